@@ -1,0 +1,23 @@
+"""CART Studio: classification trees you can read, trust, question and put on a slide."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from cartstudio.errors import CartStudioError
+
+if TYPE_CHECKING:
+    from cartstudio.data.reading import read_table
+    from cartstudio.tree.fitting import grow
+    from cartstudio.tree.settings import Settings
+
+__version__ = "1.0.0"
+__all__ = ["CartStudioError", "Settings", "grow", "read_table"]
+
+# Loaded on first use, so that the window can paint before pandas and numba are imported.
+_HOMES = {"read_table": "data.reading", "grow": "tree.fitting", "Settings": "tree.settings"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'cartstudio' has no attribute {name!r}")
+    return getattr(import_module(f"cartstudio.{_HOMES[name]}"), name)

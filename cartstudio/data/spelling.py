@@ -1,0 +1,8 @@
+"""Which spellings count as the same value."""
+
+import unicodedata
+
+
+def spelling_key(text: str) -> str:
+    """Equal for texts that differ only in case, spaces or how their characters are composed."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

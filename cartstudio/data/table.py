@@ -1,0 +1,80 @@
+"""A table as it was read, and the choices that steer reading."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+Kind = Literal["number", "date", "category"]
+DecimalMark = Literal[".", ","]
+DateOrder = Literal["day-first", "month-first"]
+
+
+@dataclass(frozen=True)
+class ColumnChoice:
+    """What the user decided about one column. None leaves it to the reader."""
+
+    kind: Kind | None = None
+    order: tuple[str, ...] = ()
+    merge_spellings: bool = True
+    decimal: DecimalMark | None = None
+    date_order: DateOrder | None = None
+
+
+@dataclass(frozen=True)
+class ImportOptions:
+    """What the user decided about the file. None leaves it to the reader."""
+
+    sheet: str | None = None
+    header_row: int | None = None  # counted from 1, as in the file; 0 means there is none
+    separator: str | None = None
+    encoding: str | None = None
+    decimal: DecimalMark | None = None
+    date_order: DateOrder | None = None
+    columns: Mapping[str, ColumnChoice] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something guessed, merged or left out; `remedy` holds the options for the other reading."""
+
+    text: str
+    column: str | None = None
+    remedy_label: str = ""
+    remedy: ImportOptions | None = None
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How one column was read, so that another file's column can be read the same way."""
+
+    kind: Kind
+    merge_spellings: bool = True
+    decimal: DecimalMark | None = None
+    date_order: DateOrder | None = None
+    blank_markers: tuple[str, ...] = ()  # texts that were read as blanks
+    spellings: Mapping[str, str] = field(default_factory=dict)  # as typed -> the value it joined
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Numbers are numeric, dates datetime64, and everything else is a category of text."""
+
+    frame: pd.DataFrame
+    notices: tuple[Notice, ...]
+    name: str
+    path: Path | None  # None for pasted cells
+    row_numbers: NDArray[np.int32]  # each row's number in the file, counted from 1
+    readings: Mapping[str, Reading]
+    options: ImportOptions  # as asked for
+    found: ImportOptions  # as used, with the reader's own choices filled in
+    sheets: tuple[str, ...]
+    # The cells as typed, for just the columns that cannot be retyped from `frame` alone.
+    originals: pd.DataFrame

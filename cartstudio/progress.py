@@ -1,0 +1,28 @@
+"""How long work tells where it is, and learns that it is no longer wanted."""
+
+from threading import Event
+
+
+class Cancelled(Exception):
+    """Raised inside work that was cancelled."""
+
+
+class Progress:
+    """Shared by a worker, which calls `report` or `check`, and whoever polls or cancels it."""
+
+    def __init__(self) -> None:
+        self.stage = ""
+        self.fraction: float | None = None
+        self._cancelled = Event()
+
+    def report(self, stage: str, fraction: float | None = None) -> None:
+        """Say what is going on in the user's words, and how far it is (0 to 1) if known."""
+        self.stage, self.fraction = stage, fraction
+        self.check()
+
+    def check(self) -> None:
+        if self._cancelled.is_set():
+            raise Cancelled
+
+    def cancel(self) -> None:
+        self._cancelled.set()

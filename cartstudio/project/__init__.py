@@ -1,0 +1,1 @@
+"""The user's work as one immutable value, and its file."""

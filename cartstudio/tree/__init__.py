@@ -1,0 +1,1 @@
+"""Growing, pruning, judging and editing classification trees."""

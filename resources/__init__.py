@@ -1,0 +1,1 @@
+"""Samples, fonts and icons."""
