@@ -1,0 +1,156 @@
+"""The user's work as one immutable value."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from cartstudio import words
+from cartstudio.data.checkup import Finding, check_up
+from cartstudio.data.table import Table
+from cartstudio.progress import Progress
+from cartstudio.tree.dataset import Dataset, find_columns
+from cartstudio.tree.fitting import fit
+from cartstudio.tree.kernels.records import Ints
+from cartstudio.tree.model import Model
+from cartstudio.tree.profiles import Profile, profiles_of
+from cartstudio.tree.remarks import Remark, remarks_on, why_only_a_root
+from cartstudio.tree.scores import Exam, Outcomes, Score
+from cartstudio.tree.settings import Settings
+from cartstudio.tree.tree import Tree
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    """What the user asked for."""
+
+    table: Table
+    target: str
+    settings: Settings = field(default_factory=Settings)
+    ticks: Mapping[str, bool] = field(default_factory=dict)  # these overrule the check-up
+    test: Table | None = None  # read with `read_like`
+
+    def predictors(self, findings: tuple[Finding, ...]) -> list[str]:
+        aside = {finding.column for finding in findings if finding.set_aside}
+        names = (name for name in self.table.frame.columns if name != self.target)
+        return [name for name in names if self.ticks.get(name, name not in aside)]
+
+
+@dataclass(frozen=True, eq=False)
+class Growth:
+    """A recipe and what came of it."""
+
+    recipe: Recipe
+    findings: tuple[Finding, ...]
+    model: Model
+
+    @cached_property
+    def exam(self) -> Exam | None:
+        """The rows that score any tree directly, if there are some."""
+        if self.recipe.test is not None:
+            return Exam.of_frame(
+                self.recipe.test.frame, self.model.sizes.tree(0), every_column=True
+            )
+        if len(self.model.held_out):
+            return Exam("held-out rows", self.model.data, self.model.held_out)
+        return None
+
+    @cached_property
+    def profiles(self) -> tuple[Profile, ...]:
+        return profiles_of(self.model.sizes.tree(0), self.model.data)
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    tree: Tree
+    growth: Growth | None  # None for a tree that was saved without its rows
+    step: int = 0  # the size that the tree has, or had before it was edited
+    is_edited: bool = False
+    saved_score: Score | None = None  # stands in for the rows that a tree-only file lacks
+
+    @classmethod
+    def of(cls, growth: Growth, step: int | None = None) -> "Project":
+        step = growth.model.chosen if step is None else step
+        return cls(growth.model.sizes.tree(step), growth, step)
+
+    def with_tree(self, edited: Tree) -> "Project":
+        return replace(self, tree=edited, is_edited=True)
+
+    def with_test(self, test: Table | None) -> "Project":
+        assert self.growth is not None
+        return replace(
+            self, growth=replace(self.growth, recipe=replace(self.growth.recipe, test=test))
+        )
+
+    def prepared(self) -> "Project":
+        """Work out now, on a worker thread, what the views will ask for."""
+        _ = self.score, self.profiles, self.tree.used_columns, self.tree.end, self.tree.wrong
+        if self.growth is not None:
+            _ = self.leaf_of_row, self.growth.model.training_wrong, self.growth.model.sizes.leaves
+        return self
+
+    @cached_property
+    def leaf_of_row(self) -> Ints:
+        """For every row of the table."""
+        assert self.growth is not None
+        model = self.growth.model
+        return (
+            self.tree.route(model.data.values) if self.is_edited else model.leaf_of_row(self.step)
+        )
+
+    @cached_property
+    def profiles(self) -> tuple[Profile, ...]:
+        return self.growth.profiles if self.growth else profiles_of(self.tree, None)
+
+    @cached_property
+    def score(self) -> Score | None:
+        """Always from rows that the tree had not seen; None until that has been checked."""
+        if self.growth is None:
+            return self.saved_score
+        if self.growth.exam is not None:
+            return Score.of_exam(self.tree, self.growth.exam)
+        if self.growth.model.validation is None:
+            return None
+        return replace(Score.of_folds(self.growth.model, self.step), before_edits=self.is_edited)
+
+    def outcomes(self) -> Outcomes | None:
+        """The rows behind `score`, one by one."""
+        if self.growth is None or self.score is None:
+            return None
+        if self.growth.exam is not None:
+            return Outcomes.of_exam(self.tree, self.growth.exam)
+        return Outcomes.of_folds(self.growth.model, self.step)
+
+    @property
+    def summary(self) -> str:
+        phrases = self.score.phrases() if self.score else ["not yet checked on unseen rows"]
+        return "  ·  ".join([words.leaves(self.tree.leaf_count), *phrases])
+
+    @property
+    def remarks(self) -> list[Remark]:
+        return remarks_on(self.growth.model) if self.growth else []
+
+    @property
+    def why_only_a_root(self) -> Remark | None:
+        """None unless growing itself, not the user, left the tree without a split."""
+        if self.growth is None or self.is_edited or self.step or self.growth.model.chosen:
+            return None
+        return why_only_a_root(self.growth.model)
+
+
+def grow_project(
+    recipe: Recipe, progress: Progress, on_first_tree: Callable[[Project], None] | None = None
+) -> Project:
+    progress.report("Checking the columns")
+    frame = recipe.table.frame
+    recipe = replace(recipe, target=find_columns(frame, [recipe.target])[0])
+    findings = check_up(frame, recipe.target)
+    data = Dataset.of(frame, recipe.target, recipe.predictors(findings), recipe.settings.ranges)
+
+    def project_of(model: Model) -> Project:
+        return Project.of(Growth(recipe, findings, model)).prepared()
+
+    def show_first(model: Model) -> None:
+        if on_first_tree is not None:
+            on_first_tree(project_of(model))
+
+    return project_of(fit(data, recipe.settings, progress, on_first_tree=show_first))

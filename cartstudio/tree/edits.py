@@ -1,0 +1,198 @@
+"""Reshaping a tree by hand. Each edit gives a new tree; an impossible one raises."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cartstudio.errors import CartStudioError
+from cartstudio.progress import Progress
+from cartstudio.tree.dataset import Dataset
+from cartstudio.tree.growing import grow_tree
+from cartstudio.tree.kernels.records import Flags, Ints
+from cartstudio.tree.model import Model
+from cartstudio.tree.settings import Settings
+from cartstudio.tree.sizes import AS_GROWN, PrunedSizes
+from cartstudio.tree.sorting import SortedRows
+from cartstudio.tree.splits import Split, best_stump, mass, one_level
+from cartstudio.tree.stakes import Stakes
+from cartstudio.tree.target import Target
+from cartstudio.tree.tree import Schema, Tree, joined
+from cartstudio.tree.validation import counts_by_node
+
+
+@dataclass(frozen=True, eq=False)
+class Editor:
+    model: Model
+    tree: Tree
+    leaf_of_row: Ints
+    progress: Progress
+
+    def prune(self, node: int) -> Tree:
+        if self.tree.is_leaf[node]:
+            raise CartStudioError("This is a leaf already.")
+        return _marked(self._closed(node), node)
+
+    def split_once(self, node: int) -> Tree:
+        """Give a node its best split, and leaves below that."""
+        model = self.model
+        stump = best_stump(
+            model.data, self._rows(node), self.tree.schema, model.settings, self.progress
+        )
+        if stump.size == 1:
+            raise CartStudioError("These rows are of one class, or no column can divide them.")
+        return self._closed(node).grafted({node: _marked(stump, 0)})
+
+    def use_split(self, node: int, split: Split) -> Tree:
+        """Split a node as told. If only its threshold or categories move, what is below stays."""
+        tree, rows = self.tree, self._rows(node)
+        branch = self._stump(split, rows)
+        old = tree.children(node)
+        if tree.column_at[node] == split.column and len(old) == branch.size - 1:
+            below = {leaf: tree.branch(child) for leaf, child in enumerate(old, start=1)}
+            branch = branch.grafted(below)
+        return self._closed(node).grafted({node: _marked(self._recounted(branch, rows), 0)})
+
+    def grow_on(self, node: int, step: int) -> Tree:
+        """Grow every leaf under a node, keeping what pays as well as the splits at `step` do."""
+        tree, settings = self.tree, self.model.settings
+        leaves = tree.leaves[(tree.leaves >= node) & (tree.leaves < tree.end[node])]
+        price, branches = self._price(max(step, self.model.chosen)), {}
+        for done, leaf in enumerate(leaves.tolist()):
+            self.progress.report("Growing the tree", done / len(leaves))
+            if tree.counts[leaf].max() == tree.rows[leaf]:
+                continue
+            room = (
+                None
+                if settings.max_depth is None
+                else max(settings.max_depth - int(tree.depth[leaf]), 0)
+            )
+            limits = replace(one_level(settings), max_depth=room, min_split=settings.min_split)
+            rows = SortedRows.of(self.model.data, self._rows(leaf), self.progress)
+            sizes = PrunedSizes(
+                grow_tree(rows, tree.schema, limits, lambda _: self.progress.check())
+            )
+            branch = sizes.at_price(price)
+            if branch.size == 1 and leaf == node and len(sizes.leaves) > 1:
+                branch = sizes.tree(1)  # the user asked for more, so give the least there is
+            if branch.size > 1:
+                branches[leaf] = _marked(branch, 0)
+        if not branches:
+            raise CartStudioError(
+                "No further split here is strong enough; try Split once on a leaf."
+            )
+        return tree.grafted(branches)
+
+    def _price(self, step: int) -> float:
+        sizes = self.model.sizes
+        if step == len(sizes.leaves) - 1:
+            return AS_GROWN if self.model.settings.prune == "none" else 0.0
+        risk = sizes.totals(lambda tree: tree.risk[:, None])[:, 0]
+        return float(
+            (risk[step] - risk[step + 1])
+            / (sizes.leaves[step + 1] - sizes.leaves[step])
+            * (1 + 1e-9)
+        )
+
+    def _rows(self, node: int) -> Ints:
+        return training_rows_at(self.model, self.tree, self.leaf_of_row, node)
+
+    def _closed(self, node: int) -> Tree:
+        return self.tree.collapsed(np.arange(self.tree.size) == node)
+
+    def _stump(self, split: Split, rows: Ints) -> Tree:
+        """The split with its blanks placed by the settings' rule, if no branch is left empty."""
+        data, schema, settings = self.model.data, self.tree.schema, self.model.settings
+        trial = split.as_tree(schema, spare_branch=True)
+        *parts, blanks = counts_by_node(trial, data, rows)[1:]
+        sizes = np.sum(parts, axis=1)
+        has_surrogates = settings.blanks == "surrogates"
+        blank_branch = int(sizes.argmax())
+        if blanks.any() and not has_surrogates:
+            added = mass(parts + blanks, schema, settings) - mass(np.array(parts), schema, settings)
+            blank_branch = int(added.argmin()) if split.blank_branch is None else split.blank_branch
+            if split.blank_branch is not None and np.isinf(split.threshold):
+                sizes[blank_branch] += blanks.sum()  # they may have a branch to themselves
+        if not sizes.all():
+            raise CartStudioError(self._why_empty(split, rows))
+        stump = replace(split, blank_branch=blank_branch).as_tree(schema)
+        if has_surrogates and len(parts) == 2:
+            stump = self._with_surrogates(stump, rows, trial.route(data.values, rows) - 1)
+        return stump
+
+    def _why_empty(self, split: Split, rows: Ints) -> str:
+        column = self.tree.schema.columns[split.column]
+        values = self.model.data.values[split.column][rows]
+        values = values[np.isfinite(values)]
+        if column.has_categories or len(values) == 0:
+            return "That would leave a branch with no rows."
+        low, high = column.show(values.min()), column.show(values.max())
+        return (
+            f"That would leave a branch with no rows: here {column.name} runs from {low} to {high}."
+        )
+
+    def _with_surrogates(self, stump: Tree, rows: Ints, sides: Ints) -> Tree:
+        """Have the engine learn the split from itself, which brings its surrogates along."""
+        data, at = self.model.data, int(stump.column_at[0])
+        rows, sides = rows[sides < 2], sides[sides < 2]
+        classes = np.zeros(len(data.classes), np.int64)
+        classes[rows] = sides
+        others = [column for column in range(len(data.columns)) if column != at]
+        columns = (replace(data.columns[at], kind="number"), *(data.columns[c] for c in others))
+        values = (classes.astype(np.float64), *(data.values[c] for c in others))
+        lesson = Dataset(columns, Target("", (0, 1)), values, classes)
+        settings = Settings(blanks="surrogates")
+        stakes = Stakes.of(lesson.target, lesson.class_counts(rows), settings)
+        learnt = best_stump(
+            lesson, rows, Schema(columns, lesson.target, stakes), settings, self.progress
+        )
+        tests = joined([stump.tests, learnt.tests_of(0)[1:]])
+        tests["column"][1:] = np.array([at, *others])[tests["column"][1:]]
+        tests["first_value"][1:] += len(stump.listed)
+        tests["gain"] = learnt.tests_of(0)["gain"]
+        nodes = joined([stump.nodes])
+        nodes["test_count"][0] = len(tests)
+        return replace(
+            stump, nodes=nodes, tests=tests, listed=joined([stump.listed, learnt.listed])
+        )
+
+    def _recounted(self, branch: Tree, rows: Ints) -> Tree:
+        """The branch with the counts, gains and blanks of these rows, less its idle splits."""
+        data = self.model.data
+        branch = replace(branch, counts=counts_by_node(branch, data, rows).astype(np.int32))
+        branch = _without_idle_splits(branch)
+        nodes, tests = joined([branch.nodes]), joined([branch.tests])
+        masses = mass(branch.counts, branch.schema, self.model.settings)
+        gains = masses - np.bincount(branch.parent[1:], masses[1:], branch.size)
+        own = np.repeat(nodes["first_test"], nodes["test_count"])
+        credit = tests["gain"][branch.live_tests] / np.maximum(tests["gain"][own], 1e-300)
+        credit[branch.live_tests == own] = 1
+        tests["gain"][branch.live_tests] = credit * np.repeat(gains, nodes["test_count"])
+        for column in np.unique(branch.column_at[~branch.is_leaf]):
+            blank_rows = rows[~np.isfinite(data.values[column][rows])]
+            saw_blank = counts_by_node(branch, data, blank_rows).sum(axis=1) > 0
+            nodes["saw_blank"][branch.column_at == column] = saw_blank[branch.column_at == column]
+        return replace(branch, nodes=nodes, tests=tests)
+
+
+def training_rows_at(model: Model, tree: Tree, leaf_of_row: Ints, node: int) -> Ints:
+    is_inside: Flags = (leaf_of_row >= node) & (leaf_of_row < tree.end[node])
+    return model.training[is_inside[model.training]]
+
+
+def _marked(tree: Tree, node: int) -> Tree:
+    nodes = joined([tree.nodes])
+    nodes["edited"][node] = True
+    return replace(tree, nodes=nodes)
+
+
+def _without_idle_splits(tree: Tree) -> Tree:
+    """Where all of a split's rows take one branch, that branch takes the split's place."""
+    tree = tree.collapsed(tree.rows == 0)
+    takes_all = np.append(False, tree.rows[1:] == tree.rows[tree.parent[1:]])
+    is_idle = np.zeros(tree.size, dtype=bool)
+    is_idle[tree.parent[takes_all]] = True
+    is_dropped = is_idle | np.append(False, is_idle[tree.parent[1:]] & ~takes_all[1:])
+    nodes = joined([tree.nodes])
+    while (is_orphan := np.append(False, is_idle[nodes["parent"][1:]])).any():
+        nodes["parent"][is_orphan] = nodes["parent"][nodes["parent"][is_orphan]]
+    return replace(tree, nodes=nodes).taking(np.flatnonzero(~is_dropped))

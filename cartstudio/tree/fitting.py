@@ -1,0 +1,123 @@
+"""From a table to a tree of the right size."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from cartstudio.data.checkup import check_up
+from cartstudio.errors import CartStudioError
+from cartstudio.progress import Progress
+from cartstudio.threads import CORES
+from cartstudio.tree.dataset import Dataset, find_columns, with_text_names
+from cartstudio.tree.kernels.records import Ints
+from cartstudio.tree.methods import grow_sizes
+from cartstudio.tree.model import Model
+from cartstudio.tree.remarks import remarks_on
+from cartstudio.tree.settings import Settings
+from cartstudio.tree.sorting import SortedRows
+from cartstudio.tree.stakes import Stakes
+from cartstudio.tree.tree import Schema, Tree
+from cartstudio.tree.validation import cross_validate, deal
+
+_LEAST_RARE_ROWS = 20  # the check cannot show that a tree holds up on fewer
+
+
+def grow(
+    frame: pd.DataFrame,
+    target: Hashable,
+    settings: Settings | None = None,
+    predictors: Sequence[Hashable] | None = None,
+) -> Tree:
+    """A tree that predicts `target`. Its `notices` say what was set aside or decided on the way.
+
+    Without `predictors`, it uses every column that passes the check-up, as the window does.
+    """
+    frame, settings = with_text_names(frame), settings or Settings()
+    (goal,) = find_columns(frame, [target])
+    if predictors is None:
+        findings = check_up(frame, goal)
+        unused = {goal, *(finding.column for finding in findings if finding.set_aside)}
+        names = [name for name in frame.columns if name not in unused]
+    else:
+        findings = ()
+        wanted = set(
+            find_columns(frame, [predictors] if isinstance(predictors, str) else predictors)
+        )
+        if goal in wanted:
+            raise CartStudioError(f"{goal} cannot be used to predict itself.")
+        names = [name for name in frame.columns if name in wanted]
+    data = Dataset.of(frame, goal, names, settings.ranges)
+    model = fit(data, settings, Progress(), needs_score=False)
+    return replace(model.sizes.tree(model.chosen), notices=(*findings, *remarks_on(model)))
+
+
+def fit(
+    data: Dataset,
+    settings: Settings,
+    progress: Progress,
+    *,
+    needs_score: bool = True,
+    on_first_tree: Callable[[Model], None] | None = None,
+) -> Model:
+    """Grow, prune and check. Without `needs_score`, check only if the size depends on it."""
+    progress.report("Sorting the rows")
+    training, held_out = _hold_out(data, settings)
+    rows = SortedRows.of(data, training, progress)
+    is_sized = settings.leaves is not None or settings.prune == "none"
+    checks = needs_score or not is_sized
+
+    def grown(rows: SortedRows, balanced: bool) -> Model:
+        stakes = Stakes.of(data.target, rows.counts, settings, balanced)
+        schema = Schema(data.columns, data.target, stakes)
+        report = partial(progress.report, "Growing the tree")
+        sizes = grow_sizes(schema, settings, rows, report, CORES)
+        return Model(data, settings, training, held_out, sizes, None)
+
+    def checked(model: Model) -> Model:
+        fold_of_row = deal(data.classes[training], settings.folds, settings.seed)
+        grow_fold = partial(grow_sizes, model.sizes.tree(0).schema, settings)
+        validation = cross_validate(rows, model.sizes, grow_fold, fold_of_row, progress)
+        return replace(model, validation=validation)
+
+    model = grown(rows.subset() if checks else rows, balanced=False)
+    if checks:
+        if on_first_tree:
+            on_first_tree(model)
+        model = checked(model)
+    if _may_hide_a_rare_class(model, rows.counts):
+        rows = rows if checks else SortedRows.of(data, training, progress)
+        balanced = checked(grown(rows.subset(), balanced=True))
+        if balanced.holds_up and balanced.chosen > 0:
+            return balanced
+    return model
+
+
+def _may_hide_a_rare_class(model: Model, counts: Ints) -> bool:
+    """Whether the tree is only a root, which classes of equal weight might change."""
+    return (
+        model.settings.priors == "auto"
+        and model.chosen == 0
+        and model.settings.leaves != 1
+        and len(model.sizes.leaves) > 1
+        and counts.max() > 1.5 * counts.min()
+        and counts.sum() - counts.max() >= _LEAST_RARE_ROWS
+    )
+
+
+def _hold_out(data: Dataset, settings: Settings) -> tuple[Ints, Ints]:
+    """(training, held-out) rows. Every class keeps at least one training row."""
+    rows = data.labelled
+    if not settings.holdout:
+        return rows, rows[:0]
+    classes = data.classes[rows]
+    is_held = np.zeros(len(rows), dtype=bool)
+    random = np.random.default_rng([settings.seed, 1])
+    for number in range(len(data.target.classes)):
+        members = random.permutation(np.flatnonzero(classes == number))
+        is_held[members[: min(round(len(members) * settings.holdout), len(members) - 1)]] = True
+    if not is_held.any():
+        raise CartStudioError("There are too few rows to hold that share of them out.")
+    return rows[~is_held], rows[is_held]

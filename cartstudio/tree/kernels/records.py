@@ -1,0 +1,39 @@
+"""The flat records that a tree is made of."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+Records = NDArray[Any]
+Record = Any
+
+NODE = np.dtype(
+    [
+        ("parent", "i4"),  # -1 at the root
+        ("branch_count", "i4"),  # 0 in a leaf
+        ("first_test", "i4"),  # the split's own test, followed by its surrogates
+        ("test_count", "i4"),
+        ("blank_branch", "i4"),  # taken when no test can decide
+        ("saw_blank", "?"),  # some training row here was blank in the split's column
+        ("edited", "?"),  # split or pruned by hand
+    ],
+    align=True,
+)
+
+TEST = np.dtype(
+    [
+        ("threshold", "f8"),  # at or below it is branch 0; unused when the test lists values
+        ("gain", "f8"),  # the drop in impurity times rows that the column is credited with
+        ("column", "i4"),
+        ("first_value", "i4"),  # the listed values, in order of their codes
+        ("value_count", "i4"),
+        ("flipped", "?"),  # a surrogate may send its low values to branch 1
+    ],
+    align=True,
+)
+
+VALUE = np.dtype([("code", "i4"), ("branch", "i4")], align=True)

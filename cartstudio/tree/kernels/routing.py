@@ -1,0 +1,69 @@
+"""The routing rule: which branch a value takes. Everything else derives from this file."""
+
+import math
+
+from cartstudio.tree.kernels.jit import helper, kernel
+from cartstudio.tree.kernels.records import Floats, Ints, Record, Records
+
+UNDECIDED = -1
+_ROWS_AT_ONCE = 512
+
+
+@helper
+def branch_of(test: Record, listed: Records, value: float) -> int:
+    """The branch that one test gives a value; UNDECIDED for a blank or an unlisted category."""
+    if not math.isfinite(value):
+        return UNDECIDED
+    if test["value_count"] == 0:
+        return int((value > test["threshold"]) != test["flipped"])
+    at, span = int(test["first_value"]), int(test["value_count"])
+    while span > 1:
+        half = span >> 1
+        at += half * int(listed[at + half]["code"] <= value)
+        span -= half
+    return int(listed[at]["branch"]) if listed[at]["code"] == value else UNDECIDED
+
+
+@helper
+def decide(
+    node: Record, tests: Records, listed: Records, values: Floats, row: int
+) -> tuple[int, int]:
+    """The branch that a row of `values[column, row]` takes, and which of the tests chose it."""
+    for tried in range(node["test_count"]):
+        test = tests[node["first_test"] + tried]
+        branch = branch_of(test, listed, values[test["column"], row])
+        if branch != UNDECIDED:
+            return branch, tried
+    return int(node["blank_branch"]), UNDECIDED
+
+
+@kernel
+def route(
+    nodes: Records,
+    tests: Records,
+    listed: Records,
+    first_child: Ints,
+    children: Ints,
+    values: Floats,
+    reached: Ints,
+    moving: Ints,
+) -> None:
+    """Move every row from its node in `reached` down to its leaf.
+
+    Many rows take one step each in turn, so that their trips to memory overlap.
+    """
+    for start in range(0, len(reached), _ROWS_AT_ONCE):
+        count = 0
+        for row in range(start, min(start + _ROWS_AT_ONCE, len(reached))):
+            moving[count] = row
+            count += nodes[reached[row]]["branch_count"] > 0
+        while count:
+            still = 0
+            for slot in range(count):
+                row = moving[slot]
+                at = reached[row]
+                at = children[first_child[at] + decide(nodes[at], tests, listed, values, row)[0]]
+                reached[row] = at
+                moving[still] = row
+                still += nodes[at]["branch_count"] > 0
+            count = still

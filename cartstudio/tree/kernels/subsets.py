@@ -1,0 +1,134 @@
+"""The best way to divide one category column of one node."""
+
+import math
+
+from cartstudio.tree.kernels.jit import helper
+from cartstudio.tree.kernels.keys import (
+    BLANK,
+    CLASS_MASK,
+    RANK_SHIFT,
+    ROW_SHIFT,
+    row_of,
+    sort_by_value,
+)
+from cartstudio.tree.kernels.records import Floats, Ints
+from cartstudio.tree.kernels.scoring import Criterion, Scratch, purity, tie_margin
+
+MOST_VALUES_TRIED_IN_FULL = 15
+
+
+@helper
+def tabulate(keys: Ints, scratch: Scratch) -> int:
+    """Count the classes of each category present into a slot of its own; return how many."""
+    size, start = 0, 0
+    while start < len(keys):
+        code = keys[start] >> RANK_SHIFT
+        counts = scratch.table[size]
+        for k in range(len(counts)):
+            counts[k] = 0
+        stop = start
+        for key in keys[start:]:
+            if key >> RANK_SHIFT != code:
+                break
+            counts[key & CLASS_MASK] += 1
+            stop += 1
+        slot = scratch.slots[size]
+        slot["code"], slot["rows"], slot["branch"] = code, stop - start, size
+        size, start = size + 1, stop
+    return size
+
+
+@helper
+def _order_along_main_axis(weights: Floats, size: int, steps: int, scratch: Scratch) -> None:
+    """Sort the slots by where their class shares lie on the first principal component.
+
+    With two classes that is the order of their shares, and the best subset is one of its cuts.
+    """
+    totals, axis, pull = scratch.right, scratch.axis[0], scratch.axis[1]
+    commonest, whole = 0, 0.0
+    for k in range(len(totals)):
+        whole += totals[k] * weights[k]
+        if totals[k] > totals[commonest]:
+            commonest = k
+    for k in range(len(totals)):
+        axis[k] = 1.0 if k == commonest else 0.0
+    for _ in range(steps):  # power iteration
+        centre = 0.0
+        for k in range(len(totals)):
+            centre += axis[k] * totals[k] * weights[k] / whole
+            pull[k] = 0.0
+        for slot in range(size):
+            counts = scratch.table[slot]
+            along = weight = 0.0
+            for k in range(len(counts)):
+                along += counts[k] * weights[k] * axis[k]
+                weight += counts[k] * weights[k]
+            scratch.order[slot], scratch.position[slot] = slot << ROW_SHIFT, along / weight
+            offset = along / weight - centre
+            for k in range(len(counts)):
+                pull[k] += counts[k] * weights[k] * offset
+        length = 1e-300
+        for k in range(len(totals)):
+            length += abs(pull[k])
+        for k in range(len(totals)):
+            axis[k] = pull[k] / length
+    sort_by_value(scratch.order[:size], scratch.position)
+
+
+@helper
+def best_division(
+    criterion: Criterion, size: int, per_value: bool, bar: float, scratch: Scratch
+) -> float:
+    """Give each tabulated slot its branch and return the gain, or -inf if none is above `bar`."""
+    slots, left, right = scratch.slots, scratch.left, scratch.right
+    for k in range(len(left)):
+        left[k] = right[k] = 0
+    rows, smallest, apart = 0, slots[0]["rows"], 0.0
+    for slot in range(size):
+        for k in range(len(right)):
+            right[k] += scratch.table[slot, k]
+        rows, smallest = rows + slots[slot]["rows"], min(smallest, slots[slot]["rows"])
+        apart += purity(criterion, scratch.table[slot])
+    whole = purity(criterion, right)
+    if size < 2 or apart - whole <= bar:  # no grouping gains more than keeping all values apart
+        return -math.inf
+    if per_value or size == 2:
+        return apart - whole if smallest >= criterion.min_leaf else -math.inf
+
+    classes = 0
+    for count in right:
+        classes += count > 0
+    values = size - (slots[size - 1]["code"] == BLANK)
+    needs_all = classes > 2 or (len(right) > 2 and criterion.min_leaf > 1)
+    every_subset = needs_all and values <= MOST_VALUES_TRIED_IN_FULL
+    if not every_subset:
+        _order_along_main_axis(criterion.weights, size, 6 if classes > 2 else 1, scratch)
+
+    # Each step moves one slot across: the next in order, or the next in a Gray code.
+    best, best_step, moved_rows = -math.inf, 0, 0
+    for step in range(1, 1 << (size - 1) if every_subset else size):
+        if every_subset:
+            slot = 0
+            while not (step >> slot) & 1:
+                slot += 1
+            sign = 1 if ((step ^ (step >> 1)) >> slot) & 1 else -1
+        else:
+            slot, sign = row_of(scratch.order[step - 1]), 1
+        for k in range(len(left)):
+            left[k] += sign * scratch.table[slot, k]
+            right[k] -= sign * scratch.table[slot, k]
+        moved_rows += sign * slots[slot]["rows"]
+        if min(moved_rows, rows - moved_rows) >= criterion.min_leaf:
+            gain = purity(criterion, left) + purity(criterion, right) - whole
+            if gain > bar:
+                best, best_step, bar = gain, step, gain + tie_margin(gain, rows)
+
+    for place in range(size):
+        if every_subset:
+            slots[place]["branch"] = ((best_step ^ (best_step >> 1)) >> place) & 1
+        else:
+            slots[row_of(scratch.order[place])]["branch"] = place < best_step
+    first = slots[0]["branch"]  # branch 0 holds the first value
+    for slot in range(size):
+        slots[slot]["branch"] ^= first
+    return best

@@ -1,0 +1,132 @@
+"""The best threshold in one sorted column of one node."""
+
+import math
+
+from cartstudio.tree.kernels.jit import helper
+from cartstudio.tree.kernels.keys import CLASS_MASK, RANK_SHIFT, count_valued
+from cartstudio.tree.kernels.records import Ints, Record
+from cartstudio.tree.kernels.scoring import (
+    Criterion,
+    add_up,
+    combine,
+    purity,
+    term,
+    tie_margin,
+)
+
+
+@helper
+def _two_class_purity(criterion: Criterion, zeros: int, ones: int) -> float:
+    w0, w1 = criterion.weights[0], criterion.weights[1]
+    terms = term(criterion, zeros, w0) + term(criterion, ones, w1)
+    return combine(criterion, terms, zeros * w0 + ones * w1)
+
+
+@helper
+def _best_cut(
+    criterion: Criterion, keys: Ints, left: Ints, right: Ints, last: int, whole: float, bar: float
+) -> tuple[float, int]:
+    """Move keys from `right` to `left`, and return the best (gain, cut) above `bar` up to `last`.
+
+    Purity is convex, so with two classes no cut inside a block of keys beats all four corners of
+    the block's counts. Most blocks are ruled out that way, and the result is still exact.
+    """
+    best, best_cut = -math.inf, 0
+    two_classes = len(left) == 2
+    block = (64 if last > 4096 else 24) if two_classes else 2048
+    for start in range(0, last, block):
+        part = keys[start : min(start + block, last) + 1]
+        size = len(part) - 1
+        if two_classes and size > 6:
+            ones = 0
+            for at in range(size):
+                ones += part[at] & 1
+            zeros = size - ones
+            bound = -math.inf
+            if part[0] >> RANK_SHIFT != part[size] >> RANK_SHIFT:
+                for corner in range(4):
+                    a, b = zeros * (corner & 1), ones * (corner >> 1)
+                    low = _two_class_purity(criterion, left[0] + a, left[1] + b)
+                    high = _two_class_purity(criterion, right[0] - a, right[1] - b)
+                    bound = max(bound, low + high - whole)
+            if bound <= bar:
+                left[0], left[1] = left[0] + zeros, left[1] + ones
+                right[0], right[1] = right[0] - zeros, right[1] - ones
+                continue
+        # Summed afresh for each block, so that rounding cannot pile up.
+        left_terms, left_weight = add_up(criterion, left)
+        right_terms, right_weight = add_up(criterion, right)
+        for at in range(size):
+            k = part[at] & CLASS_MASK
+            w, below, above = criterion.weights[k], left[k], right[k]
+            left[k], right[k] = below + 1, above - 1
+            left_terms += term(criterion, below + 1, w) - term(criterion, below, w)
+            right_terms += term(criterion, above - 1, w) - term(criterion, above, w)
+            left_weight += w
+            right_weight -= w
+            if part[at] >> RANK_SHIFT == part[at + 1] >> RANK_SHIFT:
+                continue
+            if not criterion.entropy:  # the same comparison as below, without dividing
+                crossed = left_terms * right_weight + right_terms * left_weight
+                if crossed <= (bar + whole) * left_weight * right_weight:
+                    continue
+            gain = combine(criterion, left_terms, left_weight) - whole
+            gain += combine(criterion, right_terms, right_weight)
+            if gain > bar:
+                best, best_cut = gain, start + at + 1
+                bar = gain + tie_margin(gain, len(keys))
+    return best, best_cut
+
+
+@helper
+def best_threshold(
+    criterion: Criterion,
+    keys: Ints,
+    counts: Ints,
+    place_blanks: bool,
+    bar: float,
+    left: Ints,
+    right: Ints,
+    found: Record,
+) -> None:
+    """Fill `found` with the column's best split if that gains more than `bar`.
+
+    Blanks are tried on each side and on their own or, without `place_blanks`, left out.
+    """
+    valued = count_valued(keys)
+    blanks = len(keys) - valued
+    placed = blanks if place_blanks else 0
+    least = criterion.min_leaf
+    whole = 0.0
+    for attempt in range(3 if placed else 1):  # blanks on the left, on the right, alone
+        for k in range(len(counts)):
+            left[k], right[k] = 0, counts[k]
+        if attempt != 1:
+            for key in keys[valued:]:
+                left[key & CLASS_MASK] += placed > 0
+                right[key & CLASS_MASK] -= 1
+        if attempt == 0:
+            whole = purity(criterion, counts if placed else right)
+        gain, cut = -math.inf, valued
+        if attempt < 2:
+            skipped = max(least - 1 - (placed if attempt == 0 else 0), 0)
+            last = valued - max(least - (placed if attempt == 1 else 0), 1)
+            if last <= skipped:
+                continue
+            for key in keys[:skipped]:
+                left[key & CLASS_MASK] += 1
+                right[key & CLASS_MASK] -= 1
+            if attempt == 1 and found["cut"] > 0:  # an equal gain at a lower threshold still wins
+                bar = found["gain"] - tie_margin(found["gain"], len(keys))
+            gain, cut = _best_cut(
+                criterion, keys[skipped:valued], left, right, last - skipped, whole, bar
+            )
+            cut += skipped
+        elif min(valued, blanks) >= least:
+            gain = purity(criterion, left) + purity(criterion, right) - whole
+        if gain > bar and (
+            cut < found["cut"] or gain > found["gain"] + tie_margin(gain, len(keys))
+        ):
+            found["gain"], found["cut"] = gain, cut
+            found["blank_branch"] = min(attempt, 1) if placed else -1
+            bar = gain + tie_margin(gain, len(keys))

@@ -1,0 +1,70 @@
+"""All that came of growing on one table with one set of settings."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from cartstudio.tree.dataset import Dataset
+from cartstudio.tree.kernels.records import Floats, Ints
+from cartstudio.tree.settings import Settings
+from cartstudio.tree.sizes import PrunedSizes, Sizes, step_within
+from cartstudio.tree.validation import Validation
+
+# On pure noise, the best of many sizes beats the root by one standard error a third of the time.
+# So a tree must lead by two, and by three if it is more than a few leaves.
+_FEW_LEAVES = 4
+_LEAD_FOR_FEW = 2.0
+_CLEAR_LEAD = 3.0
+_FIRST_LOOK_LEAVES = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    data: Dataset
+    settings: Settings
+    training: Ints  # rows of `data`
+    held_out: Ints
+    sizes: Sizes
+    validation: Validation | None  # None until checked
+
+    @property
+    def recommended(self) -> int | None:
+        """The step that should hold up on new rows, once that is known."""
+        if self.validation is None:
+            return None
+        if self.settings.prune == "best":
+            return self.validation.best
+        step = self.validation.within_one_error
+        needed = _LEAD_FOR_FEW if self.sizes.leaves[step] <= _FEW_LEAVES else _CLEAR_LEAD
+        return step if self.validation.lead_over_root() >= needed else 0
+
+    @property
+    def chosen(self) -> int:
+        """The step that the settings ask for."""
+        if self.settings.leaves is not None:
+            return step_within(self.sizes, self.settings.leaves)
+        last = len(self.sizes.leaves) - 1
+        if self.settings.prune == "none":
+            return last
+        if self.recommended is not None:
+            return self.recommended
+        return max(step_within(self.sizes, _FIRST_LOOK_LEAVES), min(last, 1))
+
+    @property
+    def holds_up(self) -> bool:
+        """Whether some tree beats the root alone on unseen rows beyond doubt."""
+        return self.validation is not None and self.validation.lead_over_root() >= _CLEAR_LEAD
+
+    def leaf_of_row(self, step: int) -> Ints:
+        """For every row of the data."""
+        if isinstance(self.sizes, PrunedSizes):
+            return self.sizes.leaves_reached(step, self._leaf_in_grown_tree)
+        return self.sizes.tree(step).route(self.data.values)
+
+    @cached_property
+    def _leaf_in_grown_tree(self) -> Ints:
+        return self.sizes.tree(-1).route(self.data.values)
+
+    @cached_property
+    def training_wrong(self) -> Floats:
+        """By step: the training rows classified wrongly."""
+        return self.sizes.totals(lambda tree: tree.wrong[:, None].astype(float))[:, 0]

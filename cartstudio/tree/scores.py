@@ -1,0 +1,149 @@
+"""How far a tree can be trusted."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from cartstudio import words
+from cartstudio.errors import CartStudioError
+from cartstudio.tree.dataset import Dataset, encode_columns, find_columns
+from cartstudio.tree.kernels.records import Floats, Ints
+from cartstudio.tree.model import Model
+from cartstudio.tree.target import NO_CLASS
+from cartstudio.tree.tree import Tree
+
+Basis = Literal["cross-validation", "held-out rows", "test file"]
+_WHERE: dict[Basis, str] = {
+    "cross-validation": "on rows it had not seen",
+    "held-out rows": "on held-out rows it had not seen",
+    "test file": "on the test file",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Exam:
+    """Rows that the tree was not grown on, with their true classes."""
+
+    basis: Basis
+    data: Dataset
+    rows: Ints
+    strangers: int = 0  # further rows, of classes that training never saw: always wrong
+
+    @classmethod
+    def of_frame(cls, frame: pd.DataFrame, tree: Tree, every_column: bool = False) -> "Exam":
+        """The frame needs the target and the columns that the tree uses, or that any could."""
+        columns, target = tree.schema.columns, tree.schema.target
+        truth = frame[find_columns(frame, [target.name], "holds the true answers")[0]]
+        needed = range(len(columns)) if every_column else tree.used_columns
+        values = encode_columns(frame, columns, needed)
+        data = Dataset(columns, target, tuple(values), target.encode(truth))
+        if len(data.labelled) == 0:
+            raise CartStudioError(f"No row has a {target.name} that the tree knows.")
+        strangers = int((truth.notna().to_numpy() & (data.classes == NO_CLASS)).sum())
+        return cls("test file", data, data.labelled, strangers)
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    """What happened to each unseen row."""
+
+    rows: Ints
+    truth: Ints
+    answers: Ints
+    chances: Floats  # by (leaf, class); with folds, the leaves of all their trees
+    leaves: Ints  # by row
+
+    @classmethod
+    def of_exam(cls, tree: Tree, exam: Exam) -> "Outcomes":
+        leaves = tree.route(exam.data.values, exam.rows)
+        chances = tree.chances(np.arange(tree.size))
+        return cls(exam.rows, exam.data.classes[exam.rows], tree.answer[leaves], chances, leaves)
+
+    @classmethod
+    def of_folds(cls, model: Model, step: int) -> "Outcomes":
+        """Each training row as classified by the fold's tree that had not seen it."""
+        assert model.validation is not None
+        answers, leaves = np.empty((2, len(model.training)), np.int64)
+        chances, offset = [], 0
+        for fold, sizes in enumerate(model.validation.folds):
+            unseen = np.flatnonzero(model.validation.fold_of_row == fold)
+            exam = Exam("cross-validation", model.data, model.training[unseen])
+            part = cls.of_exam(sizes.tree(model.validation.steps[fold, step]), exam)
+            answers[unseen], leaves[unseen] = part.answers, part.leaves + offset
+            chances.append(part.chances)
+            offset += len(part.chances)
+        truth = model.data.classes[model.training]
+        return cls(model.training, truth, answers, np.concatenate(chances), leaves)
+
+    def confusion(self) -> Ints:
+        """Rows by (truth, answer)."""
+        classes = self.chances.shape[1]
+        cells = np.bincount(self.truth * classes + self.answers, minlength=classes**2)
+        return cells.reshape(classes, classes)
+
+    def ranking(self, wanted: int) -> tuple[Floats, Floats]:
+        """(hits, misses) so far, taking the rows in order of their chance of one class."""
+        levels, level_of_leaf = np.unique(-self.chances[:, wanted], return_inverse=True)
+        cells = level_of_leaf[self.leaves] * 2 + (self.truth != wanted)
+        counts = np.bincount(cells, minlength=2 * len(levels)).reshape(-1, 2)
+        hits, misses = np.vstack([[0, 0], counts[counts.any(axis=1)]]).cumsum(axis=0).T
+        return hits.astype(np.float64), misses.astype(np.float64)
+
+
+@dataclass(frozen=True)
+class Score:
+    basis: Basis
+    rows: int
+    right: float
+    commonest: str
+    baseline: float  # what always answering the commonest training class scores on these rows
+    rarest: str
+    rarest_found: float | None  # told only when priors or costs make `right` a poor summary
+    before_edits: bool = False  # the folds measured the tree as it was before it was edited
+
+    @classmethod
+    def of_exam(cls, tree: Tree, exam: Exam) -> "Score":
+        confusion = Outcomes.of_exam(tree, exam).confusion()
+        rare = tree.counts[0].argmin()
+        counts, right = confusion.sum(axis=1), confusion.trace()
+        return cls._of(tree, exam.basis, counts, exam.strangers, right, confusion[rare, rare])
+
+    @classmethod
+    def of_folds(cls, model: Model, step: int) -> "Score":
+        assert model.validation is not None
+        root = model.sizes.tree(0)
+        right = len(model.training) - model.validation.wrong[step]
+        found = model.validation.rare_found[step]
+        return cls._of(root, "cross-validation", root.counts[0].astype(np.int64), 0, right, found)
+
+    @classmethod
+    def _of(
+        cls, tree: Tree, basis: Basis, counts: Ints, strangers: int, right: float, found: float
+    ) -> "Score":
+        names, rows = tree.schema.target.classes, int(counts.sum()) + strangers
+        common, rare = tree.counts[0].argmax(), tree.counts[0].argmin()
+        tells_rare = not tree.schema.stakes.is_plain and counts[rare] > 0
+        rare_share = float(found / counts[rare]) if tells_rare else None
+        baseline = float(counts[common] / rows)
+        return cls(
+            basis, rows, float(right / rows), names[common], baseline, names[rare], rare_share
+        )
+
+    def phrases(self) -> list[str]:
+        headline = f"{words.percent(self.right)} right {_WHERE[self.basis]}"
+        if self.before_edits:
+            headline = f"not checked since you edited it; before that, {headline}"
+        phrases = [headline]
+        if self.rarest_found is not None:
+            phrases.append(f"finds {words.percent(self.rarest_found)} of {self.rarest} rows")
+        return [
+            *phrases,
+            f"always answering {self.commonest} would get {words.percent(self.baseline)}",
+        ]
+
+
+def training_share(tree: Tree) -> float:
+    """The share of its own training rows that a tree gets right, which flatters it."""
+    return float(1 - tree.wrong[tree.leaves].sum() / tree.rows[0])

@@ -1,0 +1,122 @@
+"""Everything that can be chosen about how a tree is grown."""
+
+import math
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Literal, get_args
+
+from cartstudio.errors import CartStudioError
+from cartstudio.words import listing
+
+Method = Literal["cart", "c4.5", "search"]
+Impurity = Literal["gini", "entropy"]
+CategorySplits = Literal["two-way", "per-value"]
+Prune = Literal["one-se", "best", "none"]
+Blanks = Literal["best-side", "surrogates"]
+NamedPriors = Literal["auto", "data", "equal"]
+
+CHOICES: dict[str, tuple[str, ...]] = {
+    "method": get_args(Method),
+    "criterion": get_args(Impurity),
+    "category_splits": get_args(CategorySplits),
+    "prune": get_args(Prune),
+    "blanks": get_args(Blanks),
+}
+_WHOLE_NUMBERS = {  # what the user calls each, and its least value
+    "max_depth": ("greatest depth", 0),
+    "min_split": ("number of rows needed to split", 2),
+    "min_leaf": ("number of rows needed in a leaf", 1),
+    "leaves": ("number of leaves", 1),
+    "folds": ("number of folds", 2),
+    "seed": ("seed", 0),
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Each field is explained in docs/batch-and-python.md. A bad value is refused at once."""
+
+    method: Method = "cart"
+    criterion: Impurity = "gini"
+    category_splits: CategorySplits = "two-way"
+    max_depth: int | None = None
+    min_split: int = 2
+    min_leaf: int = 1
+    prune: Prune = "one-se"
+    leaves: int | None = None
+    blanks: Blanks = "best-side"
+    priors: NamedPriors | Mapping[Hashable, float] = "auto"
+    costs: Mapping[tuple[Hashable, Hashable], float] | None = None
+    folds: int = 10
+    seed: int = 0
+    holdout: float = 0.0
+    ranges: int | Sequence[float] | None = None
+    confidence: float = 0.25
+
+    def __post_init__(self) -> None:
+        for name, choices in CHOICES.items():
+            _require_choice(name, getattr(self, name), choices)
+        for name, (words, least) in _WHOLE_NUMBERS.items():
+            value = getattr(self, name)
+            if value is not None or name not in ("max_depth", "leaves"):
+                _require(
+                    isinstance(value, Integral) and int(value) >= least,
+                    f"The {words} ({name}) must be a whole number, {least} or more",
+                )
+        _require(
+            _is_number(self.holdout) and 0 <= self.holdout <= 0.9,
+            "The share of rows held out must be between 0 and 0.9",
+        )
+        _require(
+            _is_number(self.confidence) and 0 < self.confidence <= 0.5,
+            "The confidence must be above 0 and at most 0.5",
+        )
+        self._check_priors_and_costs()
+        self._check_ranges()
+
+    def _check_priors_and_costs(self) -> None:
+        if isinstance(self.priors, Mapping):
+            _require(
+                all(_is_number(share) and share > 0 for share in self.priors.values()),
+                "Each class's share (prior) must be a number above 0",
+            )
+        else:
+            _require_choice("priors", self.priors, get_args(NamedPriors))
+        if self.costs is not None:
+            _require(
+                isinstance(self.costs, Mapping)
+                and all(isinstance(pair, tuple) and len(pair) == 2 for pair in self.costs),
+                "Costs must be given for pairs of (true class, answer)",
+            )
+            _require(
+                all(_is_number(cost) and cost >= 0 for cost in self.costs.values()),
+                "A cost must be a number and cannot be negative",
+            )
+
+    def _check_ranges(self) -> None:
+        if isinstance(self.ranges, Integral):
+            _require(int(self.ranges) >= 2, "The number of ranges must be 2 or more")
+        elif self.ranges is not None:
+            _require(
+                isinstance(self.ranges, Sequence)
+                and len(self.ranges) > 0
+                and all(map(_is_number, self.ranges)),
+                "Ranges need a whole number of ranges, or a list of cut points",
+            )
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, Real) and math.isfinite(value)
+
+
+def _require(condition: bool, complaint: str) -> None:
+    if not condition:
+        raise CartStudioError(f"{complaint}.")
+
+
+def _require_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
+    _require(
+        isinstance(value, str) and value in choices,
+        f"The setting {name} must be {listing(choices, 'or')}, not {value!r}",
+    )

@@ -1,0 +1,109 @@
+"""The trees that the size slider moves through, smallest first."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from cartstudio.tree.kernels import structure
+from cartstudio.tree.kernels.records import Floats, Ints
+from cartstudio.tree.tree import Tree
+
+AS_GROWN = -1.0  # the price per leaf at which nothing at all is pruned
+_SAME_PRICE = 1e-11  # of the root's risk
+
+PerNode = Callable[[Tree], Floats]  # figures by (node, figure), were each node a leaf
+
+
+@dataclass(frozen=True, eq=False)
+class PrunedSizes:
+    """The exact weakest-link sequence of one tree, ending with the tree as grown."""
+
+    grown: Tree
+
+    @cached_property
+    def cut_at(self) -> Floats:
+        """The price per leaf (alpha) from which each node is no longer split; -inf in leaves."""
+        tree = self.grown
+        alpha = np.empty(tree.size)
+        added, heap = np.full((2, tree.size), -1)
+        below = np.full((tree.size, 2), -1)
+        structure.weakest_links(tree.parent, tree.risk, alpha, tree.risk.copy(), added, heap, below)
+        # Prices that differ only by rounding are one price, or noise would keep splits alive.
+        margin = _SAME_PRICE * tree.risk[0]
+        splits = np.flatnonzero(~tree.is_leaf)
+        prices = np.unique(np.append(np.maximum(alpha[splits], 0), 0))
+        prices = prices[np.diff(prices, prepend=-np.inf) > margin]
+        alpha[splits] = prices[np.searchsorted(prices, np.maximum(alpha[splits], 0), "right") - 1]
+        return alpha
+
+    @cached_property
+    def prices(self) -> Floats:
+        """The lowest price at which each step is the best tree."""
+        prices = np.unique(self.cut_at[~self.grown.is_leaf])[::-1]
+        has_idle_splits = len(prices) > 0 and prices[-1] == 0
+        return np.append(prices, AS_GROWN if has_idle_splits else 0.0)
+
+    @cached_property
+    def leaves(self) -> Ints:
+        return self.totals(lambda tree: np.ones((tree.size, 1)))[:, 0].astype(np.int64)
+
+    def tree(self, step: int) -> Tree:
+        return self.at_price(self.prices[step])
+
+    def at_price(self, price: float) -> Tree:
+        return self.grown.collapsed(self.cut_at <= price)
+
+    def leaves_reached(self, step: int, in_grown: Ints) -> Ints:
+        """Each row's leaf at a step, from its leaf in the grown tree, without routing it again."""
+        is_kept = ~self.grown.hidden_by(self.cut_at <= self.prices[step])
+        return (np.cumsum(is_kept) - 1).take(in_grown)
+
+    def totals(self, per_node: PerNode) -> Floats:
+        """By (step, figure): the sum over that step's leaves."""
+        figures, steps = per_node(self.grown), len(self.prices)
+        split_from = np.searchsorted(-self.prices, -self.cut_at, "right")
+        present_from = np.append(0, split_from[self.grown.parent[1:]])
+        changes = [
+            np.bincount(present_from, figure, steps + 1)
+            - np.bincount(split_from, figure, steps + 1)
+            for figure in figures.T
+        ]
+        return np.cumsum(changes, axis=1, dtype=np.float64)[:, :steps].T
+
+    def steps_like(self, main: "Sizes", share: float) -> Ints:
+        """The step here that stands for each of `main`'s, if this saw `share` of its rows."""
+        assert isinstance(main, PrunedSizes)
+        prices = np.maximum(main.prices, 0)
+        typical = np.append(np.inf, np.sqrt(prices[1:] * prices[:-1]) * share)
+        steps = np.searchsorted(-self.prices, -typical * (1 + _SAME_PRICE))
+        return np.where(main.prices == AS_GROWN, len(self.prices) - 1, steps)
+
+
+@dataclass(frozen=True, eq=False)
+class ListedSizes:
+    """Trees that need not be prunings of one another. The first is the root alone."""
+
+    trees: tuple[Tree, ...]
+
+    @cached_property
+    def leaves(self) -> Ints:
+        return np.array([tree.leaf_count for tree in self.trees])
+
+    def tree(self, step: int) -> Tree:
+        return self.trees[step]
+
+    def totals(self, per_node: PerNode) -> Floats:
+        return np.array([per_node(tree)[tree.leaves].sum(axis=0) for tree in self.trees])
+
+    def steps_like(self, main: "Sizes", share: float) -> Ints:
+        return np.searchsorted(self.leaves, main.leaves, "right") - 1
+
+
+Sizes = PrunedSizes | ListedSizes
+
+
+def step_within(sizes: Sizes, most_leaves: int) -> int:
+    """The largest step with at most this many leaves."""
+    return int(np.searchsorted(sizes.leaves, min(most_leaves, sizes.leaves[-1]), "right")) - 1

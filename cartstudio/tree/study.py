@@ -1,0 +1,61 @@
+"""Why a node is split as it is: gain over all thresholds, and how steady the choice is."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from cartstudio.progress import Progress
+from cartstudio.tree.kernels.records import Floats, Ints
+from cartstudio.tree.model import Model
+from cartstudio.tree.splits import Split, best_stump, mass
+from cartstudio.tree.tree import Schema
+
+RESAMPLES = 50
+_CURVE_POINTS = 2000
+
+
+def gain_curve(model: Model, schema: Schema, rows: Ints, column: int) -> tuple[Floats, Floats]:
+    """(thresholds, gain for each row of the node), thinned evenly when there are very many."""
+    values, classes = model.data.values[column][rows], model.data.classes[rows]
+    is_blank = ~np.isfinite(values)
+    distinct = np.unique(values[~is_blank])
+    gaps = np.arange(0, len(distinct) - 1, len(distinct) // _CURVE_POINTS + 1)
+    thresholds = distinct[gaps] / 2 + distinct[gaps + 1] / 2
+    count = len(schema.target.classes)
+    bins = np.searchsorted(distinct[gaps], values[~is_blank])
+    cells = np.bincount(bins * count + classes[~is_blank], minlength=(len(gaps) + 1) * count)
+    running = cells.reshape(-1, count).cumsum(axis=0)
+    low, high = running[:-1], running[-1] - running[:-1]
+    blanks = np.bincount(classes[is_blank], minlength=count)
+    if model.settings.blanks == "surrogates":
+        blanks[:] = 0
+
+    def weigh(counts: Ints) -> Floats:
+        return mass(counts, schema, model.settings)
+
+    parts = np.minimum(weigh(low + blanks) + weigh(high), weigh(low) + weigh(high + blanks))
+    weight = model.data.class_counts(rows) @ schema.stakes.split_weights
+    return thresholds, (weigh(running[-1] + blanks) - parts) / weight
+
+
+@dataclass(frozen=True)
+class Steadiness:
+    wins: Counter[int]  # by column, out of RESAMPLES
+    thresholds: tuple[float, float] | None  # the middle 90% of those won by the column asked about
+
+    @classmethod
+    def of(
+        cls, model: Model, schema: Schema, rows: Ints, column: int, progress: Progress
+    ) -> "Steadiness":
+        random = np.random.default_rng(model.settings.seed)
+        splits = []
+        for done in range(RESAMPLES):
+            progress.report("Resampling the rows", done / RESAMPLES)
+            resample = np.sort(random.choice(rows, len(rows)))
+            stump = best_stump(model.data, resample, schema, model.settings, progress)
+            if stump.size > 1:
+                splits.append(Split.at(stump, 0))
+        won = [s.threshold for s in splits if s.column == column and np.isfinite(s.threshold)]
+        span = tuple(np.quantile(won, [0.05, 0.95], method="nearest").tolist()) if won else None
+        return cls(Counter(split.column for split in splits), span)

@@ -1,0 +1,102 @@
+"""One record's way from the root to its leaf."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from cartstudio import words
+from cartstudio.tree.columns import Column
+from cartstudio.tree.kernels.records import Floats, Record
+from cartstudio.tree.kernels.routing import UNDECIDED, decide
+from cartstudio.tree.tree import Tree
+
+# By column name, so that it outlives a regrowing. A category is its text, a blank is None.
+Entry = float | str | None
+Entries = Mapping[str, Entry]
+
+
+def entry_of(column: Column, value: float) -> Entry:
+    if not math.isfinite(value):
+        return None
+    return column.categories[int(value)] if column.has_categories else float(value)
+
+
+def value_of(column: Column, entry: Entry) -> float:
+    if isinstance(entry, str):
+        return column.read(entry)
+    return math.nan if entry is None or column.has_categories else entry
+
+
+def values_of(tree: Tree, entries: Entries) -> Floats:
+    return np.array([value_of(column, entries.get(column.name)) for column in tree.schema.columns])
+
+
+def entry_text(column: Column, entry: Entry) -> str:
+    return entry if isinstance(entry, str) else column.show(value_of(column, entry))
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    tree: Tree
+    entries: Entries
+    path: list[int]
+
+    @classmethod
+    def of(cls, tree: Tree, entries: Entries) -> "Trace":
+        (leaf,) = tree.route(list(values_of(tree, entries)[:, None]))
+        return cls(tree, entries, tree.path(leaf))
+
+    @property
+    def leaf(self) -> int:
+        return self.path[-1]
+
+    @property
+    def answer(self) -> str:
+        return self.tree.schema.target.classes[int(self.tree.answer[self.leaf])]
+
+    def step_text(self, step: int) -> str:
+        """What happened at the path's node number `step`."""
+        tree, node = self.tree, self.path[step]
+        if node == self.leaf:
+            return self._leaf_text()
+        tests = tree.tests_of(node)
+        values = values_of(tree, self.entries)[:, None]
+        _, decider = decide(tree.nodes[node], tree.tests, tree.listed, values, 0)
+        if decider == 0:
+            return self._passed(tests[0])
+        opening = self._why_undecided(tests[0])
+        if decider != UNDECIDED:
+            return f"{opening}, so a stand-in decides: {self._passed(tests[decider])}"
+        if tree.nodes["saw_blank"][node] and len(tests) == 1:
+            return f"{opening}, so it goes with the blank rows"
+        return f"{opening}, so it takes the larger branch"
+
+    def _passed(self, test: Record) -> str:
+        column = self.tree.schema.columns[test["column"]]
+        entry = self.entries[column.name]
+        fact = f"{column.name} is {entry_text(column, entry)}"
+        if column.has_categories:
+            return fact
+        if math.isinf(test["threshold"]):
+            return f"{fact}, which is not blank"
+        sign = ">" if value_of(column, entry) > test["threshold"] else "≤"
+        return f"{fact}, which is {sign} {column.show(test['threshold'])}"
+
+    def _why_undecided(self, test: Record) -> str:
+        column = self.tree.schema.columns[test["column"]]
+        entry = self.entries.get(column.name)
+        if not isinstance(entry, str):
+            return f"{column.name} is blank"
+        if math.isnan(value_of(column, entry)):
+            return f"{column.name} is {entry}, which the tree has never seen"
+        return f"{column.name} is {entry}, which no row here had"
+
+    def _leaf_text(self) -> str:
+        rows = int(self.tree.rows[self.leaf])
+        if rows == 0:
+            return f"Leaf: no row came this way, so it answers {self.answer} as the node above"
+        right = rows - self.tree.wrong[self.leaf]
+        verb = "is" if right == 1 else "are"
+        return f"Leaf: {right:,} of its {words.count(rows, 'row')} {verb} {self.answer}"
