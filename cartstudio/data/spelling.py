@@ -6,3 +6,8 @@ import unicodedata
 def spelling_key(text: str) -> str:
     """Equal for texts that differ only in case, spaces or how their characters are composed."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def heading_key(text: str) -> str:
+    """Equal for headings that differ only in case, spaces or underscores."""
+    return spelling_key(text).replace("_", "").replace(" ", "")

@@ -23,6 +23,7 @@ class ColumnChoice:
     merge_spellings: bool = True
     decimal: DecimalMark | None = None
     date_order: DateOrder | None = None
+    markers_are_blank: bool | None = None  # whether NA, ? and the like are blanks in a category
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class ImportOptions:
     decimal: DecimalMark | None = None
     date_order: DateOrder | None = None
     columns: Mapping[str, ColumnChoice] = field(default_factory=dict)
+    keep_all_rows: bool = False  # even those that look like totals, units or notes
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,9 @@ class Reading:
     date_order: DateOrder | None = None
     blank_markers: tuple[str, ...] = ()  # texts that were read as blanks
     spellings: Mapping[str, str] = field(default_factory=dict)  # as typed -> the value it joined
+    proven: bool = False  # the column's own cells showed its decimal mark or date order
+    kept_markers: tuple[str, ...] = ()  # texts such as NA that were real values
+    values: tuple[str, ...] = ()  # a category's values, if they are few and repeat
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,3 +83,5 @@ class Table:
     sheets: tuple[str, ...]
     # The cells as typed, for just the columns that cannot be retyped from `frame` alone.
     originals: pd.DataFrame
+    # The text of pasted cells, which have no file to be read again from. It holds every row.
+    pasted: str = field(default="", repr=False)

@@ -1,0 +1,150 @@
+"""From a grid's table to a `Table`, and from one `Table` to the same under other choices."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from cartstudio.data.cells import MOMENT, TEXT, Cells
+from cartstudio.data.column import Context, Typed
+from cartstudio.data.grid import Grid, Layout
+from cartstudio.data.table import ColumnChoice, ImportOptions, Notice, Reading, Table
+from cartstudio.data.typing_step import agreed, type_columns
+from cartstudio.progress import Progress
+
+_ROWS_OF_EVIDENCE = 5000
+
+
+def assemble(
+    grid: Grid,
+    layout: Layout,
+    path: Path | None,
+    options: ImportOptions,
+    progress: Progress,
+    trained: Mapping[str, Reading] | None = None,
+    columns: Mapping[str, int] | None = None,
+) -> Table:
+    """The table, or just its `columns`. Each column's text is let go as soon as it is typed."""
+    wanted = layout.columns if columns is None else columns
+    uses = Counter(wanted.values())
+
+    def cells_of(name: str) -> Cells:
+        cells = grid.cells(wanted[name], layout.rows)
+        if uses[wanted[name]] == 1:
+            grid.forget(wanted[name])
+        return cells
+
+    # The columns that are not wanted still show how the file writes its numbers and dates.
+    rest = {name: at for name, at in layout.columns.items() if at not in uses}
+    top = layout.rows[:_ROWS_OF_EVIDENCE]
+    evidence = type_columns(
+        list(rest), lambda name: grid.cells(rest[name], top), Context(options, top, None), progress
+    )
+    others = {name: column.reading for name, column in evidence.items()}
+    numbers = (layout.rows + 1).astype(np.int32)
+    context = Context(options, numbers, grid.found.separator, trained or {})
+    typed = type_columns(list(wanted), cells_of, context, progress, others)
+    readings = {name: column.reading for name, column in typed.items()}
+    header_row = 0 if layout.header is None else layout.header + 1
+    found = replace(grid.found, header_row=header_row if grid.headings is None else None)
+    return Table(
+        frame=_frame({name: column.values for name, column in typed.items()}, len(numbers)),
+        notices=(*layout.notices, *grid.afterword(layout), *_notices(typed)),
+        name=path.name if path else "Pasted table",
+        path=path,
+        row_numbers=numbers,
+        readings=readings,
+        options=options,
+        found=_as_used(found, options, readings),
+        sheets=grid.sheets,
+        originals=_frame(_originals(typed), len(numbers)),
+    )
+
+
+def retype(table: Table, options: ImportOptions, progress: Progress) -> Table:
+    """Types again the columns that `options` could change, without the file."""
+    old, default = table.options, ColumnChoice()
+    conventions = (options.decimal, options.date_order) != (old.decimal, old.date_order)
+    changed = [
+        name
+        for name in table.frame
+        if options.columns.get(str(name), default) != old.columns.get(str(name), default)
+        or (conventions and name in table.originals)
+    ]
+    names = list(map(str, changed))
+    others = {name: reading for name, reading in table.readings.items() if name not in changed}
+    context = Context(options, table.row_numbers, table.found.separator)
+    typed = type_columns(names, lambda name: _cells(table, name), context, progress, others)
+    readings = {**table.readings, **{name: column.reading for name, column in typed.items()}}
+    values = {name: typed[name].values if name in typed else table.frame[name] for name in readings}
+    originals = {str(name): text for name, text in table.originals.items()} | _originals(typed)
+    kept = [
+        _rebased(notice, old, options) for notice in table.notices if notice.column not in typed
+    ]
+    places = {name: place for place, name in enumerate(readings)}
+    notices = sorted([*kept, *_notices(typed)], key=lambda each: places.get(each.column or "", -1))
+    return replace(
+        table,
+        frame=_frame(values, len(table.frame)),
+        notices=tuple(notices),
+        readings=readings,
+        options=options,
+        found=_as_used(table.found, options, readings),
+        originals=_frame(originals, len(table.frame)),
+    )
+
+
+def _cells(table: Table, name: str) -> Cells:
+    kind = table.readings[name].kind
+    column = table.originals[name] if name in table.originals else table.frame[name]
+    cells = pa.chunked_array(pa.table({"cells": column})["cells"])
+    if name in table.originals or kind == "category":
+        return cells.cast(TEXT).combine_chunks()
+    return cells.cast(MOMENT if kind == "date" else pa.float64()).combine_chunks()
+
+
+def _frame(columns: Mapping[str, Any], rows: int) -> pd.DataFrame:
+    frame = pd.DataFrame(columns, index=pd.RangeIndex(rows), copy=False)
+    frame.columns = pd.Index(list(columns), dtype="str")
+    return frame
+
+
+def _originals(typed: Mapping[str, Typed]) -> dict[str, Any]:
+    kept = {name: column.original for name, column in typed.items() if column.original is not None}
+    return {name: pd.array(text, dtype="str") for name, text in kept.items()}
+
+
+def _notices(typed: Mapping[str, Typed]) -> list[Notice]:
+    return [notice for column in typed.values() for notice in column.notices]
+
+
+def _as_used(
+    found: ImportOptions, options: ImportOptions, readings: Mapping[str, Reading]
+) -> ImportOptions:
+    return replace(
+        found,
+        decimal=options.decimal or agreed([each.decimal for each in readings.values()]),
+        date_order=options.date_order or agreed([each.date_order for each in readings.values()]),
+        columns=options.columns,
+        keep_all_rows=options.keep_all_rows,
+    )
+
+
+def _rebased(notice: Notice, old: ImportOptions, new: ImportOptions) -> Notice:
+    """Its remedy was `old` with one change; now it must be `new` with that change."""
+    remedy = notice.remedy
+    if remedy is None or remedy.sheet != old.sheet:  # choices do not carry over to another sheet
+        return notice
+    changes = {
+        each.name: getattr(remedy, each.name)
+        for each in fields(remedy)
+        if getattr(remedy, each.name) != getattr(old, each.name)
+    }
+    if notice.column and "columns" in changes:
+        changes["columns"] = {**new.columns, notice.column: remedy.columns[notice.column]}
+    return replace(notice, remedy=replace(new, **changes))

@@ -1,0 +1,162 @@
+"""A column of cells before it is typed: an Arrow array of text, numbers or moments."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+Cells: TypeAlias = pa.Array
+Mask: TypeAlias = NDArray[np.bool_]
+Floats: TypeAlias = NDArray[np.float64]
+Indices: TypeAlias = NDArray[np.integer[Any]]
+
+TEXT = pa.large_string()
+MOMENT = pa.timestamp("us")
+# Ends a number that the file stored as a number, when it has to stand among text. Its point is
+# a decimal point, whatever the typed cells around it use. It is invisible, and trimmed off.
+STORED = "\u2060"
+PADDING = " \t\r\n\x00\x1a\u00a0\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff" + STORED
+
+
+def is_text(cells: Cells) -> bool:
+    return bool(cells.type == TEXT)
+
+
+def trimmed(text: Cells) -> Cells:
+    return pc.utf8_trim(text, characters=PADDING)
+
+
+def as_mask(flags: Cells) -> Mask:
+    return np.array(flags.fill_null(False) if flags.null_count else flags, dtype=bool)
+
+
+def matches(text: Cells, pattern: str) -> Mask:
+    return as_mask(pc.match_substring_regex(text, pattern))
+
+
+def is_blank(cells: Cells) -> Mask:
+    if is_text(cells):
+        return ~as_mask(pc.greater(pc.binary_length(trimmed(cells)), 0))
+    return as_mask(cells.is_null())
+
+
+def as_floats(cells: Cells) -> Floats:
+    """NaN where blank. The array is numpy's own, so that Arrow's memory can be given back."""
+    return np.array(cells.cast(pa.float64()).to_numpy(zero_copy_only=False), dtype=np.float64)
+
+
+def joined(*parts: Cells | str) -> Cells:
+    pieces = [pa.scalar(part, TEXT) if isinstance(part, str) else part for part in (*parts, "")]
+    return pc.binary_join_element_wise(*pieces)
+
+
+def narrow_digits(text: Cells) -> Cells:
+    """Full-width digits as ordinary ones. Other cells are left, or 10² would become 102."""
+    wide = matches(text, "[０-９]")
+    return pc.if_else(wide, pc.utf8_normalize(text, "NFKC"), text) if wide.any() else text
+
+
+def spread(count: int, most: int) -> Indices:
+    """Up to `most` positions, evenly spaced from the first to the last."""
+    return np.arange(count) if count <= most else np.linspace(0, count - 1, most).astype(np.intp)
+
+
+def sample(cells: Cells, most: int = 500) -> Cells:
+    return (cells if len(cells) <= most else cells.take(spread(len(cells), most))).drop_null()
+
+
+def number_text(numbers: Cells) -> Cells:
+    """Numbers as a person would write them: 5, not 5.0."""
+    values = as_floats(numbers)
+    whole = (np.abs(values) < 1e18) & (values == np.floor(values))
+    integers = pa.array(np.where(whole, values, 0).astype(np.int64))
+    return pc.if_else(whole, integers.cast(TEXT), numbers.cast(TEXT))
+
+
+def as_text(cells: Cells) -> Cells:
+    if is_text(cells):
+        return cells
+    if cells.type == MOMENT:
+        return pc.replace_substring_regex(cells.cast(TEXT), r"( 00:00:00)?\.000000$", "")
+    return joined(number_text(cells), STORED)
+
+
+def cell_text(value: object) -> str | None:
+    """One stored value, written as `as_text` would."""
+    if value is None or isinstance(value, str):
+        return value or None
+    if isinstance(value, bool):
+        return "TRUE" if value else "FALSE"
+    if isinstance(value, int | float):
+        return str(value).removesuffix(".0") + STORED
+    return str(value).removesuffix(" 00:00:00") if isinstance(value, date) else str(value)
+
+
+def from_objects(values: list[Any]) -> Cells:
+    """A sheet's column: numbers or moments if that is all it holds, and otherwise text."""
+    types = set(map(type, values)) - {type(None)}
+    if types <= {str}:
+        return pa.array(values, TEXT)
+    if types <= {float, int}:
+        return pa.array(np.array(values, dtype=np.float64), from_pandas=True)
+    if types == {date}:
+        return pa.array(values, pa.date32()).cast(MOMENT)
+    if types <= {date, datetime}:
+        moments = [datetime.combine(day, time()) if type(day) is date else day for day in values]
+        return pa.array(moments, MOMENT)
+    return pa.array([cell_text(value) for value in values], TEXT)
+
+
+class Distinct:
+    """The different texts in a column. Working on these is far less work than on every row."""
+
+    def __init__(self, text: Cells) -> None:
+        encoded = text.dictionary_encode()
+        self.typed: Cells = encoded.dictionary
+        self.text: Cells = trimmed(self.typed)
+        self.codes: Indices = encoded.indices.fill_null(len(self.typed)).to_numpy()
+        self.counts: Indices = np.bincount(self.codes, minlength=len(self.typed) + 1)[:-1]
+        self.filled: Mask = as_mask(pc.greater(pc.binary_length(self.text), 0))
+
+    def __len__(self) -> int:
+        return len(self.typed)
+
+    def rows(self, chosen: Mask) -> int:
+        return int(self.counts[chosen].sum())
+
+    def texts(self, chosen: Mask, most: int | None = None) -> list[str]:
+        return list(self.text.take(np.flatnonzero(chosen)[:most]).to_pylist())
+
+    def by_row(self, values: NDArray[Any], blank: object) -> NDArray[Any]:
+        """From one value for each text to one for each row."""
+        return np.append(values, np.array([blank], dtype=values.dtype))[self.codes]
+
+
+@dataclass(frozen=True)
+class TwoWays:
+    """Texts read under two conventions, NaN where a text makes no sense under one."""
+
+    first: Floats
+    second: Floats
+
+    @property
+    def readable(self) -> Mask:
+        return ~(np.isnan(self.first) & np.isnan(self.second))
+
+    @property
+    def doubtful(self) -> Mask:
+        return (self.first < self.second) | (self.first > self.second)
+
+    @property
+    def proofs(self) -> tuple[Mask, Mask]:
+        """The texts that make sense only the first way, and only the second."""
+        readable = self.readable
+        return readable & np.isnan(self.second), readable & np.isnan(self.first)
+
+    def read(self, second: bool) -> Floats:
+        preferred, other = (self.second, self.first) if second else (self.first, self.second)
+        return np.where(np.isnan(preferred), other, preferred)

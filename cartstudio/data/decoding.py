@@ -1,0 +1,129 @@
+"""A text file's bytes as UTF-8, a block at a time."""
+
+import codecs
+import re
+from dataclasses import replace
+from typing import BinaryIO
+
+from cartstudio.data.phrases import quoted
+from cartstudio.data.table import ImportOptions, Notice
+from cartstudio.errors import CartStudioError
+
+# What the import options offer: Python's name for each, and the user's.
+ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16": "Unicode (UTF-16)",
+    "cp1252": "Western European (Windows-1252)",
+    "cp1250": "Central European (Windows-1250)",
+    "cp1251": "Cyrillic (Windows-1251)",
+    "cp1253": "Greek (Windows-1253)",
+    "cp1254": "Turkish (Windows-1254)",
+    "cp1255": "Hebrew (Windows-1255)",
+    "cp1256": "Arabic (Windows-1256)",
+    "cp1257": "Baltic (Windows-1257)",
+    "cp874": "Thai (Windows-874)",
+    "cp932": "Japanese (Shift JIS)",
+    "gb18030": "Simplified Chinese (GB 18030)",
+    "cp950": "Traditional Chinese (Big5)",
+    "cp949": "Korean (Windows-949)",
+    "mac-roman": "Western European (Mac)",
+}
+_SAMPLE_BYTES = 100_000
+
+
+class Decoder:
+    """Plain ASCII needs no encoding, so the guess waits for the first block that does."""
+
+    def __init__(self, stream: BinaryIO, encoding: str | None) -> None:
+        self._stream = stream
+        self._decoder: codecs.IncrementalDecoder | None = None
+        self._evidence = b""
+        self.encoding = "utf-8"
+        if encoding:
+            self._use(encoding)
+
+    def read(self, size: int) -> bytes:
+        """About `size` bytes' worth; empty at the end."""
+        start = self._stream.tell()
+        raw = self._stream.read(size) + self._stream.readline(4096)
+        if self._decoder is None:
+            wide = start == 0 and raw.count(0, 0, 1000) > min(len(raw), 1000) / 4
+            if raw.isascii() and not wide:
+                return raw
+            self._guess(raw, start == 0)
+        assert self._decoder is not None
+        try:
+            text = self._decoder.decode(raw, final=not raw)
+            return (text.removeprefix("\ufeff") if start == 0 else text).encode()
+        except UnicodeError as error:
+            if not raw:
+                raise CartStudioError("The file is cut short in the middle of a letter.") from None
+            line = self._line_at(start + getattr(error, "start", 0))
+            raise CartStudioError(
+                f"Line {line} is not {_name(self.encoding)} text; choose the file's encoding in "
+                "the import options, or save it again as CSV UTF-8."
+            ) from None
+
+    def notices(self, options: ImportOptions) -> list[Notice]:
+        if not self._evidence or self.encoding.startswith("utf"):
+            return []
+        text = self._evidence.decode(self.encoding, errors="replace")
+
+        other = next(
+            (name for name in ("cp1252", "cp1250", "cp1251") if self._reads_otherwise(name, text)),
+            None,
+        )
+        # The best example is a word that the other reading would change.
+        other_text = self._evidence.decode(other or "ascii", errors="replace")
+        words = re.findall(r'[^\s,;|"]+', text[:5000])
+        example = next(
+            (word for word in words if not word.isascii() and word not in other_text), ""
+        )
+        return [
+            Notice(
+                f"The file does not say which text encoding it uses; {_name(self.encoding)} is a "
+                f"guess{f', which gives {quoted(example)}' if example else ''}, and can be changed "
+                "in the import options.",
+                remedy_label=f"Read as {_name(other)}" if other else "",
+                remedy=replace(options, encoding=other) if other else None,
+            )
+        ]
+
+    def _reads_otherwise(self, encoding: str, text: str) -> bool:
+        other = self._evidence.decode(encoding, errors="replace")
+        return other != text and "\ufffd" not in other
+
+    def _guess(self, raw: bytes, at_start: bool) -> None:
+        import chardet
+
+        if at_start and (
+            raw.startswith((b"\xff\xfe", b"\xfe\xff", b"\xef\xbb")) or 0 in raw[:1000]
+        ):
+            self._evidence = raw[:_SAMPLE_BYTES]
+        else:
+            telling = [line for line in raw.splitlines() if not line.isascii()]
+            self._evidence = b"\n".join(telling)[:_SAMPLE_BYTES]
+        encoding = chardet.detect(
+            self._evidence, prefer_superset=True, encoding_era=chardet.EncodingEra.MODERN_WEB
+        )["encoding"]
+        if encoding is None:
+            raise CartStudioError("The file is not a table: it holds neither text nor a workbook.")
+        self._use(encoding)
+
+    def _use(self, encoding: str) -> None:
+        try:
+            "".encode(encoding)
+        except (LookupError, ValueError):
+            raise CartStudioError(f"There is no text encoding called {quoted(encoding)}.") from None
+        self.encoding = codecs.lookup(encoding).name.removesuffix("-sig")
+        self._decoder = codecs.getincrementaldecoder(self.encoding)()
+
+    def _line_at(self, position: int) -> int:
+        self._stream.seek(0)
+        step = 1 << 22
+        blocks = (self._stream.read(min(step, position - at)) for at in range(0, position, step))
+        return 1 + sum(block.count(b"\n") for block in blocks)
+
+
+def _name(encoding: str) -> str:
+    return ENCODINGS.get(encoding, encoding)

@@ -1,0 +1,147 @@
+"""Rows in and below a table that are not data: units, repeated headings, totals and notes."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from cartstudio.data.cells import Indices, as_text, is_text, matches, spread
+from cartstudio.data.grid import Grid
+from cartstudio.data.number_text import CURRENCY, MEASURE, scan_numbers
+from cartstudio.data.profile import Profile, Row, filled, read_rows
+
+_TOTAL_WORDS = (
+    "(grand |sub-? ?)?totals?|sum|average|mean|(gesamt|zwischen)?summe|gesamt|insgesamt|totale|"
+    "totaal|totalt|razem|suma|итого|всего|合計|合计|总计|総計|합계"
+)
+_TOTAL = rf"(?i)^\s*(({_TOTAL_WORDS})([ :(].{{0,30}})?|.{{1,40}} (sub)?total:?)\s*$"
+_NOTE = re.compile(
+    r"(?i)[*†‡©]|#\s|```|\(?\d+ rows?\b|(notes?|sources?|quelle|fuente|źródło)\s*:|.*:$|"
+    r"(report|generated|exported|printed|created|prepared|end of|copyright)\s"
+)
+_UNIT = re.compile(rf"[(\[].*[)\]]|[-–%#]|{CURRENCY}|{MEASURE}|\w{{1,4}}/\w{{1,4}}(?<![nN]/[aA])")
+_BOTTOM_ROWS = 40
+_MOST_CHECKED = 20_000
+
+
+class ExtraRows:
+    """With `cautious`, a row goes only on strong evidence, as each one kept gets an answer."""
+
+    def __init__(
+        self,
+        grid: Grid,
+        rows: Indices,
+        columns: Sequence[int],
+        headings: Row | None,
+        cautious: bool,
+    ) -> None:
+        self._grid, self._rows, self._columns = grid, rows, columns
+        self._headings, self._cautious = headings, cautious
+        count = len(rows)
+        seen = np.union1d(spread(count, 100), np.arange(max(count - _BOTTOM_ROWS, 0), count))
+        self._seen = dict(zip(seen.tolist(), read_rows(grid, rows[seen], columns), strict=True))
+        usual = np.median([filled(row) for row in self._seen.values()])
+        self._profile = Profile([row for row in self._seen.values() if 2 * filled(row) > usual])
+        self._width = max(self._profile.width, filled(headings or ()))
+
+    def find(self) -> dict[str, list[int]]:
+        """The grid's rows that are "units", "headings", "totals" and "notes"."""
+        found = self._inside() | (self._at_bottom() if self._grid.whole else {})
+        if self._headings and len(self._rows) > 2 and self._is_units(self._seen[0]):
+            found[0] = "units"
+        kinds: dict[str, list[int]] = {}
+        for place in sorted(found):
+            kinds.setdefault(found[place], []).append(int(self._rows[place]))
+        return kinds
+
+    def _is_units(self, row: Row) -> bool:
+        profile = self._profile
+        if profile.values(row) or not any(row[at] for at in profile.quantities):
+            return False
+        if all(_UNIT.fullmatch(text) for text in row if text):
+            return profile.words(row) > 0 or not self._cautious
+        return profile.words(row) >= max(2, len(profile.quantities) / 2) and not profile.familiar(
+            row
+        )
+
+    def _inside(self) -> dict[int, str]:
+        """Headings repeated for each page or pasted part, and subtotals."""
+        first = self._grid.cells(self._columns[0], self._rows)
+        if not is_text(first):
+            return {}
+        heading = (
+            re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", self._headings[0][:200]) if self._headings else ""
+        )
+        pattern = rf"{_TOTAL}|^\s*{heading}\s*$" if heading else _TOTAL
+        places = np.flatnonzero(matches(first, pattern))[:_MOST_CHECKED]
+        rows = read_rows(self._grid, self._rows[places], self._columns) if len(places) else []
+        found = {}
+        for place, row in zip(places.tolist(), rows, strict=True):
+            if row == self._headings and filled(row) > 1:
+                found[place] = "headings"
+            elif (
+                re.match(_TOTAL, row[0]) and self._lacks_texts(row, 0) and self._profile.values(row)
+            ):
+                found[place] = "totals"
+        return found
+
+    def _lacks_texts(self, row: Row, label: int | None) -> bool:
+        others = [row[at] for at in self._profile.texts if at != label]
+        return bool(others) and not any(text.strip("-–") for text in others)
+
+    def _at_bottom(self) -> dict[int, str]:
+        count = len(self._rows)
+        found: dict[int, str] = {}
+        sure: dict[int, str] = {}
+        for place in range(count - 1, max(count - 1 - _BOTTOM_ROWS, 0), -1):
+            row = self._seen[place]
+            if self._is_total(row, place):
+                found[place], strong = "totals", True
+            elif self._may_be_note(row):
+                found[place], strong = "notes", self._reads_as_note(row, place)
+            else:
+                break
+            if strong:
+                sure = dict(found)
+        return sure if self._cautious or self._width < 4 else found
+
+    def _is_total(self, row: Row, place: int) -> bool:
+        profile = self._profile
+        if not profile.values(row):
+            return False
+        label = next((at for at, text in enumerate(row) if re.match(_TOTAL, text)), None)
+        if label is None:
+            return self._lacks_texts(row, None) and self._adds_up(row, place)
+        if self._lacks_texts(row, label) or label in profile.quantities:
+            return not profile.familiar(row) or self._lacks_texts(row, label)
+        exact = re.fullmatch(f"(?i)({_TOTAL_WORDS}):?", row[label])
+        alone = profile.texts == [label] and not profile.familiar(row)
+        return bool(exact and alone) or self._adds_up(row, place)
+
+    def _adds_up(self, row: Row, place: int) -> bool:
+        """Whether its last number is the sum of the three or more above it."""
+        at = [at for at in self._profile.quantities if row[at]][-1]
+        text = as_text(self._grid.cells(self._columns[at], self._rows[: place + 1])).drop_null()
+        numbers = scan_numbers(text)
+        return len(text) > 3 and any(
+            values[-1] != 0
+            and np.count_nonzero(values[:-1]) > 2
+            and np.isclose(np.nansum(values[:-1]), values[-1], rtol=1e-6)
+            for values in (numbers.read(False), numbers.read(True))
+        )
+
+    def _may_be_note(self, row: Row) -> bool:
+        profile = self._profile
+        if filled(row) > max(self._width / 2, 1) or profile.familiar(row):
+            return False
+        first = next((text for text in row if text), "")
+        return not profile.values(row) or bool(_NOTE.match(first))
+
+    def _reads_as_note(self, row: Row, place: int) -> bool:
+        first = next((text for text in row if text), "")
+        apart = self._rows[place] > self._rows[place - 1] + 1
+        if self._width == 1 and self._profile.texts:
+            return bool(apart and _NOTE.match(first)) or first == "```"
+        prose = len(first.split()) >= 3 and not self._profile.values(row)
+        out_of_place = self._profile.words(row) > 0
+        return bool(_NOTE.match(first)) or int(apart) + prose + out_of_place >= 2

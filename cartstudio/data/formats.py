@@ -1,0 +1,71 @@
+"""Which reader a file needs. Its first bytes decide, because names are often wrong."""
+
+import zipfile
+from pathlib import Path
+
+from cartstudio.data import limits
+from cartstudio.data.delimited import TextGrid
+from cartstudio.data.grid import Grid
+from cartstudio.data.stored import read_parquet, read_statistics
+from cartstudio.data.table import ImportOptions
+from cartstudio.errors import CartStudioError
+from cartstudio.progress import Progress
+
+SUFFIXES = (
+    *(".csv", ".tsv", ".txt", ".tab", ".dat", ".data"),
+    *(".xlsx", ".xlsm", ".xls", ".xlsb", ".ods"),
+    *(".parquet", ".sav", ".zsav", ".dta", ".sas7bdat", ".xpt"),
+)
+_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_STATISTICS = {
+    b"$FL2": "SPSS",
+    b"$FL3": "SPSS",
+    b"<stata_dta>": "Stata",
+    bytes(12) + b"\xc2\xea\x81\x60": "SAS",
+    b"HEADER RECORD*******LIB": "SAS transport",
+}
+_NOT_TABLES = {
+    b"%PDF": "a PDF document",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"GIF8": "a picture",
+    b"\x1f\x8b": "a compressed archive",
+    b"7z\xbc\xaf": "a compressed archive",
+    b"SQLite format": "a database",
+}
+
+
+def open_grid(
+    path: Path, options: ImportOptions, progress: Progress, most_rows: int | None = None
+) -> Grid:
+    with path.open("rb") as stream:
+        start = stream.read(32)
+        for signature, what in _NOT_TABLES.items():
+            if start.startswith(signature):
+                raise CartStudioError(f"The file is {what}, not a table.")
+        if start.startswith((_ZIP, _OLD_OFFICE)):
+            from cartstudio.data.workbook import SheetGrid
+
+            if start.startswith(_ZIP):
+                _check_archive(path)
+            return SheetGrid(path, options, progress, most_rows)
+        if start.startswith(b"PAR1\x15") or (start[:4] == b"PAR1" and path.suffix == ".parquet"):
+            return read_parquet(path, progress, most_rows)
+        program = next((name for key, name in _STATISTICS.items() if start.startswith(key)), None)
+        if path.suffix.lower() == ".dta" and start[1:3] in (b"\x01\x01", b"\x02\x01"):
+            program = "Stata"  # before version 13 there was no signature
+        if program:
+            return read_statistics(path, program, progress, most_rows)
+        return TextGrid(stream, options, progress, most_rows)
+
+
+def _check_archive(path: Path) -> None:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            parts = archive.infolist()
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+        raise CartStudioError("The workbook is damaged or cut short.") from None
+    if not any(part.filename.lower().startswith(("xl/", "xl\\", "content.xml")) for part in parts):
+        raise CartStudioError("The file is a zip archive or a document, not a table.")
+    unpacked = sum(part.file_size for part in parts)
+    limits.check_bytes(unpacked, limits.MOST_UNPACKED_BYTES, "Unpacked, the workbook")

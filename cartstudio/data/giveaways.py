@@ -1,0 +1,106 @@
+"""Columns that hold the answer, or very nearly."""
+
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from cartstudio.data.cells import Floats, Indices, Mask
+from cartstudio.data.screening import SAMPLE_ROWS, Screen, comparable, fixed_sample, is_quantity
+
+Verdict = Literal["copy", "match", "nearly"]
+
+_ENOUGH_ROWS = 20  # in fewer, an honest column can match the classes by chance
+_CONFIRMING_ROWS = 20_000
+_NEARLY = 0.05  # the share of a plain guess's mistakes that a give-away column still makes
+_MOST_CLASSES = 200
+
+
+def telling_sample(answer: pd.Series, most: int = SAMPLE_ROWS) -> Indices:
+    """A fixed sample, with rows of the other classes added if one class all but fills it."""
+    rows = fixed_sample(len(answer), most)
+    if len(answer) <= most:
+        return rows
+    classes = comparable(answer, rows)
+    found, sizes = np.unique(classes[~np.isnan(classes)], return_counts=True)
+    if sizes.sum() - sizes.max(initial=0) >= most / 20:
+        return rows
+    rare = answer.notna()
+    if len(found):
+        rare &= answer != answer.iloc[rows[np.argmax(classes == found[sizes.argmax()])]]
+    others = np.flatnonzero(rare.to_numpy(dtype=bool, na_value=False))
+    both = np.union1d(rows, others[fixed_sample(len(others), most // 4)])
+    return both[fixed_sample(len(both), len(both))]
+
+
+def suspects(screen: Screen, classes: Floats, ordered: Mask) -> Mask:
+    """The columns along whose sorted values the class seldom changes."""
+    sizes = np.unique(classes[~np.isnan(classes)], return_counts=True)[1]
+    if not 2 <= len(sizes) <= min(_MOST_CLASSES, sizes.sum() / 2):
+        return np.zeros(len(ordered), dtype=bool)
+    along = classes[screen.order]
+    changes = (along[:, 1:] > along[:, :-1]) | (along[:, 1:] < along[:, :-1])
+    pairs = ~np.isnan(along[:, 1:] + along[:, :-1]) & (ordered[:, None] | ~screen.steps)
+    by_chance = (1 - ((sizes / sizes.sum()) ** 2).sum()) * pairs.sum(axis=1)
+    few = (changes & pairs).sum(axis=1) <= 0.25 * by_chance + ordered * len(sizes)
+    # A copy with blanks is mixed among those, and only among those.
+    filled = ~np.isnan(screen.ranked[:, 1:])
+    return np.asarray(
+        few | ((screen.distinct == len(sizes)) & ((changes & filled).sum(axis=1) < len(sizes)))
+    )
+
+
+def judge(column: pd.Series, answer: pd.Series) -> Verdict | None:
+    rows = telling_sample(answer, _CONFIRMING_ROWS)
+    values, classes = _known(column, answer, rows)
+    if _one_to_one(values, classes) and (
+        len(rows) == len(column) or _one_to_one(*_known(column, answer, slice(None)))
+    ):
+        if len(classes) >= _ENOUGH_ROWS or column.astype(str).equals(answer.astype(str)):
+            return "copy"
+        return "match"
+    if len(classes) < _ENOUGH_ROWS:
+        return None
+    guessing = len(classes) - np.bincount(classes).max()
+    return (
+        "nearly" if _mistakes(values, classes, is_quantity(column)) <= _NEARLY * guessing else None
+    )
+
+
+def _known(column: pd.Series, answer: pd.Series, rows: Indices | slice) -> tuple[Floats, Indices]:
+    """The values and numbered classes of the rows that have a class."""
+    classes = pd.factorize(comparable(answer, rows))[0]
+    return comparable(column, rows)[classes >= 0], classes[classes >= 0]
+
+
+def _one_to_one(values: Floats, classes: Indices) -> bool:
+    filled = ~np.isnan(values)
+    value_of = np.full(classes.max() + 1, np.nan)
+    value_of[classes[filled]] = values[filled]
+    return bool(
+        2 * filled.sum() > len(values)
+        and not np.isnan(value_of).any()
+        and len(np.unique(value_of)) == len(value_of)
+        and (value_of[classes[filled]] == values[filled]).all()
+    )
+
+
+def _mistakes(values: Floats, classes: Indices, ordered: bool) -> int:
+    """Those of the best rule on this column alone that is too simple to be learning by heart."""
+    found, groups = np.unique(values, return_inverse=True)  # blanks are one group, the last
+    width = int(classes.max()) + 1
+    counts = np.bincount(groups * width + classes, minlength=len(found) * width).reshape(-1, width)
+    if len(found) <= len(values) / 10 and not (ordered and len(found) > 2 * width):
+        return len(values) - int(counts.max(axis=1).sum())
+    if not ordered:
+        return len(values)
+    right = 0
+    if np.isnan(found[-1]):
+        right, counts = int(counts[-1].max()), counts[:-1]
+    # One range for each class, in the order of the classes' middle values.
+    running = counts.cumsum(axis=0)
+    best = np.zeros(len(counts) + 1, dtype=np.intp)
+    for each in np.argsort((2 * running < running[-1]).sum(axis=0)):
+        so_far = np.append(0, running[:, each])
+        best = so_far + np.maximum.accumulate(best - so_far)
+    return len(values) - right - int(best[-1])

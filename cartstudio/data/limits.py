@@ -1,0 +1,30 @@
+"""How large a table may be."""
+
+from cartstudio.errors import CartStudioError
+
+MOST_ROWS = 20_000_000
+MOST_COLUMNS = 10_000
+MOST_CELLS = 300_000_000
+MOST_SHEET_CELLS = 100_000_000  # a sheet is held whole, blanks included, at 32 bytes a cell
+MOST_TEXT_BYTES = 8 * 10**9
+MOST_UNPACKED_BYTES = 2 * 10**9
+MOST_ROW_BYTES = 16 * 10**6
+
+
+def check_size(rows: int, columns: int) -> None:
+    for size, most, noun in (
+        (columns, MOST_COLUMNS, "columns"),
+        (rows, MOST_ROWS, "rows"),
+        (rows * columns, MOST_CELLS, "cells"),
+    ):
+        if size > most:
+            raise CartStudioError(
+                f"The table has more than {most:,} {noun}, which is the most that can be opened."
+            )
+
+
+def check_bytes(size: int, most: int, what: str) -> None:
+    if size > most:
+        raise CartStudioError(
+            f"{what} is {size / 1e9:,.1f} GB, and the most that can be opened is {most / 1e9:g} GB."
+        )

@@ -1,0 +1,72 @@
+"""Reading a new file by the rules that a tree's own table was read by."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from cartstudio.data.assembly import assemble
+from cartstudio.data.formats import open_grid
+from cartstudio.data.guarded import guarded
+from cartstudio.data.layout import find_layout
+from cartstudio.data.phrases import named
+from cartstudio.data.spelling import heading_key
+from cartstudio.data.table import ImportOptions, Reading, Table
+from cartstudio.errors import CartStudioError
+from cartstudio.progress import Progress
+
+
+def match_columns(wanted: Sequence[str], present: Sequence[str]) -> dict[str, str]:
+    """Wanted to present: exactly, or else whatever the case, spaces or underscores, if only one fits."""
+    exact = set(wanted) & set(present)
+    seeking = _by_key(name for name in wanted if name not in exact)
+    offered = _by_key(name for name in present if name not in exact)
+    found = {name: name for name in exact}
+    for key, names in seeking.items():
+        if len(names) == 1 and len(offered.get(key, ())) == 1:
+            found[names[0]] = offered[key][0]
+    return {name: found[name] for name in wanted if name in found}
+
+
+def _by_key(names: Iterable[str]) -> dict[str, list[str]]:
+    groups = defaultdict(list)
+    for name in names:
+        groups[heading_key(name)].append(name)
+    return groups
+
+
+def read_like(
+    path: str | os.PathLike[str],
+    readings: Mapping[str, Reading],
+    *,
+    renames: Mapping[str, str] | None = None,
+    options: ImportOptions | None = None,
+    progress: Progress | None = None,
+) -> tuple[Table, pd.DataFrame]:
+    """The matched columns, named and typed as in training, and every column as the file has it.
+
+    `renames` leads from a name in training to a heading in this file.
+    """
+    file, chosen, given = Path(path).absolute(), options or ImportOptions(), dict(renames or {})
+
+    def work(progress: Progress) -> tuple[Table, pd.DataFrame]:
+        grid = open_grid(file, chosen, progress)
+        layout = find_layout(grid, chosen, [*readings, *given.values()])
+        for heading in given.values():
+            if heading not in layout.columns:
+                raise CartStudioError(f"The file has no column called {named(heading)}.")
+        found = given | match_columns(
+            [name for name in readings if name not in given],
+            [heading for heading in layout.columns if heading not in given.values()],
+        )
+        untouched = {}
+        for heading, at in layout.columns.items():
+            progress.check()
+            untouched[heading] = grid.untouched(at, layout.rows)
+        matched = {name: layout.columns[found[name]] for name in readings if name in found}
+        table = assemble(grid, layout, file, chosen, progress, readings, matched)
+        return table, pd.DataFrame(untouched, copy=False)
+
+    return guarded(work, file, progress)

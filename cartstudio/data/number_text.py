@@ -1,0 +1,117 @@
+"""Numbers as people write them: 1,234.50, 1 234,50 zł, (12), 7.5%."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cartstudio.data.cells import (
+    STORED,
+    TEXT,
+    Cells,
+    Floats,
+    TwoWays,
+    as_floats,
+    as_mask,
+    joined,
+    matches,
+    narrow_digits,
+    sample,
+    trimmed,
+)
+from cartstudio.data.table import DecimalMark
+
+CURRENCY = (
+    r"(?:US|AU|CA|NZ|HK|[ACRS])?\$|[€£¥￥₹₽₩₺₪₫₴฿₦₱元円]|zł|Kč|Ft|kr\.?|Fr\.|Rs\.?|lei|руб\.?|"
+    "USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|PLN|CZK|HUF|SEK|NOK|DKK|BRL|MXN|ZAR|RUB|TRY|SGD|HKD"
+)
+MEASURE = (
+    "[kmµ]?g|lbs?|oz|[kcmµ]?m[²³]?|km/h|mph|mi|ft|in|[mc]?[lL]|ms|s|sec|mins?|h|hrs?|hours?|days?|"
+    "weeks?|months?|years?|yrs?|°[CF]?|℃|kWh?|[KMGT]B|mmHg|bpm|kcal|mg/d[lL]|mmol/[lL]|pcs|units?"
+)
+_GAP = "[ \u00a0\u202f\u2009]"
+_GROUP = "[ \u00a0\u202f\u2009'’]"
+_PARTS = (
+    rf"^(?P<open>\(?)(?P<sign>[-+−–]?){_GAP}?(?P<before>{CURRENCY}|%|){_GAP}*(?P<inner>[-−(]?)"
+    rf"(?P<digits>[.,]?\d(?:{_GROUP}?[\d.,])*)(?P<power>[eE][-+]?\d+|)"
+    rf"{_GAP}*(?P<after>%|{CURRENCY}|{MEASURE}|)(?P<close>[-)]?)$"
+)
+_GROUPED = {
+    ".": r"^(\d*|[1-9]\d{0,2}([, ]\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d*)?$",
+    ",": r"^(\d*|[1-9]\d{0,2}([. ]\d{3})+)(,\d+)?$",
+}
+_EITHER_WAY = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
+_BARE = r"^-?\d+([.,]\d+)?([eE][-+]?\d+)?$"
+PADDED = r"^0\d+$"
+TOO_LONG = r"^\d{16,}$"  # past 15 digits, a float no longer tells neighbours apart
+
+
+@dataclass(frozen=True)
+class Numbers(TwoWays):
+    """With a decimal point first, and with a decimal comma second."""
+
+    units: Cells  # the currency, measure or % beside each, or ""
+
+
+def scan_numbers(typed: Cells) -> Numbers:
+    """Every text as a number, both ways. The texts must not be null."""
+    text = trimmed(typed)
+    stored = as_mask(pc.ends_with(typed, STORED))
+    bare = matches(text, _BARE) & (stored | ~matches(text, _EITHER_WAY))
+    point = np.full(len(text), np.nan)
+    point[bare] = as_floats(pc.replace_substring(text.filter(bare), ",", "."))
+    comma = point.copy()
+    point[as_mask(pc.match_substring(text, ","))] = np.nan
+    comma[as_mask(pc.match_substring(text, ".")) & ~stored] = np.nan
+    units = pa.repeat(pa.scalar("", TEXT), len(text))
+    if not bare.all():
+        point[~bare], comma[~bare], found = _scan_dressed(text.filter(~bare))
+        units = pc.replace_with_mask(units, pa.array(~bare), found)
+    point[np.isinf(point)] = comma[np.isinf(comma)] = np.nan
+    return Numbers(point, comma, units)
+
+
+def _scan_dressed(text: Cells) -> tuple[Floats, Floats, Cells]:
+    found = pc.extract_regex(narrow_digits(text), _PARTS)
+    opening, sign, before, inner, digits, power, after, close = (
+        part.fill_null("") for part in found.flatten()
+    )
+    signs, units = joined(opening, sign, inner, close), joined(before, after)
+    sound = as_mask(found.is_valid()) & matches(signs, r"^([-+−–]?|\(\))$")
+    percent = matches(units, "^%$")
+    # An exponent gives exactly 0.075 for 7.5%, where a division might not.
+    shifted = percent & matches(power, "^$")
+    power = pc.if_else(shifted, pa.scalar("e-2", TEXT), power)
+    scale = np.where(matches(signs, r"^\+?$"), 1.0, -1.0) / np.where(percent & ~shifted, 100, 1)
+    digits = pc.replace_substring_regex(digits, _GROUP, " ")
+    ways = []
+    for mark, grouping in ((".", "[, ]"), (",", "[. ]")):
+        fits = sound & matches(digits, _GROUPED[mark])
+        plain = pc.replace_substring_regex(digits.filter(fits), grouping, "")
+        values = np.full(len(text), np.nan)
+        values[fits] = as_floats(joined(pc.replace_substring(plain, ",", "."), power.filter(fits)))
+        ways.append(values * scale)
+    return ways[0], ways[1], units
+
+
+def plain_numbers(text: Cells) -> tuple[Floats, DecimalMark | None] | None:
+    """The quick way, for a column of nothing but bare numbers that leave no room for doubt."""
+    some = sample(text)
+    if not len(some) or not matches(some, _BARE).all():
+        return None
+    telling = some.filter(~matches(some, _EITHER_WAY))
+    mark: DecimalMark | None = None
+    if matches(telling, ",").any():
+        if pc.any(pc.match_substring(text, ".")).as_py():
+            return None
+        mark, text = ",", pc.replace_substring(text, ",", ".")
+    elif matches(telling, r"\.").any():
+        mark = "."
+    elif matches(text, rf"\.|{PADDED}|{TOO_LONG}").any():
+        return None
+    try:
+        values = as_floats(text)
+    except pa.ArrowInvalid:
+        return None
+    return (values, mark) if np.isfinite(values).sum() == len(text) - text.null_count else None

@@ -1,0 +1,65 @@
+"""What a table's rows look like, so that titles, headings and notes stand out from them."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from cartstudio.data.cells import Indices, as_text, trimmed
+from cartstudio.data.grid import Grid
+from cartstudio.data.markers import is_blank_quantity
+from cartstudio.data.number_text import CURRENCY, MEASURE
+
+Row = Sequence[str]
+
+MOST_COLUMNS_SEEN = 200
+# Rough on purpose: it only has to tell numbers and dates from words.
+_QUANTITY = re.compile(
+    rf"[-+−(<>]?\s?(?:{CURRENCY})?\s?[-(]?[.,]?\d[\d\s.,'’/:-]*(?:[eE][-+]?\d+|T[\d:.+Z-]+)?"
+    rf"\s?(?:%|[AP]M|{CURRENCY}|{MEASURE})?\)?"
+    r"|\d\d?[ -]?[^\W\d]{3,9}\.?[ -]?\d{2,4}|[^\W\d]{3,9}\.? \d\d?, \d{4}"
+)
+
+
+def is_quantity(text: str) -> bool:
+    return len(text) < 60 and _QUANTITY.fullmatch(text) is not None
+
+
+def filled(row: Row) -> int:
+    return len(row) - row.count("")
+
+
+def read_rows(grid: Grid, rows: Indices, columns: Sequence[int]) -> list[Row]:
+    """The rows as trimmed text, with "" for a blank."""
+    texts = [trimmed(as_text(grid.cells(at, rows))).fill_null("").to_pylist() for at in columns]
+    return list(zip(*texts, strict=True))
+
+
+class Profile:
+    """Made from some rows that are, for the most part, data."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self._seen = [Counter(filter(None, column)) for column in zip(*rows, strict=True)]
+        self._rows = Counter(rows)
+        self.quantities: list[int] = []  # the columns of numbers or dates
+        self.texts: list[int] = []
+        for at, seen in enumerate(self._seen):
+            values = sum(uses for text, uses in seen.items() if is_quantity(text))
+            blanks = (
+                sum(uses for text, uses in seen.items() if is_blank_quantity(text)) if values else 0
+            )
+            if seen:
+                (self.quantities if 2 * values > seen.total() - blanks else self.texts).append(at)
+        self.width = len(self.quantities) + len(self.texts)
+
+    def values(self, row: Row) -> int:
+        """How many of its cells are the numbers or dates that their columns call for."""
+        return sum(is_quantity(row[at]) for at in self.quantities)
+
+    def words(self, row: Row) -> int:
+        """How many of its cells are words where numbers or dates belong."""
+        cells = (row[at] for at in self.quantities)
+        return sum(not is_quantity(text) and not is_blank_quantity(text) for text in cells)
+
+    def familiar(self, row: Row) -> int:
+        """How many of its texts other rows have too, in the same column."""
+        return sum(self._seen[at][row[at]] > self._rows[row] for at in self.texts)

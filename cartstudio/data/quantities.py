@@ -1,0 +1,311 @@
+"""Whether a column of text holds numbers or dates, and under which convention."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cartstudio.data import markers
+from cartstudio.data.cells import (
+    Cells,
+    Floats,
+    Mask,
+    TwoWays,
+    as_mask,
+    matches,
+    number_text,
+    sample,
+)
+from cartstudio.data.column import Column, Typed
+from cartstudio.data.date_text import SHORT_YEAR, as_datetimes, moments_from_numbers, scan_dates
+from cartstudio.data.number_text import MEASURE, PADDED, TOO_LONG, Numbers, scan_numbers
+from cartstudio.data.phrases import quoted, some_quoted
+from cartstudio.data.table import DateOrder, DecimalMark, Reading
+
+_DATE_HEADING = re.compile(r"(?i:(?<![a-z])(date|fecha|dob|birthday)|datum)(?![a-z])|[a-z]Date$")
+_CODE_LIKE = r"^[A-Za-z]{0,4}[-/]?\d{3,}[-/A-Za-z\d]*$"
+_INFINITY = r"(?i)^[-+−]?(inf|infinity|∞)$"
+_FEW_VALUES = 10
+_MOST_MARKERS = 1000  # different texts that are looked at as possible markers
+
+
+def as_numbers(column: Column) -> Typed | None:
+    """None if the column is better read another way."""
+    distinct, forced = column.distinct, column.kind == "number"
+    if not forced and not _promising(column, dates=False):
+        return None
+    numbers = scan_numbers(distinct.typed)
+    read = numbers.readable
+    blanks = _markers(column, read)
+    infinite = matches(distinct.text, _INFINITY) if not read.all() else ~read
+    units = _units(column, numbers)
+    if not forced:
+        if len(units) > 1:
+            read = read & as_mask(
+                pc.is_in(numbers.units, pa.array(["", units[0]], numbers.units.type))
+            )
+        strays = distinct.filled & ~(read | blanks | infinite)
+        if _are_codes(column, read, strays):
+            return None
+        if not _few_enough(column, read, strays):
+            _note_mixture(column, numbers.readable, strays)
+            return None
+    mark, proven = _decimal_mark(column, numbers)
+    values = np.where(read, numbers.read(second=mark == ","), np.nan)
+    _settle_units(column, numbers, values, units if forced else units[:1])
+    column.note_blanks(blanks)
+    if infinite.any():
+        column.note(f"In {column.label}, infinity was read as blank in {column.rows(infinite)}.")
+    _note_strays(column, distinct.filled & ~(read | blanks | infinite), "numbers")
+    reading = Reading("number", decimal=mark, proven=proven, blank_markers=_listed(column, blanks))
+    by_row = distinct.by_row(values, np.nan)
+    lost = bool((distinct.filled & ~read).any()) or (not proven and numbers.doubtful.any())
+    return column.typed(by_row, reading, lost or worth_keeping(column.cells, by_row))
+
+
+def worth_keeping(text: Cells, values: Floats) -> bool:
+    """Whether numbers might be wanted as categories, and were not typed as we would write them."""
+    some = sample(text, 2000)
+    if len(text) > 2000 and 2 * len(some.unique()) > len(some):
+        return False
+    return not number_text(sample(pa.array(values, from_pandas=True), 2000)).equals(some)
+
+
+def counts_days(name: str, values: Floats) -> bool:
+    """Whether numbers are dates that lost their format."""
+    if not _DATE_HEADING.search(name):
+        return False
+    filled = values[~np.isnan(values)]
+    return len(filled) > 0 and not np.isnan(moments_from_numbers(filled)).any()
+
+
+def as_dates(column: Column, from_numbers: bool = False) -> Typed | None:
+    """None if the column is better read another way."""
+    distinct, forced = column.distinct, column.kind == "date" or from_numbers
+    if not forced and not _promising(column, dates=True):
+        return None
+    dates = scan_dates(distinct.typed)
+    written = dates.readable
+    counted = np.full(len(distinct), np.nan)
+    if not written.all():
+        numbers = scan_numbers(distinct.typed.filter(~written))
+        counted[~written] = moments_from_numbers(numbers.read(second=False))
+    plain = ~np.isnan(counted)
+    blanks = _markers(column, written | plain)
+    strays = distinct.filled & ~(written | plain | blanks)
+    if not forced and not (written.any() and _few_enough(column, written | plain, strays)):
+        return None
+    order, proven = _date_order(column, dates)
+    moments = as_datetimes(np.where(plain, counted, dates.read(second=order == "month-first")))
+    if plain.any():
+        how = "mixes dates with plain numbers" if written.any() else "holds plain numbers"
+        column.note(
+            f"{column.label} {how}, which were read as dates: {column.first_example(plain)} "
+            f"became {_spelled(moments[plain][0])}.",
+            "Read as numbers",
+            column.choosing(kind="number"),
+        )
+    if (short := written & matches(distinct.text, SHORT_YEAR)).any():
+        column.note(
+            f"{column.label} has years of two digits: {column.first_example(short)} was read as "
+            f"{_spelled(moments[short][0])}."
+        )
+    column.note_blanks(blanks)
+    _note_strays(column, strays, "dates")
+    reading = Reading(
+        "date", date_order=order, proven=proven, blank_markers=_listed(column, blanks)
+    )
+    keep = not (written & matches(distinct.typed, r"^\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?$")).all()
+    return column.typed(distinct.by_row(moments, "NaT"), reading, keep)
+
+
+def _promising(column: Column, dates: bool) -> bool:
+    """A look at a few of the texts spares most columns the look at all of them."""
+    some = sample(column.distinct.typed, 200)
+    shaped = matches(
+        some, r"[\d０-９].*[^\d.].*[\d０-９]|\d\.\d+\.\d|[a-z] \d{4}" if dates else r"[\d０-９]"
+    )
+    if not shaped.any():
+        return False
+    scan = scan_dates if dates else scan_numbers
+    return bool(scan(some.filter(shaped)).readable.sum() >= 0.2 * len(some) - 1)
+
+
+def _markers(column: Column, read: Mask) -> Mask:
+    distinct = column.distinct
+    short = as_mask(pc.less_equal(pc.binary_length(distinct.text), markers.LONGEST))
+    candidates = distinct.filled & ~read & short
+    texts = distinct.texts(candidates, _MOST_MARKERS)
+    found = np.zeros(len(distinct), dtype=bool)
+    found[np.flatnonzero(candidates)[: len(texts)]] = list(map(markers.is_blank_quantity, texts))
+    return found
+
+
+def _listed(column: Column, chosen: Mask) -> tuple[str, ...]:
+    return tuple(sorted(set(column.distinct.texts(chosen))))
+
+
+def _are_codes(column: Column, read: Mask, strays: Mask) -> bool:
+    distinct = column.distinct
+    digits = distinct.text.filter(read)
+    if not read.any() or not matches(sample(digits), r"^\d+$").all():
+        return False
+    if (
+        matches(digits, TOO_LONG).any()
+        or matches(distinct.text.filter(strays), _CODE_LIKE).sum() > 1
+    ):
+        return True
+    padded, lengths = matches(digits, PADDED), pc.binary_length(digits).to_numpy()
+    if not padded.any():
+        return False
+    # One 05 among ages of 5 and 50 is a slip of the hand, not a code.
+    often = distinct.counts[read][padded].sum() >= 0.05 * distinct.rows(read)
+    return bool(often or lengths[padded].min() <= lengths.min())
+
+
+def _few_enough(column: Column, read: Mask, strays: Mask) -> bool:
+    """Whether the texts that cannot be read are slips, rather than values in their own right."""
+    distinct = column.distinct
+    if not read.any() or not strays.any():
+        return bool(read.any())
+    share = distinct.rows(strays) / distinct.rows(read | strays)
+    if read.sum() <= _FEW_VALUES and distinct.counts[strays].max() > 2 and share > 0.01:
+        return False  # a scale such as 0, 1, 2, 3+
+    return bool(share <= 0.1 or (share <= 1 / 3 and read.sum() >= 3 * strays.sum()))
+
+
+def _note_mixture(column: Column, numbers: Mask, strays: Mask) -> None:
+    distinct = column.distinct
+    if numbers.sum() > _FEW_VALUES and 2 * numbers.sum() > len(distinct):
+        column.note(
+            f"{column.label} was read as categories, because too many of its cells are not "
+            f"numbers of one kind, such as {column.first_example(strays)}.",
+            "Read as numbers",
+            column.choosing(kind="number"),
+        )
+
+
+def _note_strays(column: Column, strays: Mask, kind: str) -> None:
+    if strays.any():
+        column.note(
+            f"{column.label} holds {kind}, so this text was read as blank: {column.examples(strays)}.",
+            "Read as categories",
+            column.choosing(kind="category"),
+        )
+
+
+def _units(column: Column, numbers: Numbers) -> list[str]:
+    """The units written beside the numbers, the most used first."""
+    marked = numbers.readable & as_mask(pc.not_equal(numbers.units, ""))
+    if not marked.any():
+        return []
+    found = numbers.units.filter(marked).dictionary_encode()
+    uses = np.bincount(found.indices.to_numpy(), column.distinct.counts[marked])
+    return list(found.dictionary.take(np.argsort(-uses, kind="stable")).to_pylist())
+
+
+def _settle_units(column: Column, numbers: Numbers, values: Floats, units: list[str]) -> None:
+    """Says which units were dropped, and puts bare `values` on the scale of percentages."""
+    if len(units) > 1:
+        column.note(f"{column.label} mixes {some_quoted(units)}; the numbers were not converted.")
+    elif units and re.fullmatch(MEASURE, units[0]):
+        column.note(
+            f"{column.label} was read as numbers, without the unit {quoted(units[0])}.",
+            "Read as categories",
+            None if column.kind else column.choosing(kind="category"),
+        )
+    elif units == ["%"]:
+        bare = as_mask(pc.equal(numbers.units, "")) & (np.abs(values) > 0)
+        if bare.any():
+            if np.median(np.abs(values[bare])) > 1:
+                values[bare] /= 100
+            column.note(
+                f"{column.label} mixes percentages with plain numbers: "
+                f"{column.first_example(bare)} was read as {values[bare][0] * 100:g}%."
+            )
+
+
+def _shown_way(column: Column, ways: TwoWays, what: str) -> tuple[int | None, bool]:
+    """Which of the two ways most of the column's own cells show, and whether all of them do."""
+    proofs = ways.proofs
+    first, second = (column.distinct.rows(proof) for proof in proofs)
+    if first and second:
+        column.note(
+            f"{column.label} mixes two {what}, as in {column.first_example(proofs[0])} and "
+            f"{column.first_example(proofs[1])}; each was read the only way it can be."
+        )
+    return (int(second > first) if first or second else None), bool(first) != bool(second)
+
+
+def _decimal_mark(column: Column, numbers: Numbers) -> tuple[DecimalMark | None, bool]:
+    marks: tuple[DecimalMark, DecimalMark] = (".", ",")
+    context, doubtful = column.context, numbers.doubtful
+    way, proven = _shown_way(column, numbers, "decimal marks")
+    if way is not None and proven:
+        return marks[way], True
+    if chosen := column.choice.decimal or context.options.decimal:
+        return chosen, False
+    if not doubtful.any():
+        return None, False
+    if way is None:
+        column.unsure = True
+        if settled := context.decimal or (column.trained and column.trained.decimal):
+            return settled, False
+    has_comma = matches(column.distinct.text.filter(doubtful), ",").any()
+    if way is None and context.separator == "," and not has_comma:
+        return ".", False
+    way = int(context.separator == ";") if way is None else way
+    sign = "comma" if "," in column.distinct.texts(doubtful, 1)[0] else "point"
+    used, other = (f"{numbers.read(bool(each))[doubtful][0]:g}" for each in (way, 1 - way))
+    column.note(
+        f"In {column.label} the {sign} may be a thousands separator or a decimal {sign}: "
+        f"{column.first_example(doubtful)} was read as {used}.",
+        f"Read it as {other}",
+        replace(context.options, decimal=marks[1 - way]),
+    )
+    return marks[way], False
+
+
+def _date_order(column: Column, dates: TwoWays) -> tuple[DateOrder | None, bool]:
+    orders: tuple[DateOrder, DateOrder] = ("day-first", "month-first")
+    context, doubtful = column.context, dates.doubtful
+    way, proven = _shown_way(column, dates, "orders of day and month")
+    if column.choice.date_order:
+        return column.choice.date_order, False
+    if way is not None and proven:
+        return orders[way], True
+    if context.options.date_order or not doubtful.any():
+        return context.options.date_order, False
+    if way is None:
+        column.unsure = True
+        if settled := context.date_order or (column.trained and column.trained.date_order):
+            return settled, False
+        way = int(_month_first_is_likelier(column, dates))
+    moment = as_datetimes(dates.read(bool(way))[doubtful])[0]
+    column.note(
+        f"In {column.label} the day or the month may come first: "
+        f"{column.first_example(doubtful)} was read as {_spelled(moment)}.",
+        "Read the day first" if way else "Read the month first",
+        replace(context.options, date_order=orders[1 - way]),
+    )
+    return orders[way], False
+
+
+def _month_first_is_likelier(column: Column, dates: TwoWays) -> bool:
+    doubtful = dates.doubtful
+    for second in (False, True):  # monthly figures are dated the first of the month
+        days = pd.DatetimeIndex(as_datetimes(dates.read(second)[doubtful])).day
+        if len(days) > 2 and (days == 1).all():
+            return second
+    if column.context.separator == ";" or column.context.decimal == ",":
+        return False
+    # American programs write 4/3/2024, and nearly all others 03/04/2024.
+    return bool(matches(column.distinct.text.filter(doubtful), r"^(\d/|\d\d/\d/)|[AP]M$").any())
+
+
+def _spelled(moment: np.datetime64) -> str:
+    day = pd.Timestamp(moment)
+    return f"{day.day} {day.month_name()} {day.year}"

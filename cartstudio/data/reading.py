@@ -1,0 +1,97 @@
+"""Opening a file, or pasted cells, as a typed table."""
+
+import io
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from cartstudio.data.assembly import assemble, retype
+from cartstudio.data.delimited import TextGrid
+from cartstudio.data.formats import SUFFIXES, open_grid
+from cartstudio.data.guarded import guarded
+from cartstudio.data.layout import TOP_ROWS, find_layout
+from cartstudio.data.table import ImportOptions, Table
+from cartstudio.errors import CartStudioError
+from cartstudio.progress import Progress
+
+__all__ = ["SUFFIXES", "change_options", "preview", "read_pasted", "read_table"]
+
+_FILE_LEVEL = ("sheet", "header_row", "separator", "encoding", "keep_all_rows")
+
+
+def read_table(
+    path: str | os.PathLike[str],
+    sheet: str | None = None,
+    *,
+    options: ImportOptions | None = None,
+    progress: Progress | None = None,
+) -> Table:
+    """The table in a file. With no `sheet`, a workbook's is the one that holds the table."""
+    options = options or ImportOptions()
+    return _read(path, options if sheet is None else replace(options, sheet=sheet), progress, None)
+
+
+def preview(path: str | os.PathLike[str], options: ImportOptions | None, rows: int = 100) -> Table:
+    """The table's first rows, typed by what they alone show."""
+    return _read(path, options or ImportOptions(), None, max(rows, 1))
+
+
+def read_pasted(
+    text: str, *, options: ImportOptions | None = None, progress: Progress | None = None
+) -> Table:
+    """Cells copied from a spreadsheet, or the text of a CSV file."""
+    chosen = options or ImportOptions()
+    if not text.strip():
+        raise CartStudioError("There are no cells to paste; copy a table first.")
+
+    def work(progress: Progress) -> Table:
+        # Spreadsheets copy with tabs, and with no separator at all if there is one column.
+        top = text[:100_000].lstrip("\r\n")
+        first = top.partition("\n")[0]
+        tabs = "\t" in top or not any(mark in first for mark in ",;|`")
+        separator = chosen.separator or ("\t" if tabs else None)
+        stream = io.BytesIO(text.encode(errors="replace"))
+        grid = TextGrid(
+            stream, replace(chosen, encoding="utf-8", separator=separator), progress, None
+        )
+        return assemble(grid, find_layout(grid, chosen), None, chosen, progress)
+
+    table = guarded(work, None, progress)
+    return replace(table, pasted=text)
+
+
+def change_options(table: Table, options: ImportOptions, progress: Progress | None = None) -> Table:
+    """The table under other options. The file is read again only if its rows could change."""
+    same_cells = all(
+        getattr(options, name) == getattr(table.options, name)
+        or (getattr(options, name) == getattr(table.found, name) and name != "keep_all_rows")
+        for name in _FILE_LEVEL
+    )
+    if same_cells:
+        return guarded(lambda progress: retype(table, options, progress), table.path, progress)
+    if table.path is not None:
+        return read_table(table.path, options=options, progress=progress)
+    if not table.pasted:
+        raise CartStudioError(
+            "These cells were pasted, so paste them again to read them another way."
+        )
+    return read_pasted(table.pasted, options=options, progress=progress)
+
+
+def _read(
+    path: str | os.PathLike[str],
+    options: ImportOptions,
+    progress: Progress | None,
+    rows: int | None,
+) -> Table:
+    file = Path(path).absolute()
+
+    def work(progress: Progress) -> Table:
+        most = None if rows is None else rows + TOP_ROWS + max(options.header_row or 0, 0)
+        grid = open_grid(file, options, progress, most)
+        progress.report("Finding the table")
+        layout = find_layout(grid, options)
+        layout.rows = layout.rows[:rows]
+        return assemble(grid, layout, file, options, progress)
+
+    return guarded(work, file, progress)

@@ -1,0 +1,86 @@
+"""What stands between the fields of a text file, and how many a row usually has."""
+
+import csv
+import io
+import re
+from collections import Counter
+from typing import Any
+
+from cartstudio.errors import CartStudioError
+
+# What the import options offer, with the user's word for each.
+SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Vertical bar", " ": "Space"}
+_SNIFFED_CHARACTERS = 16_000
+_NOT_TABLES = (
+    (r"(?i)\s*<(!doctype|html|head|body|table|meta|\?xml)", "a web page or XML"),
+    (r'\s*(\{\s*"|\[\s*[{\[])', "JSON"),
+    (r"\{\\rtf", "a text document"),
+)
+
+csv.field_size_limit(2**31 - 1)
+
+
+def split_rows(text: str, separator: str, **dialect: Any) -> list[list[str]]:
+    return list(csv.reader(io.StringIO(text, newline=""), delimiter=separator, **dialect))
+
+
+def usual_width(text: str, separator: str) -> int:
+    widths = Counter(len(row) for row in split_rows(text, separator)[:1000] if any(row))
+    return max(widths, key=lambda width: (widths[width], width), default=1)
+
+
+def declared_separator(text: str) -> str | None:
+    """From a first line such as `sep=;`, which Excel obeys."""
+    found = re.match(r'(?i)"?sep=([^\w"\r\n])"?[,;\t]*[\r\n]', text)
+    return found[1] if found and found[1].isascii() else None
+
+
+def refuse_other_text(text: str) -> None:
+    for pattern, what in _NOT_TABLES:
+        if re.match(pattern, text):
+            raise CartStudioError(
+                f"The file is {what}, not a table; open it in a spreadsheet and save it as xlsx or CSV."
+            )
+
+
+def find_separator(text: str) -> str:
+    """`text` is the top of the file. A single column is said to be separated by tabs."""
+    lines = [line for line in text.splitlines()[:1000] if line.strip()]
+    if (
+        lines
+        and all(re.fullmatch(r"-?[\d.]+(,\d+)?", line) for line in lines[1:])
+        and "," not in lines[0]
+    ):
+        return "\t"  # one column with decimal commas
+    widths = {mark: _width_of_table(text, mark) for mark in ",;\t|" if mark in text}
+    candidates = [mark for mark, width in widths.items() if width > 1]
+    if len(candidates) == 1:
+        return candidates[0]
+    if not candidates:
+        return " " if _is_spaced(lines) else "\t"
+    import clevercsv
+
+    # Titles and notes would only mislead it.
+    telling = [line for line in lines if any(mark in line for mark in candidates)]
+    dialect = clevercsv.Sniffer().sniff(
+        "\n".join(telling)[:_SNIFFED_CHARACTERS], delimiters=candidates
+    )
+    sniffed = dialect.delimiter if dialect else None
+    return sniffed if sniffed in candidates else max(candidates, key=widths.__getitem__)
+
+
+def _width_of_table(text: str, mark: str) -> int:
+    """The fields in the widest row, or 1 if `mark` splits too few rows to be the separator."""
+    widths = [len(row) for row in split_rows(text[: 4 * _SNIFFED_CHARACTERS], mark) if row]
+    split = sum(width > 1 for width in widths)
+    first_or_most = widths[:1] != [1] or 2 * split >= len(widths) or split >= 20
+    return max(widths, default=1) if first_or_most else 1
+
+
+def _is_spaced(lines: list[str]) -> bool:
+    """Spaces separate only where every row has as many parts, and the last has a number."""
+    rows = [split_rows(" ".join(line.split()), " ")[0] for line in lines[:100]]
+    if len(rows) < 3 or len({len(row) for row in rows[1:-1]}) > 1:
+        return False
+    has_number = any(re.fullmatch(r"-?[\d.]+", part) for part in rows[1])
+    return has_number and len(rows[0]) > 1 and len(rows[1]) - len(rows[0]) in (0, 1)

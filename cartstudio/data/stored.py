@@ -1,0 +1,164 @@
+"""Formats that store a table as such, with its headings apart: Parquet, SPSS, Stata and SAS."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cartstudio.data import limits
+from cartstudio.data.cells import MOMENT, TEXT, Cells, Indices, as_text, cell_text, trimmed
+from cartstudio.data.grid import Grid, take
+from cartstudio.errors import CartStudioError
+from cartstudio.progress import Progress
+
+_BATCH_CELLS = 2_000_000
+_LONGEST_NUMBER = 10**15
+
+
+class StoredGrid(Grid):
+    def __init__(self, table: pa.Table, labels: Mapping[str, Mapping[Any, str]]) -> None:
+        self.height, self.width, self.headings = (
+            table.num_rows,
+            table.num_columns,
+            table.column_names,
+        )
+        self._columns = table.columns
+        self._labels = [labels.get(name) for name in table.column_names]
+
+    def filled_rows(self) -> Indices:
+        return np.arange(self.height)
+
+    def cells(self, column: int, rows: Indices) -> Cells:
+        cells = _plain(take(self._columns[column], rows)).combine_chunks()
+        labels = self._labels[column]
+        if not labels:
+            return cells
+        texts = pa.array([label or None for label in labels.values()], TEXT)
+        keys = [key if isinstance(key, str) else cell_text(key) for key in labels]
+        labelled = texts.take(pc.index_in(as_text(cells), pa.array(keys, TEXT)))
+        return cells if labelled.null_count == len(cells) else pc.coalesce(labelled, as_text(cells))
+
+    def untouched(self, column: int, rows: Indices) -> "pd.Series":
+        if self._labels[column]:
+            return pd.Series(trimmed(as_text(self.cells(column, rows))), dtype="str")
+        values = take(self._columns[column], rows)
+        exact = pa.types.is_integer(values.type) and values.null_count
+        series: pd.Series = values.to_pandas(types_mapper=pd.ArrowDtype if exact else None)
+        return series
+
+    def forget(self, column: int) -> None:
+        self._columns[column] = None
+
+
+def _plain(values: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Any Arrow type as text, numbers or moments."""
+    kind, types = values.type, pa.types
+    if types.is_dictionary(kind):
+        return _plain(values.cast(kind.value_type))
+    if types.is_timestamp(kind) or types.is_date(kind):
+        local = pc.local_timestamp(values) if getattr(kind, "tz", None) else values
+        return local.cast(MOMENT, safe=False)
+    if types.is_integer(kind) or types.is_decimal(kind) or types.is_floating(kind):
+        if types.is_decimal(kind):
+            values = values.cast(TEXT)  # by way of text, 0.1 becomes the float nearest to it
+        numbers = values.cast(pa.float64(), safe=False)
+        whole = types.is_integer(kind) or getattr(kind, "scale", None) == 0
+        if whole and (pc.max(pc.abs(numbers)).as_py() or 0) >= _LONGEST_NUMBER:
+            return values.cast(TEXT)
+        return (
+            pc.if_else(pc.is_nan(numbers), None, numbers)
+            if pc.any(pc.is_nan(numbers)).as_py()
+            else numbers
+        )
+    if types.is_boolean(kind):
+        return pc.utf8_upper(values.cast(TEXT))
+    if types.is_time(kind):
+        return pc.replace_substring_regex(values.cast(TEXT), r"\.0+$", "")
+    if not types.is_duration(kind):
+        try:
+            return values.cast(TEXT)
+        except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+            pass
+    texts = [None if value is None else str(value) for value in values.to_pylist()]
+    return pa.chunked_array([pa.array(texts, TEXT)])
+
+
+def read_parquet(path: Path, progress: Progress, most_rows: int | None) -> StoredGrid:
+    import pyarrow.parquet
+
+    try:
+        with path.open("rb") as stream:
+            file = pyarrow.parquet.ParquetFile(stream, pre_buffer=False)
+            rows, schema = file.metadata.num_rows, file.schema_arrow
+            limits.check_size(rows, len(schema))
+            size = most_rows or max(_BATCH_CELLS // max(len(schema), 1), 1)
+            batches = []
+            for batch in file.iter_batches(size, use_threads=False):
+                batches.append(batch)
+                progress.report("Reading the file", min(len(batches) * size / max(rows, 1), 1))
+                if most_rows:
+                    break
+            table = pa.Table.from_batches(batches, schema)
+    except MemoryError:
+        raise
+    except (pa.ArrowException, OSError, ValueError):
+        raise CartStudioError("The Parquet file is damaged or cut short.") from None
+    # pandas saves its row labels as a column of this name.
+    return StoredGrid(table.drop_columns({"__index_level_0__"} & set(table.column_names)), {})
+
+
+def read_statistics(
+    path: Path, program: str, progress: Progress, most_rows: int | None
+) -> StoredGrid:
+    import pyreadstat
+
+    read = {
+        "SPSS": pyreadstat.read_sav,
+        "Stata": pyreadstat.read_dta,
+        "SAS": pyreadstat.read_sas7bdat,
+        "SAS transport": pyreadstat.read_xport,
+    }[program]
+    # SAS keeps value labels in a file of their own.
+    catalogs = [path.with_suffix(".sas7bcat"), path.with_name("formats.sas7bcat")]
+    catalog = next((each for each in catalogs if program == "SAS" and each.is_file()), None)
+    try:
+        with _Watched(path, progress) as stream:
+            _, about = read(stream, metadataonly=True, output_format="dict")
+            limits.check_size(about.number_rows or 0, about.number_columns or 0)
+            stream.seek(0)
+            columns, about = read(stream, row_limit=most_rows or 0, output_format="dict")
+        labels = dict(about.variable_value_labels)
+        if catalog:
+            formats = pyreadstat.read_sas7bcat(catalog)[1].value_labels
+            labels = {name: formats.get(key, {}) for name, key in about.variable_to_label.items()}
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError, OverflowError):
+        progress.check()
+        raise CartStudioError(f"The {program} file is damaged or cut short.") from None
+    progress.check()
+    arrays = {}
+    for name in list(columns):
+        progress.check()
+        arrays[name] = pa.array(columns.pop(name), from_pandas=True)
+    return StoredGrid(pa.table(arrays), labels)
+
+
+class _Watched:
+    """A file that reports progress as pyreadstat reads it, which also lets other threads run."""
+
+    def __init__(self, path: Path, progress: Progress) -> None:
+        self._file, self._size, self._progress = path.open("rb"), path.stat().st_size, progress
+        self.seek, self.tell = self._file.seek, self._file.tell
+
+    def __enter__(self) -> "_Watched":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._file.close()
+
+    def read(self, size: int = -1) -> bytes:
+        self._progress.report("Reading the file", min(self._file.tell() / self._size, 1))
+        return self._file.read(size)
