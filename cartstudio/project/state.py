@@ -3,10 +3,11 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 
 from cartstudio import words
 from cartstudio.data.checkup import Finding, check_up
-from cartstudio.data.table import Table
+from cartstudio.data.table import Reading, Table
 from cartstudio.progress import Progress
 from cartstudio.tree.dataset import Dataset, find_columns
 from cartstudio.tree.fitting import fit
@@ -60,12 +61,22 @@ class Growth:
 
 
 @dataclass(frozen=True, eq=False)
+class Origin:
+    """What a tree keeps of its recipe when it is saved without its rows."""
+
+    name: str = ""
+    settings: Settings = field(default_factory=Settings)
+    readings: Mapping[str, Reading] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
 class Project:
     tree: Tree
     growth: Growth | None  # None for a tree that was saved without its rows
     step: int = 0  # the size that the tree has, or had before it was edited
     is_edited: bool = False
     saved_score: Score | None = None  # stands in for the rows that a tree-only file lacks
+    origin: Origin = field(default_factory=Origin)  # stands in for its recipe
 
     @classmethod
     def of(cls, growth: Growth, step: int | None = None) -> "Project":
@@ -80,6 +91,25 @@ class Project:
         return replace(
             self, growth=replace(self.growth, recipe=replace(self.growth.recipe, test=test))
         )
+
+    @property
+    def source_name(self) -> str:
+        return self.growth.recipe.table.name if self.growth else self.origin.name
+
+    @property
+    def settings(self) -> Settings:
+        return self.growth.recipe.settings if self.growth else self.origin.settings
+
+    @property
+    def readings(self) -> Mapping[str, Reading]:
+        """How each column was read, for reading other files the same way."""
+        return self.growth.recipe.table.readings if self.growth else self.origin.readings
+
+    @property
+    def inputs(self) -> tuple[Path, ...]:
+        """The files that no output may replace."""
+        tables = (self.growth.recipe.table, self.growth.recipe.test) if self.growth else ()
+        return tuple(table.path for table in tables if table and table.path)
 
     def prepared(self) -> "Project":
         """Work out now, on a worker thread, what the views will ask for."""
