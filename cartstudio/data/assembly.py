@@ -47,7 +47,8 @@ def assemble(
     )
     others = {name: column.reading for name, column in evidence.items()}
     numbers = (layout.rows + 1).astype(np.int32)
-    context = Context(options, numbers, grid.found.separator, trained or {})
+    marks = {name: grid.decimal_marks.get(at) for name, at in wanted.items()}
+    context = Context(options, numbers, grid.found.separator, trained or {}, marks)
     typed = type_columns(list(wanted), cells_of, context, progress, others)
     readings = {name: column.reading for name, column in typed.items()}
     header_row = 0 if layout.header is None else layout.header + 1

@@ -31,11 +31,23 @@ def trimmed(text: Cells) -> Cells:
 
 
 def as_mask(flags: Cells) -> Mask:
-    return np.array(flags.fill_null(False) if flags.null_count else flags, dtype=bool)
+    known = flags.fill_null(False) if flags.null_count else flags
+    return np.asarray(known.to_numpy(zero_copy_only=False), dtype=bool)
 
 
 def matches(text: Cells, pattern: str) -> Mask:
     return as_mask(pc.match_substring_regex(text, pattern))
+
+
+def raw_bytes(text: Cells) -> tuple[NDArray[np.uint8], Indices]:
+    """All the texts end to end, and where each starts. Far quicker to search than each in turn."""
+    _, offsets, data = text.buffers()
+    starts = np.frombuffer(offsets, np.int64, len(text) + 1, 8 * text.offset)
+    return np.frombuffer(data or b"", np.uint8)[starts[0] : starts[-1]], starts - starts[0]
+
+
+def has_byte(text: Cells, byte: bytes) -> bool:
+    return len(text) > 0 and bool((raw_bytes(text)[0] == ord(byte)).any())
 
 
 def is_blank(cells: Cells) -> Mask:
@@ -45,7 +57,7 @@ def is_blank(cells: Cells) -> Mask:
 
 
 def as_floats(cells: Cells) -> Floats:
-    """NaN where blank. The array is numpy's own, so that Arrow's memory can be given back."""
+    """NaN where blank. The array is numpy's own, so it can be written to."""
     return np.array(cells.cast(pa.float64()).to_numpy(zero_copy_only=False), dtype=np.float64)
 
 

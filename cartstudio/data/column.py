@@ -29,6 +29,8 @@ class Context:
     row_numbers: Indices
     separator: str | None
     trained: Mapping[str, Reading] = field(default_factory=dict)
+    # Of the columns that were text in the file, but come to be typed as numbers already.
+    decimal_marks: Mapping[str, DecimalMark | None] = field(default_factory=dict)
     # What the file's other columns show:
     decimal: DecimalMark | None = None
     date_order: DateOrder | None = None
@@ -37,7 +39,7 @@ class Context:
 
 @dataclass(frozen=True)
 class Typed:
-    values: "NDArray[Any] | pd.Categorical[str]"
+    values: "NDArray[Any] | pd.Categorical[Any]"
     reading: Reading
     notices: tuple[Notice, ...]
     original: Cells | None  # the text, if `values` cannot stand in for it
@@ -99,7 +101,7 @@ class Column:
             self.note(f"In {self.label}, read as blank: {self.examples(markers)}.", label, remedy)
 
     def typed(
-        self, values: "NDArray[Any] | pd.Categorical[str]", reading: Reading, keep_text: bool
+        self, values: "NDArray[Any] | pd.Categorical[Any]", reading: Reading, keep_text: bool
     ) -> Typed:
         original = self.cells if keep_text or self.unsure else None
         return Typed(values, reading, tuple(self._notices), original, self.unsure)

@@ -7,6 +7,7 @@ from math import nan
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from cartstudio.data.cells import (
     MOMENT,
@@ -126,8 +127,7 @@ def _day(year: str, month: str, day: str) -> float:
 def moments_from_numbers(numbers: Floats) -> Floats:
     """A spreadsheet's count of days (45385), or a date run together (20240403); else NaN."""
     counted = (numbers >= 10_000) & (numbers < 73_051)  # from 1927 to the end of 2099
-    moments = np.where(counted, numbers, nan)
-    moments = np.round((moments - _SPREADSHEET_1970) * 86_400) * 1e6
+    moments: Floats = np.round((np.where(counted, numbers, nan) - _SPREADSHEET_1970) * 86_400) * 1e6
     packed = (numbers > 19e6) & (numbers < 21e6) & (numbers == np.floor(numbers))
     values, places = np.unique(numbers[packed], return_inverse=True)
     days = [_day(text[:4], text[4:6], text[6:8]) for text in map(str, values)]
@@ -135,5 +135,5 @@ def moments_from_numbers(numbers: Floats) -> Floats:
     return moments
 
 
-def as_datetimes(moments: Floats) -> "np.typing.NDArray[np.datetime64]":
+def as_datetimes(moments: Floats) -> NDArray[np.datetime64]:
     return moments.astype("datetime64[us]")

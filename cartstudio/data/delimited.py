@@ -2,180 +2,136 @@
 
 import io
 import re
-from collections.abc import Iterator
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
 
 from cartstudio.data import limits
-from cartstudio.data.cells import TEXT, Cells, Indices, as_mask
+from cartstudio.data.blocks import Block, Splitter
+from cartstudio.data.cells import (
+    TEXT,
+    Cells,
+    Indices,
+    Mask,
+    as_mask,
+    as_text,
+    has_byte,
+    is_blank,
+    is_text,
+)
 from cartstudio.data.decoding import Decoder
 from cartstudio.data.grid import Grid, Layout, take
+from cartstudio.data.number_text import cast_bare, plain_numbers, worth_keeping
 from cartstudio.data.phrases import quoted, rows_named
-from cartstudio.data.separators import (
-    declared_separator,
-    find_separator,
-    refuse_other_text,
-    split_rows,
-    usual_width,
-)
-from cartstudio.data.table import ImportOptions, Notice
+from cartstudio.data.separators import USABLE, declared_separator, find_separator, refuse_other_text
+from cartstudio.data.table import DecimalMark, ImportOptions, Notice
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
 
 _TOP_BYTES = 1 << 18
 _BLOCK_BYTES = 1 << 22
-# A row of our own ends every block. If it does not come back, a quotation was still open.
-_LAST_ROW = "\x03end"
+_LARGE_FILE_BYTES = 1 << 23
 
 
 class TextGrid(Grid):
-    """Arrow splits the rows that have the usual number of fields, and `csv` the odd ones."""
+    """In a large file, plain numbers are converted as they come, unless all text is to be kept."""
 
     def __init__(
-        self, stream: BinaryIO, options: ImportOptions, progress: Progress, most_rows: int | None
+        self,
+        stream: BinaryIO,
+        options: ImportOptions,
+        progress: Progress,
+        most_rows: int | None = None,
+        keep_text: bool = False,
     ) -> None:
         size = stream.seek(0, io.SEEK_END)
         stream.seek(0)
         limits.check_bytes(size, limits.MOST_TEXT_BYTES, "The file")
         self._decoder = Decoder(stream, options.encoding)
         top = self._decoder.read(_TOP_BYTES)
-        self._choose_dialect(top.decode(), options.separator)
+        self._splitter = self._choose_splitter(top.decode(), options.separator)
+        self._usual = self._splitter.width
         limits.check_size(0, self._usual)
         if most_rows is None:
-            _refuse_too_many_rows(
-                stream, size / max(stream.tell(), 1) * top.count(b"\n"), self._usual
-            )
+            likely_rows = size / max(stream.tell(), 1) * top.count(b"\n")
+            _refuse_too_many_rows(stream, likely_rows, self._usual)
 
         self.height = 0
         self._chunks: list[list[Cells]] = [[] for _ in range(self._usual)]
-        self._odd: dict[int, list[str]] = {}
-        self._ends_mid_line = False
-        for _ in self._read_blocks(top):
-            progress.report("Reading the file", stream.tell() / max(size, 1))
-            limits.check_size(self.height - 1, self._usual)
-            if most_rows is not None and self.height > most_rows and stream.tell() < size:
+        self._starts = [0]
+        self._overflow: dict[int, list[str]] = {}
+        fields: list[Indices] = [np.zeros(0, dtype=np.int32)]
+        step = _TOP_BYTES if most_rows else max(_BLOCK_BYTES, min(4000 * self._usual, 1 << 23))
+        for number, block in enumerate(
+            self._splitter.blocks(top, lambda: self._decoder.read(step))
+        ):
+            progress.report("Reading the file", stream.tell() / size)
+            self._add(block)
+            fields.append(block.fields)
+            if most_rows is not None and self.height > most_rows and number:
                 self.whole = False
                 break
-        self._index_odd_rows()
-        self.found = ImportOptions(separator=self._separator, encoding=self._decoder.encoding)
+            if number == 1 and size > _LARGE_FILE_BYTES and not keep_text:
+                self._splitter.numeric = _numeric_columns(block)
+        self._fields = np.concatenate(fields)
+        self.width = int(self._fields.max(initial=0))
+        limits.check_size(0, self.width)
+        self.decimal_marks = self._splitter.numeric
+        self.found = ImportOptions(
+            separator=self._splitter.separator, encoding=self._decoder.encoding
+        )
 
-    def _choose_dialect(self, top: str, separator: str | None) -> None:
+    def _choose_splitter(self, top: str, separator: str | None) -> Splitter:
         if separator is None:
             refuse_other_text(top)
-        elif len(separator.encode()) != 1 or separator in '"\r\n\0':
+        elif not re.fullmatch(USABLE, separator):
             raise CartStudioError(f"{quoted(separator)} cannot be used as a separator.")
         declared = declared_separator(top)
         self.first_row = int(declared is not None)
-        self._separator = separator or declared or find_separator(top)
-        self._usual = usual_width(self._tidied(top.encode()).decode(), self._separator)
-        self._spaced_quotes = f'{self._separator} "' in top
+        return Splitter(top, separator or declared or find_separator(top))
 
-    def _tidied(self, block: bytes) -> bytes:
-        if self._separator != " ":
-            return block
-        return re.sub(rb'("[^"\n]*")|^ +| +(?=\r?$)|(?<= ) +', rb"\1", block, flags=re.MULTILINE)
+    def _add(self, block: Block) -> None:
+        for chunks, cells in zip(self._chunks, block.columns, strict=True):
+            chunks.append(cells)
+        self._overflow.update((self.height + row, rest) for row, rest in block.overflow.items())
+        self.height += len(block.fields)
+        self._starts.append(self.height)
+        limits.check_size(self.height - 1, self._usual)
 
-    def _read_blocks(self, pending: bytes) -> Iterator[None]:
-        while pending:
-            for cut in _places_to_cut(pending):
-                if self._add_rows(pending[:cut]):
-                    pending = pending[cut:]
-                    yield
-                    break
-            more = self._decoder.read(max(_BLOCK_BYTES, 4000 * self._usual))
-            if len(pending) > limits.MOST_ROW_BYTES and b'"' not in pending:
-                raise CartStudioError("The file is not a table: it has a line of over 16 MB.")
-            if pending and (not more or len(pending) > limits.MOST_ROW_BYTES):
-                self._ends_mid_line = not pending.endswith((b"\n", b"\r"))
-                if more or not self._add_rows(pending + b"\n" * self._ends_mid_line):
-                    raise CartStudioError(
-                        f"A quotation mark in row {self._open_row} is never closed, so the file "
-                        "is cut short or the mark is a slip."
-                    )
-                pending = b""
-                yield
-            pending += more
+    def _parts(self, column: int, rows: Indices) -> list[Cells]:
+        if not len(rows):
+            return [pa.array([], TEXT)]
+        if column >= self._usual:
+            return [self._overflowing(column, rows)]
+        bounds = np.searchsorted(rows, self._starts).tolist()
+        return [
+            take(chunk, rows[low:high], start)
+            for chunk, start, low, high in zip(
+                self._chunks[column], self._starts, bounds, bounds[1:], strict=False
+            )
+            if low < high
+        ]
 
-    def _add_rows(self, block: bytes) -> bool:
-        """False, and nothing is added, if the block ends inside a quotation."""
-        odd: dict[int, str] = {}
-
-        def set_apart(row: Any) -> str:
-            odd[self.height + row.number - 1] = row.text
-            return "skip"
-
-        names = [str(number) for number in range(self._usual)]
-        block = self._tidied(block) + (_LAST_ROW + self._separator * (self._usual - 1)).encode()
-        table = pyarrow.csv.read_csv(
-            pa.BufferReader(block),
-            pyarrow.csv.ReadOptions(
-                use_threads=False, block_size=len(block) + 1, column_names=names
-            ),
-            pyarrow.csv.ParseOptions(
-                delimiter=self._separator,
-                newlines_in_values=True,
-                ignore_empty_lines=False,
-                invalid_row_handler=set_apart,
-            ),
-            pyarrow.csv.ConvertOptions(
-                check_utf8=False,
-                column_types=dict.fromkeys(names, pa.string()),
-                null_values=[""],
-                strings_can_be_null=True,
-            ),
-        )
-        rows = table.num_rows + len(odd)
-        self._open_row = self.height + rows
-        if self._open_row - 1 in odd or table.column(0)[-1].as_py() != _LAST_ROW:
-            return False
-        for chunks, column in zip(
-            self._chunks, table.slice(0, table.num_rows - 1).columns, strict=True
-        ):
-            chunks.extend(column.chunks)
-        self._odd.update((row, self._split_odd(text)) for row, text in odd.items())
-        self.height += rows - 1
-        return True
-
-    def _split_odd(self, text: str) -> list[str]:
-        """A row that seems too long may have a space before its quotes, or backslashes."""
-        fields = next(iter(split_rows(text, self._separator)), [])
-        if len(fields) > self._usual:
-            for dialect in ({"skipinitialspace": True}, {"escapechar": "\\"}):
-                other = next(iter(split_rows(text, self._separator, **dialect)), [])
-                if len(other) == self._usual:
-                    return other
-        return fields
-
-    def _index_odd_rows(self) -> None:
-        self._odd_rows = np.fromiter(self._odd, np.intp, len(self._odd))
-        self._fields = np.full(self.height, self._usual, dtype=np.int32)
-        self._fields[self._odd_rows] = [len(fields) for fields in self._odd.values()]
-        self.width = int(self._fields.max(initial=0))
-        limits.check_size(0, self.width)
-        self._is_odd = np.zeros(self.height, dtype=bool)
-        self._is_odd[self._odd_rows] = True
-        self._place = np.cumsum(~self._is_odd, dtype=np.int32) - 1  # among the usual rows
+    def blank(self, column: int, rows: Indices) -> Mask:
+        return np.concatenate([is_blank(part) for part in self._parts(column, rows)])
 
     def cells(self, column: int, rows: Indices) -> Cells:
-        odd = self._is_odd[rows] if self._odd else np.zeros(0, dtype=bool)
-        places = self._place[rows[~odd] if odd.any() else rows] if self._odd else rows
-        if column < self._usual:
-            cells = _gathered(self._chunks[column], places)
-        else:
-            cells = pa.nulls(len(places), TEXT)
-        if odd.any():
-            lists = (self._odd[row] for row in rows[odd].tolist())
-            extra = [(fields[column] or None) if column < len(fields) else None for fields in lists]
-            order = np.where(odd, len(cells) + np.cumsum(odd), np.cumsum(~odd)) - 1
-            cells = pa.concat_arrays([cells, pa.array(extra, TEXT)]).take(order)
-        if self._spaced_quotes:
-            cells = pc.replace_substring_regex(cells, '^ +"(.*)"$', r"\1")
-        return cells
+        parts = self._parts(column, rows)
+        if not all(map(is_text, parts)):
+            mark = self.decimal_marks[column]
+            numbers = [cast_bare(part, mark) if is_text(part) else part for part in parts]
+            parts = list(map(as_text, parts)) if any(each is None for each in numbers) else numbers
+        return parts[0] if len(parts) == 1 else pa.concat_arrays(parts)
+
+    def _overflowing(self, column: int, rows: Indices) -> Cells:
+        reaching = self._fields[rows] > column
+        texts = [
+            self._overflow[row][column - self._usual] or None for row in rows[reaching].tolist()
+        ]
+        return pa.array(texts, TEXT).take(pa.array(np.cumsum(reaching) - 1, mask=~reaching))
 
     def untouched(self, column: int, rows: Indices) -> "pd.Series":
         return pd.Series(self.cells(column, rows), dtype="str")
@@ -186,35 +142,36 @@ class TextGrid(Grid):
 
     def heading_shift(self, header: int, rows: Indices) -> int:
         """R writes no heading over its row names, not even an empty one."""
-        if not len(rows) or (self._fields[rows] != self._fields[header] + 1).any():
+        top = rows[:1000]
+        if not len(top) or (self._fields[top] != self._fields[header] + 1).any():
             return 0
-        names, last = (self.cells(at, rows[:1000]) for at in (0, int(self._fields[header])))
-        return int(last.null_count < len(last) and len(names.unique()) == len(names) > 1)
+        names, last = self.cells(0, top), self.cells(int(self._fields[header]), top)
+        return int(not is_blank(last).all() and len(names.unique()) == len(names) > 1)
 
     def width_from(self, header: int | None, rows: Indices) -> int:
         """Refuses a row with more fields than the header, as its values would be out of place."""
-        width = self._usual
+        width, model = self._usual, "the other lines have"
         if header is not None:
             width = int(self._fields[header]) + self.heading_shift(header, rows)
+            model = "the header has"
         long = rows[self._fields[rows] > width]
         spilled = np.zeros(len(long), dtype=bool)
         for column in range(width, int(self._fields[long].max(initial=0))):
-            spilled |= as_mask(pc.not_equal(pc.utf8_trim_whitespace(self.cells(column, long)), ""))
+            spilled |= ~is_blank(self.cells(column, long))
             if spilled[0]:
                 break
         if spilled.any():
             row = int(long[spilled][0])
             raise CartStudioError(
-                f"Line {self._line_of(row)} has {self._fields[row]} fields where "
-                f"{'the other lines have' if header is None else 'the header has'} {width}, "
-                f"perhaps because a value holds {quoted(self._separator) if self._separator.strip() else 'the separator'} without quotes around it."
+                f"Line {self._line_of(row)} has {self._fields[row]} fields where {model} {width}, "
+                "perhaps because a value has the separator in it and no quotes around it."
             )
         return width
 
     def _line_of(self, row: int) -> int:
-        above = np.arange(row)
-        breaks = (pc.count_substring(self.cells(at, above), "\n") for at in range(self._usual))
-        return row + 1 + sum(pc.sum(count).as_py() or 0 for count in breaks)
+        above = (self.cells(at, np.arange(row)) for at in range(self._usual))
+        breaks = (pc.sum(pc.count_substring(cells, "\n")) for cells in above if is_text(cells))
+        return row + 1 + sum(count.as_py() or 0 for count in breaks)
 
     def review(self, layout: Layout, options: ImportOptions) -> list[Notice]:
         rows, fields = layout.rows, self._fields[layout.rows]
@@ -222,7 +179,7 @@ class TextGrid(Grid):
         usual = self._usual if layout.header is None else self._fields[layout.header]
         long = rows[fields > max(usual, self._usual)]
         texts = []
-        if self._ends_mid_line and len(short) and short[-1] == self.height - 1:
+        if self._splitter.ends_mid_line and len(short) and short[-1] == self.height - 1:
             texts.append(
                 f"The file may be cut short: it stops in the middle of row {self.height}, whose "
                 "missing fields were read as blanks."
@@ -230,7 +187,7 @@ class TextGrid(Grid):
             short = short[:-1]
         if len(short):
             texts.append(
-                f"Fields are missing from the end of {rows_named(short + 1)}, and were read as blanks."
+                f"Fields missing from the end of {rows_named(short + 1)} were read as blanks."
             )
         if len(long):
             texts.append(f"An extra, empty field was ignored at the end of {rows_named(long + 1)}.")
@@ -243,41 +200,26 @@ class TextGrid(Grid):
 
     def _rows_holding_rows(self, rows: Indices) -> Indices:
         found: list[int] = []
+        gaps, separator = self._usual - 1, self._splitter.separator
         for column, chunks in enumerate(self._chunks):
-            text = pa.chunked_array(chunks, pa.string())
-            if self._usual < 3 or (pc.max(pc.binary_length(text)).as_py() or 0) < 2 * self._usual:
+            if gaps < 2 or not any(is_text(chunk) and has_byte(chunk, b"\n") for chunk in chunks):
                 continue
-            cells = self.cells(column, rows)
-            broken = np.flatnonzero(as_mask(pc.match_substring(cells, "\n")))[:1000]
+            cells = as_text(self.cells(column, rows))
+            crowded = pc.greater_equal(pc.count_substring(cells, separator), gaps)
+            broken = np.flatnonzero(as_mask(crowded) & as_mask(pc.match_substring(cells, "\n")))
             for row, cell in zip(rows[broken], cells.take(broken).to_pylist(), strict=True):
-                marks = [line.count(self._separator) for line in cell.split("\n")]
-                if marks[0] == self._usual - 1 - column and sum(marks) >= self._usual - 1:
-                    found += [row] * all(count == self._usual - 1 for count in marks[1:-1])
+                first, *middle, _ = (line.count(separator) for line in cell.split("\n"))
+                if first == gaps - column and set(middle) <= {gaps}:
+                    found.append(row)
         return np.unique(np.array(found, dtype=np.intp))
 
 
-def _gathered(chunks: list[Cells], places: Indices) -> Cells:
-    if not len(places):
-        return pa.array([], TEXT)
-    span = pa.chunked_array(chunks).slice(places[0], places[-1] - places[0] + 1)
-    if len(places) < len(span):
-        span = take(span, places - places[0])
-    return span.cast(TEXT).combine_chunks()
-
-
-def _places_to_cut(block: bytes) -> Iterator[int]:
-    """The last line end and, should that be inside a quotation, the last one before it opened."""
-    end = b"\n" if b"\n" in block else b"\r"
-    cut = block.rfind(end, 0, len(block) - (end == b"\r")) + 1
-    if cut:
-        yield cut
-    quotes = 0
-    while cut and quotes % 2 == 0:
-        quote = block.rfind(b'"', 0, cut)
-        line = block.rfind(end, 0, max(quote, 0)) + 1
-        quotes, cut = quotes + block.count(b'"', line, cut), line
-    if cut:
-        yield cut
+def _numeric_columns(block: Block) -> dict[int, DecimalMark | None]:
+    found = {}
+    for at, text in enumerate(block.columns):
+        if (plain := plain_numbers(text)) and not worth_keeping(text, plain[0]):
+            found[at] = plain[1]
+    return found
 
 
 def _refuse_too_many_rows(stream: BinaryIO, likely_rows: float, width: int) -> None:

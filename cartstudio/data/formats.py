@@ -36,7 +36,11 @@ _NOT_TABLES = {
 
 
 def open_grid(
-    path: Path, options: ImportOptions, progress: Progress, most_rows: int | None = None
+    path: Path,
+    options: ImportOptions,
+    progress: Progress,
+    most_rows: int | None = None,
+    keep_text: bool = False,
 ) -> Grid:
     with path.open("rb") as stream:
         start = stream.read(32)
@@ -56,7 +60,7 @@ def open_grid(
             program = "Stata"  # before version 13 there was no signature
         if program:
             return read_statistics(path, program, progress, most_rows)
-        return TextGrid(stream, options, progress, most_rows)
+        return TextGrid(stream, options, progress, most_rows, keep_text)
 
 
 def _check_archive(path: Path) -> None:

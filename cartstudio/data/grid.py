@@ -1,14 +1,14 @@
 """A file's cells by row and column, before the table in them is found."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
-from cartstudio.data.cells import Cells, Indices, is_blank
-from cartstudio.data.table import ImportOptions, Notice
+from cartstudio.data.cells import Cells, Indices, Mask, is_blank
+from cartstudio.data.table import DecimalMark, ImportOptions, Notice
 
 
 @dataclass
@@ -27,6 +27,7 @@ class Grid(ABC):
     found = ImportOptions()  # the sheet, separator and encoding that were used
     sheets: tuple[str, ...] = ()
     headings: Sequence[str] | None = None  # in formats that store them apart from the cells
+    decimal_marks: Mapping[int, DecimalMark | None] = {}  # of text that is numbers already
     first_row = 0  # any above are instructions to the reader
     whole = True  # False if only the top was read, for a preview
 
@@ -58,18 +59,21 @@ class Grid(ABC):
         """How many columns to the right of its place in the header each heading belongs."""
         return 0
 
+    def blank(self, column: int, rows: Indices) -> Mask:
+        return is_blank(self.cells(column, rows))
+
     def filled_rows(self) -> Indices:
         blank: Indices = np.arange(self.first_row, self.height)
-        filled = np.arange(self.height) >= self.first_row
+        filled = np.ones(self.height, dtype=bool)
         for column in range(self.width):
             if len(blank):
-                blank = blank[is_blank(self.cells(column, blank))]
-        filled[blank] = False
+                blank = blank[self.blank(column, blank)]
+        filled[blank] = filled[: self.first_row] = False
         return np.flatnonzero(filled)
 
 
-def take(cells: Cells, rows: Indices) -> Cells:
-    """Without a copy where the rows, which ascend, have no gap."""
+def take(cells: Cells, rows: Indices, start: int = 0) -> Cells:
+    """From cells that begin at row `start`. There is no copy if the rows have no gap."""
     if len(rows) and rows[-1] - rows[0] == len(rows) - 1:
-        return cells.slice(int(rows[0]), len(rows))
-    return cells.take(rows)
+        return cells.slice(int(rows[0]) - start, len(rows))
+    return cells.take(rows - start)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from statistics import median_low
 
 from cartstudio.data.phrases import named
@@ -27,9 +27,10 @@ def find_header(
     profile = Profile(body)
     usual = median_low(map(filled, body))
     start = next(at for at, row in enumerate(rows) if 2 * filled(row) > usual)
+    varieties = [len(set(row) - {""}) for row in rows]
     for at in range(start + 1, len(rows) - 1):
         after_gap = numbers[at] > numbers[at - 1] + 1
-        if _outranks(rows, start, at, profile, after_gap):
+        if _outranks(rows, varieties, start, at, profile, after_gap):
             start = at
     below = Profile(rows[start + 1 :])
     if not _is_data(rows[start], below):
@@ -40,14 +41,17 @@ def find_header(
     return start, False
 
 
-def _variety(row: Row) -> int:
-    return len(set(row) - {""})
-
-
-def _outranks(rows: Sequence[Row], start: int, at: int, profile: Profile, after_gap: bool) -> bool:
+def _outranks(
+    rows: Sequence[Row],
+    varieties: Sequence[int],
+    start: int,
+    at: int,
+    profile: Profile,
+    after_gap: bool,
+) -> bool:
     """Whether the row `at` is the header, and all from `start` to it a preamble."""
     row = rows[at]
-    lead = _variety(row) - max(map(_variety, rows[start:at]))
+    lead = varieties[at] - max(varieties[start:at])
     fills_gaps = at == start + 1 and any(
         new and not old for old, new in zip(rows[start], row, strict=True)
     )
@@ -93,10 +97,12 @@ def _is_data(row: Row, below: Profile) -> bool:
 def column_names(
     headings: Row, above: Row | None, columns: Sequence[int]
 ) -> tuple[dict[str, int], list[Notice]]:
-    """Distinct names for `columns`. A row of group headings `above` fills gaps and tells twins apart."""
+    """Distinct names for `columns`. Group headings `above` fill gaps and tell twins apart."""
     wanted = {at: " ".join(headings[at].split()) for at in columns}
     if above:
-        groups = list(accumulate(above, lambda left, cell: cell or left))
+        groups = list(above)
+        for at in range(1, len(groups)):
+            groups[at] = groups[at] or groups[at - 1]
         grouped = {at: " ".join(f"{groups[at]} {name}".split()) for at, name in wanted.items()}
         plain_uses, grouped_uses = Counter(wanted.values()), Counter(grouped.values())
         for at, name in wanted.items():
@@ -105,7 +111,8 @@ def column_names(
                 wanted[at] = grouped[at]
     names: dict[str, int] = {}
     taken, copies = set(wanted.values()), Counter[str]()
-    empty, repeated = [], []
+    empty: list[str] = []
+    repeated: list[str] = []
     for at, heading in wanted.items():
         name = heading
         if not heading or heading in names:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cartstudio.data.cells import Indices, is_blank
+from cartstudio.data.cells import Indices
 from cartstudio.data.extra_rows import ExtraRows
 from cartstudio.data.grid import Grid, Layout
 from cartstudio.data.header import column_names, find_header
@@ -56,7 +56,8 @@ def _search(grid: Grid, rows: Indices, options: ImportOptions, expected: Collect
     if header is None and options.header_row is None:
         notices.append(
             Notice(
-                f"No header row was found, so row {start + 1} is data and the columns are numbered.",
+                f"No header row was found, so row {start + 1} is data and the columns are "
+                "numbered.",
                 remedy_label=f"Use row {start + 1} as the header",
                 remedy=replace(options, header_row=start + 1),
             )
@@ -114,7 +115,7 @@ def _used_columns(grid: Grid, rows: Indices, headings: Row, width: int, most: in
     used: list[int] = []
     for at in range(width):
         parts = (rows[:TOP_ROWS], rows[TOP_ROWS:])
-        if headings[at] or any(not is_blank(grid.cells(at, part)).all() for part in parts):
+        if headings[at] or any(not grid.blank(at, part).all() for part in parts):
             used.append(at)
         if len(used) == most:
             break

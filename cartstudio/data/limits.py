@@ -5,10 +5,10 @@ from cartstudio.errors import CartStudioError
 MOST_ROWS = 20_000_000
 MOST_COLUMNS = 10_000
 MOST_CELLS = 300_000_000
-MOST_SHEET_CELLS = 100_000_000  # a sheet is held whole, blanks included, at 32 bytes a cell
+MOST_SHEET_CELLS = 100_000_000  # calamine's own limit, blank cells included
 MOST_TEXT_BYTES = 8 * 10**9
 MOST_UNPACKED_BYTES = 2 * 10**9
-MOST_ROW_BYTES = 16 * 10**6
+MOST_ROW_BYTES = 32 * 10**6
 
 
 def check_size(rows: int, columns: int) -> None:

@@ -19,7 +19,7 @@ from cartstudio.progress import Progress
 
 
 def match_columns(wanted: Sequence[str], present: Sequence[str]) -> dict[str, str]:
-    """Wanted to present: exactly, or else whatever the case, spaces or underscores, if only one fits."""
+    """Wanted to present: exactly, or else whatever the case, spaces or underscores if one fits."""
     exact = set(wanted) & set(present)
     seeking = _by_key(name for name in wanted if name not in exact)
     offered = _by_key(name for name in present if name not in exact)
@@ -52,7 +52,7 @@ def read_like(
     file, chosen, given = Path(path).absolute(), options or ImportOptions(), dict(renames or {})
 
     def work(progress: Progress) -> tuple[Table, pd.DataFrame]:
-        grid = open_grid(file, chosen, progress)
+        grid = open_grid(file, chosen, progress, keep_text=True)
         layout = find_layout(grid, chosen, [*readings, *given.values()])
         for heading in given.values():
             if heading not in layout.columns:

@@ -1,6 +1,8 @@
 """Numbers as people write them: 1,234.50, 1 234,50 zł, (12), 7.5%."""
 
+import re
 from dataclasses import dataclass
+from itertools import filterfalse
 
 import numpy as np
 import pyarrow as pa
@@ -17,6 +19,8 @@ from cartstudio.data.cells import (
     joined,
     matches,
     narrow_digits,
+    number_text,
+    raw_bytes,
     sample,
     trimmed,
 )
@@ -43,6 +47,7 @@ _GROUPED = {
 }
 _EITHER_WAY = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
 _BARE = r"^-?\d+([.,]\d+)?([eE][-+]?\d+)?$"
+_is_either_way, _is_bare = (re.compile(each, re.ASCII).match for each in (_EITHER_WAY, _BARE))
 PADDED = r"^0\d+$"
 TOO_LONG = r"^\d{16,}$"  # past 15 digits, a float no longer tells neighbours apart
 
@@ -95,23 +100,42 @@ def _scan_dressed(text: Cells) -> tuple[Floats, Floats, Cells]:
     return ways[0], ways[1], units
 
 
-def plain_numbers(text: Cells) -> tuple[Floats, DecimalMark | None] | None:
+def plain_numbers(text: Cells) -> tuple[Cells, DecimalMark | None] | None:
     """The quick way, for a column of nothing but bare numbers that leave no room for doubt."""
-    some = sample(text)
-    if not len(some) or not matches(some, _BARE).all():
+    some = sample(text, 200).to_pylist()
+    if not some or not all(map(_is_bare, some)):
         return None
-    telling = some.filter(~matches(some, _EITHER_WAY))
-    mark: DecimalMark | None = None
-    if matches(telling, ",").any():
-        if pc.any(pc.match_substring(text, ".")).as_py():
+    telling = "".join(filterfalse(_is_either_way, some))
+    mark: DecimalMark | None = "," if "," in telling else "." if "." in telling else None
+    numbers = cast_bare(text, mark)
+    return None if numbers is None else (numbers, mark)
+
+
+def cast_bare(text: Cells, mark: DecimalMark | None) -> Cells | None:
+    """None unless all are numbers with this decimal mark or, with none, whole and not codes."""
+    if text.null_count == len(text):
+        return pa.nulls(len(text), pa.float64())
+    data, starts = raw_bytes(text)
+    if mark is None:
+        lengths = np.diff(starts)
+        padded = (data.take(starts[:-1], mode="clip") == ord("0")) & (lengths > 1)
+        if lengths.max() > 15 or padded.any() or (data == ord(".")).any():
             return None
-        mark, text = ",", pc.replace_substring(text, ",", ".")
-    elif matches(telling, r"\.").any():
-        mark = "."
-    elif matches(text, rf"\.|{PADDED}|{TOO_LONG}").any():
-        return None
+    elif mark == ",":
+        if (data == ord(".")).any():
+            return None
+        text = pc.replace_substring(text, ",", ".")
     try:
-        values = as_floats(text)
+        numbers = text.cast(pa.float64())
     except pa.ArrowInvalid:
         return None
-    return (values, mark) if np.isfinite(values).sum() == len(text) - text.null_count else None
+    finite = np.count_nonzero(np.isfinite(numbers.to_numpy(zero_copy_only=False)))
+    return numbers if finite == len(text) - text.null_count else None
+
+
+def worth_keeping(text: Cells, numbers: Cells) -> bool:
+    """Whether numbers might be wanted as categories, and were not typed as we would write them."""
+    some = sample(text, 2000)
+    if len(text) > 2000 and 2 * len(some.unique()) > len(some):
+        return False
+    return not number_text(sample(numbers, 2000)).equals(some)

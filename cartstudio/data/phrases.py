@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+import pandas as pd
+
 from cartstudio.data.cells import Indices
 from cartstudio.words import listing, shorten
 
@@ -27,6 +30,11 @@ def rows_named(numbers: Sequence[int] | Indices, most: int = 5) -> str:
     shown = [str(number) for number in numbers[: most if len(numbers) <= most else most - 1]]
     rest = [f"{len(numbers) - len(shown):,} more"] if len(numbers) > most else []
     return f"rows {listing(shown + rest)}"
+
+
+def spelled(moment: np.datetime64) -> str:
+    day = pd.Timestamp(moment)
+    return f"{day.day} {day.month_name()} {day.year}"
 
 
 def was(number: int) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from cartstudio.data.cells import Indices, as_text, trimmed
 from cartstudio.data.grid import Grid
@@ -20,6 +21,7 @@ _QUANTITY = re.compile(
 )
 
 
+@lru_cache(maxsize=8192)
 def is_quantity(text: str) -> bool:
     return len(text) < 60 and _QUANTITY.fullmatch(text) is not None
 
@@ -44,9 +46,8 @@ class Profile:
         self.texts: list[int] = []
         for at, seen in enumerate(self._seen):
             values = sum(uses for text, uses in seen.items() if is_quantity(text))
-            blanks = (
-                sum(uses for text, uses in seen.items() if is_blank_quantity(text)) if values else 0
-            )
+            others = (text for text in seen if values and not is_quantity(text))
+            blanks = sum(seen[text] for text in others if is_blank_quantity(text))
             if seen:
                 (self.quantities if 2 * values > seen.total() - blanks else self.texts).append(at)
         self.width = len(self.quantities) + len(self.texts)

@@ -1,29 +1,32 @@
-"""Whether a column of text holds numbers or dates, and under which convention."""
+"""Whether a column of text holds numbers or dates."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from cartstudio.data import markers
 from cartstudio.data.cells import (
-    Cells,
     Floats,
     Mask,
-    TwoWays,
     as_mask,
     matches,
-    number_text,
     sample,
 )
 from cartstudio.data.column import Column, Typed
+from cartstudio.data.conventions import date_order, decimal_mark
 from cartstudio.data.date_text import SHORT_YEAR, as_datetimes, moments_from_numbers, scan_dates
-from cartstudio.data.number_text import MEASURE, PADDED, TOO_LONG, Numbers, scan_numbers
-from cartstudio.data.phrases import quoted, some_quoted
-from cartstudio.data.table import DateOrder, DecimalMark, Reading
+from cartstudio.data.number_text import (
+    MEASURE,
+    PADDED,
+    TOO_LONG,
+    Numbers,
+    scan_numbers,
+    worth_keeping,
+)
+from cartstudio.data.phrases import quoted, some_quoted, spelled
+from cartstudio.data.table import Reading
 
 _DATE_HEADING = re.compile(r"(?i:(?<![a-z])(date|fecha|dob|birthday)|datum)(?![a-z])|[a-z]Date$")
 _CODE_LIKE = r"^[A-Za-z]{0,4}[-/]?\d{3,}[-/A-Za-z\d]*$"
@@ -53,7 +56,7 @@ def as_numbers(column: Column) -> Typed | None:
         if not _few_enough(column, read, strays):
             _note_mixture(column, numbers.readable, strays)
             return None
-    mark, proven = _decimal_mark(column, numbers)
+    mark, proven = decimal_mark(column, numbers)
     values = np.where(read, numbers.read(second=mark == ","), np.nan)
     _settle_units(column, numbers, values, units if forced else units[:1])
     column.note_blanks(blanks)
@@ -62,16 +65,10 @@ def as_numbers(column: Column) -> Typed | None:
     _note_strays(column, distinct.filled & ~(read | blanks | infinite), "numbers")
     reading = Reading("number", decimal=mark, proven=proven, blank_markers=_listed(column, blanks))
     by_row = distinct.by_row(values, np.nan)
-    lost = bool((distinct.filled & ~read).any()) or (not proven and numbers.doubtful.any())
-    return column.typed(by_row, reading, lost or worth_keeping(column.cells, by_row))
-
-
-def worth_keeping(text: Cells, values: Floats) -> bool:
-    """Whether numbers might be wanted as categories, and were not typed as we would write them."""
-    some = sample(text, 2000)
-    if len(text) > 2000 and 2 * len(some.unique()) > len(some):
-        return False
-    return not number_text(sample(pa.array(values, from_pandas=True), 2000)).equals(some)
+    lost = bool((distinct.filled & ~read).any()) or (not proven and bool(numbers.doubtful.any()))
+    return column.typed(
+        by_row, reading, lost or worth_keeping(column.cells, pa.array(by_row, from_pandas=True))
+    )
 
 
 def counts_days(name: str, values: Floats) -> bool:
@@ -98,20 +95,20 @@ def as_dates(column: Column, from_numbers: bool = False) -> Typed | None:
     strays = distinct.filled & ~(written | plain | blanks)
     if not forced and not (written.any() and _few_enough(column, written | plain, strays)):
         return None
-    order, proven = _date_order(column, dates)
+    order, proven = date_order(column, dates)
     moments = as_datetimes(np.where(plain, counted, dates.read(second=order == "month-first")))
     if plain.any():
         how = "mixes dates with plain numbers" if written.any() else "holds plain numbers"
         column.note(
             f"{column.label} {how}, which were read as dates: {column.first_example(plain)} "
-            f"became {_spelled(moments[plain][0])}.",
+            f"became {spelled(moments[plain][0])}.",
             "Read as numbers",
             column.choosing(kind="number"),
         )
     if (short := written & matches(distinct.text, SHORT_YEAR)).any():
         column.note(
             f"{column.label} has years of two digits: {column.first_example(short)} was read as "
-            f"{_spelled(moments[short][0])}."
+            f"{spelled(moments[short][0])}."
         )
     column.note_blanks(blanks)
     _note_strays(column, strays, "dates")
@@ -191,7 +188,8 @@ def _note_mixture(column: Column, numbers: Mask, strays: Mask) -> None:
 def _note_strays(column: Column, strays: Mask, kind: str) -> None:
     if strays.any():
         column.note(
-            f"{column.label} holds {kind}, so this text was read as blank: {column.examples(strays)}.",
+            f"{column.label} holds {kind}, so this text was read as blank: "
+            f"{column.examples(strays)}.",
             "Read as categories",
             column.choosing(kind="category"),
         )
@@ -226,86 +224,3 @@ def _settle_units(column: Column, numbers: Numbers, values: Floats, units: list[
                 f"{column.label} mixes percentages with plain numbers: "
                 f"{column.first_example(bare)} was read as {values[bare][0] * 100:g}%."
             )
-
-
-def _shown_way(column: Column, ways: TwoWays, what: str) -> tuple[int | None, bool]:
-    """Which of the two ways most of the column's own cells show, and whether all of them do."""
-    proofs = ways.proofs
-    first, second = (column.distinct.rows(proof) for proof in proofs)
-    if first and second:
-        column.note(
-            f"{column.label} mixes two {what}, as in {column.first_example(proofs[0])} and "
-            f"{column.first_example(proofs[1])}; each was read the only way it can be."
-        )
-    return (int(second > first) if first or second else None), bool(first) != bool(second)
-
-
-def _decimal_mark(column: Column, numbers: Numbers) -> tuple[DecimalMark | None, bool]:
-    marks: tuple[DecimalMark, DecimalMark] = (".", ",")
-    context, doubtful = column.context, numbers.doubtful
-    way, proven = _shown_way(column, numbers, "decimal marks")
-    if way is not None and proven:
-        return marks[way], True
-    if chosen := column.choice.decimal or context.options.decimal:
-        return chosen, False
-    if not doubtful.any():
-        return None, False
-    if way is None:
-        column.unsure = True
-        if settled := context.decimal or (column.trained and column.trained.decimal):
-            return settled, False
-    has_comma = matches(column.distinct.text.filter(doubtful), ",").any()
-    if way is None and context.separator == "," and not has_comma:
-        return ".", False
-    way = int(context.separator == ";") if way is None else way
-    sign = "comma" if "," in column.distinct.texts(doubtful, 1)[0] else "point"
-    used, other = (f"{numbers.read(bool(each))[doubtful][0]:g}" for each in (way, 1 - way))
-    column.note(
-        f"In {column.label} the {sign} may be a thousands separator or a decimal {sign}: "
-        f"{column.first_example(doubtful)} was read as {used}.",
-        f"Read it as {other}",
-        replace(context.options, decimal=marks[1 - way]),
-    )
-    return marks[way], False
-
-
-def _date_order(column: Column, dates: TwoWays) -> tuple[DateOrder | None, bool]:
-    orders: tuple[DateOrder, DateOrder] = ("day-first", "month-first")
-    context, doubtful = column.context, dates.doubtful
-    way, proven = _shown_way(column, dates, "orders of day and month")
-    if column.choice.date_order:
-        return column.choice.date_order, False
-    if way is not None and proven:
-        return orders[way], True
-    if context.options.date_order or not doubtful.any():
-        return context.options.date_order, False
-    if way is None:
-        column.unsure = True
-        if settled := context.date_order or (column.trained and column.trained.date_order):
-            return settled, False
-        way = int(_month_first_is_likelier(column, dates))
-    moment = as_datetimes(dates.read(bool(way))[doubtful])[0]
-    column.note(
-        f"In {column.label} the day or the month may come first: "
-        f"{column.first_example(doubtful)} was read as {_spelled(moment)}.",
-        "Read the day first" if way else "Read the month first",
-        replace(context.options, date_order=orders[1 - way]),
-    )
-    return orders[way], False
-
-
-def _month_first_is_likelier(column: Column, dates: TwoWays) -> bool:
-    doubtful = dates.doubtful
-    for second in (False, True):  # monthly figures are dated the first of the month
-        days = pd.DatetimeIndex(as_datetimes(dates.read(second)[doubtful])).day
-        if len(days) > 2 and (days == 1).all():
-            return second
-    if column.context.separator == ";" or column.context.decimal == ",":
-        return False
-    # American programs write 4/3/2024, and nearly all others 03/04/2024.
-    return bool(matches(column.distinct.text.filter(doubtful), r"^(\d/|\d\d/\d/)|[AP]M$").any())
-
-
-def _spelled(moment: np.datetime64) -> str:
-    day = pd.Timestamp(moment)
-    return f"{day.day} {day.month_name()} {day.year}"

@@ -51,9 +51,7 @@ def read_pasted(
         tabs = "\t" in top or not any(mark in first for mark in ",;|`")
         separator = chosen.separator or ("\t" if tabs else None)
         stream = io.BytesIO(text.encode(errors="replace"))
-        grid = TextGrid(
-            stream, replace(chosen, encoding="utf-8", separator=separator), progress, None
-        )
+        grid = TextGrid(stream, replace(chosen, encoding="utf-8", separator=separator), progress)
         return assemble(grid, find_layout(grid, chosen), None, chosen, progress)
 
     table = guarded(work, None, progress)

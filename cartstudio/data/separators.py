@@ -10,6 +10,7 @@ from cartstudio.errors import CartStudioError
 
 # What the import options offer, with the user's word for each.
 SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Vertical bar", " ": "Space"}
+USABLE = r"[\t !#-/:-@\[-`{-~]"  # a tab, a space or any sign but the quotation mark
 _SNIFFED_CHARACTERS = 16_000
 _NOT_TABLES = (
     (r"(?i)\s*<(!doctype|html|head|body|table|meta|\?xml)", "a web page or XML"),
@@ -31,15 +32,16 @@ def usual_width(text: str, separator: str) -> int:
 
 def declared_separator(text: str) -> str | None:
     """From a first line such as `sep=;`, which Excel obeys."""
-    found = re.match(r'(?i)"?sep=([^\w"\r\n])"?[,;\t]*[\r\n]', text)
-    return found[1] if found and found[1].isascii() else None
+    found = re.match(rf'(?i)"?sep=({USABLE})"?[,;\t]*[\r\n]', text)
+    return found[1] if found else None
 
 
 def refuse_other_text(text: str) -> None:
     for pattern, what in _NOT_TABLES:
         if re.match(pattern, text):
             raise CartStudioError(
-                f"The file is {what}, not a table; open it in a spreadsheet and save it as xlsx or CSV."
+                f"The file is {what}, not a table; open it in a spreadsheet and save it "
+                "as xlsx or CSV."
             )
 
 

@@ -10,9 +10,9 @@ import pyarrow as pa
 from cartstudio.data.categories import as_categories
 from cartstudio.data.cells import MOMENT, Cells, as_floats, as_text, is_text
 from cartstudio.data.column import Column, Context, Typed
-from cartstudio.data.number_text import plain_numbers
+from cartstudio.data.number_text import plain_numbers, worth_keeping
 from cartstudio.data.phrases import rows_named
-from cartstudio.data.quantities import as_dates, as_numbers, counts_days, worth_keeping
+from cartstudio.data.quantities import as_dates, as_numbers, counts_days
 from cartstudio.data.table import Reading
 from cartstudio.progress import Progress
 from cartstudio.threads import in_parallel
@@ -84,9 +84,9 @@ def _bare_numbers(column: Column) -> Typed | None:
     if is_text(cells):
         if (plain := plain_numbers(cells)) is None:
             return None
-        values, mark = plain
+        numbers, mark = plain
         reading = Reading("number", decimal=mark, proven=mark is not None)
-        return column.typed(values, reading, worth_keeping(cells, values))
+        return column.typed(as_floats(numbers), reading, worth_keeping(cells, numbers))
     if cells.type == MOMENT:
         return None
     values = as_floats(cells)
@@ -94,4 +94,6 @@ def _bare_numbers(column: Column) -> Typed | None:
         rows = rows_named(column.context.row_numbers[infinite])
         column.note(f"In {column.label}, infinity was read as blank in {rows}.")
         column.cells, values[infinite] = as_text(cells), np.nan
-    return column.typed(values, Reading("number"), bool(infinite.any()))
+    mark = column.context.decimal_marks.get(column.name)
+    reading = Reading("number", decimal=mark, proven=mark is not None)
+    return column.typed(values, reading, bool(infinite.any()))

@@ -42,7 +42,12 @@ class SheetGrid(Grid):
             raise CartStudioError(
                 "The workbook is protected by a password; save a copy without one and open that."
             ) from None
-        except CalamineError:
+        except CalamineError as error:
+            if "cell limit" in str(error).lower():
+                raise CartStudioError(
+                    f"A sheet spans more than {limits.MOST_SHEET_CELLS:,} cells, which is the most "
+                    "that can be opened; look for a stray cell far below or right of the table."
+                ) from None
             raise CartStudioError("The file is damaged, cut short or not a workbook.") from None
         self.found = ImportOptions(sheet=sheet.name)
         last_row, last_column = sheet.end or (-1, -1)
