@@ -18,6 +18,8 @@ from cartstudio.words import listing
 
 _YES = frozenset({"yes", "y", "true", "t", "1", "ja", "oui", "si", "sí", "sim", "tak", "wahr"})
 _NO = frozenset({"no", "n", "false", "f", "0", "nein", "nee", "non", "não", "nie", "falsch"})
+# A lone letter means yes or no only beside its opposite.
+_PARTNERS = {"n": {"y", "yes"}, "t": {"f", "false"}, "f": {"t", "true"}}
 _PLACE_CODE = re.compile("[A-Z]{2}|EMEA|APAC|APJ|LATAM|MEA|ANZ")
 _MOST_COMPARED = 50_000  # a column with more values is names or notes, and is only trimmed
 _MOST_REMEMBERED = 1000
@@ -110,6 +112,8 @@ def _real_values(column: Column, doubtful: set[str], others: list[str]) -> tuple
 
 
 def _is_yes_no(keys: set[str]) -> bool:
+    if any(letter in keys and not keys & partners for letter, partners in _PARTNERS.items()):
+        return False
     return keys <= _YES | _NO and bool(keys & _YES) and bool(keys & _NO) and keys != {"0", "1"}
 
 

@@ -33,6 +33,7 @@ from cartstudio.progress import Progress
 
 _TOP_BYTES = 1 << 18
 _BLOCK_BYTES = 1 << 22
+_BYTES_PER_COLUMN = 2000  # in a wide file, small blocks would hold only a few rows
 _LARGE_FILE_BYTES = 1 << 23
 
 
@@ -64,7 +65,7 @@ class TextGrid(Grid):
         self._starts = [0]
         self._overflow: dict[int, list[str]] = {}
         fields: list[Indices] = [np.zeros(0, dtype=np.int32)]
-        step = _TOP_BYTES if most_rows else max(_BLOCK_BYTES, min(4000 * self._usual, 1 << 23))
+        step = _TOP_BYTES if most_rows else max(_BLOCK_BYTES, _BYTES_PER_COLUMN * self._usual)
         for number, block in enumerate(
             self._splitter.blocks(top, lambda: self._decoder.read(step))
         ):

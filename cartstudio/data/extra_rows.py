@@ -60,9 +60,8 @@ class ExtraRows:
             return False
         if all(_UNIT.fullmatch(text) for text in row if text):
             return profile.words(row) > 0 or not self._cautious
-        return profile.words(row) >= max(2, len(profile.quantities) / 2) and not profile.familiar(
-            row
-        )
+        wordy = profile.words(row) >= max(2, len(profile.quantities) / 2)
+        return wordy and not profile.familiar(row) and not self._cautious
 
     def _inside(self) -> dict[int, str]:
         """Headings repeated for each page or pasted part, and subtotals."""
@@ -97,7 +96,7 @@ class ExtraRows:
             row = self._seen[place]
             if self._is_total(row, place):
                 found[place], strong = "totals", True
-            elif self._may_be_note(row):
+            elif self._may_be_note(row, place):
                 found[place], strong = "notes", self._reads_as_note(row, place)
             else:
                 break
@@ -130,16 +129,21 @@ class ExtraRows:
             for values in (numbers.read(False), numbers.read(True))
         )
 
-    def _may_be_note(self, row: Row) -> bool:
+    def _follows_gap(self, place: int) -> bool:
+        return bool(self._rows[place] > self._rows[place - 1] + 1)
+
+    def _may_be_note(self, row: Row, place: int) -> bool:
         profile = self._profile
-        if filled(row) > max(self._width / 2, 1) or profile.familiar(row):
+        if profile.familiar(row):
             return False
+        if filled(row) > max(self._width / 2, 1):  # a sentence may have been split at its commas
+            return self._follows_gap(place) and profile.words(row) > 0 and not profile.values(row)
         first = next((text for text in row if text), "")
         return not profile.values(row) or bool(_NOTE.match(first))
 
     def _reads_as_note(self, row: Row, place: int) -> bool:
         first = next((text for text in row if text), "")
-        apart = self._rows[place] > self._rows[place - 1] + 1
+        apart = self._follows_gap(place)
         if self._width == 1 and self._profile.texts:
             return bool(apart and _NOTE.match(first)) or first == "```"
         prose = len(first.split()) >= 3 and not self._profile.values(row)

@@ -80,7 +80,7 @@ def _counts_up(row: Row, profile: Profile) -> bool:
     steps = {after - before for before, after in pairwise(values)}
     if all(1900 <= value <= 2100 for value in values):
         return len(steps) == 1 and steps <= {1, -1, 5, 10}
-    return steps == {1} and values[0] in (0, 1) and len(values) > 3
+    return steps == {1} and values[0] in (0, 1) and len(values) > (2 if profile.texts else 3)
 
 
 def _is_data(row: Row, below: Profile) -> bool:
@@ -90,7 +90,7 @@ def _is_data(row: Row, below: Profile) -> bool:
     if words:
         return values > words and 2 * familiar > len(below.texts)
     if values:
-        return familiar > 0 or not _counts_up(row, below)
+        return familiar > 0 or not (_counts_up(row, below) or below.foreign(row))
     return 2 * familiar > len(below.texts)
 
 

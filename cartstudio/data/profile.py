@@ -61,6 +61,14 @@ class Profile:
         cells = (row[at] for at in self.quantities)
         return sum(not is_quantity(text) and not is_blank_quantity(text) for text in cells)
 
+    def foreign(self, row: Row) -> bool:
+        """Whether it has a text of its own in a column that otherwise holds just a few."""
+        columns = ((row[at], self._seen[at]) for at in self.texts)
+        return any(
+            text and text not in seen and min(seen.values()) >= 5 and not is_blank_quantity(text)
+            for text, seen in columns
+        )
+
     def familiar(self, row: Row) -> int:
         """How many of its texts other rows have too, in the same column."""
         return sum(self._seen[at][row[at]] > self._rows[row] for at in self.texts)

@@ -28,7 +28,9 @@ from cartstudio.data.number_text import (
 from cartstudio.data.phrases import quoted, some_quoted, spelled
 from cartstudio.data.table import Reading
 
-_DATE_HEADING = re.compile(r"(?i:(?<![a-z])(date|fecha|dob|birthday)|datum)(?![a-z])|[a-z]Date$")
+_DATE_HEADING = re.compile(
+    r"(?i:(?<![a-z])(?<!to.)(date|fecha|dob|birthday)|datum)(?![a-z])|[a-z]Date$"
+)
 _CODE_LIKE = r"^[A-Za-z]{0,4}[-/]?\d{3,}[-/A-Za-z\d]*$"
 _INFINITY = r"(?i)^[-+−]?(inf|infinity|∞)$"
 _FEW_VALUES = 10

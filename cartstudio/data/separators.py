@@ -3,7 +3,9 @@
 import csv
 import io
 import re
+from bisect import bisect
 from collections import Counter
+from itertools import accumulate
 from typing import Any
 
 from cartstudio.errors import CartStudioError
@@ -12,6 +14,7 @@ from cartstudio.errors import CartStudioError
 SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Vertical bar", " ": "Space"}
 USABLE = r"[\t !#-/:-@\[-`{-~]"  # a tab, a space or any sign but the quotation mark
 _SNIFFED_CHARACTERS = 16_000
+_DECIMAL_COMMA = re.compile(r"-?[\d.]+(,\d+)?")
 _NOT_TABLES = (
     (r"(?i)\s*<(!doctype|html|head|body|table|meta|\?xml)", "a web page or XML"),
     (r'\s*(\{\s*"|\[\s*[{\[])', "JSON"),
@@ -47,36 +50,38 @@ def refuse_other_text(text: str) -> None:
 
 def find_separator(text: str) -> str:
     """`text` is the top of the file. A single column is said to be separated by tabs."""
-    lines = [line for line in text.splitlines()[:1000] if line.strip()]
-    if (
-        lines
-        and all(re.fullmatch(r"-?[\d.]+(,\d+)?", line) for line in lines[1:])
-        and "," not in lines[0]
-    ):
-        return "\t"  # one column with decimal commas
-    widths = {mark: _width_of_table(text, mark) for mark in ",;\t|" if mark in text}
-    candidates = [mark for mark, width in widths.items() if width > 1]
-    if len(candidates) == 1:
-        return candidates[0]
+    lines = [line for line in text.replace("\0", "").splitlines()[:1000] if line.strip()]
+    if not lines or ("," not in lines[0] and all(map(_DECIMAL_COMMA.fullmatch, lines[1:]))):
+        return "\t"
+    top = "\n".join(lines[: max(3, _lines_within(lines, 4 * _SNIFFED_CHARACTERS))])
+    widths = {mark: [len(row) for row in split_rows(top, mark)] for mark in ",;\t|" if mark in top}
+    candidates = [mark for mark, each in widths.items() if _splits_enough(each)]
     if not candidates:
         return " " if _is_spaced(lines) else "\t"
+    # Commas turn up in numbers and sentences, but no other sign is in every row by chance.
+    steady = [mark for mark in candidates if mark != "," and len(set(widths[mark])) == 1]
+    if len(steady or candidates) == 1:
+        return (steady or candidates)[0]
     import clevercsv
 
     # Titles and notes would only mislead it.
-    telling = [line for line in lines if any(mark in line for mark in candidates)]
-    dialect = clevercsv.Sniffer().sniff(
-        "\n".join(telling)[:_SNIFFED_CHARACTERS], delimiters=candidates
-    )
-    sniffed = dialect.delimiter if dialect else None
-    return sniffed if sniffed in candidates else max(candidates, key=widths.__getitem__)
+    telling = "\n".join(line for line in lines if any(mark in line for mark in candidates))
+    try:
+        dialect = clevercsv.Sniffer().sniff(telling[:_SNIFFED_CHARACTERS], delimiters=candidates)
+    except clevercsv.Error:
+        dialect = None
+    if dialect and dialect.delimiter in candidates:
+        return str(dialect.delimiter)
+    return max(candidates, key=lambda mark: sum(widths[mark]))
 
 
-def _width_of_table(text: str, mark: str) -> int:
-    """The fields in the widest row, or 1 if `mark` splits too few rows to be the separator."""
-    widths = [len(row) for row in split_rows(text[: 4 * _SNIFFED_CHARACTERS], mark) if row]
+def _lines_within(lines: list[str], characters: int) -> int:
+    return bisect(list(accumulate(map(len, lines))), characters)
+
+
+def _splits_enough(widths: list[int]) -> bool:
     split = sum(width > 1 for width in widths)
-    first_or_most = widths[:1] != [1] or 2 * split >= len(widths) or split >= 20
-    return max(widths, default=1) if first_or_most else 1
+    return widths[0] > 1 or 2 * split >= len(widths) or split >= 20
 
 
 def _is_spaced(lines: list[str]) -> bool:

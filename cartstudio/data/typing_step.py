@@ -62,6 +62,8 @@ def agreed(values: Sequence[Value | None]) -> Value | None:
 
 def _type_column(column: Column) -> Typed:
     kind = column.kind
+    if column.cells.null_count == len(column.cells):
+        column.cells = as_text(column.cells)
     if column.cells.type == MOMENT and kind in (None, "date"):
         moments = np.array(column.cells.to_numpy(zero_copy_only=False))
         return column.typed(moments, Reading("date"), keep_text=False)

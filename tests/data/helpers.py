@@ -1,0 +1,19 @@
+from pathlib import Path
+
+import pandas as pd
+
+TYPED = Path(__file__).parent / "typed"
+
+
+def values(table, column):
+    return [None if pd.isna(value) else value for value in table.frame[column]]
+
+
+def said(table):
+    return " ".join(map(str, table.notices))
+
+
+def one_column(cells, separator="\t", heading="x"):
+    """A file with the cells under `heading`, and a class beside them."""
+    rows = [f"{cell}{separator}{'ab'[number % 2]}" for number, cell in enumerate(cells)]
+    return "\n".join([f"{heading}{separator}class", *rows]) + "\n"
