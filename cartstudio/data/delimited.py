@@ -65,7 +65,7 @@ class TextGrid(Grid):
         self._starts = [0]
         self._overflow: dict[int, list[str]] = {}
         fields: list[Indices] = [np.zeros(0, dtype=np.int32)]
-        step = _TOP_BYTES if most_rows else max(_BLOCK_BYTES, _BYTES_PER_COLUMN * self._usual)
+        step = max(_TOP_BYTES if most_rows else _BLOCK_BYTES, _BYTES_PER_COLUMN * self._usual)
         for number, block in enumerate(
             self._splitter.blocks(top, lambda: self._decoder.read(step))
         ):

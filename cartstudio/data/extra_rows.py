@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
+import pyarrow as pa
 
-from cartstudio.data.cells import Indices, as_text, is_text, matches, spread
+from cartstudio.data.cells import MOMENT, TEXT, Cells, Indices, as_floats, is_text, matches, spread
 from cartstudio.data.grid import Grid
 from cartstudio.data.number_text import CURRENCY, MEASURE, scan_numbers
 from cartstudio.data.profile import Profile, Row, filled, read_rows
@@ -15,12 +16,18 @@ _TOTAL_WORDS = (
     "totaal|totalt|razem|suma|итого|всего|合計|合计|总计|総計|합계"
 )
 _TOTAL = rf"(?i)^\s*(({_TOTAL_WORDS})([ :(].{{0,30}})?|.{{1,40}} (sub)?total:?)\s*$"
+_STATISTIC = re.compile(
+    rf"(?i)({_TOTAL_WORDS}|median|min|max|minimum|maximum|count|n|sd|std\.?( ?dev\.?)?):?"
+)
 _NOTE = re.compile(
     r"(?i)[*†‡©]|#\s|```|\(?\d+ rows?\b|(notes?|sources?|quelle|fuente|źródło)\s*:|.*:$|"
     r"(report|generated|exported|printed|created|prepared|end of|copyright)\s"
 )
-_UNIT = re.compile(rf"[(\[].*[)\]]|[-–%#]|{CURRENCY}|{MEASURE}|\w{{1,4}}/\w{{1,4}}(?<![nN]/[aA])")
+_UNIT = re.compile(
+    rf"[(\[].*[)\]]|[-–=:]+|[%#]|{CURRENCY}|{MEASURE}|\w{{1,4}}/\w{{1,4}}(?<![nN]/[aA])"
+)
 _BOTTOM_ROWS = 40
+_MOST_GAPS = 30
 _MOST_CHECKED = 20_000
 
 
@@ -45,11 +52,16 @@ class ExtraRows:
         self._width = max(self._profile.width, filled(headings or ()))
 
     def find(self) -> dict[str, list[int]]:
-        """The grid's rows that are "units", "headings", "totals" and "notes"."""
+        """The grid's rows that are "units", "headings", "totals", "notes" and "another"."""
+        kinds: dict[str, list[int]]
+        if not self._cautious and (end := self._next_table()):
+            first = ExtraRows(self._grid, self._rows[:end], self._columns, self._headings, False)
+            kinds = first.find()
+            return kinds | {"another": kinds.get("another", []) + self._rows[end:].tolist()}
         found = self._inside() | (self._at_bottom() if self._grid.whole else {})
         if self._headings and len(self._rows) > 2 and self._is_units(self._seen[0]):
             found[0] = "units"
-        kinds: dict[str, list[int]] = {}
+        kinds = {}
         for place in sorted(found):
             kinds.setdefault(found[place], []).append(int(self._rows[place]))
         return kinds
@@ -108,26 +120,57 @@ class ExtraRows:
         profile = self._profile
         if not profile.values(row):
             return False
+        if self._among_statistics(row, place):
+            return True
         label = next((at for at, text in enumerate(row) if re.match(_TOTAL, text)), None)
         if label is None:
-            return self._lacks_texts(row, None) and self._adds_up(row, place)
+            unnamed = self._lacks_texts(row, None) if profile.texts else self._is_largest(row)
+            return unnamed and self._adds_up(row, place)
         if self._lacks_texts(row, label) or label in profile.quantities:
             return not profile.familiar(row) or self._lacks_texts(row, label)
         exact = re.fullmatch(f"(?i)({_TOTAL_WORDS}):?", row[label])
         alone = profile.texts == [label] and not profile.familiar(row)
         return bool(exact and alone) or self._adds_up(row, place)
 
-    def _adds_up(self, row: Row, place: int) -> bool:
-        """Whether its last number is the sum of the three or more above it."""
-        at = [at for at in self._profile.quantities if row[at]][-1]
-        text = as_text(self._grid.cells(self._columns[at], self._rows[: place + 1])).drop_null()
-        numbers = scan_numbers(text)
-        return len(text) > 3 and any(
-            values[-1] != 0
-            and np.count_nonzero(values[:-1]) > 2
-            and np.isclose(np.nansum(values[:-1]), values[-1], rtol=1e-6)
-            for values in (numbers.read(False), numbers.read(True))
+    def _among_statistics(self, row: Row, place: int) -> bool:
+        """Max alone may be a name, but not next to Min."""
+        beside = (self._seen.get(place + step, row)[0] for step in (-1, 1))
+        return (
+            _STATISTIC.fullmatch(row[0]) is not None
+            and any(label != row[0] and _STATISTIC.fullmatch(label) for label in beside)
+            and not self._profile.familiar(row)
         )
+
+    def _is_largest(self, row: Row) -> bool:
+        at = [at for at in self._profile.quantities if row[at]][-1]
+        others = [other[at] for other in self._seen.values() if other is not row]
+        values = scan_numbers(pa.array([row[at], *others], TEXT)).read(second=False)
+        return len(others) > 4 and bool(values[0] > np.nan_to_num(values[1:]).max())
+
+    def _adds_up(self, row: Row, place: int) -> bool:
+        """Whether its last number (or two, with no text to go by) is the sum of those above."""
+        columns = [at for at in self._profile.quantities if row[at]]
+        return all(
+            _ends_in_its_sum(self._grid.cells(self._columns[at], self._rows[: place + 1]))
+            for at in columns[-1 if self._profile.texts else -2 :]
+        )
+
+    def _next_table(self) -> int | None:
+        """Where other headings, with or without a caption, follow a gap in the lower half."""
+        profile, count = self._profile, len(self._rows)
+        starts = np.flatnonzero(np.diff(self._rows) > 1) + 1
+        for start in starts[2 * starts > count][:_MOST_GAPS].tolist():
+            rows = read_rows(self._grid, self._rows[start : start + 4], self._columns)
+            rows = rows[1:] if filled(rows[0]) == 1 else rows
+            if len(rows) < 2 or rows[0] == self._headings or filled(rows[0]) < 2:
+                continue
+            if profile.values(rows[0]) or not profile.words(rows[0]):
+                continue
+            above = Profile([row for place, row in self._seen.items() if place < start])
+            strange = above.familiar(self._seen[0]) and not any(map(above.familiar, rows))
+            if strange or (profile.words(rows[0]) > 1 and not above.familiar(rows[0])):
+                return int(start)
+        return None
 
     def _follows_gap(self, place: int) -> bool:
         return bool(self._rows[place] > self._rows[place - 1] + 1)
@@ -149,3 +192,19 @@ class ExtraRows:
         prose = len(first.split()) >= 3 and not self._profile.values(row)
         out_of_place = self._profile.words(row) > 0
         return bool(_NOTE.match(first)) or int(apart) + prose + out_of_place >= 2
+
+
+def _ends_in_its_sum(cells: Cells) -> bool:
+    cells = cells.drop_null()
+    if is_text(cells):
+        numbers = scan_numbers(cells)
+        ways = [numbers.read(False), numbers.read(True)]
+    else:
+        ways = [] if cells.type == MOMENT else [as_floats(cells)]
+    with np.errstate(all="ignore"):
+        return any(
+            values[-1] != 0
+            and np.count_nonzero(values[:-1]) > 2
+            and np.isclose(np.nansum(values[:-1]), values[-1], rtol=1e-6)
+            for values in ways
+        )

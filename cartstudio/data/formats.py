@@ -1,9 +1,8 @@
 """Which reader a file needs. Its first bytes decide, because names are often wrong."""
 
-import zipfile
 from pathlib import Path
 
-from cartstudio.data import limits
+from cartstudio.data.archive import check_archive
 from cartstudio.data.delimited import TextGrid
 from cartstudio.data.grid import Grid
 from cartstudio.data.stored import read_parquet, read_statistics
@@ -51,7 +50,7 @@ def open_grid(
             from cartstudio.data.workbook import SheetGrid
 
             if start.startswith(_ZIP):
-                _check_archive(path)
+                check_archive(path)
             return SheetGrid(path, options, progress, most_rows)
         if start.startswith(b"PAR1\x15") or (start[:4] == b"PAR1" and path.suffix == ".parquet"):
             return read_parquet(path, progress, most_rows)
@@ -61,15 +60,3 @@ def open_grid(
         if program:
             return read_statistics(path, program, progress, most_rows)
         return TextGrid(stream, options, progress, most_rows, keep_text)
-
-
-def _check_archive(path: Path) -> None:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            parts = archive.infolist()
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
-        raise CartStudioError("The workbook is damaged or cut short.") from None
-    if not any(part.filename.lower().startswith(("xl/", "xl\\", "content.xml")) for part in parts):
-        raise CartStudioError("The file is a zip archive or a document, not a table.")
-    unpacked = sum(part.file_size for part in parts)
-    limits.check_bytes(unpacked, limits.MOST_UNPACKED_BYTES, "Unpacked, the workbook")

@@ -61,9 +61,11 @@ def _outranks(
         return False
     if profile.words(row) > profile.values(row):
         short_preamble = after_gap and at - start < len(rows) - at
+        labelled = any(text.endswith(":") for text in rows[start])
         return (
             lead > 0
             or short_preamble
+            or labelled
             or (fills_gaps and 2 * profile.words(row) > len(profile.quantities))
         )
     if profile.values(row):

@@ -19,6 +19,7 @@ TOP_ROWS = 120
 _EXTRAS = {
     "units": ("row of units or descriptions", "rows of units"),
     "headings": ("repeated header row", ""),
+    "another": ("row of another table below", "rows of another table below"),
     "totals": ("totals row", ""),
     "notes": ("line of notes under the table", "lines of notes under the table"),
 }

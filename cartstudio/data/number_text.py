@@ -41,6 +41,7 @@ _PARTS = (
     rf"(?P<digits>[.,]?\d(?:{_GROUP}?[\d.,])*)(?P<power>[eE][-+]?\d+|)"
     rf"{_GAP}*(?P<after>%|{CURRENCY}|{MEASURE}|)(?P<close>[-)]?)$"
 )
+_ACCOUNTANTS_ZERO = rf"^([$€£¥]){_GAP}*-$|^-{_GAP}*([$€£¥])$"
 _GROUPED = {
     ".": r"^(\d*|[1-9]\d{0,2}([, ]\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d*)?$",
     ",": r"^(\d*|[1-9]\d{0,2}([. ]\d{3})+)(,\d+)?$",
@@ -78,7 +79,8 @@ def scan_numbers(typed: Cells) -> Numbers:
 
 
 def _scan_dressed(text: Cells) -> tuple[Floats, Floats, Cells]:
-    found = pc.extract_regex(narrow_digits(text), _PARTS)
+    text = pc.replace_substring_regex(narrow_digits(text), _ACCOUNTANTS_ZERO, r"\10\2")
+    found = pc.extract_regex(text, _PARTS)
     opening, sign, before, inner, digits, power, after, close = (
         part.fill_null("") for part in found.flatten()
     )

@@ -21,9 +21,16 @@ _QUANTITY = re.compile(
 )
 
 
+_DATE = re.compile(r"\d[-/]\d|\.\d\d?\.\d|[^\W\d]{3}.*\d\d$")
+
+
 @lru_cache(maxsize=8192)
 def is_quantity(text: str) -> bool:
     return len(text) < 60 and _QUANTITY.fullmatch(text) is not None
+
+
+def _is_date(text: str) -> bool:
+    return _DATE.search(text) is not None
 
 
 def filled(row: Row) -> int:
@@ -50,16 +57,24 @@ class Profile:
             blanks = sum(seen[text] for text in others if is_blank_quantity(text))
             if seen:
                 (self.quantities if 2 * values > seen.total() - blanks else self.texts).append(at)
+        self._dated = {
+            at
+            for at in self.quantities
+            if 5 * sum(map(_is_date, self._seen[at])) > len(self._seen[at])
+        }
         self.width = len(self.quantities) + len(self.texts)
+
+    def _belongs(self, text: str, at: int) -> bool:
+        return is_quantity(text) and (at in self._dated or not _is_date(text))
 
     def values(self, row: Row) -> int:
         """How many of its cells are the numbers or dates that their columns call for."""
-        return sum(is_quantity(row[at]) for at in self.quantities)
+        return sum(self._belongs(row[at], at) for at in self.quantities)
 
     def words(self, row: Row) -> int:
         """How many of its cells are words where numbers or dates belong."""
-        cells = (row[at] for at in self.quantities)
-        return sum(not is_quantity(text) and not is_blank_quantity(text) for text in cells)
+        misfits = (row[at] for at in self.quantities if not self._belongs(row[at], at))
+        return sum(not is_blank_quantity(text) for text in misfits)
 
     def foreign(self, row: Row) -> bool:
         """Whether it has a text of its own in a column that otherwise holds just a few."""

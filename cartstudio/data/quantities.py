@@ -61,7 +61,10 @@ def as_numbers(column: Column) -> Typed | None:
     mark, proven = decimal_mark(column, numbers)
     values = np.where(read, numbers.read(second=mark == ","), np.nan)
     _settle_units(column, numbers, values, units if forced else units[:1])
-    column.note_blanks(blanks)
+    if {"None", "none", "nil"} & set(distinct.texts(blanks)):  # which may be a count of 0
+        column.note_blanks(blanks, "Read as categories", column.choosing(kind="category"))
+    else:
+        column.note_blanks(blanks)
     if infinite.any():
         column.note(f"In {column.label}, infinity was read as blank in {column.rows(infinite)}.")
     _note_strays(column, distinct.filled & ~(read | blanks | infinite), "numbers")
@@ -173,6 +176,8 @@ def _few_enough(column: Column, read: Mask, strays: Mask) -> bool:
     share = distinct.rows(strays) / distinct.rows(read | strays)
     if read.sum() <= _FEW_VALUES and distinct.counts[strays].max() > 2 and share > 0.01:
         return False  # a scale such as 0, 1, 2, 3+
+    if read.sum() > _FEW_VALUES and strays.sum() <= 2:
+        return share <= 0.6  # measurements, many of them below a limit
     return bool(share <= 0.1 or (share <= 1 / 3 and read.sum() >= 3 * strays.sum()))
 
 

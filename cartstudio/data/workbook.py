@@ -13,12 +13,14 @@ from python_calamine import (
     CalamineSheet,
     CalamineWorkbook,
     CellError,
+    MergedCellsNotSupported,
     PasswordError,
     SheetTypeEnum,
     SheetVisibleEnum,
 )
 
 from cartstudio.data import limits
+from cartstudio.data.archive import first_uncalculated_cell
 from cartstudio.data.cells import Cells, Indices, as_text, from_objects
 from cartstudio.data.grid import Grid, Layout
 from cartstudio.data.phrases import named, quoted, rows_named, some_quoted, was
@@ -29,6 +31,7 @@ from cartstudio.words import count, listing
 
 # Python objects are handled this many at a time, so that other threads get their turn.
 _BATCH_CELLS = 20_000
+_SMALL_SHEET_CELLS = 100_000
 
 
 class SheetGrid(Grid):
@@ -38,6 +41,7 @@ class SheetGrid(Grid):
         try:
             with _open(path) as book:
                 sheet = self._choose_sheet(book, options.sheet, progress)
+                merges = _merged_down(book, sheet)
         except PasswordError:
             raise CartStudioError(
                 "The workbook is protected by a password; save a copy without one and open that."
@@ -59,6 +63,11 @@ class SheetGrid(Grid):
         self._columns = [np.empty(self.height, dtype=object) for _ in range(sheet.width)]
         self._errors: dict[int, list[tuple[int, str]]] = {}
         self._load(sheet, progress)
+        for column, top, bottom in merges:  # such a cell shows its value beside each of its rows
+            if self._left <= column < self.width and top < self.height:
+                values = self._columns[column - self._left]
+                values[top : bottom + 1] = values[top]
+        self._uncalculated = first_uncalculated_cell(path)
 
     def _choose_sheet(
         self, book: CalamineWorkbook, wanted: str | None, progress: Progress
@@ -142,16 +151,25 @@ class SheetGrid(Grid):
             self._columns[column - self._left] = np.empty(0, dtype=object)
 
     def review(self, layout: Layout, options: ImportOptions) -> list[Notice]:
-        if not self._other_tables:
-            return []
-        return [
-            Notice(
-                f"The sheet {quoted(self.found.sheet or '')} was read; there is also a table on "
-                f"{some_quoted(self._other_tables)}.",
-                remedy_label=f"Read {quoted(self._other_tables[0])}",
-                remedy=ImportOptions(sheet=self._other_tables[0]),
+        notices = []
+        if self._uncalculated:
+            notices.append(
+                Notice(
+                    f"The workbook has formulas that were never worked out, the first in cell "
+                    f"{self._uncalculated}; they read as blanks until it is saved from a "
+                    "spreadsheet."
+                )
             )
-        ]
+        if self._other_tables:
+            notices.append(
+                Notice(
+                    f"The sheet {quoted(self.found.sheet or '')} was read; there is also a table "
+                    f"on {some_quoted(self._other_tables)}.",
+                    remedy_label=f"Read {quoted(self._other_tables[0])}",
+                    remedy=ImportOptions(sheet=self._other_tables[0]),
+                )
+            )
+        return notices
 
     def afterword(self, layout: Layout) -> list[Notice]:
         errors = {
@@ -184,11 +202,31 @@ def _open(path: Path) -> CalamineWorkbook:
             return CalamineWorkbook.from_filelike(stream)
 
 
+def _merged_down(book: CalamineWorkbook, sheet: CalamineSheet) -> list[tuple[int, int, int]]:
+    """The column, top row and bottom row of cells merged within one column."""
+    if sheet.height * sheet.width > _SMALL_SHEET_CELLS:
+        # Finding them takes a second pass, so a large sheet must first show their gaps.
+        columns = zip(*_top(sheet)[-40:], strict=True)
+        if not any(
+            str in map(type, each) and each.count(None) > 0.45 * len(each) for each in columns
+        ):
+            return []
+    try:
+        ranges = book.get_sheet_by_name(sheet.name, load_merged_cells=True).merged_cell_ranges
+    except MergedCellsNotSupported:
+        return []
+    return [(left, top, bottom) for (top, left), (bottom, right) in ranges if left == right]
+
+
+def _top(sheet: CalamineSheet) -> list[list[Any]]:
+    return sheet.to_python(nrows=min(50, _BATCH_CELLS // sheet.width + 2), empty_as_none=True)
+
+
 def _table_size(sheet: CalamineSheet) -> int:
     """About how many cells are filled below the top row. A column of notes counts for little."""
     if sheet.height < 2:
         return 0
-    top = sheet.to_python(nrows=min(50, _BATCH_CELLS // sheet.width + 2), empty_as_none=True)
+    top = _top(sheet)
     filled = [len(row) - row.count(None) for row in top[1:]]
     return round(
         sum(cells if cells > 1 else cells / 4 for cells in filled) * sheet.height / len(top) + 0.5

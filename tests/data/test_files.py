@@ -7,6 +7,7 @@ from datetime import date, datetime, time
 from decimal import Decimal
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet
@@ -91,6 +92,17 @@ def workbook_in_batches(monkeypatch, request):
     monkeypatch.setattr(workbook, "_BATCH_CELLS", 10)
     rows = [[cell, "a"] for cell in (None, 1.5, "2,5") for _ in range(10)]
     return request.getfixturevalue("workbook")(data=[["x", "y"], *rows])
+
+
+def test_merged_cells_and_formulas_without_results(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["group", "x", "double"], ["a", 1, "=B2*2"], [None, 2], ["b", 3], [None, 4]):
+        book.active.append(row)
+    book.active.merge_cells("A2:A3")
+    book.save(tmp_path / "a.xlsx")
+    table = read_table(tmp_path / "a.xlsx")
+    assert values(table, "group") == ["a", "a", "b", None]
+    assert "never worked out, the first in cell C2" in said(table)
 
 
 def test_parquet_types(tmp_path):

@@ -32,6 +32,10 @@ WORDS = "colour,shape,kind\n" + "red,round,fruit\ngreen,long,vegetable\nred,long
         (HEADER + TOP + HEADER + BOTTOM, "repeated header row was left out (row 8)"),
         (HEADER + TOP + "north total,33,30,\n" + BOTTOM + "Grand Total,102,61,\n", "rows 8 and 15"),
         (HEADER + ROWS + ",102,61,\n", "totals row"),
+        (HEADER + ROWS + "Min,3,0.5,\nMax,14,10.5,\n", "2 totals rows"),
+        (HEADER + ROWS + "\nSummary\nsold,count\nyes,6\nno,6\n", "4 rows of another table"),
+        ("Date:,2024-01-01,By:,Ann\n" + HEADER + ROWS, "row 1 above"),
+        (HEADER + "---,---,---,---\n" + ROWS, "row 2"),
         (HEADER + ROWS + "\nAverage,8.5,5.1,\nSource: us\n", "totals row"),
         (HEADER + ROWS + "\n(12 rows affected)\n", "notes"),
         (HEADER + ROWS + "\nRows:,12\n", "notes"),
@@ -59,7 +63,16 @@ def test_the_table_is_found(read, text, told):
 
 
 @pytest.mark.parametrize(
-    "last", ["west,4,,", ",,2.5,", "north,,,", "Total,4,2.5,yes", "west,n/a,n/a,no", "\nwest,4,,"]
+    "last",
+    [
+        "west,4,,",
+        ",,2.5,",
+        "north,,,",
+        "Max,4,2.5,",
+        "Total,4,2.5,yes",
+        "west,n/a,n/a,no",
+        "\nwest,4,,",
+    ],
 )
 def test_a_thin_or_odd_last_row_is_data(read, last):
     assert len(read(HEADER + ROWS + last + "\n").frame) == 13
@@ -73,6 +86,9 @@ def test_a_thin_or_odd_last_row_is_data(read, last):
         (WORDS.partition("\n")[2], ["Column 1", "Column 2", "Column 3"], 9),
         ("land,2021,2022\nA,5,6\nB,7,9\n", ["land", "2021", "2022"], 2),
         ("land,1,2,3,kind\nA,5,6,1,x\nB,7,9,1,y\nC,1,1,1,x\n", ["land", "1", "2", "3", "kind"], 3),
+        ("land,2023-01,2023-02\nA,5,6\nB,7,9\n", ["land", "2023-01", "2023-02"], 2),
+        ("x,y\n1,2\n3,1\n2,2\n1,1\n2,3\n9,9\n", ["x", "y"], 5),
+        ("x,y\n1,2\n3,1\n2,2\n1,1\n2,3\n8,9\n", ["x", "y"], 6),
         ("0,1,2,3\n5.5,6,1,0\n7,9,2,1\n", ["0", "1", "2", "3"], 2),
         ("1.5,2\n2.5,3\n4.5,1\n", ["Column 1", "Column 2"], 3),
         (",x\n0,5.5\n1,6.5\n", ["Column 1", "x"], 2),

@@ -141,6 +141,10 @@ def test_amounts_in_different_units_are_not_taken_as_one_scale(read):
     assert "not converted" in said(change_options(table, table.notices[0].remedy))
 
 
+def test_an_accountants_dash_is_zero(read):
+    assert values(read(one_column([" $ 4.50 ", " $ -   ", " $ (2.00)"])), "x") == [4.5, 0, -2]
+
+
 def test_a_percentage_typed_without_its_sign(read):
     table = read(one_column(["10%", "20%", "30", "40%"]))
     assert values(table, "x") == [0.1, 0.2, 0.3, 0.4]
