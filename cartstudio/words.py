@@ -30,6 +30,11 @@ def listing(items: Sequence[str], joiner: str = "and", most: int | None = None) 
     return f"{', '.join(items[:-1])} {joiner} {items[-1]}"
 
 
+def sentence(phrase: str) -> str:
+    """With a capital, and the rest as it is."""
+    return phrase[:1].upper() + phrase[1:]
+
+
 def shorten(text: str, most: int) -> str:
     """One line of at most `most` characters."""
     line = " ".join(text.split())

@@ -14,6 +14,7 @@ from cartstudio.tree.fitting import fit
 from cartstudio.tree.kernels.records import Ints
 from cartstudio.tree.model import Model
 from cartstudio.tree.profiles import Profile, profiles_of
+from cartstudio.tree.regions import telling_pair
 from cartstudio.tree.remarks import Remark, remarks_on, why_only_a_root
 from cartstudio.tree.scores import Exam, Outcomes, Score
 from cartstudio.tree.settings import Settings
@@ -54,6 +55,12 @@ class Growth:
         if len(self.model.held_out):
             return Exam("held-out rows", self.model.data, self.model.held_out)
         return None
+
+    @cached_property
+    def telling_pair(self) -> tuple[int, ...]:
+        """That of the tree first shown, so that the plot keeps still while the tree is changed."""
+        sizes = self.model.sizes
+        return telling_pair(sizes.tree(self.model.chosen), larger=sizes.tree(-1))
 
     @cached_property
     def profiles(self) -> tuple[Profile, ...]:

@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from cartstudio.tree.trace import Entries
+from cartstudio.project.state import Project
+from cartstudio.tree.regions import telling_pair
+from cartstudio.tree.trace import Entries, entry_of
 
 
 @dataclass(frozen=True)
@@ -24,3 +26,17 @@ class View:
     # Both.
     focus_class: str | None = None
     colours: Mapping[str, str] = field(default_factory=dict)  # the user's own, by class
+
+    def record(self, project: Project) -> Entries:
+        """An entry for every column."""
+        pairs = zip(project.tree.schema.columns, project.profiles, strict=True)
+        return {c.name: self.entries.get(c.name, entry_of(c, p.typical)) for c, p in pairs}
+
+    def plotted(self, project: Project) -> tuple[int, ...]:
+        """The column across and, unless it is the same or the only one, the column up."""
+        names = [column.name for column in project.tree.schema.columns]
+        if self.axes and all(name in names for name in self.axes):
+            return tuple(dict.fromkeys(map(names.index, self.axes)))
+        if project.growth is None:
+            return telling_pair(project.tree)
+        return project.growth.telling_pair

@@ -11,6 +11,7 @@ import pandas as pd
 from pandas.api import types
 
 from cartstudio.data.spelling import spelling_key
+from cartstudio.data.table import DateOrder
 from cartstudio.data.typed_text import parse_date, parse_number
 from cartstudio.tree.kernels.records import Floats
 
@@ -54,14 +55,14 @@ class Column:
             return self._from_microseconds(_microseconds(series))
         return map_values(series, lambda value: self.read(as_text(value)))
 
-    def read(self, text: str) -> float:
+    def read(self, text: str, date_order: DateOrder | None = None) -> float:
         """One value as people type it."""
         if self.has_categories:
             return self._codes.find(text)
         if self.kind == "number":
             number = parse_number(text)
             return math.nan if number is None else number
-        moment = parse_date(text)
+        moment = parse_date(text, date_order)
         if moment is None:
             return math.nan
         return float(self._from_microseconds(_microseconds(pd.Series([moment])))[0])

@@ -8,7 +8,7 @@ from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
 from cartstudio.tree.dataset import Dataset
 from cartstudio.tree.growing import grow_tree
-from cartstudio.tree.kernels.records import Flags, Ints
+from cartstudio.tree.kernels.records import Ints
 from cartstudio.tree.model import Model
 from cartstudio.tree.settings import Settings
 from cartstudio.tree.sizes import AS_GROWN, PrunedSizes
@@ -55,7 +55,7 @@ class Editor:
     def grow_on(self, node: int, step: int) -> Tree:
         """Grow every leaf under a node, keeping what pays as well as the splits at `step` do."""
         tree, settings = self.tree, self.model.settings
-        leaves = tree.leaves[(tree.leaves >= node) & (tree.leaves < tree.end[node])]
+        leaves = tree.leaves[tree.holds(node, tree.leaves)]
         price, branches = self._price(max(step, self.model.chosen)), {}
         for done, leaf in enumerate(leaves.tolist()):
             self.progress.report("Growing the tree", done / len(leaves))
@@ -175,8 +175,7 @@ class Editor:
 
 
 def training_rows_at(model: Model, tree: Tree, leaf_of_row: Ints, node: int) -> Ints:
-    is_inside: Flags = (leaf_of_row >= node) & (leaf_of_row < tree.end[node])
-    return model.training[is_inside[model.training]]
+    return model.training.compress(tree.holds(node, leaf_of_row)[model.training])
 
 
 def _marked(tree: Tree, node: int) -> Tree:

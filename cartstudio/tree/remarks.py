@@ -63,8 +63,8 @@ def why_only_a_root(model: Model) -> Remark:
     return Remark(text, f"Show {words.leaves(leaves[1])} anyway", larger)
 
 
-def why_not_split(grown: Tree, leaf: int, settings: Settings) -> str:
-    """What stopped the growing at a leaf of the unpruned tree."""
+def why_limited(grown: Tree, leaf: int, settings: Settings) -> str:
+    """Why no split was even looked for at a leaf, if that is so."""
     rows = int(grown.rows[leaf])
     if rows == 0:
         return "No training row came this way, so it answers as the node above."
@@ -74,6 +74,13 @@ def why_not_split(grown: Tree, leaf: int, settings: Settings) -> str:
         return f"It is at the greatest depth allowed, {settings.max_depth}."
     if rows < settings.min_split:
         return f"It has {rows:,} rows, and a split needs {settings.min_split:,}."
+    return ""
+
+
+def why_not_split(grown: Tree, leaf: int, settings: Settings) -> str:
+    """What stopped the growing at a leaf of the unpruned tree."""
+    if limit := why_limited(grown, leaf, settings):
+        return limit
     if settings.method == "c4.5":
         return "C4.5 found no split here that was worth keeping."
     if settings.min_leaf > 1:

@@ -20,6 +20,7 @@ from cartstudio.tree.kernels.routing import UNDECIDED
 from cartstudio.tree.tree import Tree
 
 FEW_ROWS = 5  # a leaf with fewer is marked, as its share says little
+RULE_HEADINGS = ("Leaf", "If", "Then", "Rows", "Share", "Likely range")
 _Z_95 = 1.959964
 
 
@@ -31,6 +32,18 @@ class Rule:
     rows: int
     share: float  # of its rows that are of the class it answers
     interval: tuple[float, float]
+
+    def cells(self) -> tuple[str, ...]:
+        """As a line under RULE_HEADINGS."""
+        rows = f"{'only ' if self.rows < FEW_ROWS else ''}{self.rows:,}"
+        figures = words.percent(self.share), " to ".join(map(words.percent, self.interval))
+        return (
+            str(self.number),
+            self.condition or "always",
+            self.answer,
+            rows,
+            *(figures if self.rows else ("", "")),
+        )
 
     def __str__(self) -> str:
         opening = f"If {self.condition}, then" if self.condition else "Always"
@@ -131,3 +144,9 @@ def branch_label(tree: Tree, node: int, most_values: int | None = None) -> str:
     if most_values is not None and len(values) > most_values:
         values = [*values[: most_values - 1], f"+{len(values) - most_values + 1:,} more"]
     return " or ".join([", ".join(values), *extras])
+
+
+def step_text(tree: Tree, node: int) -> str:
+    """The last step into a node: `age ≤ 30`, `island: Biscoe`."""
+    column = tree.schema.columns[tree.column_at[tree.parent[node]]]
+    return f"{column.name}{':' * column.has_categories} {branch_label(tree, node, 3)}"

@@ -1,5 +1,6 @@
 """How far a tree can be trusted."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -147,3 +148,19 @@ class Score:
 def training_share(tree: Tree) -> float:
     """The share of its own training rows that a tree gets right, which flatters it."""
     return float(1 - tree.wrong[tree.leaves].sum() / tree.rows[0])
+
+
+def confusion_table(confusion: Ints, classes: Sequence[str]) -> list[list[str]]:
+    """Headings, a line for each true class with the share found, and the share of calls right."""
+
+    def shares(totals: Ints) -> list[str]:
+        pairs = zip(confusion.diagonal().tolist(), totals.tolist(), strict=True)
+        return [words.percent(right / total) if total else "–" for right, total in pairs]
+
+    found = shares(confusion.sum(axis=1))
+    lines = [
+        [name, *(f"{count:,}" for count in counts), share]
+        for name, counts, share in zip(classes, confusion.tolist(), found, strict=True)
+    ]
+    calls = ["Calls right", *shares(confusion.sum(axis=0)), ""]
+    return [["Really ↓  Called →", *classes, "Found"], *lines, calls]

@@ -59,3 +59,14 @@ class Steadiness:
         won = [s.threshold for s in splits if s.column == column and np.isfinite(s.threshold)]
         span = tuple(np.quantile(won, [0.05, 0.95], method="nearest").tolist()) if won else None
         return cls(Counter(split.column for split in splits), span)
+
+    def text(self, schema: Schema, at: int) -> str:
+        column = schema.columns[at]
+        text = f"{column.name} won in {self.wins[at]} of {RESAMPLES} resamples"
+        if self.thresholds is not None:
+            low, high = map(column.show, self.thresholds)
+            text += f", mostly at {low}" + ("" if low == high else f" to {high}")
+        rivals = [
+            f"{schema.columns[c].name} in {n}" for c, n in self.wins.most_common(3) if c != at
+        ]
+        return "; ".join([text, *rivals[:2]]) + "."

@@ -8,6 +8,7 @@ import numpy as np
 
 from cartstudio import words
 from cartstudio.tree.columns import Column
+from cartstudio.tree.dataset import Dataset
 from cartstudio.tree.kernels.records import Floats, Record
 from cartstudio.tree.kernels.routing import UNDECIDED, decide
 from cartstudio.tree.tree import Tree
@@ -21,6 +22,11 @@ def entry_of(column: Column, value: float) -> Entry:
     if not math.isfinite(value):
         return None
     return column.categories[int(value)] if column.has_categories else float(value)
+
+
+def entries_of_row(data: Dataset, row: int) -> Entries:
+    pairs = zip(data.columns, data.values, strict=True)
+    return {column.name: entry_of(column, values[row]) for column, values in pairs}
 
 
 def value_of(column: Column, entry: Entry) -> float:

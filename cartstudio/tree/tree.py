@@ -54,6 +54,10 @@ class Tree:
         rows = counts.astype(np.int32).reshape(1, -1)
         return cls(schema, nodes, rows, np.zeros(0, TEST), np.zeros(0, VALUE))
 
+    @property
+    def title(self) -> str:
+        return f"What predicts {self.schema.target.name}?"
+
     # Shape
 
     @property
@@ -117,6 +121,10 @@ class Tree:
         """The nodes from the root down to this one."""
         return list(np.flatnonzero(self.end[: node + 1] > node).tolist())
 
+    def holds(self, node: int, others: Ints) -> Flags:
+        """Which of the other nodes lie in the branch under this one."""
+        return (others >= node) & (others < int(self.end[node]))
+
     def counterpart(self, other: "Tree", node: int) -> int:
         """The node here that the same branches lead to as lead to `node` in `other`, or nearest."""
         at = 0
@@ -131,6 +139,10 @@ class Tree:
         """For each node, the total over it and all below it."""
         running = np.cumsum(per_node, axis=0)
         return np.asarray(running.take(self.end - 1, axis=0) - running + per_node)
+
+    @cached_property
+    def leaves_below(self) -> Ints:
+        return self.sum_below(self.is_leaf)
 
     def hidden_by(self, closed: Flags) -> Flags:
         """The nodes that lie below a closed one."""
@@ -175,6 +187,12 @@ class Tree:
         tests = self.tests[self.live_tests]
         gains = np.maximum(tests["gain"], 0)
         return np.bincount(tests["column"], gains, len(self.schema.columns)).astype(np.float64)
+
+    def important_columns(self) -> list[tuple[str, float]]:
+        """(name, share of all the importance) of the columns that have some, largest first."""
+        ranked = np.argsort(-self.importance, kind="stable")[: np.count_nonzero(self.importance)]
+        total = self.importance.sum()
+        return [(self.schema.columns[at].name, float(self.importance[at] / total)) for at in ranked]
 
     # Answers
 

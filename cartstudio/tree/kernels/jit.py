@@ -39,6 +39,10 @@ def _cache_folder() -> str | None:
 CACHE_FOLDER = _cache_folder()
 
 
+def has_compiled_kernels() -> bool:
+    return CACHE_FOLDER is not None and any(Path(CACHE_FOLDER).glob("*/growing.advance*.nbc"))
+
+
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It runs without the GIL."""
     # numba reads this setting while decorating; other users of numba keep theirs.

@@ -1,0 +1,3 @@
+from cartstudio.ui.launch import main
+
+main()

@@ -1,0 +1,38 @@
+"""The legend, flowed into a width."""
+
+from cartstudio.diagram.look import Look
+from cartstudio.diagram.shapes import Box, Dots, DotStyle, Label, Picture, Shape
+from cartstudio.diagram.text import elide, width_of
+
+SIZE = 12
+LINE = 20.0
+_KEY, _GAP, _LONGEST = 17.0, 16.0, 220.0
+
+
+def legend(look: Look, width: float, notes: tuple[str, ...] = (), most_lines: int = 12) -> Picture:
+    """`notes` follow the classes as entries without a key."""
+    entries = [*look.legend(), *(("", "", note) for note in notes)]
+    shapes: list[Shape] = []
+    x, line, widest = 0.0, 0, 0.0
+    for at, (marker, colour, name) in enumerate(entries):
+        key = _KEY if colour else 0.0
+        text = elide(name, max(min(_LONGEST if colour else width, width - key), 20), SIZE)
+        span = key + width_of(text, SIZE)
+        is_last_line, more = line == most_lines - 1, f"+{len(entries) - at} more"
+        reserve = width_of(more, SIZE) + _GAP if is_last_line and at < len(entries) - 1 else 0.0
+        if x and x + span + reserve > width:
+            if is_last_line:
+                shapes.append(
+                    Label(x, (line + 0.5) * LINE, more, SIZE, look.theme.muted, anchor="start")
+                )
+                break
+            x, line = 0.0, line + 1
+        y = (line + 0.5) * LINE
+        if marker:
+            shapes.append(Dots.one(x + 6, y, DotStyle(marker, colour, colour, 4.2)))
+        elif colour:
+            shapes.append(Box(x + 0.5, y - 6, 12, 12, colour, look.theme.branch, radius=2))
+        shapes.append(Label(x + key, y, text, SIZE, look.theme.muted, anchor="start"))
+        widest = max(widest, x + span)
+        x += span + _GAP
+    return Picture(widest, (line + 1) * LINE, shapes)

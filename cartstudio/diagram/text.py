@@ -1,0 +1,71 @@
+"""The typeface, and fitting text to a width."""
+
+import unicodedata
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF
+
+FAMILY = "Inter"
+
+
+@cache
+def load_typeface() -> None:
+    for name in ("Inter-Regular.otf", "Inter-SemiBold.otf"):
+        data = files("cartstudio.resources").joinpath("fonts", name).read_bytes()
+        QFontDatabase.addApplicationFontFromData(data)
+
+
+def font(size: int, bold: bool = False) -> QFont:
+    """Sized in pixels and unhinted, so that it measures the same on every device."""
+    load_typeface()
+    result = QFont(FAMILY)
+    result.setPixelSize(size)
+    result.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    result.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    # Inter swaps some signs for raised forms by context, which a PDF cannot copy back as text.
+    result.setFeature(QFont.Tag("calt"), 0)
+    return result
+
+
+@lru_cache(maxsize=20_000)
+def width_of(text: str, size: int, bold: bool = False) -> float:
+    return QFontMetricsF(font(size, bold)).horizontalAdvance(text)
+
+
+def one_line(text: str) -> str:
+    """Without line breaks, or the control characters that XML cannot hold."""
+    if text.isprintable():
+        return text
+    kept = (" " if unicodedata.category(c) in ("Cc", "Cs", "Cn") else c for c in text)
+    return " ".join("".join(kept).split())
+
+
+def elide(text: str, width: float, size: int, bold: bool = False) -> str:
+    text = one_line(text)
+    if len(text) < width and width_of(text, size, bold) <= width:
+        return text
+    return text[: _fitting(text, width - width_of("…", size, bold), size, bold)].rstrip() + "…"
+
+
+def wrap(text: str, width: float, size: int, bold: bool = False, most_lines: int = 2) -> list[str]:
+    """Lines broken after a space or an underscore where possible; the last may be shortened."""
+    lines, rest = list[str](), one_line(text)
+    while len(lines) < most_lines - 1 and (fits := _fitting(rest, width, size, bold)) < len(rest):
+        gap = max(rest.rfind(mark, 0, fits + (mark == " ")) for mark in " _-.") + 1
+        at = gap if gap > fits // 3 else max(fits, 1)
+        lines.append(rest[:at].rstrip())
+        rest = rest[at:].lstrip()
+    return [*lines, elide(rest, width, size, bold)]
+
+
+def _fitting(text: str, width: float, size: int, bold: bool) -> int:
+    """How many of the first characters fit."""
+    low, high = 0, min(len(text), int(width))
+    while low < high:
+        middle = (low + high + 1) // 2
+        if width_of(text[:middle], size, bold) <= width:
+            low = middle
+        else:
+            high = middle - 1
+    return low

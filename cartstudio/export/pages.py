@@ -1,0 +1,247 @@
+"""The tree or the plot on pages, with a title and a legend, and never in type under 9 points."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from cartstudio.diagram.folding import fits, readable_top, shown_nodes
+from cartstudio.diagram.layout import SMALL, Layout, Wording
+from cartstudio.diagram.legend import legend
+from cartstudio.diagram.look import Look
+from cartstudio.diagram.plot_diagram import PlotDiagram
+from cartstudio.diagram.scatter import Scatter
+from cartstudio.diagram.shapes import Box, Group, Label, Picture, Shape
+from cartstudio.diagram.text import elide, wrap
+from cartstudio.diagram.theme import GREY, LIGHT
+from cartstudio.diagram.tree_diagram import TreeDiagram
+from cartstudio.errors import CartStudioError
+from cartstudio.export.options import ExportOptions
+from cartstudio.progress import Progress
+from cartstudio.project.state import Project
+from cartstudio.project.view import View
+from cartstudio.tree.conditions import conditions_at
+from cartstudio.tree.rules import condition_text, step_text
+from cartstudio.tree.trace import Trace
+
+POINTS_A_PIXEL = 9 / SMALL  # so the smallest type is 9 points when nothing is reduced
+PAGE_POINTS = {"slide": (960.0, 540.0), "a4": (841.9, 595.3), "letter": (792.0, 612.0)}
+MOST_PAGES = 200
+MOST_NODES = 20_000
+_MARGIN, _CAPTION, _BETWEEN, _LARGEST_ZOOM = 36.0, 44.0, 36.0, 1.5
+_PLOT = (760.0, 560.0)
+
+
+@dataclass(frozen=True)
+class _Part:
+    """A branch, or as much of its top as fits on a page."""
+
+    number: int  # 0 is the overview
+    layout: Layout
+    onward: dict[int, str]  # what to write on each fold
+
+
+class Pages:
+    def __init__(
+        self, project: Project, view: View, options: ExportOptions, progress: Progress
+    ) -> None:
+        self._project, self._view, self._options, self._progress = project, view, options, progress
+        self._tree = project.tree
+        self.look = Look.of(
+            self._tree, GREY if options.greyscale else LIGHT, view.colours, view.focus_class
+        )
+        self._trace = (
+            Trace.of(self._tree, view.record(project))
+            if options.with_path and view.is_traced
+            else None
+        )
+        points = PAGE_POINTS.get(options.page)
+        self._size = points and (points[0] / POINTS_A_PIXEL, points[1] / POINTS_A_PIXEL)
+
+    def plot(self) -> Picture:
+        project, view = self._project, self._view
+        data = project.growth.model.data if project.growth else None
+        scatter = Scatter.of(self._tree, data, view.plotted(project))
+        record = view.record(project)
+        diagram = PlotDiagram(
+            self._tree, scatter, self.look, record, project.leaf_of_row if data else None
+        )
+        marked = (record, int(self._tree.answer[self._trace.leaf])) if self._trace else None
+        rings = view.marks_wrong_rows and data is not None
+        notes = ("Ringed: classified wrongly",) if rings else ()
+        width, height = self._room(notes, diagram.caption()) if self._size else _PLOT
+        return self._page(
+            diagram.picture(width, height, marked, rings),
+            self._tree.title,
+            notes,
+            diagram.caption(),
+        )
+
+    def tree(self) -> list[Picture]:
+        view, tree, scope = self._view, self._tree, self._options.scope
+        top = {
+            "whole": 0,
+            "unfolded": view.top,
+            "branch": view.top if view.selected is None else view.selected,
+        }[scope]
+        nodes = shown_nodes(tree, top, (view.folded or ()) if scope == "unfolded" else ())
+        if len(nodes) > MOST_NODES:
+            raise _too_large(f"{len(nodes):,} boxes")
+        layout = Layout(Wording(tree, self.look.focus), nodes, view.sideways)
+        notes, foot = self._diagram(layout).notes(), self._project.summary
+        title = f"{self._tree.title} Where {self._condition(top)}" if top else self._tree.title
+        if self._size is None or layout.scale_within(*self._room(notes, foot)) >= 1:
+            return [self._page(self._diagram(layout).picture(), title, notes, foot)]
+
+        width, height = self._room(notes, foot)
+        sheets = list(_shelved(self._parts(layout, (width, height - _CAPTION)), width))
+        if len(sheets) > MOST_PAGES:
+            raise _too_large(f"more than {MOST_PAGES} pages")
+        return [
+            self._page(
+                self._side_by_side(parts),
+                title,
+                notes,
+                foot,
+                f"{at} of {len(sheets)}",
+                may_enlarge=False,
+            )
+            for at, parts in enumerate(sheets, start=1)
+        ]
+
+    def _diagram(self, layout: Layout, onward: dict[int, str] | None = None) -> TreeDiagram:
+        return TreeDiagram(
+            layout, self.look, frozenset(self._trace.path if self._trace else ()), onward or {}
+        )
+
+    def _condition(self, node: int) -> str:
+        return condition_text(self._tree, conditions_at(self._tree, node), 4)
+
+    def _parts(self, whole: Layout, room: tuple[float, float]) -> Iterator[_Part]:
+        """The overview, then each branch that was folded on an earlier part."""
+        tree, wording, sideways = self._tree, whole.wording, whole.sideways
+        stops = frozenset(whole.nodes[whole.is_folded].tolist())
+        waiting, count = deque([(0, int(whole.nodes[0]))]), 0
+        while waiting:
+            number, top = waiting.popleft()
+            self._progress.report("Laying out the pages")
+            if count > 4 * MOST_PAGES:
+                raise _too_large(f"more than {MOST_PAGES} pages")
+            children = tree.children(top)
+            while children:  # a split with very many branches runs on over several parts
+                taken = 1
+                while taken < len(children) and fits(
+                    wording, [top, *children[: taken + 1]], sideways, room
+                ):
+                    taken += 1
+                shown = readable_top(wording, top, children[:taken], sideways, room, stops)
+                layout, onward = Layout(wording, np.array(shown), sideways), {}
+                for node in sorted(set(layout.nodes[layout.is_folded].tolist()) - stops):
+                    count += 1
+                    onward[node] = f"see branch {count}"
+                    waiting.append((count, node))
+                yield _Part(number, layout, onward)
+                children = children[taken:]
+
+    def _side_by_side(self, parts: Sequence[_Part]) -> Picture:
+        theme, shapes, x = self.look.theme, list[Shape](), 0.0
+        for part in parts:
+            picture, top = (
+                self._diagram(part.layout, part.onward).picture(),
+                int(part.layout.nodes[0]),
+            )
+            middle = x + picture.width / 2
+            name = f"Branch {part.number}" if part.number else "Overview"
+            shapes.append(Label(middle, 10, name, 13, theme.accent, bold=True))
+            if part.number:  # the nearest conditions matter most; the overview has the rest
+                above = step_text(self._tree, top)
+                shapes.append(
+                    Label(
+                        middle,
+                        28,
+                        elide(above, picture.width + _BETWEEN / 2, SMALL),
+                        SMALL,
+                        theme.muted,
+                    )
+                )
+            shapes.append(Group(picture.shapes, x, _CAPTION))
+            x += picture.width + _BETWEEN
+        return Picture(x - _BETWEEN, _CAPTION + max(part.layout.size[1] for part in parts), shapes)
+
+    def _surround(
+        self, width: float, notes: tuple[str, ...], foot: str
+    ) -> tuple[Picture, list[str], float, float]:
+        """The legend, the footnote's lines, and the heights that the head and the foot take."""
+        key, lines = (
+            legend(self.look, width, notes),
+            wrap(foot, width - 70, SMALL, most_lines=3) if foot else [],
+        )
+        return key, lines, _MARGIN + 30 + key.height + 12, _MARGIN + 17 * len(lines)
+
+    def _room(self, notes: tuple[str, ...], foot: str) -> tuple[float, float]:
+        assert self._size
+        width = self._size[0] - 2 * _MARGIN
+        _, _, head, tail = self._surround(width, notes, foot)
+        return width, self._size[1] - head - tail
+
+    def _page(
+        self,
+        body: Picture,
+        title: str,
+        notes: tuple[str, ...],
+        foot: str,
+        number: str = "",
+        may_enlarge: bool = True,
+    ) -> Picture:
+        theme = self.look.theme
+        inner = self._size[0] - 2 * _MARGIN if self._size else max(body.width, 620.0)
+        key, lines, head, tail = self._surround(inner, notes, foot)
+        width, height = self._size or (inner + 2 * _MARGIN, head + body.height + tail + 6)
+        room = height - head - tail
+        zoom = (
+            min(inner / body.width, room / body.height, _LARGEST_ZOOM)
+            if self._size and may_enlarge
+            else 1.0
+        )
+        place = (
+            (width - body.width * zoom) / 2,
+            head + (room - body.height * zoom) / (2 if may_enlarge else 4),
+        )
+        shapes: list[Shape] = [
+            Box(0, 0, width, height, theme.paper, name="page"),
+            Label(
+                _MARGIN, _MARGIN + 8, elide(title, inner, 20, True), 20, theme.ink, True, "start"
+            ),
+            Group(key.shapes, _MARGIN, _MARGIN + 28, name="Legend"),
+            Group(body.shapes, *place, zoom),
+        ]
+        for at, line in enumerate(lines):
+            shapes.append(
+                Label(
+                    _MARGIN, height - tail + 18 + 17 * at, line, SMALL, theme.muted, anchor="start"
+                )
+            )
+        if number:
+            shapes.append(
+                Label(width - _MARGIN, height - tail + 18, number, SMALL, theme.muted, anchor="end")
+            )
+        return Picture(width, height, shapes)
+
+
+def _shelved(parts: Iterator[_Part], width: float) -> Iterator[list[_Part]]:
+    """Small branches share a page. The overview has its own."""
+    shelf: list[_Part] = []
+    for part in parts:
+        needed = sum(each.layout.size[0] + _BETWEEN for each in shelf) + part.layout.size[0]
+        if shelf and (needed > width or shelf[0].number == 0):
+            yield shelf
+            shelf = []
+        shelf.append(part)
+    yield shelf
+
+
+def _too_large(extent: str) -> CartStudioError:
+    return CartStudioError(
+        f"This tree would take {extent}; choose a smaller size, what is unfolded, or one branch."
+    )

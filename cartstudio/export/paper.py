@@ -1,0 +1,64 @@
+"""Pictures on a paged device: a PDF file or a printer."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QBuffer, QMarginsF, QSizeF
+from PySide6.QtGui import QPagedPaintDevice, QPageLayout, QPageSize, QPainter, QPdfWriter
+
+from cartstudio.diagram.painting import paint
+from cartstudio.diagram.shapes import Picture
+from cartstudio.errors import CartStudioError
+from cartstudio.export.pages import POINTS_A_PIXEL
+from cartstudio.progress import Progress
+
+_LONGEST_SIDE = 14_400  # points; readers refuse a longer page
+
+Page = Picture | Callable[[QPainter], None]  # or whatever paints one
+
+
+def pdf_bytes(pages: Sequence[Page], size: Picture, title: str, progress: Progress) -> bytes:
+    """Every page is as large as `size`."""
+    points = size.width * POINTS_A_PIXEL, size.height * POINTS_A_PIXEL
+    if max(points) > _LONGEST_SIDE:
+        raise CartStudioError("This tree is too large for one PDF page; choose a page size.")
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setTitle(title)
+    writer.setCreator("CART Studio")
+    turn = (
+        QPageLayout.Orientation.Landscape
+        if points[0] > points[1]
+        else QPageLayout.Orientation.Portrait
+    )
+    paper = QPageSize(
+        QSizeF(*sorted(points)),
+        QPageSize.Unit.Point,
+        matchPolicy=QPageSize.SizeMatchPolicy.ExactMatch,
+    )
+    writer.setPageLayout(QPageLayout(paper, turn, QMarginsF()))
+    paint_pages(writer, pages, size, progress)
+    return bytes(buffer.data().data())
+
+
+def paint_pages(
+    device: QPagedPaintDevice, pages: Sequence[Page], size: Picture, progress: Progress
+) -> None:
+    zoom = min(device.width() / size.width, device.height() / size.height)
+    with QPainter(device) as painter:
+        if not painter.isActive():
+            raise CartStudioError("The printer could not be reached.")
+        for at, page in enumerate(pages):
+            progress.report("Drawing the pages", at / len(pages))
+            if at:
+                device.newPage()
+            painter.resetTransform()
+            painter.scale(zoom, zoom)
+            paint_page(painter, page)
+
+
+def paint_page(painter: QPainter, page: Page) -> None:
+    if isinstance(page, Picture):
+        paint(painter, page.shapes)
+    else:
+        page(painter)

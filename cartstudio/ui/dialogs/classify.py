@@ -1,0 +1,78 @@
+"""Dialogs for classifying a file: matching its columns, and the result."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from cartstudio.data.table import ImportOptions
+from cartstudio.project.classifying import Classified
+from cartstudio.ui.dialogs.dialog import Dialog, form
+from cartstudio.ui.panels.frames import FrameText
+from cartstudio.ui.panels.lists import Sheet
+from cartstudio.ui.widgets import STRETCH, Choice, Part, Scroller, button, label, stack
+
+_MOST_NOTICES = 20
+
+
+class MatchDialog(Dialog):
+    def __init__(
+        self, parent: QWidget, file: str, missing: Sequence[str], present: Sequence[str]
+    ) -> None:
+        super().__init__(parent, "Match the columns")
+        self.choices = {name: Choice(f"Column that holds {name}", least=22) for name in missing}
+        for name, choice in self.choices.items():
+            choice.offer_names(present, next(iter(get_close_matches(name, present, 1, 0.7)), None))
+            choice.activated.connect(self._check)
+        about = label(
+            f"The tree needs these columns, and {file} has none by that name. Which of its "
+            "columns holds each?",
+            wraps=True,
+        )
+        self.hold(stack(about, Scroller(form(self.choices)), gap=12), {"ok": "Classify"})
+        self.resize(500, min(170 + 36 * len(missing), 560))
+        self._check()
+
+    @property
+    def renames(self) -> dict[str, str]:
+        return {name: choice.chosen for name, choice in self.choices.items()}
+
+    def _check(self) -> None:
+        unmatched = [name for name, column in self.renames.items() if column is None]
+        is_doubled = len(set(self.renames.values())) < len(self.renames)
+        self.complain(
+            f"Choose a column for {unmatched[0]}."
+            if unmatched
+            else "One column is chosen twice." * is_doubled
+        )
+
+
+class ResultDialog(Dialog):
+    def __init__(self, parent: QWidget, file: str, result: Classified) -> None:
+        super().__init__(parent, f"Classified: {file}")
+        self.remedy: ImportOptions | None = None
+        self.summary = label(result.summary, "strong", wraps=True)
+        notes: list[Part] = []
+        for notice in result.notices[:_MOST_NOTICES]:
+            notes.append(label(notice.text, "small", wraps=True))
+            if notice.remedy is not None:
+                notes.append(
+                    button(notice.remedy_label, partial(self._read_again, notice.remedy), "link")
+                )
+        # The answers come first here, though they follow the file's own columns when saved.
+        count = result.frame.shape[1]
+        frame = result.frame.iloc[:, [*range(0, count), *range(0)]]
+        text, self.sheet = FrameText(frame), Sheet("The classified rows")
+        self.sheet.cells.show(len(frame), list(map(str, frame.columns)), text.cell, text.numeric())
+        self.sheet.fit_columns(is_sortable=False)
+        told = Scroller(stack(*notes, STRETCH, gap=2))
+        told.setMaximumHeight(110)
+        layout = stack(self.summary, *[told] * bool(notes), self.sheet, gap=10)
+        layout.setStretchFactor(self.sheet, 1)
+        self.hold(layout, {"save": "Save the classified rows…"}, leave="Close")
+        self.resize(980, 520)
+
+    def _read_again(self, options: ImportOptions) -> None:
+        self.remedy = options
+        self.accept()

@@ -1,0 +1,123 @@
+"""The pinned tree beside the current one. It follows the main window while it is open."""
+
+from PySide6.QtCore import QModelIndex, QRectF
+from PySide6.QtGui import QColor, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from cartstudio import words
+from cartstudio.diagram.folding import opening_folds, shown_nodes
+from cartstudio.diagram.layout import Layout, Wording
+from cartstudio.diagram.look import Look
+from cartstudio.diagram.tree_diagram import TreeDiagram
+from cartstudio.project.comparing import Comparison
+from cartstudio.project.state import Project
+from cartstudio.tree.wording import CHOICE_WORDS
+from cartstudio.ui.canvas import Canvas
+from cartstudio.ui.dialogs.dialog import Dialog
+from cartstudio.ui.focus import Focus
+from cartstudio.ui.jobs import Runner
+from cartstudio.ui.panels.frames import FrameText
+from cartstudio.ui.panels.lists import Sheet
+from cartstudio.ui.style import theme
+from cartstudio.ui.tree_item import TreeItem
+from cartstudio.ui.widgets import Line, divider, framed, label, row, stack
+
+_ROOM = 640, 420  # a little more than there is, as each side can be zoomed
+
+
+class _Side(QWidget):
+    def __init__(self, name: str, project: Project, focus: Focus) -> None:
+        super().__init__()
+        self._name, self._focus = name, focus
+        self._item = TreeItem(self._diagram(project))
+        self.canvas = Canvas(self._item)
+        self.canvas.setAccessibleName(f"{name} tree")
+        self.title, self.score = Line(role="strong"), Line(role="muted")
+        self.setLayout(stack(self.title, self.score, self.canvas, gap=2))
+
+    def show_project(self, project: Project) -> None:
+        diagram = self._diagram(project)
+        self._item.show_diagram(diagram)
+        method = CHOICE_WORDS["method"][project.settings.method] + (
+            ", edited" if project.is_edited else ""
+        )
+        self.title.setText(f"{self._name}: {method}, {words.leaves(project.tree.leaf_count)}")
+        self.score.setText(
+            words.sentence(project.score.phrases()[0]) if project.score else "Not yet checked"
+        )
+        self.canvas.setBackgroundBrush(QColor(theme().paper))
+        self.canvas.extent = QRectF(0, 0, *diagram.layout.size)
+        self.canvas.fit()
+
+    def _diagram(self, project: Project) -> TreeDiagram:
+        tree, wording = project.tree, Wording(project.tree)
+        nodes = shown_nodes(tree, 0, opening_folds(wording, 0, False, _ROOM))
+        return TreeDiagram(Layout(wording, nodes), Look.of(tree, theme(), self._focus.view.colours))
+
+
+class CompareWindow(Dialog):
+    def __init__(self, parent: QWidget, focus: Focus) -> None:
+        super().__init__(parent, "Compare trees")
+        self._focus, self._document, self.pinned = focus, focus.document, focus.document.project
+        self._runner = Runner(self)
+        self.comparison: Comparison | None = None
+        self.sides = _Side("Pinned", self.pinned, focus), _Side("Current", self.pinned, focus)
+        self.verdict, self.count = label(wraps=True), label(role="strong")
+        self.sheet = Sheet("Rows on which the trees disagree")
+        self.sheet.setMaximumHeight(150)
+        self.sheet.clicked.connect(self._trace)
+        trees = row(self.sides[0], divider(), self.sides[1], gap=14)
+        verdict = framed(row(self.verdict, margins=(12, 8, 12, 8)), "band")
+        layout = stack(verdict, trees, self.count, self.sheet, gap=8)
+        for part, at in ((trees, 0), (trees, 2), (layout, 1)):
+            part.setStretch(at, 1)
+        self.hold(layout, {}, leave="Close")
+        self.resize(1180, 680)
+        self._document.changed.connect(self._refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if self.isVisible():
+            pinned, current = self.pinned, self._document.project
+            for side, project in zip(self.sides, (pinned, current), strict=True):
+                side.show_project(project)
+            self.comparison = None
+            self._runner.start(lambda _: Comparison.of(pinned, current), self._show)
+
+    def _show(self, comparison: Comparison) -> None:
+        self.comparison, project = comparison, self._document.project
+        self.verdict.setText(comparison.verdict)
+        rows, answers = comparison.disagreeing, comparison.answers
+        self.sheet.setVisible(rows is not None and len(rows) > 0)
+        if rows is None or answers is None or project.growth is None:
+            self.count.clear()
+            return
+        table, target = project.growth.recipe.table, project.tree.schema.target
+        frame = table.frame[sorted(table.frame.columns, key=lambda name: name != target.name)]
+        text = FrameText(frame)
+
+        def cell(line: int, at: int) -> str:
+            if at > 2:
+                return text.cell(rows[line], at - 3)
+            return (
+                target.classes[int(answers[at - 1][rows[line]])]
+                if at
+                else str(table.row_numbers[rows[line]])
+            )
+
+        self.count.setText(
+            f"They disagree on {words.count(len(rows), 'row')} of the table."
+            if len(rows)
+            else "They agree on every row of the table."
+        )
+        self.sheet.cells.show(
+            len(rows), ["Row", "Pinned says", "Current says", *frame.columns], cell, text.numeric(3)
+        )
+        self.sheet.fit_columns(is_sortable=False)
+
+    def _trace(self, index: QModelIndex) -> None:
+        if self.comparison is not None and self.comparison.disagreeing is not None:
+            self._focus.trace_row(int(self.comparison.disagreeing[index.row()]))

@@ -1,0 +1,57 @@
+"""What our dialogs have in common."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from PySide6.QtWidgets import QDialog, QFormLayout, QLayout, QPushButton, QWidget
+
+from cartstudio.ui.dialogs.prompts import answered
+from cartstudio.ui.jobs import Runner
+from cartstudio.ui.widgets import button, label, row, stack
+
+
+class Dialog(QDialog):
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.action = ""
+        self.buttons: dict[str, QPushButton] = {}
+        self.complaint = label(role="warning", wraps=True)
+
+    def hold(
+        self, content: QLayout, actions: Mapping[str, str] | None = None, leave: str = "Cancel"
+    ) -> None:
+        """`actions` leads from names to the words on their buttons. Enter takes the last."""
+        for name, text in ({"ok": "OK"} if actions is None else actions).items():
+            self.buttons[name] = button(text, partial(self._take, name))
+        foot = row(self.complaint, button(leave, self.reject), *self.buttons.values())
+        foot.setStretch(0, 1)
+        layout = stack(content, foot, margins=(18, 16, 18, 14), gap=14)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        for last in list(self.buttons.values())[-1:]:
+            last.setDefault(True)
+
+    def complain(self, text: str = "") -> None:
+        """While there is a complaint, the dialog cannot be accepted."""
+        self.complaint.setText(text)
+        for each in self.buttons.values():
+            each.setEnabled(not text)
+
+    def ask(self) -> bool:
+        is_accepted = answered(self)
+        for runner in self.findChildren(Runner):
+            runner.cancel()
+        return is_accepted
+
+    def _take(self, name: str) -> None:
+        self.action = name
+        self.accept()
+
+
+def form(fields: Mapping[str, QWidget]) -> QFormLayout:
+    layout = QFormLayout(horizontalSpacing=10, verticalSpacing=7)
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for name, field in fields.items():
+        layout.addRow(label(name, "muted", wraps=len(name) > 30), field)
+    return layout

@@ -1,0 +1,177 @@
+"""One dialog for every picture, with a live preview."""
+
+from functools import partial
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from cartstudio.diagram.shapes import Picture
+from cartstudio.export.options import ExportOptions, Page, Subject
+from cartstudio.export.paper import paint_page
+from cartstudio.export.pictures import pages_of, pictures_of, settled
+from cartstudio.project.state import Project
+from cartstudio.project.view import View
+from cartstudio.ui.dialogs.dialog import Dialog, form
+from cartstudio.ui.jobs import Job, Runner
+from cartstudio.ui.style import theme
+from cartstudio.ui.widgets import STRETCH, Choice, icon_button, label, row, stack
+
+_PICTURES = {"PowerPoint": ".pptx", "PNG image": ".png", "PDF": ".pdf", "SVG drawing": ".svg"}
+_REPORTS = {"PDF": ".pdf", "Web page": ".html"}
+_PAGES: list[tuple[str, Page]] = [
+    ("Natural size", "natural"),
+    ("16:9 slide", "slide"),
+    ("A4", "a4"),
+    ("Letter", "letter"),
+]
+_PREVIEW_PIXELS = 1600
+
+
+class Preview(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Preview")
+        self.setMinimumSize(560, 380)
+        self.image = QImage()
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(theme().line))
+            if not self.image.isNull():
+                zoom = min(
+                    (self.width() - 24) / self.image.width(),
+                    (self.height() - 24) / self.image.height(),
+                )
+                place = QRectF(0, 0, self.image.width() * zoom, self.image.height() * zoom)
+                place.moveCenter(QRectF(self.rect()).center())
+                painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+                painter.drawImage(place, self.image)
+
+
+class ExportDialog(Dialog):
+    def __init__(self, parent: QWidget, project: Project, view: View, subject: Subject) -> None:
+        super().__init__(parent, "Export")
+        self._project, self._view = project, view
+        self._runner = Runner(self)
+        self._runner.failed.connect(self._refuse)
+        self.page_count, self._at = 0, 0
+        self._pictures: list[Picture] | None = None
+        self.subject = Choice(
+            "What to export",
+            [("The tree", "tree"), ("The plot", "plot"), ("A report", "report")],
+            least=17,
+        )
+        self.subject.choose(subject)
+        self.kind, self.page = Choice("Format"), Choice("Page")
+        branch = [("The selected branch", "branch")] if view.selected or view.top else []
+        self.scope = Choice(
+            "Part of the tree",
+            [("The whole tree", "whole"), ("What is unfolded", "unfolded"), *branch],
+        )
+        self.scope.choose("unfolded" if project.tree.leaf_count > 300 else "whole")
+        self.grey = QCheckBox("Greyscale")
+        self.path = QCheckBox("Show the traced record")
+        self.path.setChecked(view.is_traced)
+        self.path.setEnabled(view.is_traced)
+        self._form = form(
+            {"What": self.subject, "Format": self.kind, "Part": self.scope, "Page": self.page}
+        )
+        self.preview, self.number = Preview(), label(role="muted")
+        self.back = icon_button("caret-left", "Previous page", partial(self._turn, -1))
+        self.on = icon_button("caret-right", "Next page", partial(self._turn, 1))
+        pager = row(STRETCH, self.back, self.number, self.on, STRETCH)
+        shown = stack(self.preview, pager)
+        shown.setStretch(0, 1)
+        layout = row(stack(self._form, self.grey, self.path, STRETCH, gap=10), shown, gap=18)
+        layout.setStretch(1, 1)
+        self.hold(layout, {"print": "Print…", "copy": "Copy", "save": "Save…"})
+        self.resize(1040, 600)
+        self.subject.activated.connect(self._offer_formats)
+        self.kind.activated.connect(self._offer_pages)
+        for signal in (
+            self.scope.activated,
+            self.page.activated,
+            self.grey.clicked,
+            self.path.clicked,
+        ):
+            signal.connect(self._start_afresh)
+        self._offer_formats()
+
+    @property
+    def options(self) -> ExportOptions:
+        return ExportOptions(
+            self.subject.chosen,
+            self.scope.chosen,
+            self.page.chosen,
+            self.grey.isChecked(),
+            self.path.isChecked(),
+        )
+
+    @property
+    def format(self) -> dict[str, str]:
+        return {self.kind.currentText(): self.kind.chosen}
+
+    def _offer_formats(self) -> None:
+        subject = self.subject.chosen
+        self.kind.offer((_REPORTS if subject == "report" else _PICTURES).items())
+        self._form.setRowVisible(self.scope, subject != "plot")
+        self.buttons["copy"].setVisible(subject != "report")
+        self._offer_pages()
+
+    def _offer_pages(self) -> None:
+        subject, suffix = self.subject.chosen, self.kind.chosen
+        self.page.offer(
+            p for p in _PAGES if settled(ExportOptions(subject, page=p[1]), suffix).page == p[1]
+        )
+        self.page.choose(settled(ExportOptions(subject), suffix).page)
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self._pictures, self._at = None, 0
+        self._draw()
+
+    def _turn(self, by: int) -> None:
+        self._at = min(max(self._at + by, 0), max(self.page_count - 1, 0))
+        self._draw()
+
+    def _draw(self) -> None:
+        project, view, options, at, known = (
+            self._project,
+            self._view,
+            self.options,
+            self._at,
+            self._pictures,
+        )
+        self.number.setText("Drawing…")
+
+        def work(job: Job) -> tuple[list[Picture], int, QImage]:
+            pictures = known or pictures_of(project, view, options, job)
+            pages, size = pages_of(project, pictures, options, job), pictures[0]
+            zoom = min(_PREVIEW_PIXELS / max(size.width, size.height), 2)
+            image = QImage(
+                max(round(size.width * zoom), 1),
+                max(round(size.height * zoom), 1),
+                QImage.Format.Format_RGB32,
+            )
+            image.fill(QColor("white"))
+            with QPainter(image) as painter:
+                painter.scale(zoom, zoom)
+                paint_page(painter, pages[at])
+            return pictures, len(pages), image
+
+        self._runner.start(work, self._show)
+
+    def _show(self, drawn: tuple[list[Picture], int, QImage]) -> None:
+        self._pictures, self.page_count, self.preview.image = drawn
+        self.number.setText(f"Page {self._at + 1} of {self.page_count}")
+        self.back.setEnabled(self._at > 0)
+        self.on.setEnabled(self._at + 1 < self.page_count)
+        self.complain()
+        self.preview.update()
+
+    def _refuse(self, reason: str) -> None:
+        self.page_count, self.preview.image = 0, QImage()
+        self.number.clear()
+        self.complain(reason)
+        self.preview.update()

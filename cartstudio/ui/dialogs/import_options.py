@@ -1,0 +1,148 @@
+"""Import options, with a live preview, for when the reader guessed wrong."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from cartstudio.data.reading import change_options, preview
+from cartstudio.data.table import ImportOptions, Table
+from cartstudio.ui.dialogs.dialog import Dialog, form
+from cartstudio.ui.jobs import Job, Runner
+from cartstudio.ui.panels.frames import FrameText
+from cartstudio.ui.panels.lists import Sheet
+from cartstudio.ui.widgets import STRETCH, Choice, Scroller, label, row, stack
+
+_CHOICES: dict[str, tuple[str, dict[str, str]]] = {
+    "sheet": ("Sheet", {}),
+    "separator": (
+        "Separator",
+        {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Space"},
+    ),
+    "encoding": (
+        "Text encoding",
+        {
+            "utf-8": "Unicode (UTF-8)",
+            "utf-16": "Unicode (UTF-16)",
+            "cp1252": "Western European",
+            "cp1250": "Central European",
+            "cp1251": "Cyrillic",
+            "cp1253": "Greek",
+            "cp1254": "Turkish",
+            "cp1255": "Hebrew",
+            "cp1256": "Arabic",
+            "cp1257": "Baltic",
+            "cp874": "Thai",
+            "cp932": "Japanese",
+            "gb18030": "Chinese, simplified",
+            "cp950": "Chinese, traditional",
+            "cp949": "Korean",
+            "mac-roman": "Old Macintosh",
+        },
+    ),
+    "decimal": ("Decimal mark", {".": "Point (1,234.5)", ",": "Comma (1.234,5)"}),
+    "date_order": (
+        "Dates",
+        {"day-first": "Day first (31/12)", "month-first": "Month first (12/31)"},
+    ),
+}
+_PREVIEW_ROWS = 100
+
+
+class ImportDialog(Dialog):
+    def __init__(self, parent: QWidget, path: Path | None, table: Table | None) -> None:
+        super().__init__(parent, "Import options")
+        self._path, self._table = path, table
+        self.options = table.options if table else ImportOptions()
+        self._runner = Runner(self)
+        self._runner.failed.connect(self.complain)
+        self.choices = {name: Choice(title, least=20) for name, (title, _) in _CHOICES.items()}
+        self.header = Choice("Headings", least=20)
+        self.keep_all = QCheckBox("Keep totals and notes as rows")
+        self.keep_all.setChecked(self.options.keep_all_rows)
+        titles = {_CHOICES[name][0]: choice for name, choice in self.choices.items()}
+        self._form = form({"Sheet": titles.pop("Sheet"), "Headings": self.header, **titles})
+        self.sheet, self.notices = Sheet("Preview"), label(role="small", wraps=True)
+        notes = Scroller(stack(self.notices, STRETCH))
+        notes.setFixedHeight(70)
+        layout = row(
+            stack(self._form, self.keep_all, STRETCH, gap=10), stack(self.sheet, notes), gap=18
+        )
+        layout.setStretch(1, 1)
+        self.hold(layout, {"ok": "Read it this way"})
+        self.resize(1000, 520)
+        for choice in (*self.choices.values(), self.header):
+            choice.activated.connect(self._read)
+        self.keep_all.clicked.connect(self._read)
+        self._offer(table)
+        self._preview()
+
+    def _offer(self, table: Table | None) -> None:
+        """Each list starts with what the reader would choose by itself."""
+        found = table.found if table else ImportOptions()
+        for name, choice in self.choices.items():
+            names = (
+                {sheet: sheet for sheet in table.sheets}
+                if table and name == "sheet"
+                else dict(_CHOICES[name][1])
+            )
+            own, used = getattr(self.options, name), getattr(found, name)
+            if own is not None:
+                names.setdefault(own, own)
+            guess = f" ({names.get(used, used)})" if used is not None and own is None else ""
+            choice.offer(
+                [(f"Automatic{guess}", None), *((text, value) for value, text in names.items())]
+            )
+            choice.choose(own)
+            is_text_only = (
+                name in ("separator", "encoding") and table is not None and found.separator is None
+            )
+            self._form.setRowVisible(choice, bool(names) and not is_text_only)
+        used = found.header_row if self.options.header_row is None else None
+        guess = "" if used is None else f" (row {used})" if used else " (none)"
+        rows = range(1, max(found.header_row or 0, 80) + 21)
+        self.header.offer(
+            [(f"Automatic{guess}", None), ("There are none", 0), *((f"Row {n}", n) for n in rows)]
+        )
+        self.header.choose(self.options.header_row)
+
+    def _read(self) -> None:
+        chosen: dict[str, Any] = {name: choice.chosen for name, choice in self.choices.items()}
+        if chosen["sheet"] != self.options.sheet:  # another table, with other columns
+            chosen["columns"] = {}
+        self.options = replace(
+            self.options,
+            header_row=self.header.chosen,
+            keep_all_rows=self.keep_all.isChecked(),
+            **chosen,
+        )
+        self._preview()
+
+    def _preview(self) -> None:
+        path, table, options = self._path, self._table, self.options
+
+        def work(job: Job) -> Table:
+            if table is not None and (
+                options == table.options or path is None or not path.exists()
+            ):
+                return table if options == table.options else change_options(table, options, job)
+            assert path is not None
+            return preview(path, options, _PREVIEW_ROWS)
+
+        self._runner.start(work, self._show)
+
+    def _show(self, table: Table) -> None:
+        frame = table.frame.head(_PREVIEW_ROWS)
+        text = FrameText(frame)
+        headings = [f"{name} ({table.readings[name].kind})" for name in frame.columns]
+        self.sheet.cells.show(
+            len(frame),
+            ["Row", *headings],
+            lambda line, at: text.cell(line, at - 1) if at else str(table.row_numbers[line]),
+            text.numeric(1),
+        )
+        self.sheet.fit_columns(is_sortable=False)
+        self.notices.setText("\n".join(map(str, table.notices[:30])))
+        self._offer(table)
+        self.complain()

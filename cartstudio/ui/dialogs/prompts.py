@@ -1,0 +1,94 @@
+"""Short questions, and the system's own dialogs."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPageLayout
+from PySide6.QtWidgets import QColorDialog, QDialog, QFileDialog, QMessageBox, QWidget
+
+from cartstudio.ui.preferences import preferences
+
+if TYPE_CHECKING:
+    from PySide6.QtPrintSupport import QPrinter
+
+
+def ask(parent: QWidget, question: str, agree: str, refuse: str = "") -> str | None:
+    """The words on the button that was chosen; None for Cancel."""
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "CART Studio", question, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setDefaultButton(box.addButton(agree, QMessageBox.ButtonRole.AcceptRole))
+    if refuse:
+        box.addButton(refuse, QMessageBox.ButtonRole.DestructiveRole)
+    box.setEscapeButton(box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole))
+    answered(box)
+    chosen = box.clickedButton()
+    return None if chosen is None or chosen is box.escapeButton() else chosen.text()
+
+
+def answered(dialog: QDialog) -> bool:
+    """Run a dialog. It can be read until the caller returns, and is then destroyed."""
+    is_accepted = dialog.exec() == QDialog.DialogCode.Accepted
+    dialog.deleteLater()
+    return is_accepted
+
+
+def file_to_open(parent: QWidget, title: str, with_projects: bool = False) -> Path | None:
+    from cartstudio.data.reading import SUFFIXES
+
+    patterns = " ".join(f"*{suffix}" for suffix in (*SUFFIXES, *[".cart"] * with_projects))
+    kinds = "Tables and projects" if with_projects else "Tables"
+    dialog = QFileDialog(parent, title, _folder(), f"{kinds} ({patterns});;All files (*)")
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    return _chosen(dialog)
+
+
+def file_to_write(
+    parent: QWidget, title: str, name: str, formats: Mapping[str, str]
+) -> Path | None:
+    """`formats` leads from what users call each to its suffix. The first is offered."""
+    suffixes = {f"{kind} (*{suffix})": suffix for kind, suffix in formats.items()}
+    dialog = QFileDialog(parent, title, _folder(), ";;".join(suffixes))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(next(iter(formats.values())))
+    dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(suffixes[kind]))
+    dialog.selectFile(re.sub(r'[<>:"/\\|?*]', "_", name) + next(iter(formats.values())))
+    path = _chosen(dialog)
+    if path is None or path.suffix.lower() in formats.values():
+        return path
+    # A name such as "sales v1.2" seems to have a suffix already.
+    path = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
+    return (
+        path
+        if not path.exists() or ask(parent, f"{path.name} exists already.", "Replace it")
+        else None
+    )
+
+
+def colour(parent: QWidget, now: str) -> str | None:
+    dialog = QColorDialog(QColor(now), parent)
+    return dialog.selectedColor().name() if answered(dialog) else None
+
+
+def printer(parent: QWidget) -> "QPrinter | None":
+    from PySide6.QtPrintSupport import QPrintDialog, QPrinter
+
+    device = QPrinter(QPrinter.PrinterMode.HighResolution)
+    device.setPageOrientation(QPageLayout.Orientation.Landscape)
+    device.setFullPage(True)  # the pages have margins of their own
+    return device if answered(QPrintDialog(device, parent)) else None
+
+
+def _folder() -> str:
+    return str(preferences().value("folder", str(Path.home())))
+
+
+def _chosen(dialog: QFileDialog) -> Path | None:
+    dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
+    if not answered(dialog) or not dialog.selectedFiles():
+        return None
+    path = Path(dialog.selectedFiles()[0])
+    preferences().setValue("folder", str(path.parent))
+    return path

@@ -1,0 +1,88 @@
+"""Dividing a number into the classes to predict."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
+
+from cartstudio.data.typed_text import parse_number
+from cartstudio.project.state import Recipe
+from cartstudio.tree.columns import number_text
+from cartstudio.tree.target import NO_CLASS, Target
+from cartstudio.ui.dialogs.dialog import Dialog, form
+from cartstudio.ui.jobs import Job, Runner
+from cartstudio.ui.panels.lists import Sheet
+from cartstudio.ui.widgets import Choice, label, named, stack
+
+
+class RangesDialog(Dialog):
+    def __init__(self, parent: QWidget, recipe: Recipe) -> None:
+        super().__init__(parent, "Ranges")
+        self._recipe, self.settings, ranges = recipe, recipe.settings, recipe.settings.ranges
+        self._runner = Runner(self)
+        self._runner.failed.connect(self.complain)
+        ways = [
+            ("Ranges with equal numbers of rows", "even"),
+            ("My own cut points", "own"),
+            ("Each value is a class", "values"),
+        ]
+        self.way = Choice("How to divide it", ways, least=26)
+        self.way.choose(
+            "values" if ranges is None else "even" if isinstance(ranges, int) else "own"
+        )
+        self.count = named(
+            QSpinBox(minimum=2, maximum=20, value=ranges if isinstance(ranges, int) else 3),
+            "Number of ranges",
+        )
+        self.cuts = named(QLineEdit(placeholderText="10; 25; 100"), "Cut points")
+        if ranges is not None and not isinstance(ranges, int):
+            self.cuts.setText("; ".join(map(number_text, ranges)))
+        self.classes = Sheet("The classes")
+        self._form = form({"Divide into": self.way, "Ranges": self.count, "Cut points": self.cuts})
+        about = label(
+            f"A tree predicts classes, so {recipe.target} is divided into ranges.", wraps=True
+        )
+        self.hold(stack(about, self._form, self.classes, gap=10))
+        for signal in (self.way.activated, self.count.valueChanged, self.cuts.textEdited):
+            signal.connect(self._preview)
+        self._preview()
+
+    def _preview(self) -> None:
+        way, name = self.way.chosen, self._recipe.target
+        self._form.setRowVisible(self.count, way == "even")
+        self._form.setRowVisible(self.cuts, way == "own")
+        # A comma alone may be a decimal mark, so it separates only with a space after it.
+        typed = [
+            parse_number(text)
+            for text in re.split(r";|,?\s+", self.cuts.text().strip(" ;,"))
+            if text
+        ]
+        cuts = tuple(number for number in typed if number is not None)
+        if way == "own" and (not cuts or len(cuts) < len(typed)):
+            self._runner.cancel()
+            self.complain("Type numbers with a semicolon between them.")
+            return
+        ranges = self.count.value() if way == "even" else cuts if way == "own" else None
+        settings = replace(self.settings, ranges=ranges)
+        series = self._recipe.table.frame[name]
+
+        def work(_: Job) -> tuple[Target, list[int]]:
+            target = Target.of(name, series, settings.ranges)
+            return target, np.bincount(target.encode(series) - NO_CLASS)[1:].tolist()
+
+        def show(found: tuple[Target, list[int]]) -> None:
+            target, counts = found
+            if way == "even":
+                self.cuts.setText("; ".join(map(number_text, target.cuts)))
+            self.classes.cells.show(
+                len(counts),
+                ["Class", "Rows"],
+                lambda line, at: f"{counts[line]:,}" if at else target.classes[line],
+                (1,),
+            )
+            self.classes.setColumnWidth(0, 220)
+            self.complain()
+
+        self.settings = settings
+        self._runner.start(work, show)

@@ -1,0 +1,87 @@
+"""Dialogs about a category's values: their order, and which of them go left."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+
+from cartstudio import words
+from cartstudio.diagram.text import one_line
+from cartstudio.tree.columns import Column
+from cartstudio.ui.dialogs.dialog import Dialog
+from cartstudio.ui.widgets import STRETCH, button, label, named, row, stack
+
+_VALUE = Qt.ItemDataRole.UserRole
+
+
+def _listed(name: str, texts: Mapping[str, str] | Mapping[int, str]) -> QListWidget:
+    result = named(QListWidget(), name)
+    result.setUniformItemSizes(True)
+    result.setSpacing(2)
+    for value, text in texts.items():
+        QListWidgetItem(one_line(text), result).setData(_VALUE, value)
+    result.setCurrentRow(0)
+    return result
+
+
+class OrderDialog(Dialog):
+    def __init__(self, parent: QWidget, name: str, values: Sequence[str]) -> None:
+        super().__init__(parent, "Order of the values")
+        self.values = _listed("Values, lowest first", {value: value for value in values})
+        self.values.setDragDropMode(QListWidget.DragDropMode.InternalMove)
+        self.up, self.down = (
+            button("Move up", partial(self._move, -1)),
+            button("Move down", partial(self._move, 1)),
+        )
+        about = label(
+            f"Put the values of {name} in order, lowest first. Splits will then keep neighbours "
+            "together.",
+            wraps=True,
+        )
+        self.hold(
+            stack(about, row(self.values, stack(self.up, self.down, STRETCH)), gap=10),
+            {"none": "No order", "ok": "Use this order"},
+        )
+
+    @property
+    def order(self) -> tuple[str, ...]:
+        count = self.values.count() if self.action == "ok" else 0
+        return tuple(self.values.item(at).data(_VALUE) for at in range(count))
+
+    def _move(self, by: int) -> None:
+        at = self.values.currentRow()
+        if 0 <= at + by < self.values.count():
+            self.values.insertItem(at + by, self.values.takeItem(at))
+            self.values.setCurrentRow(at + by)
+
+
+class ValuesDialog(Dialog):
+    def __init__(
+        self, parent: QWidget, column: Column, rows: Mapping[int, int], branches: Mapping[int, int]
+    ) -> None:
+        super().__init__(parent, "Choose the values")
+        texts = {
+            code: f"{column.categories[code]}  ({words.count(count, 'row')})"
+            for code, count in rows.items()
+        }
+        self.values = _listed("Values that go left", texts)
+        self._items = {code: self.values.item(at) for at, code in enumerate(rows)}
+        for code, item in self._items.items():
+            item.setCheckState(
+                Qt.CheckState.Checked if branches.get(code) == 0 else Qt.CheckState.Unchecked
+            )
+        self.values.itemChanged.connect(self._check)
+        about = label(f"Tick the values of {column.name} that take the left branch.", wraps=True)
+        self.hold(stack(about, self.values, gap=10), {"ok": "Split"})
+        self._check()
+
+    @property
+    def branches(self) -> dict[int, int]:
+        return {
+            code: int(item.checkState() != Qt.CheckState.Checked)
+            for code, item in self._items.items()
+        }
+
+    def _check(self) -> None:
+        self.complain("" if len(set(self.branches.values())) == 2 else "Each branch needs a value.")

@@ -1,0 +1,269 @@
+"""The open project, and the one gate that every change to it goes through."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from cartstudio.data.matching import read_like
+from cartstudio.data.reading import change_options, read_table
+from cartstudio.data.table import ImportOptions
+from cartstudio.errors import CartStudioError
+from cartstudio.progress import Progress
+from cartstudio.project.state import Project, Recipe, grow_project
+from cartstudio.tree.edits import Editor
+from cartstudio.tree.settings import Settings
+from cartstudio.tree.tree import Tree
+from cartstudio.ui.history import History
+from cartstudio.ui.jobs import Job, Runner
+from cartstudio.ui.loading import first_recipe, grow_showing_first, with_target
+
+
+@dataclass(frozen=True)
+class _Wish:
+    """What the user has asked for that is still being grown."""
+
+    recipe: Recipe
+    options: ImportOptions | None = None
+    reloads: bool = False
+
+    def granted(self, progress: Progress) -> Recipe:
+        """The recipe with its table read as now wished."""
+        recipe, table = self.recipe, self.recipe.table
+        if self.reloads and table.path is not None:
+            table = read_table(table.path, options=self.options or table.options, progress=progress)
+        elif self.options is not None:
+            table = change_options(table, self.options, progress)
+        else:
+            return recipe
+        test = recipe.test
+        if test is not None and test.path is not None and test.path.exists():
+            test = read_like(test.path, table.readings, progress=progress)[0]
+        if recipe.target not in table.frame:
+            return first_recipe(table)
+        fresh = replace(recipe, table=table, test=test)
+        is_alike = table.readings[recipe.target].kind == recipe.table.readings[recipe.target].kind
+        return fresh if is_alike else with_target(fresh, recipe.target)
+
+
+@dataclass(frozen=True, eq=False)
+class Drag:
+    """One gesture's edits all start from the same project, and are one step to undo."""
+
+    start: Project
+
+
+class Document(QObject):
+    changed = Signal()
+    wish_changed = Signal()  # the controls show `recipe`, which may be ahead of the project
+    refused = Signal(str)  # an impossible edit
+
+    def __init__(
+        self, project: Project, grower: Runner, may_drop_edits: Callable[[], bool]
+    ) -> None:
+        super().__init__(grower.parent())
+        self.project = project
+        self.history = History(self, self._show)
+        self.editing = Runner(self)
+        self._grower, self._may_drop_edits = grower, may_drop_edits
+        self._wish: _Wish | None = None
+        self._next_edit: Callable[[], None] | None = None
+        grower.busy_changed.connect(self._drop_wish_if_idle)
+        self.editing.busy_changed.connect(self._start_next_edit)
+
+    def begin(self, project: Project) -> None:
+        self._wish = self._next_edit = None
+        self.editing.cancel()
+        self.history.restart(project)
+        self._show(project)
+
+    @property
+    def recipe(self) -> Recipe | None:
+        """None for a tree that was saved without its rows."""
+        if self._wish is not None:
+            return self._wish.recipe
+        return self.project.growth.recipe if self.project.growth else None
+
+    @property
+    def import_options(self) -> ImportOptions:
+        if self._wish is not None and self._wish.options is not None:
+            return self._wish.options
+        return self.recipe.table.options if self.recipe else ImportOptions()
+
+    @property
+    def is_waiting(self) -> bool:
+        return self._wish is not None
+
+    @property
+    def is_checking(self) -> bool:
+        growth = self.project.growth
+        return growth is not None and growth.model.validation is None and bool(self._grower.job)
+
+    # Growing
+
+    def regrow(
+        self,
+        step: str,
+        recipe: Recipe | None = None,
+        options: ImportOptions | None = None,
+        reloads: bool = False,
+    ) -> None:
+        recipe, pending = recipe or self.recipe, self._wish
+        if recipe is None or not (pending or self._may_replace_tree()):
+            self.wish_changed.emit()
+            return
+        wish = _Wish(
+            recipe,
+            options or (pending.options if pending else None),
+            reloads or bool(pending and pending.reloads),
+        )
+        first: list[Project] = []
+
+        def show(project: Project) -> None:
+            if first:
+                self.finish_checking(first.pop(), project)
+                return
+            first.append(project)
+            self._wish = None
+            self.history.record(step, self.project, project)
+
+        def work(job: Job) -> Project:
+            return grow_showing_first(wish.granted(job), job, lambda p: job.post(partial(show, p)))
+
+        self._wish = wish
+        self._grower.start(work, show)
+        self.wish_changed.emit()
+
+    def change_settings(self, step: str, settings: Settings) -> None:
+        if self.recipe is not None and settings != self.recipe.settings:
+            self.regrow(step, replace(self.recipe, settings=settings))
+
+    def tick(self, step: str, ticks: dict[str, bool]) -> None:
+        if self.recipe is not None:
+            self.regrow(step, replace(self.recipe, ticks={**self.recipe.ticks, **ticks}))
+
+    def check_again(self) -> None:
+        """Finish a check that was cancelled."""
+        unchecked = self.project
+        if unchecked.growth is not None:
+            first = Project.of(unchecked.growth) if unchecked.is_edited else unchecked
+            grow = partial(grow_project, unchecked.growth.recipe)
+            self._grower.start(grow, partial(self.finish_checking, first))
+
+    def finish_checking(self, first: Project, checked: Project) -> None:
+        """Put the checked tree in place of the first look, keeping what the user did meanwhile."""
+        assert first.growth is not None
+        assert checked.growth is not None
+        model, growth = first.growth.model, checked.growth
+        is_same_tree = (
+            growth.model.sizes.tree(0).schema.stakes.balanced == first.tree.schema.stakes.balanced
+        )
+
+        @cache
+        def revised(project: Project) -> Project:
+            if project.growth is None or project.growth.model is not model:
+                return project
+            if project is first or not (is_same_tree or project.is_edited):
+                return (
+                    checked
+                    if project.growth is first.growth
+                    else checked.with_test(project.growth.recipe.test)
+                )
+            return (
+                replace(project, growth=replace(project.growth, model=growth.model))
+                if is_same_tree
+                else project
+            )
+
+        self.history.revise(revised)
+        self._show(revised(self.project))
+
+    def stop_growing(self) -> None:
+        self._grower.cancel()
+
+    # Changing the tree that is there
+
+    def resize(self, step: int, drag: Drag | None = None) -> None:
+        project = self.project
+        is_change = step != project.step or project.is_edited
+        if project.growth is not None and is_change and not self._wish and self._may_replace_tree():
+            self.history.record(
+                "Change the tree's size", project, Project.of(project.growth, step), drag
+            )
+        else:
+            self.wish_changed.emit()
+
+    def edit(self, step: str, change: Callable[[Editor], Tree], drag: Drag | None = None) -> None:
+        start = drag.start if drag else self.project
+        if start.growth is None or self._wish is not None:
+            return
+        model = start.growth.model
+
+        def work(job: Job) -> Project:
+            return start.with_tree(
+                change(Editor(model, start.tree, start.leaf_of_row, job))
+            ).prepared()
+
+        def show(edited: Project) -> None:
+            if self.project is start or (drag is not None and self.history.is_in(drag)):
+                self.history.record(step, self.project, edited, drag)
+
+        # While one edit runs, only the latest of those that follow is kept.
+        self._next_edit = partial(self.editing.start, work, show, self._refuse)
+        self._start_next_edit()
+
+    def test_on(self, path: Path | None) -> None:
+        """Score the tree on another file's rows, or stop doing so."""
+        start = self.project
+
+        def work(job: Job) -> Project:
+            test = read_like(path, start.readings, progress=job)[0] if path else None
+            return start.with_test(test).prepared()
+
+        def show(tested: Project) -> None:
+            now, growth = self.project, tested.growth
+            if now.growth is start.growth:
+                step = "Test on another file" if path else "Stop testing on another file"
+                self.history.record(
+                    step, now, tested if now is start else replace(now, growth=growth)
+                )
+
+        self.editing.start(work, show, self._refuse)
+
+    def undo(self) -> None:
+        """A change that is still being worked out is the first to be undone."""
+        if self._wish is not None:
+            self.stop_growing()
+        elif self.editing.job is not None:
+            self._next_edit = None
+            self.editing.cancel()
+        else:
+            self.history.undo()
+
+    def redo(self) -> None:
+        if self._wish is not None:
+            self.stop_growing()
+        self.history.redo()
+
+    def _may_replace_tree(self) -> bool:
+        return not self.project.is_edited or self._may_drop_edits()
+
+    def _show(self, project: Project) -> None:
+        self.project = project
+        self.changed.emit()
+        self.wish_changed.emit()
+
+    def _refuse(self, error: CartStudioError) -> None:
+        self.refused.emit(str(error))
+
+    def _drop_wish_if_idle(self) -> None:
+        if self._grower.job is None:
+            self._wish = None
+            self.wish_changed.emit()
+
+    def _start_next_edit(self) -> None:
+        if self.editing.job is None and (start := self._next_edit):
+            self._next_edit = None
+            start()

@@ -1,0 +1,107 @@
+"""Work that runs on a thread while the window stays live."""
+
+import gc
+from collections.abc import Callable
+from threading import Thread
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from shiboken6 import isValid
+
+from cartstudio.errors import CartStudioError
+from cartstudio.progress import Cancelled, Progress
+
+Result = TypeVar("Result")
+
+OUT_OF_MEMORY = "There is not enough memory for that; try fewer rows or columns."
+
+
+class Job(Progress):
+    def __init__(self, runner: "Runner") -> None:
+        super().__init__()
+        self._runner = runner
+
+    def post(self, action: Callable[[], object]) -> None:
+        """Have the window do something, unless this job has been dropped by then."""
+        if isValid(self._runner):
+            self._runner.posted.emit(self, action)
+
+
+class Runner(QObject):
+    """One job at a time: starting another cancels it, and its result is dropped."""
+
+    posted = Signal(object, object)
+    busy_changed = Signal()
+    failed = Signal(str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.job: Job | None = None
+        self.posted.connect(self._receive)
+
+    def start(
+        self,
+        work: Callable[[Job], Result],
+        done: Callable[[Result], object],
+        refused: Callable[[CartStudioError], object] | None = None,
+    ) -> None:
+        if self.job is not None:
+            self.job.cancel()
+        job = self.job = Job(self)
+        refused = refused or (lambda error: self.failed.emit(str(error)))
+
+        def run() -> None:
+            ending: tuple[Callable[[Any], object], object]
+            try:
+                ending = done, work(job)
+            except Cancelled:
+                return
+            except CartStudioError as error:
+                ending = refused, error.with_traceback(None)
+            except MemoryError:
+                ending = refused, CartStudioError(OUT_OF_MEMORY)
+            except Exception as error:
+                ending = _raise, error
+            job.post(lambda: self._finish(*ending))
+
+        try:
+            Thread(target=run, daemon=True, name="job").start()
+        except RuntimeError:  # a thread's stack needs memory too
+            self._finish(refused, CartStudioError(OUT_OF_MEMORY))
+        self.busy_changed.emit()
+
+    def cancel(self) -> None:
+        if self.job is not None:
+            self.job.cancel()
+            self.job = None
+            self.busy_changed.emit()
+
+    def _receive(self, job: Job, action: Callable[[], object]) -> None:
+        if job is self.job:
+            action()
+
+    def _finish(self, ending: Callable[[Any], object], outcome: object) -> None:
+        self.job = None
+        try:
+            ending(outcome)
+        finally:
+            self.busy_changed.emit()
+
+
+def _raise(error: Exception) -> None:
+    raise error
+
+
+class Collector(QTimer):
+    """Collects garbage on the window's thread alone; on a worker it could destroy a widget."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        gc.disable()
+        self.timeout.connect(self._collect)
+        self.start(250)
+
+    def _collect(self) -> None:
+        young, middle, old = gc.get_count()
+        if young > 2000:
+            gc.collect(2 if old > 10 else 1 if middle > 10 else 0)

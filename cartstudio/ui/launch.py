@@ -1,0 +1,71 @@
+"""The `cartstudio` command."""
+
+import argparse
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+from cartstudio import __version__
+
+_NO_DISPLAY = (
+    "CART Studio has no display to open its window on; without one, use cartstudio-batch instead."
+)
+
+
+def main() -> NoReturn:
+    parser = argparse.ArgumentParser(prog="cartstudio", description="Open the CART Studio window.")
+    parser.add_argument("file", nargs="?", type=Path, help="a table or a .cart project")
+    parser.add_argument("--target", metavar="COLUMN", help="the column to predict")
+    parser.add_argument("--version", action="version", version=f"CART Studio {__version__}")
+    parser.add_argument(
+        "--self-test",
+        metavar="FOLDER",
+        type=Path,
+        help="open FILE or a sample, trace a record, export into FOLDER and quit",
+    )
+    arguments = parser.parse_args()
+    try:
+        status = _run(arguments.file, arguments.target, arguments.self_test)
+    except ImportError as error:
+        sys.exit(f"CART Studio cannot start, as a library is missing ({error}); see its README.")
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        stream.flush()
+    # Saving has finished. Cancelled work, such as compiling, must not hold up the exit.
+    os._exit(status)
+
+
+def _run(file: Path | None, target: str | None, self_test: Path | None) -> int:
+    from PySide6.QtCore import QtMsgType, qInstallMessageHandler
+    from PySide6.QtWidgets import QApplication
+
+    from cartstudio.ui.window import MainWindow
+
+    def leave_before_qt_aborts(kind: QtMsgType, _: object, message: str) -> None:
+        if "xcb-cursor" in message and os.environ.get("DISPLAY"):
+            hints.append(
+                " If there is a display, Qt's system libraries are missing; see the README."
+            )
+        if kind == QtMsgType.QtFatalMsg:
+            print(_NO_DISPLAY + "".join(hints[:1]), file=sys.stderr, flush=True)
+            os._exit(1)
+
+    hints: list[str] = []
+    qInstallMessageHandler(leave_before_qt_aborts)
+    app = QApplication.instance() or QApplication(sys.argv[:1])
+    qInstallMessageHandler(None)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # Workers give way to the window sooner than Python's usual 5 ms.
+    sys.setswitchinterval(0.0005)
+
+    window = MainWindow()
+    window.watch_for_surprises()
+    window.show()
+    if self_test:
+        from cartstudio.ui.self_test import SelfTest
+
+        SelfTest(window, self_test).start(file, target)
+    elif file:
+        window.open(file, target)
+    return app.exec()

@@ -1,0 +1,182 @@
+"""The "Node" tab: why this split, the alternatives, and changing it by hand."""
+
+import math
+
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QHeaderView, QPushButton
+
+from cartstudio.tree.conditions import conditions_at
+from cartstudio.tree.edits import training_rows_at
+from cartstudio.tree.kernels.records import Ints
+from cartstudio.tree.rules import condition_text
+from cartstudio.tree.splits import Split, best_of_each_column
+from cartstudio.tree.study import Steadiness
+from cartstudio.tree.working import counts_text, gain_for_each_row, split_text, why_a_leaf, working
+from cartstudio.ui.focus import Focus
+from cartstudio.ui.jobs import Job, Runner
+from cartstudio.ui.panels.lists import Sheet
+from cartstudio.ui.panels.panel import Panel
+from cartstudio.ui.panels.split_editor import SplitEditor
+from cartstudio.ui.tree_commands import TreeCommands
+from cartstudio.ui.widgets import STRETCH, Scroller, button, divider, framed, label, row, stack
+
+
+class NodePanel(Panel):
+    def __init__(self, focus: Focus, edits: TreeCommands) -> None:
+        super().__init__(focus)
+        self._ranker, self._resampler = Runner(self), Runner(self)
+        self.splits: list[Split] | None = None
+        self._rows: Ints | None = None
+        self.rule, self.working = label(role="strong", wraps=True), label(role="note", wraps=True)
+        self.working.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.prune, self.split, self.grow_on = map(
+            _button_for, (edits.prune, edits.split, edits.grow_on)
+        )
+        self.ranking = Sheet("Each column's best split")
+        self.ranking.setSelectionMode(self.ranking.SelectionMode.SingleSelection)
+        self.ranking.selectionModel().currentRowChanged.connect(self._choose)
+        self.steady = button(
+            "How steady is this split?",
+            self._resample,
+            "link",
+            "Finds the best split again in bootstrap resamples of the node's rows",
+        )
+        self.steadiness = label(role="small", wraps=True)
+        self.editor = SplitEditor(focus)
+        story = Scroller(stack(self.rule, self.working, STRETCH, gap=3))
+        buttons = row(self.prune, self.split, self.grow_on, STRETCH, gap=6)
+        self._study = framed(
+            row(
+                divider(),
+                stack(self.ranking, self.steady, self.steadiness, gap=0),
+                divider(),
+                self.editor,
+                gap=10,
+            )
+        )
+        layout = row(stack(story, buttons, gap=4), self._study, margins=(16, 6, 12, 6), gap=10)
+        layout.setStretch(0, 3)
+        layout.setStretch(1, 7)
+        self.hold(layout)
+
+    def refresh(self) -> None:
+        project, node = self.focus.project, self.focus.view.selected
+        if (
+            self.explain(
+                "Click a box in the tree to see why it is split as it is, and to change it."
+                if node is None
+                else ""
+            )
+            or node is None
+        ):
+            return
+        tree, growth = project.tree, project.growth
+        self._study.setVisible(growth is not None)
+        self.prune.setVisible(not tree.is_leaf[node])
+        self.split.setVisible(bool(tree.is_leaf[node]))
+        if not self.is_new("node", tree, node, self.focus.look):
+            return
+        # Editing this node's own split leaves its rows, and so the ranking, as they are.
+        way = [
+            (Split.at(tree, tree.parent[step]), tree.branch_to(step))
+            for step in tree.path(node)[1:]
+        ]
+        if self.is_new("rows", growth and growth.model, way) and growth is not None:
+            self._rank(node)
+        self._tell(node)
+        self.editor.refresh()
+
+    def _tell(self, node: int) -> None:
+        project = self.focus.project
+        tree, model = project.tree, project.growth.model if project.growth else None
+        self.rule.setText(condition_text(tree, conditions_at(tree, node), 6) or "All rows")
+        lines = (
+            [why_a_leaf(tree, node, model, self.splits != [])]
+            if tree.is_leaf[node]
+            else working(tree, node, project.settings)
+        )
+        self.working.setText("\n".join([counts_text(tree, node), *lines]))
+
+    def _rank(self, node: int) -> None:
+        project = self.focus.project
+        assert project.growth is not None
+        model, tree = project.growth.model, project.tree
+        self.splits = self._rows = None
+        self.ranking.cells.show(0, ["Ranking the columns…"], lambda line, at: "")
+        self.editor.study(None, None)
+        self._resampler.cancel()
+        self.steadiness.hide()
+        self.steady.setEnabled(False)
+        self.steady.show()
+
+        def work(job: Job) -> tuple[Ints, list[Split]]:
+            rows = training_rows_at(model, tree, project.leaf_of_row, node)
+            return rows, best_of_each_column(
+                model.data, rows, tree.schema, model.settings, job
+            ) if len(rows) else []
+
+        def show(found: tuple[Ints, list[Split]]) -> None:
+            if (
+                self.focus.view.selected is None
+                or self.focus.project.growth is None
+                or self.focus.project.growth.model is not model
+            ):
+                self.is_new("rows"), self.is_new("node")
+                return
+            self._rows, splits = found
+            self.splits = splits
+
+            def cell(line: int, at: int) -> str:
+                split, neighbours = splits[line], splits[max(line - 1, 0) : line + 2]
+                is_tied = (
+                    sum(math.isclose(s.gain, split.gain, rel_tol=1e-9) for s in neighbours) > 1
+                )
+                gain = f"{'tie  ' * is_tied}{gain_for_each_row(tree, node, split.gain):.3f}"
+                return gain if at else split_text(split, tree.schema)
+
+            self.ranking.cells.show(
+                len(splits),
+                ["Each column's best split" if splits else "No split divides these rows", "Gain"],
+                cell,
+                (1,),
+            )
+            self.ranking.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+            self.ranking.setColumnWidth(1, 72)
+            columns = [split.column for split in splits]
+            self.steady.setEnabled(bool(splits))
+            self.ranking.selectRow(
+                columns.index(tree.column_at[node]) if tree.column_at[node] in columns else 0
+            )
+            self._tell(self.focus.view.selected)
+
+        self._ranker.start(work, show)
+
+    def _choose(self, index: QModelIndex) -> None:
+        if index.isValid() and self.splits:
+            self._resampler.cancel()
+            self.steadiness.hide()
+            self.steady.show()
+            self.editor.study(self._rows, self.splits[index.row()])
+
+    def _resample(self) -> None:
+        growth, rows, best = self.focus.project.growth, self._rows, self.editor.best
+        if growth is None or rows is None or best is None:
+            return
+        schema = self.focus.project.tree.schema
+        self.steady.hide()
+        self.steadiness.setText("Resampling the rows…")
+        self.steadiness.show()
+        self._resampler.start(
+            lambda job: Steadiness.of(growth.model, schema, rows, best.column, job).text(
+                schema, best.column
+            ),
+            self.steadiness.setText,
+        )
+
+
+def _button_for(action: QAction) -> QPushButton:
+    result = button(action.text().replace("&", ""), action.trigger, "compact")
+    result.setEnabled(action.isEnabled())
+    action.enabledChanged.connect(result.setEnabled)
+    return result

@@ -1,0 +1,99 @@
+"""The "Rules" tab: one sentence for each leaf."""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+from PySide6.QtCore import QModelIndex
+from PySide6.QtWidgets import QHeaderView
+
+from cartstudio.tree.rules import RULE_HEADINGS, rule_of, wilson_interval
+from cartstudio.ui.focus import Focus
+from cartstudio.ui.panels.lists import Sheet
+from cartstudio.ui.panels.panel import Panel
+from cartstudio.ui.widgets import STRETCH, button, label, row, stack, tip
+
+_WIDTHS = (64, 0, 150, 96, 76, 124)
+
+
+class RulesPanel(Panel):
+    def __init__(self, focus: Focus, copy: Callable[[], None]) -> None:
+        super().__init__(focus)
+        self.sheet = Sheet("Rules")
+        self._sorting = 0, False
+        self._leaves = np.zeros(0, np.int64)
+        self._is_following = False
+        self.sheet.sort_with(self._sort)
+        self.sheet.selectionModel().currentRowChanged.connect(self._select)
+        self.sheet.clicked.connect(self._select)
+        about = label(
+            "Share is of the leaf's own training rows; with other rows it would likely fall in "
+            "the range.",
+            "small",
+        )
+        about.setToolTip(
+            tip(
+                "The 95% Wilson confidence interval. It does not allow for the tree having "
+                "chosen these rows."
+            )
+        )
+        self.copy = button("Copy all rules", copy, "link")
+        self.hold(
+            stack(
+                self.sheet,
+                row(about, STRETCH, self.copy, margins=(6, 0, 0, 0)),
+                margins=(10, 2, 12, 2),
+                gap=0,
+            )
+        )
+
+    def refresh(self) -> None:
+        tree, selected = self.focus.project.tree, self.focus.view.selected
+        if self.is_new("rules", tree, self._sorting):
+            self._list()
+        if self.is_new("selected", tree, self._sorting, selected):
+            lines = np.flatnonzero(self._leaves == selected)
+            if len(lines) == 0:
+                self.sheet.clearSelection()
+            elif (
+                self.sheet.currentIndex().row() != lines[0]
+                or not self.sheet.selectionModel().hasSelection()
+            ):
+                self._is_following = True
+                self.sheet.selectRow(int(lines[0]))
+                self._is_following = False
+
+    def _list(self) -> None:
+        tree, (column, descends) = self.focus.project.tree, self._sorting
+        leaves = tree.leaves
+        rows, right = tree.rows[leaves], tree.rows[leaves] - tree.wrong[leaves]
+        keys = (
+            leaves,
+            tree.depth[leaves],
+            tree.answer[leaves],
+            rows,
+            right / np.maximum(rows, 1),
+            wilson_interval(right, rows)[0],
+        )
+        leaves = self._leaves = leaves[
+            np.argsort(keys[column] * (-1 if descends else 1), kind="stable")
+        ]
+
+        @cache
+        def cells(line: int) -> tuple[str, ...]:
+            return rule_of(tree, int(leaves[line]), most_values=40).cells()
+
+        self.sheet.cells.show(
+            len(leaves), RULE_HEADINGS, lambda line, at: cells(line)[at], (3, 4, 5)
+        )
+        for at, width in enumerate(_WIDTHS):
+            self.sheet.setColumnWidth(at, width)
+        self.sheet.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
+
+    def _sort(self, column: int, descends: bool) -> None:
+        self._sorting = column, descends
+        self.refresh()
+
+    def _select(self, index: QModelIndex) -> None:
+        if index.isValid() and not self._is_following:
+            self.focus.select(int(self._leaves[index.row()]))

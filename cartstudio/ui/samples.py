@@ -1,0 +1,42 @@
+"""The tables that come with the program."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from cartstudio.ui.style import RESOURCES
+
+
+@dataclass(frozen=True)
+class Sample:
+    title: str
+    about: str
+    file: str
+    target: str
+    settings: dict[str, Any] = field(default_factory=dict)
+    axes: tuple[str, ...] | None = None
+
+    @property
+    def path(self) -> Path:
+        return RESOURCES / "samples" / self.file
+
+
+SAMPLES = (
+    Sample(
+        "Circles and triangles",
+        "Two columns, so the plot shows the whole tree",
+        "shapes.csv",
+        "C",
+        {"prune": "none"},
+        ("A", "B"),
+    ),
+    Sample("Penguins", "Three species from 344 birds, with blanks", "penguins.csv", "species"),
+    Sample("Iris", "The classic 150 flowers", "iris.csv", "species"),
+    Sample(
+        "Weather",
+        "Play or not, with one branch for each value",
+        "weather.csv",
+        "play",
+        {"prune": "none", "category_splits": "per-value"},
+    ),
+)

@@ -1,0 +1,128 @@
+"""The Edit and Tree menus."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QMenu, QWidget
+
+from cartstudio.tree.edits import Editor
+from cartstudio.tree.tree import Tree
+from cartstudio.ui.dialogs.compare import CompareWindow
+from cartstudio.ui.focus import Focus
+from cartstudio.ui.menus import Keys, add_groups, command
+from cartstudio.ui.shell import Shell
+from cartstudio.ui.tree_view import TreeView
+from cartstudio.ui.widgets import literal
+
+
+class TreeCommands(QObject):
+    def __init__(self, parent: QWidget, shell: Shell, focus: Focus, view: TreeView) -> None:
+        super().__init__(parent)
+        self._parent, self._shell, self._focus, self._document, self._view = (
+            parent,
+            shell,
+            focus,
+            focus.document,
+            view,
+        )
+        self.comparison: CompareWindow | None = None
+        self.undo = command(
+            self, "&Undo", self._document.undo, Keys.Undo, "arrow-counter-clockwise"
+        )
+        self.redo = command(self, "&Redo", self._document.redo, Keys.Redo, "arrow-clockwise")
+        add_groups(shell.menus.edit, [self.undo, self.redo], before=shell.menus.paste)
+
+        self.prune = command(
+            self, "&Prune here", partial(self._edit, "Prune", Editor.prune), picture="scissors"
+        )
+        self.prune.setShortcut("Ctrl+Backspace")
+        self.split = command(
+            self,
+            "&Split once",
+            partial(self._edit, "Split once", Editor.split_once),
+            picture="git-fork",
+        )
+        self.grow_on = command(
+            self,
+            "&Grow on from here",
+            partial(self._edit, "Grow on", self._grow_on),
+            picture="tree-structure",
+        )
+        self.restart = command(self, "Start from the &root alone", self._restart)
+        self.fold = command(self, "&Fold or unfold", lambda: view.fold_or_unfold(self._node))
+        self.narrow = command(
+            self, "Focus on this &branch", lambda: focus.set(top=self._node, folded=None)
+        )
+        self.zoom = command(self, "&Zoom the plot to this node", lambda: focus.zoom_to(self._node))
+        self.replay = command(self, "Replay the gro&wing", partial(focus.replay, 0), picture="play")
+        self.pin = command(self, "P&in this tree to compare", self._pin, picture="push-pin")
+        self.compare = command(self, "&Compare with the pinned tree", self._compare)
+        for_node = [self.prune, self.split, self.grow_on], [self.fold, self.narrow, self.zoom]
+        add_groups(
+            shell.menus.tree, *for_node, [self.restart, self.replay], [self.pin, self.compare]
+        )
+        shell.menus.tree.setEnabled(True)
+        self.node_menu = QMenu(parent)
+        add_groups(self.node_menu, *for_node)
+        view.menu_wanted.connect(self.node_menu.popup)
+        focus.changed.connect(self._refresh)
+        self._document.wish_changed.connect(self._refresh)
+        self._document.history.indexChanged.connect(self._refresh)
+
+    def unpin(self) -> None:
+        if self.comparison is not None:
+            self.comparison.close()
+            self.comparison.deleteLater()
+        self.comparison = None
+        self._refresh()
+
+    @property
+    def _node(self) -> int:
+        return self._focus.view.selected or 0
+
+    def _edit(self, step: str, change: Callable[[Editor, int], Tree]) -> None:
+        node = self._node
+        self._document.edit(step, lambda editor: change(editor, node))
+
+    def _grow_on(self, editor: Editor, node: int) -> Tree:
+        return editor.grow_on(node, self._document.project.step)
+
+    def _restart(self) -> None:
+        self._focus.select(0)
+        self._edit("Start from the root", Editor.prune)
+
+    def _pin(self) -> None:
+        self.unpin()
+        self.comparison = CompareWindow(self._parent, self._focus)
+        self._shell.status.tell("Pinned. Change the tree, then choose Tree > Compare.")
+        self._refresh()
+
+    def _compare(self) -> None:
+        if self.comparison is not None:
+            self.comparison.show()
+            self.comparison.raise_()
+
+    def _refresh(self) -> None:
+        focus, history, tree = self._focus, self._document.history, self._focus.project.tree
+        is_waiting, is_replaying = self._document.is_waiting, focus.replayed is not None
+        self.undo.setEnabled(history.canUndo() or is_waiting)
+        self.undo.setText(f"&Undo {literal('' if is_waiting else history.undoText())}".rstrip())
+        self.redo.setEnabled(history.canRedo())
+        self.redo.setText(f"&Redo {literal(history.redoText())}".rstrip())
+        has_rows, has_node = focus.project.growth is not None, focus.view.selected is not None
+        may_edit = has_rows and not is_waiting and not is_replaying
+        is_split = has_node and not tree.is_leaf[self._node]
+        for action, is_possible in (
+            (self.prune, may_edit and is_split),
+            (self.split, may_edit and has_node and not is_split),
+            (self.grow_on, may_edit and has_node),
+            (self.restart, may_edit and tree.size > 1),
+            (self.fold, is_split),
+            (self.narrow, is_split and self._node != focus.view.top),
+            (self.zoom, has_node),
+            (self.replay, not is_replaying and tree.size > 1),
+            (self.pin, has_rows),
+            (self.compare, self.comparison is not None),
+        ):
+            action.setEnabled(bool(is_possible))

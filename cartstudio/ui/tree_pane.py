@@ -1,0 +1,130 @@
+"""The middle of the window: the tree with its title and legend, and the record's answer."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from cartstudio import words
+from cartstudio.diagram.legend import legend
+from cartstudio.diagram.look import Look
+from cartstudio.diagram.painting import paint
+from cartstudio.ui.focus import Focus
+from cartstudio.ui.minimap import Minimap
+from cartstudio.ui.tree_bars import AdviceBar, Breadcrumb, ReplayBar, SearchBar
+from cartstudio.ui.tree_view import TreeView
+from cartstudio.ui.widgets import STRETCH, Line, button, framed, icon_button, label, row, stack, tip
+
+ZOOM_STEP = 1.3
+
+
+class Legend(QWidget):
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._shown: tuple[Look, tuple[str, ...]] = look, ()
+        self._flow()
+
+    def show_look(self, look: Look, notes: tuple[str, ...]) -> None:
+        if (look, notes) != self._shown:
+            self._shown = look, notes
+            self._flow()
+
+    def _flow(self) -> None:
+        look, notes = self._shown
+        self._picture = legend(look, self.width(), notes, most_lines=3)
+        self.setFixedHeight(round(self._picture.height))
+        self.setAccessibleName(f"Classes: {', '.join(look.classes)}")
+        self.setToolTip(tip(", ".join(look.classes)))
+        self.update()
+
+    def resizeEvent(self, _: QResizeEvent) -> None:
+        self._flow()
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            paint(painter, self._picture.shapes)
+
+
+class TreePane(QWidget):
+    def __init__(self, focus: Focus) -> None:
+        super().__init__()
+        self._focus = focus
+        self.view = TreeView(focus)
+        self.minimap = Minimap(self.view)
+        self.title, self.legend = Line(role="title"), Legend(focus.look)
+        self.search, self.breadcrumb = SearchBar(focus), Breadcrumb(focus)
+        self.replay, self.advice = ReplayBar(focus), AdviceBar(focus)
+        self.prediction = Line(role="strong", name="prediction")
+        self.prediction.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
+        self.evidence = Line(role="muted")
+        self.evidence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.clear = icon_button(
+            "x", "Remove the record", lambda: focus.set(is_traced=False), "bare"
+        )
+        answer_row = row(self.prediction, self.evidence, self.clear, margins=(16, 0, 8, 0))
+        answer_row.setStretch(1, 1)
+        self.answer = framed(answer_row, "band")
+        self.answer.setFixedHeight(38)
+        # It floats over the tree, so that a refused drag moves nothing under the pointer.
+        self.refusal = label(role="warning", wraps=True)
+        self._refusal_frame = framed(row(self.refusal, margins=(14, 8, 14, 8)), "problem")
+        self._refusal_frame.setParent(self.view)
+        self._refusal_frame.hide()
+        self._fade = QTimer(self, singleShot=True, interval=6000)
+        self._fade.timeout.connect(self._refusal_frame.hide)
+
+        fit = button("Fit", self.view.fit, hint="Show all of the tree")
+        fit.setProperty("role", "compact")
+        heading = row(
+            self.title,
+            STRETCH,
+            icon_button("magnifying-glass", "Find a column or class", self.search.begin),
+            icon_button("minus", "Zoom out", lambda: self.view.zoom_by(1 / ZOOM_STEP)),
+            icon_button("plus", "Zoom in", lambda: self.view.zoom_by(ZOOM_STEP)),
+            fit,
+            gap=4,
+        )
+        header = stack(heading, self.legend, margins=(16, 8, 12, 2), gap=0)
+        bars = self.search, self.breadcrumb, self.replay, self.advice
+        layout = stack(header, *bars, self.view, self.answer, gap=0)
+        layout.setStretchFactor(self.view, 1)
+        self.setLayout(layout)
+        focus.changed.connect(self._refresh)
+        focus.document.refused.connect(self._refuse)
+        focus.document.changed.connect(self._refusal_frame.hide)
+
+    def _refresh(self) -> None:
+        focus, trace = self._focus, self._focus.trace
+        self.title.setText(focus.project.tree.title)
+        self.legend.show_look(focus.look, self.view.item.diagram.notes())
+        self.clear.setVisible(trace is not None)
+        self.prediction.setVisible(trace is not None)
+        if trace is None:
+            self.prediction.clear()
+            self.evidence.setText("Click anywhere in the plot to try a new record.")
+            return
+        tree, row_at, growth = trace.tree, focus.view.traced_row, focus.project.growth
+        rows = int(tree.rows[trace.leaf])
+        share = words.percent(1 - tree.wrong[trace.leaf] / max(rows, 1))
+        facts = [
+            f"{share} of the {words.count(rows, 'similar row')}."
+            if rows
+            else "No training row was like it."
+        ]
+        self.prediction.setText(f"This record is {trace.answer}")
+        if row_at is not None and growth is not None:
+            truth = growth.model.data.classes[row_at]
+            number = growth.recipe.table.row_numbers[row_at]
+            self.prediction.setText(f"Row {number} is classified as {trace.answer}")
+            known = f"It really is {tree.schema.target.classes[truth]}."
+            facts.insert(0, known if truth >= 0 else "Its true class is blank.")
+        if focus.changes:
+            facts.append(f"{focus.changes[0]}.")
+        self.evidence.setText("  ".join(facts))
+
+    def _refuse(self, reason: str) -> None:
+        self.refusal.setText(reason)
+        width = self.view.width()
+        self._refusal_frame.setGeometry(0, 0, width, self._refusal_frame.heightForWidth(width))
+        self._refusal_frame.show()
+        self._fade.start()

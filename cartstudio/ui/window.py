@@ -1,0 +1,152 @@
+"""The main window. It paints at once, with Qt alone; the workspace comes with the first table."""
+
+import gc
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QMimeData, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
+
+from cartstudio.errors import CartStudioError
+from cartstudio.ui.dialogs import prompts
+from cartstudio.ui.jobs import Collector, Job, Runner
+from cartstudio.ui.menus import Menus
+from cartstudio.ui.preferences import preferences, remember_file
+from cartstudio.ui.shell import Shell
+from cartstudio.ui.start_screen import StartScreen
+from cartstudio.ui.status import ProblemBar, StatusBar
+from cartstudio.ui.style import Styler
+from cartstudio.ui.surprises import Surprises
+from cartstudio.ui.warm_up import warm_up
+from cartstudio.ui.widgets import framed, stack
+
+if TYPE_CHECKING:
+    from cartstudio.data.table import ImportOptions
+    from cartstudio.ui.loading import Loaded, Source
+    from cartstudio.ui.workspace import Workspace
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.styler = Styler(self)
+        self.workspace: Workspace | None = None
+        self.runner = Runner(self)  # opens and grows
+        self.status, self.problem, self.start = StatusBar(), ProblemBar(), StartScreen()
+        self.status.watch(self.runner)
+        self.runner.failed.connect(self.problem.tell)
+        self.pages = QStackedWidget()
+        self.pages.addWidget(self.start)
+        layout = stack(self.problem, self.pages, gap=0)
+        layout.setStretch(1, 1)
+        self.setCentralWidget(framed(layout, "page"))
+        self.setStatusBar(self.status)
+        self.menus = Menus(self.menuBar(), self.styler, self.browse, self.paste)
+        self.menus.chose.connect(self.open)
+        self.start.chose.connect(self.open)
+        self.start.browse.connect(self.browse)
+        self.start.paste.connect(self.paste)
+        self.setAcceptDrops(True)
+        self.setWindowTitle("CART Studio")
+        geometry = preferences().value("geometry")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            room = self.screen().availableSize()
+            self.resize(max(min(room.width(), 1440), 1100), max(min(room.height() - 30, 900), 660))
+        QTimer.singleShot(30, self, self._warm_up)
+
+    def watch_for_surprises(self) -> None:
+        """Take over the process's handling of errors and garbage."""
+        Surprises(self)
+        Collector(self)
+
+    def browse(self) -> None:
+        if path := prompts.file_to_open(self, "Open", with_projects=True):
+            self.open(path)
+
+    def paste(self) -> None:
+        self.open(QGuiApplication.clipboard().text())
+
+    def open(
+        self, source: "Source", target: str | None = None, options: "ImportOptions | None" = None
+    ) -> None:
+        """The open work stays as it is until there is a tree to put in its place."""
+        if self.workspace is not None:
+            if not self.workspace.files.may_let_go():
+                return
+            self.workspace.document.stop_growing()
+        self.problem.hide()
+        first: list[Loaded] = []
+
+        def show(loaded: "Loaded") -> None:
+            if first and self.workspace is not None:
+                self.workspace.document.finish_checking(first.pop().project, loaded.project)
+                return
+            first.append(loaded)
+            if isinstance(source, Path):
+                remember_file(source)
+            self._show(loaded)
+
+        def work(job: Job) -> "Loaded":
+            warm_up(job)
+            from cartstudio.ui.loading import load
+
+            return load(
+                source, target, options, job, lambda loaded: job.post(partial(show, loaded))
+            )
+
+        self.runner.start(work, show, partial(self._refuse, source))
+
+    def _refuse(self, source: "Source", error: CartStudioError) -> None:
+        if isinstance(source, Path) and source.is_file() and source.suffix.lower() != ".cart":
+            self.problem.tell(
+                str(error), "Import options…", partial(self._open_with_options, source)
+            )
+        else:
+            self.problem.tell(str(error))
+
+    def _open_with_options(self, path: Path) -> None:
+        from cartstudio.ui.dialogs.import_options import ImportDialog
+
+        dialog = ImportDialog(self, path, None)
+        if dialog.ask():
+            self.open(path, options=dialog.options)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dropped_file(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := _dropped_file(event.mimeData()):
+            event.acceptProposedAction()
+            QTimer.singleShot(0, self, lambda: self.open(path))  # a question must not hold the drag
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.workspace is not None:
+            if not self.workspace.files.may_let_go():
+                event.ignore()
+                return
+            self.workspace.put_away()
+        preferences().setValue("geometry", self.saveGeometry())
+        for runner in self.findChildren(Runner):
+            runner.cancel()
+
+    def _warm_up(self) -> None:
+        Runner(self).start(warm_up, lambda _: gc.freeze())  # the libraries are never garbage
+
+    def _show(self, loaded: "Loaded") -> None:
+        from cartstudio.ui.workspace import Workspace
+
+        if self.workspace is None:
+            self.workspace = Workspace(
+                Shell(self, self.menus, self.status, self.problem, self.styler, self.runner), loaded
+            )
+            self.pages.addWidget(self.workspace)
+            self.pages.setCurrentWidget(self.workspace)
+        self.workspace.begin(loaded)
+
+
+def _dropped_file(data: QMimeData) -> Path | None:
+    paths = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+    return paths[0] if paths else None
