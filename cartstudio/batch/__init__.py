@@ -1,0 +1,65 @@
+"""The command line: grow a tree, or classify a file with one, with no window."""
+
+import codecs
+import io
+import os
+import signal
+import sys
+import threading
+from collections.abc import Sequence
+
+from cartstudio.batch import commands
+from cartstudio.batch.flags import parser_of_commands
+from cartstudio.errors import CartStudioError
+from cartstudio.progress import Cancelled, Progress
+
+_FAILED, _INTERRUPTED = 1, 130
+_SECONDS_TO_STOP = 2
+_PLAIN_SIGNS = str.maketrans({"≤": "<=", "·": "-", "“": '"', "”": '"', "…": "..."})
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """The exit status. Whatever goes wrong is one sentence on standard error."""
+    codecs.register_error(__name__, _spelled_out)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors=__name__)
+    progress = Progress()
+    usual = signal.signal(signal.SIGINT, lambda *_: _stop(progress))
+    try:
+        asked = parser_of_commands().parse_args(arguments)
+        (commands.grow if asked.command == "grow" else commands.classify)(asked, progress)
+        progress.check()
+    except Cancelled:
+        return _INTERRUPTED
+    except CartStudioError as error:
+        return _fail(str(error))
+    except MemoryError:
+        return _fail("There is not enough free memory for this work.")
+    except Exception as error:
+        return _fail(f"CART Studio met a fault of its own ({type(error).__name__}: {error}).")
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    return 0
+
+
+def _spelled_out(error: UnicodeError) -> tuple[str, int]:
+    """What to print for characters that the console does not have."""
+    assert isinstance(error, UnicodeEncodeError)
+    text = error.object[error.start : error.end].translate(_PLAIN_SIGNS)
+    return text.encode("ascii", "backslashreplace").decode(), error.end
+
+
+def _stop(progress: Progress) -> None:
+    """Work stops at its next check and tidies up. A library call that cannot is not waited for."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    progress.cancel()
+    _fail("Stopped before the work was finished.")
+    timer = threading.Timer(_SECONDS_TO_STOP, os._exit, [_INTERRUPTED])
+    timer.daemon = True
+    timer.start()
+
+
+def _fail(sentence: str) -> int:
+    print(" ".join(sentence.splitlines()), file=sys.stderr, flush=True)
+    return _FAILED

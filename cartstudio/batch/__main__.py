@@ -1,0 +1,5 @@
+import sys
+
+from cartstudio.batch import main
+
+sys.exit(main())

@@ -1,0 +1,147 @@
+"""What each command does. Heavy libraries load only once the flags have passed their checks."""
+
+import argparse
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from cartstudio.errors import CartStudioError
+from cartstudio.export.formats import ROW_SUFFIXES, TREE_SUFFIXES, export, suffix_of
+from cartstudio.export.options import ExportOptions
+from cartstudio.files import refuse_own_input
+from cartstudio.progress import Progress
+from cartstudio.tree.settings import Settings
+from cartstudio.words import listing
+
+if TYPE_CHECKING:
+    from cartstudio.data.table import ImportOptions, Table
+
+
+def grow(asked: argparse.Namespace, progress: Progress) -> None:
+    settings, options = _made(Settings, asked), _made(ExportOptions, asked)
+    _check_outputs(asked.output, TREE_SUFFIXES, [asked.file, asked.test])
+    if asked.tree_only and not any(path.suffix.lower() == ".cart" for path in asked.output):
+        raise CartStudioError("--tree-only needs an output that ends in .cart.")
+
+    from cartstudio.data.matching import read_like
+    from cartstudio.data.reading import read_table
+    from cartstudio.export.rules import rules_text
+    from cartstudio.project.saving import save_project
+    from cartstudio.project.state import Recipe, grow_project
+    from cartstudio.project.view import View
+    from cartstudio.tree.dataset import find_columns
+
+    table = read_table(asked.file, options=_import_options(asked), progress=progress)
+    _say(table.notices)
+    (target,) = find_columns(table.frame, [asked.target])
+    ticks, test = _ticks(table, target, asked.predictors), None
+    if asked.test:
+        test, _ = read_like(asked.test, table.readings, progress=progress)
+        _say(f"{test.name}: {notice}" for notice in test.notices)
+    project = grow_project(Recipe(table, target, settings, ticks, test), progress)
+    assert project.growth is not None
+    for finding in project.growth.findings:
+        if finding.set_aside and ticks.get(finding.column):
+            _say([f"{finding} It is used all the same, as asked."])
+        elif ticks.get(finding.column, True):
+            _say([finding])
+    _say([*project.remarks, *filter(None, [project.why_only_a_root])])
+    _say([rules_text(project, progress).rstrip("\n")])
+    for path in asked.output:
+        if asked.tree_only and path.suffix.lower() == ".cart":
+            save_project(path, project, View(), tree_only=True, progress=progress)
+        else:
+            export(project, View(), path, options, progress)
+        _say([f"Wrote {path}"])
+
+
+def classify(asked: argparse.Namespace, progress: Progress) -> None:
+    _check_outputs(asked.output, ROW_SUFFIXES, [asked.project, asked.file])
+
+    from cartstudio.export.sheets import write_rows
+    from cartstudio.project.classifying import classify_file
+    from cartstudio.project.opening import open_project
+
+    project, _ = open_project(asked.project, progress)
+    _check_outputs(asked.output, ROW_SUFFIXES, project.inputs)
+    renames = dict(asked.match)
+    if unknown := [name for name in renames if name not in project.readings]:
+        raise CartStudioError(f"The tree has no column called {listing(unknown, 'or')}.")
+    classified = classify_file(
+        project, asked.file, renames=renames, options=_import_options(asked), progress=progress
+    )
+    _say([*classified.notices, classified.summary])
+    for path in asked.output:
+        write_rows(classified.frame, path, [asked.project, *classified.inputs], progress)
+        _say([f"Wrote {path}"])
+
+
+def _made(kind: Any, asked: argparse.Namespace) -> Any:
+    """A dataclass from those flags named after its fields that were given."""
+    given = {each.name: getattr(asked, each.name, None) for each in fields(kind)}
+    return kind(**{name: value for name, value in given.items() if value is not None})
+
+
+def _import_options(asked: argparse.Namespace) -> "ImportOptions":
+    from cartstudio.data.table import ColumnChoice, ImportOptions
+
+    columns = {name: ColumnChoice(kind=kind) for name, kind in asked.type}
+    for name, order in asked.order:
+        columns[name] = ColumnChoice("category", tuple(part.strip() for part in order.split(",")))
+    options: ImportOptions = _made(ImportOptions, asked)
+    return replace(options, columns=columns)
+
+
+def _ticks(table: "Table", target: str, predictors: list[str] | None) -> dict[str, bool]:
+    from cartstudio.tree.dataset import find_columns
+
+    if unknown := [name for name in table.options.columns if name not in table.frame]:
+        raise CartStudioError(f"There is no column spelled exactly {unknown[0]}.")
+    if predictors is None:
+        return {}
+    listed = [
+        part.strip()
+        for name in predictors
+        for part in ([name] if name in table.frame else name.split(","))
+    ]
+    wanted = set(find_columns(table.frame, [name for name in listed if name]))
+    if target in wanted:
+        raise CartStudioError(f"{target} cannot be used to predict itself.")
+    return {name: name in wanted for name in table.frame.columns if name != target}
+
+
+def _check_outputs(
+    outputs: Sequence[Path], suffixes: Sequence[str], inputs: Sequence[Path | None]
+) -> None:
+    """Finds now what would otherwise fail after the long work."""
+    for path in outputs:
+        suffix_of(path, suffixes)
+        refuse_own_input(path, inputs)
+        real = Path(os.path.realpath(path))
+        try:
+            causes = {
+                f"there is no folder {path.parent}": not real.parent.is_dir(),
+                "it is a folder": real.is_dir(),
+                "its folder is read-only": not os.access(real.parent, os.W_OK),
+                "it is read-only": real.exists() and not os.access(real, os.W_OK),
+            }
+        except OSError as error:
+            causes = {str(error.strerror).lower(): True}
+        if cause := next((cause for cause, holds in causes.items() if holds), None):
+            raise CartStudioError(f"{path.name} cannot be written: {cause}.")
+
+
+def _say(lines: Iterable[object]) -> None:
+    """If nobody reads any more, the work still goes on to its files."""
+    try:
+        for line in lines:
+            print(line, flush=True)
+    except OSError as error:
+        # Python flushes once more at exit, and would complain then.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError) and sys.platform != "win32":
+            cause = str(error.strerror).lower()
+            raise CartStudioError(f"The results could not be printed: {cause}.") from error

@@ -1,0 +1,65 @@
+"""One way to every format, which a file's extension chooses. Each is loaded when first used."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cartstudio import words
+from cartstudio.errors import CartStudioError
+from cartstudio.export.options import ExportOptions
+from cartstudio.files import replacing
+from cartstudio.progress import Progress
+
+if TYPE_CHECKING:
+    from cartstudio.project.state import Project
+    from cartstudio.project.view import View
+
+PICTURE_SUFFIXES = (".svg", ".pdf", ".png", ".pptx", ".html")
+TREE_SUFFIXES = (".cart", *PICTURE_SUFFIXES, ".txt", ".xlsx", ".sql")
+ROW_SUFFIXES = (".xlsx", ".csv", ".parquet")
+_USUAL = ExportOptions()
+
+
+def suffix_of(path: Path, allowed: Sequence[str]) -> str:
+    if path.suffix.lower() not in allowed:
+        raise CartStudioError(
+            f"The name {path.name or path} must end in {words.listing(allowed, 'or')}."
+        )
+    return path.suffix.lower()
+
+
+def export(
+    project: "Project",
+    view: "View",
+    path: Path,
+    options: ExportOptions = _USUAL,
+    progress: Progress | None = None,
+) -> None:
+    path, progress = Path(path), progress or Progress()
+    suffix = suffix_of(path, TREE_SUFFIXES)
+    if suffix == ".cart":
+        from cartstudio.project.saving import save_project
+
+        save_project(path, project, view, progress=progress)
+    elif suffix == ".xlsx":
+        from cartstudio.export.workbook import write_workbook
+
+        write_workbook(project, path, progress)
+    elif suffix == ".sql":
+        from cartstudio.export.sql import sql_text
+
+        _write_text(sql_text(project, options, progress), path, project)
+    elif suffix == ".txt":
+        from cartstudio.export.rules import rules_text
+
+        _write_text(rules_text(project, progress), path, project)
+    else:
+        from cartstudio.export.pictures import write_picture
+
+        write_picture(project, view, path, options, progress)
+
+
+def _write_text(text: str, path: Path, project: "Project") -> None:
+    with replacing(path, project.inputs) as draft:
+        # As bytes, so that a line break inside an SQL value stays what it is.
+        draft.write_bytes(text.encode(errors="replace"))

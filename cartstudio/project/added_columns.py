@@ -1,0 +1,124 @@
+"""What is added to classified rows: the class, the chances, the leaf, its rule and a note."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cartstudio.data.spelling import heading_key
+from cartstudio.data.table import Table
+from cartstudio.progress import Progress
+from cartstudio.tree.conditions import conditions_of_leaves
+from cartstudio.tree.kernels.records import Flags, Floats, Ints
+from cartstudio.tree.rules import condition_text
+from cartstudio.tree.tree import Tree, spread
+
+_MOST_VALUES_IN_A_RULE = 20
+_BLANK, _READ_AS_BLANK, _NEVER_SEEN, _NOT_SEEN_HERE = 1, 2, 3, 4
+_NOTES = (
+    "",
+    "{} is blank",
+    "{} was read as blank",
+    "{} has a value that the tree has never seen",
+    "{} has a value that no row in this branch had",
+)
+
+
+def free_names(wanted: Sequence[str], present: Iterable[str]) -> list[str]:
+    """The wanted names, numbered where one is taken in any spelling."""
+    taken, names = set(map(heading_key, present)), []
+    for first in wanted:
+        name, number = first, 1
+        while heading_key(name) in taken:
+            number += 1
+            name = f"{first} {number}"
+        taken.add(heading_key(name))
+        names.append(name)
+    return names
+
+
+def added_columns(
+    tree: Tree, table: Table, values: Sequence[Floats], leaves: Ints, progress: Progress
+) -> dict[str, Any]:
+    """For a table whose rows have these values and reach these leaves."""
+    target, places = tree.schema.target, (np.cumsum(tree.is_leaf) - 1)[leaves]
+    answers = tree.answer[leaves]
+    added: dict[str, Any] = {"prediction": _categories(target.classes, answers)}
+    if all(type(label) in (int, float) for label in target.labels):
+        added["prediction"] = np.array(target.labels)[answers]
+    for name, chances in zip(target.classes, tree.chances(tree.leaves).T, strict=True):
+        progress.check()
+        added[f"chance of {name}"] = chances[places]
+    added["leaf"] = places + 1
+    added["rule"] = _categories(_rules(tree, leaves, progress), places)
+    added["note"] = _notes(tree, table, values, leaves, progress)
+    return added
+
+
+def _categories(texts: Any, places: Ints) -> "pd.Categorical[str]":
+    """Empty text is a blank."""
+    codes, distinct = pd.factorize(pd.Series([text or None for text in texts], dtype="str"))
+    return pd.Categorical.from_codes(codes[places], distinct)
+
+
+def _rules(tree: Tree, leaves: Ints, progress: Progress) -> list[str]:
+    """By leaf; empty for those that no row reaches."""
+    is_reached, rules = np.bincount(leaves, minlength=tree.size) > 0, list[str]()
+    for leaf, conditions in conditions_of_leaves(tree):
+        progress.report("Writing the rules", len(rules) / tree.leaf_count)
+        if is_reached[leaf]:
+            rules.append(condition_text(tree, conditions, _MOST_VALUES_IN_A_RULE) or "always")
+        else:
+            rules.append("")
+    return rules
+
+
+def _notes(
+    tree: Tree, table: Table, values: Sequence[Floats], leaves: Ints, progress: Progress
+) -> "pd.Categorical[str]":
+    """Names each column that a split on the row's way asked about and could not use."""
+    notes, note_of_row = [""], np.zeros(len(leaves), np.int64)
+    for at in np.unique(tree.column_at[~tree.is_leaf]).tolist():
+        progress.report("Noting blank and unseen values")
+        reasons, name = _reasons(tree, at, table, values[at], leaves), tree.schema.columns[at].name
+        rows = np.flatnonzero(reasons)
+        places, pairs = pd.factorize(note_of_row[rows] * len(_NOTES) + reasons[rows])
+        note_of_row[rows] = len(notes) + places
+        for before, reason in (divmod(pair, len(_NOTES)) for pair in pairs.tolist()):
+            notes.append(f"{notes[before]}; {_NOTES[reason].format(name)}".removeprefix("; "))
+    return _categories(notes, note_of_row)
+
+
+def _reasons(tree: Tree, at: int, table: Table, values: Floats, leaves: Ints) -> Ints:
+    column = tree.schema.columns[at]
+    is_asked = tree.hidden_by(tree.column_at == at)[leaves]
+    is_known = np.isfinite(values)
+    reasons = np.where(is_asked & ~is_known, _BLANK, 0)
+    if column.name in table.originals:
+        typed = table.originals[column.name].str.strip()
+        reasons[(reasons > 0) & (typed.notna() & (typed != "")).to_numpy()] = _READ_AS_BLANK
+    if column.has_categories:
+        reasons[(reasons > 0) & table.frame[column.name].notna().to_numpy()] = _NEVER_SEEN
+        rows = np.flatnonzero(is_asked & is_known)
+        reasons[rows[_met_unlisted(tree, at, leaves[rows], values[rows])]] = _NOT_SEEN_HERE
+    return reasons
+
+
+def _met_unlisted(tree: Tree, at: int, leaves: Ints, codes: Floats) -> Flags:
+    """Whether some split above each leaf does not list the row's category."""
+    width = len(tree.schema.columns[at].categories)
+    splits = np.flatnonzero(tree.column_at == at)
+    tests = tree.tests[tree.nodes["first_test"][splits]]
+    listed = tree.listed["code"][spread(tests["first_value"], tests["value_count"])]
+    known = pd.Index(np.repeat(splits, tests["value_count"]) * width + listed)
+    split_above = np.full(tree.size, -1)
+    for split in splits[tests["value_count"] > 0].tolist():
+        split_above[split + 1 : tree.end[split]] = split
+    pair_of_row, pairs = pd.factorize(leaves * width + codes.astype(np.int64))
+    met, climbing, nodes = np.zeros(len(pairs), bool), np.arange(len(pairs)), pairs // width
+    while len(climbing):
+        nodes = split_above[nodes]
+        climbing, nodes = climbing[nodes >= 0], nodes[nodes >= 0]
+        met[climbing] |= known.get_indexer(pd.Index(nodes * width + pairs[climbing] % width)) < 0
+    return met[pair_of_row]

@@ -1,0 +1,117 @@
+"""Classifying the rows of another file, or taking away the rows of one node."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cartstudio import words
+from cartstudio.data.matching import read_like
+from cartstudio.data.table import ImportOptions, Notice, Table
+from cartstudio.errors import CartStudioError
+from cartstudio.progress import Progress
+from cartstudio.project.added_columns import added_columns, free_names
+from cartstudio.project.state import Project
+from cartstudio.tree.scores import Exam, Score
+from cartstudio.tree.tree import Tree
+
+# In a frame's `attrs`: the columns that are text only because they came from a text file.
+UNTYPED = "untyped columns"
+
+
+class MissingColumns(CartStudioError):
+    def __init__(self, file: str, missing: Sequence[str], present: Sequence[str]) -> None:
+        names = words.listing(missing, "or", 8)
+        super().__init__(f"{file} has no column called {names}, which the tree needs.")
+        self.missing, self.present = tuple(missing), tuple(present)
+
+
+@dataclass(frozen=True, eq=False)
+class Classified:
+    frame: pd.DataFrame  # the file's own cells, then the added columns
+    score: Score | None  # if the file holds the true classes
+    notices: tuple[Notice, ...]
+    summary: str
+    inputs: tuple[Path, ...]  # the files that writing `frame` may not replace
+
+
+def classify_file(
+    project: Project,
+    path: str | os.PathLike[str],
+    *,
+    renames: Mapping[str, str] | None = None,
+    options: ImportOptions | None = None,
+    progress: Progress | None = None,
+) -> Classified:
+    """`renames` leads from a column's name in the tree to its heading in this file."""
+    tree, progress = project.tree, progress or Progress()
+    needed = [tree.schema.columns[at].name for at in tree.used_columns]
+    readings = {name: project.readings[name] for name in (*needed, tree.schema.target.name)}
+    table, cells = read_like(path, readings, renames=renames, options=options, progress=progress)
+    if missing := [name for name in needed if name not in table.frame]:
+        raise MissingColumns(table.name, missing, list(cells.columns))
+
+    progress.report("Classifying the rows")
+    values = tree.encode(table.frame)
+    added = added_columns(tree, table, values, tree.route(values), progress)
+    frame = _side_by_side(cells, added)
+    if table.found.separator is not None:
+        codes = {name for name, reading in readings.items() if reading.kind == "category"}
+        frame.attrs[UNTYPED] = tuple(name for name in cells.columns if name not in codes)
+    score, remarks = _score(tree, table)
+    if table.path in project.inputs[:1] and score is not None:
+        remarks.append(Notice("The tree was grown on this file, so this score flatters it."))
+    summary = _summary(len(frame), int(added["note"].notna().sum()), score)
+    inputs = (Path(path).absolute(), *project.inputs)
+    return Classified(frame, score, (*table.notices, *remarks), summary, inputs)
+
+
+def rows_of_node(project: Project, node: int, progress: Progress | None = None) -> pd.DataFrame:
+    """The table's rows that pass through a node, with their numbers in the file."""
+    if project.growth is None:
+        raise CartStudioError("This tree was saved without its rows.")
+    tree, table, leaves = project.tree, project.growth.recipe.table, project.leaf_of_row
+    rows = np.flatnonzero((leaves >= node) & (leaves < tree.end[node]))
+    table = replace(
+        table,
+        frame=table.frame.take(rows).reset_index(drop=True),
+        originals=table.originals.reindex(rows).reset_index(drop=True),
+    )
+    values = tree.encode(table.frame)
+    added = added_columns(tree, table, values, leaves[rows], progress or Progress())
+    return _side_by_side(table.frame, {"row in file": table.row_numbers[rows], **added})
+
+
+def _side_by_side(cells: pd.DataFrame, added: Mapping[str, Any]) -> pd.DataFrame:
+    names = free_names(list(added), cells.columns)
+    columns = dict(zip(names, added.values(), strict=True))
+    return pd.concat([cells, pd.DataFrame(columns, index=cells.index, copy=False)], axis="columns")
+
+
+def _score(tree: Tree, table: Table) -> tuple[Score | None, list[Notice]]:
+    name = tree.schema.target.name
+    if name not in table.frame or not table.frame[name].notna().any():
+        return None, []
+    try:
+        exam = Exam.of_frame(table.frame, tree)
+    except CartStudioError as error:
+        return None, [Notice(f"There is no score: {str(error)[0].lower()}{str(error)[1:]}", name)]
+    strangers = words.count(exam.strangers, "row")
+    text = f"The score counts as wrong {strangers} whose {name} the tree has never seen."
+    return Score.of_exam(tree, exam), [Notice(text, name)] if exam.strangers else []
+
+
+def _summary(rows: int, steered: int, score: Score | None) -> str:
+    text = f"Classified {words.count(rows, 'row')}"
+    if steered:
+        text += f", {steered:,} of them steered by a blank or unseen value"
+    if score is not None:
+        text += (
+            f"; {words.percent(score.right)} right on the {score.rows:,} with a true class, where "
+            f"always answering {score.commonest} would get {words.percent(score.baseline)}"
+        )
+    return f"{text}."

@@ -1,0 +1,164 @@
+"""Reading a .cart file. Nothing in it is trusted until it has been checked."""
+
+import os
+import re
+import struct
+import zipfile
+import zlib
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import pyarrow as pa
+
+from cartstudio.data.guarded import guarded
+from cartstudio.errors import CartStudioError
+from cartstudio.progress import Progress
+from cartstudio.project import manifest
+from cartstudio.project.archive import MOST_JSON_BYTES, Damaged, Unpacker, array_of, require
+from cartstudio.project.manifest import Manifest, SavedOrigin, SavedRows, SavedSizes
+from cartstudio.project.state import Growth, Origin, Project, Recipe
+from cartstudio.project.stored_tables import unpack_table
+from cartstudio.project.stored_trees import unpack_trees
+from cartstudio.project.view import View
+from cartstudio.tree.columns import Column
+from cartstudio.tree.dataset import Dataset
+from cartstudio.tree.kernels.records import Ints
+from cartstudio.tree.model import Model
+from cartstudio.tree.sizes import ListedSizes, PrunedSizes, Sizes
+from cartstudio.tree.tree import Schema, Tree
+from cartstudio.tree.validation import Validation, counts_by_node
+
+# What the libraries raise at bytes that are not what they claim to be.
+_SIGNS_OF_DAMAGE = (
+    *(Damaged, zipfile.BadZipFile, zlib.error, struct.error, msgspec.MsgspecError),
+    *(pa.ArrowException, OSError, EOFError, RuntimeError),
+    *(LookupError, TypeError, ValueError, OverflowError),
+)
+
+
+def open_project(
+    path: str | os.PathLike[str], progress: Progress | None = None
+) -> tuple[Project, View]:
+    file = Path(path)
+
+    def work(progress: Progress) -> tuple[Project, View]:
+        with file.open("rb") as stream:
+            if stream.read(2) != b"PK":
+                raise CartStudioError(f"{file.name} is not a CART Studio project.")
+            try:
+                with zipfile.ZipFile(stream) as archive:
+                    if manifest.NAME not in archive.namelist():
+                        raise CartStudioError(f"{file.name} is not a CART Studio project.")
+                    return _unpack(Unpacker(archive, progress), file.name)
+            except MemoryError:
+                raise
+            except _SIGNS_OF_DAMAGE as error:
+                raise CartStudioError(
+                    f"{file.name} is damaged or cut short, so it cannot be opened."
+                ) from error
+
+    return guarded(work, file, progress)
+
+
+def _unpack(unpacker: Unpacker, file: str) -> tuple[Project, View]:
+    saved = Manifest.decoded(unpacker.read(manifest.NAME, MOST_JSON_BYTES), file)
+    trees = unpack_trees(unpacker, Schema(saved.columns, saved.target, saved.stakes.restored()))
+    if saved.rows is not None:
+        project = _with_rows(unpacker, saved, saved.rows, trees)
+    elif saved.origin is not None:
+        project = _tree_only(saved, saved.origin, trees[0])
+    else:
+        raise Damaged("rows or an origin")
+    names = {saved.target.name, *(column.name for column in saved.columns)}
+    require(names <= set(project.readings), "a reading for each column")
+    return project.prepared(), _fitted(saved.view, project)
+
+
+def _tree_only(saved: Manifest, origin: SavedOrigin, tree: Tree) -> Project:
+    if score := origin.score:
+        shares = (score.right, score.baseline, score.rarest_found or 0)
+        require(score.rows > 0 and all(0 <= share <= 1 for share in shares), "the score")
+    kept = Origin(origin.name, saved.settings.restored(), origin.readings)
+    return Project(tree, None, 0, saved.is_edited, origin.score, kept)
+
+
+def _with_rows(unpacker: Unpacker, saved: Manifest, rows: SavedRows, trees: list[Tree]) -> Project:
+    table = unpack_table(unpacker, "table", rows.table)
+    test = unpack_table(unpacker, "test", rows.test) if rows.test else None
+    values = []
+    for column in saved.columns:
+        unpacker.progress.report("Checking the project")
+        require(Column.of(column.name, table.frame[column.name]) == column, "the table's columns")
+        values.append(column.encode(table.frame[column.name]))
+    classes = saved.target.encode(table.frame[saved.target.name])
+    data = Dataset(saved.columns, saved.target, tuple(values), classes)
+
+    held_out = array_of(unpacker.table("check/held-out"), "row", np.int64)
+    training = data.labelled[~np.isin(data.labelled, held_out)]
+    require(len(training) + len(held_out) == len(data.labelled), "the held-out rows")
+    sizes = _sizes(rows.sizes, trees)
+    require(0 <= rows.step < len(sizes.leaves), "the step")
+    tree = trees[0] if saved.is_edited else sizes.tree(rows.step)
+    require(np.array_equal(tree.counts, trees[0].counts), "the tree of that step")
+    for at in [0] * saved.is_edited + rows.sizes.trees:
+        unpacker.progress.check()
+        counted = counts_by_node(trees[at], data, training)
+        require(np.array_equal(counted, trees[at].counts), "counts that are the table's")
+
+    check = _validation(unpacker, rows.folds, trees, training, sizes) if rows.folds else None
+    settings = saved.settings.restored()
+    model = Model(data, settings, training, held_out, sizes, check)
+    recipe = Recipe(table, saved.target.name, settings, rows.ticks, test)
+    return Project(tree, Growth(recipe, rows.findings, model), rows.step, saved.is_edited)
+
+
+def _sizes(saved: SavedSizes, trees: list[Tree]) -> Sizes:
+    require(all(0 < at < len(trees) for at in saved.trees), "the trees' places")
+    require(len(set(saved.trees)) == len(saved.trees), "different trees")
+    own = tuple(trees[at] for at in saved.trees)
+    if saved.kind == "pruned":
+        (grown,) = own
+        return PrunedSizes(grown)
+    sizes = ListedSizes(own)
+    require(sizes.leaves[0] == 1 and (np.diff(sizes.leaves) > 0).all(), "growing sizes")
+    return sizes
+
+
+def _validation(
+    unpacker: Unpacker, saved: list[SavedSizes], trees: list[Tree], training: Ints, main: Sizes
+) -> Validation:
+    folds = tuple(_sizes(fold, trees) for fold in saved)
+    fold_of_row = array_of(unpacker.table("check/folds"), "fold", np.int64)
+    require(len(fold_of_row) == len(training), "a fold for each row")
+    require(fold_of_row.min() >= 0 and fold_of_row.max() < len(folds), "the rows' folds")
+    steps = array_of(unpacker.table("check/steps"), "step", np.int64)
+    steps = steps.reshape(len(folds), len(main.leaves))
+    for fold, own in zip(folds, steps, strict=True):
+        unpacker.progress.check()
+        require(own.min() >= 0 and own.max() < len(fold.leaves), "the folds' steps")
+    table = unpacker.table("check/figures")
+    figures = {name: array_of(table, name, np.float64) for name in manifest.FIGURES}
+    require(table.num_rows == len(main.leaves), "figures for each step")
+    require(all((np.isfinite(each) & (each >= 0)).all() for each in figures.values()), "figures")
+    require(figures["wrong"].max() <= len(training), "no more mistakes than rows")
+    require(figures["rare_found"].max() <= main.tree(0).counts[0].min(), "no more found than exist")
+    return Validation(fold_of_row, folds, steps, **figures)
+
+
+def _fitted(view: View, project: Project) -> View:
+    """A view is not worth losing a project over: what does not fit is simply let go."""
+    nodes, schema = range(project.tree.size), project.tree.schema
+    rows = range(len(project.growth.model.data.classes) if project.growth else 0)
+    axes, names = view.axes or (), {column.name for column in schema.columns}
+    return replace(
+        view,
+        selected=view.selected if (view.selected or 0) in nodes else None,
+        top=view.top if view.top in nodes else 0,
+        folded=view.folded and frozenset(node for node in view.folded if node in nodes),
+        traced_row=view.traced_row if (view.traced_row or 0) in rows else None,
+        axes=axes if 0 < len(axes) <= 2 and set(axes) <= names else None,
+        focus_class=view.focus_class if view.focus_class in schema.target.classes else None,
+        colours={k: v for k, v in view.colours.items() if re.fullmatch("#[0-9A-Fa-f]{3,8}", v)},
+    )

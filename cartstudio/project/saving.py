@@ -1,0 +1,109 @@
+"""Writing a project as one .cart file."""
+
+import math
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from cartstudio.data.table import Reading
+from cartstudio.files import replacing
+from cartstudio.progress import Progress
+from cartstudio.project import manifest
+from cartstudio.project.archive import Packer
+from cartstudio.project.manifest import (
+    Manifest,
+    SavedOrigin,
+    SavedRows,
+    SavedSettings,
+    SavedSizes,
+    SavedStakes,
+)
+from cartstudio.project.state import Growth, Origin, Project
+from cartstudio.project.stored_tables import pack_table
+from cartstudio.project.stored_trees import pack_trees
+from cartstudio.project.view import View
+from cartstudio.tree.sizes import PrunedSizes, Sizes
+from cartstudio.tree.tree import Tree
+
+# Any other part of a view may hold a row's values.
+_SHARED_VIEW = ("selected", "top", "folded", "sideways", "focus_class", "colours")
+
+
+def save_project(
+    path: Path,
+    project: Project,
+    view: View,
+    *,
+    tree_only: bool = False,
+    progress: Progress | None = None,
+) -> None:
+    with replacing(Path(path), project.inputs) as draft, zipfile.ZipFile(draft, "w") as archive:
+        if tree_only:
+            project = without_rows(project)
+            view = View(**{name: getattr(view, name) for name in _SHARED_VIEW})
+        packer, trees = Packer(archive, progress or Progress()), [project.tree]
+        schema, growth = project.tree.schema, project.growth
+        origin = SavedOrigin(project.source_name, dict(project.readings), project.saved_score)
+        entries = {
+            name: entry if isinstance(entry, str) or math.isfinite(entry or 0) else None
+            for name, entry in view.entries.items()
+        }
+        content = Manifest(
+            columns=schema.columns,
+            target=schema.target,
+            stakes=SavedStakes.of(schema.stakes),
+            settings=SavedSettings.of(project.settings),
+            is_edited=project.is_edited,
+            view=replace(view, entries=entries),
+            rows=_pack_rows(packer, growth, project.step, trees) if growth else None,
+            origin=None if growth else origin,
+        ).encoded()
+        Manifest.decoded(content, manifest.NAME)  # what would not open must not replace a good file
+        pack_trees(packer, trees)
+        archive.writestr(manifest.NAME, content, zipfile.ZIP_DEFLATED)
+
+
+def without_rows(project: Project) -> Project:
+    """The tree, and of the columns' values only the categories that its tests can ask about."""
+    tree, schema = project.tree, project.tree.schema
+    used = {schema.target.name, *(schema.columns[at].name for at in tree.used_columns)}
+    columns = tuple(c if c.name in used else replace(c, categories=()) for c in schema.columns)
+    readings = {
+        name: project.readings[name] if name in used else Reading(project.readings[name].kind)
+        for name in (*(column.name for column in columns), schema.target.name)
+    }
+    return Project(
+        replace(tree, schema=replace(schema, columns=columns), notices=()),
+        None,
+        is_edited=project.is_edited,
+        saved_score=project.score,
+        origin=Origin(project.source_name, project.settings, readings),
+    )
+
+
+def _pack_rows(packer: Packer, growth: Growth, step: int, trees: list[Tree]) -> SavedRows:
+    """Adds the trees of every size and fold to `trees`."""
+
+    def saved(sizes: Sizes) -> SavedSizes:
+        first, is_pruned = len(trees), isinstance(sizes, PrunedSizes)
+        trees.extend([sizes.grown] if isinstance(sizes, PrunedSizes) else sizes.trees)
+        return SavedSizes("pruned" if is_pruned else "listed", list(range(first, len(trees))))
+
+    recipe, model, check = growth.recipe, growth.model, growth.model.validation
+    packer.put("check/held-out", {"row": model.held_out.astype(np.int64)})
+    if check is not None:
+        packer.put("check/folds", {"fold": check.fold_of_row.astype(np.int64)})
+        packer.put("check/steps", {"step": check.steps.astype(np.int64).ravel()})
+        figures = {name: np.array(getattr(check, name), np.float64) for name in manifest.FIGURES}
+        packer.put("check/figures", figures)
+    return SavedRows(
+        table=pack_table(packer, "table", recipe.table),
+        test=pack_table(packer, "test", recipe.test) if recipe.test else None,
+        ticks=dict(recipe.ticks),
+        findings=growth.findings,
+        sizes=saved(model.sizes),
+        folds=[saved(fold) for fold in check.folds] if check else [],
+        step=step % len(model.sizes.leaves),
+    )

@@ -1,0 +1,109 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from cartstudio.errors import CartStudioError
+from cartstudio.project.classifying import MissingColumns, classify_file, rows_of_node
+from cartstudio.project.saving import without_rows
+from cartstudio.tree.rules import leaf_number, rule_of
+from cartstudio.tree.trace import Trace
+from tests.project.projects import project_of
+from tests.tables import awkward_rows, mixed_table
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    frame = pd.DataFrame(
+        {
+            "Code": ["007", "007", "012", "012"] * 5,
+            "sex": ["male", "female"] * 10,
+            "unused": 1,
+            "y": list("abcc") * 5,
+        }
+    )
+    return project_of(frame, tmp_path_factory.mktemp("training"))
+
+
+def classified(project, folder, text, **how):
+    (folder / "new.csv").write_text(text, encoding="utf-8")
+    return classify_file(project, folder / "new.csv", **how)
+
+
+def test_columns_are_matched_and_read_as_in_training_and_kept_as_they_are(project, tmp_path):
+    result = classified(project, tmp_path, "id,SEX,code\n01,male ,007\n02,Female,7\n03,male,012\n")
+    assert result.frame.iloc[:, :4].to_numpy().tolist() == [
+        ["01", "male ", "007", "a"],
+        ["02", "Female", "7", "b"],
+        ["03", "male", "012", "c"],
+    ]
+    added = ["prediction", "chance of a", "chance of b", "chance of c", "leaf", "rule", "note"]
+    assert list(result.frame) == ["id", "SEX", "code", *added]
+    assert (result.score, result.summary) == (None, "Classified 3 rows.")
+
+
+def test_added_columns_never_take_an_original_name(project, tmp_path):
+    text = "Code,sex,Prediction,prediction 2,note\n007,male,x,y,z\n012,male,x,y,z\n"
+    row = classified(project, tmp_path, text).frame.iloc[0]
+    assert row[["Prediction", "prediction 2", "note", "prediction 3"]].tolist() == list("xyza")
+
+
+def test_a_missing_column_is_named_and_can_be_matched(project, tmp_path):
+    text = "Code,gender\n007,female\n007,male\n"
+    with pytest.raises(MissingColumns, match="no column called sex") as raised:
+        classified(project, tmp_path, text)
+    assert (raised.value.missing, raised.value.present) == (("sex",), ("Code", "gender"))
+    result = classified(project, tmp_path, text, renames={"sex": "gender"})
+    assert result.frame["prediction"].tolist() == ["b", "a"]
+
+
+def test_notes_name_only_what_steered_the_row(project, tmp_path):
+    result = classified(project, tmp_path, "Code,sex\n007,\n007,n/a\n007,x\n012,\n007,male\n")
+    assert result.frame["note"].tolist()[:3] == [
+        "sex is blank",
+        "sex was read as blank",
+        "sex has a value that the tree has never seen",
+    ]
+    assert result.frame["note"][3:].isna().all()
+    assert "3 of them steered" in result.summary
+
+
+def test_true_classes_give_a_score(project, tmp_path):
+    text = "Code,sex,Y\n007,male,a\n012,male,C\n012,male,a\n012,male,new\n012,male,\n"
+    result = classified(project, tmp_path, text)
+    assert (result.score.rows, result.score.right) == (4, 0.5)
+    assert "50% right on the 4 with a true class" in result.summary
+    assert "counts as wrong 1 row" in str(result.notices[-1])
+    result = classified(project, tmp_path, "Code,sex,y\n007,male,p\n012,male,q\n")
+    assert result.score is None
+    assert "no score" in str(result.notices[-1])
+    assert "flatters" in str(classify_file(project, project.inputs[0]).notices[-1])
+
+
+@pytest.mark.parametrize("settings", [{"blanks": "surrogates"}, {"category_splits": "per-value"}])
+def test_each_row_gets_what_its_trace_says(settings, tmp_path):
+    project = project_of(mixed_table(5, 400, 3), tmp_path, prune="none", folds=2, **settings)
+    tree, rows = project.tree, awkward_rows(project.tree, 1, 120)
+    rows.to_parquet(tmp_path / "new.parquet")
+    frame = classify_file(project, tmp_path / "new.parquet").frame
+    assert frame["prediction"].tolist() == tree.predict(rows).tolist()
+    for at, row in frame.iterrows():
+        entries = {name: None if pd.isna(v) else str(v) for name, v in rows.iloc[at].items()}
+        trace = Trace.of(tree, entries)
+        assert row["leaf"] == leaf_number(tree, trace.leaf)
+        assert row["rule"] == rule_of(tree, trace.leaf).condition
+        assert row.filter(like="chance of").tolist() == tree.chances(trace.leaf).tolist()
+        steps = map(trace.step_text, range(len(trace.path) - 1))
+        noted = [] if pd.isna(row["note"]) else row["note"].split("; ")
+        assert {n.split()[0] for n in noted} == {s.split()[0] for s in steps if ", so " in s}
+    assert frame["note"].str.contains("no row in this branch").any()
+
+
+def test_the_rows_of_a_node(project):
+    node = project.tree.children(0)[0]
+    rows = rows_of_node(project, node)
+    assert len(rows) == project.tree.rows[node] == 10
+    assert set(rows["Code"]) == {"007"}
+    assert rows["row in file"].tolist()[:4] == [2, 3, 6, 7]
+    assert np.array_equal(rows["prediction"], rows["y"])
+    with pytest.raises(CartStudioError, match="without its rows"):
+        rows_of_node(without_rows(project), 0)
