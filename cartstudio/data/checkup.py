@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from cartstudio.data.giveaways import judge, suspects, telling_sample
 from cartstudio.data.phrases import named
@@ -139,8 +141,14 @@ def _distinct(column: pd.Series) -> int:
     values = comparable(column)
     values = values[~np.isnan(values)]
     if is_quantity(column):
-        return len(values) if (values[1:] > values[:-1]).all() else len(pd.unique(values))
+        return _distinct_numbers(values)
     return int(np.count_nonzero(np.bincount(values.astype(np.intp))))
+
+
+def _distinct_numbers(values: NDArray[Any]) -> int:
+    if not (values[1:] >= values[:-1]).all():
+        values = np.sort(values)
+    return min(len(values), 1) + int(np.count_nonzero(values[1:] > values[:-1]))
 
 
 def _numbering(name: str, column: pd.Series, called_id: bool) -> str | None:
@@ -154,14 +162,15 @@ def _numbering(name: str, column: pd.Series, called_id: bool) -> str | None:
         start = np.sort(start[np.isfinite(start)])
         if (start[1:] == start[:-1]).any():
             return None
-    values = comparable(column)
-    values = values[np.isfinite(values)]
-    if len(values) < 5 or (values != np.floor(values)).any():
+    values = column.to_numpy() if column.dtype == np.int64 else comparable(column)
+    if values.dtype.kind == "f":
+        values = values[np.isfinite(values)]
+    if len(values) < 5 or (values.dtype.kind == "f" and (values != np.floor(values)).any()):
         return None
     if called_id:
         least = 0.5 if _words(name).endswith("id") and len(values) >= 50 else 0.95
-        return "number" if _distinct(column) >= least * len(values) else None
-    if np.ptp(values) >= 1.2 * len(values) or _distinct(column) < len(values):
+        return "number" if _distinct_numbers(values) >= least * len(values) else None
+    if np.ptp(values) >= 1.2 * len(values) or _distinct_numbers(values) < len(values):
         return None
     if len(values) >= 20 and not _MEASUREMENT.fullmatch(_words(name)):
         return "number"

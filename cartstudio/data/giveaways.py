@@ -52,36 +52,39 @@ def suspects(screen: Screen, classes: Floats, ordered: Mask) -> Mask:
 
 def judge(column: pd.Series, answer: pd.Series) -> Verdict | None:
     rows = telling_sample(answer, _CONFIRMING_ROWS)
-    values, classes = _known(column, answer, rows)
-    if _one_to_one(values, classes) and (
-        len(rows) == len(column) or _one_to_one(*_known(column, answer, slice(None)))
-    ):
-        if len(classes) >= _ENOUGH_ROWS or column.astype(str).equals(answer.astype(str)):
-            return "copy"
-        return "match"
-    if len(classes) < _ENOUGH_ROWS:
-        return None
+    values, labels = comparable(column, rows), comparable(answer, rows)
+    classes = pd.factorize(labels)[0]
+    values, classes = values[classes >= 0], classes[classes >= 0]
     guessing = len(classes) - np.bincount(classes).max()
-    return (
-        "nearly" if _mistakes(values, classes, is_quantity(column)) <= _NEARLY * guessing else None
-    )
+    enough = len(classes) >= _ENOUGH_ROWS and guessing >= _ENOUGH_ROWS / 4
+    if _one_to_one(values, classes) and _one_to_one(comparable(column), _numbered(answer)):
+        return "copy" if enough or column.astype(str).equals(answer.astype(str)) else "match"
+    if enough and _mistakes(values, classes, is_quantity(column)) <= _NEARLY * guessing:
+        return "nearly"
+    return None
 
 
-def _known(column: pd.Series, answer: pd.Series, rows: Indices | slice) -> tuple[Floats, Indices]:
-    """The values and numbered classes of the rows that have a class."""
-    classes = pd.factorize(comparable(answer, rows))[0]
-    return comparable(column, rows)[classes >= 0], classes[classes >= 0]
+def _numbered(answer: pd.Series) -> Indices:
+    """Each row's class as a number, or -1. Some numbers may go unused."""
+    values = answer.array
+    return values.codes if isinstance(values, pd.Categorical) else pd.factorize(values)[0]
 
 
 def _one_to_one(values: Floats, classes: Indices) -> bool:
-    filled = ~np.isnan(values)
-    value_of = np.full(classes.max() + 1, np.nan)
-    value_of[classes[filled]] = values[filled]
+    """Leaving blanks aside, as long as most rows and every class have a value."""
+    known, present = classes >= 0, None
+    filled = known & ~np.isnan(values)
+    if not filled.all():
+        present = np.count_nonzero(np.bincount(classes[known]))
+        values, classes = values[filled], classes[filled]
+    if 2 * len(values) <= np.count_nonzero(known):
+        return False
+    value_of = np.full(int(classes.max()) + 1, np.nan)
+    value_of[classes] = values
+    used = value_of[~np.isnan(value_of)]
     return bool(
-        2 * filled.sum() > len(values)
-        and not np.isnan(value_of).any()
-        and len(np.unique(value_of)) == len(value_of)
-        and (value_of[classes[filled]] == values[filled]).all()
+        len(np.unique(used)) == len(used) == (present or len(used))
+        and (value_of[classes] == values).all()
     )
 
 

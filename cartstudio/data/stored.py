@@ -98,6 +98,7 @@ def read_parquet(path: Path, progress: Progress, most_rows: int | None) -> Store
             size = most_rows or max(_BATCH_CELLS // max(len(schema), 1), 1)
             batches = []
             for batch in file.iter_batches(size, use_threads=False):
+                batch.validate(full=True)
                 batches.append(batch)
                 progress.report("Reading the file", min(len(batches) * size / max(rows, 1), 1))
                 if most_rows:
