@@ -9,7 +9,7 @@ from cartstudio.data.phrases import quoted
 from cartstudio.data.table import ImportOptions, Notice
 from cartstudio.errors import CartStudioError
 
-# What the import options offer: Python's name for each, and the user's.
+# Python's name for each of the usual encodings, and the user's.
 ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",
     "utf-16": "Unicode (UTF-16)",

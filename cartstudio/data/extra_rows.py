@@ -86,12 +86,17 @@ class ExtraRows:
         pattern = rf"{_TOTAL}|^\s*{heading}\s*$" if heading else _TOTAL
         places = np.flatnonzero(matches(first, pattern))[:_MOST_CHECKED]
         rows = read_rows(self._grid, self._rows[places], self._columns) if len(places) else []
+        # A label such as Average is an ordinary value if it also starts ordinary rows.
+        ordinary = {row[0] for row in rows if not self._lacks_texts(row, 0)}
         found = {}
         for place, row in zip(places.tolist(), rows, strict=True):
             if row == self._headings and filled(row) > 1:
                 found[place] = "headings"
             elif (
-                re.match(_TOTAL, row[0]) and self._lacks_texts(row, 0) and self._profile.values(row)
+                row[0] not in ordinary
+                and re.match(_TOTAL, row[0])
+                and not self._cautious
+                and self._profile.values(row)
             ):
                 found[place] = "totals"
         return found
@@ -120,17 +125,20 @@ class ExtraRows:
         profile = self._profile
         if not profile.values(row):
             return False
-        if self._among_statistics(row, place):
+        if self._among_statistics(row, place) and not self._cautious:
             return True
         label = next((at for at, text in enumerate(row) if re.match(_TOTAL, text)), None)
         if label is None:
             unnamed = self._lacks_texts(row, None) if profile.texts else self._is_largest(row)
             return unnamed and self._adds_up(row, place)
-        if self._lacks_texts(row, label) or label in profile.quantities:
-            return not profile.familiar(row) or self._lacks_texts(row, label)
-        exact = re.fullmatch(f"(?i)({_TOTAL_WORDS}):?", row[label])
-        alone = profile.texts == [label] and not profile.familiar(row)
-        return bool(exact and alone) or self._adds_up(row, place)
+        exact = re.fullmatch(f"(?i)({_TOTAL_WORDS}):?", row[label]) is not None
+        if label in profile.quantities or self._lacks_texts(row, label):
+            stands_out = True
+        else:
+            stands_out = exact and profile.texts == [label]
+        if self._cautious and not self._follows_gap(place):
+            stands_out = label in profile.quantities
+        return (stands_out and not profile.familiar(row)) or self._adds_up(row, place)
 
     def _among_statistics(self, row: Row, place: int) -> bool:
         """Max alone may be a name, but not next to Min."""

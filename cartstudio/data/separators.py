@@ -10,8 +10,6 @@ from typing import Any
 
 from cartstudio.errors import CartStudioError
 
-# What the import options offer, with the user's word for each.
-SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Vertical bar", " ": "Space"}
 USABLE = r"[\t !#-/:-@\[-`{-~]"  # a tab, a space or any sign but the quotation mark
 _SNIFFED_CHARACTERS = 16_000
 _DECIMAL_COMMA = re.compile(r"-?[\d.]+(,\d+)?")

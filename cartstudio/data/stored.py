@@ -123,6 +123,8 @@ def read_statistics(
         "SAS": pyreadstat.read_sas7bdat,
         "SAS transport": pyreadstat.read_xport,
     }[program]
+    if _lacks_its_end(path):
+        raise CartStudioError(f"The {program} file is cut short.")
     # SAS keeps value labels in a file of their own.
     catalogs = [path.with_suffix(".sas7bcat"), path.with_name("formats.sas7bcat")]
     catalog = next((each for each in catalogs if program == "SAS" and each.is_file()), None)
@@ -145,6 +147,14 @@ def read_statistics(
         progress.check()
         arrays[name] = pa.array(columns.pop(name), from_pandas=True)
     return StoredGrid(pa.table(arrays), labels)
+
+
+def _lacks_its_end(path: Path) -> bool:
+    """Stata's value labels come last, and pyreadstat does not miss them if they are cut off."""
+    with path.open("rb") as stream:
+        tagged = stream.read(11) == b"<stata_dta>"
+        stream.seek(max(path.stat().st_size - 100, 0))
+        return tagged and b"</stata_dta>" not in stream.read()
 
 
 class _Watched:

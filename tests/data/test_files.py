@@ -184,8 +184,9 @@ def test_bad_input_gets_one_sentence(read, content, cause):
 )
 def test_files_cut_short(save, name):
     content = (TYPED / name).read_bytes()
-    with pytest.raises(CartStudioError, match="cut short"):
-        read_table(save(content[: len(content) * 2 // 3], name))
+    for length in (len(content) * 2 // 3, len(content) - 60):
+        with pytest.raises(CartStudioError, match="cut short"):
+            read_table(save(content[:length], name))
 
 
 @pytest.mark.parametrize(

@@ -110,6 +110,13 @@ def test_headings(read, text, names, rows):
     assert (list(frame), len(frame)) == (names, rows)
 
 
+def test_a_value_that_sounds_like_a_total_is_data(read):
+    table = read(
+        "quality,size,sold\n" + "Good,1,yes\nAverage,2,\nAverage,3,no\n" * 3 + "Average,4,\n"
+    )
+    assert (len(table.frame), table.notices) == (10, ())
+
+
 def test_rows_keep_the_files_own_numbers(read):
     table = read('Title\n\na,b\n1,"two\nlines"\n\n2,x\n3\n4,x\n')
     assert list(table.row_numbers) == [4, 6, 7, 8]

@@ -47,6 +47,8 @@ def test_the_new_files_own_evidence_wins(save, readings):
     [
         ("City\nOslo\n", 1),
         ("Items\n5\n\n7\n", 2),
+        ("City,Items,Outcome\nOslo,1,late\nMean,2,\nRome,3,late\nAverage,4,\n", 4),
+        ("City,Items\nOslo,1\nBonn,2\nRome,3\nTotal,6\n", 3),
         ("City,Amount,Items,Outcome\nOslo,,,\n", 1),
         ("City,Amount,Items,Outcome\nOslo,,,\n,,4,\nŁódź,5,6,late\nRome,,,\n\nBonn\n", 5),
         ("City,Amount,Items,Outcome\nOslo,soon,many,\nRome,1,2,\nBonn,1,2,\nNew York City,,,\n", 4),
