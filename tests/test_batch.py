@@ -86,6 +86,12 @@ def test_predictors_import_options_and_a_test_file(run):
     assert "right on the test file" in out
 
 
+def test_pictures_need_no_display(run):
+    process = started(f"{GROW} --subject plot --greyscale --page a4 -o a.svg")
+    assert process.communicate(timeout=300)[1] == b""
+    assert "flipper_length_mm" in Path("a.svg").read_text(encoding="utf-8")
+
+
 def test_classify_adds_answers_to_every_row(run):
     run(f"{GROW} --tree-only -o a.cart")
     penguins().rename(columns={"island": "place"}).to_excel("new.xlsx", index=False)
@@ -112,6 +118,7 @@ def test_classify_adds_answers_to_every_row(run):
         (f"{GROW} --fast", "does not understand --fast"),
         (f"{GROW} --predictors species", "predict itself"),
         (f"{GROW} --type nothing=number", "no column"),
+        (f"{GROW} --test {shlex.quote(str(SAMPLES / 'weather.csv'))}", "to score against"),
         (f"{GROW} --tree-only", ".cart"),
         ("grow penguins.csv --target kind", "no column called kind"),
         ("grow none.csv --target y", "no file"),

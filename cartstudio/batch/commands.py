@@ -33,13 +33,18 @@ def grow(asked: argparse.Namespace, progress: Progress) -> None:
     from cartstudio.project.state import Recipe, grow_project
     from cartstudio.project.view import View
     from cartstudio.tree.dataset import find_columns
+    from cartstudio.tree.target import suits_ranges
 
     table = read_table(asked.file, options=_import_options(asked), progress=progress)
     _say(table.notices)
     (target,) = find_columns(table.frame, [asked.target])
+    if settings.ranges is None and suits_ranges(table.frame[target]):
+        _say([f"{target} holds many different numbers; --ranges predicts it in ranges."])
     ticks, test = _ticks(table, target, asked.predictors), None
     if asked.test:
         test, _ = read_like(asked.test, table.readings, progress=progress)
+        if target not in test.frame:
+            raise CartStudioError(f"{test.name} has no column called {target} to score against.")
         _say(f"{test.name}: {notice}" for notice in test.notices)
     project = grow_project(Recipe(table, target, settings, ticks, test), progress)
     assert project.growth is not None

@@ -21,6 +21,8 @@ class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         plain = message.removeprefix("argument ").replace("'", "")
         plain = plain.replace("the following arguments are required:", "This command needs")
+        plain = plain.replace("grow or classify: invalid choice:", "There is no command")
+        plain = plain.replace("invalid choice:", "cannot be")
         plain = plain.replace("unrecognized arguments:", "This command does not understand")
         raise CartStudioError(f"{plain}; see {self.prog} --help.")
 

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -30,7 +31,14 @@ from cartstudio.tree.rules import all_rules, leaf_number
 _MOST_READY_ROWS = 1000
 _LEAST_READY_ROWS = 3
 _FORMULA_CHARACTERS = 2_000_000  # over all the rows that come ready
-_RULE_HEADINGS = ("Leaf", "If", "Then", "Rows", "Right", "Likely from", "Likely to")
+_RULE_WIDTH, _LINE_HEIGHT, _MOST_HEIGHT = 90, 15, 400
+_RULE_COLUMNS: dict[str, tuple[int, dict[str, object]]] = {
+    "Leaf": (8, {"align": "center"}),
+    "If": (_RULE_WIDTH, {"text_wrap": True}),
+    "Then": (22, {"bold": True}),
+    "Rows": (10, {"num_format": "#,##0"}),
+    **dict.fromkeys(["Right", "Likely from", "Likely to"], (14, {"num_format": "0.0%"})),
+}
 _HOW_TO = (
     "To classify, type or paste rows into the Classify sheet. Its first {rows} are ready; "
     "copy a whole row down for more. An empty row shows in grey what all blanks would get."
@@ -39,7 +47,10 @@ _HOW_TO = (
 
 def write_workbook(project: Project, path: Path, progress: Progress | None = None) -> None:
     progress, tree = progress or Progress(), project.tree
-    with replacing(path, project.inputs) as draft:
+    with (
+        replacing(path, project.inputs) as draft,
+        TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
+    ):
         formulas = Formulas(project, len(tree.used_columns) + 3, progress)
         if (
             len(tree.used_columns) + 3 + len(formulas.working) > MOST_COLUMNS
@@ -49,8 +60,9 @@ def write_workbook(project: Project, path: Path, progress: Progress | None = Non
                 "This tree is too large for a workbook; choose a smaller tree, or export the "
                 "rules as text."
             )
+        # Each row is turned into XML as it comes, so closing the book does not take seconds.
         packed = io.BytesIO()
-        book = xlsxwriter.Workbook(packed, {"in_memory": True})
+        book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": scratch})
         rules, classify, lookups = map(book.add_worksheet, ("Rules", "Classify", LOOKUPS))
         ready = _write_formulas(book, classify, project, formulas, progress)
         _write_rules(book, rules, project, ready, progress)
@@ -63,24 +75,26 @@ def write_workbook(project: Project, path: Path, progress: Progress | None = Non
 
 
 def _write_rules(book: Any, sheet: Any, project: Project, ready: int, progress: Progress) -> None:
+    sheet.set_row(0, 24)
     write_text(sheet, 0, 0, title_of(project), book.add_format({"bold": True, "font_size": 14}))
     notes = [*accuracy_of(project), _HOW_TO.format(rows=words.count(ready, "row"))]
     for row, note in enumerate(notes, start=1):
         write_text(sheet, row, 0, note)
     top = len(notes) + 2
-    _write_headings(book, sheet, top, _RULE_HEADINGS)
-    looks = [("0", 8), ("@", 90), ("@", 22), ("#,##0", 10), *[("0.0%", 14)] * 3]
-    for at, (pattern, width) in enumerate(looks):
-        look = {"num_format": pattern, "valign": "top", "text_wrap": pattern == "@"}
+    _write_headings(book, sheet, top, list(_RULE_COLUMNS))
+    looks = []
+    for at, (width, look) in enumerate(_RULE_COLUMNS.values()):
         sheet.set_column(at, at, width)
-        looks[at] = book.add_format(look)
+        looks.append(book.add_format({"valign": "top", **look}))
     for rule in all_rules(project.tree):
         progress.report("Writing the rules", rule.number / project.tree.leaf_count)
         condition = words.shorten(rule.condition or "always", MOST_CHARACTERS)
+        lines = len(condition) // _RULE_WIDTH + 1
+        sheet.set_row(top + rule.number, min(lines * _LINE_HEIGHT + 2, _MOST_HEIGHT))
         shares = (rule.share, *rule.interval) if rule.rows else ()
         for at, value in enumerate((rule.number, condition, rule.answer, rule.rows, *shares)):
             _write_value(sheet, top + rule.number, at, value, looks[at])
-    sheet.autofilter(top, 0, top + project.tree.leaf_count, len(_RULE_HEADINGS) - 1)
+    sheet.autofilter(top, 0, top + project.tree.leaf_count, len(_RULE_COLUMNS) - 1)
     sheet.set_landscape()
     sheet.fit_to_pages(1, 0)
 

@@ -141,4 +141,5 @@ def _check_tests(tree: Tree) -> None:
     require(_within(listed["branch"], branches[test_of_value]), "their branches")
     require((np.diff(test_of_value << 32 | listed["code"]) > 0).all(), "their order")
     has_categories = np.array([column.has_categories for column in columns])[tests["column"]]
-    require((categories[has_categories] > 0).all(), "categories to test")
+    places = np.where(np.isinf(tests["threshold"]), 0, tests["threshold"])
+    require(_within(places[has_categories], categories[has_categories]), "places in an order")
