@@ -119,7 +119,10 @@ class ExtraRows:
                 break
             if strong:
                 sure = dict(found)
-        return sure if self._cautious or self._width < 4 else found
+        # Thinness alone marks a note only under rows that are nearly all full.
+        above = [filled(row) for place, row in self._seen.items() if place not in found]
+        full = self._width > 3 and len(above) > 2 and sum(above) >= 0.9 * self._width * len(above)
+        return found if full and not self._cautious else sure
 
     def _is_total(self, row: Row, place: int) -> bool:
         profile = self._profile

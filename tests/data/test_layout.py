@@ -110,6 +110,10 @@ def test_headings(read, text, names, rows):
     assert (list(frame), len(frame)) == (names, rows)
 
 
+def test_among_thin_rows_a_thin_last_row_is_data(read):
+    assert len(read("who,a,b,c\nAnn,1,,\nBo,,2,3\nCy,4,5,\nDi,6,7,8\nEd,,,\n").frame) == 5
+
+
 def test_a_value_that_sounds_like_a_total_is_data(read):
     table = read(
         "quality,size,sold\n" + "Good,1,yes\nAverage,2,\nAverage,3,no\n" * 3 + "Average,4,\n"
