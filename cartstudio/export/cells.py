@@ -1,6 +1,6 @@
 """A frame's columns as Arrow arrays, a few rows at a time, for the writers of rows."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import Any
 
 import pandas as pd
@@ -11,14 +11,21 @@ from cartstudio.data.cells import STORED, TEXT, Cells, cell_text, number_text
 from cartstudio.progress import Progress
 
 _CELLS_AT_ONCE = 150_000
-_LEAST_ROWS = 200
+_LEAST_ROWS = 1000
+
+NamedColumn = tuple[Hashable, "pd.Series[Any]"]
 
 
-def batches(frame: pd.DataFrame, progress: Progress) -> Iterator[pd.DataFrame]:
+def batches(frame: pd.DataFrame, progress: Progress) -> Iterator[Iterator[NamedColumn]]:
+    """For each run of rows, its columns."""
+
+    def columns(start: int) -> Iterator[NamedColumn]:
+        for named in frame.iloc[start : start + size].items():
+            progress.report("Writing the rows", start / len(frame))
+            yield named
+
     size = max(_CELLS_AT_ONCE // max(frame.shape[1], 1), _LEAST_ROWS)
-    for start in range(0, len(frame), size):
-        progress.report("Writing the rows", start / len(frame))
-        yield frame.iloc[start : start + size]
+    return map(columns, range(0, len(frame), size))
 
 
 def is_mixed(column: "pd.Series[Any]") -> bool:

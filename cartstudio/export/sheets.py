@@ -30,7 +30,7 @@ def write_rows(
     suffix = suffix_of(path, ROW_SUFFIXES)
     with replacing(path, inputs) as draft:
         if suffix == ".xlsx":
-            write_xlsx(frame, draft, frame.attrs.get(UNTYPED, ()), progress)
+            write_xlsx(frame, draft, frame.attrs.get(UNTYPED, False), progress)
         elif suffix == ".csv":
             _write_csv(frame, draft, progress)
         else:
@@ -50,7 +50,7 @@ def _write_csv(frame: pd.DataFrame, draft: Path, progress: Progress) -> None:
         stream.write(codecs.BOM_UTF8)  # without it, Excel assumes an old code page
         pyarrow.csv.write_csv(pa.schema([(name, TEXT) for name in names]).empty_table(), stream)
         for rows in batches(frame, progress):
-            columns = [cells_of(column) for _, column in rows.items()]
+            columns = [cells_of(column) for _, column in rows]
             columns = [
                 c if n else as_plain_text(c) for c, n in zip(columns, is_number, strict=True)
             ]

@@ -7,7 +7,6 @@ column, as XlsxWriter takes a minute for a million of them and drops a number's 
 import io
 import re
 import zipfile
-from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from pathlib import Path
@@ -54,10 +53,8 @@ def write_text(sheet: Any, row: int, column: int, text: str, look: Any = None) -
         sheet.write_string(row, column, text, look)
 
 
-def write_xlsx(
-    frame: pd.DataFrame, draft: Path, untyped: Collection[str], progress: Progress
-) -> None:
-    """The `untyped` columns are text only because their file was; their numbers become numbers."""
+def write_xlsx(frame: pd.DataFrame, draft: Path, untyped: bool, progress: Progress) -> None:
+    """If `untyped`, the rows are from a text file, and its columns of numbers become numbers."""
     for size, most, noun in (
         (len(frame), MOST_ROWS - 1, "rows"),
         (frame.shape[1], MOST_COLUMNS, "columns"),
@@ -68,9 +65,9 @@ def write_xlsx(
                 "save them as CSV instead."
             )
     as_numbers = set()
-    for name in untyped:
+    for name, column in frame.items():
         progress.check()
-        if name in frame and _holds_plain_numbers(cells_of(frame[name])):
+        if untyped and _holds_plain_numbers(cells_of(column)):
             as_numbers.add(name)
     skeleton, styles = _skeleton(frame)
     with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
@@ -82,7 +79,7 @@ def write_xlsx(
         with archive.open(_SHEET, "w", force_zip64=_may_pass_2_gb(frame)) as sheet:
             sheet.write(re.sub(b'<dimension ref="[^"]*"', extent.encode(), before, count=1))
             for rows in batches(frame, progress):
-                cells = [_xml(column, name in as_numbers, styles) for name, column in rows.items()]
+                cells = [_xml(column, name in as_numbers, styles) for name, column in rows]
                 lines = joined("<row>", *cells, "</row>")
                 sheet.write(lines.buffers()[2][: pc.sum(pc.binary_length(lines)).as_py()])
             sheet.write(end + after)

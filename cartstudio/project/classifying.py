@@ -19,8 +19,8 @@ from cartstudio.project.state import Project
 from cartstudio.tree.scores import Exam, Score
 from cartstudio.tree.tree import Tree
 
-# In a frame's `attrs`: the columns that are text only because they came from a text file.
-UNTYPED = "untyped columns"
+# Set in a frame's `attrs` if its columns of plain text are so only because its file was text.
+UNTYPED = "untyped"
 
 
 class MissingColumns(CartStudioError):
@@ -59,9 +59,7 @@ def classify_file(
     values = tree.encode(table.frame)
     added = added_columns(tree, table, values, tree.route(values), progress)
     frame = _side_by_side(cells, added)
-    if table.found.separator is not None:
-        codes = {name for name, reading in readings.items() if reading.kind == "category"}
-        frame.attrs[UNTYPED] = tuple(name for name in cells.columns if name not in codes)
+    frame.attrs[UNTYPED] = table.found.separator is not None
     score, remarks = _score(tree, table)
     if table.path in project.inputs[:1] and score is not None:
         remarks.append(Notice("The tree was grown on this file, so this score flatters it."))

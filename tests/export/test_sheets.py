@@ -80,7 +80,7 @@ def test_a_text_files_numbers_become_numbers_only_where_nothing_is_lost(tmp_path
         "versions": ["1.1", "1.10", "2"],
     }
     frame = pd.DataFrame(columns, dtype="str")
-    frame.attrs[UNTYPED] = tuple(frame)
+    frame.attrs[UNTYPED] = True
     write_rows(frame, tmp_path / "a.xlsx", [])
     found = {name: values for name, *values in zip(*sheet_rows(tmp_path / "a.xlsx"), strict=True)}
     assert found == columns | {"plain": [1.5, -2, "NA"]}

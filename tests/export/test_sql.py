@@ -13,6 +13,7 @@ from cartstudio.export.dialects import SPOKEN
 from cartstudio.export.options import DIALECTS, ExportOptions
 from cartstudio.export.sql import sql_text
 from cartstudio.project.classifying import classify_file
+from cartstudio.tree.settings import CHOICES
 from tests.project.projects import (
     ODD_CLASSES,
     ODD_NAME,
@@ -22,8 +23,9 @@ from tests.project.projects import (
     odd_project,
     project_of,
     random_project,
+    with_empty_leaf,
 )
-from tests.tables import awkward_rows
+from tests.tables import awkward_rows, mixed_table
 
 engines = pytest.mark.parametrize("engine", ["sqlite", "duckdb"])
 
@@ -50,6 +52,15 @@ def test_sql_answers_as_predict_does(engine, seed):
     project = random_project(seed)
     rows = awkward_rows(project.tree, seed, 300)
     assert answers(project, rows, engine) == project.tree.predict(rows).tolist()
+
+
+@engines
+def test_every_method_and_leaves_with_no_rows(engine, tmp_path):
+    frame = mixed_table(2, 150, 3)
+    projects = [bare_project(frame, method=each, max_depth=3) for each in CHOICES["method"]]
+    for project in (*projects, with_empty_leaf(project_of(mixed_table(2, blanks=0), tmp_path))):
+        rows = awkward_rows(project.tree, 0)
+        assert answers(project, rows, engine) == project.tree.predict(rows).tolist()
 
 
 @engines

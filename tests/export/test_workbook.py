@@ -22,9 +22,11 @@ from tests.project.projects import (
     bare_project,
     chain_project,
     odd_project,
+    project_of,
     random_project,
+    with_empty_leaf,
 )
-from tests.tables import awkward_rows
+from tests.tables import awkward_rows, mixed_table
 
 ROWS = 50
 
@@ -34,6 +36,7 @@ def cases(tmp_path_factory):
     """Workbooks with awkward rows typed into them, and the answers that those should get."""
     folder, cases = tmp_path_factory.mktemp("workbooks"), {}
     projects = [random_project(seed) for seed in range(4)]
+    projects.append(with_empty_leaf(project_of(mixed_table(2, blanks=0), folder)))
     problems = [(each, awkward_rows(each.tree, 0, ROWS)) for each in projects]
     others = ["AB ", "ŁÓDŹ", " Two \u00a0 words\t", "twowords", 7, "a", "*", "xx", "=1+1", None]
     problems.append((odd_project(), pd.DataFrame({ODD_NAME: ODD_VALUES + others})))

@@ -10,6 +10,8 @@ from cartstudio.progress import Progress
 from cartstudio.project.state import Project, Recipe, grow_project
 from cartstudio.tree.edits import Editor
 from cartstudio.tree.settings import Settings
+from cartstudio.tree.splits import Split
+from cartstudio.tree.validation import counts_by_node
 from tests.tables import grown, mixed_table
 
 ODD_NAME = "a\"b'c`[d]\\"
@@ -54,6 +56,16 @@ def random_project(seed):
         blanks=("best-side", "surrogates")[seed % 2],
         category_splits=("two-way", "per-value")[seed // 2 % 2],
     )
+
+
+def with_empty_leaf(project):
+    """One split on colour with a branch for each value, and a last one that no row takes."""
+    model, schema = project.growth.model, project.tree.schema
+    at = [column.name for column in schema.columns].index("colour")
+    codes = range(len(schema.columns[at].categories))
+    tree = Split(at, branches={code: code for code in codes}).as_tree(schema, spare_branch=True)
+    counts = counts_by_node(tree, model.data, model.training).astype("int32")
+    return project.with_tree(replace(tree, counts=counts))
 
 
 def odd_project(**settings):

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from cartstudio.errors import CartStudioError
-from cartstudio.project.classifying import MissingColumns, classify_file, rows_of_node
+from cartstudio.project.classifying import UNTYPED, MissingColumns, classify_file, rows_of_node
 from cartstudio.project.saving import without_rows
 from cartstudio.tree.rules import leaf_number, rule_of
 from cartstudio.tree.trace import Trace
@@ -39,6 +39,7 @@ def test_columns_are_matched_and_read_as_in_training_and_kept_as_they_are(projec
     added = ["prediction", "chance of a", "chance of b", "chance of c", "leaf", "rule", "note"]
     assert list(result.frame) == ["id", "SEX", "code", *added]
     assert (result.score, result.summary) == (None, "Classified 3 rows.")
+    assert result.frame.attrs[UNTYPED]
 
 
 def test_added_columns_never_take_an_original_name(project, tmp_path):

@@ -23,7 +23,14 @@ from cartstudio.tree.settings import CHOICES, Settings
 from cartstudio.tree.sizes import ListedSizes
 from cartstudio.tree.trace import Trace
 from cartstudio.tree.tree import Tree
-from tests.project.projects import edited, project_from, project_of, with_sizes, with_times
+from tests.project.projects import (
+    edited,
+    project_from,
+    project_of,
+    with_empty_leaf,
+    with_sizes,
+    with_times,
+)
 from tests.tables import SAMPLES, mixed_table, penguins
 
 VIEW = View(
@@ -113,6 +120,12 @@ def test_listed_sizes_and_an_unchecked_tree_are_kept(tmp_path):
     project = project_of(mixed_table(2, 80), tmp_path)
     sizes = project.growth.model.sizes
     project = with_sizes(project, ListedSizes((sizes.tree(0), sizes.tree(1), sizes.tree(-1))))
+    assert_same(project, reopened(project, tmp_path)[0])
+
+
+def test_a_leaf_with_no_rows_is_kept(tmp_path):
+    project = with_empty_leaf(project_of(mixed_table(2, blanks=0), tmp_path))
+    assert project.tree.rows[-1] == 0
     assert_same(project, reopened(project, tmp_path)[0])
 
 
