@@ -13,6 +13,7 @@ from cartstudio.tree.kernels.records import Floats
 
 TICK = 12  # font size
 _BLANKS_WORTH_A_BAND = 0.01
+_MANY_ROWS = 100
 _FURTHEST = 1e300  # leaves room to add and subtract without overflow
 
 
@@ -24,6 +25,7 @@ class Axis:
     low: float
     high: float
     blank_band: float = 0.0  # its breadth; none when blanks are few
+    bulk: tuple[float, float] | None = None  # where most rows are, if a few lie far from them
 
     @classmethod
     def of(cls, column: Column, values: Floats) -> "Axis":
@@ -37,7 +39,15 @@ class Axis:
         margin = (
             max((high - low) * 0.05, abs(high) * 1e-12) if high > low else max(abs(low) / 10, 1)
         )
-        return cls(column, low - margin, high + margin, margin * 2.4 * has_band)
+        near, far = low, high
+        if len(finite) >= _MANY_ROWS:
+            near, far = np.quantile(finite[:: len(finite) // 20_000 + 1], [0.02, 0.98]).tolist()
+        if not 0 < far - near < (high - low) / 4:
+            return cls(column, low - margin, high + margin, margin * 2.4 * has_band)
+        reach, margin = (far - near) * 0.25, max((far - near) * 0.06, abs(high) * 1e-12)
+        low, high, band = low - margin, high + margin, margin * 2.4 * has_band
+        bulk = low - band if near - reach - margin < low else near - reach, min(far + reach, high)
+        return cls(column, low, high, band, bulk)
 
     @property
     def span(self) -> tuple[float, float]:

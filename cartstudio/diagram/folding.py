@@ -12,6 +12,7 @@ from cartstudio.tree.tree import Tree
 Folds = frozenset[int]
 _UNFOLDS_WHOLE = 7  # nodes; a larger branch unfolds one level at a time
 _MOST_TRIED = 400
+_WHOLE_DOWN_TO, _FOLDED_DOWN_TO = 0.6, 0.7  # zooms
 
 
 def shown_nodes(tree: Tree, top: int, folds: Collection[int]) -> Ints:
@@ -65,9 +66,9 @@ def readable_top(
 
 def opening_folds(wording: Wording, top: int, sideways: bool, room: tuple[float, float]) -> Folds:
     """None at all if the branch is readable whole in this room, though somewhat reduced."""
-    if fits_whole(wording, top, sideways, (room[0] / 0.6, room[1] / 0.6)):
+    if fits_whole(wording, top, sideways, (room[0] / _WHOLE_DOWN_TO, room[1] / _WHOLE_DOWN_TO)):
         return frozenset()
-    reduced = room[0] / 0.72, room[1] / 0.72
+    reduced = room[0] / _FOLDED_DOWN_TO, room[1] / _FOLDED_DOWN_TO
     shown = readable_top(wording, top, wording.tree.children(top), sideways, reduced)
     layout = Layout(wording, np.array(shown), sideways)
     return frozenset(layout.nodes[layout.is_folded].tolist())

@@ -13,9 +13,9 @@ from cartstudio.tree.rules import branch_label
 from cartstudio.tree.tree import Tree
 
 TITLE, SMALL = 13, 12  # font sizes
-TITLE_LINE, PILL, STEM, BADGE = 16.0, 21.0, 7.0, 20.0
+TITLE_LINE, PILL, STEM, BADGE = 16.0, 20.0, 5.0, 20.0
 _NARROWEST, _WIDEST, _WIDEST_PILL, _PADDING = 112.0, 176.0, 204.0, 10.0
-_CURVE_DOWN, _CURVE_ACROSS, _GAP = 30.0, 44.0, 12.0
+_CURVE_DOWN, _CURVE_ACROSS, _GAP = 29.0, 44.0, 12.0
 _MEASURED_NODES = 250  # beyond this every label gets the same room, and is worded when drawn
 
 
@@ -112,7 +112,7 @@ class Layout:
 
     @cached_property
     def box_height(self) -> float:
-        return 48 + TITLE_LINE * max(len(self.title_lines(title)) for title in self._titles)
+        return 44 + TITLE_LINE * max(len(self.title_lines(title)) for title in self._titles)
 
     @property
     def pill_room(self) -> float:

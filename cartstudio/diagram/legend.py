@@ -23,7 +23,7 @@ def legend(look: Look, width: float, notes: tuple[str, ...] = (), most_lines: in
         if x and x + span + reserve > width:
             if is_last_line:
                 shapes.append(
-                    Label(x, (line + 0.5) * LINE, more, SIZE, look.theme.muted, anchor="start")
+                    Label(x, (line + 0.5) * LINE, more, SIZE, look.theme.accent, anchor="start")
                 )
                 break
             x, line = 0.0, line + 1

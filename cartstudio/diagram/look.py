@@ -7,7 +7,7 @@ import numpy as np
 
 from cartstudio import words
 from cartstudio.diagram.shapes import MARKERS
-from cartstudio.diagram.theme import GREY, LIGHT, Theme, blend
+from cartstudio.diagram.theme import DARK, GREY, LIGHT, Theme, blend
 from cartstudio.tree.kernels.records import Ints
 from cartstudio.tree.tree import Tree
 
@@ -16,7 +16,7 @@ _COLOURS = (
     *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#b5a800"),
     *("#882255", "#777f8c"),
 )
-_TINT = 0.17
+_TINT = 0.145
 _RATE_LEVELS = 12
 
 
@@ -41,6 +41,8 @@ class Look:
             (own_colours or {}).get(name, _COLOURS[at % len(_COLOURS)])
             for at, name in enumerate(classes)
         ]
+        if theme is DARK:
+            colours = [blend(colour, theme.ink, 0.2) for colour in colours]
         if theme is GREY:
             count = min(len(classes), 4)
             colours = [

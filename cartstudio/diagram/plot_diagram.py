@@ -9,7 +9,7 @@ import numpy as np
 from cartstudio import words
 from cartstudio.diagram.axis import TICK
 from cartstudio.diagram.look import Look
-from cartstudio.diagram.scatter import FAINT, HOLLOW, SOLID, Frame, Scatter
+from cartstudio.diagram.scatter import FAINT, HOLLOW, MOST_DOTS, MOST_ROWS, SOLID, Frame, Scatter
 from cartstudio.diagram.shapes import Box, Group, Label, Lines, Patches, Picture, Point, Shape
 from cartstudio.diagram.text import elide, width_of
 from cartstudio.tree.kernels.records import Flags, Floats, Ints
@@ -97,15 +97,17 @@ class PlotDiagram:
     def caption(self) -> str:
         """Which slice this is, and which rows are not drawn solid."""
         columns, parts = self.tree.schema.columns, []
-        held = [columns[at] for at in self.tree.used_columns if at not in self.scatter.columns]
+        held = [columns[at] for at in self.tree.ranked_columns if at not in self.scatter.columns]
         if held:
             facts = [f"{c.name} = {entry_text(c, self.entries.get(c.name))}" for c in held]
             parts.append(f"Regions for {words.listing(facts, most=4)}.")
         if self.is_hollow.any():
-            parts.append("Hollow or faint rows end in a leaf that is not in this view.")
-        if left_out := self.scatter.left_out:
-            why = "with a blank " if len(self.scatter.rows) > 100 * left_out else ""
-            parts.append(f"{words.count(left_out, 'row')} {why}not drawn.")
+            kind = "Faint" if len(self.scatter.rows) > MOST_DOTS else "Hollow"
+            parts.append(f"{kind} rows end in a leaf that is not in this view.")
+        if blank := self.scatter.left_out:
+            parts.append(f"Not drawn: {words.count(blank, 'row')} with a blank.")
+        if len(self.scatter.rows) == MOST_ROWS < self.tree.rows[0]:
+            parts.append(f"A random {MOST_ROWS:,} of the rows are drawn.")
         return " ".join(parts)
 
     # Layers, from the back
@@ -136,7 +138,7 @@ class PlotDiagram:
         """`stands_out` has a flag for each point."""
         states = np.where(self.is_hollow, np.int8(HOLLOW), np.int8(SOLID))
         if stands_out is not None:
-            states = np.where(stands_out, np.int8(SOLID), np.int8(FAINT))
+            states = np.where(stands_out, states, np.int8(FAINT))
         is_wrong = (
             self.tree.answer.take(self.leaf_of_point) != self.scatter.classes
             if rings_wrong
@@ -158,8 +160,9 @@ class PlotDiagram:
     def outline(self, frame: Frame, boxes: Floats, width: float) -> Lines:
         edges, _ = frame.clipped(boxes)
         edges = np.clip(edges, width / 2, np.repeat([frame.width, frame.height], 2) - width / 2)
-        sides = edges[:, [[0, 1, 2, 2], [0, 1, 3, 3], [0, 0, 2, 3], [1, 1, 2, 3]]]
-        return Lines(sides.reshape(-1, 4), self.look.theme.accent, width)
+        down = _outer_sides(edges[:, [0, 0, 1, 1]], edges[:, [2, 3, 2, 3]])
+        along = _outer_sides(edges[:, [2, 2, 3, 3]], edges[:, [0, 1, 0, 1]])
+        return Lines(np.vstack([down, along[:, [2, 3, 0, 1]]]), self.look.theme.accent, width)
 
     def record(
         self, frame: Frame, place: Point, answer: int, name: str, goals: Sequence[Point]
@@ -223,3 +226,9 @@ class PlotDiagram:
         shapes.append(Label(frame.width / 2, frame.height + 36, names[0], 13, theme.ink))
         shapes.append(Label(8 - left, frame.height / 2, names[1], 13, theme.ink, upright=True))
         return Picture(width, height, [Group(shapes, left, 2)])
+
+
+def _outer_sides(levels: Floats, ends: Floats) -> Floats:
+    """Pairing up the corners on each line leaves out the stretches that two boxes share."""
+    order = np.lexsort((ends.ravel(), levels.ravel()))
+    return np.hstack([levels.take(order).reshape(-1, 2), ends.take(order).reshape(-1, 2)])

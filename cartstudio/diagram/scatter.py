@@ -63,7 +63,7 @@ class Scatter:
     classes: Ints
     x: Floats
     y: Floats
-    left_out: int  # rows that have a class but no place
+    left_out: int  # points without a place, as they are blank on an axis that has no band
 
     @classmethod
     def of(cls, tree: Tree, data: Dataset | None, columns: tuple[int, ...]) -> "Scatter":
@@ -82,7 +82,7 @@ class Scatter:
         values = values if len(values) == 2 else [values[0], classes.astype(np.float64)]
         across, up = map(Axis.of, shown, values)
         x, y = across.places(values[0], jitters[0]), up.places(values[1], jitters[1])
-        left_out = len(data.labelled) - int(np.count_nonzero(~np.isnan(x + y)))
+        left_out = int(np.count_nonzero(np.isnan(x + y)))
         return cls(columns, across, up, rows, classes, x, y, left_out)
 
     def within(self, frame: Frame) -> Flags:

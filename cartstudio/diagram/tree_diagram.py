@@ -72,13 +72,13 @@ class TreeDiagram:
         )
         shapes.append(Box(left, top, width, height, fill, *stroke, 9, is_small, f"node {node}"))
         title = layout.title_lines(layout.wording.title(node))
-        middle = top + (height - 30) / 2 - (len(title) - 1) * TITLE_LINE / 2
+        middle = top + (height - 28) / 2 - (len(title) - 1) * TITLE_LINE / 2
         for line, text in enumerate(title):
             shapes.append(Label(x, middle + line * TITLE_LINE, text, TITLE, theme.ink, bold=True))
-        shapes += self._class_bar(node, left + 11, top + height - 33, width - 22)
+        shapes += self._class_bar(node, left + 11, top + height - 31, width - 22)
         footer_colour = theme.muted if self.look.focus is None else theme.ink
         shapes.append(
-            Label(x, top + height - 14, layout.wording.footer(node), SMALL, footer_colour)
+            Label(x, top + height - 13, layout.wording.footer(node), SMALL, footer_colour)
         )
         if layout.is_folded[slot]:
             text = self.fold_texts.get(node) or f"+ {words.leaves(int(tree.leaves_below[node]))}"

@@ -28,7 +28,7 @@ _STYLE = f"""
 h1 {{ font-size: 24px; font-weight: 600 }}
 h2 {{ font-size: 17px; font-weight: 600; margin-top: 22px; margin-bottom: 6px }}
 p, li {{ margin-top: 3px; margin-bottom: 3px }}
-table {{ border-collapse: collapse; margin-top: 6px }}
+table {{ border-collapse: collapse; margin-top: 6px; margin-bottom: 20px }}
 td, th {{ padding: 3px 12px 3px 0; border-bottom: 1px solid {LIGHT.line} }}
 th {{ color: {LIGHT.muted}; font-weight: 400 }}
 """

@@ -56,7 +56,12 @@ def telling_pair(tree: Tree, node: int = 0, larger: Tree | None = None) -> tuple
 
     Where that branch has fewer, the splits above it and then a larger tree fill in.
     """
-    ranked = _by_gain(tree, np.arange(node, tree.end[node]))
+    # Splits that only the top one's column leads to are sure to be seen in any slice.
+    branch, top = np.arange(node, tree.end[node]), int(tree.column_at[node])
+    is_other = tree.holds(node, np.arange(tree.size)) & (tree.column_at != top)
+    near = set(tree.column_at[branch[~tree.hidden_by(is_other)[branch]]].tolist())
+    ranked = [column for column in _by_gain(tree, branch) if column in near]
+    ranked = [top, *ranked] if top >= 0 else []
     ranked += [int(tree.column_at[above]) for above in reversed(tree.path(node)[:-1])]
     if larger is not None:
         ranked += _by_gain(larger, np.arange(larger.size))

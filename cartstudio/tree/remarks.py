@@ -28,6 +28,9 @@ def remarks_on(model: Model) -> list[Remark]:
         were = "was" if blank == 1 else "were"
         text = f"{words.count(blank, 'row')} with a blank {target.name} {were} left out of growing."
         remarks.append(Remark(text))
+    if isinstance(settings.ranges, int):
+        ranges = f"{len(target.classes)} ranges with about equal numbers of rows"
+        remarks.append(Remark(f"{target.name} is a number, so it was divided into {ranges}."))
     if root.schema.stakes.balanced:
         rare = target.classes[root.counts[0].argmin()]
         text = (

@@ -188,11 +188,16 @@ class Tree:
         gains = np.maximum(tests["gain"], 0)
         return np.bincount(tests["column"], gains, len(self.schema.columns)).astype(np.float64)
 
+    @cached_property
+    def ranked_columns(self) -> list[int]:
+        """The used columns, the most important first."""
+        return sorted(self.used_columns, key=lambda at: -self.importance[at])
+
     def important_columns(self) -> list[tuple[str, float]]:
         """(name, share of all the importance) of the columns that have some, largest first."""
-        ranked = np.argsort(-self.importance, kind="stable")[: np.count_nonzero(self.importance)]
-        total = self.importance.sum()
-        return [(self.schema.columns[at].name, float(self.importance[at] / total)) for at in ranked]
+        shares = self.importance / (self.importance.sum() or 1)
+        ranked = (at for at in self.ranked_columns if shares[at])
+        return [(self.schema.columns[at].name, float(shares[at])) for at in ranked]
 
     # Answers
 

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 _LARGEST_FIT, _LARGEST_ZOOM = 1.15, 4.0
-_MARGIN = 12
+_MARGIN = 8
 
 
 class Canvas(QGraphicsView):

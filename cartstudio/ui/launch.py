@@ -4,11 +4,13 @@ import argparse
 import os
 import signal
 import sys
+import threading
 from pathlib import Path
 from typing import NoReturn
 
 from cartstudio import __version__
 
+_MOMENT = 0.3  # seconds
 _NO_DISPLAY = (
     "CART Studio has no display to open its window on; without one, use cartstudio-batch instead."
 )
@@ -30,10 +32,12 @@ def main() -> NoReturn:
         status = _run(arguments.file, arguments.target, arguments.self_test)
     except ImportError as error:
         sys.exit(f"CART Studio cannot start, as a library is missing ({error}); see its README.")
-    for stream in filter(None, (sys.stdout, sys.stderr)):
-        stream.flush()
-    # Saving has finished. Cancelled work, such as compiling, must not hold up the exit.
-    os._exit(status)
+    for worker in threading.enumerate():
+        if worker.name == "job":
+            worker.join(_MOMENT)
+            if worker.is_alive():  # saving has finished, but compiling cannot be cancelled
+                os._exit(status)
+    sys.exit(status)
 
 
 def _run(file: Path | None, target: str | None, self_test: Path | None) -> int:

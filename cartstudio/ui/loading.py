@@ -13,6 +13,7 @@ from cartstudio.project.state import Project, Recipe, grow_project
 from cartstudio.project.view import View
 from cartstudio.tree.dataset import find_columns
 from cartstudio.tree.settings import Settings
+from cartstudio.tree.sizes import step_within
 from cartstudio.tree.target import suits_ranges
 from cartstudio.ui.recovery import Leftover
 from cartstudio.ui.samples import Sample
@@ -45,7 +46,11 @@ def load(
     if isinstance(source, Sample):
         table = read_table(source.path, progress=progress)
         recipe = Recipe(table, source.target, Settings(**source.settings))
-        return Loaded(grow_project(recipe, progress), View(axes=source.axes))
+        project = grow_project(recipe, progress)
+        if source.leaves and project.growth:
+            step = step_within(project.growth.model.sizes, source.leaves)
+            project = Project.of(project.growth, step)
+        return Loaded(project, View(axes=source.axes))
     if isinstance(source, str):
         table = read_pasted(source, progress=progress)
     elif source.suffix.lower() == ".cart":

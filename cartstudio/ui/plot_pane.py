@@ -75,7 +75,7 @@ class PlotPane(QWidget):
         larger = project.growth.model.sizes.tree(-1) if project.growth else None
         pair = telling_pair(project.tree, larger=larger)
         self._focus.set(axes=tuple(project.tree.schema.columns[at].name for at in pair))
-        self.plot.show_all()
+        self.plot.show_bulk()
 
     def _offer_show_all(self) -> None:
         self.show_all.setVisible(self.plot.is_zoomed)

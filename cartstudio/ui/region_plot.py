@@ -77,7 +77,7 @@ class RegionPlot(Chart):
             )
         if is_new_plane:
             self._limit_zoom()
-            self.show_all()
+            self.show_bulk()
         if self._shows_hint and view.is_traced:
             self._shows_hint = False
             preferences().setValue("has_traced", True)
@@ -85,6 +85,11 @@ class RegionPlot(Chart):
 
     def show_all(self) -> None:
         self._show(self._scatter.across.span, self._scatter.up.span)
+
+    def show_bulk(self) -> None:
+        """All of the rows, unless a few far ones would squeeze the rest into a corner."""
+        across, up = self._scatter.across, self._scatter.up
+        self._show(across.bulk or across.span, up.bulk or up.span)
 
     @property
     def is_zoomed(self) -> bool:

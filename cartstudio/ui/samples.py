@@ -15,6 +15,7 @@ class Sample:
     target: str
     settings: dict[str, Any] = field(default_factory=dict)
     axes: tuple[str, ...] | None = None
+    leaves: int | None = None  # where the size slider starts, if not at the recommended size
 
     @property
     def path(self) -> Path:
@@ -30,7 +31,9 @@ SAMPLES = (
         {"prune": "none"},
         ("A", "B"),
     ),
-    Sample("Penguins", "Three species from 344 birds, with blanks", "penguins.csv", "species"),
+    Sample(
+        "Penguins", "Three species from 344 birds, with blanks", "penguins.csv", "species", leaves=4
+    ),
     Sample("Iris", "The classic 150 flowers", "iris.csv", "species"),
     Sample(
         "Weather",

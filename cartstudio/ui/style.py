@@ -31,7 +31,8 @@ def icon(name: str) -> QIcon:
     """From Phosphor, in a grey that suits both themes."""
     import qtawesome
 
-    return QIcon(qtawesome.icon(f"ph.{name}", color="#737e93"))
+    weight = "" if name.endswith(("-fill", "-light")) else "-bold"
+    return QIcon(qtawesome.icon(f"ph.{name}{weight}", color="#737e93", scale_factor=0.9))
 
 
 class Styler(QObject):

@@ -1,8 +1,8 @@
 """The middle of the window: the tree with its title and legend, and the record's answer."""
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from cartstudio import words
 from cartstudio.diagram.legend import legend
@@ -17,10 +17,15 @@ from cartstudio.ui.widgets import STRETCH, Line, button, framed, icon_button, la
 ZOOM_STEP = 1.3
 
 
-class Legend(QWidget):
+class Legend(QAbstractButton):
+    """Two lines of it; a click shows the rest."""
+
     def __init__(self, look: Look) -> None:
         super().__init__()
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setCheckable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.toggled.connect(self._flow)
         self._shown: tuple[Look, tuple[str, ...]] = look, ()
         self._flow()
 
@@ -31,7 +36,7 @@ class Legend(QWidget):
 
     def _flow(self) -> None:
         look, notes = self._shown
-        self._picture = legend(look, self.width(), notes, most_lines=3)
+        self._picture = legend(look, self.width(), notes, most_lines=12 if self.isChecked() else 2)
         self.setFixedHeight(round(self._picture.height))
         self.setAccessibleName(f"Classes: {', '.join(look.classes)}")
         self.setToolTip(tip(", ".join(look.classes)))

@@ -19,10 +19,10 @@ from cartstudio.diagram.tree_diagram import TreeDiagram
 from cartstudio.tree.rules import branch_label
 from cartstudio.ui.canvas import Canvas
 from cartstudio.ui.focus import Focus
-from cartstudio.ui.tree_item import DETAILED_FROM, TreeItem
+from cartstudio.ui.tree_item import TreeItem
 from cartstudio.ui.widgets import tip
 
-_READABLE = 0.6
+_LEAST_READABLE, _READABLE = 0.5, 0.66
 
 
 class TreeView(Canvas):
@@ -75,7 +75,7 @@ class TreeView(Canvas):
                 self.pan_by(moved.center() - anchor.center())
             else:
                 self.pan_by(QPointF())
-        self._mark(lit[-1] if lit else None)
+        self._mark(lit[-1] if lit else None, is_new and self.stays_fitted)
         self._show_hover()
 
     def fold_or_unfold(self, node: int) -> None:
@@ -89,11 +89,18 @@ class TreeView(Canvas):
 
     def reveal(self, node: int | None) -> None:
         """Pan, and zoom in if need be, until the node can be read."""
-        if rect := self.item.rect_of(node):
-            if self.zoom < DETAILED_FROM:
-                self.look_at(rect.center(), _READABLE)
-            elif not self.seen.contains(rect):
-                self.look_at(rect.center())
+        rect = self.item.rect_of(node)
+        if rect and (self.zoom < _LEAST_READABLE or not self.seen.contains(rect)):
+            zoom, is_fitted = max(self.zoom, _READABLE), self.stays_fitted
+            # The node goes near the far edge, which leaves most room for the path to it.
+            x, y = (side / zoom / 2 for side in self.room)
+            back = (
+                QPointF(x - rect.width(), 0)
+                if self.shown.sideways
+                else QPointF(0, y - rect.height())
+            )
+            self.look_at(rect.center() - back, zoom)
+            self.stays_fitted = is_fitted
 
     def node_at(self, point: QPointF) -> int | None:
         slot = self.shown.slot_at(point.x(), point.y())
@@ -106,7 +113,7 @@ class TreeView(Canvas):
             self._opening = key, opening_folds(self._wording, view.top, view.sideways, self.room)
         return self._opening[1]
 
-    def _mark(self, traced_leaf: int | None) -> None:
+    def _mark(self, traced_leaf: int | None, is_refitted: bool) -> None:
         focus, project = self._focus, self._focus.project
         selected, picked, before = focus.view.selected, focus.picked, self._marked
         self._marked = (selected, traced_leaf, picked, project)
@@ -121,8 +128,8 @@ class TreeView(Canvas):
         if before[:1] != (selected,):
             self.reveal(selected)
             self.setAccessibleDescription("" if selected is None else self._describe(selected))
-        elif before[1:2] != (traced_leaf,) and not self.stays_fitted:
-            self.reveal(traced_leaf)
+        elif before[1:2] != (traced_leaf,) or is_refitted:
+            self.reveal(selected if traced_leaf is None else traced_leaf)
 
     def _show_hover(self) -> None:
         """A leaf inside a fold lights the fold."""

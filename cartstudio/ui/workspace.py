@@ -40,13 +40,17 @@ class Workspace(QWidget):
         self.tabs = Tabs(self.focus, self.edits, self.exports)
 
         width, height = shell.window.width(), shell.window.height()
+        tabs = min(max(height // 4, 190), 280)
         pictures = _splitter(
             "pictures",
             Qt.Orientation.Horizontal,
             {self.tree_pane: 56 * width // 100, self.plot_pane: 44 * width // 100},
         )
         middle = _splitter(
-            "middle", Qt.Orientation.Vertical, {pictures: height - 320, self.tabs: 216}, fixed=1
+            "middle",
+            Qt.Orientation.Vertical,
+            {pictures: height - 104 - tabs, self.tabs: tabs},
+            fixed=1,
         )
         whole = _splitter(
             "whole", Qt.Orientation.Horizontal, {self.sidebar: 244, middle: width - 244}, fixed=0

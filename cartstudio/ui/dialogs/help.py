@@ -86,6 +86,8 @@ def show_about(parent: QWidget) -> None:
         *(label(line, wraps=True) for line in lines),
         gap=10,
     )
-    dialog.hold(row(stack(logo, STRETCH), text, gap=18), {}, leave="Close")
-    dialog.setFixedWidth(560)
+    layout = row(stack(logo, STRETCH), text, gap=18)
+    layout.setStretch(1, 1)
+    dialog.hold(layout, {}, leave="Close")
+    dialog.resize(580, dialog.heightForWidth(580))
     dialog.ask()

@@ -62,7 +62,8 @@ class StakesDialog(Dialog):
                 self.costs,
             )
         )  # fmt: skip
-        self.resize(560, 420)
+        self.buttons["ok"].setDefault(False)  # Enter finishes a cell, not the dialog
+        self.resize(min(max(self.costs.horizontalHeader().length() + 200, 520), 1000), 440)
         for signal in (self.priors.activated, self.shares.itemChanged, self.costs.itemChanged):
             signal.connect(self._read)
         self._read()

@@ -20,13 +20,14 @@ class AccuracyChart(Chart):
 
     def __init__(self) -> None:
         super().__init__("Accuracy chart")
-        self.getPlotItem().getAxis("left").setWidth(58)
+        self.getPlotItem().layout.setContentsMargins(0, 6, 14, 0)
+        self.getPlotItem().getAxis("left").setWidth(42)
         self._places = np.zeros(0)  # of the sizes, while they are what is shown
 
     def show_sizes(self, model: Model, step: int) -> str:
         """Each of these returns the chart's caption."""
         assert model.validation is not None
-        self._begin("Leaves", "Wrong")
+        self._begin("")
         self._places = places = np.log(model.sizes.leaves)
         unseen, seen = (
             model.validation.wrong / len(model.training),
@@ -46,20 +47,23 @@ class AccuracyChart(Chart):
         most, top = int(model.sizes.leaves[-1]), max(unseen.max(), seen.max(), 0.01) * 1.08
         factors = (1, 2, 5) if most < 300 else (1,)
         counts = [f * 10**p for p in range(8) for f in factors if f * 10**p <= most]
-        self.set_ticks("bottom", [(float(np.log(count)), f"{count:,}") for count in counts])
-        self.set_ticks("left", [(at, words.percent(at)) for at, _ in number_ticks(0, top, top / 4)])
+        self.set_ticks(
+            "bottom",
+            [(float(np.log(count)), f"{count:,}" if count > 1 else "1 leaf") for count in counts],
+        )
+        self.set_ticks("left", [(at, words.percent(at)) for at, _ in number_ticks(0, top, top / 5)])
         self.box.setRange(xRange=(0, max(places[-1], 0.7)), yRange=(0, top), padding=0.05)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         return "Solid: unseen rows. Dashed: training rows. Click a size."
 
     def show_roc(self, hits: Floats, misses: Floats, name: str) -> str:
-        self._begin("Other rows taken by mistake", "Found")
+        self._begin("↑ Found,  → Other rows taken by mistake")
         x, y = misses / misses[-1], hits / hits[-1]
         self._against_chance(x, y)
         return f"Area under the curve {np.trapezoid(y, x):.2f}; guessing gets 0.50."
 
     def show_gains(self, hits: Floats, misses: Floats, name: str) -> str:
-        self._begin("Rows taken, likeliest first", "Found")
+        self._begin("↑ Found,  → Rows taken, likeliest first")
         x, y = (hits + misses) / (hits[-1] + misses[-1]), hits / hits[-1]
         self._against_chance(x, y)
         return (
@@ -68,7 +72,7 @@ class AccuracyChart(Chart):
         )
 
     def show_lift(self, hits: Floats, misses: Floats, name: str) -> str:
-        self._begin("Rows taken, likeliest first", "Lift")
+        self._begin("↑ Lift,  → Rows taken, likeliest first")
         x = np.linspace(0.01, 1, 100)
         lift = np.interp(x, (hits + misses) / (hits[-1] + misses[-1]), hits / hits[-1]) / x
         self._line(np.array([0.0, 1.0]), np.ones(2), theme().muted, is_dashed=True)
@@ -81,7 +85,7 @@ class AccuracyChart(Chart):
         return f"In the likeliest 20% of rows, {name} is {lift[19]:.1f} times as common."
 
     def show_nothing(self) -> None:
-        self._begin("", "")
+        self._begin("")
         for side in ("left", "bottom"):
             self.set_ticks(side, [])
 
@@ -90,9 +94,9 @@ class AccuracyChart(Chart):
             x = self.box.mapSceneToView(self.mapToScene(event.position().toPoint())).x()
             self.chose_step.emit(int(np.abs(self._places - x).argmin()))
 
-    def _begin(self, across: str, up: str) -> None:
+    def _begin(self, names: str) -> None:
         self.getPlotItem().clear()
-        self.dress(across, up)
+        self.dress(names)
         self.viewport().unsetCursor()
         self._places = np.zeros(0)
 

@@ -74,7 +74,7 @@ class RecordForm(Scroller):
 
     def _choose_fields(self) -> None:
         tree = self._focus.project.tree
-        used = sorted(tree.used_columns, key=lambda at: -tree.importance[at])
+        used = tree.ranked_columns
         main = list(dict.fromkeys([*self._focus.plotted, *used]))[:_MOST_FIELDS]
         rest = [at for at in range(len(tree.schema.columns)) if at not in main]
         are_unused = not set(rest) & set(used)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from cartstudio import words
@@ -11,6 +12,8 @@ from cartstudio.ui.panels.columns import ColumnList
 from cartstudio.ui.panels.options import GrowingOptions
 from cartstudio.ui.style import icon
 from cartstudio.ui.widgets import STRETCH, Line, button, label, row, stack, tip
+
+_HEADINGS = 124  # the height of all that is not the list or a section's content
 
 
 class Section(QWidget):
@@ -46,7 +49,7 @@ class Sidebar(QFrame):
     def __init__(self, document: Document, import_options: Callable[[], None]) -> None:
         super().__init__()
         self.setObjectName("sidebar")
-        self.setMinimumWidth(220)
+        self.setMinimumSize(220, 320)
         self._document = document
         self._told: set[str] = set()
         self.source = Line(role="small")
@@ -74,6 +77,7 @@ class Sidebar(QFrame):
             gap=8,
         )
         layout.addStretch(0)
+        layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)
         self.setLayout(layout)
         document.changed.connect(self._refresh)
 
@@ -81,6 +85,16 @@ class Sidebar(QFrame):
         for section in (self.options, self.checkup):
             if section is not opened:
                 section.set_open(False)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            # An open section gets the height it needs before the list of columns does.
+            spare = self.height() - _HEADINGS - self.columns.minimumSizeHint().height()
+            for section in (self.options, self.checkup):
+                if section.content is not None:
+                    wanted = section.content.sizeHint().height()
+                    section.content.setFixedHeight(max(min(wanted, spare), 60))
+        return super().event(event)
 
     def _refresh(self) -> None:
         project = self._document.project

@@ -55,6 +55,9 @@ class Spread:
         is_whole = (
             len(values) > 0 and bool((values == np.floor(values)).all()) and np.ptp(values) < 1e9
         )
+        if axis.bulk:  # the far rows join the end bars
+            ends = np.rint(axis.bulk) if is_whole else axis.bulk
+            axis, values = Axis(column, *axis.bulk), values.clip(ends[0], ends[1])
         if is_whole:  # bars of equal numbers of whole values, or the histogram would be a comb
             step = 1 if column.has_categories else np.ptp(values) // _BINS + 1
             edges = values.min() - 0.5 + step * np.arange(np.ptp(values) // step + 2)

@@ -1,0 +1,140 @@
+"""Set up CART Studio's own environment if need be, then start, test or package it.
+
+Needs only Python 3.11 or later. Everything is installed into `.venv` in this folder's parent.
+"""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+if sys.version_info < (3, 11):  # noqa: UP036
+    sys.exit("CART Studio needs Python 3.11 or later.")
+
+ROOT = Path(__file__).resolve().parents[1]
+ENVIRONMENT = ROOT / ".venv"
+PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
+PINS = ROOT / "packaging" / "constraints.txt"
+
+# What Qt needs from Debian or Ubuntu, with a font for the scripts that ours lacks.
+QT_PACKAGES = """
+    fonts-dejavu-core libdbus-1-3 libegl1 libfontconfig1 libgl1 libglib2.0-0 libx11-xcb1
+    libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-randr0 libxcb-render-util0
+    libxcb-shape0 libxcb-util1 libxcb-xkb1 libxkbcommon-x11-0 libxkbcommon0
+"""
+
+# For each task: the extras it needs, what it does, and the commands that do it.
+TASKS = {
+    "start": ("", "open the window", ["python -m cartstudio"]),
+    "batch": ("", "run cartstudio-batch", ["cartstudio-batch"]),
+    "test": (
+        "test",
+        "lint, check types and imports, and run the tests",
+        [
+            "ruff check .",
+            "ruff format --check .",
+            "mypy",
+            "lint-imports",
+            "pytest",
+        ],
+    ),
+    "benchmark": ("test,benchmark", "print the speed table", ["python -m tests.benchmarks"]),
+    "screenshots": ("test", "draw the manual's pictures again", ["python -m tests.screenshots"]),
+    "check-wheel": ("", "build the wheel and try it", ["python packaging/smoke.py wheel"]),
+    "check-git": ("", "install from git and try it", ["python packaging/smoke.py git"]),
+    "bundle": (
+        "bundle",
+        "build the desktop bundle and try it",
+        ["python packaging/bundle.py", "python packaging/smoke.py bundle"],
+    ),
+}
+
+
+def main() -> None:
+    if len(sys.argv) < 2 or sys.argv[1] not in TASKS:
+        lines = (f"  {name:<12} {about}" for name, (_, about, _) in TASKS.items())
+        sys.exit("\n".join(["Usage: python3 packaging/run.py TASK [ARGUMENTS]", *lines]))
+    task, arguments = sys.argv[1], sys.argv[2:]
+    extras, _, commands = TASKS[task]
+    install_system_packages([*QT_PACKAGES.split(), *(["binutils"] if task == "bundle" else [])])
+    install_environment(extras)
+    folder = None if task in ("start", "batch") else ROOT  # a user's paths are their own
+    for command in commands:
+        extra = arguments if command is commands[-1] else []
+        program, *words = command.split()
+        run([str(PROGRAMS / program), *words, *extra], folder)
+
+
+def install_system_packages(wanted: list[str]) -> None:
+    if not (shutil.which("apt-get") and shutil.which("dpkg-query")):
+        return
+    listing = ["dpkg-query", "--show", "--showformat=${db:Status-Status} ${Package} ${Provides}\n"]
+    lines = subprocess.run(listing, capture_output=True, text=True, check=False).stdout.splitlines()
+    present = {
+        word
+        for line in lines
+        if line.startswith("installed")
+        for word in line.replace(",", " ").split()
+    }
+    missing = [name for name in wanted if name not in present]
+    if find_spec("ensurepip") is None:
+        missing.append(f"python3.{sys.version_info.minor}-venv")
+    if missing:
+        print(
+            f"Installing the system packages that CART Studio needs: {' '.join(missing)}",
+            flush=True,
+        )
+        apt = [
+            *(["sudo"] if os.geteuid() else []),
+            "env",
+            "DEBIAN_FRONTEND=noninteractive",
+            "apt-get",
+        ]
+        run([*apt, "update", "-qq"])
+        run([*apt, "install", "-y", "-qq", "--no-install-recommends", *missing])
+
+
+def install_environment(extras: str) -> None:
+    recipe = PINS.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + f"{ROOT}{extras}".encode()
+    stamp = ENVIRONMENT / f"installed-{hashlib.sha256(recipe).hexdigest()[:16]}"
+    if stamp.exists() and PYTHON.exists():
+        return
+    print(f"Setting up {ENVIRONMENT}; this takes a few minutes, once.", flush=True)
+    if not PYTHON.exists():
+        run([sys.executable, "-m", "venv", "--clear", str(ENVIRONMENT)])
+    project = f".[{extras}]" if extras else "."
+    run(
+        [
+            str(PYTHON),
+            "-m",
+            "pip",
+            "install",
+            "--quiet",
+            "--constraint",
+            str(PINS),
+            "--editable",
+            project,
+        ],
+        ROOT,
+    )
+    run([str(PYTHON), "-m", "compileall", "-q", "cartstudio"], ROOT)
+    stamp.touch()
+
+
+def run(command: list[str], folder: Path | None = None) -> None:
+    try:
+        status = subprocess.run(command, cwd=folder, check=False).returncode
+    except FileNotFoundError:
+        sys.exit(f"The program {command[0]} is needed, and was not found.")
+    except KeyboardInterrupt:
+        status = 130
+    if status:
+        sys.exit(status)
+
+
+if __name__ == "__main__":
+    main()

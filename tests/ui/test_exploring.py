@@ -1,0 +1,199 @@
+"""Why this split, what if, the links, large trees and comparing."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+
+from cartstudio.ui.tree_item import DETAILED_FROM
+from tests.tables import mixed_table, penguins
+from tests.ui.user import CONTROL, LEFT, SHIFT, Key, cells_of, wait_until
+
+
+@pytest.fixture
+def large(user, tmp_path):
+    user.open_frame(mixed_table(1, rows=3000, classes=3), tmp_path)
+    user.choose(user.options()["prune"], "Fully grown")
+    return user
+
+
+def test_the_node_tab_shows_the_working_and_the_runners_up(birds):
+    panel = birds.tab("Node")
+    assert "Click a box" in birds.texts(panel)
+    birds.click_node(0)
+    assert "Gain = 0.636 − 0.62 × 0.427 − 0.38 × 0.104 = 0.330" in panel.working.text()
+    assert cells_of(panel.ranking)[:2] == [
+        ["flipper_length_mm ≤ 206.5", "0.330"],
+        ["bill_length_mm ≤ 42.35", "0.308"],
+    ]
+    birds.press("How steady is this split?")
+    assert "of 50 resamples, mostly at" in panel.steadiness.text()
+    birds.click_node(5)
+    assert "All its rows are Gentoo." in panel.working.text()
+    birds.click_node(3)
+    assert "could be split" in panel.working.text()
+
+
+def test_two_identical_columns_show_their_tie(user, tmp_path):
+    frame = penguins()[["flipper_length_mm", "species"]]
+    user.open_frame(frame.assign(twin=frame["flipper_length_mm"]), tmp_path, "species")
+    user.click_node(0)
+    assert [line[1][:3] for line in cells_of(user.tab("Node").ranking)] == ["tie", "tie"]
+
+
+def test_a_suggested_change_is_applied_in_one_click_and_respects_locks(birds):
+    birds.click_place(177, 52)
+    panel = birds.tab("Try a record")
+    assert cells_of(panel.changes)[0][0].startswith("Adelie if bill_length_mm were 43.35 or less")
+    birds.press("Never suggest changing bill_length_mm")
+    assert [change.answer for change in birds.focus.changes] == ["Gentoo"]
+    birds.click_cell(panel.changes, 0)
+    assert birds.prediction == "This record is Gentoo"
+    assert birds.focus.record["flipper_length_mm"] == 207
+
+
+def test_clicking_a_point_traces_its_row(birds):
+    birds.click_place(181, 58)
+    number = penguins().query("bill_length_mm == 58").index[0] + 2
+    assert birds.prediction == f"Row {number} is classified as Chinstrap"
+
+
+@pytest.mark.parametrize(
+    "corners", [[(200, 60), (214, 33)], [(200, 60), (214, 60), (214, 33), (200, 33)]]
+)
+def test_a_box_or_a_lasso_shows_which_leaves_its_rows_reach(birds, corners):
+    points = [birds.at_place(x + 0.5, y) for x, y in corners]
+    birds.drag(birds.plot.viewport(), *points, modifier=SHIFT)
+    inside = penguins().query("200.5 < flipper_length_mm < 214.5")
+    assert birds.focus.picked.rows.tolist() == inside.index.tolist()
+    assert birds.tree_view.item.picked_rows[4] == (inside["flipper_length_mm"] > 206.5).sum()
+    birds.key(Key.Key_Escape)
+    assert birds.focus.picked is None
+
+
+def test_wrong_rows_can_be_marked(birds):
+    birds.menu("View", "Mark wrongly")
+    _, rings = birds.plot.diagram.points(birds.plot.frame, None, birds.focus.view.marks_wrong_rows)
+    drawn = penguins().dropna(subset="bill_length_mm")
+    assert len(rings.x) == (birds.tree.predict(drawn) != drawn["species"]).sum()
+
+
+def test_the_plot_zooms_to_a_node_and_grows_a_tree_on_its_pair(birds):
+    birds.click_node(4)
+    birds.menu("Tree", "Zoom the plot")
+    pane = birds.space.plot_pane
+    assert (pane.across.chosen, pane.up.chosen) == ("island", "flipper_length_mm")
+    assert birds.plot.frame.up[0] > 200
+    pane.menu.popup(QPoint(400, 300))
+    birds.pick_from_popup("Grow a tree on the plotted")
+    assert [column.name for column in birds.tree.schema.columns] == ["island", "flipper_length_mm"]
+
+
+def test_a_replay_adds_one_split_at_a_time_to_tree_and_plot(birds):
+    birds.menu("Tree", "Replay")
+    seen = []
+    for _ in range(3):
+        seen.append((len(birds.tree_view.shown.nodes), len(birds.plot.diagram.tree.leaves)))
+        birds.press("One more split")
+    assert seen == [(1, 1), (3, 2), (5, 3)]
+    birds.press("Play")
+    assert birds.focus.replayed == 0
+    birds.press("Done")
+    assert birds.tree is birds.project.tree
+    assert not birds.space.files.is_unsaved
+
+
+def test_a_large_tree_opens_folded_and_unfolds_by_mouse(large):
+    view = large.tree_view
+    assert large.tree.size > 1000
+    assert view.zoom >= 0.7
+    assert view.seen.contains(view.extent)
+    node, shown = min(view.folds), len(view.shown.nodes)
+    rect = view.item.rect_of(node)
+    large.click(view.viewport(), view.mapFromScene(rect.center().x(), rect.bottom() + 6))
+    assert len(view.shown.nodes) == shown + 2
+    QTest.mouseDClick(view.viewport(), LEFT, pos=large.at_node(node))
+    assert len(view.shown.nodes) == shown
+
+
+def test_a_trace_unfolds_its_own_path(large):
+    large.click(large.plot.viewport(), large.plot.viewport().rect().center())
+    assert set(large.focus.trace.path) <= set(large.tree_view.shown.nodes.tolist())
+    assert large.tree_view.zoom >= DETAILED_FROM
+    wait_until(lambda: large.focus.changes)
+
+
+def test_a_branch_can_be_focused_on_and_left_by_the_breadcrumb(large):
+    large.click_node(2)
+    large.menu("Tree", "Focus on this branch")
+    assert large.tree_view.shown.nodes[0] == 2
+    QTest.mouseClick(large.space.tree_pane.breadcrumb.up, LEFT)
+    assert large.tree_view.shown.nodes[0] == 1
+    large.press("Whole tree")
+    assert large.tree_view.shown.nodes[0] == 0
+
+
+def test_search_steps_through_its_matches(large):
+    large.key(Key.Key_F, CONTROL)
+    search = large.space.tree_pane.search
+    large.type(search.field, "CLASS 2", enter=True)
+    node = large.focus.view.selected
+    assert large.tree.is_leaf[node]
+    assert large.tree.answer[node] == 2
+    assert search.found.text() == f"2 of {(large.tree.answer[large.tree.leaves] == 2).sum()}"
+    assert large.tree_view.seen.contains(large.tree_view.item.rect_of(node))
+
+
+def test_unfolding_all_gives_an_overview_and_the_minimap_moves_in_it(large):
+    view, minimap = large.tree_view, large.space.tree_pane.minimap
+    large.menu("View", "Unfold all")
+    assert len(view.shown.nodes) == large.tree.size
+    assert view.zoom < DETAILED_FROM
+    assert not minimap.isVisible()
+    large.wheel(view.viewport(), QPoint(300, 200), 20)
+    large.click(minimap, QPoint(15, 42))
+    assert view.seen.center().x() == pytest.approx(view.extent.width() / 10, rel=0.02)
+
+
+@pytest.mark.parametrize("sideways", [False, True])
+def test_the_arrow_keys_walk_the_tree(birds, sideways):
+    down, across, up = Key.Key_Down, Key.Key_Right, Key.Key_Up
+    if sideways:
+        birds.menu("View", "Left to right")
+        down, across, up = Key.Key_Right, Key.Key_Down, Key.Key_Left
+        assert birds.at_node(1).x() > birds.at_node(0).x()
+    walked = []
+    for key in (down, down, across, down, across, up):
+        birds.key(key)
+        walked.append(birds.focus.view.selected)
+    assert walked == [0, 1, 4, 5, 6, 4]
+    birds.key(Key.Key_Space)
+    assert birds.tree_view.folds == {4}
+
+
+def test_a_tree_thousands_of_levels_deep_is_drawn_and_traced(user, tmp_path):
+    user.open_frame(pd.DataFrame({"x": np.arange(5000) / 4, "y": ["a", "b"] * 2500}), tmp_path)
+    user.choose(user.options()["prune"], "Fully grown")
+    (field,) = user.tab("Try a record").form.fields.values()
+    user.type(field, "999")
+    assert user.prediction == "This record is a"
+    assert len(user.focus.trace.path) > 900
+    assert not user.window.grab().isNull()
+
+
+@pytest.mark.parametrize(("steps", "verdict"), [(1, "within noise"), (2, "more than luck")])
+def test_a_pinned_tree_is_compared_on_the_same_folds(birds, steps, verdict):
+    birds.menu("Tree", "Pin")
+    pinned = birds.tree
+    for _ in range(steps):
+        birds.key(Key.Key_Left, on=birds.space.toolbar.slider)
+    birds.menu("Tree", "Compare")
+    window = birds.space.edits.comparison
+    assert verdict in window.verdict.text()
+    assert (
+        len(cells_of(window.sheet))
+        == (pinned.predict(penguins()) != birds.tree.predict(penguins())).sum()
+    )
+    birds.type(birds.options()["seed"], "5", enter=True)
+    assert "different rows" in window.verdict.text()
