@@ -66,7 +66,7 @@ def fit(
     progress.report("Sorting the rows")
     training, held_out = _hold_out(data, settings)
     rows = SortedRows.of(data, training, progress)
-    is_sized = settings.leaves is not None or settings.prune == "none"
+    is_sized = settings.leaves is not None or settings.prune == "none" or settings.method == "c4.5"
     checks = needs_score or not is_sized
 
     def grown(rows: SortedRows, balanced: bool) -> Model:
@@ -101,7 +101,7 @@ def _may_hide_a_rare_class(model: Model, counts: Ints) -> bool:
         model.settings.priors == "auto"
         and model.chosen == 0
         and model.settings.leaves != 1
-        and len(model.sizes.leaves) > 1
+        and (len(model.sizes.leaves) > 1 or model.settings.method == "c4.5")
         and counts.max() > 1.5 * counts.min()
         and counts.sum() - counts.max() >= _LEAST_RARE_ROWS
     )

@@ -15,6 +15,7 @@ from cartstudio.threads import CORES
 from cartstudio.tree.kernels import growing as steps
 from cartstudio.tree.kernels.records import NODE, TEST, VALUE, Floats, Ints, Record, Records
 from cartstudio.tree.kernels.scoring import FOUND, SLOT, Criterion, Scratch
+from cartstudio.tree.kernels.subsets import MOST_VALUES_TRIED_IN_FULL
 from cartstudio.tree.kernels.workspace import FILL, SPAN, Sprout, Work
 from cartstudio.tree.rounding import threshold_between
 from cartstudio.tree.settings import Settings
@@ -26,13 +27,14 @@ CELLS_A_CALL = 4_000_000
 _UNLIMITED = 1 << 40
 
 Report = Callable[[float], None]  # is told the share done, and raises to cancel
+Each = Callable[..., Iterator[int]]  # `map`, or a pool's
 
 
 def grow_tree(
     rows: SortedRows, schema: Schema, settings: Settings, report: Report, threads: int = CORES
 ) -> Tree:
     """The unpruned tree, the same with any number of threads. This uses up `rows`."""
-    return _Grower(rows, schema, settings, report, threads).grow()
+    return Grower(rows, schema, settings, report, threads).grow()
 
 
 def criterion_for(settings: Settings, weights: Floats, most_rows: int) -> Criterion:
@@ -40,7 +42,8 @@ def criterion_for(settings: Settings, weights: Floats, most_rows: int) -> Criter
     counts = np.arange(most_rows + 1.0 if entropy else 0.0)
     n_log_n = counts * np.log(np.maximum(counts, 1))
     least = min(int(settings.min_leaf), _UNLIMITED)
-    return Criterion(entropy, bool((weights == 1).all()), least, weights.copy(), n_log_n)
+    unweighted = bool((weights == 1).all())
+    return Criterion(entropy, unweighted, least, MOST_VALUES_TRIED_IN_FULL, weights.copy(), n_log_n)
 
 
 def scratch_for(classes: int, most_branches: int, rows: int) -> Scratch:
@@ -58,7 +61,41 @@ def scratch_for(classes: int, most_branches: int, rows: int) -> Scratch:
     )
 
 
-class _Grower:
+def work_for(keys: Ints, row_numbers: int, schema: Schema, settings: Settings) -> Work:
+    depth = _UNLIMITED if settings.max_depth is None else settings.max_depth
+    return Work(
+        keys=keys,
+        sides=np.empty(row_numbers, np.int16),
+        is_category=np.array([column.kind == "category" for column in schema.columns]),
+        per_value=settings.category_splits == "per-value",
+        surrogates=settings.blanks == "surrogates",
+        min_split=min(int(max(settings.min_split, 2 * settings.min_leaf)), _UNLIMITED),
+        max_depth=min(int(depth), _UNLIMITED),
+    )
+
+
+def most_branches_in(schema: Schema) -> int:
+    return max(2, *(len(column.categories) + 1 for column in schema.columns))
+
+
+def empty_sprout(room: int, classes: int, columns: int) -> Sprout:
+    return Sprout(
+        nodes=np.zeros(room, NODE),
+        counts=np.zeros((room, classes), np.int64),
+        spans=np.zeros(room, SPAN),
+        tests=np.zeros(room, TEST),
+        gaps=np.zeros((room, 2), np.int64),
+        listed=np.zeros(room + 12, VALUE),
+        found=np.zeros(columns, FOUND),
+        fill=np.array([(1, 0, 0, 0)], FILL),
+    )
+
+
+class Grower:
+    """Grows as CART does. Other methods change how splits are chosen and thresholds placed."""
+
+    cells_a_share = 5 * CELLS_A_CALL  # long runs of keys are scanned fastest
+
     def __init__(
         self, rows: SortedRows, schema: Schema, settings: Settings, report: Report, threads: int
     ) -> None:
@@ -66,17 +103,10 @@ class _Grower:
         self.threads = threads if rows.keys.size > SHARED_ABOVE_CELLS else 1
         self.total = rows.keys.shape[1]
         self.criterion = criterion_for(settings, schema.stakes.split_weights, self.total)
-        depth = _UNLIMITED if settings.max_depth is None else settings.max_depth
-        self.work = Work(
-            keys=rows.keys,
-            sides=np.empty(len(rows.rows), np.int16),
-            is_category=np.array([column.kind == "category" for column in schema.columns]),
-            per_value=settings.category_splits == "per-value",
-            surrogates=settings.blanks == "surrogates",
-            min_split=min(int(max(settings.min_split, 2 * settings.min_leaf)), _UNLIMITED),
-            max_depth=min(int(depth), _UNLIMITED),
-        )
-        self.most_branches = max(2, *(len(column.categories) + 1 for column in schema.columns))
+        self.rules: object = self.criterion  # what the kernel chooses splits by
+        self.work = work_for(rows.keys, len(rows.rows), schema, settings)
+        self.kernel = steps.advance_with_surrogates if self.work.surrogates else steps.advance
+        self.most_branches = most_branches_in(schema)
         self.per_thread = local()
         self.finished_rows = 0
 
@@ -92,15 +122,15 @@ class _Grower:
             branches = list(
                 each(lambda at: self._grow_branch(top.spans[at], top.counts[at]), small)
             )
-        tree = self._as_tree(top).grafted(
-            dict(zip(small, map(self._as_tree, branches), strict=True))
-        )
-        gaps = np.concatenate([part.gaps[: part.fill[0]["tests"]] for part in (top, *branches)])
+        return self._finished(top, dict(zip(small, branches, strict=True)))
+
+    def _finished(self, top: Sprout, branches: dict[int, Sprout]) -> Tree:
+        tree = self._as_tree(top).grafted({at: self._as_tree(b) for at, b in branches.items()})
+        parts = (top, *branches.values())
+        gaps = np.concatenate([part.gaps[: part.fill[0]["tests"]] for part in parts])
         return replace(tree, tests=self._with_real_thresholds(tree.tests, gaps))
 
-    def _split_large_nodes(
-        self, top: Sprout, each: Callable[..., Iterator[int]]
-    ) -> tuple[Sprout, list[int]]:
+    def _split_large_nodes(self, top: Sprout, each: Each) -> tuple[Sprout, list[int]]:
         """Return the nodes that are left waiting too."""
         large = CELLS_A_CALL
         if self.threads > 1:
@@ -108,18 +138,22 @@ class _Grower:
         small = []
         while top.fill[0]["waiting"] >= 0:
             at = steps.next_waiting(top)
-            cells = int(top.spans[at]["stop"] - top.spans[at]["start"]) * len(self.work.keys)
-            if cells <= large:
+            if self._cells(top, at) <= large:
                 small.append(at)
                 continue
             top, step = self._with_room(top), steps.SCAN
-            shares = self.threads * (1 + cells // (5 * CELLS_A_CALL * self.threads))
             while step != steps.DONE:
-                if step in steps.SHARED_STEPS:
-                    step = max(each(partial(self._advance, top, at, step, shares), range(shares)))
-                else:
-                    step = self._advance(top, at, step)
+                step = self._take_step(top, at, step, each)
         return top, small
+
+    def _take_step(self, top: Sprout, at: int, step: int, each: Each = map) -> int:
+        if step not in steps.SHARED_STEPS:
+            return self._advance(top, at, step)
+        shares = self.threads * (1 + self._cells(top, at) // (self.cells_a_share * self.threads))
+        return max(each(partial(self._advance, top, at, step, shares), range(shares)))
+
+    def _cells(self, sprout: Sprout, at: int) -> int:
+        return int(sprout.spans[at]["stop"] - sprout.spans[at]["start"]) * len(self.work.keys)
 
     def _grow_branch(self, span: Record, counts: Ints) -> Sprout:
         sprout = self._sprout((span["start"], span["stop"], span["depth"], -1), counts)
@@ -133,27 +167,20 @@ class _Grower:
         self, sprout: Sprout, at: int, step: int, shares: int = 1, share: int = 0, budget: int = 0
     ) -> int:
         self.report(self.finished_rows / self.total)
+        scratch = self._scratch()
+        return self.kernel(self.work, self.rules, sprout, scratch, at, step, share, shares, budget)
+
+    def _scratch(self) -> Scratch:
         if not hasattr(self.per_thread, "scratch"):
             classes = len(self.rows.counts)
             self.per_thread.scratch = scratch_for(classes, self.most_branches, self.total)
-        scratch = self.per_thread.scratch
-        return steps.advance(
-            self.work, self.criterion, sprout, scratch, at, step, share, shares, budget
-        )
+        scratch: Scratch = self.per_thread.scratch
+        return scratch
 
     def _sprout(self, span: tuple[int, int, int, int], counts: Ints) -> Sprout:
         """A branch with only its root, which waits to be split."""
         room = 2 + min(span[1] - span[0], 2 ** min(self.work.max_depth - span[2] + 1, 12))
-        sprout = Sprout(
-            nodes=np.zeros(room, NODE),
-            counts=np.zeros((room, len(counts)), np.int64),
-            spans=np.zeros(room, SPAN),
-            tests=np.zeros(room, TEST),
-            gaps=np.zeros((room, 2), np.int64),
-            listed=np.zeros(room + 12, VALUE),
-            found=np.zeros(len(self.work.keys), FOUND),
-            fill=np.array([(1, 0, 0, 0)], FILL),
-        )
+        sprout = empty_sprout(room, len(counts), len(self.work.keys))
         sprout.nodes["parent"][0], sprout.counts[0], sprout.spans[0] = -1, counts, span
         return sprout
 
@@ -182,15 +209,23 @@ class _Grower:
         cuts = np.flatnonzero(gaps[:, 0] >= 0)
         cuts = cuts[np.argsort(tests["column"][cuts])]
         columns, neighbours = tests["column"][cuts], self.rows.rows[gaps[cuts]]
-        values, kinds = np.empty(neighbours.shape), np.empty(len(cuts), "U8")
+        values = np.empty(neighbours.shape)
         used, starts = np.unique(columns, return_index=True)
-        for column, start, stop in zip(used, starts, [*starts[1:], len(cuts)], strict=False):
-            values[start:stop] = self.rows.data.values[column][neighbours[start:stop]]
-            kinds[start:stop] = self.schema.columns[column].kind
-        for kind in {self.schema.columns[column].kind for column in used}:
-            low, high = values[kinds == kind].T
-            tests["threshold"][cuts[kinds == kind]] = threshold_between(low, high, kind)
+        parts = dict(zip(used.tolist(), map(slice, starts, [*starts[1:], None]), strict=True))
+        for column, part in parts.items():
+            values[part] = self.rows.data.values[column][neighbours[part]]
+        tests["threshold"][cuts] = self._thresholds(values, parts)
         return tests
+
+    def _thresholds(self, neighbours: Floats, parts: dict[int, slice]) -> Floats:
+        """One for each (low, high) pair of values. `parts` says which pairs are each column's."""
+        thresholds, kinds = np.empty(len(neighbours)), np.empty(len(neighbours), "U8")
+        for column, part in parts.items():
+            kinds[part] = self.schema.columns[column].kind
+        for kind in {self.schema.columns[column].kind for column in parts}:
+            low, high = neighbours[kinds == kind].T
+            thresholds[kinds == kind] = threshold_between(low, high, kind)
+        return thresholds
 
 
 def _enlarged(array: Records) -> Records:

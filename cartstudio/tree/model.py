@@ -31,6 +31,8 @@ class Model:
         """The step that should hold up on new rows, once that is known."""
         if self.validation is None:
             return None
+        if self.settings.method == "c4.5":  # it has pruned itself
+            return len(self.sizes.leaves) - 1
         if self.settings.prune == "best":
             return self.validation.best
         step = self.validation.within_one_error
@@ -43,7 +45,7 @@ class Model:
         if self.settings.leaves is not None:
             return step_within(self.sizes, self.settings.leaves)
         last = len(self.sizes.leaves) - 1
-        if self.settings.prune == "none":
+        if self.settings.prune == "none" or self.settings.method == "c4.5":
             return last
         if self.recommended is not None:
             return self.recommended

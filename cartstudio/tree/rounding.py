@@ -41,3 +41,11 @@ def round_significant(values: Floats, digits: int) -> Floats:
     for at in np.flatnonzero(np.abs(places) > _EXACT_POWERS):
         rounded[at] = float(f"{values[at]:.{digits}g}")
     return rounded
+
+
+def seen_value_between(low: Floats, high: Floats, seen: Floats) -> Floats:
+    """C4.5's thresholds: the largest of the sorted `seen` values not above each midpoint."""
+    # A value that is the midpoint in decimals may lie just above it in binary.
+    middle = low / 2 + high / 2 + (high / 2 - low / 2) * 1e-7
+    middle = np.clip(middle, low, np.nextafter(high, -np.inf))
+    return seen[np.searchsorted(seen, middle, "right") - 1]

@@ -11,6 +11,7 @@ from cartstudio.tree.kernels.records import Floats, Ints
 from cartstudio.tree.tree import Tree
 
 AS_GROWN = -1.0  # the price per leaf at which nothing at all is pruned
+SMALL_LEAVES = 32  # the search looks for a tree of every size up to this
 _SAME_PRICE = 1e-11  # of the root's risk
 
 PerNode = Callable[[Tree], Floats]  # figures by (node, figure), were each node a leaf
@@ -98,7 +99,10 @@ class ListedSizes:
         return np.array([per_node(tree)[tree.leaves].sum(axis=0) for tree in self.trees])
 
     def steps_like(self, main: "Sizes", share: float) -> Ints:
-        return np.searchsorted(self.leaves, main.leaves, "right") - 1
+        # Large trees are listed at wide steps, so each stands for those up to halfway to the next.
+        halfway = np.sqrt(main.leaves * np.append(main.leaves[1:], np.inf))
+        most = np.where(main.leaves > SMALL_LEAVES, halfway, main.leaves)
+        return np.searchsorted(self.leaves, most, "right") - 1
 
 
 Sizes = PrunedSizes | ListedSizes

@@ -74,7 +74,12 @@ def cross_validate(
         sizes = grow(rows.subset(is_seen, threads), partial(report, fold), threads)
         report(fold, 1)
         steps = sizes.steps_like(main, float(is_seen.mean()))
-        losses = partial(_losses, rows.data, rows.rows[~is_seen], int(rows.counts.argmin()))
+        unseen = rows.rows[~is_seen]
+
+        def losses(tree: Tree) -> Floats:
+            progress.check()
+            return _losses(rows.data, unseen, int(rows.counts.argmin()), tree)
+
         return sizes, steps, sizes.totals(losses)[steps]
 
     folds, steps, losses = zip(*in_parallel(check_fold, range(count), side_by_side), strict=True)

@@ -21,7 +21,8 @@ def add_children(work: Work, sprout: Sprout, at: int) -> bool:
     for key in work.keys[column][sprout.spans[at]["start"] : sprout.spans[at]["stop"]]:
         side = work.sides[row_of(key)]
         if side == UNDECIDED:
-            side = work.sides[row_of(key)] = node["blank_branch"]
+            # The search, which looks for no surrogates, may not have placed the blanks yet.
+            side = work.sides[row_of(key)] = max(node["blank_branch"], 0)
         counts[side, key & CLASS_MASK] += 1
     start, most, was_waiting = sprout.spans[at]["start"], -1, fill["waiting"]
     has_blank_branch = node["blank_branch"] >= 0

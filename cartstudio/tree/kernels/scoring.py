@@ -21,6 +21,7 @@ class Criterion(NamedTuple):
     entropy: bool
     unweighted: bool
     min_leaf: int
+    most_in_full: int  # up to this many categories, every subset is tried where that matters
     weights: Floats  # what a row of each class weighs in a split
     n_log_n: Floats  # by n; filled for entropy only
 
@@ -46,6 +47,9 @@ FOUND = np.dtype(
         ("gain", "f8"),  # -inf if there is none
         ("cut", "i8"),  # how many of the node's keys are on the low side
         ("blank_branch", "i8"),  # -1 when the larger branch takes the blanks
+        ("merit", "f8"),  # C4.5 only: bits gained for each row, less the price of the threshold
+        ("ratio", "f8"),  # C4.5 only
+        ("averaged", "?"),  # C4.5 only: whether it counts towards the average merit
         ("flipped", "?"),
     ],
     align=True,

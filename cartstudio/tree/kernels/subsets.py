@@ -100,7 +100,7 @@ def best_division(
         classes += count > 0
     values = size - (slots[size - 1]["code"] == BLANK)
     needs_all = classes > 2 or (len(right) > 2 and criterion.min_leaf > 1)
-    every_subset = needs_all and values <= MOST_VALUES_TRIED_IN_FULL
+    every_subset = needs_all and values <= criterion.most_in_full
     if not every_subset:
         _order_along_main_axis(criterion.weights, size, 6 if classes > 2 else 1, scratch)
 

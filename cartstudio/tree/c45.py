@@ -1,0 +1,160 @@
+"""C4.5, as Weka's J48 has it, but with one path for each row."""
+
+from dataclasses import replace
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cartstudio.threads import in_parallel
+from cartstudio.tree.dataset import Dataset
+from cartstudio.tree.drafting import draft_of, flow_of, row_numbers
+from cartstudio.tree.growing import CELLS_A_CALL, Grower, Report
+from cartstudio.tree.kernels import gain_ratio, raising
+from cartstudio.tree.kernels.drafts import KNOT, list_branch
+from cartstudio.tree.kernels.records import NODE, Floats, Ints
+from cartstudio.tree.rounding import seen_value_between
+from cartstudio.tree.settings import Settings
+from cartstudio.tree.sorting import SortedRows
+from cartstudio.tree.splits import mass
+from cartstudio.tree.tree import Schema, Tree, joined, spread
+from cartstudio.tree.validation import counts_by_node
+
+_LEAST_IN_TWO_BRANCHES = 2
+_MANY_VALUES = 0.3  # for each row; such a column's gain would swamp the average
+_LEAST_SAVING = 1e-3
+_GROWING_SHARE = 0.7  # of the time
+_SHARED_FIELDS = ["branch_count", "first_test", "test_count", "blank_branch", "saw_blank"]
+
+
+def grow_c45(
+    rows: SortedRows, schema: Schema, settings: Settings, report: Report, threads: int
+) -> Tree:
+    """The finished tree. This uses up `rows`."""
+    settings = replace(
+        settings,
+        criterion="entropy",
+        category_splits="per-value",
+        min_leaf=max(settings.min_leaf, _LEAST_IN_TWO_BRANCHES),
+    )
+    grower = _Grower(rows, schema, settings, lambda done: report(done * _GROWING_SHARE), threads)
+    tree = grower.grow()
+    report(_GROWING_SHARE)
+    tree = tree.collapsed(tree.sum_below(tree.risk * tree.is_leaf) >= tree.risk - _LEAST_SAVING)
+    if settings.prune == "none" or tree.size == 1:
+        return tree
+    pruned = _pruned(tree, rows.data, grower.training, settings.confidence, report)
+    return _with_raised_splits_scored(pruned, tree, rows.data, grower.training, settings, report)
+
+
+class _Grower(Grower):
+    cells_a_share = CELLS_A_CALL
+
+    def __init__(
+        self, rows: SortedRows, schema: Schema, settings: Settings, report: Report, threads: int
+    ) -> None:
+        super().__init__(rows, schema, settings, report, threads)
+        self.training = rows.rows[np.sort(row_numbers(rows.keys[0]))]
+        value_counts = self.work.is_category * [len(c.categories) for c in schema.columns]
+        averaged = value_counts < _MANY_VALUES * self.total
+        self.kernel = gain_ratio.advance
+        if self.work.surrogates:
+            self.kernel = gain_ratio.advance_with_surrogates
+        self.value_of_rank = np.empty((len(schema.columns), len(rows.rows)))
+        has_close_values = in_parallel(self._note_close_values, range(len(averaged)), self.threads)
+        self.rules = gain_ratio.Rules(
+            self.criterion,
+            value_counts,
+            averaged | ~averaged.any(),
+            np.array(has_close_values),
+            self.value_of_rank,
+        )
+
+    def _note_close_values(self, column: int) -> bool:
+        """Where most values are too close, J48 could hardly split, so its rule is dropped."""
+        self.report(0)
+        values = self._sorted_values(column, self.rows.rows)
+        is_close = values[:-1] + gain_ratio.TOO_CLOSE >= values[1:]
+        close = np.count_nonzero(is_close & (values[:-1] < values[1:]))
+        applies = 0 < close <= np.count_nonzero(~is_close)
+        if applies:
+            self.value_of_rank[column, : len(values)] = values
+        return bool(applies)
+
+    def _sorted_values(self, column: int, rows: Ints) -> Floats:
+        values = self.rows.data.values[column][rows]
+        values.sort()
+        return values[np.searchsorted(values, -np.inf, "right") : np.searchsorted(values, np.inf)]
+
+    def _thresholds(self, neighbours: Floats, parts: dict[int, slice]) -> Floats:
+        thresholds = np.empty(len(neighbours))
+        for column, part in parts.items():
+            self.report(1)
+            seen = self._sorted_values(column, self.training)
+            thresholds[part] = seen_value_between(neighbours[part, 0], neighbours[part, 1], seen)
+        return thresholds
+
+
+def _pruned(tree: Tree, data: Dataset, training: Ints, confidence: float, report: Report) -> Tree:
+    first, children = tree.child_table
+    order = np.append(0, children)
+    knots = np.zeros(tree.size, KNOT)
+    knots[_SHARED_FIELDS], knots["first_child"] = (
+        tree.nodes[order][_SHARED_FIELDS],
+        first[order] + 1,
+    )
+    values = np.empty((len(tree.schema.columns), len(training)))
+    for column in tree.used_columns:
+        report(_GROWING_SHARE)
+        values[column] = data.values[column][training]
+    draft = draft_of(knots, joined([tree.tests]), joined([tree.listed]), values)
+    flow, trial = (flow_of(data.classes[training], tree.size) for _ in range(2))
+    weights = tree.schema.stakes.split_weights
+    caution = raising.Caution(float(confidence), -NormalDist().inv_cdf(confidence), weights)
+    counts, height = np.zeros((tree.size + 1, len(weights)), np.int64), 1
+    while height:
+        top = flow.queue[height - 1]
+        left = int(flow.spans["stop"][max(top, ~top)]) / len(
+            training
+        )  # it works from right to left
+        report(1 - left * (1 - _GROWING_SHARE))
+        height = raising.prune(draft, flow, trial, caution, counts, height, CELLS_A_CALL // 4)
+
+    kept = flow.queue[: list_branch(knots, 0, flow.queue)]
+    nodes = np.zeros(len(kept), NODE)
+    nodes[_SHARED_FIELDS] = knots[kept][_SHARED_FIELDS]
+    nodes["parent"] = np.append(-1, np.repeat(np.arange(len(kept)), nodes["branch_count"]))
+    return replace(tree, nodes=nodes, counts=counts[kept].astype(np.int32)).grafted({})
+
+
+def _with_raised_splits_scored(
+    tree: Tree, grown: Tree, data: Dataset, training: Ints, settings: Settings, report: Report
+) -> Tree:
+    """Splits that now take more rows get the gains, and the larger branches, of those rows."""
+    rows_before = np.zeros(len(tree.tests), np.int64)
+    rows_before[grown.nodes["first_test"][~grown.is_leaf]] = grown.rows[~grown.is_leaf]
+    splits = np.flatnonzero(~tree.is_leaf)
+    raised = splits[tree.rows[splits] != rows_before[tree.nodes["first_test"][splits]]]
+    gains = _gains(tree, tree.counts, settings)
+    if settings.blanks == "surrogates":  # then only rows that have a value count
+        for column in np.unique(tree.column_at[raised[tree.nodes["saw_blank"][raised]]]):
+            report(1)
+            blanks = training[~np.isfinite(data.values[column][training])]
+            valued = tree.counts - counts_by_node(tree, data, blanks)
+            gains = np.where(tree.column_at == column, _gains(tree, valued, settings), gains)
+
+    nodes, tests = joined([tree.nodes]), joined([tree.tests])
+    lengths, own = nodes["test_count"][raised], nodes["first_test"][raised]
+    scale = gains[raised] / tests["gain"][own]  # surrogates keep their share of the credit
+    tests["gain"][spread(own, lengths)] *= np.repeat(scale, lengths)
+    first, children = tree.child_table
+    fullest_first = np.lexsort((-tree.rows[children], tree.parent[children]))
+    saw_none = raised[~nodes["saw_blank"][raised]]
+    nodes["blank_branch"][saw_none] = fullest_first[first[saw_none]] - first[saw_none]
+    return replace(tree, nodes=nodes, tests=tests)
+
+
+def _gains(tree: Tree, counts: NDArray[Any], settings: Settings) -> Floats:
+    masses = mass(counts, tree.schema, settings)
+    return np.asarray(masses - np.bincount(tree.parent[1:], masses[1:], tree.size))

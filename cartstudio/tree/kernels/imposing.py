@@ -1,0 +1,89 @@
+"""Giving a growing node a split that was found elsewhere."""
+
+import math
+
+from cartstudio.tree.kernels.choosing import add_split
+from cartstudio.tree.kernels.jit import helper, kernel
+from cartstudio.tree.kernels.keys import (
+    CLASS_MASK,
+    RANK_SHIFT,
+    count_valued,
+    is_constant,
+    row_of,
+)
+from cartstudio.tree.kernels.records import Ints, Record, Records
+from cartstudio.tree.kernels.routing import UNDECIDED, branch_of
+from cartstudio.tree.kernels.scoring import Criterion, Scratch, purity
+from cartstudio.tree.kernels.subsets import tabulate
+from cartstudio.tree.kernels.workspace import Sprout, Work
+
+
+@helper
+def _gain(criterion: Criterion, work: Work, keys: Ints, node: Record, scratch: Scratch) -> float:
+    """Of the split that has just set the rows' sides; -inf if a branch has too few rows."""
+    table, whole = scratch.table[: node["branch_count"]], scratch.left
+    for k in range(len(whole)):
+        whole[k] = 0
+        for branch in range(len(table)):
+            table[branch, k] = 0
+    for key in keys:
+        side = work.sides[row_of(key)]
+        table[node["blank_branch"] if side == UNDECIDED else side, key & CLASS_MASK] += 1
+    gain = 0.0
+    for branch in range(len(table)):
+        rows = 0
+        for k in range(len(whole)):
+            whole[k] += table[branch, k]
+            rows += table[branch, k]
+        gain += purity(criterion, table[branch]) if rows >= criterion.min_leaf else -math.inf
+    return gain - purity(criterion, whole)
+
+
+@kernel
+def impose(
+    work: Work,
+    criterion: Criterion,
+    sprout: Sprout,
+    scratch: Scratch,
+    at: int,
+    test: Record,
+    listed: Records,
+    blank_branch: int,
+    planned: Ints,
+) -> bool:
+    """Split node `at` as the test does, in the form that growing gives, if the limits allow it.
+
+    `planned` receives the test's own branch, or UNDECIDED, for each new branch.
+    """
+    column, node, slots = int(test["column"]), sprout.nodes[at], scratch.slots
+    keys = work.keys[column][sprout.spans[at]["start"] : sprout.spans[at]["stop"]]
+    if is_constant(keys):
+        return False
+    found, valued, size, swap = sprout.found[column], count_valued(keys), 0, 0
+    places_blanks = valued < len(keys) and not work.surrogates
+    per_value = work.per_value and work.is_category[column]
+    found["cut"], found["flipped"] = 0, False
+    if work.is_category[column]:
+        size = tabulate(keys[:valued], scratch)
+        for slot in range(size):
+            branch = planned[slot] = branch_of(test, listed, float(slots[slot]["code"]))
+            if not per_value:
+                branch = blank_branch if branch == UNDECIDED else branch
+                swap = branch if slot == 0 else swap  # branch 0 holds the first value
+                slots[slot]["branch"] = branch ^ swap
+    else:
+        while found["cut"] < valued and keys[found["cut"]] >> RANK_SHIFT <= test["threshold"]:
+            found["cut"] += 1
+        if found["cut"] == 0:  # blanks that are on their own come last
+            found["cut"], swap = valued, 1
+    if per_value:
+        planned[size], found["blank_branch"] = blank_branch, size if places_blanks else -1
+    else:
+        planned[0], planned[1] = swap, 1 - swap
+        found["blank_branch"] = blank_branch ^ swap if places_blanks else -1
+    add_split(work, sprout, at, column, slots[:size])
+    gain = _gain(criterion, work, keys if places_blanks else keys[:valued], node, scratch)
+    sprout.tests[node["first_test"]]["gain"] = gain
+    if gain == -math.inf or node["branch_count"] < 2:
+        node["branch_count"] = node["test_count"] = 0
+    return bool(node["branch_count"])
