@@ -10,11 +10,6 @@ from cartstudio.data.table import ImportOptions
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
 
-SUFFIXES = (
-    *(".csv", ".tsv", ".txt", ".tab", ".dat", ".data"),
-    *(".xlsx", ".xlsm", ".xls", ".xlsb", ".ods"),
-    *(".parquet", ".sav", ".zsav", ".dta", ".sas7bdat", ".xpt"),
-)
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _STATISTICS = {
     b"$FL2": "SPSS",

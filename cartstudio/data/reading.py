@@ -7,14 +7,12 @@ from pathlib import Path
 
 from cartstudio.data.assembly import assemble, retype
 from cartstudio.data.delimited import TextGrid
-from cartstudio.data.formats import SUFFIXES, open_grid
+from cartstudio.data.formats import open_grid
 from cartstudio.data.guarded import guarded
 from cartstudio.data.layout import TOP_ROWS, find_layout
 from cartstudio.data.table import ImportOptions, Table
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
-
-__all__ = ["SUFFIXES", "change_options", "preview", "read_pasted", "read_table"]
 
 _FILE_LEVEL = ("sheet", "header_row", "separator", "encoding", "keep_all_rows")
 

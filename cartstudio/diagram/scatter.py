@@ -99,7 +99,8 @@ class Scatter:
         rings = np.zeros(0, np.int64) if is_ringed is None else np.flatnonzero(is_ringed[seen])
         if len(seen) > MOST_DOTS:
             return [_raster(frame, look, x, y, style, np.flatnonzero(states == SOLID), rings)]
-        radius = float(np.interp(len(seen), [60, 400, 2000], [4.6, 3.4, 2.4]))
+        crowding = len(seen) / (frame.width * frame.height)
+        radius = float(np.interp(crowding, [0.0003, 0.002, 0.01], [4.6, 3.4, 2.4]))
         order = np.argsort(-states, kind="stable")
         ring = DotStyle("circle", None, look.theme.warning, radius + 3)
         return [

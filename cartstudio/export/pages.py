@@ -29,7 +29,7 @@ POINTS_A_PIXEL = 9 / SMALL  # so the smallest type is 9 points when nothing is r
 PAGE_POINTS = {"slide": (960.0, 540.0), "a4": (841.9, 595.3), "letter": (792.0, 612.0)}
 MOST_PAGES = 200
 MOST_NODES = 20_000
-_MARGIN, _CAPTION, _BETWEEN, _LARGEST_ZOOM = 36.0, 44.0, 36.0, 1.5
+_MARGIN, _CAPTION, _BETWEEN, _LARGEST_ZOOM = 36.0, 44.0, 36.0, 1.8
 _PLOT = (760.0, 560.0)
 
 
@@ -151,7 +151,8 @@ class Pages:
                 self._diagram(part.layout, part.onward).picture(),
                 int(part.layout.nodes[0]),
             )
-            middle = x + picture.width / 2
+            across = float(part.layout.centres[0][0])
+            middle, span = x + across, 2 * min(across, picture.width - across) + _BETWEEN
             name = f"Branch {part.number}" if part.number else "Overview"
             shapes.append(Label(middle, 10, name, 13, theme.accent, bold=True))
             if part.number:  # the nearest conditions matter most; the overview has the rest
@@ -160,7 +161,7 @@ class Pages:
                     Label(
                         middle,
                         28,
-                        elide(above, picture.width + _BETWEEN / 2, SMALL),
+                        elide(above, span, SMALL),
                         SMALL,
                         theme.muted,
                     )

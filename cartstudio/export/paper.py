@@ -1,5 +1,6 @@
 """Pictures on a paged device: a PDF file or a printer."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QBuffer, QMarginsF, QSizeF
@@ -11,6 +12,7 @@ from cartstudio.errors import CartStudioError
 from cartstudio.export.pages import POINTS_A_PIXEL
 from cartstudio.progress import Progress
 
+_GLYPH_MAP = re.compile(rb"(?<=> )\[(?:<[0-9A-F]{4}> )+\]")
 _LONGEST_SIDE = 14_400  # points; readers refuse a longer page
 
 Page = Picture | Callable[[QPainter], None]  # or whatever paints one
@@ -38,7 +40,9 @@ def pdf_bytes(pages: Sequence[Page], size: Picture, title: str, progress: Progre
     )
     writer.setPageLayout(QPageLayout(paper, turn, QMarginsF()))
     paint_pages(writer, pages, size, progress)
-    return bytes(buffer.data().data())
+    # Qt labels the space's glyph as a tab, which is what copying text from the PDF would give.
+    whole = bytes(buffer.data().data())
+    return _GLYPH_MAP.sub(lambda found: found[0].replace(b"<0009>", b"<0020>"), whole)
 
 
 def paint_pages(

@@ -53,12 +53,11 @@ class Report:
         progress.report("Writing the report")
         opening = [
             _tag("h1", title),
-            _tag("p", project.summary),
             *_data(project),
             *_accuracy(project),
             *_importance(project),
             _tag("h2", "Settings"),
-            _table(None, describe(project.settings), text_columns=2),
+            _tag("p", " ".join(f"{name}: {value}." for name, value in describe(project.settings))),
         ]
         return cls(title, "\n".join(opening), pictures, _rules(project, progress))
 

@@ -79,9 +79,8 @@ class _Pen:
         for connector, link in pen.links:
             if link.ends is not None:
                 sites = (_RIGHT, _LEFT) if link.sideways else (_BOTTOM, _TOP)
-                # The public calls would also move the ends, which is wrong for a turned connector.
-                connector._connect_begin_to(pen.boxes[link.ends[0]], sites[0])
-                connector._connect_end_to(pen.boxes[link.ends[1]], sites[1])
+                connector.begin_connect(pen.boxes[link.ends[0]], sites[0])
+                connector.end_connect(pen.boxes[link.ends[1]], sites[1])
 
     def draw(self, shapes: Iterable[Shape]) -> None:
         for shape in shapes:
@@ -148,21 +147,10 @@ class _Pen:
         run.font.color.rgb = _colour(label.colour)
 
     def _link(self, link: Link) -> None:
-        (x0, y0), (x1, y1) = self._at(*link.start), self._at(*link.stop)
-        is_straight = link.ends is None
-        connector = self.shapes.add_connector(
-            MSO_CONNECTOR.STRAIGHT if is_straight else MSO_CONNECTOR.CURVE, x0, y0, x1, y1
-        )
-        if not (is_straight or link.sideways):
-            # PowerPoint's curve runs sideways, so one that runs down is that, turned a quarter.
-            across, down = abs(x1 - x0), y1 - y0
-            connector.left, connector.top = (x0 + x1 - down) // 2, (y0 + y1 - across) // 2
-            connector.width, connector.height = down, across
-            frame = connector.element.spPr.xfrm
-            frame.rot, frame.flipH, frame.flipV = (
-                (270, True, False) if x1 > x0 else (90, False, False)
-            )
-        self._outline(connector, link.colour, link.width)
+        """Straight, as every program that opens the slide would route a glued curve its own way."""
+        ends = *self._at(*link.start), *self._at(*link.stop)
+        connector = self.shapes.add_connector(MSO_CONNECTOR.STRAIGHT, *ends)
+        self._outline(connector, link.colour, max(link.width * 0.7, 1.2))
         self.links.append((connector, link))
 
     def _dots(self, dots: Dots) -> None:

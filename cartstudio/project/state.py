@@ -99,6 +99,17 @@ class Project:
             self, growth=replace(self.growth, recipe=replace(self.growth.recipe, test=test))
         )
 
+    def once_checked(self, unchecked: "Project", checked: "Project") -> "Project":
+        """What becomes of this project when the check that `unchecked` lacked is done."""
+        own, old, new = self.growth, unchecked.growth, checked.growth
+        if own is None or old is None or new is None or own.model is not old.model:
+            return self
+        # The check may have swapped in a tree grown with the classes made equal.
+        is_same_tree = not checked.tree.schema.stakes.balanced
+        if self.is_edited or (is_same_tree and self.step != own.model.chosen):
+            return replace(self, growth=replace(own, model=new.model)) if is_same_tree else self
+        return checked if own.recipe.test is new.recipe.test else checked.with_test(own.recipe.test)
+
     @property
     def source_name(self) -> str:
         return self.growth.recipe.table.name if self.growth else self.origin.name

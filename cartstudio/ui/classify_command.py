@@ -48,7 +48,9 @@ class ClassifyCommand(QObject):
                 self._classify(path, {**renames, **dialog.renames}, options)
 
         def show(result: Classified) -> None:
-            dialog = ResultDialog(self._parent, path.name, result)
+            dialog = ResultDialog(
+                self._parent, path.name, result, project.tree.schema.target.classes
+            )
             if not dialog.ask():
                 return
             if dialog.remedy is not None:

@@ -146,37 +146,13 @@ class Document(QObject):
 
     def check_again(self) -> None:
         """Finish a check that was cancelled."""
-        unchecked = self.project
-        if unchecked.growth is not None:
-            first = Project.of(unchecked.growth) if unchecked.is_edited else unchecked
-            grow = partial(grow_project, unchecked.growth.recipe)
-            self._grower.start(grow, partial(self.finish_checking, first))
+        if (growth := self.project.growth) is not None:
+            grow = partial(grow_project, growth.recipe)
+            self._grower.start(grow, partial(self.finish_checking, self.project))
 
-    def finish_checking(self, first: Project, checked: Project) -> None:
+    def finish_checking(self, unchecked: Project, checked: Project) -> None:
         """Put the checked tree in place of the first look, keeping what the user did meanwhile."""
-        assert first.growth is not None
-        assert checked.growth is not None
-        model, growth = first.growth.model, checked.growth
-        is_same_tree = (
-            growth.model.sizes.tree(0).schema.stakes.balanced == first.tree.schema.stakes.balanced
-        )
-
-        @cache
-        def revised(project: Project) -> Project:
-            if project.growth is None or project.growth.model is not model:
-                return project
-            if project is first or not (is_same_tree or project.is_edited):
-                return (
-                    checked
-                    if project.growth is first.growth
-                    else checked.with_test(project.growth.recipe.test)
-                )
-            return (
-                replace(project, growth=replace(project.growth, model=growth.model))
-                if is_same_tree
-                else project
-            )
-
+        revised = cache(lambda project: project.once_checked(unchecked, checked))
         self.history.revise(revised)
         self._show(revised(self.project))
 

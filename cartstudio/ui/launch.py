@@ -32,11 +32,6 @@ def main() -> NoReturn:
         status = _run(arguments.file, arguments.target, arguments.self_test)
     except ImportError as error:
         sys.exit(f"CART Studio cannot start, as a library is missing ({error}); see its README.")
-    for worker in threading.enumerate():
-        if worker.name == "job":
-            worker.join(_MOMENT)
-            if worker.is_alive():  # saving has finished, but compiling cannot be cancelled
-                os._exit(status)
     sys.exit(status)
 
 
@@ -72,4 +67,18 @@ def _run(file: Path | None, target: str | None, self_test: Path | None) -> int:
         SelfTest(window, self_test).start(file, target)
     elif file:
         window.open(file, target)
-    return app.exec()
+    status = app.exec()
+    if _is_still_working():
+        os._exit(status)
+    app.shutdown()  # while Python still lives, as Qt's clipboard may hold an object of ours
+    return status
+
+
+def _is_still_working() -> bool:
+    """Saving has finished by now, and the rest is cancelled; but compiling cannot be."""
+    workers = [
+        thread for thread in threading.enumerate() if thread.name.startswith(("job", "reading"))
+    ]
+    for worker in workers:
+        worker.join(_MOMENT)
+    return any(worker.is_alive() for worker in workers)

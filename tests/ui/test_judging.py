@@ -77,7 +77,14 @@ def test_rows_can_be_held_out_or_another_file_tested(birds, tmp_path):
 
 def test_rules_sort_copy_and_follow_the_tree(birds):
     panel = birds.tab("Rules")
-    assert cells_of(panel.sheet)[2] == ["3", "flipper_length_mm > 206.5 and island is Biscoe", "Gentoo", "122", "100%", "97% to 100%"]
+    assert cells_of(panel.sheet)[2] == [
+        "3",
+        "flipper_length_mm > 206.5 and island is Biscoe",
+        "Gentoo",
+        "122",
+        "100%",
+        "97% to 100%",
+    ]
     birds.click_heading(panel.sheet, 3)
     assert [line[3] for line in cells_of(panel.sheet)] == ["7", "63", "122", "152"]
     birds.click_cell(panel.sheet, 0)

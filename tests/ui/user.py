@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLineEdit,
 )
+from shiboken6 import isValid
 
 from cartstudio.ui.jobs import Runner
 from cartstudio.ui.window import MainWindow
@@ -56,6 +57,7 @@ class User:
         self.answers[:] = ["Don't save"]
         self.window.close()
         self._watch.stop()
+        QApplication.clipboard().clear()
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         assert not self.failures, self.failures
@@ -139,7 +141,7 @@ class User:
                 QTest.mouseClick(self.button(answer, dialog), LEFT)
             else:
                 answer(dialog)
-            assert not dialog.isVisible(), f"Still open: {self.texts(dialog)}"
+            assert not (isValid(dialog) and dialog.isVisible()), f"Still open: {self.texts(dialog)}"
         except BaseException as failure:  # or the dialog would wait for ever
             self.failures.append(failure)
             dialog.reject()
@@ -165,8 +167,12 @@ class User:
 
     def press(self, words, *answers, within=None):
         self.answers += answers
-        QTest.mouseClick(self.button(words, within), LEFT)
-        self.settle(within)
+        button = self.button(words, within)
+        QTest.mouseClick(
+            button, LEFT, pos=QPoint(min(button.width() // 2, 10), button.height() // 2)
+        )
+        if within is None or (isValid(within) and within.isVisible()):
+            self.settle(within)
 
     def menu(self, *names, answers=()):
         self.answers += answers

@@ -6,6 +6,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from cartstudio import words
 from cartstudio.data.table import ImportOptions
 from cartstudio.project.classifying import Classified
 from cartstudio.ui.dialogs.dialog import Dialog, form
@@ -49,7 +50,9 @@ class MatchDialog(Dialog):
 
 
 class ResultDialog(Dialog):
-    def __init__(self, parent: QWidget, file: str, result: Classified) -> None:
+    def __init__(
+        self, parent: QWidget, file: str, result: Classified, classes: Sequence[str]
+    ) -> None:
         super().__init__(parent, f"Classified: {file}")
         self.remedy: ImportOptions | None = None
         self.summary = label(result.summary, "strong", wraps=True)
@@ -61,10 +64,15 @@ class ResultDialog(Dialog):
                     button(notice.remedy_label, partial(self._read_again, notice.remedy), "link")
                 )
         # The answers come first here, though they follow the file's own columns when saved.
-        count = result.frame.shape[1]
-        frame = result.frame.iloc[:, [*range(0, count), *range(0)]]
+        count, own = result.frame.shape[1], result.frame.shape[1] - len(classes) - 4
+        frame = result.frame.iloc[:, [*range(own, count), *range(own)]]
         text, self.sheet = FrameText(frame), Sheet("The classified rows")
-        self.sheet.cells.show(len(frame), list(map(str, frame.columns)), text.cell, text.numeric())
+
+        def cell(line: int, at: int) -> str:
+            is_chance = 0 < at <= len(classes)
+            return words.percent(float(text.cell(line, at))) if is_chance else text.cell(line, at)
+
+        self.sheet.cells.show(len(frame), list(map(str, frame.columns)), cell, text.numeric())
         self.sheet.fit_columns(is_sortable=False)
         told = Scroller(stack(*notes, STRETCH, gap=2))
         told.setMaximumHeight(110)

@@ -6,6 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from cartstudio.data.decoding import ENCODINGS
 from cartstudio.data.reading import change_options, preview
 from cartstudio.data.table import ImportOptions, Table
 from cartstudio.ui.dialogs.dialog import Dialog, form
@@ -20,27 +21,7 @@ _CHOICES: dict[str, tuple[str, dict[str, str]]] = {
         "Separator",
         {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Space"},
     ),
-    "encoding": (
-        "Text encoding",
-        {
-            "utf-8": "Unicode (UTF-8)",
-            "utf-16": "Unicode (UTF-16)",
-            "cp1252": "Western European",
-            "cp1250": "Central European",
-            "cp1251": "Cyrillic",
-            "cp1253": "Greek",
-            "cp1254": "Turkish",
-            "cp1255": "Hebrew",
-            "cp1256": "Arabic",
-            "cp1257": "Baltic",
-            "cp874": "Thai",
-            "cp932": "Japanese",
-            "gb18030": "Chinese, simplified",
-            "cp950": "Chinese, traditional",
-            "cp949": "Korean",
-            "mac-roman": "Old Macintosh",
-        },
-    ),
+    "encoding": ("Text encoding", ENCODINGS),
     "decimal": ("Decimal mark", {".": "Point (1,234.5)", ",": "Comma (1.234,5)"}),
     "date_order": (
         "Dates",

@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPageLayout
 from PySide6.QtWidgets import QColorDialog, QDialog, QFileDialog, QMessageBox, QWidget
 
+from cartstudio.data.suffixes import SUFFIXES
 from cartstudio.ui.preferences import preferences
 
 if TYPE_CHECKING:
@@ -36,8 +37,6 @@ def answered(dialog: QDialog) -> bool:
 
 
 def file_to_open(parent: QWidget, title: str, with_projects: bool = False) -> Path | None:
-    from cartstudio.data.reading import SUFFIXES
-
     patterns = " ".join(f"*{suffix}" for suffix in (*SUFFIXES, *[".cart"] * with_projects))
     kinds = "Tables and projects" if with_projects else "Tables"
     dialog = QFileDialog(parent, title, _folder(), f"{kinds} ({patterns});;All files (*)")

@@ -1,0 +1,188 @@
+"""A hurried user, and things going wrong."""
+
+import gc
+import os
+import sys
+import threading
+
+import numpy as np
+import pandas as pd
+import pytest
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
+
+from cartstudio.progress import Progress
+from cartstudio.project.state import Project
+from cartstudio.ui import loading
+from cartstudio.ui.surprises import Surprises
+from tests.tables import SAMPLES, mixed_table
+from tests.tree import problems
+from tests.ui.monkey import Monkey
+from tests.ui.user import Key, wait_until
+
+
+class Gate:
+    """Holds every job at the stage that starts with `stage`, so a test can act mid-job."""
+
+    def __init__(self, monkeypatch):
+        self.stage, self.is_holding = None, False
+        report = Progress.report
+
+        def report_and_wait(progress, stage, fraction=None):
+            report(progress, stage, fraction)
+            while self.stage and stage.startswith(self.stage):
+                self.is_holding = True
+                progress.check()
+                threading.Event().wait(0.002)
+
+        monkeypatch.setattr(Progress, "report", report_and_wait)
+
+    def reached(self):
+        wait_until(lambda: self.is_holding)
+        self.is_holding = False
+
+
+@pytest.fixture
+def gate(monkeypatch):
+    gate = Gate(monkeypatch)
+    yield gate
+    gate.stage = None
+
+
+def no_workers():
+    return not any(thread.name == "job" for thread in threading.enumerate())
+
+
+@pytest.mark.parametrize(
+    "stage", ["Reading", "Checking the columns", "Sorting", "Growing", "Checking on rows"]
+)
+def test_cancel_at_any_stage_leaves_the_work_as_it_was(birds, gate, stage):
+    before, gate.stage = birds.project, stage
+    birds.window.open(SAMPLES / "iris.csv")
+    gate.reached()
+    wait_until(birds.window.status.cancel.isVisible)
+    assert birds.window.status.stage.text().startswith(stage)
+    birds.press("Cancel")
+    wait_until(no_workers)
+    birds.settle()
+    assert birds.project is before
+
+
+def test_only_the_last_of_many_quick_changes_counts(birds):
+    for name in ["island", "sex", "year"] * 3 + ["sex"]:
+        birds.choose(birds.space.toolbar.target, name, waits=False)
+    birds.settle()
+    assert birds.tree.schema.target.name == "sex"
+
+
+def test_a_file_can_be_opened_while_another_loads(birds, gate):
+    gate.stage = "Growing"
+    birds.window.open(SAMPLES / "weather.csv")
+    gate.reached()
+    birds.window.open(SAMPLES / "iris.csv")
+    gate.stage = None
+    birds.settle()
+    assert birds.project.source_name == "iris.csv"
+
+
+def test_undo_during_a_job_takes_back_the_change_that_started_it(birds, gate):
+    before, gate.stage = birds.project, "Growing"
+    birds.choose(birds.space.toolbar.target, "island", waits=False)
+    gate.reached()
+    birds.undo()
+    assert birds.project is before
+    assert birds.space.toolbar.target.chosen == "species"
+
+
+def test_closing_mid_job_stops_the_job(birds, gate):
+    gate.stage = "Growing"
+    birds.choose(birds.space.toolbar.target, "island", waits=False)
+    gate.reached()
+    assert birds.window.close()
+    wait_until(no_workers)
+
+
+@pytest.mark.parametrize("is_cancelled", [False, True])
+def test_a_first_tree_shows_unchecked_while_the_folds_run(user, gate, monkeypatch, is_cancelled):
+    monkeypatch.setattr(loading, "_QUICK_CELLS", 0)
+    gate.stage = "Checking on rows"
+    user.window.open(SAMPLES / "penguins.csv")
+    wait_until(lambda: "not yet checked" in user.summary)
+    assert "still being checked" in user.texts()
+    QTest.keyClick(user.space.toolbar.slider, Key.Key_Home)
+    if is_cancelled:
+        wait_until(user.window.status.cancel.isVisible)
+        user.press("Cancel")
+    gate.stage = None
+    if is_cancelled:
+        user.press("Check it now")
+    user.settle()
+    assert user.summary.startswith("1 leaf  ·  44% right")
+    user.undo()
+    assert user.project.step == user.project.growth.model.recommended
+
+
+def test_200000_noisy_rows_unpruned_open_folded_and_readable(user, tmp_path):
+    problems.noise(200_000, np.random.default_rng(0)).to_parquet(tmp_path / "noise.parquet")
+    user.press("Iris")
+    frame = loading.read_table(tmp_path / "noise.parquet")
+    settings = loading.Settings(prune="none", folds=2, max_depth=40)
+    user.space.document.regrow("Grow", loading.Recipe(frame, "y", settings))
+    user.settle()
+    assert user.tree.size > 10_000
+    assert len(user.tree_view.shown.nodes) < 40
+    assert user.tree_view.zoom >= 0.7
+
+
+def test_running_out_of_memory_is_a_sentence(birds, monkeypatch):
+    def exhaust(*_):
+        raise MemoryError
+
+    before = birds.project
+    monkeypatch.setattr(loading, "grow_project", exhaust)
+    birds.choose(birds.space.toolbar.target, "island")
+    assert "not enough memory" in birds.problem
+    assert birds.project is before
+
+
+@pytest.mark.qt_no_exception_capture
+def test_a_surprise_is_told_plainly_logged_and_harmless(birds, monkeypatch, own_folder):
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    Surprises(birds.window)
+    monkeypatch.setattr(loading, "grow_project", lambda *_: 1 / 0)
+    before, told = birds.project, []
+
+    def read(box):
+        told.append(box.text())
+        birds.press("Copy details", within=box)
+
+    birds.choose(birds.space.toolbar.target, "island", read)
+    wait_until(lambda: told)
+    assert "Traceback" not in told[0]
+    assert "ZeroDivisionError" in QGuiApplication.clipboard().text()
+    assert "ZeroDivisionError" in (own_folder / "errors.log").read_text()
+    assert birds.project is before
+
+
+def test_opening_again_and_again_keeps_no_old_project_or_thread(birds):
+    for _ in range(8):
+        birds.open(SAMPLES / "iris.csv")
+        birds.click(birds.plot.viewport(), birds.plot.viewport().rect().center())
+    wait_until(no_workers)
+    gc.collect()
+    names = [each.source_name for each in gc.get_objects() if type(each) is Project]
+    assert names.count("iris.csv") <= 2
+
+
+@pytest.mark.timeout(0)
+def test_random_clicks_never_surprise(birds, tmp_path):
+    """CARTSTUDIO_MONKEY=actions,seed makes a longer run."""
+    actions, seed = map(int, os.environ.get("CARTSTUDIO_MONKEY", "300,0").split(","))
+    mixed_table(0, rows=200, classes=3).to_csv(tmp_path / "mixed.csv", index=False)
+    pd.DataFrame({"x": [1, 2, None, None], "y": list("aabb")}).to_csv(
+        tmp_path / "tiny.csv", index=False
+    )
+    (tmp_path / "empty.csv").touch()
+    tables = [*sorted(tmp_path.glob("*.csv")), SAMPLES / "penguins.csv"]
+    Monkey(birds, seed, tables, tmp_path).run(actions)
+    assert birds.summary.startswith(f"{birds.project.tree.leaf_count:,} lea")
