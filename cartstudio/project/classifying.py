@@ -73,7 +73,7 @@ def rows_of_node(project: Project, node: int, progress: Progress | None = None) 
     if project.growth is None:
         raise CartStudioError("This tree was saved without its rows.")
     tree, table, leaves = project.tree, project.growth.recipe.table, project.leaf_of_row
-    rows = np.flatnonzero((leaves >= node) & (leaves < tree.end[node]))
+    rows = np.flatnonzero(tree.holds(node, leaves))
     table = replace(
         table,
         frame=table.frame.take(rows).reset_index(drop=True),
