@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +21,7 @@ MOST_ROWS = 1_000_000  # more would only cover one another
 MOST_DOTS = 6_000  # more are drawn as pixels
 SOLID, HOLLOW, FAINT = range(3)
 _RASTER_CELL = 2.0
+_LATEST: "WeakKeyDictionary[Dataset, Scatter]" = WeakKeyDictionary()
 
 Places = TypeVar("Places", float, Floats)
 
@@ -67,6 +69,15 @@ class Scatter:
 
     @classmethod
     def of(cls, tree: Tree, data: Dataset | None, columns: tuple[int, ...]) -> "Scatter":
+        """The latest of each data set is remembered, so a worker can make it ahead of time."""
+        if data is None:
+            return cls._made(tree, data, columns)
+        if (known := _LATEST.get(data)) is None or known.columns != columns:
+            known = _LATEST[data] = cls._made(tree, data, columns)
+        return known
+
+    @classmethod
+    def _made(cls, tree: Tree, data: Dataset | None, columns: tuple[int, ...]) -> "Scatter":
         schema = tree.schema
         strips = Column(schema.target.name, "category", schema.target.classes)
         shown = [*(schema.columns[at] for at in columns), strips][:2]

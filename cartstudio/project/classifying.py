@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from cartstudio import words
@@ -16,6 +15,7 @@ from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
 from cartstudio.project.added_columns import added_columns, free_names
 from cartstudio.project.state import Project
+from cartstudio.tree.kernels.records import Ints
 from cartstudio.tree.scores import Exam, Score
 from cartstudio.tree.tree import Tree
 
@@ -36,6 +36,7 @@ class Classified:
     score: Score | None  # if the file holds the true classes
     notices: tuple[Notice, ...]
     summary: str
+    own_columns: int  # how many of the frame's are the file's
     inputs: tuple[Path, ...]  # the files that writing `frame` may not replace
 
 
@@ -65,15 +66,15 @@ def classify_file(
         remarks.append(Notice("The tree was grown on this file, so this score flatters it."))
     summary = _summary(len(frame), int(added["note"].notna().sum()), score)
     inputs = (Path(path).absolute(), *project.inputs)
-    return Classified(frame, score, (*table.notices, *remarks), summary, inputs)
+    return Classified(frame, score, (*table.notices, *remarks), summary, cells.shape[1], inputs)
 
 
-def rows_of_node(project: Project, node: int, progress: Progress | None = None) -> pd.DataFrame:
-    """The table's rows that pass through a node, with their numbers in the file."""
-    if project.growth is None:
-        raise CartStudioError("This tree was saved without its rows.")
+def rows_with_answers(
+    project: Project, rows: Ints, progress: Progress | None = None
+) -> pd.DataFrame:
+    """Some of the table's own rows, with their numbers in the file."""
+    assert project.growth is not None
     tree, table, leaves = project.tree, project.growth.recipe.table, project.leaf_of_row
-    rows = np.flatnonzero(tree.holds(node, leaves))
     table = replace(
         table,
         frame=table.frame.take(rows).reset_index(drop=True),

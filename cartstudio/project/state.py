@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+
 from cartstudio import words
 from cartstudio.data.checkup import Finding, check_up
 from cartstudio.data.table import Reading, Table
@@ -144,6 +146,10 @@ class Project:
         return (
             self.tree.route(model.data.values) if self.is_edited else model.leaf_of_row(self.step)
         )
+
+    def rows_at(self, node: int) -> Ints:
+        """The rows of the table that pass through a node."""
+        return np.flatnonzero(self.tree.holds(node, self.leaf_of_row))
 
     @cached_property
     def profiles(self) -> tuple[Profile, ...]:

@@ -241,7 +241,7 @@ class Tree:
         used, (first, children) = self.used_columns, self.child_table
         if not used:
             return reached
-        tests = self._tests_by_used_column
+        tests, shortcuts = self._routes
         chunk = max(_CELLS_ROUTED_AT_ONCE // len(used), 2048)
 
         def route_chunk(start: int) -> None:
@@ -251,19 +251,40 @@ class Tree:
                 block[slot] = values[column][part if rows is None else rows[part]]
             moving = np.empty(block.shape[1], np.int64)
             routing.route(
-                self.nodes, tests, self.listed, first, children, block, reached[part], moving
+                self.nodes,
+                tests,
+                self.listed,
+                first,
+                children,
+                shortcuts,
+                block,
+                reached[part],
+                moving,
             )
 
         in_parallel(route_chunk, range(0, len(reached), chunk))
         return reached
 
     @cached_property
-    def _tests_by_used_column(self) -> Records:
+    def _routes(self) -> tuple[Records, Records]:
+        """The tests and the shortcuts, their columns numbered among the used ones."""
         slots = np.zeros(len(self.schema.columns), np.int32)
         slots[self.used_columns] = np.arange(len(self.used_columns))
         tests = joined([self.tests])
         tests["column"] = slots[tests["column"]]
-        return tests
+        splits = np.flatnonzero(~self.is_leaf)
+        own = tests.take(self.nodes["first_test"][splits])
+        shortcuts = np.empty(self.size, routing.SHORTCUT)
+        shortcuts["column"] = routing.LEAF
+        shortcuts["column"][splits], shortcuts["threshold"][splits] = (
+            own["column"],
+            own["threshold"],
+        )
+        is_plain = (own["value_count"] == 0) & ~own["flipped"]
+        shortcuts["high_child"][splits] = np.where(
+            is_plain, self.end[splits + 1], routing.NO_SHORTCUT
+        )
+        return tests, shortcuts
 
     def encode(self, frame: pd.DataFrame) -> list[Floats]:
         """Any table's values for `route`, its columns matched by name."""

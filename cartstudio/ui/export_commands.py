@@ -14,7 +14,9 @@ from cartstudio.export.formats import export
 from cartstudio.export.options import ExportOptions, Subject
 from cartstudio.export.pictures import image_for, pictures_of, print_pictures, settled, stacked
 from cartstudio.export.rules import rules_text
+from cartstudio.export.sheets import write_rows
 from cartstudio.export.svg import svg_text
+from cartstudio.project.classifying import rows_with_answers
 from cartstudio.project.state import Project
 from cartstudio.project.view import View
 from cartstudio.ui.classify_command import ROW_FORMATS, ClassifyCommand
@@ -87,9 +89,6 @@ class ExportCommands(QObject):
         focus.changed.connect(lambda: self.rows.setEnabled(focus.project.growth is not None))
 
     def export_rows(self) -> None:
-        from cartstudio.export.sheets import write_rows
-        from cartstudio.project.classifying import rows_of_node
-
         view, project, picked = self._focus.settled_view(), self._focus.project, self._focus.picked
         node = view.selected or 0
         if path := prompts.file_to_write(
@@ -97,10 +96,8 @@ class ExportCommands(QObject):
         ):
 
             def write(job: Job) -> None:
-                rows = rows_of_node(project, node, job)
-                if picked and not picked.in_test_file:
-                    rows = rows.take(picked.rows)
-                write_rows(rows, path, project.inputs, job)
+                rows = picked.rows if picked and not picked.in_test_file else project.rows_at(node)
+                write_rows(rows_with_answers(project, rows, job), path, project.inputs, job)
 
             self.output.write(f"Saved {path.name}", write)
 

@@ -1,6 +1,7 @@
 """The `cartstudio` command."""
 
 import argparse
+import builtins
 import os
 import signal
 import sys
@@ -40,6 +41,9 @@ def _run(file: Path | None, target: str | None, self_test: Path | None) -> int:
     from PySide6.QtWidgets import QApplication
 
     from cartstudio.ui.window import MainWindow
+
+    # PySide hooks every later import for a feature we do not use, which slows each by a fifth.
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
 
     def leave_before_qt_aborts(kind: QtMsgType, _: object, message: str) -> None:
         if "xcb-cursor" in message and os.environ.get("DISPLAY"):

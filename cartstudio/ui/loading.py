@@ -7,6 +7,7 @@ from pathlib import Path
 from cartstudio.data.checkup import propose_target
 from cartstudio.data.reading import read_pasted, read_table
 from cartstudio.data.table import ImportOptions, Table
+from cartstudio.diagram.scatter import Scatter
 from cartstudio.progress import Progress
 from cartstudio.project.opening import open_project
 from cartstudio.project.state import Project, Recipe, grow_project
@@ -42,7 +43,7 @@ def load(
 ) -> Loaded:
     if isinstance(source, Leftover):
         project, view = open_project(source.path, progress)
-        return Loaded(project.prepared(), view, leftover=source)
+        return Loaded(_plotted(project.prepared()), view, leftover=source)
     if isinstance(source, Sample):
         table = read_table(source.path, progress=progress)
         recipe = Recipe(table, source.target, Settings(**source.settings))
@@ -55,7 +56,7 @@ def load(
         table = read_pasted(source, progress=progress)
     elif source.suffix.lower() == ".cart":
         project, view = open_project(source, progress)
-        return Loaded(project.prepared(), view, saved_as=source)
+        return Loaded(_plotted(project.prepared()), view, saved_as=source)
     else:
         table = read_table(source, options=options, progress=progress)
     recipe = first_recipe(table, target)
@@ -79,4 +80,11 @@ def grow_showing_first(
     recipe: Recipe, progress: Progress, show_first: Callable[[Project], None]
 ) -> Project:
     is_slow = recipe.table.frame.size > _QUICK_CELLS or recipe.settings.method == "search"
-    return grow_project(recipe, progress, show_first if is_slow else None)
+    first = (lambda project: show_first(_plotted(project))) if is_slow else None
+    return _plotted(grow_project(recipe, progress, first))
+
+
+def _plotted(project: Project) -> Project:
+    if project.growth is not None:
+        Scatter.of(project.tree, project.growth.model.data, project.growth.telling_pair)
+    return project

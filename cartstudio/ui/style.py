@@ -29,10 +29,7 @@ def wash() -> str:
 
 def icon(name: str) -> QIcon:
     """From Phosphor, in a grey that suits both themes."""
-    import qtawesome
-
-    weight = "" if name.endswith(("-fill", "-light")) else "-bold"
-    return QIcon(qtawesome.icon(f"ph.{name}{weight}", color="#737e93", scale_factor=0.9))
+    return QIcon(str(RESOURCES / "icons" / "phosphor" / f"{name}.svg"))
 
 
 class Styler(QObject):

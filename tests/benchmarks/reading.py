@@ -1,8 +1,6 @@
 """How fast files are read, against pandas on the same files in the same run."""
 
-import statistics
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,6 +11,7 @@ import pyarrow.csv
 import xlsxwriter
 
 from cartstudio import read_table
+from tests.benchmarks.timing import seconds
 
 
 def sample_table(rows):
@@ -42,15 +41,6 @@ def write_workbook(table, path):
         sheet = book.add_worksheet()
         for at, name in enumerate(table.column_names):
             sheet.write_column(0, at, [name, *table[name].to_pylist()])
-
-
-def seconds(read, runs=3):
-    times = []
-    for _ in range(runs):
-        start = time.perf_counter()
-        read()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
 
 
 def measure() -> Iterator[tuple[str, str, str, bool]]:

@@ -18,7 +18,7 @@ import pyarrow.parquet as pq
 from cartstudio.errors import CartStudioError
 from cartstudio.export.rules import rules_text
 from cartstudio.export.sql import sql_text
-from cartstudio.project.classifying import rows_of_node
+from cartstudio.project.classifying import rows_with_answers
 from cartstudio.project.opening import open_project
 from cartstudio.project.saving import save_project
 from cartstudio.project.state import Project
@@ -142,7 +142,7 @@ def _use(project, view):
     assert project.summary in rules_text(project)
     assert "SELECT" in sql_text(project)
     if project.growth:
-        assert len(rows_of_node(project, 0)) == len(project.leaf_of_row)
+        assert len(rows_with_answers(project, project.rows_at(0))) == len(project.leaf_of_row)
         for step in (0, len(project.growth.model.sizes.leaves) - 1):
             other = Project.of(project.growth, step).prepared()
             assert other.score is None or other.outcomes().confusion().any()

@@ -2,9 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from cartstudio.errors import CartStudioError
-from cartstudio.project.classifying import UNTYPED, MissingColumns, classify_file, rows_of_node
-from cartstudio.project.saving import without_rows
+from cartstudio.project.classifying import UNTYPED, MissingColumns, classify_file, rows_with_answers
 from cartstudio.tree.rules import leaf_number, rule_of
 from cartstudio.tree.trace import Trace
 from tests.project.projects import project_of
@@ -101,10 +99,8 @@ def test_each_row_gets_what_its_trace_says(settings, tmp_path):
 
 def test_the_rows_of_a_node(project):
     node = project.tree.children(0)[0]
-    rows = rows_of_node(project, node)
+    rows = rows_with_answers(project, project.rows_at(node))
     assert len(rows) == project.tree.rows[node] == 10
     assert set(rows["Code"]) == {"007"}
     assert rows["row in file"].tolist()[:4] == [2, 3, 6, 7]
     assert np.array_equal(rows["prediction"], rows["y"])
-    with pytest.raises(CartStudioError, match="without its rows"):
-        rows_of_node(without_rows(project), 0)

@@ -2,11 +2,23 @@
 
 import math
 
+import numpy as np
+
 from cartstudio.tree.kernels.jit import helper, kernel
 from cartstudio.tree.kernels.records import Floats, Ints, Record, Records
 
 UNDECIDED = -1
 _ROWS_AT_ONCE = 512
+
+
+# What most steps need, packed so that even a large tree's stay in the processor's cache.
+SHORTCUT = np.dtype([("threshold", "f8"), ("column", "i4"), ("high_child", "i4")])
+LEAF = NO_SHORTCUT = -1  # as a column, and as a high child
+
+
+@helper
+def is_high(value: float, threshold: float) -> bool:
+    return value > threshold
 
 
 @helper
@@ -15,7 +27,7 @@ def branch_of(test: Record, listed: Records, value: float) -> int:
     if not math.isfinite(value):
         return UNDECIDED
     if test["value_count"] == 0:
-        return int((value > test["threshold"]) != test["flipped"])
+        return int(is_high(value, test["threshold"]) != test["flipped"])
     at, span = int(test["first_value"]), int(test["value_count"])
     while span > 1:
         half = span >> 1
@@ -44,6 +56,7 @@ def route(
     listed: Records,
     first_child: Ints,
     children: Ints,
+    shortcuts: Records,
     values: Floats,
     reached: Ints,
     moving: Ints,
@@ -56,14 +69,22 @@ def route(
         count = 0
         for row in range(start, min(start + _ROWS_AT_ONCE, len(reached))):
             moving[count] = row
-            count += nodes[reached[row]]["branch_count"] > 0
+            count += shortcuts[reached[row]]["column"] != LEAF
         while count:
             still = 0
             for slot in range(count):
                 row = moving[slot]
-                at = reached[row]
-                at = children[first_child[at] + decide(nodes[at], tests, listed, values, row)[0]]
-                reached[row] = at
-                moving[still] = row
-                still += nodes[at]["branch_count"] > 0
+                at = reached[np.uint64(row)]  # an unsigned index skips the check for a negative one
+                shortcut = shortcuts[np.uint64(at)]
+                value = values[np.uint32(shortcut["column"]), np.uint64(row)]
+                if shortcut["high_child"] != NO_SHORTCUT and math.isfinite(value):
+                    # In preorder the low child comes next. Arithmetic, as a jump would mispredict.
+                    further = shortcut["high_child"] - at - 1
+                    at += 1 + further * is_high(value, shortcut["threshold"])
+                else:
+                    branch, _ = decide(nodes[at], tests, listed, values, row)
+                    at = children[first_child[at] + branch]
+                reached[np.uint64(row)] = at
+                moving[np.uint64(still)] = row
+                still += shortcuts[np.uint64(at)]["column"] != LEAF
             count = still

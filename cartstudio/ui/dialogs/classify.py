@@ -64,7 +64,7 @@ class ResultDialog(Dialog):
                     button(notice.remedy_label, partial(self._read_again, notice.remedy), "link")
                 )
         # The answers come first here, though they follow the file's own columns when saved.
-        count, own = result.frame.shape[1], result.frame.shape[1] - len(classes) - 4
+        count, own = result.frame.shape[1], result.own_columns
         frame = result.frame.iloc[:, [*range(own, count), *range(own)]]
         text, self.sheet = FrameText(frame), Sheet("The classified rows")
 

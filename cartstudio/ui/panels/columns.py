@@ -22,7 +22,7 @@ from cartstudio.ui.menus import add_groups, command, toggle
 from cartstudio.ui.panels.lists import ShapeList
 from cartstudio.ui.style import theme
 
-_HEIGHT, _BARS, _SAMPLE, _TICK_REACH = 44, 10, 20_000, 40
+_HEIGHT, _BARS, _SAMPLE, _TICK_REACH = 44, 10, 5_000, 40
 _KINDS: dict[Kind, str] = {"number": "Numbers", "date": "Dates", "category": "Categories"}
 
 

@@ -1,0 +1,11 @@
+"""Both of the bundle's programs start here; the name that it was called by tells which."""
+
+import sys
+from pathlib import Path
+
+if Path(sys.executable).stem.endswith("-batch"):
+    from cartstudio.batch import main
+else:
+    from cartstudio.ui.launch import main
+
+sys.exit(main())

@@ -1,0 +1,244 @@
+"""Runs the real program, works it from inside, and prints what it timed."""
+
+import json
+import os
+import resource
+import statistics
+import sys
+import threading
+import time
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QPointF, Qt, QTimer
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QApplication
+
+from cartstudio.ui import launch
+from cartstudio.ui.jobs import Runner
+from cartstudio.ui.samples import SAMPLES
+from cartstudio.ui.window import MainWindow
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+class Probe(QObject):
+    def __init__(self, window):
+        super().__init__(window)
+        self.window, self.painted = window, None
+        self._pause, self._beat = 0.0, time.perf_counter()
+        window.installEventFilter(self)
+        heart = QTimer(self, interval=2)
+        heart.timeout.connect(self._tick)
+        heart.start()
+
+    def eventFilter(self, watched, event):
+        if event.type() == QEvent.Type.Paint:
+            self.painted = time.time()
+            watched.removeEventFilter(self)
+        return False
+
+    def _tick(self):
+        now = time.perf_counter()
+        self._pause, self._beat = max(self._pause, now - self._beat), now
+
+    def longest_pause(self):
+        """In milliseconds, since this was last asked."""
+        self._tick()
+        pause, self._pause = self._pause, 0.0
+        return 1000 * pause
+
+    def wait(self, condition=None):
+        condition = condition or (lambda: not any(r.job for r in self.runners))
+        loop, timer = QEventLoop(), QTimer(interval=3)
+        timer.timeout.connect(lambda: condition() and loop.quit())
+        self.runners = self.window.findChildren(Runner)
+        timer.start()
+        loop.exec()
+        QApplication.processEvents()
+
+    def frames(self, act, count=40):
+        """The median milliseconds to act and repaint."""
+        times = []
+        for number in range(count):
+            start = time.perf_counter()
+            act(number)
+            for _ in range(3):  # a scene's change takes two rounds to become a repaint
+                QApplication.processEvents()
+            times.append(time.perf_counter() - start)
+        return 1000 * statistics.median(times)
+
+    def sample(self):
+        launched = float(os.environ["LAUNCHED"])
+        self.wait(lambda: self.painted)
+        self.longest_pause()
+        self.window.open(SAMPLES[1])
+        self.wait(self.window.status.summary.text)
+        return {
+            "painted": self.painted - launched,
+            "tree": time.time() - launched,
+            "pause": self.longest_pause(),
+        }
+
+    def again(self):
+        def used():
+            status = dict(
+                line.split(":") for line in Path("/proc/self/status").read_text().splitlines()
+            )
+            return int(status["VmRSS"].split()[0]) / 1000, int(status["Threads"])
+
+        for number in range(220):
+            if number == 20:
+                before = used()
+            self.window.open(SAMPLES[1 + number % 2].path)
+            self.wait()
+            self.window.workspace.focus.place({})
+        return {"megabytes": used()[0] - before[0], "threads": used()[1] - before[1]}
+
+    def large(self, path):
+        self.wait(lambda: self.painted)
+        self.wait(lambda: self.window.findChildren(Runner)[1:])
+        self.wait()
+        self.longest_pause()
+        start = time.perf_counter()
+        self.window.open(Path(path), "y")
+        self.wait(self.window.status.summary.text)
+        first = time.perf_counter() - start
+        self.wait()
+        memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+        opening = [first, time.perf_counter() - start, memory, self.longest_pause()]
+        self.window.workspace.files.safety_copy.keep = lambda _: None  # saving is timed below
+        return [*opening, *self._gestures(), *self._jobs(Path(path))]
+
+    def _gestures(self):
+        space = self.window.workspace
+        focus, view, plot, slider = (
+            space.focus,
+            space.tree_pane.view,
+            space.plot_pane.plot,
+            space.toolbar.slider,
+        )
+        usual, sizes = slider.value(), focus.project.growth.model.sizes
+        sliding = self.frames(lambda n: slider.setValue(usual + n + 1), 15)
+        slider.setValue(slider.maximum())
+        assert focus.project.tree.size > 100_000
+        focus.set(folded=frozenset())
+        view.look_at(view.item.rect_of(int(focus.project.tree.leaves[20_000])).center(), 0.5)
+        panning = self.frames(lambda n: view.pan_by(QPointF(40, -10)))
+        zooming = self.frames(lambda n: view.zoom_by(0.75 if n < 30 else 1.33), 60)
+        focus.set(folded=None)
+        view.fit()
+
+        def drag(number):
+            point, surface = QPointF(120 + 5 * number, 100 + 4 * number), plot.viewport()
+            kind = QEvent.Type.MouseMove if number else QEvent.Type.MouseButtonPress
+            modifier = Qt.KeyboardModifier.NoModifier
+            QApplication.sendEvent(
+                surface, QMouseEvent(kind, point, surface.mapToGlobal(point), LEFT, LEFT, modifier)
+            )
+
+        space.plot_pane.gestures._boundary_near = lambda _: None  # it is the record that is dragged
+        dragging = self.frames(drag)
+        moving = self.frames(lambda n: plot.box.scaleBy((0.97, 0.97)))
+        plot.show_all()
+        focus.set(is_traced=False)
+        selecting = self.frames(lambda n: focus.select(int(view.shown.nodes[n % 7 + 1])), 14)
+        focus.select(None)
+        slider.setValue(int((2 * sizes.leaves - 1 < 4000).sum()))
+        drawing = self.frames(lambda n: focus.set(folded=frozenset(), sideways=n % 2 == 0), 10)
+        slider.setValue(usual)
+        return sliding, panning, zooming, dragging, moving, selecting, drawing
+
+    def _jobs(self, path):
+        from cartstudio.export.formats import export
+        from cartstudio.export.options import ExportOptions
+        from cartstudio.export.sheets import write_rows
+        from cartstudio.project.classifying import classify_file
+
+        space = self.window.workspace
+        document, focus = space.document, space.focus
+
+        def pause_over(*actions):
+            longest = 0
+            for action in actions:
+                self.wait()
+                self.longest_pause()
+                action()
+                self.wait()
+                self.wait()
+                longest = max(longest, pause := self.longest_pause())
+                print(
+                    f"{pause:5.0f} ms  {action}"[:150], file=sys.stderr
+                ) if "VERBOSE" in os.environ else None
+            return longest
+
+        focus.select(1)
+        tabs = pause_over(*(partial(space.tabs.setCurrentIndex, at) for at in (1, 2, 3, 4, 5, 0)))
+        shallow = replace(document.recipe.settings, max_depth=9)
+        editing = pause_over(
+            space.edits.prune.trigger,
+            space.edits.grow_on.trigger,
+            document.undo,
+            document.undo,
+            partial(document.change_settings, "Regrow", shallow),
+        )
+        project, write = focus.project, partial(space.exports.output.write, "")
+        options = ExportOptions(scope="whole")
+        writers = [
+            partial(
+                write, partial(export, project, focus.view, path.with_name(f"out{suffix}"), options)
+            )
+            for suffix in (
+                ".cart",
+                ".svg",
+                ".png",
+                ".pdf",
+                ".pptx",
+                ".html",
+                ".xlsx",
+                ".sql",
+                ".txt",
+            )
+        ]
+
+        def classify(job):
+            write_rows(
+                classify_file(project, path, progress=job).frame, path.with_name("out.csv"), [], job
+            )
+
+        writing = pause_over(*writers, partial(write, classify))
+        delays = []
+        for wait in (0.1, 0.3, 0.6, 1.5, 3):
+            document.change_settings(
+                "Regrow", replace(shallow, max_depth=None, seed=len(delays) + 1)
+            )
+            self.wait(partial(lambda end: time.time() > end, time.time() + wait))
+            start = time.perf_counter()
+            self.window.status.cancel_work()
+            self.wait(lambda: not any(thread.name == "job" for thread in threading.enumerate()))
+            delays.append(1000 * (time.perf_counter() - start))
+        return tabs, editing, writing, max(delays)
+
+
+def run(window, task, arguments):
+    status = 1
+    try:
+        print(json.dumps(getattr(window.findChild(Probe), task)(*arguments)), flush=True)
+        status = 0
+    except Exception:
+        sys.__excepthook__(*sys.exc_info())
+    os._exit(status)
+
+
+if __name__ == "__main__":
+    task, *arguments = sys.argv[1:]
+    del sys.argv[1:]
+
+    def show(window):
+        Probe(window)
+        super(MainWindow, window).show()
+        QTimer.singleShot(0, lambda: run(window, task, arguments))
+
+    MainWindow.show = show
+    launch.main()

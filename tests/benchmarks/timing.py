@@ -1,0 +1,54 @@
+"""What the sections share. Each has a `measure()` that yields (what, result, target, is met)."""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import time
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+from sklearn.datasets import make_classification
+
+
+def seconds(work, runs=3):
+    """The median time."""
+    times = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def faster(what, ours, theirs, least, peer="scikit-learn"):
+    result = f"{ours:.3g} s, {theirs / ours:.1f} times as fast as {peer}"
+    return what, result, f"{least} times" if least else "", theirs >= least * ours
+
+
+def within(what, measured, most, unit="s"):
+    return what, f"{measured:.3g} {unit}", f"{most} {unit}" if most else "", measured <= most
+
+
+def table(rows, columns=20, **options):
+    options = {"n_informative": 10, "flip_y": 0.05, "random_state": 1} | options
+    values, classes = make_classification(rows, columns, **options)
+    return pd.DataFrame(values).add_prefix("x").assign(y=classes)
+
+
+def write_table(rows, path):
+    pyarrow.csv.write_csv(pa.Table.from_pandas(table(rows).round(5), preserve_index=False), path)
+    return path
+
+
+def in_new_process(module, *arguments, **environment):
+    """Run a module that prints its findings as JSON. It is told when it was launched."""
+    settings = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
+    if "DISPLAY" not in settings and sys.platform == "linux":
+        settings["QT_QPA_PLATFORM"] = "offscreen"
+    settings |= {name: str(value) for name, value in environment.items()}
+    command = [sys.executable, "-m", f"tests.benchmarks.{module}", *map(str, arguments)]
+    output = subprocess.check_output(command, env=settings | {"LAUNCHED": str(time.time())})
+    return json.loads(output.splitlines()[-1])

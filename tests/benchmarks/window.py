@@ -1,0 +1,40 @@
+"""The window with 1,000,000 rows."""
+
+import tempfile
+from pathlib import Path
+
+from tests.benchmarks.timing import in_new_process, within, write_table
+
+TARGETS = {
+    "Opening the 1,000,000 by 20 CSV, to a first tree on screen": (4, "s"),
+    "The same, to the checked tree": (0, "s"),
+    "Peak memory by then": (1.2, "GB"),
+    "Longest pause of the window by then": (100, "ms"),
+    "Moving the size slider one step": (50, "ms"),
+    "Panning a 100,000-node tree, a frame": (16, "ms"),
+    "Zooming it, a frame": (16, "ms"),
+    "Dragging the record, a frame": (16, "ms"),
+    "Panning and zooming the plot, a frame": (16, "ms"),
+    "Selecting a node": (100, "ms"),
+    "Laying out and drawing a 4,000-node tree": (100, "ms"),
+    "Longest pause while each tab fills": (100, "ms"),
+    "Longest pause while editing and regrowing": (100, "ms"),
+    "Longest pause while saving, exporting and classifying": (100, "ms"),
+    "Cancel, until the worker has stopped": (200, "ms"),
+}
+
+
+def measure():
+    with tempfile.TemporaryDirectory() as folder:
+        path = write_table(1_000_000, Path(folder, "large.csv"))
+        found = in_new_process("probe", "large", path, XDG_DATA_HOME=folder)
+        again = in_new_process("probe", "again", XDG_DATA_HOME=folder)
+    for (what, (most, unit)), measured in zip(TARGETS.items(), found, strict=True):
+        yield within(what, measured, most, unit)
+    grown = f"{again['megabytes']:+.1f} MB, {again['threads']:+} threads"
+    yield (
+        "Opening and growing 200 times, after 20",
+        grown,
+        "no growth",
+        again["megabytes"] < 5 and again["threads"] <= 0,
+    )
