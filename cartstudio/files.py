@@ -1,13 +1,17 @@
 """Writing a file so that it is either whole and new, or as it was."""
 
+import glob
 import os
 import secrets
 import shutil
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from cartstudio.errors import CartStudioError
+
+_ABANDONED_AFTER = 3600  # seconds
 
 
 @contextmanager
@@ -22,6 +26,7 @@ def replacing(path: Path, inputs: Iterable[Path | None] = ()) -> Iterator[Path]:
     try:
         if real.exists() and not os.access(real, os.W_OK):
             raise PermissionError(0, "it is read-only")
+        _sweep_up(draft)
         draft.touch(exist_ok=False)
         yield draft
         with draft.open("rb+") as written:
@@ -35,6 +40,15 @@ def replacing(path: Path, inputs: Iterable[Path | None] = ()) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _sweep_up(draft: Path) -> None:
+    """Remove the drafts of the same file that a killed process left behind."""
+    pattern = glob.escape(draft.stem[:-8]) + "[0-9a-f]" * 8 + glob.escape(draft.suffix)
+    with suppress(OSError):
+        for old in draft.parent.glob(pattern):
+            if time.time() - old.stat().st_mtime > _ABANDONED_AFTER:
+                old.unlink()
 
 
 def refuse_own_input(path: Path, inputs: Iterable[Path | None]) -> None:

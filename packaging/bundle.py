@@ -33,6 +33,10 @@ def main() -> None:
         for name in ("install.sh", "cartstudio.desktop", "cartstudio.xml"):
             shutil.copy(PACKAGING / name, BUNDLE)
         shutil.copy(ICON, BUNDLE)
+        # Only these: stripping breaks some of the libraries that wheels have patched.
+        for pattern in ("libllvmlite.so", "libpython*.so*", "lib-dynload/*.so", "_readstat*.so"):
+            for path in BUNDLE.rglob(pattern):
+                subprocess.run(["strip", path], check=True)
     size = sum(path.lstat().st_size for path in BUNDLE.rglob("*"))
     print(f"{BUNDLE} is {size / 1e6:.0f} MB.")
 

@@ -3,6 +3,7 @@ import re
 import sys
 from pathlib import Path
 
+from PyInstaller.depend.bindepend import get_imports
 from PyInstaller.utils.hooks import collect_submodules
 
 BUILD = Path(SPECPATH).parent / "build"
@@ -24,14 +25,36 @@ UNUSED_MODULES = """
     IPython PySide6.QtDBus PySide6.QtNetwork PySide6.QtQml PySide6.QtQuick PySide6.QtTest
     PySide6.QtUiTools _pytest duckdb hypothesis lightgbm matplotlib mypy openpyxl pyarrow._flight
     pyarrow.flight pyarrow.substrait pyarrow.tests pygments pyqtgraph.examples pyqtgraph.opengl
+    pyarrow._azurefs pyarrow._gcsfs pyarrow._hdfs pyarrow._orc pyarrow._s3fs pyarrow._substrait
+    pyarrow.dataset pyarrow._dataset PIL._avif PIL._webp PIL._imagingft PIL._imagingcms readline
     pytest rich scipy setuptools sklearn sqlite3 tkinter
 """.split()
 UNUSED_FILES = re.compile(
     r"Qt6?(Qml|Quick|VirtualKeyboard|Network|Pdf|EglFS|EglFs|Test)|libqtvirtualkeyboard|libqpdf"
     r"|libq(eglfs|linuxfb|vnc|vkkhrdisplay|minimal|tuio|evdev|gtk3|jpeg|tiff|webp|wbmp|tga|gif)"
     r"|[/\\](translations|egldeviceintegrations|tls|networkinformation)[/\\]"
-    r"|pyarrow[/\\](include|src|tests)[/\\]|arrow_(python_)?flight|\.(pxd|pxi|pyx|pyi)$"
+    r"|pyarrow[/\\](include|src|tests)[/\\]|arrow_(python_)?flight|[/\\]_(dataset|substrait|s3fs|gcsfs|azurefs|flight)"
+    r"|\.(pxd|pxi|pyx|pyi)$"
 )
+
+
+def libraries_unused_by(binaries):
+    """The libraries that only the plugins and modules left out above had asked for."""
+    sources = {Path(name).name: source for name, source, kind in binaries if kind != "SYMLINK"}
+    loaded_by_name = re.compile(r"plugins/|libllvmlite|libpython")
+    needed = {
+        Path(name).name
+        for name, _, kind in binaries
+        if kind == "EXTENSION" or ".cpython-" in name or loaded_by_name.search(name)
+    }
+    waiting = list(needed)
+    while waiting:
+        for name, _ in get_imports(sources[waiting.pop()]):
+            if (name := Path(name).name) in sources and name not in needed:
+                needed.add(name)
+                waiting.append(name)
+    return set(sources) - needed
+
 
 analysis = Analysis(
     ["entry.py"],
@@ -51,6 +74,9 @@ binaries, datas = (
     [entry for entry in entries if not UNUSED_FILES.search(entry[0])]
     for entries in (analysis.binaries, analysis.datas)
 )
+if sys.platform == "linux":
+    orphans = libraries_unused_by(binaries)
+    binaries, datas = ([e for e in each if Path(e[0]).name not in orphans] for each in (binaries, datas))
 archive = PYZ(analysis.pure)
 icon = None if sys.platform == "linux" else str(BUILD / "icon.png")
 programs = [

@@ -71,10 +71,13 @@ def find_columns(frame: pd.DataFrame, wanted: Sequence[Hashable], need: str = ""
 
 
 def encode_columns(
-    frame: pd.DataFrame, columns: Sequence[Column], needed: Sequence[int]
+    frame: pd.DataFrame,
+    columns: Sequence[Column],
+    needed: Sequence[int],
+    need: str = "the tree needs",
 ) -> list[Floats]:
     """Another table's values for the needed columns; the rest are left blank."""
-    names = find_columns(frame, [columns[at].name for at in needed], "the tree needs")
+    names = find_columns(frame, [columns[at].name for at in needed], need)
     blank: Any = np.broadcast_to(np.nan, len(frame))
     values = [blank] * len(columns)
     for at, name in zip(needed, names, strict=True):

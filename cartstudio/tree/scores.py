@@ -38,7 +38,8 @@ class Exam:
         columns, target = tree.schema.columns, tree.schema.target
         truth = frame[find_columns(frame, [target.name], "holds the true answers")[0]]
         needed = range(len(columns)) if every_column else tree.used_columns
-        values = encode_columns(frame, columns, needed)
+        need = "is among those that the tree may use" if every_column else "the tree needs"
+        values = encode_columns(frame, columns, needed, need)
         data = Dataset(columns, target, tuple(values), target.encode(truth))
         if len(data.labelled) == 0:
             raise CartStudioError(f"No row has a {target.name} that the tree knows.")

@@ -37,7 +37,8 @@ def main() -> NoReturn:
 
 
 def _run(file: Path | None, target: str | None, self_test: Path | None) -> int:
-    from PySide6.QtCore import QtMsgType, qInstallMessageHandler
+    from PySide6.QtCore import QEvent, QObject, QtMsgType, qInstallMessageHandler
+    from PySide6.QtGui import QFileOpenEvent
     from PySide6.QtWidgets import QApplication
 
     from cartstudio.ui.window import MainWindow
@@ -62,7 +63,19 @@ def _run(file: Path | None, target: str | None, self_test: Path | None) -> int:
     # Workers give way to the window sooner than Python's usual 5 ms.
     sys.setswitchinterval(0.0005)
 
+    class OpensDocuments(QObject):
+        """macOS names a double-clicked file in an event, not in the arguments."""
+
+        def eventFilter(self, _: QObject, event: QEvent) -> bool:
+            if isinstance(event, QFileOpenEvent):
+                window.open(Path(event.file()))
+            return False
+
+    QApplication.setApplicationName("CART Studio")
+    QApplication.setDesktopFileName("cartstudio")
     window = MainWindow()
+    if sys.platform == "darwin":
+        app.installEventFilter(OpensDocuments(window))
     window.watch_for_surprises()
     window.show()
     if self_test:

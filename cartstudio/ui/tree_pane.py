@@ -61,7 +61,7 @@ class TreePane(QWidget):
         self.replay, self.advice = ReplayBar(focus), AdviceBar(focus)
         self.prediction = Line(role="strong", name="prediction")
         self.prediction.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
-        self.evidence = Line(role="muted")
+        self.evidence = Line(role="small")
         self.evidence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.clear = icon_button(
             "x", "Remove the record", lambda: focus.set(is_traced=False), "bare"

@@ -16,6 +16,8 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QStyle,
+    QStyleOptionComboBox,
     QToolButton,
     QToolTip,
     QVBoxLayout,
@@ -149,6 +151,19 @@ class Choice(QComboBox):
     def choose(self, value: object) -> None:
         values = [each for _, each in self._items]
         self.setCurrentIndex(values.index(value) if value in values else -1)
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        """As usual, but a long text ends in an ellipsis instead of being cut."""
+        option, style = QStyleOptionComboBox(), self.style()
+        self.initStyleOption(option)
+        box, field = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
+        room = style.subControlRect(box, option, field, self).width() - 2
+        option.currentText = self.fontMetrics().elidedText(
+            option.currentText, Qt.TextElideMode.ElideRight, room
+        )
+        with QPainter(self) as painter:
+            style.drawComplexControl(box, option, painter, self)
+            style.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option, painter, self)
 
     def showPopup(self) -> None:
         widest = max((text for text, _ in self._items), key=len, default="")
