@@ -10,9 +10,9 @@ from cartstudio.tree.kernels.drafts import rows_at
 from cartstudio.tree.workbench import Workbench
 
 _EFFORT_A_STEP = 40_000  # what Python itself takes
-_ROWS_FOR_NEW_SPLITS = 1000
+_ROWS_FOR_NEW_SPLITS = 600
 _NEAR = 1.03  # a tree that loses no more than this times the best is worth mending all over
-_ROUNDS = 3
+_ROUNDS = 4
 
 
 class Explorer:
@@ -28,7 +28,7 @@ class Explorer:
         bench.settle(0)
         bench.trim(1)
         self._climb(1, is_first=True)
-        moves = (self._drop_split, self._swap_split, self._regrow, self._sprout)
+        moves = (self._drop_split, self._swap_split, self._insert_split, self._regrow, self._sprout)
         while self._goes_on() and len(sizes := bench.sizes[1:]):
             bench.state["effort"] += _EFFORT_A_STEP
             before = bench.least_loss.copy()
@@ -39,7 +39,7 @@ class Explorer:
             bench.load(leaves)
             in_use = bench.in_use()
             splits = in_use[self.knots["branch_count"][in_use] > 0].tolist()
-            (move,) = self.random.choices(moves, (3, 4, 7, 6))
+            (move,) = self.random.choices(moves, (2, 9, 7, 4, 3))
             move(self.random.choice(splits))
             loss, least = self.knots["total"][0], before[bench.leaves]
             if loss < least * _NEAR and not math.isclose(loss, least):
@@ -47,6 +47,7 @@ class Explorer:
             bench.trim(1)
             if len(improved := (bench.least_loss < before).nonzero()[0]):
                 self._climb(int(improved[-1]))
+                self._descend(int(improved[0]))
 
     def _goes_on(self) -> bool:
         spent = int(self.bench.state["effort"])
@@ -72,6 +73,18 @@ class Explorer:
                 return
             leaves += 1 + int(onward[leaves + 1 :].argmax())
 
+    def _descend(self, leaves: int) -> None:
+        """Cut a leaf at a time from a best tree, for as long as that beats the size below."""
+        bench = self.bench
+        while leaves > 2 and self._goes_on():
+            bench.state["effort"] += _EFFORT_A_STEP
+            bench.load(leaves)
+            leaves, before = leaves - 1, bench.least_loss[leaves - 1]
+            self._keep_within(leaves, 0)
+            bench.trim(1)
+            if bench.least_loss[leaves] == before:
+                return
+
     # The moves
 
     def _drop_split(self, at: int) -> None:
@@ -83,7 +96,7 @@ class Explorer:
         """Another test above the same two branches."""
         leaves, old = self.bench.leaves, int(self.knots[at]["first_child"])
         self.knots[at]["branch_count"] = 0
-        self._extend(at, 1, 0.25 * self.random.random())
+        self._extend(at, 1, 0.4 * self.random.random())
         if self.knots[at]["branch_count"] == 2:
             new, swap = self.knots[at]["first_child"], self._below(2)
             self.knots[new], self.knots[new + 1] = (
@@ -92,23 +105,34 @@ class Explorer:
             )
         self._keep_within(leaves, at)
 
+    def _insert_split(self, at: int) -> None:
+        """A new split above a branch takes some of its rows away, to a leaf."""
+        leaves, old = self._as_many_or_one_more(), self.knots[at].copy()
+        self.knots[at]["branch_count"] = 0
+        self._extend(at, 1, 0.5 * self.random.random())
+        if branches := self.knots[at]["branch_count"]:
+            self.knots[self.knots[at]["first_child"] + self._below(branches)] = old
+            self.bench.settle(at)
+            self._mend(at)
+        self._keep_within(leaves, at)
+
     def _regrow(self, at: int) -> None:
         leaves, inside = self.bench.leaves, int(self.knots[at]["leaves"])
         if inside > 12 and self.random.random() < 0.7:
             return  # a large branch, grown afresh, seldom beats one that has been mended
         levels = min(math.ceil(math.log2(inside)) + self._below(2), 5)
-        self.knots[at]["branch_count"], share = 0, 0.8 * self.random.random()
+        self.knots[at]["branch_count"], share = 0, 0.5 * self.random.random()
         if levels > 1 and self._below(2):  # an unlikely first split, and good ones below it
-            self._extend(at, 1, share / 3)
+            self._extend(at, 1, share / 2)
             self.bench.settle(at)
-            levels, share = levels - 1, 0.8
+            levels, share = levels - 1, 0.7
         self._extend(at, levels, share)
         self._keep_within(leaves, at)
 
     def _sprout(self, at: int) -> None:
         """New splits at a branch's leaves compete with the weakest in the whole tree."""
-        leaves = min(self.bench.leaves + self._below(2), len(self.bench.least_loss) - 1)
-        self._extend(at, 1 + self._below(2), 0.8 * self.random.random())
+        leaves = self._as_many_or_one_more()
+        self._extend(at, 1 + self._below(2), 0.5 * self.random.random())
         self._keep_within(leaves, at)
 
     # Their parts
@@ -120,7 +144,7 @@ class Explorer:
         if chance() < 0.4:
             rows = max(12, int(rows * chance() ** 2))
         criterion = self.random.choice(bench.criteria)
-        if chance() < 0.3:
+        if chance() < 0.4:
             tilts = [0.2 + 5 * chance() ** 3 for _ in criterion.weights]
             criterion = criterion._replace(weights=criterion.weights * tilts, unweighted=False)
         bench.extend(at, levels, 1 + int(bench.width * share_of_columns), rows, criterion)
@@ -138,6 +162,9 @@ class Explorer:
         for _ in range(_ROUNDS):
             if not self._goes_on() or not self.bench.refit(top):
                 return
+
+    def _as_many_or_one_more(self) -> int:
+        return min(self.bench.leaves + self._below(2), len(self.bench.least_loss) - 1)
 
     def _below(self, limit: int) -> int:
         return int(self.random.random() * limit)

@@ -11,7 +11,6 @@ from cartstudio.tree.kernels.keys import (
     BLANK,
     CLASS_MASK,
     RANK_SHIFT,
-    ROW_MASK,
     ROW_SHIFT,
     keep_rows,
 )
@@ -26,11 +25,12 @@ _MOST_CELLS = 1_000_000
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """Its rows are numbered afresh. Their ranks stay those of the whole table."""
+    """Its rows are numbered afresh, and the ranks of its numbers have no gaps."""
 
     columns: Ints  # of the table
     is_category: Flags
     keys: Ints  # by (column, place)
+    table_ranks: Ints  # by (column, rank here)
     values: Floats  # ranks by (column, row); NaN for blanks
     bins: NDArray[np.uint8]  # by (row, column)
     classes: Ints
@@ -46,22 +46,26 @@ class Sample:
         least = size // (4 * len(rows.counts)) + 1
         quotas = np.clip((rows.counts * share).astype(np.int64), least, rows.counts)
         wanted = _drawn(rows, quotas, seed, report)
-        keys = np.empty((len(columns), quotas.sum()), np.int64)
-        renumbered = (np.cumsum(wanted) - 1) << ROW_SHIFT
-        for kept, column in zip(keys, columns, strict=True):
-            report(0)
-            keep_rows(rows.keys[column], wanted, kept)
-            kept[:] = kept & ~(ROW_MASK << ROW_SHIFT) | renumbered[row_numbers(kept)]
-        is_category = np.array([rows.data.columns[at].kind == "category" for at in columns])
         classes = rows.data.classes[rows.rows[wanted]]
-        stands_for = np.maximum(rows.counts, 1) / np.maximum(quotas, 1)
+        is_category = np.array([rows.data.columns[at].kind == "category" for at in columns])
+        keys, table_ranks = np.zeros((2, len(columns), len(classes)), np.int64)
         values, bins = np.empty(keys.shape), np.empty(keys.shape[::-1], np.uint8)
+        renumbered = np.cumsum(wanted) - 1
         for at, kept in enumerate(keys):
             report(0)
-            ranks, numbers = kept >> RANK_SHIFT, row_numbers(kept)
-            values[at, numbers] = np.where(ranks == BLANK, np.nan, ranks)
-            bins[numbers, at] = _bins(ranks, is_category[at])
-        return cls(columns, is_category, keys, values, bins, classes, stands_for, share)
+            keep_rows(rows.keys[columns[at]], wanted, kept)
+            ranks, numbers = kept >> RANK_SHIFT, renumbered[row_numbers(kept)]
+            nth, is_blank = np.cumsum(np.diff(ranks, prepend=ranks[0]) > 0), ranks == BLANK
+            table_ranks[at, nth] = ranks
+            if not is_category[at]:
+                ranks = np.where(is_blank, BLANK, nth)
+            kept[:] = ranks << RANK_SHIFT | numbers << ROW_SHIFT | classes[numbers]
+            values[at, numbers] = np.where(is_blank, np.nan, ranks)
+            bins[numbers, at] = np.where(is_blank, BINS - 1, _bins(nth, is_category[at]))
+        stands_for = np.maximum(rows.counts, 1) / np.maximum(quotas, 1)
+        return cls(
+            columns, is_category, keys, table_ranks, values, bins, classes, stands_for, share
+        )
 
 
 def _drawn(rows: SortedRows, quotas: Ints, seed: int, report: Report) -> Flags:
@@ -75,11 +79,9 @@ def _drawn(rows: SortedRows, quotas: Ints, seed: int, report: Report) -> Flags:
     return wanted
 
 
-def _bins(ranks: Ints, is_category: bool) -> Ints:
-    """For sorted ranks. The bins are a compromise between equal rows and equal distinct values."""
-    nth = np.cumsum(np.diff(ranks, prepend=ranks[0]) > 0)
-    bins = nth % (BINS - 1)
-    if not is_category and nth[-1] >= BINS - 1:
-        shares = np.searchsorted(ranks, ranks) / len(ranks) + nth / (nth[-1] + 1)
-        bins = (shares / 2 * (BINS - 1)).astype(np.int64)
-    return np.where(ranks == BLANK, BINS - 1, bins)
+def _bins(nth: Ints, is_category: bool) -> Ints:
+    """For sorted distinct-value numbers: a compromise between equal rows and equal values."""
+    if is_category or nth[-1] < BINS - 1:
+        return nth % (BINS - 1)
+    shares = np.searchsorted(nth, nth) / len(nth) + nth / (nth[-1] + 1)
+    return np.asarray(shares / 2 * (BINS - 1), np.int64)

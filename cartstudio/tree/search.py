@@ -25,18 +25,19 @@ _SAME_RISK = 1e-11  # of the root's
 @dataclass(frozen=True)
 class _Aim:
     impurity_share: float  # what a leaf's impurity counts beside its mistakes
-    margin: float  # in rows: what a change must save
+    caution: float  # a change must save this divided by the rows, or `_MOST_MARGIN`
     largest_share: float  # of the steps, spent on the tree that loses least of all
-    effort_a_cell: int
     most_starts: int
 
 
-# On small noisy tables, more effort or a smaller margin only fits the noise more closely.
-_UNSEEN_ROWS = _Aim(0.3, 1.5, 0.0, 12_000, 1)
-_FEWEST_MISTAKES = _Aim(0.02, 1e-6, 0.5, 20_000, 6)
-_LEAST_EFFORT = 10_000_000
-_USUAL_LIMIT = 1_000_000_000  # on the effort of one start; all starts together may take twice this
-_LARGE_CELLS = 250_000  # above this, the limit rises with the sample, up to three times
+# On a small table, a change that saves a row or so is more often luck than not.
+_UNSEEN_ROWS = _Aim(impurity_share=0.3, caution=1200, largest_share=0, most_starts=1)
+_FEWEST_MISTAKES = _Aim(impurity_share=0.02, caution=0.01, largest_share=0.5, most_starts=8)
+_MOST_MARGIN = 1.5  # rows
+_EFFORT_A_CELL = 8000
+_ROW_AS_CELLS = 10  # what sending a row down a tree costs, beside reading its values
+_USUAL_LIMIT = 1_300_000_000  # on the effort of all starts together
+_LARGE_CELLS = 400_000  # above this, the limit rises with the sample
 
 
 def search(
@@ -65,12 +66,14 @@ def _plans(
     """For each size, the best of all starts, if it loses less than every smaller one."""
     is_shallow = settings.max_depth is not None and settings.max_depth <= math.log2(most_leaves)
     aim = _FEWEST_MISTAKES if is_shallow and settings.prune == "none" else _UNSEEN_ROWS
-    limit = int(_USUAL_LIMIT * np.clip(sample.keys.size / _LARGE_CELLS, 1, 3))
-    effort = min(max(aim.effort_a_cell * sample.keys.size, _LEAST_EFFORT), limit)
-    starts, plans = min(aim.most_starts, 2 * limit // effort), []
+    columns, rows = sample.keys.shape
+    limit = _USUAL_LIMIT * max(sample.keys.size, _LARGE_CELLS) // _LARGE_CELLS
+    effort = min(_EFFORT_A_CELL * max(rows, 100) * (columns + _ROW_AS_CELLS), limit)
+    starts, margin = min(aim.most_starts, limit // effort), min(aim.caution / rows, _MOST_MARGIN)
+    plans = []
     random = Random(int(settings.seed))
     for start in range(starts):
-        bench = Workbench(sample, schema, settings, most_leaves, aim.impurity_share, aim.margin)
+        bench = Workbench(sample, schema, settings, most_leaves, aim.impurity_share, margin)
         share = _part(report, start / starts, (start + 1) / starts)
         explorer = Explorer(bench, effort * most_leaves // SMALL_LEAVES, random, share)
         explorer.explore(aim.largest_share)

@@ -68,10 +68,10 @@ class Workbench:
         self.flow, self.trial = flow_of(sample.classes, room), flow_of(sample.classes, room)
         self.order = np.zeros(room, np.int64)
         self.columns = refitting.Columns(
-            keys=sample.keys,
             is_category=sample.is_category,
             bins=sample.bins,
             pulls=np.zeros(self.rows),
+            by_value=np.zeros(max(self.rows, most_branches_in(schema))),
             binned=np.zeros((self.width, refitting.BINS)),
             promise=np.zeros(self.width),
             order=self.order,
@@ -142,6 +142,9 @@ class Workbench:
     def plans(self) -> list[Plan]:
         """The best tree of each size."""
         tests = joined([self.draft.tests[: self.state["tests"]]])
+        cuts = np.flatnonzero(np.isfinite(tests["threshold"]))
+        places = tests["column"][cuts], tests["threshold"][cuts].astype(np.int64)
+        tests["threshold"][cuts] = self.sample.table_ranks[places]
         tests["column"] = self.sample.columns[tests["column"]]
         plans = []
         for leaves in self.sizes[1:].tolist():

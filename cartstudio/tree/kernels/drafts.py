@@ -56,7 +56,11 @@ def divide(draft: Draft, flow: Flow, at: int) -> tuple[int, int]:
     keys, test = flow.keys[start : flow.spans[at]["stop"]], draft.tests[knot["first_test"]]
     children = flow.spans[knot["first_child"] : knot["first_child"] + knot["branch_count"]]
     values, sides, listed = draft.values[test["column"]], draft.sides, draft.listed
-    blanks = strays = high = 0
+    blanks = strays = 0
+    low = high = np.uint64(0)
+    is_two_way, spare = len(children) == 2, draft.spare
+    for branch in range(len(children)):
+        children[branch]["stop"] = 0
     for key in keys:
         row = np.uint64(row_of(key))
         side = branch_of(test, listed, values[row])
@@ -64,20 +68,21 @@ def divide(draft: Draft, flow: Flow, at: int) -> tuple[int, int]:
             side = decide(knot, draft.tests, listed, draft.values, row_of(key))[0]
             is_stray = math.isfinite(values[row])
             blanks, strays = blanks + (not is_stray), strays + is_stray
-        sides[row] = side
-        high += side
-    if len(children) == 2:
-        children[0]["stop"], children[1]["stop"] = len(keys) - high, high
-    else:
-        for branch in range(len(children)):
-            children[branch]["stop"] = 0
-        for key in keys:
-            children[sides[row_of(key)]]["stop"] += 1
+        if is_two_way:  # the search's hottest loop, so it moves the keys in the same pass
+            keys[low] = spare[high] = key
+            low, high = low + np.uint64(1 - side), high + np.uint64(side)
+        else:
+            sides[row] = side
+            children[side]["stop"] += 1
+    if is_two_way:
+        children[0]["stop"], children[1]["stop"], moved = low, high, keys[int(low) :]
+        for place in range(len(moved)):
+            moved[place] = spare[place]
     for branch in range(len(children)):
         child = children[branch]
         child["start"], child["depth"] = start, flow.spans[at]["depth"] + 1
         child["stop"] = start = start + child["stop"]
-    if len(keys):
+    if len(keys) and not is_two_way:
         cursors = draft.spare[len(keys) + 1 :]
         partition(keys, sides, children, draft.spare, cursors)
     return blanks, strays
@@ -95,10 +100,11 @@ def try_elsewhere(draft: Draft, flow: Flow, trial: Flow, at: int, child: int) ->
     Return how many knots they reach, which are listed in its queue, and how many steps they take.
     """
     whole, own, size = flow.spans[at], flow.spans[child], 0
-    for key in flow.keys[whole["start"] : own["start"]]:
-        trial.keys[size], size = key, size + 1
-    for key in flow.keys[own["stop"] : whole["stop"]]:
-        trial.keys[size], size = key, size + 1
+    for start, stop in ((whole["start"], own["start"]), (own["stop"], whole["stop"])):
+        keys, copy = flow.keys[start:stop], trial.keys[size:]
+        for place in range(len(keys)):
+            copy[place] = keys[place]
+        size += len(keys)
     trial.spans[child]["start"], trial.spans[child]["stop"] = 0, size
     trial.queue[0], done, count, steps = child, 0, 1, 0
     while done < count:

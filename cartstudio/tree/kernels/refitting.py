@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from cartstudio.tree.kernels.drafts import Draft, Flow, list_branch, try_elsewhere
 from cartstudio.tree.kernels.jit import helper, kernel
-from cartstudio.tree.kernels.keys import CLASS_MASK, RANK_SHIFT, count_valued, row_of
+from cartstudio.tree.kernels.keys import CLASS_MASK, row_of
 from cartstudio.tree.kernels.losses import Losses, draw, settle
 from cartstudio.tree.kernels.records import Flags, Floats, Ints, Record, Records
 
@@ -22,10 +22,10 @@ _COLUMNS_TRIED = 2  # besides the split's own
 
 
 class Columns(NamedTuple):
-    keys: Ints  # by (column, place), sorted
     is_category: Flags
     bins: NDArray[np.uint8]  # by (row, column)
-    pulls: Floats  # by row; 0 outside the split that is being refitted
+    pulls: Floats  # by row
+    by_value: Floats  # pulls by value in one column; left at 0
     binned: Floats  # pulls by (column, bin)
     promise: Floats  # by column
     order: Ints  # room for a list of knots
@@ -87,42 +87,48 @@ def _screen(state: Record, columns: Columns, rows: Ints, strength: float) -> Non
 
 
 @helper
-def _pull_of(keys: Ints, pulls: Floats) -> float:
-    pull = 0.0
-    for key in keys:
-        pull += pulls[np.uint64(row_of(key))]
-    return pull
+def _pull_by_value(
+    rows: Ints, values: Floats, pulls: Floats, by_value: Floats
+) -> tuple[int, int, float]:
+    """Add up the pulls of each value. Return the range of the values met, and the blanks' pull."""
+    low, high, blanks = len(by_value), -1, 0.0
+    for key in rows:
+        row = np.uint64(row_of(key))
+        if math.isnan(values[row]):
+            blanks += pulls[row]
+        else:
+            value = int(values[row])
+            by_value[np.uint64(value)] += pulls[row]
+            low, high = min(low, value), max(high, value)
+    return low, high + 1, blanks
 
 
 @helper
-def _best_threshold(keys: Ints, pulls: Floats, may_take_all: bool) -> tuple[float, float, bool]:
-    """(worth, the last rank on the low side, whether the high side goes left)."""
+def _best_threshold(by_value: Floats, may_take_all: bool) -> tuple[float, float, bool]:
+    """(worth, the last place on the low side, whether the high side goes left)."""
     running, highest, lowest, high_at, low_at = 0.0, -math.inf, math.inf, 0, 0
-    for at in range(len(keys) - 1):
-        running += pulls[np.uint64(row_of(keys[at]))]
-        is_gap = keys[at] >> RANK_SHIFT != keys[at + 1] >> RANK_SHIFT
-        if is_gap & ((running > highest) | (running < lowest)):
-            if running > highest:
-                highest, high_at = running, at
-            if running < lowest:
-                lowest, low_at = running, at
-    running += pulls[row_of(keys[len(keys) - 1])]
+    for at in range(len(by_value) - 1):
+        running += by_value[at]
+        if running > highest:
+            highest, high_at = running, at
+        if running < lowest:
+            lowest, low_at = running, at
+    running += by_value[len(by_value) - 1]
     if may_take_all and max(running, 0.0) > max(highest, running - lowest):
         return max(running, 0.0), math.inf, running < 0
     if running - lowest > highest:
-        return running - lowest, float(keys[low_at] >> RANK_SHIFT), True
-    return highest, float(keys[high_at] >> RANK_SHIFT), False
+        return running - lowest, float(low_at), True
+    return highest, float(high_at), False
 
 
 @helper
-def _best_values(keys: Ints, pulls: Floats, listed: Records) -> tuple[float, int]:
+def _best_values(by_value: Floats, first_code: int, listed: Records) -> tuple[float, int]:
     """List the side of each category that pulls at all. Return (worth, how many they are)."""
-    worth, pull, size = 0.0, 0.0, 0
-    for at in range(len(keys)):
-        pull += pulls[np.uint64(row_of(keys[at]))]
-        if at + 1 == len(keys) or keys[at] >> RANK_SHIFT != keys[at + 1] >> RANK_SHIFT:
-            listed[size]["code"], listed[size]["branch"] = keys[at] >> RANK_SHIFT, pull < 0
-            worth, size, pull = worth + max(pull, 0.0), size + (pull != 0), 0.0
+    worth, size = 0.0, 0
+    for at in range(len(by_value)):
+        if by_value[at]:
+            listed[size]["code"], listed[size]["branch"] = first_code + at, by_value[at] < 0
+            worth, size = worth + max(by_value[at], 0.0), size + 1
     return worth if size else -math.inf, size
 
 
@@ -147,24 +153,24 @@ def _refit(
                 column = other
         if promise[column] == -math.inf:
             break
-        promise[column], keys = -math.inf, columns.keys[column]
-        valued, threshold, flips, size = count_valued(keys), math.inf, False, 0
-        if valued == 0:
+        promise[column], threshold, flips, size = -math.inf, math.inf, False, 0
+        low, high, blanks = _pull_by_value(rows, draft.values[column], pulls, columns.by_value)
+        if high <= low:
             continue
+        by_value = columns.by_value[low:high]
         if columns.is_category[column]:
-            worth, size = _best_values(keys[:valued], pulls, draft.listed[state["listed"] :])
+            worth, size = _best_values(by_value, low, draft.listed[state["listed"] :])
         else:
-            worth, threshold, flips = _best_threshold(keys[:valued], pulls, not state["surrogates"])
-        blanks = _pull_of(keys[valued:], pulls)
-        state["effort"] += len(keys) * 3 // 2
+            worth, threshold, flips = _best_threshold(by_value, not state["surrogates"])
+        for value in range(len(by_value)):
+            by_value[value] = 0.0
+        state["effort"] += 2 * len(rows) + len(by_value)
         if worth + max(blanks, 0.0) > to_beat:
             to_beat, is_better, swaps = worth + max(blanks, 0.0), True, flips
-            test["column"], test["threshold"], test["flipped"] = column, threshold, False
+            test["column"], test["threshold"], test["flipped"] = column, low + threshold, False
             test["first_value"], test["value_count"] = state["listed"], size
             state["listed"] += size
             knot["blank_branch"] = (blanks < 0) != flips
-    for key in rows:
-        pulls[np.uint64(row_of(key))] = 0.0
     if is_better:
         knot["first_test"], knot["test_count"] = state["tests"], 1
         state["tests"] += 1
