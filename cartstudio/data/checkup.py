@@ -152,7 +152,7 @@ def _distinct_numbers(values: NDArray[Any]) -> int:
 
 
 def _numbering(name: str, column: pd.Series, called_id: bool) -> str | None:
-    """Whole numbers are an identifier if their heading says so, or if they leave hardly a gap."""
+    """Whole numbers are an identifier if their heading says so, or if they run on with few gaps."""
     if not called_id:
         some = comparable(column, slice(None, None, max(len(column) // SAMPLE_ROWS, 1)))
         some = some[np.isfinite(some)]
@@ -172,7 +172,9 @@ def _numbering(name: str, column: pd.Series, called_id: bool) -> str | None:
         return "number" if _distinct_numbers(values) >= least * len(values) else None
     if np.ptp(values) >= 1.2 * len(values) or _distinct_numbers(values) < len(values):
         return None
-    if len(values) >= 20 and not _MEASUREMENT.fullmatch(_words(name)):
+    # Shuffled, such a run may as well be a rank or a score.
+    rises = float((np.diff(values) > 0).mean())
+    if len(values) >= 20 and not 0.25 < rises < 0.75 and not _MEASUREMENT.fullmatch(_words(name)):
         return "number"
     return "counter" if len(values) >= 10 and (np.diff(values) == 1).all() else None
 

@@ -14,7 +14,7 @@ from cartstudio.tree.kernels.records import Floats
 TICK = 12  # font size
 _BLANKS_WORTH_A_BAND = 0.01
 _MANY_ROWS = 100
-_FURTHEST = 1e300  # leaves room to add and subtract without overflow
+_FINEST, _FURTHEST = 1e-140, 1e140  # Qt multiplies two scales, which must not overflow
 
 
 @dataclass(frozen=True)
@@ -37,12 +37,15 @@ class Axis:
         ends = (finite.min(), finite.max()) if len(finite) else (0.0, 1.0)
         low, high = np.clip(ends, -_FURTHEST, _FURTHEST).tolist()
         margin = (
-            max((high - low) * 0.05, abs(high) * 1e-12) if high > low else max(abs(low) / 10, 1)
+            max((high - low) * 0.05, abs(high) * 1e-12)
+            if high - low > _FINEST
+            else max(abs(low) / 10, 1)
         )
         near, far = low, high
         if len(finite) >= _MANY_ROWS:
-            near, far = np.quantile(finite[:: len(finite) // 20_000 + 1], [0.02, 0.98]).tolist()
-        if not 0 < far - near < (high - low) / 4:
+            sample = finite[:: len(finite) // 20_000 + 1].clip(low, high)
+            near, far = np.quantile(sample, [0.02, 0.98]).tolist()
+        if not _FINEST < far - near < (high - low) / 4:
             return cls(column, low - margin, high + margin, margin * 2.4 * has_band)
         reach, margin = (far - near) * 0.25, max((far - near) * 0.06, abs(high) * 1e-12)
         low, high, band = low - margin, high + margin, margin * 2.4 * has_band
@@ -62,7 +65,7 @@ class Axis:
         """NaN for a blank that has no band. `jitter` runs from -1 to 1."""
         blank = self.low + self.blank_band * (0.36 * jitter - 0.5) if self.blank_band else np.nan
         spread = 0.36 * jitter if self.column.has_categories else 0.0
-        return np.where(np.isfinite(values), values + spread, blank)
+        return np.where(np.isfinite(values), values.clip(-_FURTHEST, _FURTHEST) + spread, blank)
 
     def edges(self, bounds: Floats) -> Floats:
         """The places of (low, high) pairs from `Regions`."""

@@ -18,6 +18,7 @@ from cartstudio.tree.kernels.records import Floats
 # A date counts days since 1970, a time seconds; a category is its place in `categories`.
 ColumnKind = Literal["number", "date", "time", "category", "ordered"]
 SECONDS_A_DAY = 86_400
+_TRUTHS = (("true", "1"), ("false", "0"))
 _MICROSECONDS = 1_000_000
 
 
@@ -29,7 +30,7 @@ class Column:
 
     @classmethod
     def of(cls, name: str, series: "pd.Series[Any]") -> "Column":
-        series = series.infer_objects()
+        series = _plain(series)
         if _holds_numbers(series):
             return cls(name, "number")
         if _holds_dates(series):
@@ -46,7 +47,7 @@ class Column:
 
     def encode(self, series: "pd.Series[Any]") -> Floats:
         """The series' values. Whatever this column cannot hold becomes a blank."""
-        series = series.infer_objects()
+        series = _plain(series)
         if self.kind == "number" and (_holds_numbers(series) or types.is_bool_dtype(series)):
             if series.dtype == np.float64:
                 return series.to_numpy()
@@ -114,7 +115,8 @@ class Lookup:
             if name.isascii() and name.isdigit():
                 bare = name.lstrip("0") or "0"
                 numbers[bare] = None if bare in numbers else code
-        return numbers | loose
+        twins = {a: loose[b] for pair in _TRUTHS for a, b in (pair, pair[::-1]) if b in loose}
+        return (twins if len(self._names) <= 2 else {}) | numbers | loose
 
 
 def number_text(value: float) -> str:
@@ -151,10 +153,21 @@ def map_values(series: "pd.Series[Any]", convert: Callable[[Any], float]) -> Flo
     return np.asarray(converted[codes])
 
 
+def _plain(series: "pd.Series[Any]") -> "pd.Series[Any]":
+    """A duration as seconds, and a period as its start."""
+    series = series.infer_objects()
+    if series.dtype.kind == "m":
+        return pd.Series(series.dt.total_seconds())
+    return pd.Series(series.dt.start_time) if isinstance(series.dtype, pd.PeriodDtype) else series
+
+
 def _factorize(series: "pd.Series[Any]") -> tuple[Any, "pd.Index[Any]"]:
     if isinstance(series.dtype, pd.CategoricalDtype):
         return series.cat.codes.to_numpy(), series.cat.categories
-    return pd.factorize(series)
+    try:
+        return pd.factorize(series)
+    except TypeError:  # cells that hold lists or the like
+        return pd.factorize(series.map(str, na_action="ignore"))
 
 
 def _holds_numbers(series: "pd.Series[Any]") -> bool:
@@ -176,5 +189,7 @@ def _holds_dates(series: "pd.Series[Any]") -> bool:
 
 def _microseconds(series: "pd.Series[Any]") -> Floats:
     """Since 1970, by the clock on the wall."""
+    if series.dtype == object:  # each value may be in a zone of its own
+        series = series.map(lambda value: pd.Timestamp(value).tz_localize(None), na_action="ignore")
     moments = pd.to_datetime(series).dt.tz_localize(None).to_numpy("datetime64[us]")
     return np.where(np.isnat(moments), np.nan, moments.view(np.int64))

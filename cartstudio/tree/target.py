@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -118,7 +118,8 @@ def _could_be_codes(values: list[Any], rows: int) -> bool:
 def _label(value: object) -> Label:
     if isinstance(value, float) and value.is_integer():
         return int(value)
-    return value if isinstance(value, str | int | float) else as_text(value)
+    # A project file holds no dates as labels. Other objects come only from Python, and go back.
+    return as_text(value) if isinstance(value, pd.Timestamp) else cast(Label, value)
 
 
 def _numbers(name: str, series: "pd.Series[Any]") -> Floats:

@@ -43,6 +43,18 @@ def entry_text(column: Column, entry: Entry) -> str:
     return entry if isinstance(entry, str) else column.show(value_of(column, entry))
 
 
+def carried_over(entries: Entries, old: Tree, new: Tree) -> Entries:
+    """The same record for another tree, whose columns may be read as other kinds."""
+    before, carried = {column.name: column for column in old.schema.columns}, {}
+    for column in new.schema.columns:
+        if column.name in entries and column.name in before:
+            entry = entries[column.name]
+            if entry is not None and column.kind != before[column.name].kind:
+                entry = entry_of(column, column.read(entry_text(before[column.name], entry)))
+            carried[column.name] = entry
+    return carried
+
+
 @dataclass(frozen=True, eq=False)
 class Trace:
     tree: Tree
@@ -77,6 +89,8 @@ class Trace:
             return f"{opening}, so a stand-in decides: {self._passed(tests[decider])}"
         if tree.nodes["saw_blank"][node] and len(tests) == 1:
             return f"{opening}, so it goes with the blank rows"
+        if tree.rows[self.path[step + 1]] < tree.rows[tree.children(node)].max():
+            return f"{opening}, so it takes the branch kept for such values"
         return f"{opening}, so it takes the larger branch"
 
     def _passed(self, test: Record) -> str:

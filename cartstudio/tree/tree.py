@@ -293,8 +293,8 @@ class Tree:
     def predict(self, frame: pd.DataFrame) -> NDArray[Any]:
         """One class label for each row."""
         labels = self.schema.target.labels
-        one_type = len(set(map(type, labels))) == 1 and not isinstance(labels[0], str)
-        by_node = np.array(labels, dtype=None if one_type else object)[self.answer]
+        one_type = set(map(type, labels)) in ({int}, {float}, {bool})
+        by_node = (np.array(labels) if one_type else np.fromiter(labels, object))[self.answer]
         return by_node.take(self.route(self.encode(frame)))
 
     # New trees from this one

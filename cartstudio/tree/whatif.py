@@ -96,7 +96,9 @@ class WhatIf:
             return TO_BLANK
         if column.has_categories or math.isnan(value):
             return OTHER_VALUE
-        return float(max(allowed.low - value, value - allowed.high) / self.profiles[at].spread)
+        return (
+            max(allowed.low - float(value), float(value) - allowed.high) / self.profiles[at].spread
+        )
 
     def _change(self, values: Floats, node: int, size: float, conditions: Conditions) -> Change:
         entries, phrases = {}, []

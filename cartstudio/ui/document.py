@@ -8,44 +8,16 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from cartstudio.data.matching import read_like
-from cartstudio.data.reading import change_options, read_table
 from cartstudio.data.table import ImportOptions
 from cartstudio.errors import CartStudioError
-from cartstudio.progress import Progress
 from cartstudio.project.state import Project, Recipe, grow_project
 from cartstudio.tree.edits import Editor
 from cartstudio.tree.settings import Settings
 from cartstudio.tree.tree import Tree
 from cartstudio.ui.history import History
 from cartstudio.ui.jobs import Job, Runner
-from cartstudio.ui.loading import first_recipe, grow_showing_first, with_target
-
-
-@dataclass(frozen=True)
-class _Wish:
-    """What the user has asked for that is still being grown."""
-
-    recipe: Recipe
-    options: ImportOptions | None = None
-    reloads: bool = False
-
-    def granted(self, progress: Progress) -> Recipe:
-        """The recipe with its table read as now wished."""
-        recipe, table = self.recipe, self.recipe.table
-        if self.reloads and table.path is not None:
-            table = read_table(table.path, options=self.options or table.options, progress=progress)
-        elif self.options is not None:
-            table = change_options(table, self.options, progress)
-        else:
-            return recipe
-        test = recipe.test
-        if test is not None and test.path is not None and test.path.exists():
-            test = read_like(test.path, table.readings, progress=progress)[0]
-        if recipe.target not in table.frame:
-            return first_recipe(table)
-        fresh = replace(recipe, table=table, test=test)
-        is_alike = table.readings[recipe.target].kind == recipe.table.readings[recipe.target].kind
-        return fresh if is_alike else with_target(fresh, recipe.target)
+from cartstudio.ui.loading import grow_showing_first
+from cartstudio.ui.wish import Wish
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +30,7 @@ class Drag:
 class Document(QObject):
     changed = Signal()
     wish_changed = Signal()  # the controls show `recipe`, which may be ahead of the project
+    checked = Signal()  # a first look has given way to the checked tree
     refused = Signal(str)  # an impossible edit
 
     def __init__(
@@ -68,13 +41,14 @@ class Document(QObject):
         self.history = History(self, self._show)
         self.editing = Runner(self)
         self._grower, self._may_drop_edits = grower, may_drop_edits
-        self._wish: _Wish | None = None
+        self._wish: Wish | None = None
+        self._revised: Callable[[Project], Project] | None = None
         self._next_edit: Callable[[], None] | None = None
         grower.busy_changed.connect(self._drop_wish_if_idle)
         self.editing.busy_changed.connect(self._start_next_edit)
 
     def begin(self, project: Project) -> None:
-        self._wish = self._next_edit = None
+        self._wish = self._next_edit = self._revised = None
         self.editing.cancel()
         self.history.restart(project)
         self._show(project)
@@ -114,7 +88,7 @@ class Document(QObject):
         if recipe is None or not (pending or self._may_replace_tree()):
             self.wish_changed.emit()
             return
-        wish = _Wish(
+        wish = Wish(
             recipe,
             options or (pending.options if pending else None),
             reloads or bool(pending and pending.reloads),
@@ -147,14 +121,24 @@ class Document(QObject):
     def check_again(self) -> None:
         """Finish a check that was cancelled."""
         if (growth := self.project.growth) is not None:
-            grow = partial(grow_project, growth.recipe)
+            recipe = growth.recipe
+            if self.project.is_edited and recipe.settings.priors == "auto":
+                # The edits belong to this tree, so no other may be swapped in.
+                recipe = replace(recipe, settings=replace(recipe.settings, priors="data"))
+            grow = partial(grow_project, recipe)
             self._grower.start(grow, partial(self.finish_checking, self.project))
 
     def finish_checking(self, unchecked: Project, checked: Project) -> None:
         """Put the checked tree in place of the first look, keeping what the user did meanwhile."""
-        revised = cache(lambda project: project.once_checked(unchecked, checked))
+        revised = self._revised = cache(lambda project: project.once_checked(unchecked, checked))
         self.history.revise(revised)
         self._show(revised(self.project))
+        self.checked.emit()
+
+    def _up_to_date(self, project: Project) -> Project:
+        """A gesture or a job may have started from a first look that has been checked since."""
+        is_unchecked = project.growth is not None and project.growth.model.validation is None
+        return self._revised(project) if is_unchecked and self._revised else project
 
     def stop_growing(self) -> None:
         self._grower.cancel()
@@ -183,8 +167,9 @@ class Document(QObject):
             ).prepared()
 
         def show(edited: Project) -> None:
-            if self.project is start or (drag is not None and self.history.is_in(drag)):
-                self.history.record(step, self.project, edited, drag)
+            is_dragged_on = drag is not None and self.history.is_in(drag)
+            if is_dragged_on or self.project is self._up_to_date(start):
+                self.history.record(step, self.project, self._up_to_date(edited), drag)
 
         # While one edit runs, only the latest of those that follow is kept.
         self._next_edit = partial(self.editing.start, work, show, self._refuse)
@@ -199,12 +184,11 @@ class Document(QObject):
             return start.with_test(test).prepared()
 
         def show(tested: Project) -> None:
-            now, growth = self.project, tested.growth
-            if now.growth is start.growth:
-                step = "Test on another file" if path else "Stop testing on another file"
-                self.history.record(
-                    step, now, tested if now is start else replace(now, growth=growth)
-                )
+            step = "Test on another file" if path else "Stop testing on another file"
+            if self.project is start:
+                self.history.record(step, start, tested)
+            else:  # the tree has changed meanwhile
+                self.test_on(path)
 
         self.editing.start(work, show, self._refuse)
 

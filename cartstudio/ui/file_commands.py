@@ -58,6 +58,7 @@ class FileCommands(QObject):
         )
         self._document.changed.connect(self._refresh)
         self._document.history.cleanChanged.connect(self._refresh)
+        self._document.checked.connect(self._notice_check)
         focus.changed.connect(self._notice_colours)
 
     @property
@@ -113,6 +114,8 @@ class FileCommands(QObject):
             remember_file(path)
             if self._document.project is project:
                 self._document.history.setClean()
+            else:
+                self._document.history.resetClean()
             self._refresh()
 
         self._output.write(
@@ -133,6 +136,10 @@ class FileCommands(QObject):
 
     def _reload(self) -> None:
         self._document.regrow("Reload from source", reloads=True)
+
+    def _notice_check(self) -> None:
+        if self.path is not None:  # the file still holds the unchecked tree
+            self._document.history.resetClean()
 
     def _notice_colours(self) -> None:
         if self._shell.window.isWindowModified() != self.is_unsaved:

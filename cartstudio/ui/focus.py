@@ -11,7 +11,7 @@ from cartstudio.project.state import Project
 from cartstudio.project.view import View
 from cartstudio.tree.kernels.records import Ints
 from cartstudio.tree.regions import Regions, telling_pair
-from cartstudio.tree.trace import Entries, Trace, entries_of_row, values_of
+from cartstudio.tree.trace import Entries, Trace, carried_over, entries_of_row, values_of
 from cartstudio.tree.whatif import Change, WhatIf
 from cartstudio.ui.document import Document
 from cartstudio.ui.jobs import Runner
@@ -138,6 +138,11 @@ class Focus(QObject):
         recipes = [each.growth.recipe if each.growth else None for each in (old, project)]
         if not (recipes[0] and recipes[1] and recipes[0].table is recipes[1].table):
             view = replace(view, traced_row=None)
+        if project.tree.schema.columns is not old.tree.schema.columns:
+            view = replace(view, entries=carried_over(view.entries, old.tree, project.tree))
+            if view.traced_row is not None and project.growth is not None:
+                entries = entries_of_row(project.growth.model.data, view.traced_row)
+                view = replace(view, entries=entries)
         if project.growth is not old.growth or (self.picked and self.picked.follows_tree):
             self.picked = None
         self.view = view

@@ -59,11 +59,11 @@ def load(
         return Loaded(_plotted(project.prepared()), view, saved_as=source)
     else:
         table = read_table(source, options=options, progress=progress)
-    recipe = first_recipe(table, target)
+    recipe = _first_recipe(table, target)
     return Loaded(grow_showing_first(recipe, progress, lambda first: show_first(Loaded(first))))
 
 
-def first_recipe(table: Table, target: str | None = None) -> Recipe:
+def _first_recipe(table: Table, target: str | None = None) -> Recipe:
     name = find_columns(table.frame, [target])[0] if target else propose_target(table.frame)
     return with_target(Recipe(table, name), name)
 

@@ -122,7 +122,7 @@ class TreeCommands(QObject):
             (self.narrow, is_split and self._node != focus.view.top),
             (self.zoom, has_node),
             (self.replay, not is_replaying and tree.size > 1),
-            (self.pin, has_rows),
+            (self.pin, has_rows and self._document.project.score is not None),
             (self.compare, self.comparison is not None),
         ):
             action.setEnabled(bool(is_possible))

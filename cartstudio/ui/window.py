@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QMimeData, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from cartstudio.errors import CartStudioError
@@ -37,6 +37,7 @@ class MainWindow(QMainWindow):
         self.status, self.problem, self.start = StatusBar(), ProblemBar(), StartScreen()
         self.status.watch(self.runner)
         self.runner.failed.connect(self.problem.tell)
+        self.runner.busy_changed.connect(self._free_work_if_idle)
         self.pages = QStackedWidget()
         self.pages.addWidget(self.start)
         layout = stack(self.problem, self.pages, gap=0)
@@ -76,6 +77,7 @@ class MainWindow(QMainWindow):
             if not self.workspace.files.may_let_go():
                 return
             self.workspace.document.stop_growing()
+            self.workspace.document.editing.cancel()
         self.problem.hide()
         first: list[Loaded] = []
 
@@ -97,6 +99,18 @@ class MainWindow(QMainWindow):
             )
 
         self.runner.start(work, show, partial(self._refuse, source))
+        self._hold_work(self.runner.job is not None)
+
+    def _hold_work(self, is_held: bool) -> None:
+        """A change to work that is being replaced would be lost, or land in the wrong file."""
+        if self.workspace is not None and self.workspace.isEnabled() == is_held:
+            self.workspace.setEnabled(not is_held)
+            for action in self.workspace.findChildren(QAction):
+                action.blockSignals(is_held)
+
+    def _free_work_if_idle(self) -> None:
+        if self.runner.job is None:
+            self._hold_work(False)
 
     def _refuse(self, source: "Source", error: CartStudioError) -> None:
         if isinstance(source, Path) and source.is_file() and source.suffix.lower() != ".cart":
@@ -144,6 +158,7 @@ class MainWindow(QMainWindow):
             )
             self.pages.addWidget(self.workspace)
             self.pages.setCurrentWidget(self.workspace)
+        self._hold_work(False)
         self.workspace.begin(loaded)
 
 

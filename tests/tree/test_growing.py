@@ -247,3 +247,31 @@ def test_a_table_that_cannot_give_a_tree_is_refused_with_its_cause(frame, cause)
 def test_bad_settings_are_refused_in_a_sentence(settings):
     with pytest.raises(CartStudioError, match=r"^[^\n]+\.$"):
         grow(penguins(), "species", Settings(**settings))
+
+
+def test_true_and_false_are_one_and_zero():
+    tree = one_column([True, False, False], "abb")
+    assert tree.predict(pd.DataFrame({"x": [1.0, 0.0]})).tolist() == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        pd.to_timedelta([1, 2, 7, 9], "h"),
+        pd.period_range("2024-01-01", periods=4),
+        [pd.Timestamp(f"2024-01-0{n}", tz=zone) for n, zone in enumerate(["UTC", "CET"] * 2, 1)],
+    ],
+)
+def test_durations_periods_and_zoned_times_are_cut_like_numbers(values):
+    assert branch_label(one_column(values, "aabb"), 1).startswith("≤")
+
+
+def test_a_target_cut_by_pandas_is_predicted_in_its_own_intervals():
+    frame = pd.DataFrame({"x": range(9), "y": pd.cut(range(9), 3)})
+    assert (grown(frame).predict(frame) == frame["y"]).all()
+
+
+def test_a_shuffled_run_of_whole_numbers_is_a_measurement():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"speed": random.permutation(100), "noise": random.random(100)})
+    assert grow(frame.assign(y=frame["speed"] > 40), "y").leaf_count == 2

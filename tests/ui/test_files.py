@@ -6,6 +6,7 @@ from pypdf import PdfReader
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtPrintSupport import QPrinter
 
+from cartstudio import read_table
 from cartstudio.ui import recovery
 from cartstudio.ui.dialogs import prompts
 from tests.tables import penguins
@@ -240,5 +241,26 @@ def test_a_file_is_classified_with_a_dialog_for_the_odd_column(birds, tmp_path):
 
     penguins().rename(columns={"island": "Home"}).to_excel(tmp_path / "new.xlsx", index=False)
     birds.press("Classify a file…", tmp_path / "new.xlsx", match, look, tmp_path / "out")
-    result = pd.read_excel(tmp_path / "out.xlsx", engine="calamine")
+    result = read_table(tmp_path / "out.xlsx").frame
     assert result["prediction"].tolist() == birds.tree.predict(penguins()).tolist()
+
+
+def test_reload_keeps_the_settings_or_says_what_is_missing(user, tmp_path):
+    user.open_frame(penguins(), tmp_path, "species")
+    user.type(user.options()["max_depth"], "1", enter=True)
+    penguins().rename(columns=str.upper).to_csv(tmp_path / "table.csv", index=False)
+    user.key(Key.Key_F5)
+    assert (user.tree.schema.target.name, user.tree.leaf_count) == ("SPECIES", 2)
+    penguins().drop(columns="species").to_csv(tmp_path / "table.csv", index=False)
+    user.key(Key.Key_F5)
+    assert "no longer has a column called SPECIES" in user.problem
+
+
+def test_the_record_keeps_its_values_when_the_columns_change(birds):
+    columns = birds.space.sidebar.columns
+    birds.click_cell(columns, columns.names.index("bill_length_mm"), x=15)
+    birds.click_cell(birds.tab("Rows").sheet, 0)
+    birds.undo()
+    assert birds.focus.record["bill_length_mm"] == 39.1
+    column_menu(birds, "year", "Read as categories")
+    assert birds.focus.record["year"] == "2007"

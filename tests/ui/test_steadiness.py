@@ -14,11 +14,12 @@ from PySide6.QtTest import QTest
 from cartstudio.progress import Progress
 from cartstudio.project.state import Project
 from cartstudio.ui import loading
+from cartstudio.ui.document import Drag
 from cartstudio.ui.surprises import Surprises
 from tests.tables import SAMPLES, mixed_table
 from tests.tree import problems
 from tests.ui.monkey import Monkey
-from tests.ui.user import Key, wait_until
+from tests.ui.user import CONTROL, Key, wait_until
 
 
 class Gate:
@@ -186,3 +187,46 @@ def test_random_clicks_never_surprise(birds, tmp_path):
     tables = [*sorted(tmp_path.glob("*.csv")), SAMPLES / "penguins.csv"]
     Monkey(birds, seed, tables, tmp_path).run(actions)
     assert birds.summary.startswith(f"{birds.project.tree.leaf_count:,} lea")
+
+
+def test_work_that_is_being_replaced_cannot_be_changed_or_saved(birds, gate):
+    before, gate.stage = birds.project, "Growing"
+    birds.click_node(1)
+    birds.window.open(SAMPLES / "iris.csv")
+    gate.reached()
+    for key in (Key.Key_Backspace, Key.Key_S):
+        QTest.keyClick(birds.window, key, CONTROL)
+    wait_until(birds.window.status.cancel.isVisible)
+    birds.press("Cancel")
+    assert birds.project is before
+    birds.key(Key.Key_Backspace, CONTROL)
+    assert birds.project.is_edited
+
+
+def test_a_save_or_a_drag_during_the_first_look_is_not_misplaced(user, gate, monkeypatch, tmp_path):
+    monkeypatch.setattr(loading, "_QUICK_CELLS", 0)
+    gate.stage = "Checking on rows"
+    user.window.open(SAMPLES / "penguins.csv")
+    wait_until(lambda: "not yet checked" in user.summary)
+    user.answers.append(tmp_path / "early.cart")
+    user.space.files.save()
+    wait_until(lambda: user.space.files.path)
+    drag, gate.stage = Drag(user.project), None
+    user.settle()
+    assert user.window.isWindowModified()
+    user.space.document.edit("Prune", lambda editor: editor.prune(1), drag)
+    user.settle()
+    assert "before that, 97% right" in user.summary
+
+
+@pytest.mark.parametrize("values", [[0, 1e-320, 2e-320], [-1.7e308, 1, 1.7e308], [np.nan, 5, 5]])
+def test_extreme_numbers_can_be_plotted_and_studied(user, tmp_path, values):
+    frame = pd.DataFrame({"x": values * 50, "z": [1e-320, 0, 2e-320] * 50, "y": list("abc") * 50})
+    frame.to_parquet(tmp_path / "odd.parquet")
+    user.open(tmp_path / "odd.parquet", "y")
+    user.menu("View", "Fit")
+    user.click(user.plot.viewport(), user.plot.viewport().rect().center())
+    user.focus.zoom_to(0)
+    user.tab("Node")
+    assert not user.window.grab().isNull()
+    assert user.prediction

@@ -53,7 +53,9 @@ class Spread:
             column = replace(column, categories=tuple(column.categories[code] for code in codes))
         axis = Axis.of(column, values)
         is_whole = (
-            len(values) > 0 and bool((values == np.floor(values)).all()) and np.ptp(values) < 1e9
+            len(values) > 0
+            and bool((values == np.floor(values)).all())
+            and np.abs(values).max() < 1e15
         )
         if axis.bulk:  # the far rows join the end bars
             ends = np.rint(axis.bulk) if is_whole else axis.bulk
