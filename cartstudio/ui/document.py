@@ -185,7 +185,9 @@ class Document(QObject):
 
         def show(tested: Project) -> None:
             step = "Test on another file" if path else "Stop testing on another file"
-            if self.project is start:
+            if self._wish is not None and tested.growth is not None:
+                self.regrow(step, replace(self._wish.recipe, test=tested.growth.recipe.test))
+            elif self.project is start:
                 self.history.record(step, start, tested)
             else:  # the tree has changed meanwhile
                 self.test_on(path)

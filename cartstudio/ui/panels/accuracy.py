@@ -108,7 +108,6 @@ class AccuracyPanel(Panel):
 
     def _show_check(self) -> None:
         if (recipe := self._document.recipe) is not None:
-            self.check.setEnabled(not self._document.is_waiting)
             share = recipe.settings.holdout
             own = (
                 [(f"Hold out {words.percent(share)} of the rows", share)]
