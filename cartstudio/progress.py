@@ -2,6 +2,9 @@
 
 from threading import Event
 
+# Set while a kernel is being compiled, which can neither report nor be cancelled.
+COMPILING = Event()
+
 
 class Cancelled(Exception):
     """Raised inside work that was cancelled."""

@@ -2,10 +2,8 @@
 
 from dataclasses import replace
 from statistics import NormalDist
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cartstudio.threads import in_parallel
 from cartstudio.tree.dataset import Dataset
@@ -14,12 +12,11 @@ from cartstudio.tree.growing import CELLS_A_CALL, Grower, Report
 from cartstudio.tree.kernels import gain_ratio, raising
 from cartstudio.tree.kernels.drafts import KNOT, list_branch
 from cartstudio.tree.kernels.records import NODE, Floats, Ints
+from cartstudio.tree.rescoring import rescored
 from cartstudio.tree.rounding import seen_value_between
 from cartstudio.tree.settings import Settings
 from cartstudio.tree.sorting import SortedRows
-from cartstudio.tree.splits import mass
-from cartstudio.tree.tree import Schema, Tree, joined, spread
-from cartstudio.tree.validation import counts_by_node
+from cartstudio.tree.tree import Schema, Tree, joined
 
 _LEAST_IN_TWO_BRANCHES = 2
 _MANY_VALUES = 0.3  # for each row; such a column's gain would swamp the average
@@ -45,7 +42,7 @@ def grow_c45(
     if settings.prune == "none" or tree.size == 1:
         return tree
     pruned = _pruned(tree, rows.data, grower.training, settings.confidence, report)
-    return _with_raised_splits_scored(pruned, tree, rows.data, grower.training, settings, report)
+    return rescored(pruned, rows.data, grower.training, settings, report)
 
 
 class _Grower(Grower):
@@ -115,9 +112,7 @@ def _pruned(tree: Tree, data: Dataset, training: Ints, confidence: float, report
     counts, height = np.zeros((tree.size + 1, len(weights)), np.int64), 1
     while height:
         top = flow.queue[height - 1]
-        left = int(flow.spans["stop"][max(top, ~top)]) / len(
-            training
-        )  # it works from right to left
+        left = int(flow.spans["stop"][max(top, ~top)]) / len(training)  # it works leftwards
         report(1 - left * (1 - _GROWING_SHARE))
         height = raising.prune(draft, flow, trial, caution, counts, height, CELLS_A_CALL // 4)
 
@@ -126,35 +121,3 @@ def _pruned(tree: Tree, data: Dataset, training: Ints, confidence: float, report
     nodes[_SHARED_FIELDS] = knots[kept][_SHARED_FIELDS]
     nodes["parent"] = np.append(-1, np.repeat(np.arange(len(kept)), nodes["branch_count"]))
     return replace(tree, nodes=nodes, counts=counts[kept].astype(np.int32)).grafted({})
-
-
-def _with_raised_splits_scored(
-    tree: Tree, grown: Tree, data: Dataset, training: Ints, settings: Settings, report: Report
-) -> Tree:
-    """Splits that now take more rows get the gains, and the larger branches, of those rows."""
-    rows_before = np.zeros(len(tree.tests), np.int64)
-    rows_before[grown.nodes["first_test"][~grown.is_leaf]] = grown.rows[~grown.is_leaf]
-    splits = np.flatnonzero(~tree.is_leaf)
-    raised = splits[tree.rows[splits] != rows_before[tree.nodes["first_test"][splits]]]
-    gains = _gains(tree, tree.counts, settings)
-    if settings.blanks == "surrogates":  # then only rows that have a value count
-        for column in np.unique(tree.column_at[raised[tree.nodes["saw_blank"][raised]]]):
-            report(1)
-            blanks = training[~np.isfinite(data.values[column][training])]
-            valued = tree.counts - counts_by_node(tree, data, blanks)
-            gains = np.where(tree.column_at == column, _gains(tree, valued, settings), gains)
-
-    nodes, tests = joined([tree.nodes]), joined([tree.tests])
-    lengths, own = nodes["test_count"][raised], nodes["first_test"][raised]
-    scale = gains[raised] / tests["gain"][own]  # surrogates keep their share of the credit
-    tests["gain"][spread(own, lengths)] *= np.repeat(scale, lengths)
-    first, children = tree.child_table
-    fullest_first = np.lexsort((-tree.rows[children], tree.parent[children]))
-    saw_none = raised[~nodes["saw_blank"][raised]]
-    nodes["blank_branch"][saw_none] = fullest_first[first[saw_none]] - first[saw_none]
-    return replace(tree, nodes=nodes, tests=tests)
-
-
-def _gains(tree: Tree, counts: NDArray[Any], settings: Settings) -> Floats:
-    masses = mass(counts, tree.schema, settings)
-    return np.asarray(masses - np.bincount(tree.parent[1:], masses[1:], tree.size))

@@ -10,6 +10,7 @@ from cartstudio.tree.dataset import Dataset
 from cartstudio.tree.growing import grow_tree
 from cartstudio.tree.kernels.records import Ints
 from cartstudio.tree.model import Model
+from cartstudio.tree.rescoring import rescored
 from cartstudio.tree.settings import Settings
 from cartstudio.tree.sizes import AS_GROWN, PrunedSizes
 from cartstudio.tree.sorting import SortedRows
@@ -159,19 +160,8 @@ class Editor:
         """The branch with the counts, gains and blanks of these rows, less its idle splits."""
         data = self.model.data
         branch = replace(branch, counts=counts_by_node(branch, data, rows).astype(np.int32))
-        branch = _without_idle_splits(branch)
-        nodes, tests = joined([branch.nodes]), joined([branch.tests])
-        masses = mass(branch.counts, branch.schema, self.model.settings)
-        gains = masses - np.bincount(branch.parent[1:], masses[1:], branch.size)
-        own = np.repeat(nodes["first_test"], nodes["test_count"])
-        credit = tests["gain"][branch.live_tests] / np.maximum(tests["gain"][own], 1e-300)
-        credit[branch.live_tests == own] = 1
-        tests["gain"][branch.live_tests] = credit * np.repeat(gains, nodes["test_count"])
-        for column in np.unique(branch.column_at[~branch.is_leaf]):
-            blank_rows = rows[~np.isfinite(data.values[column][rows])]
-            saw_blank = counts_by_node(branch, data, blank_rows).sum(axis=1) > 0
-            nodes["saw_blank"][branch.column_at == column] = saw_blank[branch.column_at == column]
-        return replace(branch, nodes=nodes, tests=tests)
+        branch, settings = _without_idle_splits(branch), self.model.settings
+        return rescored(branch, data, rows, settings, lambda _: self.progress.check())
 
 
 def training_rows_at(model: Model, tree: Tree, leaf_of_row: Ints, node: int) -> Ints:

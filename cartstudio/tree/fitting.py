@@ -77,7 +77,9 @@ def fit(
         return Model(data, settings, training, held_out, sizes, None)
 
     def checked(model: Model) -> Model:
-        fold_of_row = deal(data.classes[training], settings.folds, settings.seed)
+        fold_of_row = deal(
+            data.classes[training], min(settings.folds, len(training)), settings.seed
+        )
         grow_fold = partial(grow_sizes, model.sizes.tree(0).schema, settings)
         validation = cross_validate(rows, model.sizes, grow_fold, fold_of_row, progress)
         return replace(model, validation=validation)

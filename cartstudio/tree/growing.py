@@ -55,7 +55,7 @@ def scratch_for(classes: int, most_branches: int, rows: int) -> Scratch:
         axis=np.empty((2, classes)),
         table=np.empty((most_branches, classes), np.int64),
         slots=np.empty(most_branches, SLOT),
-        order=np.empty(most_branches, np.int64),
+        order=np.empty(2 * most_branches, np.int64),
         position=np.empty(most_branches),
         spare=np.empty(rows + 1, np.int64),
     )

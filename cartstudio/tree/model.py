@@ -37,7 +37,7 @@ class Model:
             return self.validation.best
         step = self.validation.within_one_error
         needed = _LEAD_FOR_FEW if self.sizes.leaves[step] <= _FEW_LEAVES else _CLEAR_LEAD
-        return step if self.validation.lead_over_root() >= needed else 0
+        return step if self._lead_over_root >= needed else 0
 
     @property
     def chosen(self) -> int:
@@ -54,7 +54,15 @@ class Model:
     @property
     def holds_up(self) -> bool:
         """Whether some tree beats the root alone on unseen rows beyond doubt."""
-        return self.validation is not None and self.validation.lead_over_root() >= _CLEAR_LEAD
+        return self._lead_over_root >= _CLEAR_LEAD
+
+    @cached_property
+    def _lead_over_root(self) -> float:
+        """By how many standard errors the best tree beats the root alone."""
+        if (check := self.validation) is None:
+            return 0.0
+        lead = min(check.risk[0], self.sizes.tree(0).risk[0]) - check.risk[check.best]
+        return float(lead / max(check.risk_error[check.best], 1e-9))
 
     def leaf_of_row(self, step: int) -> Ints:
         """For every row of the data."""

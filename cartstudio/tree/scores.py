@@ -72,7 +72,8 @@ class Outcomes:
         for fold, sizes in enumerate(model.validation.folds):
             unseen = np.flatnonzero(model.validation.fold_of_row == fold)
             exam = Exam("cross-validation", model.data, model.training[unseen])
-            part = cls.of_exam(sizes.tree(model.validation.steps[fold, step]), exam)
+            tree = sizes.tree(model.validation.steps[fold, step]) if step else model.sizes.tree(0)
+            part = cls.of_exam(tree, exam)
             answers[unseen], leaves[unseen] = part.answers, part.leaves + offset
             chances.append(part.chances)
             offset += len(part.chances)

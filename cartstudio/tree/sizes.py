@@ -1,7 +1,7 @@
 """The trees that the size slider moves through, smallest first."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -53,6 +53,10 @@ class PrunedSizes:
     def tree(self, step: int) -> Tree:
         return self.at_price(self.prices[step])
 
+    def unburdened(self) -> "PrunedSizes":
+        """Without all that has been worked out from the tree, which takes twice its memory."""
+        return PrunedSizes(replace(self.grown))
+
     def at_price(self, price: float) -> Tree:
         return self.grown.collapsed(self.cut_at <= price)
 
@@ -94,6 +98,9 @@ class ListedSizes:
 
     def tree(self, step: int) -> Tree:
         return self.trees[step]
+
+    def unburdened(self) -> "ListedSizes":
+        return ListedSizes(tuple(map(replace, self.trees)))
 
     def totals(self, per_node: PerNode) -> Floats:
         return np.array([per_node(tree)[tree.leaves].sum(axis=0) for tree in self.trees])

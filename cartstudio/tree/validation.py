@@ -16,7 +16,7 @@ from cartstudio.tree.sorting import SortedRows
 from cartstudio.tree.tree import Tree
 
 # Folds grown side by side each need a copy of the keys; above this they take turns instead.
-_SIDE_BY_SIDE_CELLS = 40_000_000
+_SIDE_BY_SIDE_CELLS = 20_000_000
 
 GrowSizes = Callable[[SortedRows, Report, int], Sizes]  # the last is the number of threads
 
@@ -40,11 +40,6 @@ class Validation:
         """The smallest tree that is not clearly worse than the best."""
         allowed = self.risk[self.best] + self.risk_error[self.best]
         return int(np.argmax(self.risk <= allowed * (1 + 1e-10) + 1e-9))
-
-    def lead_over_root(self) -> float:
-        """By how many standard errors the best tree beats the root alone."""
-        lead = self.risk[0] - self.risk[self.best]
-        return float(lead / max(self.risk_error[self.best], 1e-9))
 
 
 def deal(classes: Ints, hands: int, seed: int) -> Ints:
@@ -80,11 +75,14 @@ def cross_validate(
             progress.check()
             return _losses(rows.data, unseen, int(rows.counts.argmin()), tree)
 
-        return sizes, steps, sizes.totals(losses)[steps]
+        return sizes.unburdened(), steps, sizes.totals(losses)[steps]
 
     folds, steps, losses = zip(*in_parallel(check_fold, range(count), side_by_side), strict=True)
     wrong, rare_found, risk, squares = np.maximum(np.sum(losses, axis=0), 0).T
     error = np.sqrt(np.maximum(squares - risk**2 / len(rows.rows), 0))
+    # Folds of a few rows tip a near tie against every row left out; the root has no more to learn.
+    root, rare = main.tree(0), rows.counts.argmin()
+    wrong[0], rare_found[0] = root.wrong[0], rows.counts[rare] * (root.answer[0] == rare)
     return Validation(fold_of_row, folds, np.array(steps), wrong, rare_found, risk, error)
 
 

@@ -5,10 +5,12 @@ from collections.abc import Callable
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar
 
+from cartstudio.progress import COMPILING
 from cartstudio.ui.jobs import Runner
 from cartstudio.ui.widgets import Line, button, framed, label, named, row
 
 _STEPS = 1000
+_TUNING = "Tuning itself to this computer, just this once (up to 10 seconds)"
 
 
 class StatusBar(QStatusBar):
@@ -56,8 +58,8 @@ class StatusBar(QStatusBar):
 
     def _show_progress(self) -> None:
         if (runner := self._foremost()) and (job := runner.job):
-            fraction = job.fraction
-            self.stage.setText(f"{job.stage or 'Working'}…")
+            stage, fraction = (_TUNING, None) if COMPILING.is_set() else (job.stage, job.fraction)
+            self.stage.setText(f"{stage or 'Working'}…")
             self.bar.setRange(0, 0 if fraction is None else _STEPS)
             self.bar.setValue(round((fraction or 0) * _STEPS))
             self.busy.show()

@@ -6,29 +6,19 @@ from threading import Lock
 from cartstudio.progress import Progress
 
 _lock = Lock()
-_stage = "Getting ready"
 _is_warm = False
 
 
 def warm_up(progress: Progress) -> None:
     """Returns once everything that the window's own thread calls is loaded."""
     global _is_warm
+    progress.report("Getting ready")
     while not _lock.acquire(timeout=0.05):
-        progress.report(_stage)
+        progress.check()
     try:
         if not _is_warm:
-            _load(progress)
+            import_module("cartstudio.ui.workspace")
+            import_module("cartstudio.ui.rehearsal").rehearse()
             _is_warm = True
     finally:
         _lock.release()
-
-
-def _load(progress: Progress) -> None:
-    global _stage
-    progress.stage = _stage
-    if not import_module("cartstudio.tree.kernels.jit").has_compiled_kernels():
-        _stage = progress.stage = (
-            "Tuning itself to this computer, just this once (about 10 seconds)"
-        )
-    import_module("cartstudio.ui.workspace")
-    import_module("cartstudio.ui.rehearsal").rehearse()

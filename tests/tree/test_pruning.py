@@ -39,7 +39,9 @@ def test_the_headline_is_the_folds_own_answers(frame):
     for step in {0, model.chosen, len(model.sizes.leaves) - 1}:
         confusion = Outcomes.of_folds(model, step).confusion()
         assert Score.of_folds(model, step).right == pytest.approx(confusion.trace() / len(frame))
-        assert model.validation.risk[step] == pytest.approx((confusion * stakes.costs).sum())
+        assert step == 0 or model.validation.risk[step] == pytest.approx(
+            (confusion * stakes.costs).sum()
+        )
 
 
 def test_no_fold_sees_its_own_rows():
@@ -123,6 +125,7 @@ def test_a_root_says_why_and_its_remedy_gives_a_tree():
     for settings, cause in (({}, "no split did clearly better"), ({"min_split": 20}, "needs 20")):
         remark = why_only_a_root(fitted(frame, **settings))
         assert cause in remark.text
+    assert Score.of_folds(fitted(frame), 0).right == 0.5
     assert grow(frame, "y", why_only_a_root(fitted(frame)).remedy).leaf_count > 1
 
 

@@ -10,7 +10,10 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
+from numba.core import event
 from numba.extending import register_jitable
+
+from cartstudio.progress import COMPILING
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -39,8 +42,24 @@ def _cache_folder() -> str | None:
 CACHE_FOLDER = _cache_folder()
 
 
+class _CompileWatch(event.Listener):  # type: ignore[misc]
+    depth = 0  # numba compiles on one thread at a time
+
+    def on_start(self, _: object) -> None:
+        self.depth += 1
+        COMPILING.set()
+
+    def on_end(self, _: object) -> None:
+        self.depth -= 1
+        if self.depth == 0:
+            COMPILING.clear()
+
+
+event.register("numba:compile", _CompileWatch())
+
+
 def has_compiled_kernels() -> bool:
-    return CACHE_FOLDER is not None and any(Path(CACHE_FOLDER).glob("*/growing.advance*.nbc"))
+    return CACHE_FOLDER is not None and any(Path(CACHE_FOLDER).glob("*/*.nbc"))
 
 
 def kernel(function: Function) -> Function:

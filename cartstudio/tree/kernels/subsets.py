@@ -76,6 +76,62 @@ def _order_along_main_axis(weights: Floats, size: int, steps: int, scratch: Scra
 
 
 @helper
+def _move(counts: Ints, source: Ints, target: Ints) -> None:
+    for k in range(len(counts)):
+        source[k] -= counts[k]
+        target[k] += counts[k]
+
+
+@helper
+def _best_subset(
+    criterion: Criterion, size: int, rows: int, whole: float, bar: float, scratch: Scratch
+) -> float:
+    """Of all subsets, the best gain above `bar`, with its branches; -inf and no change if none.
+
+    Slots are placed one by one. Joining never adds purity, so once the two sides and the slots
+    still apart do not reach `bar`, no way of placing the rest can. The ends of the order come
+    first, as a wrong side costs them most.
+    """
+    sides, still_apart, order = (scratch.left, scratch.right), scratch.position, scratch.order
+    for place in range(size):
+        order[size + place] = row_of(order[size - 1 - place // 2 if place & 1 else place // 2])
+    order, rest = order[size:], 0.0
+    for place in range(size - 1, -1, -1):
+        still_apart[place] = rest - whole
+        rest += purity(criterion, scratch.table[order[place]])
+    for k in range(len(scratch.left)):
+        scratch.left[k] = scratch.right[k] = 0
+
+    best, place, subset, rows_right = -math.inf, 0, 0, 0
+    while True:
+        slot, side = order[place], (subset >> place) & 1
+        for k in range(len(scratch.left)):
+            sides[side][k] += scratch.table[slot, k]
+        rows_right += side * scratch.slots[slot]["rows"]
+        bound = (
+            purity(criterion, scratch.left) + purity(criterion, scratch.right) + still_apart[place]
+        )
+        if bound > bar and place < size - 1:
+            place += 1
+            continue
+        if bound > bar and min(rows_right, rows - rows_right) >= criterion.min_leaf:
+            best, bar = bound, bound + tie_margin(bound, rows)
+            for each in range(size):
+                scratch.slots[order[each]]["branch"] = (subset >> each) & 1
+        while place > 0:  # take slots back, as far as one that has not yet been on the right
+            slot, side = order[place], (subset >> place) & 1
+            for k in range(len(scratch.left)):
+                sides[side][k] -= scratch.table[slot, k]
+            rows_right -= side * scratch.slots[slot]["rows"]
+            subset ^= 1 << place
+            if side == 0:
+                break
+            place -= 1
+        if place == 0:
+            return best
+
+
+@helper
 def best_division(
     criterion: Criterion, size: int, per_value: bool, bar: float, scratch: Scratch
 ) -> float:
@@ -100,34 +156,20 @@ def best_division(
         classes += count > 0
     values = size - (slots[size - 1]["code"] == BLANK)
     needs_all = classes > 2 or (len(right) > 2 and criterion.min_leaf > 1)
-    every_subset = needs_all and values <= criterion.most_in_full
-    if not every_subset:
-        _order_along_main_axis(criterion.weights, size, 6 if classes > 2 else 1, scratch)
-
-    # Each step moves one slot across: the next in order, or the next in a Gray code.
-    best, best_step, moved_rows = -math.inf, 0, 0
-    for step in range(1, 1 << (size - 1) if every_subset else size):
-        if every_subset:
-            slot = 0
-            while not (step >> slot) & 1:
-                slot += 1
-            sign = 1 if ((step ^ (step >> 1)) >> slot) & 1 else -1
-        else:
-            slot, sign = row_of(scratch.order[step - 1]), 1
-        for k in range(len(left)):
-            left[k] += sign * scratch.table[slot, k]
-            right[k] -= sign * scratch.table[slot, k]
-        moved_rows += sign * slots[slot]["rows"]
-        if min(moved_rows, rows - moved_rows) >= criterion.min_leaf:
+    _order_along_main_axis(criterion.weights, size, 6 if classes > 2 else 1, scratch)
+    best, cut, moved = -math.inf, 0, 0
+    for place in range(size):
+        slot = row_of(scratch.order[place])
+        _move(scratch.table[slot], right, left)
+        moved += slots[slot]["rows"]
+        if min(moved, rows - moved) >= criterion.min_leaf:
             gain = purity(criterion, left) + purity(criterion, right) - whole
             if gain > bar:
-                best, best_step, bar = gain, step, gain + tie_margin(gain, rows)
-
+                best, cut, bar = gain, place + 1, gain + tie_margin(gain, rows)
     for place in range(size):
-        if every_subset:
-            slots[place]["branch"] = ((best_step ^ (best_step >> 1)) >> place) & 1
-        else:
-            slots[row_of(scratch.order[place])]["branch"] = place < best_step
+        slots[row_of(scratch.order[place])]["branch"] = place < cut
+    if needs_all and values <= criterion.most_in_full:
+        best = max(best, _best_subset(criterion, size, rows, whole, bar, scratch))
     first = slots[0]["branch"]  # branch 0 holds the first value
     for slot in range(size):
         slots[slot]["branch"] ^= first
