@@ -26,6 +26,7 @@ class Axis:
     high: float
     blank_band: float = 0.0  # its breadth; none when blanks are few
     bulk: tuple[float, float] | None = None  # where most rows are, if a few lie far from them
+    is_whole: bool = False  # its rows have only whole numbers
 
     @classmethod
     def of(cls, column: Column, values: Floats) -> "Axis":
@@ -42,19 +43,24 @@ class Axis:
             else max(abs(low) / 10, 1)
         )
         near, far = low, high
+        is_whole = len(finite) > 0 and bool((finite[:5000] == np.floor(finite[:5000])).all())
         if len(finite) >= _MANY_ROWS:
             sample = finite[:: len(finite) // 20_000 + 1].clip(low, high)
             near, far = np.quantile(sample, [0.02, 0.98]).tolist()
         if not _FINEST < far - near < (high - low) / 4:
-            return cls(column, low - margin, high + margin, margin * 2.4 * has_band)
+            return cls(column, low - margin, high + margin, margin * 2.4 * has_band, None, is_whole)
         reach, margin = (far - near) * 0.25, max((far - near) * 0.06, abs(high) * 1e-12)
         low, high, band = low - margin, high + margin, margin * 2.4 * has_band
         bulk = low - band if near - reach - margin < low else near - reach, min(far + reach, high)
-        return cls(column, low, high, band, bulk)
+        return cls(column, low, high, band, bulk, is_whole)
 
     @property
     def span(self) -> tuple[float, float]:
         return self.low - self.blank_band, self.high
+
+    @property
+    def opening(self) -> tuple[float, float]:
+        return self.bulk or self.span
 
     @property
     def is_stepped(self) -> bool:

@@ -63,7 +63,7 @@ class Look:
         """The fills of leaves and their regions; `tint_numbers` says which is whose."""
         if self.focus is None:
             return [blend(self.theme.paper, colour, _TINT) for colour in self.colours]
-        shares = np.linspace(0.02, 0.55, _RATE_LEVELS + 1)
+        shares = np.linspace(0.02, 0.5, _RATE_LEVELS + 1)
         return [blend(self.theme.paper, self.colours[self.focus], share) for share in shares]
 
     def tint_numbers(self, tree: Tree, nodes: Ints) -> Ints:

@@ -14,7 +14,7 @@ from cartstudio.diagram.shapes import Box, Group, Label, Lines, Patches, Picture
 from cartstudio.diagram.text import elide, width_of
 from cartstudio.tree.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.regions import Regions
-from cartstudio.tree.trace import Entries, Entry, entry_of, entry_text, value_of, values_of
+from cartstudio.tree.trace import Entries, Entry, brief_text, entry_of, value_of, values_of
 from cartstudio.tree.tree import Tree
 
 RECORD_SIZE = 13.0
@@ -74,16 +74,17 @@ class PlotDiagram:
         """The plotted columns' values at a place, rounded only as far as keeps its leaf."""
         axes = (self.scatter.across, self.scatter.up)[: len(self.scatter.columns)]
         pixels = np.ptp(frame.across) / frame.width, np.ptp(frame.up) / frame.height
-        exact = {
-            a.column.name: entry_of(a.column, a.value_at(p))
-            for a, p in zip(axes, (x, y), strict=False)
-        }
-        plain = {
-            a.column.name: entry_of(a.column, a.plain_value_at(p, float(pixel)))
-            for a, p, pixel in zip(axes, (x, y), pixels, strict=False)
-        }
-        place = self.place_of(plain)
-        return plain if place and self.leaf_at(*place) == self.leaf_at(x, y) else exact
+        places = list(zip(axes, (x, y), map(float, pixels), strict=False))
+        for wholes, fineness in ((0.5, 1), (0, 1), (0, 0.01)):
+            plain = {
+                a.column.name: entry_of(
+                    a.column, a.plain_value_at(at, max(pixel * fineness, wholes * a.is_whole))
+                )
+                for a, at, pixel in places
+            }
+            if (place := self.place_of(plain)) and self.leaf_at(*place) == self.leaf_at(x, y):
+                return plain
+        return {a.column.name: entry_of(a.column, a.value_at(at)) for a, at, _ in places}
 
     def place_of(self, entries: Entries) -> Point | None:
         """None for a blank on an axis that has no band for blanks."""
@@ -99,7 +100,7 @@ class PlotDiagram:
         columns, parts = self.tree.schema.columns, []
         held = [columns[at] for at in self.tree.ranked_columns if at not in self.scatter.columns]
         if held:
-            facts = [f"{c.name} = {entry_text(c, self.entries.get(c.name))}" for c in held]
+            facts = [f"{c.short_name} = {brief_text(c, self.entries.get(c.name))}" for c in held]
             parts.append(f"Regions for {words.listing(facts, most=4)}.")
         if self.is_hollow.any():
             kind = "Faint" if len(self.scatter.rows) > MOST_DOTS else "Hollow"
@@ -209,16 +210,16 @@ class PlotDiagram:
     def picture(
         self, width: float, height: float, record: tuple[Entries, int] | None, rings_wrong: bool
     ) -> Picture:
-        """The whole plot with its axes; `record` is one to mark, with its class."""
+        """The plot as it opens, with its axes; `record` is one to mark, with its class."""
         across, up, theme = self.scatter.across, self.scatter.up, self.look.theme
-        rises = up.ticks(up.span, height - 48, is_across=False)
+        rises = up.ticks(up.opening, height - 48, is_across=False)
         left = 32 + max((width_of(text, TICK) for _, text in rises), default=0)
-        frame = Frame(across.span, up.span, width - left - 16, height - 48)
+        frame = Frame(across.opening, up.opening, width - left - 16, height - 48)
         shapes = [*self.ground(frame), *self.points(frame, None, rings_wrong)]
         shapes.append(Box(0, 0, frame.width, frame.height, None, theme.line))
         if record and (place := self.place_of(record[0])):
             shapes += self.record(frame, place, record[1], "new record", [])
-        for at, text in across.ticks(across.span, frame.width, is_across=True):
+        for at, text in across.ticks(across.opening, frame.width, is_across=True):
             shapes.append(Label(frame.x(at), frame.height + 13, text, TICK, theme.muted))
         for at, text in rises:
             shapes.append(Label(-7, frame.y(at), text, TICK, theme.muted, anchor="end"))

@@ -96,6 +96,10 @@ class Scatter:
         left_out = int(np.count_nonzero(np.isnan(x + y)))
         return cls(columns, across, up, rows, classes, x, y, left_out)
 
+    def count_beyond_opening(self) -> int:
+        opening = Frame(self.across.opening, self.up.opening, 1, 1)
+        return len(self.rows) - self.left_out - int(self.within(opening).sum())
+
     def within(self, frame: Frame) -> Flags:
         (left, right), (bottom, top) = frame.across, frame.up
         return (self.x >= left) & (self.x <= right) & (self.y >= bottom) & (self.y <= top)
@@ -123,6 +127,8 @@ class Scatter:
 def _styles(look: Look, radius: float) -> list[DotStyle]:
     paper, styles = look.theme.paper, []
     for at, colour in enumerate(look.colours):
+        if at == look.focus:  # it lies on its own shade
+            colour = blend(colour, look.theme.ink, 0.4)
         marker, faint = look.marker(at), blend(paper, colour, 0.3)
         styles += [
             DotStyle(marker, colour, paper, radius + 0.3),

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cartstudio import words
 from cartstudio.diagram.folding import fits, readable_top, shown_nodes
 from cartstudio.diagram.layout import SMALL, Layout, Wording
 from cartstudio.diagram.legend import legend
@@ -29,7 +30,7 @@ POINTS_A_PIXEL = 9 / SMALL  # so the smallest type is 9 points when nothing is r
 PAGE_POINTS = {"slide": (960.0, 540.0), "a4": (841.9, 595.3), "letter": (792.0, 612.0)}
 MOST_PAGES = 200
 MOST_NODES = 20_000
-_MARGIN, _CAPTION, _BETWEEN, _LARGEST_ZOOM = 36.0, 44.0, 36.0, 1.8
+_MARGIN, _CAPTION, _BETWEEN, _LARGEST_ZOOM = 36.0, 52.0, 36.0, 1.8
 _PLOT = (760.0, 560.0)
 
 
@@ -68,14 +69,18 @@ class Pages:
             self._tree, scatter, self.look, record, project.leaf_of_row if data else None
         )
         marked = (record, int(self._tree.answer[self._trace.leaf])) if self._trace else None
+        outside = scatter.count_beyond_opening()
+        caption = diagram.caption() + f" Beyond the edges: {words.count(outside, 'row')}." * bool(
+            outside
+        )
         rings = view.marks_wrong_rows and data is not None
         notes = ("Ringed: classified wrongly",) if rings else ()
-        width, height = self._room(notes, diagram.caption()) if self._size else _PLOT
+        width, height = self._room(notes, caption) if self._size else _PLOT
         return self._page(
             diagram.picture(width, height, marked, rings),
             self._tree.title,
             notes,
-            diagram.caption(),
+            caption,
         )
 
     def tree(self) -> list[Picture]:
@@ -104,7 +109,7 @@ class Pages:
                 title,
                 notes,
                 foot,
-                f"{at} of {len(sheets)}",
+                f"Tree, {at} of {len(sheets)}",
                 may_enlarge=False,
             )
             for at, parts in enumerate(sheets, start=1)
@@ -145,6 +150,7 @@ class Pages:
                 children = children[taken:]
 
     def _side_by_side(self, parts: Sequence[_Part]) -> Picture:
+        assert self._size
         theme, shapes, x = self.look.theme, list[Shape](), 0.0
         for part in parts:
             picture, top = (
@@ -155,20 +161,19 @@ class Pages:
             middle, span = x + across, 2 * min(across, picture.width - across) + _BETWEEN
             name = f"Branch {part.number}" if part.number else "Overview"
             shapes.append(Label(middle, 10, name, 13, theme.accent, bold=True))
-            if part.number:  # the nearest conditions matter most; the overview has the rest
-                above = step_text(self._tree, top)
-                shapes.append(
-                    Label(
-                        middle,
-                        28,
-                        elide(above, span, SMALL),
-                        SMALL,
-                        theme.muted,
-                    )
-                )
+            room = span if len(parts) > 1 else span + self._size[0] - 2 * _MARGIN - picture.width
+            for at, line in enumerate(self._way_to(top, room) if part.number else []):
+                shapes.append(Label(middle, 27 + 15 * at, line, SMALL, theme.muted))
             shapes.append(Group(picture.shapes, x, _CAPTION))
             x += picture.width + _BETWEEN
         return Picture(x - _BETWEEN, _CAPTION + max(part.layout.size[1] for part in parts), shapes)
+
+    def _way_to(self, node: int, width: float) -> list[str]:
+        """A branch's conditions or, if they are too long, the last of them."""
+        lines = wrap(self._condition(node), width, SMALL)
+        if not lines[-1].endswith("…"):
+            return lines
+        return wrap(f"… and {step_text(self._tree, node)}", width, SMALL)
 
     def _surround(
         self, width: float, notes: tuple[str, ...], foot: str
@@ -176,7 +181,7 @@ class Pages:
         """The legend, the footnote's lines, and the heights that the head and the foot take."""
         key, lines = (
             legend(self.look, width, notes),
-            wrap(foot, width - 70, SMALL, most_lines=3) if foot else [],
+            wrap(foot, width - 110, SMALL, most_lines=3) if foot else [],
         )
         return key, lines, _MARGIN + 30 + key.height + 12, _MARGIN + 17 * len(lines)
 

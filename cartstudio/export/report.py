@@ -23,6 +23,7 @@ from cartstudio.tree.scores import confusion_table
 from cartstudio.tree.wording import describe
 
 _MOST_RULES, _MOST_COLUMNS, _MOST_CLASSES_ACROSS = 2000, 40, 10
+_MOST_BARS = 8
 _MARGIN = 48.0
 _STYLE = f"""
 h1 {{ font-size: 24px; font-weight: 600 }}
@@ -56,10 +57,13 @@ class Report:
             *_data(project),
             *_accuracy(project),
             *_importance(project),
+        ]
+        closing = [
+            _rules(project, progress),
             _tag("h2", "Settings"),
             _tag("p", " ".join(f"{name}: {value}." for name, value in describe(project.settings))),
         ]
-        return cls(title, "\n".join(opening), pictures, _rules(project, progress))
+        return cls(title, "\n".join(opening), pictures, "\n".join(closing))
 
     def html(self) -> str:
         figures = "\n".join(f"<figure>{svg_text(picture)}</figure>" for picture in self.pictures)
@@ -119,7 +123,7 @@ def _accuracy(project: Project) -> list[str]:
 
 
 def _importance(project: Project) -> list[str]:
-    shares = project.tree.important_columns()[:_MOST_COLUMNS]
+    shares = project.tree.important_columns()[:_MOST_BARS]
     lines = [
         (name, "█" * max(round(share / shares[0][1] * 24), 1), words.percent(share))
         for name, share in shares

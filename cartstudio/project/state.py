@@ -59,6 +59,19 @@ class Growth:
         return None
 
     @cached_property
+    def tests_on_seen_rows(self) -> bool:
+        """Whether the test file is the training table over again."""
+        if (other := self.recipe.test) is None:
+            return False
+        own, names = self.recipe.table.frame, [column.name for column in self.model.data.columns]
+        if len(other.frame) != len(own) or not set(names) <= set(other.frame.columns):
+            return False
+        pairs = zip(self.model.data.columns, self.model.data.values, strict=True)
+        return all(
+            np.array_equal(c.encode(other.frame[c.name]), v, equal_nan=True) for c, v in pairs
+        )
+
+    @cached_property
     def telling_pair(self) -> tuple[int, ...]:
         """That of the tree first shown, so that the plot keeps still while the tree is changed."""
         sizes = self.model.sizes
@@ -177,11 +190,20 @@ class Project:
     @property
     def summary(self) -> str:
         phrases = self.score.phrases() if self.score else ["not yet checked on unseen rows"]
+        if not self.tree.schema.stakes.is_plain:
+            phrases.append(
+                "rare classes weigh more"
+                if self.tree.schema.stakes.balanced
+                else "your shares and costs apply"
+            )
         return "  ·  ".join([words.leaves(self.tree.leaf_count), *phrases])
 
     @property
     def remarks(self) -> list[Remark]:
-        return remarks_on(self.growth.model) if self.growth else []
+        if self.growth is None:
+            return []
+        seen = [Remark("The test file holds the training rows, so its score flatters the tree.")]
+        return remarks_on(self.growth.model) + seen * self.growth.tests_on_seen_rows
 
     @property
     def why_only_a_root(self) -> Remark | None:

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
+from cartstudio import words
 from cartstudio.data.spelling import spelling_key
 from cartstudio.data.table import DateOrder
 from cartstudio.data.typed_text import parse_date, parse_number
@@ -40,6 +41,11 @@ class Column:
         if is_ordered(series):
             return cls(name, "ordered", tuple(dict.fromkeys(texts)))
         return cls(name, "category", tuple(sorted(set(texts))))
+
+    @property
+    def short_name(self) -> str:
+        """For sentences in which the values matter more than the end of a long name."""
+        return words.shorten(self.name, 30)
 
     @property
     def has_categories(self) -> bool:

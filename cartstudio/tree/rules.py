@@ -104,7 +104,7 @@ def condition_text(tree: Tree, conditions: Conditions, most_values: int | None =
 def allowed_text(
     column: Column, allowed: Allowed, names_blanks: bool, most_values: int | None = None
 ) -> str:
-    name = column.name
+    name = column.name if most_values is None else column.short_name
     if not allowed.has_values:
         return f"{name} is blank"
     if column.has_categories:
@@ -149,4 +149,4 @@ def branch_label(tree: Tree, node: int, most_values: int | None = None) -> str:
 def step_text(tree: Tree, node: int) -> str:
     """The last step into a node: `age ≤ 30`, `island: Biscoe`."""
     column = tree.schema.columns[tree.column_at[tree.parent[node]]]
-    return f"{column.name}{':' * column.has_categories} {branch_label(tree, node, 3)}"
+    return f"{column.short_name}{':' * column.has_categories} {branch_label(tree, node, 3)}"

@@ -43,6 +43,15 @@ def entry_text(column: Column, entry: Entry) -> str:
     return entry if isinstance(entry, str) else column.show(value_of(column, entry))
 
 
+def brief_text(column: Column, entry: Entry) -> str:
+    """As `entry_text`, without a number's long tail of decimals."""
+    text = entry_text(column, entry)
+    is_long = (
+        column.kind == "number" and isinstance(entry, float) and len(text.partition(".")[2]) > 6
+    )
+    return f"about {column.show(float(f'{entry:.6g}'))}" if is_long else text
+
+
 def carried_over(entries: Entries, old: Tree, new: Tree) -> Entries:
     """The same record for another tree, whose columns may be read as other kinds."""
     before, carried = {column.name: column for column in old.schema.columns}, {}
@@ -96,7 +105,7 @@ class Trace:
     def _passed(self, test: Record) -> str:
         column = self.tree.schema.columns[test["column"]]
         entry = self.entries[column.name]
-        fact = f"{column.name} is {entry_text(column, entry)}"
+        fact = f"{column.short_name} is {brief_text(column, entry)}"
         if column.has_categories:
             return fact
         if math.isinf(test["threshold"]):
@@ -108,10 +117,10 @@ class Trace:
         column = self.tree.schema.columns[test["column"]]
         entry = self.entries.get(column.name)
         if not isinstance(entry, str):
-            return f"{column.name} is blank"
+            return f"{column.short_name} is blank"
         if math.isnan(value_of(column, entry)):
-            return f"{column.name} is {entry}, which the tree has never seen"
-        return f"{column.name} is {entry}, which no row here had"
+            return f"{column.short_name} is {entry}, which the tree has never seen"
+        return f"{column.short_name} is {entry}, which no row here had"
 
     def _leaf_text(self) -> str:
         rows = int(self.tree.rows[self.leaf])

@@ -107,7 +107,7 @@ class WhatIf:
                 column = self.tree.schema.columns[at]
                 value, phrase = _nearest(column, self.profiles[at], values[at], allowed)
                 entries[column.name] = entry_of(column, value)
-                phrases.append(f"{column.name} were {phrase}")
+                phrases.append(f"{column.short_name} were {phrase}")
         answer = self.tree.schema.target.classes[self.tree.answer[node]]
         return Change(answer, size, entries, words.listing(phrases))
 

@@ -1,5 +1,7 @@
 """A node explained in words, with the arithmetic of its split."""
 
+import math
+
 import numpy as np
 
 from cartstudio import words
@@ -26,17 +28,23 @@ def gain_for_each_row(tree: Tree, node: int, gain: float) -> float:
     return max(gain, 0) / float(tree.counts[node] @ tree.schema.stakes.split_weights)
 
 
+def gain_text(gain: float) -> str:
+    """With three decimals, or as many more as a small gain needs to show two digits."""
+    decimals = 1 - math.floor(math.log10(gain)) if 1e-7 < gain < 0.01 else 3
+    return f"{gain:.{decimals}f}"
+
+
 def split_text(split: Split, schema: Schema) -> str:
     """`age ≤ 30`, or `island is Biscoe`."""
     column = schema.columns[split.column]
     if split.branch_count > 2:
-        return f"{column.name}, a branch for each value"
+        return f"{column.short_name}, a branch for each value"
     if split.branches:
         values = [column.categories[code] for code, to in split.branches.items() if to == 0]
-        return f"{column.name} is {words.listing(values, 'or', 4)}"
+        return f"{column.short_name} is {words.listing(values, 'or', 4)}"
     if np.isinf(split.threshold):
-        return f"{column.name} is not blank"
-    return f"{column.name} ≤ {column.show(split.threshold)}"
+        return f"{column.short_name} is not blank"
+    return f"{column.short_name} ≤ {column.show(split.threshold)}"
 
 
 def working(tree: Tree, node: int, settings: Settings) -> list[str]:
@@ -45,14 +53,15 @@ def working(tree: Tree, node: int, settings: Settings) -> list[str]:
     weighed = tree.counts[[node, *children]] * tree.schema.stakes.split_weights
     own, *parts = impurity(weighed, entropy)
     shares, name = weighed[1:].sum(axis=1) / weighed[0].sum(), "entropy" if entropy else "Gini"
+    whole = "them" if tree.schema.stakes.is_plain else "the weight"
     lines = [f"{words.sentence(name)} here: {own:.3f}"]
     for child, share, part in list(zip(children, shares, parts, strict=True))[:_MOST_BRANCHES_TOLD]:
         lines.append(
-            f"{branch_label(tree, child, 3)}: {words.percent(share)} of them, {name} {part:.3f}"
+            f"{branch_label(tree, child, 3)}: {words.percent(share)} of {whole}, {name} {part:.3f}"
         )
     terms = [f"{share:.2f} × {part:.3f}" for share, part in zip(shares, parts, strict=True)]
     less = " − ".join(terms) if len(terms) <= 3 else f"{shares @ parts:.3f}"
-    lines.append(f"Gain = {own:.3f} − {less} = {max(own - shares @ parts, 0):.3f}")
+    lines.append(f"Gain = {own:.3f} − {less} = {gain_text(max(own - shares @ parts, 0))}")
     if not tree.schema.stakes.is_plain:
         lines.append("Rows are weighted by the class shares and costs.")
     if settings.blanks == "surrogates":

@@ -37,7 +37,8 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
             axis.setPen(theme().line)
             axis.setTextPen(theme().muted)
             # pyqtgraph's labels are HTML.
-            axis.setLabel(html.escape(words.shorten(name, 48)) or None, color=theme().ink)
+            axis.setLabel(html.escape(words.shorten(name, 32)) or None, color=theme().ink)
+            axis.resizeEvent()  # which alone centres the label
 
     def set_ticks(self, side: str, ticks: list[tuple[float, str]]) -> None:
         self.getPlotItem().getAxis(side).setTicks([ticks])

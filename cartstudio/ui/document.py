@@ -181,7 +181,12 @@ class Document(QObject):
 
         def work(job: Job) -> Project:
             test = read_like(path, start.readings, progress=job)[0] if path else None
-            return start.with_test(test).prepared()
+            tested = start.with_test(test)
+            if path and tested.growth and tested.growth.tests_on_seen_rows:
+                raise CartStudioError(
+                    f"{path.name} cannot test a tree that was grown on these rows."
+                )
+            return tested.prepared()
 
         def show(tested: Project) -> None:
             step = "Test on another file" if path else "Stop testing on another file"

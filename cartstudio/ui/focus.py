@@ -107,6 +107,8 @@ class Focus(QObject):
             closed[self.replay_order()[:splits]] = False
             project = project.with_tree(project.tree.collapsed(closed))
         self._move_to(project)
+        latest = int(self.replay_order()[splits - 1]) if splits else None
+        self.select(latest and project.tree.counterpart(self.document.project.tree, latest))
 
     def settled_view(self) -> View:
         """The view of the document's own tree, for saving or exporting; this ends a replay."""

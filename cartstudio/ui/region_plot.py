@@ -88,8 +88,7 @@ class RegionPlot(Chart):
 
     def show_bulk(self) -> None:
         """All of the rows, unless a few far ones would squeeze the rest into a corner."""
-        across, up = self._scatter.across, self._scatter.up
-        self._show(across.bulk or across.span, up.bulk or up.span)
+        self._show(self._scatter.across.opening, self._scatter.up.opening)
 
     @property
     def is_zoomed(self) -> bool:

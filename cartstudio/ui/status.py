@@ -63,6 +63,8 @@ class StatusBar(QStatusBar):
             self.bar.setRange(0, 0 if fraction is None else _STEPS)
             self.bar.setValue(round((fraction or 0) * _STEPS))
             self.busy.show()
+        else:  # its result may have opened a dialog
+            self.busy.hide()
 
 
 class ProblemBar(QFrame):

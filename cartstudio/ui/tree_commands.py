@@ -1,6 +1,7 @@
 """The Edit and Tree menus."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject
@@ -56,11 +57,15 @@ class TreeCommands(QObject):
         )
         self.zoom = command(self, "&Zoom the plot to this node", lambda: focus.zoom_to(self._node))
         self.replay = command(self, "Replay the gro&wing", partial(focus.replay, 0), picture="play")
+        self.search = command(self, "Find a b&etter tree", self._search, picture="magnifying-glass")
         self.pin = command(self, "P&in this tree to compare", self._pin, picture="push-pin")
         self.compare = command(self, "&Compare with the pinned tree", self._compare)
         for_node = [self.prune, self.split, self.grow_on], [self.fold, self.narrow, self.zoom]
         add_groups(
-            shell.menus.tree, *for_node, [self.restart, self.replay], [self.pin, self.compare]
+            shell.menus.tree,
+            *for_node,
+            [self.restart, self.replay],
+            [self.search, self.pin, self.compare],
         )
         shell.menus.tree.setEnabled(True)
         self.node_menu = QMenu(parent)
@@ -91,6 +96,15 @@ class TreeCommands(QObject):
     def _restart(self) -> None:
         self._focus.select(0)
         self._edit("Start from the root", Editor.prune)
+
+    def _search(self) -> None:
+        """The present tree is pinned, as the point of searching is to compare."""
+        if (recipe := self._document.recipe) is not None:
+            if self.comparison is None and self.pin.isEnabled():
+                self._pin()
+            self._document.change_settings(
+                "Find a better tree", replace(recipe.settings, method="search")
+            )
 
     def _pin(self) -> None:
         self.unpin()
@@ -123,6 +137,7 @@ class TreeCommands(QObject):
             (self.zoom, has_node),
             (self.replay, not is_replaying and tree.size > 1),
             (self.pin, has_rows and self._document.project.score is not None),
+            (self.search, has_rows and focus.project.settings.method != "search"),
             (self.compare, self.comparison is not None),
         ):
             action.setEnabled(bool(is_possible))

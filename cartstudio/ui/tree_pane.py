@@ -116,6 +116,9 @@ class TreePane(QWidget):
             if rows
             else "No training row was like it."
         ]
+        if rows and not tree.schema.stakes.is_plain:  # the answer need not be the majority
+            overall = words.percent(tree.counts[0, tree.answer[trace.leaf]] / tree.rows[0])
+            facts = [f"{facts[0][:-1]}, against {overall} of all rows."]
         self.prediction.setText(f"This record is {trace.answer}")
         if row_at is not None and growth is not None:
             truth = growth.model.data.classes[row_at]

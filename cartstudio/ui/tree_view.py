@@ -56,7 +56,9 @@ class TreeView(Canvas):
         self.folds = self._opening_folds() if view.folded is None else view.folded
         self.folds = unfolded(tree, self.folds, lit)
         if view.selected is not None:
-            self.folds = unfolded(tree, self.folds, tree.path(view.selected)[:-1])
+            self.folds = unfolded(
+                tree, self.folds, tree.path(view.selected)[: None if focus.replayed else -1]
+            )
         layout, key = self.shown, (self._wording, view.top, view.sideways, self.folds)
         anchor = self.item.rect_of(view.selected)
         if is_new := key != self._laid_out:
@@ -169,10 +171,13 @@ class TreeView(Canvas):
             self.fold_or_unfold(node)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        node = self.node_at(self.mapToScene(event.pos()))
-        if node is not None and event.reason() == QContextMenuEvent.Reason.Mouse:
+        point = event.pos()
+        if event.reason() != QContextMenuEvent.Reason.Mouse:
+            if rect := self.item.rect_of(self._focus.view.selected):
+                point = self.mapFromScene(rect.center())
+        elif (node := self.node_at(self.mapToScene(point))) is not None:
             self._focus.select(node)
-        self.menu_wanted.emit(event.globalPos())
+        self.menu_wanted.emit(self.viewport().mapToGlobal(point))
 
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:

@@ -113,12 +113,13 @@ class MainWindow(QMainWindow):
             self._hold_work(False)
 
     def _refuse(self, source: "Source", error: CartStudioError) -> None:
+        text = str(error)
+        if isinstance(source, Path) and source.name not in text:
+            text = f"{source.name}: {text}"
         if isinstance(source, Path) and source.is_file() and source.suffix.lower() != ".cart":
-            self.problem.tell(
-                str(error), "Import options…", partial(self._open_with_options, source)
-            )
+            self.problem.tell(text, "Import options…", partial(self._open_with_options, source))
         else:
-            self.problem.tell(str(error))
+            self.problem.tell(text)
 
     def _open_with_options(self, path: Path) -> None:
         from cartstudio.ui.dialogs.import_options import ImportDialog

@@ -1,5 +1,7 @@
 """All that the window shows once a table is open."""
 
+from functools import partial
+
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtWidgets import QSplitter, QWidget
 
@@ -15,11 +17,12 @@ from cartstudio.ui.panels.tabs import Tabs
 from cartstudio.ui.plot_pane import PlotPane
 from cartstudio.ui.preferences import preferences
 from cartstudio.ui.shell import Shell
+from cartstudio.ui.style import icon
 from cartstudio.ui.toolbar import Toolbar
 from cartstudio.ui.tree_commands import TreeCommands
 from cartstudio.ui.tree_pane import TreePane
 from cartstudio.ui.view_commands import ViewCommands
-from cartstudio.ui.widgets import stack
+from cartstudio.ui.widgets import framed, icon_button, row, stack
 
 
 class Workspace(QWidget):
@@ -55,6 +58,11 @@ class Workspace(QWidget):
         whole = _splitter(
             "whole", Qt.Orientation.Horizontal, {self.sidebar: 244, middle: width - 244}, fixed=0
         )
+        self._usual_heights: list[int] = []
+        self.enlarge = icon_button(
+            "caret-up", "More room for the tabs", partial(self._enlarge, middle), "bare"
+        )
+        self.tabs.setCornerWidget(framed(row(self.enlarge, margins=(0, 0, 8, 4))))
         self._splitters = pictures, middle, whole
         layout = stack(self.toolbar, whole, gap=0)
         layout.setStretchFactor(whole, 1)
@@ -77,6 +85,12 @@ class Workspace(QWidget):
         self.files.safety_copy.drop()
         for splitter in self._splitters:
             preferences().setValue(f"layout/{splitter.objectName()}", splitter.saveState())
+
+    def _enlarge(self, splitter: QSplitter) -> None:
+        usual = self._usual_heights
+        self._usual_heights = [] if usual else splitter.sizes()
+        splitter.setSizes(usual or [2 * splitter.height() // 5, 3 * splitter.height() // 5])
+        self.enlarge.setIcon(icon("caret-up" if usual else "caret-down"))
 
     def _summarise(self) -> None:
         self._shell.problem.hide()

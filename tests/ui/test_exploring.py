@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint
+from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from cartstudio.ui.tree_item import DETAILED_FROM
 from tests.tables import mixed_table, penguins
@@ -197,3 +199,37 @@ def test_a_pinned_tree_is_compared_on_the_same_folds(birds, steps, verdict):
     )
     birds.type(birds.options()["seed"], "5", enter=True)
     assert "different rows" in window.verdict.text()
+
+
+def test_the_other_methods_are_one_choice_and_every_view_works_on_them(user, tmp_path):
+    user.open_frame(mixed_table(1, rows=300, classes=3), tmp_path)
+    user.menu("Tree", "Find a better tree")
+    assert user.options()["method"].chosen == "search"
+    assert user.space.edits.comparison.pinned.settings.method == "cart"
+    for method in ("Find", "C4.5"):
+        user.choose(user.options()["method"], method)
+        assert "right on rows it had not seen" in user.summary
+        user.click(user.plot.viewport(), user.plot.viewport().rect().center())
+        user.focus.select(0)
+        for name in ("Node", "Accuracy", "Rows", "Try a record"):
+            user.tab(name)
+        assert len(cells_of(user.tab("Rules").sheet)) == user.tree.leaf_count
+        user.menu("Tree", "Prune here")
+        user.undo()
+    assert user.options()["confidence"].isVisible()
+
+
+def test_a_replay_unfolds_the_split_that_it_announces(large):
+    large.menu("Tree", "Replay")
+    large.space.tree_pane.replay.slider.setValue(60)
+    node = large.focus.view.selected
+    assert large.tree.depth[node] > 4
+    assert set(large.tree.children(node)) <= set(large.tree_view.shown.nodes.tolist())
+
+
+def test_the_menu_key_opens_the_selected_nodes_menu(birds):
+    birds.click_node(1)
+    event = QContextMenuEvent(QContextMenuEvent.Reason.Keyboard, QPoint(1, 1), QPoint(1, 1))
+    QApplication.sendEvent(birds.tree_view, event)
+    birds.pick_from_popup("Prune here")
+    assert birds.tree.is_leaf[1]

@@ -157,3 +157,18 @@ def test_the_rows_tab_sorts_filters_and_traces(birds):
     birds.click_cell(panel.sheet, wrong)
     assert birds.prediction == f"Row {rows[wrong][0]} is classified as Chinstrap"
     assert "It really is Adelie." in birds.texts(birds.space.tree_pane)
+
+
+def test_the_training_rows_are_refused_as_a_test_file(birds, tmp_path):
+    penguins().to_excel(tmp_path / "same.xlsx", index=False)
+    birds.choose(birds.tab("Accuracy").check, "Test on another", tmp_path / "same.xlsx")
+    assert "grown on these rows" in birds.texts(birds.space.tree_pane)
+    assert "on rows it had not seen" in birds.summary
+
+
+def test_the_tabs_can_be_given_more_room(birds):
+    height = birds.space.tabs.height()
+    birds.press("More room for the tabs")
+    assert birds.space.tabs.height() > 1.5 * height
+    birds.press("More room for the tabs")
+    assert birds.space.tabs.height() == height

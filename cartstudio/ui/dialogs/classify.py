@@ -59,17 +59,18 @@ class ResultDialog(Dialog):
         notes: list[Part] = []
         for notice in result.notices[:_MOST_NOTICES]:
             notes.append(label(notice.text, "small", wraps=True))
-            if notice.remedy is not None:
+            # A column's kind is the tree's to say.
+            if notice.remedy and not any(choice.kind for choice in notice.remedy.columns.values()):
                 notes.append(
                     button(notice.remedy_label, partial(self._read_again, notice.remedy), "link")
                 )
-        # The answers come first here, though they follow the file's own columns when saved.
+        # The answer comes first here, though it follows the file's own columns when saved.
         count, own = result.frame.shape[1], result.own_columns
-        frame = result.frame.iloc[:, [*range(own, count), *range(own)]]
+        frame = result.frame.iloc[:, [own, *range(own), *range(own + 1, count)]]
         text, self.sheet = FrameText(frame), Sheet("The classified rows")
 
         def cell(line: int, at: int) -> str:
-            is_chance = 0 < at <= len(classes)
+            is_chance = own < at <= own + len(classes)
             return words.percent(float(text.cell(line, at))) if is_chance else text.cell(line, at)
 
         self.sheet.cells.show(len(frame), list(map(str, frame.columns)), cell, text.numeric())

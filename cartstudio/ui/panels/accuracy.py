@@ -15,7 +15,18 @@ from cartstudio.ui.panels.accuracy_charts import AccuracyChart
 from cartstudio.ui.panels.lists import Sheet
 from cartstudio.ui.panels.panel import NO_ROWS, Panel
 from cartstudio.ui.style import theme
-from cartstudio.ui.widgets import STRETCH, Choice, Line, Scroller, divider, label, row, stack, tip
+from cartstudio.ui.widgets import (
+    STRETCH,
+    Choice,
+    Line,
+    Scroller,
+    divider,
+    framed,
+    label,
+    row,
+    stack,
+    tip,
+)
 
 _TEST_FILE = "file"
 _CHECKS = [
@@ -62,9 +73,8 @@ class AccuracyPanel(Panel):
             choice.activated.connect(self._draw_chart)
         self.chart, self.caption = AccuracyChart(), Line(role="small")
         self.chart.chose_step.connect(self._document.resize)
-        score = Scroller(
-            stack(self.headline, self.details, STRETCH, self.check, margins=(0, 0, 0, 4))
-        )
+        story = Scroller(stack(self.headline, self.details, STRETCH))
+        score = framed(stack(story, self.check, margins=(0, 0, 0, 4)))
         score.setFixedWidth(264)
         charts = stack(row(self.kind, self.wanted, STRETCH), self.chart, self.caption, gap=2)
         layout = row(
@@ -93,12 +103,19 @@ class AccuracyPanel(Panel):
             return
         if self.is_new("score", project, theme()):
             headline, *rest = score.phrases()
+            if score.before_edits:
+                headline, before = headline.split("; ", 1)
+                rest.insert(0, before)
             self.headline.setText(words.sentence(headline))
             training = (
                 f"{words.percent(training_share(project.tree))} right on its own training rows, "
                 "which flatters it"
             )
-            advice = ["Hold out rows to score the edited tree itself"] if score.before_edits else []
+            advice = (
+                ["A test file scores an edited tree, as do rows held out before editing"]
+                if score.before_edits
+                else []
+            )
             self.details.setText(
                 " ".join(f"{words.sentence(part)}." for part in (*rest, training, *advice))
             )
@@ -164,7 +181,11 @@ class AccuracyPanel(Panel):
             self.outcomes.ranking(self.wanted.currentIndex()) if kind != "sizes" else (None, None)
         )
         if kind == "sizes" and project.growth.model.validation is not None:
-            self.caption.setText(self.chart.show_sizes(project.growth.model, project.step))
+            self.caption.setText(
+                self.chart.show_sizes(
+                    project.growth.model, project.step, project.growth.exam is not None
+                )
+            )
         elif hits is not None and misses is not None and hits[-1] and misses[-1]:
             show = {
                 "roc": self.chart.show_roc,

@@ -24,7 +24,7 @@ class AccuracyChart(Chart):
         self.getPlotItem().getAxis("left").setWidth(42)
         self._places = np.zeros(0)  # of the sizes, while they are what is shown
 
-    def show_sizes(self, model: Model, step: int) -> str:
+    def show_sizes(self, model: Model, step: int, is_scored_apart: bool) -> str:
         """Each of these returns the chart's caption."""
         assert model.validation is not None
         self._begin("")
@@ -54,6 +54,8 @@ class AccuracyChart(Chart):
         self.set_ticks("left", [(at, words.percent(at)) for at, _ in number_ticks(0, top, top / 5)])
         self.box.setRange(xRange=(0, max(places[-1], 0.7)), yRange=(0, top), padding=0.05)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        if is_scored_apart:
+            return "Solid: the check that chose the size, not the headline's."
         return "Solid: unseen rows. Dashed: training rows. Click a size."
 
     def show_roc(self, hits: Floats, misses: Floats, name: str) -> str:

@@ -12,7 +12,14 @@ from cartstudio.tree.kernels.records import Ints
 from cartstudio.tree.rules import condition_text
 from cartstudio.tree.splits import Split, best_of_each_column
 from cartstudio.tree.study import Steadiness
-from cartstudio.tree.working import counts_text, gain_for_each_row, split_text, why_a_leaf, working
+from cartstudio.tree.working import (
+    counts_text,
+    gain_for_each_row,
+    gain_text,
+    split_text,
+    why_a_leaf,
+    working,
+)
 from cartstudio.ui.focus import Focus
 from cartstudio.ui.jobs import Job, Runner
 from cartstudio.ui.panels.lists import Sheet
@@ -132,7 +139,7 @@ class NodePanel(Panel):
                 is_tied = (
                     sum(math.isclose(s.gain, split.gain, rel_tol=1e-9) for s in neighbours) > 1
                 )
-                gain = f"{'tie  ' * is_tied}{gain_for_each_row(tree, node, split.gain):.3f}"
+                gain = f"{'tie  ' * is_tied}{gain_text(gain_for_each_row(tree, node, split.gain))}"
                 return gain if at else split_text(split, tree.schema)
 
             self.ranking.cells.show(
@@ -142,7 +149,7 @@ class NodePanel(Panel):
                 (1,),
             )
             self.ranking.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-            self.ranking.setColumnWidth(1, 72)
+            self.ranking.setColumnWidth(1, 84)
             columns = [split.column for split in splits]
             self.steady.setEnabled(bool(splits))
             self.ranking.selectRow(

@@ -50,7 +50,7 @@ class RecordPanel(Panel):
             wraps=True,
         )
         invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.typical = button("Follow this typical record", partial(focus.place, {}))
+        self.typical = button("Follow this record", partial(focus.place, {}))
         self.invitation = framed(
             stack(STRETCH, invitation, row(STRETCH, self.typical, STRETCH), STRETCH, gap=10)
         )

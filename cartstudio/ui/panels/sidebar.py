@@ -93,7 +93,9 @@ class Sidebar(QFrame):
             for section in (self.options, self.checkup):
                 if section.content is not None:
                     wanted = section.content.sizeHint().height()
-                    section.content.setFixedHeight(max(min(wanted, spare), 60))
+                    section.content.setFixedHeight(
+                        max(min(wanted, spare, self.height() * 11 // 20), 60)
+                    )
         return super().event(event)
 
     def _refresh(self) -> None:

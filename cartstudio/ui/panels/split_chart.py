@@ -116,7 +116,9 @@ class SplitChart(Chart):
                 )
             )
         span = min(spread.axis.low, spread.edges[0]), max(spread.axis.high, spread.edges[-1])
-        self.box.setRange(xRange=span, yRange=(0, 1.2 if spread.curve is None else 1.05), padding=0)
+        self.box.setRange(
+            xRange=span, yRange=(0, 1.45 if spread.curve is None else 1.05), padding=0
+        )
         self.viewport().setCursor(
             Qt.CursorShape.ArrowCursor if spread.curve is None else Qt.CursorShape.SplitHCursor
         )
@@ -138,7 +140,7 @@ class SplitChart(Chart):
                     accent,
                     anchor=(0.5, 0.1),
                 )
-                text.setPos(place, 1.2)
+                text.setPos(place, 1.45)
                 self._marks.append(text)
         elif np.isfinite(split.threshold):
             place = spread.axis.edges(np.array([[split.threshold] * 2]))[0, 0]

@@ -56,7 +56,7 @@ class SplitEditor(QWidget):
             return
         column = self._focus.project.tree.schema.columns[split.column]
         has_threshold = column.kind != "category"
-        self.name.setText(f"{column.name} ≤" if has_threshold else column.name)
+        self.name.setText(column.short_name + " ≤" * has_threshold)
         self.threshold.setVisible(has_threshold)
         self.threshold.setText(
             column.show(split.threshold) if math.isfinite(split.threshold) else ""
