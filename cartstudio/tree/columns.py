@@ -60,7 +60,8 @@ class Column:
             return series.to_numpy(np.float64, na_value=np.nan)
         if self.kind in ("date", "time") and _holds_dates(series):
             return self._from_microseconds(_microseconds(series))
-        return map_values(series, lambda value: self.read(as_text(value)))
+        read = self._codes.find if self.has_categories else self.read
+        return map_values(series, lambda value: read(as_text(value)))
 
     def read(self, text: str, date_order: DateOrder | None = None) -> float:
         """One value as people type it."""
@@ -133,6 +134,8 @@ def number_text(value: float) -> str:
 
 
 def as_text(value: object) -> str:
+    if type(value) is str:
+        return value
     if isinstance(value, float | np.floating):
         return number_text(float(value))
     if isinstance(value, pd.Timestamp) and value == value.normalize():
@@ -148,7 +151,7 @@ def distinct_values(series: "pd.Series[Any]") -> list[Any]:
     """The values that occur, blanks apart; a categorical's come in its own order."""
     codes, values = _factorize(series)
     occurs = np.zeros(len(values) + 1, dtype=bool)
-    occurs[codes] = True
+    occurs[codes.astype(np.intp)] = True
     return list(values[occurs[:-1]].tolist())
 
 
@@ -156,7 +159,7 @@ def map_values(series: "pd.Series[Any]", convert: Callable[[Any], float]) -> Flo
     """`convert` applied once for each distinct value. Blanks become NaN."""
     codes, values = _factorize(series)
     converted: Floats = np.array([*map(convert, values.tolist()), math.nan], dtype=np.float64)
-    return np.asarray(converted[codes])
+    return np.asarray(converted.take(codes))
 
 
 def _plain(series: "pd.Series[Any]") -> "pd.Series[Any]":

@@ -78,7 +78,7 @@ def most_branches_in(schema: Schema) -> int:
     return max(2, *(len(column.categories) + 1 for column in schema.columns))
 
 
-def empty_sprout(room: int, classes: int, columns: int) -> Sprout:
+def empty_sprout(room: int, classes: int, columns: int, rows: int) -> Sprout:
     return Sprout(
         nodes=np.zeros(room, NODE),
         counts=np.zeros((room, classes), np.int64),
@@ -86,6 +86,7 @@ def empty_sprout(room: int, classes: int, columns: int) -> Sprout:
         tests=np.zeros(room, TEST),
         gaps=np.zeros((room, 2), np.int64),
         listed=np.zeros(room + 12, VALUE),
+        goes_right=np.empty(rows // 64 + 1, np.int64),
         found=np.zeros(columns, FOUND),
         fill=np.array([(1, 0, 0, 0)], FILL),
     )
@@ -161,7 +162,7 @@ class Grower:
             sprout = self._with_room(sprout)
             self._advance(sprout, steps.next_waiting(sprout), steps.SCAN, budget=CELLS_A_CALL)
         self.finished_rows += int(counts.sum())
-        return sprout
+        return sprout._replace(goes_right=sprout.goes_right[:0].copy())
 
     def _advance(
         self, sprout: Sprout, at: int, step: int, shares: int = 1, share: int = 0, budget: int = 0
@@ -180,7 +181,7 @@ class Grower:
     def _sprout(self, span: tuple[int, int, int, int], counts: Ints) -> Sprout:
         """A branch with only its root, which waits to be split."""
         room = 2 + min(span[1] - span[0], 2 ** min(self.work.max_depth - span[2] + 1, 12))
-        sprout = empty_sprout(room, len(counts), len(self.work.keys))
+        sprout = empty_sprout(room, len(counts), len(self.work.keys), len(self.work.sides))
         sprout.nodes["parent"][0], sprout.counts[0], sprout.spans[0] = -1, counts, span
         return sprout
 

@@ -24,21 +24,24 @@ class SortedRows:
 
     @classmethod
     def of(cls, data: Dataset, rows: Ints, progress: Progress) -> "SortedRows":
-        is_every_row = np.array_equal(rows, np.arange(len(data.classes)))
-        classes = data.classes[rows]
+        is_every_row = rows is data.labelled and len(rows) == len(data.classes)
+        classes = data.classes if is_every_row else data.classes[rows]
         keys = np.empty((len(data.columns), len(rows)), np.int64)
-        low_bits = key_kernels.ROW_SHIFT + len(rows).bit_length()
+        class_bits = (len(data.target.classes) - 1).bit_length()
+        low_bits = class_bits + len(rows).bit_length()
 
         def sort_column(column: int) -> None:
             progress.check()
             values = data.values[column]
             values = np.ascontiguousarray(values).view() if is_every_row else values[rows]
             values.flags.writeable = False  # or numba would compile for both kinds of array
-            whole = key_kernels.pack(values, values.view(np.int64), classes, low_bits, keys[column])
+            whole = key_kernels.pack(
+                values.view(np.int64), classes, class_bits, low_bits, keys[column]
+            )
             keys[column].sort()
             progress.check()
             is_category = data.columns[column].kind == "category"
-            key_kernels.rank(values, low_bits, whole, is_category, keys[column])
+            key_kernels.rank(values, class_bits, low_bits, whole, is_category, keys[column])
 
         in_parallel(sort_column, range(len(keys)), threads_for(keys))
         return cls(data, rows, keys, np.bincount(classes, minlength=len(data.target.classes)))

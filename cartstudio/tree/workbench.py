@@ -50,7 +50,7 @@ class Workbench:
 
         gathered = np.empty((self.width, 2 * self.rows + 1), np.int64)
         self.work = work_for(gathered, self.rows, schema, settings)
-        self.sprout = empty_sprout(sprout_room, classes, self.width)
+        self.sprout = empty_sprout(sprout_room, classes, self.width, self.rows)
         self.scratch = scratch_for(classes, branches, self.rows)
         weights = self._averaging_one(schema.stakes.split_weights * sample.stands_for)
         self.criteria = [

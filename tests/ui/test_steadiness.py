@@ -176,6 +176,7 @@ def test_opening_again_and_again_keeps_no_old_project_or_thread(birds):
 
 
 @pytest.mark.timeout(0)
+@pytest.mark.qt_log_ignore("not accepted by receiving|outside target window", extend=True)
 def test_random_clicks_never_surprise(birds, tmp_path):
     """CARTSTUDIO_MONKEY=actions,seed makes a longer run."""
     actions, seed = map(int, os.environ.get("CARTSTUDIO_MONKEY", "300,0").split(","))

@@ -2,10 +2,11 @@
 
 import math
 
+from cartstudio.tree.kernels.branching import branch_of_rank
 from cartstudio.tree.kernels.jit import helper
 from cartstudio.tree.kernels.keys import BLANK, RANK_SHIFT, count_valued, is_constant, row_of
 from cartstudio.tree.kernels.records import Ints, Record, Records
-from cartstudio.tree.kernels.routing import UNDECIDED, branch_of
+from cartstudio.tree.kernels.routing import UNDECIDED
 from cartstudio.tree.kernels.scoring import Criterion, Scratch, tie_margin
 from cartstudio.tree.kernels.subsets import best_division, tabulate
 from cartstudio.tree.kernels.surrogates import Sides, agreeing_threshold, agreeing_values
@@ -95,8 +96,7 @@ def _send(test: Record, listed: Records, keys: Ints, sides: Sides) -> None:
     """Let a test route the rows that are still undecided."""
     for key in keys:
         if sides[row_of(key)] == UNDECIDED:
-            place = key >> RANK_SHIFT
-            sides[row_of(key)] = branch_of(test, listed, math.nan if place == BLANK else place)
+            sides[row_of(key)] = branch_of_rank(test, listed, key >> RANK_SHIFT)
 
 
 @helper
@@ -110,9 +110,10 @@ def add_split(work: Work, sprout: Sprout, at: int, column: int, slots: Records) 
     per_value = work.per_value and len(slots) > 0
     node["branch_count"] = len(slots) + (node["blank_branch"] >= 0) if per_value else 2
     _add_test(sprout, node, column, keys, slots)
-    for key in keys:
-        work.sides[row_of(key)] = UNDECIDED
-    _send(sprout.tests[node["first_test"]], sprout.listed, keys, work.sides)
+    if work.surrogates:  # they are chosen by the sides that this test gives
+        test = sprout.tests[node["first_test"]]
+        for key in keys:
+            work.sides[row_of(key)] = branch_of_rank(test, sprout.listed, key >> RANK_SHIFT)
 
 
 @helper

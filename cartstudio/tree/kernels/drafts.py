@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cartstudio.tree.kernels.branching import partition
+from cartstudio.tree.kernels.branching import partition_in_many
 from cartstudio.tree.kernels.jit import helper, kernel
 from cartstudio.tree.kernels.keys import CLASS_MASK, row_of
 from cartstudio.tree.kernels.records import Floats, Ints, Record, Records
@@ -84,7 +84,7 @@ def divide(draft: Draft, flow: Flow, at: int) -> tuple[int, int]:
         child["stop"] = start = start + child["stop"]
     if len(keys) and not is_two_way:
         cursors = draft.spare[len(keys) + 1 :]
-        partition(keys, sides, children, draft.spare, cursors)
+        partition_in_many(keys, sides, children, draft.spare, cursors)
     return blanks, strays
 
 

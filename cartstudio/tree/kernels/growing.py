@@ -90,11 +90,7 @@ def stepper(
                     add_surrogates(work, sprout, scratch, at)
                 step = PARTITION if add_children(work, sprout, at) else DONE
             else:
-                newest = sprout.fill[0]["nodes"]
-                children = sprout.spans[newest - node["branch_count"] : newest]
-                for column in columns:
-                    keys = work.keys[column][start:stop]
-                    partition(keys, work.sides, children, scratch.spare, scratch.order)
+                partition(work, sprout, scratch, at, columns)
                 step = DONE
             if not carry_on:
                 return step

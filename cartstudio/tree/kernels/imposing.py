@@ -2,6 +2,7 @@
 
 import math
 
+from cartstudio.tree.kernels.branching import branch_of_rank
 from cartstudio.tree.kernels.choosing import add_split
 from cartstudio.tree.kernels.jit import helper, kernel
 from cartstudio.tree.kernels.keys import (
@@ -9,7 +10,6 @@ from cartstudio.tree.kernels.keys import (
     RANK_SHIFT,
     count_valued,
     is_constant,
-    row_of,
 )
 from cartstudio.tree.kernels.records import Ints, Record, Records
 from cartstudio.tree.kernels.routing import UNDECIDED, branch_of
@@ -19,15 +19,17 @@ from cartstudio.tree.kernels.workspace import Sprout, Work
 
 
 @helper
-def _gain(criterion: Criterion, work: Work, keys: Ints, node: Record, scratch: Scratch) -> float:
-    """Of the split that has just set the rows' sides; -inf if a branch has too few rows."""
+def _gain(
+    criterion: Criterion, sprout: Sprout, keys: Ints, node: Record, scratch: Scratch
+) -> float:
+    """Of the node's new split; -inf if a branch has too few rows."""
     table, whole = scratch.table[: node["branch_count"]], scratch.left
     for k in range(len(whole)):
         whole[k] = 0
         for branch in range(len(table)):
             table[branch, k] = 0
     for key in keys:
-        side = work.sides[row_of(key)]
+        side = branch_of_rank(sprout.tests[node["first_test"]], sprout.listed, key >> RANK_SHIFT)
         table[node["blank_branch"] if side == UNDECIDED else side, key & CLASS_MASK] += 1
     gain = 0.0
     for branch in range(len(table)):
@@ -82,7 +84,7 @@ def impose(
         planned[0], planned[1] = swap, 1 - swap
         found["blank_branch"] = blank_branch ^ swap if places_blanks else -1
     add_split(work, sprout, at, column, slots[:size])
-    gain = _gain(criterion, work, keys if places_blanks else keys[:valued], node, scratch)
+    gain = _gain(criterion, sprout, keys if places_blanks else keys[:valued], node, scratch)
     sprout.tests[node["first_test"]]["gain"] = gain
     if gain == -math.inf or node["branch_count"] < 2:
         node["branch_count"] = node["test_count"] = 0

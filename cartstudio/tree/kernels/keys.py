@@ -3,8 +3,6 @@
 A scan then reads memory in order and touches nothing else.
 """
 
-import math
-
 import numpy as np
 
 from cartstudio.tree.kernels.jit import helper, kernel
@@ -16,6 +14,8 @@ CLASS_MASK = (1 << ROW_SHIFT) - 1
 ROW_MASK = (1 << (RANK_SHIFT - ROW_SHIFT)) - 1
 BLANK = (1 << (63 - RANK_SHIFT)) - 1  # the rank of a blank, so blanks sort last
 _LARGEST = (1 << 63) - 1
+_ONE_EXPONENT = 1 << 52
+_INFINITY = 2047 * _ONE_EXPONENT  # as a float's bits; NaN's are above it
 
 
 @helper
@@ -61,51 +61,67 @@ def sort_by_value(keys: Ints, values: Floats) -> None:
 
 
 @kernel
-def pack(values: Floats, bits: Ints, classes: Ints, low_bits: int, keys: Ints) -> bool:
-    """Put each value's leading bits above its row and class; False if any bit did not fit.
+def pack(bits: Ints, classes: Ints, class_bits: int, low_bits: int, keys: Ints) -> bool:
+    """Put the leading bits of each float above its row and class; False if any did not fit.
 
     Sorting such keys outright is several times as fast as an argsort.
     """
-    lost = 0
-    low = (1 << low_bits) - 1
-    for row in range(len(values)):
+    least, most = _INFINITY, 0
+    for row in range(len(bits)):
         size = bits[row] & _LARGEST
-        image = -size if bits[row] < 0 else size  # in the floats' own order, and -0 equals 0
-        image = image if math.isfinite(values[row]) else _LARGEST & ~low
+        least = min(least, size if size else _INFINITY)
+        most = max(most, size if size < _INFINITY else 0)
+    # Exponents that the column never uses make room for more of its digits.
+    floor, shift = max((least & _INFINITY) - _ONE_EXPONENT, 0), 0
+    while shift < 10 and (max(most - floor, 0) << shift) < 1 << 61:
+        shift += 1
+    lost, low = 0, (1 << low_bits) - 1
+    for row in range(len(bits)):
+        size = bits[row] & _LARGEST
+        image = max(size - floor, 0) << shift
+        image = -image if bits[row] < 0 else image  # in the floats' own order, and -0 equals 0
+        image = image if size < _INFINITY else _LARGEST & ~low
         lost |= image & low
-        keys[row] = (image & ~low) | (row << ROW_SHIFT) | classes[row]
+        keys[row] = (image & ~low) | (row << class_bits) | classes[row]
     return lost == 0
 
 
 @kernel
-def rank(values: Floats, low_bits: int, whole: bool, is_category: bool, keys: Ints) -> None:
+def rank(
+    values: Floats, class_bits: int, low_bits: int, whole: bool, is_category: bool, keys: Ints
+) -> None:
     """Turn sorted packed keys into ranked ones. A category's rank is its code."""
-    low = (1 << low_bits) - 1
-    start = 0
+    low, class_mask, start = (1 << low_bits) - 1, (1 << class_bits) - 1, 0
     while start < len(keys):
-        leading = keys[start] >> low_bits
-        stop = start + 1
-        while stop < len(keys) and keys[stop] >> low_bits == leading:
-            stop += 1
+        leading = keys[np.uint64(start)] >> low_bits
         place = start
         if leading == _LARGEST >> low_bits:
             place = BLANK
         elif is_category:
-            place = int(values[row_of(keys[start] & low)])
-        mixed = False
-        for at in range(start, stop):
-            keys[at] = (keys[at] & low) | (place << RANK_SHIFT)
+            place = int(values[(keys[start] & low) >> class_bits])
+        stop = start
+        while stop < len(keys) and keys[np.uint64(stop)] >> low_bits == leading:
+            key = keys[np.uint64(stop)] & low
+            row_and_class = (key >> class_bits << ROW_SHIFT) | (key & class_mask)
+            keys[np.uint64(stop)] = (place << RANK_SHIFT) | row_and_class
+            stop += 1
         if stop - start > 1 and not whole and place != BLANK:
-            first = values[row_of(keys[start])]
-            for at in range(start + 1, stop):
-                mixed |= values[row_of(keys[at])] != first
-        if mixed:
-            sort_by_value(keys[start:stop], values)
-            for at in range(start + 1, stop):
-                if values[row_of(keys[at])] != values[row_of(keys[at - 1])]:
-                    place = at
-                keys[at] = (keys[at] & low) | (place << RANK_SHIFT)
+            _rank_by_every_digit(keys[start:stop], values)
         start = stop
+
+
+@helper
+def _rank_by_every_digit(keys: Ints, values: Floats) -> None:
+    """For keys whose leading bits were equal."""
+    first, is_mixed = values[row_of(keys[0])], False
+    for key in keys:
+        is_mixed |= values[row_of(key)] != first
+    if is_mixed:
+        sort_by_value(keys, values)
+        ahead = 0
+        for at in range(1, len(keys)):
+            ahead += values[row_of(keys[at])] != values[row_of(keys[at - 1])]
+            keys[at] += ahead << RANK_SHIFT
 
 
 @kernel

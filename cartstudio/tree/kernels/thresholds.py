@@ -14,6 +14,8 @@ from cartstudio.tree.kernels.scoring import (
     tie_margin,
 )
 
+_SUMMED_AFRESH = 2048  # keys; so that rounding cannot pile up in the running sums
+
 
 @helper
 def _two_class_purity(criterion: Criterion, zeros: int, ones: int) -> float:
@@ -23,40 +25,59 @@ def _two_class_purity(criterion: Criterion, zeros: int, ones: int) -> float:
 
 
 @helper
-def _best_cut(
+def _two_class_purities(criterion: Criterion, zeros: int, ones: int, all0: int, all1: int) -> float:
+    """Of both sides, when the left has these of each class."""
+    left = _two_class_purity(criterion, zeros, ones)
+    return left + _two_class_purity(criterion, all0 - zeros, all1 - ones)
+
+
+@helper
+def _best_two_class_cut(
     criterion: Criterion, keys: Ints, left: Ints, right: Ints, last: int, whole: float, bar: float
 ) -> tuple[float, int]:
-    """Move keys from `right` to `left`, and return the best (gain, cut) above `bar` up to `last`.
-
-    Purity is convex, so with two classes no cut inside a block of keys beats all four corners of
-    the block's counts. Most blocks are ruled out that way, and the result is still exact.
+    """As `_best_cut`. Purity is convex, so no cut inside a block of keys beats all four corners
+    of the block's counts. Most blocks are ruled out that way, and the result is still exact.
     """
     best, best_cut = -math.inf, 0
-    two_classes = len(left) == 2
-    block = (64 if last > 4096 else 24) if two_classes else 2048
+    block = 64 if last > 4096 else 24
+    below0, below1, all0, all1 = left[0], left[1], left[0] + right[0], left[1] + right[1]
     for start in range(0, last, block):
         part = keys[start : min(start + block, last) + 1]
-        size = len(part) - 1
-        if two_classes and size > 6:
-            ones = 0
+        size, ones = len(part) - 1, 0
+        if size > 6:
             for at in range(size):
                 ones += part[at] & 1
-            zeros = size - ones
             bound = -math.inf
             if part[0] >> RANK_SHIFT != part[size] >> RANK_SHIFT:
                 for corner in range(4):
-                    a, b = zeros * (corner & 1), ones * (corner >> 1)
-                    low = _two_class_purity(criterion, left[0] + a, left[1] + b)
-                    high = _two_class_purity(criterion, right[0] - a, right[1] - b)
-                    bound = max(bound, low + high - whole)
+                    a, b = below0 + (size - ones) * (corner & 1), below1 + ones * (corner >> 1)
+                    bound = max(bound, _two_class_purities(criterion, a, b, all0, all1) - whole)
             if bound <= bar:
-                left[0], left[1] = left[0] + zeros, left[1] + ones
-                right[0], right[1] = right[0] - zeros, right[1] - ones
+                below0, below1 = below0 + size - ones, below1 + ones
                 continue
-        # Summed afresh for each block, so that rounding cannot pile up.
+        for at in range(size):
+            below0, below1 = below0 + 1 - (part[at] & 1), below1 + (part[at] & 1)
+            if part[at] >> RANK_SHIFT != part[at + 1] >> RANK_SHIFT:
+                gain = _two_class_purities(criterion, below0, below1, all0, all1) - whole
+                if gain > bar:
+                    best, best_cut = gain, start + at + 1
+                    bar = gain + tie_margin(gain, len(keys))
+    return best, best_cut
+
+
+@helper
+def _best_cut(
+    criterion: Criterion, keys: Ints, left: Ints, right: Ints, last: int, whole: float, bar: float
+) -> tuple[float, int]:
+    """Move keys from `right` to `left`; return the best (gain, cut) above `bar`, up to `last`."""
+    if len(left) == 2:
+        return _best_two_class_cut(criterion, keys, left, right, last, whole, bar)
+    best, best_cut = -math.inf, 0
+    for start in range(0, last, _SUMMED_AFRESH):
+        part = keys[start : min(start + _SUMMED_AFRESH, last) + 1]
         left_terms, left_weight = add_up(criterion, left)
         right_terms, right_weight = add_up(criterion, right)
-        for at in range(size):
+        for at in range(len(part) - 1):
             k = part[at] & CLASS_MASK
             w, below, above = criterion.weights[k], left[k], right[k]
             left[k], right[k] = below + 1, above - 1

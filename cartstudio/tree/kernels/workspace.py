@@ -36,5 +36,6 @@ class Sprout(NamedTuple):
     tests: Records
     gaps: Ints  # by test: the rows just below and just above its threshold; -1 for none
     listed: Records
+    goes_right: Ints  # a bit for each row, as ten million of those still fit the cache
     found: Records  # by column, for the node being split
     fill: Records  # how much of each array is used, and the top of the stack
