@@ -1,6 +1,6 @@
 """The rows as points in the plane of two columns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TypeVar
 from weakref import WeakKeyDictionary
@@ -66,6 +66,7 @@ class Scatter:
     x: Floats
     y: Floats
     left_out: int  # points without a place, as they are blank on an axis that has no band
+    _last_seen: dict[Frame, tuple[Ints, Ints, Floats, Floats]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, tree: Tree, data: Dataset | None, columns: tuple[int, ...]) -> "Scatter":
@@ -104,13 +105,22 @@ class Scatter:
         (left, right), (bottom, top) = frame.across, frame.up
         return (self.x >= left) & (self.x <= right) & (self.y >= bottom) & (self.y <= top)
 
+    def _in_sight(self, frame: Frame) -> tuple[Ints, Ints, Floats, Floats]:
+        """(points, classes, x, y in pixels). Kept, as the tree changes more often than the view."""
+        if (known := self._last_seen.get(frame)) is None:
+            seen = np.flatnonzero(self.within(frame))
+            known = seen, self.classes[seen], frame.x(self.x[seen]), frame.y(self.y[seen])
+            self._last_seen.clear()
+            self._last_seen[frame] = known
+        return known
+
     def shapes(
         self, frame: Frame, look: Look, states: NDArray[np.int8], is_ringed: Flags | None
     ) -> list[Shape]:
         """`states` says how each point is drawn."""
-        seen = np.flatnonzero(self.within(frame))
-        x, y, states = frame.x(self.x[seen]), frame.y(self.y[seen]), states[seen]
-        style = self.classes[seen] * 3 + states
+        seen, classes, x, y = self._in_sight(frame)
+        states = states.take(seen)
+        style = classes * 3 + states
         rings = np.zeros(0, np.int64) if is_ringed is None else np.flatnonzero(is_ringed[seen])
         if len(seen) > MOST_DOTS:
             return [_raster(frame, look, x, y, style, np.flatnonzero(states == SOLID), rings)]

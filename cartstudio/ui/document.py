@@ -104,7 +104,9 @@ class Document(QObject):
             self.history.record(step, self.project, project)
 
         def work(job: Job) -> Project:
-            return grow_showing_first(wish.granted(job), job, lambda p: job.post(partial(show, p)))
+            return grow_showing_first(
+                wish.granted(job), job, lambda p: job.show_and_wait(partial(show, p))
+            )
 
         self._wish = wish
         self._grower.start(work, show)

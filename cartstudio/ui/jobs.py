@@ -2,7 +2,7 @@
 
 import gc
 from collections.abc import Callable
-from threading import Thread
+from threading import Event, Thread
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -25,6 +25,18 @@ class Job(Progress):
         """Have the window do something, unless this job has been dropped by then."""
         if isValid(self._runner):
             self._runner.posted.emit(self, action)
+
+    def show_and_wait(self, action: Callable[[], object]) -> None:
+        """As `post`, but leave the processor to the window until it has drawn the result."""
+        drawn = Event()
+
+        def act() -> None:
+            QTimer.singleShot(20, self._runner, drawn.set)
+            action()
+
+        self.post(act)
+        while not drawn.wait(0.01):
+            self.check()
 
 
 class Runner(QObject):

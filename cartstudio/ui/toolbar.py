@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QSlider, QStyle
 from cartstudio import words
 from cartstudio.diagram.painting import paint
 from cartstudio.diagram.shapes import Dots, DotStyle
-from cartstudio.tree.target import suits_ranges
+from cartstudio.tree.target import FEW_VALUES
 from cartstudio.ui.dialogs.ranges import RangesDialog
 from cartstudio.ui.document import Document, Drag
 from cartstudio.ui.export_commands import ExportCommands
@@ -102,12 +102,12 @@ class Toolbar(QFrame):
 
     def _refresh(self) -> None:
         project, recipe = self._document.project, self._document.recipe
-        name = recipe.target if recipe else project.tree.schema.target.name
+        target = project.tree.schema.target
+        name = recipe.target if recipe else target.name
         self.target.offer_names(recipe.table.frame.columns if recipe else [name], name)
         self.target.setEnabled(recipe is not None)
-        self.ranges.setVisible(
-            bool(recipe and (recipe.settings.ranges or suits_ranges(recipe.table.frame[name])))
-        )
+        has_many_numbers = len(target.labels) > FEW_VALUES and not isinstance(target.labels[0], str)
+        self.ranges.setVisible(recipe is not None and (bool(target.cuts) or has_many_numbers))
         model = project.growth.model if project.growth else None
         with QSignalBlocker(self.slider):
             self.slider.setRange(0, len(model.sizes.leaves) - 1 if model else 0)

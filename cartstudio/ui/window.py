@@ -94,9 +94,14 @@ class MainWindow(QMainWindow):
             warm_up(job)
             from cartstudio.ui.loading import load
 
-            return load(
-                source, target, options, job, lambda loaded: job.post(partial(show, loaded))
-            )
+            def show_first(loaded: "Loaded") -> None:
+                job.show_and_wait(partial(self._build_workspace, loaded))
+                job.show_and_wait(partial(show, loaded))
+
+            loaded = load(source, target, options, job, show_first)
+            if self.workspace is None:  # in a turn of its own, to keep each pause short
+                job.show_and_wait(partial(self._build_workspace, loaded))
+            return loaded
 
         self.runner.start(work, show, partial(self._refuse, source))
         self._hold_work(self.runner.job is not None)
@@ -109,7 +114,7 @@ class MainWindow(QMainWindow):
                 action.blockSignals(is_held)
 
     def _free_work_if_idle(self) -> None:
-        if self.runner.job is None:
+        if self.runner.job is None and self.pages.currentWidget() is self.workspace:
             self._hold_work(False)
 
     def _refuse(self, source: "Source", error: CartStudioError) -> None:
@@ -150,17 +155,21 @@ class MainWindow(QMainWindow):
     def _warm_up(self) -> None:
         Runner(self).start(warm_up, lambda _: gc.freeze())  # the libraries are never garbage
 
-    def _show(self, loaded: "Loaded") -> None:
+    def _build_workspace(self, loaded: "Loaded") -> "Workspace":
         from cartstudio.ui.workspace import Workspace
 
         if self.workspace is None:
-            self.workspace = Workspace(
-                Shell(self, self.menus, self.status, self.problem, self.styler, self.runner), loaded
-            )
+            shell = Shell(self, self.menus, self.status, self.problem, self.styler, self.runner)
+            self.workspace = Workspace(shell, loaded)
             self.pages.addWidget(self.workspace)
-            self.pages.setCurrentWidget(self.workspace)
+            self._hold_work(True)
+        return self.workspace
+
+    def _show(self, loaded: "Loaded") -> None:
+        workspace = self._build_workspace(loaded)
         self._hold_work(False)
-        self.workspace.begin(loaded)
+        self.pages.setCurrentWidget(workspace)
+        workspace.begin(loaded)
 
 
 def _dropped_file(data: QMimeData) -> Path | None:

@@ -50,7 +50,7 @@ class _Sketch:
             )
             shares = (values - values.min()) / (np.ptp(values) or 1) if len(values) else values
             bars = np.histogram(shares, _BARS, (0, 1))[0]
-        if blanks := int(series.isna().sum()):
+        if blanks := np.count_nonzero(pd.isna(series.array)):
             about += f" · {blanks:,} blank"
         return cls(about, bars / max(bars.max(), 1))
 
