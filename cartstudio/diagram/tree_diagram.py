@@ -1,6 +1,6 @@
 """A laid-out tree as shapes."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -26,11 +26,16 @@ class TreeDiagram:
     lit: Collection[int] = ()  # the nodes on a traced path
     fold_texts: Mapping[int, str] = field(default_factory=dict)  # in place of a count of leaves
 
-    def picture(self) -> Picture:
-        slots = range(len(self.layout.nodes))
+    def picture(self, check: Callable[[], None] = lambda: None) -> Picture:
+        links, boxes = [], []
+        for slot, node in enumerate(self.layout.nodes):
+            check()
+            boxes.append(self.node(slot))
+            if slot:
+                links.append((node in self.lit, self.link(slot)))
         # Lit branches come last, to lie on top where they leave their parent.
-        order = sorted(slots[1:], key=lambda slot: self.layout.nodes[slot] in self.lit)
-        return Picture(*self.layout.size, [*map(self.link, order), *map(self.node, slots)])
+        links.sort(key=lambda each: each[0])
+        return Picture(*self.layout.size, [*(link for _, link in links), *boxes])
 
     def notes(self) -> tuple[str, ...]:
         """What the legend must explain."""

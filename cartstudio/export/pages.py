@@ -97,7 +97,9 @@ class Pages:
         notes, foot = self._diagram(layout).notes(), self._project.summary
         title = f"{self._tree.title} Where {self._condition(top)}" if top else self._tree.title
         if self._size is None or layout.scale_within(*self._room(notes, foot)) >= 1:
-            return [self._page(self._diagram(layout).picture(), title, notes, foot)]
+            return [
+                self._page(self._diagram(layout).picture(self._progress.check), title, notes, foot)
+            ]
 
         width, height = self._room(notes, foot)
         sheets = list(_shelved(self._parts(layout, (width, height - _CAPTION)), width))

@@ -1,6 +1,7 @@
 """Work that runs on a thread while the window stays live."""
 
 import gc
+import time
 from collections.abc import Callable
 from threading import Event, Thread
 from typing import Any, TypeVar
@@ -13,6 +14,7 @@ from cartstudio.progress import Cancelled, Progress
 
 Result = TypeVar("Result")
 
+_LONGEST_STINT = 0.01  # seconds
 OUT_OF_MEMORY = "There is not enough memory for that; try fewer rows or columns."
 
 
@@ -20,6 +22,14 @@ class Job(Progress):
     def __init__(self, runner: "Runner") -> None:
         super().__init__()
         self._runner = runner
+        self._rested = time.monotonic()
+
+    def check(self) -> None:
+        super().check()
+        # Many short numpy calls each drop the GIL and take it straight back, starving the window.
+        if time.monotonic() - self._rested > _LONGEST_STINT:
+            time.sleep(0.0002)
+            self._rested = time.monotonic()
 
     def post(self, action: Callable[[], object]) -> None:
         """Have the window do something, unless this job has been dropped by then."""
