@@ -21,3 +21,12 @@ def test_every_link_and_picture_leads_somewhere(page):
 def test_the_readme_lists_every_page():
     listed = (ROOT / "README.md").read_text("utf-8")
     assert [page.name for page in ROOT.glob("docs/*.md") if f"docs/{page.name}" not in listed] == []
+
+
+def test_the_example_of_the_search_runs(monkeypatch):
+    monkeypatch.chdir(ROOT / "resources" / "samples")
+    (code,) = re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs" / "other-methods.md").read_text("utf-8"), re.DOTALL
+    )
+    exec(code, names := {})
+    assert names["tree"].depth.max() == 3

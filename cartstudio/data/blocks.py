@@ -24,6 +24,7 @@ from cartstudio.threads import CORES
 # A row of our own ends every block. If it does not come back, a quotation was still open.
 _LAST = "9081726354091827364550918273"
 _MOST_THREADS = 8
+_HEADROOM = 160 << 20  # bytes; asked for, but never touched
 
 
 @dataclass(frozen=True)
@@ -156,6 +157,8 @@ class Splitter:
             return "skip"
 
         names = [str(number) for number in range(self.width)]
+        # Arrow aborts the process when some of its allocations fail; this raises MemoryError first.
+        np.empty(_HEADROOM, np.uint8)
         table = pyarrow.csv.read_csv(
             pa.BufferReader(text),
             pyarrow.csv.ReadOptions(

@@ -29,6 +29,8 @@ def main() -> NoReturn:
         help="open FILE or a sample, trace a record, export into FOLDER and quit",
     )
     arguments = parser.parse_args()
+    # We call no linear algebra, and its idle threads would cost time and address space.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         status = _run(arguments.file, arguments.target, arguments.self_test)
     except ImportError as error:

@@ -18,7 +18,6 @@ class SelfTest(QObject):
     def __init__(self, window: MainWindow, folder: Path) -> None:
         super().__init__(window)
         self._window, self._folder = window, folder
-        window.runner.failed.connect(self._fail)
         sys.excepthook = lambda _, error, trace: self._fail(
             "".join(traceback.format_exception(error))
         )
@@ -35,7 +34,10 @@ class SelfTest(QObject):
         from cartstudio.project.opening import open_project
 
         workspace = self._window.workspace
-        if workspace is None:
+        if self._window.runner.job is not None:
+            return
+        if workspace is None or self._window.problem.isVisible():
+            self._fail(self._window.problem.text.text())
             return
         plot = workspace.plot_pane.plot.viewport()
         middle, left = QPointF(plot.rect().center()), Qt.MouseButton.LeftButton
