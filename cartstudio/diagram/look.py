@@ -58,6 +58,11 @@ class Look:
     def marker(self, number: int) -> str:
         return list(MARKERS)[number % len(MARKERS)]
 
+    def marker_colour(self, number: int) -> str:
+        """Stronger for the class in focus, whose rows lie on its own shade."""
+        colour = self.colours[number]
+        return blend(colour, self.theme.ink, 0.4) if number == self.focus else colour
+
     @property
     def tints(self) -> list[str]:
         """The fills of leaves and their regions; `tint_numbers` says which is whose."""
@@ -75,7 +80,7 @@ class Look:
     def legend(self) -> list[tuple[str, str, str]]:
         """(marker, colour, text) for each entry; no marker means a patch of tint."""
         entries = [
-            (self.marker(at), self.colours[at], name) for at, name in enumerate(self.classes)
+            (self.marker(at), self.marker_colour(at), name) for at, name in enumerate(self.classes)
         ]
         if self.focus is None:
             return entries

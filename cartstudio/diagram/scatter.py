@@ -136,10 +136,9 @@ class Scatter:
 
 def _styles(look: Look, radius: float) -> list[DotStyle]:
     paper, styles = look.theme.paper, []
-    for at, colour in enumerate(look.colours):
-        if at == look.focus:  # it lies on its own shade
-            colour = blend(colour, look.theme.ink, 0.4)
-        marker, faint = look.marker(at), blend(paper, colour, 0.3)
+    for at in range(len(look.colours)):
+        marker, colour = look.marker(at), look.marker_colour(at)
+        faint = blend(paper, colour, 0.3)
         styles += [
             DotStyle(marker, colour, paper, radius + 0.3),
             DotStyle(marker, None, blend(paper, colour, 0.8), radius - 0.4),

@@ -89,7 +89,7 @@ class TreeDiagram:
             text = self.fold_texts.get(node) or f"+ {words.leaves(int(tree.leaves_below[node]))}"
             shapes += self.badge(x, top + height + BADGE / 2 - 4, text, is_filled=False)
         if tree.nodes["edited"][node]:
-            shapes += self.badge(left + width - 22, top - 1, "edited", is_filled=True, height=15)
+            shapes += self.badge(left + width - 22, top + 2, "edited", is_filled=True, height=14)
         return Group(shapes, name=layout.wording.title(node))
 
     def badge(

@@ -78,14 +78,24 @@ def best_of_each_column(
     data: Dataset, rows: Ints, schema: Schema, settings: Settings, progress: Progress
 ) -> list[Split]:
     """Largest gain first. A column that cannot divide these rows is left out."""
-    splits, settings = [], one_level(settings)
-    for at, column in enumerate(data.columns):
+    splits = []
+    for at in range(len(data.columns)):
         progress.report("Ranking the columns", at / len(data.columns))
-        alone = replace(data, columns=(column,), values=(data.values[at],))
-        stump = best_stump(alone, rows, replace(schema, columns=(column,)), settings, progress)
-        if stump.size > 1:
-            splits.append(replace(Split.at(stump, 0), column=at))
+        if split := best_of_column(data, rows, at, schema, settings, progress):
+            splits.append(split)
     return sorted(splits, key=lambda split: -float(f"{split.gain:.9g}"))
+
+
+def best_of_column(
+    data: Dataset, rows: Ints, at: int, schema: Schema, settings: Settings, progress: Progress
+) -> Split | None:
+    alone = replace(data, columns=(data.columns[at],), values=(data.values[at],))
+    stump = best_stump(alone, rows, replace(schema, columns=alone.columns), settings, progress)
+    return replace(Split.at(stump, 0), column=at) if stump.size > 1 else None
+
+
+def are_tied(one: Split, other: Split) -> bool:
+    return math.isclose(one.gain, other.gain, rel_tol=1e-9)
 
 
 def best_stump(

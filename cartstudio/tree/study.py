@@ -8,7 +8,7 @@ import numpy as np
 from cartstudio.progress import Progress
 from cartstudio.tree.kernels.records import Floats, Ints
 from cartstudio.tree.model import Model
-from cartstudio.tree.splits import Split, best_stump, mass
+from cartstudio.tree.splits import Split, are_tied, best_of_column, best_stump, mass
 from cartstudio.tree.tree import Schema
 
 RESAMPLES = 50
@@ -41,7 +41,8 @@ def gain_curve(model: Model, schema: Schema, rows: Ints, column: int) -> tuple[F
 
 @dataclass(frozen=True)
 class Steadiness:
-    wins: Counter[int]  # by column, out of RESAMPLES
+    wins: Counter[int]  # by column, out of RESAMPLES; the column asked about wins its ties
+    ties: int
     thresholds: tuple[float, float] | None  # the middle 90% of those won by the column asked about
 
     @classmethod
@@ -49,20 +50,29 @@ class Steadiness:
         cls, model: Model, schema: Schema, rows: Ints, column: int, progress: Progress
     ) -> "Steadiness":
         random = np.random.default_rng(model.settings.seed)
-        splits = []
+        splits, ties = [], 0
         for done in range(RESAMPLES):
             progress.report("Resampling the rows", done / RESAMPLES)
             resample = np.sort(random.choice(rows, len(rows)))
             stump = best_stump(model.data, resample, schema, model.settings, progress)
-            if stump.size > 1:
-                splits.append(Split.at(stump, 0))
+            if stump.size == 1:
+                continue
+            best = Split.at(stump, 0)
+            if best.column != column:
+                own = best_of_column(model.data, resample, column, schema, model.settings, progress)
+                if own and are_tied(own, best):
+                    best, ties = own, ties + 1
+            splits.append(best)
         won = [s.threshold for s in splits if s.column == column and np.isfinite(s.threshold)]
         span = tuple(np.quantile(won, [0.05, 0.95], method="nearest").tolist()) if won else None
-        return cls(Counter(split.column for split in splits), span)
+        return cls(Counter(split.column for split in splits), ties, span)
 
     def text(self, schema: Schema, at: int) -> str:
         column = schema.columns[at]
-        text = f"{column.name} won in {self.wins[at]} of {RESAMPLES} resamples"
+        text = (
+            f"{column.name} won{' or tied' * bool(self.ties)} in {self.wins[at]} of {RESAMPLES} "
+            "resamples"
+        )
         if self.thresholds is not None:
             low, high = map(column.show, self.thresholds)
             text += f", mostly at {low}" + ("" if low == high else f" to {high}")

@@ -5,7 +5,6 @@ import html
 import pyqtgraph as pg
 from PySide6.QtGui import QColor
 
-from cartstudio import words
 from cartstudio.diagram.axis import TICK
 from cartstudio.diagram.text import font
 from cartstudio.ui.style import theme
@@ -37,7 +36,7 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
             axis.setPen(theme().line)
             axis.setTextPen(theme().muted)
             # pyqtgraph's labels are HTML.
-            axis.setLabel(html.escape(words.shorten(name, 32)) or None, color=theme().ink)
+            axis.setLabel(html.escape(name) or None, color=theme().ink)
             axis.resizeEvent()  # which alone centres the label
 
     def set_ticks(self, side: str, ticks: list[tuple[float, str]]) -> None:

@@ -3,7 +3,8 @@
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from cartstudio.diagram.axis import TICK
+from cartstudio import words
+from cartstudio.diagram.axis import TICK, Axis
 from cartstudio.diagram.plot_diagram import PlotDiagram
 from cartstudio.diagram.scatter import Frame, Scatter
 from cartstudio.diagram.shapes import Box, Dots, DotStyle, Label, Lines, Point, Shape
@@ -68,7 +69,7 @@ class RegionPlot(Chart):
             self.diagram = PlotDiagram(tree, scatter, focus.look, focus.record, leaves)
             self.caption, self._boxes = self.diagram.caption(), {}
         if self._is_new("names", scatter.across.column, scatter.up.column, focus.look.theme):
-            self.dress(scatter.across.column.name, scatter.up.column.name)
+            self.dress(*(words.shorten(a.column.name, 32) for a in (scatter.across, scatter.up)))
         if self._is_new("ground", self.diagram, view.selected, focus.picked, view.marks_wrong_rows):
             diagram, chosen, rings = self.diagram, self._standing_out(), view.marks_wrong_rows
             self.item.set_ground(
@@ -123,8 +124,9 @@ class RegionPlot(Chart):
             if len(known) == 0 or axis.column.has_categories:
                 spans.append(axis.span)
             else:
-                margin = max(np.ptp(known) * 0.12, (axis.high - axis.low) * 0.01)
-                spans.append((float(known.min() - margin), float(known.max() + margin)))
+                low, high = Axis.of(axis.column, known).bulk or (known.min(), known.max())
+                margin = max((high - low) * 0.12, np.ptp(axis.opening) * 0.01)
+                spans.append((float(low - margin), float(high + margin)))
         self._show(*spans)
 
     def _standing_out(self) -> Flags | None:

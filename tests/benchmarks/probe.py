@@ -2,7 +2,6 @@
 
 import json
 import os
-import resource
 import statistics
 import sys
 import threading
@@ -19,6 +18,7 @@ from cartstudio.ui import launch
 from cartstudio.ui.jobs import Runner
 from cartstudio.ui.samples import SAMPLES
 from cartstudio.ui.window import MainWindow
+from tests.benchmarks.process import peak_gigabytes, status
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -83,10 +83,8 @@ class Probe(QObject):
 
     def again(self):
         def used():
-            status = dict(
-                line.split(":") for line in Path("/proc/self/status").read_text().splitlines()
-            )
-            return int(status["VmRSS"].split()[0]) / 1000, int(status["Threads"])
+            self.wait(partial(lambda end: time.time() > end, time.time() + 1))  # for threads to end
+            return status("VmRSS") / 1000, status("Threads")
 
         for number in range(220):
             if number == 20:
@@ -94,7 +92,8 @@ class Probe(QObject):
             self.window.open(SAMPLES[1 + number % 2].path)
             self.wait()
             self.window.workspace.focus.place({})
-        return {"megabytes": used()[0] - before[0], "threads": used()[1] - before[1]}
+        after = used()
+        return {"megabytes": after[0] - before[0], "threads": after[1] - before[1]}
 
     def large(self, path):
         self.wait(lambda: self.painted)
@@ -106,7 +105,7 @@ class Probe(QObject):
         self.wait(self.window.status.summary.text)
         first = time.perf_counter() - start
         self.wait()
-        memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+        memory = peak_gigabytes()
         opening = [first, time.perf_counter() - start, memory, self.longest_pause()]
         self.window.workspace.files.safety_copy.keep = lambda _: None  # saving is timed below
         return [*opening, *self._gestures(), *self._jobs(Path(path))]
@@ -222,13 +221,13 @@ class Probe(QObject):
 
 
 def run(window, task, arguments):
-    status = 1
+    code = 1
     try:
         print(json.dumps(getattr(window.findChild(Probe), task)(*arguments)), flush=True)
-        status = 0
+        code = 0
     except Exception:
         sys.__excepthook__(*sys.exc_info())
-    os._exit(status)
+    os._exit(code)
 
 
 if __name__ == "__main__":

@@ -1,13 +1,13 @@
 """Ten times the rows, each size in a process of its own."""
 
 import json
-import resource
 import sys
 
 import numpy as np
 import pandas as pd
 
 from cartstudio import Settings, grow
+from tests.benchmarks.process import peak_gigabytes
 from tests.benchmarks.timing import in_new_process, seconds, table
 
 
@@ -34,8 +34,4 @@ if __name__ == "__main__":
     frame, settings = pd.DataFrame(columns, copy=False), Settings(max_depth=8, prune="none")
     grow(source, "y", settings)
     time = seconds(lambda: grow(frame, "y", settings))
-    print(
-        json.dumps(
-            {"time": time, "memory": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6}
-        )
-    )
+    print(json.dumps({"time": time, "memory": peak_gigabytes()}))

@@ -1,5 +1,6 @@
 """The window with 1,000,000 rows."""
 
+import statistics
 import tempfile
 from pathlib import Path
 
@@ -27,7 +28,8 @@ TARGETS = {
 def measure():
     with tempfile.TemporaryDirectory() as folder:
         path = write_table(1_000_000, Path(folder, "large.csv"))
-        found = in_new_process("probe", "large", path, XDG_DATA_HOME=folder)
+        runs = [in_new_process("probe", "large", path, XDG_DATA_HOME=folder) for _ in range(3)]
+        found = map(statistics.median, zip(*runs, strict=True))
         again = in_new_process("probe", "again", XDG_DATA_HOME=folder)
     for (what, (most, unit)), measured in zip(TARGETS.items(), found, strict=True):
         yield within(what, measured, most, unit)

@@ -90,3 +90,11 @@ def test_steadiness_counts_the_winners_of_resamples(editor):
     assert steadiness.wins.total() == RESAMPLES
     assert RESAMPLES / 2 < steadiness.wins[FLIPPER] < RESAMPLES
     assert steadiness.thresholds[0] <= 206.5 <= steadiness.thresholds[1]
+
+
+def test_a_copy_of_a_column_is_as_steady_as_the_column():
+    frame = penguins()[["flipper_length_mm", "species"]].assign(copy=lambda f: f.iloc[:, 0])
+    model = fitted(frame, "species", leaves=2)
+    schema = model.sizes.tree(0).schema
+    text = Steadiness.of(model, schema, model.training, 1, Progress()).text(schema, 1)
+    assert text.startswith("copy won or tied in 50 of 50")

@@ -25,6 +25,7 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _TOP = QModelIndex()
 _MOST_COPIED = 100_000
+_LONGEST = 1500  # characters of a cell
 
 
 class Cells(QAbstractTableModel):
@@ -57,7 +58,7 @@ class Cells(QAbstractTableModel):
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role in (Role.DisplayRole, Role.AccessibleTextRole):
-            return one_line(self.text(index.row(), index.column())[:400])
+            return self._padded(self.text(index.row(), index.column())[:_LONGEST], index.column())
         if role == Role.ToolTipRole:
             text = self.text(index.row(), index.column())
             return tip(text) if len(text) > 14 else None
@@ -74,7 +75,12 @@ class Cells(QAbstractTableModel):
             return self._alignment(section)
         if role == Role.ToolTipRole:
             return tip(self.headings[section])
-        return one_line(self.headings[section]) if role == Role.DisplayRole else None
+        return self._padded(self.headings[section], section) if role == Role.DisplayRole else None
+
+    def _padded(self, text: str, column: int) -> str:
+        """A number would otherwise touch the words that start the next column."""
+        next_is_words = column + 1 < len(self.headings) and column + 1 not in self.numeric
+        return one_line(text) + "\N{EM SPACE}" * (column in self.numeric and next_is_words)
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
         side = Qt.AlignmentFlag.AlignRight if column in self.numeric else Qt.AlignmentFlag.AlignLeft
@@ -114,7 +120,9 @@ class Sheet(QTableView):
             widest = max(
                 width_of(heading[:40], 13) + 18 * is_sortable, *(width_of(t, 13) for t in texts), 36
             )
-            self.setColumnWidth(column, round(min(widest + 16, 240)))
+            self.setColumnWidth(
+                column, round(min(widest + (28 if column in cells.numeric else 16), 240))
+            )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not event.matches(QKeySequence.StandardKey.Copy):

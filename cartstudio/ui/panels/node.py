@@ -1,7 +1,5 @@
 """The "Node" tab: why this split, the alternatives, and changing it by hand."""
 
-import math
-
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHeaderView, QPushButton
@@ -10,7 +8,7 @@ from cartstudio.tree.conditions import conditions_at
 from cartstudio.tree.edits import training_rows_at
 from cartstudio.tree.kernels.records import Ints
 from cartstudio.tree.rules import condition_text
-from cartstudio.tree.splits import Split, best_of_each_column
+from cartstudio.tree.splits import Split, are_tied, best_of_each_column
 from cartstudio.tree.study import Steadiness
 from cartstudio.tree.working import (
     counts_text,
@@ -136,9 +134,7 @@ class NodePanel(Panel):
 
             def cell(line: int, at: int) -> str:
                 split, neighbours = splits[line], splits[max(line - 1, 0) : line + 2]
-                is_tied = (
-                    sum(math.isclose(s.gain, split.gain, rel_tol=1e-9) for s in neighbours) > 1
-                )
+                is_tied = sum(are_tied(each, split) for each in neighbours) > 1
                 gain = f"{'tie  ' * is_tied}{gain_text(gain_for_each_row(tree, node, split.gain))}"
                 return gain if at else split_text(split, tree.schema)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 
 import numpy as np
-from PySide6.QtCore import QModelIndex
+from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QHeaderView
 
 from cartstudio.tree.rules import RULE_HEADINGS, rule_of, wilson_interval
@@ -20,6 +20,7 @@ class RulesPanel(Panel):
     def __init__(self, focus: Focus, copy: Callable[[], None]) -> None:
         super().__init__(focus)
         self.sheet = Sheet("Rules")
+        self.sheet.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # rules differ at their ends
         self._sorting = 0, False
         self._leaves = np.zeros(0, np.int64)
         self._is_following = False
