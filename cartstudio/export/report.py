@@ -24,6 +24,7 @@ from cartstudio.tree.wording import describe
 
 _MOST_RULES, _MOST_COLUMNS, _MOST_CLASSES_ACROSS = 2000, 40, 10
 _MOST_BARS = 8
+_LONGEST_BAR = 80  # spaces
 _MARGIN = 48.0
 _STYLE = f"""
 h1 {{ font-size: 24px; font-weight: 600 }}
@@ -32,12 +33,15 @@ p, li {{ margin-top: 3px; margin-bottom: 3px }}
 table {{ border-collapse: collapse; margin-top: 6px; margin-bottom: 20px }}
 td, th {{ padding: 3px 12px 3px 0; border-bottom: 1px solid {LIGHT.line} }}
 th {{ color: {LIGHT.muted}; font-weight: 400 }}
+.brief {{ white-space: nowrap }}
+.bar {{ background-color: {LIGHT.accent} }}
 """
 _BROWSER_STYLE = f"""
 body {{ font: 14px/1.5 {FAMILY}, Helvetica, Arial, sans-serif; color: {LIGHT.ink};
        max-width: 1124px; margin: 32px auto; padding: 0 16px }}
 figure {{ margin: 16px 0; overflow-x: auto; border: 1px solid {LIGHT.line}; break-inside: avoid }}
-svg {{ display: block }}
+svg {{ display: block; max-width: 100%; min-width: 760px; height: auto }}
+.bar {{ border-radius: 3px; print-color-adjust: exact }}
 """
 
 
@@ -61,7 +65,7 @@ class Report:
         closing = [
             _rules(project, progress),
             _tag("h2", "Settings"),
-            _tag("p", " ".join(f"{name}: {value}." for name, value in describe(project.settings))),
+            _table(None, describe(project.settings), text_columns=2),
         ]
         return cls(title, "\n".join(opening), pictures, "\n".join(closing))
 
@@ -124,15 +128,19 @@ def _accuracy(project: Project) -> list[str]:
 
 def _importance(project: Project) -> list[str]:
     shares = project.tree.important_columns()[:_MOST_BARS]
-    lines = [
-        (name, "█" * max(round(share / shares[0][1] * 24), 1), words.percent(share))
+    lines = "".join(
+        f"<tr>{_tag('td', name)}<td>{_bar(share / shares[0][1])} {words.percent(share)}</td></tr>"
         for name, share in shares
-    ]
-    table = _table(None, lines, text_columns=2).replace(">█", f' style="color:{LIGHT.accent}">█')
+    )
     return [
         _tag("h2", "Important columns"),
-        table if lines else _tag("p", "None: the tree has no split."),
+        f"<table>{lines}</table>" if lines else _tag("p", "None: the tree has no split."),
     ]
+
+
+def _bar(share: float) -> str:
+    """Tinted spaces, as Qt's rich text has no boxes of a set width."""
+    return f'<span class="bar">{"&nbsp;" * max(round(share * _LONGEST_BAR), 1)}</span>'
 
 
 def _rules(project: Project, progress: Progress) -> str:
@@ -158,7 +166,7 @@ def _table(
     def line(tag: str, cells: Sequence[str]) -> str:
         looks = (
             f' align="{"left" if at < text_columns else "right"}"'
-            + (' style="white-space:nowrap"' if len(cell) < 16 else "")
+            + ' class="brief"' * (len(cell) < 16)
             for at, cell in enumerate(cells)
         )
         return f"<tr>{''.join(map(partial(_tag, tag), cells, looks))}</tr>\n"
