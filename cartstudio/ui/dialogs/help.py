@@ -3,8 +3,8 @@
 from importlib.resources import files
 from pathlib import Path
 
-from PySide6.QtCore import QUrl, qVersion
-from PySide6.QtGui import QColor, QImage, QTextDocument, QTextTable
+from PySide6.QtCore import Qt, QUrl, qVersion
+from PySide6.QtGui import QColor, QImage, QTextCursor, QTextDocument, QTextTable
 from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
 
 from cartstudio import __version__
@@ -41,11 +41,17 @@ class Manual(Dialog):
         document = self.text.document()
         for path in (MANUAL / "pictures").glob("*.png"):
             if path.name in _source(PAGES[at]):
-                image = QImage(path)
-                image.setDevicePixelRatio(max(image.width() / _PICTURE_WIDTH, 1))
+                ratio, image = self.devicePixelRatio(), QImage(path)
+                width = round(min(image.width(), _PICTURE_WIDTH) * ratio)
+                image = image.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
+                image.setDevicePixelRatio(ratio)
                 document.addResource(
                     QTextDocument.ResourceType.ImageResource, QUrl(f"pictures/{path.name}"), image
                 )
+        for block in map(document.findBlockByNumber, range(1, document.blockCount())):
+            if (spacing := block.blockFormat()).headingLevel():
+                spacing.setTopMargin(16)
+                QTextCursor(block).setBlockFormat(spacing)
         for frame in document.rootFrame().childFrames():
             if isinstance(frame, QTextTable):
                 look = frame.format()

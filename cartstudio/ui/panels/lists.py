@@ -58,7 +58,7 @@ class Cells(QAbstractTableModel):
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role in (Role.DisplayRole, Role.AccessibleTextRole):
-            return self._padded(self.text(index.row(), index.column())[:_LONGEST], index.column())
+            return one_line(self.text(index.row(), index.column())[:_LONGEST])
         if role == Role.ToolTipRole:
             text = self.text(index.row(), index.column())
             return tip(text) if len(text) > 14 else None
@@ -75,16 +75,20 @@ class Cells(QAbstractTableModel):
             return self._alignment(section)
         if role == Role.ToolTipRole:
             return tip(self.headings[section])
-        return self._padded(self.headings[section], section) if role == Role.DisplayRole else None
-
-    def _padded(self, text: str, column: int) -> str:
-        """A number would otherwise touch the words that start the next column."""
-        next_is_words = column + 1 < len(self.headings) and column + 1 not in self.numeric
-        return one_line(text) + "\N{EM SPACE}" * (column in self.numeric and next_is_words)
+        return one_line(self.headings[section]) if role == Role.DisplayRole else None
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
         side = Qt.AlignmentFlag.AlignRight if column in self.numeric else Qt.AlignmentFlag.AlignLeft
         return side | Qt.AlignmentFlag.AlignVCenter
+
+
+class _PaddingDelegate(QStyledItemDelegate):
+    """A number would otherwise touch the words that start the next column."""
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        if option.displayAlignment & Qt.AlignmentFlag.AlignRight:
+            option.text += "\N{EN SPACE}"
 
 
 class Sheet(QTableView):
@@ -94,6 +98,7 @@ class Sheet(QTableView):
         self.setTabKeyNavigation(False)
         self.cells = Cells(self)
         self.setModel(self.cells)
+        self.setItemDelegate(_PaddingDelegate(self))
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
@@ -120,9 +125,7 @@ class Sheet(QTableView):
             widest = max(
                 width_of(heading[:40], 13) + 18 * is_sortable, *(width_of(t, 13) for t in texts), 36
             )
-            self.setColumnWidth(
-                column, round(min(widest + (28 if column in cells.numeric else 16), 240))
-            )
+            self.setColumnWidth(column, round(min(widest + 22, 240)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not event.matches(QKeySequence.StandardKey.Copy):
