@@ -1,5 +1,6 @@
 """Loading the libraries and kernels in the background, so that the window need never wait."""
 
+import gc
 from importlib import import_module
 from threading import Lock
 
@@ -18,6 +19,7 @@ def warm_up(progress: Progress) -> None:
     try:
         if not _is_warm:
             import_module("cartstudio.ui.workspace")
+            gc.freeze()  # or a collection during compiling would walk all of the libraries
             import_module("cartstudio.ui.rehearsal").rehearse()
             _is_warm = True
     finally:
