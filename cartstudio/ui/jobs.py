@@ -3,6 +3,7 @@
 import gc
 import time
 from collections.abc import Callable
+from functools import partial
 from threading import Event, Thread
 from typing import Any, TypeVar
 
@@ -41,7 +42,8 @@ class Job(Progress):
         drawn = Event()
 
         def act() -> None:
-            QTimer.singleShot(20, self._runner, drawn.set)
+            # Not a bound method: PySide would unhook it on the worker that frees `drawn`, and crash.
+            QTimer.singleShot(20, self._runner, partial(drawn.set))
             action()
 
         self.post(act)

@@ -18,7 +18,7 @@ from cartstudio.ui import launch
 from cartstudio.ui.jobs import Runner
 from cartstudio.ui.samples import SAMPLES
 from cartstudio.ui.window import MainWindow
-from tests.benchmarks.process import peak_gigabytes, status
+from tests.benchmarks.process import peak_gigabytes, status, threads
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -84,7 +84,7 @@ class Probe(QObject):
     def again(self):
         def used():
             self.wait(partial(lambda end: time.time() > end, time.time() + 1))  # for threads to end
-            return status("VmRSS") / 1000, status("Threads")
+            return status("VmRSS") / 1000, threads()
 
         for number in range(220):
             if number == 20:

@@ -11,3 +11,9 @@ def status(name):
 
 def peak_gigabytes():
     return status("VmHWM") * 1024 / 1e9
+
+
+def threads():
+    """Less Qt's pool for painting, one thread to a core, which comes and goes."""
+    names = (path.read_text() for path in Path("/proc/self/task").glob("*/comm"))
+    return sum("(pooled)" not in name for name in names)
