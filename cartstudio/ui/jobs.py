@@ -42,7 +42,7 @@ class Job(Progress):
         drawn = Event()
 
         def act() -> None:
-            # Not a bound method: PySide would unhook it on the worker that frees `drawn`, and crash.
+            # PySide would unhook a bare method on the worker that frees `drawn`, and crash.
             QTimer.singleShot(20, self._runner, partial(drawn.set))
             action()
 
