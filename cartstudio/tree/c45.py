@@ -7,7 +7,7 @@ import numpy as np
 
 from cartstudio.threads import in_parallel
 from cartstudio.tree.dataset import Dataset
-from cartstudio.tree.drafting import draft_of, flow_of, row_numbers
+from cartstudio.tree.drafting import draft_of, flow_of
 from cartstudio.tree.growing import CELLS_A_CALL, Grower, Report
 from cartstudio.tree.kernels import gain_ratio, raising
 from cartstudio.tree.kernels.drafts import KNOT, list_branch
@@ -15,7 +15,7 @@ from cartstudio.tree.kernels.records import NODE, Floats, Ints
 from cartstudio.tree.rescoring import rescored
 from cartstudio.tree.rounding import seen_value_between
 from cartstudio.tree.settings import Settings
-from cartstudio.tree.sorting import SortedRows
+from cartstudio.tree.sorting import SortedRows, row_numbers
 from cartstudio.tree.tree import Schema, Tree, joined
 
 _LEAST_IN_TWO_BRANCHES = 2

@@ -1,9 +1,9 @@
-"""The arrays in which C4.5's pruning and the search reshape a tree."""
+"""The arrays in which C4.5's pruning reshapes a tree."""
 
 import numpy as np
 
 from cartstudio.tree.kernels.drafts import Draft, Flow
-from cartstudio.tree.kernels.keys import RANK_SHIFT, ROW_MASK, ROW_SHIFT
+from cartstudio.tree.kernels.keys import RANK_SHIFT, ROW_SHIFT
 from cartstudio.tree.kernels.records import Floats, Ints, Records
 from cartstudio.tree.kernels.workspace import SPAN
 
@@ -21,7 +21,3 @@ def flow_of(classes: Ints, knots: int) -> Flow:
     spans["stop"][0] = len(classes)
     keys = numbers << RANK_SHIFT | numbers << ROW_SHIFT | classes
     return Flow(keys, spans, np.zeros(knots + 1, np.int64))
-
-
-def row_numbers(keys: Ints) -> Ints:
-    return keys >> ROW_SHIFT & ROW_MASK

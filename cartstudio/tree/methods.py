@@ -2,7 +2,7 @@
 
 from cartstudio.tree.c45 import grow_c45
 from cartstudio.tree.growing import Report, grow_tree
-from cartstudio.tree.search import search
+from cartstudio.tree.search.searching import search
 from cartstudio.tree.settings import Settings
 from cartstudio.tree.sizes import PrunedSizes, Sizes
 from cartstudio.tree.sorting import SortedRows

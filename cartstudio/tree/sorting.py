@@ -59,6 +59,10 @@ class SortedRows:
         return SortedRows(self.data, self.rows, keys, counts)
 
 
+def row_numbers(keys: Ints) -> Ints:
+    return keys >> key_kernels.ROW_SHIFT & key_kernels.ROW_MASK
+
+
 def threads_for(keys: Ints) -> int | None:
     """None, meaning all, unless the columns are too short or too few to be worth it."""
     return None if keys.size > SHARED_ABOVE_CELLS and keys.shape[1] > 2000 else 1

@@ -9,10 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cartstudio.progress import Cancelled, Progress
-from cartstudio.tree import fitting, sample
+from cartstudio.tree import fitting
 from cartstudio.tree.dataset import Dataset
 from cartstudio.tree.fitting import fit, grow
 from cartstudio.tree.rounding import threshold_between
+from cartstudio.tree.search import lookalikes, sample, searching
 from cartstudio.tree.settings import Settings
 from cartstudio.tree.sizes import step_within
 from tests.tables import fitted, mixed_table, read_plainly, seeds
@@ -109,15 +110,76 @@ def test_it_finds_what_greedy_growing_misses(kind):
     assert greedy.training_wrong[greedy.chosen] > 150
 
 
-def test_costs_steer_the_search():
-    frame, costs = mixed_table(5, rows=400, classes=3), {("class 2", "class 0"): 9}
-    model = searched(frame, leaves=6, costs=costs)
-    stakes, tree = model.sizes.tree(0).schema.stakes, model.sizes.tree(model.chosen)
-    for rival in (searched(frame, leaves=6), fitted(frame, leaves=6, costs=costs)):
-        other = rival.sizes.tree(rival.chosen)
-        assert (
-            tree.risk[tree.leaves].sum() < stakes.best_answers(other.counts[other.leaves])[1].sum()
-        )
+@settings(max_examples=20)
+@given(any_table, any_settings)
+def test_the_trees_are_the_ones_that_the_search_weighed(frame, chosen):
+    """The search counts rows by its own bits, so its plans must route them as a tree does."""
+    benches, found = [], []
+
+    class Watched(searching.Workbench):
+        def plans(self):
+            benches.append(self)
+            return super().plans()
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(lookalikes, "_FOR_EACH_ROW", 0)
+        patch.setattr(searching, "Workbench", Watched)
+        patch.setattr(searching, "_best_of", lambda trees, *_: found.extend(trees) or trees)
+        searched(frame, **chosen | {"blanks": "best-side", "priors": "equal"})
+    roots = [root for each in benches for root in each.shelf.best[2:, 0] if root["leaves"]]
+    for tree, root in zip(found, roots, strict=True):
+        assert tree.leaf_count <= root["leaves"]  # a branch of one class is never split
+        assert tree.risk[tree.leaves].sum() == pytest.approx(root["total_loss"])
+
+
+def test_thresholds_are_exact_however_many_values_there_are():
+    model = searched(chequered(3000), leaves=4)
+    assert model.training_wrong[model.chosen] == 0
+
+
+def test_it_groups_a_category_of_very_many_values():
+    frame, shop = chequered(1500), np.arange(1500) % 150
+    model = searched(frame.assign(shop=shop.astype(str), y=frame["y"] & (shop % 3 > 0)), leaves=5)
+    assert model.training_wrong[model.chosen] < 30
+
+
+def test_it_finds_splits_with_a_branch_for_each_value():
+    frame = chequered(600)
+    frame["a"] = np.where(frame["a"] > 0.5, "high", np.where(frame["a"] > 0.2, "low", None))
+    found = searched(frame, leaves=6, category_splits="per-value")
+    greedy = fitted(frame, leaves=6, category_splits="per-value")
+    assert found.training_wrong[found.chosen] <= 2 < 100 < greedy.training_wrong[greedy.chosen]
+    assert found.sizes.tree(found.chosen).nodes["branch_count"].max() == 3
+
+
+def test_look_alikes_keep_it_from_fitting_noise(monkeypatch):
+    def noisy(seed, rows):
+        values = np.random.default_rng(seed).normal(size=(rows, 9))
+        return pd.DataFrame(values[:, :8]).add_prefix("x").assign(y=values[:, 5:].sum(axis=1) > 0)
+
+    def share_right():
+        models = (searched(noisy(seed, 400), leaves=16) for seed in range(3))
+        trees = (model.sizes.tree(model.chosen) for model in models)
+        return np.mean([tree.predict(unseen) == unseen["y"] for tree in trees])
+
+    unseen = noisy(99, 20_000)
+    with_them = share_right()
+    monkeypatch.setattr(lookalikes, "_FOR_EACH_ROW", 0)
+    assert with_them > share_right() + 0.01
+
+
+@pytest.mark.parametrize("dear", ["left", "right"])
+def test_costs_steer_the_search(dear):
+    """Four leaves can keep only one of two hidden classes apart, and should choose the dearer."""
+    left, right = chequered(900, seed=1, decoys=0), chequered(900, seed=2, decoys=0)
+    y = np.where(left["y"] == right["y"], "neither", np.where(left["y"], "left", "right"))
+    frame = left.assign(c=right["a"], d=right["b"], y=y)
+    cheap = "right" if dear == "left" else "left"
+    costs = {(dear, "neither"): 9, (dear, cheap): 9, ("neither", dear): 0.5, (cheap, dear): 9}
+    model = searched(frame, leaves=4, costs=costs)
+    answers = model.sizes.tree(model.chosen).predict(frame)
+    assert (answers[y == dear] == dear).mean() > 0.97
+    assert (answers[y == cheap] == dear).mean() < 0.03
 
 
 def test_surrogates_route_the_blanks_of_a_found_split():
@@ -182,7 +244,7 @@ def test_noise_gives_only_a_root():
 
 def test_the_trees_repeat_with_any_number_of_threads(monkeypatch):
     frame, runs = mixed_table(1, rows=400, classes=3), []
-    monkeypatch.setattr("cartstudio.tree.search.threads_for", lambda keys: None)
+    monkeypatch.setattr("cartstudio.tree.search.searching.threads_for", lambda keys: None)
     for cores in (1, 3):
         monkeypatch.setattr(fitting, "CORES", cores)
         runs.append([tree.counts.tolist() for tree in searched(frame).sizes.trees])

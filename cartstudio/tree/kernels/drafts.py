@@ -1,4 +1,4 @@
-"""A tree that can be reshaped in place, and rows that are sent down it.
+"""A tree that C4.5's pruning reshapes in place, and rows that are sent down it.
 
 Siblings lie side by side, so copying one record moves a whole branch.
 """
@@ -23,10 +23,8 @@ KNOT = np.dtype(
         ("test_count", "i4"),
         ("blank_branch", "i4"),
         ("saw_blank", "?"),
-        ("leaves", "i8"),
         ("loss", "f8"),  # were it a leaf
         ("total", "f8"),  # the loss of the leaves under it
-        ("settled", "f8"),  # the total when no better test could last be found
     ],
     align=True,
 )
@@ -50,13 +48,13 @@ class Flow(NamedTuple):
 
 
 @helper
-def divide(draft: Draft, flow: Flow, at: int) -> tuple[int, int]:
-    """Hand a knot's rows to its children. Count the blanks, and the values that it never saw."""
+def divide(draft: Draft, flow: Flow, at: int) -> int:
+    """Hand a knot's rows to its children, and return how many of them are blank."""
     knot, start = draft.knots[at], flow.spans[at]["start"]
     keys, test = flow.keys[start : flow.spans[at]["stop"]], draft.tests[knot["first_test"]]
     children = flow.spans[knot["first_child"] : knot["first_child"] + knot["branch_count"]]
     values, sides, listed = draft.values[test["column"]], draft.sides, draft.listed
-    blanks = strays = 0
+    blanks = 0
     low = high = np.uint64(0)
     is_two_way, spare = len(children) == 2, draft.spare
     for branch in range(len(children)):
@@ -66,9 +64,8 @@ def divide(draft: Draft, flow: Flow, at: int) -> tuple[int, int]:
         side = branch_of(test, listed, values[row])
         if side == UNDECIDED:
             side = decide(knot, draft.tests, listed, draft.values, row_of(key))[0]
-            is_stray = math.isfinite(values[row])
-            blanks, strays = blanks + (not is_stray), strays + is_stray
-        if is_two_way:  # the search's hottest loop, so it moves the keys in the same pass
+            blanks += not math.isfinite(values[row])
+        if is_two_way:  # the usual case, so it moves the keys in the same pass
             keys[low] = spare[high] = key
             low, high = low + np.uint64(1 - side), high + np.uint64(side)
         else:
@@ -85,7 +82,7 @@ def divide(draft: Draft, flow: Flow, at: int) -> tuple[int, int]:
     if len(keys) and not is_two_way:
         cursors = draft.spare[len(keys) + 1 :]
         partition_in_many(keys, sides, children, draft.spare, cursors)
-    return blanks, strays
+    return blanks
 
 
 @helper

@@ -76,3 +76,8 @@ def kernel(function: Function) -> Function:
 def helper(function: Function) -> Function:
     """Let kernels call a function. Called from Python, it stays plain Python."""
     return cast(Function, register_jitable(**_OPTIONS)(function))
+
+
+def inlined(function: Function) -> Function:
+    """A helper that only calls large ones. Each ordinary helper would compile them all again."""
+    return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))

@@ -63,7 +63,7 @@ def prune(
             knot["loss"] = knot["total"] = charge(caution, counts[at])
             budget -= rows_at(flow.spans[at]) + 8
             if knot["branch_count"]:
-                knot["saw_blank"] = divide(draft, flow, at)[0] > 0
+                knot["saw_blank"] = divide(draft, flow, at) > 0
                 stack[height], height = ~at, height + 1
                 for branch in range(knot["branch_count"]):
                     stack[height], height = knot["first_child"] + branch, height + 1

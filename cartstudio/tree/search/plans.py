@@ -2,32 +2,37 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from cartstudio.tree.growing import CELLS_A_CALL, Grower, Report
 from cartstudio.tree.kernels import growing as steps
 from cartstudio.tree.kernels.imposing import impose
-from cartstudio.tree.kernels.records import Records
+from cartstudio.tree.kernels.records import TEST, Records
 from cartstudio.tree.settings import Settings
 from cartstudio.tree.sorting import SortedRows
 from cartstudio.tree.tree import Schema, Tree
 
 
+class Step(NamedTuple):
+    """One split of a plan."""
+
+    column: int
+    last_rank: int  # of the numbers that take branch 0
+    listed: Records  # or the branch of each value of a category
+    blank_branch: int
+    children: range  # places among the plan's steps
+
+
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """A draft's arrays, with ranks for thresholds."""
-
-    leaves: int
-    loss: float
-    knots: Records
-    tests: Records
-    listed: Records
+    steps: list[Step | None]  # the root first; None for a leaf
 
     def grown(self, rows: SortedRows, schema: Schema, settings: Settings, report: Report) -> Tree:
         """With the counts, gains, surrogates and thresholds that growing gives. Keeps `rows`."""
-        own = self.tests[self.knots["first_test"][self.knots["branch_count"] > 0]]
-        needed = range(len(rows.keys)) if settings.blanks == "surrogates" else set(own["column"])
+        own = {step.column for step in self.steps if step}
+        needed = range(len(rows.keys)) if settings.blanks == "surrogates" else own
         return _Follower(copy_of(rows, needed, report), schema, settings, report, 1).follow(self)
 
 
@@ -45,24 +50,24 @@ class _Follower(Grower):
 
     def follow(self, plan: Plan) -> Tree:
         top = self._sprout((0, self.total, 0, -1), self.rows.counts)
-        branches, first_child = plan.knots["branch_count"], plan.knots["first_child"]
-        knot_of_node, planned = {0: 0}, np.zeros(self.most_branches, np.int64)
+        waiting, planned = {0: plan.steps[0]}, np.zeros(self.most_branches, np.int64)
+        test = np.zeros(1, TEST)[0]
         while top.fill[0]["waiting"] >= 0:
             at = steps.next_waiting(top)
-            if at not in knot_of_node:
+            if not (wanted := waiting.get(at)):
                 continue
-            top, knot = self._with_room(top), plan.knots[knot_of_node[at]]
-            split = plan.tests[knot["first_test"]], plan.listed, int(knot["blank_branch"]), planned
+            test["column"], test["threshold"] = wanted.column, wanted.last_rank
+            test["value_count"], top = len(wanted.listed), self._with_room(top)
+            split = test, wanted.listed, wanted.blank_branch, planned
             if not impose(self.work, self.criterion, top, self._scratch(), at, *split):
                 continue
             first, count = int(top.fill[0]["nodes"]), int(top.nodes[at]["branch_count"])
-            children = (planned[:count] + first_child[knot_of_node[at]]).tolist()
             onward = {
-                first + branch: child
-                for branch, child in enumerate(children)
-                if planned[branch] >= 0 and branches[child]
+                first + branch: below
+                for branch, own in enumerate(planned[:count])
+                if own >= 0 and (below := plan.steps[wanted.children[own]])
             }
-            knot_of_node |= onward
+            waiting |= onward
             step = steps.SCAN_SURROGATES if self.work.surrogates and count == 2 else steps.BRANCH
             while step < (steps.DONE if onward else steps.PARTITION):
                 step = self._take_step(top, at, step)
