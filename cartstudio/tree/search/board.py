@@ -11,7 +11,7 @@ from cartstudio.tree.search.sample import Sample
 from cartstudio.tree.settings import Settings
 from cartstudio.tree.sorting import row_numbers
 
-_TRAINING_SHARE = 0.2  # of a loss; the rest comes from the look-alikes
+_TRAINING_SHARE = 0.3  # of a loss; the rest comes from the look-alikes
 _MEAN_WEIGHT = 16
 
 

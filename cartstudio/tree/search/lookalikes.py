@@ -17,9 +17,9 @@ from cartstudio.tree.tree import Tree
 
 _FOR_EACH_ROW = 40
 _MOST_ROWS = 24_000  # with the training rows
-_TREES = 30
+_TREES = 48
 _ROWS_A_TREE, _COLUMNS_A_TREE = 0.6, 0.7
-_SIMILAR_ROWS = 60  # the rows of a branch this small count as similar
+_SIMILAR_ROWS = 120  # the rows of a branch this small count as similar
 _SHARPEN = 2
 
 

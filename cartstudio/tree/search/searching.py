@@ -19,8 +19,8 @@ from cartstudio.tree.tree import Schema, Tree
 _MOST_LEAVES = 256
 _LARGE_STEP = 1.25  # beyond the sizes searched, each of CART's trees is this much larger
 _SAME_RISK = 1e-11  # of the root's
-_EFFORT_A_ROW = 4_000_000
-_MOST_EFFORT = 6_000_000_000
+_EFFORT_A_ROW = 5_000_000
+_MOST_EFFORT = 4_000_000_000
 _MOST_STARTS = 6
 
 
