@@ -12,6 +12,7 @@ from cartstudio.tree.kernels.refitting import mend
 from cartstudio.tree.kernels.row_sets import Board
 
 _STEPS_A_WALK = 50
+_WANTED_SHARE = 0.85
 _SAME_LOSS = 1e-9
 
 
@@ -47,11 +48,13 @@ def _shelve(shelf: Shelf, knots: Records) -> float:
 
 @helper
 def _load(state: Record, shelf: Shelf, knots: Records) -> None:
-    """One of the best trees; the larger ones more often, as they have more to get right."""
+    """One of the best trees: mostly the wanted one, or else the larger ones more often."""
     largest = len(shelf.best) - 1
     while shelf.best[largest, 0]["total_loss"] == math.inf:
         largest -= 1
     leaves = 1 + int(largest * chance(state) ** 0.8)
+    if state["wanted"] and chance(state) < _WANTED_SHARE:
+        leaves = min(state["wanted"], largest)
     while shelf.best[leaves, 0]["total_loss"] == math.inf:
         leaves += 1
     state["knots"] = _copy_tree(shelf.best[leaves], knots)

@@ -47,6 +47,7 @@ STATE = np.dtype(
         ("random", "u8"),
         ("knots", "i8"),  # in use or abandoned
         ("serial", "i8"),
+        ("wanted", "i8"),  # the number of leaves that matters most, or 0
         ("min_leaf", "i8"),
         ("min_split", "i8"),
         ("max_depth", "i8"),

@@ -21,7 +21,8 @@ _LARGE_STEP = 1.25  # beyond the sizes searched, each of CART's trees is this mu
 _SAME_RISK = 1e-11  # of the root's
 _EFFORT_A_ROW = 5_000_000
 _MOST_EFFORT = 4_000_000_000
-_MOST_STARTS = 6
+_EFFORT_A_ROW_AND_START = 1_000_000  # many short starts come closest to the fewest mistakes
+_MOST_STARTS = 20
 
 
 def search(
@@ -52,13 +53,15 @@ def _plans(sample: Sample, settings: Settings, most: int, report: Report) -> lis
     if not wants_fewest_mistakes:
         others = LookAlikes.of(sample, random, _part(report, 0, 0.15))
     board = board_of(sample, others, settings, random, _part(report, 0.15, 0.15))
-    effort = min(_EFFORT_A_ROW * rows, _MOST_EFFORT)
+    a_row = _EFFORT_A_ROW_AND_START if wants_fewest_mistakes else _EFFORT_A_ROW
+    effort = min(a_row * rows, _MOST_EFFORT)
     starts = min(_MOST_STARTS, _MOST_EFFORT // effort) if wants_fewest_mistakes else 1
+    wanted = min(int(settings.leaves or 0), most)
     plans, exploring = [], _part(report, 0.15, 1)
     for start in range(starts):
         bench = Workbench(sample, board, settings, most)
         share = _part(exploring, start / starts, (start + 1) / starts)
-        bench.explore(effort * most // SMALL_LEAVES, int(random.integers(1 << 62)), share)
+        bench.explore(effort * most // SMALL_LEAVES, wanted, int(random.integers(1 << 62)), share)
         plans += bench.plans()
     return plans
 

@@ -19,6 +19,7 @@ from cartstudio.tree.search.sample import Sample
 from cartstudio.tree.settings import Settings
 
 _EFFORT_A_CALL = 50_000_000  # so that Cancel is noticed quickly
+_FOR_EVERY_SIZE = 0.5  # of the effort; trees of other sizes give the wanted one new shapes
 _HEAT = 0.1  # times the square root of the rows: how many rows a step may fall behind by
 
 
@@ -54,12 +55,14 @@ class Workbench:
             for column in np.flatnonzero(board.is_category)
         }
 
-    def explore(self, effort: int, seed: int, report: Report) -> None:
+    def explore(self, effort: int, wanted: int, seed: int, report: Report) -> None:
+        """Most of the effort goes to the `wanted` number of leaves, unless that is 0."""
         self.state["random"] = seed
         mistakes = self.board.costs.max(axis=1)[self.sample.classes]
         heat = _HEAT * math.sqrt(len(mistakes)) * mistakes.mean()
         while (spent := int(self.state["effort"])) < effort:
             report(spent / effort)
+            self.state["wanted"] = wanted if spent > _FOR_EVERY_SIZE * effort else 0
             until = min(spent + _EFFORT_A_CALL, effort)
             walk(self.state, self.board, self.bench, self.pulls, self.shelf, heat, until)
 
