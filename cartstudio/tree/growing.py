@@ -15,6 +15,7 @@ from cartstudio.threads import CORES
 from cartstudio.tree.kernels import growing as steps
 from cartstudio.tree.kernels.records import NODE, TEST, VALUE, Floats, Ints, Record, Records
 from cartstudio.tree.kernels.scoring import FOUND, SLOT, Criterion, Scratch
+from cartstudio.tree.kernels.subsets import MOST_VALUES_TRIED_IN_FULL
 from cartstudio.tree.kernels.workspace import FILL, SPAN, Sprout, Work
 from cartstudio.tree.rounding import threshold_between
 from cartstudio.tree.settings import Settings
@@ -42,7 +43,7 @@ def criterion_for(settings: Settings, weights: Floats, most_rows: int) -> Criter
     n_log_n = counts * np.log(np.maximum(counts, 1))
     least = min(int(settings.min_leaf), _UNLIMITED)
     unweighted = bool((weights == 1).all())
-    return Criterion(entropy, unweighted, least, weights.copy(), n_log_n)
+    return Criterion(entropy, unweighted, least, MOST_VALUES_TRIED_IN_FULL, weights.copy(), n_log_n)
 
 
 def scratch_for(classes: int, most_branches: int, rows: int) -> Scratch:

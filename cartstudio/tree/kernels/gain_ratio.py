@@ -103,7 +103,9 @@ def scan_ratios(
             least = max(least, usual.min_leaf)
             price = math.log(max(_allowed_cuts(keys[:valued], least), 1)) * row_weight
             bar = price + SAME * math.log(2) * rows * row_weight
-            criterion = Criterion(True, usual.unweighted, least, usual.weights, usual.n_log_n)
+            criterion = Criterion(
+                True, usual.unweighted, least, usual.most_in_full, usual.weights, usual.n_log_n
+            )
             left, right = scratch.left, scratch.right
             best_threshold(criterion, keys, counts, not work.surrogates, bar, left, right, found)
             low = found["cut"]

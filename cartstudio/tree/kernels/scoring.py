@@ -21,6 +21,7 @@ class Criterion(NamedTuple):
     entropy: bool
     unweighted: bool
     min_leaf: int
+    most_in_full: int  # up to this many categories, every subset is tried where that matters
     weights: Floats  # what a row of each class weighs in a split
     n_log_n: Floats  # by n; filled for entropy only
 

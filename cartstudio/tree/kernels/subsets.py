@@ -168,7 +168,7 @@ def best_division(
                 best, cut, bar = gain, place + 1, gain + tie_margin(gain, rows)
     for place in range(size):
         slots[row_of(scratch.order[place])]["branch"] = place < cut
-    if needs_all and values <= MOST_VALUES_TRIED_IN_FULL:
+    if needs_all and values <= criterion.most_in_full:
         best = max(best, _best_subset(criterion, size, rows, whole, bar, scratch))
     first = slots[0]["branch"]  # branch 0 holds the first value
     for slot in range(size):

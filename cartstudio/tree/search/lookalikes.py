@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cartstudio.tree.growing import Report, grow_tree
+from cartstudio.tree.growing import Grower, Report
 from cartstudio.tree.kernels.records import Floats, Ints
 from cartstudio.tree.search.sample import MOST_CELLS, Sample
 from cartstudio.tree.settings import Settings
@@ -21,6 +21,7 @@ _TREES = 48
 _ROWS_A_TREE, _COLUMNS_A_TREE = 0.6, 0.7
 _SIMILAR_ROWS = 120  # the rows of a branch this small count as similar
 _SHARPEN = 2
+_MOST_IN_FULL = 6  # a forest need not try every division of more values than this
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +59,9 @@ def _random_tree(sample: Sample, number: int, random: np.random.Generator, repor
     # A column of equal keys looks constant, so it is never chosen.
     some.keys[random.permutation(width)[math.ceil(_COLUMNS_A_TREE * width) :]] = 0
     settings = Settings(criterion="entropy" if number % 2 else "gini")
-    return grow_tree(some, sample.schema, settings, lambda _: report(number / _TREES), threads=1)
+    grower = Grower(some, sample.schema, settings, lambda _: report(number / _TREES), threads=1)
+    grower.rules = grower.criterion._replace(most_in_full=_MOST_IN_FULL)
+    return grower.grow()
 
 
 def _neighbourhoods(tree: Tree, values: list[Floats], classes: Ints) -> Ints:
