@@ -5,13 +5,13 @@ import os
 import time
 from collections.abc import Iterator
 from importlib.util import find_spec
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from sklearn.datasets import load_digits, make_classification
+from sklearn.datasets import make_classification
 
-from cartstudio.tree.sizes import step_within
 from cartstudio.tree.validation import deal
 from tests.tables import fitted, penguins, read_plainly
 
@@ -25,7 +25,8 @@ def measure() -> Iterator[Line]:
     yield from _speeds()
     if shared := os.environ.get("CARTSTUDIO_SHARED"):
         yield from _against_proven_trees(Path(shared, "reference"))
-        yield _against_cart(Path(shared, "reference"))
+    if folder := os.environ.get("CARTSTUDIO_TABLES"):
+        yield _against_cart(sorted(Path(folder).glob("*.csv")))
 
 
 def _timed(work, *arguments, **settings):
@@ -79,13 +80,9 @@ def _against_proven_trees(folder) -> Iterator[Line]:
             )
 
 
-def _against_cart(folder) -> Line:
-    tables = {
-        "spam": read_plainly(folder / "spam.csv"),
-        "titanic": read_plainly(folder / "titanic.csv"),
-        "digits": load_digits(as_frame=True).frame,
-    }
-    leads = {name: _lead(frame, frame.columns[-1]) for name, frame in tables.items()}
+def _against_cart(paths) -> Line:
+    """Each table has its class in its last column."""
+    leads = {path.stem: _lead(read_plainly(path)) for path in paths}
     mean = np.mean(list(leads.values()))
     return (
         "Lead of the search over CART on unseen rows, with 4, 8, 16 and 32 leaves",
@@ -95,14 +92,14 @@ def _against_cart(folder) -> Line:
     )
 
 
-def _lead(frame, target, folds=5):
+def _lead(frame, folds=5):
     """In points of accuracy, over the folds and the four sizes."""
+    target = frame.columns[-1]
     fold_of_row, leads = deal(pd.factorize(frame[target])[0], folds, seed=0), []
-    for fold in range(folds):
+    for fold, leaves in product(range(folds), (4, 8, 16, 32)):
         seen, unseen = frame[fold_of_row != fold], frame[fold_of_row == fold]
-        both = [fitted(seen, target, method=name, leaves=32).sizes for name in ("search", "cart")]
-        for leaves in (4, 8, 16, 32):
-            trees = (sizes.tree(step_within(sizes, leaves)) for sizes in both)
-            found, greedy = ((tree.predict(unseen) == unseen[target]).mean() for tree in trees)
-            leads.append(100 * (found - greedy))
+        models = (fitted(seen, target, method=name, leaves=leaves) for name in ("search", "cart"))
+        trees = (model.sizes.tree(model.chosen) for model in models)
+        found, greedy = ((tree.predict(unseen) == unseen[target]).mean() for tree in trees)
+        leads.append(100 * (found - greedy))
     return np.mean(leads)

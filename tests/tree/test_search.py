@@ -14,6 +14,7 @@ from cartstudio.tree.dataset import Dataset
 from cartstudio.tree.fitting import fit, grow
 from cartstudio.tree.rounding import threshold_between
 from cartstudio.tree.search import lookalikes, sample, searching
+from cartstudio.tree.search.plans import Plan
 from cartstudio.tree.settings import Settings
 from cartstudio.tree.sizes import step_within
 from tests.tables import fitted, mixed_table, read_plainly, seeds
@@ -206,6 +207,31 @@ def test_a_large_table_is_searched_by_a_sample_and_counted_in_full(monkeypatch):
         assert model.training_wrong[step_within(model.sizes, 4)] < 150
         for tree in model.sizes.trees:
             assert_in_the_form_that_growing_gives(model, tree)
+
+
+@pytest.mark.parametrize("estimated", ["by surrogates", "from a sample"])
+def test_trees_keep_their_size_where_rows_are_only_estimated(estimated, monkeypatch):
+    frame, chosen = mixed_table(1, 500, 3, 0.3), {"blanks": "surrogates", "min_leaf": 20}
+    if estimated == "from a sample":
+        monkeypatch.setattr(sample, "_MOST_ROWS", 500)
+        monkeypatch.setattr(lookalikes, "_FOR_EACH_ROW", 0)
+        frame, chosen = mixed_table(1, 20_000), {"priors": "equal", "min_leaf": 200}
+        frame.loc[::250, "y"] = "rare"
+    shares, grown = [], Plan.grown
+
+    def watched(plan, *arguments):
+        tree = grown(plan, *arguments)
+        shares.append(tree.leaf_count / plan.steps[0].leaves)
+        return tree
+
+    monkeypatch.setattr(Plan, "grown", watched)
+    searched(frame, leaves=12, **chosen)
+    assert np.mean(shares) > 0.85
+
+
+def test_only_the_proportions_of_costs_matter():
+    model = searched(chequered(200), leaves=4, costs={(True, False): 1e-13, (False, True): 1e-13})
+    assert model.training_wrong[model.chosen] <= 2
 
 
 def test_of_very_many_columns_the_useful_ones_are_searched(monkeypatch):

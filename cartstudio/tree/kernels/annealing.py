@@ -13,11 +13,11 @@ from cartstudio.tree.kernels.row_sets import Board
 
 _STEPS_A_WALK = 50
 _WANTED_SHARE = 0.85
-_SAME_LOSS = 1e-9
+_SAME_LOSS = 1e-11  # of the root's
 
 
 class Shelf(NamedTuple):
-    best: Records  # by (leaves, knot); a size that is not yet found has an infinite total loss
+    best: Records  # by (leaves, knot); from two leaves up, the total loss is infinite until found
     saved: Records  # the bench's knots before the last change
     order: Ints  # room for a list of knots
 
@@ -41,7 +41,7 @@ def _shelve(shelf: Shelf, knots: Records) -> float:
     if not 1 < leaves < len(shelf.best):
         return math.inf
     behind = knots[0]["total_loss"] - shelf.best[leaves, 0]["total_loss"]
-    if behind < -_SAME_LOSS:
+    if behind < -_SAME_LOSS * knots[0]["loss"]:
         _copy_tree(knots, shelf.best[leaves])
     return float(max(behind, 0.0))
 

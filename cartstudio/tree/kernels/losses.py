@@ -114,20 +114,22 @@ def _divide(state: Record, board: Board, bench: Bench, at: int) -> int:
         bench.admitted_by[first + branch] = knot["serial"] * BINS + branch
     if not is_known:
         _admit(state, board, bench, knot)
-    training = board.group_starts[len(board.costs)]
+    stands_for, counted = board.stands_for, board.counted[knot["column"]]
     fullest, most, total, is_allowed = first, 0, 0, bench.depths[at] < state["max_depth"]
     for child in range(first, first + branches):
         admitted, reached = bench.admitted[child], bench.reached[child]
         for word in range(len(rows)):
             reached[word] = rows[word] & admitted[word]
-        count, bench.depths[child] = count_rows(reached[:training]), bench.depths[at] + 1
+        count, bench.depths[child] = 0, bench.depths[at] + 1
+        for word in range(len(stands_for)):
+            count += stands_for[word] * count_bits(reached[word] & counted[word])
         if count > most:
             fullest, most = child, count
         total, is_allowed = total + count, is_allowed and count >= state["min_leaf"]
     state["effort"] += branches * (len(rows) + 60)
     if board.is_per_value[knot["column"]]:
         is_allowed &= bins_among(board, knot["column"], rows) == knot["bins"]
-        state["effort"] += 4 * training * board.bin_counts[knot["column"]]
+        state["effort"] += 4 * len(stands_for) * board.bin_counts[knot["column"]]
     return -1 if is_allowed and total >= state["min_split"] else int(fullest)
 
 

@@ -75,7 +75,7 @@ def _insert(state: Record, board: Board, bench: Bench, pulls: Pulls, at: int, sh
 
 @helper
 def _fan_out(state: Record, board: Board, bench: Bench, at: int, column: int) -> None:
-    """A new split with a branch for each value; one of them takes over what was there."""
+    """A new split with a branch for each value; one of them may take over what was there."""
     knots, knot, first = bench.knots, bench.knots[at], state["knots"]
     bins = bins_among(board, column, bench.reached[at])
     branches = count_bits(bins)

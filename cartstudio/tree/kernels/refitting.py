@@ -118,7 +118,7 @@ def give_test(
 @inlined
 def _refit(state: Record, board: Board, bench: Bench, pulls: Pulls, at: int) -> bool:
     knot = bench.knots[at]
-    # Any change in its rows or below it shows in a knot's total.
+    # A change in its rows or below it nearly always shows in a knot's total.
     is_settled = knot["settled"] == knot["total_loss"]
     if is_settled or knot["branch_count"] == 0 or board.is_per_value[knot["column"]]:
         return False

@@ -16,6 +16,7 @@ Words = NDArray[np.uint64]
 
 BINS = 64  # so that a set of bins is one word
 BLANK_BIN = BINS - 1
+WHOLE_ROW = 16  # `Board.stands_for` and the limits on rows are in parts of a row
 ONE: Word = np.uint64(1)
 NONE: Word = np.uint64(0)
 
@@ -32,13 +33,15 @@ class Board(NamedTuple):
     group_starts: Ints  # words, and the end of the last group
     costs: Floats  # by (truth, answer), priors included
     shares: Floats  # what a training row, and a look-alike, counts for in a loss
-    weights: NDArray[np.int32]  # by word: in proportion to what a mistake on one row loses
+    weights: NDArray[np.int32]  # by word: about in proportion to what a mistake on a row loses
+    stands_for: NDArray[np.int32]  # by word of training rows: rows of the table that each is worth
     is_category: Flags  # by column
     is_per_value: Flags
     bin_counts: Ints
     bins: NDArray[np.uint8]  # by (row, column)
     below: Words  # by (column, bin, word): the rows in all lower bins
     blanks: Words  # by (column, word)
+    counted: Words  # by (column, word): the rows that count towards the limits on a split
     keys: Ints  # by (column, place), sorted
     bin_starts: Ints  # by (column, bin): a place in `keys`
 
@@ -110,7 +113,7 @@ def rows_in(board: Board, column: int, bins: Word, rows: Words) -> None:
 def bins_among(board: Board, column: int, rows: Words) -> Word:
     """The set of bins in which the training rows among these lie."""
     bins, below, blanks = NONE, board.below[column], board.blanks[column]
-    for word in range(board.group_starts[len(board.costs)]):
+    for word in range(len(board.stands_for)):
         if rows[word] & blanks[word]:
             bins |= bit(BLANK_BIN)
         for at in range(board.bin_counts[column]):

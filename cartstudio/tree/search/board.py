@@ -1,11 +1,12 @@
 """Laying out a sample and its look-alikes as sets of bits."""
 
 import numpy as np
+from numpy.random import Generator
 
 from cartstudio.tree.growing import Report
 from cartstudio.tree.kernels.keys import BLANK, CLASS_MASK, RANK_SHIFT, ROW_SHIFT
 from cartstudio.tree.kernels.records import Flags, Ints
-from cartstudio.tree.kernels.row_sets import BINS, BLANK_BIN, Board, Words
+from cartstudio.tree.kernels.row_sets import BINS, BLANK_BIN, WHOLE_ROW, Board, Words
 from cartstudio.tree.search.lookalikes import LookAlikes
 from cartstudio.tree.search.sample import Sample
 from cartstudio.tree.settings import Settings
@@ -19,7 +20,7 @@ def board_of(
     sample: Sample,
     others: LookAlikes,
     settings: Settings,
-    random: np.random.Generator,
+    random: Generator,
     report: Report,
 ) -> Board:
     (width, rows), stakes = sample.rows.keys.shape, sample.schema.stakes
@@ -35,6 +36,7 @@ def board_of(
     )
     weights = np.outer(shares, costs.sum(axis=1)).ravel()
     weights = np.ceil(weights * _MEAN_WEIGHT / weights[groups].mean() - 0.5).clip(1)
+    parts = np.round(WHOLE_ROW * sample.stands_for)
     board = Board(
         everyone=_packed(class_of_bit >= 0),
         of_class=_packed(class_of_bit == np.arange(classes)[:, None]),
@@ -42,31 +44,42 @@ def board_of(
         costs=costs,
         shares=shares,
         weights=np.repeat(weights, np.diff(group_starts)).astype(np.int32),
+        stands_for=np.repeat(parts, np.diff(group_starts[: classes + 1])).astype(np.int32),
         is_category=np.array([column.kind == "category" for column in sample.schema.columns]),
         is_per_value=np.zeros(width, dtype=bool),
         bin_counts=np.zeros(width, np.int64),
         bins=np.empty((64 * words, width), np.uint8),
         below=np.zeros((width, BINS, words), np.uint64),
         blanks=np.empty((width, words), np.uint64),
+        counted=np.full((width, words), ~np.uint64(0)),
         keys=np.empty((width, len(groups)), np.int64),
         bin_starts=np.zeros((width, BINS), np.int64),
     )
     for column, keys in enumerate(sample.rows.keys):
         report(1)
-        ranks = np.empty(rows, np.int64)
-        ranks[row_numbers(keys)] = keys >> RANK_SHIFT
-        is_blank = ranks == BLANK
-        if settings.blanks == "surrogates" and not is_blank.all():
-            # Surrogates will send blanks either way, so the search must not lean on them.
-            ranks[is_blank] = random.choice(ranks[~is_blank], np.count_nonzero(is_blank))
-        if board.is_category[column]:
-            values = len(np.unique(ranks))
-            board.is_per_value[column] = settings.category_splits == "per-value" and values > 2
-            if board.is_per_value[column] and values > BLANK_BIN:
-                ranks[:] = BLANK  # too many branches for a small tree
-            ranks = places_of_values(keys)[np.where(ranks == BLANK, -1, ranks)]
+        ranks = _ranks_to_search(board, column, keys, bits[:rows], settings, random)
         _lay_column(board, column, ranks, np.append(np.arange(rows), others.sources[column]), bits)
     return board
+
+
+def _ranks_to_search(
+    board: Board, column: int, keys: Ints, bits: Ints, settings: Settings, random: Generator
+) -> Ints:
+    """By training row. It notes on the board how the column may be split."""
+    ranks = np.empty(len(keys), np.int64)
+    ranks[row_numbers(keys)] = keys >> RANK_SHIFT
+    is_blank = ranks == BLANK
+    if settings.blanks == "surrogates" and not is_blank.all():
+        # Surrogates will send blanks either way, so the search must not lean on them.
+        ranks[is_blank] = random.choice(ranks[~is_blank], np.count_nonzero(is_blank))
+        board.counted[column] = _packed(np.bincount(bits[is_blank], None, len(board.bins)) == 0)
+    if not board.is_category[column]:
+        return ranks
+    values = len(np.unique(ranks))
+    board.is_per_value[column] = settings.category_splits == "per-value" and values > 2
+    if board.is_per_value[column] and values > BLANK_BIN:
+        ranks[:] = BLANK  # too many branches for a small tree
+    return places_of_values(keys)[np.where(ranks == BLANK, -1, ranks)]
 
 
 def places_of_values(keys: Ints) -> Ints:
@@ -85,7 +98,7 @@ def places_of_values(keys: Ints) -> Ints:
     return places
 
 
-def _seated(groups: Ints, count: int, random: np.random.Generator) -> tuple[Ints, Ints]:
+def _seated(groups: Ints, count: int, random: Generator) -> tuple[Ints, Ints]:
     """The first word of each group, and each row's bit. Any few bits of a word are a fair draw."""
     sizes = np.bincount(groups, minlength=count)
     starts = np.append(0, np.cumsum(-(-sizes // 64)))

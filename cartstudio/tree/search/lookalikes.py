@@ -38,7 +38,7 @@ class LookAlikes:
         """A large sample gets none: it has little luck to even out."""
         width, rows = sample.rows.keys.shape
         count = min(_FOR_EACH_ROW * rows, min(_MOST_ROWS, MOST_CELLS // width) - rows)
-        if count < rows / 2 or sample.share < 1:
+        if count < rows / 2:
             return cls.none(sample)
         values = [column[sample.rows.rows] for column in sample.rows.data.values]
         forest = [_random_tree(sample, at, random, report) for at in range(_TREES)]

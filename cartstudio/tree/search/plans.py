@@ -9,7 +9,8 @@ import numpy as np
 from cartstudio.tree.growing import CELLS_A_CALL, Grower, Report
 from cartstudio.tree.kernels import growing as steps
 from cartstudio.tree.kernels.imposing import impose
-from cartstudio.tree.kernels.records import TEST, Records
+from cartstudio.tree.kernels.records import TEST, Ints, Records
+from cartstudio.tree.kernels.workspace import Sprout
 from cartstudio.tree.settings import Settings
 from cartstudio.tree.sorting import SortedRows
 from cartstudio.tree.tree import Schema, Tree
@@ -23,11 +24,16 @@ class Step(NamedTuple):
     listed: Records  # or the branch of each value of a category
     blank_branch: int
     children: range  # places among the plan's steps
+    leaves: int
 
 
 @dataclass(frozen=True, eq=False)
 class Plan:
     steps: list[Step | None]  # the root first; None for a leaf
+
+    def largest_below(self, step: Step) -> Step | None:
+        below = filter(None, (self.steps[child] for child in step.children))
+        return max(below, key=lambda each: each.leaves, default=None)
 
     def grown(self, rows: SortedRows, schema: Schema, settings: Settings, report: Report) -> Tree:
         """With the counts, gains, surrogates and thresholds that growing gives. Keeps `rows`."""
@@ -51,15 +57,14 @@ class _Follower(Grower):
     def follow(self, plan: Plan) -> Tree:
         top = self._sprout((0, self.total, 0, -1), self.rows.counts)
         waiting, planned = {0: plan.steps[0]}, np.zeros(self.most_branches, np.int64)
-        test = np.zeros(1, TEST)[0]
         while top.fill[0]["waiting"] >= 0:
+            top = self._with_room(top)
             at = steps.next_waiting(top)
-            if not (wanted := waiting.get(at)):
-                continue
-            test["column"], test["threshold"] = wanted.column, wanted.last_rank
-            test["value_count"], top = len(wanted.listed), self._with_room(top)
-            split = test, wanted.listed, wanted.blank_branch, planned
-            if not impose(self.work, self.criterion, top, self._scratch(), at, *split):
+            wanted = waiting.get(at)
+            # With a sample or surrogates the search only estimates rows, so a limit may be broken.
+            while wanted and not self._impose(top, at, wanted, planned):
+                wanted = plan.largest_below(wanted)
+            if not wanted:
                 continue
             first, count = int(top.fill[0]["nodes"]), int(top.nodes[at]["branch_count"])
             onward = {
@@ -72,3 +77,10 @@ class _Follower(Grower):
             while step < (steps.DONE if onward else steps.PARTITION):
                 step = self._take_step(top, at, step)
         return self._finished(top, {})
+
+    def _impose(self, top: Sprout, at: int, step: Step, planned: Ints) -> bool:
+        test = np.zeros(1, TEST)[0]
+        test["column"], test["threshold"] = step.column, step.last_rank
+        test["value_count"] = len(step.listed)
+        split = test, step.listed, step.blank_branch, planned
+        return impose(self.work, self.criterion, top, self._scratch(), at, *split)

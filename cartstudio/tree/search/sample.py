@@ -24,7 +24,6 @@ class Sample:
     columns: Ints  # of the table
     classes: Ints
     stands_for: Floats  # by class: how many of the table's rows one row here stands for
-    share: float  # of the table's rows
 
     @classmethod
     def of(
@@ -54,7 +53,6 @@ class Sample:
             columns,
             data.classes[rows.rows[wanted]],
             np.maximum(rows.counts, 1) / np.maximum(quotas, 1),
-            share,
         )
 
 

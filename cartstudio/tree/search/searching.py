@@ -28,7 +28,7 @@ _MOST_STARTS = 20
 def search(
     rows: SortedRows, schema: Schema, settings: Settings, report: Report, threads: int
 ) -> ListedSizes:
-    """The best tree found for each size, and never one that is worse than CART's."""
+    """The best tree found for each size. None is worse than CART's of its size."""
     early, every_column = _part(report, 0, 0.05), range(len(rows.keys))
     grown = grow_tree(copy_of(rows, every_column, early), schema, settings, early, threads)
     if grown.size == 1:

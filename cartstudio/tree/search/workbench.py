@@ -12,7 +12,7 @@ from cartstudio.tree.kernels.losses import KNOT, STATE, Bench
 from cartstudio.tree.kernels.moves import MOST_ADDED
 from cartstudio.tree.kernels.pulls import Pulls
 from cartstudio.tree.kernels.records import VALUE, Ints, Record, Records
-from cartstudio.tree.kernels.row_sets import BINS, Board
+from cartstudio.tree.kernels.row_sets import BINS, WHOLE_ROW, Board
 from cartstudio.tree.search.board import places_of_values
 from cartstudio.tree.search.plans import Plan, Step
 from cartstudio.tree.search.sample import Sample
@@ -46,8 +46,8 @@ class Workbench:
         self.shelf.best["total_loss"][2:] = np.inf
         self.state = np.zeros(1, STATE)[0]
         work = work_for(sample.rows.keys, 0, sample.schema, settings)
-        self.state["min_leaf"] = math.ceil(settings.min_leaf * sample.share)
-        self.state["min_split"] = math.ceil(work.min_split * sample.share)
+        self.state["min_leaf"] = WHOLE_ROW * min(settings.min_leaf, work.min_split)
+        self.state["min_split"] = WHOLE_ROW * work.min_split
         self.state["max_depth"] = work.max_depth
         self.state["equal_costs"] = sample.schema.stakes.equal_costs
         self._places = {
@@ -84,7 +84,14 @@ class Workbench:
             last_rank = self.board.keys[column, knot["cut"] - 1] >> RANK_SHIFT
         first = int(knot["first_child"])
         children = range(first, first + knot["branch_count"])
-        return Step(self.sample.columns[column], last_rank, listed, knot["blank_branch"], children)
+        return Step(
+            self.sample.columns[column],
+            last_rank,
+            listed,
+            knot["blank_branch"],
+            children,
+            knot["leaves"],
+        )
 
     def _listed(self, column: int, bins: np.uint64) -> Records:
         """The branch of each of a category's values."""
