@@ -109,7 +109,7 @@ class TreeCommands(QObject):
     def _pin(self) -> None:
         self.unpin()
         self.comparison = CompareWindow(self._parent, self._focus)
-        self._shell.status.tell("Pinned. Change the tree, then choose Tree > Compare.")
+        self._shell.status.tell("Pinned. Tree > Compare shows it beside the next tree.")
         self._refresh()
 
     def _compare(self) -> None:
