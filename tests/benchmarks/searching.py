@@ -98,7 +98,9 @@ def _lead(frame, folds=5):
     fold_of_row, leads = deal(pd.factorize(frame[target])[0], folds, seed=0), []
     for fold, leaves in product(range(folds), (4, 8, 16, 32)):
         seen, unseen = frame[fold_of_row != fold], frame[fold_of_row == fold]
-        models = (fitted(seen, target, method=name, leaves=leaves) for name in ("search", "cart"))
+        # With "auto", CART may weigh a rare class up, which would cost it accuracy on purpose.
+        chosen = {"leaves": leaves, "priors": "data"}
+        models = (fitted(seen, target, method=name, **chosen) for name in ("search", "cart"))
         trees = (model.sizes.tree(model.chosen) for model in models)
         found, greedy = ((tree.predict(unseen) == unseen[target]).mean() for tree in trees)
         leads.append(100 * (found - greedy))
