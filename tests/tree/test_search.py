@@ -183,6 +183,14 @@ def test_costs_steer_the_search(dear):
     assert (answers[y == cheap] == dear).mean() < 0.03
 
 
+def test_a_search_that_knows_the_costs_pays_less_than_one_that_does_not():
+    frame, costs = mixed_table(5, rows=400, classes=3), {("class 2", "class 0"): 9}
+    models = searched(frame, leaves=6, costs=costs), searched(frame, leaves=6)
+    knowing, blind = (model.sizes.tree(model.chosen) for model in models)
+    _, paid_blind = knowing.schema.stakes.best_answers(blind.counts[blind.leaves])
+    assert knowing.risk[knowing.leaves].sum() < paid_blind.sum()
+
+
 def test_surrogates_route_the_blanks_of_a_found_split():
     frame = chequered(600)
     frame["like a"], frame["like b"] = (
