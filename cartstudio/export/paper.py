@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QBuffer, QMarginsF, QSizeF
 from PySide6.QtGui import QPagedPaintDevice, QPageLayout, QPageSize, QPainter, QPdfWriter
@@ -11,6 +12,9 @@ from cartstudio.diagram.shapes import Picture
 from cartstudio.errors import CartStudioError
 from cartstudio.export.pages import POINTS_A_PIXEL
 from cartstudio.progress import Progress
+
+if TYPE_CHECKING:
+    from PySide6.QtPrintSupport import QPrinter
 
 _GLYPH_MAP = re.compile(rb"(?<=> )\[(?:<[0-9A-F]{4}> )+\]")
 _LONGEST_SIDE = 14_400  # points; readers refuse a longer page
@@ -43,6 +47,22 @@ def pdf_bytes(pages: Sequence[Page], size: Picture, title: str, progress: Progre
     # Qt labels the space's glyph as a tab, which is what copying text from the PDF would give.
     whole = bytes(buffer.data().data())
     return _GLYPH_MAP.sub(lambda found: found[0].replace(b"<0009>", b"<0020>"), whole)
+
+
+def print_order(printer: "QPrinter", count: int) -> list[int]:
+    """The page numbers to send. Qt leaves the range, the order and at times the copies to us."""
+    numbers = list(range(1, count + 1))
+    ranges = printer.pageRanges()
+    if printer.printRange() == printer.PrintRange.PageRange and not ranges.isEmpty():
+        numbers = [number for number in numbers if ranges.contains(number)]
+    if not numbers:
+        raise CartStudioError(f"Nothing was printed, as the last page is page {count}.")
+    if printer.pageOrder() == printer.PageOrder.LastPageFirst:
+        numbers.reverse()
+    copies = 1 if printer.supportsMultipleCopies() else printer.copyCount()
+    if printer.collateCopies():
+        return numbers * copies
+    return [number for number in numbers for _ in range(copies)]
 
 
 def paint_pages(

@@ -5,8 +5,9 @@ import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QGuiApplication, QImage, QPagedPaintDevice, QPageSize
+from PySide6.QtGui import QGuiApplication, QImage, QPageSize
 
 from cartstudio.diagram.painting import png_bytes, render
 from cartstudio.diagram.shapes import Group, Picture
@@ -15,13 +16,16 @@ from cartstudio.errors import CartStudioError
 from cartstudio.export.options import ExportOptions
 from cartstudio.export.options import Page as PageSize
 from cartstudio.export.pages import Pages
-from cartstudio.export.paper import Page, paint_pages, pdf_bytes
+from cartstudio.export.paper import Page, paint_pages, pdf_bytes, print_order
 from cartstudio.export.report import Report
 from cartstudio.export.svg import svg_text
 from cartstudio.files import replacing
 from cartstudio.progress import Progress
 from cartstudio.project.state import Project
 from cartstudio.project.view import View
+
+if TYPE_CHECKING:
+    from PySide6.QtPrintSupport import QPrinter
 
 _USUAL_PAGES: dict[str, PageSize] = {
     ".svg": "natural",
@@ -66,7 +70,7 @@ def pages_of(
 def print_pictures(
     project: Project,
     view: View,
-    printer: QPagedPaintDevice,
+    printer: "QPrinter",
     options: ExportOptions,
     progress: Progress,
 ) -> None:
@@ -74,7 +78,9 @@ def print_pictures(
     is_letter = printer.pageLayout().pageSize().id() == QPageSize.PageSizeId.Letter
     options = replace(options, page="letter" if is_letter else "a4")
     pictures = pictures_of(project, view, options, progress)
-    paint_pages(printer, pages_of(project, pictures, options, progress), pictures[0], progress)
+    pages = pages_of(project, pictures, options, progress)
+    chosen = [pages[number - 1] for number in print_order(printer, len(pages))]
+    paint_pages(printer, chosen, pictures[0], progress)
 
 
 def write_picture(

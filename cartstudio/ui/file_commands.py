@@ -1,11 +1,13 @@
 """The File and Export menus: saving, exporting and classifying, each on a worker thread."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from cartstudio.files import refuse_own_input
+from cartstudio.errors import CartStudioError
+from cartstudio.files import fingerprint, is_same_file, refuse_own_input, replacing
 from cartstudio.project.saving import save_project
 from cartstudio.ui.dialogs import prompts
 from cartstudio.ui.dialogs.import_options import ImportDialog
@@ -15,11 +17,20 @@ from cartstudio.ui.jobs import Job
 from cartstudio.ui.loading import Loaded
 from cartstudio.ui.menus import Keys, add_groups, command
 from cartstudio.ui.preferences import remember_file
-from cartstudio.ui.recovery import SafetyCopy
+from cartstudio.ui.recovery import Note, SafetyCopy
 from cartstudio.ui.shell import Shell
 from cartstudio.ui.style import icon
 
 _PROJECT = {"CART Studio project": ".cart"}
+
+
+class _ChangedOnDisk(CartStudioError):
+    def __init__(self, path: Path, found: str | None) -> None:
+        super().__init__(
+            f"{path.name} has changed since this window opened or saved it, perhaps in another "
+            "window. Replacing it loses those changes."
+        )
+        self.found = found
 
 
 class FileCommands(QObject):
@@ -35,8 +46,10 @@ class FileCommands(QObject):
         )
         self._output = exports.output
         self.path: Path | None = None
-        self._saved_colours = focus.view.colours
+        self._fingerprint: str | None = None  # of `path`, as last opened or saved here
+        self._saved_colours = self._noticed_colours = focus.view.colours
         self.safety_copy = SafetyCopy(self)
+        self.safety_copy.trouble_changed.connect(self._tell_trouble)
         self.save_tree = command(
             self, "Save &tree only…", self._save_tree_only, hint="Without the rows, for sharing"
         )
@@ -69,6 +82,7 @@ class FileCommands(QObject):
 
     def begin(self, loaded: Loaded) -> None:
         self.path, self._saved_colours = loaded.saved_as, loaded.view.colours
+        self._fingerprint = loaded.fingerprint
         self.safety_copy.drop()
         if loaded.leftover is not None:
             self._document.history.resetClean()
@@ -96,9 +110,7 @@ class FileCommands(QObject):
             self._save_to(self.path)
 
     def save_as(self) -> None:
-        name = self.path.stem if self.path else suggested_name(self._document.project)
-        if path := prompts.file_to_write(self._parent, "Save", name, _PROJECT):
-            self._save_to(path)
+        self._save_under(self.path.stem if self.path else suggested_name(self._document.project))
 
     def import_options(self) -> None:
         if (recipe := self._document.recipe) is not None:
@@ -106,11 +118,39 @@ class FileCommands(QObject):
             if dialog.ask() and dialog.options != recipe.table.options:
                 self._document.regrow("Change the import options", options=dialog.options)
 
-    def _save_to(self, path: Path) -> None:
+    def _save_under(self, name: str) -> None:
+        if path := prompts.file_to_write(self._parent, "Save", name, _PROJECT):
+            self._save_to(path)
+
+    def _save_to(self, path: Path, tree_only: bool = False, given_up: str | None = None) -> None:
+        """`given_up` is the fingerprint of someone else's save that the user agreed to replace."""
         project, view = self._document.project, self._focus.settled_view()
 
-        def saved(_: object) -> None:
-            self.path, self._saved_colours = path, view.colours
+        def write(job: Job) -> str | None:
+            with replacing(path, project.inputs) as draft:
+                save_project(draft, project, view, tree_only=tree_only, progress=job)
+                # At the last moment, as another window may save while this one writes.
+                if is_same_file(path, self.path):
+                    found = fingerprint(path)
+                    if found not in (None, self._fingerprint, given_up):
+                        raise _ChangedOnDisk(path, found)
+                job.check()
+                return fingerprint(draft)
+
+        def refused(error: CartStudioError) -> None:
+            if not isinstance(error, _ChangedOnDisk):
+                self._shell.problem.tell(str(error))
+                return
+            answer = prompts.ask(self._parent, str(error), "Save a copy…", "Replace it")
+            if answer == "Replace it":
+                self._save_to(path, tree_only, error.found)
+            elif answer is not None:
+                self._save_under(f"{path.stem} (copy)")
+
+        def saved(written: str | None) -> None:
+            self.path = path
+            self._fingerprint = written
+            self._saved_colours = view.colours
             remember_file(path)
             if self._document.project is project:
                 self._document.history.setClean()
@@ -118,18 +158,18 @@ class FileCommands(QObject):
                 self._document.history.resetClean()
             self._refresh()
 
-        self._output.write(
-            f"Saved {path.name}", lambda job: save_project(path, project, view, progress=job), saved
-        )
+        self._output.write(f"Saved {path.name}", write, saved, refused)
 
     def _save_tree_only(self) -> None:
         project, view = self._document.project, self._focus.settled_view()
         name = f"{suggested_name(project)} (tree only)"
         if path := prompts.file_to_write(self._parent, "Save tree only", name, _PROJECT):
-            source = self.path if project.growth else None
+            if project.growth is None and is_same_file(path, self.path):
+                self._save_to(path, tree_only=True)
+                return
 
             def write(job: Job) -> None:
-                refuse_own_input(path, [source])  # that would lose the rows
+                refuse_own_input(path, [self.path])  # that would lose the rows
                 save_project(path, project, view, tree_only=True, progress=job)
 
             self._output.write(f"Saved {path.name}, without the rows", write)
@@ -142,8 +182,18 @@ class FileCommands(QObject):
             self._document.history.resetClean()
 
     def _notice_colours(self) -> None:
-        if self._shell.window.isWindowModified() != self.is_unsaved:
+        if self._focus.view.colours != self._noticed_colours:
             self._refresh()
+
+    def _tell_trouble(self, cause: str) -> None:
+        self._shell.status.caution.setText("No safety copy" if cause else "")
+        if cause and not self._shell.problem.isVisible():
+            self._shell.problem.tell(
+                f"No safety copy of your changes can be kept: {cause}. They are still here, "
+                "but a crash would lose them.",
+                "Save as…",
+                self.save_as,
+            )
 
     def _refresh(self) -> None:
         project, window = self._document.project, self._shell.window
@@ -153,8 +203,15 @@ class FileCommands(QObject):
         name = self.path.name if self.path else project.source_name
         window.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – CART Studio")
         window.setWindowModified(self.is_unsaved)
+        view = self._focus.view
+        self._noticed_colours = view.colours
         if not self.is_unsaved:
             self.safety_copy.drop()
-        elif self._focus.project is project:
-            view = self._focus.view
-            self.safety_copy.keep(lambda path, job: save_project(path, project, view, progress=job))
+            return
+        if self._focus.project is not project:  # a replay numbers the nodes differently
+            view = replace(view, selected=None, top=0, folded=None)
+        file = self.path or (table.path if table else None)
+        note = Note(name, str(file.absolute()) if file else "", self._fingerprint or "")
+        self.safety_copy.keep(
+            lambda path, job: save_project(path, project, view, progress=job), note
+        )

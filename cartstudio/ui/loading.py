@@ -1,5 +1,6 @@
 """From each kind of source to a project. This runs on a worker thread."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -8,6 +9,8 @@ from cartstudio.data.checkup import propose_target
 from cartstudio.data.reading import read_pasted, read_table
 from cartstudio.data.table import ImportOptions, Table
 from cartstudio.diagram.scatter import Scatter
+from cartstudio.drafts import clear_stale_drafts
+from cartstudio.files import fingerprint
 from cartstudio.progress import Progress
 from cartstudio.project.opening import open_project
 from cartstudio.project.state import Project, Recipe, grow_project
@@ -28,6 +31,7 @@ class Loaded:
     project: Project
     view: View = field(default_factory=View)
     saved_as: Path | None = None
+    fingerprint: str | None = None  # of `saved_as`, when this work was read from it
     leftover: Leftover | None = None
 
 
@@ -43,7 +47,9 @@ def load(
 ) -> Loaded:
     if isinstance(source, Leftover):
         project, view = open_project(source.path, progress)
-        return Loaded(_plotted(project.prepared()), view, leftover=source)
+        known = source.note.fingerprint or None
+        saved_as = Path(source.note.file) if known else None
+        return Loaded(_plotted(project.prepared()), view, saved_as, known, source)
     if isinstance(source, Sample):
         table = read_table(source.path, progress=progress)
         recipe = Recipe(table, source.target, Settings(**source.settings))
@@ -55,8 +61,10 @@ def load(
     if isinstance(source, str):
         table = read_pasted(source, progress=progress)
     elif source.suffix.lower() == ".cart":
+        clear_stale_drafts(Path(os.path.realpath(source)).parent)
+        known = fingerprint(source)  # first, so that a save during the reading counts as a change
         project, view = open_project(source, progress)
-        return Loaded(_plotted(project.prepared()), view, saved_as=source)
+        return Loaded(_plotted(project.prepared()), view, source, known)
     else:
         table = read_table(source, options=options, progress=progress)
     recipe = _first_recipe(table, target)

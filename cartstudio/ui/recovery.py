@@ -1,43 +1,83 @@
 """Unsaved work is copied aside as it changes, and offered back after a crash."""
 
+import json
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import datetime
 from pathlib import Path
 from uuid import uuid4
 
-from PySide6.QtCore import QLockFile, QObject, QTimer
+from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
+from cartstudio.drafts import clear_stale_drafts
+from cartstudio.errors import CartStudioError
+from cartstudio.files import cause_of, is_same_file, replacing
 from cartstudio.progress import Progress
-from cartstudio.ui.jobs import Runner
+from cartstudio.ui.jobs import Job, Runner
 from cartstudio.ui.preferences import own_folder
 
 QUIET_MILLISECONDS = 2000
+RETRY_MILLISECONDS = 30_000
 
 Save = Callable[[Path, Progress], object]
+
+
+@dataclass(frozen=True)
+class Note:
+    """Whose work a copy holds. It lies beside the copy; version 1.0.0 wrote none."""
+
+    name: str = ""
+    file: str = ""  # the project's file or, until it has one, the table's
+    fingerprint: str = ""  # of the project's file, as the work last knew it
 
 
 @dataclass(frozen=True)
 class Leftover:
     path: Path
     when: datetime
+    note: Note
+
+    @property
+    def news(self) -> str:
+        work = f"work on {self.note.name}" if self.note.name else "work"
+        return f"CART Studio closed on {self.when:%d %B at %H:%M} with unsaved {work}."
+
+    def is_of(self, file: Path) -> bool:
+        own = Path(self.note.file)
+        return bool(self.note.file) and (file.absolute() == own or is_same_file(file, own))
 
     def discard(self) -> None:
         with suppress(OSError):
             self.path.unlink()
+            _note_path(self.path).unlink()
 
 
 def leftovers() -> list[Leftover]:
     """The copies that no running window holds, newest first."""
+    folder = own_folder() / "unsaved"
+    clear_stale_drafts(folder)
     found = []
     with suppress(OSError):
-        for path in (own_folder() / "unsaved").glob("work-*.cart"):
+        for path in folder.glob("work-*.cart"):
             lock = _lock_for(path)
-            if lock.tryLock(0):
-                found.append(Leftover(path, datetime.fromtimestamp(path.stat().st_mtime)))
+            # A disk too full for a lock must not hide the work.
+            if lock.tryLock(0) or not path.with_suffix(".lock").exists():
+                when = datetime.fromtimestamp(path.stat().st_mtime)
+                found.append(Leftover(path, when, _read_note(path)))
                 lock.unlock()
     return sorted(found, key=lambda leftover: leftover.when, reverse=True)
+
+
+def _note_path(path: Path) -> Path:
+    return path.with_suffix(".json")
+
+
+def _read_note(path: Path) -> Note:
+    with suppress(OSError, ValueError, TypeError, AttributeError):
+        fields = json.loads(_note_path(path).read_bytes())
+        return Note(**{name: str(value) for name, value in fields.items()})
+    return Note()
 
 
 def _lock_for(path: Path) -> QLockFile:
@@ -47,17 +87,20 @@ def _lock_for(path: Path) -> QLockFile:
 
 
 class SafetyCopy(QObject):
+    trouble_changed = Signal(str)  # why no copy can be kept; empty once that is over
+
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.path = own_folder() / "unsaved" / f"work-{uuid4().hex}.cart"
         self._lock = _lock_for(self.path)
-        self._save: Save | None = None
-        self._runner = Runner(self)  # a failure is silent: the user did not ask for this copy
+        self._work: tuple[Save, Note] | None = None
+        self._trouble = ""
+        self._runner = Runner(self)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._write)
 
-    def keep(self, save: Save) -> None:
-        self._save = save
+    def keep(self, save: Save, note: Note) -> None:
+        self._work = save, note
         self._timer.start(QUIET_MILLISECONDS)
 
     def adopt(self, leftover: Leftover) -> None:
@@ -65,14 +108,18 @@ class SafetyCopy(QObject):
         if self._claim():
             with suppress(OSError):
                 leftover.path.replace(self.path)
+                _note_path(leftover.path).replace(_note_path(self.path))
 
     def drop(self) -> None:
-        self._save = None
+        self._work = None
         self._timer.stop()
         self._runner.cancel()
+        self._set_trouble("")
+        copies = self.path.parent.glob(f"*{self.path.stem}*.cart")  # drafts too
         with suppress(OSError):
-            for path in self.path.parent.glob(f"*{self.path.stem}*.cart"):  # drafts too
-                path.unlink()
+            for path in [*copies, _note_path(self.path)]:
+                with suppress(OSError):  # Windows will not remove a draft that is being written
+                    path.unlink()
         self._lock.unlock()
 
     def _claim(self) -> bool:
@@ -81,7 +128,35 @@ class SafetyCopy(QObject):
         return self._lock.isLocked() or self._lock.tryLock(0)
 
     def _write(self) -> None:
+        if self._work is None:
+            return
+        save, note = self._work
+
+        def write(job: Job) -> None:
+            with replacing(self.path, private=True) as draft:
+                save(draft, job)
+                with replacing(_note_path(self.path), private=True) as note_draft:
+                    note_draft.write_text(json.dumps(asdict(note)), "utf-8")
+                    job.check()
+                job.check()
+
         if self._runner.job is not None:
             self._timer.start(QUIET_MILLISECONDS)
-        elif (save := self._save) and self._claim():
-            self._runner.start(lambda job: save(self.path, job), lambda _: None)
+        elif self._claim():
+            self._runner.start(write, lambda _: self._set_trouble(""), self._refused)
+        else:
+            self._fail("its folder is full or cannot be written to")
+
+    def _refused(self, error: CartStudioError) -> None:
+        cause = error.__cause__
+        self._fail(cause_of(cause) if isinstance(cause, OSError) else str(error).rstrip("."))
+
+    def _fail(self, cause: str) -> None:
+        self._set_trouble(cause)
+        if not self._timer.isActive():
+            self._timer.start(RETRY_MILLISECONDS)
+
+    def _set_trouble(self, cause: str) -> None:
+        if bool(cause) != bool(self._trouble):
+            self._trouble = cause
+            self.trouble_changed.emit(cause)

@@ -85,8 +85,8 @@ class StartScreen(Scroller):
             leftover.discard()
             self.refresh()
 
-        text = Line(f"CART Studio closed on {leftover.when:%d %B at %H:%M} with unsaved work.")
+        text = label(leftover.news, wraps=True)
         recover = button("Recover it", partial(self.chose.emit, leftover), "primary")
-        return framed(
-            row(text, STRETCH, recover, button("Discard", discard), margins=(14, 8, 8, 8)), "band"
-        )
+        layout = row(text, recover, button("Discard", discard), margins=(14, 8, 8, 8))
+        layout.setStretch(0, 1)
+        return framed(layout, "band")

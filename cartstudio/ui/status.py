@@ -19,13 +19,15 @@ class StatusBar(QStatusBar):
         self.setSizeGripEnabled(False)
         self.summary = Line(name="summary")
         self.news = Line(role="muted", name="news")
+        self.caution = label(role="muted")  # stays for as long as it is true
         self.stage = label(role="muted")
         self.bar = named(QProgressBar(textVisible=False), "Progress")
         self.bar.setFixedWidth(140)
         self.cancel = button("Cancel", self.cancel_work, "link")
         self.busy = framed(row(self.stage, self.bar, self.cancel))
         self.busy.hide()
-        line = framed(row(self.summary, None, self.news, self.busy, margins=(10, 0, 8, 0)))
+        parts = self.summary, None, self.news, self.caution, self.busy
+        line = framed(row(*parts, margins=(10, 0, 8, 0)))
         line.setFixedHeight(24)
         self.addPermanentWidget(line, 1)
         self._runners: list[Runner] = []

@@ -14,6 +14,7 @@ from cartstudio.ui.dialogs import prompts
 from cartstudio.ui.jobs import Collector, Job, Runner
 from cartstudio.ui.menus import Menus
 from cartstudio.ui.preferences import preferences, remember_file
+from cartstudio.ui.recovery import Leftover, leftovers
 from cartstudio.ui.shell import Shell
 from cartstudio.ui.start_screen import StartScreen
 from cartstudio.ui.status import ProblemBar, StatusBar
@@ -73,9 +74,14 @@ class MainWindow(QMainWindow):
         self, source: "Source", target: str | None = None, options: "ImportOptions | None" = None
     ) -> None:
         """The open work stays as it is until there is a tree to put in its place."""
-        if self.workspace is not None:
-            if not self.workspace.files.may_let_go():
+        if self.workspace is not None and not self.workspace.files.may_let_go():
+            return
+        if isinstance(source, Path) and options is None:
+            chosen = self._offer_recovery(source)
+            if chosen is None:
                 return
+            source = chosen
+        if self.workspace is not None:
             self.workspace.document.stop_growing()
             self.workspace.document.editing.cancel()
         self.problem.hide()
@@ -105,6 +111,24 @@ class MainWindow(QMainWindow):
 
         self.runner.start(work, show, partial(self._refuse, source))
         self._hold_work(self.runner.job is not None)
+
+    def _offer_recovery(self, file: Path) -> Path | Leftover | None:
+        """What to open: the file, or work on it that a crash left. None for Cancel."""
+        for leftover in leftovers():
+            if leftover.is_of(file):
+                answer = prompts.ask(self, leftover.news, "Recover it", "Not now", "Discard it")
+                if answer == "Recover it":
+                    return leftover
+                if answer != "Discard it":
+                    return file if answer else None
+                leftover.discard()
+                self.start.refresh()
+        return file
+
+    def _mention_nameless_work(self) -> None:
+        """A copy without a note may be of any project, so also of the one just opened."""
+        if nameless := [leftover for leftover in leftovers() if not leftover.note.name]:
+            self.problem.tell(nameless[0].news, "Recover it", partial(self.open, nameless[0]))
 
     def _hold_work(self, is_held: bool) -> None:
         """A change to work that is being replaced would be lost, or land in the wrong file."""
@@ -170,6 +194,8 @@ class MainWindow(QMainWindow):
         self._hold_work(False)
         self.pages.setCurrentWidget(workspace)
         workspace.begin(loaded)
+        if loaded.saved_as is not None:
+            self._mention_nameless_work()
 
 
 def _dropped_file(data: QMimeData) -> Path | None:

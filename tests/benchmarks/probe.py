@@ -107,7 +107,7 @@ class Probe(QObject):
         self.wait()
         memory = peak_gigabytes()
         opening = [first, time.perf_counter() - start, memory, self.longest_pause()]
-        self.window.workspace.files.safety_copy.keep = lambda _: None  # saving is timed below
+        self.window.workspace.files.safety_copy.keep = lambda *_: None  # saving is timed below
         return [*opening, *self._gestures(), *self._jobs(Path(path))]
 
     def _gestures(self):

@@ -88,6 +88,7 @@ def test_fifty_kills_during_a_save_leave_a_project_that_opens(files, tmp_path):
     path, dice, context = tmp_path / "a.cart", random.Random(0), multiprocessing.get_context("fork")
     path.write_bytes(files[0])
     project, _ = open_project(path)
+    drafts = set()
     for _ in range(50):
         started = context.Event()
         saver = context.Process(target=save_for_ever, args=(path, project, started))
@@ -97,4 +98,7 @@ def test_fifty_kills_during_a_save_leave_a_project_that_opens(files, tmp_path):
         saver.kill()
         saver.join()
         assert open_project(path)[0].summary == project.summary
-    assert len(list(tmp_path.iterdir())) > 1  # drafts show that kills did land in mid-save
+        drafts.update(tmp_path.glob(".*.cart"))
+    assert drafts  # they show that kills did land in mid-save
+    save_project(path, project, View())
+    assert list(tmp_path.glob("*.cart")) == [path]

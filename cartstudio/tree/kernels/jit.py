@@ -1,45 +1,24 @@
-"""How the kernels are compiled, and where their machine code is kept between runs."""
+"""How the kernels are compiled."""
 
-import hashlib
-import os
-import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-import platformdirs
 from numba.core import event
+from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import register_jitable
 
 from cartstudio.progress import COMPILING
+from cartstudio.tree.kernels.cache import cache_folder, discard_if_damaged, seal
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Kernels never allocate, so reference counting (`_nrt`) would only cost time.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
-
-def _cache_folder() -> str | None:
-    """A writable folder named after every kernel's source.
-
-    numba notices a change only in a function's own file, not in the files of those it calls.
-    """
-    here = Path(__file__).parent
-    source = b"".join(path.read_bytes() for path in sorted(here.glob("*.py")))
-    name = f"kernels-{hashlib.sha256(source).hexdigest()[:16]}"
-    chosen = os.environ.get("NUMBA_CACHE_DIR")
-    for parent in (chosen or here / "__pycache__", platformdirs.user_cache_dir("cartstudio")):
-        folder = Path(parent, name)
-        with suppress(OSError):
-            folder.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=folder).close()
-            return str(folder)
-    return None
-
-
-CACHE_FOLDER = _cache_folder()
+CACHE_FOLDER = cache_folder()
 
 
 class _CompileWatch(event.Listener):  # type: ignore[misc]
@@ -64,13 +43,42 @@ def has_compiled_kernels() -> bool:
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It runs without the GIL."""
+    uncached = numba.njit(nogil=True, **_OPTIONS)(function)
+    if CACHE_FOLDER is None:
+        return cast(Function, uncached)
     # numba reads this setting while decorating; other users of numba keep theirs.
     usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, CACHE_FOLDER
     try:
-        compile_ = numba.njit(nogil=True, cache=CACHE_FOLDER is not None, **_OPTIONS)
-        return cast(Function, compile_(function))
+        cached = numba.njit(nogil=True, cache=True, **_OPTIONS)(function)
+    except (OSError, RuntimeError):  # numba found no folder that it can write to
+        return cast(Function, uncached)
     finally:
         numba.config.CACHE_DIR = usual
+    if not Path(cached.stats.cache_path).is_relative_to(CACHE_FOLDER):  # it might be out of date
+        return cast(Function, uncached)
+    _survive_cache_faults(cached, uncached)
+    return cast(Function, cached)
+
+
+def _survive_cache_faults(cached: Any, uncached: Any) -> None:
+    """numba calls `compile` for each new signature, and raises if its cache fails it."""
+    load_or_compile = cached.compile
+    folder = Path(cached.stats.cache_path)
+    pattern = f"{cached.__module__.rpartition('.')[2]}.{cached.__name__}-*.nb[ic]"
+
+    def compile_(signature: tuple[object, ...]) -> object:
+        with global_compiler_lock:
+            if signature not in cached.overloads:
+                with suppress(Exception):  # a fault in the kernel itself is raised again below
+                    discard_if_damaged(list(folder.glob(pattern)))
+                    load_or_compile(signature)
+                    seal(folder.glob(pattern))
+            if signature not in cached.overloads:
+                uncached.compile(signature)
+                cached.add_overload(uncached.overloads[signature])
+            return cached.overloads[signature].entry_point
+
+    cached.compile = compile_
 
 
 def helper(function: Function) -> Function:

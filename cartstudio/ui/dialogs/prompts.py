@@ -16,13 +16,13 @@ if TYPE_CHECKING:
     from PySide6.QtPrintSupport import QPrinter
 
 
-def ask(parent: QWidget, question: str, agree: str, refuse: str = "") -> str | None:
+def ask(parent: QWidget, question: str, agree: str, *others: str) -> str | None:
     """The words on the button that was chosen; None for Cancel."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, "CART Studio", question, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setDefaultButton(box.addButton(agree, QMessageBox.ButtonRole.AcceptRole))
-    if refuse:
-        box.addButton(refuse, QMessageBox.ButtonRole.DestructiveRole)
+    for other in others:
+        box.addButton(other, QMessageBox.ButtonRole.DestructiveRole)
     box.setEscapeButton(box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole))
     answered(box)
     chosen = box.clickedButton()

@@ -1,0 +1,81 @@
+"""Drafts are private, and those of dead writers are cleared."""
+
+import os
+import stat
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from cartstudio.drafts import clear_stale_drafts
+from cartstudio.files import replacing
+
+WRITER = """
+import pathlib, sys
+from cartstudio.files import replacing
+with replacing(pathlib.Path(sys.argv[1])) as draft:
+    draft.write_text("rows")
+    print(draft.name, flush=True)
+    input()
+"""
+
+
+def write(path):
+    with replacing(path) as draft:
+        draft.write_text("rows")
+        return mode_of(draft)
+
+
+def mode_of(path):
+    return stat.S_IMODE(path.stat().st_mode)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs modes")
+def test_a_draft_is_private_and_the_file_gets_the_usual_or_its_old_mode(tmp_path):
+    path = tmp_path / "a.csv"
+    usual = os.umask(0o027)
+    try:
+        assert (write(path), mode_of(path)) == (0o600, 0o640)
+        path.chmod(0o664)
+        assert (write(path), mode_of(path)) == (0o600, 0o664)
+    finally:
+        os.umask(usual)
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_draft_stays_while_its_writer_lives_and_goes_with_the_next_save(tmp_path):
+    command = [sys.executable, "-c", WRITER, tmp_path / "a.cart"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as writer:
+        draft = tmp_path / writer.stdout.readline().decode().strip()
+        for path in tmp_path.iterdir():
+            os.utime(path, (0, 0))
+        write(tmp_path / "other.csv")
+        assert draft.read_text() == "rows"
+        os.utime(draft)
+        writer.kill()
+        writer.wait()
+    write(tmp_path / "other.csv")
+    assert list(tmp_path.iterdir()) == [tmp_path / "other.csv"]
+
+
+def test_another_draft_of_this_process_is_left_alone(tmp_path):
+    with replacing(tmp_path / "a.csv") as draft:
+        draft.write_text("first")
+        write(tmp_path / "b.csv")
+    assert (tmp_path / "a.csv").read_text() == "first"
+
+
+def test_drafts_of_version_1_are_cleared_but_no_file_of_the_user(tmp_path):
+    drafts = [".sales-0a1b2c3d.csv", ".never saved-12345678.cart"]
+    own = ["sales.csv", ".sales-20240131.csv", ".notes-0a1b2c3d.txt", "sales-0a1b2c3d.csv"]
+    for name in drafts + own:
+        (tmp_path / name).write_text("rows")
+    own.append(".backup-20240131.cart")
+    zipfile.ZipFile(tmp_path / own[-1], "w").close()
+    for path in tmp_path.iterdir():
+        os.utime(path, (0, 0))
+    being_written = tmp_path / ".sales-ffffffff.csv"
+    being_written.write_text("rows")
+    clear_stale_drafts(tmp_path)
+    assert {path.name for path in tmp_path.iterdir()} == {*own, being_written.name}
