@@ -111,7 +111,8 @@ def test_a_save_that_lands_during_ours_is_noticed(birds, path, monkeypatch):
 
 def test_no_other_command_writes_over_the_projects_own_file(birds, path, monkeypatch):
     theirs = save_elsewhere(path)
-    birds.menu("File", "Export", "Rules as text", answers=[path.with_name("work.cart.txt")])
+    birds.menu("File", "Export", "Rules as text", answers=[path, "Yes"])
+    assert path.with_name("work.cart.txt").exists()
     monkeypatch.setattr(prompts, "file_to_write", lambda *_: path)
     birds.menu("File", "Save as", answers=["Cancel"])
     birds.menu("File", "Save tree only")
