@@ -3,7 +3,9 @@
 import sys
 from pathlib import Path
 
-if Path(sys.executable).stem.endswith("-batch"):
+if sys.argv[1:] == ["--reader"]:  # started by cartstudio.data.child
+    from cartstudio.data.child import serve as main
+elif Path(sys.executable).stem.endswith("-batch"):
     from cartstudio.batch import main
 else:
     from cartstudio.ui.launch import main

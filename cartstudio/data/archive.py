@@ -7,15 +7,18 @@ from pathlib import Path
 
 from cartstudio.data import limits
 from cartstudio.errors import CartStudioError
+from cartstudio.progress import Progress
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
+_BLOCK_BYTES = 1 << 20
 _TOP_BYTES = 100_000
 _NO_RESULT = re.compile(
     rb'<c r="(\w+)"(?: s="\d+")?(?: t="n")?><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>'
 )
 
 
-def check_archive(path: Path) -> None:
+def unpacked_size(path: Path) -> int:
+    """Refuses an archive that is no workbook, or is too large."""
     try:
         with zipfile.ZipFile(path) as archive:
             parts = archive.infolist()
@@ -25,6 +28,21 @@ def check_archive(path: Path) -> None:
         raise CartStudioError("The file is a zip archive or a document, not a table.")
     unpacked = sum(part.file_size for part in parts)
     limits.check_bytes(unpacked, limits.MOST_UNPACKED_BYTES, "Unpacked, the workbook")
+    return unpacked
+
+
+def passes_checksums(path: Path, progress: Progress) -> bool:
+    """Calamine stops at a sheet's last cell, short of the end where the checksum is tested."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            for part in archive.infolist():
+                if part.filename.lower().endswith((".xml", ".bin")):  # a picture does not matter
+                    with archive.open(part) as stream:
+                        while stream.read(_BLOCK_BYTES):
+                            progress.check()
+    except (*_DAMAGE, OSError):  # a damaged offset makes a seek fail
+        return False
+    return True
 
 
 def first_uncalculated_cell(path: Path) -> str | None:

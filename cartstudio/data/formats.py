@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from cartstudio.data.archive import check_archive
 from cartstudio.data.delimited import TextGrid
 from cartstudio.data.grid import Grid
 from cartstudio.data.stored import read_parquet, read_statistics
 from cartstudio.data.table import ImportOptions
+from cartstudio.data.zeros import check_text
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
 
@@ -44,9 +44,7 @@ def open_grid(
         if start.startswith((_ZIP, _OLD_OFFICE)):
             from cartstudio.data.workbook import SheetGrid
 
-            if start.startswith(_ZIP):
-                check_archive(path)
-            return SheetGrid(path, options, progress, most_rows)
+            return SheetGrid(path, start.startswith(_ZIP), options, progress, most_rows)
         if start.startswith(b"PAR1\x15") or (start[:4] == b"PAR1" and path.suffix == ".parquet"):
             return read_parquet(path, progress, most_rows)
         program = next((name for key, name in _STATISTICS.items() if start.startswith(key)), None)
@@ -54,4 +52,5 @@ def open_grid(
             program = "Stata"  # before version 13 there was no signature
         if program:
             return read_statistics(path, program, progress, most_rows)
+        check_text(stream, progress, only_top=most_rows is not None)
         return TextGrid(stream, options, progress, most_rows, keep_text)

@@ -5,7 +5,6 @@ from cartstudio.errors import CartStudioError
 MOST_ROWS = 20_000_000
 MOST_COLUMNS = 10_000
 MOST_CELLS = 300_000_000
-MOST_SHEET_CELLS = 100_000_000  # calamine's own limit, blank cells included
 MOST_TEXT_BYTES = 8 * 10**9
 MOST_UNPACKED_BYTES = 2 * 10**9
 MOST_ROW_BYTES = 32 * 10**6
@@ -21,6 +20,11 @@ def check_size(rows: int, columns: int) -> None:
             raise CartStudioError(
                 f"The table has more than {most:,} {noun}, which is the most that can be opened."
             )
+
+
+def workbook_memory(unpacked_bytes: int) -> int:
+    """The most bytes that calamine may take. A full sheet needs 3 to 12 times its size."""
+    return 150 * 10**6 + 20 * unpacked_bytes
 
 
 def check_bytes(size: int, most: int, what: str) -> None:

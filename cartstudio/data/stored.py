@@ -11,7 +11,11 @@ import pyarrow.compute as pc
 
 from cartstudio.data import limits
 from cartstudio.data.cells import MOMENT, TEXT, Cells, Indices, as_text, cell_text, trimmed
-from cartstudio.data.grid import Grid, take
+from cartstudio.data.child import in_child
+from cartstudio.data.grid import Grid, Layout, take
+from cartstudio.data.phrases import rows_named
+from cartstudio.data.table import ImportOptions, Notice
+from cartstudio.data.zeros import zeroed_rows
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
 
@@ -28,6 +32,7 @@ class StoredGrid(Grid):
         )
         self._columns = table.columns
         self._labels = [labels.get(name) for name in table.column_names]
+        self._zeroed = zeroed_rows(table)
 
     def filled_rows(self) -> Indices:
         return np.arange(self.height)
@@ -52,6 +57,16 @@ class StoredGrid(Grid):
 
     def forget(self, column: int) -> None:
         self._columns[column] = None
+
+    def review(self, layout: Layout, options: ImportOptions) -> list[Notice]:
+        if not len(self._zeroed):
+            return []
+        return [
+            Notice(
+                f"The file may be damaged: there are only zeros and blanks in "
+                f"{rows_named(self._zeroed + 1)}, as after a copy that failed."
+            )
+        ]
 
 
 def _plain(values: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -92,7 +107,9 @@ def read_parquet(path: Path, progress: Progress, most_rows: int | None) -> Store
 
     try:
         with path.open("rb") as stream:
-            file = pyarrow.parquet.ParquetFile(stream, pre_buffer=False)
+            file = pyarrow.parquet.ParquetFile(
+                stream, pre_buffer=False, page_checksum_verification=True
+            )
             rows, schema = file.metadata.num_rows, file.schema_arrow
             limits.check_size(rows, len(schema))
             size = most_rows or max(_BATCH_CELLS // max(len(schema), 1), 1)
@@ -104,6 +121,8 @@ def read_parquet(path: Path, progress: Progress, most_rows: int | None) -> Store
                 if most_rows:
                     break
             table = pa.Table.from_batches(batches, schema)
+            if table.num_rows < rows and not most_rows:
+                raise ValueError("fewer rows than the footer counts")
     except MemoryError:
         raise
     except (pa.ArrowException, OSError, ValueError):
@@ -115,61 +134,10 @@ def read_parquet(path: Path, progress: Progress, most_rows: int | None) -> Store
 def read_statistics(
     path: Path, program: str, progress: Progress, most_rows: int | None
 ) -> StoredGrid:
-    import pyreadstat
-
-    read = {
-        "SPSS": pyreadstat.read_sav,
-        "Stata": pyreadstat.read_dta,
-        "SAS": pyreadstat.read_sas7bdat,
-        "SAS transport": pyreadstat.read_xport,
-    }[program]
-    if _lacks_its_end(path):
-        raise CartStudioError(f"The {program} file is cut short.")
-    # SAS keeps value labels in a file of their own.
-    catalogs = [path.with_suffix(".sas7bcat"), path.with_name("formats.sas7bcat")]
-    catalog = next((each for each in catalogs if program == "SAS" and each.is_file()), None)
-    try:
-        with _Watched(path, progress) as stream:
-            _, about = read(stream, metadataonly=True, output_format="dict")
-            limits.check_size(about.number_rows or 0, about.number_columns or 0)
-            stream.seek(0)
-            columns, about = read(stream, row_limit=most_rows or 0, output_format="dict")
-        labels = dict(about.variable_value_labels)
-        if catalog:
-            formats = pyreadstat.read_sas7bcat(catalog)[1].value_labels
-            labels = {name: formats.get(key, {}) for name, key in about.variable_to_label.items()}
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError, OverflowError):
-        progress.check()
-        raise CartStudioError(f"The {program} file is damaged or cut short.") from None
-    progress.check()
-    arrays = {}
-    for name in list(columns):
-        progress.check()
-        arrays[name] = pa.array(columns.pop(name), from_pandas=True)
-    return StoredGrid(pa.table(arrays), labels)
-
-
-def _lacks_its_end(path: Path) -> bool:
-    """Stata's value labels come last, and pyreadstat does not miss them if they are cut off."""
-    with path.open("rb") as stream:
-        tagged = stream.read(11) == b"<stata_dta>"
-        stream.seek(max(path.stat().st_size - 100, 0))
-        return tagged and b"</stata_dta>" not in stream.read()
-
-
-class _Watched:
-    """A file that reports progress as pyreadstat reads it, which also lets other threads run."""
-
-    def __init__(self, path: Path, progress: Progress) -> None:
-        self._file, self._size, self._progress = path.open("rb"), path.stat().st_size, progress
-        self.seek, self.tell = self._file.seek, self._file.tell
-
-    def __enter__(self) -> "_Watched":
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self._file.close()
-
-    def read(self, size: int = -1) -> bytes:
-        self._progress.report("Reading the file", min(self._file.tell() / self._size, 1))
-        return self._file.read(size)
+    request = {"program": program, "most_rows": most_rows}
+    damaged = f"The {program} file is damaged or cut short."
+    with in_child("cartstudio.data.readstat_child", path, request, progress, damaged) as results:
+        limits.check_size(*next(results))
+        labels = {name: dict(pairs) for name, pairs in next(results).items()}
+        parts = [pa.ipc.open_stream(stream).read_all() for stream in results]
+    return StoredGrid(pa.table({part.column_names[0]: part[0] for part in parts}), labels)

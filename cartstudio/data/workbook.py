@@ -1,27 +1,20 @@
 """The sheet of a workbook that holds the table, as a grid."""
 
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
-from python_calamine import (
-    CalamineError,
-    CalamineSheet,
-    CalamineWorkbook,
-    CellError,
-    MergedCellsNotSupported,
-    PasswordError,
-    SheetTypeEnum,
-    SheetVisibleEnum,
-)
+from python_calamine import CellError
 
-from cartstudio.data import limits
-from cartstudio.data.archive import first_uncalculated_cell
+from cartstudio.data import calamine_child, limits, xls_records
+from cartstudio.data.archive import first_uncalculated_cell, passes_checksums, unpacked_size
+from cartstudio.data.calamine_child import Outline, untagged
 from cartstudio.data.cells import Cells, Indices, as_text, from_objects
+from cartstudio.data.child import in_child
 from cartstudio.data.grid import Grid, Layout
 from cartstudio.data.phrases import named, quoted, rows_named, some_quoted, was
 from cartstudio.data.table import ImportOptions, Notice
@@ -31,85 +24,46 @@ from cartstudio.words import count, listing
 
 # Python objects are handled this many at a time, so that other threads get their turn.
 _BATCH_CELLS = 20_000
-_SMALL_SHEET_CELLS = 100_000
+_DAMAGED = "The file is damaged, cut short or not a workbook."
 
 
 class SheetGrid(Grid):
     def __init__(
-        self, path: Path, options: ImportOptions, progress: Progress, most_rows: int | None
+        self,
+        path: Path,
+        zipped: bool,
+        options: ImportOptions,
+        progress: Progress,
+        most_rows: int | None,
     ) -> None:
-        try:
-            with _open(path) as book:
-                sheet = self._choose_sheet(book, options.sheet, progress)
-                merges = _merged_down(book, sheet)
-        except PasswordError:
-            raise CartStudioError(
-                "The workbook is protected by a password; save a copy without one and open that."
-            ) from None
-        except CalamineError as error:
-            if "cell limit" in str(error).lower():
-                raise CartStudioError(
-                    f"A sheet spans more than {limits.MOST_SHEET_CELLS:,} cells, which is the most "
-                    "that can be opened; look for a stray cell far below or right of the table."
-                ) from None
-            raise CartStudioError("The file is damaged, cut short or not a workbook.") from None
+        size = unpacked_size(path) if zipped else path.stat().st_size
+        request = {"unpacked": size, "wanted": options.sheet, "most_rows": most_rows}
+        with in_child(calamine_child.__name__, path, request, progress, _DAMAGED, untagged) as read:
+            # Checked while the child reads, so that it adds no time.
+            if not (passes_checksums(path, progress) if zipped else xls_records.is_whole(path)):
+                raise CartStudioError(_DAMAGED)
+            sheet = msgspec.convert(next(read), Outline)
+            limits.check_size(sheet.top + sheet.height, sheet.width)
+            self.whole = most_rows is None or sheet.height <= most_rows
+            self.height = sheet.top + min(sheet.height, most_rows or sheet.height)
+            self.width = sheet.left + sheet.width
+            self._columns = [np.empty(self.height, dtype=object) for _ in range(sheet.width)]
+            for numbers, cells in read:
+                progress.report("Reading the cells", numbers[0] / self.height)
+                rows = np.array(numbers)
+                block = np.array(cells, dtype=object).reshape(len(rows), sheet.width)
+                for stored, values in zip(self._columns, block.T, strict=True):
+                    stored[rows] = values
         self.found = ImportOptions(sheet=sheet.name)
-        last_row, last_column = sheet.end or (-1, -1)
-        self.height, self.width = last_row + 1, last_column + 1
-        limits.check_size(self.height, sheet.width)
-        if most_rows is not None and sheet.height > most_rows:
-            self.height, self.whole = self.height - sheet.height + most_rows, False
-        self._left = self.width - sheet.width
-        self._columns = [np.empty(self.height, dtype=object) for _ in range(sheet.width)]
+        self.sheets = sheet.sheets
+        self._other_tables = sheet.other_tables
+        self._left = sheet.left
         self._errors: dict[int, list[tuple[int, str]]] = {}
-        self._load(sheet, progress)
-        for column, top, bottom in merges:  # such a cell shows its value beside each of its rows
+        for column, top, bottom in sheet.merges:  # such a cell shows its value beside each row
             if self._left <= column < self.width and top < self.height:
                 values = self._columns[column - self._left]
                 values[top : bottom + 1] = values[top]
         self._uncalculated = first_uncalculated_cell(path)
-
-    def _choose_sheet(
-        self, book: CalamineWorkbook, wanted: str | None, progress: Progress
-    ) -> CalamineSheet:
-        sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
-        self.sheets = tuple(each.name for each in sheets)
-        self._other_tables: list[str] = []
-        names = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
-        if wanted is not None:
-            names = [name for name in self.sheets if name.strip().lower() == wanted.strip().lower()]
-            if not names:
-                raise CartStudioError(
-                    f"The workbook has no sheet called {quoted(wanted)}; it has "
-                    f"{some_quoted(self.sheets, 8)}."
-                )
-        best, best_size, tables = None, 0, []
-        for name in names or self.sheets:
-            progress.report(f"Reading the sheet {quoted(name)}")
-            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-            size = _table_size(sheet)
-            if size and sheet.height > 2 and sheet.width > 1:
-                tables.append(name)
-            if (
-                best is None or size > 2 * best_size
-            ):  # an earlier sheet has the benefit of the doubt
-                best, best_size = sheet, size
-        if best is None:
-            raise CartStudioError("The workbook has no sheet of cells.")
-        self._other_tables = [name for name in tables if name != best.name]
-        return best
-
-    def _load(self, sheet: CalamineSheet, progress: Progress) -> None:
-        if not sheet.width:
-            return
-        rows = islice(sheet.iter_rows(preserve_errors=True, empty_as_none=True), self.height)
-        start = 0
-        while batch := list(islice(rows, max(_BATCH_CELLS // sheet.width, 1))):
-            progress.report("Reading the cells", start / self.height)
-            block = np.array(batch, dtype=object)[:, -sheet.width :]
-            for column, values in zip(self._columns, block.T, strict=True):
-                column[start : start + len(batch)] = values
-            start += len(batch)
 
     def _values(self, column: int, rows: Indices) -> NDArray[Any]:
         if column < self._left:
@@ -189,45 +143,3 @@ class SheetGrid(Grid):
                 f"{listing(places, most=8)}."
             )
         ]
-
-
-def _open(path: Path) -> CalamineWorkbook:
-    try:
-        return CalamineWorkbook.from_path(path)
-    except PasswordError:
-        raise
-    except CalamineError:
-        # Its name may be wrong. As a stream, a workbook is known by its content.
-        with path.open("rb") as stream:
-            return CalamineWorkbook.from_filelike(stream)
-
-
-def _merged_down(book: CalamineWorkbook, sheet: CalamineSheet) -> list[tuple[int, int, int]]:
-    """The column, top row and bottom row of cells merged within one column."""
-    if sheet.height * sheet.width > _SMALL_SHEET_CELLS:
-        # Finding them takes a second pass, so a large sheet must first show their gaps.
-        columns = zip(*_top(sheet)[-40:], strict=True)
-        if not any(
-            str in map(type, each) and each.count(None) > 0.45 * len(each) for each in columns
-        ):
-            return []
-    try:
-        ranges = book.get_sheet_by_name(sheet.name, load_merged_cells=True).merged_cell_ranges
-    except MergedCellsNotSupported:
-        return []
-    return [(left, top, bottom) for (top, left), (bottom, right) in ranges if left == right]
-
-
-def _top(sheet: CalamineSheet) -> list[list[Any]]:
-    return sheet.to_python(nrows=min(50, _BATCH_CELLS // sheet.width + 2), empty_as_none=True)
-
-
-def _table_size(sheet: CalamineSheet) -> int:
-    """About how many cells are filled below the top row. A column of notes counts for little."""
-    if sheet.height < 2:
-        return 0
-    top = _top(sheet)
-    filled = [len(row) - row.count(None) for row in top[1:]]
-    return round(
-        sum(cells if cells > 1 else cells / 4 for cells in filled) * sheet.height / len(top) + 0.5
-    )

@@ -251,13 +251,13 @@ def test_cancelling_at_the_first_report(name):
 def test_cancelling_does_not_wait_for_a_library(monkeypatch):
     progress, released, returned = Progress(), threading.Event(), threading.Event()
 
-    def slow_open(path):
+    def slow_open(*arguments):
         progress.cancel()
         released.wait(10)
         returned.set()
         raise Cancelled
 
-    monkeypatch.setattr(workbook, "_open", slow_open)
+    monkeypatch.setattr(workbook, "in_child", slow_open)
     with pytest.raises(Cancelled):
         read_table(TYPED / "clean.xlsx", progress=progress)
     assert not returned.is_set()

@@ -1,0 +1,142 @@
+"""Running a native reader in a child process, where its crash or endless loop harms nothing.
+
+The child is a fresh program, not `multiprocessing`, which would run the user's script again.
+It answers in MessagePack, which holds only data.
+"""
+
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from importlib import import_module
+from pathlib import Path
+from threading import Event, Lock, Thread
+from typing import IO, Any
+
+from msgspec import msgpack
+
+from cartstudio.errors import CartStudioError
+from cartstudio.progress import Cancelled, Progress
+
+_POLL_SECONDS = 0.03
+_SILENT_SECONDS = 60  # and one more for each megabyte of the file
+_LENGTH_BYTES = 8
+_sending = Lock()
+_pipe: IO[bytes]
+
+
+@contextmanager
+def in_child(
+    module: str,
+    path: Path,
+    arguments: dict[str, Any],
+    progress: Progress,
+    damaged: str,
+    ext_hook: Callable[[int, memoryview], Any] | None = None,
+) -> Iterator[Iterator[Any]]:
+    """What `module.read(path, **arguments)` yields. If it fails, the error says `damaged`."""
+    patience = _SILENT_SECONDS + path.stat().st_size / 1e6
+    heard = Event()
+    with _start() as process:
+        assert process.stdin
+        Thread(target=_watch, args=(process, progress, heard, patience), daemon=True).start()
+        try:
+            with suppress(OSError), process.stdin:  # a child that is gone shows as silence below
+                process.stdin.write(msgpack.encode([module, os.fsencode(path), arguments]))
+            yield _results(process, progress, heard, damaged, msgpack.Decoder(ext_hook=ext_hook))
+        finally:
+            process.kill()
+
+
+def _start() -> "subprocess.Popen[bytes]":
+    root = str(Path(__file__).parents[2])
+    folders = [str(each) for each in sys.path if each]
+    search_path = os.pathsep.join(folders if root in folders else [root, *folders])
+    # -P keeps the working folder, and any scripts in it, off the search path.
+    script = ["-P", "-c", f"from {__name__} import serve; serve()"]
+    return subprocess.Popen(
+        [sys.executable, *(["--reader"] if getattr(sys, "frozen", False) else script)],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env=os.environ | {"PYTHONPATH": search_path, "OPENBLAS_NUM_THREADS": "1"},
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
+
+
+def _watch(
+    process: "subprocess.Popen[bytes]", progress: Progress, heard: Event, patience: float
+) -> None:
+    """Kills the child on Cancel or long silence. It counts polls, as the computer may sleep."""
+    silence = 0.0
+    with suppress(Cancelled):
+        while process.poll() is None and silence < patience:
+            progress.check()
+            silence = 0 if heard.wait(_POLL_SECONDS) else silence + _POLL_SECONDS
+            heard.clear()
+    process.kill()
+
+
+def _results(
+    process: "subprocess.Popen[bytes]",
+    progress: Progress,
+    heard: Event,
+    damaged: str,
+    decoder: "msgpack.Decoder[Any]",
+) -> Iterator[Any]:
+    assert process.stdout
+    failure = "The part of CART Studio that reads such files did not start; install it again."
+    while length := int.from_bytes(process.stdout.read(_LENGTH_BYTES)):
+        message = process.stdout.read(length)
+        if len(message) < length:
+            break
+        heard.set()
+        kind, content = decoder.decode(message)
+        match kind:
+            case "started":
+                failure = damaged
+            case "progress":
+                progress.report(*content)
+            case "result":
+                yield content
+            case "refused":
+                raise CartStudioError(content)
+            case "out of memory":
+                raise MemoryError
+            case "done":
+                return
+    progress.check()
+    raise CartStudioError(failure)
+
+
+def serve() -> None:
+    """The child's main function. Any error that is not caught here counts as a crash."""
+    global _pipe
+    _pipe = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # what a library prints must not get among the messages
+    with os.fdopen(0, "rb", closefd=False) as request:
+        module, path, arguments = msgpack.decode(request.read())
+    read = import_module(module).read
+    send("started")
+    try:
+        for result in read(Path(os.fsdecode(path)), **arguments):
+            send("result", result)
+        send("done")
+    except CartStudioError as error:
+        send("refused", str(error))
+    except MemoryError:
+        send("out of memory")
+
+
+def send(kind: str, content: object = None) -> None:
+    message = msgpack.encode([kind, content])
+    with _sending:
+        _pipe.write(len(message).to_bytes(_LENGTH_BYTES))
+        _pipe.write(message)
+        _pipe.flush()
+
+
+def report(stage: str, fraction: float | None = None) -> None:
+    """`Progress.report`, from the child."""
+    send("progress", [stage, fraction])

@@ -1,0 +1,15 @@
+"""A file that crashes its reader, opened from the window."""
+
+from pathlib import Path
+
+CRASH = Path(__file__).parents[1] / "faults" / "damaged" / "crash.sav"
+
+
+def test_the_open_work_outlives_a_reader_that_crashes(birds):
+    project = birds.project
+    birds.menu("File", "Open", answers=[CRASH])
+    assert birds.problem == "crash.sav: The SPSS file is damaged or cut short."
+    assert birds.project is project
+    panel = birds.tab("Node")
+    birds.click_node(5)
+    assert "All its rows are Gentoo." in panel.working.text()
