@@ -37,13 +37,14 @@ class Wording:
         if count == 0:
             return "no rows"
         rows = words.count(count, "row")
+        # Under the user's priors, a share is not one "of" the rows as counted.
+        of = "·" if tree.schema.stakes.has_priors else "of"
         if self.focus is not None:
-            rate = words.percent(tree.counts[node, self.focus] / count)
-            return (
-                f"{rate} {words.shorten(tree.schema.target.classes[self.focus], 10)} of {count:,}"
-            )
+            rate = words.percent(tree.chances(node)[self.focus])
+            name = words.shorten(tree.schema.target.classes[self.focus], 10)
+            return f"{rate} {name} {of} {count:,}"
         if tree.is_leaf[node]:
-            return f"{words.percent(1 - tree.wrong[node] / count)} of {rows}"
+            return f"{words.percent(tree.share[node])} {of} {rows}"
         return rows
 
     def label(self, node: int, room: float = _WIDEST_PILL) -> str:

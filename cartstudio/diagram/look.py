@@ -90,4 +90,4 @@ class Look:
 
 
 def _rates(tree: Tree, nodes: Ints, wanted: int) -> np.ndarray:
-    return np.asarray(tree.evidence[nodes, wanted] / tree.evidence[nodes].sum(axis=-1))
+    return tree.chances(nodes)[..., wanted]

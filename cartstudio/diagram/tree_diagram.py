@@ -39,8 +39,13 @@ class TreeDiagram:
 
     def notes(self) -> tuple[str, ...]:
         """What the legend must explain."""
-        has_small = rests_on_few_rows(self.layout.tree)[self.layout.nodes].any()
-        return (f"Dashed: under {FEW_ROWS} rows",) if has_small else ()
+        tree = self.layout.tree
+        notes = []
+        if rests_on_few_rows(tree)[self.layout.nodes].any():
+            notes.append(f"Dashed: under {FEW_ROWS} rows")
+        if tree.schema.stakes.has_priors:
+            notes.append("Percentages by your class shares")
+        return tuple(notes)
 
     def link(self, slot: int) -> Link:
         """The curve from a node's parent to its label."""
@@ -136,7 +141,8 @@ class TreeDiagram:
         ]
 
     def _class_bar(self, node: int, x: float, y: float, width: float) -> list[Shape]:
-        counts = self.layout.tree.counts[node]
+        tree = self.layout.tree
+        counts = tree.schema.stakes.weighed(tree.counts[node])
         present = np.flatnonzero(counts)
         if len(present) == 0:
             return [Box(x, y, width, _BAR, self.look.theme.line)]

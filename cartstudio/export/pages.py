@@ -63,7 +63,12 @@ class Pages:
     def plot(self) -> Picture:
         project, view = self._project, self._view
         data = project.growth.model.data if project.growth else None
-        scatter = Scatter.of(self._tree, data, view.plotted(project))
+        if not (axes := self._axes()):
+            width, height = self._room((), "") if self._size else _PLOT
+            text = "The tree asks about no column, so there are no regions to draw."
+            note = Label(width / 2, height / 2, text, SMALL, self.look.theme.muted)
+            return self._page(Picture(width, height, [note]), self._tree.title, (), "")
+        scatter = Scatter.of(self._tree, data, axes)
         record = view.record(project)
         diagram = PlotDiagram(
             self._tree, scatter, self.look, record, project.leaf_of_row if data else None
@@ -82,6 +87,16 @@ class Pages:
             notes,
             caption,
         )
+
+    def _axes(self) -> tuple[int, ...]:
+        """A column that the tree does not use is drawn only in a plot of axes that were chosen."""
+        plotted = self._view.plotted(self._project)
+        used = self._tree.ranked_columns
+        names = {self._tree.schema.columns[at].name for at in plotted}
+        if names == set(self._view.axes or ()) and self._options.subject == "plot":
+            return plotted
+        kept = [at for at in plotted if at in used]
+        return tuple(dict.fromkeys([*kept, *used]))[: len(plotted)]
 
     def tree(self) -> list[Picture]:
         view, tree, scope = self._view, self._tree, self._options.scope

@@ -1,5 +1,6 @@
 """The report: data and notices, settings, accuracy, important columns, tree, plot and rules."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -10,6 +11,8 @@ from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QAbstractTextDocumentLayout, QColor, QPainter, QPalette, QTextDocument
 
 from cartstudio import words
+from cartstudio.data.phrases import named
+from cartstudio.data.table import Table
 from cartstudio.diagram.shapes import Picture
 from cartstudio.diagram.text import FAMILY, font, one_line
 from cartstudio.diagram.theme import LIGHT
@@ -19,7 +22,8 @@ from cartstudio.export.svg import svg_text
 from cartstudio.progress import Progress
 from cartstudio.project.state import Project
 from cartstudio.tree.rules import RULE_HEADINGS, all_rules
-from cartstudio.tree.scores import confusion_table
+from cartstudio.tree.scores import BY_PRIORS, confusion_table
+from cartstudio.tree.tree import Tree
 from cartstudio.tree.wording import describe
 
 _MOST_RULES, _MOST_COLUMNS, _MOST_CLASSES_ACROSS = 2000, 40, 10
@@ -104,7 +108,7 @@ def _data(project: Project) -> list[str]:
         _tag("p", f"Columns it could use: {words.listing(columns, most=_MOST_COLUMNS)}."),
     ]
     notes: list[object] = (
-        [*growth.recipe.table.notices, *growth.findings, *project.remarks] if growth else []
+        [*_notices(growth.recipe.table, tree), *growth.findings, *project.remarks] if growth else []
     )
     notes += ["The tree was edited by hand."] if project.is_edited else []
     if notes:
@@ -112,12 +116,39 @@ def _data(project: Project) -> list[str]:
     return [*parts, _tag("p", "Nothing was guessed, merged or left out.")] if growth else parts
 
 
+def _notices(table: Table, tree: Tree) -> list[str]:
+    """Only those about a column that the tree uses may show its cells."""
+    used = {tree.schema.target.name, *(tree.schema.columns[at].name for at in tree.used_columns)}
+    texts = []
+    withheld = {}
+    for notice in table.notices:
+        if notice.column is None:
+            texts.append(_without_cells(notice.text, table))
+        elif notice.column in used:
+            texts.append(notice.text)
+        else:  # even outside its quotes, it may say what a cell was read as
+            withheld[notice.column] = named(notice.column)
+    if withheld:
+        names = words.listing(list(withheld.values()), most=_MOST_COLUMNS)
+        texts.append(f"Notices about {names}, which the tree does not use, are left out.")
+    return texts
+
+
+def _without_cells(text: str, table: Table) -> str:
+    """A cell may itself hold quotes, so all from the first quote to the last goes."""
+    names = set(map(named, [*table.frame.columns, *table.sheets]))
+    rest = re.sub("“[^“”]*”", lambda found: "" if found[0] in names else found[0], text)
+    return re.sub("(?s)“.*”", "“…”", text) if re.search("[“”]", rest) else text
+
+
 def _accuracy(project: Project) -> list[str]:
     parts = [_tag("h2", "Accuracy"), *(_tag("p", line) for line in accuracy_of(project))]
     if (outcomes := project.outcomes()) is None:
         return parts
     classes = project.tree.schema.target.classes
-    headings, *lines = confusion_table(outcomes.confusion(), classes)
+    headings, *lines = confusion_table(outcomes, classes)
+    if project.score_follows_priors:
+        parts.append(_tag("p", f"Below, “Calls right” goes {BY_PRIORS} too."))
     if len(classes) <= _MOST_CLASSES_ACROSS:
         return [*parts, _table(headings, lines)]
     brief = [

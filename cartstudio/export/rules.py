@@ -1,10 +1,15 @@
 """The tree as one sentence for each leaf."""
 
+import re
+
 from cartstudio import words
 from cartstudio.progress import Progress
 from cartstudio.project.state import Project
 from cartstudio.tree.rules import all_rules
-from cartstudio.tree.scores import training_share
+from cartstudio.tree.scores import BY_PRIORS, training_share
+
+# Pasted into a spreadsheet, what follows one of these would start a cell, and could be a formula.
+_BREAKS = re.compile(r"\r\n|[\t-\r\x1c-\x1e\x85\u2028\u2029]")
 
 
 def rules_text(project: Project, progress: Progress | None = None) -> str:
@@ -13,8 +18,8 @@ def rules_text(project: Project, progress: Progress | None = None) -> str:
     lines = [title_of(project), ""]
     for rule in all_rules(tree):
         progress.report("Writing the rules", rule.number / tree.leaf_count)
-        lines.append(f"{rule.number}. {' '.join(str(rule).splitlines())}")
-    return "\n".join([*lines, "", *accuracy_of(project), ""])
+        lines.append(f"{rule.number}. {rule}")
+    return "\n".join(_BREAKS.sub(" ", line) for line in [*lines, "", *accuracy_of(project), ""])
 
 
 def title_of(project: Project) -> str:
@@ -24,8 +29,13 @@ def title_of(project: Project) -> str:
 
 def accuracy_of(project: Project) -> list[str]:
     share, rows = training_share(project.tree), int(project.tree.rows[0])
-    return [
+    lines = [
         project.summary,
         f"Training accuracy: {words.percent(share)} right on the {words.count(rows, 'row')} "
         "it was grown on, which flatters it.",
     ]
+    if project.tree.schema.stakes.has_priors:
+        lines.append(
+            f"Training accuracy and the leaves' shares go {BY_PRIORS}; rows are as counted."
+        )
+    return lines

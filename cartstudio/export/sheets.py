@@ -6,16 +6,19 @@ from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
-from cartstudio.data.cells import TEXT
+from cartstudio.data.cells import TEXT, Cells
 from cartstudio.export.cells import as_plain_text, batches, cells_of
 from cartstudio.export.formats import ROW_SUFFIXES, suffix_of
+from cartstudio.export.inert import inert
 from cartstudio.export.xlsx import TooManyRows, write_xlsx
 from cartstudio.files import replacing
 from cartstudio.progress import Progress
 from cartstudio.project.archive import write_parquet
 from cartstudio.project.classifying import UNTYPED
+from cartstudio.project.csv_style import DECIMAL, SEPARATOR
 
 __all__ = ["TooManyRows", "write_rows"]
 
@@ -43,16 +46,22 @@ def write_rows(
 
 
 def _write_csv(frame: pd.DataFrame, draft: Path, progress: Progress) -> None:
-    """Values are written as they are, even =1+1: an added mark would change them for programs."""
-    names = list(map(str, frame.columns))
-    is_number = [column.dtype.kind in "iuf" for _, column in frame.items()]
+    separator = frame.attrs.get(SEPARATOR, ",")
+    decimal = frame.attrs.get(DECIMAL, ".")
+    names = inert(pa.array(map(str, frame.columns), TEXT)).to_pylist()
+    headings = pa.schema([(name, TEXT) for name in names]).empty_table()
+    options = pyarrow.csv.WriteOptions(include_header=False, delimiter=separator)
     with draft.open("wb") as stream:
         stream.write(codecs.BOM_UTF8)  # without it, Excel assumes an old code page
-        pyarrow.csv.write_csv(pa.schema([(name, TEXT) for name in names]).empty_table(), stream)
+        pyarrow.csv.write_csv(headings, stream, pyarrow.csv.WriteOptions(delimiter=separator))
         for rows in batches(frame, progress):
-            columns = [cells_of(column) for _, column in rows]
-            columns = [
-                c if n else as_plain_text(c) for c, n in zip(columns, is_number, strict=True)
-            ]
-            options = pyarrow.csv.WriteOptions(include_header=False)
+            columns = [_csv_cells(cells_of(column), decimal) for _, column in rows]
             pyarrow.csv.write_csv(pa.table(columns, names), stream, options)
+
+
+def _csv_cells(cells: Cells, decimal: str) -> Cells:
+    if pa.types.is_floating(cells.type) and decimal != ".":
+        return pc.replace_substring(cells.cast(TEXT), ".", decimal)
+    if pa.types.is_floating(cells.type) or pa.types.is_integer(cells.type):
+        return cells
+    return inert(as_plain_text(cells))

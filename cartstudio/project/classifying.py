@@ -14,6 +14,7 @@ from cartstudio.data.table import ImportOptions, Notice, Table
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
 from cartstudio.project.added_columns import added_columns, free_names
+from cartstudio.project.csv_style import csv_style
 from cartstudio.project.state import Project
 from cartstudio.tree.kernels.records import Ints
 from cartstudio.tree.scores import Exam, Score
@@ -61,10 +62,11 @@ def classify_file(
     added = added_columns(tree, table, values, tree.route(values), progress)
     frame = _side_by_side(cells, added)
     frame.attrs[UNTYPED] = table.found.separator is not None
+    frame.attrs.update(csv_style(table, cells))
     score, remarks = _score(tree, table)
     if table.path in project.inputs[:1] and score is not None:
         remarks.append(Notice("The tree was grown on this file, so this score flatters it."))
-    summary = _summary(len(frame), int(added["note"].notna().sum()), score)
+    summary = _summary(len(frame), int(added["note"].notna().sum()), score, tree)
     inputs = (Path(path).absolute(), *project.inputs)
     return Classified(frame, score, (*table.notices, *remarks), summary, cells.shape[1], inputs)
 
@@ -82,7 +84,9 @@ def rows_with_answers(
     )
     values = tree.encode(table.frame)
     added = added_columns(tree, table, values, leaves[rows], progress or Progress())
-    return _side_by_side(table.frame, {"row in file": table.row_numbers[rows], **added})
+    frame = _side_by_side(table.frame, {"row in file": table.row_numbers[rows], **added})
+    frame.attrs.update(csv_style(table, table.frame))
+    return frame
 
 
 def _side_by_side(cells: pd.DataFrame, added: Mapping[str, Any]) -> pd.DataFrame:
@@ -104,13 +108,14 @@ def _score(tree: Tree, table: Table) -> tuple[Score | None, list[Notice]]:
     return Score.of_exam(tree, exam), [Notice(text, name)] if exam.strangers else []
 
 
-def _summary(rows: int, steered: int, score: Score | None) -> str:
+def _summary(rows: int, steered: int, score: Score | None, tree: Tree) -> str:
     text = f"Classified {words.count(rows, 'row')}"
     if steered:
         text += f", {steered:,} of them steered by a blank or unseen value"
     if score is not None:
+        basis = "by your class shares, " if tree.schema.stakes.has_priors else ""
         text += (
-            f"; {words.percent(score.right)} right on the {score.rows:,} with a true class, where "
-            f"always answering {score.commonest} would get {words.percent(score.baseline)}"
+            f"; {basis}{words.percent(score.right)} right on the {score.rows:,} with a true class, "
+            f"where always answering {score.commonest} would get {words.percent(score.baseline)}"
         )
     return f"{text}."

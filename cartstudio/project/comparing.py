@@ -8,6 +8,7 @@ import numpy as np
 from cartstudio import words
 from cartstudio.project.state import Project
 from cartstudio.tree.kernels.records import Ints
+from cartstudio.tree.scores import BY_PRIORS
 
 _Z_95 = 1.96
 
@@ -49,18 +50,35 @@ def _verdict(pinned: Project, current: Project) -> str:
             "check both in the same way."
         )
     # McNemar's test: only the rows that just one of them gets right tell them apart.
-    was_right, is_right = first.answers == first.truth, second.answers == second.truth
-    gained, lost = int((is_right & ~was_right).sum()), int((was_right & ~is_right).sum())
-    if gained == lost:
-        return "Both get as many of the same unseen rows right."
-    better = "current" if gained > lost else "pinned"
-    lead = (
-        f"The {better} tree gets {words.count(abs(gained - lost), 'more row')} right of the same "
-        f"{len(first.rows):,} unseen ones"
+    weights = (second if current.tree.schema.stakes.has_priors else first).weights
+    is_right = second.answers == second.truth
+    differs = is_right != (first.answers == first.truth)
+    gains = (np.where(is_right, 1, -1) * weights[second.truth])[differs]
+    gain = float(gains.sum())
+    whose = _whose_priors(pinned, current)
+    if abs(gain) < 1e-9:
+        return words.sentence(f"{whose}both get as many of the same unseen rows right.")
+    rows = len(first.rows)
+    more = (
+        f"{words.percent(abs(gain) / rows)} more"
+        if whose
+        else words.count(round(abs(gain)), "more row")
     )
-    if abs(gained - lost) - 1 > _Z_95 * math.sqrt(gained + lost):
+    lead = words.sentence(
+        f"{whose}the {'current' if gain > 0 else 'pinned'} tree gets {more} right of the same "
+        f"{rows:,} unseen {'rows' if whose else 'ones'}"
+    )
+    if abs(gain) - np.abs(gains).mean() > _Z_95 * math.sqrt(gains @ gains):
         return f"{lead}, which is more than luck would explain."
     return f"{lead}. That is within noise: neither is clearly better."
+
+
+def _whose_priors(pinned: Project, current: Project) -> str:
+    """Both trees are judged by one set of priors: the current tree's, if it has any."""
+    was, now = (each.tree.schema.stakes.has_priors for each in (pinned, current))
+    if was and now and np.allclose(pinned.tree.chances(0), current.tree.chances(0)):
+        return f"{BY_PRIORS}, "
+    return f"by the {'current' if now else 'pinned'} tree's class shares, " if was or now else ""
 
 
 def _check_of(project: Project) -> tuple[object, ...]:

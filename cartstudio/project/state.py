@@ -1,5 +1,6 @@
 """The user's work as one immutable value."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -147,8 +148,11 @@ class Project:
     def prepared(self) -> "Project":
         """Work out now, on a worker thread, what the views will ask for."""
         _ = self.score, self.profiles, self.tree.used_columns, self.tree.end, self.tree.wrong
+        _ = self.tree.share
         if self.growth is not None:
             _ = self.leaf_of_row, self.growth.model.training_wrong, self.growth.model.sizes.leaves
+            if self.growth.model.validation is not None:
+                _ = self.growth.model.unseen_figures
         return self
 
     @cached_property
@@ -188,14 +192,29 @@ class Project:
         return Outcomes.of_folds(self.growth.model, self.step)
 
     @property
+    def score_follows_priors(self) -> bool:
+        if self.score is None or not self.tree.schema.stakes.has_priors:
+            return False
+        # A tree-only file from 1.0.0 holds a score of the rows as counted, as its baseline shows.
+        largest = self.tree.chances(0).max()
+        return self.growth is not None or math.isclose(self.score.baseline, largest)
+
+    @property
+    def score_phrases(self) -> list[str]:
+        if self.score is None:
+            return ["not yet checked on unseen rows"]
+        return self.score.phrases(self.score_follows_priors)
+
+    @property
     def summary(self) -> str:
-        phrases = self.score.phrases() if self.score else ["not yet checked on unseen rows"]
-        if not self.tree.schema.stakes.is_plain:
-            phrases.append(
-                "rare classes weigh more"
-                if self.tree.schema.stakes.balanced
-                else "your shares and costs apply"
-            )
+        phrases = self.score_phrases
+        stakes = self.tree.schema.stakes
+        if stakes.balanced:
+            phrases.append("rare classes weigh more")
+        elif stakes.has_priors and not self.score_follows_priors:
+            phrases.append("grown with your class shares")
+        if not stakes.equal_costs:
+            phrases.append("your costs apply")
         return "  ·  ".join([words.leaves(self.tree.leaf_count), *phrases])
 
     @property

@@ -7,7 +7,7 @@ from cartstudio.tree.dataset import Dataset
 from cartstudio.tree.kernels.records import Floats, Ints
 from cartstudio.tree.settings import Settings
 from cartstudio.tree.sizes import PrunedSizes, Sizes, step_within
-from cartstudio.tree.validation import Validation
+from cartstudio.tree.validation import Validation, weighed_figures
 
 # On pure noise, the best of many sizes beats the root by one standard error a third of the time.
 # So a tree must lead by two, and by three if it is more than a few leaves.
@@ -76,5 +76,15 @@ class Model:
 
     @cached_property
     def training_wrong(self) -> Floats:
-        """By step: the training rows classified wrongly."""
-        return self.sizes.totals(lambda tree: tree.wrong[:, None].astype(float))[:, 0]
+        """By step: the training rows classified wrongly, weighed by the user's priors."""
+        return self.sizes.totals(lambda tree: tree.weighed_wrong[:, None])[:, 0]
+
+    @cached_property
+    def unseen_figures(self) -> tuple[Floats, Floats]:
+        """By step: the folds' mistakes, weighed likewise, and the rarest class's rows found."""
+        assert self.validation is not None
+        root = self.sizes.tree(0)
+        if not root.schema.stakes.has_priors:
+            return self.validation.wrong, self.validation.rare_found
+        wrong, found = weighed_figures(self.validation, root, self.data, self.training)
+        return wrong, found

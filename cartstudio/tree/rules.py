@@ -17,6 +17,7 @@ from cartstudio.tree.conditions import (
 )
 from cartstudio.tree.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.kernels.routing import UNDECIDED
+from cartstudio.tree.scores import BY_PRIORS
 from cartstudio.tree.tree import Tree
 
 FEW_ROWS = 5  # a leaf with fewer is marked, as its share says little
@@ -30,8 +31,9 @@ class Rule:
     condition: str
     answer: str
     rows: int
-    share: float  # of its rows that are of the class it answers
+    share: float  # the chance of the class that it answers
     interval: tuple[float, float]
+    by_priors: bool = False  # the share is then not that of its rows as counted
 
     def cells(self) -> tuple[str, ...]:
         """As a line under RULE_HEADINGS."""
@@ -50,7 +52,8 @@ class Rule:
         if self.rows == 0:
             return f"{opening} {self.answer} (no rows)."
         low, high = map(words.percent, self.interval)
-        evidence = f"{words.percent(self.share)} of {words.count(self.rows, 'row')}"
+        basis = f"{BY_PRIORS}, from" if self.by_priors else "of"
+        evidence = f"{words.percent(self.share)} {basis} {words.count(self.rows, 'row')}"
         return f"{opening} {self.answer} ({evidence}; likely {low} to {high})."
 
 
@@ -58,15 +61,15 @@ def rule_of(
     tree: Tree, leaf: int, conditions: Conditions | None = None, most_values: int | None = None
 ) -> Rule:
     rows = int(tree.rows[leaf])
-    right = rows - int(tree.wrong[leaf])
-    low, high = wilson_interval(np.array(right), np.array(rows))
+    (low,), (high,) = likely_range(tree, np.array([leaf]))
     return Rule(
         number=leaf_number(tree, leaf),
         condition=condition_text(tree, conditions or conditions_at(tree, leaf), most_values),
         answer=tree.schema.target.classes[tree.answer[leaf]],
         rows=rows,
-        share=right / max(rows, 1),
+        share=float(tree.share[leaf]) if rows else 0.0,
         interval=(float(low), float(high)),
+        by_priors=tree.schema.stakes.has_priors,
     )
 
 
@@ -81,6 +84,23 @@ def leaf_number(tree: Tree, leaf: int) -> int:
 
 def rests_on_few_rows(tree: Tree) -> Flags:
     return tree.is_leaf & (tree.rows < FEW_ROWS)
+
+
+def likely_range(tree: Tree, leaves: Ints) -> tuple[Floats, Floats]:
+    """The interval of each leaf's share of its rows, with both ends weighed as the share is."""
+    rows = tree.rows[leaves]
+    wrong = tree.wrong[leaves]
+    low, high = wilson_interval(rows - wrong, rows)
+    if not tree.schema.stakes.has_priors:
+        return low, high
+    answers = tree.answer[leaves]
+    own = tree.schema.stakes.weights[answers]
+    # A leaf with no row of another class expects such rows in the mix that the root has.
+    is_other = np.arange(tree.counts.shape[1]) != answers[:, None]
+    mix = np.where(wrong[:, None] > 0, tree.counts[leaves], tree.counts[0]) * is_other
+    other = tree.schema.stakes.weighed(mix).sum(axis=1) / mix.sum(axis=1)
+    low, high = (end * own / (end * own + (1 - end) * other) for end in (low, high))
+    return low, high
 
 
 def wilson_interval(right: Ints, rows: Ints) -> tuple[Floats, Floats]:

@@ -21,6 +21,7 @@ _WHERE: dict[Basis, str] = {
     "held-out rows": "on held-out rows it had not seen",
     "test file": "on the test file",
 }
+BY_PRIORS = "by your class shares"
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,12 +57,14 @@ class Outcomes:
     answers: Ints
     chances: Floats  # by (leaf, class); with folds, the leaves of all their trees
     leaves: Ints  # by row
+    weights: Floats  # of one row of each class
 
     @classmethod
     def of_exam(cls, tree: Tree, exam: Exam) -> "Outcomes":
         leaves = tree.route(exam.data.values, exam.rows)
         chances = tree.chances(np.arange(tree.size))
-        return cls(exam.rows, exam.data.classes[exam.rows], tree.answer[leaves], chances, leaves)
+        truth = exam.data.classes[exam.rows]
+        return cls(exam.rows, truth, tree.answer[leaves], chances, leaves, _weights(tree, truth))
 
     @classmethod
     def of_folds(cls, model: Model, step: int) -> "Outcomes":
@@ -78,7 +81,8 @@ class Outcomes:
             chances.append(part.chances)
             offset += len(part.chances)
         truth = model.data.classes[model.training]
-        return cls(model.training, truth, answers, np.concatenate(chances), leaves)
+        weights = _weights(model.sizes.tree(0), truth)
+        return cls(model.training, truth, answers, np.concatenate(chances), leaves, weights)
 
     def confusion(self) -> Ints:
         """Rows by (truth, answer)."""
@@ -87,55 +91,84 @@ class Outcomes:
         return cells.reshape(classes, classes)
 
     def ranking(self, wanted: int) -> tuple[Floats, Floats]:
-        """(hits, misses) so far, taking the rows in order of their chance of one class."""
+        """The weight of (hits, misses) so far, taking the likeliest rows of one class first."""
         levels, level_of_leaf = np.unique(-self.chances[:, wanted], return_inverse=True)
         cells = level_of_leaf[self.leaves] * 2 + (self.truth != wanted)
-        counts = np.bincount(cells, minlength=2 * len(levels)).reshape(-1, 2)
+        counts = np.bincount(cells, self.weights[self.truth], 2 * len(levels)).reshape(-1, 2)
         hits, misses = np.vstack([[0, 0], counts[counts.any(axis=1)]]).cumsum(axis=0).T
         return hits.astype(np.float64), misses.astype(np.float64)
 
 
+def _weights(tree: Tree, truth: Ints) -> Floats:
+    """What gives these rows the user's priors, among the classes that they have. The mean is 1."""
+    counts = np.bincount(truth, minlength=tree.counts.shape[1])
+    if not tree.schema.stakes.has_priors or not len(truth):
+        return np.ones(len(counts))
+    priors = tree.chances(0) * (counts > 0)
+    return np.asarray(priors / priors.sum() * len(truth) / np.maximum(counts, 1))
+
+
 @dataclass(frozen=True)
 class Score:
+    """Its shares follow the user's priors."""
+
     basis: Basis
     rows: int
     right: float
     commonest: str
-    baseline: float  # what always answering the commonest training class scores on these rows
+    baseline: float  # what always answering the commonest class scores on these rows
     rarest: str
     rarest_found: float | None  # told only when priors or costs make `right` a poor summary
     before_edits: bool = False  # the folds measured the tree as it was before it was edited
 
     @classmethod
     def of_exam(cls, tree: Tree, exam: Exam) -> "Score":
-        confusion = Outcomes.of_exam(tree, exam).confusion()
-        rare = tree.counts[0].argmin()
-        counts, right = confusion.sum(axis=1), confusion.trace()
-        return cls._of(tree, exam.basis, counts, exam.strangers, right, confusion[rare, rare])
+        outcomes = Outcomes.of_exam(tree, exam)
+        confusion = outcomes.confusion()
+        counts = confusion.sum(axis=1)
+        wrong = (counts - confusion.diagonal()) @ outcomes.weights
+        found = confusion[tree.rarest, tree.rarest]
+        return cls._of(tree, exam.basis, counts, outcomes.weights, exam.strangers, wrong, found)
 
     @classmethod
     def of_folds(cls, model: Model, step: int) -> "Score":
-        assert model.validation is not None
         root = model.sizes.tree(0)
-        right = len(model.training) - model.validation.wrong[step]
-        found = model.validation.rare_found[step]
-        return cls._of(root, "cross-validation", root.counts[0].astype(np.int64), 0, right, found)
+        counts = root.counts[0].astype(np.int64)
+        weights = root.schema.stakes.weighed(np.ones(len(counts)))
+        wrong, found = model.unseen_figures
+        return cls._of(root, "cross-validation", counts, weights, 0, wrong[step], found[step])
 
     @classmethod
     def _of(
-        cls, tree: Tree, basis: Basis, counts: Ints, strangers: int, right: float, found: float
+        cls,
+        tree: Tree,
+        basis: Basis,
+        counts: Ints,
+        weights: Floats,
+        strangers: int,
+        wrong: float,
+        found: float,
     ) -> "Score":
-        names, rows = tree.schema.target.classes, int(counts.sum()) + strangers
-        common, rare = tree.counts[0].argmax(), tree.counts[0].argmin()
+        names = tree.schema.target.classes
+        common = tree.commonest
+        rare = tree.rarest
         tells_rare = not tree.schema.stakes.is_plain and counts[rare] > 0
-        rare_share = float(found / counts[rare]) if tells_rare else None
-        baseline = float(counts[common] / rows)
+        weighed = counts * weights
+        total = weighed.sum() + strangers
         return cls(
-            basis, rows, float(right / rows), names[common], baseline, names[rare], rare_share
+            basis=basis,
+            rows=int(counts.sum()) + strangers,
+            right=_share(weighed.sum() - wrong, total),
+            commonest=names[common],
+            baseline=_share(weighed[common], total),
+            rarest=names[rare],
+            rarest_found=float(found / counts[rare]) if tells_rare else None,
         )
 
-    def phrases(self) -> list[str]:
+    def phrases(self, by_priors: bool = False) -> list[str]:
         headline = f"{words.percent(self.right)} right {_WHERE[self.basis]}"
+        if by_priors:
+            headline += f", {BY_PRIORS}"
         if self.before_edits:
             headline = f"not checked since you edited it; before that, {headline}"
         phrases = [headline]
@@ -147,22 +180,30 @@ class Score:
         ]
 
 
+def _share(part: float, whole: float) -> float:
+    """Sums of weights carry rounding, which must not spoil none or all."""
+    share = float(part / whole)
+    return float(round(share)) if abs(share - round(share)) < 1e-12 else share
+
+
 def training_share(tree: Tree) -> float:
     """The share of its own training rows that a tree gets right, which flatters it."""
-    return float(1 - tree.wrong[tree.leaves].sum() / tree.rows[0])
+    return _share(tree.rows[0] - tree.weighed_wrong[tree.leaves].sum(), tree.rows[0])
 
 
-def confusion_table(confusion: Ints, classes: Sequence[str]) -> list[list[str]]:
+def confusion_table(outcomes: Outcomes, classes: Sequence[str]) -> list[list[str]]:
     """Headings, a line for each true class with the share found, and the share of calls right."""
+    confusion = outcomes.confusion()
+    weighed = confusion * outcomes.weights[:, None]
 
-    def shares(totals: Ints) -> list[str]:
-        pairs = zip(confusion.diagonal().tolist(), totals.tolist(), strict=True)
+    def shares(totals: Floats) -> list[str]:
+        pairs = zip(weighed.diagonal().tolist(), totals.tolist(), strict=True)
         return [words.percent(right / total) if total else "–" for right, total in pairs]
 
-    found = shares(confusion.sum(axis=1))
+    found = shares(weighed.sum(axis=1))
     lines = [
         [name, *(f"{count:,}" for count in counts), share]
         for name, counts, share in zip(classes, confusion.tolist(), found, strict=True)
     ]
-    calls = ["Calls right", *shares(confusion.sum(axis=0)), ""]
+    calls = ["Calls right", *shares(weighed.sum(axis=0)), ""]
     return [["Really ↓  Called →", *classes, "Found"], *lines, calls]

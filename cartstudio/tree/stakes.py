@@ -44,6 +44,15 @@ class Stakes:
         """Whether risk is simply the number of rows classified wrongly."""
         return self.equal_costs and bool((self.weights == 1).all())
 
+    @cached_property
+    def has_priors(self) -> bool:
+        """Whether the user gave class shares other than the data's. Every figure follows them."""
+        return not self.balanced and bool((self.weights != 1).any())
+
+    def weighed(self, counts: NDArray[Any]) -> Floats:
+        """Counts of training rows by class, as they would be under the user's priors."""
+        return np.asarray(counts * (self.weights if self.has_priors else 1.0))
+
     def cost_of_answers(self, counts: NDArray[Any]) -> Floats:
         """By (set of rows, answer), given class counts by (set of rows, class)."""
         weighed: Floats = counts * self.weights
@@ -62,7 +71,7 @@ class Stakes:
         return (costs <= risk[:, None] * (1 + RELATIVE_TIE)).argmax(axis=1), risk
 
     def chances(self, counts: NDArray[Any]) -> Floats:
-        weighed = counts * (1.0 if self.balanced else self.weights)
+        weighed = self.weighed(counts)
         return np.asarray(weighed / weighed.sum(axis=-1, keepdims=True))
 
 

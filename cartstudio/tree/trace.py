@@ -128,4 +128,7 @@ class Trace:
             return f"Leaf: no row came this way, so it answers {self.answer} as the node above"
         right = rows - self.tree.wrong[self.leaf]
         verb = "is" if right == 1 else "are"
-        return f"Leaf: {right:,} of its {words.count(rows, 'row')} {verb} {self.answer}"
+        text = f"Leaf: {right:,} of its {words.count(rows, 'row')} {verb} {self.answer}"
+        if self.tree.schema.stakes.has_priors:
+            text += f", which is {words.percent(self.tree.share[self.leaf])} by your class shares"
+        return text

@@ -233,6 +233,33 @@ class Tree:
     def chances(self, nodes: int | Ints) -> Floats:
         return self.schema.stakes.chances(self.evidence[nodes])
 
+    @cached_property
+    def share(self) -> Floats:
+        """By node: the chance of the class that it answers."""
+        return self.schema.stakes.chances(self.evidence)[np.arange(self.size), self.answer]
+
+    @cached_property
+    def weighed_wrong(self) -> Floats:
+        """As `wrong`, under the user's priors."""
+        if not self.schema.stakes.has_priors:
+            return self.wrong.astype(np.float64)
+        return self.mistakes(self.counts)
+
+    def mistakes(self, counts: NDArray[Any]) -> Floats:
+        """By node: the weight of the rows, counted by (node, class), that it answers wrongly."""
+        weighed = self.schema.stakes.weighed(counts)
+        weighed[np.arange(self.size), self.answer] = 0
+        return np.asarray(weighed.sum(axis=1))
+
+    @property
+    def commonest(self) -> int:
+        """The class with the largest prior; of several, that with the most rows."""
+        return int(np.lexsort((-self.counts[0], -self.chances(0).round(12)))[0])
+
+    @property
+    def rarest(self) -> int:
+        return int(np.lexsort((self.counts[0], self.chances(0).round(12)))[0])
+
     # Classifying
 
     def route(self, values: Sequence[Floats], rows: Ints | None = None) -> Ints:

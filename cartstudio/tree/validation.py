@@ -86,6 +86,23 @@ def cross_validate(
     return Validation(fold_of_row, folds, np.array(steps), wrong, rare_found, risk, error)
 
 
+def weighed_figures(check: Validation, root: Tree, data: Dataset, rows: Ints) -> Floats:
+    """`wrong` and `rare_found` under the user's priors, worked out again from the folds' trees."""
+    rare = root.rarest
+
+    def figures(unseen: Ints, tree: Tree) -> Floats:
+        counts = counts_by_node(tree, data, unseen)
+        return np.stack([tree.mistakes(counts), counts[:, rare] * (tree.answer == rare)], axis=1)
+
+    def of_fold(fold: int) -> Floats:
+        per_node = partial(figures, rows[check.fold_of_row == fold])
+        return check.folds[fold].unburdened().totals(per_node).take(check.steps[fold], axis=0)
+
+    totals = np.maximum(np.sum(in_parallel(of_fold, range(len(check.folds))), axis=0), 0)
+    totals[0] = figures(rows, root)[0]  # as in `cross_validate`
+    return np.asarray(totals.T)
+
+
 def counts_by_node(tree: Tree, data: Dataset, rows: Ints) -> Ints:
     """Class counts of these rows, by (node, class)."""
     classes = tree.counts.shape[1]

@@ -8,6 +8,7 @@ from cartstudio import words
 from cartstudio.tree.model import Model
 from cartstudio.tree.remarks import why_limited, why_not_split
 from cartstudio.tree.rules import branch_label
+from cartstudio.tree.scores import BY_PRIORS
 from cartstudio.tree.settings import Settings
 from cartstudio.tree.splits import Split, impurity, uses_entropy
 from cartstudio.tree.tree import Schema, Tree
@@ -20,7 +21,10 @@ def counts_text(tree: Tree, node: int) -> str:
     counts, names = tree.counts[node], tree.schema.target.classes
     order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
     parts = words.listing([f"{counts[k]:,} {names[k]}" for k in order], most=6)
-    return words.count(int(tree.rows[node]), "row") + (f": {parts}" if parts else "")
+    text = words.count(int(tree.rows[node]), "row") + (f": {parts}" if parts else "")
+    if parts and tree.schema.stakes.has_priors:
+        text += f" ({words.percent(tree.share[node])} {names[tree.answer[node]]} {BY_PRIORS})"
+    return text
 
 
 def gain_for_each_row(tree: Tree, node: int, gain: float) -> float:

@@ -10,8 +10,11 @@ from python_calamine import CalamineWorkbook
 
 from cartstudio.errors import CartStudioError
 from cartstudio.export import cells
+from cartstudio.export.inert import clipboard_text
+from cartstudio.export.rules import rules_text
 from cartstudio.export.sheets import TooManyRows, write_rows
-from cartstudio.project.classifying import UNTYPED
+from cartstudio.project.classifying import UNTYPED, classify_file, rows_with_answers
+from tests.project.projects import bare_project, project_from
 
 TEXTS = ["=1+1", "<r><t>x</t></r>", " R&D ", 'a"b,\nc', "007", "年齢", "_x0041_", "a\x01\rb"]
 
@@ -37,8 +40,66 @@ def test_text_stays_text_in_every_format(kind, tmp_path):
     sheet = openpyxl.load_workbook(tmp_path / "a.xlsx").active
     assert {cell.data_type for cell in sheet["A"][:-1]} == {"s"}
     with (tmp_path / "a.csv").open(encoding="utf-8-sig", newline="") as stream:
-        assert list(csv.reader(stream)) == [[text or "", str(n)] for text, n in expected]
+        marked = {"=1+1": "'=1+1", "=2+2": "'=2+2", None: ""}
+        assert list(csv.reader(stream)) == [[marked.get(t, t), str(n)] for t, n in expected]
     assert pd.read_parquet(tmp_path / "a.parquet")["=2+2"].tolist()[:-1] == TEXTS
+
+
+FORMULAS = ["=1+1", "+1", "-2+3", "-A1", "@SUM(1)", "\tx", "\rx", "  =1", "\xa0=1", "-1-1", "-f(1)"]
+HARMLESS = [
+    *("-5", "-1.234,5", "-1,234.5", "-1\xa0234,5", "-1'234", "-5%", "-5 %", "-$3", "-R$ 3,50"),
+    *("-3 €", "-12 kg", "-CHF 5", "-1e-05", "-.5", " -5", "-", "", "a=b", " a", "€5", "£-5"),
+]
+
+
+def test_formulas_are_made_inert_and_negative_numbers_left_alone(tmp_path):
+    texts = [*FORMULAS, *HARMLESS]
+    expected = [*(f"'{text}" for text in FORMULAS), *HARMLESS]
+    write_rows(pd.DataFrame({"a": texts, "b": -1.5}), tmp_path / "a.csv", [])
+    with (tmp_path / "a.csv").open(encoding="utf-8-sig", newline="") as stream:
+        assert list(csv.reader(stream))[1:] == [[text, "-1.5"] for text in expected]
+    copied = clipboard_text([["=1", "-5%"], ['"=1"', "-"]])
+    assert copied.splitlines() == ["'=1\t-5%", '"""=1"""\t-']
+
+
+def test_no_value_starts_a_cell_in_pasted_rules():
+    project = bare_project(pd.DataFrame({"a\t=1": ["x\t=2", "z"], "y": ["p\n=3", "q"]}))
+    text = rules_text(project)
+    assert "=3" in text
+    assert "\t" not in text
+    assert "\n=" not in text
+
+
+@pytest.mark.parametrize(
+    ("heading", "line", "separator", "chance"),
+    [
+        ("x;z;y", "{x},5;a;{y}", ";", "0,75"),
+        ("x;z;y", "{x};a;{y}", ";", "0,75"),
+        ("x;z;y", "{x}.5;a;{y}", ";", "0.75"),
+        ("x;z;y", "{x};1.25;{y}", ";", "0.75"),
+        ("x\tz\ty", "{x}\t1,25\t{y}", "\t", "0,75"),
+        ("x|z|y", "{x}|a|{y}", "|", "0.75"),
+        ("x,z,y", "{x},a,{y}", ",", "0.75"),
+    ],
+)
+def test_csv_is_written_as_its_source_was(heading, line, separator, chance, tmp_path):
+    lines = [line.format(x=x, y=y) for x, y in zip("11112222" * 4, "pppqqqqq" * 4, strict=True)]
+    source = tmp_path / "source.csv"
+    source.write_text("\n".join([heading, *lines]))
+    project = project_from(source, "y", leaves=2)
+    for frame in (classify_file(project, source).frame, rows_with_answers(project, np.arange(4))):
+        write_rows(frame, tmp_path / "a.csv", [])
+        assert pd.read_csv(tmp_path / "a.csv", sep=separator, dtype=str)["chance of p"][0] == chance
+
+
+@pytest.mark.parametrize("name", ["new.csv", "new.parquet"])
+def test_a_source_without_a_separator_gets_commas(name, tmp_path):
+    (tmp_path / "source.csv").write_text("x;y\n" + "1,5;p\n1,5;p\n1,5;q\n1,5;p\n2,5;q\n" * 6)
+    project = project_from(tmp_path / "source.csv", "y", leaves=2)
+    (tmp_path / "new.csv").write_text("x\n1\n3\n")
+    pd.DataFrame({"x": [1.5], "z": ["1,5"]}).to_parquet(tmp_path / "new.parquet")
+    write_rows(classify_file(project, tmp_path / name).frame, tmp_path / "a.csv", [])
+    assert pd.read_csv(tmp_path / "a.csv")["chance of p"][0] == 0.75
 
 
 def test_each_cell_of_a_workbook_keeps_its_type_and_value(tmp_path):

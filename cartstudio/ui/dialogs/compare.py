@@ -43,7 +43,7 @@ class _Side(QWidget):
         )
         self.title.setText(f"{self._name}: {method}, {words.leaves(project.tree.leaf_count)}")
         self.score.setText(
-            words.sentence(project.score.phrases()[0]) if project.score else "Not yet checked"
+            words.sentence(project.score_phrases[0]) if project.score else "Not yet checked"
         )
         self.canvas.setBackgroundBrush(QColor(theme().paper))
         self.canvas.extent = QRectF(0, 0, *diagram.layout.size)

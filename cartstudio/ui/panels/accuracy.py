@@ -102,7 +102,7 @@ class AccuracyPanel(Panel):
         ):
             return
         if self.is_new("score", project, theme()):
-            headline, *rest = score.phrases()
+            headline, *rest = project.score_phrases
             if score.before_edits:
                 headline, before = headline.split("; ", 1)
                 rest.insert(0, before)
@@ -116,6 +116,8 @@ class AccuracyPanel(Panel):
                 if score.before_edits
                 else []
             )
+            if project.score_follows_priors:
+                advice.append("All percentages and charts here follow your shares; counts do not")
             self.details.setText(
                 " ".join(f"{words.sentence(part)}." for part in (*rest, training, *advice))
             )
@@ -157,12 +159,12 @@ class AccuracyPanel(Panel):
             return
         self.outcomes, self._confusion = outcomes, outcomes.confusion()
         classes = project.tree.schema.target.classes
-        headings, *lines = confusion_table(self._confusion, classes)
+        headings, *lines = confusion_table(outcomes, classes)
         self.matrix.cells.show(
             len(lines), headings, lambda line, at: lines[line][at], range(1, len(headings))
         )
         self.matrix.fit_columns(is_sortable=False)
-        rarest = classes[project.tree.counts[0].argmin()]
+        rarest = classes[project.tree.rarest]
         self.wanted.offer_names(
             classes, self.wanted.chosen if self.wanted.chosen in classes else rarest
         )

@@ -30,7 +30,7 @@ class AccuracyChart(Chart):
         self._begin("")
         self._places = places = np.log(model.sizes.leaves)
         unseen, seen = (
-            model.validation.wrong / len(model.training),
+            model.unseen_figures[0] / len(model.training),
             model.training_wrong / len(model.training),
         )
         self._line(places, seen, theme().muted, is_dashed=True)

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 from cartstudio.diagram.painting import frame_of, paint
 from cartstudio.diagram.shapes import Box, Group, Label, Shape
 from cartstudio.diagram.text import elide, one_line, width_of
+from cartstudio.export.inert import clipboard_text
 from cartstudio.ui.style import theme, wash
 from cartstudio.ui.widgets import tip
 
@@ -136,14 +137,8 @@ class Sheet(QTableView):
             most = _MOST_COPIED // len(self.cells.headings)
             for row in range(span.top(), span.bottom() + 1)[:most]:
                 lines.append([self.cells.text(row, at) for at in range(len(self.cells.headings))])
-        # A cell that starts like a formula must not become one when it is pasted.
-        text = "\n".join("\t".join(_inert(one_line(cell)) for cell in line) for line in lines)
+        text = clipboard_text([list(map(one_line, line)) for line in lines])
         QGuiApplication.clipboard().setText(text)
-
-
-def _inert(cell: str) -> str:
-    is_formula = cell[:1] in tuple("=+-@") and not cell[1:].replace(".", "", 1).isdigit()
-    return f"'{cell}" if is_formula else cell
 
 
 class ShapeList(QListView):

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QHeaderView
 
-from cartstudio.tree.rules import RULE_HEADINGS, rule_of, wilson_interval
+from cartstudio.tree.rules import RULE_HEADINGS, likely_range, rule_of
 from cartstudio.ui.focus import Focus
 from cartstudio.ui.panels.lists import Sheet
 from cartstudio.ui.panels.panel import Panel
@@ -27,12 +27,8 @@ class RulesPanel(Panel):
         self.sheet.sort_with(self._sort)
         self.sheet.selectionModel().currentRowChanged.connect(self._select)
         self.sheet.clicked.connect(self._select)
-        about = label(
-            "Share is of the leaf's own training rows; with other rows it would likely fall in "
-            "the range.",
-            "small",
-        )
-        about.setToolTip(
+        self.about = label(role="small")
+        self.about.setToolTip(
             tip(
                 "The 95% Wilson confidence interval. It does not allow for the tree having "
                 "chosen these rows."
@@ -42,7 +38,7 @@ class RulesPanel(Panel):
         self.hold(
             stack(
                 self.sheet,
-                row(about, STRETCH, self.copy, margins=(6, 0, 0, 0)),
+                row(self.about, STRETCH, self.copy, margins=(6, 0, 0, 0)),
                 margins=(10, 2, 12, 2),
                 gap=0,
             )
@@ -67,14 +63,20 @@ class RulesPanel(Panel):
     def _list(self) -> None:
         tree, (column, descends) = self.focus.project.tree, self._sorting
         leaves = tree.leaves
-        rows, right = tree.rows[leaves], tree.rows[leaves] - tree.wrong[leaves]
+        basis = (
+            "by your class shares"
+            if tree.schema.stakes.has_priors
+            else "of the leaf's own training rows"
+        )
+        self.about.setText(f"Share is {basis}; with other rows it would likely fall in the range.")
+        rows = tree.rows[leaves]
         keys = (
             leaves,
             tree.depth[leaves],
             tree.answer[leaves],
             rows,
-            right / np.maximum(rows, 1),
-            wilson_interval(right, rows)[0],
+            tree.share[leaves] * (rows > 0),
+            likely_range(tree, leaves)[0],
         )
         leaves = self._leaves = leaves[
             np.argsort(keys[column] * (-1 if descends else 1), kind="stable")

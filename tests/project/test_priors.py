@@ -1,0 +1,124 @@
+"""Every figure follows the user's class shares."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from cartstudio.export.rules import rules_text
+from cartstudio.project.classifying import classify_file
+from cartstudio.project.comparing import Comparison
+from cartstudio.project.opening import open_project
+from cartstudio.project.saving import save_project, without_rows
+from cartstudio.project.state import Project
+from cartstudio.project.view import View
+from cartstudio.tree.rules import all_rules, wilson_interval
+from cartstudio.tree.scores import confusion_table, training_share
+from cartstudio.tree.trace import Trace
+from tests.project.projects import project_from, project_of
+from tests.tables import mixed_table
+
+SHARES = {"ill": 1, "well": 9}
+
+
+def screening(ill=(285, 15), well=(2, 198)):
+    """Rows with a (high, low) test. It finds 95% of the ill and 99% of the well."""
+    counts = [*ill, *well]
+    return pd.DataFrame(
+        {
+            "test": np.repeat(["high", "low"] * 2, counts),
+            "y": np.repeat(["ill", "ill", "well", "well"], counts),
+        }
+    )
+
+
+RIGHT = 0.1 * 0.95 + 0.9 * 0.99
+ILL_IF_HIGH = 0.095 / (0.095 + 0.009)
+
+
+@pytest.fixture
+def project(tmp_path):
+    return project_of(screening(), tmp_path, priors=SHARES)
+
+
+def test_the_scores(project):
+    score = project.score
+    assert (score.rows, score.commonest, score.rarest) == (500, "well", "ill")
+    assert (score.right, score.baseline, score.rarest_found) == pytest.approx((RIGHT, 0.9, 0.95))
+    assert training_share(project.tree) == pytest.approx(RIGHT)
+    assert project.growth.model.training_wrong / 500 == pytest.approx([0.1, 1 - RIGHT])
+    assert "99% right on rows it had not seen, by your class shares" in project.summary
+    assert confusion_table(project.outcomes(), ["ill", "well"])[1:] == [
+        ["ill", "285", "15", "95%"],
+        ["well", "2", "198", "99%"],
+        ["Calls right", "91%", "99%", ""],
+    ]
+    hits, misses = project.outcomes().ranking(0)
+    assert (hits[-1], misses[-1]) == pytest.approx((50, 450))
+
+
+def test_a_leaf(project):
+    rule = next(rule for rule in all_rules(project.tree) if rule.answer == "ill")
+    assert (rule.rows, rule.share) == (287, pytest.approx(ILL_IF_HIGH))
+    ends = np.array(wilson_interval(np.array(285), np.array(287)))
+    odds = ends / (1 - ends) * (0.1 / 300) / (0.9 / 200)
+    assert rule.interval == pytest.approx(odds / (1 + odds))
+    assert "91% by your class shares, from 287 rows" in rules_text(project)
+    assert Trace.of(project.tree, {"test": "high"}).step_text(1) == (
+        "Leaf: 285 of its 287 rows are ill, which is 91% by your class shares"
+    )
+
+
+def test_another_file_is_weighed_by_its_own_mix(project, tmp_path):
+    screening(ill=(5, 5), well=(0, 10)).to_csv(tmp_path / "new.csv", index=False)
+    result = classify_file(project, tmp_path / "new.csv")
+    assert (result.score.right, result.score.baseline) == pytest.approx((0.95, 0.9))
+    assert "by your class shares, 95% right on the 20" in result.summary
+
+
+def test_the_comparison(project, tmp_path):
+    root = Project.of(project.growth, 0)
+    assert Comparison.of(root, project).verdict == (
+        "By your class shares, the current tree gets 9% more right of the same 500 unseen rows, "
+        "which is more than luck would explain."
+    )
+    plain = project_of(screening(), tmp_path, leaves=1)
+    assert Comparison.of(root, plain).verdict.startswith(
+        "By the pinned tree's class shares, the pinned tree gets 80% more"
+    )
+
+
+@pytest.mark.parametrize("tree_only", [False, True])
+def test_a_saved_file(project, tmp_path, tree_only):
+    save_project(tmp_path / "a.cart", project, View(), tree_only=tree_only)
+    assert rules_text(open_project(tmp_path / "a.cart")[0]) == rules_text(project)
+
+
+def test_an_older_tree_only_score_is_not_said_to_follow_the_shares(project):
+    counted = replace(project.score, right=0.966, commonest="ill", baseline=0.6)
+    older = replace(without_rows(project), saved_score=counted)
+    assert "by your class shares" not in older.summary
+    assert "grown with your class shares" in older.summary
+
+
+@pytest.mark.parametrize("method", ["cart", "c4.5"])
+@pytest.mark.parametrize("costs", [None, {("class 0", "class 1"): 3}])
+def test_every_size_scores_its_mean_recall_under_equal_shares(tmp_path, method, costs):
+    frame = mixed_table(3, rows=200, classes=3)
+    growth = project_of(frame, tmp_path, priors="equal", costs=costs, method=method).growth
+    for step in range(len(growth.model.sizes.leaves)):
+        project = Project.of(growth, step)
+        confusion = project.outcomes().confusion()
+        recalls = confusion.diagonal() / confusion.sum(axis=1)
+        assert project.score.right == pytest.approx(recalls.mean())
+        for rule in all_rules(project.tree):
+            assert rule.interval[0] <= rule.share <= rule.interval[1]
+            assert costs or not rule.rows or rule.share >= 1 / 3 - 1e-9
+
+
+def test_biopsy(shared):
+    path = shared / "tables/as-published/biopsy.csv"
+    project = project_from(path, "class", priors={"benign": 95, "malignant": 5})
+    assert project.score.baseline == pytest.approx(0.95)
+    assert confusion_table(project.outcomes(), ["benign", "malignant"])[-1][2] == "80%"

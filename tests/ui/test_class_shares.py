@@ -1,0 +1,25 @@
+from PySide6.QtGui import QGuiApplication
+
+from tests.project.test_priors import screening
+from tests.ui.user import CONTROL, Key, cells_of
+
+
+def test_the_window_follows_equal_shares(user, tmp_path):
+    def choose_equal(dialog):
+        user.choose(dialog.priors, "Treat all", within=dialog)
+        user.press("OK", within=dialog)
+
+    frame = screening(ill=(40, 10), well=(90, 360)).replace("ill", "=ill")
+    user.open_frame(frame, tmp_path)
+    user.options()
+    user.press("Rare classes and costs…", choose_equal)
+    assert "80% right on rows it had not seen, by your class shares" in user.summary
+    assert "always answering well would get 50%" in user.summary
+    footers = {user.tree_view.shown.wording.footer(leaf) for leaf in user.tree.leaves}
+    assert footers == {"80% · 130 rows", "80% · 370 rows"}
+    assert cells_of(user.tab("Accuracy").matrix)[-1][:3] == ["Calls right", "80%", "80%"]
+    rules = user.tab("Rules").sheet
+    assert [line[4] for line in cells_of(rules)] == ["80%", "80%"]
+    user.click_cell(rules, [line[2] for line in cells_of(rules)].index("=ill"))
+    user.key(Key.Key_C, CONTROL, on=rules)
+    assert "\t'=ill\t" in QGuiApplication.clipboard().text()
