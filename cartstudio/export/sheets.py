@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pandas as pd
@@ -51,12 +52,19 @@ def _write_csv(frame: pd.DataFrame, draft: Path, progress: Progress) -> None:
     names = inert(pa.array(map(str, frame.columns), TEXT)).to_pylist()
     headings = pa.schema([(name, TEXT) for name in names]).empty_table()
     options = pyarrow.csv.WriteOptions(include_header=False, delimiter=separator)
-    with draft.open("wb") as stream:
+    # One batch is written while the next is made ready.
+    with draft.open("wb") as stream, ThreadPoolExecutor(1) as writer:
         stream.write(codecs.BOM_UTF8)  # without it, Excel assumes an old code page
-        pyarrow.csv.write_csv(headings, stream, pyarrow.csv.WriteOptions(delimiter=separator))
+        writing = writer.submit(
+            pyarrow.csv.write_csv, headings, stream, pyarrow.csv.WriteOptions(delimiter=separator)
+        )
         for rows in batches(frame, progress):
             columns = [_csv_cells(cells_of(column), decimal) for _, column in rows]
-            pyarrow.csv.write_csv(pa.table(columns, names), stream, options)
+            writing.result()
+            writing = writer.submit(
+                pyarrow.csv.write_csv, pa.table(columns, names), stream, options
+            )
+        writing.result()
 
 
 def _csv_cells(cells: Cells, decimal: str) -> Cells:

@@ -96,7 +96,7 @@ def weighed_figures(check: Validation, root: Tree, data: Dataset, rows: Ints) ->
 
     def of_fold(fold: int) -> Floats:
         per_node = partial(figures, rows[check.fold_of_row == fold])
-        return check.folds[fold].unburdened().totals(per_node).take(check.steps[fold], axis=0)
+        return np.asarray(check.folds[fold].unburdened().totals(per_node)[check.steps[fold]])
 
     totals = np.maximum(np.sum(in_parallel(of_fold, range(len(check.folds))), axis=0), 0)
     totals[0] = figures(rows, root)[0]  # as in `cross_validate`
