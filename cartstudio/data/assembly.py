@@ -10,10 +10,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from cartstudio.data.cells import MOMENT, TEXT, Cells
+from cartstudio.data.cells import MOMENT, TEXT, Cells, as_text
 from cartstudio.data.column import Context, Typed
 from cartstudio.data.grid import Grid, Layout
-from cartstudio.data.table import ColumnChoice, ImportOptions, Notice, Reading, Table
+from cartstudio.data.scales import magnitudes_of
+from cartstudio.data.table import ColumnChoice, FileStyle, ImportOptions, Notice, Reading, Table
 from cartstudio.data.typing_step import agreed, type_columns
 from cartstudio.progress import Progress
 
@@ -31,6 +32,7 @@ def assemble(
 ) -> Table:
     """The table, or just its `columns`. Each column's text is let go as soon as it is typed."""
     wanted = layout.columns if columns is None else columns
+    headings = _headings(grid, layout, wanted)
     uses = Counter(wanted.values())
 
     def cells_of(name: str) -> Cells:
@@ -53,6 +55,8 @@ def assemble(
     readings = {name: column.reading for name, column in typed.items()}
     header_row = 0 if layout.header is None else layout.header + 1
     found = replace(grid.found, header_row=header_row if grid.headings is None else None)
+    found = _as_used(found, options, others | readings)
+    readings = {name: _in_file(readings[name], headings[name], found) for name in readings}
     return Table(
         frame=_frame({name: column.values for name, column in typed.items()}, len(numbers)),
         notices=(*layout.notices, *grid.afterword(layout), *_notices(typed)),
@@ -61,7 +65,7 @@ def assemble(
         row_numbers=numbers,
         readings=readings,
         options=options,
-        found=_as_used(found, options, readings),
+        found=found,
         sheets=grid.sheets,
         originals=_frame(_originals(typed), len(numbers)),
     )
@@ -89,15 +93,51 @@ def retype(table: Table, options: ImportOptions, progress: Progress) -> Table:
     ]
     places = {name: place for place, name in enumerate(readings)}
     notices = sorted([*kept, *_notices(typed)], key=lambda each: places.get(each.column or "", -1))
+    found = _as_used(table.found, options, readings)
+    readings = {
+        name: _in_file(reading, table.readings[name].heading, found)
+        for name, reading in readings.items()
+    }
     return replace(
         table,
         frame=_frame(values, len(table.frame)),
         notices=tuple(notices),
         readings=readings,
         options=options,
-        found=_as_used(table.found, options, readings),
+        found=found,
         originals=_frame(originals, len(table.frame)),
     )
+
+
+def with_styles(table: Table, progress: Progress) -> Table:
+    """A table from a version 1 project, with the units, signs and magnitudes that it lacks."""
+    context = Context(table.options, table.row_numbers, table.found.separator)
+    names = [name for name in table.originals if table.readings[str(name)].kind != "category"]
+    typed = type_columns(list(map(str, names)), lambda name: _cells(table, name), context, progress)
+    readings = {}
+    for name, reading in table.readings.items():
+        if name in typed and (again := typed[name].reading).kind == reading.kind:
+            reading = replace(reading, units=again.units, strays=again.strays, signs=again.signs)
+        if reading.kind == "number":
+            reading = replace(reading, magnitudes=magnitudes_of(table.frame[name].to_numpy()))
+        readings[name] = _in_file(reading, name, table.found)
+    return replace(table, readings=readings)
+
+
+def _headings(grid: Grid, layout: Layout, columns: Mapping[str, int]) -> dict[str, str]:
+    """As the file has them, with the stray spaces that a database would keep too."""
+    headings = {}
+    for name, at in columns.items():
+        heading = grid.headings[at] if grid.headings else None
+        if layout.header is not None:
+            heading = as_text(grid.cells(at, np.array([layout.header])))[0].as_py()
+        headings[name] = heading if heading and heading.split() == name.split() else name
+    return headings
+
+
+def _in_file(reading: Reading, heading: str | None, found: ImportOptions) -> Reading:
+    style = FileStyle(found.separator, found.encoding, found.decimal, found.date_order)
+    return replace(reading, heading=heading, file=style)
 
 
 def _cells(table: Table, name: str) -> Cells:

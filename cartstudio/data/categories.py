@@ -1,5 +1,6 @@
 """A column of text as categories: its blanks, and the spellings that are one value."""
 
+import math
 import re
 from collections import defaultdict
 
@@ -9,17 +10,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cartstudio.data import markers
-from cartstudio.data.cells import STORED, TEXT, Cells, Mask, as_mask
+from cartstudio.data.category_lookup import YES, CategoryLookup, category_key, is_yes_no
+from cartstudio.data.cells import STORED, TEXT, Cells, Distinct, Mask, as_mask
 from cartstudio.data.column import Column, Typed
 from cartstudio.data.phrases import quoted
 from cartstudio.data.spelling import spelling_key
 from cartstudio.data.table import Reading
 from cartstudio.words import listing
 
-_YES = frozenset({"yes", "y", "true", "t", "1", "ja", "oui", "si", "sí", "sim", "tak", "wahr"})
-_NO = frozenset({"no", "n", "false", "f", "0", "nein", "nee", "non", "não", "nie", "falsch"})
-# A lone letter means yes or no only beside its opposite.
-_PARTNERS = {"n": {"y", "yes"}, "t": {"f", "false"}, "f": {"t", "true"}}
 _PLACE_CODE = re.compile("[A-Z]{2}|EMEA|APAC|APJ|LATAM|MEA|ANZ")
 _MOST_COMPARED = 50_000  # a column with more values is names or notes, and is only trimmed
 _MOST_REMEMBERED = 1000
@@ -81,12 +79,13 @@ def _markers(column: Column) -> tuple[Mask, tuple[str, ...]]:
 
     if column.choice.markers_are_blank is not None:
         blank = found if column.choice.markers_are_blank else set()
+    elif trained:
+        blank = set(filter(CategoryLookup(trained.values, trained).is_blank, found))
     else:
-        known = {*trained.kept_markers, *trained.blank_markers} if trained else set()
-        doubtful = (found & markers.SOMETIMES_BLANK) - known
+        doubtful = found & markers.SOMETIMES_BLANK
         others = distinct.texts(distinct.filled & ~among(found), 300)
         real, unclear = _real_values(column, doubtful, others)
-        blank = found - real - set(trained.kept_markers if trained else ())
+        blank = found - real
         column.unsure = bool(doubtful)
         if unclear:
             column.note(
@@ -101,7 +100,7 @@ def _markers(column: Column) -> tuple[Mask, tuple[str, ...]]:
 
 def _real_values(column: Column, doubtful: set[str], others: list[str]) -> tuple[set[str], bool]:
     """Which of NA and . are values here, and whether that is open to doubt."""
-    if _is_yes_no({spelling_key(text) for text in others}):
+    if is_yes_no({spelling_key(text) for text in others}):
         return set(), False
     used_for_blanks = doubtful & column.context.blank_markers
     places = 2 * sum(bool(_PLACE_CODE.fullmatch(text)) for text in others) > len(others)
@@ -111,45 +110,48 @@ def _real_values(column: Column, doubtful: set[str], others: list[str]) -> tuple
     return real, bool(real)
 
 
-def _is_yes_no(keys: set[str]) -> bool:
-    if any(letter in keys and not keys & partners for letter, partners in _PARTNERS.items()):
-        return False
-    return keys <= _YES | _NO and bool(keys & _YES) and bool(keys & _NO) and keys != {"0", "1"}
+def _known_labels(texts: list[str], filled: Mask, trained: Reading) -> tuple[list[str], Mask]:
+    """The spelling that training used for each text, and where that differs."""
+    lookup = CategoryLookup(trained.values, trained)
+    labels = list(texts)
+    for place in np.flatnonzero(filled):
+        if not math.isnan(code := lookup.find(texts[place])):
+            labels[place] = trained.values[int(code)]
+    return labels, np.array(labels, dtype=object) != np.array(texts, dtype=object)
 
 
-def _key(text: str) -> str:
-    key = spelling_key(text)
-    return key[:-1] if key.endswith(".") and key[-3:-1].isalpha() else key
-
-
-def _merged(column: Column, filled: Mask) -> tuple[Cells, dict[str, str]]:
-    """Each text's label, which is the spelling used in training, or else the most used one."""
-    distinct, trained = column.distinct, column.trained
-    typed, texts = distinct.typed.to_pylist(), distinct.text.to_pylist()
-    keys = {int(place): _key(texts[place]) for place in np.flatnonzero(filled)}
-    known = {_key(value): value for value in trained.values} if trained else {}
-    if trained:
-        known |= {_key(spelling): value for spelling, value in trained.spellings.items()}
-        known = _without_zeros(trained.values) | known
-    if _is_yes_no({*keys.values(), *known}):
-        keys = {place: "yes" if key in _YES else "no" for place, key in keys.items()}
-        known = {"yes" if key in _YES else "no": value for key, value in known.items()}
+def _commonest_labels(
+    distinct: Distinct, typed: list[str], texts: list[str], filled: Mask
+) -> tuple[list[str], Mask]:
+    """The most used spelling of each text, and where that differs."""
+    keys = {int(place): category_key(texts[place]) for place in np.flatnonzero(filled)}
+    if is_yes_no(set(keys.values())):
+        keys = {place: "yes" if key in YES else "no" for place, key in keys.items()}
     groups = defaultdict(list)
     for place, key in keys.items():
         groups[key].append(place)
-
-    labels, changed = list(texts), np.zeros(len(texts), dtype=bool)
-    for key, places in groups.items():
-        if len(places) == 1 and key not in known:
-            continue
+    labels = list(texts)
+    changed = np.zeros(len(texts), dtype=bool)
+    for places in (places for places in groups.values() if len(places) > 1):
         uses: dict[str, int] = defaultdict(int)
         for place in places:
             uses[texts[place]] += int(distinct.counts[place])
-        label = known.get(key) or max(uses, key=lambda text: (uses[text], text))
+        label = max(uses, key=lambda text: (uses[text], text))
         several = len({typed[place].rstrip(STORED) for place in places}) > 1
         for place in places:
             labels[place] = label
             changed[place] = (typed[place].rstrip(STORED) if several else texts[place]) != label
+    return labels, changed
+
+
+def _merged(column: Column, filled: Mask) -> tuple[Cells, dict[str, str]]:
+    """Each text's label, and the spellings that joined another."""
+    typed = column.distinct.typed.to_pylist()
+    texts = column.distinct.text.to_pylist()
+    if column.trained:
+        labels, changed = _known_labels(texts, filled, column.trained)
+    else:
+        labels, changed = _commonest_labels(column.distinct, typed, texts, filled)
     spellings = {typed[place].rstrip(STORED): labels[place] for place in np.flatnonzero(changed)}
     if spellings:
         pairs = [f"“{old[:40]}” into {quoted(new)}" for old, new in spellings.items()]
@@ -160,12 +162,3 @@ def _merged(column: Column, filled: Mask) -> tuple[Cells, dict[str, str]]:
             column.choosing(merge_spellings=False),
         )
     return pa.array(labels, TEXT), spellings
-
-
-def _without_zeros(values: tuple[str, ...]) -> dict[str, str]:
-    """How codes look after a trip through a spreadsheet or a program: 007 as 7 or 7.0."""
-    codes = [value for value in values if value.isascii() and value.isdigit()]
-    bare = {value.lstrip("0") or "0": value for value in codes}
-    if len(bare) < len(codes):
-        return {}
-    return bare | {f"{number}.0": value for number, value in bare.items()}

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from cartstudio.data.cells import Cells, Distinct, Indices, Mask
 from cartstudio.data.phrases import named, quoted, rows_named, some_quoted
+from cartstudio.data.scales import magnitudes_of
 from cartstudio.data.table import (
     ColumnChoice,
     DateOrder,
@@ -31,6 +32,7 @@ class Context:
     trained: Mapping[str, Reading] = field(default_factory=dict)
     # Of the columns that were text in the file, but come to be typed as numbers already.
     decimal_marks: Mapping[str, DecimalMark | None] = field(default_factory=dict)
+    is_file: bool = True  # False for cells typed in or passed from Python
     # What the file's other columns show:
     decimal: DecimalMark | None = None
     date_order: DateOrder | None = None
@@ -103,5 +105,7 @@ class Column:
     def typed(
         self, values: "NDArray[Any] | pd.Categorical[Any]", reading: Reading, keep_text: bool
     ) -> Typed:
+        if reading.kind == "number":
+            reading = replace(reading, magnitudes=magnitudes_of(np.asarray(values)))
         original = self.cells if keep_text or self.unsure else None
         return Typed(values, reading, tuple(self._notices), original, self.unsure)

@@ -1,19 +1,23 @@
 """Settling what 1,234 and 03/04/2024 mean in a column.
 
-The column's own cells decide if they can, then the user, the file's other columns and the table
-that a tree was grown on. If none can, the likelier reading is taken, and a notice offers the other.
+The column's own cells decide if they can, then the user and the file's other columns. The table
+that a tree was grown on settles what is left, if this one is written the same way. Otherwise the
+likelier reading is taken, and a notice offers the other.
 """
 
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from cartstudio.data.cells import TwoWays, matches
 from cartstudio.data.column import Column
-from cartstudio.data.date_text import as_datetimes
+from cartstudio.data.date_text import as_datetimes, date_signs
 from cartstudio.data.number_text import Numbers
 from cartstudio.data.phrases import spelled
-from cartstudio.data.table import DateOrder, DecimalMark
+from cartstudio.data.table import DateOrder, DecimalMark, Reading
+
+_SLACK = 3  # how many times beyond training's range a number is still likely
 
 
 def _shown_way(column: Column, ways: TwoWays, what: str) -> tuple[int | None, bool]:
@@ -40,7 +44,7 @@ def decimal_mark(column: Column, numbers: Numbers) -> tuple[DecimalMark | None, 
         return None, False
     if way is None:
         column.unsure = True
-        if settled := context.decimal or (column.trained and column.trained.decimal):
+        if settled := context.decimal or _trained_mark(column, numbers):
             return settled, False
     has_comma = matches(column.distinct.text.filter(doubtful), ",").any()
     if way is None and context.separator == "," and not has_comma:
@@ -57,6 +61,44 @@ def decimal_mark(column: Column, numbers: Numbers) -> tuple[DecimalMark | None, 
     return marks[way], False
 
 
+def _trained_mark(column: Column, numbers: Numbers) -> DecimalMark | None:
+    if (trained := column.trained) is None:
+        return None
+    if trained.magnitudes and not numbers.has_percent and "%" not in trained.units:
+        # The two readings are 1,000 times apart, so often only one is anywhere near training's.
+        near = trained.magnitudes.low / _SLACK, trained.magnitudes.high * _SLACK
+        point, comma = (
+            near[0] <= np.median(np.abs(way[numbers.doubtful])) <= near[1]
+            for way in (numbers.first, numbers.second)
+        )
+        if point != comma:
+            return "." if point else ","
+    if not column.context.is_file:
+        return trained.decimal_mark
+    sign = "," if "," in column.distinct.texts(numbers.doubtful, 1)[0] else "."
+    wrote_sign = sign == trained.decimal or sign in trained.signs
+    return trained.decimal if wrote_sign and _has_same_locale(column, trained) else None
+
+
+def _trained_order(column: Column, dates: TwoWays) -> DateOrder | None:
+    if (trained := column.trained) is None:
+        return None
+    order = trained.date_order or trained.file.date_order
+    signs = date_signs(column.distinct.text.filter(dates.doubtful))
+    shapes = {sign for sign in signs if not sign.isalpha()}
+    if "." in shapes and "." not in trained.signs:
+        return None  # only those who put the day first write dates with points
+    if not column.context.is_file:
+        return order
+    is_alike = not trained.signs or shapes <= set(trained.signs)
+    return order if is_alike and _has_same_locale(column, trained) else None
+
+
+def _has_same_locale(column: Column, trained: Reading) -> bool:
+    """A spreadsheet saves with semicolons just where the comma is the decimal mark."""
+    return {column.context.separator, trained.file.separator} != {",", ";"}
+
+
 def date_order(column: Column, dates: TwoWays) -> tuple[DateOrder | None, bool]:
     orders: tuple[DateOrder, DateOrder] = ("day-first", "month-first")
     context, doubtful = column.context, dates.doubtful
@@ -69,7 +111,7 @@ def date_order(column: Column, dates: TwoWays) -> tuple[DateOrder | None, bool]:
         return context.options.date_order, False
     if way is None:
         column.unsure = True
-        if settled := context.date_order or (column.trained and column.trained.date_order):
+        if settled := context.date_order or _trained_order(column, dates):
             return settled, False
         way = int(_month_first_is_likelier(column, dates))
     moment = as_datetimes(dates.read(bool(way))[doubtful])[0]

@@ -23,8 +23,11 @@ from cartstudio.data.cells import (
 
 DAY = 86_400e6  # moments are counted in microseconds since 1970
 SHORT_YEAR = r"^\d\d?[-/.]\d\d?[-/.]\d\d( |$)"
-_FIRST_SHORT_YEAR = 1940
-_SPREADSHEET_1970 = 25_569
+FIRST_SHORT_YEAR = 1940
+SPREADSHEET_1970 = 25_569
+SERIALS = (10_000, 73_050)  # from 1927 to the end of 2099
+PACKED = (19_000_101, 20_991_231)
+PLAIN_NUMBER = "#"  # among a column's signs: some of its dates were serials or packed
 
 _MONTH_NAMES = (
     "january januar jänner janvier enero gennaio januari janeiro styczeń stycznia",
@@ -40,7 +43,7 @@ _MONTH_NAMES = (
     "november novembre noviembre novembro listopad listopada",
     "december dezember décembre diciembre dicembre dezembro grudzień grudnia",
 )
-_MONTHS = {
+MONTHS = {
     name[:length]: month
     for month, names in enumerate(_MONTH_NAMES, 1)
     for name in names.split()
@@ -86,6 +89,25 @@ def scan_dates(typed: Cells) -> TwoWays:
     return TwoWays(first, other)
 
 
+def date_signs(text: Cells) -> tuple[str, ...]:
+    """The words in these dates, and the shapes of those that end in the year.
+
+    A shape is the mark between day and month, after a 0 if one of them is padded with a zero,
+    or a 9 if one is a lone digit. So 04/25/2024 gives "/" and "0/", and 4.3.24 "." and "9.".
+    """
+    lowered = pc.utf8_lower(text)
+    words = pc.replace_substring_regex(lowered, r"\PL+", " ").unique().to_pylist()
+    signs = {word for each in words for word in each.split()}
+    starts = pc.extract_regex(lowered, r"^(?P<start>\d\d?[-/.] ?\d\d?)[-/.]").flatten()[0]
+    for start in starts.drop_null().unique().to_pylist():
+        left, mark, right = re.split("([-/.]) ?", start)
+        signs.add(mark)
+        for part in (left, right):
+            if part.startswith("0") or len(part) == 1:
+                signs.add(("9" if len(part) == 1 else "0") + mark)
+    return tuple(sorted(signs))
+
+
 def _days(text: str) -> tuple[float, float]:
     if found := _YEAR_LAST.fullmatch(text):
         left, mark, right, year = found.groups()
@@ -104,20 +126,18 @@ def _days(text: str) -> tuple[float, float]:
 def _day_with_named_month(text: str) -> float:
     text = _FILLER.sub("", text)
     words, numbers = re.findall(r"[^\d\s,./'-]+", text), re.findall("[0-9]+", text)
-    if len(words) != 1 or words[0] not in _MONTHS:
+    if len(words) != 1 or words[0] not in MONTHS:
         return nan
     if len(numbers) == 1 and len(numbers[0]) == 4:
         numbers.append("1")
     if len(numbers) != 2:
         return nan
     year, day = numbers if len(numbers[0]) == 4 else reversed(numbers)
-    return _day(year, str(_MONTHS[words[0]]), day) if len(year) in (2, 4) and len(day) < 3 else nan
+    return _day(year, str(MONTHS[words[0]]), day) if len(year) in (2, 4) and len(day) < 3 else nan
 
 
 def _day(year: str, month: str, day: str) -> float:
-    full = (
-        int(year) if len(year) == 4 else _FIRST_SHORT_YEAR + (int(year) - _FIRST_SHORT_YEAR) % 100
-    )
+    full = int(year) if len(year) == 4 else FIRST_SHORT_YEAR + (int(year) - FIRST_SHORT_YEAR) % 100
     try:
         return (date(full, int(month), int(day)) - date(1970, 1, 1)).days
     except ValueError:
@@ -126,9 +146,9 @@ def _day(year: str, month: str, day: str) -> float:
 
 def moments_from_numbers(numbers: Floats) -> Floats:
     """A spreadsheet's count of days (45385), or a date run together (20240403); else NaN."""
-    counted = (numbers >= 10_000) & (numbers < 73_051)  # from 1927 to the end of 2099
-    moments: Floats = np.round((np.where(counted, numbers, nan) - _SPREADSHEET_1970) * 86_400) * 1e6
-    packed = (numbers > 19e6) & (numbers < 21e6) & (numbers == np.floor(numbers))
+    counted = (numbers >= SERIALS[0]) & (numbers < SERIALS[1] + 1)
+    moments: Floats = np.round((np.where(counted, numbers, nan) - SPREADSHEET_1970) * 86_400) * 1e6
+    packed = (numbers >= PACKED[0]) & (numbers <= PACKED[1]) & (numbers == np.floor(numbers))
     values, places = np.unique(numbers[packed], return_inverse=True)
     days = [_day(text[:4], text[4:6], text[6:8]) for text in map(str, values)]
     moments[packed] = np.array(days, dtype=np.float64)[places] * DAY

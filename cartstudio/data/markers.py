@@ -15,6 +15,7 @@ _NOT_A_QUANTITY = frozenset(
 # R and SAS write these for blanks, but NA is also Namibia and North America.
 SOMETIMES_BLANK = frozenset({"NA", "."})
 LONGEST = 16
+USUAL = (*sorted(_PROGRAMS | _PEOPLE | SOMETIMES_BLANK), "N/A", "#N/A")
 
 
 def is_blank_anywhere(text: str) -> bool:

@@ -3,19 +3,26 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
 from cartstudio.data.assembly import assemble
+from cartstudio.data.decoding import ENCODINGS
 from cartstudio.data.formats import open_grid
 from cartstudio.data.guarded import guarded
+from cartstudio.data.known_values import conformed
 from cartstudio.data.layout import find_layout
 from cartstudio.data.phrases import named
 from cartstudio.data.spelling import heading_key
 from cartstudio.data.table import ImportOptions, Reading, Table
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
+
+_BYTES_SEARCHED = 200_000
+_MOST_WORDS_SOUGHT = 200
 
 
 def match_columns(wanted: Sequence[str], present: Sequence[str]) -> dict[str, str]:
@@ -53,6 +60,8 @@ def read_like(
 
     def work(progress: Progress) -> tuple[Table, pd.DataFrame]:
         grid = open_grid(file, chosen, progress, keep_text=True)
+        if encoding := _known_encoding(file, grid.found.encoding, chosen, readings):
+            grid = open_grid(file, replace(chosen, encoding=encoding), progress, keep_text=True)
         layout = find_layout(grid, chosen, [*readings, *given.values()])
         for heading in given.values():
             if heading not in layout.columns:
@@ -67,6 +76,39 @@ def read_like(
             untouched[heading] = grid.untouched(at, layout.rows)
         matched = {name: layout.columns[found[name]] for name in readings if name in found}
         table = assemble(grid, layout, file, chosen, progress, readings, matched)
-        return table, pd.DataFrame(untouched, copy=False)
+        return _on_trained_scales(table, readings), pd.DataFrame(untouched, copy=False)
 
     return guarded(work, file, progress)
+
+
+def _on_trained_scales(table: Table, trained: Mapping[str, Reading]) -> Table:
+    frame = table.frame.copy(deep=False)
+    readings = dict(table.readings)
+    notices = list(table.notices)
+    for name, own in table.readings.items():
+        # Only a column that a tree asks about is refused, when the tree comes to encode it.
+        with suppress(CartStudioError):
+            column = conformed(name, frame[name], own, trained[name])
+            if column.notice:
+                frame[name] = column.values
+                readings[name] = column.reading
+                notices.append(column.notice)
+    return replace(table, frame=frame, readings=readings, notices=tuple(notices))
+
+
+def _known_encoding(
+    path: Path, guess: str | None, options: ImportOptions, trained: Mapping[str, Reading]
+) -> str | None:
+    """The encoding under which the file holds more of training's words than under the guess."""
+    if guess is None or guess.startswith("utf") or options.encoding:
+        return None
+    texts = [*trained, *(value for reading in trained.values() for value in reading.values)]
+    words = [text for text in texts if not text.isascii()][:_MOST_WORDS_SOUGHT]
+    with path.open("rb") as stream:
+        top = stream.read(_BYTES_SEARCHED)
+
+    def words_found(encoding: str) -> int:
+        return sum(word.encode(encoding, "xmlcharrefreplace") in top for word in words)
+
+    best = max([guess, *ENCODINGS], key=words_found)
+    return None if best == guess else best

@@ -1,6 +1,7 @@
 """Numbers as people write them: 1,234.50, 1 234,50 zł, (12), 7.5%."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import filterfalse
 
@@ -59,6 +60,10 @@ class Numbers(TwoWays):
 
     units: Cells  # the currency, measure or % beside each, or ""
 
+    @property
+    def has_percent(self) -> bool:
+        return bool(matches(self.units, "%").any())
+
 
 def scan_numbers(typed: Cells) -> Numbers:
     """Every text as a number, both ways. The texts must not be null."""
@@ -100,6 +105,15 @@ def _scan_dressed(text: Cells) -> tuple[Floats, Floats, Cells]:
         values[fits] = as_floats(joined(pc.replace_substring(plain, ",", "."), power.filter(fits)))
         ways.append(values * scale)
     return ways[0], ways[1], units
+
+
+def number_signs(text: Cells, units: Sequence[str]) -> tuple[str, ...]:
+    """The marks and signs beside the digits of these numbers; "-" only if it comes last."""
+    shapes = pc.replace_substring_regex(text, r"^[-+]|[eE][-+]?\d+|\d+", "").unique().to_pylist()
+    rest = "".join(shapes)
+    for unit in sorted(units, key=len, reverse=True):
+        rest = rest.replace(unit, "")
+    return tuple(sorted(set(rest)))
 
 
 def plain_numbers(text: Cells) -> tuple[Cells, DecimalMark | None] | None:

@@ -7,7 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cartstudio.data import markers
+from cartstudio.data.category_lookup import NO, YES
 from cartstudio.data.cells import (
+    TEXT,
     Floats,
     Mask,
     as_mask,
@@ -16,16 +18,25 @@ from cartstudio.data.cells import (
 )
 from cartstudio.data.column import Column, Typed
 from cartstudio.data.conventions import date_order, decimal_mark
-from cartstudio.data.date_text import SHORT_YEAR, as_datetimes, moments_from_numbers, scan_dates
+from cartstudio.data.date_text import (
+    PLAIN_NUMBER,
+    SHORT_YEAR,
+    as_datetimes,
+    date_signs,
+    moments_from_numbers,
+    scan_dates,
+)
 from cartstudio.data.number_text import (
     MEASURE,
     PADDED,
     TOO_LONG,
     Numbers,
+    number_signs,
     scan_numbers,
     worth_keeping,
 )
 from cartstudio.data.phrases import quoted, some_quoted, spelled
+from cartstudio.data.scales import names_of_unit
 from cartstudio.data.table import Reading
 
 _DATE_HEADING = re.compile(
@@ -35,6 +46,7 @@ _CODE_LIKE = r"^[A-Za-z]{0,4}[-/]?\d{3,}[-/A-Za-z\d]*$"
 _INFINITY = r"(?i)^[-+−]?(inf|infinity|∞)$"
 _FEW_VALUES = 10
 _MOST_MARKERS = 1000  # different texts that are looked at as possible markers
+_MOST_STRAYS = 100  # that are remembered
 
 
 def as_numbers(column: Column) -> Typed | None:
@@ -47,11 +59,11 @@ def as_numbers(column: Column) -> Typed | None:
     blanks = _markers(column, read)
     infinite = matches(distinct.text, _INFINITY) if not read.all() else ~read
     units = _units(column, numbers)
+    # Only numbers that the user insists on may mix their units.
+    if len(units) > 1 and (not forced or column.trained):
+        units = _kept_units(column, units)
+        read = read & as_mask(pc.is_in(numbers.units, pa.array(["", *units], numbers.units.type)))
     if not forced:
-        if len(units) > 1:
-            read = read & as_mask(
-                pc.is_in(numbers.units, pa.array(["", units[0]], numbers.units.type))
-            )
         strays = distinct.filled & ~(read | blanks | infinite)
         if _are_codes(column, read, strays):
             return None
@@ -60,15 +72,30 @@ def as_numbers(column: Column) -> Typed | None:
             return None
     mark, proven = decimal_mark(column, numbers)
     values = np.where(read, numbers.read(second=mark == ","), np.nan)
-    _settle_units(column, numbers, values, units if forced else units[:1])
+    signs = number_signs(distinct.text.filter(read), units)
+    if column.trained and column.trained.is_indicator:
+        for truth, spellings in enumerate((NO, YES)):
+            said = as_mask(pc.is_in(pc.utf8_lower(distinct.text), pa.array(spellings, TEXT)))
+            values[said] = truth
+            read = read | said
+    _settle_units(column, numbers, values, units)
     if {"None", "none", "nil"} & set(distinct.texts(blanks)):  # which may be a count of 0
         column.note_blanks(blanks, "Read as categories", column.choosing(kind="category"))
     else:
         column.note_blanks(blanks)
     if infinite.any():
         column.note(f"In {column.label}, infinity was read as blank in {column.rows(infinite)}.")
-    _note_strays(column, distinct.filled & ~(read | blanks | infinite), "numbers")
-    reading = Reading("number", decimal=mark, proven=proven, blank_markers=_listed(column, blanks))
+    strays = distinct.filled & ~(read | blanks | infinite)
+    _note_strays(column, strays, "numbers")
+    reading = Reading(
+        "number",
+        decimal=mark,
+        proven=proven,
+        blank_markers=_listed(column, blanks),
+        units=tuple(units),
+        strays=_remembered(column, strays | infinite),
+        signs=signs,
+    )
     by_row = distinct.by_row(values, np.nan)
     lost = bool((distinct.filled & ~read).any()) or (not proven and bool(numbers.doubtful.any()))
     return column.typed(
@@ -118,7 +145,12 @@ def as_dates(column: Column, from_numbers: bool = False) -> Typed | None:
     column.note_blanks(blanks)
     _note_strays(column, strays, "dates")
     reading = Reading(
-        "date", date_order=order, proven=proven, blank_markers=_listed(column, blanks)
+        "date",
+        date_order=order,
+        proven=proven,
+        blank_markers=_listed(column, blanks),
+        strays=_remembered(column, strays),
+        signs=date_signs(distinct.text.filter(written)) + (PLAIN_NUMBER,) * bool(plain.any()),
     )
     keep = not (written & matches(distinct.typed, r"^\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?$")).all()
     return column.typed(distinct.by_row(moments, "NaT"), reading, keep)
@@ -148,6 +180,12 @@ def _markers(column: Column, read: Mask) -> Mask:
 
 def _listed(column: Column, chosen: Mask) -> tuple[str, ...]:
     return tuple(sorted(set(column.distinct.texts(chosen))))
+
+
+def _remembered(column: Column, strays: Mask) -> tuple[str, ...]:
+    """Long ones may be remarks about a person, which a tree must not carry about."""
+    short = as_mask(pc.less_equal(pc.binary_length(column.distinct.text), markers.LONGEST))
+    return _listed(column, strays & short)[:_MOST_STRAYS]
 
 
 def _are_codes(column: Column, read: Mask, strays: Mask) -> bool:
@@ -212,9 +250,16 @@ def _units(column: Column, numbers: Numbers) -> list[str]:
     return list(found.dictionary.take(np.argsort(-uses, kind="stable")).to_pylist())
 
 
+def _kept_units(column: Column, units: list[str]) -> list[str]:
+    """The most used one under any of its names, or all that training mixed."""
+    trained = column.trained.units if column.trained else ()
+    kept = {*names_of_unit(units[0]), *(trained if units[0] in trained else ())}
+    return [unit for unit in units if unit in kept]
+
+
 def _settle_units(column: Column, numbers: Numbers, values: Floats, units: list[str]) -> None:
     """Says which units were dropped, and puts bare `values` on the scale of percentages."""
-    if len(units) > 1:
+    if units and not set(units) <= set(names_of_unit(units[0])):
         column.note(f"{column.label} mixes {some_quoted(units)}; the numbers were not converted.")
     elif units and re.fullmatch(MEASURE, units[0]):
         column.note(

@@ -1,10 +1,12 @@
 """A table as it was read, and the choices that steer reading."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
+import msgspec
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -12,6 +14,8 @@ from numpy.typing import NDArray
 Kind = Literal["number", "date", "category"]
 DecimalMark = Literal[".", ","]
 DateOrder = Literal["day-first", "month-first"]
+
+_READINGS = "cartstudio readings"
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,29 @@ class Notice:
 
 
 @dataclass(frozen=True)
+class FileStyle:
+    """How the file as a whole is written. None where it does not show."""
+
+    separator: str | None = None
+    encoding: str | None = None
+    decimal: DecimalMark | None = None
+    date_order: DateOrder | None = None
+
+
+@dataclass(frozen=True)
+class Magnitudes:
+    """The least, median and greatest size of a column's numbers, signs and zeros apart."""
+
+    low: float
+    middle: float
+    high: float
+
+    def cover(self, some: "Magnitudes") -> bool:
+        """Whether `some` could be those of some of this column's rows."""
+        return some.high <= self.high and some.middle >= self.low
+
+
+@dataclass(frozen=True)
 class Reading:
     """How one column was read, so that another file's column can be read the same way."""
 
@@ -66,6 +93,23 @@ class Reading:
     proven: bool = False  # the column's own cells showed its decimal mark or date order
     kept_markers: tuple[str, ...] = ()  # texts such as NA that were real values
     values: tuple[str, ...] = ()  # a category's values, if they are few and repeat
+    heading: str | None = None  # exactly as the file has it; None if there was no file
+    file: FileStyle = FileStyle()
+    units: tuple[str, ...] = ()  # the currency, measure or % beside the numbers
+    magnitudes: Magnitudes | None = None
+    strays: tuple[str, ...] = ()  # short texts among numbers or dates, also read as blanks
+    # What stood beside the digits: marks, signs and words. See `number_signs` and `date_signs`.
+    signs: tuple[str, ...] = ()
+
+    @property
+    def decimal_mark(self) -> DecimalMark:
+        """The one that a value written in this column's style would have."""
+        return self.decimal or self.file.decimal or ("," if self.file.separator == ";" else ".")
+
+    @property
+    def is_indicator(self) -> bool:
+        """Whether its numbers are all 0 or 1, so that true and false can stand for them."""
+        return self.magnitudes == Magnitudes(1, 1, 1) and not self.units
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,3 +129,22 @@ class Table:
     originals: pd.DataFrame
     # The text of pasted cells, which have no file to be read again from. It holds every row.
     pasted: str = field(default="", repr=False)
+
+    def __post_init__(self) -> None:
+        # The frame carries its readings to `grow` and `predict`. As text, pandas copies and saves
+        # them freely; and without categories, no value lingers once its column is dropped.
+        brief = {
+            name: replace(reading, spellings={}, values=())
+            for name, reading in self.readings.items()
+        }
+        self.frame.attrs[_READINGS] = msgspec.json.encode(brief).decode()
+
+
+def reading_of(column: "pd.Series[Any]") -> Reading | None:
+    """How a column of a table's frame was read; None for one from any other frame."""
+    return _decoded(column.attrs.get(_READINGS, "{}")).get(str(column.name))
+
+
+@lru_cache(maxsize=4)
+def _decoded(text: str) -> dict[str, Reading]:
+    return msgspec.json.decode(text, type=dict[str, Reading])

@@ -1,21 +1,20 @@
-"""How each database is told to read a column, and what it cannot take."""
+"""How each database is told to take a cell of any type, and what it cannot take."""
 
 from dataclasses import dataclass
-
-# The templates turn a column {x} of any likely type into a clean value, and anything that the
-# tree would call blank (NULL, empty text, NaN, infinity, a marker such as n/a) into NULL.
 
 
 @dataclass(frozen=True)
 class Dialect:
+    """The templates, in which {x} is a column or a text, are what `value_steps.py` starts from."""
+
     sqlglot_name: str
-    number: str
-    date: str
-    time: str
-    text: str
-    one_space: str  # text {x} with each run of white space as one space
-    # Joins the clean {values} to each row as `v`. Without it they go in a subquery.
+    text: str  # a column of any type as text; a date as 2024-12-31 23:59:59
+    one_space: str  # text with each run of white space as one space
+    stored: str  # a column of a numeric type as a finite double, and any other as NULL
+    number: str  # text such as -12.5e3 as a finite double, and any other as NULL
+    # Joins some {values} to each row as {name}. Without it they go in a subquery.
     join: str | None
+    floor: str = "FLOOR({x})"
     most_levels: int = 20  # of CASE within CASE
     most_characters: int | None = None
     tells_case: bool = False  # whether "Age" and "age" can be two columns
@@ -31,86 +30,86 @@ def _replacing_spaces(character: str) -> str:
     return text
 
 
-_LATERAL = "CROSS JOIN LATERAL (\n  SELECT\n{values}\n) AS v"
-_IF_ISO = "CASE WHEN TRIM({x}) GLOB '[0-9][0-9][0-9][0-9]-*' THEN "
+_LATERAL = "CROSS JOIN LATERAL (\n  SELECT\n{values}\n) AS {name}"
+# The exponent is kept below 300, as PostgreSQL stops the whole query at an overflow.
+_NUMBER = "^[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)(e[-+]?[0-2]?[0-9]?[0-9])?$"
 
 SPOKEN = {
     "sqlite": Dialect(
         "sqlite",
+        text="CAST({x} AS TEXT) COLLATE BINARY",
+        one_space=_replacing_spaces("CHAR"),
+        stored="CASE WHEN TYPEOF({x}) IN ('integer', 'real') AND ABS(CAST({x} AS REAL)) < 9e999 "
+        "THEN CAST({x} AS REAL) END",
         # Comparing with a cast converts text only if the whole of it is a number.
         number="CASE WHEN CAST({x} AS NUMERIC) = {x} AND ABS(CAST({x} AS REAL)) < 9e999 "
         "THEN CAST({x} AS REAL) END",
-        date=_IF_ISO + "DATE(SUBSTR(TRIM({x}), 1, 10)) END",
-        time=_IF_ISO + "DATETIME(SUBSTR(TRIM({x}), 1, 19)) "
-        "|| SUBSTR(PRINTF('%.6f', '0' || SUBSTR(TRIM({x}), 20, 7)), 2) END",
-        text="CAST({x} AS TEXT) COLLATE BINARY",
-        one_space=_replacing_spaces("CHAR"),
         join=None,
+        floor="(CAST({x} AS INTEGER) - ({x} < CAST({x} AS INTEGER)))",  # FLOOR is an option
         most_levels=13,  # before version 3.46 the parser's stack holds 100 entries
     ),
     "postgres": Dialect(
         "postgres",
-        number=r"CASE WHEN CAST({x} AS TEXT) ~ '^\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*$' "
-        "THEN CAST(CAST({x} AS TEXT) AS DOUBLE PRECISION) END",
-        date="CASE WHEN CAST({x} AS TEXT) ~ '[0-9]' THEN CAST({x} AS DATE) END",
-        time="CASE WHEN CAST({x} AS TEXT) ~ '[0-9]' THEN CAST({x} AS TIMESTAMP) END",
         text="CAST({x} AS TEXT)",
         one_space=r"REGEXP_REPLACE({x}, '[\s\u00a0]+', ' ', 'g')",
-        # OFFSET keeps the planner from cleaning a value again at each test.
-        join="CROSS JOIN LATERAL (\n  SELECT\n{values}\n  OFFSET 0\n) AS v",
+        stored="CASE WHEN CAST(PG_TYPEOF({x}) AS TEXT) = 'money' "
+        "THEN CAST(CAST(CAST(CAST({x} AS TEXT) AS MONEY) AS NUMERIC) AS DOUBLE PRECISION) "
+        "WHEN CAST(PG_TYPEOF({x}) AS TEXT) ~ '^(smallint|integer|bigint|numeric|real|double.*)$' "
+        "AND CAST({x} AS TEXT) ~ '[0-9]' THEN CAST(CAST({x} AS TEXT) AS DOUBLE PRECISION) END",
+        number=f"CASE WHEN {{x}} ~ '{_NUMBER}' THEN CAST({{x}} AS DOUBLE PRECISION) END",
+        # OFFSET keeps the planner from working a value out again wherever it is used.
+        join="CROSS JOIN LATERAL (\n  SELECT\n{values}\n  OFFSET 0\n) AS {name}",
         tells_case=True,
     ),
     "sqlserver": Dialect(
         "tsql",
-        number="CASE WHEN TRIM(CAST({x} AS NVARCHAR(100))) <> '' THEN TRY_CAST({x} AS FLOAT) END",
-        date="CASE WHEN TRIM(CAST({x} AS NVARCHAR(100))) <> '' THEN TRY_CAST({x} AS DATE) END",
-        time="CASE WHEN TRIM(CAST({x} AS NVARCHAR(100))) <> '' THEN TRY_CAST({x} AS DATETIME2) END",
-        text="CAST({x} AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2",
+        text="CONVERT(NVARCHAR(4000), {x}, 121) COLLATE Latin1_General_100_BIN2",
         one_space=_replacing_spaces("NCHAR"),
-        join="CROSS APPLY (\n  SELECT\n{values}\n) AS v",
+        stored="CASE WHEN SQL_VARIANT_PROPERTY(TRY_CAST({x} AS SQL_VARIANT), 'BaseType') IN "
+        "('tinyint', 'smallint', 'int', 'bigint', 'decimal', 'numeric', 'real', 'float', 'money', "
+        "'smallmoney') THEN TRY_CAST(TRY_CAST({x} AS SQL_VARIANT) AS FLOAT) END",
+        number="CASE WHEN {x} LIKE '%[0-9]%' THEN TRY_CAST({x} AS FLOAT) END",
+        join="CROSS APPLY (\n  SELECT\n{values}\n) AS {name}",
         most_levels=10,
     ),
     "duckdb": Dialect(
         "duckdb",
-        number="CASE WHEN ISFINITE(TRY_CAST({x} AS DOUBLE)) THEN TRY_CAST({x} AS DOUBLE) END",
-        date="CAST(TRY_CAST({x} AS TIMESTAMP) AS DATE)",
-        time="TRY_CAST({x} AS TIMESTAMP)",
         text="CAST({x} AS VARCHAR)",
         one_space=r"REGEXP_REPLACE({x}, '[\s\pZ]+', ' ', 'g')",
+        stored="CASE WHEN REGEXP_MATCHES(TYPEOF({x}), '^(U?[A-Z]*INT(EGER)?$|DOUBLE|FLOAT|DECIMAL)') "
+        "AND ISFINITE(TRY_CAST({x} AS DOUBLE)) THEN TRY_CAST({x} AS DOUBLE) END",
+        number="CASE WHEN ISFINITE(TRY_CAST({x} AS DOUBLE)) THEN TRY_CAST({x} AS DOUBLE) END",
         join=_LATERAL,
     ),
     "snowflake": Dialect(
         "snowflake",
-        number="CASE WHEN ABS(TRY_TO_DOUBLE(TO_VARCHAR({x}))) < CAST('inf' AS DOUBLE) "
-        "THEN CAST({x} AS DOUBLE) END",
-        date="CASE WHEN TRY_TO_TIMESTAMP_NTZ(TO_VARCHAR({x})) IS NOT NULL "
-        "THEN CAST(CAST({x} AS TIMESTAMP_NTZ) AS DATE) END",
-        time="CASE WHEN TRY_TO_TIMESTAMP_NTZ(TO_VARCHAR({x})) IS NOT NULL "
-        "THEN CAST({x} AS TIMESTAMP_NTZ) END",
         text="TO_VARCHAR({x})",
         one_space=r"REGEXP_REPLACE({x}, '[\\s\u00a0]+', ' ')",
+        stored="CASE WHEN ABS(AS_DOUBLE(TO_VARIANT({x}))) < CAST('inf' AS DOUBLE) "
+        "THEN AS_DOUBLE(TO_VARIANT({x})) END",
+        number="CASE WHEN ABS(TRY_TO_DOUBLE({x})) < CAST('inf' AS DOUBLE) "
+        "THEN TRY_TO_DOUBLE({x}) END",
         join=_LATERAL,
         tells_case=True,
     ),
     "bigquery": Dialect(
         "bigquery",
-        number="CASE WHEN ABS(SAFE_CAST({x} AS FLOAT64)) < CAST('inf' AS FLOAT64) "
-        "THEN SAFE_CAST({x} AS FLOAT64) END",
-        date="DATE(SAFE_CAST({x} AS DATETIME))",
-        time="SAFE_CAST({x} AS DATETIME)",
         text="CAST({x} AS STRING)",
         one_space=r"REGEXP_REPLACE({x}, r'[\s\pZ]+', ' ')",
-        join="CROSS JOIN UNNEST([STRUCT(\n{values}\n)]) AS v",
+        # In JSON, text and dates are in quotes, and so no number.
+        stored="SAFE_CAST(TO_JSON_STRING({x}) AS FLOAT64)",
+        number="CASE WHEN ABS(SAFE_CAST({x} AS FLOAT64)) < CAST('inf' AS FLOAT64) "
+        "THEN SAFE_CAST({x} AS FLOAT64) END",
+        join="CROSS JOIN UNNEST([STRUCT(\n{values}\n)]) AS {name}",
         most_characters=1_024_000,
     ),
     "spark": Dialect(
         "spark",
-        number="CASE WHEN ABS(TRY_CAST({x} AS DOUBLE)) < CAST('inf' AS DOUBLE) "
-        "THEN TRY_CAST({x} AS DOUBLE) END",
-        date="TRY_CAST({x} AS DATE)",
-        time="TRY_CAST({x} AS TIMESTAMP)",
         text="CAST({x} AS STRING)",
         one_space=r"REGEXP_REPLACE({x}, '[\\s\\p{{Z}}]+', ' ')",
+        stored="CASE WHEN TYPEOF({x}) RLIKE '^([a-z]*int$|double|float|decimal)' "
+        "AND CAST({x} AS STRING) RLIKE '[0-9]' THEN TRY_CAST(CAST({x} AS STRING) AS DOUBLE) END",
+        number=f"CASE WHEN {{x}} RLIKE '{_NUMBER}' THEN TRY_CAST({{x}} AS DOUBLE) END",
         join=_LATERAL,
     ),
 }

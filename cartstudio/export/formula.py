@@ -6,10 +6,20 @@ from dataclasses import dataclass
 
 from xlsxwriter.utility import xl_col_to_name
 
-from cartstudio.export.logic import Among, Cut, Question, Spellings, questions_at
+from cartstudio.export.formula_steps import step_formula
+from cartstudio.export.logic import (
+    NEVER_SEEN,
+    UNREADABLE,
+    Among,
+    Cut,
+    Question,
+    Spellings,
+    questions_at,
+)
+from cartstudio.export.value_steps import blank_texts, steps_for
 from cartstudio.progress import Progress
 from cartstudio.project.state import Project
-from cartstudio.tree.columns import SECONDS_A_DAY, Column
+from cartstudio.tree.columns import Column
 from cartstudio.tree.rules import leaf_number
 
 LOOKUPS = "Lookups"
@@ -18,7 +28,7 @@ ROW = "§"  # stands for the row's number; users' text never enters a formula
 _MOST_CHARACTERS = 2400
 _MOST_LEVELS = 40
 _MOST_CODES_INLINE = 12
-_DAY_OF_1970 = 25569
+_MOST_NOTES_IN_A_CELL = 50
 
 
 @dataclass(frozen=True)
@@ -36,15 +46,25 @@ class Formulas:
         self.lookups: list[str | float] = []  # the one column of the sheet LOOKUPS
         self._columns = project.tree.schema.columns
         self._clean = {}
+        self._is_unreadable: list[str] = []
+        notes = []
         for place, at in enumerate(project.tree.used_columns):
             progress.check()
-            column, cell = self._columns[at], f"${xl_col_to_name(place)}{ROW}"
-            if column.has_categories:
-                formula = self._code(cell, Spellings.of(column, project.readings.get(column.name)))
-            else:
-                formula = _quantity(cell, column)
-            self._clean[at] = self._in_own_cell(formula)
+            column = self._columns[at]
+            read = self._category if column.has_categories else self._quantity
+            self._clean[at], is_odd = read(f"${xl_col_to_name(place)}{ROW}", column)
+            note = (NEVER_SEEN if column.has_categories else UNREADABLE).format(column.name)
+            notes.append(f'IF({is_odd},{self.listed([f"; {note}"]).partition(":")[0]},"")')
+        self.note = f"MID({self._joined(notes)},3,4000)"
         self.leaf = self._leaf_number(progress)
+        if self._is_unreadable:
+            flags = [f'IF({cell},"x","")' for cell in self._is_unreadable]
+            self.leaf = f'IF({self._joined(flags)}="",{self.leaf},"")'
+
+    def _joined(self, texts: list[str]) -> str:
+        step = _MOST_NOTES_IN_A_CELL
+        parts = ["&".join(texts[at : at + step]) for at in range(0, len(texts), step)]
+        return "&".join(map(self._in_own_cell, parts) if len(parts) > 1 else parts) or '""'
 
     def listed(self, values: Sequence[str | float]) -> str:
         """A range that holds these values."""
@@ -56,23 +76,49 @@ class Formulas:
         self.working.append(formula)
         return f"${xl_col_to_name(self._first_working + len(self.working) - 1)}{ROW}"
 
-    def _code(self, cell: str, spellings: Spellings) -> str:
-        """The category's place from 1, or less. Unlike = and MATCH, EXACT has no wildcards."""
+    def _tidy_text(self, cell: str) -> str:
         spaced = f'{cell}&""'
         for space in ("CHAR(9)", "CHAR(10)", "CHAR(13)", '"\u00a0"'):
             spaced = f'SUBSTITUTE({spaced},{space}," ")'
+        return self._in_own_cell(f'IFERROR(LOWER(TRIM({spaced})),"")')
+
+    def _is_not_blank(self, text: str, blanks: Sequence[str]) -> str:
+        listed = self.listed([blank for blank in blanks if blank])
+        return f'AND({text}<>"",SUMPRODUCT(EXACT({listed},{text})*1)=0)'
+
+    def _quantity(self, cell: str, column: Column) -> tuple[str, str]:
+        """The cells that hold its number, day or second, and whether it could not be read."""
+        cells = {
+            "text": self._tidy_text(cell),
+            "stored": self._in_own_cell(f'IF(ISNUMBER({cell}),{cell},"")'),
+        }
+        for name, step in steps_for(column, stores_serials=True).items():
+            cells[name] = self._in_own_cell(step_formula(step, cells))
+        is_filled = self._is_not_blank(cells["text"], blank_texts(column.reading))
+        self._is_unreadable.append(
+            self._in_own_cell(f'{{IF({cells["value"]}="",{is_filled},FALSE)}}')
+        )
+        return cells["value"], self._is_unreadable[-1]
+
+    def _category(self, cell: str, column: Column) -> tuple[str, str]:
+        """The cells that hold its place from 1, or less, and whether it was never seen."""
+        spellings = Spellings.of(column)
+        text = self._tidy_text(cell)
         formula = "0"
-        for text, codes in (
-            (f"LOWER(TRIM({spaced}))", spellings.loose),
-            (f'{cell}&""', spellings.exact),
-        ):
+        if by_number := column.lookup.by_number:
+            places = self.listed([code + 1 for code in by_number.values()])
+            is_near = f"(ABS({self.listed(list(by_number))}-{cell})<1E-8)"
+            formula = f"IF(ISNUMBER({cell}),SUMPRODUCT({is_near}*{places}),0)"
+        # Unlike = and MATCH, EXACT has no wildcards.
+        for sought, codes in ((text, spellings.loose), (f'{cell}&""', spellings.exact)):
             if names := [name for name in codes if name]:
-                places = self.listed(
-                    [-1 if (c := codes[name]) is None else c + 1 for name in names]
-                )
-                found = f"SUMPRODUCT(EXACT({self.listed(names)},{text})*{places})"
+                places = self.listed([-1 if (c := codes[n]) is None else c + 1 for n in names])
+                found = f"SUMPRODUCT(EXACT({self.listed(names)},{sought})*{places})"
                 formula = found if formula == "0" else f"IF({found}<>0,{found},{formula})"
-        return f"{{IF(ISERROR({cell}),0,{formula})}}"  # braces make it an array formula
+        # Braces make an array formula.
+        code = self._in_own_cell(f"{{IF(ISERROR({cell}),0,{formula})}}")
+        is_filled = self._is_not_blank(text, [*spellings.blanks, "n/a"])
+        return code, self._in_own_cell(f"{{IF({code}=0,{is_filled},FALSE)}}")
 
     def _leaf_number(self, progress: Progress) -> str:
         """Built from the leaves up; a part that has grown long moves to a cell of its own."""
@@ -110,8 +156,6 @@ class Formulas:
 
     def _cut(self, check: Cut, undecided: str) -> str:
         cell, threshold = self._clean[check.column], check.threshold
-        if self._columns[check.column].kind == "date":
-            threshold += _DAY_OF_1970
         # <= would call numbers equal that differ only beyond their 15th digit; GESTEP does not.
         is_low = "1" if math.isinf(threshold) else f"GESTEP({repr(threshold).upper()},{cell})"
         return f'IF({cell}="",{undecided},{is_low if check.yes_if_low else f"1-{is_low}"})'
@@ -128,13 +172,3 @@ class Formulas:
         if len(places) <= _MOST_CODES_INLINE:
             return f"OR({','.join(f'{cell}={place}' for place in places)})"
         return f"ISNUMBER(MATCH({cell},{self.listed(places)},0))"
-
-
-def _quantity(cell: str, column: Column) -> str:
-    """The number, day or second, or empty text for a blank, which Excel would compare as 0."""
-    value = f"IF(ISNUMBER({cell}),{cell},VALUE(TRIM({cell})))"
-    if column.kind == "date":
-        value = f"INT({value})"
-    elif column.kind == "time":
-        value = f"ROUND(({value}-{_DAY_OF_1970})*{SECONDS_A_DAY},3)"
-    return f'IFERROR(IF(TRIM({cell})="","",{value}),"")'

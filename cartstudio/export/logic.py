@@ -6,12 +6,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cartstudio.data import markers
 from cartstudio.data.spelling import spelling_key
-from cartstudio.data.table import Reading
-from cartstudio.tree.columns import Column, Lookup
+from cartstudio.tree.columns import Column
 from cartstudio.tree.conditions import narrowed
 from cartstudio.tree.kernels.records import Record
 from cartstudio.tree.tree import Tree
+
+UNREADABLE = "{} could not be read"
+NEVER_SEEN = "{} has a value that the tree has never seen"
 
 
 @dataclass(frozen=True)
@@ -70,18 +73,17 @@ class Spellings:
 
     exact: Mapping[str, int | None]  # only where the second look-up would go wrong; None is blank
     loose: Mapping[str, int]
+    blanks: list[str]  # in lower case; any other text is a value that the tree has never seen
 
     @classmethod
-    def of(cls, column: Column, reading: Reading | None) -> "Spellings":
-        lookup = Lookup(column.categories)
-        merged = {
-            typed: int(code)
-            for typed, value in (reading.spellings if reading else {}).items()
-            if not np.isnan(code := lookup.find(value))
-        }
-        known = {name: code for code, name in enumerate(column.categories)} | merged
+    def of(cls, column: Column) -> "Spellings":
+        lookup = column.lookup
+        known = dict(lookup.exact)
+        for typed in column.reading.spellings:
+            if not np.isnan(code := lookup.find(typed)):
+                known[typed] = int(code)
         loose: dict[str, int] = {}
-        for text, code in known.items():
+        for text, code in (*known.items(), *lookup.spellings()):
             for form in _lower_forms(text):
                 loose.setdefault(form, code)
         exact: dict[str, int | None] = {
@@ -89,19 +91,9 @@ class Spellings:
             for text, code in known.items()
             if any(loose[form] != code for form in _lower_forms(text)) or not text.isprintable()
         }
-        for marker in reading.blank_markers if reading else ():
-            if marker.lower() in loose and marker not in known:  # NA beside the value Na
-                exact[marker] = None
-        # Databases and spreadsheets store the code 007 as 7 or 7.0, and true as 1.
-        for name in column.categories:
-            bare = name.lstrip("0") or "0"
-            if name.isascii() and name.isdigit() and not np.isnan(code := lookup.find(bare)):
-                loose.setdefault(bare, int(code))
-                loose.setdefault(f"{bare}.0", int(code))
-        if {"true", "false"} >= set(map(spelling_key, column.categories)):
-            digits = {"true": "1", "false": "0"}
-            loose |= {digit: loose[word] for word, digit in digits.items() if word in loose}
-        return cls(exact, loose)
+        blanks = list(filter(lookup.is_blank, (*markers.USUAL, *column.reading.blank_markers)))
+        exact |= {marker: None for marker in blanks if marker.lower() in loose}  # NA beside Na
+        return cls(exact, loose, list(dict.fromkeys(["", *map(str.lower, blanks)])))
 
 
 def _lower_forms(text: str) -> list[str]:

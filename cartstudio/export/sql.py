@@ -2,27 +2,23 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
-from functools import cache, lru_cache
-
-import numpy as np
-import sqlglot
-from sqlglot import exp
+from collections.abc import Iterable
 
 from cartstudio import words
 from cartstudio.errors import CartStudioError
 from cartstudio.export.dialects import SPOKEN
-from cartstudio.export.logic import Among, Cut, Question, Spellings, questions_at
+from cartstudio.export.logic import Among, Cut, Question, questions_at
 from cartstudio.export.options import DIALECTS, ExportOptions
+from cartstudio.export.sql_values import CleanValues, Speaker
 from cartstudio.progress import Progress
 from cartstudio.project.added_columns import free_names
 from cartstudio.project.state import Project
-from cartstudio.tree.columns import Column
+from cartstudio.tree.columns import Column, number_text
 
 _HEADER = """\
 -- A classification tree of {leaves} for {dialect}, from CART Studio.
--- It expects numbers with a decimal point and no units, and dates as dates or as 2024-12-31.
--- In v, each blank, unreadable or unknown value becomes NULL, which the tree has a branch for.
+-- Values are read as the training file wrote them, or as numeric and date types. A row with a
+-- value that cannot be read gets no prediction, and its note names the column.
 """
 _EXACT_DIGITS = 15
 
@@ -39,27 +35,33 @@ def sql_text(
 
 class _Query:
     def __init__(self, project: Project, dialect: str, progress: Progress) -> None:
-        self.tree, self.readings, self.progress = project.tree, project.readings, progress
+        self.tree = project.tree
+        self.readings = project.readings
+        self.progress = progress
         self.columns = project.tree.schema.columns
-        self.title, self.dialect = DIALECTS[dialect], SPOKEN[dialect]
-        self.grammar = sqlglot.Dialect.get_or_raise(self.dialect.sqlglot_name)
-        self.write = self.grammar.generator().generate
-        self.name, self.literal = cache(self._name), lru_cache(None, typed=True)(self._literal)
+        self.title = DIALECTS[dialect]
+        self.dialect = SPOKEN[dialect]
+        self.speaker = Speaker(self.dialect)
+        self.name = self.speaker.name
+        self.literal = self.speaker.literal
 
     def text(self, table: str) -> str:
         self._refuse_clashing_names()
         taken = [*self.readings, *(column.name for column in self.columns)]
-        (added,) = free_names(["prediction"], [*taken, self.tree.schema.target.name])
-        answer, join = self._answer(), ""
-        values = ",\n".join(f"    {self._clean(self.columns[at])}" for at in self.tree.used_columns)
-        if values and self.dialect.join:
-            join = "\n" + self.dialect.join.format(values=values)
-        elif values:
-            answer = f"(SELECT\n  {answer}\n  FROM (SELECT\n{values}\n  ) AS v)"
+        names = free_names(["note", "prediction"], [*taken, self.tree.schema.target.name])
+        used = [self.columns[at] for at in self.tree.used_columns]
+        values = CleanValues(used, self.speaker, self.progress)
+        note = values.note() if used else "NULLIF('', '')"
+        added = (note, self._answer("\n      OR ".join(values.unreadable)))
+        lines = (
+            f"  {values.selected(expression)} AS {name.replace(' ', '_')}"
+            for expression, name in zip(added, names, strict=True)
+        )
         text = (
             _HEADER.format(leaves=words.leaves(self.tree.leaf_count), dialect=self.title)
-            + f"SELECT\n  d.*,\n  {answer} AS {added.replace(' ', '_')}\n"
-            + f"FROM {self._table(table)} AS d{join};\n"
+            + "SELECT\n"
+            + ",\n".join(["  d.*", *lines])
+            + f"\nFROM {self._table(table)} AS d{values.joins()};\n"
         )
         if len(text) > (self.dialect.most_characters or math.inf):
             raise self._too_large(f"{self.dialect.most_characters:,} characters")
@@ -84,7 +86,7 @@ class _Query:
 
     # The tree
 
-    def _answer(self) -> str:
+    def _answer(self, is_unreadable: str) -> str:
         """A split's deepest branch goes on in the same CASE, so even a long chain stays flat."""
         tree, last, lines = self.tree, self._deepest_children(), []
         labels = tree.schema.target.labels
@@ -98,6 +100,8 @@ class _Query:
                 lines.append(line if node is None else line + answers[tree.answer[node]])
                 continue
             lines.append(f"{line}CASE")
+            if node == 0 and is_unreadable:
+                lines.append(f"    WHEN {is_unreadable} THEN NULL")
             steps: list[tuple[str, int | None, int]] = []
             while not tree.is_leaf[node]:
                 self.progress.report("Writing the SQL", len(lines) / tree.size / 2)
@@ -163,37 +167,12 @@ class _Query:
         names = self.columns[check.column].categories
         return ", ".join(self.literal(names[code]) for code in codes)
 
-    # The columns
-
-    def _clean(self, column: Column) -> str:
-        name = self.name(column.name)
-        if not column.has_categories:
-            return f"{getattr(self.dialect, column.kind).format(x=f'd.{name}')} AS {name}"
-
-        def look_up(text: str, codes: Mapping[str, int | None], otherwise: str = "") -> str:
-            if not codes:
-                return otherwise or "NULL"
-            lines = [f"CASE {text}"]
-            for spelling, code in codes.items():
-                self.progress.check()
-                category = self.literal(None if code is None else column.categories[code])
-                lines.append(f"  WHEN {self.literal(spelling)} THEN {category}")
-            return "\n    ".join([*lines, f"ELSE {otherwise} END" if otherwise else "END"])
-
-        spellings = Spellings.of(column, self.readings.get(column.name))
-        text = self.dialect.text.format(x=f"d.{name}")
-        value = look_up(f"LOWER(TRIM({self.dialect.one_space.format(x=text)}))", spellings.loose)
-        value = look_up(text, spellings.exact, value)
-        if self.dialect.sqlglot_name == "tsql":  # its usual collations ignore case
-            value += " COLLATE Latin1_General_100_BIN2"
-        return f"{value} AS {name}"
-
     def _table(self, table: str) -> str:
         """Plain names stay unquoted, so that the database folds their case as it usually does."""
         parts = [part.strip() for part in table.split(".")]
         if not all(parts):
             raise CartStudioError("The SQL table needs a name, such as data or sales.orders.")
-        keywords = " ".join(self.grammar.tokenizer_class.KEYWORDS).split()
+        keywords = " ".join(self.speaker.grammar.tokenizer_class.KEYWORDS).split()
         return ".".join(
             part
             if re.fullmatch(r"[A-Za-z_][A-Za-z_0-9]*", part) and part.upper() not in keywords
@@ -201,22 +180,10 @@ class _Query:
             for part in parts
         )
 
-    def _name(self, name: str) -> str:
-        return self.write(exp.to_identifier(name, quoted=True))
-
-    def _literal(self, value: object) -> str:
-        text = self.write(exp.convert(value))
-        is_unicode = isinstance(value, str) and self.dialect.sqlglot_name == "tsql"
-        return f"N{text}" if is_unicode else text
-
 
 def _threshold(column: Column, threshold: float) -> str:
-    if column.kind == "date":
-        return f"'{column.show(threshold)}'"
-    if column.kind == "time":
-        microseconds = round(threshold * 1e6)
-        microseconds -= microseconds / 1e6 > threshold
-        return f"'{str(np.datetime64(microseconds, 'us')).replace('T', ' ')}'"
+    if column.kind != "number":  # counted from 1970
+        return f"{number_text(threshold)}e0 /* {column.show(threshold)} */"
     text = column.show(threshold)
     # Without an exponent it is read as a decimal, and long decimals are converted inexactly.
     return f"{text}e0" if len(text) > _EXACT_DIGITS and "e" not in text else text

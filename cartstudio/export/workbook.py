@@ -26,11 +26,13 @@ from cartstudio.files import replacing
 from cartstudio.progress import Progress
 from cartstudio.project.added_columns import free_names
 from cartstudio.project.state import Project
+from cartstudio.tree.columns import Column
 from cartstudio.tree.rules import all_rules, leaf_number
 
 _MOST_READY_ROWS = 1000
 _LEAST_READY_ROWS = 3
-_FORMULA_CHARACTERS = 2_000_000  # over all the rows that come ready
+_ADDED = {"prediction": "General", "chance": "0%", "leaf": "0", "note": "General"}
+_FORMULA_CHARACTERS = 12_000_000  # over all the rows that come ready
 _RULE_WIDTH, _LINE_HEIGHT, _MOST_HEIGHT = 90, 15, 400
 _RULE_COLUMNS: dict[str, tuple[int, dict[str, object]]] = {
     "Leaf": (8, {"align": "center"}),
@@ -51,9 +53,9 @@ def write_workbook(project: Project, path: Path, progress: Progress | None = Non
         replacing(path, project.inputs) as draft,
         TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
     ):
-        formulas = Formulas(project, len(tree.used_columns) + 3, progress)
+        formulas = Formulas(project, len(tree.used_columns) + len(_ADDED), progress)
         if (
-            len(tree.used_columns) + 3 + len(formulas.working) > MOST_COLUMNS
+            len(tree.used_columns) + len(_ADDED) + len(formulas.working) > MOST_COLUMNS
             or len(formulas.lookups) + 2 * tree.leaf_count > MOST_ROWS
         ):
             raise CartStudioError(
@@ -106,11 +108,12 @@ def _write_formulas(
     tree = project.tree
     columns = [tree.schema.columns[at] for at in tree.used_columns]
     names, first = [column.name for column in columns], len(columns)
-    headings = [*names, *free_names(["prediction", "chance", "leaf"], names)]
+    headings = [*names, *free_names(list(_ADDED), names)]
     _write_headings(book, sheet, 0, headings)
-    patterns = [*(NUMBER_FORMATS.get(column.kind, "@") for column in columns), "General", "0%", "0"]
+    patterns = [*map(_pattern, columns), *_ADDED.values()]
     for at, (heading, pattern) in enumerate(zip(headings, patterns, strict=True)):
         width = min(max(len(heading) + 3, 20 if at <= first else 10), 40)
+        width = 50 if at == len(headings) - 1 else width
         sheet.set_column(at, at, width, book.add_format({"num_format": pattern}))
     if formulas.working:
         last = len(headings) + len(formulas.working) - 1
@@ -122,14 +125,16 @@ def _write_formulas(
     chances = tree.chances(tree.leaves)[np.arange(tree.leaf_count), tree.answer[tree.leaves]]
     leaf = f"${xl_col_to_name(first + 2)}{ROW}"
     cells = [
-        f"INDEX({formulas.listed(answers)},{leaf})",
-        f"INDEX({formulas.listed(chances.tolist())},{leaf})",
+        f'IF({leaf}="","",INDEX({formulas.listed(answers)},{leaf}))',
+        f'IF({leaf}="","",INDEX({formulas.listed(chances.tolist())},{leaf}))',
         formulas.leaf,
+        formulas.note,
         *formulas.working,
     ]
     # Viewers that do not calculate show the stored results, which are those of an empty row.
     empty = leaf_number(tree, tree.route([np.array([np.nan])] * len(tree.schema.columns))[0])
-    stored = [answers[empty - 1], float(chances[empty - 1]), empty, *[""] * len(formulas.working)]
+    stored = [answers[empty - 1], float(chances[empty - 1]), empty]
+    stored += [""] * (len(cells) - len(stored))
     ready = _FORMULA_CHARACTERS // sum(map(len, cells))
     ready = min(max(ready, _LEAST_READY_ROWS), _MOST_READY_ROWS)
     for row in range(1, ready + 1):
@@ -142,6 +147,15 @@ def _write_formulas(
         faded = {"type": "formula", "criteria": is_empty, "format": grey}
         sheet.conditional_format(1, first, ready, first + 2, faded)
     return ready
+
+
+def _pattern(column: Column) -> str:
+    """What training wrote in a local style stays text, or Excel would read it in its own."""
+    reading = column.reading
+    is_local = set(reading.signs) - {"."} if column.kind == "number" else reading.date_order
+    if column.has_categories or is_local or reading.units or reading.decimal == ",":
+        return "@"
+    return NUMBER_FORMATS[column.kind]
 
 
 def _write_headings(book: Any, sheet: Any, row: int, headings: Sequence[str]) -> None:

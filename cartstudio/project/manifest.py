@@ -13,7 +13,7 @@ from cartstudio.data.table import ImportOptions, Notice, Reading
 from cartstudio.errors import CartStudioError
 from cartstudio.project.archive import Damaged, require
 from cartstudio.project.view import View
-from cartstudio.tree.columns import Column, as_text
+from cartstudio.tree.columns import Column, ColumnKind, as_text
 from cartstudio.tree.scores import Score
 from cartstudio.tree.settings import Settings
 from cartstudio.tree.stakes import Stakes
@@ -21,8 +21,26 @@ from cartstudio.tree.target import Label, Target
 
 NAME = "project.json"
 FORMAT = "cartstudio-project"
-VERSION = 1
+VERSION = 2
 FIGURES = ("wrong", "rare_found", "risk", "risk_error")  # those of a Validation, by step
+
+
+@dataclass(frozen=True)
+class SavedColumn:
+    """Its reading is saved with the table's."""
+
+    name: str
+    kind: ColumnKind
+    categories: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, column: Column) -> "SavedColumn":
+        return cls(column.name, column.kind, column.categories)
+
+    def restored(self, reading: Reading) -> Column:
+        kind = {"ordered": "category", "time": "date"}.get(self.kind, self.kind)
+        require(reading.kind == kind, "readings of their columns' kinds")
+        return Column(self.name, self.kind, self.categories, reading)
 
 
 @dataclass(frozen=True)
@@ -120,7 +138,7 @@ class SavedOrigin:
 
 @dataclass(frozen=True)
 class Manifest:
-    columns: tuple[Column, ...]
+    columns: tuple[SavedColumn, ...]
     target: Target
     stakes: SavedStakes
     settings: SavedSettings
@@ -128,12 +146,11 @@ class Manifest:
     view: View
     rows: SavedRows | None
     origin: SavedOrigin | None
+    version: int = VERSION
 
     def encoded(self) -> bytes:
         content = msgspec.to_builtins(self, enc_hook=_plain)
-        text = json.dumps(
-            {"format": FORMAT, "version": VERSION, **content}, ensure_ascii=False, indent=1
-        )
+        text = json.dumps({"format": FORMAT, **content}, ensure_ascii=False, indent=1)
         return text.encode(errors="replace")  # a file's name need not be valid Unicode
 
     @classmethod
@@ -144,7 +161,7 @@ class Manifest:
             raise CartStudioError(
                 f"{file} was saved by a newer version of CART Studio; update this one to open it."
             )
-        require(content["version"] == VERSION, "version")
+        require(type(content["version"]) is int and content["version"] >= 1, "version")
         return msgspec.convert(content, cls)
 
 

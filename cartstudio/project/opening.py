@@ -5,6 +5,7 @@ import re
 import struct
 import zipfile
 import zlib
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,7 +13,9 @@ import msgspec
 import numpy as np
 import pyarrow as pa
 
+from cartstudio.data.assembly import with_styles
 from cartstudio.data.guarded import guarded
+from cartstudio.data.table import Reading
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
 from cartstudio.project import manifest
@@ -64,16 +67,20 @@ def open_project(
 
 def _unpack(unpacker: Unpacker, file: str) -> tuple[Project, View]:
     saved = Manifest.decoded(unpacker.read(manifest.NAME, MOST_JSON_BYTES), file)
-    trees = unpack_trees(unpacker, Schema(saved.columns, saved.target, saved.stakes.restored()))
     if saved.rows is not None:
-        project = _with_rows(unpacker, saved, saved.rows, trees)
+        project = _with_rows(unpacker, saved, saved.rows)
     elif saved.origin is not None:
-        project = _tree_only(saved, saved.origin, trees[0])
+        tree = _trees(unpacker, saved, saved.origin.readings)[0]
+        project = _tree_only(saved, saved.origin, tree)
     else:
         raise Damaged("rows or an origin")
-    names = {saved.target.name, *(column.name for column in saved.columns)}
-    require(names <= set(project.readings), "a reading for each column")
     return project.prepared(), _fitted(saved.view, project)
+
+
+def _trees(unpacker: Unpacker, saved: Manifest, readings: Mapping[str, Reading]) -> list[Tree]:
+    require(saved.target.name in readings, "a reading for the target")
+    columns = tuple(column.restored(readings[column.name]) for column in saved.columns)
+    return unpack_trees(unpacker, Schema(columns, saved.target, saved.stakes.restored()))
 
 
 def _tree_only(saved: Manifest, origin: SavedOrigin, tree: Tree) -> Project:
@@ -84,16 +91,21 @@ def _tree_only(saved: Manifest, origin: SavedOrigin, tree: Tree) -> Project:
     return Project(tree, None, 0, saved.is_edited, origin.score, kept)
 
 
-def _with_rows(unpacker: Unpacker, saved: Manifest, rows: SavedRows, trees: list[Tree]) -> Project:
+def _with_rows(unpacker: Unpacker, saved: Manifest, rows: SavedRows) -> Project:
     table = unpack_table(unpacker, "table", rows.table)
     test = unpack_table(unpacker, "test", rows.test) if rows.test else None
+    if saved.version == 1:
+        table = with_styles(table, unpacker.progress)
+        test = test and with_styles(test, unpacker.progress)
+    trees = _trees(unpacker, saved, table.readings)
+    columns = trees[0].schema.columns
     values = []
-    for column in saved.columns:
+    for column in columns:
         unpacker.progress.report("Checking the project")
         require(Column.of(column.name, table.frame[column.name]) == column, "the table's columns")
         values.append(column.encode(table.frame[column.name]))
     classes = saved.target.encode(table.frame[saved.target.name])
-    data = Dataset(saved.columns, saved.target, tuple(values), classes)
+    data = Dataset(columns, saved.target, tuple(values), classes)
 
     held_out = array_of(unpacker.table("check/held-out"), "row", np.int64)
     training = data.labelled[~np.isin(data.labelled, held_out)]

@@ -14,6 +14,7 @@ from cartstudio.project import manifest
 from cartstudio.project.archive import Packer
 from cartstudio.project.manifest import (
     Manifest,
+    SavedColumn,
     SavedOrigin,
     SavedRows,
     SavedSettings,
@@ -24,6 +25,7 @@ from cartstudio.project.state import Growth, Origin, Project
 from cartstudio.project.stored_tables import pack_table
 from cartstudio.project.stored_trees import pack_trees
 from cartstudio.project.view import View
+from cartstudio.tree.columns import Column
 from cartstudio.tree.sizes import PrunedSizes, Sizes
 from cartstudio.tree.tree import Tree
 
@@ -51,7 +53,7 @@ def save_project(
             for name, entry in view.entries.items()
         }
         content = Manifest(
-            columns=schema.columns,
+            columns=tuple(map(SavedColumn.of, schema.columns)),
             target=schema.target,
             stakes=SavedStakes.of(schema.stakes),
             settings=SavedSettings.of(project.settings),
@@ -69,11 +71,17 @@ def without_rows(project: Project) -> Project:
     """The tree, and of the columns' values only the categories that its tests can ask about."""
     tree, schema = project.tree, project.tree.schema
     used = {schema.target.name, *(schema.columns[at].name for at in tree.used_columns)}
-    columns = tuple(c if c.name in used else replace(c, categories=()) for c in schema.columns)
+    names = (*(column.name for column in schema.columns), schema.target.name)
+    known = {name: project.readings[name] for name in names}
     readings = {
-        name: project.readings[name] if name in used else Reading(project.readings[name].kind)
-        for name in (*(column.name for column in columns), schema.target.name)
+        name: reading if name in used else Reading(reading.kind) for name, reading in known.items()
     }
+    columns = tuple(
+        column
+        if column.name in used
+        else Column(column.name, column.kind, (), readings[column.name])
+        for column in schema.columns
+    )
     return Project(
         replace(tree, schema=replace(schema, columns=columns), notices=()),
         None,

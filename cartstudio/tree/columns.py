@@ -1,25 +1,33 @@
 """A column as the tree sees it: every value a float64, and a blank NaN."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-from pandas.api import types
 
 from cartstudio import words
-from cartstudio.data.spelling import spelling_key
-from cartstudio.data.table import DateOrder
-from cartstudio.data.typed_text import parse_date, parse_number
+from cartstudio.data.category_lookup import CategoryLookup, misreadings
+from cartstudio.data.known_values import (
+    as_numbers,
+    current_reading,
+    holds_dates,
+    holds_numbers,
+    read_known,
+)
+from cartstudio.data.markers import is_blank_quantity
+from cartstudio.data.table import Reading, reading_of
+from cartstudio.errors import CartStudioError
 from cartstudio.tree.kernels.records import Floats
 
 # A date counts days since 1970, a time seconds; a category is its place in `categories`.
 ColumnKind = Literal["number", "date", "time", "category", "ordered"]
 SECONDS_A_DAY = 86_400
-_TRUTHS = (("true", "1"), ("false", "0"))
 _MICROSECONDS = 1_000_000
 
 
@@ -28,19 +36,22 @@ class Column:
     name: str
     kind: ColumnKind
     categories: tuple[str, ...] = ()
+    # How training's values were written, by which raw values are read.
+    reading: Reading = field(default=Reading("category"), compare=False, repr=False)
 
     @classmethod
     def of(cls, name: str, series: "pd.Series[Any]") -> "Column":
         series = _plain(series)
-        if _holds_numbers(series):
-            return cls(name, "number")
-        if _holds_dates(series):
+        if holds_numbers(series):
+            return cls(name, "number", reading=current_reading(series, "number"))
+        if holds_dates(series):
             has_times = (_microseconds(series) % (SECONDS_A_DAY * _MICROSECONDS) > 0).any()
-            return cls(name, "time" if has_times else "date")
+            return cls(name, "time" if has_times else "date", (), current_reading(series, "date"))
         texts = [as_text(value) for value in distinct_values(series)]
+        reading = current_reading(series, "category")
         if is_ordered(series):
-            return cls(name, "ordered", tuple(dict.fromkeys(texts)))
-        return cls(name, "category", tuple(sorted(set(texts))))
+            return cls(name, "ordered", tuple(dict.fromkeys(texts)), reading)
+        return cls(name, "category", tuple(sorted(set(texts))), reading)
 
     @property
     def short_name(self) -> str:
@@ -53,27 +64,35 @@ class Column:
 
     def encode(self, series: "pd.Series[Any]") -> Floats:
         """The series' values. Whatever this column cannot hold becomes a blank."""
-        series = _plain(series)
-        if self.kind == "number" and (_holds_numbers(series) or types.is_bool_dtype(series)):
-            if series.dtype == np.float64:
-                return series.to_numpy()
-            return series.to_numpy(np.float64, na_value=np.nan)
-        if self.kind in ("date", "time") and _holds_dates(series):
-            return self._from_microseconds(_microseconds(series))
-        read = self._codes.find if self.has_categories else self.read
-        return map_values(series, lambda value: read(as_text(value)))
+        return encode_together([self], [series])[0]
 
-    def read(self, text: str, date_order: DateOrder | None = None) -> float:
-        """One value as people type it."""
+    def read(self, text: str) -> float:
+        """One value as people type it. Raises if it is in another unit."""
         if self.has_categories:
-            return self._codes.find(text)
-        if self.kind == "number":
-            number = parse_number(text)
-            return math.nan if number is None else number
-        moment = parse_date(text, date_order)
-        if moment is None:
-            return math.nan
-        return float(self._from_microseconds(_microseconds(pd.Series([moment])))[0])
+            return self.lookup.find(text)
+        return float(self.encode(pd.Series([text], dtype=object))[0])
+
+    def is_blank(self, text: str) -> bool:
+        """Whether a text that `read` makes nothing of says that there is no value."""
+        if self.has_categories:
+            return self.lookup.is_blank(text)
+        return is_blank_quantity(text.strip()) or text.strip() in self.reading.strays
+
+    def read_strictly(self, text: str) -> float:
+        """As `read`, for where a blank will not do."""
+        if math.isnan(value := self.read(text)):
+            raise CartStudioError(f"“{text}” is not a value of {self.name}.")
+        return value
+
+    def as_typed(self, value: float) -> str:
+        """As `show`, but such that `read` gives the value back."""
+        if self.kind != "number" or not math.isfinite(value):
+            return self.show(value)
+        is_percent = self.reading.units[:1] == ("%",)
+        text = f"{Decimal(repr(float(value))).scaleb(2):f}%" if is_percent else self.show(value)
+        if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}%?", text):  # which might be thousands
+            text = re.sub(r"(%?)$", r"0\1", text, count=1)
+        return text.replace(".", self.reading.decimal_mark)
 
     def show(self, value: float) -> str:
         if not math.isfinite(value):
@@ -87,43 +106,45 @@ class Column:
         text = str(np.datetime64(round(value * _MICROSECONDS), "us")).replace("T", " ")
         return text.rstrip("0").rstrip(".").removesuffix(":00")
 
-    def _from_microseconds(self, moments: Floats) -> Floats:
-        if self.kind == "date":  # the whole of a day is on one side of a split
-            return np.floor(moments / (SECONDS_A_DAY * _MICROSECONDS))
-        return moments / _MICROSECONDS
-
     @cached_property
-    def _codes(self) -> "Lookup":
-        return Lookup(self.categories)
+    def lookup(self) -> CategoryLookup:
+        return CategoryLookup(self.categories, self.reading)
 
 
-class Lookup:
-    """Finds a name as spelled, else whatever its case and spaces, else as the same number."""
+def encode_together(columns: Sequence[Column], series: Sequence["pd.Series[Any]"]) -> list[Floats]:
+    """Columns of one table, since each can show how the others write numbers and dates."""
+    raw = {column.name: _plain(each) for column, each in zip(columns, series, strict=True)}
+    trained = {column.name: column.reading for column in columns if not column.has_categories}
+    known = raw | read_known({name: raw[name] for name in trained}, trained)
+    return [_encoded(column, known[column.name]) for column in columns]
 
-    def __init__(self, names: Sequence[str]) -> None:
-        self._names = names
-        self._exact = {name: code for code, name in enumerate(names)}
 
-    def find(self, text: str) -> float:
-        """The name's place, or NaN."""
-        code = self._exact.get(text)
-        if code is None:
-            code = self._loose.get(spelling_key(text))
-        return math.nan if code is None else code
+def _encoded(column: Column, series: "pd.Series[Any]") -> Floats:
+    if column.has_categories:
+        return codes_of(series, column.lookup)
+    if column.kind == "number":
+        return np.asarray(as_numbers(series))
+    moments = _microseconds(series)
+    if column.kind == "date":  # the whole of a day is on one side of a split
+        return np.floor(moments / (SECONDS_A_DAY * _MICROSECONDS))
+    return moments / _MICROSECONDS
 
-    @cached_property
-    def _loose(self) -> dict[str, int | None]:
-        loose: dict[str, int | None] = {}
-        for code, name in enumerate(self._names):
-            loose.setdefault(spelling_key(name), code)
-        # pandas and spreadsheets turn the code 007 into the number 7.
-        numbers: dict[str, int | None] = {}
-        for code, name in enumerate(self._names):
-            if name.isascii() and name.isdigit():
-                bare = name.lstrip("0") or "0"
-                numbers[bare] = None if bare in numbers else code
-        twins = {a: loose[b] for pair in _TRUTHS for a, b in (pair, pair[::-1]) if b in loose}
-        return (twins if len(self._names) <= 2 else {}) | numbers | loose
+
+def codes_of(series: "pd.Series[Any]", lookup: CategoryLookup) -> Floats:
+    """Each row's place among the categories, or NaN."""
+    reading = reading_of(series)
+    encoding = reading.file.encoding if reading else None
+
+    def find(value: object) -> float:
+        text = as_text(value)
+        code = lookup.find(text)
+        for other in misreadings(text, encoding) if math.isnan(code) else ():
+            code = lookup.find(other) if math.isnan(code) else code
+        return code
+
+    codes, values = _factorize(series)
+    found: Floats = np.array([*map(find, values.tolist()), math.nan], dtype=np.float64)
+    return np.asarray(found.take(codes))
 
 
 def number_text(value: float) -> str:
@@ -155,16 +176,9 @@ def distinct_values(series: "pd.Series[Any]") -> list[Any]:
     return list(values[occurs[:-1]].tolist())
 
 
-def map_values(series: "pd.Series[Any]", convert: Callable[[Any], float]) -> Floats:
-    """`convert` applied once for each distinct value. Blanks become NaN."""
-    codes, values = _factorize(series)
-    converted: Floats = np.array([*map(convert, values.tolist()), math.nan], dtype=np.float64)
-    return np.asarray(converted.take(codes))
-
-
 def _plain(series: "pd.Series[Any]") -> "pd.Series[Any]":
     """A duration as seconds, and a period as its start."""
-    series = series.infer_objects()
+    series = series.infer_objects() if series.dtype == object else series
     if series.dtype.kind == "m":
         return pd.Series(series.dt.total_seconds())
     return pd.Series(series.dt.start_time) if isinstance(series.dtype, pd.PeriodDtype) else series
@@ -177,23 +191,6 @@ def _factorize(series: "pd.Series[Any]") -> tuple[Any, "pd.Index[Any]"]:
         return pd.factorize(series)
     except TypeError:  # cells that hold lists or the like
         return pd.factorize(series.map(str, na_action="ignore"))
-
-
-def _holds_numbers(series: "pd.Series[Any]") -> bool:
-    if series.dtype == object:
-        return types.infer_dtype(series) in (
-            "decimal",
-            "integer",
-            "floating",
-            "mixed-integer-float",
-        )
-    return types.is_any_real_numeric_dtype(series.dtype)
-
-
-def _holds_dates(series: "pd.Series[Any]") -> bool:
-    if series.dtype == object:
-        return types.infer_dtype(series) in ("date", "datetime")
-    return types.is_datetime64_any_dtype(series)
 
 
 def _microseconds(series: "pd.Series[Any]") -> Floats:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from cartstudio.data.matching import match_columns
 from cartstudio.errors import CartStudioError
-from cartstudio.tree.columns import Column
+from cartstudio.tree.columns import Column, encode_together
 from cartstudio.tree.kernels.records import Floats, Ints
 from cartstudio.tree.target import NO_CLASS, Target
 from cartstudio.words import listing
@@ -38,7 +38,7 @@ class Dataset:
             raise CartStudioError(f"There is no usable column to predict {target} from.")
         series = [frame[name] for name in predictors]
         columns = tuple(map(Column.of, predictors, series))
-        values = tuple(map(Column.encode, columns, series))
+        values = tuple(encode_together(columns, series))
         return cls(columns, goal, values, goal.encode(frame[target]))
 
     @cached_property
@@ -80,6 +80,7 @@ def encode_columns(
     names = find_columns(frame, [columns[at].name for at in needed], need)
     blank: Any = np.broadcast_to(np.nan, len(frame))
     values = [blank] * len(columns)
-    for at, name in zip(needed, names, strict=True):
-        values[at] = columns[at].encode(frame[name])
+    encoded = encode_together([columns[at] for at in needed], [frame[name] for name in names])
+    for at, own in zip(needed, encoded, strict=True):
+        values[at] = own
     return values

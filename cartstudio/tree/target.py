@@ -11,14 +11,15 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
+from cartstudio.data.category_lookup import CategoryLookup
+from cartstudio.data.table import Reading
 from cartstudio.errors import CartStudioError
 from cartstudio.tree.columns import (
     Column,
-    Lookup,
     as_text,
+    codes_of,
     distinct_values,
     is_ordered,
-    map_values,
     number_text,
 )
 from cartstudio.tree.kernels.records import Floats, Ints
@@ -93,12 +94,11 @@ class Target:
         if self.cuts:
             values = _numbers(self.name, series)
             return np.where(np.isfinite(values), np.searchsorted(self.cuts, values), NO_CLASS)
-        lookup = Lookup(self.classes)
-        codes = map_values(series, lambda value: lookup.find(as_text(value)))
+        codes = codes_of(series, CategoryLookup(self.classes))
         return np.where(np.isnan(codes), NO_CLASS, codes).astype(np.int64)
 
     def number_of(self, label: object) -> int:
-        code = Lookup(self.classes).find(as_text(label))
+        code = CategoryLookup(self.classes).find(as_text(label))
         if np.isnan(code):
             raise CartStudioError(f"{self.name} has no class called {as_text(label)}.")
         return int(code)
@@ -123,7 +123,7 @@ def _label(value: object) -> Label:
 
 
 def _numbers(name: str, series: "pd.Series[Any]") -> Floats:
-    return Column(name, "number").encode(series)
+    return Column(name, "number", reading=Reading("number")).encode(series)
 
 
 def _even_cuts(values: Floats, ranges: int) -> list[float]:

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
 from cartstudio import words
+from cartstudio.errors import CartStudioError
 from cartstudio.tree.columns import Column
 from cartstudio.tree.dataset import Dataset
 from cartstudio.tree.kernels.records import Floats, Record
@@ -59,7 +61,10 @@ def carried_over(entries: Entries, old: Tree, new: Tree) -> Entries:
         if column.name in entries and column.name in before:
             entry = entries[column.name]
             if entry is not None and column.kind != before[column.name].kind:
-                entry = entry_of(column, column.read(entry_text(before[column.name], entry)))
+                text = entry_text(before[column.name], entry)
+                entry = None
+                with suppress(CartStudioError):
+                    entry = entry_of(column, column.read(text))
             carried[column.name] = entry
     return carried
 

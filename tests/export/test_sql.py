@@ -41,7 +41,7 @@ def answers(project, rows, engine, table="data"):
         with duckdb.connect() as database:
             database.register(table, rows)
             result = database.execute(query).df()
-    assert list(result.columns[:-1]) == list(rows.columns)
+    assert list(result.columns[:-1]) == [*rows.columns, "note"]
     assert result.columns[-1].startswith("prediction")
     return result.sort_values("place").iloc[:, -1].tolist()
 
@@ -154,7 +154,8 @@ def test_each_dialect_is_one_select_with_names_and_values_intact(dialect):
         assert ("shop", "my data") in {(each.db, each.name) for each in query.find_all(exp.Table)}
     texts = {each.name for each in query.find_all(exp.Literal, exp.National)}
     assert {*ODD_CLASSES, *ODD_VALUES} <= texts
-    assert {each.name for each in query.find_all(exp.Column)} == {"*", ODD_NAME}
+    names = {each.name for each in query.find_all(exp.Column)}
+    assert {name for name in names if not name.startswith("cart1_")} == {"*", ODD_NAME}
 
 
 def test_what_sql_cannot_say_is_refused():

@@ -197,7 +197,9 @@ def test_the_sample_of_version_1_opens():
 
 def test_a_newer_format_is_named_as_such(tmp_path):
     with zipfile.ZipFile(tmp_path / "new.cart", "w") as archive:
-        archive.writestr("project.json", json.dumps({"format": "cartstudio-project", "version": 2}))
+        archive.writestr(
+            "project.json", json.dumps({"format": "cartstudio-project", "version": 99})
+        )
     with pytest.raises(CartStudioError, match="newer version of CART Studio"):
         open_project(tmp_path / "new.cart")
 

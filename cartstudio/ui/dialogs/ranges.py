@@ -1,14 +1,15 @@
 """Dividing a number into the classes to predict."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
-from cartstudio.data.typed_text import parse_number
+from cartstudio.errors import CartStudioError
 from cartstudio.project.state import Recipe
-from cartstudio.tree.columns import number_text
+from cartstudio.tree.columns import Column
 from cartstudio.tree.target import NO_CLASS, Target
 from cartstudio.ui.dialogs.dialog import Dialog, form
 from cartstudio.ui.jobs import Job, Runner
@@ -37,7 +38,7 @@ class RangesDialog(Dialog):
         )
         self.cuts = named(QLineEdit(placeholderText="10; 25; 100"), "Cut points")
         if ranges is not None and not isinstance(ranges, int):
-            self.cuts.setText("; ".join(map(number_text, ranges)))
+            self.cuts.setText(self._cuts_text(ranges))
         self.classes = Sheet("The classes")
         self._form = form({"Divide into": self.way, "Ranges": self.count, "Cut points": self.cuts})
         about = label(
@@ -48,18 +49,25 @@ class RangesDialog(Dialog):
             signal.connect(self._preview)
         self._preview()
 
+    @property
+    def _column(self) -> Column:
+        name = self._recipe.target
+        return Column(name, "number", reading=self._recipe.table.readings[name])
+
+    def _cuts_text(self, cuts: Sequence[float]) -> str:
+        return "; ".join(map(self._column.as_typed, cuts))
+
     def _preview(self) -> None:
         way, name = self.way.chosen, self._recipe.target
         self._form.setRowVisible(self.count, way == "even")
         self._form.setRowVisible(self.cuts, way == "own")
         # A comma alone may be a decimal mark, so it separates only with a space after it.
-        typed = [
-            parse_number(text)
-            for text in re.split(r";|,?\s+", self.cuts.text().strip(" ;,"))
-            if text
-        ]
-        cuts = tuple(number for number in typed if number is not None)
-        if way == "own" and (not cuts or len(cuts) < len(typed)):
+        typed = re.split(r";|,?\s+", self.cuts.text().strip(" ;,"))
+        try:
+            cuts = tuple(self._column.read_strictly(text) for text in typed if text)
+        except CartStudioError:
+            cuts = ()
+        if way == "own" and not cuts:
             self._runner.cancel()
             self.complain("Type numbers with a semicolon between them.")
             return
@@ -74,7 +82,7 @@ class RangesDialog(Dialog):
         def show(found: tuple[Target, list[int]]) -> None:
             target, counts = found
             if way == "even":
-                self.cuts.setText("; ".join(map(number_text, target.cuts)))
+                self.cuts.setText(self._cuts_text(target.cuts))
             self.classes.cells.show(
                 len(counts),
                 ["Class", "Rows"],

@@ -3,12 +3,16 @@
 import math
 from functools import partial
 
+import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QSizePolicy, QToolButton
 
 from cartstudio import words
+from cartstudio.data.phrases import spelled
 from cartstudio.data.spelling import spelling_key
+from cartstudio.errors import CartStudioError
 from cartstudio.tree.columns import Column
-from cartstudio.tree.trace import entry_of, entry_text
+from cartstudio.tree.trace import entry_of
 from cartstudio.ui.changes import Changes
 from cartstudio.ui.focus import Focus
 from cartstudio.ui.style import icon
@@ -37,6 +41,7 @@ class RecordForm(Scroller):
         self._focus, self._is_new = focus, Changes().is_new
         self._shows_rest = False
         self.fields: dict[Column, QLineEdit] = {}
+        self.echoes: dict[Column, Line] = {}  # how the text in each field was read
         self.locks: dict[str, QToolButton] = {}
         self.more = button("", self._toggle_rest, "link")
         self.search = named(QLineEdit(placeholderText="Find a column"), "Find a column")
@@ -59,12 +64,14 @@ class RecordForm(Scroller):
             self._choose_fields()
         for column, field in self.fields.items():
             entry = focus.record[column.name]
-            text = "" if entry is None else entry_text(column, entry)
+            text = (
+                entry if isinstance(entry, str) else "" if entry is None else column.as_typed(entry)
+            )
             # What the user is typing stays as typed.
             if self._is_new(f"entry {column.name}", field, entry) and not field.isModified():
                 field.setText(text)
                 field.setCursorPosition(0)
-                _mark(field, "")
+                self._mark(column)
             is_locked = column.name in focus.view.locked
             if self._is_new(f"lock {column.name}", field, is_locked):
                 self.locks[column.name].setChecked(is_locked)
@@ -97,6 +104,7 @@ class RecordForm(Scroller):
         ]
         shown = {column for group in groups for column in group}
         self.fields = {column: field for column, field in self.fields.items() if column in shown}
+        self.echoes = {column: self.echoes[column] for column in self.fields}
         for number, (holder, columns) in enumerate(zip(self._grids, groups, strict=True)):
             if self._is_new(f"group {number}", columns):
                 refill(holder, self._grid(columns))
@@ -120,7 +128,11 @@ class RecordForm(Scroller):
             name = Line(column.name)
             name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
             for place, part in enumerate((name, editor, lock)):
-                grid.addWidget(part, line, place)
+                grid.addWidget(part, 2 * line, place)
+            echo = self.echoes[column] = Line(role="small")
+            echo.setAlignment(Qt.AlignmentFlag.AlignRight)
+            grid.addWidget(echo, 2 * line + 1, 0, 1, 2)
+            echo.hide()
         return grid
 
     def _editor(self, column: Column) -> QLineEdit | Choice:
@@ -142,19 +154,32 @@ class RecordForm(Scroller):
         return editor
 
     def _enter(self, column: Column, text: str) -> None:
-        value = self._read(column, text) if text.strip() else math.nan
-        is_known = not math.isnan(value) or not text.strip()
-        if is_known or column.has_categories:
-            _mark(self.fields[column], "")
-            self._focus.place({column.name: entry_of(column, value) if is_known else text})
+        try:
+            value = column.read(text)
+        except CartStudioError:
+            self._mark(column, f"Type it in {column.reading.units[0]}", is_invalid=True)
+            return
+        if not math.isnan(value):
+            self._mark(column, _how_read(column, text, value))
+            self._focus.place({column.name: entry_of(column, value)})
+        elif column.is_blank(text):
+            self._mark(column, "read as blank" if text.strip() else "")
+            self._focus.place({column.name: None})
+        elif column.has_categories:
+            self._mark(column)
+            self._focus.place({column.name: text})
         else:
             wanted = "a number" if column.kind == "number" else "a date, such as 2024-04-03"
-            _mark(self.fields[column], f"This is not {wanted}, so the last value still counts.")
+            self._mark(column, f"This is not {wanted}", is_invalid=True)
 
-    def _read(self, column: Column, text: str) -> float:
-        """With the table's own date order where the text is in doubt."""
-        reading = self._focus.project.readings.get(column.name)
-        return column.read(text, reading.date_order if reading else None)
+    def _mark(self, column: Column, echo: str = "", is_invalid: bool = False) -> None:
+        self.echoes[column].setText(echo)
+        self.echoes[column].setVisible(bool(echo))
+        field = self.fields[column]
+        field.setToolTip(tip(f"{echo}, so the last value still counts." if is_invalid else ""))
+        if bool(field.property("invalid")) != is_invalid:
+            field.setProperty("invalid", is_invalid)
+            field.style().polish(field)
 
     def _toggle_rest(self) -> None:
         self._shows_rest = not self._shows_rest
@@ -164,8 +189,12 @@ class RecordForm(Scroller):
         self._focus.set(locked=self._focus.view.locked ^ {name})
 
 
-def _mark(field: QLineEdit, complaint: str) -> None:
-    if bool(field.property("invalid")) != bool(complaint):
-        field.setProperty("invalid", bool(complaint))
-        field.setToolTip(tip(complaint))
-        field.style().polish(field)
+def _how_read(column: Column, text: str, value: float) -> str:
+    """In the words of the tree's own questions, unless that is just what was typed."""
+    shown = column.show(value)
+    if shown == text.strip():
+        return ""
+    if column.kind in ("date", "time"):
+        day, _, clock = shown.partition(" ")
+        shown = f"{spelled(np.datetime64(day))} {clock}".strip()
+    return f"read as {shown}"

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
+from cartstudio.errors import CartStudioError
 from cartstudio.tree.kernels.records import Ints
 from cartstudio.tree.splits import Split
 from cartstudio.ui.dialogs.values import ValuesDialog
@@ -59,7 +60,7 @@ class SplitEditor(QWidget):
         self.name.setText(column.short_name + " ≤" * has_threshold)
         self.threshold.setVisible(has_threshold)
         self.threshold.setText(
-            column.show(split.threshold) if math.isfinite(split.threshold) else ""
+            column.as_typed(split.threshold) if math.isfinite(split.threshold) else ""
         )
         self.values.setVisible(not has_threshold)
         is_in_use = split is not self.best and (split.threshold, split.branches) == (
@@ -112,14 +113,10 @@ class SplitEditor(QWidget):
     def _type(self) -> None:
         if (split := self._shown_split()) is not None:
             column = self._focus.project.tree.schema.columns[split.column]
-            reading = self._focus.project.readings.get(column.name)
-            value = column.read(self.threshold.text(), reading.date_order if reading else None)
-            if math.isnan(value):
-                self._document.refused.emit(
-                    f"“{self.threshold.text()}” is not a value of {column.name}."
-                )
-            else:
-                self._cut_at(value)
+            try:
+                self._cut_at(column.read_strictly(self.threshold.text()))
+            except CartStudioError as error:
+                self._document.refused.emit(str(error))
 
     def _choose_values(self) -> None:
         if (split := self._shown_split()) is not None and self.spread is not None:

@@ -1,0 +1,102 @@
+"""How a raw value of a column that a tree knows is read, wherever the value comes from.
+
+A file is typed by `read_like`, and cells from Python or a form by `read_known`. Both end in
+`conformed`. `export/value_steps.py` generates the same reading for SQL and for formulas.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pandas.api import types
+
+from cartstudio.data.cells import TEXT, Cells, cell_text
+from cartstudio.data.column import Context
+from cartstudio.data.scales import magnitudes_of, rescaled
+from cartstudio.data.table import ImportOptions, Kind, Notice, Reading, reading_of
+from cartstudio.data.typing_step import type_columns
+from cartstudio.progress import Progress
+
+
+@dataclass(frozen=True)
+class Conformed:
+    values: "pd.Series[Any]"
+    reading: Reading
+    notice: Notice | None = None
+
+
+def read_known(
+    columns: Mapping[str, "pd.Series[Any]"], trained: Mapping[str, Reading]
+) -> dict[str, "pd.Series[Any]"]:
+    """Columns of numbers and dates, held in any way, as training would have held them."""
+    raw = [name for name, series in columns.items() if not _is_typed(series, trained[name])]
+    rows = len(columns[raw[0]]) if raw else 0
+    context = Context(ImportOptions(), np.arange(1, rows + 1), None, trained, is_file=False)
+    typed = type_columns(raw, lambda name: _as_cells(columns[name]), context, Progress())
+    known = {}
+    for name, series in columns.items():
+        if name in typed:
+            series = pd.Series(typed[name].values, copy=False)
+            own = replace(typed[name].reading, heading=name)
+        else:
+            own = current_reading(series, trained[name].kind)
+        known[name] = conformed(name, series, own, trained[name]).values
+    return known
+
+
+def conformed(name: str, series: "pd.Series[Any]", own: Reading, trained: Reading) -> Conformed:
+    """Typed values on training's scale. Raises if they cannot be put on it."""
+    if trained.kind != "number":
+        return Conformed(series, own)
+    values, notice = rescaled(name, as_numbers(series), own, trained)
+    if notice is not None:
+        own = replace(own, units=trained.units, magnitudes=magnitudes_of(values))
+    return Conformed(pd.Series(values, copy=False), own, notice)
+
+
+def as_numbers(series: "pd.Series[Any]") -> Any:
+    if series.dtype == np.float64:
+        return series.to_numpy()
+    return series.to_numpy(np.float64, na_value=np.nan)
+
+
+def holds_numbers(series: "pd.Series[Any]") -> bool:
+    if series.dtype == object:
+        kinds = ("decimal", "integer", "floating", "mixed-integer-float")
+        return types.infer_dtype(series) in kinds
+    return types.is_any_real_numeric_dtype(series.dtype)
+
+
+def holds_dates(series: "pd.Series[Any]") -> bool:
+    if series.dtype == object:
+        return types.infer_dtype(series) in ("date", "datetime")
+    return types.is_datetime64_any_dtype(series)
+
+
+def _is_typed(series: "pd.Series[Any]", trained: Reading) -> bool:
+    if trained.kind == "date":
+        return holds_dates(series)
+    return holds_numbers(series) or types.is_bool_dtype(series)
+
+
+def current_reading(series: "pd.Series[Any]", kind: Kind) -> Reading:
+    """How a typed column was read from its file or, with no file, what its values show."""
+    known = reading_of(series)
+    if kind != "number":
+        return known if known and known.kind == kind else Reading(kind)
+    # A frame keeps its readings when its owner converts a column, and they then say nothing.
+    sizes = magnitudes_of(as_numbers(series), from_sample=True)
+    if known and known.magnitudes and sizes and known.magnitudes.cover(sizes):
+        return known
+    return known if known and known.kind == kind and not sizes else Reading(kind, magnitudes=sizes)
+
+
+def _as_cells(series: "pd.Series[Any]") -> Cells:
+    if isinstance(series.dtype, pd.StringDtype):
+        return pa.chunked_array(pa.table({"cells": series})["cells"]).cast(TEXT).combine_chunks()
+    values = series.astype(object).where(series.notna(), None).tolist()
+    texts = (cell_text(value.item() if isinstance(value, np.number) else value) for value in values)
+    return pa.array([text and text.encode(errors="replace") for text in texts], TEXT)

@@ -1,0 +1,123 @@
+"""Putting a known column's numbers on the scale that training had, or refusing them."""
+
+import math
+
+import numpy as np
+
+from cartstudio.data.cells import Floats
+from cartstudio.data.phrases import named, quoted
+from cartstudio.data.table import Magnitudes, Notice, Reading
+from cartstudio.errors import CartStudioError
+
+_SAMPLE_ROWS = 2000
+_ENOUGH_VALUES = 10  # fewer may all be outliers
+_SCALE_CHANGE = 20  # no drift moves a column's median this many times over
+_USUAL_FACTORS = (1e-6, 1e-3, 1e-2, 1e2, 1e3, 1e6)
+_SAME_UNITS = (
+    *("$ US$ USD", "€ EUR", "£ GBP", "¥ ￥ 円 JPY", "₹ Rs Rs. INR", "₽ руб руб. RUB", "zł PLN"),
+    *("Kč CZK", "Ft HUF", "Fr. CHF", "kr kr.", "R$ BRL", "A$ AU$ AUD", "C$ CA$ CAD", "NZ$ NZD"),
+    *("lb lbs", "l L", "ml mL", "s sec", "min mins", "h hr hrs hour hours", "day days"),
+    *("week weeks", "month months", "year years yr yrs", "unit units pcs", "°C ℃"),
+    *("mg/dl mg/dL", "mmol/l mmol/L"),
+)
+_NAMES_OF_UNIT = {unit: names.split() for names in _SAME_UNITS for unit in names.split()}
+
+
+def names_of_unit(unit: str) -> list[str]:
+    return _NAMES_OF_UNIT.get(unit, [unit])
+
+
+def magnitudes_of(values: Floats, *, from_sample: bool = False) -> Magnitudes | None:
+    """None if all are blank or zero. One digit is kept, so that no row's value is."""
+    some = _sizes(values[:: len(values) // _SAMPLE_ROWS + 1])
+    if not len(some):
+        return None
+    high = float(some.max())
+    if not from_sample:
+        extremes = np.array([np.fmin.reduce(values), np.fmax.reduce(values)])
+        high = float(_sizes(extremes).max(initial=high))
+    middle = float(np.partition(some, len(some) // 2)[len(some) // 2])
+    return Magnitudes(_one_digit(some.min(), -1), _one_digit(middle, 0), _one_digit(high, 1))
+
+
+def _sizes(values: Floats) -> Floats:
+    return np.asarray(np.abs(values[np.isfinite(values) & (values != 0)]))
+
+
+def _one_digit(size: float, direction: int) -> float:
+    """Rounded down, to the nearest, or up, and kept clear of float64's ends."""
+    size = min(max(float(size), 1e-300), 1e300)
+    digit, exponent = f"{size:.12e}".split("e")
+    rounded = (round, math.ceil, math.floor)[direction](float(digit))
+    return float(f"{rounded}e{exponent}")
+
+
+def largest_fraction(trained: Reading) -> float:
+    """In a column of percentages, a bare number above this has lost its sign: 7.5 is 7.5%."""
+    high = trained.magnitudes.high if trained.magnitudes else 1.0
+    return max(1.5 * high, min(1.0, 10 * high))
+
+
+def rescaled(
+    name: str, values: Floats, own: Reading, trained: Reading
+) -> tuple[Floats, Notice | None]:
+    """`own` says how these values were written."""
+    unit = own.units[0] if own.units else ""
+    trained_unit = trained.units[0] if trained.units else ""
+    if unit and trained_unit and not set(names_of_unit(unit)) & set(trained.units):
+        raise CartStudioError(
+            f"{named(name)} is in {quoted(unit)} here, but was in {quoted(trained_unit)} when the "
+            "tree was grown; convert it first."
+        )
+    sizes = _sizes(values[:: len(values) // _SAMPLE_ROWS + 1])
+    if trained.magnitudes is None or not len(sizes):
+        return values, None
+    change = ""
+    if trained_unit == "%" and not unit and (sizes > largest_fraction(trained)).mean() > 0.1:
+        values = _shifted(values, -2)
+        change = f"has no percent sign here, so {sizes[0]:g} was read as {sizes[0]:g}%"
+    elif unit == "%" and not trained_unit and _were_points(sizes, trained.magnitudes):
+        values = _shifted(values, 2)
+        points = sizes[0] * 100
+        change = f"has a percent sign here, so {points:g}% was read as {points:g}"
+    # Plain numbers from a program are taken at their word.
+    if own.heading is not None and trained.heading is not None:
+        has_other_unit = bool(unit) != bool(trained_unit) and own.file.separator is not None
+        if change or has_other_unit or own.magnitudes != trained.magnitudes:
+            _refuse_other_scale(name, values, trained.magnitudes, has_other_unit)
+    return values, Notice(f"{named(name)} {change}, as in training.", name) if change else None
+
+
+def _were_points(fractions: Floats, trained: Magnitudes) -> bool:
+    """Whether training's bare numbers were percentage points: 7.5 for 7.5%."""
+    middle = float(np.median(fractions))
+    return 100 * middle <= 1.5 * trained.high and (trained.high > 1.5 or middle < trained.low)
+
+
+def _shifted(values: Floats, places: int) -> Floats:
+    """By moving the decimal point, since 7.3 / 100 is not the number that 7.3% is read as."""
+    distinct, rows = np.unique(values, return_inverse=True)
+    moved = [float(f"{value * 10.0**places:.15g}") for value in distinct.tolist()]
+    return np.array(moved, dtype=np.float64)[rows]
+
+
+def _refuse_other_scale(
+    name: str, values: Floats, trained: Magnitudes, has_other_unit: bool
+) -> None:
+    sizes = _sizes(values[:: len(values) // _SAMPLE_ROWS + 1])
+    if len(sizes) < _ENOUGH_VALUES:
+        return
+    middle = float(np.median(sizes))
+    ratio = middle / trained.middle
+    outside = ((sizes < trained.low) | (sizes > trained.high)).mean()
+    is_far = outside >= 0.75 and (has_other_unit or not 1 / _SCALE_CHANGE < ratio < _SCALE_CHANGE)
+    # Ranges that reach down to zero overlap whatever the scale, but then the whole shape moves.
+    top_ratio = float(sizes.max()) / trained.high
+    has_moved = len(sizes) >= 3 * _ENOUGH_VALUES and any(
+        0.5 < ratio / factor < 2 and 0.25 < top_ratio / factor < 2 for factor in _USUAL_FACTORS
+    )
+    if is_far or has_moved:
+        raise CartStudioError(
+            f"{named(name)} is about {middle:.3g} here, but was about {trained.middle:g} when the "
+            "tree was grown; put it in the same unit first."
+        )
