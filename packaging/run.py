@@ -27,6 +27,8 @@ QT_PACKAGES = """
     libxcb-shape0 libxcb-util1 libxcb-xkb1 libxkbcommon-x11-0 libxkbcommon0
 """
 
+TASK_PACKAGES = {"bundle": ["binutils"], "check-databases": ["postgresql", "default-jre-headless"]}
+
 # For each task: the extras it needs, what it does, and the commands that do it.
 TASKS = {
     "start": ("", "open the window", ["python -m cartstudio"]),
@@ -42,6 +44,11 @@ TASKS = {
             "pytest",
         ],
     ),
+    "check-databases": (
+        "test,databases",
+        "run the SQL on PostgreSQL and Spark",
+        ["pytest tests/export/test_one_answer.py --databases --timeout=3000"],
+    ),
     "benchmark": ("test,benchmark", "print the speed table", ["python -m tests.benchmarks"]),
     "screenshots": ("test", "draw the manual's pictures again", ["python -m tests.screenshots"]),
     "check-wheel": ("", "build the wheel and try it", ["python packaging/smoke.py wheel"]),
@@ -56,11 +63,11 @@ TASKS = {
 
 def main() -> None:
     if len(sys.argv) < 2 or sys.argv[1] not in TASKS:
-        lines = (f"  {name:<12} {about}" for name, (_, about, _) in TASKS.items())
+        lines = (f"  {name:<16} {about}" for name, (_, about, _) in TASKS.items())
         sys.exit("\n".join(["Usage: python3 packaging/run.py TASK [ARGUMENTS]", *lines]))
     task, arguments = sys.argv[1], sys.argv[2:]
     extras, _, commands = TASKS[task]
-    install_system_packages([*QT_PACKAGES.split(), *(["binutils"] if task == "bundle" else [])])
+    install_system_packages([*QT_PACKAGES.split(), *TASK_PACKAGES.get(task, [])])
     install_environment(extras)
     folder = None if task in ("start", "batch") else ROOT  # a user's paths are their own
     for command in commands:

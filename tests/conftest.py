@@ -24,3 +24,7 @@ def shared():
     if not folder:
         pytest.skip("CARTSTUDIO_SHARED does not name the folder of reference data")
     return Path(folder)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--databases", action="store_true", help="also run PostgreSQL and Spark")

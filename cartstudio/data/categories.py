@@ -44,10 +44,8 @@ def as_categories(column: Column) -> Typed:
     codes = np.full(len(distinct), -1, dtype=np.int32)
     codes[filled] = code_of[encoded.indices.to_numpy()]
     names = encoded.dictionary.take(order)
-    # The usual constructor would hold the GIL for 0.3 s a million names to learn that they differ.
-    dtype = pd.CategoricalDtype._from_fastpath(  # type: ignore[attr-defined]
-        pd.Index(names, dtype="str"), bool(column.choice.order)
-    )
+    index = pd.Index(names, dtype="str")
+    dtype = pd.CategoricalDtype(index, ordered=bool(column.choice.order))
     values = pd.Categorical.from_codes(distinct.by_row(codes, -1), dtype=dtype, validate=False)
     repeating = len(names) <= min(_MOST_REMEMBERED, distinct.rows(filled) / 2)
     reading = Reading(

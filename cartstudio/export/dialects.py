@@ -76,7 +76,7 @@ SPOKEN = {
         "duckdb",
         text="CAST({x} AS VARCHAR)",
         one_space=r"REGEXP_REPLACE({x}, '[\s\pZ]+', ' ', 'g')",
-        stored="CASE WHEN REGEXP_MATCHES(TYPEOF({x}), '^(U?[A-Z]*INT(EGER)?$|DOUBLE|FLOAT|DECIMAL)') "
+        stored="CASE WHEN REGEXP_MATCHES(TYPEOF({x}), '^([A-Z]*INT$|U?INTEG|DOUB|FLOAT|DECIM)') "
         "AND ISFINITE(TRY_CAST({x} AS DOUBLE)) THEN TRY_CAST({x} AS DOUBLE) END",
         number="CASE WHEN ISFINITE(TRY_CAST({x} AS DOUBLE)) THEN TRY_CAST({x} AS DOUBLE) END",
         join=_LATERAL,

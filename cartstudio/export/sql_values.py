@@ -1,5 +1,6 @@
 """The part of a query that reads each raw value, in stages that each build on the last."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
@@ -104,9 +105,11 @@ class CleanValues:
 
     def _source(self, column: Column) -> str:
         heading = column.reading.heading or column.name
-        # DuckDB trims a CSV file's headings as it loads them.
-        is_trimmed = self._dialect.sqlglot_name == "duckdb" and column.reading.file.separator
-        return f"d.{self._speaker.name(heading.strip(' ') if is_trimmed else heading)}"
+        if heading != heading.strip(" ") and self._dialect.sqlglot_name == "duckdb":
+            # DuckDB trims a CSV file's headings as it loads them, but not those of other sources.
+            pattern = self._speaker.literal(f"^ *{re.escape(heading.strip(' '))} *$")
+            return f"(SELECT COLUMNS({pattern}) FROM (SELECT UNNEST(d)))"
+        return f"d.{self._speaker.name(heading)}"
 
     def _tidy_text(self, column: Column) -> str:
         text = self._dialect.text.format(x=self._source(column))

@@ -26,7 +26,7 @@ Steps = dict[str, str]
 
 _BLANKS = ("", "-", "?", "n/a", "#n/a", "na", "nan", "nat", "null", "none")
 _INFINITIES = ("inf", "-inf", "infinity", "-infinity")
-_IGNORED_SIGNS = " '’\u2009\u202f"
+_IGNORED_SIGNS = "'’\u2009\u202f"
 _MINUS_SIGNS = "−–"
 _NEAR_THOUSANDS = 100
 _TOKEN = 20  # characters; the parts of a date are spread this far apart to be cut out
@@ -54,7 +54,9 @@ def blank_texts(reading: Reading) -> list[str]:
 def _number_steps(reading: Reading) -> Steps:
     steps: Steps = {}
     units = {name.lower() for unit in reading.units for name in names_of_unit(unit)}
-    ignored = [sign for sign in _IGNORED_SIGNS if sign in reading.signs or (units and sign == " ")]
+    ignored = [sign for sign in _IGNORED_SIGNS if sign in reading.signs]
+    if units or any(sign.isspace() for sign in reading.signs):
+        ignored.append(" ")
     digits = _replaced("text", [*sorted(units, key=lambda unit: (-len(unit), unit)), *ignored], "")
     digits = _replaced(digits, [sign for sign in _MINUS_SIGNS if sign in reading.signs], "-")
     if digits != "text":
@@ -204,7 +206,8 @@ def _moment_steps(column: Column, stores_serials: bool) -> Steps:
     if column.kind == "time":
         tail = _replaced("SUBSTRING(text, colon + 4, 12)", " +-zap", " " * 12)
         steps = {
-            "hours": "CASE WHEN colon < 5 THEN 0 ELSE WHOLE(TRIM(SUBSTRING(text, colon - 2, 2))) END",
+            "hours": """CASE WHEN colon < 5 THEN 0
+                ELSE WHOLE(TRIM(SUBSTRING(text, colon - 2, 2))) END""",
             "minutes": "CASE WHEN colon < 5 THEN 0 ELSE WHOLE(SUBSTRING(text, colon + 1, 2)) END",
             "second_text": f"""CASE WHEN colon > 4 AND SUBSTRING(text, colon + 3, 1) = ':'
                 THEN REPLACE(TRIM(SUBSTRING({tail}, 1, 12)), ',', '.') ELSE '0' END""",

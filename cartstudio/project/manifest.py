@@ -83,10 +83,10 @@ class SavedStakes:
         weights, costs, split_weights = (array.tolist() for array in arrays)
         return cls(weights, costs, split_weights, stakes.balanced)
 
-    def restored(self) -> Stakes:
+    def restored(self, settings: Settings) -> Stakes:
         arrays = (self.weights, self.costs, self.split_weights)
         weights, costs, split_weights = (np.array(each, np.float64) for each in arrays)
-        return Stakes(weights, costs, split_weights, self.balanced)
+        return Stakes(weights, costs, split_weights, self.balanced, settings.has_priors)
 
 
 @dataclass(frozen=True)

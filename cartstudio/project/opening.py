@@ -16,6 +16,7 @@ import pyarrow as pa
 from cartstudio.data.assembly import with_styles
 from cartstudio.data.guarded import guarded
 from cartstudio.data.table import Reading
+from cartstudio.drafts import clear_stale_drafts
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
 from cartstudio.project import manifest
@@ -45,6 +46,7 @@ def open_project(
     path: str | os.PathLike[str], progress: Progress | None = None
 ) -> tuple[Project, View]:
     file = Path(path)
+    clear_stale_drafts(Path(os.path.realpath(file)).parent)
 
     def work(progress: Progress) -> tuple[Project, View]:
         with file.open("rb") as stream:
@@ -80,7 +82,8 @@ def _unpack(unpacker: Unpacker, file: str) -> tuple[Project, View]:
 def _trees(unpacker: Unpacker, saved: Manifest, readings: Mapping[str, Reading]) -> list[Tree]:
     require(saved.target.name in readings, "a reading for the target")
     columns = tuple(column.restored(readings[column.name]) for column in saved.columns)
-    return unpack_trees(unpacker, Schema(columns, saved.target, saved.stakes.restored()))
+    stakes = saved.stakes.restored(saved.settings.restored())
+    return unpack_trees(unpacker, Schema(columns, saved.target, stakes))
 
 
 def _tree_only(saved: Manifest, origin: SavedOrigin, tree: Tree) -> Project:
@@ -103,7 +106,7 @@ def _with_rows(unpacker: Unpacker, saved: Manifest, rows: SavedRows) -> Project:
     for column in columns:
         unpacker.progress.report("Checking the project")
         require(Column.of(column.name, table.frame[column.name]) == column, "the table's columns")
-        values.append(column.encode(table.frame[column.name]))
+        values.append(column.encode_own(table.frame[column.name]))
     classes = saved.target.encode(table.frame[saved.target.name])
     data = Dataset(columns, saved.target, tuple(values), classes)
 

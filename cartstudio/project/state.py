@@ -239,7 +239,9 @@ def grow_project(
     frame = recipe.table.frame
     recipe = replace(recipe, target=find_columns(frame, [recipe.target])[0])
     findings = check_up(frame, recipe.target)
-    data = Dataset.of(frame, recipe.target, recipe.predictors(findings), recipe.settings.ranges)
+    predictors = recipe.predictors(findings)
+    ranges = recipe.settings.ranges
+    data = Dataset.of(frame, recipe.target, predictors, ranges, recipe.table.readings)
 
     def project_of(model: Model) -> Project:
         return Project.of(Growth(recipe, findings, model)).prepared()

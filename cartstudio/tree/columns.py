@@ -66,6 +66,18 @@ class Column:
         """The series' values. Whatever this column cannot hold becomes a blank."""
         return encode_together([self], [series])[0]
 
+    def encode_own(self, series: "pd.Series[Any]") -> Floats:
+        """Values that are held just as training's were."""
+        series = _plain(series)
+        if self.has_categories:
+            return codes_of(series, self.lookup)
+        if self.kind == "number":
+            return np.asarray(as_numbers(series))
+        moments = _microseconds(series)
+        if self.kind == "date":  # the whole of a day is on one side of a split
+            return np.floor(moments / (SECONDS_A_DAY * _MICROSECONDS))
+        return moments / _MICROSECONDS
+
     def read(self, text: str) -> float:
         """One value as people type it. Raises if it is in another unit."""
         if self.has_categories:
@@ -116,18 +128,7 @@ def encode_together(columns: Sequence[Column], series: Sequence["pd.Series[Any]"
     raw = {column.name: _plain(each) for column, each in zip(columns, series, strict=True)}
     trained = {column.name: column.reading for column in columns if not column.has_categories}
     known = raw | read_known({name: raw[name] for name in trained}, trained)
-    return [_encoded(column, known[column.name]) for column in columns]
-
-
-def _encoded(column: Column, series: "pd.Series[Any]") -> Floats:
-    if column.has_categories:
-        return codes_of(series, column.lookup)
-    if column.kind == "number":
-        return np.asarray(as_numbers(series))
-    moments = _microseconds(series)
-    if column.kind == "date":  # the whole of a day is on one side of a split
-        return np.floor(moments / (SECONDS_A_DAY * _MICROSECONDS))
-    return moments / _MICROSECONDS
+    return [column.encode_own(known[column.name]) for column in columns]
 
 
 def codes_of(series: "pd.Series[Any]", lookup: CategoryLookup) -> Floats:

@@ -1,7 +1,7 @@
 """A table's predictors and classes, ready for growing."""
 
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from cartstudio.data.matching import match_columns
+from cartstudio.data.table import Reading
 from cartstudio.errors import CartStudioError
 from cartstudio.tree.columns import Column, encode_together
 from cartstudio.tree.kernels.records import Floats, Ints
@@ -32,13 +33,16 @@ class Dataset:
         target: str,
         predictors: Sequence[str],
         ranges: int | Sequence[float] | None = None,
+        readings: Mapping[str, Reading] | None = None,
     ) -> "Dataset":
         goal = Target.of(target, frame[target], ranges)
         if not predictors:
             raise CartStudioError(f"There is no usable column to predict {target} from.")
         series = [frame[name] for name in predictors]
         columns = tuple(map(Column.of, predictors, series))
-        values = tuple(encode_together(columns, series))
+        if readings:  # these have the spellings too, which a frame does not carry
+            columns = tuple(replace(each, reading=readings[each.name]) for each in columns)
+        values = tuple(map(Column.encode_own, columns, series))
         return cls(columns, goal, values, goal.encode(frame[target]))
 
     @cached_property

@@ -75,6 +75,10 @@ class Settings:
         self._check_priors_and_costs()
         self._check_ranges()
 
+    @property
+    def has_priors(self) -> bool:
+        return isinstance(self.priors, Mapping) or self.priors == "equal"
+
     def _check_priors_and_costs(self) -> None:
         if isinstance(self.priors, Mapping):
             _require(

@@ -22,18 +22,19 @@ class Stakes:
     split_weights: Floats  # costs reach the choice of split only through these altered weights
     # The program, not the user, made the classes equal, so chances stay those of the data.
     balanced: bool = False
+    has_priors: bool = False  # the user gave class shares, which every figure then follows
 
     @classmethod
     def of(cls, target: Target, rows: Ints, settings: Settings, balanced: bool = False) -> "Stakes":
         """`rows` counts the training rows of each class."""
         weights = np.ones(len(rows))
-        if isinstance(settings.priors, Mapping) or settings.priors == "equal" or balanced:
+        if settings.has_priors or balanced:
             priors = _priors(target, settings)
             weights = priors / priors.sum() * rows.sum() / np.maximum(rows, 1)
         costs = _costs(target, settings)
         altered = weights * costs.sum(axis=1)
         split_weights = altered * rows.sum() / (altered @ rows) if settings.costs else weights
-        return cls(weights, costs, split_weights, balanced)
+        return cls(weights, costs, split_weights, balanced, settings.has_priors)
 
     @cached_property
     def equal_costs(self) -> bool:
@@ -43,11 +44,6 @@ class Stakes:
     def is_plain(self) -> bool:
         """Whether risk is simply the number of rows classified wrongly."""
         return self.equal_costs and bool((self.weights == 1).all())
-
-    @cached_property
-    def has_priors(self) -> bool:
-        """Whether the user gave class shares other than the data's. Every figure follows them."""
-        return not self.balanced and bool((self.weights != 1).any())
 
     def weighed(self, counts: NDArray[Any]) -> Floats:
         """Counts of training rows by class, as they would be under the user's priors."""

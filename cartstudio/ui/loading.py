@@ -1,6 +1,5 @@
 """From each kind of source to a project. This runs on a worker thread."""
 
-import os
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -9,7 +8,6 @@ from cartstudio.data.checkup import propose_target
 from cartstudio.data.reading import read_pasted, read_table
 from cartstudio.data.table import ImportOptions, Table
 from cartstudio.diagram.scatter import Scatter
-from cartstudio.drafts import clear_stale_drafts
 from cartstudio.files import fingerprint
 from cartstudio.progress import Progress
 from cartstudio.project.opening import open_project
@@ -61,7 +59,6 @@ def load(
     if isinstance(source, str):
         table = read_pasted(source, progress=progress)
     elif source.suffix.lower() == ".cart":
-        clear_stale_drafts(Path(os.path.realpath(source)).parent)
         known = fingerprint(source)  # first, so that a save during the reading counts as a change
         project, view = open_project(source, progress)
         return Loaded(_plotted(project.prepared()), view, source, known)

@@ -11,6 +11,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from cartstudio import __version__
+from cartstudio.drafts import PRIVATE
 from cartstudio.ui.jobs import OUT_OF_MEMORY
 from cartstudio.ui.preferences import own_folder
 
@@ -40,6 +41,7 @@ class Surprises(QObject):
         log = own_folder() / "errors.log"
         with suppress(OSError):
             log.parent.mkdir(parents=True, exist_ok=True)
+            log.touch(PRIVATE)  # an error's text may quote a cell
             is_full = log.exists() and log.stat().st_size > _LONGEST_LOG
             with log.open("w" if is_full else "a", encoding="utf-8", errors="replace") as file:
                 print(details, file=file)

@@ -110,14 +110,15 @@ class TreePane(QWidget):
             return
         tree, row_at, growth = trace.tree, focus.view.traced_row, focus.project.growth
         rows = int(tree.rows[trace.leaf])
-        share = words.percent(1 - tree.wrong[trace.leaf] / max(rows, 1))
+        share = words.percent(tree.share[trace.leaf])
+        basis = "by your class shares, from" if tree.schema.stakes.has_priors else "of"
         facts = [
-            f"{share} of the {words.count(rows, 'similar row')}."
+            f"{share} {basis} the {words.count(rows, 'similar row')}."
             if rows
             else "No training row was like it."
         ]
         if rows and not tree.schema.stakes.is_plain:  # the answer need not be the majority
-            overall = words.percent(tree.counts[0, tree.answer[trace.leaf]] / tree.rows[0])
+            overall = words.percent(tree.chances(0)[tree.answer[trace.leaf]])
             facts = [f"{facts[0][:-1]}, against {overall} of all rows."]
         self.prediction.setText(f"This record is {trace.answer}")
         if row_at is not None and growth is not None:

@@ -146,10 +146,11 @@ class TreeView(Canvas):
         if node:
             lines.insert(0, f"{wording.title(tree.parent[node])}: {branch_label(tree, node, 500)}")
         counts, names = tree.counts[node], tree.schema.target.classes
+        basis = " by your class shares" if tree.schema.stakes.has_priors else ""
         for k in np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts), 10)]:
             lines.append(
                 f"{names[k]}: {words.count(counts[k], 'row')} "
-                f"({words.percent(counts[k] / tree.rows[node])})"
+                f"({words.percent(tree.chances(node)[k])}{basis})"
             )
         return "\n".join(lines)
 

@@ -18,6 +18,8 @@ def test_the_window_follows_equal_shares(user, tmp_path):
     footers = {user.tree_view.shown.wording.footer(leaf) for leaf in user.tree.leaves}
     assert footers == {"80% · 130 rows", "80% · 370 rows"}
     assert cells_of(user.tab("Accuracy").matrix)[-1][:3] == ["Calls right", "80%", "80%"]
+    user.click_cell(user.tab("Rows").sheet, 0)
+    assert "80% by your class shares, from the 130 similar rows, against 50%" in user.texts()
     rules = user.tab("Rules").sheet
     assert [line[4] for line in cells_of(rules)] == ["80%", "80%"]
     user.click_cell(rules, [line[2] for line in cells_of(rules)].index("=ill"))

@@ -161,6 +161,23 @@ def test_the_form_sets_any_column_blanks_and_new_values_included(birds):
     assert len(form.fields) == 7
 
 
+def test_typed_values_follow_the_table_and_the_form_says_how_it_read_them(user, tmp_path):
+    lines = (f"{at / 8:.3f};{at % 28 + 1}.03.2024;{'ab'[at > 48]}" for at in range(8, 90))
+    text = "\n".join(["x;day;y", *(line.replace(".", ",", 1) for line in lines)])
+    (tmp_path / "t.csv").write_text(text)
+    form = user.open(tmp_path / "t.csv", "y").tab("Try a record").form
+    fields = {column.name: field for column, field in form.fields.items()}
+    assert "," in fields["x"].text()
+    user.type(fields["x"], "5,125")
+    user.type(fields["day"], "03/04/2024")
+    assert user.prediction == "This record is a"
+    assert {"read as 5.125", "read as 3 April 2024"} <= set(user.texts(form).splitlines())
+    user.click_node(0)
+    editor = user.tab("Node").editor
+    user.type(editor.threshold, "4,125", enter=True)
+    assert (user.tree.tests_of(0)[0]["threshold"], editor.threshold.text()) == (4.125, "4,1250")
+
+
 def test_the_tree_and_the_plot_are_linked_both_ways(birds):
     birds.move(birds.plot.viewport(), birds.at_place(225, 34))
     assert birds.tree_view.item.hovered == 5
