@@ -119,7 +119,9 @@ def test_any_ordinary_frame_will_do():
 
 
 def test_reference_sets_have_no_findings_and_their_last_column_is_proposed(shared):
-    for path in (shared / "reference").glob("*.csv"):
+    paths = sorted((shared / "reference").glob("*.csv"))
+    assert paths
+    for path in paths:
         for frame in (read_table(path).frame, pd.read_csv(path)):
             assert propose_target(frame) == frame.columns[-1], path.name
             assert check_up(frame, frame.columns[-1]) == (), path.name

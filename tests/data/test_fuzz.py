@@ -5,6 +5,7 @@ CARTSTUDIO_FUZZ_SECONDS makes each test go on for that long.
 
 import os
 import time
+from collections import Counter
 from itertools import count
 from random import Random
 
@@ -89,19 +90,28 @@ def exercise(path, options, random):
         assert_sound(change_options(table, notice.remedy or options))
     again, untouched = read_like(path, table.readings, options=options)
     assert len(again.frame) == len(untouched)
-    check_up(table.frame, propose_target(table.frame))
+    return table
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("jumble", [jumbled_lines, jumbled_cells])
-def test_only_a_table_or_a_plain_error_comes_out(save, jumble):
+@pytest.mark.parametrize(
+    ("jumble", "least_read", "least_checked"), [(jumbled_lines, 0.4, 0.05), (jumbled_cells, 1, 0.5)]
+)
+def test_only_a_table_or_a_plain_error_comes_out(save, jumble, least_read, least_checked):
+    reached = Counter()
     for seed in seeds():
         random = Random(seed)
         content, options = jumble(random)
+        reached["tried"] += 1
         try:
-            exercise(save(content), options, random)
+            table = exercise(save(content), options, random)
+            reached["read"] += 1
+            check_up(table.frame, propose_target(table.frame))
+            reached["checked"] += 1
         except CartStudioError:
             continue
         except Exception as error:
             error.add_note(f"seed {seed}: {content!r}")
             raise
+    assert reached["read"] >= least_read * reached["tried"] > 0
+    assert reached["checked"] >= least_checked * reached["tried"]

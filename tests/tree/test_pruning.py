@@ -46,6 +46,7 @@ def test_the_headline_is_the_folds_own_answers(frame):
 
 def test_no_fold_sees_its_own_rows():
     model = fitted(mixed_table(0, rows=200))
+    assert len(model.validation.folds) > 1
     for fold, sizes in enumerate(model.validation.folds):
         seen = model.training[model.validation.fold_of_row != fold]
         assert (sizes.tree(0).counts[0] == model.data.class_counts(seen)).all()
