@@ -39,3 +39,7 @@ def shorten(text: str, most: int) -> str:
     """One line of at most `most` characters."""
     line = " ".join(text.split())
     return line if len(line) <= most else line[: most - 1].rstrip() + "…"
+
+
+def quoted(text: str, most: int = 40) -> str:
+    return f"“{shorten(text, most)}”"

@@ -1,4 +1,8 @@
-"""Separated text split into cells, a block of lines at a time and on every core."""
+"""Separated text split into cells, a block of lines at a time and on every core.
+
+Arrow's own threads would be no quicker and take more memory. They also cannot tell which row has
+an odd number of fields, as titles and notes do.
+"""
 
 import re
 from collections import deque
@@ -21,10 +25,8 @@ from cartstudio.data.table import DecimalMark
 from cartstudio.errors import CartStudioError
 from cartstudio.threads import CORES
 
-# A row of our own ends every block. If it does not come back, a quotation was still open.
-_LAST = "9081726354091827364550918273"
 _MOST_THREADS = 8
-_HEADROOM = 160 << 20  # bytes; asked for, but never touched
+_HEADROOM_BYTES = 160 << 20  # asked for, but never touched
 
 
 @dataclass(frozen=True)
@@ -32,11 +34,7 @@ class Block:
     columns: list[Cells]  # as many as a row usually has
     fields: Indices  # how many each row really has
     overflow: dict[int, list[str]]  # the fields past the usual ones, for the rows that have any
-
-
-class _OpenQuotation(Exception):
-    def __init__(self, row: int) -> None:
-        self.row = row
+    unfinished: bytes  # the start of a row that the block ends within, inside a quotation
 
 
 class Splitter:
@@ -48,31 +46,26 @@ class Splitter:
         self.ends_mid_line = False
         # Columns known to hold bare numbers, with their decimal mark. Their text is not kept.
         self.numeric: dict[int, DecimalMark | None] = {}
-        self._last_row = (separator * (self.width - 1) + _LAST).encode()
+        # Ends every block. It closes any open quotation and makes its row too long, so Arrow hands
+        # back that row's text, which shows how much of the block belongs with the next one.
+        self._sentinel = f'x"{separator * self.width}x'
         self._spaced_quotes = f'{separator} "' in top
 
     def blocks(self, top: bytes, read: Callable[[], bytes]) -> Iterator[Block]:
-        """Pieces are split on the bet that each starts a row. A lost bet is made good in turn."""
-        rest, rows, open_row = b"", 0, 0
-        for piece, bet in self._ahead(top, read):
-            text = rest + piece
-            for cut in _places_to_cut(text):
-                try:
-                    block = (
-                        bet.result() if not rest and cut == len(text) else self._split(text[:cut])
-                    )
-                except _OpenQuotation as quotation:
-                    open_row = rows + quotation.row
-                    continue
-                text, rows = text[cut:], rows + len(block.fields)
+        """Each piece is split ahead as if it began a row, and again if it turns out not to."""
+        unfinished = b""
+        rows = 0
+        for piece, ahead in self._ahead(top, read):
+            block = self._split(unfinished + piece) if unfinished else ahead.result()
+            unfinished = block.unfinished
+            rows += len(block.fields)
+            if len(block.fields):
                 yield block
+            if len(unfinished) > limits.MOST_ROW_BYTES:
                 break
-            rest = text
-            if len(rest) > limits.MOST_ROW_BYTES:
-                break
-        if rest:
+        if unfinished:
             raise CartStudioError(
-                f"A quotation mark in row {open_row} is never closed, so the file is cut short or "
+                f"A quotation mark in row {rows + 1} is never closed, so the file is cut short or "
                 "the mark is a slip."
             )
 
@@ -106,22 +99,23 @@ class Splitter:
             text = text[cut:] + more
 
     def _tidied(self, text: bytes) -> bytes:
+        """Where spaces separate, a run of them counts as one."""
         if self.separator != " ":
             return text
         return re.sub(rb'("[^"\n]*")|^ +| +(?=\r?$)|(?<= ) +', rb"\1", text, flags=re.MULTILINE)
 
     def _split(self, text: bytes) -> Block:
-        text = self._tidied(text) + self._last_row
+        text = self._tidied(text) + self._sentinel.encode()
         numeric = self.numeric
         table, odd = self._parse_with_decimals(text, numeric) or self._parse(text, {})
         rows = table.num_rows + len(odd) - 1
-        if rows in odd or table.column(self.width - 1)[-1].as_py() not in (_LAST, float(_LAST)):
-            raise _OpenQuotation(rows + 1)
+        unfinished = odd.pop(rows).removesuffix(self._sentinel).encode()
         columns = [
-            (column.chunk(0) if column.num_chunks == 1 else column.combine_chunks())[:-1]
+            column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
             for column in table.columns
         ]
-        block = Block(columns, np.full(rows, self.width, dtype=np.int32), {})
+        fields = np.full(rows, self.width, dtype=np.int32)
+        block = Block(columns, fields, overflow={}, unfinished=unfinished)
         if odd:
             self._put_back(block, {row: self._split_odd(line) for row, line in odd.items()})
         for at, cells in enumerate(columns):
@@ -145,11 +139,12 @@ class Splitter:
         except pa.ArrowInvalid:
             return None
         sums = (pc.sum(table[name], min_count=0).as_py() for name in types)
-        return (table, odd) if not odd and isfinite(sum(sums)) else None
+        return (table, odd) if len(odd) == 1 and isfinite(sum(sums)) else None
 
     def _parse(
         self, text: bytes, types: dict[str, pa.DataType], mark: str = "."
     ) -> tuple[pa.Table, dict[int, str]]:
+        """The rows of the usual width, and the text of the others by row number."""
         odd: dict[int, str] = {}
 
         def set_apart(row: Any) -> str:
@@ -158,7 +153,7 @@ class Splitter:
 
         names = [str(number) for number in range(self.width)]
         # Arrow aborts the process when some of its allocations fail; this raises MemoryError first.
-        np.empty(_HEADROOM, np.uint8)
+        np.empty(_HEADROOM_BYTES, np.uint8)
         table = pyarrow.csv.read_csv(
             pa.BufferReader(text),
             pyarrow.csv.ReadOptions(
@@ -201,15 +196,3 @@ class Splitter:
         for at, cells in enumerate(block.columns):
             extra = [(fields[at] or None) if at < len(fields) else None for fields in odd.values()]
             block.columns[at] = pa.concat_arrays([cells, pa.array(extra, TEXT)]).take(order)
-
-
-def _places_to_cut(text: bytes) -> Iterator[int]:
-    """The end and, should that be inside a quotation, the last line end before it opened."""
-    cut, quotes = len(text), 0
-    yield cut
-    end = b"\n" if b"\n" in text else b"\r"
-    while cut and quotes % 2 == 0:
-        line = text.rfind(end, 0, max(text.rfind(b'"', 0, cut), 0)) + 1
-        quotes, cut = quotes + text.count(b'"', line, cut), line
-    if cut:
-        yield cut

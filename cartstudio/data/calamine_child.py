@@ -22,9 +22,8 @@ from python_calamine import (
 from cartstudio.data import child, limits
 from cartstudio.data.memory_limit import limit_memory
 from cartstudio.errors import CartStudioError
-from cartstudio.words import listing, shorten
+from cartstudio.words import listing, quoted
 
-_BATCH_CELLS = 20_000  # in one message
 _SMALL_SHEET_CELLS = 100_000
 _PLAIN = {type(None), str, float, int, bool}
 _TAGGED = (date, datetime, time, timedelta, CellError)  # MessagePack would make text of these
@@ -56,8 +55,8 @@ def read(path: Path, unpacked: int, wanted: str | None, most_rows: int | None) -
 
     def load(name: str) -> CalamineSheet:
         nonlocal place
-        place = f"The sheet {_quoted(name)}"
-        child.report(f"Reading the sheet {_quoted(name)}")
+        place = f"The sheet {quoted(name)}"
+        child.report(f"Reading the sheet {quoted(name)}")
         return book.get_sheet_by_name(name, load_merged_cells=False)
 
     # Calamine holds every cell between the first and the last, and cannot tell their span first.
@@ -66,7 +65,7 @@ def read(path: Path, unpacked: int, wanted: str | None, most_rows: int | None) -
         with _open(path) as book:
             names, candidates = _sheet_names(book, wanted)
             sheet, other_tables = _choose(map(load, candidates))
-            place = f"The sheet {_quoted(sheet.name)}"
+            place = f"The sheet {quoted(sheet.name)}"
             merges = _merged_down(book, sheet)
     except PasswordError:
         raise CartStudioError(
@@ -88,7 +87,7 @@ def _batches(sheet: CalamineSheet, height: int) -> Iterator[tuple[list[int], lis
     width = sheet.width
     rows = enumerate(islice(sheet.iter_rows(preserve_errors=True, empty_as_none=True), height))
     filled = ((number, row) for number, row in rows if row.count(None) < len(row))
-    while batch := list(islice(filled, max(_BATCH_CELLS // width, 1))):
+    while batch := list(islice(filled, max(limits.BATCH_CELLS // width, 1))):
         cells = chain.from_iterable(row[-width:] for _, row in batch)
         yield (
             [number for number, _ in batch],
@@ -116,9 +115,9 @@ def _sheet_names(book: CalamineWorkbook, wanted: str | None) -> tuple[tuple[str,
         return names, visible or list(names)
     matching = [name for name in names if name.strip().lower() == wanted.strip().lower()]
     if not matching:
-        others = listing([_quoted(name) for name in names], most=8)
+        others = listing([quoted(name) for name in names], most=8)
         raise CartStudioError(
-            f"The workbook has no sheet called {_quoted(wanted)}; it has {others}."
+            f"The workbook has no sheet called {quoted(wanted)}; it has {others}."
         )
     return names, matching
 
@@ -168,7 +167,7 @@ def _merged_down(book: CalamineWorkbook, sheet: CalamineSheet) -> list[tuple[int
 
 
 def _top(sheet: CalamineSheet) -> list[list[Any]]:
-    return sheet.to_python(nrows=min(50, _BATCH_CELLS // sheet.width + 2), empty_as_none=True)
+    return sheet.to_python(nrows=min(50, limits.BATCH_CELLS // sheet.width + 2), empty_as_none=True)
 
 
 def _table_size(sheet: CalamineSheet) -> int:
@@ -180,8 +179,3 @@ def _table_size(sheet: CalamineSheet) -> int:
     return round(
         sum(cells if cells > 1 else cells / 4 for cells in filled) * sheet.height / len(top) + 0.5
     )
-
-
-def _quoted(name: str) -> str:
-    """As `phrases.quoted`, whose module would bring pandas into the child."""
-    return f"“{shorten(name, 40)}”"

@@ -19,7 +19,7 @@ from msgspec import msgpack
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Cancelled, Progress
 
-_POLL_SECONDS = 0.03
+POLL_SECONDS = 0.03  # how often a wait looks for Cancel
 _SILENT_SECONDS = 60  # and one more for each megabyte of the file
 _LENGTH_BYTES = 8
 _sending = Lock()
@@ -73,7 +73,7 @@ def _watch(
     with suppress(Cancelled):
         while process.poll() is None and silence < patience:
             progress.check()
-            silence = 0 if heard.wait(_POLL_SECONDS) else silence + _POLL_SECONDS
+            silence = 0 if heard.wait(POLL_SECONDS) else silence + POLL_SECONDS
             heard.clear()
     process.kill()
 

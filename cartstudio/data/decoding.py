@@ -3,11 +3,12 @@
 import codecs
 import re
 from dataclasses import replace
+from itertools import accumulate, takewhile
 from typing import BinaryIO
 
-from cartstudio.data.phrases import quoted
 from cartstudio.data.table import ImportOptions, Notice
 from cartstudio.errors import CartStudioError
+from cartstudio.words import quoted
 
 # Python's name for each of the usual encodings, and the user's.
 ENCODINGS = {
@@ -29,6 +30,7 @@ ENCODINGS = {
     "mac-roman": "Western European (Mac)",
 }
 _SAMPLE_BYTES = 100_000
+_TOP_BYTES = 1000
 
 
 class Decoder:
@@ -47,10 +49,12 @@ class Decoder:
         start = self._stream.tell()
         raw = self._stream.read(size) + self._stream.readline(4096)
         if self._decoder is None:
-            wide = start == 0 and raw.count(0, 0, 1000) > min(len(raw), 1000) / 4
-            if raw.isascii() and not wide:
+            # UTF-16 writes a zero byte beside each ASCII character.
+            top = raw[:_TOP_BYTES] if start == 0 else b""
+            if raw.isascii() and top.count(0) <= len(top) / 4:
                 return raw
-            self._guess(raw, start == 0)
+            telling = (line for line in raw.splitlines() if not line.isascii())
+            self._guess(raw if 0 in top else b"\n".join(telling))
         assert self._decoder is not None
         try:
             text = self._decoder.decode(raw, final=not raw)
@@ -68,7 +72,6 @@ class Decoder:
         if not self._evidence or self.encoding.startswith("utf"):
             return []
         text = self._evidence.decode(self.encoding, errors="replace")
-
         other = next(
             (name for name in ("cp1252", "cp1250", "cp1251") if self._reads_otherwise(name, text)),
             None,
@@ -93,16 +96,10 @@ class Decoder:
         other = self._evidence.decode(encoding, errors="replace")
         return other != text and "\ufffd" not in other
 
-    def _guess(self, raw: bytes, at_start: bool) -> None:
+    def _guess(self, evidence: bytes) -> None:
         import chardet
 
-        if at_start and (
-            raw.startswith((b"\xff\xfe", b"\xfe\xff", b"\xef\xbb")) or 0 in raw[:1000]
-        ):
-            self._evidence = raw[:_SAMPLE_BYTES]
-        else:
-            telling = [line for line in raw.splitlines() if not line.isascii()]
-            self._evidence = b"\n".join(telling)[:_SAMPLE_BYTES]
+        self._evidence = evidence[:_SAMPLE_BYTES]
         encoding = chardet.detect(
             self._evidence, prefer_superset=True, encoding_era=chardet.EncodingEra.MODERN_WEB
         )["encoding"]
@@ -120,9 +117,8 @@ class Decoder:
 
     def _line_at(self, position: int) -> int:
         self._stream.seek(0)
-        step = 1 << 22
-        blocks = (self._stream.read(min(step, position - at)) for at in range(0, position, step))
-        return 1 + sum(block.count(b"\n") for block in blocks)
+        ends = accumulate(map(len, self._stream))
+        return 1 + sum(1 for _ in takewhile(lambda end: end <= position, ends))
 
 
 def _name(encoding: str) -> str:

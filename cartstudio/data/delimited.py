@@ -25,11 +25,12 @@ from cartstudio.data.cells import (
 from cartstudio.data.decoding import Decoder
 from cartstudio.data.grid import Grid, Layout, take
 from cartstudio.data.number_text import cast_bare, plain_numbers, worth_keeping
-from cartstudio.data.phrases import quoted, rows_named
+from cartstudio.data.phrases import rows_named
 from cartstudio.data.separators import USABLE, declared_separator, find_separator, refuse_other_text
 from cartstudio.data.table import DecimalMark, ImportOptions, Notice
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
+from cartstudio.words import quoted
 
 _TOP_BYTES = 1 << 18
 _BLOCK_BYTES = 1 << 22
@@ -50,7 +51,6 @@ class TextGrid(Grid):
     ) -> None:
         size = stream.seek(0, io.SEEK_END)
         stream.seek(0)
-        limits.check_bytes(size, limits.MOST_TEXT_BYTES, "The file")
         self._decoder = Decoder(stream, options.encoding)
         top = self._decoder.read(_TOP_BYTES)
         self._splitter = self._choose_splitter(top.decode(), options.separator)
@@ -66,9 +66,8 @@ class TextGrid(Grid):
         self._overflow: dict[int, list[str]] = {}
         fields: list[Indices] = [np.zeros(0, dtype=np.int32)]
         step = max(_TOP_BYTES if most_rows else _BLOCK_BYTES, _BYTES_PER_COLUMN * self._usual)
-        for number, block in enumerate(
-            self._splitter.blocks(top, lambda: self._decoder.read(step))
-        ):
+        blocks = self._splitter.blocks(top, lambda: self._decoder.read(step))
+        for number, block in enumerate(blocks):
             progress.report("Reading the file", stream.tell() / size)
             self._add(block)
             fields.append(block.fields)
@@ -146,12 +145,14 @@ class TextGrid(Grid):
         top = rows[:1000]
         if not len(top) or (self._fields[top] != self._fields[header] + 1).any():
             return 0
-        names, last = self.cells(0, top), self.cells(int(self._fields[header]), top)
+        names = self.cells(0, top)
+        last = self.cells(int(self._fields[header]), top)
         return int(not is_blank(last).all() and len(names.unique()) == len(names) > 1)
 
     def width_from(self, header: int | None, rows: Indices) -> int:
         """Refuses a row with more fields than the header, as its values would be out of place."""
-        width, model = self._usual, "the other lines have"
+        width = self._usual
+        model = "the other lines have"
         if header is not None:
             width = int(self._fields[header]) + self.heading_shift(header, rows)
             model = "the header has"
@@ -175,7 +176,8 @@ class TextGrid(Grid):
         return row + 1 + sum(count.as_py() or 0 for count in breaks)
 
     def review(self, layout: Layout, options: ImportOptions) -> list[Notice]:
-        rows, fields = layout.rows, self._fields[layout.rows]
+        rows = layout.rows
+        fields = self._fields[rows]
         short = rows[fields <= max(layout.columns.values())]
         usual = self._usual if layout.header is None else self._fields[layout.header]
         long = rows[fields > max(usual, self._usual)]
@@ -201,7 +203,8 @@ class TextGrid(Grid):
 
     def _rows_holding_rows(self, rows: Indices) -> Indices:
         found: list[int] = []
-        gaps, separator = self._usual - 1, self._splitter.separator
+        gaps = self._usual - 1
+        separator = self._splitter.separator
         for column, chunks in enumerate(self._chunks):
             if gaps < 2 or not any(is_text(chunk) and has_byte(chunk, b"\n") for chunk in chunks):
                 continue
@@ -226,7 +229,8 @@ def _numeric_columns(block: Block) -> dict[int, DecimalMark | None]:
 def _refuse_too_many_rows(stream: BinaryIO, likely_rows: float, width: int) -> None:
     """Counting line ends takes no memory, and a small part of the time that reading would."""
     if likely_rows > min(limits.MOST_ROWS, limits.MOST_CELLS / width):
-        start, lines = stream.tell(), 0
+        start = stream.tell()
+        lines = 0
         stream.seek(0)
         while block := stream.read(_BLOCK_BYTES):
             lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))

@@ -10,7 +10,8 @@ from cartstudio.data.zeros import check_text
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
 
-_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_ZIP = b"PK\x03\x04"
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _STATISTICS = {
     b"$FL2": "SPSS",
     b"$FL3": "SPSS",

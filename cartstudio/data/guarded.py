@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import pyarrow as pa
 
+from cartstudio.data.child import POLL_SECONDS
 from cartstudio.data.phrases import named
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
@@ -24,7 +25,7 @@ def guarded(
     pool = ThreadPoolExecutor(1, "reading")
     future = pool.submit(_plainly, work, path, progress)
     try:
-        while not wait([future], timeout=0.03).done:
+        while not wait([future], timeout=POLL_SECONDS).done:
             progress.check()
         return future.result()
     finally:

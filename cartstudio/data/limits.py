@@ -8,6 +8,8 @@ MOST_CELLS = 300_000_000
 MOST_TEXT_BYTES = 8 * 10**9
 MOST_UNPACKED_BYTES = 2 * 10**9
 MOST_ROW_BYTES = 32 * 10**6
+# A workbook's cells are handled this many at a time, so that other threads get their turn.
+BATCH_CELLS = 20_000
 
 
 def check_size(rows: int, columns: int) -> None:

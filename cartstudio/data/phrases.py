@@ -6,11 +6,8 @@ import numpy as np
 import pandas as pd
 
 from cartstudio.data.cells import Indices
-from cartstudio.words import listing, shorten
-
-
-def quoted(text: str, most: int = 40) -> str:
-    return f"“{shorten(text, most)}”"
+from cartstudio.words import listing
+from cartstudio.words import quoted as quoted
 
 
 def named(column: str) -> str:

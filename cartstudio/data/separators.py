@@ -3,15 +3,15 @@
 import csv
 import io
 import re
-from bisect import bisect
 from collections import Counter
-from itertools import accumulate
 from typing import Any
 
 from cartstudio.errors import CartStudioError
 
 USABLE = r"[\t !#-/:-@\[-`{-~]"  # a tab, a space or any sign but the quotation mark
-_SNIFFED_CHARACTERS = 16_000
+_SEPARATORS = "\t;|,"  # the earlier wins a tie
+_TOP_ROWS = 1000
+_ENOUGH_ROWS = 20  # to be a table, however many notes stand around it
 _DECIMAL_COMMA = re.compile(r"-?[\d.]+(,\d+)?")
 _NOT_TABLES = (
     (r"(?i)\s*<(!doctype|html|head|body|table|meta|\?xml)", "a web page or XML"),
@@ -27,7 +27,7 @@ def split_rows(text: str, separator: str, **dialect: Any) -> list[list[str]]:
 
 
 def usual_width(text: str, separator: str) -> int:
-    widths = Counter(len(row) for row in split_rows(text, separator)[:1000] if any(row))
+    widths = Counter(len(row) for row in split_rows(text, separator)[:_TOP_ROWS] if any(row))
     return max(widths, key=lambda width: (widths[width], width), default=1)
 
 
@@ -48,38 +48,27 @@ def refuse_other_text(text: str) -> None:
 
 def find_separator(text: str) -> str:
     """`text` is the top of the file. A single column is said to be separated by tabs."""
-    lines = [line for line in text.replace("\0", "").splitlines()[:1000] if line.strip()]
+    lines = [line for line in text.replace("\0", "").splitlines()[:_TOP_ROWS] if line.strip()]
     if not lines or ("," not in lines[0] and all(map(_DECIMAL_COMMA.fullmatch, lines[1:]))):
         return "\t"
-    top = "\n".join(lines[: max(3, _lines_within(lines, 4 * _SNIFFED_CHARACTERS))])
-    widths = {mark: [len(row) for row in split_rows(top, mark)] for mark in ",;\t|" if mark in top}
+    top = "\n".join(lines)
+    widths = {mark: list(map(len, split_rows(top, mark))) for mark in _SEPARATORS if mark in top}
     candidates = [mark for mark, each in widths.items() if _splits_enough(each)]
     if not candidates:
         return " " if _is_spaced(lines) else "\t"
+    return max(candidates, key=lambda mark: _fit(mark, widths[mark]))
+
+
+def _fit(mark: str, widths: list[int]) -> tuple[bool, int, int]:
+    """The better separator gives more rows of one width, or else wider rows."""
+    rows, width = max((rows, width) for width, rows in Counter(widths).items() if width > 1)
     # Commas turn up in numbers and sentences, but no other sign is in every row by chance.
-    steady = [mark for mark in candidates if mark != "," and len(set(widths[mark])) == 1]
-    if len(steady or candidates) == 1:
-        return (steady or candidates)[0]
-    import clevercsv
-
-    # Titles and notes would only mislead it.
-    telling = "\n".join(line for line in lines if any(mark in line for mark in candidates))
-    try:
-        dialect = clevercsv.Sniffer().sniff(telling[:_SNIFFED_CHARACTERS], delimiters=candidates)
-    except clevercsv.Error:
-        dialect = None
-    if dialect and dialect.delimiter in candidates:
-        return str(dialect.delimiter)
-    return max(candidates, key=lambda mark: sum(widths[mark]))
-
-
-def _lines_within(lines: list[str], characters: int) -> int:
-    return bisect(list(accumulate(map(len, lines))), characters)
+    return mark != "," and rows == len(widths), rows, width
 
 
 def _splits_enough(widths: list[int]) -> bool:
     split = sum(width > 1 for width in widths)
-    return widths[0] > 1 or 2 * split >= len(widths) or split >= 20
+    return widths[0] > 1 or 2 * split >= len(widths) or split >= _ENOUGH_ROWS
 
 
 def _is_spaced(lines: list[str]) -> bool:

@@ -20,16 +20,14 @@ from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
 
 _BATCH_CELLS = 2_000_000
-_LONGEST_NUMBER = 10**15
+_LONGEST_NUMBER = 10**15  # from here on, a float may not tell whole numbers apart
 
 
 class StoredGrid(Grid):
     def __init__(self, table: pa.Table, labels: Mapping[str, Mapping[Any, str]]) -> None:
-        self.height, self.width, self.headings = (
-            table.num_rows,
-            table.num_columns,
-            table.column_names,
-        )
+        self.height = table.num_rows
+        self.width = table.num_columns
+        self.headings = table.column_names
         self._columns = table.columns
         self._labels = [labels.get(name) for name in table.column_names]
         self._zeroed = zeroed_rows(table)
@@ -71,29 +69,26 @@ class StoredGrid(Grid):
 
 def _plain(values: pa.ChunkedArray) -> pa.ChunkedArray:
     """Any Arrow type as text, numbers or moments."""
-    kind, types = values.type, pa.types
-    if types.is_dictionary(kind):
+    kind = values.type
+    if pa.types.is_dictionary(kind):
         return _plain(values.cast(kind.value_type))
-    if types.is_timestamp(kind) or types.is_date(kind):
+    if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
         local = pc.local_timestamp(values) if getattr(kind, "tz", None) else values
         return local.cast(MOMENT, safe=False)
-    if types.is_integer(kind) or types.is_decimal(kind) or types.is_floating(kind):
-        if types.is_decimal(kind):
+    if pa.types.is_integer(kind) or pa.types.is_decimal(kind) or pa.types.is_floating(kind):
+        if pa.types.is_decimal(kind):
             values = values.cast(TEXT)  # by way of text, 0.1 becomes the float nearest to it
         numbers = values.cast(pa.float64(), safe=False)
-        whole = types.is_integer(kind) or getattr(kind, "scale", None) == 0
+        whole = pa.types.is_integer(kind) or getattr(kind, "scale", None) == 0
         if whole and (pc.max(pc.abs(numbers)).as_py() or 0) >= _LONGEST_NUMBER:
             return values.cast(TEXT)
-        return (
-            pc.if_else(pc.is_nan(numbers), None, numbers)
-            if pc.any(pc.is_nan(numbers)).as_py()
-            else numbers
-        )
-    if types.is_boolean(kind):
+        is_nan = pc.is_nan(numbers)
+        return pc.if_else(is_nan, None, numbers) if pc.any(is_nan).as_py() else numbers
+    if pa.types.is_boolean(kind):
         return pc.utf8_upper(values.cast(TEXT))
-    if types.is_time(kind):
+    if pa.types.is_time(kind):
         return pc.replace_substring_regex(values.cast(TEXT), r"\.0+$", "")
-    if not types.is_duration(kind):
+    if not pa.types.is_duration(kind):
         try:
             return values.cast(TEXT)
         except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
@@ -110,7 +105,8 @@ def read_parquet(path: Path, progress: Progress, most_rows: int | None) -> Store
             file = pyarrow.parquet.ParquetFile(
                 stream, pre_buffer=False, page_checksum_verification=True
             )
-            rows, schema = file.metadata.num_rows, file.schema_arrow
+            rows = file.metadata.num_rows
+            schema = file.schema_arrow
             limits.check_size(rows, len(schema))
             size = most_rows or max(_BATCH_CELLS // max(len(schema), 1), 1)
             batches = []

@@ -16,14 +16,12 @@ from cartstudio.data.calamine_child import Outline, untagged
 from cartstudio.data.cells import Cells, Indices, as_text, from_objects
 from cartstudio.data.child import in_child
 from cartstudio.data.grid import Grid, Layout
-from cartstudio.data.phrases import named, quoted, rows_named, some_quoted, was
+from cartstudio.data.phrases import named, rows_named, some_quoted, was
 from cartstudio.data.table import ImportOptions, Notice
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
-from cartstudio.words import count, listing
+from cartstudio.words import count, listing, quoted
 
-# Python objects are handled this many at a time, so that other threads get their turn.
-_BATCH_CELLS = 20_000
 _DAMAGED = "The file is damaged, cut short or not a workbook."
 
 
@@ -71,9 +69,10 @@ class SheetGrid(Grid):
         return self._columns[column - self._left][rows]
 
     def cells(self, column: int, rows: Indices) -> Cells:
-        parts, errors = [], []
-        for start in range(0, max(len(rows), 1), _BATCH_CELLS):
-            batch = rows[start : start + _BATCH_CELLS]
+        parts = []
+        errors = []
+        for start in range(0, max(len(rows), 1), limits.BATCH_CELLS):
+            batch = rows[start : start + limits.BATCH_CELLS]
             values = self._values(column, batch).tolist()
             if CellError in set(map(type, values)):
                 for place, value in enumerate(values):

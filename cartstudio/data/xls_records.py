@@ -7,7 +7,10 @@ import struct
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-_END, _SHEET, _STRINGS, _CONTINUE = 0x0A, 0x85, 0xFC, 0x3C
+_END = 0x0A
+_SHEET = 0x85
+_STRINGS = 0xFC
+_CONTINUE = 0x3C
 _CELL_BYTES = {0x203: 16, 0x27E: 12, 0xFD: 12}  # Number, RK and LabelSst, with two bytes of slack
 _LONGEST_RECORD = 8224
 _HOLE = bytes(64)

@@ -34,7 +34,8 @@ NUMBER_FORMATS = {"number": "General", "date": "yyyy-mm-dd", "time": "yyyy-mm-dd
 _SHEET = "xl/worksheets/sheet1.xml"
 _EMPTY = pa.scalar("<c/>", TEXT)
 _OWN_TYPES = (bool, int, float, date, datetime, time)
-_DAY, _DAY_OF_1970 = 86_400e6, 25_569
+_DAY = 86_400e6  # microseconds
+_DAY_OF_1970 = 25_569  # Excel's number for 1 January 1970
 _FIRST_SURE_DAY = 61  # Excel has no earlier dates, and believes in 29 February 1900
 _PLAIN_NUMBER = r"^-?(0|[1-9]\d{0,14})(\.\d{1,21})?(e-\d\d?)?$"
 _MAYBE_THOUSANDS = r"^-?[1-9]\d{0,2}\.\d{3}$"
@@ -74,7 +75,8 @@ def write_xlsx(frame: pd.DataFrame, draft: Path, untyped: bool, progress: Progre
         for name in skeleton.namelist():
             if name != _SHEET:
                 archive.writestr(name, skeleton.read(name))
-        before, end, after = skeleton.read(_SHEET).partition(b"</sheetData>")
+        before, _, samples = skeleton.read(_SHEET).partition(b'<row r="2"')
+        _, end, after = samples.partition(b"</sheetData>")
         extent = f'<dimension ref="A1:{xl_rowcol_to_cell(len(frame), frame.shape[1] - 1)}"'
         with archive.open(_SHEET, "w", force_zip64=_may_pass_2_gb(frame)) as sheet:
             sheet.write(re.sub(b'<dimension ref="[^"]*"', extent.encode(), before, count=1))
@@ -95,9 +97,11 @@ class _Styles:
 
 
 def _skeleton(frame: pd.DataFrame) -> tuple[zipfile.ZipFile, _Styles]:
+    """The workbook with its heading row, and a second row that only shows each style's number."""
     packed = io.BytesIO()
     with xlsxwriter.Workbook(packed, {"in_memory": True}) as book:
-        sheet, look = book.add_worksheet("Rows"), book.add_format(HEADING)
+        sheet = book.add_worksheet("Rows")
+        look = book.add_format(HEADING)
         for at, (name, column) in enumerate(frame.head(20).items()):
             write_text(sheet, 0, at, str(name), look)
             longest = 0 if column.dtype.kind == "f" else max(map(len, map(str, column)), default=0)
@@ -105,8 +109,11 @@ def _skeleton(frame: pd.DataFrame) -> tuple[zipfile.ZipFile, _Styles]:
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, len(frame), frame.shape[1] - 1)
         patterns = (NUMBER_FORMATS["date"], NUMBER_FORMATS["time"], "hh:mm:ss")
-        numbers = [book.add_format({"num_format": each})._get_xf_index() for each in patterns]
-    return zipfile.ZipFile(packed), _Styles(*(f'<c s="{number}"><v>' for number in numbers))
+        for at, pattern in enumerate(patterns):
+            sheet.write_blank(1, at, None, book.add_format({"num_format": pattern}))
+    skeleton = zipfile.ZipFile(packed)
+    numbers = re.findall(r'<c r="[A-Z]2" s="(\d+)"', skeleton.read(_SHEET).decode())
+    return skeleton, _Styles(*(f'<c s="{number}"><v>' for number in numbers))
 
 
 def _may_pass_2_gb(frame: pd.DataFrame) -> bool:

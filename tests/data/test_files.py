@@ -72,6 +72,12 @@ def test_line_breaks_in_cells_across_blocks(read, small_blocks, encoding):
     }
 
 
+def test_a_cell_longer_than_a_block(read, small_blocks):
+    remark = "a;b\n" * 500 + "é"
+    table = read(long_file(f'1;1;"{remark}"'))
+    assert values(table, "remark")[399:402] == ["fine", remark, "fine"]
+
+
 def test_a_stray_quotation_mark_is_never_silent(read, small_blocks):
     with pytest.raises(CartStudioError, match="row 402 is never closed"):
         read(long_file('1;1;"oops'))
@@ -89,7 +95,7 @@ def test_a_sheets_column_may_change_its_type_far_down(workbook_in_batches):
 
 @pytest.fixture
 def workbook_in_batches(monkeypatch, request):
-    monkeypatch.setattr(workbook, "_BATCH_CELLS", 10)
+    monkeypatch.setattr(limits, "BATCH_CELLS", 10)
     rows = [[cell, "a"] for cell in (None, 1.5, "2,5") for _ in range(10)]
     return request.getfixturevalue("workbook")(data=[["x", "y"], *rows])
 
