@@ -7,14 +7,14 @@ from cartstudio.errors import CartStudioError
 
 if TYPE_CHECKING:
     from cartstudio.data.reading import read_table
+    from cartstudio.tree.core.settings import Settings
     from cartstudio.tree.fitting import grow
-    from cartstudio.tree.settings import Settings
 
 __version__ = "1.0.0"
 __all__ = ["CartStudioError", "Settings", "grow", "read_table"]
 
 # Loaded on first use, so that the window can paint before pandas and numba are imported.
-_HOMES = {"read_table": "data.reading", "grow": "tree.fitting", "Settings": "tree.settings"}
+_HOMES = {"read_table": "data.reading", "grow": "tree.fitting", "Settings": "tree.core.settings"}
 
 
 def __getattr__(name: str) -> object:

@@ -20,7 +20,8 @@ class Progress:
 
     def report(self, stage: str, fraction: float | None = None) -> None:
         """Say what is going on in the user's words, and how far it is (0 to 1) if known."""
-        self.stage, self.fraction = stage, fraction
+        self.stage = stage
+        self.fraction = fraction
         self.check()
 
     def check(self) -> None:

@@ -21,6 +21,7 @@ data = [
     for path in (PACKAGE / folder).rglob("*")
     if path.is_file() and path.suffix not in (".py", ".pyc")
 ]
+COMPILED = [name for name in modules if name.endswith((".kernels", ".compiling"))]
 UNUSED_MODULES = """
     IPython PySide6.QtDBus PySide6.QtNetwork PySide6.QtQml PySide6.QtQuick PySide6.QtTest
     PySide6.QtUiTools _pytest duckdb hypothesis lightgbm matplotlib mypy openpyxl pyarrow._flight
@@ -68,7 +69,7 @@ analysis = Analysis(
     ],
     excludes=UNUSED_MODULES,
     # numba can cache only the kernels whose source is there as files.
-    module_collection_mode={"cartstudio.tree.kernels": "py"},
+    module_collection_mode=dict.fromkeys(COMPILED, "py"),
 )
 binaries, datas = (
     [entry for entry in entries if not UNUSED_FILES.search(entry[0])]

@@ -3,8 +3,8 @@
 import sys
 from pathlib import Path
 
-if sys.argv[1:] == ["--reader"]:  # started by cartstudio.data.child
-    from cartstudio.data.child import serve as main
+if sys.argv[1:] == ["--reader"]:  # started by cartstudio.data.readers.child
+    from cartstudio.data.readers.child import serve as main
 elif Path(sys.executable).stem.endswith("-batch"):
     from cartstudio.batch import main
 else:

@@ -7,9 +7,9 @@ import pandas as pd
 from hypothesis import strategies as st
 
 from cartstudio.progress import Progress
-from cartstudio.tree.dataset import Dataset
+from cartstudio.tree.core.dataset import Dataset
+from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.fitting import fit
-from cartstudio.tree.settings import Settings
 
 SAMPLES = Path(__file__).parents[1] / "resources" / "samples"
 
@@ -30,7 +30,7 @@ def fitted(frame, target="y", needs_score=False, **settings):
 
 
 def grown(frame, target="y", **settings):
-    return fitted(frame, target, prune="none", **settings).sizes.tree(-1)
+    return fitted(frame, target, prune="none", **settings).sequence.tree(-1)
 
 
 def mixed_table(seed, rows=40, classes=2, blanks=0.15):

@@ -13,7 +13,7 @@ import pytest
 
 from cartstudio import Settings, grow, read_table
 from cartstudio.batch import commands, main
-from cartstudio.project.opening import open_project
+from cartstudio.project.file.opening import open_project
 from tests.tables import SAMPLES, penguins
 
 GROW = "grow penguins.csv --target species"

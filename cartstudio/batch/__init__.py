@@ -13,7 +13,8 @@ from cartstudio.batch.flags import parser_of_commands
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Cancelled, Progress
 
-_FAILED, _INTERRUPTED = 1, 130
+_FAILED = 1
+_INTERRUPTED = 130
 _SECONDS_TO_STOP = 2
 _PLAIN_SIGNS = str.maketrans({"≤": "<=", "·": "-", "“": '"', "”": '"', "…": "..."})
 

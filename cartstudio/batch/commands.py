@@ -13,7 +13,7 @@ from cartstudio.export.formats import ROW_SUFFIXES, TREE_SUFFIXES, export, suffi
 from cartstudio.export.options import ExportOptions
 from cartstudio.files import refuse_own_input
 from cartstudio.progress import Progress
-from cartstudio.tree.settings import Settings
+from cartstudio.tree.core.settings import Settings
 from cartstudio.words import listing
 
 if TYPE_CHECKING:
@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 
 
 def grow(asked: argparse.Namespace, progress: Progress) -> None:
-    settings, options = _made(Settings, asked), _made(ExportOptions, asked)
+    settings = _made(Settings, asked)
+    options = _made(ExportOptions, asked)
     _check_outputs(asked.output, TREE_SUFFIXES, [asked.file, asked.test])
     if asked.tree_only and not any(path.suffix.lower() == ".cart" for path in asked.output):
         raise CartStudioError("--tree-only needs an output that ends in .cart.")
@@ -29,18 +30,19 @@ def grow(asked: argparse.Namespace, progress: Progress) -> None:
     from cartstudio.data.matching import read_like
     from cartstudio.data.reading import read_table
     from cartstudio.export.rules import rules_text
-    from cartstudio.project.saving import save_project
+    from cartstudio.project.file.saving import save_project
     from cartstudio.project.state import Recipe, grow_project
     from cartstudio.project.view import View
-    from cartstudio.tree.dataset import find_columns
-    from cartstudio.tree.target import suits_ranges
+    from cartstudio.tree.core.dataset import find_columns
+    from cartstudio.tree.core.target import suits_ranges
 
     table = read_table(asked.file, options=_import_options(asked), progress=progress)
     _say(table.notices)
     (target,) = find_columns(table.frame, [asked.target])
     if settings.ranges is None and suits_ranges(table.frame[target]):
         _say([f"{target} holds many different numbers; --ranges predicts it in ranges."])
-    ticks, test = _ticks(table, target, asked.predictors), None
+    ticks = _ticks(table, target, asked.predictors)
+    test = None
     if asked.test:
         test, _ = read_like(asked.test, table.readings, progress=progress)
         if target not in test.frame:
@@ -66,9 +68,9 @@ def grow(asked: argparse.Namespace, progress: Progress) -> None:
 def classify(asked: argparse.Namespace, progress: Progress) -> None:
     _check_outputs(asked.output, ROW_SUFFIXES, [asked.project, asked.file])
 
-    from cartstudio.export.sheets import write_rows
+    from cartstudio.export.rows.writing import write_rows
     from cartstudio.project.classifying import classify_file
-    from cartstudio.project.opening import open_project
+    from cartstudio.project.file.opening import open_project
 
     project, _ = open_project(asked.project, progress)
     _check_outputs(asked.output, ROW_SUFFIXES, project.inputs)
@@ -101,7 +103,7 @@ def _import_options(asked: argparse.Namespace) -> "ImportOptions":
 
 
 def _ticks(table: "Table", target: str, predictors: list[str] | None) -> dict[str, bool]:
-    from cartstudio.tree.dataset import find_columns
+    from cartstudio.tree.core.dataset import find_columns
 
     if unknown := [name for name in table.options.columns if name not in table.frame]:
         raise CartStudioError(f"There is no column spelled exactly {unknown[0]}.")

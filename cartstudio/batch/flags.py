@@ -9,8 +9,8 @@ from typing import Any, NoReturn, get_args
 from cartstudio import __version__
 from cartstudio.errors import CartStudioError
 from cartstudio.export.formats import ROW_SUFFIXES, TREE_SUFFIXES
-from cartstudio.export.options import DIALECTS, Page, Subject
-from cartstudio.tree.settings import CHOICES, Settings
+from cartstudio.export.options import DIALECTS, PageSize, Subject
+from cartstudio.tree.core.settings import CHOICES, Settings
 from cartstudio.words import listing
 
 _KINDS = ("number", "date", "category")
@@ -96,7 +96,7 @@ def _add_writing(group: Any) -> None:
     add("--dialect", type=_dialect, choices=list(DIALECTS), help="of .sql (default: sqlite)")
     add("--table", metavar="NAME", help="the table that .sql selects from (default: data)")
     add("--subject", choices=get_args(Subject), help="what a picture shows (default: tree)")
-    add("--page", choices=get_args(Page), help="a picture's size (default: auto)")
+    add("--page", choices=get_args(PageSize), help="a picture's size (default: auto)")
     add("--greyscale", action="store_true", help="pictures without colour")
     add("--tree-only", action="store_true", help="leave the rows out of .cart, for sharing")
 
@@ -134,12 +134,14 @@ def _number(text: str) -> float:
 
 def _numbers_by_name(text: str, shape: str) -> dict[str, float]:
     """A comma ends an item only after its number, so that a class may have one in its name."""
-    numbers, pending = {}, list[str]()
+    numbers = {}
+    pending = list[str]()
     for part in text.split(","):
         pending.append(part)
         name, equals, number = ",".join(pending).rpartition("=")
         if equals and name:
-            numbers[name.strip()], pending = _number(number.strip()), []
+            numbers[name.strip()] = _number(number.strip())
+            pending = []
     if pending:
         raise argparse.ArgumentTypeError(f"needs {shape}, not {text}")
     return numbers

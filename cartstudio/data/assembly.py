@@ -11,11 +11,11 @@ import pandas as pd
 import pyarrow as pa
 
 from cartstudio.data.cells import MOMENT, TEXT, Cells, as_text
-from cartstudio.data.column import Context, Typed
-from cartstudio.data.grid import Grid, Layout
-from cartstudio.data.scales import magnitudes_of
+from cartstudio.data.readers.grid import Grid, TableRange
 from cartstudio.data.table import ColumnChoice, FileStyle, ImportOptions, Notice, Reading, Table
-from cartstudio.data.typing_step import agreed, type_columns
+from cartstudio.data.type_inference.columns import agreed, type_columns
+from cartstudio.data.type_inference.raw_column import Context, Typed
+from cartstudio.data.values.scales import magnitudes_of
 from cartstudio.progress import Progress
 
 _ROWS_OF_EVIDENCE = 5000
@@ -23,7 +23,7 @@ _ROWS_OF_EVIDENCE = 5000
 
 def assemble(
     grid: Grid,
-    layout: Layout,
+    table_range: TableRange,
     path: Path | None,
     options: ImportOptions,
     progress: Progress,
@@ -31,35 +31,35 @@ def assemble(
     columns: Mapping[str, int] | None = None,
 ) -> Table:
     """The table, or just its `columns`. Each column's text is let go as soon as it is typed."""
-    wanted = layout.columns if columns is None else columns
-    headings = _headings(grid, layout, wanted)
+    wanted = table_range.columns if columns is None else columns
+    headings = _headings(grid, table_range, wanted)
     uses = Counter(wanted.values())
 
     def cells_of(name: str) -> Cells:
-        cells = grid.cells(wanted[name], layout.rows)
+        cells = grid.cells(wanted[name], table_range.rows)
         if uses[wanted[name]] == 1:
             grid.forget(wanted[name])
         return cells
 
     # The columns that are not wanted still show how the file writes its numbers and dates.
-    rest = {name: at for name, at in layout.columns.items() if at not in uses}
-    top = layout.rows[:_ROWS_OF_EVIDENCE]
+    rest = {name: at for name, at in table_range.columns.items() if at not in uses}
+    top = table_range.rows[:_ROWS_OF_EVIDENCE]
     evidence = type_columns(
         list(rest), lambda name: grid.cells(rest[name], top), Context(options, top, None), progress
     )
     others = {name: column.reading for name, column in evidence.items()}
-    numbers = (layout.rows + 1).astype(np.int32)
+    numbers = (table_range.rows + 1).astype(np.int32)
     marks = {name: grid.decimal_marks.get(at) for name, at in wanted.items()}
     context = Context(options, numbers, grid.found.separator, trained or {}, marks)
     typed = type_columns(list(wanted), cells_of, context, progress, others)
     readings = {name: column.reading for name, column in typed.items()}
-    header_row = 0 if layout.header is None else layout.header + 1
+    header_row = 0 if table_range.header is None else table_range.header + 1
     found = replace(grid.found, header_row=header_row if grid.headings is None else None)
     found = _as_used(found, options, others | readings)
     readings = {name: _in_file(readings[name], headings[name], found) for name in readings}
     return Table(
         frame=_frame({name: column.values for name, column in typed.items()}, len(numbers)),
-        notices=(*layout.notices, *grid.afterword(layout), *_notices(typed)),
+        notices=(*table_range.notices, *grid.afterword(table_range), *_notices(typed)),
         name=path.name if path else "Pasted table",
         path=path,
         row_numbers=numbers,
@@ -73,7 +73,8 @@ def assemble(
 
 def retype(table: Table, options: ImportOptions, progress: Progress) -> Table:
     """Types again the columns that `options` could change, without the file."""
-    old, default = table.options, ColumnChoice()
+    old = table.options
+    default = ColumnChoice()
     conventions = (options.decimal, options.date_order) != (old.decimal, old.date_order)
     changed = [
         name
@@ -124,13 +125,13 @@ def with_styles(table: Table, progress: Progress) -> Table:
     return replace(table, readings=readings)
 
 
-def _headings(grid: Grid, layout: Layout, columns: Mapping[str, int]) -> dict[str, str]:
+def _headings(grid: Grid, table_range: TableRange, columns: Mapping[str, int]) -> dict[str, str]:
     """As the file has them, with the stray spaces that a database would keep too."""
     headings = {}
     for name, at in columns.items():
         heading = grid.headings[at] if grid.headings else None
-        if layout.header is not None:
-            heading = as_text(grid.cells(at, np.array([layout.header])))[0].as_py()
+        if table_range.header is not None:
+            heading = as_text(grid.cells(at, np.array([table_range.header])))[0].as_py()
         headings[name] = heading if heading and heading.split() == name.split() else name
     return headings
 

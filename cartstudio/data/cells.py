@@ -61,7 +61,7 @@ def as_floats(cells: Cells) -> Floats:
     return np.array(cells.cast(pa.float64()).to_numpy(zero_copy_only=False), dtype=np.float64)
 
 
-def joined(*parts: Cells | str) -> Cells:
+def concatenated(*parts: Cells | str) -> Cells:
     pieces = [pa.scalar(part, TEXT) if isinstance(part, str) else part for part in (*parts, "")]
     return pc.binary_join_element_wise(*pieces)
 
@@ -72,13 +72,15 @@ def narrow_digits(text: Cells) -> Cells:
     return pc.if_else(wide, pc.utf8_normalize(text, "NFKC"), text) if wide.any() else text
 
 
-def spread(count: int, most: int) -> Indices:
+def evenly_spaced(count: int, most: int) -> Indices:
     """Up to `most` positions, evenly spaced from the first to the last."""
     return np.arange(count) if count <= most else np.linspace(0, count - 1, most).astype(np.intp)
 
 
 def sample(cells: Cells, most: int = 500) -> Cells:
-    return (cells if len(cells) <= most else cells.take(spread(len(cells), most))).drop_null()
+    return (
+        cells if len(cells) <= most else cells.take(evenly_spaced(len(cells), most))
+    ).drop_null()
 
 
 def number_text(numbers: Cells) -> Cells:
@@ -94,7 +96,7 @@ def as_text(cells: Cells) -> Cells:
         return cells
     if cells.type == MOMENT:
         return pc.replace_substring_regex(cells.cast(TEXT), r"( 00:00:00)?\.000000$", "")
-    return joined(number_text(cells), STORED)
+    return concatenated(number_text(cells), STORED)
 
 
 def cell_text(value: object) -> str | None:

@@ -7,8 +7,8 @@ from typing import TypeVar
 
 import pyarrow as pa
 
-from cartstudio.data.child import POLL_SECONDS
 from cartstudio.data.phrases import named
+from cartstudio.data.readers.child import POLL_SECONDS
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
 

@@ -14,10 +14,10 @@ import pyarrow as pa
 from pandas.api import types
 
 from cartstudio.data.cells import TEXT, Cells, cell_text
-from cartstudio.data.column import Context
-from cartstudio.data.scales import magnitudes_of, rescaled
 from cartstudio.data.table import ImportOptions, Kind, Notice, Reading, reading_of
-from cartstudio.data.typing_step import type_columns
+from cartstudio.data.type_inference.columns import type_columns
+from cartstudio.data.type_inference.raw_column import Context
+from cartstudio.data.values.scales import magnitudes_of, rescaled
 from cartstudio.progress import Progress
 
 

@@ -10,14 +10,14 @@ from pathlib import Path
 import pandas as pd
 
 from cartstudio.data.assembly import assemble
-from cartstudio.data.decoding import ENCODINGS
-from cartstudio.data.formats import open_grid
 from cartstudio.data.guarded import guarded
 from cartstudio.data.known_values import conformed
-from cartstudio.data.layout import find_layout
 from cartstudio.data.phrases import named
-from cartstudio.data.spelling import heading_key
+from cartstudio.data.readers.decoding import ENCODINGS
+from cartstudio.data.readers.formats import open_grid
 from cartstudio.data.table import ImportOptions, Reading, Table
+from cartstudio.data.table_detection.table_range import find_table
+from cartstudio.data.values.spelling import heading_key
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
 
@@ -56,26 +56,28 @@ def read_like(
 
     `renames` leads from a name in training to a heading in this file.
     """
-    file, chosen, given = Path(path).absolute(), options or ImportOptions(), dict(renames or {})
+    file = Path(path).absolute()
+    chosen = options or ImportOptions()
+    given = dict(renames or {})
 
     def work(progress: Progress) -> tuple[Table, pd.DataFrame]:
         grid = open_grid(file, chosen, progress, keep_text=True)
         if encoding := _known_encoding(file, grid.found.encoding, chosen, readings):
             grid = open_grid(file, replace(chosen, encoding=encoding), progress, keep_text=True)
-        layout = find_layout(grid, chosen, [*readings, *given.values()])
+        table_range = find_table(grid, chosen, [*readings, *given.values()])
         for heading in given.values():
-            if heading not in layout.columns:
+            if heading not in table_range.columns:
                 raise CartStudioError(f"The file has no column called {named(heading)}.")
         found = given | match_columns(
             [name for name in readings if name not in given],
-            [heading for heading in layout.columns if heading not in given.values()],
+            [heading for heading in table_range.columns if heading not in given.values()],
         )
         untouched = {}
-        for heading, at in layout.columns.items():
+        for heading, at in table_range.columns.items():
             progress.check()
-            untouched[heading] = grid.untouched(at, layout.rows)
-        matched = {name: layout.columns[found[name]] for name in readings if name in found}
-        table = assemble(grid, layout, file, chosen, progress, readings, matched)
+            untouched[heading] = grid.untouched(at, table_range.rows)
+        matched = {name: table_range.columns[found[name]] for name in readings if name in found}
+        table = assemble(grid, table_range, file, chosen, progress, readings, matched)
         return _on_trained_scales(table, readings), pd.DataFrame(untouched, copy=False)
 
     return guarded(work, file, progress)

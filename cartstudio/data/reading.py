@@ -6,11 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from cartstudio.data.assembly import assemble, retype
-from cartstudio.data.delimited import TextGrid
-from cartstudio.data.formats import open_grid
 from cartstudio.data.guarded import guarded
-from cartstudio.data.layout import TOP_ROWS, find_layout
+from cartstudio.data.readers.delimited import TextGrid
+from cartstudio.data.readers.formats import open_grid
 from cartstudio.data.table import ImportOptions, Table
+from cartstudio.data.table_detection.table_range import TOP_ROWS, find_table
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
 
@@ -50,7 +50,7 @@ def read_pasted(
         separator = chosen.separator or ("\t" if tabs else None)
         stream = io.BytesIO(text.encode(errors="replace"))
         grid = TextGrid(stream, replace(chosen, encoding="utf-8", separator=separator), progress)
-        return assemble(grid, find_layout(grid, chosen), None, chosen, progress)
+        return assemble(grid, find_table(grid, chosen), None, chosen, progress)
 
     table = guarded(work, None, progress)
     return replace(table, pasted=text)
@@ -86,8 +86,8 @@ def _read(
         most = None if rows is None else rows + TOP_ROWS + max(options.header_row or 0, 0)
         grid = open_grid(file, options, progress, most)
         progress.report("Finding the table")
-        layout = find_layout(grid, options)
-        layout.rows = layout.rows[:rows]
-        return assemble(grid, layout, file, options, progress)
+        table_range = find_table(grid, options)
+        table_range.rows = table_range.rows[:rows]
+        return assemble(grid, table_range, file, options, progress)
 
     return guarded(work, file, progress)

@@ -6,19 +6,24 @@ from cartstudio.diagram.text import elide, width_of
 
 SIZE = 12
 LINE = 20.0
-_KEY, _GAP, _LONGEST = 17.0, 16.0, 220.0
+_KEY = 17.0
+_GAP = 16.0
+_LONGEST = 220.0
 
 
 def legend(look: Look, width: float, notes: tuple[str, ...] = (), most_lines: int = 12) -> Picture:
     """`notes` follow the classes as entries without a key."""
     entries = [*look.legend(), *(("", "", note) for note in notes)]
     shapes: list[Shape] = []
-    x, line, widest = 0.0, 0, 0.0
+    x = 0.0
+    line = 0
+    widest = 0.0
     for at, (marker, colour, name) in enumerate(entries):
         key = _KEY if colour else 0.0
         text = elide(name, max(min(_LONGEST if colour else width, width - key), 20), SIZE)
         span = key + width_of(text, SIZE)
-        is_last_line, more = line == most_lines - 1, f"+{len(entries) - at} more"
+        is_last_line = line == most_lines - 1
+        more = f"+{len(entries) - at} more"
         reserve = width_of(more, SIZE) + _GAP if is_last_line and at < len(entries) - 1 else 0.0
         if x and x + span + reserve > width:
             if is_last_line:
@@ -26,7 +31,8 @@ def legend(look: Look, width: float, notes: tuple[str, ...] = (), most_lines: in
                     Label(x, (line + 0.5) * LINE, more, SIZE, look.theme.accent, anchor="start")
                 )
                 break
-            x, line = 0.0, line + 1
+            x = 0.0
+            line = line + 1
         y = (line + 0.5) * LINE
         if marker:
             shapes.append(Dots.one(x + 6, y, DotStyle(marker, colour, colour, 4.2)))

@@ -8,8 +8,8 @@ import numpy as np
 from cartstudio import words
 from cartstudio.diagram.shapes import MARKERS
 from cartstudio.diagram.theme import DARK, GREY, LIGHT, Theme, blend
-from cartstudio.tree.kernels.records import Ints
-from cartstudio.tree.tree import Tree
+from cartstudio.tree.core.kernels.records import Ints
+from cartstudio.tree.core.tree import Tree
 
 # Okabe and Ito's, and two of Tol's. There are nine of them and seven markers, so 63 pairs differ.
 _COLOURS = (
@@ -73,7 +73,7 @@ class Look:
 
     def tint_numbers(self, tree: Tree, nodes: Ints) -> Ints:
         if self.focus is None:
-            return tree.answer[nodes]
+            return tree.prediction[nodes]
         levels = np.minimum(_rates(tree, nodes, self.focus) / self.top_rate, 1) * _RATE_LEVELS
         return np.asarray(np.rint(levels), dtype=np.int64)
 
@@ -90,4 +90,4 @@ class Look:
 
 
 def _rates(tree: Tree, nodes: Ints, wanted: int) -> np.ndarray:
-    return tree.chances(nodes)[..., wanted]
+    return tree.probabilities(nodes)[..., wanted]

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from cartstudio.tree.kernels.records import Floats, Ints
+from cartstudio.tree.core.kernels.records import Floats, Ints
 
 Point = tuple[float, float]
 

@@ -50,7 +50,8 @@ def elide(text: str, width: float, size: int, bold: bool = False) -> str:
 
 def wrap(text: str, width: float, size: int, bold: bool = False, most_lines: int = 2) -> list[str]:
     """Lines broken after a space or an underscore where possible; the last may be shortened."""
-    lines, rest = list[str](), one_line(text)
+    lines = list[str]()
+    rest = one_line(text)
     while len(lines) < most_lines - 1 and (fits := _fitting(rest, width, size, bold)) < len(rest):
         gap = max(rest.rfind(" ", 0, fits + 1), rest.rfind("_", 0, fits)) + 1
         at = gap if gap > fits // 3 else max(fits, 1)

@@ -35,18 +35,19 @@ def export(
     options: ExportOptions = _USUAL,
     progress: Progress | None = None,
 ) -> None:
-    path, progress = Path(path), progress or Progress()
+    path = Path(path)
+    progress = progress or Progress()
     suffix = suffix_of(path, TREE_SUFFIXES)
     if suffix == ".cart":
-        from cartstudio.project.saving import save_project
+        from cartstudio.project.file.saving import save_project
 
         save_project(path, project, view, progress=progress)
     elif suffix == ".xlsx":
-        from cartstudio.export.workbook import write_workbook
+        from cartstudio.export.code.formula_workbook import write_workbook
 
         write_workbook(project, path, progress)
     elif suffix == ".sql":
-        from cartstudio.export.sql import sql_text
+        from cartstudio.export.code.sql import sql_text
 
         _write_text(sql_text(project, options, progress), path, project)
     elif suffix == ".txt":
@@ -54,7 +55,7 @@ def export(
 
         _write_text(rules_text(project, progress), path, project)
     else:
-        from cartstudio.export.pictures import write_picture
+        from cartstudio.export.pictures.writing import write_picture
 
         write_picture(project, view, path, options, progress)
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 Subject = Literal["tree", "plot", "report"]
 Scope = Literal["whole", "unfolded", "branch"]
-Page = Literal["auto", "natural", "slide", "a4", "letter"]
+PageSize = Literal["auto", "natural", "slide", "a4", "letter"]
 
 DIALECTS: dict[str, str] = {
     "sqlite": "SQLite",
@@ -23,7 +23,7 @@ class ExportOptions:
     # Pictures.
     subject: Subject = "tree"
     scope: Scope = "whole"
-    page: Page = "auto"
+    page: PageSize = "auto"
     greyscale: bool = False
     with_path: bool = False
     # SQL.

@@ -5,8 +5,8 @@ import re
 from cartstudio import words
 from cartstudio.progress import Progress
 from cartstudio.project.state import Project
-from cartstudio.tree.rules import all_rules
-from cartstudio.tree.scores import BY_PRIORS, training_share
+from cartstudio.tree.evaluation.scores import BY_PRIORS, training_share
+from cartstudio.tree.explain.rules import all_rules
 
 # Pasted into a spreadsheet, what follows one of these would start a cell, and could be a formula.
 _BREAKS = re.compile(r"\r\n|[\t-\r\x1c-\x1e\x85\u2028\u2029]")
@@ -14,7 +14,8 @@ _BREAKS = re.compile(r"\r\n|[\t-\r\x1c-\x1e\x85\u2028\u2029]")
 
 def rules_text(project: Project, progress: Progress | None = None) -> str:
     """A title, the numbered rules and the accuracy."""
-    progress, tree = progress or Progress(), project.tree
+    progress = progress or Progress()
+    tree = project.tree
     lines = [title_of(project), ""]
     for rule in all_rules(tree):
         progress.report("Writing the rules", rule.number / tree.leaf_count)
@@ -28,13 +29,14 @@ def title_of(project: Project) -> str:
 
 
 def accuracy_of(project: Project) -> list[str]:
-    share, rows = training_share(project.tree), int(project.tree.rows[0])
+    share = training_share(project.tree)
+    rows = int(project.tree.rows[0])
     lines = [
         project.summary,
         f"Training accuracy: {words.percent(share)} right on the {words.count(rows, 'row')} "
         "it was grown on, which flatters it.",
     ]
-    if project.tree.schema.stakes.has_priors:
+    if project.tree.schema.loss.has_priors:
         lines.append(
             f"Training accuracy and the leaves' shares go {BY_PRIORS}; rows are as counted."
         )

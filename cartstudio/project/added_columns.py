@@ -6,16 +6,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cartstudio.data.spelling import heading_key
 from cartstudio.data.table import Table
+from cartstudio.data.values.spelling import heading_key
 from cartstudio.progress import Progress
-from cartstudio.tree.conditions import conditions_of_leaves
-from cartstudio.tree.kernels.records import Flags, Floats, Ints
-from cartstudio.tree.rules import condition_text
-from cartstudio.tree.tree import Tree, spread
+from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
+from cartstudio.tree.core.tree import Tree, index_ranges
+from cartstudio.tree.explain.conditions import conditions_of_leaves
+from cartstudio.tree.explain.rules import condition_text
 
 _MOST_VALUES_IN_A_RULE = 20
-_BLANK, _READ_AS_BLANK, _NEVER_SEEN, _NOT_SEEN_HERE = 1, 2, 3, 4
+_BLANK = 1
+_READ_AS_BLANK = 2
+_NEVER_SEEN = 3
+_NOT_SEEN_HERE = 4
 _NOTES = (
     "",
     "{} is blank",
@@ -27,9 +30,11 @@ _NOTES = (
 
 def free_names(wanted: Sequence[str], present: Iterable[str]) -> list[str]:
     """The wanted names, numbered where one is taken in any spelling."""
-    taken, names = set(map(heading_key, present)), []
+    taken = set(map(heading_key, present))
+    names = []
     for first in wanted:
-        name, number = first, 1
+        name = first
+        number = 1
         while heading_key(name) in taken:
             number += 1
             name = f"{first} {number}"
@@ -42,14 +47,15 @@ def added_columns(
     tree: Tree, table: Table, values: Sequence[Floats], leaves: Ints, progress: Progress
 ) -> dict[str, Any]:
     """For a table whose rows have these values and reach these leaves."""
-    target, places = tree.schema.target, (np.cumsum(tree.is_leaf) - 1)[leaves]
-    answers = tree.answer[leaves]
-    added: dict[str, Any] = {"prediction": _categories(target.classes, answers)}
+    target = tree.schema.target
+    places = (np.cumsum(tree.is_leaf) - 1)[leaves]
+    predictions = tree.prediction[leaves]
+    added: dict[str, Any] = {"prediction": _categories(target.classes, predictions)}
     if all(type(label) in (int, float) for label in target.labels):
-        added["prediction"] = np.array(target.labels)[answers]
-    for name, chances in zip(target.classes, tree.chances(tree.leaves).T, strict=True):
+        added["prediction"] = np.array(target.labels)[predictions]
+    for name, probabilities in zip(target.classes, tree.probabilities(tree.leaves).T, strict=True):
         progress.check()
-        added[f"chance of {name}"] = chances[places]
+        added[f"chance of {name}"] = probabilities[places]
     added["leaf"] = places + 1
     added["rule"] = _categories(_rules(tree, leaves, progress), places)
     added["note"] = _notes(tree, table, values, leaves, progress)
@@ -64,7 +70,8 @@ def _categories(texts: Any, places: Ints) -> "pd.Categorical[str]":
 
 def _rules(tree: Tree, leaves: Ints, progress: Progress) -> list[str]:
     """By leaf; empty for those that no row reaches."""
-    is_reached, rules = np.bincount(leaves, minlength=tree.size) > 0, list[str]()
+    is_reached = np.bincount(leaves, minlength=tree.size) > 0
+    rules = list[str]()
     for leaf, conditions in conditions_of_leaves(tree):
         progress.report("Writing the rules", len(rules) / tree.leaf_count)
         if is_reached[leaf]:
@@ -78,10 +85,12 @@ def _notes(
     tree: Tree, table: Table, values: Sequence[Floats], leaves: Ints, progress: Progress
 ) -> "pd.Categorical[str]":
     """Names each column that a split on the row's way asked about and could not use."""
-    notes, note_of_row = [""], np.zeros(len(leaves), np.int64)
+    notes = [""]
+    note_of_row = np.zeros(len(leaves), np.int64)
     for at in np.unique(tree.column_at[~tree.is_leaf]).tolist():
         progress.report("Noting blank and unseen values")
-        reasons, name = _reasons(tree, at, table, values[at], leaves), tree.schema.columns[at].name
+        reasons = _reasons(tree, at, table, values[at], leaves)
+        name = tree.schema.columns[at].name
         rows = np.flatnonzero(reasons)
         places, pairs = pd.factorize(note_of_row[rows] * len(_NOTES) + reasons[rows])
         note_of_row[rows] = len(notes) + places
@@ -110,15 +119,18 @@ def _met_unlisted(tree: Tree, at: int, leaves: Ints, codes: Floats) -> Flags:
     width = len(tree.schema.columns[at].categories)
     splits = np.flatnonzero(tree.column_at == at)
     tests = tree.tests[tree.nodes["first_test"][splits]]
-    listed = tree.listed["code"][spread(tests["first_value"], tests["value_count"])]
+    listed = tree.listed["code"][index_ranges(tests["first_value"], tests["value_count"])]
     known = pd.Index(np.repeat(splits, tests["value_count"]) * width + listed)
     split_above = np.full(tree.size, -1)
     for split in splits[tests["value_count"] > 0].tolist():
         split_above[split + 1 : tree.end[split]] = split
     pair_of_row, pairs = pd.factorize(leaves * width + codes.astype(np.int64))
-    met, climbing, nodes = np.zeros(len(pairs), bool), np.arange(len(pairs)), pairs // width
+    met = np.zeros(len(pairs), bool)
+    climbing = np.arange(len(pairs))
+    nodes = pairs // width
     while len(climbing):
         nodes = split_above[nodes]
-        climbing, nodes = climbing[nodes >= 0], nodes[nodes >= 0]
+        climbing = climbing[nodes >= 0]
+        nodes = nodes[nodes >= 0]
         met[climbing] |= known.get_indexer(pd.Index(nodes * width + pairs[climbing] % width)) < 0
     return met[pair_of_row]

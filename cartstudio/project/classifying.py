@@ -16,9 +16,9 @@ from cartstudio.progress import Progress
 from cartstudio.project.added_columns import added_columns, free_names
 from cartstudio.project.csv_style import csv_style
 from cartstudio.project.state import Project
-from cartstudio.tree.kernels.records import Ints
-from cartstudio.tree.scores import Exam, Score
-from cartstudio.tree.tree import Tree
+from cartstudio.tree.core.kernels.records import Ints
+from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.evaluation.scores import EvaluationSet, Score
 
 # Set in a frame's `attrs` if its columns of plain text are so only because its file was text.
 UNTYPED = "untyped"
@@ -28,7 +28,8 @@ class MissingColumns(CartStudioError):
     def __init__(self, file: str, missing: Sequence[str], present: Sequence[str]) -> None:
         names = words.listing(missing, "or", 8)
         super().__init__(f"{file} has no column called {names}, which the tree needs.")
-        self.missing, self.present = tuple(missing), tuple(present)
+        self.missing = tuple(missing)
+        self.present = tuple(present)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +51,8 @@ def classify_file(
     progress: Progress | None = None,
 ) -> Classified:
     """`renames` leads from a column's name in the tree to its heading in this file."""
-    tree, progress = project.tree, progress or Progress()
+    tree = project.tree
+    progress = progress or Progress()
     needed = [tree.schema.columns[at].name for at in tree.used_columns]
     readings = {name: project.readings[name] for name in (*needed, tree.schema.target.name)}
     table, cells = read_like(path, readings, renames=renames, options=options, progress=progress)
@@ -76,7 +78,9 @@ def rows_with_answers(
 ) -> pd.DataFrame:
     """Some of the table's own rows, with their numbers in the file."""
     assert project.growth is not None
-    tree, table, leaves = project.tree, project.growth.recipe.table, project.leaf_of_row
+    tree = project.tree
+    table = project.growth.recipe.table
+    leaves = project.leaf_of_row
     table = replace(
         table,
         frame=table.frame.take(rows).reset_index(drop=True),
@@ -100,12 +104,14 @@ def _score(tree: Tree, table: Table) -> tuple[Score | None, list[Notice]]:
     if name not in table.frame or not table.frame[name].notna().any():
         return None, []
     try:
-        exam = Exam.of_frame(table.frame, tree)
+        evaluation_set = EvaluationSet.of_frame(table.frame, tree)
     except CartStudioError as error:
         return None, [Notice(f"There is no score: {str(error)[0].lower()}{str(error)[1:]}", name)]
-    strangers = words.count(exam.strangers, "row")
-    text = f"The score counts as wrong {strangers} whose {name} the tree has never seen."
-    return Score.of_exam(tree, exam), [Notice(text, name)] if exam.strangers else []
+    unknown_class_rows = words.count(evaluation_set.unknown_class_rows, "row")
+    text = f"The score counts as wrong {unknown_class_rows} whose {name} the tree has never seen."
+    return Score.of_set(tree, evaluation_set), [
+        Notice(text, name)
+    ] if evaluation_set.unknown_class_rows else []
 
 
 def _summary(rows: int, steered: int, score: Score | None, tree: Tree) -> str:
@@ -113,7 +119,7 @@ def _summary(rows: int, steered: int, score: Score | None, tree: Tree) -> str:
     if steered:
         text += f", {steered:,} of them steered by a blank or unseen value"
     if score is not None:
-        basis = "by your class shares, " if tree.schema.stakes.has_priors else ""
+        basis = "by your class shares, " if tree.schema.loss.has_priors else ""
         text += (
             f"; {basis}{words.percent(score.right)} right on the {score.rows:,} with a true class, "
             f"where always answering {score.commonest} would get {words.percent(score.baseline)}"

@@ -7,8 +7,8 @@ import numpy as np
 
 from cartstudio import words
 from cartstudio.project.state import Project
-from cartstudio.tree.kernels.records import Ints
-from cartstudio.tree.scores import BY_PRIORS
+from cartstudio.tree.core.kernels.records import Ints
+from cartstudio.tree.evaluation.scores import BY_PRIORS
 
 _Z_95 = 1.96
 
@@ -17,7 +17,7 @@ _Z_95 = 1.96
 class Comparison:
     verdict: str
     disagreeing: Ints | None  # rows of the table; None if the trees are of different tables
-    answers: tuple[Ints, Ints] | None
+    predictions: tuple[Ints, Ints] | None
 
     @classmethod
     def of(cls, pinned: Project, current: Project) -> "Comparison":
@@ -31,8 +31,13 @@ class Comparison:
             )
         ):
             return cls("These trees do not predict the same classes of the same rows.", None, None)
-        answers = pinned.tree.answer[pinned.leaf_of_row], current.tree.answer[current.leaf_of_row]
-        return cls(_verdict(pinned, current), np.flatnonzero(answers[0] != answers[1]), answers)
+        predictions = (
+            pinned.tree.prediction[pinned.leaf_of_row],
+            current.tree.prediction[current.leaf_of_row],
+        )
+        return cls(
+            _verdict(pinned, current), np.flatnonzero(predictions[0] != predictions[1]), predictions
+        )
 
 
 def _verdict(pinned: Project, current: Project) -> str:
@@ -50,9 +55,9 @@ def _verdict(pinned: Project, current: Project) -> str:
             "check both in the same way."
         )
     # McNemar's test: only the rows that just one of them gets right tell them apart.
-    weights = (second if current.tree.schema.stakes.has_priors else first).weights
-    is_right = second.answers == second.truth
-    differs = is_right != (first.answers == first.truth)
+    weights = (second if current.tree.schema.loss.has_priors else first).weights
+    is_right = second.predictions == second.truth
+    differs = is_right != (first.predictions == first.truth)
     gains = (np.where(is_right, 1, -1) * weights[second.truth])[differs]
     gain = float(gains.sum())
     whose = _whose_priors(pinned, current)
@@ -75,8 +80,8 @@ def _verdict(pinned: Project, current: Project) -> str:
 
 def _whose_priors(pinned: Project, current: Project) -> str:
     """Both trees are judged by one set of priors: the current tree's, if it has any."""
-    was, now = (each.tree.schema.stakes.has_priors for each in (pinned, current))
-    if was and now and np.allclose(pinned.tree.chances(0), current.tree.chances(0)):
+    was, now = (each.tree.schema.loss.has_priors for each in (pinned, current))
+    if was and now and np.allclose(pinned.tree.probabilities(0), current.tree.probabilities(0)):
         return f"{BY_PRIORS}, "
     return f"by the {'current' if now else 'pinned'} tree's class shares, " if was or now else ""
 
@@ -84,7 +89,8 @@ def _whose_priors(pinned: Project, current: Project) -> str:
 def _check_of(project: Project) -> tuple[object, ...]:
     """What decides which rows go unseen."""
     assert project.growth is not None
-    test, settings = project.growth.recipe.test, project.settings
+    test = project.growth.recipe.test
+    settings = project.settings
     if test is not None:
         return test.path, len(test.frame)
     return settings.seed, settings.holdout, 0 if settings.holdout else settings.folds

@@ -9,19 +9,19 @@ from pathlib import Path
 import numpy as np
 
 from cartstudio import words
-from cartstudio.data.checkup import Finding, check_up
+from cartstudio.data.checks.checkup import Finding, check_up
 from cartstudio.data.table import Reading, Table
 from cartstudio.progress import Progress
-from cartstudio.tree.dataset import Dataset, find_columns
+from cartstudio.tree.core.dataset import Dataset, find_columns
+from cartstudio.tree.core.kernels.records import Ints
+from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.evaluation.model import Model
+from cartstudio.tree.evaluation.scores import EvaluationSet, Outcomes, Score
+from cartstudio.tree.explain.column_profiles import ColumnProfile, profiles_of
+from cartstudio.tree.explain.fit_warnings import Remark, fit_warnings, why_only_a_root
+from cartstudio.tree.explain.regions import telling_pair
 from cartstudio.tree.fitting import fit
-from cartstudio.tree.kernels.records import Ints
-from cartstudio.tree.model import Model
-from cartstudio.tree.profiles import Profile, profiles_of
-from cartstudio.tree.regions import telling_pair
-from cartstudio.tree.remarks import Remark, remarks_on, why_only_a_root
-from cartstudio.tree.scores import Exam, Outcomes, Score
-from cartstudio.tree.settings import Settings
-from cartstudio.tree.tree import Tree
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,14 +49,14 @@ class Growth:
     model: Model
 
     @cached_property
-    def exam(self) -> Exam | None:
+    def evaluation_set(self) -> EvaluationSet | None:
         """The rows that score any tree directly, if there are some."""
         if self.recipe.test is not None:
-            return Exam.of_frame(
-                self.recipe.test.frame, self.model.sizes.tree(0), every_column=True
+            return EvaluationSet.of_frame(
+                self.recipe.test.frame, self.model.sequence.tree(0), every_column=True
             )
         if len(self.model.held_out):
-            return Exam("held-out rows", self.model.data, self.model.held_out)
+            return EvaluationSet("held-out rows", self.model.data, self.model.held_out)
         return None
 
     @cached_property
@@ -64,7 +64,8 @@ class Growth:
         """Whether the test file is the training table over again."""
         if (other := self.recipe.test) is None:
             return False
-        own, names = self.recipe.table.frame, [column.name for column in self.model.data.columns]
+        own = self.recipe.table.frame
+        names = [column.name for column in self.model.data.columns]
         if len(other.frame) != len(own) or not set(names) <= set(other.frame.columns):
             return False
         pairs = zip(self.model.data.columns, self.model.data.values, strict=True)
@@ -75,12 +76,12 @@ class Growth:
     @cached_property
     def telling_pair(self) -> tuple[int, ...]:
         """That of the tree first shown, so that the plot keeps still while the tree is changed."""
-        sizes = self.model.sizes
-        return telling_pair(sizes.tree(self.model.chosen), larger=sizes.tree(-1))
+        sequence = self.model.sequence
+        return telling_pair(sequence.tree(self.model.chosen), larger=sequence.tree(-1))
 
     @cached_property
-    def profiles(self) -> tuple[Profile, ...]:
-        return profiles_of(self.model.sizes.tree(0), self.model.data)
+    def profiles(self) -> tuple[ColumnProfile, ...]:
+        return profiles_of(self.model.sequence.tree(0), self.model.data)
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,15 +97,15 @@ class Origin:
 class Project:
     tree: Tree
     growth: Growth | None  # None for a tree that was saved without its rows
-    step: int = 0  # the size that the tree has, or had before it was edited
+    size_index: int = 0  # the size that the tree has, or had before it was edited
     is_edited: bool = False
     saved_score: Score | None = None  # stands in for the rows that a tree-only file lacks
     origin: Origin = field(default_factory=Origin)  # stands in for its recipe
 
     @classmethod
-    def of(cls, growth: Growth, step: int | None = None) -> "Project":
-        step = growth.model.chosen if step is None else step
-        return cls(growth.model.sizes.tree(step), growth, step)
+    def of(cls, growth: Growth, size_index: int | None = None) -> "Project":
+        size_index = growth.model.chosen if size_index is None else size_index
+        return cls(growth.model.sequence.tree(size_index), growth, size_index)
 
     def with_tree(self, edited: Tree) -> "Project":
         return replace(self, tree=edited, is_edited=True)
@@ -117,12 +118,14 @@ class Project:
 
     def once_checked(self, unchecked: "Project", checked: "Project") -> "Project":
         """What becomes of this project when the check that `unchecked` lacked is done."""
-        own, old, new = self.growth, unchecked.growth, checked.growth
+        own = self.growth
+        old = unchecked.growth
+        new = checked.growth
         if own is None or old is None or new is None or own.model is not old.model:
             return self
         # The check may have swapped in a tree grown with the classes made equal.
-        is_same_tree = not checked.tree.schema.stakes.balanced
-        if self.is_edited or (is_same_tree and self.step != own.model.chosen):
+        is_same_tree = not checked.tree.schema.loss.balanced
+        if self.is_edited or (is_same_tree and self.size_index != own.model.chosen):
             return replace(self, growth=replace(own, model=new.model)) if is_same_tree else self
         return checked if own.recipe.test is new.recipe.test else checked.with_test(own.recipe.test)
 
@@ -147,10 +150,14 @@ class Project:
 
     def prepared(self) -> "Project":
         """Work out now, on a worker thread, what the views will ask for."""
-        _ = self.score, self.profiles, self.tree.used_columns, self.tree.end, self.tree.wrong
+        _ = self.score, self.profiles, self.tree.used_columns, self.tree.end, self.tree.errors
         _ = self.tree.share
         if self.growth is not None:
-            _ = self.leaf_of_row, self.growth.model.training_wrong, self.growth.model.sizes.leaves
+            _ = (
+                self.leaf_of_row,
+                self.growth.model.training_errors,
+                self.growth.model.sequence.leaves,
+            )
             if self.growth.model.validation is not None:
                 _ = self.growth.model.unseen_figures
         return self
@@ -161,7 +168,9 @@ class Project:
         assert self.growth is not None
         model = self.growth.model
         return (
-            self.tree.route(model.data.values) if self.is_edited else model.leaf_of_row(self.step)
+            self.tree.route(model.data.values)
+            if self.is_edited
+            else model.leaf_of_row(self.size_index)
         )
 
     def rows_at(self, node: int) -> Ints:
@@ -169,7 +178,7 @@ class Project:
         return np.flatnonzero(self.tree.holds(node, self.leaf_of_row))
 
     @cached_property
-    def profiles(self) -> tuple[Profile, ...]:
+    def profiles(self) -> tuple[ColumnProfile, ...]:
         return self.growth.profiles if self.growth else profiles_of(self.tree, None)
 
     @cached_property
@@ -177,26 +186,28 @@ class Project:
         """Always from rows that the tree had not seen; None until that has been checked."""
         if self.growth is None:
             return self.saved_score
-        if self.growth.exam is not None:
-            return Score.of_exam(self.tree, self.growth.exam)
+        if self.growth.evaluation_set is not None:
+            return Score.of_set(self.tree, self.growth.evaluation_set)
         if self.growth.model.validation is None:
             return None
-        return replace(Score.of_folds(self.growth.model, self.step), before_edits=self.is_edited)
+        return replace(
+            Score.of_folds(self.growth.model, self.size_index), before_edits=self.is_edited
+        )
 
     def outcomes(self) -> Outcomes | None:
         """The rows behind `score`, one by one."""
         if self.growth is None or self.score is None:
             return None
-        if self.growth.exam is not None:
-            return Outcomes.of_exam(self.tree, self.growth.exam)
-        return Outcomes.of_folds(self.growth.model, self.step)
+        if self.growth.evaluation_set is not None:
+            return Outcomes.of_set(self.tree, self.growth.evaluation_set)
+        return Outcomes.of_folds(self.growth.model, self.size_index)
 
     @property
     def score_follows_priors(self) -> bool:
-        if self.score is None or not self.tree.schema.stakes.has_priors:
+        if self.score is None or not self.tree.schema.loss.has_priors:
             return False
         # A tree-only file from 1.0.0 holds a score of the rows as counted, as its baseline shows.
-        largest = self.tree.chances(0).max()
+        largest = self.tree.probabilities(0).max()
         return self.growth is not None or math.isclose(self.score.baseline, largest)
 
     @property
@@ -208,12 +219,12 @@ class Project:
     @property
     def summary(self) -> str:
         phrases = self.score_phrases
-        stakes = self.tree.schema.stakes
-        if stakes.balanced:
+        loss = self.tree.schema.loss
+        if loss.balanced:
             phrases.append("rare classes weigh more")
-        elif stakes.has_priors and not self.score_follows_priors:
+        elif loss.has_priors and not self.score_follows_priors:
             phrases.append("grown with your class shares")
-        if not stakes.equal_costs:
+        if not loss.equal_costs:
             phrases.append("your costs apply")
         return "  ·  ".join([words.leaves(self.tree.leaf_count), *phrases])
 
@@ -222,12 +233,12 @@ class Project:
         if self.growth is None:
             return []
         seen = [Remark("The test file holds the training rows, so its score flatters the tree.")]
-        return remarks_on(self.growth.model) + seen * self.growth.tests_on_seen_rows
+        return fit_warnings(self.growth.model) + seen * self.growth.tests_on_seen_rows
 
     @property
     def why_only_a_root(self) -> Remark | None:
         """None unless growing itself, not the user, left the tree without a split."""
-        if self.growth is None or self.is_edited or self.step or self.growth.model.chosen:
+        if self.growth is None or self.is_edited or self.size_index or self.growth.model.chosen:
             return None
         return why_only_a_root(self.growth.model)
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from cartstudio.project.state import Project
-from cartstudio.tree.regions import telling_pair
-from cartstudio.tree.trace import Entries, entry_of
+from cartstudio.tree.explain.regions import telling_pair
+from cartstudio.tree.explain.trace import Entries, entry_of
 
 
 @dataclass(frozen=True)

@@ -6,19 +6,19 @@ import numpy as np
 
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
-from cartstudio.tree.dataset import Dataset
-from cartstudio.tree.growing import grow_tree
-from cartstudio.tree.kernels.records import Ints
-from cartstudio.tree.model import Model
-from cartstudio.tree.rescoring import rescored
-from cartstudio.tree.settings import Settings
-from cartstudio.tree.sizes import AS_GROWN, PrunedSizes
-from cartstudio.tree.sorting import SortedRows
-from cartstudio.tree.splits import Split, best_stump, mass, one_level
-from cartstudio.tree.stakes import Stakes
-from cartstudio.tree.target import Target
-from cartstudio.tree.tree import Schema, Tree, joined
-from cartstudio.tree.validation import counts_by_node
+from cartstudio.tree.core.class_loss import ClassLoss
+from cartstudio.tree.core.dataset import Dataset
+from cartstudio.tree.core.kernels.records import Ints
+from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.target import Target
+from cartstudio.tree.core.tree import Schema, Tree, stacked
+from cartstudio.tree.evaluation.cross_validation import counts_by_node
+from cartstudio.tree.evaluation.model import Model
+from cartstudio.tree.growing.grower import grow_tree
+from cartstudio.tree.growing.pruning_path import AS_GROWN, PruningPath
+from cartstudio.tree.growing.rescoring import rescored
+from cartstudio.tree.growing.sorting import SortedRows
+from cartstudio.tree.growing.splits import Split, best_stump, one_level, weighted_impurity
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +45,8 @@ class Editor:
 
     def use_split(self, node: int, split: Split) -> Tree:
         """Split a node as told. If only its threshold or categories move, what is below stays."""
-        tree, rows = self.tree, self._rows(node)
+        tree = self.tree
+        rows = self._rows(node)
         branch = self._stump(split, rows)
         old = tree.children(node)
         if tree.column_at[node] == split.column and len(old) == branch.size - 1:
@@ -53,11 +54,13 @@ class Editor:
             branch = branch.grafted(below)
         return self._closed(node).grafted({node: _marked(self._recounted(branch, rows), 0)})
 
-    def grow_on(self, node: int, step: int) -> Tree:
-        """Grow every leaf under a node, keeping what pays as well as the splits at `step` do."""
-        tree, settings = self.tree, self.model.settings
+    def grow_on(self, node: int, size_index: int) -> Tree:
+        """Grow every leaf under a node, keeping what pays as well as the tree's own splits."""
+        tree = self.tree
+        settings = self.model.settings
         leaves = tree.leaves[tree.holds(node, tree.leaves)]
-        price, branches = self._price(max(step, self.model.chosen)), {}
+        alpha = self._alpha(max(size_index, self.model.chosen))
+        branches = {}
         for done, leaf in enumerate(leaves.tolist()):
             self.progress.report("Growing the tree", done / len(leaves))
             if tree.counts[leaf].max() == tree.rows[leaf]:
@@ -69,12 +72,12 @@ class Editor:
             )
             limits = replace(one_level(settings), max_depth=room, min_split=settings.min_split)
             rows = SortedRows.of(self.model.data, self._rows(leaf), self.progress)
-            sizes = PrunedSizes(
+            sequence = PruningPath(
                 grow_tree(rows, tree.schema, limits, lambda _: self.progress.check())
             )
-            branch = sizes.at_price(price)
-            if branch.size == 1 and leaf == node and len(sizes.leaves) > 1:
-                branch = sizes.tree(1)  # the user asked for more, so give the least there is
+            branch = sequence.at_alpha(alpha)
+            if branch.size == 1 and leaf == node and len(sequence.leaves) > 1:
+                branch = sequence.tree(1)  # the user asked for more, so give the least there is
             if branch.size > 1:
                 branches[leaf] = _marked(branch, 0)
         if not branches:
@@ -83,14 +86,14 @@ class Editor:
             )
         return tree.grafted(branches)
 
-    def _price(self, step: int) -> float:
-        sizes = self.model.sizes
-        if step == len(sizes.leaves) - 1:
+    def _alpha(self, size_index: int) -> float:
+        sequence = self.model.sequence
+        if size_index == len(sequence.leaves) - 1:
             return AS_GROWN if self.model.settings.prune == "none" else 0.0
-        risk = sizes.totals(lambda tree: tree.risk[:, None])[:, 0]
+        risk = sequence.totals(lambda tree: tree.risk[:, None])[:, 0]
         return float(
-            (risk[step] - risk[step + 1])
-            / (sizes.leaves[step + 1] - sizes.leaves[step])
+            (risk[size_index] - risk[size_index + 1])
+            / (sequence.leaves[size_index + 1] - sequence.leaves[size_index])
             * (1 + 1e-9)
         )
 
@@ -102,18 +105,22 @@ class Editor:
 
     def _stump(self, split: Split, rows: Ints) -> Tree:
         """The split with its blanks placed by the settings' rule, if no branch is left empty."""
-        data, schema, settings = self.model.data, self.tree.schema, self.model.settings
+        data = self.model.data
+        schema = self.tree.schema
+        settings = self.model.settings
         trial = split.as_tree(schema, spare_branch=True)
         *parts, blanks = counts_by_node(trial, data, rows)[1:]
-        sizes = np.sum(parts, axis=1)
+        sequence = np.sum(parts, axis=1)
         has_surrogates = settings.blanks == "surrogates"
-        blank_branch = int(sizes.argmax())
+        blank_branch = int(sequence.argmax())
         if blanks.any() and not has_surrogates:
-            added = mass(parts + blanks, schema, settings) - mass(np.array(parts), schema, settings)
+            added = weighted_impurity(parts + blanks, schema, settings) - weighted_impurity(
+                np.array(parts), schema, settings
+            )
             blank_branch = int(added.argmin()) if split.blank_branch is None else split.blank_branch
             if split.blank_branch is not None and np.isinf(split.threshold):
-                sizes[blank_branch] += blanks.sum()  # they may have a branch to themselves
-        if not sizes.all():
+                sequence[blank_branch] += blanks.sum()  # they may have a branch to themselves
+        if not sequence.all():
             raise CartStudioError(self._why_empty(split, rows))
         stump = replace(split, blank_branch=blank_branch).as_tree(schema)
         if has_surrogates and len(parts) == 2:
@@ -133,8 +140,10 @@ class Editor:
 
     def _with_surrogates(self, stump: Tree, rows: Ints, sides: Ints) -> Tree:
         """Have the engine learn the split from itself, which brings its surrogates along."""
-        data, at = self.model.data, int(stump.column_at[0])
-        rows, sides = rows[sides < 2], sides[sides < 2]
+        data = self.model.data
+        at = int(stump.column_at[0])
+        rows = rows[sides < 2]
+        sides = sides[sides < 2]
         classes = np.zeros(len(data.classes), np.int64)
         classes[rows] = sides
         others = [column for column in range(len(data.columns)) if column != at]
@@ -142,25 +151,26 @@ class Editor:
         values = (classes.astype(np.float64), *(data.values[c] for c in others))
         lesson = Dataset(columns, Target("", (0, 1)), values, classes)
         settings = Settings(blanks="surrogates")
-        stakes = Stakes.of(lesson.target, lesson.class_counts(rows), settings)
+        loss = ClassLoss.of(lesson.target, lesson.class_counts(rows), settings)
         learnt = best_stump(
-            lesson, rows, Schema(columns, lesson.target, stakes), settings, self.progress
+            lesson, rows, Schema(columns, lesson.target, loss), settings, self.progress
         )
-        tests = joined([stump.tests, learnt.tests_of(0)[1:]])
+        tests = stacked([stump.tests, learnt.tests_of(0)[1:]])
         tests["column"][1:] = np.array([at, *others])[tests["column"][1:]]
         tests["first_value"][1:] += len(stump.listed)
         tests["gain"] = learnt.tests_of(0)["gain"]
-        nodes = joined([stump.nodes])
+        nodes = stacked([stump.nodes])
         nodes["test_count"][0] = len(tests)
         return replace(
-            stump, nodes=nodes, tests=tests, listed=joined([stump.listed, learnt.listed])
+            stump, nodes=nodes, tests=tests, listed=stacked([stump.listed, learnt.listed])
         )
 
     def _recounted(self, branch: Tree, rows: Ints) -> Tree:
         """The branch with the counts, gains and blanks of these rows, less its idle splits."""
         data = self.model.data
         branch = replace(branch, counts=counts_by_node(branch, data, rows).astype(np.int32))
-        branch, settings = _without_idle_splits(branch), self.model.settings
+        branch = _without_idle_splits(branch)
+        settings = self.model.settings
         return rescored(branch, data, rows, settings, lambda _: self.progress.check())
 
 
@@ -169,7 +179,7 @@ def training_rows_at(model: Model, tree: Tree, leaf_of_row: Ints, node: int) -> 
 
 
 def _marked(tree: Tree, node: int) -> Tree:
-    nodes = joined([tree.nodes])
+    nodes = stacked([tree.nodes])
     nodes["edited"][node] = True
     return replace(tree, nodes=nodes)
 
@@ -181,7 +191,7 @@ def _without_idle_splits(tree: Tree) -> Tree:
     is_idle = np.zeros(tree.size, dtype=bool)
     is_idle[tree.parent[takes_all]] = True
     is_dropped = is_idle | np.append(False, is_idle[tree.parent[1:]] & ~takes_all[1:])
-    nodes = joined([tree.nodes])
+    nodes = stacked([tree.nodes])
     while (is_orphan := np.append(False, is_idle[nodes["parent"][1:]])).any():
         nodes["parent"][is_orphan] = nodes["parent"][nodes["parent"][is_orphan]]
     return replace(tree, nodes=nodes).taking(np.flatnonzero(~is_dropped))

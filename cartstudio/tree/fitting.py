@@ -7,20 +7,20 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from cartstudio.data.checkup import check_up
+from cartstudio.data.checks.checkup import check_up
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
 from cartstudio.threads import CORES
-from cartstudio.tree.dataset import Dataset, find_columns, with_text_names
-from cartstudio.tree.kernels.records import Ints
-from cartstudio.tree.methods import grow_sizes
-from cartstudio.tree.model import Model
-from cartstudio.tree.remarks import remarks_on
-from cartstudio.tree.settings import Settings
-from cartstudio.tree.sorting import SortedRows
-from cartstudio.tree.stakes import Stakes
-from cartstudio.tree.tree import Schema, Tree
-from cartstudio.tree.validation import cross_validate, deal
+from cartstudio.tree.core.class_loss import ClassLoss
+from cartstudio.tree.core.dataset import Dataset, find_columns, with_text_names
+from cartstudio.tree.core.kernels.records import Ints
+from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.tree import Schema, Tree
+from cartstudio.tree.evaluation.cross_validation import cross_validate, stratified_folds
+from cartstudio.tree.evaluation.model import Model
+from cartstudio.tree.explain.fit_warnings import fit_warnings
+from cartstudio.tree.growing.sorting import SortedRows
+from cartstudio.tree.methods import grow_sequence
 
 _LEAST_RARE_ROWS = 20  # the check cannot show that a tree holds up on fewer
 
@@ -35,7 +35,8 @@ def grow(
 
     Without `predictors`, it uses every column that passes the check-up, as the window does.
     """
-    frame, settings = with_text_names(frame), settings or Settings()
+    frame = with_text_names(frame)
+    settings = settings or Settings()
     (goal,) = find_columns(frame, [target])
     if predictors is None:
         findings = check_up(frame, goal)
@@ -51,7 +52,7 @@ def grow(
         names = [name for name in frame.columns if name in wanted]
     data = Dataset.of(frame, goal, names, settings.ranges)
     model = fit(data, settings, Progress(), needs_score=False)
-    return replace(model.sizes.tree(model.chosen), notices=(*findings, *remarks_on(model)))
+    return replace(model.sequence.tree(model.chosen), notices=(*findings, *fit_warnings(model)))
 
 
 def fit(
@@ -70,18 +71,18 @@ def fit(
     checks = needs_score or not is_sized
 
     def grown(rows: SortedRows, balanced: bool) -> Model:
-        stakes = Stakes.of(data.target, rows.counts, settings, balanced)
-        schema = Schema(data.columns, data.target, stakes)
+        loss = ClassLoss.of(data.target, rows.counts, settings, balanced)
+        schema = Schema(data.columns, data.target, loss)
         report = partial(progress.report, "Growing the tree")
-        sizes = grow_sizes(schema, settings, rows, report, CORES)
-        return Model(data, settings, training, held_out, sizes, None)
+        sequence = grow_sequence(schema, settings, rows, report, CORES)
+        return Model(data, settings, training, held_out, sequence, None)
 
     def checked(model: Model) -> Model:
-        fold_of_row = deal(
+        fold_of_row = stratified_folds(
             data.classes[training], min(settings.folds, len(training)), settings.seed
         )
-        grow_fold = partial(grow_sizes, model.sizes.tree(0).schema, settings)
-        validation = cross_validate(rows, model.sizes, grow_fold, fold_of_row, progress)
+        grow_fold = partial(grow_sequence, model.sequence.tree(0).schema, settings)
+        validation = cross_validate(rows, model.sequence, grow_fold, fold_of_row, progress)
         return replace(model, validation=validation)
 
     model = grown(rows.subset() if checks else rows, balanced=False)
@@ -103,7 +104,7 @@ def _may_hide_a_rare_class(model: Model, counts: Ints) -> bool:
         model.settings.priors == "auto"
         and model.chosen == 0
         and model.settings.leaves != 1
-        and (len(model.sizes.leaves) > 1 or model.settings.method == "c4.5")
+        and (len(model.sequence.leaves) > 1 or model.settings.method == "c4.5")
         and counts.max() > 1.5 * counts.min()
         and counts.sum() - counts.max() >= _LEAST_RARE_ROWS
     )

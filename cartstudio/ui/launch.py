@@ -43,7 +43,7 @@ def _run(file: Path | None, target: str | None, self_test: Path | None) -> int:
     from PySide6.QtGui import QFileOpenEvent
     from PySide6.QtWidgets import QApplication
 
-    from cartstudio.ui.window import MainWindow
+    from cartstudio.ui.app.window import MainWindow
 
     # PySide hooks every later import for a feature we do not use, which slows each by a fifth.
     builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
@@ -81,7 +81,7 @@ def _run(file: Path | None, target: str | None, self_test: Path | None) -> int:
     window.watch_for_surprises()
     window.show()
     if self_test:
-        from cartstudio.ui.self_test import SelfTest
+        from cartstudio.ui.app.self_test import SelfTest
 
         SelfTest(window, self_test).start(file, target)
     elif file:

@@ -59,7 +59,8 @@ class Styler(QObject):
         faint = blend(chosen.paper, chosen.muted, 0.6)
         QApplication.setPalette(_palette(chosen, faint))
         sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8").split("*/", 1)[1])
-        alarm, icons = blend(chosen.paper, chosen.warning, 0.11), (RESOURCES / "icons").as_posix()
+        alarm = blend(chosen.paper, chosen.warning, 0.11)
+        icons = (RESOURCES / "icons").as_posix()
         self._window.setStyleSheet(
             sheet.substitute(asdict(chosen), wash=wash(), faint=faint, alarm=alarm, icons=icons)
         )
@@ -67,7 +68,8 @@ class Styler(QObject):
 
 
 def _palette(chosen: Theme, faint: str) -> QPalette:
-    role, palette = QPalette.ColorRole, QPalette(QColor(chosen.panel), QColor(chosen.paper))
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(chosen.panel), QColor(chosen.paper))
     for colour, roles in (
         (chosen.paper, (role.Window, role.Base)),
         (chosen.panel, (role.AlternateBase, role.ToolTipBase)),

@@ -15,9 +15,9 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
 from cartstudio.ui import launch
+from cartstudio.ui.app.window import MainWindow
 from cartstudio.ui.jobs import Runner
-from cartstudio.ui.samples import SAMPLES
-from cartstudio.ui.window import MainWindow
+from cartstudio.ui.state.samples import SAMPLES
 from tests.benchmarks.process import peak_gigabytes, status, threads
 
 LEFT = Qt.MouseButton.LeftButton
@@ -91,7 +91,7 @@ class Probe(QObject):
                 before = used()
             self.window.open(SAMPLES[1 + number % 2].path)
             self.wait()
-            self.window.workspace.focus.place({})
+            self.window.workspace.state.place({})
         after = used()
         return {"megabytes": after[0] - before[0], "threads": after[1] - before[1]}
 
@@ -112,21 +112,21 @@ class Probe(QObject):
 
     def _gestures(self):
         space = self.window.workspace
-        focus, view, plot, slider = (
-            space.focus,
+        state, view, plot, slider = (
+            space.state,
             space.tree_pane.view,
             space.plot_pane.plot,
             space.toolbar.slider,
         )
-        usual, sizes = slider.value(), focus.project.growth.model.sizes
+        usual, sizes = slider.value(), state.project.growth.model.sequence
         sliding = self.frames(lambda n: slider.setValue(usual + n + 1), 15)
         slider.setValue(slider.maximum())
-        assert focus.project.tree.size > 100_000
-        focus.set(folded=frozenset())
-        view.look_at(view.item.rect_of(int(focus.project.tree.leaves[20_000])).center(), 0.5)
+        assert state.project.tree.size > 100_000
+        state.set(folded=frozenset())
+        view.look_at(view.item.rect_of(int(state.project.tree.leaves[20_000])).center(), 0.5)
         panning = self.frames(lambda n: view.pan_by(QPointF(40, -10)))
         zooming = self.frames(lambda n: view.zoom_by(0.75 if n < 30 else 1.33), 60)
-        focus.set(folded=None)
+        state.set(folded=None)
         view.fit()
 
         def drag(number):
@@ -141,22 +141,22 @@ class Probe(QObject):
         dragging = self.frames(drag)
         moving = self.frames(lambda n: plot.box.scaleBy((0.97, 0.97)))
         plot.show_all()
-        focus.set(is_traced=False)
-        selecting = self.frames(lambda n: focus.select(int(view.shown.nodes[n % 7 + 1])), 14)
-        focus.select(None)
+        state.set(is_traced=False)
+        selecting = self.frames(lambda n: state.select(int(view.shown.nodes[n % 7 + 1])), 14)
+        state.select(None)
         slider.setValue(int((2 * sizes.leaves - 1 < 4000).sum()))
-        drawing = self.frames(lambda n: focus.set(folded=frozenset(), sideways=n % 2 == 0), 10)
+        drawing = self.frames(lambda n: state.set(folded=frozenset(), sideways=n % 2 == 0), 10)
         slider.setValue(usual)
         return sliding, panning, zooming, dragging, moving, selecting, drawing
 
     def _jobs(self, path):
         from cartstudio.export.formats import export
         from cartstudio.export.options import ExportOptions
-        from cartstudio.export.sheets import write_rows
+        from cartstudio.export.rows.writing import write_rows
         from cartstudio.project.classifying import classify_file
 
         space = self.window.workspace
-        document, focus = space.document, space.focus
+        document, state = space.document, space.state
 
         def pause_over(*actions):
             longest = 0
@@ -172,7 +172,7 @@ class Probe(QObject):
                 ) if "VERBOSE" in os.environ else None
             return longest
 
-        focus.select(1)
+        state.select(1)
         tabs = pause_over(*(partial(space.tabs.setCurrentIndex, at) for at in (1, 2, 3, 4, 5, 0)))
         shallow = replace(document.recipe.settings, max_depth=9)
         editing = pause_over(
@@ -182,11 +182,11 @@ class Probe(QObject):
             document.undo,
             partial(document.change_settings, "Regrow", shallow),
         )
-        project, write = focus.project, partial(space.exports.output.write, "")
+        project, write = state.project, partial(space.exports.output.write, "")
         options = ExportOptions(scope="whole")
         writers = [
             partial(
-                write, partial(export, project, focus.view, path.with_name(f"out{suffix}"), options)
+                write, partial(export, project, state.view, path.with_name(f"out{suffix}"), options)
             )
             for suffix in (
                 ".cart",

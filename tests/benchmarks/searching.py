@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from sklearn.datasets import make_classification
 
-from cartstudio.tree.validation import deal
+from cartstudio.tree.evaluation.cross_validation import stratified_folds
 from tests.tables import fitted, penguins, read_plainly
 
 Line = tuple[str, str, str, bool]
@@ -60,7 +60,7 @@ def _against_proven_trees(folder) -> Iterator[Line]:
         frame, target = read_plainly(folder / case["data"]), case["class_column"]
         model, seconds = _timed(fitted, frame, target, method="search", max_depth=3, prune="none")
         (fewest,) = (each["training_errors"] for each in case["results"] if each["max_depth"] == 3)
-        wrong = int(model.training_wrong[model.chosen])
+        wrong = int(model.training_errors[model.chosen])
         yield (
             f"Mistakes of the search at depth 3 on {case['data']}",
             f"{wrong}; the proven fewest is {fewest}",
@@ -95,13 +95,13 @@ def _against_cart(paths) -> Line:
 def _lead(frame, folds=5):
     """In points of accuracy, over the folds and the four sizes."""
     target = frame.columns[-1]
-    fold_of_row, leads = deal(pd.factorize(frame[target])[0], folds, seed=0), []
+    fold_of_row, leads = stratified_folds(pd.factorize(frame[target])[0], folds, seed=0), []
     for fold, leaves in product(range(folds), (4, 8, 16, 32)):
         seen, unseen = frame[fold_of_row != fold], frame[fold_of_row == fold]
         # With "auto", CART may weigh a rare class up, which would cost it accuracy on purpose.
         chosen = {"leaves": leaves, "priors": "data"}
         models = (fitted(seen, target, method=name, **chosen) for name in ("search", "cart"))
-        trees = (model.sizes.tree(model.chosen) for model in models)
+        trees = (model.sequence.tree(model.chosen) for model in models)
         found, greedy = ((tree.predict(unseen) == unseen[target]).mean() for tree in trees)
         leads.append(100 * (found - greedy))
     return np.mean(leads)

@@ -8,10 +8,10 @@ from cartstudio.data.matching import read_like
 from cartstudio.data.reading import read_table
 from cartstudio.progress import Progress
 from cartstudio.project.state import Project, Recipe, grow_project
+from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.edits import Editor
-from cartstudio.tree.settings import Settings
-from cartstudio.tree.splits import Split
-from cartstudio.tree.validation import counts_by_node
+from cartstudio.tree.evaluation.cross_validation import counts_by_node
+from cartstudio.tree.growing.splits import Split
 from tests.tables import grown, mixed_table
 
 ODD_NAME = "a\"b'c`[d]\\"
@@ -79,5 +79,5 @@ def chain_project(rows):
 
 
 def with_sizes(project, sizes, validation=None):
-    model = replace(project.growth.model, sizes=sizes, validation=validation)
+    model = replace(project.growth.model, sequence=sizes, validation=validation)
     return Project.of(replace(project.growth, model=model), len(sizes.leaves) - 1)

@@ -9,13 +9,13 @@ import pytest
 from cartstudio.export.rules import rules_text
 from cartstudio.project.classifying import classify_file
 from cartstudio.project.comparing import Comparison
-from cartstudio.project.opening import open_project
-from cartstudio.project.saving import save_project, without_rows
+from cartstudio.project.file.opening import open_project
+from cartstudio.project.file.saving import save_project, without_rows
 from cartstudio.project.state import Project
 from cartstudio.project.view import View
-from cartstudio.tree.rules import all_rules, wilson_interval
-from cartstudio.tree.scores import confusion_table, training_share
-from cartstudio.tree.trace import Trace
+from cartstudio.tree.evaluation.scores import confusion_table, training_share
+from cartstudio.tree.explain.rules import all_rules, wilson_interval
+from cartstudio.tree.explain.trace import Trace
 from tests.project.projects import project_from, project_of
 from tests.tables import mixed_table
 
@@ -47,7 +47,7 @@ def test_the_scores(project):
     assert (score.rows, score.commonest, score.rarest) == (500, "well", "ill")
     assert (score.right, score.baseline, score.rarest_found) == pytest.approx((RIGHT, 0.9, 0.95))
     assert training_share(project.tree) == pytest.approx(RIGHT)
-    assert project.growth.model.training_wrong / 500 == pytest.approx([0.1, 1 - RIGHT])
+    assert project.growth.model.training_errors / 500 == pytest.approx([0.1, 1 - RIGHT])
     assert "99% right on rows it had not seen, by your class shares" in project.summary
     assert confusion_table(project.outcomes(), ["ill", "well"])[1:] == [
         ["ill", "285", "15", "95%"],
@@ -59,7 +59,7 @@ def test_the_scores(project):
 
 
 def test_a_leaf(project):
-    rule = next(rule for rule in all_rules(project.tree) if rule.answer == "ill")
+    rule = next(rule for rule in all_rules(project.tree) if rule.prediction == "ill")
     assert (rule.rows, rule.share) == (287, pytest.approx(ILL_IF_HIGH))
     ends = np.array(wilson_interval(np.array(285), np.array(287)))
     odds = ends / (1 - ends) * (0.1 / 300) / (0.9 / 200)
@@ -107,7 +107,7 @@ def test_an_older_tree_only_score_is_not_said_to_follow_the_shares(project):
 def test_every_size_scores_its_mean_recall_under_equal_shares(tmp_path, method, costs):
     frame = mixed_table(3, rows=200, classes=3)
     growth = project_of(frame, tmp_path, priors="equal", costs=costs, method=method).growth
-    for step in range(len(growth.model.sizes.leaves)):
+    for step in range(len(growth.model.sequence.leaves)):
         project = Project.of(growth, step)
         confusion = project.outcomes().confusion()
         recalls = confusion.diagonal() / confusion.sum(axis=1)

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from cartstudio.tree.splits import mass
-from cartstudio.tree.validation import counts_by_node
+from cartstudio.tree.evaluation.cross_validation import counts_by_node
+from cartstudio.tree.growing.splits import weighted_impurity
 
 
 def splits_with_rows(model, tree):
@@ -38,5 +38,7 @@ def assert_sound(model, tree):
         scored = ~is_blank if settings.blanks == "surrogates" else slice(None)
         table = np.zeros((len(sizes), tree.counts.shape[1]))
         np.add.at(table, (branches[scored], classes[scored]), 1)
-        whole, parts = (mass(counts, tree.schema, settings) for counts in (table.sum(0), table))
+        whole, parts = (
+            weighted_impurity(counts, tree.schema, settings) for counts in (table.sum(0), table)
+        )
         assert own["gain"] == pytest.approx(whole - parts.sum(), abs=1e-8)

@@ -5,9 +5,9 @@ from hypothesis import given
 from cartstudio import CartStudioError
 from cartstudio.progress import Progress
 from cartstudio.tree.edits import Editor
-from cartstudio.tree.splits import Split, best_of_each_column
-from cartstudio.tree.study import RESAMPLES, Steadiness, gain_curve
-from cartstudio.tree.validation import counts_by_node
+from cartstudio.tree.evaluation.cross_validation import counts_by_node
+from cartstudio.tree.evaluation.split_stability import RESAMPLES, SplitStability, gain_curve
+from cartstudio.tree.growing.splits import Split, best_of_each_column
 from tests.tables import fitted, mixed_tables, penguins, routing_settings, seeds
 
 ISLAND, BILL, DEPTH, FLIPPER = range(4)
@@ -20,7 +20,7 @@ def editor_of(model, tree):
 @pytest.fixture(scope="module")
 def editor():
     model = fitted(penguins(), "species", leaves=4, needs_score=True)
-    return editor_of(model, model.sizes.tree(model.chosen))
+    return editor_of(model, model.sequence.tree(model.chosen))
 
 
 def test_moving_a_threshold_keeps_the_splits_below(editor):
@@ -48,14 +48,14 @@ def test_growing_on_from_the_root_gives_the_tree_back(editor):
     root = editor.prune(0)
     assert root.size == 1
     again = editor_of(editor.model, root)
-    assert again.split_once(0).counts.tolist() == editor.model.sizes.tree(1).counts.tolist()
+    assert again.split_once(0).counts.tolist() == editor.model.sequence.tree(1).counts.tolist()
     assert again.grow_on(0, editor.model.chosen).counts.tolist() == editor.tree.counts.tolist()
 
 
 def test_a_hand_made_split_gets_the_surrogates_that_growing_would_give_it():
     model = fitted(penguins(), "species", leaves=2, blanks="surrogates")
-    tree = model.sizes.tree(1)
-    by_hand = editor_of(model, model.sizes.tree(0)).use_split(0, Split.at(tree, 0))
+    tree = model.sequence.tree(1)
+    by_hand = editor_of(model, model.sequence.tree(0)).use_split(0, Split.at(tree, 0))
     for field in ("column", "threshold", "flipped"):
         assert by_hand.tests_of(0)[field].tolist() == tree.tests_of(0)[field].tolist()
 
@@ -63,7 +63,7 @@ def test_a_hand_made_split_gets_the_surrogates_that_growing_would_give_it():
 @given(mixed_tables, routing_settings, seeds)
 def test_any_columns_best_split_can_be_used_anywhere(frame, routing, seed):
     model = fitted(frame, prune="none", **routing)
-    tree, random = model.sizes.tree(-1), np.random.default_rng(seed)
+    tree, random = model.sequence.tree(-1), np.random.default_rng(seed)
     for _ in range(3):
         editor, node = editor_of(model, tree), int(random.integers(tree.size))
         rows = np.flatnonzero((editor.leaf_of_row >= node) & (editor.leaf_of_row < tree.end[node]))
@@ -86,7 +86,7 @@ def test_the_gain_curve_peaks_at_the_chosen_split(editor):
 
 def test_steadiness_counts_the_winners_of_resamples(editor):
     model = editor.model
-    steadiness = Steadiness.of(model, editor.tree.schema, model.training, FLIPPER, Progress())
+    steadiness = SplitStability.of(model, editor.tree.schema, model.training, FLIPPER, Progress())
     assert steadiness.wins.total() == RESAMPLES
     assert RESAMPLES / 2 < steadiness.wins[FLIPPER] < RESAMPLES
     assert steadiness.thresholds[0] <= 206.5 <= steadiness.thresholds[1]
@@ -95,6 +95,6 @@ def test_steadiness_counts_the_winners_of_resamples(editor):
 def test_a_copy_of_a_column_is_as_steady_as_the_column():
     frame = penguins()[["flipper_length_mm", "species"]].assign(copy=lambda f: f.iloc[:, 0])
     model = fitted(frame, "species", leaves=2)
-    schema = model.sizes.tree(0).schema
-    text = Steadiness.of(model, schema, model.training, 1, Progress()).text(schema, 1)
+    schema = model.sequence.tree(0).schema
+    text = SplitStability.of(model, schema, model.training, 1, Progress()).text(schema, 1)
     assert text.startswith("copy won or tied in 50 of 50")

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 from cartstudio.progress import Progress
-from cartstudio.tree.methods import grow_sizes
-from cartstudio.tree.sizes import PrunedSizes
-from cartstudio.tree.sorting import SortedRows
-from cartstudio.tree.validation import cross_validate
+from cartstudio.tree.evaluation.cross_validation import cross_validate
+from cartstudio.tree.growing.pruning_path import PruningPath
+from cartstudio.tree.growing.sorting import SortedRows
+from cartstudio.tree.methods import grow_sequence
 from tests.tables import SAMPLES, fitted, read_plainly
 
 SHARED = os.environ.get("CARTSTUDIO_SHARED")
@@ -66,7 +66,7 @@ def assert_same_up_to_ties(case, tree, gain_unit=1.0):
         peer = peers[path]
         assert tree.counts[node].tolist() == peer["class_counts"]
         if not peer["class_tied"]:
-            assert case["classes"][tree.answer[node]] == peer["predicted_class"]
+            assert case["classes"][tree.prediction[node]] == peer["predicted_class"]
         if peer["leaf"]:
             assert tree.is_leaf[node] or peer.get("collapsed")
             continue
@@ -85,24 +85,24 @@ def assert_same_up_to_ties(case, tree, gain_unit=1.0):
 def test_scikit_learn(path):
     case, _, model = load(path, "best-side")
     bits = case["settings"]["criterion"] == "entropy"
-    assert_same_up_to_ties(case, model.sizes.tree(-1), np.log(2) if bits else 1.0)
+    assert_same_up_to_ties(case, model.sequence.tree(-1), np.log(2) if bits else 1.0)
 
 
 @cases("*.rpart_*.json")
 def test_rpart(path):
     case, frame, model = load(path)
-    assert_same_up_to_ties(case, model.sizes.tree(-1))
+    assert_same_up_to_ties(case, model.sequence.tree(-1))
     if not frame.isna().any(axis=None):
-        assert_same_up_to_ties(case, load(path, "best-side")[2].sizes.tree(-1))
+        assert_same_up_to_ties(case, load(path, "best-side")[2].sequence.tree(-1))
     if case["flags"]["strict"]:
-        tree = model.sizes.at_price(0)
+        tree = model.sequence.at_alpha(0)
         assert tree.leaf_count == case["leaves"]
         assert tree.predict(frame).tolist() == [case["classes"][k] for k in case["predicted"]]
         table = case.get("pruning_table_exact_derived", case["pruning_table"])
         steps = len(table)
-        assert model.sizes.leaves[:steps].tolist() == [row["leaves"] for row in table]
-        assert model.sizes.prices[:steps] == pytest.approx([row["alpha"] for row in table])
-        risks = model.sizes.totals(lambda tree: tree.risk[:, None])[:steps, 0]
+        assert model.sequence.leaves[:steps].tolist() == [row["leaves"] for row in table]
+        assert model.sequence.alphas[:steps] == pytest.approx([row["alpha"] for row in table])
+        risks = model.sequence.totals(lambda tree: tree.risk[:, None])[:steps, 0]
         assert risks == pytest.approx([row["risk"] for row in table])
 
 
@@ -119,17 +119,17 @@ def test_rpart(path):
 )
 def test_errors_on_rparts_folds(name, shared):
     case, _, model = load(shared / "reference" / "expected" / f"{name}.json")
-    peer, root = case["cross_validation"], model.sizes.tree(0)
+    peer, root = case["cross_validation"], model.sequence.tree(0)
 
     def grow_with_rparts_strict_less_than(*arguments):
-        tree = grow_sizes(root.schema, model.settings, *arguments).grown
+        tree = grow_sequence(root.schema, model.settings, *arguments).grown
         tests = tree.tests.copy()
         tests["threshold"] = np.nextafter(tests["threshold"], -np.inf)
-        return PrunedSizes(replace(tree, tests=tests))
+        return PruningPath(replace(tree, tests=tests))
 
     validation = cross_validate(
         SortedRows.of(model.data, model.training, Progress()),
-        model.sizes,
+        model.sequence,
         grow_with_rparts_strict_less_than,
         np.array(peer["fold_of_row"]) - 1,
         Progress(),
@@ -139,13 +139,13 @@ def test_errors_on_rparts_folds(name, shared):
     steps = len(expected["xerror"])
     assert validation.risk[:steps] / root.risk[0] == pytest.approx(expected["xerror"])
     assert validation.risk_error[:steps] / root.risk[0] == pytest.approx(expected["xstd"])
-    assert model.sizes.leaves[validation.within_one_error] == expected["leaves_one_se"]
+    assert model.sequence.leaves[validation.within_one_error] == expected["leaves_one_se"]
 
 
 @cases("*.rpart_gini.json")
 def test_the_roots_surrogates_are_rparts(path):
     case, _, model = load(path)
-    peer, tree = case["nodes"][0], model.sizes.tree(-1)
+    peer, tree = case["nodes"][0], model.sequence.tree(-1)
     if peer["tie"] != "none" or peer.get("surrogates_omitted_by_peer"):
         pytest.skip("rpart's own list is open to doubt")
     own, *surrogates = tree.tests_of(0)

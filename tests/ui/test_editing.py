@@ -9,8 +9,8 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication
 
-from cartstudio.tree.splits import Split
-from cartstudio.tree.trace import entries_of_row
+from cartstudio.tree.explain.trace import entries_of_row
+from cartstudio.tree.growing.splits import Split
 from tests.tables import mixed_table, penguins
 from tests.ui.user import CONTROL, SHIFT, Key
 
@@ -79,7 +79,7 @@ def test_dragging_a_boundary_in_the_plot_is_live_and_one_step(birds):
     assert 152 < seen[0] < seen[1]
     assert threshold(birds, 1) == pytest.approx(47, abs=0.2)
     assert birds.space.document.history.count() == 1
-    assert birds.focus.trace is None
+    assert birds.state.trace is None
 
 
 def test_prune_split_once_grow_on_and_start_again(birds):
@@ -97,7 +97,7 @@ def test_prune_split_once_grow_on_and_start_again(birds):
     assert birds.tree.leaf_count == 1
     birds.press("Grow on from here")
     model = birds.project.growth.model
-    assert birds.tree.leaf_count == model.sizes.leaves[model.recommended]
+    assert birds.tree.leaf_count == model.sequence.leaves[model.recommended]
 
 
 def test_edits_are_never_discarded_unasked(birds):
@@ -106,7 +106,7 @@ def test_edits_are_never_discarded_unasked(birds):
     birds.choose(toolbar.target, "island", "Cancel")
     birds.key(Key.Key_Right, on=toolbar.slider, answers=["Cancel"])
     assert birds.project is edited
-    assert (toolbar.target.chosen, toolbar.slider.value()) == ("species", edited.step)
+    assert (toolbar.target.chosen, toolbar.slider.value()) == ("species", edited.size_index)
     birds.choose(toolbar.target, "island", "Replace my edits")
     assert not birds.project.is_edited
     birds.undo()
@@ -135,7 +135,7 @@ def test_any_edits_keep_everything_in_agreement_and_can_be_undone(user, tmp_path
     class Edits(RuleBasedStateMachine):
         def edit(self, at, change):
             node = at % user.tree.size
-            user.focus.select(node)
+            user.state.select(node)
             document.edit("Edit", lambda editor: change(editor, node))
             user.settle()
 
@@ -149,7 +149,7 @@ def test_any_edits_keep_everything_in_agreement_and_can_be_undone(user, tmp_path
 
         @rule(at=number)
         def grow_on(self, at):
-            self.edit(at, lambda editor, node: editor.grow_on(node, start.step))
+            self.edit(at, lambda editor, node: editor.grow_on(node, start.size_index))
 
         @rule(at=number, column=st.integers(0, 4), row=st.integers(0, 149))
         def split_by_hand(self, at, column, row):
@@ -171,9 +171,9 @@ def test_any_edits_keep_everything_in_agreement_and_can_be_undone(user, tmp_path
 
         @rule(row=st.integers(0, 149))
         def trace(self, row):
-            user.focus.place(entries_of_row(data, row))
+            user.state.place(entries_of_row(data, row))
             assert user.prediction.endswith(user.tree.predict(frame.iloc[[row]])[0])
-            assert user.plot.diagram.leaf_at(*user.plot.record_place()) == user.focus.trace.leaf
+            assert user.plot.diagram.leaf_at(*user.plot.record_place()) == user.state.trace.leaf
 
         @invariant()
         def counts_add_up(self):

@@ -8,7 +8,7 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from cartstudio.ui.tree_item import DETAILED_FROM
+from cartstudio.ui.tree_view.item import DETAILED_FROM
 from tests.tables import mixed_table, penguins
 from tests.ui.user import CONTROL, LEFT, SHIFT, Key, cells_of, wait_until
 
@@ -49,10 +49,10 @@ def test_a_suggested_change_is_applied_in_one_click_and_respects_locks(birds):
     panel = birds.tab("Try a record")
     assert cells_of(panel.changes)[0][0].startswith("Adelie if bill_length_mm were 43.35 or less")
     birds.press("Never suggest changing bill_length_mm")
-    assert [change.answer for change in birds.focus.changes] == ["Gentoo"]
+    assert [change.prediction for change in birds.state.changes] == ["Gentoo"]
     birds.click_cell(panel.changes, 0)
     assert birds.prediction == "This record is Gentoo"
-    assert birds.focus.record["flipper_length_mm"] == 207
+    assert birds.state.record["flipper_length_mm"] == 207
 
 
 def test_clicking_a_point_traces_its_row(birds):
@@ -68,15 +68,15 @@ def test_a_box_or_a_lasso_shows_which_leaves_its_rows_reach(birds, corners):
     points = [birds.at_place(x + 0.5, y) for x, y in corners]
     birds.drag(birds.plot.viewport(), *points, modifier=SHIFT)
     inside = penguins().query("200.5 < flipper_length_mm < 214.5")
-    assert birds.focus.picked.rows.tolist() == inside.index.tolist()
+    assert birds.state.picked.rows.tolist() == inside.index.tolist()
     assert birds.tree_view.item.picked_rows[4] == (inside["flipper_length_mm"] > 206.5).sum()
     birds.key(Key.Key_Escape)
-    assert birds.focus.picked is None
+    assert birds.state.picked is None
 
 
 def test_wrong_rows_can_be_marked(birds):
     birds.menu("View", "Mark wrongly")
-    _, rings = birds.plot.diagram.points(birds.plot.frame, None, birds.focus.view.marks_wrong_rows)
+    _, rings = birds.plot.diagram.points(birds.plot.frame, None, birds.state.view.marks_wrong_rows)
     drawn = penguins().dropna(subset="bill_length_mm")
     assert len(rings.x) == (birds.tree.predict(drawn) != drawn["species"]).sum()
 
@@ -100,7 +100,7 @@ def test_a_replay_adds_one_split_at_a_time_to_tree_and_plot(birds):
         birds.press("One more split")
     assert seen == [(1, 1), (3, 2), (5, 3)]
     birds.press("Play")
-    assert birds.focus.replayed == 0
+    assert birds.state.replayed == 0
     birds.press("Done")
     assert birds.tree is birds.project.tree
     assert not birds.space.files.is_unsaved
@@ -121,9 +121,9 @@ def test_a_large_tree_opens_folded_and_unfolds_by_mouse(large):
 
 def test_a_trace_unfolds_its_own_path(large):
     large.click(large.plot.viewport(), large.plot.viewport().rect().center())
-    assert set(large.focus.trace.path) <= set(large.tree_view.shown.nodes.tolist())
+    assert set(large.state.trace.path) <= set(large.tree_view.shown.nodes.tolist())
     assert large.tree_view.zoom >= DETAILED_FROM
-    wait_until(lambda: large.focus.changes)
+    wait_until(lambda: large.state.changes)
 
 
 def test_a_branch_can_be_focused_on_and_left_by_the_breadcrumb(large):
@@ -140,10 +140,10 @@ def test_search_steps_through_its_matches(large):
     large.key(Key.Key_F, CONTROL)
     search = large.space.tree_pane.search
     large.type(search.field, "CLASS 2", enter=True)
-    node = large.focus.view.selected
+    node = large.state.view.selected
     assert large.tree.is_leaf[node]
-    assert large.tree.answer[node] == 2
-    assert search.found.text() == f"2 of {(large.tree.answer[large.tree.leaves] == 2).sum()}"
+    assert large.tree.prediction[node] == 2
+    assert search.found.text() == f"2 of {(large.tree.prediction[large.tree.leaves] == 2).sum()}"
     assert large.tree_view.seen.contains(large.tree_view.item.rect_of(node))
 
 
@@ -168,7 +168,7 @@ def test_the_arrow_keys_walk_the_tree(birds, sideways):
     walked = []
     for key in (down, down, across, down, across, up):
         birds.key(key)
-        walked.append(birds.focus.view.selected)
+        walked.append(birds.state.view.selected)
     assert walked == [0, 1, 4, 5, 6, 4]
     birds.key(Key.Key_Space)
     assert birds.tree_view.folds == {4}
@@ -180,7 +180,7 @@ def test_a_tree_thousands_of_levels_deep_is_drawn_and_traced(user, tmp_path):
     (field,) = user.tab("Try a record").form.fields.values()
     user.type(field, "999")
     assert user.prediction == "This record is a"
-    assert len(user.focus.trace.path) > 900
+    assert len(user.state.trace.path) > 900
     assert not user.window.grab().isNull()
 
 
@@ -210,7 +210,7 @@ def test_the_other_methods_are_one_choice_and_every_view_works_on_them(user, tmp
         user.choose(user.options()["method"], method)
         assert "right on rows it had not seen" in user.summary
         user.click(user.plot.viewport(), user.plot.viewport().rect().center())
-        user.focus.select(0)
+        user.state.select(0)
         for name in ("Node", "Accuracy", "Rows", "Try a record"):
             user.tab(name)
         assert len(cells_of(user.tab("Rules").sheet)) == user.tree.leaf_count
@@ -222,7 +222,7 @@ def test_the_other_methods_are_one_choice_and_every_view_works_on_them(user, tmp
 def test_a_replay_unfolds_the_split_that_it_announces(large):
     large.menu("Tree", "Replay")
     large.space.tree_pane.replay.slider.setValue(60)
-    node = large.focus.view.selected
+    node = large.state.view.selected
     assert large.tree.depth[node] > 4
     assert set(large.tree.children(node)) <= set(large.tree_view.shown.nodes.tolist())
 

@@ -7,8 +7,8 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtPrintSupport import QPrinter
 
 from cartstudio import read_table
-from cartstudio.ui import recovery
 from cartstudio.ui.dialogs import prompts
+from cartstudio.ui.state import recovery
 from tests.tables import penguins
 from tests.ui.user import CONTROL, Key, cells_of, wait_until
 
@@ -100,11 +100,11 @@ def test_a_number_with_many_values_is_offered_in_ranges(birds):
         birds.press("OK", within=dialog)
 
     birds.choose(birds.space.toolbar.target, "body_mass_g")
-    assert len(birds.focus.look.classes) == 3
+    assert len(birds.state.look.classes) == 3
     birds.press("Ranges…", own_cuts)
-    assert birds.focus.look.classes == ("up to 4000", "over 4000")
+    assert birds.state.look.classes == ("up to 4000", "over 4000")
     birds.choose(birds.space.toolbar.target, "year")
-    assert birds.focus.look.classes == ("2007", "2008", "2009")
+    assert birds.state.look.classes == ("2007", "2008", "2009")
 
 
 def test_a_project_reopens_as_it_was_without_its_source(user, tmp_path):
@@ -112,14 +112,14 @@ def test_a_project_reopens_as_it_was_without_its_source(user, tmp_path):
     user.click_node(1)
     user.menu("Tree", "Prune here")
     user.click_place(177, 52)
-    view, summary = user.focus.view, user.summary
+    view, summary = user.state.view, user.summary
     assert user.window.isWindowModified()
     user.key(Key.Key_S, CONTROL, answers=[tmp_path / "work v1.2"])
     assert not user.window.isWindowModified()
     (tmp_path / "table.csv").unlink()
     user.menu("File", "Open a sample", "Iris")
     user.open(tmp_path / "work v1.2.cart")
-    assert (user.focus.view, user.summary) == (view, summary)
+    assert (user.state.view, user.summary) == (view, summary)
     assert user.tree.nodes["edited"][1]
 
 
@@ -261,6 +261,6 @@ def test_the_record_keeps_its_values_when_the_columns_change(birds):
     birds.click_cell(columns, columns.names.index("bill_length_mm"), x=15)
     birds.click_cell(birds.tab("Rows").sheet, 0)
     birds.undo()
-    assert birds.focus.record["bill_length_mm"] == 39.1
+    assert birds.state.record["bill_length_mm"] == 39.1
     column_menu(birds, "year", "Read as categories")
-    assert birds.focus.record["year"] == "2007"
+    assert birds.state.record["year"] == "2007"

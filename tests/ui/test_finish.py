@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
 from cartstudio.diagram.theme import DARK
 from cartstudio.ui.dialogs.help import PAGES, Manual
 from cartstudio.ui.preferences import preferences
-from cartstudio.ui.widgets import tip
+from cartstudio.ui.widgets.basic import tip
 from tests.ui.user import CONTROL, Key, plain
 
 TABS = ("Try a record", "Node", "Accuracy", "Rules", "Important columns", "Rows")
@@ -46,7 +46,7 @@ def test_the_theme_and_the_layout_are_remembered(birds):
     birds.leave()
     birds.__init__()
     birds.press("Iris")
-    assert birds.focus.look.theme is DARK
+    assert birds.state.look.theme is DARK
     assert birds.space.sidebar.width() == pytest.approx(width, abs=2)
 
 
@@ -56,7 +56,7 @@ def test_a_class_can_be_given_another_colour(birds):
         birds.press("OK", within=dialog)
 
     birds.menu("View", "Class colours", "Gentoo", answers=[choose_red])
-    assert birds.focus.look.colours[2] == "#cc0000"
+    assert birds.state.look.colours[2] == "#cc0000"
     assert birds.window.isWindowModified()
 
 
@@ -154,7 +154,6 @@ def test_the_program_does_the_main_job_with_no_usable_home_folder(tmp_path):
 
 
 def test_the_window_paints_before_the_heavy_libraries_load():
-    code = (
-        "import sys, cartstudio.ui.window; print(*{'numpy', 'pandas', 'numba'} & set(sys.modules))"
-    )
+    code = "import sys, cartstudio.ui.app.window\n"
+    code += "print(*{'numpy', 'pandas', 'numba'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""

@@ -15,14 +15,14 @@ def test_the_slider_moves_through_the_sizes_without_regrowing(birds):
     points = [QPoint(x, 15) for x in (5, 30, 100, 188)]
     birds.drag(slider, *points, on_the_way=lambda: seen.append(birds.tree.leaf_count))
     assert seen == sorted(set(seen))
-    assert seen[-1] == model.sizes.leaves[-1]
+    assert seen[-1] == model.sequence.leaves[-1]
     assert birds.project.growth.model is model
     birds.undo()
     assert birds.summary.startswith("4 leaves")
     birds.key(Key.Key_Left, on=slider)
     assert birds.summary.startswith("3 leaves")
-    birds.press(f"recommended: {model.sizes.leaves[model.recommended]}")
-    assert birds.project.step == model.recommended
+    birds.press(f"recommended: {model.sequence.leaves[model.recommended]}")
+    assert birds.project.size_index == model.recommended
 
 
 def test_the_chart_of_sizes_can_be_clicked(birds):
@@ -88,7 +88,7 @@ def test_rules_sort_copy_and_follow_the_tree(birds):
     birds.click_heading(panel.sheet, 3)
     assert [line[3] for line in cells_of(panel.sheet)] == ["7", "63", "122", "152"]
     birds.click_cell(panel.sheet, 0)
-    assert birds.focus.view.selected == 6
+    assert birds.state.view.selected == 6
     birds.click_node(5)
     birds.key(Key.Key_C, CONTROL, on=panel.sheet)
     assert QGuiApplication.clipboard().text().splitlines()[1].startswith("3\tflipper")
@@ -108,7 +108,7 @@ def test_a_rare_class_is_shown_explained_and_can_be_focused_on(user, tmp_path):
     assert "of churn rows" in user.summary
     user.menu("View", "Focus on one class", "churn")
     assert "churn" in user.tree_view.shown.wording.footer(0)
-    assert len(user.focus.look.tints) > 2
+    assert len(user.state.look.tints) > 2
     user.press("Use the data's own shares")
     assert user.summary.startswith("1 leaf")
 
@@ -128,7 +128,7 @@ def test_costs_and_shares_are_typed_in_plain_words(birds):
     birds.press("Rare classes and costs…", fill_in)
     assert birds.project.settings.costs == {("Chinstrap", "Adelie"): 20}
     assert birds.project.settings.priors["Adelie"] == 44.2
-    assert birds.focus.look.classes[birds.tree.answer[0]] != "Adelie"
+    assert birds.state.look.classes[birds.tree.prediction[0]] != "Adelie"
 
 
 def test_a_root_says_why_and_offers_the_remedy(user, tmp_path):

@@ -11,11 +11,12 @@ from PySide6.QtGui import QColor, QPageRanges
 from PySide6.QtPrintSupport import QPrinter
 from PySide6.QtWidgets import QLineEdit
 
-from cartstudio.project.opening import open_project
-from cartstudio.project.saving import save_project
+from cartstudio.project.file.opening import open_project
+from cartstudio.project.file.saving import save_project
 from cartstudio.project.view import View
-from cartstudio.ui import file_commands, recovery
+from cartstudio.ui.commands import file_commands
 from cartstudio.ui.dialogs import prompts
+from cartstudio.ui.state import recovery
 from tests.tables import penguins
 from tests.ui.user import CONTROL, Key, wait_until
 

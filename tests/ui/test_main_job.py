@@ -14,7 +14,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QGraphicsView
 
 from cartstudio import grow
-from cartstudio.ui.samples import SAMPLES as ALL_SAMPLES
+from cartstudio.ui.state.samples import SAMPLES as ALL_SAMPLES
 from tests.tables import SAMPLES, mixed_table, penguins
 from tests.ui.user import CONTROL, LEFT, NO_KEYS, RIGHT, Key, cells_of
 
@@ -33,7 +33,7 @@ def test_a_sample_shows_its_whole_tree_in_one_click(user, sample):
 
 def test_the_toy_tree_gets_every_row_right_and_weather_has_a_branch_for_each_value(user):
     user.press("Circles and triangles")
-    assert not user.tree.wrong[user.tree.leaves].any()
+    assert not user.tree.errors[user.tree.leaves].any()
     user.menu("File", "Open a sample", "Weather")
     assert len(user.tree.children(0)) == 3
 
@@ -115,7 +115,7 @@ def test_the_wheel_and_a_pinch_zoom_at_the_pointer_and_fit_comes_back(birds):
     before = birds.at_node(3)
     birds.drag(view.viewport(), QPoint(50, 50), QPoint(90, 70), QPoint(110, 80))
     assert (birds.at_node(3) - before - QPoint(60, 30)).manhattanLength() <= 2
-    assert birds.focus.view.selected is None
+    assert birds.state.view.selected is None
     birds.press("Fit")
     assert view.zoom == start
 
@@ -129,7 +129,7 @@ def test_a_click_traces_a_record_and_dragging_it_is_live(birds):
     assert steps[0].startswith("flipper_length_mm is 17")
     assert steps[0].endswith("which is ≤ 206.5")
     assert steps[2] == "Leaf: 58 of its 63 rows are Chinstrap"
-    assert cells_of(panel.chances) == [["Adelie: 6%"], ["Chinstrap: 92%"], ["Gentoo: 2%"]]
+    assert cells_of(panel.probabilities) == [["Adelie: 6%"], ["Chinstrap: 92%"], ["Gentoo: 2%"]]
     seen = []
     places = birds.at_place(177, 52), birds.at_place(177, 35), birds.at_place(225, 35)
     birds.drag(birds.plot.viewport(), *places, on_the_way=lambda: seen.append(birds.prediction))
@@ -150,13 +150,13 @@ def test_the_form_sets_any_column_blanks_and_new_values_included(birds):
     birds.type(fields["flipper_length_mm"], "220,5")
     assert birds.prediction == "This record is Gentoo"
     birds.type(fields["island"], "Atlantis")
-    assert "never seen" in birds.focus.trace.step_text(1)
+    assert "never seen" in birds.state.trace.step_text(1)
     birds.choose(fields["island"].parent(), "Dream")
     assert birds.prediction == "This record is Chinstrap"
     assert "island = Dream" in birds.plot.caption
     birds.type(fields["flipper_length_mm"], "long")
     assert fields["flipper_length_mm"].property("invalid")
-    assert birds.focus.trace.step_text(0).startswith("flipper_length_mm is blank")
+    assert birds.state.trace.step_text(0).startswith("flipper_length_mm is blank")
     birds.press("4 columns this tree does not use")
     assert len(form.fields) == 7
 
@@ -183,7 +183,7 @@ def test_the_tree_and_the_plot_are_linked_both_ways(birds):
     assert birds.tree_view.item.hovered == 5
     before = birds.plot.grab().toImage()
     birds.click_node(3)
-    assert birds.focus.view.selected == 3
+    assert birds.state.view.selected == 3
     assert birds.plot.diagram.points_under(3).sum() == 63
     assert birds.plot.grab().toImage() != before
     assert not birds.plot.diagram.shows(6)
@@ -211,10 +211,10 @@ def test_the_colour_under_the_pointer_is_the_class_a_click_gives(user, tmp_path,
         around = {
             image.pixelColor(point + QPoint(a, b)).name() for a in (-2, 0, 2) for b in (-2, 0, 2)
         }
-        if len(around) == 1 and (tint := around.pop()) in user.focus.look.tints:
+        if len(around) == 1 and (tint := around.pop()) in user.state.look.tints:
             user.click(plot.viewport(), point)
             assert user.prediction.endswith(
-                user.focus.look.classes[user.focus.look.tints.index(tint)]
+                user.state.look.classes[user.state.look.tints.index(tint)]
             )
             checked += 1
     assert checked >= 10
@@ -224,7 +224,7 @@ def test_one_predictor_is_enough(user, tmp_path):
     user.open_frame(pd.DataFrame({"x": range(10), "y": list("aaaaabbbbb")}), tmp_path)
     (field,) = user.tab("Try a record").form.fields.values()
     user.type(field, "4.5")
-    assert (user.prediction, user.focus.trace.path) == ("This record is a", [0, 1])
+    assert (user.prediction, user.state.trace.path) == ("This record is a", [0, 1])
     assert user.plot.diagram.leaf_at(4.5, 0) == 1
 
 

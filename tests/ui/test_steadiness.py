@@ -13,9 +13,9 @@ from PySide6.QtTest import QTest
 
 from cartstudio.progress import Progress
 from cartstudio.project.state import Project
-from cartstudio.ui import loading
-from cartstudio.ui.document import Drag
-from cartstudio.ui.surprises import Surprises
+from cartstudio.ui.app.crash_handler import CrashHandler
+from cartstudio.ui.state import loading
+from cartstudio.ui.state.document import Drag
 from tests.tables import SAMPLES, mixed_table
 from tests.tree import problems
 from tests.ui.monkey import Monkey
@@ -120,7 +120,7 @@ def test_a_first_tree_shows_unchecked_while_the_folds_run(user, gate, monkeypatc
     user.settle()
     assert user.summary.startswith("1 leaf  ·  44% right")
     user.undo()
-    assert user.project.step == user.project.growth.model.recommended
+    assert user.project.size_index == user.project.growth.model.recommended
 
 
 def test_200000_noisy_rows_unpruned_open_folded_and_readable(user, tmp_path):
@@ -149,7 +149,7 @@ def test_running_out_of_memory_is_a_sentence(birds, monkeypatch):
 @pytest.mark.qt_no_exception_capture
 def test_a_surprise_is_told_plainly_logged_and_harmless(birds, monkeypatch, own_folder):
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
-    Surprises(birds.window)
+    CrashHandler(birds.window)
     monkeypatch.setattr(loading, "grow_project", lambda *_: 1 / 0)
     before, told = birds.project, []
 
@@ -181,7 +181,7 @@ def test_random_clicks_never_surprise(birds, tmp_path, monkeypatch):
     """CARTSTUDIO_MONKEY=actions,seed makes a longer run."""
     # The window is on trial here, so short searches will do.
     monkeypatch.setattr("cartstudio.tree.search.searching._MOST_EFFORT", 20_000_000)
-    monkeypatch.setattr("cartstudio.tree.search.lookalikes._TREES", 3)
+    monkeypatch.setattr("cartstudio.tree.search.synthetic_rows._TREES", 3)
     actions, seed = map(int, os.environ.get("CARTSTUDIO_MONKEY", "300,0").split(","))
     mixed_table(0, rows=200, classes=3).to_csv(tmp_path / "mixed.csv", index=False)
     pd.DataFrame({"x": [1, 2, None, None], "y": list("aabb")}).to_csv(
@@ -230,7 +230,7 @@ def test_extreme_numbers_can_be_plotted_and_studied(user, tmp_path, values):
     user.open(tmp_path / "odd.parquet", "y")
     user.menu("View", "Fit")
     user.click(user.plot.viewport(), user.plot.viewport().rect().center())
-    user.focus.zoom_to(0)
+    user.state.zoom_to(0)
     user.tab("Node")
     assert not user.window.grab().isNull()
     assert user.prediction

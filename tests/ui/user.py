@@ -15,8 +15,8 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
+from cartstudio.ui.app.window import MainWindow
 from cartstudio.ui.jobs import Runner
-from cartstudio.ui.window import MainWindow
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 NO_KEYS = Qt.KeyboardModifier.NoModifier
@@ -69,8 +69,8 @@ class User:
         return self.window.workspace
 
     @property
-    def focus(self):
-        return self.space.focus
+    def state(self):
+        return self.space.state
 
     @property
     def project(self):
@@ -78,7 +78,7 @@ class User:
 
     @property
     def tree(self):
-        return self.focus.project.tree
+        return self.state.project.tree
 
     @property
     def tree_view(self):

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cartstudio.tree.growing import CELLS_A_CALL, Grower, Report
-from cartstudio.tree.kernels import growing as steps
-from cartstudio.tree.kernels.imposing import impose
-from cartstudio.tree.kernels.records import TEST, Ints, Records
-from cartstudio.tree.kernels.workspace import Sprout
-from cartstudio.tree.settings import Settings
-from cartstudio.tree.sorting import SortedRows
-from cartstudio.tree.tree import Schema, Tree
+from cartstudio.tree.core.kernels.records import TEST, Ints, Records
+from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.tree import Schema, Tree
+from cartstudio.tree.growing.grower import CELLS_A_CALL, Grower, OnProgress
+from cartstudio.tree.growing.kernels import stages
+from cartstudio.tree.growing.kernels.buffers import TreeBuffers
+from cartstudio.tree.growing.sorting import SortedRows
+from cartstudio.tree.search.kernels.forced_split import impose
 
 
 class Step(NamedTuple):
@@ -35,14 +35,16 @@ class Plan:
         below = filter(None, (self.steps[child] for child in step.children))
         return max(below, key=lambda each: each.leaves, default=None)
 
-    def grown(self, rows: SortedRows, schema: Schema, settings: Settings, report: Report) -> Tree:
+    def grown(
+        self, rows: SortedRows, schema: Schema, settings: Settings, report: OnProgress
+    ) -> Tree:
         """With the counts, gains, surrogates and thresholds that growing gives. Keeps `rows`."""
         own = {step.column for step in self.steps if step}
         needed = range(len(rows.keys)) if settings.blanks == "surrogates" else own
         return _Follower(copy_of(rows, needed, report), schema, settings, report, 1).follow(self)
 
 
-def copy_of(rows: SortedRows, columns: Iterable[int], report: Report) -> SortedRows:
+def copy_of(rows: SortedRows, columns: Iterable[int], report: OnProgress) -> SortedRows:
     """Keys for growing to use up. The other columns look constant, so they take no time."""
     keys = np.zeros(rows.keys.shape, np.int64)
     for column in columns:
@@ -55,32 +57,37 @@ class _Follower(Grower):
     cells_a_share = 2 * CELLS_A_CALL
 
     def follow(self, plan: Plan) -> Tree:
-        top = self._sprout((0, self.total, 0, -1), self.rows.counts)
-        waiting, planned = {0: plan.steps[0]}, np.zeros(self.most_branches, np.int64)
+        top = self._buffers((0, self.total, 0, -1), self.rows.counts)
+        waiting = {0: plan.steps[0]}
+        planned = np.zeros(self.most_branches, np.int64)
         while top.fill[0]["waiting"] >= 0:
             top = self._with_room(top)
-            at = steps.next_waiting(top)
+            at = stages.next_waiting(top)
             wanted = waiting.get(at)
             # With a sample or surrogates the search only estimates rows, so a limit may be broken.
             while wanted and not self._impose(top, at, wanted, planned):
                 wanted = plan.largest_below(wanted)
             if not wanted:
                 continue
-            first, count = int(top.fill[0]["nodes"]), int(top.nodes[at]["branch_count"])
+            first = int(top.fill[0]["nodes"])
+            count = int(top.nodes[at]["branch_count"])
             onward = {
                 first + branch: below
                 for branch, own in enumerate(planned[:count])
                 if own >= 0 and (below := plan.steps[wanted.children[own]])
             }
             waiting |= onward
-            step = steps.SCAN_SURROGATES if self.work.surrogates and count == 2 else steps.BRANCH
-            while step < (steps.DONE if onward else steps.PARTITION):
-                step = self._take_step(top, at, step)
+            step = (
+                stages.SCAN_SURROGATES if self.context.surrogates and count == 2 else stages.BRANCH
+            )
+            while step < (stages.DONE if onward else stages.PARTITION):
+                step = self._run_stage(top, at, step)
         return self._finished(top, {})
 
-    def _impose(self, top: Sprout, at: int, step: Step, planned: Ints) -> bool:
+    def _impose(self, top: TreeBuffers, at: int, step: Step, planned: Ints) -> bool:
         test = np.zeros(1, TEST)[0]
-        test["column"], test["threshold"] = step.column, step.last_rank
+        test["column"] = step.column
+        test["threshold"] = step.last_rank
         test["value_count"] = len(step.listed)
         split = test, step.listed, step.blank_branch, planned
-        return impose(self.work, self.criterion, top, self._scratch(), at, *split)
+        return impose(self.context, self.criterion, top, self._scratch(), at, *split)

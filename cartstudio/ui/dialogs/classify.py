@@ -10,9 +10,9 @@ from cartstudio import words
 from cartstudio.data.table import ImportOptions
 from cartstudio.project.classifying import Classified
 from cartstudio.ui.dialogs.dialog import Dialog, form
-from cartstudio.ui.panels.frames import FrameText
-from cartstudio.ui.panels.lists import Sheet
-from cartstudio.ui.widgets import STRETCH, Choice, Part, Scroller, button, label, stack
+from cartstudio.ui.widgets.basic import STRETCH, Choice, Part, Scroller, button, label, stack
+from cartstudio.ui.widgets.frames import FrameText
+from cartstudio.ui.widgets.lists import Sheet
 
 _MOST_NOTICES = 20
 
@@ -65,9 +65,11 @@ class ResultDialog(Dialog):
                     button(notice.remedy_label, partial(self._read_again, notice.remedy), "link")
                 )
         # The answer comes first here, though it follows the file's own columns when saved.
-        count, own = result.frame.shape[1], result.own_columns
+        count = result.frame.shape[1]
+        own = result.own_columns
         frame = result.frame.iloc[:, [own, *range(own), *range(own + 1, count)]]
-        text, self.sheet = FrameText(frame), Sheet("The classified rows")
+        text = FrameText(frame)
+        self.sheet = Sheet("The classified rows")
 
         def cell(line: int, at: int) -> str:
             is_chance = own < at <= own + len(classes)

@@ -5,34 +5,36 @@ from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from cartstudio import words
-from cartstudio.diagram.folding import opening_folds, shown_nodes
-from cartstudio.diagram.layout import Layout, Wording
 from cartstudio.diagram.look import Look
-from cartstudio.diagram.tree_diagram import TreeDiagram
+from cartstudio.diagram.tree.folding import opening_folds, shown_nodes
+from cartstudio.diagram.tree.layout import Layout, Wording
+from cartstudio.diagram.tree.tree_diagram import TreeDiagram
 from cartstudio.project.comparing import Comparison
 from cartstudio.project.state import Project
-from cartstudio.tree.wording import CHOICE_WORDS
-from cartstudio.ui.canvas import Canvas
+from cartstudio.tree.explain.setting_words import CHOICE_WORDS
 from cartstudio.ui.dialogs.dialog import Dialog
-from cartstudio.ui.focus import Focus
 from cartstudio.ui.jobs import Runner
-from cartstudio.ui.panels.frames import FrameText
-from cartstudio.ui.panels.lists import Sheet
+from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.style import theme
-from cartstudio.ui.tree_item import TreeItem
-from cartstudio.ui.widgets import Line, divider, framed, label, row, stack
+from cartstudio.ui.tree_view.item import TreeItem
+from cartstudio.ui.widgets.basic import Line, divider, framed, label, row, stack
+from cartstudio.ui.widgets.canvas import Canvas
+from cartstudio.ui.widgets.frames import FrameText
+from cartstudio.ui.widgets.lists import Sheet
 
 _ROOM = 640, 420  # a little more than there is, as each side can be zoomed
 
 
 class _Side(QWidget):
-    def __init__(self, name: str, project: Project, focus: Focus) -> None:
+    def __init__(self, name: str, project: Project, state: ViewState) -> None:
         super().__init__()
-        self._name, self._focus = name, focus
+        self._name = name
+        self._state = state
         self._item = TreeItem(self._diagram(project))
         self.canvas = Canvas(self._item)
         self.canvas.setAccessibleName(f"{name} tree")
-        self.title, self.score = Line(role="strong"), Line(role="muted")
+        self.title = Line(role="strong")
+        self.score = Line(role="muted")
         self.setLayout(stack(self.title, self.score, self.canvas, gap=2))
 
     def show_project(self, project: Project) -> None:
@@ -50,19 +52,23 @@ class _Side(QWidget):
         self.canvas.fit()
 
     def _diagram(self, project: Project) -> TreeDiagram:
-        tree, wording = project.tree, Wording(project.tree)
+        tree = project.tree
+        wording = Wording(project.tree)
         nodes = shown_nodes(tree, 0, opening_folds(wording, 0, False, _ROOM))
-        return TreeDiagram(Layout(wording, nodes), Look.of(tree, theme(), self._focus.view.colours))
+        return TreeDiagram(Layout(wording, nodes), Look.of(tree, theme(), self._state.view.colours))
 
 
 class CompareWindow(Dialog):
-    def __init__(self, parent: QWidget, focus: Focus) -> None:
+    def __init__(self, parent: QWidget, state: ViewState) -> None:
         super().__init__(parent, "Compare trees")
-        self._focus, self._document, self.pinned = focus, focus.document, focus.document.project
+        self._state = state
+        self._document = state.document
+        self.pinned = state.document.project
         self._runner = Runner(self)
         self.comparison: Comparison | None = None
-        self.sides = _Side("Pinned", self.pinned, focus), _Side("Current", self.pinned, focus)
-        self.verdict, self.count = label(wraps=True), label(role="strong")
+        self.sides = _Side("Pinned", self.pinned, state), _Side("Current", self.pinned, state)
+        self.verdict = label(wraps=True)
+        self.count = label(role="strong")
         self.sheet = Sheet("Rows on which the trees disagree")
         self.sheet.setMaximumHeight(150)
         self.sheet.clicked.connect(self._trace)
@@ -81,21 +87,25 @@ class CompareWindow(Dialog):
 
     def _refresh(self) -> None:
         if self.isVisible():
-            pinned, current = self.pinned, self._document.project
+            pinned = self.pinned
+            current = self._document.project
             for side, project in zip(self.sides, (pinned, current), strict=True):
                 side.show_project(project)
             self.comparison = None
             self._runner.start(lambda _: Comparison.of(pinned, current), self._show)
 
     def _show(self, comparison: Comparison) -> None:
-        self.comparison, project = comparison, self._document.project
+        self.comparison = comparison
+        project = self._document.project
         self.verdict.setText(comparison.verdict)
-        rows, answers = comparison.disagreeing, comparison.answers
+        rows = comparison.disagreeing
+        answers = comparison.predictions
         self.sheet.setVisible(rows is not None and len(rows) > 0)
         if rows is None or answers is None or project.growth is None:
             self.count.clear()
             return
-        table, target = project.growth.recipe.table, project.tree.schema.target
+        table = project.growth.recipe.table
+        target = project.tree.schema.target
         frame = table.frame[sorted(table.frame.columns, key=lambda name: name != target.name)]
         text = FrameText(frame)
 
@@ -120,4 +130,4 @@ class CompareWindow(Dialog):
 
     def _trace(self, index: QModelIndex) -> None:
         if self.comparison is not None and self.comparison.disagreeing is not None:
-            self._focus.trace_row(int(self.comparison.disagreeing[index.row()]))
+            self._state.trace_row(int(self.comparison.disagreeing[index.row()]))

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLayout, QPushButton, QWidge
 
 from cartstudio.ui.dialogs.prompts import answered
 from cartstudio.ui.jobs import Runner
-from cartstudio.ui.widgets import button, label, row, stack
+from cartstudio.ui.widgets.basic import button, label, row, stack
 
 
 class Dialog(QDialog):

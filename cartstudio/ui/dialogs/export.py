@@ -7,19 +7,19 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from cartstudio.diagram.shapes import Picture
-from cartstudio.export.options import ExportOptions, Page, Subject
-from cartstudio.export.paper import paint_page
-from cartstudio.export.pictures import pages_of, pictures_of, settled
+from cartstudio.export.options import ExportOptions, PageSize, Subject
+from cartstudio.export.pictures.paper import paint_page
+from cartstudio.export.pictures.writing import pages_of, pictures_of, settled
 from cartstudio.project.state import Project
 from cartstudio.project.view import View
 from cartstudio.ui.dialogs.dialog import Dialog, form
 from cartstudio.ui.jobs import Job, Runner
 from cartstudio.ui.style import theme
-from cartstudio.ui.widgets import STRETCH, Choice, icon_button, label, row, stack
+from cartstudio.ui.widgets.basic import STRETCH, Choice, icon_button, label, row, stack
 
 _PICTURES = {"PowerPoint": ".pptx", "PNG image": ".png", "PDF": ".pdf", "SVG drawing": ".svg"}
 _REPORTS = {"PDF": ".pdf", "Web page": ".html"}
-_PAGES: list[tuple[str, Page]] = [
+_PAGES: list[tuple[str, PageSize]] = [
     ("Natural size", "natural"),
     ("16:9 slide", "slide"),
     ("A4", "a4"),
@@ -52,10 +52,12 @@ class Preview(QWidget):
 class ExportDialog(Dialog):
     def __init__(self, parent: QWidget, project: Project, view: View, subject: Subject) -> None:
         super().__init__(parent, "Export")
-        self._project, self._view = project, view
+        self._project = project
+        self._view = view
         self._runner = Runner(self)
         self._runner.failed.connect(self._refuse)
-        self.page_count, self._at = 0, 0
+        self.page_count = 0
+        self._at = 0
         self._pictures: list[Picture] | None = None
         self.subject = Choice(
             "What to export",
@@ -63,7 +65,8 @@ class ExportDialog(Dialog):
             least=17,
         )
         self.subject.choose(subject)
-        self.kind, self.page = Choice("Format"), Choice("Page")
+        self.kind = Choice("Format")
+        self.page = Choice("Page")
         branch = [("The selected branch", "branch")] if view.selected or view.top else []
         self.scope = Choice(
             "Part of the tree",
@@ -77,7 +80,8 @@ class ExportDialog(Dialog):
         self._form = form(
             {"What": self.subject, "Format": self.kind, "Part": self.scope, "Page": self.page}
         )
-        self.preview, self.number = Preview(), label(role="muted")
+        self.preview = Preview()
+        self.number = label(role="muted")
         self.back = icon_button("caret-left", "Previous page", partial(self._turn, -1))
         self.on = icon_button("caret-right", "Next page", partial(self._turn, 1))
         pager = row(STRETCH, self.back, self.number, self.on, STRETCH)
@@ -120,7 +124,8 @@ class ExportDialog(Dialog):
         self._offer_pages()
 
     def _offer_pages(self) -> None:
-        subject, suffix = self.subject.chosen, self.kind.chosen
+        subject = self.subject.chosen
+        suffix = self.kind.chosen
         self.page.offer(
             p for p in _PAGES if settled(ExportOptions(subject, page=p[1]), suffix).page == p[1]
         )
@@ -128,7 +133,8 @@ class ExportDialog(Dialog):
         self._start_afresh()
 
     def _start_afresh(self) -> None:
-        self._pictures, self._at = None, 0
+        self._pictures = None
+        self._at = 0
         self._draw()
 
     def _turn(self, by: int) -> None:
@@ -136,18 +142,17 @@ class ExportDialog(Dialog):
         self._draw()
 
     def _draw(self) -> None:
-        project, view, options, at, known = (
-            self._project,
-            self._view,
-            self.options,
-            self._at,
-            self._pictures,
-        )
+        project = self._project
+        view = self._view
+        options = self.options
+        at = self._at
+        known = self._pictures
         self.number.setText("Drawing…")
 
         def work(job: Job) -> tuple[list[Picture], int, QImage]:
             pictures = known or pictures_of(project, view, options, job)
-            pages, size = pages_of(project, pictures, options, job), pictures[0]
+            pages = pages_of(project, pictures, options, job)
+            size = pictures[0]
             zoom = min(_PREVIEW_PIXELS / max(size.width, size.height), 2)
             image = QImage(
                 max(round(size.width * zoom), 1),
@@ -171,7 +176,8 @@ class ExportDialog(Dialog):
         self.preview.update()
 
     def _refuse(self, reason: str) -> None:
-        self.page_count, self.preview.image = 0, QImage()
+        self.page_count = 0
+        self.preview.image = QImage()
         self.number.clear()
         self.complain(reason)
         self.preview.update()

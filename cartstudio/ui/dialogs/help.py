@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
 from cartstudio import __version__
 from cartstudio.ui.dialogs.dialog import Dialog
 from cartstudio.ui.style import theme
-from cartstudio.ui.widgets import STRETCH, label, named, row, stack
+from cartstudio.ui.widgets.basic import STRETCH, label, named, row, stack
 
 MANUAL = Path(str(files("cartstudio.docs")))
 PAGES = (
@@ -41,7 +41,8 @@ class Manual(Dialog):
         document = self.text.document()
         for path in (MANUAL / "pictures").glob("*.png"):
             if path.name in _source(PAGES[at]):
-                ratio, image = self.devicePixelRatio(), QImage(path)
+                ratio = self.devicePixelRatio()
+                image = QImage(path)
                 width = round(min(image.width(), _PICTURE_WIDTH) * ratio)
                 image = image.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
                 image.setDevicePixelRatio(ratio)
@@ -76,7 +77,8 @@ def show_manual(parent: QWidget) -> None:
 
 
 def show_about(parent: QWidget) -> None:
-    dialog, logo = Dialog(parent, "About CART Studio"), label()
+    dialog = Dialog(parent, "About CART Studio")
+    logo = label()
     logo.setPixmap(parent.windowIcon().pixmap(72))
     lines = (
         "Classification trees you can read, trust, question and put on a slide. Your data stays on "

@@ -6,14 +6,14 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from cartstudio.data.decoding import ENCODINGS
+from cartstudio.data.readers.decoding import ENCODINGS
 from cartstudio.data.reading import change_options, preview
 from cartstudio.data.table import ImportOptions, Table
 from cartstudio.ui.dialogs.dialog import Dialog, form
 from cartstudio.ui.jobs import Job, Runner
-from cartstudio.ui.panels.frames import FrameText
-from cartstudio.ui.panels.lists import Sheet
-from cartstudio.ui.widgets import STRETCH, Choice, Scroller, label, row, stack
+from cartstudio.ui.widgets.basic import STRETCH, Choice, Scroller, label, row, stack
+from cartstudio.ui.widgets.frames import FrameText
+from cartstudio.ui.widgets.lists import Sheet
 
 _CHOICES: dict[str, tuple[str, dict[str, str]]] = {
     "sheet": ("Sheet", {}),
@@ -34,7 +34,8 @@ _PREVIEW_ROWS = 100
 class ImportDialog(Dialog):
     def __init__(self, parent: QWidget, path: Path | None, table: Table | None) -> None:
         super().__init__(parent, "Import options")
-        self._path, self._table = path, table
+        self._path = path
+        self._table = table
         self.options = table.options if table else ImportOptions()
         self._runner = Runner(self)
         self._runner.failed.connect(self.complain)
@@ -44,7 +45,8 @@ class ImportDialog(Dialog):
         self.keep_all.setChecked(self.options.keep_all_rows)
         titles = {_CHOICES[name][0]: choice for name, choice in self.choices.items()}
         self._form = form({"Sheet": titles.pop("Sheet"), "Headings": self.header, **titles})
-        self.sheet, self.notices = Sheet("Preview"), label(role="small", wraps=True)
+        self.sheet = Sheet("Preview")
+        self.notices = label(role="small", wraps=True)
         notes = Scroller(stack(self.notices, STRETCH))
         notes.setFixedHeight(70)
         layout = row(
@@ -68,7 +70,8 @@ class ImportDialog(Dialog):
                 if table and name == "sheet"
                 else dict(_CHOICES[name][1])
             )
-            own, used = getattr(self.options, name), getattr(found, name)
+            own = getattr(self.options, name)
+            used = getattr(found, name)
             if own is not None:
                 names.setdefault(own, own)
             guess = f" ({names.get(used, used)})" if used is not None and own is None else ""
@@ -101,7 +104,9 @@ class ImportDialog(Dialog):
         self._preview()
 
     def _preview(self) -> None:
-        path, table, options = self._path, self._table, self.options
+        path = self._path
+        table = self._table
+        options = self.options
 
         def work(job: Job) -> Table:
             if table is not None and (

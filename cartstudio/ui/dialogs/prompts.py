@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPageLayout
 from PySide6.QtWidgets import QColorDialog, QDialog, QFileDialog, QMessageBox, QWidget
 
-from cartstudio.data.suffixes import SUFFIXES
+from cartstudio.data.readers.suffixes import SUFFIXES
 from cartstudio.ui.preferences import preferences
 
 if TYPE_CHECKING:

@@ -9,18 +9,20 @@ from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
 from cartstudio.errors import CartStudioError
 from cartstudio.project.state import Recipe
-from cartstudio.tree.columns import Column
-from cartstudio.tree.target import NO_CLASS, Target
+from cartstudio.tree.core.columns import Column
+from cartstudio.tree.core.target import NO_CLASS, Target
 from cartstudio.ui.dialogs.dialog import Dialog, form
 from cartstudio.ui.jobs import Job, Runner
-from cartstudio.ui.panels.lists import Sheet
-from cartstudio.ui.widgets import Choice, label, named, stack
+from cartstudio.ui.widgets.basic import Choice, label, named, stack
+from cartstudio.ui.widgets.lists import Sheet
 
 
 class RangesDialog(Dialog):
     def __init__(self, parent: QWidget, recipe: Recipe) -> None:
         super().__init__(parent, "Ranges")
-        self._recipe, self.settings, ranges = recipe, recipe.settings, recipe.settings.ranges
+        self._recipe = recipe
+        self.settings = recipe.settings
+        ranges = recipe.settings.ranges
         self._runner = Runner(self)
         self._runner.failed.connect(self.complain)
         ways = [
@@ -58,7 +60,8 @@ class RangesDialog(Dialog):
         return "; ".join(map(self._column.as_typed, cuts))
 
     def _preview(self) -> None:
-        way, name = self.way.chosen, self._recipe.target
+        way = self.way.chosen
+        name = self._recipe.target
         self._form.setRowVisible(self.count, way == "even")
         self._form.setRowVisible(self.cuts, way == "own")
         # A comma alone may be a decimal mark, so it separates only with a space after it.

@@ -7,7 +7,7 @@ from cartstudio.export.options import DIALECTS, ExportOptions
 from cartstudio.project.state import Project
 from cartstudio.ui.dialogs.dialog import Dialog, form
 from cartstudio.ui.jobs import Job, Runner
-from cartstudio.ui.widgets import Choice, named, stack
+from cartstudio.ui.widgets.basic import Choice, named, stack
 
 _PREVIEW = 20_000  # characters
 
@@ -40,7 +40,7 @@ class SqlDialog(Dialog):
         options = self.options
 
         def work(job: Job) -> str:
-            from cartstudio.export.sql import sql_text
+            from cartstudio.export.code.sql import sql_text
 
             return sql_text(self._project, options, job)
 

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from cartstudio import words
 from cartstudio.diagram.text import one_line
-from cartstudio.tree.columns import Column
+from cartstudio.tree.core.columns import Column
 from cartstudio.ui.dialogs.dialog import Dialog
-from cartstudio.ui.widgets import STRETCH, button, label, named, row, stack
+from cartstudio.ui.widgets.basic import STRETCH, button, label, named, row, stack
 
 _VALUE = Qt.ItemDataRole.UserRole
 
@@ -30,10 +30,8 @@ class OrderDialog(Dialog):
         super().__init__(parent, "Order of the values")
         self.values = _listed("Values, lowest first", {value: value for value in values})
         self.values.setDragDropMode(QListWidget.DragDropMode.InternalMove)
-        self.up, self.down = (
-            button("Move up", partial(self._move, -1)),
-            button("Move down", partial(self._move, 1)),
-        )
+        self.up = button("Move up", partial(self._move, -1))
+        self.down = button("Move down", partial(self._move, 1))
         about = label(
             f"Put the values of {name} in order, lowest first. Splits will then keep neighbours "
             "together.",

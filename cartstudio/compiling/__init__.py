@@ -1,0 +1,1 @@
+"""How the hot loops, in folders called `kernels`, are compiled by numba and cached."""

@@ -1,0 +1,1 @@
+"""Columns that should not be grown on, and the likely target."""

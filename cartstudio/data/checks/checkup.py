@@ -1,0 +1,230 @@
+"""Which columns a tree should not be grown on, and which one it is likely meant to predict."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from cartstudio.data.checks.screening import (
+    SAMPLE_ROWS,
+    Screen,
+    comparable,
+    fixed_sample,
+    is_quantity,
+)
+from cartstudio.data.checks.target_leakage import judge, suspects, telling_sample
+from cartstudio.data.phrases import named
+from cartstudio.errors import CartStudioError
+
+_IDENTIFIER = re.compile(
+    r"(.* )?(id|uuid|key|no|nr|num|number|code|ref|serial|phone|#)( \d+)?|id .*|"
+    r"index|row|obs|case|record|patient|subject|customer|client|respondent|participant|order|"
+    r"invoice|account|ticket|employee|student|unnamed 0|(user|customer|order|passenger)id"
+)
+_MEASUREMENT = re.compile(
+    r"[xyt]|(.* )?(age|year|month|week|day|hour|minute|second|time|score|dose|size|length|width|"
+    r"height|weight|depth|temperature|distance|price|amount|income|count|value|rank|level)s?( .*)?"
+)
+_ANSWER = re.compile(r"y|(.* )?(target|class|label|outcome)")
+_LIKELY_ANSWER = re.compile(
+    r"(.* )?(churn(ed)?|survived|species|diagnosis|result|default(ed)?|fraud|attrition|approved|"
+    r"exited|converted|response|decision|spam)"
+)
+_FEW_CLASSES = 20
+_MANY_CLASSES = 200
+
+# For each finding: whether the column is set aside, and the reason.
+_FINDINGS = {
+    "empty": (True, "is empty"),
+    "constant": (True, "has the same value in every row"),
+    "text": (True, "is free text, which seldom repeats from row to row"),
+    "name": (True, "looks like an identifier, as few rows share a value"),
+    "number": (True, "looks like an identifier, as it numbers the rows"),
+    "counter": (False, "goes up by one from row to row, so check that it is not an identifier"),
+    "copy": (True, "gives the answer away, as it matches {target} one to one"),
+    "match": (False, "matches {target} one to one, so check that it does not give the answer away"),
+    "nearly": (False, "nearly gives {target} away, so check that it is known before the answer is"),
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    column: str
+    text: str
+    set_aside: bool  # False if the column is only pointed out
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def check_up(frame: pd.DataFrame, target: str) -> tuple[Finding, ...]:
+    """At most one finding for each column, in the frame's order."""
+    columns = {str(name): column for name, column in frame.items()}
+    if target not in columns:
+        raise CartStudioError(f"There is no column called {named(target)}.")
+    answer = columns.pop(target)
+    if not columns or not len(frame):
+        return ()
+    rows = telling_sample(answer)
+    screen = Screen(list(columns.values()), rows)
+    ordered = np.array([is_quantity(column) for column in columns.values()])
+    leaking = suspects(screen, comparable(answer, rows), ordered)
+    varied = (screen.distinct >= 0.5 * screen.filled) & (screen.whole | ~ordered)
+
+    found: dict[str, str] = {}
+    names = list(columns)
+    for at in np.flatnonzero((screen.distinct <= 1) | varied | leaking):
+        name = names[at]
+        column = columns[names[at]]
+        kind = (
+            _sameness(column)
+            if screen.distinct[at] <= 1 and screen.filled[at] in (0, len(rows))
+            else None
+        )
+        if kind is None and varied[at]:
+            kind = _identity(name, column, screen.distinct[at] == screen.filled[at])
+        if kind is None and leaking[at]:
+            kind = judge(column, answer)
+        if kind is not None:
+            found[name] = kind
+
+    needed = None
+    if len(found) == len(columns) and all(_FINDINGS[kind][0] for kind in found.values()):
+        needed = next((kind for kind in ("copy", "number") if kind in found.values()), None)
+    return tuple(_finding(name, kind, target, kind == needed) for name, kind in found.items())
+
+
+def _finding(name: str, kind: str, target: str, needed: bool) -> Finding:
+    set_aside, reason = _FINDINGS[kind]
+    text = f"{named(name)} {reason.format(target=named(target))}"
+    if needed:
+        return Finding(name, f"{text}, but it is used because nothing else can be.", False)
+    return Finding(name, f"{text}; it is set aside." if set_aside else f"{text}.", set_aside)
+
+
+def _words(name: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
+
+
+def _sameness(column: pd.Series) -> str | None:
+    """One value with blanks beside it is not constant: a tree can ask whether it is blank."""
+    for rows in (slice(0, 20_000), slice(None)):
+        values = comparable(column, rows)
+        blank = np.isnan(values[0])
+        if not (np.isnan(values) if blank else values == values[0]).all():
+            return None
+    return "empty" if blank else "constant"
+
+
+def _identity(name: str, column: pd.Series, all_differ: bool) -> str | None:
+    if column.dtype.kind in "mMb":
+        return None
+    called_id = _IDENTIFIER.fullmatch(_words(name)) is not None
+    if is_quantity(column):
+        return _numbering(name, column, called_id) if called_id or all_differ else None
+    filled = int(column.count())
+    values = column.array
+    if filled < 5 or (
+        isinstance(values, pd.Categorical)
+        and (values.ordered or len(values.categories) < filled / 2)
+    ):
+        return None
+    share = _distinct(column) / filled
+    if share < (0.5 if filled >= 20 else 1):
+        return None
+    some = column.iloc[fixed_sample(len(column), 50)].dropna()
+    if (
+        len(some)
+        and np.mean([len(str(text).split()) for text in some]) >= 4
+        and (share >= 0.9 or filled >= 50)
+    ):
+        return "text"
+    return "name" if share >= 0.9 or (called_id and filled >= 50) else None
+
+
+def _distinct(column: pd.Series) -> int:
+    values = comparable(column)
+    values = values[~np.isnan(values)]
+    if is_quantity(column):
+        return _distinct_numbers(values)
+    return int(np.count_nonzero(np.bincount(values.astype(np.intp))))
+
+
+def _distinct_numbers(values: NDArray[Any]) -> int:
+    if not (values[1:] >= values[:-1]).all():
+        values = np.sort(values)
+    return min(len(values), 1) + int(np.count_nonzero(values[1:] > values[:-1]))
+
+
+def _numbering(name: str, column: pd.Series, called_id: bool) -> str | None:
+    """Whole numbers are an identifier if their heading says so, or if they run on with few gaps."""
+    if not called_id:
+        some = comparable(column, slice(None, None, max(len(column) // SAMPLE_ROWS, 1)))
+        some = some[np.isfinite(some)]
+        if not len(some) or np.ptp(some) > 1.2 * len(column):
+            return None
+        start = comparable(column, slice(0, 20_000))
+        start = np.sort(start[np.isfinite(start)])
+        if (start[1:] == start[:-1]).any():
+            return None
+    values = column.to_numpy() if column.dtype == np.int64 else comparable(column)
+    if values.dtype.kind == "f":
+        values = values[np.isfinite(values)]
+    if len(values) < 5 or (values.dtype.kind == "f" and (values != np.floor(values)).any()):
+        return None
+    if called_id:
+        least = 0.5 if _words(name).endswith("id") and len(values) >= 50 else 0.95
+        return "number" if _distinct_numbers(values) >= least * len(values) else None
+    if np.ptp(values) >= 1.2 * len(values) or _distinct_numbers(values) < len(values):
+        return None
+    # Shuffled, such a run may as well be a rank or a score.
+    rises = float((np.diff(values) > 0).mean())
+    if len(values) >= 20 and not 0.25 < rises < 0.75 and not _MEASUREMENT.fullmatch(_words(name)):
+        return "number"
+    return "counter" if len(values) >= 10 and (np.diff(values) == 1).all() else None
+
+
+def propose_target(frame: pd.DataFrame) -> str:
+    """The column that its name, its few values or its place at the end make the likeliest."""
+    if frame.shape[1] < 2:
+        raise CartStudioError(
+            "The table has only one column, and a tree needs one to predict and one to go by."
+        )
+    if len(frame) < 2:
+        raise CartStudioError("The table needs at least two rows to grow a tree from.")
+    columns = {str(name): column for name, column in frame.items()}
+    screen = Screen(list(columns.values()), fixed_sample(len(frame), 5 * SAMPLE_ROWS))
+    ranks = {}
+    for at, (name, column) in enumerate(columns.items()):
+        distinct = screen.distinct[at]
+        filled = screen.filled[at]
+        words = _words(name)
+        if distinct < 2:  # a very rare class can be missing from the sample
+            distinct = _distinct(column) if filled else 0
+        quantity = is_quantity(column)
+        last = at == len(columns) - 1
+        repeats = distinct < filled or filled < 5
+        if distinct < 2 or column.dtype.kind in "mM":
+            continue
+        if not quantity and (distinct > _MANY_CLASSES or not repeats):
+            continue
+        classes = repeats and (
+            distinct <= _FEW_CLASSES // 2 if quantity else distinct <= max(filled / 2, 3)
+        )
+        hinted = bool(_ANSWER.fullmatch(words))
+        ranks[name] = (
+            classes and 2 * filled > len(screen.values[at]),
+            bool(_LIKELY_ANSWER.fullmatch(words)) or (hinted and (last or " " not in words)),
+            last and (not quantity or bool(screen.whole[at])),
+            classes and (not quantity or distinct == 2),
+            distinct <= _FEW_CLASSES,
+            at,
+        )
+    if not ranks:
+        raise CartStudioError(
+            "No column can be predicted: each is empty, constant, a date or different in every row."
+        )
+    return max(ranks, key=ranks.__getitem__)

@@ -1,0 +1,120 @@
+"""Columns that hold the answer, or very nearly."""
+
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from cartstudio.data.cells import Floats, Indices, Mask
+from cartstudio.data.checks.screening import (
+    SAMPLE_ROWS,
+    Screen,
+    comparable,
+    fixed_sample,
+    is_quantity,
+)
+
+Verdict = Literal["copy", "match", "nearly"]
+
+_ENOUGH_ROWS = 20  # in fewer, an honest column can match the classes by chance
+_CONFIRMING_ROWS = 20_000
+_NEARLY = 0.05  # the share of a plain guess's mistakes that a give-away column still makes
+_MOST_CLASSES = 200
+
+
+def telling_sample(answer: pd.Series, most: int = SAMPLE_ROWS) -> Indices:
+    """A fixed sample, with rows of the other classes added if one class all but fills it."""
+    rows = fixed_sample(len(answer), most)
+    if len(answer) <= most:
+        return rows
+    classes = comparable(answer, rows)
+    found, sizes = np.unique(classes[~np.isnan(classes)], return_counts=True)
+    if sizes.sum() - sizes.max(initial=0) >= most / 20:
+        return rows
+    rare = answer.notna()
+    if len(found):
+        rare &= answer != answer.iloc[rows[np.argmax(classes == found[sizes.argmax()])]]
+    others = np.flatnonzero(rare.to_numpy(dtype=bool, na_value=False))
+    both = np.union1d(rows, others[fixed_sample(len(others), most // 4)])
+    return both[fixed_sample(len(both), len(both))]
+
+
+def suspects(screen: Screen, classes: Floats, ordered: Mask) -> Mask:
+    """The columns along whose sorted values the class seldom changes."""
+    sizes = np.unique(classes[~np.isnan(classes)], return_counts=True)[1]
+    if not 2 <= len(sizes) <= min(_MOST_CLASSES, sizes.sum() / 2):
+        return np.zeros(len(ordered), dtype=bool)
+    along = classes[screen.order]
+    changes = (along[:, 1:] > along[:, :-1]) | (along[:, 1:] < along[:, :-1])
+    pairs = ~np.isnan(along[:, 1:] + along[:, :-1]) & (ordered[:, None] | ~screen.steps)
+    by_chance = (1 - ((sizes / sizes.sum()) ** 2).sum()) * pairs.sum(axis=1)
+    few = (changes & pairs).sum(axis=1) <= 0.25 * by_chance + ordered * len(sizes)
+    # A copy with blanks is mixed among those, and only among those.
+    filled = ~np.isnan(screen.ranked[:, 1:])
+    return np.asarray(
+        few | ((screen.distinct == len(sizes)) & ((changes & filled).sum(axis=1) < len(sizes)))
+    )
+
+
+def judge(column: pd.Series, answer: pd.Series) -> Verdict | None:
+    rows = telling_sample(answer, _CONFIRMING_ROWS)
+    values = comparable(column, rows)
+    labels = comparable(answer, rows)
+    classes = pd.factorize(labels)[0]
+    values = values[classes >= 0]
+    classes = classes[classes >= 0]
+    guessing = len(classes) - np.bincount(classes).max()
+    enough = len(classes) >= _ENOUGH_ROWS and guessing >= _ENOUGH_ROWS / 4
+    if _one_to_one(values, classes) and _one_to_one(comparable(column), _numbered(answer)):
+        return "copy" if enough or column.astype(str).equals(answer.astype(str)) else "match"
+    if enough and _mistakes(values, classes, is_quantity(column)) <= _NEARLY * guessing:
+        return "nearly"
+    return None
+
+
+def _numbered(answer: pd.Series) -> Indices:
+    """Each row's class as a number, or -1. Some numbers may go unused."""
+    values = answer.array
+    return values.codes if isinstance(values, pd.Categorical) else pd.factorize(values)[0]
+
+
+def _one_to_one(values: Floats, classes: Indices) -> bool:
+    """Leaving blanks aside, as long as most rows and every class have a value."""
+    known = classes >= 0
+    present = None
+    filled = known & ~np.isnan(values)
+    if not filled.all():
+        present = np.count_nonzero(np.bincount(classes[known]))
+        values = values[filled]
+        classes = classes[filled]
+    if 2 * len(values) <= np.count_nonzero(known):
+        return False
+    value_of = np.full(int(classes.max()) + 1, np.nan)
+    value_of[classes] = values
+    used = value_of[~np.isnan(value_of)]
+    return bool(
+        len(np.unique(used)) == len(used) == (present or len(used))
+        and (value_of[classes] == values).all()
+    )
+
+
+def _mistakes(values: Floats, classes: Indices, ordered: bool) -> int:
+    """Those of the best rule on this column alone that is too simple to be learning by heart."""
+    found, groups = np.unique(values, return_inverse=True)  # blanks are one group, the last
+    width = int(classes.max()) + 1
+    counts = np.bincount(groups * width + classes, minlength=len(found) * width).reshape(-1, width)
+    if len(found) <= len(values) / 10 and not (ordered and len(found) > 2 * width):
+        return len(values) - int(counts.max(axis=1).sum())
+    if not ordered:
+        return len(values)
+    right = 0
+    if np.isnan(found[-1]):
+        right = int(counts[-1].max())
+        counts = counts[:-1]
+    # One range for each class, in the order of the classes' middle values.
+    running = counts.cumsum(axis=0)
+    best = np.zeros(len(counts) + 1, dtype=np.intp)
+    for each in np.argsort((2 * running < running[-1]).sum(axis=0)):
+        so_far = np.append(0, running[:, each])
+        best = so_far + np.maximum.accumulate(best - so_far)
+    return len(values) - right - int(best[-1])

@@ -1,0 +1,182 @@
+"""Choosing and reading a workbook's sheet with calamine, in a child process."""
+
+from collections.abc import Iterator
+from datetime import date, datetime, time, timedelta
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct, msgpack
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    CellErrorType,
+    MergedCellsNotSupported,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from cartstudio.data import limits
+from cartstudio.data.readers import child
+from cartstudio.data.readers.memory_limit import limit_memory
+from cartstudio.errors import CartStudioError
+from cartstudio.words import listing, quoted
+
+_SMALL_SHEET_CELLS = 100_000
+_PLAIN = {type(None), str, float, int, bool}
+_TAGGED = (date, datetime, time, timedelta, CellError)  # MessagePack would make text of these
+
+
+class Outline(Struct):
+    """The chosen sheet. Its cells are those from row `top` and column `left` on."""
+
+    name: str
+    sheets: tuple[str, ...]
+    other_tables: list[str]
+    top: int
+    left: int
+    height: int
+    width: int
+    merges: list[tuple[int, int, int]]
+
+
+def read(path: Path, unpacked: int, wanted: str | None, most_rows: int | None) -> Iterator[Any]:
+    """The `Outline`; then batches of rows that are not blank, as their numbers and their cells."""
+    # An xls or ods file is read whole as it is opened, when damage can look the same.
+    place = "The workbook is damaged, or a sheet"
+
+    def too_sparse() -> str:
+        return (
+            f"{place} spans far more cells than it fills; delete the stray cell far below or "
+            "right of the table (Ctrl+End goes there)."
+        )
+
+    def load(name: str) -> CalamineSheet:
+        nonlocal place
+        place = f"The sheet {quoted(name)}"
+        child.report(f"Reading the sheet {quoted(name)}")
+        return book.get_sheet_by_name(name, load_merged_cells=False)
+
+    # Calamine holds every cell between the first and the last, and cannot tell their span first.
+    limit_memory(limits.workbook_memory(unpacked), too_sparse)
+    try:
+        with _open(path) as book:
+            names, candidates = _sheet_names(book, wanted)
+            sheet, other_tables = _choose(map(load, candidates))
+            place = f"The sheet {quoted(sheet.name)}"
+            merges = _merged_down(book, sheet)
+    except PasswordError:
+        raise CartStudioError(
+            "The workbook is protected by a password; save a copy without one and open that."
+        ) from None
+    except CalamineError as error:
+        if "cell limit" in str(error).lower():
+            raise CartStudioError(too_sparse()) from None
+        raise
+    if sheet.width > limits.MOST_COLUMNS >= _table_size(sheet) / sheet.height:
+        raise CartStudioError(too_sparse())
+    top, left = sheet.start or (0, 0)
+    yield Outline(sheet.name, names, other_tables, top, left, sheet.height, sheet.width, merges)
+    if sheet.width:
+        yield from _batches(sheet, top + min(sheet.height, most_rows or sheet.height))
+
+
+def _batches(sheet: CalamineSheet, height: int) -> Iterator[tuple[list[int], list[Any]]]:
+    width = sheet.width
+    rows = enumerate(islice(sheet.iter_rows(preserve_errors=True, empty_as_none=True), height))
+    filled = ((number, row) for number, row in rows if row.count(None) < len(row))
+    while batch := list(islice(filled, max(limits.BATCH_CELLS // width, 1))):
+        cells = chain.from_iterable(row[-width:] for _, row in batch)
+        yield (
+            [number for number, _ in batch],
+            [cell if type(cell) in _PLAIN else _tagged(cell) for cell in cells],
+        )
+
+
+def _tagged(cell: Any) -> msgpack.Ext:
+    content = cell.value if isinstance(cell, CellError) else cell
+    return msgpack.Ext(_TAGGED.index(type(cell)), msgpack.encode(content))
+
+
+def untagged(tag: int, content: memoryview) -> Any:
+    if _TAGGED[tag] is CellError:
+        return CellError(CellErrorType.Other, msgpack.decode(content))
+    return msgpack.decode(content, type=_TAGGED[tag])
+
+
+def _sheet_names(book: CalamineWorkbook, wanted: str | None) -> tuple[tuple[str, ...], list[str]]:
+    """All the sheets of cells, and those that may be read."""
+    sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+    names = tuple(each.name for each in sheets)
+    if wanted is None:
+        visible = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
+        return names, visible or list(names)
+    matching = [name for name in names if name.strip().lower() == wanted.strip().lower()]
+    if not matching:
+        others = listing([quoted(name) for name in names], most=8)
+        raise CartStudioError(
+            f"The workbook has no sheet called {quoted(wanted)}; it has {others}."
+        )
+    return names, matching
+
+
+def _choose(sheets: Iterator[CalamineSheet]) -> tuple[CalamineSheet, list[str]]:
+    """The sheet with the table, and the names of others that have one."""
+    best = None
+    best_size = 0
+    tables = []
+    for sheet in sheets:
+        size = _table_size(sheet)
+        if size and sheet.height > 2 and sheet.width > 1:
+            tables.append(sheet.name)
+        if best is None or size > 2 * best_size:  # an earlier sheet has the benefit of the doubt
+            best = sheet
+            best_size = size
+    if best is None:
+        raise CartStudioError("The workbook has no sheet of cells.")
+    return best, [name for name in tables if name != best.name]
+
+
+def _open(path: Path) -> CalamineWorkbook:
+    try:
+        return CalamineWorkbook.from_path(path)
+    except PasswordError:
+        raise
+    except CalamineError:
+        # Its name may be wrong. As a stream, a workbook is known by its content.
+        with path.open("rb") as stream:
+            return CalamineWorkbook.from_filelike(stream)
+
+
+def _merged_down(book: CalamineWorkbook, sheet: CalamineSheet) -> list[tuple[int, int, int]]:
+    """The column, top row and bottom row of cells merged within one column."""
+    if sheet.height * sheet.width > _SMALL_SHEET_CELLS:
+        # Finding them takes a second pass, so a large sheet must first show their gaps.
+        columns = zip(*_top(sheet)[-40:], strict=True)
+        if not any(
+            str in map(type, each) and each.count(None) > 0.45 * len(each) for each in columns
+        ):
+            return []
+    try:
+        ranges = book.get_sheet_by_name(sheet.name, load_merged_cells=True).merged_cell_ranges
+    except MergedCellsNotSupported:
+        return []
+    return [(left, top, bottom) for (top, left), (bottom, right) in ranges if left == right]
+
+
+def _top(sheet: CalamineSheet) -> list[list[Any]]:
+    return sheet.to_python(nrows=min(50, limits.BATCH_CELLS // sheet.width + 2), empty_as_none=True)
+
+
+def _table_size(sheet: CalamineSheet) -> int:
+    """About how many cells are filled below the top row. A column of notes counts for little."""
+    if sheet.height < 2:
+        return 0
+    top = _top(sheet)
+    filled = [len(row) - row.count(None) for row in top[1:]]
+    return round(
+        sum(cells if cells > 1 else cells / 4 for cells in filled) * sheet.height / len(top) + 0.5
+    )

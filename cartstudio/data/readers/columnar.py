@@ -1,0 +1,141 @@
+"""Formats that store a table as such, with its headings apart: Parquet, SPSS, Stata and SAS."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cartstudio.data import limits
+from cartstudio.data.cells import MOMENT, TEXT, Cells, Indices, as_text, cell_text, trimmed
+from cartstudio.data.phrases import rows_named
+from cartstudio.data.readers.child import in_child
+from cartstudio.data.readers.grid import Grid, TableRange, take
+from cartstudio.data.readers.zeros import zeroed_rows
+from cartstudio.data.table import ImportOptions, Notice
+from cartstudio.errors import CartStudioError
+from cartstudio.progress import Progress
+
+_BATCH_CELLS = 2_000_000
+_LONGEST_NUMBER = 10**15  # from here on, a float may not tell whole numbers apart
+
+
+class StoredGrid(Grid):
+    def __init__(self, table: pa.Table, labels: Mapping[str, Mapping[Any, str]]) -> None:
+        self.height = table.num_rows
+        self.width = table.num_columns
+        self.headings = table.column_names
+        self._columns = table.columns
+        self._labels = [labels.get(name) for name in table.column_names]
+        self._zeroed = zeroed_rows(table)
+
+    def filled_rows(self) -> Indices:
+        return np.arange(self.height)
+
+    def cells(self, column: int, rows: Indices) -> Cells:
+        cells = _plain(take(self._columns[column], rows)).combine_chunks()
+        labels = self._labels[column]
+        if not labels:
+            return cells
+        texts = pa.array([label or None for label in labels.values()], TEXT)
+        keys = [key if isinstance(key, str) else cell_text(key) for key in labels]
+        labelled = texts.take(pc.index_in(as_text(cells), pa.array(keys, TEXT)))
+        return cells if labelled.null_count == len(cells) else pc.coalesce(labelled, as_text(cells))
+
+    def untouched(self, column: int, rows: Indices) -> "pd.Series":
+        if self._labels[column]:
+            return pd.Series(trimmed(as_text(self.cells(column, rows))), dtype="str")
+        values = take(self._columns[column], rows)
+        exact = pa.types.is_integer(values.type) and values.null_count
+        series: pd.Series = values.to_pandas(types_mapper=pd.ArrowDtype if exact else None)
+        return series
+
+    def forget(self, column: int) -> None:
+        self._columns[column] = None
+
+    def review(self, table_range: TableRange, options: ImportOptions) -> list[Notice]:
+        if not len(self._zeroed):
+            return []
+        return [
+            Notice(
+                f"The file may be damaged: there are only zeros and blanks in "
+                f"{rows_named(self._zeroed + 1)}, as after a copy that failed."
+            )
+        ]
+
+
+def _plain(values: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Any Arrow type as text, numbers or moments."""
+    kind = values.type
+    if pa.types.is_dictionary(kind):
+        return _plain(values.cast(kind.value_type))
+    if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
+        local = pc.local_timestamp(values) if getattr(kind, "tz", None) else values
+        return local.cast(MOMENT, safe=False)
+    if pa.types.is_integer(kind) or pa.types.is_decimal(kind) or pa.types.is_floating(kind):
+        if pa.types.is_decimal(kind):
+            values = values.cast(TEXT)  # by way of text, 0.1 becomes the float nearest to it
+        numbers = values.cast(pa.float64(), safe=False)
+        whole = pa.types.is_integer(kind) or getattr(kind, "scale", None) == 0
+        if whole and (pc.max(pc.abs(numbers)).as_py() or 0) >= _LONGEST_NUMBER:
+            return values.cast(TEXT)
+        is_nan = pc.is_nan(numbers)
+        return pc.if_else(is_nan, None, numbers) if pc.any(is_nan).as_py() else numbers
+    if pa.types.is_boolean(kind):
+        return pc.utf8_upper(values.cast(TEXT))
+    if pa.types.is_time(kind):
+        return pc.replace_substring_regex(values.cast(TEXT), r"\.0+$", "")
+    if not pa.types.is_duration(kind):
+        try:
+            return values.cast(TEXT)
+        except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+            pass
+    texts = [None if value is None else str(value) for value in values.to_pylist()]
+    return pa.chunked_array([pa.array(texts, TEXT)])
+
+
+def read_parquet(path: Path, progress: Progress, most_rows: int | None) -> StoredGrid:
+    import pyarrow.parquet
+
+    try:
+        with path.open("rb") as stream:
+            file = pyarrow.parquet.ParquetFile(
+                stream, pre_buffer=False, page_checksum_verification=True
+            )
+            rows = file.metadata.num_rows
+            schema = file.schema_arrow
+            limits.check_size(rows, len(schema))
+            size = most_rows or max(_BATCH_CELLS // max(len(schema), 1), 1)
+            batches = []
+            for batch in file.iter_batches(size, use_threads=False):
+                batch.validate(full=True)
+                batches.append(batch)
+                progress.report("Reading the file", min(len(batches) * size / max(rows, 1), 1))
+                if most_rows:
+                    break
+            table = pa.Table.from_batches(batches, schema)
+            if table.num_rows < rows and not most_rows:
+                raise ValueError("fewer rows than the footer counts")
+    except MemoryError:
+        raise
+    except (pa.ArrowException, OSError, ValueError):
+        raise CartStudioError("The Parquet file is damaged or cut short.") from None
+    # pandas saves its row labels as a column of this name.
+    return StoredGrid(table.drop_columns({"__index_level_0__"} & set(table.column_names)), {})
+
+
+def read_statistics(
+    path: Path, program: str, progress: Progress, most_rows: int | None
+) -> StoredGrid:
+    request = {"program": program, "most_rows": most_rows}
+    damaged = f"The {program} file is damaged or cut short."
+    with in_child(
+        "cartstudio.data.readers.readstat_child", path, request, progress, damaged
+    ) as results:
+        limits.check_size(*next(results))
+        labels = {name: dict(pairs) for name, pairs in next(results).items()}
+        parts = [pa.ipc.open_stream(stream).read_all() for stream in results]
+    return StoredGrid(pa.table({part.column_names[0]: part[0] for part in parts}), labels)

@@ -1,0 +1,243 @@
+"""CSV and other separated text as a grid."""
+
+import io
+import re
+from typing import BinaryIO
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cartstudio.data import limits
+from cartstudio.data.cells import (
+    TEXT,
+    Cells,
+    Indices,
+    Mask,
+    as_mask,
+    as_text,
+    has_byte,
+    is_blank,
+    is_text,
+)
+from cartstudio.data.phrases import rows_named
+from cartstudio.data.readers.blocks import Block, Splitter
+from cartstudio.data.readers.decoding import Decoder
+from cartstudio.data.readers.grid import Grid, TableRange, take
+from cartstudio.data.readers.separators import (
+    USABLE,
+    declared_separator,
+    find_separator,
+    refuse_other_text,
+)
+from cartstudio.data.table import DecimalMark, ImportOptions, Notice
+from cartstudio.data.values.number_text import cast_bare, plain_numbers, worth_keeping
+from cartstudio.errors import CartStudioError
+from cartstudio.progress import Progress
+from cartstudio.words import quoted
+
+_TOP_BYTES = 1 << 18
+_BLOCK_BYTES = 1 << 22
+_BYTES_PER_COLUMN = 2000  # in a wide file, small blocks would hold only a few rows
+_LARGE_FILE_BYTES = 1 << 23
+
+
+class TextGrid(Grid):
+    """In a large file, plain numbers are converted as they come, unless all text is to be kept."""
+
+    def __init__(
+        self,
+        stream: BinaryIO,
+        options: ImportOptions,
+        progress: Progress,
+        most_rows: int | None = None,
+        keep_text: bool = False,
+    ) -> None:
+        size = stream.seek(0, io.SEEK_END)
+        stream.seek(0)
+        self._decoder = Decoder(stream, options.encoding)
+        top = self._decoder.read(_TOP_BYTES)
+        self._splitter = self._choose_splitter(top.decode(), options.separator)
+        self._usual = self._splitter.width
+        limits.check_size(0, self._usual)
+        if most_rows is None:
+            likely_rows = size / max(stream.tell(), 1) * top.count(b"\n")
+            _refuse_too_many_rows(stream, likely_rows, self._usual)
+
+        self.height = 0
+        self._chunks: list[list[Cells]] = [[] for _ in range(self._usual)]
+        self._starts = [0]
+        self._overflow: dict[int, list[str]] = {}
+        fields: list[Indices] = [np.zeros(0, dtype=np.int32)]
+        step = max(_TOP_BYTES if most_rows else _BLOCK_BYTES, _BYTES_PER_COLUMN * self._usual)
+        blocks = self._splitter.blocks(top, lambda: self._decoder.read(step))
+        for number, block in enumerate(blocks):
+            progress.report("Reading the file", stream.tell() / size)
+            self._add(block)
+            fields.append(block.fields)
+            if most_rows is not None and self.height > most_rows and number:
+                self.whole = False
+                break
+            if number == 1 and size > _LARGE_FILE_BYTES and not keep_text:
+                self._splitter.numeric = _numeric_columns(block)
+        self._fields = np.concatenate(fields)
+        self.width = int(self._fields.max(initial=0))
+        limits.check_size(0, self.width)
+        self.decimal_marks = self._splitter.numeric
+        self.found = ImportOptions(
+            separator=self._splitter.separator, encoding=self._decoder.encoding
+        )
+
+    def _choose_splitter(self, top: str, separator: str | None) -> Splitter:
+        if separator is None:
+            refuse_other_text(top)
+        elif not re.fullmatch(USABLE, separator):
+            raise CartStudioError(f"{quoted(separator)} cannot be used as a separator.")
+        declared = declared_separator(top)
+        self.first_row = int(declared is not None)
+        return Splitter(top, separator or declared or find_separator(top))
+
+    def _add(self, block: Block) -> None:
+        for chunks, cells in zip(self._chunks, block.columns, strict=True):
+            chunks.append(cells)
+        self._overflow.update((self.height + row, rest) for row, rest in block.overflow.items())
+        self.height += len(block.fields)
+        self._starts.append(self.height)
+        limits.check_size(self.height - 1, self._usual)
+
+    def _parts(self, column: int, rows: Indices) -> list[Cells]:
+        if not len(rows):
+            return [pa.array([], TEXT)]
+        if column >= self._usual:
+            return [self._overflowing(column, rows)]
+        bounds = np.searchsorted(rows, self._starts).tolist()
+        return [
+            take(chunk, rows[low:high], start)
+            for chunk, start, low, high in zip(
+                self._chunks[column], self._starts, bounds, bounds[1:], strict=False
+            )
+            if low < high
+        ]
+
+    def blank(self, column: int, rows: Indices) -> Mask:
+        return np.concatenate([is_blank(part) for part in self._parts(column, rows)])
+
+    def cells(self, column: int, rows: Indices) -> Cells:
+        parts = self._parts(column, rows)
+        if not all(map(is_text, parts)):
+            mark = self.decimal_marks[column]
+            numbers = [cast_bare(part, mark) if is_text(part) else part for part in parts]
+            parts = list(map(as_text, parts)) if any(each is None for each in numbers) else numbers
+        return parts[0] if len(parts) == 1 else pa.concat_arrays(parts)
+
+    def _overflowing(self, column: int, rows: Indices) -> Cells:
+        reaching = self._fields[rows] > column
+        texts = [
+            self._overflow[row][column - self._usual] or None for row in rows[reaching].tolist()
+        ]
+        return pa.array(texts, TEXT).take(pa.array(np.cumsum(reaching) - 1, mask=~reaching))
+
+    def untouched(self, column: int, rows: Indices) -> "pd.Series":
+        return pd.Series(self.cells(column, rows), dtype="str")
+
+    def forget(self, column: int) -> None:
+        if column < self._usual:
+            self._chunks[column] = []
+
+    def heading_shift(self, header: int, rows: Indices) -> int:
+        """R writes no heading over its row names, not even an empty one."""
+        top = rows[:1000]
+        if not len(top) or (self._fields[top] != self._fields[header] + 1).any():
+            return 0
+        names = self.cells(0, top)
+        last = self.cells(int(self._fields[header]), top)
+        return int(not is_blank(last).all() and len(names.unique()) == len(names) > 1)
+
+    def width_from(self, header: int | None, rows: Indices) -> int:
+        """Refuses a row with more fields than the header, as its values would be out of place."""
+        width = self._usual
+        model = "the other lines have"
+        if header is not None:
+            width = int(self._fields[header]) + self.heading_shift(header, rows)
+            model = "the header has"
+        long = rows[self._fields[rows] > width]
+        spilled = np.zeros(len(long), dtype=bool)
+        for column in range(width, int(self._fields[long].max(initial=0))):
+            spilled |= ~is_blank(self.cells(column, long))
+            if spilled[0]:
+                break
+        if spilled.any():
+            row = int(long[spilled][0])
+            raise CartStudioError(
+                f"Line {self._line_of(row)} has {self._fields[row]} fields where {model} {width}, "
+                "perhaps because a value has the separator in it and no quotes around it."
+            )
+        return width
+
+    def _line_of(self, row: int) -> int:
+        above = (self.cells(at, np.arange(row)) for at in range(self._usual))
+        breaks = (pc.sum(pc.count_substring(cells, "\n")) for cells in above if is_text(cells))
+        return row + 1 + sum(count.as_py() or 0 for count in breaks)
+
+    def review(self, table_range: TableRange, options: ImportOptions) -> list[Notice]:
+        rows = table_range.rows
+        fields = self._fields[rows]
+        short = rows[fields <= max(table_range.columns.values())]
+        usual = self._usual if table_range.header is None else self._fields[table_range.header]
+        long = rows[fields > max(usual, self._usual)]
+        texts = []
+        if self._splitter.ends_mid_line and len(short) and short[-1] == self.height - 1:
+            texts.append(
+                f"The file may be cut short: it stops in the middle of row {self.height}, whose "
+                "missing fields were read as blanks."
+            )
+            short = short[:-1]
+        if len(short):
+            texts.append(
+                f"Fields missing from the end of {rows_named(short + 1)} were read as blanks."
+            )
+        if len(long):
+            texts.append(f"An extra, empty field was ignored at the end of {rows_named(long + 1)}.")
+        if len(swallowed := self._rows_holding_rows(rows)):
+            texts.append(
+                f"A cell in {rows_named(swallowed + 1)} holds what look like whole rows of the "
+                "table, so a quotation mark there may be a slip."
+            )
+        return [*self._decoder.notices(options), *map(Notice, texts)]
+
+    def _rows_holding_rows(self, rows: Indices) -> Indices:
+        found: list[int] = []
+        gaps = self._usual - 1
+        separator = self._splitter.separator
+        for column, chunks in enumerate(self._chunks):
+            if gaps < 2 or not any(is_text(chunk) and has_byte(chunk, b"\n") for chunk in chunks):
+                continue
+            cells = as_text(self.cells(column, rows))
+            crowded = pc.greater_equal(pc.count_substring(cells, separator), gaps)
+            broken = np.flatnonzero(as_mask(crowded) & as_mask(pc.match_substring(cells, "\n")))
+            for row, cell in zip(rows[broken], cells.take(broken).to_pylist(), strict=True):
+                first, *middle, _ = (line.count(separator) for line in cell.split("\n"))
+                if first == gaps - column and set(middle) <= {gaps}:
+                    found.append(row)
+        return np.unique(np.array(found, dtype=np.intp))
+
+
+def _numeric_columns(block: Block) -> dict[int, DecimalMark | None]:
+    found = {}
+    for at, text in enumerate(block.columns):
+        if (plain := plain_numbers(text)) and not worth_keeping(text, plain[0]):
+            found[at] = plain[1]
+    return found
+
+
+def _refuse_too_many_rows(stream: BinaryIO, likely_rows: float, width: int) -> None:
+    """Counting line ends takes no memory, and a small part of the time that reading would."""
+    if likely_rows > min(limits.MOST_ROWS, limits.MOST_CELLS / width):
+        start = stream.tell()
+        lines = 0
+        stream.seek(0)
+        while block := stream.read(_BLOCK_BYTES):
+            lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+            limits.check_size(lines - 1, width)
+        stream.seek(start)

@@ -1,0 +1,79 @@
+"""A file's cells by row and column, before the table in them is found."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from cartstudio.data.cells import Cells, Indices, Mask, is_blank
+from cartstudio.data.table import DecimalMark, ImportOptions, Notice
+
+
+@dataclass
+class TableRange:
+    """Where in a grid the table is. Rows and columns are counted from 0."""
+
+    header: int | None
+    rows: Indices
+    columns: dict[str, int]
+    notices: list[Notice] = field(default_factory=list)
+
+
+class Grid(ABC):
+    height: int
+    width: int
+    found = ImportOptions()  # the sheet, separator and encoding that were used
+    sheets: tuple[str, ...] = ()
+    headings: Sequence[str] | None = None  # in formats that store them apart from the cells
+    decimal_marks: Mapping[int, DecimalMark | None] = {}  # of text that is numbers already
+    first_row = 0  # any above are instructions to the reader
+    whole = True  # False if only the top was read, for a preview
+
+    @abstractmethod
+    def cells(self, column: int, rows: Indices) -> Cells:
+        """One column at `rows`, which ascend."""
+
+    @abstractmethod
+    def untouched(self, column: int, rows: Indices) -> "pd.Series":
+        """The same, exactly as the file has them."""
+
+    @abstractmethod
+    def forget(self, column: int) -> None:
+        """Free a column that will not be asked for again."""
+
+    def review(self, table_range: TableRange, options: ImportOptions) -> list[Notice]:
+        """What only this format can have to say about the table."""
+        return []
+
+    def afterword(self, table_range: TableRange) -> list[Notice]:
+        """What it came across while the table's columns were taken from it."""
+        return []
+
+    def width_from(self, header: int | None, rows: Indices) -> int:
+        """How many columns can belong to a table with these rows."""
+        return self.width
+
+    def heading_shift(self, header: int, rows: Indices) -> int:
+        """How many columns to the right of its place in the header each heading belongs."""
+        return 0
+
+    def blank(self, column: int, rows: Indices) -> Mask:
+        return is_blank(self.cells(column, rows))
+
+    def filled_rows(self) -> Indices:
+        blank: Indices = np.arange(self.first_row, self.height)
+        filled = np.ones(self.height, dtype=bool)
+        for column in range(self.width):
+            if len(blank):
+                blank = blank[self.blank(column, blank)]
+        filled[blank] = filled[: self.first_row] = False
+        return np.flatnonzero(filled)
+
+
+def take(cells: Cells, rows: Indices, start: int = 0) -> Cells:
+    """From cells that begin at row `start`. There is no copy if the rows have no gap."""
+    if len(rows) and rows[-1] - rows[0] == len(rows) - 1:
+        return cells.slice(int(rows[0]) - start, len(rows))
+    return cells.take(rows - start)

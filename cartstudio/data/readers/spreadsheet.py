@@ -1,0 +1,151 @@
+"""The sheet of a workbook that holds the table, as a grid."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from numpy.typing import NDArray
+from python_calamine import CellError
+
+from cartstudio.data import limits
+from cartstudio.data.cells import Cells, Indices, as_text, from_objects
+from cartstudio.data.phrases import named, rows_named, some_quoted, was
+from cartstudio.data.readers import calamine_child, xls_records
+from cartstudio.data.readers.calamine_child import Outline, untagged
+from cartstudio.data.readers.child import in_child
+from cartstudio.data.readers.grid import Grid, TableRange
+from cartstudio.data.readers.workbook_zip import (
+    first_uncalculated_cell,
+    passes_checksums,
+    unpacked_size,
+)
+from cartstudio.data.table import ImportOptions, Notice
+from cartstudio.errors import CartStudioError
+from cartstudio.progress import Progress
+from cartstudio.words import count, listing, quoted
+
+_DAMAGED = "The file is damaged, cut short or not a workbook."
+
+
+class SheetGrid(Grid):
+    def __init__(
+        self,
+        path: Path,
+        zipped: bool,
+        options: ImportOptions,
+        progress: Progress,
+        most_rows: int | None,
+    ) -> None:
+        size = unpacked_size(path) if zipped else path.stat().st_size
+        request = {"unpacked": size, "wanted": options.sheet, "most_rows": most_rows}
+        with in_child(calamine_child.__name__, path, request, progress, _DAMAGED, untagged) as read:
+            # Checked while the child reads, so that it adds no time.
+            if not (passes_checksums(path, progress) if zipped else xls_records.is_whole(path)):
+                raise CartStudioError(_DAMAGED)
+            sheet = msgspec.convert(next(read), Outline)
+            limits.check_size(sheet.top + sheet.height, sheet.width)
+            self.whole = most_rows is None or sheet.height <= most_rows
+            self.height = sheet.top + min(sheet.height, most_rows or sheet.height)
+            self.width = sheet.left + sheet.width
+            self._columns = [np.empty(self.height, dtype=object) for _ in range(sheet.width)]
+            for numbers, cells in read:
+                progress.report("Reading the cells", numbers[0] / self.height)
+                rows = np.array(numbers)
+                block = np.array(cells, dtype=object).reshape(len(rows), sheet.width)
+                for stored, values in zip(self._columns, block.T, strict=True):
+                    stored[rows] = values
+        self.found = ImportOptions(sheet=sheet.name)
+        self.sheets = sheet.sheets
+        self._other_tables = sheet.other_tables
+        self._left = sheet.left
+        self._errors: dict[int, list[tuple[int, str]]] = {}
+        for column, top, bottom in sheet.merges:  # such a cell shows its value beside each row
+            if self._left <= column < self.width and top < self.height:
+                values = self._columns[column - self._left]
+                values[top : bottom + 1] = values[top]
+        self._uncalculated = first_uncalculated_cell(path)
+
+    def _values(self, column: int, rows: Indices) -> NDArray[Any]:
+        if column < self._left:
+            return np.empty(len(rows), dtype=object)
+        return self._columns[column - self._left][rows]
+
+    def cells(self, column: int, rows: Indices) -> Cells:
+        parts = []
+        errors = []
+        for start in range(0, max(len(rows), 1), limits.BATCH_CELLS):
+            batch = rows[start : start + limits.BATCH_CELLS]
+            values = self._values(column, batch).tolist()
+            if CellError in set(map(type, values)):
+                for place, value in enumerate(values):
+                    if isinstance(value, CellError):
+                        errors.append((int(batch[place]), value.value))
+                        values[place] = None
+            parts.append(from_objects(values))
+        self._errors[column] = errors
+        types = {part.type for part in parts if part.null_count < len(part)} or {parts[0].type}
+        if len(types) > 1:
+            return pa.concat_arrays([as_text(part) for part in parts])
+        (kind,) = types
+        return pa.concat_arrays(
+            [part if part.type == kind else pa.nulls(len(part), kind) for part in parts]
+        )
+
+    def untouched(self, column: int, rows: Indices) -> "pd.Series":
+        values = [
+            value.value if isinstance(value, CellError) else value
+            for value in self._values(column, rows)
+        ]
+        types = set(map(type, values)) - {type(None)}
+        if types and types <= {float, int}:
+            return pd.Series(values, dtype=np.float64)
+        return pd.Series(values, dtype="str" if types <= {str} else object)
+
+    def forget(self, column: int) -> None:
+        if column >= self._left:
+            self._columns[column - self._left] = np.empty(0, dtype=object)
+
+    def review(self, table_range: TableRange, options: ImportOptions) -> list[Notice]:
+        notices = []
+        if self._uncalculated:
+            notices.append(
+                Notice(
+                    f"The workbook has formulas that were never worked out, the first in cell "
+                    f"{self._uncalculated}; they read as blanks until it is saved from a "
+                    "spreadsheet."
+                )
+            )
+        if self._other_tables:
+            notices.append(
+                Notice(
+                    f"The sheet {quoted(self.found.sheet or '')} was read; there is also a table "
+                    f"on {some_quoted(self._other_tables)}.",
+                    remedy_label=f"Read {quoted(self._other_tables[0])}",
+                    remedy=ImportOptions(sheet=self._other_tables[0]),
+                )
+            )
+        return notices
+
+    def afterword(self, table_range: TableRange) -> list[Notice]:
+        errors = {
+            name: self._errors[at]
+            for name, at in table_range.columns.items()
+            if self._errors.get(at)
+        }
+        total = sum(map(len, errors.values()))
+        if not total:
+            return []
+        kinds = sorted({text for cells in errors.values() for _, text in cells})
+        places = [
+            f"{named(name)} in {rows_named([row + 1 for row, _ in cells], 4)}"
+            for name, cells in errors.items()
+        ]
+        return [
+            Notice(
+                f"{count(total, 'error cell')} ({', '.join(kinds)}) {was(total)} read as blank: "
+                f"{listing(places, most=8)}."
+            )
+        ]

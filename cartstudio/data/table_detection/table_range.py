@@ -1,0 +1,126 @@
+"""Finding the table in a grid: its header, its rows and its columns."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from cartstudio.data.cells import Indices
+from cartstudio.data.phrases import quoted, rows_named, was
+from cartstudio.data.readers.grid import Grid, TableRange
+from cartstudio.data.table import ImportOptions, Notice
+from cartstudio.data.table_detection.extra_rows import ExtraRows
+from cartstudio.data.table_detection.header import column_names, find_header
+from cartstudio.data.table_detection.row_profile import MOST_COLUMNS_SEEN, Row, filled, read_rows
+from cartstudio.errors import CartStudioError
+from cartstudio.words import count
+
+TOP_ROWS = 120
+_EXTRAS = {
+    "units": ("row of units or descriptions", "rows of units"),
+    "headings": ("repeated header row", ""),
+    "another": ("row of another table below", "rows of another table below"),
+    "totals": ("totals row", ""),
+    "notes": ("line of notes under the table", "lines of notes under the table"),
+}
+
+
+def find_table(grid: Grid, options: ImportOptions, expected: Collection[str] = ()) -> TableRange:
+    """`expected` holds the names that a file to be classified should have."""
+    place = f"The sheet {quoted(grid.found.sheet)}" if grid.found.sheet else "The file"
+    rows = grid.filled_rows()
+    if not grid.width or not (len(rows) or grid.headings):
+        raise CartStudioError(f"{place} is empty.")
+    if grid.headings is not None:
+        table_range = TableRange(None, rows, *column_names(grid.headings, None, range(grid.width)))
+    else:
+        table_range = _search(grid, rows, options, expected)
+    if not len(table_range.rows) or not table_range.columns:
+        raise CartStudioError(f"{place} has column names but no data rows.")
+    table_range.notices += grid.review(table_range, options)
+    return table_range
+
+
+def _search(
+    grid: Grid, rows: Indices, options: ImportOptions, expected: Collection[str]
+) -> TableRange:
+    header, start = _start(grid, rows, options, expected)
+    titles = rows[rows < start]
+    rows = rows[rows >= start + (header is not None)]
+    if not len(rows):
+        return TableRange(header, rows, {})
+    notices = []
+    if len(titles):
+        notices.append(
+            Notice(
+                f"The table starts in row {start + 1}, so {rows_named(titles + 1)} above it "
+                f"{was(len(titles))} left out."
+            )
+        )
+    if header is None and options.header_row is None:
+        notices.append(
+            Notice(
+                f"No header row was found, so row {start + 1} is data and the columns are "
+                "numbered.",
+                remedy_label=f"Use row {start + 1} as the header",
+                remedy=replace(options, header_row=start + 1),
+            )
+        )
+    headings: Row = ("",) * grid.width
+    above = None
+    if header is not None:
+        *upper, headings = read_rows(
+            grid, np.arange(max(header - 1, 0), header + 1), range(grid.width)
+        )
+        above = upper[0] if upper and filled(upper[0]) > 1 else None
+
+    if not options.keep_all_rows:
+        seen = _used_columns(grid, rows[:TOP_ROWS], headings, grid.width, MOST_COLUMNS_SEEN)
+        known = None if header is None else tuple(headings[at] for at in seen)
+        extras = ExtraRows(grid, rows, seen, known, cautious=bool(expected)).find()
+        for kind, numbers in extras.items():
+            rows = rows[~np.isin(rows, numbers)]
+            notices.append(
+                Notice(
+                    f"{count(len(numbers), *_EXTRAS[kind])} {was(len(numbers))} left out "
+                    f"({rows_named(np.array(numbers) + 1)}).",
+                    remedy_label="Keep as data",
+                    remedy=replace(options, keep_all_rows=True),
+                )
+            )
+    width = grid.width_from(header, rows)
+    if header is not None:
+        headings = ("",) * grid.heading_shift(header, rows) + tuple(headings)
+    names, renamed = column_names(
+        headings, above, _used_columns(grid, rows, headings, width, width)
+    )
+    return TableRange(header, rows, names, notices + (renamed if header is not None else []))
+
+
+def _start(
+    grid: Grid, rows: Indices, options: ImportOptions, expected: Collection[str]
+) -> tuple[int | None, int]:
+    """The header's row, if there is one, and the table's first row."""
+    if options.header_row:
+        if not 0 < options.header_row <= grid.height:
+            raise CartStudioError(
+                f"Row {options.header_row} cannot be the header, as the last row is {grid.height}."
+            )
+        return options.header_row - 1, options.header_row - 1
+    top = rows[:TOP_ROWS]
+    columns = _used_columns(grid, top, ("",) * grid.width, grid.width, MOST_COLUMNS_SEEN)
+    place, has_header = find_header(read_rows(grid, top, columns), top.tolist(), expected)
+    start = int(top[place])
+    return start if has_header and options.header_row is None else None, start
+
+
+def _used_columns(grid: Grid, rows: Indices, headings: Row, width: int, most: int) -> list[int]:
+    """The first `most` columns that have a heading or a value."""
+    used: list[int] = []
+    for at in range(width):
+        parts = (rows[:TOP_ROWS], rows[TOP_ROWS:])
+        if headings[at] or any(not grid.blank(at, part).all() for part in parts):
+            used.append(at)
+        if len(used) == most:
+            break
+    return used

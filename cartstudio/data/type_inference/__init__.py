@@ -1,0 +1,1 @@
+"""Deciding whether each column holds numbers, dates or categories."""

@@ -1,0 +1,164 @@
+"""A column of text as categories: its blanks, and the spellings that are one value."""
+
+import math
+import re
+from collections import defaultdict
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cartstudio.data.cells import STORED, TEXT, Cells, Distinct, Mask, as_mask
+from cartstudio.data.phrases import quoted
+from cartstudio.data.table import Reading
+from cartstudio.data.type_inference.raw_column import RawColumn, Typed
+from cartstudio.data.values import blank_markers
+from cartstudio.data.values.category_lookup import YES, CategoryLookup, category_key, is_yes_no
+from cartstudio.data.values.spelling import spelling_key
+from cartstudio.words import listing
+
+_PLACE_CODE = re.compile("[A-Z]{2}|EMEA|APAC|APJ|LATAM|MEA|ANZ")
+_MOST_COMPARED = 50_000  # a column with more values is names or notes, and is only trimmed
+_MOST_REMEMBERED = 1000
+
+
+def as_categories(column: RawColumn) -> Typed:
+    distinct = column.distinct
+    trained = column.trained
+    merging = column.choice.merge_spellings and (trained is None or trained.merge_spellings)
+    blanks, kept = _markers(column)
+    filled = distinct.filled & ~blanks
+    labels = distinct.text if merging else pc.utf8_rtrim(distinct.typed, characters=STORED)
+    spellings: dict[str, str] = {}
+    if merging and len(distinct) <= _MOST_COMPARED:
+        labels, spellings = _merged(column, filled)
+
+    encoded = labels.filter(filled).dictionary_encode()
+    order = pc.sort_indices(encoded.dictionary).to_numpy().astype(np.intp)
+    if column.choice.order:
+        places = {label: place for place, label in enumerate(column.choice.order)}
+        ranks = [places.get(label, len(places)) for label in encoded.dictionary.to_pylist()]
+        order = order[np.argsort(np.array(ranks)[order], kind="stable")]
+    code_of = np.empty(len(order), dtype=np.int32)
+    code_of[order] = np.arange(len(order))
+    codes = np.full(len(distinct), -1, dtype=np.int32)
+    codes[filled] = code_of[encoded.indices.to_numpy()]
+    names = encoded.dictionary.take(order)
+    index = pd.Index(names, dtype="str")
+    dtype = pd.CategoricalDtype(index, ordered=bool(column.choice.order))
+    values = pd.Categorical.from_codes(distinct.by_row(codes, -1), dtype=dtype, validate=False)
+    repeating = len(names) <= min(_MOST_REMEMBERED, distinct.rows(filled) / 2)
+    reading = Reading(
+        "category",
+        merging,
+        blank_markers=tuple(sorted(set(distinct.texts(blanks)))),
+        spellings=spellings,
+        kept_markers=kept,
+        values=tuple(names.to_pylist()) if repeating else (),
+    )
+    return column.typed(values, reading, bool(blanks.any()) or not labels.equals(distinct.typed))
+
+
+def _markers(column: RawColumn) -> tuple[Mask, tuple[str, ...]]:
+    """The texts that are blanks, and those that look like it but are values."""
+    distinct = column.distinct
+    trained = column.trained
+    short = distinct.filled & as_mask(pc.less_equal(pc.binary_length(distinct.text), 8))
+    short &= as_mask(pc.match_substring_regex(distinct.text, r"^[#?<(.\\]|^[Nn][AaUu/.]"))
+    found = {
+        text
+        for text in distinct.texts(short)
+        if blank_markers.is_blank_anywhere(text) or text in blank_markers.SOMETIMES_BLANK
+    }
+    if not found:
+        return np.zeros(len(distinct), dtype=bool), ()
+
+    def among(texts: set[str]) -> Mask:
+        return as_mask(pc.is_in(distinct.text, pa.array(texts, TEXT)))
+
+    if column.choice.markers_are_blank is not None:
+        blank = found if column.choice.markers_are_blank else set()
+    elif trained:
+        blank = set(filter(CategoryLookup(trained.values, trained).is_blank, found))
+    else:
+        doubtful = found & blank_markers.SOMETIMES_BLANK
+        others = distinct.texts(distinct.filled & ~among(found), 300)
+        real, unclear = _real_values(column, doubtful, others)
+        blank = found - real
+        column.unsure = bool(doubtful)
+        if unclear:
+            column.note(
+                f"In {column.label}, kept as a value though it may mean blank: "
+                f"{column.examples(among(real))}.",
+                "Read as blank",
+                column.choosing(markers_are_blank=True),
+            )
+    column.note_blanks(among(blank), "Keep as values", column.choosing(markers_are_blank=False))
+    return among(blank), tuple(sorted(found - blank))
+
+
+def _real_values(column: RawColumn, doubtful: set[str], others: list[str]) -> tuple[set[str], bool]:
+    """Which of NA and . are values here, and whether that is open to doubt."""
+    if is_yes_no({spelling_key(text) for text in others}):
+        return set(), False
+    used_for_blanks = doubtful & column.context.blank_markers
+    places = 2 * sum(bool(_PLACE_CODE.fullmatch(text)) for text in others) > len(others)
+    if places and doubtful == {"NA"}:
+        return doubtful, bool(used_for_blanks)
+    real = doubtful if column.cells.null_count else doubtful - used_for_blanks
+    return real, bool(real)
+
+
+def _known_labels(texts: list[str], filled: Mask, trained: Reading) -> tuple[list[str], Mask]:
+    """The spelling that training used for each text, and where that differs."""
+    lookup = CategoryLookup(trained.values, trained)
+    labels = list(texts)
+    for place in np.flatnonzero(filled):
+        if not math.isnan(code := lookup.find(texts[place])):
+            labels[place] = trained.values[int(code)]
+    return labels, np.array(labels, dtype=object) != np.array(texts, dtype=object)
+
+
+def _commonest_labels(
+    distinct: Distinct, typed: list[str], texts: list[str], filled: Mask
+) -> tuple[list[str], Mask]:
+    """The most used spelling of each text, and where that differs."""
+    keys = {int(place): category_key(texts[place]) for place in np.flatnonzero(filled)}
+    if is_yes_no(set(keys.values())):
+        keys = {place: "yes" if key in YES else "no" for place, key in keys.items()}
+    groups = defaultdict(list)
+    for place, key in keys.items():
+        groups[key].append(place)
+    labels = list(texts)
+    changed = np.zeros(len(texts), dtype=bool)
+    for places in (places for places in groups.values() if len(places) > 1):
+        uses: dict[str, int] = defaultdict(int)
+        for place in places:
+            uses[texts[place]] += int(distinct.counts[place])
+        label = max(uses, key=lambda text: (uses[text], text))
+        several = len({typed[place].rstrip(STORED) for place in places}) > 1
+        for place in places:
+            labels[place] = label
+            changed[place] = (typed[place].rstrip(STORED) if several else texts[place]) != label
+    return labels, changed
+
+
+def _merged(column: RawColumn, filled: Mask) -> tuple[Cells, dict[str, str]]:
+    """Each text's label, and the spellings that joined another."""
+    typed = column.distinct.typed.to_pylist()
+    texts = column.distinct.text.to_pylist()
+    if column.trained:
+        labels, changed = _known_labels(texts, filled, column.trained)
+    else:
+        labels, changed = _commonest_labels(column.distinct, typed, texts, filled)
+    spellings = {typed[place].rstrip(STORED): labels[place] for place in np.flatnonzero(changed)}
+    if spellings:
+        pairs = [f"“{old[:40]}” into {quoted(new)}" for old, new in spellings.items()]
+        column.note(
+            f"In {column.label}, spellings of the same value were merged in "
+            f"{column.rows(changed)}: {listing(pairs, most=4).replace(chr(10), ' ')}.",
+            "Keep them apart",
+            column.choosing(merge_spellings=False),
+        )
+    return pa.array(labels, TEXT), spellings

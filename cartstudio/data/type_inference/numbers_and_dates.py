@@ -1,0 +1,283 @@
+"""Whether a column of text holds numbers or dates."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cartstudio.data.cells import (
+    TEXT,
+    Floats,
+    Mask,
+    as_mask,
+    matches,
+    sample,
+)
+from cartstudio.data.phrases import quoted, some_quoted, spelled
+from cartstudio.data.table import Reading
+from cartstudio.data.type_inference.conventions import date_order, decimal_mark
+from cartstudio.data.type_inference.raw_column import RawColumn, Typed
+from cartstudio.data.values import blank_markers
+from cartstudio.data.values.category_lookup import NO, YES
+from cartstudio.data.values.date_text import (
+    PLAIN_NUMBER,
+    SHORT_YEAR,
+    as_datetimes,
+    date_signs,
+    moments_from_numbers,
+    scan_dates,
+)
+from cartstudio.data.values.number_text import (
+    MEASURE,
+    PADDED,
+    TOO_LONG,
+    Numbers,
+    number_signs,
+    scan_numbers,
+    worth_keeping,
+)
+from cartstudio.data.values.scales import names_of_unit
+
+_DATE_HEADING = re.compile(
+    r"(?i:(?<![a-z])(?<!to.)(date|fecha|dob|birthday)|datum)(?![a-z])|[a-z]Date$"
+)
+_CODE_LIKE = r"^[A-Za-z]{0,4}[-/]?\d{3,}[-/A-Za-z\d]*$"
+_INFINITY = r"(?i)^[-+−]?(inf|infinity|∞)$"
+_FEW_VALUES = 10
+_MOST_MARKERS = 1000  # different texts that are looked at as possible markers
+_MOST_STRAYS = 100  # that are remembered
+
+
+def as_numbers(column: RawColumn) -> Typed | None:
+    """None if the column is better read another way."""
+    distinct = column.distinct
+    forced = column.kind == "number"
+    if not forced and not _promising(column, dates=False):
+        return None
+    numbers = scan_numbers(distinct.typed)
+    read = numbers.readable
+    blanks = _markers(column, read)
+    infinite = matches(distinct.text, _INFINITY) if not read.all() else ~read
+    units = _units(column, numbers)
+    # Only numbers that the user insists on may mix their units.
+    if len(units) > 1 and (not forced or column.trained):
+        units = _kept_units(column, units)
+        read = read & as_mask(pc.is_in(numbers.units, pa.array(["", *units], numbers.units.type)))
+    if not forced:
+        strays = distinct.filled & ~(read | blanks | infinite)
+        if _are_codes(column, read, strays):
+            return None
+        if not _few_enough(column, read, strays):
+            _note_mixture(column, numbers.readable, strays)
+            return None
+    mark, proven = decimal_mark(column, numbers)
+    values = np.where(read, numbers.read(second=mark == ","), np.nan)
+    signs = number_signs(distinct.text.filter(read), [*units, *filter(None, [mark])])
+    if column.trained and column.trained.is_indicator:
+        for truth, spellings in enumerate((NO, YES)):
+            said = as_mask(pc.is_in(pc.utf8_lower(distinct.text), pa.array(spellings, TEXT)))
+            values[said] = truth
+            read = read | said
+    _settle_units(column, numbers, values, units)
+    if {"None", "none", "nil"} & set(distinct.texts(blanks)):  # which may be a count of 0
+        column.note_blanks(blanks, "Read as categories", column.choosing(kind="category"))
+    else:
+        column.note_blanks(blanks)
+    if infinite.any():
+        column.note(f"In {column.label}, infinity was read as blank in {column.rows(infinite)}.")
+    strays = distinct.filled & ~(read | blanks | infinite)
+    _note_strays(column, strays, "numbers")
+    reading = Reading(
+        "number",
+        decimal=mark,
+        proven=proven,
+        blank_markers=_listed(column, blanks),
+        units=tuple(units),
+        strays=_remembered(column, strays | infinite),
+        signs=signs,
+    )
+    by_row = distinct.by_row(values, np.nan)
+    lost = bool((distinct.filled & ~read).any()) or (not proven and bool(numbers.doubtful.any()))
+    return column.typed(
+        by_row, reading, lost or worth_keeping(column.cells, pa.array(by_row, from_pandas=True))
+    )
+
+
+def counts_days(name: str, values: Floats) -> bool:
+    """Whether numbers are dates that lost their format."""
+    if not _DATE_HEADING.search(name):
+        return False
+    filled = values[~np.isnan(values)]
+    return len(filled) > 0 and not np.isnan(moments_from_numbers(filled)).any()
+
+
+def as_dates(column: RawColumn, from_numbers: bool = False) -> Typed | None:
+    """None if the column is better read another way."""
+    distinct = column.distinct
+    forced = column.kind == "date" or from_numbers
+    if not forced and not _promising(column, dates=True):
+        return None
+    dates = scan_dates(distinct.typed)
+    written = dates.readable
+    counted = np.full(len(distinct), np.nan)
+    if not written.all():
+        numbers = scan_numbers(distinct.typed.filter(~written))
+        counted[~written] = moments_from_numbers(numbers.read(second=False))
+    plain = ~np.isnan(counted)
+    blanks = _markers(column, written | plain)
+    strays = distinct.filled & ~(written | plain | blanks)
+    if not forced and not (written.any() and _few_enough(column, written | plain, strays)):
+        return None
+    order, proven = date_order(column, dates)
+    moments = as_datetimes(np.where(plain, counted, dates.read(second=order == "month-first")))
+    if plain.any():
+        how = "mixes dates with plain numbers" if written.any() else "holds plain numbers"
+        column.note(
+            f"{column.label} {how}, which were read as dates: {column.first_example(plain)} "
+            f"became {spelled(moments[plain][0])}.",
+            "Read as numbers",
+            column.choosing(kind="number"),
+        )
+    if (short := written & matches(distinct.text, SHORT_YEAR)).any():
+        column.note(
+            f"{column.label} has years of two digits: {column.first_example(short)} was read as "
+            f"{spelled(moments[short][0])}."
+        )
+    column.note_blanks(blanks)
+    _note_strays(column, strays, "dates")
+    reading = Reading(
+        "date",
+        date_order=order,
+        proven=proven,
+        blank_markers=_listed(column, blanks),
+        strays=_remembered(column, strays),
+        signs=date_signs(distinct.text.filter(written)) + (PLAIN_NUMBER,) * bool(plain.any()),
+    )
+    keep = not (written & matches(distinct.typed, r"^\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?$")).all()
+    return column.typed(distinct.by_row(moments, "NaT"), reading, keep)
+
+
+def _promising(column: RawColumn, dates: bool) -> bool:
+    """A look at a few of the texts spares most columns the look at all of them."""
+    some = sample(column.distinct.typed, 200)
+    shaped = matches(
+        some, r"[\d０-９].*[^\d.].*[\d０-９]|\d\.\d+\.\d|[a-z] \d{4}" if dates else r"[\d０-９]"
+    )
+    if not shaped.any():
+        return False
+    scan = scan_dates if dates else scan_numbers
+    return bool(scan(some.filter(shaped)).readable.sum() >= 0.2 * len(some) - 1)
+
+
+def _markers(column: RawColumn, read: Mask) -> Mask:
+    distinct = column.distinct
+    short = as_mask(pc.less_equal(pc.binary_length(distinct.text), blank_markers.LONGEST))
+    candidates = distinct.filled & ~read & short
+    texts = distinct.texts(candidates, _MOST_MARKERS)
+    found = np.zeros(len(distinct), dtype=bool)
+    found[np.flatnonzero(candidates)[: len(texts)]] = list(
+        map(blank_markers.is_blank_quantity, texts)
+    )
+    return found
+
+
+def _listed(column: RawColumn, chosen: Mask) -> tuple[str, ...]:
+    return tuple(sorted(set(column.distinct.texts(chosen))))
+
+
+def _remembered(column: RawColumn, strays: Mask) -> tuple[str, ...]:
+    """Long ones may be remarks about a person, which a tree must not carry about."""
+    short = as_mask(pc.less_equal(pc.binary_length(column.distinct.text), blank_markers.LONGEST))
+    return _listed(column, strays & short)[:_MOST_STRAYS]
+
+
+def _are_codes(column: RawColumn, read: Mask, strays: Mask) -> bool:
+    distinct = column.distinct
+    digits = distinct.text.filter(read)
+    if not read.any() or not matches(sample(digits), r"^\d+$").all():
+        return False
+    if (
+        matches(digits, TOO_LONG).any()
+        or matches(distinct.text.filter(strays), _CODE_LIKE).sum() > 1
+    ):
+        return True
+    padded = matches(digits, PADDED)
+    lengths = pc.binary_length(digits).to_numpy()
+    if not padded.any():
+        return False
+    # One 05 among ages of 5 and 50 is a slip of the hand, not a code.
+    often = distinct.counts[read][padded].sum() >= 0.05 * distinct.rows(read)
+    return bool(often or lengths[padded].min() <= lengths.min())
+
+
+def _few_enough(column: RawColumn, read: Mask, strays: Mask) -> bool:
+    """Whether the texts that cannot be read are slips, rather than values in their own right."""
+    distinct = column.distinct
+    if not read.any() or not strays.any():
+        return bool(read.any())
+    share = distinct.rows(strays) / distinct.rows(read | strays)
+    if read.sum() <= _FEW_VALUES and distinct.counts[strays].max() > 2 and share > 0.01:
+        return False  # a scale such as 0, 1, 2, 3+
+    if read.sum() > _FEW_VALUES and strays.sum() <= 2:
+        return share <= 0.6  # measurements, many of them below a limit
+    return bool(share <= 0.1 or (share <= 1 / 3 and read.sum() >= 3 * strays.sum()))
+
+
+def _note_mixture(column: RawColumn, numbers: Mask, strays: Mask) -> None:
+    distinct = column.distinct
+    if numbers.sum() > _FEW_VALUES and 2 * numbers.sum() > len(distinct):
+        column.note(
+            f"{column.label} was read as categories, because too many of its cells are not "
+            f"numbers of one kind, such as {column.first_example(strays)}.",
+            "Read as numbers",
+            column.choosing(kind="number"),
+        )
+
+
+def _note_strays(column: RawColumn, strays: Mask, kind: str) -> None:
+    if strays.any():
+        column.note(
+            f"{column.label} holds {kind}, so this text was read as blank: "
+            f"{column.examples(strays)}.",
+            "Read as categories",
+            column.choosing(kind="category"),
+        )
+
+
+def _units(column: RawColumn, numbers: Numbers) -> list[str]:
+    """The units written beside the numbers, the most used first."""
+    marked = numbers.readable & as_mask(pc.not_equal(numbers.units, ""))
+    if not marked.any():
+        return []
+    found = numbers.units.filter(marked).dictionary_encode()
+    uses = np.bincount(found.indices.to_numpy(), column.distinct.counts[marked])
+    return list(found.dictionary.take(np.argsort(-uses, kind="stable")).to_pylist())
+
+
+def _kept_units(column: RawColumn, units: list[str]) -> list[str]:
+    """The most used one under any of its names, or all that training mixed."""
+    trained = column.trained.units if column.trained else ()
+    kept = {*names_of_unit(units[0]), *(trained if units[0] in trained else ())}
+    return [unit for unit in units if unit in kept]
+
+
+def _settle_units(column: RawColumn, numbers: Numbers, values: Floats, units: list[str]) -> None:
+    """Says which units were dropped, and puts bare `values` on the scale of percentages."""
+    if units and not set(units) <= set(names_of_unit(units[0])):
+        column.note(f"{column.label} mixes {some_quoted(units)}; the numbers were not converted.")
+    elif units and re.fullmatch(MEASURE, units[0]):
+        column.note(
+            f"{column.label} was read as numbers, without the unit {quoted(units[0])}.",
+            "Read as categories",
+            None if column.kind else column.choosing(kind="category"),
+        )
+    elif units == ["%"]:
+        bare = as_mask(pc.equal(numbers.units, "")) & (np.abs(values) > 0)
+        if bare.any():
+            if np.median(np.abs(values[bare])) > 1:
+                values[bare] /= 100
+            column.note(
+                f"{column.label} mixes percentages with plain numbers: "
+                f"{column.first_example(bare)} was read as {values[bare][0] * 100:g}%."
+            )

@@ -1,0 +1,160 @@
+"""Dates as people write them: 2024-04-03, 3/4/24, 3 Apr 2024 14:05, 2024年4月3日."""
+
+import re
+from datetime import date
+from math import nan
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from cartstudio.data.cells import (
+    MOMENT,
+    TEXT,
+    Cells,
+    Floats,
+    TwoWays,
+    as_floats,
+    matches,
+    narrow_digits,
+    trimmed,
+)
+
+DAY = 86_400e6  # moments are counted in microseconds since 1970
+SHORT_YEAR = r"^\d\d?[-/.]\d\d?[-/.]\d\d( |$)"
+FIRST_SHORT_YEAR = 1940
+SPREADSHEET_1970 = 25_569
+SERIALS = (10_000, 73_050)  # from 1927 to the end of 2099
+PACKED = (19_000_101, 20_991_231)
+PLAIN_NUMBER = "#"  # among a column's signs: some of its dates were serials or packed
+
+_MONTH_NAMES = (
+    "january januar jänner janvier enero gennaio januari janeiro styczeń stycznia",
+    "february februar février febrero febbraio februari fevereiro luty lutego",
+    "march märz mrz mars marzo maart mrt março marzec marca",
+    "april avril abril aprile kwiecień kwietnia",
+    "may mai mayo maggio mei maio maj maja",
+    "june juni juin junio giugno junho czerwiec czerwca",
+    "july juli juillet julio luglio julho lipiec lipca",
+    "august août agosto augustus sierpień sierpnia",
+    "september septembre septiembre settembre setembro wrzesień września",
+    "october oktober octobre octubre ottobre outubro październik października",
+    "november novembre noviembre novembro listopad listopada",
+    "december dezember décembre diciembre dicembre dezembro grudzień grudnia",
+)
+MONTHS = {
+    name[:length]: month
+    for month, names in enumerate(_MONTH_NAMES, 1)
+    for name in names.split()
+    for length in (3, 4, None)
+    if name[:length] != "jui"
+}
+_CLOCK = (
+    r"^(?P<day>.{5,40}?)(?:(?:t|,? +|,? at |:)(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)"
+    r"(?::(?P<second>[0-5]\d(?:[.,]\d+)?))?[ \x{202f}]?(?P<half>[ap]\.?m\.?)?"
+    r" ?(?:z|utc|gmt|[ecmp][sd]t|ces?t|bst)?(?:[-+]\d\d:?(?:\d\d)?)?)?$"
+)
+_ISO = r"^\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d{1,6})?)?)?$"
+_YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)[.日일]?")
+_YEAR_MONTH = re.compile(r"((?:19|20)\d\d)[-/年](\d\d)月?|(\d\d)/((?:19|20)\d\d)")
+_YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)\.?")
+_FILLER = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th|er)\b|\b(of|de)\b")
+
+
+def scan_dates(typed: Cells) -> TwoWays:
+    """Every text as a moment, with the day first and with the month first."""
+    text = trimmed(typed)
+    if matches(text, _ISO).all():
+        try:
+            moments = text.cast(MOMENT).cast(pa.int64()).to_numpy().astype(np.float64)
+            return TwoWays(moments, moments)
+        except pa.ArrowInvalid:  # such as 30 February
+            pass
+    found = pc.extract_regex(pc.utf8_lower(narrow_digits(text)), _CLOCK)
+    day, *clock, half = (part.fill_null("") for part in found.flatten())
+    hour, minute, second = (
+        as_floats(
+            pc.if_else(
+                matches(part, "^$"), pa.scalar("0", TEXT), pc.replace_substring(part, ",", ".")
+            )
+        )
+        for part in clock
+    )
+    hour = np.where(matches(half, "^$"), hour, hour % 12 + 12 * matches(half, "^p"))
+    time = np.round((hour * 3600 + minute * 60 + second) * 1e6)
+    days = day.dictionary_encode()
+    both = np.array([_days(each) for each in days.dictionary.to_pylist()]).reshape(-1, 2)
+    first, other = both[days.indices.to_numpy()].T * DAY + time
+    return TwoWays(first, other)
+
+
+def date_signs(text: Cells) -> tuple[str, ...]:
+    """The words in these dates, and the shapes of those that end in the year.
+
+    A shape is the mark between day and month, after a 0 if one of them is padded with a zero,
+    or a 9 if one is a lone digit. So 04/25/2024 gives "/" and "0/", and 4.3.24 "." and "9.".
+    """
+    lowered = pc.utf8_lower(text)
+    words = pc.replace_substring_regex(lowered, r"\PL+", " ").unique().to_pylist()
+    signs = {word for each in words for word in each.split()}
+    starts = pc.extract_regex(lowered, r"^(?P<start>\d\d?[-/.] ?\d\d?)[-/.]").flatten()[0]
+    for start in starts.drop_null().unique().to_pylist():
+        left, mark, right = re.split("([-/.]) ?", start)
+        signs.add(mark)
+        for part in (left, right):
+            if part.startswith("0") or len(part) == 1:
+                signs.add(("9" if len(part) == 1 else "0") + mark)
+    return tuple(sorted(signs))
+
+
+def _days(text: str) -> tuple[float, float]:
+    if found := _YEAR_LAST.fullmatch(text):
+        left, mark, right, year = found.groups()
+        if mark == "." and len(year) == 2 and len(left + right) < 4:
+            return nan, nan  # 1.2.10 is a version or a section
+        return _day(year, right, left), _day(year, left, right)
+    if found := _YEAR_FIRST.fullmatch(text):
+        day = _day(*found.groups())
+    elif found := _YEAR_MONTH.fullmatch(text):
+        day = _day(found[1] or found[4], found[2] or found[3], "1")
+    else:
+        day = _day_with_named_month(text)
+    return day, day
+
+
+def _day_with_named_month(text: str) -> float:
+    text = _FILLER.sub("", text)
+    words = re.findall(r"[^\d\s,./'-]+", text)
+    numbers = re.findall("[0-9]+", text)
+    if len(words) != 1 or words[0] not in MONTHS:
+        return nan
+    if len(numbers) == 1 and len(numbers[0]) == 4:
+        numbers.append("1")
+    if len(numbers) != 2:
+        return nan
+    year, day = numbers if len(numbers[0]) == 4 else reversed(numbers)
+    return _day(year, str(MONTHS[words[0]]), day) if len(year) in (2, 4) and len(day) < 3 else nan
+
+
+def _day(year: str, month: str, day: str) -> float:
+    full = int(year) if len(year) == 4 else FIRST_SHORT_YEAR + (int(year) - FIRST_SHORT_YEAR) % 100
+    try:
+        return (date(full, int(month), int(day)) - date(1970, 1, 1)).days
+    except ValueError:
+        return nan
+
+
+def moments_from_numbers(numbers: Floats) -> Floats:
+    """A spreadsheet's count of days (45385), or a date run together (20240403); else NaN."""
+    counted = (numbers >= SERIALS[0]) & (numbers < SERIALS[1] + 1)
+    moments: Floats = np.round((np.where(counted, numbers, nan) - SPREADSHEET_1970) * 86_400) * 1e6
+    packed = (numbers >= PACKED[0]) & (numbers <= PACKED[1]) & (numbers == np.floor(numbers))
+    values, places = np.unique(numbers[packed], return_inverse=True)
+    days = [_day(text[:4], text[4:6], text[6:8]) for text in map(str, values)]
+    moments[packed] = np.array(days, dtype=np.float64)[places] * DAY
+    return moments
+
+
+def as_datetimes(moments: Floats) -> NDArray[np.datetime64]:
+    return moments.astype("datetime64[us]")

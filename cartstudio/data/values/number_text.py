@@ -1,0 +1,160 @@
+"""Numbers as people write them: 1,234.50, 1 234,50 zł, (12), 7.5%."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import filterfalse
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cartstudio.data.cells import (
+    STORED,
+    TEXT,
+    Cells,
+    Floats,
+    TwoWays,
+    as_floats,
+    as_mask,
+    concatenated,
+    matches,
+    narrow_digits,
+    number_text,
+    raw_bytes,
+    sample,
+    trimmed,
+)
+from cartstudio.data.table import DecimalMark
+
+CURRENCY = (
+    r"(?:US|AU|CA|NZ|HK|[ACRS])?\$|[€£¥￥₹₽₩₺₪₫₴฿₦₱元円]|zł|Kč|Ft|kr\.?|Fr\.|Rs\.?|lei|руб\.?|"
+    "USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|PLN|CZK|HUF|SEK|NOK|DKK|BRL|MXN|ZAR|RUB|TRY|SGD|HKD"
+)
+MEASURE = (
+    "[kmµ]?g|lbs?|oz|[kcmµ]?m[²³]?|km/h|mph|mi|ft|in|[mc]?[lL]|ms|s|sec|mins?|h|hrs?|hours?|days?|"
+    "weeks?|months?|years?|yrs?|°[CF]?|℃|kWh?|[KMGT]B|mmHg|bpm|kcal|mg/d[lL]|mmol/[lL]|pcs|units?"
+)
+_GAP = "[ \u00a0\u202f\u2009]"
+_GROUP = "[ \u00a0\u202f\u2009'’]"
+_PARTS = (
+    rf"^(?P<open>\(?)(?P<sign>[-+−–]?){_GAP}?(?P<before>{CURRENCY}|%|){_GAP}*(?P<inner>[-−(]?)"
+    rf"(?P<digits>[.,]?\d(?:{_GROUP}?[\d.,])*)(?P<power>[eE][-+]?\d+|)"
+    rf"{_GAP}*(?P<after>%|{CURRENCY}|{MEASURE}|)(?P<close>[-)]?)$"
+)
+_ACCOUNTANTS_ZERO = rf"^([$€£¥]){_GAP}*-$|^-{_GAP}*([$€£¥])$"
+_GROUPED = {
+    ".": r"^(\d*|[1-9]\d{0,2}([, ]\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d*)?$",
+    ",": r"^(\d*|[1-9]\d{0,2}([. ]\d{3})+)(,\d+)?$",
+}
+_EITHER_WAY = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
+_BARE = r"^-?\d+([.,]\d+)?([eE][-+]?\d+)?$"
+_is_either_way, _is_bare = (re.compile(each, re.ASCII).match for each in (_EITHER_WAY, _BARE))
+PADDED = r"^0\d+$"
+TOO_LONG = r"^\d{16,}$"  # past 15 digits, a float no longer tells neighbours apart
+
+
+@dataclass(frozen=True)
+class Numbers(TwoWays):
+    """With a decimal point first, and with a decimal comma second."""
+
+    units: Cells  # the currency, measure or % beside each, or ""
+
+    @property
+    def has_percent(self) -> bool:
+        return bool(matches(self.units, "%").any())
+
+
+def scan_numbers(typed: Cells) -> Numbers:
+    """Every text as a number, both ways. The texts must not be null."""
+    text = trimmed(typed)
+    stored = as_mask(pc.ends_with(typed, STORED))
+    bare = matches(text, _BARE) & (stored | ~matches(text, _EITHER_WAY))
+    point = np.full(len(text), np.nan)
+    point[bare] = as_floats(pc.replace_substring(text.filter(bare), ",", "."))
+    comma = point.copy()
+    point[as_mask(pc.match_substring(text, ","))] = np.nan
+    comma[as_mask(pc.match_substring(text, ".")) & ~stored] = np.nan
+    units = pa.repeat(pa.scalar("", TEXT), len(text))
+    if not bare.all():
+        point[~bare], comma[~bare], found = _scan_dressed(text.filter(~bare))
+        units = pc.replace_with_mask(units, pa.array(~bare), found)
+    point[np.isinf(point)] = comma[np.isinf(comma)] = np.nan
+    return Numbers(point, comma, units)
+
+
+def _scan_dressed(text: Cells) -> tuple[Floats, Floats, Cells]:
+    text = pc.replace_substring_regex(narrow_digits(text), _ACCOUNTANTS_ZERO, r"\10\2")
+    found = pc.extract_regex(text, _PARTS)
+    opening, sign, before, inner, digits, power, after, close = (
+        part.fill_null("") for part in found.flatten()
+    )
+    signs = concatenated(opening, sign, inner, close)
+    units = concatenated(before, after)
+    sound = as_mask(found.is_valid()) & matches(signs, r"^([-+−–]?|\(\))$")
+    percent = matches(units, "^%$")
+    # An exponent gives exactly 0.075 for 7.5%, where a division might not.
+    shifted = percent & matches(power, "^$")
+    power = pc.if_else(shifted, pa.scalar("e-2", TEXT), power)
+    scale = np.where(matches(signs, r"^\+?$"), 1.0, -1.0) / np.where(percent & ~shifted, 100, 1)
+    digits = pc.replace_substring_regex(digits, _GROUP, " ")
+    ways = []
+    for mark, grouping in ((".", "[, ]"), (",", "[. ]")):
+        fits = sound & matches(digits, _GROUPED[mark])
+        plain = pc.replace_substring_regex(digits.filter(fits), grouping, "")
+        values = np.full(len(text), np.nan)
+        values[fits] = as_floats(
+            concatenated(pc.replace_substring(plain, ",", "."), power.filter(fits))
+        )
+        ways.append(values * scale)
+    return ways[0], ways[1], units
+
+
+def number_signs(text: Cells, known: Sequence[str]) -> tuple[str, ...]:
+    """What stands beside the digits of these numbers, but for the `known` and a leading sign."""
+    shapes = pc.replace_substring_regex(text, r"^[-+]|[eE][-+]?\d+|\d+", "").unique().to_pylist()
+    rest = "".join(shapes)
+    for each in sorted(known, key=len, reverse=True):
+        rest = rest.replace(each, "")
+    return tuple(sorted(set(rest)))
+
+
+def plain_numbers(text: Cells) -> tuple[Cells, DecimalMark | None] | None:
+    """The quick way, for a column of nothing but bare numbers that leave no room for doubt."""
+    some = sample(text, 200).to_pylist()
+    if not some or not all(map(_is_bare, some)):
+        return None
+    telling = "".join(filterfalse(_is_either_way, some))
+    mark: DecimalMark | None = "," if "," in telling else "." if "." in telling else None
+    numbers = cast_bare(text, mark)
+    return None if numbers is None else (numbers, mark)
+
+
+def cast_bare(text: Cells, mark: DecimalMark | None) -> Cells | None:
+    """None unless all are numbers with this decimal mark or, with none, whole and not codes."""
+    if text.null_count == len(text):
+        return pa.nulls(len(text), pa.float64())
+    data, starts = raw_bytes(text)
+    if mark is None:
+        lengths = np.diff(starts)
+        padded = (data.take(starts[:-1], mode="clip") == ord("0")) & (lengths > 1)
+        if lengths.max() > 15 or padded.any() or (data == ord(".")).any():
+            return None
+    elif mark == ",":
+        if (data == ord(".")).any():
+            return None
+        text = pc.replace_substring(text, ",", ".")
+    try:
+        numbers = text.cast(pa.float64())
+    except pa.ArrowInvalid:
+        return None
+    finite = np.count_nonzero(np.isfinite(numbers.to_numpy(zero_copy_only=False)))
+    return numbers if finite == len(text) - text.null_count else None
+
+
+def worth_keeping(text: Cells, numbers: Cells) -> bool:
+    """Whether numbers might be wanted as categories, and were not typed as we would write them."""
+    some = sample(text, 2000)
+    if len(text) > 2000 and 2 * len(some.unique()) > len(some):
+        return False
+    return not number_text(sample(numbers, 2000)).equals(some)

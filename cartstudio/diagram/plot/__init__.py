@@ -1,0 +1,1 @@
+"""The scatter plot and its regions as shapes."""

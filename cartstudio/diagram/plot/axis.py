@@ -1,0 +1,175 @@
+"""Where a column's values lie along one side of a plot."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from cartstudio.diagram.text import elide
+from cartstudio.tree.core.columns import SECONDS_A_DAY, Column, number_text
+from cartstudio.tree.core.kernels.records import Floats
+
+TICK = 12  # font size
+_BLANKS_WORTH_A_BAND = 0.01
+_MANY_ROWS = 100
+_FINEST = 1e-140
+_FURTHEST = 1e140  # Qt multiplies two scales, which must not overflow
+
+
+@dataclass(frozen=True)
+class Axis:
+    """A number lies at its value, a category in a band around its code, blanks below them all."""
+
+    column: Column
+    low: float
+    high: float
+    blank_band: float = 0.0  # its breadth; none when blanks are few
+    bulk: tuple[float, float] | None = None  # where most rows are, if a few lie far from them
+    is_whole: bool = False  # its rows have only whole numbers
+
+    @classmethod
+    def of(cls, column: Column, values: Floats) -> "Axis":
+        is_finite = np.isfinite(values)
+        has_band = len(values) > 0 and 1 - is_finite.mean() >= _BLANKS_WORTH_A_BAND
+        if column.has_categories:
+            return cls(column, -0.5, max(len(column.categories), 1) - 0.5, float(has_band))
+        finite = values if is_finite.all() else values[is_finite]
+        ends = (finite.min(), finite.max()) if len(finite) else (0.0, 1.0)
+        low, high = np.clip(ends, -_FURTHEST, _FURTHEST).tolist()
+        margin = (
+            max((high - low) * 0.05, abs(high) * 1e-12)
+            if high - low > _FINEST
+            else max(abs(low) / 10, 1)
+        )
+        near = low
+        far = high
+        is_whole = len(finite) > 0 and bool((finite[:5000] == np.floor(finite[:5000])).all())
+        if len(finite) >= _MANY_ROWS:
+            sample = finite[:: len(finite) // 20_000 + 1].clip(low, high)
+            near, far = np.quantile(sample, [0.02, 0.98]).tolist()
+        if not _FINEST < far - near < (high - low) / 4:
+            return cls(column, low - margin, high + margin, margin * 2.4 * has_band, None, is_whole)
+        reach = (far - near) * 0.25
+        margin = max((far - near) * 0.06, abs(high) * 1e-12)
+        low = low - margin
+        high = high + margin
+        band = margin * 2.4 * has_band
+        bulk = low - band if near - reach - margin < low else near - reach, min(far + reach, high)
+        return cls(column, low, high, band, bulk, is_whole)
+
+    @property
+    def span(self) -> tuple[float, float]:
+        return self.low - self.blank_band, self.high
+
+    @property
+    def opening(self) -> tuple[float, float]:
+        return self.bulk or self.span
+
+    @property
+    def is_stepped(self) -> bool:
+        """Whether its values are whole steps, with boundaries half way between them."""
+        return self.column.has_categories or self.column.kind == "date"
+
+    def places(self, values: Floats, jitter: Floats | float = 0.0) -> Floats:
+        """NaN for a blank that has no band. `jitter` runs from -1 to 1."""
+        blank = self.low + self.blank_band * (0.36 * jitter - 0.5) if self.blank_band else np.nan
+        spread = 0.36 * jitter if self.column.has_categories else 0.0
+        return np.where(np.isfinite(values), values.clip(-_FURTHEST, _FURTHEST) + spread, blank)
+
+    def edges(self, bounds: Floats) -> Floats:
+        """The places of (low, high) pairs from `Regions`."""
+        least = self.low if self.blank_band or self.column.has_categories else -_FURTHEST
+        most = self.high if self.column.has_categories else _FURTHEST
+        places = np.clip(np.floor(bounds) + 0.5 if self.is_stepped else bounds, least, most)
+        band = (self.low - self.blank_band, self.low) if self.blank_band else (np.nan, np.nan)
+        return np.where(np.isnan(bounds), band, places)
+
+    def value_at(self, place: float) -> float:
+        if self.blank_band and place < self.low:
+            return math.nan
+        if self.column.has_categories:
+            last = len(self.column.categories) - 1
+            return float(min(max(math.ceil(place - 0.5), 0), last)) if last >= 0 else math.nan
+        return float(math.ceil(place - 0.5)) if self.column.kind == "date" else place
+
+    def plain_value_at(self, place: float, pixel: float) -> float:
+        """As `value_at`, with no more digits than a pixel of this size can tell."""
+        value = self.value_at(place)
+        if self.column.kind == "time":
+            unit = max((u for u in (1, 60, 3600, SECONDS_A_DAY) if u <= pixel * 2), default=1)
+            return value if math.isnan(value) else float(round(value / unit) * unit)
+        return (
+            round(value, -math.floor(math.log10(pixel * 2)))
+            if pixel > 0 and not self.is_stepped
+            else value
+        )
+
+    def threshold_at(self, place: float, pixel: float) -> float:
+        """The threshold whose boundary lies at a place."""
+        return self.plain_value_at(max(place - 0.5 * self.is_stepped, self.low), pixel)
+
+    def ticks(
+        self, span: Sequence[float], pixels: float, is_across: bool
+    ) -> list[tuple[float, str]]:
+        """(place, text) for a span of the axis, when that is this many pixels long."""
+        low, high = span
+        if not (high > low and pixels > 0):
+            return []
+        scale = pixels / (high - low)
+        ticks = []
+        blank_at = self.low - self.blank_band / 2
+        if self.blank_band:
+            ticks = [(blank_at, "blank")] if low <= blank_at <= high else []
+            low = max(low, self.low + (0 if self.column.has_categories else 16 / scale))
+        if self.column.has_categories:
+            stride = math.ceil((44 if is_across else 16) / scale)
+            room = stride * scale - 6 if is_across else 96
+            codes = range(
+                max(math.ceil(low), 0), min(math.floor(high) + 1, len(self.column.categories))
+            )
+            kept = codes[stride - 1 :: stride] if ticks else codes[::stride]
+            return ticks + [
+                (code, elide(self.column.categories[code], room, TICK)) for code in kept
+            ]
+        if high <= low:
+            return ticks
+        if self.column.kind == "number":
+            digits = len(f"{max(abs(low), abs(high)):.0f}"[:12])
+            return ticks + number_ticks(low, high, (34 + 8 * digits if is_across else 44) / scale)
+        return ticks + self._date_ticks(low, high, (96 if is_across else 44) / scale)
+
+    def _date_ticks(self, low: float, high: float, least_gap: float) -> list[tuple[float, str]]:
+        unit = 1 if self.column.kind == "time" else SECONDS_A_DAY
+        wide_enough = (each for each in _DATE_STEPS if each[0] >= max(least_gap, 1) * unit)
+        seconds, step, pattern = next(wide_enough, _DATE_STEPS[-1])
+        years_1_to_9999 = -62_135_596_800, 253_402_214_400
+        first, last = (
+            pd.Timestamp(int(s), unit="s")
+            for s in np.clip([low * unit, high * unit], *years_1_to_9999)
+        )
+        start = first.normalize() if step[-1] != "S" else first.normalize().replace(month=1, day=1)
+        start = first.floor(step) if seconds < SECONDS_A_DAY else start
+        moments = pd.date_range(start, last, freq=step, unit="s")
+        moments = moments[moments >= first][:: math.ceil(least_gap * unit / seconds)]
+        places = moments.to_numpy().astype(np.int64) / unit
+        return list(zip(places.tolist(), moments.strftime(pattern), strict=True))
+
+
+_DAY = SECONDS_A_DAY
+_DATE_STEPS = (
+    *((n, f"{n}s", "%H:%M:%S") for n in (1, 15)),
+    *((n * 60, f"{n}min", "%H:%M") for n in (1, 15)),
+    *((n * 3600, f"{n}h", "%d %b %H:%M") for n in (1, 6)),
+    *((n * _DAY, f"{n}D", "%Y-%m-%d") for n in (1, 2, 7, 14)),
+    *((n * 30 * _DAY, f"{n}MS", "%b %Y") for n in (1, 2, 3, 6)),
+    (365 * _DAY, "YS", "%Y"),
+)
+
+
+def number_ticks(low: float, high: float, least_gap: float) -> list[tuple[float, str]]:
+    power = 10.0 ** math.floor(math.log10(least_gap))
+    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least_gap)
+    places = [n * step for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    return [(place, number_text(float(f"{place:.14g}"))) for place in places]

@@ -1,0 +1,248 @@
+"""The plot as shapes: the tree's regions through one record, and the rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from cartstudio import words
+from cartstudio.diagram.look import Look
+from cartstudio.diagram.plot.axis import TICK
+from cartstudio.diagram.plot.scatter import (
+    FAINT,
+    HOLLOW,
+    MOST_DOTS,
+    MOST_ROWS,
+    SOLID,
+    Frame,
+    Scatter,
+)
+from cartstudio.diagram.shapes import Box, Group, Label, Lines, Patches, Picture, Point, Shape
+from cartstudio.diagram.text import elide, width_of
+from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
+from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.explain.regions import Regions
+from cartstudio.tree.explain.trace import Entries, Entry, brief_text, entry_of, value_of, values_of
+
+RECORD_SIZE = 13.0
+_SMALLEST_SEEN = 1.0  # pixels
+_MOST_DASHED = 1500  # more boundaries than this would hide the regions
+_MOST_PATCHES = 6000
+
+
+@dataclass(frozen=True, eq=False)
+class PlotDiagram:
+    tree: Tree
+    scatter: Scatter
+    look: Look
+    entries: Entries  # only the columns that are not plotted matter
+    leaf_of_row: Ints | None
+
+    @cached_property
+    def regions(self) -> Regions:
+        return Regions.of(self.tree, values_of(self.tree, self.entries), self.scatter.columns)
+
+    @cached_property
+    def boxes(self) -> Floats:
+        """The regions' boxes as places."""
+        return self._places(self.regions.boxes)
+
+    @cached_property
+    def cuts(self) -> Floats:
+        return self._places(self.regions.cuts)
+
+    def _places(self, bounds: Floats) -> Floats:
+        across, up = self.scatter.across, self.scatter.up
+        if len(self.scatter.columns) == 1:
+            return np.hstack([across.edges(bounds[:, :2]), np.tile(up.span, (len(bounds), 1))])
+        return np.hstack([across.edges(bounds[:, :2]), up.edges(bounds[:, 2:])])
+
+    @cached_property
+    def leaf_of_point(self) -> Ints:
+        rows = self.scatter.rows
+        return rows if self.leaf_of_row is None else self.leaf_of_row.take(rows)
+
+    @cached_property
+    def is_hollow(self) -> Flags:
+        """By point: whether its leaf lies outside this slice."""
+        is_missing = np.ones(self.tree.size, dtype=bool)
+        is_missing[self.regions.leaves] = False
+        return is_missing.take(self.leaf_of_point)
+
+    def shows(self, node: int) -> bool:
+        return bool(self.tree.holds(node, self.regions.leaves).any())
+
+    def leaf_at(self, x: float, y: float) -> int | None:
+        x0, x1, y0, y1 = self.boxes.T
+        hits = np.flatnonzero((x0 < x) & (x <= x1) & (y0 < y) & (y <= y1))
+        return int(self.regions.leaves[hits[0]]) if len(hits) else None
+
+    def entries_at(self, x: float, y: float, frame: Frame) -> dict[str, Entry]:
+        """The plotted columns' values at a place, rounded only as far as keeps its leaf."""
+        axes = (self.scatter.across, self.scatter.up)[: len(self.scatter.columns)]
+        pixels = np.ptp(frame.across) / frame.width, np.ptp(frame.up) / frame.height
+        places = list(zip(axes, (x, y), map(float, pixels), strict=False))
+        for wholes, fineness in ((0.5, 1), (0, 1), (0, 0.01)):
+            plain = {
+                a.column.name: entry_of(
+                    a.column, a.plain_value_at(at, max(pixel * fineness, wholes * a.is_whole))
+                )
+                for a, at, pixel in places
+            }
+            if (place := self.place_of(plain)) and self.leaf_at(*place) == self.leaf_at(x, y):
+                return plain
+        return {a.column.name: entry_of(a.column, a.value_at(at)) for a, at, _ in places}
+
+    def place_of(self, entries: Entries) -> Point | None:
+        """None for a blank on an axis that has no band for blanks."""
+        axes = (self.scatter.across, self.scatter.up)[: len(self.scatter.columns)]
+        places = [
+            float(a.places(np.array(value_of(a.column, entries.get(a.column.name))))) for a in axes
+        ]
+        x, y = [*places, sum(self.scatter.up.span) / 2][:2]
+        return None if np.isnan(x + y) else (x, y)
+
+    def caption(self) -> str:
+        """Which slice this is, and which rows are not drawn solid."""
+        columns = self.tree.schema.columns
+        parts = []
+        held = [columns[at] for at in self.tree.ranked_columns if at not in self.scatter.columns]
+        if held:
+            facts = [f"{c.short_name} = {brief_text(c, self.entries.get(c.name))}" for c in held]
+            parts.append(f"Regions for {words.listing(facts, most=4)}.")
+        if self.is_hollow.any():
+            kind = "Faint" if len(self.scatter.rows) > MOST_DOTS else "Hollow"
+            parts.append(f"{kind} rows end in a leaf that is not in this view.")
+        if blank := self.scatter.left_out:
+            parts.append(f"Not drawn: {words.count(blank, 'row')} with a blank.")
+        if len(self.scatter.rows) == MOST_ROWS < self.tree.rows[0]:
+            parts.append(f"A random {MOST_ROWS:,} of the rows are drawn.")
+        return " ".join(parts)
+
+    # Layers, from the back
+
+    def ground(self, frame: Frame) -> list[Shape]:
+        """The tinted regions and their boundaries."""
+        edges, seen = frame.clipped(self.boxes)
+        tints = self.look.tint_numbers(self.tree, self.regions.leaves[seen])
+        if len(edges) > _MOST_PATCHES:  # most are then too small to cover a pixel
+            edges = np.rint(edges)
+            covers = (edges[:, 1] > edges[:, 0]) & (edges[:, 3] > edges[:, 2])
+            edges = edges[covers]
+            tints = tints[covers]
+        fills = self.look.tints
+        shapes: list[Shape] = [Patches(edges[tints == at], fills[at]) for at in np.unique(tints)]
+        cuts, _ = frame.clipped(self.cuts)
+        lengths = np.abs(cuts[:, 1] - cuts[:, 0]) + np.abs(cuts[:, 3] - cuts[:, 2])
+        longest = np.argsort(-lengths)[: min(_MOST_DASHED, int((lengths > _SMALLEST_SEEN).sum()))]
+        shapes.append(Lines(cuts[longest], self.look.theme.muted, 1.2, dashed=True))
+        across, up = self.scatter.across, self.scatter.up
+        bands = [(across.low, across.low, *frame.up)] if across.blank_band else []
+        bands += [(*frame.across, up.low, up.low)] if up.blank_band else []
+        gaps, _ = frame.clipped(np.array(bands).reshape(-1, 4))
+        return [*shapes, Lines(gaps, self.look.theme.paper, 3.0)]
+
+    def points(
+        self, frame: Frame, stands_out: Flags | None = None, rings_wrong: bool = False
+    ) -> list[Shape]:
+        """`stands_out` has a flag for each point."""
+        states = np.where(self.is_hollow, np.int8(HOLLOW), np.int8(SOLID))
+        if stands_out is not None:
+            states = np.where(stands_out, states, np.int8(FAINT))
+        is_wrong = (
+            self.tree.prediction.take(self.leaf_of_point) != self.scatter.classes
+            if rings_wrong
+            else None
+        )
+        return self.scatter.shapes(frame, self.look, states, is_wrong)
+
+    def points_under(self, node: int) -> Flags:
+        return self.tree.holds(node, self.leaf_of_point)
+
+    def boxes_of(self, node: int) -> Floats:
+        """The part of the plane that reaches a node, in as few boxes as its splits allow."""
+        if self.tree.is_leaf[node] or not self.shows(node):
+            return self.boxes.compress(self.regions.leaves == node, axis=0)
+        tree = self.tree.collapsed(np.arange(self.tree.size) == node)
+        regions = Regions.of(tree, values_of(tree, self.entries), self.scatter.columns)
+        return self._places(regions.boxes[regions.leaves == node])
+
+    def outline(self, frame: Frame, boxes: Floats, width: float) -> Lines:
+        edges, _ = frame.clipped(boxes)
+        edges = np.clip(edges, width / 2, np.repeat([frame.width, frame.height], 2) - width / 2)
+        down = _outer_sides(edges[:, [0, 0, 1, 1]], edges[:, [2, 3, 2, 3]])
+        along = _outer_sides(edges[:, [2, 2, 3, 3]], edges[:, [0, 1, 0, 1]])
+        return Lines(np.vstack([down, along[:, [2, 3, 0, 1]]]), self.look.theme.accent, width)
+
+    def record(
+        self, frame: Frame, place: Point, prediction: int, name: str, goals: Sequence[Point]
+    ) -> list[Shape]:
+        """The square, with an arrow to each of the goals."""
+        theme = self.look.theme
+        half = RECORD_SIZE / 2
+        x, y = frame.x(place[0]), frame.y(place[1])
+        if not (-1 <= x <= frame.width + 1 and -1 <= y <= frame.height + 1):
+            return []
+        shapes: list[Shape] = []
+        for goal in goals:
+            tip = complex(
+                frame.x(np.clip(goal[0], *frame.across)), frame.y(np.clip(goal[1], *frame.up))
+            )
+            if abs(tip - complex(x, y)) > RECORD_SIZE:
+                back = (complex(x, y) - tip) / abs(complex(x, y) - tip)
+                tails = complex(x, y), tip + back * (7 + 4j), tip + back * (7 - 4j)
+                shapes.append(
+                    Lines(
+                        np.array([(t.real, tip.real, t.imag, tip.imag) for t in tails]),
+                        theme.accent,
+                        1.4,
+                    )
+                )
+        width = width_of(name, TICK, True) + 10
+        middle = min(max(x, width / 2), frame.width - width / 2)
+        level = y - 19 if y > 30 else y + 19
+        return [
+            *shapes,
+            Box(middle - width / 2, level - 8, width, 16, theme.paper, radius=8),
+            Label(middle, level, name, TICK, theme.accent, bold=True),
+            Box(
+                x - half,
+                y - half,
+                2 * half,
+                2 * half,
+                self.look.colours[prediction],
+                theme.accent,
+                2.4,
+                2,
+            ),
+        ]
+
+    def picture(
+        self, width: float, height: float, record: tuple[Entries, int] | None, rings_wrong: bool
+    ) -> Picture:
+        """The plot as it opens, with its axes; `record` is one to mark, with its class."""
+        across = self.scatter.across
+        up = self.scatter.up
+        theme = self.look.theme
+        rises = up.ticks(up.opening, height - 48, is_across=False)
+        left = 32 + max((width_of(text, TICK) for _, text in rises), default=0)
+        frame = Frame(across.opening, up.opening, width - left - 16, height - 48)
+        shapes = [*self.ground(frame), *self.points(frame, None, rings_wrong)]
+        shapes.append(Box(0, 0, frame.width, frame.height, None, theme.line))
+        if record and (place := self.place_of(record[0])):
+            shapes += self.record(frame, place, record[1], "new record", [])
+        for at, text in across.ticks(across.opening, frame.width, is_across=True):
+            shapes.append(Label(frame.x(at), frame.height + 13, text, TICK, theme.muted))
+        for at, text in rises:
+            shapes.append(Label(-7, frame.y(at), text, TICK, theme.muted, anchor="end"))
+        names = elide(across.column.name, frame.width, 13), elide(up.column.name, frame.height, 13)
+        shapes.append(Label(frame.width / 2, frame.height + 36, names[0], 13, theme.ink))
+        shapes.append(Label(8 - left, frame.height / 2, names[1], 13, theme.ink, upright=True))
+        return Picture(width, height, [Group(shapes, left, 2)])
+
+
+def _outer_sides(levels: Floats, ends: Floats) -> Floats:
+    """Pairing up the corners on each line leaves out the stretches that two boxes share."""
+    order = np.lexsort((ends.ravel(), levels.ravel()))
+    return np.hstack([levels.take(order).reshape(-1, 2), ends.take(order).reshape(-1, 2)])

@@ -1,0 +1,1 @@
+"""The tree as SQL and as spreadsheet formulas."""

@@ -1,0 +1,178 @@
+"""The tree as spreadsheet formulas for one row, divided among cells to fit Excel's limits."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from xlsxwriter.utility import xl_col_to_name
+
+from cartstudio.export.code.formula_steps import step_formula
+from cartstudio.export.code.questions import (
+    NEVER_SEEN,
+    UNREADABLE,
+    Among,
+    Cut,
+    Question,
+    Spellings,
+    questions_at,
+)
+from cartstudio.export.code.value_steps import blank_texts, steps_for
+from cartstudio.progress import Progress
+from cartstudio.project.state import Project
+from cartstudio.tree.core.columns import Column
+from cartstudio.tree.explain.rules import leaf_number
+
+LOOKUPS = "Lookups"
+ROW = "§"  # stands for the row's number; users' text never enters a formula
+# Excel allows 8,192 characters and 64 levels. The rest is room for row numbers and one more split.
+_MOST_CHARACTERS = 2400
+_MOST_LEVELS = 40
+_MOST_CODES_INLINE = 12
+_MOST_NOTES_IN_A_CELL = 50
+
+
+@dataclass(frozen=True)
+class _Part:
+    text: str
+    levels: int = 0
+
+
+class Formulas:
+    """The row's values stand in its first cells, one for each column that the tree uses."""
+
+    def __init__(self, project: Project, first_working: int, progress: Progress) -> None:
+        self._tree = project.tree
+        self._first_working = first_working
+        self.working: list[str] = []  # the formulas of the cells from `first_working` on
+        self.lookups: list[str | float] = []  # the one column of the sheet LOOKUPS
+        self._columns = project.tree.schema.columns
+        self._clean = {}
+        self._is_unreadable: list[str] = []
+        notes = []
+        for place, at in enumerate(project.tree.used_columns):
+            progress.check()
+            column = self._columns[at]
+            read = self._category if column.has_categories else self._quantity
+            self._clean[at], is_odd = read(f"${xl_col_to_name(place)}{ROW}", column)
+            note = (NEVER_SEEN if column.has_categories else UNREADABLE).format(column.name)
+            notes.append(f'IF({is_odd},{self.listed([f"; {note}"]).partition(":")[0]},"")')
+        self.note = f"MID({self._joined(notes)},3,4000)"
+        self.leaf = self._leaf_number(progress)
+        if self._is_unreadable:
+            flags = [f'IF({cell},"x","")' for cell in self._is_unreadable]
+            self.leaf = f'IF({self._joined(flags)}="",{self.leaf},"")'
+
+    def _joined(self, texts: list[str]) -> str:
+        step = _MOST_NOTES_IN_A_CELL
+        parts = ["&".join(texts[at : at + step]) for at in range(0, len(texts), step)]
+        return "&".join(map(self._in_own_cell, parts) if len(parts) > 1 else parts) or '""'
+
+    def listed(self, values: Sequence[str | float]) -> str:
+        """A range that holds these values."""
+        first = len(self.lookups) + 1
+        self.lookups += values
+        return f"{LOOKUPS}!$A${first}:$A${len(self.lookups)}"
+
+    def _in_own_cell(self, formula: str) -> str:
+        self.working.append(formula)
+        return f"${xl_col_to_name(self._first_working + len(self.working) - 1)}{ROW}"
+
+    def _tidy_text(self, cell: str) -> str:
+        spaced = f'{cell}&""'
+        for space in ("CHAR(9)", "CHAR(10)", "CHAR(13)", '"\u00a0"'):
+            spaced = f'SUBSTITUTE({spaced},{space}," ")'
+        return self._in_own_cell(f'IFERROR(LOWER(TRIM({spaced})),"")')
+
+    def _is_not_blank(self, text: str, blanks: Sequence[str]) -> str:
+        listed = self.listed([blank for blank in blanks if blank])
+        return f'AND({text}<>"",SUMPRODUCT(EXACT({listed},{text})*1)=0)'
+
+    def _quantity(self, cell: str, column: Column) -> tuple[str, str]:
+        """The cells that hold its number, day or second, and whether it could not be read."""
+        cells = {
+            "text": self._tidy_text(cell),
+            "stored": self._in_own_cell(f'IF(ISNUMBER({cell}),{cell},"")'),
+        }
+        for name, step in steps_for(column, stores_serials=True).items():
+            cells[name] = self._in_own_cell(step_formula(step, cells))
+        is_filled = self._is_not_blank(cells["text"], blank_texts(column.reading))
+        self._is_unreadable.append(
+            self._in_own_cell(f'{{IF({cells["value"]}="",{is_filled},FALSE)}}')
+        )
+        return cells["value"], self._is_unreadable[-1]
+
+    def _category(self, cell: str, column: Column) -> tuple[str, str]:
+        """The cells that hold its place from 1, or less, and whether it was never seen."""
+        spellings = Spellings.of(column)
+        text = self._tidy_text(cell)
+        formula = "0"
+        if by_number := column.lookup.by_number:
+            places = self.listed([code + 1 for code in by_number.values()])
+            is_near = f"(ABS({self.listed(list(by_number))}-{cell})<1E-8)"
+            formula = f"IF(ISNUMBER({cell}),SUMPRODUCT({is_near}*{places}),0)"
+        # Unlike = and MATCH, EXACT has no wildcards.
+        for sought, codes in ((text, spellings.loose), (f'{cell}&""', spellings.exact)):
+            if names := [name for name in codes if name]:
+                places = self.listed([-1 if (c := codes[n]) is None else c + 1 for n in names])
+                found = f"SUMPRODUCT(EXACT({self.listed(names)},{sought})*{places})"
+                formula = found if formula == "0" else f"IF({found}<>0,{found},{formula})"
+        # Braces make an array formula.
+        code = self._in_own_cell(f"{{IF(ISERROR({cell}),0,{formula})}}")
+        is_filled = self._is_not_blank(text, [*spellings.blanks, "n/a"])
+        return code, self._in_own_cell(f"{{IF({code}=0,{is_filled},FALSE)}}")
+
+    def _leaf_number(self, progress: Progress) -> str:
+        """Built from the leaves up; a part that has grown long moves to a cell of its own."""
+        tree = self._tree
+        parts = dict[int, _Part]()
+        for node in reversed(range(tree.size)):
+            progress.report("Writing the formula", 1 - node / tree.size)
+            if tree.is_leaf[node]:
+                parts[node] = _Part(str(leaf_number(tree, node)))
+                continue
+            last = tree.children(node)[-1]
+            rest = parts.pop(last)
+            for question in reversed(list(questions_at(tree, node, last))):
+                asked = self._ask(question)
+                then = parts.pop(question.child)
+                rest = self._short(
+                    _Part(
+                        f"IF({asked.text},{then.text},{rest.text})",
+                        max(asked.levels, then.levels, rest.levels) + 1,
+                    )
+                )
+            parts[node] = rest
+        return parts[0].text
+
+    def _short(self, part: _Part) -> _Part:
+        if len(part.text) <= _MOST_CHARACTERS and part.levels <= _MOST_LEVELS:
+            return part
+        return _Part(self._in_own_cell(part.text))
+
+    def _ask(self, question: Question) -> _Part:
+        """1 for yes and 0 for no."""
+        part = _Part(str(int(question.otherwise)))
+        for check in reversed(question.checks):
+            ask: Callable[..., str] = self._cut if isinstance(check, Cut) else self._among
+            part = self._short(_Part(ask(check, part.text), max(part.levels, 2) + 2))
+        return part
+
+    def _cut(self, check: Cut, undecided: str) -> str:
+        cell = self._clean[check.column]
+        threshold = check.threshold
+        # <= would call numbers equal that differ only beyond their 15th digit; GESTEP does not.
+        is_low = "1" if math.isinf(threshold) else f"GESTEP({repr(threshold).upper()},{cell})"
+        return f'IF({cell}="",{undecided},{is_low if check.yes_if_low else f"1-{is_low}"})'
+
+    def _among(self, check: Among, undecided: str) -> str:
+        cell = self._clean[check.column]
+        for says, codes in (("0", check.no), ("1", check.yes)):
+            if codes and says != undecided:
+                undecided = f"IF({self._is_one_of(cell, codes)},{says},{undecided})"
+        return undecided
+
+    def _is_one_of(self, cell: str, codes: list[int]) -> str:
+        places = [code + 1 for code in codes]
+        if len(places) <= _MOST_CODES_INLINE:
+            return f"OR({','.join(f'{cell}={place}' for place in places)})"
+        return f"ISNUMBER(MATCH({cell},{self.listed(places)},0))"

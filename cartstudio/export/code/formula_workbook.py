@@ -1,0 +1,178 @@
+"""A workbook with the rules, and a sheet whose formulas classify the rows typed into it."""
+
+import io
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+import xlsxwriter
+from xlsxwriter.utility import xl_col_to_name
+
+from cartstudio import words
+from cartstudio.errors import CartStudioError
+from cartstudio.export.code.formula import LOOKUPS, ROW, Formulas
+from cartstudio.export.rows.xlsx import (
+    HEADING,
+    MOST_CHARACTERS,
+    MOST_COLUMNS,
+    MOST_ROWS,
+    NUMBER_FORMATS,
+    write_text,
+)
+from cartstudio.export.rules import accuracy_of, title_of
+from cartstudio.files import replacing
+from cartstudio.progress import Progress
+from cartstudio.project.added_columns import free_names
+from cartstudio.project.state import Project
+from cartstudio.tree.core.columns import Column
+from cartstudio.tree.explain.rules import all_rules, leaf_number
+
+_MOST_READY_ROWS = 1000
+_LEAST_READY_ROWS = 3
+_ADDED = {"prediction": "General", "chance": "0%", "leaf": "0", "note": "General"}
+_FORMULA_CHARACTERS = 12_000_000  # over all the rows that come ready
+_RULE_WIDTH = 90
+_LINE_HEIGHT = 15
+_MOST_HEIGHT = 400
+_RULE_COLUMNS: dict[str, tuple[int, dict[str, object]]] = {
+    "Leaf": (8, {"align": "center"}),
+    "If": (_RULE_WIDTH, {"text_wrap": True}),
+    "Then": (22, {"bold": True}),
+    "Rows": (10, {"num_format": "#,##0"}),
+    **dict.fromkeys(["Right", "Likely from", "Likely to"], (14, {"num_format": "0.0%"})),
+}
+_HOW_TO = (
+    "To classify, type or paste rows into the Classify sheet. Its first {rows} are ready; "
+    "copy a whole row down for more. An empty row shows in grey what all blanks would get."
+)
+
+
+def write_workbook(project: Project, path: Path, progress: Progress | None = None) -> None:
+    progress = progress or Progress()
+    tree = project.tree
+    with (
+        replacing(path, project.inputs) as draft,
+        TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
+    ):
+        formulas = Formulas(project, len(tree.used_columns) + len(_ADDED), progress)
+        if (
+            len(tree.used_columns) + len(_ADDED) + len(formulas.working) > MOST_COLUMNS
+            or len(formulas.lookups) + 2 * tree.leaf_count > MOST_ROWS
+        ):
+            raise CartStudioError(
+                "This tree is too large for a workbook; choose a smaller tree, or export the "
+                "rules as text."
+            )
+        # Each row is turned into XML as it comes, so closing the book does not take seconds.
+        packed = io.BytesIO()
+        book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": scratch})
+        rules, classify, lookups = map(book.add_worksheet, ("Rules", "Classify", LOOKUPS))
+        ready = _write_formulas(book, classify, project, formulas, progress)
+        _write_rules(book, rules, project, ready, progress)
+        for row, value in enumerate(formulas.lookups):
+            progress.check()
+            _write_value(lookups, row, 0, value)
+        lookups.hide()
+        book.close()
+        draft.write_bytes(packed.getvalue())
+
+
+def _write_rules(book: Any, sheet: Any, project: Project, ready: int, progress: Progress) -> None:
+    sheet.set_row(0, 24)
+    write_text(sheet, 0, 0, title_of(project), book.add_format({"bold": True, "font_size": 14}))
+    notes = [*accuracy_of(project), _HOW_TO.format(rows=words.count(ready, "row"))]
+    for row, note in enumerate(notes, start=1):
+        write_text(sheet, row, 0, note)
+    top = len(notes) + 2
+    _write_headings(book, sheet, top, list(_RULE_COLUMNS))
+    looks = []
+    for at, (width, look) in enumerate(_RULE_COLUMNS.values()):
+        sheet.set_column(at, at, width)
+        looks.append(book.add_format({"valign": "top", **look}))
+    for rule in all_rules(project.tree):
+        progress.report("Writing the rules", rule.number / project.tree.leaf_count)
+        condition = words.shorten(rule.condition or "always", MOST_CHARACTERS)
+        lines = len(condition) // _RULE_WIDTH + 1
+        sheet.set_row(top + rule.number, min(lines * _LINE_HEIGHT + 2, _MOST_HEIGHT))
+        shares = (rule.share, *rule.interval) if rule.rows else ()
+        for at, value in enumerate((rule.number, condition, rule.prediction, rule.rows, *shares)):
+            _write_value(sheet, top + rule.number, at, value, looks[at])
+    sheet.autofilter(top, 0, top + project.tree.leaf_count, len(_RULE_COLUMNS) - 1)
+    sheet.set_landscape()
+    sheet.fit_to_pages(1, 0)
+
+
+def _write_formulas(
+    book: Any, sheet: Any, project: Project, formulas: Formulas, progress: Progress
+) -> int:
+    """Returns how many rows come ready."""
+    tree = project.tree
+    columns = [tree.schema.columns[at] for at in tree.used_columns]
+    names = [column.name for column in columns]
+    first = len(columns)
+    headings = [*names, *free_names(list(_ADDED), names)]
+    _write_headings(book, sheet, 0, headings)
+    patterns = [*map(_pattern, columns), *_ADDED.values()]
+    for at, (heading, pattern) in enumerate(zip(headings, patterns, strict=True)):
+        width = min(max(len(heading) + 3, 20 if at <= first else 10), 40)
+        width = 50 if at == len(headings) - 1 else width
+        sheet.set_column(at, at, width, book.add_format({"num_format": pattern}))
+    if formulas.working:
+        last = len(headings) + len(formulas.working) - 1
+        sheet.set_column(len(headings), last, None, None, {"hidden": True, "level": 1})
+
+    labels = tree.schema.target.labels
+    by_class = [a if type(a) in (int, float) else str(a) for a in labels]
+    predictions = [by_class[prediction] for prediction in tree.prediction[tree.leaves]]
+    probabilities = tree.probabilities(tree.leaves)[
+        np.arange(tree.leaf_count), tree.prediction[tree.leaves]
+    ]
+    leaf = f"${xl_col_to_name(first + 2)}{ROW}"
+    cells = [
+        f'IF({leaf}="","",INDEX({formulas.listed(predictions)},{leaf}))',
+        f'IF({leaf}="","",INDEX({formulas.listed(probabilities.tolist())},{leaf}))',
+        formulas.leaf,
+        formulas.note,
+        *formulas.working,
+    ]
+    # Viewers that do not calculate show the stored results, which are those of an empty row.
+    empty = leaf_number(tree, tree.route([np.array([np.nan])] * len(tree.schema.columns))[0])
+    stored = [predictions[empty - 1], float(probabilities[empty - 1]), empty]
+    stored += [""] * (len(cells) - len(stored))
+    ready = _FORMULA_CHARACTERS // sum(map(len, cells))
+    ready = min(max(ready, _LEAST_READY_ROWS), _MOST_READY_ROWS)
+    for row in range(1, ready + 1):
+        for at, (formula, result) in enumerate(zip(cells, stored, strict=True), start=first):
+            progress.report("Writing the formula", row / ready)
+            sheet.write_formula(row, at, formula.replace(ROW, str(row + 1)), None, result)
+    if columns:
+        is_empty = f"=COUNTA($A2:${xl_col_to_name(first - 1)}2)=0"
+        grey = book.add_format({"font_color": "#D0D0D0"})
+        faded = {"type": "formula", "criteria": is_empty, "format": grey}
+        sheet.conditional_format(1, first, ready, first + 2, faded)
+    return ready
+
+
+def _pattern(column: Column) -> str:
+    """What training wrote in a local style stays text, or Excel would read it in its own."""
+    reading = column.reading
+    is_local = reading.signs if column.kind == "number" else reading.date_order
+    if column.has_categories or is_local or reading.units or reading.decimal == ",":
+        return "@"
+    return NUMBER_FORMATS[column.kind]
+
+
+def _write_headings(book: Any, sheet: Any, row: int, headings: Sequence[str]) -> None:
+    look = book.add_format(HEADING)
+    for at, heading in enumerate(headings):
+        write_text(sheet, row, at, heading, look)
+    sheet.freeze_panes(row + 1, 0)
+
+
+def _write_value(sheet: Any, row: int, column: int, value: Any, look: Any = None) -> None:
+    if isinstance(value, str):
+        write_text(sheet, row, column, value, look)
+    else:
+        sheet.write_number(row, column, value, look)

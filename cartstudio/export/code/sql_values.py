@@ -1,0 +1,184 @@
+"""The part of a query that reads each raw value, in stages that each build on the last."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
+
+import sqlglot
+from sqlglot import exp
+
+from cartstudio.errors import CartStudioError
+from cartstudio.export.code.dialects import Dialect
+from cartstudio.export.code.questions import NEVER_SEEN, UNREADABLE, Spellings
+from cartstudio.export.code.value_steps import blank_texts, steps_for
+from cartstudio.progress import Progress
+from cartstudio.tree.core.columns import Column
+
+
+class Speaker:
+    """Names and values as one dialect quotes them."""
+
+    def __init__(self, dialect: Dialect) -> None:
+        self.dialect = dialect
+        self.grammar = sqlglot.Dialect.get_or_raise(dialect.sqlglot_name)
+        self.write = self.grammar.generator().generate
+        self.name = cache(self._name)
+        self.literal = lru_cache(None, typed=True)(self._literal)
+
+    def _name(self, name: str) -> str:
+        if "${" in name and self.dialect.sqlglot_name == "spark":
+            raise CartStudioError(f"Spark would replace the ${{ in {name}; rename that column.")
+        return self.write(exp.to_identifier(name, quoted=True))
+
+    def _literal(self, value: object) -> str:
+        text = self.write(exp.convert(value))
+        if isinstance(value, str) and self.dialect.sqlglot_name == "tsql":
+            return f"N{text}"
+        # Spark puts its variables in place of ${…}, even inside quotes.
+        return text.replace("${", "$\\{") if self.dialect.sqlglot_name == "spark" else text
+
+
+class CleanValues:
+    """The last stage, `v`, has each column under its own name, and NULL for a blank."""
+
+    def __init__(self, columns: Sequence[Column], speaker: Speaker, progress: Progress) -> None:
+        self._speaker = speaker
+        self._dialect = speaker.dialect
+        self._progress = progress
+        self._stages: dict[int, list[str]] = defaultdict(list)
+        self._stage_of: dict[str, int] = {}
+        self._final: list[str] = []
+        self.unreadable: list[str] = []  # conditions under which a row gets no class
+        self._notes: list[tuple[str, str]] = []  # (condition, what to say)
+        for number, column in enumerate(columns, start=1):
+            (self._add_category if column.has_categories else self._add_quantity)(number, column)
+
+    def note(self) -> str:
+        """Why a row has no class, or which of its values the tree has never seen."""
+        literal = self._speaker.literal
+        parts = [
+            f"CASE WHEN {condition} THEN {literal(f'; {text}')} ELSE '' END"
+            for condition, text in self._notes
+        ]
+        plus = "\n    + " if self._dialect.sqlglot_name == "tsql" else "\n    || "
+        return f"NULLIF(SUBSTRING(\n    {plus.join(parts)},\n    3, 4000), '')"
+
+    def joins(self) -> str:
+        """What follows the table in FROM."""
+        if not self._dialect.join or not self._final:
+            return ""
+        return "".join(
+            "\n" + self._dialect.join.format(values=values, name=name)
+            for name, values in self._named_stages()
+        )
+
+    def selected(self, expression: str) -> str:
+        """An expression over the stages, fit for the query's SELECT list."""
+        if self._dialect.join or not self._final:
+            return expression
+        # LIMIT keeps the planner from working a value out again wherever it is used.
+        parts = []
+        before = ""
+        for name, values in self._named_stages():
+            kept = f"*,\n{values}\n  FROM {before} LIMIT 1" if before else f"\n{values}"
+            parts.append(f"{name} AS (SELECT {kept.lstrip(' ')})")
+            before = name
+        stages = ",\n  ".join(parts)
+        return f"(WITH {stages}\n  SELECT {expression} FROM v)"
+
+    def _named_stages(self) -> list[tuple[str, str]]:
+        stages = {f"s{depth}": lines for depth, lines in sorted(self._stages.items())}
+        stages["v"] = self._final
+        return [
+            (name, ",\n".join(f"    {line}" for line in lines)) for name, lines in stages.items()
+        ]
+
+    def _add(self, name: str, expression: str, stage: int = 1) -> str:
+        """Returns how to refer to it."""
+        self._stages[stage].append(f"{expression} AS {name}")
+        self._stage_of[name] = stage
+        return self._reference(name)
+
+    def _reference(self, name: str) -> str:
+        return f"s{self._stage_of[name]}.{name}" if self._dialect.join else name
+
+    def _source(self, column: Column) -> str:
+        heading = column.reading.heading or column.name
+        if heading != heading.strip(" ") and self._dialect.sqlglot_name == "duckdb":
+            # DuckDB trims a CSV file's headings as it loads them, but not those of other sources.
+            pattern = self._speaker.literal(f"^ *{re.escape(heading.strip(' '))} *$")
+            return f"(SELECT COLUMNS({pattern}) FROM (SELECT UNNEST(d)))"
+        return f"d.{self._speaker.name(heading)}"
+
+    def _tidy_text(self, column: Column) -> str:
+        text = self._dialect.text.format(x=self._source(column))
+        return f"COALESCE(LOWER(TRIM({self._dialect.one_space.format(x=text)})), '')"
+
+    def _add_quantity(self, number: int, column: Column) -> None:
+        prefix = f"cart{number}_"
+        text = self._add(f"{prefix}text", self._tidy_text(column))
+        steps = steps_for(column, stores_serials=False)
+        if any(each.name == "stored" for s in steps.values() for each in s.find_all(exp.Column)):
+            self._add(f"{prefix}stored", self._dialect.stored.format(x=self._source(column)))
+        for name, step in steps.items():
+            stage = 1 + max(self._stage_of[prefix + c.name] for c in step.find_all(exp.Column))
+            value = self._add(prefix + name, self._written(step, prefix), stage)
+        self._final.append(f"{value} AS {self._speaker.name(column.name)}")
+        blanks = ", ".join(map(self._speaker.literal, blank_texts(column.reading)))
+        self._final.append(
+            f"CASE WHEN {value} IS NULL AND {text} NOT IN ({blanks}) THEN 1 ELSE 0 END "
+            f"AS {prefix}unreadable"
+        )
+        self.unreadable.append(f"v.{prefix}unreadable = 1")
+        self._notes.append((self.unreadable[-1], UNREADABLE.format(column.name)))
+
+    def _written(self, step: exp.Expr, prefix: str) -> str:
+        """A step in this dialect. Inner parts go first, as they become the text of outer ones."""
+        whole = exp.Paren(this=step.copy())
+        for node in reversed(list(whole.walk(bfs=True))):
+            text = None
+            if isinstance(node, exp.Column):
+                text = self._reference(prefix + node.name)
+            elif isinstance(node, exp.Literal) and node.is_string:
+                text = self._speaker.literal(node.name)
+            elif isinstance(node, exp.Anonymous):
+                text = self._dialect.number.format(x=self._speaker.write(node.expressions[0]))
+            elif isinstance(node, exp.Floor):
+                text = self._dialect.floor.format(x=self._speaker.write(node.this))
+            if text is not None:
+                node.replace(exp.Var(this=text))
+        return self._speaker.write(whole.this)
+
+    def _add_category(self, number: int, column: Column) -> None:
+        spellings = Spellings.of(column)
+        text = self._add(f"cart{number}_text", self._tidy_text(column))
+        typed = self._add(f"cart{number}_typed", self._dialect.text.format(x=self._source(column)))
+        value = self._looked_up(column, text, spellings.loose, "")
+        value = self._looked_up(column, typed, spellings.exact, value)
+        if self._dialect.sqlglot_name == "tsql":  # its usual collations ignore case
+            value += " COLLATE Latin1_General_100_BIN2"
+        value = self._add(f"cart{number}_value", value, stage=2)
+        self._final.append(f"{value} AS {self._speaker.name(column.name)}")
+        blanks = ", ".join(map(self._speaker.literal, spellings.blanks))
+        self._final.append(
+            f"CASE WHEN {value} IS NULL AND {text} NOT IN ({blanks}) THEN 1 ELSE 0 END "
+            f"AS cart{number}_unseen"
+        )
+        self._notes.append((f"v.cart{number}_unseen = 1", NEVER_SEEN.format(column.name)))
+
+    def _looked_up(
+        self, column: Column, text: str, codes: Mapping[str, int | None], otherwise: str
+    ) -> str:
+        if not codes:
+            return otherwise or "NULL"
+        literal = self._speaker.literal
+        by_code = defaultdict(list)
+        for spelling, code in codes.items():
+            self._progress.check()
+            by_code[code].append(literal(spelling))
+        lines = ["CASE"]
+        for code, spellings in by_code.items():
+            category = literal(None if code is None else column.categories[code])
+            lines.append(f"  WHEN {text} IN ({', '.join(spellings)}) THEN {category}")
+        return "\n    ".join([*lines, f"ELSE {otherwise} END" if otherwise else "END"])

@@ -1,0 +1,250 @@
+"""A column's `Reading` as steps that a database or a spreadsheet can follow.
+
+Each step is an expression in plain SQL over the steps before it, with no regular expression and
+no date function, so one definition serves every dialect and the Excel formula. They start from:
+
+    text    the cell trimmed and in lower case; empty for NULL
+    stored  the cell if it is held as a finite number, else NULL
+
+They may call NUMBER(text), which is NULL unless the text is like -12.5e3, and WHOLE(text) for
+digits alone. They end in `value`, which is NULL unless the cell was understood.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+import sqlglot
+from sqlglot import exp
+
+from cartstudio.data.table import Reading
+from cartstudio.data.values import date_text
+from cartstudio.data.values.category_lookup import NO, YES
+from cartstudio.data.values.scales import largest_fraction, names_of_unit
+from cartstudio.tree.core.columns import SECONDS_A_DAY, Column
+
+Steps = dict[str, str]
+
+_BLANKS = ("", "-", "?", "n/a", "#n/a", "na", "nan", "nat", "null", "none")
+_INFINITIES = ("inf", "-inf", "infinity", "-infinity")
+_IGNORED_SIGNS = "'’\u2009\u202f"
+_MINUS_SIGNS = "−–"
+_NEAR_THOUSANDS = 100
+_TOKEN = 20  # characters; the parts of a date are spread this far apart to be cut out
+_ORDINALS = {"1st": "1", "2nd": "2", "3rd": "3", "1er": "1", "th": ""}
+_LAST_SERIAL = 2_958_466  # the end of 9999
+
+
+def steps_for(column: Column, stores_serials: bool) -> dict[str, exp.Expr]:
+    """With `stores_serials`, every date that is stored as such is a spreadsheet's day count."""
+    if column.kind == "number":
+        steps = _number_steps(column.reading)
+    else:
+        steps = _day_steps(column.reading) | _moment_steps(column, stores_serials)
+    return {name: sqlglot.parse_one(step) for name, step in steps.items()}
+
+
+def blank_texts(reading: Reading) -> list[str]:
+    """The values of `text` that are blanks, as opposed to unreadable."""
+    own = (" ".join(text.split()) for text in (*reading.blank_markers, *reading.strays))
+    # Some programs lower only the letters A to Z.
+    lowered = (form for text in own for form in (text.lower(), text.encode().lower().decode()))
+    return list(dict.fromkeys([*_BLANKS, *_INFINITIES, *lowered]))
+
+
+def _number_steps(reading: Reading) -> Steps:
+    steps: Steps = {}
+    units = {name.lower() for unit in reading.units for name in names_of_unit(unit)}
+    ignored = [sign for sign in _IGNORED_SIGNS if sign in reading.signs]
+    if units or any(sign.isspace() for sign in reading.signs):
+        ignored.append(" ")
+    digits = _replaced("text", [*sorted(units, key=lambda unit: (-len(unit), unit)), *ignored], "")
+    digits = _replaced(digits, [sign for sign in _MINUS_SIGNS if sign in reading.signs], "-")
+    if digits != "text":
+        steps["bare"] = digits
+        digits = "bare"
+    if {"(", "-"} & set(reading.signs):  # accountants write (12), 12- and, for zero, $ -
+        steps["signed"] = f"""CASE
+            WHEN {digits} IN ('-', '') THEN REPLACE({digits}, '-', '0')
+            WHEN SUBSTRING({digits}, 1, 1) = '(' AND POSITION(')' IN {digits}) = LENGTH({digits})
+                THEN '-' || SUBSTRING({digits}, 2, LENGTH({digits}) - 2)
+            WHEN POSITION('-' IN {digits}) = LENGTH({digits})
+                THEN '-' || REPLACE({digits}, '-', '')
+            ELSE {digits} END"""
+        steps["signed"] = f"CASE WHEN text = '-' THEN '' ELSE {steps['signed']} END"
+        digits = "signed"
+    if reading.decimal_mark == "," or "," in reading.signs or reading.units:
+        steps["plain"] = _without_thousands(digits, reading)
+        digits = "plain"
+
+    value = f"COALESCE(stored, NUMBER({digits}))"
+    if "%" in reading.units:
+        # An exponent gives exactly 0.075 for 7.5%, where a division might not.
+        steps["shifted"] = f"{digits} || CASE WHEN POSITION('%' IN text) > 0 THEN 'e-2' ELSE '' END"
+        steps["share"] = "COALESCE(stored, NUMBER(shifted))"
+        value = f"""CASE WHEN POSITION('%' IN text) > 0
+            OR ABS(share) <= {largest_fraction(reading):g} THEN share END"""
+    elif reading.is_indicator:
+        no, yes = (_listed(sorted(words - {"0", "1"})) for words in (NO, YES))
+        value = f"CASE WHEN text IN ({yes}) THEN 1 WHEN text IN ({no}) THEN 0 ELSE {value} END"
+    return steps | {"value": value}
+
+
+def _without_thousands(digits: str, reading: Reading) -> str:
+    """With a decimal point. Thousands marks go only if they stand where such marks do."""
+    mark = reading.decimal_mark
+    group = "." if mark == "," else ","
+    unsigned = f"REPLACE({digits}, '-', '')"
+    is_grouped = f"""POSITION('{group}' IN {unsigned}) BETWEEN 2 AND 4
+        AND SUBSTRING({unsigned}, 1, 1) <> '0' AND POSITION('e' IN {digits}) = 0
+        AND SUBSTRING('xxxx' || {digits}, POSITION('{mark}' IN {digits} || '{mark}'), 1) = '{group}'
+    """
+    ungrouped = f"REPLACE({digits}, '{group}', '')"
+    is_large = reading.magnitudes is None or reading.magnitudes.high >= _NEAR_THOUSANDS
+    if not (is_large or group in reading.signs):  # then 1,030 may as well be 1.03
+        ungrouped = f"CASE WHEN POSITION('{mark}' IN {digits}) > 0 THEN {ungrouped} ELSE '' END"
+    plain = f"CASE WHEN {is_grouped} THEN {ungrouped} ELSE {digits} END"
+    return _replaced(plain, [","] if mark == "," else [], ".")
+
+
+def _day_steps(reading: Reading) -> Steps:
+    """They end in `days` since 1970."""
+    words = [sign for sign in reading.signs if sign.isalpha()]
+    has_names = any(word in date_text.MONTHS for word in words)
+    steps = {
+        "colon": "POSITION(':' IN text)",
+        "dated": """CASE WHEN colon < 5 THEN text
+            WHEN SUBSTRING(text, colon - 3, 1) = 't' THEN SUBSTRING(text, 1, colon - 4)
+            ELSE SUBSTRING(text, 1, colon - 3) END""",
+    }
+    ideographs = [word for word in words if word in "年月日년월일"]
+    spaced = _replaced("dated", [*"-/.,", *"'" * has_names, *ideographs], " ")
+    if has_names:  # SAS writes 03apr2024
+        spaced = f"""CASE WHEN LENGTH(dated) = 9 AND POSITION(' ' IN {spaced}) = 0
+            THEN {_cut_apart((1, 2), (3, 3), (6, 4))} ELSE {spaced} END"""
+    if date_text.PLAIN_NUMBER in reading.signs:
+        first, last = date_text.PACKED
+        spaced = f"""CASE WHEN COALESCE(stored, WHOLE(text)) BETWEEN {first} AND {last}
+            THEN {_cut_apart((1, 4), (5, 2), (7, 2))} ELSE {spaced} END"""
+    steps["spaced"] = f"' ' || {spaced} || ' '"
+    parts = "spaced"
+    for word in words:
+        if word not in (*date_text.MONTHS, *ideographs) and len(word) > 1:
+            parts = f"REPLACE({parts}, {_literal(f' {word} ')}, ' ')"
+            if len(parts) > 200:  # databases limit how deep calls may nest
+                steps[f"spaced{len(steps)}"] = parts
+                parts = f"spaced{len(steps) - 1}"
+    if {"st", "nd", "rd", "th", "er"} & set(words):
+        steps["worded"] = parts
+        parts = "worded"
+        for ordinal, digit in _ORDINALS.items():
+            parts = f"REPLACE({parts}, '{ordinal} ', '{digit} ')"
+    steps["spread"] = _replaced(f"TRIM({_replaced(parts, ['  '] * 2, ' ')})", " ", " " * _TOKEN)
+    for place, name in enumerate(("first", "second", "third")):
+        width = _TOKEN if name != "third" else 20 * _TOKEN
+        steps[f"{name}_part"] = f"TRIM(SUBSTRING(spread, {place * _TOKEN + 1}, {width}))"
+    return steps | _calendar_steps(reading, has_names)
+
+
+def _calendar_steps(reading: Reading, has_names: bool) -> Steps:
+    """Which part is the year, the month and the day."""
+    first = "first_part"
+    second = "second_part"
+    third = "third_part"
+    layouts = {
+        f"LENGTH({first}) = 4 AND {third} = '' AND NOT WHOLE({first}) IS NULL": (
+            first,
+            second,
+            "'1'",
+        ),
+        f"LENGTH({first}) = 4 AND NOT WHOLE({first}) IS NULL": (first, second, third),
+        f"LENGTH({second}) = 4 AND {third} = ''": (second, first, "'1'"),
+    }
+    if has_names:
+        layouts[f"WHOLE({first}) IS NULL"] = (third, first, second)
+        layouts[f"WHOLE({second}) IS NULL"] = (third, second, first)
+    if order := reading.date_order or reading.file.date_order:
+        # Another mark than training's may mean another order.
+        marks = [mark for mark in "/.-" if mark in reading.signs] or "/.-"
+        has_mark = " OR ".join(f"POSITION('{mark}' IN dated) > 0" for mark in marks)
+        layouts[has_mark] = (
+            (third, second, first) if order == "day-first" else (third, first, second)
+        )
+    steps = {}
+    for place, name in enumerate(("year", "month", "day")):
+        cases = " ".join(f"WHEN {test} THEN {parts[place]}" for test, parts in layouts.items())
+        steps[f"{name}_text"] = f"CASE {cases} ELSE '' END"
+
+    century = date_text.FIRST_SHORT_YEAR // 100 * 100
+    month = "WHOLE(month_text)"
+    if has_names:
+        names = defaultdict(list)
+        for name, number in date_text.MONTHS.items():
+            names[number].append(name)
+        cases = " ".join(f"WHEN month_text IN ({_listed(v)}) THEN {k}" for k, v in names.items())
+        month = f"CASE {cases} ELSE {month} END"
+    return steps | {
+        "years": f"""CASE WHEN LENGTH(year_text) = 4 THEN WHOLE(year_text)
+            WHEN LENGTH(year_text) = 2 THEN WHOLE(year_text) + CASE
+                WHEN WHOLE(year_text) < {date_text.FIRST_SHORT_YEAR - century} THEN {century + 100}
+                ELSE {century} END END""",
+        "months": month,
+        "day_of_month": "WHOLE(day_text)",
+        # Counted from March, so that a leap day comes last (Hinnant's days_from_civil).
+        "march_years": "years - CASE WHEN months < 3 THEN 1 ELSE 0 END",
+        "days": """CASE WHEN months BETWEEN 1 AND 12 AND day_of_month BETWEEN 1 AND CASE
+                WHEN months = 2 THEN CASE WHEN FLOOR(years / 4) * 4 = years THEN 29 ELSE 28 END
+                WHEN months IN (4, 6, 9, 11) THEN 30 ELSE 31 END
+            THEN 365 * march_years + FLOOR(march_years / 4) - FLOOR(march_years / 100)
+                + FLOOR(march_years / 400)
+                + FLOOR((153 * (months + CASE WHEN months < 3 THEN 9 ELSE -3 END) + 2) / 5)
+                + day_of_month - 719469 END""",
+    }
+
+
+def _moment_steps(column: Column, stores_serials: bool) -> Steps:
+    """`value` counts days since 1970 for a date, and seconds for a time."""
+    steps: Steps = {}
+    value = "days"
+    if column.kind == "time":
+        tail = _replaced("SUBSTRING(text, colon + 4, 12)", " +-zap", " " * 12)
+        steps = {
+            "hours": """CASE WHEN colon < 5 THEN 0
+                ELSE WHOLE(TRIM(SUBSTRING(text, colon - 2, 2))) END""",
+            "minutes": "CASE WHEN colon < 5 THEN 0 ELSE WHOLE(SUBSTRING(text, colon + 1, 2)) END",
+            "second_text": f"""CASE WHEN colon > 4 AND SUBSTRING(text, colon + 3, 1) = ':'
+                THEN REPLACE(TRIM(SUBSTRING({tail}, 1, 12)), ',', '.') ELSE '0' END""",
+            "half_day": "SUBSTRING(REPLACE(SUBSTRING(text, colon + 1, 30), '.', ''), 3, 30)",
+            "day_hours": """CASE WHEN colon < 5 THEN 0
+                WHEN POSITION('pm' IN half_day) > 0 AND hours < 12 THEN hours + 12
+                WHEN POSITION('am' IN half_day) > 0 AND hours = 12 THEN 0 ELSE hours END""",
+        }
+        value = """(((days * 24 + day_hours) * 60 + minutes) * 60e6
+            + FLOOR(NUMBER(second_text) * 1e6 + 0.5)) / 1e6"""
+    has_serials = date_text.PLAIN_NUMBER in column.reading.signs
+    if has_serials or stores_serials:
+        steps["serial"] = "COALESCE(stored, NUMBER(text))" if has_serials else "stored"
+        first, last = date_text.SERIALS if has_serials else (1, _LAST_SERIAL)
+        counted = f"FLOOR(serial) - {date_text.SPREADSHEET_1970}"
+        if column.kind == "time":  # a serial holds no more than milliseconds
+            milliseconds = f"(serial - {date_text.SPREADSHEET_1970}) * {SECONDS_A_DAY}e3"
+            counted = f"FLOOR({milliseconds} + 0.5) / 1e3"
+        value = f"CASE WHEN serial BETWEEN {first} AND {last} THEN {counted} ELSE {value} END"
+    return steps | {"value": value}
+
+
+def _cut_apart(*parts: tuple[int, int]) -> str:
+    return " || ' ' || ".join(f"SUBSTRING(dated, {start}, {length})" for start, length in parts)
+
+
+def _replaced(text: str, olds: Iterable[str], new: str) -> str:
+    for old in olds:
+        text = f"REPLACE({text}, {_literal(old)}, {_literal(new)})"
+    return text
+
+
+def _listed(texts: Iterable[str]) -> str:
+    return ", ".join(map(_literal, texts))
+
+
+def _literal(text: str) -> str:
+    return exp.Literal.string(text).sql()

@@ -1,0 +1,1 @@
+"""The tree, the plot and the report as pictures, slides and pages."""

@@ -1,0 +1,283 @@
+"""The tree or the plot on pages, with a title and a legend, and never in type under 9 points."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from cartstudio import words
+from cartstudio.diagram.legend import legend
+from cartstudio.diagram.look import Look
+from cartstudio.diagram.plot.plot_diagram import PlotDiagram
+from cartstudio.diagram.plot.scatter import Scatter
+from cartstudio.diagram.shapes import Box, Group, Label, Picture, Shape
+from cartstudio.diagram.text import elide, wrap
+from cartstudio.diagram.theme import GREY, LIGHT
+from cartstudio.diagram.tree.folding import fits, readable_top, shown_nodes
+from cartstudio.diagram.tree.layout import SMALL, Layout, Wording
+from cartstudio.diagram.tree.tree_diagram import TreeDiagram
+from cartstudio.errors import CartStudioError
+from cartstudio.export.options import ExportOptions
+from cartstudio.progress import Progress
+from cartstudio.project.state import Project
+from cartstudio.project.view import View
+from cartstudio.tree.explain.conditions import conditions_at
+from cartstudio.tree.explain.rules import condition_text, step_text
+from cartstudio.tree.explain.trace import Trace
+
+POINTS_A_PIXEL = 9 / SMALL  # so the smallest type is 9 points when nothing is reduced
+PAGE_POINTS = {"slide": (960.0, 540.0), "a4": (841.9, 595.3), "letter": (792.0, 612.0)}
+MOST_PAGES = 200
+MOST_NODES = 20_000
+_MARGIN = 36.0
+_CAPTION = 52.0
+_BETWEEN = 36.0
+_LARGEST_ZOOM = 1.8
+_PLOT = (760.0, 560.0)
+
+
+@dataclass(frozen=True)
+class _Part:
+    """A branch, or as much of its top as fits on a page."""
+
+    number: int  # 0 is the overview
+    layout: Layout
+    onward: dict[int, str]  # what to write on each fold
+
+
+class Pages:
+    def __init__(
+        self, project: Project, view: View, options: ExportOptions, progress: Progress
+    ) -> None:
+        self._project = project
+        self._view = view
+        self._options = options
+        self._progress = progress
+        self._tree = project.tree
+        self.look = Look.of(
+            self._tree, GREY if options.greyscale else LIGHT, view.colours, view.focus_class
+        )
+        self._trace = (
+            Trace.of(self._tree, view.record(project))
+            if options.with_path and view.is_traced
+            else None
+        )
+        points = PAGE_POINTS.get(options.page)
+        self._size = points and (points[0] / POINTS_A_PIXEL, points[1] / POINTS_A_PIXEL)
+
+    def plot(self) -> Picture:
+        project = self._project
+        view = self._view
+        data = project.growth.model.data if project.growth else None
+        if not (axes := self._axes()):
+            width, height = self._room((), "") if self._size else _PLOT
+            text = "The tree asks about no column, so there are no regions to draw."
+            note = Label(width / 2, height / 2, text, SMALL, self.look.theme.muted)
+            return self._page(Picture(width, height, [note]), self._tree.title, (), "")
+        scatter = Scatter.of(self._tree, data, axes)
+        record = view.record(project)
+        diagram = PlotDiagram(
+            self._tree, scatter, self.look, record, project.leaf_of_row if data else None
+        )
+        marked = (record, int(self._tree.prediction[self._trace.leaf])) if self._trace else None
+        outside = scatter.count_beyond_opening()
+        caption = diagram.caption() + f" Beyond the edges: {words.count(outside, 'row')}." * bool(
+            outside
+        )
+        rings = view.marks_wrong_rows and data is not None
+        notes = ("Ringed: classified wrongly",) if rings else ()
+        width, height = self._room(notes, caption) if self._size else _PLOT
+        return self._page(
+            diagram.picture(width, height, marked, rings),
+            self._tree.title,
+            notes,
+            caption,
+        )
+
+    def _axes(self) -> tuple[int, ...]:
+        """A column that the tree does not use is drawn only in a plot of axes that were chosen."""
+        plotted = self._view.plotted(self._project)
+        used = self._tree.ranked_columns
+        names = {self._tree.schema.columns[at].name for at in plotted}
+        if names == set(self._view.axes or ()) and self._options.subject == "plot":
+            return plotted
+        kept = [at for at in plotted if at in used]
+        return tuple(dict.fromkeys([*kept, *used]))[: len(plotted)]
+
+    def tree(self) -> list[Picture]:
+        view = self._view
+        tree = self._tree
+        scope = self._options.scope
+        top = {
+            "whole": 0,
+            "unfolded": view.top,
+            "branch": view.top if view.selected is None else view.selected,
+        }[scope]
+        nodes = shown_nodes(tree, top, (view.folded or ()) if scope == "unfolded" else ())
+        if len(nodes) > MOST_NODES:
+            raise _too_large(f"{len(nodes):,} boxes")
+        layout = Layout(Wording(tree, self.look.focus), nodes, view.sideways)
+        notes = self._diagram(layout).notes()
+        foot = self._project.summary
+        title = f"{self._tree.title} Where {self._condition(top)}" if top else self._tree.title
+        if self._size is None or layout.scale_within(*self._room(notes, foot)) >= 1:
+            return [
+                self._page(self._diagram(layout).picture(self._progress.check), title, notes, foot)
+            ]
+
+        width, height = self._room(notes, foot)
+        sheets = list(_shelved(self._parts(layout, (width, height - _CAPTION)), width))
+        if len(sheets) > MOST_PAGES:
+            raise _too_large(f"more than {MOST_PAGES} pages")
+        return [
+            self._page(
+                self._side_by_side(parts),
+                title,
+                notes,
+                foot,
+                f"Tree, {at} of {len(sheets)}",
+                may_enlarge=False,
+            )
+            for at, parts in enumerate(sheets, start=1)
+        ]
+
+    def _diagram(self, layout: Layout, onward: dict[int, str] | None = None) -> TreeDiagram:
+        return TreeDiagram(
+            layout, self.look, frozenset(self._trace.path if self._trace else ()), onward or {}
+        )
+
+    def _condition(self, node: int) -> str:
+        return condition_text(self._tree, conditions_at(self._tree, node), 4)
+
+    def _parts(self, whole: Layout, room: tuple[float, float]) -> Iterator[_Part]:
+        """The overview, then each branch that was folded on an earlier part."""
+        tree = self._tree
+        wording = whole.wording
+        sideways = whole.sideways
+        stops = frozenset(whole.nodes[whole.is_folded].tolist())
+        waiting = deque([(0, int(whole.nodes[0]))])
+        count = 0
+        while waiting:
+            number, top = waiting.popleft()
+            self._progress.report("Laying out the pages")
+            if count > 4 * MOST_PAGES:
+                raise _too_large(f"more than {MOST_PAGES} pages")
+            children = tree.children(top)
+            while children:  # a split with very many branches runs on over several parts
+                taken = 1
+                while taken < len(children) and fits(
+                    wording, [top, *children[: taken + 1]], sideways, room
+                ):
+                    taken += 1
+                shown = readable_top(wording, top, children[:taken], sideways, room, stops)
+                layout = Layout(wording, np.array(shown), sideways)
+                onward = {}
+                for node in sorted(set(layout.nodes[layout.is_folded].tolist()) - stops):
+                    count += 1
+                    onward[node] = f"see branch {count}"
+                    waiting.append((count, node))
+                yield _Part(number, layout, onward)
+                children = children[taken:]
+
+    def _side_by_side(self, parts: Sequence[_Part]) -> Picture:
+        assert self._size
+        theme = self.look.theme
+        shapes = list[Shape]()
+        x = 0.0
+        for part in parts:
+            picture = self._diagram(part.layout, part.onward).picture()
+            top = int(part.layout.nodes[0])
+            across = float(part.layout.centres[0][0])
+            middle = x + across
+            span = 2 * min(across, picture.width - across) + _BETWEEN
+            name = f"Branch {part.number}" if part.number else "Overview"
+            shapes.append(Label(middle, 10, name, 13, theme.accent, bold=True))
+            room = span if len(parts) > 1 else span + self._size[0] - 2 * _MARGIN - picture.width
+            for at, line in enumerate(self._way_to(top, room) if part.number else []):
+                shapes.append(Label(middle, 27 + 15 * at, line, SMALL, theme.muted))
+            shapes.append(Group(picture.shapes, x, _CAPTION))
+            x += picture.width + _BETWEEN
+        return Picture(x - _BETWEEN, _CAPTION + max(part.layout.size[1] for part in parts), shapes)
+
+    def _way_to(self, node: int, width: float) -> list[str]:
+        """A branch's conditions or, if they are too long, the last of them."""
+        lines = wrap(self._condition(node), width, SMALL)
+        if not lines[-1].endswith("…"):
+            return lines
+        return wrap(f"… and {step_text(self._tree, node)}", width, SMALL)
+
+    def _surround(
+        self, width: float, notes: tuple[str, ...], foot: str
+    ) -> tuple[Picture, list[str], float, float]:
+        """The legend, the footnote's lines, and the heights that the head and the foot take."""
+        key = legend(self.look, width, notes)
+        lines = wrap(foot, width - 110, SMALL, most_lines=3) if foot else []
+        return key, lines, _MARGIN + 30 + key.height + 12, _MARGIN + 17 * len(lines)
+
+    def _room(self, notes: tuple[str, ...], foot: str) -> tuple[float, float]:
+        assert self._size
+        width = self._size[0] - 2 * _MARGIN
+        _, _, head, tail = self._surround(width, notes, foot)
+        return width, self._size[1] - head - tail
+
+    def _page(
+        self,
+        body: Picture,
+        title: str,
+        notes: tuple[str, ...],
+        foot: str,
+        number: str = "",
+        may_enlarge: bool = True,
+    ) -> Picture:
+        theme = self.look.theme
+        inner = self._size[0] - 2 * _MARGIN if self._size else max(body.width, 620.0)
+        key, lines, head, tail = self._surround(inner, notes, foot)
+        width, height = self._size or (inner + 2 * _MARGIN, head + body.height + tail + 6)
+        room = height - head - tail
+        zoom = (
+            min(inner / body.width, room / body.height, _LARGEST_ZOOM)
+            if self._size and may_enlarge
+            else 1.0
+        )
+        place = (
+            (width - body.width * zoom) / 2,
+            head + (room - body.height * zoom) / (2 if may_enlarge else 4),
+        )
+        shapes: list[Shape] = [
+            Box(0, 0, width, height, theme.paper, name="page"),
+            Label(
+                _MARGIN, _MARGIN + 8, elide(title, inner, 20, True), 20, theme.ink, True, "start"
+            ),
+            Group(key.shapes, _MARGIN, _MARGIN + 28, name="Legend"),
+            Group(body.shapes, *place, zoom),
+        ]
+        for at, line in enumerate(lines):
+            shapes.append(
+                Label(
+                    _MARGIN, height - tail + 18 + 17 * at, line, SMALL, theme.muted, anchor="start"
+                )
+            )
+        if number:
+            shapes.append(
+                Label(width - _MARGIN, height - tail + 18, number, SMALL, theme.muted, anchor="end")
+            )
+        return Picture(width, height, shapes)
+
+
+def _shelved(parts: Iterator[_Part], width: float) -> Iterator[list[_Part]]:
+    """Small branches share a page. The overview has its own."""
+    shelf: list[_Part] = []
+    for part in parts:
+        needed = sum(each.layout.size[0] + _BETWEEN for each in shelf) + part.layout.size[0]
+        if shelf and (needed > width or shelf[0].number == 0):
+            yield shelf
+            shelf = []
+        shelf.append(part)
+    yield shelf
+
+
+def _too_large(extent: str) -> CartStudioError:
+    return CartStudioError(
+        f"This tree would take {extent}; choose a smaller size, what is unfolded, or one branch."
+    )

@@ -1,0 +1,1 @@
+"""Classified rows as xlsx, CSV and Parquet."""

@@ -1,0 +1,210 @@
+"""Rows as a workbook, and what every workbook of ours has in common.
+
+XlsxWriter makes the workbook and its heading row. The rows are put in as XML built column by
+column, as XlsxWriter takes a minute for a million of them and drops a number's 17th digit.
+"""
+
+import io
+import re
+import zipfile
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import xlsxwriter
+from xlsxwriter.utility import xl_rowcol_to_cell
+
+from cartstudio.data.cells import MOMENT, TEXT, Cells, as_floats, concatenated, matches, sample
+from cartstudio.data.values.blank_markers import is_blank_quantity
+from cartstudio.errors import CartStudioError
+from cartstudio.export.rows.arrow_columns import as_plain_text, batches, cells_of, is_mixed
+from cartstudio.progress import Progress
+
+MOST_ROWS = 1_048_576
+MOST_COLUMNS = 16_384
+MOST_CHARACTERS = 32_767
+HEADING = {"bold": True, "bg_color": "#E8ECF1", "bottom": 1}
+NUMBER_FORMATS = {"number": "General", "date": "yyyy-mm-dd", "time": "yyyy-mm-dd hh:mm:ss"}
+
+_SHEET = "xl/worksheets/sheet1.xml"
+_EMPTY = pa.scalar("<c/>", TEXT)
+_OWN_TYPES = (bool, int, float, date, datetime, time)
+_DAY = 86_400e6  # microseconds
+_DAY_OF_1970 = 25_569  # Excel's number for 1 January 1970
+_FIRST_SURE_DAY = 61  # Excel has no earlier dates, and believes in 29 February 1900
+_PLAIN_NUMBER = r"^-?(0|[1-9]\d{0,14})(\.\d{1,21})?(e-\d\d?)?$"
+_MAYBE_THOUSANDS = r"^-?[1-9]\d{0,2}\.\d{3}$"
+_NOT_IN_XML = [*range(9), 11, 12, *range(13, 32), 0xFFFE, 0xFFFF]
+
+
+class TooManyRows(CartStudioError):
+    """The rows do not fit in a workbook, though they would in a CSV file."""
+
+
+def write_text(sheet: Any, row: int, column: int, text: str, look: Any = None) -> None:
+    """Never as a formula, a link or markup."""
+    if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for its own XML
+        sheet.write_rich_string(row, column, text[0], text[1], text[2:], *filter(None, [look]))
+    else:
+        sheet.write_string(row, column, text, look)
+
+
+def write_xlsx(frame: pd.DataFrame, draft: Path, untyped: bool, progress: Progress) -> None:
+    """If `untyped`, the rows are from a text file, and its columns of numbers become numbers."""
+    for size, most, noun in (
+        (len(frame), MOST_ROWS - 1, "rows"),
+        (frame.shape[1], MOST_COLUMNS, "columns"),
+    ):
+        if size > most:
+            raise TooManyRows(
+                f"There are {size:,} {noun} and an Excel sheet holds {most:,}; "
+                "save them as CSV instead."
+            )
+    as_numbers = set()
+    for name, column in frame.items():
+        progress.check()
+        if untyped and _holds_plain_numbers(cells_of(column)):
+            as_numbers.add(name)
+    skeleton, styles = _skeleton(frame)
+    with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name in skeleton.namelist():
+            if name != _SHEET:
+                archive.writestr(name, skeleton.read(name))
+        before, _, samples = skeleton.read(_SHEET).partition(b'<row r="2"')
+        _, end, after = samples.partition(b"</sheetData>")
+        extent = f'<dimension ref="A1:{xl_rowcol_to_cell(len(frame), frame.shape[1] - 1)}"'
+        with archive.open(_SHEET, "w", force_zip64=_may_pass_2_gb(frame)) as sheet:
+            sheet.write(re.sub(b'<dimension ref="[^"]*"', extent.encode(), before, count=1))
+            for rows in batches(frame, progress):
+                cells = [_xml(column, name in as_numbers, styles) for name, column in rows]
+                lines = concatenated("<row>", *cells, "</row>")
+                sheet.write(lines.buffers()[2][: pc.sum(pc.binary_length(lines)).as_py()])
+            sheet.write(end + after)
+
+
+@dataclass(frozen=True)
+class _Styles:
+    """How a cell begins that shows a date, a date and time, or a time of day."""
+
+    date: str
+    time: str
+    clock: str
+
+
+def _skeleton(frame: pd.DataFrame) -> tuple[zipfile.ZipFile, _Styles]:
+    """The workbook with its heading row, and a second row that only shows each style's number."""
+    packed = io.BytesIO()
+    with xlsxwriter.Workbook(packed, {"in_memory": True}) as book:
+        sheet = book.add_worksheet("Rows")
+        look = book.add_format(HEADING)
+        for at, (name, column) in enumerate(frame.head(20).items()):
+            write_text(sheet, 0, at, str(name), look)
+            longest = 0 if column.dtype.kind == "f" else max(map(len, map(str, column)), default=0)
+            sheet.set_column(at, at, min(max(len(str(name)) + 2, longest, 8) + 2, 60))
+        sheet.freeze_panes(1, 0)
+        sheet.autofilter(0, 0, len(frame), frame.shape[1] - 1)
+        patterns = (NUMBER_FORMATS["date"], NUMBER_FORMATS["time"], "hh:mm:ss")
+        for at, pattern in enumerate(patterns):
+            sheet.write_blank(1, at, None, book.add_format({"num_format": pattern}))
+    skeleton = zipfile.ZipFile(packed)
+    numbers = re.findall(r'<c r="[A-Z]2" s="(\d+)"', skeleton.read(_SHEET).decode())
+    return skeleton, _Styles(*(f'<c s="{number}"><v>' for number in numbers))
+
+
+def _may_pass_2_gb(frame: pd.DataFrame) -> bool:
+    """Some programs cannot read the zip format's large variant, so it is kept for when needed."""
+    some = frame.iloc[:: len(frame) // 200 + 1]
+    cell = np.mean([len(str(value).encode()) for value in some.to_numpy().flat] or [0]) + 60
+    return bool(2 * cell * frame.size > zipfile.ZIP64_LIMIT)
+
+
+def _holds_plain_numbers(text: Cells) -> bool:
+    """Whether all but its blank markers can become numbers with nothing lost or guessed."""
+    if text.type != TEXT or not matches(sample(text), _PLAIN_NUMBER).any():
+        return False
+    is_number = matches(text, _PLAIN_NUMBER)
+    others = text.filter(~is_number).drop_null().unique()
+    if len(others) > 20 or not all(is_blank_quantity(each.strip()) for each in others.to_pylist()):
+        return False
+    some = sample(text.filter(is_number), 20_000)
+    fractions = some.filter(pc.match_substring(some, "."))
+    if len(fractions) and matches(fractions, _MAYBE_THOUSANDS).all():
+        return False
+    return len(some.unique()) == len(some.cast(pa.float64()).unique())  # unlike 1.1 and 1.10
+
+
+def _xml(column: "pd.Series[Any]", as_numbers: bool, styles: _Styles) -> Cells:
+    """The element for each of a column's cells."""
+    if is_mixed(column):
+        return _mixed(column, styles)
+    cells = cells_of(column)
+    if pa.types.is_dictionary(cells.type) and len(cells.dictionary) <= len(cells):
+        return _text(as_plain_text(cells.dictionary)).take(cells.indices).fill_null(_EMPTY)
+    if pa.types.is_boolean(cells.type):
+        xml = concatenated('<c t="b"><v>', cells.cast(pa.int8()).cast(TEXT), "</v></c>")
+    elif pa.types.is_timestamp(cells.type) or pa.types.is_date(cells.type):
+        xml = _moments(cells, styles)
+    elif pa.types.is_time(cells.type):
+        days = as_floats(cells.cast(pa.time64("us"), safe=False).cast(pa.int64())) / _DAY
+        xml = concatenated(styles.clock, pa.array(days, from_pandas=True).cast(TEXT), "</v></c>")
+    else:
+        text = as_plain_text(cells)
+        if pa.types.is_floating(cells.type):
+            xml = _or_text(np.isfinite(as_floats(cells)), "<c><v>", text, text)
+        elif as_numbers or pa.types.is_integer(cells.type) or pa.types.is_decimal(cells.type):
+            # A spreadsheet would round whole numbers of more than 15 digits.
+            xml = _or_text(matches(text, _PLAIN_NUMBER), "<c><v>", text, text)
+        else:
+            xml = _text(text)
+    return xml.fill_null(_EMPTY)
+
+
+def _or_text(is_number: Any, opening: Cells | str, numbers: Cells, text: Cells) -> Cells:
+    xml = concatenated(opening, numbers, "</v></c>")
+    if is_number.sum() == len(text) - text.null_count:
+        return xml
+    return pc.replace_with_mask(xml, pa.array(~is_number), _text(text.filter(~is_number)))
+
+
+def _moments(cells: Cells, styles: _Styles) -> Cells:
+    local = pc.local_timestamp(cells) if getattr(cells.type, "tz", None) else cells
+    local = local.cast(MOMENT, safe=False)
+    days = as_floats(pc.cast(local.cast(pa.int64()), pa.float64(), safe=False)) / _DAY
+    opening = styles.time if (days % 1 > 0).any() else styles.date
+    serials = pa.array(days + _DAY_OF_1970, from_pandas=True).cast(TEXT)
+    return _or_text(days + _DAY_OF_1970 >= _FIRST_SURE_DAY, opening, serials, as_plain_text(local))
+
+
+def _mixed(column: "pd.Series[Any]", styles: _Styles) -> Cells:
+    """A sheet's column can hold values of several types, and each keeps its own."""
+    kinds = [kind if kind in _OWN_TYPES else str for kind in map(type, column)]
+    xml = np.full(len(column), "<c/>", dtype=object)
+    for kind in set(kinds):
+        chosen = np.array([each is kind for each in kinds]) & column.notna().to_numpy()
+        if chosen.any():
+            values = column[chosen].map(str) if kind is str else column[chosen]
+            xml[chosen] = _xml(values, False, styles).to_pylist()
+    return pa.array(xml, TEXT)
+
+
+def _text(text: Cells) -> Cells:
+    if (pc.max(pc.utf8_length(text)).as_py() or 0) > MOST_CHARACTERS:
+        raise TooManyRows(
+            f"A value is longer than the {MOST_CHARACTERS:,} characters that an Excel cell holds; "
+            "save the rows as CSV instead."
+        )
+    if matches(text, "[&<>]").any():
+        for character, entity in (("&", "&amp;"), ("<", "&lt;"), (">", "&gt;")):
+            text = pc.replace_substring(text, character, entity)
+    if matches(text, r"_x|[\x00-\x08\x0b-\x1f\x{fffe}\x{ffff}]").any():
+        text = pc.replace_substring_regex(text, "_(x[0-9A-Fa-f]{4}_)", r"_x005F_\1")
+        for code in _NOT_IN_XML:
+            text = pc.replace_substring(
+                text, chr(code), "&#13;" if code == 13 else f"_x{code:04X}_"
+            )
+    return concatenated('<c t="inlineStr"><is><t xml:space="preserve">', text, "</t></is></c>")

@@ -1,0 +1,1 @@
+"""The .cart format. See docs/project-format.md."""

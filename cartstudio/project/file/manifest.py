@@ -1,0 +1,179 @@
+"""project.json: all of a project but its long arrays. See docs/project-format.md."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any, Literal
+
+import msgspec
+import numpy as np
+
+from cartstudio.data.checks.checkup import Finding
+from cartstudio.data.table import ImportOptions, Notice, Reading
+from cartstudio.errors import CartStudioError
+from cartstudio.project.file.archive import Damaged, require
+from cartstudio.project.view import View
+from cartstudio.tree.core.class_loss import ClassLoss
+from cartstudio.tree.core.columns import Column, ColumnKind, as_text
+from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.target import ClassLabel, Target
+from cartstudio.tree.evaluation.scores import Score
+
+NAME = "project.json"
+FORMAT = "cartstudio-project"
+VERSION = 2
+# A Validation's figures by size, under their names in the file.
+FIGURES = {
+    "wrong": "errors",
+    "rare_found": "rare_found",
+    "risk": "risk",
+    "risk_error": "risk_error",
+}
+
+
+@dataclass(frozen=True)
+class SavedColumn:
+    """Its reading is saved with the table's."""
+
+    name: str
+    kind: ColumnKind
+    categories: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, column: Column) -> "SavedColumn":
+        return cls(column.name, column.kind, column.categories)
+
+    def restored(self, reading: Reading) -> Column:
+        kind = {"ordered": "category", "time": "date"}.get(self.kind, self.kind)
+        require(reading.kind == kind, "readings of their columns' kinds")
+        return Column(self.name, self.kind, self.categories, reading)
+
+
+@dataclass(frozen=True)
+class SavedSettings:
+    """Priors and costs are lists, as the keys of a JSON object can only be text."""
+
+    plain: dict[str, ClassLabel | tuple[float, ...] | None]
+    priors: list[tuple[ClassLabel, float]] | None
+    costs: list[tuple[ClassLabel, ClassLabel, float]] | None
+
+    @classmethod
+    def of(cls, settings: Settings) -> "SavedSettings":
+        plain = {each.name: getattr(settings, each.name) for each in fields(settings)}
+        priors = list(plain.pop("priors").items()) if isinstance(plain["priors"], Mapping) else None
+        costs = plain.pop("costs")
+        return cls(plain, priors, costs if costs is None else [(*k, v) for k, v in costs.items()])
+
+    def restored(self) -> Settings:
+        values: dict[str, Any] = dict(self.plain)
+        if self.priors is not None:
+            values["priors"] = dict(self.priors)
+        if self.costs is not None:
+            values["costs"] = {(truth, answer): cost for truth, answer, cost in self.costs}
+        try:
+            return Settings(**values)
+        except CartStudioError as error:
+            raise Damaged("the settings") from error
+
+
+@dataclass(frozen=True)
+class SavedLoss:
+    weights: list[float]
+    costs: list[list[float]]
+    split_weights: list[float]
+    balanced: bool
+
+    @classmethod
+    def of(cls, stakes: ClassLoss) -> "SavedLoss":
+        arrays = (stakes.weights, stakes.costs, stakes.split_weights)
+        weights, costs, split_weights = (array.tolist() for array in arrays)
+        return cls(weights, costs, split_weights, stakes.balanced)
+
+    def restored(self, settings: Settings) -> ClassLoss:
+        arrays = (self.weights, self.costs, self.split_weights)
+        weights, costs, split_weights = (np.array(each, np.float64) for each in arrays)
+        return ClassLoss(weights, costs, split_weights, self.balanced, settings.has_priors)
+
+
+@dataclass(frozen=True)
+class Categories:
+    count: int
+    ordered: bool
+
+
+@dataclass(frozen=True)
+class SavedTable:
+    name: str
+    path: str | None
+    categories: dict[str, Categories]
+    readings: dict[str, Reading]
+    notices: tuple[Notice, ...]
+    options: ImportOptions
+    found: ImportOptions
+    sheets: tuple[str, ...]
+    pasted: str
+
+
+@dataclass(frozen=True)
+class SavedSequence:
+    kind: Literal["pruned", "listed"]
+    trees: list[int]  # places in the list of all trees
+
+
+@dataclass(frozen=True)
+class SavedRows:
+    """What a tree-only file lacks."""
+
+    table: SavedTable
+    test: SavedTable | None
+    ticks: dict[str, bool]
+    findings: tuple[Finding, ...]
+    sizes: SavedSequence
+    folds: list[SavedSequence]  # none if the tree has not been checked
+    step: int
+
+
+@dataclass(frozen=True)
+class SavedOrigin:
+    """What stands in for the rows in a tree-only file."""
+
+    name: str
+    readings: dict[str, Reading]
+    score: Score | None
+
+
+@dataclass(frozen=True)
+class Manifest:
+    columns: tuple[SavedColumn, ...]
+    target: Target
+    stakes: SavedLoss
+    settings: SavedSettings
+    is_edited: bool
+    view: View
+    rows: SavedRows | None
+    origin: SavedOrigin | None
+    version: int = VERSION
+
+    def encoded(self) -> bytes:
+        content = msgspec.to_builtins(self, enc_hook=_plain)
+        text = json.dumps({"format": FORMAT, **content}, ensure_ascii=False, indent=1)
+        return text.encode(errors="replace")  # a file's name need not be valid Unicode
+
+    @classmethod
+    def decoded(cls, raw: bytes | bytearray, file: str) -> "Manifest":
+        content = msgspec.json.decode(raw)
+        require(content["format"] == FORMAT, "format")
+        if type(content["version"]) is int and content["version"] > VERSION:
+            raise CartStudioError(
+                f"{file} was saved by a newer version of CART Studio; update this one to open it."
+            )
+        require(type(content["version"]) is int and content["version"] >= 1, "version")
+        return msgspec.convert(content, cls)
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, np.number | np.bool_):
+        return value.item()
+    if isinstance(value, Mapping):
+        return dict(value)
+    return list(value) if isinstance(value, range) else as_text(value)

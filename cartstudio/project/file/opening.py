@@ -1,0 +1,185 @@
+"""Reading a .cart file. Nothing in it is trusted until it has been checked."""
+
+import os
+import re
+import struct
+import zipfile
+import zlib
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import pyarrow as pa
+
+from cartstudio.data.assembly import with_styles
+from cartstudio.data.guarded import guarded
+from cartstudio.data.table import Reading
+from cartstudio.drafts import clear_stale_drafts
+from cartstudio.errors import CartStudioError
+from cartstudio.progress import Progress
+from cartstudio.project.file import manifest
+from cartstudio.project.file.archive import MOST_JSON_BYTES, Damaged, Unpacker, array_of, require
+from cartstudio.project.file.manifest import Manifest, SavedOrigin, SavedRows, SavedSequence
+from cartstudio.project.file.tables import unpack_table
+from cartstudio.project.file.trees import unpack_trees
+from cartstudio.project.state import Growth, Origin, Project, Recipe
+from cartstudio.project.view import View
+from cartstudio.tree.core.columns import Column
+from cartstudio.tree.core.dataset import Dataset
+from cartstudio.tree.core.kernels.records import Ints
+from cartstudio.tree.core.tree import Schema, Tree
+from cartstudio.tree.evaluation.cross_validation import Validation, counts_by_node
+from cartstudio.tree.evaluation.model import Model
+from cartstudio.tree.growing.pruning_path import PruningPath, TreeList, TreeSequence
+
+# What the libraries raise at bytes that are not what they claim to be.
+_SIGNS_OF_DAMAGE = (
+    *(Damaged, zipfile.BadZipFile, zlib.error, struct.error, msgspec.MsgspecError),
+    *(pa.ArrowException, OSError, EOFError, RuntimeError),
+    *(LookupError, TypeError, ValueError, OverflowError),
+)
+
+
+def open_project(
+    path: str | os.PathLike[str], progress: Progress | None = None
+) -> tuple[Project, View]:
+    file = Path(path)
+    clear_stale_drafts(Path(os.path.realpath(file)).parent)
+
+    def work(progress: Progress) -> tuple[Project, View]:
+        with file.open("rb") as stream:
+            if stream.read(2) != b"PK":
+                raise CartStudioError(f"{file.name} is not a CART Studio project.")
+            try:
+                with zipfile.ZipFile(stream) as archive:
+                    if manifest.NAME not in archive.namelist():
+                        raise CartStudioError(f"{file.name} is not a CART Studio project.")
+                    return _unpack(Unpacker(archive, progress), file.name)
+            except MemoryError:
+                raise
+            except _SIGNS_OF_DAMAGE as error:
+                raise CartStudioError(
+                    f"{file.name} is damaged or cut short, so it cannot be opened."
+                ) from error
+
+    return guarded(work, file, progress)
+
+
+def _unpack(unpacker: Unpacker, file: str) -> tuple[Project, View]:
+    saved = Manifest.decoded(unpacker.read(manifest.NAME, MOST_JSON_BYTES), file)
+    if saved.rows is not None:
+        project = _with_rows(unpacker, saved, saved.rows)
+    elif saved.origin is not None:
+        tree = _trees(unpacker, saved, saved.origin.readings)[0]
+        project = _tree_only(saved, saved.origin, tree)
+    else:
+        raise Damaged("rows or an origin")
+    return project.prepared(), _fitted(saved.view, project)
+
+
+def _trees(unpacker: Unpacker, saved: Manifest, readings: Mapping[str, Reading]) -> list[Tree]:
+    require(saved.target.name in readings, "a reading for the target")
+    columns = tuple(column.restored(readings[column.name]) for column in saved.columns)
+    loss = saved.stakes.restored(saved.settings.restored())
+    return unpack_trees(unpacker, Schema(columns, saved.target, loss))
+
+
+def _tree_only(saved: Manifest, origin: SavedOrigin, tree: Tree) -> Project:
+    if score := origin.score:
+        shares = (score.right, score.baseline, score.rarest_found or 0)
+        require(score.rows > 0 and all(0 <= share <= 1 for share in shares), "the score")
+    kept = Origin(origin.name, saved.settings.restored(), origin.readings)
+    return Project(tree, None, 0, saved.is_edited, origin.score, kept)
+
+
+def _with_rows(unpacker: Unpacker, saved: Manifest, rows: SavedRows) -> Project:
+    table = unpack_table(unpacker, "table", rows.table)
+    test = unpack_table(unpacker, "test", rows.test) if rows.test else None
+    if saved.version == 1:
+        table = with_styles(table, unpacker.progress)
+        test = test and with_styles(test, unpacker.progress)
+    trees = _trees(unpacker, saved, table.readings)
+    columns = trees[0].schema.columns
+    values = []
+    for column in columns:
+        unpacker.progress.report("Checking the project")
+        require(Column.of(column.name, table.frame[column.name]) == column, "the table's columns")
+        values.append(column.encode_own(table.frame[column.name]))
+    classes = saved.target.encode(table.frame[saved.target.name])
+    data = Dataset(columns, saved.target, tuple(values), classes)
+
+    held_out = array_of(unpacker.table("check/held-out"), "row", np.int64)
+    training = data.labelled[~np.isin(data.labelled, held_out)]
+    require(len(training) + len(held_out) == len(data.labelled), "the held-out rows")
+    sequence = _sizes(rows.sizes, trees)
+    require(0 <= rows.step < len(sequence.leaves), "the step")
+    tree = trees[0] if saved.is_edited else sequence.tree(rows.step)
+    require(np.array_equal(tree.counts, trees[0].counts), "the tree of that step")
+    for at in [0] * saved.is_edited + rows.sizes.trees:
+        unpacker.progress.check()
+        counted = counts_by_node(trees[at], data, training)
+        require(np.array_equal(counted, trees[at].counts), "counts that are the table's")
+
+    check = _validation(unpacker, rows.folds, trees, training, sequence) if rows.folds else None
+    settings = saved.settings.restored()
+    model = Model(data, settings, training, held_out, sequence, check)
+    recipe = Recipe(table, saved.target.name, settings, rows.ticks, test)
+    return Project(tree, Growth(recipe, rows.findings, model), rows.step, saved.is_edited)
+
+
+def _sizes(saved: SavedSequence, trees: list[Tree]) -> TreeSequence:
+    require(all(0 < at < len(trees) for at in saved.trees), "the trees' places")
+    require(len(set(saved.trees)) == len(saved.trees), "different trees")
+    own = tuple(trees[at] for at in saved.trees)
+    if saved.kind == "pruned":
+        (grown,) = own
+        return PruningPath(grown)
+    sequence = TreeList(own)
+    require(sequence.leaves[0] == 1 and (np.diff(sequence.leaves) > 0).all(), "growing sizes")
+    return sequence
+
+
+def _validation(
+    unpacker: Unpacker,
+    saved: list[SavedSequence],
+    trees: list[Tree],
+    training: Ints,
+    main: TreeSequence,
+) -> Validation:
+    folds = tuple(_sizes(fold, trees) for fold in saved)
+    fold_of_row = array_of(unpacker.table("check/folds"), "fold", np.int64)
+    require(len(fold_of_row) == len(training), "a fold for each row")
+    require(fold_of_row.min() >= 0 and fold_of_row.max() < len(folds), "the rows' folds")
+    size_indices = array_of(unpacker.table("check/steps"), "step", np.int64)
+    size_indices = size_indices.reshape(len(folds), len(main.leaves))
+    for fold, own in zip(folds, size_indices, strict=True):
+        unpacker.progress.check()
+        require(own.min() >= 0 and own.max() < len(fold.leaves), "the folds' steps")
+    table = unpacker.table("check/figures")
+    figures = {own: array_of(table, name, np.float64) for name, own in manifest.FIGURES.items()}
+    require(table.num_rows == len(main.leaves), "figures for each step")
+    require(all((np.isfinite(each) & (each >= 0)).all() for each in figures.values()), "figures")
+    require(figures["errors"].max() <= len(training), "no more mistakes than rows")
+    require(figures["rare_found"].max() <= main.tree(0).counts[0].min(), "no more found than exist")
+    return Validation(fold_of_row, folds, size_indices, **figures)
+
+
+def _fitted(view: View, project: Project) -> View:
+    """A view is not worth losing a project over: what does not fit is simply let go."""
+    nodes = range(project.tree.size)
+    schema = project.tree.schema
+    rows = range(len(project.growth.model.data.classes) if project.growth else 0)
+    axes = view.axes or ()
+    names = {column.name for column in schema.columns}
+    return replace(
+        view,
+        selected=view.selected if (view.selected or 0) in nodes else None,
+        top=view.top if view.top in nodes else 0,
+        folded=view.folded and frozenset(node for node in view.folded if node in nodes),
+        traced_row=view.traced_row if (view.traced_row or 0) in rows else None,
+        axes=axes if 0 < len(axes) <= 2 and set(axes) <= names else None,
+        focus_class=view.focus_class if view.focus_class in schema.target.classes else None,
+        colours={k: v for k, v in view.colours.items() if re.fullmatch("#[0-9A-Fa-f]{3,8}", v)},
+    )

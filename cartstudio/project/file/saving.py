@@ -1,0 +1,126 @@
+"""Writing a project as one .cart file."""
+
+import math
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from cartstudio.data.table import Reading
+from cartstudio.files import replacing
+from cartstudio.progress import Progress
+from cartstudio.project.file import manifest
+from cartstudio.project.file.archive import Packer
+from cartstudio.project.file.manifest import (
+    Manifest,
+    SavedColumn,
+    SavedLoss,
+    SavedOrigin,
+    SavedRows,
+    SavedSequence,
+    SavedSettings,
+)
+from cartstudio.project.file.tables import pack_table
+from cartstudio.project.file.trees import pack_trees
+from cartstudio.project.state import Growth, Origin, Project
+from cartstudio.project.view import View
+from cartstudio.tree.core.columns import Column
+from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.growing.pruning_path import PruningPath, TreeSequence
+
+# Any other part of a view may hold a row's values.
+_SHARED_VIEW = ("selected", "top", "folded", "sideways", "focus_class", "colours")
+
+
+def save_project(
+    path: Path,
+    project: Project,
+    view: View,
+    *,
+    tree_only: bool = False,
+    progress: Progress | None = None,
+) -> None:
+    with replacing(Path(path), project.inputs) as draft, zipfile.ZipFile(draft, "w") as archive:
+        if tree_only:
+            project = without_rows(project)
+            view = View(**{name: getattr(view, name) for name in _SHARED_VIEW})
+        packer = Packer(archive, progress or Progress())
+        trees = [project.tree]
+        schema = project.tree.schema
+        growth = project.growth
+        origin = SavedOrigin(project.source_name, dict(project.readings), project.saved_score)
+        entries = {
+            name: entry if isinstance(entry, str) or math.isfinite(entry or 0) else None
+            for name, entry in view.entries.items()
+        }
+        content = Manifest(
+            columns=tuple(map(SavedColumn.of, schema.columns)),
+            target=schema.target,
+            stakes=SavedLoss.of(schema.loss),
+            settings=SavedSettings.of(project.settings),
+            is_edited=project.is_edited,
+            view=replace(view, entries=entries),
+            rows=_pack_rows(packer, growth, project.size_index, trees) if growth else None,
+            origin=None if growth else origin,
+        ).encoded()
+        Manifest.decoded(content, manifest.NAME)  # what would not open must not replace a good file
+        pack_trees(packer, trees)
+        archive.writestr(manifest.NAME, content, zipfile.ZIP_DEFLATED)
+
+
+def without_rows(project: Project) -> Project:
+    """The tree, and of the columns' values only the categories that its tests can ask about."""
+    tree = project.tree
+    schema = project.tree.schema
+    used = {schema.target.name, *(schema.columns[at].name for at in tree.used_columns)}
+    names = (*(column.name for column in schema.columns), schema.target.name)
+    known = {name: project.readings[name] for name in names}
+    readings = {
+        name: reading if name in used else Reading(reading.kind) for name, reading in known.items()
+    }
+    columns = tuple(
+        column
+        if column.name in used
+        else Column(column.name, column.kind, (), readings[column.name])
+        for column in schema.columns
+    )
+    return Project(
+        replace(tree, schema=replace(schema, columns=columns), notices=()),
+        None,
+        is_edited=project.is_edited,
+        saved_score=project.score,
+        origin=Origin(project.source_name, project.settings, readings),
+    )
+
+
+def _pack_rows(packer: Packer, growth: Growth, size_index: int, trees: list[Tree]) -> SavedRows:
+    """Adds the trees of every size and fold to `trees`."""
+
+    def saved(sequence: TreeSequence) -> SavedSequence:
+        first = len(trees)
+        is_pruned = isinstance(sequence, PruningPath)
+        trees.extend([sequence.grown] if isinstance(sequence, PruningPath) else sequence.trees)
+        return SavedSequence("pruned" if is_pruned else "listed", list(range(first, len(trees))))
+
+    recipe = growth.recipe
+    model = growth.model
+    check = growth.model.validation
+    packer.put("check/held-out", {"row": model.held_out.astype(np.int64)})
+    if check is not None:
+        packer.put("check/folds", {"fold": check.fold_of_row.astype(np.int64)})
+        packer.put("check/steps", {"step": check.size_indices.astype(np.int64).ravel()})
+        figures = {
+            name: np.array(getattr(check, own), np.float64)
+            for name, own in manifest.FIGURES.items()
+        }
+        packer.put("check/figures", figures)
+    return SavedRows(
+        table=pack_table(packer, "table", recipe.table),
+        test=pack_table(packer, "test", recipe.test) if recipe.test else None,
+        ticks=dict(recipe.ticks),
+        findings=growth.findings,
+        sizes=saved(model.sequence),
+        folds=[saved(fold) for fold in check.folds] if check else [],
+        step=size_index % len(model.sequence.leaves),
+    )

@@ -1,0 +1,152 @@
+"""Trees as parts of a project file. The kernels check no bounds, so everything is checked here."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from cartstudio.data import limits
+from cartstudio.project.file.archive import Packer, Unpacker, array_of, require
+from cartstudio.tree.core.columns import SECONDS_A_DAY
+from cartstudio.tree.core.kernels.records import NODE, TEST, VALUE, Records
+from cartstudio.tree.core.target import MOST_CLASSES
+from cartstudio.tree.core.tree import Schema, Tree, index_ranges, stacked
+
+# These follow from the other fields, so a file cannot get them wrong.
+_DERIVED = ("branch_count", "first_test", "first_value")
+_FURTHEST_DAY = 10**8  # about as far as microseconds since 1970 reach in 64 bits
+_LARGEST_STAKE = 1e140  # sums of squared costs stay finite
+
+
+def pack_trees(packer: Packer, trees: Sequence[Tree]) -> None:
+    """End to end, with nothing of the splits that were pruned away."""
+    parts = []
+    for tree in trees:
+        packer.progress.check()
+        tests = tree.tests.take(tree.live_tests)
+        listed = tree.listed.take(index_ranges(tests["first_value"], tests["value_count"]))
+        parts.append((tree.nodes, tests, listed))
+    nodes, tests, listed = map(stacked, zip(*parts, strict=True))
+    for name in ("blank_branch", "saw_blank"):
+        nodes[name][nodes["branch_count"] == 0] = 0
+    counts = np.concatenate([tree.counts for tree in trees]).T
+    by_class = {f"rows_{number}": np.ascontiguousarray(rows) for number, rows in enumerate(counts)}
+    packer.put("trees/nodes", _columns(nodes) | by_class)
+    packer.put("trees/tests", _columns(tests))
+    packer.put("trees/listed", _columns(listed))
+
+
+def unpack_trees(unpacker: Unpacker, schema: Schema) -> list[Tree]:
+    _check_schema(schema)
+    table = unpacker.table("trees/nodes")
+    nodes = _records(table, NODE)
+    classes = range(len(schema.target.labels))
+    counts = np.stack([array_of(table, f"rows_{number}", np.int32) for number in classes], axis=1)
+    tests = _records(unpacker.table("trees/tests"), TEST)
+    listed = _records(unpacker.table("trees/listed"), VALUE)
+    first_test = _starts(nodes["test_count"], len(tests))
+    first_value = _starts(tests["value_count"], len(listed))
+    roots = np.flatnonzero(nodes["parent"] == -1)
+    require(len(roots) and roots[0] == 0, "a root")
+
+    trees = []
+    for start, stop in zip(roots, [*roots[1:], len(nodes)], strict=True):
+        unpacker.progress.report("Checking the project", start / len(nodes))
+        own_tests = slice(first_test[start], first_test[stop])
+        own_values = slice(first_value[own_tests.start], first_value[own_tests.stop])
+        own = nodes[start:stop]
+        parents = nodes["parent"][start + 1 : stop]
+        require(_within(parents, np.arange(1, len(own))), "parents before children")
+        own["branch_count"] = np.bincount(parents, minlength=len(own))
+        own["first_test"] = first_test[start:stop] - own_tests.start
+        tests["first_value"][own_tests] = first_value[own_tests] - own_values.start
+        trees.append(Tree(schema, own, counts[start:stop], tests[own_tests], listed[own_values]))
+        _check_nodes(trees[-1])
+        _check_tests(trees[-1])
+    return trees
+
+
+def _columns(records: Records) -> dict[str, NDArray[Any]]:
+    names = (name for name in records.dtype.names or () if name not in _DERIVED)
+    return {name: np.ascontiguousarray(records[name]) for name in names}
+
+
+def _records(table: pa.Table, dtype: np.dtype[Any]) -> Records:
+    records = np.zeros(table.num_rows, dtype)
+    for name in dtype.names or ():
+        if name not in _DERIVED:
+            records[name] = array_of(table, name, dtype[name])
+    return records
+
+
+def _starts(lengths: NDArray[Any], total: int) -> NDArray[np.int64]:
+    """Where each of these ranges starts, and where the last ends."""
+    starts = np.append(0, np.cumsum(lengths, dtype=np.int64))
+    require((lengths >= 0).all() and starts[-1] == total, "ranges that fill their table")
+    return starts
+
+
+def _within(values: NDArray[Any], stop: Any) -> bool:
+    return bool(((values >= 0) & (values < stop)).all())
+
+
+def _check_schema(schema: Schema) -> None:
+    target = schema.target
+    loss = schema.loss
+    classes = len(schema.target.labels)
+    names = [target.name, *(column.name for column in schema.columns)]
+    require(1 < len(set(names)) == len(names) <= limits.MOST_COLUMNS, "the columns")
+    for column in schema.columns:
+        require(column.has_categories or not column.categories, "categories")
+        require(len(set(column.categories)) == len(column.categories), "distinct categories")
+    require(2 <= len(set(target.classes)) == classes <= MOST_CLASSES, "the classes")
+    require(len(target.cuts) in (0, classes - 1) and (np.diff(target.cuts) > 0).all(), "ranges")
+    for weights in (loss.weights, loss.split_weights):
+        require(weights.shape == (classes,) and _within(weights, _LARGEST_STAKE), "weights")
+        require(weights.all(), "weights above 0")
+    require(loss.costs.shape == (classes, classes), "a cost for each mistake")
+    require(_within(loss.costs, _LARGEST_STAKE) and not loss.costs.diagonal().any(), "costs")
+
+
+def _check_nodes(tree: Tree) -> None:
+    nodes = tree.nodes
+    is_split = ~tree.is_leaf
+    # In preorder, a node's parent is the latest node one level up.
+    by_level = np.sort(tree.depth * tree.size + np.arange(tree.size))
+    latest = np.searchsorted(by_level, (tree.depth[1:] - 1) * tree.size + np.arange(1, tree.size))
+    require((by_level[latest - 1] % tree.size == tree.parent[1:]).all(), "preorder")
+    require((nodes["branch_count"] != 1).all(), "two branches or more")
+    require(((nodes["test_count"] > 0) == is_split).all(), "tests in splits alone")
+    require((nodes["test_count"] <= len(tree.schema.columns)).all(), "a test for each column")
+    require(_within(nodes["blank_branch"], np.maximum(nodes["branch_count"], 1)), "blanks' branch")
+    require(_within(tree.counts, limits.MOST_ROWS + 1), "counts")
+    require(0 < tree.counts[0].sum() <= limits.MOST_ROWS, "rows at the root")
+    for rows in tree.counts.T:
+        below = np.bincount(tree.parent[1:], rows[1:], tree.size)
+        require((below == rows)[is_split].all(), "counts that add up")
+    require(tree.rows[is_split].all(), "rows in every split")
+
+
+def _check_tests(tree: Tree) -> None:
+    tests = tree.tests
+    listed = tree.listed
+    columns = tree.schema.columns
+    require(_within(tests["column"], len(columns)), "the tests' columns")
+    require(np.isfinite(tests["gain"]).all(), "gains")
+    furthest = {"date": _FURTHEST_DAY, "time": _FURTHEST_DAY * SECONDS_A_DAY}
+    reach = np.array([furthest.get(column.kind, np.inf) for column in columns])[tests["column"]]
+    is_valid = (np.abs(tests["threshold"]) < reach) | (tests["threshold"] == np.inf)
+    require(is_valid.all(), "thresholds")
+    require(not tests["flipped"][tree.nodes["first_test"][~tree.is_leaf]].any(), "own tests")
+
+    test_of_value = np.repeat(np.arange(len(tests)), tests["value_count"])
+    categories = np.array([len(column.categories) for column in columns])[tests["column"]]
+    branches = np.repeat(tree.nodes["branch_count"], tree.nodes["test_count"])
+    require(_within(listed["code"], categories[test_of_value]), "the listed categories")
+    require(_within(listed["branch"], branches[test_of_value]), "their branches")
+    require((np.diff(test_of_value << 32 | listed["code"]) > 0).all(), "their order")
+    has_categories = np.array([column.has_categories for column in columns])[tests["column"]]
+    places = np.where(np.isinf(tests["threshold"]), 0, tests["threshold"])
+    require(_within(places[has_categories], categories[has_categories]), "places in an order")

@@ -1,0 +1,1 @@
+"""The tree itself, what it is grown from, and how it routes a row."""

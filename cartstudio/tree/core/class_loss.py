@@ -1,0 +1,96 @@
+"""Priors and costs: what each row weighs, and what each mistake costs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cartstudio.errors import CartStudioError
+from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.target import Target
+from cartstudio.tree.growing.kernels.scoring import RELATIVE_TIE
+
+
+@dataclass(frozen=True, eq=False)
+class ClassLoss:
+    weights: Floats  # of one row of each class
+    costs: Floats  # by (truth, answer)
+    split_weights: Floats  # costs reach the choice of split only through these altered weights
+    # The program, not the user, made the classes equal, so chances stay those of the data.
+    balanced: bool = False
+    has_priors: bool = False  # the user gave class shares, which every figure then follows
+
+    @classmethod
+    def of(
+        cls, target: Target, rows: Ints, settings: Settings, balanced: bool = False
+    ) -> "ClassLoss":
+        """`rows` counts the training rows of each class."""
+        weights = np.ones(len(rows))
+        if settings.has_priors or balanced:
+            priors = _priors(target, settings)
+            weights = priors / priors.sum() * rows.sum() / np.maximum(rows, 1)
+        costs = _costs(target, settings)
+        altered = weights * costs.sum(axis=1)
+        split_weights = altered * rows.sum() / (altered @ rows) if settings.costs else weights
+        return cls(weights, costs, split_weights, balanced, settings.has_priors)
+
+    @cached_property
+    def equal_costs(self) -> bool:
+        return bool((self.costs == 1 - np.eye(len(self.costs))).all())
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether risk is simply the number of rows classified wrongly."""
+        return self.equal_costs and bool((self.weights == 1).all())
+
+    def weighed(self, counts: NDArray[Any]) -> Floats:
+        """Counts of training rows by class, as they would be under the user's priors."""
+        return np.asarray(counts * (self.weights if self.has_priors else 1.0))
+
+    def cost_of_predictions(self, counts: NDArray[Any]) -> Floats:
+        """By (set of rows, answer), given class counts by (set of rows, class)."""
+        weighed: Floats = counts * self.weights
+        if self.equal_costs:
+            return np.asarray(np.einsum("nk->n", weighed)[:, None] - weighed)
+        return np.asarray(np.einsum("nk,ka->na", weighed, self.costs))
+
+    def best_predictions(self, counts: NDArray[Any]) -> tuple[Ints, Floats]:
+        """The cheapest answer for each set of rows, the first on a tie, and its risk."""
+        if self.is_plain:
+            predictions = counts.argmax(axis=1)
+            right = counts[np.arange(len(counts)), predictions]
+            return predictions, (np.einsum("nk->n", counts) - right).astype(np.float64)
+        costs = self.cost_of_predictions(counts)
+        risk = costs.min(axis=1)
+        return (costs <= risk[:, None] * (1 + RELATIVE_TIE)).argmax(axis=1), risk
+
+    def probabilities(self, counts: NDArray[Any]) -> Floats:
+        weighed = self.weighed(counts)
+        return np.asarray(weighed / weighed.sum(axis=-1, keepdims=True))
+
+
+def _priors(target: Target, settings: Settings) -> Floats:
+    if not isinstance(settings.priors, Mapping):
+        return np.ones(len(target.classes))
+    priors = np.zeros(len(target.classes))
+    for label, share in settings.priors.items():
+        priors[target.number_of(label)] = share
+    if not priors.all():
+        raise CartStudioError(f"The class {target.classes[priors.argmin()]} needs a share (prior).")
+    return priors
+
+
+def _costs(target: Target, settings: Settings) -> Floats:
+    costs = 1 - np.eye(len(target.classes))
+    for (truth, prediction), cost in (settings.costs or {}).items():
+        costs[target.number_of(truth), target.number_of(prediction)] = cost
+    if costs.diagonal().any():
+        raise CartStudioError("A right answer must cost 0.")
+    if not costs.any(axis=1).all():
+        name = target.classes[costs.any(axis=1).argmin()]
+        raise CartStudioError(f"At least one wrong answer for {name} must cost more than 0.")
+    return costs

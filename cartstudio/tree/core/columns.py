@@ -1,0 +1,202 @@
+"""A column as the tree sees it: every value a float64, and a blank NaN."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from cartstudio import words
+from cartstudio.data.known_values import (
+    as_numbers,
+    current_reading,
+    holds_dates,
+    holds_numbers,
+    read_known,
+)
+from cartstudio.data.table import Reading, reading_of
+from cartstudio.data.values.blank_markers import is_blank_quantity
+from cartstudio.data.values.category_lookup import CategoryLookup, misreadings
+from cartstudio.errors import CartStudioError
+from cartstudio.tree.core.kernels.records import Floats
+
+# A date counts days since 1970, a time seconds; a category is its place in `categories`.
+ColumnKind = Literal["number", "date", "time", "category", "ordered"]
+SECONDS_A_DAY = 86_400
+_MICROSECONDS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    kind: ColumnKind
+    categories: tuple[str, ...] = ()
+    # How training's values were written, by which raw values are read.
+    reading: Reading = field(default=Reading("category"), compare=False, repr=False)
+
+    @classmethod
+    def of(cls, name: str, series: "pd.Series[Any]") -> "Column":
+        series = _plain(series)
+        if holds_numbers(series):
+            return cls(name, "number", reading=current_reading(series, "number"))
+        if holds_dates(series):
+            has_times = (_microseconds(series) % (SECONDS_A_DAY * _MICROSECONDS) > 0).any()
+            return cls(name, "time" if has_times else "date", (), current_reading(series, "date"))
+        texts = [as_text(value) for value in distinct_values(series)]
+        reading = current_reading(series, "category")
+        if is_ordered(series):
+            return cls(name, "ordered", tuple(dict.fromkeys(texts)), reading)
+        return cls(name, "category", tuple(sorted(set(texts))), reading)
+
+    @property
+    def short_name(self) -> str:
+        """For sentences in which the values matter more than the end of a long name."""
+        return words.shorten(self.name, 30)
+
+    @property
+    def has_categories(self) -> bool:
+        return self.kind in ("category", "ordered")
+
+    def encode(self, series: "pd.Series[Any]") -> Floats:
+        """The series' values. Whatever this column cannot hold becomes a blank."""
+        return encode_together([self], [series])[0]
+
+    def encode_own(self, series: "pd.Series[Any]") -> Floats:
+        """Values that are held just as training's were."""
+        series = _plain(series)
+        if self.has_categories:
+            return codes_of(series, self.lookup)
+        if self.kind == "number":
+            return np.asarray(as_numbers(series))
+        moments = _microseconds(series)
+        if self.kind == "date":  # the whole of a day is on one side of a split
+            return np.floor(moments / (SECONDS_A_DAY * _MICROSECONDS))
+        return moments / _MICROSECONDS
+
+    def read(self, text: str) -> float:
+        """One value as people type it. Raises if it is in another unit."""
+        if self.has_categories:
+            return self.lookup.find(text)
+        return float(self.encode(pd.Series([text], dtype=object))[0])
+
+    def is_blank(self, text: str) -> bool:
+        """Whether a text that `read` makes nothing of says that there is no value."""
+        if self.has_categories:
+            return self.lookup.is_blank(text)
+        return is_blank_quantity(text.strip()) or text.strip() in self.reading.strays
+
+    def read_strictly(self, text: str) -> float:
+        """As `read`, for where a blank will not do."""
+        if math.isnan(value := self.read(text)):
+            raise CartStudioError(f"“{text}” is not a value of {self.name}.")
+        return value
+
+    def as_typed(self, value: float) -> str:
+        """As `show`, but such that `read` gives the value back."""
+        if self.kind != "number" or not math.isfinite(value):
+            return self.show(value)
+        is_percent = self.reading.units[:1] == ("%",)
+        text = f"{Decimal(repr(float(value))).scaleb(2):f}%" if is_percent else self.show(value)
+        if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}%?", text):  # which might be thousands
+            text = re.sub(r"(%?)$", r"0\1", text, count=1)
+        return text.replace(".", self.reading.decimal_mark)
+
+    def show(self, value: float) -> str:
+        if not math.isfinite(value):
+            return "blank"
+        if self.has_categories:
+            return self.categories[int(value)]
+        if self.kind == "number":
+            return number_text(value)
+        if self.kind == "date":
+            return str(np.datetime64(math.floor(value), "D"))
+        text = str(np.datetime64(round(value * _MICROSECONDS), "us")).replace("T", " ")
+        return text.rstrip("0").rstrip(".").removesuffix(":00")
+
+    @cached_property
+    def lookup(self) -> CategoryLookup:
+        return CategoryLookup(self.categories, self.reading)
+
+
+def encode_together(columns: Sequence[Column], series: Sequence["pd.Series[Any]"]) -> list[Floats]:
+    """Columns of one table, since each can show how the others write numbers and dates."""
+    raw = {column.name: _plain(each) for column, each in zip(columns, series, strict=True)}
+    trained = {column.name: column.reading for column in columns if not column.has_categories}
+    known = raw | read_known({name: raw[name] for name in trained}, trained)
+    return [column.encode_own(known[column.name]) for column in columns]
+
+
+def codes_of(series: "pd.Series[Any]", lookup: CategoryLookup) -> Floats:
+    """Each row's place among the categories, or NaN."""
+    reading = reading_of(series)
+    encoding = reading.file.encoding if reading else None
+
+    def find(value: object) -> float:
+        text = as_text(value)
+        code = lookup.find(text)
+        for other in misreadings(text, encoding) if math.isnan(code) else ():
+            code = lookup.find(other) if math.isnan(code) else code
+        return code
+
+    codes, values = _factorize(series)
+    found: Floats = np.array([*map(find, values.tolist()), math.nan], dtype=np.float64)
+    return np.asarray(found.take(codes))
+
+
+def number_text(value: float) -> str:
+    """The shortest text that gives this very number back."""
+    if value == 0 or 1e-9 <= abs(value) < 1e16:
+        return np.format_float_positional(value + 0.0, trim="-")
+    return repr(float(value))
+
+
+def as_text(value: object) -> str:
+    if type(value) is str:
+        return value
+    if isinstance(value, float | np.floating):
+        return number_text(float(value))
+    if isinstance(value, pd.Timestamp) and value == value.normalize():
+        return str(value.date())
+    return str(value)
+
+
+def is_ordered(series: "pd.Series[Any]") -> bool:
+    return isinstance(series.dtype, pd.CategoricalDtype) and bool(series.dtype.ordered)
+
+
+def distinct_values(series: "pd.Series[Any]") -> list[Any]:
+    """The values that occur, blanks apart; a categorical's come in its own order."""
+    codes, values = _factorize(series)
+    occurs = np.zeros(len(values) + 1, dtype=bool)
+    occurs[codes.astype(np.intp)] = True
+    return list(values[occurs[:-1]].tolist())
+
+
+def _plain(series: "pd.Series[Any]") -> "pd.Series[Any]":
+    """A duration as seconds, and a period as its start."""
+    series = series.infer_objects() if series.dtype == object else series
+    if series.dtype.kind == "m":
+        return pd.Series(series.dt.total_seconds())
+    return pd.Series(series.dt.start_time) if isinstance(series.dtype, pd.PeriodDtype) else series
+
+
+def _factorize(series: "pd.Series[Any]") -> tuple[Any, "pd.Index[Any]"]:
+    if isinstance(series.dtype, pd.CategoricalDtype):
+        return series.cat.codes.to_numpy(), series.cat.categories
+    try:
+        return pd.factorize(series)
+    except TypeError:  # cells that hold lists or the like
+        return pd.factorize(series.map(str, na_action="ignore"))
+
+
+def _microseconds(series: "pd.Series[Any]") -> Floats:
+    """Since 1970, by the clock on the wall."""
+    if series.dtype == object:  # each value may be in a zone of its own
+        series = series.map(lambda value: pd.Timestamp(value).tz_localize(None), na_action="ignore")
+    moments = pd.to_datetime(series).dt.tz_localize(None).to_numpy("datetime64[us]")
+    return np.where(np.isnat(moments), np.nan, moments.view(np.int64))

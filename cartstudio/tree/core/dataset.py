@@ -1,0 +1,90 @@
+"""A table's predictors and classes, ready for growing."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cartstudio.data.matching import match_columns
+from cartstudio.data.table import Reading
+from cartstudio.errors import CartStudioError
+from cartstudio.tree.core.columns import Column, encode_together
+from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.target import NO_CLASS, Target
+from cartstudio.words import listing
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Holds every row of the table, also those with a blank class."""
+
+    columns: tuple[Column, ...]
+    target: Target
+    values: tuple[Floats, ...]  # by column; number columns share the frame's memory
+    classes: Ints
+
+    @classmethod
+    def of(
+        cls,
+        frame: pd.DataFrame,
+        target: str,
+        predictors: Sequence[str],
+        ranges: int | Sequence[float] | None = None,
+        readings: Mapping[str, Reading] | None = None,
+    ) -> "Dataset":
+        goal = Target.of(target, frame[target], ranges)
+        if not predictors:
+            raise CartStudioError(f"There is no usable column to predict {target} from.")
+        series = [frame[name] for name in predictors]
+        columns = tuple(map(Column.of, predictors, series))
+        if readings:  # these have the spellings too, which a frame does not carry
+            columns = tuple(replace(each, reading=readings[each.name]) for each in columns)
+        values = tuple(map(Column.encode_own, columns, series))
+        return cls(columns, goal, values, goal.encode(frame[target]))
+
+    @cached_property
+    def labelled(self) -> Ints:
+        """The rows that have a class."""
+        return np.flatnonzero(self.classes != NO_CLASS)
+
+    def class_counts(self, rows: Ints) -> Ints:
+        return np.bincount(self.classes[rows], minlength=len(self.target.classes))
+
+
+def with_text_names(frame: pd.DataFrame) -> pd.DataFrame:
+    if not isinstance(frame, pd.DataFrame):
+        raise CartStudioError(f"A table (DataFrame) is needed, not a {type(frame).__name__}.")
+    names = pd.Index([str(name) for name in frame.columns])
+    if not names.is_unique:
+        raise CartStudioError(f"More than one column is called {names[names.duplicated()][0]}.")
+    return frame.set_axis(names, axis="columns")
+
+
+def find_columns(frame: pd.DataFrame, wanted: Sequence[Hashable], need: str = "") -> list[str]:
+    """The frame's own names for the wanted columns, whatever their case."""
+    names = [str(name) for name in wanted]
+    found = match_columns(names, list(frame.columns))
+    if missing := [name for name in names if name not in found]:
+        present = listing(list(frame.columns), most=12)
+        reason = f", which {need}" if need else f"; the columns are {present}"
+        raise CartStudioError(f"There is no column called {listing(missing, 'or', 8)}{reason}.")
+    return [found[name] for name in names]
+
+
+def encode_columns(
+    frame: pd.DataFrame,
+    columns: Sequence[Column],
+    needed: Sequence[int],
+    need: str = "the tree needs",
+) -> list[Floats]:
+    """Another table's values for the needed columns; the rest are left blank."""
+    names = find_columns(frame, [columns[at].name for at in needed], need)
+    blank: Any = np.broadcast_to(np.nan, len(frame))
+    values = [blank] * len(columns)
+    encoded = encode_together([columns[at] for at in needed], [frame[name] for name in names])
+    for at, own in zip(needed, encoded, strict=True):
+        values[at] = own
+    return values

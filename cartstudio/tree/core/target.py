@@ -1,0 +1,143 @@
+"""The column to predict, and its classes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from numbers import Integral, Real
+from typing import Any, cast
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from cartstudio.data.table import Reading
+from cartstudio.data.values.category_lookup import CategoryLookup
+from cartstudio.errors import CartStudioError
+from cartstudio.tree.core.columns import (
+    Column,
+    as_text,
+    codes_of,
+    distinct_values,
+    is_ordered,
+    number_text,
+)
+from cartstudio.tree.core.kernels.records import Floats, Ints
+
+MOST_CLASSES = 200
+FEW_VALUES = 20  # a number column with more is better predicted in ranges
+NO_CLASS = -1
+
+ClassLabel = str | int | float | bool
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    labels: tuple[ClassLabel, ...]  # as `predict` returns them
+    cuts: tuple[float, ...] = ()  # when the classes are ranges of a number
+
+    @classmethod
+    def of(
+        cls, name: str, series: "pd.Series[Any]", ranges: int | Sequence[float] | None = None
+    ) -> "Target":
+        if ranges is not None:
+            return cls._of_ranges(name, series, ranges)
+        if types.is_float_dtype(series):
+            series = series[np.isfinite(series)]
+        values = distinct_values(series)
+        if len(values) < 2:
+            held = f"only one value, {as_text(values[0])}," if values else "no values,"
+            raise CartStudioError(f"{name} has {held} so there is nothing to tell apart.")
+        is_number = types.is_any_real_numeric_dtype(series.dtype)
+        if is_number and len(values) > FEW_VALUES and not _could_be_codes(values, len(series)):
+            raise CartStudioError(
+                f"{name} holds {len(values):,} different numbers; divide it into ranges "
+                "to predict it."
+            )
+        if len(values) > MOST_CLASSES:
+            raise CartStudioError(
+                f"{name} has {len(values):,} different values, and a tree can tell apart "
+                f"at most {MOST_CLASSES}."
+            )
+        labels = list({as_text(value): _label(value) for value in values}.values())
+        if not is_ordered(series):
+            labels.sort(key=None if all(isinstance(v, Real) for v in labels) else as_text)
+        return cls(name, tuple(labels))
+
+    @classmethod
+    def _of_ranges(
+        cls, name: str, series: "pd.Series[Any]", ranges: int | Sequence[float]
+    ) -> "Target":
+        if Column.of(name, series).kind != "number":
+            raise CartStudioError(f"{name} does not hold numbers, so it has no ranges.")
+        values = _numbers(name, series)
+        values = values[np.isfinite(values)]
+        cuts = _even_cuts(values, int(ranges)) if isinstance(ranges, Integral | int) else ranges
+        cuts = sorted(set(map(float, cuts)))
+        if not 0 < len(cuts) < MOST_CLASSES:
+            raise CartStudioError(f"{name} must be divided into 2 to {MOST_CLASSES} ranges.")
+        texts = [number_text(cut) for cut in cuts]
+        middle = (f"over {low} to {high}" for low, high in pairwise(texts))
+        labels = (f"up to {texts[0]}", *middle, f"over {texts[-1]}")
+        rows = np.bincount(np.searchsorted(cuts, values), minlength=len(labels))
+        if not rows.all():
+            raise CartStudioError(f"No row has {name} {labels[rows.argmin()]}; move that cut.")
+        return cls(name, labels, tuple(cuts))
+
+    @cached_property
+    def classes(self) -> tuple[str, ...]:
+        return tuple(map(as_text, self.labels))
+
+    def encode(self, series: "pd.Series[Any]") -> Ints:
+        """Each row's class number; NO_CLASS where it is blank or not one of the classes."""
+        if self.cuts:
+            values = _numbers(self.name, series)
+            return np.where(np.isfinite(values), np.searchsorted(self.cuts, values), NO_CLASS)
+        codes = codes_of(series, CategoryLookup(self.classes))
+        return np.where(np.isnan(codes), NO_CLASS, codes).astype(np.int64)
+
+    def number_of(self, label: object) -> int:
+        code = CategoryLookup(self.classes).find(as_text(label))
+        if np.isnan(code):
+            raise CartStudioError(f"{self.name} has no class called {as_text(label)}.")
+        return int(code)
+
+
+def suits_ranges(series: "pd.Series[Any]") -> bool:
+    """Whether this is a number column with too many values to read as classes."""
+    if not types.is_any_real_numeric_dtype(series.dtype):
+        return False
+    return series.iloc[:1000].nunique() > FEW_VALUES or series.nunique() > FEW_VALUES
+
+
+def _could_be_codes(values: list[Any], rows: int) -> bool:
+    return len(values) <= min(MOST_CLASSES, rows / 3) and all(v == int(v) for v in values)
+
+
+def _label(value: object) -> ClassLabel:
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    # A project file holds no dates as labels. Other objects come only from Python, and go back.
+    return as_text(value) if isinstance(value, pd.Timestamp) else cast(ClassLabel, value)
+
+
+def _numbers(name: str, series: "pd.Series[Any]") -> Floats:
+    return Column(name, "number", reading=Reading("number")).encode(series)
+
+
+def _even_cuts(values: Floats, ranges: int) -> list[float]:
+    """Cuts at the column's own values that give each range about as many rows."""
+    if len(values) == 0:
+        return []
+    shares = np.linspace(0, 1, min(ranges, MOST_CLASSES + 1) + 1)[1:-1]
+    cuts = np.quantile(values, shares, method="inverted_cdf")
+    below_top = values[values < values.max()]
+    if len(below_top) == 0:
+        return []
+    cuts = np.unique(np.minimum(cuts, below_top.max()))
+    rounded = np.array([float(f"{cut:.4g}") for cut in cuts])
+    keeps_ranges = np.bincount(np.searchsorted(rounded, values), minlength=len(cuts) + 1)
+    exact = np.bincount(np.searchsorted(cuts, values))
+    close = (np.abs(keeps_ranges - exact) <= 0.02 * exact).all()
+    return list((rounded if close else cuts).tolist())

@@ -1,0 +1,401 @@
+"""A classification tree, as flat read-only arrays in preorder."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from cartstudio.threads import in_parallel
+from cartstudio.tree.core.class_loss import ClassLoss
+from cartstudio.tree.core.columns import Column
+from cartstudio.tree.core.dataset import encode_columns, with_text_names
+from cartstudio.tree.core.kernels import routing, structure
+from cartstudio.tree.core.kernels.records import (
+    NODE,
+    TEST,
+    VALUE,
+    Flags,
+    Floats,
+    Ints,
+    Record,
+    Records,
+)
+from cartstudio.tree.core.target import Target
+
+_CELLS_ROUTED_AT_ONCE = 1 << 19
+
+
+@dataclass(frozen=True, eq=False)
+class Schema:
+    """What every size and every edit of one tree has in common."""
+
+    columns: tuple[Column, ...]
+    target: Target
+    loss: ClassLoss
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """Node 0 is the root, and the branch under node `n` is the range from `n` to `end[n]`."""
+
+    schema: Schema
+    nodes: Records  # see kernels/records.py
+    counts: NDArray[np.int32]  # training rows by (node, class)
+    tests: Records  # may hold tests that no node uses any more
+    listed: Records
+    notices: tuple[object, ...] = ()  # what `grow` set aside or decided; str() gives a sentence
+
+    def __post_init__(self) -> None:
+        for array in (self.nodes, self.counts, self.tests, self.listed):
+            array.flags.writeable = False
+
+    def __repr__(self) -> str:
+        return f"<Tree for {self.schema.target.name}: {self.leaf_count} leaves>"
+
+    @classmethod
+    def root(cls, schema: Schema, counts: NDArray[Any]) -> "Tree":
+        nodes = np.zeros(1, NODE)
+        nodes["parent"] = -1
+        rows = counts.astype(np.int32).reshape(1, -1)
+        return cls(schema, nodes, rows, np.zeros(0, TEST), np.zeros(0, VALUE))
+
+    @property
+    def title(self) -> str:
+        return f"What predicts {self.schema.target.name}?"
+
+    # Shape
+
+    @property
+    def size(self) -> int:
+        return len(self.nodes)
+
+    @cached_property
+    def parent(self) -> Ints:
+        return self.nodes["parent"].astype(np.int64)
+
+    @cached_property
+    def is_leaf(self) -> Flags:
+        return np.asarray(self.nodes["branch_count"] == 0)
+
+    @cached_property
+    def leaves(self) -> Ints:
+        """From left to right; users number them from 1 in this order."""
+        return np.flatnonzero(self.is_leaf)
+
+    @property
+    def leaf_count(self) -> int:
+        return len(self.leaves)
+
+    @cached_property
+    def _arrangement(self) -> tuple[Ints, Ints, Ints]:
+        sizes, depth, place, free = np.ones((4, self.size), np.int64)
+        structure.arrange(self.parent, sizes, depth, place, free)
+        return sizes, depth, place
+
+    @cached_property
+    def end(self) -> Ints:
+        return np.arange(self.size) + self._arrangement[0]
+
+    @property
+    def depth(self) -> Ints:
+        return self._arrangement[1]
+
+    @cached_property
+    def child_table(self) -> tuple[Ints, Ints]:
+        """(first, children): branch `b` of node `n` leads to `children[first[n] + b]`."""
+        branches = self.nodes["branch_count"].astype(np.int64)
+        by_parent = np.sort(self.parent[1:] << 32 | np.arange(1, self.size))
+        return np.cumsum(branches) - branches, by_parent & 0xFFFFFFFF
+
+    def children(self, node: int) -> list[int]:
+        first, children = self.child_table
+        return list(children[first[node] :][: self.nodes["branch_count"][node]].tolist())
+
+    def branch_to(self, node: int) -> int:
+        """Which of its parent's branches leads to this node."""
+        return int(self._branch_numbers[node])
+
+    @cached_property
+    def _branch_numbers(self) -> Ints:
+        first, children = self.child_table
+        numbers = np.zeros(self.size, np.int64)
+        numbers[children] = np.arange(len(children)) - first[self.parent[children]]
+        return numbers
+
+    def path(self, node: int) -> list[int]:
+        """The nodes from the root down to this one."""
+        return list(np.flatnonzero(self.end[: node + 1] > node).tolist())
+
+    def holds(self, node: int, others: Ints) -> Flags:
+        """Which of the other nodes lie in the branch under this one."""
+        return (others >= node) & (others < int(self.end[node]))
+
+    def counterpart(self, other: "Tree", node: int) -> int:
+        """The node here that the same branches lead to as lead to `node` in `other`, or nearest."""
+        at = 0
+        for step in other.path(node)[1:]:
+            children = self.children(at)
+            branch = other.branch_to(step)
+            if branch >= len(children):
+                break
+            at = children[branch]
+        return at
+
+    def sum_below(self, per_node: NDArray[Any]) -> NDArray[Any]:
+        """For each node, the total over it and all below it."""
+        running = np.cumsum(per_node, axis=0)
+        return np.asarray(running.take(self.end - 1, axis=0) - running + per_node)
+
+    @cached_property
+    def leaves_below(self) -> Ints:
+        return self.sum_below(self.is_leaf)
+
+    def hidden_by(self, closed: Flags) -> Flags:
+        """The nodes that lie below a closed one."""
+        reach = np.maximum.accumulate(np.where(closed, self.end, 0))
+        return np.concatenate([[False], reach[:-1] > np.arange(1, self.size)])
+
+    # Splits
+
+    def tests_of(self, node: int) -> Records:
+        """The split's own test, then its surrogates."""
+        record = self.nodes[node]
+        return self.tests[record["first_test"] :][: record["test_count"]]
+
+    def values_of(self, test: Record) -> Records:
+        return self.listed[test["first_value"] :][: test["value_count"]]
+
+    @cached_property
+    def column_at(self) -> Ints:
+        """The column that each node splits on; -1 in leaves."""
+        columns = np.full(self.size, -1)
+        columns[~self.is_leaf] = self.tests["column"][self.nodes["first_test"][~self.is_leaf]]
+        return columns
+
+    @cached_property
+    def live_tests(self) -> Ints:
+        return index_ranges(self.nodes["first_test"], self.nodes["test_count"])
+
+    @cached_property
+    def used_columns(self) -> list[int]:
+        """The columns that can steer a row, surrogates included."""
+        uses = np.bincount(self.tests["column"][self.live_tests])
+        return list(np.flatnonzero(uses).tolist())
+
+    @cached_property
+    def blank_columns(self) -> set[int]:
+        """The columns in which some split met a blank."""
+        return set(self.column_at[self.nodes["saw_blank"] & ~self.is_leaf].tolist())
+
+    @cached_property
+    def importance(self) -> Floats:
+        """By column: the gain of its splits, and a share of those it stands in for."""
+        tests = self.tests[self.live_tests]
+        gains = np.maximum(tests["gain"], 0)
+        return np.bincount(tests["column"], gains, len(self.schema.columns)).astype(np.float64)
+
+    @cached_property
+    def ranked_columns(self) -> list[int]:
+        """The used columns, the most important first."""
+        return sorted(self.used_columns, key=lambda at: -self.importance[at])
+
+    def important_columns(self) -> list[tuple[str, float]]:
+        """(name, share of all the importance) of the columns that have some, largest first."""
+        shares = self.importance / (self.importance.sum() or 1)
+        ranked = (at for at in self.ranked_columns if shares[at])
+        return [(self.schema.columns[at].name, float(shares[at])) for at in ranked]
+
+    # Answers
+
+    @cached_property
+    def rows(self) -> Ints:
+        return np.asarray(np.einsum("nk->n", self.counts), dtype=np.int64)
+
+    @cached_property
+    def evidence(self) -> NDArray[np.int32]:
+        """The counts that each node answers from: its own or, if it has no rows, its parent's."""
+        if self.rows.all():
+            return self.counts
+        return self.counts[np.where(self.rows > 0, np.arange(self.size), self.parent)]
+
+    @cached_property
+    def _verdict(self) -> tuple[Ints, Floats]:
+        return self.schema.loss.best_predictions(self.evidence)
+
+    @property
+    def prediction(self) -> Ints:
+        return self._verdict[0]
+
+    @cached_property
+    def risk(self) -> Floats:
+        """The weighted cost of each node's mistakes, were it a leaf."""
+        return np.where(self.rows > 0, self._verdict[1], 0.0)
+
+    @cached_property
+    def errors(self) -> Ints:
+        """How many of each node's rows are not of the class it answers."""
+        return np.asarray(self.rows - self.counts[np.arange(self.size), self.prediction])
+
+    def probabilities(self, nodes: int | Ints) -> Floats:
+        return self.schema.loss.probabilities(self.evidence[nodes])
+
+    @cached_property
+    def share(self) -> Floats:
+        """By node: the chance of the class that it answers."""
+        return self.schema.loss.probabilities(self.evidence)[np.arange(self.size), self.prediction]
+
+    @cached_property
+    def weighted_errors(self) -> Floats:
+        """As `errors`, under the user's priors."""
+        if not self.schema.loss.has_priors:
+            return self.errors.astype(np.float64)
+        return self.mistakes(self.counts)
+
+    def mistakes(self, counts: NDArray[Any]) -> Floats:
+        """By node: the weight of the rows, counted by (node, class), that it answers wrongly."""
+        weighed = self.schema.loss.weighed(counts)
+        weighed[np.arange(self.size), self.prediction] = 0
+        return np.asarray(weighed.sum(axis=1))
+
+    @property
+    def commonest(self) -> int:
+        """The class with the largest prior; of several, that with the most rows."""
+        return int(np.lexsort((-self.counts[0], -self.probabilities(0).round(12)))[0])
+
+    @property
+    def rarest(self) -> int:
+        return int(np.lexsort((self.counts[0], self.probabilities(0).round(12)))[0])
+
+    # Classifying
+
+    def route(self, values: Sequence[Floats], rows: Ints | None = None) -> Ints:
+        """The leaf that each row reaches. `values` has an array for each column of the schema."""
+        reached = np.zeros(len(values[0]) if rows is None else len(rows), np.int64)
+        used, (first, children) = self.used_columns, self.child_table
+        if not used:
+            return reached
+        tests, shortcuts = self._routes
+        chunk = max(_CELLS_ROUTED_AT_ONCE // len(used), 2048)
+
+        def route_chunk(start: int) -> None:
+            part = slice(start, start + chunk)
+            block = np.empty((len(used), len(reached[part])))
+            for slot, column in enumerate(used):
+                block[slot] = values[column][part if rows is None else rows[part]]
+            moving = np.empty(block.shape[1], np.int64)
+            routing.route(
+                self.nodes,
+                tests,
+                self.listed,
+                first,
+                children,
+                shortcuts,
+                block,
+                reached[part],
+                moving,
+            )
+
+        in_parallel(route_chunk, range(0, len(reached), chunk))
+        return reached
+
+    @cached_property
+    def _routes(self) -> tuple[Records, Records]:
+        """The tests and the shortcuts, their columns numbered among the used ones."""
+        slots = np.zeros(len(self.schema.columns), np.int32)
+        slots[self.used_columns] = np.arange(len(self.used_columns))
+        tests = stacked([self.tests])
+        tests["column"] = slots[tests["column"]]
+        splits = np.flatnonzero(~self.is_leaf)
+        own = tests.take(self.nodes["first_test"][splits])
+        shortcuts = np.empty(self.size, routing.SHORTCUT)
+        shortcuts["column"] = routing.LEAF
+        shortcuts["column"][splits] = own["column"]
+        shortcuts["threshold"][splits] = own["threshold"]
+        is_plain = (own["value_count"] == 0) & ~own["flipped"]
+        shortcuts["high_child"][splits] = np.where(
+            is_plain, self.end[splits + 1], routing.NO_SHORTCUT
+        )
+        return tests, shortcuts
+
+    def encode(self, frame: pd.DataFrame) -> list[Floats]:
+        """Any table's values for `route`, its columns matched by name."""
+        return encode_columns(with_text_names(frame), self.schema.columns, self.used_columns)
+
+    def predict(self, frame: pd.DataFrame) -> NDArray[Any]:
+        """One class label for each row."""
+        labels = self.schema.target.labels
+        one_type = set(map(type, labels)) in ({int}, {float}, {bool})
+        by_node = (np.array(labels) if one_type else np.fromiter(labels, object))[self.prediction]
+        return by_node.take(self.route(self.encode(frame)))
+
+    # New trees from this one
+
+    def collapsed(self, closed: Flags) -> "Tree":
+        """This tree with the closed nodes as leaves."""
+        if not (closed & ~self.is_leaf).any():
+            return self
+        kept = np.flatnonzero(~self.hidden_by(closed))
+        tree = self.taking(kept)
+        nodes = stacked([tree.nodes])
+        for field in ("branch_count", "test_count"):
+            nodes[field][closed[kept]] = 0
+        return replace(tree, nodes=nodes)
+
+    def branch(self, node: int) -> "Tree":
+        """The branch under a node, as a tree of its own."""
+        return self.taking(np.arange(node, self.end[node]))
+
+    def grafted(self, branches: Mapping[int, "Tree"]) -> "Tree":
+        """This tree with other trees in place of some leaves.
+
+        The parts need only have parents before children and siblings in order.
+        """
+        parts = [self, *branches.values()]
+        nodes = stacked([p.nodes for p in parts])
+        tests = stacked([p.tests for p in parts])
+        counts = np.concatenate([part.counts for part in parts])
+        is_kept = np.ones(len(nodes), dtype=bool)
+        start = self.size
+        test_start = len(self.tests)
+        value_start = len(self.listed)
+        for leaf, part in branches.items():
+            own = nodes[start : start + part.size]
+            own["first_test"] += test_start
+            own["parent"] = np.where(part.parent == 0, leaf, part.parent + start)
+            own["parent"][0] = self.parent[leaf]
+            nodes[leaf] = own[0]
+            counts[leaf] = part.counts[0]
+            is_kept[start] = False
+            tests["first_value"][test_start : test_start + len(part.tests)] += value_start
+            start = start + part.size
+            test_start = test_start + len(part.tests)
+            value_start += len(part.listed)
+        listed = stacked([part.listed for part in parts])
+        loose = Tree(self.schema, nodes, counts, tests, listed).taking(np.flatnonzero(is_kept))
+        order = np.empty(loose.size, np.int64)
+        order[loose._arrangement[2]] = np.arange(loose.size)
+        return loose.taking(order)
+
+    def taking(self, kept: Ints) -> "Tree":
+        """The given nodes in the given order; the first is the root."""
+        renumbered = np.empty(self.size, np.int32)
+        renumbered[kept] = np.arange(len(kept))
+        nodes = self.nodes.take(kept)
+        nodes["parent"] = renumbered[nodes["parent"]]
+        nodes["parent"][0] = -1
+        return replace(self, nodes=nodes, counts=self.counts.take(kept, axis=0))
+
+
+def index_ranges(starts: NDArray[Any], lengths: NDArray[Any]) -> Ints:
+    """The ranges with these starts and lengths, one after another."""
+    offsets = starts - (np.cumsum(lengths) - lengths)
+    return np.asarray(np.repeat(offsets, lengths) + np.arange(lengths.sum()), dtype=np.int64)
+
+
+def stacked(arrays: Sequence[Records]) -> Records:
+    """A writable copy, end to end. numpy copies records field by field, and bytes much faster."""
+    return np.concatenate([array.view(np.uint8) for array in arrays]).view(arrays[0].dtype)

@@ -1,0 +1,1 @@
+"""Resampling, choosing the size, and scores on unseen rows."""

@@ -1,0 +1,1 @@
+"""A tree in words and regions: rules, traces and counterfactuals."""

@@ -1,0 +1,96 @@
+"""A node explained in words, with the arithmetic of its split."""
+
+import math
+
+import numpy as np
+
+from cartstudio import words
+from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.tree import Schema, Tree
+from cartstudio.tree.evaluation.model import Model
+from cartstudio.tree.evaluation.scores import BY_PRIORS
+from cartstudio.tree.explain.fit_warnings import why_limited, why_not_split
+from cartstudio.tree.explain.rules import branch_label
+from cartstudio.tree.growing.splits import Split, impurity, uses_entropy
+
+_MOST_BRANCHES_TOLD = 6
+
+
+def counts_text(tree: Tree, node: int) -> str:
+    """`214 rows: 150 Adelie, 63 Chinstrap and 1 Gentoo`."""
+    counts = tree.counts[node]
+    names = tree.schema.target.classes
+    order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+    parts = words.listing([f"{counts[k]:,} {names[k]}" for k in order], most=6)
+    text = words.count(int(tree.rows[node]), "row") + (f": {parts}" if parts else "")
+    if parts and tree.schema.loss.has_priors:
+        text += f" ({words.percent(tree.share[node])} {names[tree.prediction[node]]} {BY_PRIORS})"
+    return text
+
+
+def gain_for_each_row(tree: Tree, node: int, gain: float) -> float:
+    """A test's gain as people quote it: the drop in impurity."""
+    return max(gain, 0) / float(tree.counts[node] @ tree.schema.loss.split_weights)
+
+
+def gain_text(gain: float) -> str:
+    """With three decimals, or as many more as a small gain needs to show two digits."""
+    decimals = 1 - math.floor(math.log10(gain)) if 1e-7 < gain < 0.01 else 3
+    return f"{gain:.{decimals}f}"
+
+
+def split_text(split: Split, schema: Schema) -> str:
+    """`age ≤ 30`, or `island is Biscoe`."""
+    column = schema.columns[split.column]
+    if split.branch_count > 2:
+        return f"{column.short_name}, a branch for each value"
+    if split.branches:
+        values = [column.categories[code] for code, to in split.branches.items() if to == 0]
+        return f"{column.short_name} is {words.listing(values, 'or', 4)}"
+    if np.isinf(split.threshold):
+        return f"{column.short_name} is not blank"
+    return f"{column.short_name} ≤ {column.show(split.threshold)}"
+
+
+def working(tree: Tree, node: int, settings: Settings) -> list[str]:
+    """The impurity here and in each branch, and the gain that follows."""
+    children = tree.children(node)
+    entropy = uses_entropy(settings)
+    weighed = tree.counts[[node, *children]] * tree.schema.loss.split_weights
+    own, *parts = impurity(weighed, entropy)
+    shares = weighed[1:].sum(axis=1) / weighed[0].sum()
+    name = "entropy" if entropy else "Gini"
+    whole = "them" if tree.schema.loss.is_plain else "the weight"
+    lines = [f"{words.sentence(name)} here: {own:.3f}"]
+    for child, share, part in list(zip(children, shares, parts, strict=True))[:_MOST_BRANCHES_TOLD]:
+        lines.append(
+            f"{branch_label(tree, child, 3)}: {words.percent(share)} of {whole}, {name} {part:.3f}"
+        )
+    terms = [f"{share:.2f} × {part:.3f}" for share, part in zip(shares, parts, strict=True)]
+    less = " − ".join(terms) if len(terms) <= 3 else f"{shares @ parts:.3f}"
+    lines.append(f"Gain = {own:.3f} − {less} = {gain_text(max(own - shares @ parts, 0))}")
+    if not tree.schema.loss.is_plain:
+        lines.append("Rows are weighted by the class shares and costs.")
+    if settings.blanks == "surrogates":
+        stand_ins = [tree.schema.columns[test["column"]].name for test in tree.tests_of(node)[1:]]
+        lines.append(f"Stand-ins for a blank: {words.listing(stand_ins) or 'none'}.")
+    if settings.method != "cart":
+        reason = (
+            "C4.5 goes by gain ratio" if settings.method == "c4.5" else "The search looks ahead"
+        )
+        lines.append(f"{reason}, so the largest gain need not win.")
+    return lines
+
+
+def why_a_leaf(tree: Tree, leaf: int, model: Model | None, can_be_split: bool) -> str:
+    if tree.nodes["edited"][leaf]:
+        return "You pruned the tree here."
+    settings = model.settings if model else Settings()
+    limit = why_limited(tree, leaf, settings)
+    if limit or model is None:
+        return limit or "The tree stops here."
+    if not can_be_split:
+        return why_not_split(tree, leaf, settings)
+    if tree.nodes["edited"][tree.path(leaf)].any():
+        return "It has not been split since your edit above it."
+    return "It could be split, but that does too little for a tree of this size."

@@ -1,0 +1,69 @@
+"""The settings in an analyst's words, each with its technical term."""
+
+from collections.abc import Mapping
+
+from cartstudio import words
+from cartstudio.tree.core.settings import Settings
+
+SETTING_WORDS = {
+    "method": (
+        "Method",
+        "Greedy CART, Quinlan's C4.5, or a search that looks beyond the greedy split",
+    ),
+    "prune": (
+        "Tree size",
+        "Cost-complexity pruning: the 1-SE rule, the least cross-validated error, or none",
+    ),
+    "criterion": ("Score splits by", "The impurity measure"),
+    "category_splits": ("Split categories into", "Binary subset splits, or multiway splits"),
+    "blanks": ("Rows with a blank", "Missing values: a learnt side, or surrogate splits"),
+    "max_depth": ("Most questions", "The maximum depth; the root has depth 0"),
+    "leaves": ("Most leaves", "The largest pruned tree with at most this many leaves"),
+    "min_split": ("Rows to split", "The fewest rows in a node that may be split"),
+    "min_leaf": ("Rows in a leaf", "The fewest rows that a leaf may have"),
+    "confidence": ("Confidence", "C4.5's confidence factor; a lower one prunes more"),
+    "folds": ("Parts to check on", "The number of cross-validation folds"),
+    "seed": ("Shuffle number", "The random seed for the folds and the held-out rows"),
+    "priors": ("How common the classes are", "Prior probabilities"),
+}
+
+CHOICE_WORDS = {
+    "method": {
+        "cart": "Standard (CART)",
+        "search": "Find a better tree",
+        "c4.5": "C4.5 (as Weka's J48)",
+    },
+    "prune": {"one-se": "Smallest that holds up", "best": "Most accurate", "none": "Fully grown"},
+    "criterion": {"gini": "Gini", "entropy": "Entropy"},
+    "category_splits": {"two-way": "Two groups", "per-value": "One branch for each value"},
+    "blanks": {
+        "best-side": "Take the side that fits best",
+        "surrogates": "Follow stand-in columns",
+    },
+    "priors": {
+        "auto": "As in the data, unless that hides a rare class",
+        "data": "As in the data",
+        "equal": "Treat all classes as equally common",
+    },
+}
+
+
+def describe(settings: Settings) -> list[tuple[str, str]]:
+    """(name, value) for each setting that had a say."""
+    unused = ("criterion", "category_splits") if settings.method == "c4.5" else ("confidence",)
+    lines = []
+    for name, (title, _) in SETTING_WORDS.items():
+        value = getattr(settings, name)
+        if isinstance(value, Mapping):
+            total = sum(value.values())
+            lines.append(
+                (title, ", ".join(f"{k} {words.percent(v / total)}" for k, v in value.items()))
+            )
+        elif name not in unused:
+            text = CHOICE_WORDS[name][value] if name in CHOICE_WORDS else value
+            lines.append((title, "no limit" if text is None else str(text)))
+    if settings.holdout:
+        lines.append(("Rows held out", words.percent(settings.holdout)))
+    for (truth, answer), cost in (settings.costs or {}).items():
+        lines.append((f"Cost of answering {answer} for {truth}", f"{cost:g}"))
+    return lines

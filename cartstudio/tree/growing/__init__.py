@@ -1,0 +1,1 @@
+"""Growing a CART tree, and its pruning path."""

@@ -1,0 +1,256 @@
+"""Growing a whole tree on all cores.
+
+Threads share the columns of a large node; each small branch goes to one thread whole.
+"""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
+from threading import local
+
+import numpy as np
+
+from cartstudio.threads import CORES
+from cartstudio.tree.core.kernels.records import NODE, TEST, VALUE, Floats, Ints, Record, Records
+from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.tree import Schema, Tree, stacked
+from cartstudio.tree.growing.kernels import stages as stages
+from cartstudio.tree.growing.kernels.buffers import FILL, SPAN, GrowContext, TreeBuffers
+from cartstudio.tree.growing.kernels.scoring import FOUND, SLOT, Criterion, Scratch
+from cartstudio.tree.growing.kernels.subsets import MOST_VALUES_TRIED_IN_FULL
+from cartstudio.tree.growing.rounding import threshold_between
+from cartstudio.tree.growing.sorting import SHARED_ABOVE_CELLS, SortedRows
+
+# No call to a kernel scans many more keys than this, so that Cancel is noticed quickly.
+CELLS_A_CALL = 4_000_000
+_UNLIMITED = 1 << 40
+
+OnProgress = Callable[[float], None]  # is told the share done, and raises to cancel
+Each = Callable[..., Iterator[int]]  # `map`, or a pool's
+
+
+def grow_tree(
+    rows: SortedRows, schema: Schema, settings: Settings, report: OnProgress, threads: int = CORES
+) -> Tree:
+    """The unpruned tree, the same with any number of threads. This uses up `rows`."""
+    return Grower(rows, schema, settings, report, threads).grow()
+
+
+def criterion_for(settings: Settings, weights: Floats, most_rows: int) -> Criterion:
+    entropy = settings.criterion == "entropy"
+    counts = np.arange(most_rows + 1.0 if entropy else 0.0)
+    n_log_n = counts * np.log(np.maximum(counts, 1))
+    least = min(int(settings.min_leaf), _UNLIMITED)
+    unweighted = bool((weights == 1).all())
+    return Criterion(entropy, unweighted, least, MOST_VALUES_TRIED_IN_FULL, weights.copy(), n_log_n)
+
+
+def scratch_for(classes: int, most_branches: int, rows: int) -> Scratch:
+    # Padded, so that two threads never write to one cache line.
+    by_class = np.empty((2, classes + 32), np.int64)
+    return Scratch(
+        left=by_class[0, 16:-16],
+        right=by_class[1, 16:-16],
+        axis=np.empty((2, classes)),
+        table=np.empty((most_branches, classes), np.int64),
+        slots=np.empty(most_branches, SLOT),
+        order=np.empty(2 * most_branches, np.int64),
+        position=np.empty(most_branches),
+        spare=np.empty(rows + 1, np.int64),
+    )
+
+
+def context_for(keys: Ints, row_numbers: int, schema: Schema, settings: Settings) -> GrowContext:
+    depth = _UNLIMITED if settings.max_depth is None else settings.max_depth
+    return GrowContext(
+        keys=keys,
+        sides=np.empty(row_numbers, np.int16),
+        is_category=np.array([column.kind == "category" for column in schema.columns]),
+        per_value=settings.category_splits == "per-value",
+        surrogates=settings.blanks == "surrogates",
+        min_split=min(int(max(settings.min_split, 2 * settings.min_leaf)), _UNLIMITED),
+        max_depth=min(int(depth), _UNLIMITED),
+    )
+
+
+def most_branches_in(schema: Schema) -> int:
+    return max(2, *(len(column.categories) + 1 for column in schema.columns))
+
+
+def empty_buffers(room: int, classes: int, columns: int, rows: int) -> TreeBuffers:
+    return TreeBuffers(
+        nodes=np.zeros(room, NODE),
+        counts=np.zeros((room, classes), np.int64),
+        spans=np.zeros(room, SPAN),
+        tests=np.zeros(room, TEST),
+        gaps=np.zeros((room, 2), np.int64),
+        listed=np.zeros(room + 12, VALUE),
+        goes_right=np.empty(rows // 64 + 1, np.int64),
+        found=np.zeros(columns, FOUND),
+        fill=np.array([(1, 0, 0, 0)], FILL),
+    )
+
+
+class Grower:
+    """Grows as CART does. Other methods change how splits are chosen and thresholds placed."""
+
+    cells_a_share = 5 * CELLS_A_CALL  # long runs of keys are scanned fastest
+
+    def __init__(
+        self, rows: SortedRows, schema: Schema, settings: Settings, report: OnProgress, threads: int
+    ) -> None:
+        self.rows = rows
+        self.schema = schema
+        self.report = report
+        self.threads = threads if rows.keys.size > SHARED_ABOVE_CELLS else 1
+        self.total = rows.keys.shape[1]
+        self.criterion = criterion_for(settings, schema.loss.split_weights, self.total)
+        self.rules: object = self.criterion  # what the kernel chooses splits by
+        self.context = context_for(rows.keys, len(rows.rows), schema, settings)
+        self.kernel = stages.advance_with_surrogates if self.context.surrogates else stages.advance
+        self.most_branches = most_branches_in(schema)
+        self.per_thread = local()
+        self.finished_rows = 0
+
+    def grow(self) -> Tree:
+        may_split = self.total >= self.context.min_split and self.context.max_depth > 0
+        if not may_split or np.count_nonzero(self.rows.counts) < 2:
+            return Tree.root(self.schema, self.rows.counts)
+        top = self._buffers((0, self.total, 0, -1), self.rows.counts)
+        with ThreadPoolExecutor(self.threads) as pool:
+            each = pool.map if self.threads > 1 else map
+            top, small = self._split_large_nodes(top, each)
+            small.sort(key=lambda at: top.spans[at]["start"] - top.spans[at]["stop"])
+            branches = list(
+                each(lambda at: self._grow_branch(top.spans[at], top.counts[at]), small)
+            )
+        return self._finished(top, dict(zip(small, branches, strict=True)))
+
+    def _finished(self, top: TreeBuffers, branches: dict[int, TreeBuffers]) -> Tree:
+        tree = self._as_tree(top).grafted({at: self._as_tree(b) for at, b in branches.items()})
+        parts = (top, *branches.values())
+        gaps = np.concatenate([part.gaps[: part.fill[0]["tests"]] for part in parts])
+        return replace(tree, tests=self._with_real_thresholds(tree.tests, gaps))
+
+    def _split_large_nodes(self, top: TreeBuffers, each: Each) -> tuple[TreeBuffers, list[int]]:
+        """Return the nodes that are left waiting too."""
+        large = CELLS_A_CALL
+        if self.threads > 1:
+            large = min(large, max(self.rows.keys.size // (2 * self.threads), SHARED_ABOVE_CELLS))
+        small = []
+        while top.fill[0]["waiting"] >= 0:
+            at = stages.next_waiting(top)
+            if self._cells(top, at) <= large:
+                small.append(at)
+                continue
+            top = self._with_room(top)
+            stage = stages.SCAN
+            while stage != stages.DONE:
+                stage = self._run_stage(top, at, stage, each)
+        return top, small
+
+    def _run_stage(self, top: TreeBuffers, at: int, stage: int, each: Each = map) -> int:
+        if stage not in stages.SHARED_STAGES:
+            return self._advance(top, at, stage)
+        shares = self.threads * (1 + self._cells(top, at) // (self.cells_a_share * self.threads))
+        return max(each(partial(self._advance, top, at, stage, shares), range(shares)))
+
+    def _cells(self, buffers: TreeBuffers, at: int) -> int:
+        return int(buffers.spans[at]["stop"] - buffers.spans[at]["start"]) * len(self.context.keys)
+
+    def _grow_branch(self, span: Record, counts: Ints) -> TreeBuffers:
+        buffers = self._buffers((span["start"], span["stop"], span["depth"], -1), counts)
+        while buffers.fill[0]["waiting"] >= 0:
+            buffers = self._with_room(buffers)
+            self._advance(buffers, stages.next_waiting(buffers), stages.SCAN, budget=CELLS_A_CALL)
+        self.finished_rows += int(counts.sum())
+        return buffers._replace(goes_right=buffers.goes_right[:0].copy())
+
+    def _advance(
+        self,
+        buffers: TreeBuffers,
+        at: int,
+        stage: int,
+        shares: int = 1,
+        share: int = 0,
+        budget: int = 0,
+    ) -> int:
+        self.report(self.finished_rows / self.total)
+        scratch = self._scratch()
+        return self.kernel(
+            self.context, self.rules, buffers, scratch, at, stage, share, shares, budget
+        )
+
+    def _scratch(self) -> Scratch:
+        if not hasattr(self.per_thread, "scratch"):
+            classes = len(self.rows.counts)
+            self.per_thread.scratch = scratch_for(classes, self.most_branches, self.total)
+        scratch: Scratch = self.per_thread.scratch
+        return scratch
+
+    def _buffers(self, span: tuple[int, int, int, int], counts: Ints) -> TreeBuffers:
+        """A branch with only its root, which waits to be split."""
+        room = 2 + min(span[1] - span[0], 2 ** min(self.context.max_depth - span[2] + 1, 12))
+        buffers = empty_buffers(room, len(counts), len(self.context.keys), len(self.context.sides))
+        buffers.nodes["parent"][0] = -1
+        buffers.counts[0] = counts
+        buffers.spans[0] = span
+        return buffers
+
+    def _with_room(self, buffers: TreeBuffers) -> TreeBuffers:
+        while not stages.has_room(buffers, self.most_branches):
+            fill = buffers.fill[0]
+            crowded = []
+            if 2 * (fill["nodes"] + self.most_branches) > len(buffers.nodes):
+                crowded += ["nodes", "counts", "spans"]
+            if 2 * (fill["tests"] + 8) > len(buffers.tests):
+                crowded += ["tests", "gaps"]
+            if 2 * fill["listed"] + 8 * self.most_branches > len(buffers.listed):
+                crowded += ["listed"]
+            buffers = buffers._replace(
+                **{name: _enlarged(getattr(buffers, name)) for name in crowded}
+            )
+        return buffers
+
+    def _as_tree(self, buffers: TreeBuffers) -> Tree:
+        nodes, tests, listed, _ = buffers.fill[0].item()
+        counts = buffers.counts[:nodes].astype(np.int32)
+        return Tree(
+            self.schema,
+            buffers.nodes[:nodes],
+            counts,
+            buffers.tests[:tests],
+            buffers.listed[:listed],
+        )
+
+    def _with_real_thresholds(self, ranked: Records, gaps: Ints) -> Records:
+        tests = stacked([ranked])
+        cuts = np.flatnonzero(gaps[:, 0] >= 0)
+        cuts = cuts[np.argsort(tests["column"][cuts])]
+        columns = tests["column"][cuts]
+        neighbours = self.rows.rows[gaps[cuts]]
+        values = np.empty(neighbours.shape)
+        used, starts = np.unique(columns, return_index=True)
+        parts = dict(zip(used.tolist(), map(slice, starts, [*starts[1:], None]), strict=True))
+        for column, part in parts.items():
+            values[part] = self.rows.data.values[column][neighbours[part]]
+        tests["threshold"][cuts] = self._thresholds(values, parts)
+        return tests
+
+    def _thresholds(self, neighbours: Floats, parts: dict[int, slice]) -> Floats:
+        """One for each (low, high) pair of values. `parts` says which pairs are each column's."""
+        thresholds = np.empty(len(neighbours))
+        kinds = np.empty(len(neighbours), "U8")
+        for column, part in parts.items():
+            kinds[part] = self.schema.columns[column].kind
+        for kind in {self.schema.columns[column].kind for column in parts}:
+            low, high = neighbours[kinds == kind].T
+            thresholds[kinds == kind] = threshold_between(low, high, kind)
+        return thresholds
+
+
+def _enlarged(array: Records) -> Records:
+    larger = np.zeros((4 * len(array), *array.shape[1:]), array.dtype)
+    larger[: len(array)].view(np.uint8)[:] = array.view(np.uint8)
+    return larger

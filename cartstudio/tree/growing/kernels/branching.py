@@ -1,0 +1,127 @@
+"""Handing a split node's rows to its children."""
+
+import math
+
+import numpy as np
+
+from cartstudio.compiling.jit import helper
+from cartstudio.tree.core.kernels.records import Ints, Record, Records
+from cartstudio.tree.core.kernels.routing import UNDECIDED, branch_of
+from cartstudio.tree.growing.kernels.buffers import GrowContext, TreeBuffers
+from cartstudio.tree.growing.kernels.keys import BLANK, CLASS_MASK, RANK_SHIFT, is_constant, row_of
+from cartstudio.tree.growing.kernels.scoring import Scratch
+from cartstudio.tree.growing.kernels.surrogates import Sides
+
+
+@helper
+def _send_rows(context: GrowContext, buffers: TreeBuffers, at: int, counts: Ints) -> None:
+    """Count each branch's classes, and note each row's branch for `partition`."""
+    node = buffers.nodes[at]
+    span = buffers.spans[at]
+    test = buffers.tests[node["first_test"]]
+    goes_right = buffers.goes_right
+    is_two_way = len(counts) == 2
+    previous = -1
+    branch = UNDECIDED
+    for key in context.keys[test["column"]][span["start"] : span["stop"]]:
+        row = row_of(key)
+        place = key >> RANK_SHIFT
+        if place != previous:
+            previous = place
+            branch = branch_of_rank(test, buffers.listed, place)
+        side = branch
+        if side == UNDECIDED:
+            side = context.sides[row] if context.surrogates else UNDECIDED
+            # The search, which looks for no surrogates, may not have placed the blanks yet.
+            side = max(node["blank_branch"], 0) if side == UNDECIDED else side
+        counts[side, key & CLASS_MASK] += 1
+        if is_two_way:
+            goes_right[row >> 6] = (goes_right[row >> 6] & ~(1 << (row & 63))) | (
+                side << (row & 63)
+            )
+        else:
+            context.sides[row] = side
+
+
+@helper
+def branch_of_rank(test: Record, listed: Records, place: int) -> int:
+    return branch_of(test, listed, math.nan if place == BLANK else place)
+
+
+@helper
+def add_children(context: GrowContext, buffers: TreeBuffers, at: int) -> bool:
+    """Make the node's children and stack those that may be split; False if none may."""
+    node = buffers.nodes[at]
+    fill = buffers.fill[0]
+    first = fill["nodes"]
+    branches = node["branch_count"]
+    fill["nodes"] += branches
+    counts = buffers.counts[first : first + branches]
+    _send_rows(context, buffers, at, counts)
+    start = buffers.spans[at]["start"]
+    most = -1
+    was_waiting = fill["waiting"]
+    has_blank_branch = node["blank_branch"] >= 0
+    for branch in range(branches):
+        rows = classes = 0
+        for count in counts[branch]:
+            rows = rows + count
+            classes = classes + (count > 0)
+        if rows > most and not has_blank_branch:
+            most = rows
+            node["blank_branch"] = branch
+        buffers.nodes[first + branch]["parent"] = at
+        span = buffers.spans[first + branch]
+        span["start"] = start
+        span["stop"] = start + rows
+        span["depth"] = buffers.spans[at]["depth"] + 1
+        start += rows
+        if classes > 1 and rows >= context.min_split and span["depth"] < context.max_depth:
+            span["below"] = fill["waiting"]
+            fill["waiting"] = first + branch
+    return bool(fill["waiting"] != was_waiting)
+
+
+@helper
+def partition(
+    context: GrowContext, buffers: TreeBuffers, scratch: Scratch, at: int, columns: range
+) -> None:
+    """Gather the keys of each of the node's new children in its span, still sorted."""
+    newest = buffers.fill[0]["nodes"]
+    branches = buffers.nodes[at]["branch_count"]
+    for column in columns:
+        keys = context.keys[column][buffers.spans[at]["start"] : buffers.spans[at]["stop"]]
+        if is_constant(keys):
+            continue  # no split below can use this column, so its rows are never looked at again
+        if branches == 2:
+            _partition_in_two(keys, buffers.goes_right, scratch.spare)
+        else:
+            children = buffers.spans[newest - branches : newest]
+            partition_in_many(keys, context.sides, children, scratch.spare, scratch.order)
+
+
+@helper
+def _partition_in_two(keys: Ints, goes_right: Ints, spare: Ints) -> None:
+    """With no jump in the loop, as it could not be predicted."""
+    low = high = np.uint64(0)
+    for key in keys:
+        row = row_of(key)
+        side = np.uint64((goes_right[row >> 6] >> (row & 63)) & 1)
+        keys[low] = spare[high] = key
+        low, high = low + np.uint64(1) - side, high + side
+    moved = keys[int(low) :]
+    for at in range(len(moved)):
+        moved[at] = spare[at]
+
+
+@helper
+def partition_in_many(
+    keys: Ints, sides: Sides, children: Records, spare: Ints, cursors: Ints
+) -> None:
+    for branch in range(len(children)):
+        cursors[branch] = children[branch]["start"] - children[0]["start"]
+    for key in keys:
+        spare[cursors[sides[row_of(key)]]] = key
+        cursors[sides[row_of(key)]] += 1
+    for at in range(len(keys)):
+        keys[at] = spare[at]

@@ -1,0 +1,109 @@
+"""The order of the steps that split a node."""
+
+from collections.abc import Callable
+from typing import Any
+
+from cartstudio.compiling.jit import helper, kernel
+from cartstudio.tree.growing.kernels.branching import add_children, partition
+from cartstudio.tree.growing.kernels.buffers import MOST_SURROGATES, GrowContext, TreeBuffers
+from cartstudio.tree.growing.kernels.choosing import (
+    add_split,
+    add_surrogates,
+    best_column,
+    scan,
+    scan_surrogates,
+)
+from cartstudio.tree.growing.kernels.scoring import Scratch
+
+SCAN, CHOOSE, SCAN_SURROGATES, BRANCH, PARTITION, DONE = range(6)
+SHARED_STAGES = (SCAN, SCAN_SURROGATES, PARTITION)  # these take each column on its own
+
+
+@helper
+def has_room(buffers: TreeBuffers, most_branches: int) -> bool:
+    """Whether any one split is sure to fit."""
+    fill = buffers.fill[0]
+    return bool(
+        fill["nodes"] + most_branches <= len(buffers.nodes)
+        and fill["tests"] + MOST_SURROGATES < len(buffers.tests)
+        and fill["listed"] + most_branches * (MOST_SURROGATES + 1) <= len(buffers.listed)
+    )
+
+
+@helper
+def next_waiting(buffers: TreeBuffers) -> int:
+    """Take the top node off the stack."""
+    at = int(buffers.fill[0]["waiting"])
+    buffers.fill[0]["waiting"] = buffers.spans[at]["below"]
+    return at
+
+
+def stepper(
+    name: str, scan_columns: Callable[..., int], choose: Callable[..., int], surrogates: bool
+) -> Callable[..., int]:
+    """The kernel for one way of choosing splits. Only what it needs is compiled, on first use."""
+
+    def advance(
+        context: GrowContext,
+        rules: Any,
+        buffers: TreeBuffers,
+        scratch: Scratch,
+        at: int,
+        stage: int,
+        share: int,
+        shares: int,
+        budget: int,
+    ) -> int:
+        """Take a step in splitting node `at`, on one share of the columns; return the next step.
+
+        With a budget, carry on through the waiting nodes until that many keys have been scanned.
+        """
+        columns = range(share, len(context.keys), shares)
+        carry_on = budget > 0
+        while True:
+            node = buffers.nodes[at]
+            start = buffers.spans[at]["start"]
+            stop = buffers.spans[at]["stop"]
+            if stage == SCAN:
+                scan_columns(context, rules, buffers, scratch, at, columns)
+                budget -= (stop - start + 32) * len(context.keys)
+                stage = CHOOSE
+            elif stage == CHOOSE:
+                column = choose(buffers.found, stop - start)
+                size = 0
+                stage = DONE
+                if column >= 0:
+                    if context.is_category[column]:  # later columns have overwritten its division
+                        size = scan_columns(
+                            context, rules, buffers, scratch, at, range(column, column + 1, 1)
+                        )
+                    add_split(context, buffers, at, column, scratch.slots[:size])
+                    stage = BRANCH
+                    if surrogates and node["branch_count"] == 2:
+                        stage = SCAN_SURROGATES
+            elif stage == SCAN_SURROGATES:
+                if surrogates:
+                    scan_surrogates(context, buffers, scratch, at, columns)
+                stage = BRANCH
+            elif stage == BRANCH:
+                if surrogates:
+                    add_surrogates(context, buffers, scratch, at)
+                stage = PARTITION if add_children(context, buffers, at) else DONE
+            else:
+                partition(context, buffers, scratch, at, columns)
+                stage = DONE
+            if not carry_on:
+                return stage
+            if stage == DONE:
+                more = budget > 0 and buffers.fill[0]["waiting"] >= 0
+                if not more or not has_room(buffers, len(scratch.slots)):
+                    return stage
+                at = next_waiting(buffers)
+                stage = SCAN
+
+    advance.__qualname__ = name  # names its file in the cache
+    return kernel(advance)
+
+
+advance = stepper("advance", scan, best_column, surrogates=False)
+advance_with_surrogates = stepper("surrogates_advance", scan, best_column, surrogates=True)

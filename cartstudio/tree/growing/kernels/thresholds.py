@@ -1,0 +1,171 @@
+"""The best threshold in one sorted column of one node."""
+
+import math
+
+from cartstudio.compiling.jit import helper
+from cartstudio.tree.core.kernels.records import Ints, Record
+from cartstudio.tree.growing.kernels.keys import CLASS_MASK, RANK_SHIFT, count_valued
+from cartstudio.tree.growing.kernels.scoring import (
+    Criterion,
+    add_up,
+    combine,
+    purity,
+    term,
+    tie_margin,
+)
+
+_SUMMED_AFRESH = 2048  # keys; so that rounding cannot pile up in the running sums
+
+
+@helper
+def _two_class_purity(criterion: Criterion, zeros: int, ones: int) -> float:
+    w0 = criterion.weights[0]
+    w1 = criterion.weights[1]
+    terms = term(criterion, zeros, w0) + term(criterion, ones, w1)
+    return combine(criterion, terms, zeros * w0 + ones * w1)
+
+
+@helper
+def _two_class_purities(criterion: Criterion, zeros: int, ones: int, all0: int, all1: int) -> float:
+    """Of both sides, when the left has these of each class."""
+    left = _two_class_purity(criterion, zeros, ones)
+    return left + _two_class_purity(criterion, all0 - zeros, all1 - ones)
+
+
+@helper
+def _best_two_class_cut(
+    criterion: Criterion, keys: Ints, left: Ints, right: Ints, last: int, whole: float, bar: float
+) -> tuple[float, int]:
+    """As `_best_cut`. Purity is convex, so no cut inside a block of keys beats all four corners
+    of the block's counts. Most blocks are ruled out that way, and the result is still exact.
+    """
+    best = -math.inf
+    best_cut = 0
+    block = 64 if last > 4096 else 24
+    below0 = left[0]
+    below1 = left[1]
+    all0 = left[0] + right[0]
+    all1 = left[1] + right[1]
+    for start in range(0, last, block):
+        part = keys[start : min(start + block, last) + 1]
+        size = len(part) - 1
+        ones = 0
+        if size > 6:
+            for at in range(size):
+                ones += part[at] & 1
+            bound = -math.inf
+            if part[0] >> RANK_SHIFT != part[size] >> RANK_SHIFT:
+                for corner in range(4):
+                    a = below0 + (size - ones) * (corner & 1)
+                    b = below1 + ones * (corner >> 1)
+                    bound = max(bound, _two_class_purities(criterion, a, b, all0, all1) - whole)
+            if bound <= bar:
+                below0 = below0 + size - ones
+                below1 = below1 + ones
+                continue
+        for at in range(size):
+            below0 = below0 + 1 - (part[at] & 1)
+            below1 = below1 + (part[at] & 1)
+            if part[at] >> RANK_SHIFT != part[at + 1] >> RANK_SHIFT:
+                gain = _two_class_purities(criterion, below0, below1, all0, all1) - whole
+                if gain > bar:
+                    best = gain
+                    best_cut = start + at + 1
+                    bar = gain + tie_margin(gain, len(keys))
+    return best, best_cut
+
+
+@helper
+def _best_cut(
+    criterion: Criterion, keys: Ints, left: Ints, right: Ints, last: int, whole: float, bar: float
+) -> tuple[float, int]:
+    """Move keys from `right` to `left`; return the best (gain, cut) above `bar`, up to `last`."""
+    if len(left) == 2:
+        return _best_two_class_cut(criterion, keys, left, right, last, whole, bar)
+    best = -math.inf
+    best_cut = 0
+    for start in range(0, last, _SUMMED_AFRESH):
+        part = keys[start : min(start + _SUMMED_AFRESH, last) + 1]
+        left_terms, left_weight = add_up(criterion, left)
+        right_terms, right_weight = add_up(criterion, right)
+        for at in range(len(part) - 1):
+            k = part[at] & CLASS_MASK
+            w = criterion.weights[k]
+            below = left[k]
+            above = right[k]
+            left[k] = below + 1
+            right[k] = above - 1
+            left_terms += term(criterion, below + 1, w) - term(criterion, below, w)
+            right_terms += term(criterion, above - 1, w) - term(criterion, above, w)
+            left_weight += w
+            right_weight -= w
+            if part[at] >> RANK_SHIFT == part[at + 1] >> RANK_SHIFT:
+                continue
+            if not criterion.entropy:  # the same comparison as below, without dividing
+                crossed = left_terms * right_weight + right_terms * left_weight
+                if crossed <= (bar + whole) * left_weight * right_weight:
+                    continue
+            gain = combine(criterion, left_terms, left_weight) - whole
+            gain += combine(criterion, right_terms, right_weight)
+            if gain > bar:
+                best = gain
+                best_cut = start + at + 1
+                bar = gain + tie_margin(gain, len(keys))
+    return best, best_cut
+
+
+@helper
+def best_threshold(
+    criterion: Criterion,
+    keys: Ints,
+    counts: Ints,
+    place_blanks: bool,
+    bar: float,
+    left: Ints,
+    right: Ints,
+    found: Record,
+) -> None:
+    """Fill `found` with the column's best split if that gains more than `bar`.
+
+    Blanks are tried on each side and on their own or, without `place_blanks`, left out.
+    """
+    valued = count_valued(keys)
+    blanks = len(keys) - valued
+    placed = blanks if place_blanks else 0
+    least = criterion.min_leaf
+    whole = 0.0
+    for attempt in range(3 if placed else 1):  # blanks on the left, on the right, alone
+        for k in range(len(counts)):
+            left[k] = 0
+            right[k] = counts[k]
+        if attempt != 1:
+            for key in keys[valued:]:
+                left[key & CLASS_MASK] += placed > 0
+                right[key & CLASS_MASK] -= 1
+        if attempt == 0:
+            whole = purity(criterion, counts if placed else right)
+        gain = -math.inf
+        cut = valued
+        if attempt < 2:
+            skipped = max(least - 1 - (placed if attempt == 0 else 0), 0)
+            last = valued - max(least - (placed if attempt == 1 else 0), 1)
+            if last <= skipped:
+                continue
+            for key in keys[:skipped]:
+                left[key & CLASS_MASK] += 1
+                right[key & CLASS_MASK] -= 1
+            if attempt == 1 and found["cut"] > 0:  # an equal gain at a lower threshold still wins
+                bar = found["gain"] - tie_margin(found["gain"], len(keys))
+            gain, cut = _best_cut(
+                criterion, keys[skipped:valued], left, right, last - skipped, whole, bar
+            )
+            cut += skipped
+        elif min(valued, blanks) >= least:
+            gain = purity(criterion, left) + purity(criterion, right) - whole
+        if gain > bar and (
+            cut < found["cut"] or gain > found["gain"] + tie_margin(gain, len(keys))
+        ):
+            found["gain"] = gain
+            found["cut"] = cut
+            found["blank_branch"] = min(attempt, 1) if placed else -1
+            bar = gain + tie_margin(gain, len(keys))

@@ -1,0 +1,121 @@
+"""The trees that the size slider moves through, smallest first."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from cartstudio.tree.core.kernels import structure
+from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.tree import Tree
+
+AS_GROWN = -1.0  # the price per leaf at which nothing at all is pruned
+SMALL_LEAVES = 32  # the search looks for a tree of every size up to this
+_SAME_ALPHA = 1e-11  # of the root's risk
+
+PerNode = Callable[[Tree], Floats]  # figures by (node, figure), were each node a leaf
+
+
+@dataclass(frozen=True, eq=False)
+class PruningPath:
+    """The exact weakest-link sequence of one tree, ending with the tree as grown."""
+
+    grown: Tree
+
+    @cached_property
+    def cut_at(self) -> Floats:
+        """The price per leaf (alpha) from which each node is no longer split; -inf in leaves."""
+        tree = self.grown
+        alpha = np.empty(tree.size)
+        added, heap = np.full((2, tree.size), -1)
+        below = np.full((tree.size, 2), -1)
+        structure.weakest_links(tree.parent, tree.risk, alpha, tree.risk.copy(), added, heap, below)
+        # Prices that differ only by rounding are one price, or noise would keep splits alive.
+        margin = _SAME_ALPHA * tree.risk[0]
+        splits = np.flatnonzero(~tree.is_leaf)
+        alphas = np.unique(np.append(np.maximum(alpha[splits], 0), 0))
+        alphas = alphas[np.diff(alphas, prepend=-np.inf) > margin]
+        alpha[splits] = alphas[np.searchsorted(alphas, np.maximum(alpha[splits], 0), "right") - 1]
+        return alpha
+
+    @cached_property
+    def alphas(self) -> Floats:
+        """The lowest price at which each step is the best tree."""
+        alphas = np.unique(self.cut_at[~self.grown.is_leaf])[::-1]
+        has_idle_splits = len(alphas) > 0 and alphas[-1] == 0
+        return np.append(alphas, AS_GROWN if has_idle_splits else 0.0)
+
+    @cached_property
+    def leaves(self) -> Ints:
+        return self.totals(lambda tree: np.ones((tree.size, 1)))[:, 0].astype(np.int64)
+
+    def tree(self, size_index: int) -> Tree:
+        return self.at_alpha(self.alphas[size_index])
+
+    def without_caches(self) -> "PruningPath":
+        """Without all that has been worked out from the tree, which takes twice its memory."""
+        return PruningPath(replace(self.grown))
+
+    def at_alpha(self, alpha: float) -> Tree:
+        return self.grown.collapsed(self.cut_at <= alpha)
+
+    def leaves_reached(self, size_index: int, in_grown: Ints) -> Ints:
+        """Each row's leaf at a step, from its leaf in the grown tree, without routing it again."""
+        is_kept = ~self.grown.hidden_by(self.cut_at <= self.alphas[size_index])
+        return (np.cumsum(is_kept) - 1).take(in_grown)
+
+    def totals(self, per_node: PerNode) -> Floats:
+        """By (step, figure): the sum over that step's leaves."""
+        figures = per_node(self.grown)
+        size_indices = len(self.alphas)
+        split_from = np.searchsorted(-self.alphas, -self.cut_at, "right")
+        present_from = np.append(0, split_from[self.grown.parent[1:]])
+        changes = [
+            np.bincount(present_from, figure, size_indices + 1)
+            - np.bincount(split_from, figure, size_indices + 1)
+            for figure in figures.T
+        ]
+        return np.cumsum(changes, axis=1, dtype=np.float64)[:, :size_indices].T
+
+    def indices_like(self, main: "TreeSequence", share: float) -> Ints:
+        """The step here that stands for each of `main`'s, if this saw `share` of its rows."""
+        assert isinstance(main, PruningPath)
+        alphas = np.maximum(main.alphas, 0)
+        typical = np.append(np.inf, np.sqrt(alphas[1:] * alphas[:-1]) * share)
+        size_indices = np.searchsorted(-self.alphas, -typical * (1 + _SAME_ALPHA))
+        return np.where(main.alphas == AS_GROWN, len(self.alphas) - 1, size_indices)
+
+
+@dataclass(frozen=True, eq=False)
+class TreeList:
+    """Trees that need not be prunings of one another. The first is the root alone."""
+
+    trees: tuple[Tree, ...]
+
+    @cached_property
+    def leaves(self) -> Ints:
+        return np.array([tree.leaf_count for tree in self.trees])
+
+    def tree(self, size_index: int) -> Tree:
+        return self.trees[size_index]
+
+    def without_caches(self) -> "TreeList":
+        return TreeList(tuple(map(replace, self.trees)))
+
+    def totals(self, per_node: PerNode) -> Floats:
+        return np.array([per_node(tree)[tree.leaves].sum(axis=0) for tree in self.trees])
+
+    def indices_like(self, main: "TreeSequence", share: float) -> Ints:
+        # Large trees are listed at wide steps, so each stands for those up to halfway to the next.
+        halfway = np.sqrt(main.leaves * np.append(main.leaves[1:], np.inf))
+        most = np.where(main.leaves > SMALL_LEAVES, halfway, main.leaves)
+        return np.searchsorted(self.leaves, most, "right") - 1
+
+
+TreeSequence = PruningPath | TreeList
+
+
+def index_within(sequence: TreeSequence, most_leaves: int) -> int:
+    """The largest step with at most this many leaves."""
+    return int(np.searchsorted(sequence.leaves, min(most_leaves, sequence.leaves[-1]), "right")) - 1

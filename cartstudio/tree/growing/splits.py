@@ -1,0 +1,105 @@
+"""One node's possible splits, and the working behind their gains."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cartstudio.progress import Progress
+from cartstudio.tree.core.dataset import Dataset
+from cartstudio.tree.core.kernels.records import NODE, TEST, VALUE, Floats, Ints
+from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.tree import Schema, Tree
+from cartstudio.tree.growing.grower import grow_tree
+from cartstudio.tree.growing.sorting import SortedRows
+
+
+@dataclass(frozen=True)
+class Split:
+    """A test on one column: a threshold, or a branch for each listed category code."""
+
+    column: int
+    threshold: float = math.inf
+    branches: Mapping[int, int] = field(default_factory=dict)
+    blank_branch: int | None = None  # None leaves it to the usual rule
+    gain: float = 0.0  # times the rows, as in a tree's tests
+
+    @classmethod
+    def at(cls, tree: Tree, node: int) -> "Split":
+        own = tree.tests_of(node)[0]
+        blank = int(tree.nodes["blank_branch"][node]) if tree.nodes["saw_blank"][node] else None
+        branches = dict(tree.values_of(own).tolist())
+        return cls(int(own["column"]), float(own["threshold"]), branches, blank, float(own["gain"]))
+
+    @property
+    def branch_count(self) -> int:
+        return max(1, self.blank_branch or 0, *self.branches.values()) + 1
+
+    def as_tree(self, schema: Schema, spare_branch: bool = False) -> Tree:
+        """A root and its leaves, without counts. A spare last branch takes the undecided rows."""
+        count = self.branch_count + spare_branch
+        nodes = np.zeros(count + 1, NODE)
+        blank = count - 1 if spare_branch else self.blank_branch or 0
+        nodes[0] = (-1, count, 0, 1, blank, self.blank_branch is not None, False)
+        test = (self.threshold, self.gain, self.column, 0, len(self.branches), False)
+        listed = np.array(sorted(self.branches.items()), VALUE)
+        counts = np.zeros((len(nodes), len(schema.target.classes)), np.int32)
+        return Tree(schema, nodes, counts, np.array([test], TEST), listed)
+
+
+def impurity(weighed: NDArray[Any], entropy: bool) -> Floats:
+    """Of each set of weighed class counts along the last axis. Entropy is in nats."""
+    shares = weighed / np.maximum(weighed.sum(axis=-1, keepdims=True), 1e-300)
+    parts = -np.log(np.where(shares > 0, shares, 1)) if entropy else 1 - shares
+    return np.asarray((shares * parts).sum(axis=-1))
+
+
+def weighted_impurity(counts: NDArray[Any], schema: Schema, settings: Settings) -> Floats:
+    """Impurity times weight: a split gains the whole's mass less that of its parts."""
+    weighed = counts * schema.loss.split_weights
+    return np.asarray(impurity(weighed, uses_entropy(settings)) * weighed.sum(axis=-1))
+
+
+def uses_entropy(settings: Settings) -> bool:
+    return settings.criterion == "entropy" or settings.method == "c4.5"
+
+
+def one_level(settings: Settings) -> Settings:
+    """The settings that score single splits as this method does."""
+    if settings.method == "c4.5":
+        settings = replace(settings, criterion="entropy", category_splits="per-value")
+    return replace(settings, method="cart", max_depth=1, min_split=2)
+
+
+def best_of_each_column(
+    data: Dataset, rows: Ints, schema: Schema, settings: Settings, progress: Progress
+) -> list[Split]:
+    """Largest gain first. A column that cannot divide these rows is left out."""
+    splits = []
+    for at in range(len(data.columns)):
+        progress.report("Ranking the columns", at / len(data.columns))
+        if split := best_of_column(data, rows, at, schema, settings, progress):
+            splits.append(split)
+    return sorted(splits, key=lambda split: -float(f"{split.gain:.9g}"))
+
+
+def best_of_column(
+    data: Dataset, rows: Ints, at: int, schema: Schema, settings: Settings, progress: Progress
+) -> Split | None:
+    alone = replace(data, columns=(data.columns[at],), values=(data.values[at],))
+    stump = best_stump(alone, rows, replace(schema, columns=alone.columns), settings, progress)
+    return replace(Split.at(stump, 0), column=at) if stump.size > 1 else None
+
+
+def are_tied(one: Split, other: Split) -> bool:
+    return math.isclose(one.gain, other.gain, rel_tol=1e-9)
+
+
+def best_stump(
+    data: Dataset, rows: Ints, schema: Schema, settings: Settings, progress: Progress
+) -> Tree:
+    sorted_rows = SortedRows.of(data, rows, progress)
+    return grow_tree(sorted_rows, schema, one_level(settings), lambda _: progress.check())

@@ -1,0 +1,144 @@
+"""Laying out a sample and its look-alikes as sets of bits."""
+
+import numpy as np
+from numpy.random import Generator
+
+from cartstudio.tree.core.kernels.records import Flags, Ints
+from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.growing.grower import OnProgress
+from cartstudio.tree.growing.kernels.keys import BLANK, CLASS_MASK, RANK_SHIFT, ROW_SHIFT
+from cartstudio.tree.growing.sorting import row_numbers
+from cartstudio.tree.search.kernels.row_sets import BINS, BLANK_BIN, WHOLE_ROW, BitsetData, Words
+from cartstudio.tree.search.subsample import Subsample
+from cartstudio.tree.search.synthetic_rows import SyntheticRows
+
+_TRAINING_SHARE = 0.3  # of a loss; the rest comes from the look-alikes
+_MEAN_WEIGHT = 16
+
+
+def bitset_data(
+    sample: Subsample,
+    others: SyntheticRows,
+    settings: Settings,
+    random: Generator,
+    report: OnProgress,
+) -> BitsetData:
+    (width, rows), class_loss = sample.rows.keys.shape, sample.schema.loss
+    classes = len(sample.stands_for)
+    extra = len(others.classes)
+    groups = np.append(sample.classes, classes + others.classes)
+    group_starts, bits = _seated(groups, 2 * classes, random)
+    words = int(group_starts[-1])
+    class_of_bit = np.full(64 * words, -1)
+    class_of_bit[bits] = groups % classes
+    costs = class_loss.costs * (class_loss.weights * sample.stands_for)[:, None]
+    shares = np.array(
+        [_TRAINING_SHARE, (1 - _TRAINING_SHARE) * rows / extra] if extra else [1.0, 0]
+    )
+    weights = np.outer(shares, costs.sum(axis=1)).ravel()
+    weights = np.ceil(weights * _MEAN_WEIGHT / weights[groups].mean() - 0.5).clip(1)
+    parts = np.round(WHOLE_ROW * sample.stands_for)
+    bitsets = BitsetData(
+        everyone=_packed(class_of_bit >= 0),
+        of_class=_packed(class_of_bit == np.arange(classes)[:, None]),
+        group_starts=group_starts,
+        costs=costs,
+        shares=shares,
+        weights=np.repeat(weights, np.diff(group_starts)).astype(np.int32),
+        stands_for=np.repeat(parts, np.diff(group_starts[: classes + 1])).astype(np.int32),
+        is_category=np.array([column.kind == "category" for column in sample.schema.columns]),
+        is_per_value=np.zeros(width, dtype=bool),
+        bin_counts=np.zeros(width, np.int64),
+        bins=np.empty((64 * words, width), np.uint8),
+        below=np.zeros((width, BINS, words), np.uint64),
+        blanks=np.empty((width, words), np.uint64),
+        counted=np.full((width, words), ~np.uint64(0)),
+        keys=np.empty((width, len(groups)), np.int64),
+        bin_starts=np.zeros((width, BINS), np.int64),
+    )
+    for column, keys in enumerate(sample.rows.keys):
+        report(1)
+        ranks = _ranks_to_search(bitsets, column, keys, bits[:rows], settings, random)
+        _lay_column(
+            bitsets, column, ranks, np.append(np.arange(rows), others.sources[column]), bits
+        )
+    return bitsets
+
+
+def _ranks_to_search(
+    bitsets: BitsetData, column: int, keys: Ints, bits: Ints, settings: Settings, random: Generator
+) -> Ints:
+    """By training row. It notes on the board how the column may be split."""
+    ranks = np.empty(len(keys), np.int64)
+    ranks[row_numbers(keys)] = keys >> RANK_SHIFT
+    is_blank = ranks == BLANK
+    if settings.blanks == "surrogates" and not is_blank.all():
+        # Surrogates will send blanks either way, so the search must not lean on them.
+        ranks[is_blank] = random.choice(ranks[~is_blank], np.count_nonzero(is_blank))
+        bitsets.counted[column] = _packed(np.bincount(bits[is_blank], None, len(bitsets.bins)) == 0)
+    if not bitsets.is_category[column]:
+        return ranks
+    values = len(np.unique(ranks))
+    bitsets.is_per_value[column] = settings.category_splits == "per-value" and values > 2
+    if bitsets.is_per_value[column] and values > BLANK_BIN:
+        ranks[:] = BLANK  # too many branches for a small tree
+    return places_of_values(keys)[np.where(ranks == BLANK, -1, ranks)]
+
+
+def places_of_values(keys: Ints) -> Ints:
+    """By code, and last for a blank: a category's order, in which like values are neighbours.
+
+    Too many values for a bin each must share them. A value that no row has counts as a blank.
+    """
+    keys = keys[keys >> RANK_SHIFT != BLANK]
+    codes = keys >> RANK_SHIFT
+    classes = keys & CLASS_MASK
+    present, nth = np.unique(codes, return_inverse=True)
+    counts = np.zeros((len(present), classes.max(initial=0) + 1))
+    np.add.at(counts, (nth, classes), 1)
+    lift = counts / counts.sum(axis=1, keepdims=True) - counts.sum(axis=0) / max(len(keys), 1)
+    places = np.full(codes.max(initial=0) + 2, BLANK)
+    places[present[np.lexsort((lift.max(axis=1), lift.argmax(axis=1)))]] = np.arange(len(present))
+    return places
+
+
+def _seated(groups: Ints, count: int, random: Generator) -> tuple[Ints, Ints]:
+    """The first word of each group, and each row's bit. Any few bits of a word are a fair draw."""
+    sizes = np.bincount(groups, minlength=count)
+    starts = np.append(0, np.cumsum(-(-sizes // 64)))
+    shifts = np.repeat(64 * starts[:-1] - (np.cumsum(sizes) - sizes), sizes)
+    bits = np.empty(len(groups), np.int64)
+    bits[np.lexsort((random.random(len(groups)), groups))] = np.arange(len(groups)) + shifts
+    return starts, bits
+
+
+def _lay_column(bitsets: BitsetData, column: int, ranks: Ints, sources: Ints, bits: Ints) -> None:
+    """`ranks` is by training row; `sources` names the one whose value each row has."""
+    edges = _bin_edges(np.sort(ranks[ranks != BLANK]))
+    own_bins = np.where(ranks == BLANK, BLANK_BIN, np.searchsorted(edges, ranks, "right") - 1)
+    bins = np.full(len(bitsets.bins), BLANK_BIN, np.uint8)
+    bins[bits] = own_bins[sources]
+    count = len(edges)
+    bitsets.bins[:, column] = bins
+    bitsets.bin_counts[column] = count
+    bitsets.below[column, : count + 1] = _packed(
+        bins < np.arange(count + 1, dtype=np.uint8)[:, None]
+    )
+    bitsets.blanks[column] = _packed(bins == BLANK_BIN) & bitsets.everyone
+    keys = bitsets.keys[column] = np.sort(ranks[sources] << RANK_SHIFT | bits << ROW_SHIFT)
+    bitsets.bin_starts[column, : count + 1] = keys.searchsorted(
+        np.append(edges, BLANK) << RANK_SHIFT
+    )
+
+
+def _bin_edges(ranks: Ints) -> Ints:
+    """The lowest of the sorted ranks in each bin. A very common value has a bin to itself."""
+    if len(distinct := np.unique(ranks)) <= BLANK_BIN:
+        return distinct
+    marks = ranks[np.arange(BLANK_BIN) * len(ranks) // BLANK_BIN]
+    after_common = np.searchsorted(ranks, marks[1:][marks[1:] == marks[:-1]], "right")
+    return np.union1d(marks, ranks[after_common[after_common < len(ranks)]])
+
+
+def _packed(flags: Flags) -> Words:
+    return np.packbits(flags, axis=-1, bitorder="little").view("<u8").astype(np.uint64)

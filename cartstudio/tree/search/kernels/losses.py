@@ -1,0 +1,249 @@
+"""The tree that the search is working on: where its rows go, and what it loses on them."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from cartstudio.compiling.jit import helper
+from cartstudio.tree.c45.kernels.mutable_tree import list_branch
+from cartstudio.tree.core.kernels.records import Ints, Record, Records
+from cartstudio.tree.search.kernels.row_sets import (
+    BINS,
+    NONE,
+    ONE,
+    BitsetData,
+    Words,
+    bins_among,
+    copy_rows,
+    count_bits,
+    count_rows,
+    rows_before,
+    rows_in,
+    toggle_rows,
+)
+
+NODE_RECORD = np.dtype(
+    [
+        ("first_child", "i8"),  # siblings lie side by side, so copying a knot moves its branch
+        ("branch_count", "i8"),
+        ("column", "i8"),
+        ("cut", "i8"),  # a number's test: the rows before this place take branch 0
+        ("bins", "u8"),  # a category's: those that take branch 0, or that have a branch each
+        ("blank_branch", "i8"),
+        ("serial", "i8"),  # differs whenever the test does
+        ("answer", "i8"),  # this and the next are as if it were a leaf
+        ("loss", "f8"),
+        ("leaves", "i8"),  # this and the next are totals over the leaves under it
+        ("total_loss", "f8"),
+        ("settled", "f8"),  # the total loss when no better test could last be found
+    ],
+    align=True,
+)
+
+STATE = np.dtype(
+    [
+        ("effort", "i8"),  # spent so far; a unit is about one word read
+        ("random", "u8"),
+        ("knots", "i8"),  # in use or abandoned
+        ("serial", "i8"),
+        ("wanted", "i8"),  # the number of leaves that matters most, or 0
+        ("min_leaf", "i8"),
+        ("min_split", "i8"),
+        ("max_depth", "i8"),
+        ("equal_costs", "?"),
+    ],
+    align=True,
+)
+
+
+class SearchTree(NamedTuple):
+    """Each array is by knot. The root is the first, and the last is spare."""
+
+    nodes: Records
+    depths: Ints
+    admitted: Words  # the rows that its parent's test would send to it, of all rows
+    admitted_by: Ints  # which test and branch that was worked out for
+    reached: Words
+    right: Words  # the rows that its branch would classify rightly, of all rows
+    counts: Ints  # by group too
+    queue: Ints
+
+
+@helper
+def draw(state: Record, limit: int) -> int:
+    """A random number from 0 up to but excluding `limit`."""
+    state["random"] = state["random"] * np.uint64(6364136223846793005) + ONE
+    return int(np.int64(state["random"] >> np.uint64(33)) * limit >> 31)
+
+
+@helper
+def chance(state: Record) -> float:
+    """A random number between 0 and 1."""
+    return (draw(state, 1 << 30) + 0.5) / (1 << 30)
+
+
+@helper
+def _admit(state: Record, bitsets: BitsetData, current: SearchTree, record: Record) -> None:
+    """Work out the rows that a test sends to each child. The last takes all that are left."""
+    first, last = record["first_child"], record["first_child"] + record["branch_count"] - 1
+    column = record["column"]
+    bins = record["bins"]
+    rest = current.admitted[last]
+    copy_rows(bitsets.everyone, rest)
+    for child in range(first, last):
+        rows = current.admitted[child]
+        if bitsets.is_category[column]:
+            later = bins & (bins - ONE) if bitsets.is_per_value[column] else NONE
+            rows_in(bitsets, column, bins ^ later, rows)
+            state["effort"] += count_bits(bins ^ later) * len(rest) // 2
+            bins = later
+        else:
+            rows_before(bitsets, column, record["cut"], rows)
+        if child == first + record["blank_branch"]:
+            toggle_rows(bitsets.blanks[column], rows)
+        toggle_rows(rows, rest)
+    state["effort"] += 3 * len(rest) * record["branch_count"]
+
+
+@helper
+def _divide(state: Record, bitsets: BitsetData, current: SearchTree, at: int) -> int:
+    """Hand a split's rows to its children. Return the fullest if it breaks a limit, or else -1."""
+    record = current.nodes[at]
+    rows = current.reached[at]
+    first = record["first_child"]
+    branches = record["branch_count"]
+    is_known = True
+    for branch in range(branches):
+        is_known &= current.admitted_by[first + branch] == record["serial"] * BINS + branch
+        current.admitted_by[first + branch] = record["serial"] * BINS + branch
+    if not is_known:
+        _admit(state, bitsets, current, record)
+    stands_for = bitsets.stands_for
+    counted = bitsets.counted[record["column"]]
+    fullest = first
+    most = 0
+    total = 0
+    is_allowed = current.depths[at] < state["max_depth"]
+    for child in range(first, first + branches):
+        admitted = current.admitted[child]
+        reached = current.reached[child]
+        for word in range(len(rows)):
+            reached[word] = rows[word] & admitted[word]
+        count = 0
+        current.depths[child] = current.depths[at] + 1
+        for word in range(len(stands_for)):
+            count += stands_for[word] * count_bits(reached[word] & counted[word])
+        if count > most:
+            fullest = child
+            most = count
+        total = total + count
+        is_allowed = is_allowed and count >= state["min_leaf"]
+    state["effort"] += branches * (len(rows) + 60)
+    if bitsets.is_per_value[record["column"]]:
+        is_allowed &= bins_among(bitsets, record["column"], rows) == record["bins"]
+        state["effort"] += 4 * len(stands_for) * bitsets.bin_counts[record["column"]]
+    return -1 if is_allowed and total >= state["min_split"] else int(fullest)
+
+
+@helper
+def _alpha(state: Record, bitsets: BitsetData, record: Record, counts: Ints) -> None:
+    """A knot answers as its training rows call for, as it will in the finished tree."""
+    costs = bitsets.costs
+    classes = len(bitsets.costs)
+    least = math.inf
+    for prediction in range(classes):
+        cost = 0.0
+        if state["equal_costs"]:
+            cost = -counts[prediction] * costs[prediction, int(prediction == 0)]
+        else:
+            for truth in range(classes):
+                cost += counts[truth] * costs[truth, prediction]
+        if cost < least:
+            record["answer"] = prediction
+            least = cost
+    loss = 0.0
+    for truth in range(classes):
+        rows = counts[truth] * bitsets.shares[0] + counts[classes + truth] * bitsets.shares[1]
+        loss += rows * costs[truth, record["answer"]]
+    record["loss"] = loss
+    state["effort"] += classes * (20 if state["equal_costs"] else 20 + 5 * classes)
+
+
+@helper
+def settle(state: Record, bitsets: BitsetData, current: SearchTree, top: int) -> None:
+    """Send a knot's rows down its branch. A split that breaks a limit yields to a child."""
+    nodes = current.nodes
+    queue = current.queue
+    starts = bitsets.group_starts
+    queue[0] = top
+    done = 0
+    count = 1
+    while done < count:
+        at = queue[done]
+        done = done + 1
+        while nodes[at]["branch_count"]:
+            heir = _divide(state, bitsets, current, at)
+            if heir < 0:
+                break
+            nodes[at] = nodes[heir]
+        for branch in range(nodes[at]["branch_count"]):
+            queue[count] = nodes[at]["first_child"] + branch
+            count = count + 1
+    for place in range(count - 1, -1, -1):
+        at = queue[place]
+        record = nodes[at]
+        counts = current.counts[at]
+        rows = current.reached[at]
+        for group in range(len(counts)):
+            total = 0
+            for branch in range(record["branch_count"]):
+                total += current.counts[record["first_child"] + branch, group]
+            if record["branch_count"] == 0:
+                total = count_rows(rows[starts[group] : starts[group + 1]])
+            counts[group] = total
+        state["effort"] += len(rows) // 2 + 15 * len(counts)
+        _alpha(state, bitsets, record, counts)
+    add_up(state, nodes, queue)
+
+
+@helper
+def add_up(state: Record, nodes: Records, queue: Ints) -> int:
+    """Renew every knot's totals. Return the weakest split that has only leaves below."""
+    weakest = -1
+    least = math.inf
+    count = list_branch(nodes, 0, queue)
+    for place in range(count - 1, -1, -1):
+        record = nodes[queue[place]]
+        loss, leaves = (0.0, 0) if record["branch_count"] else (record["loss"], 1)
+        for child in range(record["first_child"], record["first_child"] + record["branch_count"]):
+            loss = loss + nodes[child]["total_loss"]
+            leaves = leaves + nodes[child]["leaves"]
+        record["total_loss"] = loss
+        record["leaves"] = leaves
+        if leaves == record["branch_count"] and (record["loss"] - loss) / (leaves - 1) < least:
+            weakest = queue[place]
+            least = (record["loss"] - loss) / (leaves - 1)
+    state["effort"] += 25 * count
+    return weakest
+
+
+@helper
+def mark_right(state: Record, bitsets: BitsetData, current: SearchTree, at: int) -> None:
+    """Renew the rows that a knot's branch gets right, from those of its children."""
+    record = current.nodes[at]
+    right = current.right[at]
+    if record["branch_count"] == 0:
+        copy_rows(bitsets.of_class[record["answer"]], right)
+    for child in range(record["first_child"], record["first_child"] + record["branch_count"]):
+        admitted = current.admitted[child]
+        theirs = current.right[child]
+        for word in range(len(right)):
+            right[word] = right[word] & ~admitted[word] | theirs[word] & admitted[word]
+    state["effort"] += len(right) * (1 + 2 * record["branch_count"]) // 2 + 30
+
+
+@helper
+def mark_branch(state: Record, bitsets: BitsetData, current: SearchTree, top: int) -> None:
+    for place in range(list_branch(current.nodes, top, current.queue) - 1, -1, -1):
+        mark_right(state, bitsets, current, current.queue[place])

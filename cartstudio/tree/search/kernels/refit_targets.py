@@ -1,0 +1,124 @@
+"""What a test is worth to a two-way split whose branches stay as they are.
+
+A row that only one branch gets right pulls towards it. A test is worth the pull of the rows that
+it sends to branch 0.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cartstudio.compiling.jit import helper
+from cartstudio.tree.core.kernels.records import Ints, Record
+from cartstudio.tree.search.kernels.losses import SearchTree, draw
+from cartstudio.tree.search.kernels.row_sets import (
+    BLANK_BIN,
+    NONE,
+    ONE,
+    BitsetData,
+    Words,
+    count_bits,
+    lowest_bit,
+)
+
+EVEN = 4  # the strength of both sides, unless one is to be favoured
+NEVER = -(1 << 30)  # the promise of a column that is not to be tried
+_ROWS_SCREENED = 100
+
+
+class RefitTargets(NamedTuple):
+    rows: Words  # by (branch, word)
+    strengths: Ints  # by branch
+    binned: NDArray[np.int32]  # by (bin, column), estimated from the rows screened
+    running: NDArray[np.int32]  # by column: the sum over its bins
+    highest: NDArray[np.int32]  # of that sum on the way
+    lowest: NDArray[np.int32]
+    promise: NDArray[np.int32]
+
+
+@helper
+def measure(state: Record, current: SearchTree, targets: RefitTargets, at: int) -> None:
+    """Find the rows that pull at a split."""
+    first = current.nodes[at]["first_child"]
+    rows = current.reached[at]
+    for side in range(2):
+        own = current.right[first + side]
+        other = current.right[first + 1 - side]
+        only = targets.rows[side]
+        for word in range(len(rows)):
+            only[word] = rows[word] & own[word] & ~other[word]
+        targets.strengths[side] = EVEN
+    state["effort"] += 3 * len(rows)
+
+
+@helper
+def weigh(bitsets: BitsetData, targets: RefitTargets, rows: Words) -> tuple[int, int]:
+    """How hard these rows pull to each branch."""
+    left = targets.rows[0]
+    right = targets.rows[1]
+    weights = bitsets.weights
+    to_left = 0
+    to_right = 0
+    for word in range(len(rows)):
+        weight = int(weights[word])
+        to_left += weight * count_bits(left[word] & rows[word])
+        to_right += weight * count_bits(right[word] & rows[word])
+    return to_left * targets.strengths[0], to_right * targets.strengths[1]
+
+
+@helper
+def worth_of(state: Record, bitsets: BitsetData, targets: RefitTargets, rows: Words) -> int:
+    state["effort"] += 2 * len(rows) + 20
+    to_left, to_right = weigh(bitsets, targets, rows)
+    return to_left - to_right
+
+
+@helper
+def _add_to_bins(state: Record, bitsets: BitsetData, targets: RefitTargets) -> None:
+    """Draw some of the rows that pull, the heavier more often, and add up their pulls by bin."""
+    binned = targets.binned.reshape(-1)
+    width = len(bitsets.blanks)
+    starts = bitsets.group_starts
+    for at in range(len(binned)):
+        binned[at] = 0
+    to_left, to_right = weigh(bitsets, targets, bitsets.everyone)
+    for group in range(len(starts) - 1):
+        for side in range(2 if starts[group] < starts[group + 1] else 0):
+            weight = bitsets.weights[starts[group]] * targets.strengths[side]
+            rows = targets.rows[side]
+            bits = min(1 + 64 * _ROWS_SCREENED * weight // max(to_left + to_right, 1), 64)
+            window = ~NONE >> np.uint64(64 - bits) << np.uint64(draw(state, 65 - bits))
+            pull = np.int32((1 - 2 * side) * weight * 64 // bits)
+            for word in range(starts[group], starts[group + 1]):
+                drawn = rows[np.uint64(word)] & window
+                while drawn:
+                    bins = bitsets.bins[np.uint64(64 * word + lowest_bit(drawn))]
+                    for column in range(np.uint64(width)):
+                        binned[np.uint64(bins[column]) * np.uint64(width) + column] += pull
+                    drawn &= drawn - ONE
+                    state["effort"] += 40 + 2 * width
+    state["effort"] += 4 * len(bitsets.everyone) + 30 * len(starts)
+
+
+@helper
+def screen(state: Record, bitsets: BitsetData, targets: RefitTargets) -> None:
+    """Guess what each column's best test is worth."""
+    _add_to_bins(state, bitsets, targets)
+    _, _, binned, running, highest, lowest, promise = targets
+    for column in range(len(promise)):
+        running[column] = highest[column] = lowest[column] = promise[column] = 0
+    for place in range(BLANK_BIN):
+        by_column = binned[place]
+        for column in range(len(promise)):
+            total = running[column] = np.int32(running[column] + by_column[column])
+            highest[column] = max(highest[column], total)
+            lowest[column] = min(lowest[column], total)
+            promise[column] += max(by_column[column], np.int32(0))
+    for column in range(len(promise)):
+        if not bitsets.is_category[column]:
+            promise[column] = max(highest[column], running[column] - lowest[column])
+        promise[column] += max(binned[BLANK_BIN, column], 0)
+        if bitsets.is_per_value[column] or bitsets.bin_counts[column] == 0:
+            promise[column] = NEVER
+    state["effort"] += 70 * len(promise)

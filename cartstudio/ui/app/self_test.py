@@ -1,0 +1,64 @@
+"""`cartstudio --self-test FOLDER`: does the main job once, to show that an installation works."""
+
+import sys
+import traceback
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QApplication
+
+from cartstudio.ui.app.window import MainWindow
+from cartstudio.ui.state.samples import SAMPLES
+
+_SUFFIXES = (".svg", ".pdf", ".png", ".pptx", ".html", ".txt", ".xlsx", ".sql", ".cart")
+
+
+class SelfTest(QObject):
+    def __init__(self, window: MainWindow, folder: Path) -> None:
+        super().__init__(window)
+        self._window = window
+        self._folder = folder
+        sys.excepthook = lambda _, error, trace: self._fail(
+            "".join(traceback.format_exception(error))
+        )
+
+    def start(self, file: Path | None, target: str | None) -> None:
+        from cartstudio.compiling.jit import has_compiled_kernels
+
+        print(f"Compiled earlier: {'yes' if has_compiled_kernels() else 'no'}")
+        self._window.open(file or SAMPLES[1], target)
+        self._window.runner.busy_changed.connect(lambda: QTimer.singleShot(200, self, self._use))
+
+    def _use(self) -> None:
+        from cartstudio.export.formats import export
+        from cartstudio.project.file.opening import open_project
+
+        workspace = self._window.workspace
+        if self._window.runner.job is not None:
+            return
+        if workspace is None or self._window.problem.isVisible():
+            self._fail(self._window.problem.text.text())
+            return
+        plot = workspace.plot_pane.plot.viewport()
+        middle = QPointF(plot.rect().center())
+        left = Qt.MouseButton.LeftButton
+        for kind in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonRelease):
+            click = QMouseEvent(
+                kind, middle, plot.mapToGlobal(middle), left, left, Qt.KeyboardModifier.NoModifier
+            )
+            QApplication.sendEvent(plot, click)
+        self._folder.mkdir(parents=True, exist_ok=True)
+        for suffix in _SUFFIXES:
+            export(workspace.state.project, workspace.state.view, self._folder / f"tree{suffix}")
+        self._window.grab().save(str(self._folder / "window.png"))
+        print(open_project(self._folder / "tree.cart")[0].summary)
+        print(workspace.tree_pane.prediction.text())
+        if workspace.state.trace is None or self._window.windowIcon().pixmap(16).isNull():
+            self._fail("The click in the plot traced nothing, or the icon is missing.")
+        else:
+            QApplication.exit(0)
+
+    def _fail(self, reason: str) -> None:
+        print(reason, file=sys.stderr)
+        QApplication.exit(1)

@@ -1,0 +1,103 @@
+"""What the window shows before a table is open."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton
+
+from cartstudio.ui.preferences import recent_files
+from cartstudio.ui.state.recovery import Leftover, leftovers
+from cartstudio.ui.state.samples import SAMPLES, Sample
+from cartstudio.ui.widgets.basic import (
+    STRETCH,
+    Line,
+    Part,
+    Scroller,
+    button,
+    framed,
+    label,
+    row,
+    stack,
+)
+
+
+class StartScreen(Scroller):
+    browse = Signal()
+    paste = Signal()
+    chose = Signal(object)  # a path, a sample or leftover work
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.refresh()
+
+    def refresh(self) -> None:
+        logo = label()
+        logo.setPixmap(QGuiApplication.windowIcon().pixmap(56))
+        promise = "Open a spreadsheet, pick the column to predict, and get a tree you can read."
+        samples = QGridLayout()
+        samples.setSpacing(10)
+        for at, sample in enumerate(SAMPLES):
+            samples.addWidget(self._card(sample), at // 2, at % 2)
+        content = framed(
+            stack(
+                row(
+                    logo,
+                    6,
+                    stack(label("CART Studio", "huge"), label(promise, "muted"), gap=0),
+                    STRETCH,
+                ),
+                18,
+                *map(self._offer_back, leftovers()),
+                self._drop_zone(),
+                18,
+                label("Or try a sample", "strong"),
+                samples,
+                *self._recent(),
+                gap=8,
+            )
+        )
+        content.setFixedWidth(700)
+        self.fill(stack(STRETCH, row(STRETCH, content, STRETCH), STRETCH, margins=(16, 16, 16, 32)))
+
+    def _drop_zone(self) -> QFrame:
+        browse = button("Open a file…", self.browse.emit, "primary")
+        paste = button("Paste cells", self.paste.emit, hint="Cells copied from a spreadsheet")
+        formats = label(
+            "Excel, CSV, OpenDocument, Parquet, SPSS, Stata, SAS or a saved project", "small"
+        )
+        lines = [label("Drop a spreadsheet here", "title"), formats]
+        for line in lines:
+            line.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        buttons = row(STRETCH, browse, paste, STRETCH)
+        return framed(stack(*lines, 8, buttons, margins=(20, 26, 20, 26)), "drop")
+
+    def _card(self, sample: Sample) -> QPushButton:
+        card = button("", partial(self.chose.emit, sample), "card")
+        card.setAccessibleName(sample.title)
+        title = label(sample.title, "strong")
+        about = label(sample.about, "small")
+        card.setLayout(stack(STRETCH, title, about, STRETCH, margins=(16, 0, 16, 0), gap=3))
+        return card
+
+    def _recent(self) -> list[Part]:
+        lines: list[Part] = [
+            row(
+                button(path.name, partial(self.chose.emit, path), "link"),
+                Line(str(path.parent), "small"),
+                STRETCH,
+            )
+            for path in recent_files()[:5]
+        ]
+        return [14, label("Recent files", "strong"), stack(*lines, gap=0)] if lines else []
+
+    def _offer_back(self, leftover: Leftover) -> QFrame:
+        def discard() -> None:
+            leftover.discard()
+            self.refresh()
+
+        text = label(leftover.news, wraps=True)
+        recover = button("Recover it", partial(self.chose.emit, leftover), "primary")
+        layout = row(text, recover, button("Discard", discard), margins=(14, 8, 8, 8))
+        layout.setStretch(0, 1)
+        return framed(layout, "band")

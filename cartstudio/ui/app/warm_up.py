@@ -1,0 +1,26 @@
+"""Loading the libraries and kernels in the background, so that the window need never wait."""
+
+import gc
+from importlib import import_module
+from threading import Lock
+
+from cartstudio.progress import Progress
+
+_lock = Lock()
+_is_warm = False
+
+
+def warm_up(progress: Progress) -> None:
+    """Returns once everything that the window's own thread calls is loaded."""
+    global _is_warm
+    progress.report("Getting ready")
+    while not _lock.acquire(timeout=0.05):
+        progress.check()
+    try:
+        if not _is_warm:
+            import_module("cartstudio.ui.app.workspace")
+            gc.freeze()  # or a collection during compiling would walk all of the libraries
+            import_module("cartstudio.ui.app.jit_warm_up").call_each_kernel()
+            _is_warm = True
+    finally:
+        _lock.release()

@@ -1,0 +1,205 @@
+"""The main window. It paints at once, with Qt alone; the workspace comes with the first table."""
+
+import gc
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QMimeData, QTimer
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
+
+from cartstudio.errors import CartStudioError
+from cartstudio.ui.app.crash_handler import CrashHandler
+from cartstudio.ui.app.start_screen import StartScreen
+from cartstudio.ui.app.warm_up import warm_up
+from cartstudio.ui.commands.menus import Menus
+from cartstudio.ui.commands.shell import Shell
+from cartstudio.ui.dialogs import prompts
+from cartstudio.ui.jobs import Collector, Job, Runner
+from cartstudio.ui.preferences import preferences, remember_file
+from cartstudio.ui.state.recovery import Leftover, leftovers
+from cartstudio.ui.style import Styler
+from cartstudio.ui.widgets.basic import framed, stack
+from cartstudio.ui.widgets.status import ProblemBar, StatusBar
+
+if TYPE_CHECKING:
+    from cartstudio.data.table import ImportOptions
+    from cartstudio.ui.app.workspace import Workspace
+    from cartstudio.ui.state.loading import Loaded, Source
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.styler = Styler(self)
+        self.workspace: Workspace | None = None
+        self.runner = Runner(self)  # opens and grows
+        self.status = StatusBar()
+        self.problem = ProblemBar()
+        self.start = StartScreen()
+        self.status.watch(self.runner)
+        self.runner.failed.connect(self.problem.tell)
+        self.runner.busy_changed.connect(self._free_work_if_idle)
+        self.pages = QStackedWidget()
+        self.pages.addWidget(self.start)
+        layout = stack(self.problem, self.pages, gap=0)
+        layout.setStretch(1, 1)
+        self.setCentralWidget(framed(layout, "page"))
+        self.setStatusBar(self.status)
+        self.menus = Menus(self.menuBar(), self.styler, self.browse, self.paste)
+        self.menus.chose.connect(self.open)
+        self.start.chose.connect(self.open)
+        self.start.browse.connect(self.browse)
+        self.start.paste.connect(self.paste)
+        self.setAcceptDrops(True)
+        self.setWindowTitle("CART Studio")
+        geometry = preferences().value("geometry")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            room = self.screen().availableSize()
+            self.resize(max(min(room.width(), 1440), 1100), max(min(room.height() - 30, 900), 660))
+        QTimer.singleShot(30, self, self._warm_up)
+
+    def watch_for_surprises(self) -> None:
+        """Take over the process's handling of errors and garbage."""
+        CrashHandler(self)
+        Collector(self)
+
+    def browse(self) -> None:
+        if path := prompts.file_to_open(self, "Open", with_projects=True):
+            self.open(path)
+
+    def paste(self) -> None:
+        self.open(QGuiApplication.clipboard().text())
+
+    def open(
+        self, source: "Source", target: str | None = None, options: "ImportOptions | None" = None
+    ) -> None:
+        """The open work stays as it is until there is a tree to put in its place."""
+        if self.workspace is not None and not self.workspace.files.may_let_go():
+            return
+        if isinstance(source, Path) and options is None:
+            chosen = self._offer_recovery(source)
+            if chosen is None:
+                return
+            source = chosen
+        if self.workspace is not None:
+            self.workspace.document.stop_growing()
+            self.workspace.document.editing.cancel()
+        self.problem.hide()
+        first: list[Loaded] = []
+
+        def show(loaded: "Loaded") -> None:
+            if first and self.workspace is not None:
+                self.workspace.document.finish_checking(first.pop().project, loaded.project)
+                return
+            first.append(loaded)
+            if isinstance(source, Path):
+                remember_file(source)
+            self._show(loaded)
+
+        def work(job: Job) -> "Loaded":
+            warm_up(job)
+            from cartstudio.ui.state.loading import load
+
+            def show_first(loaded: "Loaded") -> None:
+                job.show_and_wait(partial(self._build_workspace, loaded))
+                job.show_and_wait(partial(show, loaded))
+
+            loaded = load(source, target, options, job, show_first)
+            if self.workspace is None:  # in a turn of its own, to keep each pause short
+                job.show_and_wait(partial(self._build_workspace, loaded))
+            return loaded
+
+        self.runner.start(work, show, partial(self._refuse, source))
+        self._hold_work(self.runner.job is not None)
+
+    def _offer_recovery(self, file: Path) -> Path | Leftover | None:
+        """What to open: the file, or work on it that a crash left. None for Cancel."""
+        for leftover in leftovers():
+            if leftover.is_of(file):
+                answer = prompts.ask(self, leftover.news, "Recover it", "Not now", "Discard it")
+                if answer == "Recover it":
+                    return leftover
+                if answer != "Discard it":
+                    return file if answer else None
+                leftover.discard()
+                self.start.refresh()
+        return file
+
+    def _mention_nameless_work(self) -> None:
+        """A copy without a note may be of any project, so also of the one just opened."""
+        if nameless := [leftover for leftover in leftovers() if not leftover.note.name]:
+            self.problem.tell(nameless[0].news, "Recover it", partial(self.open, nameless[0]))
+
+    def _hold_work(self, is_held: bool) -> None:
+        """A change to work that is being replaced would be lost, or land in the wrong file."""
+        if self.workspace is not None and self.workspace.isEnabled() == is_held:
+            self.workspace.setEnabled(not is_held)
+            for action in self.workspace.findChildren(QAction):
+                action.blockSignals(is_held)
+
+    def _free_work_if_idle(self) -> None:
+        if self.runner.job is None and self.pages.currentWidget() is self.workspace:
+            self._hold_work(False)
+
+    def _refuse(self, source: "Source", error: CartStudioError) -> None:
+        text = str(error)
+        if isinstance(source, Path) and source.name not in text:
+            text = f"{source.name}: {text}"
+        if isinstance(source, Path) and source.is_file() and source.suffix.lower() != ".cart":
+            self.problem.tell(text, "Import options…", partial(self._open_with_options, source))
+        else:
+            self.problem.tell(text)
+
+    def _open_with_options(self, path: Path) -> None:
+        from cartstudio.ui.dialogs.import_options import ImportDialog
+
+        dialog = ImportDialog(self, path, None)
+        if dialog.ask():
+            self.open(path, options=dialog.options)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dropped_file(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := _dropped_file(event.mimeData()):
+            event.acceptProposedAction()
+            QTimer.singleShot(0, self, lambda: self.open(path))  # a question must not hold the drag
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.workspace is not None:
+            if not self.workspace.files.may_let_go():
+                event.ignore()
+                return
+            self.workspace.put_away()
+        preferences().setValue("geometry", self.saveGeometry())
+        for runner in self.findChildren(Runner):
+            runner.cancel()
+
+    def _warm_up(self) -> None:
+        Runner(self).start(warm_up, lambda _: gc.freeze())  # the libraries are never garbage
+
+    def _build_workspace(self, loaded: "Loaded") -> "Workspace":
+        from cartstudio.ui.app.workspace import Workspace
+
+        if self.workspace is None:
+            shell = Shell(self, self.menus, self.status, self.problem, self.styler, self.runner)
+            self.workspace = Workspace(shell, loaded)
+            self.pages.addWidget(self.workspace)
+            self._hold_work(True)
+        return self.workspace
+
+    def _show(self, loaded: "Loaded") -> None:
+        workspace = self._build_workspace(loaded)
+        self._hold_work(False)
+        self.pages.setCurrentWidget(workspace)
+        workspace.begin(loaded)
+        if loaded.saved_as is not None:
+            self._mention_nameless_work()
+
+
+def _dropped_file(data: QMimeData) -> Path | None:
+    paths = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+    return paths[0] if paths else None

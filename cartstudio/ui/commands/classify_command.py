@@ -1,0 +1,86 @@
+"""Classify a file: choose it, match its columns if need be, see the result, save it."""
+
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from cartstudio.data.table import ImportOptions
+from cartstudio.errors import CartStudioError
+from cartstudio.export.rows.writing import TooManyRows, write_rows
+from cartstudio.project.classifying import Classified, MissingColumns, classify_file
+from cartstudio.ui.commands.output import Output
+from cartstudio.ui.dialogs import prompts
+from cartstudio.ui.dialogs.classify import MatchDialog, ResultDialog
+from cartstudio.ui.state.view_state import ViewState
+from cartstudio.ui.widgets.status import ProblemBar
+
+ROW_FORMATS = {"Excel workbook": ".xlsx", "CSV": ".csv", "Parquet": ".parquet"}
+
+
+class ClassifyCommand(QObject):
+    def __init__(
+        self, parent: QWidget, state: ViewState, output: Output, problem: ProblemBar
+    ) -> None:
+        super().__init__(parent)
+        self._parent = parent
+        self._document = state.document
+        self._output = output
+        self._problem = problem
+
+    def begin(self) -> None:
+        if path := prompts.file_to_open(self._parent, "Classify a file"):
+            self._classify(path, {}, None)
+
+    def _classify(
+        self, path: Path, renames: Mapping[str, str], options: ImportOptions | None
+    ) -> None:
+        project = self._document.project
+
+        def refused(error: CartStudioError) -> None:
+            if not isinstance(error, MissingColumns):
+                self._problem.tell(str(error))
+                return
+            dialog = MatchDialog(self._parent, path.name, error.missing, error.present)
+            if dialog.ask():
+                self._classify(path, {**renames, **dialog.renames}, options)
+
+        def show(result: Classified) -> None:
+            dialog = ResultDialog(
+                self._parent, path.name, result, project.tree.schema.target.classes
+            )
+            if not dialog.ask():
+                return
+            if dialog.remedy is not None:
+                self._classify(path, renames, dialog.remedy)
+            else:
+                self._save(path, result, ROW_FORMATS)
+
+        self._output.write(
+            "",
+            lambda job: classify_file(
+                project, path, renames=renames, options=options, progress=job
+            ),
+            show,
+            refused,
+        )
+
+    def _save(self, source: Path, result: Classified, formats: Mapping[str, str]) -> None:
+        def refused(error: CartStudioError) -> None:
+            if not isinstance(error, TooManyRows):
+                self._problem.tell(
+                    str(error), "Save elsewhere…", partial(self._save, source, result, formats)
+                )
+            elif prompts.ask(self._parent, str(error), "Save as CSV"):
+                self._save(source, result, {"CSV": ".csv"})
+
+        if path := prompts.file_to_write(
+            self._parent, "Save the classified rows", f"{source.stem} classified", formats
+        ):
+            self._output.write(
+                f"Saved {path.name}",
+                partial(write_rows, result.frame, path, result.inputs),
+                refused=refused,
+            )

@@ -1,0 +1,187 @@
+"""The Export menu, printing, and classifying a file."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QObject
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QMenu, QWidget
+
+from cartstudio.diagram.tree.folding import Folds
+from cartstudio.export.formats import export
+from cartstudio.export.options import ExportOptions, Subject
+from cartstudio.export.pictures.svg import svg_text
+from cartstudio.export.pictures.writing import (
+    image_for,
+    pictures_of,
+    print_pictures,
+    settled,
+    stacked,
+)
+from cartstudio.export.rows.writing import write_rows
+from cartstudio.export.rules import rules_text
+from cartstudio.project.classifying import rows_with_answers
+from cartstudio.project.state import Project
+from cartstudio.project.view import View
+from cartstudio.ui.commands.classify_command import ROW_FORMATS, ClassifyCommand
+from cartstudio.ui.commands.menus import Keys, add_groups, command
+from cartstudio.ui.commands.output import Output
+from cartstudio.ui.commands.shell import Shell
+from cartstudio.ui.dialogs import prompts
+from cartstudio.ui.dialogs.export import ExportDialog
+from cartstudio.ui.dialogs.sql import SqlDialog
+from cartstudio.ui.jobs import Job
+from cartstudio.ui.state.view_state import ViewState
+
+
+def suggested_name(project: Project) -> str:
+    return Path(project.source_name).stem or "tree"
+
+
+class ExportCommands(QObject):
+    def __init__(
+        self, parent: QWidget, shell: Shell, state: ViewState, folds: Callable[[], Folds]
+    ) -> None:
+        super().__init__(parent)
+        self._parent = parent
+        self._state = state
+        self._folds = folds
+        self.output = Output(shell)
+        classifier = ClassifyCommand(parent, state, self.output, shell.problem)
+        self.classify = command(self, "&Classify a file…", classifier.begin, "Ctrl+K", "tag")
+        self.print = command(self, "&Print…", self._print_as_shown, Keys.Print, "printer")
+        self.copy_rules = command(
+            self, "Copy the r&ules", partial(self._copy_text, "rules", rules_text)
+        )
+        self.rows = command(self, "Ro&ws of the selected node…", self.export_rows)
+        self.menu = QMenu("&Export", parent)
+        add_groups(
+            self.menu,
+            [
+                command(
+                    self,
+                    "The &tree, as a picture or slides…",
+                    partial(self._open_dialog, "tree"),
+                    "Ctrl+E",
+                    "presentation-chart",
+                ),
+                command(self, "The &plot…", partial(self._open_dialog, "plot")),
+                command(
+                    self, "A &report…", partial(self._open_dialog, "report"), picture="article"
+                ),
+            ],
+            [
+                command(
+                    self,
+                    "&Copy the tree",
+                    partial(self._copy_as_shown, "tree"),
+                    "Ctrl+Shift+C",
+                    "copy",
+                ),
+                command(self, "Copy the p&lot", partial(self._copy_as_shown, "plot")),
+                self.copy_rules,
+            ],
+            [
+                command(self, "Rules as te&xt…", partial(self._save, "rules", {"Text": ".txt"})),
+                command(
+                    self,
+                    "&Excel workbook with rules and a live formula…",
+                    partial(self._save, "rules", {"Excel workbook": ".xlsx"}),
+                ),
+                command(self, "&SQL…", self._export_sql, picture="database"),
+                self.rows,
+            ],
+        )
+        state.changed.connect(lambda: self.rows.setEnabled(state.project.growth is not None))
+
+    def export_rows(self) -> None:
+        view = self._state.settled_view()
+        project = self._state.project
+        picked = self._state.picked
+        node = view.selected or 0
+        if path := prompts.file_to_write(
+            self._parent, "Export rows", f"{suggested_name(project)} rows", ROW_FORMATS
+        ):
+
+            def write(job: Job) -> None:
+                rows = picked.rows if picked and not picked.in_test_file else project.rows_at(node)
+                write_rows(rows_with_answers(project, rows, job), path, project.inputs, job)
+
+            self.output.write(f"Saved {path.name}", write)
+
+    def _snapshot(self) -> tuple[Project, View]:
+        view = self._state.settled_view()
+        return self._state.project, replace(view, folded=self._folds())
+
+    def _as_shown(self, subject: Subject) -> ExportOptions:
+        is_huge = self._state.project.tree.leaf_count > 60
+        return ExportOptions(subject, "unfolded" if is_huge else "whole", with_path=True)
+
+    def _open_dialog(self, subject: Subject) -> None:
+        dialog = ExportDialog(self._parent, *self._snapshot(), subject)
+        if dialog.ask():
+            if dialog.action == "save":
+                self._save(dialog.options.subject, dialog.format, dialog.options)
+            else:
+                (self._copy if dialog.action == "copy" else self._print)(dialog.options)
+
+    def _export_sql(self) -> None:
+        from cartstudio.export.code.sql import sql_text
+
+        dialog = SqlDialog(self._parent, self._snapshot()[0])
+        if dialog.ask():
+            options = dialog.options
+            if dialog.action == "save":
+                self._save("tree", {"SQL": ".sql"}, options)
+            else:
+                self._copy_text("SQL", lambda project, job: sql_text(project, options, job))
+
+    def _save(
+        self, what: str, formats: Mapping[str, str], options: ExportOptions | None = None
+    ) -> None:
+        project, view = self._snapshot()
+        if path := prompts.file_to_write(
+            self._parent, "Export", f"{suggested_name(project)} {what}", formats
+        ):
+            chosen = options or ExportOptions()
+            self.output.write(
+                f"Saved {path.name}", lambda job: export(project, view, path, chosen, job)
+            )
+
+    def _copy_text(self, what: str, make: Callable[[Project, Job], str]) -> None:
+        self.output.write(
+            f"Copied the {what}",
+            partial(make, self._snapshot()[0]),
+            QGuiApplication.clipboard().setText,
+        )
+
+    def _copy_as_shown(self, subject: Subject) -> None:
+        self._copy(settled(self._as_shown(subject), ".png"))
+
+    def _copy(self, options: ExportOptions) -> None:
+        project, view = self._snapshot()
+
+        def draw(job: Job) -> tuple[QImage, str]:
+            picture = stacked(pictures_of(project, view, options, job))
+            return image_for(picture), svg_text(picture)
+
+        def put(drawn: tuple[QImage, str]) -> None:
+            data = QMimeData()
+            data.setImageData(drawn[0])
+            data.setData("image/svg+xml", drawn[1].encode())
+            QGuiApplication.clipboard().setMimeData(data)
+
+        self.output.write(f"Copied the {options.subject}", draw, put)
+
+    def _print_as_shown(self) -> None:
+        self._print(settled(self._as_shown("tree"), ".pdf"))
+
+    def _print(self, options: ExportOptions) -> None:
+        project, view = self._snapshot()
+        if (printer := prompts.printer(self._parent)) is not None:
+            self.output.write(
+                "Sent to the printer",
+                lambda job: print_pictures(project, view, printer, options, job),
+            )

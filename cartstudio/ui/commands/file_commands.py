@@ -1,0 +1,219 @@
+"""The File and Export menus: saving, exporting and classifying, each on a worker thread."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from cartstudio.errors import CartStudioError
+from cartstudio.files import fingerprint, is_same_file, refuse_own_input, replacing
+from cartstudio.project.file.saving import save_project
+from cartstudio.ui.commands.export_commands import ExportCommands, suggested_name
+from cartstudio.ui.commands.menus import Keys, add_groups, command
+from cartstudio.ui.commands.shell import Shell
+from cartstudio.ui.dialogs import prompts
+from cartstudio.ui.dialogs.import_options import ImportDialog
+from cartstudio.ui.jobs import Job
+from cartstudio.ui.preferences import remember_file
+from cartstudio.ui.state.loading import Loaded
+from cartstudio.ui.state.recovery import Note, SafetyCopy
+from cartstudio.ui.state.view_state import ViewState
+from cartstudio.ui.style import icon
+
+_PROJECT = {"CART Studio project": ".cart"}
+
+
+class _ChangedOnDisk(CartStudioError):
+    def __init__(self, path: Path, found: str | None) -> None:
+        super().__init__(
+            f"{path.name} has changed since this window opened or saved it, perhaps in another "
+            "window. Replacing it loses those changes."
+        )
+        self.found = found
+
+
+class FileCommands(QObject):
+    def __init__(
+        self, parent: QWidget, shell: Shell, state: ViewState, exports: ExportCommands
+    ) -> None:
+        super().__init__(parent)
+        self._parent = parent
+        self._shell = shell
+        self._state = state
+        self._document = state.document
+        self._output = exports.output
+        self.path: Path | None = None
+        self._fingerprint: str | None = None  # of `path`, as last opened or saved here
+        self._saved_colours = self._noticed_colours = state.view.colours
+        self.safety_copy = SafetyCopy(self)
+        self.safety_copy.trouble_changed.connect(self._tell_trouble)
+        self.save_tree = command(
+            self, "Save &tree only…", self._save_tree_only, hint="Without the rows, for sharing"
+        )
+        self.reload = command(self, "Re&load from source", self._reload, "F5", "arrow-clockwise")
+        self.options = command(
+            self, "&Import options…", self.import_options, picture="sliders-horizontal"
+        )
+        shell.menus.open.setIcon(icon("folder-open"))
+        add_groups(
+            shell.menus.file,
+            [
+                command(self, "&Save", self.save, Keys.Save, "floppy-disk"),
+                command(self, "Save &as…", self.save_as, "Ctrl+Shift+S"),
+                self.save_tree,
+            ],
+            [self.reload, self.options],
+            [exports.classify, exports.menu.menuAction(), exports.print],
+            before=shell.menus.quit,
+        )
+        self._document.changed.connect(self._refresh)
+        self._document.history.cleanChanged.connect(self._refresh)
+        self._document.checked.connect(self._notice_check)
+        state.changed.connect(self._notice_colours)
+
+    @property
+    def is_unsaved(self) -> bool:
+        return (
+            not self._document.history.isClean() or self._state.view.colours != self._saved_colours
+        )
+
+    def begin(self, loaded: Loaded) -> None:
+        self.path = loaded.saved_as
+        self._saved_colours = loaded.view.colours
+        self._fingerprint = loaded.fingerprint
+        self.safety_copy.drop()
+        if loaded.leftover is not None:
+            self._document.history.resetClean()
+            self.safety_copy.adopt(loaded.leftover)
+        self._refresh()
+
+    def may_let_go(self) -> bool:
+        """Whether the open work is saved, or the user gives it up."""
+        self._output.wait()
+        if not self.is_unsaved:
+            return True
+        answer = prompts.ask(
+            self._parent, "This work has changes that are not saved.", "Save", "Don't save"
+        )
+        if answer == "Save":
+            self.save()
+            self._output.wait()
+            return not self.is_unsaved
+        return answer is not None
+
+    def save(self) -> None:
+        if self.path is None:
+            self.save_as()
+        else:
+            self._save_to(self.path)
+
+    def save_as(self) -> None:
+        self._save_under(self.path.stem if self.path else suggested_name(self._document.project))
+
+    def import_options(self) -> None:
+        if (recipe := self._document.recipe) is not None:
+            dialog = ImportDialog(self._parent, recipe.table.path, recipe.table)
+            if dialog.ask() and dialog.options != recipe.table.options:
+                self._document.regrow("Change the import options", options=dialog.options)
+
+    def _save_under(self, name: str) -> None:
+        if path := prompts.file_to_write(self._parent, "Save", name, _PROJECT):
+            self._save_to(path)
+
+    def _save_to(self, path: Path, tree_only: bool = False, given_up: str | None = None) -> None:
+        """`given_up` is the fingerprint of someone else's save that the user agreed to replace."""
+        project = self._document.project
+        view = self._state.settled_view()
+
+        def write(job: Job) -> str | None:
+            with replacing(path, project.inputs) as draft:
+                save_project(draft, project, view, tree_only=tree_only, progress=job)
+                # At the last moment, as another window may save while this one writes.
+                if is_same_file(path, self.path):
+                    found = fingerprint(path)
+                    if found not in (None, self._fingerprint, given_up):
+                        raise _ChangedOnDisk(path, found)
+                job.check()
+                return fingerprint(draft)
+
+        def refused(error: CartStudioError) -> None:
+            if not isinstance(error, _ChangedOnDisk):
+                self._shell.problem.tell(str(error))
+                return
+            answer = prompts.ask(self._parent, str(error), "Save a copy…", "Replace it")
+            if answer == "Replace it":
+                self._save_to(path, tree_only, error.found)
+            elif answer is not None:
+                self._save_under(f"{path.stem} (copy)")
+
+        def saved(written: str | None) -> None:
+            self.path = path
+            self._fingerprint = written
+            self._saved_colours = view.colours
+            remember_file(path)
+            if self._document.project is project:
+                self._document.history.setClean()
+            else:
+                self._document.history.resetClean()
+            self._refresh()
+
+        self._output.write(f"Saved {path.name}", write, saved, refused)
+
+    def _save_tree_only(self) -> None:
+        project = self._document.project
+        view = self._state.settled_view()
+        name = f"{suggested_name(project)} (tree only)"
+        if path := prompts.file_to_write(self._parent, "Save tree only", name, _PROJECT):
+            if project.growth is None and is_same_file(path, self.path):
+                self._save_to(path, tree_only=True)
+                return
+
+            def write(job: Job) -> None:
+                refuse_own_input(path, [self.path])  # that would lose the rows
+                save_project(path, project, view, tree_only=True, progress=job)
+
+            self._output.write(f"Saved {path.name}, without the rows", write)
+
+    def _reload(self) -> None:
+        self._document.regrow("Reload from source", reloads=True)
+
+    def _notice_check(self) -> None:
+        if self.path is not None:  # the file still holds the unchecked tree
+            self._document.history.resetClean()
+
+    def _notice_colours(self) -> None:
+        if self._state.view.colours != self._noticed_colours:
+            self._refresh()
+
+    def _tell_trouble(self, cause: str) -> None:
+        self._shell.status.caution.setText("No safety copy" if cause else "")
+        if cause and not self._shell.problem.isVisible():
+            self._shell.problem.tell(
+                f"No safety copy of your changes can be kept: {cause}. They are still here, "
+                "but a crash would lose them.",
+                "Save as…",
+                self.save_as,
+            )
+
+    def _refresh(self) -> None:
+        project = self._document.project
+        window = self._shell.window
+        table = project.growth.recipe.table if project.growth else None
+        self.reload.setEnabled(table is not None and table.path is not None)
+        self.options.setEnabled(table is not None)
+        name = self.path.name if self.path else project.source_name
+        window.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – CART Studio")
+        window.setWindowModified(self.is_unsaved)
+        view = self._state.view
+        self._noticed_colours = view.colours
+        if not self.is_unsaved:
+            self.safety_copy.drop()
+            return
+        if self._state.project is not project:  # a replay numbers the nodes differently
+            view = replace(view, selected=None, top=0, folded=None)
+        file = self.path or (table.path if table else None)
+        note = Note(name, str(file.absolute()) if file else "", self._fingerprint or "")
+        self.safety_copy.keep(
+            lambda path, job: save_project(path, project, view, progress=job), note
+        )

@@ -1,0 +1,101 @@
+"""The menu bar, with the entries that need no open table."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu, QMenuBar
+
+from cartstudio.ui.dialogs import help as help_dialogs
+from cartstudio.ui.preferences import recent_files
+from cartstudio.ui.state.samples import SAMPLES
+from cartstudio.ui.style import THEME_CHOICES, Styler, icon
+from cartstudio.ui.widgets.basic import literal, tip
+
+Keys = QKeySequence.StandardKey
+
+
+def command(
+    parent: QObject,
+    text: str,
+    act: Callable[[], object],
+    keys: Keys | str = "",
+    picture: str = "",
+    hint: str = "",
+) -> QAction:
+    action = QAction(text, parent)
+    action.triggered.connect(lambda: act())
+    action.setToolTip(tip(hint))
+    if isinstance(keys, str):
+        action.setShortcuts([QKeySequence(each) for each in keys.split()])
+    else:
+        action.setShortcuts(keys)
+    if picture:
+        action.setIcon(icon(picture))
+    return action
+
+
+def toggle(parent: QObject, text: str, act: Callable[[bool], object], keys: str = "") -> QAction:
+    action = QAction(text, parent, checkable=True)
+    action.setShortcut(keys)
+    action.triggered.connect(lambda: act(action.isChecked()))
+    return action
+
+
+def add_groups(menu: QMenu, *groups: list[QAction], before: QAction | None = None) -> None:
+    for group in groups:
+        line = QAction(menu)
+        line.setSeparator(True)
+        if before is None:
+            menu.addActions([line, *group])
+        else:
+            menu.insertActions(before, [*group, line])
+
+
+class Menus(QObject):
+    chose = Signal(object)  # a path or a sample
+
+    def __init__(
+        self, bar: QMenuBar, styler: Styler, browse: Callable[[], None], paste: Callable[[], None]
+    ) -> None:
+        super().__init__(bar)
+        window = bar.window()
+        self.file, self.edit, self.tree, self.view, self.help = (
+            bar.addMenu(name) for name in ("&File", "&Edit", "&Tree", "&View", "&Help")
+        )
+        self.tree.setEnabled(False)
+        self.open = command(self, "&Open…", browse, Keys.Open)
+        self.file.addAction(self.open)
+        self._recent = self.file.addMenu("Open &recent")
+        self._recent.aboutToShow.connect(self._list_recent)
+        samples = self.file.addMenu("Open a sa&mple")
+        for sample in SAMPLES:
+            samples.addAction(command(self, sample.title, partial(self.chose.emit, sample)))
+        self.quit = command(self, "&Quit", window.close, "Ctrl+Q")
+        self.quit.setMenuRole(QAction.MenuRole.QuitRole)
+        add_groups(self.file, [self.quit])
+        self.paste = command(self, "&Paste table", paste, Keys.Paste)
+        self.edit.addAction(self.paste)
+
+        themes = self.view.addMenu("&Theme")
+        group = QActionGroup(self)
+        self.themes = themes.menuAction()
+        for choice in THEME_CHOICES:
+            action = group.addAction(command(self, choice, partial(styler.choose, choice)))
+            action.setCheckable(True)
+            action.setChecked(choice == styler.choice)
+            themes.addAction(action)
+
+        about = command(self, "&About CART Studio", partial(help_dialogs.show_about, window))
+        about.setMenuRole(QAction.MenuRole.AboutRole)
+        manual = command(self, "&Manual", partial(help_dialogs.show_manual, window), "F1")
+        self.help.addActions([manual, about])
+
+    def _list_recent(self) -> None:
+        self._recent.clear()
+        for path in recent_files():
+            open_it = partial(self.chose.emit, path)
+            self._recent.addAction(command(self._recent, literal(path.name), open_it))
+        if self._recent.isEmpty():
+            self._recent.addAction("Nothing yet").setEnabled(False)

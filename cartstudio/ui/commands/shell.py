@@ -1,0 +1,20 @@
+"""The parts of the window that are there before any table is."""
+
+from dataclasses import dataclass
+
+from PySide6.QtWidgets import QMainWindow
+
+from cartstudio.ui.commands.menus import Menus
+from cartstudio.ui.jobs import Runner
+from cartstudio.ui.style import Styler
+from cartstudio.ui.widgets.status import ProblemBar, StatusBar
+
+
+@dataclass(frozen=True)
+class Shell:
+    window: QMainWindow
+    menus: Menus
+    status: StatusBar
+    problem: ProblemBar
+    styler: Styler
+    runner: Runner  # opens and grows

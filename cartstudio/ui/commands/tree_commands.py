@@ -1,0 +1,145 @@
+"""The Edit and Tree menus."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QMenu, QWidget
+
+from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.edits import Editor
+from cartstudio.ui.commands.menus import Keys, add_groups, command
+from cartstudio.ui.commands.shell import Shell
+from cartstudio.ui.dialogs.compare import CompareWindow
+from cartstudio.ui.state.view_state import ViewState
+from cartstudio.ui.tree_view.view import TreeView
+from cartstudio.ui.widgets.basic import literal
+
+
+class TreeCommands(QObject):
+    def __init__(self, parent: QWidget, shell: Shell, state: ViewState, view: TreeView) -> None:
+        super().__init__(parent)
+        self._parent = parent
+        self._shell = shell
+        self._state = state
+        self._document = state.document
+        self._view = view
+        self.comparison: CompareWindow | None = None
+        self.undo = command(
+            self, "&Undo", self._document.undo, Keys.Undo, "arrow-counter-clockwise"
+        )
+        self.redo = command(self, "&Redo", self._document.redo, Keys.Redo, "arrow-clockwise")
+        add_groups(shell.menus.edit, [self.undo, self.redo], before=shell.menus.paste)
+
+        self.prune = command(
+            self, "&Prune here", partial(self._edit, "Prune", Editor.prune), picture="scissors"
+        )
+        self.prune.setShortcut("Ctrl+Backspace")
+        self.split = command(
+            self,
+            "&Split once",
+            partial(self._edit, "Split once", Editor.split_once),
+            picture="git-fork",
+        )
+        self.grow_on = command(
+            self,
+            "&Grow on from here",
+            partial(self._edit, "Grow on", self._grow_on),
+            picture="tree-structure",
+        )
+        self.restart = command(self, "Start from the &root alone", self._restart)
+        self.fold = command(self, "&Fold or unfold", lambda: view.fold_or_unfold(self._node))
+        self.narrow = command(
+            self, "Focus on this &branch", lambda: state.set(top=self._node, folded=None)
+        )
+        self.zoom = command(self, "&Zoom the plot to this node", lambda: state.zoom_to(self._node))
+        self.replay = command(self, "Replay the gro&wing", partial(state.replay, 0), picture="play")
+        self.search = command(self, "Find a b&etter tree", self._search, picture="magnifying-glass")
+        self.pin = command(self, "P&in this tree to compare", self._pin, picture="push-pin")
+        self.compare = command(self, "&Compare with the pinned tree", self._compare)
+        for_node = [self.prune, self.split, self.grow_on], [self.fold, self.narrow, self.zoom]
+        add_groups(
+            shell.menus.tree,
+            *for_node,
+            [self.restart, self.replay],
+            [self.search, self.pin, self.compare],
+        )
+        shell.menus.tree.setEnabled(True)
+        self.node_menu = QMenu(parent)
+        add_groups(self.node_menu, *for_node)
+        view.menu_wanted.connect(self.node_menu.popup)
+        state.changed.connect(self._refresh)
+        self._document.wish_changed.connect(self._refresh)
+        self._document.history.indexChanged.connect(self._refresh)
+
+    def unpin(self) -> None:
+        if self.comparison is not None:
+            self.comparison.close()
+            self.comparison.deleteLater()
+        self.comparison = None
+        self._refresh()
+
+    @property
+    def _node(self) -> int:
+        return self._state.view.selected or 0
+
+    def _edit(self, step: str, change: Callable[[Editor, int], Tree]) -> None:
+        node = self._node
+        self._document.edit(step, lambda editor: change(editor, node))
+
+    def _grow_on(self, editor: Editor, node: int) -> Tree:
+        return editor.grow_on(node, self._document.project.size_index)
+
+    def _restart(self) -> None:
+        self._state.select(0)
+        self._edit("Start from the root", Editor.prune)
+
+    def _search(self) -> None:
+        """The present tree is pinned, as the point of searching is to compare."""
+        if (recipe := self._document.recipe) is not None:
+            if self.comparison is None and self.pin.isEnabled():
+                self._pin()
+            self._document.change_settings(
+                "Find a better tree", replace(recipe.settings, method="search")
+            )
+
+    def _pin(self) -> None:
+        self.unpin()
+        self.comparison = CompareWindow(self._parent, self._state)
+        self._shell.status.tell("Pinned. Tree > Compare shows it beside the next tree.")
+        self._refresh()
+
+    def _compare(self) -> None:
+        if self.comparison is not None:
+            self.comparison.show()
+            self.comparison.raise_()
+
+    def _refresh(self) -> None:
+        state = self._state
+        history = self._document.history
+        tree = self._state.project.tree
+        is_waiting = self._document.is_waiting
+        is_replaying = state.replayed is not None
+        self.undo.setEnabled(history.canUndo() or is_waiting)
+        self.undo.setText(f"&Undo {literal('' if is_waiting else history.undoText())}".rstrip())
+        self.redo.setEnabled(history.canRedo())
+        self.redo.setText(f"&Redo {literal(history.redoText())}".rstrip())
+        has_rows = state.project.growth is not None
+        has_node = state.view.selected is not None
+        may_edit = has_rows and not is_waiting and not is_replaying
+        is_split = has_node and not tree.is_leaf[self._node]
+        for action, is_possible in (
+            (self.prune, may_edit and is_split),
+            (self.split, may_edit and has_node and not is_split),
+            (self.grow_on, may_edit and has_node),
+            (self.restart, may_edit and tree.size > 1),
+            (self.fold, is_split),
+            (self.narrow, is_split and self._node != state.view.top),
+            (self.zoom, has_node),
+            (self.replay, not is_replaying and tree.size > 1),
+            (self.pin, has_rows and self._document.project.score is not None),
+            (self.search, has_rows and state.project.settings.method != "search"),
+            (self.compare, self.comparison is not None),
+        ):
+            action.setEnabled(bool(is_possible))

@@ -1,0 +1,138 @@
+"""The View menu, and the plot's own."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QColor, QPixmap
+from PySide6.QtWidgets import QMenu, QWidget
+
+from cartstudio.diagram.look import Look
+from cartstudio.ui.commands.menus import Keys, add_groups, command, toggle
+from cartstudio.ui.commands.shell import Shell
+from cartstudio.ui.dialogs import prompts
+from cartstudio.ui.plot_view.pane import PlotPane
+from cartstudio.ui.state.view_state import ViewState
+from cartstudio.ui.tree_view.pane import ZOOM_STEP, TreePane
+from cartstudio.ui.widgets.basic import literal
+
+
+class ViewCommands(QObject):
+    def __init__(
+        self, parent: QWidget, shell: Shell, state: ViewState, tree: TreePane, plot: PlotPane
+    ) -> None:
+        super().__init__(parent)
+        self._parent = parent
+        self._shell = shell
+        self._state = state
+        self._tree = tree
+        self._plot = plot
+        self.sideways = toggle(self, "&Left to right", lambda on: state.set(sideways=on))
+        self.wrong = toggle(
+            self, "Mark &wrongly classified rows", lambda on: state.set(marks_wrong_rows=on)
+        )
+        self.lasso = toggle(
+            self, "Lass&o rows (or Shift and drag)", partial(setattr, plot.gestures, "lassoes")
+        )
+        self.on_pair = command(
+            self, "&Grow a tree on the plotted columns alone", self._grow_on_pair
+        )
+        self.classes = QMenu("Focus on one &class", parent)
+        self.colours = QMenu("Class colou&rs", parent)
+        self.classes.aboutToShow.connect(self._list_classes)
+        self.colours.aboutToShow.connect(self._list_colours)
+        add_groups(plot.menu, [self.wrong, self.lasso], [self.on_pair])
+        add_groups(
+            shell.menus.view,
+            [
+                command(
+                    self, "Zoom &in", partial(tree.view.zoom_by, ZOOM_STEP), "Ctrl++ Ctrl+=", "plus"
+                ),
+                command(
+                    self,
+                    "Zoom o&ut",
+                    partial(tree.view.zoom_by, 1 / ZOOM_STEP),
+                    Keys.ZoomOut,
+                    "minus",
+                ),
+                command(self, "&Fit", self._fit, "Ctrl+0", "corners-out"),
+                command(
+                    self, "Fi&nd in the tree", tree.search.begin, Keys.Find, "magnifying-glass"
+                ),
+            ],
+            [
+                command(self, "Unfold &all", partial(self._fold, frozenset())),
+                command(self, "Fol&d to a readable top", partial(self._fold, None)),
+                self.sideways,
+            ],
+            [self.wrong, self.lasso, command(self, "Clear the &selection", self._escape, "Esc")],
+            [self.classes.menuAction(), self.colours.menuAction()],
+            before=shell.menus.themes,
+        )
+        state.changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        self.sideways.setChecked(self._state.view.sideways)
+        self.wrong.setChecked(self._state.view.marks_wrong_rows)
+        for action in (self.wrong, self.lasso, self.on_pair):
+            action.setEnabled(self._state.project.growth is not None)
+
+    def _fit(self) -> None:
+        self._tree.view.fit()
+        self._plot.plot.show_all()
+
+    def _fold(self, folds: frozenset[int] | None) -> None:
+        self._state.set(folded=folds)
+        self._tree.view.fit()
+
+    def _escape(self) -> None:
+        """Leave one thing at a time, the latest kind first."""
+        state = self._state
+        if self._tree.search.isVisible():
+            self._tree.search.hide()
+        elif state.replayed is not None:
+            state.replay(None)
+        elif state.view.selected is not None or state.picked is not None:
+            state.select(None)
+        else:
+            state.set(is_traced=False)
+
+    def _grow_on_pair(self) -> None:
+        state = self._state
+        recipe = self._state.document.recipe
+        if recipe is not None:
+            pair = tuple(state.project.tree.schema.columns[at].name for at in state.plotted)
+            state.set(axes=pair)
+            ticks = {
+                name: name in pair for name in recipe.table.frame.columns if name != recipe.target
+            }
+            state.document.tick("Grow on the plotted columns", ticks)
+
+    def _list_classes(self) -> None:
+        self.classes.clear()
+        look = self._state.look
+        for at, name in [(None, "All classes"), *enumerate(look.classes)]:
+            choose = partial(self._state.set, focus_class=None if at is None else name)
+            action = command(self.classes, literal(name), choose)
+            action.setCheckable(True)
+            action.setChecked(at == look.focus)
+            self.classes.addAction(action)
+
+    def _list_colours(self) -> None:
+        self.colours.clear()
+        look = Look.of(self._state.project.tree, own_colours=self._state.view.colours)
+        for name, colour in zip(look.classes, look.colours, strict=True):
+            action = command(
+                self.colours, f"{literal(name)}…", partial(self._choose_colour, name, colour)
+            )
+            swatch = QPixmap(14, 14)
+            swatch.fill(QColor(colour))
+            action.setIcon(swatch)
+            self.colours.addAction(action)
+        add_groups(
+            self.colours,
+            [command(self.colours, "The usual colours", partial(self._state.set, colours={}))],
+        )
+
+    def _choose_colour(self, name: str, colour: str) -> None:
+        if chosen := prompts.colour(self._parent, colour):
+            self._state.set(colours={**self._state.view.colours, name: chosen})

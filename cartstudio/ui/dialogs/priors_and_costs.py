@@ -1,0 +1,125 @@
+"""Rare classes and costs: priors and the table of misclassification costs, in plain words."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QTableWidget, QTableWidgetItem, QWidget
+
+from cartstudio import words
+from cartstudio.data.values.typed_text import parse_number
+from cartstudio.errors import CartStudioError
+from cartstudio.tree.core.class_loss import ClassLoss
+from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.explain.setting_words import CHOICE_WORDS
+from cartstudio.ui.dialogs.dialog import Dialog
+from cartstudio.ui.widgets.basic import Choice, label, named, stack, tip
+
+
+class PriorsAndCostsDialog(Dialog):
+    def __init__(self, parent: QWidget, tree: Tree, settings: Settings) -> None:
+        super().__init__(parent, "Rare classes and costs")
+        self._tree = tree
+        self.settings = settings
+        loss = tree.schema.loss
+        names = [words.shorten(name, 24) for name in tree.schema.target.classes]
+        self.priors = Choice(
+            "How common the classes are",
+            [
+                *((text, value) for value, text in CHOICE_WORDS["priors"].items()),
+                ("My own shares", "own"),
+            ],
+        )
+        self.priors.choose("own" if isinstance(settings.priors, Mapping) else settings.priors)
+        self.priors.setToolTip(tip("Prior probabilities"))
+        shares = tree.counts[0] * (loss.weights if self.priors.chosen == "own" else 1)
+        self.shares = _table(
+            "Share of each class",
+            ["Share, %"],
+            names,
+            [[f"{100 * share / shares.sum():.3g}" for share in shares]],
+        )
+        self.shares.setFixedHeight(72)
+        costs = [[f"{cost:g}" for cost in line] for line in loss.costs]
+        self.costs = _table(
+            "Cost of each mistake",
+            [f"Really {name}" for name in names],
+            [f"Called {name}" for name in names],
+            costs,
+        )
+        self.costs.setToolTip(tip("The misclassification cost matrix"))
+        for at in range(len(names)):
+            _item(self.costs, at, at).setFlags(Qt.ItemFlag.NoItemFlags)
+        self.hold(
+            stack(
+                label("How common are the classes where the tree will be used?", "strong"),
+                self.priors, self.shares, 8,
+                label("What does each mistake cost?", "strong"),
+                label("Only the proportions matter. If missing a case is five times as bad as a "
+"false alarm, type 5 in that case's line.", "muted", wraps=True),
+                self.costs,
+            )
+        )  # fmt: skip
+        self.buttons["ok"].setDefault(False)  # Enter finishes a cell, not the dialog
+        self.resize(min(max(self.costs.horizontalHeader().length() + 200, 520), 1000), 440)
+        for signal in (self.priors.activated, self.shares.itemChanged, self.costs.itemChanged):
+            signal.connect(self._read)
+        self._read()
+
+    def accept(self) -> None:
+        self.setFocus()  # a cell that is still being typed in counts too
+        if not self.complaint.text():
+            super().accept()
+
+    def _read(self) -> None:
+        is_own = self.priors.chosen == "own"
+        target = self._tree.schema.target
+        self.shares.setVisible(is_own)
+        classes = list(enumerate(target.classes))
+        try:
+            priors = (
+                {name: _number(self.shares, 0, at) for at, name in classes}
+                if is_own
+                else self.priors.chosen
+            )
+            costs: dict[tuple[Hashable, Hashable], float] = {
+                (truth, answer): _number(self.costs, t, a)
+                for t, truth in classes
+                for a, answer in classes
+                if t != a and _item(self.costs, t, a).text() != "1"
+            }
+            settings = replace(self.settings, priors=priors, costs=costs or None)
+            ClassLoss.of(target, self._tree.counts[0].astype(int), settings)
+        except CartStudioError as error:
+            self.complain(str(error))
+        else:
+            self.settings = settings
+            self.complain()
+
+
+def _table(name: str, lines: list[str], columns: list[str], cells: list[list[str]]) -> QTableWidget:
+    table = named(QTableWidget(len(lines), len(columns)), name)
+    table.setVerticalHeaderLabels(lines)
+    table.setHorizontalHeaderLabels(columns)
+    table.setEditTriggers(QTableWidget.EditTrigger.AllEditTriggers)
+    table.horizontalHeader().setDefaultSectionSize(min(max(map(len, columns)) * 7 + 24, 200))
+    for line, texts in enumerate(cells):
+        for column, text in enumerate(texts):
+            item = QTableWidgetItem(text)
+            item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+            table.setItem(line, column, item)
+    return table
+
+
+def _item(table: QTableWidget, line: int, column: int) -> QTableWidgetItem:
+    item = table.item(line, column)
+    assert item is not None
+    return item
+
+
+def _number(table: QTableWidget, line: int, column: int) -> float:
+    text = _item(table, line, column).text()
+    if (number := parse_number(text.replace("%", ""))) is None:
+        raise CartStudioError(f"“{words.shorten(text, 20)}” is not a number.")
+    return number

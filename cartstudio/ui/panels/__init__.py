@@ -1,1 +1,0 @@
-"""The side bar and the tabs under the tree."""

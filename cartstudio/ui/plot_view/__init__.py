@@ -1,0 +1,1 @@
+"""The plot on screen."""

@@ -1,0 +1,255 @@
+"""What the pointer and the arrow keys do in the plot."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt
+from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QPolygonF
+
+from cartstudio.diagram.plot.plot_diagram import RECORD_SIZE
+from cartstudio.diagram.plot.scatter import MOST_DOTS
+from cartstudio.diagram.shapes import Point
+from cartstudio.tree.growing.splits import Split
+from cartstudio.ui.plot_view.region_plot import RegionPlot
+from cartstudio.ui.state.document import Drag
+from cartstudio.ui.state.view_state import Picked, ViewState
+
+_NEAR_POINT = 3.5
+_NEAR_BOUNDARY = 4.0
+_LEAST_DRAG = 4.0
+_KEY_STEP = 8.0
+_MOST_SEARCHED = 200_000  # points; looking through more on every move would stutter
+_ARROWS = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+
+
+class PlotGestures(QObject):
+    def __init__(self, plot: RegionPlot, state: ViewState) -> None:
+        super().__init__(plot)
+        self._plot = plot
+        self._state = state
+        self.lassoes = False  # without Shift
+        self._pressed_at: Point | None = None
+        self._has_moved = False
+        self._on_drag: Callable[[Point], None] = self._place_record
+        self._on_release: Callable[[Point], None] | None = None
+        self._seen: tuple[object, np.ndarray] = (None, np.zeros(0, np.int64))
+        plot.viewport().installEventFilter(self)
+        plot.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        kind = event.type()
+        if isinstance(event, QKeyEvent) and kind == QEvent.Type.KeyPress:
+            return self._nudge(event)
+        if kind == QEvent.Type.Leave:
+            self._plot.point_under_pointer = None
+            self._state.hover(None)
+        if not isinstance(event, QMouseEvent) or watched is self._plot:
+            return False
+        pixel = self._plot.pixel_of(event.position())
+        if kind == QEvent.Type.MouseButtonRelease:
+            if self._pressed_at is not None and self._on_release is not None:
+                self._on_release(pixel)
+            self._pressed_at = None
+        elif kind != QEvent.Type.MouseMove:
+            self._press(pixel, event)
+        elif self._pressed_at is None:
+            self._hover(pixel)
+        elif self._has_moved or math.dist(pixel, self._pressed_at) >= _LEAST_DRAG:
+            self._has_moved = True
+            self._on_drag(pixel)
+        return True
+
+    def _press(self, pixel: Point, event: QMouseEvent) -> None:
+        if not self._is_inside(pixel):
+            return
+        self._pressed_at = pixel
+        self._has_moved = False
+        self._on_release = None
+        self._on_drag = self._place_record
+        if event.button() != Qt.MouseButton.LeftButton:
+            self._on_drag = self._pan
+        elif self.lassoes or event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self._plot.lasso = [pixel]
+            self._on_drag = self._extend_lasso
+            self._on_release = self._close_lasso
+        elif not self._is_on_record(pixel):
+            if (cut := self._boundary_near(pixel)) is not None:
+                drag = Drag(self._state.document.project)
+                self._on_drag = lambda to: self._move_boundary(*cut, to, drag)
+                self._on_release = lambda _: None if self._has_moved else self._click(pixel)
+            else:
+                self._click(pixel)
+
+    def _click(self, pixel: Point) -> None:
+        if (point := self._point_near(pixel)) is None:
+            self._place_record(pixel)
+        else:
+            self._state.trace_row(int(self._plot.diagram.scatter.rows[point]))
+
+    def _hover(self, pixel: Point) -> None:
+        plot = self._plot
+        shape = Qt.CursorShape.ArrowCursor
+        is_inside = self._is_inside(pixel)
+        plot.point_under_pointer = self._point_near(pixel) if is_inside else None
+        if is_inside:
+            shape = Qt.CursorShape.CrossCursor
+            if self._is_on_record(pixel):
+                shape = Qt.CursorShape.SizeAllCursor
+            elif (cut := self._boundary_near(pixel)) is not None:
+                shape = Qt.CursorShape.SplitVCursor if cut[1] else Qt.CursorShape.SplitHCursor
+            elif plot.point_under_pointer is not None:
+                shape = Qt.CursorShape.PointingHandCursor
+        plot.viewport().setCursor(Qt.CursorShape.CrossCursor if self.lassoes else shape)
+        self._state.hover(plot.diagram.leaf_at(*self._place(pixel)) if is_inside else None)
+        plot.item.update()
+
+    # The record
+
+    def _place_record(self, pixel: Point) -> None:
+        self._plot.point_under_pointer = None
+        self._state.hovered = None
+        self._state.place(self._plot.diagram.entries_at(*self._place(pixel), self._plot.frame))
+
+    def _record_pixel(self) -> Point | None:
+        place = self._plot.record_place()
+        frame = self._plot.frame
+        return place and (frame.x(place[0]), frame.y(place[1]))
+
+    def _is_on_record(self, pixel: Point) -> bool:
+        record = self._record_pixel() if self._state.trace else None
+        return record is not None and math.dist(record, pixel) <= RECORD_SIZE * 0.6
+
+    def _nudge(self, event: QKeyEvent) -> bool:
+        direction = _ARROWS.get(Qt.Key(event.key()))
+        frame = self._plot.frame
+        if direction is None:
+            return False
+        x, y = self._record_pixel() or (frame.width / 2, frame.height / 2)
+        scatter = self._plot.diagram.scatter
+        steps = [
+            max(_KEY_STEP, pixels / np.ptp(span)) if axis.is_stepped else _KEY_STEP
+            for axis, span, pixels in (
+                (scatter.across, frame.across, frame.width),
+                (scatter.up, frame.up, frame.height),
+            )
+        ]
+        self._place_record((x + direction[0] * steps[0], y + direction[1] * steps[1]))
+        return True
+
+    # Boundaries
+
+    def _boundary_near(self, pixel: Point) -> tuple[int, int] | None:
+        """(node, 0 across or 1 up) of a threshold that can be dragged."""
+        diagram = self._plot.diagram
+        state = self._state
+        if state.project.growth is None or state.replayed is not None:
+            return None
+        edges, seen = self._plot.frame.clipped(diagram.cuts)
+        outside = np.maximum(edges[:, ::2] - pixel, pixel - edges[:, 1::2]).max(axis=1)
+        for at in np.argsort(outside)[:4] if len(edges) < 2000 else []:
+            node = int(diagram.regions.cut_nodes[seen][at])
+            side = int(edges[at, 0] != edges[at, 1])
+            own = diagram.tree.tests_of(node)[0]
+            is_threshold = (
+                own["value_count"] == 0
+                and own["column"]
+                == diagram.scatter.columns[side * (len(diagram.scatter.columns) - 1)]
+            )
+            if outside[at] <= _NEAR_BOUNDARY and is_threshold:
+                return node, side
+        return None
+
+    def _move_boundary(self, node: int, side: int, pixel: Point, drag: Drag) -> None:
+        scatter = self._plot.diagram.scatter
+        frame = self._plot.frame
+        axis, size = (
+            (scatter.up, np.ptp(frame.up) / frame.height)
+            if side
+            else (scatter.across, np.ptp(frame.across) / frame.width)
+        )
+        split = replace(
+            Split.at(drag.start.tree, node),
+            threshold=axis.threshold_at(self._place(pixel)[side], float(size)),
+        )
+        self._state.document.edit(
+            "Move a boundary", lambda editor: editor.use_split(node, split), drag
+        )
+
+    # Rows
+
+    def _point_near(self, pixel: Point) -> int | None:
+        """Only while rows are drawn as dots, and only within the region under the pointer."""
+        diagram = self._plot.diagram
+        frame = self._plot.frame
+        scatter = diagram.scatter
+        if self._seen[0] != (scatter, frame):
+            if len(scatter.rows) > _MOST_SEARCHED and not self._plot.is_zoomed:
+                return None
+            self._seen = (scatter, frame), np.flatnonzero(scatter.within(frame))
+        seen = self._seen[1]
+        if not 0 < len(seen) <= MOST_DOTS:
+            return None
+        distances = np.hypot(
+            frame.x(scatter.x[seen]) - pixel[0], frame.y(scatter.y[seen]) - pixel[1]
+        )
+        point = int(seen[distances.argmin()])
+        is_alike = diagram.leaf_at(scatter.x[point], scatter.y[point]) == diagram.leaf_at(
+            *self._place(pixel)
+        )
+        return point if distances.min() <= _NEAR_POINT and is_alike else None
+
+    def _extend_lasso(self, pixel: Point) -> None:
+        self._plot.lasso.append(pixel)
+        self._plot.item.update()
+
+    def _close_lasso(self, _: Point) -> None:
+        plot = self._plot
+        frame = self._plot.frame
+        scatter = self._plot.diagram.scatter
+        corners = plot.lasso
+        plot.lasso = []
+        if self._state.project.growth is None or not self._has_moved:
+            self._state.pick(None)
+            return
+        (x0, y0), (x1, y1) = corners[0], corners[-1]
+        length = sum(map(math.dist, corners, corners[1:]))
+        if length < 1.15 * math.dist(corners[0], corners[-1]):  # a straight drag means a box
+            corners = [(x0, y0), (x1, y0), (x1, y1), (x0, y1)]
+        mask = QImage(int(frame.width) + 1, int(frame.height) + 1, QImage.Format.Format_ARGB32)
+        mask.fill(0)
+        with QPainter(mask) as painter:
+            painter.setBrush(Qt.GlobalColor.black)
+            painter.drawPolygon(QPolygonF([QPointF(*corner) for corner in corners]))
+        is_inside = np.frombuffer(mask.constBits(), np.uint32).reshape(mask.height(), -1) > 0
+        seen = np.flatnonzero(scatter.within(frame))
+        hits = is_inside[frame.y(scatter.y[seen]).astype(int), frame.x(scatter.x[seen]).astype(int)]
+        self._state.pick(Picked(np.sort(scatter.rows[seen[hits]]), "inside the lasso"))
+
+    # The view
+
+    def _pan(self, pixel: Point) -> None:
+        assert self._pressed_at is not None
+        frame, (x0, y0), self._pressed_at = self._plot.frame, self._pressed_at, pixel
+        across = (x0 - pixel[0]) * np.ptp(frame.across) / frame.width
+        self._plot.box.translateBy(x=across, y=(pixel[1] - y0) * np.ptp(frame.up) / frame.height)
+
+    def _is_inside(self, pixel: Point) -> bool:
+        return 0 <= pixel[0] <= self._plot.frame.width and 0 <= pixel[1] <= self._plot.frame.height
+
+    def _place(self, pixel: Point) -> Point:
+        """The place in the plane, kept inside the frame."""
+        frame = self._plot.frame
+        across, down = np.clip(pixel, 0.5, (frame.width - 0.5, frame.height - 0.5)) / (
+            frame.width,
+            frame.height,
+        )
+        return float(frame.across[0] + across * np.ptp(frame.across)), float(
+            frame.up[1] - down * np.ptp(frame.up)
+        )

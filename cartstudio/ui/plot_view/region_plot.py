@@ -1,0 +1,225 @@
+"""The scatter plot of the rows over the tree's regions."""
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from cartstudio import words
+from cartstudio.diagram.plot.axis import TICK, Axis
+from cartstudio.diagram.plot.plot_diagram import PlotDiagram
+from cartstudio.diagram.plot.scatter import Frame, Scatter
+from cartstudio.diagram.shapes import Box, Dots, DotStyle, Label, Lines, Point, Shape
+from cartstudio.diagram.text import width_of
+from cartstudio.tree.core.kernels.records import Flags, Floats
+from cartstudio.ui.plot_view.item import PlotItem
+from cartstudio.ui.preferences import preferences
+from cartstudio.ui.state.view_state import ViewState
+from cartstudio.ui.widgets.chart import Chart
+from cartstudio.ui.widgets.memo import Memo
+
+_HEAVY = 1500  # points or regions
+_HINT = "Click anywhere to try a new record"
+
+
+class RegionPlot(Chart):
+    def __init__(self, state: ViewState) -> None:
+        super().__init__("Plot of the rows and the tree's regions")
+        self.setObjectName("region_plot")
+        self.setMinimumSize(260, 180)
+        self.box.setMouseEnabled(True, True)
+        self.getPlotItem().layout.setContentsMargins(6, 2, 14, 2)
+        self._state = state
+        self.lasso: list[Point] = []  # in pixels
+        self.point_under_pointer: int | None = None
+        self._shows_hint = not preferences().value("has_traced", False, bool)
+        self._is_new = Memo().is_new
+        self._boxes: dict[int, Floats] = {}
+        self.item = PlotItem(self._marks)
+        self.item.setParentItem(self.box)
+        self.refresh()
+        self.box.sigRangeChanged.connect(self._follow_view)
+        self.box.sigResized.connect(self._follow_view)
+        state.changed.connect(self.refresh)
+        state.hover_changed.connect(self.item.update)
+        state.wants_zoom.connect(self._zoom_to)
+
+    @property
+    def frame(self) -> Frame:
+        return self.item.frame
+
+    def pixel_of(self, position: QPointF) -> Point:
+        """From the widget's own pixels to those of `frame`."""
+        point = self.box.mapFromScene(self.viewportTransform().inverted()[0].map(position))
+        return point.x(), point.y()
+
+    def refresh(self) -> None:
+        state = self._state
+        project = self._state.project
+        view = self._state.view
+        tree = project.tree
+        data = project.growth.model.data if project.growth else None
+        is_new_plane = False
+        if self._is_new("points", data or tree, state.plotted):
+            self._scatter = Scatter.of(tree, data, state.plotted)
+            self.point_under_pointer = None
+            is_new_plane = self._is_new("plane", self._scatter.across, self._scatter.up)
+        scatter = self._scatter
+        columns = tree.schema.columns
+        held = [
+            state.record[columns[at].name] for at in tree.used_columns if at not in state.plotted
+        ]
+        if self._is_new("slice", tree, scatter, state.look, held):
+            leaves = project.leaf_of_row if data else None
+            self.diagram = PlotDiagram(tree, scatter, state.look, state.record, leaves)
+            self.caption = self.diagram.caption()
+            self._boxes = {}
+        if self._is_new("names", scatter.across.column, scatter.up.column, state.look.theme):
+            self.dress(*(words.shorten(a.column.name, 32) for a in (scatter.across, scatter.up)))
+        if self._is_new("ground", self.diagram, view.selected, state.picked, view.marks_wrong_rows):
+            diagram = self.diagram
+            chosen = self._standing_out()
+            rings = view.marks_wrong_rows
+            self.item.set_ground(
+                lambda frame: [*diagram.ground(frame), *diagram.points(frame, chosen, rings)],
+                is_heavy=len(scatter.rows) + len(diagram.boxes) > _HEAVY,
+            )
+        if is_new_plane:
+            self._limit_zoom()
+            self.show_bulk()
+        if self._shows_hint and view.is_traced:
+            self._shows_hint = False
+            preferences().setValue("has_traced", True)
+        self.item.update()
+
+    def show_all(self) -> None:
+        self._show(self._scatter.across.span, self._scatter.up.span)
+
+    def show_bulk(self) -> None:
+        """All of the rows, unless a few far ones would squeeze the rest into a corner."""
+        self._show(self._scatter.across.opening, self._scatter.up.opening)
+
+    @property
+    def is_zoomed(self) -> bool:
+        whole = np.array([self._scatter.across.span, self._scatter.up.span])
+        apart = np.abs(whole - [self.frame.across, self.frame.up]) / np.ptp(whole, axis=1)[:, None]
+        return bool((apart > 1e-3).any())
+
+    def _show(self, across: tuple[float, float], up: tuple[float, float]) -> None:
+        self.box.setRange(xRange=across, yRange=up, padding=0)
+        self._follow_view()
+
+    def _limit_zoom(self) -> None:
+        limits: dict[str, float] = {}
+        for name, axis in (("x", self._scatter.across), ("y", self._scatter.up)):
+            low, high = axis.span
+            reach = 0 if axis.column.has_categories else high - low
+            finest = 1.0 if axis.column.has_categories else max(reach * 1e-7, abs(high) * 1e-13)
+            limits |= {
+                f"{name}Min": low - reach,
+                f"{name}Max": high + reach,
+                f"min{name.upper()}Range": finest,
+            }
+        self.box.setLimits(**limits)
+
+    def _zoom_to(self, node: int) -> None:
+        inside = self.diagram.points_under(node)
+        spans = []
+        for axis, places in (
+            (self._scatter.across, self._scatter.x),
+            (self._scatter.up, self._scatter.y),
+        ):
+            known = places[inside & ~np.isnan(places)]
+            if len(known) == 0 or axis.column.has_categories:
+                spans.append(axis.span)
+            else:
+                low, high = Axis.of(axis.column, known).bulk or (known.min(), known.max())
+                margin = max((high - low) * 0.12, np.ptp(axis.opening) * 0.01)
+                spans.append((float(low - margin), float(high + margin)))
+        self._show(*spans)
+
+    def _standing_out(self) -> Flags | None:
+        state = self._state
+        if state.view.selected is not None:
+            return self.diagram.points_under(state.view.selected)
+        if state.picked is None or state.picked.in_test_file:
+            return None
+        is_picked = np.zeros(len(state.project.leaf_of_row), dtype=bool)
+        is_picked[state.picked.rows] = True
+        return is_picked.take(self._scatter.rows)
+
+    def _follow_view(self) -> None:
+        (left, right), (bottom, top) = self.box.viewRange()
+        across, up = (left, right), (bottom, top)
+        frame = Frame(across, up, max(int(self.box.width()), 1), max(int(self.box.height()), 1))
+        self.item.set_frame(frame)
+        self.set_ticks("bottom", self._scatter.across.ticks(across, frame.width, is_across=True))
+        rises = self._scatter.up.ticks(up, frame.height, is_across=False)
+        self.set_ticks("left", rises)
+        widest = max((width_of(text, TICK) for _, text in rises), default=0)
+        self.getPlotItem().getAxis("left").setWidth(32 + 10 * np.ceil(widest / 10))
+
+    def _marks(self, frame: Frame) -> list[Shape]:
+        state = self._state
+        diagram = self.diagram
+        theme = self._state.look.theme
+        shapes: list[Shape] = [Box(0.5, 0.5, frame.width - 1, frame.height - 1, None, theme.line)]
+        for node, width in ((state.hovered, 1.2), (state.view.selected, 2.6)):
+            if node is not None:
+                if node not in self._boxes:
+                    self._boxes[node] = diagram.boxes_of(node)
+                shapes.append(diagram.outline(frame, self._boxes[node], width))
+        if (point := self.point_under_pointer) is not None:
+            ring = DotStyle("circle", None, theme.ink, 7)
+            shapes.append(
+                Dots.one(
+                    frame.x(float(self._scatter.x[point])),
+                    frame.y(float(self._scatter.y[point])),
+                    ring,
+                )
+            )
+        if len(self.lasso) > 1:
+            corners = np.array(self.lasso)
+            ends = np.stack([corners, np.roll(corners, -1, axis=0)], axis=2).reshape(-1, 4)
+            shapes.append(Lines(ends, theme.accent, 1.5))
+        if state.trace is not None and (place := self.record_place()):
+            shapes += self._record(frame, place, state.trace.leaf)
+        elif self._shows_hint:
+            width = width_of(_HINT, 13, True) + 28
+            shapes.append(Box((frame.width - width) / 2, 12, width, 30, theme.accent, radius=15))
+            shapes.append(Label(frame.width / 2, 27, _HINT, 13, theme.on_accent, bold=True))
+        return shapes
+
+    def record_place(self) -> Point | None:
+        """A traced row's square lies on its own point, jitter included."""
+        row = self._state.view.traced_row
+        scatter = self._scatter
+        if row is not None:
+            if self._is_new("row", row, scatter):
+                self._points_of_row = np.flatnonzero(scatter.rows == row)
+            for point in self._points_of_row:
+                return float(scatter.x[point]), float(scatter.y[point])
+        return self.diagram.place_of(self._state.record)
+
+    def _record(self, frame: Frame, place: Point, leaf: int) -> list[Shape]:
+        state = self._state
+        row = self._state.view.traced_row
+        plotted = {state.project.tree.schema.columns[at].name for at in state.plotted}
+        changes = [change for change in (state.changes or [])[:3] if set(change.entries) <= plotted]
+        start = self.diagram.place_of(state.record) or place
+        goals = []
+        for change in changes:
+            if goal := self.diagram.place_of({**state.record, **change.entries}):
+                goals.append(
+                    (
+                        place[0] if goal[0] == start[0] else goal[0],
+                        place[1] if goal[1] == start[1] else goal[1],
+                    )
+                )
+        growth = state.project.growth
+        name = (
+            f"row {growth.recipe.table.row_numbers[row]}"
+            if growth and row is not None
+            else "new record"
+        )
+        return self.diagram.record(
+            frame, place, int(state.project.tree.prediction[leaf]), name, goals
+        )

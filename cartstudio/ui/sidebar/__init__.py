@@ -1,0 +1,1 @@
+"""The columns, the growing options and the check-up."""

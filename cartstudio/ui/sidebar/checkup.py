@@ -1,0 +1,93 @@
+"""All that was guessed, merged, set aside or decided, each with its remedy."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame
+
+from cartstudio.ui.state.document import Document
+from cartstudio.ui.widgets.basic import Part, Scroller, button, framed, label, stack
+
+_MOST_SHOWN = 60
+
+
+@dataclass(frozen=True)
+class Note:
+    text: str
+    remedy_label: str = ""
+    remedy: Callable[[], object] | None = None
+
+
+class CheckUp(Scroller):
+    def __init__(self, document: Document, import_options: Callable[[], None]) -> None:
+        super().__init__()
+        self._document = document
+        self._import_options = import_options
+        self.notes: list[Note] = []
+        self._shown: object = None
+        self._most = _MOST_SHOWN
+        document.changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        if self._shown is not (growth := self._document.project.growth):
+            self._shown = growth
+            self._most = _MOST_SHOWN
+            self.notes = sorted(self._gather(), key=lambda note: note.remedy is None)
+            self._lay_out()
+
+    def _gather(self) -> list[Note]:
+        document = self._document
+        growth = self._document.project.growth
+        if growth is None:
+            return []
+        notes = []
+        used = {column.name for column in growth.model.data.columns}
+        for remark in document.project.remarks:
+            change = (
+                partial(document.change_settings, remark.remedy_label, remark.remedy)
+                if remark.remedy
+                else None
+            )
+            notes.append(Note(remark.text, remark.remedy_label, change))
+        for finding in growth.findings:
+            is_used = finding.column in used
+            text = finding.text + (" You chose to use it." if is_used and finding.set_aside else "")
+            action = "Leave it out" if is_used else "Use it anyway"
+            notes.append(
+                Note(text, action, partial(document.tick, action, {finding.column: not is_used}))
+            )
+        for notice in growth.recipe.table.notices:
+            reread = (
+                partial(document.regrow, notice.remedy_label, options=notice.remedy)
+                if notice.remedy
+                else None
+            )
+            notes.append(Note(notice.text, notice.remedy_label, reread))
+        if growth.recipe.test is not None:
+            notes += [Note(f"In the test file: {notice}") for notice in growth.recipe.test.notices]
+        return notes
+
+    def _lay_out(self) -> None:
+        parts: list[Part] = list(map(self._card, self.notes[: self._most]))
+        if len(self.notes) > self._most:
+            parts.append(button(f"Show more of the {len(self.notes):,}", self._show_more, "link"))
+        if not self.notes:
+            parts.append(label("Nothing was guessed, merged or left out.", "small", wraps=True))
+        parts.append(button("Import options…", self._import_options, "link"))
+        self.fill(stack(*parts, None, margins=(8, 2, 8, 2), gap=5))
+
+    def _show_more(self) -> None:
+        self._most += _MOST_SHOWN
+        self._lay_out()
+
+    def _card(self, note: Note) -> QFrame:
+        text = label(note.text, "note", wraps=True)
+        text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        parts: list[Part] = [text]
+        if note.remedy is not None:
+            remedy = button(note.remedy_label, note.remedy, "link", note.remedy_label)
+            remedy.setMinimumWidth(40)
+            parts.append(remedy)
+        return framed(stack(*parts, margins=(9, 7, 7, 6), gap=2), "card")

@@ -1,0 +1,206 @@
+"""The list of columns: each with its kind, blanks, a small histogram and a tick to use it."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QMenu, QSizePolicy
+
+from cartstudio import words
+from cartstudio.data.table import ColumnChoice, Kind, Table
+from cartstudio.diagram.shapes import Box, Label, Lines, Patches, Shape
+from cartstudio.diagram.text import elide
+from cartstudio.diagram.theme import blend
+from cartstudio.tree.core.kernels.records import Floats
+from cartstudio.ui.commands.menus import add_groups, command, toggle
+from cartstudio.ui.dialogs.values import OrderDialog
+from cartstudio.ui.state.document import Document
+from cartstudio.ui.style import theme
+from cartstudio.ui.widgets.lists import ShapeList
+
+_HEIGHT = 44
+_BARS = 10
+_SAMPLE = 5_000
+_TICK_REACH = 40
+_KINDS: dict[Kind, str] = {"number": "Numbers", "date": "Dates", "category": "Categories"}
+
+
+@dataclass(frozen=True)
+class _Sketch:
+    about: str
+    bars: Floats  # the tallest is 1
+
+    @classmethod
+    def of(cls, series: "pd.Series[Any]") -> "_Sketch":
+        sample = series.iloc[:: len(series) // _SAMPLE + 1].dropna()
+        if isinstance(series.dtype, pd.CategoricalDtype):
+            count = len(series.cat.categories)
+            about = (
+                words.count(count, "level")
+                if series.dtype.ordered
+                else words.count(count, "category", "categories")
+            )
+            bars = np.bincount(sample.cat.codes, minlength=1)
+            bars = (bars if series.dtype.ordered else np.sort(bars)[::-1])[:_BARS]
+        else:
+            about = "date" if series.dtype.kind == "M" else "number"
+            values = sample.to_numpy().astype(float) / 2
+            shares = (values - values.min()) / (np.ptp(values) or 1) if len(values) else values
+            bars = np.histogram(shares, _BARS, (0, 1))[0]
+        if blanks := np.count_nonzero(pd.isna(series.array)):
+            about += f" · {blanks:,} blank"
+        return cls(about, bars / max(bars.max(), 1))
+
+
+class ColumnList(ShapeList):
+    def __init__(self, document: Document) -> None:
+        super().__init__("Columns to predict from", _HEIGHT, self._draw)
+        self.setSelectionMode(self.SelectionMode.NoSelection)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.setViewportMargins(7, 0, 7, 0)
+        self._document = document
+        self.names: list[str] = []
+        self._used: set[str] = set()
+        self._table: Table | None = None
+        self._sketches: dict[str, _Sketch] = {}
+        self.menu = QMenu(self)
+        document.wish_changed.connect(self._refresh)
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, min(len(self.names), 24) * _HEIGHT + 2)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(100, min(len(self.names), 3) * _HEIGHT + 2)
+
+    def _refresh(self) -> None:
+        recipe = self._document.recipe
+        growth = self._document.project.growth
+        if recipe is None or growth is None:
+            return
+        if recipe.table is not self._table:
+            self._table = recipe.table
+            self._sketches = {}
+        self.names = [name for name in recipe.table.frame.columns if name != recipe.target]
+        self._used = set(recipe.predictors(growth.findings))
+        self._reasons = {finding.column: finding.text for finding in growth.findings}
+        self.show_rows(len(self.names), self._describe)
+        self.updateGeometry()
+
+    def _sketch(self, name: str) -> _Sketch:
+        if name not in self._sketches and self._table is not None:
+            self._sketches[name] = _Sketch.of(self._table.frame[name])
+        return self._sketches[name]
+
+    def _describe(self, at: int) -> str:
+        name = self.names[at]
+        state = "used" if name in self._used else "not used"
+        advice = self._reasons.get(name, "Click its name to change how it is read.")
+        return f"{name}: {self._sketch(name).about}, {state}.\n{advice}"
+
+    def _draw(self, at: int, width: float) -> list[Shape]:
+        name = self.names[at]
+        colours = theme()
+        sketch = self._sketch(name)
+        is_used = name in self._used
+        ink = colours.ink if is_used else colours.muted
+        about = "set aside" if name in self._reasons and not is_used else sketch.about
+        step = 44 / max(len(sketch.bars), 2)
+        lefts = width - 52 + step * np.arange(len(sketch.bars))
+        tops = 33 - np.ceil(sketch.bars * 22)
+        shapes: list[Shape] = [
+            Box(0.5, 2.5, width - 1, _HEIGHT - 4, colours.paper, colours.line, radius=6),
+            Label(32, 15, elide(name, width - 90, 13), 13, ink, anchor="start"),
+            Label(32, 31, elide(about, width - 88, 11), 11, colours.muted, anchor="start"),
+            Patches(
+                np.stack([lefts, lefts + step - 1, tops, tops * 0 + 33], axis=1),
+                blend(colours.paper, colours.muted, 0.42 if is_used else 0.2),
+            ),
+        ]
+        if not is_used:
+            return [*shapes, Box(9.5, 15.5, 13, 13, colours.paper, colours.muted, radius=4)]
+        tick = Lines(
+            np.array([(12.2, 15.2, 22, 25), (14.4, 19.9, 25, 18.8)]), colours.on_accent, 1.8
+        )
+        return [*shapes, Box(9, 15, 14, 14, colours.accent, radius=4), tick]
+
+    def _toggle(self, at: int) -> None:
+        if at >= 0:
+            name = self.names[at]
+            is_used = self.names[at] in self._used
+            self._document.tick(
+                f"{'Leave out' if is_used else 'Use'} {words.shorten(name, 30)}",
+                {name: not is_used},
+            )
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        at = self.indexAt(event.position().toPoint()).row()
+        if event.button() == Qt.MouseButton.LeftButton and event.position().x() < _TICK_REACH:
+            self._toggle(at)
+        elif event.button() == Qt.MouseButton.LeftButton:
+            self._show_menu(at, event.globalPosition().toPoint())
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space:
+            self._toggle(self.currentIndex().row())
+        else:
+            super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self._show_menu(self.currentIndex().row(), event.globalPos())
+
+    def _show_menu(self, at: int, where: QPoint) -> None:
+        if at < 0 or self._table is None:
+            return
+        name = self.names[at]
+        menu = self.menu
+        table = self._table
+        kind = table.readings[name].kind
+        choice = table.options.columns.get(name, ColumnChoice())
+        menu.clear()
+        kinds = [
+            toggle(
+                menu,
+                f"Read as {text.lower()}",
+                partial(self._read_as, name, replace(choice, kind=each, order=())),
+            )
+            for each, text in _KINDS.items()
+        ]
+        kinds[list(_KINDS).index(kind)].setChecked(True)
+        merges = toggle(
+            menu,
+            "Merge spellings that differ in case or spaces",
+            partial(
+                self._read_as, name, replace(choice, merge_spellings=not choice.merge_spellings)
+            ),
+        )
+        merges.setChecked(choice.merge_spellings)
+        order = command(menu, "Put the values in order…", partial(self._order, name, choice))
+        ticks = [
+            command(menu, text, partial(self._document.tick, text, marks))
+            for text, marks in (
+                ("Use every column", dict.fromkeys(self.names, True)),
+                ("Use only this column", {other: other == name for other in self.names}),
+            )
+        ]
+        add_groups(menu, kinds, [order, merges] if kind == "category" else [], ticks)
+        menu.popup(where)
+
+    def _order(self, name: str, choice: ColumnChoice) -> None:
+        assert self._table is not None
+        dialog = OrderDialog(self, name, list(self._table.frame[name].cat.categories))
+        if dialog.ask():
+            self._read_as(name, replace(choice, order=dialog.order))
+
+    def _read_as(self, name: str, choice: ColumnChoice, _: bool = True) -> None:
+        assert self._table is not None
+        options = self._document.import_options
+        changed = replace(options, columns={**options.columns, name: choice})
+        self._document.regrow(f"Change how {words.shorten(name, 30)} is read", options=changed)

@@ -1,0 +1,134 @@
+"""The growing options, in plain words; each technical term is in a tooltip."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QSpinBox, QWidget
+
+from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.explain.setting_words import CHOICE_WORDS, SETTING_WORDS
+from cartstudio.ui.dialogs.priors_and_costs import PriorsAndCostsDialog
+from cartstudio.ui.state.document import Document
+from cartstudio.ui.widgets.basic import (
+    STRETCH,
+    Choice,
+    Scroller,
+    button,
+    framed,
+    label,
+    row,
+    stack,
+    tip,
+)
+
+# Least and greatest. A least of 0 stands for "no limit", except in the seed.
+_NUMBERS = {
+    "max_depth": (0, 9999),
+    "leaves": (0, 999_999),
+    "min_split": (2, 9_999_999),
+    "min_leaf": (1, 9_999_999),
+    "confidence": (1, 50),
+    "folds": (2, 100),
+    "seed": (0, 9_999_999),
+}
+_UNLIMITED = ("max_depth", "leaves")
+_UNUSED_BY_C45 = ("criterion", "category_splits")
+
+
+class Number(QSpinBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling the options must not change them
+
+
+class GrowingOptions(Scroller):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self.fields: dict[str, Choice | Number] = {}
+        self._rows: dict[str, QWidget] = {}
+        for name in ("method", "prune", "criterion", "category_splits", "blanks"):
+            choice = Choice(
+                SETTING_WORDS[name][0],
+                ((text, value) for value, text in CHOICE_WORDS[name].items()),
+            )
+            choice.activated.connect(partial(self._choose, name))
+            self._add(name, choice)
+        for name, (least, most) in _NUMBERS.items():
+            number = Number(minimum=least, maximum=most)
+            number.setKeyboardTracking(False)
+            number.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+            number.setAccessibleName(SETTING_WORDS[name][0])
+            number.setFixedWidth(96)
+            number.setSpecialValueText("no limit" if name in _UNLIMITED else "")
+            number.setSuffix("%" if name == "confidence" else "")
+            number.valueChanged.connect(partial(self._type, name))
+            self._add(name, number)
+        self.loss = button(
+            "Rare classes and costs…",
+            self._choose_stakes,
+            hint="Priors and misclassification costs",
+        )
+        self.reset = button("Back to the usual options", self._reset, "link")
+        self.fill(stack(*self._rows.values(), self.loss, self.reset, margins=(14, 2, 10, 6)))
+        document.wish_changed.connect(self._refresh)
+        self._refresh()
+
+    def _add(self, name: str, field: Choice | Number) -> None:
+        title, term = SETTING_WORDS[name]
+        caption = label(title, "small")
+        layout = (
+            stack(caption, field, gap=2)
+            if isinstance(field, Choice)
+            else row(caption, STRETCH, field, gap=0)
+        )
+        self.fields[name] = field
+        self._rows[name] = framed(layout)
+        self._rows[name].setToolTip(tip(term))
+
+    def _refresh(self) -> None:
+        if (recipe := self._document.recipe) is None:
+            return
+        for name, field in self.fields.items():
+            value = getattr(recipe.settings, name)
+            with QSignalBlocker(field):
+                if isinstance(field, Choice):
+                    field.choose(value)
+                elif field.value() != (
+                    shown := round(value * 100) if name == "confidence" else value or 0
+                ):
+                    field.setValue(min(shown, field.maximum()))
+        is_c45 = recipe.settings.method == "c4.5"
+        self._rows["confidence"].setVisible(is_c45)
+        for name in _UNUSED_BY_C45:
+            self._rows[name].setVisible(not is_c45)
+
+    def _choose(self, name: str, _: int) -> None:
+        field = self.fields[name]
+        assert isinstance(field, Choice)
+        self._set(name, field.chosen)
+
+    def _type(self, name: str, number: int) -> None:
+        if name == "confidence":
+            self._set(name, number / 100)
+        else:
+            self._set(name, None if name in _UNLIMITED and number == 0 else number)
+
+    def _set(self, name: str, value: Any) -> None:
+        if (recipe := self._document.recipe) is not None:
+            step = f"Change “{SETTING_WORDS[name][0]}”"
+            self._document.change_settings(step, replace(recipe.settings, **{name: value}))
+
+    def _choose_stakes(self) -> None:
+        if (recipe := self._document.recipe) is not None and not self._document.is_waiting:
+            dialog = PriorsAndCostsDialog(self, self._document.project.tree, recipe.settings)
+            if dialog.ask():
+                self._document.change_settings("Change rare classes and costs", dialog.settings)
+
+    def _reset(self) -> None:
+        if (recipe := self._document.recipe) is not None:
+            self._document.change_settings(
+                "Go back to the usual options", Settings(ranges=recipe.settings.ranges)
+            )

@@ -1,0 +1,120 @@
+"""The left of the window: the columns, the growing options and the check-up."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
+
+from cartstudio import words
+from cartstudio.ui.sidebar.checkup import CheckUp
+from cartstudio.ui.sidebar.columns import ColumnList
+from cartstudio.ui.sidebar.options import GrowingOptions
+from cartstudio.ui.state.document import Document
+from cartstudio.ui.style import icon
+from cartstudio.ui.widgets.basic import STRETCH, Line, button, label, row, stack, tip
+
+_HEADINGS = 124  # the height of all that is not the list or a section's content
+
+
+class Section(QWidget):
+    """A heading that folds its content away. The content is made when it is first shown."""
+
+    def __init__(
+        self, title: str, make: Callable[[], QWidget], opened: Callable[["Section"], None]
+    ) -> None:
+        super().__init__()
+        self._make = make
+        self._opened = opened
+        self.content: QWidget | None = None
+        self.heading = button(f" {title}", lambda: self.set_open(not self.is_open), "fold")
+        self.heading.setAccessibleName(title)
+        self.note = label(role="small")
+        self._stack = stack(row(self.heading, STRETCH, self.note, margins=(8, 0, 14, 0)), gap=2)
+        self.setLayout(self._stack)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.set_open(False)
+
+    def set_open(self, is_open: bool) -> None:
+        self.is_open = is_open
+        if is_open and self.content is None:
+            self.content = self._make()
+            self._stack.addWidget(self.content)
+        if self.content is not None:
+            self.content.setVisible(is_open)
+        self.heading.setIcon(icon("caret-down" if is_open else "caret-right"))
+        if is_open:
+            self._opened(self)
+
+
+class Sidebar(QFrame):
+    def __init__(self, document: Document, import_options: Callable[[], None]) -> None:
+        super().__init__()
+        self.setObjectName("sidebar")
+        self.setMinimumSize(220, 320)
+        self._document = document
+        self._told: set[str] = set()
+        self.source = Line(role="small")
+        self.columns = ColumnList(document)
+        self.notes = CheckUp(document, import_options)
+        self.options = Section(
+            "Growing options", lambda: GrowingOptions(document), self._close_others
+        )
+        self.checkup = Section("Check-up", lambda: self.notes, self._close_others)
+        self.no_rows = label(
+            "This tree was saved without its rows. It can be read, traced, exported and used to "
+            "classify a file.",
+            "muted",
+            wraps=True,
+        )
+        self.no_rows.setContentsMargins(14, 0, 14, 0)
+        heading = row(label("Columns", "strong"), STRETCH, self.source, margins=(14, 0, 14, 0))
+        layout = stack(
+            heading,
+            self.no_rows,
+            self.columns,
+            self.options,
+            self.checkup,
+            margins=(0, 12, 0, 8),
+            gap=8,
+        )
+        layout.addStretch(0)
+        layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)
+        self.setLayout(layout)
+        document.changed.connect(self._refresh)
+
+    def _close_others(self, opened: Section) -> None:
+        for section in (self.options, self.checkup):
+            if section is not opened:
+                section.set_open(False)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            # An open section gets the height it needs before the list of columns does.
+            spare = self.height() - _HEADINGS - self.columns.minimumSizeHint().height()
+            for section in (self.options, self.checkup):
+                if section.content is not None:
+                    wanted = section.content.sizeHint().height()
+                    section.content.setFixedHeight(
+                        max(min(wanted, spare, self.height() * 11 // 20), 60)
+                    )
+        return super().event(event)
+
+    def _refresh(self) -> None:
+        project = self._document.project
+        rows = (
+            len(project.growth.recipe.table.frame) if project.growth else int(project.tree.rows[0])
+        )
+        name = words.shorten(project.source_name, 16)
+        self.source.setText(f"{name} · {words.count(rows, 'row')}")
+        self.source.setToolTip(tip(project.source_name))
+        self.no_rows.setVisible(project.growth is None)
+        for part in (self.columns, self.options, self.checkup):
+            part.setVisible(project.growth is not None)
+        texts = {note.text for note in self.notes.notes}
+        self.checkup.note.setText(words.count(len(texts), "note") if texts else "nothing to fix")
+        # Nothing is guessed in silence: a new note opens the list, unless options are being set.
+        if texts - self._told and not self.options.is_open:
+            self.checkup.set_open(True)
+        elif self._told and not texts:
+            self.checkup.set_open(False)
+        self._told = texts

@@ -1,0 +1,65 @@
+"""Undo and redo: each step restores a whole earlier project."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from cartstudio.project.state import Project
+
+_MOST_STEPS = 100
+_MOST_ROWS_KEPT = 60_000_000  # over all steps, as each holds its own trees and folds
+
+
+class _Step(QUndoCommand):
+    def __init__(
+        self,
+        name: str,
+        before: Project,
+        after: Project,
+        drag: object,
+        show: Callable[[Project], None],
+    ) -> None:
+        super().__init__(name)
+        self.before = before
+        self.after = after
+        self.drag = drag
+        self._show = show
+
+    def undo(self) -> None:
+        self._show(self.before)
+
+    def redo(self) -> None:
+        self._show(self.after)
+
+
+class History(QUndoStack):
+    def __init__(self, parent: QObject, show: Callable[[Project], None]) -> None:
+        super().__init__(parent)
+        self._show = show
+
+    def restart(self, project: Project) -> None:
+        self.clear()
+        rows = len(project.growth.model.data.classes) if project.growth else 1
+        self.setUndoLimit(max(min(_MOST_STEPS, _MOST_ROWS_KEPT // rows), 3))
+
+    def record(self, name: str, before: Project, after: Project, drag: object = None) -> None:
+        """All that happens in one drag is one step."""
+        if drag is not None and self.is_in(drag):
+            last = self._steps()[-1]
+            last.after = after
+            self._show(after)
+        else:
+            self.push(_Step(name, before, after, drag, self._show))
+
+    def is_in(self, drag: object) -> bool:
+        is_at_end = self.count() > 0 and self.index() == self.count() and not self.isClean()
+        return is_at_end and self._steps()[-1].drag is drag
+
+    def revise(self, change: Callable[[Project], Project]) -> None:
+        for step in self._steps():
+            step.before = change(step.before)
+            step.after = change(step.after)
+
+    def _steps(self) -> list[_Step]:
+        return [step for at in range(self.count()) if isinstance(step := self.command(at), _Step)]

@@ -1,0 +1,95 @@
+"""From each kind of source to a project. This runs on a worker thread."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from cartstudio.data.checks.checkup import propose_target
+from cartstudio.data.reading import read_pasted, read_table
+from cartstudio.data.table import ImportOptions, Table
+from cartstudio.diagram.plot.scatter import Scatter
+from cartstudio.files import fingerprint
+from cartstudio.progress import Progress
+from cartstudio.project.file.opening import open_project
+from cartstudio.project.state import Project, Recipe, grow_project
+from cartstudio.project.view import View
+from cartstudio.tree.core.dataset import find_columns
+from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.target import suits_ranges
+from cartstudio.tree.growing.pruning_path import index_within
+from cartstudio.ui.state.recovery import Leftover
+from cartstudio.ui.state.samples import Sample
+
+USUAL_RANGES = 3
+_QUICK_CELLS = 150_000  # a smaller table is checked before a first tree could be noticed
+
+
+@dataclass(frozen=True)
+class Loaded:
+    project: Project
+    view: View = field(default_factory=View)
+    saved_as: Path | None = None
+    fingerprint: str | None = None  # of `saved_as`, when this work was read from it
+    leftover: Leftover | None = None
+
+
+Source = Path | Sample | Leftover | str  # text is pasted cells
+
+
+def load(
+    source: Source,
+    target: str | None,
+    options: ImportOptions | None,
+    progress: Progress,
+    show_first: Callable[[Loaded], None],
+) -> Loaded:
+    if isinstance(source, Leftover):
+        project, view = open_project(source.path, progress)
+        known = source.note.fingerprint or None
+        saved_as = Path(source.note.file) if known else None
+        return Loaded(_plotted(project.prepared()), view, saved_as, known, source)
+    if isinstance(source, Sample):
+        table = read_table(source.path, progress=progress)
+        recipe = Recipe(table, source.target, Settings(**source.settings))
+        project = grow_project(recipe, progress)
+        if source.leaves and project.growth:
+            step = index_within(project.growth.model.sequence, source.leaves)
+            project = Project.of(project.growth, step)
+        return Loaded(project, View(axes=source.axes))
+    if isinstance(source, str):
+        table = read_pasted(source, progress=progress)
+    elif source.suffix.lower() == ".cart":
+        known = fingerprint(source)  # first, so that a save during the reading counts as a change
+        project, view = open_project(source, progress)
+        return Loaded(_plotted(project.prepared()), view, source, known)
+    else:
+        table = read_table(source, options=options, progress=progress)
+    recipe = _first_recipe(table, target)
+    return Loaded(grow_showing_first(recipe, progress, lambda first: show_first(Loaded(first))))
+
+
+def _first_recipe(table: Table, target: str | None = None) -> Recipe:
+    name = find_columns(table.frame, [target])[0] if target else propose_target(table.frame)
+    return with_target(Recipe(table, name), name)
+
+
+def with_target(recipe: Recipe, target: str) -> Recipe:
+    """Without the settings that spoke of the old target's classes."""
+    ranges = USUAL_RANGES if suits_ranges(recipe.table.frame[target]) else None
+    priors = recipe.settings.priors if isinstance(recipe.settings.priors, str) else "auto"
+    settings = replace(recipe.settings, ranges=ranges, priors=priors, costs=None)
+    return replace(recipe, target=target, settings=settings)
+
+
+def grow_showing_first(
+    recipe: Recipe, progress: Progress, show_first: Callable[[Project], None]
+) -> Project:
+    is_slow = recipe.table.frame.size > _QUICK_CELLS or recipe.settings.method == "search"
+    first = (lambda project: show_first(_plotted(project))) if is_slow else None
+    return _plotted(grow_project(recipe, progress, first))
+
+
+def _plotted(project: Project) -> Project:
+    if project.growth is not None:
+        Scatter.of(project.tree, project.growth.model.data, project.growth.telling_pair)
+    return project

@@ -1,0 +1,46 @@
+"""A change that the user has asked for, while its tree is still being grown."""
+
+from dataclasses import dataclass, replace
+
+from cartstudio.data.checks.checkup import propose_target
+from cartstudio.data.matching import match_columns, read_like
+from cartstudio.data.reading import change_options, read_table
+from cartstudio.data.table import ImportOptions
+from cartstudio.errors import CartStudioError
+from cartstudio.progress import Progress
+from cartstudio.project.state import Recipe
+from cartstudio.ui.state.loading import with_target
+
+
+@dataclass(frozen=True)
+class PendingChange:
+    recipe: Recipe
+    options: ImportOptions | None = None
+    reloads: bool = False
+
+    def granted(self, progress: Progress) -> Recipe:
+        """The recipe with its table read as now wished."""
+        recipe = self.recipe
+        table = self.recipe.table
+        if self.reloads and table.path is not None:
+            table = read_table(table.path, options=self.options or table.options, progress=progress)
+        elif self.options is not None:
+            table = change_options(table, self.options, progress)
+        else:
+            return recipe
+        test = recipe.test
+        if test is not None and test.path is not None and test.path.exists():
+            test = read_like(test.path, table.readings, progress=progress)[0]
+        names = match_columns([recipe.target, *recipe.ticks], list(table.frame.columns))
+        ticks = {names[name]: ticked for name, ticked in recipe.ticks.items() if name in names}
+        if recipe.target not in names:
+            if self.reloads:
+                raise CartStudioError(
+                    f"{table.name} no longer has a column called {recipe.target}."
+                )
+            other = replace(recipe, table=table, ticks={}, test=None)  # such as another sheet
+            return with_target(other, propose_target(table.frame))
+        target = names[recipe.target]
+        fresh = replace(recipe, table=table, target=target, ticks=ticks, test=test)
+        is_alike = table.readings[target].kind == recipe.table.readings[recipe.target].kind
+        return fresh if is_alike else with_target(fresh, target)

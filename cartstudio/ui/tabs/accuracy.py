@@ -1,0 +1,236 @@
+"""The "Accuracy" tab: the honest score, the confusion matrix and the charts."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QColor
+
+from cartstudio import words
+from cartstudio.diagram.theme import blend
+from cartstudio.tree.evaluation.scores import Outcomes, confusion_table, training_share
+from cartstudio.ui.dialogs import prompts
+from cartstudio.ui.jobs import Runner
+from cartstudio.ui.state.view_state import Picked, ViewState
+from cartstudio.ui.style import theme
+from cartstudio.ui.tabs.accuracy_charts import AccuracyChart
+from cartstudio.ui.tabs.panel import NO_ROWS, Panel
+from cartstudio.ui.widgets.basic import (
+    STRETCH,
+    Choice,
+    Line,
+    Scroller,
+    divider,
+    framed,
+    label,
+    row,
+    stack,
+    tip,
+)
+from cartstudio.ui.widgets.lists import Sheet
+
+_TEST_FILE = "file"
+_CHECKS = [
+    ("Check on all rows, a part at a time", 0.0),
+    *(
+        (f"Hold out {words.percent(share)} of the rows", share)
+        for share in (0.1, 0.2, 0.25, 0.3, 0.5)
+    ),
+    ("Test on another file…", _TEST_FILE),
+]
+_CHARTS = [
+    ("Mistakes by tree size", "sizes"),
+    ("ROC curve", "roc"),
+    ("Gains", "gains"),
+    ("Lift", "lift"),
+]
+
+
+class AccuracyPanel(Panel):
+    def __init__(self, state: ViewState) -> None:
+        super().__init__(state)
+        self._document = state.document
+        self._runner = Runner(self)
+        self.outcomes: Outcomes | None = None
+        self.headline = label(role="title", wraps=True)
+        self.details = label(role="muted", wraps=True)
+        self.check = Choice("How the tree is checked", _CHECKS)
+        self.check.setToolTip(tip("Stratified cross-validation, a hold-out sample, or a test set"))
+        self.check.activated.connect(self._choose_check)
+        self.matrix = Sheet("What the rows really are, against what the tree answered")
+        self.matrix.setSelectionBehavior(self.matrix.SelectionBehavior.SelectItems)
+        self.matrix.setSelectionMode(self.matrix.SelectionMode.SingleSelection)
+        self.matrix.cells.extra = self._shade
+        self.matrix.clicked.connect(self._pick)
+        self.matrix.activated.connect(self._pick)
+        self.matrix_note = Line("Click a count to pick its rows.", "small")
+        self.matrix_note.setToolTip(
+            tip("The confusion matrix. “Found” is recall; “Calls right” is precision.")
+        )
+        self.kind = Choice("Chart", _CHARTS, least=14)
+        self.wanted = Choice("Class for the chart")
+        for choice in (self.kind, self.wanted):
+            choice.activated.connect(self._draw_chart)
+        self.chart = AccuracyChart()
+        self.caption = Line(role="small")
+        self.chart.chose_step.connect(self._document.resize)
+        story = Scroller(stack(self.headline, self.details, STRETCH))
+        score = framed(stack(story, self.check, margins=(0, 0, 0, 4)))
+        score.setFixedWidth(264)
+        charts = stack(row(self.kind, self.wanted, STRETCH), self.chart, self.caption, gap=2)
+        layout = row(
+            score,
+            divider(),
+            stack(self.matrix, self.matrix_note, gap=2),
+            divider(),
+            charts,
+            margins=(16, 6, 12, 4),
+            gap=12,
+        )
+        layout.setStretch(2, 1)
+        layout.setStretch(4, 1)
+        self.hold(layout)
+        self._document.wish_changed.connect(self._show_check)
+
+    def refresh(self) -> None:
+        project = self._document.project
+        score = self._document.project.score
+        if project.growth is None:
+            self.explain(f"{project.summary}\n{NO_ROWS}")
+            return
+        if (
+            self.explain("" if score else "The tree has not been checked on unseen rows yet.")
+            or not score
+        ):
+            return
+        if self.is_new("score", project, theme()):
+            headline, *rest = project.score_phrases
+            if score.before_edits:
+                headline, before = headline.split("; ", 1)
+                rest.insert(0, before)
+            self.headline.setText(words.sentence(headline))
+            training = (
+                f"{words.percent(training_share(project.tree))} right on its own training rows, "
+                "which flatters it"
+            )
+            advice = (
+                ["A test file scores an edited tree, as do rows held out before editing"]
+                if score.before_edits
+                else []
+            )
+            if project.score_follows_priors:
+                advice.append("All percentages and charts here follow your shares; counts do not")
+            self.details.setText(
+                " ".join(f"{words.sentence(part)}." for part in (*rest, training, *advice))
+            )
+            self._show_check()
+            self.outcomes = None
+            self._runner.start(lambda _: project.outcomes(), self._show_outcomes)
+
+    def _show_check(self) -> None:
+        if (recipe := self._document.recipe) is not None:
+            share = recipe.settings.holdout
+            own = (
+                [(f"Hold out {words.percent(share)} of the rows", share)]
+                if share not in dict(_CHECKS).values()
+                else []
+            )
+            tested = [(f"Test on {recipe.test.name}", recipe.test.name)] if recipe.test else []
+            self.check.offer([*_CHECKS, *own, *tested])
+            self.check.choose(recipe.test.name if recipe.test else share)
+
+    def _choose_check(self) -> None:
+        recipe = self._document.recipe
+        chosen = self.check.chosen
+        if chosen == _TEST_FILE:
+            if path := prompts.file_to_open(self, "Test on another file"):
+                self._document.test_on(path)
+        elif recipe is not None and chosen == recipe.settings.holdout:
+            if recipe.test is not None:
+                self._document.test_on(None)
+        elif recipe is not None and isinstance(chosen, float):
+            settings = replace(recipe.settings, holdout=chosen)
+            self._document.regrow(
+                "Change how the tree is checked", replace(recipe, settings=settings, test=None)
+            )
+        self._show_check()
+
+    def _show_outcomes(self, outcomes: Outcomes | None) -> None:
+        project = self._document.project
+        if outcomes is None or self.is_new("score", project, theme()):  # the tab was hidden since
+            self.is_new("score")
+            return
+        self.outcomes = outcomes
+        self._confusion = outcomes.confusion()
+        classes = project.tree.schema.target.classes
+        headings, *lines = confusion_table(outcomes, classes)
+        self.matrix.cells.show(
+            len(lines), headings, lambda line, at: lines[line][at], range(1, len(headings))
+        )
+        self.matrix.fit_columns(is_sortable=False)
+        rarest = classes[project.tree.rarest]
+        self.wanted.offer_names(
+            classes, self.wanted.chosen if self.wanted.chosen in classes else rarest
+        )
+        is_stale = project.score is not None and project.score.before_edits
+        self.matrix_note.setText(
+            f"Unseen rows{', before your edits' * is_stale}. Click a count to pick them."
+        )
+        self._draw_chart()
+
+    def _draw_chart(self) -> None:
+        project = self._document.project
+        kind = self.kind.chosen
+        self.wanted.setVisible(kind != "sizes")
+        if project.growth is None or self.outcomes is None:
+            return
+        hits, misses = (
+            self.outcomes.ranking(self.wanted.currentIndex()) if kind != "sizes" else (None, None)
+        )
+        if kind == "sizes" and project.growth.model.validation is not None:
+            self.caption.setText(
+                self.chart.show_sizes(
+                    project.growth.model,
+                    project.size_index,
+                    project.growth.evaluation_set is not None,
+                )
+            )
+        elif hits is not None and misses is not None and hits[-1] and misses[-1]:
+            show = {
+                "roc": self.chart.show_roc,
+                "gains": self.chart.show_gains,
+                "lift": self.chart.show_lift,
+            }[kind]
+            self.caption.setText(show(hits, misses, self.wanted.chosen))
+        else:
+            self.chart.show_nothing()
+            self.caption.setText("There are no unseen rows to draw this from.")
+
+    def _shade(self, line: int, column: int, role: int) -> QColor | None:
+        count = len(self._confusion)
+        is_count = line < count and 0 < column <= count and self._confusion[line, column - 1]
+        if role != Qt.ItemDataRole.BackgroundRole or not is_count:
+            return None
+        share = self._confusion[line, column - 1] / self._confusion[line].sum()
+        colour = theme().accent if line == column - 1 else theme().warning
+        return QColor(blend(theme().paper, colour, 0.08 + 0.2 * share))
+
+    def _pick(self, index: QModelIndex) -> None:
+        outcomes = self.outcomes
+        project = self._document.project
+        truth = index.row()
+        answer = index.column() - 1
+        classes = project.tree.schema.target.classes
+        if (
+            outcomes is not None
+            and project.score
+            and truth < len(classes)
+            and 0 <= answer < len(classes)
+        ):
+            rows = outcomes.rows[(outcomes.truth == truth) & (outcomes.predictions == answer)]
+            about = f"of {classes[truth]} that were called {classes[answer]} while unseen"
+            self.state.pick(
+                Picked(rows, about, project.score.basis == "test file", follows_tree=True)
+            )
+            self.matrix_note.setText(
+                f"{words.count(len(rows), 'row')} picked: see the plot and the Rows tab."
+            )

@@ -1,0 +1,203 @@
+"""The "Node" tab: why this split, the alternatives, and changing it by hand."""
+
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QHeaderView, QPushButton
+
+from cartstudio.tree.core.kernels.records import Ints
+from cartstudio.tree.edits import training_rows_at
+from cartstudio.tree.evaluation.split_stability import SplitStability
+from cartstudio.tree.explain.conditions import conditions_at
+from cartstudio.tree.explain.node_explanation import (
+    counts_text,
+    gain_for_each_row,
+    gain_text,
+    split_text,
+    why_a_leaf,
+    working,
+)
+from cartstudio.tree.explain.rules import condition_text
+from cartstudio.tree.growing.splits import Split, are_tied, best_of_each_column
+from cartstudio.ui.commands.tree_commands import TreeCommands
+from cartstudio.ui.jobs import Job, Runner
+from cartstudio.ui.state.view_state import ViewState
+from cartstudio.ui.tabs.panel import Panel
+from cartstudio.ui.tabs.split_editor import SplitEditor
+from cartstudio.ui.widgets.basic import (
+    STRETCH,
+    Scroller,
+    button,
+    divider,
+    framed,
+    label,
+    row,
+    stack,
+)
+from cartstudio.ui.widgets.lists import Sheet
+
+
+class NodePanel(Panel):
+    def __init__(self, state: ViewState, edits: TreeCommands) -> None:
+        super().__init__(state)
+        self._ranker = Runner(self)
+        self._resampler = Runner(self)
+        self.splits: list[Split] | None = None
+        self._rows: Ints | None = None
+        self.rule = label(role="strong", wraps=True)
+        self.working = label(role="note", wraps=True)
+        self.working.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.prune, self.split, self.grow_on = map(
+            _button_for, (edits.prune, edits.split, edits.grow_on)
+        )
+        self.ranking = Sheet("Each column's best split")
+        self.ranking.setSelectionMode(self.ranking.SelectionMode.SingleSelection)
+        self.ranking.selectionModel().currentRowChanged.connect(self._choose)
+        self.steady = button(
+            "How steady is this split?",
+            self._resample,
+            "link",
+            "Finds the best split again in bootstrap resamples of the node's rows",
+        )
+        self.steadiness = label(role="small", wraps=True)
+        self.editor = SplitEditor(state)
+        story = Scroller(stack(self.rule, self.working, STRETCH, gap=3))
+        buttons = row(self.prune, self.split, self.grow_on, STRETCH, gap=6)
+        self._study = framed(
+            row(
+                divider(),
+                stack(self.ranking, self.steady, self.steadiness, gap=0),
+                divider(),
+                self.editor,
+                gap=10,
+            )
+        )
+        layout = row(stack(story, buttons, gap=4), self._study, margins=(16, 6, 12, 6), gap=10)
+        layout.setStretch(0, 3)
+        layout.setStretch(1, 7)
+        self.hold(layout)
+
+    def refresh(self) -> None:
+        project = self.state.project
+        node = self.state.view.selected
+        if (
+            self.explain(
+                "Click a box in the tree to see why it is split as it is, and to change it."
+                if node is None
+                else ""
+            )
+            or node is None
+        ):
+            return
+        tree = project.tree
+        growth = project.growth
+        self._study.setVisible(growth is not None)
+        self.prune.setVisible(not tree.is_leaf[node])
+        self.split.setVisible(bool(tree.is_leaf[node]))
+        if not self.is_new("node", tree, node, self.state.look):
+            return
+        # Editing this node's own split leaves its rows, and so the ranking, as they are.
+        way = [
+            (Split.at(tree, tree.parent[step]), tree.branch_to(step))
+            for step in tree.path(node)[1:]
+        ]
+        if self.is_new("rows", growth and growth.model, way) and growth is not None:
+            self._rank(node)
+        self._tell(node)
+        self.editor.refresh()
+
+    def _tell(self, node: int) -> None:
+        project = self.state.project
+        tree = project.tree
+        model = project.growth.model if project.growth else None
+        self.rule.setText(condition_text(tree, conditions_at(tree, node), 6) or "All rows")
+        lines = (
+            [why_a_leaf(tree, node, model, self.splits != [])]
+            if tree.is_leaf[node]
+            else working(tree, node, project.settings)
+        )
+        self.working.setText("\n".join([counts_text(tree, node), *lines]))
+
+    def _rank(self, node: int) -> None:
+        project = self.state.project
+        assert project.growth is not None
+        model = project.growth.model
+        tree = project.tree
+        self.splits = self._rows = None
+        self.ranking.cells.show(0, ["Ranking the columns…"], lambda line, at: "")
+        self.editor.study(None, None)
+        self._resampler.cancel()
+        self.steadiness.hide()
+        self.steady.setEnabled(False)
+        self.steady.show()
+
+        def work(job: Job) -> tuple[Ints, list[Split]]:
+            rows = training_rows_at(model, tree, project.leaf_of_row, node)
+            return rows, best_of_each_column(
+                model.data, rows, tree.schema, model.settings, job
+            ) if len(rows) else []
+
+        def show(found: tuple[Ints, list[Split]]) -> None:
+            if (
+                self.state.view.selected is None
+                or self.state.project.growth is None
+                or self.state.project.growth.model is not model
+            ):
+                self.is_new("rows"), self.is_new("node")
+                return
+            self._rows, splits = found
+            self.splits = splits
+
+            def cell(line: int, at: int) -> str:
+                split = splits[line]
+                neighbours = splits[max(line - 1, 0) : line + 2]
+                is_tied = sum(are_tied(each, split) for each in neighbours) > 1
+                gain = f"{'tie  ' * is_tied}{gain_text(gain_for_each_row(tree, node, split.gain))}"
+                return gain if at else split_text(split, tree.schema)
+
+            self.ranking.cells.show(
+                len(splits),
+                ["Each column's best split" if splits else "No split divides these rows", "Gain"],
+                cell,
+                (1,),
+            )
+            self.ranking.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+            self.ranking.setColumnWidth(1, 84)
+            columns = [split.column for split in splits]
+            self.steady.setEnabled(bool(splits))
+            self.ranking.selectRow(
+                columns.index(tree.column_at[node]) if tree.column_at[node] in columns else 0
+            )
+            self._tell(self.state.view.selected)
+
+        self._ranker.start(work, show)
+
+    def _choose(self, index: QModelIndex) -> None:
+        if index.isValid() and self.splits:
+            self._resampler.cancel()
+            self.steadiness.hide()
+            self.steady.show()
+            self.editor.study(self._rows, self.splits[index.row()])
+
+    def _resample(self) -> None:
+        growth = self.state.project.growth
+        rows = self._rows
+        best = self.editor.best
+        if growth is None or rows is None or best is None:
+            return
+        schema = self.state.project.tree.schema
+        self.steady.hide()
+        self.steadiness.setText("Resampling the rows…")
+        self.steadiness.show()
+        self._resampler.start(
+            lambda job: SplitStability.of(growth.model, schema, rows, best.column, job).text(
+                schema, best.column
+            ),
+            self.steadiness.setText,
+        )
+
+
+def _button_for(action: QAction) -> QPushButton:
+    result = button(action.text().replace("&", ""), action.trigger, "compact")
+    result.setEnabled(action.isEnabled())
+    action.enabledChanged.connect(result.setEnabled)
+    return result

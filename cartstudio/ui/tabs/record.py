@@ -1,0 +1,133 @@
+"""The "Try a record" tab: the form, the path, the chances and what would change the answer."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QModelIndex, Qt
+
+from cartstudio import words
+from cartstudio.diagram.shapes import Box, Label, Shape
+from cartstudio.diagram.text import width_of, wrap
+from cartstudio.ui.state.view_state import ViewState
+from cartstudio.ui.style import theme
+from cartstudio.ui.tabs.panel import MARGINS, Panel
+from cartstudio.ui.tabs.record_form import RecordForm
+from cartstudio.ui.widgets.basic import STRETCH, button, divider, framed, label, row, stack
+from cartstudio.ui.widgets.lists import ShapeList, bar_row
+
+
+class RecordPanel(Panel):
+    def __init__(self, state: ViewState) -> None:
+        super().__init__(state)
+        self.form = RecordForm(state)
+        self.path = ShapeList("Path", 32, self._draw_step)
+        self.probabilities = ShapeList("Chances", 26, self._draw_chance)
+        self.changes = ShapeList("What would change this answer", 48, self._draw_change)
+        for each in (self.path, self.probabilities, self.changes):
+            each.setSelectionMode(each.SelectionMode.NoSelection)
+        self.changes.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self.changes.clicked.connect(self._apply)
+        self.changes.activated.connect(self._apply)
+        self.chances_title = label("Chances", "strong")
+        self.no_change = label(role="muted", wraps=True)
+        self._order: list[int] = []
+        results = row(
+            stack(label("Path", "strong"), self.path, gap=4),
+            divider(),
+            stack(self.chances_title, self.probabilities, gap=4),
+            divider(),
+            stack(label("What would change it", "strong"), self.no_change, self.changes, gap=4),
+            gap=14,
+        )
+        for place, share in ((0, 7), (2, 5), (4, 5)):
+            results.setStretch(place, share)
+        self.results = framed(results)
+        invitation = label(
+            "Click in the plot, or change a value here, to follow a record to its leaf.",
+            "muted",
+            wraps=True,
+        )
+        invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.typical = button("Follow this record", partial(state.place, {}))
+        self.invitation = framed(
+            stack(STRETCH, invitation, row(STRETCH, self.typical, STRETCH), STRETCH, gap=10)
+        )
+        layout = row(self.form, divider(), self.results, self.invitation, margins=MARGINS, gap=12)
+        for place, share in ((0, 6), (2, 17), (3, 17)):
+            layout.setStretch(place, share)
+        self.hold(layout)
+
+    def refresh(self) -> None:
+        self.form.refresh()
+        trace = self.state.trace
+        changes = self.state.changes
+        self.results.setVisible(trace is not None)
+        self.invitation.setVisible(trace is None)
+        if trace is None:
+            return
+        self._trace = trace
+        self._changes = changes or []
+        self._chances = trace.tree.probabilities(trace.leaf)
+        classes = self.state.look.classes
+        loss = trace.tree.schema.loss
+        few = len(classes) <= 5
+        self._order = (
+            list(range(len(classes))) if few else np.argsort(-self._chances, kind="stable").tolist()
+        )
+        is_weighed = not loss.balanced and (loss.weights != 1).any()
+        self.chances_title.setText("Chances, by your class shares" if is_weighed else "Chances")
+        self.path.show_rows(len(trace.path), trace.step_text)
+        self.probabilities.show_rows(
+            len(classes),
+            lambda at: (
+                f"{classes[self._order[at]]}: {words.percent(self._chances[self._order[at]])}"
+            ),
+        )
+        self.changes.show_rows(
+            len(self._changes), lambda at: f"{self._changes[at]}. Click to apply it."
+        )
+        self.no_change.setText(
+            "Working it out…"
+            if changes is None
+            else "No change to the unlocked columns gives another answer."
+        )
+        self.no_change.setVisible(not changes)
+
+    def _apply(self, index: QModelIndex) -> None:
+        if index.row() < len(self._changes):
+            self.state.place(self._changes[index.row()].entries)
+
+    def _draw_step(self, at: int, width: float) -> list[Shape]:
+        text = self._trace.step_text(at)
+        size = 13
+        if width_of(text, size) > width - 32:
+            size = 12
+        return [
+            Box(0, 6, 20, 20, theme().accent, radius=10),
+            Label(10, 16, str(at + 1), 12 if at < 99 else 8, theme().on_accent, bold=True),
+            *_lines(wrap(text, width - 32, size), 29, 16, size),
+        ]
+
+    def _draw_chance(self, at: int, width: float) -> list[Shape]:
+        look = self.state.look
+        number = self._order[at]
+        names = min(max(width_of(name[:40], 13) for name in look.classes) + 2, width * 0.4)
+        chance = float(self._chances[number])
+        return bar_row(
+            look.classes[number], chance, words.percent(chance), look.colours[number], width, names
+        )
+
+    def _draw_change(self, at: int, width: float) -> list[Shape]:
+        lines = wrap(str(self._changes[at]), width - 52, 12, most_lines=3)
+        return [
+            *_lines(lines, 0, 23, 12),
+            Label(width - 4, 23, "Apply", 13, theme().accent, anchor="end"),
+        ]
+
+
+def _lines(lines: list[str], x: float, middle: float, size: int) -> list[Shape]:
+    top = middle - (len(lines) - 1) * 7
+    return [
+        Label(x, top + 14 * at, line, size, theme().ink, anchor="start")
+        for at, line in enumerate(lines)
+    ]

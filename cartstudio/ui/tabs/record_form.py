@@ -1,0 +1,202 @@
+"""The form that sets the record by typing."""
+
+import math
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QSizePolicy, QToolButton
+
+from cartstudio import words
+from cartstudio.data.phrases import spelled
+from cartstudio.data.values.spelling import spelling_key
+from cartstudio.errors import CartStudioError
+from cartstudio.tree.core.columns import Column
+from cartstudio.tree.explain.trace import entry_of
+from cartstudio.ui.state.view_state import ViewState
+from cartstudio.ui.style import icon
+from cartstudio.ui.widgets.basic import (
+    STRETCH,
+    Choice,
+    Line,
+    Scroller,
+    button,
+    framed,
+    icon_button,
+    named,
+    refill,
+    stack,
+    tip,
+)
+from cartstudio.ui.widgets.memo import Memo
+
+_MOST_FIELDS = 24  # in each of the two groups; the search box reaches the rest
+_MOST_LISTED = 500  # further values can be typed
+
+
+class RecordForm(Scroller):
+    def __init__(self, state: ViewState) -> None:
+        super().__init__()
+        self.setMinimumWidth(230)
+        self._state = state
+        self._is_new = Memo().is_new
+        self._shows_rest = False
+        self.fields: dict[Column, QLineEdit] = {}
+        self.echoes: dict[Column, Line] = {}  # how the text in each field was read
+        self.locks: dict[str, QToolButton] = {}
+        self.more = button("", self._toggle_rest, "link")
+        self.search = named(QLineEdit(placeholderText="Find a column"), "Find a column")
+        self.search.textEdited.connect(self.refresh)
+        self._grids = framed(stack()), framed(stack())
+        self.fill(
+            stack(
+                self._grids[0],
+                self.more,
+                self.search,
+                self._grids[1],
+                STRETCH,
+                margins=(0, 0, 4, 0),
+            )
+        )
+
+    def refresh(self) -> None:
+        state = self._state
+        tree = self._state.project.tree
+        if self._is_new("tree", tree, state.plotted, self._shows_rest, self.search.text()):
+            self._choose_fields()
+        for column, field in self.fields.items():
+            entry = state.record[column.name]
+            text = (
+                entry if isinstance(entry, str) else "" if entry is None else column.as_typed(entry)
+            )
+            # What the user is typing stays as typed.
+            if self._is_new(f"entry {column.name}", field, entry) and not field.isModified():
+                field.setText(text)
+                field.setCursorPosition(0)
+                self._mark(column)
+            is_locked = column.name in state.view.locked
+            if self._is_new(f"lock {column.name}", field, is_locked):
+                self.locks[column.name].setChecked(is_locked)
+                self.locks[column.name].setIcon(
+                    icon("lock-simple-fill" if is_locked else "lock-simple-open-light")
+                )
+
+    def _choose_fields(self) -> None:
+        tree = self._state.project.tree
+        used = tree.ranked_columns
+        main = list(dict.fromkeys([*self._state.plotted, *used]))[:_MOST_FIELDS]
+        rest = [at for at in range(len(tree.schema.columns)) if at not in main]
+        are_unused = not set(rest) & set(used)
+        self.more.setText(
+            words.count(len(rest), "column") + " this tree does not use"
+            if are_unused
+            else f"{len(rest):,} more columns"
+        )
+        self.more.setIcon(icon("caret-down" if self._shows_rest else "caret-right"))
+        self.more.setVisible(bool(rest))
+        self.search.setVisible(self._shows_rest and len(rest) > _MOST_FIELDS)
+        sought = spelling_key(self.search.text())
+        found = (
+            [at for at in rest if sought in spelling_key(tree.schema.columns[at].name)]
+            if self._shows_rest
+            else []
+        )
+        groups = [
+            [tree.schema.columns[at] for at in group] for group in (main, found[:_MOST_FIELDS])
+        ]
+        shown = {column for group in groups for column in group}
+        self.fields = {column: field for column, field in self.fields.items() if column in shown}
+        self.echoes = {column: self.echoes[column] for column in self.fields}
+        for number, (holder, columns) in enumerate(zip(self._grids, groups, strict=True)):
+            if self._is_new(f"group {number}", columns):
+                refill(holder, self._grid(columns))
+
+    def _grid(self, columns: list[Column]) -> QGridLayout:
+        grid = QGridLayout()
+        grid.setSpacing(5)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setColumnStretch(0, 1)
+        for line, column in enumerate(columns):
+            editor = self._editor(column)
+            editor.setFixedWidth(122)
+            lock = icon_button(
+                "lock-simple-open-light",
+                f"Never suggest changing {column.name}",
+                partial(self._toggle_lock, column.name),
+                "bare",
+            )
+            lock.setCheckable(True)
+            self.locks[column.name] = lock
+            name = Line(column.name)
+            name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+            for place, part in enumerate((name, editor, lock)):
+                grid.addWidget(part, 2 * line, place)
+            echo = self.echoes[column] = Line(role="small")
+            echo.setAlignment(Qt.AlignmentFlag.AlignRight)
+            grid.addWidget(echo, 2 * line + 1, 0, 1, 2)
+            echo.hide()
+        return grid
+
+    def _editor(self, column: Column) -> QLineEdit | Choice:
+        editor: QLineEdit | Choice
+        field = editor = named(QLineEdit(), column.name)
+        if column.has_categories:
+            editor = Choice(
+                column.name, [*((v, v) for v in column.categories[:_MOST_LISTED]), ("", "")]
+            )
+            editor.setLineEdit(field)
+            editor.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+            if completer := editor.completer():  # finishing a word would change what was typed
+                completer.setCompletionMode(completer.CompletionMode.PopupCompletion)
+            editor.activated.connect(lambda: self._enter(column, editor.chosen))
+        field.setPlaceholderText("blank")
+        field.textEdited.connect(partial(self._enter, column))
+        field.editingFinished.connect(partial(field.setModified, False))
+        self.fields[column] = field
+        return editor
+
+    def _enter(self, column: Column, text: str) -> None:
+        try:
+            value = column.read(text)
+        except CartStudioError:
+            self._mark(column, f"Type it in {column.reading.units[0]}", is_invalid=True)
+            return
+        if not math.isnan(value):
+            self._mark(column, _how_read(column, text, value))
+            self._state.place({column.name: entry_of(column, value)})
+        elif column.is_blank(text):
+            self._mark(column, "read as blank" if text.strip() else "")
+            self._state.place({column.name: None})
+        elif column.has_categories:
+            self._mark(column)
+            self._state.place({column.name: text})
+        else:
+            wanted = "a number" if column.kind == "number" else "a date, such as 2024-04-03"
+            self._mark(column, f"This is not {wanted}", is_invalid=True)
+
+    def _mark(self, column: Column, echo: str = "", is_invalid: bool = False) -> None:
+        self.echoes[column].setText(echo)
+        self.echoes[column].setVisible(bool(echo))
+        field = self.fields[column]
+        field.setToolTip(tip(f"{echo}, so the last value still counts." if is_invalid else ""))
+        if bool(field.property("invalid")) != is_invalid:
+            field.setProperty("invalid", is_invalid)
+            field.style().polish(field)
+
+    def _toggle_rest(self) -> None:
+        self._shows_rest = not self._shows_rest
+        self.refresh()
+
+    def _toggle_lock(self, name: str) -> None:
+        self._state.set(locked=self._state.view.locked ^ {name})
+
+
+def _how_read(column: Column, text: str, value: float) -> str:
+    """In the words of the tree's own questions, unless that is just what was typed."""
+    shown = column.show(value)
+    if shown == text.strip():
+        return ""
+    if column.kind in ("date", "time"):
+        day, _, clock = shown.partition(" ")
+        shown = f"{spelled(np.datetime64(day))} {clock}".strip()
+    return f"read as {shown}"

@@ -1,0 +1,168 @@
+"""The "Rows" tab: the table itself, with each row's prediction."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QColor
+
+from cartstudio import words
+from cartstudio.data.table import Table
+from cartstudio.project.state import Project
+from cartstudio.tree.core.dataset import Dataset
+from cartstudio.tree.core.kernels.records import Ints
+from cartstudio.tree.core.target import NO_CLASS
+from cartstudio.tree.explain.trace import entries_of_row
+from cartstudio.ui.jobs import Runner
+from cartstudio.ui.state.view_state import Picked, ViewState
+from cartstudio.ui.style import theme
+from cartstudio.ui.tabs.panel import NO_ROWS, Panel
+from cartstudio.ui.widgets.basic import STRETCH, Line, button, row, stack
+from cartstudio.ui.widgets.frames import FrameText
+from cartstudio.ui.widgets.lists import Sheet
+
+_OWN = 2  # columns before the table's: the row's number and its prediction
+
+
+@dataclass(frozen=True, eq=False)
+class _Listing:
+    table: Table
+    data: Dataset
+    order: list[int]  # the table's columns, the target first
+    rows: Ints
+    leaves: Ints  # for every row of the table
+    project: Project
+
+    @classmethod
+    def of(
+        cls, project: Project, node: int | None, picked: Picked | None, sorting: tuple[int, bool]
+    ) -> "_Listing":
+        assert project.growth is not None
+        recipe = project.growth.recipe
+        evaluation_set = project.growth.evaluation_set
+        tree = project.tree
+        table = recipe.table
+        data = project.growth.model.data
+        leaves = project.leaf_of_row
+        if picked and picked.in_test_file and recipe.test and evaluation_set:
+            table = recipe.test
+            data = evaluation_set.data
+            leaves = tree.route(evaluation_set.data.values)
+        order = sorted(
+            range(table.frame.shape[1]), key=lambda at: table.frame.columns[at] != recipe.target
+        )
+        rows = picked.rows if picked else np.flatnonzero(tree.holds(node or 0, leaves))
+        column, descends = sorting
+        if 0 < column < _OWN + len(order):
+            keys = (
+                tree.prediction[leaves]
+                if column < _OWN
+                else FrameText(table.frame).sort_key(order[column - _OWN])
+            )
+            rows = rows[np.argsort(-keys[rows] if descends else keys[rows], kind="stable")]
+        elif descends:
+            rows = rows[::-1]
+        return cls(table, data, order, rows, leaves, project)
+
+    def prediction(self, line: int) -> int:
+        return int(self.project.tree.prediction[self.leaves[self.rows[line]]])
+
+    def is_wrong(self, line: int) -> bool:
+        return self.data.classes[self.rows[line]] not in (NO_CLASS, self.prediction(line))
+
+
+class RowsPanel(Panel):
+    def __init__(self, state: ViewState, export: Callable[[], None]) -> None:
+        super().__init__(state)
+        self._runner = Runner(self)
+        self._sorting = 0, False
+        self.listing: _Listing | None = None
+        self.sheet = Sheet("Rows")
+        self.sheet.cells.extra = self._colour
+        self.sheet.sort_with(self._sort)
+        self.sheet.selectionModel().currentRowChanged.connect(self._trace)
+        self.sheet.clicked.connect(self._trace)
+        self.about = Line(role="small")
+        self.all = button("Show all rows", lambda: state.select(None), "link")
+        self.export = button("Export these rows…", export, "link")
+        foot = row(self.about, self.all, STRETCH, self.export, margins=(6, 0, 0, 0))
+        self.hold(stack(self.sheet, foot, margins=(10, 2, 12, 2), gap=0))
+
+    def refresh(self) -> None:
+        project = self.state.project
+        node = self.state.view.selected
+        picked = self.state.picked
+        if self.explain("" if project.growth else NO_ROWS):
+            return
+        if self.is_new("rows", project, node, picked, sorting := self._sorting):
+            about = picked.about if picked else "in the selected node" if node else ""
+            self.all.setVisible(bool(about))
+            self.export.setEnabled(not (picked and picked.in_test_file))
+            self._runner.start(
+                lambda _: _Listing.of(project, node, picked, sorting),
+                lambda listing: self._show(listing, about),
+            )
+
+    def _show(self, listing: _Listing, about: str) -> None:
+        is_new_table = self.listing is None or (self.listing.table, self.listing.order) != (
+            listing.table,
+            listing.order,
+        )
+        self.listing = listing
+        frame = listing.table.frame.iloc[:, listing.order]
+        text = FrameText(frame)
+        classes = listing.data.target.classes
+
+        def cell(line: int, column: int) -> str:
+            if column >= _OWN:
+                return text.cell(listing.rows[line], column - _OWN)
+            if column:
+                return classes[listing.prediction(line)] + ("  ✗" if listing.is_wrong(line) else "")
+            return str(listing.table.row_numbers[listing.rows[line]])
+
+        widths = [
+            self.sheet.columnWidth(at) for at in range(min(self.sheet.cells.columnCount(), 80))
+        ]
+        self.sheet.cells.show(
+            len(listing.rows), ["Row", "Predicted", *frame.columns], cell, text.numeric(_OWN)
+        )
+        if is_new_table:
+            self.sheet.fit_columns()
+        for at, width in enumerate([] if is_new_table else widths):
+            self.sheet.setColumnWidth(at, width)
+        count = words.count(len(listing.rows), "row")
+        self.about.setText(
+            f"{count} {about}."
+            if about
+            else f"{count}. Click one to follow it; a wrong prediction is marked ✗."
+        )
+
+    def _colour(self, line: int, column: int, role: int) -> QColor | None:
+        if (
+            role == Qt.ItemDataRole.ForegroundRole
+            and column == 1
+            and self.listing
+            and self.listing.is_wrong(line)
+        ):
+            return QColor(theme().warning)
+        return None
+
+    def _sort(self, column: int, descends: bool) -> None:
+        self._sorting = column, descends
+        self.refresh()
+
+    def _trace(self, index: QModelIndex) -> None:
+        listing = self.listing
+        growth = self.state.project.growth
+        if (
+            index.isValid()
+            and listing is not None
+            and listing.project is self.state.project
+            and growth
+        ):
+            at = int(listing.rows[index.row()])
+            if listing.table is growth.recipe.table:
+                self.state.trace_row(at)
+            else:
+                self.state.place(entries_of_row(listing.data, at))

@@ -1,0 +1,103 @@
+"""The "Rules" tab: one sentence for each leaf."""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtWidgets import QHeaderView
+
+from cartstudio.tree.explain.rules import RULE_HEADINGS, likely_range, rule_of
+from cartstudio.ui.state.view_state import ViewState
+from cartstudio.ui.tabs.panel import Panel
+from cartstudio.ui.widgets.basic import STRETCH, button, label, row, stack, tip
+from cartstudio.ui.widgets.lists import Sheet
+
+_WIDTHS = (64, 0, 150, 96, 76, 124)
+
+
+class RulesPanel(Panel):
+    def __init__(self, state: ViewState, copy: Callable[[], None]) -> None:
+        super().__init__(state)
+        self.sheet = Sheet("Rules")
+        self.sheet.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # rules differ at their ends
+        self._sorting = 0, False
+        self._leaves = np.zeros(0, np.int64)
+        self._is_following = False
+        self.sheet.sort_with(self._sort)
+        self.sheet.selectionModel().currentRowChanged.connect(self._select)
+        self.sheet.clicked.connect(self._select)
+        self.about = label(role="small")
+        self.about.setToolTip(
+            tip(
+                "The 95% Wilson confidence interval. It does not allow for the tree having "
+                "chosen these rows."
+            )
+        )
+        self.copy = button("Copy all rules", copy, "link")
+        self.hold(
+            stack(
+                self.sheet,
+                row(self.about, STRETCH, self.copy, margins=(6, 0, 0, 0)),
+                margins=(10, 2, 12, 2),
+                gap=0,
+            )
+        )
+
+    def refresh(self) -> None:
+        tree = self.state.project.tree
+        selected = self.state.view.selected
+        if self.is_new("rules", tree, self._sorting):
+            self._list()
+        if self.is_new("selected", tree, self._sorting, selected):
+            lines = np.flatnonzero(self._leaves == selected)
+            if len(lines) == 0:
+                self.sheet.clearSelection()
+            elif (
+                self.sheet.currentIndex().row() != lines[0]
+                or not self.sheet.selectionModel().hasSelection()
+            ):
+                self._is_following = True
+                self.sheet.selectRow(int(lines[0]))
+                self._is_following = False
+
+    def _list(self) -> None:
+        tree, (column, descends) = self.state.project.tree, self._sorting
+        leaves = tree.leaves
+        basis = (
+            "by your class shares"
+            if tree.schema.loss.has_priors
+            else "of the leaf's own training rows"
+        )
+        self.about.setText(f"Share is {basis}; with other rows it would likely fall in the range.")
+        rows = tree.rows[leaves]
+        keys = (
+            leaves,
+            tree.depth[leaves],
+            tree.prediction[leaves],
+            rows,
+            tree.share[leaves] * (rows > 0),
+            likely_range(tree, leaves)[0],
+        )
+        leaves = self._leaves = leaves[
+            np.argsort(keys[column] * (-1 if descends else 1), kind="stable")
+        ]
+
+        @cache
+        def cells(line: int) -> tuple[str, ...]:
+            return rule_of(tree, int(leaves[line]), most_values=40).cells()
+
+        self.sheet.cells.show(
+            len(leaves), RULE_HEADINGS, lambda line, at: cells(line)[at], (3, 4, 5)
+        )
+        for at, width in enumerate(_WIDTHS):
+            self.sheet.setColumnWidth(at, width)
+        self.sheet.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
+
+    def _sort(self, column: int, descends: bool) -> None:
+        self._sorting = column, descends
+        self.refresh()
+
+    def _select(self, index: QModelIndex) -> None:
+        if index.isValid() and not self._is_following:
+            self.state.select(int(self._leaves[index.row()]))

@@ -1,0 +1,169 @@
+"""One column within one node: its rows by class, and the gain at every threshold."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent
+
+from cartstudio.diagram.look import Look
+from cartstudio.diagram.plot.axis import Axis
+from cartstudio.diagram.theme import blend
+from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.tree import Schema
+from cartstudio.tree.evaluation.model import Model
+from cartstudio.tree.evaluation.split_stability import gain_curve
+from cartstudio.tree.growing.splits import Split
+from cartstudio.ui.widgets.chart import Chart
+
+_BINS = 32
+_MOST_BARS = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Spread:
+    schema: Schema
+    axis: Axis  # for an unordered column, of just the commonest values in the node
+    codes: Ints  # those values
+    edges: Floats
+    counts: Ints  # by (bar, class)
+    curve: tuple[Floats, Floats] | None
+    present: dict[int, int]  # rows by category code
+
+    @classmethod
+    def of(cls, model: Model, schema: Schema, rows: Ints, at: int) -> "Spread":
+        column = schema.columns[at]
+        values = model.data.values[at][rows]
+        count = len(schema.target.classes)
+        classes = model.data.classes[rows][np.isfinite(values)]
+        values = values[np.isfinite(values)]
+        codes = np.zeros(0, np.int64)
+        present = {}
+        if column.has_categories:
+            totals = np.bincount(values.astype(np.int64), minlength=len(column.categories))
+            present = {code: int(totals[code]) for code in np.flatnonzero(totals).tolist()}
+            codes = np.arange(len(totals))
+        if column.kind == "category":
+            codes = np.sort(np.argsort(-totals, kind="stable")[: min(len(present), _MOST_BARS)])
+            is_shown = np.isin(values, codes)
+            classes = classes[is_shown]
+            values = np.searchsorted(codes, values[is_shown]).astype(float)
+            column = replace(column, categories=tuple(column.categories[code] for code in codes))
+        axis = Axis.of(column, values)
+        is_whole = (
+            len(values) > 0
+            and bool((values == np.floor(values)).all())
+            and np.abs(values).max() < 1e15
+        )
+        if axis.bulk:  # the far rows join the end bars
+            ends = np.rint(axis.bulk) if is_whole else axis.bulk
+            axis = Axis(column, *axis.bulk)
+            values = values.clip(ends[0], ends[1])
+        if is_whole:  # bars of equal numbers of whole values, or the histogram would be a comb
+            step = 1 if column.has_categories else np.ptp(values) // _BINS + 1
+            edges = values.min() - 0.5 + step * np.arange(np.ptp(values) // step + 2)
+        else:
+            edges = np.linspace(axis.low, axis.high, _BINS + 1)
+        bars = np.clip(np.searchsorted(edges, values) - 1, 0, len(edges) - 2)
+        counts = np.bincount(bars * count + classes, minlength=(len(edges) - 1) * count).reshape(
+            -1, count
+        )
+        curve = None if column.kind == "category" else gain_curve(model, schema, rows, at)
+        return cls(schema, axis, codes, edges, counts, curve, present)
+
+
+class SplitChart(Chart):
+    drag_started = Signal()
+    dragged_to = Signal(float)
+
+    def __init__(self) -> None:
+        super().__init__("The node's rows along one column")
+        self.getPlotItem().hideAxis("left")
+        self.getPlotItem().layout.setContentsMargins(14, 0, 14, 0)
+        self._spread: Spread | None = None
+        self._marks: list[object] = []
+        self.box.sigResized.connect(self._set_ticks)
+
+    def show_spread(self, spread: Spread, look: Look) -> None:
+        self._spread = spread
+        self._look = look
+        self._marks = []
+        self.getPlotItem().clear()
+        self.dress()
+        tops = spread.counts.cumsum(axis=1) / max(spread.counts.sum(axis=1).max(), 1)
+        inset = np.diff(spread.edges) * (0.14 if spread.axis.column.has_categories else 0.05)
+        for k in np.flatnonzero(spread.counts.any(axis=0))[::-1]:
+            fill = blend(look.theme.paper, look.colours[k], 0.75)
+            self.addItem(
+                pg.BarGraphItem(
+                    x0=spread.edges[:-1] + inset,
+                    x1=spread.edges[1:] - inset,
+                    y0=0,
+                    y1=tops[:, k],
+                    brush=fill,
+                    pen=pg.mkPen(None),
+                )
+            )
+        if spread.curve is not None and len(spread.curve[0]):
+            thresholds, gains = spread.curve
+            stride = len(gains) // 400 + 1
+            heights = gains[::stride] / max(gains.max(), 1e-12)
+            self.addItem(
+                pg.PlotCurveItem(
+                    thresholds[::stride],
+                    heights,
+                    pen=pg.mkPen(look.theme.ink, width=1.4),
+                    antialias=True,
+                )
+            )
+        span = min(spread.axis.low, spread.edges[0]), max(spread.axis.high, spread.edges[-1])
+        self.box.setRange(
+            xRange=span, yRange=(0, 1.45 if spread.curve is None else 1.05), padding=0
+        )
+        self.viewport().setCursor(
+            Qt.CursorShape.ArrowCursor if spread.curve is None else Qt.CursorShape.SplitHCursor
+        )
+        self._set_ticks()
+
+    def show_split(self, split: Split | None) -> None:
+        """The threshold's line or, over each category's bar, the number of its branch."""
+        for mark in self._marks:
+            self.removeItem(mark)
+        self._marks = []
+        spread = self._spread
+        if split is None or spread is None:
+            return
+        accent = self._look.theme.accent
+        if spread.curve is None and len(spread.codes) <= 16:
+            for place, code in enumerate(spread.codes.tolist()):
+                branch = split.branches.get(code, 0)
+                text = pg.TextItem(
+                    ("left", "right")[branch] if split.branch_count == 2 else str(branch + 1),
+                    accent,
+                    anchor=(0.5, 0.1),
+                )
+                text.setPos(place, 1.45)
+                self._marks.append(text)
+        elif np.isfinite(split.threshold):
+            place = spread.axis.edges(np.array([[split.threshold] * 2]))[0, 0]
+            self._marks.append(pg.InfiniteLine(place, pen=pg.mkPen(accent, width=2.5)))
+        for mark in self._marks:
+            self.addItem(mark)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.drag_started.emit()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons() & Qt.MouseButton.LeftButton and self._spread and self._spread.curve:
+            place = self.box.mapSceneToView(self.mapToScene(event.position().toPoint())).x()
+            pixel = np.ptp(self.box.viewRange()[0]) / self.box.width()
+            self.dragged_to.emit(self._spread.axis.threshold_at(place, float(pixel)))
+
+    def _set_ticks(self) -> None:
+        if self._spread is not None:
+            self.set_ticks(
+                "bottom",
+                self._spread.axis.ticks(self.box.viewRange()[0], self.box.width(), is_across=True),
+            )

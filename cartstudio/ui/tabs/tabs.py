@@ -1,0 +1,46 @@
+"""The tabs under the tree. Each is made when first shown, and rests while it is hidden."""
+
+from collections.abc import Callable
+
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from cartstudio.ui.commands.export_commands import ExportCommands
+from cartstudio.ui.commands.tree_commands import TreeCommands
+from cartstudio.ui.state.view_state import ViewState
+from cartstudio.ui.tabs.accuracy import AccuracyPanel
+from cartstudio.ui.tabs.importance import ImportancePanel
+from cartstudio.ui.tabs.node import NodePanel
+from cartstudio.ui.tabs.panel import Panel
+from cartstudio.ui.tabs.record import RecordPanel
+from cartstudio.ui.tabs.rows import RowsPanel
+from cartstudio.ui.tabs.rules import RulesPanel
+from cartstudio.ui.widgets.basic import stack
+
+
+class Tabs(QTabWidget):
+    def __init__(self, state: ViewState, edits: TreeCommands, exports: ExportCommands) -> None:
+        super().__init__()
+        self.setAccessibleName("Details")
+        self.setMinimumHeight(150)
+        self._makers: dict[str, Callable[[], Panel]] = {
+            "Try a record": lambda: RecordPanel(state),
+            "Node": lambda: NodePanel(state, edits),
+            "Accuracy": lambda: AccuracyPanel(state),
+            "Rules": lambda: RulesPanel(state, exports.copy_rules.trigger),
+            "Important columns": lambda: ImportancePanel(state),
+            "Rows": lambda: RowsPanel(state, exports.export_rows),
+        }
+        self.panels: dict[str, Panel] = {}
+        for at, name in enumerate(self._makers):
+            self.addTab(QWidget(), name)
+            QShortcut(QKeySequence(f"Ctrl+{at + 1}"), self, lambda at=at: self.setCurrentIndex(at))
+        self.currentChanged.connect(self._refresh)
+        state.changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        name = self.tabText(self.currentIndex())
+        if name not in self.panels:
+            self.panels[name] = self._makers[name]()
+            self.currentWidget().setLayout(stack(self.panels[name]))
+        self.panels[name].refresh()

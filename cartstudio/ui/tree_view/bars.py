@@ -1,0 +1,207 @@
+"""The strips that come and go above the tree: search, breadcrumb, replay and advice."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QLineEdit, QSlider
+
+from cartstudio.data.values.spelling import spelling_key
+from cartstudio.tree.core.kernels.records import Ints
+from cartstudio.tree.explain.fit_warnings import Remark
+from cartstudio.tree.explain.rules import step_text
+from cartstudio.ui.state.view_state import ViewState
+from cartstudio.ui.widgets.basic import (
+    STRETCH,
+    Line,
+    button,
+    icon_button,
+    label,
+    literal,
+    named,
+    row,
+)
+
+_MARGINS = (14, 4, 8, 4)
+
+
+class SearchBar(QFrame):
+    def __init__(self, state: ViewState) -> None:
+        super().__init__()
+        self._state = state
+        self.field = named(QLineEdit(placeholderText="A column or a class"), "Find in the tree")
+        self.field.textEdited.connect(lambda: self._go(0))
+        self.field.returnPressed.connect(lambda: self._go(1))
+        self.found = label(role="small")
+        back = icon_button("caret-left", "Previous match", lambda: self._go(-1), "bare")
+        on = icon_button("caret-right", "Next match", lambda: self._go(1), "bare")
+        close = icon_button("x", "Close search", self.hide, "bare")
+        self.setLayout(row(self.field, self.found, back, on, close, margins=_MARGINS, gap=4))
+        self.hide()
+
+    def begin(self) -> None:
+        self.show()
+        self.field.setFocus()
+        self.field.selectAll()
+
+    def _matches(self) -> Ints:
+        """Nearest the root first."""
+        tree = self._state.project.tree
+        sought = spelling_key(self.field.text())
+        columns = np.array([sought in spelling_key(column.name) for column in tree.schema.columns])
+        classes = np.array([sought in spelling_key(name) for name in tree.schema.target.classes])
+        nodes = np.flatnonzero(
+            np.where(tree.is_leaf, classes[tree.prediction], columns[tree.column_at]) & bool(sought)
+        )
+        return nodes[np.argsort(tree.depth[nodes], kind="stable")]
+
+    def _go(self, step: int) -> None:
+        matches = self._matches()
+        self.found.setText("Not in this tree" if self.field.text().strip() else "")
+        if len(matches):
+            now = np.flatnonzero(matches == self._state.view.selected)
+            place = int(now[0] + step) % len(matches) if step and len(now) else 0
+            self.found.setText(f"{place + 1:,} of {len(matches):,}")
+            self._state.select(int(matches[place]))
+
+
+class Breadcrumb(QFrame):
+    def __init__(self, state: ViewState) -> None:
+        super().__init__()
+        self._state = state
+        self.whole = button("Whole tree", partial(state.set, top=0, folded=None), "link")
+        self.up = button("", self._go_up, "link")
+        self._arrow = label("›", "muted")
+        self.here = Line(role="strong")
+        self.setLayout(
+            row(
+                self.whole,
+                label("›", "muted"),
+                self.up,
+                self._arrow,
+                self.here,
+                STRETCH,
+                margins=_MARGINS,
+                gap=4,
+            )
+        )
+        state.changed.connect(self._refresh)
+        self.hide()
+
+    def _refresh(self) -> None:
+        tree = self._state.project.tree
+        top = self._state.view.top
+        self.setVisible(top > 0)
+        if top:
+            above = int(tree.parent[top])
+            self.here.setText(step_text(tree, top))
+            for part in (self.up, self._arrow):
+                part.setVisible(above > 0)
+            if above:
+                self.up.setText(
+                    ("… " if tree.parent[above] else "") + literal(step_text(tree, above), 36)
+                )
+
+    def _go_up(self) -> None:
+        self._state.set(top=int(self._state.project.tree.parent[self._state.view.top]), folded=None)
+
+
+class ReplayBar(QFrame):
+    def __init__(self, state: ViewState) -> None:
+        super().__init__()
+        self.setObjectName("band")
+        self._state = state
+        self.slider = named(QSlider(Qt.Orientation.Horizontal), "Splits shown")
+        self.slider.setFixedWidth(130)
+        self.slider.valueChanged.connect(state.replay)
+        self.text = Line()
+        self._timer = QTimer(self, interval=900)
+        self._timer.timeout.connect(partial(self._step, 1))
+        self.back = icon_button("caret-left", "One split back", partial(self._step, -1), "bare")
+        self.on = icon_button("caret-right", "One more split", partial(self._step, 1), "bare")
+        self.play = button("Play", self._play_or_pause, "link")
+        done = button("Done", partial(state.replay, None), "link")
+        self.setLayout(
+            row(
+                self.back,
+                self.slider,
+                self.on,
+                self.play,
+                self.text,
+                STRETCH,
+                done,
+                margins=_MARGINS,
+                gap=4,
+            )
+        )
+        state.changed.connect(self._refresh)
+        self.hide()
+
+    def _step(self, by: int) -> None:
+        self.slider.setValue(self.slider.value() + by)
+
+    def _play_or_pause(self) -> None:
+        if self._timer.isActive():
+            self._timer.stop()
+        else:
+            self._timer.start()
+            self.slider.setValue((self.slider.value() + 1) % (self.slider.maximum() + 1))
+        self._refresh()
+
+    def _refresh(self) -> None:
+        done = self._state.replayed
+        self.setVisible(done is not None)
+        if done is None:
+            self._timer.stop()
+            return
+        order = self._state.replay_order()
+        tree = self._state.document.project.tree
+        if done == len(order):
+            self._timer.stop()
+        self.play.setText("Pause" if self._timer.isActive() else "Play")
+        with QSignalBlocker(self.slider):
+            self.slider.setRange(0, len(order))
+            self.slider.setValue(done)
+        latest = (
+            f"Split {done:,} of {len(order):,}: {step_text(tree, order[done - 1] + 1)}"
+            if done
+            else ""
+        )
+        self.text.setText(latest or "All rows, before any split")
+
+
+class AdviceBar(QFrame):
+    """Says why the tree is as it is, or why an edit was refused, with the remedy at hand."""
+
+    def __init__(self, state: ViewState) -> None:
+        super().__init__()
+        self.setObjectName("band")
+        self._document = state.document
+        self._remark: Remark | None = None
+        self.text = label(wraps=True)
+        self.remedy = button("", self._apply)
+        layout = row(self.text, self.remedy, margins=(14, 6, 8, 6))
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self._document.wish_changed.connect(self._refresh)
+        self.hide()
+
+    def _refresh(self) -> None:
+        project = self._document.project
+        self._remark = project.why_only_a_root
+        if project.growth is not None and project.growth.model.validation is None:
+            self._remark = Remark("A first look: its size and score are still being checked.")
+            if not self._document.is_checking:
+                self._remark = Remark("This tree's size has not been checked.", "Check it now")
+        self.setVisible(self._remark is not None)
+        if self._remark is not None:
+            self.text.setText(self._remark.text)
+            self.remedy.setText(literal(self._remark.remedy_label))
+            self.remedy.setVisible(bool(self._remark.remedy_label))
+
+    def _apply(self) -> None:
+        if self._remark is not None and self._remark.remedy is not None:
+            self._document.change_settings(self._remark.remedy_label, self._remark.remedy)
+        else:
+            self._document.check_again()
+            self._refresh()

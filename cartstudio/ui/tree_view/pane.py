@@ -1,0 +1,155 @@
+"""The middle of the window: the tree with its title and legend, and the record's answer."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
+
+from cartstudio import words
+from cartstudio.diagram.legend import legend
+from cartstudio.diagram.look import Look
+from cartstudio.diagram.painting import paint
+from cartstudio.ui.state.view_state import ViewState
+from cartstudio.ui.tree_view.bars import AdviceBar, Breadcrumb, ReplayBar, SearchBar
+from cartstudio.ui.tree_view.minimap import Minimap
+from cartstudio.ui.tree_view.view import TreeView
+from cartstudio.ui.widgets.basic import (
+    STRETCH,
+    Line,
+    button,
+    framed,
+    icon_button,
+    label,
+    row,
+    stack,
+    tip,
+)
+
+ZOOM_STEP = 1.3
+
+
+class Legend(QAbstractButton):
+    """Two lines of it; a click shows the rest."""
+
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setCheckable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.toggled.connect(self._flow)
+        self._shown: tuple[Look, tuple[str, ...]] = look, ()
+        self._flow()
+
+    def show_look(self, look: Look, notes: tuple[str, ...]) -> None:
+        if (look, notes) != self._shown:
+            self._shown = look, notes
+            self._flow()
+
+    def _flow(self) -> None:
+        look, notes = self._shown
+        self._picture = legend(look, self.width(), notes, most_lines=12 if self.isChecked() else 2)
+        self.setFixedHeight(round(self._picture.height))
+        self.setAccessibleName(f"Classes: {', '.join(look.classes)}")
+        self.setToolTip(tip(", ".join(look.classes)))
+        self.update()
+
+    def resizeEvent(self, _: QResizeEvent) -> None:
+        self._flow()
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            paint(painter, self._picture.shapes)
+
+
+class TreePane(QWidget):
+    def __init__(self, state: ViewState) -> None:
+        super().__init__()
+        self._state = state
+        self.view = TreeView(state)
+        self.minimap = Minimap(self.view)
+        self.title = Line(role="title")
+        self.legend = Legend(state.look)
+        self.search = SearchBar(state)
+        self.breadcrumb = Breadcrumb(state)
+        self.replay = ReplayBar(state)
+        self.advice = AdviceBar(state)
+        self.prediction = Line(role="strong", name="prediction")
+        self.prediction.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
+        self.evidence = Line(role="small")
+        self.evidence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.clear = icon_button(
+            "x", "Remove the record", lambda: state.set(is_traced=False), "bare"
+        )
+        answer_row = row(self.prediction, self.evidence, self.clear, margins=(16, 0, 8, 0))
+        answer_row.setStretch(1, 1)
+        self.banner = framed(answer_row, "band")
+        self.banner.setFixedHeight(38)
+        # It floats over the tree, so that a refused drag moves nothing under the pointer.
+        self.refusal = label(role="warning", wraps=True)
+        self._refusal_frame = framed(row(self.refusal, margins=(14, 8, 14, 8)), "problem")
+        self._refusal_frame.setParent(self.view)
+        self._refusal_frame.hide()
+        self._fade = QTimer(self, singleShot=True, interval=6000)
+        self._fade.timeout.connect(self._refusal_frame.hide)
+
+        fit = button("Fit", self.view.fit, hint="Show all of the tree")
+        fit.setProperty("role", "compact")
+        heading = row(
+            self.title,
+            STRETCH,
+            icon_button("magnifying-glass", "Find a column or class", self.search.begin),
+            icon_button("minus", "Zoom out", lambda: self.view.zoom_by(1 / ZOOM_STEP)),
+            icon_button("plus", "Zoom in", lambda: self.view.zoom_by(ZOOM_STEP)),
+            fit,
+            gap=4,
+        )
+        header = stack(heading, self.legend, margins=(16, 8, 12, 2), gap=0)
+        bars = self.search, self.breadcrumb, self.replay, self.advice
+        layout = stack(header, *bars, self.view, self.banner, gap=0)
+        layout.setStretchFactor(self.view, 1)
+        self.setLayout(layout)
+        state.changed.connect(self._refresh)
+        state.document.refused.connect(self._refuse)
+        state.document.changed.connect(self._refusal_frame.hide)
+
+    def _refresh(self) -> None:
+        state = self._state
+        trace = self._state.trace
+        self.title.setText(state.project.tree.title)
+        self.legend.show_look(state.look, self.view.item.diagram.notes())
+        self.clear.setVisible(trace is not None)
+        self.prediction.setVisible(trace is not None)
+        if trace is None:
+            self.prediction.clear()
+            self.evidence.setText("Click anywhere in the plot to try a new record.")
+            return
+        tree = trace.tree
+        row_at = state.view.traced_row
+        growth = state.project.growth
+        rows = int(tree.rows[trace.leaf])
+        share = words.percent(tree.share[trace.leaf])
+        basis = "by your class shares, from" if tree.schema.loss.has_priors else "of"
+        facts = [
+            f"{share} {basis} the {words.count(rows, 'similar row')}."
+            if rows
+            else "No training row was like it."
+        ]
+        if rows and not tree.schema.loss.is_plain:  # the answer need not be the majority
+            overall = words.percent(tree.probabilities(0)[tree.prediction[trace.leaf]])
+            facts = [f"{facts[0][:-1]}, against {overall} of all rows."]
+        self.prediction.setText(f"This record is {trace.prediction}")
+        if row_at is not None and growth is not None:
+            truth = growth.model.data.classes[row_at]
+            number = growth.recipe.table.row_numbers[row_at]
+            self.prediction.setText(f"Row {number} is classified as {trace.prediction}")
+            known = f"It really is {tree.schema.target.classes[truth]}."
+            facts.insert(0, known if truth >= 0 else "Its true class is blank.")
+        if state.changes:
+            facts.append(f"{state.changes[0]}.")
+        self.evidence.setText("  ".join(facts))
+
+    def _refuse(self, reason: str) -> None:
+        self.refusal.setText(reason)
+        width = self.view.width()
+        self._refusal_frame.setGeometry(0, 0, width, self._refusal_frame.heightForWidth(width))
+        self._refusal_frame.show()
+        self._fade.start()

@@ -1,0 +1,232 @@
+"""The tree on screen: selecting, folding, and moving through it by keyboard."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QToolTip
+
+from cartstudio import words
+from cartstudio.diagram.tree.folding import Folds, opening_folds, shown_nodes, unfolded
+from cartstudio.diagram.tree.layout import Layout, Wording
+from cartstudio.diagram.tree.tree_diagram import TreeDiagram
+from cartstudio.tree.explain.rules import branch_label
+from cartstudio.ui.state.view_state import ViewState
+from cartstudio.ui.tree_view.item import TreeItem
+from cartstudio.ui.widgets.basic import tip
+from cartstudio.ui.widgets.canvas import Canvas
+
+_LEAST_READABLE = 0.5
+_READABLE = 0.66
+
+
+class TreeView(Canvas):
+    menu_wanted = Signal(QPoint)
+
+    def __init__(self, state: ViewState) -> None:
+        self._wording = Wording(state.project.tree)
+        self.item = TreeItem(TreeDiagram(Layout(self._wording, np.zeros(1, np.int64)), state.look))
+        super().__init__(self.item)
+        self.setObjectName("tree_view")
+        self.setAccessibleName("Tree")
+        self._state = state
+        self.folds: Folds = frozenset()  # as shown, with the traced path and the selection open
+        self._opening: tuple[object, Folds] = (None, frozenset())
+        self._laid_out: tuple[object, ...] = ()
+        self._marked: tuple[object, ...] = ()
+        self.clicked.connect(self._click)
+        state.changed.connect(self.refresh)
+        state.hover_changed.connect(self._show_hover)
+
+    @property
+    def shown(self) -> Layout:
+        return self.item.diagram.layout
+
+    def refresh(self) -> None:
+        state = self._state
+        view = self._state.view
+        tree = self._state.project.tree
+        if self._wording.tree is not tree or self._wording.focus != state.look.focus:
+            self.stays_fitted |= self._wording.tree.schema is not tree.schema
+            self._wording = Wording(tree, state.look.focus)
+        lit = state.trace.path if state.trace else []
+        self.folds = self._opening_folds() if view.folded is None else view.folded
+        self.folds = unfolded(tree, self.folds, lit)
+        if view.selected is not None:
+            self.folds = unfolded(
+                tree, self.folds, tree.path(view.selected)[: None if state.replayed else -1]
+            )
+        layout = self.shown
+        key = (self._wording, view.top, view.sideways, self.folds)
+        anchor = self.item.rect_of(view.selected)
+        if is_new := key != self._laid_out:
+            self.stays_fitted |= self._laid_out[1:3] != key[1:3]
+            self._laid_out = key
+            layout = Layout(self._wording, shown_nodes(tree, view.top, self.folds), view.sideways)
+        old = self.item.diagram
+        if is_new or old.look != state.look or old.lit != frozenset(lit):
+            self.item.show_diagram(TreeDiagram(layout, state.look, frozenset(lit)))
+            self.setBackgroundBrush(QColor(state.look.theme.paper))
+        if is_new:
+            self.extent = QRectF(0, 0, *layout.size)
+            if self.stays_fitted:
+                self.fit()
+            elif anchor and (moved := self.item.rect_of(view.selected)):
+                self.pan_by(moved.center() - anchor.center())
+            else:
+                self.pan_by(QPointF())
+        self._mark(lit[-1] if lit else None, is_new and self.stays_fitted)
+        self._show_hover()
+
+    def fold_or_unfold(self, node: int) -> None:
+        state = self._state
+        tree = self._state.project.tree
+        if node in self.folds:
+            state.set(folded=unfolded(tree, self.folds, [node]), selected=node)
+        elif not tree.is_leaf[node]:
+            hides_trace = state.trace is not None and node in state.trace.path
+            is_traced = state.view.is_traced and not hides_trace
+            state.set(folded=self.folds | {node}, selected=node, is_traced=is_traced)
+
+    def reveal(self, node: int | None) -> None:
+        """Pan, and zoom in if need be, until the node can be read."""
+        rect = self.item.rect_of(node)
+        if rect and (self.zoom < _LEAST_READABLE or not self.seen.contains(rect)):
+            zoom = max(self.zoom, _READABLE)
+            is_fitted = self.stays_fitted
+            # The node goes near the far edge, which leaves most room for the path to it.
+            x, y = (side / zoom / 2 for side in self.room)
+            back = (
+                QPointF(x - rect.width(), 0)
+                if self.shown.sideways
+                else QPointF(0, y - rect.height())
+            )
+            self.look_at(rect.center() - back, zoom)
+            self.stays_fitted = is_fitted
+
+    def node_at(self, point: QPointF) -> int | None:
+        slot = self.shown.slot_at(point.x(), point.y())
+        return None if slot is None else int(self.shown.nodes[slot])
+
+    def _opening_folds(self) -> Folds:
+        view = self._state.view
+        key = (self._wording, view.top, view.sideways, tuple(side // 60 for side in self.room))
+        if key != self._opening[0]:
+            self._opening = key, opening_folds(self._wording, view.top, view.sideways, self.room)
+        return self._opening[1]
+
+    def _mark(self, traced_leaf: int | None, is_refitted: bool) -> None:
+        state = self._state
+        project = self._state.project
+        selected = state.view.selected
+        picked = state.picked
+        before = self._marked
+        self._marked = (selected, traced_leaf, picked, project)
+        self.item.selected = selected
+        if before[2:] != self._marked[2:]:
+            self.item.picked_rows = None
+            if picked and not picked.in_test_file:
+                at_leaves = np.bincount(
+                    project.leaf_of_row[picked.rows], minlength=project.tree.size
+                )
+                self.item.picked_rows = project.tree.sum_below(at_leaves)
+        if before[:1] != (selected,):
+            self.reveal(selected)
+            self.setAccessibleDescription("" if selected is None else self._describe(selected))
+        elif before[1:2] != (traced_leaf,) or is_refitted:
+            self.reveal(selected if traced_leaf is None else traced_leaf)
+
+    def _show_hover(self) -> None:
+        """A leaf inside a fold lights the fold."""
+        node = self._state.hovered
+        nodes = self.shown.nodes
+        self.item.hovered = None
+        if node is not None and nodes[0] <= node < self.shown.tree.end[nodes[0]]:
+            self.item.hovered = int(nodes[np.searchsorted(nodes, node, "right") - 1])
+        self.viewport().update()
+
+    def _describe(self, node: int) -> str:
+        tree = self.shown.tree
+        wording = self._wording
+        lines = [wording.title(node) if tree.is_leaf[node] else f"Split on {wording.title(node)}"]
+        if node:
+            lines.insert(0, f"{wording.title(tree.parent[node])}: {branch_label(tree, node, 500)}")
+        counts = tree.counts[node]
+        names = tree.schema.target.classes
+        basis = " by your class shares" if tree.schema.loss.has_priors else ""
+        for k in np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts), 10)]:
+            lines.append(
+                f"{names[k]}: {words.count(counts[k], 'row')} "
+                f"({words.percent(tree.probabilities(node)[k])}{basis})"
+            )
+        return "\n".join(lines)
+
+    def _click(self, point: QPointF) -> None:
+        node = self.node_at(point)
+        rect = self.item.rect_of(node)
+        if node in self.folds and node is not None and rect and point.y() > rect.bottom() - 6:
+            self.fold_or_unfold(node)
+        else:
+            self._state.select(node)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        if event.buttons() == Qt.MouseButton.NoButton:
+            self._state.hover(self.node_at(self.mapToScene(event.position().toPoint())))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if (node := self.node_at(self.mapToScene(event.position().toPoint()))) is not None:
+            self.fold_or_unfold(node)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        point = event.pos()
+        if event.reason() != QContextMenuEvent.Reason.Mouse:
+            if rect := self.item.rect_of(self._state.view.selected):
+                point = self.mapFromScene(rect.center())
+        elif (node := self.node_at(self.mapToScene(point))) is not None:
+            self._state.select(node)
+        self.menu_wanted.emit(self.viewport().mapToGlobal(point))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Leave:
+            self._state.hover(None)
+        if isinstance(event, QHelpEvent):
+            node = self.node_at(self.mapToScene(event.pos()))
+            QToolTip.showText(
+                event.globalPos(), "" if node is None else tip(self._describe(node)), self
+            )
+            return True
+        return super().viewportEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self.stays_fitted:
+            self.refresh()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        view = self._state.view
+        tree = self.shown.tree
+        arrows = [Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right]
+        up, down, before, _ = arrows[2:] + arrows[:2] if view.sideways else arrows
+        node = view.selected
+        if key in (Qt.Key.Key_Space, Qt.Key.Key_Return) and node is not None:
+            self.fold_or_unfold(node)
+        elif key not in arrows:
+            event.ignore()
+        elif node is None:
+            self._state.select(view.top)
+        elif key == up:
+            self._state.select(max(int(tree.parent[node]), view.top))
+        elif key == down:
+            self._state.select(node if tree.is_leaf[node] else node + 1)
+        else:
+            level = self.shown.nodes[tree.depth[self.shown.nodes] == tree.depth[node]]
+            place = int(np.searchsorted(level, node)) + (-1 if key == before else 1)
+            self._state.select(int(level[min(max(place, 0), len(level) - 1)]))

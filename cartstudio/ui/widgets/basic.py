@@ -1,0 +1,248 @@
+"""Small widgets, made so that users' text is never taken for markup or a shortcut."""
+
+import html
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QStyle,
+    QStyleOptionComboBox,
+    QToolButton,
+    QToolTip,
+    QVBoxLayout,
+    QWidget,
+)
+
+from cartstudio import words
+from cartstudio.ui.style import icon
+
+Widget = TypeVar("Widget", bound=QWidget)
+STRETCH = None
+Part = QWidget | QLayout | int | None  # a number is a gap
+Margins = tuple[int, int, int, int]
+
+
+def tip(text: str) -> str:
+    """A tooltip that shows just these characters."""
+    if not text:
+        return ""
+    return f"<p style='white-space:pre-wrap'>{html.escape(text[:2000], quote=False)}</p>"
+
+
+def literal(text: str, most: int = 60) -> str:
+    """For a button or a menu, where `&` would mark a shortcut."""
+    return words.shorten(text, most).replace("&", "&&")
+
+
+def named(widget: Widget, name: str) -> Widget:
+    """With the name that a screen reader says."""
+    widget.setAccessibleName(name)
+    return widget
+
+
+def label(text: str = "", role: str = "", wraps: bool = False) -> QLabel:
+    result = QLabel(text)
+    result.setTextFormat(Qt.TextFormat.PlainText)
+    result.setWordWrap(wraps)
+    result.setProperty("role", role)
+    if wraps:  # or one long word would widen the window
+        result.setMinimumWidth(60)
+    return result
+
+
+class Line(QLabel):
+    """A label that is shortened to fit, and shows the rest in a tooltip."""
+
+    def __init__(self, text: str = "", role: str = "", name: str = "") -> None:
+        super().__init__(text)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setObjectName(name)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height())
+
+    def sizeHint(self) -> QSize:
+        return QSize(
+            self.fontMetrics().horizontalAdvance(self._line()) + 3, self.fontMetrics().height()
+        )
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(
+            self._line(), Qt.TextElideMode.ElideRight, self.width()
+        )
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), text)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and self.sizeHint().width() > self.width():
+            QToolTip.showText(event.globalPos(), tip(self.text()), self)
+            return True
+        return super().event(event)
+
+    def _line(self) -> str:
+        return self.text().replace("\n", " ")
+
+
+def button(text: str, action: Callable[[], object], role: str = "", hint: str = "") -> QPushButton:
+    result = QPushButton(literal(text))
+    result.setProperty("role", role)
+    result.setToolTip(tip(hint))
+    result.setAutoDefault(False)
+    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    result.clicked.connect(lambda: action())
+    if role == "link":
+        result.setCursor(Qt.CursorShape.PointingHandCursor)
+        result.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+    return result
+
+
+def icon_button(
+    picture: str, name: str, action: Callable[[], object], role: str = ""
+) -> QToolButton:
+    result = QToolButton()
+    result.setIcon(icon(picture))
+    result.setProperty("role", role)
+    result.setAccessibleName(name)
+    result.setToolTip(tip(name))
+    result.clicked.connect(lambda: action())
+    return result
+
+
+class Choice(QComboBox):
+    """A list to choose from. Connect to `activated`, which only the user causes."""
+
+    def __init__(self, name: str, items: Iterable[tuple[str, object]] = (), least: int = 8) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(least)
+        self.setMaxVisibleItems(20)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._items: list[tuple[str, object]] = []
+        self.offer(items)
+
+    def offer(self, items: Iterable[tuple[str, object]]) -> None:
+        if (items := list(items)) != self._items:
+            self._items = items
+            with QSignalBlocker(self):
+                self.clear()
+                self.addItems([words.shorten(text, 120) for text, _ in items])
+
+    def offer_names(self, names: Iterable[str], chosen: object) -> None:
+        self.offer((name, name) for name in names)
+        self.choose(chosen)
+
+    @property
+    def chosen(self) -> Any:
+        return self._items[self.currentIndex()][1] if self.currentIndex() >= 0 else None
+
+    def choose(self, value: object) -> None:
+        values = [each for _, each in self._items]
+        self.setCurrentIndex(values.index(value) if value in values else -1)
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        """As usual, but a long text ends in an ellipsis instead of being cut."""
+        option = QStyleOptionComboBox()
+        style = self.style()
+        self.initStyleOption(option)
+        box = QStyle.ComplexControl.CC_ComboBox
+        field = QStyle.SubControl.SC_ComboBoxEditField
+        room = style.subControlRect(box, option, field, self).width() - 2
+        option.currentText = self.fontMetrics().elidedText(
+            option.currentText, Qt.TextElideMode.ElideRight, room
+        )
+        with QPainter(self) as painter:
+            style.drawComplexControl(box, option, painter, self)
+            style.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option, painter, self)
+
+    def showPopup(self) -> None:
+        widest = max((text for text, _ in self._items), key=len, default="")
+        self.view().setMinimumWidth(min(self.fontMetrics().horizontalAdvance(widest) + 40, 520))
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling past a choice must not change it
+
+
+def row(*parts: Part, margins: Margins = (0, 0, 0, 0), gap: int = 8) -> QBoxLayout:
+    return _filled(QHBoxLayout(), parts, margins, gap)
+
+
+def stack(*parts: Part, margins: Margins = (0, 0, 0, 0), gap: int = 6) -> QBoxLayout:
+    return _filled(QVBoxLayout(), parts, margins, gap)
+
+
+def _filled(layout: QBoxLayout, parts: Sequence[Part], margins: Margins, gap: int) -> QBoxLayout:
+    layout.setContentsMargins(*margins)
+    layout.setSpacing(gap)
+    for part in parts:
+        if isinstance(part, QWidget):
+            layout.addWidget(part)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        elif part is None:
+            layout.addStretch(1)
+        else:
+            layout.addSpacing(part)
+    return layout
+
+
+def framed(layout: QLayout, name: str = "") -> QFrame:
+    """`name` picks a background from the style sheet."""
+    frame = QFrame()
+    frame.setObjectName(name)
+    frame.setLayout(layout)
+    return frame
+
+
+def refill(holder: QWidget, content: QLayout) -> None:
+    """Replace all that is in a frame."""
+    layout = holder.layout()
+    assert layout is not None
+    while (item := layout.takeAt(0)) and (old := item.widget()):
+        old.hide()
+        old.deleteLater()  # not at once: one of its buttons may be what was clicked
+    layout.addWidget(framed(content))
+
+
+def divider() -> QFrame:
+    line = QFrame()
+    line.setObjectName("rule")
+    line.setFixedWidth(1)
+    return line
+
+
+class Scroller(QScrollArea):
+    """Scrolls up and down, and asks for just the height of what it holds."""
+
+    def __init__(self, layout: QLayout | None = None) -> None:
+        super().__init__()
+        self.setWidgetResizable(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.fill(layout or stack())
+
+    def fill(self, layout: QLayout) -> None:
+        if old := self.takeWidget():
+            old.deleteLater()  # not at once: one of its buttons may be what was clicked
+        self.setWidget(framed(layout, "content"))
+        self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        content = self.widget()
+        assert content is not None
+        return QSize(
+            200, max(content.heightForWidth(self.width()), content.minimumSizeHint().height())
+        )

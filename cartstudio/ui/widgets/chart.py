@@ -1,0 +1,43 @@
+"""A pyqtgraph widget in the window's style."""
+
+import html
+
+import pyqtgraph as pg
+from PySide6.QtGui import QColor
+
+from cartstudio.diagram.plot.axis import TICK
+from cartstudio.diagram.text import font
+from cartstudio.ui.style import theme
+
+
+class Chart(pg.PlotWidget):  # type: ignore[misc]
+    def __init__(self, name: str) -> None:
+        super().__init__(enableMenu=False)
+        self.setAccessibleName(name)
+        self.setAcceptDrops(False)
+        self.setAntialiasing(True)
+        self.setMinimumSize(160, 90)
+        self.box = self.getPlotItem().getViewBox()
+        self.getPlotItem().hideButtons()
+        self.box.setMouseEnabled(False, False)
+        self.box.disableAutoRange()
+        for side in ("left", "bottom"):
+            axis = self.getPlotItem().getAxis(side)
+            axis.enableAutoSIPrefix(False)
+            axis.setStyle(
+                tickFont=font(TICK), tickLength=0, tickTextOffset=6, hideOverlappingLabels=False
+            )
+
+    def dress(self, across: str = "", up: str = "") -> None:
+        """Take on the theme, and name the axes."""
+        self.setBackground(QColor(theme().paper))
+        for side, name in (("bottom", across), ("left", up)):
+            axis = self.getPlotItem().getAxis(side)
+            axis.setPen(theme().line)
+            axis.setTextPen(theme().muted)
+            # pyqtgraph's labels are HTML.
+            axis.setLabel(html.escape(name) or None, color=theme().ink)
+            axis.resizeEvent()  # which alone centres the label
+
+    def set_ticks(self, side: str, ticks: list[tuple[float, str]]) -> None:
+        self.getPlotItem().getAxis(side).setTicks([ticks])

@@ -1,0 +1,31 @@
+"""A data frame's cells as text."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cartstudio.tree.core.columns import as_text
+
+
+class FrameText:
+    def __init__(self, frame: pd.DataFrame) -> None:
+        self._frame = frame
+        self._columns: dict[int, Any] = {}
+
+    def cell(self, row: int, column: int) -> str:
+        if column not in self._columns:
+            self._columns[column] = self._frame.iloc[:, column].array
+        value = self._columns[column][row]
+        return "" if pd.isna(value) else as_text(value)
+
+    def numeric(self, first: int = 0) -> set[int]:
+        """The columns to set flush right, if the frame's start at `first`."""
+        return {first + at for at, kind in enumerate(self._frame.dtypes) if kind.kind in "fiu"}
+
+    def sort_key(self, column: int) -> np.ndarray:
+        """Blanks are NaN."""
+        series = self._frame.iloc[:, column]
+        is_category = isinstance(series.dtype, pd.CategoricalDtype)
+        values = (series.cat.codes if is_category else series).to_numpy().astype(np.float64)
+        return np.where(series.isna(), np.nan, values)

@@ -1,0 +1,96 @@
+"""The status bar, and the strip that says what went wrong."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar
+
+from cartstudio.progress import COMPILING
+from cartstudio.ui.jobs import Runner
+from cartstudio.ui.widgets.basic import Line, button, framed, label, named, row
+
+_STEPS = 1000
+_TUNING = "Tuning itself to this computer, just this once (up to 10 seconds)"
+
+
+class StatusBar(QStatusBar):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setSizeGripEnabled(False)
+        self.summary = Line(name="summary")
+        self.news = Line(role="muted", name="news")
+        self.caution = label(role="muted")  # stays for as long as it is true
+        self.stage = label(role="muted")
+        self.bar = named(QProgressBar(textVisible=False), "Progress")
+        self.bar.setFixedWidth(140)
+        self.cancel = button("Cancel", self.cancel_work, "link")
+        self.busy = framed(row(self.stage, self.bar, self.cancel))
+        self.busy.hide()
+        parts = self.summary, None, self.news, self.caution, self.busy
+        line = framed(row(*parts, margins=(10, 0, 8, 0)))
+        line.setFixedHeight(24)
+        self.addPermanentWidget(line, 1)
+        self._runners: list[Runner] = []
+        self._poll = QTimer(self, interval=60)
+        self._poll.timeout.connect(self._show_progress)
+        self._fade = QTimer(self, singleShot=True, interval=8000)
+        self._fade.timeout.connect(self.news.clear)
+
+    def watch(self, runner: Runner) -> None:
+        self._runners.append(runner)
+        runner.busy_changed.connect(self._busy_changed)
+
+    def tell(self, news: str) -> None:
+        self.news.setText(news)
+        self._fade.start()
+
+    def cancel_work(self) -> None:
+        if runner := self._foremost():
+            runner.cancel()
+
+    def _foremost(self) -> Runner | None:
+        return next((runner for runner in self._runners if runner.job), None)
+
+    def _busy_changed(self) -> None:
+        if self._foremost() is None:
+            self._poll.stop()
+            self.busy.hide()
+        elif not self._poll.isActive():
+            self._poll.start()  # work that ends before the first tick never flickers
+
+    def _show_progress(self) -> None:
+        if (runner := self._foremost()) and (job := runner.job):
+            stage, fraction = (_TUNING, None) if COMPILING.is_set() else (job.stage, job.fraction)
+            self.stage.setText(f"{stage or 'Working'}…")
+            self.bar.setRange(0, 0 if fraction is None else _STEPS)
+            self.bar.setValue(round((fraction or 0) * _STEPS))
+            self.busy.show()
+        else:  # its result may have opened a dialog
+            self.busy.hide()
+
+
+class ProblemBar(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("problem")
+        self.text = label(wraps=True)
+        self.text.setAccessibleName("Problem")
+        self._remedy: Callable[[], object] = self.hide
+        self.remedy = button("", self._apply)
+        layout = row(self.text, self.remedy, button("Dismiss", self.hide), margins=(14, 6, 10, 6))
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.hide()
+
+    def tell(
+        self, problem: str, remedy_label: str = "", remedy: Callable[[], object] | None = None
+    ) -> None:
+        self.text.setText(problem)
+        self.remedy.setText(remedy_label)
+        self.remedy.setVisible(remedy is not None)
+        self._remedy = remedy or self.hide
+        self.show()
+
+    def _apply(self) -> None:
+        self.hide()
+        self._remedy()

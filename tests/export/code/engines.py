@@ -1,0 +1,131 @@
+"""Running an exported tree on raw rows, in the programs that it is exported for."""
+
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+import tempfile
+from contextlib import closing, contextmanager
+from pathlib import Path
+from unittest import mock
+
+import duckdb
+import ironcalc
+import openpyxl
+import pandas as pd
+
+from cartstudio.export.code import formula_workbook
+from cartstudio.export.code.sql import sql_text
+from cartstudio.export.options import ExportOptions
+
+
+def raw_rows(path, separator=",", encoding="utf-8"):
+    """Every cell as the file has it."""
+    return pd.read_csv(path, sep=separator, encoding=encoding, dtype=str, keep_default_na=False)
+
+
+def _query(project, dialect):
+    return sql_text(project, ExportOptions(dialect=dialect))
+
+
+def _answers(result):
+    """(prediction, note) for each row, with None for nothing."""
+    added = result.sort_values("place")[["prediction", "note"]].astype(object)
+    return [tuple(row) for row in added.where(added.notna(), None).to_numpy()]
+
+
+def in_sqlite(project, rows):
+    with closing(sqlite3.connect(":memory:")) as database:
+        rows.assign(place=range(len(rows))).to_sql("data", database, index=False)
+        return _answers(pd.read_sql(_query(project, "sqlite"), database))
+
+
+def in_duckdb(project, rows):
+    with duckdb.connect() as database:
+        database.register("data", rows.assign(place=range(len(rows))))
+        return _answers(database.execute(_query(project, "duckdb")).df())
+
+
+def in_workbook(project, rows):
+    """Types the rows into the Classify sheet, and has IronCalc work it out."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "tree.xlsx")
+        headings = filled_workbook(project, rows, path)
+        book = ironcalc.load_from_xlsx(str(path), "en", "UTC", "en")
+    book.evaluate()
+    places = [headings.index(name) + 1 for name in ("prediction", "note")]
+    return [
+        tuple(book.get_cell_value(1, row + 2, at) or None for at in places)
+        for row in range(len(rows))
+    ]
+
+
+def filled_workbook(project, rows, path):
+    with mock.patch.object(formula_workbook, "_MOST_READY_ROWS", len(rows)):
+        formula_workbook.write_workbook(project, path)
+    book = openpyxl.load_workbook(path)
+    headings = [cell.value for cell in book["Classify"][1]]
+    rows = rows.rename(columns=str.strip)
+    for at, heading in enumerate(headings, start=1):
+        for row, value in enumerate(rows.get(heading, ()), start=2):
+            book["Classify"].cell(row, at, None if pd.isna(value) or value == "" else value)
+    book.save(path)
+    return headings
+
+
+@contextmanager
+def postgres():
+    """A server of its own, reached through a socket in a private folder."""
+    import psycopg
+
+    programs = Path(max(map(str, Path("/usr/lib/postgresql").glob("*/bin/initdb")))).parent
+    owner = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
+
+    with tempfile.TemporaryDirectory() as folder:
+        if owner:
+            shutil.chown(folder, owner)
+
+        def run(program, *arguments):
+            command = [programs / program, "-D", f"{folder}/data", *arguments]
+            subprocess.run(command, check=True, user=owner, cwd=folder, stdout=subprocess.DEVNULL)
+
+        run("initdb", "-U", "tester", "-A", "trust", "-E", "UTF8", "--locale=C.UTF-8")
+        run("pg_ctl", "-w", "-l", "log", "-o", f"-k {folder} -c listen_addresses=''", "start")
+        try:
+            with psycopg.connect(host=folder, user="tester", dbname="postgres") as database:
+                database.autocommit = True
+                yield lambda project, rows, types=None: _in_postgres(database, project, rows, types)
+        finally:
+            run("pg_ctl", "-m", "immediate", "stop")
+
+
+def _in_postgres(database, project, rows, types):
+    columns = ", ".join(f'"{name}" {(types or {}).get(name, "text")}' for name in rows)
+    database.execute(f"DROP TABLE IF EXISTS data; CREATE TABLE data ({columns}, place integer)")
+    with database.cursor().copy("COPY data FROM STDIN") as copy:
+        for place, row in enumerate(rows.to_numpy(object).tolist()):
+            copy.write_row([*(None if pd.isna(cell) else cell for cell in row), place])
+    cursor = database.execute(_query(project, "postgres"))
+    return _answers(pd.DataFrame(cursor.fetchall(), columns=[c.name for c in cursor.description]))
+
+
+@contextmanager
+def spark():
+    from pyspark.sql import SparkSession
+
+    os.environ.update(SPARK_LOCAL_IP="127.0.0.1", PYSPARK_PYTHON=sys.executable)
+    builder = SparkSession.builder.master("local[1]").config("spark.ui.enabled", "false")
+    with builder.getOrCreate() as session, tempfile.TemporaryDirectory() as folder:
+
+        def in_spark(project, rows, types=None):
+            path = tempfile.mkdtemp(dir=folder)
+            rows.assign(place=range(len(rows))).to_parquet(f"{path}/rows.parquet")
+            table = session.read.parquet(path)
+            for name, kind in (types or {}).items():
+                table = table.withColumn(name, table[name].cast(kind))
+            table.createOrReplaceTempView("data")
+            result = session.sql(_query(project, "spark")).select("place", "prediction", "note")
+            return _answers(pd.DataFrame(result.collect(), columns=result.columns))
+
+        yield in_spark

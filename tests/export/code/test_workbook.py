@@ -1,0 +1,128 @@
+import re
+import shutil
+import subprocess
+import zipfile
+from itertools import accumulate
+
+import ironcalc
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from openpyxl.utils.datetime import to_excel
+
+from cartstudio.export.code import formula_workbook
+from cartstudio.export.formats import export
+from cartstudio.project.view import View
+from cartstudio.tree.explain.rules import all_rules
+from tests.project.projects import (
+    ODD_CLASSES,
+    ODD_NAME,
+    ODD_VALUES,
+    bare_project,
+    chain_project,
+    odd_project,
+    project_of,
+    random_project,
+    with_empty_leaf,
+)
+from tests.tables import awkward_rows, mixed_table
+
+ROWS = 50
+
+
+@pytest.fixture(scope="module")
+def cases(tmp_path_factory):
+    """Workbooks with awkward rows typed into them, and the answers that those should get."""
+    folder, cases = tmp_path_factory.mktemp("workbooks"), {}
+    projects = [random_project(seed) for seed in range(4)]
+    projects.append(with_empty_leaf(project_of(mixed_table(2, blanks=0), folder)))
+    problems = [(each, awkward_rows(each.tree, 0, ROWS)) for each in projects]
+    others = ["AB ", "ŁÓDŹ", " Two \u00a0 words\t", "twowords", 7, "a", "*", "xx", "=1+1", None]
+    problems.append((odd_project(), pd.DataFrame({ODD_NAME: ODD_VALUES + others})))
+    cased = pd.DataFrame({"x": ["ab", "AB", "c", "c"], "y": [1, 2, 3, 3]})
+    problems.append((bare_project(cased), pd.DataFrame({"x": ["ab", "AB", "Ab", "C", None]})))
+    blanks = pd.DataFrame({"x": [-1, 0, 5, None], "y": list("abcd")})
+    problems.append((bare_project(blanks), pd.DataFrame({"x": [0, None, "n/a", " 5", "#N/A"]})))
+    problems.append((chain_project(300), pd.DataFrame({"x": np.arange(0, 300, 37.5)})))
+    many = pd.DataFrame({"x": [f"v{at}" for at in range(200)], "y": list("abcde") * 40})
+    for splits in ("two-way", "per-value"):
+        problems.append((bare_project(many, category_splits=splits), many[::23]))
+    problems.append((bare_project(cased.assign(x=1)), cased[:2]))
+    for number, (project, rows) in enumerate(problems):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(formula_workbook, "_MOST_READY_ROWS", len(rows))
+            export(project, View(), folder / f"{number}.xlsx")
+        type_in(rows, folder / f"{number}.xlsx")
+        cases[folder / f"{number}.xlsx"] = project.tree.predict(rows).tolist()
+    return cases
+
+
+def type_in(rows, path):
+    book = openpyxl.load_workbook(path)
+    sheet = book["Classify"]
+    for at, heading in enumerate((cell.value for cell in sheet[1]), start=1):
+        for row, value in enumerate(rows.get(heading, ()), start=2):
+            value = to_excel(value) if isinstance(value, pd.Timestamp) else value
+            cell = sheet.cell(row, at, None if pd.isna(value) else value)
+            if isinstance(cell.value, float):  # openpyxl would drop the 17th digit
+                cell.value, cell.data_type = repr(value), "n"
+            elif cell.data_type == "f":
+                cell.data_type = "s"
+    book.save(path)
+
+
+def is_typable(row):
+    """The library compares 15 digits, which is all that can be typed into Excel."""
+    return not any(isinstance(v, float) and 0 < abs(v - float(f"{v:.15g}")) < 1e-13 for v in row)
+
+
+def test_a_formula_library_gets_predicts_answers(cases):
+    for path, expected in cases.items():
+        book = ironcalc.load_from_xlsx(str(path), "en", "UTC", "en")
+        book.evaluate()
+        at = next(n for n in range(1, 20) if book.get_cell_value(1, 1, n) == "prediction")
+        rows = [
+            [book.get_cell_value(1, row + 2, n + 1) for n in range(at)]
+            for row in range(len(expected))
+        ]
+        pairs = [
+            (row[-1], answer) for row, answer in zip(rows, expected, strict=True) if is_typable(row)
+        ]
+        assert len(pairs) >= len(rows) / 4
+        assert all(found == answer for found, answer in pairs), path.name
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
+def test_libreoffice_gets_predicts_answers(cases, tmp_path):
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", tmp_path]
+    subprocess.run([*command, *cases], check=True, capture_output=True, timeout=300)
+    for path, expected in cases.items():
+        sheet = pd.read_excel(tmp_path / path.name, "Classify", engine="openpyxl")
+        assert sheet["prediction"].tolist()[: len(expected)] == expected, path.name
+
+
+def test_formulas_stay_within_excels_limits(cases):
+    for path in cases:
+        for cell in openpyxl.load_workbook(path)["Classify"][2]:
+            if cell.data_type == "f":
+                formula = getattr(cell.value, "text", cell.value)
+                levels = accumulate((each == "(") - (each == ")") for each in formula)
+                assert len(formula) <= 8192
+                assert max(levels) <= 64
+
+
+def test_the_rules_sheet_holds_users_text_as_text(tmp_path):
+    project = odd_project(category_splits="per-value")
+    export(project, View(), tmp_path / "tree.xlsx")
+    book = openpyxl.load_workbook(tmp_path / "tree.xlsx", read_only=True)
+    rows = list(book["Rules"].iter_rows(min_row=7, max_col=4))
+    expected = [(r.number, r.condition, r.prediction, r.rows) for r in all_rules(project.tree)]
+    assert [tuple(cell.value for cell in row) for row in rows] == expected
+    assert {row[2].value for row in rows} == set(ODD_CLASSES)
+    book.close()
+    with zipfile.ZipFile(tmp_path / "tree.xlsx") as archive:
+        rules, classify, lookups = (archive.read(f"xl/worksheets/sheet{n}.xml") for n in (1, 2, 3))
+    assert b"</f>" not in rules + lookups
+    assert not any(b"1+1" in formula for formula in re.findall(b"<f.*?</f>", classify))
