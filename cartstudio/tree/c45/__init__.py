@@ -1,1 +1,1 @@
-"""C4.5, as Weka's J48 has it."""
+"""C4.5 (Quinlan, 1993), as Weka's J48 has it."""

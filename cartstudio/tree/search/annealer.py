@@ -1,4 +1,4 @@
-"""One run of the search, and the best tree that it finds of each size."""
+"""One run of simulated annealing: its arrays, its temperature and the trees that it finds."""
 
 import math
 
@@ -10,17 +10,18 @@ from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.growing.grower import OnProgress, context_for
 from cartstudio.tree.growing.kernels.keys import BLANK, RANK_SHIFT
 from cartstudio.tree.search.bitset_data import places_of_values
-from cartstudio.tree.search.kernels.annealing import Shelf, walk
-from cartstudio.tree.search.kernels.losses import NODE_RECORD, STATE, SearchTree
+from cartstudio.tree.search.kernels.annealing import Archive, anneal
 from cartstudio.tree.search.kernels.moves import MOST_ADDED
 from cartstudio.tree.search.kernels.refit_targets import RefitTargets
 from cartstudio.tree.search.kernels.row_sets import BINS, WHOLE_ROW, BitsetData
-from cartstudio.tree.search.plans import Plan, Step
+from cartstudio.tree.search.kernels.search_tree import SEARCH_NODE, STATE, SearchTree
+from cartstudio.tree.search.skeleton import Skeleton, SkeletonSplit
 from cartstudio.tree.search.subsample import Subsample
 
 _EFFORT_A_CALL = 50_000_000  # so that Cancel is noticed quickly
-_FOR_EVERY_SIZE = 0.5  # of the effort; trees of other sizes give the wanted one new shapes
-_HEAT = 0.1  # times the square root of the rows: how many rows a step may fall behind by
+_FOR_EVERY_SIZE = 0.5  # of the effort; trees of other sizes give the target new shapes
+# T = 0.1 × √rows × the mean cost of an error, as the noise in a count of errors grows with √rows.
+_TEMPERATURE_SCALE = 0.1
 
 
 class Annealer:
@@ -30,26 +31,34 @@ class Annealer:
         self.sample = sample
         self.bitsets = bitsets
         width = len(bitsets.blanks)
-        words = len(bitsets.everyone)
+        words = len(bitsets.all_rows)
         room = 4 * most_leaves + 2 * MOST_ADDED
-        admitted, reached, right = np.zeros((3, room, words), np.uint64)
-        depths, admitted_by, queue, order = np.zeros((4, room), np.int64)
-        counts = np.zeros((room, 2 * len(bitsets.costs)), np.int64)
-        nodes = np.zeros(room, NODE_RECORD)
-        reached[0] = bitsets.everyone
         self.current = SearchTree(
-            nodes, depths, admitted, admitted_by, reached, right, counts, queue
+            nodes=np.zeros(room, SEARCH_NODE),
+            depths=np.zeros(room, np.int64),
+            admitted=np.zeros((room, words), np.uint64),
+            admitted_by=np.zeros(room, np.int64),
+            reached=np.zeros((room, words), np.uint64),
+            correct=np.zeros((room, words), np.uint64),
+            counts=np.zeros((room, 2 * len(bitsets.costs)), np.int64),
+            queue=np.zeros(room, np.int64),
         )
+        self.current.reached[0] = bitsets.all_rows
         self.targets = RefitTargets(
-            np.zeros((2, words), np.uint64),
-            np.zeros(2, np.int64),
-            np.zeros((BINS, width), np.int32),
-            *np.zeros((4, width), np.int32),
+            rows=np.zeros((2, words), np.uint64),
+            strengths=np.zeros(2, np.int64),
+            binned=np.zeros((BINS, width), np.int32),
+            running=np.zeros(width, np.int32),
+            highest=np.zeros(width, np.int32),
+            lowest=np.zeros(width, np.int32),
+            estimates=np.zeros(width, np.int32),
         )
-        self.shelf = Shelf(
-            np.zeros((most_leaves + 1, 2 * most_leaves), NODE_RECORD), nodes.copy(), order
+        self.archive = Archive(
+            best=np.zeros((most_leaves + 1, 2 * most_leaves), SEARCH_NODE),
+            saved=np.zeros(room, SEARCH_NODE),
+            order=np.zeros(room, np.int64),
         )
-        self.shelf.best["total_loss"][2:] = np.inf
+        self.archive.best["total_loss"][2:] = np.inf
         self.state = np.zeros(1, STATE)[0]
         context = context_for(sample.rows.keys, 0, sample.schema, settings)
         self.state["min_leaf"] = WHOLE_ROW * min(settings.min_leaf, context.min_split)
@@ -61,28 +70,36 @@ class Annealer:
             for column in np.flatnonzero(bitsets.is_category)
         }
 
-    def explore(self, effort: int, wanted: int, seed: int, report: OnProgress) -> None:
-        """Most of the effort goes to the `wanted` number of leaves, unless that is 0."""
+    def run(self, effort: int, target_leaves: int, seed: int, report: OnProgress) -> None:
+        """The later part of the effort goes mostly to `target_leaves`, unless that is 0."""
         self.state["random"] = seed
-        mistakes = self.bitsets.costs.max(axis=1)[self.sample.classes]
-        heat = _HEAT * math.sqrt(len(mistakes)) * mistakes.mean()
+        error_costs = self.bitsets.costs.max(axis=1)[self.sample.classes]
+        temperature = _TEMPERATURE_SCALE * math.sqrt(len(error_costs)) * error_costs.mean()
         while (spent := int(self.state["effort"])) < effort:
             report(spent / effort)
-            self.state["wanted"] = wanted if spent > _FOR_EVERY_SIZE * effort else 0
+            self.state["target_leaves"] = target_leaves if spent > _FOR_EVERY_SIZE * effort else 0
             until = min(spent + _EFFORT_A_CALL, effort)
-            walk(self.state, self.bitsets, self.current, self.targets, self.shelf, heat, until)
+            anneal(
+                self.state,
+                self.bitsets,
+                self.current,
+                self.targets,
+                self.archive,
+                temperature,
+                until,
+            )
 
-    def plans(self) -> list[Plan]:
+    def skeletons(self) -> list[Skeleton]:
         """The best tree of each size that was reached."""
         return [
-            Plan(
-                [self._step(record) for record in nodes[: list_branch(nodes, 0, self.shelf.order)]]
+            Skeleton(
+                [self._split(node) for node in nodes[: list_branch(nodes, 0, self.archive.order)]]
             )
-            for nodes in self.shelf.best[2:]
+            for nodes in self.archive.best[2:]
             if nodes[0]["total_loss"] < np.inf
         ]
 
-    def _step(self, record: Record) -> Step | None:
+    def _split(self, record: Record) -> SkeletonSplit | None:
         if record["branch_count"] == 0:
             return None
         column = int(record["column"])
@@ -93,14 +110,13 @@ class Annealer:
         else:
             last_rank = self.bitsets.keys[column, record["cut"] - 1] >> RANK_SHIFT
         first = int(record["first_child"])
-        children = range(first, first + record["branch_count"])
-        return Step(
-            self.sample.columns[column],
-            last_rank,
-            listed,
-            record["blank_branch"],
-            children,
-            record["leaves"],
+        return SkeletonSplit(
+            column=self.sample.columns[column],
+            last_rank=last_rank,
+            listed=listed,
+            blank_branch=record["blank_branch"],
+            children=range(first, first + record["branch_count"]),
+            leaves=record["leaves"],
         )
 
     def _listed(self, column: int, bins: np.uint64) -> Records:

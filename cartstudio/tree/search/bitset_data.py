@@ -1,4 +1,4 @@
-"""Laying out a sample and its look-alikes as sets of bits."""
+"""Laying out a sample and its synthetic rows as sets of bits."""
 
 import numpy as np
 from numpy.random import Generator
@@ -12,40 +12,41 @@ from cartstudio.tree.search.kernels.row_sets import BINS, BLANK_BIN, WHOLE_ROW, 
 from cartstudio.tree.search.subsample import Subsample
 from cartstudio.tree.search.synthetic_rows import SyntheticRows
 
-_TRAINING_SHARE = 0.3  # of a loss; the rest comes from the look-alikes
-_MEAN_WEIGHT = 16
+_TRAINING_SHARE = 0.3  # of a loss; the rest comes from the synthetic rows
+_MEAN_WEIGHT = 16  # weights are whole numbers, so this sets their precision
 
 
 def bitset_data(
     sample: Subsample,
-    others: SyntheticRows,
+    synthetic: SyntheticRows,
     settings: Settings,
     random: Generator,
     report: OnProgress,
 ) -> BitsetData:
-    (width, rows), class_loss = sample.rows.keys.shape, sample.schema.loss
-    classes = len(sample.stands_for)
-    extra = len(others.classes)
-    groups = np.append(sample.classes, classes + others.classes)
-    group_starts, bits = _seated(groups, 2 * classes, random)
+    width, rows = sample.rows.keys.shape
+    class_loss = sample.schema.loss
+    classes = len(sample.sampling_weights)
+    extra = len(synthetic.classes)
+    groups = np.append(sample.classes, classes + synthetic.classes)
+    group_starts, bits = _assign_bits(groups, 2 * classes, random)
     words = int(group_starts[-1])
     class_of_bit = np.full(64 * words, -1)
     class_of_bit[bits] = groups % classes
-    costs = class_loss.costs * (class_loss.weights * sample.stands_for)[:, None]
+    costs = class_loss.costs * (class_loss.weights * sample.sampling_weights)[:, None]
     shares = np.array(
         [_TRAINING_SHARE, (1 - _TRAINING_SHARE) * rows / extra] if extra else [1.0, 0]
     )
     weights = np.outer(shares, costs.sum(axis=1)).ravel()
     weights = np.ceil(weights * _MEAN_WEIGHT / weights[groups].mean() - 0.5).clip(1)
-    parts = np.round(WHOLE_ROW * sample.stands_for)
+    parts = np.round(WHOLE_ROW * sample.sampling_weights)
     bitsets = BitsetData(
-        everyone=_packed(class_of_bit >= 0),
+        all_rows=_packed(class_of_bit >= 0),
         of_class=_packed(class_of_bit == np.arange(classes)[:, None]),
         group_starts=group_starts,
         costs=costs,
         shares=shares,
         weights=np.repeat(weights, np.diff(group_starts)).astype(np.int32),
-        stands_for=np.repeat(parts, np.diff(group_starts[: classes + 1])).astype(np.int32),
+        row_parts=np.repeat(parts, np.diff(group_starts[: classes + 1])).astype(np.int32),
         is_category=np.array([column.kind == "category" for column in sample.schema.columns]),
         is_per_value=np.zeros(width, dtype=bool),
         bin_counts=np.zeros(width, np.int64),
@@ -59,16 +60,15 @@ def bitset_data(
     for column, keys in enumerate(sample.rows.keys):
         report(1)
         ranks = _ranks_to_search(bitsets, column, keys, bits[:rows], settings, random)
-        _lay_column(
-            bitsets, column, ranks, np.append(np.arange(rows), others.sources[column]), bits
-        )
+        sources = np.append(np.arange(rows), synthetic.sources[column])
+        _bin_column(bitsets, column, ranks, sources, bits)
     return bitsets
 
 
 def _ranks_to_search(
     bitsets: BitsetData, column: int, keys: Ints, bits: Ints, settings: Settings, random: Generator
 ) -> Ints:
-    """By training row. It notes on the board how the column may be split."""
+    """The column's rank by training row. It notes in `bitsets` how the column may be split."""
     ranks = np.empty(len(keys), np.int64)
     ranks[row_numbers(keys)] = keys >> RANK_SHIFT
     is_blank = ranks == BLANK
@@ -102,7 +102,7 @@ def places_of_values(keys: Ints) -> Ints:
     return places
 
 
-def _seated(groups: Ints, count: int, random: Generator) -> tuple[Ints, Ints]:
+def _assign_bits(groups: Ints, count: int, random: Generator) -> tuple[Ints, Ints]:
     """The first word of each group, and each row's bit. Any few bits of a word are a fair draw."""
     sizes = np.bincount(groups, minlength=count)
     starts = np.append(0, np.cumsum(-(-sizes // 64)))
@@ -112,7 +112,7 @@ def _seated(groups: Ints, count: int, random: Generator) -> tuple[Ints, Ints]:
     return starts, bits
 
 
-def _lay_column(bitsets: BitsetData, column: int, ranks: Ints, sources: Ints, bits: Ints) -> None:
+def _bin_column(bitsets: BitsetData, column: int, ranks: Ints, sources: Ints, bits: Ints) -> None:
     """`ranks` is by training row; `sources` names the one whose value each row has."""
     edges = _bin_edges(np.sort(ranks[ranks != BLANK]))
     own_bins = np.where(ranks == BLANK, BLANK_BIN, np.searchsorted(edges, ranks, "right") - 1)
@@ -124,7 +124,7 @@ def _lay_column(bitsets: BitsetData, column: int, ranks: Ints, sources: Ints, bi
     bitsets.below[column, : count + 1] = _packed(
         bins < np.arange(count + 1, dtype=np.uint8)[:, None]
     )
-    bitsets.blanks[column] = _packed(bins == BLANK_BIN) & bitsets.everyone
+    bitsets.blanks[column] = _packed(bins == BLANK_BIN) & bitsets.all_rows
     keys = bitsets.keys[column] = np.sort(ranks[sources] << RANK_SHIFT | bits << ROW_SHIFT)
     bitsets.bin_starts[column, : count + 1] = keys.searchsorted(
         np.append(edges, BLANK) << RANK_SHIFT
@@ -135,9 +135,9 @@ def _bin_edges(ranks: Ints) -> Ints:
     """The lowest of the sorted ranks in each bin. A very common value has a bin to itself."""
     if len(distinct := np.unique(ranks)) <= BLANK_BIN:
         return distinct
-    marks = ranks[np.arange(BLANK_BIN) * len(ranks) // BLANK_BIN]
-    after_common = np.searchsorted(ranks, marks[1:][marks[1:] == marks[:-1]], "right")
-    return np.union1d(marks, ranks[after_common[after_common < len(ranks)]])
+    quantiles = ranks[np.arange(BLANK_BIN) * len(ranks) // BLANK_BIN]
+    after_common = np.searchsorted(ranks, quantiles[1:][quantiles[1:] == quantiles[:-1]], "right")
+    return np.union1d(quantiles, ranks[after_common[after_common < len(ranks)]])
 
 
 def _packed(flags: Flags) -> Words:

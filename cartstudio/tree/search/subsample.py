@@ -23,7 +23,7 @@ class Subsample:
     schema: Schema
     columns: Ints  # of the table
     classes: Ints
-    stands_for: Floats  # by class: how many of the table's rows one row here stands for
+    sampling_weights: Floats  # by class: how many of the table's rows one row here stands for
 
     @classmethod
     def of(
@@ -35,12 +35,12 @@ class Subsample:
         share = min(size / rows.keys.shape[1], 1)
         least = size // (4 * len(rows.counts)) + 1
         quotas = np.clip((rows.counts * share).astype(np.int64), least, rows.counts)
-        wanted = _drawn(rows, quotas, seed, report)
+        is_drawn = _stratified_draw(rows, quotas, seed, report)
         keys = np.empty((len(columns), quotas.sum()), np.int64)
-        left_out_before = np.cumsum(~wanted)
+        left_out_before = np.cumsum(~is_drawn)
         for column, kept in zip(columns, keys, strict=True):
             report(0)
-            keep_rows(rows.keys[column], wanted, kept)
+            keep_rows(rows.keys[column], is_drawn, kept)
             kept -= left_out_before[row_numbers(kept)] << ROW_SHIFT
         data = replace(
             rows.data,
@@ -48,21 +48,21 @@ class Subsample:
             values=tuple(rows.data.values[at] for at in columns),
         )
         return cls(
-            SortedRows(data, rows.rows[wanted], keys, quotas),
+            SortedRows(data, rows.rows[is_drawn], keys, quotas),
             replace(schema, columns=data.columns),
             columns,
-            data.classes[rows.rows[wanted]],
+            data.classes[rows.rows[is_drawn]],
             np.maximum(rows.counts, 1) / np.maximum(quotas, 1),
         )
 
 
-def _drawn(rows: SortedRows, quotas: Ints, seed: int, report: OnProgress) -> Flags:
+def _stratified_draw(rows: SortedRows, quotas: Ints, seed: int, report: OnProgress) -> Flags:
     """So many rows of each class, from those that have keys."""
     class_of_row = np.full(len(rows.rows), -1, np.int16)
     class_of_row[row_numbers(rows.keys[0])] = rows.keys[0] & CLASS_MASK
-    wanted = np.zeros(len(rows.rows), dtype=bool)
+    is_drawn = np.zeros(len(rows.rows), dtype=bool)
     random = np.random.default_rng(seed)
     for number, quota in enumerate(quotas):
         report(0)
-        wanted[random.choice(np.flatnonzero(class_of_row == number), quota, replace=False)] = True
-    return wanted
+        is_drawn[random.choice(np.flatnonzero(class_of_row == number), quota, replace=False)] = True
+    return is_drawn

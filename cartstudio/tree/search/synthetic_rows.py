@@ -1,7 +1,8 @@
 """Made-up rows like the training rows, which tell a pattern from the luck of a few rows.
 
 Each mixes the values of two similar rows of one class, and a forest of CART trees gives it a class.
-A split that only fits accidents of the training rows gains little on them.
+A split that only fits accidents of the training rows gains little on them. The idea is that of
+Breiman and Shang, "Born again trees" (1996).
 """
 
 import math
@@ -21,13 +22,13 @@ _TREES = 48
 _ROWS_A_TREE = 0.6
 _COLUMNS_A_TREE = 0.7
 _SIMILAR_ROWS = 120  # the rows of a branch this small count as similar
-_SHARPEN = 2
+_VOTE_EXPONENT = 2  # favours the class that most trees vote for
 _MOST_IN_FULL = 6  # a forest need not try every division of more values than this
 
 
 @dataclass(frozen=True, eq=False)
 class SyntheticRows:
-    sources: Ints  # by (column, look-alike): the row of the sample that its value comes from
+    sources: Ints  # by (column, synthetic row): the row of the sample that its value comes from
     classes: Ints
 
     @classmethod
@@ -91,11 +92,11 @@ def _voted_classes(
     report: OnProgress,
 ) -> Ints:
     """Drawn by the forest's votes, so a row that it is unsure of may get either class."""
-    votes = np.zeros((len(values[0]), len(sample.stands_for)))
+    votes = np.zeros((len(values[0]), len(sample.sampling_weights)))
     for tree in forest:
         report(1)
         votes += (tree.counts / tree.rows[:, None]).take(tree.route(values), axis=0)
     if sample.schema.loss.is_plain:
-        votes **= _SHARPEN  # otherwise this would starve a rare class that weighs a lot
+        votes **= _VOTE_EXPONENT  # otherwise this would starve a rare class that weighs a lot
     running = votes.cumsum(axis=1)
     return np.asarray((running <= random.random((len(votes), 1)) * running[:, -1:]).sum(axis=1))

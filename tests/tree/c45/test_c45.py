@@ -210,6 +210,7 @@ def test_threads_and_short_calls_change_nothing(monkeypatch):
         monkeypatch.setattr(fitting, "CORES", cores)
         monkeypatch.setattr(grower, "CELLS_A_CALL", cells)
         monkeypatch.setattr("cartstudio.tree.c45.grower.CELLS_A_CALL", cells)
+        monkeypatch.setattr("cartstudio.tree.c45.pruning.CELLS_A_CALL", cells)
         trees.append(c45(frame)[1])
     assert trees[0].counts.tolist() == trees[1].counts.tolist()
     assert trees[0].column_at.tolist() == trees[1].column_at.tolist()

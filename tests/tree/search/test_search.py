@@ -16,7 +16,7 @@ from cartstudio.tree.fitting import fit, grow
 from cartstudio.tree.growing.pruning_path import index_within
 from cartstudio.tree.growing.rounding import threshold_between
 from cartstudio.tree.search import searching, subsample, synthetic_rows
-from cartstudio.tree.search.plans import Plan
+from cartstudio.tree.search.skeleton import Skeleton
 from tests.tables import fitted, mixed_table, read_plainly, seeds
 from tests.tree.soundness import assert_sound, splits_with_rows
 from tests.tree.test_reference import TABLES, cases
@@ -114,20 +114,20 @@ def test_it_finds_what_greedy_growing_misses(kind):
 @settings(max_examples=20)
 @given(any_table, any_settings)
 def test_the_trees_are_the_ones_that_the_search_weighed(frame, chosen):
-    """The search counts rows by its own bits, so its plans must route them as a tree does."""
-    benches, found = [], []
+    """The search counts rows by its own bits, so its skeletons must route them as a tree does."""
+    annealers, found = [], []
 
     class Watched(searching.Annealer):
-        def plans(self):
-            benches.append(self)
-            return super().plans()
+        def skeletons(self):
+            annealers.append(self)
+            return super().skeletons()
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(synthetic_rows, "_FOR_EACH_ROW", 0)
         patch.setattr(searching, "Annealer", Watched)
         patch.setattr(searching, "_best_of", lambda trees, *_: found.extend(trees) or trees)
         searched(frame, **chosen | {"blanks": "best-side", "priors": "equal"})
-    roots = [root for each in benches for root in each.shelf.best[2:, 0] if root["leaves"]]
+    roots = [root for each in annealers for root in each.archive.best[2:, 0] if root["leaves"]]
     for tree, root in zip(found, roots, strict=True):
         assert tree.leaf_count <= root["leaves"]  # a branch of one class is never split
         assert tree.risk[tree.leaves].sum() == pytest.approx(root["total_loss"])
@@ -153,7 +153,7 @@ def test_it_finds_splits_with_a_branch_for_each_value():
     assert found.sequence.tree(found.chosen).nodes["branch_count"].max() == 3
 
 
-def test_look_alikes_keep_it_from_fitting_noise(monkeypatch):
+def test_synthetic_rows_keep_it_from_fitting_noise(monkeypatch):
     def noisy(seed, rows):
         values = np.random.default_rng(seed).normal(size=(rows, 9))
         return pd.DataFrame(values[:, :8]).add_prefix("x").assign(y=values[:, 5:].sum(axis=1) > 0)
@@ -225,14 +225,14 @@ def test_trees_keep_their_size_where_rows_are_only_estimated(estimated, monkeypa
         monkeypatch.setattr(synthetic_rows, "_FOR_EACH_ROW", 0)
         frame, chosen = mixed_table(1, 20_000), {"priors": "equal", "min_leaf": 200}
         frame.loc[::250, "y"] = "rare"
-    shares, grown = [], Plan.grown
+    shares, grown = [], Skeleton.grown
 
-    def watched(plan, *arguments):
-        tree = grown(plan, *arguments)
-        shares.append(tree.leaf_count / plan.steps[0].leaves)
+    def watched(skeleton, *arguments):
+        tree = grown(skeleton, *arguments)
+        shares.append(tree.leaf_count / skeleton.splits[0].leaves)
         return tree
 
-    monkeypatch.setattr(Plan, "grown", watched)
+    monkeypatch.setattr(Skeleton, "grown", watched)
     searched(frame, leaves=12, **chosen)
     assert np.mean(shares) > 0.85
 

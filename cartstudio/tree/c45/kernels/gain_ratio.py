@@ -1,4 +1,8 @@
-"""How C4.5 chooses a split: by gain ratio, among the columns of at least average gain."""
+"""How C4.5 chooses a split: by gain ratio, among the columns of at least average gain.
+
+Gain ratio = information gain / split information (Quinlan, 1993). A number's gain is first reduced
+by log2(possible thresholds) / rows (Quinlan, 1996, "Improved use of continuous attributes").
+"""
 
 import math
 from typing import NamedTuple
@@ -19,22 +23,23 @@ from cartstudio.tree.growing.kernels.subsets import tabulate
 from cartstudio.tree.growing.kernels.thresholds import best_threshold
 
 SAME = 1e-6  # J48 takes figures closer than this for equal
-TOO_CLOSE = 1e-5
-_BELOW_AVERAGE = 1e-3
+TOO_CLOSE = 1e-5  # J48 puts no threshold between values this close
+_BELOW_AVERAGE = 1e-3  # bits by which a gain may fall short of the average
+_SHARE_NEEDED_ON_A_SIDE = 0.1  # of the rows per class
 _MOST_NEEDED_ON_A_SIDE = 25
 
 
-class Rules(NamedTuple):
+class GainRatio(NamedTuple):
     criterion: Criterion  # entropy; `min_leaf` rows are needed in two branches
     value_counts: Ints  # by column: how many categories it has
-    averaged: Flags  # by column
+    averaged: Flags  # by column: whether its gain counts towards the average
     has_close_values: Flags  # by column: whether some are too close to be separated
     value_of_rank: Floats  # by (column, rank); filled for those columns only
 
 
 @helper
-def _surprise(part: int, rows: int) -> float:
-    """One branch's part in the split information, in nats."""
+def _entropy_term(part: int, rows: int) -> float:
+    """-p ln p: one branch's term of the split information, in nats."""
     return -part / rows * math.log(part / rows) if part else 0.0
 
 
@@ -48,13 +53,13 @@ def _score_values(
     for k in range(len(whole)):
         whole[k] = 0
     apart = 0.0
-    information = _surprise(rows - len(keys), rows)
+    information = _entropy_term(rows - len(keys), rows)
     large = 0
     for slot in range(size):
         for k in range(len(whole)):
             whole[k] += scratch.table[slot, k]
         apart += purity(criterion, scratch.table[slot])
-        information += _surprise(scratch.slots[slot]["rows"], rows)
+        information += _entropy_term(scratch.slots[slot]["rows"], rows)
         large += scratch.slots[slot]["rows"] >= criterion.min_leaf
     if large >= 2:
         found["gain"] = apart - purity(criterion, whole)
@@ -87,15 +92,16 @@ def _allowed_cuts(keys: Ints, least: int) -> int:
 @helper
 def scan_ratios(
     context: GrowContext,
-    rules: Rules,
+    gain_ratio: GainRatio,
     buffers: TreeBuffers,
     scratch: Scratch,
     at: int,
     columns: range,
 ) -> int:
     """As `choosing.scan`. A category's slots list all its values, present in the node or not."""
-    start, stop = buffers.spans[at]["start"], buffers.spans[at]["stop"]
-    usual = rules.criterion
+    start = buffers.spans[at]["start"]
+    stop = buffers.spans[at]["stop"]
+    usual = gain_ratio.criterion
     counts = buffers.counts[at]
     rows = stop - start
     size = 0
@@ -107,12 +113,12 @@ def scan_ratios(
         found["cut"] = 0
         found["blank_branch"] = -1
         found["flipped"] = False
-        found["averaged"] = rules.averaged[column]
-        size = rules.value_counts[column]
+        found["averaged"] = gain_ratio.averaged[column]
+        size = gain_ratio.value_counts[column]
         if is_constant(keys) or size >= MOST_BRANCHES:
             continue
         valued = count_valued(keys)
-        price = 0.0
+        penalty = 0.0
         placed = valued if context.surrogates else rows
         if context.is_category[column]:
             information = _score_values(usual, keys[:placed], rows, scratch, found)
@@ -121,24 +127,27 @@ def scan_ratios(
             for code in range(size if len(columns) == 1 else 0):
                 scratch.slots[code]["code"] = scratch.slots[code]["branch"] = code
         else:
-            if rules.has_close_values[column]:
-                _merge_close(keys, valued, rules.value_of_rank[column], scratch.spare)
+            if gain_ratio.has_close_values[column]:
+                _merge_close(keys, valued, gain_ratio.value_of_rank[column], scratch.spare)
                 keys = scratch.spare[:rows]
-            least = min(math.ceil(0.1 * valued / len(counts) - SAME), _MOST_NEEDED_ON_A_SIDE)
-            least = max(least, usual.min_leaf)
-            price = math.log(max(_allowed_cuts(keys[:valued], least), 1)) * row_weight
-            bar = price + SAME * math.log(2) * rows * row_weight
+            least = math.ceil(_SHARE_NEEDED_ON_A_SIDE * valued / len(counts) - SAME)
+            least = max(min(least, _MOST_NEEDED_ON_A_SIDE), usual.min_leaf)
+            penalty = math.log(max(_allowed_cuts(keys[:valued], least), 1)) * row_weight
+            least_gain = penalty + SAME * math.log(2) * rows * row_weight
             criterion = Criterion(
                 True, usual.unweighted, least, usual.most_in_full, usual.weights, usual.n_log_n
             )
-            left, right = scratch.left, scratch.right
-            best_threshold(criterion, keys, counts, not context.surrogates, bar, left, right, found)
+            left = scratch.left
+            right = scratch.right
+            best_threshold(
+                criterion, keys, counts, not context.surrogates, least_gain, left, right, found
+            )
             low = found["cut"]
             if found["blank_branch"] == 0:
                 low += rows - valued
-            information = _surprise(low, rows) + _surprise(placed - low, rows)
-            information += _surprise(rows - placed, rows)
-        nats = (found["gain"] - price) / (rows * row_weight)
+            information = _entropy_term(low, rows) + _entropy_term(placed - low, rows)
+            information += _entropy_term(rows - placed, rows)
+        nats = (found["gain"] - penalty) / (rows * row_weight)
         found["merit"] = nats / math.log(2)
         found["ratio"] = nats / information
     return size

@@ -15,7 +15,7 @@ from cartstudio.tree.growing.kernels.branching import partition_in_many
 from cartstudio.tree.growing.kernels.keys import CLASS_MASK, row_of
 from cartstudio.tree.growing.kernels.surrogates import Sides
 
-NODE_RECORD = np.dtype(
+MUTABLE_NODE = np.dtype(
     [
         ("first_child", "i8"),
         ("branch_count", "i8"),  # this and the next four are as in a tree's nodes
@@ -23,7 +23,7 @@ NODE_RECORD = np.dtype(
         ("test_count", "i4"),
         ("blank_branch", "i4"),
         ("saw_blank", "?"),
-        ("loss", "f8"),  # were it a leaf
+        ("loss", "f8"),  # its estimated errors, were it a leaf
         ("total", "f8"),  # the loss of the leaves under it
     ],
     align=True,
@@ -40,16 +40,16 @@ class MutableTree(NamedTuple):
 
 
 class RowFlow(NamedTuple):
-    """Where some rows are in a draft."""
+    """Where some rows are in a mutable tree."""
 
     keys: Ints  # as in a sorted column, but in no order
-    spans: Records  # by knot: its range of `keys`
-    queue: Ints  # room for a list of knots
+    spans: Records  # by node: its range of `keys`
+    queue: Ints  # room for a list of nodes
 
 
 @helper
 def divide(tree: MutableTree, flow: RowFlow, at: int) -> int:
-    """Hand a knot's rows to its children, and return how many of them are blank."""
+    """Hand a node's rows to its children, and return how many of them are blank."""
     record = tree.nodes[at]
     start = flow.spans[at]["start"]
     keys = flow.keys[start : flow.spans[at]["stop"]]
@@ -72,7 +72,8 @@ def divide(tree: MutableTree, flow: RowFlow, at: int) -> int:
             blanks += not math.isfinite(values[row])
         if is_two_way:  # the usual case, so it moves the keys in the same pass
             keys[low] = spare[high] = key
-            low, high = low + np.uint64(1 - side), high + np.uint64(side)
+            low += np.uint64(1 - side)
+            high += np.uint64(side)
         else:
             sides[row] = side
             children[side]["stop"] += 1
@@ -99,12 +100,12 @@ def rows_at(span: Record) -> int:
 
 
 @helper
-def try_elsewhere(
+def try_raising(
     tree: MutableTree, flow: RowFlow, trial: RowFlow, at: int, child: int
 ) -> tuple[int, int]:
-    """Send the rows of a knot's other children down this child's branch, in `trial`.
+    """Send the rows of a node's other children down this child's branch, in `trial`.
 
-    Return how many knots they reach, which are listed in its queue, and how many steps they take.
+    Return how many nodes they reach, which are listed in its queue, and how many steps they take.
     """
     whole = flow.spans[at]
     own = flow.spans[child]
@@ -153,7 +154,7 @@ def fullest_child(nodes: Records, flow: RowFlow, at: int) -> int:
 
 @kernel
 def list_branch(nodes: Records, top: int, queue: Ints) -> int:
-    """List a knot and all below it, level by level, and return how many they are."""
+    """List a node and all below it, level by level, and return how many they are."""
     queue[0] = top
     done = 0
     count = 1

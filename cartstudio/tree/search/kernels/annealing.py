@@ -1,30 +1,48 @@
-"""The search's walk: change one of the best trees at random, mend it, and go on if it is near."""
+"""Simulated annealing over trees (Kirkpatrick, Gelatt and Vecchi, 1983).
+
+A proposal is a random move (`moves`) followed by refitting the splits below it (`refitting`).
+A tree's energy E is its excess: its loss less that of the best tree yet found of the same size,
+so that trees of all sizes compete. Metropolis's rule accepts a proposal with probability
+
+    min(1, exp(-(E_new - E_old) / T)),  that is, if E_new <= E_old - T ln(u), u uniform on (0, 1).
+
+A proposal that fails and has added leaves is pruned, weakest link first, and tried again.
+The temperature T, set in `annealer`, is constant. In place of cooling, the chain is short and
+restarts from one of the best trees.
+"""
 
 import math
 from typing import NamedTuple
 
 from cartstudio.compiling.jit import helper, kernel
 from cartstudio.tree.core.kernels.records import Ints, Record, Records
-from cartstudio.tree.search.kernels.losses import SearchTree, add_up, chance, settle
-from cartstudio.tree.search.kernels.moves import MOST_ADDED, change
+from cartstudio.tree.search.kernels.moves import MOST_ADDED, random_move
 from cartstudio.tree.search.kernels.refit_targets import RefitTargets
-from cartstudio.tree.search.kernels.refitting import mend
+from cartstudio.tree.search.kernels.refitting import refit_branch
 from cartstudio.tree.search.kernels.row_sets import BitsetData
+from cartstudio.tree.search.kernels.search_tree import (
+    SearchTree,
+    route_rows,
+    uniform,
+    update_totals,
+)
 
-_STEPS_A_WALK = 50
-_WANTED_SHARE = 0.85
+_PROPOSALS_A_CHAIN = 50
+_P_RESTART_AT_TARGET = 0.85
+_RESTART_SIZE_EXPONENT = 0.8  # below 1, so that larger trees are restarted from more often
+_EFFORT_A_PROPOSAL = 1000
 _SAME_LOSS = 1e-11  # of the root's
 
 
-class Shelf(NamedTuple):
-    best: Records  # by (leaves, knot); from two leaves up, the total loss is infinite until found
-    saved: Records  # the bench's knots before the last change
-    order: Ints  # room for a list of knots
+class Archive(NamedTuple):
+    best: Records  # by (leaves, node); from two leaves up, the total loss is infinite until found
+    saved: Records  # the current tree before the last proposal
+    order: Ints  # room for a list of nodes
 
 
 @helper
 def _copy_tree(source: Records, copy: Records) -> int:
-    """Copy the knots in use, level by level, and return how many they are."""
+    """Copy the nodes in use, level by level, and return how many they are."""
     copy[0] = source[0]
     done = 0
     count = 1
@@ -40,79 +58,80 @@ def _copy_tree(source: Records, copy: Records) -> int:
 
 
 @helper
-def _shelve(shelf: Shelf, nodes: Records) -> float:
-    """Keep the tree if it is the best of its size. Return how far it is behind the best."""
+def _keep_if_best(archive: Archive, nodes: Records) -> float:
+    """Keep the tree if it is the best of its size. Return its excess loss over the best."""
     leaves = nodes[0]["leaves"]
-    if not 1 < leaves < len(shelf.best):
+    if not 1 < leaves < len(archive.best):
         return math.inf
-    behind = nodes[0]["total_loss"] - shelf.best[leaves, 0]["total_loss"]
-    if behind < -_SAME_LOSS * nodes[0]["loss"]:
-        _copy_tree(nodes, shelf.best[leaves])
-    return float(max(behind, 0.0))
+    excess = nodes[0]["total_loss"] - archive.best[leaves, 0]["total_loss"]
+    if excess < -_SAME_LOSS * nodes[0]["loss"]:
+        _copy_tree(nodes, archive.best[leaves])
+    return float(max(excess, 0.0))
 
 
 @helper
-def _load(state: Record, shelf: Shelf, nodes: Records) -> None:
-    """One of the best trees: mostly the wanted one, or else the larger ones more often."""
-    largest = len(shelf.best) - 1
-    while shelf.best[largest, 0]["total_loss"] == math.inf:
+def _restart(state: Record, archive: Archive, nodes: Records) -> None:
+    """Make one of the best trees the current one: mostly that of the target size."""
+    largest = len(archive.best) - 1
+    while archive.best[largest, 0]["total_loss"] == math.inf:
         largest -= 1
-    leaves = 1 + int(largest * chance(state) ** 0.8)
-    if state["wanted"] and chance(state) < _WANTED_SHARE:
-        leaves = min(state["wanted"], largest)
-    while shelf.best[leaves, 0]["total_loss"] == math.inf:
+    leaves = 1 + int(largest * uniform(state) ** _RESTART_SIZE_EXPONENT)
+    if state["target_leaves"] and uniform(state) < _P_RESTART_AT_TARGET:
+        leaves = min(state["target_leaves"], largest)
+    while archive.best[leaves, 0]["total_loss"] == math.inf:
         leaves += 1
-    state["knots"] = _copy_tree(shelf.best[leaves], nodes)
+    state["node_count"] = _copy_tree(archive.best[leaves], nodes)
 
 
 @kernel
-def walk(
+def anneal(
     state: Record,
     bitsets: BitsetData,
     current: SearchTree,
     targets: RefitTargets,
-    shelf: Shelf,
-    heat: float,
+    archive: Archive,
+    temperature: float,
     until: int,
 ) -> None:
-    """Work until so much effort is spent. A step may fall behind by about `heat`."""
+    """Make proposals until the effort spent reaches `until`."""
     nodes = current.nodes
-    saved = shelf.saved
+    saved = archive.saved
     root = 0
-    steps = 0
-    behind = 0.0
-    unsettled = root
+    proposals_left = 0
+    excess = 0.0
+    stale = root  # the branch whose rows are out of date, or -1
     while state["effort"] < until:
-        if steps == 0 or state["knots"] + MOST_ADDED >= len(nodes):
-            _load(state, shelf, nodes)
-            steps = _STEPS_A_WALK
-            behind = 0.0
-            unsettled = root
-        if unsettled >= 0:
-            settle(state, bitsets, current, unsettled)
-        steps = steps - 1
-        used = state["knots"]
-        state["effort"] = state["effort"] + 1000
+        if proposals_left == 0 or state["node_count"] + MOST_ADDED >= len(nodes):
+            _restart(state, archive, nodes)
+            proposals_left = _PROPOSALS_A_CHAIN
+            excess = 0.0
+            stale = root
+        if stale >= 0:
+            route_rows(state, bitsets, current, stale)
+        proposals_left = proposals_left - 1
+        used = state["node_count"]
+        state["effort"] += _EFFORT_A_PROPOSAL
         for at in range(used):
             saved[at] = nodes[at]
-        top = change(state, bitsets, current, targets)
-        allowed = behind - heat * math.log(chance(state))
-        mend(state, bitsets, current, targets, shelf.order, top)
-        after = _shelve(shelf, nodes)
-        while after > allowed and nodes[0]["leaves"] > saved[0]["leaves"]:
-            nodes[add_up(state, nodes, current.queue)]["branch_count"] = 0
+        top = random_move(state, bitsets, current, targets)
+        allowed = excess - temperature * math.log(uniform(state))
+        refit_branch(state, bitsets, current, targets, archive.order, top)
+        new_excess = _keep_if_best(archive, nodes)
+        while new_excess > allowed and nodes[0]["leaves"] > saved[0]["leaves"]:
+            weakest = update_totals(state, nodes, current.queue)
+            nodes[weakest]["branch_count"] = 0
             top = root
-            add_up(state, nodes, current.queue)
-            after = _shelve(shelf, nodes)
-        if after > allowed:
+            update_totals(state, nodes, current.queue)
+            new_excess = _keep_if_best(archive, nodes)
+        if new_excess > allowed:  # rejected
             for at in range(used):
                 nodes[at] = saved[at]
-            state["knots"] = used
-            unsettled = top
+            state["node_count"] = used
+            stale = top
             continue
         if nodes[0]["total_loss"] != saved[0]["total_loss"]:
-            mend(state, bitsets, current, targets, shelf.order, root)
-        behind = _shelve(shelf, nodes)
-        unsettled = -1
-        if behind == math.inf:
-            steps = 0
+            refit_branch(state, bitsets, current, targets, archive.order, root)
+        excess = _keep_if_best(archive, nodes)
+        stale = -1
+        if excess == math.inf:
+            proposals_left = 0

@@ -43,7 +43,7 @@ def _gain(
 
 
 @kernel
-def impose(
+def force_split(
     context: GrowContext,
     criterion: Criterion,
     buffers: TreeBuffers,

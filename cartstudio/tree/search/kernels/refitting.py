@@ -1,4 +1,7 @@
-"""Giving a two-way split the test that suits the branches below it best."""
+"""Giving a two-way split the test that suits the branches below it best.
+
+This is the node step of tree alternating optimization (Carreira-Perpiñán and Tavallali, 2018).
+"""
 
 import numpy as np
 
@@ -6,15 +9,20 @@ from cartstudio.compiling.jit import helper, inlined
 from cartstudio.tree.c45.kernels.mutable_tree import list_branch
 from cartstudio.tree.core.kernels.records import Ints, Record
 from cartstudio.tree.growing.kernels.keys import RANK_SHIFT, row_of
-from cartstudio.tree.search.kernels.losses import SearchTree, mark_branch, mark_right, settle
 from cartstudio.tree.search.kernels.refit_targets import (
     NEVER,
     RefitTargets,
-    measure,
+    find_targets,
+    score_of,
     screen,
-    worth_of,
 )
 from cartstudio.tree.search.kernels.row_sets import NONE, BitsetData, Word, bit, word_of
+from cartstudio.tree.search.kernels.search_tree import (
+    SearchTree,
+    mark_branch,
+    mark_correct,
+    route_rows,
+)
 
 _COLUMNS_TRIED = 2
 _ROUNDS = 3
@@ -24,7 +32,7 @@ _ROUNDS = 3
 def _best_edge(
     state: Record, bitsets: BitsetData, targets: RefitTargets, column: int
 ) -> tuple[int, int, int]:
-    """(worth, an edge between bins, 1 if the rows below it take branch 0 or else -1)."""
+    """(score, an edge between bins, 1 if the rows below it take branch 0 or else -1)."""
     count = bitsets.bin_counts[column]
     below = bitsets.below[column]
     sign = 1 if targets.highest[column] >= targets.running[column] - targets.lowest[column] else -1
@@ -36,16 +44,16 @@ def _best_edge(
         if running > best:
             edge = place + 1
             best = running
-    best = sign * worth_of(state, bitsets, targets, below[edge])
+    best = sign * score_of(state, bitsets, targets, below[edge])
     for stride in (2, 1):
         for other in (edge - stride, edge + stride):
             if 0 < other <= count:
-                worth = sign * worth_of(state, bitsets, targets, below[other])
-                if worth > best:
+                score = sign * score_of(state, bitsets, targets, below[other])
+                if score > best:
                     edge = other
-                    best = worth
+                    best = score
     if sign < 0:
-        best += worth_of(state, bitsets, targets, below[count])
+        best += score_of(state, bitsets, targets, below[count])
     return best, edge, sign
 
 
@@ -64,7 +72,8 @@ def _best_cut(
     for way in (-1, 1):
         if edge + way > bitsets.bin_counts[column]:
             break
-        first, last = starts[edge] - (way < 0), starts[edge + way] - (way > 0)
+        first = starts[edge] - (way < 0)
+        last = starts[edge + way] - (way > 0)
         if keys[first] >> RANK_SHIFT == keys[last] >> RANK_SHIFT:
             continue
         gain = 0
@@ -72,8 +81,9 @@ def _best_cut(
             key = keys[np.uint64(place)]
             word = word_of(key)
             row = bit(row_of(key))
-            pull = strengths[0] * (left[word] & row != 0) - strengths[1] * (right[word] & row != 0)
-            gain += way * sign * bitsets.weights[word] * pull
+            signed_weight = strengths[0] * (left[word] & row != 0)
+            signed_weight -= strengths[1] * (right[word] & row != 0)
+            gain += way * sign * bitsets.weights[word] * signed_weight
             if gain > best and key >> RANK_SHIFT != keys[np.uint64(place + way)] >> RANK_SHIFT:
                 best = gain
                 cut = place + (way > 0)
@@ -85,21 +95,21 @@ def _best_cut(
 def _best_bins(
     state: Record, bitsets: BitsetData, targets: RefitTargets, column: int
 ) -> tuple[int, Word]:
-    """(worth, the set of bins that pull to branch 0)."""
-    worth = 0
+    """(score, the set of bins to send to branch 0)."""
+    score = 0
     bins = NONE
     before = 0
     for place in range(bitsets.bin_counts[column]):
-        after = worth_of(state, bitsets, targets, bitsets.below[column, place + 1])
+        after = score_of(state, bitsets, targets, bitsets.below[column, place + 1])
         if after > before:
-            worth = worth + after - before
+            score = score + after - before
             bins = bins | bit(place)
         before = after
-    return worth, bins
+    return score, bins
 
 
 @helper
-def give_test(
+def set_best_test(
     state: Record,
     bitsets: BitsetData,
     current: SearchTree,
@@ -107,11 +117,11 @@ def give_test(
     at: int,
     to_beat: int,
 ) -> bool:
-    """Give a split the best test on the most promising columns, if it is worth more than that.
+    """Give a split the best test on the most promising columns, if it scores above `to_beat`.
 
-    Its rows must then be sent down again.
+    If so, the caller must call `route_rows`, as the children still hold the old test's rows.
     """
-    promise = targets.promise
+    estimates = targets.estimates
     best = NEVER
     chosen = (0, 0, 0, NONE, 0)
     for _ in range(_COLUMNS_TRIED):
@@ -120,20 +130,20 @@ def give_test(
         sign = 1
         bins = NONE
         blanks = 0
-        for other in range(len(promise)):
-            if promise[other] > promise[column]:
+        for other in range(len(estimates)):
+            if estimates[other] > estimates[column]:
                 column = other
-        if promise[column] == NEVER:
+        if estimates[column] == NEVER:
             break
-        promise[column] = NEVER
+        estimates[column] = NEVER
         if bitsets.is_category[column]:
-            worth, bins = _best_bins(state, bitsets, targets, column)
+            score, bins = _best_bins(state, bitsets, targets, column)
         else:
-            worth, edge, sign = _best_edge(state, bitsets, targets, column)
+            score, edge, sign = _best_edge(state, bitsets, targets, column)
         if bitsets.bin_starts[column, bitsets.bin_counts[column]] < bitsets.keys.shape[1]:
-            blanks = worth_of(state, bitsets, targets, bitsets.blanks[column])
-        if worth + max(blanks, 0) > best:
-            best = worth + max(blanks, 0)
+            blanks = score_of(state, bitsets, targets, bitsets.blanks[column])
+        if score + max(blanks, 0) > best:
+            best = score + max(blanks, 0)
             chosen = (column, edge, sign, bins, blanks)
     column, edge, sign, bins, blanks = chosen
     gain, cut = _best_cut(state, bitsets, targets, column, edge, sign) if edge else (0, 0)
@@ -160,20 +170,20 @@ def _refit(
     state: Record, bitsets: BitsetData, current: SearchTree, targets: RefitTargets, at: int
 ) -> bool:
     record = current.nodes[at]
-    # A change in its rows or below it nearly always shows in a knot's total.
-    is_settled = record["settled"] == record["total_loss"]
+    # A change in its rows or below it nearly always shows in a node's total.
+    is_settled = record["loss_at_refit"] == record["total_loss"]
     if is_settled or record["branch_count"] == 0 or bitsets.is_per_value[record["column"]]:
         return False
-    record["settled"] = record["total_loss"]
-    measure(state, current, targets, at)
+    record["loss_at_refit"] = record["total_loss"]
+    find_targets(state, current, targets, at)
     screen(state, bitsets, targets)
-    targets.promise[record["column"]] = -NEVER
-    to_beat = worth_of(state, bitsets, targets, current.admitted[record["first_child"]])
-    return give_test(state, bitsets, current, targets, at, to_beat)
+    targets.estimates[record["column"]] = -NEVER  # its own column is always tried
+    to_beat = score_of(state, bitsets, targets, current.admitted[record["first_child"]])
+    return set_best_test(state, bitsets, current, targets, at, to_beat)
 
 
 @inlined
-def mend(
+def refit_branch(
     state: Record,
     bitsets: BitsetData,
     current: SearchTree,
@@ -186,10 +196,10 @@ def mend(
         has_changed = False
         for place in range(list_branch(current.nodes, top, order) - 1, -1, -1):
             if _refit(state, bitsets, current, targets, order[place]):
-                settle(state, bitsets, current, order[place])
+                route_rows(state, bitsets, current, order[place])
                 mark_branch(state, bitsets, current, order[place])
                 has_changed = True
             else:
-                mark_right(state, bitsets, current, order[place])
+                mark_correct(state, bitsets, current, order[place])
         if not has_changed:
             return

@@ -16,7 +16,7 @@ Words = NDArray[np.uint64]
 
 BINS = 64  # so that a set of bins is one word
 BLANK_BIN = BINS - 1
-WHOLE_ROW = 16  # `Board.stands_for` and the limits on rows are in parts of a row
+WHOLE_ROW = 16  # `BitsetData.row_parts` and the limits on rows are in parts of a row
 ONE: Word = np.uint64(1)
 NONE: Word = np.uint64(0)
 
@@ -24,17 +24,17 @@ NONE: Word = np.uint64(0)
 class BitsetData(NamedTuple):
     """The rows that the search works on, numbered by their bits.
 
-    A group is the training rows of one class or, after all those, the look-alikes of one. Each
-    starts on a new word. A column's values fall into bins, in order.
+    A group is the training rows of one class or, after all those, the synthetic rows of one.
+    Each starts on a new word. A column's values fall into bins, in order.
     """
 
-    everyone: Words
+    all_rows: Words
     of_class: Words  # by (class, word)
     group_starts: Ints  # words, and the end of the last group
-    costs: Floats  # by (truth, answer), priors included
-    shares: Floats  # what a training row, and a look-alike, counts for in a loss
+    costs: Floats  # by (true class, prediction), priors included
+    shares: Floats  # what a training row, and a synthetic row, counts for in a loss
     weights: NDArray[np.int32]  # by word: about in proportion to what a mistake on a row loses
-    stands_for: NDArray[np.int32]  # by word of training rows: rows of the table that each is worth
+    row_parts: NDArray[np.int32]  # by word of training rows: sampling weight × WHOLE_ROW
     is_category: Flags  # by column
     is_per_value: Flags
     bin_counts: Ints
@@ -116,7 +116,7 @@ def bins_among(bitsets: BitsetData, column: int, rows: Words) -> Word:
     bins = NONE
     below = bitsets.below[column]
     blanks = bitsets.blanks[column]
-    for word in range(len(bitsets.stands_for)):
+    for word in range(len(bitsets.row_parts)):
         if rows[word] & blanks[word]:
             bins |= bit(BLANK_BIN)
         for at in range(bitsets.bin_counts[column]):

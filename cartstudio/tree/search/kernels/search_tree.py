@@ -23,32 +23,34 @@ from cartstudio.tree.search.kernels.row_sets import (
     toggle_rows,
 )
 
-NODE_RECORD = np.dtype(
+_MULTIPLIER = np.uint64(6364136223846793005)  # Knuth's, for MMIX
+
+SEARCH_NODE = np.dtype(
     [
-        ("first_child", "i8"),  # siblings lie side by side, so copying a knot moves its branch
+        ("first_child", "i8"),  # siblings lie side by side, so copying a node moves its branch
         ("branch_count", "i8"),
         ("column", "i8"),
         ("cut", "i8"),  # a number's test: the rows before this place take branch 0
         ("bins", "u8"),  # a category's: those that take branch 0, or that have a branch each
         ("blank_branch", "i8"),
         ("serial", "i8"),  # differs whenever the test does
-        ("answer", "i8"),  # this and the next are as if it were a leaf
+        ("prediction", "i8"),  # this and the next are as if it were a leaf
         ("loss", "f8"),
         ("leaves", "i8"),  # this and the next are totals over the leaves under it
         ("total_loss", "f8"),
-        ("settled", "f8"),  # the total loss when no better test could last be found
+        ("loss_at_refit", "f8"),  # the total loss when no better test could last be found
     ],
     align=True,
 )
 
 STATE = np.dtype(
     [
-        ("effort", "i8"),  # spent so far; a unit is about one word read
+        ("effort", "i8"),  # spent so far; a unit is about one word read, by rough timings
         ("random", "u8"),
-        ("knots", "i8"),  # in use or abandoned
+        ("node_count", "i8"),  # in use or abandoned
         ("serial", "i8"),
-        ("wanted", "i8"),  # the number of leaves that matters most, or 0
-        ("min_leaf", "i8"),
+        ("target_leaves", "i8"),  # the number of leaves that matters most, or 0
+        ("min_leaf", "i8"),  # this and the next are in parts of a row; see WHOLE_ROW
         ("min_split", "i8"),
         ("max_depth", "i8"),
         ("equal_costs", "?"),
@@ -58,39 +60,40 @@ STATE = np.dtype(
 
 
 class SearchTree(NamedTuple):
-    """Each array is by knot. The root is the first, and the last is spare."""
+    """Each array is by node. The root is the first, and the last is spare."""
 
     nodes: Records
     depths: Ints
     admitted: Words  # the rows that its parent's test would send to it, of all rows
     admitted_by: Ints  # which test and branch that was worked out for
     reached: Words
-    right: Words  # the rows that its branch would classify rightly, of all rows
-    counts: Ints  # by group too
+    correct: Words  # the rows that its branch would classify rightly, of all rows
+    counts: Ints  # by (node, group)
     queue: Ints
 
 
 @helper
-def draw(state: Record, limit: int) -> int:
-    """A random number from 0 up to but excluding `limit`."""
-    state["random"] = state["random"] * np.uint64(6364136223846793005) + ONE
+def random_below(state: Record, limit: int) -> int:
+    """A random number from 0 up to but excluding `limit`, by a linear congruential generator."""
+    state["random"] = state["random"] * _MULTIPLIER + ONE
     return int(np.int64(state["random"] >> np.uint64(33)) * limit >> 31)
 
 
 @helper
-def chance(state: Record) -> float:
+def uniform(state: Record) -> float:
     """A random number between 0 and 1."""
-    return (draw(state, 1 << 30) + 0.5) / (1 << 30)
+    return (random_below(state, 1 << 30) + 0.5) / (1 << 30)
 
 
 @helper
 def _admit(state: Record, bitsets: BitsetData, current: SearchTree, record: Record) -> None:
     """Work out the rows that a test sends to each child. The last takes all that are left."""
-    first, last = record["first_child"], record["first_child"] + record["branch_count"] - 1
+    first = record["first_child"]
+    last = first + record["branch_count"] - 1
     column = record["column"]
     bins = record["bins"]
     rest = current.admitted[last]
-    copy_rows(bitsets.everyone, rest)
+    copy_rows(bitsets.all_rows, rest)
     for child in range(first, last):
         rows = current.admitted[child]
         if bitsets.is_category[column]:
@@ -119,7 +122,7 @@ def _divide(state: Record, bitsets: BitsetData, current: SearchTree, at: int) ->
         current.admitted_by[first + branch] = record["serial"] * BINS + branch
     if not is_known:
         _admit(state, bitsets, current, record)
-    stands_for = bitsets.stands_for
+    row_parts = bitsets.row_parts
     counted = bitsets.counted[record["column"]]
     fullest = first
     most = 0
@@ -132,8 +135,8 @@ def _divide(state: Record, bitsets: BitsetData, current: SearchTree, at: int) ->
             reached[word] = rows[word] & admitted[word]
         count = 0
         current.depths[child] = current.depths[at] + 1
-        for word in range(len(stands_for)):
-            count += stands_for[word] * count_bits(reached[word] & counted[word])
+        for word in range(len(row_parts)):
+            count += row_parts[word] * count_bits(reached[word] & counted[word])
         if count > most:
             fullest = child
             most = count
@@ -142,13 +145,13 @@ def _divide(state: Record, bitsets: BitsetData, current: SearchTree, at: int) ->
     state["effort"] += branches * (len(rows) + 60)
     if bitsets.is_per_value[record["column"]]:
         is_allowed &= bins_among(bitsets, record["column"], rows) == record["bins"]
-        state["effort"] += 4 * len(stands_for) * bitsets.bin_counts[record["column"]]
+        state["effort"] += 4 * len(row_parts) * bitsets.bin_counts[record["column"]]
     return -1 if is_allowed and total >= state["min_split"] else int(fullest)
 
 
 @helper
-def _alpha(state: Record, bitsets: BitsetData, record: Record, counts: Ints) -> None:
-    """A knot answers as its training rows call for, as it will in the finished tree."""
+def _set_prediction(state: Record, bitsets: BitsetData, record: Record, counts: Ints) -> None:
+    """Predict from the training rows alone, as the finished tree will; lose on all rows."""
     costs = bitsets.costs
     classes = len(bitsets.costs)
     least = math.inf
@@ -160,19 +163,19 @@ def _alpha(state: Record, bitsets: BitsetData, record: Record, counts: Ints) -> 
             for truth in range(classes):
                 cost += counts[truth] * costs[truth, prediction]
         if cost < least:
-            record["answer"] = prediction
+            record["prediction"] = prediction
             least = cost
     loss = 0.0
     for truth in range(classes):
         rows = counts[truth] * bitsets.shares[0] + counts[classes + truth] * bitsets.shares[1]
-        loss += rows * costs[truth, record["answer"]]
+        loss += rows * costs[truth, record["prediction"]]
     record["loss"] = loss
     state["effort"] += classes * (20 if state["equal_costs"] else 20 + 5 * classes)
 
 
 @helper
-def settle(state: Record, bitsets: BitsetData, current: SearchTree, top: int) -> None:
-    """Send a knot's rows down its branch. A split that breaks a limit yields to a child."""
+def route_rows(state: Record, bitsets: BitsetData, current: SearchTree, top: int) -> None:
+    """Send a node's rows down its branch. A split that breaks a limit yields to a child."""
     nodes = current.nodes
     queue = current.queue
     starts = bitsets.group_starts
@@ -203,19 +206,23 @@ def settle(state: Record, bitsets: BitsetData, current: SearchTree, top: int) ->
                 total = count_rows(rows[starts[group] : starts[group + 1]])
             counts[group] = total
         state["effort"] += len(rows) // 2 + 15 * len(counts)
-        _alpha(state, bitsets, record, counts)
-    add_up(state, nodes, queue)
+        _set_prediction(state, bitsets, record, counts)
+    update_totals(state, nodes, queue)
 
 
 @helper
-def add_up(state: Record, nodes: Records, queue: Ints) -> int:
-    """Renew every knot's totals. Return the weakest split that has only leaves below."""
+def update_totals(state: Record, nodes: Records, queue: Ints) -> int:
+    """Renew every node's totals. Return the weakest link among splits with only leaves below.
+
+    That is the least (R(t) - R(T_t)) / (leaves - 1), as in cost-complexity pruning.
+    """
     weakest = -1
     least = math.inf
     count = list_branch(nodes, 0, queue)
     for place in range(count - 1, -1, -1):
         record = nodes[queue[place]]
-        loss, leaves = (0.0, 0) if record["branch_count"] else (record["loss"], 1)
+        loss = 0.0 if record["branch_count"] else record["loss"]
+        leaves = 0 if record["branch_count"] else 1
         for child in range(record["first_child"], record["first_child"] + record["branch_count"]):
             loss = loss + nodes[child]["total_loss"]
             leaves = leaves + nodes[child]["leaves"]
@@ -229,21 +236,21 @@ def add_up(state: Record, nodes: Records, queue: Ints) -> int:
 
 
 @helper
-def mark_right(state: Record, bitsets: BitsetData, current: SearchTree, at: int) -> None:
-    """Renew the rows that a knot's branch gets right, from those of its children."""
+def mark_correct(state: Record, bitsets: BitsetData, current: SearchTree, at: int) -> None:
+    """Renew the rows that a node's branch gets right, from those of its children."""
     record = current.nodes[at]
-    right = current.right[at]
+    correct = current.correct[at]
     if record["branch_count"] == 0:
-        copy_rows(bitsets.of_class[record["answer"]], right)
+        copy_rows(bitsets.of_class[record["prediction"]], correct)
     for child in range(record["first_child"], record["first_child"] + record["branch_count"]):
         admitted = current.admitted[child]
-        theirs = current.right[child]
-        for word in range(len(right)):
-            right[word] = right[word] & ~admitted[word] | theirs[word] & admitted[word]
-    state["effort"] += len(right) * (1 + 2 * record["branch_count"]) // 2 + 30
+        theirs = current.correct[child]
+        for word in range(len(correct)):
+            correct[word] = correct[word] & ~admitted[word] | theirs[word] & admitted[word]
+    state["effort"] += len(correct) * (1 + 2 * record["branch_count"]) // 2 + 30
 
 
 @helper
 def mark_branch(state: Record, bitsets: BitsetData, current: SearchTree, top: int) -> None:
     for place in range(list_branch(current.nodes, top, current.queue) - 1, -1, -1):
-        mark_right(state, bitsets, current, current.queue[place])
+        mark_correct(state, bitsets, current, current.queue[place])

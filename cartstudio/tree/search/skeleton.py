@@ -1,0 +1,104 @@
+"""Growing, on all the rows, a tree whose splits the search has chosen."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from cartstudio.tree.core.kernels.records import TEST, Ints, Records
+from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.tree import Schema, Tree
+from cartstudio.tree.growing.grower import CELLS_A_CALL, Grower, OnProgress
+from cartstudio.tree.growing.kernels import stages
+from cartstudio.tree.growing.kernels.buffers import TreeBuffers
+from cartstudio.tree.growing.sorting import SortedRows
+from cartstudio.tree.search.kernels.forced_split import force_split
+
+
+class SkeletonSplit(NamedTuple):
+    column: int
+    last_rank: int  # of the numbers that take branch 0
+    listed: Records  # or the branch of each value of a category
+    blank_branch: int
+    children: range  # places in the skeleton's splits
+    leaves: int
+
+
+@dataclass(frozen=True, eq=False)
+class Skeleton:
+    """A tree's splits, without its counts or thresholds."""
+
+    splits: list[SkeletonSplit | None]  # the root first; None for a leaf
+
+    def largest_below(self, split: SkeletonSplit) -> SkeletonSplit | None:
+        below = filter(None, (self.splits[child] for child in split.children))
+        return max(below, key=lambda each: each.leaves, default=None)
+
+    def grown(
+        self, rows: SortedRows, schema: Schema, settings: Settings, report: OnProgress
+    ) -> Tree:
+        """With the counts, gains, surrogates and thresholds that growing gives. Keeps `rows`."""
+        own = {split.column for split in self.splits if split}
+        needed = range(len(rows.keys)) if settings.blanks == "surrogates" else own
+        return _SkeletonGrower(copy_of(rows, needed, report), schema, settings, report, 1).follow(
+            self
+        )
+
+
+def copy_of(rows: SortedRows, columns: Iterable[int], report: OnProgress) -> SortedRows:
+    """Keys for growing to use up. The other columns look constant, so they take no time."""
+    keys = np.zeros(rows.keys.shape, np.int64)
+    for column in columns:
+        report(0)
+        keys[column] = rows.keys[column]
+    return replace(rows, keys=keys)
+
+
+class _SkeletonGrower(Grower):
+    cells_a_share = 2 * CELLS_A_CALL
+
+    def follow(self, skeleton: Skeleton) -> Tree:
+        buffers = self._buffers((0, self.total, 0, -1), self.rows.counts)
+        waiting = {0: skeleton.splits[0]}
+        planned = np.zeros(self.most_branches, np.int64)
+        while buffers.fill[0]["waiting"] >= 0:
+            buffers = self._with_room(buffers)
+            at = stages.next_waiting(buffers)
+            split = waiting.get(at)
+            # With a sample or surrogates the search only estimates rows, so a limit may be broken.
+            while split and not self._force(buffers, at, split, planned):
+                split = skeleton.largest_below(split)
+            if not split:
+                continue
+            first = int(buffers.fill[0]["nodes"])
+            count = int(buffers.nodes[at]["branch_count"])
+            onward = {
+                first + branch: below
+                for branch, own in enumerate(planned[:count])
+                if own >= 0 and (below := skeleton.splits[split.children[own]])
+            }
+            waiting |= onward
+            needs_surrogates = self.context.surrogates and count == 2
+            stage = stages.SCAN_SURROGATES if needs_surrogates else stages.BRANCH
+            while stage < (stages.DONE if onward else stages.PARTITION):
+                stage = self._run_stage(buffers, at, stage)
+        return self._finished(buffers, {})
+
+    def _force(self, buffers: TreeBuffers, at: int, split: SkeletonSplit, planned: Ints) -> bool:
+        test = np.zeros(1, TEST)[0]
+        test["column"] = split.column
+        test["threshold"] = split.last_rank
+        test["value_count"] = len(split.listed)
+        scratch = self._scratch()
+        return force_split(
+            self.context,
+            self.criterion,
+            buffers,
+            scratch,
+            at,
+            test,
+            split.listed,
+            split.blank_branch,
+            planned,
+        )
