@@ -43,3 +43,12 @@ def shorten(text: str, most: int) -> str:
 
 def quoted(text: str, most: int = 40) -> str:
     return f"“{shorten(text, most)}”"
+
+
+def named(column: str) -> str:
+    """A column's name in quotes. It is given more room than a cell."""
+    return quoted(column, 120)
+
+
+def was(number: int) -> str:
+    return "was" if number == 1 else "were"

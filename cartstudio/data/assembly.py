@@ -12,10 +12,11 @@ import pyarrow as pa
 
 from cartstudio.data.cells import MOMENT, TEXT, Cells, as_text
 from cartstudio.data.readers.grid import Grid, TableRange
-from cartstudio.data.table import ColumnChoice, FileStyle, ImportOptions, Notice, Reading, Table
+from cartstudio.data.table import ColumnChoice, FileStyle, ImportOptions, Reading, Table
 from cartstudio.data.type_inference.columns import agreed, type_columns
 from cartstudio.data.type_inference.raw_column import Context, Typed
 from cartstudio.data.values.scales import magnitudes_of
+from cartstudio.notices import Notice
 from cartstudio.progress import Progress
 
 _ROWS_OF_EVIDENCE = 5000
@@ -93,7 +94,7 @@ def retype(table: Table, options: ImportOptions, progress: Progress) -> Table:
         _rebased(notice, old, options) for notice in table.notices if notice.column not in typed
     ]
     places = {name: place for place, name in enumerate(readings)}
-    notices = sorted([*kept, *_notices(typed)], key=lambda each: places.get(each.column or "", -1))
+    notices = sorted([*kept, *_notices(typed)], key=lambda each: places.get(each.column, -1))
     found = _as_used(table.found, options, readings)
     readings = {
         name: _in_file(reading, table.readings[name].heading, found)
@@ -161,7 +162,7 @@ def _originals(typed: Mapping[str, Typed]) -> dict[str, Any]:
     return {name: pd.array(text, dtype="str") for name, text in kept.items()}
 
 
-def _notices(typed: Mapping[str, Typed]) -> list[Notice]:
+def _notices(typed: Mapping[str, Typed]) -> list[Notice[ImportOptions]]:
     return [notice for column in typed.values() for notice in column.notices]
 
 
@@ -177,7 +178,9 @@ def _as_used(
     )
 
 
-def _rebased(notice: Notice, old: ImportOptions, new: ImportOptions) -> Notice:
+def _rebased(
+    notice: Notice[ImportOptions], old: ImportOptions, new: ImportOptions
+) -> Notice[ImportOptions]:
     """Its remedy was `old` with one change; now it must be `new` with that change."""
     remedy = notice.remedy
     if remedy is None or remedy.sheet != old.sheet:  # choices do not carry over to another sheet

@@ -7,10 +7,10 @@ from typing import TypeVar
 
 import pyarrow as pa
 
-from cartstudio.data.phrases import named
 from cartstudio.data.readers.child import POLL_SECONDS
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
+from cartstudio.words import named
 
 Result = TypeVar("Result")
 

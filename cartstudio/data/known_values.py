@@ -14,10 +14,11 @@ import pyarrow as pa
 from pandas.api import types
 
 from cartstudio.data.cells import TEXT, Cells, cell_text
-from cartstudio.data.table import ImportOptions, Kind, Notice, Reading, reading_of
+from cartstudio.data.table import ImportOptions, Kind, Reading, reading_of
 from cartstudio.data.type_inference.columns import type_columns
 from cartstudio.data.type_inference.raw_column import Context
 from cartstudio.data.values.scales import magnitudes_of, rescaled
+from cartstudio.notices import Notice
 from cartstudio.progress import Progress
 
 
@@ -25,7 +26,7 @@ from cartstudio.progress import Progress
 class Conformed:
     values: "pd.Series[Any]"
     reading: Reading
-    notice: Notice | None = None
+    notice: Notice[ImportOptions] | None = None
 
 
 def read_known(

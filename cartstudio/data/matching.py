@@ -12,7 +12,6 @@ import pandas as pd
 from cartstudio.data.assembly import assemble
 from cartstudio.data.guarded import guarded
 from cartstudio.data.known_values import conformed
-from cartstudio.data.phrases import named
 from cartstudio.data.readers.decoding import ENCODINGS
 from cartstudio.data.readers.formats import open_grid
 from cartstudio.data.table import ImportOptions, Reading, Table
@@ -20,6 +19,7 @@ from cartstudio.data.table_detection.table_range import find_table
 from cartstudio.data.values.spelling import heading_key
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
+from cartstudio.words import named
 
 _BYTES_SEARCHED = 200_000
 _MOST_WORDS_SOUGHT = 200

@@ -6,12 +6,7 @@ import numpy as np
 import pandas as pd
 
 from cartstudio.data.cells import Indices
-from cartstudio.words import listing
-from cartstudio.words import quoted as quoted
-
-
-def named(column: str) -> str:
-    return quoted(column, 120)
+from cartstudio.words import listing, quoted
 
 
 def some_quoted(texts: Iterable[str], most: int = 4) -> str:
@@ -32,7 +27,3 @@ def rows_named(numbers: Sequence[int] | Indices, most: int = 5) -> str:
 def spelled(moment: np.datetime64) -> str:
     day = pd.Timestamp(moment)
     return f"{day.day} {day.month_name()} {day.year}"
-
-
-def was(number: int) -> str:
-    return "was" if number == 1 else "were"

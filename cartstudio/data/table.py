@@ -11,6 +11,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from cartstudio.notices import Notice
+
 Kind = Literal["number", "date", "category"]
 DecimalMark = Literal[".", ","]
 DateOrder = Literal["day-first", "month-first"]
@@ -42,19 +44,6 @@ class ImportOptions:
     date_order: DateOrder | None = None
     columns: Mapping[str, ColumnChoice] = field(default_factory=dict)
     keep_all_rows: bool = False  # even those that look like totals, units or notes
-
-
-@dataclass(frozen=True)
-class Notice:
-    """Something guessed, merged or left out; `remedy` holds the options for the other reading."""
-
-    text: str
-    column: str | None = None
-    remedy_label: str = ""
-    remedy: ImportOptions | None = None
-
-    def __str__(self) -> str:
-        return self.text
 
 
 @dataclass(frozen=True)
@@ -117,7 +106,7 @@ class Table:
     """Numbers are numeric, dates datetime64, and everything else is a category of text."""
 
     frame: pd.DataFrame
-    notices: tuple[Notice, ...]
+    notices: tuple[Notice[ImportOptions], ...]
     name: str
     path: Path | None  # None for pasted cells
     row_numbers: NDArray[np.int32]  # each row's number in the file, counted from 1

@@ -10,13 +10,15 @@ import pandas as pd
 
 from cartstudio import words
 from cartstudio.data.matching import read_like
-from cartstudio.data.table import ImportOptions, Notice, Table
+from cartstudio.data.table import ImportOptions, Table
 from cartstudio.errors import CartStudioError
+from cartstudio.notices import Notice
 from cartstudio.progress import Progress
 from cartstudio.project.added_columns import added_columns, free_names
 from cartstudio.project.csv_style import csv_style
 from cartstudio.project.state import Project
 from cartstudio.tree.core.kernels.records import Ints
+from cartstudio.tree.core.target import NO_CLASS
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.scores import EvaluationSet, Score
 
@@ -36,7 +38,7 @@ class MissingColumns(CartStudioError):
 class Classified:
     frame: pd.DataFrame  # the file's own cells, then the added columns
     score: Score | None  # if the file holds the true classes
-    notices: tuple[Notice, ...]
+    notices: tuple[Notice[ImportOptions], ...]
     summary: str
     own_columns: int  # how many of the frame's are the file's
     inputs: tuple[Path, ...]  # the files that writing `frame` may not replace
@@ -65,12 +67,12 @@ def classify_file(
     frame = _side_by_side(cells, added)
     frame.attrs[UNTYPED] = table.found.separator is not None
     frame.attrs.update(csv_style(table, cells))
-    score, remarks = _score(tree, table)
+    score, notices = _score(tree, table)
     if table.path in project.inputs[:1] and score is not None:
-        remarks.append(Notice("The tree was grown on this file, so this score flatters it."))
+        notices.append(Notice("The tree was grown on this file, so this score flatters it."))
     summary = _summary(len(frame), int(added["note"].notna().sum()), score, tree)
     inputs = (Path(path).absolute(), *project.inputs)
-    return Classified(frame, score, (*table.notices, *remarks), summary, cells.shape[1], inputs)
+    return Classified(frame, score, (*table.notices, *notices), summary, cells.shape[1], inputs)
 
 
 def rows_with_answers(
@@ -99,19 +101,24 @@ def _side_by_side(cells: pd.DataFrame, added: Mapping[str, Any]) -> pd.DataFrame
     return pd.concat([cells, pd.DataFrame(columns, index=cells.index, copy=False)], axis="columns")
 
 
-def _score(tree: Tree, table: Table) -> tuple[Score | None, list[Notice]]:
+def _score(tree: Tree, table: Table) -> tuple[Score | None, list[Notice[ImportOptions]]]:
     name = tree.schema.target.name
     if name not in table.frame or not table.frame[name].notna().any():
         return None, []
     try:
-        evaluation_set = EvaluationSet.of_frame(table.frame, tree)
+        classes = tree.schema.target.encode(table.frame[name])
     except CartStudioError as error:
-        return None, [Notice(f"There is no score: {str(error)[0].lower()}{str(error)[1:]}", name)]
-    unknown_class_rows = words.count(evaluation_set.unknown_class_rows, "row")
-    text = f"The score counts as wrong {unknown_class_rows} whose {name} the tree has never seen."
-    return Score.of_set(tree, evaluation_set), [
-        Notice(text, name)
-    ] if evaluation_set.unknown_class_rows else []
+        return None, [Notice("There is no score: {reason}", name, cells={"reason": str(error)})]
+    if (classes == NO_CLASS).all():
+        template = "There is no score: no row has a {target} that the tree knows."
+        return None, [Notice(template, name, {"target": name})]
+    evaluation_set = EvaluationSet.of_frame(table.frame, tree)
+    score = Score.of_set(tree, evaluation_set)
+    if not evaluation_set.unknown_class_rows:
+        return score, []
+    template = "The score counts as wrong {rows} whose {target} the tree has never seen."
+    rows = words.count(evaluation_set.unknown_class_rows, "row")
+    return score, [Notice(template, name, {"rows": rows, "target": name})]
 
 
 def _summary(rows: int, steered: int, score: Score | None, tree: Tree) -> str:

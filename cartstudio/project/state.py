@@ -9,8 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from cartstudio import words
-from cartstudio.data.checks.checkup import Finding, check_up
+from cartstudio.data.checks.checkup import check_up
 from cartstudio.data.table import Reading, Table
+from cartstudio.notices import Notice
 from cartstudio.progress import Progress
 from cartstudio.tree.core.dataset import Dataset, find_columns
 from cartstudio.tree.core.kernels.records import Ints
@@ -19,7 +20,7 @@ from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.evaluation.scores import EvaluationSet, Outcomes, Score
 from cartstudio.tree.explain.column_profiles import ColumnProfile, profiles_of
-from cartstudio.tree.explain.fit_warnings import Remark, fit_warnings, why_only_a_root
+from cartstudio.tree.explain.fit_warnings import fit_warnings, why_only_a_root
 from cartstudio.tree.explain.regions import telling_pair
 from cartstudio.tree.fitting import fit
 
@@ -34,7 +35,7 @@ class Recipe:
     ticks: Mapping[str, bool] = field(default_factory=dict)  # these overrule the check-up
     test: Table | None = None  # read with `read_like`
 
-    def predictors(self, findings: tuple[Finding, ...]) -> list[str]:
+    def predictors(self, findings: tuple[Notice[None], ...]) -> list[str]:
         aside = {finding.column for finding in findings if finding.set_aside}
         names = (name for name in self.table.frame.columns if name != self.target)
         return [name for name in names if self.ticks.get(name, name not in aside)]
@@ -45,7 +46,7 @@ class Growth:
     """A recipe and what came of it."""
 
     recipe: Recipe
-    findings: tuple[Finding, ...]
+    findings: tuple[Notice[None], ...]
     model: Model
 
     @cached_property
@@ -229,14 +230,17 @@ class Project:
         return "  ·  ".join([words.leaves(self.tree.leaf_count), *phrases])
 
     @property
-    def remarks(self) -> list[Remark]:
+    def remarks(self) -> list[Notice[Settings]]:
         if self.growth is None:
             return []
-        seen = [Remark("The test file holds the training rows, so its score flatters the tree.")]
-        return fit_warnings(self.growth.model) + seen * self.growth.tests_on_seen_rows
+        notices = fit_warnings(self.growth.model)
+        if self.growth.tests_on_seen_rows:
+            template = "The test file holds the training rows, so its score flatters the tree."
+            notices.append(Notice(template))
+        return notices
 
     @property
-    def why_only_a_root(self) -> Remark | None:
+    def why_only_a_root(self) -> Notice[Settings] | None:
         """None unless growing itself, not the user, left the tree without a split."""
         if self.growth is None or self.is_edited or self.size_index or self.growth.model.chosen:
             return None

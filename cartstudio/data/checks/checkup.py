@@ -1,7 +1,6 @@
 """Which columns a tree should not be grown on, and which one it is likely meant to predict."""
 
 import re
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -16,8 +15,9 @@ from cartstudio.data.checks.screening import (
     is_quantity,
 )
 from cartstudio.data.checks.target_leakage import judge, suspects, telling_sample
-from cartstudio.data.phrases import named
 from cartstudio.errors import CartStudioError
+from cartstudio.notices import Notice
+from cartstudio.words import named
 
 _IDENTIFIER = re.compile(
     r"(.* )?(id|uuid|key|no|nr|num|number|code|ref|serial|phone|#)( \d+)?|id .*|"
@@ -50,17 +50,7 @@ _FINDINGS = {
 }
 
 
-@dataclass(frozen=True)
-class Finding:
-    column: str
-    text: str
-    set_aside: bool  # False if the column is only pointed out
-
-    def __str__(self) -> str:
-        return self.text
-
-
-def check_up(frame: pd.DataFrame, target: str) -> tuple[Finding, ...]:
+def check_up(frame: pd.DataFrame, target: str) -> tuple[Notice[None], ...]:
     """At most one finding for each column, in the frame's order."""
     columns = {str(name): column for name, column in frame.items()}
     if target not in columns:
@@ -97,12 +87,14 @@ def check_up(frame: pd.DataFrame, target: str) -> tuple[Finding, ...]:
     return tuple(_finding(name, kind, target, kind == needed) for name, kind in found.items())
 
 
-def _finding(name: str, kind: str, target: str, needed: bool) -> Finding:
+def _finding(name: str, kind: str, target: str, needed: bool) -> Notice[None]:
     set_aside, reason = _FINDINGS[kind]
-    text = f"{named(name)} {reason.format(target=named(target))}"
+    ending = "; it is set aside." if set_aside else "."
     if needed:
-        return Finding(name, f"{text}, but it is used because nothing else can be.", False)
-    return Finding(name, f"{text}; it is set aside." if set_aside else f"{text}.", set_aside)
+        set_aside = False
+        ending = ", but it is used because nothing else can be."
+    template = "{column} " + reason + ending
+    return Notice(template, name, {"target": named(target)}, set_aside=set_aside)
 
 
 def _words(name: str) -> str:

@@ -15,8 +15,9 @@ from cartstudio.data.phrases import rows_named
 from cartstudio.data.readers.child import in_child
 from cartstudio.data.readers.grid import Grid, TableRange, take
 from cartstudio.data.readers.zeros import zeroed_rows
-from cartstudio.data.table import ImportOptions, Notice
+from cartstudio.data.table import ImportOptions
 from cartstudio.errors import CartStudioError
+from cartstudio.notices import Notice
 from cartstudio.progress import Progress
 
 _BATCH_CELLS = 2_000_000
@@ -56,13 +57,16 @@ class StoredGrid(Grid):
     def forget(self, column: int) -> None:
         self._columns[column] = None
 
-    def review(self, table_range: TableRange, options: ImportOptions) -> list[Notice]:
+    def review(
+        self, table_range: TableRange, options: ImportOptions
+    ) -> list[Notice[ImportOptions]]:
         if not len(self._zeroed):
             return []
         return [
             Notice(
-                f"The file may be damaged: there are only zeros and blanks in "
-                f"{rows_named(self._zeroed + 1)}, as after a copy that failed."
+                "The file may be damaged: there are only zeros and blanks in {rows}, as after a "
+                "copy that failed.",
+                facts={"rows": rows_named(self._zeroed + 1)},
             )
         ]
 

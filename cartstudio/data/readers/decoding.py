@@ -2,12 +2,14 @@
 
 import codecs
 import re
+from collections.abc import Collection
 from dataclasses import replace
 from itertools import accumulate, takewhile
 from typing import BinaryIO
 
-from cartstudio.data.table import ImportOptions, Notice
+from cartstudio.data.table import ImportOptions
 from cartstudio.errors import CartStudioError
+from cartstudio.notices import Notice
 from cartstudio.words import quoted
 
 # Python's name for each of the usual encodings, and the user's.
@@ -68,7 +70,9 @@ class Decoder:
                 "the import options, or save it again as CSV UTF-8."
             ) from None
 
-    def notices(self, options: ImportOptions) -> list[Notice]:
+    def notices(
+        self, options: ImportOptions, headings: Collection[str]
+    ) -> list[Notice[ImportOptions]]:
         if not self._evidence or self.encoding.startswith("utf"):
             return []
         text = self._evidence.decode(self.encoding, errors="replace")
@@ -82,11 +86,16 @@ class Decoder:
         example = next(
             (word for word in words if not word.isascii() and word not in other_text), ""
         )
+        facts = {"encoding": _name(self.encoding)}
+        cells: dict[str, str] = {}
+        (facts if example in headings else cells)["example"] = quoted(example)
         return [
             Notice(
-                f"The file does not say which text encoding it uses; {_name(self.encoding)} is a "
-                f"guess{f', which gives {quoted(example)}' if example else ''}, and can be changed "
-                "in the import options.",
+                "The file does not say which text encoding it uses; {encoding} is a guess"
+                + (", which gives {example}" if example else "")
+                + ", and can be changed in the import options.",
+                facts=facts,
+                cells=cells,
                 remedy_label=f"Read as {_name(other)}" if other else "",
                 remedy=replace(options, encoding=other) if other else None,
             )

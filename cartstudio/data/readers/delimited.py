@@ -31,9 +31,10 @@ from cartstudio.data.readers.separators import (
     find_separator,
     refuse_other_text,
 )
-from cartstudio.data.table import DecimalMark, ImportOptions, Notice
+from cartstudio.data.table import DecimalMark, ImportOptions
 from cartstudio.data.values.number_text import cast_bare, plain_numbers, worth_keeping
 from cartstudio.errors import CartStudioError
+from cartstudio.notices import Notice
 from cartstudio.progress import Progress
 from cartstudio.words import quoted
 
@@ -180,31 +181,29 @@ class TextGrid(Grid):
         breaks = (pc.sum(pc.count_substring(cells, "\n")) for cells in above if is_text(cells))
         return row + 1 + sum(count.as_py() or 0 for count in breaks)
 
-    def review(self, table_range: TableRange, options: ImportOptions) -> list[Notice]:
+    def review(
+        self, table_range: TableRange, options: ImportOptions
+    ) -> list[Notice[ImportOptions]]:
         rows = table_range.rows
         fields = self._fields[rows]
         short = rows[fields <= max(table_range.columns.values())]
         usual = self._usual if table_range.header is None else self._fields[table_range.header]
         long = rows[fields > max(usual, self._usual)]
-        texts = []
-        if self._splitter.ends_mid_line and len(short) and short[-1] == self.height - 1:
-            texts.append(
-                f"The file may be cut short: it stops in the middle of row {self.height}, whose "
-                "missing fields were read as blanks."
-            )
-            short = short[:-1]
-        if len(short):
-            texts.append(
-                f"Fields missing from the end of {rows_named(short + 1)} were read as blanks."
-            )
-        if len(long):
-            texts.append(f"An extra, empty field was ignored at the end of {rows_named(long + 1)}.")
-        if len(swallowed := self._rows_holding_rows(rows)):
-            texts.append(
-                f"A cell in {rows_named(swallowed + 1)} holds what look like whole rows of the "
-                "table, so a quotation mark there may be a slip."
-            )
-        return [*self._decoder.notices(options), *map(Notice, texts)]
+        cut = short[(short == self.height - 1) & self._splitter.ends_mid_line]
+        short = short[: len(short) - len(cut)]
+        oddities = {
+            "The file may be cut short: it stops in the middle of {rows}, whose missing fields "
+            "were read as blanks.": cut,
+            "Fields missing from the end of {rows} were read as blanks.": short,
+            "An extra, empty field was ignored at the end of {rows}.": long,
+            "A cell in {rows} holds what look like whole rows of the table, so a quotation mark "
+            "there may be a slip.": self._rows_holding_rows(rows),
+        }
+        return self._decoder.notices(options, table_range.columns) + [
+            Notice(template, facts={"rows": rows_named(found + 1)})
+            for template, found in oddities.items()
+            if len(found)
+        ]
 
     def _rows_holding_rows(self, rows: Indices) -> Indices:
         found: list[int] = []

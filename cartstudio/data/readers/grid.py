@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from cartstudio.data.cells import Cells, Indices, Mask, is_blank
-from cartstudio.data.table import DecimalMark, ImportOptions, Notice
+from cartstudio.data.table import DecimalMark, ImportOptions
+from cartstudio.notices import Notice
 
 
 @dataclass
@@ -18,7 +19,7 @@ class TableRange:
     header: int | None
     rows: Indices
     columns: dict[str, int]
-    notices: list[Notice] = field(default_factory=list)
+    notices: list[Notice[ImportOptions]] = field(default_factory=list)
 
 
 class Grid(ABC):
@@ -43,11 +44,13 @@ class Grid(ABC):
     def forget(self, column: int) -> None:
         """Free a column that will not be asked for again."""
 
-    def review(self, table_range: TableRange, options: ImportOptions) -> list[Notice]:
+    def review(
+        self, table_range: TableRange, options: ImportOptions
+    ) -> list[Notice[ImportOptions]]:
         """What only this format can have to say about the table."""
         return []
 
-    def afterword(self, table_range: TableRange) -> list[Notice]:
+    def afterword(self, table_range: TableRange) -> list[Notice[ImportOptions]]:
         """What it came across while the table's columns were taken from it."""
         return []
 

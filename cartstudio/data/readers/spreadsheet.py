@@ -12,7 +12,7 @@ from python_calamine import CellError
 
 from cartstudio.data import limits
 from cartstudio.data.cells import Cells, Indices, as_text, from_objects
-from cartstudio.data.phrases import named, rows_named, some_quoted, was
+from cartstudio.data.phrases import rows_named, some_quoted
 from cartstudio.data.readers import calamine_child, xls_records
 from cartstudio.data.readers.calamine_child import Outline, untagged
 from cartstudio.data.readers.child import in_child
@@ -22,10 +22,11 @@ from cartstudio.data.readers.workbook_zip import (
     passes_checksums,
     unpacked_size,
 )
-from cartstudio.data.table import ImportOptions, Notice
+from cartstudio.data.table import ImportOptions
 from cartstudio.errors import CartStudioError
+from cartstudio.notices import Notice
 from cartstudio.progress import Progress
-from cartstudio.words import count, listing, quoted
+from cartstudio.words import count, listing, named, quoted, was
 
 _DAMAGED = "The file is damaged, cut short or not a workbook."
 
@@ -108,28 +109,33 @@ class SheetGrid(Grid):
         if column >= self._left:
             self._columns[column - self._left] = np.empty(0, dtype=object)
 
-    def review(self, table_range: TableRange, options: ImportOptions) -> list[Notice]:
-        notices = []
+    def review(
+        self, table_range: TableRange, options: ImportOptions
+    ) -> list[Notice[ImportOptions]]:
+        notices: list[Notice[ImportOptions]] = []
         if self._uncalculated:
             notices.append(
                 Notice(
-                    f"The workbook has formulas that were never worked out, the first in cell "
-                    f"{self._uncalculated}; they read as blanks until it is saved from a "
-                    "spreadsheet."
+                    "The workbook has formulas that were never worked out, the first in cell "
+                    "{address}; they read as blanks until it is saved from a spreadsheet.",
+                    facts={"address": self._uncalculated},
                 )
             )
         if self._other_tables:
             notices.append(
                 Notice(
-                    f"The sheet {quoted(self.found.sheet or '')} was read; there is also a table "
-                    f"on {some_quoted(self._other_tables)}.",
+                    "The sheet {sheet} was read; there is also a table on {others}.",
+                    facts={
+                        "sheet": quoted(self.found.sheet or ""),
+                        "others": some_quoted(self._other_tables),
+                    },
                     remedy_label=f"Read {quoted(self._other_tables[0])}",
                     remedy=ImportOptions(sheet=self._other_tables[0]),
                 )
             )
         return notices
 
-    def afterword(self, table_range: TableRange) -> list[Notice]:
+    def afterword(self, table_range: TableRange) -> list[Notice[ImportOptions]]:
         errors = {
             name: self._errors[at]
             for name, at in table_range.columns.items()
@@ -143,9 +149,10 @@ class SheetGrid(Grid):
             f"{named(name)} in {rows_named([row + 1 for row, _ in cells], 4)}"
             for name, cells in errors.items()
         ]
-        return [
-            Notice(
-                f"{count(total, 'error cell')} ({', '.join(kinds)}) {was(total)} read as blank: "
-                f"{listing(places, most=8)}."
-            )
-        ]
+        facts = {
+            "errors": count(total, "error cell"),
+            "kinds": ", ".join(kinds),
+            "was": was(total),
+            "places": listing(places, most=8),
+        }
+        return [Notice("{errors} ({kinds}) {was} read as blank: {places}.", facts=facts)]

@@ -6,11 +6,11 @@ from collections.abc import Collection, Sequence
 from itertools import pairwise
 from statistics import median_low
 
-from cartstudio.data.phrases import named
-from cartstudio.data.table import Notice
+from cartstudio.data.table import ImportOptions
 from cartstudio.data.table_detection.row_profile import Row, RowProfile, filled, is_quantity
 from cartstudio.data.values.spelling import heading_key
-from cartstudio.words import listing
+from cartstudio.notices import Notice
+from cartstudio.words import listing, named
 
 
 def find_header(
@@ -100,7 +100,7 @@ def _is_data(row: Row, below: RowProfile) -> bool:
 
 def column_names(
     headings: Row, above: Row | None, columns: Sequence[int]
-) -> tuple[dict[str, int], list[Notice]]:
+) -> tuple[dict[str, int], list[Notice[ImportOptions]]]:
     """Distinct names for `columns`. Group headings `above` fill gaps and tell twins apart."""
     wanted = {at: " ".join(headings[at].split()) for at in columns}
     if above:
@@ -129,11 +129,11 @@ def column_names(
             taken.add(name)
             (repeated if heading else empty).append(f"column {at + 1} is called {named(name)}")
         names[name] = at
-    notices = [
-        Notice(f"{cause}, so {listing(changes, most=5)}.")
-        for cause, changes in (
-            ("A column name is repeated", repeated),
-            ("A column name is empty", empty),
+    notices: list[Notice[ImportOptions]] = [
+        Notice(template, facts={"changes": listing(changes, most=5)})
+        for template, changes in (
+            ("A column name is repeated, so {changes}.", repeated),
+            ("A column name is empty, so {changes}.", empty),
         )
         if changes
     ]

@@ -6,14 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from cartstudio.data.cells import Indices
-from cartstudio.data.phrases import quoted, rows_named, was
+from cartstudio.data.phrases import rows_named
 from cartstudio.data.readers.grid import Grid, TableRange
-from cartstudio.data.table import ImportOptions, Notice
+from cartstudio.data.table import ImportOptions
 from cartstudio.data.table_detection.extra_rows import ExtraRows
 from cartstudio.data.table_detection.header import column_names, find_header
 from cartstudio.data.table_detection.row_profile import MOST_COLUMNS_SEEN, Row, filled, read_rows
 from cartstudio.errors import CartStudioError
-from cartstudio.words import count
+from cartstudio.notices import Notice
+from cartstudio.words import count, quoted, was
 
 TOP_ROWS = 120
 _EXTRAS = {
@@ -49,19 +50,16 @@ def _search(
     rows = rows[rows >= start + (header is not None)]
     if not len(rows):
         return TableRange(header, rows, {})
-    notices = []
+    notices: list[Notice[ImportOptions]] = []
     if len(titles):
-        notices.append(
-            Notice(
-                f"The table starts in row {start + 1}, so {rows_named(titles + 1)} above it "
-                f"{was(len(titles))} left out."
-            )
-        )
+        facts = {"row": str(start + 1), "titles": rows_named(titles + 1), "was": was(len(titles))}
+        template = "The table starts in row {row}, so {titles} above it {was} left out."
+        notices.append(Notice(template, facts=facts))
     if header is None and options.header_row is None:
         notices.append(
             Notice(
-                f"No header row was found, so row {start + 1} is data and the columns are "
-                "numbered.",
+                "No header row was found, so row {row} is data and the columns are numbered.",
+                facts={"row": str(start + 1)},
                 remedy_label=f"Use row {start + 1} as the header",
                 remedy=replace(options, header_row=start + 1),
             )
@@ -82,8 +80,12 @@ def _search(
             rows = rows[~np.isin(rows, numbers)]
             notices.append(
                 Notice(
-                    f"{count(len(numbers), *_EXTRAS[kind])} {was(len(numbers))} left out "
-                    f"({rows_named(np.array(numbers) + 1)}).",
+                    "{extras} {was} left out ({rows}).",
+                    facts={
+                        "extras": count(len(numbers), *_EXTRAS[kind]),
+                        "was": was(len(numbers)),
+                        "rows": rows_named(np.array(numbers) + 1),
+                    },
                     remedy_label="Keep as data",
                     remedy=replace(options, keep_all_rows=True),
                 )

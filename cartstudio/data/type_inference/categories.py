@@ -10,13 +10,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cartstudio.data.cells import STORED, TEXT, Cells, Distinct, Mask, as_mask
-from cartstudio.data.phrases import quoted
 from cartstudio.data.table import Reading
 from cartstudio.data.type_inference.raw_column import RawColumn, Typed
 from cartstudio.data.values import blank_markers
 from cartstudio.data.values.category_lookup import YES, CategoryLookup, category_key, is_yes_no
 from cartstudio.data.values.spelling import spelling_key
-from cartstudio.words import listing
+from cartstudio.words import listing, quoted
 
 _PLACE_CODE = re.compile("[A-Z]{2}|EMEA|APAC|APJ|LATAM|MEA|ANZ")
 _MOST_COMPARED = 50_000  # a column with more values is names or notes, and is only trimmed
@@ -89,10 +88,10 @@ def _markers(column: RawColumn) -> tuple[Mask, tuple[str, ...]]:
         column.unsure = bool(doubtful)
         if unclear:
             column.note(
-                f"In {column.label}, kept as a value though it may mean blank: "
-                f"{column.examples(among(real))}.",
+                "In {column}, kept as a value though it may mean blank: {markers}.",
                 "Read as blank",
                 column.choosing(markers_are_blank=True),
+                cells={"markers": column.examples(among(real))},
             )
     column.note_blanks(among(blank), "Keep as values", column.choosing(markers_are_blank=False))
     return among(blank), tuple(sorted(found - blank))
@@ -156,9 +155,10 @@ def _merged(column: RawColumn, filled: Mask) -> tuple[Cells, dict[str, str]]:
     if spellings:
         pairs = [f"“{old[:40]}” into {quoted(new)}" for old, new in spellings.items()]
         column.note(
-            f"In {column.label}, spellings of the same value were merged in "
-            f"{column.rows(changed)}: {listing(pairs, most=4).replace(chr(10), ' ')}.",
+            "In {column}, spellings of the same value were merged in {rows}: {pairs}.",
             "Keep them apart",
             column.choosing(merge_spellings=False),
+            rows=column.rows(changed),
+            cells={"pairs": listing(pairs, most=4).replace("\n", " ")},
         )
     return pa.array(labels, TEXT), spellings

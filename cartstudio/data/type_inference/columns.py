@@ -11,7 +11,12 @@ from cartstudio.data.cells import MOMENT, Cells, as_floats, as_text, is_text
 from cartstudio.data.phrases import rows_named
 from cartstudio.data.table import Reading
 from cartstudio.data.type_inference.categories import as_categories
-from cartstudio.data.type_inference.numbers_and_dates import as_dates, as_numbers, counts_days
+from cartstudio.data.type_inference.numbers_and_dates import (
+    INFINITY_NOTICE,
+    as_dates,
+    as_numbers,
+    counts_days,
+)
 from cartstudio.data.type_inference.raw_column import Context, RawColumn, Typed
 from cartstudio.data.values.number_text import plain_numbers, worth_keeping
 from cartstudio.progress import Progress
@@ -96,7 +101,7 @@ def _bare_numbers(column: RawColumn) -> Typed | None:
     values = as_floats(cells)
     if (infinite := np.isinf(values)).any():
         rows = rows_named(column.context.row_numbers[infinite])
-        column.note(f"In {column.label}, infinity was read as blank in {rows}.")
+        column.note(INFINITY_NOTICE, rows=rows)
         column.cells = as_text(cells)
         values[infinite] = np.nan
     mark = column.context.decimal_marks.get(column.name)

@@ -26,8 +26,12 @@ def _shown_way(column: RawColumn, ways: TwoWays, what: str) -> tuple[int | None,
     first, second = (column.distinct.rows(proof) for proof in proofs)
     if first and second:
         column.note(
-            f"{column.label} mixes two {what}, as in {column.first_example(proofs[0])} and "
-            f"{column.first_example(proofs[1])}; each was read the only way it can be."
+            "{column} mixes two " + what + ", as in {one} and {other}; each was read the only "
+            "way it can be.",
+            cells={
+                "one": column.first_example(proofs[0]),
+                "other": column.first_example(proofs[1]),
+            },
         )
     return (int(second > first) if first or second else None), bool(first) != bool(second)
 
@@ -54,10 +58,12 @@ def decimal_mark(column: RawColumn, numbers: Numbers) -> tuple[DecimalMark | Non
     sign = "comma" if "," in column.distinct.texts(doubtful, 1)[0] else "point"
     used, other = (f"{numbers.read(bool(each))[doubtful][0]:g}" for each in (way, 1 - way))
     column.note(
-        f"In {column.label} the {sign} may be a thousands separator or a decimal {sign}: "
-        f"{column.first_example(doubtful)} was read as {used}.",
+        "In {column} the {sign} may be a thousands separator or a decimal {sign}: {cell} was "
+        "read as {number}.",
         f"Read it as {other}",
         replace(context.options, decimal=marks[1 - way]),
+        sign=sign,
+        cells={"cell": column.first_example(doubtful), "number": used},
     )
     return marks[way], False
 
@@ -118,10 +124,10 @@ def date_order(column: RawColumn, dates: TwoWays) -> tuple[DateOrder | None, boo
         way = int(_month_first_is_likelier(column, dates))
     moment = as_datetimes(dates.read(bool(way))[doubtful])[0]
     column.note(
-        f"In {column.label} the day or the month may come first: "
-        f"{column.first_example(doubtful)} was read as {spelled(moment)}.",
+        "In {column} the day or the month may come first: {cell} was read as {date}.",
         "Read the day first" if way else "Read the month first",
         replace(context.options, date_order=orders[1 - way]),
+        cells={"cell": column.first_example(doubtful), "date": spelled(moment)},
     )
     return orders[way], False
 

@@ -14,7 +14,7 @@ from cartstudio.data.cells import (
     matches,
     sample,
 )
-from cartstudio.data.phrases import quoted, some_quoted, spelled
+from cartstudio.data.phrases import some_quoted, spelled
 from cartstudio.data.table import Reading
 from cartstudio.data.type_inference.conventions import date_order, decimal_mark
 from cartstudio.data.type_inference.raw_column import RawColumn, Typed
@@ -38,7 +38,9 @@ from cartstudio.data.values.number_text import (
     worth_keeping,
 )
 from cartstudio.data.values.scales import names_of_unit
+from cartstudio.words import quoted
 
+INFINITY_NOTICE = "In {column}, infinity was read as blank in {rows}."
 _DATE_HEADING = re.compile(
     r"(?i:(?<![a-z])(?<!to.)(date|fecha|dob|birthday)|datum)(?![a-z])|[a-z]Date$"
 )
@@ -85,7 +87,7 @@ def as_numbers(column: RawColumn) -> Typed | None:
     else:
         column.note_blanks(blanks)
     if infinite.any():
-        column.note(f"In {column.label}, infinity was read as blank in {column.rows(infinite)}.")
+        column.note(INFINITY_NOTICE, rows=column.rows(infinite))
     strays = distinct.filled & ~(read | blanks | infinite)
     _note_strays(column, strays, "numbers")
     reading = Reading(
@@ -134,15 +136,15 @@ def as_dates(column: RawColumn, from_numbers: bool = False) -> Typed | None:
     if plain.any():
         how = "mixes dates with plain numbers" if written.any() else "holds plain numbers"
         column.note(
-            f"{column.label} {how}, which were read as dates: {column.first_example(plain)} "
-            f"became {spelled(moments[plain][0])}.",
+            "{column} " + how + ", which were read as dates: {cell} became {date}.",
             "Read as numbers",
             column.choosing(kind="number"),
+            cells={"cell": column.first_example(plain), "date": spelled(moments[plain][0])},
         )
     if (short := written & matches(distinct.text, SHORT_YEAR)).any():
         column.note(
-            f"{column.label} has years of two digits: {column.first_example(short)} was read as "
-            f"{spelled(moments[short][0])}."
+            "{column} has years of two digits: {cell} was read as {date}.",
+            cells={"cell": column.first_example(short), "date": spelled(moments[short][0])},
         )
     column.note_blanks(blanks)
     _note_strays(column, strays, "dates")
@@ -228,20 +230,22 @@ def _note_mixture(column: RawColumn, numbers: Mask, strays: Mask) -> None:
     distinct = column.distinct
     if numbers.sum() > _FEW_VALUES and 2 * numbers.sum() > len(distinct):
         column.note(
-            f"{column.label} was read as categories, because too many of its cells are not "
-            f"numbers of one kind, such as {column.first_example(strays)}.",
+            "{column} was read as categories, because too many of its cells are not numbers of "
+            "one kind, such as {cell}.",
             "Read as numbers",
             column.choosing(kind="number"),
+            cells={"cell": column.first_example(strays)},
         )
 
 
 def _note_strays(column: RawColumn, strays: Mask, kind: str) -> None:
     if strays.any():
         column.note(
-            f"{column.label} holds {kind}, so this text was read as blank: "
-            f"{column.examples(strays)}.",
+            "{column} holds {kind}, so this text was read as blank: {strays}.",
             "Read as categories",
             column.choosing(kind="category"),
+            kind=kind,
+            cells={"strays": column.examples(strays)},
         )
 
 
@@ -265,12 +269,14 @@ def _kept_units(column: RawColumn, units: list[str]) -> list[str]:
 def _settle_units(column: RawColumn, numbers: Numbers, values: Floats, units: list[str]) -> None:
     """Says which units were dropped, and puts bare `values` on the scale of percentages."""
     if units and not set(units) <= set(names_of_unit(units[0])):
-        column.note(f"{column.label} mixes {some_quoted(units)}; the numbers were not converted.")
+        cells = {"units": some_quoted(units)}
+        column.note("{column} mixes {units}; the numbers were not converted.", cells=cells)
     elif units and re.fullmatch(MEASURE, units[0]):
         column.note(
-            f"{column.label} was read as numbers, without the unit {quoted(units[0])}.",
+            "{column} was read as numbers, without the unit {unit}.",
             "Read as categories",
             None if column.kind else column.choosing(kind="category"),
+            cells={"unit": quoted(units[0])},
         )
     elif units == ["%"]:
         bare = as_mask(pc.equal(numbers.units, "")) & (np.abs(values) > 0)
@@ -278,6 +284,6 @@ def _settle_units(column: RawColumn, numbers: Numbers, values: Floats, units: li
             if np.median(np.abs(values[bare])) > 1:
                 values[bare] /= 100
             column.note(
-                f"{column.label} mixes percentages with plain numbers: "
-                f"{column.first_example(bare)} was read as {values[bare][0] * 100:g}%."
+                "{column} mixes percentages with plain numbers: {cell} was read as {share}.",
+                cells={"cell": column.first_example(bare), "share": f"{values[bare][0] * 100:g}%"},
             )

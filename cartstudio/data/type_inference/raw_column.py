@@ -10,18 +10,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cartstudio.data.cells import Cells, Distinct, Indices, Mask
-from cartstudio.data.phrases import named, quoted, rows_named, some_quoted
-from cartstudio.data.table import (
-    ColumnChoice,
-    DateOrder,
-    DecimalMark,
-    ImportOptions,
-    Kind,
-    Notice,
-    Reading,
-)
+from cartstudio.data.phrases import rows_named, some_quoted
+from cartstudio.data.table import ColumnChoice, DateOrder, DecimalMark, ImportOptions, Kind, Reading
 from cartstudio.data.values.scales import magnitudes_of
-from cartstudio.words import listing
+from cartstudio.notices import Notice
+from cartstudio.words import listing, quoted
 
 
 @dataclass(frozen=True)
@@ -43,7 +36,7 @@ class Context:
 class Typed:
     values: "NDArray[Any] | pd.Categorical[Any]"
     reading: Reading
-    notices: tuple[Notice, ...]
+    notices: tuple[Notice[ImportOptions], ...]
     original: Cells | None  # the text, if `values` cannot stand in for it
     unsure: bool  # the file's other columns could change this reading
 
@@ -53,11 +46,10 @@ class RawColumn:
         self.name = name
         self.cells = cells
         self.context = context
-        self.label = named(name)
         self.choice = context.options.columns.get(name, ColumnChoice())
         self.trained = context.trained.get(name)
         self.unsure = False
-        self._notices: list[Notice] = []
+        self._notices: list[Notice[ImportOptions]] = []
 
     @property
     def kind(self) -> Kind | None:
@@ -95,14 +87,24 @@ class RawColumn:
         choice = replace(self.choice, **changes)
         return replace(options, columns={**options.columns, self.name: choice})
 
-    def note(self, text: str, label: str = "", remedy: ImportOptions | None = None) -> None:
-        self._notices.append(Notice(text, self.name, label if remedy else "", remedy))
+    def note(
+        self,
+        template: str,
+        label: str = "",
+        remedy: ImportOptions | None = None,
+        *,
+        cells: Mapping[str, str] | None = None,
+        **facts: str,
+    ) -> None:
+        label = label if remedy else ""
+        self._notices.append(Notice(template, self.name, facts, cells or {}, label, remedy))
 
     def note_blanks(
         self, markers: Mask, label: str = "", remedy: ImportOptions | None = None
     ) -> None:
         if markers.any():
-            self.note(f"In {self.label}, read as blank: {self.examples(markers)}.", label, remedy)
+            cells = {"markers": self.examples(markers)}
+            self.note("In {column}, read as blank: {markers}.", label, remedy, cells=cells)
 
     def typed(
         self, values: "NDArray[Any] | pd.Categorical[Any]", reading: Reading, keep_text: bool

@@ -5,9 +5,10 @@ import math
 import numpy as np
 
 from cartstudio.data.cells import Floats
-from cartstudio.data.phrases import named, quoted
-from cartstudio.data.table import Magnitudes, Notice, Reading
+from cartstudio.data.table import ImportOptions, Magnitudes, Reading
 from cartstudio.errors import CartStudioError
+from cartstudio.notices import Notice
+from cartstudio.words import named, quoted
 
 _SAMPLE_ROWS = 2000
 _ENOUGH_VALUES = 10  # fewer may all be outliers
@@ -60,7 +61,7 @@ def largest_fraction(trained: Reading) -> float:
 
 def rescaled(
     name: str, values: Floats, own: Reading, trained: Reading
-) -> tuple[Floats, Notice | None]:
+) -> tuple[Floats, Notice[ImportOptions] | None]:
     """`own` says how these values were written."""
     unit = own.units[0] if own.units else ""
     trained_unit = trained.units[0] if trained.units else ""
@@ -72,20 +73,21 @@ def rescaled(
     sizes = _sizes(values[:: len(values) // _SAMPLE_ROWS + 1])
     if trained.magnitudes is None or not len(sizes):
         return values, None
-    change = ""
+    notice: Notice[ImportOptions] | None = None
     if trained_unit == "%" and not unit and (sizes > largest_fraction(trained)).mean() > 0.1:
         values = _shifted(values, -2)
-        change = f"has no percent sign here, so {sizes[0]:g} was read as {sizes[0]:g}%"
+        template = "{column} has no percent sign here, so {n} was read as {n}%, as in training."
+        notice = Notice(template, name, cells={"n": f"{sizes[0]:g}"})
     elif unit == "%" and not trained_unit and _were_points(sizes, trained.magnitudes):
         values = _shifted(values, 2)
-        points = sizes[0] * 100
-        change = f"has a percent sign here, so {points:g}% was read as {points:g}"
+        template = "{column} has a percent sign here, so {n}% was read as {n}, as in training."
+        notice = Notice(template, name, cells={"n": f"{sizes[0] * 100:g}"})
     # Plain numbers from a program are taken at their word.
     if own.heading is not None and trained.heading is not None:
         has_other_unit = bool(unit) != bool(trained_unit) and own.file.separator is not None
-        if change or has_other_unit or own.magnitudes != trained.magnitudes:
+        if notice or has_other_unit or own.magnitudes != trained.magnitudes:
             _refuse_other_scale(name, values, trained.magnitudes, has_other_unit)
-    return values, Notice(f"{named(name)} {change}, as in training.", name) if change else None
+    return values, notice
 
 
 def _were_points(fractions: Floats, trained: Magnitudes) -> bool:

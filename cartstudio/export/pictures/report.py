@@ -1,6 +1,5 @@
 """The report: data and notices, settings, accuracy, important columns, tree, plot and rules."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -11,7 +10,6 @@ from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QAbstractTextDocumentLayout, QColor, QPainter, QPalette, QTextDocument
 
 from cartstudio import words
-from cartstudio.data.phrases import named
 from cartstudio.data.table import Table
 from cartstudio.diagram.shapes import Picture
 from cartstudio.diagram.text import FAMILY, font, one_line
@@ -125,23 +123,16 @@ def _notices(table: Table, tree: Tree) -> list[str]:
     texts = []
     withheld = {}
     for notice in table.notices:
-        if notice.column is None:
-            texts.append(_without_cells(notice.text, table))
+        if not notice.column:
+            texts.append(str(notice.without_cells()))
         elif notice.column in used:
-            texts.append(notice.text)
-        else:  # even outside its quotes, it may say what a cell was read as
-            withheld[notice.column] = named(notice.column)
+            texts.append(str(notice))
+        else:
+            withheld[notice.column] = words.named(notice.column)
     if withheld:
         names = words.listing(list(withheld.values()), most=_MOST_COLUMNS)
         texts.append(f"Notices about {names}, which the tree does not use, are left out.")
     return texts
-
-
-def _without_cells(text: str, table: Table) -> str:
-    """A cell may itself hold quotes, so all from the first quote to the last goes."""
-    names = set(map(named, [*table.frame.columns, *table.sheets]))
-    rest = re.sub("“[^“”]*”", lambda found: "" if found[0] in names else found[0], text)
-    return re.sub("(?s)“.*”", "“…”", text) if re.search("[“”]", rest) else text
 
 
 def _accuracy(project: Project) -> list[str]:

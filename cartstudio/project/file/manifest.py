@@ -8,10 +8,11 @@ from typing import Any, Literal
 import msgspec
 import numpy as np
 
-from cartstudio.data.checks.checkup import Finding
-from cartstudio.data.table import ImportOptions, Notice, Reading
+from cartstudio.data.table import ImportOptions, Reading
 from cartstudio.errors import CartStudioError
+from cartstudio.notices import Notice
 from cartstudio.project.file.archive import Damaged, require
+from cartstudio.project.file.version_1 import upgrade_notices
 from cartstudio.project.view import View
 from cartstudio.tree.core.class_loss import ClassLoss
 from cartstudio.tree.core.columns import Column, ColumnKind, as_text
@@ -22,6 +23,7 @@ from cartstudio.tree.evaluation.scores import Score
 NAME = "project.json"
 FORMAT = "cartstudio-project"
 VERSION = 2
+_MOST_PLACEHOLDERS = 16  # a long fact, repeated without limit, would fill the memory when worded
 # A Validation's figures by size, under their names in the file.
 FIGURES = {
     "wrong": "errors",
@@ -107,11 +109,14 @@ class SavedTable:
     path: str | None
     categories: dict[str, Categories]
     readings: dict[str, Reading]
-    notices: tuple[Notice, ...]
+    notices: tuple[Notice[ImportOptions], ...]
     options: ImportOptions
     found: ImportOptions
     sheets: tuple[str, ...]
     pasted: str
+
+    def __post_init__(self) -> None:
+        _check_templates(self.notices)
 
 
 @dataclass(frozen=True)
@@ -127,10 +132,13 @@ class SavedRows:
     table: SavedTable
     test: SavedTable | None
     ticks: dict[str, bool]
-    findings: tuple[Finding, ...]
+    findings: tuple[Notice[None], ...]
     sizes: SavedSequence
     folds: list[SavedSequence]  # none if the tree has not been checked
     step: int
+
+    def __post_init__(self) -> None:
+        _check_templates(self.findings)
 
 
 @dataclass(frozen=True)
@@ -168,7 +176,13 @@ class Manifest:
                 f"{file} was saved by a newer version of CART Studio; update this one to open it."
             )
         require(type(content["version"]) is int and content["version"] >= 1, "version")
+        if content["version"] == 1 and content["rows"] is not None:
+            upgrade_notices(content["rows"])
         return msgspec.convert(content, cls)
+
+
+def _check_templates(notices: tuple[Notice[object], ...]) -> None:
+    require(all(each.template.count("{") <= _MOST_PLACEHOLDERS for each in notices), "the notices")
 
 
 def _plain(value: object) -> object:

@@ -1,72 +1,77 @@
 """What the user should be told about how a tree came to be."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from cartstudio import words
+from cartstudio.notices import Notice
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.model import Model
 
 
-@dataclass(frozen=True)
-class Remark:
-    text: str
-    remedy_label: str = ""
-    remedy: Settings | None = None
-
-    def __str__(self) -> str:
-        return self.text
-
-
-def fit_warnings(model: Model) -> list[Remark]:
+def fit_warnings(model: Model) -> list[Notice[Settings]]:
     data = model.data
     settings = model.settings
-    target = data.target
+    classes = data.target.classes
+    name = data.target.name
     root = model.sequence.tree(0)
-    remarks = []
+    counts = root.counts[0]
+    notices: list[Notice[Settings]] = []
     if blank := len(data.classes) - len(data.labelled):
-        were = "was" if blank == 1 else "were"
-        text = f"{words.count(blank, 'row')} with a blank {target.name} {were} left out of growing."
-        remarks.append(Remark(text))
+        template = "{rows} with a blank {target} {was} left out of growing."
+        facts = {"rows": words.count(blank, "row"), "target": name, "was": words.was(blank)}
+        notices.append(Notice(template, name, facts))
     if isinstance(settings.ranges, int):
-        ranges = f"{len(target.classes)} ranges with about equal numbers of rows"
-        remarks.append(Remark(f"{target.name} is a number, so it was divided into {ranges}."))
-    if root.schema.loss.balanced:
-        rare = target.classes[root.counts[0].argmin()]
-        text = (
-            f"Always answering {target.classes[root.counts[0].argmax()]} is hard to beat, so the "
-            f"classes were given equal weight to show where {rare} is more likely."
+        template = (
+            "{target} is a number, so it was divided into {ranges} ranges with about equal "
+            "numbers of rows."
         )
-        remarks.append(Remark(text, "Use the data's own shares", replace(settings, priors="data")))
+        notices.append(Notice(template, name, {"target": name, "ranges": str(len(classes))}))
+    if root.schema.loss.balanced:
+        notices.append(
+            Notice(
+                "Always answering {common} is hard to beat, so the classes were given equal "
+                "weight to show where {rare} is more likely.",
+                name,
+                cells={"common": classes[counts.argmax()], "rare": classes[counts.argmin()]},
+                remedy_label="Use the data's own shares",
+                remedy=replace(settings, priors="data"),
+            )
+        )
     if model.validation is not None:
-        if lonely := [target.classes[at] for at in np.flatnonzero(root.counts[0] == 1)]:
-            has = "has" if len(lonely) == 1 else "each have"
-            names = words.listing(lonely, most=4)
-            remarks.append(Remark(f"{names} {has} only one row, too few to learn and check."))
+        if lonely := [classes[at] for at in np.flatnonzero(counts == 1)]:
+            template = "{classes} {has} only one row, too few to learn and check."
+            facts = {"has": "has" if len(lonely) == 1 else "each have"}
+            notices.append(
+                Notice(template, name, facts, cells={"classes": words.listing(lonely, most=4)})
+            )
         if (folds := len(model.validation.folds)) < settings.folds:
-            remarks.append(Remark(f"With so few rows, the check used {folds} folds of one row."))
-    return remarks
+            template = "With so few rows, the check used {folds} folds of one row."
+            notices.append(Notice(template, facts={"folds": str(folds)}))
+    return notices
 
 
-def why_only_a_root(model: Model) -> Remark:
+def why_only_a_root(model: Model) -> Notice[Settings]:
     """For a model whose chosen tree has no split."""
     settings = model.settings
     leaves = model.sequence.leaves
     if len(leaves) == 1:
-        text = why_not_split(model.sequence.tree(0), 0, settings)
+        reason = {"reason": why_not_split(model.sequence.tree(0), 0, settings)}
         unlimited = replace(settings, max_depth=None, min_split=2, min_leaf=1, method="cart")
         if unlimited == settings:
-            return Remark(f"{text} Tick more columns, or predict another.")
-        return Remark(text, "Lift the limits", unlimited)
+            return Notice("{reason} Tick more columns, or predict another.", facts=reason)
+        return Notice("{reason}", facts=reason, remedy_label="Lift the limits", remedy=unlimited)
     if settings.leaves is not None:
-        text = f"The next tree has {leaves[1]:,} leaves, more than the {settings.leaves} allowed."
+        template = "The next tree has {leaves} leaves, more than the {allowed} allowed."
+        facts = {"leaves": f"{leaves[1]:,}", "allowed": str(settings.leaves)}
     else:
-        rows = words.count(len(model.training), "row")
-        text = f"With these {rows}, no split did clearly better on rows the tree had not seen."
+        template = "With these {rows}, no split did clearly better on rows the tree had not seen."
+        facts = {"rows": words.count(len(model.training), "row")}
+    label = f"Show {words.leaves(leaves[1])} anyway"
     larger = replace(settings, leaves=int(leaves[1]))
-    return Remark(text, f"Show {words.leaves(leaves[1])} anyway", larger)
+    return Notice(template, facts=facts, remedy_label=label, remedy=larger)
 
 
 def why_limited(grown: Tree, leaf: int, settings: Settings) -> str:

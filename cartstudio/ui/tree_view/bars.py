@@ -7,8 +7,9 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QLineEdit, QSlider
 
 from cartstudio.data.values.spelling import spelling_key
+from cartstudio.notices import Notice
 from cartstudio.tree.core.kernels.records import Ints
-from cartstudio.tree.explain.fit_warnings import Remark
+from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.explain.rules import step_text
 from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.widgets.basic import (
@@ -177,7 +178,7 @@ class AdviceBar(QFrame):
         super().__init__()
         self.setObjectName("band")
         self._document = state.document
-        self._remark: Remark | None = None
+        self._remark: Notice[Settings] | None = None
         self.text = label(wraps=True)
         self.remedy = button("", self._apply)
         layout = row(self.text, self.remedy, margins=(14, 6, 8, 6))
@@ -190,9 +191,11 @@ class AdviceBar(QFrame):
         project = self._document.project
         self._remark = project.why_only_a_root
         if project.growth is not None and project.growth.model.validation is None:
-            self._remark = Remark("A first look: its size and score are still being checked.")
+            self._remark = Notice("A first look: its size and score are still being checked.")
             if not self._document.is_checking:
-                self._remark = Remark("This tree's size has not been checked.", "Check it now")
+                self._remark = Notice(
+                    "This tree's size has not been checked.", remedy_label="Check it now"
+                )
         self.setVisible(self._remark is not None)
         if self._remark is not None:
             self.text.setText(self._remark.text)

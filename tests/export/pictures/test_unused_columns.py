@@ -8,9 +8,9 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from cartstudio.data.table import Notice
 from cartstudio.export.formats import export
 from cartstudio.export.options import ExportOptions
+from cartstudio.notices import Notice
 from cartstudio.project.file.saving import save_project
 from cartstudio.project.view import View
 from tests.export.pictures.test_pictures import text_of
@@ -76,10 +76,10 @@ def test_chosen_axes_are_kept_in_the_plot_but_not_in_the_report(wards, tmp_path)
 
 def test_the_report_keeps_what_it_can_of_the_notices(wards, tmp_path):
     notices = (
-        Notice("In “Age”, read as blank: “n/a”.", "Age"),
-        Notice("In “Unit”, “1,234” was read as 1234.", "Unit"),
-        Notice("A guess, which gives “the “big” secret”, and can be changed."),
-        Notice("Column 1 is called “Unit”."),
+        Notice("In {column}, read as blank: {cell}.", "Age", cells={"cell": "“n/a”"}),
+        Notice("In {column}, {cell} was read as 1234.", "Unit", cells={"cell": "“1,234”"}),
+        Notice("A guess, which gives {a}, and can be changed.", cells={"a": "“the “big” secret”"}),
+        Notice("Column 1 is called {name}.", facts={"name": "“Unit”"}),
     )
     recipe = replace(wards.growth.recipe, table=replace(wards.growth.recipe.table, notices=notices))
     export(replace(wards, growth=replace(wards.growth, recipe=recipe)), View(), tmp_path / "a.html")

@@ -1,0 +1,38 @@
+"""Version 1 saved notices and findings as finished sentences. Here they become `Notice`s."""
+
+import re
+from collections.abc import Collection
+from typing import Any
+
+from cartstudio.words import named
+
+
+def upgrade_notices(rows: dict[str, Any]) -> None:
+    """Changes the `rows` of a project.json in place."""
+    rows["findings"] = [
+        {**finding, "template": "{text}", "facts": {"text": finding["text"]}}
+        for finding in rows["findings"]
+    ]
+    for table in filter(None, [rows["table"], rows["test"]]):
+        names = {named(str(name)) for name in [*table["readings"], *table["sheets"]]}
+        table["notices"] = [_upgraded({**notice}, names) for notice in table["notices"]]
+
+
+def _upgraded(notice: dict[str, Any], names: Collection[str]) -> dict[str, Any]:
+    """Whatever may show a cell goes in `cells`. `names` are the columns and sheets, quoted."""
+    text = notice["text"]
+    if notice.get("column"):  # even outside its quotes, it may say what a cell was read as
+        return {**notice, "template": "{text}", "cells": {"text": text}}
+    notice["column"] = ""
+    rest = re.sub("“[^“”]*”", lambda found: "" if found[0] in names else found[0], text)
+    if "“" not in rest and "”" not in rest:
+        return {**notice, "template": "{text}", "facts": {"text": text}}
+    # A cell may itself hold quotes, so it is taken to run from the first to the last.
+    start = max(text.find("“"), 0)
+    end = text.rfind("”", start) + 1 or len(text)
+    return {
+        **notice,
+        "template": "{before}{quotation}{after}",
+        "facts": {"before": text[:start], "after": text[end:]},
+        "cells": {"quotation": text[start:end]},
+    }

@@ -1,0 +1,77 @@
+"""Notices in a project file: those of version 1, and those that were tampered with."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from cartstudio.data.table import ImportOptions
+from cartstudio.errors import CartStudioError
+from cartstudio.export.formats import export
+from cartstudio.project.file.opening import open_project
+from cartstudio.project.file.saving import save_project
+from cartstudio.project.view import View
+from tests.project.file.damage import with_part
+
+SAMPLE = Path(__file__).with_name("penguins-version-1.cart")
+
+
+def opened_with(folder, version, notices, findings=()):
+    def change(raw):
+        content = json.loads(raw)
+        content["version"] = version
+        content["rows"]["table"]["notices"] = notices
+        content["rows"]["findings"] = findings
+        return json.dumps(content).encode()
+
+    (folder / "a.cart").write_bytes(with_part(SAMPLE.read_bytes(), "project.json", change))
+    return open_project(folder / "a.cart")[0]
+
+
+def test_version_1_keeps_its_sentences_and_its_report_shows_no_cell(tmp_path, qapp):
+    texts = {
+        "A guess, which gives “the “big” secret”, and {can} be changed.": None,
+        "Column 1 is called “island”.": None,
+        "In “species”, read as blank: “{column}”.": "species",
+        "In “spare”, “1,234” was read as secret.": "spare",
+    }
+    notices = [
+        {"text": text, "column": column, "remedy_label": "Other", "remedy": {"decimal": ","}}
+        for text, column in texts.items()
+    ]
+    finding = {"column": "spare", "text": "“spare” is {text}.", "set_aside": True}
+    old = opened_with(tmp_path, 1, notices, [finding])
+    save_project(tmp_path / "again.cart", old, View())
+    for project in (old, open_project(tmp_path / "again.cart")[0]):
+        kept = project.growth.recipe.table.notices
+        assert list(map(str, kept)) == list(texts)
+        assert (kept[0].remedy_label, kept[0].remedy) == ("Other", ImportOptions(decimal=","))
+        (found,) = project.growth.findings
+        assert (str(found), found.column, found.set_aside) == (finding["text"], "spare", True)
+        export(project, View(), tmp_path / "a.html")
+        report = (tmp_path / "a.html").read_text(encoding="utf-8")
+        assert "secret" not in report
+        assert "A guess, which gives “…”, and {can} be changed." in report
+        assert "Column 1 is called “island”." in report
+
+
+def test_braces_stay_text_unless_they_name_a_fact(tmp_path):
+    odd = "{column.__class__} {a!r} {a:>9} {0} {} {unknown} { }"
+    notice = {"template": odd + " {column} {a}", "column": "{a}", "facts": {"a": "{column}\\1"}}
+    (opened,) = opened_with(tmp_path, 2, [notice]).growth.recipe.table.notices
+    assert str(opened) == odd + " “{a}” {column}\\1"
+
+
+@pytest.mark.parametrize(
+    ("version", "notice"),
+    [
+        (1, "text"),
+        (1, {"text": ["“"]}),
+        (1, {"text": None, "column": "species"}),
+        (2, {"template": "{a}", "facts": {"a": 1}}),
+        (2, {"template": "{a}" * 1000, "facts": {"a": "long"}}),
+    ],
+)
+def test_a_damaged_notice_is_refused_on_opening(tmp_path, version, notice):
+    with pytest.raises(CartStudioError, match="damaged"):
+        opened_with(tmp_path, version, [notice])
