@@ -2,11 +2,10 @@
 
 from cartstudio.diagram.look import Look
 from cartstudio.diagram.shapes import Box, Dots, DotStyle, Label, Picture, Shape
-from cartstudio.diagram.text import elide, width_of
+from cartstudio.diagram.text import SMALL, elide, width_of
 
-SIZE = 12
-LINE = 20.0
-_KEY = 17.0
+_LINE = 20.0
+_KEY = 17.0  # the width of an entry's marker or patch
 _GAP = 16.0
 _LONGEST = 220.0
 
@@ -20,25 +19,36 @@ def legend(look: Look, width: float, notes: tuple[str, ...] = (), most_lines: in
     widest = 0.0
     for at, (marker, colour, name) in enumerate(entries):
         key = _KEY if colour else 0.0
-        text = elide(name, max(min(_LONGEST if colour else width, width - key), 20), SIZE)
-        span = key + width_of(text, SIZE)
+        text = elide(name, max(min(_LONGEST if colour else width, width - key), 20), SMALL)
+        span = key + width_of(text, SMALL)
         is_last_line = line == most_lines - 1
         more = f"+{len(entries) - at} more"
-        reserve = width_of(more, SIZE) + _GAP if is_last_line and at < len(entries) - 1 else 0.0
+        reserve = width_of(more, SMALL) + _GAP if is_last_line and at < len(entries) - 1 else 0.0
         if x and x + span + reserve > width:
             if is_last_line:
                 shapes.append(
-                    Label(x, (line + 0.5) * LINE, more, SIZE, look.theme.accent, anchor="start")
+                    Label(
+                        x,
+                        (line + 0.5) * _LINE,
+                        more,
+                        size=SMALL,
+                        colour=look.theme.accent,
+                        anchor="start",
+                    )
                 )
                 break
             x = 0.0
             line = line + 1
-        y = (line + 0.5) * LINE
+        y = (line + 0.5) * _LINE
         if marker:
-            shapes.append(Dots.one(x + 6, y, DotStyle(marker, colour, colour, 4.2)))
+            shapes.append(
+                Dots.one(x + 6, y, DotStyle(marker, fill=colour, stroke=colour, radius=4.2))
+            )
         elif colour:
-            shapes.append(Box(x + 0.5, y - 6, 12, 12, colour, look.theme.branch, radius=2))
-        shapes.append(Label(x + key, y, text, SIZE, look.theme.muted, anchor="start"))
+            shapes.append(
+                Box(x + 0.5, y - 6, 12, 12, fill=colour, stroke=look.theme.branch, radius=2)
+            )
+        shapes.append(Label(x + key, y, text, size=SMALL, colour=look.theme.muted, anchor="start"))
         widest = max(widest, x + span)
         x += span + _GAP
-    return Picture(widest, (line + 1) * LINE, shapes)
+    return Picture(widest, (line + 1) * _LINE, shapes)

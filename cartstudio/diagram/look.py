@@ -16,7 +16,7 @@ _COLOURS = (
     *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#b5a800"),
     *("#882255", "#777f8c"),
 )
-_TINT = 0.145
+_TINT = 0.145  # the share of a class's colour in the fill of its leaves
 _RATE_LEVELS = 12
 
 

@@ -16,7 +16,7 @@ from PySide6.QtGui import (
 )
 
 from cartstudio.diagram.shapes import (
-    MARKERS,
+    ANCHORS,
     Box,
     Dots,
     DotStyle,
@@ -33,7 +33,7 @@ from cartstudio.diagram.text import font, width_of
 
 DASHES = (4.0, 3.0)  # in line widths
 BASELINE = 0.36  # below a line's middle, in font sizes
-_ANCHORS = {"start": 0.0, "middle": 0.5, "end": 1.0}
+_LEAST_DOTS_TO_STAMP = 50
 
 
 def paint(painter: QPainter, shapes: Iterable[Shape]) -> None:
@@ -115,7 +115,7 @@ def _brush(colour: str | None) -> QBrush:
 def _label(painter: QPainter, label: Label) -> None:
     painter.setFont(font(label.size, label.bold))
     painter.setPen(QColor(label.colour))
-    before = _ANCHORS[label.anchor] * width_of(label.text, label.size, label.bold)
+    before = ANCHORS[label.anchor] * width_of(label.text, label.size, label.bold)
     start = QPointF(-before, BASELINE * label.size)
     if label.upright:
         painter.save()
@@ -137,32 +137,27 @@ def _patches(painter: QPainter, patches: Patches) -> None:
 
 
 def _dots(painter: QPainter, dots: Dots) -> None:
-    points = zip(dots.x.tolist(), dots.y.tolist(), dots.style.tolist(), strict=True)
-    if painter.paintEngine().type() != painter.paintEngine().Type.Raster or len(dots.x) < 50:
-        for x, y, style in points:
-            _dot(painter, x, y, dots.styles[style])
+    engine = painter.paintEngine()
+    if engine.type() != engine.Type.Raster or len(dots.x) < _LEAST_DOTS_TO_STAMP:
+        for x, y, style in dots.each():
+            _dot(painter, x, y, style)
         return
     # Stamping a small image is several times as fast as drawing an outline.
     zoom = painter.transform().m11() * painter.device().devicePixelRatioF()
     reach = round(max(style.radius for style in dots.styles) * 1.6 + 2)
     stamps = {}
-    for style in np.unique(dots.style).tolist():
-        alone = Picture(2 * reach, 2 * reach, [Dots.one(reach, reach, dots.styles[style])])
-        stamps[style] = render(alone, zoom)
-        stamps[style].setDevicePixelRatio(zoom)
-    for x, y, style in points:
-        painter.drawImage(QPointF(x - reach, y - reach), stamps[style])
+    for number in np.unique(dots.style).tolist():
+        alone = Picture(2 * reach, 2 * reach, [Dots.one(reach, reach, dots.styles[number])])
+        stamps[number] = render(alone, zoom)
+        stamps[number].setDevicePixelRatio(zoom)
+    for x, y, number in zip(dots.x.tolist(), dots.y.tolist(), dots.style.tolist(), strict=True):
+        painter.drawImage(QPointF(x - reach, y - reach), stamps[number])
 
 
 def _dot(painter: QPainter, x: float, y: float, style: DotStyle) -> None:
-    painter.setPen(_pen(style.stroke, stroke_of(style)))
+    painter.setPen(_pen(style.stroke, style.stroke_width))
     painter.setBrush(_brush(style.fill))
-    if outline := MARKERS[style.marker]:
-        corners = [QPointF(x + a * style.radius, y + b * style.radius) for a, b in outline]
-        painter.drawPolygon(QPolygonF(corners))
+    if corners := style.corners(x, y):
+        painter.drawPolygon(QPolygonF([QPointF(*corner) for corner in corners]))
     else:
         painter.drawEllipse(QPointF(x, y), style.radius, style.radius)
-
-
-def stroke_of(style: DotStyle) -> float:
-    return 0.7 if style.fill else 1.1

@@ -1,8 +1,8 @@
 """The few shapes that every picture is made of. Units are pixels at 100%; y runs down."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
 import numpy as np
@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from cartstudio.tree.core.kernels.records import Floats, Ints
 
 Point = tuple[float, float]
+
+ANCHORS = {"start": 0.0, "middle": 0.5, "end": 1.0}  # the share of a label's width before its x
 
 
 def _star(points: int, outer: float, inner: float, turn: float = 0.0) -> tuple[Point, ...]:
@@ -41,6 +43,7 @@ class Box:
     stroke: str | None = None
     stroke_width: float = 1.0
     radius: float = 0.0
+    _: KW_ONLY
     dashed: bool = False
     name: str = ""  # lets a link be glued to it in a slide
 
@@ -54,6 +57,7 @@ class Label:
     text: str
     size: int
     colour: str
+    _: KW_ONLY
     bold: bool = False
     anchor: Literal["start", "middle", "end"] = "middle"
     upright: bool = False  # reads from the bottom up
@@ -67,12 +71,14 @@ class Link:
     stop: Point
     width: float
     colour: str
+    _: KW_ONLY
     sideways: bool = False
     ends: tuple[str, str] | None = None  # the names of the boxes it joins
 
     @property
     def controls(self) -> tuple[Point, Point]:
-        (x0, y0), (x1, y1) = self.start, self.stop
+        x0, y0 = self.start
+        x1, y1 = self.stop
         if self.sideways:
             return ((x0 + x1) / 2, y0), ((x0 + x1) / 2, y1)
         return (x0, (y0 + y1) / 2), (x1, (y0 + y1) / 2)
@@ -89,6 +95,7 @@ class Lines:
     ends: Floats  # by line: x from, x to, y from, y to
     colour: str
     width: float = 1.0
+    _: KW_ONLY
     dashed: bool = False
 
 
@@ -98,6 +105,14 @@ class DotStyle:
     fill: str | None
     stroke: str
     radius: float
+
+    @property
+    def stroke_width(self) -> float:
+        return 0.7 if self.fill else 1.1
+
+    def corners(self, x: float, y: float) -> list[Point]:
+        """Of its outline around a point; none for a circle."""
+        return [(x + a * self.radius, y + b * self.radius) for a, b in MARKERS[self.marker]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,6 +127,10 @@ class Dots:
     @classmethod
     def one(cls, x: float, y: float, style: DotStyle) -> "Dots":
         return cls(np.array([x]), np.array([y]), np.zeros(1, np.int64), [style])
+
+    def each(self) -> Iterator[tuple[float, float, DotStyle]]:
+        styles = (self.styles[number] for number in self.style.tolist())
+        return zip(self.x.tolist(), self.y.tolist(), styles, strict=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,6 +149,7 @@ class Group:
     shapes: Sequence["Shape"]
     x: float = 0.0
     y: float = 0.0
+    _: KW_ONLY
     scale: float = 1.0
     name: str = ""  # a named group is one object in a slide
 

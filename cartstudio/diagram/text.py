@@ -7,6 +7,7 @@ from importlib.resources import files
 from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF
 
 FAMILY = "Inter"
+SMALL = 12  # pixels: the least type in an exported picture
 
 
 @cache
@@ -62,7 +63,8 @@ def wrap(text: str, width: float, size: int, bold: bool = False, most_lines: int
 
 def _fitting(text: str, width: float, size: int, bold: bool) -> int:
     """How many of the first characters fit."""
-    low, high = 0, min(len(text), int(width))
+    low = 0
+    high = min(len(text), int(width))
     while low < high:
         middle = (low + high + 1) // 2
         if width_of(text[:middle], size, bold) <= width:

@@ -1,1 +1,1 @@
-"""One module for each format that a result can leave in."""
+"""Every format that a result can leave in. Start at `formats.py`."""

@@ -11,9 +11,9 @@ from cartstudio.tree.core.tree import Tree
 
 Folds = frozenset[int]
 _UNFOLDS_WHOLE = 7  # nodes; a larger branch unfolds one level at a time
-_MOST_TRIED = 400
-_WHOLE_DOWN_TO = 0.6
-_FOLDED_DOWN_TO = 0.7  # zooms
+_MOST_TRIED = 400  # nodes
+_WHOLE_DOWN_TO = 0.6  # the least zoom at which a tree opens whole
+_FOLDED_DOWN_TO = 0.7  # and at which it opens folded
 
 
 def shown_nodes(tree: Tree, top: int, folds: Collection[int]) -> Ints:

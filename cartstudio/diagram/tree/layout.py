@@ -6,18 +6,19 @@ from functools import cached_property
 import numpy as np
 
 from cartstudio import words
-from cartstudio.diagram.text import elide, width_of, wrap
+from cartstudio.diagram.text import SMALL, elide, width_of, wrap
 from cartstudio.diagram.tree.kernels.reingold_tilford import tidy
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.rules import branch_label
 
-TITLE = 13
-SMALL = 12  # font sizes
+TITLE = 13  # font size
 TITLE_LINE = 16.0
-PILL = 20.0
-STEM = 5.0
-BADGE = 20.0
+PILL = 20.0  # the height of the label on a branch
+STEM = 5.0  # from that label to its node's box
+BADGE = 20.0  # the height of the badge under a folded node
+BADGE_OVERLAP = 4.0
+_UNTITLED_HEIGHT = 44.0  # of a box: its class bar, footer and padding
 _NARROWEST = 112.0
 _WIDEST = 176.0
 _WIDEST_PILL = 204.0
@@ -44,7 +45,7 @@ class Wording:
 
     def footer(self, node: int) -> str:
         tree = self.tree
-        count = int(self.tree.rows[node])
+        count = int(tree.rows[node])
         if count == 0:
             return "no rows"
         rows = words.count(count, "row")
@@ -105,9 +106,9 @@ class Layout:
 
     @cached_property
     def _titles(self) -> set[str]:
-        tree = self.tree
+        """Worded from one node for each column and each class, as there may be very many."""
         columns = self.tree.column_at[self.nodes]
-        kinds = np.where(columns < 0, -1 - tree.prediction[self.nodes], columns)
+        kinds = np.where(columns < 0, -1 - self.tree.prediction[self.nodes], columns)
         examples = np.zeros(kinds.max() - kinds.min() + 1, np.int64) + self.nodes[0]
         examples[kinds - kinds.min()] = self.nodes
         return set(map(self.wording.title, examples.tolist()))
@@ -125,7 +126,9 @@ class Layout:
 
     @cached_property
     def box_height(self) -> float:
-        return 44 + TITLE_LINE * max(len(self.title_lines(title)) for title in self._titles)
+        return _UNTITLED_HEIGHT + TITLE_LINE * max(
+            len(self.title_lines(title)) for title in self._titles
+        )
 
     @property
     def pill_room(self) -> float:
@@ -169,7 +172,7 @@ class Layout:
             if self.sideways
             else np.maximum(self._pill_widths, self.box_width) / 2
         )
-        bottom = y + self.box_height / 2 + self.is_folded * (BADGE - 4)
+        bottom = y + self.box_height / 2 + self.is_folded * (BADGE - BADGE_OVERLAP)
         return float((x + half).max() + _GAP / 2), float(bottom.max() + _GAP / 2)
 
     @cached_property
@@ -192,17 +195,19 @@ class Layout:
         """The node whose box, label or fold lies at a point."""
         across = x - self.centres[0]
         down = y - self.centres[1]
-        left, top = (self.lead, 0.0) if self.sideways else (0.0, self.lead)
+        left = self.lead if self.sideways else 0.0
+        top = 0.0 if self.sideways else self.lead
         hits = np.flatnonzero(
             (np.abs(across + left / 2) <= (self.box_width + left) / 2)
             & (down >= -self.box_height / 2 - top)
-            & (down <= self.box_height / 2 + BADGE - 4)
+            & (down <= self.box_height / 2 + BADGE - BADGE_OVERLAP)
         )
         return int(hits[np.abs(down[hits]).argmin()]) if len(hits) else None
 
 
 def tidy_places(parent: Ints, end: Ints, breadth: Floats) -> Floats:
-    places = np.empty(len(parent))
+    """Where each node lies across the tree, with the root at 0."""
     count = len(parent)
+    places = np.empty(count)
     tidy(parent, end, breadth, places, np.full((count, 2), -1), np.zeros((count, 2)))
     return places

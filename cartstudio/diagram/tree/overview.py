@@ -1,4 +1,4 @@
-"""A tree from afar: plain blocks in the colour of their answer."""
+"""A tree from afar: plain blocks in the colour of their prediction."""
 
 import numpy as np
 
@@ -8,14 +8,17 @@ from cartstudio.tree.core.kernels.records import Floats
 
 _MOST_BLOCKS = 700  # more nodes than this are drawn as pixels
 _MOST_LINES = 300
-_CELL = 2.0
+_CELL = 2.0  # the side of such a pixel
+_OPAQUE = 255 << 24
 
 
 def overview(
     diagram: TreeDiagram, area: tuple[float, ...], zoom_x: float, zoom_y: float
 ) -> list[Shape]:
     """What lies in the (x, y, width, height) area, with its places multiplied by the zooms."""
-    layout, look, (left, top, width, height) = diagram.layout, diagram.look, area
+    layout = diagram.layout
+    look = diagram.look
+    left, top, width, height = area
     x, y = layout.centres
     half_x = max(layout.box_width / 2, 1 / zoom_x)
     half_y = max(layout.box_height / 2, 1 / zoom_y)
@@ -31,7 +34,7 @@ def overview(
     def lines(slots: np.ndarray, colour: str, weight: float) -> Lines:
         above = layout.parent[slots]
         ends: Floats = np.stack([x[above], x[slots], y[above], y[slots]], axis=1)
-        return Lines(ends * [zoom_x, zoom_x, zoom_y, zoom_y], colour, weight)
+        return Lines(ends * [zoom_x, zoom_x, zoom_y, zoom_y], colour=colour, width=weight)
 
     largest = seen
     if len(seen) > _MOST_LINES:
@@ -50,9 +53,8 @@ def overview(
         across = np.clip(((x[seen] - left) * (zoom_x / _CELL)).astype(np.int32), 0, columns - 1)
         down = np.clip(((y[seen] - top) * (zoom_y / _CELL)).astype(np.int32), 0, lines_down - 1)
         pixels = np.zeros((lines_down, columns), np.uint32)
-        pixels[down, across] = np.array([255 << 24 | int(c[1:], 16) for c in colours], np.uint32)[
-            inks
-        ]
+        palette = np.array([_OPAQUE | int(colour[1:], 16) for colour in colours], np.uint32)
+        pixels[down, across] = palette[inks]
         shapes.append(
             Raster(left * zoom_x, top * zoom_y, columns * _CELL, lines_down * _CELL, pixels)
         )

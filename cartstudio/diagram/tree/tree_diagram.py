@@ -9,15 +9,24 @@ import numpy as np
 from cartstudio import words
 from cartstudio.diagram.look import Look
 from cartstudio.diagram.shapes import Box, Group, Label, Link, Picture, Shape
-from cartstudio.diagram.text import width_of
+from cartstudio.diagram.text import SMALL, width_of
 from cartstudio.diagram.theme import blend
-from cartstudio.diagram.tree.layout import BADGE, PILL, SMALL, STEM, TITLE, TITLE_LINE, Layout
+from cartstudio.diagram.tree.layout import (
+    BADGE,
+    BADGE_OVERLAP,
+    PILL,
+    STEM,
+    TITLE,
+    TITLE_LINE,
+    Layout,
+)
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.explain.rules import FEW_ROWS, rests_on_few_rows
 
-_THINNEST = 1.2
+_THINNEST = 1.2  # a branch's width goes by its share of the rows
 _THICKEST = 18.0
-_BAR = 7.0
+_BAR = 7.0  # the height of the bar of class shares
+_CORNER = 9
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +60,8 @@ class TreeDiagram:
 
     def link(self, slot: int) -> Link:
         """The curve from a node's parent to its label."""
-        layout, (xs, ys) = self.layout, self.layout.centres
+        layout = self.layout
+        xs, ys = layout.centres
         above = layout.parent[slot]
         node = int(layout.nodes[slot])
         if layout.sideways:
@@ -62,7 +72,7 @@ class TreeDiagram:
             start = xs[above], ys[above] + layout.box_height / 2
             stop = xs[slot], ys[slot] - layout.box_height / 2 - layout.lead
         ends = f"node {layout.nodes[above]}", f"label {node}"
-        return Link(start, stop, *self._stroke(node), layout.sideways, ends)
+        return Link(start, stop, *self._stroke(node), sideways=layout.sideways, ends=ends)
 
     def node(self, slot: int) -> Group:
         """A node's box with all that hangs on it."""
@@ -72,34 +82,58 @@ class TreeDiagram:
         node = int(layout.nodes[slot])
         x = layout.centres[0][slot]
         y = layout.centres[1][slot]
-        width, height = layout.box_width, layout.box_height
-        left, top = x - width / 2, y - height / 2
+        width = layout.box_width
+        height = layout.box_height
+        left = x - width / 2
+        top = y - height / 2
         shapes = self._branch_label(node, x, y) if slot else []
         if layout.is_folded[slot]:
             shapes.append(
-                Box(left + 5, top + 5, width - 10, height, theme.panel, theme.branch, radius=9)
+                Box(
+                    left + 5,
+                    top + 5,
+                    width - 10,
+                    height,
+                    fill=theme.panel,
+                    stroke=theme.branch,
+                    radius=_CORNER,
+                )
             )
         is_tinted = tree.is_leaf[node] or self.look.focus is not None
         fill = self._tints[self._tint_numbers[slot]] if is_tinted else theme.paper
         is_small = bool(tree.is_leaf[node] and tree.rows[node] < FEW_ROWS)
-        stroke = (
-            (theme.accent, 2.0)
-            if node in self.lit
-            else (theme.muted if is_small else theme.branch, 1.1)
+        is_lit = node in self.lit
+        stroke = theme.muted if is_small else theme.branch
+        shapes.append(
+            Box(
+                left,
+                top,
+                width,
+                height,
+                fill=fill,
+                stroke=theme.accent if is_lit else stroke,
+                stroke_width=2.0 if is_lit else 1.1,
+                radius=_CORNER,
+                dashed=is_small,
+                name=f"node {node}",
+            )
         )
-        shapes.append(Box(left, top, width, height, fill, *stroke, 9, is_small, f"node {node}"))
         title = layout.title_lines(layout.wording.title(node))
         middle = top + (height - 28) / 2 - (len(title) - 1) * TITLE_LINE / 2
         for line, text in enumerate(title):
-            shapes.append(Label(x, middle + line * TITLE_LINE, text, TITLE, theme.ink, bold=True))
+            shapes.append(
+                Label(x, middle + line * TITLE_LINE, text, size=TITLE, colour=theme.ink, bold=True)
+            )
         shapes += self._class_bar(node, left + 11, top + height - 31, width - 22)
         footer_colour = theme.muted if self.look.focus is None else theme.ink
         shapes.append(
-            Label(x, top + height - 13, layout.wording.footer(node), SMALL, footer_colour)
+            Label(
+                x, top + height - 13, layout.wording.footer(node), size=SMALL, colour=footer_colour
+            )
         )
         if layout.is_folded[slot]:
             text = self.fold_texts.get(node) or f"+ {words.leaves(int(tree.leaves_below[node]))}"
-            shapes += self.badge(x, top + height + BADGE / 2 - 4, text, is_filled=False)
+            shapes += self.badge(x, top + height + BADGE / 2 - BADGE_OVERLAP, text, is_filled=False)
         if tree.nodes["edited"][node]:
             shapes += self.badge(left + width - 22, top + 2, "edited", is_filled=True, height=14)
         return Group(shapes, name=layout.wording.title(node))
@@ -111,8 +145,8 @@ class TreeDiagram:
         width = width_of(text, SMALL) + 12
         fill = theme.accent if is_filled else blend(theme.paper, theme.accent, 0.12)
         return [
-            Box(x - width / 2, y - height / 2, width, height, fill, radius=height / 2),
-            Label(x, y, text, SMALL, theme.on_accent if is_filled else theme.accent),
+            Box(x - width / 2, y - height / 2, width, height, fill=fill, radius=height / 2),
+            Label(x, y, text, size=SMALL, colour=theme.on_accent if is_filled else theme.accent),
         ]
 
     def _stroke(self, node: int) -> tuple[float, str]:
@@ -133,21 +167,21 @@ class TreeDiagram:
         else:
             stop = x, y - layout.box_height / 2
             y = stop[1] - STEM - PILL / 2
-        edge, ink = (theme.accent, theme.accent) if node in self.lit else (theme.branch, theme.ink)
+        edge = theme.accent if node in self.lit else theme.branch
+        ink = theme.accent if node in self.lit else theme.ink
         return [
-            Link((x, y), stop, *self._stroke(node), layout.sideways),
+            Link((x, y), stop, *self._stroke(node), sideways=layout.sideways),
             Box(
                 x - width / 2,
                 y - PILL / 2,
                 width,
                 PILL,
-                theme.paper,
-                edge,
-                1,
-                PILL / 2,
+                fill=theme.paper,
+                stroke=edge,
+                radius=PILL / 2,
                 name=f"label {node}",
             ),
-            Label(x, y, layout.wording.label(node, layout.pill_room), SMALL, ink),
+            Label(x, y, layout.wording.label(node, layout.pill_room), size=SMALL, colour=ink),
         ]
 
     def _class_bar(self, node: int, x: float, y: float, width: float) -> list[Shape]:
@@ -155,13 +189,15 @@ class TreeDiagram:
         counts = tree.schema.loss.weighed(tree.counts[node])
         present = np.flatnonzero(counts)
         if len(present) == 0:
-            return [Box(x, y, width, _BAR, self.look.theme.line)]
+            return [Box(x, y, width, _BAR, fill=self.look.theme.line)]
         spans = np.maximum(counts[present] / counts.sum() * width, 1.0)  # a rare class still shows
         spans *= width / spans.sum()
         parts = zip(
             present.tolist(), (spans.cumsum() - spans).tolist(), spans.tolist(), strict=True
         )
-        return [Box(x + start, y, span, _BAR, self.look.colours[k]) for k, start, span in parts]
+        return [
+            Box(x + start, y, span, _BAR, fill=self.look.colours[k]) for k, start, span in parts
+        ]
 
     @cached_property
     def _tints(self) -> list[str]:

@@ -8,6 +8,7 @@ from xlsxwriter.utility import xl_col_to_name
 
 from cartstudio.export.code.formula_steps import step_formula
 from cartstudio.export.code.questions import (
+    MOST_NOTE_CHARACTERS,
     NEVER_SEEN,
     UNREADABLE,
     Among,
@@ -23,10 +24,11 @@ from cartstudio.tree.core.columns import Column
 from cartstudio.tree.explain.rules import leaf_number
 
 LOOKUPS = "Lookups"
-ROW = "§"  # stands for the row's number; users' text never enters a formula
+# Users' names and values stay on that sheet. Only units and a date's words enter a formula.
+ROW = "§"  # stands for the row's number, and is in no unit
 # Excel allows 8,192 characters and 64 levels. The rest is room for row numbers and one more split.
-_MOST_CHARACTERS = 2400
-_MOST_LEVELS = 40
+_MOST_PART_CHARACTERS = 2400
+_MOST_PART_LEVELS = 40
 _MOST_CODES_INLINE = 12
 _MOST_NOTES_IN_A_CELL = 50
 
@@ -56,13 +58,13 @@ class Formulas:
             self._clean[at], is_odd = read(f"${xl_col_to_name(place)}{ROW}", column)
             note = (NEVER_SEEN if column.has_categories else UNREADABLE).format(column.name)
             notes.append(f'IF({is_odd},{self.listed([f"; {note}"]).partition(":")[0]},"")')
-        self.note = f"MID({self._joined(notes)},3,4000)"
+        self.note = f"MID({self._concatenated(notes)},3,{MOST_NOTE_CHARACTERS})"
         self.leaf = self._leaf_number(progress)
         if self._is_unreadable:
             flags = [f'IF({cell},"x","")' for cell in self._is_unreadable]
-            self.leaf = f'IF({self._joined(flags)}="",{self.leaf},"")'
+            self.leaf = f'IF({self._concatenated(flags)}="",{self.leaf},"")'
 
-    def _joined(self, texts: list[str]) -> str:
+    def _concatenated(self, texts: list[str]) -> str:
         step = _MOST_NOTES_IN_A_CELL
         parts = ["&".join(texts[at : at + step]) for at in range(0, len(texts), step)]
         return "&".join(map(self._in_own_cell, parts) if len(parts) > 1 else parts) or '""'
@@ -145,7 +147,7 @@ class Formulas:
         return parts[0].text
 
     def _short(self, part: _Part) -> _Part:
-        if len(part.text) <= _MOST_CHARACTERS and part.levels <= _MOST_LEVELS:
+        if len(part.text) <= _MOST_PART_CHARACTERS and part.levels <= _MOST_PART_LEVELS:
             return part
         return _Part(self._in_own_cell(part.text))
 

@@ -15,6 +15,7 @@ from cartstudio.tree.explain.conditions import narrowed
 
 UNREADABLE = "{} could not be read"
 NEVER_SEEN = "{} has a value that the tree has never seen"
+MOST_NOTE_CHARACTERS = 4000  # of a row's notes together
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from cartstudio import words
 from cartstudio.errors import CartStudioError
 from cartstudio.export.code.dialects import SPOKEN
 from cartstudio.export.code.questions import Among, Cut, Question, questions_at
-from cartstudio.export.code.sql_values import CleanValues, Speaker
+from cartstudio.export.code.sql_values import CleanValues, Quoter
 from cartstudio.export.options import DIALECTS, ExportOptions
 from cartstudio.progress import Progress
 from cartstudio.project.added_columns import free_names
@@ -41,18 +41,18 @@ class _Query:
         self.columns = project.tree.schema.columns
         self.title = DIALECTS[dialect]
         self.dialect = SPOKEN[dialect]
-        self.speaker = Speaker(self.dialect)
-        self.name = self.speaker.name
-        self.literal = self.speaker.literal
+        self.quoter = Quoter(self.dialect)
+        self.name = self.quoter.name
+        self.literal = self.quoter.literal
 
     def text(self, table: str) -> str:
         self._refuse_clashing_names()
         taken = [*self.readings, *(column.name for column in self.columns)]
         names = free_names(["note", "prediction"], [*taken, self.tree.schema.target.name])
         used = [self.columns[at] for at in self.tree.used_columns]
-        values = CleanValues(used, self.speaker, self.progress)
+        values = CleanValues(used, self.quoter, self.progress)
         note = values.note() if used else "NULLIF('', '')"
-        added = (note, self._answer("\n      OR ".join(values.unreadable)))
+        added = (note, self._prediction("\n      OR ".join(values.unreadable)))
         lines = (
             f"  {values.selected(expression)} AS {name.replace(' ', '_')}"
             for expression, name in zip(added, names, strict=True)
@@ -86,7 +86,7 @@ class _Query:
 
     # The tree
 
-    def _answer(self, is_unreadable: str) -> str:
+    def _prediction(self, is_unreadable: str) -> str:
         """A split's deepest branch goes on in the same CASE, so even a long chain stays flat."""
         tree = self.tree
         last = self._deepest_children()
@@ -178,7 +178,7 @@ class _Query:
         parts = [part.strip() for part in table.split(".")]
         if not all(parts):
             raise CartStudioError("The SQL table needs a name, such as data or sales.orders.")
-        keywords = " ".join(self.speaker.grammar.tokenizer_class.KEYWORDS).split()
+        keywords = " ".join(self.quoter.grammar.tokenizer_class.KEYWORDS).split()
         return ".".join(
             part
             if re.fullmatch(r"[A-Za-z_][A-Za-z_0-9]*", part) and part.upper() not in keywords

@@ -10,13 +10,13 @@ from sqlglot import exp
 
 from cartstudio.errors import CartStudioError
 from cartstudio.export.code.dialects import Dialect
-from cartstudio.export.code.questions import NEVER_SEEN, UNREADABLE, Spellings
+from cartstudio.export.code.questions import MOST_NOTE_CHARACTERS, NEVER_SEEN, UNREADABLE, Spellings
 from cartstudio.export.code.value_steps import blank_texts, steps_for
 from cartstudio.progress import Progress
 from cartstudio.tree.core.columns import Column
 
 
-class Speaker:
+class Quoter:
     """Names and values as one dialect quotes them."""
 
     def __init__(self, dialect: Dialect) -> None:
@@ -42,9 +42,9 @@ class Speaker:
 class CleanValues:
     """The last stage, `v`, has each column under its own name, and NULL for a blank."""
 
-    def __init__(self, columns: Sequence[Column], speaker: Speaker, progress: Progress) -> None:
-        self._speaker = speaker
-        self._dialect = speaker.dialect
+    def __init__(self, columns: Sequence[Column], quoter: Quoter, progress: Progress) -> None:
+        self._quoter = quoter
+        self._dialect = quoter.dialect
         self._progress = progress
         self._stages: dict[int, list[str]] = defaultdict(list)
         self._stage_of: dict[str, int] = {}
@@ -56,13 +56,13 @@ class CleanValues:
 
     def note(self) -> str:
         """Why a row has no class, or which of its values the tree has never seen."""
-        literal = self._speaker.literal
+        literal = self._quoter.literal
         parts = [
             f"CASE WHEN {condition} THEN {literal(f'; {text}')} ELSE '' END"
             for condition, text in self._notes
         ]
         plus = "\n    + " if self._dialect.sqlglot_name == "tsql" else "\n    || "
-        return f"NULLIF(SUBSTRING(\n    {plus.join(parts)},\n    3, 4000), '')"
+        return f"NULLIF(SUBSTRING(\n    {plus.join(parts)},\n    3, {MOST_NOTE_CHARACTERS}), '')"
 
     def joins(self) -> str:
         """What follows the table in FROM."""
@@ -107,9 +107,9 @@ class CleanValues:
         heading = column.reading.heading or column.name
         if heading != heading.strip(" ") and self._dialect.sqlglot_name == "duckdb":
             # DuckDB trims a CSV file's headings as it loads them, but not those of other sources.
-            pattern = self._speaker.literal(f"^ *{re.escape(heading.strip(' '))} *$")
+            pattern = self._quoter.literal(f"^ *{re.escape(heading.strip(' '))} *$")
             return f"(SELECT COLUMNS({pattern}) FROM (SELECT UNNEST(d)))"
-        return f"d.{self._speaker.name(heading)}"
+        return f"d.{self._quoter.name(heading)}"
 
     def _tidy_text(self, column: Column) -> str:
         text = self._dialect.text.format(x=self._source(column))
@@ -124,8 +124,8 @@ class CleanValues:
         for name, step in steps.items():
             stage = 1 + max(self._stage_of[prefix + c.name] for c in step.find_all(exp.Column))
             value = self._add(prefix + name, self._written(step, prefix), stage)
-        self._final.append(f"{value} AS {self._speaker.name(column.name)}")
-        blanks = ", ".join(map(self._speaker.literal, blank_texts(column.reading)))
+        self._final.append(f"{value} AS {self._quoter.name(column.name)}")
+        blanks = ", ".join(map(self._quoter.literal, blank_texts(column.reading)))
         self._final.append(
             f"CASE WHEN {value} IS NULL AND {text} NOT IN ({blanks}) THEN 1 ELSE 0 END "
             f"AS {prefix}unreadable"
@@ -141,14 +141,14 @@ class CleanValues:
             if isinstance(node, exp.Column):
                 text = self._reference(prefix + node.name)
             elif isinstance(node, exp.Literal) and node.is_string:
-                text = self._speaker.literal(node.name)
+                text = self._quoter.literal(node.name)
             elif isinstance(node, exp.Anonymous):
-                text = self._dialect.number.format(x=self._speaker.write(node.expressions[0]))
+                text = self._dialect.number.format(x=self._quoter.write(node.expressions[0]))
             elif isinstance(node, exp.Floor):
-                text = self._dialect.floor.format(x=self._speaker.write(node.this))
+                text = self._dialect.floor.format(x=self._quoter.write(node.this))
             if text is not None:
                 node.replace(exp.Var(this=text))
-        return self._speaker.write(whole.this)
+        return self._quoter.write(whole.this)
 
     def _add_category(self, number: int, column: Column) -> None:
         spellings = Spellings.of(column)
@@ -159,8 +159,8 @@ class CleanValues:
         if self._dialect.sqlglot_name == "tsql":  # its usual collations ignore case
             value += " COLLATE Latin1_General_100_BIN2"
         value = self._add(f"cart{number}_value", value, stage=2)
-        self._final.append(f"{value} AS {self._speaker.name(column.name)}")
-        blanks = ", ".join(map(self._speaker.literal, spellings.blanks))
+        self._final.append(f"{value} AS {self._quoter.name(column.name)}")
+        blanks = ", ".join(map(self._quoter.literal, spellings.blanks))
         self._final.append(
             f"CASE WHEN {value} IS NULL AND {text} NOT IN ({blanks}) THEN 1 ELSE 0 END "
             f"AS cart{number}_unseen"
@@ -172,7 +172,7 @@ class CleanValues:
     ) -> str:
         if not codes:
             return otherwise or "NULL"
-        literal = self._speaker.literal
+        literal = self._quoter.literal
         by_code = defaultdict(list)
         for spelling, code in codes.items():
             self._progress.check()

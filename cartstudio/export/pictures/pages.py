@@ -12,10 +12,10 @@ from cartstudio.diagram.look import Look
 from cartstudio.diagram.plot.plot_diagram import PlotDiagram
 from cartstudio.diagram.plot.scatter import Scatter
 from cartstudio.diagram.shapes import Box, Group, Label, Picture, Shape
-from cartstudio.diagram.text import elide, wrap
+from cartstudio.diagram.text import SMALL, elide, wrap
 from cartstudio.diagram.theme import GREY, LIGHT
 from cartstudio.diagram.tree.folding import fits, readable_top, shown_nodes
-from cartstudio.diagram.tree.layout import SMALL, Layout, Wording
+from cartstudio.diagram.tree.layout import TITLE, Layout, Wording
 from cartstudio.diagram.tree.tree_diagram import TreeDiagram
 from cartstudio.errors import CartStudioError
 from cartstudio.export.options import ExportOptions
@@ -26,13 +26,18 @@ from cartstudio.tree.explain.conditions import conditions_at
 from cartstudio.tree.explain.rules import condition_text, step_text
 from cartstudio.tree.explain.trace import Trace
 
-POINTS_A_PIXEL = 9 / SMALL  # so the smallest type is 9 points when nothing is reduced
+_LEAST_POINTS = 9
+POINTS_A_PIXEL = _LEAST_POINTS / SMALL
 PAGE_POINTS = {"slide": (960.0, 540.0), "a4": (841.9, 595.3), "letter": (792.0, 612.0)}
 MOST_PAGES = 200
 MOST_NODES = 20_000
 _MARGIN = 36.0
-_CAPTION = 52.0
-_BETWEEN = 36.0
+_CAPTION = 52.0  # the height of the words above a part
+_BETWEEN = 36.0  # parts
+_TITLE_SIZE = 20
+_FOOT_LINE = 17
+_NUMBER_WIDTH = 110  # kept free beside the footnote for the page's number
+_LEAST_NATURAL_WIDTH = 620.0
 _LARGEST_ZOOM = 1.8
 _PLOT = (760.0, 560.0)
 
@@ -122,13 +127,12 @@ class Pages:
         foot = self._project.summary
         title = f"{self._tree.title} Where {self._condition(top)}" if top else self._tree.title
         if self._size is None or layout.scale_within(*self._room(notes, foot)) >= 1:
-            return [
-                self._page(self._diagram(layout).picture(self._progress.check), title, notes, foot)
-            ]
+            whole = self._diagram(layout).picture(self._progress.check)
+            return [self._page(whole, title, notes, foot)]
 
         width, height = self._room(notes, foot)
-        sheets = list(_shelved(self._parts(layout, (width, height - _CAPTION)), width))
-        if len(sheets) > MOST_PAGES:
+        pages = list(_parts_by_page(self._parts(layout, (width, height - _CAPTION)), width))
+        if len(pages) > MOST_PAGES:
             raise _too_large(f"more than {MOST_PAGES} pages")
         return [
             self._page(
@@ -136,10 +140,10 @@ class Pages:
                 title,
                 notes,
                 foot,
-                f"Tree, {at} of {len(sheets)}",
+                f"Tree, {at} of {len(pages)}",
                 may_enlarge=False,
             )
-            for at, parts in enumerate(sheets, start=1)
+            for at, parts in enumerate(pages, start=1)
         ]
 
     def _diagram(self, layout: Layout, onward: dict[int, str] | None = None) -> TreeDiagram:
@@ -192,11 +196,11 @@ class Pages:
             middle = x + across
             span = 2 * min(across, picture.width - across) + _BETWEEN
             name = f"Branch {part.number}" if part.number else "Overview"
-            shapes.append(Label(middle, 10, name, 13, theme.accent, bold=True))
+            shapes.append(Label(middle, 10, name, size=TITLE, colour=theme.accent, bold=True))
             room = span if len(parts) > 1 else span + self._size[0] - 2 * _MARGIN - picture.width
             for at, line in enumerate(self._way_to(top, room) if part.number else []):
-                shapes.append(Label(middle, 27 + 15 * at, line, SMALL, theme.muted))
-            shapes.append(Group(picture.shapes, x, _CAPTION))
+                shapes.append(Label(middle, 27 + 15 * at, line, size=SMALL, colour=theme.muted))
+            shapes.append(Group(picture.shapes, x=x, y=_CAPTION))
             x += picture.width + _BETWEEN
         return Picture(x - _BETWEEN, _CAPTION + max(part.layout.size[1] for part in parts), shapes)
 
@@ -212,8 +216,8 @@ class Pages:
     ) -> tuple[Picture, list[str], float, float]:
         """The legend, the footnote's lines, and the heights that the head and the foot take."""
         key = legend(self.look, width, notes)
-        lines = wrap(foot, width - 110, SMALL, most_lines=3) if foot else []
-        return key, lines, _MARGIN + 30 + key.height + 12, _MARGIN + 17 * len(lines)
+        lines = wrap(foot, width - _NUMBER_WIDTH, SMALL, most_lines=3) if foot else []
+        return key, lines, _MARGIN + 30 + key.height + 12, _MARGIN + _FOOT_LINE * len(lines)
 
     def _room(self, notes: tuple[str, ...], foot: str) -> tuple[float, float]:
         assert self._size
@@ -231,50 +235,51 @@ class Pages:
         may_enlarge: bool = True,
     ) -> Picture:
         theme = self.look.theme
-        inner = self._size[0] - 2 * _MARGIN if self._size else max(body.width, 620.0)
+        inner = self._size[0] - 2 * _MARGIN if self._size else max(body.width, _LEAST_NATURAL_WIDTH)
         key, lines, head, tail = self._surround(inner, notes, foot)
         width, height = self._size or (inner + 2 * _MARGIN, head + body.height + tail + 6)
         room = height - head - tail
-        zoom = (
-            min(inner / body.width, room / body.height, _LARGEST_ZOOM)
-            if self._size and may_enlarge
-            else 1.0
-        )
-        place = (
-            (width - body.width * zoom) / 2,
-            head + (room - body.height * zoom) / (2 if may_enlarge else 4),
-        )
+        zoom = 1.0
+        if self._size and may_enlarge:
+            zoom = min(inner / body.width, room / body.height, _LARGEST_ZOOM)
+        left = (width - body.width * zoom) / 2
+        top = head + (room - body.height * zoom) / (2 if may_enlarge else 4)
+        title = elide(title, inner, _TITLE_SIZE, bold=True)
         shapes: list[Shape] = [
-            Box(0, 0, width, height, theme.paper, name="page"),
+            Box(0, 0, width, height, fill=theme.paper, name="page"),
             Label(
-                _MARGIN, _MARGIN + 8, elide(title, inner, 20, True), 20, theme.ink, True, "start"
+                _MARGIN,
+                _MARGIN + 8,
+                title,
+                size=_TITLE_SIZE,
+                colour=theme.ink,
+                bold=True,
+                anchor="start",
             ),
-            Group(key.shapes, _MARGIN, _MARGIN + 28, name="Legend"),
-            Group(body.shapes, *place, zoom),
+            Group(key.shapes, x=_MARGIN, y=_MARGIN + 28, name="Legend"),
+            Group(body.shapes, x=left, y=top, scale=zoom),
         ]
+        foot_y = height - tail + 18
         for at, line in enumerate(lines):
-            shapes.append(
-                Label(
-                    _MARGIN, height - tail + 18 + 17 * at, line, SMALL, theme.muted, anchor="start"
-                )
-            )
+            y = foot_y + _FOOT_LINE * at
+            shapes.append(Label(_MARGIN, y, line, size=SMALL, colour=theme.muted, anchor="start"))
         if number:
             shapes.append(
-                Label(width - _MARGIN, height - tail + 18, number, SMALL, theme.muted, anchor="end")
+                Label(width - _MARGIN, foot_y, number, size=SMALL, colour=theme.muted, anchor="end")
             )
         return Picture(width, height, shapes)
 
 
-def _shelved(parts: Iterator[_Part], width: float) -> Iterator[list[_Part]]:
+def _parts_by_page(parts: Iterator[_Part], width: float) -> Iterator[list[_Part]]:
     """Small branches share a page. The overview has its own."""
-    shelf: list[_Part] = []
+    page: list[_Part] = []
     for part in parts:
-        needed = sum(each.layout.size[0] + _BETWEEN for each in shelf) + part.layout.size[0]
-        if shelf and (needed > width or shelf[0].number == 0):
-            yield shelf
-            shelf = []
-        shelf.append(part)
-    yield shelf
+        needed = sum(each.layout.size[0] + _BETWEEN for each in page) + part.layout.size[0]
+        if page and (needed > width or page[0].number == 0):
+            yield page
+            page = []
+        page.append(part)
+    yield page
 
 
 def _too_large(extent: str) -> CartStudioError:

@@ -13,9 +13,9 @@ from pptx.enum.shapes import MSO_CONNECTOR, MSO_SHAPE
 from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
 from pptx.util import Emu, Pt
 
-from cartstudio.diagram.painting import image_of, png_bytes, stroke_of
+from cartstudio.diagram.painting import image_of, png_bytes
 from cartstudio.diagram.shapes import (
-    MARKERS,
+    ANCHORS,
     Box,
     Dots,
     Group,
@@ -34,11 +34,8 @@ from cartstudio.progress import Progress
 _EMU_A_PIXEL = Pt(1) * POINTS_A_PIXEL
 _FONT = "Arial"  # on every computer, and never wider than the typeface that was measured
 _BLANK_LAYOUT = 6
-_ALIGNMENTS = {
-    "start": (PP_ALIGN.LEFT, 0.0),
-    "middle": (PP_ALIGN.CENTER, 0.5),
-    "end": (PP_ALIGN.RIGHT, 1.0),
-}
+_ALIGNMENTS = {"start": PP_ALIGN.LEFT, "middle": PP_ALIGN.CENTER, "end": PP_ALIGN.RIGHT}
+_LINE_HEIGHT = 1.4  # in font sizes
 _TOP, _LEFT, _BOTTOM, _RIGHT = range(4)  # a box's connection sites
 
 
@@ -94,7 +91,7 @@ class _Pen:
                     self._link(shape)
                 case Patches():
                     for a, b, c, d in shape.edges.tolist():
-                        self._box(Box(a, c, b - a, d - c, shape.fill))
+                        self._box(Box(a, c, b - a, d - c, fill=shape.fill))
                 case Lines():
                     for a, b, c, d in shape.ends.tolist():
                         line = self.shapes.add_connector(
@@ -110,7 +107,8 @@ class _Pen:
                     )
 
     def _group(self, group: Group) -> None:
-        x, y = self.x + group.x * self.scale, self.y + group.y * self.scale
+        x = self.x + group.x * self.scale
+        y = self.y + group.y * self.scale
         pen = replace(self, x=x, y=y, scale=self.scale * group.scale)
         if group.name:
             holder = self.shapes.add_group_shape()
@@ -129,17 +127,19 @@ class _Pen:
         self.boxes[box.name] = shape
 
     def _label(self, label: Label) -> None:
-        (alignment, share), height = _ALIGNMENTS[label.anchor], label.size * 1.4
+        height = label.size * _LINE_HEIGHT
         width = width_of(label.text, label.size, label.bold) + 4
         shape = self.shapes.add_textbox(
-            *self._frame(label.x - width * share, label.y - height / 2, width, height)
+            *self._frame(
+                label.x - width * ANCHORS[label.anchor], label.y - height / 2, width, height
+            )
         )
         shape.rotation = -90 if label.upright else 0
         frame = shape.text_frame
         frame.word_wrap = False
         frame.vertical_anchor = MSO_ANCHOR.MIDDLE
         frame.margin_left = frame.margin_right = frame.margin_top = frame.margin_bottom = 0
-        frame.paragraphs[0].alignment = alignment
+        frame.paragraphs[0].alignment = _ALIGNMENTS[label.anchor]
         run = frame.paragraphs[0].add_run()
         run.text = label.text
         run.font.name = _FONT
@@ -155,21 +155,19 @@ class _Pen:
         self.links.append((connector, link))
 
     def _dots(self, dots: Dots) -> None:
-        for x, y, number in zip(dots.x.tolist(), dots.y.tolist(), dots.style.tolist(), strict=True):
+        for x, y, style in dots.each():
             self.progress.check()
-            style = dots.styles[number]
-            radius = dots.styles[number].radius
-            if outline := MARKERS[style.marker]:
-                first, *rest = (self._at(x + a * radius, y + b * radius) for a, b in outline)
-                shape = (
-                    self.shapes.build_freeform(*first).add_line_segments(rest).convert_to_shape()
-                )
+            radius = style.radius
+            if corners := style.corners(x, y):
+                first, *rest = (self._at(*corner) for corner in corners)
+                outline = self.shapes.build_freeform(*first).add_line_segments(rest)
+                shape = outline.convert_to_shape()
             else:
                 shape = self.shapes.add_shape(
                     MSO_SHAPE.OVAL, *self._frame(x - radius, y - radius, 2 * radius, 2 * radius)
                 )
             self._fill(shape, style.fill)
-            self._outline(shape, style.stroke, stroke_of(style))
+            self._outline(shape, style.stroke, style.stroke_width)
 
     def _fill(self, shape: Any, colour: str | None) -> None:
         if colour is None:
@@ -191,9 +189,9 @@ class _Pen:
         return round(pixels * self.scale * _EMU_A_PIXEL)
 
     def _at(self, x: float, y: float) -> tuple[int, int]:
-        return round(self.x * _EMU_A_PIXEL) + self._length(x), round(
-            self.y * _EMU_A_PIXEL
-        ) + self._length(y)
+        left = round(self.x * _EMU_A_PIXEL) + self._length(x)
+        top = round(self.y * _EMU_A_PIXEL) + self._length(y)
+        return left, top
 
     def _frame(self, x: float, y: float, width: float, height: float) -> tuple[int, int, int, int]:
         return *self._at(x, y), self._length(width), self._length(height)

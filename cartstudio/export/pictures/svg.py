@@ -4,9 +4,8 @@ import base64
 from collections.abc import Iterable, Iterator
 from html import escape
 
-from cartstudio.diagram.painting import BASELINE, DASHES, image_of, png_bytes, stroke_of
+from cartstudio.diagram.painting import BASELINE, DASHES, image_of, png_bytes
 from cartstudio.diagram.shapes import (
-    MARKERS,
     Box,
     Dots,
     Group,
@@ -76,15 +75,12 @@ def _label(label: Label) -> str:
 
 
 def _dots(dots: Dots) -> Iterator[str]:
-    for x, y, number in zip(dots.x.tolist(), dots.y.tolist(), dots.style.tolist(), strict=True):
-        style = dots.styles[number]
-        look = _paint(style.fill, style.stroke, stroke_of(style))
-        radius = style.radius
-        if outline := MARKERS[style.marker]:
-            corners = " ".join(_n(x + a * radius, y + b * radius) for a, b in outline)
+    for x, y, style in dots.each():
+        look = _paint(style.fill, style.stroke, style.stroke_width)
+        if corners := " ".join(_n(*corner) for corner in style.corners(x, y)):
             yield f'<polygon points="{corners}" {look}/>'
         else:
-            yield f'<circle cx="{_n(x)}" cy="{_n(y)}" r="{_n(radius)}" {look}/>'
+            yield f'<circle cx="{_n(x)}" cy="{_n(y)}" r="{_n(style.radius)}" {look}/>'
 
 
 def _frame(shape: Box | Raster) -> str:

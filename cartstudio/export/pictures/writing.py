@@ -33,7 +33,10 @@ _USUAL_PAGES: dict[str, PageSize] = {
     ".pptx": "slide",
     ".html": "a4",
 }
-_LONGEST_SIDE = 32_000
+_LONGEST_SIDE = 32_000  # pixels; Qt paints no further than 32,767
+_IMAGE_SCALE = 2.0
+_SCREEN_DPI = 96
+_METRES_AN_INCH = 0.0254
 _MOST_PIXELS = 150_000_000
 
 
@@ -60,11 +63,9 @@ def pictures_of(
 def pages_of(
     project: Project, pictures: Sequence[Picture], options: ExportOptions, progress: Progress
 ) -> Sequence[Page]:
-    return (
-        Report.of(project, pictures, progress).pages(progress)
-        if options.subject == "report"
-        else pictures
-    )
+    if options.subject == "report":
+        return Report.of(project, pictures, progress).pages(progress)
+    return pictures
 
 
 def print_pictures(
@@ -111,22 +112,22 @@ def write_picture(
 
 def stacked(pictures: Sequence[Picture]) -> Picture:
     """The pages one under another, for a format that has none."""
-    width, height = pictures[0].width, pictures[0].height
-    groups = [Group(picture.shapes, 0, at * height) for at, picture in enumerate(pictures)]
-    return Picture(width, height * len(pictures), groups)
+    height = pictures[0].height
+    groups = [Group(picture.shapes, y=at * height) for at, picture in enumerate(pictures)]
+    return Picture(pictures[0].width, height * len(pictures), groups)
 
 
 def image_for(picture: Picture) -> QImage:
     """At twice the screen's fineness, or as near to that as an image can hold."""
     longest = max(picture.width, picture.height)
     area = picture.width * picture.height
-    scale = min(2.0, _LONGEST_SIDE / longest, math.sqrt(_MOST_PIXELS / area))
+    scale = min(_IMAGE_SCALE, _LONGEST_SIDE / longest, math.sqrt(_MOST_PIXELS / area))
     if scale < 1:
         raise CartStudioError(
             "This tree is too large for one image; choose PDF, SVG or one branch."
         )
     image = render(picture, scale)
-    image.setDotsPerMeterX(round(96 * scale / 0.0254))
+    image.setDotsPerMeterX(round(_SCREEN_DPI * scale / _METRES_AN_INCH))
     image.setDotsPerMeterY(image.dotsPerMeterX())
     return image
 

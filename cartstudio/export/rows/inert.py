@@ -54,5 +54,5 @@ def clipboard_text(lines: Sequence[Sequence[str]]) -> str:
     return stream.getvalue().removesuffix("\n")
 
 
-def _flags(predictions: Cells) -> np.ndarray:
-    return np.asarray(predictions.fill_null(False))
+def _flags(booleans: Cells) -> np.ndarray:
+    return np.asarray(booleans.fill_null(False))

@@ -21,10 +21,13 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 
 from cartstudio.data.cells import MOMENT, TEXT, Cells, as_floats, concatenated, matches, sample
 from cartstudio.data.values.blank_markers import is_blank_quantity
+from cartstudio.data.values.date_text import SPREADSHEET_1970
 from cartstudio.errors import CartStudioError
 from cartstudio.export.rows.arrow_columns import as_plain_text, batches, cells_of, is_mixed
 from cartstudio.progress import Progress
+from cartstudio.tree.core.columns import SECONDS_A_DAY
 
+# Excel's limits: on a sheet, and on the text of a cell.
 MOST_ROWS = 1_048_576
 MOST_COLUMNS = 16_384
 MOST_CHARACTERS = 32_767
@@ -34,8 +37,7 @@ NUMBER_FORMATS = {"number": "General", "date": "yyyy-mm-dd", "time": "yyyy-mm-dd
 _SHEET = "xl/worksheets/sheet1.xml"
 _EMPTY = pa.scalar("<c/>", TEXT)
 _OWN_TYPES = (bool, int, float, date, datetime, time)
-_DAY = 86_400e6  # microseconds
-_DAY_OF_1970 = 25_569  # Excel's number for 1 January 1970
+_MICROSECONDS_A_DAY = SECONDS_A_DAY * 1e6
 _FIRST_SURE_DAY = 61  # Excel has no earlier dates, and believes in 29 February 1900
 _PLAIN_NUMBER = r"^-?(0|[1-9]\d{0,14})(\.\d{1,21})?(e-\d\d?)?$"
 _MAYBE_THOUSANDS = r"^-?[1-9]\d{0,2}\.\d{3}$"
@@ -70,12 +72,12 @@ def write_xlsx(frame: pd.DataFrame, draft: Path, untyped: bool, progress: Progre
         progress.check()
         if untyped and _holds_plain_numbers(cells_of(column)):
             as_numbers.add(name)
-    skeleton, styles = _skeleton(frame)
+    template, styles = _template(frame)
     with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name in skeleton.namelist():
+        for name in template.namelist():
             if name != _SHEET:
-                archive.writestr(name, skeleton.read(name))
-        before, _, samples = skeleton.read(_SHEET).partition(b'<row r="2"')
+                archive.writestr(name, template.read(name))
+        before, _, samples = template.read(_SHEET).partition(b'<row r="2"')
         _, end, after = samples.partition(b"</sheetData>")
         extent = f'<dimension ref="A1:{xl_rowcol_to_cell(len(frame), frame.shape[1] - 1)}"'
         with archive.open(_SHEET, "w", force_zip64=_may_pass_2_gb(frame)) as sheet:
@@ -96,7 +98,7 @@ class _Styles:
     clock: str
 
 
-def _skeleton(frame: pd.DataFrame) -> tuple[zipfile.ZipFile, _Styles]:
+def _template(frame: pd.DataFrame) -> tuple[zipfile.ZipFile, _Styles]:
     """The workbook with its heading row, and a second row that only shows each style's number."""
     packed = io.BytesIO()
     with xlsxwriter.Workbook(packed, {"in_memory": True}) as book:
@@ -111,9 +113,9 @@ def _skeleton(frame: pd.DataFrame) -> tuple[zipfile.ZipFile, _Styles]:
         patterns = (NUMBER_FORMATS["date"], NUMBER_FORMATS["time"], "hh:mm:ss")
         for at, pattern in enumerate(patterns):
             sheet.write_blank(1, at, None, book.add_format({"num_format": pattern}))
-    skeleton = zipfile.ZipFile(packed)
-    numbers = re.findall(r'<c r="[A-Z]2" s="(\d+)"', skeleton.read(_SHEET).decode())
-    return skeleton, _Styles(*(f'<c s="{number}"><v>' for number in numbers))
+    template = zipfile.ZipFile(packed)
+    numbers = re.findall(r'<c r="[A-Z]2" s="(\d+)"', template.read(_SHEET).decode())
+    return template, _Styles(*(f'<c s="{number}"><v>' for number in numbers))
 
 
 def _may_pass_2_gb(frame: pd.DataFrame) -> bool:
@@ -150,7 +152,10 @@ def _xml(column: "pd.Series[Any]", as_numbers: bool, styles: _Styles) -> Cells:
     elif pa.types.is_timestamp(cells.type) or pa.types.is_date(cells.type):
         xml = _moments(cells, styles)
     elif pa.types.is_time(cells.type):
-        days = as_floats(cells.cast(pa.time64("us"), safe=False).cast(pa.int64())) / _DAY
+        days = (
+            as_floats(cells.cast(pa.time64("us"), safe=False).cast(pa.int64()))
+            / _MICROSECONDS_A_DAY
+        )
         xml = concatenated(styles.clock, pa.array(days, from_pandas=True).cast(TEXT), "</v></c>")
     else:
         text = as_plain_text(cells)
@@ -174,10 +179,14 @@ def _or_text(is_number: Any, opening: Cells | str, numbers: Cells, text: Cells) 
 def _moments(cells: Cells, styles: _Styles) -> Cells:
     local = pc.local_timestamp(cells) if getattr(cells.type, "tz", None) else cells
     local = local.cast(MOMENT, safe=False)
-    days = as_floats(pc.cast(local.cast(pa.int64()), pa.float64(), safe=False)) / _DAY
+    days = (
+        as_floats(pc.cast(local.cast(pa.int64()), pa.float64(), safe=False)) / _MICROSECONDS_A_DAY
+    )
     opening = styles.time if (days % 1 > 0).any() else styles.date
-    serials = pa.array(days + _DAY_OF_1970, from_pandas=True).cast(TEXT)
-    return _or_text(days + _DAY_OF_1970 >= _FIRST_SURE_DAY, opening, serials, as_plain_text(local))
+    serials = pa.array(days + SPREADSHEET_1970, from_pandas=True).cast(TEXT)
+    return _or_text(
+        days + SPREADSHEET_1970 >= _FIRST_SURE_DAY, opening, serials, as_plain_text(local)
+    )
 
 
 def _mixed(column: "pd.Series[Any]", styles: _Styles) -> Cells:

@@ -12,7 +12,9 @@ import pytest
 from openpyxl.utils.datetime import to_excel
 
 from cartstudio.export.code import formula_workbook
+from cartstudio.export.code.formula import Formulas
 from cartstudio.export.formats import export
+from cartstudio.progress import Progress
 from cartstudio.project.view import View
 from cartstudio.tree.explain.rules import all_rules
 from tests.project.projects import (
@@ -29,6 +31,7 @@ from tests.project.projects import (
 from tests.tables import awkward_rows, mixed_table
 
 ROWS = 50
+CASES = 12
 
 
 @pytest.fixture(scope="module")
@@ -72,12 +75,20 @@ def type_in(rows, path):
     book.save(path)
 
 
+def formulas_in(path):
+    cells = openpyxl.load_workbook(path)["Classify"][2]
+    formulas = [getattr(cell.value, "text", cell.value) for cell in cells if cell.data_type == "f"]
+    assert len(formulas) >= 4  # the prediction, its chance, the leaf and the note
+    return formulas
+
+
 def is_typable(row):
     """The library compares 15 digits, which is all that can be typed into Excel."""
     return not any(isinstance(v, float) and 0 < abs(v - float(f"{v:.15g}")) < 1e-13 for v in row)
 
 
 def test_a_formula_library_gets_predicts_answers(cases):
+    assert len(cases) == CASES
     for path, expected in cases.items():
         book = ironcalc.load_from_xlsx(str(path), "en", "UTC", "en")
         book.evaluate()
@@ -95,6 +106,7 @@ def test_a_formula_library_gets_predicts_answers(cases):
 
 @pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
 def test_libreoffice_gets_predicts_answers(cases, tmp_path):
+    assert len(cases) == CASES
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", tmp_path]
     subprocess.run([*command, *cases], check=True, capture_output=True, timeout=300)
@@ -104,13 +116,34 @@ def test_libreoffice_gets_predicts_answers(cases, tmp_path):
 
 
 def test_formulas_stay_within_excels_limits(cases):
+    assert len(cases) == CASES
     for path in cases:
-        for cell in openpyxl.load_workbook(path)["Classify"][2]:
-            if cell.data_type == "f":
-                formula = getattr(cell.value, "text", cell.value)
-                levels = accumulate((each == "(") - (each == ")") for each in formula)
-                assert len(formula) <= 8192
-                assert max(levels) <= 64
+        for formula in formulas_in(path):
+            levels = accumulate((each == "(") - (each == ")") for each in formula)
+            assert len(formula) <= 8192
+            assert max(levels) <= 64
+
+
+@pytest.mark.parametrize("odd", ["\x01", "\x0b", "\x1f", "\x7f", "\x85", "§"], ids=ascii)
+@pytest.mark.parametrize(
+    "pattern",
+    ["v{n}{odd}x", "{n} k{odd}g", "{n}{odd}kg", "{n} kg{odd}", "{n} {odd}", "{n}{odd}March 2024"],
+)
+def test_no_control_character_of_a_value_or_unit_reaches_a_formula(pattern, odd, tmp_path):
+    numbers = np.arange(60) % 20 + 1
+    frame = pd.DataFrame({"x": [pattern.format(n=n, odd=odd) for n in numbers], "y": numbers > 9})
+    project = project_of(frame, tmp_path, prune="none")
+    formulas = Formulas(project, first_working=5, progress=Progress())
+    written = "".join([formulas.leaf, formulas.note, *formulas.working])
+    assert project.tree.size > 1
+    assert not re.search(r"[\x00-\x1f\x7f-\x9f]", written)
+    assert not re.search(r"(?<![A-Z])§", written)  # the row's number follows a column's letters
+
+
+def test_a_unit_does_reach_a_formula(tmp_path):
+    frame = pd.DataFrame({"x": [f"{n} kg" for n in range(40)], "y": np.arange(40) > 9})
+    project = project_of(frame, tmp_path, prune="none")
+    assert '"kg"' in "".join(Formulas(project, first_working=5, progress=Progress()).working)
 
 
 def test_the_rules_sheet_holds_users_text_as_text(tmp_path):

@@ -1,0 +1,100 @@
+"""Where a tree's nodes go, and which of them are shown."""
+
+from itertools import combinations, pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cartstudio.diagram.tree.folding import opening_folds, shown_nodes, unfolded
+from cartstudio.diagram.tree.layout import Layout, Wording, tidy_places
+from tests.tables import grown, mixed_table
+
+pytestmark = pytest.mark.usefixtures("qapp")
+
+
+@pytest.fixture(scope="module")
+def tree():
+    tree = grown(mixed_table(0, rows=150, classes=3), category_splits="per-value")
+    assert tree.size > 50
+    return tree
+
+
+@st.composite
+def outlines(draw):
+    """(parent, end, depth, breadth) of any tree in preorder."""
+    parent, depth, path = [0], [0], [0]
+    for node in range(1, draw(st.integers(3, 40))):
+        del path[max(len(path) - draw(st.integers(0, 3)), 1) :]
+        parent.append(path[-1])
+        depth.append(len(path))
+        path.append(node)
+    end = np.arange(len(parent)) + 1
+    for node in range(len(parent) - 1, 0, -1):
+        end[parent[node]] = max(end[parent[node]], end[node])
+    breadth = [float(draw(st.integers(1, 9))) for _ in parent]
+    return np.array(parent), end, np.array(depth), np.array(breadth)
+
+
+@given(outlines())
+def test_reingold_tilford_keeps_each_level_in_order_and_centres_parents(outline):
+    parent, end, depth, breadth = outline
+    places = tidy_places(parent, end, breadth)
+    for level in np.unique(depth):
+        for left, right in pairwise(np.flatnonzero(depth == level)):
+            assert places[right] - places[left] >= (breadth[left] + breadth[right]) / 2 - 1e-9
+    for node in np.unique(parent):
+        children = 1 + np.flatnonzero(parent[1:] == node)
+        assert places[node] == pytest.approx(places[children[[0, -1]]].mean())
+
+
+def test_reingold_tilford_tucks_a_leaf_above_its_siblings_children():
+    places = tidy_places(np.array([0, 0, 1, 1, 0]), np.array([5, 4, 3, 4, 5]), np.full(5, 2.0))
+    assert places.tolist() == [0, -1, -2, 0, 1]
+
+
+@pytest.mark.parametrize("sideways", [False, True])
+def test_boxes_lie_apart_inside_the_drawing_and_can_be_pointed_at(tree, sideways):
+    layout = Layout(Wording(tree), np.arange(tree.size), sideways)
+    centres = np.column_stack(layout.centres)
+    box = np.array([layout.box_width, layout.box_height])
+    assert all((np.abs(a - b) >= box).any() for a, b in combinations(centres, 2))
+    assert (centres - box / 2 >= 0).all()
+    assert (centres + box / 2 <= layout.size).all()
+    assert [layout.slot_at(x, y) for x, y in centres] == list(range(tree.size))
+    assert layout.slot_at(-50, -50) is None
+
+
+@pytest.mark.parametrize("sideways", [False, True])
+def test_a_parent_is_centred_before_its_children(tree, sideways):
+    x, y = Layout(Wording(tree), np.arange(tree.size), sideways).centres
+    across, along = (y, x) if sideways else (x, y)
+    for node in np.flatnonzero(~tree.is_leaf):
+        children = tree.children(node)
+        assert across[node] == pytest.approx((across[children[0]] + across[children[-1]]) / 2)
+        assert (along[children] > along[node]).all()
+
+
+def test_a_fold_hides_just_what_is_below_it(tree):
+    fold = next(child for child in tree.children(0) if not tree.is_leaf[child])
+    shown = shown_nodes(tree, 0, {fold})
+    assert shown.tolist() == [*range(fold + 1), *range(tree.end[fold], tree.size)]
+    assert shown[Layout(Wording(tree), shown).is_folded].tolist() == [fold]
+    assert shown_nodes(tree, fold, {0}).tolist() == list(range(fold, tree.end[fold]))
+
+
+def test_a_large_branch_unfolds_by_one_level_and_a_small_one_whole(tree):
+    folds = unfolded(tree, frozenset({0}), [0])
+    assert shown_nodes(tree, 0, folds).tolist() == [0, *tree.children(0)]
+    small = next(n for n in range(tree.size) if len(tree.children(n)) + 1 < tree.end[n] - n <= 7)
+    assert unfolded(tree, frozenset({small}), [small]) == frozenset()
+
+
+def test_a_tree_opens_folded_only_as_far_as_its_room_needs(tree):
+    def shown_in(room):
+        return shown_nodes(tree, 0, opening_folds(Wording(tree), 0, False, room))
+
+    small, large = shown_in((900, 600)), shown_in((1800, 900))
+    assert 1 < len(small) < len(large) < tree.size == len(shown_in((1e5, 1e5)))
+    assert Layout(Wording(tree), large).scale_within(1800, 900) >= 0.7

@@ -1,0 +1,32 @@
+"""Fitting text to a width."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cartstudio.diagram.text import SMALL, elide, one_line, width_of, wrap
+
+pytestmark = pytest.mark.usefixtures("qapp")
+
+
+@given(st.text("iW m_é", min_size=1, max_size=80), st.integers(30, 300), st.integers(1, 3))
+def test_no_line_is_wider_than_its_room(text, width, most_lines):
+    lines = wrap(text, width, SMALL, most_lines=most_lines)
+    assert 1 <= len(lines) <= most_lines
+    assert max(width_of(line, SMALL) for line in lines) <= width + 1  # kerning before the "…"
+
+
+def test_text_is_shortened_only_as_far_as_it_must_be():
+    text = "flipperlength"
+    assert elide(text, width_of(text, SMALL), SMALL) == text
+    assert elide(text, width_of("flipper…", SMALL) + 1, SMALL) == "flipper…"
+
+
+def test_lines_break_after_a_space_or_an_underscore():
+    width = width_of("monthly char", SMALL)
+    assert wrap("monthly charges", width, SMALL) == ["monthly", "charges"]
+    assert wrap("monthly_charges", width, SMALL) == ["monthly_", "charges"]
+
+
+def test_line_breaks_and_control_characters_become_one_space():
+    assert one_line("a\r\nb\x00\x1bc") == "a b c"
