@@ -73,7 +73,7 @@ class Look:
 
     def tint_numbers(self, tree: Tree, nodes: Ints) -> Ints:
         if self.focus is None:
-            return tree.prediction[nodes]
+            return tree.value.prediction[nodes]
         levels = np.minimum(_rates(tree, nodes, self.focus) / self.top_rate, 1) * _RATE_LEVELS
         return np.asarray(np.rint(levels), dtype=np.int64)
 
@@ -90,4 +90,4 @@ class Look:
 
 
 def _rates(tree: Tree, nodes: Ints, wanted: int) -> np.ndarray:
-    return tree.probabilities(nodes)[..., wanted]
+    return tree.value.shares(nodes)[..., wanted]

@@ -49,11 +49,13 @@ def added_columns(
     """For a table whose rows have these values and reach these leaves."""
     target = tree.schema.target
     places = (np.cumsum(tree.is_leaf) - 1)[leaves]
-    predictions = tree.prediction[leaves]
+    predictions = tree.value.prediction[leaves]
     added: dict[str, Any] = {"prediction": _categories(target.classes, predictions)}
     if all(type(label) in (int, float) for label in target.labels):
         added["prediction"] = np.array(target.labels)[predictions]
-    for name, probabilities in zip(target.classes, tree.probabilities(tree.leaves).T, strict=True):
+    for name, probabilities in zip(
+        target.classes, tree.value.probabilities(tree.leaves).T, strict=True
+    ):
         progress.check()
         added[f"chance of {name}"] = probabilities[places]
     added["leaf"] = places + 1

@@ -7,10 +7,9 @@ import numpy as np
 
 from cartstudio import words
 from cartstudio.project.state import Project
+from cartstudio.tree.core.intervals import Z_95
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.evaluation.scores import BY_PRIORS
-
-_Z_95 = 1.96
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +31,8 @@ class Comparison:
         ):
             return cls("These trees do not predict the same classes of the same rows.", None, None)
         predictions = (
-            pinned.tree.prediction[pinned.leaf_of_row],
-            current.tree.prediction[current.leaf_of_row],
+            pinned.tree.value.prediction[pinned.leaf_of_row],
+            current.tree.value.prediction[current.leaf_of_row],
         )
         return cls(
             _verdict(pinned, current), np.flatnonzero(predictions[0] != predictions[1]), predictions
@@ -55,7 +54,7 @@ def _verdict(pinned: Project, current: Project) -> str:
             "check both in the same way."
         )
     # McNemar's test: only the rows that just one of them gets right tell them apart.
-    weights = (second if current.tree.schema.loss.has_priors else first).weights
+    weights = (second if current.tree.schema.loss.has_priors else first).tally.class_weights
     is_right = second.predictions == second.truth
     differs = is_right != (first.predictions == first.truth)
     gains = (np.where(is_right, 1, -1) * weights[second.truth])[differs]
@@ -73,7 +72,7 @@ def _verdict(pinned: Project, current: Project) -> str:
         f"{whose}the {'current' if gain > 0 else 'pinned'} tree gets {more} right of the same "
         f"{rows:,} unseen {'rows' if whose else 'ones'}"
     )
-    if abs(gain) - np.abs(gains).mean() > _Z_95 * math.sqrt(gains @ gains):
+    if abs(gain) - np.abs(gains).mean() > Z_95 * math.sqrt(gains @ gains):
         return f"{lead}, which is more than luck would explain."
     return f"{lead}. That is within noise: neither is clearly better."
 
@@ -81,7 +80,7 @@ def _verdict(pinned: Project, current: Project) -> str:
 def _whose_priors(pinned: Project, current: Project) -> str:
     """Both trees are judged by one set of priors: the current tree's, if it has any."""
     was, now = (each.tree.schema.loss.has_priors for each in (pinned, current))
-    if was and now and np.allclose(pinned.tree.probabilities(0), current.tree.probabilities(0)):
+    if was and now and np.allclose(pinned.tree.value.shares(0), current.tree.value.shares(0)):
         return f"{BY_PRIORS}, "
     return f"by the {'current' if now else 'pinned'} tree's class shares, " if was or now else ""
 

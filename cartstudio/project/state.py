@@ -151,16 +151,9 @@ class Project:
 
     def prepared(self) -> "Project":
         """Work out now, on a worker thread, what the views will ask for."""
-        _ = self.score, self.profiles, self.tree.used_columns, self.tree.end, self.tree.errors
-        _ = self.tree.share
+        _ = self.score, self.profiles, self.tree.used_columns, self.tree.end, self.tree.value.share
         if self.growth is not None:
-            _ = (
-                self.leaf_of_row,
-                self.growth.model.training_errors,
-                self.growth.model.sequence.leaves,
-            )
-            if self.growth.model.validation is not None:
-                _ = self.growth.model.unseen_figures
+            _ = self.leaf_of_row, self.growth.model.training_errors
         return self
 
     @cached_property
@@ -208,7 +201,7 @@ class Project:
         if self.score is None or not self.tree.schema.loss.has_priors:
             return False
         # A tree-only file from 1.0.0 holds a score of the rows as counted, as its baseline shows.
-        largest = self.tree.probabilities(0).max()
+        largest = self.tree.value.shares(0).max()
         return self.growth is not None or math.isclose(self.score.baseline, largest)
 
     @property

@@ -11,14 +11,13 @@ from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import Target
-from cartstudio.tree.core.tree import Schema, Tree, stacked
-from cartstudio.tree.evaluation.cross_validation import counts_by_node
+from cartstudio.tree.core.tree import Schema, Tree, counts_by_node, stacked
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.growing.grower import grow_tree
 from cartstudio.tree.growing.pruning_path import AS_GROWN, PruningPath
 from cartstudio.tree.growing.rescoring import rescored
 from cartstudio.tree.growing.sorting import SortedRows
-from cartstudio.tree.growing.splits import Split, best_stump, one_level, weighted_impurity
+from cartstudio.tree.growing.splits import Split, best_stump, weighted_impurity
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +69,7 @@ class Editor:
                 if settings.max_depth is None
                 else max(settings.max_depth - int(tree.depth[leaf]), 0)
             )
-            limits = replace(one_level(settings), max_depth=room, min_split=settings.min_split)
+            limits = replace(settings.for_one_split(), max_depth=room, min_split=settings.min_split)
             rows = SortedRows.of(self.model.data, self._rows(leaf), self.progress)
             sequence = PruningPath(
                 grow_tree(rows, tree.schema, limits, lambda _: self.progress.check())
@@ -90,7 +89,7 @@ class Editor:
         sequence = self.model.sequence
         if size_index == len(sequence.leaves) - 1:
             return AS_GROWN if self.model.settings.prune == "none" else 0.0
-        risk = sequence.totals(lambda tree: tree.risk[:, None])[:, 0]
+        risk = sequence.totals(lambda tree: tree.value.risk[:, None])[:, 0]
         return float(
             (risk[size_index] - risk[size_index + 1])
             / (sequence.leaves[size_index + 1] - sequence.leaves[size_index])

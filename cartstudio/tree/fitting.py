@@ -4,25 +4,31 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
 import pandas as pd
 
 from cartstudio.data.checks.checkup import check_up
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
 from cartstudio.threads import CORES
+from cartstudio.tree.c45.grower import grow_c45
 from cartstudio.tree.core.class_loss import ClassLoss
 from cartstudio.tree.core.dataset import Dataset, find_columns, with_text_names
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Schema, Tree
-from cartstudio.tree.evaluation.cross_validation import cross_validate, stratified_folds
+from cartstudio.tree.evaluation.cross_validation import cross_validate
 from cartstudio.tree.evaluation.model import Model
+from cartstudio.tree.evaluation.resampling import Folds, hold_out
 from cartstudio.tree.explain.fit_warnings import fit_warnings
+from cartstudio.tree.growing.grower import OnProgress, grow_tree
+from cartstudio.tree.growing.pruning_path import PruningPath, TreeSequence
 from cartstudio.tree.growing.sorting import SortedRows
-from cartstudio.tree.methods import grow_sequence
+from cartstudio.tree.search.searching import search
 
 _LEAST_RARE_ROWS = 20  # the check cannot show that a tree holds up on fewer
+# One for each of `core.methods.METHODS`. A single tree stands for its pruning path.
+GROWERS: dict[str, Callable[[SortedRows, Schema, Settings, OnProgress, int], Tree | TreeSequence]]
+GROWERS = {"cart": grow_tree, "search": search, "c4.5": grow_c45}
 
 
 def grow(
@@ -65,9 +71,11 @@ def fit(
 ) -> Model:
     """Grow, prune and check. Without `needs_score`, check only if the size depends on it."""
     progress.report("Sorting the rows")
-    training, held_out = _hold_out(data, settings)
+    training, held_out = hold_out(data, settings)
     rows = SortedRows.of(data, training, progress)
-    is_sized = settings.leaves is not None or settings.prune == "none" or settings.method == "c4.5"
+    is_sized = (
+        settings.leaves is not None or settings.prune == "none" or settings.traits.prunes_itself
+    )
     checks = needs_score or not is_sized
 
     def grown(rows: SortedRows, balanced: bool) -> Model:
@@ -78,11 +86,9 @@ def fit(
         return Model(data, settings, training, held_out, sequence, None)
 
     def checked(model: Model) -> Model:
-        fold_of_row = stratified_folds(
-            data.classes[training], min(settings.folds, len(training)), settings.seed
-        )
+        folds = Folds.of(data, training, settings)
         grow_fold = partial(grow_sequence, model.sequence.tree(0).schema, settings)
-        validation = cross_validate(rows, model.sequence, grow_fold, fold_of_row, progress)
+        validation = cross_validate(rows, model.sequence, grow_fold, folds, progress)
         return replace(model, validation=validation)
 
     model = grown(rows.subset() if checks else rows, balanced=False)
@@ -104,23 +110,15 @@ def _may_hide_a_rare_class(model: Model, counts: Ints) -> bool:
         model.settings.priors == "auto"
         and model.chosen == 0
         and model.settings.leaves != 1
-        and (len(model.sequence.leaves) > 1 or model.settings.method == "c4.5")
+        and (len(model.sequence.leaves) > 1 or model.settings.traits.prunes_itself)
         and counts.max() > 1.5 * counts.min()
         and counts.sum() - counts.max() >= _LEAST_RARE_ROWS
     )
 
 
-def _hold_out(data: Dataset, settings: Settings) -> tuple[Ints, Ints]:
-    """(training, held-out) rows. Every class keeps at least one training row."""
-    rows = data.labelled
-    if not settings.holdout:
-        return rows, rows[:0]
-    classes = data.classes[rows]
-    is_held = np.zeros(len(rows), dtype=bool)
-    random = np.random.default_rng([settings.seed, 1])
-    for number in range(len(data.target.classes)):
-        members = random.permutation(np.flatnonzero(classes == number))
-        is_held[members[: min(round(len(members) * settings.holdout), len(members) - 1)]] = True
-    if not is_held.any():
-        raise CartStudioError("There are too few rows to hold that share of them out.")
-    return rows[~is_held], rows[is_held]
+def grow_sequence(
+    schema: Schema, settings: Settings, rows: SortedRows, report: OnProgress, threads: int
+) -> TreeSequence:
+    """This uses up `rows`."""
+    grown = GROWERS[settings.method](rows, schema, settings, report, threads)
+    return PruningPath(grown) if isinstance(grown, Tree) else grown

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from sklearn.datasets import make_classification
 
-from cartstudio.tree.evaluation.cross_validation import stratified_folds
+from cartstudio.tree.evaluation.resampling import stratified_folds
 from tests.tables import fitted, penguins, read_plainly
 
 Line = tuple[str, str, str, bool]

@@ -9,8 +9,8 @@ from cartstudio.data.reading import read_table
 from cartstudio.progress import Progress
 from cartstudio.project.state import Project, Recipe, grow_project
 from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.tree import counts_by_node
 from cartstudio.tree.edits import Editor
-from cartstudio.tree.evaluation.cross_validation import counts_by_node
 from cartstudio.tree.growing.splits import Split
 from tests.tables import grown, mixed_table
 

@@ -90,7 +90,9 @@ def test_each_row_gets_what_its_trace_says(settings, tmp_path):
         trace = Trace.of(tree, entries)
         assert row["leaf"] == leaf_number(tree, trace.leaf)
         assert row["rule"] == rule_of(tree, trace.leaf).condition
-        assert row.filter(like="chance of").tolist() == tree.probabilities(trace.leaf).tolist()
+        assert (
+            row.filter(like="chance of").tolist() == tree.value.probabilities(trace.leaf).tolist()
+        )
         steps = map(trace.step_text, range(len(trace.path) - 1))
         noted = [] if pd.isna(row["note"]) else row["note"].split("; ")
         assert {n.split()[0] for n in noted} == {s.split()[0] for s in steps if ", so " in s}

@@ -13,8 +13,9 @@ from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project, without_rows
 from cartstudio.project.state import Project
 from cartstudio.project.view import View
+from cartstudio.tree.core.intervals import wilson_interval
 from cartstudio.tree.evaluation.scores import confusion_table, training_share
-from cartstudio.tree.explain.rules import all_rules, wilson_interval
+from cartstudio.tree.explain.rules import all_rules
 from cartstudio.tree.explain.trace import Trace
 from tests.project.projects import project_from, project_of
 from tests.tables import mixed_table
@@ -54,7 +55,7 @@ def test_the_scores(project):
         ["well", "2", "198", "99%"],
         ["Calls right", "91%", "99%", ""],
     ]
-    hits, misses = project.outcomes().ranking(0)
+    hits, misses = project.outcomes().tally.ranking(0)
     assert (hits[-1], misses[-1]) == pytest.approx((50, 450))
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from cartstudio.tree.evaluation.cross_validation import counts_by_node
+from cartstudio.tree.core.tree import counts_by_node
 from cartstudio.tree.growing.splits import weighted_impurity
 
 

@@ -4,8 +4,8 @@ from hypothesis import given
 
 from cartstudio import CartStudioError
 from cartstudio.progress import Progress
+from cartstudio.tree.core.tree import counts_by_node
 from cartstudio.tree.edits import Editor
-from cartstudio.tree.evaluation.cross_validation import counts_by_node
 from cartstudio.tree.evaluation.split_stability import RESAMPLES, SplitStability, gain_curve
 from cartstudio.tree.growing.splits import Split, best_of_each_column
 from tests.tables import fitted, mixed_tables, penguins, routing_settings, seeds

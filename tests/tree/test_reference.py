@@ -10,9 +10,10 @@ import pytest
 
 from cartstudio.progress import Progress
 from cartstudio.tree.evaluation.cross_validation import cross_validate
+from cartstudio.tree.evaluation.resampling import Folds
+from cartstudio.tree.fitting import grow_sequence
 from cartstudio.tree.growing.pruning_path import PruningPath
 from cartstudio.tree.growing.sorting import SortedRows
-from cartstudio.tree.methods import grow_sequence
 from tests.tables import SAMPLES, fitted, read_plainly
 
 SHARED = os.environ.get("CARTSTUDIO_SHARED")
@@ -66,7 +67,7 @@ def assert_same_up_to_ties(case, tree, gain_unit=1.0):
         peer = peers[path]
         assert tree.counts[node].tolist() == peer["class_counts"]
         if not peer["class_tied"]:
-            assert case["classes"][tree.prediction[node]] == peer["predicted_class"]
+            assert case["classes"][tree.value.prediction[node]] == peer["predicted_class"]
         if peer["leaf"]:
             assert tree.is_leaf[node] or peer.get("collapsed")
             continue
@@ -102,7 +103,7 @@ def test_rpart(path):
         steps = len(table)
         assert model.sequence.leaves[:steps].tolist() == [row["leaves"] for row in table]
         assert model.sequence.alphas[:steps] == pytest.approx([row["alpha"] for row in table])
-        risks = model.sequence.totals(lambda tree: tree.risk[:, None])[:steps, 0]
+        risks = model.sequence.totals(lambda tree: tree.value.risk[:, None])[:steps, 0]
         assert risks == pytest.approx([row["risk"] for row in table])
 
 
@@ -131,14 +132,14 @@ def test_errors_on_rparts_folds(name, shared):
         SortedRows.of(model.data, model.training, Progress()),
         model.sequence,
         grow_with_rparts_strict_less_than,
-        np.array(peer["fold_of_row"]) - 1,
+        Folds(np.array(peer["fold_of_row"]) - 1),
         Progress(),
     )
     table = {key: [row[key] for row in case["pruning_table"]] for key in ("xerror", "xstd")}
     expected = peer.get("separate_refits", peer | table)
     steps = len(expected["xerror"])
-    assert validation.risk[:steps] / root.risk[0] == pytest.approx(expected["xerror"])
-    assert validation.risk_error[:steps] / root.risk[0] == pytest.approx(expected["xstd"])
+    assert validation.risk[:steps] / root.value.risk[0] == pytest.approx(expected["xerror"])
+    assert validation.risk_error[:steps] / root.value.risk[0] == pytest.approx(expected["xstd"])
     assert model.sequence.leaves[validation.within_one_error] == expected["leaves_one_se"]
 
 

@@ -151,7 +151,7 @@ class PlotDiagram:
         if stands_out is not None:
             states = np.where(stands_out, states, np.int8(FAINT))
         is_wrong = (
-            self.tree.prediction.take(self.leaf_of_point) != self.scatter.classes
+            self.tree.value.prediction.take(self.leaf_of_point) != self.scatter.classes
             if rings_wrong
             else None
         )

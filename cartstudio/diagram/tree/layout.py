@@ -40,7 +40,7 @@ class Wording:
     def title(self, node: int) -> str:
         tree = self.tree
         if tree.is_leaf[node]:
-            return tree.schema.target.classes[int(tree.prediction[node])]
+            return tree.value.label(node)
         return tree.schema.columns[int(tree.column_at[node])].name
 
     def footer(self, node: int) -> str:
@@ -52,11 +52,11 @@ class Wording:
         # Under the user's priors, a share is not one "of" the rows as counted.
         of = "·" if tree.schema.loss.has_priors else "of"
         if self.focus is not None:
-            rate = words.percent(tree.probabilities(node)[self.focus])
+            rate = words.percent(tree.value.shares(node)[self.focus])
             name = words.shorten(tree.schema.target.classes[self.focus], 10)
             return f"{rate} {name} {of} {count:,}"
         if tree.is_leaf[node]:
-            return f"{words.percent(tree.share[node])} {of} {rows}"
+            return f"{words.percent(tree.value.share[node])} {of} {rows}"
         return rows
 
     def label(self, node: int, room: float = _WIDEST_PILL) -> str:
@@ -108,7 +108,7 @@ class Layout:
     def _titles(self) -> set[str]:
         """Worded from one node for each column and each class, as there may be very many."""
         columns = self.tree.column_at[self.nodes]
-        kinds = np.where(columns < 0, -1 - self.tree.prediction[self.nodes], columns)
+        kinds = np.where(columns < 0, -1 - self.tree.value.prediction[self.nodes], columns)
         examples = np.zeros(kinds.max() - kinds.min() + 1, np.int64) + self.nodes[0]
         examples[kinds - kinds.min()] = self.nodes
         return set(map(self.wording.title, examples.tolist()))

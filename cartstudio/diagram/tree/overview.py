@@ -26,7 +26,7 @@ def overview(
         (np.abs(x - left - width / 2) <= width / 2 + half_x)
         & (np.abs(y - top - height / 2) <= height / 2 + half_y)
     )
-    predictions = layout.tree.prediction[layout.nodes[seen]]
+    predictions = layout.tree.value.prediction[layout.nodes[seen]]
     is_end = (layout.tree.is_leaf[layout.nodes[seen]]) | layout.is_folded[seen]
     colours = [*look.colours, look.theme.branch]
     inks = np.where(is_end, predictions, len(look.colours))

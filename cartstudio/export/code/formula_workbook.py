@@ -125,9 +125,9 @@ def _write_formulas(
 
     labels = tree.schema.target.labels
     by_class = [a if type(a) in (int, float) else str(a) for a in labels]
-    predictions = [by_class[prediction] for prediction in tree.prediction[tree.leaves]]
-    probabilities = tree.probabilities(tree.leaves)[
-        np.arange(tree.leaf_count), tree.prediction[tree.leaves]
+    predictions = [by_class[prediction] for prediction in tree.value.prediction[tree.leaves]]
+    probabilities = tree.value.probabilities(tree.leaves)[
+        np.arange(tree.leaf_count), tree.value.prediction[tree.leaves]
     ]
     leaf = f"${xl_col_to_name(first + 2)}{ROW}"
     cells = [

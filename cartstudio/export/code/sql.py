@@ -101,7 +101,9 @@ class _Query:
             opening, node, indent = waiting.pop()
             line = "  " * indent + opening
             if node is None or tree.is_leaf[node]:
-                lines.append(line if node is None else line + predictions[tree.prediction[node]])
+                lines.append(
+                    line if node is None else line + predictions[tree.value.prediction[node]]
+                )
                 continue
             lines.append(f"{line}CASE")
             if node == 0 and is_unreadable:

@@ -85,7 +85,9 @@ class Pages:
         diagram = PlotDiagram(
             self._tree, scatter, self.look, record, project.leaf_of_row if data else None
         )
-        marked = (record, int(self._tree.prediction[self._trace.leaf])) if self._trace else None
+        marked = (
+            (record, int(self._tree.value.prediction[self._trace.leaf])) if self._trace else None
+        )
         outside = scatter.count_beyond_opening()
         caption = diagram.caption() + f" Beyond the edges: {words.count(outside, 'row')}." * bool(
             outside

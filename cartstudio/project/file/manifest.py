@@ -24,13 +24,6 @@ NAME = "project.json"
 FORMAT = "cartstudio-project"
 VERSION = 2
 _MOST_PLACEHOLDERS = 16  # a long fact, repeated without limit, would fill the memory when worded
-# A Validation's figures by size, under their names in the file.
-FIGURES = {
-    "wrong": "errors",
-    "rare_found": "rare_found",
-    "risk": "risk",
-    "risk_error": "risk_error",
-}
 
 
 @dataclass(frozen=True)

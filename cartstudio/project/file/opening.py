@@ -26,12 +26,13 @@ from cartstudio.project.file.tables import unpack_table
 from cartstudio.project.file.trees import unpack_trees
 from cartstudio.project.state import Growth, Origin, Project, Recipe
 from cartstudio.project.view import View
+from cartstudio.threads import in_parallel
 from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.dataset import Dataset
-from cartstudio.tree.core.kernels.records import Ints
-from cartstudio.tree.core.tree import Schema, Tree
-from cartstudio.tree.evaluation.cross_validation import Validation, counts_by_node
+from cartstudio.tree.core.tree import Schema, Tree, counts_by_node
+from cartstudio.tree.evaluation.cross_validation import FoldFit, Validation
 from cartstudio.tree.evaluation.model import Model
+from cartstudio.tree.evaluation.resampling import Folds
 from cartstudio.tree.growing.pruning_path import PruningPath, TreeList, TreeSequence
 
 # What the libraries raise at bytes that are not what they claim to be.
@@ -113,7 +114,7 @@ def _with_rows(unpacker: Unpacker, saved: Manifest, rows: SavedRows) -> Project:
     held_out = array_of(unpacker.table("check/held-out"), "row", np.int64)
     training = data.labelled[~np.isin(data.labelled, held_out)]
     require(len(training) + len(held_out) == len(data.labelled), "the held-out rows")
-    sequence = _sizes(rows.sizes, trees)
+    sequence = _sequence(rows.sizes, trees)
     require(0 <= rows.step < len(sequence.leaves), "the step")
     tree = trees[0] if saved.is_edited else sequence.tree(rows.step)
     require(np.array_equal(tree.counts, trees[0].counts), "the tree of that step")
@@ -122,14 +123,15 @@ def _with_rows(unpacker: Unpacker, saved: Manifest, rows: SavedRows) -> Project:
         counted = counts_by_node(trees[at], data, training)
         require(np.array_equal(counted, trees[at].counts), "counts that are the table's")
 
-    check = _validation(unpacker, rows.folds, trees, training, sequence) if rows.folds else None
     settings = saved.settings.restored()
-    model = Model(data, settings, training, held_out, sequence, check)
+    model = Model(data, settings, training, held_out, sequence, None)
+    if sequences := [_sequence(fold, trees) for fold in rows.folds]:
+        model = replace(model, validation=_validation(unpacker, sequences, model))
     recipe = Recipe(table, saved.target.name, settings, rows.ticks, test)
     return Project(tree, Growth(recipe, rows.findings, model), rows.step, saved.is_edited)
 
 
-def _sizes(saved: SavedSequence, trees: list[Tree]) -> TreeSequence:
+def _sequence(saved: SavedSequence, trees: list[Tree]) -> TreeSequence:
     require(all(0 < at < len(trees) for at in saved.trees), "the trees' places")
     require(len(set(saved.trees)) == len(saved.trees), "different trees")
     own = tuple(trees[at] for at in saved.trees)
@@ -141,29 +143,20 @@ def _sizes(saved: SavedSequence, trees: list[Tree]) -> TreeSequence:
     return sequence
 
 
-def _validation(
-    unpacker: Unpacker,
-    saved: list[SavedSequence],
-    trees: list[Tree],
-    training: Ints,
-    main: TreeSequence,
-) -> Validation:
-    folds = tuple(_sizes(fold, trees) for fold in saved)
-    fold_of_row = array_of(unpacker.table("check/folds"), "fold", np.int64)
-    require(len(fold_of_row) == len(training), "a fold for each row")
-    require(fold_of_row.min() >= 0 and fold_of_row.max() < len(folds), "the rows' folds")
-    size_indices = array_of(unpacker.table("check/steps"), "step", np.int64)
-    size_indices = size_indices.reshape(len(folds), len(main.leaves))
-    for fold, own in zip(folds, size_indices, strict=True):
-        unpacker.progress.check()
-        require(own.min() >= 0 and own.max() < len(fold.leaves), "the folds' steps")
-    table = unpacker.table("check/figures")
-    figures = {own: array_of(table, name, np.float64) for name, own in manifest.FIGURES.items()}
-    require(table.num_rows == len(main.leaves), "figures for each step")
-    require(all((np.isfinite(each) & (each >= 0)).all() for each in figures.values()), "figures")
-    require(figures["errors"].max() <= len(training), "no more mistakes than rows")
-    require(figures["rare_found"].max() <= main.tree(0).counts[0].min(), "no more found than exist")
-    return Validation(fold_of_row, folds, size_indices, **figures)
+def _validation(unpacker: Unpacker, sequences: list[TreeSequence], model: Model) -> Validation:
+    folds = Folds(array_of(unpacker.table("check/folds"), "fold", np.int64))
+    require(len(folds.fold_of_row) == len(model.training), "a fold for each row")
+    require(folds.fold_of_row.min() >= 0 and len(folds) == len(sequences), "the rows' folds")
+    require({type(each) for each in sequences} == {type(model.sequence)}, "one kind of sequence")
+
+    def fit_of(fold: int) -> FoldFit:
+        unpacker.progress.report("Checking the project", fold / len(sequences))
+        is_train, is_test = folds.pair(fold)
+        test = model.training[is_test]
+        return FoldFit.of(sequences[fold], model.sequence, model.data, test, float(is_train.mean()))
+
+    fits = in_parallel(fit_of, range(len(sequences)))
+    return Validation(model.sequence.tree(0), folds, tuple(fits))
 
 
 def _fitted(view: View, project: Project) -> View:

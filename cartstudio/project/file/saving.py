@@ -108,19 +108,13 @@ def _pack_rows(packer: Packer, growth: Growth, size_index: int, trees: list[Tree
     check = growth.model.validation
     packer.put("check/held-out", {"row": model.held_out.astype(np.int64)})
     if check is not None:
-        packer.put("check/folds", {"fold": check.fold_of_row.astype(np.int64)})
-        packer.put("check/steps", {"step": check.size_indices.astype(np.int64).ravel()})
-        figures = {
-            name: np.array(getattr(check, own), np.float64)
-            for name, own in manifest.FIGURES.items()
-        }
-        packer.put("check/figures", figures)
+        packer.put("check/folds", {"fold": check.folds.fold_of_row.astype(np.int64)})
     return SavedRows(
         table=pack_table(packer, "table", recipe.table),
         test=pack_table(packer, "test", recipe.test) if recipe.test else None,
         ticks=dict(recipe.ticks),
         findings=growth.findings,
         sizes=saved(model.sequence),
-        folds=[saved(fold) for fold in check.folds] if check else [],
+        folds=[saved(fit.sequence) for fit in check.fits] if check else [],
         step=size_index % len(model.sequence.leaves),
     )

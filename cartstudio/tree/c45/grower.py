@@ -34,7 +34,9 @@ def grow_c45(
     grower = _Grower(rows, schema, settings, lambda done: report(done * _GROWING_SHARE), threads)
     tree = grower.grow()
     report(_GROWING_SHARE)
-    tree = tree.collapsed(tree.sum_below(tree.risk * tree.is_leaf) >= tree.risk - _LEAST_SAVING)
+    tree = tree.collapsed(
+        tree.sum_below(tree.value.risk * tree.is_leaf) >= tree.value.risk - _LEAST_SAVING
+    )
     if settings.prune == "none" or tree.size == 1:
         return tree
     pruned = prune_by_errors(

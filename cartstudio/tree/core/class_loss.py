@@ -9,16 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cartstudio.errors import CartStudioError
-from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.kernels.records import RELATIVE_TIE, Floats, Ints
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import Target
-from cartstudio.tree.growing.kernels.scoring import RELATIVE_TIE
 
 
 @dataclass(frozen=True, eq=False)
 class ClassLoss:
     weights: Floats  # of one row of each class
-    costs: Floats  # by (truth, answer)
+    costs: Floats  # by (truth, prediction)
     split_weights: Floats  # costs reach the choice of split only through these altered weights
     # The program, not the user, made the classes equal, so chances stay those of the data.
     balanced: bool = False
@@ -68,7 +67,7 @@ class ClassLoss:
         risk = costs.min(axis=1)
         return (costs <= risk[:, None] * (1 + RELATIVE_TIE)).argmax(axis=1), risk
 
-    def probabilities(self, counts: NDArray[Any]) -> Floats:
+    def shares(self, counts: NDArray[Any]) -> Floats:
         weighed = self.weighed(counts)
         return np.asarray(weighed / weighed.sum(axis=-1, keepdims=True))
 

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral, Real
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from cartstudio.errors import CartStudioError
+from cartstudio.tree.core.methods import METHODS, Method
 from cartstudio.words import listing
 
-Method = Literal["cart", "c4.5", "search"]
 Impurity = Literal["gini", "entropy"]
 CategorySplits = Literal["two-way", "per-value"]
 Prune = Literal["one-se", "best", "none"]
@@ -17,7 +17,7 @@ Blanks = Literal["best-side", "surrogates"]
 NamedPriors = Literal["auto", "data", "equal"]
 
 CHOICES: dict[str, tuple[str, ...]] = {
-    "method": get_args(Method),
+    "method": tuple(METHODS),
     "criterion": get_args(Impurity),
     "category_splits": get_args(CategorySplits),
     "prune": get_args(Prune),
@@ -37,7 +37,7 @@ _WHOLE_NUMBERS = {  # what the user calls each, and its least value
 class Settings:
     """Each field is explained in docs/batch-and-python.md. A bad value is refused at once."""
 
-    method: Method = "cart"
+    method: str = "cart"
     criterion: Impurity = "gini"
     category_splits: CategorySplits = "two-way"
     max_depth: int | None = None
@@ -74,6 +74,19 @@ class Settings:
         )
         self._check_priors_and_costs()
         self._check_ranges()
+
+    @property
+    def traits(self) -> Method:
+        return METHODS[self.method]
+
+    @property
+    def uses_entropy(self) -> bool:
+        return self.traits.fixed.get("criterion", self.criterion) == "entropy"
+
+    def for_one_split(self) -> "Settings":
+        """The settings under which CART scores a single split as this method does."""
+        fixed: dict[str, Any] = dict(self.traits.fixed)
+        return replace(self, method="cart", max_depth=1, min_split=2, **fixed)
 
     @property
     def has_priors(self) -> bool:

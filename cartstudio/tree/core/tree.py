@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from cartstudio.threads import in_parallel
 from cartstudio.tree.core.class_loss import ClassLoss
 from cartstudio.tree.core.columns import Column
-from cartstudio.tree.core.dataset import encode_columns, with_text_names
+from cartstudio.tree.core.dataset import Dataset, encode_columns, with_text_names
 from cartstudio.tree.core.kernels import routing, structure
 from cartstudio.tree.core.kernels.records import (
     NODE,
@@ -24,6 +24,7 @@ from cartstudio.tree.core.kernels.records import (
     Record,
     Records,
 )
+from cartstudio.tree.core.node_value import ClassValue
 from cartstudio.tree.core.target import Target
 
 _CELLS_ROUTED_AT_ONCE = 1 << 19
@@ -209,66 +210,16 @@ class Tree:
         ranked = (at for at in self.ranked_columns if shares[at])
         return [(self.schema.columns[at].name, float(shares[at])) for at in ranked]
 
-    # Answers
+    # Predictions
 
     @cached_property
     def rows(self) -> Ints:
         return np.asarray(np.einsum("nk->n", self.counts), dtype=np.int64)
 
     @cached_property
-    def evidence(self) -> NDArray[np.int32]:
-        """The counts that each node answers from: its own or, if it has no rows, its parent's."""
-        if self.rows.all():
-            return self.counts
-        return self.counts[np.where(self.rows > 0, np.arange(self.size), self.parent)]
-
-    @cached_property
-    def _verdict(self) -> tuple[Ints, Floats]:
-        return self.schema.loss.best_predictions(self.evidence)
-
-    @property
-    def prediction(self) -> Ints:
-        return self._verdict[0]
-
-    @cached_property
-    def risk(self) -> Floats:
-        """The weighted cost of each node's mistakes, were it a leaf."""
-        return np.where(self.rows > 0, self._verdict[1], 0.0)
-
-    @cached_property
-    def errors(self) -> Ints:
-        """How many of each node's rows are not of the class it answers."""
-        return np.asarray(self.rows - self.counts[np.arange(self.size), self.prediction])
-
-    def probabilities(self, nodes: int | Ints) -> Floats:
-        return self.schema.loss.probabilities(self.evidence[nodes])
-
-    @cached_property
-    def share(self) -> Floats:
-        """By node: the chance of the class that it answers."""
-        return self.schema.loss.probabilities(self.evidence)[np.arange(self.size), self.prediction]
-
-    @cached_property
-    def weighted_errors(self) -> Floats:
-        """As `errors`, under the user's priors."""
-        if not self.schema.loss.has_priors:
-            return self.errors.astype(np.float64)
-        return self.mistakes(self.counts)
-
-    def mistakes(self, counts: NDArray[Any]) -> Floats:
-        """By node: the weight of the rows, counted by (node, class), that it answers wrongly."""
-        weighed = self.schema.loss.weighed(counts)
-        weighed[np.arange(self.size), self.prediction] = 0
-        return np.asarray(weighed.sum(axis=1))
-
-    @property
-    def commonest(self) -> int:
-        """The class with the largest prior; of several, that with the most rows."""
-        return int(np.lexsort((-self.counts[0], -self.probabilities(0).round(12)))[0])
-
-    @property
-    def rarest(self) -> int:
-        return int(np.lexsort((self.counts[0], self.probabilities(0).round(12)))[0])
+    def value(self) -> ClassValue:
+        target = self.schema.target
+        return ClassValue(target.classes, self.schema.loss, self.parent, self.rows, self.counts)
 
     # Classifying
 
@@ -329,7 +280,9 @@ class Tree:
         """One class label for each row."""
         labels = self.schema.target.labels
         one_type = set(map(type, labels)) in ({int}, {float}, {bool})
-        by_node = (np.array(labels) if one_type else np.fromiter(labels, object))[self.prediction]
+        by_node = (np.array(labels) if one_type else np.fromiter(labels, object))[
+            self.value.prediction
+        ]
         return by_node.take(self.route(self.encode(frame)))
 
     # New trees from this one
@@ -339,10 +292,14 @@ class Tree:
         if not (closed & ~self.is_leaf).any():
             return self
         kept = np.flatnonzero(~self.hidden_by(closed))
+        return self.cut_back(kept, closed[kept])
+
+    def cut_back(self, kept: Ints, is_closed: Flags) -> "Tree":
+        """Just the kept nodes, which include the parents and siblings of each."""
         tree = self.taking(kept)
         nodes = stacked([tree.nodes])
         for field in ("branch_count", "test_count"):
-            nodes[field][closed[kept]] = 0
+            nodes[field][is_closed] = 0
         return replace(tree, nodes=nodes)
 
     def branch(self, node: int) -> "Tree":
@@ -388,6 +345,13 @@ class Tree:
         nodes["parent"] = renumbered[nodes["parent"]]
         nodes["parent"][0] = -1
         return replace(self, nodes=nodes, counts=self.counts.take(kept, axis=0))
+
+
+def counts_by_node(tree: Tree, data: Dataset, rows: Ints) -> Ints:
+    """Class counts of these rows, by (node, class)."""
+    classes = tree.counts.shape[1]
+    cells = tree.route(data.values, rows) * classes + data.classes[rows]
+    return tree.sum_below(np.bincount(cells, minlength=tree.size * classes).reshape(-1, classes))
 
 
 def index_ranges(starts: NDArray[Any], lengths: NDArray[Any]) -> Ints:

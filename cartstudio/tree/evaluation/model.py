@@ -6,7 +6,8 @@ from functools import cached_property
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.settings import Settings
-from cartstudio.tree.evaluation.cross_validation import Validation, weighed_figures
+from cartstudio.tree.evaluation.cross_validation import Validation
+from cartstudio.tree.evaluation.tally import Tally
 from cartstudio.tree.growing.pruning_path import PruningPath, TreeSequence, index_within
 
 # On pure noise, the best of many sizes beats the root by one standard error a third of the time.
@@ -28,10 +29,10 @@ class Model:
 
     @property
     def recommended(self) -> int | None:
-        """The step that should hold up on new rows, once that is known."""
+        """The size that should hold up on new rows, once that is known."""
         if self.validation is None:
             return None
-        if self.settings.method == "c4.5":  # it has pruned itself
+        if self.settings.traits.prunes_itself:
             return len(self.sequence.leaves) - 1
         if self.settings.prune == "best":
             return self.validation.best
@@ -41,11 +42,11 @@ class Model:
 
     @property
     def chosen(self) -> int:
-        """The step that the settings ask for."""
+        """The size that the settings ask for."""
         if self.settings.leaves is not None:
             return index_within(self.sequence, self.settings.leaves)
         last = len(self.sequence.leaves) - 1
-        if self.settings.prune == "none" or self.settings.method == "c4.5":
+        if self.settings.prune == "none" or self.settings.traits.prunes_itself:
             return last
         if self.recommended is not None:
             return self.recommended
@@ -61,7 +62,7 @@ class Model:
         """By how many standard errors the best tree beats the root alone."""
         if (check := self.validation) is None:
             return 0.0
-        lead = min(check.risk[0], self.sequence.tree(0).risk[0]) - check.risk[check.best]
+        lead = min(check.risk[0], self.sequence.tree(0).value.risk[0]) - check.risk[check.best]
         return float(lead / max(check.risk_error[check.best], 1e-9))
 
     def leaf_of_row(self, size_index: int) -> Ints:
@@ -76,15 +77,13 @@ class Model:
 
     @cached_property
     def training_errors(self) -> Floats:
-        """By step: the training rows classified wrongly, weighed by the user's priors."""
-        return self.sequence.totals(lambda tree: tree.weighted_errors[:, None])[:, 0]
+        """By size: the weight of the training rows that are classified wrongly."""
+        return self.sequence.totals(lambda tree: tree.value.errors()[:, None])[:, 0]
 
-    @cached_property
-    def unseen_figures(self) -> tuple[Floats, Floats]:
-        """By step: the folds' mistakes, weighed likewise, and the rarest class's rows found."""
+    def tally(self, size_index: int) -> Tally:
+        """The training rows, each in the tree of the fold that had not seen it."""
         assert self.validation is not None
-        root = self.sequence.tree(0)
-        if not root.schema.loss.has_priors:
-            return self.validation.errors, self.validation.rare_found
-        errors, found = weighed_figures(self.validation, root, self.data, self.training)
-        return errors, found
+        root = self.validation.root
+        if size_index == 0:  # see `Validation.errors`
+            return Tally.of(root, [(root, root.value.totals)])
+        return Tally.of(root, (fit.at(size_index) for fit in self.validation.fits))

@@ -12,8 +12,9 @@ from cartstudio.errors import CartStudioError
 from cartstudio.tree.core.dataset import Dataset, encode_columns, find_columns
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.target import NO_CLASS
-from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.core.tree import Tree, counts_by_node
 from cartstudio.tree.evaluation.model import Model
+from cartstudio.tree.evaluation.tally import Tally
 
 Basis = Literal["cross-validation", "held-out rows", "test file"]
 _WHERE: dict[Basis, str] = {
@@ -50,6 +51,9 @@ class EvaluationSet:
         unknown_class_rows = int((truth.notna().to_numpy() & (data.classes == NO_CLASS)).sum())
         return cls("test file", data, data.labelled, unknown_class_rows)
 
+    def tally(self, tree: Tree) -> Tally:
+        return Tally.of(tree, [(tree, counts_by_node(tree, self.data, self.rows))])
+
 
 @dataclass(frozen=True, eq=False)
 class Outcomes:
@@ -58,72 +62,31 @@ class Outcomes:
     rows: Ints
     truth: Ints
     predictions: Ints
-    probabilities: Floats  # by (leaf, class); with folds, the leaves of all their trees
-    leaves: Ints  # by row
-    weights: Floats  # of one row of each class
+    tally: Tally
 
     @classmethod
-    def of_set(cls, tree: Tree, evaluation_set: EvaluationSet) -> "Outcomes":
-        leaves = tree.route(evaluation_set.data.values, evaluation_set.rows)
-        probabilities = tree.probabilities(np.arange(tree.size))
-        truth = evaluation_set.data.classes[evaluation_set.rows]
-        return cls(
-            evaluation_set.rows,
-            truth,
-            tree.prediction[leaves],
-            probabilities,
-            leaves,
-            _weights(tree, truth),
-        )
+    def of_set(cls, tree: Tree, unseen: EvaluationSet) -> "Outcomes":
+        predictions = tree.value.prediction[tree.route(unseen.data.values, unseen.rows)]
+        return cls(unseen.rows, unseen.data.classes[unseen.rows], predictions, unseen.tally(tree))
 
     @classmethod
     def of_folds(cls, model: Model, size_index: int) -> "Outcomes":
         """Each training row as classified by the fold's tree that had not seen it."""
-        assert model.validation is not None
-        predictions, leaves = np.empty((2, len(model.training)), np.int64)
-        probabilities = []
-        offset = 0
-        for fold, sequence in enumerate(model.validation.folds):
-            unseen = np.flatnonzero(model.validation.fold_of_row == fold)
-            evaluation_set = EvaluationSet("cross-validation", model.data, model.training[unseen])
-            tree = (
-                sequence.tree(model.validation.size_indices[fold, size_index])
-                if size_index
-                else model.sequence.tree(0)
-            )
-            part = cls.of_set(tree, evaluation_set)
-            predictions[unseen] = part.predictions
-            leaves[unseen] = part.leaves + offset
-            probabilities.append(part.probabilities)
-            offset += len(part.probabilities)
+        validation = model.validation
+        assert validation is not None
+        predictions = np.empty(len(model.training), np.int64)
+        for fit, (_, is_test) in zip(validation.fits, validation.folds, strict=True):
+            tree = fit.at(size_index)[0] if size_index else validation.root
+            leaves = tree.route(model.data.values, model.training[is_test])
+            predictions[is_test] = tree.value.prediction[leaves]
         truth = model.data.classes[model.training]
-        weights = _weights(model.sequence.tree(0), truth)
-        return cls(
-            model.training, truth, predictions, np.concatenate(probabilities), leaves, weights
-        )
+        return cls(model.training, truth, predictions, model.tally(size_index))
 
     def confusion(self) -> Ints:
-        """Rows by (truth, answer)."""
-        classes = self.probabilities.shape[1]
+        """Rows by (truth, prediction)."""
+        classes = len(self.tally.class_weights)
         cells = np.bincount(self.truth * classes + self.predictions, minlength=classes**2)
         return cells.reshape(classes, classes)
-
-    def ranking(self, wanted: int) -> tuple[Floats, Floats]:
-        """The weight of (hits, misses) so far, taking the likeliest rows of one class first."""
-        levels, level_of_leaf = np.unique(-self.probabilities[:, wanted], return_inverse=True)
-        cells = level_of_leaf[self.leaves] * 2 + (self.truth != wanted)
-        counts = np.bincount(cells, self.weights[self.truth], 2 * len(levels)).reshape(-1, 2)
-        hits, misses = np.vstack([[0, 0], counts[counts.any(axis=1)]]).cumsum(axis=0).T
-        return hits.astype(np.float64), misses.astype(np.float64)
-
-
-def _weights(tree: Tree, truth: Ints) -> Floats:
-    """What gives these rows the user's priors, among the classes that they have. The mean is 1."""
-    counts = np.bincount(truth, minlength=tree.counts.shape[1])
-    if not tree.schema.loss.has_priors or not len(truth):
-        return np.ones(len(counts))
-    priors = tree.probabilities(0) * (counts > 0)
-    return np.asarray(priors / priors.sum() * len(truth) / np.maximum(counts, 1))
 
 
 @dataclass(frozen=True)
@@ -140,57 +103,31 @@ class Score:
     before_edits: bool = False  # the folds measured the tree as it was before it was edited
 
     @classmethod
-    def of_set(cls, tree: Tree, evaluation_set: EvaluationSet) -> "Score":
-        outcomes = Outcomes.of_set(tree, evaluation_set)
-        confusion = outcomes.confusion()
-        counts = confusion.sum(axis=1)
-        errors = (counts - confusion.diagonal()) @ outcomes.weights
-        found = confusion[tree.rarest, tree.rarest]
-        return cls._of(
-            tree,
-            evaluation_set.basis,
-            counts,
-            outcomes.weights,
-            evaluation_set.unknown_class_rows,
-            errors,
-            found,
-        )
+    def of_set(cls, tree: Tree, unseen: EvaluationSet) -> "Score":
+        tally = unseen.tally(tree)
+        return cls._of(tree, unseen.basis, tally, len(unseen.rows), unseen.unknown_class_rows)
 
     @classmethod
     def of_folds(cls, model: Model, size_index: int) -> "Score":
         root = model.sequence.tree(0)
-        counts = root.counts[0].astype(np.int64)
-        weights = root.schema.loss.weighed(np.ones(len(counts)))
-        errors, found = model.unseen_figures
-        return cls._of(
-            root, "cross-validation", counts, weights, 0, errors[size_index], found[size_index]
-        )
+        return cls._of(root, "cross-validation", model.tally(size_index), len(model.training))
 
     @classmethod
-    def _of(
-        cls,
-        tree: Tree,
-        basis: Basis,
-        counts: Ints,
-        weights: Floats,
-        unknown_class_rows: int,
-        errors: float,
-        found: float,
-    ) -> "Score":
-        names = tree.schema.target.classes
-        common = tree.commonest
-        rare = tree.rarest
-        tells_rare = not tree.schema.loss.is_plain and counts[rare] > 0
-        weighed = counts * weights
-        total = weighed.sum() + unknown_class_rows
+    def _of(cls, tree: Tree, basis: Basis, tally: Tally, rows: int, unknown: int = 0) -> "Score":
+        confusion = tally.confusion()
+        by_class = confusion.sum(axis=1)
+        total = by_class.sum() + unknown
+        common = tree.value.commonest
+        rare = tree.value.rarest
+        tells_rare = not tree.schema.loss.is_plain and by_class[rare] > 0
         return cls(
             basis=basis,
-            rows=int(counts.sum()) + unknown_class_rows,
-            right=_share(weighed.sum() - errors, total),
-            commonest=names[common],
-            baseline=_share(weighed[common], total),
-            rarest=names[rare],
-            rarest_found=float(found / counts[rare]) if tells_rare else None,
+            rows=rows + unknown,
+            right=_share(confusion.trace(), total),
+            commonest=tree.value.classes[common],
+            baseline=_share(by_class[common], total),
+            rarest=tree.value.classes[rare],
+            rarest_found=_share(confusion[rare, rare], by_class[rare]) if tells_rare else None,
         )
 
     def phrases(self, by_priors: bool = False) -> list[str]:
@@ -216,13 +153,13 @@ def _share(part: float, whole: float) -> float:
 
 def training_share(tree: Tree) -> float:
     """The share of its own training rows that a tree gets right, which flatters it."""
-    return _share(tree.rows[0] - tree.weighted_errors[tree.leaves].sum(), tree.rows[0])
+    return _share(tree.rows[0] - tree.value.errors()[tree.leaves].sum(), tree.rows[0])
 
 
 def confusion_table(outcomes: Outcomes, classes: Sequence[str]) -> list[list[str]]:
     """Headings, a line for each true class with the share found, and the share of calls right."""
     confusion = outcomes.confusion()
-    weighed = confusion * outcomes.weights[:, None]
+    weighed = outcomes.tally.confusion()
 
     def shares(totals: Floats) -> list[str]:
         pairs = zip(weighed.diagonal().tolist(), totals.tolist(), strict=True)

@@ -48,11 +48,11 @@ class Counterfactuals:
         tree = self.tree
         values = values_of(self.tree, self.entries)
         (own,) = tree.route(list(values[:, None]))
-        wanted = tree.is_leaf & (tree.prediction != tree.prediction[own])
+        wanted = tree.is_leaf & (tree.value.prediction != tree.value.prediction[own])
         changes = []
         for leaf, size, conditions in self._nearest_first(values, wanted, check):
             changes.append(self._change(values, leaf, size, conditions))
-            wanted &= tree.prediction != tree.prediction[leaf]
+            wanted &= tree.value.prediction != tree.value.prediction[leaf]
         return changes
 
     def way_into(self, node: int) -> Entries:
@@ -114,7 +114,7 @@ class Counterfactuals:
                 value, phrase = _nearest(column, self.profiles[at], values[at], allowed)
                 entries[column.name] = entry_of(column, value)
                 phrases.append(f"{column.short_name} were {phrase}")
-        prediction = self.tree.schema.target.classes[self.tree.prediction[node]]
+        prediction = self.tree.value.label(node)
         return Counterfactual(prediction, size, entries, words.listing(phrases))
 
 

@@ -92,8 +92,8 @@ def why_not_split(grown: Tree, leaf: int, settings: Settings) -> str:
     """What stopped the growing at a leaf of the unpruned tree."""
     if limit := why_limited(grown, leaf, settings):
         return limit
-    if settings.method == "c4.5":
-        return "C4.5 found no split here that was worth keeping."
+    if settings.traits.why_no_split:
+        return settings.traits.why_no_split
     if settings.min_leaf > 1:
         return f"No split leaves at least {settings.min_leaf:,} rows in every branch."
     return "Its rows are alike in every column used."

@@ -8,10 +8,9 @@ from cartstudio import words
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Schema, Tree
 from cartstudio.tree.evaluation.model import Model
-from cartstudio.tree.evaluation.scores import BY_PRIORS
 from cartstudio.tree.explain.fit_warnings import why_limited, why_not_split
 from cartstudio.tree.explain.rules import branch_label
-from cartstudio.tree.growing.splits import Split, impurity, uses_entropy
+from cartstudio.tree.growing.splits import Split, impurity
 
 _MOST_BRANCHES_TOLD = 6
 
@@ -23,8 +22,8 @@ def counts_text(tree: Tree, node: int) -> str:
     order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
     parts = words.listing([f"{counts[k]:,} {names[k]}" for k in order], most=6)
     text = words.count(int(tree.rows[node]), "row") + (f": {parts}" if parts else "")
-    if parts and tree.schema.loss.has_priors:
-        text += f" ({words.percent(tree.share[node])} {names[tree.prediction[node]]} {BY_PRIORS})"
+    if parts and (value := tree.value).basis:
+        text += f" ({words.percent(value.share[node])} {value.label(node)} {value.basis})"
     return text
 
 
@@ -55,7 +54,7 @@ def split_text(split: Split, schema: Schema) -> str:
 def working(tree: Tree, node: int, settings: Settings) -> list[str]:
     """The impurity here and in each branch, and the gain that follows."""
     children = tree.children(node)
-    entropy = uses_entropy(settings)
+    entropy = settings.uses_entropy
     weighed = tree.counts[[node, *children]] * tree.schema.loss.split_weights
     own, *parts = impurity(weighed, entropy)
     shares = weighed[1:].sum(axis=1) / weighed[0].sum()
@@ -74,10 +73,7 @@ def working(tree: Tree, node: int, settings: Settings) -> list[str]:
     if settings.blanks == "surrogates":
         stand_ins = [tree.schema.columns[test["column"]].name for test in tree.tests_of(node)[1:]]
         lines.append(f"Stand-ins for a blank: {words.listing(stand_ins) or 'none'}.")
-    if settings.method != "cart":
-        reason = (
-            "C4.5 goes by gain ratio" if settings.method == "c4.5" else "The search looks ahead"
-        )
+    if reason := settings.traits.why_not_greedy:
         lines.append(f"{reason}, so the largest gain need not win.")
     return lines
 

@@ -8,10 +8,9 @@ import numpy as np
 
 from cartstudio import words
 from cartstudio.tree.core.columns import Column
-from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
+from cartstudio.tree.core.kernels.records import Flags
 from cartstudio.tree.core.kernels.routing import UNDECIDED
 from cartstudio.tree.core.tree import Tree
-from cartstudio.tree.evaluation.scores import BY_PRIORS
 from cartstudio.tree.explain.conditions import (
     Allowed,
     Conditions,
@@ -22,7 +21,6 @@ from cartstudio.tree.explain.conditions import (
 
 FEW_ROWS = 5  # a leaf with fewer is marked, as its share says little
 RULE_HEADINGS = ("Leaf", "If", "Then", "Rows", "Share", "Likely range")
-_Z_95 = 1.959964
 
 
 @dataclass(frozen=True)
@@ -33,7 +31,7 @@ class Rule:
     rows: int
     share: float  # the chance of the class that it answers
     interval: tuple[float, float]
-    by_priors: bool = False  # the share is then not that of its rows as counted
+    support: str
 
     def cells(self) -> tuple[str, ...]:
         """As a line under RULE_HEADINGS."""
@@ -52,24 +50,22 @@ class Rule:
         if self.rows == 0:
             return f"{opening} {self.prediction} (no rows)."
         low, high = map(words.percent, self.interval)
-        basis = f"{BY_PRIORS}, from" if self.by_priors else "of"
-        evidence = f"{words.percent(self.share)} {basis} {words.count(self.rows, 'row')}"
-        return f"{opening} {self.prediction} ({evidence}; likely {low} to {high})."
+        return f"{opening} {self.prediction} ({self.support}; likely {low} to {high})."
 
 
 def rule_of(
     tree: Tree, leaf: int, conditions: Conditions | None = None, most_values: int | None = None
 ) -> Rule:
     rows = int(tree.rows[leaf])
-    (low,), (high,) = likely_range(tree, np.array([leaf]))
+    (low,), (high,) = tree.value.interval(np.array([leaf]))
     return Rule(
         number=leaf_number(tree, leaf),
         condition=condition_text(tree, conditions or conditions_at(tree, leaf), most_values),
-        prediction=tree.schema.target.classes[tree.prediction[leaf]],
+        prediction=tree.value.label(leaf),
         rows=rows,
-        share=float(tree.share[leaf]) if rows else 0.0,
+        share=float(tree.value.share[leaf]) if rows else 0.0,
         interval=(float(low), float(high)),
-        by_priors=tree.schema.loss.has_priors,
+        support=tree.value.support(leaf),
     )
 
 
@@ -84,31 +80,6 @@ def leaf_number(tree: Tree, leaf: int) -> int:
 
 def rests_on_few_rows(tree: Tree) -> Flags:
     return tree.is_leaf & (tree.rows < FEW_ROWS)
-
-
-def likely_range(tree: Tree, leaves: Ints) -> tuple[Floats, Floats]:
-    """The interval of each leaf's share of its rows, with both ends weighed as the share is."""
-    rows = tree.rows[leaves]
-    errors = tree.errors[leaves]
-    low, high = wilson_interval(rows - errors, rows)
-    if not tree.schema.loss.has_priors:
-        return low, high
-    predictions = tree.prediction[leaves]
-    own = tree.schema.loss.weights[predictions]
-    # A leaf with no row of another class expects such rows in the mix that the root has.
-    is_other = np.arange(tree.counts.shape[1]) != predictions[:, None]
-    mix = np.where(errors[:, None] > 0, tree.counts[leaves], tree.counts[0]) * is_other
-    other = tree.schema.loss.weighed(mix).sum(axis=1) / mix.sum(axis=1)
-    low, high = (end * own / (end * own + (1 - end) * other) for end in (low, high))
-    return low, high
-
-
-def wilson_interval(right: Ints, rows: Ints) -> tuple[Floats, Floats]:
-    """The 95% confidence interval of a share."""
-    centre = (right + _Z_95**2 / 2) / (rows + _Z_95**2)
-    spread = np.sqrt(right * (rows - right) / np.maximum(rows, 1) + _Z_95**2 / 4)
-    half = _Z_95 * spread / (rows + _Z_95**2)
-    return np.where(right > 0, centre - half, 0.0), np.where(right < rows, centre + half, 1.0)
 
 
 def condition_text(tree: Tree, conditions: Conditions, most_values: int | None = None) -> str:

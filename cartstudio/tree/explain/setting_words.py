@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from cartstudio import words
+from cartstudio.tree.core.methods import METHODS
 from cartstudio.tree.core.settings import Settings
 
 SETTING_WORDS = {
@@ -28,11 +29,7 @@ SETTING_WORDS = {
 }
 
 CHOICE_WORDS = {
-    "method": {
-        "cart": "Standard (CART)",
-        "search": "Find a better tree",
-        "c4.5": "C4.5 (as Weka's J48)",
-    },
+    "method": {name: method.title for name, method in METHODS.items()},
     "prune": {"one-se": "Smallest that holds up", "best": "Most accurate", "none": "Fully grown"},
     "criterion": {"gini": "Gini", "entropy": "Entropy"},
     "category_splits": {"two-way": "Two groups", "per-value": "One branch for each value"},
@@ -50,7 +47,6 @@ CHOICE_WORDS = {
 
 def describe(settings: Settings) -> list[tuple[str, str]]:
     """(name, value) for each setting that had a say."""
-    unused = ("criterion", "category_splits") if settings.method == "c4.5" else ("confidence",)
     lines = []
     for name, (title, _) in SETTING_WORDS.items():
         value = getattr(settings, name)
@@ -59,7 +55,7 @@ def describe(settings: Settings) -> list[tuple[str, str]]:
             lines.append(
                 (title, ", ".join(f"{k} {words.percent(v / total)}" for k, v in value.items()))
             )
-        elif name not in unused:
+        elif name not in settings.traits.ignored:
             text = CHOICE_WORDS[name][value] if name in CHOICE_WORDS else value
             lines.append((title, "no limit" if text is None else str(text)))
     if settings.holdout:

@@ -87,7 +87,7 @@ class Trace:
 
     @property
     def prediction(self) -> str:
-        return self.tree.schema.target.classes[int(self.tree.prediction[self.leaf])]
+        return self.tree.value.label(self.leaf)
 
     def step_text(self, step: int) -> str:
         """What happened at the path's node number `step`."""
@@ -133,9 +133,10 @@ class Trace:
         rows = int(self.tree.rows[self.leaf])
         if rows == 0:
             return f"Leaf: no row came this way, so it answers {self.prediction} as the node above"
-        right = rows - self.tree.errors[self.leaf]
+        value = self.tree.value
+        right = self.tree.counts[self.leaf, value.prediction[self.leaf]]
         verb = "is" if right == 1 else "are"
         text = f"Leaf: {right:,} of its {words.count(rows, 'row')} {verb} {self.prediction}"
-        if self.tree.schema.loss.has_priors:
-            text += f", which is {words.percent(self.tree.share[self.leaf])} by your class shares"
+        if value.basis:
+            text += f", which is {words.percent(value.share[self.leaf])} {value.basis}"
         return text

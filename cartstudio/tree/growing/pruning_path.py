@@ -1,4 +1,4 @@
-"""The trees that the size slider moves through, smallest first."""
+"""A sequence of trees, smallest first: a pruning path, or a plain list."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -10,7 +10,7 @@ from cartstudio.tree.core.kernels import structure
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.tree import Tree
 
-AS_GROWN = -1.0  # the price per leaf at which nothing at all is pruned
+AS_GROWN = -1.0  # the alpha at which nothing at all is pruned
 SMALL_LEAVES = 32  # the search looks for a tree of every size up to this
 _SAME_ALPHA = 1e-11  # of the root's risk
 
@@ -19,20 +19,25 @@ PerNode = Callable[[Tree], Floats]  # figures by (node, figure), were each node 
 
 @dataclass(frozen=True, eq=False)
 class PruningPath:
-    """The exact weakest-link sequence of one tree, ending with the tree as grown."""
+    """The subtrees with the least `risk + alpha × leaves`, and last the tree as grown.
+
+    This is minimal cost-complexity pruning (Breiman and others, 1984, chapter 3).
+    """
 
     grown: Tree
 
     @cached_property
     def cut_at(self) -> Floats:
-        """The price per leaf (alpha) from which each node is no longer split; -inf in leaves."""
+        """The alpha from which each node is no longer split; -inf in leaves."""
         tree = self.grown
         alpha = np.empty(tree.size)
         added, heap = np.full((2, tree.size), -1)
         below = np.full((tree.size, 2), -1)
-        structure.weakest_links(tree.parent, tree.risk, alpha, tree.risk.copy(), added, heap, below)
-        # Prices that differ only by rounding are one price, or noise would keep splits alive.
-        margin = _SAME_ALPHA * tree.risk[0]
+        structure.weakest_links(
+            tree.parent, tree.value.risk, alpha, tree.value.risk.copy(), added, heap, below
+        )
+        # Alphas that differ only by rounding are one, or noise would keep splits alive.
+        margin = _SAME_ALPHA * tree.value.risk[0]
         splits = np.flatnonzero(~tree.is_leaf)
         alphas = np.unique(np.append(np.maximum(alpha[splits], 0), 0))
         alphas = alphas[np.diff(alphas, prepend=-np.inf) > margin]
@@ -41,7 +46,7 @@ class PruningPath:
 
     @cached_property
     def alphas(self) -> Floats:
-        """The lowest price at which each step is the best tree."""
+        """The lowest alpha at which each size is the best tree."""
         alphas = np.unique(self.cut_at[~self.grown.is_leaf])[::-1]
         has_idle_splits = len(alphas) > 0 and alphas[-1] == 0
         return np.append(alphas, AS_GROWN if has_idle_splits else 0.0)
@@ -50,36 +55,56 @@ class PruningPath:
     def leaves(self) -> Ints:
         return self.totals(lambda tree: np.ones((tree.size, 1)))[:, 0].astype(np.int64)
 
+    @property
+    def trees(self) -> tuple[Tree, ...]:
+        return (self.grown,)
+
     def tree(self, size_index: int) -> Tree:
         return self.at_alpha(self.alphas[size_index])
 
-    def without_caches(self) -> "PruningPath":
-        """Without all that has been worked out from the tree, which takes twice its memory."""
-        return PruningPath(replace(self.grown))
-
     def at_alpha(self, alpha: float) -> Tree:
-        return self.grown.collapsed(self.cut_at <= alpha)
+        kept = self._kept_at(alpha)
+        if len(kept) == self.grown.size:
+            return self.grown
+        return self.grown.cut_back(kept, self.cut_at[kept] <= alpha)
+
+    def nodes_at(self, size_index: int) -> Ints:
+        """Where a size's nodes stand among those of `trees`."""
+        return self._kept_at(self.alphas[size_index])
+
+    def _kept_at(self, alpha: float) -> Ints:
+        return np.flatnonzero(self._gone_at > alpha)
+
+    @cached_property
+    def _gone_at(self) -> Floats:
+        return np.append(np.inf, self.cut_at[self.grown.nodes["parent"][1:]])
+
+    def without_caches(self) -> "PruningPath":
+        """Without what has been worked out about the tree, which takes twice its memory."""
+        light = replace(self, grown=replace(self.grown))
+        vars(light).update(cut_at=self.cut_at, alphas=self.alphas)
+        return light
 
     def leaves_reached(self, size_index: int, in_grown: Ints) -> Ints:
-        """Each row's leaf at a step, from its leaf in the grown tree, without routing it again."""
-        is_kept = ~self.grown.hidden_by(self.cut_at <= self.alphas[size_index])
-        return (np.cumsum(is_kept) - 1).take(in_grown)
+        """Each row's leaf at a size, from its leaf in the grown tree, without routing it again."""
+        place: Ints = np.cumsum(self._gone_at > self.alphas[size_index]) - 1
+        return place.take(in_grown)
 
     def totals(self, per_node: PerNode) -> Floats:
-        """By (step, figure): the sum over that step's leaves."""
+        """By (size, figure): the sum over that size's leaves."""
         figures = per_node(self.grown)
-        size_indices = len(self.alphas)
+        sizes = len(self.alphas)
         split_from = np.searchsorted(-self.alphas, -self.cut_at, "right")
         present_from = np.append(0, split_from[self.grown.parent[1:]])
         changes = [
-            np.bincount(present_from, figure, size_indices + 1)
-            - np.bincount(split_from, figure, size_indices + 1)
+            np.bincount(present_from, figure, sizes + 1)
+            - np.bincount(split_from, figure, sizes + 1)
             for figure in figures.T
         ]
-        return np.cumsum(changes, axis=1, dtype=np.float64)[:, :size_indices].T
+        return np.cumsum(changes, axis=1, dtype=np.float64)[:, :sizes].T
 
     def indices_like(self, main: "TreeSequence", share: float) -> Ints:
-        """The step here that stands for each of `main`'s, if this saw `share` of its rows."""
+        """The size here that stands for each of `main`'s, if this saw `share` of its rows."""
         assert isinstance(main, PruningPath)
         alphas = np.maximum(main.alphas, 0)
         typical = np.append(np.inf, np.sqrt(alphas[1:] * alphas[:-1]) * share)
@@ -100,6 +125,10 @@ class TreeList:
     def tree(self, size_index: int) -> Tree:
         return self.trees[size_index]
 
+    def nodes_at(self, size_index: int) -> Ints:
+        start = sum(tree.size for tree in self.trees[:size_index])
+        return start + np.arange(self.trees[size_index].size)
+
     def without_caches(self) -> "TreeList":
         return TreeList(tuple(map(replace, self.trees)))
 
@@ -117,5 +146,5 @@ TreeSequence = PruningPath | TreeList
 
 
 def index_within(sequence: TreeSequence, most_leaves: int) -> int:
-    """The largest step with at most this many leaves."""
+    """The largest size with at most this many leaves."""
     return int(np.searchsorted(sequence.leaves, min(most_leaves, sequence.leaves[-1]), "right")) - 1

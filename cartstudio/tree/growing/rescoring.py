@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.settings import Settings
-from cartstudio.tree.core.tree import Tree, stacked
-from cartstudio.tree.evaluation.cross_validation import counts_by_node
+from cartstudio.tree.core.tree import Tree, counts_by_node, stacked
 from cartstudio.tree.growing.grower import OnProgress
 from cartstudio.tree.growing.splits import weighted_impurity
 

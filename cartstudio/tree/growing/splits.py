@@ -60,18 +60,7 @@ def impurity(weighed: NDArray[Any], entropy: bool) -> Floats:
 def weighted_impurity(counts: NDArray[Any], schema: Schema, settings: Settings) -> Floats:
     """Impurity times weight: a split gains the whole's mass less that of its parts."""
     weighed = counts * schema.loss.split_weights
-    return np.asarray(impurity(weighed, uses_entropy(settings)) * weighed.sum(axis=-1))
-
-
-def uses_entropy(settings: Settings) -> bool:
-    return settings.criterion == "entropy" or settings.method == "c4.5"
-
-
-def one_level(settings: Settings) -> Settings:
-    """The settings that score single splits as this method does."""
-    if settings.method == "c4.5":
-        settings = replace(settings, criterion="entropy", category_splits="per-value")
-    return replace(settings, method="cart", max_depth=1, min_split=2)
+    return np.asarray(impurity(weighed, settings.uses_entropy) * weighed.sum(axis=-1))
 
 
 def best_of_each_column(
@@ -102,4 +91,4 @@ def best_stump(
     data: Dataset, rows: Ints, schema: Schema, settings: Settings, progress: Progress
 ) -> Tree:
     sorted_rows = SortedRows.of(data, rows, progress)
-    return grow_tree(sorted_rows, schema, one_level(settings), lambda _: progress.check())
+    return grow_tree(sorted_rows, schema, settings.for_one_split(), lambda _: progress.check())

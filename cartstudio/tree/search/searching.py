@@ -108,10 +108,10 @@ def _best_of(
     found: list[Tree], greedy: PruningPath, size_indices: set[int], report: OnProgress
 ) -> tuple[Tree, ...]:
     """Each tree that has less risk than all that are no larger."""
-    risks = greedy.totals(lambda tree: tree.risk[:, None])[:, 0]
+    risks = greedy.totals(lambda tree: tree.value.risk[:, None])[:, 0]
     margin = _SAME_RISK * risks[0]
     entries: list[tuple[int, float, Tree | int]] = [
-        *((tree.leaf_count, tree.risk[tree.leaves].sum(), tree) for tree in found),
+        *((tree.leaf_count, tree.value.risk[tree.leaves].sum(), tree) for tree in found),
         # CART's tree loses a tie.
         *((greedy.leaves[index], risks[index] + margin / 2, index) for index in size_indices),
     ]

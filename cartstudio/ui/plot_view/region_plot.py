@@ -221,5 +221,5 @@ class RegionPlot(Chart):
             else "new record"
         )
         return self.diagram.record(
-            frame, place, int(state.project.tree.prediction[leaf]), name, goals
+            frame, place, int(state.project.tree.value.prediction[leaf]), name, goals
         )

@@ -35,7 +35,6 @@ _NUMBERS = {
     "seed": (0, 9_999_999),
 }
 _UNLIMITED = ("max_depth", "leaves")
-_UNUSED_BY_C45 = ("criterion", "category_splits")
 
 
 class Number(QSpinBox):
@@ -100,10 +99,8 @@ class GrowingOptions(Scroller):
                     shown := round(value * 100) if name == "confidence" else value or 0
                 ):
                     field.setValue(min(shown, field.maximum()))
-        is_c45 = recipe.settings.method == "c4.5"
-        self._rows["confidence"].setVisible(is_c45)
-        for name in _UNUSED_BY_C45:
-            self._rows[name].setVisible(not is_c45)
+        for name, line in self._rows.items():
+            line.setVisible(name not in recipe.settings.traits.ignored)
 
     def _choose(self, name: str, _: int) -> None:
         field = self.fields[name]

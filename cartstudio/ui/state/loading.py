@@ -84,7 +84,7 @@ def with_target(recipe: Recipe, target: str) -> Recipe:
 def grow_showing_first(
     recipe: Recipe, progress: Progress, show_first: Callable[[Project], None]
 ) -> Project:
-    is_slow = recipe.table.frame.size > _QUICK_CELLS or recipe.settings.method == "search"
+    is_slow = recipe.table.frame.size > _QUICK_CELLS or recipe.settings.traits.is_slow
     first = (lambda project: show_first(_plotted(project))) if is_slow else None
     return _plotted(grow_project(recipe, progress, first))
 

@@ -167,7 +167,7 @@ class AccuracyPanel(Panel):
             len(lines), headings, lambda line, at: lines[line][at], range(1, len(headings))
         )
         self.matrix.fit_columns(is_sortable=False)
-        rarest = classes[project.tree.rarest]
+        rarest = classes[project.tree.value.rarest]
         self.wanted.offer_names(
             classes, self.wanted.chosen if self.wanted.chosen in classes else rarest
         )
@@ -184,7 +184,9 @@ class AccuracyPanel(Panel):
         if project.growth is None or self.outcomes is None:
             return
         hits, misses = (
-            self.outcomes.ranking(self.wanted.currentIndex()) if kind != "sizes" else (None, None)
+            self.outcomes.tally.ranking(self.wanted.currentIndex())
+            if kind != "sizes"
+            else (None, None)
         )
         if kind == "sizes" and project.growth.model.validation is not None:
             self.caption.setText(

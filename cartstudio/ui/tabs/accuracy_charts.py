@@ -29,7 +29,7 @@ class AccuracyChart(Chart):
         assert model.validation is not None
         self._begin("")
         self._places = places = np.log(model.sequence.leaves)
-        unseen = model.unseen_figures[0] / len(model.training)
+        unseen = model.validation.errors / len(model.training)
         seen = model.training_errors / len(model.training)
         self._line(places, seen, theme().muted, is_dashed=True)
         self._line(places, unseen, theme().accent)

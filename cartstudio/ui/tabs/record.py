@@ -67,7 +67,7 @@ class RecordPanel(Panel):
             return
         self._trace = trace
         self._changes = changes or []
-        self._chances = trace.tree.probabilities(trace.leaf)
+        self._chances = trace.tree.value.probabilities(trace.leaf)
         classes = self.state.look.classes
         loss = trace.tree.schema.loss
         few = len(classes) <= 5

@@ -56,7 +56,7 @@ class _Listing:
         column, descends = sorting
         if 0 < column < _OWN + len(order):
             keys = (
-                tree.prediction[leaves]
+                tree.value.prediction[leaves]
                 if column < _OWN
                 else FrameText(table.frame).sort_key(order[column - _OWN])
             )
@@ -66,7 +66,7 @@ class _Listing:
         return cls(table, data, order, rows, leaves, project)
 
     def prediction(self, line: int) -> int:
-        return int(self.project.tree.prediction[self.leaves[self.rows[line]]])
+        return int(self.project.tree.value.prediction[self.leaves[self.rows[line]]])
 
     def is_wrong(self, line: int) -> bool:
         return self.data.classes[self.rows[line]] not in (NO_CLASS, self.prediction(line))

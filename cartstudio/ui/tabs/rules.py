@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QHeaderView
 
-from cartstudio.tree.explain.rules import RULE_HEADINGS, likely_range, rule_of
+from cartstudio.tree.explain.rules import RULE_HEADINGS, rule_of
 from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.tabs.panel import Panel
 from cartstudio.ui.widgets.basic import STRETCH, button, label, row, stack, tip
@@ -74,10 +74,10 @@ class RulesPanel(Panel):
         keys = (
             leaves,
             tree.depth[leaves],
-            tree.prediction[leaves],
+            tree.value.prediction[leaves],
             rows,
-            tree.share[leaves] * (rows > 0),
-            likely_range(tree, leaves)[0],
+            tree.value.share[leaves] * (rows > 0),
+            tree.value.interval(leaves)[0],
         )
         leaves = self._leaves = leaves[
             np.argsort(keys[column] * (-1 if descends else 1), kind="stable")

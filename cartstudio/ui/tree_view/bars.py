@@ -52,7 +52,8 @@ class SearchBar(QFrame):
         columns = np.array([sought in spelling_key(column.name) for column in tree.schema.columns])
         classes = np.array([sought in spelling_key(name) for name in tree.schema.target.classes])
         nodes = np.flatnonzero(
-            np.where(tree.is_leaf, classes[tree.prediction], columns[tree.column_at]) & bool(sought)
+            np.where(tree.is_leaf, classes[tree.value.prediction], columns[tree.column_at])
+            & bool(sought)
         )
         return nodes[np.argsort(tree.depth[nodes], kind="stable")]
 

@@ -126,15 +126,15 @@ class TreePane(QWidget):
         row_at = state.view.traced_row
         growth = state.project.growth
         rows = int(tree.rows[trace.leaf])
-        share = words.percent(tree.share[trace.leaf])
-        basis = "by your class shares, from" if tree.schema.loss.has_priors else "of"
+        share = words.percent(tree.value.share[trace.leaf])
+        basis = f"{tree.value.basis}, from" if tree.value.basis else "of"
         facts = [
             f"{share} {basis} the {words.count(rows, 'similar row')}."
             if rows
             else "No training row was like it."
         ]
         if rows and not tree.schema.loss.is_plain:  # the answer need not be the majority
-            overall = words.percent(tree.probabilities(0)[tree.prediction[trace.leaf]])
+            overall = words.percent(tree.value.shares(0)[tree.value.prediction[trace.leaf]])
             facts = [f"{facts[0][:-1]}, against {overall} of all rows."]
         self.prediction.setText(f"This record is {trace.prediction}")
         if row_at is not None and growth is not None:

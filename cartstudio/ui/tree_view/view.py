@@ -163,7 +163,7 @@ class TreeView(Canvas):
         for k in np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts), 10)]:
             lines.append(
                 f"{names[k]}: {words.count(counts[k], 'row')} "
-                f"({words.percent(tree.probabilities(node)[k])}{basis})"
+                f"({words.percent(tree.value.shares(node)[k])}{basis})"
             )
         return "\n".join(lines)
 

@@ -48,7 +48,6 @@ def test_random_damage_gives_a_working_project_or_a_sentence(files, tmp_path):
         ("trees/listed", "code", 0, -1),
         ("trees/listed", "branch", -1, 2),
         ("check/folds", "fold", 0, 2),
-        ("check/steps", "step", 0, 999),
         ("table/values", "colour", 0, 99),
     ],
 )
@@ -104,8 +103,8 @@ def test_fifty_kills_during_a_save_leave_a_project_that_opens(files, tmp_path):
         time.sleep(dice.uniform(0, 0.04))
         saver.kill()
         saver.join()
-        assert open_project(path)[0].summary == project.summary
         drafts.update(tmp_path.glob(".*.cart"))
+        assert open_project(path)[0].summary == project.summary
     assert drafts  # they show that kills did land in mid-save
     save_project(path, project, View())
     assert list(tmp_path.glob("*.cart")) == [path]

@@ -187,7 +187,7 @@ def test_the_whole_tree_is_chosen_and_checked_on_unseen_rows():
     assert model.chosen == model.recommended == len(model.sequence.leaves) - 1 > 1
     wrong = 0
     for fold in range(10):
-        is_seen = model.validation.fold_of_row != fold
+        is_seen = model.validation.folds.fold_of_row != fold
         unseen = frame[~is_seen]
         wrong += (c45(frame[is_seen])[1].predict(unseen) != unseen["y"]).sum()
     assert model.validation.errors[-1] == wrong

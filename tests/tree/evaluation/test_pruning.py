@@ -7,7 +7,7 @@ from sklearn.model_selection import KFold
 from sklearn.tree import DecisionTreeClassifier
 
 from cartstudio import Settings, grow
-from cartstudio.tree.evaluation.cross_validation import stratified_folds
+from cartstudio.tree.evaluation.resampling import stratified_folds
 from cartstudio.tree.evaluation.scores import Outcomes, Score
 from cartstudio.tree.explain.fit_warnings import fit_warnings, why_only_a_root
 from cartstudio.tree.explain.rules import all_rules
@@ -28,7 +28,7 @@ def test_each_step_is_the_cheapest_subtree_at_its_price(frame, priors, splits):
         if price >= 0:
             cost, leaves = naive.cheapest_pruning(sequence.grown, price)
             assert tree.leaf_count == leaves
-            assert tree.risk[tree.leaves].sum() + price * leaves == pytest.approx(cost)
+            assert tree.value.risk[tree.leaves].sum() + price * leaves == pytest.approx(cost)
         if price > 0:
             assert naive.cheapest_pruning(sequence.grown, price - 1e-6)[1] > leaves
 
@@ -50,8 +50,8 @@ def test_the_headline_is_the_folds_own_answers(frame):
 def test_no_fold_sees_its_own_rows():
     model = fitted(mixed_table(0, rows=200))
     assert len(model.validation.folds) > 1
-    for fold, sequence in enumerate(model.validation.folds):
-        seen = model.training[model.validation.fold_of_row != fold]
+    for fold, sequence in enumerate(fit.sequence for fit in model.validation.fits):
+        seen = model.training[model.validation.folds.fold_of_row != fold]
         assert (sequence.tree(0).counts[0] == model.data.class_counts(seen)).all()
 
 
@@ -110,7 +110,7 @@ def test_a_rare_class_still_shows_its_segment():
     assert "monthly" in segment.condition
     assert "equal weight" in str(tree.notices[0])
     leaf = Trace.of(tree, {"months": 3.0, "contract": "monthly"}).leaf
-    assert tree.probabilities(leaf)[0] == pytest.approx(0.3, abs=0.06)
+    assert tree.value.probabilities(leaf)[0] == pytest.approx(0.3, abs=0.06)
 
 
 def test_siblings_with_one_answer_are_merged_only_by_pruning():

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from cartstudio import CartStudioError, Settings, grow
 from cartstudio.progress import Cancelled, Progress
 from cartstudio.tree.core.dataset import Dataset
-from cartstudio.tree.evaluation.cross_validation import counts_by_node
+from cartstudio.tree.core.tree import counts_by_node
 from cartstudio.tree.explain.rules import all_rules, branch_label
 from cartstudio.tree.fitting import fit
 from cartstudio.tree.growing.grower import grow_tree

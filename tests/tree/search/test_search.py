@@ -43,7 +43,7 @@ def searched(frame, target="y", **settings):
 
 
 def risks(sizes):
-    return sizes.totals(lambda tree: tree.risk[:, None])[:, 0]
+    return sizes.totals(lambda tree: tree.value.risk[:, None])[:, 0]
 
 
 def chequered(rows, seed=0, decoys=3):
@@ -130,7 +130,7 @@ def test_the_trees_are_the_ones_that_the_search_weighed(frame, chosen):
     roots = [root for each in annealers for root in each.archive.best[2:, 0] if root["leaves"]]
     for tree, root in zip(found, roots, strict=True):
         assert tree.leaf_count <= root["leaves"]  # a branch of one class is never split
-        assert tree.risk[tree.leaves].sum() == pytest.approx(root["total_loss"])
+        assert tree.value.risk[tree.leaves].sum() == pytest.approx(root["total_loss"])
 
 
 def test_thresholds_are_exact_however_many_values_there_are():
@@ -265,7 +265,7 @@ def test_the_score_repeats_the_search_inside_the_folds():
     model = searched(frame, leaves=4, folds=3, needs_score=True)
     wrong = 0
     for fold in range(3):
-        is_seen = model.validation.fold_of_row != fold
+        is_seen = model.validation.folds.fold_of_row != fold
         alone, unseen = searched(frame[is_seen], leaves=4), frame[~is_seen]
         wrong += (alone.sequence.tree(alone.chosen).predict(unseen) != unseen["y"]).sum()
     assert model.validation.errors[model.chosen] == wrong < 30

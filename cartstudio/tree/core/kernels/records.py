@@ -11,6 +11,8 @@ Flags = NDArray[np.bool_]
 Records = NDArray[Any]
 Record = Any
 
+RELATIVE_TIE = 1e-10  # gains or risks that differ by a smaller share are equal
+
 NODE = np.dtype(
     [
         ("parent", "i4"),  # -1 at the root

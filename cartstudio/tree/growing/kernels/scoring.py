@@ -11,9 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cartstudio.compiling.jit import helper
-from cartstudio.tree.core.kernels.records import Floats, Ints, Records
+from cartstudio.tree.core.kernels.records import RELATIVE_TIE, Floats, Ints, Records
 
-RELATIVE_TIE = 1e-10
 ROUNDING_PER_ROW = 1e-13  # differences below this are noise, which matters near zero gain
 
 

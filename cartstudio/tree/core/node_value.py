@@ -1,0 +1,106 @@
+"""What each node predicts, and what that loses. Views ask here, never the counts."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cartstudio import words
+from cartstudio.tree.core.class_loss import ClassLoss
+from cartstudio.tree.core.intervals import wilson_interval
+from cartstudio.tree.core.kernels.records import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class ClassValue:
+    """Every array is by node, as if each node were a leaf."""
+
+    classes: tuple[str, ...]
+    loss: ClassLoss
+    parent: Ints
+    rows: Ints
+    totals: NDArray[Any]  # the training rows' weight by (node, class), before priors
+
+    @cached_property
+    def evidence(self) -> NDArray[Any]:
+        """The totals that a node predicts from: its own or, if it has no rows, its parent's."""
+        if self.rows.all():
+            return self.totals
+        return self.totals[np.where(self.rows > 0, np.arange(len(self.rows)), self.parent)]
+
+    @cached_property
+    def _cheapest(self) -> tuple[Ints, Floats]:
+        return self.loss.best_predictions(self.evidence)
+
+    @property
+    def prediction(self) -> Ints:
+        return self._cheapest[0]
+
+    @cached_property
+    def risk(self) -> Floats:
+        """The expected cost of the node's errors, R(t) in Breiman and others (1984)."""
+        return np.where(self.rows > 0, self._cheapest[1], 0.0)
+
+    def shares(self, nodes: int | Ints) -> Floats:
+        """Of each class among the training rows, under the user's priors."""
+        return self.loss.shares(self.evidence[nodes])
+
+    @cached_property
+    def share(self) -> Floats:
+        """That of the class that it predicts."""
+        return self.of_prediction(self.loss.shares(self.evidence))
+
+    def interval(self, nodes: Ints) -> tuple[Floats, Floats]:
+        """That of `share`. It goes by the rows, and both ends are then weighed as the share is."""
+        totals = self.evidence[nodes]
+        is_own = np.arange(len(self.classes)) == self.prediction[nodes, None]
+        rows = self.rows[nodes]
+        low, high = wilson_interval(totals[is_own] / totals.sum(axis=1) * rows, rows)
+        if not self.loss.has_priors:
+            return low, high
+        # A node with no row of another class expects such rows in the mix that the root has.
+        is_mixed = (totals * ~is_own).any(axis=1, keepdims=True)
+        mix = np.where(is_mixed, totals, self.totals[0]) * ~is_own
+        other = self.loss.weighed(mix).sum(axis=1) / mix.sum(axis=1)
+        own = self.loss.weights[self.prediction[nodes]]
+        low, high = (end * own / (end * own + (1 - end) * other) for end in (low, high))
+        return low, high
+
+    def probabilities(self, nodes: int | Ints) -> Floats:
+        """Of each class, for a new row."""
+        return self.shares(nodes)
+
+    def errors(self, totals: NDArray[Any] | None = None) -> Floats:
+        """The weight of the training rows, or of other rows, that it predicts wrongly."""
+        weighed = self.loss.weighed(self.totals if totals is None else totals)
+        weighed[np.arange(len(weighed)), self.prediction] = 0
+        return np.asarray(np.einsum("nk->n", weighed))
+
+    def of_prediction(self, by_class: NDArray[Any]) -> NDArray[Any]:
+        return np.asarray(by_class[np.arange(len(by_class)), self.prediction])
+
+    @property
+    def commonest(self) -> int:
+        """The class with the largest prior; of several, that with the most rows."""
+        return int(np.lexsort((-self.totals[0], -self.shares(0).round(12)))[0])
+
+    @property
+    def rarest(self) -> int:
+        return int(np.lexsort((self.totals[0], self.shares(0).round(12)))[0])
+
+    def label(self, node: int) -> str:
+        return self.classes[int(self.prediction[node])]
+
+    def support(self, node: int) -> str:
+        """`80% of 120 rows`. A weighted share is not one "of" the rows as counted."""
+        basis = f"{self.basis}, from" if self.basis else "of"
+        return (
+            f"{words.percent(self.share[node])} {basis} {words.count(int(self.rows[node]), 'row')}"
+        )
+
+    @property
+    def basis(self) -> str:
+        """How its shares are weighed, in the user's words; empty if rows are simply counted."""
+        return "by your class shares" if self.loss.has_priors else ""

@@ -1,0 +1,55 @@
+"""Unseen rows, counted by the leaf that they reach. Every score is worked out from these."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.tree import Tree
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """By leaf; with folds, the leaves of all their trees."""
+
+    predictions: Ints
+    probabilities: Floats  # by (leaf, class)
+    totals: NDArray[Any]  # the unseen rows, by (leaf, true class)
+    class_weights: Floats  # what gives these rows the user's priors; the mean row weighs 1
+
+    @classmethod
+    def of(cls, root: Tree, parts: Iterable[tuple[Tree, NDArray[Any]]]) -> "Tally":
+        """Each part is a tree, and unseen rows by its (node, class)."""
+        by_leaf = [
+            (
+                tree.value.prediction[tree.leaves],
+                tree.value.probabilities(tree.leaves),
+                unseen[tree.leaves],
+            )
+            for tree, unseen in parts
+        ]
+        predictions, probabilities, totals = map(np.concatenate, zip(*by_leaf, strict=True))
+        by_class = totals.sum(axis=0)
+        class_weights = np.ones(len(by_class))
+        if root.schema.loss.has_priors and by_class.any():
+            priors = root.value.shares(0) * (by_class > 0)
+            class_weights = priors / priors.sum() * by_class.sum() / np.where(by_class, by_class, 1)
+        return cls(predictions, probabilities, totals, class_weights)
+
+    def confusion(self) -> Floats:
+        """Weight by (truth, prediction), under the user's priors."""
+        classes = len(self.class_weights)
+        cells = [np.bincount(self.predictions, each, classes) for each in self.totals.T]
+        return np.asarray(cells * self.class_weights[:, None])
+
+    def ranking(self, wanted: int) -> tuple[Floats, Floats]:
+        """The weight of (hits, misses) so far, taking the likeliest rows of one class first."""
+        level = np.unique(-self.probabilities[:, wanted], return_inverse=True)[1]
+        others = np.where(np.arange(len(self.class_weights)) == wanted, 0, self.class_weights)
+        hits = np.bincount(level, self.totals[:, wanted] * self.class_weights[wanted])
+        misses = np.bincount(level, self.totals @ others)
+        is_reached = hits + misses > 0
+        return np.append(0, hits[is_reached].cumsum()), np.append(0, misses[is_reached].cumsum())
