@@ -12,9 +12,9 @@ import pyarrow as pa
 
 from cartstudio.data.cells import MOMENT, TEXT, Cells, as_text
 from cartstudio.data.readers.grid import Grid, TableRange
-from cartstudio.data.table import ColumnChoice, FileStyle, ImportOptions, Reading, Table
+from cartstudio.data.table import ColumnChoice, FileStyle, ImportOptions, Reading, Table, frame_of
 from cartstudio.data.type_inference.columns import agreed, type_columns
-from cartstudio.data.type_inference.raw_column import Context, Typed
+from cartstudio.data.type_inference.raw_column import FileContext, TypedColumn
 from cartstudio.data.values.scales import magnitudes_of
 from cartstudio.notices import Notice
 from cartstudio.progress import Progress
@@ -46,12 +46,15 @@ def assemble(
     rest = {name: at for name, at in table_range.columns.items() if at not in uses}
     top = table_range.rows[:_ROWS_OF_EVIDENCE]
     evidence = type_columns(
-        list(rest), lambda name: grid.cells(rest[name], top), Context(options, top, None), progress
+        list(rest),
+        lambda name: grid.cells(rest[name], top),
+        FileContext(options, top, None),
+        progress,
     )
     others = {name: column.reading for name, column in evidence.items()}
     numbers = (table_range.rows + 1).astype(np.int32)
     marks = {name: grid.decimal_marks.get(at) for name, at in wanted.items()}
-    context = Context(options, numbers, grid.found.separator, trained or {}, marks)
+    context = FileContext(options, numbers, grid.found.separator, trained or {}, marks)
     typed = type_columns(list(wanted), cells_of, context, progress, others)
     readings = {name: column.reading for name, column in typed.items()}
     header_row = 0 if table_range.header is None else table_range.header + 1
@@ -59,8 +62,8 @@ def assemble(
     found = _as_used(found, options, others | readings)
     readings = {name: _in_file(readings[name], headings[name], found) for name in readings}
     return Table(
-        frame=_frame({name: column.values for name, column in typed.items()}, len(numbers)),
-        notices=(*table_range.notices, *grid.afterword(table_range), *_notices(typed)),
+        frame=frame_of({name: column.values for name, column in typed.items()}, len(numbers)),
+        notices=(*table_range.notices, *grid.cell_notices(table_range), *_notices(typed)),
         name=path.name if path else "Pasted table",
         path=path,
         row_numbers=numbers,
@@ -68,7 +71,7 @@ def assemble(
         options=options,
         found=found,
         sheets=grid.sheets,
-        originals=_frame(_originals(typed), len(numbers)),
+        originals=frame_of(_originals(typed), len(numbers)),
     )
 
 
@@ -77,15 +80,14 @@ def retype(table: Table, options: ImportOptions, progress: Progress) -> Table:
     old = table.options
     default = ColumnChoice()
     conventions = (options.decimal, options.date_order) != (old.decimal, old.date_order)
-    changed = [
+    names = [
         name
-        for name in table.frame
-        if options.columns.get(str(name), default) != old.columns.get(str(name), default)
+        for name in table.readings
+        if options.columns.get(name, default) != old.columns.get(name, default)
         or (conventions and name in table.originals)
     ]
-    names = list(map(str, changed))
-    others = {name: reading for name, reading in table.readings.items() if name not in changed}
-    context = Context(options, table.row_numbers, table.found.separator)
+    others = {name: reading for name, reading in table.readings.items() if name not in names}
+    context = FileContext(options, table.row_numbers, table.found.separator)
     typed = type_columns(names, lambda name: _cells(table, name), context, progress, others)
     readings = {**table.readings, **{name: column.reading for name, column in typed.items()}}
     values = {name: typed[name].values if name in typed else table.frame[name] for name in readings}
@@ -102,20 +104,20 @@ def retype(table: Table, options: ImportOptions, progress: Progress) -> Table:
     }
     return replace(
         table,
-        frame=_frame(values, len(table.frame)),
+        frame=frame_of(values, len(table.frame)),
         notices=tuple(notices),
         readings=readings,
         options=options,
         found=found,
-        originals=_frame(originals, len(table.frame)),
+        originals=frame_of(originals, len(table.frame)),
     )
 
 
 def with_styles(table: Table, progress: Progress) -> Table:
     """A table from a version 1 project, with the units, signs and magnitudes that it lacks."""
-    context = Context(table.options, table.row_numbers, table.found.separator)
-    names = [name for name in table.originals if table.readings[str(name)].kind != "category"]
-    typed = type_columns(list(map(str, names)), lambda name: _cells(table, name), context, progress)
+    context = FileContext(table.options, table.row_numbers, table.found.separator)
+    names = [name for name in map(str, table.originals) if table.readings[name].kind != "category"]
+    typed = type_columns(names, lambda name: _cells(table, name), context, progress)
     readings = {}
     for name, reading in table.readings.items():
         if name in typed and (again := typed[name].reading).kind == reading.kind:
@@ -151,18 +153,12 @@ def _cells(table: Table, name: str) -> Cells:
     return cells.cast(MOMENT if kind == "date" else pa.float64()).combine_chunks()
 
 
-def _frame(columns: Mapping[str, Any], rows: int) -> pd.DataFrame:
-    frame = pd.DataFrame(columns, index=pd.RangeIndex(rows), copy=False)
-    frame.columns = pd.Index(list(columns), dtype="str")
-    return frame
-
-
-def _originals(typed: Mapping[str, Typed]) -> dict[str, Any]:
+def _originals(typed: Mapping[str, TypedColumn]) -> dict[str, Any]:
     kept = {name: column.original for name, column in typed.items() if column.original is not None}
     return {name: pd.array(text, dtype="str") for name, text in kept.items()}
 
 
-def _notices(typed: Mapping[str, Typed]) -> list[Notice[ImportOptions]]:
+def _notices(typed: Mapping[str, TypedColumn]) -> list[Notice[ImportOptions]]:
     return [notice for column in typed.values() for notice in column.notices]
 
 

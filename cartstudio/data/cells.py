@@ -1,5 +1,6 @@
 """A column of cells before it is typed: an Arrow array of text, numbers or moments."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from typing import Any, TypeAlias
@@ -78,9 +79,8 @@ def evenly_spaced(count: int, most: int) -> Indices:
 
 
 def sample(cells: Cells, most: int = 500) -> Cells:
-    return (
-        cells if len(cells) <= most else cells.take(evenly_spaced(len(cells), most))
-    ).drop_null()
+    some = cells if len(cells) <= most else cells.take(evenly_spaced(len(cells), most))
+    return some.drop_null()
 
 
 def number_text(numbers: Cells) -> Cells:
@@ -130,20 +130,26 @@ class Distinct:
 
     def __init__(self, text: Cells) -> None:
         encoded = text.dictionary_encode()
-        self.typed: Cells = encoded.dictionary
-        self.text: Cells = trimmed(self.typed)
-        self.codes: Indices = encoded.indices.fill_null(len(self.typed)).to_numpy()
-        self.counts: Indices = np.bincount(self.codes, minlength=len(self.typed) + 1)[:-1]
+        self.raw: Cells = encoded.dictionary  # before trimming
+        self.text: Cells = trimmed(self.raw)
+        self.codes: Indices = encoded.indices.fill_null(len(self.raw)).to_numpy()
+        self.counts: Indices = np.bincount(self.codes, minlength=len(self.raw) + 1)[:-1]
         self.filled: Mask = as_mask(pc.greater(pc.binary_length(self.text), 0))
 
     def __len__(self) -> int:
-        return len(self.typed)
+        return len(self.raw)
 
     def rows(self, chosen: Mask) -> int:
         return int(self.counts[chosen].sum())
 
     def texts(self, chosen: Mask, most: int | None = None) -> list[str]:
         return list(self.text.take(np.flatnonzero(chosen)[:most]).to_pylist())
+
+    def among(self, texts: Collection[str]) -> Mask:
+        return as_mask(pc.is_in(self.text, pa.array(texts, TEXT)))
+
+    def short(self, most_bytes: int) -> Mask:
+        return self.filled & as_mask(pc.less_equal(pc.binary_length(self.text), most_bytes))
 
     def by_row(self, values: NDArray[Any], blank: object) -> NDArray[Any]:
         """From one value for each text to one for each row."""

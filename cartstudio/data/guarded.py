@@ -3,16 +3,14 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
-from typing import TypeVar
 
 import pyarrow as pa
 
 from cartstudio.data.readers.child import POLL_SECONDS
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
+from cartstudio.threads import Result
 from cartstudio.words import named
-
-Result = TypeVar("Result")
 
 
 def guarded(
@@ -20,10 +18,10 @@ def guarded(
 ) -> Result:
     """A library call can take seconds, so a cancelled read is left to stop at its next check."""
     if progress is None:
-        return _plainly(work, path, Progress())
+        return _with_plain_errors(work, path, Progress())
     progress.check()
     pool = ThreadPoolExecutor(1, "reading")
-    future = pool.submit(_plainly, work, path, progress)
+    future = pool.submit(_with_plain_errors, work, path, progress)
     try:
         while not wait([future], timeout=POLL_SECONDS).done:
             progress.check()
@@ -32,7 +30,9 @@ def guarded(
         pool.shutdown(wait=future.done())
 
 
-def _plainly(work: Callable[[Progress], Result], path: Path | None, progress: Progress) -> Result:
+def _with_plain_errors(
+    work: Callable[[Progress], Result], path: Path | None, progress: Progress
+) -> Result:
     name = named(path.name) if path else "The table"
     try:
         return work(progress)

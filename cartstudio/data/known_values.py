@@ -1,11 +1,11 @@
 """How a raw value of a column that a tree knows is read, wherever the value comes from.
 
 A file is typed by `read_like`, and cells from Python or a form by `read_known`. Both end in
-`conformed`. `export/value_steps.py` generates the same reading for SQL and for formulas.
+`rescaled`. `export/code/value_steps.py` generates the same reading for SQL and for formulas.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,17 +16,9 @@ from pandas.api import types
 from cartstudio.data.cells import TEXT, Cells, cell_text
 from cartstudio.data.table import ImportOptions, Kind, Reading, reading_of
 from cartstudio.data.type_inference.columns import type_columns
-from cartstudio.data.type_inference.raw_column import Context
+from cartstudio.data.type_inference.raw_column import FileContext
 from cartstudio.data.values.scales import magnitudes_of, rescaled
-from cartstudio.notices import Notice
 from cartstudio.progress import Progress
-
-
-@dataclass(frozen=True)
-class Conformed:
-    values: "pd.Series[Any]"
-    reading: Reading
-    notice: Notice[ImportOptions] | None = None
 
 
 def read_known(
@@ -35,7 +27,7 @@ def read_known(
     """Columns of numbers and dates, held in any way, as training would have held them."""
     raw = [name for name, series in columns.items() if not _is_typed(series, trained[name])]
     rows = len(columns[raw[0]]) if raw else 0
-    context = Context(ImportOptions(), np.arange(1, rows + 1), None, trained, is_file=False)
+    context = FileContext(ImportOptions(), np.arange(1, rows + 1), None, trained, is_file=False)
     typed = type_columns(raw, lambda name: _as_cells(columns[name]), context, Progress())
     known = {}
     for name, series in columns.items():
@@ -44,18 +36,11 @@ def read_known(
             own = replace(typed[name].reading, heading=name)
         else:
             own = current_reading(series, trained[name].kind)
-        known[name] = conformed(name, series, own, trained[name]).values
+        if trained[name].kind == "number":
+            values, _ = rescaled(name, as_numbers(series), own, trained[name])
+            series = pd.Series(values, copy=False)
+        known[name] = series
     return known
-
-
-def conformed(name: str, series: "pd.Series[Any]", own: Reading, trained: Reading) -> Conformed:
-    """Typed values on training's scale. Raises if they cannot be put on it."""
-    if trained.kind != "number":
-        return Conformed(series, own)
-    values, notice = rescaled(name, as_numbers(series), own, trained)
-    if notice is not None:
-        own = replace(own, units=trained.units, magnitudes=magnitudes_of(values))
-    return Conformed(pd.Series(values, copy=False), own, notice)
 
 
 def as_numbers(series: "pd.Series[Any]") -> Any:

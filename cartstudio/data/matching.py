@@ -11,11 +11,12 @@ import pandas as pd
 
 from cartstudio.data.assembly import assemble
 from cartstudio.data.guarded import guarded
-from cartstudio.data.known_values import conformed
+from cartstudio.data.known_values import as_numbers
 from cartstudio.data.readers.decoding import ENCODINGS
 from cartstudio.data.readers.formats import open_grid
 from cartstudio.data.table import ImportOptions, Reading, Table
 from cartstudio.data.table_detection.table_range import find_table
+from cartstudio.data.values.scales import magnitudes_of, rescaled
 from cartstudio.data.values.spelling import heading_key
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
@@ -88,13 +89,16 @@ def _on_trained_scales(table: Table, trained: Mapping[str, Reading]) -> Table:
     readings = dict(table.readings)
     notices = list(table.notices)
     for name, own in table.readings.items():
-        # Only a column that a tree asks about is refused, when the tree comes to encode it.
+        if trained[name].kind != "number":
+            continue
+        # A column on another scale is refused later, and only if the tree asks about it.
         with suppress(CartStudioError):
-            column = conformed(name, frame[name], own, trained[name])
-            if column.notice:
-                frame[name] = column.values
-                readings[name] = column.reading
-                notices.append(column.notice)
+            values, notice = rescaled(name, as_numbers(frame[name]), own, trained[name])
+            if notice:
+                frame[name] = values
+                sizes = magnitudes_of(values)
+                readings[name] = replace(own, units=trained[name].units, magnitudes=sizes)
+                notices.append(notice)
     return replace(table, frame=frame, readings=readings, notices=tuple(notices))
 
 

@@ -120,13 +120,20 @@ class Table:
     pasted: str = field(default="", repr=False)
 
     def __post_init__(self) -> None:
-        # The frame carries its readings to `grow` and `predict`. As text, pandas copies and saves
-        # them freely; and without categories, no value lingers once its column is dropped.
+        # The frame carries its readings to `grow` and `predict`, as JSON so that pandas can copy
+        # and save them. Categories are left out, or they would outlive a dropped column.
         brief = {
             name: replace(reading, spellings={}, values=())
             for name, reading in self.readings.items()
         }
         self.frame.attrs[_READINGS] = msgspec.json.encode(brief).decode()
+
+
+def frame_of(columns: Mapping[str, Any], rows: int) -> pd.DataFrame:
+    """A frame that shares the columns' memory, and has its rows even if it has no column."""
+    frame = pd.DataFrame(columns, index=pd.RangeIndex(rows), copy=False)
+    frame.columns = pd.Index(list(columns), dtype="str")
+    return frame
 
 
 def reading_of(column: "pd.Series[Any]") -> Reading | None:

@@ -14,7 +14,8 @@ from cartstudio.data.checks.screening import (
     fixed_sample,
     is_quantity,
 )
-from cartstudio.data.checks.target_leakage import judge, suspects, telling_sample
+from cartstudio.data.checks.target_leakage import leakage, sample_with_rare_classes, suspects
+from cartstudio.data.limits import FEW_VALUES, MOST_CLASSES
 from cartstudio.errors import CartStudioError
 from cartstudio.notices import Notice
 from cartstudio.words import named
@@ -28,13 +29,12 @@ _MEASUREMENT = re.compile(
     r"[xyt]|(.* )?(age|year|month|week|day|hour|minute|second|time|score|dose|size|length|width|"
     r"height|weight|depth|temperature|distance|price|amount|income|count|value|rank|level)s?( .*)?"
 )
-_ANSWER = re.compile(r"y|(.* )?(target|class|label|outcome)")
-_LIKELY_ANSWER = re.compile(
+_CALLED_TARGET = re.compile(r"y|(.* )?(target|class|label|outcome)")
+_TYPICAL_TARGET = re.compile(
     r"(.* )?(churn(ed)?|survived|species|diagnosis|result|default(ed)?|fraud|attrition|approved|"
     r"exited|converted|response|decision|spam)"
 )
-_FEW_CLASSES = 20
-_MANY_CLASSES = 200
+_FIRST_ROWS = slice(20_000)  # looked at before the rest, as they usually settle a question
 
 # For each finding: whether the column is set aside, and the reason.
 _FINDINGS = {
@@ -55,29 +55,27 @@ def check_up(frame: pd.DataFrame, target: str) -> tuple[Notice[None], ...]:
     columns = {str(name): column for name, column in frame.items()}
     if target not in columns:
         raise CartStudioError(f"There is no column called {named(target)}.")
-    answer = columns.pop(target)
+    classes = columns.pop(target)
     if not columns or not len(frame):
         return ()
-    rows = telling_sample(answer)
+    rows = sample_with_rare_classes(classes)
     screen = Screen(list(columns.values()), rows)
     ordered = np.array([is_quantity(column) for column in columns.values()])
-    leaking = suspects(screen, comparable(answer, rows), ordered)
+    leaking = suspects(screen, comparable(classes, rows), ordered)
     varied = (screen.distinct >= 0.5 * screen.filled) & (screen.whole | ~ordered)
 
     found: dict[str, str] = {}
     names = list(columns)
     for at in np.flatnonzero((screen.distinct <= 1) | varied | leaking):
         name = names[at]
-        column = columns[names[at]]
-        kind = (
-            _sameness(column)
-            if screen.distinct[at] <= 1 and screen.filled[at] in (0, len(rows))
-            else None
-        )
+        column = columns[name]
+        kind = None
+        if screen.distinct[at] <= 1 and screen.filled[at] in (0, len(rows)):
+            kind = _empty_or_constant(column)
         if kind is None and varied[at]:
-            kind = _identity(name, column, screen.distinct[at] == screen.filled[at])
+            kind = _identifier_or_text(name, column, screen.distinct[at] == screen.filled[at])
         if kind is None and leaking[at]:
-            kind = judge(column, answer)
+            kind = leakage(column, classes)
         if kind is not None:
             found[name] = kind
 
@@ -101,9 +99,9 @@ def _words(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
 
 
-def _sameness(column: pd.Series) -> str | None:
+def _empty_or_constant(column: pd.Series) -> str | None:
     """One value with blanks beside it is not constant: a tree can ask whether it is blank."""
-    for rows in (slice(0, 20_000), slice(None)):
+    for rows in (_FIRST_ROWS, slice(None)):
         values = comparable(column, rows)
         blank = np.isnan(values[0])
         if not (np.isnan(values) if blank else values == values[0]).all():
@@ -111,7 +109,7 @@ def _sameness(column: pd.Series) -> str | None:
     return "empty" if blank else "constant"
 
 
-def _identity(name: str, column: pd.Series, all_differ: bool) -> str | None:
+def _identifier_or_text(name: str, column: pd.Series, all_differ: bool) -> str | None:
     if column.dtype.kind in "mMb":
         return None
     called_id = _IDENTIFIER.fullmatch(_words(name)) is not None
@@ -128,11 +126,8 @@ def _identity(name: str, column: pd.Series, all_differ: bool) -> str | None:
     if share < (0.5 if filled >= 20 else 1):
         return None
     some = column.iloc[fixed_sample(len(column), 50)].dropna()
-    if (
-        len(some)
-        and np.mean([len(str(text).split()) for text in some]) >= 4
-        and (share >= 0.9 or filled >= 50)
-    ):
+    is_wordy = len(some) and np.mean([len(str(text).split()) for text in some]) >= 4
+    if is_wordy and (share >= 0.9 or filled >= 50):
         return "text"
     return "name" if share >= 0.9 or (called_id and filled >= 50) else None
 
@@ -158,7 +153,7 @@ def _numbering(name: str, column: pd.Series, called_id: bool) -> str | None:
         some = some[np.isfinite(some)]
         if not len(some) or np.ptp(some) > 1.2 * len(column):
             return None
-        start = comparable(column, slice(0, 20_000))
+        start = comparable(column, _FIRST_ROWS)
         start = np.sort(start[np.isfinite(start)])
         if (start[1:] == start[:-1]).any():
             return None
@@ -201,18 +196,18 @@ def propose_target(frame: pd.DataFrame) -> str:
         repeats = distinct < filled or filled < 5
         if distinct < 2 or column.dtype.kind in "mM":
             continue
-        if not quantity and (distinct > _MANY_CLASSES or not repeats):
+        if not quantity and (distinct > MOST_CLASSES or not repeats):
             continue
         classes = repeats and (
-            distinct <= _FEW_CLASSES // 2 if quantity else distinct <= max(filled / 2, 3)
+            distinct <= FEW_VALUES // 2 if quantity else distinct <= max(filled / 2, 3)
         )
-        hinted = bool(_ANSWER.fullmatch(words))
+        hinted = bool(_CALLED_TARGET.fullmatch(words))
         ranks[name] = (
             classes and 2 * filled > len(screen.values[at]),
-            bool(_LIKELY_ANSWER.fullmatch(words)) or (hinted and (last or " " not in words)),
+            bool(_TYPICAL_TARGET.fullmatch(words)) or (hinted and (last or " " not in words)),
             last and (not quantity or bool(screen.whole[at])),
             classes and (not quantity or distinct == 2),
-            distinct <= _FEW_CLASSES,
+            distinct <= FEW_VALUES,
             at,
         )
     if not ranks:

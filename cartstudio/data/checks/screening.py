@@ -1,12 +1,10 @@
 """A quick look at a fixed sample of every column, to learn which deserve a full one."""
 
-from functools import cached_property
-
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cartstudio.data.cells import Floats, Indices
+from cartstudio.data.cells import Floats, Indices, Mask
 
 SAMPLE_ROWS = 400
 
@@ -40,7 +38,7 @@ def fixed_sample(rows: int, most: int) -> Indices:
 
 
 class Screen:
-    """One row of `values` for each column, and one number for each in what is made from it."""
+    """The sample as `values[column, row]`, sorted as `ranked`, with figures for each column."""
 
     def __init__(self, columns: list[pd.Series], rows: Indices) -> None:
         self.values = np.array([comparable(column, rows) for column in columns])
@@ -49,7 +47,4 @@ class Screen:
         self.filled: NDArray[np.intp] = (~np.isnan(self.values)).sum(axis=1)
         self.steps = self.ranked[:, 1:] > self.ranked[:, :-1]
         self.distinct: NDArray[np.intp] = self.steps.sum(axis=1) + (self.filled > 0)
-
-    @cached_property
-    def whole(self) -> NDArray[np.bool_]:
-        return np.asarray(~(self.values > np.floor(self.values)).any(axis=1))
+        self.whole: Mask = np.asarray(~(self.values > np.floor(self.values)).any(axis=1))

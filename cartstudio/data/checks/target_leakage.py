@@ -1,4 +1,4 @@
-"""Columns that hold the answer, or very nearly."""
+"""Target leakage: columns that give the class away, wholly or very nearly."""
 
 from typing import Literal
 
@@ -13,27 +13,27 @@ from cartstudio.data.checks.screening import (
     fixed_sample,
     is_quantity,
 )
+from cartstudio.data.limits import MOST_CLASSES
 
 Verdict = Literal["copy", "match", "nearly"]
 
 _ENOUGH_ROWS = 20  # in fewer, an honest column can match the classes by chance
 _CONFIRMING_ROWS = 20_000
-_NEARLY = 0.05  # the share of a plain guess's mistakes that a give-away column still makes
-_MOST_CLASSES = 200
+_NEARLY = 0.05  # a leaking column makes at most this share of the majority class rule's errors
 
 
-def telling_sample(answer: pd.Series, most: int = SAMPLE_ROWS) -> Indices:
+def sample_with_rare_classes(target: pd.Series, most: int = SAMPLE_ROWS) -> Indices:
     """A fixed sample, with rows of the other classes added if one class all but fills it."""
-    rows = fixed_sample(len(answer), most)
-    if len(answer) <= most:
+    rows = fixed_sample(len(target), most)
+    if len(target) <= most:
         return rows
-    classes = comparable(answer, rows)
+    classes = comparable(target, rows)
     found, sizes = np.unique(classes[~np.isnan(classes)], return_counts=True)
     if sizes.sum() - sizes.max(initial=0) >= most / 20:
         return rows
-    rare = answer.notna()
+    rare = target.notna()
     if len(found):
-        rare &= answer != answer.iloc[rows[np.argmax(classes == found[sizes.argmax()])]]
+        rare &= target != target.iloc[rows[np.argmax(classes == found[sizes.argmax()])]]
     others = np.flatnonzero(rare.to_numpy(dtype=bool, na_value=False))
     both = np.union1d(rows, others[fixed_sample(len(others), most // 4)])
     return both[fixed_sample(len(both), len(both))]
@@ -42,39 +42,39 @@ def telling_sample(answer: pd.Series, most: int = SAMPLE_ROWS) -> Indices:
 def suspects(screen: Screen, classes: Floats, ordered: Mask) -> Mask:
     """The columns along whose sorted values the class seldom changes."""
     sizes = np.unique(classes[~np.isnan(classes)], return_counts=True)[1]
-    if not 2 <= len(sizes) <= min(_MOST_CLASSES, sizes.sum() / 2):
+    if not 2 <= len(sizes) <= min(MOST_CLASSES, sizes.sum() / 2):
         return np.zeros(len(ordered), dtype=bool)
     along = classes[screen.order]
     changes = (along[:, 1:] > along[:, :-1]) | (along[:, 1:] < along[:, :-1])
     pairs = ~np.isnan(along[:, 1:] + along[:, :-1]) & (ordered[:, None] | ~screen.steps)
     by_chance = (1 - ((sizes / sizes.sum()) ** 2).sum()) * pairs.sum(axis=1)
     few = (changes & pairs).sum(axis=1) <= 0.25 * by_chance + ordered * len(sizes)
-    # A copy with blanks is mixed among those, and only among those.
+    # In a copy of the target that has blanks, the classes mix only among the blank rows.
     filled = ~np.isnan(screen.ranked[:, 1:])
     return np.asarray(
         few | ((screen.distinct == len(sizes)) & ((changes & filled).sum(axis=1) < len(sizes)))
     )
 
 
-def judge(column: pd.Series, answer: pd.Series) -> Verdict | None:
-    rows = telling_sample(answer, _CONFIRMING_ROWS)
+def leakage(column: pd.Series, target: pd.Series) -> Verdict | None:
+    rows = sample_with_rare_classes(target, _CONFIRMING_ROWS)
     values = comparable(column, rows)
-    labels = comparable(answer, rows)
+    labels = comparable(target, rows)
     classes = pd.factorize(labels)[0]
     values = values[classes >= 0]
     classes = classes[classes >= 0]
-    guessing = len(classes) - np.bincount(classes).max()
-    enough = len(classes) >= _ENOUGH_ROWS and guessing >= _ENOUGH_ROWS / 4
-    if _one_to_one(values, classes) and _one_to_one(comparable(column), _numbered(answer)):
-        return "copy" if enough or column.astype(str).equals(answer.astype(str)) else "match"
-    if enough and _mistakes(values, classes, is_quantity(column)) <= _NEARLY * guessing:
+    baseline = len(classes) - np.bincount(classes).max()
+    enough = len(classes) >= _ENOUGH_ROWS and baseline >= _ENOUGH_ROWS / 4
+    if _one_to_one(values, classes) and _one_to_one(comparable(column), _numbered(target)):
+        return "copy" if enough or column.astype(str).equals(target.astype(str)) else "match"
+    if enough and _errors(values, classes, is_quantity(column)) <= _NEARLY * baseline:
         return "nearly"
     return None
 
 
-def _numbered(answer: pd.Series) -> Indices:
+def _numbered(target: pd.Series) -> Indices:
     """Each row's class as a number, or -1. Some numbers may go unused."""
-    values = answer.array
+    values = target.array
     return values.codes if isinstance(values, pd.Categorical) else pd.factorize(values)[0]
 
 
@@ -98,8 +98,8 @@ def _one_to_one(values: Floats, classes: Indices) -> bool:
     )
 
 
-def _mistakes(values: Floats, classes: Indices, ordered: bool) -> int:
-    """Those of the best rule on this column alone that is too simple to be learning by heart."""
+def _errors(values: Floats, classes: Indices, ordered: bool) -> int:
+    """The errors of the best rule on this column alone, kept simple so that it cannot overfit."""
     found, groups = np.unique(values, return_inverse=True)  # blanks are one group, the last
     width = int(classes.max()) + 1
     counts = np.bincount(groups * width + classes, minlength=len(found) * width).reshape(-1, width)
@@ -111,7 +111,7 @@ def _mistakes(values: Floats, classes: Indices, ordered: bool) -> int:
     if np.isnan(found[-1]):
         right = int(counts[-1].max())
         counts = counts[:-1]
-    # One range for each class, in the order of the classes' middle values.
+    # One interval for each class, in the order of their medians, by dynamic programming.
     running = counts.cumsum(axis=0)
     best = np.zeros(len(counts) + 1, dtype=np.intp)
     for each in np.argsort((2 * running < running[-1]).sum(axis=0)):

@@ -21,10 +21,9 @@ from cartstudio.notices import Notice
 from cartstudio.progress import Progress
 
 _BATCH_CELLS = 2_000_000
-_LONGEST_NUMBER = 10**15  # from here on, a float may not tell whole numbers apart
 
 
-class StoredGrid(Grid):
+class ColumnarGrid(Grid):
     def __init__(self, table: pa.Table, labels: Mapping[str, Mapping[Any, str]]) -> None:
         self.height = table.num_rows
         self.width = table.num_columns
@@ -57,18 +56,16 @@ class StoredGrid(Grid):
     def forget(self, column: int) -> None:
         self._columns[column] = None
 
-    def review(
+    def format_notices(
         self, table_range: TableRange, options: ImportOptions
     ) -> list[Notice[ImportOptions]]:
         if not len(self._zeroed):
             return []
-        return [
-            Notice(
-                "The file may be damaged: there are only zeros and blanks in {rows}, as after a "
-                "copy that failed.",
-                facts={"rows": rows_named(self._zeroed + 1)},
-            )
-        ]
+        template = (
+            "The file may be damaged: there are only zeros and blanks in {rows}, as after a copy "
+            "that failed."
+        )
+        return [Notice(template, facts={"rows": rows_named(self._zeroed + 1)})]
 
 
 def _plain(values: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -84,7 +81,7 @@ def _plain(values: pa.ChunkedArray) -> pa.ChunkedArray:
             values = values.cast(TEXT)  # by way of text, 0.1 becomes the float nearest to it
         numbers = values.cast(pa.float64(), safe=False)
         whole = pa.types.is_integer(kind) or getattr(kind, "scale", None) == 0
-        if whole and (pc.max(pc.abs(numbers)).as_py() or 0) >= _LONGEST_NUMBER:
+        if whole and (pc.max(pc.abs(numbers)).as_py() or 0) >= 10**limits.EXACT_DIGITS:
             return values.cast(TEXT)
         is_nan = pc.is_nan(numbers)
         return pc.if_else(is_nan, None, numbers) if pc.any(is_nan).as_py() else numbers
@@ -101,7 +98,7 @@ def _plain(values: pa.ChunkedArray) -> pa.ChunkedArray:
     return pa.chunked_array([pa.array(texts, TEXT)])
 
 
-def read_parquet(path: Path, progress: Progress, most_rows: int | None) -> StoredGrid:
+def read_parquet(path: Path, progress: Progress, most_rows: int | None) -> ColumnarGrid:
     import pyarrow.parquet
 
     try:
@@ -128,18 +125,17 @@ def read_parquet(path: Path, progress: Progress, most_rows: int | None) -> Store
     except (pa.ArrowException, OSError, ValueError):
         raise CartStudioError("The Parquet file is damaged or cut short.") from None
     # pandas saves its row labels as a column of this name.
-    return StoredGrid(table.drop_columns({"__index_level_0__"} & set(table.column_names)), {})
+    return ColumnarGrid(table.drop_columns({"__index_level_0__"} & set(table.column_names)), {})
 
 
 def read_statistics(
     path: Path, program: str, progress: Progress, most_rows: int | None
-) -> StoredGrid:
+) -> ColumnarGrid:
     request = {"program": program, "most_rows": most_rows}
     damaged = f"The {program} file is damaged or cut short."
-    with in_child(
-        "cartstudio.data.readers.readstat_child", path, request, progress, damaged
-    ) as results:
+    module = "cartstudio.data.readers.readstat_child"
+    with in_child(module, path, request, progress, damaged) as results:
         limits.check_size(*next(results))
         labels = {name: dict(pairs) for name, pairs in next(results).items()}
         parts = [pa.ipc.open_stream(stream).read_all() for stream in results]
-    return StoredGrid(pa.table({part.column_names[0]: part[0] for part in parts}), labels)
+    return ColumnarGrid(pa.table({part.column_names[0]: part[0] for part in parts}), labels)

@@ -181,7 +181,7 @@ class TextGrid(Grid):
         breaks = (pc.sum(pc.count_substring(cells, "\n")) for cells in above if is_text(cells))
         return row + 1 + sum(count.as_py() or 0 for count in breaks)
 
-    def review(
+    def format_notices(
         self, table_range: TableRange, options: ImportOptions
     ) -> list[Notice[ImportOptions]]:
         rows = table_range.rows

@@ -19,7 +19,7 @@ _STATISTICS = {
     bytes(12) + b"\xc2\xea\x81\x60": "SAS",
     b"HEADER RECORD*******LIB": "SAS transport",
 }
-_NOT_TABLES = {
+_OTHER_SIGNATURES = {
     b"%PDF": "a PDF document",
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
@@ -39,7 +39,7 @@ def open_grid(
 ) -> Grid:
     with path.open("rb") as stream:
         start = stream.read(32)
-        for signature, what in _NOT_TABLES.items():
+        for signature, what in _OTHER_SIGNATURES.items():
             if start.startswith(signature):
                 raise CartStudioError(f"The file is {what}, not a table.")
         if start.startswith((_ZIP, _OLD_OFFICE)):

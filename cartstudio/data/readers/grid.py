@@ -28,7 +28,7 @@ class Grid(ABC):
     found = ImportOptions()  # the sheet, separator and encoding that were used
     sheets: tuple[str, ...] = ()
     headings: Sequence[str] | None = None  # in formats that store them apart from the cells
-    decimal_marks: Mapping[int, DecimalMark | None] = {}  # of text that is numbers already
+    decimal_marks: Mapping[int, DecimalMark | None] = {}  # of columns converted while reading
     first_row = 0  # any above are instructions to the reader
     whole = True  # False if only the top was read, for a preview
 
@@ -44,14 +44,14 @@ class Grid(ABC):
     def forget(self, column: int) -> None:
         """Free a column that will not be asked for again."""
 
-    def review(
+    def format_notices(
         self, table_range: TableRange, options: ImportOptions
     ) -> list[Notice[ImportOptions]]:
-        """What only this format can have to say about the table."""
+        """Notices peculiar to this format, once the table has been found."""
         return []
 
-    def afterword(self, table_range: TableRange) -> list[Notice[ImportOptions]]:
-        """What it came across while the table's columns were taken from it."""
+    def cell_notices(self, table_range: TableRange) -> list[Notice[ImportOptions]]:
+        """Notices about the cells, once the table's columns have been taken."""
         return []
 
     def width_from(self, header: int | None, rows: Indices) -> int:

@@ -13,7 +13,7 @@ _SEPARATORS = "\t;|,"  # the earlier wins a tie
 _TOP_ROWS = 1000
 _ENOUGH_ROWS = 20  # to be a table, however many notes stand around it
 _DECIMAL_COMMA = re.compile(r"-?[\d.]+(,\d+)?")
-_NOT_TABLES = (
+_OTHER_TEXT_FORMATS = (
     (r"(?i)\s*<(!doctype|html|head|body|table|meta|\?xml)", "a web page or XML"),
     (r'\s*(\{\s*"|\[\s*[{\[])', "JSON"),
     (r"\{\\rtf", "a text document"),
@@ -38,7 +38,7 @@ def declared_separator(text: str) -> str | None:
 
 
 def refuse_other_text(text: str) -> None:
-    for pattern, what in _NOT_TABLES:
+    for pattern, what in _OTHER_TEXT_FORMATS:
         if re.match(pattern, text):
             raise CartStudioError(
                 f"The file is {what}, not a table; open it in a spreadsheet and save it "

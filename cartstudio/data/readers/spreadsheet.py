@@ -109,33 +109,28 @@ class SheetGrid(Grid):
         if column >= self._left:
             self._columns[column - self._left] = np.empty(0, dtype=object)
 
-    def review(
+    def format_notices(
         self, table_range: TableRange, options: ImportOptions
     ) -> list[Notice[ImportOptions]]:
         notices: list[Notice[ImportOptions]] = []
         if self._uncalculated:
-            notices.append(
-                Notice(
-                    "The workbook has formulas that were never worked out, the first in cell "
-                    "{address}; they read as blanks until it is saved from a spreadsheet.",
-                    facts={"address": self._uncalculated},
-                )
+            template = (
+                "The workbook has formulas that were never worked out, the first in cell "
+                "{address}; they read as blanks until it is saved from a spreadsheet."
             )
-        if self._other_tables:
+            notices.append(Notice(template, facts={"address": self._uncalculated}))
+        if others := self._other_tables:
             notices.append(
                 Notice(
                     "The sheet {sheet} was read; there is also a table on {others}.",
-                    facts={
-                        "sheet": quoted(self.found.sheet or ""),
-                        "others": some_quoted(self._other_tables),
-                    },
-                    remedy_label=f"Read {quoted(self._other_tables[0])}",
-                    remedy=ImportOptions(sheet=self._other_tables[0]),
+                    facts={"sheet": quoted(self.found.sheet or ""), "others": some_quoted(others)},
+                    remedy_label=f"Read {quoted(others[0])}",
+                    remedy=ImportOptions(sheet=others[0]),
                 )
             )
         return notices
 
-    def afterword(self, table_range: TableRange) -> list[Notice[ImportOptions]]:
+    def cell_notices(self, table_range: TableRange) -> list[Notice[ImportOptions]]:
         errors = {
             name: self._errors[at]
             for name, at in table_range.columns.items()

@@ -41,7 +41,7 @@ _MOST_CHECKED = 20_000
 
 
 class ExtraRows:
-    """With `cautious`, a row goes only on strong evidence, as each one kept gets an answer."""
+    """`cautious` is for a file to classify, where a row is dropped only on strong evidence."""
 
     def __init__(
         self,
@@ -92,9 +92,8 @@ class ExtraRows:
         first = self._grid.cells(self._columns[0], self._rows)
         if not is_text(first):
             return {}
-        heading = (
-            re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", self._headings[0][:200]) if self._headings else ""
-        )
+        heading = self._headings[0][:200] if self._headings else ""
+        heading = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", heading)  # escaped for RE2
         pattern = rf"{_TOTAL}|^\s*{heading}\s*$" if heading else _TOTAL
         places = np.flatnonzero(matches(first, pattern))[:_MOST_CHECKED]
         rows = read_rows(self._grid, self._rows[places], self._columns) if len(places) else []
@@ -133,7 +132,7 @@ class ExtraRows:
                 break
             if strong:
                 sure = dict(found)
-        # Thinness alone marks a note only under rows that are nearly all full.
+        # A row of few cells counts as a note by that alone only if the rows above are full.
         above = [filled(row) for place, row in self._seen.items() if place not in found]
         full = self._width > 3 and len(above) > 2 and sum(above) >= 0.9 * self._width * len(above)
         return found if full and not self._cautious else sure

@@ -7,7 +7,7 @@ from itertools import pairwise
 from statistics import median_low
 
 from cartstudio.data.table import ImportOptions
-from cartstudio.data.table_detection.row_profile import Row, RowProfile, filled, is_quantity
+from cartstudio.data.table_detection.row_profile import Row, RowProfile, filled, looks_like_quantity
 from cartstudio.data.values.spelling import heading_key
 from cartstudio.notices import Notice
 from cartstudio.words import listing, named
@@ -87,7 +87,7 @@ def _counts_up(row: Row, profile: RowProfile) -> bool:
 
 def _is_data(row: Row, below: RowProfile) -> bool:
     if not below.width:
-        return all(is_quantity(text) for text in row if text)
+        return all(looks_like_quantity(text) for text in row if text)
     familiar = below.familiar(row)
     values = below.values(row)
     words = below.words(row)
@@ -117,8 +117,7 @@ def column_names(
     names: dict[str, int] = {}
     taken = set(wanted.values())
     copies = Counter[str]()
-    empty: list[str] = []
-    repeated: list[str] = []
+    renamed: dict[str, list[str]] = {"repeated": [], "empty": []}
     for at, heading in wanted.items():
         name = heading
         if not heading or heading in names:
@@ -127,14 +126,11 @@ def column_names(
                 copies[stem] += 1
                 name = f"{stem} ({copies[stem] + 1})"
             taken.add(name)
-            (repeated if heading else empty).append(f"column {at + 1} is called {named(name)}")
+            why = "repeated" if heading else "empty"
+            renamed[why].append(f"column {at + 1} is called {named(name)}")
         names[name] = at
-    notices: list[Notice[ImportOptions]] = [
-        Notice(template, facts={"changes": listing(changes, most=5)})
-        for template, changes in (
-            ("A column name is repeated, so {changes}.", repeated),
-            ("A column name is empty, so {changes}.", empty),
-        )
+    return names, [
+        Notice("A column name is " + why + ", so {new}.", facts={"new": listing(changes, most=5)})
+        for why, changes in renamed.items()
         if changes
     ]
-    return names, notices

@@ -19,18 +19,12 @@ _QUANTITY = re.compile(
     rf"\s?(?:%|[AP]M|{CURRENCY}|{MEASURE})?\)?"
     r"|\d\d?[ -]?[^\W\d]{3,9}\.?[ -]?\d{2,4}|[^\W\d]{3,9}\.? \d\d?, \d{4}"
 )
-
-
 _DATE = re.compile(r"\d[-/]\d|\.\d\d?\.\d|[^\W\d]{3}.*\d\d$")
 
 
 @lru_cache(maxsize=8192)
-def is_quantity(text: str) -> bool:
+def looks_like_quantity(text: str) -> bool:
     return len(text) < 60 and _QUANTITY.fullmatch(text) is not None
-
-
-def _is_date(text: str) -> bool:
-    return _DATE.search(text) is not None
 
 
 def filled(row: Row) -> int:
@@ -51,21 +45,19 @@ class RowProfile:
         self._rows = Counter(rows)
         self.quantities: list[int] = []  # the columns of numbers or dates
         self.texts: list[int] = []
+        self._dated: set[int] = set()  # where over a fifth of the different texts are dates
         for at, seen in enumerate(self._seen):
-            values = sum(uses for text, uses in seen.items() if is_quantity(text))
-            others = (text for text in seen if values and not is_quantity(text))
+            values = sum(uses for text, uses in seen.items() if looks_like_quantity(text))
+            others = (text for text in seen if values and not looks_like_quantity(text))
             blanks = sum(seen[text] for text in others if is_blank_quantity(text))
             if seen:
                 (self.quantities if 2 * values > seen.total() - blanks else self.texts).append(at)
-        self._dated = {
-            at
-            for at in self.quantities
-            if 5 * sum(map(_is_date, self._seen[at])) > len(self._seen[at])
-        }
+            if at in self.quantities and 5 * len(list(filter(_DATE.search, seen))) > len(seen):
+                self._dated.add(at)
         self.width = len(self.quantities) + len(self.texts)
 
     def _belongs(self, text: str, at: int) -> bool:
-        return is_quantity(text) and (at in self._dated or not _is_date(text))
+        return looks_like_quantity(text) and (at in self._dated or not _DATE.search(text))
 
     def values(self, row: Row) -> int:
         """How many of its cells are the numbers or dates that their columns call for."""

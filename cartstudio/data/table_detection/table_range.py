@@ -38,7 +38,7 @@ def find_table(grid: Grid, options: ImportOptions, expected: Collection[str] = (
         table_range = _search(grid, rows, options, expected)
     if not len(table_range.rows) or not table_range.columns:
         raise CartStudioError(f"{place} has column names but no data rows.")
-    table_range.notices += grid.review(table_range, options)
+    table_range.notices += grid.format_notices(table_range, options)
     return table_range
 
 
@@ -67,9 +67,8 @@ def _search(
     headings: Row = ("",) * grid.width
     above = None
     if header is not None:
-        *upper, headings = read_rows(
-            grid, np.arange(max(header - 1, 0), header + 1), range(grid.width)
-        )
+        last_two = np.arange(max(header - 1, 0), header + 1)
+        *upper, headings = read_rows(grid, last_two, range(grid.width))
         above = upper[0] if upper and filled(upper[0]) > 1 else None
 
     if not options.keep_all_rows:
@@ -78,24 +77,19 @@ def _search(
         extras = ExtraRows(grid, rows, seen, known, cautious=bool(expected)).find()
         for kind, numbers in extras.items():
             rows = rows[~np.isin(rows, numbers)]
-            notices.append(
-                Notice(
-                    "{extras} {was} left out ({rows}).",
-                    facts={
-                        "extras": count(len(numbers), *_EXTRAS[kind]),
-                        "was": was(len(numbers)),
-                        "rows": rows_named(np.array(numbers) + 1),
-                    },
-                    remedy_label="Keep as data",
-                    remedy=replace(options, keep_all_rows=True),
-                )
-            )
+            facts = {
+                "extras": count(len(numbers), *_EXTRAS[kind]),
+                "was": was(len(numbers)),
+                "rows": rows_named(np.array(numbers) + 1),
+            }
+            template = "{extras} {was} left out ({rows})."
+            keep = replace(options, keep_all_rows=True)
+            notices.append(Notice(template, facts=facts, remedy_label="Keep as data", remedy=keep))
     width = grid.width_from(header, rows)
     if header is not None:
         headings = ("",) * grid.heading_shift(header, rows) + tuple(headings)
-    names, renamed = column_names(
-        headings, above, _used_columns(grid, rows, headings, width, width)
-    )
+    used = _used_columns(grid, rows, headings, width, most=width)
+    names, renamed = column_names(headings, above, used)
     return TableRange(header, rows, names, notices + (renamed if header is not None else []))
 
 

@@ -9,9 +9,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cartstudio.data.cells import STORED, TEXT, Cells, Distinct, Mask, as_mask
+from cartstudio.data.cells import STORED, TEXT, Cells, Distinct, Mask, matches
 from cartstudio.data.table import Reading
-from cartstudio.data.type_inference.raw_column import RawColumn, Typed
+from cartstudio.data.type_inference.raw_column import RawColumn, TypedColumn
 from cartstudio.data.values import blank_markers
 from cartstudio.data.values.category_lookup import YES, CategoryLookup, category_key, is_yes_no
 from cartstudio.data.values.spelling import spelling_key
@@ -22,13 +22,13 @@ _MOST_COMPARED = 50_000  # a column with more values is names or notes, and is o
 _MOST_REMEMBERED = 1000
 
 
-def as_categories(column: RawColumn) -> Typed:
+def type_categories(column: RawColumn) -> TypedColumn:
     distinct = column.distinct
     trained = column.trained
     merging = column.choice.merge_spellings and (trained is None or trained.merge_spellings)
-    blanks, kept = _markers(column)
+    blanks, kept = _blanks_and_kept(column)
     filled = distinct.filled & ~blanks
-    labels = distinct.text if merging else pc.utf8_rtrim(distinct.typed, characters=STORED)
+    labels = distinct.text if merging else pc.utf8_rtrim(distinct.raw, characters=STORED)
     spellings: dict[str, str] = {}
     if merging and len(distinct) <= _MOST_COMPARED:
         labels, spellings = _merged(column, filled)
@@ -56,15 +56,14 @@ def as_categories(column: RawColumn) -> Typed:
         kept_markers=kept,
         values=tuple(names.to_pylist()) if repeating else (),
     )
-    return column.typed(values, reading, bool(blanks.any()) or not labels.equals(distinct.typed))
+    return column.finish(values, reading, bool(blanks.any()) or not labels.equals(distinct.raw))
 
 
-def _markers(column: RawColumn) -> tuple[Mask, tuple[str, ...]]:
+def _blanks_and_kept(column: RawColumn) -> tuple[Mask, tuple[str, ...]]:
     """The texts that are blanks, and those that look like it but are values."""
     distinct = column.distinct
     trained = column.trained
-    short = distinct.filled & as_mask(pc.less_equal(pc.binary_length(distinct.text), 8))
-    short &= as_mask(pc.match_substring_regex(distinct.text, r"^[#?<(.\\]|^[Nn][AaUu/.]"))
+    short = distinct.short(8) & matches(distinct.text, r"^[#?<(.\\]|^[Nn][AaUu/.]")  # a quick sieve
     found = {
         text
         for text in distinct.texts(short)
@@ -73,28 +72,25 @@ def _markers(column: RawColumn) -> tuple[Mask, tuple[str, ...]]:
     if not found:
         return np.zeros(len(distinct), dtype=bool), ()
 
-    def among(texts: set[str]) -> Mask:
-        return as_mask(pc.is_in(distinct.text, pa.array(texts, TEXT)))
-
     if column.choice.markers_are_blank is not None:
         blank = found if column.choice.markers_are_blank else set()
     elif trained:
         blank = set(filter(CategoryLookup(trained.values, trained).is_blank, found))
     else:
         doubtful = found & blank_markers.SOMETIMES_BLANK
-        others = distinct.texts(distinct.filled & ~among(found), 300)
+        others = distinct.texts(distinct.filled & ~distinct.among(found), 300)
         real, unclear = _real_values(column, doubtful, others)
         blank = found - real
         column.unsure = bool(doubtful)
         if unclear:
             column.note(
                 "In {column}, kept as a value though it may mean blank: {markers}.",
-                "Read as blank",
-                column.choosing(markers_are_blank=True),
-                cells={"markers": column.examples(among(real))},
+                column.remedy("Read as blank", markers_are_blank=True),
+                markers=column.examples(distinct.among(real)),
             )
-    column.note_blanks(among(blank), "Keep as values", column.choosing(markers_are_blank=False))
-    return among(blank), tuple(sorted(found - blank))
+    blanks = distinct.among(blank)
+    column.note_blanks(blanks, column.remedy("Keep as values", markers_are_blank=False))
+    return blanks, tuple(sorted(found - blank))
 
 
 def _real_values(column: RawColumn, doubtful: set[str], others: list[str]) -> tuple[set[str], bool]:
@@ -120,7 +116,7 @@ def _known_labels(texts: list[str], filled: Mask, trained: Reading) -> tuple[lis
 
 
 def _commonest_labels(
-    distinct: Distinct, typed: list[str], texts: list[str], filled: Mask
+    distinct: Distinct, raw: list[str], texts: list[str], filled: Mask
 ) -> tuple[list[str], Mask]:
     """The most used spelling of each text, and where that differs."""
     keys = {int(place): category_key(texts[place]) for place in np.flatnonzero(filled)}
@@ -136,29 +132,28 @@ def _commonest_labels(
         for place in places:
             uses[texts[place]] += int(distinct.counts[place])
         label = max(uses, key=lambda text: (uses[text], text))
-        several = len({typed[place].rstrip(STORED) for place in places}) > 1
+        several = len({raw[place].rstrip(STORED) for place in places}) > 1
         for place in places:
             labels[place] = label
-            changed[place] = (typed[place].rstrip(STORED) if several else texts[place]) != label
+            changed[place] = (raw[place].rstrip(STORED) if several else texts[place]) != label
     return labels, changed
 
 
 def _merged(column: RawColumn, filled: Mask) -> tuple[Cells, dict[str, str]]:
     """Each text's label, and the spellings that joined another."""
-    typed = column.distinct.typed.to_pylist()
+    raw = column.distinct.raw.to_pylist()
     texts = column.distinct.text.to_pylist()
     if column.trained:
         labels, changed = _known_labels(texts, filled, column.trained)
     else:
-        labels, changed = _commonest_labels(column.distinct, typed, texts, filled)
-    spellings = {typed[place].rstrip(STORED): labels[place] for place in np.flatnonzero(changed)}
+        labels, changed = _commonest_labels(column.distinct, raw, texts, filled)
+    spellings = {raw[place].rstrip(STORED): labels[place] for place in np.flatnonzero(changed)}
     if spellings:
         pairs = [f"“{old[:40]}” into {quoted(new)}" for old, new in spellings.items()]
         column.note(
             "In {column}, spellings of the same value were merged in {rows}: {pairs}.",
-            "Keep them apart",
-            column.choosing(merge_spellings=False),
-            rows=column.rows(changed),
-            cells={"pairs": listing(pairs, most=4).replace("\n", " ")},
+            column.remedy("Keep them apart", merge_spellings=False),
+            facts={"rows": column.rows(changed)},
+            pairs=listing(pairs, most=4).replace("\n", " "),
         )
     return pa.array(labels, TEXT), spellings

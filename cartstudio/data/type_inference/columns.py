@@ -10,14 +10,9 @@ import pyarrow as pa
 from cartstudio.data.cells import MOMENT, Cells, as_floats, as_text, is_text
 from cartstudio.data.phrases import rows_named
 from cartstudio.data.table import Reading
-from cartstudio.data.type_inference.categories import as_categories
-from cartstudio.data.type_inference.numbers_and_dates import (
-    INFINITY_NOTICE,
-    as_dates,
-    as_numbers,
-    counts_days,
-)
-from cartstudio.data.type_inference.raw_column import Context, RawColumn, Typed
+from cartstudio.data.type_inference.categories import type_categories
+from cartstudio.data.type_inference.numbers_and_dates import counts_days, type_dates, type_numbers
+from cartstudio.data.type_inference.raw_column import FileContext, RawColumn, TypedColumn
 from cartstudio.data.values.number_text import plain_numbers, worth_keeping
 from cartstudio.progress import Progress
 from cartstudio.threads import in_parallel
@@ -29,12 +24,12 @@ _MANY_ROWS = 100_000
 def type_columns(
     names: Sequence[str],
     cells_of: Callable[[str], Cells],
-    context: Context,
+    context: FileContext,
     progress: Progress,
     others: Mapping[str, Reading] | None = None,
-) -> dict[str, Typed]:
+) -> dict[str, TypedColumn]:
     """Each column is read alone, and those left in doubt again in the light of the rest."""
-    typed: dict[str, Typed] = {}
+    typed: dict[str, TypedColumn] = {}
     large = len(context.row_numbers) >= _MANY_ROWS
 
     def read(name: str) -> None:
@@ -65,45 +60,43 @@ def agreed(values: Sequence[Value | None]) -> Value | None:
     return different.pop() if len(different) == 1 else None
 
 
-def _type_column(column: RawColumn) -> Typed:
+def _type_column(column: RawColumn) -> TypedColumn:
     kind = column.kind
     if column.cells.null_count == len(column.cells):
         column.cells = as_text(column.cells)
     if column.cells.type == MOMENT and kind in (None, "date"):
         moments = np.array(column.cells.to_numpy(zero_copy_only=False))
-        return column.typed(moments, Reading("date"), keep_text=False)
+        return column.finish(moments, Reading("date"), keep_text=False)
     numbers = _bare_numbers(column) if kind in (None, "number") else None
     if numbers and (kind or not counts_days(column.name, np.asarray(numbers.values))):
         return numbers
     column.cells = as_text(column.cells)
     typed = None
     if kind in (None, "date"):
-        typed = as_dates(column, from_numbers=numbers is not None)
+        typed = type_dates(column, from_numbers=numbers is not None)
     if typed is None and kind in (None, "number"):
-        typed = as_numbers(column)
+        typed = type_numbers(column)
         if typed and not kind and counts_days(column.name, np.asarray(typed.values)):
-            typed = as_dates(
-                RawColumn(column.name, column.cells, column.context), from_numbers=True
-            )
-    return typed or as_categories(column)
+            afresh = RawColumn(column.name, column.cells, column.context)  # without those notices
+            typed = type_dates(afresh, from_numbers=True)
+    return typed or type_categories(column)
 
 
-def _bare_numbers(column: RawColumn) -> Typed | None:
+def _bare_numbers(column: RawColumn) -> TypedColumn | None:
     cells = column.cells
     if is_text(cells):
         if (plain := plain_numbers(cells)) is None:
             return None
         numbers, mark = plain
         reading = Reading("number", decimal=mark, proven=mark is not None)
-        return column.typed(as_floats(numbers), reading, worth_keeping(cells, numbers))
+        return column.finish(as_floats(numbers), reading, worth_keeping(cells, numbers))
     if cells.type == MOMENT:
         return None
     values = as_floats(cells)
     if (infinite := np.isinf(values)).any():
-        rows = rows_named(column.context.row_numbers[infinite])
-        column.note(INFINITY_NOTICE, rows=rows)
+        column.note_infinity(rows_named(column.context.row_numbers[infinite]))
         column.cells = as_text(cells)
         values[infinite] = np.nan
     mark = column.context.decimal_marks.get(column.name)
     reading = Reading("number", decimal=mark, proven=mark is not None)
-    return column.typed(values, reading, bool(infinite.any()))
+    return column.finish(values, reading, bool(infinite.any()))

@@ -28,10 +28,8 @@ def _shown_way(column: RawColumn, ways: TwoWays, what: str) -> tuple[int | None,
         column.note(
             "{column} mixes two " + what + ", as in {one} and {other}; each was read the only "
             "way it can be.",
-            cells={
-                "one": column.first_example(proofs[0]),
-                "other": column.first_example(proofs[1]),
-            },
+            one=column.first_example(proofs[0]),
+            other=column.first_example(proofs[1]),
         )
     return (int(second > first) if first or second else None), bool(first) != bool(second)
 
@@ -60,10 +58,10 @@ def decimal_mark(column: RawColumn, numbers: Numbers) -> tuple[DecimalMark | Non
     column.note(
         "In {column} the {sign} may be a thousands separator or a decimal {sign}: {cell} was "
         "read as {number}.",
-        f"Read it as {other}",
-        replace(context.options, decimal=marks[1 - way]),
-        sign=sign,
-        cells={"cell": column.first_example(doubtful), "number": used},
+        (f"Read it as {other}", replace(context.options, decimal=marks[1 - way])),
+        facts={"sign": sign},
+        cell=column.first_example(doubtful),
+        number=used,
     )
     return marks[way], False
 
@@ -71,7 +69,7 @@ def decimal_mark(column: RawColumn, numbers: Numbers) -> tuple[DecimalMark | Non
 def _trained_mark(column: RawColumn, numbers: Numbers) -> DecimalMark | None:
     if (trained := column.trained) is None:
         return None
-    if trained.magnitudes and not numbers.has_percent and "%" not in trained.units:
+    if trained.magnitudes and "%" not in trained.units and not matches(numbers.units, "%").any():
         # The two readings are 1,000 times apart, so often only one is anywhere near training's.
         near = trained.magnitudes.low / _SLACK, trained.magnitudes.high * _SLACK
         point, comma = (
@@ -122,12 +120,13 @@ def date_order(column: RawColumn, dates: TwoWays) -> tuple[DateOrder | None, boo
         if settled := context.date_order or _trained_order(column, dates):
             return settled, False
         way = int(_month_first_is_likelier(column, dates))
+    label = "Read the day first" if way else "Read the month first"
     moment = as_datetimes(dates.read(bool(way))[doubtful])[0]
     column.note(
         "In {column} the day or the month may come first: {cell} was read as {date}.",
-        "Read the day first" if way else "Read the month first",
-        replace(context.options, date_order=orders[1 - way]),
-        cells={"cell": column.first_example(doubtful), "date": spelled(moment)},
+        (label, replace(context.options, date_order=orders[1 - way])),
+        cell=column.first_example(doubtful),
+        date=spelled(moment),
     )
     return orders[way], False
 

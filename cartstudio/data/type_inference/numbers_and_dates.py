@@ -1,4 +1,4 @@
-"""Whether a column of text holds numbers or dates."""
+"""A column of text as numbers or dates. Its strays are texts that are neither, nor blank."""
 
 import re
 
@@ -6,18 +6,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cartstudio.data.cells import (
-    TEXT,
-    Floats,
-    Mask,
-    as_mask,
-    matches,
-    sample,
-)
+from cartstudio.data.cells import TEXT, Floats, Mask, as_mask, matches, sample
 from cartstudio.data.phrases import some_quoted, spelled
 from cartstudio.data.table import Reading
 from cartstudio.data.type_inference.conventions import date_order, decimal_mark
-from cartstudio.data.type_inference.raw_column import RawColumn, Typed
+from cartstudio.data.type_inference.raw_column import NO_REMEDY, RawColumn, TypedColumn
 from cartstudio.data.values import blank_markers
 from cartstudio.data.values.category_lookup import NO, YES
 from cartstudio.data.values.date_text import (
@@ -40,26 +33,25 @@ from cartstudio.data.values.number_text import (
 from cartstudio.data.values.scales import names_of_unit
 from cartstudio.words import quoted
 
-INFINITY_NOTICE = "In {column}, infinity was read as blank in {rows}."
 _DATE_HEADING = re.compile(
     r"(?i:(?<![a-z])(?<!to.)(date|fecha|dob|birthday)|datum)(?![a-z])|[a-z]Date$"
 )
 _CODE_LIKE = r"^[A-Za-z]{0,4}[-/]?\d{3,}[-/A-Za-z\d]*$"
 _INFINITY = r"(?i)^[-+−]?(inf|infinity|∞)$"
-_FEW_VALUES = 10
+_MOST_SCALE_POINTS = 10  # a rating scale has no more different numbers
 _MOST_MARKERS = 1000  # different texts that are looked at as possible markers
 _MOST_STRAYS = 100  # that are remembered
 
 
-def as_numbers(column: RawColumn) -> Typed | None:
+def type_numbers(column: RawColumn) -> TypedColumn | None:
     """None if the column is better read another way."""
     distinct = column.distinct
     forced = column.kind == "number"
     if not forced and not _promising(column, dates=False):
         return None
-    numbers = scan_numbers(distinct.typed)
+    numbers = scan_numbers(distinct.raw)
     read = numbers.readable
-    blanks = _markers(column, read)
+    blanks = _blanks(column, read)
     infinite = matches(distinct.text, _INFINITY) if not read.all() else ~read
     units = _units(column, numbers)
     # Only numbers that the user insists on may mix their units.
@@ -83,11 +75,11 @@ def as_numbers(column: RawColumn) -> Typed | None:
             read = read | said
     _settle_units(column, numbers, values, units)
     if {"None", "none", "nil"} & set(distinct.texts(blanks)):  # which may be a count of 0
-        column.note_blanks(blanks, "Read as categories", column.choosing(kind="category"))
+        column.note_blanks(blanks, column.remedy("Read as categories", kind="category"))
     else:
         column.note_blanks(blanks)
     if infinite.any():
-        column.note(INFINITY_NOTICE, rows=column.rows(infinite))
+        column.note_infinity(column.rows(infinite))
     strays = distinct.filled & ~(read | blanks | infinite)
     _note_strays(column, strays, "numbers")
     reading = Reading(
@@ -101,9 +93,8 @@ def as_numbers(column: RawColumn) -> Typed | None:
     )
     by_row = distinct.by_row(values, np.nan)
     lost = bool((distinct.filled & ~read).any()) or (not proven and bool(numbers.doubtful.any()))
-    return column.typed(
-        by_row, reading, lost or worth_keeping(column.cells, pa.array(by_row, from_pandas=True))
-    )
+    keep = lost or worth_keeping(column.cells, pa.array(by_row, from_pandas=True))
+    return column.finish(by_row, reading, keep)
 
 
 def counts_days(name: str, values: Floats) -> bool:
@@ -114,20 +105,20 @@ def counts_days(name: str, values: Floats) -> bool:
     return len(filled) > 0 and not np.isnan(moments_from_numbers(filled)).any()
 
 
-def as_dates(column: RawColumn, from_numbers: bool = False) -> Typed | None:
+def type_dates(column: RawColumn, from_numbers: bool = False) -> TypedColumn | None:
     """None if the column is better read another way."""
     distinct = column.distinct
     forced = column.kind == "date" or from_numbers
     if not forced and not _promising(column, dates=True):
         return None
-    dates = scan_dates(distinct.typed)
+    dates = scan_dates(distinct.raw)
     written = dates.readable
     counted = np.full(len(distinct), np.nan)
     if not written.all():
-        numbers = scan_numbers(distinct.typed.filter(~written))
+        numbers = scan_numbers(distinct.raw.filter(~written))
         counted[~written] = moments_from_numbers(numbers.read(second=False))
     plain = ~np.isnan(counted)
-    blanks = _markers(column, written | plain)
+    blanks = _blanks(column, written | plain)
     strays = distinct.filled & ~(written | plain | blanks)
     if not forced and not (written.any() and _few_enough(column, written | plain, strays)):
         return None
@@ -137,14 +128,15 @@ def as_dates(column: RawColumn, from_numbers: bool = False) -> Typed | None:
         how = "mixes dates with plain numbers" if written.any() else "holds plain numbers"
         column.note(
             "{column} " + how + ", which were read as dates: {cell} became {date}.",
-            "Read as numbers",
-            column.choosing(kind="number"),
-            cells={"cell": column.first_example(plain), "date": spelled(moments[plain][0])},
+            column.remedy("Read as numbers", kind="number"),
+            cell=column.first_example(plain),
+            date=spelled(moments[plain][0]),
         )
     if (short := written & matches(distinct.text, SHORT_YEAR)).any():
         column.note(
             "{column} has years of two digits: {cell} was read as {date}.",
-            cells={"cell": column.first_example(short), "date": spelled(moments[short][0])},
+            cell=column.first_example(short),
+            date=spelled(moments[short][0]),
         )
     column.note_blanks(blanks)
     _note_strays(column, strays, "dates")
@@ -156,31 +148,28 @@ def as_dates(column: RawColumn, from_numbers: bool = False) -> Typed | None:
         strays=_remembered(column, strays),
         signs=date_signs(distinct.text.filter(written)) + (PLAIN_NUMBER,) * bool(plain.any()),
     )
-    keep = not (written & matches(distinct.typed, r"^\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?$")).all()
-    return column.typed(distinct.by_row(moments, "NaT"), reading, keep)
+    keep = not (written & matches(distinct.raw, r"^\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?$")).all()
+    return column.finish(distinct.by_row(moments, "NaT"), reading, keep)
 
 
 def _promising(column: RawColumn, dates: bool) -> bool:
-    """A look at a few of the texts spares most columns the look at all of them."""
-    some = sample(column.distinct.typed, 200)
-    shaped = matches(
-        some, r"[\d０-９].*[^\d.].*[\d０-９]|\d\.\d+\.\d|[a-z] \d{4}" if dates else r"[\d０-９]"
-    )
+    """Whether enough of a sample can be read for a scan of every text to be worth its time."""
+    some = sample(column.distinct.raw, 200)
+    date_shape = r"[\d０-９].*[^\d.].*[\d０-９]|\d\.\d+\.\d|[a-z] \d{4}"
+    shaped = matches(some, date_shape if dates else r"[\d０-９]")
     if not shaped.any():
         return False
     scan = scan_dates if dates else scan_numbers
     return bool(scan(some.filter(shaped)).readable.sum() >= 0.2 * len(some) - 1)
 
 
-def _markers(column: RawColumn, read: Mask) -> Mask:
+def _blanks(column: RawColumn, read: Mask) -> Mask:
     distinct = column.distinct
-    short = as_mask(pc.less_equal(pc.binary_length(distinct.text), blank_markers.LONGEST))
-    candidates = distinct.filled & ~read & short
+    candidates = distinct.short(blank_markers.LONGEST) & ~read
     texts = distinct.texts(candidates, _MOST_MARKERS)
     found = np.zeros(len(distinct), dtype=bool)
-    found[np.flatnonzero(candidates)[: len(texts)]] = list(
-        map(blank_markers.is_blank_quantity, texts)
-    )
+    places = np.flatnonzero(candidates)[: len(texts)]
+    found[places] = list(map(blank_markers.is_blank_quantity, texts))
     return found
 
 
@@ -189,9 +178,8 @@ def _listed(column: RawColumn, chosen: Mask) -> tuple[str, ...]:
 
 
 def _remembered(column: RawColumn, strays: Mask) -> tuple[str, ...]:
-    """Long ones may be remarks about a person, which a tree must not carry about."""
-    short = as_mask(pc.less_equal(pc.binary_length(column.distinct.text), blank_markers.LONGEST))
-    return _listed(column, strays & short)[:_MOST_STRAYS]
+    """Only short texts: these are saved with a tree, and a long one may be personal."""
+    return _listed(column, strays & column.distinct.short(blank_markers.LONGEST))[:_MOST_STRAYS]
 
 
 def _are_codes(column: RawColumn, read: Mask, strays: Mask) -> bool:
@@ -219,33 +207,30 @@ def _few_enough(column: RawColumn, read: Mask, strays: Mask) -> bool:
     if not read.any() or not strays.any():
         return bool(read.any())
     share = distinct.rows(strays) / distinct.rows(read | strays)
-    if read.sum() <= _FEW_VALUES and distinct.counts[strays].max() > 2 and share > 0.01:
+    if read.sum() <= _MOST_SCALE_POINTS and distinct.counts[strays].max() > 2 and share > 0.01:
         return False  # a scale such as 0, 1, 2, 3+
-    if read.sum() > _FEW_VALUES and strays.sum() <= 2:
+    if read.sum() > _MOST_SCALE_POINTS and strays.sum() <= 2:
         return share <= 0.6  # measurements, many of them below a limit
     return bool(share <= 0.1 or (share <= 1 / 3 and read.sum() >= 3 * strays.sum()))
 
 
 def _note_mixture(column: RawColumn, numbers: Mask, strays: Mask) -> None:
     distinct = column.distinct
-    if numbers.sum() > _FEW_VALUES and 2 * numbers.sum() > len(distinct):
+    if numbers.sum() > _MOST_SCALE_POINTS and 2 * numbers.sum() > len(distinct):
         column.note(
             "{column} was read as categories, because too many of its cells are not numbers of "
             "one kind, such as {cell}.",
-            "Read as numbers",
-            column.choosing(kind="number"),
-            cells={"cell": column.first_example(strays)},
+            column.remedy("Read as numbers", kind="number"),
+            cell=column.first_example(strays),
         )
 
 
 def _note_strays(column: RawColumn, strays: Mask, kind: str) -> None:
     if strays.any():
         column.note(
-            "{column} holds {kind}, so this text was read as blank: {strays}.",
-            "Read as categories",
-            column.choosing(kind="category"),
-            kind=kind,
-            cells={"strays": column.examples(strays)},
+            "{column} holds " + kind + ", so this text was read as blank: {strays}.",
+            column.remedy("Read as categories", kind="category"),
+            strays=column.examples(strays),
         )
 
 
@@ -269,14 +254,13 @@ def _kept_units(column: RawColumn, units: list[str]) -> list[str]:
 def _settle_units(column: RawColumn, numbers: Numbers, values: Floats, units: list[str]) -> None:
     """Says which units were dropped, and puts bare `values` on the scale of percentages."""
     if units and not set(units) <= set(names_of_unit(units[0])):
-        cells = {"units": some_quoted(units)}
-        column.note("{column} mixes {units}; the numbers were not converted.", cells=cells)
+        template = "{column} mixes {units}; the numbers were not converted."
+        column.note(template, units=some_quoted(units))
     elif units and re.fullmatch(MEASURE, units[0]):
         column.note(
             "{column} was read as numbers, without the unit {unit}.",
-            "Read as categories",
-            None if column.kind else column.choosing(kind="category"),
-            cells={"unit": quoted(units[0])},
+            NO_REMEDY if column.kind else column.remedy("Read as categories", kind="category"),
+            unit=quoted(units[0]),
         )
     elif units == ["%"]:
         bare = as_mask(pc.equal(numbers.units, "")) & (np.abs(values) > 0)
@@ -285,5 +269,6 @@ def _settle_units(column: RawColumn, numbers: Numbers, values: Floats, units: li
                 values[bare] /= 100
             column.note(
                 "{column} mixes percentages with plain numbers: {cell} was read as {share}.",
-                cells={"cell": column.first_example(bare), "share": f"{values[bare][0] * 100:g}%"},
+                cell=column.first_example(bare),
+                share=f"{values[bare][0] * 100:g}%",
             )

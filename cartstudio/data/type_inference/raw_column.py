@@ -16,14 +16,17 @@ from cartstudio.data.values.scales import magnitudes_of
 from cartstudio.notices import Notice
 from cartstudio.words import listing, quoted
 
+Remedy = tuple[str, ImportOptions | None]  # a label, and the options that it applies
+NO_REMEDY: Remedy = ("", None)
+
 
 @dataclass(frozen=True)
-class Context:
+class FileContext:
     options: ImportOptions
     row_numbers: Indices
     separator: str | None
     trained: Mapping[str, Reading] = field(default_factory=dict)
-    # Of the columns that were text in the file, but come to be typed as numbers already.
+    # For the columns that the text reader has already converted to numbers.
     decimal_marks: Mapping[str, DecimalMark | None] = field(default_factory=dict)
     is_file: bool = True  # False for cells typed in or passed from Python
     # What the file's other columns show:
@@ -33,7 +36,7 @@ class Context:
 
 
 @dataclass(frozen=True)
-class Typed:
+class TypedColumn:
     values: "NDArray[Any] | pd.Categorical[Any]"
     reading: Reading
     notices: tuple[Notice[ImportOptions], ...]
@@ -42,7 +45,7 @@ class Typed:
 
 
 class RawColumn:
-    def __init__(self, name: str, cells: Cells, context: Context) -> None:
+    def __init__(self, name: str, cells: Cells, context: FileContext) -> None:
         self.name = name
         self.cells = cells
         self.context = context
@@ -82,34 +85,34 @@ class RawColumn:
         row = self.context.row_numbers[(self.distinct.codes == place).argmax()]
         return f"{quoted(self.distinct.text[place].as_py())} in row {row}"
 
-    def choosing(self, **changes: Any) -> ImportOptions:
+    def remedy(self, label: str, **changes: Any) -> Remedy:
+        """The options with these changes to this column's `ColumnChoice`."""
         options = self.context.options
         choice = replace(self.choice, **changes)
-        return replace(options, columns={**options.columns, self.name: choice})
+        return label, replace(options, columns={**options.columns, self.name: choice})
 
     def note(
         self,
         template: str,
-        label: str = "",
-        remedy: ImportOptions | None = None,
+        remedy: Remedy = NO_REMEDY,
         *,
-        cells: Mapping[str, str] | None = None,
-        **facts: str,
+        facts: Mapping[str, str] | None = None,
+        **cells: str,
     ) -> None:
-        label = label if remedy else ""
-        self._notices.append(Notice(template, self.name, facts, cells or {}, label, remedy))
+        """Adds a notice about this column. Other keywords are taken to show its cells."""
+        self._notices.append(Notice(template, self.name, facts or {}, cells, *remedy))
 
-    def note_blanks(
-        self, markers: Mask, label: str = "", remedy: ImportOptions | None = None
-    ) -> None:
+    def note_blanks(self, markers: Mask, remedy: Remedy = NO_REMEDY) -> None:
         if markers.any():
-            cells = {"markers": self.examples(markers)}
-            self.note("In {column}, read as blank: {markers}.", label, remedy, cells=cells)
+            self.note("In {column}, read as blank: {cells}.", remedy, cells=self.examples(markers))
 
-    def typed(
+    def note_infinity(self, rows: str) -> None:
+        self.note("In {column}, infinity was read as blank in {rows}.", facts={"rows": rows})
+
+    def finish(
         self, values: "NDArray[Any] | pd.Categorical[Any]", reading: Reading, keep_text: bool
-    ) -> Typed:
+    ) -> TypedColumn:
         if reading.kind == "number":
             reading = replace(reading, magnitudes=magnitudes_of(np.asarray(values)))
         original = self.cells if keep_text or self.unsure else None
-        return Typed(values, reading, tuple(self._notices), original, self.unsure)
+        return TypedColumn(values, reading, tuple(self._notices), original, self.unsure)

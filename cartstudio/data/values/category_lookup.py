@@ -2,12 +2,14 @@
 
 import math
 import re
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
 from cartstudio.data.table import Reading
 from cartstudio.data.values import blank_markers
+from cartstudio.data.values.date_text import DAY_SECONDS
 from cartstudio.data.values.spelling import spelling_key
 
 YES = frozenset({"yes", "y", "true", "t", "1", "ja", "oui", "si", "sí", "sim", "tak", "wahr"})
@@ -18,7 +20,6 @@ _ALIKE_ENCODINGS = ("cp1252", "cp1250", "cp1251")
 _PARTNERS = {"n": {"y", "yes"}, "t": {"f", "false"}, "f": {"t", "true"}}
 _NUMBER = re.compile(r"-?\d{1,15}([.,]\d{1,2}|\.\d+)?", re.ASCII)
 _CLOCK = re.compile(r"(\d\d?):([0-5]\d)(?::([0-5]\d)(?:\.0+)?)? ?([ap]m)?", re.ASCII)
-_SECONDS_A_DAY = 86_400
 _DIGITS = 9  # a time cell is a fraction of a day, which does not come back exactly
 
 
@@ -93,8 +94,9 @@ class CategoryLookup:
     @cached_property
     def by_number(self) -> dict[float, int]:
         """Spreadsheets and databases store the code 007 as 7, and 09:00 as 0.375 of a day."""
-        numbers = (_stored_number(name.lower()) for name in self._categories)
-        return _unique((number, code) for code, number in enumerate(numbers) if number is not None)
+        numbers = [_stored_number(name.lower()) for name in self._categories]
+        uses = Counter(numbers)  # 7 matches neither if there are both 07 and 007
+        return {n: code for code, n in enumerate(numbers) if n is not None and uses[n] == 1}
 
     def spellings(self) -> Iterator[tuple[str, int]]:
         """The usual texts that `find` knows, for programs that can only compare texts."""
@@ -105,7 +107,7 @@ class CategoryLookup:
                 yield f"{key}.", code
         for number, code in self.by_number.items():
             if ":" in self._categories[code]:
-                minutes, second = divmod(round(number * _SECONDS_A_DAY), 60)
+                minutes, second = divmod(round(number * DAY_SECONDS), 60)
                 clock = f"{minutes // 60:02}:{minutes % 60:02}:{second:02}"
                 forms = [clock, f"{clock}.000000", clock.removesuffix(":00")]
             else:
@@ -120,14 +122,4 @@ def _stored_number(key: str) -> float | None:
         return None
     hour = int(clock[1]) % 12 + 12 * (clock[4] == "pm") if clock[4] else int(clock[1])
     seconds = hour * 3600 + int(clock[2]) * 60 + int(clock[3] or 0)
-    return round(seconds / _SECONDS_A_DAY, _DIGITS)
-
-
-def _unique(pairs: Iterable[tuple[float, int]]) -> dict[float, int]:
-    """Without the numbers that stand for several categories, as 7 does for 07 and 007."""
-    found: dict[float, int] = {}
-    shared: set[Hashable] = set()
-    for number, code in pairs:
-        if found.setdefault(number, code) != code:
-            shared.add(number)
-    return {number: code for number, code in found.items() if number not in shared}
+    return round(seconds / DAY_SECONDS, _DIGITS)

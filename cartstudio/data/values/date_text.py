@@ -21,7 +21,8 @@ from cartstudio.data.cells import (
     trimmed,
 )
 
-DAY = 86_400e6  # moments are counted in microseconds since 1970
+DAY_SECONDS = 86_400
+DAY = DAY_SECONDS * 1e6  # moments are counted in microseconds since 1970
 SHORT_YEAR = r"^\d\d?[-/.]\d\d?[-/.]\d\d( |$)"
 FIRST_SHORT_YEAR = 1940
 SPREADSHEET_1970 = 25_569
@@ -50,7 +51,7 @@ MONTHS = {
     for length in (3, 4, None)
     if name[:length] != "jui"
 }
-_CLOCK = (
+_DAY_AND_TIME = (
     r"^(?P<day>.{5,40}?)(?:(?:t|,? +|,? at |:)(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)"
     r"(?::(?P<second>[0-5]\d(?:[.,]\d+)?))?[ \x{202f}]?(?P<half>[ap]\.?m\.?)?"
     r" ?(?:z|utc|gmt|[ecmp][sd]t|ces?t|bst)?(?:[-+]\d\d:?(?:\d\d)?)?)?$"
@@ -62,23 +63,20 @@ _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)\.?")
 _FILLER = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th|er)\b|\b(of|de)\b")
 
 
-def scan_dates(typed: Cells) -> TwoWays:
+def scan_dates(raw: Cells) -> TwoWays:
     """Every text as a moment, with the day first and with the month first."""
-    text = trimmed(typed)
+    text = trimmed(raw)
     if matches(text, _ISO).all():
         try:
             moments = text.cast(MOMENT).cast(pa.int64()).to_numpy().astype(np.float64)
             return TwoWays(moments, moments)
         except pa.ArrowInvalid:  # such as 30 February
             pass
-    found = pc.extract_regex(pc.utf8_lower(narrow_digits(text)), _CLOCK)
+    found = pc.extract_regex(pc.utf8_lower(narrow_digits(text)), _DAY_AND_TIME)
     day, *clock, half = (part.fill_null("") for part in found.flatten())
+    zero = pa.scalar("0", TEXT)
     hour, minute, second = (
-        as_floats(
-            pc.if_else(
-                matches(part, "^$"), pa.scalar("0", TEXT), pc.replace_substring(part, ",", ".")
-            )
-        )
+        as_floats(pc.if_else(matches(part, "^$"), zero, pc.replace_substring(part, ",", ".")))
         for part in clock
     )
     hour = np.where(matches(half, "^$"), hour, hour % 12 + 12 * matches(half, "^p"))
@@ -148,7 +146,8 @@ def _day(year: str, month: str, day: str) -> float:
 def moments_from_numbers(numbers: Floats) -> Floats:
     """A spreadsheet's count of days (45385), or a date run together (20240403); else NaN."""
     counted = (numbers >= SERIALS[0]) & (numbers < SERIALS[1] + 1)
-    moments: Floats = np.round((np.where(counted, numbers, nan) - SPREADSHEET_1970) * 86_400) * 1e6
+    since_1970 = np.where(counted, numbers, nan) - SPREADSHEET_1970
+    moments: Floats = np.round(since_1970 * DAY_SECONDS) * 1e6
     packed = (numbers >= PACKED[0]) & (numbers <= PACKED[1]) & (numbers == np.floor(numbers))
     values, places = np.unique(numbers[packed], return_inverse=True)
     days = [_day(text[:4], text[4:6], text[6:8]) for text in map(str, values)]

@@ -25,6 +25,7 @@ from cartstudio.data.cells import (
     sample,
     trimmed,
 )
+from cartstudio.data.limits import EXACT_DIGITS
 from cartstudio.data.table import DecimalMark
 
 CURRENCY = (
@@ -49,9 +50,10 @@ _GROUPED = {
 }
 _EITHER_WAY = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
 _BARE = r"^-?\d+([.,]\d+)?([eE][-+]?\d+)?$"
-_is_either_way, _is_bare = (re.compile(each, re.ASCII).match for each in (_EITHER_WAY, _BARE))
+_is_either_way = re.compile(_EITHER_WAY, re.ASCII).match
+_is_bare = re.compile(_BARE, re.ASCII).match
 PADDED = r"^0\d+$"
-TOO_LONG = r"^\d{16,}$"  # past 15 digits, a float no longer tells neighbours apart
+TOO_LONG = rf"^\d{{{EXACT_DIGITS + 1},}}$"
 
 
 @dataclass(frozen=True)
@@ -60,15 +62,11 @@ class Numbers(TwoWays):
 
     units: Cells  # the currency, measure or % beside each, or ""
 
-    @property
-    def has_percent(self) -> bool:
-        return bool(matches(self.units, "%").any())
 
-
-def scan_numbers(typed: Cells) -> Numbers:
+def scan_numbers(raw: Cells) -> Numbers:
     """Every text as a number, both ways. The texts must not be null."""
-    text = trimmed(typed)
-    stored = as_mask(pc.ends_with(typed, STORED))
+    text = trimmed(raw)
+    stored = as_mask(pc.ends_with(raw, STORED))
     bare = matches(text, _BARE) & (stored | ~matches(text, _EITHER_WAY))
     point = np.full(len(text), np.nan)
     point[bare] = as_floats(pc.replace_substring(text.filter(bare), ",", "."))
@@ -77,13 +75,13 @@ def scan_numbers(typed: Cells) -> Numbers:
     comma[as_mask(pc.match_substring(text, ".")) & ~stored] = np.nan
     units = pa.repeat(pa.scalar("", TEXT), len(text))
     if not bare.all():
-        point[~bare], comma[~bare], found = _scan_dressed(text.filter(~bare))
+        point[~bare], comma[~bare], found = _scan_formatted(text.filter(~bare))
         units = pc.replace_with_mask(units, pa.array(~bare), found)
     point[np.isinf(point)] = comma[np.isinf(comma)] = np.nan
     return Numbers(point, comma, units)
 
 
-def _scan_dressed(text: Cells) -> tuple[Floats, Floats, Cells]:
+def _scan_formatted(text: Cells) -> tuple[Floats, Floats, Cells]:
     text = pc.replace_substring_regex(narrow_digits(text), _ACCOUNTANTS_ZERO, r"\10\2")
     found = pc.extract_regex(text, _PARTS)
     opening, sign, before, inner, digits, power, after, close = (
@@ -138,7 +136,7 @@ def cast_bare(text: Cells, mark: DecimalMark | None) -> Cells | None:
     if mark is None:
         lengths = np.diff(starts)
         padded = (data.take(starts[:-1], mode="clip") == ord("0")) & (lengths > 1)
-        if lengths.max() > 15 or padded.any() or (data == ord(".")).any():
+        if lengths.max() > EXACT_DIGITS or padded.any() or (data == ord(".")).any():
             return None
     elif mark == ",":
         if (data == ord(".")).any():
@@ -153,7 +151,7 @@ def cast_bare(text: Cells, mark: DecimalMark | None) -> Cells | None:
 
 
 def worth_keeping(text: Cells, numbers: Cells) -> bool:
-    """Whether numbers might be wanted as categories, and were not typed as we would write them."""
+    """Whether the text is needed to retype these numbers as categories, as 1.50 would be lost."""
     some = sample(text, 2000)
     if len(text) > 2000 and 2 * len(some.unique()) > len(some):
         return False

@@ -29,8 +29,8 @@ def names_of_unit(unit: str) -> list[str]:
 
 
 def magnitudes_of(values: Floats, *, from_sample: bool = False) -> Magnitudes | None:
-    """None if all are blank or zero. One digit is kept, so that no row's value is."""
-    some = _sizes(values[:: len(values) // _SAMPLE_ROWS + 1])
+    """None if all are blank or zero. Rounded to one digit, so as to reveal no row's value."""
+    some = _sizes(values)
     if not len(some):
         return None
     high = float(some.max())
@@ -42,7 +42,9 @@ def magnitudes_of(values: Floats, *, from_sample: bool = False) -> Magnitudes | 
 
 
 def _sizes(values: Floats) -> Floats:
-    return np.asarray(np.abs(values[np.isfinite(values) & (values != 0)]))
+    """The absolute values in an evenly spaced sample, without zeros and blanks."""
+    some = values[:: len(values) // _SAMPLE_ROWS + 1]
+    return np.asarray(np.abs(some[np.isfinite(some) & (some != 0)]))
 
 
 def _one_digit(size: float, direction: int) -> float:
@@ -70,7 +72,7 @@ def rescaled(
             f"{named(name)} is in {quoted(unit)} here, but was in {quoted(trained_unit)} when the "
             "tree was grown; convert it first."
         )
-    sizes = _sizes(values[:: len(values) // _SAMPLE_ROWS + 1])
+    sizes = _sizes(values)
     if trained.magnitudes is None or not len(sizes):
         return values, None
     notice: Notice[ImportOptions] | None = None
@@ -82,7 +84,7 @@ def rescaled(
         values = _shifted(values, 2)
         template = "{column} has a percent sign here, so {n}% was read as {n}, as in training."
         notice = Notice(template, name, cells={"n": f"{sizes[0] * 100:g}"})
-    # Plain numbers from a program are taken at their word.
+    # Only files are checked for a change of scale; numbers from Python have no heading.
     if own.heading is not None and trained.heading is not None:
         has_other_unit = bool(unit) != bool(trained_unit) and own.file.separator is not None
         if notice or has_other_unit or own.magnitudes != trained.magnitudes:
@@ -106,14 +108,14 @@ def _shifted(values: Floats, places: int) -> Floats:
 def _refuse_other_scale(
     name: str, values: Floats, trained: Magnitudes, has_other_unit: bool
 ) -> None:
-    sizes = _sizes(values[:: len(values) // _SAMPLE_ROWS + 1])
+    sizes = _sizes(values)
     if len(sizes) < _ENOUGH_VALUES:
         return
     middle = float(np.median(sizes))
     ratio = middle / trained.middle
     outside = ((sizes < trained.low) | (sizes > trained.high)).mean()
     is_far = outside >= 0.75 and (has_other_unit or not 1 / _SCALE_CHANGE < ratio < _SCALE_CHANGE)
-    # Ranges that reach down to zero overlap whatever the scale, but then the whole shape moves.
+    # Ranges near zero overlap at any scale, so see if median and maximum moved by one factor.
     top_ratio = float(sizes.max()) / trained.high
     has_moved = len(sizes) >= 3 * _ENOUGH_VALUES and any(
         0.5 < ratio / factor < 2 and 0.25 < top_ratio / factor < 2 for factor in _USUAL_FACTORS

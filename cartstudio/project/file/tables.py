@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from cartstudio.data import limits
 from cartstudio.data.cells import MOMENT, TEXT
-from cartstudio.data.table import Table
+from cartstudio.data.table import Table, frame_of
 from cartstudio.project.file.archive import Packer, Unpacker, array_of, require
 from cartstudio.project.file.manifest import Categories, SavedTable
 
@@ -77,7 +77,7 @@ def unpack_table(unpacker: Unpacker, folder: str, saved: SavedTable) -> Table:
     require(all(each.type == TEXT and len(each) == rows for each in typed.columns), "their type")
     originals = {name: pd.array(typed[name], dtype="str") for name in typed.column_names}
     return Table(
-        frame=_frame(columns, rows),
+        frame=frame_of(columns, rows),
         notices=saved.notices,
         name=saved.name,
         path=None if saved.path is None else Path(saved.path),
@@ -86,11 +86,6 @@ def unpack_table(unpacker: Unpacker, folder: str, saved: SavedTable) -> Table:
         options=saved.options,
         found=saved.found,
         sheets=saved.sheets,
-        originals=_frame(originals, rows),
+        originals=frame_of(originals, rows),
         pasted=saved.pasted,
     )
-
-
-def _frame(columns: dict[str, Any], rows: int) -> pd.DataFrame:
-    frame = pd.DataFrame(columns, index=pd.RangeIndex(rows), copy=False)
-    return frame.set_axis(pd.Index(list(columns), dtype="str"), axis="columns")

@@ -2,15 +2,23 @@ from dataclasses import replace
 from datetime import date
 
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 from cartstudio import read_table
+from cartstudio.data.cells import TEXT
 from cartstudio.data.reading import change_options
 from cartstudio.data.table import ColumnChoice, ImportOptions
-from cartstudio.data.values.typed_text import parse_date, parse_number
+from cartstudio.data.values.date_text import as_datetimes, scan_dates
+from cartstudio.data.values.typed_text import parse_number
 from tests.data.helpers import one_column, said, values
 
 MEASURES = [f"{10 + n}.5" for n in range(20)]
+
+
+def parse_date(text, order=None):
+    (moment,) = as_datetimes(scan_dates(pa.array([text], TEXT)).read(second=order == "month-first"))
+    return None if pd.isna(moment) else pd.Timestamp(moment)
 
 
 @pytest.mark.parametrize(
