@@ -239,6 +239,29 @@ class Project:
             return None
         return why_only_a_root(self.growth.model)
 
+    @property
+    def has_rows(self) -> bool:
+        return self.growth is not None
+
+    @property
+    def grown(self) -> Growth:
+        """`growth`, for code that is reached only when there are rows."""
+        assert self.growth is not None
+        return self.growth
+
+    @property
+    def data(self) -> Dataset | None:
+        return self.growth.model.data if self.growth else None
+
+    @property
+    def table(self) -> Table | None:
+        return self.growth.recipe.table if self.growth else None
+
+    @property
+    def is_unchecked(self) -> bool:
+        """Whether this is a first tree, whose cross-validation has not finished."""
+        return self.growth is not None and self.growth.model.validation is None
+
 
 def grow_project(
     recipe: Recipe, progress: Progress, on_first_tree: Callable[[Project], None] | None = None

@@ -78,7 +78,7 @@ def _run(file: Path | None, target: str | None, self_test: Path | None) -> int:
     window = MainWindow()
     if sys.platform == "darwin":
         app.installEventFilter(OpensDocuments(window))
-    window.watch_for_surprises()
+    window.handle_errors_and_garbage()
     window.show()
     if self_test:
         from cartstudio.ui.app.self_test import SelfTest

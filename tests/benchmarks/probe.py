@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication
 
 from cartstudio.ui import launch
 from cartstudio.ui.app.window import MainWindow
-from cartstudio.ui.jobs import Runner
+from cartstudio.ui.base.jobs import Runner
 from cartstudio.ui.state.samples import SAMPLES
 from tests.benchmarks.process import peak_gigabytes, status, threads
 

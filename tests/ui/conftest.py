@@ -2,7 +2,7 @@ import gc
 
 import pytest
 
-from cartstudio.ui import preferences
+from cartstudio.ui.base import preferences
 from tests.ui.user import User
 
 

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 from shiboken6 import isValid
 
 from cartstudio.ui.app.window import MainWindow
-from cartstudio.ui.jobs import Runner
+from cartstudio.ui.base.jobs import Runner
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 NO_KEYS = Qt.KeyboardModifier.NoModifier

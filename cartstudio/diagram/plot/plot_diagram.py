@@ -1,5 +1,6 @@
 """The plot as shapes: the tree's regions through one record, and the rows."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -29,6 +30,8 @@ RECORD_SIZE = 13.0
 _SMALLEST_SEEN = 1.0  # pixels
 _MOST_DASHED = 1500  # more boundaries than this would hide the regions
 _MOST_PATCHES = 6000
+_NAME_SIZE = 13
+BOTTOM_GUTTER = 46  # pixels for the ticks and the name under the frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +56,8 @@ class PlotDiagram:
         return self._places(self.regions.cuts)
 
     def _places(self, bounds: Floats) -> Floats:
-        across, up = self.scatter.across, self.scatter.up
+        across = self.scatter.across
+        up = self.scatter.up
         if len(self.scatter.columns) == 1:
             return np.hstack([across.edges(bounds[:, :2]), np.tile(up.span, (len(bounds), 1))])
         return np.hstack([across.edges(bounds[:, :2]), up.edges(bounds[:, 2:])])
@@ -136,12 +140,13 @@ class PlotDiagram:
         cuts, _ = frame.clipped(self.cuts)
         lengths = np.abs(cuts[:, 1] - cuts[:, 0]) + np.abs(cuts[:, 3] - cuts[:, 2])
         longest = np.argsort(-lengths)[: min(_MOST_DASHED, int((lengths > _SMALLEST_SEEN).sum()))]
-        shapes.append(Lines(cuts[longest], self.look.theme.muted, 1.2, dashed=True))
-        across, up = self.scatter.across, self.scatter.up
+        shapes.append(Lines(cuts[longest], self.look.theme.muted, width=1.2, dashed=True))
+        across = self.scatter.across
+        up = self.scatter.up
         bands = [(across.low, across.low, *frame.up)] if across.blank_band else []
         bands += [(*frame.across, up.low, up.low)] if up.blank_band else []
         gaps, _ = frame.clipped(np.array(bands).reshape(-1, 4))
-        return [*shapes, Lines(gaps, self.look.theme.paper, 3.0)]
+        return [*shapes, Lines(gaps, self.look.theme.paper, width=3.0)]
 
     def points(
         self, frame: Frame, stands_out: Flags | None = None, rings_wrong: bool = False
@@ -192,13 +197,8 @@ class PlotDiagram:
             if abs(tip - complex(x, y)) > RECORD_SIZE:
                 back = (complex(x, y) - tip) / abs(complex(x, y) - tip)
                 tails = complex(x, y), tip + back * (7 + 4j), tip + back * (7 - 4j)
-                shapes.append(
-                    Lines(
-                        np.array([(t.real, tip.real, t.imag, tip.imag) for t in tails]),
-                        theme.accent,
-                        1.4,
-                    )
-                )
+                ends = np.array([(t.real, tip.real, t.imag, tip.imag) for t in tails])
+                shapes.append(Lines(ends, theme.accent, width=1.4))
         width = width_of(name, TICK, True) + 10
         middle = min(max(x, width / 2), frame.width - width / 2)
         level = y - 19 if y > 30 else y + 19
@@ -211,35 +211,51 @@ class PlotDiagram:
                 y - half,
                 2 * half,
                 2 * half,
-                self.look.colours[prediction],
-                theme.accent,
-                2.4,
-                2,
+                fill=self.look.colours[prediction],
+                stroke=theme.accent,
+                stroke_width=2.4,
+                radius=2,
             ),
         ]
+
+    def border(self, frame: Frame) -> Box:
+        line = self.look.theme.line
+        return Box(0.5, 0.5, frame.width - 1, frame.height - 1, fill=None, stroke=line)
+
+    def left_gutter(self, span: tuple[float, float], height: float) -> int:
+        """Pixels for the ticks and the name beside the frame; in tens, to keep still in a pan."""
+        ticks = self.scatter.up.ticks(span, height, is_across=False)
+        return 32 + 10 * math.ceil(max((width_of(text, TICK) for _, text in ticks), default=0) / 10)
+
+    def axes(self, frame: Frame) -> list[Label]:
+        """The ticks and the columns' names, which lie in the gutters outside the frame."""
+        across = self.scatter.across
+        up = self.scatter.up
+        theme = self.look.theme
+        labels = []
+        for at, text in across.ticks(frame.across, frame.width, is_across=True):
+            labels.append(Label(frame.x(at), frame.height + 13, text, TICK, theme.muted))
+        for at, text in up.ticks(frame.up, frame.height, is_across=False):
+            labels.append(Label(-7, frame.y(at), text, TICK, theme.muted, anchor="end"))
+        name = elide(across.column.name, frame.width, _NAME_SIZE)
+        labels.append(Label(frame.width / 2, frame.height + 36, name, _NAME_SIZE, theme.ink))
+        name = elide(up.column.name, frame.height, _NAME_SIZE)
+        x = 8 - self.left_gutter(frame.up, frame.height)
+        return [*labels, Label(x, frame.height / 2, name, _NAME_SIZE, theme.ink, upright=True)]
 
     def picture(
         self, width: float, height: float, record: tuple[Entries, int] | None, rings_wrong: bool
     ) -> Picture:
         """The plot as it opens, with its axes; `record` is one to mark, with its class."""
-        across = self.scatter.across
-        up = self.scatter.up
-        theme = self.look.theme
-        rises = up.ticks(up.opening, height - 48, is_across=False)
-        left = 32 + max((width_of(text, TICK) for _, text in rises), default=0)
-        frame = Frame(across.opening, up.opening, width - left - 16, height - 48)
-        shapes = [*self.ground(frame), *self.points(frame, None, rings_wrong)]
-        shapes.append(Box(0, 0, frame.width, frame.height, None, theme.line))
+        across = self.scatter.across.opening
+        up = self.scatter.up.opening
+        inner_height = height - BOTTOM_GUTTER - 2
+        left = self.left_gutter(up, inner_height)
+        frame = Frame(across, up, width - left - 16, inner_height)
+        shapes = [*self.ground(frame), *self.points(frame, None, rings_wrong), self.border(frame)]
         if record and (place := self.place_of(record[0])):
             shapes += self.record(frame, place, record[1], "new record", [])
-        for at, text in across.ticks(across.opening, frame.width, is_across=True):
-            shapes.append(Label(frame.x(at), frame.height + 13, text, TICK, theme.muted))
-        for at, text in rises:
-            shapes.append(Label(-7, frame.y(at), text, TICK, theme.muted, anchor="end"))
-        names = elide(across.column.name, frame.width, 13), elide(up.column.name, frame.height, 13)
-        shapes.append(Label(frame.width / 2, frame.height + 36, names[0], 13, theme.ink))
-        shapes.append(Label(8 - left, frame.height / 2, names[1], 13, theme.ink, upright=True))
-        return Picture(width, height, [Group(shapes, left, 2)])
+        return Picture(width, height, [Group([*shapes, *self.axes(frame)], x=left, y=2)])
 
 
 def _outer_sides(levels: Floats, ends: Floats) -> Floats:

@@ -74,7 +74,7 @@ class Pages:
     def plot(self) -> Picture:
         project = self._project
         view = self._view
-        data = project.growth.model.data if project.growth else None
+        data = project.data
         if not (axes := self._axes()):
             width, height = self._room((), "") if self._size else _PLOT
             text = "The tree asks about no column, so there are no regions to draw."

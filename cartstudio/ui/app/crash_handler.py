@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from cartstudio import __version__
 from cartstudio.drafts import PRIVATE
-from cartstudio.ui.jobs import OUT_OF_MEMORY
-from cartstudio.ui.preferences import own_folder
+from cartstudio.ui.base.jobs import OUT_OF_MEMORY
+from cartstudio.ui.base.preferences import own_folder
 
 _LONGEST_LOG = 1_000_000
 

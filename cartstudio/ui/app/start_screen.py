@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton
 
-from cartstudio.ui.preferences import recent_files
+from cartstudio.ui.base.preferences import recent_files
 from cartstudio.ui.state.recovery import Leftover, leftovers
 from cartstudio.ui.state.samples import SAMPLES, Sample
 from cartstudio.ui.widgets.basic import (

@@ -10,11 +10,11 @@ from cartstudio import words
 from cartstudio.diagram.painting import paint
 from cartstudio.diagram.shapes import Dots, DotStyle
 from cartstudio.tree.core.target import FEW_VALUES
+from cartstudio.ui.base.style import theme
 from cartstudio.ui.commands.export_commands import ExportCommands
 from cartstudio.ui.dialogs.ranges import RangesDialog
 from cartstudio.ui.state.document import Document, Drag
 from cartstudio.ui.state.loading import with_target
-from cartstudio.ui.style import theme
 from cartstudio.ui.widgets.basic import STRETCH, Choice, Line, button, label, row, tip
 
 _HANDLE = 16
@@ -98,18 +98,18 @@ class Toolbar(QFrame):
                 margins=(12, 8, 12, 8),
             )
         )  # fmt: skip
-        document.wish_changed.connect(self._refresh)
+        document.pending_changed.connect(self._refresh)
 
     def _refresh(self) -> None:
         project = self._document.project
-        recipe = self._document.recipe
+        recipe = self._document.recipe if project.has_rows else None
         target = project.tree.schema.target
         name = recipe.target if recipe else target.name
         self.target.offer_names(recipe.table.frame.columns if recipe else [name], name)
         self.target.setEnabled(recipe is not None)
         has_many_numbers = len(target.labels) > FEW_VALUES and not isinstance(target.labels[0], str)
         self.ranges.setVisible(recipe is not None and (bool(target.cuts) or has_many_numbers))
-        model = project.growth.model if project.growth else None
+        model = project.grown.model if recipe else None
         with QSignalBlocker(self.slider):
             self.slider.setRange(0, len(model.sequence.leaves) - 1 if model else 0)
             self.slider.setValue(project.size_index)
@@ -126,22 +126,21 @@ class Toolbar(QFrame):
     def _choose_target(self) -> None:
         recipe = self._document.recipe
         name = self.target.chosen
-        if recipe is not None and name != recipe.target:
+        if name != recipe.target:
             self._document.regrow(f"Predict {words.shorten(name, 30)}", with_target(recipe, name))
 
     def _choose_ranges(self) -> None:
-        if (recipe := self._document.recipe) is not None:
-            dialog = RangesDialog(self, recipe)
-            if dialog.ask():
-                self._document.change_settings("Change the ranges", dialog.settings)
+        dialog = RangesDialog(self, self._document.recipe)
+        if dialog.ask():
+            self._document.change_settings("Change the ranges", dialog.settings)
 
     def _begin_drag(self) -> None:
         self._drag = Drag(self._document.project)
 
-    def _resize(self, step: int) -> None:
+    def _resize(self, size_index: int) -> None:
         if self._document.project.is_edited:  # the question about the edits takes the release
             self.slider.setSliderDown(False)
-        self._document.resize(step, self._drag if self.slider.isSliderDown() else None)
+        self._document.resize(size_index, self._drag if self.slider.isSliderDown() else None)
 
     def _recommend(self) -> None:
         if self.slider.recommended is not None:

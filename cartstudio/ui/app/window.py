@@ -1,6 +1,7 @@
 """The main window. It paints at once, with Qt alone; the workspace comes with the first table."""
 
 import gc
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,13 +14,13 @@ from cartstudio.errors import CartStudioError
 from cartstudio.ui.app.crash_handler import CrashHandler
 from cartstudio.ui.app.start_screen import StartScreen
 from cartstudio.ui.app.warm_up import warm_up
+from cartstudio.ui.base.jobs import Collector, Job, Runner
+from cartstudio.ui.base.preferences import preferences, remember_file
+from cartstudio.ui.base.style import Styler
 from cartstudio.ui.commands.menus import Menus
 from cartstudio.ui.commands.shell import Shell
 from cartstudio.ui.dialogs import prompts
-from cartstudio.ui.jobs import Collector, Job, Runner
-from cartstudio.ui.preferences import preferences, remember_file
 from cartstudio.ui.state.recovery import Leftover, leftovers
-from cartstudio.ui.style import Styler
 from cartstudio.ui.widgets.basic import framed, stack
 from cartstudio.ui.widgets.status import ProblemBar, StatusBar
 
@@ -60,7 +61,7 @@ class MainWindow(QMainWindow):
             self.resize(max(min(room.width(), 1440), 1100), max(min(room.height() - 30, 900), 660))
         QTimer.singleShot(30, self, self._warm_up)
 
-    def watch_for_surprises(self) -> None:
+    def handle_errors_and_garbage(self) -> None:
         """Take over the process's handling of errors and garbage."""
         CrashHandler(self)
         Collector(self)
@@ -87,31 +88,29 @@ class MainWindow(QMainWindow):
             self.workspace.document.stop_growing()
             self.workspace.document.editing.cancel()
         self.problem.hide()
-        first: list[Loaded] = []
 
         def show(loaded: "Loaded") -> None:
-            if first and self.workspace is not None:
-                self.workspace.document.finish_checking(first.pop().project, loaded.project)
-                return
-            first.append(loaded)
             if isinstance(source, Path):
                 remember_file(source)
             self._show(loaded)
 
-        def work(job: Job) -> "Loaded":
+        def revise(first: "Loaded", checked: "Loaded") -> None:
+            self._build_workspace(first).document.finish_checking(first.project, checked.project)
+
+        def work(job: Job, hand_over: Callable[["Loaded"], None]) -> "Loaded":
             warm_up(job)
             from cartstudio.ui.state.loading import load
 
             def show_first(loaded: "Loaded") -> None:
                 job.show_and_wait(partial(self._build_workspace, loaded))
-                job.show_and_wait(partial(show, loaded))
+                hand_over(loaded)
 
             loaded = load(source, target, options, job, show_first)
             if self.workspace is None:  # in a turn of its own, to keep each pause short
                 job.show_and_wait(partial(self._build_workspace, loaded))
             return loaded
 
-        self.runner.start(work, show, partial(self._refuse, source))
+        self.runner.start_with_first_look(work, show, revise, partial(self._refuse, source))
         self._hold_work(self.runner.job is not None)
 
     def _offer_recovery(self, file: Path) -> Path | Leftover | None:

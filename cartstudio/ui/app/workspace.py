@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from cartstudio.project.view import View
 from cartstudio.ui.app.toolbar import Toolbar
+from cartstudio.ui.base.preferences import preferences
+from cartstudio.ui.base.style import icon
 from cartstudio.ui.commands.export_commands import ExportCommands
 from cartstudio.ui.commands.file_commands import FileCommands
 from cartstudio.ui.commands.shell import Shell
@@ -14,12 +16,10 @@ from cartstudio.ui.commands.tree_commands import TreeCommands
 from cartstudio.ui.commands.view_commands import ViewCommands
 from cartstudio.ui.dialogs import prompts
 from cartstudio.ui.plot_view.pane import PlotPane
-from cartstudio.ui.preferences import preferences
 from cartstudio.ui.sidebar.sidebar import Sidebar
 from cartstudio.ui.state.document import Document
 from cartstudio.ui.state.loading import Loaded
 from cartstudio.ui.state.view_state import ViewState
-from cartstudio.ui.style import icon
 from cartstudio.ui.tabs.tabs import Tabs
 from cartstudio.ui.tree_view.pane import TreePane
 from cartstudio.ui.widgets.basic import framed, icon_button, row, stack
@@ -33,9 +33,10 @@ class Workspace(QWidget):
         self.state = ViewState(self.document)
         self.tree_pane = TreePane(self.state)
         self.plot_pane = PlotPane(self.state)
-        self.exports = ExportCommands(self, shell, self.state, lambda: self.tree_pane.view.folds)
+        self.exports = ExportCommands(self, shell, self.state)
         self.files = FileCommands(self, shell, self.state, self.exports)
-        self.edits = TreeCommands(self, shell, self.state, self.tree_pane.view)
+        self.edits = TreeCommands(self, shell, self.state)
+        self.tree_pane.view.menu_wanted.connect(self.edits.node_menu.popup)
         self.views = ViewCommands(self, shell, self.state, self.tree_pane, self.plot_pane)
         self.toolbar = Toolbar(
             self.document, shell.menus.open.trigger, self.files.save, self.exports
@@ -71,7 +72,7 @@ class Workspace(QWidget):
 
         shell.status.watch(self.document.editing)
         shell.styler.changed.connect(self.state.refresh)
-        self.document.changed.connect(self._summarise)
+        self.document.changed.connect(self._follow_project)
 
     def begin(self, loaded: Loaded) -> None:
         self.state.begin(View())
@@ -93,9 +94,18 @@ class Workspace(QWidget):
         splitter.setSizes(usual or [2 * splitter.height() // 5, 3 * splitter.height() // 5])
         self.enlarge.setIcon(icon("caret-up" if usual else "caret-down"))
 
-    def _summarise(self) -> None:
+    def _follow_project(self) -> None:
         self._shell.problem.hide()
         self._shell.status.summary.setText(self.document.project.summary)
+        views = self.views
+        for action in (
+            self.files.options,
+            self.exports.rows,
+            views.wrong,
+            views.lasso,
+            views.on_pair,
+        ):
+            action.setEnabled(self.document.project.has_rows)
 
     def _may_drop_edits(self) -> bool:
         question = "This replaces the tree that you edited by hand. Undo brings it back."

@@ -9,7 +9,6 @@ from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QMenu, QWidget
 
-from cartstudio.diagram.tree.folding import Folds
 from cartstudio.export.formats import export
 from cartstudio.export.options import ExportOptions, Subject
 from cartstudio.export.pictures.svg import svg_text
@@ -25,6 +24,7 @@ from cartstudio.export.rules import rules_text
 from cartstudio.project.classifying import rows_with_answers
 from cartstudio.project.state import Project
 from cartstudio.project.view import View
+from cartstudio.ui.base.jobs import Job
 from cartstudio.ui.commands.classify_command import ROW_FORMATS, ClassifyCommand
 from cartstudio.ui.commands.menus import Keys, add_groups, command
 from cartstudio.ui.commands.output import Output
@@ -32,8 +32,9 @@ from cartstudio.ui.commands.shell import Shell
 from cartstudio.ui.dialogs import prompts
 from cartstudio.ui.dialogs.export import ExportDialog
 from cartstudio.ui.dialogs.sql import SqlDialog
-from cartstudio.ui.jobs import Job
 from cartstudio.ui.state.view_state import ViewState
+
+_MOST_LEAVES_WHOLE = 60  # of a larger tree, Copy and Print take what is unfolded
 
 
 def suggested_name(project: Project) -> str:
@@ -41,13 +42,10 @@ def suggested_name(project: Project) -> str:
 
 
 class ExportCommands(QObject):
-    def __init__(
-        self, parent: QWidget, shell: Shell, state: ViewState, folds: Callable[[], Folds]
-    ) -> None:
+    def __init__(self, parent: QWidget, shell: Shell, state: ViewState) -> None:
         super().__init__(parent)
         self._parent = parent
         self._state = state
-        self._folds = folds
         self.output = Output(shell)
         classifier = ClassifyCommand(parent, state, self.output, shell.problem)
         self.classify = command(self, "&Classify a file…", classifier.begin, "Ctrl+K", "tag")
@@ -57,44 +55,32 @@ class ExportCommands(QObject):
         )
         self.rows = command(self, "Ro&ws of the selected node…", self.export_rows)
         self.menu = QMenu("&Export", parent)
+        tree = partial(self._open_dialog, "tree")
+        plot = partial(self._open_dialog, "plot")
+        report = partial(self._open_dialog, "report")
+        copy_tree = partial(self._copy_as_shown, "tree")
+        workbook = partial(self._save, "rules", {"Excel workbook": ".xlsx"})
         add_groups(
             self.menu,
             [
                 command(
-                    self,
-                    "The &tree, as a picture or slides…",
-                    partial(self._open_dialog, "tree"),
-                    "Ctrl+E",
-                    "presentation-chart",
+                    self, "The &tree, as a picture or slides…", tree, "Ctrl+E", "presentation-chart"
                 ),
-                command(self, "The &plot…", partial(self._open_dialog, "plot")),
-                command(
-                    self, "A &report…", partial(self._open_dialog, "report"), picture="article"
-                ),
+                command(self, "The &plot…", plot),
+                command(self, "A &report…", report, picture="article"),
             ],
             [
-                command(
-                    self,
-                    "&Copy the tree",
-                    partial(self._copy_as_shown, "tree"),
-                    "Ctrl+Shift+C",
-                    "copy",
-                ),
+                command(self, "&Copy the tree", copy_tree, "Ctrl+Shift+C", "copy"),
                 command(self, "Copy the p&lot", partial(self._copy_as_shown, "plot")),
                 self.copy_rules,
             ],
             [
                 command(self, "Rules as te&xt…", partial(self._save, "rules", {"Text": ".txt"})),
-                command(
-                    self,
-                    "&Excel workbook with rules and a live formula…",
-                    partial(self._save, "rules", {"Excel workbook": ".xlsx"}),
-                ),
+                command(self, "&Excel workbook with rules and a live formula…", workbook),
                 command(self, "&SQL…", self._export_sql, picture="database"),
                 self.rows,
             ],
         )
-        state.changed.connect(lambda: self.rows.setEnabled(state.project.growth is not None))
 
     def export_rows(self) -> None:
         view = self._state.settled_view()
@@ -113,10 +99,10 @@ class ExportCommands(QObject):
 
     def _snapshot(self) -> tuple[Project, View]:
         view = self._state.settled_view()
-        return self._state.project, replace(view, folded=self._folds())
+        return self._state.project, replace(view, folded=self._state.folds)
 
     def _as_shown(self, subject: Subject) -> ExportOptions:
-        is_huge = self._state.project.tree.leaf_count > 60
+        is_huge = self._state.project.tree.leaf_count > _MOST_LEAVES_WHOLE
         return ExportOptions(subject, "unfolded" if is_huge else "whole", with_path=True)
 
     def _open_dialog(self, subject: Subject) -> None:

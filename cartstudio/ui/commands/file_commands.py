@@ -1,4 +1,4 @@
-"""The File and Export menus: saving, exporting and classifying, each on a worker thread."""
+"""The File menu: saving, reloading and the import options."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -9,17 +9,17 @@ from PySide6.QtWidgets import QWidget
 from cartstudio.errors import CartStudioError
 from cartstudio.files import fingerprint, is_same_file, refuse_own_input, replacing
 from cartstudio.project.file.saving import save_project
+from cartstudio.ui.base.jobs import Job
+from cartstudio.ui.base.preferences import remember_file
+from cartstudio.ui.base.style import icon
 from cartstudio.ui.commands.export_commands import ExportCommands, suggested_name
 from cartstudio.ui.commands.menus import Keys, add_groups, command
 from cartstudio.ui.commands.shell import Shell
 from cartstudio.ui.dialogs import prompts
 from cartstudio.ui.dialogs.import_options import ImportDialog
-from cartstudio.ui.jobs import Job
-from cartstudio.ui.preferences import remember_file
 from cartstudio.ui.state.loading import Loaded
-from cartstudio.ui.state.recovery import Note, SafetyCopy
+from cartstudio.ui.state.recovery import CopyNote, SafetyCopy
 from cartstudio.ui.state.view_state import ViewState
-from cartstudio.ui.style import icon
 
 _PROJECT = {"CART Studio project": ".cart"}
 
@@ -112,10 +112,10 @@ class FileCommands(QObject):
         self._save_under(self.path.stem if self.path else suggested_name(self._document.project))
 
     def import_options(self) -> None:
-        if (recipe := self._document.recipe) is not None:
-            dialog = ImportDialog(self._parent, recipe.table.path, recipe.table)
-            if dialog.ask() and dialog.options != recipe.table.options:
-                self._document.regrow("Change the import options", options=dialog.options)
+        table = self._document.recipe.table
+        dialog = ImportDialog(self._parent, table.path, table)
+        if dialog.ask() and dialog.options != table.options:
+            self._document.regrow("Change the import options", options=dialog.options)
 
     def _save_under(self, name: str) -> None:
         if path := prompts.file_to_write(self._parent, "Save", name, _PROJECT):
@@ -165,7 +165,7 @@ class FileCommands(QObject):
         view = self._state.settled_view()
         name = f"{suggested_name(project)} (tree only)"
         if path := prompts.file_to_write(self._parent, "Save tree only", name, _PROJECT):
-            if project.growth is None and is_same_file(path, self.path):
+            if not project.has_rows and is_same_file(path, self.path):
                 self._save_to(path, tree_only=True)
                 return
 
@@ -199,9 +199,8 @@ class FileCommands(QObject):
     def _refresh(self) -> None:
         project = self._document.project
         window = self._shell.window
-        table = project.growth.recipe.table if project.growth else None
+        table = project.table
         self.reload.setEnabled(table is not None and table.path is not None)
-        self.options.setEnabled(table is not None)
         name = self.path.name if self.path else project.source_name
         window.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – CART Studio")
         window.setWindowModified(self.is_unsaved)
@@ -213,7 +212,7 @@ class FileCommands(QObject):
         if self._state.project is not project:  # a replay numbers the nodes differently
             view = replace(view, selected=None, top=0, folded=None)
         file = self.path or (table.path if table else None)
-        note = Note(name, str(file.absolute()) if file else "", self._fingerprint or "")
+        note = CopyNote(name, str(file.absolute()) if file else "", self._fingerprint or "")
         self.safety_copy.keep(
             lambda path, job: save_project(path, project, view, progress=job), note
         )

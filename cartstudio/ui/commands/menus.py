@@ -7,10 +7,10 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
+from cartstudio.ui.base.preferences import recent_files
+from cartstudio.ui.base.style import THEME_CHOICES, Styler, icon
 from cartstudio.ui.dialogs import help as help_dialogs
-from cartstudio.ui.preferences import recent_files
 from cartstudio.ui.state.samples import SAMPLES
-from cartstudio.ui.style import THEME_CHOICES, Styler, icon
 from cartstudio.ui.widgets.basic import literal, tip
 
 Keys = QKeySequence.StandardKey

@@ -8,8 +8,8 @@ from typing import TypeVar
 from PySide6.QtCore import QEventLoop, QObject
 
 from cartstudio.errors import CartStudioError
+from cartstudio.ui.base.jobs import Job, Runner
 from cartstudio.ui.commands.shell import Shell
-from cartstudio.ui.jobs import Job, Runner
 
 Result = TypeVar("Result")
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from PySide6.QtWidgets import QMainWindow
 
+from cartstudio.ui.base.jobs import Runner
+from cartstudio.ui.base.style import Styler
 from cartstudio.ui.commands.menus import Menus
-from cartstudio.ui.jobs import Runner
-from cartstudio.ui.style import Styler
 from cartstudio.ui.widgets.status import ProblemBar, StatusBar
 
 

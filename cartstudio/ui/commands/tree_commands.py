@@ -13,18 +13,16 @@ from cartstudio.ui.commands.menus import Keys, add_groups, command
 from cartstudio.ui.commands.shell import Shell
 from cartstudio.ui.dialogs.compare import CompareWindow
 from cartstudio.ui.state.view_state import ViewState
-from cartstudio.ui.tree_view.view import TreeView
 from cartstudio.ui.widgets.basic import literal
 
 
 class TreeCommands(QObject):
-    def __init__(self, parent: QWidget, shell: Shell, state: ViewState, view: TreeView) -> None:
+    def __init__(self, parent: QWidget, shell: Shell, state: ViewState) -> None:
         super().__init__(parent)
         self._parent = parent
         self._shell = shell
         self._state = state
         self._document = state.document
-        self._view = view
         self.comparison: CompareWindow | None = None
         self.undo = command(
             self, "&Undo", self._document.undo, Keys.Undo, "arrow-counter-clockwise"
@@ -32,24 +30,14 @@ class TreeCommands(QObject):
         self.redo = command(self, "&Redo", self._document.redo, Keys.Redo, "arrow-clockwise")
         add_groups(shell.menus.edit, [self.undo, self.redo], before=shell.menus.paste)
 
-        self.prune = command(
-            self, "&Prune here", partial(self._edit, "Prune", Editor.prune), picture="scissors"
-        )
-        self.prune.setShortcut("Ctrl+Backspace")
-        self.split = command(
-            self,
-            "&Split once",
-            partial(self._edit, "Split once", Editor.split_once),
-            picture="git-fork",
-        )
-        self.grow_on = command(
-            self,
-            "&Grow on from here",
-            partial(self._edit, "Grow on", self._grow_on),
-            picture="tree-structure",
-        )
+        prune = partial(self._edit, "Prune", Editor.prune)
+        split = partial(self._edit, "Split once", Editor.split_once)
+        grow_on = partial(self._edit, "Grow on", self._grow_on)
+        self.prune = command(self, "&Prune here", prune, "Ctrl+Backspace", "scissors")
+        self.split = command(self, "&Split once", split, picture="git-fork")
+        self.grow_on = command(self, "&Grow on from here", grow_on, picture="tree-structure")
         self.restart = command(self, "Start from the &root alone", self._restart)
-        self.fold = command(self, "&Fold or unfold", lambda: view.fold_or_unfold(self._node))
+        self.fold = command(self, "&Fold or unfold", lambda: state.fold_or_unfold(self._node))
         self.narrow = command(
             self, "Focus on this &branch", lambda: state.set(top=self._node, folded=None)
         )
@@ -68,9 +56,8 @@ class TreeCommands(QObject):
         shell.menus.tree.setEnabled(True)
         self.node_menu = QMenu(parent)
         add_groups(self.node_menu, *for_node)
-        view.menu_wanted.connect(self.node_menu.popup)
         state.changed.connect(self._refresh)
-        self._document.wish_changed.connect(self._refresh)
+        self._document.pending_changed.connect(self._refresh)
         self._document.history.indexChanged.connect(self._refresh)
 
     def unpin(self) -> None:
@@ -84,9 +71,9 @@ class TreeCommands(QObject):
     def _node(self) -> int:
         return self._state.view.selected or 0
 
-    def _edit(self, step: str, change: Callable[[Editor, int], Tree]) -> None:
+    def _edit(self, title: str, change: Callable[[Editor, int], Tree]) -> None:
         node = self._node
-        self._document.edit(step, lambda editor: change(editor, node))
+        self._document.edit(title, lambda editor: change(editor, node))
 
     def _grow_on(self, editor: Editor, node: int) -> Tree:
         return editor.grow_on(node, self._document.project.size_index)
@@ -97,12 +84,12 @@ class TreeCommands(QObject):
 
     def _search(self) -> None:
         """The present tree is pinned, as the point of searching is to compare."""
-        if (recipe := self._document.recipe) is not None:
-            if self.comparison is None and self.pin.isEnabled():
-                self._pin()
-            self._document.change_settings(
-                "Find a better tree", replace(recipe.settings, method="search")
-            )
+        recipe = self._document.recipe
+        if self.comparison is None and self.pin.isEnabled():
+            self._pin()
+        self._document.change_settings(
+            "Find a better tree", replace(recipe.settings, method="search")
+        )
 
     def _pin(self) -> None:
         self.unpin()
@@ -125,7 +112,7 @@ class TreeCommands(QObject):
         self.undo.setText(f"&Undo {literal('' if is_waiting else history.undoText())}".rstrip())
         self.redo.setEnabled(history.canRedo())
         self.redo.setText(f"&Redo {literal(history.redoText())}".rstrip())
-        has_rows = state.project.growth is not None
+        has_rows = state.project.has_rows
         has_node = state.view.selected is not None
         may_edit = has_rows and not is_waiting and not is_replaying
         is_split = has_node and not tree.is_leaf[self._node]

@@ -41,19 +41,13 @@ class ViewCommands(QObject):
         self.classes.aboutToShow.connect(self._list_classes)
         self.colours.aboutToShow.connect(self._list_colours)
         add_groups(plot.menu, [self.wrong, self.lasso], [self.on_pair])
+        zoom_in = partial(tree.view.zoom_by, ZOOM_STEP)
+        zoom_out = partial(tree.view.zoom_by, 1 / ZOOM_STEP)
         add_groups(
             shell.menus.view,
             [
-                command(
-                    self, "Zoom &in", partial(tree.view.zoom_by, ZOOM_STEP), "Ctrl++ Ctrl+=", "plus"
-                ),
-                command(
-                    self,
-                    "Zoom o&ut",
-                    partial(tree.view.zoom_by, 1 / ZOOM_STEP),
-                    Keys.ZoomOut,
-                    "minus",
-                ),
+                command(self, "Zoom &in", zoom_in, "Ctrl++ Ctrl+=", "plus"),
+                command(self, "Zoom o&ut", zoom_out, Keys.ZoomOut, "minus"),
                 command(self, "&Fit", self._fit, "Ctrl+0", "corners-out"),
                 command(
                     self, "Fi&nd in the tree", tree.search.begin, Keys.Find, "magnifying-glass"
@@ -73,8 +67,6 @@ class ViewCommands(QObject):
     def _refresh(self) -> None:
         self.sideways.setChecked(self._state.view.sideways)
         self.wrong.setChecked(self._state.view.marks_wrong_rows)
-        for action in (self.wrong, self.lasso, self.on_pair):
-            action.setEnabled(self._state.project.growth is not None)
 
     def _fit(self) -> None:
         self._tree.view.fit()
@@ -99,13 +91,10 @@ class ViewCommands(QObject):
     def _grow_on_pair(self) -> None:
         state = self._state
         recipe = self._state.document.recipe
-        if recipe is not None:
-            pair = tuple(state.project.tree.schema.columns[at].name for at in state.plotted)
-            state.set(axes=pair)
-            ticks = {
-                name: name in pair for name in recipe.table.frame.columns if name != recipe.target
-            }
-            state.document.tick("Grow on the plotted columns", ticks)
+        pair = tuple(state.project.tree.schema.columns[at].name for at in state.plotted)
+        state.set(axes=pair)
+        ticks = {name: name in pair for name in recipe.table.frame.columns if name != recipe.target}
+        state.document.tick("Grow on the plotted columns", ticks)
 
     def _list_classes(self) -> None:
         self.classes.clear()

@@ -12,14 +12,13 @@ from cartstudio.diagram.tree.tree_diagram import TreeDiagram
 from cartstudio.project.comparing import Comparison
 from cartstudio.project.state import Project
 from cartstudio.tree.explain.setting_words import CHOICE_WORDS
+from cartstudio.ui.base.style import theme
 from cartstudio.ui.dialogs.dialog import Dialog
-from cartstudio.ui.jobs import Runner
 from cartstudio.ui.state.view_state import ViewState
-from cartstudio.ui.style import theme
 from cartstudio.ui.tree_view.item import TreeItem
 from cartstudio.ui.widgets.basic import Line, divider, framed, label, row, stack
 from cartstudio.ui.widgets.canvas import Canvas
-from cartstudio.ui.widgets.frames import FrameText
+from cartstudio.ui.widgets.frames import show_rows
 from cartstudio.ui.widgets.lists import Sheet
 
 _ROOM = 640, 420  # a little more than there is, as each side can be zoomed
@@ -64,7 +63,6 @@ class CompareWindow(Dialog):
         self._state = state
         self._document = state.document
         self.pinned = state.document.project
-        self._runner = Runner(self)
         self.comparison: Comparison | None = None
         self.sides = _Side("Pinned", self.pinned, state), _Side("Current", self.pinned, state)
         self.verdict = label(wraps=True)
@@ -101,31 +99,23 @@ class CompareWindow(Dialog):
         rows = comparison.disagreeing
         answers = comparison.predictions
         self.sheet.setVisible(rows is not None and len(rows) > 0)
-        if rows is None or answers is None or project.growth is None:
+        if rows is None or answers is None:
             self.count.clear()
             return
-        table = project.growth.recipe.table
+        table = project.grown.recipe.table
         target = project.tree.schema.target
         frame = table.frame[sorted(table.frame.columns, key=lambda name: name != target.name)]
-        text = FrameText(frame)
-
-        def cell(line: int, at: int) -> str:
-            if at > 2:
-                return text.cell(rows[line], at - 3)
-            return (
-                target.classes[int(answers[at - 1][rows[line]])]
-                if at
-                else str(table.row_numbers[rows[line]])
-            )
-
         self.count.setText(
             f"They disagree on {words.count(len(rows), 'row')} of the table."
             if len(rows)
             else "They agree on every row of the table."
         )
-        self.sheet.cells.show(
-            len(rows), ["Row", "Pinned says", "Current says", *frame.columns], cell, text.numeric(3)
-        )
+        leading = {
+            "Row": lambda at: table.row_numbers[at],
+            "Pinned says": lambda at: target.classes[int(answers[0][at])],
+            "Current says": lambda at: target.classes[int(answers[1][at])],
+        }
+        show_rows(self.sheet, frame, rows, leading)
         self.sheet.fit_columns(is_sortable=False)
 
     def _trace(self, index: QModelIndex) -> None:

@@ -5,8 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QDialog, QFormLayout, QLayout, QPushButton, QWidget
 
+from cartstudio.ui.base.jobs import Runner
 from cartstudio.ui.dialogs.prompts import answered
-from cartstudio.ui.jobs import Runner
 from cartstudio.ui.widgets.basic import button, label, row, stack
 
 
@@ -17,6 +17,8 @@ class Dialog(QDialog):
         self.action = ""
         self.buttons: dict[str, QPushButton] = {}
         self.complaint = label(role="warning", wraps=True)
+        self._runner = Runner(self)  # for previews
+        self._runner.failed.connect(self.complain)
 
     def hold(
         self, content: QLayout, actions: Mapping[str, str] | None = None, leave: str = "Cancel"
@@ -40,8 +42,7 @@ class Dialog(QDialog):
 
     def ask(self) -> bool:
         is_accepted = answered(self)
-        for runner in self.findChildren(Runner):
-            runner.cancel()
+        self._runner.cancel()
         return is_accepted
 
     def _take(self, name: str) -> None:

@@ -12,9 +12,9 @@ from cartstudio.export.pictures.paper import paint_page
 from cartstudio.export.pictures.writing import pages_of, pictures_of, settled
 from cartstudio.project.state import Project
 from cartstudio.project.view import View
+from cartstudio.ui.base.jobs import Job
+from cartstudio.ui.base.style import theme
 from cartstudio.ui.dialogs.dialog import Dialog, form
-from cartstudio.ui.jobs import Job, Runner
-from cartstudio.ui.style import theme
 from cartstudio.ui.widgets.basic import STRETCH, Choice, icon_button, label, row, stack
 
 _PICTURES = {"PowerPoint": ".pptx", "PNG image": ".png", "PDF": ".pdf", "SVG drawing": ".svg"}
@@ -54,8 +54,7 @@ class ExportDialog(Dialog):
         super().__init__(parent, "Export")
         self._project = project
         self._view = view
-        self._runner = Runner(self)
-        self._runner.failed.connect(self._refuse)
+        self._runner.failed.connect(self._clear_preview)
         self.page_count = 0
         self._at = 0
         self._pictures: list[Picture] | None = None
@@ -175,9 +174,8 @@ class ExportDialog(Dialog):
         self.complain()
         self.preview.update()
 
-    def _refuse(self, reason: str) -> None:
+    def _clear_preview(self) -> None:
         self.page_count = 0
         self.preview.image = QImage()
         self.number.clear()
-        self.complain(reason)
         self.preview.update()

@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QImage, QTextCursor, QTextDocument, QTextTable
 from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
 
 from cartstudio import __version__
+from cartstudio.ui.base.style import theme
 from cartstudio.ui.dialogs.dialog import Dialog
-from cartstudio.ui.style import theme
 from cartstudio.ui.widgets.basic import STRETCH, label, named, row, stack
 
 MANUAL = Path(str(files("cartstudio.docs")))

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from cartstudio.data.readers.decoding import ENCODINGS
 from cartstudio.data.reading import change_options, preview
 from cartstudio.data.table import ImportOptions, Table
+from cartstudio.ui.base.jobs import Job
 from cartstudio.ui.dialogs.dialog import Dialog, form
-from cartstudio.ui.jobs import Job, Runner
 from cartstudio.ui.widgets.basic import STRETCH, Choice, Scroller, label, row, stack
 from cartstudio.ui.widgets.frames import FrameText
 from cartstudio.ui.widgets.lists import Sheet
@@ -37,8 +37,6 @@ class ImportDialog(Dialog):
         self._path = path
         self._table = table
         self.options = table.options if table else ImportOptions()
-        self._runner = Runner(self)
-        self._runner.failed.connect(self.complain)
         self.choices = {name: Choice(title, least=20) for name, (title, _) in _CHOICES.items()}
         self.header = Choice("Headings", least=20)
         self.keep_all = QCheckBox("Keep totals and notes as rows")

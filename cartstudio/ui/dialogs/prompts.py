@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPageLayout
 from PySide6.QtWidgets import QColorDialog, QDialog, QFileDialog, QMessageBox, QWidget
 
 from cartstudio.data.readers.suffixes import SUFFIXES
-from cartstudio.ui.preferences import preferences
+from cartstudio.ui.base.preferences import preferences
 
 if TYPE_CHECKING:
     from PySide6.QtPrintSupport import QPrinter

@@ -11,8 +11,8 @@ from cartstudio.errors import CartStudioError
 from cartstudio.project.state import Recipe
 from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.target import NO_CLASS, Target
+from cartstudio.ui.base.jobs import Job
 from cartstudio.ui.dialogs.dialog import Dialog, form
-from cartstudio.ui.jobs import Job, Runner
 from cartstudio.ui.widgets.basic import Choice, label, named, stack
 from cartstudio.ui.widgets.lists import Sheet
 
@@ -23,8 +23,6 @@ class RangesDialog(Dialog):
         self._recipe = recipe
         self.settings = recipe.settings
         ranges = recipe.settings.ranges
-        self._runner = Runner(self)
-        self._runner.failed.connect(self.complain)
         ways = [
             ("Ranges with equal numbers of rows", "even"),
             ("My own cut points", "own"),

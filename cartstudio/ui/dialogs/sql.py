@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from cartstudio.export.options import DIALECTS, ExportOptions
 from cartstudio.project.state import Project
+from cartstudio.ui.base.jobs import Job
 from cartstudio.ui.dialogs.dialog import Dialog, form
-from cartstudio.ui.jobs import Job, Runner
 from cartstudio.ui.widgets.basic import Choice, named, stack
 
 _PREVIEW = 20_000  # characters
@@ -16,8 +16,6 @@ class SqlDialog(Dialog):
     def __init__(self, parent: QWidget, project: Project) -> None:
         super().__init__(parent, "Export as SQL")
         self._project = project
-        self._runner = Runner(self)
-        self._runner.failed.connect(self.complain)
         self.dialect = Choice("Database", [(name, key) for key, name in DIALECTS.items()])
         self.table = named(QLineEdit(ExportOptions().table), "Table to classify")
         self.text = named(

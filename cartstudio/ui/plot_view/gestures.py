@@ -149,7 +149,7 @@ class PlotGestures(QObject):
         """(node, 0 across or 1 up) of a threshold that can be dragged."""
         diagram = self._plot.diagram
         state = self._state
-        if state.project.growth is None or state.replayed is not None:
+        if not state.project.has_rows or state.replayed is not None:
             return None
         edges, seen = self._plot.frame.clipped(diagram.cuts)
         outside = np.maximum(edges[:, ::2] - pixel, pixel - edges[:, 1::2]).max(axis=1)
@@ -215,7 +215,7 @@ class PlotGestures(QObject):
         scatter = self._plot.diagram.scatter
         corners = plot.lasso
         plot.lasso = []
-        if self._state.project.growth is None or not self._has_moved:
+        if not self._state.project.has_rows or not self._has_moved:
             self._state.pick(None)
             return
         (x0, y0), (x1, y1) = corners[0], corners[-1]
@@ -236,7 +236,9 @@ class PlotGestures(QObject):
 
     def _pan(self, pixel: Point) -> None:
         assert self._pressed_at is not None
-        frame, (x0, y0), self._pressed_at = self._plot.frame, self._pressed_at, pixel
+        frame = self._plot.frame
+        x0, y0 = self._pressed_at
+        self._pressed_at = pixel
         across = (x0 - pixel[0]) * np.ptp(frame.across) / frame.width
         self._plot.box.translateBy(x=across, y=(pixel[1] - y0) * np.ptp(frame.up) / frame.height)
 
@@ -246,10 +248,7 @@ class PlotGestures(QObject):
     def _place(self, pixel: Point) -> Point:
         """The place in the plane, kept inside the frame."""
         frame = self._plot.frame
-        across, down = np.clip(pixel, 0.5, (frame.width - 0.5, frame.height - 0.5)) / (
-            frame.width,
-            frame.height,
-        )
-        return float(frame.across[0] + across * np.ptp(frame.across)), float(
-            frame.up[1] - down * np.ptp(frame.up)
-        )
+        x, y = np.clip(pixel, 0.5, (frame.width - 0.5, frame.height - 0.5))
+        across = frame.across[0] + x / frame.width * np.ptp(frame.across)
+        up = frame.up[1] - y / frame.height * np.ptp(frame.up)
+        return float(across), float(up)

@@ -16,7 +16,8 @@ class PlotPane(QWidget):
         self._state = state
         self.plot = RegionPlot(state)
         self.gestures = PlotGestures(self.plot, state)
-        self.across, self.up = Choice("Column across", least=4), Choice("Column up", least=4)
+        self.across = Choice("Column across", least=4)
+        self.up = Choice("Column up", least=4)
         for choice in (self.across, self.up):
             choice.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
             choice.activated.connect(self._choose)

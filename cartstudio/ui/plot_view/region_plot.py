@@ -1,22 +1,24 @@
 """The scatter plot of the rows over the tree's regions."""
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QGraphicsItem
 
-from cartstudio import words
-from cartstudio.diagram.plot.axis import TICK, Axis
-from cartstudio.diagram.plot.plot_diagram import PlotDiagram
+from cartstudio.diagram.painting import paint
+from cartstudio.diagram.plot.axis import Axis
+from cartstudio.diagram.plot.plot_diagram import BOTTOM_GUTTER, PlotDiagram
 from cartstudio.diagram.plot.scatter import Frame, Scatter
-from cartstudio.diagram.shapes import Box, Dots, DotStyle, Label, Lines, Point, Shape
+from cartstudio.diagram.shapes import Box, Dots, DotStyle, Group, Label, Lines, Point, Shape
 from cartstudio.diagram.text import width_of
 from cartstudio.tree.core.kernels.records import Flags, Floats
+from cartstudio.ui.base.preferences import preferences
 from cartstudio.ui.plot_view.item import PlotItem
-from cartstudio.ui.preferences import preferences
-from cartstudio.ui.state.view_state import ViewState
+from cartstudio.ui.state.view_state import Aspect, ViewState
 from cartstudio.ui.widgets.chart import Chart
-from cartstudio.ui.widgets.memo import Memo
 
 _HEAVY = 1500  # points or regions
+_REGIONS = Aspect.PROJECT | Aspect.PLOT | Aspect.SLICE | Aspect.LOOK  # what they depend on
 _HINT = "Click anywhere to try a new record"
 
 
@@ -31,11 +33,18 @@ class RegionPlot(Chart):
         self.lasso: list[Point] = []  # in pixels
         self.point_under_pointer: int | None = None
         self._shows_hint = not preferences().value("has_traced", False, bool)
-        self._is_new = Memo().is_new
+        self.axes: list[Label] = []
+        self._plane: tuple[Axis, ...] = ()
+        # pyqtgraph's axes draw nothing: they keep the gutters free, and a wheel there zooms one way.
+        for side in ("left", "bottom"):
+            self.getPlotItem().getAxis(side).setFlag(
+                QGraphicsItem.GraphicsItemFlag.ItemHasNoContents
+            )
+        self.getPlotItem().getAxis("bottom").setHeight(BOTTOM_GUTTER)
         self._boxes: dict[int, Floats] = {}
         self.item = PlotItem(self._marks)
         self.item.setParentItem(self.box)
-        self.refresh()
+        self.refresh(Aspect.ALL)
         self.box.sigRangeChanged.connect(self._follow_view)
         self.box.sigResized.connect(self._follow_view)
         state.changed.connect(self.refresh)
@@ -51,30 +60,20 @@ class RegionPlot(Chart):
         point = self.box.mapFromScene(self.viewportTransform().inverted()[0].map(position))
         return point.x(), point.y()
 
-    def refresh(self) -> None:
+    def refresh(self, changed: Aspect) -> None:
         state = self._state
-        project = self._state.project
-        view = self._state.view
-        tree = project.tree
-        data = project.growth.model.data if project.growth else None
-        is_new_plane = False
-        if self._is_new("points", data or tree, state.plotted):
-            self._scatter = Scatter.of(tree, data, state.plotted)
+        project = state.project
+        view = state.view
+        if changed & (Aspect.PROJECT | Aspect.PLOT):
+            self._scatter = Scatter.of(project.tree, project.data, state.plotted)
             self.point_under_pointer = None
-            is_new_plane = self._is_new("plane", self._scatter.across, self._scatter.up)
         scatter = self._scatter
-        columns = tree.schema.columns
-        held = [
-            state.record[columns[at].name] for at in tree.used_columns if at not in state.plotted
-        ]
-        if self._is_new("slice", tree, scatter, state.look, held):
-            leaves = project.leaf_of_row if data else None
-            self.diagram = PlotDiagram(tree, scatter, state.look, state.record, leaves)
+        if changed & _REGIONS:
+            leaves = project.leaf_of_row if project.has_rows else None
+            self.diagram = PlotDiagram(project.tree, scatter, state.look, state.record, leaves)
             self.caption = self.diagram.caption()
             self._boxes = {}
-        if self._is_new("names", scatter.across.column, scatter.up.column, state.look.theme):
-            self.dress(*(words.shorten(a.column.name, 32) for a in (scatter.across, scatter.up)))
-        if self._is_new("ground", self.diagram, view.selected, state.picked, view.marks_wrong_rows):
+        if changed & (_REGIONS | Aspect.SELECTION):
             diagram = self.diagram
             chosen = self._standing_out()
             rings = view.marks_wrong_rows
@@ -82,9 +81,13 @@ class RegionPlot(Chart):
                 lambda frame: [*diagram.ground(frame), *diagram.points(frame, chosen, rings)],
                 is_heavy=len(scatter.rows) + len(diagram.boxes) > _HEAVY,
             )
-        if is_new_plane:
+        if self._plane != (scatter.across, scatter.up):
+            self._plane = scatter.across, scatter.up
             self._limit_zoom()
             self.show_bulk()
+        if Aspect.LOOK in changed:
+            self.setBackground(state.look.theme.paper)
+            self._follow_view()
         if self._shows_hint and view.is_traced:
             self._shows_hint = False
             preferences().setValue("has_traced", True)
@@ -151,35 +154,34 @@ class RegionPlot(Chart):
         across, up = (left, right), (bottom, top)
         frame = Frame(across, up, max(int(self.box.width()), 1), max(int(self.box.height()), 1))
         self.item.set_frame(frame)
-        self.set_ticks("bottom", self._scatter.across.ticks(across, frame.width, is_across=True))
-        rises = self._scatter.up.ticks(up, frame.height, is_across=False)
-        self.set_ticks("left", rises)
-        widest = max((width_of(text, TICK) for _, text in rises), default=0)
-        self.getPlotItem().getAxis("left").setWidth(32 + 10 * np.ceil(widest / 10))
+        self.getPlotItem().getAxis("left").setWidth(self.diagram.left_gutter(up, frame.height))
+        self.axes = self.diagram.axes(frame)
+        self.viewport().update()
+
+    def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
+        inside = self.box.sceneBoundingRect()
+        if not inside.adjusted(-4, -4, 4, 4).contains(exposed):  # not while only the marks move
+            corner = self.box.scenePos()
+            paint(painter, [Group(self.axes, x=corner.x(), y=corner.y())])
 
     def _marks(self, frame: Frame) -> list[Shape]:
         state = self._state
         diagram = self.diagram
         theme = self._state.look.theme
-        shapes: list[Shape] = [Box(0.5, 0.5, frame.width - 1, frame.height - 1, None, theme.line)]
+        shapes: list[Shape] = [diagram.border(frame)]
         for node, width in ((state.hovered, 1.2), (state.view.selected, 2.6)):
             if node is not None:
                 if node not in self._boxes:
                     self._boxes[node] = diagram.boxes_of(node)
                 shapes.append(diagram.outline(frame, self._boxes[node], width))
         if (point := self.point_under_pointer) is not None:
-            ring = DotStyle("circle", None, theme.ink, 7)
-            shapes.append(
-                Dots.one(
-                    frame.x(float(self._scatter.x[point])),
-                    frame.y(float(self._scatter.y[point])),
-                    ring,
-                )
-            )
+            ring = DotStyle("circle", fill=None, stroke=theme.ink, radius=7)
+            x, y = float(self._scatter.x[point]), float(self._scatter.y[point])
+            shapes.append(Dots.one(frame.x(x), frame.y(y), ring))
         if len(self.lasso) > 1:
             corners = np.array(self.lasso)
             ends = np.stack([corners, np.roll(corners, -1, axis=0)], axis=2).reshape(-1, 4)
-            shapes.append(Lines(ends, theme.accent, 1.5))
+            shapes.append(Lines(ends, theme.accent, width=1.5))
         if state.trace is not None and (place := self.record_place()):
             shapes += self._record(frame, place, state.trace.leaf)
         elif self._shows_hint:
@@ -193,9 +195,7 @@ class RegionPlot(Chart):
         row = self._state.view.traced_row
         scatter = self._scatter
         if row is not None:
-            if self._is_new("row", row, scatter):
-                self._points_of_row = np.flatnonzero(scatter.rows == row)
-            for point in self._points_of_row:
+            for point in np.flatnonzero(scatter.rows == row):
                 return float(scatter.x[point]), float(scatter.y[point])
         return self.diagram.place_of(self._state.record)
 
@@ -208,18 +208,9 @@ class RegionPlot(Chart):
         goals = []
         for change in changes:
             if goal := self.diagram.place_of({**state.record, **change.entries}):
-                goals.append(
-                    (
-                        place[0] if goal[0] == start[0] else goal[0],
-                        place[1] if goal[1] == start[1] else goal[1],
-                    )
-                )
-        growth = state.project.growth
-        name = (
-            f"row {growth.recipe.table.row_numbers[row]}"
-            if growth and row is not None
-            else "new record"
-        )
-        return self.diagram.record(
-            frame, place, int(state.project.tree.value.prediction[leaf]), name, goals
-        )
+                x = place[0] if goal[0] == start[0] else goal[0]
+                y = place[1] if goal[1] == start[1] else goal[1]
+                goals.append((x, y))
+        project = state.project
+        name = "new record" if row is None else f"row {project.grown.recipe.table.row_numbers[row]}"
+        return self.diagram.record(frame, place, int(project.tree.value.prediction[leaf]), name, goals)

@@ -15,11 +15,12 @@ from cartstudio.data.table import ColumnChoice, Kind, Table
 from cartstudio.diagram.shapes import Box, Label, Lines, Patches, Shape
 from cartstudio.diagram.text import elide
 from cartstudio.diagram.theme import blend
+from cartstudio.project.state import Recipe
 from cartstudio.tree.core.kernels.records import Floats
+from cartstudio.ui.base.style import theme
 from cartstudio.ui.commands.menus import add_groups, command, toggle
 from cartstudio.ui.dialogs.values import OrderDialog
 from cartstudio.ui.state.document import Document
-from cartstudio.ui.style import theme
 from cartstudio.ui.widgets.lists import ShapeList
 
 _HEIGHT = 44
@@ -68,7 +69,7 @@ class ColumnList(ShapeList):
         self._table: Table | None = None
         self._sketches: dict[str, _Sketch] = {}
         self.menu = QMenu(self)
-        document.wish_changed.connect(self._refresh)
+        document.recipe_changed.connect(self._refresh)
 
     def sizeHint(self) -> QSize:
         return QSize(200, min(len(self.names), 24) * _HEIGHT + 2)
@@ -76,11 +77,8 @@ class ColumnList(ShapeList):
     def minimumSizeHint(self) -> QSize:
         return QSize(100, min(len(self.names), 3) * _HEIGHT + 2)
 
-    def _refresh(self) -> None:
-        recipe = self._document.recipe
-        growth = self._document.project.growth
-        if recipe is None or growth is None:
-            return
+    def _refresh(self, recipe: Recipe) -> None:
+        growth = self._document.project.grown
         if recipe.table is not self._table:
             self._table = recipe.table
             self._sketches = {}
@@ -112,7 +110,9 @@ class ColumnList(ShapeList):
         lefts = width - 52 + step * np.arange(len(sketch.bars))
         tops = 33 - np.ceil(sketch.bars * 22)
         shapes: list[Shape] = [
-            Box(0.5, 2.5, width - 1, _HEIGHT - 4, colours.paper, colours.line, radius=6),
+            Box(
+                0.5, 2.5, width - 1, _HEIGHT - 4, fill=colours.paper, stroke=colours.line, radius=6
+            ),
             Label(32, 15, elide(name, width - 90, 13), 13, ink, anchor="start"),
             Label(32, 31, elide(about, width - 88, 11), 11, colours.muted, anchor="start"),
             Patches(
@@ -121,9 +121,12 @@ class ColumnList(ShapeList):
             ),
         ]
         if not is_used:
-            return [*shapes, Box(9.5, 15.5, 13, 13, colours.paper, colours.muted, radius=4)]
+            return [
+                *shapes,
+                Box(9.5, 15.5, 13, 13, fill=colours.paper, stroke=colours.muted, radius=4),
+            ]
         tick = Lines(
-            np.array([(12.2, 15.2, 22, 25), (14.4, 19.9, 25, 18.8)]), colours.on_accent, 1.8
+            np.array([(12.2, 15.2, 22, 25), (14.4, 19.9, 25, 18.8)]), colours.on_accent, width=1.8
         )
         return [*shapes, Box(9, 15, 14, 14, colours.accent, radius=4), tick]
 

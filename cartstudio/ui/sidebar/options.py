@@ -8,6 +8,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QSpinBox, QWidget
 
+from cartstudio.project.state import Recipe
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.explain.setting_words import CHOICE_WORDS, SETTING_WORDS
 from cartstudio.ui.dialogs.priors_and_costs import PriorsAndCostsDialog
@@ -67,13 +68,13 @@ class GrowingOptions(Scroller):
             self._add(name, number)
         self.loss = button(
             "Rare classes and costs…",
-            self._choose_stakes,
+            self._choose_priors_and_costs,
             hint="Priors and misclassification costs",
         )
         self.reset = button("Back to the usual options", self._reset, "link")
         self.fill(stack(*self._rows.values(), self.loss, self.reset, margins=(14, 2, 10, 6)))
-        document.wish_changed.connect(self._refresh)
-        self._refresh()
+        document.recipe_changed.connect(self._refresh)
+        self._refresh(document.recipe)
 
     def _add(self, name: str, field: Choice | Number) -> None:
         title, term = SETTING_WORDS[name]
@@ -87,9 +88,7 @@ class GrowingOptions(Scroller):
         self._rows[name] = framed(layout)
         self._rows[name].setToolTip(tip(term))
 
-    def _refresh(self) -> None:
-        if (recipe := self._document.recipe) is None:
-            return
+    def _refresh(self, recipe: Recipe) -> None:
         for name, field in self.fields.items():
             value = getattr(recipe.settings, name)
             with QSignalBlocker(field):
@@ -114,18 +113,20 @@ class GrowingOptions(Scroller):
             self._set(name, None if name in _UNLIMITED and number == 0 else number)
 
     def _set(self, name: str, value: Any) -> None:
-        if (recipe := self._document.recipe) is not None:
-            step = f"Change “{SETTING_WORDS[name][0]}”"
-            self._document.change_settings(step, replace(recipe.settings, **{name: value}))
+        recipe = self._document.recipe
+        title = f"Change “{SETTING_WORDS[name][0]}”"
+        self._document.change_settings(title, replace(recipe.settings, **{name: value}))
 
-    def _choose_stakes(self) -> None:
-        if (recipe := self._document.recipe) is not None and not self._document.is_waiting:
-            dialog = PriorsAndCostsDialog(self, self._document.project.tree, recipe.settings)
+    def _choose_priors_and_costs(self) -> None:
+        if not self._document.is_waiting:
+            dialog = PriorsAndCostsDialog(
+                self, self._document.project.tree, self._document.recipe.settings
+            )
             if dialog.ask():
                 self._document.change_settings("Change rare classes and costs", dialog.settings)
 
     def _reset(self) -> None:
-        if (recipe := self._document.recipe) is not None:
-            self._document.change_settings(
-                "Go back to the usual options", Settings(ranges=recipe.settings.ranges)
-            )
+        recipe = self._document.recipe
+        self._document.change_settings(
+            "Go back to the usual options", Settings(ranges=recipe.settings.ranges)
+        )

@@ -6,11 +6,11 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from cartstudio import words
+from cartstudio.ui.base.style import icon
 from cartstudio.ui.sidebar.checkup import CheckUp
 from cartstudio.ui.sidebar.columns import ColumnList
 from cartstudio.ui.sidebar.options import GrowingOptions
 from cartstudio.ui.state.document import Document
-from cartstudio.ui.style import icon
 from cartstudio.ui.widgets.basic import STRETCH, Line, button, label, row, stack, tip
 
 _HEADINGS = 124  # the height of all that is not the list or a section's content
@@ -101,15 +101,13 @@ class Sidebar(QFrame):
 
     def _refresh(self) -> None:
         project = self._document.project
-        rows = (
-            len(project.growth.recipe.table.frame) if project.growth else int(project.tree.rows[0])
-        )
+        rows = len(project.table.frame) if project.table else int(project.tree.rows[0])
         name = words.shorten(project.source_name, 16)
         self.source.setText(f"{name} · {words.count(rows, 'row')}")
         self.source.setToolTip(tip(project.source_name))
-        self.no_rows.setVisible(project.growth is None)
+        self.no_rows.setVisible(not project.has_rows)
         for part in (self.columns, self.options, self.checkup):
-            part.setVisible(project.growth is not None)
+            part.setVisible(project.has_rows)
         texts = {note.text for note in self.notes.notes}
         self.checkup.note.setText(words.count(len(texts), "note") if texts else "nothing to fix")
         # Nothing is guessed in silence: a new note opens the list, unless options are being set.

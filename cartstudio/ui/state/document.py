@@ -14,7 +14,7 @@ from cartstudio.project.state import Project, Recipe, grow_project
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.edits import Editor
-from cartstudio.ui.jobs import Job, Runner
+from cartstudio.ui.base.jobs import Job, Runner
 from cartstudio.ui.state.history import History
 from cartstudio.ui.state.loading import grow_showing_first
 from cartstudio.ui.state.pending_change import PendingChange
@@ -29,7 +29,8 @@ class Drag:
 
 class Document(QObject):
     changed = Signal()
-    wish_changed = Signal()  # the controls show `recipe`, which may be ahead of the project
+    pending_changed = Signal()  # the project has changed, or what is being grown to replace it
+    recipe_changed = Signal(Recipe)  # likewise, but never for a tree without rows
     checked = Signal()  # a first look has given way to the checked tree
     refused = Signal(str)  # an impossible edit
 
@@ -45,7 +46,7 @@ class Document(QObject):
         self._pending_change: PendingChange | None = None
         self._revised: Callable[[Project], Project] | None = None
         self._next_edit: Callable[[], None] | None = None
-        grower.busy_changed.connect(self._drop_wish_if_idle)
+        grower.busy_changed.connect(self._drop_pending_if_idle)
         self.editing.busy_changed.connect(self._start_next_edit)
 
     def begin(self, project: Project) -> None:
@@ -55,17 +56,15 @@ class Document(QObject):
         self._show(project)
 
     @property
-    def recipe(self) -> Recipe | None:
-        """None for a tree that was saved without its rows."""
-        if self._pending_change is not None:
-            return self._pending_change.recipe
-        return self.project.growth.recipe if self.project.growth else None
+    def recipe(self) -> Recipe:
+        """The latest asked for, which may be ahead of the project. It needs a tree with rows."""
+        return (self._pending_change or self.project.grown).recipe
 
     @property
     def import_options(self) -> ImportOptions:
         if self._pending_change is not None and self._pending_change.options is not None:
             return self._pending_change.options
-        return self.recipe.table.options if self.recipe else ImportOptions()
+        return self.recipe.table.options
 
     @property
     def is_waiting(self) -> bool:
@@ -73,64 +72,54 @@ class Document(QObject):
 
     @property
     def is_checking(self) -> bool:
-        growth = self.project.growth
-        return growth is not None and growth.model.validation is None and bool(self._grower.job)
+        return self.project.is_unchecked and self._grower.job is not None
 
     # Growing
 
     def regrow(
         self,
-        step: str,
+        title: str,
         recipe: Recipe | None = None,
         options: ImportOptions | None = None,
         reloads: bool = False,
     ) -> None:
         recipe = recipe or self.recipe
         pending = self._pending_change
-        if recipe is None or not (pending or self._may_replace_tree()):
-            self.wish_changed.emit()
+        if not (pending or self._may_replace_tree()):
+            self._tell_controls()
             return
         pending_change = PendingChange(
             recipe,
             options or (pending.options if pending else None),
             reloads or bool(pending and pending.reloads),
         )
-        first: list[Project] = []
 
         def show(project: Project) -> None:
-            if first:
-                self.finish_checking(first.pop(), project)
-                return
-            first.append(project)
             self._pending_change = None
-            self.history.record(step, self.project, project)
+            self.history.record(title, self.project, project)
 
-        def work(job: Job) -> Project:
-            return grow_showing_first(
-                pending_change.granted(job), job, lambda p: job.show_and_wait(partial(show, p))
-            )
+        def work(job: Job, hand_over: Callable[[Project], None]) -> Project:
+            return grow_showing_first(pending_change.with_table_read(job), job, hand_over)
 
         self._pending_change = pending_change
-        self._grower.start(work, show)
-        self.wish_changed.emit()
+        self._grower.start_with_first_look(work, show, self.finish_checking)
+        self._tell_controls()
 
-    def change_settings(self, step: str, settings: Settings) -> None:
-        if self.recipe is not None and settings != self.recipe.settings:
-            self.regrow(step, replace(self.recipe, settings=settings))
+    def change_settings(self, title: str, settings: Settings) -> None:
+        if settings != self.recipe.settings:
+            self.regrow(title, replace(self.recipe, settings=settings))
 
-    def tick(self, step: str, ticks: dict[str, bool]) -> None:
-        if self.recipe is not None:
-            self.regrow(step, replace(self.recipe, ticks={**self.recipe.ticks, **ticks}))
+    def tick(self, title: str, ticks: dict[str, bool]) -> None:
+        self.regrow(title, replace(self.recipe, ticks={**self.recipe.ticks, **ticks}))
 
     def check_again(self) -> None:
         """Finish a check that was cancelled."""
-        if (growth := self.project.growth) is not None:
-            recipe = growth.recipe
-            if self.project.is_edited and recipe.settings.priors == "auto":
-                # The edits belong to this tree, so no other may be swapped in.
-                recipe = replace(recipe, settings=replace(recipe.settings, priors="data"))
-            grow = partial(grow_project, recipe)
-            self._grower.start(grow, partial(self.finish_checking, self.project))
+        recipe = self.project.grown.recipe
+        if self.project.is_edited and recipe.settings.priors == "auto":
+            # The edits belong to this tree, so no other may be swapped in.
+            recipe = replace(recipe, settings=replace(recipe.settings, priors="data"))
+        grow = partial(grow_project, recipe)
+        self._grower.start(grow, partial(self.finish_checking, self.project))
 
     def finish_checking(self, unchecked: Project, checked: Project) -> None:
         """Put the checked tree in place of the first look, keeping what the user did meanwhile."""
@@ -141,44 +130,36 @@ class Document(QObject):
 
     def _up_to_date(self, project: Project) -> Project:
         """A gesture or a job may have started from a first look that has been checked since."""
-        is_unchecked = project.growth is not None and project.growth.model.validation is None
-        return self._revised(project) if is_unchecked and self._revised else project
+        return self._revised(project) if project.is_unchecked and self._revised else project
 
     def stop_growing(self) -> None:
         self._grower.cancel()
 
     # Changing the tree that is there
 
-    def resize(self, step: int, drag: Drag | None = None) -> None:
+    def resize(self, size_index: int, drag: Drag | None = None) -> None:
         project = self.project
-        is_change = step != project.size_index or project.is_edited
-        if (
-            project.growth is not None
-            and is_change
-            and not self._pending_change
-            and self._may_replace_tree()
-        ):
-            self.history.record(
-                "Change the tree's size", project, Project.of(project.growth, step), drag
-            )
+        is_change = size_index != project.size_index or project.is_edited
+        if is_change and not self.is_waiting and self._may_replace_tree():
+            resized = Project.of(project.grown, size_index)
+            self.history.record("Change the tree's size", project, resized, drag)
         else:
-            self.wish_changed.emit()
+            self._tell_controls()
 
-    def edit(self, step: str, change: Callable[[Editor], Tree], drag: Drag | None = None) -> None:
+    def edit(self, title: str, change: Callable[[Editor], Tree], drag: Drag | None = None) -> None:
         start = drag.start if drag else self.project
-        if start.growth is None or self._pending_change is not None:
+        if self.is_waiting:
             return
-        model = start.growth.model
+        model = start.grown.model
 
         def work(job: Job) -> Project:
-            return start.with_tree(
-                change(Editor(model, start.tree, start.leaf_of_row, job))
-            ).prepared()
+            editor = Editor(model, start.tree, start.leaf_of_row, job)
+            return start.with_tree(change(editor)).prepared()
 
         def show(edited: Project) -> None:
             is_dragged_on = drag is not None and self.history.is_in(drag)
             if is_dragged_on or self.project is self._up_to_date(start):
-                self.history.record(step, self.project, self._up_to_date(edited), drag)
+                self.history.record(title, self.project, self._up_to_date(edited), drag)
 
         # While one edit runs, only the latest of those that follow is kept.
         self._next_edit = partial(self.editing.start, work, show, self._refuse)
@@ -191,20 +172,20 @@ class Document(QObject):
         def work(job: Job) -> Project:
             test = read_like(path, start.readings, progress=job)[0] if path else None
             tested = start.with_test(test)
-            if path and tested.growth and tested.growth.tests_on_seen_rows:
+            if path and tested.grown.tests_on_seen_rows:
                 raise CartStudioError(
                     f"{path.name} cannot test a tree that was grown on these rows."
                 )
             return tested.prepared()
 
         def show(tested: Project) -> None:
-            step = "Test on another file" if path else "Stop testing on another file"
-            if self._pending_change is not None and tested.growth is not None:
+            title = "Test on another file" if path else "Stop testing on another file"
+            if self._pending_change is not None:
                 self.regrow(
-                    step, replace(self._pending_change.recipe, test=tested.growth.recipe.test)
+                    title, replace(self._pending_change.recipe, test=tested.grown.recipe.test)
                 )
             elif self.project is start:
-                self.history.record(step, start, tested)
+                self.history.record(title, start, tested)
             else:  # the tree has changed meanwhile
                 self.test_on(path)
 
@@ -231,15 +212,20 @@ class Document(QObject):
     def _show(self, project: Project) -> None:
         self.project = project
         self.changed.emit()
-        self.wish_changed.emit()
+        self._tell_controls()
+
+    def _tell_controls(self) -> None:
+        self.pending_changed.emit()
+        if self.project.has_rows:
+            self.recipe_changed.emit(self.recipe)
 
     def _refuse(self, error: CartStudioError) -> None:
         self.refused.emit(str(error))
 
-    def _drop_wish_if_idle(self) -> None:
+    def _drop_pending_if_idle(self) -> None:
         if self._grower.job is None:
             self._pending_change = None
-            self.wish_changed.emit()
+            self._tell_controls()
 
     def _start_next_edit(self) -> None:
         if self.editing.job is None and (start := self._next_edit):

@@ -11,7 +11,7 @@ _MOST_STEPS = 100
 _MOST_ROWS_KEPT = 60_000_000  # over all steps, as each holds its own trees and folds
 
 
-class _Step(QUndoCommand):
+class _UndoStep(QUndoCommand):
     def __init__(
         self,
         name: str,
@@ -40,7 +40,7 @@ class History(QUndoStack):
 
     def restart(self, project: Project) -> None:
         self.clear()
-        rows = len(project.growth.model.data.classes) if project.growth else 1
+        rows = len(project.data.classes) if project.data else 1
         self.setUndoLimit(max(min(_MOST_STEPS, _MOST_ROWS_KEPT // rows), 3))
 
     def record(self, name: str, before: Project, after: Project, drag: object = None) -> None:
@@ -50,7 +50,7 @@ class History(QUndoStack):
             last.after = after
             self._show(after)
         else:
-            self.push(_Step(name, before, after, drag, self._show))
+            self.push(_UndoStep(name, before, after, drag, self._show))
 
     def is_in(self, drag: object) -> bool:
         is_at_end = self.count() > 0 and self.index() == self.count() and not self.isClean()
@@ -61,5 +61,7 @@ class History(QUndoStack):
             step.before = change(step.before)
             step.after = change(step.after)
 
-    def _steps(self) -> list[_Step]:
-        return [step for at in range(self.count()) if isinstance(step := self.command(at), _Step)]
+    def _steps(self) -> list[_UndoStep]:
+        return [
+            step for at in range(self.count()) if isinstance(step := self.command(at), _UndoStep)
+        ]

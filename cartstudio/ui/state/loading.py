@@ -52,9 +52,9 @@ def load(
         table = read_table(source.path, progress=progress)
         recipe = Recipe(table, source.target, Settings(**source.settings))
         project = grow_project(recipe, progress)
-        if source.leaves and project.growth:
-            step = index_within(project.growth.model.sequence, source.leaves)
-            project = Project.of(project.growth, step)
+        if source.leaves:
+            size_index = index_within(project.grown.model.sequence, source.leaves)
+            project = Project.of(project.grown, size_index)
         return Loaded(project, View(axes=source.axes))
     if isinstance(source, str):
         table = read_pasted(source, progress=progress)

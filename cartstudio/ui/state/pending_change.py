@@ -18,8 +18,8 @@ class PendingChange:
     options: ImportOptions | None = None
     reloads: bool = False
 
-    def granted(self, progress: Progress) -> Recipe:
-        """The recipe with its table read as now wished."""
+    def with_table_read(self, progress: Progress) -> Recipe:
+        """The recipe with its table read again, if the change asks for that."""
         recipe = self.recipe
         table = self.recipe.table
         if self.reloads and table.path is not None:

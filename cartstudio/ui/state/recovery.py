@@ -14,8 +14,8 @@ from cartstudio.drafts import clear_stale_drafts
 from cartstudio.errors import CartStudioError
 from cartstudio.files import cause_of, is_same_file, replacing
 from cartstudio.progress import Progress
-from cartstudio.ui.jobs import Job, Runner
-from cartstudio.ui.preferences import own_folder
+from cartstudio.ui.base.jobs import Job, Runner
+from cartstudio.ui.base.preferences import own_folder
 
 QUIET_MILLISECONDS = 2000
 RETRY_MILLISECONDS = 30_000
@@ -24,7 +24,7 @@ Save = Callable[[Path, Progress], object]
 
 
 @dataclass(frozen=True)
-class Note:
+class CopyNote:
     """Whose work a copy holds. It lies beside the copy; version 1.0.0 wrote none."""
 
     name: str = ""
@@ -36,7 +36,7 @@ class Note:
 class Leftover:
     path: Path
     when: datetime
-    note: Note
+    note: CopyNote
 
     @property
     def news(self) -> str:
@@ -73,11 +73,11 @@ def _note_path(path: Path) -> Path:
     return path.with_suffix(".json")
 
 
-def _read_note(path: Path) -> Note:
+def _read_note(path: Path) -> CopyNote:
     with suppress(OSError, ValueError, TypeError, AttributeError):
         fields = json.loads(_note_path(path).read_bytes())
-        return Note(**{name: str(value) for name, value in fields.items()})
-    return Note()
+        return CopyNote(**{name: str(value) for name, value in fields.items()})
+    return CopyNote()
 
 
 def _lock_for(path: Path) -> QLockFile:
@@ -93,13 +93,13 @@ class SafetyCopy(QObject):
         super().__init__(parent)
         self.path = own_folder() / "unsaved" / f"work-{uuid4().hex}.cart"
         self._lock = _lock_for(self.path)
-        self._work: tuple[Save, Note] | None = None
+        self._work: tuple[Save, CopyNote] | None = None
         self._trouble = ""
         self._runner = Runner(self)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._write)
 
-    def keep(self, save: Save, note: Note) -> None:
+    def keep(self, save: Save, note: CopyNote) -> None:
         self._work = save, note
         self._timer.start(QUIET_MILLISECONDS)
 

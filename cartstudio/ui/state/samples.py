@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from cartstudio.ui.style import RESOURCES
+from cartstudio.ui.base.style import RESOURCES
 
 
 @dataclass(frozen=True)

@@ -1,23 +1,39 @@
 """What the user is looking at: the selection, the record, the folds. All of it is outside undo."""
 
 from dataclasses import dataclass, replace
+from enum import Flag, auto
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from cartstudio.diagram.look import Look
+from cartstudio.diagram.tree.folding import Folds, opening_folds, unfolded
+from cartstudio.diagram.tree.layout import Wording
 from cartstudio.project.state import Project
 from cartstudio.project.view import View
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.explain.counterfactuals import Counterfactual, Counterfactuals
 from cartstudio.tree.explain.regions import Regions, telling_pair
 from cartstudio.tree.explain.trace import Entries, Trace, carried_over, entries_of_row, values_of
-from cartstudio.ui.jobs import Runner
+from cartstudio.ui.base.jobs import Runner
+from cartstudio.ui.base.style import theme
 from cartstudio.ui.state.document import Document
-from cartstudio.ui.style import theme
 
 _QUICK_NODES = 150  # what-ifs in a larger tree wait until the record rests
+_ROOM_STEP = 60  # pixels; a smaller change of room leaves the folds as they are
+
+
+class Aspect(Flag):
+    """What `ViewState.changed` says has changed, so that a view can skip costly work."""
+
+    PROJECT = auto()
+    SELECTION = auto()  # the selected node or the picked rows
+    RECORD = auto()  # its values, locks, trace or counterfactuals
+    SLICE = auto()  # the record's values that the tree asks about and the plot does not show
+    PLOT = auto()  # its columns and marks
+    LOOK = auto()
+    ALL = PROJECT | SELECTION | RECORD | SLICE | PLOT | LOOK
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +49,7 @@ class Picked:
 class ViewState(QObject):
     """The views read this, and tell it or the document what the user did; never one another."""
 
-    changed = Signal()
+    changed = Signal(object)  # an Aspect, empty if only the folds or the layout changed
     hover_changed = Signal()
     wants_zoom = Signal(int)  # the plot should close in on this node
 
@@ -50,7 +66,11 @@ class ViewState(QObject):
         self._rest = QTimer(self, singleShot=True, interval=120)
         self._rest.timeout.connect(self._find_changes)
         self._question: tuple[object, ...] = ()
+        self.wording = Wording(self.project.tree)
+        self.room = (1.0, 1.0)  # for the tree, in pixels; it decides how a large one opens
+        self._opening: tuple[object, Folds] = (None, frozenset())
         self._derive()
+        self._aspects = self._read_aspects()
         document.changed.connect(self._follow_document)
 
     def begin(self, view: View) -> None:
@@ -60,7 +80,13 @@ class ViewState(QObject):
 
     def refresh(self) -> None:
         self._derive()
-        self.changed.emit()
+        before = self._aspects
+        self._aspects = self._read_aspects()
+        changed = Aspect(0)
+        for aspect, values in self._aspects.items():
+            if values != before[aspect]:
+                changed |= aspect
+        self.changed.emit(changed)
 
     def set(self, **fields: Any) -> None:
         self.view = replace(self.view, **fields)
@@ -75,6 +101,25 @@ class ViewState(QObject):
             return
         top = self.view.top if self.view.top <= node < tree.end[self.view.top] else 0
         self.set(selected=node, top=top, **self._slice_through(node, self.plotted))
+
+    def fold_or_unfold(self, node: int) -> None:
+        tree = self.project.tree
+        if node in self.folds:
+            self.set(folded=unfolded(tree, self.folds, [node]), selected=node)
+        elif not tree.is_leaf[node]:
+            is_traced = self.trace is not None and node not in self.trace.path
+            self.set(folded=self.folds | {node}, selected=node, is_traced=is_traced)
+
+    def refold(self) -> None:
+        """Work out `folds`: the user's or else those that suit `room`, with the way open to the
+        traced leaf and to the selection."""
+        tree = self.project.tree
+        view = self.view
+        folds = self._opening_folds() if view.folded is None else view.folded
+        folds = unfolded(tree, folds, self.trace.path if self.trace else [])
+        if view.selected is not None:
+            folds = unfolded(tree, folds, tree.path(view.selected)[: None if self.replayed else -1])
+        self.folds: Folds = folds
 
     def zoom_to(self, node: int) -> None:
         tree = self.project.tree
@@ -97,9 +142,8 @@ class ViewState(QObject):
         self.set(entries={**self.view.entries, **entries}, is_traced=True, traced_row=None)
 
     def trace_row(self, row: int) -> None:
-        if self.project.growth is not None:
-            entries = entries_of_row(self.project.growth.model.data, row)
-            self.set(entries=entries, is_traced=True, traced_row=row)
+        entries = entries_of_row(self.project.grown.model.data, row)
+        self.set(entries=entries, is_traced=True, traced_row=row)
 
     def replay(self, splits: int | None) -> None:
         """Show just the first splits, level by level; None shows the tree as it is."""
@@ -142,13 +186,12 @@ class ViewState(QObject):
                 is_same_shape = np.array_equal(project.tree.parent, old.tree.parent)
                 folded = view.folded if is_same_shape else None
                 view = replace(view, selected=selected, top=find(old.tree, view.top), folded=folded)
-        recipes = [each.growth.recipe if each.growth else None for each in (old, project)]
-        if not (recipes[0] and recipes[1] and recipes[0].table is recipes[1].table):
+        if project.table is None or project.table is not old.table:
             view = replace(view, traced_row=None)
         if project.tree.schema.columns is not old.tree.schema.columns:
             view = replace(view, entries=carried_over(view.entries, old.tree, project.tree))
-            if view.traced_row is not None and project.growth is not None:
-                entries = entries_of_row(project.growth.model.data, view.traced_row)
+            if view.traced_row is not None:
+                entries = entries_of_row(project.grown.model.data, view.traced_row)
                 view = replace(view, entries=entries)
         if project.growth is not old.growth or (self.picked and self.picked.follows_tree):
             self.picked = None
@@ -170,6 +213,9 @@ class ViewState(QObject):
         self.record = view.record(project)
         self.plotted = view.plotted(project)
         self.trace = Trace.of(project.tree, self.record) if view.is_traced else None
+        if self.wording.tree is not project.tree or self.wording.focus != self.look.focus:
+            self.wording = Wording(project.tree, self.look.focus)
+        self.refold()
         question = (project.tree, self.record, view.locked, view.is_traced)
         if question != self._question:
             self._question = question
@@ -180,6 +226,26 @@ class ViewState(QObject):
             elif view.is_traced:
                 self._rest.start()
 
+    def _read_aspects(self) -> dict[Aspect, object]:
+        view = self.view
+        tree = self.project.tree
+        held = (tree.schema.columns[at] for at in tree.used_columns if at not in self.plotted)
+        return {
+            Aspect.PROJECT: self.project,
+            Aspect.SELECTION: (view.selected, self.picked),
+            Aspect.RECORD: (self.record, view.locked, view.is_traced, view.traced_row),
+            Aspect.SLICE: [self.record[column.name] for column in held],
+            Aspect.PLOT: (self.plotted, view.marks_wrong_rows),
+            Aspect.LOOK: self.look,
+        }
+
+    def _opening_folds(self) -> Folds:
+        view = self.view
+        key = (self.wording, view.top, view.sideways, [side // _ROOM_STEP for side in self.room])
+        if key != self._opening[0]:
+            self._opening = key, opening_folds(self.wording, view.top, view.sideways, self.room)
+        return self._opening[1]
+
     def _what_if(self) -> Counterfactuals:
         return Counterfactuals(
             self.project.tree, self.project.profiles, self.record, self.view.locked
@@ -188,7 +254,7 @@ class ViewState(QObject):
     def _find_changes(self) -> None:
         def found(changes: list[Counterfactual]) -> None:
             self.changes = changes
-            self.changed.emit()
+            self.changed.emit(Aspect.RECORD)
 
         if self.view.is_traced and self.changes is None:
             what_if = self._what_if()

@@ -1,19 +1,21 @@
 """The "Accuracy" tab: the honest score, the confusion matrix and the charts."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QColor
 
 from cartstudio import words
 from cartstudio.diagram.theme import blend
+from cartstudio.project.state import Project, Recipe
 from cartstudio.tree.evaluation.scores import Outcomes, confusion_table, training_share
+from cartstudio.ui.base.jobs import Runner
+from cartstudio.ui.base.style import theme
 from cartstudio.ui.dialogs import prompts
-from cartstudio.ui.jobs import Runner
-from cartstudio.ui.state.view_state import Picked, ViewState
-from cartstudio.ui.style import theme
+from cartstudio.ui.state.view_state import Aspect, Picked, ViewState
 from cartstudio.ui.tabs.accuracy_charts import AccuracyChart
-from cartstudio.ui.tabs.panel import NO_ROWS, Panel
+from cartstudio.ui.tabs.panel import Panel
 from cartstudio.ui.widgets.basic import (
     STRETCH,
     Choice,
@@ -46,6 +48,9 @@ _CHARTS = [
 
 
 class AccuracyPanel(Panel):
+    follows = Aspect.PROJECT | Aspect.LOOK
+    needs_rows = True
+
     def __init__(self, state: ViewState) -> None:
         super().__init__(state)
         self._document = state.document
@@ -72,7 +77,7 @@ class AccuracyPanel(Panel):
             choice.activated.connect(self._draw_chart)
         self.chart = AccuracyChart()
         self.caption = Line(role="small")
-        self.chart.chose_step.connect(self._document.resize)
+        self.chart.chose_size.connect(self._document.resize)
         story = Scroller(stack(self.headline, self.details, STRETCH))
         score = framed(stack(story, self.check, margins=(0, 0, 0, 4)))
         score.setFixedWidth(264)
@@ -89,54 +94,50 @@ class AccuracyPanel(Panel):
         layout.setStretch(2, 1)
         layout.setStretch(4, 1)
         self.hold(layout)
-        self._document.wish_changed.connect(self._show_check)
+        self._document.recipe_changed.connect(self._show_check)
 
-    def refresh(self) -> None:
+    def without_rows(self) -> str:
+        return f"{self._document.project.summary}\n{super().without_rows()}"
+
+    def refresh(self, changed: Aspect) -> None:
         project = self._document.project
-        score = self._document.project.score
-        if project.growth is None:
-            self.explain(f"{project.summary}\n{NO_ROWS}")
+        score = project.score
+        if score is None:
+            self.explain("The tree has not been checked on unseen rows yet.")
             return
-        if (
-            self.explain("" if score else "The tree has not been checked on unseen rows yet.")
-            or not score
-        ):
-            return
-        if self.is_new("score", project, theme()):
-            headline, *rest = project.score_phrases
-            if score.before_edits:
-                headline, before = headline.split("; ", 1)
-                rest.insert(0, before)
-            self.headline.setText(words.sentence(headline))
-            training = (
-                f"{words.percent(training_share(project.tree))} right on its own training rows, "
-                "which flatters it"
-            )
-            advice = (
-                ["A test file scores an edited tree, as do rows held out before editing"]
-                if score.before_edits
-                else []
-            )
-            if project.score_follows_priors:
-                advice.append("All percentages and charts here follow your shares; counts do not")
-            self.details.setText(
-                " ".join(f"{words.sentence(part)}." for part in (*rest, training, *advice))
-            )
-            self._show_check()
-            self.outcomes = None
-            self._runner.start(lambda _: project.outcomes(), self._show_outcomes)
+        headline, *rest = project.score_phrases
+        if score.before_edits:
+            headline, before = headline.split("; ", 1)
+            rest.insert(0, before)
+        self.headline.setText(words.sentence(headline))
+        training = (
+            f"{words.percent(training_share(project.tree))} right on its own training rows, "
+            "which flatters it"
+        )
+        advice = (
+            ["A test file scores an edited tree, as do rows held out before editing"]
+            if score.before_edits
+            else []
+        )
+        if project.score_follows_priors:
+            advice.append("All percentages and charts here follow your shares; counts do not")
+        self.details.setText(
+            " ".join(f"{words.sentence(part)}." for part in (*rest, training, *advice))
+        )
+        self._show_check(self._document.recipe)
+        self.outcomes = None
+        self._runner.start(lambda _: project.outcomes(), partial(self._show_outcomes, project))
 
-    def _show_check(self) -> None:
-        if (recipe := self._document.recipe) is not None:
-            share = recipe.settings.holdout
-            own = (
-                [(f"Hold out {words.percent(share)} of the rows", share)]
-                if share not in dict(_CHECKS).values()
-                else []
-            )
-            tested = [(f"Test on {recipe.test.name}", recipe.test.name)] if recipe.test else []
-            self.check.offer([*_CHECKS, *own, *tested])
-            self.check.choose(recipe.test.name if recipe.test else share)
+    def _show_check(self, recipe: Recipe) -> None:
+        share = recipe.settings.holdout
+        own = (
+            [(f"Hold out {words.percent(share)} of the rows", share)]
+            if share not in dict(_CHECKS).values()
+            else []
+        )
+        tested = [(f"Test on {recipe.test.name}", recipe.test.name)] if recipe.test else []
+        self.check.offer([*_CHECKS, *own, *tested])
+        self.check.choose(recipe.test.name if recipe.test else share)
 
     def _choose_check(self) -> None:
         recipe = self._document.recipe
@@ -144,20 +145,18 @@ class AccuracyPanel(Panel):
         if chosen == _TEST_FILE:
             if path := prompts.file_to_open(self, "Test on another file"):
                 self._document.test_on(path)
-        elif recipe is not None and chosen == recipe.settings.holdout:
+        elif chosen == recipe.settings.holdout:
             if recipe.test is not None:
                 self._document.test_on(None)
-        elif recipe is not None and isinstance(chosen, float):
+        elif isinstance(chosen, float):
             settings = replace(recipe.settings, holdout=chosen)
             self._document.regrow(
                 "Change how the tree is checked", replace(recipe, settings=settings, test=None)
             )
-        self._show_check()
+        self._show_check(self._document.recipe)
 
-    def _show_outcomes(self, outcomes: Outcomes | None) -> None:
-        project = self._document.project
-        if outcomes is None or self.is_new("score", project, theme()):  # the tab was hidden since
-            self.is_new("score")
+    def _show_outcomes(self, project: Project, outcomes: Outcomes | None) -> None:
+        if outcomes is None or project is not self._document.project:  # changed while hidden
             return
         self.outcomes = outcomes
         self._confusion = outcomes.confusion()
@@ -181,21 +180,18 @@ class AccuracyPanel(Panel):
         project = self._document.project
         kind = self.kind.chosen
         self.wanted.setVisible(kind != "sizes")
-        if project.growth is None or self.outcomes is None:
+        if self.outcomes is None:
             return
         hits, misses = (
             self.outcomes.tally.ranking(self.wanted.currentIndex())
             if kind != "sizes"
             else (None, None)
         )
-        if kind == "sizes" and project.growth.model.validation is not None:
-            self.caption.setText(
-                self.chart.show_sizes(
-                    project.growth.model,
-                    project.size_index,
-                    project.growth.evaluation_set is not None,
-                )
-            )
+        growth = project.grown
+        if kind == "sizes" and not project.is_unchecked:
+            is_scored_apart = growth.evaluation_set is not None
+            caption = self.chart.show_sizes(growth.model, project.size_index, is_scored_apart)
+            self.caption.setText(caption)
         elif hits is not None and misses is not None and hits[-1] and misses[-1]:
             show = {
                 "roc": self.chart.show_roc,

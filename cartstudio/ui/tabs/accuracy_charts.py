@@ -9,14 +9,14 @@ from cartstudio import words
 from cartstudio.diagram.plot.axis import number_ticks
 from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.tree.evaluation.model import Model
-from cartstudio.ui.style import theme
+from cartstudio.ui.base.style import theme
 from cartstudio.ui.widgets.chart import Chart
 
 _SHARES = [(share, words.percent(share)) for share in (0, 0.25, 0.5, 0.75, 1)]
 
 
 class AccuracyChart(Chart):
-    chose_step = Signal(int)
+    chose_size = Signal(int)
 
     def __init__(self) -> None:
         super().__init__("Accuracy chart")
@@ -24,7 +24,7 @@ class AccuracyChart(Chart):
         self.getPlotItem().getAxis("left").setWidth(42)
         self._places = np.zeros(0)  # of the sizes, while they are what is shown
 
-    def show_sizes(self, model: Model, step: int, is_scored_apart: bool) -> str:
+    def show_sizes(self, model: Model, size_index: int, is_scored_apart: bool) -> str:
         """Each of these returns the chart's caption."""
         assert model.validation is not None
         self._begin("")
@@ -41,7 +41,7 @@ class AccuracyChart(Chart):
                     [places[best]], [0], symbol="t1", size=9, brush=theme().muted, pen=None
                 )
             )
-        self._dots(places[[step]], unseen[[step]], 12, theme().paper)
+        self._dots(places[[size_index]], unseen[[size_index]], 12, theme().paper)
         most = int(model.sequence.leaves[-1])
         top = max(unseen.max(), seen.max(), 0.01) * 1.08
         factors = (1, 2, 5) if most < 300 else (1,)
@@ -93,7 +93,7 @@ class AccuracyChart(Chart):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if len(self._places):
             x = self.box.mapSceneToView(self.mapToScene(event.position().toPoint())).x()
-            self.chose_step.emit(int(np.abs(self._places - x).argmin()))
+            self.chose_size.emit(int(np.abs(self._places - x).argmin()))
 
     def _begin(self, names: str) -> None:
         self.getPlotItem().clear()

@@ -3,14 +3,16 @@
 from cartstudio import words
 from cartstudio.diagram.shapes import Shape
 from cartstudio.diagram.text import width_of
-from cartstudio.ui.state.view_state import ViewState
-from cartstudio.ui.style import theme
+from cartstudio.ui.base.style import theme
+from cartstudio.ui.state.view_state import Aspect, ViewState
 from cartstudio.ui.tabs.panel import MARGINS, Panel
 from cartstudio.ui.widgets.basic import STRETCH, divider, label, row, stack, tip
 from cartstudio.ui.widgets.lists import ShapeList, bar_row
 
 
 class ImportancePanel(Panel):
+    follows = Aspect.PROJECT | Aspect.LOOK
+
     def __init__(self, state: ViewState) -> None:
         super().__init__(state)
         self.shares: list[tuple[str, float]] = []
@@ -21,14 +23,11 @@ class ImportancePanel(Panel):
         self.about.setToolTip(tip("Variable importance: the total decrease in impurity"))
         self.hold(row(self.bars, divider(), stack(self.about, STRETCH), margins=MARGINS, gap=16))
 
-    def refresh(self) -> None:
+    def refresh(self, changed: Aspect) -> None:
         tree = self.state.project.tree
         self.shares = tree.important_columns()
-        if self.explain(
-            ""
-            if self.shares
-            else "No column matters yet, as the tree has no split that gains anything."
-        ):
+        if not self.shares:
+            self.explain("No column matters yet, as the tree has no split that gains anything.")
             return
         self.bars.show_rows(
             len(self.shares),

@@ -18,9 +18,9 @@ from cartstudio.tree.explain.node_explanation import (
 )
 from cartstudio.tree.explain.rules import condition_text
 from cartstudio.tree.growing.splits import Split, are_tied, best_of_each_column
+from cartstudio.ui.base.jobs import Job, Runner
 from cartstudio.ui.commands.tree_commands import TreeCommands
-from cartstudio.ui.jobs import Job, Runner
-from cartstudio.ui.state.view_state import ViewState
+from cartstudio.ui.state.view_state import Aspect, ViewState
 from cartstudio.ui.tabs.panel import Panel
 from cartstudio.ui.tabs.split_editor import SplitEditor
 from cartstudio.ui.widgets.basic import (
@@ -37,12 +37,15 @@ from cartstudio.ui.widgets.lists import Sheet
 
 
 class NodePanel(Panel):
+    follows = Aspect.PROJECT | Aspect.SELECTION | Aspect.LOOK
+
     def __init__(self, state: ViewState, edits: TreeCommands) -> None:
         super().__init__(state)
         self._ranker = Runner(self)
         self._resampler = Runner(self)
         self.splits: list[Split] | None = None
         self._rows: Ints | None = None
+        self._ranked_for: object = None  # the model, and the splits that lead to the node
         self.rule = label(role="strong", wraps=True)
         self.working = label(role="note", wraps=True)
         self.working.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -62,7 +65,7 @@ class NodePanel(Panel):
         self.editor = SplitEditor(state)
         story = Scroller(stack(self.rule, self.working, STRETCH, gap=3))
         buttons = row(self.prune, self.split, self.grow_on, STRETCH, gap=6)
-        self._study = framed(
+        self._alternatives = framed(
             row(
                 divider(),
                 stack(self.ranking, self.steady, self.steadiness, gap=0),
@@ -71,36 +74,29 @@ class NodePanel(Panel):
                 gap=10,
             )
         )
-        layout = row(stack(story, buttons, gap=4), self._study, margins=(16, 6, 12, 6), gap=10)
+        layout = row(
+            stack(story, buttons, gap=4), self._alternatives, margins=(16, 6, 12, 6), gap=10
+        )
         layout.setStretch(0, 3)
         layout.setStretch(1, 7)
         self.hold(layout)
 
-    def refresh(self) -> None:
+    def refresh(self, changed: Aspect) -> None:
         project = self.state.project
         node = self.state.view.selected
-        if (
+        if node is None:
             self.explain(
                 "Click a box in the tree to see why it is split as it is, and to change it."
-                if node is None
-                else ""
             )
-            or node is None
-        ):
             return
         tree = project.tree
-        growth = project.growth
-        self._study.setVisible(growth is not None)
+        self._alternatives.setVisible(project.has_rows)
         self.prune.setVisible(not tree.is_leaf[node])
         self.split.setVisible(bool(tree.is_leaf[node]))
-        if not self.is_new("node", tree, node, self.state.look):
-            return
         # Editing this node's own split leaves its rows, and so the ranking, as they are.
-        way = [
-            (Split.at(tree, tree.parent[step]), tree.branch_to(step))
-            for step in tree.path(node)[1:]
-        ]
-        if self.is_new("rows", growth and growth.model, way) and growth is not None:
+        way = [(Split.at(tree, tree.parent[at]), tree.branch_to(at)) for at in tree.path(node)[1:]]
+        if project.has_rows and self._ranked_for != (project.grown.model, way):
+            self._ranked_for = project.grown.model, way
             self._rank(node)
         self._tell(node)
         self.editor.refresh()
@@ -119,12 +115,11 @@ class NodePanel(Panel):
 
     def _rank(self, node: int) -> None:
         project = self.state.project
-        assert project.growth is not None
-        model = project.growth.model
+        model = project.grown.model
         tree = project.tree
         self.splits = self._rows = None
         self.ranking.cells.show(0, ["Ranking the columns…"], lambda line, at: "")
-        self.editor.study(None, None)
+        self.editor.show_column(None, None)
         self._resampler.cancel()
         self.steadiness.hide()
         self.steady.setEnabled(False)
@@ -137,12 +132,9 @@ class NodePanel(Panel):
             ) if len(rows) else []
 
         def show(found: tuple[Ints, list[Split]]) -> None:
-            if (
-                self.state.view.selected is None
-                or self.state.project.growth is None
-                or self.state.project.growth.model is not model
-            ):
-                self.is_new("rows"), self.is_new("node")
+            now = self.state.project
+            if self.state.view.selected is None or not now.has_rows or now.grown.model is not model:
+                self._ranked_for = None
                 return
             self._rows, splits = found
             self.splits = splits
@@ -176,13 +168,13 @@ class NodePanel(Panel):
             self._resampler.cancel()
             self.steadiness.hide()
             self.steady.show()
-            self.editor.study(self._rows, self.splits[index.row()])
+            self.editor.show_column(self._rows, self.splits[index.row()])
 
     def _resample(self) -> None:
-        growth = self.state.project.growth
+        growth = self.state.project.grown
         rows = self._rows
         best = self.editor.best
-        if growth is None or rows is None or best is None:
+        if rows is None or best is None:
             return
         schema = self.state.project.tree.schema
         self.steady.hide()

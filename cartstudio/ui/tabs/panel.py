@@ -3,16 +3,17 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QStackedWidget
 
-from cartstudio.ui.state.view_state import ViewState
+from cartstudio.ui.state.view_state import Aspect, ViewState
 from cartstudio.ui.widgets.basic import framed, label
-from cartstudio.ui.widgets.memo import Memo
 
 MARGINS = (16, 10, 16, 6)
-NO_ROWS = "This tree was saved without its rows."
 
 
 class Panel(QStackedWidget):
     """Shows its content or, when it has none, says how to get some."""
+
+    follows = Aspect.ALL  # no other change refreshes it
+    needs_rows = False
 
     def __init__(self, state: ViewState) -> None:
         super().__init__()
@@ -20,17 +21,29 @@ class Panel(QStackedWidget):
         self.empty = label(role="muted", wraps=True)
         self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.addWidget(self.empty)
-        self.is_new = Memo().is_new
+        self.missed = Aspect.ALL
 
     def hold(self, content: QLayout) -> None:
         self.addWidget(framed(content))
         self.setCurrentIndex(1)
 
-    def explain(self, emptiness: str) -> bool:
-        """Show these words in place of the content, if there are any; return whether so."""
+    def explain(self, emptiness: str) -> None:
+        """Show these words in place of the content."""
         self.empty.setText(emptiness)
-        self.setCurrentIndex(0 if emptiness else 1)
-        return bool(emptiness)
+        self.setCurrentIndex(0)
 
-    def refresh(self) -> None:
+    def catch_up(self) -> None:
+        """Refresh for all that has changed since it was last in sight."""
+        changed = self.missed & self.follows
+        self.missed = Aspect(0)
+        if self.needs_rows and not self.state.project.has_rows:
+            self.explain(self.without_rows())
+        elif changed:
+            self.setCurrentIndex(1)
+            self.refresh(changed)
+
+    def without_rows(self) -> str:
+        return "This tree was saved without its rows."
+
+    def refresh(self, changed: Aspect) -> None:
         raise NotImplementedError

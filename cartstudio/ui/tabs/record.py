@@ -8,8 +8,8 @@ from PySide6.QtCore import QModelIndex, Qt
 from cartstudio import words
 from cartstudio.diagram.shapes import Box, Label, Shape
 from cartstudio.diagram.text import width_of, wrap
-from cartstudio.ui.state.view_state import ViewState
-from cartstudio.ui.style import theme
+from cartstudio.ui.base.style import theme
+from cartstudio.ui.state.view_state import Aspect, ViewState
 from cartstudio.ui.tabs.panel import MARGINS, Panel
 from cartstudio.ui.tabs.record_form import RecordForm
 from cartstudio.ui.widgets.basic import STRETCH, button, divider, framed, label, row, stack
@@ -57,8 +57,8 @@ class RecordPanel(Panel):
             layout.setStretch(place, share)
         self.hold(layout)
 
-    def refresh(self) -> None:
-        self.form.refresh()
+    def refresh(self, changed: Aspect) -> None:
+        self.form.refresh(changed)
         trace = self.state.trace
         changes = self.state.changes
         self.results.setVisible(trace is not None)

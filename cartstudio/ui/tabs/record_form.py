@@ -12,9 +12,9 @@ from cartstudio.data.phrases import spelled
 from cartstudio.data.values.spelling import spelling_key
 from cartstudio.errors import CartStudioError
 from cartstudio.tree.core.columns import Column
-from cartstudio.tree.explain.trace import entry_of
-from cartstudio.ui.state.view_state import ViewState
-from cartstudio.ui.style import icon
+from cartstudio.tree.explain.trace import Entry, entry_of
+from cartstudio.ui.base.style import icon
+from cartstudio.ui.state.view_state import Aspect, ViewState
 from cartstudio.ui.widgets.basic import (
     STRETCH,
     Choice,
@@ -28,7 +28,6 @@ from cartstudio.ui.widgets.basic import (
     stack,
     tip,
 )
-from cartstudio.ui.widgets.memo import Memo
 
 _MOST_FIELDS = 24  # in each of the two groups; the search box reaches the rest
 _MOST_LISTED = 500  # further values can be typed
@@ -39,14 +38,15 @@ class RecordForm(Scroller):
         super().__init__()
         self.setMinimumWidth(230)
         self._state = state
-        self._is_new = Memo().is_new
+        self._groups: list[list[Column]] = [[], []]  # the columns in each of the grids
+        self._entries: dict[Column, Entry] = {}  # as each field last heard them
         self._shows_rest = False
         self.fields: dict[Column, QLineEdit] = {}
         self.echoes: dict[Column, Line] = {}  # how the text in each field was read
         self.locks: dict[str, QToolButton] = {}
         self.more = button("", self._toggle_rest, "link")
         self.search = named(QLineEdit(placeholderText="Find a column"), "Find a column")
-        self.search.textEdited.connect(self.refresh)
+        self.search.textEdited.connect(lambda: self.refresh())
         self._grids = framed(stack()), framed(stack())
         self.fill(
             stack(
@@ -59,27 +59,23 @@ class RecordForm(Scroller):
             )
         )
 
-    def refresh(self) -> None:
+    def refresh(self, changed: Aspect = Aspect.ALL) -> None:
         state = self._state
-        tree = self._state.project.tree
-        if self._is_new("tree", tree, state.plotted, self._shows_rest, self.search.text()):
+        if changed & (Aspect.PROJECT | Aspect.PLOT):
             self._choose_fields()
         for column, field in self.fields.items():
             entry = state.record[column.name]
             text = (
                 entry if isinstance(entry, str) else "" if entry is None else column.as_typed(entry)
             )
+            is_other = column not in self._entries or self._entries[column] != entry
+            self._entries[column] = entry
             # What the user is typing stays as typed.
-            if self._is_new(f"entry {column.name}", field, entry) and not field.isModified():
+            if is_other and not field.isModified():
                 field.setText(text)
                 field.setCursorPosition(0)
                 self._mark(column)
-            is_locked = column.name in state.view.locked
-            if self._is_new(f"lock {column.name}", field, is_locked):
-                self.locks[column.name].setChecked(is_locked)
-                self.locks[column.name].setIcon(
-                    icon("lock-simple-fill" if is_locked else "lock-simple-open-light")
-                )
+            self.locks[column.name].setChecked(column.name in state.view.locked)
 
     def _choose_fields(self) -> None:
         tree = self._state.project.tree
@@ -107,9 +103,10 @@ class RecordForm(Scroller):
         shown = {column for group in groups for column in group}
         self.fields = {column: field for column, field in self.fields.items() if column in shown}
         self.echoes = {column: self.echoes[column] for column in self.fields}
-        for number, (holder, columns) in enumerate(zip(self._grids, groups, strict=True)):
-            if self._is_new(f"group {number}", columns):
+        for holder, columns, before in zip(self._grids, groups, self._groups, strict=True):
+            if columns != before:
                 refill(holder, self._grid(columns))
+        self._groups = groups
 
     def _grid(self, columns: list[Column]) -> QGridLayout:
         grid = QGridLayout()
@@ -126,6 +123,7 @@ class RecordForm(Scroller):
                 "bare",
             )
             lock.setCheckable(True)
+            lock.toggled.connect(partial(_show_lock, lock))
             self.locks[column.name] = lock
             name = Line(column.name)
             name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -153,6 +151,7 @@ class RecordForm(Scroller):
         field.textEdited.connect(partial(self._enter, column))
         field.editingFinished.connect(partial(field.setModified, False))
         self.fields[column] = field
+        self._entries.pop(column, None)
         return editor
 
     def _enter(self, column: Column, text: str) -> None:
@@ -189,6 +188,10 @@ class RecordForm(Scroller):
 
     def _toggle_lock(self, name: str) -> None:
         self._state.set(locked=self._state.view.locked ^ {name})
+
+
+def _show_lock(lock: QToolButton, is_locked: bool) -> None:
+    lock.setIcon(icon("lock-simple-fill" if is_locked else "lock-simple-open-light"))
 
 
 def _how_read(column: Column, text: str, value: float) -> str:

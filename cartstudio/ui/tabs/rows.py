@@ -14,12 +14,12 @@ from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.target import NO_CLASS
 from cartstudio.tree.explain.trace import entries_of_row
-from cartstudio.ui.jobs import Runner
-from cartstudio.ui.state.view_state import Picked, ViewState
-from cartstudio.ui.style import theme
-from cartstudio.ui.tabs.panel import NO_ROWS, Panel
+from cartstudio.ui.base.jobs import Runner
+from cartstudio.ui.base.style import theme
+from cartstudio.ui.state.view_state import Aspect, Picked, ViewState
+from cartstudio.ui.tabs.panel import Panel
 from cartstudio.ui.widgets.basic import STRETCH, Line, button, row, stack
-from cartstudio.ui.widgets.frames import FrameText
+from cartstudio.ui.widgets.frames import FrameText, show_rows
 from cartstudio.ui.widgets.lists import Sheet
 
 _OWN = 2  # columns before the table's: the row's number and its prediction
@@ -38,12 +38,11 @@ class _Listing:
     def of(
         cls, project: Project, node: int | None, picked: Picked | None, sorting: tuple[int, bool]
     ) -> "_Listing":
-        assert project.growth is not None
-        recipe = project.growth.recipe
-        evaluation_set = project.growth.evaluation_set
+        recipe = project.grown.recipe
+        evaluation_set = project.grown.evaluation_set
         tree = project.tree
         table = recipe.table
-        data = project.growth.model.data
+        data = project.grown.model.data
         leaves = project.leaf_of_row
         if picked and picked.in_test_file and recipe.test and evaluation_set:
             table = recipe.test
@@ -65,14 +64,20 @@ class _Listing:
             rows = rows[::-1]
         return cls(table, data, order, rows, leaves, project)
 
-    def prediction(self, line: int) -> int:
-        return int(self.project.tree.value.prediction[self.leaves[self.rows[line]]])
+    def prediction(self, row: int) -> int:
+        return int(self.project.tree.value.prediction[self.leaves[row]])
 
-    def is_wrong(self, line: int) -> bool:
-        return self.data.classes[self.rows[line]] not in (NO_CLASS, self.prediction(line))
+    def is_wrong(self, row: int) -> bool:
+        return self.data.classes[row] not in (NO_CLASS, self.prediction(row))
+
+    def prediction_text(self, row: int) -> str:
+        return self.data.target.classes[self.prediction(row)] + "  ✗" * self.is_wrong(row)
 
 
 class RowsPanel(Panel):
+    follows = Aspect.PROJECT | Aspect.SELECTION
+    needs_rows = True
+
     def __init__(self, state: ViewState, export: Callable[[], None]) -> None:
         super().__init__(state)
         self._runner = Runner(self)
@@ -89,44 +94,29 @@ class RowsPanel(Panel):
         foot = row(self.about, self.all, STRETCH, self.export, margins=(6, 0, 0, 0))
         self.hold(stack(self.sheet, foot, margins=(10, 2, 12, 2), gap=0))
 
-    def refresh(self) -> None:
+    def refresh(self, changed: Aspect) -> None:
         project = self.state.project
         node = self.state.view.selected
         picked = self.state.picked
-        if self.explain("" if project.growth else NO_ROWS):
-            return
-        if self.is_new("rows", project, node, picked, sorting := self._sorting):
-            about = picked.about if picked else "in the selected node" if node else ""
-            self.all.setVisible(bool(about))
-            self.export.setEnabled(not (picked and picked.in_test_file))
-            self._runner.start(
-                lambda _: _Listing.of(project, node, picked, sorting),
-                lambda listing: self._show(listing, about),
-            )
+        sorting = self._sorting
+        about = picked.about if picked else "in the selected node" if node else ""
+        self.all.setVisible(bool(about))
+        self.export.setEnabled(not (picked and picked.in_test_file))
+        self._runner.start(
+            lambda _: _Listing.of(project, node, picked, sorting),
+            lambda listing: self._show(listing, about),
+        )
 
     def _show(self, listing: _Listing, about: str) -> None:
-        is_new_table = self.listing is None or (self.listing.table, self.listing.order) != (
-            listing.table,
-            listing.order,
-        )
+        old = self.listing
+        is_new_table = old is None or (old.table, old.order) != (listing.table, listing.order)
         self.listing = listing
         frame = listing.table.frame.iloc[:, listing.order]
-        text = FrameText(frame)
-        classes = listing.data.target.classes
-
-        def cell(line: int, column: int) -> str:
-            if column >= _OWN:
-                return text.cell(listing.rows[line], column - _OWN)
-            if column:
-                return classes[listing.prediction(line)] + ("  ✗" if listing.is_wrong(line) else "")
-            return str(listing.table.row_numbers[listing.rows[line]])
-
         widths = [
             self.sheet.columnWidth(at) for at in range(min(self.sheet.cells.columnCount(), 80))
         ]
-        self.sheet.cells.show(
-            len(listing.rows), ["Row", "Predicted", *frame.columns], cell, text.numeric(_OWN)
-        )
+        leading = {"Row": listing.table.row_numbers.item, "Predicted": listing.prediction_text}
+        show_rows(self.sheet, frame, listing.rows, leading)
         if is_new_table:
             self.sheet.fit_columns()
         for at, width in enumerate([] if is_new_table else widths):
@@ -139,30 +129,20 @@ class RowsPanel(Panel):
         )
 
     def _colour(self, line: int, column: int, role: int) -> QColor | None:
-        if (
-            role == Qt.ItemDataRole.ForegroundRole
-            and column == 1
-            and self.listing
-            and self.listing.is_wrong(line)
-        ):
+        is_prediction = role == Qt.ItemDataRole.ForegroundRole and column == 1
+        if is_prediction and self.listing and self.listing.is_wrong(self.listing.rows[line]):
             return QColor(theme().warning)
         return None
 
     def _sort(self, column: int, descends: bool) -> None:
         self._sorting = column, descends
-        self.refresh()
+        self.refresh(Aspect.ALL)
 
     def _trace(self, index: QModelIndex) -> None:
         listing = self.listing
-        growth = self.state.project.growth
-        if (
-            index.isValid()
-            and listing is not None
-            and listing.project is self.state.project
-            and growth
-        ):
+        if index.isValid() and listing is not None and listing.project is self.state.project:
             at = int(listing.rows[index.row()])
-            if listing.table is growth.recipe.table:
+            if listing.table is listing.project.table:
                 self.state.trace_row(at)
             else:
                 self.state.place(entries_of_row(listing.data, at))

@@ -8,7 +8,7 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QHeaderView
 
 from cartstudio.tree.explain.rules import RULE_HEADINGS, rule_of
-from cartstudio.ui.state.view_state import ViewState
+from cartstudio.ui.state.view_state import Aspect, ViewState
 from cartstudio.ui.tabs.panel import Panel
 from cartstudio.ui.widgets.basic import STRETCH, button, label, row, stack, tip
 from cartstudio.ui.widgets.lists import Sheet
@@ -17,6 +17,8 @@ _WIDTHS = (64, 0, 150, 96, 76, 124)
 
 
 class RulesPanel(Panel):
+    follows = Aspect.PROJECT | Aspect.SELECTION
+
     def __init__(self, state: ViewState, copy: Callable[[], None]) -> None:
         super().__init__(state)
         self.sheet = Sheet("Rules")
@@ -35,34 +37,27 @@ class RulesPanel(Panel):
             )
         )
         self.copy = button("Copy all rules", copy, "link")
-        self.hold(
-            stack(
-                self.sheet,
-                row(self.about, STRETCH, self.copy, margins=(6, 0, 0, 0)),
-                margins=(10, 2, 12, 2),
-                gap=0,
-            )
-        )
+        foot = row(self.about, STRETCH, self.copy, margins=(6, 0, 0, 0))
+        self.hold(stack(self.sheet, foot, margins=(10, 2, 12, 2), gap=0))
 
-    def refresh(self) -> None:
-        tree = self.state.project.tree
+    def refresh(self, changed: Aspect) -> None:
         selected = self.state.view.selected
-        if self.is_new("rules", tree, self._sorting):
+        if Aspect.PROJECT in changed:
             self._list()
-        if self.is_new("selected", tree, self._sorting, selected):
-            lines = np.flatnonzero(self._leaves == selected)
-            if len(lines) == 0:
-                self.sheet.clearSelection()
-            elif (
-                self.sheet.currentIndex().row() != lines[0]
-                or not self.sheet.selectionModel().hasSelection()
-            ):
-                self._is_following = True
-                self.sheet.selectRow(int(lines[0]))
-                self._is_following = False
+        lines = np.flatnonzero(self._leaves == selected)
+        if len(lines) == 0:
+            self.sheet.clearSelection()
+        elif (
+            self.sheet.currentIndex().row() != lines[0]
+            or not self.sheet.selectionModel().hasSelection()
+        ):
+            self._is_following = True
+            self.sheet.selectRow(int(lines[0]))
+            self._is_following = False
 
     def _list(self) -> None:
-        tree, (column, descends) = self.state.project.tree, self._sorting
+        tree = self.state.project.tree
+        column, descends = self._sorting
         leaves = tree.leaves
         basis = (
             "by your class shares"
@@ -96,7 +91,7 @@ class RulesPanel(Panel):
 
     def _sort(self, column: int, descends: bool) -> None:
         self._sorting = column, descends
-        self.refresh()
+        self.refresh(Aspect.ALL)
 
     def _select(self, index: QModelIndex) -> None:
         if index.isValid() and not self._is_following:

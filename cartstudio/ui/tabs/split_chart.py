@@ -22,7 +22,7 @@ _MOST_BARS = 60
 
 
 @dataclass(frozen=True, eq=False)
-class Spread:
+class Histogram:
     schema: Schema
     axis: Axis  # for an unordered column, of just the commonest values in the node
     codes: Ints  # those values
@@ -32,7 +32,7 @@ class Spread:
     present: dict[int, int]  # rows by category code
 
     @classmethod
-    def of(cls, model: Model, schema: Schema, rows: Ints, at: int) -> "Spread":
+    def of(cls, model: Model, schema: Schema, rows: Ints, at: int) -> "Histogram":
         column = schema.columns[at]
         values = model.data.values[at][rows]
         count = len(schema.target.classes)
@@ -81,32 +81,32 @@ class SplitChart(Chart):
         super().__init__("The node's rows along one column")
         self.getPlotItem().hideAxis("left")
         self.getPlotItem().layout.setContentsMargins(14, 0, 14, 0)
-        self._spread: Spread | None = None
+        self._histogram: Histogram | None = None
         self._marks: list[object] = []
         self.box.sigResized.connect(self._set_ticks)
 
-    def show_spread(self, spread: Spread, look: Look) -> None:
-        self._spread = spread
+    def show_histogram(self, histogram: Histogram, look: Look) -> None:
+        self._histogram = histogram
         self._look = look
         self._marks = []
         self.getPlotItem().clear()
         self.dress()
-        tops = spread.counts.cumsum(axis=1) / max(spread.counts.sum(axis=1).max(), 1)
-        inset = np.diff(spread.edges) * (0.14 if spread.axis.column.has_categories else 0.05)
-        for k in np.flatnonzero(spread.counts.any(axis=0))[::-1]:
+        tops = histogram.counts.cumsum(axis=1) / max(histogram.counts.sum(axis=1).max(), 1)
+        inset = np.diff(histogram.edges) * (0.14 if histogram.axis.column.has_categories else 0.05)
+        for k in np.flatnonzero(histogram.counts.any(axis=0))[::-1]:
             fill = blend(look.theme.paper, look.colours[k], 0.75)
             self.addItem(
                 pg.BarGraphItem(
-                    x0=spread.edges[:-1] + inset,
-                    x1=spread.edges[1:] - inset,
+                    x0=histogram.edges[:-1] + inset,
+                    x1=histogram.edges[1:] - inset,
                     y0=0,
                     y1=tops[:, k],
                     brush=fill,
                     pen=pg.mkPen(None),
                 )
             )
-        if spread.curve is not None and len(spread.curve[0]):
-            thresholds, gains = spread.curve
+        if histogram.curve is not None and len(histogram.curve[0]):
+            thresholds, gains = histogram.curve
             stride = len(gains) // 400 + 1
             heights = gains[::stride] / max(gains.max(), 1e-12)
             self.addItem(
@@ -117,12 +117,15 @@ class SplitChart(Chart):
                     antialias=True,
                 )
             )
-        span = min(spread.axis.low, spread.edges[0]), max(spread.axis.high, spread.edges[-1])
+        span = (
+            min(histogram.axis.low, histogram.edges[0]),
+            max(histogram.axis.high, histogram.edges[-1]),
+        )
         self.box.setRange(
-            xRange=span, yRange=(0, 1.45 if spread.curve is None else 1.05), padding=0
+            xRange=span, yRange=(0, 1.45 if histogram.curve is None else 1.05), padding=0
         )
         self.viewport().setCursor(
-            Qt.CursorShape.ArrowCursor if spread.curve is None else Qt.CursorShape.SplitHCursor
+            Qt.CursorShape.ArrowCursor if histogram.curve is None else Qt.CursorShape.SplitHCursor
         )
         self._set_ticks()
 
@@ -131,12 +134,12 @@ class SplitChart(Chart):
         for mark in self._marks:
             self.removeItem(mark)
         self._marks = []
-        spread = self._spread
-        if split is None or spread is None:
+        histogram = self._histogram
+        if split is None or histogram is None:
             return
         accent = self._look.theme.accent
-        if spread.curve is None and len(spread.codes) <= 16:
-            for place, code in enumerate(spread.codes.tolist()):
+        if histogram.curve is None and len(histogram.codes) <= 16:
+            for place, code in enumerate(histogram.codes.tolist()):
                 branch = split.branches.get(code, 0)
                 text = pg.TextItem(
                     ("left", "right")[branch] if split.branch_count == 2 else str(branch + 1),
@@ -146,7 +149,7 @@ class SplitChart(Chart):
                 text.setPos(place, 1.45)
                 self._marks.append(text)
         elif np.isfinite(split.threshold):
-            place = spread.axis.edges(np.array([[split.threshold] * 2]))[0, 0]
+            place = histogram.axis.edges(np.array([[split.threshold] * 2]))[0, 0]
             self._marks.append(pg.InfiniteLine(place, pen=pg.mkPen(accent, width=2.5)))
         for mark in self._marks:
             self.addItem(mark)
@@ -156,14 +159,20 @@ class SplitChart(Chart):
             self.drag_started.emit()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if event.buttons() & Qt.MouseButton.LeftButton and self._spread and self._spread.curve:
+        if (
+            event.buttons() & Qt.MouseButton.LeftButton
+            and self._histogram
+            and self._histogram.curve
+        ):
             place = self.box.mapSceneToView(self.mapToScene(event.position().toPoint())).x()
             pixel = np.ptp(self.box.viewRange()[0]) / self.box.width()
-            self.dragged_to.emit(self._spread.axis.threshold_at(place, float(pixel)))
+            self.dragged_to.emit(self._histogram.axis.threshold_at(place, float(pixel)))
 
     def _set_ticks(self) -> None:
-        if self._spread is not None:
+        if self._histogram is not None:
             self.set_ticks(
                 "bottom",
-                self._spread.axis.ticks(self.box.viewRange()[0], self.box.width(), is_across=True),
+                self._histogram.axis.ticks(
+                    self.box.viewRange()[0], self.box.width(), is_across=True
+                ),
             )

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 from cartstudio.errors import CartStudioError
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.growing.splits import Split
+from cartstudio.ui.base.jobs import Runner
 from cartstudio.ui.dialogs.values import ValuesDialog
-from cartstudio.ui.jobs import Runner
 from cartstudio.ui.state.document import Drag
 from cartstudio.ui.state.view_state import ViewState
-from cartstudio.ui.tabs.split_chart import SplitChart, Spread
+from cartstudio.ui.tabs.split_chart import Histogram, SplitChart
 from cartstudio.ui.widgets.basic import STRETCH, Line, button, named, row, stack
 
 
@@ -25,7 +25,7 @@ class SplitEditor(QWidget):
         self._drag: Drag | None = None
         self._look = state.look
         self.best: Split | None = None
-        self.spread: Spread | None = None
+        self.histogram: Histogram | None = None
         self.name = Line()
         self.hint = Line(role="small")
         self.threshold = named(QLineEdit(), "Threshold")
@@ -44,21 +44,21 @@ class SplitEditor(QWidget):
         self.setSizePolicy(policy)
         self.setMinimumWidth(300)
 
-    def study(self, rows: Ints | None, best: Split | None) -> None:
+    def show_column(self, rows: Ints | None, best: Split | None) -> None:
         """Show the column of `best` within these rows."""
         project = self._state.project
         self.best = best
-        self.spread = None
+        self.histogram = None
         self._runner.cancel()
-        if rows is None or best is None or project.growth is None:
+        if rows is None or best is None:
             self.hide()
             return
-        model = project.growth.model
+        model = project.grown.model
         schema = project.tree.schema
-        self._runner.start(lambda _: Spread.of(model, schema, rows, best.column), self._show)
+        self._runner.start(lambda _: Histogram.of(model, schema, rows, best.column), self._show)
 
     def refresh(self) -> None:
-        if self.spread is None or self.best is None or (split := self._shown_split()) is None:
+        if self.histogram is None or self.best is None or (split := self._shown_split()) is None:
             return
         column = self._state.project.tree.schema.columns[split.column]
         has_threshold = column.kind != "category"
@@ -68,24 +68,22 @@ class SplitEditor(QWidget):
             column.as_typed(split.threshold) if math.isfinite(split.threshold) else ""
         )
         self.values.setVisible(not has_threshold)
-        is_in_use = split is not self.best and (split.threshold, split.branches) == (
-            self.best.threshold,
-            self.best.branches,
-        )
+        is_same = split.threshold == self.best.threshold and split.branches == self.best.branches
+        is_in_use = split is not self.best and is_same
         self.use.setEnabled(not is_in_use)
         self.hint.setText(
             "The dark line is the gain. Drag to move the threshold." if has_threshold else ""
         )
         if self._look != self._state.look:
             self._look = self._state.look
-            self.chart.show_spread(self.spread, self._look)
+            self.chart.show_histogram(self.histogram, self._look)
         self.chart.show_split(split)
 
-    def _show(self, spread: Spread) -> None:
-        self.spread = spread
+    def _show(self, histogram: Histogram) -> None:
+        self.histogram = histogram
         self._look = self._state.look
         if self._shown_split() is not None:
-            self.chart.show_spread(spread, self._look)
+            self.chart.show_histogram(histogram, self._look)
             self.refresh()
             self.show()
 
@@ -96,15 +94,15 @@ class SplitEditor(QWidget):
         if (
             node is None
             or self.best is None
-            or self.spread is None
-            or self.spread.schema is not tree.schema
+            or self.histogram is None
+            or self.histogram.schema is not tree.schema
         ):
             return None
         return Split.at(tree, node) if tree.column_at[node] == self.best.column else self.best
 
-    def _apply(self, step: str, split: Split, drag: Drag | None = None) -> None:
+    def _apply(self, title: str, split: Split, drag: Drag | None = None) -> None:
         if (node := self._state.view.selected) is not None and self._state.replayed is None:
-            self._document.edit(step, lambda editor: editor.use_split(node, split), drag)
+            self._document.edit(title, lambda editor: editor.use_split(node, split), drag)
 
     def _use_best(self) -> None:
         if self.best is not None:
@@ -126,8 +124,8 @@ class SplitEditor(QWidget):
                 self._document.refused.emit(str(error))
 
     def _choose_values(self) -> None:
-        if (split := self._shown_split()) is not None and self.spread is not None:
+        if (split := self._shown_split()) is not None and self.histogram is not None:
             column = self._state.project.tree.schema.columns[split.column]
-            dialog = ValuesDialog(self, column, self.spread.present, split.branches)
+            dialog = ValuesDialog(self, column, self.histogram.present, split.branches)
             if dialog.ask():
                 self._apply("Choose the values", Split(split.column, branches=dialog.branches))

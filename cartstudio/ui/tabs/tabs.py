@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from cartstudio.ui.commands.export_commands import ExportCommands
 from cartstudio.ui.commands.tree_commands import TreeCommands
-from cartstudio.ui.state.view_state import ViewState
+from cartstudio.ui.state.view_state import Aspect, ViewState
 from cartstudio.ui.tabs.accuracy import AccuracyPanel
 from cartstudio.ui.tabs.importance import ImportancePanel
 from cartstudio.ui.tabs.node import NodePanel
@@ -36,11 +36,16 @@ class Tabs(QTabWidget):
             self.addTab(QWidget(), name)
             QShortcut(QKeySequence(f"Ctrl+{at + 1}"), self, lambda at=at: self.setCurrentIndex(at))
         self.currentChanged.connect(self._refresh)
-        state.changed.connect(self._refresh)
+        state.changed.connect(self._follow)
+
+    def _follow(self, changed: Aspect) -> None:
+        for panel in self.panels.values():
+            panel.missed |= changed
+        self._refresh()
 
     def _refresh(self) -> None:
         name = self.tabText(self.currentIndex())
         if name not in self.panels:
             self.panels[name] = self._makers[name]()
             self.currentWidget().setLayout(stack(self.panels[name]))
-        self.panels[name].refresh()
+        self.panels[name].catch_up()

@@ -185,7 +185,7 @@ class AdviceBar(QFrame):
         layout = row(self.text, self.remedy, margins=(14, 6, 8, 6))
         layout.setStretch(0, 1)
         self.setLayout(layout)
-        self._document.wish_changed.connect(self._refresh)
+        self._document.pending_changed.connect(self._refresh)
         self.hide()
 
     def _refresh(self) -> None:

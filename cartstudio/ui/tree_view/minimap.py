@@ -36,33 +36,24 @@ class Minimap(QWidget):
         return _WIDTH / self._view.extent.width(), _HEIGHT / self._view.extent.height()
 
     def paintEvent(self, _: QPaintEvent) -> None:
-        diagram, (across, down) = self._view.item.diagram, self._zooms()
+        diagram = self._view.item.diagram
+        across, down = self._zooms()
         theme = diagram.look.theme
         ratio = self.devicePixelRatioF()
         if self._drawn_for != (diagram.layout, diagram.look):
             self._drawn_for = diagram.layout, diagram.look
-            card = Box(0.5, 0.5, _WIDTH - 1, _HEIGHT - 1, theme.panel, theme.branch, radius=4)
+            card = Box(
+                0.5, 0.5, _WIDTH - 1, _HEIGHT - 1, fill=theme.panel, stroke=theme.branch, radius=4
+            )
             shapes = overview(replace(diagram, lit=()), (0, 0, *diagram.layout.size), across, down)
             self._image = render(Picture(_WIDTH, _HEIGHT, [card, *shapes]), ratio)
         seen = self._view.seen.intersected(self._view.extent)
         width, height = max(seen.width() * across - 2, 3), max(seen.height() * down - 2, 3)
+        x, y = seen.x() * across + 1, seen.y() * down + 1
+        box = Box(x, y, width, height, fill=None, stroke=theme.accent, stroke_width=1.6, radius=2)
         with QPainter(self) as painter:
             painter.drawImage(QRectF(self.rect()), self._image)
-            paint(
-                painter,
-                [
-                    Box(
-                        seen.x() * across + 1,
-                        seen.y() * down + 1,
-                        width,
-                        height,
-                        None,
-                        theme.accent,
-                        1.6,
-                        2,
-                    )
-                ],
-            )
+            paint(painter, [box])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         across, down = self._zooms()

@@ -91,8 +91,7 @@ class TreePane(QWidget):
         self._fade = QTimer(self, singleShot=True, interval=6000)
         self._fade.timeout.connect(self._refusal_frame.hide)
 
-        fit = button("Fit", self.view.fit, hint="Show all of the tree")
-        fit.setProperty("role", "compact")
+        fit = button("Fit", self.view.fit, "compact", "Show all of the tree")
         heading = row(
             self.title,
             STRETCH,
@@ -124,7 +123,6 @@ class TreePane(QWidget):
             return
         tree = trace.tree
         row_at = state.view.traced_row
-        growth = state.project.growth
         rows = int(tree.rows[trace.leaf])
         share = words.percent(tree.value.share[trace.leaf])
         basis = f"{tree.value.basis}, from" if tree.value.basis else "of"
@@ -137,7 +135,8 @@ class TreePane(QWidget):
             overall = words.percent(tree.value.shares(0)[tree.value.prediction[trace.leaf]])
             facts = [f"{facts[0][:-1]}, against {overall} of all rows."]
         self.prediction.setText(f"This record is {trace.prediction}")
-        if row_at is not None and growth is not None:
+        if row_at is not None:
+            growth = state.project.grown
             truth = growth.model.data.classes[row_at]
             number = growth.recipe.table.row_numbers[row_at]
             self.prediction.setText(f"Row {number} is classified as {trace.prediction}")

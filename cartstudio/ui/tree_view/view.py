@@ -13,8 +13,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QToolTip
 
 from cartstudio import words
-from cartstudio.diagram.tree.folding import Folds, opening_folds, shown_nodes, unfolded
-from cartstudio.diagram.tree.layout import Layout, Wording
+from cartstudio.diagram.tree.folding import Folds, shown_nodes
+from cartstudio.diagram.tree.layout import Layout
 from cartstudio.diagram.tree.tree_diagram import TreeDiagram
 from cartstudio.tree.explain.rules import branch_label
 from cartstudio.ui.state.view_state import ViewState
@@ -30,14 +30,12 @@ class TreeView(Canvas):
     menu_wanted = Signal(QPoint)
 
     def __init__(self, state: ViewState) -> None:
-        self._wording = Wording(state.project.tree)
-        self.item = TreeItem(TreeDiagram(Layout(self._wording, np.zeros(1, np.int64)), state.look))
+        self.item = TreeItem(TreeDiagram(Layout(state.wording, np.zeros(1, np.int64)), state.look))
         super().__init__(self.item)
         self.setObjectName("tree_view")
         self.setAccessibleName("Tree")
         self._state = state
-        self.folds: Folds = frozenset()  # as shown, with the traced path and the selection open
-        self._opening: tuple[object, Folds] = (None, frozenset())
+        state.room = self.room
         self._laid_out: tuple[object, ...] = ()
         self._marked: tuple[object, ...] = ()
         self.clicked.connect(self._click)
@@ -48,32 +46,28 @@ class TreeView(Canvas):
     def shown(self) -> Layout:
         return self.item.diagram.layout
 
+    @property
+    def folds(self) -> Folds:
+        return self._state.folds
+
     def refresh(self) -> None:
         state = self._state
-        view = self._state.view
-        tree = self._state.project.tree
-        if self._wording.tree is not tree or self._wording.focus != state.look.focus:
-            self.stays_fitted |= self._wording.tree.schema is not tree.schema
-            self._wording = Wording(tree, state.look.focus)
+        view = state.view
+        tree = state.project.tree
+        self.stays_fitted |= self.shown.tree.schema is not tree.schema
         lit = state.trace.path if state.trace else []
-        self.folds = self._opening_folds() if view.folded is None else view.folded
-        self.folds = unfolded(tree, self.folds, lit)
-        if view.selected is not None:
-            self.folds = unfolded(
-                tree, self.folds, tree.path(view.selected)[: None if state.replayed else -1]
-            )
         layout = self.shown
-        key = (self._wording, view.top, view.sideways, self.folds)
+        key = (state.wording, view.top, view.sideways, self.folds)
         anchor = self.item.rect_of(view.selected)
-        if is_new := key != self._laid_out:
+        if has_new_layout := key != self._laid_out:
             self.stays_fitted |= self._laid_out[1:3] != key[1:3]
             self._laid_out = key
-            layout = Layout(self._wording, shown_nodes(tree, view.top, self.folds), view.sideways)
+            layout = Layout(state.wording, shown_nodes(tree, view.top, self.folds), view.sideways)
         old = self.item.diagram
-        if is_new or old.look != state.look or old.lit != frozenset(lit):
+        if has_new_layout or old.look != state.look or old.lit != frozenset(lit):
             self.item.show_diagram(TreeDiagram(layout, state.look, frozenset(lit)))
             self.setBackgroundBrush(QColor(state.look.theme.paper))
-        if is_new:
+        if has_new_layout:
             self.extent = QRectF(0, 0, *layout.size)
             if self.stays_fitted:
                 self.fit()
@@ -81,18 +75,8 @@ class TreeView(Canvas):
                 self.pan_by(moved.center() - anchor.center())
             else:
                 self.pan_by(QPointF())
-        self._mark(lit[-1] if lit else None, is_new and self.stays_fitted)
+        self._mark(lit[-1] if lit else None, has_new_layout and self.stays_fitted)
         self._show_hover()
-
-    def fold_or_unfold(self, node: int) -> None:
-        state = self._state
-        tree = self._state.project.tree
-        if node in self.folds:
-            state.set(folded=unfolded(tree, self.folds, [node]), selected=node)
-        elif not tree.is_leaf[node]:
-            hides_trace = state.trace is not None and node in state.trace.path
-            is_traced = state.view.is_traced and not hides_trace
-            state.set(folded=self.folds | {node}, selected=node, is_traced=is_traced)
 
     def reveal(self, node: int | None) -> None:
         """Pan, and zoom in if need be, until the node can be read."""
@@ -113,13 +97,6 @@ class TreeView(Canvas):
     def node_at(self, point: QPointF) -> int | None:
         slot = self.shown.slot_at(point.x(), point.y())
         return None if slot is None else int(self.shown.nodes[slot])
-
-    def _opening_folds(self) -> Folds:
-        view = self._state.view
-        key = (self._wording, view.top, view.sideways, tuple(side // 60 for side in self.room))
-        if key != self._opening[0]:
-            self._opening = key, opening_folds(self._wording, view.top, view.sideways, self.room)
-        return self._opening[1]
 
     def _mark(self, traced_leaf: int | None, is_refitted: bool) -> None:
         state = self._state
@@ -153,7 +130,7 @@ class TreeView(Canvas):
 
     def _describe(self, node: int) -> str:
         tree = self.shown.tree
-        wording = self._wording
+        wording = self.shown.wording
         lines = [wording.title(node) if tree.is_leaf[node] else f"Split on {wording.title(node)}"]
         if node:
             lines.insert(0, f"{wording.title(tree.parent[node])}: {branch_label(tree, node, 500)}")
@@ -171,7 +148,7 @@ class TreeView(Canvas):
         node = self.node_at(point)
         rect = self.item.rect_of(node)
         if node in self.folds and node is not None and rect and point.y() > rect.bottom() - 6:
-            self.fold_or_unfold(node)
+            self._state.fold_or_unfold(node)
         else:
             self._state.select(node)
 
@@ -182,7 +159,7 @@ class TreeView(Canvas):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if (node := self.node_at(self.mapToScene(event.position().toPoint()))) is not None:
-            self.fold_or_unfold(node)
+            self._state.fold_or_unfold(node)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         point = event.pos()
@@ -206,7 +183,9 @@ class TreeView(Canvas):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        self._state.room = self.room
         if self.stays_fitted:
+            self._state.refold()
             self.refresh()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -217,7 +196,7 @@ class TreeView(Canvas):
         up, down, before, _ = arrows[2:] + arrows[:2] if view.sideways else arrows
         node = view.selected
         if key in (Qt.Key.Key_Space, Qt.Key.Key_Return) and node is not None:
-            self.fold_or_unfold(node)
+            self._state.fold_or_unfold(node)
         elif key not in arrows:
             event.ignore()
         elif node is None:

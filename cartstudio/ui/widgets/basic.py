@@ -25,7 +25,7 @@ from PySide6.QtWidgets import (
 )
 
 from cartstudio import words
-from cartstudio.ui.style import icon
+from cartstudio.ui.base.style import icon
 
 Widget = TypeVar("Widget", bound=QWidget)
 STRETCH = None

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor
 
 from cartstudio.diagram.plot.axis import TICK
 from cartstudio.diagram.text import font
-from cartstudio.ui.style import theme
+from cartstudio.ui.base.style import theme
 
 
 class Chart(pg.PlotWidget):  # type: ignore[misc]
@@ -28,10 +28,10 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
                 tickFont=font(TICK), tickLength=0, tickTextOffset=6, hideOverlappingLabels=False
             )
 
-    def dress(self, across: str = "", up: str = "") -> None:
-        """Take on the theme, and name the axes."""
+    def dress(self, across: str = "") -> None:
+        """Take on the theme, and name the lower axis."""
         self.setBackground(QColor(theme().paper))
-        for side, name in (("bottom", across), ("left", up)):
+        for side, name in (("bottom", across), ("left", "")):
             axis = self.getPlotItem().getAxis(side)
             axis.setPen(theme().line)
             axis.setTextPen(theme().muted)

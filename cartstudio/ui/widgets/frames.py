@@ -1,11 +1,14 @@
 """A data frame's cells as text."""
 
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from cartstudio.tree.core.columns import as_text
+from cartstudio.tree.core.kernels.records import Ints
+from cartstudio.ui.widgets.lists import Sheet
 
 
 class FrameText:
@@ -29,3 +32,16 @@ class FrameText:
         is_category = isinstance(series.dtype, pd.CategoricalDtype)
         values = (series.cat.codes if is_category else series).to_numpy().astype(np.float64)
         return np.where(series.isna(), np.nan, values)
+
+
+def show_rows(
+    sheet: Sheet, frame: pd.DataFrame, rows: Ints, leading: Mapping[str, Callable[[int], object]]
+) -> None:
+    """Some rows of a frame, after columns of our own that are each a function of the row."""
+    text = FrameText(frame)
+    own = list(leading.values())
+
+    def cell(line: int, at: int) -> str:
+        return str(own[at](rows[line])) if at < len(own) else text.cell(rows[line], at - len(own))
+
+    sheet.cells.show(len(rows), [*leading, *frame.columns], cell, text.numeric(len(own)))

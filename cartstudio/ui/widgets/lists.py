@@ -19,7 +19,7 @@ from cartstudio.diagram.painting import frame_of, paint
 from cartstudio.diagram.shapes import Box, Group, Label, Shape
 from cartstudio.diagram.text import elide, one_line, width_of
 from cartstudio.export.rows.inert import clipboard_text
-from cartstudio.ui.style import theme, wash
+from cartstudio.ui.base.style import theme, wash
 from cartstudio.ui.widgets.basic import tip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -188,7 +188,9 @@ class _ShapeDelegate(QStyledItemDelegate):
             option.state & QStyle.StateFlag.State_HasFocus
             and option.state & QStyle.StateFlag.State_KeyboardFocusChange
         ):
-            shapes.append(Box(0.5, 0.5, width - 1, height - 1, None, theme().accent, radius=5))
+            shapes.append(
+                Box(0.5, 0.5, width - 1, height - 1, fill=None, stroke=theme().accent, radius=5)
+            )
         paint(painter, [Group(shapes, x, y)])
 
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar
 
 from cartstudio.progress import COMPILING
-from cartstudio.ui.jobs import Runner
+from cartstudio.ui.base.jobs import Runner
 from cartstudio.ui.widgets.basic import Line, button, framed, label, named, row
 
 _STEPS = 1000

@@ -94,6 +94,29 @@ class Runner(QObject):
             self._finish(refused, CartStudioError(OUT_OF_MEMORY))
         self.busy_changed.emit()
 
+    def start_with_first_look(
+        self,
+        work: Callable[[Job, Callable[[Result], None]], Result],
+        show: Callable[[Result], object],
+        revise: Callable[[Result, Result], object],
+        refused: Callable[[CartStudioError], object] | None = None,
+    ) -> None:
+        """`work` may hand over an early result. `show` gets whichever result comes first;
+        if that was an early one, `revise` then gets it and the final one."""
+        shown: list[Result] = []
+
+        def deliver(result: Result) -> None:
+            if shown:
+                revise(shown.pop(), result)
+            else:
+                shown.append(result)
+                show(result)
+
+        def run(job: Job) -> Result:
+            return work(job, lambda early: job.show_and_wait(partial(deliver, early)))
+
+        self.start(run, deliver, refused)
+
     def cancel(self) -> None:
         if self.job is not None:
             self.job.cancel()

@@ -21,8 +21,8 @@ from PySide6.QtWidgets import (
 )
 
 from cartstudio.diagram.theme import DARK
+from cartstudio.ui.base.preferences import preferences
 from cartstudio.ui.dialogs.help import PAGES, Manual
-from cartstudio.ui.preferences import preferences
 from cartstudio.ui.widgets.basic import tip
 from tests.ui.user import CONTROL, Key, plain
 
@@ -100,7 +100,7 @@ def test_users_text_is_never_markup_or_a_shortcut(user, tmp_path):
         user.tab(tab)
     for label in user.window.findChildren(QLabel):
         assert label.textFormat() == Qt.TextFormat.PlainText or "<" not in label.text()
-    assert user.plot.getPlotItem().getAxis("bottom").label.toPlainText().strip() == name
+    assert [label.text for label in user.plot.axes if not label.upright][-1] == name
     user.menu("View", "Focus on one class", "R&D")
     assert {plain(action.text()) for action in user.space.views.classes.actions()} >= set(classes)
     shown = QTextDocument()

@@ -147,7 +147,7 @@ def test_running_out_of_memory_is_a_sentence(birds, monkeypatch):
 
 
 @pytest.mark.qt_no_exception_capture
-def test_a_surprise_is_told_plainly_logged_and_harmless(birds, monkeypatch, own_folder):
+def test_an_unforeseen_error_is_told_plainly_logged_and_harmless(birds, monkeypatch, own_folder):
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
     CrashHandler(birds.window)
     monkeypatch.setattr(loading, "grow_project", lambda *_: 1 / 0)
@@ -177,7 +177,7 @@ def test_opening_again_and_again_keeps_no_old_project_or_thread(birds):
 
 @pytest.mark.timeout(0)
 @pytest.mark.qt_log_ignore("not accepted by receiving|outside target window", extend=True)
-def test_random_clicks_never_surprise(birds, tmp_path, monkeypatch):
+def test_random_clicks_never_raise(birds, tmp_path, monkeypatch):
     """CARTSTUDIO_MONKEY=actions,seed makes a longer run."""
     # The window is on trial here, so short searches will do.
     monkeypatch.setattr("cartstudio.tree.search.searching._MOST_EFFORT", 20_000_000)

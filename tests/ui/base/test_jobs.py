@@ -3,7 +3,7 @@ from threading import Event
 
 from PySide6.QtCore import QObject
 
-from cartstudio.ui import jobs
+from cartstudio.ui.base import jobs
 
 
 def test_qt_keeps_no_watch_on_what_a_worker_frees(qtbot, monkeypatch):

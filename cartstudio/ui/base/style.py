@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from cartstudio.diagram.text import font
 from cartstudio.diagram.theme import DARK, LIGHT, Theme, blend
-from cartstudio.ui.preferences import preferences
+from cartstudio.ui.base.preferences import preferences
 
 RESOURCES = Path(str(files("cartstudio.resources")))
 THEME_CHOICES = ("Same as the system", "Light", "Dark")
