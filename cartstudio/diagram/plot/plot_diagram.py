@@ -85,8 +85,7 @@ class PlotDiagram:
     def entries_at(self, x: float, y: float, frame: Frame) -> dict[str, Entry]:
         """The plotted columns' values at a place, rounded only as far as keeps its leaf."""
         axes = (self.scatter.across, self.scatter.up)[: len(self.scatter.columns)]
-        pixels = np.ptp(frame.across) / frame.width, np.ptp(frame.up) / frame.height
-        places = list(zip(axes, (x, y), map(float, pixels), strict=False))
+        places = list(zip(axes, (x, y), frame.pixel, strict=False))
         for wholes, fineness in ((0.5, 1), (0, 1), (0, 0.01)):
             plain = {
                 a.column.name: entry_of(

@@ -35,6 +35,11 @@ class Frame:
     width: float
     height: float
 
+    @property
+    def pixel(self) -> tuple[float, float]:
+        """How far one pixel reaches in the plane, across and up."""
+        return float(np.ptp(self.across) / self.width), float(np.ptp(self.up) / self.height)
+
     def x(self, places: Places) -> Places:
         left, right = self.across
         return (places - left) * (self.width / (right - left))

@@ -9,17 +9,10 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton
 from cartstudio.ui.base.preferences import recent_files
 from cartstudio.ui.state.recovery import Leftover, leftovers
 from cartstudio.ui.state.samples import SAMPLES, Sample
-from cartstudio.ui.widgets.basic import (
-    STRETCH,
-    Line,
-    Part,
-    Scroller,
-    button,
-    framed,
-    label,
-    row,
-    stack,
-)
+from cartstudio.ui.widgets.controls import Line, button, label
+from cartstudio.ui.widgets.layouts import STRETCH, Grow, Part, Scroller, framed, row, stack
+
+_MOST_RECENT = 5
 
 
 class StartScreen(Scroller):
@@ -39,24 +32,11 @@ class StartScreen(Scroller):
         samples.setSpacing(10)
         for at, sample in enumerate(SAMPLES):
             samples.addWidget(self._card(sample), at // 2, at % 2)
-        content = framed(
-            stack(
-                row(
-                    logo,
-                    6,
-                    stack(label("CART Studio", "huge"), label(promise, "muted"), gap=0),
-                    STRETCH,
-                ),
-                18,
-                *map(self._offer_back, leftovers()),
-                self._drop_zone(),
-                18,
-                label("Or try a sample", "strong"),
-                samples,
-                *self._recent(),
-                gap=8,
-            )
-        )
+        name = stack(label("CART Studio", "huge"), label(promise, "muted"), gap=0)
+        heading = row(logo, 6, name, STRETCH)
+        own = [*map(self._offer_back, leftovers()), self._drop_zone()]
+        others = [label("Or try a sample", "strong"), samples, *self._recent()]
+        content = framed(stack(heading, 18, *own, 18, *others, gap=8))
         content.setFixedWidth(700)
         self.fill(stack(STRETCH, row(STRETCH, content, STRETCH), STRETCH, margins=(16, 16, 16, 32)))
 
@@ -81,14 +61,10 @@ class StartScreen(Scroller):
         return card
 
     def _recent(self) -> list[Part]:
-        lines: list[Part] = [
-            row(
-                button(path.name, partial(self.chose.emit, path), "link"),
-                Line(str(path.parent), "small"),
-                STRETCH,
-            )
-            for path in recent_files()[:5]
-        ]
+        lines = []
+        for path in recent_files()[:_MOST_RECENT]:
+            link = button(path.name, partial(self.chose.emit, path), "link")
+            lines.append(row(link, Line(str(path.parent), "small"), STRETCH))
         return [14, label("Recent files", "strong"), stack(*lines, gap=0)] if lines else []
 
     def _offer_back(self, leftover: Leftover) -> QFrame:
@@ -98,6 +74,5 @@ class StartScreen(Scroller):
 
         text = label(leftover.news, wraps=True)
         recover = button("Recover it", partial(self.chose.emit, leftover), "primary")
-        layout = row(text, recover, button("Discard", discard), margins=(14, 8, 8, 8))
-        layout.setStretch(0, 1)
+        layout = row(Grow(text), recover, button("Discard", discard), margins=(14, 8, 8, 8))
         return framed(layout, "band")

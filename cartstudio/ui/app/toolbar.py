@@ -15,7 +15,8 @@ from cartstudio.ui.commands.export_commands import ExportCommands
 from cartstudio.ui.dialogs.ranges import RangesDialog
 from cartstudio.ui.state.document import Document, Drag
 from cartstudio.ui.state.loading import with_target
-from cartstudio.ui.widgets.basic import STRETCH, Choice, Line, button, label, row, tip
+from cartstudio.ui.widgets.controls import Choice, Line, button, label, tip
+from cartstudio.ui.widgets.layouts import STRETCH, row
 
 _HANDLE = 16
 
@@ -79,25 +80,18 @@ class Toolbar(QFrame):
         self.slider.valueChanged.connect(self._resize)
         self.slider.sliderPressed.connect(self._begin_drag)
         self.leaves = Line(role="strong")
-        self.recommended = button(
-            "",
-            self._recommend,
-            "link",
-            "The smallest tree that does about as well as any on rows it had not seen (the "
-            "1-SE rule)",
-        )
+        hint = "The smallest tree that does about as well as any on rows it had not seen"
+        self.recommended = button("", self._recommend, "link", f"{hint} (the 1-SE rule)")
         self.export = button("Export", lambda: None, "menu")
         self.export.setMenu(exports.menu)
         self.classify = button("Classify a file…", exports.classify.trigger)
+        files = button("Open", browse), button("Save", save)
+        target = label("Predict", "muted"), self.target, self.ranges
+        size = label("Tree size", "muted"), self.slider, self.leaves, self.recommended
+        outputs = self.classify, self.export
         self.setLayout(
-            row(
-                button("Open", browse), button("Save", save), 14,
-                label("Predict", "muted"), self.target, self.ranges, 14,
-                label("Tree size", "muted"), self.slider, self.leaves, self.recommended,
-                STRETCH, self.classify, self.export,
-                margins=(12, 8, 12, 8),
-            )
-        )  # fmt: skip
+            row(*files, 14, *target, 14, *size, STRETCH, *outputs, margins=(12, 8, 12, 8))
+        )
         document.pending_changed.connect(self._refresh)
 
     def _refresh(self) -> None:

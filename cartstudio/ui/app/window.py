@@ -21,7 +21,7 @@ from cartstudio.ui.commands.menus import Menus
 from cartstudio.ui.commands.shell import Shell
 from cartstudio.ui.dialogs import prompts
 from cartstudio.ui.state.recovery import Leftover, leftovers
-from cartstudio.ui.widgets.basic import framed, stack
+from cartstudio.ui.widgets.layouts import Grow, framed, stack
 from cartstudio.ui.widgets.status import ProblemBar, StatusBar
 
 if TYPE_CHECKING:
@@ -44,9 +44,7 @@ class MainWindow(QMainWindow):
         self.runner.busy_changed.connect(self._free_work_if_idle)
         self.pages = QStackedWidget()
         self.pages.addWidget(self.start)
-        layout = stack(self.problem, self.pages, gap=0)
-        layout.setStretch(1, 1)
-        self.setCentralWidget(framed(layout, "page"))
+        self.setCentralWidget(framed(stack(self.problem, Grow(self.pages), gap=0), "page"))
         self.setStatusBar(self.status)
         self.menus = Menus(self.menuBar(), self.styler, self.browse, self.paste)
         self.menus.chose.connect(self.open)

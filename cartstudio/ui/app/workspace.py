@@ -22,7 +22,8 @@ from cartstudio.ui.state.loading import Loaded
 from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.tabs.tabs import Tabs
 from cartstudio.ui.tree_view.pane import TreePane
-from cartstudio.ui.widgets.basic import framed, icon_button, row, stack
+from cartstudio.ui.widgets.controls import icon_button
+from cartstudio.ui.widgets.layouts import Grow, framed, row, stack
 
 
 class Workspace(QWidget):
@@ -46,17 +47,10 @@ class Workspace(QWidget):
 
         width, height = shell.window.width(), shell.window.height()
         tabs = min(max(height // 4, 190), 280)
-        pictures = _splitter(
-            "pictures",
-            Qt.Orientation.Horizontal,
-            {self.tree_pane: 56 * width // 100, self.plot_pane: 44 * width // 100},
-        )
-        middle = _splitter(
-            "middle",
-            Qt.Orientation.Vertical,
-            {pictures: height - 104 - tabs, self.tabs: tabs},
-            fixed=1,
-        )
+        widths = {self.tree_pane: 56 * width // 100, self.plot_pane: 44 * width // 100}
+        pictures = _splitter("pictures", Qt.Orientation.Horizontal, widths)
+        heights = {pictures: height - 104 - tabs, self.tabs: tabs}
+        middle = _splitter("middle", Qt.Orientation.Vertical, heights, fixed=1)
         whole = _splitter(
             "whole", Qt.Orientation.Horizontal, {self.sidebar: 244, middle: width - 244}, fixed=0
         )
@@ -66,9 +60,7 @@ class Workspace(QWidget):
         )
         self.tabs.setCornerWidget(framed(row(self.enlarge, margins=(0, 0, 8, 4))))
         self._splitters = pictures, middle, whole
-        layout = stack(self.toolbar, whole, gap=0)
-        layout.setStretchFactor(whole, 1)
-        self.setLayout(layout)
+        self.setLayout(stack(self.toolbar, Grow(whole), gap=0))
 
         shell.status.watch(self.document.editing)
         shell.styler.changed.connect(self.state.refresh)

@@ -11,6 +11,7 @@ from cartstudio.data.table import ImportOptions
 from cartstudio.errors import CartStudioError
 from cartstudio.export.rows.writing import TooManyRows, write_rows
 from cartstudio.project.classifying import Classified, MissingColumns, classify_file
+from cartstudio.ui.base.jobs import Job
 from cartstudio.ui.commands.output import Output
 from cartstudio.ui.dialogs import prompts
 from cartstudio.ui.dialogs.classify import MatchDialog, ResultDialog
@@ -58,14 +59,10 @@ class ClassifyCommand(QObject):
             else:
                 self._save(path, result, ROW_FORMATS)
 
-        self._output.write(
-            "",
-            lambda job: classify_file(
-                project, path, renames=renames, options=options, progress=job
-            ),
-            show,
-            refused,
-        )
+        def work(job: Job) -> Classified:
+            return classify_file(project, path, renames=renames, options=options, progress=job)
+
+        self._output.write("", work, show, refused)
 
     def _save(self, source: Path, result: Classified, formats: Mapping[str, str]) -> None:
         def refused(error: CartStudioError) -> None:
@@ -79,8 +76,5 @@ class ClassifyCommand(QObject):
         if path := prompts.file_to_write(
             self._parent, "Save the classified rows", f"{source.stem} classified", formats
         ):
-            self._output.write(
-                f"Saved {path.name}",
-                partial(write_rows, result.frame, path, result.inputs),
-                refused=refused,
-            )
+            write = partial(write_rows, result.frame, path, result.inputs)
+            self._output.write(f"Saved {path.name}", write, refused=refused)

@@ -137,11 +137,8 @@ class ExportCommands(QObject):
             )
 
     def _copy_text(self, what: str, make: Callable[[Project, Job], str]) -> None:
-        self.output.write(
-            f"Copied the {what}",
-            partial(make, self._snapshot()[0]),
-            QGuiApplication.clipboard().setText,
-        )
+        work = partial(make, self._snapshot()[0])
+        self.output.write(f"Copied the {what}", work, QGuiApplication.clipboard().setText)
 
     def _copy_as_shown(self, subject: Subject) -> None:
         self._copy(settled(self._as_shown(subject), ".png"))

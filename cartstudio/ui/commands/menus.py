@@ -11,7 +11,7 @@ from cartstudio.ui.base.preferences import recent_files
 from cartstudio.ui.base.style import THEME_CHOICES, Styler, icon
 from cartstudio.ui.dialogs import help as help_dialogs
 from cartstudio.ui.state.samples import SAMPLES
-from cartstudio.ui.widgets.basic import literal, tip
+from cartstudio.ui.widgets.controls import literal, tip
 
 Keys = QKeySequence.StandardKey
 

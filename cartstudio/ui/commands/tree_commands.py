@@ -13,7 +13,7 @@ from cartstudio.ui.commands.menus import Keys, add_groups, command
 from cartstudio.ui.commands.shell import Shell
 from cartstudio.ui.dialogs.compare import CompareWindow
 from cartstudio.ui.state.view_state import ViewState
-from cartstudio.ui.widgets.basic import literal
+from cartstudio.ui.widgets.controls import literal
 
 
 class TreeCommands(QObject):
@@ -47,12 +47,8 @@ class TreeCommands(QObject):
         self.pin = command(self, "P&in this tree to compare", self._pin, picture="push-pin")
         self.compare = command(self, "&Compare with the pinned tree", self._compare)
         for_node = [self.prune, self.split, self.grow_on], [self.fold, self.narrow, self.zoom]
-        add_groups(
-            shell.menus.tree,
-            *for_node,
-            [self.restart, self.replay],
-            [self.search, self.pin, self.compare],
-        )
+        for_tree = [self.restart, self.replay], [self.search, self.pin, self.compare]
+        add_groups(shell.menus.tree, *for_node, *for_tree)
         shell.menus.tree.setEnabled(True)
         self.node_menu = QMenu(parent)
         add_groups(self.node_menu, *for_node)

@@ -13,7 +13,7 @@ from cartstudio.ui.dialogs import prompts
 from cartstudio.ui.plot_view.pane import PlotPane
 from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.tree_view.pane import ZOOM_STEP, TreePane
-from cartstudio.ui.widgets.basic import literal
+from cartstudio.ui.widgets.controls import literal
 
 
 class ViewCommands(QObject):

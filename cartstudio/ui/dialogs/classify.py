@@ -10,8 +10,9 @@ from cartstudio import words
 from cartstudio.data.table import ImportOptions
 from cartstudio.project.classifying import Classified
 from cartstudio.ui.dialogs.dialog import Dialog, form
-from cartstudio.ui.widgets.basic import STRETCH, Choice, Part, Scroller, button, label, stack
+from cartstudio.ui.widgets.controls import Choice, button, label
 from cartstudio.ui.widgets.frames import FrameText
+from cartstudio.ui.widgets.layouts import STRETCH, Grow, Part, Scroller, stack
 from cartstudio.ui.widgets.lists import Sheet
 
 _MOST_NOTICES = 20
@@ -42,11 +43,10 @@ class MatchDialog(Dialog):
     def _check(self) -> None:
         unmatched = [name for name, column in self.renames.items() if column is None]
         is_doubled = len(set(self.renames.values())) < len(self.renames)
-        self.complain(
-            f"Choose a column for {unmatched[0]}."
-            if unmatched
-            else "One column is chosen twice." * is_doubled
-        )
+        if unmatched:
+            self.complain(f"Choose a column for {unmatched[0]}.")
+        else:
+            self.complain("One column is chosen twice." if is_doubled else "")
 
 
 class ResultDialog(Dialog):
@@ -79,8 +79,7 @@ class ResultDialog(Dialog):
         self.sheet.fit_columns(is_sortable=False)
         told = Scroller(stack(*notes, STRETCH, gap=2))
         told.setMaximumHeight(110)
-        layout = stack(self.summary, *[told] * bool(notes), self.sheet, gap=10)
-        layout.setStretchFactor(self.sheet, 1)
+        layout = stack(self.summary, *[told] * bool(notes), Grow(self.sheet), gap=10)
         self.hold(layout, {"save": "Save the classified rows…"}, leave="Close")
         self.resize(980, 520)
 

@@ -16,9 +16,10 @@ from cartstudio.ui.base.style import theme
 from cartstudio.ui.dialogs.dialog import Dialog
 from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.tree_view.item import TreeItem
-from cartstudio.ui.widgets.basic import Line, divider, framed, label, row, stack
 from cartstudio.ui.widgets.canvas import Canvas
+from cartstudio.ui.widgets.controls import Line, label
 from cartstudio.ui.widgets.frames import show_rows
+from cartstudio.ui.widgets.layouts import Grow, divider, framed, row, stack
 from cartstudio.ui.widgets.lists import Sheet
 
 _ROOM = 640, 420  # a little more than there is, as each side can be zoomed
@@ -70,11 +71,9 @@ class CompareWindow(Dialog):
         self.sheet = Sheet("Rows on which the trees disagree")
         self.sheet.setMaximumHeight(150)
         self.sheet.clicked.connect(self._trace)
-        trees = row(self.sides[0], divider(), self.sides[1], gap=14)
+        trees = row(Grow(self.sides[0]), divider(), Grow(self.sides[1]), gap=14)
         verdict = framed(row(self.verdict, margins=(12, 8, 12, 8)), "band")
-        layout = stack(verdict, trees, self.count, self.sheet, gap=8)
-        for part, at in ((trees, 0), (trees, 2), (layout, 1)):
-            part.setStretch(at, 1)
+        layout = stack(verdict, Grow(trees), self.count, self.sheet, gap=8)
         self.hold(layout, {}, leave="Close")
         self.resize(1180, 680)
         self._document.changed.connect(self._refresh)
@@ -105,11 +104,10 @@ class CompareWindow(Dialog):
         table = project.grown.recipe.table
         target = project.tree.schema.target
         frame = table.frame[sorted(table.frame.columns, key=lambda name: name != target.name)]
-        self.count.setText(
-            f"They disagree on {words.count(len(rows), 'row')} of the table."
-            if len(rows)
-            else "They agree on every row of the table."
+        extent = (
+            f"disagree on {words.count(len(rows), 'row')}" if len(rows) else "agree on every row"
         )
+        self.count.setText(f"They {extent} of the table.")
         leading = {
             "Row": lambda at: table.row_numbers[at],
             "Pinned says": lambda at: target.classes[int(answers[0][at])],

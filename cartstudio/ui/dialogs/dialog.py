@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLayout, QPushButton, QWidge
 
 from cartstudio.ui.base.jobs import Runner
 from cartstudio.ui.dialogs.prompts import answered
-from cartstudio.ui.widgets.basic import button, label, row, stack
+from cartstudio.ui.widgets.controls import button, label
+from cartstudio.ui.widgets.layouts import Grow, row, stack
 
 
 class Dialog(QDialog):
@@ -26,11 +27,8 @@ class Dialog(QDialog):
         """`actions` leads from names to the words on their buttons. Enter takes the last."""
         for name, text in ({"ok": "OK"} if actions is None else actions).items():
             self.buttons[name] = button(text, partial(self._take, name))
-        foot = row(self.complaint, button(leave, self.reject), *self.buttons.values())
-        foot.setStretch(0, 1)
-        layout = stack(content, foot, margins=(18, 16, 18, 14), gap=14)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        foot = row(Grow(self.complaint), button(leave, self.reject), *self.buttons.values())
+        self.setLayout(stack(Grow(content), foot, margins=(18, 16, 18, 14), gap=14))
         for last in list(self.buttons.values())[-1:]:
             last.setDefault(True)
 

@@ -15,7 +15,8 @@ from cartstudio.project.view import View
 from cartstudio.ui.base.jobs import Job
 from cartstudio.ui.base.style import theme
 from cartstudio.ui.dialogs.dialog import Dialog, form
-from cartstudio.ui.widgets.basic import STRETCH, Choice, icon_button, label, row, stack
+from cartstudio.ui.widgets.controls import Choice, icon_button, label
+from cartstudio.ui.widgets.layouts import STRETCH, Grow, row, stack
 
 _PICTURES = {"PowerPoint": ".pptx", "PNG image": ".png", "PDF": ".pdf", "SVG drawing": ".svg"}
 _REPORTS = {"PDF": ".pdf", "Web page": ".html"}
@@ -58,11 +59,8 @@ class ExportDialog(Dialog):
         self.page_count = 0
         self._at = 0
         self._pictures: list[Picture] | None = None
-        self.subject = Choice(
-            "What to export",
-            [("The tree", "tree"), ("The plot", "plot"), ("A report", "report")],
-            least=17,
-        )
+        subjects = [("The tree", "tree"), ("The plot", "plot"), ("A report", "report")]
+        self.subject = Choice("What to export", subjects, least=17)
         self.subject.choose(subject)
         self.kind = Choice("Format")
         self.page = Choice("Page")
@@ -84,10 +82,8 @@ class ExportDialog(Dialog):
         self.back = icon_button("caret-left", "Previous page", partial(self._turn, -1))
         self.on = icon_button("caret-right", "Next page", partial(self._turn, 1))
         pager = row(STRETCH, self.back, self.number, self.on, STRETCH)
-        shown = stack(self.preview, pager)
-        shown.setStretch(0, 1)
-        layout = row(stack(self._form, self.grey, self.path, STRETCH, gap=10), shown, gap=18)
-        layout.setStretch(1, 1)
+        shown = stack(Grow(self.preview), pager)
+        layout = row(stack(self._form, self.grey, self.path, STRETCH, gap=10), Grow(shown), gap=18)
         self.hold(layout, {"print": "Print…", "copy": "Copy", "save": "Save…"})
         self.resize(1040, 600)
         self.subject.activated.connect(self._offer_formats)
@@ -153,11 +149,8 @@ class ExportDialog(Dialog):
             pages = pages_of(project, pictures, options, job)
             size = pictures[0]
             zoom = min(_PREVIEW_PIXELS / max(size.width, size.height), 2)
-            image = QImage(
-                max(round(size.width * zoom), 1),
-                max(round(size.height * zoom), 1),
-                QImage.Format.Format_RGB32,
-            )
+            width, height = (max(round(side * zoom), 1) for side in (size.width, size.height))
+            image = QImage(width, height, QImage.Format.Format_RGB32)
             image.fill(QColor("white"))
             with QPainter(image) as painter:
                 painter.scale(zoom, zoom)

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QListWidget, QTextBrowser, QWidget
 from cartstudio import __version__
 from cartstudio.ui.base.style import theme
 from cartstudio.ui.dialogs.dialog import Dialog
-from cartstudio.ui.widgets.basic import STRETCH, label, named, row, stack
+from cartstudio.ui.widgets.controls import label, named
+from cartstudio.ui.widgets.layouts import STRETCH, Grow, row, stack
 
 MANUAL = Path(str(files("cartstudio.docs")))
 PAGES = (
@@ -94,8 +95,7 @@ def show_about(parent: QWidget) -> None:
         *(label(line, wraps=True) for line in lines),
         gap=10,
     )
-    layout = row(stack(logo, STRETCH), text, gap=18)
-    layout.setStretch(1, 1)
+    layout = row(stack(logo, STRETCH), Grow(text), gap=18)
     dialog.hold(layout, {}, leave="Close")
     dialog.resize(580, dialog.heightForWidth(580))
     dialog.ask()

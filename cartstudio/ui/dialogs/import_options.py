@@ -11,8 +11,9 @@ from cartstudio.data.reading import change_options, preview
 from cartstudio.data.table import ImportOptions, Table
 from cartstudio.ui.base.jobs import Job
 from cartstudio.ui.dialogs.dialog import Dialog, form
-from cartstudio.ui.widgets.basic import STRETCH, Choice, Scroller, label, row, stack
+from cartstudio.ui.widgets.controls import Choice, label
 from cartstudio.ui.widgets.frames import FrameText
+from cartstudio.ui.widgets.layouts import STRETCH, Grow, Scroller, row, stack
 from cartstudio.ui.widgets.lists import Sheet
 
 _CHOICES: dict[str, tuple[str, dict[str, str]]] = {
@@ -47,10 +48,8 @@ class ImportDialog(Dialog):
         self.notices = label(role="small", wraps=True)
         notes = Scroller(stack(self.notices, STRETCH))
         notes.setFixedHeight(70)
-        layout = row(
-            stack(self._form, self.keep_all, STRETCH, gap=10), stack(self.sheet, notes), gap=18
-        )
-        layout.setStretch(1, 1)
+        options = stack(self._form, self.keep_all, STRETCH, gap=10)
+        layout = row(options, Grow(stack(self.sheet, notes)), gap=18)
         self.hold(layout, {"ok": "Read it this way"})
         self.resize(1000, 520)
         for choice in (*self.choices.values(), self.header):
@@ -63,11 +62,9 @@ class ImportDialog(Dialog):
         """Each list starts with what the reader would choose by itself."""
         found = table.found if table else ImportOptions()
         for name, choice in self.choices.items():
-            names = (
-                {sheet: sheet for sheet in table.sheets}
-                if table and name == "sheet"
-                else dict(_CHOICES[name][1])
-            )
+            names = dict(_CHOICES[name][1])
+            if table and name == "sheet":
+                names = {sheet: sheet for sheet in table.sheets}
             own = getattr(self.options, name)
             used = getattr(found, name)
             if own is not None:

@@ -14,7 +14,13 @@ from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.setting_words import CHOICE_WORDS
 from cartstudio.ui.dialogs.dialog import Dialog
-from cartstudio.ui.widgets.basic import Choice, label, named, stack, tip
+from cartstudio.ui.widgets.controls import Choice, label, named, tip
+from cartstudio.ui.widgets.layouts import stack
+
+_ADVICE = (
+    "Only the proportions matter. If missing a case is five times as bad as a false alarm, "
+    "type 5 in that case's line."
+)
 
 
 class PriorsAndCostsDialog(Dialog):
@@ -24,43 +30,25 @@ class PriorsAndCostsDialog(Dialog):
         self.settings = settings
         loss = tree.schema.loss
         names = [words.shorten(name, 24) for name in tree.schema.target.classes]
-        self.priors = Choice(
-            "How common the classes are",
-            [
-                *((text, value) for value, text in CHOICE_WORDS["priors"].items()),
-                ("My own shares", "own"),
-            ],
-        )
+        usual = [(text, value) for value, text in CHOICE_WORDS["priors"].items()]
+        self.priors = Choice("How common the classes are", [*usual, ("My own shares", "own")])
         self.priors.choose("own" if isinstance(settings.priors, Mapping) else settings.priors)
         self.priors.setToolTip(tip("Prior probabilities"))
         shares = tree.counts[0] * (loss.weights if self.priors.chosen == "own" else 1)
-        self.shares = _table(
-            "Share of each class",
-            ["Share, %"],
-            names,
-            [[f"{100 * share / shares.sum():.3g}" for share in shares]],
-        )
+        percents = [f"{100 * share / shares.sum():.3g}" for share in shares]
+        self.shares = _table("Share of each class", ["Share, %"], names, [percents])
         self.shares.setFixedHeight(72)
         costs = [[f"{cost:g}" for cost in line] for line in loss.costs]
-        self.costs = _table(
-            "Cost of each mistake",
-            [f"Really {name}" for name in names],
-            [f"Called {name}" for name in names],
-            costs,
-        )
+        truths = [f"Really {name}" for name in names]
+        predictions = [f"Called {name}" for name in names]
+        self.costs = _table("Cost of each mistake", truths, predictions, costs)
         self.costs.setToolTip(tip("The misclassification cost matrix"))
         for at in range(len(names)):
             _item(self.costs, at, at).setFlags(Qt.ItemFlag.NoItemFlags)
-        self.hold(
-            stack(
-                label("How common are the classes where the tree will be used?", "strong"),
-                self.priors, self.shares, 8,
-                label("What does each mistake cost?", "strong"),
-                label("Only the proportions matter. If missing a case is five times as bad as a "
-"false alarm, type 5 in that case's line.", "muted", wraps=True),
-                self.costs,
-            )
-        )  # fmt: skip
+        ask_priors = label("How common are the classes where the tree will be used?", "strong")
+        ask_costs = label("What does each mistake cost?", "strong")
+        advice = label(_ADVICE, "muted", wraps=True)
+        self.hold(stack(ask_priors, self.priors, self.shares, 8, ask_costs, advice, self.costs))
         self.buttons["ok"].setDefault(False)  # Enter finishes a cell, not the dialog
         self.resize(min(max(self.costs.horizontalHeader().length() + 200, 520), 1000), 440)
         for signal in (self.priors.activated, self.shares.itemChanged, self.costs.itemChanged):
@@ -78,11 +66,9 @@ class PriorsAndCostsDialog(Dialog):
         self.shares.setVisible(is_own)
         classes = list(enumerate(target.classes))
         try:
-            priors = (
-                {name: _number(self.shares, 0, at) for at, name in classes}
-                if is_own
-                else self.priors.chosen
-            )
+            priors = self.priors.chosen
+            if is_own:
+                priors = {name: _number(self.shares, 0, at) for at, name in classes}
             costs: dict[tuple[Hashable, Hashable], float] = {
                 (truth, answer): _number(self.costs, t, a)
                 for t, truth in classes

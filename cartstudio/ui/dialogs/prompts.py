@@ -59,11 +59,9 @@ def file_to_write(
         return path
     # A name such as "sales v1.2" seems to have a suffix already.
     path = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
-    return (
-        path
-        if not path.exists() or ask(parent, f"{path.name} exists already.", "Replace it")
-        else None
-    )
+    if path.exists() and not ask(parent, f"{path.name} exists already.", "Replace it"):
+        return None
+    return path
 
 
 def colour(parent: QWidget, now: str) -> str | None:

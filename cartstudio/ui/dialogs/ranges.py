@@ -13,7 +13,8 @@ from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.target import NO_CLASS, Target
 from cartstudio.ui.base.jobs import Job
 from cartstudio.ui.dialogs.dialog import Dialog, form
-from cartstudio.ui.widgets.basic import Choice, label, named, stack
+from cartstudio.ui.widgets.controls import Choice, label, named
+from cartstudio.ui.widgets.layouts import stack
 from cartstudio.ui.widgets.lists import Sheet
 
 

@@ -7,7 +7,8 @@ from cartstudio.export.options import DIALECTS, ExportOptions
 from cartstudio.project.state import Project
 from cartstudio.ui.base.jobs import Job
 from cartstudio.ui.dialogs.dialog import Dialog, form
-from cartstudio.ui.widgets.basic import Choice, named, stack
+from cartstudio.ui.widgets.controls import Choice, named
+from cartstudio.ui.widgets.layouts import stack
 
 _PREVIEW = 20_000  # characters
 

@@ -10,7 +10,8 @@ from cartstudio import words
 from cartstudio.diagram.text import one_line
 from cartstudio.tree.core.columns import Column
 from cartstudio.ui.dialogs.dialog import Dialog
-from cartstudio.ui.widgets.basic import STRETCH, button, label, named, row, stack
+from cartstudio.ui.widgets.controls import button, label, named
+from cartstudio.ui.widgets.layouts import STRETCH, row, stack
 
 _VALUE = Qt.ItemDataRole.UserRole
 

@@ -133,14 +133,9 @@ class PlotGestures(QObject):
             return False
         x, y = self._record_pixel() or (frame.width / 2, frame.height / 2)
         scatter = self._plot.diagram.scatter
-        steps = [
-            max(_KEY_STEP, pixels / np.ptp(span)) if axis.is_stepped else _KEY_STEP
-            for axis, span, pixels in (
-                (scatter.across, frame.across, frame.width),
-                (scatter.up, frame.up, frame.height),
-            )
-        ]
-        self._place_record((x + direction[0] * steps[0], y + direction[1] * steps[1]))
+        step_x = max(_KEY_STEP, scatter.across.is_stepped / frame.pixel[0])
+        step_y = max(_KEY_STEP, scatter.up.is_stepped / frame.pixel[1])
+        self._place_record((x + direction[0] * step_x, y + direction[1] * step_y))
         return True
 
     # Boundaries
@@ -157,11 +152,8 @@ class PlotGestures(QObject):
             node = int(diagram.regions.cut_nodes[seen][at])
             side = int(edges[at, 0] != edges[at, 1])
             own = diagram.tree.tests_of(node)[0]
-            is_threshold = (
-                own["value_count"] == 0
-                and own["column"]
-                == diagram.scatter.columns[side * (len(diagram.scatter.columns) - 1)]
-            )
+            column = diagram.scatter.columns[-1 if side else 0]
+            is_threshold = own["value_count"] == 0 and own["column"] == column
             if outside[at] <= _NEAR_BOUNDARY and is_threshold:
                 return node, side
         return None
@@ -169,15 +161,9 @@ class PlotGestures(QObject):
     def _move_boundary(self, node: int, side: int, pixel: Point, drag: Drag) -> None:
         scatter = self._plot.diagram.scatter
         frame = self._plot.frame
-        axis, size = (
-            (scatter.up, np.ptp(frame.up) / frame.height)
-            if side
-            else (scatter.across, np.ptp(frame.across) / frame.width)
-        )
-        split = replace(
-            Split.at(drag.start.tree, node),
-            threshold=axis.threshold_at(self._place(pixel)[side], float(size)),
-        )
+        axis = scatter.up if side else scatter.across
+        threshold = axis.threshold_at(self._place(pixel)[side], frame.pixel[side])
+        split = replace(Split.at(drag.start.tree, node), threshold=threshold)
         self._state.document.edit(
             "Move a boundary", lambda editor: editor.use_split(node, split), drag
         )
@@ -236,11 +222,10 @@ class PlotGestures(QObject):
 
     def _pan(self, pixel: Point) -> None:
         assert self._pressed_at is not None
-        frame = self._plot.frame
         x0, y0 = self._pressed_at
         self._pressed_at = pixel
-        across = (x0 - pixel[0]) * np.ptp(frame.across) / frame.width
-        self._plot.box.translateBy(x=across, y=(pixel[1] - y0) * np.ptp(frame.up) / frame.height)
+        across, up = self._plot.frame.pixel
+        self._plot.box.translateBy(x=(x0 - pixel[0]) * across, y=(pixel[1] - y0) * up)
 
     def _is_inside(self, pixel: Point) -> bool:
         return 0 <= pixel[0] <= self._plot.frame.width and 0 <= pixel[1] <= self._plot.frame.height
@@ -249,6 +234,5 @@ class PlotGestures(QObject):
         """The place in the plane, kept inside the frame."""
         frame = self._plot.frame
         x, y = np.clip(pixel, 0.5, (frame.width - 0.5, frame.height - 0.5))
-        across = frame.across[0] + x / frame.width * np.ptp(frame.across)
-        up = frame.up[1] - y / frame.height * np.ptp(frame.up)
-        return float(across), float(up)
+        across, up = frame.pixel
+        return float(frame.across[0] + x * across), float(frame.up[1] - y * up)

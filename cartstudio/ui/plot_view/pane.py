@@ -7,7 +7,8 @@ from cartstudio.tree.explain.regions import telling_pair
 from cartstudio.ui.plot_view.gestures import PlotGestures
 from cartstudio.ui.plot_view.region_plot import RegionPlot
 from cartstudio.ui.state.view_state import ViewState
-from cartstudio.ui.widgets.basic import Choice, button, icon_button, label, row, stack, tip
+from cartstudio.ui.widgets.controls import Choice, button, icon_button, label, tip
+from cartstudio.ui.widgets.layouts import Grow, row, stack
 
 
 class PlotPane(QWidget):
@@ -21,12 +22,8 @@ class PlotPane(QWidget):
         for choice in (self.across, self.up):
             choice.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
             choice.activated.connect(self._choose)
-        self.best = button(
-            "Best pair",
-            self._choose_best,
-            "compact",
-            "Plot the two columns that do most in this tree",
-        )
+        hint = "Plot the two columns that do most in this tree"
+        self.best = button("Best pair", self._choose_best, "compact", hint)
         self.menu = QMenu(self)
         more = icon_button("dots-three", "More for the plot", lambda: None)
         more.setMenu(self.menu)
@@ -37,19 +34,10 @@ class PlotPane(QWidget):
         self.show_all = button("Show all", self.plot.show_all, "compact")
         self.show_all.setParent(self.plot)
         self.show_all.hide()
-        choices = row(
-            label("Across", "muted"),
-            self.across,
-            label("Up", "muted"),
-            self.up,
-            self.best,
-            more,
-            margins=(12, 8, 12, 4),
-            gap=6,
-        )
-        layout = stack(choices, self.plot, row(self.caption, margins=(12, 0, 12, 2)), gap=2)
-        layout.setStretchFactor(self.plot, 1)
-        self.setLayout(layout)
+        columns = label("Across", "muted"), self.across, label("Up", "muted"), self.up
+        choices = row(*columns, self.best, more, margins=(12, 8, 12, 4), gap=6)
+        foot = row(self.caption, margins=(12, 0, 12, 2))
+        self.setLayout(stack(choices, Grow(self.plot), foot, gap=2))
         self.plot.box.sigRangeChanged.connect(self._offer_show_all)
         self.plot.box.sigResized.connect(self._offer_show_all)
         state.changed.connect(self._refresh)

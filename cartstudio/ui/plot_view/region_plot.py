@@ -35,7 +35,7 @@ class RegionPlot(Chart):
         self._shows_hint = not preferences().value("has_traced", False, bool)
         self.axes: list[Label] = []
         self._plane: tuple[Axis, ...] = ()
-        # pyqtgraph's axes draw nothing: they keep the gutters free, and a wheel there zooms one way.
+        # pyqtgraph's axes draw nothing: they hold the gutters, where the wheel zooms one way.
         for side in ("left", "bottom"):
             self.getPlotItem().getAxis(side).setFlag(
                 QGraphicsItem.GraphicsItemFlag.ItemHasNoContents
@@ -213,4 +213,5 @@ class RegionPlot(Chart):
                 goals.append((x, y))
         project = state.project
         name = "new record" if row is None else f"row {project.grown.recipe.table.row_numbers[row]}"
-        return self.diagram.record(frame, place, int(project.tree.value.prediction[leaf]), name, goals)
+        prediction = int(project.tree.value.prediction[leaf])
+        return self.diagram.record(frame, place, prediction, name, goals)

@@ -8,7 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
 from cartstudio.ui.state.document import Document
-from cartstudio.ui.widgets.basic import Part, Scroller, button, framed, label, stack
+from cartstudio.ui.widgets.controls import button, label
+from cartstudio.ui.widgets.layouts import Part, Scroller, framed, stack
 
 _MOST_SHOWN = 60
 

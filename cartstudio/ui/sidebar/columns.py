@@ -40,11 +40,8 @@ class _Sketch:
         sample = series.iloc[:: len(series) // _SAMPLE + 1].dropna()
         if isinstance(series.dtype, pd.CategoricalDtype):
             count = len(series.cat.categories)
-            about = (
-                words.count(count, "level")
-                if series.dtype.ordered
-                else words.count(count, "category", "categories")
-            )
+            nouns = ("level", "levels") if series.dtype.ordered else ("category", "categories")
+            about = words.count(count, *nouns)
             bars = np.bincount(sample.cat.codes, minlength=1)
             bars = (bars if series.dtype.ordered else np.sort(bars)[::-1])[:_BARS]
         else:
@@ -168,22 +165,14 @@ class ColumnList(ShapeList):
         kind = table.readings[name].kind
         choice = table.options.columns.get(name, ColumnChoice())
         menu.clear()
-        kinds = [
-            toggle(
-                menu,
-                f"Read as {text.lower()}",
-                partial(self._read_as, name, replace(choice, kind=each, order=())),
-            )
-            for each, text in _KINDS.items()
-        ]
+        kinds = []
+        for each, text in _KINDS.items():
+            read = partial(self._read_as, name, replace(choice, kind=each, order=()))
+            kinds.append(toggle(menu, f"Read as {text.lower()}", read))
         kinds[list(_KINDS).index(kind)].setChecked(True)
-        merges = toggle(
-            menu,
-            "Merge spellings that differ in case or spaces",
-            partial(
-                self._read_as, name, replace(choice, merge_spellings=not choice.merge_spellings)
-            ),
-        )
+        flipped = replace(choice, merge_spellings=not choice.merge_spellings)
+        merge = partial(self._read_as, name, flipped)
+        merges = toggle(menu, "Merge spellings that differ in case or spaces", merge)
         merges.setChecked(choice.merge_spellings)
         order = command(menu, "Put the values in order…", partial(self._order, name, choice))
         ticks = [

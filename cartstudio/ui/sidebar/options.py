@@ -13,17 +13,8 @@ from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.explain.setting_words import CHOICE_WORDS, SETTING_WORDS
 from cartstudio.ui.dialogs.priors_and_costs import PriorsAndCostsDialog
 from cartstudio.ui.state.document import Document
-from cartstudio.ui.widgets.basic import (
-    STRETCH,
-    Choice,
-    Scroller,
-    button,
-    framed,
-    label,
-    row,
-    stack,
-    tip,
-)
+from cartstudio.ui.widgets.controls import Choice, button, label, tip
+from cartstudio.ui.widgets.layouts import STRETCH, Scroller, framed, row, stack
 
 # Least and greatest. A least of 0 stands for "no limit", except in the seed.
 _NUMBERS = {
@@ -66,11 +57,8 @@ class GrowingOptions(Scroller):
             number.setSuffix("%" if name == "confidence" else "")
             number.valueChanged.connect(partial(self._type, name))
             self._add(name, number)
-        self.loss = button(
-            "Rare classes and costs…",
-            self._choose_priors_and_costs,
-            hint="Priors and misclassification costs",
-        )
+        hint = "Priors and misclassification costs"
+        self.loss = button("Rare classes and costs…", self._choose_priors_and_costs, hint=hint)
         self.reset = button("Back to the usual options", self._reset, "link")
         self.fill(stack(*self._rows.values(), self.loss, self.reset, margins=(14, 2, 10, 6)))
         document.recipe_changed.connect(self._refresh)

@@ -11,7 +11,8 @@ from cartstudio.ui.sidebar.checkup import CheckUp
 from cartstudio.ui.sidebar.columns import ColumnList
 from cartstudio.ui.sidebar.options import GrowingOptions
 from cartstudio.ui.state.document import Document
-from cartstudio.ui.widgets.basic import STRETCH, Line, button, label, row, stack, tip
+from cartstudio.ui.widgets.controls import Line, button, label, tip
+from cartstudio.ui.widgets.layouts import STRETCH, row, stack
 
 _HEADINGS = 124  # the height of all that is not the list or a section's content
 
@@ -68,15 +69,8 @@ class Sidebar(QFrame):
         )
         self.no_rows.setContentsMargins(14, 0, 14, 0)
         heading = row(label("Columns", "strong"), STRETCH, self.source, margins=(14, 0, 14, 0))
-        layout = stack(
-            heading,
-            self.no_rows,
-            self.columns,
-            self.options,
-            self.checkup,
-            margins=(0, 12, 0, 8),
-            gap=8,
-        )
+        parts = self.columns, self.options, self.checkup
+        layout = stack(heading, self.no_rows, *parts, margins=(0, 12, 0, 8), gap=8)
         layout.addStretch(0)
         layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)
         self.setLayout(layout)

@@ -16,35 +16,22 @@ from cartstudio.ui.dialogs import prompts
 from cartstudio.ui.state.view_state import Aspect, Picked, ViewState
 from cartstudio.ui.tabs.accuracy_charts import AccuracyChart
 from cartstudio.ui.tabs.panel import Panel
-from cartstudio.ui.widgets.basic import (
-    STRETCH,
-    Choice,
-    Line,
-    Scroller,
-    divider,
-    framed,
-    label,
-    row,
-    stack,
-    tip,
-)
+from cartstudio.ui.widgets.controls import Choice, Line, label, tip
+from cartstudio.ui.widgets.layouts import STRETCH, Grow, Scroller, divider, framed, row, stack
 from cartstudio.ui.widgets.lists import Sheet
 
 _TEST_FILE = "file"
-_CHECKS = [
-    ("Check on all rows, a part at a time", 0.0),
-    *(
-        (f"Hold out {words.percent(share)} of the rows", share)
-        for share in (0.1, 0.2, 0.25, 0.3, 0.5)
-    ),
-    ("Test on another file…", _TEST_FILE),
-]
+_HOLDOUTS = (0.1, 0.2, 0.25, 0.3, 0.5)
 _CHARTS = [
     ("Mistakes by tree size", "sizes"),
     ("ROC curve", "roc"),
     ("Gains", "gains"),
     ("Lift", "lift"),
 ]
+
+
+def _holding_out(share: float) -> tuple[str, float]:
+    return f"Hold out {words.percent(share)} of the rows", share
 
 
 class AccuracyPanel(Panel):
@@ -58,7 +45,7 @@ class AccuracyPanel(Panel):
         self.outcomes: Outcomes | None = None
         self.headline = label(role="title", wraps=True)
         self.details = label(role="muted", wraps=True)
-        self.check = Choice("How the tree is checked", _CHECKS)
+        self.check = Choice("How the tree is checked")
         self.check.setToolTip(tip("Stratified cross-validation, a hold-out sample, or a test set"))
         self.check.activated.connect(self._choose_check)
         self.matrix = Sheet("What the rows really are, against what the tree answered")
@@ -82,17 +69,9 @@ class AccuracyPanel(Panel):
         score = framed(stack(story, self.check, margins=(0, 0, 0, 4)))
         score.setFixedWidth(264)
         charts = stack(row(self.kind, self.wanted, STRETCH), self.chart, self.caption, gap=2)
-        layout = row(
-            score,
-            divider(),
-            stack(self.matrix, self.matrix_note, gap=2),
-            divider(),
-            charts,
-            margins=(16, 6, 12, 4),
-            gap=12,
-        )
-        layout.setStretch(2, 1)
-        layout.setStretch(4, 1)
+        matrix = stack(self.matrix, self.matrix_note, gap=2)
+        parts = score, divider(), Grow(matrix), divider(), Grow(charts)
+        layout = row(*parts, margins=(16, 6, 12, 4), gap=12)
         self.hold(layout)
         self._document.recipe_changed.connect(self._show_check)
 
@@ -114,11 +93,9 @@ class AccuracyPanel(Panel):
             f"{words.percent(training_share(project.tree))} right on its own training rows, "
             "which flatters it"
         )
-        advice = (
-            ["A test file scores an edited tree, as do rows held out before editing"]
-            if score.before_edits
-            else []
-        )
+        advice = []
+        if score.before_edits:
+            advice.append("A test file scores an edited tree, as do rows held out before editing")
         if project.score_follows_priors:
             advice.append("All percentages and charts here follow your shares; counts do not")
         self.details.setText(
@@ -130,13 +107,10 @@ class AccuracyPanel(Panel):
 
     def _show_check(self, recipe: Recipe) -> None:
         share = recipe.settings.holdout
-        own = (
-            [(f"Hold out {words.percent(share)} of the rows", share)]
-            if share not in dict(_CHECKS).values()
-            else []
-        )
+        own = [] if share in (0, *_HOLDOUTS) else [_holding_out(share)]
         tested = [(f"Test on {recipe.test.name}", recipe.test.name)] if recipe.test else []
-        self.check.offer([*_CHECKS, *own, *tested])
+        usual = [("Check on all rows, a part at a time", 0.0), *map(_holding_out, _HOLDOUTS)]
+        self.check.offer([*usual, ("Test on another file…", _TEST_FILE), *own, *tested])
         self.check.choose(recipe.test.name if recipe.test else share)
 
     def _choose_check(self) -> None:

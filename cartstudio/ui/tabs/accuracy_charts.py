@@ -36,10 +36,9 @@ class AccuracyChart(Chart):
         if len(places) < 40:
             self._dots(places, unseen, 6, theme().accent)
         if (best := model.recommended) is not None:
+            x = [places[best]]
             self.addItem(
-                pg.ScatterPlotItem(
-                    [places[best]], [0], symbol="t1", size=9, brush=theme().muted, pen=None
-                )
+                pg.ScatterPlotItem(x, [0], symbol="t1", size=9, brush=theme().muted, pen=None)
             )
         self._dots(places[[size_index]], unseen[[size_index]], 12, theme().paper)
         most = int(model.sequence.leaves[-1])
@@ -118,8 +117,5 @@ class AccuracyChart(Chart):
         self.addItem(pg.PlotCurveItem(x[kept], y[kept], pen=pen, antialias=True))
 
     def _dots(self, x: Floats, y: Floats, size: int, fill: str) -> None:
-        self.addItem(
-            pg.ScatterPlotItem(
-                x, y, size=size, brush=fill, pen=pg.mkPen(theme().accent, width=size / 5)
-            )
-        )
+        pen = pg.mkPen(theme().accent, width=size / 5)
+        self.addItem(pg.ScatterPlotItem(x, y, size=size, brush=fill, pen=pen))

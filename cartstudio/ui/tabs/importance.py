@@ -6,7 +6,8 @@ from cartstudio.diagram.text import width_of
 from cartstudio.ui.base.style import theme
 from cartstudio.ui.state.view_state import Aspect, ViewState
 from cartstudio.ui.tabs.panel import MARGINS, Panel
-from cartstudio.ui.widgets.basic import STRETCH, divider, label, row, stack, tip
+from cartstudio.ui.widgets.controls import label, tip
+from cartstudio.ui.widgets.layouts import STRETCH, divider, row, stack
 from cartstudio.ui.widgets.lists import ShapeList, bar_row
 
 

@@ -1,5 +1,7 @@
 """The "Node" tab: why this split, the alternatives, and changing it by hand."""
 
+from functools import partial
+
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHeaderView, QPushButton
@@ -23,16 +25,8 @@ from cartstudio.ui.commands.tree_commands import TreeCommands
 from cartstudio.ui.state.view_state import Aspect, ViewState
 from cartstudio.ui.tabs.panel import Panel
 from cartstudio.ui.tabs.split_editor import SplitEditor
-from cartstudio.ui.widgets.basic import (
-    STRETCH,
-    Scroller,
-    button,
-    divider,
-    framed,
-    label,
-    row,
-    stack,
-)
+from cartstudio.ui.widgets.controls import button, label
+from cartstudio.ui.widgets.layouts import STRETCH, Grow, Scroller, divider, framed, row, stack
 from cartstudio.ui.widgets.lists import Sheet
 
 
@@ -55,31 +49,17 @@ class NodePanel(Panel):
         self.ranking = Sheet("Each column's best split")
         self.ranking.setSelectionMode(self.ranking.SelectionMode.SingleSelection)
         self.ranking.selectionModel().currentRowChanged.connect(self._choose)
-        self.steady = button(
-            "How steady is this split?",
-            self._resample,
-            "link",
-            "Finds the best split again in bootstrap resamples of the node's rows",
-        )
+        hint = "Finds the best split again in bootstrap resamples of the node's rows"
+        self.steady = button("How steady is this split?", self._resample, "link", hint)
         self.steadiness = label(role="small", wraps=True)
         self.editor = SplitEditor(state)
         story = Scroller(stack(self.rule, self.working, STRETCH, gap=3))
         buttons = row(self.prune, self.split, self.grow_on, STRETCH, gap=6)
-        self._alternatives = framed(
-            row(
-                divider(),
-                stack(self.ranking, self.steady, self.steadiness, gap=0),
-                divider(),
-                self.editor,
-                gap=10,
-            )
-        )
-        layout = row(
-            stack(story, buttons, gap=4), self._alternatives, margins=(16, 6, 12, 6), gap=10
-        )
-        layout.setStretch(0, 3)
-        layout.setStretch(1, 7)
-        self.hold(layout)
+        ranking = stack(self.ranking, self.steady, self.steadiness, gap=0)
+        self._alternatives = framed(row(divider(), ranking, divider(), self.editor, gap=10))
+        account = stack(story, buttons, gap=4)
+        parts = Grow(account, 3), Grow(self._alternatives, 7)
+        self.hold(row(*parts, margins=(16, 6, 12, 6), gap=10))
 
     def refresh(self, changed: Aspect) -> None:
         project = self.state.project
@@ -106,11 +86,10 @@ class NodePanel(Panel):
         tree = project.tree
         model = project.growth.model if project.growth else None
         self.rule.setText(condition_text(tree, conditions_at(tree, node), 6) or "All rows")
-        lines = (
-            [why_a_leaf(tree, node, model, self.splits != [])]
-            if tree.is_leaf[node]
-            else working(tree, node, project.settings)
-        )
+        if tree.is_leaf[node]:
+            lines = [why_a_leaf(tree, node, model, self.splits != [])]
+        else:
+            lines = working(tree, node, project.settings)
         self.working.setText("\n".join([counts_text(tree, node), *lines]))
 
     def _rank(self, node: int) -> None:
@@ -146,12 +125,8 @@ class NodePanel(Panel):
                 gain = f"{'tie  ' * is_tied}{gain_text(gain_for_each_row(tree, node, split.gain))}"
                 return gain if at else split_text(split, tree.schema)
 
-            self.ranking.cells.show(
-                len(splits),
-                ["Each column's best split" if splits else "No split divides these rows", "Gain"],
-                cell,
-                (1,),
-            )
+            heading = "Each column's best split" if splits else "No split divides these rows"
+            self.ranking.cells.show(len(splits), [heading, "Gain"], cell, numeric=(1,))
             self.ranking.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
             self.ranking.setColumnWidth(1, 84)
             columns = [split.column for split in splits]
@@ -180,11 +155,9 @@ class NodePanel(Panel):
         self.steady.hide()
         self.steadiness.setText("Resampling the rows…")
         self.steadiness.show()
+        work = partial(SplitStability.of, growth.model, schema, rows, best.column)
         self._resampler.start(
-            lambda job: SplitStability.of(growth.model, schema, rows, best.column, job).text(
-                schema, best.column
-            ),
-            self.steadiness.setText,
+            lambda job: work(job).text(schema, best.column), self.steadiness.setText
         )
 
 

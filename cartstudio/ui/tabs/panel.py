@@ -4,7 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QStackedWidget
 
 from cartstudio.ui.state.view_state import Aspect, ViewState
-from cartstudio.ui.widgets.basic import framed, label
+from cartstudio.ui.widgets.controls import label
+from cartstudio.ui.widgets.layouts import framed
 
 MARGINS = (16, 10, 16, 6)
 

@@ -12,7 +12,8 @@ from cartstudio.ui.base.style import theme
 from cartstudio.ui.state.view_state import Aspect, ViewState
 from cartstudio.ui.tabs.panel import MARGINS, Panel
 from cartstudio.ui.tabs.record_form import RecordForm
-from cartstudio.ui.widgets.basic import STRETCH, button, divider, framed, label, row, stack
+from cartstudio.ui.widgets.controls import button, label
+from cartstudio.ui.widgets.layouts import STRETCH, Grow, divider, framed, row, stack
 from cartstudio.ui.widgets.lists import ShapeList, bar_row
 
 
@@ -31,16 +32,14 @@ class RecordPanel(Panel):
         self.chances_title = label("Chances", "strong")
         self.no_change = label(role="muted", wraps=True)
         self._order: list[int] = []
-        results = row(
-            stack(label("Path", "strong"), self.path, gap=4),
-            divider(),
-            stack(self.chances_title, self.probabilities, gap=4),
-            divider(),
-            stack(label("What would change it", "strong"), self.no_change, self.changes, gap=4),
-            gap=14,
+        path = stack(label("Path", "strong"), self.path, gap=4)
+        chances = stack(self.chances_title, self.probabilities, gap=4)
+        changes = stack(
+            label("What would change it", "strong"), self.no_change, self.changes, gap=4
         )
-        for place, share in ((0, 7), (2, 5), (4, 5)):
-            results.setStretch(place, share)
+        results = row(
+            Grow(path, 7), divider(), Grow(chances, 5), divider(), Grow(changes, 5), gap=14
+        )
         self.results = framed(results)
         invitation = label(
             "Click in the plot, or change a value here, to follow a record to its leaf.",
@@ -52,9 +51,8 @@ class RecordPanel(Panel):
         self.invitation = framed(
             stack(STRETCH, invitation, row(STRETCH, self.typical, STRETCH), STRETCH, gap=10)
         )
-        layout = row(self.form, divider(), self.results, self.invitation, margins=MARGINS, gap=12)
-        for place, share in ((0, 6), (2, 17), (3, 17)):
-            layout.setStretch(place, share)
+        parts = Grow(self.form, 6), divider(), Grow(self.results, 17), Grow(self.invitation, 17)
+        layout = row(*parts, margins=MARGINS, gap=12)
         self.hold(layout)
 
     def refresh(self, changed: Aspect) -> None:
@@ -77,12 +75,8 @@ class RecordPanel(Panel):
         is_weighed = not loss.balanced and (loss.weights != 1).any()
         self.chances_title.setText("Chances, by your class shares" if is_weighed else "Chances")
         self.path.show_rows(len(trace.path), trace.step_text)
-        self.probabilities.show_rows(
-            len(classes),
-            lambda at: (
-                f"{classes[self._order[at]]}: {words.percent(self._chances[self._order[at]])}"
-            ),
-        )
+        texts = [f"{classes[k]}: {words.percent(self._chances[k])}" for k in self._order]
+        self.probabilities.show_rows(len(texts), lambda at: texts[at])
         self.changes.show_rows(
             len(self._changes), lambda at: f"{self._changes[at]}. Click to apply it."
         )

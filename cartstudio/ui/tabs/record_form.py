@@ -15,19 +15,8 @@ from cartstudio.tree.core.columns import Column
 from cartstudio.tree.explain.trace import Entry, entry_of
 from cartstudio.ui.base.style import icon
 from cartstudio.ui.state.view_state import Aspect, ViewState
-from cartstudio.ui.widgets.basic import (
-    STRETCH,
-    Choice,
-    Line,
-    Scroller,
-    button,
-    framed,
-    icon_button,
-    named,
-    refill,
-    stack,
-    tip,
-)
+from cartstudio.ui.widgets.controls import Choice, Line, button, icon_button, named, tip
+from cartstudio.ui.widgets.layouts import STRETCH, Scroller, framed, refill, stack
 
 _MOST_FIELDS = 24  # in each of the two groups; the search box reaches the rest
 _MOST_LISTED = 500  # further values can be typed
@@ -48,16 +37,8 @@ class RecordForm(Scroller):
         self.search = named(QLineEdit(placeholderText="Find a column"), "Find a column")
         self.search.textEdited.connect(lambda: self.refresh())
         self._grids = framed(stack()), framed(stack())
-        self.fill(
-            stack(
-                self._grids[0],
-                self.more,
-                self.search,
-                self._grids[1],
-                STRETCH,
-                margins=(0, 0, 4, 0),
-            )
-        )
+        main, rest = self._grids
+        self.fill(stack(main, self.more, self.search, rest, STRETCH, margins=(0, 0, 4, 0)))
 
     def refresh(self, changed: Aspect = Aspect.ALL) -> None:
         state = self._state
@@ -92,11 +73,8 @@ class RecordForm(Scroller):
         self.more.setVisible(bool(rest))
         self.search.setVisible(self._shows_rest and len(rest) > _MOST_FIELDS)
         sought = spelling_key(self.search.text())
-        found = (
-            [at for at in rest if sought in spelling_key(tree.schema.columns[at].name)]
-            if self._shows_rest
-            else []
-        )
+        offered = rest if self._shows_rest else []
+        found = [at for at in offered if sought in spelling_key(tree.schema.columns[at].name)]
         groups = [
             [tree.schema.columns[at] for at in group] for group in (main, found[:_MOST_FIELDS])
         ]
@@ -116,12 +94,9 @@ class RecordForm(Scroller):
         for line, column in enumerate(columns):
             editor = self._editor(column)
             editor.setFixedWidth(122)
-            lock = icon_button(
-                "lock-simple-open-light",
-                f"Never suggest changing {column.name}",
-                partial(self._toggle_lock, column.name),
-                "bare",
-            )
+            name_of_lock = f"Never suggest changing {column.name}"
+            toggle = partial(self._toggle_lock, column.name)
+            lock = icon_button("lock-simple-open-light", name_of_lock, toggle, "bare")
             lock.setCheckable(True)
             lock.toggled.connect(partial(_show_lock, lock))
             self.locks[column.name] = lock

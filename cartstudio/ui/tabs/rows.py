@@ -18,8 +18,9 @@ from cartstudio.ui.base.jobs import Runner
 from cartstudio.ui.base.style import theme
 from cartstudio.ui.state.view_state import Aspect, Picked, ViewState
 from cartstudio.ui.tabs.panel import Panel
-from cartstudio.ui.widgets.basic import STRETCH, Line, button, row, stack
-from cartstudio.ui.widgets.frames import FrameText, show_rows
+from cartstudio.ui.widgets.controls import Line, button
+from cartstudio.ui.widgets.frames import FrameText, Leading, show_rows
+from cartstudio.ui.widgets.layouts import STRETCH, row, stack
 from cartstudio.ui.widgets.lists import Sheet
 
 _OWN = 2  # columns before the table's: the row's number and its prediction
@@ -54,11 +55,10 @@ class _Listing:
         rows = picked.rows if picked else np.flatnonzero(tree.holds(node or 0, leaves))
         column, descends = sorting
         if 0 < column < _OWN + len(order):
-            keys = (
-                tree.value.prediction[leaves]
-                if column < _OWN
-                else FrameText(table.frame).sort_key(order[column - _OWN])
-            )
+            if column < _OWN:
+                keys = tree.value.prediction[leaves]
+            else:
+                keys = FrameText(table.frame).sort_key(order[column - _OWN])
             rows = rows[np.argsort(-keys[rows] if descends else keys[rows], kind="stable")]
         elif descends:
             rows = rows[::-1]
@@ -81,11 +81,10 @@ class RowsPanel(Panel):
     def __init__(self, state: ViewState, export: Callable[[], None]) -> None:
         super().__init__(state)
         self._runner = Runner(self)
-        self._sorting = 0, False
         self.listing: _Listing | None = None
         self.sheet = Sheet("Rows")
         self.sheet.cells.extra = self._colour
-        self.sheet.sort_with(self._sort)
+        self.sheet.sort_with(lambda: self.refresh(Aspect.ALL))
         self.sheet.selectionModel().currentRowChanged.connect(self._trace)
         self.sheet.clicked.connect(self._trace)
         self.about = Line(role="small")
@@ -98,7 +97,7 @@ class RowsPanel(Panel):
         project = self.state.project
         node = self.state.view.selected
         picked = self.state.picked
-        sorting = self._sorting
+        sorting = self.sheet.sorting
         about = picked.about if picked else "in the selected node" if node else ""
         self.all.setVisible(bool(about))
         self.export.setEnabled(not (picked and picked.in_test_file))
@@ -115,28 +114,24 @@ class RowsPanel(Panel):
         widths = [
             self.sheet.columnWidth(at) for at in range(min(self.sheet.cells.columnCount(), 80))
         ]
-        leading = {"Row": listing.table.row_numbers.item, "Predicted": listing.prediction_text}
+        leading: Leading = {
+            "Row": listing.table.row_numbers.item,
+            "Predicted": listing.prediction_text,
+        }
         show_rows(self.sheet, frame, listing.rows, leading)
         if is_new_table:
             self.sheet.fit_columns()
         for at, width in enumerate([] if is_new_table else widths):
             self.sheet.setColumnWidth(at, width)
         count = words.count(len(listing.rows), "row")
-        self.about.setText(
-            f"{count} {about}."
-            if about
-            else f"{count}. Click one to follow it; a wrong prediction is marked ✗."
-        )
+        advice = "Click one to follow it; a wrong prediction is marked ✗."
+        self.about.setText(f"{count} {about}." if about else f"{count}. {advice}")
 
     def _colour(self, line: int, column: int, role: int) -> QColor | None:
         is_prediction = role == Qt.ItemDataRole.ForegroundRole and column == 1
         if is_prediction and self.listing and self.listing.is_wrong(self.listing.rows[line]):
             return QColor(theme().warning)
         return None
-
-    def _sort(self, column: int, descends: bool) -> None:
-        self._sorting = column, descends
-        self.refresh(Aspect.ALL)
 
     def _trace(self, index: QModelIndex) -> None:
         listing = self.listing

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QHeaderView
 from cartstudio.tree.explain.rules import RULE_HEADINGS, rule_of
 from cartstudio.ui.state.view_state import Aspect, ViewState
 from cartstudio.ui.tabs.panel import Panel
-from cartstudio.ui.widgets.basic import STRETCH, button, label, row, stack, tip
+from cartstudio.ui.widgets.controls import button, label, tip
+from cartstudio.ui.widgets.layouts import STRETCH, row, stack
 from cartstudio.ui.widgets.lists import Sheet
 
 _WIDTHS = (64, 0, 150, 96, 76, 124)
@@ -23,19 +24,14 @@ class RulesPanel(Panel):
         super().__init__(state)
         self.sheet = Sheet("Rules")
         self.sheet.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # rules differ at their ends
-        self._sorting = 0, False
         self._leaves = np.zeros(0, np.int64)
         self._is_following = False
-        self.sheet.sort_with(self._sort)
+        self.sheet.sort_with(lambda: self.refresh(Aspect.ALL))
         self.sheet.selectionModel().currentRowChanged.connect(self._select)
         self.sheet.clicked.connect(self._select)
         self.about = label(role="small")
-        self.about.setToolTip(
-            tip(
-                "The 95% Wilson confidence interval. It does not allow for the tree having "
-                "chosen these rows."
-            )
-        )
+        caveat = "It does not allow for the tree having chosen these rows."
+        self.about.setToolTip(tip(f"The 95% Wilson confidence interval. {caveat}"))
         self.copy = button("Copy all rules", copy, "link")
         foot = row(self.about, STRETCH, self.copy, margins=(6, 0, 0, 0))
         self.hold(stack(self.sheet, foot, margins=(10, 2, 12, 2), gap=0))
@@ -57,13 +53,10 @@ class RulesPanel(Panel):
 
     def _list(self) -> None:
         tree = self.state.project.tree
-        column, descends = self._sorting
+        column, descends = self.sheet.sorting
         leaves = tree.leaves
-        basis = (
-            "by your class shares"
-            if tree.schema.loss.has_priors
-            else "of the leaf's own training rows"
-        )
+        has_priors = tree.schema.loss.has_priors
+        basis = "by your class shares" if has_priors else "of the leaf's own training rows"
         self.about.setText(f"Share is {basis}; with other rows it would likely fall in the range.")
         rows = tree.rows[leaves]
         keys = (
@@ -88,10 +81,6 @@ class RulesPanel(Panel):
         for at, width in enumerate(_WIDTHS):
             self.sheet.setColumnWidth(at, width)
         self.sheet.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
-
-    def _sort(self, column: int, descends: bool) -> None:
-        self._sorting = column, descends
-        self.refresh(Aspect.ALL)
 
     def _select(self, index: QModelIndex) -> None:
         if index.isValid() and not self._is_following:

@@ -93,30 +93,19 @@ class SplitChart(Chart):
         self.dress()
         tops = histogram.counts.cumsum(axis=1) / max(histogram.counts.sum(axis=1).max(), 1)
         inset = np.diff(histogram.edges) * (0.14 if histogram.axis.column.has_categories else 0.05)
+        lefts, rights = histogram.edges[:-1] + inset, histogram.edges[1:] - inset
         for k in np.flatnonzero(histogram.counts.any(axis=0))[::-1]:
             fill = blend(look.theme.paper, look.colours[k], 0.75)
-            self.addItem(
-                pg.BarGraphItem(
-                    x0=histogram.edges[:-1] + inset,
-                    x1=histogram.edges[1:] - inset,
-                    y0=0,
-                    y1=tops[:, k],
-                    brush=fill,
-                    pen=pg.mkPen(None),
-                )
+            bars = pg.BarGraphItem(
+                x0=lefts, x1=rights, y0=0, y1=tops[:, k], brush=fill, pen=pg.mkPen(None)
             )
+            self.addItem(bars)
         if histogram.curve is not None and len(histogram.curve[0]):
             thresholds, gains = histogram.curve
             stride = len(gains) // 400 + 1
             heights = gains[::stride] / max(gains.max(), 1e-12)
-            self.addItem(
-                pg.PlotCurveItem(
-                    thresholds[::stride],
-                    heights,
-                    pen=pg.mkPen(look.theme.ink, width=1.4),
-                    antialias=True,
-                )
-            )
+            pen = pg.mkPen(look.theme.ink, width=1.4)
+            self.addItem(pg.PlotCurveItem(thresholds[::stride], heights, pen=pen, antialias=True))
         span = (
             min(histogram.axis.low, histogram.edges[0]),
             max(histogram.axis.high, histogram.edges[-1]),
@@ -141,11 +130,8 @@ class SplitChart(Chart):
         if histogram.curve is None and len(histogram.codes) <= 16:
             for place, code in enumerate(histogram.codes.tolist()):
                 branch = split.branches.get(code, 0)
-                text = pg.TextItem(
-                    ("left", "right")[branch] if split.branch_count == 2 else str(branch + 1),
-                    accent,
-                    anchor=(0.5, 0.1),
-                )
+                name = ("left", "right")[branch] if split.branch_count == 2 else str(branch + 1)
+                text = pg.TextItem(name, accent, anchor=(0.5, 0.1))
                 text.setPos(place, 1.45)
                 self._marks.append(text)
         elif np.isfinite(split.threshold):
@@ -170,9 +156,7 @@ class SplitChart(Chart):
 
     def _set_ticks(self) -> None:
         if self._histogram is not None:
+            span = self.box.viewRange()[0]
             self.set_ticks(
-                "bottom",
-                self._histogram.axis.ticks(
-                    self.box.viewRange()[0], self.box.width(), is_across=True
-                ),
+                "bottom", self._histogram.axis.ticks(span, self.box.width(), is_across=True)
             )

@@ -13,7 +13,8 @@ from cartstudio.ui.dialogs.values import ValuesDialog
 from cartstudio.ui.state.document import Drag
 from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.tabs.split_chart import Histogram, SplitChart
-from cartstudio.ui.widgets.basic import STRETCH, Line, button, named, row, stack
+from cartstudio.ui.widgets.controls import Line, button, named
+from cartstudio.ui.widgets.layouts import STRETCH, row, stack
 
 
 class SplitEditor(QWidget):

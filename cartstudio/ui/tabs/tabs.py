@@ -15,7 +15,7 @@ from cartstudio.ui.tabs.panel import Panel
 from cartstudio.ui.tabs.record import RecordPanel
 from cartstudio.ui.tabs.rows import RowsPanel
 from cartstudio.ui.tabs.rules import RulesPanel
-from cartstudio.ui.widgets.basic import stack
+from cartstudio.ui.widgets.layouts import stack
 
 
 class Tabs(QTabWidget):

@@ -12,16 +12,8 @@ from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.explain.rules import step_text
 from cartstudio.ui.state.view_state import ViewState
-from cartstudio.ui.widgets.basic import (
-    STRETCH,
-    Line,
-    button,
-    icon_button,
-    label,
-    literal,
-    named,
-    row,
-)
+from cartstudio.ui.widgets.controls import Line, button, icon_button, label, literal, named
+from cartstudio.ui.widgets.layouts import STRETCH, row
 
 _MARGINS = (14, 4, 8, 4)
 
@@ -75,18 +67,8 @@ class Breadcrumb(QFrame):
         self.up = button("", self._go_up, "link")
         self._arrow = label("›", "muted")
         self.here = Line(role="strong")
-        self.setLayout(
-            row(
-                self.whole,
-                label("›", "muted"),
-                self.up,
-                self._arrow,
-                self.here,
-                STRETCH,
-                margins=_MARGINS,
-                gap=4,
-            )
-        )
+        crumbs = self.whole, label("›", "muted"), self.up, self._arrow, self.here
+        self.setLayout(row(*crumbs, STRETCH, margins=_MARGINS, gap=4))
         state.changed.connect(self._refresh)
         self.hide()
 
@@ -123,19 +105,8 @@ class ReplayBar(QFrame):
         self.on = icon_button("caret-right", "One more split", partial(self._step, 1), "bare")
         self.play = button("Play", self._play_or_pause, "link")
         done = button("Done", partial(state.replay, None), "link")
-        self.setLayout(
-            row(
-                self.back,
-                self.slider,
-                self.on,
-                self.play,
-                self.text,
-                STRETCH,
-                done,
-                margins=_MARGINS,
-                gap=4,
-            )
-        )
+        controls = self.back, self.slider, self.on, self.play
+        self.setLayout(row(*controls, self.text, STRETCH, done, margins=_MARGINS, gap=4))
         state.changed.connect(self._refresh)
         self.hide()
 
@@ -164,12 +135,11 @@ class ReplayBar(QFrame):
         with QSignalBlocker(self.slider):
             self.slider.setRange(0, len(order))
             self.slider.setValue(done)
-        latest = (
-            f"Split {done:,} of {len(order):,}: {step_text(tree, order[done - 1] + 1)}"
-            if done
-            else ""
-        )
-        self.text.setText(latest or "All rows, before any split")
+        if done:
+            latest = step_text(tree, order[done - 1] + 1)
+            self.text.setText(f"Split {done:,} of {len(order):,}: {latest}")
+        else:
+            self.text.setText("All rows, before any split")
 
 
 class AdviceBar(QFrame):

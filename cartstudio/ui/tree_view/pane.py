@@ -12,17 +12,8 @@ from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.tree_view.bars import AdviceBar, Breadcrumb, ReplayBar, SearchBar
 from cartstudio.ui.tree_view.minimap import Minimap
 from cartstudio.ui.tree_view.view import TreeView
-from cartstudio.ui.widgets.basic import (
-    STRETCH,
-    Line,
-    button,
-    framed,
-    icon_button,
-    label,
-    row,
-    stack,
-    tip,
-)
+from cartstudio.ui.widgets.controls import Line, button, icon_button, label, tip
+from cartstudio.ui.widgets.layouts import STRETCH, Grow, framed, row, stack
 
 ZOOM_STEP = 1.3
 
@@ -79,8 +70,7 @@ class TreePane(QWidget):
         self.clear = icon_button(
             "x", "Remove the record", lambda: state.set(is_traced=False), "bare"
         )
-        answer_row = row(self.prediction, self.evidence, self.clear, margins=(16, 0, 8, 0))
-        answer_row.setStretch(1, 1)
+        answer_row = row(self.prediction, Grow(self.evidence), self.clear, margins=(16, 0, 8, 0))
         self.banner = framed(answer_row, "band")
         self.banner.setFixedHeight(38)
         # It floats over the tree, so that a refused drag moves nothing under the pointer.
@@ -103,9 +93,7 @@ class TreePane(QWidget):
         )
         header = stack(heading, self.legend, margins=(16, 8, 12, 2), gap=0)
         bars = self.search, self.breadcrumb, self.replay, self.advice
-        layout = stack(header, *bars, self.view, self.banner, gap=0)
-        layout.setStretchFactor(self.view, 1)
-        self.setLayout(layout)
+        self.setLayout(stack(header, *bars, Grow(self.view), self.banner, gap=0))
         state.changed.connect(self._refresh)
         state.document.refused.connect(self._refuse)
         state.document.changed.connect(self._refusal_frame.hide)

@@ -19,8 +19,8 @@ from cartstudio.diagram.tree.tree_diagram import TreeDiagram
 from cartstudio.tree.explain.rules import branch_label
 from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.tree_view.item import TreeItem
-from cartstudio.ui.widgets.basic import tip
 from cartstudio.ui.widgets.canvas import Canvas
+from cartstudio.ui.widgets.controls import tip
 
 _LEAST_READABLE = 0.5
 _READABLE = 0.66

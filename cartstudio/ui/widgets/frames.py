@@ -10,6 +10,8 @@ from cartstudio.tree.core.columns import as_text
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.ui.widgets.lists import Sheet
 
+Leading = Mapping[str, Callable[[int], object]]  # by heading, a function of the row
+
 
 class FrameText:
     def __init__(self, frame: pd.DataFrame) -> None:
@@ -34,10 +36,8 @@ class FrameText:
         return np.where(series.isna(), np.nan, values)
 
 
-def show_rows(
-    sheet: Sheet, frame: pd.DataFrame, rows: Ints, leading: Mapping[str, Callable[[int], object]]
-) -> None:
-    """Some rows of a frame, after columns of our own that are each a function of the row."""
+def show_rows(sheet: Sheet, frame: pd.DataFrame, rows: Ints, leading: Leading) -> None:
+    """Some rows of a frame, after columns of our own."""
     text = FrameText(frame)
     own = list(leading.values())
 

@@ -20,7 +20,7 @@ from cartstudio.diagram.shapes import Box, Group, Label, Shape
 from cartstudio.diagram.text import elide, one_line, width_of
 from cartstudio.export.rows.inert import clipboard_text
 from cartstudio.ui.base.style import theme, wash
-from cartstudio.ui.widgets.basic import tip
+from cartstudio.ui.widgets.controls import tip
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -112,14 +112,18 @@ class Sheet(QTableView):
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
 
-    def sort_with(self, sort: Callable[[int, bool], None]) -> None:
-        """`sort` is given the column and whether it descends."""
+    def sort_with(self, sort: Callable[[], None]) -> None:
         header = self.horizontalHeader()
         header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorShown(True)
-        header.sortIndicatorChanged.connect(
-            lambda at, order: sort(at, order == Qt.SortOrder.DescendingOrder)
-        )
+        header.sortIndicatorChanged.connect(lambda: sort())
+
+    @property
+    def sorting(self) -> tuple[int, bool]:
+        """The column, and whether it descends."""
+        header = self.horizontalHeader()
+        descends = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        return header.sortIndicatorSection(), descends
 
     def fit_columns(self, is_sortable: bool = True) -> None:
         """To the headings and the first few rows."""
@@ -205,8 +209,6 @@ def bar_row(
         Box(start, 7, length, 12, theme().panel, radius=3),
         Label(width - 4, 13, figure, 13, theme().ink, anchor="end"),
     ]
-    return (
-        [*shapes, Box(start, 7, max(length * share, 2), 12, colour, radius=3)]
-        if share > 0
-        else shapes
-    )
+    if share > 0:
+        shapes.append(Box(start, 7, max(length * share, 2), 12, fill=colour, radius=3))
+    return shapes

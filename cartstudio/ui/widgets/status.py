@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar
 
 from cartstudio.progress import COMPILING
 from cartstudio.ui.base.jobs import Runner
-from cartstudio.ui.widgets.basic import Line, button, framed, label, named, row
+from cartstudio.ui.widgets.controls import Line, button, label, named
+from cartstudio.ui.widgets.layouts import Grow, framed, row
 
 _STEPS = 1000
 _TUNING = "Tuning itself to this computer, just this once (up to 10 seconds)"
@@ -77,9 +78,8 @@ class ProblemBar(QFrame):
         self.text.setAccessibleName("Problem")
         self._remedy: Callable[[], object] = self.hide
         self.remedy = button("", self._apply)
-        layout = row(self.text, self.remedy, button("Dismiss", self.hide), margins=(14, 6, 10, 6))
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        dismiss = button("Dismiss", self.hide)
+        self.setLayout(row(Grow(self.text), self.remedy, dismiss, margins=(14, 6, 10, 6)))
         self.hide()
 
     def tell(

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-CRASH = Path(__file__).parents[1] / "faults" / "damaged" / "crash.sav"
+CRASH = Path(__file__).parents[2] / "faults" / "damaged" / "crash.sav"
 
 
 def test_the_open_work_outlives_a_reader_that_crashes(birds):

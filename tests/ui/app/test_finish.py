@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
 from cartstudio.diagram.theme import DARK
 from cartstudio.ui.base.preferences import preferences
 from cartstudio.ui.dialogs.help import PAGES, Manual
-from cartstudio.ui.widgets.basic import tip
+from cartstudio.ui.widgets.controls import tip
 from tests.ui.user import CONTROL, Key, plain
 
 TABS = ("Try a record", "Node", "Accuracy", "Rules", "Important columns", "Rows")
