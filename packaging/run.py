@@ -41,7 +41,7 @@ TASKS = {
             "ruff format --check .",
             "mypy",
             "lint-imports",
-            "pytest",
+            "pytest --numprocesses=2 --dist=loadfile",
         ],
     ),
     "check-databases": (

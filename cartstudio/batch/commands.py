@@ -8,6 +8,7 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from cartstudio.batch.flags import NO_COLUMN
 from cartstudio.errors import CartStudioError
 from cartstudio.export.formats import ROW_SUFFIXES, TREE_SUFFIXES, export, suffix_of
 from cartstudio.export.options import ExportOptions
@@ -34,7 +35,7 @@ def grow(asked: argparse.Namespace, progress: Progress) -> None:
     from cartstudio.project.state import Recipe, grow_project
     from cartstudio.project.view import View
     from cartstudio.tree.core.dataset import find_columns
-    from cartstudio.tree.core.target import suits_ranges
+    from cartstudio.tree.core.target import Target, suits_ranges
 
     table = read_table(asked.file, options=_import_options(asked), progress=progress)
     _say(table.notices)
@@ -48,7 +49,11 @@ def grow(asked: argparse.Namespace, progress: Progress) -> None:
         if target not in test.frame:
             raise CartStudioError(f"{test.name} has no column called {target} to score against.")
         _say(f"{test.name}: {notice}" for notice in test.notices)
-    project = grow_project(Recipe(table, target, settings, ticks, test), progress)
+    wanted = asked.looking_for
+    if wanted is not None:
+        classes = Target.of(target, table.frame[target], settings.ranges)
+        wanted = classes.classes[classes.number_of(wanted)]
+    project = grow_project(Recipe(table, target, settings, ticks, test, wanted), progress)
     assert project.growth is not None
     for finding in project.growth.findings:
         if finding.set_aside and ticks.get(finding.column):
@@ -89,7 +94,9 @@ def classify(asked: argparse.Namespace, progress: Progress) -> None:
 def _made(kind: Any, asked: argparse.Namespace) -> Any:
     """A dataclass from those flags named after its fields that were given."""
     given = {each.name: getattr(asked, each.name, None) for each in fields(kind)}
-    return kind(**{name: value for name, value in given.items() if value is not None})
+    return kind(
+        **{name: None if v == NO_COLUMN else v for name, v in given.items() if v is not None}
+    )
 
 
 def _import_options(asked: argparse.Namespace) -> "ImportOptions":

@@ -13,6 +13,7 @@ from cartstudio.export.options import DIALECTS, PageSize, Subject
 from cartstudio.tree.core.settings import CHOICES, Settings
 from cartstudio.words import listing
 
+NO_COLUMN = "\0"  # stands for None, which means that a flag was not given
 _KINDS = ("number", "date", "category")
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
@@ -39,6 +40,7 @@ def parser_of_commands() -> argparse.ArgumentParser:
     grow.add_argument(
         "--predictors", nargs="+", action="extend", metavar="COLUMN", help="use just these columns"
     )
+    grow.add_argument("--looking-for", metavar="CLASS", help="the class to show and rank by")
     grow.add_argument("--test", type=Path, metavar="FILE", help="score the tree on this table")
     _add_outputs(grow, TREE_SUFFIXES, required=False)
     _add_settings(grow.add_argument_group("growing"))
@@ -158,6 +160,10 @@ def _costs(text: str) -> dict[tuple[str, ...], float]:
     return {tuple(pair.split(":")): cost for pair, cost in costs.items()}
 
 
+def _column(text: str) -> str:
+    return NO_COLUMN if text.lower() == "none" else text
+
+
 def _ranges(text: str) -> object:
     if text.isdecimal():
         return _whole(text)
@@ -181,5 +187,10 @@ _SETTINGS: dict[str, tuple[Callable[[str], object], str, str]] = {
     "seed": (_whole, "N", "fixes how the rows are dealt"),
     "holdout": (_number, "SHARE", "the share of rows kept aside for the score"),
     "ranges": (_ranges, "N|CUT,...", "predict a number in N ranges, or in ranges with these cuts"),
+    "many_values": (str.lower, "", "whether a column's many values count against it"),
+    "groups": (_column, "auto|none|COLUMN", "the column whose rows stay together in any check"),
+    "counts": (_column, "auto|none|COLUMN", "the column that says how many rows each stands for"),
+    "weights": (_column, "auto|none|COLUMN", "the column of weights"),
+    "latest": (_column, "COLUMN", "hold out the rows that are latest by this column"),
     "confidence": (_number, "SHARE", "for c4.5: the lower, the more is pruned"),
 }

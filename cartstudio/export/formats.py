@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from cartstudio.project.view import View
 
 PICTURE_SUFFIXES = (".svg", ".pdf", ".png", ".pptx", ".html")
-TREE_SUFFIXES = (".cart", *PICTURE_SUFFIXES, ".txt", ".xlsx", ".sql")
+TREE_SUFFIXES = (".cart", *PICTURE_SUFFIXES, ".txt", ".xlsx", ".sql", ".json")
 ROW_SUFFIXES = (".xlsx", ".csv", ".parquet")
 _USUAL = ExportOptions()
 
@@ -50,6 +50,10 @@ def export(
         from cartstudio.export.code.sql import sql_text
 
         _write_text(sql_text(project, options, progress), path, project)
+    elif suffix == ".json":
+        from cartstudio.export.summary import summary_json
+
+        _write_text(summary_json(project, progress), path, project)
     elif suffix == ".txt":
         from cartstudio.export.rules import rules_text
 

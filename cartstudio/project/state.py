@@ -18,11 +18,13 @@ from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.model import Model
-from cartstudio.tree.evaluation.scores import EvaluationSet, Outcomes, Score
+from cartstudio.tree.evaluation.scores import BEFORE_EDITS, EvaluationSet, Outcomes, Score
 from cartstudio.tree.explain.column_profiles import ColumnProfile, profiles_of
 from cartstudio.tree.explain.fit_warnings import fit_warnings, why_only_a_root
 from cartstudio.tree.explain.regions import telling_pair
 from cartstudio.tree.fitting import fit
+
+_MOST_NAMED = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +36,7 @@ class Recipe:
     settings: Settings = field(default_factory=Settings)
     ticks: Mapping[str, bool] = field(default_factory=dict)  # these overrule the check-up
     test: Table | None = None  # read with `read_like`
+    looking_for: str | None = None  # a class; "" for none, and None for the rarer of two
 
     def predictors(self, findings: tuple[Notice[None], ...]) -> list[str]:
         aside = {finding.column for finding in findings if finding.set_aside}
@@ -92,6 +95,7 @@ class Origin:
     name: str = ""
     settings: Settings = field(default_factory=Settings)
     readings: Mapping[str, Reading] = field(default_factory=dict)
+    looking_for: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,10 +116,16 @@ class Project:
         return replace(self, tree=edited, is_edited=True)
 
     def with_test(self, test: Table | None) -> "Project":
-        assert self.growth is not None
-        return replace(
-            self, growth=replace(self.growth, recipe=replace(self.growth.recipe, test=test))
-        )
+        return self._with_recipe(replace(self.grown.recipe, test=test))
+
+    def with_looking_for(self, name: str | None) -> "Project":
+        if self.growth is None:
+            return replace(self, origin=replace(self.origin, looking_for=name))
+        return self._with_recipe(replace(self.growth.recipe, looking_for=name))
+
+    def _with_recipe(self, recipe: Recipe) -> "Project":
+        """For a change that needs no growing."""
+        return replace(self, growth=replace(self.grown, recipe=recipe))
 
     def once_checked(self, unchecked: "Project", checked: "Project") -> "Project":
         """What becomes of this project when the check that `unchecked` lacked is done."""
@@ -124,11 +134,24 @@ class Project:
         new = checked.growth
         if own is None or old is None or new is None or own.model is not old.model:
             return self
-        # The check may have swapped in a tree grown with the classes made equal.
-        is_same_tree = not checked.tree.schema.loss.balanced
-        if self.is_edited or (is_same_tree and self.size_index != own.model.chosen):
-            return replace(self, growth=replace(own, model=new.model)) if is_same_tree else self
-        return checked if own.recipe.test is new.recipe.test else checked.with_test(own.recipe.test)
+        growth = replace(own, model=new.model)
+        if self.is_edited:
+            tree = replace(self.tree, shrinkage=new.model.shrinkage)
+            return replace(self, tree=tree, growth=growth)
+        if self.size_index != own.model.chosen:
+            return Project.of(growth, self.size_index)
+        return checked if own.recipe is old.recipe else Project.of(growth)
+
+    @property
+    def looking_for(self) -> int | None:
+        """The class whose share is shown and ranked."""
+        name = (self.growth.recipe if self.growth else self.origin).looking_for
+        value = self.tree.value
+        if name in value.classes:
+            return value.classes.index(name)
+        if name == "" or len(value.classes) > 2:
+            return None
+        return 1 - value.commonest  # of two that are as common, the second: yes, true or 1
 
     @property
     def source_name(self) -> str:
@@ -181,11 +204,12 @@ class Project:
         if self.growth is None:
             return self.saved_score
         if self.growth.evaluation_set is not None:
-            return Score.of_set(self.tree, self.growth.evaluation_set)
+            return Score.of_set(self.tree, self.growth.evaluation_set, self.looking_for)
         if self.growth.model.validation is None:
             return None
         return replace(
-            Score.of_folds(self.growth.model, self.size_index), before_edits=self.is_edited
+            Score.of_folds(self.growth.model, self.size_index, self.looking_for),
+            before_edits=self.is_edited,
         )
 
     def outcomes(self) -> Outcomes | None:
@@ -208,11 +232,28 @@ class Project:
     def score_phrases(self) -> list[str]:
         if self.score is None:
             return ["not yet checked on unseen rows"]
-        return self.score.phrases(self.score_follows_priors)
+        is_unweighed = self.tree.schema.loss.has_priors and not self.score_follows_priors
+        return self.score.phrases("" if is_unweighed else self.tree.value.basis)
+
+    @cached_property
+    def slide_tradeoff(self) -> str:
+        """What the largest size that fits a slide gives up; empty if the recommended one fits."""
+        model = self.growth.model if self.growth else None
+        if model is None or model.slide_size is None or model.recommended is None:
+            return ""
+        small, large = (
+            Score.of_folds(model, size_index, self.looking_for)
+            for size_index in (model.slide_size, model.recommended)
+        )
+        return small.loss_against(large)
 
     @property
     def summary(self) -> str:
         phrases = self.score_phrases
+        if self.score and self.score.before_edits:
+            phrases[0] = f"{BEFORE_EDITS}; before that, {phrases[0]}"
+        elif self.score:
+            phrases[0] = words.sentence(phrases[0])
         loss = self.tree.schema.loss
         if loss.balanced:
             phrases.append("rare classes weigh more")
@@ -231,6 +272,27 @@ class Project:
             template = "The test file holds the training rows, so its score flatters the tree."
             notices.append(Notice(template))
         return notices
+
+    @property
+    def shareable_notices(self) -> list[str]:
+        """Only those about a column that the tree uses may show its cells."""
+        if self.growth is None:
+            return []
+        columns = self.tree.schema.columns
+        used = {self.tree.schema.target.name, *(columns[at].name for at in self.tree.used_columns)}
+        texts = []
+        withheld = {}
+        for notice in self.growth.recipe.table.notices:
+            if not notice.column:
+                texts.append(str(notice.without_cells()))
+            elif notice.column in used:
+                texts.append(str(notice))
+            else:
+                withheld[notice.column] = words.named(notice.column)
+        if withheld:
+            names = words.listing(list(withheld.values()), most=_MOST_NAMED)
+            texts.append(f"Notices about {names}, which the tree does not use, are left out.")
+        return [*texts, *map(str, self.growth.findings), *map(str, self.remarks)]
 
     @property
     def why_only_a_root(self) -> Notice[Settings] | None:

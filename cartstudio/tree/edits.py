@@ -11,7 +11,7 @@ from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import Target
-from cartstudio.tree.core.tree import Schema, Tree, counts_by_node, stacked
+from cartstudio.tree.core.tree import Schema, Tree, counts_by_node, stacked, totals_by_node
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.growing.grower import grow_tree
 from cartstudio.tree.growing.pruning_path import AS_GROWN, PruningPath
@@ -71,9 +71,8 @@ class Editor:
             )
             limits = replace(settings.for_one_split(), max_depth=room, min_split=settings.min_split)
             rows = SortedRows.of(self.model.data, self._rows(leaf), self.progress)
-            sequence = PruningPath(
-                grow_tree(rows, tree.schema, limits, lambda _: self.progress.check())
-            )
+            grown = grow_tree(rows, tree.schema, limits, lambda _: self.progress.check())
+            sequence = PruningPath(grown, settings.sizes_by_brier and not settings.traits.is_slow)
             branch = sequence.at_alpha(alpha)
             if branch.size == 1 and leaf == node and len(sequence.leaves) > 1:
                 branch = sequence.tree(1)  # the user asked for more, so give the least there is
@@ -89,7 +88,7 @@ class Editor:
         sequence = self.model.sequence
         if size_index == len(sequence.leaves) - 1:
             return AS_GROWN if self.model.settings.prune == "none" else 0.0
-        risk = sequence.totals(lambda tree: tree.value.risk[:, None])[:, 0]
+        risk = sequence.totals(lambda tree: sequence.risk(tree)[:, None])[:, 0]
         return float(
             (risk[size_index] - risk[size_index + 1])
             / (sequence.leaves[size_index + 1] - sequence.leaves[size_index])
@@ -108,18 +107,18 @@ class Editor:
         schema = self.tree.schema
         settings = self.model.settings
         trial = split.as_tree(schema, spare_branch=True)
-        *parts, blanks = counts_by_node(trial, data, rows)[1:]
-        sequence = np.sum(parts, axis=1)
+        *parts, blanks = totals_by_node(trial, data, rows)[1:]
+        sizes = counts_by_node(trial, data, rows)[1:-1].sum(axis=1)
         has_surrogates = settings.blanks == "surrogates"
-        blank_branch = int(sequence.argmax())
+        blank_branch = int(sizes.argmax())
         if blanks.any() and not has_surrogates:
             added = weighted_impurity(parts + blanks, schema, settings) - weighted_impurity(
                 np.array(parts), schema, settings
             )
             blank_branch = int(added.argmin()) if split.blank_branch is None else split.blank_branch
             if split.blank_branch is not None and np.isinf(split.threshold):
-                sequence[blank_branch] += blanks.sum()  # they may have a branch to themselves
-        if not sequence.all():
+                sizes[blank_branch] += 1  # they may have a branch to themselves
+        if not sizes.all():
             raise CartStudioError(self._why_empty(split, rows))
         stump = replace(split, blank_branch=blank_branch).as_tree(schema)
         if has_surrogates and len(parts) == 2:
@@ -167,7 +166,7 @@ class Editor:
     def _recounted(self, branch: Tree, rows: Ints) -> Tree:
         """The branch with the counts, gains and blanks of these rows, less its idle splits."""
         data = self.model.data
-        branch = replace(branch, counts=counts_by_node(branch, data, rows).astype(np.int32))
+        branch = branch.counted(data, rows)
         branch = _without_idle_splits(branch)
         settings = self.model.settings
         return rescored(branch, data, rows, settings, lambda _: self.progress.check())

@@ -13,7 +13,6 @@ from cartstudio.threads import CORES
 from cartstudio.tree.c45.grower import grow_c45
 from cartstudio.tree.core.class_loss import ClassLoss
 from cartstudio.tree.core.dataset import Dataset, find_columns, with_text_names
-from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Schema, Tree
 from cartstudio.tree.evaluation.cross_validation import cross_validate
@@ -25,7 +24,6 @@ from cartstudio.tree.growing.pruning_path import PruningPath, TreeSequence
 from cartstudio.tree.growing.sorting import SortedRows
 from cartstudio.tree.search.searching import search
 
-_LEAST_RARE_ROWS = 20  # the check cannot show that a tree holds up on fewer
 # One for each of `core.methods.METHODS`. A single tree stands for its pruning path.
 GROWERS: dict[str, Callable[[SortedRows, Schema, Settings, OnProgress, int], Tree | TreeSequence]]
 GROWERS = {"cart": grow_tree, "search": search, "c4.5": grow_c45}
@@ -73,47 +71,18 @@ def fit(
     progress.report("Sorting the rows")
     training, held_out = hold_out(data, settings)
     rows = SortedRows.of(data, training, progress)
-    is_sized = (
-        settings.leaves is not None or settings.prune == "none" or settings.traits.prunes_itself
-    )
-    checks = needs_score or not is_sized
-
-    def grown(rows: SortedRows, balanced: bool) -> Model:
-        loss = ClassLoss.of(data.target, rows.counts, settings, balanced)
-        schema = Schema(data.columns, data.target, loss)
-        report = partial(progress.report, "Growing the tree")
-        sequence = grow_sequence(schema, settings, rows, report, CORES)
-        return Model(data, settings, training, held_out, sequence, None)
-
-    def checked(model: Model) -> Model:
-        folds = Folds.of(data, training, settings)
-        grow_fold = partial(grow_sequence, model.sequence.tree(0).schema, settings)
-        validation = cross_validate(rows, model.sequence, grow_fold, folds, progress)
-        return replace(model, validation=validation)
-
-    model = grown(rows.subset() if checks else rows, balanced=False)
-    if checks:
-        if on_first_tree:
-            on_first_tree(model)
-        model = checked(model)
-    if _may_hide_a_rare_class(model, rows.counts):
-        rows = rows if checks else SortedRows.of(data, training, progress)
-        balanced = checked(grown(rows.subset(), balanced=True))
-        if balanced.holds_up and balanced.chosen > 0:
-            return balanced
-    return model
-
-
-def _may_hide_a_rare_class(model: Model, counts: Ints) -> bool:
-    """Whether the tree is only a root, which classes of equal weight might change."""
-    return (
-        model.settings.priors == "auto"
-        and model.chosen == 0
-        and model.settings.leaves != 1
-        and (len(model.sequence.leaves) > 1 or model.settings.traits.prunes_itself)
-        and counts.max() > 1.5 * counts.min()
-        and counts.sum() - counts.max() >= _LEAST_RARE_ROWS
-    )
+    schema = Schema(data.columns, data.target, ClassLoss.of(data.target, rows.totals, settings))
+    grow_from = partial(grow_sequence, schema, settings)
+    report = partial(progress.report, "Growing the tree")
+    checks = needs_score or settings.needs_folds
+    sequence = grow_from(rows.subset() if checks else rows, report, CORES)
+    model = Model(data, settings, training, held_out, sequence, None)
+    if not checks:
+        return model
+    if on_first_tree:
+        on_first_tree(model)
+    folds = Folds.of(data, training, settings)
+    return model.checked(cross_validate(rows, sequence, grow_from, folds, progress))
 
 
 def grow_sequence(
@@ -121,4 +90,4 @@ def grow_sequence(
 ) -> TreeSequence:
     """This uses up `rows`."""
     grown = GROWERS[settings.method](rows, schema, settings, report, threads)
-    return PruningPath(grown) if isinstance(grown, Tree) else grown
+    return PruningPath(grown, settings.sizes_by_brier) if isinstance(grown, Tree) else grown

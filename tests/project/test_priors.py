@@ -49,7 +49,8 @@ def test_the_scores(project):
     assert (score.right, score.baseline, score.rarest_found) == pytest.approx((RIGHT, 0.9, 0.95))
     assert training_share(project.tree) == pytest.approx(RIGHT)
     assert project.growth.model.training_errors / 500 == pytest.approx([0.1, 1 - RIGHT])
-    assert "99% right on rows it had not seen, by your class shares" in project.summary
+    assert "On rows it had not seen, by your class shares" in project.summary
+    assert "99% right" in project.summary
     assert confusion_table(project.outcomes(), ["ill", "well"])[1:] == [
         ["ill", "285", "15", "95%"],
         ["well", "2", "198", "99%"],
@@ -120,6 +121,8 @@ def test_every_size_scores_its_mean_recall_under_equal_shares(tmp_path, method, 
 
 def test_biopsy(shared):
     path = shared / "tables/as-published/biopsy.csv"
-    project = project_from(path, "class", priors={"benign": 95, "malignant": 5})
+    project = project_from(
+        path, "class", priors={"benign": 95, "malignant": 5}, prune="one-se", groups=None
+    )
     assert project.score.baseline == pytest.approx(0.95)
     assert confusion_table(project.outcomes(), ["benign", "malignant"])[-1][2] == "80%"

@@ -44,6 +44,7 @@ def load(path, blanks="surrogates"):
         costs=costs,
         blanks=blanks,
         prune="none",
+        many_values="plain",
     )
     return case, frame, model
 

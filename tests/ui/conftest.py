@@ -2,6 +2,8 @@ import gc
 
 import pytest
 
+from cartstudio.project.state import Project
+from cartstudio.tree.growing.pruning_path import index_within
 from cartstudio.ui.base import preferences
 from tests.ui.user import User
 
@@ -26,6 +28,9 @@ def user(qtbot, own_folder):
 
 @pytest.fixture
 def birds(user):
-    """The penguins sample: flipper length, then bill length (nodes 2, 3) or island (5, 6)."""
+    """Penguins in four leaves: flipper length, then bill length (nodes 2, 3) or island (5, 6)."""
     user.press("Penguins")
+    growth = user.project.grown
+    user.space.document.begin(Project.of(growth, index_within(growth.model.sequence, 4)))
+    user.settle()
     return user

@@ -33,7 +33,7 @@ def test_a_runner_up_can_be_used_and_the_score_owns_up(birds, node_tab):
     assert "not checked since you edited it" in birds.summary
     assert birds.space.edits.undo.text() == "&Undo Use another split"
     birds.undo()
-    assert birds.summary.startswith("4 leaves  ·  94% right")
+    assert birds.summary.startswith("4 leaves  ·  95% right")
     birds.key(Key.Key_Z, CONTROL | SHIFT)
     assert birds.tree.leaf_count == 2
 

@@ -10,7 +10,6 @@ from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QAbstractTextDocumentLayout, QColor, QPainter, QPalette, QTextDocument
 
 from cartstudio import words
-from cartstudio.data.table import Table
 from cartstudio.diagram.shapes import Picture
 from cartstudio.diagram.text import FAMILY, font, one_line
 from cartstudio.diagram.theme import LIGHT
@@ -19,7 +18,6 @@ from cartstudio.export.pictures.svg import svg_text
 from cartstudio.export.rules import accuracy_of
 from cartstudio.progress import Progress
 from cartstudio.project.state import Project
-from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.scores import BY_PRIORS, confusion_table
 from cartstudio.tree.explain.rules import RULE_HEADINGS, all_rules
 from cartstudio.tree.explain.setting_words import describe
@@ -108,31 +106,11 @@ def _data(project: Project) -> list[str]:
         ),
         _tag("p", f"Columns it could use: {words.listing(columns, most=_MOST_COLUMNS)}."),
     ]
-    notes: list[object] = (
-        [*_notices(growth.recipe.table, tree), *growth.findings, *project.remarks] if growth else []
-    )
+    notes = project.shareable_notices
     notes += ["The tree was edited by hand."] if project.is_edited else []
     if notes:
         return [*parts, f"<ul>{''.join(_tag('li', str(note)) for note in notes)}</ul>"]
     return [*parts, _tag("p", "Nothing was guessed, merged or left out.")] if growth else parts
-
-
-def _notices(table: Table, tree: Tree) -> list[str]:
-    """Only those about a column that the tree uses may show its cells."""
-    used = {tree.schema.target.name, *(tree.schema.columns[at].name for at in tree.used_columns)}
-    texts = []
-    withheld = {}
-    for notice in table.notices:
-        if not notice.column:
-            texts.append(str(notice.without_cells()))
-        elif notice.column in used:
-            texts.append(str(notice))
-        else:
-            withheld[notice.column] = words.named(notice.column)
-    if withheld:
-        names = words.listing(list(withheld.values()), most=_MOST_COLUMNS)
-        texts.append(f"Notices about {names}, which the tree does not use, are left out.")
-    return texts
 
 
 def _accuracy(project: Project) -> list[str]:

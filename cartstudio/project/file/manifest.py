@@ -12,7 +12,7 @@ from cartstudio.data.table import ImportOptions, Reading
 from cartstudio.errors import CartStudioError
 from cartstudio.notices import Notice
 from cartstudio.project.file.archive import Damaged, require
-from cartstudio.project.file.version_1 import upgrade_notices
+from cartstudio.project.file.version_1 import upgrade
 from cartstudio.project.view import View
 from cartstudio.tree.core.class_loss import ClassLoss
 from cartstudio.tree.core.columns import Column, ColumnKind, as_text
@@ -76,18 +76,17 @@ class SavedLoss:
     weights: list[float]
     costs: list[list[float]]
     split_weights: list[float]
-    balanced: bool
 
     @classmethod
     def of(cls, stakes: ClassLoss) -> "SavedLoss":
         arrays = (stakes.weights, stakes.costs, stakes.split_weights)
         weights, costs, split_weights = (array.tolist() for array in arrays)
-        return cls(weights, costs, split_weights, stakes.balanced)
+        return cls(weights, costs, split_weights)
 
     def restored(self, settings: Settings) -> ClassLoss:
         arrays = (self.weights, self.costs, self.split_weights)
         weights, costs, split_weights = (np.array(each, np.float64) for each in arrays)
-        return ClassLoss(weights, costs, split_weights, self.balanced, settings.has_priors)
+        return ClassLoss(weights, costs, split_weights, settings.has_priors)
 
 
 @dataclass(frozen=True)
@@ -154,6 +153,8 @@ class Manifest:
     rows: SavedRows | None
     origin: SavedOrigin | None
     version: int = VERSION
+    looking_for: str | None = None
+    shrinkage: float = 0.0
 
     def encoded(self) -> bytes:
         content = msgspec.to_builtins(self, enc_hook=_plain)
@@ -169,8 +170,8 @@ class Manifest:
                 f"{file} was saved by a newer version of CART Studio; update this one to open it."
             )
         require(type(content["version"]) is int and content["version"] >= 1, "version")
-        if content["version"] == 1 and content["rows"] is not None:
-            upgrade_notices(content["rows"])
+        if content["version"] == 1:
+            upgrade(content)
         return msgspec.convert(content, cls)
 
 

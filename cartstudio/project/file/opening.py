@@ -29,8 +29,10 @@ from cartstudio.project.view import View
 from cartstudio.threads import in_parallel
 from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.dataset import Dataset
+from cartstudio.tree.core.intervals import design_effect
+from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Schema, Tree, counts_by_node
-from cartstudio.tree.evaluation.cross_validation import FoldFit, Validation
+from cartstudio.tree.evaluation.cross_validation import SHRINKAGES, FoldFit, Validation
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.evaluation.resampling import Folds
 from cartstudio.tree.growing.pruning_path import PruningPath, TreeList, TreeSequence
@@ -84,14 +86,16 @@ def _trees(unpacker: Unpacker, saved: Manifest, readings: Mapping[str, Reading])
     require(saved.target.name in readings, "a reading for the target")
     columns = tuple(column.restored(readings[column.name]) for column in saved.columns)
     loss = saved.stakes.restored(saved.settings.restored())
-    return unpack_trees(unpacker, Schema(columns, saved.target, loss))
+    require(0 <= saved.shrinkage <= max(SHRINKAGES), "the shrinkage")
+    trees = unpack_trees(unpacker, Schema(columns, saved.target, loss))
+    return [replace(trees[0], shrinkage=saved.shrinkage), *trees[1:]]
 
 
 def _tree_only(saved: Manifest, origin: SavedOrigin, tree: Tree) -> Project:
     if score := origin.score:
-        shares = (score.right, score.baseline, score.rarest_found or 0)
+        shares = (score.right, score.baseline, score.rarest_found or 0, score.top_recall or 0)
         require(score.rows > 0 and all(0 <= share <= 1 for share in shares), "the score")
-    kept = Origin(origin.name, saved.settings.restored(), origin.readings)
+    kept = Origin(origin.name, saved.settings.restored(), origin.readings, saved.looking_for)
     return Project(tree, None, 0, saved.is_edited, origin.score, kept)
 
 
@@ -114,7 +118,8 @@ def _with_rows(unpacker: Unpacker, saved: Manifest, rows: SavedRows) -> Project:
     held_out = array_of(unpacker.table("check/held-out"), "row", np.int64)
     training = data.labelled[~np.isin(data.labelled, held_out)]
     require(len(training) + len(held_out) == len(data.labelled), "the held-out rows")
-    sequence = _sequence(rows.sizes, trees)
+    settings = saved.settings.restored()
+    sequence = _sequence(rows.sizes, trees, settings).with_shrinkage(saved.shrinkage)
     require(0 <= rows.step < len(sequence.leaves), "the step")
     tree = trees[0] if saved.is_edited else sequence.tree(rows.step)
     require(np.array_equal(tree.counts, trees[0].counts), "the tree of that step")
@@ -123,21 +128,20 @@ def _with_rows(unpacker: Unpacker, saved: Manifest, rows: SavedRows) -> Project:
         counted = counts_by_node(trees[at], data, training)
         require(np.array_equal(counted, trees[at].counts), "counts that are the table's")
 
-    settings = saved.settings.restored()
     model = Model(data, settings, training, held_out, sequence, None)
-    if sequences := [_sequence(fold, trees) for fold in rows.folds]:
+    if sequences := [_sequence(fold, trees, settings) for fold in rows.folds]:
         model = replace(model, validation=_validation(unpacker, sequences, model))
-    recipe = Recipe(table, saved.target.name, settings, rows.ticks, test)
+    recipe = Recipe(table, saved.target.name, settings, rows.ticks, test, saved.looking_for)
     return Project(tree, Growth(recipe, rows.findings, model), rows.step, saved.is_edited)
 
 
-def _sequence(saved: SavedSequence, trees: list[Tree]) -> TreeSequence:
+def _sequence(saved: SavedSequence, trees: list[Tree], settings: Settings) -> TreeSequence:
     require(all(0 < at < len(trees) for at in saved.trees), "the trees' places")
     require(len(set(saved.trees)) == len(saved.trees), "different trees")
     own = tuple(trees[at] for at in saved.trees)
     if saved.kind == "pruned":
         (grown,) = own
-        return PruningPath(grown)
+        return PruningPath(grown, settings.sizes_by_brier)
     sequence = TreeList(own)
     require(sequence.leaves[0] == 1 and (np.diff(sequence.leaves) > 0).all(), "growing sizes")
     return sequence
@@ -156,7 +160,8 @@ def _validation(unpacker: Unpacker, sequences: list[TreeSequence], model: Model)
         return FoldFit.of(sequences[fold], model.sequence, model.data, test, float(is_train.mean()))
 
     fits = in_parallel(fit_of, range(len(sequences)))
-    return Validation(model.sequence.tree(0), folds, tuple(fits))
+    effect = design_effect(model.data.weights_of(model.training))
+    return Validation(replace(model.sequence.tree(0), shrinkage=0.0), folds, tuple(fits), effect)
 
 
 def _fitted(view: View, project: Project) -> View:

@@ -63,6 +63,8 @@ def save_project(
             view=replace(view, entries=entries),
             rows=_pack_rows(packer, growth, project.size_index, trees) if growth else None,
             origin=None if growth else origin,
+            looking_for=(growth.recipe if growth else project.origin).looking_for,
+            shrinkage=project.tree.shrinkage,
         ).encoded()
         Manifest.decoded(content, manifest.NAME)  # what would not open must not replace a good file
         pack_trees(packer, trees)
@@ -85,12 +87,13 @@ def without_rows(project: Project) -> Project:
         else Column(column.name, column.kind, (), readings[column.name])
         for column in schema.columns
     )
+    asked = project.growth.recipe if project.growth else project.origin
     return Project(
         replace(tree, schema=replace(schema, columns=columns), notices=()),
         None,
         is_edited=project.is_edited,
         saved_score=project.score,
-        origin=Origin(project.source_name, project.settings, readings),
+        origin=Origin(project.source_name, project.settings, readings, asked.looking_for),
     )
 
 

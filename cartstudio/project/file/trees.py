@@ -1,6 +1,7 @@
 """Trees as parts of a project file. The kernels check no bounds, so everything is checked here."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,16 +9,16 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from cartstudio.data import limits
+from cartstudio.data.limits import MOST_CLASSES
 from cartstudio.project.file.archive import Packer, Unpacker, array_of, require
 from cartstudio.tree.core.columns import SECONDS_A_DAY
 from cartstudio.tree.core.kernels.records import NODE, TEST, VALUE, Records
-from cartstudio.tree.core.target import MOST_CLASSES
 from cartstudio.tree.core.tree import Schema, Tree, index_ranges, stacked
 
 # These follow from the other fields, so a file cannot get them wrong.
 _DERIVED = ("branch_count", "first_test", "first_value")
 _FURTHEST_DAY = 10**8  # about as far as microseconds since 1970 reach in 64 bits
-_LARGEST_STAKE = 1e140  # sums of squared costs stay finite
+_LARGEST_FACTOR = 1e140  # sums of squared costs stay finite
 
 
 def pack_trees(packer: Packer, trees: Sequence[Tree]) -> None:
@@ -33,6 +34,9 @@ def pack_trees(packer: Packer, trees: Sequence[Tree]) -> None:
         nodes[name][nodes["branch_count"] == 0] = 0
     counts = np.concatenate([tree.counts for tree in trees]).T
     by_class = {f"rows_{number}": np.ascontiguousarray(rows) for number, rows in enumerate(counts)}
+    if trees[0].weights is not None:
+        weights = np.concatenate([tree.totals for tree in trees]).T
+        by_class |= {f"weight_{at}": np.ascontiguousarray(each) for at, each in enumerate(weights)}
     packer.put("trees/nodes", _columns(nodes) | by_class)
     packer.put("trees/tests", _columns(tests))
     packer.put("trees/listed", _columns(listed))
@@ -44,6 +48,11 @@ def unpack_trees(unpacker: Unpacker, schema: Schema) -> list[Tree]:
     nodes = _records(table, NODE)
     classes = range(len(schema.target.labels))
     counts = np.stack([array_of(table, f"rows_{number}", np.int32) for number in classes], axis=1)
+    weights = None
+    if "weight_0" in table.column_names:
+        weights = np.stack([array_of(table, f"weight_{at}", np.float64) for at in classes], axis=1)
+        require(_within(weights, _LARGEST_FACTOR), "weights")
+        require(((weights > 0) == (counts > 0)).all(), "weights for just the rows there are")
     tests = _records(unpacker.table("trees/tests"), TEST)
     listed = _records(unpacker.table("trees/listed"), VALUE)
     first_test = _starts(nodes["test_count"], len(tests))
@@ -62,7 +71,8 @@ def unpack_trees(unpacker: Unpacker, schema: Schema) -> list[Tree]:
         own["branch_count"] = np.bincount(parents, minlength=len(own))
         own["first_test"] = first_test[start:stop] - own_tests.start
         tests["first_value"][own_tests] = first_value[own_tests] - own_values.start
-        trees.append(Tree(schema, own, counts[start:stop], tests[own_tests], listed[own_values]))
+        tree = Tree(schema, own, counts[start:stop], tests[own_tests], listed[own_values])
+        trees.append(tree if weights is None else replace(tree, weights=weights[start:stop]))
         _check_nodes(trees[-1])
         _check_tests(trees[-1])
     return trees
@@ -76,7 +86,8 @@ def _columns(records: Records) -> dict[str, NDArray[Any]]:
 def _records(table: pa.Table, dtype: np.dtype[Any]) -> Records:
     records = np.zeros(table.num_rows, dtype)
     for name in dtype.names or ():
-        if name not in _DERIVED:
+        is_from_version_1 = name == "discount" and name not in table.column_names
+        if name not in _DERIVED and not is_from_version_1:
             records[name] = array_of(table, name, dtype[name])
     return records
 
@@ -104,10 +115,10 @@ def _check_schema(schema: Schema) -> None:
     require(2 <= len(set(target.classes)) == classes <= MOST_CLASSES, "the classes")
     require(len(target.cuts) in (0, classes - 1) and (np.diff(target.cuts) > 0).all(), "ranges")
     for weights in (loss.weights, loss.split_weights):
-        require(weights.shape == (classes,) and _within(weights, _LARGEST_STAKE), "weights")
+        require(weights.shape == (classes,) and _within(weights, _LARGEST_FACTOR), "weights")
         require(weights.all(), "weights above 0")
     require(loss.costs.shape == (classes, classes), "a cost for each mistake")
-    require(_within(loss.costs, _LARGEST_STAKE) and not loss.costs.diagonal().any(), "costs")
+    require(_within(loss.costs, _LARGEST_FACTOR) and not loss.costs.diagonal().any(), "costs")
 
 
 def _check_nodes(tree: Tree) -> None:
@@ -134,7 +145,7 @@ def _check_tests(tree: Tree) -> None:
     listed = tree.listed
     columns = tree.schema.columns
     require(_within(tests["column"], len(columns)), "the tests' columns")
-    require(np.isfinite(tests["gain"]).all(), "gains")
+    require(np.isfinite(tests["gain"]).all() and _within(tests["discount"], np.inf), "gains")
     furthest = {"date": _FURTHEST_DAY, "time": _FURTHEST_DAY * SECONDS_A_DAY}
     reach = np.array([furthest.get(column.kind, np.inf) for column in columns])[tests["column"]]
     is_valid = (np.abs(tests["threshold"]) < reach) | (tests["threshold"] == np.inf)

@@ -1,4 +1,4 @@
-"""Version 1 saved notices and findings as finished sentences. Here they become `Notice`s."""
+"""Bringing the project.json of version 1 up to date."""
 
 import re
 from collections.abc import Collection
@@ -7,8 +7,17 @@ from typing import Any
 from cartstudio.words import named
 
 
-def upgrade_notices(rows: dict[str, Any]) -> None:
-    """Changes the `rows` of a project.json in place."""
+def upgrade(content: dict[str, Any]) -> None:
+    """In place. Settings that it lacks take the values that say how its tree was grown."""
+    as_grown = {"many_values": "plain", "groups": None, "counts": None, "weights": None}
+    content["settings"]["plain"] = as_grown | dict(content["settings"]["plain"])
+    content["looking_for"] = dict(content["view"]).get("focus_class")
+    if content["rows"] is not None:
+        _upgrade_notices(content["rows"])
+
+
+def _upgrade_notices(rows: dict[str, Any]) -> None:
+    """They were saved as finished sentences."""
     rows["findings"] = [
         {**finding, "template": "{text}", "facts": {"text": finding["text"]}}
         for finding in rows["findings"]

@@ -29,6 +29,7 @@ def grow_c45(
         settings,
         criterion="entropy",
         category_splits="per-value",
+        many_values="plain",
         min_leaf=max(settings.min_leaf, _LEAST_IN_TWO_BRANCHES),
     )
     grower = _Grower(rows, schema, settings, lambda done: report(done * _GROWING_SHARE), threads)

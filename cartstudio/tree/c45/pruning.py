@@ -41,9 +41,12 @@ def prune_by_errors(
     trial = _rows_at_root(data.classes[training], tree.size)
     weights = tree.schema.loss.split_weights
     bound = ErrorBound(
-        confidence=float(confidence), z=-NormalDist().inv_cdf(confidence), weights=weights
+        confidence=float(confidence),
+        z=-NormalDist().inv_cdf(confidence),
+        weights=weights,
+        row_weights=data.weights_of(training),
     )
-    counts = np.zeros((tree.size + 1, len(weights)), np.int64)
+    counts = np.zeros((tree.size + 1, len(weights)), data.class_totals(training[:1]).dtype)
     height = 1  # of the kernel's stack
     while height:
         top = flow.queue[height - 1]
@@ -55,7 +58,9 @@ def prune_by_errors(
     nodes = np.zeros(len(kept), NODE)
     nodes[_SHARED_FIELDS] = records[kept][_SHARED_FIELDS]
     nodes["parent"] = np.append(-1, np.repeat(np.arange(len(kept)), nodes["branch_count"]))
-    return replace(tree, nodes=nodes, counts=counts[kept].astype(np.int32)).grafted({})
+    pruned = replace(tree, nodes=nodes, counts=counts[kept].astype(np.int32), weights=None)
+    pruned = pruned.grafted({})
+    return pruned if data.weights is None else pruned.counted(data, training)
 
 
 def _rows_at_root(classes: Ints, nodes: int) -> RowFlow:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cartstudio.errors import CartStudioError
-from cartstudio.tree.core.kernels.records import RELATIVE_TIE, Floats, Ints
+from cartstudio.tree.core.kernels.records import RELATIVE_TIE, Floats, Ints, Totals
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import Target
 
@@ -19,23 +19,24 @@ class ClassLoss:
     weights: Floats  # of one row of each class
     costs: Floats  # by (truth, prediction)
     split_weights: Floats  # costs reach the choice of split only through these altered weights
-    # The program, not the user, made the classes equal, so chances stay those of the data.
-    balanced: bool = False
     has_priors: bool = False  # the user gave class shares, which every figure then follows
 
     @classmethod
-    def of(
-        cls, target: Target, rows: Ints, settings: Settings, balanced: bool = False
-    ) -> "ClassLoss":
-        """`rows` counts the training rows of each class."""
+    def of(cls, target: Target, rows: Totals, settings: Settings) -> "ClassLoss":
+        """`rows` has the weight of the training rows of each class."""
         weights = np.ones(len(rows))
-        if settings.has_priors or balanced:
+        if settings.has_priors:
             priors = _priors(target, settings)
-            weights = priors / priors.sum() * rows.sum() / np.maximum(rows, 1)
+            weights = priors / priors.sum() * rows.sum() / np.where(rows > 0, rows, 1)
         costs = _costs(target, settings)
         altered = weights * costs.sum(axis=1)
         split_weights = altered * rows.sum() / (altered @ rows) if settings.costs else weights
-        return cls(weights, costs, split_weights, balanced, settings.has_priors)
+        return cls(weights, costs, split_weights, settings.has_priors)
+
+    @property
+    def balanced(self) -> bool:
+        """A tree from a version 1 project may have had its classes made equal, unasked."""
+        return not self.has_priors and bool((self.weights != 1).any())
 
     @cached_property
     def equal_costs(self) -> bool:

@@ -12,7 +12,7 @@ from cartstudio.data.matching import match_columns
 from cartstudio.data.table import Reading
 from cartstudio.errors import CartStudioError
 from cartstudio.tree.core.columns import Column, encode_together
-from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.kernels.records import Floats, Ints, Totals
 from cartstudio.tree.core.target import NO_CLASS, Target
 from cartstudio.words import listing
 
@@ -25,6 +25,9 @@ class Dataset:
     target: Target
     values: tuple[Floats, ...]  # by column; number columns share the frame's memory
     classes: Ints
+    frequencies: Ints | None = None  # how many rows each stands for
+    weights: Floats | None = None  # the mean of those above 0 is 1
+    groups: Ints | None = None  # rows with one number stay together in any resampling
 
     @classmethod
     def of(
@@ -47,11 +50,26 @@ class Dataset:
 
     @cached_property
     def labelled(self) -> Ints:
-        """The rows that have a class."""
-        return np.flatnonzero(self.classes != NO_CLASS)
+        """The rows that have a class and a weight, each as often as it counts."""
+        is_used = self.classes != NO_CLASS
+        if self.weights is not None:
+            is_used &= self.weights > 0
+        rows = np.flatnonzero(is_used)
+        return rows if self.frequencies is None else np.repeat(rows, self.frequencies[rows])
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether `labelled` is simply every row."""
+        return self.frequencies is None and len(self.labelled) == len(self.classes)
+
+    def weights_of(self, rows: Ints) -> Floats | None:
+        return None if self.weights is None else self.weights[rows]
 
     def class_counts(self, rows: Ints) -> Ints:
         return np.bincount(self.classes[rows], minlength=len(self.target.classes))
+
+    def class_totals(self, rows: Ints) -> Totals:
+        return np.bincount(self.classes[rows], self.weights_of(rows), len(self.target.classes))
 
 
 def with_text_names(frame: pd.DataFrame) -> pd.DataFrame:

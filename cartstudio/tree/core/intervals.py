@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from cartstudio.tree.core.kernels.records import Floats
 
 Z_95 = 1.959964
+Z_95_ONE_SIDED = 1.644854
 
 
 def wilson_interval(hits: NDArray[Any], rows: NDArray[Any]) -> tuple[Floats, Floats]:
@@ -16,3 +17,16 @@ def wilson_interval(hits: NDArray[Any], rows: NDArray[Any]) -> tuple[Floats, Flo
     root = np.sqrt(hits * np.maximum(rows - hits, 0) / np.maximum(rows, 1) + Z_95**2 / 4)
     half = Z_95 * root / (rows + Z_95**2)
     return np.where(hits > 0, centre - half, 0.0), np.where(hits < rows, centre + half, 1.0)
+
+
+def design_effect(weights: Floats | None) -> float:
+    """Unequal weights leave this many times fewer rows' worth of evidence (Kish, 1965)."""
+    return 1.0 if weights is None else float(np.mean(weights**2) / weights.mean() ** 2)
+
+
+def auc_error(auc: float, hits: float, misses: float) -> float:
+    """The standard error of an area under the ROC curve (Hanley and McNeil, 1982)."""
+    variance = auc * (1 - auc)
+    variance += (hits - 1) * (auc / (2 - auc) - auc**2)
+    variance += (misses - 1) * (2 * auc**2 / (1 + auc) - auc**2)
+    return float(np.sqrt(max(variance, 0) / (hits * misses)))

@@ -20,8 +20,8 @@ METHODS = {
     "search": Method("Find a better tree", is_slow=True, why_not_greedy="The search looks ahead"),
     "c4.5": Method(
         "C4.5 (as Weka's J48)",
-        fixed={"criterion": "entropy", "category_splits": "per-value"},
-        ignored=("criterion", "category_splits"),
+        fixed={"criterion": "entropy", "category_splits": "per-value", "many_values": "plain"},
+        ignored=("criterion", "category_splits", "many_values"),
         prunes_itself=True,
         why_not_greedy="C4.5 goes by gain ratio",
         why_no_split="C4.5 found no split here that was worth keeping.",

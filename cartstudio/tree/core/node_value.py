@@ -10,7 +10,10 @@ from numpy.typing import NDArray
 from cartstudio import words
 from cartstudio.tree.core.class_loss import ClassLoss
 from cartstudio.tree.core.intervals import wilson_interval
-from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.kernels import structure
+from cartstudio.tree.core.kernels.records import Floats, Ints, Totals
+
+_MARGIN = 0.1  # of the way from a tie back to the counted shares
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +24,8 @@ class ClassValue:
     loss: ClassLoss
     parent: Ints
     rows: Ints
-    totals: NDArray[Any]  # the training rows' weight by (node, class), before priors
+    totals: Totals  # the training rows' weight by (node, class), before priors
+    shrinkage: float
 
     @cached_property
     def evidence(self) -> NDArray[Any]:
@@ -69,8 +73,39 @@ class ClassValue:
         return low, high
 
     def probabilities(self, nodes: int | Ints) -> Floats:
-        """Of each class, for a new row."""
-        return self.shares(nodes)
+        """Of each class, for a new row: the shares, drawn towards those of the nodes above."""
+        return self._probabilities[nodes] if self.shrinkage else self.shares(nodes)
+
+    @cached_property
+    def _probabilities(self) -> Floats:
+        shares = self.loss.shares(self.evidence)
+        shrunk = self.shrunk(shares, self.shrinkage)
+        # Shrinking stops short of where another class would be the better prediction.
+        was, now = (self._leads(each) for each in (shares, shrunk))
+        is_lost = now <= 0
+        is_lost[np.arange(len(now)), self.prediction] = False
+        needed = np.divide(-now, was - now, out=np.zeros(now.shape), where=is_lost & (was > now))
+        back = _MARGIN + (1 - _MARGIN) * needed.max(axis=1).clip(0, 1)
+        back = np.where(is_lost.any(axis=1), back, 0.0)[:, None]
+        return np.asarray(back * shares + (1 - back) * shrunk)
+
+    def _leads(self, shares: Floats) -> Floats:
+        """By (node, class): how much more it would cost to predict that class."""
+        costs = -shares if self.loss.equal_costs else shares @ self.loss.costs
+        return np.asarray(costs - self.of_prediction(costs)[:, None])
+
+    def shrunk(self, shares: Floats, strength: float) -> Floats:
+        shrunk = np.empty(shares.shape)
+        structure.shrink(self.parent, self.rows, shares, float(strength), shrunk)
+        return shrunk
+
+    @cached_property
+    def deviance(self) -> Floats:
+        """Weight times entropy. Luck lowers it by about as much in a node of any mix."""
+        weighed = self.totals * self.loss.split_weights
+        weight = np.einsum("nk->n", weighed)[:, None]
+        logs = np.log(np.divide(weight, weighed, out=np.ones(weighed.shape), where=weighed > 0))
+        return np.asarray(np.einsum("nk,nk->n", weighed, logs))
 
     def errors(self, totals: NDArray[Any] | None = None) -> Floats:
         """The weight of the training rows, or of other rows, that it predicts wrongly."""
@@ -103,4 +138,6 @@ class ClassValue:
     @property
     def basis(self) -> str:
         """How its shares are weighed, in the user's words; empty if rows are simply counted."""
-        return "by your class shares" if self.loss.has_priors else ""
+        if self.loss.has_priors:
+            return "by your class shares"
+        return "by weight" if self.totals.dtype.kind == "f" else ""

@@ -12,16 +12,19 @@ from cartstudio.words import listing
 
 Impurity = Literal["gini", "entropy"]
 CategorySplits = Literal["two-way", "per-value"]
-Prune = Literal["one-se", "best", "none"]
+Prune = Literal["auto", "one-se", "best", "none"]
 Blanks = Literal["best-side", "surrogates"]
+ManyValues = Literal["discount", "plain"]
 NamedPriors = Literal["auto", "data", "equal"]
 
+AUTO = "auto"
 CHOICES: dict[str, tuple[str, ...]] = {
     "method": tuple(METHODS),
     "criterion": get_args(Impurity),
     "category_splits": get_args(CategorySplits),
     "prune": get_args(Prune),
     "blanks": get_args(Blanks),
+    "many_values": get_args(ManyValues),
 }
 _WHOLE_NUMBERS = {  # what the user calls each, and its least value
     "max_depth": ("greatest depth", 0),
@@ -43,7 +46,7 @@ class Settings:
     max_depth: int | None = None
     min_split: int = 2
     min_leaf: int = 1
-    prune: Prune = "one-se"
+    prune: Prune = "auto"
     leaves: int | None = None
     blanks: Blanks = "best-side"
     priors: NamedPriors | Mapping[Hashable, float] = "auto"
@@ -53,6 +56,12 @@ class Settings:
     holdout: float = 0.0
     ranges: int | Sequence[float] | None = None
     confidence: float = 0.25
+    many_values: ManyValues = "discount"
+    # Each of these is a column's name, None or, but for the last, AUTO.
+    groups: str | None = AUTO
+    counts: str | None = AUTO
+    weights: str | None = AUTO
+    latest: str | None = None
 
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():
@@ -78,6 +87,20 @@ class Settings:
     @property
     def traits(self) -> Method:
         return METHODS[self.method]
+
+    @property
+    def sizes_by_brier(self) -> bool:
+        return self.prune == "auto" and not self.traits.prunes_itself
+
+    @property
+    def shrinks(self) -> bool:
+        """That takes folds, which a slow method is spared if its size is given."""
+        return self.sizes_by_brier and not (self.traits.is_slow and self.leaves)
+
+    @property
+    def needs_folds(self) -> bool:
+        is_sized = self.leaves is not None or self.prune == "none" or self.traits.prunes_itself
+        return self.shrinks or not is_sized
 
     @property
     def uses_entropy(self) -> bool:

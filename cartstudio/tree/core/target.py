@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
+from cartstudio.data.limits import FEW_VALUES, MOST_CLASSES
 from cartstudio.data.table import Reading
 from cartstudio.data.values.category_lookup import CategoryLookup
 from cartstudio.errors import CartStudioError
@@ -23,9 +24,8 @@ from cartstudio.tree.core.columns import (
     number_text,
 )
 from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.words import shorten
 
-MOST_CLASSES = 200
-FEW_VALUES = 20  # a number column with more is better predicted in ranges
 NO_CLASS = -1
 
 ClassLabel = str | int | float | bool
@@ -88,6 +88,15 @@ class Target:
     @cached_property
     def classes(self) -> tuple[str, ...]:
         return tuple(map(as_text, self.labels))
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """The classes as a sentence can name them, which a bare number will not do for."""
+        if self.classes == ("0", "1"):
+            return "No (0)", "Yes (1)"
+        if all(type(label) in (int, float) for label in self.labels):
+            return tuple(f"{shorten(self.name, 20)} {number}" for number in self.classes)
+        return self.classes
 
     def encode(self, series: "pd.Series[Any]") -> Ints:
         """Each row's class number; NO_CLASS where it is blank or not one of the classes."""

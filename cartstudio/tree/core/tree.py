@@ -15,14 +15,12 @@ from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.dataset import Dataset, encode_columns, with_text_names
 from cartstudio.tree.core.kernels import routing, structure
 from cartstudio.tree.core.kernels.records import (
-    NODE,
-    TEST,
-    VALUE,
     Flags,
     Floats,
     Ints,
     Record,
     Records,
+    Totals,
 )
 from cartstudio.tree.core.node_value import ClassValue
 from cartstudio.tree.core.target import Target
@@ -48,6 +46,8 @@ class Tree:
     counts: NDArray[np.int32]  # training rows by (node, class)
     tests: Records  # may hold tests that no node uses any more
     listed: Records
+    weights: Floats | None = None  # of the same rows, if they have weights
+    shrinkage: float = 0.0  # see `ClassValue.probabilities`
     notices: tuple[object, ...] = ()  # what `grow` set aside or decided; str() gives a sentence
 
     def __post_init__(self) -> None:
@@ -56,13 +56,6 @@ class Tree:
 
     def __repr__(self) -> str:
         return f"<Tree for {self.schema.target.name}: {self.leaf_count} leaves>"
-
-    @classmethod
-    def root(cls, schema: Schema, counts: NDArray[Any]) -> "Tree":
-        nodes = np.zeros(1, NODE)
-        nodes["parent"] = -1
-        rows = counts.astype(np.int32).reshape(1, -1)
-        return cls(schema, nodes, rows, np.zeros(0, TEST), np.zeros(0, VALUE))
 
     @property
     def title(self) -> str:
@@ -216,10 +209,16 @@ class Tree:
     def rows(self) -> Ints:
         return np.asarray(np.einsum("nk->n", self.counts), dtype=np.int64)
 
+    @property
+    def totals(self) -> Totals:
+        return self.counts if self.weights is None else self.weights
+
     @cached_property
     def value(self) -> ClassValue:
-        target = self.schema.target
-        return ClassValue(target.classes, self.schema.loss, self.parent, self.rows, self.counts)
+        schema = self.schema
+        return ClassValue(
+            schema.target.classes, schema.loss, self.parent, self.rows, self.totals, self.shrinkage
+        )
 
     # Classifying
 
@@ -285,7 +284,19 @@ class Tree:
         ]
         return by_node.take(self.route(self.encode(frame)))
 
+    def predict_proba(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """For each row, a column of chances for each class label."""
+        by_node = self.value.probabilities(np.arange(self.size))
+        labels = pd.Index(self.schema.target.labels, tupleize_cols=False)
+        return pd.DataFrame(by_node[self.route(self.encode(frame))], frame.index, labels)
+
     # New trees from this one
+
+    def counted(self, data: Dataset, rows: Ints) -> "Tree":
+        """With the counts and weights of these rows."""
+        counts = counts_by_node(self, data, rows).astype(np.int32)
+        weights = None if data.weights is None else totals_by_node(self, data, rows)
+        return replace(self, counts=counts, weights=weights)
 
     def collapsed(self, closed: Flags) -> "Tree":
         """This tree with the closed nodes as leaves."""
@@ -315,6 +326,7 @@ class Tree:
         nodes = stacked([p.nodes for p in parts])
         tests = stacked([p.tests for p in parts])
         counts = np.concatenate([part.counts for part in parts])
+        weights = None if self.weights is None else np.concatenate([p.totals for p in parts])
         is_kept = np.ones(len(nodes), dtype=bool)
         start = self.size
         test_start = len(self.tests)
@@ -326,13 +338,16 @@ class Tree:
             own["parent"][0] = self.parent[leaf]
             nodes[leaf] = own[0]
             counts[leaf] = part.counts[0]
+            if weights is not None:
+                weights[leaf] = part.totals[0]
             is_kept[start] = False
             tests["first_value"][test_start : test_start + len(part.tests)] += value_start
             start = start + part.size
             test_start = test_start + len(part.tests)
             value_start += len(part.listed)
         listed = stacked([part.listed for part in parts])
-        loose = Tree(self.schema, nodes, counts, tests, listed).taking(np.flatnonzero(is_kept))
+        whole = Tree(self.schema, nodes, counts, tests, listed, weights, self.shrinkage)
+        loose = whole.taking(np.flatnonzero(is_kept))
         order = np.empty(loose.size, np.int64)
         order[loose._arrangement[2]] = np.arange(loose.size)
         return loose.taking(order)
@@ -344,7 +359,8 @@ class Tree:
         nodes = self.nodes.take(kept)
         nodes["parent"] = renumbered[nodes["parent"]]
         nodes["parent"][0] = -1
-        return replace(self, nodes=nodes, counts=self.counts.take(kept, axis=0))
+        weights = None if self.weights is None else self.weights.take(kept, axis=0)
+        return replace(self, nodes=nodes, counts=self.counts.take(kept, axis=0), weights=weights)
 
 
 def counts_by_node(tree: Tree, data: Dataset, rows: Ints) -> Ints:
@@ -352,6 +368,18 @@ def counts_by_node(tree: Tree, data: Dataset, rows: Ints) -> Ints:
     classes = tree.counts.shape[1]
     cells = tree.route(data.values, rows) * classes + data.classes[rows]
     return tree.sum_below(np.bincount(cells, minlength=tree.size * classes).reshape(-1, classes))
+
+
+def totals_by_node(tree: Tree, data: Dataset, rows: Ints) -> Totals:
+    """As `counts_by_node`, but by weight if the rows have weights."""
+    if data.weights is None:
+        return counts_by_node(tree, data, rows)
+    classes = tree.counts.shape[1]
+    cells = tree.route(data.values, rows) * classes + data.classes[rows]
+    sums = np.bincount(cells, data.weights[rows], tree.size * classes)
+    totals = np.asarray(sums, np.float64).reshape(-1, classes)
+    structure.sum_upwards(tree.parent, totals)  # differences of running sums would not be exact
+    return totals
 
 
 def index_ranges(starts: NDArray[Any], lengths: NDArray[Any]) -> Ints:

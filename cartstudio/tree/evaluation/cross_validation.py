@@ -1,18 +1,17 @@
 """Cross-validation: how each size of tree does on rows that it was not grown on."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cartstudio.progress import Progress
 from cartstudio.threads import CORES, in_parallel
 from cartstudio.tree.core.dataset import Dataset
-from cartstudio.tree.core.kernels.records import Floats, Ints
-from cartstudio.tree.core.tree import Tree, counts_by_node
+from cartstudio.tree.core.intervals import design_effect
+from cartstudio.tree.core.kernels.records import Floats, Ints, Totals
+from cartstudio.tree.core.tree import Tree, totals_by_node
 from cartstudio.tree.evaluation.resampling import Folds
 from cartstudio.tree.growing.grower import OnProgress
 from cartstudio.tree.growing.pruning_path import TreeSequence
@@ -20,7 +19,9 @@ from cartstudio.tree.growing.sorting import SortedRows
 
 # Folds grown side by side each need a copy of the keys; above this they take turns instead.
 _SIDE_BY_SIDE_CELLS = 20_000_000
-_ERRORS, _RISK, _SQUARED_RISK = range(3)
+SHRINKAGES = (0.0, 10.0, 30.0, 100.0)
+# The figures of `_losses`. Those from _BRIER on are one for each of SHRINKAGES.
+_ERRORS, _RISK, _SQUARED_RISK, _SQUARED_GAIN, _BRIER = range(5)
 
 # From rows, a way to report progress, and a number of threads.
 GrowSequence = Callable[[SortedRows, OnProgress, int], TreeSequence]
@@ -32,7 +33,7 @@ class FoldFit:
 
     sequence: TreeSequence
     size_indices: Ints  # for each size of the main sequence, the size here that stands for it
-    unseen: NDArray[Any]  # the fold's own rows, by (node of the sequence, class)
+    unseen: Totals  # the fold's own rows, by (node of the sequence, class)
     losses: Floats  # by (size of the main sequence, figure)
 
     @classmethod
@@ -41,15 +42,16 @@ class FoldFit:
     ) -> "FoldFit":
         """`share` is the part of the training rows that it was grown on."""
         size_indices = sequence.indices_like(main, share)
-        unseen = {tree: counts_by_node(tree, data, test) for tree in sequence.trees}
+        unseen = {tree: totals_by_node(tree, data, test) for tree in sequence.trees}
         losses = sequence.totals(lambda tree: _losses(tree, unseen[tree]))[size_indices]
-        by_node = np.concatenate(list(unseen.values()), dtype=np.int32)
-        return cls(sequence.without_caches(), size_indices, by_node, losses)
+        by_node = np.concatenate(list(unseen.values()), dtype=main.trees[0].totals.dtype)
+        return cls(sequence.with_shrinkage(0), size_indices, by_node, losses)
 
-    def at(self, size_index: int) -> tuple[Tree, NDArray[Any]]:
+    def at(self, size_index: int, shrinkage: float = 0.0) -> tuple[Tree, Totals]:
         """The tree that stands for a size of the main sequence, and `unseen` by its nodes."""
         own = self.size_indices[size_index]
-        return self.sequence.tree(own), self.unseen[self.sequence.nodes_at(own)]
+        tree = replace(self.sequence.tree(own), shrinkage=shrinkage)
+        return tree, self.unseen[self.sequence.nodes_at(own)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +61,7 @@ class Validation:
     root: Tree
     folds: Folds
     fits: tuple[FoldFit, ...]
+    design_effect: float  # how many times unequal weights raise a variance
 
     @cached_property
     def _losses(self) -> Floats:
@@ -79,7 +82,17 @@ class Validation:
     def risk_error(self) -> Floats:
         """The standard error of a sum of n costs: sqrt(sum of squares - sum² / n)."""
         variance = self._losses[_SQUARED_RISK] - self.risk**2 / self.root.rows[0]
-        return np.asarray(np.sqrt(np.maximum(variance, 0)))
+        return np.asarray(np.sqrt(np.maximum(variance, 0) * self.design_effect))
+
+    @property
+    def brier(self) -> Floats:
+        """By (size, one of SHRINKAGES)."""
+        return np.asarray(self._losses[_BRIER:].T)
+
+    @property
+    def squared_gains(self) -> Floats:
+        """The sum over rows of the square of what each gains on the root, in Brier score."""
+        return np.asarray(self._losses[_SQUARED_GAIN])
 
     @property
     def best(self) -> int:
@@ -112,15 +125,35 @@ def cross_validate(
         report(fold, 1)
         return FoldFit.of(sequence, main, rows.data, rows.rows[is_test], float(is_train.mean()))
 
-    return Validation(main.tree(0), folds, tuple(in_parallel(fit_fold, range(count), side_by_side)))
+    fits = tuple(in_parallel(fit_fold, range(count), side_by_side))
+    return Validation(main.tree(0), folds, fits, design_effect(rows.weights))
 
 
-def _losses(tree: Tree, unseen: NDArray[Any]) -> Floats:
-    """By node, were it a leaf: errors, risk, and the sum of the rows' squared risks."""
+def _losses(tree: Tree, unseen: Totals) -> Floats:
+    """By (node, figure), were each node a leaf."""
     loss = tree.schema.loss
-    errors = tree.value.errors(unseen)
-    if loss.is_plain:
-        return np.stack([errors, errors, errors], axis=1)
-    costs = (loss.costs.T * loss.weights)[tree.value.prediction]
-    risks = unseen * costs
-    return np.stack([errors, risks.sum(axis=1), (risks * costs).sum(axis=1)], axis=1)
+    value = tree.value
+    losses = np.empty((tree.size, _BRIER + len(SHRINKAGES)))
+    losses[:, :_SQUARED_GAIN] = value.errors(unseen)[:, None]
+    if not loss.is_plain:
+        costs = (loss.costs.T * loss.weights)[value.prediction]
+        losses[:, _RISK] = (unseen * costs).sum(axis=1)
+        losses[:, _SQUARED_RISK] = (unseen * costs**2).sum(axis=1)
+
+    # Costs count here as they do in choosing splits, through the class weights.
+    shares = value.evidence * loss.split_weights
+    shares /= np.einsum("nk->n", shares)[:, None]
+    weighed = unseen * loss.split_weights
+    for place, strength in enumerate(SHRINKAGES):
+        scores = _brier_scores(value.shrunk(shares, strength))
+        losses[:, _BRIER + place] = np.einsum("nk,nk->n", weighed, scores)
+        if place == 0:
+            gains = (scores[0] - scores) * loss.split_weights
+            losses[:, _SQUARED_GAIN] = np.einsum("nk,nk,nk->n", unseen, gains, gains)
+    return losses
+
+
+def _brier_scores(probabilities: Floats) -> Floats:
+    """By (node, true class): |p - e|², where e marks that class."""
+    squares = np.einsum("nk,nk->n", probabilities, probabilities)
+    return np.asarray((1 + squares)[:, None] - 2 * probabilities)

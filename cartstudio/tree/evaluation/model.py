@@ -1,21 +1,18 @@
 """All that came of growing on one table with one set of settings."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.evaluation import sizing
 from cartstudio.tree.evaluation.cross_validation import Validation
 from cartstudio.tree.evaluation.tally import Tally
 from cartstudio.tree.growing.pruning_path import PruningPath, TreeSequence, index_within
 
-# On pure noise, the best of many sizes beats the root by one standard error a third of the time.
-# So a tree must lead by two, and by three if it is more than a few leaves.
-_FEW_LEAVES = 4
-_LEAD_FOR_FEW = 2.0
-_CLEAR_LEAD = 3.0
 _FIRST_LOOK_LEAVES = 8
+_SLIDE_LEAVES = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +24,19 @@ class Model:
     sequence: TreeSequence
     validation: Validation | None  # None until checked
 
+    def checked(self, validation: Validation) -> "Model":
+        """With its folds, and the shrinkage that they choose."""
+        model = replace(self, validation=validation)
+        if not self.settings.shrinks:
+            return model
+        shrinkage = sizing.best_shrinkage(validation, model.chosen)
+        return replace(model, sequence=self.sequence.with_shrinkage(shrinkage))
+
     @property
+    def shrinkage(self) -> float:
+        return self.sequence.trees[0].shrinkage
+
+    @cached_property
     def recommended(self) -> int | None:
         """The size that should hold up on new rows, once that is known."""
         if self.validation is None:
@@ -36,9 +45,14 @@ class Model:
             return len(self.sequence.leaves) - 1
         if self.settings.prune == "best":
             return self.validation.best
-        size_index = self.validation.within_one_error
-        needed = _LEAD_FOR_FEW if self.sequence.leaves[size_index] <= _FEW_LEAVES else _CLEAR_LEAD
-        return size_index if self._lead_over_root >= needed else 0
+        rule = sizing.by_brier if self.settings.prune == "auto" else sizing.by_one_error
+        return rule(self.validation, self.sequence.leaves)
+
+    @property
+    def slide_size(self) -> int | None:
+        """The largest size that fits a slide, if the recommended one does not."""
+        fitting = index_within(self.sequence, _SLIDE_LEAVES)
+        return fitting if 0 < fitting < (self.recommended or 0) else None
 
     @property
     def chosen(self) -> int:
@@ -51,19 +65,6 @@ class Model:
         if self.recommended is not None:
             return self.recommended
         return max(index_within(self.sequence, _FIRST_LOOK_LEAVES), min(last, 1))
-
-    @property
-    def holds_up(self) -> bool:
-        """Whether some tree beats the root alone on unseen rows beyond doubt."""
-        return self._lead_over_root >= _CLEAR_LEAD
-
-    @cached_property
-    def _lead_over_root(self) -> float:
-        """By how many standard errors the best tree beats the root alone."""
-        if (check := self.validation) is None:
-            return 0.0
-        lead = min(check.risk[0], self.sequence.tree(0).value.risk[0]) - check.risk[check.best]
-        return float(lead / max(check.risk_error[check.best], 1e-9))
 
     def leaf_of_row(self, size_index: int) -> Ints:
         """For every row of the data."""
@@ -86,4 +87,4 @@ class Model:
         root = self.validation.root
         if size_index == 0:  # see `Validation.errors`
             return Tally.of(root, [(root, root.value.totals)])
-        return Tally.of(root, (fit.at(size_index) for fit in self.validation.fits))
+        return Tally.of(root, (fit.at(size_index, self.shrinkage) for fit in self.validation.fits))

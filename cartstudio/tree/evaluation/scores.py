@@ -1,7 +1,7 @@
 """How far a tree can be trusted."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -10,9 +10,10 @@ import pandas as pd
 from cartstudio import words
 from cartstudio.errors import CartStudioError
 from cartstudio.tree.core.dataset import Dataset, encode_columns, find_columns
+from cartstudio.tree.core.intervals import Z_95_ONE_SIDED
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.target import NO_CLASS
-from cartstudio.tree.core.tree import Tree, counts_by_node
+from cartstudio.tree.core.tree import Tree, totals_by_node
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.evaluation.tally import Tally
 
@@ -23,6 +24,8 @@ _WHERE: dict[Basis, str] = {
     "test file": "on the test file",
 }
 BY_PRIORS = "by your class shares"
+BEFORE_EDITS = "not checked since you edited it"
+TOP_SHARE = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +55,7 @@ class EvaluationSet:
         return cls("test file", data, data.labelled, unknown_class_rows)
 
     def tally(self, tree: Tree) -> Tally:
-        return Tally.of(tree, [(tree, counts_by_node(tree, self.data, self.rows))])
+        return Tally.of(tree, [(tree, totals_by_node(tree, self.data, self.rows))])
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,48 +104,84 @@ class Score:
     rarest: str
     rarest_found: float | None  # told only when priors or costs make `right` a poor summary
     before_edits: bool = False  # the folds measured the tree as it was before it was edited
+    # For the class that is looked for, if there is one:
+    looking_for: str | None = None
+    auc: float | None = None
+    top_recall: float | None = None  # how much of it the likeliest TOP_SHARE of the rows hold
+    is_chance: bool = False
 
     @classmethod
-    def of_set(cls, tree: Tree, unseen: EvaluationSet) -> "Score":
+    def of_set(cls, tree: Tree, unseen: EvaluationSet, wanted: int | None = None) -> "Score":
         tally = unseen.tally(tree)
-        return cls._of(tree, unseen.basis, tally, len(unseen.rows), unseen.unknown_class_rows)
+        unknown = unseen.unknown_class_rows
+        return cls._of(tree, unseen.basis, tally, len(unseen.rows), unknown, wanted)
 
     @classmethod
-    def of_folds(cls, model: Model, size_index: int) -> "Score":
-        root = model.sequence.tree(0)
-        return cls._of(root, "cross-validation", model.tally(size_index), len(model.training))
+    def of_folds(cls, model: Model, size_index: int, wanted: int | None = None) -> "Score":
+        assert model.validation is not None
+        tally = model.tally(size_index)
+        root = model.validation.root
+        return cls._of(root, "cross-validation", tally, len(model.training), 0, wanted)
 
     @classmethod
-    def _of(cls, tree: Tree, basis: Basis, tally: Tally, rows: int, unknown: int = 0) -> "Score":
+    def _of(
+        cls, tree: Tree, basis: Basis, tally: Tally, rows: int, unknown: int, wanted: int | None
+    ) -> "Score":
         confusion = tally.confusion()
         by_class = confusion.sum(axis=1)
-        total = by_class.sum() + unknown
+        total = by_class.sum() * (1 + unknown / rows)
+        names = tree.schema.target.names
         common = tree.value.commonest
         rare = tree.value.rarest
         tells_rare = not tree.schema.loss.is_plain and by_class[rare] > 0
-        return cls(
+        right = _share(confusion.trace(), total)
+        baseline = _share(by_class[common], total)
+        ranked = common if wanted is None else wanted
+        auc = tally.auc(ranked)
+        is_ahead = right - baseline > Z_95_ONE_SIDED * np.sqrt(right * (1 - right) / rows)
+        is_chance = auc is not None and not tally.ranks_beyond_chance(ranked, rows)
+        score = cls(
             basis=basis,
             rows=rows + unknown,
-            right=_share(confusion.trace(), total),
-            commonest=tree.value.classes[common],
-            baseline=_share(by_class[common], total),
-            rarest=tree.value.classes[rare],
+            right=right,
+            commonest=names[common],
+            baseline=baseline,
+            rarest=names[rare],
             rarest_found=_share(confusion[rare, rare], by_class[rare]) if tells_rare else None,
+            is_chance=is_chance and not (is_ahead and len(names) > 2),
         )
+        if wanted is None or auc is None:
+            return score
+        recall = _share(tally.recall_at(wanted, TOP_SHARE), 1)
+        return replace(score, looking_for=names[wanted], auc=auc, top_recall=recall)
 
-    def phrases(self, by_priors: bool = False) -> list[str]:
-        headline = f"{words.percent(self.right)} right {_WHERE[self.basis]}"
-        if by_priors:
-            headline += f", {BY_PRIORS}"
-        if self.before_edits:
-            headline = f"not checked since you edited it; before that, {headline}"
-        phrases = [headline]
+    def phrases(self, weighing: str = "") -> list[str]:
+        """The first says where the score is from. `weighing` says how rows count, if not as 1."""
+        where = ", ".join(filter(None, [_WHERE[self.basis], weighing]))
+        right = f"{words.percent(self.right)} right"
+        baseline = f"always answering {self.commonest} would get {words.percent(self.baseline)}"
+        if self.is_chance:
+            phrases = [f"{right} {where}", "no better than chance", baseline]
+        elif self.top_recall is None:
+            phrases = [f"{right} {where}", baseline]
+        else:
+            held = f"{words.percent(self.top_recall)} of all {self.looking_for}"
+            likeliest = f"the likeliest {words.percent(TOP_SHARE)}"
+            phrases = [f"{where}, {likeliest} hold {held}", f"{right}; {baseline}"]
         if self.rarest_found is not None:
-            phrases.append(f"finds {words.percent(self.rarest_found)} of {self.rarest} rows")
-        return [
-            *phrases,
-            f"always answering {self.commonest} would get {words.percent(self.baseline)}",
-        ]
+            phrases.insert(1, f"finds {words.percent(self.rarest_found)} of {self.rarest} rows")
+        return phrases
+
+    def loss_against(self, other: "Score") -> str:
+        """What this tree gives up beside a larger one: `it gets 78% right, not 80%`."""
+        if self.top_recall is not None and other.top_recall is not None:
+            own, others = map(words.percent, (self.top_recall, other.top_recall))
+            likeliest = f"its likeliest {words.percent(TOP_SHARE)} hold"
+            held = f"{likeliest} {own} of all {self.looking_for}"
+        else:
+            own, others = map(words.percent, (self.right, other.right))
+            held = f"it gets {own} right"
+        return f"{held}, {'as before' if own == others else f'not {others}'}"
 
 
 def _share(part: float, whole: float) -> float:
@@ -153,7 +192,8 @@ def _share(part: float, whole: float) -> float:
 
 def training_share(tree: Tree) -> float:
     """The share of its own training rows that a tree gets right, which flatters it."""
-    return _share(tree.rows[0] - tree.value.errors()[tree.leaves].sum(), tree.rows[0])
+    whole = tree.totals[0].sum()
+    return _share(whole - tree.value.errors()[tree.leaves].sum(), whole)
 
 
 def confusion_table(outcomes: Outcomes, classes: Sequence[str]) -> list[list[str]]:

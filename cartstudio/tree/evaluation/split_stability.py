@@ -31,10 +31,11 @@ def gain_curve(model: Model, schema: Schema, rows: Ints, column: int) -> tuple[F
     thresholds = distinct[gaps] / 2 + distinct[gaps + 1] / 2
     count = len(schema.target.classes)
     bins = np.searchsorted(distinct[gaps], values[~is_blank])
-    cells = np.bincount(bins * count + classes[~is_blank], minlength=(len(gaps) + 1) * count)
+    weights = model.data.weights_of(rows[~is_blank])
+    cells = np.bincount(bins * count + classes[~is_blank], weights, (len(gaps) + 1) * count)
     running = cells.reshape(-1, count).cumsum(axis=0)
     low, high = running[:-1], running[-1] - running[:-1]
-    blanks = np.bincount(classes[is_blank], minlength=count)
+    blanks = model.data.class_totals(rows[is_blank])
     if model.settings.blanks == "surrogates":
         blanks[:] = 0
 
@@ -42,7 +43,7 @@ def gain_curve(model: Model, schema: Schema, rows: Ints, column: int) -> tuple[F
         return weighted_impurity(counts, schema, model.settings)
 
     parts = np.minimum(weigh(low + blanks) + weigh(high), weigh(low) + weigh(high + blanks))
-    weight = model.data.class_counts(rows) @ schema.loss.split_weights
+    weight = model.data.class_totals(rows) @ schema.loss.split_weights
     return thresholds, (weigh(running[-1] + blanks) - parts) / weight
 
 

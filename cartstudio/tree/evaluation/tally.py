@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cartstudio.tree.core.intervals import Z_95_ONE_SIDED, auc_error
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.tree import Tree
 
@@ -53,3 +54,30 @@ class Tally:
         misses = np.bincount(level, self.totals @ others)
         is_reached = hits + misses > 0
         return np.append(0, hits[is_reached].cumsum()), np.append(0, misses[is_reached].cumsum())
+
+    def auc(self, wanted: int) -> float | None:
+        """The area under the ROC curve; None unless there are rows of this class and of others."""
+        hits, misses = self.ranking(wanted)
+        if not (hits[-1] and misses[-1]):
+            return None
+        return float(np.trapezoid(hits, misses) / (hits[-1] * misses[-1]))
+
+    def mean_auc(self) -> float | None:
+        """Of each class against the rest."""
+        areas = [
+            area for at in range(len(self.class_weights)) if (area := self.auc(at)) is not None
+        ]
+        return float(np.mean(areas)) if areas else None
+
+    def recall_at(self, wanted: int, share: float) -> float:
+        """How much of a class the likeliest share of the rows holds. Ties count in proportion."""
+        hits, misses = self.ranking(wanted)
+        return float(np.interp(share * (hits[-1] + misses[-1]), hits + misses, hits) / hits[-1])
+
+    def ranks_beyond_chance(self, wanted: int, rows: int) -> bool:
+        """A one-sided test of the AUC at 5%, among this many rows."""
+        if (auc := self.auc(wanted)) is None:
+            return False
+        by_class = self.totals.sum(axis=0)
+        hits = by_class[wanted] / by_class.sum() * rows
+        return auc - 0.5 > Z_95_ONE_SIDED * auc_error(auc, hits, rows - hits) + 1e-12

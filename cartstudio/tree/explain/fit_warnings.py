@@ -7,6 +7,7 @@ import numpy as np
 from cartstudio import words
 from cartstudio.notices import Notice
 from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.target import NO_CLASS
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.model import Model
 
@@ -19,7 +20,7 @@ def fit_warnings(model: Model) -> list[Notice[Settings]]:
     root = model.sequence.tree(0)
     counts = root.counts[0]
     notices: list[Notice[Settings]] = []
-    if blank := len(data.classes) - len(data.labelled):
+    if blank := int(np.count_nonzero(data.classes == NO_CLASS)):
         template = "{rows} with a blank {target} {was} left out of growing."
         facts = {"rows": words.count(blank, "row"), "target": name, "was": words.was(blank)}
         notices.append(Notice(template, name, facts))

@@ -29,7 +29,7 @@ def counts_text(tree: Tree, node: int) -> str:
 
 def gain_for_each_row(tree: Tree, node: int, gain: float) -> float:
     """A test's gain as people quote it: the drop in impurity."""
-    return max(gain, 0) / float(tree.counts[node] @ tree.schema.loss.split_weights)
+    return max(gain, 0) / float(tree.totals[node] @ tree.schema.loss.split_weights)
 
 
 def gain_text(gain: float) -> str:
@@ -55,11 +55,12 @@ def working(tree: Tree, node: int, settings: Settings) -> list[str]:
     """The impurity here and in each branch, and the gain that follows."""
     children = tree.children(node)
     entropy = settings.uses_entropy
-    weighed = tree.counts[[node, *children]] * tree.schema.loss.split_weights
+    weighed = tree.totals[[node, *children]] * tree.schema.loss.split_weights
     own, *parts = impurity(weighed, entropy)
     shares = weighed[1:].sum(axis=1) / weighed[0].sum()
     name = "entropy" if entropy else "Gini"
-    whole = "them" if tree.schema.loss.is_plain else "the weight"
+    is_plain = tree.schema.loss.is_plain and tree.weights is None
+    whole = "them" if is_plain else "the weight"
     lines = [f"{words.sentence(name)} here: {own:.3f}"]
     for child, share, part in list(zip(children, shares, parts, strict=True))[:_MOST_BRANCHES_TOLD]:
         lines.append(

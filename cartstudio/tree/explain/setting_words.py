@@ -13,10 +13,11 @@ SETTING_WORDS = {
     ),
     "prune": (
         "Tree size",
-        "Cost-complexity pruning: the 1-SE rule, the least cross-validated error, or none",
+        "Pruning by the folds' Brier score, the 1-SE rule, the folds' least error, or none",
     ),
     "criterion": ("Score splits by", "The impurity measure"),
     "category_splits": ("Split categories into", "Binary subset splits, or multiway splits"),
+    "many_values": ("Columns with many values", "Discount the gain that many values get by chance"),
     "blanks": ("Rows with a blank", "Missing values: a learnt side, or surrogate splits"),
     "max_depth": ("Most questions", "The maximum depth; the root has depth 0"),
     "leaves": ("Most leaves", "The largest pruned tree with at most this many leaves"),
@@ -30,7 +31,13 @@ SETTING_WORDS = {
 
 CHOICE_WORDS = {
     "method": {name: method.title for name, method in METHODS.items()},
-    "prune": {"one-se": "Smallest that holds up", "best": "Most accurate", "none": "Fully grown"},
+    "prune": {
+        "auto": "Best at chances",
+        "one-se": "Smallest that holds up",
+        "best": "Most accurate",
+        "none": "Fully grown",
+    },
+    "many_values": {"discount": "Allow for their luck", "plain": "Take as they come"},
     "criterion": {"gini": "Gini", "entropy": "Entropy"},
     "category_splits": {"two-way": "Two groups", "per-value": "One branch for each value"},
     "blanks": {
@@ -38,7 +45,7 @@ CHOICE_WORDS = {
         "surrogates": "Follow stand-in columns",
     },
     "priors": {
-        "auto": "As in the data, unless that hides a rare class",
+        "auto": "As in the data",
         "data": "As in the data",
         "equal": "Treat all classes as equally common",
     },

@@ -12,10 +12,19 @@ from threading import local
 import numpy as np
 
 from cartstudio.threads import CORES
-from cartstudio.tree.core.kernels.records import NODE, TEST, VALUE, Floats, Ints, Record, Records
+from cartstudio.tree.core.intervals import design_effect
+from cartstudio.tree.core.kernels.records import (
+    NODE,
+    TEST,
+    VALUE,
+    Floats,
+    Ints,
+    Records,
+    Totals,
+)
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Schema, Tree, stacked
-from cartstudio.tree.growing.kernels import stages as stages
+from cartstudio.tree.growing.kernels import stages
 from cartstudio.tree.growing.kernels.buffers import FILL, SPAN, GrowContext, TreeBuffers
 from cartstudio.tree.growing.kernels.scoring import FOUND, SLOT, Criterion, Scratch
 from cartstudio.tree.growing.kernels.subsets import MOST_VALUES_TRIED_IN_FULL
@@ -37,38 +46,49 @@ def grow_tree(
     return Grower(rows, schema, settings, report, threads).grow()
 
 
-def criterion_for(settings: Settings, weights: Floats, most_rows: int) -> Criterion:
+def criterion_for(
+    settings: Settings, class_weights: Floats, weights: Floats | None, rows: int
+) -> Criterion:
     entropy = settings.criterion == "entropy"
-    counts = np.arange(most_rows + 1.0 if entropy else 0.0)
-    n_log_n = counts * np.log(np.maximum(counts, 1))
-    least = min(int(settings.min_leaf), _UNLIMITED)
-    unweighted = bool((weights == 1).all())
-    return Criterion(entropy, unweighted, least, MOST_VALUES_TRIED_IN_FULL, weights.copy(), n_log_n)
+    counts = np.arange(rows + 1.0 if entropy else 0.0)
+    return Criterion(
+        entropy=entropy,
+        unweighted=weights is None and bool((class_weights == 1).all()),
+        min_leaf=min(int(settings.min_leaf), _UNLIMITED),
+        most_in_full=MOST_VALUES_TRIED_IN_FULL,
+        weights=class_weights.copy(),
+        n_log_n=counts * np.log(np.maximum(counts, 1)),
+        row_weights=weights,
+        discount=design_effect(weights) if settings.many_values == "discount" else 0.0,
+    )
 
 
-def scratch_for(classes: int, most_branches: int, rows: int) -> Scratch:
+def scratch_for(rows: SortedRows, most_branches: int) -> Scratch:
+    classes = len(rows.totals)
     # Padded, so that two threads never write to one cache line.
-    by_class = np.empty((2, classes + 32), np.int64)
+    by_class = np.empty((2, classes + 32), rows.totals.dtype)
     return Scratch(
         left=by_class[0, 16:-16],
         right=by_class[1, 16:-16],
         axis=np.empty((2, classes)),
-        table=np.empty((most_branches, classes), np.int64),
+        table=np.empty((most_branches, classes), rows.totals.dtype),
         slots=np.empty(most_branches, SLOT),
         order=np.empty(2 * most_branches, np.int64),
         position=np.empty(most_branches),
-        spare=np.empty(rows + 1, np.int64),
+        spare=np.empty(rows.keys.shape[1] + 1, np.int64),
     )
 
 
-def context_for(keys: Ints, row_numbers: int, schema: Schema, settings: Settings) -> GrowContext:
+def context_for(rows: SortedRows, schema: Schema, settings: Settings) -> GrowContext:
     depth = _UNLIMITED if settings.max_depth is None else settings.max_depth
     return GrowContext(
-        keys=keys,
-        sides=np.empty(row_numbers, np.int16),
+        keys=rows.keys,
+        sides=np.empty(len(rows.rows), np.int16),
+        row_weights=rows.weights,
         is_category=np.array([column.kind == "category" for column in schema.columns]),
         per_value=settings.category_splits == "per-value",
         surrogates=settings.blanks == "surrogates",
+        discounts=settings.many_values == "discount",
         min_split=min(int(max(settings.min_split, 2 * settings.min_leaf)), _UNLIMITED),
         max_depth=min(int(depth), _UNLIMITED),
     )
@@ -78,16 +98,18 @@ def most_branches_in(schema: Schema) -> int:
     return max(2, *(len(column.categories) + 1 for column in schema.columns))
 
 
-def empty_buffers(room: int, classes: int, columns: int, rows: int) -> TreeBuffers:
+def empty_buffers(room: int, rows: SortedRows) -> TreeBuffers:
+    counts = np.zeros((room, len(rows.counts)), np.int64)
     return TreeBuffers(
         nodes=np.zeros(room, NODE),
-        counts=np.zeros((room, classes), np.int64),
+        counts=counts,
+        totals=counts if rows.weights is None else np.zeros(counts.shape),
         spans=np.zeros(room, SPAN),
         tests=np.zeros(room, TEST),
         gaps=np.zeros((room, 2), np.int64),
         listed=np.zeros(room + 12, VALUE),
-        goes_right=np.empty(rows // 64 + 1, np.int64),
-        found=np.zeros(columns, FOUND),
+        goes_right=np.empty(len(rows.rows) // 64 + 1, np.int64),
+        found=np.zeros(len(rows.keys), FOUND),
         fill=np.array([(1, 0, 0, 0)], FILL),
     )
 
@@ -105,26 +127,26 @@ class Grower:
         self.report = report
         self.threads = threads if rows.keys.size > SHARED_ABOVE_CELLS else 1
         self.total = rows.keys.shape[1]
-        self.criterion = criterion_for(settings, schema.loss.split_weights, self.total)
+        self.criterion = criterion_for(
+            settings, schema.loss.split_weights, rows.weights, self.total
+        )
         self.rules: object = self.criterion  # what the kernel chooses splits by
-        self.context = context_for(rows.keys, len(rows.rows), schema, settings)
+        self.context = context_for(rows, schema, settings)
         self.kernel = stages.advance_with_surrogates if self.context.surrogates else stages.advance
         self.most_branches = most_branches_in(schema)
         self.per_thread = local()
         self.finished_rows = 0
 
     def grow(self) -> Tree:
+        top = self._root_buffers()
         may_split = self.total >= self.context.min_split and self.context.max_depth > 0
         if not may_split or np.count_nonzero(self.rows.counts) < 2:
-            return Tree.root(self.schema, self.rows.counts)
-        top = self._buffers((0, self.total, 0, -1), self.rows.counts)
+            return self._as_tree(top)
         with ThreadPoolExecutor(self.threads) as pool:
             each = pool.map if self.threads > 1 else map
             top, small = self._split_large_nodes(top, each)
             small.sort(key=lambda at: top.spans[at]["start"] - top.spans[at]["stop"])
-            branches = list(
-                each(lambda at: self._grow_branch(top.spans[at], top.counts[at]), small)
-            )
+            branches = list(each(partial(self._grow_branch, top), small))
         return self._finished(top, dict(zip(small, branches, strict=True)))
 
     def _finished(self, top: TreeBuffers, branches: dict[int, TreeBuffers]) -> Tree:
@@ -159,12 +181,12 @@ class Grower:
     def _cells(self, buffers: TreeBuffers, at: int) -> int:
         return int(buffers.spans[at]["stop"] - buffers.spans[at]["start"]) * len(self.context.keys)
 
-    def _grow_branch(self, span: Record, counts: Ints) -> TreeBuffers:
-        buffers = self._buffers((span["start"], span["stop"], span["depth"], -1), counts)
+    def _grow_branch(self, top: TreeBuffers, at: int) -> TreeBuffers:
+        buffers = self._buffers(top.spans[at].item()[:3], top.counts[at], top.totals[at])
         while buffers.fill[0]["waiting"] >= 0:
             buffers = self._with_room(buffers)
             self._advance(buffers, stages.next_waiting(buffers), stages.SCAN, budget=CELLS_A_CALL)
-        self.finished_rows += int(counts.sum())
+        self.finished_rows += int(top.counts[at].sum())
         return buffers._replace(goes_right=buffers.goes_right[:0].copy())
 
     def _advance(
@@ -184,18 +206,22 @@ class Grower:
 
     def _scratch(self) -> Scratch:
         if not hasattr(self.per_thread, "scratch"):
-            classes = len(self.rows.counts)
-            self.per_thread.scratch = scratch_for(classes, self.most_branches, self.total)
+            self.per_thread.scratch = scratch_for(self.rows, self.most_branches)
         scratch: Scratch = self.per_thread.scratch
         return scratch
 
-    def _buffers(self, span: tuple[int, int, int, int], counts: Ints) -> TreeBuffers:
+    def _root_buffers(self) -> TreeBuffers:
+        return self._buffers((0, self.total, 0), self.rows.counts, self.rows.totals)
+
+    def _buffers(self, span: tuple[int, int, int], counts: Ints, totals: Totals) -> TreeBuffers:
         """A branch with only its root, which waits to be split."""
-        room = 2 + min(span[1] - span[0], 2 ** min(self.context.max_depth - span[2] + 1, 12))
-        buffers = empty_buffers(room, len(counts), len(self.context.keys), len(self.context.sides))
+        start, stop, depth = span
+        room = 2 + min(stop - start, 2 ** min(self.context.max_depth - depth + 1, 12))
+        buffers = empty_buffers(room, self.rows)
         buffers.nodes["parent"][0] = -1
         buffers.counts[0] = counts
-        buffers.spans[0] = span
+        buffers.totals[0] = totals
+        buffers.spans[0] = (*span, -1)
         return buffers
 
     def _with_room(self, buffers: TreeBuffers) -> TreeBuffers:
@@ -203,7 +229,7 @@ class Grower:
             fill = buffers.fill[0]
             crowded = []
             if 2 * (fill["nodes"] + self.most_branches) > len(buffers.nodes):
-                crowded += ["nodes", "counts", "spans"]
+                crowded += ["nodes", "counts", "totals", "spans"]
             if 2 * (fill["tests"] + 8) > len(buffers.tests):
                 crowded += ["tests", "gaps"]
             if 2 * fill["listed"] + 8 * self.most_branches > len(buffers.listed):
@@ -211,7 +237,7 @@ class Grower:
             buffers = buffers._replace(
                 **{name: _enlarged(getattr(buffers, name)) for name in crowded}
             )
-        return buffers
+        return buffers._replace(totals=buffers.counts) if self.rows.weights is None else buffers
 
     def _as_tree(self, buffers: TreeBuffers) -> Tree:
         nodes, tests, listed, _ = buffers.fill[0].item()
@@ -222,6 +248,7 @@ class Grower:
             counts,
             buffers.tests[:tests],
             buffers.listed[:listed],
+            weights=None if self.rows.weights is None else buffers.totals[:nodes],
         )
 
     def _with_real_thresholds(self, ranked: Records, gaps: Ints) -> Records:

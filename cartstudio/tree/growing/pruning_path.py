@@ -25,6 +25,10 @@ class PruningPath:
     """
 
     grown: Tree
+    by_deviance: bool = False  # the risk is then that of the shares, in place of the errors
+
+    def risk(self, tree: Tree) -> Floats:
+        return tree.value.deviance if self.by_deviance else tree.value.risk
 
     @cached_property
     def cut_at(self) -> Floats:
@@ -33,16 +37,27 @@ class PruningPath:
         alpha = np.empty(tree.size)
         added, heap = np.full((2, tree.size), -1)
         below = np.full((tree.size, 2), -1)
-        structure.weakest_links(
-            tree.parent, tree.value.risk, alpha, tree.value.risk.copy(), added, heap, below
-        )
+        risk = self.risk(tree)
+        structure.weakest_links(tree.parent, risk, alpha, self._credited(risk), added, heap, below)
         # Alphas that differ only by rounding are one, or noise would keep splits alive.
-        margin = _SAME_ALPHA * tree.value.risk[0]
+        margin = _SAME_ALPHA * risk[0]
         splits = np.flatnonzero(~tree.is_leaf)
         alphas = np.unique(np.append(np.maximum(alpha[splits], 0), 0))
         alphas = alphas[np.diff(alphas, prepend=-np.inf) > margin]
         alpha[splits] = alphas[np.searchsorted(alphas, np.maximum(alpha[splits], 0), "right") - 1]
         return alpha
+
+    def _credited(self, risk: Floats) -> Floats:
+        """Each split's risk, less the part of its saving that its many values owe to chance."""
+        credited = risk.copy()
+        if self.by_deviance:
+            tree = self.grown
+            splits = np.flatnonzero(~tree.is_leaf)
+            own = tree.tests.take(tree.nodes["first_test"][splits])
+            saving = (risk - np.bincount(tree.parent[1:], risk[1:], tree.size))[splits]
+            by_chance = own["discount"] / np.maximum(own["gain"], own["discount"] + 1e-300)
+            credited[splits] -= saving * by_chance
+        return credited
 
     @cached_property
     def alphas(self) -> Floats:
@@ -79,9 +94,9 @@ class PruningPath:
     def _gone_at(self) -> Floats:
         return np.append(np.inf, self.cut_at[self.grown.nodes["parent"][1:]])
 
-    def without_caches(self) -> "PruningPath":
-        """Without what has been worked out about the tree, which takes twice its memory."""
-        light = replace(self, grown=replace(self.grown))
+    def with_shrinkage(self, shrinkage: float) -> "PruningPath":
+        """Its tree is a fresh copy, without all that takes twice its memory once worked out."""
+        light = replace(self, grown=replace(self.grown, shrinkage=shrinkage))
         vars(light).update(cut_at=self.cut_at, alphas=self.alphas)
         return light
 
@@ -129,8 +144,11 @@ class TreeList:
         start = sum(tree.size for tree in self.trees[:size_index])
         return start + np.arange(self.trees[size_index].size)
 
-    def without_caches(self) -> "TreeList":
-        return TreeList(tuple(map(replace, self.trees)))
+    def with_shrinkage(self, shrinkage: float) -> "TreeList":
+        return TreeList(tuple(replace(tree, shrinkage=shrinkage) for tree in self.trees))
+
+    def risk(self, tree: Tree) -> Floats:
+        return tree.value.risk
 
     def totals(self, per_node: PerNode) -> Floats:
         return np.array([per_node(tree)[tree.leaves].sum(axis=0) for tree in self.trees])

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.settings import Settings
-from cartstudio.tree.core.tree import Tree, counts_by_node, stacked
+from cartstudio.tree.core.tree import Tree, stacked, totals_by_node
 from cartstudio.tree.growing.grower import OnProgress
 from cartstudio.tree.growing.splits import weighted_impurity
 
@@ -18,17 +18,17 @@ def rescored(tree: Tree, data: Dataset, rows: Ints, settings: Settings, report: 
     """With the gains, blanks and larger branches of `rows`, which the tree already counts."""
     nodes = stacked([tree.nodes])
     tests = stacked([tree.tests])
-    gains = _gains(tree, tree.counts, settings)
+    gains = _gains(tree, tree.totals, settings)
     for column in np.unique(tree.column_at[~tree.is_leaf]):
         report(1)
         splits_on_it = tree.column_at == column
         blank_rows = rows[~np.isfinite(data.values[column][rows])]
         nodes["saw_blank"][splits_on_it] = False
         if len(blank_rows):
-            blanks = counts_by_node(tree, data, blank_rows)
+            blanks = totals_by_node(tree, data, blank_rows)
             nodes["saw_blank"][splits_on_it & blanks.any(axis=1)] = True
             if settings.blanks == "surrogates":  # then only the rows that have a value count
-                gains = np.where(splits_on_it, _gains(tree, tree.counts - blanks, settings), gains)
+                gains = np.where(splits_on_it, _gains(tree, tree.totals - blanks, settings), gains)
 
     own = np.repeat(nodes["first_test"], nodes["test_count"])
     credit = tests["gain"][tree.live_tests] / np.maximum(tests["gain"][own], 1e-300)

@@ -1,13 +1,14 @@
 """Training rows with every column sorted once, for a tree and all its folds."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from cartstudio.progress import Progress
 from cartstudio.threads import in_parallel
 from cartstudio.tree.core.dataset import Dataset
-from cartstudio.tree.core.kernels.records import Flags, Ints
+from cartstudio.tree.core.kernels.records import Flags, Floats, Ints, Totals
 from cartstudio.tree.growing.kernels import keys as key_kernels
 
 SHARED_ABOVE_CELLS = 60_000  # below this, starting threads takes longer than the work
@@ -21,10 +22,11 @@ class SortedRows:
     rows: Ints  # a key's row number is a place in this list of the data's rows
     keys: Ints  # by (column, place)
     counts: Ints  # by class, of the rows in `keys`
+    totals: Totals  # their weight
 
     @classmethod
     def of(cls, data: Dataset, rows: Ints, progress: Progress) -> "SortedRows":
-        is_every_row = rows is data.labelled and len(rows) == len(data.classes)
+        is_every_row = rows is data.labelled and data.is_whole
         classes = data.classes if is_every_row else data.classes[rows]
         keys = np.empty((len(data.columns), len(rows)), np.int64)
         class_bits = (len(data.target.classes) - 1).bit_length()
@@ -44,7 +46,14 @@ class SortedRows:
             key_kernels.rank(values, class_bits, low_bits, whole, is_category, keys[column])
 
         in_parallel(sort_column, range(len(keys)), threads_for(keys))
-        return cls(data, rows, keys, np.bincount(classes, minlength=len(data.target.classes)))
+        counts = np.bincount(classes, minlength=len(data.target.classes))
+        totals = counts if data.weights is None else data.class_totals(rows)
+        return cls(data, rows, keys, counts, totals)
+
+    @cached_property
+    def weights(self) -> Floats | None:
+        """For each of `rows`."""
+        return self.data.weights_of(self.rows)
 
     def subset(self, wanted: Flags | None = None, threads: int | None = None) -> "SortedRows":
         """A sorted copy of some of the rows, or all; `wanted` has a flag for each of `rows`."""
@@ -56,7 +65,8 @@ class SortedRows:
             range(len(keys)),
             threads or threads_for(keys),
         )
-        return SortedRows(self.data, self.rows, keys, counts)
+        totals = counts if self.data.weights is None else self.data.class_totals(self.rows[flags])
+        return SortedRows(self.data, self.rows, keys, counts, totals)
 
 
 def row_numbers(keys: Ints) -> Ints:

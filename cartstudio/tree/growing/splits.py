@@ -26,13 +26,15 @@ class Split:
     branches: Mapping[int, int] = field(default_factory=dict)
     blank_branch: int | None = None  # None leaves it to the usual rule
     gain: float = 0.0  # times the rows, as in a tree's tests
+    discount: float = 0.0  # for its column's many values; splits rank by the gain less this
 
     @classmethod
     def at(cls, tree: Tree, node: int) -> "Split":
         own = tree.tests_of(node)[0]
         blank = int(tree.nodes["blank_branch"][node]) if tree.nodes["saw_blank"][node] else None
         branches = dict(tree.values_of(own).tolist())
-        return cls(int(own["column"]), float(own["threshold"]), branches, blank, float(own["gain"]))
+        gains = float(own["gain"]), float(own["discount"])
+        return cls(int(own["column"]), float(own["threshold"]), branches, blank, *gains)
 
     @property
     def branch_count(self) -> int:
@@ -44,7 +46,7 @@ class Split:
         nodes = np.zeros(count + 1, NODE)
         blank = count - 1 if spare_branch else self.blank_branch or 0
         nodes[0] = (-1, count, 0, 1, blank, self.blank_branch is not None, False)
-        test = (self.threshold, self.gain, self.column, 0, len(self.branches), False)
+        test = (self.threshold, self.gain, self.discount, self.column, 0, len(self.branches), False)
         listed = np.array(sorted(self.branches.items()), VALUE)
         counts = np.zeros((len(nodes), len(schema.target.classes)), np.int32)
         return Tree(schema, nodes, counts, np.array([test], TEST), listed)
@@ -72,7 +74,7 @@ def best_of_each_column(
         progress.report("Ranking the columns", at / len(data.columns))
         if split := best_of_column(data, rows, at, schema, settings, progress):
             splits.append(split)
-    return sorted(splits, key=lambda split: -float(f"{split.gain:.9g}"))
+    return sorted(splits, key=lambda split: -float(f"{split.gain - split.discount:.9g}"))
 
 
 def best_of_column(
@@ -84,7 +86,7 @@ def best_of_column(
 
 
 def are_tied(one: Split, other: Split) -> bool:
-    return math.isclose(one.gain, other.gain, rel_tol=1e-9)
+    return math.isclose(one.gain - one.discount, other.gain - other.discount, rel_tol=1e-9)
 
 
 def best_stump(

@@ -60,7 +60,7 @@ class Annealer:
         )
         self.archive.best["total_loss"][2:] = np.inf
         self.state = np.zeros(1, STATE)[0]
-        context = context_for(sample.rows.keys, 0, sample.schema, settings)
+        context = context_for(sample.rows, sample.schema, settings)
         self.state["min_leaf"] = WHOLE_ROW * min(settings.min_leaf, context.min_split)
         self.state["min_split"] = WHOLE_ROW * context.min_split
         self.state["max_depth"] = context.max_depth

@@ -44,7 +44,7 @@ def search(
     grown = grow_tree(copy_of(rows, every_column, early), schema, settings, early, threads)
     if grown.size == 1:
         return TreeList((grown,))
-    greedy = PruningPath(grown)
+    greedy = PruningPath(grown, settings.sizes_by_brier)
     most_leaves = min(max(int(settings.leaves or 0), SMALL_LEAVES), _MOST_LEAVES)
     sample = Subsample.of(rows, schema, grown.importance, settings.seed, lambda _: early(1))
     annealing = _part(report, _CART_DONE, _ANNEALING_DONE)
@@ -117,10 +117,12 @@ def _best_of(
     ]
     trees = [greedy.tree(0)]
     least = risks[0]
-    for _, risk, entry in sorted(entries, key=lambda entry: entry[:2]):
+    for leaves, risk, entry in sorted(entries, key=lambda entry: entry[:2]):
         report(1)
-        if risk < least - margin:
+        # With a rare class, CART's splits may sharpen the chances and put no row right.
+        is_sharper = greedy.by_deviance and not isinstance(entry, Tree) and risk <= least + margin
+        if risk < least - margin or (is_sharper and leaves > trees[-1].leaf_count):
             trees.append(entry if isinstance(entry, Tree) else greedy.tree(entry))
-            least = risk
+            least = min(least, risk)
     # If no split puts a row right, there are still CART's to look at.
     return tuple(trees) if len(trees) > 1 else (trees[0], greedy.grown)

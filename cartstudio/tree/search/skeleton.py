@@ -59,7 +59,7 @@ class _SkeletonGrower(Grower):
     cells_a_share = 2 * CELLS_A_CALL
 
     def follow(self, skeleton: Skeleton) -> Tree:
-        buffers = self._buffers((0, self.total, 0, -1), self.rows.counts)
+        buffers = self._root_buffers()
         waiting = {0: skeleton.splits[0]}
         planned = np.zeros(self.most_branches, np.int64)
         while buffers.fill[0]["waiting"] >= 0:

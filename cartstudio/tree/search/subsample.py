@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
-from cartstudio.tree.core.tree import Schema
+from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.tree import Schema, index_ranges
 from cartstudio.tree.growing.grower import OnProgress
 from cartstudio.tree.growing.kernels.keys import CLASS_MASK, ROW_SHIFT, keep_rows
 from cartstudio.tree.growing.sorting import SortedRows, row_numbers
@@ -35,34 +35,46 @@ class Subsample:
         share = min(size / rows.keys.shape[1], 1)
         least = size // (4 * len(rows.counts)) + 1
         quotas = np.clip((rows.counts * share).astype(np.int64), least, rows.counts)
-        is_drawn = _stratified_draw(rows, quotas, seed, report)
+        draws = _stratified_draw(rows, quotas, seed, report)
         keys = np.empty((len(columns), quotas.sum()), np.int64)
-        left_out_before = np.cumsum(~is_drawn)
+        first_number = np.cumsum(draws) - draws
+        distinct = np.empty(np.count_nonzero(draws), np.int64)
         for column, kept in zip(columns, keys, strict=True):
             report(0)
-            keep_rows(rows.keys[column], is_drawn, kept)
-            kept -= left_out_before[row_numbers(kept)] << ROW_SHIFT
+            keep_rows(rows.keys[column], draws > 0, distinct)
+            old = row_numbers(distinct)
+            new = index_ranges(first_number[old], draws[old])
+            kept[:] = np.repeat(distinct - (old << ROW_SHIFT), draws[old]) | new << ROW_SHIFT
+        drawn = np.repeat(rows.rows, draws)
         data = replace(
             rows.data,
+            weights=None,
             columns=tuple(schema.columns[at] for at in columns),
             values=tuple(rows.data.values[at] for at in columns),
         )
         return cls(
-            SortedRows(data, rows.rows[is_drawn], keys, quotas),
+            SortedRows(data, drawn, keys, quotas, quotas),
             replace(schema, columns=data.columns),
             columns,
-            data.classes[rows.rows[is_drawn]],
-            np.maximum(rows.counts, 1) / np.maximum(quotas, 1),
+            data.classes[drawn],
+            np.where(rows.counts, rows.totals, 1) / np.maximum(quotas, 1),
         )
 
 
-def _stratified_draw(rows: SortedRows, quotas: Ints, seed: int, report: OnProgress) -> Flags:
-    """So many rows of each class, from those that have keys."""
+def _stratified_draw(rows: SortedRows, quotas: Ints, seed: int, report: OnProgress) -> Ints:
+    """How often each row is drawn. Bits hold no weights, so heavy rows are drawn more often."""
     class_of_row = np.full(len(rows.rows), -1, np.int16)
     class_of_row[row_numbers(rows.keys[0])] = rows.keys[0] & CLASS_MASK
-    is_drawn = np.zeros(len(rows.rows), dtype=bool)
+    draws = np.zeros(len(rows.rows), np.int64)
     random = np.random.default_rng(seed)
-    for number, quota in enumerate(quotas):
+    for number in np.flatnonzero(quotas):
         report(0)
-        is_drawn[random.choice(np.flatnonzero(class_of_row == number), quota, replace=False)] = True
-    return is_drawn
+        members = np.flatnonzero(class_of_row == number)
+        if rows.weights is None:
+            draws[random.choice(members, quotas[number], replace=False)] = 1
+        else:  # systematic sampling: each row's draws are within one of its due
+            members = random.permutation(members)
+            due = np.cumsum(rows.weights[members])
+            marks = (np.arange(quotas[number]) + random.random()) / quotas[number] * due[-1]
+            np.add.at(draws, members[np.searchsorted(due, marks)], 1)
+    return draws

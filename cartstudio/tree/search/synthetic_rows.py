@@ -64,7 +64,7 @@ def _random_tree(
     some = sample.rows.subset(random.permutation(rows) < _ROWS_A_TREE * rows, threads=1)
     # A column of equal keys looks constant, so it is never chosen.
     some.keys[random.permutation(width)[math.ceil(_COLUMNS_A_TREE * width) :]] = 0
-    settings = Settings(criterion="entropy" if number % 2 else "gini")
+    settings = Settings(criterion="entropy" if number % 2 else "gini", many_values="plain")
     grower = Grower(some, sample.schema, settings, lambda _: report(number / _TREES), threads=1)
     grower.rules = grower.criterion._replace(most_in_full=_MOST_IN_FULL)
     return grower.grow()

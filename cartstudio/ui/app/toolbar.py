@@ -7,9 +7,9 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QSlider, QStyle
 
 from cartstudio import words
+from cartstudio.data.limits import FEW_VALUES
 from cartstudio.diagram.painting import paint
 from cartstudio.diagram.shapes import Dots, DotStyle
-from cartstudio.tree.core.target import FEW_VALUES
 from cartstudio.ui.base.style import theme
 from cartstudio.ui.commands.export_commands import ExportCommands
 from cartstudio.ui.dialogs.ranges import RangesDialog

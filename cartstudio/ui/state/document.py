@@ -115,9 +115,6 @@ class Document(QObject):
     def check_again(self) -> None:
         """Finish a check that was cancelled."""
         recipe = self.project.grown.recipe
-        if self.project.is_edited and recipe.settings.priors == "auto":
-            # The edits belong to this tree, so no other may be swapped in.
-            recipe = replace(recipe, settings=replace(recipe.settings, priors="data"))
         grow = partial(grow_project, recipe)
         self._grower.start(grow, partial(self.finish_checking, self.project))
 
@@ -190,6 +187,21 @@ class Document(QObject):
                 self.test_on(path)
 
         self.editing.start(work, show, self._refuse)
+
+    def look_for(self, name: str) -> None:
+        """Show and rank by this class, or by none if it is empty."""
+        start = self.project
+        title = "Look for another class"
+
+        def show(changed: Project) -> None:
+            if self._pending_change is not None:
+                self.regrow(title, replace(self.recipe, looking_for=name))
+            elif self.project is start:
+                self.history.record(title, start, changed)
+            else:  # the tree has changed meanwhile
+                self.look_for(name)
+
+        self.editing.start(lambda _: start.with_looking_for(name).prepared(), show, self._refuse)
 
     def undo(self) -> None:
         """A change that is still being worked out is the first to be undone."""

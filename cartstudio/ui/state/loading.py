@@ -16,7 +16,6 @@ from cartstudio.project.view import View
 from cartstudio.tree.core.dataset import find_columns
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import suits_ranges
-from cartstudio.tree.growing.pruning_path import index_within
 from cartstudio.ui.state.recovery import Leftover
 from cartstudio.ui.state.samples import Sample
 
@@ -51,10 +50,7 @@ def load(
     if isinstance(source, Sample):
         table = read_table(source.path, progress=progress)
         recipe = Recipe(table, source.target, Settings(**source.settings))
-        project = grow_project(recipe, progress)
-        if source.leaves:
-            size_index = index_within(project.grown.model.sequence, source.leaves)
-            project = Project.of(project.grown, size_index)
+        project = grow_project(replace(recipe, looking_for=source.looking_for), progress)
         return Loaded(project, View(axes=source.axes))
     if isinstance(source, str):
         table = read_pasted(source, progress=progress)
@@ -78,7 +74,7 @@ def with_target(recipe: Recipe, target: str) -> Recipe:
     ranges = USUAL_RANGES if suits_ranges(recipe.table.frame[target]) else None
     priors = recipe.settings.priors if isinstance(recipe.settings.priors, str) else "auto"
     settings = replace(recipe.settings, ranges=ranges, priors=priors, costs=None)
-    return replace(recipe, target=target, settings=settings)
+    return replace(recipe, target=target, settings=settings, looking_for=None)
 
 
 def grow_showing_first(

@@ -15,7 +15,7 @@ class Sample:
     target: str
     settings: dict[str, Any] = field(default_factory=dict)
     axes: tuple[str, ...] | None = None
-    leaves: int | None = None  # where the size slider starts, if not at the recommended size
+    looking_for: str | None = None
 
     @property
     def path(self) -> Path:
@@ -30,10 +30,9 @@ SAMPLES = (
         "C",
         {"prune": "none"},
         ("A", "B"),
+        looking_for="",
     ),
-    Sample(
-        "Penguins", "Three species from 344 birds, with blanks", "penguins.csv", "species", leaves=4
-    ),
+    Sample("Penguins", "Three species from 344 birds, with blanks", "penguins.csv", "species"),
     Sample("Iris", "The classic 150 flowers", "iris.csv", "species"),
     Sample(
         "Weather",

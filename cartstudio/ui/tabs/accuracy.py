@@ -9,7 +9,12 @@ from PySide6.QtGui import QColor
 from cartstudio import words
 from cartstudio.diagram.theme import blend
 from cartstudio.project.state import Project, Recipe
-from cartstudio.tree.evaluation.scores import Outcomes, confusion_table, training_share
+from cartstudio.tree.evaluation.scores import (
+    BEFORE_EDITS,
+    Outcomes,
+    confusion_table,
+    training_share,
+)
 from cartstudio.ui.base.jobs import Runner
 from cartstudio.ui.base.style import theme
 from cartstudio.ui.dialogs import prompts
@@ -86,8 +91,8 @@ class AccuracyPanel(Panel):
             return
         headline, *rest = project.score_phrases
         if score.before_edits:
-            headline, before = headline.split("; ", 1)
-            rest.insert(0, before)
+            rest.insert(0, f"before that, {headline}")
+            headline = BEFORE_EDITS
         self.headline.setText(words.sentence(headline))
         training = (
             f"{words.percent(training_share(project.tree))} right on its own training rows, "

@@ -56,7 +56,13 @@ def typed_in(tree, rows):
 def unpruned(path, target="y", **more):
     names = read_table(path).frame.columns
     return project_from(
-        path, target, ticks=dict.fromkeys(names, True), prune="none", folds=2, **more
+        path,
+        target,
+        ticks=dict.fromkeys(names, True),
+        prune="none",
+        many_values="plain",
+        folds=2,
+        **more,
     )
 
 
@@ -75,7 +81,10 @@ def test_python_reads_any_style_alike(tmp_path_factory, seed, styles):
     expected = classified(project, own.save(new, folder / "own.csv"))
     assert len(set(expected)) > 1
     from_python = grow(
-        read_table(folder / "train.csv").frame, "y", Settings(prune="none"), list(new)[:-1]
+        read_table(folder / "train.csv").frame,
+        "y",
+        Settings(prune="none", many_values="plain"),
+        list(new)[:-1],
     )
     for style in (own, other):
         path = style.save(new, folder / "new.csv")

@@ -195,12 +195,12 @@ def test_the_whole_tree_is_chosen_and_checked_on_unseen_rows():
     assert c45(frame)[0].validation is None
 
 
-def test_a_rare_class_is_not_pruned_out_of_sight():
+def test_equal_priors_keep_a_rare_class_in_sight():
     random = np.random.default_rng(0)
     risky = random.random(3000) < 0.3
     frame = pd.DataFrame({"risky": risky, "y": random.random(3000) < np.where(risky, 0.2, 0.01)})
-    assert c45(frame, priors="data")[1].size == 1
-    assert c45(frame)[1].leaf_count == 2
+    assert c45(frame)[1].size == 1
+    assert c45(frame, priors="equal")[1].leaf_count == 2
 
 
 def test_threads_and_short_calls_change_nothing(monkeypatch):

@@ -103,12 +103,12 @@ def test_defaults_match_scikit_learns_accuracy_with_far_fewer_leaves(shared):
 
 def test_a_rare_class_still_shows_its_segment():
     frame = problems.churn(6000, np.random.default_rng(0))
-    assert grow(frame, "y", Settings(priors="data")).leaf_count == 1
+    assert grow(frame, "y", Settings(prune="one-se")).leaf_count == 1
     tree = grow(frame, "y")
-    (segment,) = (rule for rule in all_rules(tree) if rule.prediction == "churn")
+    assert {rule.prediction for rule in all_rules(tree)} == {"stay"}  # 30% is not most of them
+    segment = min(all_rules(tree), key=lambda rule: rule.share)
     assert "months ≤ 12.5" in segment.condition
     assert "monthly" in segment.condition
-    assert "equal weight" in str(tree.notices[0])
     leaf = Trace.of(tree, {"months": 3.0, "contract": "monthly"}).leaf
     assert tree.value.probabilities(leaf)[0] == pytest.approx(0.3, abs=0.06)
 
@@ -116,7 +116,7 @@ def test_a_rare_class_still_shows_its_segment():
 def test_siblings_with_one_answer_are_merged_only_by_pruning():
     frame = pd.DataFrame({"x": [0] * 5 + [1] * 5, "y": list("aaaaaaaabb")})
     assert grow(frame, "y", Settings(leaves=1)).leaf_count == 1
-    assert fitted(frame).sequence.at_alpha(0).leaf_count == 1
+    assert fitted(frame, prune="one-se").sequence.at_alpha(0).leaf_count == 1
     assert [rule.share for rule in all_rules(grown(frame))] == [1.0, 0.6]
 
 

@@ -55,7 +55,9 @@ def test_the_worked_gains_are_a_half_and_an_eighth():
 )
 def test_every_split_is_the_brute_force_best(frame, routing, criterion, priors):
     assert_every_split_is_best(
-        fitted(frame, prune="none", criterion=criterion, priors=priors, **routing)
+        fitted(
+            frame, prune="none", many_values="plain", criterion=criterion, priors=priors, **routing
+        )
     )
 
 

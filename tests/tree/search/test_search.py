@@ -188,7 +188,7 @@ def test_a_search_that_knows_the_costs_pays_less_than_one_that_does_not():
     models = searched(frame, leaves=6, costs=costs), searched(frame, leaves=6)
     knowing, blind = (model.sequence.tree(model.chosen) for model in models)
     _, paid_blind = knowing.schema.loss.best_predictions(blind.counts[blind.leaves])
-    assert knowing.risk[knowing.leaves].sum() < paid_blind.sum()
+    assert knowing.value.risk[knowing.leaves].sum() < paid_blind.sum()
 
 
 def test_surrogates_route_the_blanks_of_a_found_split():

@@ -236,7 +236,7 @@ def test_a_file_is_classified_with_a_dialog_for_the_odd_column(birds, tmp_path):
 
     def look(dialog):
         assert "96% right" in dialog.summary.text()
-        assert cells_of(dialog.sheet)[0][0:10:9] == ["Adelie", "96%"]
+        assert cells_of(dialog.sheet)[0][0:10:9] == ["Adelie", "94%"]
         birds.press("Save the classified rows…", within=dialog)
 
     penguins().rename(columns={"island": "Home"}).to_excel(tmp_path / "new.xlsx", index=False)

@@ -13,7 +13,8 @@ def test_the_window_follows_equal_shares(user, tmp_path):
     user.open_frame(frame, tmp_path)
     user.options()
     user.press("Rare classes and costs…", choose_equal)
-    assert "80% right on rows it had not seen, by your class shares" in user.summary
+    assert "On rows it had not seen, by your class shares" in user.summary
+    assert "80% right" in user.summary
     assert "always answering well would get 50%" in user.summary
     footers = {user.tree_view.shown.wording.footer(leaf) for leaf in user.tree.leaves}
     assert footers == {"80% · 130 rows", "80% · 370 rows"}

@@ -104,13 +104,10 @@ def test_important_columns_are_ranked(birds):
 def test_a_rare_class_is_shown_explained_and_can_be_focused_on(user, tmp_path):
     user.open_frame(problems.churn(3000, np.random.default_rng(1)), tmp_path)
     assert user.tree.leaf_count > 1
-    assert "equal weight" in user.texts(user.space.sidebar)
-    assert "of churn rows" in user.summary
+    assert "of all churn" in user.summary
     user.menu("View", "Focus on one class", "churn")
     assert "churn" in user.tree_view.shown.wording.footer(0)
     assert len(user.state.look.tints) > 2
-    user.press("Use the data's own shares")
-    assert user.summary.startswith("1 leaf")
 
 
 def test_costs_and_shares_are_typed_in_plain_words(birds):

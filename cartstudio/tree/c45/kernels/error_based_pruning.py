@@ -18,7 +18,7 @@ from cartstudio.tree.c45.kernels.mutable_tree import (
     rows_at,
     try_raising,
 )
-from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.kernels.records import Floats, Totals
 
 _LEEWAY = 0.1 + SAME  # a simpler branch wins unless it is estimated to make this many more errors
 
@@ -27,10 +27,11 @@ class ErrorBound(NamedTuple):
     confidence: float
     z: float  # how many standard deviations leave `confidence` in the upper tail
     weights: Floats  # by class
+    row_weights: Floats | None
 
 
 @helper
-def estimated_errors(bound: ErrorBound, counts: Ints) -> float:
+def estimated_errors(bound: ErrorBound, counts: Totals) -> float:
     """N × U_CF(E, N): a leaf's N rows times the upper confidence limit of its error rate.
 
     With no errors U = 1 - CF^(1/N). From one error up it is Wilson's limit with a continuity
@@ -59,7 +60,7 @@ def prune(
     flow: RowFlow,
     trial: RowFlow,
     bound: ErrorBound,
-    counts: Ints,
+    counts: Totals,
     height: int,
     budget: int,
 ) -> int:
@@ -78,7 +79,7 @@ def prune(
             record = nodes[at]
             for k in range(len(merged)):
                 counts[at, k] = 0
-            add_classes(flow.keys, flow.spans[at], counts[at])
+            add_classes(flow.keys, flow.spans[at], bound.row_weights, counts[at])
             record["loss"] = record["total"] = estimated_errors(bound, counts[at])
             budget -= rows_at(flow.spans[at]) + 8
             if record["branch_count"]:
@@ -102,7 +103,7 @@ def prune(
             if nodes[leaf]["branch_count"] == 0:
                 for k in range(len(merged)):
                     merged[k] = counts[leaf, k]
-                add_classes(trial.keys, trial.spans[leaf], merged)
+                add_classes(trial.keys, trial.spans[leaf], bound.row_weights, merged)
                 raised += estimated_errors(bound, merged) - nodes[leaf]["loss"]
         if record["loss"] <= min(unpruned, raised) + _LEEWAY:
             record["branch_count"] = record["test_count"] = 0

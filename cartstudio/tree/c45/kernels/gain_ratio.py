@@ -12,7 +12,6 @@ from cartstudio.tree.core.kernels.records import Flags, Floats, Ints, Record, Re
 from cartstudio.tree.growing.kernels.buffers import MOST_BRANCHES, GrowContext, TreeBuffers
 from cartstudio.tree.growing.kernels.keys import (
     BLANK,
-    CLASS_MASK,
     RANK_SHIFT,
     count_valued,
     is_constant,
@@ -48,7 +47,7 @@ def _score_values(
     criterion: Criterion, keys: Ints, rows: int, scratch: Scratch, found: Record
 ) -> float:
     """Fill in the gain of a branch for each value, and return the split information."""
-    size = tabulate(keys, scratch)
+    size = tabulate(keys, criterion.row_weights, scratch)
     whole = scratch.left
     for k in range(len(whole)):
         whole[k] = 0
@@ -75,7 +74,7 @@ def _merge_close(keys: Ints, valued: int, value_of_rank: Floats, merged: Ints) -
         value = value_of_rank[keys[at] >> RANK_SHIFT]
         rank = rank + (previous + TOO_CLOSE < value)
         previous = value
-        merged[at] = rank << RANK_SHIFT | keys[at] & CLASS_MASK
+        merged[at] = rank << RANK_SHIFT | keys[at] & ((1 << RANK_SHIFT) - 1)
     for at in range(valued, len(keys)):
         merged[at] = keys[at]
 
@@ -102,7 +101,7 @@ def scan_ratios(
     start = buffers.spans[at]["start"]
     stop = buffers.spans[at]["stop"]
     usual = gain_ratio.criterion
-    counts = buffers.counts[at]
+    counts = buffers.totals[at]
     rows = stop - start
     size = 0
     row_weight = add_up(usual, counts)[1] / rows
@@ -110,7 +109,7 @@ def scan_ratios(
         keys = context.keys[column][start:stop]
         found = buffers.found[column]
         found["gain"] = -math.inf
-        found["cut"] = 0
+        found["cut"] = found["discount"] = 0
         found["blank_branch"] = -1
         found["flipped"] = False
         found["averaged"] = gain_ratio.averaged[column]
@@ -135,7 +134,14 @@ def scan_ratios(
             penalty = math.log(max(_allowed_cuts(keys[:valued], least), 1)) * row_weight
             least_gain = penalty + SAME * math.log(2) * rows * row_weight
             criterion = Criterion(
-                True, usual.unweighted, least, usual.most_in_full, usual.weights, usual.n_log_n
+                True,
+                usual.unweighted,
+                least,
+                usual.most_in_full,
+                usual.weights,
+                usual.n_log_n,
+                usual.row_weights,
+                0.0,
             )
             left = scratch.left
             right = scratch.right

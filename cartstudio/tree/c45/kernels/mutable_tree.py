@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from cartstudio.compiling.jit import helper, kernel
-from cartstudio.tree.core.kernels.records import Floats, Ints, Record, Records
+from cartstudio.tree.core.kernels.records import Floats, Ints, Record, Records, Totals
 from cartstudio.tree.core.kernels.routing import UNDECIDED, branch_of, decide
 from cartstudio.tree.growing.kernels.branching import partition_in_many
-from cartstudio.tree.growing.kernels.keys import CLASS_MASK, row_of
+from cartstudio.tree.growing.kernels.keys import CLASS_MASK, row_of, weight_of
 from cartstudio.tree.growing.kernels.surrogates import Sides
 
 MUTABLE_NODE = np.dtype(
@@ -137,9 +137,9 @@ def try_raising(
 
 
 @helper
-def add_classes(keys: Ints, span: Record, counts: Ints) -> None:
+def add_classes(keys: Ints, span: Record, row_weights: Floats | None, counts: Totals) -> None:
     for key in keys[span["start"] : span["stop"]]:
-        counts[key & CLASS_MASK] += 1
+        counts[key & CLASS_MASK] += weight_of(row_weights, key)
 
 
 @helper

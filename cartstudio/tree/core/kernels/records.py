@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
+Totals = NDArray[Any]  # of rows by class: counts, or sums of weights if rows have weights
 Records = NDArray[Any]
 Record = Any
 
@@ -30,6 +31,7 @@ TEST = np.dtype(
     [
         ("threshold", "f8"),  # at or below it is branch 0; unused when the test lists values
         ("gain", "f8"),  # the drop in impurity times rows that the column is credited with
+        ("discount", "f8"),  # how much of that its many values would gain by chance
         ("column", "i4"),
         ("first_value", "i4"),  # the listed values, in order of their codes
         ("value_count", "i4"),

@@ -21,6 +21,30 @@ def arrange(parent: Ints, sizes: Ints, depth: Ints, place: Ints, free: Ints) -> 
         free[node] = place[node] + 1
 
 
+@kernel
+def sum_upwards(parent: Ints, values: Floats) -> None:
+    """Add to each node's values those of all the nodes below it."""
+    for node in range(len(parent) - 1, 0, -1):
+        for k in range(values.shape[1]):
+            values[parent[node], k] += values[node, k]
+
+
+@kernel
+def shrink(parent: Ints, rows: Ints, shares: Floats, strength: float, shrunk: Floats) -> None:
+    """Hierarchical shrinkage (Agarwal and others, 2022), where `strength` is lambda:
+
+    q[child] = q[parent] + (p[child] - p[parent]) / (1 + lambda / rows[parent])
+    """
+    for k in range(shares.shape[1]):
+        shrunk[0, k] = shares[0, k]
+    for node in range(1, len(parent)):
+        above = parent[node]
+        kept = rows[above] / (rows[above] + strength)
+        for k in range(shares.shape[1]):
+            change = (shares[node, k] - shares[above, k]) * kept
+            shrunk[node, k] = min(max(shrunk[above, k] + change, 0.0), 1.0)
+
+
 @helper
 def _merge(alpha: Floats, below: Ints, first: int, second: int) -> int:
     """Merge two skew heaps of nodes, largest alpha on top; -1 is the empty heap."""

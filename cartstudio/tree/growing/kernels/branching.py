@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from cartstudio.compiling.jit import helper
-from cartstudio.tree.core.kernels.records import Ints, Record, Records
+from cartstudio.tree.core.kernels.records import Floats, Ints, Record, Records, Totals
 from cartstudio.tree.core.kernels.routing import UNDECIDED, branch_of
 from cartstudio.tree.growing.kernels.buffers import GrowContext, TreeBuffers
 from cartstudio.tree.growing.kernels.keys import BLANK, CLASS_MASK, RANK_SHIFT, is_constant, row_of
@@ -14,12 +14,20 @@ from cartstudio.tree.growing.kernels.surrogates import Sides
 
 
 @helper
-def _send_rows(context: GrowContext, buffers: TreeBuffers, at: int, counts: Ints) -> None:
+def _add_weight(row_weights: Floats | None, totals: Totals, side: int, key: int) -> None:
+    if row_weights is not None:
+        totals[side, key & CLASS_MASK] += row_weights[row_of(key)]
+
+
+@helper
+def _send_rows(context: GrowContext, buffers: TreeBuffers, at: int, children: slice) -> None:
     """Count each branch's classes, and note each row's branch for `partition`."""
     node = buffers.nodes[at]
     span = buffers.spans[at]
     test = buffers.tests[node["first_test"]]
     goes_right = buffers.goes_right
+    counts = buffers.counts[children]
+    totals = buffers.totals[children]
     is_two_way = len(counts) == 2
     previous = -1
     branch = UNDECIDED
@@ -35,6 +43,7 @@ def _send_rows(context: GrowContext, buffers: TreeBuffers, at: int, counts: Ints
             # The search, which looks for no surrogates, may not have placed the blanks yet.
             side = max(node["blank_branch"], 0) if side == UNDECIDED else side
         counts[side, key & CLASS_MASK] += 1
+        _add_weight(context.row_weights, totals, side, key)
         if is_two_way:
             goes_right[row >> 6] = (goes_right[row >> 6] & ~(1 << (row & 63))) | (
                 side << (row & 63)
@@ -57,7 +66,7 @@ def add_children(context: GrowContext, buffers: TreeBuffers, at: int) -> bool:
     branches = node["branch_count"]
     fill["nodes"] += branches
     counts = buffers.counts[first : first + branches]
-    _send_rows(context, buffers, at, counts)
+    _send_rows(context, buffers, at, slice(first, first + branches))
     start = buffers.spans[at]["start"]
     most = -1
     was_waiting = fill["waiting"]

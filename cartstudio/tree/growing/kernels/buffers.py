@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cartstudio.tree.core.kernels.records import Flags, Ints, Records
+from cartstudio.tree.core.kernels.records import Flags, Floats, Ints, Records, Totals
 from cartstudio.tree.growing.kernels.surrogates import Sides
 
 MOST_SURROGATES = 5
@@ -20,9 +20,11 @@ class GrowContext(NamedTuple):
 
     keys: Ints  # by (column, place); a node is the same range of places in every column
     sides: Sides
+    row_weights: Floats | None
     is_category: Flags
     per_value: bool
     surrogates: bool
+    discounts: bool  # columns with many values
     min_split: int
     max_depth: int
 
@@ -31,7 +33,8 @@ class TreeBuffers(NamedTuple):
     """A growing branch. Until it is finished, its thresholds are ranks."""
 
     nodes: Records
-    counts: Ints
+    counts: Ints  # rows by (node, class)
+    totals: Totals  # their weight; without weights, the same array
     spans: Records  # `below` chains the nodes that wait to be split into a stack
     tests: Records
     gaps: Ints  # by test: the rows just below and just above its threshold; -1 for none

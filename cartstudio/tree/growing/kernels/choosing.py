@@ -19,7 +19,13 @@ from cartstudio.tree.growing.kernels.keys import (
     is_constant,
     row_of,
 )
-from cartstudio.tree.growing.kernels.scoring import Criterion, Scratch, tie_margin
+from cartstudio.tree.growing.kernels.scoring import (
+    FREE_VALUES,
+    Criterion,
+    Scratch,
+    many_values_discount,
+    tie_margin,
+)
 from cartstudio.tree.growing.kernels.subsets import best_division, tabulate
 from cartstudio.tree.growing.kernels.surrogates import Sides, agreeing_threshold, agreeing_values
 from cartstudio.tree.growing.kernels.thresholds import best_threshold
@@ -36,31 +42,34 @@ def scan(
 ) -> int:
     """Find each column's best split. Return how many slots hold the last column's division."""
     start, stop = buffers.spans[at]["start"], buffers.spans[at]["stop"]
+    totals = buffers.totals[at]
     bar = -math.inf
     size = 0
     for column in columns:
         keys = context.keys[column][start:stop]
         found = buffers.found[column]
         found["gain"] = -math.inf
+        found["discount"] = 0
         found["cut"] = 0
         found["blank_branch"] = -1
         found["flipped"] = False
         if is_constant(keys):
             continue
         if context.is_category[column]:
-            size = tabulate(
-                keys[: count_valued(keys) if context.surrogates else len(keys)], scratch
-            )
+            placed = keys[: count_valued(keys) if context.surrogates else len(keys)]
+            size = tabulate(placed, context.row_weights, scratch)
+            discount = many_values_discount(criterion, totals, size, context.per_value)
+            found["discount"] = discount
             if size <= MOST_BRANCHES or not context.per_value:
-                found["gain"] = best_division(criterion, size, context.per_value, bar, scratch)
+                gain = best_division(criterion, size, context.per_value, bar + discount, scratch)
+                found["gain"] = gain - discount
             if scratch.slots[size - 1]["code"] == BLANK:
                 size -= 1
                 found["blank_branch"] = scratch.slots[size]["branch"]
         else:
-            counts = buffers.counts[at]
             left = scratch.left
             right = scratch.right
-            best_threshold(criterion, keys, counts, not context.surrogates, bar, left, right, found)
+            best_threshold(criterion, keys, totals, not context.surrogates, bar, left, right, found)
         # Later columns need not report what cannot come near to a tie.
         bar = max(bar, found["gain"] - 4 * tie_margin(found["gain"], len(keys)))
     return size
@@ -76,12 +85,14 @@ def scan_surrogates(
     for column in columns:
         keys = context.keys[column][start:stop]
         found = buffers.found[column]
-        found["gain"] = 0
+        found["gain"] = found["discount"] = 0
         if is_constant(keys):
             continue
         valued = keys[: count_valued(keys)]
         if context.is_category[column]:
             size, found["gain"] = agreeing_values(valued, context.sides, scratch.slots)
+            # Each value agrees with the split on one row at least, whatever it is.
+            found["gain"] -= max(size - FREE_VALUES, 0) * context.discounts
         else:
             agreeing_threshold(valued, context.sides, found)
     return size
@@ -108,7 +119,8 @@ def _add_test(buffers: TreeBuffers, node: Record, column: int, keys: Ints, slots
     fill["tests"] += 1
     node["test_count"] += 1
     test["column"] = column
-    test["gain"] = found["gain"]
+    test["gain"] = found["gain"] + found["discount"]
+    test["discount"] = found["discount"]
     test["flipped"] = found["flipped"]
     test["first_value"] = fill["listed"]
     test["value_count"] = len(slots)

@@ -24,6 +24,14 @@ def row_of(key: int) -> int:
 
 
 @helper
+def weight_of(row_weights: Floats | None, key: int) -> float:
+    """numba compiles each kernel apart for None, in which totals stay whole numbers."""
+    if row_weights is None:
+        return 1
+    return row_weights[row_of(key)]  # type: ignore[no-any-return]
+
+
+@helper
 def is_constant(keys: Ints) -> bool:
     return bool(keys[0] >> RANK_SHIFT == keys[len(keys) - 1] >> RANK_SHIFT)
 

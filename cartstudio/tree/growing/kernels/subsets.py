@@ -3,7 +3,7 @@
 import math
 
 from cartstudio.compiling.jit import helper
-from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.kernels.records import Floats, Ints, Totals
 from cartstudio.tree.growing.kernels.keys import (
     BLANK,
     CLASS_MASK,
@@ -11,14 +11,16 @@ from cartstudio.tree.growing.kernels.keys import (
     ROW_SHIFT,
     row_of,
     sort_by_value,
+    weight_of,
 )
 from cartstudio.tree.growing.kernels.scoring import Criterion, Scratch, purity, tie_margin
 
 MOST_VALUES_TRIED_IN_FULL = 15
+_POWER_ITERATIONS = 6
 
 
 @helper
-def tabulate(keys: Ints, scratch: Scratch) -> int:
+def tabulate(keys: Ints, row_weights: Floats | None, scratch: Scratch) -> int:
     """Count the classes of each category present into a slot of its own; return how many."""
     size = 0
     start = 0
@@ -31,7 +33,7 @@ def tabulate(keys: Ints, scratch: Scratch) -> int:
         for key in keys[start:]:
             if key >> RANK_SHIFT != code:
                 break
-            counts[key & CLASS_MASK] += 1
+            counts[key & CLASS_MASK] += weight_of(row_weights, key)
             stop += 1
         slot = scratch.slots[size]
         slot["code"] = code
@@ -84,7 +86,7 @@ def _order_along_main_axis(weights: Floats, size: int, steps: int, scratch: Scra
 
 
 @helper
-def _move(counts: Ints, source: Ints, target: Ints) -> None:
+def _move(counts: Totals, source: Totals, target: Totals) -> None:
     for k in range(len(counts)):
         source[k] -= counts[k]
         target[k] += counts[k]
@@ -178,7 +180,9 @@ def best_division(
         classes += count > 0
     values = size - (slots[size - 1]["code"] == BLANK)
     needs_all = classes > 2 or (len(right) > 2 and criterion.min_leaf > 1)
-    _order_along_main_axis(criterion.weights, size, 6 if classes > 2 else 1, scratch)
+    _order_along_main_axis(
+        criterion.weights, size, _POWER_ITERATIONS if classes > 2 else 1, scratch
+    )
     best = -math.inf
     cut = 0
     moved = 0

@@ -3,8 +3,8 @@
 import math
 
 from cartstudio.compiling.jit import helper
-from cartstudio.tree.core.kernels.records import Ints, Record
-from cartstudio.tree.growing.kernels.keys import CLASS_MASK, RANK_SHIFT, count_valued
+from cartstudio.tree.core.kernels.records import Ints, Record, Totals
+from cartstudio.tree.growing.kernels.keys import CLASS_MASK, RANK_SHIFT, count_valued, weight_of
 from cartstudio.tree.growing.kernels.scoring import (
     Criterion,
     add_up,
@@ -15,10 +15,13 @@ from cartstudio.tree.growing.kernels.scoring import (
 )
 
 _SUMMED_AFRESH = 2048  # keys; so that rounding cannot pile up in the running sums
+_LONG_BLOCK = 64
+_SHORT_BLOCK = 24
+_TOO_SHORT_TO_BOUND = 6
 
 
 @helper
-def _two_class_purity(criterion: Criterion, zeros: int, ones: int) -> float:
+def _two_class_purity(criterion: Criterion, zeros: float, ones: float) -> float:
     w0 = criterion.weights[0]
     w1 = criterion.weights[1]
     terms = term(criterion, zeros, w0) + term(criterion, ones, w1)
@@ -26,7 +29,9 @@ def _two_class_purity(criterion: Criterion, zeros: int, ones: int) -> float:
 
 
 @helper
-def _two_class_purities(criterion: Criterion, zeros: int, ones: int, all0: int, all1: int) -> float:
+def _two_class_purities(
+    criterion: Criterion, zeros: float, ones: float, all0: float, all1: float
+) -> float:
     """Of both sides, when the left has these of each class."""
     left = _two_class_purity(criterion, zeros, ones)
     return left + _two_class_purity(criterion, all0 - zeros, all1 - ones)
@@ -34,14 +39,20 @@ def _two_class_purities(criterion: Criterion, zeros: int, ones: int, all0: int, 
 
 @helper
 def _best_two_class_cut(
-    criterion: Criterion, keys: Ints, left: Ints, right: Ints, last: int, whole: float, bar: float
+    criterion: Criterion,
+    keys: Ints,
+    left: Totals,
+    right: Totals,
+    last: int,
+    whole: float,
+    bar: float,
 ) -> tuple[float, int]:
     """As `_best_cut`. Purity is convex, so no cut inside a block of keys beats all four corners
     of the block's counts. Most blocks are ruled out that way, and the result is still exact.
     """
     best = -math.inf
     best_cut = 0
-    block = 64 if last > 4096 else 24
+    block = _LONG_BLOCK if last > _LONG_BLOCK**2 else _SHORT_BLOCK
     below0 = left[0]
     below1 = left[1]
     all0 = left[0] + right[0]
@@ -49,23 +60,26 @@ def _best_two_class_cut(
     for start in range(0, last, block):
         part = keys[start : min(start + block, last) + 1]
         size = len(part) - 1
-        ones = 0
-        if size > 6:
+        if size > _TOO_SHORT_TO_BOUND:
+            both = ones = 0 * below0  # of the type that totals have
             for at in range(size):
-                ones += part[at] & 1
+                weight = weight_of(criterion.row_weights, part[at])
+                both += weight
+                ones += (part[at] & 1) * weight
             bound = -math.inf
             if part[0] >> RANK_SHIFT != part[size] >> RANK_SHIFT:
                 for corner in range(4):
-                    a = below0 + (size - ones) * (corner & 1)
+                    a = below0 + (both - ones) * (corner & 1)
                     b = below1 + ones * (corner >> 1)
                     bound = max(bound, _two_class_purities(criterion, a, b, all0, all1) - whole)
             if bound <= bar:
-                below0 = below0 + size - ones
-                below1 = below1 + ones
+                below0 += both - ones
+                below1 += ones
                 continue
         for at in range(size):
-            below0 = below0 + 1 - (part[at] & 1)
-            below1 = below1 + (part[at] & 1)
+            weight = weight_of(criterion.row_weights, part[at])
+            below0 += (1 - (part[at] & 1)) * weight
+            below1 += (part[at] & 1) * weight
             if part[at] >> RANK_SHIFT != part[at + 1] >> RANK_SHIFT:
                 gain = _two_class_purities(criterion, below0, below1, all0, all1) - whole
                 if gain > bar:
@@ -77,7 +91,13 @@ def _best_two_class_cut(
 
 @helper
 def _best_cut(
-    criterion: Criterion, keys: Ints, left: Ints, right: Ints, last: int, whole: float, bar: float
+    criterion: Criterion,
+    keys: Ints,
+    left: Totals,
+    right: Totals,
+    last: int,
+    whole: float,
+    bar: float,
 ) -> tuple[float, int]:
     """Move keys from `right` to `left`; return the best (gain, cut) above `bar`, up to `last`."""
     if len(left) == 2:
@@ -91,14 +111,15 @@ def _best_cut(
         for at in range(len(part) - 1):
             k = part[at] & CLASS_MASK
             w = criterion.weights[k]
+            moved = weight_of(criterion.row_weights, part[at])
             below = left[k]
             above = right[k]
-            left[k] = below + 1
-            right[k] = above - 1
-            left_terms += term(criterion, below + 1, w) - term(criterion, below, w)
-            right_terms += term(criterion, above - 1, w) - term(criterion, above, w)
-            left_weight += w
-            right_weight -= w
+            left[k] = below + moved
+            right[k] = above - moved
+            left_terms += term(criterion, below + moved, w) - term(criterion, below, w)
+            right_terms += term(criterion, above - moved, w) - term(criterion, above, w)
+            left_weight += w * moved
+            right_weight -= w * moved
             if part[at] >> RANK_SHIFT == part[at + 1] >> RANK_SHIFT:
                 continue
             if not criterion.entropy:  # the same comparison as below, without dividing
@@ -118,11 +139,11 @@ def _best_cut(
 def best_threshold(
     criterion: Criterion,
     keys: Ints,
-    counts: Ints,
+    counts: Totals,
     place_blanks: bool,
     bar: float,
-    left: Ints,
-    right: Ints,
+    left: Totals,
+    right: Totals,
     found: Record,
 ) -> None:
     """Fill `found` with the column's best split if that gains more than `bar`.
@@ -140,8 +161,8 @@ def best_threshold(
             right[k] = counts[k]
         if attempt != 1:
             for key in keys[valued:]:
-                left[key & CLASS_MASK] += placed > 0
-                right[key & CLASS_MASK] -= 1
+                left[key & CLASS_MASK] += (placed > 0) * weight_of(criterion.row_weights, key)
+                right[key & CLASS_MASK] -= weight_of(criterion.row_weights, key)
         if attempt == 0:
             whole = purity(criterion, counts if placed else right)
         gain = -math.inf
@@ -152,8 +173,8 @@ def best_threshold(
             if last <= skipped:
                 continue
             for key in keys[:skipped]:
-                left[key & CLASS_MASK] += 1
-                right[key & CLASS_MASK] -= 1
+                left[key & CLASS_MASK] += weight_of(criterion.row_weights, key)
+                right[key & CLASS_MASK] -= weight_of(criterion.row_weights, key)
             if attempt == 1 and found["cut"] > 0:  # an equal gain at a lower threshold still wins
                 bar = found["gain"] - tie_margin(found["gain"], len(keys))
             gain, cut = _best_cut(

@@ -13,6 +13,7 @@ from cartstudio.tree.growing.kernels.keys import (
     RANK_SHIFT,
     count_valued,
     is_constant,
+    weight_of,
 )
 from cartstudio.tree.growing.kernels.scoring import Criterion, Scratch, purity
 from cartstudio.tree.growing.kernels.subsets import tabulate
@@ -29,16 +30,21 @@ def _gain(
         whole[k] = 0
         for branch in range(len(table)):
             table[branch, k] = 0
+    rows = scratch.order[: len(table)]
+    for branch in range(len(table)):
+        rows[branch] = 0
     for key in keys:
         side = branch_of_rank(buffers.tests[node["first_test"]], buffers.listed, key >> RANK_SHIFT)
-        table[node["blank_branch"] if side == UNDECIDED else side, key & CLASS_MASK] += 1
+        side = node["blank_branch"] if side == UNDECIDED else side
+        table[side, key & CLASS_MASK] += weight_of(criterion.row_weights, key)
+        rows[side] += 1
     gain = 0.0
     for branch in range(len(table)):
-        rows = 0
         for k in range(len(whole)):
             whole[k] += table[branch, k]
-            rows += table[branch, k]
-        gain += purity(criterion, table[branch]) if rows >= criterion.min_leaf else -math.inf
+        gain += (
+            purity(criterion, table[branch]) if rows[branch] >= criterion.min_leaf else -math.inf
+        )
     return gain - purity(criterion, whole)
 
 
@@ -70,10 +76,10 @@ def force_split(
     swap = 0
     places_blanks = valued < len(keys) and not context.surrogates
     per_value = context.per_value and context.is_category[column]
-    found["cut"] = 0
+    found["cut"] = found["discount"] = 0
     found["flipped"] = False
     if context.is_category[column]:
-        size = tabulate(keys[:valued], scratch)
+        size = tabulate(keys[:valued], context.row_weights, scratch)
         for slot in range(size):
             branch = planned[slot] = branch_of(test, listed, float(slots[slot]["code"]))
             if not per_value:

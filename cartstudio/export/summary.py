@@ -1,0 +1,55 @@
+"""What a tree found, as JSON for other programs."""
+
+import json
+
+import numpy as np
+
+from cartstudio.progress import Progress
+from cartstudio.project.state import Project
+from cartstudio.tree.explain.rules import all_rules
+
+
+def summary_json(project: Project, progress: Progress) -> str:
+    """See docs/batch-and-python.md for the keys."""
+    tree = project.tree
+    wanted = project.looking_for
+    value = tree.value
+    shares = value.share[tree.leaves] if wanted is None else value.shares(tree.leaves)[:, wanted]
+    segments = []
+    for rule, share in zip(all_rules(tree), shares.tolist(), strict=True):
+        progress.check()
+        segments.append(
+            {
+                "leaf": rule.number,
+                "rule": rule.condition or "always",
+                "prediction": rule.prediction,
+                "rows": rule.rows,
+                "share": share,
+            }
+        )
+    best_first = np.lexsort((-tree.rows[tree.leaves], -shares, tree.rows[tree.leaves] == 0))
+    content = {
+        "target": tree.schema.target.name,
+        "looking_for": None if wanted is None else value.classes[wanted],
+        "leaves": tree.leaf_count,
+        "predictors": [column.name for column in tree.schema.columns],
+        "notices": project.shareable_notices,
+        "score": _score(project),
+        "segments": [segments[at] for at in best_first],
+    }
+    return json.dumps(content, ensure_ascii=False, indent=2) + "\n"
+
+
+def _score(project: Project) -> dict[str, object] | None:
+    if (score := project.score) is None:
+        return None
+    auc = score.auc
+    if auc is None and (outcomes := project.outcomes()) is not None:
+        auc = outcomes.tally.mean_auc()
+    return {
+        "accuracy": score.right,
+        "baseline": score.baseline,
+        "auc": auc,
+        "rows": score.rows,
+        "basis": score.basis,
+    }
