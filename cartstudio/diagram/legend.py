@@ -1,54 +1,77 @@
 """The legend, flowed into a width."""
 
+from dataclasses import replace
+
+import numpy as np
+
+from cartstudio import words
 from cartstudio.diagram.look import Look
-from cartstudio.diagram.shapes import Box, Dots, DotStyle, Label, Picture, Shape
+from cartstudio.diagram.shapes import Box, Dots, DotStyle, Group, Label, Picture, Shape
 from cartstudio.diagram.text import SMALL, elide, width_of
 
 _LINE = 20.0
-_KEY = 17.0  # the width of an entry's marker or patch
+_KEY = 17.0  # the width of an entry's marker
 _GAP = 16.0
 _LONGEST = 220.0
+_SCALE = 112.0  # the width of the scale of shades
+_SCALE_PARTS = 28
 
 
-def legend(look: Look, width: float, notes: tuple[str, ...] = (), most_lines: int = 12) -> Picture:
-    """`notes` follow the classes as entries without a key."""
-    entries = [*look.legend(), *(("", "", note) for note in notes)]
+def legend(
+    look: Look,
+    width: float,
+    notes: tuple[str, ...] = (),
+    most_lines: int = 12,
+    with_markers: bool = True,
+) -> Picture:
+    """The scale of shades, if a class is looked for; the classes' markers; then the `notes`."""
+    entries = [] if look.focus is None else [_scale(look, look.names[look.focus], width)]
+    for marker, colour, name in look.legend() if with_markers or look.focus is None else []:
+        dot = Dots.one(6, 0, DotStyle(marker, fill=colour, stroke=colour, radius=4.2))
+        entry = _text(look, _KEY, name, min(_LONGEST, width - _KEY))
+        entries.append(replace(entry, shapes=[dot, *entry.shapes]))
+    entries += [_text(look, 0, note, width) for note in notes]
     shapes: list[Shape] = []
     x = 0.0
     line = 0
     widest = 0.0
-    for at, (marker, colour, name) in enumerate(entries):
-        key = _KEY if colour else 0.0
-        text = elide(name, max(min(_LONGEST if colour else width, width - key), 20), SMALL)
-        span = key + width_of(text, SMALL)
+    for at, entry in enumerate(entries):
         is_last_line = line == most_lines - 1
         more = f"+{len(entries) - at} more"
         reserve = width_of(more, SMALL) + _GAP if is_last_line and at < len(entries) - 1 else 0.0
-        if x and x + span + reserve > width:
+        if x and x + entry.width + reserve > width:
             if is_last_line:
-                shapes.append(
-                    Label(
-                        x,
-                        (line + 0.5) * _LINE,
-                        more,
-                        size=SMALL,
-                        colour=look.theme.accent,
-                        anchor="start",
-                    )
-                )
+                y = (line + 0.5) * _LINE
+                shapes.append(Label(x, y, more, SMALL, look.theme.accent, anchor="start"))
                 break
             x = 0.0
             line = line + 1
-        y = (line + 0.5) * _LINE
-        if marker:
-            shapes.append(
-                Dots.one(x + 6, y, DotStyle(marker, fill=colour, stroke=colour, radius=4.2))
-            )
-        elif colour:
-            shapes.append(
-                Box(x + 0.5, y - 6, 12, 12, fill=colour, stroke=look.theme.branch, radius=2)
-            )
-        shapes.append(Label(x + key, y, text, size=SMALL, colour=look.theme.muted, anchor="start"))
-        widest = max(widest, x + span)
-        x += span + _GAP
+        shapes.append(Group(entry.shapes, x, (line + 0.5) * _LINE))
+        widest = max(widest, x + entry.width)
+        x += entry.width + _GAP
     return Picture(widest, (line + 1) * _LINE, shapes)
+
+
+def _text(look: Look, x: float, text: str, room: float) -> Picture:
+    text = elide(text, max(room, 20), SMALL)
+    label = Label(x, 0, text, SMALL, look.theme.muted, anchor="start")
+    return Picture(x + width_of(text, SMALL), _LINE, [label])
+
+
+def _scale(look: Look, name: str, room: float) -> Picture:
+    """From none to all, with a tick at the overall share."""
+    overall = f"{words.percent(look.overall)} overall"
+    rest = _SCALE + _GAP + width_of(overall, SMALL)
+    before = _text(look, 0, f"Share of {name}", min(_LONGEST, room - rest))
+    left = before.width + _GAP / 2
+    part = _SCALE / _SCALE_PARTS
+    shades = look.shades((np.arange(_SCALE_PARTS) + 0.5) / _SCALE_PARTS).tolist()
+    # Each part runs to the end, under the next, so that no seam shows.
+    parts = [
+        Box(left + at * part, -5, _SCALE - at * part, 10, look.tints[shade])
+        for at, shade in enumerate(shades)
+    ]
+    frame = Box(left, -5, _SCALE, 10, None, look.theme.line)
+    tick = Box(left + look.overall * _SCALE - 0.6, -8, 1.2, 16, look.theme.ink)
+    after = _text(look, left + _SCALE + _GAP / 2, overall, room)
+    return Picture(after.width, _LINE, [*before.shapes, *parts, frame, tick, *after.shapes])

@@ -2,31 +2,35 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from cartstudio import words
 from cartstudio.diagram.shapes import MARKERS
 from cartstudio.diagram.theme import DARK, GREY, LIGHT, Theme, blend
-from cartstudio.tree.core.kernels.records import Ints
+from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.tree import Tree
 
+_BLUE = "#0072b2"
+_AMBER = "#e69f00"
 # Okabe and Ito's, and two of Tol's. There are nine of them and seven markers, so 63 pairs differ.
 _COLOURS = (
-    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#b5a800"),
+    *(_BLUE, _AMBER, "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#b5a800"),
     *("#882255", "#777f8c"),
 )
 _TINT = 0.145  # the share of a class's colour in the fill of its leaves
-_RATE_LEVELS = 12
+_STEPS = 16  # shades on either side of the overall share
+_LEAST_REACH = 3.0  # in log-odds, from the overall share to the deepest shade
 
 
 @dataclass(frozen=True)
 class Look:
     theme: Theme
-    classes: tuple[str, ...]
+    classes: tuple[str, ...]  # as the data has them
+    names: tuple[str, ...]  # as people read them
     colours: tuple[str, ...]
-    focus: int | None = None  # the class whose rate colours everything
-    top_rate: float = 1.0  # the rate that gets the deepest shade
+    focus: int | None = None  # the class looked for, whose share shades everything
+    overall: float = 0.0  # its share of all rows
 
     @classmethod
     def of(
@@ -34,60 +38,79 @@ class Look:
         tree: Tree,
         theme: Theme = LIGHT,
         own_colours: Mapping[str, str] | None = None,
-        focus_class: str | None = None,
+        looking_for: int | None = None,
     ) -> "Look":
-        classes = tree.schema.target.classes
-        colours = [
-            (own_colours or {}).get(name, _COLOURS[at % len(_COLOURS)])
-            for at, name in enumerate(classes)
-        ]
+        target = tree.schema.target
+        numbers = range(len(target.classes))
+        usual = [_COLOURS[at % len(_COLOURS)] for at in numbers]
+        if looking_for is not None:
+            usual = [_AMBER if at == looking_for else _BLUE for at in numbers]
+        colours = list(map((own_colours or {}).get, target.classes, usual))
         if theme is DARK:
             colours = [blend(colour, theme.ink, 0.2) for colour in colours]
         if theme is GREY:
-            count = min(len(classes), 4)
-            colours = [
-                blend("#222222", "#bbbbbb", at % count / (count - 1)) for at in range(len(classes))
-            ]
-        if focus_class is None or focus_class not in classes:
-            return cls(theme, classes, tuple(colours))
-        focus = classes.index(focus_class)
-        colours = [colour if at == focus else theme.branch for at, colour in enumerate(colours)]
-        top = float(_rates(tree, tree.leaves, focus).max())
-        return cls(theme, classes, tuple(colours), focus, top or 1.0)
+            colours = _greys(len(numbers), darkest=looking_for or 0)
+        overall = 0.0 if looking_for is None else float(tree.value.shares(0)[looking_for])
+        return cls(theme, target.classes, target.names, tuple(colours), looking_for, overall)
 
     def marker(self, number: int) -> str:
         return list(MARKERS)[number % len(MARKERS)]
 
     def marker_colour(self, number: int) -> str:
-        """Stronger for the class in focus, whose rows lie on its own shade."""
+        """Stronger for the class looked for, whose rows lie on its own shade."""
         colour = self.colours[number]
-        return blend(colour, self.theme.ink, 0.4) if number == self.focus else colour
+        return blend(colour, self.theme.ink, 0.15) if number == self.focus else colour
 
-    @property
+    @cached_property
     def tints(self) -> list[str]:
-        """The fills of leaves and their regions; `tint_numbers` says which is whose."""
+        """The fills of boxes and regions. The theme's ink can be read on every one."""
+        paper = self.theme.paper
         if self.focus is None:
-            return [blend(self.theme.paper, colour, _TINT) for colour in self.colours]
-        shares = np.linspace(0.02, 0.5, _RATE_LEVELS + 1)
-        return [blend(self.theme.paper, self.colours[self.focus], share) for share in shares]
+            return [blend(paper, colour, _TINT) for colour in self.colours]
+        steps = np.linspace(0, 1, _STEPS + 1).tolist()
+        if self.theme is GREY:  # which has no hue to diverge in, so darker is simply more
+            middle = "#e6e6e6"
+            below = paper
+            above = "#949494"
+        else:
+            middle = paper
+            rest = self.colours[1 - self.focus] if len(self.colours) == 2 else _BLUE
+            below = blend(paper, rest, 0.5 if self.theme is DARK else 0.32)
+            above = blend(paper, self.colours[self.focus], 0.48 if self.theme is DARK else 0.68)
+        return [
+            *(blend(middle, below, step) for step in reversed(steps)),
+            *(blend(middle, above, step) for step in steps[1:]),
+        ]
+
+    def shades(self, shares: Floats) -> Ints:
+        """Places in `tints` for shares of the class looked for.
+
+        They go by log-odds, so that a rare class is shaded as plainly as a common one, and a
+        share keeps its shade whatever the size of the tree."""
+        overall = _log_odds(np.array(self.overall))
+        apart = _log_odds(shares) - overall
+        reach = np.maximum(_LEAST_REACH, 1 - np.sign(apart) * overall)
+        return np.asarray(np.rint((np.clip(apart / reach, -1, 1) + 1) * _STEPS), dtype=np.int64)
 
     def tint_numbers(self, tree: Tree, nodes: Ints) -> Ints:
+        """The places in `tints` of these nodes' fills."""
         if self.focus is None:
             return tree.value.prediction[nodes]
-        levels = np.minimum(_rates(tree, nodes, self.focus) / self.top_rate, 1) * _RATE_LEVELS
-        return np.asarray(np.rint(levels), dtype=np.int64)
+        return self.shades(tree.value.shares(nodes)[..., self.focus])
 
     def legend(self) -> list[tuple[str, str, str]]:
-        """(marker, colour, text) for each entry; no marker means a patch of tint."""
-        entries = [
-            (self.marker(at), self.marker_colour(at), name) for at, name in enumerate(self.classes)
+        """(marker, colour, name) for each class."""
+        return [
+            (self.marker(at), self.marker_colour(at), name) for at, name in enumerate(self.names)
         ]
-        if self.focus is None:
-            return entries
-        name = self.classes[self.focus]
-        top = f"{words.percent(self.top_rate)} {name}"
-        return [entries[self.focus], ("", self.tints[0], f"0% {name}"), ("", self.tints[-1], top)]
 
 
-def _rates(tree: Tree, nodes: Ints, wanted: int) -> np.ndarray:
-    return tree.value.shares(nodes)[..., wanted]
+def _log_odds(shares: Floats) -> Floats:
+    shares = np.clip(shares, 1e-9, 1 - 1e-9)
+    return np.asarray(np.log(shares / (1 - shares)))
+
+
+def _greys(count: int, darkest: int) -> list[str]:
+    """All differ: most between neighbours, and between classes that share a marker."""
+    order = sorted(range(count), key=lambda at: ((at - darkest) % count % 4, at != darkest, at))
+    return [blend("#1a1a1a", "#c0c0c0", order.index(at) / (count - 1)) for at in range(count)]

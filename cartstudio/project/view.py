@@ -24,7 +24,6 @@ class View:
     axes: tuple[str, ...] | None = None  # None picks the most telling pair
     marks_wrong_rows: bool = False
     # Both.
-    focus_class: str | None = None
     colours: Mapping[str, str] = field(default_factory=dict)  # the user's own, by class
 
     def record(self, project: Project) -> Entries:

@@ -61,7 +61,7 @@ class Pages:
         self._progress = progress
         self._tree = project.tree
         self.look = Look.of(
-            self._tree, GREY if options.greyscale else LIGHT, view.colours, view.focus_class
+            self._tree, GREY if options.greyscale else LIGHT, view.colours, project.looking_for
         )
         self._trace = (
             Trace.of(self._tree, view.record(project))

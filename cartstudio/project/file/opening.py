@@ -178,6 +178,5 @@ def _fitted(view: View, project: Project) -> View:
         folded=view.folded and frozenset(node for node in view.folded if node in nodes),
         traced_row=view.traced_row if (view.traced_row or 0) in rows else None,
         axes=axes if 0 < len(axes) <= 2 and set(axes) <= names else None,
-        focus_class=view.focus_class if view.focus_class in schema.target.classes else None,
         colours={k: v for k, v in view.colours.items() if re.fullmatch("#[0-9A-Fa-f]{3,8}", v)},
     )

@@ -30,7 +30,7 @@ from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.growing.pruning_path import PruningPath, TreeSequence
 
 # Any other part of a view may hold a row's values.
-_SHARED_VIEW = ("selected", "top", "folded", "sideways", "focus_class", "colours")
+_SHARED_VIEW = ("selected", "top", "folded", "sideways", "colours")
 
 
 def save_project(

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QPixmap
 from PySide6.QtWidgets import QMenu, QWidget
 
 from cartstudio.diagram.look import Look
+from cartstudio.diagram.theme import LIGHT
 from cartstudio.ui.commands.menus import Keys, add_groups, command, toggle
 from cartstudio.ui.commands.shell import Shell
 from cartstudio.ui.dialogs import prompts
@@ -36,9 +37,7 @@ class ViewCommands(QObject):
         self.on_pair = command(
             self, "&Grow a tree on the plotted columns alone", self._grow_on_pair
         )
-        self.classes = QMenu("Focus on one &class", parent)
         self.colours = QMenu("Class colou&rs", parent)
-        self.classes.aboutToShow.connect(self._list_classes)
         self.colours.aboutToShow.connect(self._list_colours)
         add_groups(plot.menu, [self.wrong, self.lasso], [self.on_pair])
         zoom_in = partial(tree.view.zoom_by, ZOOM_STEP)
@@ -59,7 +58,7 @@ class ViewCommands(QObject):
                 self.sideways,
             ],
             [self.wrong, self.lasso, command(self, "Clear the &selection", self._escape, "Esc")],
-            [self.classes.menuAction(), self.colours.menuAction()],
+            [self.colours.menuAction()],
             before=shell.menus.themes,
         )
         state.changed.connect(self._refresh)
@@ -96,19 +95,10 @@ class ViewCommands(QObject):
         ticks = {name: name in pair for name in recipe.table.frame.columns if name != recipe.target}
         state.document.tick("Grow on the plotted columns", ticks)
 
-    def _list_classes(self) -> None:
-        self.classes.clear()
-        look = self._state.look
-        for at, name in [(None, "All classes"), *enumerate(look.classes)]:
-            choose = partial(self._state.set, focus_class=None if at is None else name)
-            action = command(self.classes, literal(name), choose)
-            action.setCheckable(True)
-            action.setChecked(at == look.focus)
-            self.classes.addAction(action)
-
     def _list_colours(self) -> None:
         self.colours.clear()
-        look = Look.of(self._state.project.tree, own_colours=self._state.view.colours)
+        project = self._state.project
+        look = Look.of(project.tree, LIGHT, self._state.view.colours, project.looking_for)
         for name, colour in zip(look.classes, look.colours, strict=True):
             action = command(
                 self.colours, f"{literal(name)}…", partial(self._choose_colour, name, colour)

@@ -209,7 +209,7 @@ class ViewState(QObject):
     def _derive(self) -> None:
         project = self.project
         view = self.view
-        self.look = Look.of(project.tree, theme(), view.colours, view.focus_class)
+        self.look = Look.of(project.tree, theme(), view.colours, project.looking_for)
         self.record = view.record(project)
         self.plotted = view.plotted(project)
         self.trace = Trace.of(project.tree, self.record) if view.is_traced else None

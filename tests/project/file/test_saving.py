@@ -42,7 +42,6 @@ VIEW = View(
     traced_row=3,
     locked=frozenset({"real"}),
     axes=("real", "colour"),
-    focus_class="class 1",
     colours={"class 0": "#112233"},
 )
 
@@ -151,7 +150,7 @@ def test_a_tree_thousands_of_levels_deep(tmp_path):
 
 def test_a_view_that_no_longer_fits_is_let_go(tmp_path):
     stale = View(9999, -1, frozenset({9999}), entries={"real": np.nan}, traced_row=9999)
-    stale = replace(stale, axes=("gone",), focus_class="gone", colours={"class 0": '"/><b>'})
+    stale = replace(stale, axes=("gone",), colours={"class 0": '"/><b>'})
     _, view = reopened(project_of(mixed_table(1), tmp_path), tmp_path, stale)
     assert view == View(folded=frozenset(), entries={"real": None})
 

@@ -101,8 +101,9 @@ def test_users_text_is_never_markup_or_a_shortcut(user, tmp_path):
     for label in user.window.findChildren(QLabel):
         assert label.textFormat() == Qt.TextFormat.PlainText or "<" not in label.text()
     assert [label.text for label in user.plot.axes if not label.upright][-1] == name
-    user.menu("View", "Focus on one class", "R&D")
-    assert {plain(action.text()) for action in user.space.views.classes.actions()} >= set(classes)
+    user.menu("View", "Class colours", "The usual colours")
+    listed = {plain(action.text()) for action in user.space.views.colours.actions()}
+    assert listed >= {f"{name}…" for name in classes}
     shown = QTextDocument()
     shown.setHtml(tip(name))
     assert shown.toPlainText() == name

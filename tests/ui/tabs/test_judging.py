@@ -101,11 +101,10 @@ def test_important_columns_are_ranked(birds):
     assert bars == [["flipper_length_mm: 58%"], ["bill_length_mm: 36%"], ["island: 5%"]]
 
 
-def test_a_rare_class_is_shown_explained_and_can_be_focused_on(user, tmp_path):
+def test_a_rare_class_is_shown_explained_and_looked_for(user, tmp_path):
     user.open_frame(problems.churn(3000, np.random.default_rng(1)), tmp_path)
     assert user.tree.leaf_count > 1
     assert "of all churn" in user.summary
-    user.menu("View", "Focus on one class", "churn")
     assert "churn" in user.tree_view.shown.wording.footer(0)
     assert len(user.state.look.tints) > 2
 
