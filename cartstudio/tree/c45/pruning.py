@@ -6,13 +6,18 @@ from statistics import NormalDist
 import numpy as np
 
 from cartstudio.tree.c45.kernels.error_based_pruning import ErrorBound, prune
-from cartstudio.tree.c45.kernels.mutable_tree import MUTABLE_NODE, MutableTree, RowFlow, list_branch
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import NODE, Ints
 from cartstudio.tree.core.tree import Tree, stacked
 from cartstudio.tree.growing.grower import CELLS_A_CALL, OnProgress
 from cartstudio.tree.growing.kernels.buffers import SPAN
 from cartstudio.tree.growing.kernels.keys import RANK_SHIFT, ROW_SHIFT
+from cartstudio.tree.growing.kernels.mutable_tree import (
+    MUTABLE_NODE,
+    MutableTree,
+    RowFlow,
+    list_branch,
+)
 
 _SHARED_FIELDS = ["branch_count", "first_test", "test_count", "blank_branch", "saw_blank"]
 

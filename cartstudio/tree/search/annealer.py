@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from cartstudio.tree.c45.kernels.mutable_tree import list_branch
 from cartstudio.tree.core.kernels.records import VALUE, Ints, Record, Records
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.growing.grower import OnProgress, context_for
 from cartstudio.tree.growing.kernels.keys import BLANK, RANK_SHIFT
+from cartstudio.tree.growing.kernels.mutable_tree import list_branch
 from cartstudio.tree.search.bitset_data import places_of_values
 from cartstudio.tree.search.kernels.annealing import Archive, anneal
 from cartstudio.tree.search.kernels.moves import MOST_ADDED

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from cartstudio.compiling.jit import helper, kernel
 from cartstudio.tree.c45.kernels.gain_ratio import SAME
-from cartstudio.tree.c45.kernels.mutable_tree import (
+from cartstudio.tree.core.kernels.records import Floats, Totals
+from cartstudio.tree.growing.kernels.mutable_tree import (
     MutableTree,
     RowFlow,
     add_classes,
@@ -18,7 +19,6 @@ from cartstudio.tree.c45.kernels.mutable_tree import (
     rows_at,
     try_raising,
 )
-from cartstudio.tree.core.kernels.records import Floats, Totals
 
 _LEEWAY = 0.1 + SAME  # a simpler branch wins unless it is estimated to make this many more errors
 

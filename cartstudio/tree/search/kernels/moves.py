@@ -7,8 +7,8 @@
 """
 
 from cartstudio.compiling.jit import helper, inlined
-from cartstudio.tree.c45.kernels.mutable_tree import list_branch
 from cartstudio.tree.core.kernels.records import Record
+from cartstudio.tree.growing.kernels.mutable_tree import list_branch
 from cartstudio.tree.search.kernels.refit_targets import (
     EVEN,
     NEVER,

@@ -6,9 +6,9 @@ This is the node step of tree alternating optimization (Carreira-Perpiñán and 
 import numpy as np
 
 from cartstudio.compiling.jit import helper, inlined
-from cartstudio.tree.c45.kernels.mutable_tree import list_branch
 from cartstudio.tree.core.kernels.records import Ints, Record
 from cartstudio.tree.growing.kernels.keys import RANK_SHIFT, row_of
+from cartstudio.tree.growing.kernels.mutable_tree import list_branch
 from cartstudio.tree.search.kernels.refit_targets import (
     NEVER,
     RefitTargets,

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cartstudio.compiling.jit import helper
-from cartstudio.tree.c45.kernels.mutable_tree import list_branch
 from cartstudio.tree.core.kernels.records import Ints, Record, Records
+from cartstudio.tree.growing.kernels.mutable_tree import list_branch
 from cartstudio.tree.search.kernels.row_sets import (
     BINS,
     NONE,
