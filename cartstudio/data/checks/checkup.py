@@ -15,7 +15,6 @@ from cartstudio.data.checks.screening import (
     is_quantity,
 )
 from cartstudio.data.checks.target_leakage import leakage, sample_with_rare_classes, suspects
-from cartstudio.data.limits import FEW_VALUES, MOST_CLASSES
 from cartstudio.errors import CartStudioError
 from cartstudio.notices import Notice
 from cartstudio.words import named
@@ -28,11 +27,6 @@ _IDENTIFIER = re.compile(
 _MEASUREMENT = re.compile(
     r"[xyt]|(.* )?(age|year|month|week|day|hour|minute|second|time|score|dose|size|length|width|"
     r"height|weight|depth|temperature|distance|price|amount|income|count|value|rank|level)s?( .*)?"
-)
-_CALLED_TARGET = re.compile(r"y|(.* )?(target|class|label|outcome)")
-_TYPICAL_TARGET = re.compile(
-    r"(.* )?(churn(ed)?|survived|species|diagnosis|result|default(ed)?|fraud|attrition|approved|"
-    r"exited|converted|response|decision|spam)"
 )
 _FIRST_ROWS = slice(20_000)  # looked at before the rest, as they usually settle a question
 
@@ -172,46 +166,3 @@ def _numbering(name: str, column: pd.Series, called_id: bool) -> str | None:
     if len(values) >= 20 and not 0.25 < rises < 0.75 and not _MEASUREMENT.fullmatch(_words(name)):
         return "number"
     return "counter" if len(values) >= 10 and (np.diff(values) == 1).all() else None
-
-
-def propose_target(frame: pd.DataFrame) -> str:
-    """The column that its name, its few values or its place at the end make the likeliest."""
-    if frame.shape[1] < 2:
-        raise CartStudioError(
-            "The table has only one column, and a tree needs one to predict and one to go by."
-        )
-    if len(frame) < 2:
-        raise CartStudioError("The table needs at least two rows to grow a tree from.")
-    columns = {str(name): column for name, column in frame.items()}
-    screen = Screen(list(columns.values()), fixed_sample(len(frame), 5 * SAMPLE_ROWS))
-    ranks = {}
-    for at, (name, column) in enumerate(columns.items()):
-        distinct = screen.distinct[at]
-        filled = screen.filled[at]
-        words = _words(name)
-        if distinct < 2:  # a very rare class can be missing from the sample
-            distinct = _distinct(column) if filled else 0
-        quantity = is_quantity(column)
-        last = at == len(columns) - 1
-        repeats = distinct < filled or filled < 5
-        if distinct < 2 or column.dtype.kind in "mM":
-            continue
-        if not quantity and (distinct > MOST_CLASSES or not repeats):
-            continue
-        classes = repeats and (
-            distinct <= FEW_VALUES // 2 if quantity else distinct <= max(filled / 2, 3)
-        )
-        hinted = bool(_CALLED_TARGET.fullmatch(words))
-        ranks[name] = (
-            classes and 2 * filled > len(screen.values[at]),
-            bool(_TYPICAL_TARGET.fullmatch(words)) or (hinted and (last or " " not in words)),
-            last and (not quantity or bool(screen.whole[at])),
-            classes and (not quantity or distinct == 2),
-            distinct <= FEW_VALUES,
-            at,
-        )
-    if not ranks:
-        raise CartStudioError(
-            "No column can be predicted: each is empty, constant, a date or different in every row."
-        )
-    return max(ranks, key=ranks.__getitem__)

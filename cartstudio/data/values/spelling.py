@@ -1,5 +1,6 @@
 """Which spellings count as the same value."""
 
+import re
 import unicodedata
 
 
@@ -11,3 +12,8 @@ def spelling_key(text: str) -> str:
 def heading_key(text: str) -> str:
     """Equal for headings that differ only in case, spaces or underscores."""
     return spelling_key(text).replace("_", "").replace(" ", "")
+
+
+def heading_words(name: str) -> str:
+    """`zipCode_2` as `zip code 2`."""
+    return " ".join(re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()

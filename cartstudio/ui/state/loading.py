@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from cartstudio.data.checks.checkup import propose_target
+from cartstudio.data.checks.proposed_target import propose_target
 from cartstudio.data.reading import read_pasted, read_table
 from cartstudio.data.table import ImportOptions, Table
 from cartstudio.diagram.plot.scatter import Scatter

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from cartstudio.data.checks.checkup import propose_target
+from cartstudio.data.checks.proposed_target import propose_target
 from cartstudio.data.matching import match_columns, read_like
 from cartstudio.data.reading import change_options, read_table
 from cartstudio.data.table import ImportOptions

@@ -13,7 +13,8 @@ import pandas as pd
 import pytest
 
 from cartstudio import CartStudioError, read_table
-from cartstudio.data.checks.checkup import check_up, propose_target
+from cartstudio.data.checks.checkup import check_up
+from cartstudio.data.checks.proposed_target import propose_target
 from cartstudio.data.matching import read_like
 from cartstudio.data.reading import change_options
 from cartstudio.data.table import ColumnChoice, ImportOptions
