@@ -90,7 +90,7 @@ class Toolbar(QFrame):
         size = label("Tree size", "muted"), self.slider, self.leaves, self.recommended
         outputs = self.classify, self.export
         self.setLayout(
-            row(*files, 14, *target, 14, *size, STRETCH, *outputs, margins=(12, 8, 12, 8))
+            row(*files, 14, *target, 14, *size, STRETCH, *outputs, margins=(12, 6, 12, 6))
         )
         document.pending_changed.connect(self._refresh)
 

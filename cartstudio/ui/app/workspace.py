@@ -46,13 +46,13 @@ class Workspace(QWidget):
         self.tabs = Tabs(self.state, self.edits, self.exports)
 
         width, height = shell.window.width(), shell.window.height()
-        tabs = min(max(height // 4, 190), 280)
-        widths = {self.tree_pane: 56 * width // 100, self.plot_pane: 44 * width // 100}
+        tabs = min(27 * height // 100, 280)
+        widths = {self.tree_pane: 675 * width // 1000, self.plot_pane: 325 * width // 1000}
         pictures = _splitter("pictures", Qt.Orientation.Horizontal, widths)
-        heights = {pictures: height - 104 - tabs, self.tabs: tabs}
+        heights = {pictures: height - 100 - tabs, self.tabs: tabs}
         middle = _splitter("middle", Qt.Orientation.Vertical, heights, fixed=1)
         whole = _splitter(
-            "whole", Qt.Orientation.Horizontal, {self.sidebar: 244, middle: width - 244}, fixed=0
+            "whole", Qt.Orientation.Horizontal, {self.sidebar: 190, middle: width - 190}, fixed=0
         )
         self._usual_heights: list[int] = []
         self.enlarge = icon_button(
@@ -78,7 +78,7 @@ class Workspace(QWidget):
     def put_away(self) -> None:
         self.files.safety_copy.drop()
         for splitter in self._splitters:
-            preferences().setValue(f"layout/{splitter.objectName()}", splitter.saveState())
+            preferences().setValue(f"panes/{splitter.objectName()}", splitter.saveState())
 
     def _enlarge(self, splitter: QSplitter) -> None:
         usual = self._usual_heights
@@ -113,6 +113,6 @@ def _splitter(
         splitter.addWidget(part)
         splitter.setStretchFactor(at, int(at != fixed))
     splitter.setSizes(list(parts.values()))
-    if isinstance(saved := preferences().value(f"layout/{name}"), QByteArray):
+    if isinstance(saved := preferences().value(f"panes/{name}"), QByteArray):
         splitter.restoreState(saved)
     return splitter

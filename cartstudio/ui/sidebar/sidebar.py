@@ -51,7 +51,7 @@ class Sidebar(QFrame):
     def __init__(self, document: Document, import_options: Callable[[], None]) -> None:
         super().__init__()
         self.setObjectName("sidebar")
-        self.setMinimumSize(220, 320)
+        self.setMinimumSize(190, 300)
         self._document = document
         self._told: set[str] = set()
         self.source = Line(role="small")

@@ -22,7 +22,7 @@ class Tabs(QTabWidget):
     def __init__(self, state: ViewState, edits: TreeCommands, exports: ExportCommands) -> None:
         super().__init__()
         self.setAccessibleName("Details")
-        self.setMinimumHeight(150)
+        self.setMinimumHeight(120)
         self._makers: dict[str, Callable[[], Panel]] = {
             "Try a record": lambda: RecordPanel(state),
             "Node": lambda: NodePanel(state, edits),

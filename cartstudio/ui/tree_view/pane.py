@@ -13,7 +13,7 @@ from cartstudio.ui.tree_view.bars import AdviceBar, Breadcrumb, ReplayBar, Searc
 from cartstudio.ui.tree_view.minimap import Minimap
 from cartstudio.ui.tree_view.view import TreeView
 from cartstudio.ui.widgets.controls import Line, button, icon_button, label, tip
-from cartstudio.ui.widgets.layouts import STRETCH, Grow, framed, row, stack
+from cartstudio.ui.widgets.layouts import Grow, framed, row, stack
 
 ZOOM_STEP = 1.3
 
@@ -84,16 +84,18 @@ class TreePane(QWidget):
         fit = button("Fit", self.view.fit, "compact", "Show all of the tree")
         heading = row(
             self.title,
-            STRETCH,
+            16,
+            Grow(self.legend),
             icon_button("magnifying-glass", "Find a column or class", self.search.begin),
             icon_button("minus", "Zoom out", lambda: self.view.zoom_by(1 / ZOOM_STEP)),
             icon_button("plus", "Zoom in", lambda: self.view.zoom_by(ZOOM_STEP)),
             fit,
+            margins=(14, 6, 10, 0),
             gap=4,
         )
-        header = stack(heading, self.legend, margins=(16, 8, 12, 2), gap=0)
+        self.legend.setMinimumWidth(130)
         bars = self.search, self.breadcrumb, self.replay, self.advice
-        self.setLayout(stack(header, *bars, Grow(self.view), self.banner, gap=0))
+        self.setLayout(stack(heading, *bars, Grow(self.view), self.banner, gap=0))
         state.changed.connect(self._refresh)
         state.document.refused.connect(self._refuse)
         state.document.changed.connect(self._refusal_frame.hide)
