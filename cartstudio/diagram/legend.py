@@ -23,9 +23,11 @@ def legend(
     notes: tuple[str, ...] = (),
     most_lines: int = 12,
     with_markers: bool = True,
+    with_scale: bool = True,
 ) -> Picture:
     """The scale of shades, if a class is looked for; the classes' markers; then the `notes`."""
-    entries = [] if look.focus is None else [_scale(look, look.names[look.focus], width)]
+    focus = look.focus if with_scale else None
+    entries = [] if focus is None else [_scale(look, look.names[focus], width)]
     for marker, colour, name in look.legend() if with_markers or look.focus is None else []:
         dot = Dots.one(6, 0, DotStyle(marker, fill=colour, stroke=colour, radius=4.2))
         entry = _text(look, _KEY, name, min(_LONGEST, width - _KEY))

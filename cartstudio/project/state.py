@@ -21,7 +21,7 @@ from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.evaluation.scores import BEFORE_EDITS, EvaluationSet, Outcomes, Score
 from cartstudio.tree.explain.column_profiles import ColumnProfile, profiles_of
 from cartstudio.tree.explain.fit_warnings import fit_warnings, why_only_a_root
-from cartstudio.tree.explain.regions import telling_pair
+from cartstudio.tree.explain.projection import best_pair
 from cartstudio.tree.fitting import fit
 
 _MOST_NAMED = 40
@@ -81,7 +81,7 @@ class Growth:
     def telling_pair(self) -> tuple[int, ...]:
         """That of the tree first shown, so that the plot keeps still while the tree is changed."""
         sequence = self.model.sequence
-        return telling_pair(sequence.tree(self.model.chosen), larger=sequence.tree(-1))
+        return best_pair(sequence.tree(self.model.chosen), self.model.data, sequence.tree(-1))
 
     @cached_property
     def profiles(self) -> tuple[ColumnProfile, ...]:

@@ -22,6 +22,7 @@ class View:
     locked: frozenset[str] = frozenset()
     # The plot.
     axes: tuple[str, ...] | None = None  # None picks the most telling pair
+    is_sliced: bool = False  # it shows the slice through the record, not the cells of all rows
     marks_wrong_rows: bool = False
     # Both.
     colours: Mapping[str, str] = field(default_factory=dict)  # the user's own, by class
@@ -30,6 +31,9 @@ class View:
         """An entry for every column."""
         pairs = zip(project.tree.schema.columns, project.profiles, strict=True)
         return {c.name: self.entries.get(c.name, entry_of(c, p.typical)) for c, p in pairs}
+
+    def shows_slice(self, project: Project) -> bool:
+        return self.is_sliced or not project.has_rows
 
     def plotted(self, project: Project) -> tuple[int, ...]:
         """The column across and, unless it is the same or the only one, the column up."""

@@ -171,6 +171,7 @@ def test_any_edits_keep_everything_in_agreement_and_can_be_undone(user, tmp_path
 
         @rule(row=st.integers(0, 149))
         def trace(self, row):
+            user.state.show_slice(True)
             user.state.place(entries_of_row(data, row))
             assert user.prediction.endswith(user.tree.predict(frame.iloc[[row]])[0])
             assert user.plot.diagram.leaf_at(*user.plot.record_place()) == user.state.trace.leaf

@@ -153,6 +153,7 @@ def test_the_form_sets_any_column_blanks_and_new_values_included(birds):
     assert "never seen" in birds.state.trace.step_text(1)
     birds.choose(fields["island"].parent(), "Dream")
     assert birds.prediction == "This record is Chinstrap"
+    birds.press("This record")
     assert "island = Dream" in birds.plot.caption
     birds.type(fields["flipper_length_mm"], "long")
     assert fields["flipper_length_mm"].property("invalid")
@@ -179,6 +180,7 @@ def test_typed_values_follow_the_table_and_the_form_says_how_it_read_them(user, 
 
 
 def test_the_tree_and_the_plot_are_linked_both_ways(birds):
+    birds.press("This record")
     birds.move(birds.plot.viewport(), birds.at_place(225, 34))
     assert birds.tree_view.item.hovered == 5
     before = birds.plot.grab().toImage()
@@ -201,6 +203,7 @@ def test_the_colour_under_the_pointer_is_the_class_a_click_gives(user, tmp_path,
     user.choose(user.options()["blanks"], blanks)
     user.choose(user.space.plot_pane.across, pair[0])
     user.choose(user.space.plot_pane.up, pair[1])
+    user.press("This record")
     plot, random, checked = user.plot, np.random.default_rng(0), 0
     user.click(plot.viewport(), plot.viewport().rect().center())
     for _ in range(25):

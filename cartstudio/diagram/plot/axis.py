@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -10,9 +11,12 @@ import pandas as pd
 from cartstudio.diagram.text import elide
 from cartstudio.tree.core.columns import SECONDS_A_DAY, Column, number_text
 from cartstudio.tree.core.kernels.records import Floats
+from cartstudio.tree.explain.bands import Bands
 
 TICK = 12  # font size
 _BLANKS_WORTH_A_BAND = 0.01
+_BAND_JITTER = 0.34
+_YES_NO = ("No (0)", "Yes (1)")
 _MANY_ROWS = 100
 _FINEST = 1e-140
 _FURTHEST = 1e140  # Qt multiplies two scales, which must not overflow
@@ -20,7 +24,7 @@ _FURTHEST = 1e140  # Qt multiplies two scales, which must not overflow
 
 @dataclass(frozen=True)
 class Axis:
-    """A number lies at its value, a category in a band around its code, blanks below them all."""
+    """A number lies at its value, a category in a band around a whole number, blanks lowest."""
 
     column: Column
     low: float
@@ -28,6 +32,8 @@ class Axis:
     blank_band: float = 0.0  # its breadth; none when blanks are few
     bulk: tuple[float, float] | None = None  # where most rows are, if a few lie far from them
     is_whole: bool = False  # its rows have only whole numbers
+    is_yes_no: bool = False  # only 0 and 1
+    arranged: Bands | None = None  # None for categories in their own order
 
     @classmethod
     def of(cls, column: Column, values: Floats) -> "Axis":
@@ -45,19 +51,31 @@ class Axis:
         )
         near = low
         far = high
-        is_whole = len(finite) > 0 and bool((finite[:5000] == np.floor(finite[:5000])).all())
+        is_whole = len(finite) > 0 and bool((finite == np.floor(finite)).all())
+        is_yes_no = is_whole and column.kind == "number" and (low, high) == (0, 1)
         if len(finite) >= _MANY_ROWS:
             sample = finite[:: len(finite) // 20_000 + 1].clip(low, high)
             near, far = np.quantile(sample, [0.02, 0.98]).tolist()
         if not _FINEST < far - near < (high - low) / 4:
-            return cls(column, low - margin, high + margin, margin * 2.4 * has_band, None, is_whole)
+            margin = max(margin, 0.5 * is_whole)
+            band = min(margin * 2.4, max((high - low) * 0.12, 1.0 * is_whole, margin)) * has_band
+            return cls(column, low - margin, high + margin, band, None, is_whole, is_yes_no)
         reach = (far - near) * 0.25
-        margin = max((far - near) * 0.06, abs(high) * 1e-12)
+        margin = max((far - near) * 0.06, abs(high) * 1e-12, 0.5 * is_whole)
         low = low - margin
         high = high + margin
         band = margin * 2.4 * has_band
         bulk = low - band if near - reach - margin < low else near - reach, min(far + reach, high)
         return cls(column, low, high, band, bulk, is_whole)
+
+    def in_bands(self, bands: Bands) -> "Axis":
+        if not self.column.has_categories:
+            return self
+        return replace(self, high=max(len(bands.codes), 1) - 0.5, arranged=bands)
+
+    @cached_property
+    def bands(self) -> Bands:
+        return self.arranged or Bands.plain(self.column)
 
     @property
     def span(self) -> tuple[float, float]:
@@ -74,9 +92,13 @@ class Axis:
 
     def places(self, values: Floats, jitter: Floats | float = 0.0) -> Floats:
         """NaN for a blank that has no band. `jitter` runs from -1 to 1."""
-        blank = self.low + self.blank_band * (0.36 * jitter - 0.5) if self.blank_band else np.nan
-        spread = 0.36 * jitter if self.column.has_categories else 0.0
-        return np.where(np.isfinite(values), values.clip(-_FURTHEST, _FURTHEST) + spread, blank)
+        jitter = _BAND_JITTER * jitter
+        blank = self.low + self.blank_band * (jitter - 0.5) if self.blank_band else np.nan
+        is_known = np.isfinite(values)
+        if not self.column.has_categories:
+            return np.where(is_known, values.clip(-_FURTHEST, _FURTHEST), blank)
+        codes = np.where(is_known, values, -1).astype(np.int64)
+        return np.where(is_known, np.array([*self.bands.of_code, 0]).take(codes) + jitter, blank)
 
     def edges(self, bounds: Floats) -> Floats:
         """The places of (low, high) pairs from `Regions`."""
@@ -90,8 +112,9 @@ class Axis:
         if self.blank_band and place < self.low:
             return math.nan
         if self.column.has_categories:
-            last = len(self.column.categories) - 1
-            return float(min(max(math.ceil(place - 0.5), 0), last)) if last >= 0 else math.nan
+            codes = self.bands.codes
+            band = min(max(math.ceil(place - 0.5), 0), len(codes) - 1)
+            return float(codes[band]) if codes else math.nan
         return float(math.ceil(place - 0.5)) if self.column.kind == "date" else place
 
     def plain_value_at(self, place: float, pixel: float) -> float:
@@ -124,20 +147,20 @@ class Axis:
             ticks = [(blank_at, "blank")] if low <= blank_at <= high else []
             low = max(low, self.low + (0 if self.column.has_categories else 16 / scale))
         if self.column.has_categories:
-            stride = math.ceil((44 if is_across else 16) / scale)
-            room = stride * scale - 6 if is_across else 96
-            codes = range(
-                max(math.ceil(low), 0), min(math.floor(high) + 1, len(self.column.categories))
-            )
-            kept = codes[stride - 1 :: stride] if ticks else codes[::stride]
-            return ticks + [
-                (code, elide(self.column.categories[code], room, TICK)) for code in kept
-            ]
+            names = self.bands.names
+            stride = math.ceil((30 if is_across else 13) / scale)
+            room = stride * scale - 6 if is_across else max(96, scale - 10)
+            bands = range(max(math.ceil(low), 0), min(math.floor(high) + 1, len(names)))
+            kept = bands[stride - 1 :: stride] if ticks else bands[::stride]
+            return ticks + [(band, elide(names[band], room, TICK)) for band in kept]
+        if self.is_yes_no:
+            return ticks + [(at, text) for at, text in enumerate(_YES_NO) if low <= at <= high]
         if high <= low:
             return ticks
         if self.column.kind == "number":
             digits = len(f"{max(abs(low), abs(high)):.0f}"[:12])
-            return ticks + number_ticks(low, high, (34 + 8 * digits if is_across else 44) / scale)
+            gap = (22 + 8 * digits if is_across else 32) / scale
+            return ticks + number_ticks(low, high, max(gap, 1.0 * self.is_whole))
         return ticks + self._date_ticks(low, high, (96 if is_across else 44) / scale)
 
     def _date_ticks(self, low: float, high: float, least_gap: float) -> list[tuple[float, str]]:

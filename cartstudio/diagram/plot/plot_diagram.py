@@ -1,4 +1,4 @@
-"""The plot as shapes: the tree's regions through one record, and the rows."""
+"""The plot as shapes: the rows, over their cells or the tree's slice through one record."""
 
 import math
 from collections.abc import Sequence
@@ -10,28 +10,28 @@ import numpy as np
 from cartstudio import words
 from cartstudio.diagram.look import Look
 from cartstudio.diagram.plot.axis import TICK
-from cartstudio.diagram.plot.scatter import (
-    FAINT,
-    HOLLOW,
-    MOST_DOTS,
-    MOST_ROWS,
-    SOLID,
-    Frame,
-    Scatter,
-)
+from cartstudio.diagram.plot.cell_labels import cell_label, cell_wordings
+from cartstudio.diagram.plot.marks import FAINT, HOLLOW, MOST_DOTS, SOLID
+from cartstudio.diagram.plot.scatter import MOST_ROWS, Frame, Scatter
 from cartstudio.diagram.shapes import Box, Group, Label, Lines, Patches, Picture, Point, Shape
 from cartstudio.diagram.text import elide, width_of
+from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
+from cartstudio.tree.core.node_value import ClassValue
 from cartstudio.tree.core.tree import Tree
-from cartstudio.tree.explain.regions import Regions
+from cartstudio.tree.explain.cells import value_of_cells
+from cartstudio.tree.explain.projection import Projection
+from cartstudio.tree.explain.regions import Regions, is_whole_in
 from cartstudio.tree.explain.trace import Entries, Entry, brief_text, entry_of, value_of, values_of
 
 RECORD_SIZE = 13.0
 _SMALLEST_SEEN = 1.0  # pixels
 _MOST_DASHED = 1500  # more boundaries than this would hide the regions
 _MOST_PATCHES = 6000
+_MOST_COUNTED = 100  # boxes of a tree that is shown whole
+_SOME_POINTS = 20_000
 _NAME_SIZE = 13
-BOTTOM_GUTTER = 46  # pixels for the ticks and the name under the frame
+BOTTOM_GUTTER = 40  # pixels for the ticks and the name under the frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,12 +39,66 @@ class PlotDiagram:
     tree: Tree
     scatter: Scatter
     look: Look
-    entries: Entries  # only the columns that are not plotted matter
+    entries: Entries  # only the columns that are not plotted matter, and only in a slice
+    data: Dataset | None
     leaf_of_row: Ints | None
+    projection: Projection | None  # None for a slice, or a tree that the plane shows whole
+
+    @classmethod
+    def of(
+        cls,
+        tree: Tree,
+        columns: tuple[int, ...],
+        look: Look,
+        entries: Entries,
+        data: Dataset | None,
+        leaf_of_row: Ints | None,
+        is_sliced: bool,
+    ) -> "PlotDiagram":
+        projection = None
+        if data is not None and not is_sliced and not is_whole_in(tree, columns):
+            projection = Projection.of(tree, data, columns)
+        scatter = Scatter.of(tree, data, columns, projection.cuts if projection else tree)
+        return cls(tree, scatter, look, entries, data, leaf_of_row, projection)
 
     @cached_property
     def regions(self) -> Regions:
-        return Regions.of(self.tree, values_of(self.tree, self.entries), self.scatter.columns)
+        """Its nodes are those of the projection, if there is one."""
+        return self._regions_of(self.projection.cuts if self.projection else self.tree)
+
+    def _regions_of(self, tree: Tree, codes: Sequence[Sequence[int]] = ()) -> Regions:
+        codes = codes or [axis.bands.codes for axis in self.scatter.axes]
+        return Regions.of(tree, values_of(tree, self.entries), self.scatter.columns, codes)
+
+    @cached_property
+    def cut_nodes(self) -> Ints:
+        """The split that each boundary comes from."""
+        nodes = self.regions.cut_nodes
+        return self.projection.sources[nodes] if self.projection else nodes
+
+    @cached_property
+    def cells(self) -> ClassValue | None:
+        """By box, of the rows in it; None where a box stands for a leaf's answer instead."""
+        scatter = self.scatter
+        boxes = self.regions.boxes
+        is_few = self.look.focus is not None and len(boxes) <= _MOST_COUNTED
+        is_counted = self.projection or (is_few and is_whole_in(self.tree, scatter.columns))
+        if self.data is None or not is_counted:
+            return None
+        bands = [axis.bands for axis in scatter.axes]
+        return value_of_cells(self.tree, self.data, scatter.columns, bands, boxes)
+
+    @cached_property
+    def tints(self) -> Ints:
+        """By box: its place in the look's tints, or -1 for a cell without rows."""
+        look = self.look
+        leaves = self.regions.leaves
+        if self.cells is None:
+            return look.tint_numbers(self.tree, leaves)
+        shares = self.cells.shares(np.arange(len(leaves)))
+        tints = shares.argmax(axis=1) if look.focus is None else look.shades(shares[:, look.focus])
+        empty = -1 if self.projection else look.tint_numbers(self.tree, leaves)
+        return np.where(self.cells.rows[:-1] > 0, tints, empty)
 
     @cached_property
     def boxes(self) -> Floats:
@@ -68,24 +122,49 @@ class PlotDiagram:
         return rows if self.leaf_of_row is None else self.leaf_of_row.take(rows)
 
     @cached_property
-    def is_hollow(self) -> Flags:
-        """By point: whether its leaf lies outside this slice."""
+    def is_hollow(self) -> Flags | None:
+        """By point: whether its leaf lies outside this slice. None if none can."""
+        if self.projection or is_whole_in(self.tree, self.scatter.columns):
+            return None
         is_missing = np.ones(self.tree.size, dtype=bool)
         is_missing[self.regions.leaves] = False
         return is_missing.take(self.leaf_of_point)
 
     def shows(self, node: int) -> bool:
-        return bool(self.tree.holds(node, self.regions.leaves).any())
+        return bool(self.projection or self.tree.holds(node, self.regions.leaves).any())
 
-    def leaf_at(self, x: float, y: float) -> int | None:
+    def box_at(self, x: float, y: float) -> int | None:
         x0, x1, y0, y1 = self.boxes.T
         hits = np.flatnonzero((x0 < x) & (x <= x1) & (y0 < y) & (y <= y1))
-        return int(self.regions.leaves[hits[0]]) if len(hits) else None
+        return int(hits[0]) if len(hits) else None
+
+    def leaf_at(self, x: float, y: float) -> int | None:
+        """None among cells, each of which holds rows of several leaves."""
+        box = None if self.projection else self.box_at(x, y)
+        return None if box is None else int(self.regions.leaves[box])
+
+    def point_near(self, x: float, y: float, frame: Frame) -> int | None:
+        """The nearest point in sight, of the same box if it has any. Of very many, a near one."""
+        scatter = self.scatter
+        some = slice(_SOME_POINTS)
+        across, up = scatter.x[some], scatter.y[some]
+        if len(scatter.rows) > _SOME_POINTS and scatter.is_sparse_in(frame):
+            points = scatter.in_sight(frame)[0]
+            across, up = scatter.x[points], scatter.y[points]
+        else:
+            points = np.arange(len(across))
+        with np.errstate(over="ignore"):
+            distances = ((across - x) / frame.pixel[0]) ** 2 + ((up - y) / frame.pixel[1]) ** 2
+        is_near = ~np.isnan(distances)
+        if (box := self.box_at(x, y)) is not None:
+            x0, x1, y0, y1 = self.boxes[box]
+            is_inside = (x0 < across) & (across <= x1) & (y0 < up) & (up <= y1)
+            is_near = is_inside if is_inside.any() else is_near
+        return int(points[is_near][distances[is_near].argmin()]) if is_near.any() else None
 
     def entries_at(self, x: float, y: float, frame: Frame) -> dict[str, Entry]:
-        """The plotted columns' values at a place, rounded only as far as keeps its leaf."""
-        axes = (self.scatter.across, self.scatter.up)[: len(self.scatter.columns)]
-        places = list(zip(axes, (x, y), frame.pixel, strict=False))
+        """The plotted columns' values at a place, rounded only as far as keeps its box."""
+        places = list(zip(self.scatter.axes, (x, y), frame.pixel, strict=False))
         for wholes, fineness in ((0.5, 1), (0, 1), (0, 0.01)):
             plain = {
                 a.column.name: entry_of(
@@ -93,13 +172,13 @@ class PlotDiagram:
                 )
                 for a, at, pixel in places
             }
-            if (place := self.place_of(plain)) and self.leaf_at(*place) == self.leaf_at(x, y):
+            if (place := self.place_of(plain)) and self.box_at(*place) == self.box_at(x, y):
                 return plain
         return {a.column.name: entry_of(a.column, a.value_at(at)) for a, at, _ in places}
 
     def place_of(self, entries: Entries) -> Point | None:
         """None for a blank on an axis that has no band for blanks."""
-        axes = (self.scatter.across, self.scatter.up)[: len(self.scatter.columns)]
+        axes = self.scatter.axes
         places = [
             float(a.places(np.array(value_of(a.column, entries.get(a.column.name))))) for a in axes
         ]
@@ -107,14 +186,21 @@ class PlotDiagram:
         return None if np.isnan(x + y) else (x, y)
 
     def caption(self) -> str:
-        """Which slice this is, and which rows are not drawn solid."""
+        """What the shades mean or which slice this is, and which rows are not drawn solid."""
         columns = self.tree.schema.columns
         parts = []
         held = [columns[at] for at in self.tree.ranked_columns if at not in self.scatter.columns]
-        if held:
+        if self.cells is not None:
+            look = self.look
+            shade = (
+                "commonest class" if look.focus is None else f"share of {look.names[look.focus]}"
+            )
+            basis = f", {self.cells.basis}" if self.cells.basis else ""
+            parts.append(f"Shade: {shade} among the rows there{basis}.")
+        elif held:
             facts = [f"{c.short_name} = {brief_text(c, self.entries.get(c.name))}" for c in held]
             parts.append(f"Regions for {words.listing(facts, most=4)}.")
-        if self.is_hollow.any():
+        if self.is_hollow is not None and self.is_hollow.any():
             kind = "Faint" if len(self.scatter.rows) > MOST_DOTS else "Hollow"
             parts.append(f"{kind} rows end in a leaf that is not in this view.")
         if blank := self.scatter.left_out:
@@ -126,34 +212,40 @@ class PlotDiagram:
     # Layers, from the back
 
     def ground(self, frame: Frame) -> list[Shape]:
-        """The tinted regions and their boundaries."""
+        """The tinted regions."""
         edges, seen = frame.clipped(self.boxes)
-        tints = self.look.tint_numbers(self.tree, self.regions.leaves[seen])
+        tints = self.tints[seen]
         if len(edges) > _MOST_PATCHES:  # most are then too small to cover a pixel
             edges = np.rint(edges)
             covers = (edges[:, 1] > edges[:, 0]) & (edges[:, 3] > edges[:, 2])
             edges = edges[covers]
             tints = tints[covers]
-        fills = self.look.tints
-        shapes: list[Shape] = [Patches(edges[tints == at], fills[at]) for at in np.unique(tints)]
+        fills = [*self.look.tints, self.look.theme.paper]
+        return [Patches(edges[tints == at], fills[at]) for at in np.unique(tints)]
+
+    def boundaries(self, frame: Frame) -> list[Shape]:
         cuts, _ = frame.clipped(self.cuts)
         lengths = np.abs(cuts[:, 1] - cuts[:, 0]) + np.abs(cuts[:, 3] - cuts[:, 2])
         longest = np.argsort(-lengths)[: min(_MOST_DASHED, int((lengths > _SMALLEST_SEEN).sum()))]
-        shapes.append(Lines(cuts[longest], self.look.theme.muted, width=1.2, dashed=True))
+        dashes = Lines(cuts[longest], self.look.theme.muted, width=1.2, dashed=True)
         across = self.scatter.across
         up = self.scatter.up
         bands = [(across.low, across.low, *frame.up)] if across.blank_band else []
         bands += [(*frame.across, up.low, up.low)] if up.blank_band else []
         gaps, _ = frame.clipped(np.array(bands).reshape(-1, 4))
-        return [*shapes, Lines(gaps, self.look.theme.paper, width=3.0)]
+        return [dashes, Lines(gaps, self.look.theme.paper, width=3.0)]
 
     def points(
         self, frame: Frame, stands_out: Flags | None = None, rings_wrong: bool = False
     ) -> list[Shape]:
         """`stands_out` has a flag for each point."""
-        states = np.where(self.is_hollow, np.int8(HOLLOW), np.int8(SOLID))
+        states = None
+        if self.is_hollow is not None:
+            states = np.where(self.is_hollow, np.int8(HOLLOW), np.int8(SOLID))
         if stands_out is not None:
-            states = np.where(stands_out, states, np.int8(FAINT))
+            states = np.where(
+                stands_out, np.int8(SOLID) if states is None else states, np.int8(FAINT)
+            )
         is_wrong = (
             self.tree.value.prediction.take(self.leaf_of_point) != self.scatter.classes
             if rings_wrong
@@ -161,16 +253,49 @@ class PlotDiagram:
         )
         return self.scatter.shapes(frame, self.look, states, is_wrong)
 
+    def labels(self, frame: Frame) -> list[Shape]:
+        if self.cells is None:
+            return []
+        look = self.look
+        edges, seen = frame.clipped(self.boxes)
+        x, y = frame.x(self.scatter.x[:3000]), frame.y(self.scatter.y[:3000])
+        shapes = []
+        for box, own in zip(np.flatnonzero(seen).tolist(), edges, strict=True):
+            if self.cells.rows[box]:
+                wordings = cell_wordings(self.cells, box, look)
+                shapes += cell_label(wordings, own, look.tints[self.tints[box]], look, x, y)
+        return shapes
+
     def points_under(self, node: int) -> Flags:
         return self.tree.holds(node, self.leaf_of_point)
 
     def boxes_of(self, node: int) -> Floats:
         """The part of the plane that reaches a node, in as few boxes as its splits allow."""
+        if self.projection:
+            path, leaf = Projection.of_path(self.tree, node, self.scatter.columns)
+            regions = self._regions_of(path.cuts, self._codes_under(node))
+            return self._places(regions.boxes[regions.leaves == leaf])
         if self.tree.is_leaf[node] or not self.shows(node):
             return self.boxes.compress(self.regions.leaves == node, axis=0)
         tree = self.tree.collapsed(np.arange(self.tree.size) == node)
-        regions = Regions.of(tree, values_of(tree, self.entries), self.scatter.columns)
+        regions = self._regions_of(tree)
         return self._places(regions.boxes[regions.leaves == node])
+
+    def _codes_under(self, node: int) -> list[list[int]]:
+        """By axis and band. The node's rows stand for a pooled band, if it has any there."""
+        assert self.data is not None
+        assert self.leaf_of_row is not None
+        rows = self.scatter.rows[:_SOME_POINTS]
+        rows = rows[self.tree.holds(node, self.leaf_of_row.take(rows))]
+        by_axis = []
+        for at, axis in zip(self.scatter.columns, self.scatter.axes, strict=True):
+            codes = list(axis.bands.codes)
+            if len(codes) < len(axis.bands.of_code):
+                present = np.unique(self.data.values[at].take(rows))
+                for code in present[np.isfinite(present)].astype(np.int64).tolist():
+                    codes[axis.bands.of_code[code]] = code
+            by_axis.append(codes)
+        return by_axis
 
     def outline(self, frame: Frame, boxes: Floats, width: float) -> Lines:
         edges, _ = frame.clipped(boxes)
@@ -223,8 +348,20 @@ class PlotDiagram:
 
     def left_gutter(self, span: tuple[float, float], height: float) -> int:
         """Pixels for the ticks and the name beside the frame; in tens, to keep still in a pan."""
+        if self._has_upright_ticks(span, height):
+            return 42
+        return 22 + 10 * math.ceil(self._widest_tick(span, height) / 10 + 0.3)
+
+    def _widest_tick(self, span: tuple[float, float], height: float) -> float:
         ticks = self.scatter.up.ticks(span, height, is_across=False)
-        return 32 + 10 * math.ceil(max((width_of(text, TICK) for _, text in ticks), default=0) / 10)
+        return max((width_of(text, TICK) for _, text in ticks), default=0)
+
+    def _has_upright_ticks(self, span: tuple[float, float], height: float) -> bool:
+        """Names that fit along their bands leave the width to the rows."""
+        up = self.scatter.up
+        band = height / (span[1] - span[0])
+        is_banded = up.column.has_categories or up.is_yes_no
+        return is_banded and 30 < self._widest_tick(span, height) <= band - 10
 
     def axes(self, frame: Frame) -> list[Label]:
         """The ticks and the columns' names, which lie in the gutters outside the frame."""
@@ -234,10 +371,14 @@ class PlotDiagram:
         labels = []
         for at, text in across.ticks(frame.across, frame.width, is_across=True):
             labels.append(Label(frame.x(at), frame.height + 13, text, TICK, theme.muted))
+        is_upright = self._has_upright_ticks(frame.up, frame.height)
         for at, text in up.ticks(frame.up, frame.height, is_across=False):
-            labels.append(Label(-7, frame.y(at), text, TICK, theme.muted, anchor="end"))
+            if is_upright:
+                labels.append(Label(-12, frame.y(at), text, TICK, theme.muted, upright=True))
+            else:
+                labels.append(Label(-7, frame.y(at), text, TICK, theme.muted, anchor="end"))
         name = elide(across.column.name, frame.width, _NAME_SIZE)
-        labels.append(Label(frame.width / 2, frame.height + 36, name, _NAME_SIZE, theme.ink))
+        labels.append(Label(frame.width / 2, frame.height + 31, name, _NAME_SIZE, theme.ink))
         name = elide(up.column.name, frame.height, _NAME_SIZE)
         x = 8 - self.left_gutter(frame.up, frame.height)
         return [*labels, Label(x, frame.height / 2, name, _NAME_SIZE, theme.ink, upright=True)]
@@ -251,7 +392,8 @@ class PlotDiagram:
         inner_height = height - BOTTOM_GUTTER - 2
         left = self.left_gutter(up, inner_height)
         frame = Frame(across, up, width - left - 16, inner_height)
-        shapes = [*self.ground(frame), *self.points(frame, None, rings_wrong), self.border(frame)]
+        shapes = [*self.ground(frame), *self.points(frame, None, rings_wrong)]
+        shapes += [*self.boundaries(frame), *self.labels(frame), self.border(frame)]
         if record and (place := self.place_of(record[0])):
             shapes += self.record(frame, place, record[1], "new record", [])
         return Picture(width, height, [Group([*shapes, *self.axes(frame)], x=left, y=2)])

@@ -1,6 +1,6 @@
 """The rows as points in the plane of two columns."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import TypeVar
 from weakref import WeakKeyDictionary
@@ -10,18 +10,17 @@ from numpy.typing import NDArray
 
 from cartstudio.diagram.look import Look
 from cartstudio.diagram.plot.axis import Axis
-from cartstudio.diagram.shapes import Dots, DotStyle, Raster, Shape
-from cartstudio.diagram.theme import blend
+from cartstudio.diagram.plot.jitter import Jitter, crowded_axes
+from cartstudio.diagram.plot.marks import MOST_DOTS, cloud, dots
+from cartstudio.diagram.shapes import Shape
 from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.explain.bands import Bands
 
 MOST_ROWS = 1_000_000  # more would only cover one another
-MOST_DOTS = 6_000  # more are drawn as pixels
-SOLID, HOLLOW, FAINT = range(3)
-_RASTER_CELL = 2.0
-_LATEST: "WeakKeyDictionary[Dataset, Scatter]" = WeakKeyDictionary()
+_LATEST: "WeakKeyDictionary[Dataset, _Rows]" = WeakKeyDictionary()
 
 Places = TypeVar("Places", float, Floats)
 
@@ -74,44 +73,39 @@ class Scatter:
     _last_seen: dict[Frame, tuple[Ints, Ints, Floats, Floats]] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, tree: Tree, data: Dataset | None, columns: tuple[int, ...]) -> "Scatter":
-        """The latest of each data set is remembered, so a worker can make it ahead of time."""
-        if data is None:
-            return cls._made(tree, data, columns)
-        if (known := _LATEST.get(data)) is None or known.columns != columns:
-            known = _LATEST[data] = cls._made(tree, data, columns)
-        return known
+    def of(
+        cls, tree: Tree, data: Dataset | None, columns: tuple[int, ...], drawn: Tree
+    ) -> "Scatter":
+        """`drawn` has the boundaries that are shown, which decide the bands.
 
-    @classmethod
-    def _made(cls, tree: Tree, data: Dataset | None, columns: tuple[int, ...]) -> "Scatter":
-        schema = tree.schema
-        strips = Column(schema.target.name, "category", schema.target.classes)
-        shown = [*(schema.columns[at] for at in columns), strips][:2]
+        The latest of each data set is remembered, so a worker can make it ahead of time."""
         if data is None:
-            tests = tree.tests[tree.live_tests]
-            none = np.zeros(0, np.int64)
-            cuts = [_around(tests["threshold"][tests["column"] == at]) for at in (*columns, -1)]
-            across, up = map(Axis.of, shown, cuts)
-            return cls(columns, across, up, none, none, np.zeros(0), np.zeros(0), 0)
-        order, jitters = _shuffle(len(data.labelled))
-        rows = order if len(data.labelled) == len(data.classes) else data.labelled[order]
-        classes = data.classes.take(rows)
-        values = [data.values[at].take(rows) for at in columns]
-        values = values if len(values) == 2 else [values[0], classes.astype(np.float64)]
-        across, up = map(Axis.of, shown, values)
-        x, y = across.places(values[0], jitters[0]), up.places(values[1], jitters[1])
-        left_out = int(np.count_nonzero(np.isnan(x + y)))
-        return cls(columns, across, up, rows, classes, x, y, left_out)
+            return _Rows(tree, data, columns).placed(tree, drawn)
+        if (known := _LATEST.get(data)) is None or known.columns != columns:
+            known = _LATEST[data] = _Rows(tree, data, columns)
+        return known.placed(tree, drawn)
+
+    @property
+    def axes(self) -> tuple[Axis, ...]:
+        """One for each column."""
+        return (self.across, self.up)[: len(self.columns)]
 
     def count_beyond_opening(self) -> int:
         opening = Frame(self.across.opening, self.up.opening, 1, 1)
         return len(self.rows) - self.left_out - int(self.within(opening).sum())
 
-    def within(self, frame: Frame) -> Flags:
-        (left, right), (bottom, top) = frame.across, frame.up
-        return (self.x >= left) & (self.x <= right) & (self.y >= bottom) & (self.y <= top)
+    def is_sparse_in(self, frame: Frame) -> bool:
+        """Whether the points in sight are few enough for dots, which a sample can rule out."""
+        some = self.within(frame, 2 * MOST_DOTS)
+        share = some.sum() / max(len(some), 1)
+        return share * len(self.x) < 2 * MOST_DOTS and len(self.in_sight(frame)[0]) <= MOST_DOTS
 
-    def _in_sight(self, frame: Frame) -> tuple[Ints, Ints, Floats, Floats]:
+    def within(self, frame: Frame, first: int | None = None) -> Flags:
+        (left, right), (bottom, top) = frame.across, frame.up
+        x, y = self.x[:first], self.y[:first]
+        return (x >= left) & (x <= right) & (y >= bottom) & (y <= top)
+
+    def in_sight(self, frame: Frame) -> tuple[Ints, Ints, Floats, Floats]:
         """(points, classes, x, y in pixels). Kept, as the tree changes more often than the view."""
         if (known := self._last_seen.get(frame)) is None:
             seen = np.flatnonzero(self.within(frame))
@@ -121,53 +115,83 @@ class Scatter:
         return known
 
     def shapes(
-        self, frame: Frame, look: Look, states: NDArray[np.int8], is_ringed: Flags | None
+        self, frame: Frame, look: Look, states: NDArray[np.int8] | None, is_ringed: Flags | None
     ) -> list[Shape]:
-        """`states` says how each point is drawn."""
-        seen, classes, x, y = self._in_sight(frame)
-        states = states.take(seen)
-        style = classes * 3 + states
+        """`states` says how each point is drawn, unless all are solid."""
+        seen, classes, x, y = self.in_sight(frame)
+        style = classes * 3 if states is None else classes * 3 + states.take(seen)
         rings = np.zeros(0, np.int64) if is_ringed is None else np.flatnonzero(is_ringed[seen])
         if len(seen) > MOST_DOTS:
-            return [_raster(frame, look, x, y, style, np.flatnonzero(states == SOLID), rings)]
-        crowding = len(seen) / (frame.width * frame.height)
-        radius = float(np.interp(crowding, [0.0003, 0.002, 0.01], [4.6, 3.4, 2.4]))
-        order = np.argsort(-states, kind="stable")
-        ring = DotStyle("circle", None, look.theme.warning, radius + 3)
-        return [
-            Dots(x[order], y[order], style[order], _styles(look, radius)),
-            Dots(x[rings], y[rings], np.zeros(len(rings), np.int64), [ring]),
+            return [cloud(look, x, y, style, rings, (frame.width, frame.height))]
+        return dots(look, x, y, style, rings, frame.width * frame.height)
+
+
+class _Rows:
+    """What a scatter takes from the rows, and so keeps while the tree changes."""
+
+    def __init__(self, tree: Tree, data: Dataset | None, columns: tuple[int, ...]) -> None:
+        target = tree.schema.target
+        strips = Column(target.name, "category", target.names)
+        shown = [*(tree.schema.columns[at] for at in columns), strips][:2]
+        self.columns = columns
+        self._latest: tuple[object, Scatter] | None = None
+        if data is None:
+            self._rows = self._classes = np.zeros(0, np.int64)
+            self._values = self._chances = list(np.zeros((2, 0)))
+            stand_ins = [_around(_thresholds(tree, at)) for at in (*columns, -1)]
+            axes = map(Axis.of, shown, stand_ins)
+            self._axes = [replace(axis, is_whole=False, is_yes_no=False) for axis in axes]
+        else:
+            order, chances = _shuffle(len(data.labelled))
+            self._chances = list(chances)
+            self._rows = order if data.is_whole else data.labelled[order]
+            self._classes = data.classes.take(self._rows)
+            self._values = [data.values[at].take(self._rows) for at in columns]
+            self._values += [self._classes.astype(np.float64)] if len(columns) == 1 else []
+            self._axes = list(map(Axis.of, shown, self._values))
+        self._counts = list(map(_rows_by_category, shown, self._values))
+        self._jitters = [
+            Jitter.of(values, float(np.ptp(axis.opening)), axis.is_whole)
+            if is_crowded and not axis.column.has_categories
+            else None
+            for axis, values, is_crowded in zip(
+                self._axes, self._values, crowded_axes(self._values), strict=True
+            )
         ]
 
+    def placed(self, tree: Tree, drawn: Tree) -> Scatter:
+        axes = list(self._axes)
+        limits = [np.zeros(0), np.zeros(0)]
+        for side, at in enumerate(self.columns):
+            axis = axes[side]
+            axes[side] = axis.in_bands(Bands.of(drawn, at, self._counts[side], side == 1))
+            if jitter := self._jitters[side]:
+                limits[side] = jitter.limits(axis.edges(_thresholds(tree, at)[:, None])[:, 0])
+        key = axes, [each.tobytes() for each in limits]
+        if (latest := self._latest) is None or latest[0] != key:
+            x, y = (self._places(side, axes[side], limits[side]) for side in (0, 1))
+            left_out = int(np.count_nonzero(np.isnan(x + y)))
+            across, up = axes
+            scatter = Scatter(self.columns, across, up, self._rows, self._classes, x, y, left_out)
+            latest = self._latest = key, scatter
+        return latest[1]
 
-def _styles(look: Look, radius: float) -> list[DotStyle]:
-    paper = look.theme.paper
-    styles = []
-    for at in range(len(look.colours)):
-        marker = look.marker(at)
-        colour = look.marker_colour(at)
-        faint = blend(paper, colour, 0.3)
-        styles += [
-            DotStyle(marker, colour, paper, radius + 0.3),
-            DotStyle(marker, None, blend(paper, colour, 0.8), radius - 0.4),
-            DotStyle(marker, faint, faint, radius - 0.8),
-        ]
-    return styles
+    def _places(self, side: int, axis: Axis, limits: Floats) -> Floats:
+        places = axis.places(self._values[side], self._chances[side])
+        if jitter := self._jitters[side]:
+            places += jitter.shifts(limits, self._chances[side])
+        return places
 
 
-def _raster(
-    frame: Frame, look: Look, x: Floats, y: Floats, style: Ints, solid: Ints, marked: Ints
-) -> Raster:
-    columns, rows = (max(int(side / _RASTER_CELL), 1) for side in (frame.width, frame.height))
-    cells = np.minimum((y * (rows / frame.height)).astype(np.int32), rows - 1) * columns
-    cells += np.minimum((x * (columns / frame.width)).astype(np.int32), columns - 1)
-    inks = [alpha << 24 | int(c[1:], 16) for c in look.colours for alpha in (235, 70, 40)]
-    colours = np.array(inks, np.uint32).take(style)
-    pixels = np.zeros(rows * columns, np.uint32)
-    pixels[cells] = colours
-    pixels[cells[solid]] = colours[solid]
-    pixels[cells[marked]] = 255 << 24 | int(look.theme.warning[1:], 16)
-    return Raster(0, 0, frame.width, frame.height, pixels.reshape(rows, columns))
+def _rows_by_category(column: Column, values: Floats) -> Ints:
+    codes = values[np.isfinite(values)] if column.has_categories else values[:0]
+    return np.bincount(codes.astype(np.int64), minlength=len(column.categories))
+
+
+def _thresholds(tree: Tree, column: int) -> Floats:
+    live = tree.live_tests
+    thresholds = tree.tests["threshold"][live[tree.tests["column"][live] == column]]
+    return np.asarray(thresholds[np.isfinite(thresholds)])
 
 
 @lru_cache(maxsize=1)
@@ -178,8 +202,7 @@ def _shuffle(count: int) -> tuple[Ints, Floats]:
     return order, random.uniform(-1, 1, (2, len(order)))
 
 
-def _around(thresholds: Floats) -> Floats:
+def _around(cuts: Floats) -> Floats:
     """Stand-ins for the rows that a tree-only project lacks."""
-    cuts = thresholds[np.isfinite(thresholds)]
     margin = (np.ptp(cuts) or abs(cuts[0]) / 2 or 1.0) / 2 if len(cuts) else 0.0
     return np.concatenate([cuts - margin, cuts + margin])

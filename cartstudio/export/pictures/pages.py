@@ -10,7 +10,6 @@ from cartstudio import words
 from cartstudio.diagram.legend import legend
 from cartstudio.diagram.look import Look
 from cartstudio.diagram.plot.plot_diagram import PlotDiagram
-from cartstudio.diagram.plot.scatter import Scatter
 from cartstudio.diagram.shapes import Box, Group, Label, Picture, Shape
 from cartstudio.diagram.text import SMALL, elide, wrap
 from cartstudio.diagram.theme import GREY, LIGHT
@@ -80,15 +79,13 @@ class Pages:
             text = "The tree asks about no column, so there are no regions to draw."
             note = Label(width / 2, height / 2, text, SMALL, self.look.theme.muted)
             return self._page(Picture(width, height, [note]), self._tree.title, (), "")
-        scatter = Scatter.of(self._tree, data, axes)
         record = view.record(project)
-        diagram = PlotDiagram(
-            self._tree, scatter, self.look, record, project.leaf_of_row if data else None
-        )
+        leaves = project.leaf_of_row if data else None
+        diagram = PlotDiagram.of(self._tree, axes, self.look, record, data, leaves, view.is_sliced)
         marked = (
             (record, int(self._tree.value.prediction[self._trace.leaf])) if self._trace else None
         )
-        outside = scatter.count_beyond_opening()
+        outside = diagram.scatter.count_beyond_opening()
         caption = diagram.caption() + f" Beyond the edges: {words.count(outside, 'row')}." * bool(
             outside
         )

@@ -25,9 +25,16 @@ class Regions:
     cut_nodes: Ints
 
     @classmethod
-    def of(cls, tree: Tree, values: Floats, axes: Sequence[int]) -> "Regions":
-        """`axes` names one column or two; the others are held at `values`."""
-        spans = [_spans(tree.schema.columns[axis]) for axis in axes]
+    def of(
+        cls, tree: Tree, values: Floats, axes: Sequence[int], codes: Sequence[Sequence[int]] = ()
+    ) -> "Regions":
+        """`axes` names one column or two; the others are held at `values`.
+
+        With `codes`, an axis of categories runs over the bands that these stand for."""
+        columns = [tree.schema.columns[axis] for axis in axes]
+        codes = codes or [range(len(column.categories)) for column in columns]
+        spans = list(map(_spans, columns, map(len, codes)))
+        across_codes, up_codes = (np.array(each, np.int64) for each in (codes[0], codes[-1]))
         across, up = spans if len(spans) == 2 else (spans[0], [(-FAR, FAR)])
         start = [(*x, *y, 0) for x, y in product(across, up)]
         first, children = tree.child_table
@@ -40,7 +47,8 @@ class Regions:
             probe = values.reshape(-1, 1).copy()
             count = slice_plane(
                 tree.nodes, tree.tests, tree.listed, first, children,
-                np.array(axes, np.int64), probe, cells, len(start), cuts,
+                np.array(axes, np.int64), across_codes, up_codes,
+                probe, cells, len(start), cuts,
             )  # fmt: skip
         cells = cells[:count]
         cuts = cuts[len(start) : count]
@@ -49,9 +57,14 @@ class Regions:
         return cls(cells[:, :NODE], leaves, cuts[:, :NODE], cut_nodes)
 
 
-def _spans(column: Column) -> list[tuple[float, float]]:
-    values = (-1.0, len(column.categories) - 1.0) if column.has_categories else (-FAR, FAR)
+def _spans(column: Column, bands: int) -> list[tuple[float, float]]:
+    values = (-1.0, bands - 1.0) if column.has_categories else (-FAR, FAR)
     return [values, (np.nan, np.nan)]
+
+
+def is_whole_in(tree: Tree, axes: Sequence[int]) -> bool:
+    """Whether the tree asks about these columns alone, so that any slice shows all of it."""
+    return set(tree.used_columns) <= set(axes)
 
 
 def telling_pair(tree: Tree, node: int = 0, larger: Tree | None = None) -> tuple[int, ...]:

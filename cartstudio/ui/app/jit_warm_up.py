@@ -3,16 +3,24 @@
 import numpy as np
 import pandas as pd
 
+from cartstudio.diagram.look import Look
+from cartstudio.diagram.plot.marks import cloud
 from cartstudio.diagram.tree.layout import tidy_places
 from cartstudio.progress import Progress
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.explain.bands import Bands
+from cartstudio.tree.explain.cells import value_of_cells
+from cartstudio.tree.explain.projection import Projection
 from cartstudio.tree.explain.regions import Regions
 from cartstudio.tree.fitting import fit
 
 
 def call_each_kernel() -> None:
     frame = pd.DataFrame({"x": [1.0, 2.0, 3.0, 4.0], "y": [0, 0, 1, 1]})
-    tree = fit(Dataset.of(frame, "y", ["x"]), Settings(folds=2), Progress()).sequence.tree(-1)
-    Regions.of(tree, np.zeros(1), [0])
+    data = Dataset.of(frame, "y", ["x"])
+    tree = fit(data, Settings(folds=2), Progress()).sequence.tree(-1)
+    regions = Regions.of(Projection.of(tree, data, [0]).cuts, np.zeros(1), [0])
+    value_of_cells(tree, data, [0], [Bands.plain(data.columns[0])], regions.boxes)
+    cloud(Look.of(tree), np.zeros(1), np.zeros(1), np.zeros(1, np.int64), np.arange(0), (2, 2))
     tidy_places(tree.parent, tree.end, np.ones(tree.size))

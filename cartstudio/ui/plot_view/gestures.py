@@ -9,8 +9,8 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QPolygonF
 
 from cartstudio.diagram.plot.plot_diagram import RECORD_SIZE
-from cartstudio.diagram.plot.scatter import MOST_DOTS
 from cartstudio.diagram.shapes import Point
+from cartstudio.tree.explain.trace import Entries, Trace, entries_of_row
 from cartstudio.tree.growing.splits import Split
 from cartstudio.ui.plot_view.region_plot import RegionPlot
 from cartstudio.ui.state.document import Drag
@@ -20,7 +20,6 @@ _NEAR_POINT = 3.5
 _NEAR_BOUNDARY = 4.0
 _LEAST_DRAG = 4.0
 _KEY_STEP = 8.0
-_MOST_SEARCHED = 200_000  # points; looking through more on every move would stutter
 _ARROWS = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -39,7 +38,6 @@ class PlotGestures(QObject):
         self._has_moved = False
         self._on_drag: Callable[[Point], None] = self._place_record
         self._on_release: Callable[[Point], None] | None = None
-        self._seen: tuple[object, np.ndarray] = (None, np.zeros(0, np.int64))
         plot.viewport().installEventFilter(self)
         plot.installEventFilter(self)
 
@@ -89,9 +87,30 @@ class PlotGestures(QObject):
 
     def _click(self, pixel: Point) -> None:
         if (point := self._point_near(pixel)) is None:
-            self._place_record(pixel)
+            self._plot.point_under_pointer = None
+            self._state.hovered = None
+            self._state.place(self._record_at(pixel))
         else:
             self._state.trace_row(int(self._plot.diagram.scatter.rows[point]))
+
+    def _record_at(self, pixel: Point) -> Entries:
+        """Among cells, the columns that are not plotted come from a real row nearby."""
+        diagram = self._plot.diagram
+        place = *self._place(pixel), self._plot.frame
+        entries = diagram.entries_at(*place)
+        if diagram.projection is None or (point := diagram.point_near(*place)) is None:
+            return entries
+        data = self._state.project.grown.model.data
+        return {**entries_of_row(data, int(diagram.scatter.rows[point])), **entries}
+
+    def _leaf_at(self, pixel: Point) -> int | None:
+        """The one that a click would reach."""
+        diagram = self._plot.diagram
+        if diagram.projection is None:
+            return diagram.leaf_at(*self._place(pixel))
+        if (point := self._plot.point_under_pointer) is not None:
+            return int(self._state.project.leaf_of_row[diagram.scatter.rows[point]])
+        return Trace.of(diagram.tree, {**self._state.record, **self._record_at(pixel)}).leaf
 
     def _hover(self, pixel: Point) -> None:
         plot = self._plot
@@ -107,7 +126,7 @@ class PlotGestures(QObject):
             elif plot.point_under_pointer is not None:
                 shape = Qt.CursorShape.PointingHandCursor
         plot.viewport().setCursor(Qt.CursorShape.CrossCursor if self.lassoes else shape)
-        self._state.hover(plot.diagram.leaf_at(*self._place(pixel)) if is_inside else None)
+        self._state.hover(self._leaf_at(pixel) if is_inside else None)
         plot.item.update()
 
     # The record
@@ -133,8 +152,10 @@ class PlotGestures(QObject):
             return False
         x, y = self._record_pixel() or (frame.width / 2, frame.height / 2)
         scatter = self._plot.diagram.scatter
-        step_x = max(_KEY_STEP, scatter.across.is_stepped / frame.pixel[0])
-        step_y = max(_KEY_STEP, scatter.up.is_stepped / frame.pixel[1])
+        step_x, step_y = (
+            max(_KEY_STEP, (axis.is_stepped or axis.is_whole) / pixel)
+            for axis, pixel in zip((scatter.across, scatter.up), frame.pixel, strict=True)
+        )
         self._place_record((x + direction[0] * step_x, y + direction[1] * step_y))
         return True
 
@@ -149,7 +170,7 @@ class PlotGestures(QObject):
         edges, seen = self._plot.frame.clipped(diagram.cuts)
         outside = np.maximum(edges[:, ::2] - pixel, pixel - edges[:, 1::2]).max(axis=1)
         for at in np.argsort(outside)[:4] if len(edges) < 2000 else []:
-            node = int(diagram.regions.cut_nodes[seen][at])
+            node = int(diagram.cut_nodes[seen][at])
             side = int(edges[at, 0] != edges[at, 1])
             own = diagram.tree.tests_of(node)[0]
             column = diagram.scatter.columns[-1 if side else 0]
@@ -175,21 +196,12 @@ class PlotGestures(QObject):
         diagram = self._plot.diagram
         frame = self._plot.frame
         scatter = diagram.scatter
-        if self._seen[0] != (scatter, frame):
-            if len(scatter.rows) > _MOST_SEARCHED and not self._plot.is_zoomed:
-                return None
-            self._seen = (scatter, frame), np.flatnonzero(scatter.within(frame))
-        seen = self._seen[1]
-        if not 0 < len(seen) <= MOST_DOTS:
+        place = self._place(pixel)
+        if not scatter.is_sparse_in(frame) or (point := diagram.point_near(*place, frame)) is None:
             return None
-        distances = np.hypot(
-            frame.x(scatter.x[seen]) - pixel[0], frame.y(scatter.y[seen]) - pixel[1]
-        )
-        point = int(seen[distances.argmin()])
-        is_alike = diagram.leaf_at(scatter.x[point], scatter.y[point]) == diagram.leaf_at(
-            *self._place(pixel)
-        )
-        return point if distances.min() <= _NEAR_POINT and is_alike else None
+        x, y = float(scatter.x[point]), float(scatter.y[point])
+        is_near = math.dist((frame.x(x), frame.y(y)), pixel) <= _NEAR_POINT
+        return point if is_near and diagram.box_at(x, y) == diagram.box_at(*place) else None
 
     def _extend_lasso(self, pixel: Point) -> None:
         self._plot.lasso.append(pixel)
@@ -216,7 +228,7 @@ class PlotGestures(QObject):
         is_inside = np.frombuffer(mask.constBits(), np.uint32).reshape(mask.height(), -1) > 0
         seen = np.flatnonzero(scatter.within(frame))
         hits = is_inside[frame.y(scatter.y[seen]).astype(int), frame.x(scatter.x[seen]).astype(int)]
-        self._state.pick(Picked(np.sort(scatter.rows[seen[hits]]), "inside the lasso"))
+        self._state.pick(Picked(np.unique(scatter.rows[seen[hits]]), "inside the lasso"))
 
     # The view
 

@@ -1,6 +1,6 @@
-"""What the plot draws: a cached ground of regions and rows, and the marks that move over it."""
+"""What the plot draws: cached layers of regions and rows, and the marks that move over it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from PySide6.QtCore import QRectF, QTimer
@@ -21,17 +21,20 @@ class PlotItem(QGraphicsObject):
         super().__init__()
         self.frame = Frame((0, 1), (0, 1), 1, 1)
         self._marks = marks
-        self._ground: Layer = lambda _: []
+        self._layers: Sequence[Layer] = ()
         self._is_heavy = False
-        self._image: tuple[Frame, QImage] | None = None
+        self._drawn = self.frame  # the frame that the images show
+        self._images: dict[Layer, QImage] = {}
         self._rest = QTimer(self, singleShot=True, interval=140)
         self._rest.timeout.connect(self._redraw)
 
-    def set_ground(self, ground: Layer, is_heavy: bool) -> None:
-        """A heavy ground is stretched while the view moves, and redrawn when it rests."""
-        self._ground = ground
+    def set_layers(self, layers: Sequence[Layer], is_heavy: bool) -> None:
+        """Heavy ones are stretched while the view moves, and redrawn when it rests."""
+        self._layers = layers
         self._is_heavy = is_heavy
-        self._redraw()
+        kept = self._images if self._drawn == self.frame else {}
+        self._images = {layer: kept[layer] for layer in layers if layer in kept}
+        self.update()
 
     def set_frame(self, frame: Frame) -> None:
         if frame != self.frame:
@@ -43,7 +46,7 @@ class PlotItem(QGraphicsObject):
                 self._redraw()
 
     def _redraw(self) -> None:
-        self._image = None
+        self._images = {}
         self.update()
 
     def boundingRect(self) -> QRectF:
@@ -53,10 +56,13 @@ class PlotItem(QGraphicsObject):
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
     ) -> None:
         frame = self.frame
-        if self._image is None:
-            picture = Picture(frame.width, frame.height, self._ground(frame))
-            self._image = frame, render(picture, painter.device().devicePixelRatioF())
-        drawn, image = self._image
+        if not self._images:
+            self._drawn = frame
+        drawn = self._drawn
         (left, right), (bottom, top) = frame.x(np.array(drawn.across)), frame.y(np.array(drawn.up))
-        painter.drawImage(QRectF(left, top, right - left, bottom - top), image)
+        for layer in self._layers:
+            if layer not in self._images:
+                picture = Picture(drawn.width, drawn.height, layer(drawn))
+                self._images[layer] = render(picture, painter.device().devicePixelRatioF())
+            painter.drawImage(QRectF(left, top, right - left, bottom - top), self._images[layer])
         paint(painter, self._marks(frame))

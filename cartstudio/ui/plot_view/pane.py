@@ -1,14 +1,16 @@
-"""The right of the window: the plot, with its choice of columns and its caption."""
+"""The right of the window: the plot, with its choice of columns and of view, and its caption."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QButtonGroup, QMenu, QSizePolicy, QToolButton, QWidget
 
-from cartstudio.tree.explain.regions import telling_pair
+from cartstudio.tree.explain.projection import best_pair
+from cartstudio.tree.explain.regions import is_whole_in
 from cartstudio.ui.plot_view.gestures import PlotGestures
+from cartstudio.ui.plot_view.key import Key
 from cartstudio.ui.plot_view.region_plot import RegionPlot
 from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.widgets.controls import Choice, button, icon_button, label, tip
-from cartstudio.ui.widgets.layouts import Grow, row, stack
+from cartstudio.ui.widgets.layouts import Grow, framed, row, stack
 
 
 class PlotPane(QWidget):
@@ -22,8 +24,18 @@ class PlotPane(QWidget):
         for choice in (self.across, self.up):
             choice.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
             choice.activated.connect(self._choose)
-        hint = "Plot the two columns that do most in this tree"
+        hint = "Plot the two columns that show the most of this tree"
         self.best = button("Best pair", self._choose_best, "compact", hint)
+        hint = "Shade each part of the plot by the rows that lie in it"
+        self.all_rows = button("All rows", lambda: state.show_slice(False), "segment", hint)
+        hint = "Shade by the tree's answer, with the other columns held at the record's values"
+        self.this_record = button("This record", lambda: state.show_slice(True), "segment", hint)
+        views = QButtonGroup(self)
+        for each in (self.all_rows, self.this_record):
+            each.setCheckable(True)
+            views.addButton(each)
+        self.switch = framed(row(self.all_rows, self.this_record, gap=0), "segments")
+        self.key = Key(state.look)
         self.menu = QMenu(self)
         more = icon_button("dots-three", "More for the plot", lambda: None)
         more.setMenu(self.menu)
@@ -32,12 +44,14 @@ class PlotPane(QWidget):
         self.caption.setFixedHeight(32)  # so that the plot keeps still as the words change
         self.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.show_all = button("Show all", self.plot.show_all, "compact")
-        self.show_all.setParent(self.plot)
         self.show_all.hide()
-        columns = label("Across", "muted"), self.across, label("Up", "muted"), self.up
-        choices = row(*columns, self.best, more, margins=(12, 8, 12, 4), gap=6)
-        foot = row(self.caption, margins=(12, 0, 12, 2))
-        self.setLayout(stack(choices, Grow(self.plot), foot, gap=2))
+        columns = Grow(self.across), label("by", "muted"), Grow(self.up)
+        self._choices = row(*columns, self.best, more, gap=6)
+        header = stack(
+            self._choices, row(self.switch, Grow(self.key)), margins=(10, 8, 10, 2), gap=5
+        )
+        foot = row(Grow(self.caption), self.show_all, margins=(12, 0, 12, 2))
+        self.setLayout(stack(header, Grow(self.plot), foot, gap=2))
         self.plot.box.sigRangeChanged.connect(self._offer_show_all)
         self.plot.box.sigResized.connect(self._offer_show_all)
         state.changed.connect(self._refresh)
@@ -48,6 +62,12 @@ class PlotPane(QWidget):
         self.across.offer_names(names, names[plotted[0]])
         self.up.offer([*((name, name) for name in names), ("(the classes)", None)])
         self.up.choose(names[plotted[1]] if len(plotted) > 1 else None)
+        for choice in (self.across, self.up):  # the longer name gets more of the room
+            self._choices.setStretchFactor(choice, min(len(choice.currentText()), 20) + 5)
+        project = self._state.project
+        self.switch.setVisible(project.has_rows and not is_whole_in(project.tree, plotted))
+        (self.this_record if self._state.view.is_sliced else self.all_rows).setChecked(True)
+        self.key.show_look(self._state.look)
         if self.caption.text() != self.plot.caption:
             self.caption.setText(self.plot.caption)
             self.caption.setToolTip(tip(self.plot.caption))
@@ -62,11 +82,9 @@ class PlotPane(QWidget):
     def _choose_best(self) -> None:
         project = self._state.project
         larger = project.growth.model.sequence.tree(-1) if project.growth else None
-        pair = telling_pair(project.tree, larger=larger)
+        pair = best_pair(project.tree, project.data, larger)
         self._state.set(axes=tuple(project.tree.schema.columns[at].name for at in pair))
         self.plot.show_bulk()
 
     def _offer_show_all(self) -> None:
         self.show_all.setVisible(self.plot.is_zoomed)
-        self.show_all.adjustSize()
-        self.show_all.move(self.plot.width() - self.show_all.width() - 20, 8)

@@ -1,5 +1,7 @@
 """The scatter plot of the rows over the tree's regions."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
@@ -13,7 +15,7 @@ from cartstudio.diagram.shapes import Box, Dots, DotStyle, Group, Label, Lines, 
 from cartstudio.diagram.text import width_of
 from cartstudio.tree.core.kernels.records import Flags, Floats
 from cartstudio.ui.base.preferences import preferences
-from cartstudio.ui.plot_view.item import PlotItem
+from cartstudio.ui.plot_view.item import Layer, PlotItem
 from cartstudio.ui.state.view_state import Aspect, ViewState
 from cartstudio.ui.widgets.chart import Chart
 
@@ -34,7 +36,9 @@ class RegionPlot(Chart):
         self.point_under_pointer: int | None = None
         self._shows_hint = not preferences().value("has_traced", False, bool)
         self.axes: list[Label] = []
-        self._plane: tuple[Axis, ...] = ()
+        self._plane: object = None
+        self._ticked: object = None
+        self._points: tuple[object, Layer] | None = None  # what the layer depends on, and it
         # pyqtgraph's axes draw nothing: they hold the gutters, where the wheel zooms one way.
         for side in ("left", "bottom"):
             self.getPlotItem().getAxis(side).setFlag(
@@ -64,34 +68,58 @@ class RegionPlot(Chart):
         state = self._state
         project = state.project
         view = state.view
-        if changed & (Aspect.PROJECT | Aspect.PLOT):
-            self._scatter = Scatter.of(project.tree, project.data, state.plotted)
-            self.point_under_pointer = None
-        scatter = self._scatter
         if changed & _REGIONS:
             leaves = project.leaf_of_row if project.has_rows else None
-            self.diagram = PlotDiagram(project.tree, scatter, state.look, state.record, leaves)
+            self.diagram = PlotDiagram.of(
+                project.tree,
+                state.plotted,
+                state.look,
+                state.record,
+                project.data,
+                leaves,
+                view.is_sliced,
+            )
             self.caption = self.diagram.caption()
+            self.point_under_pointer = None
             self._boxes = {}
         if changed & (_REGIONS | Aspect.SELECTION):
-            diagram = self.diagram
-            chosen = self._standing_out()
-            rings = view.marks_wrong_rows
-            self.item.set_ground(
-                lambda frame: [*diagram.ground(frame), *diagram.points(frame, chosen, rings)],
-                is_heavy=len(scatter.rows) + len(diagram.boxes) > _HEAVY,
-            )
-        if self._plane != (scatter.across, scatter.up):
-            self._plane = scatter.across, scatter.up
+            self._set_layers()
+        axes = self._scatter.across, self._scatter.up
+        if self._plane != (plane := [(axis.column, axis.span, axis.bulk) for axis in axes]):
+            self._plane = plane
             self._limit_zoom()
             self.show_bulk()
         if Aspect.LOOK in changed:
             self.setBackground(state.look.theme.paper)
+        if changed & _REGIONS and self._ticked != (axes, state.look.theme):
+            self._ticked = axes, state.look.theme
             self._follow_view()
         if self._shows_hint and view.is_traced:
             self._shows_hint = False
             preferences().setValue("has_traced", True)
         self.item.update()
+
+    @property
+    def _scatter(self) -> Scatter:
+        return self.diagram.scatter
+
+    def _set_layers(self) -> None:
+        """The rows' layer is the costly one, and most changes to the tree leave it as it is."""
+        diagram = self.diagram
+        chosen = self._standing_out()
+        rings = self._state.view.marks_wrong_rows
+        is_plain = chosen is None and not rings and diagram.is_hollow is None
+        key = (diagram.scatter, diagram.look) if is_plain else object()
+        if self._points is None or self._points[0] != key:
+            self._points = key, partial(diagram.points, stands_out=chosen, rings_wrong=rings)
+
+        def over(frame: Frame) -> list[Shape]:
+            return [*diagram.boundaries(frame), *diagram.labels(frame)]
+
+        self.item.set_layers(
+            [diagram.ground, self._points[1], over],
+            is_heavy=len(diagram.scatter.rows) + len(diagram.boxes) > _HEAVY,
+        )
 
     def show_all(self) -> None:
         self._show(self._scatter.across.span, self._scatter.up.span)
@@ -186,8 +214,9 @@ class RegionPlot(Chart):
             shapes += self._record(frame, place, state.trace.leaf)
         elif self._shows_hint:
             width = width_of(_HINT, 13, True) + 28
-            shapes.append(Box((frame.width - width) / 2, 12, width, 30, theme.accent, radius=15))
-            shapes.append(Label(frame.width / 2, 27, _HINT, 13, theme.on_accent, bold=True))
+            top = frame.height - 42  # the cells' labels are mostly at the top
+            shapes.append(Box((frame.width - width) / 2, top, width, 30, theme.accent, radius=15))
+            shapes.append(Label(frame.width / 2, top + 15, _HINT, 13, theme.on_accent, bold=True))
         return shapes
 
     def record_place(self) -> Point | None:

@@ -16,6 +16,7 @@ from cartstudio.project.view import View
 from cartstudio.tree.core.dataset import find_columns
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import suits_ranges
+from cartstudio.tree.explain.projection import Projection
 from cartstudio.ui.state.recovery import Leftover
 from cartstudio.ui.state.samples import Sample
 
@@ -87,5 +88,7 @@ def grow_showing_first(
 
 def _plotted(project: Project) -> Project:
     if project.growth is not None:
-        Scatter.of(project.tree, project.growth.model.data, project.growth.telling_pair)
+        data = project.growth.model.data
+        pair = project.growth.telling_pair
+        Scatter.of(project.tree, data, pair, Projection.of(project.tree, data, pair).cuts)
     return project

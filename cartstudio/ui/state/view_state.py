@@ -31,7 +31,7 @@ class Aspect(Flag):
     SELECTION = auto()  # the selected node or the picked rows
     RECORD = auto()  # its values, locks, trace or counterfactuals
     SLICE = auto()  # the record's values that the tree asks about and the plot does not show
-    PLOT = auto()  # its columns and marks
+    PLOT = auto()  # its columns, view and marks
     LOOK = auto()
     ALL = PROJECT | SELECTION | RECORD | SLICE | PLOT | LOOK
 
@@ -128,6 +128,11 @@ class ViewState(QObject):
         self.set(selected=node, axes=axes, **self._slice_through(node, pair))
         self.wants_zoom.emit(node)
 
+    def show_slice(self, is_sliced: bool) -> None:
+        self.view = replace(self.view, is_sliced=is_sliced)
+        node = None if self.view.is_traced else self.view.selected
+        self.set(**({} if node is None else self._slice_through(node, self.plotted)))
+
     def pick(self, picked: Picked | None) -> None:
         self.picked = picked
         self.set(selected=None)
@@ -200,6 +205,8 @@ class ViewState(QObject):
 
     def _slice_through(self, node: int, plotted: tuple[int, ...]) -> dict[str, Any]:
         tree = self.project.tree
+        if not self.view.shows_slice(self.project):
+            return {}
         leaves = Regions.of(tree, values_of(tree, self.record), plotted).leaves
         if tree.holds(node, leaves).any():
             return {}
@@ -229,13 +236,14 @@ class ViewState(QObject):
     def _read_aspects(self) -> dict[Aspect, object]:
         view = self.view
         tree = self.project.tree
+        is_sliced = view.shows_slice(self.project)
         held = (tree.schema.columns[at] for at in tree.used_columns if at not in self.plotted)
         return {
             Aspect.PROJECT: self.project,
             Aspect.SELECTION: (view.selected, self.picked),
             Aspect.RECORD: (self.record, view.locked, view.is_traced, view.traced_row),
-            Aspect.SLICE: [self.record[column.name] for column in held],
-            Aspect.PLOT: (self.plotted, view.marks_wrong_rows),
+            Aspect.SLICE: [self.record[column.name] for column in held if is_sliced],
+            Aspect.PLOT: (self.plotted, is_sliced, view.marks_wrong_rows),
             Aspect.LOOK: self.look,
         }
 

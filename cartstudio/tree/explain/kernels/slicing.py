@@ -1,28 +1,37 @@
-"""Cutting the plane of two columns into the cells that a tree's leaves take."""
+"""Cutting the plane of two columns into cells, and finding the cell that a row is in."""
+
+import math
 
 from cartstudio.compiling.jit import helper, kernel
 from cartstudio.tree.core.kernels.records import Floats, Ints, Record, Records
-from cartstudio.tree.core.kernels.routing import UNDECIDED, branch_of, decide
+from cartstudio.tree.core.kernels.routing import UNDECIDED, branch_of, decide, is_high
 
 # A cell is (x low, x high, y low, y high, node). It holds `low < value <= high`, or blanks if NaN.
 NODE = 4
 
 
 @helper
-def _cut_inside(test: Record, listed: Records, rest: int, low: float, high: float) -> float:
+def _cut_inside(
+    test: Record, listed: Records, codes: Ints, rest: int, low: float, high: float
+) -> float:
     """Where the test divides the values, or `low`. Undecided values count as branch `rest`."""
     if test["value_count"] == 0:
         return float(test["threshold"]) if low < test["threshold"] < high else low
-    code = high
+    band = high
     previous = -2
-    while code > low:
-        branch = branch_of(test, listed, code)
+    while band > low:
+        branch = branch_of(test, listed, _value_at(codes, band))
         branch = rest if branch == UNDECIDED else branch
-        if code < high and branch != previous:
-            return code
-        code = code - 1
+        if band < high and branch != previous:
+            return band
+        band = band - 1
         previous = branch
     return low
+
+
+@helper
+def _value_at(codes: Ints, place: float) -> float:
+    return float(codes[int(place)]) if len(codes) and place >= 0 else place
 
 
 @kernel
@@ -33,6 +42,8 @@ def slice_plane(
     first_child: Ints,
     children: Ints,
     axes: Ints,
+    across_codes: Ints,
+    up_codes: Ints,
     probe: Floats,
     cells: Floats,
     count: int,
@@ -41,7 +52,8 @@ def slice_plane(
     """Divide the first `count` cells until each lies in one leaf; return how many, or -1 if full.
 
     `probe[column, 0]` holds the other columns' values. Each new cell brings one cut, a cell
-    without width or height whose node is the split that made it.
+    without width or height whose node is the split that made it. An axis with codes runs over
+    bands, each of which is routed as its code is.
     """
     at = 0
     while at < count:
@@ -51,7 +63,7 @@ def slice_plane(
             at += 1
             continue
         for axis in range(len(axes)):
-            probe[axes[axis], 0] = cell[2 * axis + 1]
+            probe[axes[axis], 0] = _value_at(up_codes if axis else across_codes, cell[2 * axis + 1])
         branch, decider = decide(node, tests, listed, probe, 0)
         tried = node["test_count"] if decider == UNDECIDED else decider + 1
         is_whole = True
@@ -61,7 +73,8 @@ def slice_plane(
             for axis in range(len(axes)):
                 if is_whole and test["column"] == axes[axis]:
                     low = cell[2 * axis]
-                    cut = _cut_inside(test, listed, rest, low, cell[2 * axis + 1])
+                    codes = up_codes if axis else across_codes
+                    cut = _cut_inside(test, listed, codes, rest, low, cell[2 * axis + 1])
                     if cut > low:
                         if count == len(cells):
                             return -1
@@ -74,3 +87,33 @@ def slice_plane(
         if is_whole:
             cell[NODE] = children[first_child[int(cell[NODE])] + branch]
     return count
+
+
+@kernel
+def take_branches(
+    nodes: Records, at: int, tests: Records, listed: Records, values: Floats, branches: Ints
+) -> None:
+    """The branch that each value of a split's own column takes, without the surrogates."""
+    test = tests[nodes[at]["first_test"]]
+    for row in range(len(values)):
+        branch = branch_of(test, listed, values[row])
+        branches[row] = nodes[at]["blank_branch"] if branch == UNDECIDED else branch
+
+
+@kernel
+def add_slots(values: Floats, edges: Floats, of_code: Ints, stride: int, slots: Ints) -> None:
+    """Add `stride` times the number of edges below each value; a blank is above them all.
+
+    For categories, `of_code` has that number.
+    """
+    for row in range(len(values)):
+        value = values[row]
+        slot = 0
+        if not math.isfinite(value):
+            slot = len(edges)
+        elif len(of_code):
+            slot = of_code[int(value)]
+        else:
+            for edge in range(len(edges) - 1):
+                slot += is_high(value, edges[edge])
+        slots[row] += slot * stride

@@ -1,0 +1,50 @@
+"""What the rows in each box of a plane come to."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cartstudio.tree.core.dataset import Dataset
+from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.node_value import ClassValue
+from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.explain.bands import Bands
+from cartstudio.tree.explain.kernels.slicing import add_slots
+
+
+def value_of_cells(
+    tree: Tree, data: Dataset, axes: Sequence[int], bands: Sequence[Bands], boxes: Floats
+) -> ClassValue:
+    """Node `n` is box `n` of some `Regions`, and one more node holds all the rows."""
+    rows = slice(None) if data.is_whole else data.labelled
+    width = tree.counts.shape[1]
+    # The boxes' edges make a grid, which the rows are counted into in one pass.
+    slots = data.classes[rows].astype(np.int64)
+    shape = [width]
+    ranges = []
+    for side, (at, own) in enumerate(zip(axes, bands, strict=True)):
+        bounds = boxes[:, 2 * side : 2 * side + 2]
+        edges = np.unique(bounds[~np.isnan(bounds)])[1:]
+        of_code = np.searchsorted(edges, own.of_code)
+        add_slots(_plain(data.values[at][rows]), edges, of_code, int(np.prod(shape)), slots)
+        shape.insert(0, len(edges) + 1)
+        ends = np.searchsorted(edges, bounds, side="right")
+        ends[np.isnan(bounds[:, 0]), 1] += 1
+        ranges.insert(0, [slice(*pair) for pair in ends.tolist()])
+
+    def by_box(weights: Floats | None) -> Ints:
+        grid = np.bincount(slots, weights, int(np.prod(shape))).reshape(shape)
+        parts = [*zip(*ranges, strict=True), ()]
+        return np.array([grid[part].reshape(-1, width).sum(axis=0) for part in parts])
+
+    counts = by_box(None)
+    totals = counts if data.weights is None else by_box(data.weights[rows])
+    parent = np.append(np.full(len(boxes), len(boxes)), -1)
+    return ClassValue(tree.value.classes, tree.schema.loss, parent, counts.sum(axis=1), totals, 0.0)
+
+
+def _plain(values: Floats) -> Floats:
+    """One kind of array, whatever the table came from, so that the kernel is compiled once."""
+    view = np.ascontiguousarray(values).view()
+    view.flags.writeable = False
+    return view
