@@ -119,7 +119,7 @@ def test_a_large_tree_has_few_cells():
     model = fitted(countries().assign(noise=np.arange(1500) % 97), prune="none")
     tree = model.sequence.tree(-1)
     assert tree.leaf_count > 200
-    assert 3 < len(plot_of(tree, model.data, (0, 3)).projection.cuts.leaves) <= 9
+    assert 3 < len(plot_of(tree, model.data, (0, 1)).projection.cuts.leaves) <= 9
 
 
 def test_rows_that_coincide_are_spread_but_not_over_a_threshold_on_their_own_value():

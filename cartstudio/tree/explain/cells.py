@@ -21,7 +21,7 @@ def value_of_cells(
     # The boxes' edges make a grid, which the rows are counted into in one pass.
     slots = data.classes[rows].astype(np.int64)
     shape = [width]
-    ranges = []
+    ranges: list[list[slice]] = []
     for side, (at, own) in enumerate(zip(axes, bands, strict=True)):
         bounds = boxes[:, 2 * side : 2 * side + 2]
         edges = np.unique(bounds[~np.isnan(bounds)])[1:]

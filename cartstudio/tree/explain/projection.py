@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cartstudio.tree.core.dataset import Dataset
-from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.kernels.records import Floats, Ints, Totals
 from cartstudio.tree.core.tree import Tree, stacked
 from cartstudio.tree.explain.kernels.slicing import take_branches
 from cartstudio.tree.explain.regions import telling_pair
@@ -149,7 +149,7 @@ class _Sample:
         return best
 
 
-def _purity(totals: Floats) -> float:
+def _purity(totals: Totals) -> float:
     """The weight of some sets of rows, less their weight times Gini impurity."""
     weights = totals.sum(axis=1)
     return float(((totals**2).sum(axis=1) / np.where(weights > 0, weights, 1)).sum())

@@ -87,21 +87,21 @@ class PlotGestures(QObject):
 
     def _click(self, pixel: Point) -> None:
         if (point := self._point_near(pixel)) is None:
-            self._plot.point_under_pointer = None
-            self._state.hovered = None
-            self._state.place(self._record_at(pixel))
+            self._place_record(pixel)
         else:
             self._state.trace_row(int(self._plot.diagram.scatter.rows[point]))
 
     def _record_at(self, pixel: Point) -> Entries:
-        """Among cells, the columns that are not plotted come from a real row nearby."""
+        """Among cells, the columns that are not plotted or locked come from a real row nearby."""
         diagram = self._plot.diagram
         place = *self._place(pixel), self._plot.frame
         entries = diagram.entries_at(*place)
         if diagram.projection is None or (point := diagram.point_near(*place)) is None:
             return entries
         data = self._state.project.grown.model.data
-        return {**entries_of_row(data, int(diagram.scatter.rows[point])), **entries}
+        row = entries_of_row(data, int(diagram.scatter.rows[point]))
+        locked = self._state.view.locked
+        return {name: entry for name, entry in row.items() if name not in locked} | entries
 
     def _leaf_at(self, pixel: Point) -> int | None:
         """The one that a click would reach."""
@@ -134,7 +134,7 @@ class PlotGestures(QObject):
     def _place_record(self, pixel: Point) -> None:
         self._plot.point_under_pointer = None
         self._state.hovered = None
-        self._state.place(self._plot.diagram.entries_at(*self._place(pixel), self._plot.frame))
+        self._state.place(self._record_at(pixel))
 
     def _record_pixel(self) -> Point | None:
         place = self._plot.record_place()
