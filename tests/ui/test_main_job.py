@@ -138,6 +138,7 @@ def test_a_click_traces_a_record_and_dragging_it_is_live(birds):
 
 
 def test_the_arrow_keys_move_the_record(birds):
+    birds.press("This record")
     birds.click_place(205, 34)
     for _ in range(3):
         birds.key(Key.Key_Right, on=birds.plot)

@@ -233,7 +233,10 @@ class PlotDiagram:
         bands = [(across.low, across.low, *frame.up)] if across.blank_band else []
         bands += [(*frame.across, up.low, up.low)] if up.blank_band else []
         gaps, _ = frame.clipped(np.array(bands).reshape(-1, 4))
-        return [dashes, Lines(gaps, self.look.theme.paper, width=3.0)]
+        paper = self.look.theme.paper
+        is_dense = len(self.scatter.rows) > MOST_DOTS  # a cloud would swallow the dashes
+        backing = [Lines(cuts[longest], paper, width=1.2)] if is_dense else []
+        return [*backing, dashes, Lines(gaps, paper, width=3.0)]
 
     def points(
         self, frame: Frame, stands_out: Flags | None = None, rings_wrong: bool = False

@@ -237,7 +237,7 @@ def test_the_report_has_every_part_and_no_rows(tmp_path, suffix):
         "Settings",
         "Calls right",
         "Important columns",
-        "Regions for",
+        "Shade: commonest class",
         "Likely range",
     ):
         assert words in text
