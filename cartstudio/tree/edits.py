@@ -39,7 +39,9 @@ class Editor:
             model.data, self._rows(node), self.tree.schema, model.settings, self.progress
         )
         if stump.size == 1:
-            raise CartStudioError("These rows are of one class, or no column can divide them.")
+            alike = "have one value" if self.tree.schema.target.is_number else "are of one class"
+            raise CartStudioError(f"These rows {alike}, or no column can divide them.")
+        stump = stump.with_quantiles(model.data, self._rows(node))
         return self._closed(node).grafted({node: _marked(stump, 0)})
 
     def use_split(self, node: int, split: Split) -> Tree:
@@ -62,7 +64,7 @@ class Editor:
         branches = {}
         for done, leaf in enumerate(leaves.tolist()):
             self.progress.report("Growing the tree", done / len(leaves))
-            if tree.counts[leaf].max() == tree.rows[leaf]:
+            if tree.is_pure(leaf):
                 continue
             room = (
                 None
@@ -77,7 +79,7 @@ class Editor:
             if branch.size == 1 and leaf == node and len(sequence.leaves) > 1:
                 branch = sequence.tree(1)  # the user asked for more, so give the least there is
             if branch.size > 1:
-                branches[leaf] = _marked(branch, 0)
+                branches[leaf] = _marked(branch.with_quantiles(rows.data, rows.rows), 0)
         if not branches:
             raise CartStudioError(
                 "No further split here is strong enough; try Split once on a leaf."

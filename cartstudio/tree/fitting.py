@@ -14,6 +14,7 @@ from cartstudio.tree.c45.grower import grow_c45
 from cartstudio.tree.core.class_loss import ClassLoss
 from cartstudio.tree.core.dataset import Dataset, find_columns, with_text_names
 from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.target import is_regression
 from cartstudio.tree.core.tree import Schema, Tree
 from cartstudio.tree.evaluation.cross_validation import cross_validate
 from cartstudio.tree.evaluation.model import Model
@@ -54,7 +55,8 @@ def grow(
         if goal in wanted:
             raise CartStudioError(f"{goal} cannot be used to predict itself.")
         names = [name for name in frame.columns if name in wanted]
-    data = Dataset.of(frame, goal, names, settings.ranges)
+    as_number = is_regression(frame[goal], settings)
+    data = Dataset.of(frame, goal, names, settings.ranges, as_number=as_number)
     model = fit(data, settings, Progress(), needs_score=False)
     return replace(model.sequence.tree(model.chosen), notices=(*findings, *fit_warnings(model)))
 
@@ -76,6 +78,7 @@ def fit(
     report = partial(progress.report, "Growing the tree")
     checks = needs_score or settings.needs_folds
     sequence = grow_from(rows.subset() if checks else rows, report, CORES)
+    sequence = sequence.mapped(lambda tree: tree.with_quantiles(data, training))
     model = Model(data, settings, training, held_out, sequence, None)
     if not checks:
         return model

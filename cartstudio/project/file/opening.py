@@ -32,7 +32,8 @@ from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.intervals import design_effect
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Schema, Tree, counts_by_node
-from cartstudio.tree.evaluation.cross_validation import SHRINKAGES, FoldFit, Validation
+from cartstudio.tree.evaluation.cross_validation import FoldFit, Validation
+from cartstudio.tree.evaluation.losses import SHRINKAGES
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.evaluation.resampling import Folds
 from cartstudio.tree.growing.pruning_path import PruningPath, TreeList, TreeSequence

@@ -51,7 +51,7 @@ def prune_by_errors(
         weights=weights,
         row_weights=data.weights_of(training),
     )
-    counts = np.zeros((tree.size + 1, len(weights)), data.class_totals(training[:1]).dtype)
+    counts = np.zeros((tree.size + 1, len(weights)), data.totals(training[:1]).dtype)
     height = 1  # of the kernel's stack
     while height:
         top = flow.queue[height - 1]

@@ -24,6 +24,13 @@ class ClassLoss:
     @classmethod
     def of(cls, target: Target, rows: Totals, settings: Settings) -> "ClassLoss":
         """`rows` has the weight of the training rows of each class."""
+        if target.is_number:
+            if settings.needs_classes:
+                raise CartStudioError(
+                    f"{settings.needs_classes} can be used only for classes, and {target.name} "
+                    "is a number. Divide it into ranges, or do without."
+                )
+            return cls(np.ones(1), np.zeros((1, 1)), np.ones(1))
         weights = np.ones(len(rows))
         if settings.has_priors:
             priors = _priors(target, settings)

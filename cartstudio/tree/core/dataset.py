@@ -16,6 +16,8 @@ from cartstudio.tree.core.kernels.records import Floats, Ints, Totals
 from cartstudio.tree.core.target import NO_CLASS, Target
 from cartstudio.words import listing
 
+_POWERS = 5
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
@@ -28,6 +30,7 @@ class Dataset:
     frequencies: Ints | None = None  # how many rows each stands for
     weights: Floats | None = None  # the mean of those above 0 is 1
     groups: Ints | None = None  # rows with one number stay together in any resampling
+    outcomes: Floats | None = None  # when a number is predicted; all rows with one are of class 0
 
     @classmethod
     def of(
@@ -37,8 +40,10 @@ class Dataset:
         predictors: Sequence[str],
         ranges: int | Sequence[float] | None = None,
         readings: Mapping[str, Reading] | None = None,
+        as_number: bool = False,
     ) -> "Dataset":
-        goal = Target.of(target, frame[target], ranges)
+        truth = frame[target]
+        goal = Target.of_numbers(target, truth) if as_number else Target.of(target, truth, ranges)
         if not predictors:
             raise CartStudioError(f"There is no usable column to predict {target} from.")
         series = [frame[name] for name in predictors]
@@ -46,7 +51,21 @@ class Dataset:
         if readings:  # these have the spellings too, which a frame does not carry
             columns = tuple(replace(each, reading=readings[each.name]) for each in columns)
         values = tuple(map(Column.encode_own, columns, series))
-        return cls(columns, goal, values, goal.encode(frame[target]))
+        return cls.labelled_by(columns, goal, values, truth)
+
+    @classmethod
+    def labelled_by(
+        cls,
+        columns: tuple[Column, ...],
+        target: Target,
+        values: Sequence[Floats],
+        truth: "pd.Series[Any]",
+    ) -> "Dataset":
+        if target.column is None:
+            return cls(columns, target, tuple(values), target.encode(truth))
+        outcomes = target.column.encode(truth)
+        classes = np.where(np.isfinite(outcomes), 0, NO_CLASS)
+        return cls(columns, target, tuple(values), classes, outcomes=outcomes)
 
     @cached_property
     def labelled(self) -> Ints:
@@ -66,10 +85,36 @@ class Dataset:
         return None if self.weights is None else self.weights[rows]
 
     def class_counts(self, rows: Ints) -> Ints:
-        return np.bincount(self.classes[rows], minlength=len(self.target.classes))
+        return np.bincount(self.classes[rows], minlength=self.target.class_count)
 
-    def class_totals(self, rows: Ints) -> Totals:
-        return np.bincount(self.classes[rows], self.weights_of(rows), len(self.target.classes))
+    def totals(self, rows: Ints) -> Totals:
+        return np.asarray(self.totals_by(rows, np.zeros(len(rows), np.int64), 1)[0])
+
+    def totals_by(self, rows: Ints, bins: Ints, size: int) -> Totals:
+        """By bin, figures that add up over rows.
+
+        They are the weight of each class or, for a number, the weighted sums of the powers 0 to 4
+        of its distance from `centre`.
+        """
+        weights = self.weights_of(rows)
+        if self.outcomes is None:
+            count = self.target.class_count
+            sums = np.bincount(bins * count + self.classes[rows], weights, size * count)
+            return sums.astype(np.int64 if weights is None else np.float64, copy=False).reshape(
+                -1, count
+            )
+        distances = self.outcomes[rows] - self.centre
+        terms = np.ones(len(rows)) if weights is None else weights
+        totals = np.empty((size, _POWERS))
+        for power in range(_POWERS):
+            totals[:, power] = np.bincount(bins, terms, size)
+            terms = terms * distances
+        return totals
+
+    @cached_property
+    def centre(self) -> float:
+        assert self.outcomes is not None
+        return float(self.outcomes[self.labelled].mean())
 
 
 def with_text_names(frame: pd.DataFrame) -> pd.DataFrame:

@@ -15,6 +15,7 @@ CategorySplits = Literal["two-way", "per-value"]
 Prune = Literal["auto", "one-se", "best", "none"]
 Blanks = Literal["best-side", "surrogates"]
 ManyValues = Literal["discount", "plain"]
+Outcome = Literal["auto", "classes", "number"]
 NamedPriors = Literal["auto", "data", "equal"]
 
 AUTO = "auto"
@@ -25,6 +26,7 @@ CHOICES: dict[str, tuple[str, ...]] = {
     "prune": get_args(Prune),
     "blanks": get_args(Blanks),
     "many_values": get_args(ManyValues),
+    "outcome": get_args(Outcome),
 }
 _WHOLE_NUMBERS = {  # what the user calls each, and its least value
     "max_depth": ("greatest depth", 0),
@@ -57,6 +59,7 @@ class Settings:
     ranges: int | Sequence[float] | None = None
     confidence: float = 0.25
     many_values: ManyValues = "discount"
+    outcome: Outcome = "auto"
     # Each of these is a column's name, None or, but for the last, AUTO.
     groups: str | None = AUTO
     counts: str | None = AUTO
@@ -115,6 +118,17 @@ class Settings:
     def has_priors(self) -> bool:
         return isinstance(self.priors, Mapping) or self.priors == "equal"
 
+    @property
+    def needs_classes(self) -> str:
+        """What is chosen here that has no meaning for a number, if anything."""
+        chosen = {
+            self.traits.title: self.traits.needs_classes,
+            "Class shares (priors)": self.has_priors,
+            "Costs of mistakes": bool(self.costs),
+            "Entropy": self.criterion == "entropy",
+        }
+        return next((name for name, is_chosen in chosen.items() if is_chosen), "")
+
     def _check_priors_and_costs(self) -> None:
         if isinstance(self.priors, Mapping):
             _require(
@@ -135,6 +149,10 @@ class Settings:
             )
 
     def _check_ranges(self) -> None:
+        _require(
+            self.ranges is None or self.outcome != "number",
+            "Predict either the number or its ranges, not both",
+        )
         if isinstance(self.ranges, Integral):
             _require(int(self.ranges) >= 2, "The number of ranges must be 2 or more")
         elif self.ranges is not None:

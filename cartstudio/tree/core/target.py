@@ -1,4 +1,4 @@
-"""The column to predict, and its classes."""
+"""The column to predict: its classes, or a number."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,9 +24,12 @@ from cartstudio.tree.core.columns import (
     number_text,
 )
 from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.settings import Settings
 from cartstudio.words import shorten
 
 NO_CLASS = -1
+_EVEN_SHARE = 0.25
+_LARGEST_OUTCOME = 1e50  # its fourth power, summed over the rows, must stay finite
 
 ClassLabel = str | int | float | bool
 
@@ -36,6 +39,29 @@ class Target:
     name: str
     labels: tuple[ClassLabel, ...]  # as `predict` returns them
     cuts: tuple[float, ...] = ()  # when the classes are ranges of a number
+    column: Column | None = None  # when the number itself is predicted; there are then no labels
+
+    @classmethod
+    def of_numbers(cls, name: str, series: "pd.Series[Any]") -> "Target":
+        column = Column.of(name, series)
+        if column.kind != "number":
+            raise CartStudioError(f"{name} does not hold numbers, so it has no average.")
+        values = column.encode_own(series)
+        values = values[np.isfinite(values)]
+        if len(values) == 0 or values.min() == values.max():
+            raise CartStudioError(f"{name} does not vary, so there is nothing to predict.")
+        if np.abs(values).max() > _LARGEST_OUTCOME:
+            raise CartStudioError(f"{name} holds a number too large to average, beyond 1e50.")
+        return cls(name, (), column=column)
+
+    @property
+    def is_number(self) -> bool:
+        return self.column is not None
+
+    @property
+    def class_count(self) -> int:
+        """To the engine, all the rows of a regression tree are of one class."""
+        return len(self.labels) or 1
 
     @classmethod
     def of(
@@ -118,6 +144,24 @@ def suits_ranges(series: "pd.Series[Any]") -> bool:
     if not types.is_any_real_numeric_dtype(series.dtype):
         return False
     return series.iloc[:1000].nunique() > FEW_VALUES or series.nunique() > FEW_VALUES
+
+
+def is_regression(series: "pd.Series[Any]", settings: Settings) -> bool:
+    """Whether the settings, or else the values, say to predict the number itself."""
+    if settings.outcome != "auto":
+        return settings.outcome == "number"
+    if settings.ranges is not None or not suits_ranges(series):
+        return False
+    rows = series[np.isfinite(series)].value_counts()
+    values = rows.index.tolist()
+    if len(values) <= FEW_VALUES:
+        return False
+    if not _could_be_codes(values, len(series)):
+        return True
+    # Numbered classes run on from 0 or 1, and unlike a count or a score they have no thin tail.
+    is_numbering = min(values) in (0, 1) and max(values) - min(values) == len(values) - 1
+    is_even = rows.min() >= _EVEN_SHARE * rows.max()
+    return not (settings.needs_classes or (is_numbering and is_even))
 
 
 def _could_be_codes(values: list[Any], rows: int) -> bool:

@@ -1,4 +1,4 @@
-"""A classification tree, as flat read-only arrays in preorder."""
+"""A classification or regression tree, as flat read-only arrays in preorder."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from cartstudio.errors import CartStudioError
 from cartstudio.threads import in_parallel
 from cartstudio.tree.core.class_loss import ClassLoss
 from cartstudio.tree.core.columns import Column
@@ -22,10 +23,12 @@ from cartstudio.tree.core.kernels.records import (
     Records,
     Totals,
 )
+from cartstudio.tree.core.mean_value import MeanValue, moments_by_node, quantiles_by_node
 from cartstudio.tree.core.node_value import ClassValue
 from cartstudio.tree.core.target import Target
 
 _CELLS_ROUTED_AT_ONCE = 1 << 19
+_BY_NODE = ("counts", "weights", "moments", "quantiles")
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +52,8 @@ class Tree:
     weights: Floats | None = None  # of the same rows, if they have weights
     shrinkage: float = 0.0  # see `ClassValue.probabilities`
     notices: tuple[object, ...] = ()  # what `grow` set aside or decided; str() gives a sentence
+    moments: Floats | None = None  # of a regression tree, as are the quantiles; see `MeanValue`
+    quantiles: Floats | None = None
 
     def __post_init__(self) -> None:
         for array in (self.nodes, self.counts, self.tests, self.listed):
@@ -220,6 +225,21 @@ class Tree:
             schema.target.classes, schema.loss, self.parent, self.rows, self.totals, self.shrinkage
         )
 
+    @cached_property
+    def mean_value(self) -> MeanValue:
+        column = self.schema.target.column
+        assert column is not None and self.moments is not None
+        return MeanValue(column, self.parent, self.rows, self.moments, self.quantiles)
+
+    @property
+    def node_value(self) -> ClassValue | MeanValue:
+        return self.mean_value if self.schema.target.is_number else self.value
+
+    def is_pure(self, node: int) -> bool:
+        if self.schema.target.is_number:
+            return bool(self.mean_value.risk[node] == 0)
+        return bool(self.counts[node].max() == self.rows[node])
+
     # Classifying
 
     def route(self, values: Sequence[Floats], rows: Ints | None = None) -> Ints:
@@ -276,7 +296,9 @@ class Tree:
         return encode_columns(with_text_names(frame), self.schema.columns, self.used_columns)
 
     def predict(self, frame: pd.DataFrame) -> NDArray[Any]:
-        """One class label for each row."""
+        """One class label, or one number, for each row."""
+        if self.schema.target.is_number:
+            return self.mean_value.prediction.take(self.route(self.encode(frame)))
         labels = self.schema.target.labels
         one_type = set(map(type, labels)) in ({int}, {float}, {bool})
         by_node = (np.array(labels) if one_type else np.fromiter(labels, object))[
@@ -286,6 +308,8 @@ class Tree:
 
     def predict_proba(self, frame: pd.DataFrame) -> pd.DataFrame:
         """For each row, a column of chances for each class label."""
+        if self.schema.target.is_number:
+            raise CartStudioError(f"{self.schema.target.name} is a number, so it has no chances.")
         by_node = self.value.probabilities(np.arange(self.size))
         labels = pd.Index(self.schema.target.labels, tupleize_cols=False)
         return pd.DataFrame(by_node[self.route(self.encode(frame))], frame.index, labels)
@@ -293,10 +317,29 @@ class Tree:
     # New trees from this one
 
     def counted(self, data: Dataset, rows: Ints) -> "Tree":
-        """With the counts and weights of these rows."""
-        counts = counts_by_node(self, data, rows).astype(np.int32)
+        """With the counts, and the weights or the moments and quantiles, of these rows."""
+        tree = replace(self, counts=counts_by_node(self, data, rows).astype(np.int32))
+        if data.outcomes is not None:
+            return tree.with_moments(data, rows).with_quantiles(data, rows)
         weights = None if data.weights is None else totals_by_node(self, data, rows)
-        return replace(self, counts=counts, weights=weights)
+        return replace(tree, weights=weights)
+
+    def with_moments(self, data: Dataset, rows: Ints) -> "Tree":
+        return replace(self, moments=moments_by_node(self.parent, *self._outcomes(data, rows)))
+
+    def with_quantiles(self, data: Dataset, rows: Ints) -> "Tree":
+        """Of the rows that it was grown on. A tree of classes stays as it is."""
+        if data.outcomes is None:
+            return self
+        by_row = self._outcomes(data, rows)
+        quantiles = quantiles_by_node(self.parent, *by_row, self.mean_value.weight)
+        return replace(self, quantiles=quantiles)
+
+    def _outcomes(self, data: Dataset, rows: Ints) -> tuple[Ints, Floats, Floats]:
+        """Each row's leaf, outcome and weight."""
+        assert data.outcomes is not None
+        weights = np.ones(len(rows)) if data.weights is None else data.weights[rows]
+        return self.route(data.values, rows), data.outcomes[rows], weights
 
     def collapsed(self, closed: Flags) -> "Tree":
         """This tree with the closed nodes as leaves."""
@@ -325,8 +368,11 @@ class Tree:
         parts = [self, *branches.values()]
         nodes = stacked([p.nodes for p in parts])
         tests = stacked([p.tests for p in parts])
-        counts = np.concatenate([part.counts for part in parts])
-        weights = None if self.weights is None else np.concatenate([p.totals for p in parts])
+        by_node: dict[str, Any] = {
+            name: np.concatenate([getattr(part, name) for part in parts])
+            for name in _BY_NODE
+            if all(getattr(part, name) is not None for part in parts)
+        }
         is_kept = np.ones(len(nodes), dtype=bool)
         start = self.size
         test_start = len(self.tests)
@@ -337,16 +383,17 @@ class Tree:
             own["parent"] = np.where(part.parent == 0, leaf, part.parent + start)
             own["parent"][0] = self.parent[leaf]
             nodes[leaf] = own[0]
-            counts[leaf] = part.counts[0]
-            if weights is not None:
-                weights[leaf] = part.totals[0]
+            for figures in by_node.values():
+                figures[leaf] = figures[start]
             is_kept[start] = False
             tests["first_value"][test_start : test_start + len(part.tests)] += value_start
             start = start + part.size
             test_start = test_start + len(part.tests)
             value_start += len(part.listed)
         listed = stacked([part.listed for part in parts])
-        whole = Tree(self.schema, nodes, counts, tests, listed, weights, self.shrinkage)
+        whole = Tree(
+            self.schema, nodes, tests=tests, listed=listed, shrinkage=self.shrinkage, **by_node
+        )
         loose = whole.taking(np.flatnonzero(is_kept))
         order = np.empty(loose.size, np.int64)
         order[loose._arrangement[2]] = np.arange(loose.size)
@@ -359,8 +406,12 @@ class Tree:
         nodes = self.nodes.take(kept)
         nodes["parent"] = renumbered[nodes["parent"]]
         nodes["parent"][0] = -1
-        weights = None if self.weights is None else self.weights.take(kept, axis=0)
-        return replace(self, nodes=nodes, counts=self.counts.take(kept, axis=0), weights=weights)
+        by_node = {
+            name: figures.take(kept, axis=0)
+            for name in _BY_NODE
+            if (figures := getattr(self, name)) is not None
+        }
+        return replace(self, nodes=nodes, **by_node)
 
 
 def counts_by_node(tree: Tree, data: Dataset, rows: Ints) -> Ints:
@@ -371,13 +422,10 @@ def counts_by_node(tree: Tree, data: Dataset, rows: Ints) -> Ints:
 
 
 def totals_by_node(tree: Tree, data: Dataset, rows: Ints) -> Totals:
-    """As `counts_by_node`, but by weight if the rows have weights."""
-    if data.weights is None:
-        return counts_by_node(tree, data, rows)
-    classes = tree.counts.shape[1]
-    cells = tree.route(data.values, rows) * classes + data.classes[rows]
-    sums = np.bincount(cells, data.weights[rows], tree.size * classes)
-    totals = np.asarray(sums, np.float64).reshape(-1, classes)
+    """See `Dataset.totals_by`."""
+    totals = data.totals_by(rows, tree.route(data.values, rows), tree.size)
+    if totals.dtype.kind == "i":
+        return tree.sum_below(totals)
     structure.sum_upwards(tree.parent, totals)  # differences of running sums would not be exact
     return totals
 

@@ -12,6 +12,7 @@ from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.intervals import design_effect
 from cartstudio.tree.core.kernels.records import Floats, Ints, Totals
 from cartstudio.tree.core.tree import Tree, totals_by_node
+from cartstudio.tree.evaluation import losses
 from cartstudio.tree.evaluation.resampling import Folds
 from cartstudio.tree.growing.grower import OnProgress
 from cartstudio.tree.growing.pruning_path import TreeSequence
@@ -19,9 +20,6 @@ from cartstudio.tree.growing.sorting import SortedRows
 
 # Folds grown side by side each need a copy of the keys; above this they take turns instead.
 _SIDE_BY_SIDE_CELLS = 20_000_000
-SHRINKAGES = (0.0, 10.0, 30.0, 100.0)
-# The figures of `_losses`. Those from _BRIER on are one for each of SHRINKAGES.
-_ERRORS, _RISK, _SQUARED_RISK, _SQUARED_GAIN, _BRIER = range(5)
 
 # From rows, a way to report progress, and a number of threads.
 GrowSequence = Callable[[SortedRows, OnProgress, int], TreeSequence]
@@ -43,9 +41,10 @@ class FoldFit:
         """`share` is the part of the training rows that it was grown on."""
         size_indices = sequence.indices_like(main, share)
         unseen = {tree: totals_by_node(tree, data, test) for tree in sequence.trees}
-        losses = sequence.totals(lambda tree: _losses(tree, unseen[tree]))[size_indices]
-        by_node = np.concatenate(list(unseen.values()), dtype=main.trees[0].totals.dtype)
-        return cls(sequence.with_shrinkage(0), size_indices, by_node, losses)
+        by_size = sequence.totals(lambda tree: losses.node_losses(tree, data, unseen[tree]))
+        kept_as = np.int32 if data.weights is None and data.outcomes is None else np.float64
+        by_node = np.concatenate(list(unseen.values()), dtype=kept_as)
+        return cls(sequence.with_shrinkage(0), size_indices, by_node, by_size[size_indices])
 
     def at(self, size_index: int, shrinkage: float = 0.0) -> tuple[Tree, Totals]:
         """The tree that stands for a size of the main sequence, and `unseen` by its nodes."""
@@ -72,27 +71,27 @@ class Validation:
         """The weight of the unseen rows that are classified wrongly."""
         # A fold of a few rows tips a near tie against every row left out, so the root, which has
         # no more to learn, is scored on its own rows.
-        return np.append(self.root.value.errors(), self._losses[_ERRORS, 1:])
+        return np.append(self.root.node_value.errors(), self._losses[losses.ERRORS, 1:])
 
     @property
     def risk(self) -> Floats:
-        return np.asarray(self._losses[_RISK])
+        return np.asarray(self._losses[losses.RISK])
 
     @cached_property
     def risk_error(self) -> Floats:
         """The standard error of a sum of n costs: sqrt(sum of squares - sum² / n)."""
-        variance = self._losses[_SQUARED_RISK] - self.risk**2 / self.root.rows[0]
+        variance = self._losses[losses.SQUARED_RISK] - self.risk**2 / self.root.rows[0]
         return np.asarray(np.sqrt(np.maximum(variance, 0) * self.design_effect))
 
     @property
     def brier(self) -> Floats:
         """By (size, one of SHRINKAGES)."""
-        return np.asarray(self._losses[_BRIER:].T)
+        return np.asarray(self._losses[losses.BRIER :].T)
 
     @property
     def squared_gains(self) -> Floats:
         """The sum over rows of the square of what each gains on the root, in Brier score."""
-        return np.asarray(self._losses[_SQUARED_GAIN])
+        return np.asarray(self._losses[losses.SQUARED_GAIN])
 
     @property
     def best(self) -> int:
@@ -103,7 +102,7 @@ class Validation:
         return self._smallest_within(self.risk[self.best] + self.risk_error[self.best])
 
     def _smallest_within(self, risk: float) -> int:
-        return int(np.argmax(self.risk <= risk * (1 + 1e-10) + 1e-9))
+        return int(np.argmax(self.risk <= risk * (1 + 1e-10) + 1e-12 * self.risk[0]))
 
 
 def cross_validate(
@@ -127,33 +126,3 @@ def cross_validate(
 
     fits = tuple(in_parallel(fit_fold, range(count), side_by_side))
     return Validation(main.tree(0), folds, fits, design_effect(rows.weights))
-
-
-def _losses(tree: Tree, unseen: Totals) -> Floats:
-    """By (node, figure), were each node a leaf."""
-    loss = tree.schema.loss
-    value = tree.value
-    losses = np.empty((tree.size, _BRIER + len(SHRINKAGES)))
-    losses[:, :_SQUARED_GAIN] = value.errors(unseen)[:, None]
-    if not loss.is_plain:
-        costs = (loss.costs.T * loss.weights)[value.prediction]
-        losses[:, _RISK] = (unseen * costs).sum(axis=1)
-        losses[:, _SQUARED_RISK] = (unseen * costs**2).sum(axis=1)
-
-    # Costs count here as they do in choosing splits, through the class weights.
-    shares = value.evidence * loss.split_weights
-    shares /= np.einsum("nk->n", shares)[:, None]
-    weighed = unseen * loss.split_weights
-    for place, strength in enumerate(SHRINKAGES):
-        scores = _brier_scores(value.shrunk(shares, strength))
-        losses[:, _BRIER + place] = np.einsum("nk,nk->n", weighed, scores)
-        if place == 0:
-            gains = (scores[0] - scores) * loss.split_weights
-            losses[:, _SQUARED_GAIN] = np.einsum("nk,nk,nk->n", unseen, gains, gains)
-    return losses
-
-
-def _brier_scores(probabilities: Floats) -> Floats:
-    """By (node, true class): |p - e|², where e marks that class."""
-    squares = np.einsum("nk,nk->n", probabilities, probabilities)
-    return np.asarray((1 + squares)[:, None] - 2 * probabilities)

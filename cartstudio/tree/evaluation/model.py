@@ -27,7 +27,7 @@ class Model:
     def checked(self, validation: Validation) -> "Model":
         """With its folds, and the shrinkage that they choose."""
         model = replace(self, validation=validation)
-        if not self.settings.shrinks:
+        if not self.settings.shrinks or self.data.target.is_number:
             return model
         shrinkage = sizing.best_shrinkage(validation, model.chosen)
         return replace(model, sequence=self.sequence.with_shrinkage(shrinkage))
@@ -79,7 +79,7 @@ class Model:
     @cached_property
     def training_errors(self) -> Floats:
         """By size: the weight of the training rows that are classified wrongly."""
-        return self.sequence.totals(lambda tree: tree.value.errors()[:, None])[:, 0]
+        return self.sequence.totals(lambda tree: tree.node_value.errors()[:, None])[:, 0]
 
     def tally(self, size_index: int) -> Tally:
         """The training rows, each in the tree of the fold that had not seen it."""

@@ -49,7 +49,7 @@ def hold_out(data: Dataset, settings: Settings) -> tuple[Ints, Ints]:
     classes = data.classes[rows]
     is_held = np.zeros(len(rows), dtype=bool)
     random = np.random.default_rng([settings.seed, 1])
-    for number in range(len(data.target.classes)):
+    for number in range(data.target.class_count):
         members = random.permutation(np.flatnonzero(classes == number))
         is_held[members[: min(round(len(members) * settings.holdout), len(members) - 1)]] = True
     if not is_held.any():

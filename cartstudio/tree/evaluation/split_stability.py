@@ -24,18 +24,14 @@ _CURVE_POINTS = 2000
 def gain_curve(model: Model, schema: Schema, rows: Ints, column: int) -> tuple[Floats, Floats]:
     """(thresholds, gain for each row of the node), thinned evenly when there are very many."""
     values = model.data.values[column][rows]
-    classes = model.data.classes[rows]
     is_blank = ~np.isfinite(values)
     distinct = np.unique(values[~is_blank])
     gaps = np.arange(0, len(distinct) - 1, len(distinct) // _CURVE_POINTS + 1)
     thresholds = distinct[gaps] / 2 + distinct[gaps + 1] / 2
-    count = len(schema.target.classes)
     bins = np.searchsorted(distinct[gaps], values[~is_blank])
-    weights = model.data.weights_of(rows[~is_blank])
-    cells = np.bincount(bins * count + classes[~is_blank], weights, (len(gaps) + 1) * count)
-    running = cells.reshape(-1, count).cumsum(axis=0)
+    running = model.data.totals_by(rows[~is_blank], bins, len(gaps) + 1).cumsum(axis=0)
     low, high = running[:-1], running[-1] - running[:-1]
-    blanks = model.data.class_totals(rows[is_blank])
+    blanks = model.data.totals(rows[is_blank])
     if model.settings.blanks == "surrogates":
         blanks[:] = 0
 
@@ -43,7 +39,7 @@ def gain_curve(model: Model, schema: Schema, rows: Ints, column: int) -> tuple[F
         return weighted_impurity(counts, schema, model.settings)
 
     parts = np.minimum(weigh(low + blanks) + weigh(high), weigh(low) + weigh(high + blanks))
-    weight = model.data.class_totals(rows) @ schema.loss.split_weights
+    weight = model.data.totals(rows)[: schema.target.class_count] @ schema.loss.split_weights
     return thresholds, (weigh(running[-1] + blanks) - parts) / weight
 
 

@@ -42,7 +42,7 @@ def fit_warnings(model: Model) -> list[Notice[Settings]]:
             )
         )
     if model.validation is not None:
-        if lonely := [classes[at] for at in np.flatnonzero(counts == 1)]:
+        if lonely := [each for each, rows in zip(classes, counts, strict=False) if rows == 1]:
             template = "{classes} {has} only one row, too few to learn and check."
             facts = {"has": "has" if len(lonely) == 1 else "each have"}
             notices.append(
@@ -80,7 +80,9 @@ def why_limited(grown: Tree, leaf: int, settings: Settings) -> str:
     rows = int(grown.rows[leaf])
     if rows == 0:
         return "No training row came this way, so it answers as the node above."
-    if grown.counts[leaf].max() == rows:
+    if grown.is_pure(leaf) and grown.schema.target.is_number:
+        return f"All its rows are {grown.mean_value.label(leaf)}."
+    if grown.is_pure(leaf):
         return f"All its rows are {grown.schema.target.classes[grown.counts[leaf].argmax()]}."
     if settings.max_depth is not None and grown.depth[leaf] >= settings.max_depth:
         return f"It is at the greatest depth allowed, {settings.max_depth}."

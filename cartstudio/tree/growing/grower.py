@@ -43,13 +43,31 @@ def grow_tree(
     rows: SortedRows, schema: Schema, settings: Settings, report: OnProgress, threads: int = CORES
 ) -> Tree:
     """The unpruned tree, the same with any number of threads. This uses up `rows`."""
-    return Grower(rows, schema, settings, report, threads).grow()
+    tree = Grower(rows, schema, settings, report, threads).grow()
+    return (
+        _in_real_units(tree.with_moments(rows.data, rows.used))
+        if rows.outcomes is not None
+        else tree
+    )
+
+
+def _in_real_units(tree: Tree) -> Tree:
+    """The kernels give a regression tree's gains in units of each node's variance."""
+    tests = stacked([tree.tests])
+    variances = np.repeat(tree.mean_value.variance, tree.nodes["test_count"])
+    for field in ("gain", "discount"):
+        tests[field][tree.live_tests] *= variances
+    return replace(tree, tests=tests)
 
 
 def criterion_for(
-    settings: Settings, class_weights: Floats, weights: Floats | None, rows: int
+    settings: Settings,
+    class_weights: Floats,
+    weights: Floats | None,
+    rows: int,
+    residuals: Floats | None = None,
 ) -> Criterion:
-    entropy = settings.criterion == "entropy"
+    entropy = settings.criterion == "entropy" and residuals is None
     counts = np.arange(rows + 1.0 if entropy else 0.0)
     return Criterion(
         entropy=entropy,
@@ -59,6 +77,7 @@ def criterion_for(
         weights=class_weights.copy(),
         n_log_n=counts * np.log(np.maximum(counts, 1)),
         row_weights=weights,
+        residuals=residuals,
         discount=design_effect(weights) if settings.many_values == "discount" else 0.0,
     )
 
@@ -85,6 +104,8 @@ def context_for(rows: SortedRows, schema: Schema, settings: Settings) -> GrowCon
         keys=rows.keys,
         sides=np.empty(len(rows.rows), np.int16),
         row_weights=rows.weights,
+        outcomes=rows.outcomes,
+        residuals=None if rows.outcomes is None else np.empty(len(rows.rows)),
         is_category=np.array([column.kind == "category" for column in schema.columns]),
         per_value=settings.category_splits == "per-value",
         surrogates=settings.blanks == "surrogates",
@@ -103,7 +124,7 @@ def empty_buffers(room: int, rows: SortedRows) -> TreeBuffers:
     return TreeBuffers(
         nodes=np.zeros(room, NODE),
         counts=counts,
-        totals=counts if rows.weights is None else np.zeros(counts.shape),
+        totals=counts if rows.is_counted else np.zeros((room, len(rows.totals))),
         spans=np.zeros(room, SPAN),
         tests=np.zeros(room, TEST),
         gaps=np.zeros((room, 2), np.int64),
@@ -127,11 +148,11 @@ class Grower:
         self.report = report
         self.threads = threads if rows.keys.size > SHARED_ABOVE_CELLS else 1
         self.total = rows.keys.shape[1]
+        self.context = context_for(rows, schema, settings)
         self.criterion = criterion_for(
-            settings, schema.loss.split_weights, rows.weights, self.total
+            settings, schema.loss.split_weights, rows.weights, self.total, self.context.residuals
         )
         self.rules: object = self.criterion  # what the kernel chooses splits by
-        self.context = context_for(rows, schema, settings)
         self.kernel = stages.advance_with_surrogates if self.context.surrogates else stages.advance
         self.most_branches = most_branches_in(schema)
         self.per_thread = local()
@@ -140,7 +161,8 @@ class Grower:
     def grow(self) -> Tree:
         top = self._root_buffers()
         may_split = self.total >= self.context.min_split and self.context.max_depth > 0
-        if not may_split or np.count_nonzero(self.rows.counts) < 2:
+        is_pure = self.rows.outcomes is None and np.count_nonzero(self.rows.counts) < 2
+        if not may_split or is_pure:
             return self._as_tree(top)
         with ThreadPoolExecutor(self.threads) as pool:
             each = pool.map if self.threads > 1 else map
@@ -167,7 +189,7 @@ class Grower:
                 small.append(at)
                 continue
             top = self._with_room(top)
-            stage = stages.SCAN
+            stage = stages.START
             while stage != stages.DONE:
                 stage = self._run_stage(top, at, stage, each)
         return top, small
@@ -185,7 +207,7 @@ class Grower:
         buffers = self._buffers(top.spans[at].item()[:3], top.counts[at], top.totals[at])
         while buffers.fill[0]["waiting"] >= 0:
             buffers = self._with_room(buffers)
-            self._advance(buffers, stages.next_waiting(buffers), stages.SCAN, budget=CELLS_A_CALL)
+            self._advance(buffers, stages.next_waiting(buffers), stages.START, budget=CELLS_A_CALL)
         self.finished_rows += int(top.counts[at].sum())
         return buffers._replace(goes_right=buffers.goes_right[:0].copy())
 
@@ -237,18 +259,19 @@ class Grower:
             buffers = buffers._replace(
                 **{name: _enlarged(getattr(buffers, name)) for name in crowded}
             )
-        return buffers._replace(totals=buffers.counts) if self.rows.weights is None else buffers
+        return buffers._replace(totals=buffers.counts) if self.rows.is_counted else buffers
 
     def _as_tree(self, buffers: TreeBuffers) -> Tree:
         nodes, tests, listed, _ = buffers.fill[0].item()
         counts = buffers.counts[:nodes].astype(np.int32)
+        has_weights = self.rows.weights is not None and self.rows.outcomes is None
         return Tree(
             self.schema,
             buffers.nodes[:nodes],
             counts,
             buffers.tests[:tests],
             buffers.listed[:listed],
-            weights=None if self.rows.weights is None else buffers.totals[:nodes],
+            weights=buffers.totals[:nodes] if has_weights else None,
         )
 
     def _with_real_thresholds(self, ranked: Records, gaps: Ints) -> Records:

@@ -28,7 +28,7 @@ class PruningPath:
     by_deviance: bool = False  # the risk is then that of the shares, in place of the errors
 
     def risk(self, tree: Tree) -> Floats:
-        return tree.value.deviance if self.by_deviance else tree.value.risk
+        return tree.node_value.deviance if self.by_deviance else tree.node_value.risk
 
     @cached_property
     def cut_at(self) -> Floats:
@@ -94,6 +94,9 @@ class PruningPath:
     def _gone_at(self) -> Floats:
         return np.append(np.inf, self.cut_at[self.grown.nodes["parent"][1:]])
 
+    def mapped(self, change: Callable[[Tree], Tree]) -> "PruningPath":
+        return replace(self, grown=change(self.grown))
+
     def with_shrinkage(self, shrinkage: float) -> "PruningPath":
         """Its tree is a fresh copy, without all that takes twice its memory once worked out."""
         light = replace(self, grown=replace(self.grown, shrinkage=shrinkage))
@@ -145,10 +148,13 @@ class TreeList:
         return start + np.arange(self.trees[size_index].size)
 
     def with_shrinkage(self, shrinkage: float) -> "TreeList":
-        return TreeList(tuple(replace(tree, shrinkage=shrinkage) for tree in self.trees))
+        return self.mapped(lambda tree: replace(tree, shrinkage=shrinkage))
+
+    def mapped(self, change: Callable[[Tree], Tree]) -> "TreeList":
+        return TreeList(tuple(map(change, self.trees)))
 
     def risk(self, tree: Tree) -> Floats:
-        return tree.value.risk
+        return tree.node_value.risk
 
     def totals(self, per_node: PerNode) -> Floats:
         return np.array([per_node(tree)[tree.leaves].sum(axis=0) for tree in self.trees])

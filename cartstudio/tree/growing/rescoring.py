@@ -18,7 +18,8 @@ def rescored(tree: Tree, data: Dataset, rows: Ints, settings: Settings, report: 
     """With the gains, blanks and larger branches of `rows`, which the tree already counts."""
     nodes = stacked([tree.nodes])
     tests = stacked([tree.tests])
-    gains = _gains(tree, tree.totals, settings)
+    totals = tree.totals if data.outcomes is None else totals_by_node(tree, data, rows)
+    gains = _gains(tree, totals, settings)
     for column in np.unique(tree.column_at[~tree.is_leaf]):
         report(1)
         splits_on_it = tree.column_at == column
@@ -28,7 +29,7 @@ def rescored(tree: Tree, data: Dataset, rows: Ints, settings: Settings, report: 
             blanks = totals_by_node(tree, data, blank_rows)
             nodes["saw_blank"][splits_on_it & blanks.any(axis=1)] = True
             if settings.blanks == "surrogates":  # then only the rows that have a value count
-                gains = np.where(splits_on_it, _gains(tree, tree.totals - blanks, settings), gains)
+                gains = np.where(splits_on_it, _gains(tree, totals - blanks, settings), gains)
 
     own = np.repeat(nodes["first_test"], nodes["test_count"])
     credit = tests["gain"][tree.live_tests] / np.maximum(tests["gain"][own], 1e-300)

@@ -22,14 +22,14 @@ class SortedRows:
     rows: Ints  # a key's row number is a place in this list of the data's rows
     keys: Ints  # by (column, place)
     counts: Ints  # by class, of the rows in `keys`
-    totals: Totals  # their weight
+    wanted: Flags | None = None  # which of `rows` are in `keys`, if not all
 
     @classmethod
     def of(cls, data: Dataset, rows: Ints, progress: Progress) -> "SortedRows":
         is_every_row = rows is data.labelled and data.is_whole
         classes = data.classes if is_every_row else data.classes[rows]
         keys = np.empty((len(data.columns), len(rows)), np.int64)
-        class_bits = (len(data.target.classes) - 1).bit_length()
+        class_bits = (data.target.class_count - 1).bit_length()
         low_bits = class_bits + len(rows).bit_length()
 
         def sort_column(column: int) -> None:
@@ -46,9 +46,30 @@ class SortedRows:
             key_kernels.rank(values, class_bits, low_bits, whole, is_category, keys[column])
 
         in_parallel(sort_column, range(len(keys)), threads_for(keys))
-        counts = np.bincount(classes, minlength=len(data.target.classes))
-        totals = counts if data.weights is None else data.class_totals(rows)
-        return cls(data, rows, keys, counts, totals)
+        counts = np.bincount(classes, minlength=data.target.class_count)
+        return cls(data, rows, keys, counts)
+
+    @property
+    def used(self) -> Ints:
+        """The data's rows that are in `keys`."""
+        return self.rows if self.wanted is None else self.rows[self.wanted]
+
+    @property
+    def is_counted(self) -> bool:
+        """Whether a node's totals are just its counts."""
+        return self.data.weights is None and self.data.outcomes is None
+
+    @cached_property
+    def totals(self) -> Totals:
+        """Those that the kernels start from; see `keys.add_row`."""
+        if self.data.outcomes is not None:
+            return np.zeros(2)
+        return self.counts if self.is_counted else self.data.totals(self.used)
+
+    @cached_property
+    def outcomes(self) -> Floats | None:
+        """For each of `rows`."""
+        return None if self.data.outcomes is None else self.data.outcomes[self.rows]
 
     @cached_property
     def weights(self) -> Floats | None:
@@ -65,8 +86,7 @@ class SortedRows:
             range(len(keys)),
             threads or threads_for(keys),
         )
-        totals = counts if self.data.weights is None else self.data.class_totals(self.rows[flags])
-        return SortedRows(self.data, self.rows, keys, counts, totals)
+        return SortedRows(self.data, self.rows, keys, counts, wanted)
 
 
 def row_numbers(keys: Ints) -> Ints:

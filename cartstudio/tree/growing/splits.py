@@ -48,7 +48,7 @@ class Split:
         nodes[0] = (-1, count, 0, 1, blank, self.blank_branch is not None, False)
         test = (self.threshold, self.gain, self.discount, self.column, 0, len(self.branches), False)
         listed = np.array(sorted(self.branches.items()), VALUE)
-        counts = np.zeros((len(nodes), len(schema.target.classes)), np.int32)
+        counts = np.zeros((len(nodes), schema.target.class_count), np.int32)
         return Tree(schema, nodes, counts, np.array([test], TEST), listed)
 
 
@@ -61,6 +61,9 @@ def impurity(weighed: NDArray[Any], entropy: bool) -> Floats:
 
 def weighted_impurity(counts: NDArray[Any], schema: Schema, settings: Settings) -> Floats:
     """Impurity times weight: a split gains the whole's mass less that of its parts."""
+    if schema.target.is_number:  # see `Dataset.totals_by`
+        weight, total, squares = np.moveaxis(counts, -1, 0)[:3]
+        return np.asarray(squares - total**2 / np.where(weight > 0, weight, np.inf))
     weighed = counts * schema.loss.split_weights
     return np.asarray(impurity(weighed, settings.uses_entropy) * weighed.sum(axis=-1))
 

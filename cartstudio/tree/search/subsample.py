@@ -53,7 +53,7 @@ class Subsample:
             values=tuple(rows.data.values[at] for at in columns),
         )
         return cls(
-            SortedRows(data, drawn, keys, quotas, quotas),
+            SortedRows(data, drawn, keys, quotas),
             replace(schema, columns=data.columns),
             columns,
             data.classes[drawn],

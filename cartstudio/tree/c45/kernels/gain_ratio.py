@@ -47,7 +47,7 @@ def _score_values(
     criterion: Criterion, keys: Ints, rows: int, scratch: Scratch, found: Record
 ) -> float:
     """Fill in the gain of a branch for each value, and return the split information."""
-    size = tabulate(keys, criterion.row_weights, scratch)
+    size = tabulate(keys, criterion.row_weights, scratch, None)
     whole = scratch.left
     for k in range(len(whole)):
         whole[k] = 0
@@ -141,6 +141,7 @@ def scan_ratios(
                 usual.weights,
                 usual.n_log_n,
                 usual.row_weights,
+                usual.residuals,
                 0.0,
             )
             left = scratch.left

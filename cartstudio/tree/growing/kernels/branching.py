@@ -85,7 +85,8 @@ def add_children(context: GrowContext, buffers: TreeBuffers, at: int) -> bool:
         span["stop"] = start + rows
         span["depth"] = buffers.spans[at]["depth"] + 1
         start += rows
-        if classes > 1 and rows >= context.min_split and span["depth"] < context.max_depth:
+        is_mixed = classes > 1 or context.outcomes is not None  # `standardise` will tell
+        if is_mixed and rows >= context.min_split and span["depth"] < context.max_depth:
             span["below"] = fill["waiting"]
             fill["waiting"] = first + branch
     return bool(fill["waiting"] != was_waiting)

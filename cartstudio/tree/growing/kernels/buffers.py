@@ -21,6 +21,8 @@ class GrowContext(NamedTuple):
     keys: Ints  # by (column, place); a node is the same range of places in every column
     sides: Sides
     row_weights: Floats | None
+    outcomes: Floats | None  # by row, when a number is predicted
+    residuals: Floats | None
     is_category: Flags
     per_value: bool
     surrogates: bool

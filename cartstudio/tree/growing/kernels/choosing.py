@@ -57,7 +57,7 @@ def scan(
             continue
         if context.is_category[column]:
             placed = keys[: count_valued(keys) if context.surrogates else len(keys)]
-            size = tabulate(placed, context.row_weights, scratch)
+            size = tabulate(placed, context.row_weights, scratch, context.residuals)
             discount = many_values_discount(criterion, totals, size, context.per_value)
             found["discount"] = discount
             if size <= MOST_BRANCHES or not context.per_value:

@@ -6,7 +6,7 @@ A scan then reads memory in order and touches nothing else.
 import numpy as np
 
 from cartstudio.compiling.jit import helper, kernel
-from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
+from cartstudio.tree.core.kernels.records import Flags, Floats, Ints, Totals
 
 ROW_SHIFT = 8
 RANK_SHIFT = 36
@@ -29,6 +29,19 @@ def weight_of(row_weights: Floats | None, key: int) -> float:
     if row_weights is None:
         return 1
     return row_weights[row_of(key)]  # type: ignore[no-any-return]
+
+
+@helper
+def add_row(
+    row_weights: Floats | None, residuals: Floats | None, totals: Totals, key: int, times: int
+) -> None:
+    """Totals are by class or, with residuals, the weight and the weighted sum of those."""
+    weight = times * weight_of(row_weights, key)
+    if residuals is None:
+        totals[key & CLASS_MASK] += weight
+    else:
+        totals[0] += weight
+        totals[1] += weight * residuals[row_of(key)]
 
 
 @helper

@@ -26,6 +26,7 @@ class Criterion(NamedTuple):
     weights: Floats  # what a row of each class weighs in a split
     n_log_n: Floats  # by n; filled for entropy only
     row_weights: Floats | None
+    residuals: Floats | None  # for least squares; see least_squares.py
     discount: float  # scales `many_values_discount`; 0 for textbook CART
 
 
@@ -89,6 +90,8 @@ def combine(criterion: Criterion, terms: float, weight: float) -> float:
 @helper
 def add_up(criterion: Criterion, counts: Totals) -> tuple[float, float]:
     """The terms and the weight of a set with these class counts."""
+    if criterion.residuals is not None:
+        return float(counts[1] * counts[1]), float(counts[0])
     terms = weight = 0.0
     for k in range(len(counts)):
         terms += term(criterion, counts[k], criterion.weights[k])
@@ -119,6 +122,10 @@ def many_values_discount(
     """
     if values <= FREE_VALUES or criterion.discount == 0:
         return 0.0
+    factor = _PER_VALUE_FACTOR if per_value else 1.0
+    by_chance = (values - FREE_VALUES) * factor * criterion.discount
+    if criterion.residuals is not None:  # their variance is 1
+        return by_chance
     weight = squares = 0.0
     for k in range(len(totals)):
         weight += totals[k] * criterion.weights[k]
@@ -130,5 +137,4 @@ def many_values_discount(
         each += share * criterion.weights[k] * (1 - 2 * share + squares)
     if criterion.entropy:  # near no gain, entropy's is Gini's over twice the impurity
         each /= 2 * max(1 - squares, RELATIVE_TIE)
-    factor = _PER_VALUE_FACTOR if per_value else 1.0
-    return (values - FREE_VALUES) * each * factor * criterion.discount
+    return by_chance * each

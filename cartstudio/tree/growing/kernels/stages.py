@@ -13,9 +13,10 @@ from cartstudio.tree.growing.kernels.choosing import (
     scan,
     scan_surrogates,
 )
+from cartstudio.tree.growing.kernels.least_squares import standardise
 from cartstudio.tree.growing.kernels.scoring import Scratch
 
-SCAN, CHOOSE, SCAN_SURROGATES, BRANCH, PARTITION, DONE = range(6)
+START, SCAN, CHOOSE, SCAN_SURROGATES, BRANCH, PARTITION, DONE = range(7)
 SHARED_STAGES = (SCAN, SCAN_SURROGATES, PARTITION)  # these take each column on its own
 
 
@@ -64,7 +65,9 @@ def stepper(
             node = buffers.nodes[at]
             start = buffers.spans[at]["start"]
             stop = buffers.spans[at]["stop"]
-            if stage == SCAN:
+            if stage == START:
+                stage = SCAN if standardise(context, buffers, at) else DONE
+            elif stage == SCAN:
                 scan_columns(context, rules, buffers, scratch, at, columns)
                 budget -= (stop - start + 32) * len(context.keys)
                 stage = CHOOSE
@@ -99,7 +102,7 @@ def stepper(
                 if not more or not has_room(buffers, len(scratch.slots)):
                     return stage
                 at = next_waiting(buffers)
-                stage = SCAN
+                stage = START
 
     advance.__qualname__ = name  # names its file in the cache
     return kernel(advance)

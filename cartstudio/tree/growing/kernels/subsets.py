@@ -6,12 +6,11 @@ from cartstudio.compiling.jit import helper
 from cartstudio.tree.core.kernels.records import Floats, Ints, Totals
 from cartstudio.tree.growing.kernels.keys import (
     BLANK,
-    CLASS_MASK,
     RANK_SHIFT,
     ROW_SHIFT,
+    add_row,
     row_of,
     sort_by_value,
-    weight_of,
 )
 from cartstudio.tree.growing.kernels.scoring import Criterion, Scratch, purity, tie_margin
 
@@ -20,7 +19,9 @@ _POWER_ITERATIONS = 6
 
 
 @helper
-def tabulate(keys: Ints, row_weights: Floats | None, scratch: Scratch) -> int:
+def tabulate(
+    keys: Ints, row_weights: Floats | None, scratch: Scratch, residuals: Floats | None
+) -> int:
     """Count the classes of each category present into a slot of its own; return how many."""
     size = 0
     start = 0
@@ -33,7 +34,7 @@ def tabulate(keys: Ints, row_weights: Floats | None, scratch: Scratch) -> int:
         for key in keys[start:]:
             if key >> RANK_SHIFT != code:
                 break
-            counts[key & CLASS_MASK] += weight_of(row_weights, key)
+            add_row(row_weights, residuals, counts, key, 1)
             stop += 1
         slot = scratch.slots[size]
         slot["code"] = code
@@ -82,6 +83,15 @@ def _order_along_main_axis(weights: Floats, size: int, steps: int, scratch: Scra
             length += abs(pull[k])
         for k in range(len(totals)):
             axis[k] = pull[k] / length
+    sort_by_value(scratch.order[:size], scratch.position)
+
+
+@helper
+def _order_by_mean(size: int, scratch: Scratch) -> None:
+    """The best subset for least squares is one of this order's cuts (Fisher, 1958)."""
+    for slot in range(size):
+        scratch.order[slot] = slot << ROW_SHIFT
+        scratch.position[slot] = scratch.table[slot, 1] / scratch.table[slot, 0]
     sort_by_value(scratch.order[:size], scratch.position)
 
 
@@ -180,9 +190,11 @@ def best_division(
         classes += count > 0
     values = size - (slots[size - 1]["code"] == BLANK)
     needs_all = classes > 2 or (len(right) > 2 and criterion.min_leaf > 1)
-    _order_along_main_axis(
-        criterion.weights, size, _POWER_ITERATIONS if classes > 2 else 1, scratch
-    )
+    if criterion.residuals is None:
+        steps = _POWER_ITERATIONS if classes > 2 else 1
+        _order_along_main_axis(criterion.weights, size, steps, scratch)
+    else:
+        _order_by_mean(size, scratch)
     best = -math.inf
     cut = 0
     moved = 0

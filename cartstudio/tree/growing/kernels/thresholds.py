@@ -3,8 +3,15 @@
 import math
 
 from cartstudio.compiling.jit import helper
-from cartstudio.tree.core.kernels.records import Ints, Record, Totals
-from cartstudio.tree.growing.kernels.keys import CLASS_MASK, RANK_SHIFT, count_valued, weight_of
+from cartstudio.tree.core.kernels.records import Floats, Ints, Record, Totals
+from cartstudio.tree.growing.kernels.keys import (
+    CLASS_MASK,
+    RANK_SHIFT,
+    add_row,
+    count_valued,
+    weight_of,
+)
+from cartstudio.tree.growing.kernels.least_squares import best_least_squares_cut
 from cartstudio.tree.growing.kernels.scoring import (
     Criterion,
     add_up,
@@ -92,6 +99,7 @@ def _best_two_class_cut(
 @helper
 def _best_cut(
     criterion: Criterion,
+    residuals: Floats | None,
     keys: Ints,
     left: Totals,
     right: Totals,
@@ -100,6 +108,10 @@ def _best_cut(
     bar: float,
 ) -> tuple[float, int]:
     """Move keys from `right` to `left`; return the best (gain, cut) above `bar`, up to `last`."""
+    if residuals is not None:
+        return best_least_squares_cut(
+            criterion.row_weights, residuals, keys, left, right, last, whole, bar
+        )
     if len(left) == 2:
         return _best_two_class_cut(criterion, keys, left, right, last, whole, bar)
     best = -math.inf
@@ -154,6 +166,8 @@ def best_threshold(
     blanks = len(keys) - valued
     placed = blanks if place_blanks else 0
     least = criterion.min_leaf
+    row_weights = criterion.row_weights
+    residuals = criterion.residuals
     whole = 0.0
     for attempt in range(3 if placed else 1):  # blanks on the left, on the right, alone
         for k in range(len(counts)):
@@ -161,8 +175,8 @@ def best_threshold(
             right[k] = counts[k]
         if attempt != 1:
             for key in keys[valued:]:
-                left[key & CLASS_MASK] += (placed > 0) * weight_of(criterion.row_weights, key)
-                right[key & CLASS_MASK] -= weight_of(criterion.row_weights, key)
+                add_row(row_weights, residuals, left, key, int(placed > 0))
+                add_row(row_weights, residuals, right, key, -1)
         if attempt == 0:
             whole = purity(criterion, counts if placed else right)
         gain = -math.inf
@@ -173,12 +187,12 @@ def best_threshold(
             if last <= skipped:
                 continue
             for key in keys[:skipped]:
-                left[key & CLASS_MASK] += weight_of(criterion.row_weights, key)
-                right[key & CLASS_MASK] -= weight_of(criterion.row_weights, key)
+                add_row(row_weights, residuals, left, key, 1)
+                add_row(row_weights, residuals, right, key, -1)
             if attempt == 1 and found["cut"] > 0:  # an equal gain at a lower threshold still wins
                 bar = found["gain"] - tie_margin(found["gain"], len(keys))
             gain, cut = _best_cut(
-                criterion, keys[skipped:valued], left, right, last - skipped, whole, bar
+                criterion, residuals, keys[skipped:valued], left, right, last - skipped, whole, bar
             )
             cut += skipped
         elif min(valued, blanks) >= least:

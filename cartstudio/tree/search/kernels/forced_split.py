@@ -79,7 +79,7 @@ def force_split(
     found["cut"] = found["discount"] = 0
     found["flipped"] = False
     if context.is_category[column]:
-        size = tabulate(keys[:valued], context.row_weights, scratch)
+        size = tabulate(keys[:valued], context.row_weights, scratch, context.residuals)
         for slot in range(size):
             branch = planned[slot] = branch_of(test, listed, float(slots[slot]["code"]))
             if not per_value:

@@ -1,0 +1,107 @@
+"""What each node of a regression tree predicts, and what that loses."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cartstudio import words
+from cartstudio.tree.core.columns import Column
+from cartstudio.tree.core.kernels import moments as kernels
+from cartstudio.tree.core.kernels.moments import MEAN, SQUARES, WEIGHT
+from cartstudio.tree.core.kernels.records import RELATIVE_TIE, Floats, Ints
+
+LEVELS = (0.1, 0.25, 0.5, 0.75, 0.9)  # of a node's quantiles; the typical range is first to last
+_DIGITS_OF_SPREAD = 3  # a value is shown to this many digits of the target's own spread
+
+
+@dataclass(frozen=True, eq=False)
+class MeanValue:
+    """Every array is by node, as if each node were a leaf."""
+
+    column: Column
+    parent: Ints
+    rows: Ints
+    moments: Floats  # see kernels/moments.py
+    own_quantiles: Floats | None  # the trees of folds have none
+
+    @cached_property
+    def _source(self) -> Ints:
+        """A node predicts from its own rows or, if it has none, from its parent's."""
+        return np.where(self.rows > 0, np.arange(len(self.rows)), self.parent)
+
+    @cached_property
+    def prediction(self) -> Floats:
+        return self.moments[:, MEAN].take(self._source)
+
+    @property
+    def weight(self) -> Floats:
+        return self.moments[:, WEIGHT]
+
+    @cached_property
+    def risk(self) -> Floats:
+        """The sum of squared errors."""
+        return self.moments[:, SQUARES].copy()
+
+    @property
+    def deviance(self) -> Floats:
+        return self.risk
+
+    def errors(self) -> Floats:
+        return self.risk
+
+    @property
+    def variance(self) -> Floats:
+        return np.divide(self.risk, self.weight, out=np.zeros(len(self.rows)), where=self.rows > 0)
+
+    @cached_property
+    def quantiles(self) -> Floats:
+        """By (node, one of LEVELS)."""
+        assert self.own_quantiles is not None
+        return self.own_quantiles[self._source]
+
+    def text(self, value: float) -> str:
+        """A value of the target or a distance between two, rounded for reading, with its unit."""
+        spread = math.sqrt(self.variance[0]) or abs(self.prediction[0]) or 1.0
+        places = _DIGITS_OF_SPREAD - 1 - math.floor(math.log10(spread))
+        if value:  # a small value beside a wide spread still shows two digits
+            places = min(max(places, 1 - math.floor(math.log10(abs(value)))), places + 3)
+        return self.column.show(round(float(value), places))
+
+    def label(self, node: int) -> str:
+        return self.text(self.prediction[node])
+
+    def support(self, node: int) -> str:
+        """`average of 120 rows`."""
+        rows = words.count(int(self.rows[node]), "row")
+        return f"{'weighted ' * bool(self.basis)}average of {rows}"
+
+    def typical_range(self, node: int) -> str:
+        low, *_, high = map(self.text, self.quantiles[node])
+        return low if low == high else f"{low} to {high}"
+
+    @cached_property
+    def basis(self) -> str:
+        """As `ClassValue.basis`."""
+        return "" if np.array_equal(self.weight, self.rows) else "by weight"
+
+
+def moments_by_node(parent: Ints, leaves: Ints, outcomes: Floats, weights: Floats) -> Floats:
+    """`leaves`, `outcomes` and `weights` are by row."""
+    moments = np.zeros((len(parent), 3))
+    kernels.fill_moments(parent, leaves, outcomes, weights, np.zeros(len(parent)), moments)
+    return moments
+
+
+def quantiles_by_node(
+    parent: Ints, leaves: Ints, outcomes: Floats, weights: Floats, node_weights: Floats
+) -> Floats:
+    order: NDArray[np.int64] = np.argsort(outcomes)
+    progress = np.zeros((len(parent), 3))
+    progress[:, 0] = node_weights * (1 - RELATIVE_TIE)
+    quantiles = np.zeros((len(parent), len(LEVELS)))
+    by_outcome = leaves[order], outcomes[order], weights[order]
+    kernels.fill_quantiles(parent, *by_outcome, np.array(LEVELS), progress, quantiles)
+    return quantiles

@@ -1,0 +1,96 @@
+"""What a regression tree does differently.
+
+A node's outcomes are standardised before it is scanned. Sums then lose nothing to a large offset,
+and the margins for ties hold in any unit. Gains come out in units of the node's variance.
+"""
+
+import math
+
+from cartstudio.compiling.jit import helper
+from cartstudio.tree.core.kernels.records import Floats, Ints, Totals
+from cartstudio.tree.growing.kernels.buffers import GrowContext, TreeBuffers
+from cartstudio.tree.growing.kernels.keys import RANK_SHIFT, is_constant, row_of, weight_of
+from cartstudio.tree.growing.kernels.scoring import tie_margin
+
+
+@helper
+def standardise(context: GrowContext, buffers: TreeBuffers, at: int) -> bool:
+    """Fill in the node's residuals and totals. False if there is nothing to split."""
+    if context.outcomes is None:
+        return True
+    span = buffers.spans[at]
+    for column in range(len(context.keys)):
+        keys = context.keys[column][span["start"] : span["stop"]]
+        if not is_constant(keys):  # only such a column is sure to hold the node's own rows
+            totals = buffers.totals[at]
+            return _standardise(
+                keys, context.row_weights, context.outcomes, context.residuals, totals
+            )
+    return False
+
+
+@helper
+def _standardise(
+    keys: Ints,
+    row_weights: Floats | None,
+    outcomes: Floats | None,
+    residuals: Floats | None,
+    totals: Totals,
+) -> bool:
+    if outcomes is None:
+        return False
+    if residuals is None:
+        return False
+    anchor = outcomes[row_of(keys[0])]
+    weight = total = squares = 0.0
+    for key in keys:
+        offset = outcomes[row_of(key)] - anchor
+        weight += weight_of(row_weights, key)
+        total += weight_of(row_weights, key) * offset
+        squares += weight_of(row_weights, key) * offset * offset
+    mean = total / weight
+    variance = squares / weight - mean * mean
+    if not variance > 0:
+        return False
+    scale = 1 / math.sqrt(variance)
+    total = 0.0
+    for key in keys:
+        residual = (outcomes[row_of(key)] - anchor - mean) * scale
+        residuals[row_of(key)] = residual
+        total += weight_of(row_weights, key) * residual
+    totals[0] = weight
+    totals[1] = total
+    return True
+
+
+@helper
+def best_least_squares_cut(
+    row_weights: Floats | None,
+    residuals: Floats,
+    keys: Ints,
+    left: Totals,
+    right: Totals,
+    last: int,
+    whole: float,
+    bar: float,
+) -> tuple[float, int]:
+    """As `thresholds._best_cut`. A side's purity is its sum squared over its weight."""
+    best = -math.inf
+    best_cut = 0
+    weight = left[0] + right[0]
+    total = left[1] + right[1]
+    left_weight = left[0]
+    left_total = left[1]
+    for at in range(last):
+        key = keys[at]
+        left_weight += weight_of(row_weights, key)
+        left_total += weight_of(row_weights, key) * residuals[row_of(key)]
+        right_weight = weight - left_weight
+        right_total = total - left_total
+        crossed = left_total * left_total * right_weight + right_total * right_total * left_weight
+        weights = left_weight * right_weight
+        if crossed > (bar + whole) * weights and key >> RANK_SHIFT != keys[at + 1] >> RANK_SHIFT:
+            best = crossed / weights - whole
+            best_cut = at + 1
+            bar = best + tie_margin(best, len(keys))
+    return best, best_cut
