@@ -72,6 +72,8 @@ def fit(
     """Grow, prune and check. Without `needs_score`, check only if the size depends on it."""
     progress.report("Sorting the rows")
     training, held_out = hold_out(data, settings)
+    if data.target.is_number:
+        settings = settings.for_regression(len(training))
     rows = SortedRows.of(data, training, progress)
     schema = Schema(data.columns, data.target, ClassLoss.of(data.target, rows.totals, settings))
     grow_from = partial(grow_sequence, schema, settings)

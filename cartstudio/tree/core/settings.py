@@ -18,6 +18,8 @@ ManyValues = Literal["discount", "plain"]
 Outcome = Literal["auto", "classes", "number"]
 NamedPriors = Literal["auto", "data", "equal"]
 
+_LEAST_IN_A_MEAN = 10  # rows, or one in _SHARE_IN_A_MEAN of a small table
+_SHARE_IN_A_MEAN = 25
 AUTO = "auto"
 CHOICES: dict[str, tuple[str, ...]] = {
     "method": tuple(METHODS),
@@ -113,6 +115,12 @@ class Settings:
         """The settings under which CART scores a single split as this method does."""
         fixed: dict[str, Any] = dict(self.traits.fixed)
         return replace(self, method="cart", max_depth=1, min_split=2, **fixed)
+
+    def for_regression(self, rows: int) -> "Settings":
+        """Least squares cuts off single extreme rows, so the default size keeps leaves larger."""
+        if self.prune != "auto" or self.min_leaf > 1:
+            return self
+        return replace(self, min_leaf=max(1, min(_LEAST_IN_A_MEAN, rows // _SHARE_IN_A_MEAN)))
 
     @property
     def has_priors(self) -> bool:
