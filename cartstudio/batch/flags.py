@@ -188,6 +188,7 @@ _SETTINGS: dict[str, tuple[Callable[[str], object], str, str]] = {
     "holdout": (_number, "SHARE", "the share of rows kept aside for the score"),
     "ranges": (_ranges, "N|CUT,...", "predict a number in N ranges, or in ranges with these cuts"),
     "many_values": (str.lower, "", "whether a column's many values count against it"),
+    "outcome": (str.lower, "", "whether a target of numbers holds classes or an amount"),
     "groups": (_column, "auto|none|COLUMN", "the column whose rows stay together in any check"),
     "counts": (_column, "auto|none|COLUMN", "the column that says how many rows each stands for"),
     "weights": (_column, "auto|none|COLUMN", "the column of weights"),

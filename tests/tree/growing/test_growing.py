@@ -207,7 +207,7 @@ def test_rows_with_a_blank_class_are_left_out_and_counted():
 def test_a_number_with_many_values_is_predicted_in_ranges():
     frame = penguins()
     with pytest.raises(CartStudioError, match="ranges"):
-        grow(frame, "bill_length_mm")
+        grow(frame, "bill_length_mm", Settings(outcome="classes"))
     even = grow(frame, "body_mass_g", Settings(ranges=3))
     assert np.ptp(even.counts[0]) < 15
     own = grow(frame, "body_mass_g", Settings(ranges=[3500, 5000]))
