@@ -8,13 +8,19 @@ from cartstudio.errors import CartStudioError
 if TYPE_CHECKING:
     from cartstudio.data.reading import read_table
     from cartstudio.tree.core.settings import Settings
+    from cartstudio.tree.drift.checking import check
     from cartstudio.tree.fitting import grow
 
 __version__ = "1.0.0"
-__all__ = ["CartStudioError", "Settings", "grow", "read_table"]
+__all__ = ["CartStudioError", "Settings", "check", "grow", "read_table"]
 
 # Loaded on first use, so that the window can paint before pandas and numba are imported.
-_HOMES = {"read_table": "data.reading", "grow": "tree.fitting", "Settings": "tree.core.settings"}
+_HOMES = {
+    "read_table": "data.reading",
+    "grow": "tree.fitting",
+    "Settings": "tree.core.settings",
+    "check": "tree.drift.checking",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -108,7 +108,7 @@ def test_classify_adds_answers_to_every_row(run):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("", "needs grow or classify"),
+        ("", "needs grow, classify or check"),
         ("grow penguins.csv", "needs --target"),
         (f"{GROW} --max-depth deep", "--max-depth: needs a whole number"),
         (f"{GROW} --max-depth -1", "greatest depth"),

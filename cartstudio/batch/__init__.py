@@ -1,4 +1,4 @@
-"""The command line: grow a tree, or classify a file with one, with no window."""
+"""The command line: grow a tree, or classify or check a file with one, with no window."""
 
 import codecs
 import io
@@ -29,7 +29,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     usual = signal.signal(signal.SIGINT, lambda *_: _stop(progress))
     try:
         asked = parser_of_commands().parse_args(arguments)
-        (commands.grow if asked.command == "grow" else commands.classify)(asked, progress)
+        run = {"grow": commands.grow, "classify": commands.classify, "check": commands.check}
+        status = run[asked.command](asked, progress)
         progress.check()
     except Cancelled:
         return _INTERRUPTED
@@ -41,7 +42,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail(f"CART Studio met a fault of its own ({type(error).__name__}: {error}).")
     finally:
         signal.signal(signal.SIGINT, usual)
-    return 0
+    return status or 0
 
 
 def _spelled_out(error: UnicodeError) -> tuple[str, int]:

@@ -19,6 +19,7 @@ from cartstudio.words import listing
 
 if TYPE_CHECKING:
     from cartstudio.data.table import ImportOptions, Table
+    from cartstudio.project.state import Project
 
 
 def grow(asked: argparse.Namespace, progress: Progress) -> None:
@@ -71,10 +72,42 @@ def grow(asked: argparse.Namespace, progress: Progress) -> None:
 
 
 def classify(asked: argparse.Namespace, progress: Progress) -> None:
-    _check_outputs(asked.output, ROW_SUFFIXES, [asked.project, asked.file])
+    project, renames = _project_and_renames(asked, progress)
 
     from cartstudio.export.rows.writing import write_rows
     from cartstudio.project.classifying import classify_file
+
+    classified = classify_file(
+        project, asked.file, renames=renames, options=_import_options(asked), progress=progress
+    )
+    _say([*classified.notices, classified.summary, *filter(None, [classified.warning])])
+    for path in asked.output:
+        write_rows(classified.frame, path, [asked.project, *classified.inputs], progress)
+        _say([f"Wrote {path}"])
+
+
+def check(asked: argparse.Namespace, progress: Progress) -> int:
+    """The exit status."""
+    project, renames = _project_and_renames(asked, progress)
+
+    from cartstudio.export.rows.writing import write_rows
+    from cartstudio.project.checking import check_file
+
+    checked = check_file(
+        project, asked.file, renames=renames, options=_import_options(asked), progress=progress
+    )
+    _say(checked.lines())
+    for path in asked.output:
+        write_rows(checked.frame, path, [asked.project, *checked.inputs], progress)
+        _say([f"Wrote {path}"])
+    return {"holds": 0, "similar": 0, "fails": 2, "shifted": 2, "unclear": 3}[checked.drift.status]
+
+
+def _project_and_renames(
+    asked: argparse.Namespace, progress: Progress
+) -> tuple["Project", dict[str, str]]:
+    _check_outputs(asked.output, ROW_SUFFIXES, [asked.project, asked.file])
+
     from cartstudio.project.file.opening import open_project
 
     project, _ = open_project(asked.project, progress)
@@ -82,13 +115,7 @@ def classify(asked: argparse.Namespace, progress: Progress) -> None:
     renames = dict(asked.match)
     if unknown := [name for name in renames if name not in project.readings]:
         raise CartStudioError(f"The tree has no column called {listing(unknown, 'or')}.")
-    classified = classify_file(
-        project, asked.file, renames=renames, options=_import_options(asked), progress=progress
-    )
-    _say([*classified.notices, classified.summary])
-    for path in asked.output:
-        write_rows(classified.frame, path, [asked.project, *classified.inputs], progress)
-        _say([f"Wrote {path}"])
+    return project, renames
 
 
 def _made(kind: Any, asked: argparse.Namespace) -> Any:

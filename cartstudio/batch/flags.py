@@ -22,7 +22,7 @@ class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         plain = message.removeprefix("argument ").replace("'", "")
         plain = plain.replace("the following arguments are required:", "This command needs")
-        plain = plain.replace("grow or classify: invalid choice:", "There is no command")
+        plain = plain.replace("grow, classify or check: invalid choice:", "There is no command")
         plain = plain.replace("invalid choice:", "cannot be")
         plain = plain.replace("unrecognized arguments:", "This command does not understand")
         raise CartStudioError(f"{plain}; see {self.prog} --help.")
@@ -31,7 +31,9 @@ class _Parser(argparse.ArgumentParser):
 def parser_of_commands() -> argparse.ArgumentParser:
     parser = _Parser(prog="cartstudio-batch", description="CART Studio without its window.")
     parser.add_argument("--version", action="version", version=f"CART Studio {__version__}")
-    commands = parser.add_subparsers(dest="command", required=True, metavar="grow or classify")
+    commands = parser.add_subparsers(
+        dest="command", required=True, metavar="grow, classify or check"
+    )
 
     about = "Grow a tree, print its rules and accuracy, and write it in any formats."
     grow = commands.add_parser("grow", help=about, description=about)
@@ -56,11 +58,20 @@ def parser_of_commands() -> argparse.ArgumentParser:
     classify.add_argument("project", type=Path, metavar="PROJECT", help="a .cart file")
     classify.add_argument("file", type=Path, metavar="FILE", help="the table to classify")
     _add_outputs(classify, ROW_SUFFIXES, required=True)
-    classify.add_argument(
-        "--match", **_pairs("COLUMN=HEADING"), help="where a column has another name in FILE"
-    )
-    _add_reading(classify)
-    classify.set_defaults(type=[], order=[])
+
+    about = "Say whether a saved tree still holds on a newer file."
+    statuses = "The exit status is 0 if it passes, 2 if not, and 3 with too few rows to tell."
+    check = commands.add_parser("check", help=about, description=f"{about} {statuses}")
+    check.add_argument("project", type=Path, metavar="PROJECT", help="a .cart file")
+    check.add_argument("file", type=Path, metavar="FILE", help="the newer table")
+    _add_outputs(check, ROW_SUFFIXES, required=False)
+
+    for each in (classify, check):
+        each.add_argument(
+            "--match", **_pairs("COLUMN=HEADING"), help="where a column has another name in FILE"
+        )
+        _add_reading(each)
+        each.set_defaults(type=[], order=[])
     return parser
 
 

@@ -16,6 +16,7 @@ from cartstudio.notices import Notice
 from cartstudio.progress import Progress
 from cartstudio.project.added_columns import added_columns, free_names
 from cartstudio.project.csv_style import csv_style
+from cartstudio.project.newer_rows import drift_warning
 from cartstudio.project.state import Project
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.target import NO_CLASS
@@ -42,6 +43,7 @@ class Classified:
     summary: str
     own_columns: int  # how many of the frame's are the file's
     inputs: tuple[Path, ...]  # the files that writing `frame` may not replace
+    warning: str = ""  # if the rows are far from training
 
 
 def classify_file(
@@ -63,7 +65,8 @@ def classify_file(
 
     progress.report("Classifying the rows")
     values = tree.encode(table.frame)
-    added = added_columns(tree, table, values, tree.route(values), progress)
+    leaves = tree.route(values)
+    added = added_columns(tree, table, values, leaves, progress)
     frame = _side_by_side(cells, added)
     frame.attrs[UNTYPED] = table.found.separator is not None
     frame.attrs.update(csv_style(table, cells))
@@ -72,7 +75,10 @@ def classify_file(
         notices.append(Notice("The tree was grown on this file, so this score flatters it."))
     summary = _summary(len(frame), int(added["note"].notna().sum()), score, tree)
     inputs = (Path(path).absolute(), *project.inputs)
-    return Classified(frame, score, (*table.notices, *notices), summary, cells.shape[1], inputs)
+    warning = drift_warning(project, table, values, leaves)
+    return Classified(
+        frame, score, (*table.notices, *notices), summary, cells.shape[1], inputs, warning
+    )
 
 
 def rows_with_answers(

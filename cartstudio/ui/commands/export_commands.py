@@ -25,6 +25,7 @@ from cartstudio.project.classifying import rows_with_answers
 from cartstudio.project.state import Project
 from cartstudio.project.view import View
 from cartstudio.ui.base.jobs import Job
+from cartstudio.ui.commands.check_command import CheckCommand
 from cartstudio.ui.commands.classify_command import ROW_FORMATS, ClassifyCommand
 from cartstudio.ui.commands.menus import Keys, add_groups, command
 from cartstudio.ui.commands.output import Output
@@ -49,6 +50,8 @@ class ExportCommands(QObject):
         self.output = Output(shell)
         classifier = ClassifyCommand(parent, state, self.output, shell.problem)
         self.classify = command(self, "&Classify a file…", classifier.begin, "Ctrl+K", "tag")
+        checker = CheckCommand(parent, state.document, self.output, shell.problem)
+        self.check = command(self, "Check on a &newer file…", checker.begin)
         self.print = command(self, "&Print…", self._print_as_shown, Keys.Print, "printer")
         self.copy_rules = command(
             self, "Copy the r&ules", partial(self._copy_text, "rules", rules_text)

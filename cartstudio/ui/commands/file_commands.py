@@ -64,7 +64,7 @@ class FileCommands(QObject):
                 self.save_tree,
             ],
             [self.reload, self.options],
-            [exports.classify, exports.menu.menuAction(), exports.print],
+            [exports.classify, exports.check, exports.menu.menuAction(), exports.print],
             before=shell.menus.quit,
         )
         self._document.changed.connect(self._refresh)

@@ -79,7 +79,8 @@ class ResultDialog(Dialog):
         self.sheet.fit_columns(is_sortable=False)
         told = Scroller(stack(*notes, STRETCH, gap=2))
         told.setMaximumHeight(110)
-        layout = stack(self.summary, *[told] * bool(notes), Grow(self.sheet), gap=10)
+        warning = [label(result.warning, "warning", wraps=True)] if result.warning else []
+        layout = stack(self.summary, *warning, *[told] * bool(notes), Grow(self.sheet), gap=10)
         self.hold(layout, {"save": "Save the classified rows…"}, leave="Close")
         self.resize(980, 520)
 

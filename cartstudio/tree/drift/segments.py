@@ -1,0 +1,133 @@
+"""Each node's size and outcome, in training and in newer rows."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
+from cartstudio.tree.core.target import NO_CLASS
+from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.drift.sample import Sample
+from cartstudio.tree.drift.shares import FALSE_ALARMS, Comparison, critical_z
+
+_LEAST_SIZE_GAP = 0.02
+_LEAST_OUTCOME_GAP = 0.25  # times p(1 - p) of the whole table, so that a rare class can change too
+# A split is chosen for how far its branches lie apart, so a node's training share is allowed to be
+# out by this many of its standard errors, besides chance.
+_OPTIMISM = 1.5
+_FEWEST_EXPECTED = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Changes:
+    """By node. A figure is NaN where it has no rows."""
+
+    then: Floats
+    now: Floats
+    is_changed: Flags
+
+
+@dataclass(frozen=True, eq=False)
+class OutcomeChanges(Changes):
+    names: list[str]  # of the class whose share it is
+    weight: Floats  # the part of the newer rows that have a true class
+    is_informative: bool  # there are rows enough for no change to mean something
+
+
+def size_changes(tree: Tree, training: Sample | None, newer: Sample, leaves: Ints) -> Changes:
+    """`leaves` has one for each row of the newer data."""
+    reached = leaves[newer.rows]
+    effect = newer.design_effect(reached)
+    then_effect = effect  # the best guess, for a tree that was saved without its rows
+    if training is not None:
+        some = training.at_most(200_000)
+        then_effect = some.design_effect(tree.route(some.data.values, some.rows))
+    then = tree.totals.sum(axis=1)
+    now = tree.sum_below(np.bincount(reached, newer.weights, tree.size))
+    sizes = Comparison(
+        then / then[0], (now / now[0]).clip(0, 1), tree.rows[0] / then_effect, len(reached) / effect
+    )
+    is_sure = sizes.share_z() > critical_z(tree.leaf_count, FALSE_ALARMS / 2)
+    is_changed = tree.is_leaf & is_sure & sizes.shares_differ_by(_LEAST_SIZE_GAP)
+    return Changes(sizes.then, sizes.now, is_changed)
+
+
+def outcome_changes(
+    tree: Tree, training: Sample | None, newer: Sample, leaves: Ints, looking_for: int | None
+) -> OutcomeChanges:
+    """The share of the class that is looked for, or else of the class that each node predicts.
+
+    Branches are tested too, as leaves may be too small to show a change. A branch is promised its
+    leaves' shares in the newer rows' mix, so that a change of mix alone is no change of outcome.
+    """
+    value = tree.value
+    count = len(value.classes)
+    if tree.schema.loss.has_priors:
+        newer = _in_training_mix(tree, newer)
+    reached = leaves[newer.rows]
+    classes = newer.data.classes[newer.rows]
+    cells = reached * (count + 1) + np.where(classes == NO_CLASS, count, classes)
+    totals = np.bincount(cells, newer.weights, tree.size * (count + 1)).reshape(tree.size, -1)
+    in_leaf = totals.sum(axis=1)
+    shares = value.evidence / value.evidence.sum(axis=1, keepdims=True)
+    promised = tree.sum_below(shares * in_leaf[:, None]).clip(0)
+    delivered = tree.sum_below(totals).clip(0)
+    rows = tree.sum_below(np.bincount(reached, minlength=tree.size))
+    weight = np.where(rows > 0, tree.sum_below(in_leaf), np.nan)
+
+    effect = newer.design_effect(classes)
+    then_effect = effect
+    if training is not None:
+        then_effect = training.design_effect(training.data.classes[training.rows])
+    followed = value.prediction if looking_for is None else np.full(tree.size, looking_for)
+    own = np.arange(tree.size), followed
+    with np.errstate(divide="ignore", invalid="ignore"):
+        then_rows = weight**2 / tree.sum_below(in_leaf**2 / np.maximum(tree.rows, 1))
+    outcomes = Comparison(
+        (promised[own] / weight).clip(0, 1),
+        (delivered[own] / weight).clip(0, 1),
+        then_rows / then_effect,
+        rows / effect,
+    )
+    overall = shares[0, followed]
+    is_changed = _shares_changed(outcomes, overall)
+
+    # What is shown follows the user's priors, as the tree's own boxes do.
+    factors = np.append(tree.schema.loss.weighed(np.ones(count)), 1)
+    promised = np.where((rows > 0)[:, None], promised, shares) * factors[:-1]
+    delivered = delivered * factors
+    return OutcomeChanges(
+        then=promised[own] / promised.sum(axis=1),
+        now=delivered[own] / np.where(rows > 0, delivered.sum(axis=1), np.nan),
+        is_changed=is_changed,
+        names=[tree.schema.target.names[at] for at in followed.tolist()],
+        weight=np.nan_to_num(weight / weight[0]),
+        is_informative=rows[0] / effect * min(overall[0], 1 - overall[0]) >= _FEWEST_EXPECTED,
+    )
+
+
+def _shares_changed(outcomes: Comparison, overall: Floats) -> Flags:
+    """The test for a class's share. `overall` is that share in all the training rows."""
+    is_large = outcomes.shares_differ_by(_LEAST_OUTCOME_GAP * overall * (1 - overall))
+    return is_large & (outcomes.share_z() > _z_needed(outcomes))
+
+
+def _z_needed(outcomes: Comparison) -> Floats:
+    """By node, for an outcome of any kind."""
+    training_part = np.sqrt(outcomes.now_rows / np.add(outcomes.now_rows, outcomes.then_rows))
+    training_part[0] = 0  # nobody chose the root
+    tests = int(np.count_nonzero(outcomes.now_rows))
+    return np.asarray(critical_z(tests, FALSE_ALARMS) + _OPTIMISM * training_part)
+
+
+def _in_training_mix(tree: Tree, newer: Sample) -> Sample:
+    """Priors say that a file's own mix of classes means nothing."""
+    data = newer.data
+    totals = tree.totals[0]
+    is_known = data.classes[newer.rows] != NO_CLASS
+    own = data.class_totals(newer.rows[is_known])
+    factors = np.divide(totals / totals.sum() * own.sum(), own, np.ones(len(own)), where=own > 0)
+    weights = np.where(data.classes == NO_CLASS, 1, factors[data.classes])
+    if data.weights is not None:
+        weights = weights * data.weights
+    return Sample(replace(data, weights=weights), newer.rows)

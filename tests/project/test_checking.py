@@ -1,0 +1,76 @@
+import pandas as pd
+import pytest
+
+from cartstudio.batch import main
+from cartstudio.project.checking import check_file
+from cartstudio.project.classifying import classify_file
+from cartstudio.project.file.saving import save_project
+from cartstudio.project.view import View
+from tests.project.projects import project_from, project_of
+from tests.tree.drift.test_drift import customers
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    project = project_of(customers(0), tmp_path, leaves=4)
+    save_project("a.cart", project, View())
+    save_project("bare.cart", project, View(), tree_only=True)
+    customers(1).to_csv("same.csv", index=False)
+    customers(1, high=0.1).to_csv("changed.csv", index=False)
+    customers(1).drop(columns="y").eval("x = x + 0.5").to_csv("far.csv", index=False)
+    customers(1, 10).to_csv("few.csv", index=False)
+    return project
+
+
+def test_the_exit_status_follows_the_verdict_on_the_first_line(project, capsys):
+    for file, status, opening in (
+        ("same", 0, "The tree still holds"),
+        ("changed", 2, "The tree no longer holds"),
+        ("far", 2, "These rows are unlike training"),
+        ("few", 3, "There are too few rows"),
+    ):
+        for saved in ("a.cart", "bare.cart"):
+            assert main(["check", saved, f"{file}.csv", "-o", "out.csv"]) == status
+            out, err = capsys.readouterr()
+            assert (out[: len(opening)], err) == (opening, "")
+            assert ("columns cannot be compared" in out) == (saved == "bare.cart")
+            assert pd.read_csv("out.csv").rows[0] == out.splitlines()[0]
+
+
+def test_a_bad_file_gets_one_sentence(project, tmp_path, capsys):
+    (tmp_path / "empty.csv").write_text("")
+    (tmp_path / "headings.csv").write_text("x,z,noise,plan,y\n")
+    (tmp_path / "broken.xlsx").write_bytes(b"PK\x03\x04 and no more")
+    customers(1).rename(columns={"x": "ex"}).to_csv("renamed.csv", index=False)
+    for file in ("empty.csv", "headings.csv", "broken.xlsx", "absent.csv", "renamed.csv"):
+        assert main(["check", "a.cart", file]) == 1
+        out, err = capsys.readouterr()
+        assert (out, err.count("\n"), "fault of its own" in err) == ("", 1, False)
+    assert main(["check", "a.cart", "renamed.csv", "--match", "x=ex"]) == 0
+    assert main(["check", "a.cart", "same.csv", "-o", "same.csv"]) == 1
+
+
+def test_classifying_warns_only_of_a_file_far_from_training(project, capsys):
+    assert classify_file(project, "same.csv").warning == ""
+    assert classify_file(project, "few.csv").warning == ""
+    assert "no longer holds" in classify_file(project, "changed.csv").warning
+    assert main(["classify", "a.cart", "far.csv", "-o", "out.csv"]) == 0
+    assert "“x” has left the training range" in capsys.readouterr().out
+
+
+def test_classes_that_training_never_had_are_told_and_count_against_it(project):
+    customers(1).replace("yes", "left").to_csv("other.csv", index=False)
+    checked = check_file(project, "other.csv")
+    assert checked.drift.status == "fails"
+    assert "never seen" in checked.notes[0]
+
+
+def test_late_bank_rows_fail_and_a_random_half_passes(shared, tmp_path):
+    rows = pd.read_csv(shared / "tables/as-published/bank_marketing.csv", sep=";")
+    half = len(rows) // 2
+    for frame, status in ((rows, "fails"), (rows.sample(frac=1, random_state=0), "holds")):
+        frame[:half].to_csv(tmp_path / "then.csv", index=False)
+        frame[half:].to_csv(tmp_path / "now.csv", index=False)
+        drift = check_file(project_from(tmp_path / "then.csv", "y"), tmp_path / "now.csv").drift
+        assert (drift.status, bool(drift.shift)) == (status, status == "fails")
