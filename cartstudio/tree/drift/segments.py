@@ -125,7 +125,7 @@ def _in_training_mix(tree: Tree, newer: Sample) -> Sample:
     data = newer.data
     totals = tree.totals[0]
     is_known = data.classes[newer.rows] != NO_CLASS
-    own = data.class_totals(newer.rows[is_known])
+    own = data.totals(newer.rows[is_known])
     factors = np.divide(totals / totals.sum() * own.sum(), own, np.ones(len(own)), where=own > 0)
     weights = np.where(data.classes == NO_CLASS, 1, factors[data.classes])
     if data.weights is not None:
