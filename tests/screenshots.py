@@ -15,7 +15,7 @@ FOLDER = Path(__file__).parents[1] / "docs" / "pictures"
 
 
 def draw():
-    user = User((1400, 840))
+    user = User((1366, 768))
 
     def save(name, widget=user.window, area=None):
         widget.grab(area or widget.rect()).save(str(FOLDER / f"{name}.png"))
@@ -24,9 +24,11 @@ def draw():
         save("export", dialog)
         dialog.reject()
 
-    save("start", area=QRect(300, 150, 800, 540))
-    user.press("Penguins")
-    user.click_place(183, 51)
+    save("start", area=QRect(283, 80, 800, 590))
+    user.press("Customer churn")
+    user.press("Check-up")
+    user.state.place({"Contract": "Monthly", "Months with us": 8.0, "Monthly bill": 95.0})
+    user.settle()
     save("window")
     user.menu("File", "Export", "The tree", answers=[export])
     user.tab("Accuracy")

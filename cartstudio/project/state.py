@@ -87,6 +87,19 @@ class Growth:
     def profiles(self) -> tuple[ColumnProfile, ...]:
         return profiles_of(self.model.sequence.tree(0), self.model.data)
 
+    @cached_property
+    def slide_tradeoff(self) -> str:
+        """What the largest size that fits a slide gives up; empty if the recommended one fits."""
+        model = self.model
+        if model.slide_size is None or model.recommended is None:
+            return ""
+        looking_for = Project.of(self, 0).looking_for
+        small, large = (
+            Score.of_folds(model, size_index, looking_for)
+            for size_index in (model.slide_size, model.recommended)
+        )
+        return small.loss_against(large)
+
 
 @dataclass(frozen=True, eq=False)
 class Origin:
@@ -176,7 +189,7 @@ class Project:
         """Work out now, on a worker thread, what the views will ask for."""
         _ = self.score, self.profiles, self.tree.used_columns, self.tree.end, self.tree.value.share
         if self.growth is not None:
-            _ = self.leaf_of_row, self.growth.model.training_errors
+            _ = self.leaf_of_row, self.growth.model.training_errors, self.slide_tradeoff
         return self
 
     @cached_property
@@ -235,17 +248,9 @@ class Project:
         is_unweighed = self.tree.schema.loss.has_priors and not self.score_follows_priors
         return self.score.phrases("" if is_unweighed else self.tree.value.basis)
 
-    @cached_property
+    @property
     def slide_tradeoff(self) -> str:
-        """What the largest size that fits a slide gives up; empty if the recommended one fits."""
-        model = self.growth.model if self.growth else None
-        if model is None or model.slide_size is None or model.recommended is None:
-            return ""
-        small, large = (
-            Score.of_folds(model, size_index, self.looking_for)
-            for size_index in (model.slide_size, model.recommended)
-        )
-        return small.loss_against(large)
+        return self.growth.slide_tradeoff if self.growth else ""
 
     @property
     def summary(self) -> str:

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication
 from cartstudio.ui import launch
 from cartstudio.ui.app.window import MainWindow
 from cartstudio.ui.base.jobs import Runner
-from cartstudio.ui.state.samples import SAMPLES
+from cartstudio.ui.state.samples import PENGUINS, SAMPLES
 from tests.benchmarks.process import peak_gigabytes, status, threads
 
 LEFT = Qt.MouseButton.LeftButton
@@ -73,7 +73,7 @@ class Probe(QObject):
         launched = float(os.environ["LAUNCHED"])
         self.wait(lambda: self.painted)
         self.longest_pause()
-        self.window.open(SAMPLES[1])
+        self.window.open(PENGUINS)
         self.wait(self.window.status.summary.text)
         return {
             "painted": self.painted - launched,
@@ -89,7 +89,7 @@ class Probe(QObject):
         for number in range(220):
             if number == 20:
                 before = used()
-            self.window.open(SAMPLES[1 + number % 2].path)
+            self.window.open(SAMPLES[2 + number % 2].path)
             self.wait()
             self.window.workspace.state.place({})
         after = used()

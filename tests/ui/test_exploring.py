@@ -24,7 +24,7 @@ def test_the_node_tab_shows_the_working_and_the_runners_up(birds):
     panel = birds.tab("Node")
     assert "Click a box" in birds.texts(panel)
     birds.click_node(0)
-    assert "Gain = 0.636 − 0.62 × 0.427 − 0.38 × 0.104 = 0.330" in panel.working.text()
+    assert "Gain = 0.636 − 215/344 × 0.427 − 129/344 × 0.104 = 0.330" in panel.working.text()
     assert cells_of(panel.ranking)[:2] == [
         ["flipper_length_mm ≤ 206.5", "0.330"],
         ["bill_length_mm ≤ 42.35", "0.308"],

@@ -84,11 +84,11 @@ def test_a_setting_regrows_at_once_and_an_impossible_one_is_taken_back(birds):
     columns = birds.space.sidebar.columns
     birds.click_cell(columns, columns.names.index("flipper_length_mm"), x=15)
     assert birds.tree.important_columns()[0][0] == "bill_length_mm"
-    birds.click_cell(columns, 0)
+    birds.click_cell(columns, columns.names.index("island"))
     birds.pick_from_popup("Use only this column")
     birds.key(Key.Key_Space, on=columns)
     assert "no usable column" in birds.problem
-    assert "used" in cells_of(columns)[0][0]
+    assert "used" in cells_of(columns)[columns.names.index("island")][0]
     assert [column.name for column in birds.tree.schema.columns] == ["island"]
 
 

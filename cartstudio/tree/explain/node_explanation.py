@@ -1,4 +1,4 @@
-"""A node explained in words, with the arithmetic of its split."""
+"""A node explained in words."""
 
 import math
 
@@ -9,10 +9,7 @@ from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Schema, Tree
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.explain.fit_warnings import why_limited, why_not_split
-from cartstudio.tree.explain.rules import branch_label
-from cartstudio.tree.growing.splits import Split, impurity
-
-_MOST_BRANCHES_TOLD = 6
+from cartstudio.tree.growing.splits import Split
 
 
 def counts_text(tree: Tree, node: int) -> str:
@@ -49,34 +46,6 @@ def split_text(split: Split, schema: Schema) -> str:
     if np.isinf(split.threshold):
         return f"{column.short_name} is not blank"
     return f"{column.short_name} ≤ {column.show(split.threshold)}"
-
-
-def working(tree: Tree, node: int, settings: Settings) -> list[str]:
-    """The impurity here and in each branch, and the gain that follows."""
-    children = tree.children(node)
-    entropy = settings.uses_entropy
-    weighed = tree.totals[[node, *children]] * tree.schema.loss.split_weights
-    own, *parts = impurity(weighed, entropy)
-    shares = weighed[1:].sum(axis=1) / weighed[0].sum()
-    name = "entropy" if entropy else "Gini"
-    is_plain = tree.schema.loss.is_plain and tree.weights is None
-    whole = "them" if is_plain else "the weight"
-    lines = [f"{words.sentence(name)} here: {own:.3f}"]
-    for child, share, part in list(zip(children, shares, parts, strict=True))[:_MOST_BRANCHES_TOLD]:
-        lines.append(
-            f"{branch_label(tree, child, 3)}: {words.percent(share)} of {whole}, {name} {part:.3f}"
-        )
-    terms = [f"{share:.2f} × {part:.3f}" for share, part in zip(shares, parts, strict=True)]
-    less = " − ".join(terms) if len(terms) <= 3 else f"{shares @ parts:.3f}"
-    lines.append(f"Gain = {own:.3f} − {less} = {gain_text(max(own - shares @ parts, 0))}")
-    if not tree.schema.loss.is_plain:
-        lines.append("Rows are weighted by the class shares and costs.")
-    if settings.blanks == "surrogates":
-        stand_ins = [tree.schema.columns[test["column"]].name for test in tree.tests_of(node)[1:]]
-        lines.append(f"Stand-ins for a blank: {words.listing(stand_ins) or 'none'}.")
-    if reason := settings.traits.why_not_greedy:
-        lines.append(f"{reason}, so the largest gain need not win.")
-    return lines
 
 
 def why_a_leaf(tree: Tree, leaf: int, model: Model | None, can_be_split: bool) -> str:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
 from cartstudio.ui.app.window import MainWindow
-from cartstudio.ui.state.samples import SAMPLES
+from cartstudio.ui.state.samples import PENGUINS
 
 _SUFFIXES = (".svg", ".pdf", ".png", ".pptx", ".html", ".txt", ".xlsx", ".sql", ".cart")
 
@@ -27,7 +27,7 @@ class SelfTest(QObject):
         from cartstudio.compiling.jit import has_compiled_kernels
 
         print(f"Compiled earlier: {'yes' if has_compiled_kernels() else 'no'}")
-        self._window.open(file or SAMPLES[1], target)
+        self._window.open(file or PENGUINS, target)
         self._window.runner.busy_changed.connect(lambda: QTimer.singleShot(200, self, self._use))
 
     def _use(self) -> None:

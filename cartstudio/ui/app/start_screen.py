@@ -30,8 +30,9 @@ class StartScreen(Scroller):
         promise = "Open a spreadsheet, pick the column to predict, and get a tree you can read."
         samples = QGridLayout()
         samples.setSpacing(10)
-        for at, sample in enumerate(SAMPLES):
-            samples.addWidget(self._card(sample), at // 2, at % 2)
+        samples.addWidget(self._card(SAMPLES[0]), 0, 0, 1, 2)
+        for at, sample in enumerate(SAMPLES[1:]):
+            samples.addWidget(self._card(sample), 1 + at // 2, at % 2)
         name = stack(label("CART Studio", "huge"), label(promise, "muted"), gap=0)
         heading = row(logo, 6, name, STRETCH)
         own = [*map(self._offer_back, leftovers()), self._drop_zone()]

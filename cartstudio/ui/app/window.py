@@ -21,7 +21,7 @@ from cartstudio.ui.commands.menus import Menus
 from cartstudio.ui.commands.shell import Shell
 from cartstudio.ui.dialogs import prompts
 from cartstudio.ui.state.recovery import Leftover, leftovers
-from cartstudio.ui.widgets.layouts import Grow, framed, stack
+from cartstudio.ui.widgets.layouts import Grow, framed, resize_to_fit, stack
 from cartstudio.ui.widgets.status import ProblemBar, StatusBar
 
 if TYPE_CHECKING:
@@ -55,8 +55,7 @@ class MainWindow(QMainWindow):
         self.setWindowTitle("CART Studio")
         geometry = preferences().value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
-            room = self.screen().availableSize()
-            self.resize(max(min(room.width(), 1440), 1100), max(min(room.height() - 30, 900), 660))
+            resize_to_fit(self, 1440, 900)
         QTimer.singleShot(30, self, self._warm_up)
 
     def handle_errors_and_garbage(self) -> None:

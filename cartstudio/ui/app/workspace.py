@@ -1,14 +1,11 @@
 """All that the window shows once a table is open."""
 
-from functools import partial
-
-from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtWidgets import QWidget
 
 from cartstudio.project.view import View
+from cartstudio.ui.app.modes import Modes
+from cartstudio.ui.app.panes import Panes
 from cartstudio.ui.app.toolbar import Toolbar
-from cartstudio.ui.base.preferences import preferences
-from cartstudio.ui.base.style import icon
 from cartstudio.ui.commands.export_commands import ExportCommands
 from cartstudio.ui.commands.file_commands import FileCommands
 from cartstudio.ui.commands.shell import Shell
@@ -22,8 +19,7 @@ from cartstudio.ui.state.loading import Loaded
 from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.tabs.tabs import Tabs
 from cartstudio.ui.tree_view.pane import TreePane
-from cartstudio.ui.widgets.controls import icon_button
-from cartstudio.ui.widgets.layouts import Grow, framed, row, stack
+from cartstudio.ui.widgets.layouts import Grow, stack
 
 
 class Workspace(QWidget):
@@ -38,53 +34,38 @@ class Workspace(QWidget):
         self.files = FileCommands(self, shell, self.state, self.exports)
         self.edits = TreeCommands(self, shell, self.state)
         self.tree_pane.view.menu_wanted.connect(self.edits.node_menu.popup)
-        self.views = ViewCommands(self, shell, self.state, self.tree_pane, self.plot_pane)
-        self.toolbar = Toolbar(
-            self.document, shell.menus.open.trigger, self.files.save, self.exports
+        self.views = ViewCommands(
+            self, shell, self.state, self.tree_pane, self.plot_pane, lambda: self.modes.leave()
         )
+        self.addAction(self.views.escape)  # its key must work while the menus are hidden
+        self.toolbar = Toolbar(self.document, shell, self.files.save, self.exports)
         self.sidebar = Sidebar(self.document, self.files.import_options)
         self.tabs = Tabs(self.state, self.edits, self.exports)
-
-        width, height = shell.window.width(), shell.window.height()
-        tabs = min(27 * height // 100, 280)
-        widths = {self.tree_pane: 675 * width // 1000, self.plot_pane: 325 * width // 1000}
-        pictures = _splitter("pictures", Qt.Orientation.Horizontal, widths)
-        heights = {pictures: height - 100 - tabs, self.tabs: tabs}
-        middle = _splitter("middle", Qt.Orientation.Vertical, heights, fixed=1)
-        whole = _splitter(
-            "whole", Qt.Orientation.Horizontal, {self.sidebar: 190, middle: width - 190}, fixed=0
+        self.panes = Panes(
+            shell.window.size(), self.sidebar, self.tree_pane, self.plot_pane, self.tabs
         )
-        self._usual_heights: list[int] = []
-        self.enlarge = icon_button(
-            "caret-up", "More room for the tabs", partial(self._enlarge, middle), "bare"
-        )
-        self.tabs.setCornerWidget(framed(row(self.enlarge, margins=(0, 0, 8, 4))))
-        self._splitters = pictures, middle, whole
-        self.setLayout(stack(self.toolbar, Grow(whole), gap=0))
+        self.modes: Modes = Modes(shell, self.state, self.panes, self.toolbar, self.tree_pane)
+        self.setLayout(stack(self.toolbar, Grow(self.panes), self.modes.board, gap=0))
 
         shell.status.watch(self.document.editing)
         shell.styler.changed.connect(self.state.refresh)
         self.document.changed.connect(self._follow_project)
 
     def begin(self, loaded: Loaded) -> None:
+        self.modes.leave()
         self.state.begin(View())
         self.document.begin(loaded.project)
         self.state.begin(loaded.view)
         self.files.begin(loaded)
+        self.sidebar.search.clear()
         self.edits.unpin()
         self.tree_pane.view.fit()
         self.tree_pane.view.setFocus()
 
     def put_away(self) -> None:
         self.files.safety_copy.drop()
-        for splitter in self._splitters:
-            preferences().setValue(f"panes/{splitter.objectName()}", splitter.saveState())
-
-    def _enlarge(self, splitter: QSplitter) -> None:
-        usual = self._usual_heights
-        self._usual_heights = [] if usual else splitter.sizes()
-        splitter.setSizes(usual or [2 * splitter.height() // 5, 3 * splitter.height() // 5])
-        self.enlarge.setIcon(icon("caret-up" if usual else "caret-down"))
+        self.modes.leave()
+        self.panes.remember()
 
     def _follow_project(self) -> None:
         self._shell.problem.hide()
@@ -102,17 +83,3 @@ class Workspace(QWidget):
     def _may_drop_edits(self) -> bool:
         question = "This replaces the tree that you edited by hand. Undo brings it back."
         return prompts.ask(self, question, "Replace my edits") is not None
-
-
-def _splitter(
-    name: str, direction: Qt.Orientation, parts: dict[QWidget, int], fixed: int | None = None
-) -> QSplitter:
-    splitter = QSplitter(direction, handleWidth=1, childrenCollapsible=False)
-    splitter.setObjectName(name)
-    for at, part in enumerate(parts):
-        splitter.addWidget(part)
-        splitter.setStretchFactor(at, int(at != fixed))
-    splitter.setSizes(list(parts.values()))
-    if isinstance(saved := preferences().value(f"panes/{name}"), QByteArray):
-        splitter.restoreState(saved)
-    return splitter

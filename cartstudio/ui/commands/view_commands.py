@@ -1,5 +1,6 @@
 """The View menu, and the plot's own."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject
@@ -19,7 +20,13 @@ from cartstudio.ui.widgets.controls import literal
 
 class ViewCommands(QObject):
     def __init__(
-        self, parent: QWidget, shell: Shell, state: ViewState, tree: TreePane, plot: PlotPane
+        self,
+        parent: QWidget,
+        shell: Shell,
+        state: ViewState,
+        tree: TreePane,
+        plot: PlotPane,
+        leave_mode: Callable[[], bool],
     ) -> None:
         super().__init__(parent)
         self._parent = parent
@@ -27,6 +34,8 @@ class ViewCommands(QObject):
         self._state = state
         self._tree = tree
         self._plot = plot
+        self._leave_mode = leave_mode
+        self.escape = command(self, "Clear the &selection", self._escape, "Esc")
         self.sideways = toggle(self, "&Left to right", lambda on: state.set(sideways=on))
         self.wrong = toggle(
             self, "Mark &wrongly classified rows", lambda on: state.set(marks_wrong_rows=on)
@@ -57,7 +66,7 @@ class ViewCommands(QObject):
                 command(self, "Fol&d to a readable top", partial(self._fold, None)),
                 self.sideways,
             ],
-            [self.wrong, self.lasso, command(self, "Clear the &selection", self._escape, "Esc")],
+            [self.wrong, self.lasso, self.escape],
             [self.colours.menuAction()],
             before=shell.menus.themes,
         )
@@ -80,6 +89,8 @@ class ViewCommands(QObject):
         state = self._state
         if self._tree.search.isVisible():
             self._tree.search.hide()
+        elif self._leave_mode():
+            return
         elif state.replayed is not None:
             state.replay(None)
         elif state.view.selected is not None or state.picked is not None:

@@ -12,7 +12,7 @@ from cartstudio.project.classifying import Classified
 from cartstudio.ui.dialogs.dialog import Dialog, form
 from cartstudio.ui.widgets.controls import Choice, button, label
 from cartstudio.ui.widgets.frames import FrameText
-from cartstudio.ui.widgets.layouts import STRETCH, Grow, Part, Scroller, stack
+from cartstudio.ui.widgets.layouts import STRETCH, Grow, Part, Scroller, resize_to_fit, stack
 from cartstudio.ui.widgets.lists import Sheet
 
 _MOST_NOTICES = 20
@@ -33,7 +33,7 @@ class MatchDialog(Dialog):
             wraps=True,
         )
         self.hold(stack(about, Scroller(form(self.choices)), gap=12), {"ok": "Classify"})
-        self.resize(500, min(170 + 36 * len(missing), 560))
+        resize_to_fit(self, 500, min(170 + 36 * len(missing), 560))
         self._check()
 
     @property
@@ -82,7 +82,7 @@ class ResultDialog(Dialog):
         warning = [label(result.warning, "warning", wraps=True)] if result.warning else []
         layout = stack(self.summary, *warning, *[told] * bool(notes), Grow(self.sheet), gap=10)
         self.hold(layout, {"save": "Save the classified rows…"}, leave="Close")
-        self.resize(980, 520)
+        resize_to_fit(self, 980, 520)
 
     def _read_again(self, options: ImportOptions) -> None:
         self.remedy = options

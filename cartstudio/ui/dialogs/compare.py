@@ -20,7 +20,7 @@ from cartstudio.ui.tree_view.item import TreeItem
 from cartstudio.ui.widgets.canvas import Canvas
 from cartstudio.ui.widgets.controls import Line, label
 from cartstudio.ui.widgets.frames import show_rows
-from cartstudio.ui.widgets.layouts import Grow, divider, framed, row, stack
+from cartstudio.ui.widgets.layouts import Grow, divider, framed, resize_to_fit, row, stack
 from cartstudio.ui.widgets.lists import Sheet
 
 _ROOM = 640, 420  # a little more than there is, as each side can be zoomed
@@ -75,7 +75,7 @@ class CompareWindow(Dialog):
         verdict = framed(row(self.verdict, margins=(12, 8, 12, 8)), "band")
         layout = stack(verdict, Grow(trees), self.count, self.sheet, gap=8)
         self.hold(layout, {}, leave="Close")
-        self.resize(1180, 680)
+        resize_to_fit(self, 1180, 680)
         self._document.changed.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -16,7 +16,7 @@ from cartstudio.ui.base.jobs import Job
 from cartstudio.ui.base.style import theme
 from cartstudio.ui.dialogs.dialog import Dialog, form
 from cartstudio.ui.widgets.controls import Choice, icon_button, label
-from cartstudio.ui.widgets.layouts import STRETCH, Grow, row, stack
+from cartstudio.ui.widgets.layouts import STRETCH, Grow, resize_to_fit, row, stack
 
 _PICTURES = {"PowerPoint": ".pptx", "PNG image": ".png", "PDF": ".pdf", "SVG drawing": ".svg"}
 _REPORTS = {"PDF": ".pdf", "Web page": ".html"}
@@ -33,7 +33,7 @@ class Preview(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Preview")
-        self.setMinimumSize(560, 380)
+        self.setMinimumSize(420, 260)
         self.image = QImage()
 
     def paintEvent(self, _: QPaintEvent) -> None:
@@ -85,7 +85,7 @@ class ExportDialog(Dialog):
         shown = stack(Grow(self.preview), pager)
         layout = row(stack(self._form, self.grey, self.path, STRETCH, gap=10), Grow(shown), gap=18)
         self.hold(layout, {"print": "Print…", "copy": "Copy", "save": "Save…"})
-        self.resize(1040, 600)
+        resize_to_fit(self, 1040, 600)
         self.subject.activated.connect(self._offer_formats)
         self.kind.activated.connect(self._offer_pages)
         for signal in (

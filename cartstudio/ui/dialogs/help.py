@@ -11,7 +11,7 @@ from cartstudio import __version__
 from cartstudio.ui.base.style import theme
 from cartstudio.ui.dialogs.dialog import Dialog
 from cartstudio.ui.widgets.controls import label, named
-from cartstudio.ui.widgets.layouts import STRETCH, Grow, row, stack
+from cartstudio.ui.widgets.layouts import STRETCH, Grow, resize_to_fit, row, stack
 
 MANUAL = Path(str(files("cartstudio.docs")))
 PAGES = (
@@ -35,7 +35,7 @@ class Manual(Dialog):
         self.contents.currentRowChanged.connect(self._show)
         self.contents.setCurrentRow(0)
         self.hold(row(self.contents, self.text, gap=12), {}, leave="Close")
-        self.resize(1020, 660)
+        resize_to_fit(self, 1020, 660)
 
     def _show(self, at: int) -> None:
         self.text.setMarkdown(_source(PAGES[at]))

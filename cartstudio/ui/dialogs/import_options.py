@@ -13,7 +13,7 @@ from cartstudio.ui.base.jobs import Job
 from cartstudio.ui.dialogs.dialog import Dialog, form
 from cartstudio.ui.widgets.controls import Choice, label
 from cartstudio.ui.widgets.frames import FrameText
-from cartstudio.ui.widgets.layouts import STRETCH, Grow, Scroller, row, stack
+from cartstudio.ui.widgets.layouts import STRETCH, Grow, Scroller, resize_to_fit, row, stack
 from cartstudio.ui.widgets.lists import Sheet
 
 _CHOICES: dict[str, tuple[str, dict[str, str]]] = {
@@ -51,7 +51,7 @@ class ImportDialog(Dialog):
         options = stack(self._form, self.keep_all, STRETCH, gap=10)
         layout = row(options, Grow(stack(self.sheet, notes)), gap=18)
         self.hold(layout, {"ok": "Read it this way"})
-        self.resize(1000, 520)
+        resize_to_fit(self, 1000, 520)
         for choice in (*self.choices.values(), self.header):
             choice.activated.connect(self._read)
         self.keep_all.clicked.connect(self._read)

@@ -15,7 +15,7 @@ from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.setting_words import CHOICE_WORDS
 from cartstudio.ui.dialogs.dialog import Dialog
 from cartstudio.ui.widgets.controls import Choice, label, named, tip
-from cartstudio.ui.widgets.layouts import stack
+from cartstudio.ui.widgets.layouts import resize_to_fit, stack
 
 _ADVICE = (
     "Only the proportions matter. If missing a case is five times as bad as a false alarm, "
@@ -50,7 +50,7 @@ class PriorsAndCostsDialog(Dialog):
         advice = label(_ADVICE, "muted", wraps=True)
         self.hold(stack(ask_priors, self.priors, self.shares, 8, ask_costs, advice, self.costs))
         self.buttons["ok"].setDefault(False)  # Enter finishes a cell, not the dialog
-        self.resize(min(max(self.costs.horizontalHeader().length() + 200, 520), 1000), 440)
+        resize_to_fit(self, min(max(self.costs.horizontalHeader().length() + 200, 520), 1000), 440)
         for signal in (self.priors.activated, self.shares.itemChanged, self.costs.itemChanged):
             signal.connect(self._read)
         self._read()

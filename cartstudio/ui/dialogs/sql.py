@@ -8,7 +8,7 @@ from cartstudio.project.state import Project
 from cartstudio.ui.base.jobs import Job
 from cartstudio.ui.dialogs.dialog import Dialog, form
 from cartstudio.ui.widgets.controls import Choice, named
-from cartstudio.ui.widgets.layouts import stack
+from cartstudio.ui.widgets.layouts import resize_to_fit, stack
 
 _PREVIEW = 20_000  # characters
 
@@ -26,7 +26,7 @@ class SqlDialog(Dialog):
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         fields = form({"Database": self.dialect, "Table to classify": self.table})
         self.hold(stack(fields, self.text, gap=10), {"copy": "Copy", "save": "Save…"})
-        self.resize(760, 540)
+        resize_to_fit(self, 760, 540)
         self.dialect.activated.connect(self._preview)
         self.table.textEdited.connect(self._preview)
         self._preview()

@@ -28,7 +28,7 @@ class RegionPlot(Chart):
     def __init__(self, state: ViewState) -> None:
         super().__init__("Plot of the rows and the tree's regions")
         self.setObjectName("region_plot")
-        self.setMinimumSize(260, 180)
+        self.setMinimumSize(260, 140)
         self.box.setMouseEnabled(True, True)
         self.getPlotItem().layout.setContentsMargins(6, 2, 14, 2)
         self._state = state

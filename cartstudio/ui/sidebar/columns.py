@@ -1,4 +1,4 @@
-"""The list of columns: each with its kind, blanks, a small histogram and a tick to use it."""
+"""The list of columns: the tree's own first, each with a small histogram and a tick to use it."""
 
 from dataclasses import dataclass, replace
 from functools import partial
@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from PySide6.QtCore import QPoint, QSize, Qt
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QMenu, QSizePolicy
+from PySide6.QtCore import QEvent, QPoint, QSize, Qt
+from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QMenu
 
 from cartstudio import words
 from cartstudio.data.table import ColumnChoice, Kind, Table
+from cartstudio.data.values.spelling import spelling_key
 from cartstudio.diagram.shapes import Box, Label, Lines, Patches, Shape
 from cartstudio.diagram.text import elide
 from cartstudio.diagram.theme import blend
@@ -23,10 +24,10 @@ from cartstudio.ui.dialogs.values import OrderDialog
 from cartstudio.ui.state.document import Document
 from cartstudio.ui.widgets.lists import ShapeList
 
-_HEIGHT = 44
+_HEIGHT = 28
 _BARS = 10
 _SAMPLE = 5_000
-_TICK_REACH = 40
+_TICK_REACH = 26
 _KINDS: dict[Kind, str] = {"number": "Numbers", "date": "Dates", "category": "Categories"}
 
 
@@ -58,32 +59,69 @@ class ColumnList(ShapeList):
     def __init__(self, document: Document) -> None:
         super().__init__("Columns to predict from", _HEIGHT, self._draw)
         self.setSelectionMode(self.SelectionMode.NoSelection)
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
-        self.setViewportMargins(7, 0, 7, 0)
+        self.setViewportMargins(4, 0, 2, 0)
         self._document = document
-        self.names: list[str] = []
+        self.names: list[str] = []  # those listed
+        self._every: list[str] = []
         self._used: set[str] = set()
+        self._in_tree: list[str] = []
+        self._reasons: dict[str, str] = {}
+        self._sought = ""
+        self._is_ticking = False
         self._table: Table | None = None
         self._sketches: dict[str, _Sketch] = {}
         self.menu = QMenu(self)
         document.recipe_changed.connect(self._refresh)
 
-    def sizeHint(self) -> QSize:
-        return QSize(200, min(len(self.names), 24) * _HEIGHT + 2)
-
     def minimumSizeHint(self) -> QSize:
-        return QSize(100, min(len(self.names), 3) * _HEIGHT + 2)
+        return QSize(100, 2 * _HEIGHT)
+
+    def search(self, text: str) -> None:
+        self._sought = spelling_key(text)
+        self._list()
 
     def _refresh(self, recipe: Recipe) -> None:
-        growth = self._document.project.grown
+        project = self._document.project
+        findings = project.grown.findings
         if recipe.table is not self._table:
             self._table = recipe.table
             self._sketches = {}
-        self.names = [name for name in recipe.table.frame.columns if name != recipe.target]
-        self._used = set(recipe.predictors(growth.findings))
-        self._reasons = {finding.column: finding.text for finding in growth.findings}
+        columns = project.tree.schema.columns
+        self._in_tree = [columns[at].name for at in project.tree.ranked_columns]
+        self._used = set(recipe.predictors(findings))
+        self._reasons = {finding.column: finding.text for finding in findings}
+        names = [name for name in recipe.table.frame.columns if name != recipe.target]
+        # Rows keep their places for as long as the user is at work among them.
+        if set(names) != set(self._every) or not (self._is_ticking or self.underMouse()):
+            ranks = {name: rank for rank, name in enumerate(self._in_tree)}
+            aside = {finding.column for finding in findings if finding.set_aside}
+            self._every = sorted(names, key=lambda n: ranks.get(n, len(ranks) + (n in aside)))
+        self._list()
+
+    def _list(self) -> None:
+        at = self.currentIndex().row()
+        current = self.names[at] if at >= 0 else None
+        sought = self._sought
+        self.names = [name for name in self._every if not sought or sought in spelling_key(name)]
         self.show_rows(len(self.names), self._describe)
-        self.updateGeometry()
+        if current in self.names:
+            self.setAutoScroll(False)
+            self.setCurrentIndex(self.cells.index(self.names.index(current), 0))
+            self.setAutoScroll(True)
+
+    def _stop_ticking(self) -> None:
+        if not self.menu.isVisible():
+            self._is_ticking = False
+            if self._document.project.has_rows:
+                self._refresh(self._document.recipe)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        self._stop_ticking()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self._stop_ticking()
 
     def _sketch(self, name: str) -> _Sketch:
         if name not in self._sketches and self._table is not None:
@@ -101,36 +139,31 @@ class ColumnList(ShapeList):
         colours = theme()
         sketch = self._sketch(name)
         is_used = name in self._used
-        ink = colours.ink if is_used else colours.muted
-        about = "set aside" if name in self._reasons and not is_used else sketch.about
-        step = 44 / max(len(sketch.bars), 2)
-        lefts = width - 52 + step * np.arange(len(sketch.bars))
-        tops = 33 - np.ceil(sketch.bars * 22)
-        shapes: list[Shape] = [
-            Box(
-                0.5, 2.5, width - 1, _HEIGHT - 4, fill=colours.paper, stroke=colours.line, radius=6
-            ),
-            Label(32, 15, elide(name, width - 90, 13), 13, ink, anchor="start"),
-            Label(32, 31, elide(about, width - 88, 11), 11, colours.muted, anchor="start"),
-            Patches(
-                np.stack([lefts, lefts + step - 1, tops, tops * 0 + 33], axis=1),
-                blend(colours.paper, colours.muted, 0.42 if is_used else 0.2),
-            ),
-        ]
+        ink = colours.ink if is_used and name in self._in_tree else colours.muted
+        middle = _HEIGHT / 2
+        is_aside = name in self._reasons and not is_used
+        room = width - (82 if is_aside else 70)
+        shapes: list[Shape] = [Label(28, middle, elide(name, room, 13), 13, ink, anchor="start")]
+        if is_aside:
+            shapes.append(Label(width - 4, middle, "set aside", 11, colours.muted, anchor="end"))
+        else:
+            step = 34 / max(len(sketch.bars), 2)
+            lefts = width - 38 + step * np.arange(len(sketch.bars))
+            feet = np.full(len(lefts), middle + 8)
+            bars = np.stack([lefts, lefts + step - 1, feet - np.ceil(sketch.bars * 15), feet], 1)
+            shapes.append(Patches(bars, blend(colours.panel, colours.muted, 0.2 + 0.2 * is_used)))
         if not is_used:
-            return [
-                *shapes,
-                Box(9.5, 15.5, 13, 13, fill=colours.paper, stroke=colours.muted, radius=4),
-            ]
+            return [*shapes, Box(7.5, 7.5, 13, 13, colours.paper, stroke=colours.muted, radius=4)]
         tick = Lines(
-            np.array([(12.2, 15.2, 22, 25), (14.4, 19.9, 25, 18.8)]), colours.on_accent, width=1.8
+            np.array([(10.2, 13.2, 14, 17), (12.4, 17.9, 17, 10.8)]), colours.on_accent, width=1.8
         )
-        return [*shapes, Box(9, 15, 14, 14, colours.accent, radius=4), tick]
+        return [*shapes, Box(7, 7, 14, 14, colours.accent, radius=4), tick]
 
     def _toggle(self, at: int) -> None:
         if at >= 0:
             name = self.names[at]
-            is_used = self.names[at] in self._used
+            is_used = name in self._used
+            self._is_ticking = True
             self._document.tick(
                 f"{'Leave out' if is_used else 'Use'} {words.shorten(name, 30)}",
                 {name: not is_used},
@@ -178,8 +211,8 @@ class ColumnList(ShapeList):
         ticks = [
             command(menu, text, partial(self._document.tick, text, marks))
             for text, marks in (
-                ("Use every column", dict.fromkeys(self.names, True)),
-                ("Use only this column", {other: other == name for other in self.names}),
+                ("Use every column", dict.fromkeys(self._every, True)),
+                ("Use only this column", {other: other == name for other in self._every}),
             )
         ]
         add_groups(menu, kinds, [order, merges] if kind == "category" else [], ticks)

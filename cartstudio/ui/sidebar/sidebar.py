@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent
-from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QSizePolicy, QToolButton, QWidget
 
 from cartstudio import words
 from cartstudio.ui.base.style import icon
@@ -11,26 +11,27 @@ from cartstudio.ui.sidebar.checkup import CheckUp
 from cartstudio.ui.sidebar.columns import ColumnList
 from cartstudio.ui.sidebar.options import GrowingOptions
 from cartstudio.ui.state.document import Document
-from cartstudio.ui.widgets.controls import Line, button, label, tip
-from cartstudio.ui.widgets.layouts import STRETCH, row, stack
+from cartstudio.ui.widgets.controls import Line, button, label, named, tip
+from cartstudio.ui.widgets.layouts import STRETCH, Grow, Scroller, framed, row, stack
 
-_HEADINGS = 124  # the height of all that is not the list or a section's content
+_WIDTH = 190
+_HEADINGS = 166  # the height of all that is not the list or a section's content
 
 
 class Section(QWidget):
     """A heading that folds its content away. The content is made when it is first shown."""
 
     def __init__(
-        self, title: str, make: Callable[[], QWidget], opened: Callable[["Section"], None]
+        self, title: str, make: Callable[[], Scroller], opened: Callable[["Section"], None]
     ) -> None:
         super().__init__()
         self._make = make
         self._opened = opened
-        self.content: QWidget | None = None
+        self.content: Scroller | None = None
         self.heading = button(f" {title}", lambda: self.set_open(not self.is_open), "fold")
         self.heading.setAccessibleName(title)
         self.note = label(role="small")
-        self._stack = stack(row(self.heading, STRETCH, self.note, margins=(8, 0, 14, 0)), gap=2)
+        self._stack = stack(row(self.heading, STRETCH, self.note, margins=(6, 0, 10, 0)), gap=2)
         self.setLayout(self._stack)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.set_open(False)
@@ -51,11 +52,20 @@ class Sidebar(QFrame):
     def __init__(self, document: Document, import_options: Callable[[], None]) -> None:
         super().__init__()
         self.setObjectName("sidebar")
-        self.setMinimumSize(190, 300)
+        self.setMinimumSize(_WIDTH, 290)
         self._document = document
         self._told: set[str] = set()
-        self.source = Line(role="small")
+        self.source = Line(role="muted")
         self.columns = ColumnList(document)
+        self.search = named(QLineEdit(placeholderText="Find a column"), "Find a column")
+        self.search.setClearButtonEnabled(True)
+        for clear in self.search.findChildren(QToolButton):
+            clear.setAccessibleName("Show every column")
+            clear.setProperty("role", "inset")
+        self.search.textChanged.connect(self.columns.search)
+        self.no_match = label("No column has that name.", "small", wraps=True)
+        self.no_match.hide()
+        self.search.textChanged.connect(self._say_if_no_match)
         self.notes = CheckUp(document, import_options)
         self.options = Section(
             "Growing options", lambda: GrowingOptions(document), self._close_others
@@ -67,10 +77,16 @@ class Sidebar(QFrame):
             "muted",
             wraps=True,
         )
-        self.no_rows.setContentsMargins(14, 0, 14, 0)
-        heading = row(label("Columns", "strong"), STRETCH, self.source, margins=(14, 0, 14, 0))
-        parts = self.columns, self.options, self.checkup
-        layout = stack(heading, self.no_rows, *parts, margins=(0, 12, 0, 8), gap=8)
+        self.no_rows.setContentsMargins(12, 0, 12, 0)
+        rows = row(label("Rows", "strong"), Grow(self.source), margins=(12, 0, 10, 4))
+        heading = row(label("Columns", "strong"), STRETCH, margins=(12, 0, 10, 0))
+        search = stack(self.search, self.no_match, margins=(8, 0, 8, 0))
+        self._listing = framed(stack(heading, search, Grow(self.columns), gap=5))
+        self._sections = framed(
+            stack(self.options, self.checkup, margins=(0, 5, 0, 5), gap=3), "sections"
+        )
+        parts = rows, self.no_rows, Grow(self._listing), self._sections
+        layout = stack(*parts, margins=(0, 12, 0, 0), gap=5)
         layout.addStretch(0)
         layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)
         self.setLayout(layout)
@@ -80,6 +96,9 @@ class Sidebar(QFrame):
         for section in (self.options, self.checkup):
             if section is not opened:
                 section.set_open(False)
+
+    def _say_if_no_match(self) -> None:
+        self.no_match.setVisible(bool(self.search.text()) and not self.columns.names)
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
@@ -91,22 +110,27 @@ class Sidebar(QFrame):
                     section.content.setFixedHeight(
                         max(min(wanted, spare, self.height() * 11 // 20), 60)
                     )
+            # The options need a wider bar than the columns do, but only while they are open.
+            options = self.options.content if self.options.is_open else None
+            self.setMinimumWidth(max(_WIDTH, options.least_width if options else 0))
         return super().event(event)
 
     def _refresh(self) -> None:
         project = self._document.project
         rows = len(project.table.frame) if project.table else int(project.tree.rows[0])
-        name = words.shorten(project.source_name, 16)
-        self.source.setText(f"{name} · {words.count(rows, 'row')}")
+        self.source.setText(
+            f"{rows:,} in {project.source_name}" if project.source_name else f"{rows:,}"
+        )
         self.source.setToolTip(tip(project.source_name))
         self.no_rows.setVisible(not project.has_rows)
-        for part in (self.columns, self.options, self.checkup):
+        for part in (self._listing, self._sections):
             part.setVisible(project.has_rows)
         texts = {note.text for note in self.notes.notes}
-        self.checkup.note.setText(words.count(len(texts), "note") if texts else "nothing to fix")
+        self.checkup.note.setText(words.count(len(texts), "note") if texts else "all clear")
         # Nothing is guessed in silence: a new note opens the list, unless options are being set.
         if texts - self._told and not self.options.is_open:
             self.checkup.set_open(True)
         elif self._told and not texts:
             self.checkup.set_open(False)
         self._told = texts
+        self._say_if_no_match()

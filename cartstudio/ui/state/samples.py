@@ -22,17 +22,25 @@ class Sample:
         return RESOURCES / "samples" / self.file
 
 
+PENGUINS = Sample(
+    "Penguins", "Three species from 344 birds, with blanks", "penguins.csv", "species"
+)
 SAMPLES = (
+    Sample(
+        "Customer churn",
+        "Who leaves? 4,000 invented customers, with their contracts, bills and calls",
+        "churn.csv",
+        "Churn",
+    ),
     Sample(
         "Circles and triangles",
         "Two columns, so the plot shows the whole tree",
         "shapes.csv",
         "C",
-        {"prune": "none"},
-        ("A", "B"),
+        axes=("A", "B"),
         looking_for="",
     ),
-    Sample("Penguins", "Three species from 344 birds, with blanks", "penguins.csv", "species"),
+    PENGUINS,
     Sample("Iris", "The classic 150 flowers", "iris.csv", "species"),
     Sample(
         "Weather",

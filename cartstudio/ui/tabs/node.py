@@ -16,9 +16,9 @@ from cartstudio.tree.explain.node_explanation import (
     gain_text,
     split_text,
     why_a_leaf,
-    working,
 )
 from cartstudio.tree.explain.rules import condition_text
+from cartstudio.tree.explain.split_arithmetic import working
 from cartstudio.tree.growing.splits import Split, are_tied, best_of_each_column
 from cartstudio.ui.base.jobs import Job, Runner
 from cartstudio.ui.commands.tree_commands import TreeCommands

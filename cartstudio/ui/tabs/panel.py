@@ -24,6 +24,10 @@ class Panel(QStackedWidget):
         self.addWidget(self.empty)
         self.missed = Aspect.ALL
 
+    def heightForWidth(self, _: int) -> int:
+        """Its tab scrolls only below this, where Qt would ask for the preferred height."""
+        return self.minimumSizeHint().height()
+
     def hold(self, content: QLayout) -> None:
         self.addWidget(framed(content))
         self.setCurrentIndex(1)

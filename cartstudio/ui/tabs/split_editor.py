@@ -43,7 +43,7 @@ class SplitEditor(QWidget):
         policy.setRetainSizeWhenHidden(True)
         policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)
         self.setSizePolicy(policy)
-        self.setMinimumWidth(300)
+        self.setMinimumWidth(250)
 
     def show_column(self, rows: Ints | None, best: Split | None) -> None:
         """Show the column of `best` within these rows."""

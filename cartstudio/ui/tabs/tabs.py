@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QScrollArea, QTabWidget
 
 from cartstudio.ui.commands.export_commands import ExportCommands
 from cartstudio.ui.commands.tree_commands import TreeCommands
@@ -15,14 +16,13 @@ from cartstudio.ui.tabs.panel import Panel
 from cartstudio.ui.tabs.record import RecordPanel
 from cartstudio.ui.tabs.rows import RowsPanel
 from cartstudio.ui.tabs.rules import RulesPanel
-from cartstudio.ui.widgets.layouts import stack
 
 
 class Tabs(QTabWidget):
     def __init__(self, state: ViewState, edits: TreeCommands, exports: ExportCommands) -> None:
         super().__init__()
         self.setAccessibleName("Details")
-        self.setMinimumHeight(120)
+        self.setMinimumHeight(100)
         self._makers: dict[str, Callable[[], Panel]] = {
             "Try a record": lambda: RecordPanel(state),
             "Node": lambda: NodePanel(state, edits),
@@ -33,7 +33,9 @@ class Tabs(QTabWidget):
         }
         self.panels: dict[str, Panel] = {}
         for at, name in enumerate(self._makers):
-            self.addTab(QWidget(), name)
+            page = QScrollArea(widgetResizable=True)
+            page.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            self.addTab(page, name)
             QShortcut(QKeySequence(f"Ctrl+{at + 1}"), self, lambda at=at: self.setCurrentIndex(at))
         self.currentChanged.connect(self._refresh)
         state.changed.connect(self._follow)
@@ -47,5 +49,7 @@ class Tabs(QTabWidget):
         name = self.tabText(self.currentIndex())
         if name not in self.panels:
             self.panels[name] = self._makers[name]()
-            self.currentWidget().setLayout(stack(self.panels[name]))
+            page = self.currentWidget()
+            assert isinstance(page, QScrollArea)
+            page.setWidget(self.panels[name])
         self.panels[name].catch_up()

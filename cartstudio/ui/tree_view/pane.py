@@ -10,6 +10,7 @@ from cartstudio.diagram.look import Look
 from cartstudio.diagram.painting import paint
 from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.tree_view.bars import AdviceBar, Breadcrumb, ReplayBar, SearchBar
+from cartstudio.ui.tree_view.header import Header
 from cartstudio.ui.tree_view.minimap import Minimap
 from cartstudio.ui.tree_view.view import TreeView
 from cartstudio.ui.widgets.controls import Line, button, icon_button, label, tip
@@ -82,20 +83,15 @@ class TreePane(QWidget):
         self._fade.timeout.connect(self._refusal_frame.hide)
 
         fit = button("Fit", self.view.fit, "compact", "Show all of the tree")
-        heading = row(
-            self.title,
-            16,
-            Grow(self.legend),
+        buttons: list[QWidget] = [
             icon_button("magnifying-glass", "Find a column or class", self.search.begin),
             icon_button("minus", "Zoom out", lambda: self.view.zoom_by(1 / ZOOM_STEP)),
             icon_button("plus", "Zoom in", lambda: self.view.zoom_by(ZOOM_STEP)),
             fit,
-            margins=(14, 6, 10, 0),
-            gap=4,
-        )
-        self.legend.setMinimumWidth(130)
+        ]
+        self.header = Header(self.title, self.legend, buttons)
         bars = self.search, self.breadcrumb, self.replay, self.advice
-        self.setLayout(stack(heading, *bars, Grow(self.view), self.banner, gap=0))
+        self.setLayout(stack(self.header, *bars, Grow(self.view), self.banner, gap=0))
         state.changed.connect(self._refresh)
         state.document.refused.connect(self._refuse)
         state.document.changed.connect(self._refusal_frame.hide)
@@ -104,6 +100,7 @@ class TreePane(QWidget):
         state = self._state
         trace = self._state.trace
         self.title.setText(state.project.tree.title)
+        self.header.arrange()
         self.legend.show_look(state.look, self.view.item.diagram.notes())
         self.clear.setVisible(trace is not None)
         self.prediction.setVisible(trace is not None)

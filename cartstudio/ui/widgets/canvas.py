@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QPinchGesture,
 )
 
-_LARGEST_FIT = 1.15
+LARGEST_FIT = 1.15
 _LARGEST_ZOOM = 4.0
 _MARGIN = 8
 
@@ -40,6 +40,7 @@ class Canvas(QGraphicsView):
         self.viewport().grabGesture(Qt.GestureType.PinchGesture)
         self.extent = QRectF(0, 0, 1, 1)
         self.stays_fitted = True
+        self.largest_fit = LARGEST_FIT
         self._centre = QPointF()
         self._pressed_at: QPointF | None = None
         self._dragged_from: QPointF | None = None
@@ -60,7 +61,7 @@ class Canvas(QGraphicsView):
     @property
     def fitting_zoom(self) -> float:
         width, height = self.room
-        return min(width / self.extent.width(), height / self.extent.height(), _LARGEST_FIT)
+        return min(width / self.extent.width(), height / self.extent.height(), self.largest_fit)
 
     def fit(self) -> None:
         self.look_at(self.extent.center(), self.fitting_zoom)

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 STRETCH = None
+_TITLE_BAR = 32
 Margins = tuple[int, int, int, int]
 
 
@@ -70,6 +71,14 @@ def refill(holder: QWidget, content: QLayout) -> None:
     layout.addWidget(framed(content))
 
 
+def resize_to_fit(window: QWidget, width: int, height: int) -> None:
+    """No larger than the screen, or than the window that it belongs to if that is larger."""
+    room = window.screen().availableSize() - QSize(0, _TITLE_BAR)
+    if owner := window.parentWidget():
+        room = room.expandedTo(owner.window().size())
+    window.resize(QSize(width, height).boundedTo(room))
+
+
 def divider() -> QFrame:
     line = QFrame()
     line.setObjectName("rule")
@@ -92,6 +101,12 @@ class Scroller(QScrollArea):
             old.deleteLater()  # not at once: one of its buttons may be what was clicked
         self.setWidget(framed(layout, "content"))
         self.updateGeometry()
+
+    @property
+    def least_width(self) -> int:
+        content = self.widget()
+        assert content is not None
+        return content.minimumSizeHint().width() + self.verticalScrollBar().sizeHint().width()
 
     def sizeHint(self) -> QSize:
         content = self.widget()

@@ -1,0 +1,18 @@
+"""The split that came second."""
+
+from cartstudio.progress import Progress
+from cartstudio.project.state import Project
+from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.edits import Editor, training_rows_at
+from cartstudio.tree.growing.splits import best_of_each_column
+
+
+def with_rival(project: Project, node: int, progress: Progress) -> Tree | None:
+    """The tree with the best split of any other column at this node, if there is one."""
+    model = project.grown.model
+    tree = project.tree
+    rows = training_rows_at(model, tree, project.leaf_of_row, node)
+    for split in best_of_each_column(model.data, rows, tree.schema, model.settings, progress):
+        if split.column != tree.column_at[node]:
+            return Editor(model, tree, project.leaf_of_row, progress).use_split(node, split)
+    return None

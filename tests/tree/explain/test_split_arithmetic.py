@@ -1,0 +1,66 @@
+"""The figures shown must give the results shown."""
+
+import math
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cartstudio import Settings
+from cartstudio.progress import Progress
+from cartstudio.tree.core.dataset import Dataset
+from cartstudio.tree.explain.node_explanation import gain_for_each_row
+from cartstudio.tree.explain.split_arithmetic import arithmetic
+from cartstudio.tree.fitting import fit
+from tests.tables import grown, mixed_table, mixed_tables, seeds
+
+KEYS = str.maketrans({"−": "-", "×": "*", "²": "**2", ",": None})
+
+
+def on_a_calculator(text):
+    assert re.fullmatch(r"[\d.,()/ln−×² ]+", text), text
+    return eval(text.translate(KEYS), {"ln": math.log})
+
+
+def rounds_to(value, shown):
+    return abs(value - float(shown)) <= 0.5001 * 10 ** -len(shown.partition(".")[2])
+
+
+@given(
+    mixed_tables,
+    seeds,
+    st.sampled_from(["gini", "entropy"]),
+    st.sampled_from(["two-way", "per-value"]),
+    st.sampled_from([{}, {"priors": "equal"}, {"costs": {("class 0", "class 1"): 7.3}}]),
+    st.booleans(),
+)
+def test_every_line_works_on_a_calculator(frame, seed, criterion, splits, loss, has_weights):
+    settings = Settings(prune="none", criterion=criterion, category_splits=splits, **loss)
+    data = Dataset.of(frame, "y", list(frame)[:-1])
+    if has_weights:
+        weights = np.random.default_rng(seed).lognormal(0, 1.5, len(frame))
+        data = replace(data, weights=weights / weights.mean())
+    tree = fit(data, settings, Progress(), needs_score=False).sequence.tree(-1)
+    for node in np.flatnonzero(~tree.is_leaf):
+        sums = [line.split(" = ") for line in arithmetic(tree, node, settings) if " = " in line]
+        assert len(sums) == len(tree.children(node)) + 2
+        for _, *formula, result in sums:
+            assert rounds_to(on_a_calculator(formula[0]), result) if formula else not float(result)
+        *impurities, (_, formula, gain) = sums
+        assert re.findall(r"(?:^|× )([\d.]+)", formula) == [each[-1] for each in impurities]
+        assert rounds_to(gain_for_each_row(tree, node, tree.tests_of(node)[0]["gain"]), gain)
+
+
+@pytest.mark.parametrize("criterion", ["gini", "entropy"])
+def test_many_classes_and_branches_are_summed_up(criterion):
+    frame = mixed_table(1, 900, classes=9, blanks=0)
+    frame = frame[["y"]].assign(shop=[f"shop {row % 12}" for row in range(900)])
+    chosen = {"criterion": criterion, "category_splits": "per-value", "many_values": "plain"}
+    lines = arithmetic(grown(frame, **chosen), 0, Settings(**chosen))
+    _, formula, gain = lines[-1].split(" = ")
+    assert len(lines) == 9
+    assert formula == f"{lines[0].split()[-1]} − {lines[-2].split()[-1]}"
+    assert rounds_to(on_a_calculator(formula), gain)
