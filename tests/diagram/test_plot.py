@@ -75,7 +75,8 @@ def test_no_cell_contradicts_the_rows_drawn_in_it(frame, routing, priors, focus,
         if not len(rows):
             assert plot.tints[cell] == -1 or plot.projection is None
             continue
-        totals = data.class_totals(rows) * tree.schema.loss.weights
+        totals = np.bincount(data.classes[rows], data.weights_of(rows), len(plot.look.classes))
+        totals = totals * tree.schema.loss.weights
         shares = totals / totals.sum()
         assert plot.cells.shares(cell) == pytest.approx(shares)
         if focus is None:
