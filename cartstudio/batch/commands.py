@@ -57,9 +57,11 @@ def grow(asked: argparse.Namespace, progress: Progress) -> None:
     project = grow_project(Recipe(table, target, settings, ticks, test, wanted), progress)
     assert project.growth is not None
     for finding in project.growth.findings:
-        if finding.set_aside and ticks.get(finding.column):
+        if finding.column in (project.roles.counts, project.roles.weights):
+            _say([finding])
+        elif finding.set_aside and ticks.get(finding.column):
             _say([f"{finding} It is used all the same, as asked."])
-        elif ticks.get(finding.column, True):
+        elif ticks.get(finding.column, True) or finding.column == project.roles.groups:
             _say([finding])
     _say([*project.remarks, *filter(None, [project.why_only_a_root])])
     _say([rules_text(project, progress).rstrip("\n")])

@@ -89,6 +89,7 @@ class Reading:
     strays: tuple[str, ...] = ()  # short texts among numbers or dates, also read as blanks
     # What stood beside the digits: marks, signs and words. See `number_signs` and `date_signs`.
     signs: tuple[str, ...] = ()
+    is_weight: bool = False  # the file declares that its rows are weighted by this column
 
     @property
     def decimal_mark(self) -> DecimalMark:

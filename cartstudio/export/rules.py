@@ -7,6 +7,7 @@ from cartstudio.progress import Progress
 from cartstudio.project.state import Project
 from cartstudio.tree.evaluation.scores import BY_PRIORS, training_share
 from cartstudio.tree.explain.rules import all_rules
+from cartstudio.tree.explain.setting_words import how_rows_count
 
 # Pasted into a spreadsheet, what follows one of these would start a cell, and could be a formula.
 _BREAKS = re.compile(r"\r\n|[\t-\r\x1c-\x1e\x85\u2028\u2029]")
@@ -40,4 +41,4 @@ def accuracy_of(project: Project) -> list[str]:
         lines.append(
             f"Training accuracy and the leaves' shares go {BY_PRIORS}; rows are as counted."
         )
-    return lines
+    return lines + how_rows_count(project.roles)

@@ -17,6 +17,7 @@ from cartstudio.progress import Progress
 from cartstudio.project.added_columns import added_columns, free_names
 from cartstudio.project.csv_style import csv_style
 from cartstudio.project.newer_rows import drift_warning
+from cartstudio.project.overlap import UnseenRows
 from cartstudio.project.state import Project
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.target import NO_CLASS
@@ -70,9 +71,20 @@ def classify_file(
     frame = _side_by_side(cells, added)
     frame.attrs[UNTYPED] = table.found.separator is not None
     frame.attrs.update(csv_style(table, cells))
-    score, notices = _score(tree, table)
-    if table.path in project.inputs[:1] and score is not None:
-        notices.append(Notice("The tree was grown on this file, so this score flatters it."))
+
+    def read_in_full() -> Table:
+        """Counts, weights and telling training rows from new ones need the other columns too."""
+        roles = project.roles
+        own = [column.name for column in tree.schema.columns] if project.has_rows else []
+        names = [*own, *filter(None, (roles.counts, roles.weights, roles.groups))]
+        more = {name: project.readings[name] for name in names if name in project.readings}
+        if more.keys() <= readings.keys():
+            return table
+        more |= readings
+        return read_like(path, more, renames=renames, options=options, progress=progress)[0]
+
+    has_truth = tree.schema.target.name in table.frame
+    score, notices = _score(project, read_in_full()) if has_truth else (None, [])
     summary = _summary(len(frame), int(added["note"].notna().sum()), score, tree)
     inputs = (Path(path).absolute(), *project.inputs)
     warning = drift_warning(project, table, values, leaves)
@@ -107,24 +119,29 @@ def _side_by_side(cells: pd.DataFrame, added: Mapping[str, Any]) -> pd.DataFrame
     return pd.concat([cells, pd.DataFrame(columns, index=cells.index, copy=False)], axis="columns")
 
 
-def _score(tree: Tree, table: Table) -> tuple[Score | None, list[Notice[ImportOptions]]]:
+def _score(project: Project, table: Table) -> tuple[Score | None, list[Notice[ImportOptions]]]:
+    tree = project.tree
     name = tree.schema.target.name
-    if name not in table.frame or not table.frame[name].notna().any():
+    if not table.frame[name].notna().any():
         return None, []
     try:
-        classes = tree.schema.target.encode(table.frame[name])
+        if (tree.schema.target.encode(table.frame[name]) == NO_CLASS).all():
+            template = "There is no score: no row has a {target} that the tree knows."
+            return None, [Notice(template, name, {"target": name})]
+        whole = EvaluationSet.of_frame(table.frame, tree, roles=project.roles)
     except CartStudioError as error:
         return None, [Notice("There is no score: {reason}", name, cells={"reason": str(error)})]
-    if (classes == NO_CLASS).all():
-        template = "There is no score: no row has a {target} that the tree knows."
-        return None, [Notice(template, name, {"target": name})]
-    evaluation_set = EvaluationSet.of_frame(table.frame, tree)
-    score = Score.of_set(tree, evaluation_set)
-    if not evaluation_set.unknown_class_rows:
-        return score, []
-    template = "The score counts as wrong {rows} whose {target} the tree has never seen."
-    rows = words.count(evaluation_set.unknown_class_rows, "row")
-    return score, [Notice(template, name, {"rows": rows, "target": name})]
+    unseen = UnseenRows(whole)
+    if growth := project.growth:
+        unseen = UnseenRows.of(whole, table, growth.model, growth.recipe.table)
+    notices = list(unseen.notices)
+    if unseen.evaluation_set is None:
+        return None, notices
+    if whole.unknown_class_rows:
+        template = "The score counts as wrong {rows} whose {target} the tree has never seen."
+        rows = words.count(whole.unknown_class_rows, "row")
+        notices.append(Notice(template, name, {"rows": rows, "target": name}))
+    return Score.of_set(tree, unseen.evaluation_set), notices
 
 
 def _summary(rows: int, steered: int, score: Score | None, tree: Tree) -> str:
@@ -132,7 +149,8 @@ def _summary(rows: int, steered: int, score: Score | None, tree: Tree) -> str:
     if steered:
         text += f", {steered:,} of them steered by a blank or unseen value"
     if score is not None:
-        basis = "by your class shares, " if tree.schema.loss.has_priors else ""
+        basis = "by weight, " if score.is_weighted else ""
+        basis = "by your class shares, " if tree.schema.loss.has_priors else basis
         text += (
             f"; {basis}{words.percent(score.right)} right on the {score.rows:,} with a true class, "
             f"where always answering {score.commonest} would get {words.percent(score.baseline)}"

@@ -48,7 +48,7 @@ def _verdict(pinned: Project, current: Project) -> str:
     first, second = pinned.outcomes(), current.outcomes()
     if first is None or second is None:
         return "The scores can be compared once both trees have been checked."
-    if _check_of(pinned) != _check_of(current):
+    if _check_of(pinned) != _check_of(current) or not np.array_equal(first.rows, second.rows):
         return (
             "The trees were checked on different rows, so their scores cannot be compared; "
             "check both in the same way."
@@ -57,9 +57,20 @@ def _verdict(pinned: Project, current: Project) -> str:
     weights = (second if current.tree.schema.loss.has_priors else first).tally.class_weights
     is_right = second.predictions == second.truth
     differs = is_right != (first.predictions == first.truth)
-    gains = (np.where(is_right, 1, -1) * weights[second.truth])[differs]
-    gain = float(gains.sum())
+    unseen = current.grown.evaluation_set
+    data = unseen.data if unseen else current.grown.model.data
+    gains = np.where(is_right, 1, -1) * weights[second.truth] * differs
     whose = _whose_priors(pinned, current)
+    if data.weights is not None:  # both trees are judged by the current one's weights
+        gains *= data.weights[second.rows] / data.weights[second.rows].mean()
+        whose = whose or "by weight, "
+    elif pinned.roles.weights and not whose:
+        whose = "without weights, "
+    # The rows of a group stand or fall together.
+    together = gains if data.groups is None else np.bincount(data.groups[second.rows], gains)
+    variance = max(gains @ gains, together @ together)
+    gains = gains[differs]
+    gain = float(gains.sum())
     if abs(gain) < 1e-9:
         return words.sentence(f"{whose}both get as many of the same unseen rows right.")
     rows = len(first.rows)
@@ -72,7 +83,7 @@ def _verdict(pinned: Project, current: Project) -> str:
         f"{whose}the {'current' if gain > 0 else 'pinned'} tree gets {more} right of the same "
         f"{rows:,} unseen {'rows' if whose else 'ones'}"
     )
-    if abs(gain) - np.abs(gains).mean() > Z_95 * math.sqrt(gains @ gains):
+    if abs(gain) - np.abs(gains).mean() > Z_95 * math.sqrt(variance):
         return f"{lead}, which is more than luck would explain."
     return f"{lead}. That is within noise: neither is clearly better."
 
@@ -92,4 +103,6 @@ def _check_of(project: Project) -> tuple[object, ...]:
     settings = project.settings
     if test is not None:
         return test.path, len(test.frame)
-    return settings.seed, settings.holdout, 0 if settings.holdout else settings.folds
+    roles = project.roles
+    folds = 0 if settings.holdout else settings.folds
+    return settings.seed, settings.holdout, folds, roles.groups, bool(roles.copies), roles.latest

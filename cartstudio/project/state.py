@@ -9,20 +9,27 @@ from pathlib import Path
 import numpy as np
 
 from cartstudio import words
-from cartstudio.data.checks.checkup import check_up
 from cartstudio.data.table import Reading, Table
 from cartstudio.notices import Notice
 from cartstudio.progress import Progress
-from cartstudio.tree.core.dataset import Dataset, find_columns
+from cartstudio.project.overlap import UnseenRows
+from cartstudio.tree.core.dataset import Dataset, Roles, find_columns
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.model import Model
-from cartstudio.tree.evaluation.scores import BEFORE_EDITS, EvaluationSet, Outcomes, Score
+from cartstudio.tree.evaluation.scores import (
+    BEFORE_EDITS,
+    BY_PRIORS,
+    EvaluationSet,
+    Outcomes,
+    Score,
+)
 from cartstudio.tree.explain.column_profiles import ColumnProfile, profiles_of
 from cartstudio.tree.explain.fit_warnings import fit_warnings, why_only_a_root
 from cartstudio.tree.explain.projection import best_pair
 from cartstudio.tree.fitting import fit
+from cartstudio.tree.training_data import chosen_predictors, training_data
 
 _MOST_NAMED = 40
 
@@ -39,9 +46,10 @@ class Recipe:
     looking_for: str | None = None  # a class; "" for none, and None for the rarer of two
 
     def predictors(self, findings: tuple[Notice[None], ...]) -> list[str]:
-        aside = {finding.column for finding in findings if finding.set_aside}
-        names = (name for name in self.table.frame.columns if name != self.target)
-        return [name for name in names if self.ticks.get(name, name not in aside)]
+        names = [name for name in self.table.frame.columns if name != self.target]
+        named = self.settings.named_columns
+        never = (named.get("counts"), named.get("weights"))
+        return chosen_predictors(names, findings, self.ticks, never)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,27 +63,19 @@ class Growth:
     @cached_property
     def evaluation_set(self) -> EvaluationSet | None:
         """The rows that score any tree directly, if there are some."""
-        if self.recipe.test is not None:
-            return EvaluationSet.of_frame(
-                self.recipe.test.frame, self.model.sequence.tree(0), every_column=True
-            )
+        if self.test_rows.evaluation_set is not None:
+            return self.test_rows.evaluation_set
         if len(self.model.held_out):
             return EvaluationSet("held-out rows", self.model.data, self.model.held_out)
         return None
 
     @cached_property
-    def tests_on_seen_rows(self) -> bool:
-        """Whether the test file is the training table over again."""
-        if (other := self.recipe.test) is None:
-            return False
-        own = self.recipe.table.frame
-        names = [column.name for column in self.model.data.columns]
-        if len(other.frame) != len(own) or not set(names) <= set(other.frame.columns):
-            return False
-        pairs = zip(self.model.data.columns, self.model.data.values, strict=True)
-        return all(
-            np.array_equal(c.encode(other.frame[c.name]), v, equal_nan=True) for c, v in pairs
-        )
+    def test_rows(self) -> UnseenRows:
+        if (test := self.recipe.test) is None:
+            return UnseenRows(None)
+        root = self.model.sequence.tree(0)
+        whole = EvaluationSet.of_frame(test.frame, root, True, self.model.data.roles)
+        return UnseenRows.of(whole, test, self.model, self.recipe.table)
 
     @cached_property
     def telling_pair(self) -> tuple[int, ...]:
@@ -109,6 +109,7 @@ class Origin:
     settings: Settings = field(default_factory=Settings)
     readings: Mapping[str, Reading] = field(default_factory=dict)
     looking_for: str | None = None
+    roles: Roles = field(default_factory=Roles)
 
 
 @dataclass(frozen=True, eq=False)
@@ -173,6 +174,16 @@ class Project:
     @property
     def settings(self) -> Settings:
         return self.growth.recipe.settings if self.growth else self.origin.settings
+
+    @property
+    def roles(self) -> Roles:
+        return self.growth.model.data.roles if self.growth else self.origin.roles
+
+    @property
+    def leak_warning(self) -> str:
+        """For beside the score, which a column that gives the answer away makes worthless."""
+        names = [words.quoted(name, 30) for name in self.roles.leaks]
+        return f"{words.listing(names, most=3)} may give the answer away" if names else ""
 
     @property
     def readings(self) -> Mapping[str, Reading]:
@@ -245,8 +256,9 @@ class Project:
     def score_phrases(self) -> list[str]:
         if self.score is None:
             return ["not yet checked on unseen rows"]
-        is_unweighed = self.tree.schema.loss.has_priors and not self.score_follows_priors
-        return self.score.phrases("" if is_unweighed else self.tree.value.basis)
+        if self.score_follows_priors:
+            return self.score.phrases(BY_PRIORS)
+        return self.score.phrases("by weight" if self.score.is_weighted else "")
 
     @property
     def slide_tradeoff(self) -> str:
@@ -259,6 +271,8 @@ class Project:
             phrases[0] = f"{BEFORE_EDITS}; before that, {phrases[0]}"
         elif self.score:
             phrases[0] = words.sentence(phrases[0])
+        if self.leak_warning:
+            phrases.append(self.leak_warning)
         loss = self.tree.schema.loss
         if loss.balanced:
             phrases.append("rare classes weigh more")
@@ -272,11 +286,7 @@ class Project:
     def remarks(self) -> list[Notice[Settings]]:
         if self.growth is None:
             return []
-        notices = fit_warnings(self.growth.model)
-        if self.growth.tests_on_seen_rows:
-            template = "The test file holds the training rows, so its score flatters the tree."
-            notices.append(Notice(template))
-        return notices
+        return [*fit_warnings(self.growth.model), *self.growth.test_rows.notices]
 
     @property
     def shareable_notices(self) -> list[str]:
@@ -336,10 +346,9 @@ def grow_project(
     progress.report("Checking the columns")
     frame = recipe.table.frame
     recipe = replace(recipe, target=find_columns(frame, [recipe.target])[0])
-    findings = check_up(frame, recipe.target)
-    predictors = recipe.predictors(findings)
-    ranges = recipe.settings.ranges
-    data = Dataset.of(frame, recipe.target, predictors, ranges, recipe.table.readings)
+    data, findings = training_data(
+        frame, recipe.target, recipe.settings, recipe.ticks, recipe.table.readings
+    )
 
     def project_of(model: Model) -> Project:
         return Project.of(Growth(recipe, findings, model)).prepared()

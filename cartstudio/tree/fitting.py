@@ -6,7 +6,6 @@ from functools import partial
 
 import pandas as pd
 
-from cartstudio.data.checks.checkup import check_up
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
 from cartstudio.threads import CORES
@@ -24,6 +23,7 @@ from cartstudio.tree.growing.grower import OnProgress, grow_tree
 from cartstudio.tree.growing.pruning_path import PruningPath, TreeSequence
 from cartstudio.tree.growing.sorting import SortedRows
 from cartstudio.tree.search.searching import search
+from cartstudio.tree.training_data import training_data
 
 # One for each of `core.methods.METHODS`. A single tree stands for its pruning path.
 GROWERS: dict[str, Callable[[SortedRows, Schema, Settings, OnProgress, int], Tree | TreeSequence]]
@@ -43,20 +43,20 @@ def grow(
     frame = with_text_names(frame)
     settings = settings or Settings()
     (goal,) = find_columns(frame, [target])
-    if predictors is None:
-        findings = check_up(frame, goal)
-        unused = {goal, *(finding.column for finding in findings if finding.set_aside)}
-        names = [name for name in frame.columns if name not in unused]
-    else:
-        findings = ()
+    ticks = {}
+    if predictors is not None:
         wanted = set(
             find_columns(frame, [predictors] if isinstance(predictors, str) else predictors)
         )
         if goal in wanted:
             raise CartStudioError(f"{goal} cannot be used to predict itself.")
-        names = [name for name in frame.columns if name in wanted]
+        ticks = {name: name in wanted for name in frame.columns}
     as_number = is_regression(frame[goal], settings)
-    data = Dataset.of(frame, goal, names, settings.ranges, as_number=as_number)
+    data, findings = training_data(frame, goal, settings, ticks, as_number=as_number)
+    if ticks:  # the user has settled which columns are set aside
+        roles = data.roles
+        told = ("", roles.counts, roles.weights, roles.groups, *roles.leaks)
+        findings = tuple(finding for finding in findings if finding.column in told)
     model = fit(data, settings, Progress(), needs_score=False)
     return replace(model.sequence.tree(model.chosen), notices=(*findings, *fit_warnings(model)))
 

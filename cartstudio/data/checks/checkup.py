@@ -1,12 +1,14 @@
 """Which columns a tree should not be grown on, and which one it is likely meant to predict."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from cartstudio.data.checks.headings import MEASUREMENT, added_by_classifying
 from cartstudio.data.checks.screening import (
     SAMPLE_ROWS,
     Screen,
@@ -14,7 +16,13 @@ from cartstudio.data.checks.screening import (
     fixed_sample,
     is_quantity,
 )
-from cartstudio.data.checks.target_leakage import leakage, sample_with_rare_classes, suspects
+from cartstudio.data.checks.target_leakage import (
+    blank_leakage,
+    leakage,
+    sample_with_rare_classes,
+    suspects,
+)
+from cartstudio.data.values.spelling import heading_words
 from cartstudio.errors import CartStudioError
 from cartstudio.notices import Notice
 from cartstudio.words import named
@@ -23,10 +31,6 @@ _IDENTIFIER = re.compile(
     r"(.* )?(id|uuid|key|no|nr|num|number|code|ref|serial|phone|#)( \d+)?|id .*|"
     r"index|row|obs|case|record|patient|subject|customer|client|respondent|participant|order|"
     r"invoice|account|ticket|employee|student|unnamed 0|(user|customer|order|passenger)id"
-)
-_MEASUREMENT = re.compile(
-    r"[xyt]|(.* )?(age|year|month|week|day|hour|minute|second|time|score|dose|size|length|width|"
-    r"height|weight|depth|temperature|distance|price|amount|income|count|value|rank|level)s?( .*)?"
 )
 _FIRST_ROWS = slice(20_000)  # looked at before the rest, as they usually settle a question
 
@@ -41,26 +45,52 @@ _FINDINGS = {
     "copy": (True, "gives the answer away, as it matches {target} one to one"),
     "match": (False, "matches {target} one to one, so check that it does not give the answer away"),
     "nearly": (False, "nearly gives {target} away, so check that it is known before the answer is"),
+    "blank": (
+        False,
+        "nearly gives {target} away by being blank or not, so check that it is known before the "
+        "answer is",
+    ),
+    "dated": (False, "dates a column that gives {target} away, so it may do so too"),
+    "added": (True, "was added when this file was classified"),
+    "repeated": (True, "looks like an identifier"),
+    "groups": (True, "says which rows belong together, so they stay together in every check"),
+    "counts": (True, "is taken as the number of rows that each line stands for"),
+    "weights": (True, "gives each row its weight in shares and scores"),
+    "likely weights": (False, "looks like a weight for each row, but the rows are not weighted"),
 }
+LEAKS = ("copy", "match", "nearly", "blank", "dated")
 
 
 def check_up(frame: pd.DataFrame, target: str) -> tuple[Notice[None], ...]:
     """At most one finding for each column, in the frame's order."""
+    found = diagnose(frame, target)
+    return findings_of(
+        {name: found.get(name) for name in map(str, frame) if name != target}, target
+    )
+
+
+def sets_aside(kind: str) -> bool:
+    return _FINDINGS[kind][0]
+
+
+def diagnose(frame: pd.DataFrame, target: str) -> dict[str, str]:
+    """The kind of finding, for each column that has one."""
     columns = {str(name): column for name, column in frame.items()}
     if target not in columns:
         raise CartStudioError(f"There is no column called {named(target)}.")
     classes = columns.pop(target)
     if not columns or not len(frame):
-        return ()
+        return {}
     rows = sample_with_rare_classes(classes)
     screen = Screen(list(columns.values()), rows)
     ordered = np.array([is_quantity(column) for column in columns.values()])
     leaking = suspects(screen, comparable(classes, rows), ordered)
+    gappy = (screen.filled > 0) & (screen.filled < len(rows))
     varied = (screen.distinct >= 0.5 * screen.filled) & (screen.whole | ~ordered)
 
     found: dict[str, str] = {}
     names = list(columns)
-    for at in np.flatnonzero((screen.distinct <= 1) | varied | leaking):
+    for at in np.flatnonzero((screen.distinct <= 1) | varied | leaking | gappy):
         name = names[at]
         column = columns[name]
         kind = None
@@ -70,27 +100,38 @@ def check_up(frame: pd.DataFrame, target: str) -> tuple[Notice[None], ...]:
             kind = _identifier_or_text(name, column, screen.distinct[at] == screen.filled[at])
         if kind is None and leaking[at]:
             kind = leakage(column, classes)
+        if kind is None and gappy[at] and blank_leakage(column, classes, rows):
+            kind = "blank"
         if kind is not None:
             found[name] = kind
+    # The date of a status is as late as the status, and tells it when set against other dates.
+    leaks = [set(heading_words(name).split()) for name, kind in found.items() if kind in LEAKS]
+    for name, column in columns.items():
+        if column.dtype.kind == "M" and name not in found:
+            own = set(heading_words(name).split())
+            if any(words and words < own for words in leaks):
+                found[name] = "dated"
+    added = added_by_classifying([*names, target]) - {target}
+    return found | dict.fromkeys(added, "added")
 
+
+def findings_of(kinds: Mapping[str, str | None], target: str) -> tuple[Notice[None], ...]:
+    """`kinds` has every column but the target."""
+    found = {name: kind for name, kind in kinds.items() if kind}
     needed = None
-    if len(found) == len(columns) and all(_FINDINGS[kind][0] for kind in found.values()):
+    if len(found) == len(kinds) and all(map(sets_aside, found.values())):
         needed = next((kind for kind in ("copy", "number") if kind in found.values()), None)
     return tuple(_finding(name, kind, target, kind == needed) for name, kind in found.items())
 
 
 def _finding(name: str, kind: str, target: str, needed: bool) -> Notice[None]:
     set_aside, reason = _FINDINGS[kind]
-    ending = "; it is set aside." if set_aside else "."
+    ending = "; it is set aside." if set_aside and kind not in ("counts", "weights") else "."
     if needed:
         set_aside = False
         ending = ", but it is used because nothing else can be."
     template = "{column} " + reason + ending
     return Notice(template, name, {"target": named(target)}, set_aside=set_aside)
-
-
-def _words(name: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
 
 
 def _empty_or_constant(column: pd.Series) -> str | None:
@@ -106,7 +147,7 @@ def _empty_or_constant(column: pd.Series) -> str | None:
 def _identifier_or_text(name: str, column: pd.Series, all_differ: bool) -> str | None:
     if column.dtype.kind in "mMb":
         return None
-    called_id = _IDENTIFIER.fullmatch(_words(name)) is not None
+    called_id = _IDENTIFIER.fullmatch(heading_words(name)) is not None
     if is_quantity(column):
         return _numbering(name, column, called_id) if called_id or all_differ else None
     filled = int(column.count())
@@ -157,12 +198,16 @@ def _numbering(name: str, column: pd.Series, called_id: bool) -> str | None:
     if len(values) < 5 or (values.dtype.kind == "f" and (values != np.floor(values)).any()):
         return None
     if called_id:
-        least = 0.5 if _words(name).endswith("id") and len(values) >= 50 else 0.95
+        least = 0.5 if heading_words(name).endswith("id") and len(values) >= 50 else 0.95
         return "number" if _distinct_numbers(values) >= least * len(values) else None
     if np.ptp(values) >= 1.2 * len(values) or _distinct_numbers(values) < len(values):
         return None
     # Shuffled, such a run may as well be a rank or a score.
     rises = float((np.diff(values) > 0).mean())
-    if len(values) >= 20 and not 0.25 < rises < 0.75 and not _MEASUREMENT.fullmatch(_words(name)):
+    if (
+        len(values) >= 20
+        and not 0.25 < rises < 0.75
+        and not MEASUREMENT.fullmatch(heading_words(name))
+    ):
         return "number"
     return "counter" if len(values) >= 10 and (np.diff(values) == 1).all() else None

@@ -4,6 +4,7 @@ import re
 
 import pandas as pd
 
+from cartstudio.data.checks.headings import added_by_classifying
 from cartstudio.data.checks.screening import SAMPLE_ROWS, Screen, fixed_sample, is_quantity
 from cartstudio.data.limits import FEW_VALUES, MOST_CLASSES
 from cartstudio.data.values.spelling import heading_words
@@ -35,6 +36,7 @@ def propose_target(frame: pd.DataFrame) -> str:
         raise CartStudioError("The table needs at least two rows to grow a tree from.")
     columns = {str(name): column for name, column in frame.items()}
     screen = Screen(list(columns.values()), fixed_sample(len(frame), 5 * SAMPLE_ROWS))
+    added = added_by_classifying(columns)
     ranks = {}
     for at, (name, column) in enumerate(columns.items()):
         distinct = screen.distinct[at]
@@ -43,7 +45,7 @@ def propose_target(frame: pd.DataFrame) -> str:
         if distinct < 2:  # a very rare class can be missing from the sample
             distinct = column.nunique() if filled else 0
         quantity = is_quantity(column)
-        last = at == len(columns) - 1
+        last = at == len(columns) - len(added) - 1
         repeats = distinct < filled or filled < 5
         if distinct < 2 or column.dtype.kind in "mM":
             continue
@@ -56,6 +58,7 @@ def propose_target(frame: pd.DataFrame) -> str:
         is_background = bool(_BACKGROUND.fullmatch(words) or _EARLIER.fullmatch(words))
         perhaps = bool(_PERHAPS_OUTCOME.fullmatch(words))
         ranks[name] = (
+            name not in added,
             classes and 2 * filled > len(screen.values[at]),
             not is_background and (hinted or bool(_OUTCOME.fullmatch(words))),
             not is_background and last and (distinct == 2 or perhaps),

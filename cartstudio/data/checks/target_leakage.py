@@ -20,6 +20,7 @@ Verdict = Literal["copy", "match", "nearly"]
 _ENOUGH_ROWS = 20  # in fewer, an honest column can match the classes by chance
 _CONFIRMING_ROWS = 20_000
 _NEARLY = 0.05  # a leaking column makes at most this share of the majority class rule's errors
+_NEARLY_BY_BLANKS = 0.2  # no honest measurement is blank in so telling a way
 
 
 def sample_with_rare_classes(target: pd.Series, most: int = SAMPLE_ROWS) -> Indices:
@@ -70,6 +71,39 @@ def leakage(column: pd.Series, target: pd.Series) -> Verdict | None:
     if enough and _errors(values, classes, is_quantity(column)) <= _NEARLY * baseline:
         return "nearly"
     return None
+
+
+def blank_leakage(column: pd.Series, target: pd.Series, first_look: Indices) -> bool:
+    """Whether the class can nearly be told from whether the column is filled in."""
+    if not _blanks_tell(column, target, first_look, leeway=2):
+        return False
+    return _blanks_tell(column, target, sample_with_rare_classes(target, _CONFIRMING_ROWS), 1)
+
+
+def _blanks_tell(column: pd.Series, target: pd.Series, rows: Indices, leeway: float) -> bool:
+    classes = pd.factorize(comparable(target, rows))[0]
+    is_filled = ~np.isnan(comparable(column, rows))[classes >= 0]
+    classes = classes[classes >= 0]
+    whole = np.bincount(classes, minlength=1)
+    baseline = len(classes) - whole.max()
+    if len(classes) < _ENOUGH_ROWS or baseline < _ENOUGH_ROWS / 4 or len(whole) > MOST_CLASSES:
+        return False
+    filled = np.bincount(classes[is_filled], minlength=len(whole))
+    if (
+        len(classes) - filled.max() - (whole - filled).max()
+        <= leeway * _NEARLY_BY_BLANKS * baseline
+    ):
+        return True
+    # Or it is filled for much of one class, and for hardly any row of another.
+    own = filled.argmax()
+    share = filled[own] / whole[own]
+    others = len(classes) - whole[own]
+    strays = filled.sum() - filled[own]
+    return bool(
+        leeway * share >= 0.5
+        and leeway * min(filled[own], share * others) >= _ENOUGH_ROWS
+        and strays <= leeway * _NEARLY * min(filled[own], share * others)
+    )
 
 
 def _numbered(target: pd.Series) -> Indices:

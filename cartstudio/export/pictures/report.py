@@ -121,6 +121,8 @@ def _accuracy(project: Project) -> list[str]:
     headings, *lines = confusion_table(outcomes, classes)
     if project.score_follows_priors:
         parts.append(_tag("p", f"Below, “Calls right” goes {BY_PRIORS} too."))
+    elif project.score and project.score.is_weighted:
+        parts.append(_tag("p", "Below, the percentages go by weight, and the counts are rows."))
     if len(classes) <= _MOST_CLASSES_ACROSS:
         return [*parts, _table(headings, lines)]
     brief = [

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
 import msgspec
@@ -16,6 +16,7 @@ from cartstudio.project.file.version_1 import upgrade
 from cartstudio.project.view import View
 from cartstudio.tree.core.class_loss import ClassLoss
 from cartstudio.tree.core.columns import Column, ColumnKind, as_text
+from cartstudio.tree.core.dataset import Roles
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import ClassLabel, Target
 from cartstudio.tree.evaluation.scores import Score
@@ -155,6 +156,7 @@ class Manifest:
     version: int = VERSION
     looking_for: str | None = None
     shrinkage: float = 0.0
+    roles: Roles = field(default_factory=Roles)
 
     def encoded(self) -> bytes:
         content = msgspec.to_builtins(self, enc_hook=_plain)

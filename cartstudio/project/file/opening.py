@@ -27,9 +27,7 @@ from cartstudio.project.file.trees import unpack_trees
 from cartstudio.project.state import Growth, Origin, Project, Recipe
 from cartstudio.project.view import View
 from cartstudio.threads import in_parallel
-from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.dataset import Dataset
-from cartstudio.tree.core.intervals import design_effect
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Schema, Tree, counts_by_node
 from cartstudio.tree.evaluation.cross_validation import FoldFit, Validation
@@ -37,6 +35,7 @@ from cartstudio.tree.evaluation.losses import SHRINKAGES
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.evaluation.resampling import Folds
 from cartstudio.tree.growing.pruning_path import PruningPath, TreeList, TreeSequence
+from cartstudio.tree.training_data import with_resampling_columns
 
 # What the libraries raise at bytes that are not what they claim to be.
 _SIGNS_OF_DAMAGE = (
@@ -96,7 +95,9 @@ def _tree_only(saved: Manifest, origin: SavedOrigin, tree: Tree) -> Project:
     if score := origin.score:
         shares = (score.right, score.baseline, score.rarest_found or 0, score.top_recall or 0)
         require(score.rows > 0 and all(0 <= share <= 1 for share in shares), "the score")
-    kept = Origin(origin.name, saved.settings.restored(), origin.readings, saved.looking_for)
+    kept = Origin(
+        origin.name, saved.settings.restored(), origin.readings, saved.looking_for, saved.roles
+    )
     return Project(tree, None, 0, saved.is_edited, origin.score, kept)
 
 
@@ -108,17 +109,19 @@ def _with_rows(unpacker: Unpacker, saved: Manifest, rows: SavedRows) -> Project:
         test = test and with_styles(test, unpacker.progress)
     trees = _trees(unpacker, saved, table.readings)
     columns = trees[0].schema.columns
-    values = []
-    for column in columns:
-        unpacker.progress.report("Checking the project")
-        require(Column.of(column.name, table.frame[column.name]) == column, "the table's columns")
-        values.append(column.encode_own(table.frame[column.name]))
-    classes = saved.target.encode(table.frame[saved.target.name])
-    data = Dataset(columns, saved.target, tuple(values), classes)
+    unpacker.progress.report("Checking the project")
+    names = [column.name for column in columns]
+    data = Dataset.of(table.frame, saved.target, names, readings=table.readings, roles=saved.roles)
+    require(data.columns == columns, "the table's columns")
+    data = with_resampling_columns(replace(data, columns=columns), table.frame)
 
     held_out = array_of(unpacker.table("check/held-out"), "row", np.int64)
-    training = data.labelled[~np.isin(data.labelled, held_out)]
-    require(len(training) + len(held_out) == len(data.labelled), "the held-out rows")
+    lines = len(data.classes)
+    require(((held_out >= 0) & (held_out < lines)).all(), "the held-out rows")
+    # A line with a count can be partly held out.
+    left = np.bincount(data.labelled, minlength=lines) - np.bincount(held_out, minlength=lines)
+    require((left >= 0).all(), "the held-out rows")
+    training = np.repeat(np.arange(lines), left)
     settings = saved.settings.restored()
     sequence = _sequence(rows.sizes, trees, settings).with_shrinkage(saved.shrinkage)
     require(0 <= rows.step < len(sequence.leaves), "the step")
@@ -161,8 +164,8 @@ def _validation(unpacker: Unpacker, sequences: list[TreeSequence], model: Model)
         return FoldFit.of(sequences[fold], model.sequence, model.data, test, float(is_train.mean()))
 
     fits = in_parallel(fit_of, range(len(sequences)))
-    effect = design_effect(model.data.weights_of(model.training))
-    return Validation(replace(model.sequence.tree(0), shrinkage=0.0), folds, tuple(fits), effect)
+    root = replace(model.sequence.tree(0), shrinkage=0.0)
+    return Validation.of(root, folds, tuple(fits), model.data, model.training)
 
 
 def _fitted(view: View, project: Project) -> View:

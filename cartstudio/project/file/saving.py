@@ -65,6 +65,7 @@ def save_project(
             origin=None if growth else origin,
             looking_for=(growth.recipe if growth else project.origin).looking_for,
             shrinkage=project.tree.shrinkage,
+            roles=project.roles,
         ).encoded()
         Manifest.decoded(content, manifest.NAME)  # what would not open must not replace a good file
         pack_trees(packer, trees)
@@ -77,7 +78,9 @@ def without_rows(project: Project) -> Project:
     schema = project.tree.schema
     used = {schema.target.name, *(schema.columns[at].name for at in tree.used_columns)}
     names = (*(column.name for column in schema.columns), schema.target.name)
-    known = {name: project.readings[name] for name in names}
+    roles = replace(project.roles, copies=tuple(n for n in project.roles.copies if n in names))
+    amounts = [name for name in (roles.counts, roles.weights) if name]
+    known = {name: project.readings[name] for name in (*names, *amounts)}
     readings = {
         name: reading if name in used else Reading(reading.kind) for name, reading in known.items()
     }
@@ -93,7 +96,7 @@ def without_rows(project: Project) -> Project:
         None,
         is_edited=project.is_edited,
         saved_score=project.score,
-        origin=Origin(project.source_name, project.settings, readings, asked.looking_for),
+        origin=Origin(project.source_name, project.settings, readings, asked.looking_for, roles),
     )
 
 

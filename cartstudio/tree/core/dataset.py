@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from cartstudio.data.checks.counts_and_weights import counts_in, weights_in
 from cartstudio.data.matching import match_columns
 from cartstudio.data.table import Reading
 from cartstudio.errors import CartStudioError
@@ -17,6 +18,35 @@ from cartstudio.tree.core.target import NO_CLASS, Target
 from cartstudio.words import listing
 
 _POWERS = 5
+
+
+@dataclass(frozen=True)
+class Roles:
+    """The columns that play a special part, whether the user chose them or they were found."""
+
+    counts: str | None = None
+    weights: str | None = None
+    groups: str | None = None
+    latest: str | None = None
+    copies: tuple[str, ...] = ()  # rows that are equal in these are copies
+    leaks: tuple[str, ...] = ()  # predictors that give the answer away, wholly or nearly
+    likely_weights: str | None = None
+
+    def amounts(self, frame: pd.DataFrame) -> tuple[Ints | None, Floats | None]:
+        """(counts, weights), from those of the two columns that the frame has."""
+        counts = weights = None
+        if self.counts and self.counts in frame:
+            counts = counts_in(self.counts, frame[self.counts])
+        if self.weights and self.weights in frame:
+            weights = weights_in(self.weights, frame[self.weights])
+        return counts, weights
+
+    def written_out(self, frame: pd.DataFrame) -> Ints | None:
+        """Each row as often as it counts; None if that is simply every row."""
+        times, weights = self.amounts(frame)
+        if weights is not None and not weights.all():
+            times = (weights > 0) * (1 if times is None else times)
+        return None if times is None else np.repeat(np.arange(len(frame)), times)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,27 +61,41 @@ class Dataset:
     weights: Floats | None = None  # the mean of those above 0 is 1
     groups: Ints | None = None  # rows with one number stay together in any resampling
     outcomes: Floats | None = None  # when a number is predicted; all rows with one are of class 0
+    times: Floats | None = None  # by which the latest rows are held out
+    roles: Roles = Roles()
 
     @classmethod
     def of(
         cls,
         frame: pd.DataFrame,
-        target: str,
+        target: str | Target,
         predictors: Sequence[str],
         ranges: int | Sequence[float] | None = None,
         readings: Mapping[str, Reading] | None = None,
         as_number: bool = False,
+        roles: Roles | None = None,
     ) -> "Dataset":
-        truth = frame[target]
-        goal = Target.of_numbers(target, truth) if as_number else Target.of(target, truth, ranges)
+        """Classes and categories are those of the table written out."""
+        roles = roles or Roles()
+        rows = roles.written_out(frame)
+
+        def counted(name: str) -> "pd.Series[Any]":
+            return frame[name] if rows is None else frame[name].take(rows)
+
+        if isinstance(target, Target):
+            goal = target
+        elif as_number:
+            goal = Target.of_numbers(target, counted(target))
+        else:
+            goal = Target.of(target, counted(target), ranges)
         if not predictors:
-            raise CartStudioError(f"There is no usable column to predict {target} from.")
-        series = [frame[name] for name in predictors]
-        columns = tuple(map(Column.of, predictors, series))
+            raise CartStudioError(f"There is no usable column to predict {goal.name} from.")
+        columns = tuple(Column.of(name, counted(name)) for name in predictors)
         if readings:  # these have the spellings too, which a frame does not carry
             columns = tuple(replace(each, reading=readings[each.name]) for each in columns)
-        values = tuple(map(Column.encode_own, columns, series))
-        return cls.labelled_by(columns, goal, values, truth)
+        values = [column.encode_own(frame[column.name]) for column in columns]
+        data = cls.labelled_by(columns, goal, values, frame[goal.name])
+        return replace(data, roles=roles).with_amounts(frame)
 
     @classmethod
     def labelled_by(
@@ -66,6 +110,20 @@ class Dataset:
         outcomes = target.column.encode(truth)
         classes = np.where(np.isfinite(outcomes), 0, NO_CLASS)
         return cls(columns, target, tuple(values), classes, outcomes=outcomes)
+
+    def with_amounts(self, frame: pd.DataFrame) -> "Dataset":
+        """With the frame's counts and weights."""
+        frequencies, weights = self.roles.amounts(frame)
+        data = replace(self, frequencies=frequencies, weights=weights)
+        if weights is None or not len(data.labelled):
+            return data
+        return replace(data, weights=weights / weights[data.labelled].mean())
+
+    def rows_counted(self, rows: Ints) -> int:
+        """How many rows these lines of the table stand for."""
+        if self.weights is not None:
+            rows = rows[self.weights[rows] > 0]
+        return len(rows) if self.frequencies is None else int(self.frequencies[rows].sum())
 
     @cached_property
     def labelled(self) -> Ints:

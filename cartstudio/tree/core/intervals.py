@@ -24,6 +24,16 @@ def design_effect(weights: Floats | None) -> float:
     return 1.0 if weights is None else float(np.mean(weights**2) / weights.mean() ** 2)
 
 
+def cluster_effect(terms: Floats, groups: NDArray[Any]) -> float:
+    """How many times groups raise the variance of a sum of terms whose mean is 0; at least 1.
+
+    This is the cluster-robust variance over the plain one (Liang and Zeger, 1986).
+    """
+    sums = np.bincount(groups, terms)
+    plain = terms @ terms
+    return max(float(sums @ sums / plain), 1.0) if plain > 1e-12 else 1.0
+
+
 def auc_error(auc: float, hits: float, misses: float) -> float:
     """The standard error of an area under the ROC curve (Hanley and McNeil, 1982)."""
     variance = auc * (1 - auc)

@@ -86,12 +86,32 @@ class Settings:
             _is_number(self.confidence) and 0 < self.confidence <= 0.5,
             "The confidence must be above 0 and at most 0.5",
         )
+        _require(
+            self.latest is None or self.holdout > 0,
+            "To hold out the latest rows (latest), also give the share to hold out (holdout)",
+        )
         self._check_priors_and_costs()
         self._check_ranges()
 
     @property
     def traits(self) -> Method:
         return METHODS[self.method]
+
+    @property
+    def named_columns(self) -> dict[str, str]:
+        """By setting, for those that name a column."""
+        named = {role: getattr(self, role) for role in ("counts", "weights", "groups")}
+        named = {role: name for role, name in named.items() if name != AUTO}
+        named["latest"] = self.latest
+        return {role: str(name) for role, name in named.items() if name is not None}
+
+    def with_columns(self, names: Mapping[str, str]) -> "Settings":
+        """Each column under its new name. A setting whose column has none is as usual again."""
+        changes: dict[str, Any] = {
+            role: names.get(name, getattr(Settings, role))
+            for role, name in self.named_columns.items()
+        }
+        return replace(self, **changes)
 
     @property
     def sizes_by_brier(self) -> bool:

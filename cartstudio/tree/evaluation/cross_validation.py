@@ -9,10 +9,10 @@ import numpy as np
 from cartstudio.progress import Progress
 from cartstudio.threads import CORES, in_parallel
 from cartstudio.tree.core.dataset import Dataset
-from cartstudio.tree.core.intervals import design_effect
 from cartstudio.tree.core.kernels.records import Floats, Ints, Totals
 from cartstudio.tree.core.tree import Tree, totals_by_node
 from cartstudio.tree.evaluation import losses
+from cartstudio.tree.evaluation.dependence import design_effect_on
 from cartstudio.tree.evaluation.resampling import Folds
 from cartstudio.tree.growing.grower import OnProgress
 from cartstudio.tree.growing.pruning_path import TreeSequence
@@ -60,7 +60,18 @@ class Validation:
     root: Tree
     folds: Folds
     fits: tuple[FoldFit, ...]
-    design_effect: float  # how many times unequal weights raise a variance
+    design_effect: float  # how many times unequal weights, and groups, raise a variance
+
+    @classmethod
+    def of(
+        cls, root: Tree, folds: Folds, fits: tuple[FoldFit, ...], data: Dataset, training: Ints
+    ) -> "Validation":
+        """The design effect is measured at the best size that has a split."""
+        brier = np.sum([fit.losses[:, losses.BRIER :] for fit in fits], axis=0).min(axis=1)
+        best = 1 + int(brier[1:].argmin()) if len(brier) > 1 else 0
+        pairs = zip(fits, folds, strict=True)
+        parts = ((fit.at(best)[0], training[is_test]) for fit, (_, is_test) in pairs)
+        return cls(root, folds, fits, design_effect_on(data, training, parts))
 
     @cached_property
     def _losses(self) -> Floats:
@@ -125,4 +136,4 @@ def cross_validate(
         return FoldFit.of(sequence, main, rows.data, rows.rows[is_test], float(is_train.mean()))
 
     fits = tuple(in_parallel(fit_fold, range(count), side_by_side))
-    return Validation(main.tree(0), folds, fits, design_effect(rows.weights))
+    return Validation.of(main.tree(0), folds, fits, rows.data, rows.rows)

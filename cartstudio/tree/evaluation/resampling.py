@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from cartstudio.errors import CartStudioError
 from cartstudio.tree.core.dataset import Dataset
-from cartstudio.tree.core.kernels.records import Flags, Ints
+from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.settings import Settings
+from cartstudio.words import named
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,8 +19,21 @@ class Folds:
 
     @classmethod
     def of(cls, data: Dataset, training: Ints, settings: Settings) -> "Folds":
-        count = min(settings.folds, len(training))
-        return cls(stratified_folds(data.classes[training], count, settings.seed))
+        if data.groups is None:
+            count = min(settings.folds, len(training))
+            return cls(stratified_folds(data.classes[training], count, settings.seed))
+        groups, sizes, strata = _groups_of(data, training)
+        if len(sizes) < 2:
+            raise CartStudioError(
+                f"All the training rows are in one group{_by(data)}, so none is left to check the "
+                "tree on; keep rows together by another column, or by none."
+            )
+        # Groups of one stratum and about one size are dealt in turn, which evens out the folds.
+        luck = np.random.default_rng(settings.seed).permutation(len(sizes))
+        order = np.lexsort((luck, -np.log2(sizes).astype(int), strata))
+        fold_of_group = np.empty(len(sizes), np.int64)
+        fold_of_group[order] = np.arange(len(sizes)) % settings.folds
+        return cls(fold_of_group[groups])
 
     def __len__(self) -> int:
         return int(self.fold_of_row.max()) + 1
@@ -46,12 +61,77 @@ def hold_out(data: Dataset, settings: Settings) -> tuple[Ints, Ints]:
     rows = data.labelled
     if not settings.holdout:
         return rows, rows[:0]
-    classes = data.classes[rows]
-    is_held = np.zeros(len(rows), dtype=bool)
     random = np.random.default_rng([settings.seed, 1])
-    for number in range(data.target.class_count):
-        members = random.permutation(np.flatnonzero(classes == number))
-        is_held[members[: min(round(len(members) * settings.holdout), len(members) - 1)]] = True
+    if data.times is not None:
+        is_held = _latest(data, data.times, rows, settings.holdout)
+    elif data.groups is not None:
+        is_held = _some_groups(data, rows, settings.holdout, random)
+    else:
+        is_held = np.zeros(len(rows), dtype=bool)
+        classes = data.classes[rows]
+        for number in range(data.target.class_count):
+            members = random.permutation(np.flatnonzero(classes == number))
+            is_held[members[: min(round(len(members) * settings.holdout), len(members) - 1)]] = True
     if not is_held.any():
-        raise CartStudioError("There are too few rows to hold that share of them out.")
-    return rows[~is_held], rows[is_held]
+        few = "rows" if data.groups is None else f"groups{_by(data)}"
+        raise CartStudioError(f"There are too few {few} to hold that share of them out.")
+    training = rows[~is_held]
+    is_lost = (data.class_counts(training) == 0) & (data.class_counts(rows) > 0)
+    if is_lost.any():
+        raise CartStudioError(
+            f"Every row of {data.target.names[is_lost.argmax()]} would be held out, so the tree "
+            "could not learn it; hold out fewer rows, or other ones."
+        )
+    return training, rows[is_held]
+
+
+def _groups_of(data: Dataset, rows: Ints) -> tuple[Ints, Ints, Ints]:
+    """Each row's group, and each group's size and stratum: the rarest class that it holds."""
+    assert data.groups is not None
+    groups = pd.factorize(data.groups[rows])[0]
+    sizes = np.bincount(groups)
+    rank = np.argsort(np.argsort(data.class_counts(rows), kind="stable"))
+    strata = np.full(len(sizes), len(rank))
+    np.minimum.at(strata, groups, rank[data.classes[rows]])
+    return groups, sizes, strata
+
+
+def _some_groups(data: Dataset, rows: Ints, share: float, random: np.random.Generator) -> Flags:
+    groups, sizes, strata = _groups_of(data, rows)
+    is_held = np.zeros(len(sizes), dtype=bool)
+    spare = []
+    owed = 0.0  # what one stratum falls short by, the next makes up
+    for stratum in np.unique(strata):
+        members = random.permutation(np.flatnonzero(strata == stratum))
+        owed += share * sizes[members].sum()
+        members = members[:-1]
+        taken = members[sizes[members].cumsum() - sizes[members] / 2 <= owed]
+        is_held[taken] = True
+        owed -= sizes[taken].sum()
+        spare += members[:1].tolist()
+    if spare and not is_held.any():
+        is_held[spare[0]] = True
+    return is_held[groups]
+
+
+def _latest(data: Dataset, times: Floats, rows: Ints, share: float) -> Flags:
+    """A group is as late as its last row, so that no training row is from after the cut."""
+    times = np.where(np.isnan(times[rows]), -np.inf, times[rows])
+    if data.groups is not None:
+        groups = data.groups[rows]
+        last = np.full(groups.max() + 1, -np.inf)
+        np.maximum.at(last, groups, times)
+        times = last[groups]
+    moments, sizes = np.unique(times, return_counts=True)
+    later = 1 - sizes.cumsum()[:-1] / len(rows)
+    if not (later <= (1 + share) / 2).any():
+        what = "rows" if data.groups is None else f"groups{_by(data)}"
+        raise CartStudioError(
+            f"All or most {what} end at the same {named(data.roles.latest or '')}, so the latest "
+            "cannot be held out."
+        )
+    return np.asarray(times > moments[np.abs(later - share).argmin()])
+
+
+def _by(data: Dataset) -> str:
+    return f" of {named(data.roles.groups)}" if data.roles.groups else ""

@@ -8,12 +8,14 @@ import numpy as np
 import pandas as pd
 
 from cartstudio import words
+from cartstudio.data.checks.identifiers import group_numbers
 from cartstudio.errors import CartStudioError
-from cartstudio.tree.core.dataset import Dataset, encode_columns, find_columns
+from cartstudio.tree.core.dataset import Dataset, Roles, encode_columns, find_columns
 from cartstudio.tree.core.intervals import Z_95_ONE_SIDED
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.target import NO_CLASS
 from cartstudio.tree.core.tree import Tree, totals_by_node
+from cartstudio.tree.evaluation.dependence import design_effect_on
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.evaluation.tally import Tally
 
@@ -36,10 +38,11 @@ class EvaluationSet:
     data: Dataset
     rows: Ints
     unknown_class_rows: int = 0  # further rows, of classes that training never saw: always wrong
+    unknown_class_weight: float = 0.0
 
     @classmethod
     def of_frame(
-        cls, frame: pd.DataFrame, tree: Tree, every_column: bool = False
+        cls, frame: pd.DataFrame, tree: Tree, every_column: bool = False, roles: Roles | None = None
     ) -> "EvaluationSet":
         """The frame needs the target and the columns that the tree uses, or that any could."""
         columns = tree.schema.columns
@@ -48,11 +51,18 @@ class EvaluationSet:
         needed = range(len(columns)) if every_column else tree.used_columns
         need = "is among those that the tree may use" if every_column else "the tree needs"
         values = encode_columns(frame, columns, needed, need)
-        data = Dataset(columns, target, tuple(values), target.encode(truth))
+        data = Dataset(columns, target, tuple(values), target.encode(truth), roles=roles or Roles())
+        data = data.with_amounts(frame)
         if len(data.labelled) == 0:
             raise CartStudioError(f"No row has a {target.name} that the tree knows.")
-        unknown_class_rows = int((truth.notna().to_numpy() & (data.classes == NO_CLASS)).sum())
-        return cls("test file", data, data.labelled, unknown_class_rows)
+        if data.roles.groups and data.roles.groups in frame:
+            data = replace(data, groups=group_numbers(frame[data.roles.groups]))
+        unknown = np.flatnonzero(truth.notna().to_numpy() & (data.classes == NO_CLASS))
+        if data.frequencies is not None:
+            unknown = np.repeat(unknown, data.frequencies[unknown])
+        weights = np.ones(len(unknown)) if data.weights is None else data.weights[unknown]
+        rows = int(np.count_nonzero(weights))
+        return cls("test file", data, data.labelled, rows, float(weights.sum()))
 
     def tally(self, tree: Tree) -> Tally:
         return Tally.of(tree, [(tree, totals_by_node(tree, self.data, self.rows))])
@@ -109,27 +119,41 @@ class Score:
     auc: float | None = None
     top_recall: float | None = None  # how much of it the likeliest TOP_SHARE of the rows hold
     is_chance: bool = False
+    is_weighted: bool = False
 
     @classmethod
     def of_set(cls, tree: Tree, unseen: EvaluationSet, wanted: int | None = None) -> "Score":
         tally = unseen.tally(tree)
-        unknown = unseen.unknown_class_rows
-        return cls._of(tree, unseen.basis, tally, len(unseen.rows), unknown, wanted)
+        rows = len(unseen.rows)
+        effect = design_effect_on(unseen.data, unseen.rows, [(tree, unseen.rows)])
+        score = cls._of(
+            tree, unseen.basis, tally, rows, effect, wanted, unseen.unknown_class_weight
+        )
+        return replace(score, rows=rows + unseen.unknown_class_rows)
 
     @classmethod
     def of_folds(cls, model: Model, size_index: int, wanted: int | None = None) -> "Score":
         assert model.validation is not None
         tally = model.tally(size_index)
         root = model.validation.root
-        return cls._of(root, "cross-validation", tally, len(model.training), 0, wanted)
+        effect = model.validation.design_effect
+        return cls._of(root, "cross-validation", tally, len(model.training), effect, wanted)
 
     @classmethod
     def _of(
-        cls, tree: Tree, basis: Basis, tally: Tally, rows: int, unknown: int, wanted: int | None
+        cls,
+        tree: Tree,
+        basis: Basis,
+        tally: Tally,
+        rows: int,
+        design_effect: float,
+        wanted: int | None,
+        unknown_weight: float = 0.0,
     ) -> "Score":
         confusion = tally.confusion()
         by_class = confusion.sum(axis=1)
-        total = by_class.sum() * (1 + unknown / rows)
+        total = by_class.sum() + unknown_weight
+        independent = rows / design_effect
         names = tree.schema.target.names
         common = tree.value.commonest
         rare = tree.value.rarest
@@ -138,17 +162,18 @@ class Score:
         baseline = _share(by_class[common], total)
         ranked = common if wanted is None else wanted
         auc = tally.auc(ranked)
-        is_ahead = right - baseline > Z_95_ONE_SIDED * np.sqrt(right * (1 - right) / rows)
-        is_chance = auc is not None and not tally.ranks_beyond_chance(ranked, rows)
+        is_ahead = right - baseline > Z_95_ONE_SIDED * np.sqrt(right * (1 - right) / independent)
+        is_chance = auc is not None and not tally.ranks_beyond_chance(ranked, independent)
         score = cls(
             basis=basis,
-            rows=rows + unknown,
+            rows=rows,
             right=right,
             commonest=names[common],
             baseline=baseline,
             rarest=names[rare],
             rarest_found=_share(confusion[rare, rare], by_class[rare]) if tells_rare else None,
             is_chance=is_chance and not (is_ahead and len(names) > 2),
+            is_weighted=tally.totals.dtype.kind == "f",
         )
         if wanted is None or auc is None:
             return score

@@ -74,8 +74,8 @@ class Tally:
         hits, misses = self.ranking(wanted)
         return float(np.interp(share * (hits[-1] + misses[-1]), hits + misses, hits) / hits[-1])
 
-    def ranks_beyond_chance(self, wanted: int, rows: int) -> bool:
-        """A one-sided test of the AUC at 5%, among this many rows."""
+    def ranks_beyond_chance(self, wanted: int, rows: float) -> bool:
+        """A one-sided test of the AUC at 5%, among this many independent rows."""
         if (auc := self.auc(wanted)) is None:
             return False
         by_class = self.totals.sum(axis=0)

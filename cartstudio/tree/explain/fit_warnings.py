@@ -20,10 +20,14 @@ def fit_warnings(model: Model) -> list[Notice[Settings]]:
     root = model.sequence.tree(0)
     counts = root.counts[0]
     notices: list[Notice[Settings]] = []
-    if blank := int(np.count_nonzero(data.classes == NO_CLASS)):
+    if blank := data.rows_counted(np.flatnonzero(data.classes == NO_CLASS)):
         template = "{rows} with a blank {target} {was} left out of growing."
         facts = {"rows": words.count(blank, "row"), "target": name, "was": words.was(blank)}
         notices.append(Notice(template, name, facts))
+    if data.weights is not None and (unweighted := int(np.count_nonzero(data.weights == 0))):
+        template = "{rows} with a weight of 0 {was} left out."
+        facts = {"rows": words.count(unweighted, "row"), "was": words.was(unweighted)}
+        notices.append(Notice(template, facts=facts))
     if isinstance(settings.ranges, int):
         template = (
             "{target} is a number, so it was divided into {ranges} ranges with about equal "
@@ -49,8 +53,9 @@ def fit_warnings(model: Model) -> list[Notice[Settings]]:
                 Notice(template, name, facts, cells={"classes": words.listing(lonely, most=4)})
             )
         if (folds := len(model.validation.folds)) < settings.folds:
-            template = "With so few rows, the check used {folds} folds of one row."
-            notices.append(Notice(template, facts={"folds": str(folds)}))
+            template = "With so few {unit}s, the check used {folds} folds of one {unit}."
+            facts = {"folds": str(folds), "unit": "row" if data.groups is None else "group"}
+            notices.append(Notice(template, facts=facts))
     return notices
 
 

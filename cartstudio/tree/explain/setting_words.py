@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 
 from cartstudio import words
+from cartstudio.tree.core.dataset import Roles
 from cartstudio.tree.core.methods import METHODS
-from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.settings import AUTO, Settings
 
 SETTING_WORDS = {
     "method": (
@@ -26,10 +27,19 @@ SETTING_WORDS = {
     "confidence": ("Confidence", "C4.5's confidence factor; a lower one prunes more"),
     "folds": ("Parts to check on", "The number of cross-validation folds"),
     "seed": ("Shuffle number", "The random seed for the folds and the held-out rows"),
+    "groups": (
+        "Keep rows together by",
+        "Grouped folds and hold-out: one person's rows, and copies",
+    ),
+    "counts": ("Each line counts as", "Frequency weights: the table is treated as if written out"),
+    "weights": (
+        "Weight rows by",
+        "Sampling weights: they change shares and scores, not row counts",
+    ),
     "priors": ("How common the classes are", "Prior probabilities"),
 }
 
-CHOICE_WORDS = {
+CHOICE_WORDS: dict[str, Mapping[str | None, str]] = {
     "method": {name: method.title for name, method in METHODS.items()},
     "prune": {
         "auto": "Best at chances",
@@ -38,6 +48,9 @@ CHOICE_WORDS = {
         "none": "Fully grown",
     },
     "many_values": {"discount": "Allow for their luck", "plain": "Take as they come"},
+    "groups": {AUTO: "Any identifier or copies found", None: "Nothing"},
+    "counts": {AUTO: "Its count, if one is found", None: "One row"},
+    "weights": {AUTO: "The file's own weight, if any", None: "Nothing"},
     "criterion": {"gini": "Gini", "entropy": "Entropy"},
     "category_splits": {"two-way": "Two groups", "per-value": "One branch for each value"},
     "blanks": {
@@ -63,10 +76,23 @@ def describe(settings: Settings) -> list[tuple[str, str]]:
                 (title, ", ".join(f"{k} {words.percent(v / total)}" for k, v in value.items()))
             )
         elif name not in settings.traits.ignored:
-            text = CHOICE_WORDS[name][value] if name in CHOICE_WORDS else value
+            text = CHOICE_WORDS.get(name, {}).get(value, value)
             lines.append((title, "no limit" if text is None else str(text)))
     if settings.holdout:
-        lines.append(("Rows held out", words.percent(settings.holdout)))
+        which = f", the latest by {settings.latest}" if settings.latest else ""
+        lines.append(("Rows held out", words.percent(settings.holdout) + which))
     for (truth, answer), cost in (settings.costs or {}).items():
         lines.append((f"Cost of answering {answer} for {truth}", f"{cost:g}"))
     return lines
+
+
+def how_rows_count(roles: Roles) -> list[str]:
+    """A sentence for each way in which rows are not simply taken one by one."""
+    sentences = {
+        "Each line counts as {} rows.": roles.counts,
+        "Shares and scores are weighted by {}; numbers of rows are not.": roles.weights,
+        "Rows with the same {} stay together in every check.": roles.groups,
+        "The rows held out are the latest by {}.": roles.latest,
+    }
+    lines = [text.format(words.named(name)) for text, name in sentences.items() if name]
+    return lines + ["Copies of a row stay together in every check."] * bool(roles.copies)

@@ -1,8 +1,9 @@
 """All that was guessed, merged, set aside or decided, each with its remedy."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
@@ -52,9 +53,25 @@ class CheckUp(Scroller):
                 else None
             )
             notes.append(Note(remark.text, remark.remedy_label, change))
+        roles = document.project.roles
+        apart = "Treat the rows as unrelated", {"groups": None}
+        remedies: dict[str | None, tuple[str, dict[str, Any]]] = {
+            "": apart,  # copies are no one column's
+            roles.groups: apart,
+            roles.counts: ("Count each line once", {"counts": None}),
+            roles.weights: ("Do not weight the rows", {"weights": None}),
+            roles.likely_weights: ("Weight the rows by it", {"weights": roles.likely_weights}),
+        }
         for finding in growth.findings:
             is_used = finding.column in used
             text = finding.text + (" You chose to use it." if is_used and finding.set_aside else "")
+            if finding.column in remedies:
+                action, changes = remedies[finding.column]
+                settings = replace(growth.recipe.settings, **changes)
+                notes.append(
+                    Note(text, action, partial(document.change_settings, action, settings))
+                )
+                continue
             action = "Leave it out" if is_used else "Use it anyway"
             notes.append(
                 Note(text, action, partial(document.tick, action, {finding.column: not is_used}))

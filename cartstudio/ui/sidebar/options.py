@@ -9,7 +9,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from cartstudio.project.state import Recipe
-from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.settings import AUTO, Settings
 from cartstudio.tree.explain.setting_words import CHOICE_WORDS, SETTING_WORDS
 from cartstudio.ui.dialogs.priors_and_costs import PriorsAndCostsDialog
 from cartstudio.ui.state.document import Document
@@ -26,6 +26,7 @@ _NUMBERS = {
     "folds": (2, 100),
     "seed": (0, 9_999_999),
 }
+_COLUMNS = ("groups", "counts", "weights")
 _UNLIMITED = ("max_depth", "leaves")
 
 
@@ -40,7 +41,15 @@ class GrowingOptions(Scroller):
         self._document = document
         self.fields: dict[str, Choice | Number] = {}
         self._rows: dict[str, QWidget] = {}
-        for name in ("method", "prune", "criterion", "category_splits", "blanks"):
+        for name in (
+            "method",
+            "prune",
+            "criterion",
+            "category_splits",
+            "many_values",
+            "blanks",
+            *_COLUMNS,
+        ):
             choice = Choice(
                 SETTING_WORDS[name][0],
                 ((text, value) for value, text in CHOICE_WORDS[name].items()),
@@ -77,6 +86,7 @@ class GrowingOptions(Scroller):
         self._rows[name].setToolTip(tip(term))
 
     def _refresh(self, recipe: Recipe) -> None:
+        self._offer_columns(recipe)
         for name, field in self.fields.items():
             value = getattr(recipe.settings, name)
             with QSignalBlocker(field):
@@ -88,6 +98,21 @@ class GrowingOptions(Scroller):
                     field.setValue(min(shown, field.maximum()))
         for name, line in self._rows.items():
             line.setVisible(name not in recipe.settings.traits.ignored)
+
+    def _offer_columns(self, recipe: Recipe) -> None:
+        """The automatic choice says what it came to."""
+        roles = self._document.project.roles
+        for role in _COLUMNS:
+            texts = dict(CHOICE_WORDS[role])
+            found = getattr(roles, role) or ("Copies" if role == "groups" and roles.copies else "")
+            if found and getattr(self._document.project.settings, role) == AUTO:
+                texts[AUTO] = f"{found} (found)"
+            for name, reading in recipe.table.readings.items():
+                if name != recipe.target and (role == "groups" or reading.kind == "number"):
+                    texts.setdefault(name, name)
+            field = self.fields[role]
+            assert isinstance(field, Choice)
+            field.offer((text, value) for value, text in texts.items())
 
     def _choose(self, name: str, _: int) -> None:
         field = self.fields[name]

@@ -169,9 +169,10 @@ class Document(QObject):
         def work(job: Job) -> Project:
             test = read_like(path, start.readings, progress=job)[0] if path else None
             tested = start.with_test(test)
-            if path and tested.grown.tests_on_seen_rows:
+            if path and tested.grown.test_rows.evaluation_set is None:
                 raise CartStudioError(
-                    f"{path.name} cannot test a tree that was grown on these rows."
+                    f"{path.name} cannot test a tree that was grown on these rows, so the score "
+                    "stays as it was."
                 )
             return tested.prepared()
 

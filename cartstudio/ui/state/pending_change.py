@@ -31,7 +31,9 @@ class PendingChange:
         test = recipe.test
         if test is not None and test.path is not None and test.path.exists():
             test = read_like(test.path, table.readings, progress=progress)[0]
-        names = match_columns([recipe.target, *recipe.ticks], list(table.frame.columns))
+        wanted = [recipe.target, *recipe.ticks, *recipe.settings.named_columns.values()]
+        names = match_columns(list(dict.fromkeys(wanted)), list(table.frame.columns))
+        recipe = replace(recipe, settings=recipe.settings.with_columns(names))
         ticks = {names[name]: ticked for name, ticked in recipe.ticks.items() if name in names}
         if recipe.target not in names:
             if self.reloads:

@@ -3,8 +3,10 @@
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QMenu
 
 from cartstudio import words
 from cartstudio.diagram.theme import blend
@@ -15,17 +17,22 @@ from cartstudio.tree.evaluation.scores import (
     confusion_table,
     training_share,
 )
+from cartstudio.tree.explain.setting_words import how_rows_count
 from cartstudio.ui.base.jobs import Runner
 from cartstudio.ui.base.style import theme
 from cartstudio.ui.dialogs import prompts
 from cartstudio.ui.state.view_state import Aspect, Picked, ViewState
 from cartstudio.ui.tabs.accuracy_charts import AccuracyChart
 from cartstudio.ui.tabs.panel import Panel
-from cartstudio.ui.widgets.controls import Choice, Line, label, tip
+from cartstudio.ui.widgets.controls import Choice, Line, button, label, literal, tip
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, Scroller, divider, framed, row, stack
 from cartstudio.ui.widgets.lists import Sheet
 
 _TEST_FILE = "file"
+_LATEST = "latest"
+_TESTED = "tested"
+_USUAL_HOLDOUT = 0.2
+_MOST_COLUMNS_OFFERED = 200
 _HOLDOUTS = (0.1, 0.2, 0.25, 0.3, 0.5)
 _CHARTS = [
     ("Mistakes by tree size", "sizes"),
@@ -35,8 +42,19 @@ _CHARTS = [
 ]
 
 
-def _holding_out(share: float) -> tuple[str, float]:
-    return f"Hold out {words.percent(share)} of the rows", share
+def _holding_out(share: float, latest: str | None = None) -> tuple[str, object]:
+    if latest:
+        return f"Hold out the latest {words.percent(share)} by {latest}", (share, latest)
+    return f"Hold out {words.percent(share)} of the rows", (share, None)
+
+
+def _time_columns(recipe: Recipe) -> list[str]:
+    """Dates first, then numbers."""
+    readings = recipe.table.readings
+    names = [
+        name for kind in ("date", "number") for name in readings if readings[name].kind == kind
+    ]
+    return [name for name in names if name != recipe.target][:_MOST_COLUMNS_OFFERED]
 
 
 class AccuracyPanel(Panel):
@@ -50,6 +68,9 @@ class AccuracyPanel(Panel):
         self.outcomes: Outcomes | None = None
         self.headline = label(role="title", wraps=True)
         self.details = label(role="muted", wraps=True)
+        self.leak = label(role="warning", wraps=True)
+        self.leave_out = button("", self._leave_out_leaks, "link")
+        self.latest = QMenu(self)
         self.check = Choice("How the tree is checked")
         self.check.setToolTip(tip("Stratified cross-validation, a hold-out sample, or a test set"))
         self.check.activated.connect(self._choose_check)
@@ -70,7 +91,7 @@ class AccuracyPanel(Panel):
         self.chart = AccuracyChart()
         self.caption = Line(role="small")
         self.chart.chose_size.connect(self._document.resize)
-        story = Scroller(stack(self.headline, self.details, STRETCH))
+        story = Scroller(stack(self.headline, self.leak, self.leave_out, self.details, STRETCH))
         score = framed(stack(story, self.check, margins=(0, 0, 0, 4)))
         score.setFixedWidth(264)
         charts = stack(row(self.kind, self.wanted, STRETCH), self.chart, self.caption, gap=2)
@@ -103,20 +124,37 @@ class AccuracyPanel(Panel):
             advice.append("A test file scores an edited tree, as do rows held out before editing")
         if project.score_follows_priors:
             advice.append("All percentages and charts here follow your shares; counts do not")
-        self.details.setText(
-            " ".join(f"{words.sentence(part)}." for part in (*rest, training, *advice))
-        )
+        elif score.is_weighted:
+            advice.append("All percentages and charts here go by weight; counts do not")
+        told = [f"{words.sentence(part)}." for part in (*rest, training, *advice)]
+        told += map(str, project.grown.test_rows.notices)
+        told += how_rows_count(replace(project.roles, weights=None))
+        self.details.setText(" ".join(told))
+        self.leak.setText(f"{project.leak_warning}.")
+        self.leave_out.setText(f"Leave {'it' if len(project.roles.leaks) == 1 else 'them'} out")
+        for part in (self.leak, self.leave_out):
+            part.setVisible(bool(project.roles.leaks))
         self._show_check(self._document.recipe)
         self.outcomes = None
         self._runner.start(lambda _: project.outcomes(), partial(self._show_outcomes, project))
 
+    def _leave_out_leaks(self) -> None:
+        leaks = self._document.project.roles.leaks
+        self._document.tick("Leave out what gives the answer away", dict.fromkeys(leaks, False))
+
     def _show_check(self, recipe: Recipe) -> None:
         share = recipe.settings.holdout
-        own = [] if share in (0, *_HOLDOUTS) else [_holding_out(share)]
-        tested = [(f"Test on {recipe.test.name}", recipe.test.name)] if recipe.test else []
-        usual = [("Check on all rows, a part at a time", 0.0), *map(_holding_out, _HOLDOUTS)]
-        self.check.offer([*usual, ("Test on another file…", _TEST_FILE), *own, *tested])
-        self.check.choose(recipe.test.name if recipe.test else share)
+        latest = recipe.settings.latest
+        shares = sorted({*_HOLDOUTS, share} - {0})
+        items: list[tuple[str, object]] = [("Check on all rows, a part at a time", (0, None))]
+        items += map(_holding_out, shares)
+        items += [_holding_out(each, latest) for each in shares if latest]
+        items += [("Hold out the latest rows by…", _LATEST)] * bool(_time_columns(recipe))
+        items.append(("Test on another file…", _TEST_FILE))
+        if recipe.test:
+            items.append((f"Test on {recipe.test.name}", _TESTED))
+        self.check.offer(items)
+        self.check.choose(_TESTED if recipe.test else (share, latest))
 
     def _choose_check(self) -> None:
         recipe = self._document.recipe
@@ -124,15 +162,24 @@ class AccuracyPanel(Panel):
         if chosen == _TEST_FILE:
             if path := prompts.file_to_open(self, "Test on another file"):
                 self._document.test_on(path)
-        elif chosen == recipe.settings.holdout:
-            if recipe.test is not None:
-                self._document.test_on(None)
-        elif isinstance(chosen, float):
-            settings = replace(recipe.settings, holdout=chosen)
-            self._document.regrow(
-                "Change how the tree is checked", replace(recipe, settings=settings, test=None)
-            )
+        elif chosen == _LATEST:
+            self.latest.clear()
+            share = recipe.settings.holdout or _USUAL_HOLDOUT
+            for name in _time_columns(recipe):
+                self.latest.addAction(literal(name), partial(self._hold_out, share, name))
+            self.latest.popup(self.check.mapToGlobal(self.check.rect().bottomLeft()))
+        elif chosen != _TESTED:
+            self._hold_out(*chosen)
         self._show_check(self._document.recipe)
+
+    def _hold_out(self, share: float, latest: str | None) -> None:
+        recipe = self._document.recipe
+        settings = replace(recipe.settings, holdout=float(share), latest=latest)
+        if settings != recipe.settings:
+            changed = replace(recipe, settings=settings, test=None)
+            self._document.regrow("Change how the tree is checked", changed)
+        elif recipe.test is not None:
+            self._document.test_on(None)
 
     def _show_outcomes(self, project: Project, outcomes: Outcomes | None) -> None:
         if outcomes is None or project is not self._document.project:  # changed while hidden
@@ -206,7 +253,9 @@ class AccuracyPanel(Panel):
             rows = outcomes.rows[(outcomes.truth == truth) & (outcomes.predictions == answer)]
             about = f"of {classes[truth]} that were called {classes[answer]} while unseen"
             self.state.pick(
-                Picked(rows, about, project.score.basis == "test file", follows_tree=True)
+                Picked(
+                    np.unique(rows), about, project.score.basis == "test file", follows_tree=True
+                )
             )
             self.matrix_note.setText(
                 f"{words.count(len(rows), 'row')} picked: see the plot and the Rows tab."

@@ -29,8 +29,9 @@ class AccuracyChart(Chart):
         assert model.validation is not None
         self._begin("")
         self._places = places = np.log(model.sequence.leaves)
-        unseen = model.validation.errors / len(model.training)
-        seen = model.training_errors / len(model.training)
+        weight = model.validation.root.totals[0].sum()
+        unseen = model.validation.errors / weight
+        seen = model.training_errors / weight
         self._line(places, seen, theme().muted, is_dashed=True)
         self._line(places, unseen, theme().accent)
         if len(places) < 40:

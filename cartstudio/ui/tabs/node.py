@@ -25,7 +25,7 @@ from cartstudio.ui.commands.tree_commands import TreeCommands
 from cartstudio.ui.state.view_state import Aspect, ViewState
 from cartstudio.ui.tabs.panel import Panel
 from cartstudio.ui.tabs.split_editor import SplitEditor
-from cartstudio.ui.widgets.controls import button, label
+from cartstudio.ui.widgets.controls import button, label, tip
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, Scroller, divider, framed, row, stack
 from cartstudio.ui.widgets.lists import Sheet
 
@@ -123,9 +123,20 @@ class NodePanel(Panel):
                 neighbours = splits[max(line - 1, 0) : line + 2]
                 is_tied = sum(are_tied(each, split) for each in neighbours) > 1
                 gain = f"{'tie  ' * is_tied}{gain_text(gain_for_each_row(tree, node, split.gain))}"
-                return gain if at else split_text(split, tree.schema)
+                text = split_text(split, tree.schema)
+                return gain if at else f"{'(discounted) ' * (split.discount > 0)}{text}"
+
+            def hint(line: int, _: int, role: int) -> str | None:
+                if role != Qt.ItemDataRole.ToolTipRole or not splits[line].discount > 0:
+                    return None
+                luck = gain_text(gain_for_each_row(tree, node, splits[line].discount))
+                return tip(
+                    f"{split_text(splits[line], tree.schema)}\nWith so many values, it would gain "
+                    f"about {luck} by luck alone, so it is ranked by its gain less that."
+                )
 
             heading = "Each column's best split" if splits else "No split divides these rows"
+            self.ranking.cells.extra = hint
             self.ranking.cells.show(len(splits), [heading, "Gain"], cell, numeric=(1,))
             self.ranking.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
             self.ranking.setColumnWidth(1, 84)

@@ -124,6 +124,10 @@ class RowsPanel(Panel):
         for at, width in enumerate([] if is_new_table else widths):
             self.sheet.setColumnWidth(at, width)
         count = words.count(len(listing.rows), "row")
+        if listing.data.frequencies is not None:
+            count = words.count(len(listing.rows), "line")
+            if not self.state.picked:  # a picked line's rows may be only partly meant
+                count += f" for {words.count(listing.data.rows_counted(listing.rows), 'row')}"
         advice = "Click one to follow it; a wrong prediction is marked ✗."
         self.about.setText(f"{count} {about}." if about else f"{count}. {advice}")
 

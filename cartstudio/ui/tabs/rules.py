@@ -55,9 +55,13 @@ class RulesPanel(Panel):
         tree = self.state.project.tree
         column, descends = self.sheet.sorting
         leaves = tree.leaves
-        has_priors = tree.schema.loss.has_priors
-        basis = "by your class shares" if has_priors else "of the leaf's own training rows"
-        self.about.setText(f"Share is {basis}; with other rows it would likely fall in the range.")
+        basis = tree.value.basis or "of the leaf's own training rows"
+        roles = self.state.project.roles
+        if roles.groups or roles.copies:
+            caveat = "rows come in groups, so the true range is wider than shown"
+        else:
+            caveat = "with other rows it would likely fall in the range"
+        self.about.setText(f"Share is {basis}; {caveat}.")
         rows = tree.rows[leaves]
         keys = (
             leaves,

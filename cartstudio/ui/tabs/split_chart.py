@@ -10,7 +10,7 @@ from PySide6.QtGui import QMouseEvent
 from cartstudio.diagram.look import Look
 from cartstudio.diagram.plot.axis import Axis
 from cartstudio.diagram.theme import blend
-from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.kernels.records import Floats, Ints, Totals
 from cartstudio.tree.core.tree import Schema
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.evaluation.split_stability import gain_curve
@@ -27,7 +27,7 @@ class Histogram:
     axis: Axis  # for an unordered column, of just the commonest values in the node
     codes: Ints  # those values
     edges: Floats
-    counts: Ints  # by (bar, class)
+    counts: Totals  # by (bar, class); by weight, if the rows have weights
     curve: tuple[Floats, Floats] | None
     present: dict[int, int]  # rows by category code
 
@@ -36,7 +36,7 @@ class Histogram:
         column = schema.columns[at]
         values = model.data.values[at][rows]
         count = len(schema.target.classes)
-        classes = model.data.classes[rows][np.isfinite(values)]
+        shown = rows[np.isfinite(values)]
         values = values[np.isfinite(values)]
         codes = np.zeros(0, np.int64)
         present = {}
@@ -47,7 +47,7 @@ class Histogram:
         if column.kind == "category":
             codes = np.sort(np.argsort(-totals, kind="stable")[: min(len(present), _MOST_BARS)])
             is_shown = np.isin(values, codes)
-            classes = classes[is_shown]
+            shown = shown[is_shown]
             values = np.searchsorted(codes, values[is_shown]).astype(float)
             column = replace(column, categories=tuple(column.categories[code] for code in codes))
         axis = Axis.of(column, values)
@@ -66,9 +66,9 @@ class Histogram:
         else:
             edges = np.linspace(axis.low, axis.high, _BINS + 1)
         bars = np.clip(np.searchsorted(edges, values) - 1, 0, len(edges) - 2)
-        counts = np.bincount(bars * count + classes, minlength=(len(edges) - 1) * count).reshape(
-            -1, count
-        )
+        cells = bars * count + model.data.classes[shown]
+        counts = np.bincount(cells, model.data.weights_of(shown), (len(edges) - 1) * count)
+        counts = counts.reshape(-1, count)
         curve = None if column.kind == "category" else gain_curve(model, schema, rows, at)
         return cls(schema, axis, codes, edges, counts, curve, present)
 
@@ -91,7 +91,7 @@ class SplitChart(Chart):
         self._marks = []
         self.getPlotItem().clear()
         self.dress()
-        tops = histogram.counts.cumsum(axis=1) / max(histogram.counts.sum(axis=1).max(), 1)
+        tops = histogram.counts.cumsum(axis=1) / (histogram.counts.sum(axis=1).max() or 1)
         inset = np.diff(histogram.edges) * (0.14 if histogram.axis.column.has_categories else 0.05)
         lefts, rights = histogram.edges[:-1] + inset, histogram.edges[1:] - inset
         for k in np.flatnonzero(histogram.counts.any(axis=0))[::-1]:

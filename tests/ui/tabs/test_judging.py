@@ -63,6 +63,7 @@ def test_rows_can_be_held_out_or_another_file_tested(birds, tmp_path):
     assert "on held-out rows" in birds.summary
     assert birds.tree.rows[0] == 258
     other = penguins().head(20).rename(columns=str.upper)
+    other["BODY_MASS_G"] += 1  # or they would be training rows, which are not scored
     other.loc[:9, "SPECIES"] = "Emperor"
     other.to_csv(tmp_path / "other.csv", index=False, sep=";")
     birds.choose(panel.check, "Test on another", tmp_path / "other.csv")

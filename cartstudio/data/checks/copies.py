@@ -1,0 +1,118 @@
+"""Rows that are copies of one another, as opposed to different people who happen to be alike."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from cartstudio.data.cells import Floats, Indices, Mask
+
+Keys = NDArray[np.uint64]
+
+_FEWEST_PATTERNS = 25
+_FEWEST_COPIES = 5
+_LEAST_SHARE = 0.01  # fewer copies cannot move a score by more than this
+_TIMES_CHANCE = 3
+_MOST_DISAGREEMENT = 0.1  # of that between any two rows
+_MOST_NEAR_MATCHES = 0.3  # for each exact one
+
+
+def _hashed(values: Floats, place: int) -> Keys:
+    """SplitMix64's finaliser, salted by the column's place. All blanks are alike."""
+    bits = np.where(np.isnan(values), np.inf, values + 0.0).view(np.uint64)
+    bits += np.uint64((place + 1) * 0x9E3779B97F4A7C15 % 2**64)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
+        bits ^= bits >> np.uint64(shift)
+        bits *= np.uint64(factor)
+    return bits
+
+
+def row_keys(columns: Sequence[Floats]) -> Keys:
+    """A number for each row, the same for rows that are equal in these columns."""
+    keys = _hashed(columns[0], 0)
+    for place in range(1, len(columns)):
+        keys += _hashed(columns[place], place)
+    return keys
+
+
+def repeats(keys: NDArray[Any]) -> int:
+    """How many rows equal an earlier one."""
+    ranked = np.sort(keys)
+    return int(np.count_nonzero(ranked[1:] == ranked[:-1]))
+
+
+def disagreement(values: NDArray[Any]) -> float:
+    """The chance that two rows, taken at random, differ."""
+    shares = np.unique(values, return_counts=True)[1] / len(values)
+    return float(1 - shares @ shares)
+
+
+def has_copies(columns: Sequence[Floats], classes: Indices, rows: Indices) -> bool:
+    """Whether far more of these rows match than chance explains."""
+    least = max(_FEWEST_COPIES, _LEAST_SHARE * len(rows))
+    keys = np.zeros(len(rows), np.uint64)
+    for place, column in enumerate(columns):
+        keys += _hashed(column[rows], place)
+        if place.bit_count() <= 1 and repeats(keys) < least:  # most tables stop here, early
+            return False
+    matches = repeats(keys)
+    if matches < least or len(rows) - matches < _FEWEST_PATTERNS:
+        return False
+
+    classes = classes[rows]
+    patterns = pd.factorize(keys)[0]
+    one_row = np.empty(len(rows) - matches, np.intp)
+    one_row[patterns] = np.arange(len(rows))
+    disagreeing = np.count_nonzero(classes != classes[one_row][patterns])
+    if disagreeing > _MOST_DISAGREEMENT * disagreement(classes) * matches:
+        return False
+
+    # Where people are alike by nature, many also differ in just one column.
+    for place, column in enumerate(columns):
+        near = repeats(keys[one_row] - _hashed(column[rows[one_row]], place))
+        if near > _MOST_NEAR_MATCHES * matches and len(columns) > 2:
+            return False
+    random = np.random.default_rng(0)
+    by_class = [rows[classes == number] for number in np.unique(classes)]
+    shuffled = [
+        np.concatenate([random.permutation(column[members]) for members in by_class])
+        for column in columns
+    ]
+    return matches > _TIMES_CHANCE * repeats(row_keys(shuffled))
+
+
+def seen_in(training: Sequence[Floats], test: Sequence[Floats], training_has_copies: bool) -> Mask:
+    """The test rows that are also training rows; none, if chance explains those that match."""
+    own = row_keys(training)
+    keys = row_keys(test)
+    is_seen = _among(keys, own)
+    if not is_seen.any() or (len(own) == len(keys) and (np.sort(own) == np.sort(keys)).all()):
+        return is_seen
+    random = np.random.default_rng(0)
+    rate = _among(row_keys([random.permutation(column) for column in training]), own).mean()
+    if not training_has_copies:  # a new row then finds its like as often as a training row does
+        rate = max(rate, pd.Series(own).duplicated(keep=False).mean())
+    spread = np.sqrt(rate * (1 - rate) * (1 / len(keys) + 2 / len(own)))
+    if is_seen.mean() <= rate + 3 * spread or rate > 1 - 1 / _FEWEST_PATTERNS:
+        is_seen[:] = False
+    return is_seen
+
+
+def _among(keys: Keys, others: Keys) -> Mask:
+    return np.array(pd.Series(keys).isin(others))
+
+
+def joined_groups(one: Indices, other: Indices) -> Indices:
+    """Groups of the rows that are linked, at any remove, by either of two numberings from 0."""
+    parent = np.arange(one.max() + 1)
+    while True:
+        groups = parent[one]
+        least = np.full(other.max() + 1, len(parent))
+        np.minimum.at(least, other, groups)
+        if (least[other] == groups).all():
+            return groups
+        np.minimum.at(parent, groups, least[other])
+        while (parent[parent] != parent).any():
+            parent = parent[parent]

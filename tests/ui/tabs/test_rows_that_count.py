@@ -1,0 +1,66 @@
+"""Groups, counts, weights and leaks in the window."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.project.test_honest_scores import FAULTS, people, visits
+from tests.ui.user import cells_of
+
+
+def test_a_frequency_table_is_counted_and_one_click_undoes_it(user):
+    user.open(FAULTS / "count_column.csv", "left")
+    assert user.options()["counts"].currentText() == "Count (found)"
+    assert user.tab("Rows").about.text().startswith("16 lines for 881 rows.")
+    panel = user.tab("Accuracy")
+    user.click_cell(panel.matrix, 0, 1)
+    assert panel.matrix_note.text().startswith(f"{cells_of(panel.matrix)[0][1]} rows picked")
+    assert len(cells_of(user.tab("Rows").sheet)) == 4
+    user.press("Check-up")
+    user.press("Count each line once")
+    assert user.tree.rows[0] == 16
+
+
+def test_a_leak_is_left_out_with_one_click(user):
+    user.open(FAULTS / "near_leak.csv", "survived")
+    assert "may give the answer away" in user.summary
+    panel = user.tab("Accuracy")
+    user.press("Leave it out")
+    assert "away" not in user.summary
+    assert not panel.leak.isVisible()
+
+
+def test_a_likely_weight_is_one_click_away_and_never_stranded(user, tmp_path):
+    frame = people().assign(sample_weight=np.arange(600) % 3 + 1)
+    user.open_frame(frame, tmp_path)
+    user.press("Weight the rows by it")
+    assert "by weight" in user.summary
+    assert "by weight" in user.tab("Rules").about.text()
+    user.click_node(0)
+    histogram = user.tab("Node").editor.chart._histogram
+    shares = frame.groupby("y")["sample_weight"].sum() / 2
+    assert histogram.counts.sum(axis=0) == pytest.approx(shares.to_numpy())
+    frame.rename(columns={"sample_weight": "Sample Weight"}).to_csv(tmp_path / "table.csv")
+    user.menu("File", "Reload")
+    assert user.project.roles.weights == "Sample Weight"
+    user.choose(user.space.toolbar.target, "Sample Weight")
+    assert (user.tree.schema.target.name, user.project.roles.weights) == ("Sample Weight", None)
+
+
+def test_groups_and_the_latest_rows_can_be_chosen(user, tmp_path):
+    user.open_frame(visits("store"), tmp_path)
+    user.choose(user.options()["groups"], "store")
+    assert "no better than chance" in user.summary
+    panel = user.tab("Accuracy")
+    user.choose(panel.check, "Hold out the latest rows by", waits=False)
+    user.pick_from_popup("day")
+    assert panel.check.currentText() == "Hold out the latest 20% by day"
+    user.choose(panel.check, "Check on all rows")
+    assert user.project.settings.latest is None
+
+
+def test_the_ranking_says_which_column_was_discounted(user, tmp_path):
+    user.open_frame(pd.read_csv(FAULTS / "many_names.csv"), tmp_path, "left")
+    user.click_node(0)
+    marked = [line[0] for line in cells_of(user.tab("Node").ranking) if "discounted" in line[0]]
+    assert len(marked) == 1 and "Surname" in marked[0]
