@@ -178,8 +178,17 @@ def _columns_of_copies(frame: pd.DataFrame, data: Dataset, usable: list[str]) ->
     for names in dict.fromkeys([used, tuple(usable)]):
         values = [own[name] if name in own else comparable(frame[name]) for name in names]
         if names and has_copies(values, data.classes, data.labelled):
-            return names
+            return names if _cross_groups(frame, data, values) else ()
     return ()
+
+
+def _cross_groups(frame: pd.DataFrame, data: Dataset, values: list[Floats]) -> bool:
+    """One person's visits may well be alike, and they stay together already."""
+    if not data.roles.groups:
+        return True
+    groups = group_numbers(frame[data.roles.groups]).astype(float)
+    rows = data.labelled
+    return repeats(row_keys(values)[rows]) > repeats(row_keys([*values, groups])[rows])
 
 
 def _copies_notice(data: Dataset, frame: pd.DataFrame) -> Findings:

@@ -120,6 +120,15 @@ def test_people_who_are_alike_are_neither_copies_nor_seen(project, tmp_path):
     assert tested.score.rows == 2000
 
 
+def test_copies_are_found_among_people_who_are_alike():
+    frame = people(2000).round(1).assign(c=np.arange(2000) % 3)
+    assert not roles_of(frame).copies
+    assert roles_of(pd.concat([frame, frame])).copies
+    frame = frame.assign(a=people(2000)["a"], b=frame["b"].round())
+    assert not roles_of(frame).copies
+    assert roles_of(pd.concat([frame, frame[frame["y"] == "yes"]])).copies
+
+
 def test_shared_identifiers_are_told(project, tmp_path):
     frame = visits("customer")
     frame.iloc[::5].to_csv(tmp_path / "test.csv", index=False)
@@ -172,6 +181,10 @@ def test_groups_stay_on_one_side_and_may_be_fewer_than_folds(project):
 def test_groups_and_copies_combine():
     joined = joined_groups(np.array([3, 3, 2, 2, 1, 0]), np.array([0, 1, 1, 2, 2, 3]))
     assert joined.tolist() == [1, 1, 1, 1, 1, 0]
+    frame = visits("id")
+    frame = pd.concat([frame, frame.head(50).assign(id=lambda copy: copy["id"] + 1000)])
+    data = training_data(frame, "y", Settings(), {})[0]
+    assert (frame["id"].nunique(), len(set(data.groups))) == (160, 150)
 
 
 def test_the_latest_rows_are_held_out_with_their_ties_and_groups(project):

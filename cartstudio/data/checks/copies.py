@@ -14,6 +14,7 @@ Keys = NDArray[np.uint64]
 _FEWEST_PATTERNS = 25
 _FEWEST_COPIES = 5
 _LEAST_SHARE = 0.01  # fewer copies cannot move a score by more than this
+_MOST_STACKED = 20
 _TIMES_CHANCE = 3
 _MOST_DISAGREEMENT = 0.1  # of that between any two rows
 _MOST_NEAR_MATCHES = 0.3  # for each exact one
@@ -63,17 +64,24 @@ def has_copies(columns: Sequence[Floats], classes: Indices, rows: Indices) -> bo
 
     classes = classes[rows]
     patterns = pd.factorize(keys)[0]
+    if _is_stacked(np.bincount(patterns)):
+        return True
     one_row = np.empty(len(rows) - matches, np.intp)
     one_row[patterns] = np.arange(len(rows))
     disagreeing = np.count_nonzero(classes != classes[one_row][patterns])
     if disagreeing > _MOST_DISAGREEMENT * disagreement(classes) * matches:
         return False
 
-    # Where people are alike by nature, many also differ in just one column.
-    for place, column in enumerate(columns):
-        near = repeats(keys[one_row] - _hashed(column[rows[one_row]], place))
-        if near > _MOST_NEAR_MATCHES * matches and len(columns) > 2:
-            return False
+    # Where people are alike by nature, many also differ in just one column, and those that match
+    # exactly agree in class no better than these do.
+    for place, column in enumerate(columns if len(columns) > 2 else ()):
+        rest = keys[one_row] - _hashed(column[rows[one_row]], place)
+        order = np.argsort(rest)
+        is_near = np.diff(rest[order]) == 0
+        if np.count_nonzero(is_near) > _MOST_NEAR_MATCHES * matches:
+            expected = np.mean(np.diff(classes[one_row][order])[is_near] != 0) * matches
+            if disagreeing + 2 > _MOST_DISAGREEMENT * expected:
+                return False
     random = np.random.default_rng(0)
     by_class = [rows[classes == number] for number in np.unique(classes)]
     shuffled = [
@@ -81,6 +89,14 @@ def has_copies(columns: Sequence[Floats], classes: Indices, rows: Indices) -> bo
         for column in columns
     ]
     return matches > _TIMES_CHANCE * repeats(row_keys(shuffled))
+
+
+def _is_stacked(sizes: Indices) -> bool:
+    """Whether a table of mostly different rows is there several times over."""
+    times = int(np.gcd.reduce(sizes))
+    # If all are of one size, it may be a designed experiment, whose replicates are no copies.
+    once = np.count_nonzero(sizes == times)
+    return 1 < times <= _MOST_STACKED and len(sizes) / 2 < once < len(sizes)
 
 
 def seen_in(training: Sequence[Floats], test: Sequence[Floats], training_has_copies: bool) -> Mask:

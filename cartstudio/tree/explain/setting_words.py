@@ -48,9 +48,9 @@ CHOICE_WORDS: dict[str, Mapping[str | None, str]] = {
         "none": "Fully grown",
     },
     "many_values": {"discount": "Allow for their luck", "plain": "Take as they come"},
-    "groups": {AUTO: "Any identifier or copies found", None: "Nothing"},
-    "counts": {AUTO: "Its count, if one is found", None: "One row"},
-    "weights": {AUTO: "The file's own weight, if any", None: "Nothing"},
+    "groups": {AUTO: "An ID, if found", None: "Nothing"},
+    "counts": {AUTO: "Its count, if found", None: "One row"},
+    "weights": {AUTO: "The file's own, if any", None: "Nothing"},
     "criterion": {"gini": "Gini", "entropy": "Entropy"},
     "category_splits": {"two-way": "Two groups", "per-value": "One branch for each value"},
     "blanks": {

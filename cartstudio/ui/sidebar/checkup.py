@@ -54,13 +54,13 @@ class CheckUp(Scroller):
             )
             notes.append(Note(remark.text, remark.remedy_label, change))
         roles = document.project.roles
-        apart = "Treat the rows as unrelated", {"groups": None}
+        apart = "Treat as unrelated", {"groups": None}
         remedies: dict[str | None, tuple[str, dict[str, Any]]] = {
             "": apart,  # copies are no one column's
             roles.groups: apart,
             roles.counts: ("Count each line once", {"counts": None}),
-            roles.weights: ("Do not weight the rows", {"weights": None}),
-            roles.likely_weights: ("Weight the rows by it", {"weights": roles.likely_weights}),
+            roles.weights: ("Do not weight", {"weights": None}),
+            roles.likely_weights: ("Use as weights", {"weights": roles.likely_weights}),
         }
         for finding in growth.findings:
             is_used = finding.column in used

@@ -68,7 +68,8 @@ class _Listing:
         return int(self.project.tree.value.prediction[self.leaves[row]])
 
     def is_wrong(self, row: int) -> bool:
-        return self.data.classes[row] not in (NO_CLASS, self.prediction(row))
+        is_counted = self.data.rows_counted(np.array([row])) > 0
+        return is_counted and self.data.classes[row] not in (NO_CLASS, self.prediction(row))
 
     def prediction_text(self, row: int) -> str:
         return self.data.target.classes[self.prediction(row)] + "  ✗" * self.is_wrong(row)

@@ -239,7 +239,8 @@ def test_a_file_is_classified_with_a_dialog_for_the_odd_column(birds, tmp_path):
         assert cells_of(dialog.sheet)[0][0:10:9] == ["Adelie", "94%"]
         birds.press("Save the classified rows…", within=dialog)
 
-    penguins().rename(columns={"island": "Home"}).to_excel(tmp_path / "new.xlsx", index=False)
+    new = penguins().assign(body_mass_g=1234)  # training rows would not be scored
+    new.rename(columns={"island": "Home"}).to_excel(tmp_path / "new.xlsx", index=False)
     birds.press("Classify a file…", tmp_path / "new.xlsx", match, look, tmp_path / "out")
     result = read_table(tmp_path / "out.xlsx").frame
     assert result["prediction"].tolist() == birds.tree.predict(penguins()).tolist()

@@ -33,7 +33,7 @@ def test_a_leak_is_left_out_with_one_click(user):
 def test_a_likely_weight_is_one_click_away_and_never_stranded(user, tmp_path):
     frame = people().assign(sample_weight=np.arange(600) % 3 + 1)
     user.open_frame(frame, tmp_path)
-    user.press("Weight the rows by it")
+    user.press("Use as weights")
     assert "by weight" in user.summary
     assert "by weight" in user.tab("Rules").about.text()
     user.click_node(0)
