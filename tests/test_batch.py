@@ -75,7 +75,9 @@ def test_every_setting_has_a_flag(run):
 
 
 def test_predictors_import_options_and_a_test_file(run):
-    penguins().to_csv("semi.csv", sep=";", decimal=",", index=False)
+    others = penguins()
+    others["bill_depth_mm"] += 0.01  # training rows would not be scored
+    others.to_csv("semi.csv", sep=";", decimal=",", index=False)
     line = "grow semi.csv --target species --separator semicolon --decimal , --test penguins.csv"
     line += " --predictors ISLAND,year bill_depth_mm --type year=category"
     status, out, _ = run(f"{line} --order island=Dream,Biscoe,Torgersen --tree-only -o a.cart")
