@@ -175,20 +175,12 @@ def _columns_of_copies(frame: pd.DataFrame, data: Dataset, usable: list[str]) ->
     """Copies may differ in a column that is not used, or show only with its help."""
     own = {column.name: values for column, values in zip(data.columns, data.values, strict=True)}
     used = tuple(name for name in usable if name in own)
+    groups = group_numbers(frame[data.roles.groups]) if data.roles.groups else None
     for names in dict.fromkeys([used, tuple(usable)]):
         values = [own[name] if name in own else comparable(frame[name]) for name in names]
-        if names and has_copies(values, data.classes, data.labelled):
-            return names if _cross_groups(frame, data, values) else ()
+        if names and has_copies(values, data.classes, data.labelled, groups):
+            return names
     return ()
-
-
-def _cross_groups(frame: pd.DataFrame, data: Dataset, values: list[Floats]) -> bool:
-    """One person's visits may well be alike, and they stay together already."""
-    if not data.roles.groups:
-        return True
-    groups = group_numbers(frame[data.roles.groups]).astype(float)
-    rows = data.labelled
-    return repeats(row_keys(values)[rows]) > repeats(row_keys([*values, groups])[rows])
 
 
 def _copies_notice(data: Dataset, frame: pd.DataFrame) -> Findings:

@@ -298,4 +298,4 @@ def test_the_published_tables(shared):
         assert roles_of(read_table(folder / f"{name}.csv").frame, target) == roles
     hotel = roles_of(read_table(folder / "hotel_bookings.csv").frame, "is_canceled")
     assert hotel.leaks == ("reservation_status", "reservation_status_date")
-    assert roles_of(read_table(shared / "reference" / "titanic.csv").frame, "survived") == Roles()
+    assert roles_of(read_table(shared / "reference" / "titanic.csv").frame, "outcome") == Roles()

@@ -50,8 +50,13 @@ def disagreement(values: NDArray[Any]) -> float:
     return float(1 - shares @ shares)
 
 
-def has_copies(columns: Sequence[Floats], classes: Indices, rows: Indices) -> bool:
-    """Whether far more of these rows match than chance explains."""
+def has_copies(
+    columns: Sequence[Floats], classes: Indices, rows: Indices, groups: Indices | None
+) -> bool:
+    """Whether far more of these rows match than chance explains.
+
+    One person's visits may well be alike, so matches within one of the `groups` do not count.
+    """
     least = max(_FEWEST_COPIES, _LEAST_SHARE * len(rows))
     keys = np.zeros(len(rows), np.uint64)
     for place, column in enumerate(columns):
@@ -60,6 +65,12 @@ def has_copies(columns: Sequence[Floats], classes: Indices, rows: Indices) -> bo
             return False
     matches = repeats(keys)
     if matches < least or len(rows) - matches < _FEWEST_PATTERNS:
+        return False
+
+    if (
+        groups is not None
+        and repeats(keys + _hashed(groups[rows].astype(float), len(columns))) == matches
+    ):
         return False
 
     classes = classes[rows]
@@ -78,6 +89,8 @@ def has_copies(columns: Sequence[Floats], classes: Indices, rows: Indices) -> bo
         rest = keys[one_row] - _hashed(column[rows[one_row]], place)
         order = np.argsort(rest)
         is_near = np.diff(rest[order]) == 0
+        if groups is not None:
+            is_near &= np.diff(groups[rows[one_row]][order]) != 0
         if np.count_nonzero(is_near) > _MOST_NEAR_MATCHES * matches:
             expected = np.mean(np.diff(classes[one_row][order])[is_near] != 0) * matches
             if disagreeing + 2 > _MOST_DISAGREEMENT * expected:
@@ -95,7 +108,7 @@ def _is_stacked(sizes: Indices) -> bool:
     """Whether a table of mostly different rows is there several times over."""
     times = int(np.gcd.reduce(sizes))
     # If all are of one size, it may be a designed experiment, whose replicates are no copies.
-    once = np.count_nonzero(sizes == times)
+    once = int(np.count_nonzero(sizes == times))
     return 1 < times <= _MOST_STACKED and len(sizes) / 2 < once < len(sizes)
 
 
