@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from cartstudio.data import limits
@@ -176,9 +177,13 @@ def _columns_of_copies(frame: pd.DataFrame, data: Dataset, usable: list[str]) ->
     own = {column.name: values for column, values in zip(data.columns, data.values, strict=True)}
     used = tuple(name for name in usable if name in own)
     groups = group_numbers(frame[data.roles.groups]) if data.roles.groups else None
+    classes = data.classes
+    if data.outcomes is not None:  # its quarters stand in for classes
+        quartiles = np.quantile(data.outcomes[data.labelled], [0.25, 0.5, 0.75])
+        classes = np.searchsorted(quartiles, data.outcomes)
     for names in dict.fromkeys([used, tuple(usable)]):
         values = [own[name] if name in own else comparable(frame[name]) for name in names]
-        if names and has_copies(values, data.classes, data.labelled, groups):
+        if names and has_copies(values, classes, data.labelled, groups):
             return names
     return ()
 

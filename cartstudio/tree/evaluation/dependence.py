@@ -20,7 +20,9 @@ def design_effect_on(data: Dataset, rows: Ints, parts: Iterable[tuple[Tree, Ints
     if data.groups is None:
         return effect
     if data.outcomes is not None:  # for a number, by how alike the outcomes are, to be safe
-        return effect * cluster_effect(data.outcomes[rows] - data.outcomes[rows].mean(), data.groups[rows])
+        return effect * cluster_effect(
+            data.outcomes[rows] - data.outcomes[rows].mean(), data.groups[rows]
+        )
     shares = data.class_totals(rows) / data.class_totals(rows).sum()
     scored = []
     by_part = []
