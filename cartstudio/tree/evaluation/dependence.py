@@ -23,7 +23,8 @@ def design_effect_on(data: Dataset, rows: Ints, parts: Iterable[tuple[Tree, Ints
         return effect * cluster_effect(
             data.outcomes[rows] - data.outcomes[rows].mean(), data.groups[rows]
         )
-    shares = data.class_totals(rows) / data.class_totals(rows).sum()
+    shares = np.bincount(data.classes[rows], data.weights_of(rows), data.target.class_count)
+    shares = shares / shares.sum()
     scored = []
     by_part = []
     for tree, own in parts:
