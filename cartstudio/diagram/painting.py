@@ -49,7 +49,8 @@ def paint(painter: QPainter, shapes: Iterable[Shape]) -> None:
                 painter.drawRoundedRect(rect, shape.radius, shape.radius)
             case Link():
                 path = QPainterPath(QPointF(*shape.start))
-                path.cubicTo(*shape.controls[0], *shape.controls[1], *shape.stop)
+                path.cubicTo(*shape.controls[0], *shape.controls[1], *shape.curve_end)
+                path.lineTo(*shape.stop)
                 painter.strokePath(path, _pen(shape.colour, shape.width))
             case Group():
                 painter.save()
@@ -125,6 +126,8 @@ def _label(painter: QPainter, label: Label) -> None:
         painter.restore()
     else:
         painter.drawText(start + QPointF(label.x, label.y), label.text)
+    if label.tail:
+        _label(painter, label.tail)
 
 
 def _patches(painter: QPainter, patches: Patches) -> None:

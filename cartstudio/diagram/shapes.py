@@ -61,6 +61,8 @@ class Label:
     bold: bool = False
     anchor: Literal["start", "middle", "end"] = "middle"
     upright: bool = False  # reads from the bottom up
+    # It goes on after a space, in another weight. Where the typeface may differ, the two flow.
+    tail: "Label | None" = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,12 +75,17 @@ class Link:
     colour: str
     _: KW_ONLY
     sideways: bool = False
+    bend: float | None = None  # sideways, the curve is this long and the rest is straight
     ends: tuple[str, str] | None = None  # the names of the boxes it joins
+
+    @property
+    def curve_end(self) -> Point:
+        return self.stop if self.bend is None else (self.start[0] + self.bend, self.stop[1])
 
     @property
     def controls(self) -> tuple[Point, Point]:
         x0, y0 = self.start
-        x1, y1 = self.stop
+        x1, y1 = self.curve_end
         if self.sideways:
             return ((x0 + x1) / 2, y0), ((x0 + x1) / 2, y1)
         return (x0, (y0 + y1) / 2), (x1, (y0 + y1) / 2)

@@ -14,7 +14,7 @@ class View:
     selected: int | None = None
     top: int = 0  # the branch in focus
     folded: frozenset[int] | None = None  # None until the user folds or unfolds something
-    sideways: bool = False
+    sideways: bool | None = None  # None takes the direction that gives larger type
     # The record, which also fixes the plot's slice. A column left out has its typical value.
     entries: Entries = field(default_factory=dict)
     is_traced: bool = False

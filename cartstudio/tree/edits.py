@@ -18,6 +18,7 @@ from cartstudio.tree.growing.pruning_path import AS_GROWN, PruningPath
 from cartstudio.tree.growing.rescoring import rescored
 from cartstudio.tree.growing.sorting import SortedRows
 from cartstudio.tree.growing.splits import Split, best_stump, weighted_impurity
+from cartstudio.tree.growing.value_rows import with_value_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,7 +170,7 @@ class Editor:
         """The branch with the counts, gains and blanks of these rows, less its idle splits."""
         data = self.model.data
         branch = branch.counted(data, rows)
-        branch = _without_idle_splits(branch)
+        branch = with_value_rows(_without_idle_splits(branch), data, rows)
         settings = self.model.settings
         return rescored(branch, data, rows, settings, lambda _: self.progress.check())
 

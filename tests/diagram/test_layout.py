@@ -7,8 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cartstudio.diagram.tree.folding import opening_folds, shown_nodes, unfolded
-from cartstudio.diagram.tree.layout import Layout, Wording, tidy_places
+from cartstudio.diagram.tree.fitting import READABLE, STYLES, Fitter
+from cartstudio.diagram.tree.folding import shown_nodes, unfolded
+from cartstudio.diagram.tree.layout import Layout, Style, tidy_places
+from cartstudio.diagram.tree.wording import Wording
 from tests.tables import grown, mixed_table
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -54,22 +56,23 @@ def test_reingold_tilford_tucks_a_leaf_above_its_siblings_children():
     assert places.tolist() == [0, -1, -2, 0, 1]
 
 
-@pytest.mark.parametrize("sideways", [False, True])
-def test_boxes_lie_apart_inside_the_drawing_and_can_be_pointed_at(tree, sideways):
-    layout = Layout(Wording(tree), np.arange(tree.size), sideways)
+@pytest.mark.parametrize("style", STYLES)
+def test_boxes_lie_apart_inside_the_drawing_and_can_be_pointed_at(tree, style):
+    layout = Layout(Wording(tree), np.arange(tree.size), style)
     centres = np.column_stack(layout.centres)
-    box = np.array([layout.box_width, layout.box_height])
-    assert all((np.abs(a - b) >= box).any() for a, b in combinations(centres, 2))
+    box = np.column_stack(layout.sizes)
+    for a, b in combinations(range(tree.size), 2):
+        assert (np.abs(centres[a] - centres[b]) >= (box[a] + box[b]) / 2).any()
     assert (centres - box / 2 >= 0).all()
     assert (centres + box / 2 <= layout.size).all()
     assert [layout.slot_at(x, y) for x, y in centres] == list(range(tree.size))
     assert layout.slot_at(-50, -50) is None
 
 
-@pytest.mark.parametrize("sideways", [False, True])
-def test_a_parent_is_centred_before_its_children(tree, sideways):
-    x, y = Layout(Wording(tree), np.arange(tree.size), sideways).centres
-    across, along = (y, x) if sideways else (x, y)
+@pytest.mark.parametrize("style", STYLES)
+def test_a_parent_is_centred_before_its_children(tree, style):
+    x, y = Layout(Wording(tree), np.arange(tree.size), style).centres
+    across, along = (y, x) if style.sideways else (x, y)
     for node in np.flatnonzero(~tree.is_leaf):
         children = tree.children(node)
         assert across[node] == pytest.approx((across[children[0]] + across[children[-1]]) / 2)
@@ -80,7 +83,7 @@ def test_a_fold_hides_just_what_is_below_it(tree):
     fold = next(child for child in tree.children(0) if not tree.is_leaf[child])
     shown = shown_nodes(tree, 0, {fold})
     assert shown.tolist() == [*range(fold + 1), *range(tree.end[fold], tree.size)]
-    assert shown[Layout(Wording(tree), shown).is_folded].tolist() == [fold]
+    assert shown[Layout(Wording(tree), shown, Style()).is_folded].tolist() == [fold]
     assert shown_nodes(tree, fold, {0}).tolist() == list(range(fold, tree.end[fold]))
 
 
@@ -92,9 +95,9 @@ def test_a_large_branch_unfolds_by_one_level_and_a_small_one_whole(tree):
 
 
 def test_a_tree_opens_folded_only_as_far_as_its_room_needs(tree):
-    def shown_in(room):
-        return shown_nodes(tree, 0, opening_folds(Wording(tree), 0, False, room))
+    def opened_in(room):
+        return Fitter(Wording(tree), room, READABLE).opening(0)
 
-    small, large = shown_in((900, 600)), shown_in((1800, 900))
-    assert 1 < len(small) < len(large) < tree.size == len(shown_in((1e5, 1e5)))
-    assert Layout(Wording(tree), large).scale_within(1800, 900) >= 0.7
+    small, large, whole = map(opened_in, [(500, 300), (900, 500), (1e5, 1e5)])
+    assert 1 < len(small.nodes) < len(large.nodes) < tree.size == len(whole.nodes)
+    assert large.scale_within(900, 500) >= READABLE

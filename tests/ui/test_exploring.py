@@ -26,7 +26,7 @@ def test_the_node_tab_shows_the_working_and_the_runners_up(birds):
     birds.click_node(0)
     assert "Gain = 0.636 − 215/344 × 0.427 − 129/344 × 0.104 = 0.330" in panel.working.text()
     assert cells_of(panel.ranking)[:2] == [
-        ["flipper_length_mm ≤ 206.5", "0.330"],
+        ["flipper_length_mm ≤ 206", "0.330"],
         ["bill_length_mm ≤ 42.35", "0.308"],
     ]
     birds.press("How steady is this split?")
@@ -109,11 +109,11 @@ def test_a_replay_adds_one_split_at_a_time_to_tree_and_plot(birds):
 def test_a_large_tree_opens_folded_and_unfolds_by_mouse(large):
     view = large.tree_view
     assert large.tree.size > 1000
-    assert view.zoom >= 0.7
+    assert view.zoom >= 10 / 12
     assert view.seen.contains(view.extent)
     node, shown = min(view.folds), len(view.shown.nodes)
-    rect = view.item.rect_of(node)
-    large.click(view.viewport(), view.mapFromScene(rect.center().x(), rect.bottom() + 6))
+    left, top, width, height = view.shown.fold_frame(view.shown.slot_of(node))
+    large.click(view.viewport(), view.mapFromScene(left + width / 2, top + height / 2))
     assert len(view.shown.nodes) == shown + 2
     QTest.mouseDClick(view.viewport(), LEFT, pos=large.at_node(node))
     assert len(view.shown.nodes) == shown

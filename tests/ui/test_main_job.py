@@ -127,7 +127,7 @@ def test_a_click_traces_a_record_and_dragging_it_is_live(birds):
     assert birds.tree_view.item.diagram.lit == {0, 1, 3}
     steps = [line[0] for line in cells_of(panel.path)]
     assert steps[0].startswith("flipper_length_mm is 17")
-    assert steps[0].endswith("which is ≤ 206.5")
+    assert steps[0].endswith("which is ≤ 206")
     assert steps[2] == "Leaf: 58 of its 63 rows are Chinstrap"
     assert cells_of(panel.probabilities) == [["Adelie: 8%"], ["Chinstrap: 89%"], ["Gentoo: 3%"]]
     seen = []

@@ -1,4 +1,4 @@
-"""A tree from afar: plain blocks in the colour of their prediction."""
+"""A tree from afar: plain blocks in the colour of their prediction, or in their shade."""
 
 import numpy as np
 
@@ -20,16 +20,10 @@ def overview(
     look = diagram.look
     left, top, width, height = area
     x, y = layout.centres
-    half_x = max(layout.box_width / 2, 1 / zoom_x)
-    half_y = max(layout.box_height / 2, 1 / zoom_y)
-    seen = np.flatnonzero(
-        (np.abs(x - left - width / 2) <= width / 2 + half_x)
-        & (np.abs(y - top - height / 2) <= height / 2 + half_y)
-    )
-    predictions = layout.tree.value.prediction[layout.nodes[seen]]
-    is_end = (layout.tree.is_leaf[layout.nodes[seen]]) | layout.is_folded[seen]
-    colours = [*look.colours, look.theme.branch]
-    inks = np.where(is_end, predictions, len(look.colours))
+    x0, x1, y0, y1 = layout.bounds
+    seen = np.flatnonzero((x0 <= left + width) & (x1 >= left) & (y0 <= top + height) & (y1 >= top))
+    colours = [*(look.colours if look.focus is None else look.tints), look.theme.branch]
+    inks = np.where(layout.is_end[seen], diagram.tint_numbers[seen], len(colours) - 1)
 
     def lines(slots: np.ndarray, colour: str, weight: float) -> Lines:
         above = layout.parent[slots]
@@ -43,6 +37,8 @@ def overview(
     lit = np.array([s for node in diagram.lit if (s := layout.slot_of(node)) is not None], np.int64)
     shapes: list[Shape] = [lines(largest, look.theme.branch, 1.0)]
     if len(seen) <= _MOST_BLOCKS:
+        half_x = np.maximum(layout.sizes[0][seen] / 2, 1 / zoom_x)
+        half_y = np.maximum(layout.sizes[1][seen] / 2, 1 / zoom_y)
         edges = np.stack(
             [x[seen] - half_x, x[seen] + half_x, y[seen] - half_y, y[seen] + half_y], axis=1
         )

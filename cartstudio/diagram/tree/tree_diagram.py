@@ -6,27 +6,35 @@ from functools import cached_property
 
 import numpy as np
 
-from cartstudio import words
 from cartstudio.diagram.look import Look
-from cartstudio.diagram.shapes import Box, Group, Label, Link, Picture, Shape
+from cartstudio.diagram.shapes import Box, Dots, DotStyle, Group, Label, Link, Picture, Shape
 from cartstudio.diagram.text import SMALL, width_of
-from cartstudio.diagram.theme import blend
+from cartstudio.diagram.theme import GREY, blend
 from cartstudio.diagram.tree.layout import (
     BADGE,
-    BADGE_OVERLAP,
+    BAR,
+    BEND,
+    EDITED,
+    INSET,
+    LINE,
+    PADDING,
     PILL,
     STEM,
     TITLE,
     TITLE_LINE,
+    ClassicLayout,
+    Frame,
     Layout,
+    badge_width,
 )
+from cartstudio.diagram.tree.wording import SPACE, Line, line_width
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.explain.rules import FEW_ROWS, rests_on_few_rows
 
-_THINNEST = 1.2  # a branch's width goes by its share of the rows
-_THICKEST = 18.0
-_BAR = 7.0  # the height of the bar of class shares
-_CORNER = 9
+_THINNEST = 1.3  # a branch's width goes by its share of the rows
+_THICKEST = 12.0
+_THICKEST_CLASSIC = 18.0
+_MARKED_FROM = 9.0  # the width of a part of a class bar that has room for its marker
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,99 +62,117 @@ class TreeDiagram:
         notes = []
         if rests_on_few_rows(tree)[self.layout.nodes].any():
             notes.append(f"Dashed: under {FEW_ROWS} rows")
-        if tree.schema.loss.has_priors:
-            notes.append("Percentages by your class shares")
+        if tree.value.basis:
+            notes.append(f"Percentages {tree.value.basis}")
         return tuple(notes)
 
     def link(self, slot: int) -> Link:
-        """The curve from a node's parent to its label."""
+        """The curve from a node's parent to its box, or to its label."""
         layout = self.layout
-        xs, ys = layout.centres
-        above = layout.parent[slot]
+        above = int(layout.parent[slot])
         node = int(layout.nodes[slot])
+        left, top, width, height = layout.frame(above)
+        x, y, span, drop = layout.frame(slot)
+        ends = f"node {layout.nodes[above]}", f"node {node}"
         if layout.sideways:
-            start = xs[above] + layout.box_width / 2, ys[above]
-            pill = layout.wording.pill_width(node, layout.pill_room)
-            stop = xs[slot] - layout.box_width / 2 - STEM - pill, ys[slot]
-        else:
-            start = xs[above], ys[above] + layout.box_height / 2
-            stop = xs[slot], ys[slot] - layout.box_height / 2 - layout.lead
-        ends = f"node {layout.nodes[above]}", f"label {node}"
-        return Link(start, stop, *self._stroke(node), sideways=layout.sideways, ends=ends)
+            start = left + width, top + height / 2
+            bend = BEND if x - start[0] > 2 * BEND + 1 else None
+            stop = x, y + drop / 2
+            return Link(start, stop, *self._stroke(node), sideways=True, bend=bend, ends=ends)
+        if layout.style.is_classic:
+            y -= STEM + PILL
+            ends = ends[0], f"label {node}"
+        start = left + width / 2, top + height
+        return Link(start, (x + span / 2, y), *self._stroke(node), ends=ends)
 
     def node(self, slot: int) -> Group:
         """A node's box with all that hangs on it."""
         layout = self.layout
+        node = int(layout.nodes[slot])
+        if isinstance(layout, ClassicLayout):
+            shapes = self._classic(layout, slot)
+        else:
+            shapes = self._compact(slot)
+        if layout.is_folded[slot]:
+            text = self.fold_texts.get(node) or layout.fold_text(slot)
+            shapes += self._pill(layout.fold_frame(slot), text, is_filled=False)
+        return Group(shapes, name=layout.wording.name(node))
+
+    def badge(self, right: float, y: float, text: str) -> list[Shape]:
+        width = badge_width(text)
+        return self._pill((right - width, y - BADGE / 2, width, BADGE), text, is_filled=True)
+
+    def _compact(self, slot: int) -> list[Shape]:
+        layout = self.layout
+        node = int(layout.nodes[slot])
+        left, top, width, height = layout.frame(slot)
+        shapes: list[Shape] = [self._box(slot, corner=6)]
+        lines = layout.condition(slot)
+        for at, line in enumerate(lines):
+            shapes.append(self._line(line, left + PADDING, top + INSET + (at + 0.5) * LINE))
+        x = left + (width - PADDING - layout.figure_column if layout.is_dense(slot) else PADDING)
+        y = layout.figure_y(slot)
+        figure = layout.wording.figure(node)
+        shapes.append(self._line(figure, x, y))
+        if layout.tree.nodes["edited"][node]:
+            shapes += self.badge(x + line_width(figure) + INSET + badge_width(EDITED), y, EDITED)
+        if self.look.focus is None:
+            bar = left + PADDING, top + height - BAR - 1, width - 2 * PADDING, 4.0
+            shapes += self._class_bar(node, bar)
+        return shapes
+
+    def _classic(self, layout: ClassicLayout, slot: int) -> list[Shape]:
+        theme = self.look.theme
+        node = int(layout.nodes[slot])
+        left, top, width, height = layout.frame(slot)
+        x = left + width / 2
+        shapes = self._branch_label(layout, slot) if slot else []
+        if layout.is_folded[slot]:
+            behind = left + 5, top + 5, width - 10, height
+            shapes.append(Box(*behind, theme.panel, theme.branch, radius=9))
+        shapes.append(self._box(slot, corner=9))
+        title = layout.title_lines(node)
+        middle = top + (height - 28) / 2 - (len(title) - 1) * TITLE_LINE / 2
+        for line, text in enumerate(title):
+            shapes.append(Label(x, middle + line * TITLE_LINE, text, TITLE, theme.ink, bold=True))
+        shapes += self._class_bar(node, (left + 11, top + height - 31, width - 22, BAR))
+        shapes.append(Label(x, top + height - 13, layout.wording.footer(node), SMALL, self._soft))
+        if layout.tree.nodes["edited"][node]:
+            shapes += self.badge(left + width + 2, top, EDITED)
+        return shapes
+
+    def _box(self, slot: int, corner: float) -> Box:
         theme = self.look.theme
         tree = self.layout.tree
-        node = int(layout.nodes[slot])
-        x = layout.centres[0][slot]
-        y = layout.centres[1][slot]
-        width = layout.box_width
-        height = layout.box_height
-        left = x - width / 2
-        top = y - height / 2
-        shapes = self._branch_label(node, x, y) if slot else []
-        if layout.is_folded[slot]:
-            shapes.append(
-                Box(
-                    left + 5,
-                    top + 5,
-                    width - 10,
-                    height,
-                    fill=theme.panel,
-                    stroke=theme.branch,
-                    radius=_CORNER,
-                )
-            )
+        node = int(self.layout.nodes[slot])
         is_tinted = tree.is_leaf[node] or self.look.focus is not None
-        fill = self._tints[self._tint_numbers[slot]] if is_tinted else theme.paper
         is_small = bool(tree.is_leaf[node] and tree.rows[node] < FEW_ROWS)
         is_lit = node in self.lit
         stroke = theme.muted if is_small else theme.branch
-        shapes.append(
-            Box(
-                left,
-                top,
-                width,
-                height,
-                fill=fill,
-                stroke=theme.accent if is_lit else stroke,
-                stroke_width=2.0 if is_lit else 1.1,
-                radius=_CORNER,
-                dashed=is_small,
-                name=f"node {node}",
-            )
+        return Box(
+            *self.layout.frame(slot),
+            fill=self.look.tints[self.tint_numbers[slot]] if is_tinted else theme.paper,
+            stroke=theme.accent if is_lit else stroke,
+            stroke_width=2.0 if is_lit else 1.1,
+            radius=corner,
+            dashed=is_small,
+            name=f"node {node}",
         )
-        title = layout.title_lines(layout.wording.title(node))
-        middle = top + (height - 28) / 2 - (len(title) - 1) * TITLE_LINE / 2
-        for line, text in enumerate(title):
-            shapes.append(
-                Label(x, middle + line * TITLE_LINE, text, size=TITLE, colour=theme.ink, bold=True)
-            )
-        shapes += self._class_bar(node, left + 11, top + height - 31, width - 22)
-        footer_colour = theme.muted if self.look.focus is None else theme.ink
-        shapes.append(
-            Label(
-                x, top + height - 13, layout.wording.footer(node), size=SMALL, colour=footer_colour
-            )
-        )
-        if layout.is_folded[slot]:
-            text = self.fold_texts.get(node) or f"+ {words.leaves(int(tree.leaves_below[node]))}"
-            shapes += self.badge(x, top + height + BADGE / 2 - BADGE_OVERLAP, text, is_filled=False)
-        if tree.nodes["edited"][node]:
-            shapes += self.badge(left + width - 22, top + 2, "edited", is_filled=True, height=14)
-        return Group(shapes, name=layout.wording.title(node))
 
-    def badge(
-        self, x: float, y: float, text: str, is_filled: bool, height: float = BADGE - 2
-    ) -> list[Shape]:
+    def _line(self, line: Line, x: float, y: float) -> Label:
+        (text, bold), *rest = line
+        colour = self.look.theme.ink if bold else self._soft
+        tail = self._line(tuple(rest), x + width_of(text, SMALL, bold) + SPACE, y) if rest else None
+        return Label(x, y, text, SMALL, colour, bold=bold, anchor="start", tail=tail)
+
+    def _pill(self, frame: Frame, text: str, is_filled: bool) -> list[Shape]:
         theme = self.look.theme
-        width = width_of(text, SMALL) + 12
+        left, top, width, height = frame
         fill = theme.accent if is_filled else blend(theme.paper, theme.accent, 0.12)
+        ink = theme.on_accent if is_filled else theme.accent
         return [
-            Box(x - width / 2, y - height / 2, width, height, fill=fill, radius=height / 2),
-            Label(x, y, text, size=SMALL, colour=theme.on_accent if is_filled else theme.accent),
+            Box(*frame, fill, radius=height / 2),
+            Label(left + width / 2, top + height / 2, text, SMALL, ink),
         ]
 
     def _stroke(self, node: int) -> tuple[float, str]:
@@ -154,55 +180,52 @@ class TreeDiagram:
         theme = self.look.theme
         share = tree.rows[node] / max(tree.rows[self.layout.nodes[0]], 1)
         is_lit = node in self.lit
-        width = max(float(_THICKEST * share), _THINNEST * (2 if is_lit else 1))
+        thickest = _THICKEST_CLASSIC if self.layout.style.is_classic else _THICKEST
+        width = max(float(thickest * share), _THINNEST * (2 if is_lit else 1))
         return width, blend(theme.paper, theme.accent, 0.8) if is_lit else theme.branch
 
-    def _branch_label(self, node: int, x: float, y: float) -> list[Shape]:
-        layout = self.layout
+    def _branch_label(self, layout: ClassicLayout, slot: int) -> list[Shape]:
         theme = self.look.theme
-        width = layout.wording.pill_width(node, layout.pill_room)
-        if layout.sideways:
-            stop = x - layout.box_width / 2, y
-            x = stop[0] - STEM - width / 2
-        else:
-            stop = x, y - layout.box_height / 2
-            y = stop[1] - STEM - PILL / 2
+        node = int(layout.nodes[slot])
+        left, top, span, _ = layout.frame(slot)
+        width = layout.pill_width(slot)
+        x = left + span / 2
+        y = top - STEM - PILL / 2
         edge = theme.accent if node in self.lit else theme.branch
         ink = theme.accent if node in self.lit else theme.ink
+        frame = x - width / 2, y - PILL / 2, width, PILL
         return [
-            Link((x, y), stop, *self._stroke(node), sideways=layout.sideways),
-            Box(
-                x - width / 2,
-                y - PILL / 2,
-                width,
-                PILL,
-                fill=theme.paper,
-                stroke=edge,
-                radius=PILL / 2,
-                name=f"label {node}",
-            ),
-            Label(x, y, layout.wording.label(node, layout.pill_room), size=SMALL, colour=ink),
+            Link((x, y), (x, top), *self._stroke(node)),
+            Box(*frame, theme.paper, edge, radius=PILL / 2, name=f"label {node}"),
+            Label(x, y, layout.wording.label(node), SMALL, ink),
         ]
 
-    def _class_bar(self, node: int, x: float, y: float, width: float) -> list[Shape]:
+    def _class_bar(self, node: int, frame: Frame) -> list[Shape]:
+        look = self.look
         tree = self.layout.tree
-        counts = tree.schema.loss.weighed(tree.counts[node])
-        present = np.flatnonzero(counts)
-        if len(present) == 0:
-            return [Box(x, y, width, _BAR, fill=self.look.theme.line)]
-        spans = np.maximum(counts[present] / counts.sum() * width, 1.0)  # a rare class still shows
+        x, y, width, height = frame
+        if not tree.rows[node]:
+            return [Box(*frame, look.theme.line)]
+        shares = tree.value.shares(node)
+        present = np.flatnonzero(shares)
+        spans = np.maximum(shares[present] * width, 1.0)  # a rare class still shows
         spans *= width / spans.sum()
-        parts = zip(
-            present.tolist(), (spans.cumsum() - spans).tolist(), spans.tolist(), strict=True
-        )
-        return [
-            Box(x + start, y, span, _BAR, fill=self.look.colours[k]) for k, start, span in parts
-        ]
+        starts = x + spans.cumsum() - spans
+        parts = list(zip(present.tolist(), starts.tolist(), spans.tolist(), strict=True))
+        shapes: list[Shape] = [Box(at, y, span, height, look.colours[k]) for k, at, span in parts]
+        if look.theme is GREY and len(look.colours) > 2:  # greys alone are hard to match
+            for k, at, span in parts:
+                if span >= _MARKED_FROM:
+                    style = DotStyle(look.marker(k), look.colours[k], look.theme.paper, 3.8)
+                    shapes.append(Dots.one(at + span / 2, y + height / 2, style))
+        return shapes
 
     @cached_property
-    def _tints(self) -> list[str]:
-        return self.look.tints
+    def _soft(self) -> str:
+        """For lesser text; nearer the ink where it must be read on deep shades."""
+        theme = self.look.theme
+        return theme.muted if self.look.focus is None else blend(theme.ink, theme.muted, 0.25)
 
     @cached_property
-    def _tint_numbers(self) -> Ints:
+    def tint_numbers(self) -> Ints:
         return self.look.tint_numbers(self.layout.tree, self.layout.nodes)

@@ -2,9 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-
-import numpy as np
+from dataclasses import dataclass, replace
 
 from cartstudio import words
 from cartstudio.diagram.legend import legend
@@ -13,9 +11,11 @@ from cartstudio.diagram.plot.plot_diagram import PlotDiagram
 from cartstudio.diagram.shapes import Box, Group, Label, Picture, Shape
 from cartstudio.diagram.text import SMALL, elide, wrap
 from cartstudio.diagram.theme import GREY, LIGHT
-from cartstudio.diagram.tree.folding import fits, readable_top, shown_nodes
-from cartstudio.diagram.tree.layout import TITLE, Layout, Wording
+from cartstudio.diagram.tree.fitting import Fitter
+from cartstudio.diagram.tree.folding import shown_nodes
+from cartstudio.diagram.tree.layout import TITLE, Layout, Style
 from cartstudio.diagram.tree.tree_diagram import TreeDiagram
+from cartstudio.diagram.tree.wording import Wording
 from cartstudio.errors import CartStudioError
 from cartstudio.export.options import ExportOptions
 from cartstudio.progress import Progress
@@ -37,6 +37,7 @@ _TITLE_SIZE = 20
 _FOOT_LINE = 17
 _NUMBER_WIDTH = 110  # kept free beside the footnote for the page's number
 _LEAST_NATURAL_WIDTH = 620.0
+_NATURAL_ROOM = (1200.0, 700.0)  # a picture of its own size is styled as if for this room
 _LARGEST_ZOOM = 1.8
 _PLOT = (760.0, 560.0)
 
@@ -121,16 +122,20 @@ class Pages:
         nodes = shown_nodes(tree, top, (view.folded or ()) if scope == "unfolded" else ())
         if len(nodes) > MOST_NODES:
             raise _too_large(f"{len(nodes):,} boxes")
-        layout = Layout(Wording(tree, self.look.focus), nodes, view.sideways)
-        notes = self._diagram(layout).notes()
+        wording = Wording(tree, self.look.focus)
+        notes = self._diagram(Layout(wording, nodes, Style())).notes()
         foot = self._project.summary
+        room = self._room(notes, foot) if self._size else _NATURAL_ROOM
+        fitter = Fitter(wording, room, 1.0, view.sideways)
+        layout = fitter.best(nodes)
         title = f"{self._tree.title} Where {self._condition(top)}" if top else self._tree.title
-        if self._size is None or layout.scale_within(*self._room(notes, foot)) >= 1:
+        if self._size is None or fitter.fits(layout):
             whole = self._diagram(layout).picture(self._progress.check)
-            return [self._page(whole, title, notes, foot)]
+            return [self._page(whole, title, notes, foot, with_markers=layout.style.is_classic)]
 
-        width, height = self._room(notes, foot)
-        pages = list(_parts_by_page(self._parts(layout, (width, height - _CAPTION)), width))
+        width, height = room
+        fitter = replace(fitter, room=(width, height - _CAPTION), fold_note=_onward(8 * MOST_PAGES))
+        pages = list(_parts_by_page(self._parts(layout, fitter), width))
         if len(pages) > MOST_PAGES:
             raise _too_large(f"more than {MOST_PAGES} pages")
         return [
@@ -141,6 +146,7 @@ class Pages:
                 foot,
                 f"Tree, {at} of {len(pages)}",
                 may_enlarge=False,
+                with_markers=False,
             )
             for at, parts in enumerate(pages, start=1)
         ]
@@ -153,11 +159,9 @@ class Pages:
     def _condition(self, node: int) -> str:
         return condition_text(self._tree, conditions_at(self._tree, node), 4)
 
-    def _parts(self, whole: Layout, room: tuple[float, float]) -> Iterator[_Part]:
+    def _parts(self, whole: Layout, fitter: Fitter) -> Iterator[_Part]:
         """The overview, then each branch that was folded on an earlier part."""
         tree = self._tree
-        wording = whole.wording
-        sideways = whole.sideways
         stops = frozenset(whole.nodes[whole.is_folded].tolist())
         waiting = deque([(0, int(whole.nodes[0]))])
         count = 0
@@ -169,16 +173,16 @@ class Pages:
             children = tree.children(top)
             while children:  # a split with very many branches runs on over several parts
                 taken = 1
-                while taken < len(children) and fits(
-                    wording, [top, *children[: taken + 1]], sideways, room
+                while taken < len(children) and any(
+                    fitter.fits(fitter.laid_out([top, *children[: taken + 1]], style))
+                    for style in fitter.large_styles
                 ):
                     taken += 1
-                shown = readable_top(wording, top, children[:taken], sideways, room, stops)
-                layout = Layout(wording, np.array(shown), sideways)
+                layout = fitter.readable_top(top, children[:taken], stops)
                 onward = {}
                 for node in sorted(set(layout.nodes[layout.is_folded].tolist()) - stops):
                     count += 1
-                    onward[node] = f"see branch {count}"
+                    onward[node] = _onward(count)
                     waiting.append((count, node))
                 yield _Part(number, layout, onward)
                 children = children[taken:]
@@ -191,7 +195,7 @@ class Pages:
         for part in parts:
             picture = self._diagram(part.layout, part.onward).picture()
             top = int(part.layout.nodes[0])
-            across = float(part.layout.centres[0][0])
+            across = picture.width / 2 if part.layout.sideways else float(part.layout.centres[0][0])
             middle = x + across
             span = 2 * min(across, picture.width - across) + _BETWEEN
             name = f"Branch {part.number}" if part.number else "Overview"
@@ -211,10 +215,10 @@ class Pages:
         return wrap(f"… and {step_text(self._tree, node)}", width, SMALL)
 
     def _surround(
-        self, width: float, notes: tuple[str, ...], foot: str
+        self, width: float, notes: tuple[str, ...], foot: str, with_markers: bool = True
     ) -> tuple[Picture, list[str], float, float]:
         """The legend, the footnote's lines, and the heights that the head and the foot take."""
-        key = legend(self.look, width, notes)
+        key = legend(self.look, width, notes, with_markers=with_markers)
         lines = wrap(foot, width - _NUMBER_WIDTH, SMALL, most_lines=3) if foot else []
         return key, lines, _MARGIN + 30 + key.height + 12, _MARGIN + _FOOT_LINE * len(lines)
 
@@ -232,10 +236,11 @@ class Pages:
         foot: str,
         number: str = "",
         may_enlarge: bool = True,
+        with_markers: bool = True,
     ) -> Picture:
         theme = self.look.theme
         inner = self._size[0] - 2 * _MARGIN if self._size else max(body.width, _LEAST_NATURAL_WIDTH)
-        key, lines, head, tail = self._surround(inner, notes, foot)
+        key, lines, head, tail = self._surround(inner, notes, foot, with_markers)
         width, height = self._size or (inner + 2 * _MARGIN, head + body.height + tail + 6)
         room = height - head - tail
         zoom = 1.0
@@ -279,6 +284,10 @@ def _parts_by_page(parts: Iterator[_Part], width: float) -> Iterator[list[_Part]
             page = []
         page.append(part)
     yield page
+
+
+def _onward(number: int) -> str:
+    return f"see branch {number}"
 
 
 def _too_large(extent: str) -> CartStudioError:

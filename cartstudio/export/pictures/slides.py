@@ -34,6 +34,7 @@ from cartstudio.progress import Progress
 _EMU_A_PIXEL = Pt(1) * POINTS_A_PIXEL
 _FONT = "Arial"  # on every computer, and never wider than the typeface that was measured
 _BLANK_LAYOUT = 6
+_SPARE = 1.2  # a text box is wider than its text, in case another typeface stands in
 _ALIGNMENTS = {"start": PP_ALIGN.LEFT, "middle": PP_ALIGN.CENTER, "end": PP_ALIGN.RIGHT}
 _LINE_HEIGHT = 1.4  # in font sizes
 _TOP, _LEFT, _BOTTOM, _RIGHT = range(4)  # a box's connection sites
@@ -65,17 +66,17 @@ class _Pen:
     y: float = 0.0
     scale: float = 1.0
     boxes: dict[str, Any] = field(default_factory=dict)
-    links: list[tuple[Any, Link]] = field(default_factory=list)
+    links: list[tuple[list[Any], Link]] = field(default_factory=list)
 
     def draw_whole(self, shapes: Iterable[Shape]) -> None:
         """Draw, then glue the links to their boxes so that they follow when a box is moved."""
         pen = replace(self, boxes={}, links=[])
         pen.draw(shapes)
-        for connector, link in pen.links:
+        for parts, link in pen.links:
             if link.ends is not None:
                 sites = (_RIGHT, _LEFT) if link.sideways else (_BOTTOM, _TOP)
-                connector.begin_connect(pen.boxes[link.ends[0]], sites[0])
-                connector.end_connect(pen.boxes[link.ends[1]], sites[1])
+                parts[0].begin_connect(pen.boxes[link.ends[0]], sites[0])
+                parts[-1].end_connect(pen.boxes[link.ends[1]], sites[1])
 
     def draw(self, shapes: Iterable[Shape]) -> None:
         for shape in shapes:
@@ -128,7 +129,8 @@ class _Pen:
 
     def _label(self, label: Label) -> None:
         height = label.size * _LINE_HEIGHT
-        width = width_of(label.text, label.size, label.bold) + 4
+        last = label.tail or label
+        width = (last.x - label.x + width_of(last.text, last.size, last.bold)) * _SPARE + 4
         shape = self.shapes.add_textbox(
             *self._frame(
                 label.x - width * ANCHORS[label.anchor], label.y - height / 2, width, height
@@ -136,23 +138,31 @@ class _Pen:
         )
         shape.rotation = -90 if label.upright else 0
         frame = shape.text_frame
-        frame.word_wrap = False
+        frame.word_wrap = label.anchor == "start"  # LibreOffice would centre it otherwise
         frame.vertical_anchor = MSO_ANCHOR.MIDDLE
         frame.margin_left = frame.margin_right = frame.margin_top = frame.margin_bottom = 0
         frame.paragraphs[0].alignment = _ALIGNMENTS[label.anchor]
-        run = frame.paragraphs[0].add_run()
-        run.text = label.text
-        run.font.name = _FONT
-        run.font.bold = label.bold
-        run.font.size = Pt(round(label.size * self.scale * POINTS_A_PIXEL, 1))
-        run.font.color.rgb = _colour(label.colour)
+        for part in filter(None, (label, label.tail)):
+            run = frame.paragraphs[0].add_run()
+            run.text = part.text if part is label else f" {part.text}"
+            run.font.name = _FONT
+            run.font.bold = part.bold
+            run.font.size = Pt(round(part.size * self.scale * POINTS_A_PIXEL, 1))
+            run.font.color.rgb = _colour(part.colour)
 
     def _link(self, link: Link) -> None:
-        """Straight, as every program that opens the slide would route a glued curve its own way."""
-        ends = *self._at(*link.start), *self._at(*link.stop)
-        connector = self.shapes.add_connector(MSO_CONNECTOR.STRAIGHT, *ends)
-        self._outline(connector, link.colour, max(link.width * 0.7, 1.2))
-        self.links.append((connector, link))
+        """Not curved, as every program would route a glued curve its own way. For the same reason
+        a long link is two, joined where it has turned."""
+        kind = MSO_CONNECTOR.ELBOW if link.sideways else MSO_CONNECTOR.STRAIGHT
+        parts = [
+            self.shapes.add_connector(kind, *self._at(*link.start), *self._at(*link.curve_end))
+        ]
+        if link.bend is not None:
+            ends = *self._at(*link.curve_end), *self._at(*link.stop)
+            parts.append(self.shapes.add_connector(MSO_CONNECTOR.STRAIGHT, *ends))
+        for connector in parts:
+            self._outline(connector, link.colour, max(link.width * 0.7, 1.2))
+        self.links.append((parts, link))
 
     def _dots(self, dots: Dots) -> None:
         for x, y, style in dots.each():

@@ -42,9 +42,8 @@ def _elements(shapes: Iterable[Shape]) -> Iterator[str]:
             case Label():
                 yield _label(shape)
             case Link():
-                curve = (
-                    f"M{_n(*shape.start)}C{_n(*shape.controls[0], *shape.controls[1], *shape.stop)}"
-                )
+                bend = _n(*shape.controls[0], *shape.controls[1], *shape.curve_end)
+                curve = f"M{_n(*shape.start)}C{bend}L{_n(*shape.stop)}"
                 yield f'<path d="{curve}" {_paint(None, shape.colour, shape.width)}/>'
             case Patches():
                 boxes = "".join(
@@ -67,10 +66,14 @@ def _elements(shapes: Iterable[Shape]) -> Iterator[str]:
 def _label(label: Label) -> str:
     turn = f' transform="rotate(-90 {_n(label.x, label.y)})"' if label.upright else ""
     weight = ' font-weight="600"' if label.bold else ""
+    text = escape(label.text, quote=False)
+    if tail := label.tail:
+        look = f'fill="{tail.colour}" font-weight="{600 if tail.bold else 400}"'
+        text += f"<tspan {look}> {escape(tail.text, quote=False)}</tspan>"
     return (
         f'<text x="{_n(label.x)}" y="{_n(label.y + BASELINE * label.size)}" '
         f'font-size="{label.size}" fill="{label.colour}" text-anchor="{label.anchor}"'
-        f"{weight}{turn}>{escape(label.text, quote=False)}</text>"
+        f"{weight}{turn}>{text}</text>"
     )
 
 

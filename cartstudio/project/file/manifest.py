@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal
 
 import msgspec
 import numpy as np
+import pandas as pd
 
 from cartstudio.data.table import ImportOptions, Reading
 from cartstudio.errors import CartStudioError
@@ -34,15 +35,22 @@ class SavedColumn:
     name: str
     kind: ColumnKind
     categories: tuple[str, ...] = ()
+    is_whole: bool = False
+    is_flag: bool = False
 
     @classmethod
     def of(cls, column: Column) -> "SavedColumn":
-        return cls(column.name, column.kind, column.categories)
+        return cls(column.name, column.kind, column.categories, column.is_whole, column.is_flag)
+
+    def worded_for(self, series: "pd.Series[Any]") -> "SavedColumn":
+        """Version 1 did not say which columns hold whole numbers."""
+        found = Column.of(self.name, series)
+        return replace(self, is_whole=found.is_whole, is_flag=found.is_flag)
 
     def restored(self, reading: Reading) -> Column:
         kind = {"ordered": "category", "time": "date"}.get(self.kind, self.kind)
         require(reading.kind == kind, "readings of their columns' kinds")
-        return Column(self.name, self.kind, self.categories, reading)
+        return Column(self.name, self.kind, self.categories, reading, self.is_whole, self.is_flag)
 
 
 @dataclass(frozen=True)

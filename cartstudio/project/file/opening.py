@@ -107,6 +107,9 @@ def _with_rows(unpacker: Unpacker, saved: Manifest, rows: SavedRows) -> Project:
     if saved.version == 1:
         table = with_styles(table, unpacker.progress)
         test = test and with_styles(test, unpacker.progress)
+        saved = replace(
+            saved, columns=tuple(each.worded_for(table.frame[each.name]) for each in saved.columns)
+        )
     trees = _trees(unpacker, saved, table.readings)
     columns = trees[0].schema.columns
     unpacker.progress.report("Checking the project")

@@ -86,7 +86,7 @@ def _columns(records: Records) -> dict[str, NDArray[Any]]:
 def _records(table: pa.Table, dtype: np.dtype[Any]) -> Records:
     records = np.zeros(table.num_rows, dtype)
     for name in dtype.names or ():
-        is_from_version_1 = name == "discount" and name not in table.column_names
+        is_from_version_1 = name in ("discount", "rows") and name not in table.column_names
         if name not in _DERIVED and not is_from_version_1:
             records[name] = array_of(table, name, dtype[name])
     return records
@@ -156,6 +156,7 @@ def _check_tests(tree: Tree) -> None:
     categories = np.array([len(column.categories) for column in columns])[tests["column"]]
     branches = np.repeat(tree.nodes["branch_count"], tree.nodes["test_count"])
     require(_within(listed["code"], categories[test_of_value]), "the listed categories")
+    require(_within(listed["rows"], limits.MOST_ROWS + 1), "their rows")
     require(_within(listed["branch"], branches[test_of_value]), "their branches")
     require((np.diff(test_of_value << 32 | listed["code"]) > 0).all(), "their order")
     has_categories = np.array([column.has_categories for column in columns])[tests["column"]]

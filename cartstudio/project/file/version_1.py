@@ -12,6 +12,7 @@ def upgrade(content: dict[str, Any]) -> None:
     as_grown = {"many_values": "plain", "groups": None, "counts": None, "weights": None}
     content["settings"]["plain"] = as_grown | dict(content["settings"]["plain"])
     content["looking_for"] = dict(content["view"]).get("focus_class")
+    content["view"]["sideways"] = dict(content["view"]).get("sideways") or None
     if content["rows"] is not None:
         _upgrade_notices(content["rows"])
 

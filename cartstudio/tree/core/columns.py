@@ -29,6 +29,8 @@ from cartstudio.tree.core.kernels.records import Floats
 ColumnKind = Literal["number", "date", "time", "category", "ordered"]
 SECONDS_A_DAY = 86_400
 _MICROSECONDS = 1_000_000
+FLAG_NAMES = ("No (0)", "Yes (1)")
+_LARGEST_WHOLE = 1e15  # beyond this, the next whole number may not be a float
 
 
 @dataclass(frozen=True)
@@ -38,12 +40,18 @@ class Column:
     categories: tuple[str, ...] = ()
     # How training's values were written, by which raw values are read.
     reading: Reading = field(default=Reading("category"), compare=False, repr=False)
+    # These change only how a threshold is worded.
+    is_whole: bool = field(default=False, compare=False, repr=False)
+    is_flag: bool = field(default=False, compare=False, repr=False)  # it holds just 0 and 1
 
     @classmethod
     def of(cls, name: str, series: "pd.Series[Any]") -> "Column":
         series = _plain(series)
         if holds_numbers(series):
-            return cls(name, "number", reading=current_reading(series, "number"))
+            numbers = np.asarray(as_numbers(series))
+            is_whole = _are_whole(numbers[:100]) and _are_whole(numbers)
+            is_flag = is_whole and not ((numbers < 0) | (numbers > 1)).any()
+            return cls(name, "number", (), current_reading(series, "number"), is_whole, is_flag)
         if holds_dates(series):
             has_times = (_microseconds(series) % (SECONDS_A_DAY * _MICROSECONDS) > 0).any()
             return cls(name, "time" if has_times else "date", (), current_reading(series, "date"))
@@ -118,6 +126,14 @@ class Column:
         text = str(np.datetime64(round(value * _MICROSECONDS), "us")).replace("T", " ")
         return text.rstrip("0").rstrip(".").removesuffix(":00")
 
+    def side(self, threshold: float, is_high: bool) -> str:
+        """The values on one side of a threshold: `> 2.45`, `≥ 16`, `Yes (1)`."""
+        if self.is_flag and 0 <= threshold < 1:
+            return FLAG_NAMES[is_high]
+        if not self.is_whole:
+            return f"{'>' if is_high else '≤'} {self.show(threshold)}"
+        return f"{'≥' if is_high else '≤'} {self.show(math.floor(threshold) + float(is_high))}"
+
     @cached_property
     def lookup(self) -> CategoryLookup:
         return CategoryLookup(self.categories, self.reading)
@@ -175,6 +191,11 @@ def distinct_values(series: "pd.Series[Any]") -> list[Any]:
     occurs = np.zeros(len(values) + 1, dtype=bool)
     occurs[codes.astype(np.intp)] = True
     return list(values[occurs[:-1]].tolist())
+
+
+def _are_whole(numbers: Floats) -> bool:
+    """Blanks apart."""
+    return not ((np.floor(numbers) < numbers) | (np.abs(numbers) > _LARGEST_WHOLE)).any()
 
 
 def _plain(series: "pd.Series[Any]") -> "pd.Series[Any]":

@@ -16,6 +16,7 @@ from cartstudio.data.table import Reading
 from cartstudio.data.values.category_lookup import CategoryLookup
 from cartstudio.errors import CartStudioError
 from cartstudio.tree.core.columns import (
+    FLAG_NAMES,
     Column,
     as_text,
     codes_of,
@@ -119,7 +120,7 @@ class Target:
     def names(self) -> tuple[str, ...]:
         """The classes as a sentence can name them, which a bare number will not do for."""
         if self.classes == ("0", "1"):
-            return "No (0)", "Yes (1)"
+            return FLAG_NAMES
         if all(type(label) in (int, float) for label in self.labels):
             return tuple(f"{shorten(self.name, 20)} {number}" for number in self.classes)
         return self.classes

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cartstudio.tree.core.columns import Column
-from cartstudio.tree.core.kernels.records import Flags, Record
+from cartstudio.tree.core.kernels.records import Flags, Ints, Record
 from cartstudio.tree.core.kernels.routing import UNDECIDED
 from cartstudio.tree.core.tree import Tree
 
@@ -21,6 +21,7 @@ class Allowed:
     categories: Flags | None = None
     blank: bool = True  # a category that training never saw counts as a blank
     by_surrogate: bool = False  # whether a blank gets here depends on other columns
+    rows: Ints | None = None  # by category, at the last split that listed them
 
     @classmethod
     def anything(cls, column: Column) -> "Allowed":
@@ -33,8 +34,13 @@ class Allowed:
         return self.low < self.high if self.categories is None else bool(self.categories.any())
 
     def names(self, column: Column) -> list[str]:
-        codes = [] if self.categories is None else np.flatnonzero(self.categories).tolist()
-        return [column.categories[code] for code in codes]
+        """The commonest first, unless the column has an order of its own."""
+        if self.categories is None:
+            return []
+        codes = np.flatnonzero(self.categories)
+        if self.rows is not None and column.kind != "ordered":
+            codes = codes[np.argsort(-self.rows[codes], kind="stable")]
+        return [column.categories[code] for code in codes.tolist()]
 
     def holds(self, value: float) -> bool:
         if math.isnan(value):
@@ -55,13 +61,16 @@ def narrowed(tree: Tree, test: Record, conditions: Conditions, *branches: int) -
     threshold = float(test["threshold"])
     low_branch = int(test["flipped"])
     if allowed.categories is not None:
+        rows = allowed.rows
         if test["value_count"]:
             goes = np.full(len(allowed.categories), UNDECIDED)
             goes[tree.values_of(test)["code"]] = tree.values_of(test)["branch"]
+            rows = np.zeros(len(goes), np.int64)
+            rows[tree.values_of(test)["code"]] = tree.values_of(test)["rows"]
         else:
             goes = (np.arange(len(allowed.categories)) > threshold) ^ bool(low_branch)
         taken = np.any([goes == branch for branch in branches], axis=0)
-        return replace(allowed, categories=allowed.categories & taken, blank=blank)
+        return replace(allowed, categories=allowed.categories & taken, blank=blank, rows=rows)
     low = allowed.low if low_branch in branches else max(allowed.low, threshold)
     high = allowed.high if 1 - low_branch in branches else min(allowed.high, threshold)
     return Allowed(low, high, None, blank, allowed.by_surrogate)

@@ -13,7 +13,7 @@ from itertools import count
 import numpy as np
 
 from cartstudio import words
-from cartstudio.tree.core.columns import Column
+from cartstudio.tree.core.columns import FLAG_NAMES, Column
 from cartstudio.tree.core.kernels.records import Flags, Floats
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.column_profiles import ColumnProfile
@@ -114,7 +114,7 @@ class Counterfactuals:
                 value, phrase = _nearest(column, self.profiles[at], values[at], allowed)
                 entries[column.name] = entry_of(column, value)
                 phrases.append(f"{column.short_name} were {phrase}")
-        prediction = self.tree.value.label(node)
+        prediction = self.tree.schema.target.names[int(self.tree.value.prediction[node])]
         return Counterfactual(prediction, size, entries, words.listing(phrases))
 
 
@@ -129,10 +129,19 @@ def _nearest(
         codes = np.flatnonzero(allowed.categories)
         near = start if column.kind == "ordered" else profile.typical
         code = float(codes[np.abs(codes - near).argmin()])
+        if column.kind == "category" and allowed.rows is not None and allowed.rows[codes].any():
+            code = float(codes[allowed.rows[codes].argmax()])
         return code, column.show(code)
     if allowed.holds(start):
         return start, column.show(start)
     is_date = column.kind != "number"
+    if column.is_whole:
+        is_down = start > allowed.high
+        step = float(math.floor(allowed.high) if is_down else math.floor(allowed.low) + 1)
+        if column.is_flag and step in (0, 1) and allowed.holds(step):
+            return step, FLAG_NAMES[int(step)]
+        if allowed.holds(step):
+            return step, f"{column.show(step)} or {'less' if is_down else 'more'}"
     if start > allowed.high:
         whole = math.floor(allowed.high)
         nearest = whole if profile.is_whole and allowed.holds(whole) else allowed.high

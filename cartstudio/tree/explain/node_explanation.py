@@ -9,18 +9,21 @@ from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Schema, Tree
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.explain.fit_warnings import why_limited, why_not_split
+from cartstudio.tree.explain.rules import bounds_text
 from cartstudio.tree.growing.splits import Split
 
 
 def counts_text(tree: Tree, node: int) -> str:
     """`214 rows: 150 Adelie, 63 Chinstrap and 1 Gentoo`."""
     counts = tree.counts[node]
-    names = tree.schema.target.classes
+    names = tree.schema.target.names
     order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
     parts = words.listing([f"{counts[k]:,} {names[k]}" for k in order], most=6)
     text = words.count(int(tree.rows[node]), "row") + (f": {parts}" if parts else "")
     if parts and (value := tree.value).basis:
-        text += f" ({words.percent(value.share[node])} {value.label(node)} {value.basis})"
+        text += (
+            f" ({words.percent(value.share[node])} {names[value.prediction[node]]} {value.basis})"
+        )
     return text
 
 
@@ -41,11 +44,14 @@ def split_text(split: Split, schema: Schema) -> str:
     if split.branch_count > 2:
         return f"{column.short_name}, a branch for each value"
     if split.branches:
-        values = [column.categories[code] for code, to in split.branches.items() if to == 0]
+        sides = [[code for code, to in split.branches.items() if to == side] for side in (0, 1)]
+        codes = min(filter(None, sides), key=len)
+        codes.sort(key=lambda code: -split.value_rows.get(code, 0))
+        values = [column.categories[code] for code in codes]
         return f"{column.short_name} is {words.listing(values, 'or', 4)}"
     if np.isinf(split.threshold):
         return f"{column.short_name} is not blank"
-    return f"{column.short_name} ≤ {column.show(split.threshold)}"
+    return bounds_text(column, column.short_name, -math.inf, split.threshold)
 
 
 def why_a_leaf(tree: Tree, leaf: int, model: Model | None, can_be_split: bool) -> str:

@@ -7,16 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from cartstudio import words
-from cartstudio.tree.core.columns import Column
+from cartstudio.tree.core.columns import FLAG_NAMES, Column
 from cartstudio.tree.core.kernels.records import Flags
-from cartstudio.tree.core.kernels.routing import UNDECIDED
 from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.explain.branches import Branch
 from cartstudio.tree.explain.conditions import (
     Allowed,
     Conditions,
     conditions_at,
     conditions_of_leaves,
-    narrowed,
 )
 
 FEW_ROWS = 5  # a leaf with fewer is marked, as its share says little
@@ -27,7 +26,8 @@ RULE_HEADINGS = ("Leaf", "If", "Then", "Rows", "Share", "Likely range")
 class Rule:
     number: int  # the leaf's, counted from 1
     condition: str
-    prediction: str
+    prediction: str  # as the data has it
+    answer: str  # as people read it
     rows: int
     share: float  # the chance of the class that it answers
     interval: tuple[float, float]
@@ -40,7 +40,7 @@ class Rule:
         return (
             str(self.number),
             self.condition or "always",
-            self.prediction,
+            self.answer,
             rows,
             *(figures if self.rows else ("", "")),
         )
@@ -48,9 +48,9 @@ class Rule:
     def __str__(self) -> str:
         opening = f"If {self.condition}, then" if self.condition else "Always"
         if self.rows == 0:
-            return f"{opening} {self.prediction} (no rows)."
+            return f"{opening} {self.answer} (no rows)."
         low, high = map(words.percent, self.interval)
-        return f"{opening} {self.prediction} ({self.support}; likely {low} to {high})."
+        return f"{opening} {self.answer} ({self.support}; likely {low} to {high})."
 
 
 def rule_of(
@@ -62,6 +62,7 @@ def rule_of(
         number=leaf_number(tree, leaf),
         condition=condition_text(tree, conditions or conditions_at(tree, leaf), most_values),
         prediction=tree.value.label(leaf),
+        answer=tree.schema.target.names[int(tree.value.prediction[leaf])],
         rows=rows,
         share=float(tree.value.share[leaf]) if rows else 0.0,
         interval=(float(low), float(high)),
@@ -99,46 +100,49 @@ def allowed_text(
     if not allowed.has_values:
         return f"{name} is blank"
     if column.has_categories:
-        text = f"{name} is {words.listing(allowed.names(column), 'or', most_values)}"
+        says_blank = allowed.blank and names_blanks
+        text = f"{name} is {_values_text(column, allowed, most_values, says_blank)}"
     elif math.isinf(allowed.low) and math.isinf(allowed.high):
         return f"{name} is not blank"
-    elif math.isinf(allowed.high):
-        text = f"{name} > {column.show(allowed.low)}"
     else:
-        above = "" if math.isinf(allowed.low) else f"{column.show(allowed.low)} < "
-        text = f"{above}{name} ≤ {column.show(allowed.high)}"
+        text = bounds_text(column, name, allowed.low, allowed.high)
     if allowed.blank and names_blanks:
         return text + (" or its stand-ins say so" if allowed.by_surrogate else " or blank")
     return text
 
 
+def bounds_text(column: Column, name: str, low: float, high: float) -> str:
+    """`age ≥ 31`, `2.5 < width ≤ 3.1`, `member is Yes (1)`. One end may be infinite."""
+    if math.isinf(low) or math.isinf(high):
+        side = column.side(high, False) if math.isinf(low) else column.side(low, True)
+        return f"{name} {'is ' * (side in FLAG_NAMES)}{side}"
+    if not column.is_whole or math.floor(low) == math.floor(high):
+        return f"{column.show(low)} < {name} ≤ {column.show(high)}"
+    first = column.show(math.floor(low) + 1.0)
+    last = column.show(float(math.floor(high)))
+    return f"{name} is {first}" if first == last else f"{first} ≤ {name} ≤ {last}"
+
+
+def _values_text(column: Column, allowed: Allowed, most: int | None, says_blank: bool) -> str:
+    names = allowed.names(column)
+    if most is None or len(names) <= most:
+        return words.listing(names, "or")
+    if column.kind == "ordered" and allowed.rows is None:
+        return f"{names[0]} to {names[-1]}"
+    # "not" is true only where values never seen come this way too.
+    takes_unseen = allowed.blank and not allowed.by_surrogate
+    if takes_unseen and not says_blank and 0 < len(column.categories) - len(names) < most:
+        return f"not {words.listing(sorted(set(column.categories) - set(names)), 'or')}"
+    return words.listing(names, "or", most)
+
+
 def branch_label(tree: Tree, node: int, most_values: int | None = None) -> str:
     """The words on the branch that leads to a node: `≤ 30 or blank`, `Dream, Torgersen`."""
-    above = int(tree.parent[node])
-    branch = tree.branch_to(node)
-    own, *surrogates = tree.tests_of(above)
-    column = tree.schema.columns[own["column"]]
-    takes_rest = branch == tree.nodes["blank_branch"][above] and not surrogates
-    takes_blanks = takes_rest and tree.nodes["saw_blank"][above]
-    if not column.has_categories:
-        if math.isinf(own["threshold"]):
-            return "is blank" if branch else "is not blank"
-        text = f"{'>' if branch else '≤'} {column.show(own['threshold'])}"
-        return f"{text} or blank" if takes_blanks else text
-    before = conditions_at(tree, above, int(own["column"]))
-    values = narrowed(tree, own, before, branch).names(column)
-    values = values or narrowed(tree, own, {}, branch).names(column)  # a branch no row can reach
-    extras = ["blank"] if takes_blanks else []
-    if takes_rest and narrowed(tree, own, before, UNDECIDED).has_values:
-        extras.append("other")
-    if not values:
-        return f"is {' or '.join(extras or ['blank'])}"
-    if most_values is not None and len(values) > most_values:
-        values = [*values[: most_values - 1], f"+{len(values) - most_values + 1:,} more"]
-    return " or ".join([", ".join(values), *extras])
+    return Branch.to(tree, node).text(most_values, stands_alone=True)
 
 
 def step_text(tree: Tree, node: int) -> str:
     """The last step into a node: `age ≤ 30`, `island: Biscoe`."""
     column = tree.schema.columns[tree.column_at[tree.parent[node]]]
-    return f"{column.short_name}{':' * column.has_categories} {branch_label(tree, node, 3)}"
+    is_named = column.has_categories or column.is_flag
+    return f"{column.short_name}{':' * is_named} {branch_label(tree, node, 3)}"

@@ -9,7 +9,7 @@ import numpy as np
 
 from cartstudio import words
 from cartstudio.errors import CartStudioError
-from cartstudio.tree.core.columns import Column
+from cartstudio.tree.core.columns import FLAG_NAMES, Column
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Floats, Record
 from cartstudio.tree.core.kernels.routing import UNDECIDED, decide
@@ -89,6 +89,11 @@ class Trace:
     def prediction(self) -> str:
         return self.tree.value.label(self.leaf)
 
+    @property
+    def answer(self) -> str:
+        """The prediction as people read it."""
+        return self.tree.schema.target.names[int(self.tree.value.prediction[self.leaf])]
+
     def step_text(self, step: int) -> str:
         """What happened at the path's node number `step`."""
         tree = self.tree
@@ -117,8 +122,13 @@ class Trace:
             return fact
         if math.isinf(test["threshold"]):
             return f"{fact}, which is not blank"
-        sign = ">" if value_of(column, entry) > test["threshold"] else "≤"
-        return f"{fact}, which is {sign} {column.show(test['threshold'])}"
+        value = value_of(column, entry)
+        is_high = bool(value > test["threshold"])
+        if column.is_flag and value in (0, 1):
+            return f"{column.short_name} is {FLAG_NAMES[int(value)]}"
+        if column.is_flag or not float(value).is_integer():  # the branch's words are not for it
+            return f"{fact}, which is {'>' if is_high else '≤'} {column.show(test['threshold'])}"
+        return f"{fact}, which is {column.side(test['threshold'], is_high)}"
 
     def _why_undecided(self, test: Record) -> str:
         column = self.tree.schema.columns[test["column"]]
@@ -132,11 +142,11 @@ class Trace:
     def _leaf_text(self) -> str:
         rows = int(self.tree.rows[self.leaf])
         if rows == 0:
-            return f"Leaf: no row came this way, so it answers {self.prediction} as the node above"
+            return f"Leaf: no row came this way, so it answers {self.answer} as the node above"
         value = self.tree.value
         right = self.tree.counts[self.leaf, value.prediction[self.leaf]]
         verb = "is" if right == 1 else "are"
-        text = f"Leaf: {right:,} of its {words.count(rows, 'row')} {verb} {self.prediction}"
+        text = f"Leaf: {right:,} of its {words.count(rows, 'row')} {verb} {self.answer}"
         if value.basis:
             text += f", which is {words.percent(value.share[self.leaf])} {value.basis}"
         return text

@@ -27,14 +27,16 @@ class Split:
     blank_branch: int | None = None  # None leaves it to the usual rule
     gain: float = 0.0  # times the rows, as in a tree's tests
     discount: float = 0.0  # for its column's many values; splits rank by the gain less this
+    value_rows: Mapping[int, int] = field(default_factory=dict, compare=False)  # by code
 
     @classmethod
     def at(cls, tree: Tree, node: int) -> "Split":
         own = tree.tests_of(node)[0]
         blank = int(tree.nodes["blank_branch"][node]) if tree.nodes["saw_blank"][node] else None
-        branches = dict(tree.values_of(own).tolist())
+        branches = dict(tree.values_of(own)[["code", "branch"]].tolist())
         gains = float(own["gain"]), float(own["discount"])
-        return cls(int(own["column"]), float(own["threshold"]), branches, blank, *gains)
+        rows = dict(tree.values_of(own)[["code", "rows"]].tolist())
+        return cls(int(own["column"]), float(own["threshold"]), branches, blank, *gains, rows)
 
     @property
     def branch_count(self) -> int:
@@ -47,7 +49,7 @@ class Split:
         blank = count - 1 if spare_branch else self.blank_branch or 0
         nodes[0] = (-1, count, 0, 1, blank, self.blank_branch is not None, False)
         test = (self.threshold, self.gain, self.discount, self.column, 0, len(self.branches), False)
-        listed = np.array(sorted(self.branches.items()), VALUE)
+        listed = np.array([(*pair, 0) for pair in sorted(self.branches.items())], VALUE)
         counts = np.zeros((len(nodes), schema.target.class_count), np.int32)
         return Tree(schema, nodes, counts, np.array([test], TEST), listed)
 

@@ -36,7 +36,10 @@ class ViewCommands(QObject):
         self._plot = plot
         self._leave_mode = leave_mode
         self.escape = command(self, "Clear the &selection", self._escape, "Esc")
-        self.sideways = toggle(self, "&Left to right", lambda on: state.set(sideways=on))
+        self.sideways = toggle(self, "&Left to right", lambda on: state.set(sideways=on or None))
+        self.top_down = toggle(
+            self, "Top to &bottom", lambda on: state.set(sideways=False if on else None)
+        )
         self.wrong = toggle(
             self, "Mark &wrongly classified rows", lambda on: state.set(marks_wrong_rows=on)
         )
@@ -65,6 +68,7 @@ class ViewCommands(QObject):
                 command(self, "Unfold &all", partial(self._fold, frozenset())),
                 command(self, "Fol&d to a readable top", partial(self._fold, None)),
                 self.sideways,
+                self.top_down,
             ],
             [self.wrong, self.lasso, self.escape],
             [self.colours.menuAction()],
@@ -73,7 +77,8 @@ class ViewCommands(QObject):
         state.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
-        self.sideways.setChecked(self._state.view.sideways)
+        self.sideways.setChecked(self._state.view.sideways is True)
+        self.top_down.setChecked(self._state.view.sideways is False)
         self.wrong.setChecked(self._state.view.marks_wrong_rows)
 
     def _fit(self) -> None:

@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QWidget
 
 from cartstudio import words
 from cartstudio.diagram.look import Look
-from cartstudio.diagram.tree.folding import opening_folds, shown_nodes
-from cartstudio.diagram.tree.layout import Layout, Wording
+from cartstudio.diagram.tree.fitting import READABLE, Fitter
 from cartstudio.diagram.tree.tree_diagram import TreeDiagram
+from cartstudio.diagram.tree.wording import Wording
 from cartstudio.project.comparing import Comparison
 from cartstudio.project.state import Project
 from cartstudio.tree.evaluation.scores import BEFORE_EDITS
@@ -17,6 +17,7 @@ from cartstudio.ui.base.style import theme
 from cartstudio.ui.dialogs.dialog import Dialog
 from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.tree_view.item import TreeItem
+from cartstudio.ui.tree_view.pane import Legend
 from cartstudio.ui.widgets.canvas import Canvas
 from cartstudio.ui.widgets.controls import Line, label
 from cartstudio.ui.widgets.frames import show_rows
@@ -36,11 +37,13 @@ class _Side(QWidget):
         self.canvas.setAccessibleName(f"{name} tree")
         self.title = Line(role="strong")
         self.score = Line(role="muted")
-        self.setLayout(stack(self.title, self.score, self.canvas, gap=2))
+        self.legend = Legend(self._item.diagram.look)
+        self.setLayout(stack(self.title, self.score, self.legend, self.canvas, gap=2))
 
     def show_project(self, project: Project) -> None:
         diagram = self._diagram(project)
         self._item.show_diagram(diagram)
+        self.legend.show_look(diagram.look, diagram.notes())
         method = CHOICE_WORDS["method"][project.settings.method] + (
             ", edited" if project.is_edited else ""
         )
@@ -52,10 +55,10 @@ class _Side(QWidget):
         self.canvas.fit()
 
     def _diagram(self, project: Project) -> TreeDiagram:
-        tree = project.tree
-        wording = Wording(project.tree)
-        nodes = shown_nodes(tree, 0, opening_folds(wording, 0, False, _ROOM))
-        return TreeDiagram(Layout(wording, nodes), Look.of(tree, theme(), self._state.view.colours))
+        view = self._state.view
+        wording = Wording(project.tree, project.looking_for)
+        layout = Fitter(wording, _ROOM, READABLE, view.sideways).opening(0)
+        return TreeDiagram(layout, Look.of(project.tree, theme(), view.colours, wording.focus))
 
 
 class CompareWindow(Dialog):
@@ -110,8 +113,8 @@ class CompareWindow(Dialog):
         self.count.setText(f"They {extent} of the table.")
         leading = {
             "Row": lambda at: table.row_numbers[at],
-            "Pinned says": lambda at: target.classes[int(answers[0][at])],
-            "Current says": lambda at: target.classes[int(answers[1][at])],
+            "Pinned says": lambda at: target.names[int(answers[0][at])],
+            "Current says": lambda at: target.names[int(answers[1][at])],
         }
         show_rows(self.sheet, frame, rows, leading)
         self.sheet.fit_columns(is_sortable=False)

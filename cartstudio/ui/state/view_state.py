@@ -8,8 +8,10 @@ import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from cartstudio.diagram.look import Look
-from cartstudio.diagram.tree.folding import Folds, opening_folds, unfolded
-from cartstudio.diagram.tree.layout import Wording
+from cartstudio.diagram.tree.fitting import READABLE, Fitter
+from cartstudio.diagram.tree.folding import Folds, unfolded
+from cartstudio.diagram.tree.layout import Style
+from cartstudio.diagram.tree.wording import Wording
 from cartstudio.project.state import Project
 from cartstudio.project.view import View
 from cartstudio.tree.core.kernels.records import Ints
@@ -21,7 +23,7 @@ from cartstudio.ui.base.style import theme
 from cartstudio.ui.state.document import Document
 
 _QUICK_NODES = 150  # what-ifs in a larger tree wait until the record rests
-_ROOM_STEP = 60  # pixels; a smaller change of room leaves the folds as they are
+_ROOM_STEP = 16  # pixels; a smaller change of room leaves the folds as they are
 
 
 class Aspect(Flag):
@@ -67,7 +69,8 @@ class ViewState(QObject):
         self._rest.timeout.connect(self._find_changes)
         self._question: tuple[object, ...] = ()
         self.wording = Wording(self.project.tree)
-        self.room = (1.0, 1.0)  # for the tree, in pixels; it decides how a large one opens
+        self.room = (1.0, 1.0)  # for the tree, in pixels; it decides its style and its folds
+        self.style = Style()
         self._opening: tuple[object, Folds] = (None, frozenset())
         self._derive()
         self._aspects = self._read_aspects()
@@ -115,7 +118,8 @@ class ViewState(QObject):
         traced leaf and to the selection."""
         tree = self.project.tree
         view = self.view
-        folds = self._opening_folds() if view.folded is None else view.folded
+        opening = self._open()
+        folds = opening if view.folded is None else view.folded
         folds = unfolded(tree, folds, self.trace.path if self.trace else [])
         if view.selected is not None:
             folds = unfolded(tree, folds, tree.path(view.selected)[: None if self.replayed else -1])
@@ -247,11 +251,22 @@ class ViewState(QObject):
             Aspect.LOOK: self.look,
         }
 
-    def _opening_folds(self) -> Folds:
+    def _open(self) -> Folds:
+        """Choose `style`, which folding and a replay leave alone, and the folds that suit it."""
         view = self.view
-        key = (self.wording, view.top, view.sideways, [side // _ROOM_STEP for side in self.room])
+        width, height = (max(side - side % _ROOM_STEP, 1.0) for side in self.room)
+        key = (self.wording, view.top, view.sideways, width, height)
         if key != self._opening[0]:
-            self._opening = key, opening_folds(self.wording, view.top, view.sideways, self.room)
+            tree = self.project.tree
+            whole = self.document.project.tree if self.replayed is not None else tree
+            wording = self.wording if whole is tree else Wording(whole, self.look.focus)
+            top = view.top if whole is tree else whole.counterpart(tree, view.top)
+            layout = Fitter(wording, (width, height), READABLE, view.sideways).opening(top)
+            self.style = layout.style
+            folds = layout.nodes[layout.is_folded].tolist()
+            if whole is not tree:
+                folds = [tree.counterpart(whole, node) for node in folds]
+            self._opening = key, frozenset(node for node in folds if not tree.is_leaf[node])
         return self._opening[1]
 
     def _what_if(self) -> Counterfactuals:

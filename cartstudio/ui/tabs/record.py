@@ -66,7 +66,7 @@ class RecordPanel(Panel):
         self._trace = trace
         self._changes = changes or []
         self._chances = trace.tree.value.probabilities(trace.leaf)
-        classes = self.state.look.classes
+        classes = self.state.look.names
         loss = trace.tree.schema.loss
         few = len(classes) <= 5
         self._order = (
@@ -105,10 +105,10 @@ class RecordPanel(Panel):
     def _draw_chance(self, at: int, width: float) -> list[Shape]:
         look = self.state.look
         number = self._order[at]
-        names = min(max(width_of(name[:40], 13) for name in look.classes) + 2, width * 0.4)
+        names = min(max(width_of(name[:40], 13) for name in look.names) + 2, width * 0.4)
         chance = float(self._chances[number])
         return bar_row(
-            look.classes[number], chance, words.percent(chance), look.colours[number], width, names
+            look.names[number], chance, words.percent(chance), look.colours[number], width, names
         )
 
     def _draw_change(self, at: int, width: float) -> list[Shape]:

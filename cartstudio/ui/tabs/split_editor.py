@@ -6,6 +6,7 @@ from dataclasses import replace
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from cartstudio.errors import CartStudioError
+from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.growing.splits import Split
 from cartstudio.ui.base.jobs import Runner
@@ -65,9 +66,7 @@ class SplitEditor(QWidget):
         has_threshold = column.kind != "category"
         self.name.setText(column.short_name + " ≤" * has_threshold)
         self.threshold.setVisible(has_threshold)
-        self.threshold.setText(
-            column.as_typed(split.threshold) if math.isfinite(split.threshold) else ""
-        )
+        self.threshold.setText(_typed(column, split.threshold))
         self.values.setVisible(not has_threshold)
         is_same = split.threshold == self.best.threshold and split.branches == self.best.branches
         is_in_use = split is not self.best and is_same
@@ -120,7 +119,10 @@ class SplitEditor(QWidget):
         if (split := self._shown_split()) is not None:
             column = self._state.project.tree.schema.columns[split.column]
             try:
-                self._cut_at(column.read_strictly(self.threshold.text()))
+                if self.threshold.text() == _typed(column, split.threshold) != "":
+                    self._cut_at(split.threshold)
+                else:
+                    self._cut_at(column.read_strictly(self.threshold.text()))
             except CartStudioError as error:
                 self._document.refused.emit(str(error))
 
@@ -130,3 +132,10 @@ class SplitEditor(QWidget):
             dialog = ValuesDialog(self, column, self.histogram.present, split.branches)
             if dialog.ask():
                 self._apply("Choose the values", Split(split.column, branches=dialog.branches))
+
+
+def _typed(column: Column, threshold: float) -> str:
+    """Halfway between whole numbers, it reads as in the tree's boxes."""
+    if not math.isfinite(threshold):
+        return ""
+    return column.as_typed(threshold - 0.5 * (column.is_whole and threshold % 1 == 0.5))

@@ -39,10 +39,7 @@ class TreeItem(QGraphicsItem):
         layout = self.diagram.layout
         if node is None or (slot := layout.slot_of(node)) is None:
             return None
-        x, y = layout.centres[0][slot], layout.centres[1][slot]
-        return QRectF(
-            x - layout.box_width / 2, y - layout.box_height / 2, layout.box_width, layout.box_height
-        )
+        return QRectF(*layout.frame(slot))
 
     def paint(
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
@@ -53,10 +50,10 @@ class TreeItem(QGraphicsItem):
         shapes: list[Shape] = []
         for node, strength in ((self.hovered, 0.3), (self.selected, 0.5)):
             if rect := self.rect_of(node):
-                reach = max(5, 4 / zoom)
+                reach = max(4, 3 / zoom)
                 halo = rect.adjusted(-reach, -reach, reach, reach)
                 fill = blend(theme.paper, theme.accent, strength)
-                shapes.append(Box(*frame_of(halo), fill, radius=9 + reach))
+                shapes.append(Box(*frame_of(halo), fill, radius=7 + reach))
         if zoom < DETAILED_FROM:
             shapes.append(Group(overview(self.diagram, frame_of(area), zoom, zoom), scale=1 / zoom))
         else:
@@ -66,18 +63,13 @@ class TreeItem(QGraphicsItem):
     def _in_detail(self, area: QRectF) -> list[Shape]:
         diagram = self.diagram
         layout = self.diagram.layout
-        reach = layout.box_width / 2 + layout.lead + 40
-        x, y = layout.centres
-        area = area.adjusted(-reach, -reach, reach, reach)
-        left = area.left()
-        top = area.top()
-        right = area.right()
-        bottom = area.bottom()
+        left, top, width, height = frame_of(area.adjusted(-20, -20, 20, 20))
+        right = left + width
+        bottom = top + height
         x0, x1, y0, y1 = layout.link_bounds
         near = np.flatnonzero((x0 <= right) & (x1 >= left) & (y0 <= bottom) & (y1 >= top))
-        inside = near[
-            (x[near] >= left) & (x[near] <= right) & (y[near] >= top) & (y[near] <= bottom)
-        ]
+        x0, x1, y0, y1 = (side[near] for side in layout.bounds)
+        inside = near[(x0 <= right) & (x1 >= left) & (y0 <= bottom) & (y1 >= top)]
         linked = np.union1d(inside, near[:: len(near) // _MOST_LINKS + 1]).tolist()
         links = [slot for slot in linked if slot]
         links.sort(key=lambda slot: layout.nodes[slot] in diagram.lit)
@@ -87,11 +79,10 @@ class TreeItem(QGraphicsItem):
         if self.picked_rows is not None:
             for slot in inside.tolist():
                 node = layout.nodes[slot]
-                if self.picked_rows[node] and (layout.tree.is_leaf[node] or layout.is_folded[slot]):
-                    text = f"{self.picked_rows[node]:,} picked"
-                    shapes += diagram.badge(
-                        x[slot], y[slot] + layout.box_height / 2 + 4, text, is_filled=True
-                    )
+                if self.picked_rows[node] and layout.is_end[slot]:
+                    x, y, width, height = layout.frame(slot)
+                    y = layout.figure_y(slot) if layout.sideways else y + height + 4
+                    shapes += diagram.badge(x + width + 2, y, f"{self.picked_rows[node]:,} picked")
         return shapes
 
     def _shape(self, key: int) -> Shape:

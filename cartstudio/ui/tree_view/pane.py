@@ -38,10 +38,12 @@ class Legend(QAbstractButton):
 
     def _flow(self) -> None:
         look, notes = self._shown
-        self._picture = legend(look, self.width(), notes, most_lines=12 if self.isChecked() else 2)
+        self._picture = legend(
+            look, self.width(), notes, 12 if self.isChecked() else 2, with_markers=False
+        )
         self.setFixedHeight(round(self._picture.height))
-        self.setAccessibleName(f"Classes: {', '.join(look.classes)}")
-        self.setToolTip(tip(", ".join(look.classes)))
+        self.setAccessibleName(f"Classes: {', '.join(look.names)}")
+        self.setToolTip(tip(", ".join(look.names)))
         self.update()
 
     def resizeEvent(self, _: QResizeEvent) -> None:
@@ -73,7 +75,7 @@ class TreePane(QWidget):
         )
         answer_row = row(self.prediction, Grow(self.evidence), self.clear, margins=(16, 0, 8, 0))
         self.banner = framed(answer_row, "band")
-        self.banner.setFixedHeight(38)
+        self.banner.setFixedHeight(28)
         # It floats over the tree, so that a refused drag moves nothing under the pointer.
         self.refusal = label(role="warning", wraps=True)
         self._refusal_frame = framed(row(self.refusal, margins=(14, 8, 14, 8)), "problem")
@@ -111,23 +113,27 @@ class TreePane(QWidget):
         tree = trace.tree
         row_at = state.view.traced_row
         rows = int(tree.rows[trace.leaf])
-        share = words.percent(tree.value.share[trace.leaf])
+        focus = state.look.focus
+        shown = int(tree.value.prediction[trace.leaf]) if focus is None else focus
+        share = words.percent(tree.value.shares(trace.leaf)[shown])
+        if focus is not None:  # as in its box
+            share = f"{state.look.names[focus]}: {share}"
         basis = f"{tree.value.basis}, from" if tree.value.basis else "of"
         facts = [
             f"{share} {basis} the {words.count(rows, 'similar row')}."
             if rows
             else "No training row was like it."
         ]
-        if rows and not tree.schema.loss.is_plain:  # the answer need not be the majority
-            overall = words.percent(tree.value.shares(0)[tree.value.prediction[trace.leaf]])
+        if rows and (focus is not None or not tree.schema.loss.is_plain):
+            overall = words.percent(tree.value.shares(0)[shown])
             facts = [f"{facts[0][:-1]}, against {overall} of all rows."]
-        self.prediction.setText(f"This record is {trace.prediction}")
+        self.prediction.setText(f"This record is {trace.answer}")
         if row_at is not None:
             growth = state.project.grown
             truth = growth.model.data.classes[row_at]
             number = growth.recipe.table.row_numbers[row_at]
-            self.prediction.setText(f"Row {number} is classified as {trace.prediction}")
-            known = f"It really is {tree.schema.target.classes[truth]}."
+            self.prediction.setText(f"Row {number} is classified as {trace.answer}")
+            known = f"It really is {tree.schema.target.names[truth]}."
             facts.insert(0, known if truth >= 0 else "Its true class is blank.")
         if state.changes:
             facts.append(f"{state.changes[0]}.")

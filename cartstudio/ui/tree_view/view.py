@@ -13,24 +13,26 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QToolTip
 
 from cartstudio import words
+from cartstudio.diagram.tree.fitting import READABLE
 from cartstudio.diagram.tree.folding import Folds, shown_nodes
 from cartstudio.diagram.tree.layout import Layout
 from cartstudio.diagram.tree.tree_diagram import TreeDiagram
-from cartstudio.tree.explain.rules import branch_label
 from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.tree_view.item import TreeItem
 from cartstudio.ui.widgets.canvas import Canvas
 from cartstudio.ui.widgets.controls import tip
 
 _LEAST_READABLE = 0.5
-_READABLE = 0.66
+_MOST_VALUES_TOLD = 500
 
 
 class TreeView(Canvas):
     menu_wanted = Signal(QPoint)
 
     def __init__(self, state: ViewState) -> None:
-        self.item = TreeItem(TreeDiagram(Layout(state.wording, np.zeros(1, np.int64)), state.look))
+        self.item = TreeItem(
+            TreeDiagram(Layout.of(state.wording, np.zeros(1, np.int64), state.style), state.look)
+        )
         super().__init__(self.item)
         self.setObjectName("tree_view")
         self.setAccessibleName("Tree")
@@ -57,12 +59,12 @@ class TreeView(Canvas):
         self.stays_fitted |= self.shown.tree.schema is not tree.schema
         lit = state.trace.path if state.trace else []
         layout = self.shown
-        key = (state.wording, view.top, view.sideways, self.folds)
+        key = (state.wording, view.top, view.sideways, state.style, self.folds)
         anchor = self.item.rect_of(view.selected)
         if has_new_layout := key != self._laid_out:
             self.stays_fitted |= self._laid_out[1:3] != key[1:3]
             self._laid_out = key
-            layout = Layout(state.wording, shown_nodes(tree, view.top, self.folds), view.sideways)
+            layout = Layout.of(state.wording, shown_nodes(tree, view.top, self.folds), state.style)
         old = self.item.diagram
         if has_new_layout or old.look != state.look or old.lit != frozenset(lit):
             self.item.show_diagram(TreeDiagram(layout, state.look, frozenset(lit)))
@@ -82,7 +84,7 @@ class TreeView(Canvas):
         """Pan, and zoom in if need be, until the node can be read."""
         rect = self.item.rect_of(node)
         if rect and (self.zoom < _LEAST_READABLE or not self.seen.contains(rect)):
-            zoom = max(self.zoom, _READABLE)
+            zoom = max(self.zoom, READABLE)
             is_fitted = self.stays_fitted
             # The node goes near the far edge, which leaves most room for the path to it.
             x, y = (side / zoom / 2 for side in self.room)
@@ -131,12 +133,13 @@ class TreeView(Canvas):
     def _describe(self, node: int) -> str:
         tree = self.shown.tree
         wording = self.shown.wording
-        lines = [wording.title(node) if tree.is_leaf[node] else f"Split on {wording.title(node)}"]
+        lines = [wording.name(node) if tree.is_leaf[node] else f"Split on {wording.name(node)}"]
         if node:
-            lines.insert(0, f"{wording.title(tree.parent[node])}: {branch_label(tree, node, 500)}")
+            values = wording.branch(node).text(_MOST_VALUES_TOLD, stands_alone=True)
+            lines.insert(0, f"{wording.name(tree.parent[node])}: {values}")
         counts = tree.counts[node]
-        names = tree.schema.target.classes
-        basis = " by your class shares" if tree.schema.loss.has_priors else ""
+        names = tree.schema.target.names
+        basis = f" {tree.value.basis}".rstrip()
         for k in np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts), 10)]:
             lines.append(
                 f"{names[k]}: {words.count(counts[k], 'row')} "
@@ -145,9 +148,11 @@ class TreeView(Canvas):
         return "\n".join(lines)
 
     def _click(self, point: QPointF) -> None:
+        shown = self.shown
+        slot = shown.slot_at(point.x(), point.y())
         node = self.node_at(point)
-        rect = self.item.rect_of(node)
-        if node in self.folds and node is not None and rect and point.y() > rect.bottom() - 6:
+        is_fold = slot is not None and shown.is_folded[slot]
+        if is_fold and node is not None and QRectF(*shown.fold_frame(slot or 0)).contains(point):
             self._state.fold_or_unfold(node)
         else:
             self._state.select(node)
@@ -193,7 +198,7 @@ class TreeView(Canvas):
         view = self._state.view
         tree = self.shown.tree
         arrows = [Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right]
-        up, down, before, _ = arrows[2:] + arrows[:2] if view.sideways else arrows
+        up, down, before, _ = arrows[2:] + arrows[:2] if self.shown.sideways else arrows
         node = view.selected
         if key in (Qt.Key.Key_Space, Qt.Key.Key_Return) and node is not None:
             self._state.fold_or_unfold(node)
@@ -206,6 +211,9 @@ class TreeView(Canvas):
         elif key == down:
             self._state.select(node if tree.is_leaf[node] else node + 1)
         else:
-            level = self.shown.nodes[tree.depth[self.shown.nodes] == tree.depth[node]]
+            shown = self.shown
+            level = shown.nodes[tree.depth[shown.nodes] == tree.depth[node]]
+            if shown.sideways and node in shown.nodes[shown.is_end]:
+                level = shown.nodes[shown.is_end]
             place = int(np.searchsorted(level, node)) + (-1 if key == before else 1)
             self._state.select(int(level[min(max(place, 0), len(level) - 1)]))

@@ -18,8 +18,10 @@ from cartstudio.data.reading import read_pasted
 from cartstudio.diagram.look import Look
 from cartstudio.diagram.shapes import Box, Group, Label
 from cartstudio.diagram.text import width_of
-from cartstudio.diagram.tree.layout import Layout, Wording
+from cartstudio.diagram.tree.fitting import CLASSIC, STYLES
+from cartstudio.diagram.tree.layout import Layout
 from cartstudio.diagram.tree.tree_diagram import TreeDiagram
+from cartstudio.diagram.tree.wording import Wording
 from cartstudio.export.formats import export
 from cartstudio.export.options import ExportOptions
 from cartstudio.export.pictures.pages import POINTS_A_PIXEL
@@ -56,6 +58,8 @@ def flattened(shapes, x=0.0, y=0.0, scale=1.0):
                 shape.shapes, x + shape.x * scale, y + shape.y * scale, scale * shape.scale
             )
         elif isinstance(shape, Box | Label):
+            if isinstance(shape, Label) and shape.tail:
+                yield from flattened([shape.tail], x, y, scale)
             if isinstance(shape, Box):
                 rect = QRectF(shape.x, shape.y, shape.width, shape.height)
             else:
@@ -108,13 +112,19 @@ def text_of(path):
     return "\n".join(parts)
 
 
-@given(mixed_tables, routing_settings, st.booleans(), st.sampled_from([4, 30, 80]))
-def test_nothing_in_a_tree_overlaps_or_is_clipped(frame, routing, sideways, name_length):
+@given(
+    mixed_tables,
+    routing_settings,
+    st.sampled_from([CLASSIC, *STYLES]),
+    st.sampled_from([4, 30, 80]),
+    st.sampled_from([None, 0]),
+)
+def test_nothing_in_a_tree_overlaps_or_is_clipped(frame, routing, style, name_length, focus):
     long_names = {name: (f"{name} Wide_words " * 9)[:name_length] for name in frame if name != "y"}
     tree = grown(frame.head(40).rename(columns=long_names), **routing)
-    layout = Layout(Wording(tree), np.arange(tree.size), sideways)
-    assert_tidy(TreeDiagram(layout, Look.of(tree)).picture())
-    across = layout.centres[sideways]
+    layout = Layout.of(Wording(tree, focus), np.arange(tree.size), style)
+    assert_tidy(TreeDiagram(layout, Look.of(tree, looking_for=focus)).picture())
+    across = layout.centres[style.sideways]
     for node in np.flatnonzero(~tree.is_leaf):
         children = across[tree.children(node)]
         assert (np.diff(children) > 0).all()
@@ -129,7 +139,7 @@ def test_26_classes_each_have_their_own_colour_and_shape():
 @pytest.mark.parametrize("suffix", [".svg", ".pdf", ".pptx", ".html"])
 def test_a_picture_has_its_title_legend_and_labels_as_text(birds, tmp_path, suffix):
     export(birds, View(), path := tmp_path / f"tree{suffix}")
-    for words in ("What predicts species?", "Chinstrap", "≤ 206.5 or blank", "92% of 63 rows"):
+    for words in ("What predicts species?", "Chinstrap", "≤ 206 or blank", "92% of 63 rows"):
         assert words in text_of(path)
 
 
@@ -190,7 +200,7 @@ def test_a_large_tree_becomes_numbered_pages_with_no_type_under_9_points(large, 
 
 
 def test_a_split_with_very_many_branches_runs_over_several_pages():
-    frame = pd.DataFrame({"x": [f"v{n % 30}" for n in range(90)], "y": list("ab") * 45})
+    frame = pd.DataFrame({"x": [f"v{n % 90}" for n in range(270)], "y": list("ab") * 135})
     pages = pictures_of(
         project_of(frame, prune="none", category_splits="per-value"),
         View(),
@@ -204,10 +214,21 @@ def test_a_split_with_very_many_branches_runs_over_several_pages():
 
 def test_only_a_branch_or_what_is_unfolded_can_be_exported(birds, tmp_path):
     export(birds, View(selected=4), tmp_path / "a.svg", ExportOptions(scope="branch"))
-    assert "Where flipper_length_mm > 206.5" in text_of(tmp_path / "a.svg")
+    assert "Where flipper_length_mm ≥ 207" in text_of(tmp_path / "a.svg")
     assert "bill_length_mm" not in text_of(tmp_path / "a.svg")
     export(birds, View(folded=frozenset({4})), tmp_path / "b.svg", ExportOptions(scope="unfolded"))
     assert "+ 2 leaves" in text_of(tmp_path / "b.svg")
+
+
+def test_twelve_leaves_are_one_slide_whose_lines_of_text_and_branches_hold_together(tmp_path):
+    project = project_of(mixed_table(0, rows=400), prune="none", max_depth=4)
+    assert project.tree.leaf_count >= 12
+    export(project, View(sideways=True), tmp_path / "tree.pptx")
+    (slide,) = Presentation(tmp_path / "tree.pptx").slides
+    assert min(map(int, slide.element.xpath("//a:rPr/@sz"))) >= 900
+    assert len(slide.element.xpath("//a:stCxn | //a:endCxn")) == 2 * (project.tree.size - 1)
+    lines = ["".join(line.itertext()) for line in slide.element.xpath("//a:p")]
+    assert sum(bool(re.fullmatch(r"[\d.]+% of \d+", line)) for line in lines) == project.tree.size
 
 
 def test_slides_are_native_shapes_joined_by_glued_connectors(birds, tmp_path):

@@ -107,7 +107,7 @@ def test_a_rare_class_still_shows_its_segment():
     tree = grow(frame, "y")
     assert {rule.prediction for rule in all_rules(tree)} == {"stay"}  # 30% is not most of them
     segment = min(all_rules(tree), key=lambda rule: rule.share)
-    assert "months ≤ 12.5" in segment.condition
+    assert "months ≤ 12" in segment.condition
     assert "monthly" in segment.condition
     leaf = Trace.of(tree, {"months": 3.0, "contract": "monthly"}).leaf
     assert tree.value.probabilities(leaf)[0] == pytest.approx(0.3, abs=0.06)

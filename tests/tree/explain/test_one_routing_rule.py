@@ -116,7 +116,7 @@ def test_a_record_can_be_moved_into_any_node(frame, routing, seed):
 def test_a_value_on_the_threshold_goes_left_everywhere():
     tree = grown(pd.DataFrame({"x": range(10), "y": list("aaaaabbbbb")}))
     trace = Trace.of(tree, {"x": 4.5})
-    assert (trace.path, trace.prediction, branch_label(tree, 1)) == ([0, 1], "a", "≤ 4.5")
+    assert (trace.path, trace.prediction, branch_label(tree, 1)) == ([0, 1], "a", "≤ 4")
     assert trace.step_text(0) == "x is 4.5, which is ≤ 4.5"
     regions = Regions.of(tree, values_of(tree, {}), [0])
     assert regions.leaves[inside(*regions.boxes[:, :2].T, 4.5)].tolist() == [1]
@@ -135,7 +135,7 @@ def test_the_trace_says_why_an_odd_value_went_its_way(entry, reason):
 def test_conditions_on_one_column_are_merged():
     frame = pd.DataFrame({"age": [20, 25, 35, 40, 50, 55, 60, None], "y": list("aabbaaaa")})
     conditions = [rule.condition for rule in all_rules(grown(frame))]
-    assert conditions == ["age ≤ 30", "30 < age ≤ 45", "age > 45 or blank"]
+    assert conditions == ["age ≤ 30", "31 ≤ age ≤ 45", "age ≥ 46 or blank"]
 
 
 def test_a_small_share_is_never_shown_as_none_or_all():

@@ -80,7 +80,7 @@ def test_rules_sort_copy_and_follow_the_tree(birds):
     panel = birds.tab("Rules")
     assert cells_of(panel.sheet)[2] == [
         "3",
-        "flipper_length_mm > 206.5 and island is Biscoe",
+        "flipper_length_mm ≥ 207 and island is Biscoe",
         "Gentoo",
         "122",
         "100%",
@@ -106,7 +106,7 @@ def test_a_rare_class_is_shown_explained_and_looked_for(user, tmp_path):
     user.open_frame(problems.churn(3000, np.random.default_rng(1)), tmp_path)
     assert user.tree.leaf_count > 1
     assert "of all churn" in user.summary
-    assert "churn" in user.tree_view.shown.wording.footer(0)
+    assert user.state.look.names[user.tree_view.shown.wording.focus] == "churn"
     assert len(user.state.look.tints) > 2
 
 

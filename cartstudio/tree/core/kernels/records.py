@@ -40,4 +40,5 @@ TEST = np.dtype(
     align=True,
 )
 
-VALUE = np.dtype([("code", "i4"), ("branch", "i4")], align=True)
+# `rows` counts the training rows with the value at that split; 0 where it is not known.
+VALUE = np.dtype([("code", "i4"), ("branch", "i4"), ("rows", "i4")], align=True)

@@ -131,6 +131,7 @@ def _add_test(buffers: TreeBuffers, node: Record, column: int, keys: Ints, slots
         entry = buffers.listed[fill["listed"] + at]
         entry["code"] = slots[at]["code"]
         entry["branch"] = slots[at]["branch"]
+        entry["rows"] = slots[at]["rows"]
     fill["listed"] += len(slots)
     valued = count_valued(keys)
     cut = found["cut"]

@@ -1,0 +1,122 @@
+"""A tree can be read: in large enough type, with labels that differ and shades that tell."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cartstudio.diagram.look import Look
+from cartstudio.diagram.text import SMALL
+from cartstudio.diagram.theme import DARK, GREY, LIGHT
+from cartstudio.diagram.tree.fitting import READABLE, STYLES, Fitter
+from cartstudio.diagram.tree.wording import Wording
+from tests.tables import grown, penguins
+
+pytestmark = pytest.mark.usefixtures("qapp")
+PANE = (774, 384)  # the tree's room in a window of 1366 by 768
+SLIDE = (1208, 555)
+
+
+def customers(seed, leaves):
+    """A tree of up to five levels below its root, with names as long as real tables have."""
+    rng = np.random.default_rng(seed)
+    values = {
+        "Contract": ["Month-to-month", "One year", "Two year"],
+        "InternetService": ["Fiber optic", "DSL", "No"],
+        "PaymentMethod": ["Electronic check", "Mailed check", "Bank transfer (automatic)", "Card"],
+        "TechSupport": ["No", "Yes", "No internet service"],
+    }
+    frame = pd.DataFrame({name: rng.choice(each, 600) for name, each in values.items()})
+    frame["tenure"] = rng.integers(0, 72, 600)
+    frame["MonthlyCharges"] = rng.uniform(18, 120, 600).round(2)
+    odds = sum(frame[name].map({v: rng.normal() for v in each}) for name, each in values.items())
+    frame["y"] = np.where(odds - odds.mean() + rng.logistic(size=600) > 0, "Yes", "No")
+    tree = grown(frame, max_depth=5)
+    while tree.leaf_count > leaves:
+        twig = rng.choice(np.flatnonzero(tree.leaves_below == 2))
+        tree = tree.collapsed(np.arange(tree.size) == twig)
+    return tree
+
+
+def said(wording, node, room):
+    return " ".join(run.text for line in wording.condition(node, room) for run in line)
+
+
+@given(st.integers(0, 10_000), st.integers(2, 12), st.sampled_from([None, 1]))
+def test_twelve_leaves_open_whole_in_type_of_ten_pixels(seed, leaves, focus):
+    tree = customers(seed, leaves)
+    layout = Fitter(Wording(tree, focus), PANE, READABLE).opening(0)
+    assert len(layout.nodes) == tree.size
+    assert layout.scale_within(*PANE) * SMALL >= 10
+
+
+@pytest.mark.parametrize("focus", [None, 1])
+def test_sixteen_leaves_fit_a_slide(focus):
+    for seed in range(5):
+        fitter = Fitter(Wording(tree := customers(seed, 16), focus), SLIDE, 1.0)
+        assert tree.leaf_count == 16
+        assert fitter.fits(fitter.best(range(tree.size)))
+
+
+def test_the_direction_is_that_of_the_larger_type_unless_it_is_chosen():
+    tree = customers(0, 32)
+    wording = Wording(tree.collapsed(tree.depth == 4), 1)
+    assert Fitter(wording, PANE, READABLE).opening(0).sideways
+    assert not Fitter(wording, (4000, 340), READABLE).opening(0).sideways
+    assert not Fitter(wording, PANE, READABLE, sideways=False).opening(0).sideways
+
+
+def test_a_small_tree_keeps_the_classic_look():
+    tree = grown(penguins().rename(columns={"species": "y"}), max_depth=2)
+    assert Fitter(Wording(tree), PANE, READABLE).opening(0).style.is_classic
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_long_values_are_whole_and_counted(style):
+    frame = pd.read_csv(Path(__file__).parents[1] / "faults/labels/long_labels.csv")
+    wording = Wording(tree := grown(frame.rename(columns={"result": "y"})))
+    assert {said(wording, node, style.end) for node in tree.children(0)} == {
+        "area Lower district of the northern province +2 more",
+        "area Coastal district of the southern province +2 more",
+    }
+
+
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("pattern", ["{long} {a}{b}", "{a} {long} {b}", "{a}{b}{long}"])
+def test_siblings_never_read_alike(style, pattern):
+    values = [pattern.format(long="much the same " * 30, a=a, b=b) for a in "pq" for b in "rs"]
+    frame = pd.DataFrame({"x": values * 3, "y": list("abcd") * 3})
+    wording = Wording(tree := grown(frame, category_splits="per-value"))
+    assert len({said(wording, node, style.inner) for node in tree.children(0)}) == 4
+
+
+def luminance(colour):
+    parts = np.frombuffer(bytes.fromhex(colour[1:]), np.uint8) / 255
+    linear = np.where(parts <= 0.04045, parts / 12.92, ((parts + 0.055) / 1.055) ** 2.4)
+    return linear @ [0.2126, 0.7152, 0.0722] + 0.05
+
+
+@pytest.mark.parametrize("theme", [LIGHT, DARK, GREY])
+def test_shades_part_at_the_overall_share_and_text_can_be_read_on_all(theme):
+    look = Look.of(grown(pd.DataFrame({"x": range(20), "y": ["a"] * 19 + ["b"]})), theme, None, 1)
+    places = look.shades(np.array([0, 0.02, 0.05, 0.1, 0.5, 1]))
+    assert (np.diff(places) > 0).all()
+    assert theme is GREY or look.tints[places[2]] == theme.paper
+    for tint in look.tints:
+        darker, lighter = sorted(map(luminance, (tint, theme.ink)))
+        assert lighter / darker >= 4.5
+
+
+@pytest.mark.parametrize("count", [2, 5, 9, 26])
+def test_greyscale_tells_every_class_apart(count):
+    frame = pd.DataFrame({"x": range(count), "y": [f"class {n}" for n in range(count)]})
+    look = Look.of(grown(frame), GREY)
+    greys = [int(colour[1:3], 16) for colour in look.colours]
+    assert len(set(greys)) == count
+    for one in range(count):
+        for other in range(one):
+            if one == other + 1 or look.marker(one) == look.marker(other):
+                assert abs(greys[one] - greys[other]) >= 20
