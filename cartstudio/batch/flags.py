@@ -14,7 +14,7 @@ from cartstudio.tree.core.settings import CHOICES, Settings
 from cartstudio.words import listing
 
 NO_COLUMN = "\0"  # stands for None, which means that a flag was not given
-_KINDS = ("number", "date", "category")
+_KINDS = ("number", "date", "duration", "category")
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 

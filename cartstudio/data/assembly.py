@@ -12,9 +12,18 @@ import pyarrow as pa
 
 from cartstudio.data.cells import MOMENT, TEXT, Cells, as_text
 from cartstudio.data.readers.grid import Grid, TableRange
-from cartstudio.data.table import ColumnChoice, FileStyle, ImportOptions, Reading, Table, frame_of
+from cartstudio.data.table import (
+    ColumnChoice,
+    Declared,
+    FileStyle,
+    ImportOptions,
+    Reading,
+    Table,
+    frame_of,
+)
 from cartstudio.data.type_inference.columns import agreed, type_columns
 from cartstudio.data.type_inference.raw_column import FileContext, TypedColumn
+from cartstudio.data.type_inference.tick_columns import split_ticks
 from cartstudio.data.values.scales import magnitudes_of
 from cartstudio.notices import Notice
 from cartstudio.progress import Progress
@@ -54,16 +63,25 @@ def assemble(
     others = {name: column.reading for name, column in evidence.items()}
     numbers = (table_range.rows + 1).astype(np.int32)
     marks = {name: grid.decimal_marks.get(at) for name, at in wanted.items()}
-    context = FileContext(options, numbers, grid.found.separator, trained or {}, marks)
+    declared = {name: table_range.declared.get(at, Declared()) for name, at in wanted.items()}
+    context = FileContext(
+        options, numbers, grid.found.separator, trained or {}, marks, declared=declared
+    )
     typed = type_columns(list(wanted), cells_of, context, progress, others)
+    split: list[Notice[ImportOptions]] = []
+    if trained is None and not options.old_rules:
+        typed, split = split_ticks(typed, context)
     readings = {name: column.reading for name, column in typed.items()}
     header_row = 0 if table_range.header is None else table_range.header + 1
     found = replace(grid.found, header_row=header_row if grid.headings is None else None)
     found = _as_used(found, options, others | readings)
-    readings = {name: _in_file(readings[name], headings[name], found) for name in readings}
+    readings = {
+        name: _in_file(reading, headings[reading.tick.question if reading.tick else name], found)
+        for name, reading in readings.items()
+    }
     return Table(
         frame=frame_of({name: column.values for name, column in typed.items()}, len(numbers)),
-        notices=(*table_range.notices, *grid.cell_notices(table_range), *_notices(typed)),
+        notices=(*table_range.notices, *grid.cell_notices(table_range), *split, *_notices(typed)),
         name=path.name if path else "Pasted table",
         path=path,
         row_numbers=numbers,
@@ -87,7 +105,8 @@ def retype(table: Table, options: ImportOptions, progress: Progress) -> Table:
         or (conventions and name in table.originals)
     ]
     others = {name: reading for name, reading in table.readings.items() if name not in names}
-    context = FileContext(options, table.row_numbers, table.found.separator)
+    declared = {name: table.readings[name].declared for name in names}
+    context = FileContext(options, table.row_numbers, table.found.separator, declared=declared)
     typed = type_columns(names, lambda name: _cells(table, name), context, progress, others)
     readings = {**table.readings, **{name: column.reading for name, column in typed.items()}}
     values = {name: typed[name].values if name in typed else table.frame[name] for name in readings}
@@ -99,7 +118,9 @@ def retype(table: Table, options: ImportOptions, progress: Progress) -> Table:
     notices = sorted([*kept, *_notices(typed)], key=lambda each: places.get(each.column, -1))
     found = _as_used(table.found, options, readings)
     readings = {
-        name: _in_file(reading, table.readings[name].heading, found)
+        name: _in_file(
+            replace(reading, tick=table.readings[name].tick), table.readings[name].heading, found
+        )
         for name, reading in readings.items()
     }
     return replace(
@@ -136,6 +157,7 @@ def _headings(grid: Grid, table_range: TableRange, columns: Mapping[str, int]) -
         if table_range.header is not None:
             heading = as_text(grid.cells(at, np.array([table_range.header])))[0].as_py()
         headings[name] = heading if heading and heading.split() == name.split() else name
+        headings[name] = table_range.codes.get(at, headings[name])
     return headings
 
 

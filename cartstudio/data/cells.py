@@ -1,6 +1,6 @@
 """A column of cells before it is typed: an Arrow array of text, numbers or moments."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from typing import Any, TypeAlias
@@ -97,6 +97,13 @@ def as_text(cells: Cells) -> Cells:
     if cells.type == MOMENT:
         return pc.replace_substring_regex(cells.cast(TEXT), r"( 00:00:00)?\.000000$", "")
     return concatenated(number_text(cells), STORED)
+
+
+def labelled(cells: Cells, labels: Mapping[str, str]) -> Cells:
+    """Each code's label in its place. The cells are left as they are if none has one."""
+    places = pc.index_in(trimmed(as_text(cells)), pa.array(list(labels), TEXT))
+    texts = pa.array(list(labels.values()), TEXT).take(places)
+    return cells if texts.null_count == len(cells) else pc.coalesce(texts, as_text(cells))
 
 
 def cell_text(value: object) -> str | None:

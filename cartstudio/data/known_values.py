@@ -14,17 +14,18 @@ import pyarrow as pa
 from pandas.api import types
 
 from cartstudio.data.cells import TEXT, Cells, cell_text
-from cartstudio.data.table import ImportOptions, Kind, Reading, reading_of
+from cartstudio.data.table import ImportOptions, Kind, Reading, Tick, reading_of
 from cartstudio.data.type_inference.columns import type_columns
 from cartstudio.data.type_inference.raw_column import FileContext
 from cartstudio.data.values.scales import magnitudes_of, rescaled
+from cartstudio.data.values.ticks import option_key, ticked
 from cartstudio.progress import Progress
 
 
 def read_known(
     columns: Mapping[str, "pd.Series[Any]"], trained: Mapping[str, Reading]
 ) -> dict[str, "pd.Series[Any]"]:
-    """Columns of numbers and dates, held in any way, as training would have held them."""
+    """Columns that are no categories, held in any way, as training would have held them."""
     raw = [name for name, series in columns.items() if not _is_typed(series, trained[name])]
     rows = len(columns[raw[0]]) if raw else 0
     context = FileContext(ImportOptions(), np.arange(1, rows + 1), None, trained, is_file=False)
@@ -37,10 +38,21 @@ def read_known(
         else:
             own = current_reading(series, trained[name].kind)
         if trained[name].kind == "number":
-            values, _ = rescaled(name, as_numbers(series), own, trained[name])
+            values = as_numbers(series)
+            if codes := trained[name].blank_codes:
+                values = np.where(np.isin(values, codes), np.nan, values)
+            values, _ = rescaled(name, values, own, trained[name])
             series = pd.Series(values, copy=False)
         known[name] = series
     return known
+
+
+def read_ticks(series: "pd.Series[Any]", tick: Tick) -> "pd.Series[Any]":
+    """Yes or no, from whole answers or from any yes/no column that was made of them."""
+    own = reading_of(series)
+    if own and own.tick and option_key(own.tick.option) != option_key(tick.option):
+        return series.astype(object).mask(series.notna(), "no")  # nobody there ticked it
+    return pd.Series(ticked(_as_cells(series), tick), dtype="str")
 
 
 def as_numbers(series: "pd.Series[Any]") -> Any:
@@ -63,6 +75,8 @@ def holds_dates(series: "pd.Series[Any]") -> bool:
 
 
 def _is_typed(series: "pd.Series[Any]", trained: Reading) -> bool:
+    if trained.kind == "duration":
+        return series.dtype.kind == "m"
     if trained.kind == "date":
         return holds_dates(series)
     return holds_numbers(series) or types.is_bool_dtype(series)

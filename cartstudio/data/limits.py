@@ -7,6 +7,7 @@ MOST_COLUMNS = 10_000
 MOST_CELLS = 300_000_000
 MOST_TEXT_BYTES = 8 * 10**9
 MOST_UNPACKED_BYTES = 2 * 10**9
+MOST_MARKUP_BYTES = 3 * 10**8  # HTML, XML and ARFF are held whole, at many times their size
 MOST_ROW_BYTES = 32 * 10**6
 MOST_CLASSES = 200
 FEW_VALUES = 20  # a target of numbers with more is better predicted in ranges

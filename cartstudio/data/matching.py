@@ -38,6 +38,36 @@ def match_columns(wanted: Sequence[str], present: Sequence[str]) -> dict[str, st
     return {name: found[name] for name in wanted if name in found}
 
 
+def match_known(
+    wanted: Mapping[str, Reading | None], present: Mapping[str, str | None]
+) -> dict[str, str]:
+    """As `match_columns`, where a column goes by its label or by its heading, on either side.
+
+    `present` leads from names to headings. An option of a tick-all answer that has no column of
+    its own is matched to the whole answers.
+    """
+    found = match_columns(list(wanted), list(present))
+    if len(found) == len(wanted):
+        return found
+    questions = {}
+    headings = {}
+    for name, reading in wanted.items():
+        if name not in found:
+            questions[name] = reading.tick.question if reading and reading.tick else name
+            headings[name] = (reading and reading.heading) or name
+    for sought in (questions, headings):
+        free = [name for name in present if name not in found.values()]
+        for offered in (
+            {name: name for name in free},
+            {present[name] or name: name for name in free},
+        ):
+            keys = match_columns(list(dict.fromkeys(sought.values())), list(offered))
+            for name, key in sought.items():
+                if key in keys:
+                    found.setdefault(name, offered[keys[key]])
+    return {name: found[name] for name in wanted if name in found}
+
+
 def _by_key(names: Iterable[str]) -> dict[str, list[str]]:
     groups = defaultdict(list)
     for name in names:
@@ -59,19 +89,27 @@ def read_like(
     """
     file = Path(path).absolute()
     chosen = options or ImportOptions()
+    if any(reading.old_rules for reading in readings.values()):
+        chosen = replace(chosen, old_rules=True)
     given = dict(renames or {})
 
     def work(progress: Progress) -> tuple[Table, pd.DataFrame]:
         grid = open_grid(file, chosen, progress, keep_text=True)
         if encoding := _known_encoding(file, grid.found.encoding, chosen, readings):
             grid = open_grid(file, replace(chosen, encoding=encoding), progress, keep_text=True)
-        table_range = find_table(grid, chosen, [*readings, *given.values()])
+        headings = [reading.heading for reading in readings.values() if reading.heading]
+        known = {value for reading in readings.values() for value in reading.values}
+        table_range = find_table(grid, chosen, [*headings, *readings, *given.values()], known)
         for heading in given.values():
             if heading not in table_range.columns:
                 raise CartStudioError(f"The file has no column called {named(heading)}.")
-        found = given | match_columns(
-            [name for name in readings if name not in given],
-            [heading for heading in table_range.columns if heading not in given.values()],
+        found = given | match_known(
+            {name: reading for name, reading in readings.items() if name not in given},
+            {
+                name: table_range.codes.get(at)
+                for name, at in table_range.columns.items()
+                if name not in given.values()
+            },
         )
         untouched = {}
         for heading, at in table_range.columns.items():

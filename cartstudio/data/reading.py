@@ -14,7 +14,8 @@ from cartstudio.data.table_detection.table_range import TOP_ROWS, find_table
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
 
-_FILE_LEVEL = ("sheet", "header_row", "separator", "encoding", "keep_all_rows")
+_GUESSED = ("sheet", "header_row", "separator", "encoding")
+_FILE_LEVEL = (*_GUESSED, "keep_all_rows", "skip_hidden_rows", "unsplit")
 
 
 def read_table(
@@ -60,7 +61,7 @@ def change_options(table: Table, options: ImportOptions, progress: Progress | No
     """The table under other options. The file is read again only if its rows could change."""
     same_cells = all(
         getattr(options, name) == getattr(table.options, name)
-        or (getattr(options, name) == getattr(table.found, name) and name != "keep_all_rows")
+        or (name in _GUESSED and getattr(options, name) == getattr(table.found, name))
         for name in _FILE_LEVEL
     )
     if same_cells:

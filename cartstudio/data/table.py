@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from cartstudio.notices import Notice
 
-Kind = Literal["number", "date", "category"]
+Kind = Literal["number", "date", "duration", "category"]  # a time of day is a duration too
 DecimalMark = Literal[".", ","]
 DateOrder = Literal["day-first", "month-first"]
 
@@ -30,6 +30,7 @@ class ColumnChoice:
     decimal: DecimalMark | None = None
     date_order: DateOrder | None = None
     markers_are_blank: bool | None = None  # whether NA, ? and the like are blanks in a category
+    blank_codes: tuple[float, ...] | None = None  # numbers, such as 999, that stand for a blank
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,9 @@ class ImportOptions:
     date_order: DateOrder | None = None
     columns: Mapping[str, ColumnChoice] = field(default_factory=dict)
     keep_all_rows: bool = False  # even those that look like totals, units or notes
+    skip_hidden_rows: bool = False
+    unsplit: tuple[str, ...] = ()  # tick-all answers that stay one column
+    old_rules: bool = False  # read as release 1.0 did, for the projects that it saved
 
 
 @dataclass(frozen=True)
@@ -70,6 +74,27 @@ class Magnitudes:
 
 
 @dataclass(frozen=True)
+class Declared:
+    """What is known of a column apart from its cells, mostly because its file says so."""
+
+    labels: Mapping[str, str] = field(default_factory=dict)  # code -> what it stands for
+    measure: Literal["nominal", "ordinal"] | None = None
+    order: tuple[str, ...] = ()
+    role: Literal["target", "weight"] | None = None
+    keeps_case: bool = False  # BB and Bb are different values
+
+
+@dataclass(frozen=True)
+class Tick:
+    """One option of a tick-all answer, which a yes/no column stands for."""
+
+    question: str  # the name that the column of whole answers would have
+    option: str
+    separators: str  # any of these characters ends an option
+    is_exhaustive: bool = True  # every option that was ticked got a column
+
+
+@dataclass(frozen=True)
 class Reading:
     """How one column was read, so that another file's column can be read the same way."""
 
@@ -90,6 +115,11 @@ class Reading:
     # What stood beside the digits: marks, signs and words. See `number_signs` and `date_signs`.
     signs: tuple[str, ...] = ()
     is_weight: bool = False  # the file declares that its rows are weighted by this column
+    blank_codes: tuple[float, ...] = ()
+    limit_decimals: int | None = None  # with 1, <70 was read as 69.9; None if there was no limit
+    declared: Declared = Declared()
+    tick: Tick | None = None
+    old_rules: bool = False  # see `ImportOptions`
 
     @property
     def decimal_mark(self) -> DecimalMark:
@@ -104,7 +134,7 @@ class Reading:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Numbers are numeric, dates datetime64, and everything else is a category of text."""
+    """Numbers are numeric, dates datetime64, durations timedelta64, and the rest categories."""
 
     frame: pd.DataFrame
     notices: tuple[Notice[ImportOptions], ...]
@@ -140,6 +170,10 @@ def frame_of(columns: Mapping[str, Any], rows: int) -> pd.DataFrame:
 def reading_of(column: "pd.Series[Any]") -> Reading | None:
     """How a column of a table's frame was read; None for one from any other frame."""
     return _decoded(column.attrs.get(_READINGS, "{}")).get(str(column.name))
+
+
+def readings_of(frame: pd.DataFrame) -> Mapping[str, Reading]:
+    return _decoded(frame.attrs.get(_READINGS, "{}"))
 
 
 @lru_cache(maxsize=4)

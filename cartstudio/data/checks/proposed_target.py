@@ -7,6 +7,7 @@ import pandas as pd
 from cartstudio.data.checks.headings import added_by_classifying
 from cartstudio.data.checks.screening import SAMPLE_ROWS, Screen, fixed_sample, is_quantity
 from cartstudio.data.limits import FEW_VALUES, MOST_CLASSES
+from cartstudio.data.table import readings_of
 from cartstudio.data.values.spelling import heading_words
 from cartstudio.errors import CartStudioError
 
@@ -37,6 +38,7 @@ def propose_target(frame: pd.DataFrame) -> str:
     columns = {str(name): column for name, column in frame.items()}
     screen = Screen(list(columns.values()), fixed_sample(len(frame), 5 * SAMPLE_ROWS))
     added = added_by_classifying(columns)
+    readings = readings_of(frame)
     ranks = {}
     for at, (name, column) in enumerate(columns.items()):
         distinct = screen.distinct[at]
@@ -59,6 +61,7 @@ def propose_target(frame: pd.DataFrame) -> str:
         perhaps = bool(_PERHAPS_OUTCOME.fullmatch(words))
         ranks[name] = (
             name not in added,
+            name in readings and readings[name].declared.role == "target",
             classes and 2 * filled > len(screen.values[at]),
             not is_background and (hinted or bool(_OUTCOME.fullmatch(words))),
             not is_background and last and (distinct == 2 or perhaps),

@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from math import isfinite
 from typing import Any
 
@@ -40,16 +41,17 @@ class Block:
 class Splitter:
     """Arrow splits the rows that have the usual number of fields, and `csv` the odd ones."""
 
-    def __init__(self, top: str, separator: str) -> None:
+    def __init__(self, top: str, separator: str, quote: str) -> None:
         self.separator = separator
-        self.width = usual_width(self._tidied(top.encode()).decode(), separator)
+        self._quote = quote
+        self.width = usual_width(self._tidied(top.encode()).decode(), separator, quote)
         self.ends_mid_line = False
         # Columns known to hold bare numbers, with their decimal mark. Their text is not kept.
         self.numeric: dict[int, DecimalMark | None] = {}
         # Ends every block. It closes any open quotation and makes its row too long, so Arrow hands
         # back that row's text, which shows how much of the block belongs with the next one.
-        self._sentinel = f'x"{separator * self.width}x'
-        self._spaced_quotes = f'{separator} "' in top
+        self._sentinel = f"x{quote}{separator * self.width}x"
+        self._spaced_quotes = f"{separator} {quote}" in top
 
     def blocks(self, top: bytes, read: Callable[[], bytes]) -> Iterator[Block]:
         """Each piece is split ahead as if it began a row, and again if it turns out not to."""
@@ -99,14 +101,16 @@ class Splitter:
             text = text[cut:] + more
 
     def _tidied(self, text: bytes) -> bytes:
-        """Where spaces separate, a run of them counts as one."""
+        """Where spaces separate, a run of spaces and tabs counts as one."""
         if self.separator != " ":
             return text
+        text = text.replace(b"\t", b" ")
         return re.sub(rb'("[^"\n]*")|^ +| +(?=\r?$)|(?<= ) +', rb"\1", text, flags=re.MULTILINE)
 
     def _split(self, text: bytes) -> Block:
         text = self._tidied(text) + self._sentinel.encode()
         numeric = self.numeric
+        quote = self._quote
         table, odd = self._parse_with_decimals(text, numeric) or self._parse(text, {})
         rows = table.num_rows + len(odd) - 1
         unfinished = odd.pop(rows).removesuffix(self._sentinel).encode()
@@ -120,7 +124,7 @@ class Splitter:
             self._put_back(block, {row: self._split_odd(line) for row, line in odd.items()})
         for at, cells in enumerate(columns):
             if is_text(cells) and self._spaced_quotes:
-                columns[at] = pc.replace_substring_regex(cells, '^ +"(.*)"$', r"\1")
+                columns[at] = pc.replace_substring_regex(cells, f"^ +{quote}(.*){quote}$", r"\1")
             if is_text(cells) and at in numeric:
                 numbers = cast_bare(cells, numeric[at])
                 columns[at] = columns[at] if numbers is None else numbers
@@ -161,6 +165,7 @@ class Splitter:
             ),
             pyarrow.csv.ParseOptions(
                 delimiter=self.separator,
+                quote_char=self._quote,
                 newlines_in_values=True,
                 ignore_empty_lines=False,
                 invalid_row_handler=set_apart,
@@ -177,10 +182,11 @@ class Splitter:
 
     def _split_odd(self, line: str) -> list[str]:
         """A row that seems too long may have a space before its quotes, or backslashes."""
-        fields = next(iter(split_rows(line, self.separator)), [])
+        split = partial(split_rows, line, self.separator, quotechar=self._quote)
+        fields = next(iter(split()), [])
         if len(fields) > self.width:
             for dialect in ({"skipinitialspace": True}, {"escapechar": "\\"}):
-                other = next(iter(split_rows(line, self.separator, **dialect)), [])
+                other = next(iter(split(**dialect)), [])
                 if len(other) == self.width:
                     return other
         return fields

@@ -34,6 +34,7 @@ class Outline(Struct):
     """The chosen sheet. Its cells are those from row `top` and column `left` on."""
 
     name: str
+    place: int  # among the sheets of every kind
     sheets: tuple[str, ...]
     other_tables: list[str]
     top: int
@@ -68,6 +69,7 @@ def read(path: Path, unpacked: int, wanted: str | None, most_rows: int | None) -
             sheet, other_tables = _choose(map(load, candidates))
             place = f"The sheet {quoted(sheet.name)}"
             merges = _merged_down(book, sheet)
+            at = book.sheet_names.index(sheet.name)
     except PasswordError:
         raise CartStudioError(
             "The workbook is protected by a password; save a copy without one and open that."
@@ -79,7 +81,7 @@ def read(path: Path, unpacked: int, wanted: str | None, most_rows: int | None) -
     if sheet.width > limits.MOST_COLUMNS >= _table_size(sheet) / sheet.height:
         raise CartStudioError(too_sparse())
     top, left = sheet.start or (0, 0)
-    yield Outline(sheet.name, names, other_tables, top, left, sheet.height, sheet.width, merges)
+    yield Outline(sheet.name, at, names, other_tables, top, left, sheet.height, sheet.width, merges)
     if sheet.width:
         yield from _batches(sheet, top + min(sheet.height, most_rows or sheet.height))
 

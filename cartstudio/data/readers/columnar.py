@@ -2,20 +2,21 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
+import msgspec
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from cartstudio.data import limits
-from cartstudio.data.cells import MOMENT, TEXT, Cells, Indices, as_text, cell_text, trimmed
+from cartstudio.data.cells import MOMENT, TEXT, Cells, Indices, as_text, labelled, trimmed
 from cartstudio.data.phrases import rows_named
 from cartstudio.data.readers.child import in_child
+from cartstudio.data.readers.decoding import ENCODINGS
 from cartstudio.data.readers.grid import Grid, TableRange, take
 from cartstudio.data.readers.zeros import zeroed_rows
-from cartstudio.data.table import ImportOptions
+from cartstudio.data.table import Declared, ImportOptions
 from cartstudio.errors import CartStudioError
 from cartstudio.notices import Notice
 from cartstudio.progress import Progress
@@ -24,30 +25,24 @@ _BATCH_CELLS = 2_000_000
 
 
 class ColumnarGrid(Grid):
-    def __init__(self, table: pa.Table, labels: Mapping[str, Mapping[Any, str]]) -> None:
+    def __init__(self, table: pa.Table, declared: Mapping[int, Declared]) -> None:
         self.height = table.num_rows
         self.width = table.num_columns
         self.headings = table.column_names
         self._columns = table.columns
-        self._labels = [labels.get(name) for name in table.column_names]
+        self.declared = declared
         self._zeroed = zeroed_rows(table)
 
     def filled_rows(self) -> Indices:
         return np.arange(self.height)
 
     def cells(self, column: int, rows: Indices) -> Cells:
-        cells = _plain(take(self._columns[column], rows)).combine_chunks()
-        labels = self._labels[column]
-        if not labels:
-            return cells
-        texts = pa.array([label or None for label in labels.values()], TEXT)
-        keys = [key if isinstance(key, str) else cell_text(key) for key in labels]
-        labelled = texts.take(pc.index_in(as_text(cells), pa.array(keys, TEXT)))
-        return cells if labelled.null_count == len(cells) else pc.coalesce(labelled, as_text(cells))
+        return _plain(take(self._columns[column], rows)).combine_chunks()
 
     def untouched(self, column: int, rows: Indices) -> "pd.Series":
-        if self._labels[column]:
-            return pd.Series(trimmed(as_text(self.cells(column, rows))), dtype="str")
+        if labels := self.declared.get(column, Declared()).labels:
+            cells = labelled(self.cells(column, rows), labels)
+            return pd.Series(trimmed(as_text(cells)), dtype="str")
         values = take(self._columns[column], rows)
         exact = pa.types.is_integer(values.type) and values.null_count
         series: pd.Series = values.to_pandas(types_mapper=pd.ArrowDtype if exact else None)
@@ -98,13 +93,36 @@ def _plain(values: pa.ChunkedArray) -> pa.ChunkedArray:
     return pa.chunked_array([pa.array(texts, TEXT)])
 
 
-def read_parquet(path: Path, progress: Progress, most_rows: int | None) -> ColumnarGrid:
+def _as_seen(table: pa.Table) -> pa.Table:
+    """By way of text, a 32-bit 0.7 becomes 0.7 and not 0.699999988079071."""
+    for at, column in enumerate(table.columns):
+        if column.type == pa.float32():
+            table = table.set_column(at, table.field(at).name, column.cast(TEXT).cast(pa.float64()))
+    return table
+
+
+def _orders(table: pa.Table) -> dict[int, Declared]:
+    orders = {}
+    for at, column in enumerate(table.columns):
+        if pa.types.is_dictionary(column.type) and column.type.ordered and column.num_chunks:
+            levels = _plain(pa.chunked_array([column.unify_dictionaries().chunk(0).dictionary]))
+            order = trimmed(as_text(levels.combine_chunks())).drop_null().to_pylist()
+            orders[at] = Declared(order=tuple(order))
+    return orders
+
+
+def read_parquet(
+    path: Path, progress: Progress, most_rows: int | None, old_rules: bool
+) -> ColumnarGrid:
     import pyarrow.parquet
 
     try:
         with path.open("rb") as stream:
             file = pyarrow.parquet.ParquetFile(
-                stream, pre_buffer=False, page_checksum_verification=True
+                stream,
+                pre_buffer=False,
+                page_checksum_verification=True,
+                coerce_int96_timestamp_unit="us",
             )
             rows = file.metadata.num_rows
             schema = file.schema_arrow
@@ -125,17 +143,35 @@ def read_parquet(path: Path, progress: Progress, most_rows: int | None) -> Colum
     except (pa.ArrowException, OSError, ValueError):
         raise CartStudioError("The Parquet file is damaged or cut short.") from None
     # pandas saves its row labels as a column of this name.
-    return ColumnarGrid(table.drop_columns({"__index_level_0__"} & set(table.column_names)), {})
+    table = table.drop_columns({"__index_level_0__"} & set(table.column_names))
+    return ColumnarGrid(table, {}) if old_rules else ColumnarGrid(_as_seen(table), _orders(table))
 
 
 def read_statistics(
-    path: Path, program: str, progress: Progress, most_rows: int | None
+    path: Path, program: str, options: ImportOptions, progress: Progress, most_rows: int | None
 ) -> ColumnarGrid:
-    request = {"program": program, "most_rows": most_rows}
+    request = {
+        "program": program,
+        "most_rows": most_rows,
+        "encoding": options.encoding,
+        "old_rules": options.old_rules,
+    }
     damaged = f"The {program} file is damaged or cut short."
     module = "cartstudio.data.readers.readstat_child"
     with in_child(module, path, request, progress, damaged) as results:
         limits.check_size(*next(results))
-        labels = {name: dict(pairs) for name, pairs in next(results).items()}
+        titles, declared, guess = msgspec.convert(
+            next(results), tuple[list[str], list[Declared], str | None]
+        )
         parts = [pa.ipc.open_stream(stream).read_all() for stream in results]
-    return ColumnarGrid(pa.table({part.column_names[0]: part[0] for part in parts}), labels)
+    table = pa.table({part.column_names[0]: part[0] for part in parts})
+    grid = ColumnarGrid(_as_seen(table), dict(enumerate(declared)))
+    grid.titles = dict(enumerate(titles))
+    grid.found = ImportOptions(encoding=options.encoding or guess)
+    if guess:
+        template = (
+            "The file does not say which text encoding it uses; {encoding} is a guess, and can be "
+            "changed in the import options."
+        )
+        grid.notices = [Notice(template, facts={"encoding": ENCODINGS.get(guess, guess)})]
+    return grid

@@ -28,6 +28,7 @@ from cartstudio.data.readers.grid import Grid, TableRange, take
 from cartstudio.data.readers.separators import (
     USABLE,
     declared_separator,
+    find_quote,
     find_separator,
     refuse_other_text,
 )
@@ -59,7 +60,7 @@ class TextGrid(Grid):
         stream.seek(0)
         self._decoder = Decoder(stream, options.encoding)
         top = self._decoder.read(_TOP_BYTES)
-        self._splitter = self._choose_splitter(top.decode(), options.separator)
+        self._splitter = self._choose_splitter(top.decode(), options)
         self._usual = self._splitter.width
         limits.check_size(0, self._usual)
         if most_rows is None:
@@ -90,14 +91,16 @@ class TextGrid(Grid):
             separator=self._splitter.separator, encoding=self._decoder.encoding
         )
 
-    def _choose_splitter(self, top: str, separator: str | None) -> Splitter:
+    def _choose_splitter(self, top: str, options: ImportOptions) -> Splitter:
+        separator = options.separator
         if separator is None:
             refuse_other_text(top)
         elif not re.fullmatch(USABLE, separator):
             raise CartStudioError(f"{quoted(separator)} cannot be used as a separator.")
         declared = declared_separator(top)
         self.first_row = int(declared is not None)
-        return Splitter(top, separator or declared or find_separator(top))
+        separator = separator or declared or find_separator(top)
+        return Splitter(top, separator, '"' if options.old_rules else find_quote(top, separator))
 
     def _add(self, block: Block) -> None:
         for chunks, cells in zip(self._chunks, block.columns, strict=True):

@@ -1,8 +1,14 @@
 """Which reader a file needs. Its first bytes decide, because names are often wrong."""
 
+import re
 from pathlib import Path
+from typing import BinaryIO
 
+from cartstudio.data import limits
+from cartstudio.data.readers.archives import is_archive, open_archive
+from cartstudio.data.readers.arff import read_arff
 from cartstudio.data.readers.columnar import read_parquet, read_statistics
+from cartstudio.data.readers.decoding import Decoder
 from cartstudio.data.readers.delimited import TextGrid
 from cartstudio.data.readers.grid import Grid
 from cartstudio.data.readers.zeros import check_text
@@ -24,10 +30,14 @@ _OTHER_SIGNATURES = {
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
     b"GIF8": "a picture",
-    b"\x1f\x8b": "a compressed archive",
     b"7z\xbc\xaf": "a compressed archive",
     b"SQLite format": "a database",
 }
+
+
+_MARKUP = re.compile(r"(?i)\s*<(!doctype|!--|\?xml|(html|head|body|table|meta|style|div)[\s>])")
+_ARFF = re.compile(r"(?i)(\s*%[^\n]*\n)*+\s*@relation\s")
+_TOP_BYTES = 1 << 16
 
 
 def open_grid(
@@ -37,8 +47,23 @@ def open_grid(
     most_rows: int | None = None,
     keep_text: bool = False,
 ) -> Grid:
+    def open_file(file: Path, options: ImportOptions) -> Grid:
+        return _open_file(file, options, progress, most_rows, keep_text)
+
     with path.open("rb") as stream:
         start = stream.read(32)
+    if is_archive(path, start):
+        return open_archive(path, start, options, progress, open_file)
+    return open_file(path, options)
+
+
+def _open_file(
+    path: Path, options: ImportOptions, progress: Progress, most_rows: int | None, keep_text: bool
+) -> Grid:
+    with path.open("rb") as stream:
+        start = stream.read(32)
+        if is_archive(path, start):
+            raise CartStudioError("The archive holds another archive; unpack it first.")
         for signature, what in _OTHER_SIGNATURES.items():
             if start.startswith(signature):
                 raise CartStudioError(f"The file is {what}, not a table.")
@@ -47,11 +72,28 @@ def open_grid(
 
             return SheetGrid(path, start.startswith(_ZIP), options, progress, most_rows)
         if start.startswith(b"PAR1\x15") or (start[:4] == b"PAR1" and path.suffix == ".parquet"):
-            return read_parquet(path, progress, most_rows)
+            return read_parquet(path, progress, most_rows, options.old_rules)
         program = next((name for key, name in _STATISTICS.items() if start.startswith(key)), None)
         if path.suffix.lower() == ".dta" and start[1:3] in (b"\x01\x01", b"\x02\x01"):
             program = "Stata"  # before version 13 there was no signature
         if program:
-            return read_statistics(path, program, progress, most_rows)
+            return read_statistics(path, program, options, progress, most_rows)
         check_text(stream, progress, only_top=most_rows is not None)
+        stream.seek(0)
+        # Only ASCII is looked for, so this does for UTF-16 too.
+        top = stream.read(_TOP_BYTES).replace(b"\0", b"").decode("ascii", "ignore")
+        if _ARFF.match(top):
+            return read_arff(_whole_text(stream, options).decode(), progress, most_rows)
+        if _MARKUP.match(top) and options.separator is None:
+            from cartstudio.data.readers.markup import MarkupGrid
+
+            return MarkupGrid(_whole_text(stream, options), options, progress)
         return TextGrid(stream, options, progress, most_rows, keep_text)
+
+
+def _whole_text(stream: BinaryIO, options: ImportOptions) -> bytes:
+    size = stream.seek(0, 2)
+    limits.check_bytes(size, limits.MOST_MARKUP_BYTES, "The file")
+    stream.seek(0)
+    decoder = Decoder(stream, options.encoding)
+    return decoder.read(size) + decoder.read(1)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from cartstudio.data.cells import Cells, Indices, Mask, is_blank
-from cartstudio.data.table import DecimalMark, ImportOptions
+from cartstudio.data.table import DecimalMark, Declared, ImportOptions
 from cartstudio.notices import Notice
 
 
@@ -20,6 +20,9 @@ class TableRange:
     rows: Indices
     columns: dict[str, int]
     notices: list[Notice[ImportOptions]] = field(default_factory=list)
+    # By column, the heading that the file has where a label or a question gave the name.
+    codes: dict[int, str] = field(default_factory=dict)
+    declared: Mapping[int, Declared] = field(default_factory=dict)
 
 
 class Grid(ABC):
@@ -28,6 +31,10 @@ class Grid(ABC):
     found = ImportOptions()  # the sheet, separator and encoding that were used
     sheets: tuple[str, ...] = ()
     headings: Sequence[str] | None = None  # in formats that store them apart from the cells
+    titles: Mapping[int, str] = {}  # variable labels, shown in place of those headings
+    declared: Mapping[int, Declared] = {}
+    hidden_rows: Sequence[int] = ()
+    notices: Sequence[Notice[ImportOptions]] = ()  # about which part of the file was read
     decimal_marks: Mapping[int, DecimalMark | None] = {}  # of columns converted while reading
     first_row = 0  # any above are instructions to the reader
     whole = True  # False if only the top was read, for a preview

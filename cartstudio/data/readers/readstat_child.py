@@ -1,7 +1,9 @@
 """Reading SPSS, Stata and SAS files with pyreadstat, in a child process."""
 
+import codecs
 import io
 import re
+import struct
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,6 +13,7 @@ import pyarrow as pa
 import pyreadstat
 
 from cartstudio.data.readers import child
+from cartstudio.data.readers.stored_dates import as_shown
 from cartstudio.errors import CartStudioError
 
 _READERS = {
@@ -23,36 +26,107 @@ _MOST_CELLS_PER_BYTE = 1000  # about the best that zlib can compress
 _XPORT_RECORD_BYTES = 80
 _XPORT_DATA_HEADER = re.compile(rb"HEADER RECORD\*{7}OBS(V8|  )   HEADER RECORD!{7}(.{32})", re.S)
 _XPORT_TOP_BYTES = 1 << 23
+_WORD = re.compile(rb"[A-Za-z\x80-\xff]{3,}+(?= )")  # texts are padded with spaces
+_ICONV_NAMES = {"mac-roman": "MACINTOSH"}
 
 
-def read(path: Path, program: str, most_rows: int | None) -> Iterator[Any]:
-    """The size; the value labels, as pairs by column name; each column, as an Arrow stream."""
+def read(
+    path: Path, program: str, most_rows: int | None, encoding: str | None, old_rules: bool
+) -> Iterator[Any]:
+    """The size; titles, declarations and any guessed encoding; each column, as an Arrow stream."""
     sys.meta_path.insert(0, _WithoutPandas())
     damaged = CartStudioError(f"The {program} file is damaged or cut short.")
     if _lacks_its_end(path):
         raise damaged
+    guess = None
     with io.BufferedReader(_Reporting(path), 1 << 18) as stream:
-        _, about = _READERS[program](stream, metadataonly=True, output_format="dict")
+
+        def parse(**how: Any) -> Any:
+            nonlocal guess
+            stream.seek(0)
+            used = encoding or guess
+            try:
+                name = used and _ICONV_NAMES.get(used, used.upper())
+                return _READERS[program](stream, output_format="dict", encoding=name, **how)
+            except UnicodeDecodeError:  # the file names no encoding, and is not in UTF-8
+                if used:
+                    raise CartStudioError(
+                        "The file's text is in another encoding; choose it in the import options."
+                    ) from None
+                guess = _likely_encoding(path)
+                return parse(**how)
+
+        _, about = parse(metadataonly=True)
         declared = about.number_rows or 0
         most_cells = _MOST_CELLS_PER_BYTE * path.stat().st_size
         if not about.number_columns or declared * about.number_columns > most_cells:
             raise damaged
         yield declared, about.number_columns
-        stream.seek(0)
-        columns, about = _READERS[program](stream, row_limit=most_rows or 0, output_format="dict")
+        columns, about = parse(row_limit=most_rows or 0, disable_datetime_conversion=not old_rules)
     rows = len(next(iter(columns.values()), ()))
     if rows != most_rows:
         row_bytes = sum(about.variable_storage_width.values())
         if rows < declared or (program == "SAS transport" and _lacks_rows(path, rows, row_bytes)):
             raise damaged
     labels = _value_labels(path, program, about)
-    yield {name: list(each.items()) for name, each in labels.items()}
+    weight = _weight(path, about) if program == "SPSS" else None
+    titles = [about.column_names_to_labels.get(name) or "" for name in columns]
+    declarations = [
+        _declared(labels.get(name, {}), about.variable_measure.get(name), name == weight)
+        for name in columns
+    ]
+    yield titles, declarations, guess
     for name in list(columns):
-        table = pa.table({name: pa.array(columns.pop(name), from_pandas=True)})
+        values = pa.array(columns.pop(name), from_pandas=True)
+        if not old_rules:
+            values = as_shown(values, program, about.original_variable_types.get(name) or "")
+            if about.readstat_variable_types.get(name) == "float" and values.type == pa.float64():
+                values = values.cast(pa.float32())
+        table = pa.table({name: values})
         sink = pa.BufferOutputStream()
         with pa.ipc.new_stream(sink, table.schema) as writer:
             writer.write_table(table)
         yield memoryview(sink.getvalue())
+
+
+def _declared(labels: dict[Any, str], measure: str | None, is_weight: bool) -> dict[str, Any]:
+    """The fields of a `Declared`, whose own module would bring pandas in."""
+    return {
+        "labels": {
+            code.strip() if isinstance(code, str) else str(code).removesuffix(".0"): label
+            for code, label in labels.items()
+            if label
+        },
+        "measure": measure if measure in ("nominal", "ordinal") else None,
+        "role": "weight" if is_weight else None,
+    }
+
+
+def _weight(path: Path, about: Any) -> str | None:
+    """pyreadstat does not give it. The header has its place in a row, in cells of eight bytes."""
+    with path.open("rb") as stream:
+        header = stream.read(80)
+    (wanted,) = struct.unpack_from("<i" if header[64] else ">i", header, 76)
+    place = 1
+    for name in about.column_names:
+        if place == wanted:
+            return str(name) if about.readstat_variable_types[name] != "string" else None
+        width = about.variable_storage_width[name]
+        pieces = -(-width // 252) - 1 if width > 256 else 0  # a long text is stored in pieces
+        place += 32 * pieces + -(-(width - 252 * pieces) // 8)
+    return None
+
+
+def _likely_encoding(path: Path) -> str:
+    import chardet
+
+    with path.open("rb") as stream:
+        words = _WORD.findall(stream.read(_XPORT_TOP_BYTES))
+    evidence = b" ".join(word for word in words if not word.isascii())
+    era = chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(evidence, prefer_superset=True, encoding_era=era)["encoding"]
+    name = codecs.lookup(found or "cp1252").name
+    return name if name.startswith(("cp", "gb")) else "cp1252"
 
 
 def _value_labels(path: Path, program: str, about: Any) -> dict[str, dict[Any, str]]:

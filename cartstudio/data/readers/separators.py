@@ -13,6 +13,7 @@ _SEPARATORS = "\t;|,"  # the earlier wins a tie
 _TOP_ROWS = 1000
 _ENOUGH_ROWS = 20  # to be a table, however many notes stand around it
 _DECIMAL_COMMA = re.compile(r"-?[\d.]+(,\d+)?")
+_ALIGNED = re.compile(r"(^|\s)-?[\d.]+ {2,}-?[\d.]+(\s|$)")  # numbers lined up with spaces
 _OTHER_TEXT_FORMATS = (
     (r"(?i)\s*<(!doctype|html|head|body|table|meta|\?xml)", "a web page or XML"),
     (r'\s*(\{\s*"|\[\s*[{\[])', "JSON"),
@@ -26,8 +27,22 @@ def split_rows(text: str, separator: str, **dialect: Any) -> list[list[str]]:
     return list(csv.reader(io.StringIO(text, newline=""), delimiter=separator, **dialect))
 
 
-def usual_width(text: str, separator: str) -> int:
-    widths = Counter(len(row) for row in split_rows(text, separator)[:_TOP_ROWS] if any(row))
+def find_quote(text: str, separator: str) -> str:
+    """Single quotes count only if they enclose whole fields, wherever they open one."""
+    gap = re.escape(separator)
+    lines = text.splitlines()[:100]
+    top = "\n".join(lines)
+    if "'" not in top:
+        return '"'
+    enclosed = re.compile(rf"(?m)(?:^|(?<={gap})) *'(?:[^'\n]|''|\\')*'(?={gap}|$)")
+    rest = enclosed.sub("", top)
+    is_usual = 2 * sum(1 for line in lines if enclosed.search(line)) > len(lines)
+    return "'" if is_usual and not re.search(rf"(?m)(^|{gap}) *['\"]", rest) else '"'
+
+
+def usual_width(text: str, separator: str, quote: str) -> int:
+    rows = split_rows(text, separator, quotechar=quote)[:_TOP_ROWS]
+    widths = Counter(len(row) for row in rows if any(row))
     return max(widths, key=lambda width: (widths[width], width), default=1)
 
 
@@ -52,6 +67,8 @@ def find_separator(text: str) -> str:
     if not lines or ("," not in lines[0] and all(map(_DECIMAL_COMMA.fullmatch, lines[1:]))):
         return "\t"
     top = "\n".join(lines)
+    if 2 * sum(1 for line in lines if _ALIGNED.search(line)) > len(lines) and _is_spaced(lines):
+        return " "
     widths = {mark: list(map(len, split_rows(top, mark))) for mark in _SEPARATORS if mark in top}
     candidates = [mark for mark, each in widths.items() if _splits_enough(each)]
     if not candidates:

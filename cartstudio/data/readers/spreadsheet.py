@@ -17,9 +17,10 @@ from cartstudio.data.readers import calamine_child, xls_records
 from cartstudio.data.readers.calamine_child import Outline, untagged
 from cartstudio.data.readers.child import in_child
 from cartstudio.data.readers.grid import Grid, TableRange
+from cartstudio.data.readers.hidden_rows import hidden_rows
 from cartstudio.data.readers.workbook_zip import (
     first_uncalculated_cell,
-    passes_checksums,
+    parts_that_hide,
     unpacked_size,
 )
 from cartstudio.data.table import ImportOptions
@@ -44,7 +45,8 @@ class SheetGrid(Grid):
         request = {"unpacked": size, "wanted": options.sheet, "most_rows": most_rows}
         with in_child(calamine_child.__name__, path, request, progress, _DAMAGED, untagged) as read:
             # Checked while the child reads, so that it adds no time.
-            if not (passes_checksums(path, progress) if zipped else xls_records.is_whole(path)):
+            hiding = parts_that_hide(path, progress) if zipped else set()
+            if hiding is None or not (zipped or xls_records.is_whole(path)):
                 raise CartStudioError(_DAMAGED)
             sheet = msgspec.convert(next(read), Outline)
             limits.check_size(sheet.top + sheet.height, sheet.width)
@@ -60,6 +62,10 @@ class SheetGrid(Grid):
                     stored[rows] = values
         self.found = ImportOptions(sheet=sheet.name)
         self.sheets = sheet.sheets
+        if zipped:
+            self.hidden_rows = hidden_rows(path, hiding, sheet.name, self.height, progress)
+        else:
+            self.hidden_rows = xls_records.hidden_rows(path, sheet.place)
         self._other_tables = sheet.other_tables
         self._left = sheet.left
         self._errors: dict[int, list[tuple[int, str]]] = {}

@@ -3,5 +3,6 @@
 SUFFIXES = (
     *(".csv", ".tsv", ".txt", ".tab", ".dat", ".data"),
     *(".xlsx", ".xlsm", ".xls", ".xlsb", ".ods"),
-    *(".parquet", ".sav", ".zsav", ".dta", ".sas7bdat", ".xpt"),
+    *(".parquet", ".sav", ".zsav", ".dta", ".sas7bdat", ".xpt", ".arff"),
+    *(".zip", ".gz", ".bz2", ".xz"),
 )

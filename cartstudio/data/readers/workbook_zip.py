@@ -12,6 +12,8 @@ from cartstudio.progress import Progress
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 _BLOCK_BYTES = 1 << 20
 _TOP_BYTES = 100_000
+_HIDDEN = (b'hidden="1', b'hidden="t')
+_ODS_HIDDEN = (b'="collapse"', b'="filter"')
 _NO_RESULT = re.compile(
     rb'<c r="(\w+)"(?: s="\d+")?(?: t="n")?><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>'
 )
@@ -31,18 +33,27 @@ def unpacked_size(path: Path) -> int:
     return unpacked
 
 
-def passes_checksums(path: Path, progress: Progress) -> bool:
-    """Calamine stops at a sheet's last cell, short of the end where the checksum is tested."""
+def parts_that_hide(path: Path, progress: Progress) -> set[str] | None:
+    """The parts that may have hidden rows, or None if one fails its checksum.
+
+    Calamine stops at a sheet's last cell, short of the end where the checksum is tested.
+    """
+    hiding = set()
     try:
         with zipfile.ZipFile(path) as archive:
             for part in archive.infolist():
                 if part.filename.lower().endswith((".xml", ".bin")):  # a picture does not matter
                     with archive.open(part) as stream:
-                        while stream.read(_BLOCK_BYTES):
+                        seam = b""
+                        while block := stream.read(_BLOCK_BYTES):
                             progress.check()
+                            signs = _ODS_HIDDEN if part.filename == "content.xml" else _HIDDEN
+                            if any(sign in block or sign in seam + block[:20] for sign in signs):
+                                hiding.add(part.filename)
+                            seam = block[-20:]
     except (*_DAMAGE, OSError):  # a damaged offset makes a seek fail
-        return False
-    return True
+        return None
+    return hiding
 
 
 def first_uncalculated_cell(path: Path) -> str | None:

@@ -9,6 +9,8 @@ from pathlib import Path
 
 _END = 0x0A
 _SHEET = 0x85
+_ROW = 0x208
+_ROW_IS_HIDDEN = 0x20
 _STRINGS = 0xFC
 _CONTINUE = 0x3C
 _CELL_BYTES = {0x203: 16, 0x27E: 12, 0xFD: 12}  # Number, RK and LabelSst, with two bytes of slack
@@ -27,6 +29,18 @@ def is_whole(path: Path) -> bool:
     except (struct.error, IndexError, ValueError):
         return False
     return True
+
+
+def hidden_rows(path: Path, sheet: int) -> list[int]:
+    """Of a whole file's sheet. Both are counted from 0."""
+    stream = _workbook_stream(path.read_bytes())
+    hidden = []
+    for at in _walk(stream, 0)[sheet : sheet + 1] if stream else ():
+        while (record := struct.unpack_from("<HH", stream, at))[0] != _END:
+            if record == (_ROW, 16) and stream[at + 16] & _ROW_IS_HIDDEN:
+                hidden.append(struct.unpack_from("<H", stream, at + 4)[0])
+            at += 4 + record[1]
+    return hidden
 
 
 def _walk(stream: bytes, at: int) -> list[int]:

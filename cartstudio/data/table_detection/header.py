@@ -8,6 +8,7 @@ from statistics import median_low
 
 from cartstudio.data.table import ImportOptions
 from cartstudio.data.table_detection.row_profile import Row, RowProfile, filled, looks_like_quantity
+from cartstudio.data.table_detection.subheadings import is_subheading
 from cartstudio.data.values.spelling import heading_key
 from cartstudio.notices import Notice
 from cartstudio.words import listing, named
@@ -21,6 +22,9 @@ def find_header(
     if keys:
         known = [len(keys.intersection(map(heading_key, row))) for row in rows]
         best = known.index(max(known))
+        # A row of questions may stand under the row of their codes, and be better known.
+        if best and known[best - 1] and filled(rows[best - 1]) >= filled(rows[best]) > 1:
+            best -= 1
         if known[best] >= min(2, len(keys), filled(rows[best])) and known[best]:
             return best, True
     body = rows[max(len(rows) // 2 - 1, 1) :] or rows
@@ -32,7 +36,11 @@ def find_header(
         after_gap = numbers[at] > numbers[at - 1] + 1
         if _outranks(rows, varieties, start, at, profile, after_gap):
             start = at
+    if start and is_subheading(rows[start]):
+        return start - 1, True
     below = RowProfile(rows[start + 1 :])
+    if _heads_with_years(rows[start], rows[start + 1 :], below):
+        return start, True
     if not _is_data(rows[start], below):
         return start, True
     above = rows[start - 1] if start and numbers[start - 1] == numbers[start] - 1 else None
@@ -83,6 +91,20 @@ def _counts_up(row: Row, profile: RowProfile) -> bool:
     if all(1900 <= value <= 2100 for value in values):
         return len(steps) == 1 and steps <= {1, -1, 5, 10}
     return steps == {1} and values[0] in (0, 1) and len(values) > (2 if profile.texts else 3)
+
+
+def _heads_with_years(row: Row, body: Sequence[Row], below: RowProfile) -> bool:
+    """Years, in any order, above numbers that are nothing like years."""
+    if not below.quantities or below.familiar(row) or len(body) < 3:
+        return False
+    years = [at for at in below.quantities if re.fullmatch(r"(19|20)\d\d", row[at])]
+    if len(years) < below.values(row) or not (len(years) > 1 or (years and below.texts)):
+        return False
+    return not any(re.fullmatch(r"[12]\d{3}", other[at]) for other in body for at in years) or (
+        len(years) > 2
+        and len({row[at] for at in years}) == len(years)
+        and not any(all(re.fullmatch(r"(19|20)\d\d", other[at]) for at in years) for other in body)
+    )
 
 
 def _is_data(row: Row, below: RowProfile) -> bool:

@@ -12,11 +12,18 @@ from cartstudio.data.table import ImportOptions
 from cartstudio.data.table_detection.extra_rows import ExtraRows
 from cartstudio.data.table_detection.header import column_names, find_header
 from cartstudio.data.table_detection.row_profile import MOST_COLUMNS_SEEN, Row, filled, read_rows
+from cartstudio.data.table_detection.subheadings import (
+    count_subheadings,
+    declarations,
+    titles_from,
+    with_titles,
+)
 from cartstudio.errors import CartStudioError
 from cartstudio.notices import Notice
 from cartstudio.words import count, quoted, was
 
 TOP_ROWS = 120
+_ROWS_COMPARED = 60
 _EXTRAS = {
     "units": ("row of units or descriptions", "rows of units"),
     "headings": ("repeated header row", ""),
@@ -26,24 +33,56 @@ _EXTRAS = {
 }
 
 
-def find_table(grid: Grid, options: ImportOptions, expected: Collection[str] = ()) -> TableRange:
-    """`expected` holds the names that a file to be classified should have."""
+def find_table(
+    grid: Grid, options: ImportOptions, expected: Collection[str] = (), known: Collection[str] = ()
+) -> TableRange:
+    """A file to be classified should have the `expected` names, and may have the `known` values."""
     place = f"The sheet {quoted(grid.found.sheet)}" if grid.found.sheet else "The file"
     rows = grid.filled_rows()
     if not grid.width or not (len(rows) or grid.headings):
         raise CartStudioError(f"{place} is empty.")
     if grid.headings is not None:
-        table_range = TableRange(None, rows, *column_names(grid.headings, None, range(grid.width)))
+        shown, codes = with_titles(grid.headings, {} if options.old_rules else dict(grid.titles))
+        names, renamed = column_names(shown, None, range(grid.width))
+        table_range = TableRange(None, rows, names, renamed, codes, grid.declared)
     else:
-        table_range = _search(grid, rows, options, expected)
+        table_range = _search(grid, rows, options, expected, known)
+    _settle_hidden_rows(grid, table_range, options)
     if not len(table_range.rows) or not table_range.columns:
         raise CartStudioError(f"{place} has column names but no data rows.")
-    table_range.notices += grid.format_notices(table_range, options)
+    table_range.notices += [*grid.notices, *grid.format_notices(table_range, options)]
     return table_range
 
 
+def _settle_hidden_rows(grid: Grid, table_range: TableRange, options: ImportOptions) -> None:
+    is_hidden = np.isin(table_range.rows, grid.hidden_rows) if grid.hidden_rows else None
+    if is_hidden is None or not is_hidden.any() or is_hidden.all():
+        return
+    skip = options.skip_hidden_rows
+    hidden = table_range.rows[is_hidden]
+    table_range.notices.append(
+        Notice(
+            "The sheet hides or filters away {hidden} ({rows}), which {was} "
+            + ("left out." if skip else "read like the rest."),
+            facts={
+                "hidden": count(len(hidden), "row"),
+                "rows": rows_named(hidden + 1),
+                "was": was(len(hidden)),
+            },
+            remedy_label="Keep as data" if skip else "Leave hidden rows out",
+            remedy=replace(options, skip_hidden_rows=not skip),
+        )
+    )
+    if skip:
+        table_range.rows = table_range.rows[~is_hidden]
+
+
 def _search(
-    grid: Grid, rows: Indices, options: ImportOptions, expected: Collection[str]
+    grid: Grid,
+    rows: Indices,
+    options: ImportOptions,
+    expected: Collection[str],
+    known: Collection[str],
 ) -> TableRange:
     header, start = _start(grid, rows, options, expected)
     titles = rows[rows < start]
@@ -71,10 +110,22 @@ def _search(
         *upper, headings = read_rows(grid, last_two, range(grid.width))
         above = upper[0] if upper and filled(upper[0]) > 1 else None
 
+    keep = replace(options, keep_all_rows=True)
+    subheadings: list[Row] = []
+    if header is not None and not options.keep_all_rows and not options.old_rules:
+        seen = _used_columns(grid, rows[:TOP_ROWS], headings, grid.width, MOST_COLUMNS_SEEN)
+        top = read_rows(grid, rows[:_ROWS_COMPARED], seen)
+        values = known if expected else None
+        if more := count_subheadings(tuple(headings[at] for at in seen), top, values):
+            subheadings = read_rows(grid, rows[:more], range(grid.width))
+            facts = {"rows": rows_named(rows[:more] + 1), "was": was(more)}
+            template = "The headings go on in {rows}, which {was} not read as data."
+            notices.append(Notice(template, facts=facts, remedy_label="Keep as data", remedy=keep))
+            rows = rows[more:]
     if not options.keep_all_rows:
         seen = _used_columns(grid, rows[:TOP_ROWS], headings, grid.width, MOST_COLUMNS_SEEN)
-        known = None if header is None else tuple(headings[at] for at in seen)
-        extras = ExtraRows(grid, rows, seen, known, cautious=bool(expected)).find()
+        named = None if header is None else tuple(headings[at] for at in seen)
+        extras = ExtraRows(grid, rows, seen, named, cautious=bool(expected)).find()
         for kind, numbers in extras.items():
             rows = rows[~np.isin(rows, numbers)]
             facts = {
@@ -83,14 +134,20 @@ def _search(
                 "rows": rows_named(np.array(numbers) + 1),
             }
             template = "{extras} {was} left out ({rows})."
-            keep = replace(options, keep_all_rows=True)
             notices.append(Notice(template, facts=facts, remedy_label="Keep as data", remedy=keep))
     width = grid.width_from(header, rows)
     if header is not None:
         headings = ("",) * grid.heading_shift(header, rows) + tuple(headings)
     used = _used_columns(grid, rows, headings, width, most=width)
+    codes: dict[int, str] = {}
+    declared = {}
+    if subheadings:
+        headings = headings[: grid.width]
+        headings, codes = with_titles(headings, titles_from(headings, subheadings))
+        declared = declarations(subheadings)
     names, renamed = column_names(headings, above, used)
-    return TableRange(header, rows, names, notices + (renamed if header is not None else []))
+    notices += renamed if header is not None else []
+    return TableRange(header, rows, names, notices, codes, declared)
 
 
 def _start(

@@ -11,9 +11,11 @@ import pyarrow.compute as pc
 
 from cartstudio.data.cells import STORED, TEXT, Cells, Distinct, Mask, matches
 from cartstudio.data.table import Reading
+from cartstudio.data.type_inference.labels import declared_order
 from cartstudio.data.type_inference.raw_column import RawColumn, TypedColumn
 from cartstudio.data.values import blank_markers
 from cartstudio.data.values.category_lookup import YES, CategoryLookup, category_key, is_yes_no
+from cartstudio.data.values.ordered_scales import MOST_STEPS, scale_order
 from cartstudio.data.values.spelling import spelling_key
 from cartstudio.words import listing, quoted
 
@@ -35,8 +37,8 @@ def type_categories(column: RawColumn) -> TypedColumn:
 
     encoded = labels.filter(filled).dictionary_encode()
     order = pc.sort_indices(encoded.dictionary).to_numpy().astype(np.intp)
-    if column.choice.order:
-        places = {label: place for place, label in enumerate(column.choice.order)}
+    if scale := _scale(column, encoded.dictionary):
+        places = {label: place for place, label in enumerate(scale)}
         ranks = [places.get(label, len(places)) for label in encoded.dictionary.to_pylist()]
         order = order[np.argsort(np.array(ranks)[order], kind="stable")]
     code_of = np.empty(len(order), dtype=np.int32)
@@ -45,7 +47,7 @@ def type_categories(column: RawColumn) -> TypedColumn:
     codes[filled] = code_of[encoded.indices.to_numpy()]
     names = encoded.dictionary.take(order)
     index = pd.Index(names, dtype="str")
-    dtype = pd.CategoricalDtype(index, ordered=bool(column.choice.order))
+    dtype = pd.CategoricalDtype(index, ordered=bool(scale))
     values = pd.Categorical.from_codes(distinct.by_row(codes, -1), dtype=dtype, validate=False)
     repeating = len(names) <= min(_MOST_REMEMBERED, distinct.rows(filled) / 2)
     reading = Reading(
@@ -57,6 +59,15 @@ def type_categories(column: RawColumn) -> TypedColumn:
         values=tuple(names.to_pylist()) if repeating else (),
     )
     return column.finish(values, reading, bool(blanks.any()) or not labels.equals(distinct.raw))
+
+
+def _scale(column: RawColumn, names: Cells) -> tuple[str, ...]:
+    """The order of the values. One who asks for categories and gives no order wants none."""
+    if column.choice.order or column.choice.kind or column.old_rules:
+        return column.choice.order
+    return declared_order(column) or (
+        scale_order(sorted(names.to_pylist())) if len(names) <= MOST_STEPS else ()
+    )
 
 
 def _blanks_and_kept(column: RawColumn) -> tuple[Mask, tuple[str, ...]]:
@@ -116,10 +127,11 @@ def _known_labels(texts: list[str], filled: Mask, trained: Reading) -> tuple[lis
 
 
 def _commonest_labels(
-    distinct: Distinct, raw: list[str], texts: list[str], filled: Mask
+    distinct: Distinct, raw: list[str], texts: list[str], filled: Mask, keeps_case: bool
 ) -> tuple[list[str], Mask]:
     """The most used spelling of each text, and where that differs."""
-    keys = {int(place): category_key(texts[place]) for place in np.flatnonzero(filled)}
+    key_of = str if keeps_case else category_key
+    keys = {int(place): key_of(texts[place]) for place in np.flatnonzero(filled)}
     if is_yes_no(set(keys.values())):
         keys = {place: "yes" if key in YES else "no" for place, key in keys.items()}
     groups = defaultdict(list)
@@ -146,7 +158,9 @@ def _merged(column: RawColumn, filled: Mask) -> tuple[Cells, dict[str, str]]:
     if column.trained:
         labels, changed = _known_labels(texts, filled, column.trained)
     else:
-        labels, changed = _commonest_labels(column.distinct, raw, texts, filled)
+        labels, changed = _commonest_labels(
+            column.distinct, raw, texts, filled, column.declared.keeps_case
+        )
     spellings = {raw[place].rstrip(STORED): labels[place] for place in np.flatnonzero(changed)}
     if spellings:
         pairs = [f"“{old[:40]}” into {quoted(new)}" for old, new in spellings.items()]

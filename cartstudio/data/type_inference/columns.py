@@ -11,9 +11,18 @@ from cartstudio.data.cells import MOMENT, Cells, as_floats, as_text, is_text
 from cartstudio.data.phrases import rows_named
 from cartstudio.data.table import Reading
 from cartstudio.data.type_inference.categories import type_categories
-from cartstudio.data.type_inference.numbers_and_dates import counts_days, type_dates, type_numbers
+from cartstudio.data.type_inference.coded_numbers import with_codes_settled
+from cartstudio.data.type_inference.labels import settle_labels
+from cartstudio.data.type_inference.letter_case import case_matters
+from cartstudio.data.type_inference.numbers_and_dates import (
+    counts_days,
+    type_dates,
+    type_durations,
+    type_numbers,
+)
 from cartstudio.data.type_inference.raw_column import FileContext, RawColumn, TypedColumn
 from cartstudio.data.values.number_text import plain_numbers, worth_keeping
+from cartstudio.data.values.ticks import ticked
 from cartstudio.progress import Progress
 from cartstudio.threads import in_parallel
 
@@ -52,6 +61,14 @@ def type_columns(
         if typed[name].unsure:
             progress.check()
             typed[name] = _type_column(RawColumn(name, typed[name].original, informed))
+        if (
+            name not in context.trained
+            and not context.options.old_rules
+            and case_matters(typed[name], typed.values())
+        ):
+            column = RawColumn(name, typed[name].original, informed)
+            column.declared = replace(column.declared, keeps_case=True)
+            typed[name] = _type_column(column)
     return {name: typed[name] for name in names}
 
 
@@ -61,6 +78,16 @@ def agreed(values: Sequence[Value | None]) -> Value | None:
 
 
 def _type_column(column: RawColumn) -> TypedColumn:
+    if column.trained and column.trained.tick:
+        column.cells = ticked(column.cells, column.trained.tick)
+    if settle_labels(column):
+        column.cells = as_text(column.cells)
+        return type_categories(column)
+    typed = _by_its_cells(column)
+    return with_codes_settled(column, typed) if typed.reading.kind == "number" else typed
+
+
+def _by_its_cells(column: RawColumn) -> TypedColumn:
     kind = column.kind
     if column.cells.null_count == len(column.cells):
         column.cells = as_text(column.cells)
@@ -72,7 +99,9 @@ def _type_column(column: RawColumn) -> TypedColumn:
         return numbers
     column.cells = as_text(column.cells)
     typed = None
-    if kind in (None, "date"):
+    if kind == "duration" or (kind is None and not column.old_rules):
+        typed = type_durations(column)
+    if typed is None and kind in (None, "date"):
         typed = type_dates(column, from_numbers=numbers is not None)
     if typed is None and kind in (None, "number"):
         typed = type_numbers(column)

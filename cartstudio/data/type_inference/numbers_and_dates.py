@@ -6,7 +6,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cartstudio.data.cells import TEXT, Floats, Mask, as_mask, matches, sample
+from cartstudio.data.cells import (
+    STORED,
+    TEXT,
+    Cells,
+    Floats,
+    Mask,
+    TwoWays,
+    as_mask,
+    matches,
+    sample,
+    trimmed,
+)
 from cartstudio.data.phrases import some_quoted, spelled
 from cartstudio.data.table import Reading
 from cartstudio.data.type_inference.conventions import date_order, decimal_mark
@@ -14,6 +25,7 @@ from cartstudio.data.type_inference.raw_column import NO_REMEDY, RawColumn, Type
 from cartstudio.data.values import blank_markers
 from cartstudio.data.values.category_lookup import NO, YES
 from cartstudio.data.values.date_text import (
+    NEWER_FORMS,
     PLAIN_NUMBER,
     SHORT_YEAR,
     as_datetimes,
@@ -21,6 +33,13 @@ from cartstudio.data.values.date_text import (
     moments_from_numbers,
     scan_dates,
 )
+from cartstudio.data.values.duration_text import (
+    MINUTES_FIRST,
+    SURELY_DURATION,
+    has_minutes_first,
+    scan_durations,
+)
+from cartstudio.data.values.limits_text import MOST_DECIMALS, beyond, decimals_of, without_limits
 from cartstudio.data.values.number_text import (
     MEASURE,
     PADDED,
@@ -31,12 +50,13 @@ from cartstudio.data.values.number_text import (
     worth_keeping,
 )
 from cartstudio.data.values.scales import names_of_unit
+from cartstudio.data.values.spelling import heading_words
 from cartstudio.words import quoted
 
 _DATE_HEADING = re.compile(
     r"(?i:(?<![a-z])(?<!to.)(date|fecha|dob|birthday)|datum)(?![a-z])|[a-z]Date$"
 )
-_CODE_LIKE = r"^[A-Za-z]{0,4}[-/]?\d{3,}[-/A-Za-z\d]*$"
+_CODE_LIKE = r"^([A-Za-z]{0,4}[-/]?|[A-Z][A-Z\d./_# -]*)\d{3,}[-/A-Za-z\d]*$"
 _INFINITY = r"(?i)^[-+−]?(inf|infinity|∞)$"
 _MOST_SCALE_POINTS = 10  # a rating scale has no more different numbers
 _MOST_MARKERS = 1000  # different texts that are looked at as possible markers
@@ -49,11 +69,18 @@ def type_numbers(column: RawColumn) -> TypedColumn | None:
     forced = column.kind == "number"
     if not forced and not _promising(column, dates=False):
         return None
-    numbers = scan_numbers(distinct.raw)
+    texts, limited, sides = without_limits(_with_codes_for_labels(column))
+    if column.old_rules:
+        texts = distinct.raw
+    numbers = scan_numbers(texts)
     read = numbers.readable
+    limited &= read
     blanks = _blanks(column, read)
     infinite = matches(distinct.text, _INFINITY) if not read.all() else ~read
     units = _units(column, numbers)
+    if odd := _odd_units(column, numbers, units):
+        units = [unit for unit in units if unit not in odd]
+        read = read & ~as_mask(pc.is_in(numbers.units, pa.array(odd, TEXT)))
     # Only numbers that the user insists on may mix their units.
     if len(units) > 1 and (not forced or column.trained):
         units = _kept_units(column, units)
@@ -62,18 +89,29 @@ def type_numbers(column: RawColumn) -> TypedColumn | None:
         strays = distinct.filled & ~(read | blanks | infinite)
         if _are_codes(column, read, strays):
             return None
-        if not _few_enough(column, read, strays):
+        steps = limited & ((read & ~limited).sum() <= _MOST_SCALE_POINTS)  # as in 1, 2, 3, >3
+        if not _few_enough(column, read & ~steps, strays | steps):
             _note_mixture(column, numbers.readable, strays)
             return None
     mark, proven = decimal_mark(column, numbers)
     values = np.where(read, numbers.read(second=mark == ","), np.nan)
-    signs = number_signs(distinct.text.filter(read), [*units, *filter(None, [mark])])
+    signs = number_signs(trimmed(texts).filter(read), [*units, *filter(None, [mark])])
     if column.trained and column.trained.is_indicator:
         for truth, spellings in enumerate((NO, YES)):
             said = as_mask(pc.is_in(pc.utf8_lower(distinct.text), pa.array(spellings, TEXT)))
             values[said] = truth
             read = read | said
     _settle_units(column, numbers, values, units)
+    limited &= read
+    decimals = None
+    if limited.any():
+        decimals = column.trained.limit_decimals if column.trained else decimals_of(values)
+        values = beyond(values, sides, MOST_DECIMALS if decimals is None else decimals)
+        column.note(
+            "{column} has limits, which keep their side: {cell} was read as {number}.",
+            cell=column.first_example(limited),
+            number=f"{values[limited][0]:.12g}",
+        )
     if {"None", "none", "nil"} & set(distinct.texts(blanks)):  # which may be a count of 0
         column.note_blanks(blanks, column.remedy("Read as categories", kind="category"))
     else:
@@ -90,11 +128,84 @@ def type_numbers(column: RawColumn) -> TypedColumn | None:
         units=tuple(units),
         strays=_remembered(column, strays | infinite),
         signs=signs,
+        limit_decimals=decimals,
     )
     by_row = distinct.by_row(values, np.nan)
     lost = bool((distinct.filled & ~read).any()) or (not proven and bool(numbers.doubtful.any()))
-    keep = lost or worth_keeping(column.cells, pa.array(by_row, from_pandas=True))
+    keep = (
+        lost
+        or bool(limited.any())
+        or worth_keeping(column.cells, pa.array(by_row, from_pandas=True))
+    )
     return column.finish(by_row, reading, keep)
+
+
+def _with_codes_for_labels(column: RawColumn) -> Cells:
+    """A file without codes has "89 or older" where training had 89 with that label."""
+    raw = column.distinct.raw
+    if not column.trained or column.old_rules or not (codes := label_codes(column.trained)):
+        return raw
+    places = pc.index_in(pc.utf8_lower(column.distinct.text), pa.array(list(codes), TEXT))
+    stored = pa.array([code + STORED for code in codes.values()], TEXT)
+    return pc.coalesce(stored.take(places), raw)
+
+
+def label_codes(reading: Reading) -> dict[str, str]:
+    """From each label of a column of numbers, in lower case, to its number."""
+    return {
+        label.strip().lower(): code
+        for code, label in reading.declared.labels.items()
+        if re.fullmatch(r"-?\d+(\.\d+)?", code) and any(map(str.isalpha, label))
+    }
+
+
+def _odd_units(column: RawColumn, numbers: Numbers, units: list[str]) -> list[str]:
+    """The measures that the column's bare numbers are not known to be in: 9 months among years."""
+    trained = column.trained
+    if not units or column.old_rules or (trained.units if trained else column.kind):
+        return []
+    words = heading_words(column.name).split()
+    named = {name for word in words if len(word) > 1 for name in names_of_unit(word)}
+    named = {name for name in named - {"in"} if re.fullmatch(MEASURE, name)}
+    named = named or set(names_of_unit("years") if "age" in words else ())
+    refused = scan_numbers(pa.array(trained.strays if trained else (), TEXT)).units.to_pylist()
+    rows = column.distinct.rows
+    bare = rows(numbers.readable & as_mask(pc.equal(numbers.units, "")))
+
+    def is_odd(unit: str) -> bool:
+        if unit in named or not re.fullmatch(MEASURE, unit):
+            return False
+        uses = rows(as_mask(pc.equal(numbers.units, unit)))
+        is_refused = bool(set(names_of_unit(unit)) & set(refused))
+        return is_refused or (bool(named) and bare > 0) or 4 * uses < bare
+
+    return list(filter(is_odd, units))
+
+
+def type_durations(column: RawColumn) -> TypedColumn | None:
+    """None if the column is better read another way."""
+    distinct = column.distinct
+    forced = column.kind == "duration"
+    if not forced and not matches(trimmed(sample(distinct.raw, 200)), SURELY_DURATION).any():
+        return None
+    minutes_first = has_minutes_first(distinct.text)
+    minutes_first |= column.trained is not None and MINUTES_FIRST in column.trained.signs
+    seconds = scan_durations(distinct.raw, minutes_first)
+    read = ~np.isnan(seconds)
+    blanks = _blanks(column, read)
+    strays = distinct.filled & ~(read | blanks)
+    if not forced and not _few_enough(column, read, strays):
+        return None
+    column.note_blanks(blanks)
+    _note_strays(column, strays, "times")
+    reading = Reading(
+        "duration",
+        blank_markers=_listed(column, blanks),
+        strays=_remembered(column, strays),
+        signs=(MINUTES_FIRST,) * minutes_first,
+    )
+    lengths = np.round(seconds * 1e6).astype("timedelta64[us]")
+    return column.finish(distinct.by_row(lengths, "NaT"), reading, keep_text=True)
 
 
 def counts_days(name: str, values: Floats) -> bool:
@@ -112,6 +223,9 @@ def type_dates(column: RawColumn, from_numbers: bool = False) -> TypedColumn | N
     if not forced and not _promising(column, dates=True):
         return None
     dates = scan_dates(distinct.raw)
+    if column.old_rules:
+        newer = matches(distinct.text, NEWER_FORMS)
+        dates = TwoWays(*(np.where(newer, np.nan, way) for way in (dates.first, dates.second)))
     written = dates.readable
     counted = np.full(len(distinct), np.nan)
     if not written.all():

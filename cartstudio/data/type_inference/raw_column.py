@@ -11,7 +11,15 @@ from numpy.typing import NDArray
 
 from cartstudio.data.cells import Cells, Distinct, Indices, Mask
 from cartstudio.data.phrases import rows_named, some_quoted
-from cartstudio.data.table import ColumnChoice, DateOrder, DecimalMark, ImportOptions, Kind, Reading
+from cartstudio.data.table import (
+    ColumnChoice,
+    DateOrder,
+    DecimalMark,
+    Declared,
+    ImportOptions,
+    Kind,
+    Reading,
+)
 from cartstudio.data.values.scales import magnitudes_of
 from cartstudio.notices import Notice
 from cartstudio.words import listing, quoted
@@ -29,6 +37,7 @@ class FileContext:
     # For the columns that the text reader has already converted to numbers.
     decimal_marks: Mapping[str, DecimalMark | None] = field(default_factory=dict)
     is_file: bool = True  # False for cells typed in or passed from Python
+    declared: Mapping[str, Declared] = field(default_factory=dict)
     # What the file's other columns show:
     decimal: DecimalMark | None = None
     date_order: DateOrder | None = None
@@ -51,6 +60,9 @@ class RawColumn:
         self.context = context
         self.choice = context.options.columns.get(name, ColumnChoice())
         self.trained = context.trained.get(name)
+        self.declared = context.declared.get(name, Declared())
+        self.old_rules = context.options.old_rules or bool(self.trained and self.trained.old_rules)
+        self.codes: Cells | None = None  # the cells as stored, once labels have replaced them
         self.unsure = False
         self._notices: list[Notice[ImportOptions]] = []
 
@@ -114,5 +126,7 @@ class RawColumn:
     ) -> TypedColumn:
         if reading.kind == "number":
             reading = replace(reading, magnitudes=magnitudes_of(np.asarray(values)))
+        reading = replace(reading, declared=self.declared, old_rules=self.old_rules)
         original = self.cells if keep_text or self.unsure else None
+        original = original if self.codes is None else self.codes
         return TypedColumn(values, reading, tuple(self._notices), original, self.unsure)

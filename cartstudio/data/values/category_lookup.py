@@ -85,6 +85,11 @@ class CategoryLookup:
         if len(keys) == 2 and (is_yes_no(set(keys)) or set(keys) == {"0", "1"}):
             for key, code in list(keys.items()):
                 keys |= dict.fromkeys(sorted(YES if key in YES else NO), code)
+        own = set(map(category_key, self._categories))
+        for stored, label in self._reading.declared.labels.items():  # a file may hold bare codes
+            if category_key(label) in own and category_key(stored) not in own:
+                code = self.exact.get(label, keys[category_key(label)])
+                keys |= dict.fromkeys((category_key(stored), f"{stored}.0"), code)
         if self._reading.file.encoding in _ALIKE_ENCODINGS:
             for code, name in enumerate(self._categories):
                 for other in misreadings(name, self._reading.file.encoding):

@@ -54,12 +54,16 @@ MONTHS = {
 _DAY_AND_TIME = (
     r"^(?P<day>.{5,40}?)(?:(?:t|,? +|,? at |:)(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)"
     r"(?::(?P<second>[0-5]\d(?:[.,]\d+)?))?[ \x{202f}]?(?P<half>[ap]\.?m\.?)?"
-    r" ?(?:z|utc|gmt|[ecmp][sd]t|ces?t|bst)?(?:[-+]\d\d:?(?:\d\d)?)?)?$"
+    r" ?(?:z|utc|gmt|[ecmp][sd]t|ces?t|bst)?(?:[-+]\d\d?:?(?:\d\d)?)?)?$"
 )
 _ISO = r"^\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d{1,6})?)?)?$"
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)[.日일]?")
 _YEAR_MONTH = re.compile(r"((?:19|20)\d\d)[-/年](\d\d)月?|(\d\d)/((?:19|20)\d\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)\.?")
+YEAR_WORDS = ("roku", "года", "r", "г", "р")
+_YEAR_WORD = re.compile(rf"(?<=\d{{4}}) ?({'|'.join(YEAR_WORDS)})\.?$")
+# Release 1.0 read these as blanks, and its trees go on doing so.
+NEWER_FORMS = r"(?i)\d{4} ?(r|roku|г|года|р)\.?( |,|$)|:\d\d.*[-+]\d(:\d\d)?$"
 _FILLER = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th|er)\b|\b(of|de)\b")
 
 
@@ -107,6 +111,7 @@ def date_signs(text: Cells) -> tuple[str, ...]:
 
 
 def _days(text: str) -> tuple[float, float]:
+    text = _YEAR_WORD.sub("", text)
     if found := _YEAR_LAST.fullmatch(text):
         left, mark, right, year = found.groups()
         if mark == "." and len(year) == 2 and len(left + right) < 4:

@@ -120,7 +120,7 @@ class Axis:
     def plain_value_at(self, place: float, pixel: float) -> float:
         """As `value_at`, with no more digits than a pixel of this size can tell."""
         value = self.value_at(place)
-        if self.column.kind == "time":
+        if self.column.kind in ("time", "duration"):
             unit = max((u for u in (1, 60, 3600, SECONDS_A_DAY) if u <= pixel * 2), default=1)
             return value if math.isnan(value) else float(round(value / unit) * unit)
         return (
@@ -161,7 +161,15 @@ class Axis:
             digits = len(f"{max(abs(low), abs(high)):.0f}"[:12])
             gap = (22 + 8 * digits if is_across else 32) / scale
             return ticks + number_ticks(low, high, max(gap, 1.0 * self.is_whole))
+        if self.column.kind == "duration":
+            return ticks + self._duration_ticks(low, high, (76 if is_across else 44) / scale)
         return ticks + self._date_ticks(low, high, (96 if is_across else 44) / scale)
+
+    def _duration_ticks(self, low: float, high: float, least_gap: float) -> list[tuple[float, str]]:
+        days = math.ceil(least_gap / SECONDS_A_DAY) * SECONDS_A_DAY
+        step = next((each for each in _DURATION_STEPS if each >= least_gap), days)
+        places = (n * step for n in range(math.ceil(low / step), math.floor(high / step) + 1))
+        return [(place, self.column.show(place)) for place in places]
 
     def _date_ticks(self, low: float, high: float, least_gap: float) -> list[tuple[float, str]]:
         unit = 1 if self.column.kind == "time" else SECONDS_A_DAY
@@ -180,6 +188,10 @@ class Axis:
         return list(zip(places.tolist(), moments.strftime(pattern), strict=True))
 
 
+_DURATION_STEPS = (
+    *(n * unit for unit in (1, 60) for n in (1, 2, 5, 10, 15, 30)),
+    *(n * 3600 for n in (1, 2, 3, 6, 12)),
+)
 _DAY = SECONDS_A_DAY
 _DATE_STEPS = (
     *((n, f"{n}s", "%H:%M:%S") for n in (1, 15)),

@@ -1,11 +1,13 @@
 """The tree as spreadsheet formulas for one row, divided among cells to fit Excel's limits."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+from sqlglot import exp
 from xlsxwriter.utility import xl_col_to_name
 
+from cartstudio.data.type_inference.numbers_and_dates import label_codes
 from cartstudio.export.code.formula_steps import step_formula
 from cartstudio.export.code.questions import (
     MOST_NOTE_CHARACTERS,
@@ -17,10 +19,11 @@ from cartstudio.export.code.questions import (
     Spellings,
     questions_at,
 )
-from cartstudio.export.code.value_steps import blank_texts, steps_for
+from cartstudio.export.code.value_steps import blank_texts, steps_for, tick_steps
 from cartstudio.progress import Progress
 from cartstudio.project.state import Project
 from cartstudio.tree.core.columns import Column
+from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.rules import leaf_number
 
 LOOKUPS = "Lookups"
@@ -39,8 +42,20 @@ class _Part:
     levels: int = 0
 
 
+def input_columns(tree: Tree) -> dict[str, Column]:
+    """By heading, what is typed in. The options of a tick-all answer share one cell."""
+    return {
+        _input_name(column): column
+        for column in (tree.schema.columns[at] for at in tree.used_columns)
+    }
+
+
+def _input_name(column: Column) -> str:
+    return column.reading.tick.question if column.reading.tick else column.name
+
+
 class Formulas:
-    """The row's values stand in its first cells, one for each column that the tree uses."""
+    """The row's values stand in its first cells, one for each of `input_columns`."""
 
     def __init__(self, project: Project, first_working: int, progress: Progress) -> None:
         self._tree = project.tree
@@ -51,9 +66,11 @@ class Formulas:
         self._clean = {}
         self._is_unreadable: list[str] = []
         notes = []
-        for place, at in enumerate(project.tree.used_columns):
+        inputs = list(input_columns(project.tree))
+        for at in project.tree.used_columns:
             progress.check()
             column = self._columns[at]
+            place = inputs.index(_input_name(column))
             read = self._category if column.has_categories else self._quantity
             self._clean[at], is_odd = read(f"${xl_col_to_name(place)}{ROW}", column)
             note = (NEVER_SEEN if column.has_categories else UNREADABLE).format(column.name)
@@ -89,24 +106,36 @@ class Formulas:
         listed = self.listed([blank for blank in blanks if blank])
         return f'AND({text}<>"",SUMPRODUCT(EXACT({listed},{text})*1)=0)'
 
+    def _follow(
+        self, steps: Mapping[str, exp.Expr], cells: dict[str, str], own: Collection[str]
+    ) -> None:
+        """Adds each step's cell to `cells`. Texts with any of the user's `own` are looked up."""
+        for name, step in steps.items():
+            for text in (each.name for each in step.find_all(exp.Literal) if each.is_string):
+                if any(part.lower() in text.lower() for part in own):
+                    cells[f"'{text}"] = self.listed([text]).partition(":")[0]
+            cells[name] = self._in_own_cell(step_formula(step, cells))
+
     def _quantity(self, cell: str, column: Column) -> tuple[str, str]:
         """The cells that hold its number, day or second, and whether it could not be read."""
         cells = {
             "text": self._tidy_text(cell),
             "stored": self._in_own_cell(f'IF(ISNUMBER({cell}),{cell},"")'),
         }
-        for name, step in steps_for(column, stores_serials=True).items():
-            cells[name] = self._in_own_cell(step_formula(step, cells))
+        self._follow(steps_for(column, stores_serials=True), cells, label_codes(column.reading))
+        understood = cells.get("understood", cells["value"])
         is_filled = self._is_not_blank(cells["text"], blank_texts(column.reading))
-        self._is_unreadable.append(
-            self._in_own_cell(f'{{IF({cells["value"]}="",{is_filled},FALSE)}}')
-        )
+        self._is_unreadable.append(self._in_own_cell(f'{{IF({understood}="",{is_filled},FALSE)}}'))
         return cells["value"], self._is_unreadable[-1]
 
     def _category(self, cell: str, column: Column) -> tuple[str, str]:
         """The cells that hold its place from 1, or less, and whether it was never seen."""
         spellings = Spellings.of(column)
         text = self._tidy_text(cell)
+        if tick := column.reading.tick:
+            cells = {"text": text}
+            self._follow(tick_steps(tick), cells, [tick.option])
+            cell = text = cells["value"]
         formula = "0"
         if by_number := column.lookup.by_number:
             places = self.listed([code + 1 for code in by_number.values()])

@@ -40,7 +40,10 @@ _FUNCTIONS: dict[type[exp.Expr], str] = {
 
 
 def step_formula(step: exp.Expr, cells: Mapping[str, str]) -> str:
-    """`cells` says where each earlier step stands. Arithmetic on empty text is empty too."""
+    """Arithmetic on empty text is empty too.
+
+    `cells` says where each earlier step stands and, after a ', any text that is kept in a cell.
+    """
     return f'IFERROR({_formula(step, cells)},"")'
 
 
@@ -53,6 +56,8 @@ def _formula(node: exp.Expr, cells: Mapping[str, str]) -> str:
             return cells[node.name]
         case exp.Null():
             return '""'
+        case exp.Literal() if node.is_string and f"'{node.name}" in cells:
+            return cells[f"'{node.name}"]
         case exp.Literal():
             return (
                 '"{}"'.format(node.name.replace('"', '""')) if node.is_string else node.name.upper()

@@ -12,7 +12,7 @@ from xlsxwriter.utility import xl_col_to_name
 
 from cartstudio import words
 from cartstudio.errors import CartStudioError
-from cartstudio.export.code.formula import LOOKUPS, ROW, Formulas
+from cartstudio.export.code.formula import LOOKUPS, ROW, Formulas, input_columns
 from cartstudio.export.rows.xlsx import (
     HEADING,
     MOST_CHARACTERS,
@@ -56,7 +56,7 @@ def write_workbook(project: Project, path: Path, progress: Progress | None = Non
         replacing(path, project.inputs) as draft,
         TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
     ):
-        formulas = Formulas(project, len(tree.used_columns) + len(_ADDED), progress)
+        formulas = Formulas(project, len(input_columns(tree)) + len(_ADDED), progress)
         if (
             len(tree.used_columns) + len(_ADDED) + len(formulas.working) > MOST_COLUMNS
             or len(formulas.lookups) + 2 * tree.leaf_count > MOST_ROWS
@@ -109,8 +109,9 @@ def _write_formulas(
 ) -> int:
     """Returns how many rows come ready."""
     tree = project.tree
-    columns = [tree.schema.columns[at] for at in tree.used_columns]
-    names = [column.name for column in columns]
+    inputs = input_columns(tree)
+    columns = list(inputs.values())
+    names = list(inputs)
     first = len(columns)
     headings = [*names, *free_names(list(_ADDED), names)]
     _write_headings(book, sheet, 0, headings)
@@ -158,7 +159,7 @@ def _write_formulas(
 def _pattern(column: Column) -> str:
     """What training wrote in a local style stays text, or Excel would read it in its own."""
     reading = column.reading
-    is_local = reading.signs if column.kind == "number" else reading.date_order
+    is_local = reading.signs if column.kind in ("number", "duration") else reading.date_order
     if column.has_categories or is_local or reading.units or reading.decimal == ",":
         return "@"
     return NUMBER_FORMATS[column.kind]

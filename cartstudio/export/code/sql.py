@@ -190,7 +190,7 @@ class _Query:
 
 
 def _threshold(column: Column, threshold: float) -> str:
-    if column.kind != "number":  # counted from 1970
+    if column.kind != "number":  # counted in days or seconds
         return f"{number_text(threshold)}e0 /* {column.show(threshold)} */"
     text = column.show(threshold)
     # Without an exponent it is read as a decimal, and long decimals are converted inexactly.

@@ -11,7 +11,7 @@ from sqlglot import exp
 from cartstudio.errors import CartStudioError
 from cartstudio.export.code.dialects import Dialect
 from cartstudio.export.code.questions import MOST_NOTE_CHARACTERS, NEVER_SEEN, UNREADABLE, Spellings
-from cartstudio.export.code.value_steps import blank_texts, steps_for
+from cartstudio.export.code.value_steps import blank_texts, steps_for, tick_steps
 from cartstudio.progress import Progress
 from cartstudio.tree.core.columns import Column
 
@@ -121,17 +121,23 @@ class CleanValues:
         steps = steps_for(column, stores_serials=False)
         if any(each.name == "stored" for s in steps.values() for each in s.find_all(exp.Column)):
             self._add(f"{prefix}stored", self._dialect.stored.format(x=self._source(column)))
-        for name, step in steps.items():
-            stage = 1 + max(self._stage_of[prefix + c.name] for c in step.find_all(exp.Column))
-            value = self._add(prefix + name, self._written(step, prefix), stage)
+        value = self._add_steps(steps, prefix)
+        understood = self._reference(f"{prefix}understood") if "understood" in steps else value
         self._final.append(f"{value} AS {self._quoter.name(column.name)}")
         blanks = ", ".join(map(self._quoter.literal, blank_texts(column.reading)))
         self._final.append(
-            f"CASE WHEN {value} IS NULL AND {text} NOT IN ({blanks}) THEN 1 ELSE 0 END "
+            f"CASE WHEN {understood} IS NULL AND {text} NOT IN ({blanks}) THEN 1 ELSE 0 END "
             f"AS {prefix}unreadable"
         )
         self.unreadable.append(f"v.{prefix}unreadable = 1")
         self._notes.append((self.unreadable[-1], UNREADABLE.format(column.name)))
+
+    def _add_steps(self, steps: Mapping[str, exp.Expr], prefix: str) -> str:
+        """Returns how to refer to the last."""
+        for name, step in steps.items():
+            stage = 1 + max(self._stage_of[prefix + c.name] for c in step.find_all(exp.Column))
+            value = self._add(prefix + name, self._written(step, prefix), stage)
+        return value
 
     def _written(self, step: exp.Expr, prefix: str) -> str:
         """A step in this dialect. Inner parts go first, as they become the text of outer ones."""
@@ -153,12 +159,19 @@ class CleanValues:
     def _add_category(self, number: int, column: Column) -> None:
         spellings = Spellings.of(column)
         text = self._add(f"cart{number}_text", self._tidy_text(column))
-        typed = self._add(f"cart{number}_typed", self._dialect.text.format(x=self._source(column)))
+        if tick := column.reading.tick:
+            text = self._add_steps(tick_steps(tick), f"cart{number}_")
+            typed = text
+        else:
+            typed = self._add(
+                f"cart{number}_typed", self._dialect.text.format(x=self._source(column))
+            )
+        stage = 1 + self._stage_of[f"cart{number}_{'value' if tick else 'text'}"]
         value = self._looked_up(column, text, spellings.loose, "")
         value = self._looked_up(column, typed, spellings.exact, value)
         if self._dialect.sqlglot_name == "tsql":  # its usual collations ignore case
             value += " COLLATE Latin1_General_100_BIN2"
-        value = self._add(f"cart{number}_value", value, stage=2)
+        value = self._add(f"cart{number}_category", value, stage)
         self._final.append(f"{value} AS {self._quoter.name(column.name)}")
         blanks = ", ".join(map(self._quoter.literal, spellings.blanks))
         self._final.append(

@@ -7,7 +7,8 @@ no date function, so one definition serves every dialect and the Excel formula. 
     stored  the cell if it is held as a finite number, else NULL
 
 They may call NUMBER(text), which is NULL unless the text is like -12.5e3, and WHOLE(text) for
-digits alone. They end in `value`, which is NULL unless the cell was understood.
+digits alone. They end in `value`, which is NULL unless the cell was understood. Where a code
+stands for a blank, `understood` comes just before it, and still has the code.
 """
 
 from collections import defaultdict
@@ -16,10 +17,13 @@ from collections.abc import Iterable
 import sqlglot
 from sqlglot import exp
 
-from cartstudio.data.table import Reading
+from cartstudio.data.table import Reading, Tick
+from cartstudio.data.type_inference.numbers_and_dates import label_codes
 from cartstudio.data.values import date_text
 from cartstudio.data.values.category_lookup import NO, YES
+from cartstudio.data.values.duration_text import MINUTES_FIRST, UNIT_WORDS, UNITS
 from cartstudio.data.values.scales import largest_fraction, names_of_unit
+from cartstudio.data.values.ticks import NO_ANSWER
 from cartstudio.tree.core.columns import SECONDS_A_DAY, Column
 
 Steps = dict[str, str]
@@ -38,8 +42,31 @@ def steps_for(column: Column, stores_serials: bool) -> dict[str, exp.Expr]:
     """With `stores_serials`, every date that is stored as such is a spreadsheet's day count."""
     if column.kind == "number":
         steps = _number_steps(column.reading)
+        if codes := ", ".join(f"{code:.15g}" for code in column.reading.blank_codes):
+            steps["understood"] = steps.pop("value")
+            steps["value"] = f"CASE WHEN understood IN ({codes}) THEN NULL ELSE understood END"
+    elif column.kind == "duration":
+        steps = _duration_steps(column.reading, stores_serials)
     else:
         steps = _day_steps(column.reading) | _moment_steps(column, stores_serials)
+    return {name: sqlglot.parse_one(step) for name, step in steps.items()}
+
+
+def tick_steps(tick: Tick) -> dict[str, exp.Expr]:
+    """From whole answers to a `value` of yes, no or empty text."""
+    first, *others = tick.separators
+    listed = _replaced(_replaced("text", others, first), [f"{first} ", f" {first}"], first)
+    option = " ".join(tick.option.split())
+    # Some programs lower only the letters A to Z.
+    forms = dict.fromkeys([option.lower(), option.encode().lower().decode()])
+    has_it = " OR ".join(
+        f"POSITION({_literal(first + form + first)} IN listed) > 0" for form in forms
+    )
+    steps = {
+        "listed": f"'{first}' || {listed} || '{first}'",
+        "value": f"""CASE WHEN {has_it} THEN 'yes'
+            WHEN text IN ({_listed(NO_ANSWER)}) THEN '' ELSE 'no' END""",
+    }
     return {name: sqlglot.parse_one(step) for name, step in steps.items()}
 
 
@@ -57,7 +84,11 @@ def _number_steps(reading: Reading) -> Steps:
     ignored = [sign for sign in _IGNORED_SIGNS if sign in reading.signs]
     if units or any(sign.isspace() for sign in reading.signs):
         ignored.append(" ")
-    digits = _replaced("text", [*sorted(units, key=lambda unit: (-len(unit), unit)), *ignored], "")
+    digits = "text"
+    if reading.limit_decimals is not None:
+        steps["unlimited"] = f"TRIM({_replaced('text', ['<=', '>=', *'<>≤≥'], '')})"
+        digits = "unlimited"
+    digits = _replaced(digits, [*sorted(units, key=lambda unit: (-len(unit), unit)), *ignored], "")
     digits = _replaced(digits, [sign for sign in _MINUS_SIGNS if sign in reading.signs], "-")
     if digits != "text":
         steps["bare"] = digits
@@ -86,7 +117,59 @@ def _number_steps(reading: Reading) -> Steps:
     elif reading.is_indicator:
         no, yes = (_listed(sorted(words - {"0", "1"})) for words in (NO, YES))
         value = f"CASE WHEN text IN ({yes}) THEN 1 WHEN text IN ({no}) THEN 0 ELSE {value} END"
+    if reading.limit_decimals is not None:
+        scale = f"1e{reading.limit_decimals}"
+        steps["measured"] = value
+        value = f"""CASE WHEN POSITION('=' IN text) > 0 THEN measured
+            WHEN POSITION('<' IN text) = 1 THEN (FLOOR(measured * {scale} + 0.5) - 1) / {scale}
+            WHEN POSITION('>' IN text) = 1 THEN (FLOOR(measured * {scale} + 0.5) + 1) / {scale}
+            WHEN POSITION('<' IN text) + POSITION('>' IN text) = 0 THEN measured END"""
+    for label, code in label_codes(reading).items():
+        earlier = f"unlabelled{len(steps)}"
+        steps[earlier] = value
+        value = f"CASE WHEN text = {_literal(label)} THEN {code} ELSE {earlier} END"
     return steps | {"value": value}
+
+
+def _duration_steps(reading: Reading, stores_serials: bool) -> Steps:
+    """`value` counts seconds."""
+    steps = {
+        "squeezed": _replaced(_replaced("text", [" ", "\u202f", "pt"], ""), [".m.", ".m"], "m"),
+        "rest": _replaced("squeezed", ["am", "pm", "-"], ""),
+    }
+    rest = "rest"
+    for unit, words in UNIT_WORDS.items():
+        steps[f"short_{unit}"] = _replaced(rest, [*words, f"{unit},"], unit)
+        rest = f"short_{unit}"
+    for unit in UNITS:
+        place = f"POSITION('{unit}' IN {rest})"
+        steps[f"count_{unit}"] = f"""CASE WHEN {place} = 0 THEN 0
+            ELSE NUMBER(SUBSTRING({rest}, 1, ABS({place} - 1))) END"""
+        steps[f"after_{unit}"] = f"SUBSTRING({rest}, {place} + 1, 40)"
+        rest = f"after_{unit}"
+    amounts = " + ".join(f"count_{unit} * {size}" for unit, size in UNITS.items())
+    steps |= {
+        "colon": f"POSITION(':' IN {rest})",
+        "first_part": f"WHOLE(SUBSTRING({rest}, 1, ABS(colon - 1)))",
+        "second_part": f"WHOLE(SUBSTRING({rest}, colon + 1, 2))",
+        "tail": f"SUBSTRING({rest}, colon + 3, 20)",
+        "sixtieths": """second_part + 60 * CASE
+            WHEN POSITION('pm' IN squeezed) > 0 AND first_part < 12 THEN first_part + 12
+            WHEN POSITION('am' IN squeezed) > 0 AND first_part = 12 THEN 0 ELSE first_part END""",
+        "clock": f"""CASE WHEN {rest} = '' THEN 0
+            WHEN colon < 2 OR second_part > 59 OR LENGTH({rest}) < colon + 2 THEN NULL
+            WHEN tail = '' THEN sixtieths * {1 if MINUTES_FIRST in reading.signs else 60}
+            WHEN POSITION(':' IN tail) = 1 THEN sixtieths * 60 + NUMBER(SUBSTRING(tail, 2, 20))
+            WHEN POSITION('.' IN tail) = 1 THEN sixtieths + NUMBER('0' || tail) END""",
+        "total": f"CASE WHEN rest = '' THEN NULL ELSE clock + {amounts} END",
+        "seconds": f"""CASE WHEN POSITION('-' IN text) = 0 THEN total
+            WHEN POSITION('-' IN text) > 1 THEN NULL
+            WHEN count_d = 0 THEN 0 - total ELSE total - 2 * count_d * {SECONDS_A_DAY} END""",
+    }
+    if stores_serials:
+        steps["stored_seconds"] = f"stored * {SECONDS_A_DAY}"
+    seconds = "COALESCE(stored_seconds, seconds)" if stores_serials else "seconds"
+    return steps | {"value": f"FLOOR({seconds} * 1e3 + 0.5) / 1e3"}
 
 
 def _without_thousands(digits: str, reading: Reading) -> str:
@@ -128,7 +211,16 @@ def _day_steps(reading: Reading) -> Steps:
     steps["spaced"] = f"' ' || {spaced} || ' '"
     parts = "spaced"
     for word in words:
-        if word not in (*date_text.MONTHS, *ideographs) and len(word) > 1:
+        if word in date_text.YEAR_WORDS:  # which may follow the year with no space
+            steps[f"spaced{len(steps)}"] = parts
+            before = f"spaced{len(steps) - 1}"
+            last = (
+                f"SUBSTRING('{'x' * len(word)}' || TRIM({before}), LENGTH(TRIM({before})) + 1, 9)"
+            )
+            parts = f"""CASE WHEN {last} = '{word}'
+                THEN SUBSTRING({before}, 1, LENGTH(TRIM({before})) + 1 - {len(word)}) || ' '
+                ELSE {before} END"""
+        elif word not in (*date_text.MONTHS, *ideographs) and len(word) > 1:
             parts = f"REPLACE({parts}, {_literal(f' {word} ')}, ' ')"
             if len(parts) > 200:  # databases limit how deep calls may nest
                 steps[f"spaced{len(steps)}"] = parts
@@ -206,7 +298,7 @@ def _moment_steps(column: Column, stores_serials: bool) -> Steps:
     steps: Steps = {}
     value = "days"
     if column.kind == "time":
-        tail = _replaced("SUBSTRING(text, colon + 4, 12)", " +-zap", " " * 12)
+        tail = _replaced("SUBSTRING(text, colon + 4, 12)", " +-zapgu", " " * 12)
         steps = {
             "hours": """CASE WHEN colon < 5 THEN 0
                 ELSE WHOLE(TRIM(SUBSTRING(text, colon - 2, 2))) END""",

@@ -1,6 +1,7 @@
 """A frame's columns as Arrow arrays, a few rows at a time, for the writers of rows."""
 
 from collections.abc import Hashable, Iterator
+from datetime import timedelta
 from typing import Any
 
 import pandas as pd
@@ -8,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cartstudio.data.cells import STORED, TEXT, Cells, cell_text, number_text
+from cartstudio.data.values.duration_text import duration_text
 from cartstudio.progress import Progress
 
 _CELLS_AT_ONCE = 150_000
@@ -55,11 +57,21 @@ def as_plain_text(cells: Cells) -> Cells:
         return pc.utf8_upper(cells.cast(TEXT))
     if types.is_timestamp(kind) or types.is_time(kind):
         return pc.replace_substring_regex(cells.cast(TEXT), r"( 00:00:00)?\.0+$", "")
-    if types.is_nested(kind) or types.is_duration(kind) or "binary" in str(kind):
+    if types.is_duration(kind):
+        lengths = (None if each is None else each.total_seconds() for each in cells.to_pylist())
+        return pa.array(
+            [None if s is None else duration_text(s, with_seconds=True) for s in lengths], TEXT
+        )
+    if types.is_nested(kind) or "binary" in str(kind):
         return _written(cells.to_pylist())
     return cells.cast(TEXT)
 
 
 def _written(values: Any) -> Cells:
-    texts = map(cell_text, values)
+    texts = (
+        duration_text(value.total_seconds(), with_seconds=True)
+        if isinstance(value, timedelta)
+        else cell_text(value)
+        for value in values
+    )
     return pa.array([text and text.removesuffix(STORED) for text in texts], TEXT)

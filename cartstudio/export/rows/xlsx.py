@@ -8,7 +8,7 @@ import io
 import re
 import zipfile
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -32,11 +32,16 @@ MOST_ROWS = 1_048_576
 MOST_COLUMNS = 16_384
 MOST_CHARACTERS = 32_767
 HEADING = {"bold": True, "bg_color": "#E8ECF1", "bottom": 1}
-NUMBER_FORMATS = {"number": "General", "date": "yyyy-mm-dd", "time": "yyyy-mm-dd hh:mm:ss"}
+NUMBER_FORMATS = {
+    "number": "General",
+    "date": "yyyy-mm-dd",
+    "time": "yyyy-mm-dd hh:mm:ss",
+    "duration": "[hh]:mm:ss",
+}
 
 _SHEET = "xl/worksheets/sheet1.xml"
 _EMPTY = pa.scalar("<c/>", TEXT)
-_OWN_TYPES = (bool, int, float, date, datetime, time)
+_OWN_TYPES = (bool, int, float, date, datetime, time, timedelta)
 _MICROSECONDS_A_DAY = SECONDS_A_DAY * 1e6
 _FIRST_SURE_DAY = 61  # Excel has no earlier dates, and believes in 29 February 1900
 _PLAIN_NUMBER = r"^-?(0|[1-9]\d{0,14})(\.\d{1,21})?(e-\d\d?)?$"
@@ -91,11 +96,12 @@ def write_xlsx(frame: pd.DataFrame, draft: Path, untyped: bool, progress: Progre
 
 @dataclass(frozen=True)
 class _Styles:
-    """How a cell begins that shows a date, a date and time, or a time of day."""
+    """How a cell begins that shows a date, a date and time, a time of day or a duration."""
 
     date: str
     time: str
     clock: str
+    duration: str
 
 
 def _template(frame: pd.DataFrame) -> tuple[zipfile.ZipFile, _Styles]:
@@ -110,7 +116,12 @@ def _template(frame: pd.DataFrame) -> tuple[zipfile.ZipFile, _Styles]:
             sheet.set_column(at, at, min(max(len(str(name)) + 2, longest, 8) + 2, 60))
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, len(frame), frame.shape[1] - 1)
-        patterns = (NUMBER_FORMATS["date"], NUMBER_FORMATS["time"], "hh:mm:ss")
+        patterns = (
+            NUMBER_FORMATS["date"],
+            NUMBER_FORMATS["time"],
+            "hh:mm:ss",
+            NUMBER_FORMATS["duration"],
+        )
         for at, pattern in enumerate(patterns):
             sheet.write_blank(1, at, None, book.add_format({"num_format": pattern}))
     template = zipfile.ZipFile(packed)
@@ -151,6 +162,13 @@ def _xml(column: "pd.Series[Any]", as_numbers: bool, styles: _Styles) -> Cells:
         xml = concatenated('<c t="b"><v>', cells.cast(pa.int8()).cast(TEXT), "</v></c>")
     elif pa.types.is_timestamp(cells.type) or pa.types.is_date(cells.type):
         xml = _moments(cells, styles)
+    elif pa.types.is_duration(cells.type):
+        microseconds = cells.cast(pa.duration("us"), safe=False).cast(pa.int64())
+        days = as_floats(microseconds.cast(pa.float64(), safe=False)) / _MICROSECONDS_A_DAY
+        numbers = pa.array(days, from_pandas=True).cast(TEXT)
+        xml = _or_text(
+            days >= 0, styles.duration, numbers, as_plain_text(cells)
+        )  # Excel shows no less
     elif pa.types.is_time(cells.type):
         days = (
             as_floats(cells.cast(pa.time64("us"), safe=False).cast(pa.int64()))

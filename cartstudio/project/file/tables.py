@@ -26,7 +26,7 @@ def pack_table(packer: Packer, folder: str, table: Table) -> SavedTable:
             names.append(pa.array(column.cat.categories, TEXT))
             categories[str(name)] = Categories(len(names[-1]), bool(column.cat.ordered))
         else:
-            kind = "datetime64[us]" if column.dtype.kind == "M" else np.float64
+            kind = {"M": "datetime64[us]", "m": "timedelta64[us]"}.get(column.dtype.kind, "float64")
             columns[str(name)] = column.to_numpy(kind)
     packer.put(f"{folder}/values", columns)
     chunks = [chunk for each in names for chunk in getattr(each, "chunks", [each])]
@@ -68,8 +68,9 @@ def unpack_table(unpacker: Unpacker, folder: str, saved: SavedTable) -> Table:
             names = names[kept.count :]
             kind = pd.CategoricalDtype(pd.Index(pd.array(own, dtype="str")), kept.ordered)
             columns[name] = pd.Categorical.from_codes(array_of(values, name, np.int32), dtype=kind)
-        elif reading.kind == "date":
-            require(values[name].type == MOMENT, "dates")
+        elif reading.kind in ("date", "duration"):
+            stored = MOMENT if reading.kind == "date" else pa.duration("us")
+            require(values[name].type == stored, "dates and times")
             columns[name] = np.array(values[name].to_numpy())
         else:
             columns[name] = array_of(values, name, np.float64)

@@ -146,7 +146,8 @@ def _check_tests(tree: Tree) -> None:
     columns = tree.schema.columns
     require(_within(tests["column"], len(columns)), "the tests' columns")
     require(np.isfinite(tests["gain"]).all() and _within(tests["discount"], np.inf), "gains")
-    furthest = {"date": _FURTHEST_DAY, "time": _FURTHEST_DAY * SECONDS_A_DAY}
+    furthest = dict.fromkeys(("time", "duration"), _FURTHEST_DAY * SECONDS_A_DAY)
+    furthest["date"] = _FURTHEST_DAY
     reach = np.array([furthest.get(column.kind, np.inf) for column in columns])[tests["column"]]
     is_valid = (np.abs(tests["threshold"]) < reach) | (tests["threshold"] == np.inf)
     require(is_valid.all(), "thresholds")

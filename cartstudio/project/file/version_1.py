@@ -13,8 +13,19 @@ def upgrade(content: dict[str, Any]) -> None:
     content["settings"]["plain"] = as_grown | dict(content["settings"]["plain"])
     content["looking_for"] = dict(content["view"]).get("focus_class")
     content["view"]["sideways"] = dict(content["view"]).get("sideways") or None
+    for table in _holders_of_readings(content):
+        for reading in table["readings"].values():
+            reading["old_rules"] = True
+        remedies = [notice.get("remedy") for notice in table.get("notices", ())]
+        for options in filter(None, [table.get("options"), *remedies]):
+            options["old_rules"] = True
     if content["rows"] is not None:
         _upgrade_notices(content["rows"])
+
+
+def _holders_of_readings(content: dict[str, Any]) -> list[Any]:
+    rows = content["rows"] or {}
+    return list(filter(None, [content.get("origin"), rows.get("table"), rows.get("test")]))
 
 
 def _upgrade_notices(rows: dict[str, Any]) -> None:

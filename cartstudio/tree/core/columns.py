@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import timedelta
 from decimal import Decimal
 from functools import cached_property
 from typing import Any, Literal
@@ -18,15 +19,19 @@ from cartstudio.data.known_values import (
     holds_dates,
     holds_numbers,
     read_known,
+    read_ticks,
 )
 from cartstudio.data.table import Reading, reading_of
 from cartstudio.data.values.blank_markers import is_blank_quantity
 from cartstudio.data.values.category_lookup import CategoryLookup, misreadings
+from cartstudio.data.values.duration_text import MINUTES_FIRST, duration_text
+from cartstudio.data.values.typed_text import parse_number
 from cartstudio.errors import CartStudioError
 from cartstudio.tree.core.kernels.records import Floats
 
 # A date counts days since 1970, a time seconds; a category is its place in `categories`.
-ColumnKind = Literal["number", "date", "time", "category", "ordered"]
+# A duration is a length of time or a time of day, in seconds.
+ColumnKind = Literal["number", "date", "time", "duration", "category", "ordered"]
 SECONDS_A_DAY = 86_400
 _MICROSECONDS = 1_000_000
 FLAG_NAMES = ("No (0)", "Yes (1)")
@@ -47,6 +52,8 @@ class Column:
     @classmethod
     def of(cls, name: str, series: "pd.Series[Any]") -> "Column":
         series = _plain(series)
+        if series.dtype.kind == "m":
+            return cls(name, "duration", reading=current_reading(series, "duration"))
         if holds_numbers(series):
             numbers = np.asarray(as_numbers(series))
             is_whole = _are_whole(numbers[:100]) and _are_whole(numbers)
@@ -81,6 +88,8 @@ class Column:
             return codes_of(series, self.lookup)
         if self.kind == "number":
             return np.asarray(as_numbers(series))
+        if self.kind == "duration":
+            return np.asarray(series.dt.total_seconds(), dtype=np.float64)
         moments = _microseconds(series)
         if self.kind == "date":  # the whole of a day is on one side of a split
             return np.floor(moments / (SECONDS_A_DAY * _MICROSECONDS))
@@ -96,6 +105,8 @@ class Column:
         """Whether a text that `read` makes nothing of says that there is no value."""
         if self.has_categories:
             return self.lookup.is_blank(text)
+        if parse_number(text) in self.reading.blank_codes:
+            return True
         return is_blank_quantity(text.strip()) or text.strip() in self.reading.strays
 
     def read_strictly(self, text: str) -> float:
@@ -121,6 +132,8 @@ class Column:
             return self.categories[int(value)]
         if self.kind == "number":
             return number_text(value)
+        if self.kind == "duration":
+            return duration_text(value, with_seconds=MINUTES_FIRST in self.reading.signs)
         if self.kind == "date":
             return str(np.datetime64(math.floor(value), "D"))
         text = str(np.datetime64(round(value * _MICROSECONDS), "us")).replace("T", " ")
@@ -142,6 +155,9 @@ class Column:
 def encode_together(columns: Sequence[Column], series: Sequence["pd.Series[Any]"]) -> list[Floats]:
     """Columns of one table, since each can show how the others write numbers and dates."""
     raw = {column.name: _plain(each) for column, each in zip(columns, series, strict=True)}
+    for column in columns:
+        if column.reading.tick:
+            raw[column.name] = read_ticks(raw[column.name], column.reading.tick)
     trained = {column.name: column.reading for column in columns if not column.has_categories}
     known = raw | read_known({name: raw[name] for name in trained}, trained)
     return [column.encode_own(known[column.name]) for column in columns]
@@ -178,6 +194,8 @@ def as_text(value: object) -> str:
         return number_text(float(value))
     if isinstance(value, pd.Timestamp) and value == value.normalize():
         return str(value.date())
+    if isinstance(value, timedelta):
+        return duration_text(value.total_seconds())
     return str(value)
 
 
@@ -199,10 +217,8 @@ def _are_whole(numbers: Floats) -> bool:
 
 
 def _plain(series: "pd.Series[Any]") -> "pd.Series[Any]":
-    """A duration as seconds, and a period as its start."""
+    """A period as its start."""
     series = series.infer_objects() if series.dtype == object else series
-    if series.dtype.kind == "m":
-        return pd.Series(series.dt.total_seconds())
     return pd.Series(series.dt.start_time) if isinstance(series.dtype, pd.PeriodDtype) else series
 
 

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from cartstudio.data.checks.counts_and_weights import counts_in, weights_in
-from cartstudio.data.matching import match_columns
-from cartstudio.data.table import Reading
+from cartstudio.data.matching import match_known
+from cartstudio.data.table import Reading, readings_of
 from cartstudio.errors import CartStudioError
 from cartstudio.tree.core.columns import Column, encode_together
 from cartstudio.tree.core.kernels.records import Floats, Ints, Totals
@@ -184,10 +184,30 @@ def with_text_names(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.set_axis(names, axis="columns")
 
 
-def find_columns(frame: pd.DataFrame, wanted: Sequence[Hashable], need: str = "") -> list[str]:
-    """The frame's own names for the wanted columns, whatever their case."""
+def find_columns(
+    frame: pd.DataFrame,
+    wanted: Sequence[Hashable],
+    need: str = "",
+    trained: Mapping[str, Reading] | None = None,
+) -> list[str]:
+    """The frame's own names for the wanted columns, whatever their case, label or heading."""
     names = [str(name) for name in wanted]
-    found = match_columns(names, list(frame.columns))
+    trained = trained or {}
+    own = {name: each for name, each in readings_of(frame).items() if name in frame}
+    headings = {name: each.heading for name, each in own.items() if not each.tick}
+    found = match_known(
+        {name: trained.get(name) for name in names},
+        {name: headings.get(name) for name in frame.columns},
+    )
+    # An option that nobody ticked has no column, but the others show who answered.
+    asked = {
+        each.tick.question: name
+        for name, each in own.items()
+        if each.tick and each.tick.is_exhaustive
+    }
+    for name, reading in trained.items():
+        if reading.tick and reading.tick.question in asked:
+            found.setdefault(name, asked[reading.tick.question])
     if missing := [name for name in names if name not in found]:
         present = listing(list(frame.columns), most=12)
         reason = f", which {need}" if need else f"; the columns are {present}"
@@ -202,7 +222,8 @@ def encode_columns(
     need: str = "the tree needs",
 ) -> list[Floats]:
     """Another table's values for the needed columns; the rest are left blank."""
-    names = find_columns(frame, [columns[at].name for at in needed], need)
+    trained = {columns[at].name: columns[at].reading for at in needed}
+    names = find_columns(frame, [columns[at].name for at in needed], need, trained)
     blank: Any = np.broadcast_to(np.nan, len(frame))
     values = [blank] * len(columns)
     encoded = encode_together([columns[at] for at in needed], [frame[name] for name in names])

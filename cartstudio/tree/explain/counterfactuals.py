@@ -134,7 +134,7 @@ def _nearest(
         return code, column.show(code)
     if allowed.holds(start):
         return start, column.show(start)
-    is_date = column.kind != "number"
+    is_date = column.kind in ("date", "time")
     if column.is_whole:
         is_down = start > allowed.high
         step = float(math.floor(allowed.high) if is_down else math.floor(allowed.low) + 1)

@@ -15,7 +15,7 @@ def threshold_between(low: Floats, high: Floats, kind: ColumnKind) -> Floats:
     chosen = np.where((low <= middle) & (middle < high), middle, low)
     if kind in ("date", "ordered"):
         return np.floor(chosen)
-    if kind == "time":
+    if kind in ("time", "duration"):
         for unit in (1, 60, 3600, SECONDS_A_DAY):
             rounded = np.floor(middle / unit) * unit
             chosen = np.where(rounded >= low, rounded, chosen)

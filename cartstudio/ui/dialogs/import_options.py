@@ -42,19 +42,23 @@ class ImportDialog(Dialog):
         self.header = Choice("Headings", least=20)
         self.keep_all = QCheckBox("Keep totals and notes as rows")
         self.keep_all.setChecked(self.options.keep_all_rows)
+        self.skip_hidden = QCheckBox("Leave out hidden rows")
+        self.skip_hidden.setChecked(self.options.skip_hidden_rows)
         titles = {_CHOICES[name][0]: choice for name, choice in self.choices.items()}
         self._form = form({"Sheet": titles.pop("Sheet"), "Headings": self.header, **titles})
         self.sheet = Sheet("Preview")
         self.notices = label(role="small", wraps=True)
         notes = Scroller(stack(self.notices, STRETCH))
         notes.setFixedHeight(70)
-        options = stack(self._form, self.keep_all, STRETCH, gap=10)
+        options = stack(self._form, self.keep_all, self.skip_hidden, STRETCH, gap=10)
         layout = row(options, Grow(stack(self.sheet, notes)), gap=18)
         self.hold(layout, {"ok": "Read it this way"})
         resize_to_fit(self, 1000, 520)
         for choice in (*self.choices.values(), self.header):
             choice.activated.connect(self._read)
         self.keep_all.clicked.connect(self._read)
+        self.skip_hidden.clicked.connect(self._read)
+        self.skip_hidden.setVisible(self.options.skip_hidden_rows)
         self._offer(table)
         self._preview()
 
@@ -74,9 +78,7 @@ class ImportDialog(Dialog):
                 [(f"Automatic{guess}", None), *((text, value) for value, text in names.items())]
             )
             choice.choose(own)
-            is_text_only = (
-                name in ("separator", "encoding") and table is not None and found.separator is None
-            )
+            is_text_only = name in ("separator", "encoding") and table is not None and used is None
             self._form.setRowVisible(choice, bool(names) and not is_text_only)
         used = found.header_row if self.options.header_row is None else None
         guess = "" if used is None else f" (row {used})" if used else " (none)"
@@ -94,6 +96,7 @@ class ImportDialog(Dialog):
             self.options,
             header_row=self.header.chosen,
             keep_all_rows=self.keep_all.isChecked(),
+            skip_hidden_rows=self.skip_hidden.isChecked(),
             **chosen,
         )
         self._preview()

@@ -28,7 +28,12 @@ _HEIGHT = 28
 _BARS = 10
 _SAMPLE = 5_000
 _TICK_REACH = 26
-_KINDS: dict[Kind, str] = {"number": "Numbers", "date": "Dates", "category": "Categories"}
+_KINDS: dict[Kind, str] = {
+    "number": "Numbers",
+    "date": "Dates",
+    "duration": "Times",
+    "category": "Categories",
+}
 
 
 @dataclass(frozen=True)
@@ -46,7 +51,7 @@ class _Sketch:
             bars = np.bincount(sample.cat.codes, minlength=1)
             bars = (bars if series.dtype.ordered else np.sort(bars)[::-1])[:_BARS]
         else:
-            about = "date" if series.dtype.kind == "M" else "number"
+            about = {"M": "date", "m": "time"}.get(series.dtype.kind, "number")
             values = sample.to_numpy().astype(float) / 2
             shares = (values - values.min()) / (np.ptp(values) or 1) if len(values) else values
             bars = np.histogram(shares, _BARS, (0, 1))[0]

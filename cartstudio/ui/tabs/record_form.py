@@ -145,7 +145,9 @@ class RecordForm(Scroller):
             self._mark(column)
             self._state.place({column.name: text})
         else:
-            wanted = "a number" if column.kind == "number" else "a date, such as 2024-04-03"
+            wanted = {"number": "a number", "duration": "a time, such as 15:00"}.get(
+                column.kind, "a date, such as 2024-04-03"
+            )
             self._mark(column, f"This is not {wanted}", is_invalid=True)
 
     def _mark(self, column: Column, echo: str = "", is_invalid: bool = False) -> None:

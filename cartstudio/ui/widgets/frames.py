@@ -26,7 +26,7 @@ class FrameText:
 
     def numeric(self, first: int = 0) -> set[int]:
         """The columns to set flush right, if the frame's start at `first`."""
-        return {first + at for at, kind in enumerate(self._frame.dtypes) if kind.kind in "fiu"}
+        return {first + at for at, kind in enumerate(self._frame.dtypes) if kind.kind in "fium"}
 
     def sort_key(self, column: int) -> np.ndarray:
         """Blanks are NaN."""

@@ -1,0 +1,153 @@
+"""A web page's table, or Excel's XML of 2003. Many programs save these under the name .xls."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+from lxml import etree
+
+from cartstudio.data import limits
+from cartstudio.data.cells import STORED, TEXT, Cells, Indices, trimmed
+from cartstudio.data.phrases import some_quoted
+from cartstudio.data.readers.grid import Grid, take
+from cartstudio.data.table import ImportOptions
+from cartstudio.errors import CartStudioError
+from cartstudio.notices import Notice
+from cartstudio.progress import Progress
+from cartstudio.words import quoted
+
+_SHEET = "{urn:schemas-microsoft-com:office:spreadsheet}"
+_MOST_CELLS_PER_BYTE = 10  # spans and indexes can claim far more cells than a file fills
+_Cell = tuple[str | None, int | None, int, int]  # text, column if it is given, width, height
+
+
+class MarkupGrid(Grid):
+    def __init__(self, text: bytes, options: ImportOptions, progress: Progress) -> None:
+        is_workbook = _SHEET[1:-1].encode() in text[:5000] and b"Workbook" in text[:5000]
+        is_workbook = is_workbook and b"<html" not in text[:5000].lower()
+        tables = _worksheets(text) if is_workbook else _web_tables(text)
+        if not tables:
+            raise CartStudioError("The file is a web page or XML with no table in it.")
+        name = options.sheet or max(tables, key=lambda each: sum(map(len, tables[each])))
+        if name not in tables:
+            raise CartStudioError(
+                f"The file has no sheet called {quoted(name)}; it has {some_quoted(tables)}."
+            )
+        rows: list[list[str | None]] = []
+        hidden = []
+        spanning: dict[int, tuple[str | None, int]] = {}
+        self.width = 0
+        for element in tables[name]:
+            progress.check()
+            number = max(_count(element, f"{_SHEET}Index"), len(rows) + 1)
+            cells = _sheet_cells(element) if is_workbook else _web_cells(element)
+            row = _laid_out(cells, number, spanning)
+            self.width = max(self.width, len(row))
+            limits.check_size(number, self.width)
+            if number * max(self.width, 1) > _MOST_CELLS_PER_BYTE * len(text) + 10**6:
+                raise CartStudioError("The table spans far more cells than it fills.")
+            rows += [[]] * (number - len(rows) - 1) + [row]
+            style = element.get("style", "").replace(" ", "")
+            if element.get(f"{_SHEET}Hidden") == "1" or "display:none" in style:
+                hidden.append(number - 1)
+        self.height = len(rows)
+        self.hidden_rows = hidden
+        self._columns = [pa.array(column, TEXT) for column in zip_longest(*rows)]
+        if others := [each for each in tables if each != name and len(tables[each]) > 2]:
+            self.notices = [
+                Notice(
+                    "{chosen} was read; the file also holds {others}.",
+                    facts={"chosen": quoted(name), "others": some_quoted(others)},
+                    remedy_label=f"Read {quoted(others[0])}",
+                    remedy=ImportOptions(sheet=others[0]),
+                )
+            ]
+        if len(tables) > 1:
+            self.sheets = tuple(tables)
+            self.found = ImportOptions(sheet=name)
+
+    def cells(self, column: int, rows: Indices) -> Cells:
+        return take(self._columns[column], rows)
+
+    def untouched(self, column: int, rows: Indices) -> "pd.Series":
+        return pd.Series(trimmed(self.cells(column, rows)), dtype="str")
+
+    def forget(self, column: int) -> None:
+        self._columns[column] = None
+
+
+def _worksheets(text: bytes) -> dict[str, list[Any]]:
+    if b"<!ENTITY" in text:
+        raise CartStudioError("The XML file defines entities of its own, so it is not opened.")
+    parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True)
+    try:
+        root = etree.fromstring(text.lstrip(), parser)
+    except etree.XMLSyntaxError:
+        raise CartStudioError("The workbook is damaged or cut short.") from None
+    return {
+        sheet.get(f"{_SHEET}Name", "Sheet"): list(sheet.iter(f"{_SHEET}Row"))
+        for sheet in root.iter(f"{_SHEET}Worksheet")
+    }
+
+
+def _web_tables(text: bytes) -> dict[str, list[Any]]:
+    """Tables that hold others only lay the page out."""
+    parser = etree.HTMLParser(encoding="utf-8", no_network=True, remove_comments=True)
+    root = etree.fromstring(text, parser)
+    if root is None:
+        return {}
+    etree.strip_elements(root, "script", "style", with_tail=False)
+    for gap in root.iter("br", "p", "div"):
+        gap.tail = f" {gap.tail or ''}"
+    tables = [table for table in root.iter("table") if table.find(".//table") is None]
+    if tables and not re.search(rb"(?i)</table", text):
+        raise CartStudioError("The file is cut short in the middle of its table.")
+    rows = filter(None, (list(table.iter("tr")) for table in tables))
+    return {f"Table {number}": each for number, each in enumerate(rows, start=1)}
+
+
+def _count(element: Any, attribute: str) -> int:
+    text = element.get(attribute, "")
+    return int(text) if re.fullmatch("[0-9]{1,9}", text) else 0
+
+
+def _web_cells(row: Any) -> Iterator[_Cell]:
+    for cell in row.iter("td", "th"):
+        text = " ".join("".join(cell.itertext()).split())
+        yield text or None, None, _count(cell, "colspan") or 1, _count(cell, "rowspan") or 1
+
+
+def _sheet_cells(row: Any) -> Iterator[_Cell]:
+    for cell in row.iter(f"{_SHEET}Cell"):
+        data = cell.find(f"{_SHEET}Data")
+        text = "" if data is None else "".join(data.itertext())
+        kind = None if data is None else data.get(f"{_SHEET}Type")
+        if kind == "Number" and text:
+            text += STORED
+        elif kind == "Boolean":
+            text = "TRUE" if text == "1" else "FALSE"
+        elif kind == "DateTime":  # a time of day is stored as one on the calendar's day 0
+            text = text.removesuffix(".000").removeprefix("1899-12-31T").replace("T", " ")
+        width, height = (_count(cell, f"{_SHEET}Merge{way}") + 1 for way in ("Across", "Down"))
+        yield text or None, _count(cell, f"{_SHEET}Index") or None, width, height
+
+
+def _laid_out(
+    cells: Iterable[_Cell], number: int, spanning: dict[int, tuple[str | None, int]]
+) -> list[str | None]:
+    """`spanning` has, by column, the text and last row of a cell that reaches down."""
+    texts = {at: text for at, (text, last) in spanning.items() if last >= number}
+    at = 0
+    for text, column, width, height in cells:
+        at = column - 1 if column else at
+        while at in texts:
+            at += 1
+        limits.check_size(0, at + width)
+        own = dict.fromkeys(range(at, at + width)) | {at: text}
+        texts |= own
+        if height > 1:
+            spanning |= {place: (each, number + height - 1) for place, each in own.items()}
+    return [texts.get(place) for place in range(max(texts, default=-1) + 1)]
