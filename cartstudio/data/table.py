@@ -107,6 +107,11 @@ class Reading:
     proven: bool = False  # the column's own cells showed its decimal mark or date order
     kept_markers: tuple[str, ...] = ()  # texts such as NA that were real values
     values: tuple[str, ...] = ()  # a category's values, if they are few and repeat
+    blank_codes: tuple[float, ...] = ()
+    limit_decimals: int | None = None  # with 1, <70 was read as 69.9; None if there was no limit
+    declared: Declared = Declared()
+    tick: Tick | None = None
+    old_rules: bool = False  # see `ImportOptions`
     heading: str | None = None  # exactly as the file has it; None if there was no file
     file: FileStyle = FileStyle()
     units: tuple[str, ...] = ()  # the currency, measure or % beside the numbers
@@ -115,11 +120,6 @@ class Reading:
     # What stood beside the digits: marks, signs and words. See `number_signs` and `date_signs`.
     signs: tuple[str, ...] = ()
     is_weight: bool = False  # the file declares that its rows are weighted by this column
-    blank_codes: tuple[float, ...] = ()
-    limit_decimals: int | None = None  # with 1, <70 was read as 69.9; None if there was no limit
-    declared: Declared = Declared()
-    tick: Tick | None = None
-    old_rules: bool = False  # see `ImportOptions`
 
     @property
     def decimal_mark(self) -> DecimalMark:

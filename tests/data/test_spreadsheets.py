@@ -13,6 +13,7 @@ from tests.data.helpers import TYPED, said, values
 EXPECTED = json.loads((TYPED / "expected.json").read_text(encoding="utf-8"))
 KINDS = {"number": "float64", "date": "datetime64[us]"}
 TOLD = {
+    "codes_by_number_format.xlsx": ["Branch code", "headed like a code"],
     "totals_row.csv": ["totals row", "row 62"],
     "notes_under_table.csv": ["2 lines of notes", "rows 63 and 64"],
     "no_header.csv": ["No header row"],
@@ -59,7 +60,7 @@ def test_every_way_of_saving_gives_the_table(name):
         table = change_options(table, table.notices[0].remedy)
     names = about.get("columns", clean["columns"])
     for at, (found, heading) in enumerate(zip(table.frame, names, strict=True)):
-        assert heading in (None, found)
+        assert heading in (None, found, table.readings[found].heading)
         column = heading.replace("_", " ") if heading else clean["columns"][at]
         kind = (clean["kinds"] | about.get("kinds", {}))[column]
         assert table.frame[found].dtype == KINDS.get(kind, "category")
@@ -111,8 +112,10 @@ def test_other_projects_files(shared):
         assert (table.found.sheet, len(frame)) == (about["sheet"], about["rows"]), name
         assert (table.found.header_row or None) == about["header_row"], name
         for found, heading, kind in zip(frame, about["columns"], about["kinds"], strict=True):
-            assert heading in (None, found), name
-            if kind == "mixed":
+            assert heading in (None, found, table.readings[found].heading), name
+            if kind == "time":
+                assert frame[found].dtype == "timedelta64[us]", (name, found)
+            elif kind == "mixed":
                 assert frame[found].notna().all(), name
             else:
                 assert frame[found].dtype == KINDS.get(kind, "category"), (name, found)
@@ -130,5 +133,8 @@ def test_reference_sets_read_as_pandas_reads_them_and_without_a_word(shared):
         kinds = {
             name: "float64" if theirs[name].dtype.kind in "if" else "category" for name in theirs
         }
+        if path.stem == "soybean":
+            months = ["april", "may", "june", "july", "august", "september", "october"]
+            kinds["date"] = pd.CategoricalDtype(months, ordered=True)
         pd.testing.assert_frame_equal(table.frame, theirs.astype(kinds), check_exact=True)
         assert not table.notices, path.name

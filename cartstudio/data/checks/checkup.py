@@ -22,6 +22,7 @@ from cartstudio.data.checks.target_leakage import (
     sample_with_rare_classes,
     suspects,
 )
+from cartstudio.data.table import reading_of
 from cartstudio.data.values.spelling import heading_words
 from cartstudio.errors import CartStudioError
 from cartstudio.notices import Notice
@@ -100,6 +101,8 @@ def diagnose(frame: pd.DataFrame, target: str) -> dict[str, str]:
             kind = _identifier_or_text(name, column, screen.distinct[at] == screen.filled[at])
         if kind is None and leaking[at]:
             kind = leakage(column, classes)
+            if kind == "copy" and (reading := reading_of(column)) and reading.tick:
+                kind = "match"  # one option among several is not the answer under another name
         if kind is None and gappy[at] and blank_leakage(column, classes, rows):
             kind = "blank"
         if kind is not None:

@@ -97,7 +97,7 @@ def _tables_in(archive: zipfile.ZipFile, wanted: str | None) -> list[str]:
         and not re.match(r"(?i)\.|readme|licen[cs]e", PurePosixPath(part.filename).name)
     ]
     if not parts:
-        raise CartStudioError("The file is a zip archive with no table in it.")
+        raise CartStudioError("The file is a zip archive of other things, not a table.")
     parts.sort(key=lambda part: (part.filename != wanted, -part.file_size))
     names = [part.filename for part in parts]
     if wanted not in (None, names[0]) and len(names) > 1:

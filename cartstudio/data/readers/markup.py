@@ -104,7 +104,7 @@ def _web_tables(text: bytes) -> dict[str, list[Any]]:
         gap.tail = f" {gap.tail or ''}"
     tables = [table for table in root.iter("table") if table.find(".//table") is None]
     if tables and not re.search(rb"(?i)</table", text):
-        raise CartStudioError("The file is cut short in the middle of its table.")
+        raise CartStudioError("The web page is cut short in the middle of its table.")
     rows = filter(None, (list(table.iter("tr")) for table in tables))
     return {f"Table {number}": each for number, each in enumerate(rows, start=1)}
 

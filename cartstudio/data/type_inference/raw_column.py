@@ -125,7 +125,11 @@ class RawColumn:
         self, values: "NDArray[Any] | pd.Categorical[Any]", reading: Reading, keep_text: bool
     ) -> TypedColumn:
         if reading.kind == "number":
-            reading = replace(reading, magnitudes=magnitudes_of(np.asarray(values)))
+            reading = replace(
+                reading,
+                magnitudes=magnitudes_of(np.asarray(values)),
+                is_weight=self.declared.role == "weight",
+            )
         reading = replace(reading, declared=self.declared, old_rules=self.old_rules)
         original = self.cells if keep_text or self.unsure else None
         original = original if self.codes is None else self.codes

@@ -54,7 +54,7 @@ def steps_for(column: Column, stores_serials: bool) -> dict[str, exp.Expr]:
 
 def tick_steps(tick: Tick) -> dict[str, exp.Expr]:
     """From whole answers to a `value` of yes, no or empty text."""
-    first, *others = tick.separators
+    first, *others = list(tick.separators)
     listed = _replaced(_replaced("text", others, first), [f"{first} ", f" {first}"], first)
     option = " ".join(tick.option.split())
     # Some programs lower only the letters A to Z.
@@ -214,10 +214,10 @@ def _day_steps(reading: Reading) -> Steps:
         if word in date_text.YEAR_WORDS:  # which may follow the year with no space
             steps[f"spaced{len(steps)}"] = parts
             before = f"spaced{len(steps) - 1}"
-            last = (
+            ending = (
                 f"SUBSTRING('{'x' * len(word)}' || TRIM({before}), LENGTH(TRIM({before})) + 1, 9)"
             )
-            parts = f"""CASE WHEN {last} = '{word}'
+            parts = f"""CASE WHEN {ending} = '{word}'
                 THEN SUBSTRING({before}, 1, LENGTH(TRIM({before})) + 1 - {len(word)}) || ' '
                 ELSE {before} END"""
         elif word not in (*date_text.MONTHS, *ideographs) and len(word) > 1:

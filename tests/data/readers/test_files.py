@@ -122,7 +122,7 @@ def test_parquet_types(tmp_path):
             pa.array([datetime(2024, 4, 3, 10), None], pa.timestamp("ns", "Europe/Oslo")),
             [pd.Timestamp("2024-04-03 12:00"), None],
         ),
-        "time": ([time(10, 30), None], ["10:30:00", None]),
+        "time": ([time(10, 30), None], [pd.Timedelta("10:30:00"), None]),
         "kind": (pa.array(["b", "a"]).dictionary_encode(), ["b", "a"]),
         "list": ([[1], None], ["[1]", None]),
         "nothing": ([None, None], [None, None]),
@@ -141,7 +141,7 @@ def test_value_labels_on_only_some_numbers(tmp_path):
     pyreadstat.write_sav(frame, tmp_path / "a.sav", variable_value_labels=labels)
     table = read_table(tmp_path / "a.sav")
     assert values(table, "age")[-2:] == [38, None]
-    assert values(table, "mood")[:3] == ["bad", "2", "good"]
+    assert values(table, "mood")[:3] == [1, 2, 3]
 
 
 def test_sas_transport(tmp_path):
