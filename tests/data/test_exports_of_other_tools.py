@@ -13,6 +13,7 @@ import pytest
 from cartstudio import CartStudioError, read_table
 from cartstudio.data import limits
 from cartstudio.data.checks.proposed_target import propose_target
+from cartstudio.data.matching import read_like
 from cartstudio.data.reading import change_options, read_pasted
 from cartstudio.data.table import ColumnChoice, ImportOptions
 from cartstudio.tree.explain.rules import all_rules
@@ -291,3 +292,13 @@ def test_stored_values_are_as_the_user_sees_them(tmp_path):
     assert table.frame["size"].cat.ordered
     assert list(table.frame["size"].cat.categories) == ["c", "a", "b"]
     assert values(table, "x") == [0.7, 0.1, 2]
+
+
+def test_a_tree_of_release_1_goes_on_reading_as_it_did():
+    old = ImportOptions(old_rules=True)
+    for name in ("partly_labelled.sav", "times.csv", "single_quotes.csv", "odd_unit.csv"):
+        table = read_table(READING / name, options=old)
+        again, _ = read_like(READING / name, table.readings)
+        assert again.frame.equals(table.frame)
+        assert not table.frame.equals(read(name).frame)
+    assert values(read_pasted(one_column(["<70", *range(70, 99)]), options=old), "x")[0] is None

@@ -45,7 +45,10 @@ def test_version_1_keeps_its_sentences_and_its_report_shows_no_cell(tmp_path, qa
     for project in (old, open_project(tmp_path / "again.cart")[0]):
         kept = project.growth.recipe.table.notices
         assert list(map(str, kept)) == list(texts)
-        assert (kept[0].remedy_label, kept[0].remedy) == ("Other", ImportOptions(decimal=","))
+        assert (kept[0].remedy_label, kept[0].remedy) == (
+            "Other",
+            ImportOptions(decimal=",", old_rules=True),
+        )
         (found,) = project.growth.findings
         assert (str(found), found.column, found.set_aside) == (finding["text"], "spare", True)
         export(project, View(), tmp_path / "a.html")
