@@ -1,0 +1,134 @@
+"""A chart of accuracy as shapes, for the window and the exports."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cartstudio.diagram.plot.axis import number_ticks
+from cartstudio.diagram.shapes import Box, Dots, DotStyle, Label, Lines, Picture, Shape
+from cartstudio.diagram.text import SMALL, elide, width_of
+from cartstudio.diagram.theme import Theme, blend
+from cartstudio.tree.core.kernels.records import Floats
+from cartstudio.tree.evaluation.charts import Chart, Scale
+
+_TOP = 9.0
+_BELOW = 38.0  # for the ticks and the title of the lower axis
+_TITLE = 22.0
+_MANY_DOTS = 60
+
+
+@dataclass(frozen=True, eq=False)
+class ChartDiagram:
+    chart: Chart
+    theme: Theme
+    width: float
+    height: float
+
+    def picture(self) -> Picture:
+        """Without the chart's title and caption."""
+        chart = self.chart
+        theme = self.theme
+        shapes: list[Shape] = [Box(0, 0, self.width, self.height, theme.paper), *self._axes()]
+        shapes.append(Lines(self._joined(*chart.reference), theme.muted, 1.1, dashed=True))
+        x = self.across(chart.x)
+        if chart.intervals is not None:
+            ends = np.column_stack([x, x, *map(self.up, chart.intervals)])
+            shapes.append(Lines(ends, blend(theme.paper, theme.accent, 0.5), 1.5))
+        if chart.is_joined:
+            shapes.append(Lines(self._joined(chart.x, chart.y), theme.accent, 2))
+        if chart.has_dots:
+            style = DotStyle("circle", theme.accent, theme.accent, 3)
+            if len(x) > _MANY_DOTS:
+                style = DotStyle("circle", None, blend(theme.paper, theme.accent, 0.7), 1.6)
+            shapes.append(Dots(x, self.up(chart.y), np.zeros(len(x), np.int64), [style]))
+        if chart.mark is not None:
+            shapes += self.ring(*chart.mark, theme.accent)
+        return Picture(self.width, self.height, shapes)
+
+    def ring(self, x: float, y: float, colour: str) -> list[Shape]:
+        centre = float(self.across(x)), float(self.up(y))
+        return [
+            Dots.one(*centre, DotStyle("circle", fill, fill, radius))
+            for fill, radius in ((colour, 6), (self.theme.paper, 3))
+        ]
+
+    def across(self, values: ArrayLike) -> Floats:
+        """In pixels."""
+        return self._left + _shares(self.chart.across, values) * (self._right - self._left)
+
+    def up(self, values: ArrayLike) -> Floats:
+        return self._bottom - _shares(self.chart.up, values) * (self._bottom - _TOP)
+
+    def nearest(self, x: float, y: float) -> int:
+        """The point that a pixel means. Along a line, the height counts for little."""
+        rise = (self.up(self.chart.y) - y) * (0.05 if self.chart.is_joined else 1)
+        return int(np.hypot(self.across(self.chart.x) - x, rise).argmin())
+
+    @property
+    def _bottom(self) -> float:
+        return max(self.height - _BELOW, _TOP + 1)
+
+    @cached_property
+    def _left(self) -> float:
+        return _TITLE + max((width_of(text, SMALL) for _, text in self._ticks_up), default=0) + 6
+
+    @cached_property
+    def _right(self) -> float:
+        return max(self.width - self._tick_width / 2 - 2, self._left + 1)
+
+    @cached_property
+    def _tick_width(self) -> float:
+        scale = self.chart.across
+        return max(width_of(scale.text(end), SMALL) for end in (scale.low, scale.high))
+
+    @cached_property
+    def _ticks_up(self) -> list[tuple[float, str]]:
+        return _ticks(self.chart.up, (self._bottom - _TOP) / 30)
+
+    def _axes(self) -> list[Shape]:
+        theme = self.theme
+        left = self._left
+        right = self._right
+        bottom = self._bottom
+        heights = self.up([at for at, _ in self._ticks_up]).tolist()
+        grid = [(left, right, y, y) for y in {*heights, bottom}] + [(left, left, _TOP, bottom)]
+        shapes: list[Shape] = [Lines(np.array(grid), theme.line)]
+        for y, (_, text) in zip(heights, self._ticks_up, strict=True):
+            shapes.append(Label(left - 6, y, text, SMALL, theme.muted, anchor="end"))
+        for at, text in _ticks(self.chart.across, (right - left) / (self._tick_width + 16)):
+            shapes.append(Label(float(self.across(at)), bottom + 13, text, SMALL, theme.muted))
+        across = elide(self.chart.across.title, right - left + self._tick_width, SMALL)
+        up = elide(self.chart.up.title, self.height - 4, SMALL)
+        middle = max((_TOP + bottom) / 2, width_of(up, SMALL) / 2 + 2)
+        return [
+            *shapes,
+            Label((left + right) / 2, bottom + 29, across, SMALL, theme.ink),
+            Label(8, middle, up, SMALL, theme.ink, upright=True),
+        ]
+
+    def _joined(self, x: Floats, y: Floats) -> Floats:
+        x = self.across(x)
+        y = self.up(y)
+        return np.column_stack([x[:-1], x[1:], y[:-1], y[1:]])
+
+
+def _shares(scale: Scale, values: ArrayLike) -> Floats:
+    """How far along the axis they lie, from 0 to 1."""
+    if scale.is_log:
+        shares = np.log(np.divide(values, scale.low)) / np.log(scale.high / scale.low)
+    else:
+        shares = np.subtract(values, scale.low) / (scale.high - scale.low)
+    return np.asarray(np.clip(shares, 0, 1))
+
+
+def _ticks(scale: Scale, most: float) -> list[tuple[float, str]]:
+    places: list[float]
+    if scale.is_log:
+        places = [f * 10**p for p in range(8) for f in (1, 2, 5) if f * 10**p <= scale.high]
+        places = places if len(places) <= most else places[::3]
+    else:
+        gap = (scale.high - scale.low) / min(max(most, 2.5), 8)
+        places = [round(at, 14) for at, _ in number_ticks(scale.low, scale.high, gap)]
+    return [(at, scale.text(at)) for at in places]
