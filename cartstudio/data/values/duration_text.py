@@ -66,5 +66,5 @@ def has_minutes_first(text: Cells) -> bool:
 
 def duration_text(seconds: float, with_seconds: bool = False) -> str:
     minutes, rest = divmod(round(abs(seconds) * 1000), 60_000)
-    text = f"{'-' * (seconds < 0)}{minutes // 60:02}:{minutes % 60:02}"
+    text = f"{'-' if seconds < 0 else ''}{minutes // 60:02}:{minutes % 60:02}"
     return f"{text}:{rest / 1000:06.3f}".rstrip("0").rstrip(".") if rest or with_seconds else text
