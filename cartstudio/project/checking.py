@@ -1,7 +1,7 @@
 """Checking whether a project's tree still holds on a newer file."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,7 +16,8 @@ from cartstudio.project.newer_rows import drift_in
 from cartstudio.project.state import Project
 from cartstudio.tree.core.target import NO_CLASS
 from cartstudio.tree.drift.checking import dataset_like
-from cartstudio.tree.drift.report import Drift, share_text
+from cartstudio.tree.drift.report import Drift
+from cartstudio.tree.drift.shares import share_text
 
 _MOST_SEGMENTS_TOLD = 200
 
@@ -45,7 +46,8 @@ class Checked:
             figures = [_moved("rows", sizes.then[leaf], sizes.now[leaf], drift.size_change(leaf))]
             if outcomes := drift.outcomes:
                 pair = outcomes.then[leaf], outcomes.now[leaf]
-                figures.append(_moved(outcomes.names[leaf], *pair, drift.outcome_change(leaf)))
+                change = drift.outcome_change(leaf)
+                figures.append(_moved(outcomes.names[leaf], *pair, change, outcomes.text))
             lines += [f"  {drift.name(leaf)}: {drift.rule(leaf)}", f"      {'; '.join(figures)}"]
         if drift.columns is not None:
             lines += ["", "Columns, then and now:" if drift.columns else "No column has shifted."]
@@ -78,7 +80,7 @@ def check_file(
 
     target = tree.schema.target.name
     notes = [str(notice) for notice in table.notices if notice.column in ("", target, *needed)]
-    if target in table.frame:
+    if target in table.frame and not drift.is_mean:
         is_unknown = dataset_like(tree, table.frame, values).classes == NO_CLASS
         if unknown := int((is_unknown & table.frame[target].notna()).sum()):
             rows = words.count(unknown, "row has", "rows have")
@@ -88,5 +90,7 @@ def check_file(
     return Checked(drift, tuple(notes), (Path(path).absolute(), *project.inputs))
 
 
-def _moved(what: str, then: float, now: float, change: str) -> str:
-    return f"{what} {share_text(then)} -> {share_text(now)}{f' ({change})' * bool(change)}"
+def _moved(
+    what: str, then: float, now: float, change: str, text: Callable[[float], str] = share_text
+) -> str:
+    return f"{what} {text(then)} -> {text(now)}{f' ({change})' * bool(change)}"

@@ -17,7 +17,7 @@ from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.drift.columns import column_shifts
 from cartstudio.tree.drift.report import Drift
 from cartstudio.tree.drift.sample import Sample
-from cartstudio.tree.drift.segments import outcome_changes, size_changes
+from cartstudio.tree.drift.segments import mean_changes, outcome_changes, size_changes
 
 
 def check(
@@ -51,11 +51,11 @@ def check(
 def dataset_like(tree: Tree, frame: pd.DataFrame, values: list[Floats] | None = None) -> Dataset:
     """The columns that the tree uses, and the true classes if there are any."""
     target = tree.schema.target
-    classes = np.full(len(frame), NO_CLASS)
+    values = values or tree.encode(frame)
     if (truth := _truth(tree, frame)) is not None:
-        with suppress(CartStudioError):  # numbers in another unit are no true classes
-            classes = target.encode(truth)
-    return Dataset(tree.schema.columns, target, tuple(values or tree.encode(frame)), classes)
+        with suppress(CartStudioError):  # numbers in another unit are no true answers
+            return Dataset.labelled_by(tree.schema.columns, target, values, truth)
+    return Dataset(tree.schema.columns, target, tuple(values), np.full(len(frame), NO_CLASS))
 
 
 def drift_of(
@@ -73,7 +73,9 @@ def drift_of(
     leaves = tree.route(data.values) if leaves is None else leaves
     outcomes = None
     truth = _truth(tree, frame)
-    if truth is not None and len(data.labelled):
+    if data.outcomes is not None and len(data.labelled):
+        outcomes = mean_changes(tree, training, Sample(data, data.labelled), leaves)
+    elif truth is not None and len(data.labelled):
         # A class that training never saw counts against the promise, as it does in a score.
         answered = Sample(data, newer.rows[truth.notna().to_numpy()[newer.rows]])
         outcomes = outcome_changes(tree, training, answered, leaves, looking_for)

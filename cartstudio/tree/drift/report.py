@@ -39,6 +39,10 @@ class Drift:
     def __repr__(self) -> str:
         return f"<Drift: {self.verdict}>"
 
+    @property
+    def is_mean(self) -> bool:
+        return self.tree.schema.target.is_number
+
     @cached_property
     def status(self) -> Status:
         if self.outcomes is not None and self._stake(self.outcomes) >= _LEAST_STAKE:
@@ -52,11 +56,12 @@ class Drift:
     @cached_property
     def verdict(self) -> str:
         outcomes = self.outcomes
+        truth = "true values" if self.is_mean else "true classes"
         if self.status == "unclear":
-            rows = "rows" if outcomes is None else "rows with a true class"
+            rows = "rows" if outcomes is None else f"rows with {truth}"
             return f"There are too few {rows} to tell whether the tree still holds."
         if outcomes is None or self.status == "shifted":
-            lack = "without true classes" if outcomes is None else "with so few true classes"
+            lack = f"without {truth}" if outcomes is None else f"with so few {truth}"
             if self.shift:
                 return f"These rows are unlike training: {self.shift}; {lack}, {_UNCHECKED}."
             where = " in the columns that the tree uses" if self.columns else ""
@@ -106,20 +111,24 @@ class Drift:
         return _direction(self.sizes, leaf, "more rows", "fewer rows")
 
     def outcome_change(self, leaf: int) -> str:
-        return _direction(self.outcomes, leaf, "rate up", "rate down") if self.outcomes else ""
+        figure = "average" if self.is_mean else "rate"
+        if self.outcomes is None:
+            return ""
+        return _direction(self.outcomes, leaf, f"{figure} up", f"{figure} down")
 
     @cached_property
     def table(self) -> pd.DataFrame:
         """A line for each figure: the segments' sizes and outcomes, then the shifted columns."""
         lines = []
         sizes = self.sizes
+        figure = "average" if self.is_mean else "share of"
         for leaf in self.leaves.tolist():
             about = self.name(leaf), self.rule(leaf)
             size = sizes.then[leaf], sizes.now[leaf], self.size_change(leaf)
             lines.append((*about, "share of rows", *size))
             if outcomes := self.outcomes:
                 outcome = outcomes.then[leaf], outcomes.now[leaf], self.outcome_change(leaf)
-                lines.append((*about, f"share of {outcomes.names[leaf]}", *outcome))
+                lines.append((*about, f"{figure} {outcomes.names[leaf]}", *outcome))
         for shift in self.columns or ():
             about = "column" if shift.is_used else "unused column", f"{shift.name}: {shift.values}"
             lines.append((*about, "share of rows", shift.then, shift.now, shift.change))
@@ -147,16 +156,9 @@ class Drift:
             who = self.name(node)
         else:
             who = f"where {words.shorten(self.rule(node), 100)}, it"
-        promised = f"{share_text(outcomes.then[node])} {outcomes.names[node]}"
-        return f"{who} promised {promised} and delivered {share_text(outcomes.now[node])}"
-
-
-def share_text(share: float) -> str:
-    """With a decimal for small shares, where a whole point is a large change."""
-    if np.isnan(share):
-        return "–"
-    share = round(float(share), 9)
-    return f"{share:.1%}" if 0.001 <= share < 0.0995 else words.percent(share)
+        then = outcomes.text(outcomes.then[node])
+        promised = f"an average of {then}" if self.is_mean else f"{then} {outcomes.names[node]}"
+        return f"{who} promised {promised} and delivered {outcomes.text(outcomes.now[node])}"
 
 
 def _direction(changes: Changes, node: int, up: str, down: str) -> str:

@@ -1,5 +1,6 @@
 """Each node's size and outcome, in training and in newer rows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,7 +9,7 @@ from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.target import NO_CLASS
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.drift.sample import Sample
-from cartstudio.tree.drift.shares import FALSE_ALARMS, Comparison, critical_z
+from cartstudio.tree.drift.shares import FALSE_ALARMS, Comparison, critical_z, share_text
 
 _LEAST_SIZE_GAP = 0.02
 _LEAST_OUTCOME_GAP = 0.25  # times p(1 - p) of the whole table, so that a rare class can change too
@@ -16,6 +17,8 @@ _LEAST_OUTCOME_GAP = 0.25  # times p(1 - p) of the whole table, so that a rare c
 # out by this many of its standard errors, besides chance.
 _OPTIMISM = 1.5
 _FEWEST_EXPECTED = 5
+_LEAST_MEAN_GAP = 0.2  # in standard deviations of the whole table
+_FEWEST_FOR_A_MEAN = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,9 +32,10 @@ class Changes:
 
 @dataclass(frozen=True, eq=False)
 class OutcomeChanges(Changes):
-    names: list[str]  # of the class whose share it is
+    names: list[str]  # of the class whose share it is, or of the number
     weight: Floats  # the part of the newer rows that have a true class
     is_informative: bool  # there are rows enough for no change to mean something
+    text: Callable[[float], str] = share_text
 
 
 def size_changes(tree: Tree, training: Sample | None, newer: Sample, leaves: Ints) -> Changes:
@@ -42,7 +46,7 @@ def size_changes(tree: Tree, training: Sample | None, newer: Sample, leaves: Int
     if training is not None:
         some = training.at_most(200_000)
         then_effect = some.design_effect(tree.route(some.data.values, some.rows))
-    then = tree.totals.sum(axis=1)
+    then = tree.mean_value.weight if tree.schema.target.is_number else tree.totals.sum(axis=1)
     now = tree.sum_below(np.bincount(reached, newer.weights, tree.size))
     sizes = Comparison(
         then / then[0], (now / now[0]).clip(0, 1), tree.rows[0] / then_effect, len(reached) / effect
@@ -81,16 +85,15 @@ def outcome_changes(
         then_effect = training.design_effect(training.data.classes[training.rows])
     followed = value.prediction if looking_for is None else np.full(tree.size, looking_for)
     own = np.arange(tree.size), followed
-    with np.errstate(divide="ignore", invalid="ignore"):
-        then_rows = weight**2 / tree.sum_below(in_leaf**2 / np.maximum(tree.rows, 1))
     outcomes = Comparison(
         (promised[own] / weight).clip(0, 1),
         (delivered[own] / weight).clip(0, 1),
-        then_rows / then_effect,
+        _promising_rows(tree, in_leaf) / then_effect,
         rows / effect,
     )
     overall = shares[0, followed]
-    is_changed = _shares_changed(outcomes, overall)
+    is_large = outcomes.shares_differ_by(_LEAST_OUTCOME_GAP * overall * (1 - overall))
+    is_changed = is_large & (outcomes.share_z() > _z_needed(outcomes))
 
     # What is shown follows the user's priors, as the tree's own boxes do.
     factors = np.append(tree.schema.loss.weighed(np.ones(count)), 1)
@@ -106,10 +109,56 @@ def outcome_changes(
     )
 
 
-def _shares_changed(outcomes: Comparison, overall: Floats) -> Flags:
-    """The test for a class's share. `overall` is that share in all the training rows."""
-    is_large = outcomes.shares_differ_by(_LEAST_OUTCOME_GAP * overall * (1 - overall))
-    return is_large & (outcomes.share_z() > _z_needed(outcomes))
+def mean_changes(
+    tree: Tree, training: Sample | None, newer: Sample, leaves: Ints
+) -> OutcomeChanges:
+    """As `outcome_changes`, for a regression tree."""
+    value = tree.mean_value
+    assert newer.data.outcomes is not None
+    reached = leaves[newer.rows]
+    actual = newer.data.outcomes[newer.rows]
+    errors = actual - value.prediction[reached]
+    rows = tree.sum_below(np.bincount(reached, minlength=tree.size))
+    in_leaf = np.bincount(reached, newer.weights, tree.size).astype(np.float64)
+    weight = np.where(rows > 0, tree.sum_below(in_leaf), np.nan)
+
+    def average(by_row: Floats) -> Floats:
+        sums = np.bincount(reached, newer.weights * by_row, tree.size)
+        return np.asarray(tree.sum_below(sums) / weight)
+
+    effect = newer.design_effect(actual)
+    then_effect = effect
+    if training is not None and training.data.outcomes is not None:
+        then_effect = training.design_effect(training.data.outcomes[training.rows])
+    bias = average(errors)
+    promised = np.where(rows > 0, average(actual - errors), value.prediction)
+    means = Comparison(
+        promised, promised + bias, _promising_rows(tree, in_leaf) / then_effect, rows / effect
+    )
+    # A leaf's own training rows understate its spread, and a few new ones may too.
+    above = value.variance[np.maximum(tree.parent, 0)]
+    variance = np.maximum(value.variance, above)
+    variance = np.maximum(variance, average(errors**2) - bias**2)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        z = means.gap / np.sqrt(variance / means.then_rows + variance / means.now_rows)
+    is_large = means.gap >= _LEAST_MEAN_GAP * np.sqrt(value.variance[0])
+    is_changed = is_large & (z > _z_needed(means)) & (means.now_rows >= _FEWEST_FOR_A_MEAN)
+    return OutcomeChanges(
+        then=means.then,
+        now=means.now,
+        is_changed=is_changed,
+        names=[tree.schema.target.name] * tree.size,
+        weight=np.nan_to_num(weight / weight[0]),
+        is_informative=rows[0] / effect >= _FEWEST_FOR_A_MEAN,
+        text=lambda mean: "–" if np.isnan(mean) else value.text(mean),
+    )
+
+
+def _promising_rows(tree: Tree, in_leaf: Floats) -> Floats:
+    """By node, the training rows' worth behind its leaves' figures in this mix."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        squares = tree.sum_below(in_leaf**2 / np.maximum(tree.rows, 1))
+        return np.asarray(tree.sum_below(in_leaf) ** 2 / squares)
 
 
 def _z_needed(outcomes: Comparison) -> Floats:

@@ -5,11 +5,20 @@ from statistics import NormalDist
 
 import numpy as np
 
+from cartstudio import words
 from cartstudio.tree.core.kernels.records import Flags, Floats
 
 # A verdict rests on the outcomes alone or, without them, on the sizes and the columns together.
 FALSE_ALARMS = 0.05
 _LEAST_ODDS_RATIO = 1.5
+
+
+def share_text(share: float) -> str:
+    """With a decimal for small shares, where a whole point is a large change."""
+    if np.isnan(share):
+        return "–"
+    share = round(float(share), 9)
+    return f"{share:.1%}" if 0.001 <= share < 0.0995 else words.percent(share)
 
 
 def critical_z(tests: int, level: float) -> float:

@@ -10,7 +10,8 @@ from cartstudio import words
 from cartstudio.diagram.painting import frame_of, paint
 from cartstudio.diagram.shapes import Box, Shape
 from cartstudio.project.checking import Checked
-from cartstudio.tree.drift.report import Drift, Status, share_text
+from cartstudio.tree.drift.report import Drift, Status
+from cartstudio.tree.drift.shares import share_text
 from cartstudio.ui.base.style import theme
 from cartstudio.ui.dialogs.dialog import Dialog
 from cartstudio.ui.widgets.controls import button, label, tip
@@ -89,8 +90,8 @@ def _segment_sheet(drift: Drift) -> Sheet:
     drawn = outcomes or sizes
     headings = ["Segment", "If", "Rows then", "Rows now"]
     if outcomes:
-        is_one_class = drift.looking_for is not None
-        name = words.shorten(outcomes.names[0], 14) if is_one_class else "Right"
+        has_one_name = drift.looking_for is not None or drift.is_mean
+        name = words.shorten(outcomes.names[0], 14) if has_one_name else "Right"
         headings += [f"{name} then", f"{name} now"]
 
     def cell(line: int, at: int) -> str:
@@ -98,14 +99,15 @@ def _segment_sheet(drift: Drift) -> Sheet:
         if at == 0:
             return words.sentence(drift.name(leaf))
         if at == 1:
-            says = f", then {outcomes.names[leaf]}" if outcomes and not is_one_class else ""
+            says = f", then {outcomes.names[leaf]}" if outcomes and not has_one_name else ""
             return drift.rule(leaf) + says
         if at == len(headings):
             return ", ".join(filter(None, [drift.outcome_change(leaf), drift.size_change(leaf)]))
         if at > len(headings):
             return ""
         changes = sizes if at < 4 else drawn
-        return share_text((changes.now if at % 2 else changes.then)[leaf])
+        text = outcomes.text if outcomes and at >= 4 else share_text
+        return text((changes.now if at % 2 else changes.then)[leaf])
 
     def is_marked(line: int, at: int) -> bool:
         changes = {3: sizes, 5: outcomes}.get(at)
@@ -162,18 +164,20 @@ def _sheet(
 
 
 class _MoveDelegate(QStyledItemDelegate):
-    """A ring for then and a dot for now, on a line from none to the largest share."""
+    """A ring for then and a dot for now, on a line that spans 0 and all the figures."""
 
     def __init__(self, sheet: Sheet, moves: Sequence[Move]) -> None:
         super().__init__(sheet)
         self._moves = moves
-        self._most = max((share for move in moves for share in move[:2] if share > 0), default=1)
+        figures = [0, *(each for move in moves for each in move[:2] if not math.isnan(each))]
+        self._least = min(figures)
+        self._span = max(figures) - self._least or 1
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         x, y, width, height = frame_of(option.rect)
-        *shares, is_changed = self._moves[index.row()]
-        then, now = (x + 8 + (width - 20) * share / self._most for share in shares)
+        *figures, is_changed = self._moves[index.row()]
+        then, now = (x + 8 + (width - 20) * (each - self._least) / self._span for each in figures)
         middle = y + height / 2
         colour = theme().warning if is_changed else theme().muted
         shapes: list[Shape] = [

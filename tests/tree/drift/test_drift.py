@@ -162,3 +162,26 @@ def test_rows_of_one_group_are_not_taken_for_independent_evidence(tree, training
             alarms[at] += drift.status == "fails" or bool(drift.shift)
     assert alarms[0] > 10
     assert alarms[1] <= 2
+
+
+def spending(seed, rows=800, rise=0.0):
+    frame = customers(seed, rows)
+    noise = np.random.default_rng([seed, 2]).lognormal(0, 0.7, rows)
+    return frame.assign(y=np.where(frame.x > 0.6, 30 + rise, 10) * noise)
+
+
+def test_averages_are_checked_too():
+    alarms = 0
+    for seed in range(10):
+        tree = grow(spending(seed), "y", Settings(prune=("auto", "none")[seed % 2], folds=3))
+        alarms += sum(
+            check(tree, spending(100 + 4 * seed + at)).status != "holds" for at in range(4)
+        )
+    assert alarms <= 2
+    tree = grow(spending(0), "y", Settings(leaves=2))
+    newer = spending(1, rise=20)
+    drift = check(tree, newer, spending(0))
+    assert "leaf 2 promised an average of" in drift.verdict
+    means = newer.y.groupby(tree.route(tree.encode(newer))).mean()
+    assert drift.outcomes.now[tree.leaves] == pytest.approx(means.tolist())
+    assert check(tree, newer.drop(columns="y")).status == "similar"
