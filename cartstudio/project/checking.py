@@ -76,15 +76,17 @@ def check_file(
         raise MissingColumns(table.name, missing, list(cells.columns))
     progress.report("Comparing the rows with training")
     values = tree.encode(table.frame)
-    drift = drift_in(project, table, values, tree.route(values))
+    drift, notes = drift_in(project, table, values, tree.route(values))
 
     target = tree.schema.target.name
-    notes = [str(notice) for notice in table.notices if notice.column in ("", target, *needed)]
+    notes += [str(notice) for notice in table.notices if notice.column in ("", target, *needed)]
     if target in table.frame and not drift.is_mean:
-        is_unknown = dataset_like(tree, table.frame, values).classes == NO_CLASS
+        is_unknown = dataset_like(tree, table.frame, values=values).classes == NO_CLASS
         if unknown := int((is_unknown & table.frame[target].notna()).sum()):
             rows = words.count(unknown, "row has", "rows have")
             notes.insert(0, f"{rows} a {words.named(target)} that the tree has never seen.")
+    if (weights := project.roles.weights) and weights not in table.frame:
+        notes.insert(0, f"The file has no {words.named(weights)}, so rows are simply counted.")
     if not project.has_rows:
         notes.insert(0, "This tree was saved without its rows, so columns cannot be compared.")
     return Checked(drift, tuple(notes), (Path(path).absolute(), *project.inputs))

@@ -84,10 +84,11 @@ def classify_file(
         return read_like(path, more, renames=renames, options=options, progress=progress)[0]
 
     has_truth = tree.schema.target.name in table.frame
-    score, notices = _score(project, read_in_full()) if has_truth else (None, [])
+    full = read_in_full() if has_truth or project.roles.counts or project.roles.groups else table
+    score, notices = _score(project, full) if has_truth else (None, [])
     summary = _summary(len(frame), int(added["note"].notna().sum()), score, tree)
     inputs = (Path(path).absolute(), *project.inputs)
-    warning = drift_warning(project, table, values, leaves)
+    warning = drift_warning(project, full, values, leaves)
     return Classified(
         frame, score, (*table.notices, *notices), summary, cells.shape[1], inputs, warning
     )

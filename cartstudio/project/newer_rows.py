@@ -1,25 +1,58 @@
 """How another table differs from the rows that a project's tree was grown on."""
 
+from dataclasses import replace
+
+import numpy as np
+
 from cartstudio.data.table import Table
-from cartstudio.project.state import Project
+from cartstudio.errors import CartStudioError
+from cartstudio.project.overlap import UnseenRows
+from cartstudio.project.state import Growth, Project
+from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.drift.checking import dataset_like, drift_of
 from cartstudio.tree.drift.report import Drift
 from cartstudio.tree.drift.sample import Sample
+from cartstudio.tree.evaluation.scores import EvaluationSet
 
 
-def drift_in(project: Project, table: Table, values: list[Floats], leaves: Ints) -> Drift:
-    """`table` was read with `read_like`; `values` and `leaves` are the tree's for its rows."""
+def drift_in(
+    project: Project, table: Table, values: list[Floats], leaves: Ints
+) -> tuple[Drift, list[str]]:
+    """With notes. `values` and `leaves` are the tree's for the rows, as read by `read_like`."""
     tree = project.tree
-    growth = project.growth
-    training = Sample(growth.model.data, growth.model.training) if growth else None
-    data = dataset_like(tree, table.frame, values)
-    return drift_of(tree, training, table.frame, data, project.looking_for, leaves)
+    data = dataset_like(tree, table.frame, project.roles, values)
+    training = None
+    notes: list[str] = []
+    if growth := project.growth:
+        training = Sample(growth.model.data, growth.model.training)
+        data, notes = _less_training_rows(data, table, growth)
+    return drift_of(tree, training, table.frame, data, project.looking_for, leaves), notes
 
 
 def drift_warning(project: Project, table: Table, values: list[Floats], leaves: Ints) -> str:
     """For classifying; empty unless the rows are far from training."""
-    if not len(leaves):
+    try:
+        drift, _ = drift_in(project, table, values, leaves)
+    except CartStudioError:  # rows that cannot be checked can still be classified
         return ""
-    drift = drift_in(project, table, values, leaves)
     return drift.verdict if drift.status == "fails" or drift.shift else ""
+
+
+def _less_training_rows(data: Dataset, table: Table, growth: Growth) -> tuple[Dataset, list[str]]:
+    """In a file that has grown since training, the old rows would hide a change."""
+    if len(data.labelled) == 0:
+        return data, []
+    whole = EvaluationSet("test file", data, data.labelled)
+    unseen = UnseenRows.of(whole, table, growth.model, growth.recipe.table)
+    if unseen.evaluation_set is None:
+        raise CartStudioError(f"{table.name} cannot check a tree that was grown on these rows.")
+    if len(unseen.evaluation_set.rows) < len(whole.rows):
+        times = (
+            np.ones(len(data.classes), np.int64)
+            if data.frequencies is None
+            else data.frequencies.copy()
+        )
+        times[np.setdiff1d(whole.rows, unseen.evaluation_set.rows)] = 0
+        data = replace(data, frequencies=times)
+    return data, [str(notice) for notice in unseen.notices]

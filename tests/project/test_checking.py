@@ -1,6 +1,8 @@
+import numpy as np
 import pandas as pd
 import pytest
 
+from cartstudio import CartStudioError, Settings, check
 from cartstudio.batch import main
 from cartstudio.project.checking import check_file
 from cartstudio.project.classifying import classify_file
@@ -74,3 +76,42 @@ def test_late_bank_rows_fail_and_a_random_half_passes(shared, tmp_path):
         frame[half:].to_csv(tmp_path / "now.csv", index=False)
         drift = check_file(project_from(tmp_path / "then.csv", "y"), tmp_path / "now.csv").drift
         assert (drift.status, bool(drift.shift)) == (status, status == "fails")
+
+
+def test_training_rows_do_not_hide_a_change_and_are_no_check_alone(project):
+    pd.concat([customers(0), customers(1, 300, high=0.1)]).to_csv("grown.csv", index=False)
+    checked = check_file(project, "grown.csv")
+    assert (checked.drift.status, checked.drift.rows) == ("fails", 300)
+    assert "1,500 rows" in checked.notes[0]
+    with pytest.raises(CartStudioError, match="grown on these rows"):
+        check_file(project, "source.csv")
+    assert classify_file(project, "source.csv").warning == ""
+
+
+def test_the_weights_and_groups_of_training_apply_to_the_newer_file(tmp_path):
+    def survey(seed):
+        frame = customers(seed)
+        return frame.assign(w=1 + 4 * (frame.y == "yes"), home=frame.index // 2)
+
+    settings = {"weights": "w", "groups": "home", "leaves": 3}
+    survey(0).to_csv(tmp_path / "then.csv", index=False)
+    project = project_from(tmp_path / "then.csv", "y", **settings)
+    for newer, share in (
+        (survey(1), np.average(survey(1).y == "yes", weights=survey(1).w)),
+        (customers(1), (customers(1).y == "yes").mean()),
+    ):
+        newer.to_csv(tmp_path / "now.csv", index=False)
+        for drift in (
+            check_file(project, tmp_path / "now.csv").drift,
+            check(project.tree, newer, survey(0), Settings(**settings)),
+        ):
+            own = share if drift.looking_for else 1 - share
+            assert (drift.status, drift.shift) == ("holds", "")
+            assert drift.outcomes.now[0] == pytest.approx(own)
+        assert classify_file(project, tmp_path / "now.csv").warning == ""
+
+    visits = survey(2)[:80:2].sample(1500, replace=True, random_state=0)
+    visits.to_csv(tmp_path / "now.csv", index=False)
+    assert check_file(project, tmp_path / "now.csv").drift.status != "fails"
+    visits.drop(columns="home").to_csv(tmp_path / "now.csv", index=False)
+    assert check_file(project, tmp_path / "now.csv").drift.shift

@@ -10,52 +10,76 @@ import pandas as pd
 from cartstudio.data.matching import match_columns
 from cartstudio.errors import CartStudioError
 from cartstudio.tree.core.columns import Column
-from cartstudio.tree.core.dataset import Dataset, with_text_names
+from cartstudio.tree.core.dataset import (
+    Dataset,
+    Roles,
+    encode_columns,
+    find_columns,
+    with_text_names,
+)
 from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import NO_CLASS
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.drift.columns import column_shifts
 from cartstudio.tree.drift.report import Drift
 from cartstudio.tree.drift.sample import Sample
 from cartstudio.tree.drift.segments import mean_changes, outcome_changes, size_changes
+from cartstudio.tree.training_data import training_data, with_resampling_columns
 
 
 def check(
     tree: Tree,
     frame: pd.DataFrame,
     training: pd.DataFrame | None = None,
+    settings: Settings | None = None,
     looking_for: object = None,
 ) -> Drift:
-    """Whether the tree still holds on `frame`. With `training`, also which columns have shifted."""
+    """Whether the tree still holds on `frame`. With `training`, also which columns have shifted.
+
+    `settings` are those that it was grown with, for their counts, weights and groups.
+    """
     target = tree.schema.target
     wanted = None if looking_for is None else target.number_of(looking_for)
     if wanted is None and len(target.classes) == 2:
         wanted = 1 - tree.value.commonest
     frame = with_text_names(frame)
-    sample = None
-    if training is not None:
-        training = with_text_names(training)
-        data = dataset_like(tree, training)
-        others = _values(tree, training, data)
-        values = tuple(others.get(at, own) for at, own in enumerate(data.values))
-        data = replace(data, values=values)
-        sample = Sample(data, data.labelled)
-        if len(sample.rows) == 0:
-            raise CartStudioError(f"No training row has a {target.name} that the tree knows.")
-        shared = match_columns(list(frame.columns), list(training.columns))
-        with_target = match_columns([target.name], list(frame.columns)).values()
-        frame = frame[list(dict.fromkeys([*shared, *with_target]))]
-    return drift_of(tree, sample, frame, dataset_like(tree, frame), wanted)
+    settings = replace(settings or Settings(), ranges=target.cuts or None)
+    if training is None:
+        named = settings.named_columns
+        roles = Roles(named.get("counts"), named.get("weights"), named.get("groups"))
+        return drift_of(tree, None, frame, dataset_like(tree, frame, roles), wanted)
+    training = with_text_names(training)
+    names = [column.name for column in tree.schema.columns]
+    find_columns(training, [*names, target.name], "the tree was grown on")
+    ticks = dict.fromkeys(names, True)
+    found, _ = training_data(training, target.name, settings, ticks, as_number=target.is_number)
+    values = encode_columns(training, tree.schema.columns, range(len(names)))
+    own = dataset_like(tree, training, found.roles, values)
+    if len(own.labelled) == 0:
+        raise CartStudioError(f"No training row has a {target.name} that the tree knows.")
+    data = dataset_like(tree, frame, found.roles)
+    return drift_of(tree, Sample(own, own.labelled), frame, data, wanted)
 
 
-def dataset_like(tree: Tree, frame: pd.DataFrame, values: list[Floats] | None = None) -> Dataset:
-    """The columns that the tree uses, and the true classes if there are any."""
-    target = tree.schema.target
+def dataset_like(
+    tree: Tree, frame: pd.DataFrame, roles: Roles | None = None, values: list[Floats] | None = None
+) -> Dataset:
+    """The columns that the tree uses, and what the frame has of true answers and of the roles."""
+    schema = tree.schema
     values = values or tree.encode(frame)
+    data = Dataset(schema.columns, schema.target, tuple(values), np.full(len(frame), NO_CLASS))
     if (truth := _truth(tree, frame)) is not None:
         with suppress(CartStudioError):  # numbers in another unit are no true answers
-            return Dataset.labelled_by(tree.schema.columns, target, values, truth)
-    return Dataset(tree.schema.columns, target, tuple(values), np.full(len(frame), NO_CLASS))
+            data = Dataset.labelled_by(schema.columns, schema.target, values, truth)
+    if roles is None or len(frame) == 0:
+        return data
+    groups = roles.groups if roles.groups in frame else None
+    copies = tuple(name for name in roles.copies if name in frame)
+    if copies != roles.copies or (groups and not len(data.labelled)):
+        copies = ()
+    data = replace(data, roles=Roles(roles.counts, roles.weights, groups, copies=copies))
+    return with_resampling_columns(data.with_amounts(frame), frame)
 
 
 def drift_of(
@@ -71,6 +95,8 @@ def drift_of(
     if len(newer.rows) == 0:
         raise CartStudioError("There are no rows to check the tree on.")
     leaves = tree.route(data.values) if leaves is None else leaves
+    if data.weights is None and tree.node_value.basis:  # like is compared with like
+        tree, training = _unweighted(tree, training)
     outcomes = None
     truth = _truth(tree, frame)
     if data.outcomes is not None and len(data.labelled):
@@ -84,6 +110,13 @@ def drift_of(
     if training is not None:
         columns = column_shifts(tree, training, newer, _values(tree, frame, data))
     return Drift(tree, looking_for, len(newer.rows), sizes, outcomes, columns)
+
+
+def _unweighted(tree: Tree, training: Sample | None) -> tuple[Tree, Sample | None]:
+    if training is None or training.data.weights is None:
+        return replace(tree, weights=None), training
+    plain = Sample(replace(training.data, weights=None), training.rows)
+    return tree.counted(plain.data, plain.rows), plain
 
 
 def _truth(tree: Tree, frame: pd.DataFrame) -> "pd.Series[Any] | None":

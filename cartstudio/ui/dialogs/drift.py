@@ -30,6 +30,7 @@ _METHOD = (
     "of training shares, and a least effect size."
 )
 _MOST_NOTES = 20
+_FEW_ROWS = 10
 _LINE = 23  # the height of a sheet's row
 
 # Then, now, and whether that is a change.
@@ -94,6 +95,9 @@ def _segment_sheet(drift: Drift) -> Sheet:
         name = words.shorten(outcomes.names[0], 14) if has_one_name else "Right"
         headings += [f"{name} then", f"{name} now"]
 
+    def change(leaf: int) -> str:
+        return ", ".join(filter(None, [drift.outcome_change(leaf), drift.size_change(leaf)]))
+
     def cell(line: int, at: int) -> str:
         leaf = leaves[line]
         if at == 0:
@@ -102,7 +106,8 @@ def _segment_sheet(drift: Drift) -> Sheet:
             says = f", then {outcomes.names[leaf]}" if outcomes and not has_one_name else ""
             return drift.rule(leaf) + says
         if at == len(headings):
-            return ", ".join(filter(None, [drift.outcome_change(leaf), drift.size_change(leaf)]))
+            is_small = outcomes is not None and drift.tree.rows[leaf] < _FEW_ROWS
+            return change(leaf) or "too small to judge" * bool(is_small)
         if at > len(headings):
             return ""
         changes = sizes if at < 4 else drawn
@@ -110,8 +115,10 @@ def _segment_sheet(drift: Drift) -> Sheet:
         return text((changes.now if at % 2 else changes.then)[leaf])
 
     def is_marked(line: int, at: int) -> bool:
+        if at == len(headings):
+            return bool(change(leaves[line]))
         changes = {3: sizes, 5: outcomes}.get(at)
-        return at == len(headings) or bool(changes and changes.is_changed[leaves[line]])
+        return bool(changes and changes.is_changed[leaves[line]])
 
     moves = [(drawn.then[at], drawn.now[at], drawn.is_changed[at]) for at in leaves]
     return _sheet("Segments, then and now", [*headings, "Change"], cell, is_marked, moves)
@@ -156,7 +163,7 @@ def _sheet(
         QColor(theme().warning) if role == Role.ForegroundRole and is_marked(line, at) else None
     )
     sheet.fit_columns(is_sortable=False)
-    sheet.setColumnWidth(last - 1, 160)
+    sheet.setColumnWidth(last - 1, 175)
     sheet.setColumnWidth(last, 130)
     sheet.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
     sheet.setItemDelegateForColumn(last, _MoveDelegate(sheet, moves))
