@@ -10,6 +10,7 @@ import numpy as np
 
 from cartstudio import words
 from cartstudio.data.table import Reading, Table
+from cartstudio.errors import CartStudioError
 from cartstudio.notices import Notice
 from cartstudio.progress import Progress
 from cartstudio.project.overlap import UnseenRows
@@ -17,6 +18,7 @@ from cartstudio.tree.core.dataset import Dataset, Roles, find_columns
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.evaluation.dependence import design_effect_on
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.evaluation.scores import (
     BEFORE_EDITS,
@@ -26,12 +28,15 @@ from cartstudio.tree.evaluation.scores import (
     Score,
 )
 from cartstudio.tree.explain.column_profiles import ColumnProfile, profiles_of
+from cartstudio.tree.explain.cut_off import CutOff, Flagging, Gains
 from cartstudio.tree.explain.fit_warnings import fit_warnings, why_only_a_root
 from cartstudio.tree.explain.projection import best_pair
+from cartstudio.tree.explain.segments import Segments
 from cartstudio.tree.fitting import fit
 from cartstudio.tree.training_data import chosen_predictors, training_data
 
 _MOST_NAMED = 40
+_SLOW_TO_WORK_OUT = ("leaf_of_row", "score", "profiles", "gains")
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,6 +125,8 @@ class Project:
     is_edited: bool = False
     saved_score: Score | None = None  # stands in for the rows that a tree-only file lacks
     origin: Origin = field(default_factory=Origin)  # stands in for its recipe
+    cut_off: CutOff | None = None
+    segment_names: Mapping[str, str] = field(default_factory=dict)  # by `Segments.key`
 
     @classmethod
     def of(cls, growth: Growth, size_index: int | None = None) -> "Project":
@@ -137,6 +144,35 @@ class Project:
             return replace(self, origin=replace(self.origin, looking_for=name))
         return self._with_recipe(replace(self.growth.recipe, looking_for=name))
 
+    def with_cut_off(self, cut_off: CutOff | None) -> "Project":
+        if cut_off is not None and self.segments.wanted is None:
+            target = self.tree.schema.target
+            raise CartStudioError(
+                f"A cut-off needs a class to look for, and {target.name} is a number."
+                if target.is_number
+                else f"A cut-off needs a class to look for: choose one of {target.name}."
+            )
+        return self._with_marks(cut_off, self.segment_names)
+
+    def with_segment_name(self, at: int, name: str) -> "Project":
+        """`at` is a place in the ranking. An empty name removes the one that it had."""
+        names = {**self.segment_names, self.segments.key(at): " ".join(name.split())}
+        return self._with_marks(self.cut_off, {key: text for key, text in names.items() if text})
+
+    def marked_like(self, earlier: "Project") -> "Project":
+        """With the segments' names and the cut-off of the project that this one replaces."""
+        if self.tree.schema.target.name != earlier.tree.schema.target.name:
+            return self
+        return self._with_marks(earlier.cut_off, earlier.segment_names)
+
+    def _with_marks(self, cut_off: CutOff | None, names: Mapping[str, str]) -> "Project":
+        if (cut_off, names) == (self.cut_off, self.segment_names):
+            return self
+        marked = replace(self, cut_off=cut_off, segment_names=names)
+        known = vars(self)
+        vars(marked).update({name: known[name] for name in _SLOW_TO_WORK_OUT if name in known})
+        return marked
+
     def _with_recipe(self, recipe: Recipe) -> "Project":
         """For a change that needs no growing."""
         return replace(self, growth=replace(self.grown, recipe=recipe))
@@ -153,8 +189,8 @@ class Project:
             tree = replace(self.tree, shrinkage=new.model.shrinkage)
             return replace(self, tree=tree, growth=growth)
         if self.size_index != own.model.chosen:
-            return Project.of(growth, self.size_index)
-        return checked if own.recipe is old.recipe else Project.of(growth)
+            return Project.of(growth, self.size_index).marked_like(self)
+        return (checked if own.recipe is old.recipe else Project.of(growth)).marked_like(self)
 
     @property
     def looking_for(self) -> int | None:
@@ -201,6 +237,7 @@ class Project:
         _ = self.score, self.profiles, self.tree.used_columns, self.tree.end, self.tree.value.share
         if self.growth is not None:
             _ = self.leaf_of_row, self.growth.model.training_errors, self.slide_tradeoff
+            _ = self.gains
         return self
 
     @cached_property
@@ -243,6 +280,37 @@ class Project:
         if self.growth.evaluation_set is not None:
             return Outcomes.of_set(self.tree, self.growth.evaluation_set)
         return Outcomes.of_folds(self.growth.model, self.size_index)
+
+    @cached_property
+    def segments(self) -> Segments:
+        wanted = None if self.tree.schema.target.is_number else self.looking_for
+        return Segments(self.tree, wanted, self.segment_names)
+
+    @cached_property
+    def gains(self) -> Gains | None:
+        """Of the class looked for, on the rows behind `score`."""
+        if self.growth is None or self.segments.wanted is None:
+            return None
+        if (unseen := self.growth.evaluation_set) is not None:
+            effect = design_effect_on(unseen.data, unseen.rows, [(self.tree, unseen.rows)])
+            return Gains.of(self.segments, unseen.tally(self.tree), len(unseen.rows) / effect, True)
+        model = self.growth.model
+        if model.validation is None:
+            return None
+        rows = len(model.training) / model.validation.design_effect
+        return Gains.of(self.segments, model.tally(self.size_index), rows, False)
+
+    @cached_property
+    def flagging(self) -> Flagging | None:
+        """What the cut-off does. It rests while no class is looked for."""
+        if self.cut_off is None or self.segments.wanted is None:
+            return None
+        where = "on rows it had not seen"
+        if self.score and self.score.before_edits:
+            where = f"before your edits, {where}"
+        elif self.score and self.score.basis == "test file":
+            where = "on the test file"
+        return Flagging(self.cut_off, self.segments, self.gains, where)
 
     @property
     def score_follows_priors(self) -> bool:

@@ -21,6 +21,7 @@ from cartstudio.tree.core.dataset import Roles
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import ClassLabel, Target
 from cartstudio.tree.evaluation.scores import Score
+from cartstudio.tree.explain.cut_off import CutOff
 
 NAME = "project.json"
 FORMAT = "cartstudio-project"
@@ -165,6 +166,8 @@ class Manifest:
     looking_for: str | None = None
     shrinkage: float = 0.0
     roles: Roles = field(default_factory=Roles)
+    cut_off: CutOff | None = None
+    segment_names: dict[str, str] = field(default_factory=dict)
 
     def encoded(self) -> bytes:
         content = msgspec.to_builtins(self, enc_hook=_plain)
@@ -182,7 +185,10 @@ class Manifest:
         require(type(content["version"]) is int and content["version"] >= 1, "version")
         if content["version"] == 1:
             upgrade(content)
-        return msgspec.convert(content, cls)
+        try:
+            return msgspec.convert(content, cls)
+        except CartStudioError as error:
+            raise Damaged("the cut-off") from error
 
 
 def _check_templates(notices: tuple[Notice[object], ...]) -> None:

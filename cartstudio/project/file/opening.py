@@ -79,6 +79,7 @@ def _unpack(unpacker: Unpacker, file: str) -> tuple[Project, View]:
         project = _tree_only(saved, saved.origin, tree)
     else:
         raise Damaged("rows or an origin")
+    project = replace(project, cut_off=saved.cut_off, segment_names=saved.segment_names)
     return project.prepared(), _fitted(saved.view, project)
 
 

@@ -66,6 +66,8 @@ def save_project(
             looking_for=(growth.recipe if growth else project.origin).looking_for,
             shrinkage=project.tree.shrinkage,
             roles=project.roles,
+            cut_off=project.cut_off,
+            segment_names=dict(project.segment_names),
         ).encoded()
         Manifest.decoded(content, manifest.NAME)  # what would not open must not replace a good file
         pack_trees(packer, trees)
@@ -91,12 +93,20 @@ def without_rows(project: Project) -> Project:
         for column in schema.columns
     )
     asked = project.growth.recipe if project.growth else project.origin
+    # Without the unseen rows that placed it, only its share flags the same segments.
+    flagging = project.flagging
+    cut_off = None
+    if flagging and flagging.count:
+        cut_off = replace(flagging.cut_off, by="share", amount=flagging.share)
+    segments = project.segments
     return Project(
         replace(tree, schema=replace(schema, columns=columns), notices=()),
         None,
         is_edited=project.is_edited,
         saved_score=project.score,
         origin=Origin(project.source_name, project.settings, readings, asked.looking_for, roles),
+        cut_off=cut_off,
+        segment_names={segments.key(at): name for at, name in segments.names.items()},
     )
 
 

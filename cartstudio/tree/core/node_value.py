@@ -56,10 +56,11 @@ class ClassValue:
         """That of the class that it predicts."""
         return self.of_prediction(self.loss.shares(self.evidence))
 
-    def interval(self, nodes: Ints) -> tuple[Floats, Floats]:
-        """That of `share`. It goes by the rows, and both ends are then weighed as the share is."""
+    def interval(self, nodes: Ints, wanted: int | None = None) -> tuple[Floats, Floats]:
+        """That of `share`, or of a wanted class. It goes by the rows, and is then weighed alike."""
+        classes = self.prediction[nodes] if wanted is None else np.full(len(nodes), wanted)
         totals = self.evidence[nodes]
-        is_own = np.arange(len(self.classes)) == self.prediction[nodes, None]
+        is_own = np.arange(len(self.classes)) == classes[:, None]
         rows = self.rows[nodes]
         low, high = wilson_interval(totals[is_own] / totals.sum(axis=1) * rows, rows)
         if not self.loss.has_priors:
@@ -68,7 +69,7 @@ class ClassValue:
         is_mixed = (totals * ~is_own).any(axis=1, keepdims=True)
         mix = np.where(is_mixed, totals, self.totals[0]) * ~is_own
         other = self.loss.weighed(mix).sum(axis=1) / mix.sum(axis=1)
-        own = self.loss.weights[self.prediction[nodes]]
+        own = self.loss.weights[classes]
         low, high = (end * own / (end * own + (1 - end) * other) for end in (low, high))
         return low, high
 

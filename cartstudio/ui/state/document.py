@@ -14,6 +14,7 @@ from cartstudio.project.state import Project, Recipe, grow_project
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.edits import Editor
+from cartstudio.tree.explain.cut_off import CutOff
 from cartstudio.ui.base.jobs import Job, Runner
 from cartstudio.ui.state.history import History
 from cartstudio.ui.state.loading import grow_showing_first
@@ -96,7 +97,7 @@ class Document(QObject):
 
         def show(project: Project) -> None:
             self._pending_change = None
-            self.history.record(title, self.project, project)
+            self.history.record(title, self.project, project.marked_like(self.project))
 
         def work(job: Job, hand_over: Callable[[Project], None]) -> Project:
             return grow_showing_first(pending_change.with_table_read(job), job, hand_over)
@@ -138,7 +139,7 @@ class Document(QObject):
         project = self.project
         is_change = size_index != project.size_index or project.is_edited
         if is_change and not self.is_waiting and self._may_replace_tree():
-            resized = Project.of(project.grown, size_index)
+            resized = Project.of(project.grown, size_index).marked_like(project)
             self.history.record("Change the tree's size", project, resized, drag)
         else:
             self._tell_controls()
@@ -203,6 +204,29 @@ class Document(QObject):
                 self.look_for(name)
 
         self.editing.start(lambda _: start.with_looking_for(name).prepared(), show, self._refuse)
+
+    def set_cut_off(self, cut_off: CutOff | None, drag: Drag | None = None) -> None:
+        """All that one drag sets is one step to undo."""
+        title = "Set the cut-off" if cut_off else "Remove the cut-off"
+        try:
+            self._mark(title, self.project.with_cut_off(cut_off), drag)
+        except CartStudioError as error:
+            self._refuse(error)
+
+    def flag_share(self, share: float, drag: Drag | None = None) -> None:
+        """Move the cut-off to the end of the segment nearest to this share of the rows."""
+        ends = [0.0, *self.project.segments.rows_so_far.tolist()]
+        end = min(ends, key=lambda each: abs(each - share))
+        old = self.project.cut_off
+        prices = (old.value, old.cost) if old else ()
+        self.set_cut_off(CutOff("share", end, *prices) if end else None, drag)
+
+    def name_segment(self, at: int, name: str) -> None:
+        self._mark("Name a segment", self.project.with_segment_name(at, name))
+
+    def _mark(self, title: str, marked: Project, drag: Drag | None = None) -> None:
+        if marked is not self.project:
+            self.history.record(title, self.project, marked, drag)
 
     def undo(self) -> None:
         """A change that is still being worked out is the first to be undone."""

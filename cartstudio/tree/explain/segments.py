@@ -1,0 +1,175 @@
+"""A tree's leaves as segments: ranked by the chance of one class, or by their mean."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from cartstudio import words
+from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.explain.conditions import Conditions, conditions_at, conditions_of_leaves
+from cartstudio.tree.explain.rules import FEW_ROWS, allowed_text, condition_text
+
+
+@dataclass(frozen=True, eq=False)
+class Segments:
+    """Every array is in the order of rank, and describes the training rows.
+
+    A tree of classes with none wanted has no ranking: its leaves keep their order.
+    """
+
+    tree: Tree
+    wanted: int | None = None
+    names_by_key: Mapping[str, str] = field(default_factory=dict)  # see `key`
+
+    def __len__(self) -> int:
+        return self.tree.leaf_count
+
+    @property
+    def is_number(self) -> bool:
+        return self.tree.schema.target.is_number
+
+    @property
+    def is_ranked(self) -> bool:
+        return self.is_number or self.wanted is not None
+
+    @property
+    def subject(self) -> str:
+        """The class wanted or, failing that, the target."""
+        target = self.tree.schema.target
+        return target.name if self.wanted is None else target.names[self.wanted]
+
+    @cached_property
+    def leaves(self) -> Ints:
+        """By chance, not by share, so that a few lucky rows do not come first."""
+        tree = self.tree
+        if self.is_number:
+            keys = tree.mean_value.prediction[tree.leaves]
+        elif self.wanted is not None:
+            keys = tree.value.probabilities(tree.leaves)[:, self.wanted]
+        else:
+            return tree.leaves
+        return tree.leaves[np.lexsort((-tree.rows[tree.leaves], -keys))]
+
+    @cached_property
+    def ranks(self) -> Ints:
+        """By node, from 1; 0 for a split."""
+        ranks = np.zeros(self.tree.size, np.int64)
+        ranks[self.leaves] = np.arange(1, len(self) + 1)
+        return ranks
+
+    @cached_property
+    def rows(self) -> Ints:
+        return self.tree.rows[self.leaves]
+
+    @cached_property
+    def weights(self) -> Floats:
+        """The rows, under their weights and the user's priors."""
+        if self.is_number:
+            return self.tree.mean_value.weight[self.leaves]
+        return np.asarray(self.tree.schema.loss.weighed(self.tree.totals[self.leaves]).sum(axis=1))
+
+    @cached_property
+    def values(self) -> Floats:
+        """The mean, or the share of the class wanted, or else that of the class predicted."""
+        if self.is_number:
+            return self.tree.mean_value.prediction[self.leaves]
+        if self.wanted is None:
+            return self.tree.value.share[self.leaves]
+        return self.tree.value.shares(self.leaves)[:, self.wanted]
+
+    @cached_property
+    def ranges(self) -> tuple[Floats, Floats]:
+        """A share's 95% interval, or the typical range of a number."""
+        if self.is_number:
+            quantiles = self.tree.mean_value.quantiles[self.leaves]
+            return quantiles[:, 0], quantiles[:, -1]
+        return self.tree.value.interval(self.leaves, self.wanted)
+
+    @cached_property
+    def overall(self) -> float:
+        return float(self.values @ self.weights / self.weights.sum())
+
+    @cached_property
+    def has_total(self) -> bool:
+        """Whether lifts and shares of the total mean anything, as they do not below zero."""
+        return self.is_ranked and self.overall > 0 and bool(self.values.min() >= 0)
+
+    @cached_property
+    def lifts(self) -> Floats:
+        return self.values / self.overall
+
+    @cached_property
+    def rows_so_far(self) -> Floats:
+        return _running_share(self.weights)
+
+    @cached_property
+    def found_so_far(self) -> Floats:
+        """Of the class wanted, or of the number's total."""
+        return _running_share(self.weights * self.values)
+
+    # Words. `at` is a place in the ranking, from 0.
+
+    def rule(self, at: int, most_values: int | None = None) -> str:
+        conditions = conditions_at(self.tree, int(self.leaves[at]))
+        return condition_text(self.tree, conditions, most_values) or "All rows"
+
+    def key(self, at: int) -> str:
+        """What a name is kept under: it follows the rule through resizing and regrowing."""
+        return self._key(conditions_at(self.tree, int(self.leaves[at])))
+
+    def _key(self, conditions: Conditions) -> str:
+        columns = self.tree.schema.columns
+        return "\n".join(sorted(allowed_text(columns[c], a, True) for c, a in conditions.items()))
+
+    @cached_property
+    def names(self) -> dict[int, str]:
+        """By place, for those that the user has named."""
+        if not self.names_by_key:
+            return {}
+        return {
+            int(self.ranks[leaf]) - 1: name
+            for leaf, conditions in conditions_of_leaves(self.tree)
+            if (name := self.names_by_key.get(self._key(conditions)))
+        }
+
+    def text(self, value: float) -> str:
+        return self.tree.mean_value.text(value) if self.is_number else words.percent(value)
+
+    @property
+    def headings(self) -> tuple[str, ...]:
+        if not self.is_ranked:
+            return "Leaf", "Who", "Rows", "Share", "Likely range", "Predicts"
+        subject = words.shorten(self.subject, 20)
+        if self.is_number:
+            own = f"Average {subject}", "Typical range"
+            running = "Lift", "Share of total", "Rows so far", "Total so far"
+        else:
+            own = f"Share of {subject}", "Likely range"
+            running = "Lift", "", "Rows so far", f"{subject} so far"
+        shown = filter(None, running) if self.has_total else ["Rows so far"]
+        return "Rank", "Who", "Rows", *own, *shown
+
+    def cells(self, at: int, most_values: int | None = None) -> tuple[str, ...]:
+        """A line under `headings`."""
+        rows = int(self.rows[at])
+        who = ": ".join(filter(None, [self.names.get(at), self.rule(at, most_values)]))
+        cells = [str(at + 1), who, f"{'only ' * (rows < FEW_ROWS)}{rows:,}"]
+        ends = dict.fromkeys(self.text(end[at]) for end in self.ranges)
+        cells += [self.text(self.values[at]), " to ".join(ends)] if rows else ["", ""]
+        if not self.is_ranked:
+            return *cells, self.tree.value.label(int(self.leaves[at]))
+        if not self.has_total:
+            return *cells, words.percent(self.rows_so_far[at])
+        cells.append(f"{self.lifts[at]:.1f}×" if rows else "")
+        shares = [self.rows_so_far[at], self.found_so_far[at]]
+        if self.is_number:
+            shares.insert(0, self.found_so_far[at] - (self.found_so_far[at - 1] if at else 0))
+        return *cells, *map(words.percent, shares)
+
+
+def _running_share(amounts: Floats) -> Floats:
+    running = np.cumsum(amounts)
+    return np.asarray(running / running[-1])
