@@ -36,13 +36,13 @@ def grow(asked: argparse.Namespace, progress: Progress) -> None:
     from cartstudio.project.state import Recipe, grow_project
     from cartstudio.project.view import View
     from cartstudio.tree.core.dataset import find_columns
-    from cartstudio.tree.core.target import Target, suits_ranges
+    from cartstudio.tree.core.target import Target, is_regression
 
     table = read_table(asked.file, options=_import_options(asked), progress=progress)
     _say(table.notices)
     (target,) = find_columns(table.frame, [asked.target])
-    if settings.ranges is None and suits_ranges(table.frame[target]):
-        _say([f"{target} holds many different numbers; --ranges predicts it in ranges."])
+    if is_regression(table.frame[target], settings) and asked.looking_for is not None:
+        raise CartStudioError(f"{target} is a number, so it has no class to look for.")
     ticks = _ticks(table, target, asked.predictors)
     test = None
     if asked.test:

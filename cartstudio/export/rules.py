@@ -5,6 +5,7 @@ import re
 from cartstudio import words
 from cartstudio.progress import Progress
 from cartstudio.project.state import Project
+from cartstudio.tree.evaluation.number_scores import training_explained
 from cartstudio.tree.evaluation.scores import BY_PRIORS, training_share
 from cartstudio.tree.explain.rules import all_rules
 from cartstudio.tree.explain.setting_words import how_rows_count
@@ -30,12 +31,14 @@ def title_of(project: Project) -> str:
 
 
 def accuracy_of(project: Project) -> list[str]:
-    share = training_share(project.tree)
+    if project.tree.schema.target.is_number:
+        fit = f"It explains {words.percent(training_explained(project.tree))} of the variation in"
+    else:
+        fit = f"Training accuracy: {words.percent(training_share(project.tree))} right on"
     rows = int(project.tree.rows[0])
     lines = [
         project.summary,
-        f"Training accuracy: {words.percent(share)} right on the {words.count(rows, 'row')} "
-        "it was grown on, which flatters it.",
+        f"{fit} the {words.count(rows, 'row')} it was grown on, which flatters it.",
     ]
     if project.tree.schema.loss.has_priors:
         lines.append(

@@ -6,6 +6,7 @@ import numpy as np
 
 from cartstudio.progress import Progress
 from cartstudio.project.state import Project
+from cartstudio.tree.evaluation.number_scores import NumberScore
 from cartstudio.tree.explain.rules import all_rules
 
 
@@ -13,8 +14,15 @@ def summary_json(project: Project, progress: Progress) -> str:
     """See docs/batch-and-python.md for the keys."""
     tree = project.tree
     wanted = project.looking_for
-    value = tree.value
-    shares = value.share[tree.leaves] if wanted is None else value.shares(tree.leaves)[:, wanted]
+    if tree.schema.target.is_number:
+        key = "mean"
+        shares = tree.mean_value.prediction[tree.leaves]
+    else:
+        key = "share"
+        value = tree.value
+        shares = (
+            value.share[tree.leaves] if wanted is None else value.shares(tree.leaves)[:, wanted]
+        )
     segments = []
     for rule, share in zip(all_rules(tree), shares.tolist(), strict=True):
         progress.check()
@@ -24,13 +32,13 @@ def summary_json(project: Project, progress: Progress) -> str:
                 "rule": rule.condition or "always",
                 "prediction": rule.prediction,
                 "rows": rule.rows,
-                "share": share,
+                key: share,
             }
         )
     best_first = np.lexsort((-tree.rows[tree.leaves], -shares, tree.rows[tree.leaves] == 0))
     content = {
         "target": tree.schema.target.name,
-        "looking_for": None if wanted is None else value.classes[wanted],
+        "looking_for": None if wanted is None else tree.value.classes[wanted],
         "leaves": tree.leaf_count,
         "predictors": [column.name for column in tree.schema.columns],
         "notices": project.shareable_notices,
@@ -43,6 +51,14 @@ def summary_json(project: Project, progress: Progress) -> str:
 def _score(project: Project) -> dict[str, object] | None:
     if (score := project.score) is None:
         return None
+    if isinstance(score, NumberScore):
+        return {
+            "typical_miss": score.miss,
+            "baseline": score.baseline_miss,
+            "explained": score.explained,
+            "rows": score.rows,
+            "basis": score.basis,
+        }
     auc = score.auc
     if auc is None and (outcomes := project.outcomes()) is not None:
         auc = outcomes.tally.mean_auc()

@@ -1,4 +1,4 @@
-"""What is added to classified rows: the class, the chances, the leaf, its rule and a note."""
+"""What is added to classified rows: the answer, chances or range, leaf, rule and a note."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -47,21 +47,37 @@ def added_columns(
     tree: Tree, table: Table, values: Sequence[Floats], leaves: Ints, progress: Progress
 ) -> dict[str, Any]:
     """For a table whose rows have these values and reach these leaves."""
-    target = tree.schema.target
     places = (np.cumsum(tree.is_leaf) - 1)[leaves]
+    added = (
+        means_at(tree, leaves) if tree.schema.target.is_number else _classes(tree, leaves, progress)
+    )
+    added["leaf"] = places + 1
+    added["rule"] = _categories(_rules(tree, leaves, progress), places)
+    added["note"] = _notes(tree, table, values, leaves, progress)
+    return added
+
+
+def _classes(tree: Tree, leaves: Ints, progress: Progress) -> dict[str, Any]:
+    target = tree.schema.target
     predictions = tree.value.prediction[leaves]
     added: dict[str, Any] = {"prediction": _categories(target.classes, predictions)}
     if all(type(label) in (int, float) for label in target.labels):
         added["prediction"] = np.array(target.labels)[predictions]
     for name, probabilities in zip(
-        target.classes, tree.value.probabilities(tree.leaves).T, strict=True
+        target.classes, tree.value.probabilities(np.arange(tree.size)).T, strict=True
     ):
         progress.check()
-        added[f"chance of {name}"] = probabilities[places]
-    added["leaf"] = places + 1
-    added["rule"] = _categories(_rules(tree, leaves, progress), places)
-    added["note"] = _notes(tree, table, values, leaves, progress)
+        added[f"chance of {name}"] = probabilities[leaves]
     return added
+
+
+def means_at(tree: Tree, leaves: Ints) -> dict[str, Any]:
+    value = tree.mean_value
+    return {
+        "prediction": value.prediction[leaves],
+        "typically from": value.quantiles[leaves, 0],
+        "typically to": value.quantiles[leaves, -1],
+    }
 
 
 def _categories(texts: Any, places: Ints) -> "pd.Categorical[str]":

@@ -22,6 +22,7 @@ from cartstudio.project.state import Project
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.target import NO_CLASS
 from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.evaluation.number_scores import NumberScore, Residuals
 from cartstudio.tree.evaluation.scores import EvaluationSet, Score
 
 # Set in a frame's `attrs` if its columns of plain text are so only because its file was text.
@@ -39,7 +40,7 @@ class MissingColumns(CartStudioError):
 @dataclass(frozen=True, eq=False)
 class Classified:
     frame: pd.DataFrame  # the file's own cells, then the added columns
-    score: Score | None  # if the file holds the true classes
+    score: Score | NumberScore | None  # if the file holds the true classes
     notices: tuple[Notice[ImportOptions], ...]
     summary: str
     own_columns: int  # how many of the frame's are the file's
@@ -120,7 +121,9 @@ def _side_by_side(cells: pd.DataFrame, added: Mapping[str, Any]) -> pd.DataFrame
     return pd.concat([cells, pd.DataFrame(columns, index=cells.index, copy=False)], axis="columns")
 
 
-def _score(project: Project, table: Table) -> tuple[Score | None, list[Notice[ImportOptions]]]:
+def _score(
+    project: Project, table: Table
+) -> tuple[Score | NumberScore | None, list[Notice[ImportOptions]]]:
     tree = project.tree
     name = tree.schema.target.name
     if not table.frame[name].notna().any():
@@ -138,6 +141,8 @@ def _score(project: Project, table: Table) -> tuple[Score | None, list[Notice[Im
     notices = list(unseen.notices)
     if unseen.evaluation_set is None:
         return None, notices
+    if tree.schema.target.is_number:
+        return NumberScore.of(tree, Residuals.of_set(tree, unseen.evaluation_set)), notices
     if whole.unknown_class_rows:
         template = "The score counts as wrong {rows} whose {target} the tree has never seen."
         rows = words.count(whole.unknown_class_rows, "row")
@@ -145,11 +150,18 @@ def _score(project: Project, table: Table) -> tuple[Score | None, list[Notice[Im
     return Score.of_set(tree, unseen.evaluation_set), notices
 
 
-def _summary(rows: int, steered: int, score: Score | None, tree: Tree) -> str:
-    text = f"Classified {words.count(rows, 'row')}"
+def _summary(rows: int, steered: int, score: Score | NumberScore | None, tree: Tree) -> str:
+    verb = "Predicted" if tree.schema.target.is_number else "Classified"
+    text = f"{verb} {words.count(rows, 'row')}"
     if steered:
         text += f", {steered:,} of them steered by a blank or unseen value"
-    if score is not None:
+    if isinstance(score, NumberScore):
+        text += (
+            f"; {'by weight, ' * score.is_weighted}typically {score.miss_text} off on the "
+            f"{score.rows:,} with a true value, where always answering the average would be "
+            f"{score.baseline_text} off"
+        )
+    elif score is not None:
         basis = "by weight, " if score.is_weighted else ""
         basis = "by your class shares, " if tree.schema.loss.has_priors else basis
         text += (

@@ -20,6 +20,7 @@ from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.dependence import design_effect_on
 from cartstudio.tree.evaluation.model import Model
+from cartstudio.tree.evaluation.number_scores import NumberScore, Residuals
 from cartstudio.tree.evaluation.scores import (
     BEFORE_EDITS,
     BY_PRIORS,
@@ -98,11 +99,12 @@ class Growth:
         model = self.model
         if model.slide_size is None or model.recommended is None:
             return ""
-        looking_for = Project.of(self, 0).looking_for
-        small, large = (
-            Score.of_folds(model, size_index, looking_for)
-            for size_index in (model.slide_size, model.recommended)
-        )
+        sizes = (model.slide_size, model.recommended)
+        root = Project.of(self, 0)
+        if model.data.target.is_number:
+            few, many = (NumberScore.of(root.tree, Residuals.of_folds(model, at)) for at in sizes)
+            return few.loss_against(many)
+        small, large = (Score.of_folds(model, at, root.looking_for) for at in sizes)
         return small.loss_against(large)
 
 
@@ -123,7 +125,7 @@ class Project:
     growth: Growth | None  # None for a tree that was saved without its rows
     size_index: int = 0  # the size that the tree has, or had before it was edited
     is_edited: bool = False
-    saved_score: Score | None = None  # stands in for the rows that a tree-only file lacks
+    saved_score: Score | NumberScore | None = None  # stands in for a tree-only file's rows
     origin: Origin = field(default_factory=Origin)  # stands in for its recipe
     cut_off: CutOff | None = None
     segment_names: Mapping[str, str] = field(default_factory=dict)  # by `Segments.key`
@@ -195,6 +197,8 @@ class Project:
     @property
     def looking_for(self) -> int | None:
         """The class whose share is shown and ranked."""
+        if self.tree.schema.target.is_number:
+            return None
         name = (self.growth.recipe if self.growth else self.origin).looking_for
         value = self.tree.value
         if name in value.classes:
@@ -234,7 +238,8 @@ class Project:
 
     def prepared(self) -> "Project":
         """Work out now, on a worker thread, what the views will ask for."""
-        _ = self.score, self.profiles, self.tree.used_columns, self.tree.end, self.tree.value.share
+        _ = self.score, self.profiles, self.tree.used_columns, self.tree.end
+        _ = self.tree.node_value.risk
         if self.growth is not None:
             _ = self.leaf_of_row, self.growth.model.training_errors, self.slide_tradeoff
             _ = self.gains
@@ -260,10 +265,13 @@ class Project:
         return self.growth.profiles if self.growth else profiles_of(self.tree, None)
 
     @cached_property
-    def score(self) -> Score | None:
+    def score(self) -> Score | NumberScore | None:
         """Always from rows that the tree had not seen; None until that has been checked."""
         if self.growth is None:
             return self.saved_score
+        if residuals := self.residuals():
+            is_stale = self.is_edited and self.growth.evaluation_set is None
+            return replace(NumberScore.of(self.tree, residuals), before_edits=is_stale)
         if self.growth.evaluation_set is not None:
             return Score.of_set(self.tree, self.growth.evaluation_set, self.looking_for)
         if self.growth.model.validation is None:
@@ -275,7 +283,7 @@ class Project:
 
     def outcomes(self) -> Outcomes | None:
         """The rows behind `score`, one by one."""
-        if self.growth is None or self.score is None:
+        if self.growth is None or not isinstance(self.score, Score):
             return None
         if self.growth.evaluation_set is not None:
             return Outcomes.of_set(self.tree, self.growth.evaluation_set)
@@ -312,9 +320,19 @@ class Project:
             where = "on the test file"
         return Flagging(self.cut_off, self.segments, self.gains, where)
 
+    def residuals(self) -> Residuals | None:
+        """As `outcomes`, for a regression tree."""
+        if self.growth is None or not self.tree.schema.target.is_number:
+            return None
+        if self.growth.evaluation_set is not None:
+            return Residuals.of_set(self.tree, self.growth.evaluation_set)
+        if self.growth.model.validation is None:
+            return None
+        return Residuals.of_folds(self.growth.model, self.size_index)
+
     @property
     def score_follows_priors(self) -> bool:
-        if self.score is None or not self.tree.schema.loss.has_priors:
+        if not isinstance(self.score, Score) or not self.tree.schema.loss.has_priors:
             return False
         # A tree-only file from 1.0.0 holds a score of the rows as counted, as its baseline shows.
         largest = self.tree.value.shares(0).max()

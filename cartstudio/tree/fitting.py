@@ -13,7 +13,6 @@ from cartstudio.tree.c45.grower import grow_c45
 from cartstudio.tree.core.class_loss import ClassLoss
 from cartstudio.tree.core.dataset import Dataset, find_columns, with_text_names
 from cartstudio.tree.core.settings import Settings
-from cartstudio.tree.core.target import is_regression
 from cartstudio.tree.core.tree import Schema, Tree
 from cartstudio.tree.evaluation.cross_validation import cross_validate
 from cartstudio.tree.evaluation.model import Model
@@ -51,8 +50,7 @@ def grow(
         if goal in wanted:
             raise CartStudioError(f"{goal} cannot be used to predict itself.")
         ticks = {name: name in wanted for name in frame.columns}
-    as_number = is_regression(frame[goal], settings)
-    data, findings = training_data(frame, goal, settings, ticks, as_number=as_number)
+    data, findings = training_data(frame, goal, settings, ticks)
     if ticks:  # the user has settled which columns are set aside
         roles = data.roles
         told = ("", roles.counts, roles.weights, roles.groups, *roles.leaks)

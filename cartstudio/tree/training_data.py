@@ -23,6 +23,7 @@ from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.dataset import Dataset, Roles, find_columns
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.settings import AUTO, Settings
+from cartstudio.tree.core.target import is_regression
 from cartstudio.words import count, named
 
 Findings = tuple[Notice[None], ...]
@@ -41,7 +42,6 @@ def training_data(
     settings: Settings,
     ticks: Mapping[str, bool],
     readings: Mapping[str, Reading] | None = None,
-    as_number: bool = False,
 ) -> tuple[Dataset, Findings]:
     """`ticks` overrule the check-up about which columns are predictors."""
     roles = _chosen_roles(frame, target, settings)
@@ -77,6 +77,7 @@ def training_data(
     predictors = chosen_predictors(order, findings, ticks, (roles.counts, roles.weights))
     leaks = tuple(name for name in predictors if kinds.get(name) in checkup.LEAKS)
     roles = replace(roles, leaks=leaks)
+    as_number = is_regression(frame[target], settings)
     data = Dataset.of(frame, target, predictors, settings.ranges, readings, as_number, roles)
     if settings.groups is not None:
         copies = _columns_of_copies(frame, data, usable)

@@ -24,25 +24,32 @@ from cartstudio.export.rows.xlsx import (
 from cartstudio.export.rules import accuracy_of, title_of
 from cartstudio.files import replacing
 from cartstudio.progress import Progress
-from cartstudio.project.added_columns import free_names
+from cartstudio.project.added_columns import free_names, means_at
 from cartstudio.project.state import Project
 from cartstudio.tree.core.columns import Column
+from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.rules import all_rules, leaf_number
 
 _MOST_READY_ROWS = 1000
 _LEAST_READY_ROWS = 3
-_ADDED = {"prediction": "General", "chance": "0%", "leaf": "0", "note": "General"}
+_AFTER_ANSWERS = ("leaf", "note")
 _FORMULA_CHARACTERS = 12_000_000  # over all the rows that come ready
 _RULE_WIDTH = 90
 _LINE_HEIGHT = 15
 _MOST_HEIGHT = 400
-_RULE_COLUMNS: dict[str, tuple[int, dict[str, object]]] = {
+_Columns = dict[str, tuple[int, dict[str, object]]]  # each heading's width and format
+_RULE_COLUMNS: _Columns = {
     "Leaf": (8, {"align": "center"}),
     "If": (_RULE_WIDTH, {"text_wrap": True}),
     "Then": (22, {"bold": True}),
     "Rows": (10, {"num_format": "#,##0"}),
-    **dict.fromkeys(["Right", "Likely from", "Likely to"], (14, {"num_format": "0.0%"})),
 }
+_SHARE_COLUMNS: _Columns = dict.fromkeys(
+    ["Right", "Likely from", "Likely to"], (14, {"num_format": "0.0%"})
+)
+_RANGE_COLUMNS: _Columns = dict.fromkeys(
+    ["Typically from", "Typically to"], (16, {"num_format": "General"})
+)
 _HOW_TO = (
     "To classify, type or paste rows into the Classify sheet. Its first {rows} are ready; "
     "copy a whole row down for more. An empty row shows in grey what all blanks would get."
@@ -56,9 +63,12 @@ def write_workbook(project: Project, path: Path, progress: Progress | None = Non
         replacing(path, project.inputs) as draft,
         TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
     ):
-        formulas = Formulas(project, len(input_columns(tree)) + len(_ADDED), progress)
+        shown = len(tree.used_columns) + len(_answers(tree)) + len(_AFTER_ANSWERS)
+        formulas = Formulas(
+            project, len(input_columns(tree)) + len(_answers(tree)) + len(_AFTER_ANSWERS), progress
+        )
         if (
-            len(tree.used_columns) + len(_ADDED) + len(formulas.working) > MOST_COLUMNS
+            shown + len(formulas.working) > MOST_COLUMNS
             or len(formulas.lookups) + 2 * tree.leaf_count > MOST_ROWS
         ):
             raise CartStudioError(
@@ -86,9 +96,11 @@ def _write_rules(book: Any, sheet: Any, project: Project, ready: int, progress: 
     for row, note in enumerate(notes, start=1):
         write_text(sheet, row, 0, note)
     top = len(notes) + 2
-    _write_headings(book, sheet, top, list(_RULE_COLUMNS))
+    is_number = project.tree.schema.target.is_number
+    columns = {**_RULE_COLUMNS, **(_RANGE_COLUMNS if is_number else _SHARE_COLUMNS)}
+    _write_headings(book, sheet, top, list(columns))
     looks = []
-    for at, (width, look) in enumerate(_RULE_COLUMNS.values()):
+    for at, (width, look) in enumerate(columns.values()):
         sheet.set_column(at, at, width)
         looks.append(book.add_format({"valign": "top", **look}))
     for rule in all_rules(project.tree):
@@ -96,10 +108,10 @@ def _write_rules(book: Any, sheet: Any, project: Project, ready: int, progress: 
         condition = words.shorten(rule.condition or "always", MOST_CHARACTERS)
         lines = len(condition) // _RULE_WIDTH + 1
         sheet.set_row(top + rule.number, min(lines * _LINE_HEIGHT + 2, _MOST_HEIGHT))
-        shares = (rule.share, *rule.interval) if rule.rows else ()
+        shares = [each for each in (rule.share, *rule.interval) if rule.rows and each is not None]
         for at, value in enumerate((rule.number, condition, rule.prediction, rule.rows, *shares)):
             _write_value(sheet, top + rule.number, at, value, looks[at])
-    sheet.autofilter(top, 0, top + project.tree.leaf_count, len(_RULE_COLUMNS) - 1)
+    sheet.autofilter(top, 0, top + project.tree.leaf_count, len(columns) - 1)
     sheet.set_landscape()
     sheet.fit_to_pages(1, 0)
 
@@ -113,9 +125,14 @@ def _write_formulas(
     columns = list(inputs.values())
     names = list(inputs)
     first = len(columns)
-    headings = [*names, *free_names(list(_ADDED), names)]
+    answers = _answers(tree)
+    added = [*answers, *_AFTER_ANSWERS]
+    headings = [*names, *free_names(added, names)]
     _write_headings(book, sheet, 0, headings)
-    patterns = [*map(_pattern, columns), *_ADDED.values()]
+    patterns = [
+        *map(_pattern, columns),
+        *("0%" if name == "chance" else "General" for name in added),
+    ]
     for at, (heading, pattern) in enumerate(zip(headings, patterns, strict=True)):
         width = min(max(len(heading) + 3, 20 if at <= first else 10), 40)
         width = 50 if at == len(headings) - 1 else width
@@ -124,23 +141,16 @@ def _write_formulas(
         last = len(headings) + len(formulas.working) - 1
         sheet.set_column(len(headings), last, None, None, {"hidden": True, "level": 1})
 
-    labels = tree.schema.target.labels
-    by_class = [a if type(a) in (int, float) else str(a) for a in labels]
-    predictions = [by_class[prediction] for prediction in tree.value.prediction[tree.leaves]]
-    probabilities = tree.value.probabilities(tree.leaves)[
-        np.arange(tree.leaf_count), tree.value.prediction[tree.leaves]
-    ]
-    leaf = f"${xl_col_to_name(first + 2)}{ROW}"
+    leaf = f"${xl_col_to_name(first + len(answers))}{ROW}"
     cells = [
-        f'IF({leaf}="","",INDEX({formulas.listed(predictions)},{leaf}))',
-        f'IF({leaf}="","",INDEX({formulas.listed(probabilities.tolist())},{leaf}))',
+        *(f'IF({leaf}="","",INDEX({formulas.listed(each)},{leaf}))' for each in answers.values()),
         formulas.leaf,
         formulas.note,
         *formulas.working,
     ]
     # Viewers that do not calculate show the stored results, which are those of an empty row.
     empty = leaf_number(tree, tree.route([np.array([np.nan])] * len(tree.schema.columns))[0])
-    stored = [predictions[empty - 1], float(probabilities[empty - 1]), empty]
+    stored = [*(each[empty - 1] for each in answers.values()), empty]
     stored += [""] * (len(cells) - len(stored))
     ready = _FORMULA_CHARACTERS // sum(map(len, cells))
     ready = min(max(ready, _LEAST_READY_ROWS), _MOST_READY_ROWS)
@@ -152,8 +162,18 @@ def _write_formulas(
         is_empty = f"=COUNTA($A2:${xl_col_to_name(first - 1)}2)=0"
         grey = book.add_format({"font_color": "#D0D0D0"})
         faded = {"type": "formula", "criteria": is_empty, "format": grey}
-        sheet.conditional_format(1, first, ready, first + 2, faded)
+        sheet.conditional_format(1, first, ready, first + len(answers), faded)
     return ready
+
+
+def _answers(tree: Tree) -> dict[str, list[Any]]:
+    """By heading, what each leaf answers."""
+    if tree.schema.target.is_number:
+        return {name: each.tolist() for name, each in means_at(tree, tree.leaves).items()}
+    labels = [a if type(a) in (int, float) else str(a) for a in tree.schema.target.labels]
+    predictions = tree.value.prediction[tree.leaves]
+    probabilities = tree.value.probabilities(tree.leaves)[np.arange(tree.leaf_count), predictions]
+    return {"prediction": [labels[at] for at in predictions], "chance": probabilities.tolist()}
 
 
 def _pattern(column: Column) -> str:

@@ -16,7 +16,7 @@ from cartstudio.project.state import Project
 from cartstudio.tree.core.columns import Column, number_text
 
 _HEADER = """\
--- A classification tree of {leaves} for {dialect}, from CART Studio.
+-- A {kind} tree of {leaves} for {dialect}, from CART Studio.
 -- Values are read as the training file wrote them, or as numeric and date types. A row with a
 -- value that cannot be read gets no prediction, and its note names the column.
 """
@@ -57,8 +57,9 @@ class _Query:
             f"  {values.selected(expression)} AS {name.replace(' ', '_')}"
             for expression, name in zip(added, names, strict=True)
         )
+        kind = "regression" if self.tree.schema.target.is_number else "classification"
         text = (
-            _HEADER.format(leaves=words.leaves(self.tree.leaf_count), dialect=self.title)
+            _HEADER.format(kind=kind, leaves=words.leaves(self.tree.leaf_count), dialect=self.title)
             + "SELECT\n"
             + ",\n".join(["  d.*", *lines])
             + f"\nFROM {self._table(table)} AS d{values.joins()};\n"
@@ -91,19 +92,13 @@ class _Query:
         tree = self.tree
         last = self._deepest_children()
         lines = []
-        labels = tree.schema.target.labels
-        is_mixed = len({type(label) for label in labels} - {float}) > 1
-        predictions = [
-            self.literal(a) for a in (tree.schema.target.classes if is_mixed else labels)
-        ]
+        predictions = self._literals()
         waiting: list[tuple[str, int | None, int]] = [("", 0, 1)]  # opening, node, indent
         while waiting:
             opening, node, indent = waiting.pop()
             line = "  " * indent + opening
             if node is None or tree.is_leaf[node]:
-                lines.append(
-                    line if node is None else line + predictions[tree.value.prediction[node]]
-                )
+                lines.append(line if node is None else line + predictions[node])
                 continue
             lines.append(f"{line}CASE")
             if node == 0 and is_unreadable:
@@ -116,6 +111,16 @@ class _Query:
                 node = last[node]
             waiting += reversed([*steps, ("ELSE ", node, indent + 1), ("END", None, indent)])
         return "\n".join(lines).lstrip()
+
+    def _literals(self) -> list[str]:
+        """Each node's prediction."""
+        tree = self.tree
+        target = tree.schema.target
+        if target.is_number:
+            return [_exact(mean) for mean in tree.mean_value.prediction.tolist()]
+        is_mixed = len({type(label) for label in target.labels} - {float}) > 1
+        labels = [self.literal(each) for each in (target.classes if is_mixed else target.labels)]
+        return [labels[at] for at in tree.value.prediction.tolist()]
 
     def _deepest_children(self) -> list[int]:
         """For each split, the child whose CASE has the most levels; the later one on a tie."""
@@ -192,6 +197,10 @@ class _Query:
 def _threshold(column: Column, threshold: float) -> str:
     if column.kind != "number":  # counted in days or seconds
         return f"{number_text(threshold)}e0 /* {column.show(threshold)} */"
-    text = column.show(threshold)
+    return _exact(threshold)
+
+
+def _exact(number: float) -> str:
+    text = number_text(number)
     # Without an exponent it is read as a decimal, and long decimals are converted inexactly.
     return f"{text}e0" if len(text) > _EXACT_DIGITS and "e" not in text else text

@@ -20,6 +20,7 @@ from cartstudio.tree.core.columns import Column, ColumnKind, as_text
 from cartstudio.tree.core.dataset import Roles
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import ClassLabel, Target
+from cartstudio.tree.evaluation.number_scores import NumberScore
 from cartstudio.tree.evaluation.scores import Score
 from cartstudio.tree.explain.cut_off import CutOff
 
@@ -150,6 +151,7 @@ class SavedOrigin:
     name: str
     readings: dict[str, Reading]
     score: Score | None
+    number_score: NumberScore | None = None
 
 
 @dataclass(frozen=True)

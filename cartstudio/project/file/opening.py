@@ -96,10 +96,13 @@ def _tree_only(saved: Manifest, origin: SavedOrigin, tree: Tree) -> Project:
     if score := origin.score:
         shares = (score.right, score.baseline, score.rarest_found or 0, score.top_recall or 0)
         require(score.rows > 0 and all(0 <= share <= 1 for share in shares), "the score")
+    if misses := origin.number_score:
+        require(misses.rows > 0 and misses.miss >= 0 and (misses.explained or 0) <= 1, "the score")
+    require(not (origin.score if saved.target.is_number else misses), "a score of the tree's kind")
     kept = Origin(
         origin.name, saved.settings.restored(), origin.readings, saved.looking_for, saved.roles
     )
-    return Project(tree, None, 0, saved.is_edited, origin.score, kept)
+    return Project(tree, None, 0, saved.is_edited, origin.score or misses, kept)
 
 
 def _with_rows(unpacker: Unpacker, saved: Manifest, rows: SavedRows) -> Project:
@@ -136,7 +139,8 @@ def _with_rows(unpacker: Unpacker, saved: Manifest, rows: SavedRows) -> Project:
         counted = counts_by_node(trees[at], data, training)
         require(np.array_equal(counted, trees[at].counts), "counts that are the table's")
 
-    model = Model(data, settings, training, held_out, sequence, None)
+    limits = settings.for_regression(len(training)) if data.target.is_number else settings
+    model = Model(data, limits, training, held_out, sequence, None)
     if sequences := [_sequence(fold, trees, settings) for fold in rows.folds]:
         model = replace(model, validation=_validation(unpacker, sequences, model))
     recipe = Recipe(table, saved.target.name, settings, rows.ticks, test, saved.looking_for)

@@ -27,6 +27,7 @@ from cartstudio.project.state import Growth, Origin, Project
 from cartstudio.project.view import View
 from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.evaluation.number_scores import NumberScore
 from cartstudio.tree.growing.pruning_path import PruningPath, TreeSequence
 
 # Any other part of a view may hold a row's values.
@@ -49,7 +50,9 @@ def save_project(
         trees = [project.tree]
         schema = project.tree.schema
         growth = project.growth
-        origin = SavedOrigin(project.source_name, dict(project.readings), project.saved_score)
+        score = project.saved_score
+        scores = (None, score) if isinstance(score, NumberScore) else (score, None)
+        origin = SavedOrigin(project.source_name, dict(project.readings), *scores)
         entries = {
             name: entry if isinstance(entry, str) or math.isfinite(entry or 0) else None
             for name, entry in view.entries.items()

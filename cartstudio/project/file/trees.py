@@ -12,11 +12,14 @@ from cartstudio.data import limits
 from cartstudio.data.limits import MOST_CLASSES
 from cartstudio.project.file.archive import Packer, Unpacker, array_of, require
 from cartstudio.tree.core.columns import SECONDS_A_DAY
-from cartstudio.tree.core.kernels.records import NODE, TEST, VALUE, Records
+from cartstudio.tree.core.kernels.moments import SQUARES, WEIGHT
+from cartstudio.tree.core.kernels.records import NODE, TEST, VALUE, Flags, Floats, Records
+from cartstudio.tree.core.mean_value import LEVELS
 from cartstudio.tree.core.tree import Schema, Tree, index_ranges, stacked
 
 # These follow from the other fields, so a file cannot get them wrong.
 _DERIVED = ("branch_count", "first_test", "first_value")
+_SUMMARIES = ("weight", "mean", "squares", *(f"quantile_{level * 100:.0f}" for level in LEVELS))
 _FURTHEST_DAY = 10**8  # about as far as microseconds since 1970 reach in 64 bits
 _LARGEST_FACTOR = 1e140  # sums of squared costs stay finite
 
@@ -37,6 +40,9 @@ def pack_trees(packer: Packer, trees: Sequence[Tree]) -> None:
     if trees[0].weights is not None:
         weights = np.concatenate([tree.totals for tree in trees]).T
         by_class |= {f"weight_{at}": np.ascontiguousarray(each) for at, each in enumerate(weights)}
+    if trees[0].schema.target.is_number:
+        summaries = np.concatenate([_summaries(tree) for tree in trees]).T
+        by_class |= dict(zip(_SUMMARIES, map(np.ascontiguousarray, summaries), strict=True))
     packer.put("trees/nodes", _columns(nodes) | by_class)
     packer.put("trees/tests", _columns(tests))
     packer.put("trees/listed", _columns(listed))
@@ -46,13 +52,16 @@ def unpack_trees(unpacker: Unpacker, schema: Schema) -> list[Tree]:
     _check_schema(schema)
     table = unpacker.table("trees/nodes")
     nodes = _records(table, NODE)
-    classes = range(len(schema.target.labels))
+    classes = range(schema.target.class_count)
     counts = np.stack([array_of(table, f"rows_{number}", np.int32) for number in classes], axis=1)
     weights = None
     if "weight_0" in table.column_names:
         weights = np.stack([array_of(table, f"weight_{at}", np.float64) for at in classes], axis=1)
         require(_within(weights, _LARGEST_FACTOR), "weights")
         require(((weights > 0) == (counts > 0)).all(), "weights for just the rows there are")
+    by_node: dict[str, Any] = {} if weights is None else {"weights": weights}
+    if schema.target.is_number:
+        by_node = _unpack_summaries(table, counts[:, 0] > 0)
     tests = _records(unpacker.table("trees/tests"), TEST)
     listed = _records(unpacker.table("trees/listed"), VALUE)
     first_test = _starts(nodes["test_count"], len(tests))
@@ -72,10 +81,25 @@ def unpack_trees(unpacker: Unpacker, schema: Schema) -> list[Tree]:
         own["first_test"] = first_test[start:stop] - own_tests.start
         tests["first_value"][own_tests] = first_value[own_tests] - own_values.start
         tree = Tree(schema, own, counts[start:stop], tests[own_tests], listed[own_values])
-        trees.append(tree if weights is None else replace(tree, weights=weights[start:stop]))
+        trees.append(replace(tree, **{name: each[start:stop] for name, each in by_node.items()}))
         _check_nodes(trees[-1])
         _check_tests(trees[-1])
     return trees
+
+
+def _summaries(tree: Tree) -> Floats:
+    """The trees of folds have no quantiles, and need none."""
+    quantiles = np.zeros((tree.size, len(LEVELS))) if tree.quantiles is None else tree.quantiles
+    return np.hstack([tree.mean_value.moments, quantiles])
+
+
+def _unpack_summaries(table: pa.Table, has_rows: Flags) -> dict[str, Floats]:
+    summaries = np.stack([array_of(table, name, np.float64) for name in _SUMMARIES], axis=1)
+    moments, quantiles = np.hsplit(summaries, [len(_SUMMARIES) - len(LEVELS)])
+    require(_within(np.abs(summaries), _LARGEST_FACTOR), "finite means and spreads")
+    require((moments[:, SQUARES] >= 0).all() and (np.diff(quantiles) >= 0).all(), "spreads")
+    require((np.sign(moments[:, WEIGHT]) == has_rows).all(), "weights for just the rows there are")
+    return {"moments": moments, "quantiles": quantiles}
 
 
 def _columns(records: Records) -> dict[str, NDArray[Any]]:
@@ -106,13 +130,17 @@ def _within(values: NDArray[Any], stop: Any) -> bool:
 def _check_schema(schema: Schema) -> None:
     target = schema.target
     loss = schema.loss
-    classes = len(schema.target.labels)
+    classes = target.class_count
     names = [target.name, *(column.name for column in schema.columns)]
     require(1 < len(set(names)) == len(names) <= limits.MOST_COLUMNS, "the columns")
     for column in schema.columns:
         require(column.has_categories or not column.categories, "categories")
         require(len(set(column.categories)) == len(column.categories), "distinct categories")
-    require(2 <= len(set(target.classes)) == classes <= MOST_CLASSES, "the classes")
+    if target.column is None:
+        require(2 <= len(set(target.classes)) == classes <= MOST_CLASSES, "the classes")
+    else:
+        kinds = (target.column.kind, target.column.reading.kind)
+        require(kinds == ("number", "number") and not target.labels, "a target of numbers")
     require(len(target.cuts) in (0, classes - 1) and (np.diff(target.cuts) > 0).all(), "ranges")
     for weights in (loss.weights, loss.split_weights):
         require(weights.shape == (classes,) and _within(weights, _LARGEST_FACTOR), "weights")

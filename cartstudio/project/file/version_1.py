@@ -10,6 +10,7 @@ from cartstudio.words import named
 def upgrade(content: dict[str, Any]) -> None:
     """In place. Settings that it lacks take the values that say how its tree was grown."""
     as_grown = {"many_values": "plain", "groups": None, "counts": None, "weights": None}
+    as_grown["outcome"] = "classes"
     content["settings"]["plain"] = as_grown | dict(content["settings"]["plain"])
     content["looking_for"] = dict(content["view"]).get("focus_class")
     content["view"]["sideways"] = dict(content["view"]).get("sideways") or None

@@ -85,7 +85,7 @@ class Dataset:
         if isinstance(target, Target):
             goal = target
         elif as_number:
-            goal = Target.of_numbers(target, counted(target))
+            goal = Target.of_numbers(target, counted(target), (readings or {}).get(target))
         else:
             goal = Target.of(target, counted(target), ranges)
         if not predictors:
@@ -105,11 +105,8 @@ class Dataset:
         values: Sequence[Floats],
         truth: "pd.Series[Any]",
     ) -> "Dataset":
-        if target.column is None:
-            return cls(columns, target, tuple(values), target.encode(truth))
-        outcomes = target.column.encode(truth)
-        classes = np.where(np.isfinite(outcomes), 0, NO_CLASS)
-        return cls(columns, target, tuple(values), classes, outcomes=outcomes)
+        outcomes = None if target.column is None else target.column.encode(truth)
+        return cls(columns, target, tuple(values), target.encode(truth), outcomes=outcomes)
 
     def with_amounts(self, frame: pd.DataFrame) -> "Dataset":
         """With the frame's counts and weights."""

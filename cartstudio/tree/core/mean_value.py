@@ -1,6 +1,7 @@
 """What each node of a regression tree predicts, and what that loses."""
 
 import math
+import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cartstudio import words
-from cartstudio.tree.core.columns import Column
+from cartstudio.tree.core.columns import Column, number_text
 from cartstudio.tree.core.kernels import moments as kernels
 from cartstudio.tree.core.kernels.moments import MEAN, SQUARES, WEIGHT
 from cartstudio.tree.core.kernels.records import RELATIVE_TIE, Floats, Ints
@@ -68,7 +69,16 @@ class MeanValue:
         places = _DIGITS_OF_SPREAD - 1 - math.floor(math.log10(spread))
         if value:  # a small value beside a wide spread still shows two digits
             places = min(max(places, 1 - math.floor(math.log10(abs(value)))), places + 3)
-        return self.column.show(round(float(value), places))
+        rounded = round(float(value), places) + 0.0
+        if not 1e-9 < abs(rounded or 1) < 1e16:
+            return number_text(rounded)
+        unit = next(iter(self.column.reading.units), "")
+        if unit == "%":
+            return f"{rounded:,.{max(places - 2, 0)}%}"
+        digits = f"{abs(rounded):,.{max(places, 0)}f}"
+        sign = "-" * (rounded < 0)
+        is_symbol = bool(unit) and unicodedata.category(unit[-1]) == "Sc"
+        return f"{sign}{unit}{digits}" if is_symbol else f"{sign}{digits} {unit}".rstrip()
 
     def label(self, node: int) -> str:
         return self.text(self.prediction[node])

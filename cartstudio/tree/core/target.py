@@ -1,7 +1,7 @@
 """The column to predict: its classes, or a number."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from numbers import Integral, Real
@@ -43,7 +43,9 @@ class Target:
     column: Column | None = None  # when the number itself is predicted; there are then no labels
 
     @classmethod
-    def of_numbers(cls, name: str, series: "pd.Series[Any]") -> "Target":
+    def of_numbers(
+        cls, name: str, series: "pd.Series[Any]", reading: Reading | None = None
+    ) -> "Target":
         column = Column.of(name, series)
         if column.kind != "number":
             raise CartStudioError(f"{name} does not hold numbers, so it has no average.")
@@ -53,7 +55,7 @@ class Target:
             raise CartStudioError(f"{name} does not vary, so there is nothing to predict.")
         if np.abs(values).max() > _LARGEST_OUTCOME:
             raise CartStudioError(f"{name} holds a number too large to average, beyond 1e50.")
-        return cls(name, (), column=column)
+        return cls(name, (), column=replace(column, reading=reading or column.reading))
 
     @property
     def is_number(self) -> bool:
@@ -127,6 +129,8 @@ class Target:
 
     def encode(self, series: "pd.Series[Any]") -> Ints:
         """Each row's class number; NO_CLASS where it is blank or not one of the classes."""
+        if self.column is not None:
+            return np.where(np.isfinite(self.column.encode(series)), 0, NO_CLASS)
         if self.cuts:
             values = _numbers(self.name, series)
             return np.where(np.isfinite(values), np.searchsorted(self.cuts, values), NO_CLASS)
@@ -134,6 +138,8 @@ class Target:
         return np.where(np.isnan(codes), NO_CLASS, codes).astype(np.int64)
 
     def number_of(self, label: object) -> int:
+        if self.is_number:
+            raise CartStudioError(f"{self.name} is a number, so it has no classes.")
         code = CategoryLookup(self.classes).find(as_text(label))
         if np.isnan(code):
             raise CartStudioError(f"{self.name} has no class called {as_text(label)}.")

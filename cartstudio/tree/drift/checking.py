@@ -18,7 +18,7 @@ from cartstudio.tree.core.dataset import (
     with_text_names,
 )
 from cartstudio.tree.core.kernels.records import Floats, Ints
-from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.settings import Outcome, Settings
 from cartstudio.tree.core.target import NO_CLASS
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.drift.columns import column_shifts
@@ -44,7 +44,8 @@ def check(
     if wanted is None and len(target.classes) == 2:
         wanted = 1 - tree.value.commonest
     frame = with_text_names(frame)
-    settings = replace(settings or Settings(), ranges=target.cuts or None)
+    outcome: Outcome = "number" if target.is_number else "classes"
+    settings = replace(settings or Settings(), ranges=target.cuts or None, outcome=outcome)
     if training is None:
         named = settings.named_columns
         roles = Roles(named.get("counts"), named.get("weights"), named.get("groups"))
@@ -53,7 +54,7 @@ def check(
     names = [column.name for column in tree.schema.columns]
     find_columns(training, [*names, target.name], "the tree was grown on")
     ticks = dict.fromkeys(names, True)
-    found, _ = training_data(training, target.name, settings, ticks, as_number=target.is_number)
+    found, _ = training_data(training, target.name, settings, ticks)
     values = encode_columns(training, tree.schema.columns, range(len(names)))
     own = dataset_like(tree, training, found.roles, values)
     if len(own.labelled) == 0:

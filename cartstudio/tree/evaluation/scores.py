@@ -20,7 +20,7 @@ from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.evaluation.tally import Tally
 
 Basis = Literal["cross-validation", "held-out rows", "test file"]
-_WHERE: dict[Basis, str] = {
+WHERE: dict[Basis, str] = {
     "cross-validation": "on rows it had not seen",
     "held-out rows": "on held-out rows it had not seen",
     "test file": "on the test file",
@@ -51,13 +51,15 @@ class EvaluationSet:
         needed = range(len(columns)) if every_column else tree.used_columns
         need = "is among those that the tree may use" if every_column else "the tree needs"
         values = encode_columns(frame, columns, needed, need)
-        data = Dataset(columns, target, tuple(values), target.encode(truth), roles=roles or Roles())
-        data = data.with_amounts(frame)
+        data = Dataset.labelled_by(columns, target, values, truth)
+        data = replace(data, roles=roles or Roles()).with_amounts(frame)
         if len(data.labelled) == 0:
             raise CartStudioError(f"No row has a {target.name} that the tree knows.")
         if data.roles.groups and data.roles.groups in frame:
             data = replace(data, groups=group_numbers(frame[data.roles.groups]))
         unknown = np.flatnonzero(truth.notna().to_numpy() & (data.classes == NO_CLASS))
+        if target.is_number:  # what is no number is a blank
+            unknown = unknown[:0]
         if data.frequencies is not None:
             unknown = np.repeat(unknown, data.frequencies[unknown])
         weights = np.ones(len(unknown)) if data.weights is None else data.weights[unknown]
@@ -182,7 +184,7 @@ class Score:
 
     def phrases(self, weighing: str = "") -> list[str]:
         """The first says where the score is from. `weighing` says how rows count, if not as 1."""
-        where = ", ".join(filter(None, [_WHERE[self.basis], weighing]))
+        where = ", ".join(filter(None, [WHERE[self.basis], weighing]))
         right = f"{words.percent(self.right)} right"
         baseline = f"always answering {self.commonest} would get {words.percent(self.baseline)}"
         if self.is_chance:

@@ -18,6 +18,7 @@ from cartstudio.tree.core.kernels.records import Flags, Floats
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.column_profiles import ColumnProfile
 from cartstudio.tree.explain.conditions import Allowed, Conditions, ways_on
+from cartstudio.tree.explain.rules import answer_at
 from cartstudio.tree.explain.trace import Entries, entry_of, values_of
 from cartstudio.tree.growing.rounding import threshold_between
 
@@ -44,15 +45,18 @@ class Counterfactuals:
     locked: Collection[str] = ()
 
     def other_predictions(self, check: Callable[[], None] = lambda: None) -> list[Counterfactual]:
-        """The smallest change that reaches each other class that can be reached, smallest first."""
+        """The smallest change to each other class, or to a higher and a lower mean, in order."""
         tree = self.tree
         values = values_of(self.tree, self.entries)
         (own,) = tree.route(list(values[:, None]))
-        wanted = tree.is_leaf & (tree.value.prediction != tree.value.prediction[own])
+        predictions = tree.node_value.prediction
+        if tree.schema.target.is_number:
+            predictions = np.sign(predictions - predictions[own])
+        wanted = tree.is_leaf & (predictions != predictions[own])
         changes = []
         for leaf, size, conditions in self._nearest_first(values, wanted, check):
             changes.append(self._change(values, leaf, size, conditions))
-            wanted &= tree.value.prediction != tree.value.prediction[leaf]
+            wanted &= predictions != predictions[leaf]
         return changes
 
     def way_into(self, node: int) -> Entries:
@@ -114,8 +118,7 @@ class Counterfactuals:
                 value, phrase = _nearest(column, self.profiles[at], values[at], allowed)
                 entries[column.name] = entry_of(column, value)
                 phrases.append(f"{column.short_name} were {phrase}")
-        prediction = self.tree.schema.target.names[int(self.tree.value.prediction[node])]
-        return Counterfactual(prediction, size, entries, words.listing(phrases))
+        return Counterfactual(answer_at(self.tree, node), size, entries, words.listing(phrases))
 
 
 def _nearest(

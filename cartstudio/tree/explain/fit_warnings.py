@@ -6,10 +6,15 @@ import numpy as np
 
 from cartstudio import words
 from cartstudio.notices import Notice
+from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import NO_CLASS
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.model import Model
+
+_MOST_EXTREME = 10  # rows
+_EXTREME_DEVIATIONS = 4
+_STEERING_SHARE = 0.25
 
 
 def fit_warnings(model: Model) -> list[Notice[Settings]]:
@@ -34,6 +39,8 @@ def fit_warnings(model: Model) -> list[Notice[Settings]]:
             "numbers of rows."
         )
         notices.append(Notice(template, name, {"target": name, "ranges": str(len(classes))}))
+    if data.outcomes is not None:
+        notices += _extreme_outcomes(data.outcomes[model.training], root)
     if root.schema.loss.balanced:
         notices.append(
             Notice(
@@ -57,6 +64,28 @@ def fit_warnings(model: Model) -> list[Notice[Settings]]:
             facts = {"folds": str(folds), "unit": "row" if data.groups is None else "group"}
             notices.append(Notice(template, facts=facts))
     return notices
+
+
+def _extreme_outcomes(outcomes: Floats, root: Tree) -> list[Notice[Settings]]:
+    value = root.mean_value
+    squares = (outcomes - outcomes.mean()) ** 2
+    few = min(_MOST_EXTREME, len(outcomes) // 50 + 1)
+    rows = np.argpartition(squares, -few)[-few:]
+    rows = rows[squares[rows] > _EXTREME_DEVIATIONS**2 * squares.mean()]
+    if squares[rows].sum() <= _STEERING_SHARE * squares.sum():
+        return []
+    name = root.schema.target.name
+    template = (
+        "{share} of all the variation in {target} comes from {rows}, as far out as {furthest}. "
+        "Such values steer the tree: check them, or predict ranges."
+    )
+    facts = {
+        "share": words.percent(squares[rows].sum() / squares.sum()),
+        "target": name,
+        "rows": words.count(len(rows), "row"),
+    }
+    furthest = value.text(outcomes[squares.argmax()])
+    return [Notice(template, name, facts, cells={"furthest": furthest})]
 
 
 def why_only_a_root(model: Model) -> Notice[Settings]:

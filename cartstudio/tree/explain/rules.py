@@ -26,17 +26,18 @@ RULE_HEADINGS = ("Leaf", "If", "Then", "Rows", "Share", "Likely range")
 class Rule:
     number: int  # the leaf's, counted from 1
     condition: str
-    prediction: str  # as the data has it
+    prediction: str | float  # a class as the data has it, or a mean
     answer: str  # as people read it
     rows: int
-    share: float  # the chance of the class that it answers
-    interval: tuple[float, float]
+    share: float | None  # the chance of the class that it answers; None for a mean
+    interval: tuple[float, float]  # of that chance, or the typical range about the mean
     support: str
+    range_text: str
 
     def cells(self) -> tuple[str, ...]:
         """As a line under RULE_HEADINGS."""
         rows = f"{'only ' if self.rows < FEW_ROWS else ''}{self.rows:,}"
-        figures = words.percent(self.share), " to ".join(map(words.percent, self.interval))
+        figures = "" if self.share is None else words.percent(self.share), self.range_text
         return (
             str(self.number),
             self.condition or "always",
@@ -49,25 +50,36 @@ class Rule:
         opening = f"If {self.condition}, then" if self.condition else "Always"
         if self.rows == 0:
             return f"{opening} {self.answer} (no rows)."
-        low, high = map(words.percent, self.interval)
-        return f"{opening} {self.answer} ({self.support}; likely {low} to {high})."
+        how = "typically" if self.share is None else "likely"
+        return f"{opening} {self.answer} ({self.support}; {how} {self.range_text})."
 
 
 def rule_of(
     tree: Tree, leaf: int, conditions: Conditions | None = None, most_values: int | None = None
 ) -> Rule:
     rows = int(tree.rows[leaf])
-    (low,), (high,) = tree.value.interval(np.array([leaf]))
-    return Rule(
-        number=leaf_number(tree, leaf),
-        condition=condition_text(tree, conditions or conditions_at(tree, leaf), most_values),
-        prediction=tree.value.label(leaf),
-        answer=tree.schema.target.names[int(tree.value.prediction[leaf])],
-        rows=rows,
-        share=float(tree.value.share[leaf]) if rows else 0.0,
-        interval=(float(low), float(high)),
-        support=tree.value.support(leaf),
-    )
+    number = leaf_number(tree, leaf)
+    condition = condition_text(tree, conditions or conditions_at(tree, leaf), most_values)
+    answer = answer_at(tree, leaf)
+    support = tree.node_value.support(leaf)
+    if tree.schema.target.is_number:
+        value = tree.mean_value
+        mean = float(value.prediction[leaf])
+        low, *_, high = value.quantiles[leaf].tolist()
+        typical = value.typical_range(leaf)
+        return Rule(number, condition, mean, answer, rows, None, (low, high), support, typical)
+    (low,), (high,) = (end.tolist() for end in tree.value.interval(np.array([leaf])))
+    share = float(tree.value.share[leaf]) if rows else 0.0
+    likely = f"{words.percent(low)} to {words.percent(high)}"
+    label = tree.value.label(leaf)
+    return Rule(number, condition, label, answer, rows, share, (low, high), support, likely)
+
+
+def answer_at(tree: Tree, node: int) -> str:
+    """A node's prediction as people read it."""
+    if tree.schema.target.is_number:
+        return tree.mean_value.label(node)
+    return tree.schema.target.names[int(tree.value.prediction[node])]
 
 
 def all_rules(tree: Tree, most_values: int | None = None) -> Iterator[Rule]:

@@ -14,6 +14,7 @@ from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Floats, Record
 from cartstudio.tree.core.kernels.routing import UNDECIDED, decide
 from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.explain.rules import answer_at
 
 # By column name, so that it outlives a regrowing. A category is its text, a blank is None.
 Entry = float | str | None
@@ -87,12 +88,12 @@ class Trace:
 
     @property
     def prediction(self) -> str:
-        return self.tree.value.label(self.leaf)
+        return self.tree.node_value.label(self.leaf)
 
     @property
     def answer(self) -> str:
         """The prediction as people read it."""
-        return self.tree.schema.target.names[int(self.tree.value.prediction[self.leaf])]
+        return answer_at(self.tree, self.leaf)
 
     def step_text(self, step: int) -> str:
         """What happened at the path's node number `step`."""
@@ -143,6 +144,10 @@ class Trace:
         rows = int(self.tree.rows[self.leaf])
         if rows == 0:
             return f"Leaf: no row came this way, so it answers {self.answer} as the node above"
+        if self.tree.schema.target.is_number:
+            means = self.tree.mean_value
+            typical = means.typical_range(self.leaf)
+            return f"Leaf: {self.answer} is the {means.support(self.leaf)}, typically {typical}"
         value = self.tree.value
         right = self.tree.counts[self.leaf, value.prediction[self.leaf]]
         verb = "is" if right == 1 else "are"

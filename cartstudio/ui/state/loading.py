@@ -74,7 +74,7 @@ def with_target(recipe: Recipe, target: str) -> Recipe:
     """Without the settings that spoke of the old target's classes, or that name the new one."""
     ranges = USUAL_RANGES if suits_ranges(recipe.table.frame[target]) else None
     priors = recipe.settings.priors if isinstance(recipe.settings.priors, str) else "auto"
-    settings = replace(recipe.settings, ranges=ranges, priors=priors, costs=None)
+    settings = replace(recipe.settings, ranges=ranges, outcome="auto", priors=priors, costs=None)
     settings = settings.with_columns(
         {name: name for name in recipe.table.frame.columns if name != target}
     )

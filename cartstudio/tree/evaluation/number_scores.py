@@ -1,0 +1,119 @@
+"""How far a regression tree can be trusted."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cartstudio import words
+from cartstudio.tree.core.intervals import Z_95_ONE_SIDED
+from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.evaluation.dependence import design_effect_on
+from cartstudio.tree.evaluation.model import Model
+from cartstudio.tree.evaluation.scores import WHERE, Basis, EvaluationSet
+
+
+@dataclass(frozen=True, eq=False)
+class Residuals:
+    """What happened to each unseen row."""
+
+    basis: Basis
+    rows: Ints
+    actual: Floats
+    predicted: Floats
+    weights: Floats | None
+    design_effect: float
+
+    @classmethod
+    def of_set(cls, tree: Tree, unseen: EvaluationSet) -> "Residuals":
+        data = unseen.data
+        rows = unseen.rows
+        assert data.outcomes is not None
+        predicted = tree.mean_value.prediction[tree.route(data.values, rows)]
+        effect = design_effect_on(data, rows, [(tree, rows)])
+        actual = data.outcomes[rows]
+        return cls(unseen.basis, rows, actual, predicted, data.weights_of(rows), effect)
+
+    @classmethod
+    def of_folds(cls, model: Model, size_index: int) -> "Residuals":
+        """Each training row as predicted by the fold's tree that had not seen it."""
+        validation = model.validation
+        data = model.data
+        rows = model.training
+        assert validation is not None and data.outcomes is not None
+        predicted = np.empty(len(rows))
+        for fit, (_, is_test) in zip(validation.fits, validation.folds, strict=True):
+            tree = fit.at(size_index)[0] if size_index else validation.root
+            predicted[is_test] = tree.mean_value.prediction[tree.route(data.values, rows[is_test])]
+        effect = validation.design_effect
+        actual = data.outcomes[rows]
+        return cls("cross-validation", rows, actual, predicted, data.weights_of(rows), effect)
+
+    def mean(self, by_row: Floats) -> float:
+        return float(np.average(by_row, weights=self.weights))
+
+    def standard_error(self, by_row: Floats) -> float:
+        """Of `mean`."""
+        variance = self.mean((by_row - self.mean(by_row)) ** 2)
+        return float(np.sqrt(variance * self.design_effect / len(by_row)))
+
+
+@dataclass(frozen=True)
+class NumberScore:
+    basis: Basis
+    rows: int
+    miss: float  # the mean absolute error
+    baseline_miss: float  # that of always answering the training rows' mean
+    miss_text: str
+    baseline_text: str
+    explained: float | None  # R squared; None if the unseen rows do not vary
+    is_chance: bool
+    is_weighted: bool
+    before_edits: bool = False
+
+    @classmethod
+    def of(cls, tree: Tree, unseen: Residuals) -> "NumberScore":
+        value = tree.mean_value
+        errors = unseen.actual - unseen.predicted
+        baseline_errors = unseen.actual - value.prediction[0]
+        miss = unseen.mean(np.abs(errors))
+        baseline_miss = unseen.mean(np.abs(baseline_errors))
+        # Against these rows' own mean, so that a drift in level cannot flatter the tree.
+        variance = unseen.mean((baseline_errors - unseen.mean(baseline_errors)) ** 2)
+        does_vary = unseen.actual.min() < unseen.actual.max()
+        gains = baseline_errors**2 - errors**2
+        return cls(
+            basis=unseen.basis,
+            rows=len(errors),
+            miss=miss,
+            baseline_miss=baseline_miss,
+            miss_text=value.text(miss),
+            baseline_text=value.text(baseline_miss),
+            explained=1 - unseen.mean(errors**2) / variance if does_vary else None,
+            is_chance=unseen.mean(gains) <= Z_95_ONE_SIDED * unseen.standard_error(gains),
+            is_weighted=unseen.weights is not None,
+        )
+
+    def phrases(self, weighing: str = "") -> list[str]:
+        """As `Score.phrases`."""
+        where = ", ".join(filter(None, [WHERE[self.basis], weighing]))
+        phrases = [
+            f"typically {self.miss_text} off {where}",
+            f"always answering the average would be {self.baseline_text} off",
+        ]
+        if self.is_chance:
+            phrases.insert(1, "no better than chance")
+        elif self.explained is not None:
+            phrases.append(f"explains {words.percent(max(self.explained, 0))} of the variation")
+        return phrases
+
+    def loss_against(self, other: "NumberScore") -> str:
+        """As `Score.loss_against`."""
+        was = "as before" if self.miss_text == other.miss_text else f"not {other.miss_text}"
+        return f"it is typically {self.miss_text} off, {was}"
+
+
+def training_explained(tree: Tree) -> float:
+    """R squared on its own training rows, which flatters a tree."""
+    risk = tree.mean_value.risk
+    return float(1 - risk[tree.leaves].sum() / risk[0]) if risk[0] else 0.0
