@@ -5,9 +5,9 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from cartstudio.batch.main import main
 from sklearn.metrics import mean_absolute_error, r2_score
 
+from cartstudio.batch import main
 from cartstudio.export.rules import rules_text
 from cartstudio.project.classifying import classify_file
 from cartstudio.project.file.opening import open_project

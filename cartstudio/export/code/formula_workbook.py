@@ -63,10 +63,8 @@ def write_workbook(project: Project, path: Path, progress: Progress | None = Non
         replacing(path, project.inputs) as draft,
         TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
     ):
-        shown = len(tree.used_columns) + len(_answers(tree)) + len(_AFTER_ANSWERS)
-        formulas = Formulas(
-            project, len(input_columns(tree)) + len(_answers(tree)) + len(_AFTER_ANSWERS), progress
-        )
+        shown = len(input_columns(tree)) + len(_answers(tree)) + len(_AFTER_ANSWERS)
+        formulas = Formulas(project, shown, progress)
         if (
             shown + len(formulas.working) > MOST_COLUMNS
             or len(formulas.lookups) + 2 * tree.leaf_count > MOST_ROWS
