@@ -80,7 +80,9 @@ def test_true_classes_give_a_score(project, tmp_path):
 
 @pytest.mark.parametrize("settings", [{"blanks": "surrogates"}, {"category_splits": "per-value"}])
 def test_each_row_gets_what_its_trace_says(settings, tmp_path):
-    project = project_of(mixed_table(5, 400, 3), tmp_path, prune="none", folds=2, **settings)
+    table = mixed_table(5, 400, 3)
+    table["level"] = table["level"].cat.rename_categories(["p", "q", "r"])  # no scale that is known
+    project = project_of(table, tmp_path, prune="none", folds=2, **settings)
     tree, rows = project.tree, awkward_rows(project.tree, 1, 120)
     rows.to_parquet(tmp_path / "new.parquet")
     frame = classify_file(project, tmp_path / "new.parquet").frame

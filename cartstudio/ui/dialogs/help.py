@@ -15,8 +15,9 @@ from cartstudio.ui.widgets.layouts import STRETCH, Grow, resize_to_fit, row, sta
 
 MANUAL = Path(str(files("cartstudio.docs")))
 PAGES = (
-    "tour", "opening-files", "reading-a-tree", "editing", "other-methods", "exports",
-    "classifying-and-logic", "method", "batch-and-python", "project-format", "performance",
+    "tour", "opening-files", "reading-a-tree", "numbers", "editing", "other-methods",
+    "exports", "classifying-and-logic", "checking", "method", "batch-and-python", "project-format",
+    "performance",
 )  # fmt: skip
 _PICTURE_WIDTH = 680
 
