@@ -8,6 +8,7 @@ from cartstudio import words
 from cartstudio.diagram.look import Look
 from cartstudio.diagram.shapes import Box, Dots, DotStyle, Group, Label, Picture, Shape
 from cartstudio.diagram.text import SMALL, elide, width_of
+from cartstudio.diagram.value_scale import ValueScale
 
 _LINE = 20.0
 _KEY = 17.0  # the width of an entry's marker
@@ -15,6 +16,7 @@ _GAP = 16.0
 _LONGEST = 220.0
 _SCALE = 112.0  # the width of the scale of shades
 _SCALE_PARTS = 28
+_DOT = 8.0  # from one dot of a value's colours to the next
 
 
 def legend(
@@ -25,9 +27,13 @@ def legend(
     with_markers: bool = True,
     with_scale: bool = True,
 ) -> Picture:
-    """The scale of shades, if a class is looked for; the classes' markers; then the `notes`."""
+    """The scale of shades, if there is one; the rows' markers; then the `notes`."""
     focus = look.focus if with_scale else None
     entries = [] if focus is None else [_scale(look, look.names[focus], width)]
+    if look.scale and with_scale:
+        entries.append(_value_scale(look, look.scale, width))
+    if look.scale and with_markers:
+        entries.append(_value_dots(look, look.scale, "Rows: " * with_scale))
     for marker, colour, name in look.legend() if with_markers or look.focus is None else []:
         dot = Dots.one(6, 0, DotStyle(marker, fill=colour, stroke=colour, radius=4.2))
         entry = _text(look, _KEY, name, min(_LONGEST, width - _KEY))
@@ -66,14 +72,43 @@ def _scale(look: Look, name: str, room: float) -> Picture:
     rest = _SCALE + _GAP + width_of(overall, SMALL)
     before = _text(look, 0, f"Share of {name}", min(_LONGEST, room - rest))
     left = before.width + _GAP / 2
-    part = _SCALE / _SCALE_PARTS
     shades = look.shades((np.arange(_SCALE_PARTS) + 0.5) / _SCALE_PARTS).tolist()
+    after = _text(look, left + _SCALE + _GAP / 2, overall, room)
+    strip = _strip(look, left, shades, look.overall)
+    return Picture(after.width, _LINE, [*before.shapes, *strip, *after.shapes])
+
+
+def _value_scale(look: Look, scale: ValueScale, room: float) -> Picture:
+    """With a tick at the overall mean. Values beyond an end have its shade."""
+    low = f"≤ {scale.text(scale.low)}"
+    high = f"≥ {scale.text(scale.high)}"
+    rest = _SCALE + 1.5 * _GAP + width_of(low + high, SMALL)
+    name = _text(look, 0, f"Average {scale.name}", min(_LONGEST, room - rest))
+    before = _text(look, name.width + _GAP * 0.75, low, room)
+    left = before.width + _GAP * 0.375
+    strip = _strip(look, left, list(range(len(look.tints))), float(scale.places(scale.mean)))
+    after = _text(look, left + _SCALE + _GAP * 0.375, high, room)
+    return Picture(after.width, _LINE, [*name.shapes, *before.shapes, *strip, *after.shapes])
+
+
+def _value_dots(look: Look, scale: ValueScale, lead: str) -> Picture:
+    before = _text(look, 0, lead + scale.text(scale.low), _LONGEST)
+    colours = look.colours[::3]
+    dots = [
+        Dots.one(before.width + (at + 1) * _DOT, 0, DotStyle("circle", colour, colour, 3.2))
+        for at, colour in enumerate(colours)
+    ]
+    after = _text(look, before.width + (len(dots) + 1) * _DOT, scale.text(scale.high), _LONGEST)
+    return Picture(after.width, _LINE, [*before.shapes, *dots, *after.shapes])
+
+
+def _strip(look: Look, left: float, shades: list[int], tick_at: float) -> list[Shape]:
+    part = _SCALE / len(shades)
     # Each part runs to the end, under the next, so that no seam shows.
     parts = [
         Box(left + at * part, -5, _SCALE - at * part, 10, look.tints[shade])
         for at, shade in enumerate(shades)
     ]
     frame = Box(left, -5, _SCALE, 10, None, look.theme.line)
-    tick = Box(left + look.overall * _SCALE - 0.6, -8, 1.2, 16, look.theme.ink)
-    after = _text(look, left + _SCALE + _GAP / 2, overall, room)
-    return Picture(after.width, _LINE, [*before.shapes, *parts, frame, tick, *after.shapes])
+    tick = Box(left + tick_at * _SCALE - 0.6, -8, 1.2, 16, look.theme.ink)
+    return [*parts, frame, tick]

@@ -1,4 +1,4 @@
-"""How classes are told apart: by colours that are safe for colour-blind users, and by shape."""
+"""How classes and values are told apart: by colours safe for colour-blind users, and by shape."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ import numpy as np
 
 from cartstudio.diagram.shapes import MARKERS
 from cartstudio.diagram.theme import DARK, GREY, LIGHT, Theme, blend
+from cartstudio.diagram.value_scale import FILLS, MARKS, ValueScale, ramp
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.tree import Tree
 
@@ -20,6 +21,7 @@ _COLOURS = (
 )
 _TINT = 0.145  # the share of a class's colour in the fill of its leaves
 _STEPS = 16  # shades on either side of the overall share
+_VALUE_COLOURS = 13
 _LEAST_REACH = 3.0  # in log-odds, from the overall share to the deepest shade
 
 
@@ -28,9 +30,10 @@ class Look:
     theme: Theme
     classes: tuple[str, ...]  # as the data has them
     names: tuple[str, ...]  # as people read them
-    colours: tuple[str, ...]
+    colours: tuple[str, ...]  # by class, or by step of the scale
     focus: int | None = None  # the class looked for, whose share shades everything
     overall: float = 0.0  # its share of all rows
+    scale: ValueScale | None = None  # of a regression tree, which has no classes
 
     @classmethod
     def of(
@@ -41,6 +44,9 @@ class Look:
         looking_for: int | None = None,
     ) -> "Look":
         target = tree.schema.target
+        if target.is_number:
+            steps = tuple(ramp(MARKS, theme, _VALUE_COLOURS))
+            return cls(theme, (), (), steps, scale=ValueScale.of(tree))
         numbers = range(len(target.classes))
         usual = [_COLOURS[at % len(_COLOURS)] for at in numbers]
         if looking_for is not None:
@@ -53,8 +59,19 @@ class Look:
         overall = 0.0 if looking_for is None else float(tree.value.shares(0)[looking_for])
         return cls(theme, target.classes, target.names, tuple(colours), looking_for, overall)
 
+    @property
+    def is_shaded(self) -> bool:
+        """Whether fills say how much, of a share or a mean, and not which class."""
+        return self.focus is not None or self.scale is not None
+
+    def colour_number(self, tree: Tree, node: int) -> int:
+        """The place in `colours` of a node's prediction."""
+        if self.scale:
+            return int(self.scale.steps(tree.mean_value.prediction[node], len(self.colours)))
+        return int(tree.value.prediction[node])
+
     def marker(self, number: int) -> str:
-        return list(MARKERS)[number % len(MARKERS)]
+        return "circle" if self.scale else list(MARKERS)[number % len(MARKERS)]
 
     def marker_colour(self, number: int) -> str:
         """Stronger for the class looked for, whose rows lie on its own shade."""
@@ -65,6 +82,8 @@ class Look:
     def tints(self) -> list[str]:
         """The fills of boxes and regions. The theme's ink can be read on every one."""
         paper = self.theme.paper
+        if self.scale:
+            return ramp(FILLS, self.theme, 2 * _STEPS + 1)
         if self.focus is None:
             return [blend(paper, colour, _TINT) for colour in self.colours]
         steps = np.linspace(0, 1, _STEPS + 1).tolist()
@@ -94,6 +113,8 @@ class Look:
 
     def tint_numbers(self, tree: Tree, nodes: Ints) -> Ints:
         """The places in `tints` of these nodes' fills."""
+        if self.scale:
+            return self.scale.steps(tree.mean_value.prediction[nodes], len(self.tints))
         if self.focus is None:
             return tree.value.prediction[nodes]
         return self.shades(tree.value.shares(nodes)[..., self.focus])

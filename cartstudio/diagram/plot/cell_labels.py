@@ -1,4 +1,4 @@
-"""What is written in each cell of the plot: the share among its rows, and their number."""
+"""What is written in each cell of the plot: its rows' share or mean, and their number."""
 
 import numpy as np
 
@@ -7,6 +7,7 @@ from cartstudio.diagram.look import Look
 from cartstudio.diagram.shapes import Box, Label, Shape
 from cartstudio.diagram.text import SMALL, width_of
 from cartstudio.tree.core.kernels.records import Floats
+from cartstudio.tree.core.mean_value import MeanValue
 from cartstudio.tree.core.node_value import ClassValue
 
 _HEIGHT = 16.0
@@ -14,14 +15,18 @@ _PAD = 3.0
 _INSET = 2.0
 
 
-def cell_wordings(value: ClassValue, cell: int, look: Look) -> list[tuple[str, str]]:
+def cell_wordings(value: ClassValue | MeanValue, cell: int, look: Look) -> list[tuple[str, str]]:
     """(bold words, plain words), from the fullest to the briefest."""
+    rows = int(value.rows[cell])
+    if isinstance(value, MeanValue):
+        assert look.scale is not None
+        mean = look.scale.text(value.prediction[cell])
+        return [(mean, f" · {words.count(rows, 'row')}"), (mean, "")]
     shares = value.shares(cell)
     shown = int(shares.argmax()) if look.focus is None else look.focus
     share = words.percent(shares[shown])
     if look.focus is None:
         share += f" {words.shorten(look.names[shown], 24)}"
-    rows = int(value.rows[cell])
     if value.basis:  # a weighted share is not one "of" the rows
         return [(share, f" from {rows:,}"), (share, "")]
     whole = (share, f" of {rows:,}" if look.focus is not None else f", of {rows:,}")

@@ -11,7 +11,7 @@ from cartstudio.diagram.theme import LIGHT, blend
 from cartstudio.tree.core.kernels.records import Floats, Ints
 
 MOST_DOTS = 8_000
-SOLID, HOLLOW, FAINT = range(3)  # a point's style is three times its class, plus one of these
+SOLID, HOLLOW, FAINT = range(3)  # a point's style is three times its colour, plus one of these
 _STRENGTHS = (1.0, 0.12, 0.03)  # of each, in a picture of density
 _RUST = "#a83c00"
 _MOST_PIXELS = 300_000
@@ -73,7 +73,7 @@ def cloud(
 def _inks(look: Look, classes: Ints) -> density.Sums:
     """By style, and one more for marked rows."""
     counts = np.bincount(classes, minlength=len(look.colours)) + 1
-    boosts = np.minimum((counts.max() / counts) ** 0.25, _MOST_BOOST)
+    boosts = np.minimum((counts.max() / counts) ** 0.25, 1.0 if look.scale else _MOST_BOOST)
     kinds = [
         (_colour(look, at), boost, strength)
         for at, boost in enumerate(boosts)

@@ -17,6 +17,7 @@ from cartstudio.diagram.shapes import Box, Group, Label, Lines, Patches, Picture
 from cartstudio.diagram.text import elide, width_of
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
+from cartstudio.tree.core.mean_value import MeanValue
 from cartstudio.tree.core.node_value import ClassValue
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.cells import value_of_cells
@@ -77,11 +78,11 @@ class PlotDiagram:
         return self.projection.sources[nodes] if self.projection else nodes
 
     @cached_property
-    def cells(self) -> ClassValue | None:
+    def cells(self) -> ClassValue | MeanValue | None:
         """By box, of the rows in it; None where a box stands for a leaf's answer instead."""
         scatter = self.scatter
         boxes = self.regions.boxes
-        is_few = self.look.focus is not None and len(boxes) <= _MOST_COUNTED
+        is_few = self.look.is_shaded and len(boxes) <= _MOST_COUNTED
         is_counted = self.projection or (is_few and is_whole_in(self.tree, scatter.columns))
         if self.data is None or not is_counted:
             return None
@@ -95,8 +96,13 @@ class PlotDiagram:
         leaves = self.regions.leaves
         if self.cells is None:
             return look.tint_numbers(self.tree, leaves)
-        shares = self.cells.shares(np.arange(len(leaves)))
-        tints = shares.argmax(axis=1) if look.focus is None else look.shades(shares[:, look.focus])
+        if isinstance(self.cells, MeanValue):
+            assert look.scale is not None
+            tints = look.scale.steps(self.cells.prediction[:-1], len(look.tints))
+        elif look.focus is None:
+            tints = self.cells.shares(np.arange(len(leaves))).argmax(axis=1)
+        else:
+            tints = look.shades(self.cells.shares(np.arange(len(leaves)))[:, look.focus])
         empty = -1 if self.projection else look.tint_numbers(self.tree, leaves)
         return np.where(self.cells.rows[:-1] > 0, tints, empty)
 
@@ -192,9 +198,9 @@ class PlotDiagram:
         held = [columns[at] for at in self.tree.ranked_columns if at not in self.scatter.columns]
         if self.cells is not None:
             look = self.look
-            shade = (
-                "commonest class" if look.focus is None else f"share of {look.names[look.focus]}"
-            )
+            shade = f"average {look.scale.name}" if look.scale else "commonest class"
+            if look.focus is not None:
+                shade = f"share of {look.names[look.focus]}"
             basis = f", {self.cells.basis}" if self.cells.basis else ""
             parts.append(f"Shade: {shade} among the rows there{basis}.")
         elif held:
@@ -236,7 +242,18 @@ class PlotDiagram:
         paper = self.look.theme.paper
         is_dense = len(self.scatter.rows) > MOST_DOTS  # a cloud would swallow the dashes
         backing = [Lines(cuts[longest], paper, width=1.2)] if is_dense else []
-        return [*backing, dashes, Lines(gaps, paper, width=3.0)]
+        return [*backing, dashes, *self._means(frame), Lines(gaps, paper, width=3.0)]
+
+    def _means(self, frame: Frame) -> list[Shape]:
+        """Where the number itself goes up the side, a level line at each box's mean."""
+        if self.look.scale is None or len(self.scatter.columns) > 1:
+            return []
+        if self.projection and self.cells:
+            means = np.where(self.cells.rows > 0, self.cells.prediction, np.nan)[:-1]
+        else:
+            means = self.tree.mean_value.prediction[self.regions.leaves]
+        levels, _ = frame.clipped(np.column_stack([self.boxes[:, :2], means, means]))
+        return [Lines(levels, self.look.theme.ink, width=2.0)]
 
     def points(
         self, frame: Frame, stands_out: Flags | None = None, rings_wrong: bool = False
@@ -251,7 +268,7 @@ class PlotDiagram:
             )
         is_wrong = (
             self.tree.value.prediction.take(self.leaf_of_point) != self.scatter.classes
-            if rings_wrong
+            if rings_wrong and self.look.scale is None
             else None
         )
         return self.scatter.shapes(frame, self.look, states, is_wrong)
@@ -389,7 +406,7 @@ class PlotDiagram:
     def picture(
         self, width: float, height: float, record: tuple[Entries, int] | None, rings_wrong: bool
     ) -> Picture:
-        """The plot as it opens, with its axes; `record` is one to mark, with its class."""
+        """The plot as it opens, with its axes; `record` is one to mark, with its colour."""
         across = self.scatter.across.opening
         up = self.scatter.up.opening
         inner_height = height - BOTTOM_GUTTER - 2

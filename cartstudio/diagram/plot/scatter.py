@@ -62,11 +62,12 @@ class Frame:
 
 @dataclass(frozen=True, eq=False)
 class Scatter:
-    columns: tuple[int, ...]  # one or two; with one, the rows lie in a strip for each class
+    columns: tuple[int, ...]  # one or two; with one, the target goes up the side
     across: Axis
     up: Axis
     rows: Ints  # in drawing order
     classes: Ints
+    outcomes: Floats  # empty unless a number is predicted
     x: Floats
     y: Floats
     left_out: int  # points without a place, as they are blank on an axis that has no band
@@ -119,6 +120,8 @@ class Scatter:
     ) -> list[Shape]:
         """`states` says how each point is drawn, unless all are solid."""
         seen, classes, x, y = self.in_sight(frame)
+        if look.scale:
+            classes = look.scale.steps(self.outcomes.take(seen), len(look.colours))
         style = classes * 3 if states is None else classes * 3 + states.take(seen)
         rings = np.zeros(0, np.int64) if is_ringed is None else np.flatnonzero(is_ringed[seen])
         if len(seen) > MOST_DOTS:
@@ -131,14 +134,16 @@ class _Rows:
 
     def __init__(self, tree: Tree, data: Dataset | None, columns: tuple[int, ...]) -> None:
         target = tree.schema.target
-        strips = Column(target.name, "category", target.names)
+        strips = target.column or Column(target.name, "category", target.names)
         shown = [*(tree.schema.columns[at] for at in columns), strips][:2]
         self.columns = columns
         self._latest: tuple[object, Scatter] | None = None
+        self._outcomes = np.zeros(0)
         if data is None:
             self._rows = self._classes = np.zeros(0, np.int64)
             self._values = self._chances = list(np.zeros((2, 0)))
-            stand_ins = [_around(_thresholds(tree, at)) for at in (*columns, -1)]
+            stand_ins = [_around(_thresholds(tree, at)) for at in columns]
+            stand_ins.append(tree.mean_value.quantiles.ravel() if target.column else np.zeros(0))
             axes = map(Axis.of, shown, stand_ins)
             self._axes = [replace(axis, is_whole=False, is_yes_no=False) for axis in axes]
         else:
@@ -147,7 +152,12 @@ class _Rows:
             self._rows = order if data.is_whole else data.labelled[order]
             self._classes = data.classes.take(self._rows)
             self._values = [data.values[at].take(self._rows) for at in columns]
-            self._values += [self._classes.astype(np.float64)] if len(columns) == 1 else []
+            if data.outcomes is not None:
+                self._outcomes = data.outcomes.take(self._rows)
+            if len(columns) == 1:
+                self._values.append(
+                    self._outcomes if target.column else self._classes.astype(float)
+                )
             self._axes = list(map(Axis.of, shown, self._values))
         self._counts = list(map(_rows_by_category, shown, self._values))
         self._jitters = [
@@ -172,7 +182,9 @@ class _Rows:
             x, y = (self._places(side, axes[side], limits[side]) for side in (0, 1))
             left_out = int(np.count_nonzero(np.isnan(x + y)))
             across, up = axes
-            scatter = Scatter(self.columns, across, up, self._rows, self._classes, x, y, left_out)
+            scatter = Scatter(
+                self.columns, across, up, self._rows, self._classes, self._outcomes, x, y, left_out
+            )
             latest = self._latest = key, scatter
         return latest[1]
 

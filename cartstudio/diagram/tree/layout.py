@@ -15,7 +15,7 @@ from cartstudio.tree.core.tree import Tree
 LINE = 14.5
 PADDING = 7.0  # beside a box's text
 INSET = 3.0  # above and below it
-BAR = 7.0  # the height taken by the bar of class shares
+BAR = 7.0  # the height taken by the bar of class shares, or of a number's spread
 RANK = 20.0  # kept free at the right of a leaf's figure, for its rank
 BADGE = 16.0  # the height of a badge
 BEND = 15.0  # from a box to the next, left to right
@@ -128,7 +128,7 @@ class Layout:
             width += badge_width(EDITED) + INSET
         if self.is_folded[slot]:
             return width + badge_width(self.fold_text(slot)) + INSET
-        return width + RANK * bool(self.is_end[slot] and self.wording.focus is not None)
+        return width + RANK * bool(self.is_end[slot] and self.wording.is_ranked)
 
     @property
     def _bar(self) -> float:

@@ -22,7 +22,7 @@ def overview(
     x, y = layout.centres
     x0, x1, y0, y1 = layout.bounds
     seen = np.flatnonzero((x0 <= left + width) & (x1 >= left) & (y0 <= top + height) & (y1 >= top))
-    colours = [*(look.colours if look.focus is None else look.tints), look.theme.branch]
+    colours = [*(look.tints if look.is_shaded else look.colours), look.theme.branch]
     inks = np.where(layout.is_end[seen], diagram.tint_numbers[seen], len(colours) - 1)
 
     def lines(slots: np.ndarray, colour: str, weight: float) -> Lines:

@@ -34,6 +34,8 @@ from cartstudio.tree.explain.rules import FEW_ROWS, rests_on_few_rows
 _THINNEST = 1.3  # a branch's width goes by its share of the rows
 _THICKEST = 12.0
 _THICKEST_CLASSIC = 18.0
+_LEAST_SPREAD = 2.0  # the width of a box plot of equal values
+_SPREAD_SHARE = 0.005  # of the rows
 _MARKED_FROM = 9.0  # the width of a part of a class bar that has room for its marker
 
 
@@ -59,11 +61,11 @@ class TreeDiagram:
     def notes(self) -> tuple[str, ...]:
         """What the legend must explain."""
         tree = self.layout.tree
-        notes = []
+        notes = ["Bars: the middle 50% and 80% of rows"] if self.look.scale else []
         if rests_on_few_rows(tree)[self.layout.nodes].any():
             notes.append(f"Dashed: under {FEW_ROWS} rows")
-        if tree.value.basis:
-            notes.append(f"Percentages {tree.value.basis}")
+        if basis := tree.node_value.basis:
+            notes.append(f"{'Averages' if self.look.scale else 'Percentages'} {basis}")
         return tuple(notes)
 
     def link(self, slot: int) -> Link:
@@ -118,7 +120,7 @@ class TreeDiagram:
             shapes += self.badge(x + line_width(figure) + INSET + badge_width(EDITED), y, EDITED)
         if self.look.focus is None:
             bar = left + PADDING, top + height - BAR - 1, width - 2 * PADDING, 4.0
-            shapes += self._class_bar(node, bar)
+            shapes += self._bar(node, bar)
         return shapes
 
     def _classic(self, layout: ClassicLayout, slot: int) -> list[Shape]:
@@ -135,7 +137,7 @@ class TreeDiagram:
         middle = top + (height - 28) / 2 - (len(title) - 1) * TITLE_LINE / 2
         for line, text in enumerate(title):
             shapes.append(Label(x, middle + line * TITLE_LINE, text, TITLE, theme.ink, bold=True))
-        shapes += self._class_bar(node, (left + 11, top + height - 31, width - 22, BAR))
+        shapes += self._bar(node, (left + 11, top + height - 31, width - 22, BAR))
         shapes.append(Label(x, top + height - 13, layout.wording.footer(node), SMALL, self._soft))
         if layout.tree.nodes["edited"][node]:
             shapes += self.badge(left + width + 2, top, EDITED)
@@ -145,7 +147,7 @@ class TreeDiagram:
         theme = self.look.theme
         tree = self.layout.tree
         node = int(self.layout.nodes[slot])
-        is_tinted = tree.is_leaf[node] or self.look.focus is not None
+        is_tinted = tree.is_leaf[node] or self.look.is_shaded
         is_small = bool(tree.is_leaf[node] and tree.rows[node] < FEW_ROWS)
         is_lit = node in self.lit
         stroke = theme.muted if is_small else theme.branch
@@ -200,12 +202,38 @@ class TreeDiagram:
             Label(x, y, layout.wording.label(node), SMALL, ink),
         ]
 
+    def _bar(self, node: int, frame: Frame) -> list[Shape]:
+        if not self.layout.tree.rows[node]:
+            return [Box(*frame, self.look.theme.line)]
+        return self._spread_bar(node, frame) if self.look.scale else self._class_bar(node, frame)
+
+    def _spread_bar(self, node: int, frame: Frame) -> list[Shape]:
+        """A box plot, on one axis for the whole tree."""
+        x, y, width, height = frame
+        low, high = self._spread_axis
+        quantiles = self.layout.tree.mean_value.quantiles[node]
+        places = x + np.clip((quantiles - low) / (high - low or 1), 0, 1) * (width - _LEAST_SPREAD)
+        first, lower, _, upper, last = places.tolist()
+        fill = self.look.tints[self.look.tint_numbers(self.layout.tree, np.array([node]))[0]]
+        ink = self.look.theme.ink
+        middle = y + height / 2
+        return [
+            Box(x, middle - 0.5, width, 1, blend(fill, ink, 0.14)),
+            Box(first, middle - 0.7, last - first + _LEAST_SPREAD, 1.4, blend(fill, ink, 0.62)),
+            Box(lower, y, upper - lower + _LEAST_SPREAD, height, blend(fill, ink, 0.62), radius=1),
+        ]
+
+    @cached_property
+    def _spread_axis(self) -> tuple[float, float]:
+        """It leaves out far leaves of a few rows, which would squeeze all the others."""
+        tree = self.layout.tree
+        quantiles = tree.mean_value.quantiles[tree.rows >= _SPREAD_SHARE * tree.rows[0]]
+        return float(quantiles.min()), float(quantiles.max())
+
     def _class_bar(self, node: int, frame: Frame) -> list[Shape]:
         look = self.look
         tree = self.layout.tree
         x, y, width, height = frame
-        if not tree.rows[node]:
-            return [Box(*frame, look.theme.line)]
         shares = tree.value.shares(node)
         present = np.flatnonzero(shares)
         spans = np.maximum(shares[present] * width, 1.0)  # a rare class still shows
@@ -224,7 +252,7 @@ class TreeDiagram:
     def _soft(self) -> str:
         """For lesser text; nearer the ink where it must be read on deep shades."""
         theme = self.look.theme
-        return theme.muted if self.look.focus is None else blend(theme.ink, theme.muted, 0.25)
+        return blend(theme.ink, theme.muted, 0.25) if self.look.is_shaded else theme.muted
 
     @cached_property
     def tint_numbers(self) -> Ints:

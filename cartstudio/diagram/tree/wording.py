@@ -11,6 +11,7 @@ from cartstudio import words
 from cartstudio.diagram.text import SMALL, elide, one_line, width_of, wrap
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.branches import Branch
+from cartstudio.tree.explain.rules import answer_at
 
 SPACE = 4.0  # between the runs of a line
 WIDEST_LABEL = 184.0  # on a branch of the classic picture
@@ -45,6 +46,8 @@ class Wording:
     def __init__(self, tree: Tree, focus: int | None = None) -> None:
         self.tree = tree
         self.focus = focus
+        self.is_number = tree.schema.target.is_number
+        self.is_ranked = self.is_number or focus is not None
         self._branches: dict[int, Branch] = {}
         self._conditions: dict[tuple[int, Room], list[Line]] = {}
         self._figures: dict[int, Line] = {}
@@ -56,10 +59,9 @@ class Wording:
 
     def name(self, node: int) -> str:
         """A leaf's answer, or the column that a split asks about."""
-        schema = self.tree.schema
         if self.tree.is_leaf[node]:
-            return schema.target.names[int(self.tree.value.prediction[node])]
-        return schema.columns[int(self.tree.column_at[node])].name
+            return answer_at(self.tree, node)
+        return self.tree.schema.columns[int(self.tree.column_at[node])].name
 
     # The classic picture
 
@@ -73,6 +75,8 @@ class Wording:
         rows = words.count(count, "row")
         if count == 0:
             return "no rows"
+        if self.is_number:
+            return rows if self.tree.is_leaf[node] else f"{answer_at(self.tree, node)} · {rows}"
         if self.focus is None:
             return f"{self._share(node)} {self._of} {rows}" if self.tree.is_leaf[node] else rows
         if self.tree.is_leaf[node]:
@@ -88,7 +92,7 @@ class Wording:
     # Compact boxes
 
     def figure(self, node: int) -> Line:
-        """`87% of 238`; with no class to look for, a leaf's answer first and a split's rows."""
+        """`87% of 238`, or a mean and its rows; else a leaf's answer first and a split's rows."""
         if node not in self._figures:
             self._figures[node] = self._figure(node)
         return self._figures[node]
@@ -101,6 +105,9 @@ class Wording:
 
     def _figure(self, node: int) -> Line:
         count = int(self.tree.rows[node])
+        if self.is_number:
+            mean = Run(answer_at(self.tree, node), True)
+            return mean, Run(f"· {words.count(count, 'row') if count else 'no rows'}")
         rows = f"{self._of} {count:,}"
         if self.focus is not None:
             return (Run(self._share(node), True), Run(rows)) if count else (Run("no rows"),)

@@ -84,13 +84,13 @@ class Pages:
         leaves = project.leaf_of_row if data else None
         diagram = PlotDiagram.of(self._tree, axes, self.look, record, data, leaves, view.is_sliced)
         marked = (
-            (record, int(self._tree.value.prediction[self._trace.leaf])) if self._trace else None
+            (record, self.look.colour_number(self._tree, self._trace.leaf)) if self._trace else None
         )
         outside = diagram.scatter.count_beyond_opening()
         caption = diagram.caption() + f" Beyond the edges: {words.count(outside, 'row')}." * bool(
             outside
         )
-        rings = view.marks_wrong_rows and data is not None
+        rings = view.marks_wrong_rows and data is not None and self.look.scale is None
         notes = ("Ringed: classified wrongly",) if rings else ()
         width, height = self._room(notes, caption) if self._size else _PLOT
         return self._page(

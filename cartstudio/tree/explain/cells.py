@@ -6,6 +6,7 @@ import numpy as np
 
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.mean_value import MeanValue
 from cartstudio.tree.core.node_value import ClassValue
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.bands import Bands
@@ -14,7 +15,7 @@ from cartstudio.tree.explain.kernels.slicing import add_slots
 
 def value_of_cells(
     tree: Tree, data: Dataset, axes: Sequence[int], bands: Sequence[Bands], boxes: Floats
-) -> ClassValue:
+) -> ClassValue | MeanValue:
     """Node `n` is box `n` of some `Regions`, and one more node holds all the rows."""
     rows = slice(None) if data.is_whole else data.labelled
     width = tree.counts.shape[1]
@@ -40,6 +41,14 @@ def value_of_cells(
     counts = by_box(None)
     totals = counts if data.weights is None else by_box(data.weights[rows])
     parent = np.append(np.full(len(boxes), len(boxes)), -1)
+    if data.outcomes is not None:
+        distances = data.outcomes[rows] - data.centre
+        weighed = distances if data.weights is None else distances * data.weights[rows]
+        sums = by_box(weighed)
+        means = sums / np.where(totals > 0, totals, 1)
+        squares = np.maximum(by_box(weighed * distances) - sums * means, 0)
+        moments = np.hstack([totals, data.centre + means, squares])
+        return MeanValue(tree.mean_value.column, parent, counts[:, 0], moments, None)
     return ClassValue(tree.value.classes, tree.schema.loss, parent, counts.sum(axis=1), totals, 0.0)
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cartstudio.tree.core.dataset import Dataset
-from cartstudio.tree.core.kernels.records import Floats, Ints, Totals
+from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.tree import Tree, stacked
 from cartstudio.tree.explain.kernels.slicing import take_branches
 from cartstudio.tree.explain.regions import telling_pair
@@ -113,17 +113,26 @@ class _Sample:
         self._weights = tree.schema.loss.weights.take(self.classes)
         if data.weights is not None:
             self._weights *= data.weights.take(rows)
-        totals = np.bincount(self.classes, self._weights)
-        self._variation = float(totals.sum() - _purity(totals[None])) or 1.0
+        # Gini impurity is the squared error of an outcome that is 1 in the row's own class.
+        outcomes = 1.0 if data.outcomes is None else data.outcomes.take(rows) - data.centre
+        self._weighed = self._weights * outcomes
+        whole = self._purity(np.arange(len(rows)), np.zeros(len(rows), np.int64))
+        self._variation = float((self._weighed * outcomes).sum() - whole) or 1.0
+
+    def _purity(self, rows: Ints, branches: Ints) -> float:
+        """The sum of squares that the branches' means account for."""
+        width = self._tree.counts.shape[1]
+        weights = np.bincount(branches, self._weights.take(rows))
+        cells = branches * width + self.classes.take(rows)
+        sums = np.bincount(cells, self._weighed.take(rows), len(weights) * width).reshape(-1, width)
+        return float(((sums**2).sum(axis=1) / np.where(weights > 0, weights, 1)).sum())
 
     def best_cut(
         self, rows: Ints, splits: list[int], below: Mapping[tuple[int, int], list[int]]
     ) -> _Cut | None:
         tree = self._tree
         values = {at: each.take(rows) for at, each in self._values.items()}
-        classes = self.classes.take(rows)
-        weights = self._weights.take(rows)
-        width = tree.counts.shape[1]
+        uncut = self._purity(rows, np.zeros(len(rows), np.int64)) if len(rows) else 0.0
         untried = list(splits) if len(rows) else []
         waiting: list[int] = []
         best = None
@@ -136,9 +145,7 @@ class _Sample:
             if sizes.max() == len(rows):
                 untried += below.get((node, int(branches[0])), [])
                 continue
-            totals = np.bincount(branches * width + classes, weights, len(sizes) * width)
-            totals = totals.reshape(-1, width)
-            gain = max(_purity(totals) - _purity(totals.sum(axis=0)[None]), 0) / self._variation
+            gain = max(self._purity(rows, branches) - uncut, 0) / self._variation
             is_sliver = np.sort(sizes)[-2] < _LEAST_ROWS * len(self.classes) and gain < _LEAST_GAIN
             if is_sliver:
                 untried += below.get((node, int(sizes.argmax())), [])
@@ -147,12 +154,6 @@ class _Sample:
             if best is None or gain > best.gain:
                 best = _Cut(gain, node, rows, branches, waiting)
         return best
-
-
-def _purity(totals: Totals) -> float:
-    """The weight of some sets of rows, less their weight times Gini impurity."""
-    weights = totals.sum(axis=1)
-    return float(((totals**2).sum(axis=1) / np.where(weights > 0, weights, 1)).sum())
 
 
 def _some_rows(data: Dataset) -> Ints:

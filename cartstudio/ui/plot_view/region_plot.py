@@ -242,5 +242,5 @@ class RegionPlot(Chart):
                 goals.append((x, y))
         project = state.project
         name = "new record" if row is None else f"row {project.grown.recipe.table.row_numbers[row]}"
-        prediction = int(project.tree.value.prediction[leaf])
+        prediction = state.look.colour_number(project.tree, leaf)
         return self.diagram.record(frame, place, prediction, name, goals)
