@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
@@ -52,3 +53,18 @@ def in_new_process(module, *arguments, **environment):
     command = [sys.executable, "-m", f"tests.benchmarks.{module}", *map(str, arguments)]
     output = subprocess.check_output(command, env=settings | {"LAUNCHED": str(time.time())})
     return json.loads(output.splitlines()[-1])
+
+
+def mixed(rows):
+    """As users' tables are: 10 categories, 7 small integers, 3 amounts and a class of 9%."""
+    frame = table(rows, weights=[0.93], flip_y=0.045)
+    random = np.random.default_rng(0)
+    names = random.permutation(frame.columns[:-1])
+    for name, count in zip(names, [2, 3, 4, 5, 6, 8, 12, 20, 30, 50], strict=False):
+        codes = random.permutation(count)[pd.qcut(frame[name], count, labels=False)]
+        frame[name] = pd.Categorical.from_codes(codes, [f"v{n}" for n in range(count)])
+    for name, count in zip(names[10:], [2, 4, 5, 7, 10, 20, 60], strict=False):
+        frame[name] = pd.qcut(frame[name], count, labels=False)
+    for name in names[17:]:
+        frame[name] = (np.exp(frame[name] / 2) * 100).round(2)
+    return frame

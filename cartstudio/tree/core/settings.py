@@ -20,6 +20,7 @@ NamedPriors = Literal["auto", "data", "equal"]
 
 _LEAST_IN_A_MEAN = 10  # rows, or one in _SHARE_IN_A_MEAN of a small table
 _SHARE_IN_A_MEAN = 25
+PLENTY_OF_ROWS = 100_000
 AUTO = "auto"
 CHOICES: dict[str, tuple[str, ...]] = {
     "method": tuple(METHODS),
@@ -135,6 +136,11 @@ class Settings:
         """The settings under which CART scores a single split as this method does."""
         fixed: dict[str, Any] = dict(self.traits.fixed)
         return replace(self, method="cart", max_depth=1, min_split=2, **fixed)
+
+    def stops_early(self, rows: int) -> bool:
+        """Whether growing ends where the default size would cut it anyway."""
+        is_default = self.method == "cart" and self.prune == "auto" and self.leaves is None
+        return is_default and rows >= PLENTY_OF_ROWS
 
     def for_regression(self, rows: int) -> "Settings":
         """Least squares cuts off single extreme rows, so the default size keeps leaves larger."""

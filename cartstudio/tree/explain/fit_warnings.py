@@ -131,6 +131,8 @@ def why_not_split(grown: Tree, leaf: int, settings: Settings) -> str:
         return limit
     if settings.traits.why_no_split:
         return settings.traits.why_no_split
+    if settings.stops_early(int(grown.rows[0])):
+        return "With this many rows, growing stops where further splits add next to nothing."
     if settings.min_leaf > 1:
         return f"No split leaves at least {settings.min_leaf:,} rows in every branch."
     return "Its rows are alike in every column used."

@@ -112,6 +112,8 @@ def context_for(rows: SortedRows, schema: Schema, settings: Settings) -> GrowCon
         discounts=settings.many_values == "discount",
         min_split=min(int(max(settings.min_split, 2 * settings.min_leaf)), _UNLIMITED),
         max_depth=min(int(depth), _UNLIMITED),
+        stops_early=settings.stops_early(len(rows.rows)),
+        least_gain=np.zeros(1),
     )
 
 
@@ -204,7 +206,7 @@ class Grower:
         return int(buffers.spans[at]["stop"] - buffers.spans[at]["start"]) * len(self.context.keys)
 
     def _grow_branch(self, top: TreeBuffers, at: int) -> TreeBuffers:
-        buffers = self._buffers(top.spans[at].item()[:3], top.counts[at], top.totals[at])
+        buffers = self._buffers(top.spans[at].item()[:4], top.counts[at], top.totals[at])
         while buffers.fill[0]["waiting"] >= 0:
             buffers = self._with_room(buffers)
             self._advance(buffers, stages.next_waiting(buffers), stages.START, budget=CELLS_A_CALL)
@@ -233,17 +235,17 @@ class Grower:
         return scratch
 
     def _root_buffers(self) -> TreeBuffers:
-        return self._buffers((0, self.total, 0), self.rows.counts, self.rows.totals)
+        return self._buffers((0, self.total, 0, 0), self.rows.counts, self.rows.totals)
 
-    def _buffers(self, span: tuple[int, int, int], counts: Ints, totals: Totals) -> TreeBuffers:
+    def _buffers(self, span: tuple[int, ...], counts: Ints, totals: Totals) -> TreeBuffers:
         """A branch with only its root, which waits to be split."""
-        start, stop, depth = span
+        start, stop, depth, _ = span
         room = 2 + min(stop - start, 2 ** min(self.context.max_depth - depth + 1, 12))
         buffers = empty_buffers(room, self.rows)
         buffers.nodes["parent"][0] = -1
         buffers.counts[0] = counts
         buffers.totals[0] = totals
-        buffers.spans[0] = (*span, -1)
+        buffers.spans[0] = (*span, -1, 0.0)
         return buffers
 
     def _with_room(self, buffers: TreeBuffers) -> TreeBuffers:

@@ -12,6 +12,7 @@ from cartstudio.tree.core.kernels.records import Flags, Floats, Ints, Totals
 from cartstudio.tree.growing.kernels import keys as key_kernels
 
 SHARED_ABOVE_CELLS = 60_000  # below this, starting threads takes longer than the work
+_MOST_COUNTED = 8192  # different whole numbers that are counted into place, not sorted
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,12 +38,15 @@ class SortedRows:
             values = data.values[column]
             values = np.ascontiguousarray(values).view() if is_every_row else values[rows]
             values.flags.writeable = False  # or numba would compile for both kinds of array
+            is_category = data.columns[column].kind == "category"
+            bins = np.zeros(2 * min(len(rows) + 1, _MOST_COUNTED), np.int64)
+            if key_kernels.count_sort(values, classes, is_category, bins, keys[column]):
+                return
             whole = key_kernels.pack(
                 values.view(np.int64), classes, class_bits, low_bits, keys[column]
             )
             keys[column].sort()
             progress.check()
-            is_category = data.columns[column].kind == "category"
             key_kernels.rank(values, class_bits, low_bits, whole, is_category, keys[column])
 
         in_parallel(sort_column, range(len(keys)), threads_for(keys))

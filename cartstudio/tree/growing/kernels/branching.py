@@ -8,6 +8,7 @@ from cartstudio.compiling.jit import helper
 from cartstudio.tree.core.kernels.records import Floats, Ints, Record, Records, Totals
 from cartstudio.tree.core.kernels.routing import UNDECIDED, branch_of
 from cartstudio.tree.growing.kernels.buffers import GrowContext, TreeBuffers
+from cartstudio.tree.growing.kernels.early_stopping import MOST_WEAK_SPLITS
 from cartstudio.tree.growing.kernels.keys import BLANK, CLASS_MASK, RANK_SHIFT, is_constant, row_of
 from cartstudio.tree.growing.kernels.scoring import Scratch
 from cartstudio.tree.growing.kernels.surrogates import Sides
@@ -84,9 +85,11 @@ def add_children(context: GrowContext, buffers: TreeBuffers, at: int) -> bool:
         span["start"] = start
         span["stop"] = start + rows
         span["depth"] = buffers.spans[at]["depth"] + 1
+        span["weak_splits"] = buffers.spans[at]["weak_splits"]
         start += rows
         is_mixed = classes > 1 or context.outcomes is not None  # `standardise` will tell
-        if is_mixed and rows >= context.min_split and span["depth"] < context.max_depth:
+        may_deepen = span["depth"] < context.max_depth and span["weak_splits"] < MOST_WEAK_SPLITS
+        if is_mixed and may_deepen and rows >= context.min_split:
             span["below"] = fill["waiting"]
             fill["waiting"] = first + branch
     return bool(fill["waiting"] != was_waiting)

@@ -11,7 +11,16 @@ MOST_SURROGATES = 5
 MOST_BRANCHES = 32_767
 
 # Where a growing node's rows lie in every column of keys.
-SPAN = np.dtype([("start", "i8"), ("stop", "i8"), ("depth", "i8"), ("below", "i8")])
+SPAN = np.dtype(
+    [
+        ("start", "i8"),
+        ("stop", "i8"),
+        ("depth", "i8"),
+        ("weak_splits", "i8"),  # in a row, just above the node; see early_stopping.py
+        ("below", "i8"),
+        ("variance", "f8"),  # the unit of a regression node's gains
+    ]
+)
 FILL = np.dtype([("nodes", "i8"), ("tests", "i8"), ("listed", "i8"), ("waiting", "i8")])
 
 
@@ -29,6 +38,8 @@ class GrowContext(NamedTuple):
     discounts: bool  # columns with many values
     min_split: int
     max_depth: int
+    stops_early: bool
+    least_gain: Floats  # one number, which the root's split sets
 
 
 class TreeBuffers(NamedTuple):

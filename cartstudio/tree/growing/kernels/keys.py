@@ -3,6 +3,8 @@
 A scan then reads memory in order and touches nothing else.
 """
 
+import math
+
 import numpy as np
 
 from cartstudio.compiling.jit import helper, kernel
@@ -45,23 +47,53 @@ def add_row(
 
 
 @helper
+def add_rows(
+    row_weights: Floats | None, residuals: Floats | None, totals: Totals, keys: Ints
+) -> None:
+    """As `add_row` for each, with two totals kept in registers."""
+    if len(totals) > 2:
+        for key in keys:
+            add_row(row_weights, residuals, totals, key, 1)
+        return
+    both = second = 0 * totals[0]  # of the type that totals have
+    for at in range(len(keys)):
+        weight = weight_of(row_weights, keys[at])
+        both += weight
+        if residuals is None:
+            second += weight * (keys[at] & 1)
+        else:
+            second += weight * residuals[row_of(keys[at])]
+    totals[0] += both - second if residuals is None else both
+    totals[1] += second
+
+
+@helper
 def is_constant(keys: Ints) -> bool:
     return bool(keys[0] >> RANK_SHIFT == keys[len(keys) - 1] >> RANK_SHIFT)
 
 
 @helper
-def count_valued(keys: Ints) -> int:
-    """How many of the keys come before the blanks."""
-    low, high = 0, len(keys)
-    if keys[high - 1] >> RANK_SHIFT != BLANK:
-        return high
+def count_up_to(keys: Ints, rank: int) -> int:
+    """How many of the keys have this rank or a lower one. It is quickest when they are few."""
+    low = 0
+    high = 1
+    while high <= len(keys) and keys[high - 1] >> RANK_SHIFT <= rank:
+        low = high
+        high *= 4
+    high = min(high - 1, len(keys))
     while low < high:
         middle = (low + high) >> 1
-        if keys[middle] >> RANK_SHIFT == BLANK:
+        if keys[middle] >> RANK_SHIFT > rank:
             high = middle
         else:
             low = middle + 1
     return low
+
+
+@helper
+def count_valued(keys: Ints) -> int:
+    """How many of the keys come before the blanks."""
+    return count_up_to(keys, BLANK - 1) if keys[len(keys) - 1] >> RANK_SHIFT == BLANK else len(keys)
 
 
 @helper
@@ -80,6 +112,33 @@ def sort_by_value(keys: Ints, values: Floats) -> None:
                 at -= gap
             keys[at] = key
         gap = gap * 4 // 9 if gap != 2 else 1
+
+
+@kernel
+def count_sort(values: Floats, classes: Ints, is_category: bool, bins: Ints, keys: Ints) -> bool:
+    """Ranked keys in two passes, if all values are whole and lie near the first one. `bins` starts
+    as zeros; its first half counts each value, with blanks last, and its second holds the ranks.
+    """
+    size = len(bins) // 2
+    least = math.floor(values[0]) - size // 2 if abs(values[0]) < 1e15 and not is_category else 0
+    for value in values:
+        offset = value - least
+        if 0 <= offset < size - 1 and int(offset) + least == value:
+            bins[np.uint64(offset)] += 1
+        elif abs(value) < math.inf:
+            return False
+    start = 0
+    for at in range(size):
+        count = bins[at]
+        bins[at] = start
+        bins[size + at] = (at if is_category else start) << RANK_SHIFT
+        start += count
+    bins[2 * size - 1] = BLANK << RANK_SHIFT
+    for row in range(len(values)):
+        own = np.uint64(values[row] - least if abs(values[row]) < math.inf else size - 1)
+        keys[np.uint64(bins[own])] = bins[np.uint64(size) + own] | row << ROW_SHIFT | classes[row]
+        bins[own] += 1
+    return True
 
 
 @kernel

@@ -22,10 +22,10 @@ def standardise(context: GrowContext, buffers: TreeBuffers, at: int) -> bool:
     for column in range(len(context.keys)):
         keys = context.keys[column][span["start"] : span["stop"]]
         if not is_constant(keys):  # only such a column is sure to hold the node's own rows
-            totals = buffers.totals[at]
-            return _standardise(
-                keys, context.row_weights, context.outcomes, context.residuals, totals
+            span["variance"] = _standardise(
+                keys, context.row_weights, context.outcomes, context.residuals, buffers.totals[at]
             )
+            return bool(span["variance"] > 0)
     return False
 
 
@@ -36,11 +36,12 @@ def _standardise(
     outcomes: Floats | None,
     residuals: Floats | None,
     totals: Totals,
-) -> bool:
+) -> float:
+    """Return the variance. numba drops what follows a test for None only if it stands alone."""
     if outcomes is None:
-        return False
+        return 0.0
     if residuals is None:
-        return False
+        return 0.0
     anchor = outcomes[row_of(keys[0])]
     weight = total = squares = 0.0
     for key in keys:
@@ -51,7 +52,7 @@ def _standardise(
     mean = total / weight
     variance = squares / weight - mean * mean
     if not variance > 0:
-        return False
+        return 0.0
     scale = 1 / math.sqrt(variance)
     total = 0.0
     for key in keys:
@@ -60,7 +61,7 @@ def _standardise(
         total += weight_of(row_weights, key) * residual
     totals[0] = weight
     totals[1] = total
-    return True
+    return variance
 
 
 @helper

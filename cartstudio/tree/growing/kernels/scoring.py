@@ -112,29 +112,34 @@ def tie_margin(gain: float, rows: int) -> float:
 
 
 @helper
-def many_values_discount(
-    criterion: Criterion, totals: Totals, values: int, per_value: bool
-) -> float:
-    """What a category with this many values gains by chance alone, beyond what a number does.
+def gain_by_chance(criterion: Criterion, totals: Totals) -> float:
+    """What one split at random gains, on average.
 
-    Each value adds about sum(n w² |e - p|²) / sum(n w) over the classes, where p holds the class
-    shares and e marks the class. With equal weights that is the node's Gini impurity.
+    That is about sum(n w² |e - p|²) / sum(n w) over the classes, where p holds the class shares
+    and e marks the class. With equal weights it is the node's Gini impurity.
     """
-    if values <= FREE_VALUES or criterion.discount == 0:
-        return 0.0
-    factor = _PER_VALUE_FACTOR if per_value else 1.0
-    by_chance = (values - FREE_VALUES) * factor * criterion.discount
-    if criterion.residuals is not None:  # their variance is 1
-        return by_chance
+    if criterion.residuals is not None:  # their variance
+        return 1.0
     weight = squares = 0.0
     for k in range(len(totals)):
         weight += totals[k] * criterion.weights[k]
     for k in range(len(totals)):
         squares += (totals[k] * criterion.weights[k] / weight) ** 2
-    each = 0.0
+    gain = 0.0
     for k in range(len(totals)):
         share = totals[k] * criterion.weights[k] / weight
-        each += share * criterion.weights[k] * (1 - 2 * share + squares)
+        gain += share * criterion.weights[k] * (1 - 2 * share + squares)
     if criterion.entropy:  # near no gain, entropy's is Gini's over twice the impurity
-        each /= 2 * max(1 - squares, RELATIVE_TIE)
-    return by_chance * each
+        gain /= 2 * max(1 - squares, RELATIVE_TIE)
+    return gain
+
+
+@helper
+def many_values_discount(
+    criterion: Criterion, totals: Totals, values: int, per_value: bool
+) -> float:
+    """What a category with this many values gains by chance alone, beyond what a number does."""
+    if values <= FREE_VALUES or criterion.discount == 0:
+        return 0.0
+    factor = _PER_VALUE_FACTOR if per_value else 1.0
+    return (values - FREE_VALUES) * gain_by_chance(criterion, totals) * factor * criterion.discount

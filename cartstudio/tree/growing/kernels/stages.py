@@ -13,6 +13,7 @@ from cartstudio.tree.growing.kernels.choosing import (
     scan,
     scan_surrogates,
 )
+from cartstudio.tree.growing.kernels.early_stopping import judge_split
 from cartstudio.tree.growing.kernels.least_squares import standardise
 from cartstudio.tree.growing.kernels.scoring import Scratch
 
@@ -43,6 +44,7 @@ def stepper(
     name: str, scan_columns: Callable[..., int], choose: Callable[..., int], surrogates: bool
 ) -> Callable[..., int]:
     """The kernel for one way of choosing splits. Only what it needs is compiled, on first use."""
+    is_cart = scan_columns is scan
 
     def advance(
         context: GrowContext,
@@ -81,6 +83,8 @@ def stepper(
                             context, rules, buffers, scratch, at, range(column, column + 1, 1)
                         )
                     add_split(context, buffers, at, column, scratch.slots[:size])
+                    if is_cart and context.stops_early:
+                        judge_split(context, rules, buffers, at)
                     stage = BRANCH
                     if surrogates and node["branch_count"] == 2:
                         stage = SCAN_SURROGATES

@@ -8,7 +8,8 @@ from cartstudio.tree.growing.kernels.keys import (
     BLANK,
     RANK_SHIFT,
     ROW_SHIFT,
-    add_row,
+    add_rows,
+    count_up_to,
     row_of,
     sort_by_value,
 )
@@ -30,12 +31,8 @@ def tabulate(
         counts = scratch.table[size]
         for k in range(len(counts)):
             counts[k] = 0
-        stop = start
-        for key in keys[start:]:
-            if key >> RANK_SHIFT != code:
-                break
-            add_row(row_weights, residuals, counts, key, 1)
-            stop += 1
+        stop = start + count_up_to(keys[start:], code)
+        add_rows(row_weights, residuals, counts, keys[start:stop])
         slot = scratch.slots[size]
         slot["code"] = code
         slot["rows"] = stop - start
