@@ -5,7 +5,17 @@ import platform
 import sys
 from importlib import import_module
 
-SECTIONS = ("growing", "shapes", "scale", "reading", "launching", "window", "batch", "searching")
+SECTIONS = (
+    "whole_job",
+    "growing",
+    "shapes",
+    "scale",
+    "reading",
+    "launching",
+    "window",
+    "batch",
+    "searching",
+)
 
 chosen = sys.argv[1:] or SECTIONS
 if unknown := set(chosen) - set(SECTIONS):

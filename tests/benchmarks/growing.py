@@ -1,7 +1,7 @@
-"""Growing and predicting, from a DataFrame, against scikit-learn and LightGBM."""
+"""Growing and predicting, from a DataFrame, against scikit-learn."""
 
-import lightgbm
-from sklearn.tree import DecisionTreeClassifier
+import numpy as np
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from cartstudio import Settings, grow
 from tests.benchmarks.timing import faster, seconds, table
@@ -13,6 +13,8 @@ def measure():
         frame = table(rows)
         for depth in (8, None):
             yield from _one_tree(frame, depth, least)
+    for rows, depth in ((200_000, 8), (200_000, None), (1_000_000, 8)):
+        yield _regression_tree(rows, depth)
 
 
 def _one_tree(frame, depth, least):
@@ -24,27 +26,17 @@ def _one_tree(frame, depth, least):
     theirs = seconds(lambda: peer.fit(values, frame["y"]), 1)
     yield faster(f"Growing, {what}", ours, theirs, least)
     if rows == 1_000_000:
-        if depth:
-            options = {
-                "objective": "binary",
-                "max_depth": depth,
-                "num_leaves": 2**depth,
-                "num_threads": 2,
-                "verbose": -1,
-            }
-            binned = seconds(
-                lambda: lightgbm.train(options, lightgbm.Dataset(values, frame["y"]), 1)
-            )
-            yield faster("The same, against one binned tree", ours, binned, 2, "LightGBM")
         tree = grow(frame, "y", settings)
         times = seconds(lambda: tree.predict(values), 7), seconds(lambda: peer.predict(values), 7)
         yield faster(f"Predicting, {what}", *times, 2)
-    elif not depth:
-        whole = seconds(lambda: grow(frame, "y"))
-        yield faster(
-            f"The default job (11 trees and pruning), {rows:,} by 20",
-            whole,
-            theirs,
-            3,
-            "one scikit-learn tree",
-        )
+
+
+def _regression_tree(rows, depth):
+    values = table(rows).drop(columns="y")
+    noise = np.random.default_rng(0).normal(size=rows)
+    frame = values.assign(y=3 * values["x0"] + values["x1"] * values["x2"] + noise)
+    grow(frame[:1000], "y")
+    ours = seconds(lambda: grow(frame, "y", Settings(max_depth=depth, prune="none")))
+    theirs = seconds(lambda: DecisionTreeRegressor(max_depth=depth).fit(values, frame["y"]), 1)
+    size = f"depth {depth}" if depth else "fully grown"
+    return faster(f"A regression tree, {rows:,} by 20, {size}", ours, theirs, 25)

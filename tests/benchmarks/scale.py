@@ -4,34 +4,26 @@ import json
 import sys
 
 import numpy as np
-import pandas as pd
 
-from cartstudio import Settings, grow
+from cartstudio import grow
 from tests.benchmarks.process import peak_gigabytes
-from tests.benchmarks.timing import in_new_process, seconds, table
+from tests.benchmarks.timing import in_new_process, mixed, no_longer, seconds, within
 
 
 def measure():
     small, large = (in_new_process("scale", rows) for rows in (1_000_000, 10_000_000))
-    for name, most, unit in (("time", 14, "s"), ("memory", 11, "GB")):
-        ratio = large[name] / small[name]
-        result = f"{large[name]:.3g} {unit}, {ratio:.1f} times"
-        yield (
-            f"10,000,000 against 1,000,000 rows, depth 8: {name}",
-            result,
-            f"at most {most} times",
-            ratio <= most,
-        )
+    what = "The default job on 10,000,000 rows of the mixed table"
+    yield no_longer(what, large["time"], small["time"], 12, "1,000,000")
+    yield within("Its peak memory, the table included", large["memory"], 4, "GB")
 
 
 if __name__ == "__main__":
-    # Made a column at a time from a smaller table, so that making it is not the peak of memory.
-    random, source = np.random.default_rng(0), table(200_000)
-    picks = random.integers(0, len(source), int(sys.argv[1]))
-    columns = {name: source[name].to_numpy()[picks] for name in source}
-    for name in list(columns)[:-1]:
-        columns[name] += random.normal(0, 0.3, len(picks))
-    frame, settings = pd.DataFrame(columns, copy=False), Settings(max_depth=8, prune="none")
-    grow(source, "y", settings)
-    time = seconds(lambda: grow(frame, "y", settings))
+    # Drawn from a smaller table, so that making it is not the peak of memory.
+    source = mixed(1_000_000)
+    random = np.random.default_rng(0)
+    frame = source.take(random.integers(0, len(source), int(sys.argv[1]))).reset_index(drop=True)
+    for name in frame.select_dtypes("float"):
+        frame[name] = (frame[name] * random.uniform(0.9, 1.1, len(frame))).round(2)
+    grow(source[:2000], "y")
+    time = seconds(lambda: grow(frame, "y"))
     print(json.dumps({"time": time, "memory": peak_gigabytes()}))

@@ -29,6 +29,11 @@ def faster(what, ours, theirs, least, peer="scikit-learn"):
     return what, result, f"{least} times" if least else "", theirs >= least * ours
 
 
+def no_longer(what, ours, theirs, most, peer):
+    result = f"{ours:.3g} s, {ours / theirs:.1f} times the time of {peer}"
+    return what, result, f"at most {most} times", ours <= most * theirs
+
+
 def within(what, measured, most, unit="s"):
     return what, f"{measured:.3g} {unit}", f"{most} {unit}" if most else "", measured <= most
 

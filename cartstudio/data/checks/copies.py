@@ -14,6 +14,7 @@ Keys = NDArray[np.uint64]
 _FEWEST_PATTERNS = 25
 _FEWEST_COPIES = 5
 _LEAST_SHARE = 0.01  # fewer copies cannot move a score by more than this
+_GLIMPSE_ROWS = 2000
 _MOST_STACKED = 20
 _TIMES_CHANCE = 3
 _MOST_DISAGREEMENT = 0.1  # of that between any two rows
@@ -59,9 +60,12 @@ def has_copies(
     """
     least = max(_FEWEST_COPIES, _LEAST_SHARE * len(rows))
     keys = np.zeros(len(rows), np.uint64)
-    for place, column in enumerate(columns):
-        keys += _hashed(column[rows], place)
-        if place.bit_count() <= 1 and repeats(keys) < least:  # most tables stop here, early
+    glimpse = rows[:: len(rows) // _GLIMPSE_ROWS + 1]
+    most_varied_first = np.argsort([repeats(column[glimpse]) for column in columns], kind="stable")
+    for done, place in enumerate(most_varied_first.tolist(), start=1):
+        keys += _hashed(columns[place][rows], place)
+        may_stop = done.bit_count() == 1 and repeats(keys[:_GLIMPSE_ROWS]) == 0
+        if may_stop and repeats(keys) < least:  # most large tables stop here, early
             return False
     matches = repeats(keys)
     if matches < least or len(rows) - matches < _FEWEST_PATTERNS:

@@ -12,12 +12,14 @@ from cartstudio.data.checks.counts_and_weights import counts_in, weights_in
 from cartstudio.data.matching import match_known
 from cartstudio.data.table import Reading, readings_of
 from cartstudio.errors import CartStudioError
+from cartstudio.threads import in_parallel
 from cartstudio.tree.core.columns import Column, encode_together
 from cartstudio.tree.core.kernels.records import Floats, Ints, Totals
 from cartstudio.tree.core.target import NO_CLASS, Target
 from cartstudio.words import listing
 
 _POWERS = 5
+_SHARED_ABOVE_ROWS = 50_000
 
 
 @dataclass(frozen=True)
@@ -90,10 +92,15 @@ class Dataset:
             goal = Target.of(target, counted(target), ranges)
         if not predictors:
             raise CartStudioError(f"There is no usable column to predict {goal.name} from.")
-        columns = tuple(Column.of(name, counted(name)) for name in predictors)
-        if readings:  # these have the spellings too, which a frame does not carry
-            columns = tuple(replace(each, reading=readings[each.name]) for each in columns)
-        values = [column.encode_own(frame[column.name]) for column in columns]
+
+        def encoded(name: str) -> tuple[Column, Floats]:
+            column = Column.of(name, counted(name))
+            if readings:  # these have the spellings too, which a frame does not carry
+                column = replace(column, reading=readings[name])
+            return column, column.encode_own(frame[name])
+
+        threads = None if len(frame) > _SHARED_ABOVE_ROWS else 1
+        columns, values = zip(*in_parallel(encoded, predictors, threads), strict=True)
         data = cls.labelled_by(columns, goal, values, frame[goal.name])
         return replace(data, roles=roles).with_amounts(frame)
 

@@ -56,7 +56,7 @@ class Settings:
     blanks: Blanks = "best-side"
     priors: NamedPriors | Mapping[Hashable, float] = "auto"
     costs: Mapping[tuple[Hashable, Hashable], float] | None = None
-    folds: int = 10
+    folds: int | None = None  # see `resampling.fold_count`
     seed: int = 0
     holdout: float = 0.0
     ranges: int | Sequence[float] | None = None
@@ -74,7 +74,7 @@ class Settings:
             _require_choice(name, getattr(self, name), choices)
         for name, (words, least) in _WHOLE_NUMBERS.items():
             value = getattr(self, name)
-            if value is not None or name not in ("max_depth", "leaves"):
+            if value is not None or name not in ("max_depth", "leaves", "folds"):
                 _require(
                     isinstance(value, Integral) and int(value) >= least,
                     f"The {words} ({name}) must be a whole number, {least} or more",

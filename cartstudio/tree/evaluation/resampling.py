@@ -9,8 +9,11 @@ import pandas as pd
 from cartstudio.errors import CartStudioError
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
-from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.settings import PLENTY_OF_ROWS, Settings
 from cartstudio.words import named
+
+_USUAL_FOLDS = 10
+_PLENTY_OF_A_CLASS = 2000  # rows, or groups
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,8 +22,9 @@ class Folds:
 
     @classmethod
     def of(cls, data: Dataset, training: Ints, settings: Settings) -> "Folds":
+        count = fold_count(data, training, settings)
         if data.groups is None:
-            count = min(settings.folds, len(training))
+            count = min(count, len(training))
             return cls(stratified_folds(data.classes[training], count, settings.seed))
         groups, sizes, strata = _groups_of(data, training)
         if len(sizes) < 2:
@@ -32,7 +36,7 @@ class Folds:
         luck = np.random.default_rng(settings.seed).permutation(len(sizes))
         order = np.lexsort((luck, -np.log2(sizes).astype(int), strata))
         fold_of_group = np.empty(len(sizes), np.int64)
-        fold_of_group[order] = np.arange(len(sizes)) % settings.folds
+        fold_of_group[order] = np.arange(len(sizes)) % count
         return cls(fold_of_group[groups])
 
     def __len__(self) -> int:
@@ -47,12 +51,26 @@ class Folds:
         return ~is_test, is_test
 
 
-def stratified_folds(classes: Ints, fold_count: int, seed: int) -> Ints:
+def fold_count(data: Dataset, training: Ints, settings: Settings) -> int:
+    """Fewer where a tree grown on a half or two thirds of the rows is as good as the whole's."""
+    if settings.folds is not None:
+        return settings.folds
+    if len(training) < PLENTY_OF_ROWS:
+        return _USUAL_FOLDS
+    scarcest = int(data.class_counts(training).min())
+    if data.groups is not None:
+        scarcest = min(scarcest, int(data.groups.max()) + 1)
+    if len(training) >= 5 * PLENTY_OF_ROWS and scarcest >= 10 * _PLENTY_OF_A_CLASS:
+        return 2
+    return 3 if scarcest >= _PLENTY_OF_A_CLASS else _USUAL_FOLDS
+
+
+def stratified_folds(classes: Ints, count: int, seed: int) -> Ints:
     """Each row's fold, at random, with each class spread as evenly as it can be."""
     shuffled = np.random.default_rng(seed).permutation(len(classes))
     order = shuffled[np.argsort(classes[shuffled].astype(np.uint8), kind="stable")]
     fold_of_row = np.empty(len(classes), np.int64)
-    fold_of_row[order] = np.arange(len(classes)) % fold_count
+    fold_of_row[order] = np.arange(len(classes)) % count
     return fold_of_row
 
 

@@ -11,6 +11,7 @@ from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import NO_CLASS
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.model import Model
+from cartstudio.tree.evaluation.resampling import fold_count
 
 _MOST_EXTREME = 10  # rows
 _EXTREME_DEVIATIONS = 4
@@ -59,7 +60,7 @@ def fit_warnings(model: Model) -> list[Notice[Settings]]:
             notices.append(
                 Notice(template, name, facts, cells={"classes": words.listing(lonely, most=4)})
             )
-        if (folds := len(model.validation.folds)) < settings.folds:
+        if (folds := len(model.validation.folds)) < fold_count(data, model.training, settings):
             template = "With so few {unit}s, the check used {folds} folds of one {unit}."
             facts = {"folds": str(folds), "unit": "row" if data.groups is None else "group"}
             notices.append(Notice(template, facts=facts))

@@ -23,11 +23,12 @@ _NUMBERS = {
     "min_split": (2, 9_999_999),
     "min_leaf": (1, 9_999_999),
     "confidence": (1, 50),
-    "folds": (2, 100),
+    "folds": (1, 100),
     "seed": (0, 9_999_999),
 }
 _COLUMNS = ("groups", "counts", "weights")
-_UNLIMITED = ("max_depth", "leaves")
+# What the least value of these stands for, which is None.
+_UNSET = {"max_depth": "no limit", "leaves": "no limit", "folds": "automatic"}
 
 
 class Number(QSpinBox):
@@ -62,7 +63,7 @@ class GrowingOptions(Scroller):
             number.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
             number.setAccessibleName(SETTING_WORDS[name][0])
             number.setFixedWidth(96)
-            number.setSpecialValueText("no limit" if name in _UNLIMITED else "")
+            number.setSpecialValueText(_UNSET.get(name, ""))
             number.setSuffix("%" if name == "confidence" else "")
             number.valueChanged.connect(partial(self._type, name))
             self._add(name, number)
@@ -123,7 +124,7 @@ class GrowingOptions(Scroller):
         if name == "confidence":
             self._set(name, number / 100)
         else:
-            self._set(name, None if name in _UNLIMITED and number == 0 else number)
+            self._set(name, None if name in _UNSET and number == _NUMBERS[name][0] else number)
 
     def _set(self, name: str, value: Any) -> None:
         recipe = self._document.recipe

@@ -1,0 +1,64 @@
+"""A million rows, from the file to the classified file, against LightGBM and pandas."""
+
+import tempfile
+from pathlib import Path
+
+import lightgbm
+import pandas as pd
+
+from cartstudio import Settings, grow, read_table
+from cartstudio.export.rows.writing import write_rows
+from cartstudio.progress import Progress
+from cartstudio.project.classifying import classify_file
+from cartstudio.project.state import Recipe, grow_project
+from tests.benchmarks.timing import faster, mixed, no_longer, seconds, table
+
+ROWS = 1_000_000
+BINNED = {"objective": "binary", "max_depth": 8, "num_leaves": 256, "num_threads": 2, "verbose": -1}
+
+
+class FirstTree(Exception):
+    pass
+
+
+def measure():
+    grow(mixed(2000), "y")
+    frame = mixed(ROWS)
+    yield from _against_lightgbm("the mixed table", frame)
+    yield from _against_lightgbm("20 numeric columns", table(ROWS))
+    with tempfile.TemporaryDirectory() as folder:
+        frame.to_csv(Path(folder, "in.csv"), index=False)
+        yield from _against_pandas(Path(folder, "in.csv"), Path(folder, "out.csv"))
+
+
+def _against_lightgbm(name, frame):
+    values = frame.drop(columns="y")
+    theirs = seconds(lambda: lightgbm.train(BINNED, lightgbm.Dataset(values, frame["y"]), 1))
+    one = seconds(lambda: grow(frame, "y", Settings(max_depth=8, prune="none")), 5)
+    yield faster(f"One depth-8 tree on {name}", one, theirs, 4, "one LightGBM tree")
+    whole = seconds(lambda: grow(frame, "y"))
+    yield no_longer(f"The default job on {name}", whole, theirs, 2, "one LightGBM tree")
+
+
+def _against_pandas(source, output):
+    parsing = seconds(lambda: pd.read_csv(source))
+    reading = seconds(lambda: read_table(source))
+    yield no_longer("Reading the mixed table's CSV", reading, parsing, 1.5, "pandas.read_csv")
+    recipe = Recipe(read_table(source), "y")
+    first = seconds(lambda: _until_first_tree(recipe))
+    yield no_longer("From that table to a first tree", first, reading, 0.5, "reading it")
+    project = grow_project(recipe, Progress())
+    theirs = seconds(lambda: pd.read_csv(source).to_csv(output, index=False), 1)
+    ours = seconds(lambda: write_rows(classify_file(project, source).frame, output, [], Progress()))
+    sizes = f"{output.stat().st_size / 1e6:.0f} MB from {source.stat().st_size / 1e6:.0f} MB"
+    yield faster(f"Classifying it to CSV ({sizes})", ours, theirs, 2, "pandas reads and writes it")
+
+
+def _until_first_tree(recipe):
+    def stop(_):
+        raise FirstTree
+
+    try:
+        grow_project(recipe, Progress(), stop)
+    except FirstTree:
+        return
