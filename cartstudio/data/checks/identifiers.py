@@ -53,7 +53,7 @@ def repeated_identifiers(
     kept = np.unique(row_keys(list(witnesses.values())), return_index=True)[1]
     kept.sort()
     witnesses = {name: values[kept] for name, values in witnesses.items()}
-    scale = len(frame) / len(rows)
+    scale = len(frame) / max(len(rows), 1)
 
     def evidence(name: str) -> int:
         others = [values for other, values in witnesses.items() if other != name]

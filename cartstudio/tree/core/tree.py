@@ -281,7 +281,7 @@ class Tree:
         tests["column"] = slots[tests["column"]]
         splits = np.flatnonzero(~self.is_leaf)
         own = tests.take(self.nodes["first_test"][splits])
-        shortcuts = np.empty(self.size, routing.SHORTCUT)
+        shortcuts = np.zeros(self.size, routing.SHORTCUT)
         shortcuts["column"] = routing.LEAF
         shortcuts["column"][splits] = own["column"]
         shortcuts["threshold"][splits] = own["threshold"]
@@ -289,7 +289,24 @@ class Tree:
         shortcuts["high_child"][splits] = np.where(
             is_plain, self.end[splits + 1], routing.NO_SHORTCUT
         )
+        few = np.array([len(each.categories) <= routing.MOST_CODES for each in self.schema.columns])
+        nodes = self.nodes.take(splits)
+        is_simple = (nodes["branch_count"] == 2) & (nodes["test_count"] == 1)
+        by_bits = splits[is_simple & (own["value_count"] > 0) & few[self.column_at[splits]]]
+        shortcuts["threshold"][by_bits] = np.inf
+        shortcuts["high_codes"][by_bits] = self._high_codes(by_bits)
+        shortcuts["high_child"][by_bits] = self.end[by_bits + 1]
         return tests, shortcuts
+
+    def _high_codes(self, splits: Ints) -> Ints:
+        """A bit for each code that takes branch 1. One that is not listed goes as blanks do."""
+        own = self.tests.take(self.nodes["first_test"][splits])
+        lengths = own["value_count"]
+        listed = self.listed.take(index_ranges(own["first_value"], lengths))
+        blank_branch = self.nodes["blank_branch"][splits].astype(np.int64)
+        differs = listed["branch"] != np.repeat(blank_branch, lengths)
+        bits = differs.astype(np.int64) << listed["code"]
+        return np.asarray(np.add.reduceat(bits, np.cumsum(lengths) - lengths) ^ -blank_branch)
 
     def encode(self, frame: pd.DataFrame) -> list[Floats]:
         """Any table's values for `route`, its columns matched by name."""

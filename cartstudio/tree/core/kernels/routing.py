@@ -12,7 +12,11 @@ _ROWS_AT_ONCE = 512
 
 
 # What most steps need, packed so that even a large tree's stay in the processor's cache.
-SHORTCUT = np.dtype([("threshold", "f8"), ("column", "i4"), ("high_child", "i4")])
+# `high_codes` has a bit for each category that takes the high branch.
+SHORTCUT = np.dtype(
+    [("threshold", "f8"), ("high_codes", "i8"), ("column", "i4"), ("high_child", "i4")]
+)
+MOST_CODES = 63
 LEAF = NO_SHORTCUT = -1  # as a column, and as a high child
 
 
@@ -81,7 +85,9 @@ def route(
                 if shortcut["high_child"] != NO_SHORTCUT and math.isfinite(value):
                     # In preorder the low child comes next. Arithmetic, as a jump would mispredict.
                     further = shortcut["high_child"] - at - 1
-                    at += 1 + further * is_high(value, shortcut["threshold"])
+                    code = int(min(abs(value), MOST_CODES))
+                    is_listed_high = (shortcut["high_codes"] >> code) & 1
+                    at += 1 + further * (is_high(value, shortcut["threshold"]) | is_listed_high)
                 else:
                     branch, _ = decide(nodes[at], tests, listed, values, row)
                     at = children[first_child[at] + branch]
