@@ -64,7 +64,12 @@ class Tree:
 
     @property
     def title(self) -> str:
-        return f"What predicts {self.schema.target.name}?"
+        name = self.schema.target.name
+        return (
+            f"What predicts the answer to “{name}”"
+            if name.endswith("?")
+            else f"What predicts {name}?"
+        )
 
     # Shape
 

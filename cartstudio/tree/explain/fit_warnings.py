@@ -27,8 +27,9 @@ def fit_warnings(model: Model) -> list[Notice[Settings]]:
     counts = root.counts[0]
     notices: list[Notice[Settings]] = []
     if blank := data.rows_counted(np.flatnonzero(data.classes == NO_CLASS)):
+        shown = words.named(name) if " " in name else name
         template = "{rows} with a blank {target} {was} left out of growing."
-        facts = {"rows": words.count(blank, "row"), "target": name, "was": words.was(blank)}
+        facts = {"rows": words.count(blank, "row"), "target": shown, "was": words.was(blank)}
         notices.append(Notice(template, name, facts))
     if data.weights is not None and (unweighted := int(np.count_nonzero(data.weights == 0))):
         template = "{rows} with a weight of 0 {was} left out."

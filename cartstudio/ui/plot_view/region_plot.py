@@ -11,17 +11,14 @@ from cartstudio.diagram.painting import paint
 from cartstudio.diagram.plot.axis import Axis
 from cartstudio.diagram.plot.plot_diagram import BOTTOM_GUTTER, PlotDiagram
 from cartstudio.diagram.plot.scatter import Frame, Scatter
-from cartstudio.diagram.shapes import Box, Dots, DotStyle, Group, Label, Lines, Point, Shape
-from cartstudio.diagram.text import width_of
+from cartstudio.diagram.shapes import Dots, DotStyle, Group, Label, Lines, Point, Shape
 from cartstudio.tree.core.kernels.records import Flags, Floats
-from cartstudio.ui.base.preferences import preferences
 from cartstudio.ui.plot_view.item import Layer, PlotItem
 from cartstudio.ui.state.view_state import Aspect, ViewState
 from cartstudio.ui.widgets.chart import Chart
 
 _HEAVY = 1500  # points or regions
 _REGIONS = Aspect.PROJECT | Aspect.PLOT | Aspect.SLICE | Aspect.LOOK  # what they depend on
-_HINT = "Click anywhere to try a new record"
 
 
 class RegionPlot(Chart):
@@ -34,7 +31,6 @@ class RegionPlot(Chart):
         self._state = state
         self.lasso: list[Point] = []  # in pixels
         self.point_under_pointer: int | None = None
-        self._shows_hint = not preferences().value("has_traced", False, bool)
         self.axes: list[Label] = []
         self._plane: object = None
         self._ticked: object = None
@@ -94,9 +90,6 @@ class RegionPlot(Chart):
         if changed & _REGIONS and self._ticked != (axes, state.look.theme):
             self._ticked = axes, state.look.theme
             self._follow_view()
-        if self._shows_hint and view.is_traced:
-            self._shows_hint = False
-            preferences().setValue("has_traced", True)
         self.item.update()
 
     @property
@@ -212,11 +205,6 @@ class RegionPlot(Chart):
             shapes.append(Lines(ends, theme.accent, width=1.5))
         if state.trace is not None and (place := self.record_place()):
             shapes += self._record(frame, place, state.trace.leaf)
-        elif self._shows_hint:
-            width = width_of(_HINT, 13, True) + 28
-            top = frame.height - 42  # the cells' labels are mostly at the top
-            shapes.append(Box((frame.width - width) / 2, top, width, 30, theme.accent, radius=15))
-            shapes.append(Label(frame.width / 2, top + 15, _HINT, 13, theme.on_accent, bold=True))
         return shapes
 
     def record_place(self) -> Point | None:

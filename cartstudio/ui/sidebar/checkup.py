@@ -1,5 +1,6 @@
 """All that was guessed, merged, set aside or decided, each with its remedy."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -13,6 +14,7 @@ from cartstudio.ui.widgets.controls import button, label
 from cartstudio.ui.widgets.layouts import Part, Scroller, framed, stack
 
 _MOST_SHOWN = 60
+_LONG_WORD = re.compile(r"\S{20}(?=\S{3})")  # gets a place to break, as the cards are narrow
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ class CheckUp(Scroller):
             roles.weights: ("Do not weight", {"weights": None}),
             roles.likely_weights: ("Use as weights", {"weights": roles.likely_weights}),
         }
-        for finding in growth.findings:
+        for finding in sorted(growth.findings, key=lambda each: each.column not in roles.leaks):
             is_used = finding.column in used
             text = finding.text + (" You chose to use it." if is_used and finding.set_aside else "")
             if finding.column in remedies:
@@ -101,7 +103,7 @@ class CheckUp(Scroller):
         self._lay_out()
 
     def _card(self, note: Note) -> QFrame:
-        text = label(note.text, "note", wraps=True)
+        text = label(_LONG_WORD.sub("\\g<0>\u200b", note.text), "note", wraps=True)
         text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         parts: list[Part] = [text]
         if note.remedy is not None:

@@ -21,7 +21,6 @@ from PySide6.QtWidgets import (
 )
 
 from cartstudio.diagram.theme import DARK
-from cartstudio.ui.base.preferences import preferences
 from cartstudio.ui.dialogs.help import PAGES, Manual
 from cartstudio.ui.widgets.controls import tip
 from tests.ui.user import CONTROL, Key, plain
@@ -60,13 +59,10 @@ def test_a_class_can_be_given_another_colour(birds):
     assert birds.window.isWindowModified()
 
 
-def test_the_hint_that_the_plot_can_be_clicked_goes_for_good(birds):
-    assert not preferences().value("has_traced", False, bool)
-    with_hint = birds.plot.grab().toImage()
+def test_the_hint_that_the_plot_can_be_clicked_gives_way_to_the_record(birds):
+    assert "Click anywhere in the plot" in birds.texts()
     birds.click_place(177, 52)
-    birds.key(Key.Key_Escape)
-    assert birds.plot.grab().toImage() != with_hint
-    assert preferences().value("has_traced", False, bool)
+    assert "Click anywhere in the plot" not in birds.texts()
 
 
 def test_every_control_has_a_name_takes_the_keyboard_and_fits_a_small_screen(birds):
