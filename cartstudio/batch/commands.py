@@ -33,6 +33,7 @@ def grow(asked: argparse.Namespace, progress: Progress) -> None:
     from cartstudio.data.reading import read_table
     from cartstudio.export.rules import rules_text
     from cartstudio.project.file.saving import save_project
+    from cartstudio.project.review import Review
     from cartstudio.project.state import Recipe, grow_project
     from cartstudio.project.view import View
     from cartstudio.tree.core.dataset import find_columns
@@ -65,6 +66,7 @@ def grow(asked: argparse.Namespace, progress: Progress) -> None:
             _say([finding])
     _say([*project.remarks, *filter(None, [project.why_only_a_root])])
     _say([rules_text(project, progress).rstrip("\n")])
+    _say(Review.of(project).lines())
     for path in asked.output:
         if asked.tree_only and path.suffix.lower() == ".cart":
             save_project(path, project, View(), tree_only=True, progress=progress)

@@ -43,6 +43,9 @@ class ChartDiagram:
             if len(x) > _MANY_DOTS:
                 style = DotStyle("circle", None, blend(theme.paper, theme.accent, 0.7), 1.6)
             shapes.append(Dots(x, self.up(chart.y), np.zeros(len(x), np.int64), [style]))
+        if chart.notch is not None:
+            style = DotStyle("triangle", theme.muted, theme.muted, 3)
+            shapes.append(Dots.one(float(self.across(chart.notch)), self._bottom, style))
         if chart.mark is not None:
             shapes += self.ring(*chart.mark, theme.accent)
         return Picture(self.width, self.height, shapes)
@@ -62,9 +65,11 @@ class ChartDiagram:
         return self._bottom - _shares(self.chart.up, values) * (self._bottom - _TOP)
 
     def nearest(self, x: float, y: float) -> int:
-        """The point that a pixel means. Along a line, the height counts for little."""
-        rise = (self.up(self.chart.y) - y) * (0.05 if self.chart.is_joined else 1)
-        return int(np.hypot(self.across(self.chart.x) - x, rise).argmin())
+        """The point that a pixel means. Along a line, height counts only where it is steep."""
+        chart = self.chart
+        weight = 0.02 if chart.flagged is None else 0.5
+        rise = (self.up(chart.y) - y) * (weight if chart.is_joined else 1)
+        return int(np.hypot(self.across(chart.x) - x, rise).argmin())
 
     @property
     def _bottom(self) -> float:
@@ -130,5 +135,5 @@ def _ticks(scale: Scale, most: float) -> list[tuple[float, str]]:
         places = places if len(places) <= most else places[::3]
     else:
         gap = (scale.high - scale.low) / min(max(most, 2.5), 8)
-        places = [round(at, 14) for at, _ in number_ticks(scale.low, scale.high, gap)]
+        places = [float(f"{at:.14g}") for at, _ in number_ticks(scale.low, scale.high, gap)]
     return [(at, scale.text(at)) for at in places]

@@ -1,10 +1,12 @@
 """What a tree found, as JSON for other programs."""
 
 import json
+import math
 
 import numpy as np
 
 from cartstudio.progress import Progress
+from cartstudio.project.review import Review
 from cartstudio.project.state import Project
 from cartstudio.tree.evaluation.number_scores import NumberScore
 from cartstudio.tree.explain.rules import all_rules
@@ -43,9 +45,21 @@ def summary_json(project: Project, progress: Progress) -> str:
         "predictors": [column.name for column in tree.schema.columns],
         "notices": project.shareable_notices,
         "score": _score(project),
+        "figures": _figures(project),
         "segments": [segments[at] for at in best_first],
     }
     return json.dumps(content, ensure_ascii=False, indent=2) + "\n"
+
+
+def _figures(project: Project) -> dict[str, object]:
+    if project.score is None or not project.has_rows:
+        return {}
+    return {
+        figure.key: None
+        if math.isnan(figure.value)
+        else {"value": figure.value, "low": figure.low, "high": figure.high}
+        for figure in Review.of(project).figures
+    }
 
 
 def _score(project: Project) -> dict[str, object] | None:

@@ -8,10 +8,14 @@ import numpy as np
 from cartstudio import words
 from cartstudio.tree.core.intervals import wilson_interval
 from cartstudio.tree.core.kernels.records import Floats
+from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.evaluation.model import Model
+from cartstudio.tree.evaluation.number_scores import Residuals
 from cartstudio.tree.evaluation.scores import TOP_SHARE
 from cartstudio.tree.evaluation.tally import Tally
 
 _MOST_POINTS = 400
+_MOST_DOTS = 2000
 _CALIBRATION_BINS = 10
 
 
@@ -41,6 +45,7 @@ class Chart:
     has_dots: bool = False
     intervals: tuple[Floats, Floats] | None = None  # of y
     mark: tuple[float, float] | None = None  # where the tree, or its cut-off, stands
+    notch: float | None = None  # a place to point out on the lower axis
     flagged: Floats | None = None  # the share of the rows that each point takes
 
 
@@ -150,6 +155,65 @@ def calibration_chart(tally: Tally, wanted: int, name: str, independent_rows: fl
         is_joined=False,
         has_dots=True,
         intervals=(low, high),
+    )
+
+
+def size_chart(model: Model, size_index: int) -> Chart:
+    """A point for each size of the sequence. It needs the folds."""
+    assert model.validation is not None
+    leaves = model.sequence.leaves
+    is_number = model.data.target.is_number
+    whole = model.validation.errors[0] if is_number else model.validation.root.totals[0].sum()
+    unseen = model.validation.errors / (whole or 1)
+    seen = model.training_errors / (whole or 1)
+    wrong = "unexplained" if is_number else "wrong"
+
+    def readout(at: int) -> str:
+        size = words.leaves(int(leaves[at])) + " (recommended)" * (at == model.recommended)
+        return f"{size}: {unseen[at]:.1%} {wrong} on unseen rows, {seen[at]:.1%} on training rows."
+
+    return Chart(
+        "Mistakes by tree size",
+        "Solid: unseen rows. Dashed: training rows.",
+        Scale("Leaves", max(float(leaves[-1]), 2), 1, "{:,.0f}".format, is_log=True),
+        Scale(
+            words.sentence(wrong), max(unseen.max(), seen.max(), 0.05) * 1.08, text="{:.0%}".format
+        ),
+        leaves.astype(np.float64),
+        unseen,
+        (leaves.astype(np.float64), seen),
+        readout,
+        has_dots=len(leaves) < 40,
+        mark=(leaves[size_index], unseen[size_index]),
+        notch=None if model.recommended is None else leaves[model.recommended],
+    )
+
+
+def actual_chart(unseen: Residuals, tree: Tree) -> Chart:
+    """A dot for each row, or for a random sample of many."""
+    count = len(unseen.rows)
+    drawn = np.random.default_rng(0).choice(count, min(count, _MOST_DOTS), replace=False)
+    predicted = unseen.predicted[drawn]
+    actual = unseen.actual[drawn]
+    low = float(min(predicted.min(), actual.min()))
+    high = float(max(predicted.max(), actual.max()))
+    margin = (high - low) * 0.03 or abs(high) * 0.1 or 1.0
+    low -= margin
+    high += margin
+    name = tree.schema.target.name
+    text = tree.mean_value.text
+    rows = "an unseen row" if count == len(drawn) else f"one of {len(drawn):,} random unseen rows"
+    return Chart(
+        "Predicted against actual",
+        f"A dot is {rows}. On the dashed line, the tree is exactly right.",
+        Scale(f"Predicted {name}", high, low, text),
+        Scale(f"Actual {name}", high, low, text),
+        predicted,
+        actual,
+        diagonal(low, high),
+        lambda at: f"Predicted {text(predicted[at])}; really {text(actual[at])}.",
+        is_joined=False,
+        has_dots=True,
     )
 
 

@@ -76,26 +76,33 @@ class Outcomes:
 
     rows: Ints
     truth: Ints
-    predictions: Ints
+    leaves: Ints  # places in the tally
     tally: Tally
 
     @classmethod
     def of_set(cls, tree: Tree, unseen: EvaluationSet) -> "Outcomes":
-        predictions = tree.value.prediction[tree.route(unseen.data.values, unseen.rows)]
-        return cls(unseen.rows, unseen.data.classes[unseen.rows], predictions, unseen.tally(tree))
+        leaves = np.searchsorted(tree.leaves, tree.route(unseen.data.values, unseen.rows))
+        return cls(unseen.rows, unseen.data.classes[unseen.rows], leaves, unseen.tally(tree))
 
     @classmethod
     def of_folds(cls, model: Model, size_index: int) -> "Outcomes":
         """Each training row as classified by the fold's tree that had not seen it."""
         validation = model.validation
         assert validation is not None
-        predictions = np.empty(len(model.training), np.int64)
-        for fit, (_, is_test) in zip(validation.fits, validation.folds, strict=True):
-            tree = fit.at(size_index)[0] if size_index else validation.root
-            leaves = tree.route(model.data.values, model.training[is_test])
-            predictions[is_test] = tree.value.prediction[leaves]
+        leaves = np.zeros(len(model.training), np.int64)
+        first = 0
+        if size_index:  # a root alone is tallied once
+            for fit, (_, is_test) in zip(validation.fits, validation.folds, strict=True):
+                tree = fit.at(size_index)[0]
+                reached = tree.route(model.data.values, model.training[is_test])
+                leaves[is_test] = first + np.searchsorted(tree.leaves, reached)
+                first += tree.leaf_count
         truth = model.data.classes[model.training]
-        return cls(model.training, truth, predictions, model.tally(size_index))
+        return cls(model.training, truth, leaves, model.tally(size_index))
+
+    @property
+    def predictions(self) -> Ints:
+        return self.tally.predictions[self.leaves]
 
     def confusion(self) -> Ints:
         """Rows by (truth, prediction)."""

@@ -74,6 +74,14 @@ class Tally:
         hits, misses = self.ranking(wanted)
         return float(np.interp(share * (hits[-1] + misses[-1]), hits + misses, hits) / hits[-1])
 
+    def taken(self, wanted: int, share: float) -> Floats:
+        """How much of each leaf is among the likeliest share of the rows, as in `recall_at`."""
+        level = np.unique(-self.probabilities[:, wanted], return_inverse=True)[1]
+        sizes = np.bincount(level, self.totals @ self.class_weights)
+        left = share * sizes.sum() - (sizes.cumsum() - sizes)
+        parts = np.divide(left, sizes, out=np.zeros(len(sizes)), where=sizes > 0)
+        return np.asarray(parts.clip(0, 1).round(9)[level])
+
     def ranks_beyond_chance(self, wanted: int, rows: float) -> bool:
         """A one-sided test of the AUC at 5%, among this many independent rows."""
         if (auc := self.auc(wanted)) is None:

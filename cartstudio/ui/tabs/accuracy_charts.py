@@ -1,122 +1,127 @@
-"""The Accuracy tab's chart: mistakes by tree size, ROC, gains or lift."""
+"""The Accuracy tab's chart, where a size or a cut-off is chosen, and its larger window."""
+
+from functools import partial
 
 import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from cartstudio import words
-from cartstudio.diagram.plot.axis import number_ticks
-from cartstudio.tree.core.kernels.records import Floats
-from cartstudio.tree.evaluation.model import Model
-from cartstudio.ui.base.style import theme
-from cartstudio.ui.widgets.chart import Chart
+from cartstudio.export.pictures.charts import CHART_FORMATS, chart_picture, write_chart
+from cartstudio.export.pictures.writing import image_for
+from cartstudio.project.review import Review
+from cartstudio.project.state import Project
+from cartstudio.tree.evaluation.charts import Chart
+from cartstudio.ui.commands.export_commands import suggested_name
+from cartstudio.ui.commands.output import Output
+from cartstudio.ui.dialogs import prompts
+from cartstudio.ui.dialogs.dialog import Dialog
+from cartstudio.ui.state.document import Document, Drag
+from cartstudio.ui.widgets.chart_view import ChartView
+from cartstudio.ui.widgets.controls import Choice, Line, button, label
+from cartstudio.ui.widgets.layouts import Grow, framed, resize_to_fit, row, stack
 
-_SHARES = [(share, words.percent(share)) for share in (0, 0.25, 0.5, 0.75, 1)]
+_SIZES = ("Mistakes by size", "sizes")
+_OF_CLASSES = [
+    _SIZES,
+    ("ROC curve", "roc"),
+    ("Gains", "gains"),
+    ("Lift", "lift"),
+    ("Calibration", "calibration"),
+]
+_OF_NUMBERS = [("Predicted, actual", "actual"), _SIZES]
 
 
-class AccuracyChart(Chart):
-    chose_size = Signal(int)
+class ChartPane(QWidget):
+    def __init__(self, document: Document, output: Output) -> None:
+        super().__init__()
+        self._document = document
+        self._output = output
+        self._review: Review | None = None
+        self._chart: Chart | None = None
+        self._drag: Drag | None = None
+        self._hint = ""
+        self.kind = Choice("Chart")
+        self.caption = label(role="small", wraps=True)
+        self.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.enlarge = button("Enlarge or export…", self._enlarge, "link")
+        self.view = ChartView("Accuracy chart")
+        self.view.told.connect(self._tell)
+        self.view.chose.connect(self._choose)
+        self.view.dragged.connect(self._move_cut_off)
+        side = framed(stack(self.kind, Grow(self.caption), self.enlarge, gap=4))
+        side.setFixedWidth(148)
+        self.setLayout(row(Grow(self.view), side, gap=6))
 
-    def __init__(self) -> None:
-        super().__init__("Accuracy chart")
-        self.getPlotItem().layout.setContentsMargins(0, 6, 14, 0)
-        self.getPlotItem().getAxis("left").setWidth(42)
-        self._places = np.zeros(0)  # of the sizes, while they are what is shown
+    def follow(self, project: Project) -> None:
+        self.kind.offer(_OF_NUMBERS if project.tree.schema.target.is_number else _OF_CLASSES)
 
-    def show_sizes(self, model: Model, size_index: int, is_scored_apart: bool) -> str:
-        """Each of these returns the chart's caption."""
-        assert model.validation is not None
-        self._begin("")
-        self._places = places = np.log(model.sequence.leaves)
-        weight = model.validation.root.totals[0].sum()
-        unseen = model.validation.errors / weight
-        seen = model.training_errors / weight
-        self._line(places, seen, theme().muted, is_dashed=True)
-        self._line(places, unseen, theme().accent)
-        if len(places) < 40:
-            self._dots(places, unseen, 6, theme().accent)
-        if (best := model.recommended) is not None:
-            x = [places[best]]
-            self.addItem(
-                pg.ScatterPlotItem(x, [0], symbol="t1", size=9, brush=theme().muted, pen=None)
-            )
-        self._dots(places[[size_index]], unseen[[size_index]], 12, theme().paper)
-        most = int(model.sequence.leaves[-1])
-        top = max(unseen.max(), seen.max(), 0.01) * 1.08
-        factors = (1, 2, 5) if most < 300 else (1,)
-        counts = [f * 10**p for p in range(8) for f in factors if f * 10**p <= most]
-        self.set_ticks(
-            "bottom",
-            [(float(np.log(count)), f"{count:,}" if count > 1 else "1 leaf") for count in counts],
-        )
-        self.set_ticks("left", [(at, words.percent(at)) for at, _ in number_ticks(0, top, top / 5)])
-        self.box.setRange(xRange=(0, max(places[-1], 0.7)), yRange=(0, top), padding=0.05)
-        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-        if is_scored_apart:
-            return "Solid: the check that chose the size, not the headline's."
-        return "Solid: unseen rows. Dashed: training rows. Click a size."
+    def show_chart(self, review: Review, chart: Chart | None) -> None:
+        self._review = review
+        self._chart = chart
+        self._hint = ""
+        if chart and self.kind.chosen == "sizes":
+            self._hint = "Click a size."
+        elif self._sets_cut_off:
+            self._hint = "Drag the cut-off." if review.flagging else "Click to set a cut-off."
+        shape = Qt.CursorShape.PointingHandCursor if self._hint else Qt.CursorShape.ArrowCursor
+        self.view.setCursor(shape)
+        self.view.show_chart(chart)
+        self.enlarge.setEnabled(chart is not None)
 
-    def show_roc(self, hits: Floats, misses: Floats, name: str) -> str:
-        self._begin("↑ Found,  → Other rows taken by mistake")
-        x, y = misses / misses[-1], hits / hits[-1]
-        self._against_chance(x, y)
-        return f"Area under the curve {np.trapezoid(y, x):.2f}; guessing gets 0.50."
+    @property
+    def _sets_cut_off(self) -> bool:
+        if self._review is None or self._chart is None or self._chart.flagged is None:
+            return False
+        return self._review.wanted == self._document.project.segments.wanted
 
-    def show_gains(self, hits: Floats, misses: Floats, name: str) -> str:
-        self._begin("↑ Found,  → Rows taken, likeliest first")
-        x, y = (hits + misses) / (hits[-1] + misses[-1]), hits / hits[-1]
-        self._against_chance(x, y)
-        return (
-            f"The likeliest 20% of rows hold {words.percent(float(np.interp(0.2, x, y)))} "
-            f"of {name}."
-        )
+    def _tell(self, text: str) -> None:
+        self.caption.setText(f"{text} {self._hint}".rstrip())
 
-    def show_lift(self, hits: Floats, misses: Floats, name: str) -> str:
-        self._begin("↑ Lift,  → Rows taken, likeliest first")
-        x = np.linspace(0.01, 1, 100)
-        lift = np.interp(x, (hits + misses) / (hits[-1] + misses[-1]), hits / hits[-1]) / x
-        self._line(np.array([0.0, 1.0]), np.ones(2), theme().muted, is_dashed=True)
-        self._line(x, lift, theme().accent)
-        self.set_ticks("bottom", _SHARES)
-        self.set_ticks(
-            "left", [(at, f"{text}×") for at, text in number_ticks(0, lift.max(), lift.max() / 4)]
-        )
-        self.box.setRange(xRange=(0, 1), yRange=(0, lift.max()), padding=0.06)
-        return f"In the likeliest 20% of rows, {name} is {lift[19]:.1f} times as common."
+    def _choose(self, at: int) -> None:
+        project = self._document.project
+        is_current = self._review is not None and self._review.project.growth is project.growth
+        if is_current and self._chart and self._chart.across.is_log:
+            self._document.resize(at)
+        else:
+            self._drag = Drag(project)
+            self._move_cut_off(at)
 
-    def show_nothing(self) -> None:
-        self._begin("")
-        for side in ("left", "bottom"):
-            self.set_ticks(side, [])
+    def _move_cut_off(self, at: int) -> None:
+        project = self._document.project
+        if not self._sets_cut_off or project.gains is None:
+            return
+        assert self._chart is not None and self._chart.flagged is not None
+        # A segment holds a little more or less of the unseen rows than of the training rows.
+        unseen = np.add(*project.gains.at_cuts(project.segments))
+        nearest = np.abs(unseen / unseen[-1] - self._chart.flagged[at]).argmin()
+        share = np.append(0, project.segments.rows_so_far)[nearest]
+        self._document.flag_share(float(share), self._drag)
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if len(self._places):
-            x = self.box.mapSceneToView(self.mapToScene(event.position().toPoint())).x()
-            self.chose_size.emit(int(np.abs(self._places - x).argmin()))
+    def _enlarge(self) -> None:
+        chart = self._chart
+        project = self._document.project
+        assert chart is not None
+        dialog = ChartDialog(self, chart)
+        if not dialog.ask():
+            return
+        if dialog.action == "copy":
+            put = QGuiApplication.clipboard().setImage
+            self._output.write("Copied the chart", lambda _: image_for(chart_picture(chart)), put)
+            return
+        name = f"{suggested_name(project)} {chart.title}"
+        if path := prompts.file_to_write(self, "Export the chart", name, CHART_FORMATS):
+            work = partial(write_chart, chart, path, project.inputs)
+            self._output.write(f"Saved {path.name}", work)
 
-    def _begin(self, names: str) -> None:
-        self.getPlotItem().clear()
-        self.dress(names)
-        self.viewport().unsetCursor()
-        self._places = np.zeros(0)
 
-    def _against_chance(self, x: Floats, y: Floats) -> None:
-        self._line(np.array([0.0, 1.0]), np.array([0.0, 1.0]), theme().muted, is_dashed=True)
-        self._line(x, y, theme().accent)
-        self.set_ticks("bottom", _SHARES)
-        self.set_ticks("left", _SHARES[::2])
-        self.box.setRange(xRange=(0, 1), yRange=(0, 1), padding=0.06)
-
-    def _line(self, x: Floats, y: Floats, colour: str, is_dashed: bool = False) -> None:
-        kept = (
-            np.unique(np.linspace(0, len(x) - 1, 300).round().astype(int))
-            if len(x) > 600
-            else slice(None)
-        )
-        pen = pg.mkPen(colour, width=1.2 if is_dashed else 2, dash=[4, 3] if is_dashed else None)
-        self.addItem(pg.PlotCurveItem(x[kept], y[kept], pen=pen, antialias=True))
-
-    def _dots(self, x: Floats, y: Floats, size: int, fill: str) -> None:
-        pen = pg.mkPen(theme().accent, width=size / 5)
-        self.addItem(pg.ScatterPlotItem(x, y, size=size, brush=fill, pen=pen))
+class ChartDialog(Dialog):
+    def __init__(self, parent: QWidget, chart: Chart) -> None:
+        super().__init__(parent, chart.title)
+        self.readout = Line()
+        self.view = ChartView(chart.title)
+        self.view.told.connect(self.readout.setText)
+        self.view.show_chart(chart)
+        self.hold(stack(Grow(self.view), self.readout), {"copy": "Copy", "save": "Save…"}, "Close")
+        resize_to_fit(self, 720, 660)

@@ -26,7 +26,7 @@ class Tabs(QTabWidget):
         self._makers: dict[str, Callable[[], Panel]] = {
             "Try a record": lambda: RecordPanel(state),
             "Node": lambda: NodePanel(state, edits),
-            "Accuracy": lambda: AccuracyPanel(state),
+            "Accuracy": lambda: AccuracyPanel(state, exports.output),
             "Rules": lambda: RulesPanel(state, exports.copy_rules.trigger),
             "Important columns": lambda: ImportancePanel(state),
             "Rows": lambda: RowsPanel(state, exports.export_rows),

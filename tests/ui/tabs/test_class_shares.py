@@ -19,7 +19,7 @@ def test_the_window_follows_equal_shares(user, tmp_path):
     wording = user.tree_view.shown.wording
     boxes = {f"{wording.title(leaf)} {wording.footer(leaf)}" for leaf in user.tree.leaves}
     assert boxes == {"80% =ill from 130 rows", "20% =ill from 370 rows"}
-    assert cells_of(user.tab("Accuracy").matrix)[-1][:3] == ["Calls right", "80%", "80%"]
+    assert cells_of(user.tab("Accuracy").tables.matrix)[-1][:3] == ["Calls right", "80%", "80%"]
     user.click_cell(user.tab("Rows").sheet, 0)
     assert "80% by your class shares, from the 130 similar rows, against 50%" in user.texts()
     rules = user.tab("Rules").sheet

@@ -26,30 +26,28 @@ def test_the_slider_moves_through_the_sizes_without_regrowing(birds):
 
 
 def test_the_chart_of_sizes_can_be_clicked(birds):
-    chart = birds.tab("Accuracy").chart
-    birds.click(
-        chart.viewport(), chart.mapFromScene(chart.box.mapViewToScene(QPointF(np.log(2), 0.2)))
-    )
+    view = birds.tab("Accuracy").charts.view
+    birds.click(view, QPointF(view.diagram.across(2), view.diagram.up(0.2)))
     assert birds.summary.startswith("2 leaves")
 
 
 def test_the_headline_is_from_unseen_rows_and_a_cell_picks_its_rows(birds):
     panel = birds.tab("Accuracy")
-    cells = cells_of(panel.matrix)
+    cells = cells_of(panel.tables.matrix)
     right = sum(int(cells[at][at + 1]) for at in range(3))
     assert f"{right / 344:.0%} right on rows it had not seen" in birds.summary
     assert "always answering Adelie would get 44%" in birds.summary
     assert "96% right on its own training rows" in birds.texts(panel)
     assert cells[0][4] == f"{int(cells[0][1]) / 152:.0%}"
-    birds.click_cell(panel.matrix, 0, 2)
+    birds.click_cell(panel.tables.matrix, 0, 2)
     rows = cells_of(birds.tab("Rows").sheet)
     assert [line[2] for line in rows] == ["Adelie"] * int(cells[0][2])
 
 
 def test_roc_gains_and_lift_for_a_chosen_class(birds):
-    panel = birds.tab("Accuracy")
+    panel = birds.tab("Accuracy").charts
     birds.choose(panel.kind, "ROC")
-    birds.choose(panel.wanted, "Gentoo")
+    birds.choose(birds.tab("Accuracy").tables.wanted, "Gentoo")
     assert "Area under the curve 0.9" in panel.caption.text()
     birds.choose(panel.kind, "Gains")
     assert "hold 55% of Gentoo" in panel.caption.text()
@@ -69,7 +67,7 @@ def test_rows_can_be_held_out_or_another_file_tested(birds, tmp_path):
     birds.choose(panel.check, "Test on another", tmp_path / "other.csv")
     right = (birds.tree.predict(other) == other["SPECIES"]).mean()
     assert f"{right:.0%} right on the test file" in birds.summary
-    birds.click_cell(panel.matrix, 0, 1)
+    birds.click_cell(panel.tables.matrix, 0, 1)
     rows = birds.tab("Rows")
     assert rows.listing.table.name == "other.csv"
     birds.click_cell(rows.sheet, 0)

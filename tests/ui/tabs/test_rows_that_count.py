@@ -12,9 +12,10 @@ def test_a_frequency_table_is_counted_and_one_click_undoes_it(user):
     user.open(FAULTS / "count_column.csv", "left")
     assert user.options()["counts"].currentText() == "Count (found)"
     assert user.tab("Rows").about.text().startswith("16 lines for 881 rows.")
-    panel = user.tab("Accuracy")
+    panel = user.tab("Accuracy").tables
+    user.choose(panel.kind, "Right and wrong")
     user.click_cell(panel.matrix, 0, 1)
-    assert panel.matrix_note.text().startswith(f"{cells_of(panel.matrix)[0][1]} rows picked")
+    assert panel.note.text().startswith(f"{cells_of(panel.matrix)[0][1]} rows picked")
     assert len(cells_of(user.tab("Rows").sheet)) == 4
     user.press("Check-up")
     user.press("Count each line once")

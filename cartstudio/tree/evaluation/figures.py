@@ -1,0 +1,187 @@
+"""The figures that a reviewer asks for, on unseen rows, each with its 95% confidence interval."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from cartstudio import words
+from cartstudio.tree.core.dataset import Dataset
+from cartstudio.tree.core.intervals import Z_95, cluster_effect, design_effect, wilson_interval
+from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.evaluation.number_scores import Residuals
+from cartstudio.tree.evaluation.scores import Outcomes
+
+_NOTHING = (math.nan, math.nan, math.nan)
+
+
+@dataclass(frozen=True)
+class Figure:
+    """Its numbers are NaN when no row bears on it."""
+
+    key: str
+    term: str
+    plain: str
+    value: float
+    low: float
+    high: float
+    text: Callable[[float], str] = words.percent
+
+    def cells(self) -> list[str]:
+        if math.isnan(self.value):
+            return [self.plain, self.term, "–", ""]
+        interval = f"{self.text(self.low)} to {self.text(self.high)}"
+        return [self.plain, self.term, self.text(self.value), interval]
+
+    def __str__(self) -> str:
+        plain, term, value, interval = self.cells()
+        return f"{term} ({plain}): {value}" + (f", {interval}" if interval else "")
+
+
+@dataclass(frozen=True, eq=False)
+class ScoredRows:
+    """Unseen rows, with how each counts."""
+
+    outcomes: Outcomes
+    weights: Floats  # under the user's priors
+    groups: Ints | None
+    unknown_weight: float = 0.0  # of further rows, whose class the tree never saw
+
+    @classmethod
+    def of(cls, outcomes: Outcomes, data: Dataset, unknown_weight: float = 0.0) -> "ScoredRows":
+        weights = outcomes.tally.class_weights[outcomes.truth]
+        if data.weights is not None:
+            weights = weights * data.weights[outcomes.rows]
+        groups = None if data.groups is None else data.groups[outcomes.rows]
+        return cls(outcomes, weights, groups, unknown_weight)
+
+    def figures(self, wanted: int, name: str, flagged: Floats | None = None) -> list[Figure]:
+        """For one class against the rest, by the tree's own answers or by a cut-off.
+
+        `flagged` is the part of each leaf of the tally that the cut-off takes.
+        """
+        outcomes = self.outcomes
+        is_wanted = (outcomes.truth == wanted).astype(np.float64)
+        if flagged is None:
+            taken = (outcomes.predictions == wanted).astype(np.float64)
+            accuracy = self.accuracy()
+        else:
+            taken = flagged[outcomes.leaves]
+            accuracy = _accuracy(self._share(is_wanted * taken + (1 - is_wanted) * (1 - taken)))
+        sensitivity = self._share(taken, among=is_wanted)
+        specificity = self._share(1 - taken, among=1 - is_wanted)
+        positive = self._share(is_wanted, among=taken)
+        negative = self._share(1 - is_wanted, among=1 - taken)
+        return [
+            Figure("sensitivity", "Sensitivity", f"{name} found", *sensitivity),
+            Figure("specificity", "Specificity", "Others passed over", *specificity),
+            Figure("ppv", "Positive predictive value", "Right when flagged", *positive),
+            Figure("npv", "Negative predictive value", "Right when not flagged", *negative),
+            accuracy,
+            Figure("auc", "AUC", "How well it ranks", *self._auc(wanted), "{:.2f}".format),
+        ]
+
+    def accuracy(self) -> Figure:
+        is_right = self.outcomes.truth == self.outcomes.predictions
+        known = self.weights.sum() / (self.weights.sum() + self.unknown_weight)
+        share, rows = self._share_and_rows(is_right.astype(np.float64), self.weights)
+        return _accuracy(_with_interval(share * known, rows / known))
+
+    def independent_rows(self, wanted: int) -> float:
+        """How many rows' worth of evidence they give about a class's share, priors aside."""
+        outcomes = self.outcomes
+        weights = self.weights / outcomes.tally.class_weights[outcomes.truth]
+        return self._share_and_rows((outcomes.truth == wanted).astype(np.float64), weights)[1]
+
+    def _share(self, hits: Floats, among: Floats | float = 1.0) -> tuple[float, float, float]:
+        if not np.any(among):
+            return _NOTHING
+        return _with_interval(*self._share_and_rows(hits, self.weights, among))
+
+    def _share_and_rows(
+        self, hits: Floats, weights: Floats, among: Floats | float = 1.0
+    ) -> tuple[float, float]:
+        """A weighted share, and how many independent rows would make it as sure."""
+        parts = weights * among
+        share = float((parts * hits).sum() / parts.sum())
+        rows = parts.sum() ** 2 / (parts * weights).sum()  # Kish's, for rows that count in part
+        if self.groups is not None:
+            terms = parts * (hits - share)
+            # Rows that all agree cannot show how alike a group is, so it counts once.
+            rows /= cluster_effect(terms if 0 < share < 1 else parts, self.groups)
+        return share, float(rows)
+
+    def _auc(self, wanted: int) -> tuple[float, float, float]:
+        """By the variance of DeLong and others (1988), on the logit scale."""
+        outcomes = self.outcomes
+        if (auc := outcomes.tally.auc(wanted)) is None:
+            return _NOTHING
+        chances = outcomes.tally.probabilities[:, wanted]
+        level = np.unique(chances, return_inverse=True)[1][outcomes.leaves]
+        is_wanted = outcomes.truth == wanted
+        terms = np.zeros(len(level))
+        for own in (is_wanted, ~is_wanted):
+            others = np.bincount(level, self.weights * ~own)
+            below = ((others.cumsum() - others / 2) / others.sum())[level[own]]
+            placements = below if own is is_wanted else 1 - below
+            weights = self.weights[own]
+            rows = len(weights) / design_effect(weights)
+            bessel = math.sqrt(rows / max(rows - 1, 1))
+            terms[own] = (placements - auc) * weights / weights.sum() * bessel
+        variance = terms @ terms
+        if variance < 1e-20:  # a perfect ranking is only as sure as the rarer side has rows
+            sides = (
+                self._share_and_rows(terms * 0, self.weights, 1.0 * (is_wanted == side))
+                for side in (True, False)
+            )
+            return _with_interval(auc, min(rows for _, rows in sides))
+        if self.groups is not None:
+            variance *= cluster_effect(terms / math.sqrt(variance), self.groups)
+        reach = min(Z_95 * math.sqrt(variance) / (auc * (1 - auc)), 100)
+        odds = auc / (1 - auc) * np.exp([-reach, reach])
+        low, high = (odds / (1 + odds)).tolist()
+        return auc, low, high
+
+
+def number_figures(unseen: Residuals, tree: Tree) -> list[Figure]:
+    """Their intervals are normal ones; that of R² is by the delta method."""
+    value = tree.mean_value
+    errors = unseen.actual - unseen.predicted
+    from_average = unseen.actual - value.prediction[0]
+
+    def mean(by_row: Floats) -> list[float]:
+        centre = unseen.mean(by_row)
+        reach = Z_95 * unseen.standard_error(by_row)
+        return [centre, max(centre - reach, 0), centre + reach]
+
+    def amount(key: str, term: str, plain: str, ends: Iterable[float]) -> Figure:
+        centre, low, high = ends
+        return Figure(key, term, plain, centre, low, high, value.text)
+
+    explained = _NOTHING
+    if unseen.actual.min() < unseen.actual.max():
+        squares = (from_average - unseen.mean(from_average)) ** 2
+        left = unseen.mean(errors**2) / unseen.mean(squares)
+        reach = Z_95 * unseen.standard_error(errors**2 - left * squares) / unseen.mean(squares)
+        explained = 1 - left, 1 - left - reach, min(1 - left + reach, 1)
+    return [
+        amount("mae", "Mean absolute error", "Typical miss", mean(np.abs(errors))),
+        amount("baseline_mae", "Baseline error", "Miss of the average", mean(np.abs(from_average))),
+        amount("rmse", "RMSE", "Large misses stressed", map(math.sqrt, mean(errors**2))),
+        Figure("r2", "R²", "Variation explained", *explained, _signed_percent),
+    ]
+
+
+def _signed_percent(share: float) -> str:
+    return words.percent(share) if share >= 0 else f"{round(share * 100):,}%"
+
+
+def _accuracy(estimate: tuple[float, float, float]) -> Figure:
+    return Figure("accuracy", "Accuracy", "Right in all", *estimate)
+
+
+def _with_interval(share: float, rows: float) -> tuple[float, float, float]:
+    low, high = wilson_interval(np.array(share * rows), np.array(rows))
+    return share, float(low), float(high)
