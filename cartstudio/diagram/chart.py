@@ -104,12 +104,13 @@ class ChartDiagram:
             shapes.append(Label(left - 6, y, text, SMALL, theme.muted, anchor="end"))
         for at, text in _ticks(self.chart.across, (right - left) / (self._tick_width + 16)):
             shapes.append(Label(float(self.across(at)), bottom + 13, text, SMALL, theme.muted))
-        across = elide(self.chart.across.title, right - left + self._tick_width, SMALL)
+        across = elide(self.chart.across.title, self.width - 4, SMALL)
+        centre = min((left + right) / 2, self.width - width_of(across, SMALL) / 2 - 2)
         up = elide(self.chart.up.title, self.height - 4, SMALL)
         middle = max((_TOP + bottom) / 2, width_of(up, SMALL) / 2 + 2)
         return [
             *shapes,
-            Label((left + right) / 2, bottom + 29, across, SMALL, theme.ink),
+            Label(centre, bottom + 29, across, SMALL, theme.ink),
             Label(8, middle, up, SMALL, theme.ink, upright=True),
         ]
 

@@ -61,7 +61,7 @@ class Review:
             return [unseen.accuracy()]
         flagged = None
         if (flagging := self.flagging) and self.project.grown.evaluation_set:
-            flagged = 1.0 * flagging.is_flagged[tree.leaves]
+            flagged = flagging.is_flagged[tree.leaves].astype(float)
         elif flagging:  # see `Gains.at_cuts`
             flagged = unseen.outcomes.tally.taken(self.wanted, flagging.share)
         return unseen.figures(self.wanted, tree.schema.target.names[self.wanted], flagged)

@@ -75,7 +75,7 @@ class ScoredRows:
         positive = self._share(is_wanted, among=taken)
         negative = self._share(1 - is_wanted, among=1 - taken)
         return [
-            Figure("sensitivity", "Sensitivity", f"{name} found", *sensitivity),
+            Figure("sensitivity", "Sensitivity", f"Found, of all {name}", *sensitivity),
             Figure("specificity", "Specificity", "Others passed over", *specificity),
             Figure("ppv", "Positive predictive value", "Right when flagged", *positive),
             Figure("npv", "Negative predictive value", "Right when not flagged", *negative),
@@ -167,9 +167,9 @@ def number_figures(unseen: Residuals, tree: Tree) -> list[Figure]:
         reach = Z_95 * unseen.standard_error(errors**2 - left * squares) / unseen.mean(squares)
         explained = 1 - left, 1 - left - reach, min(1 - left + reach, 1)
     return [
-        amount("mae", "Mean absolute error", "Typical miss", mean(np.abs(errors))),
-        amount("baseline_mae", "Baseline error", "Miss of the average", mean(np.abs(from_average))),
-        amount("rmse", "RMSE", "Large misses stressed", map(math.sqrt, mean(errors**2))),
+        amount("mae", "MAE", "Typical miss", mean(np.abs(errors))),
+        amount("baseline_mae", "Baseline MAE", "Miss of the average", mean(np.abs(from_average))),
+        amount("rmse", "RMSE", "Large misses weigh more", map(math.sqrt, mean(errors**2))),
         Figure("r2", "R²", "Variation explained", *explained, _signed_percent),
     ]
 

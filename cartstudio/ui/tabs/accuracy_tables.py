@@ -7,7 +7,7 @@ from itertools import count
 import numpy as np
 from PySide6.QtCore import QModelIndex, QSize, Qt, QTimer
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QHeaderView, QWidget
 
 from cartstudio import words
 from cartstudio.diagram.text import width_of
@@ -29,7 +29,7 @@ from cartstudio.ui.widgets.lists import Sheet
 _FIGURES = ("Figures", "figures")
 _MATRIX = ("Right and wrong", "matrix")
 _RECURRENCE = ("How steady", "recurrence")
-_WIDTH = 490
+_WIDTH = 470
 
 
 class TablePane(QWidget):
@@ -200,7 +200,8 @@ def _fill(
     sheet.cells.show(len(lines), headings, lambda line, at: lines[line][at], numeric)
     for at, texts in enumerate(zip(*lines, strict=True)):
         widest = max(width_of(text[:60], 13) for text in texts)
-        sheet.setColumnWidth(at, round(min(widest + 14 + 7 * (at in numeric), 250)))
+        sheet.setColumnWidth(at, round(min(widest + 14 + 7 * (at in numeric), 220)))
+    sheet.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
 
 
 def _mute_remarks(columns: Collection[int]) -> Callable[[int, int, int], object]:
