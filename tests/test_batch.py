@@ -51,6 +51,7 @@ def test_grow_prints_what_it_found_and_writes_each_output(run):
     project, _ = open_project("a.cart")
     for part in ("were merged", "identifier", "1 row with a blank", "Training accuracy: "):
         assert part in out
+    assert "with 95% intervals:" in out and "  Accuracy (Right in all): " in out
     assert project.summary in Path("a.TXT").read_text(encoding="utf-8") in out
     assert len(re.findall(r"^\d+\. If ", out, re.MULTILINE)) == project.tree.leaf_count
     table = read_table("messy.csv").frame

@@ -31,13 +31,13 @@ class ChartDiagram:
         chart = self.chart
         theme = self.theme
         shapes: list[Shape] = [Box(0, 0, self.width, self.height, theme.paper), *self._axes()]
-        shapes.append(Lines(self._joined(*chart.reference), theme.muted, 1.1, dashed=True))
+        shapes.append(Lines(self._joined(*chart.reference, 8), theme.muted, 1.1, dashed=True))
         x = self.across(chart.x)
         if chart.intervals is not None:
             ends = np.column_stack([x, x, *map(self.up, chart.intervals)])
             shapes.append(Lines(ends, blend(theme.paper, theme.accent, 0.5), 1.5))
         if chart.is_joined:
-            shapes.append(Lines(self._joined(chart.x, chart.y), theme.accent, 2))
+            shapes.append(Lines(self._joined(chart.x, chart.y, 3), theme.accent, 2))
         if chart.has_dots:
             style = DotStyle("circle", theme.accent, theme.accent, 3)
             if len(x) > _MANY_DOTS:
@@ -114,9 +114,14 @@ class ChartDiagram:
             Label(8, middle, up, SMALL, theme.ink, upright=True),
         ]
 
-    def _joined(self, x: Floats, y: Floats) -> Floats:
+    def _joined(self, x: Floats, y: Floats, least: float) -> Floats:
+        """Steps much shorter than `least` pixels would be drawn faint, and lose their dashes."""
         x = self.across(x)
         y = self.up(y)
+        travelled = np.append(0, np.hypot(np.diff(x), np.diff(y)).cumsum())
+        kept = np.union1d(np.unique(travelled // least, return_index=True)[1], [len(x) - 1])
+        x = x[kept]
+        y = y[kept]
         return np.column_stack([x[:-1], x[1:], y[:-1], y[1:]])
 
 

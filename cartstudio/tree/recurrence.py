@@ -6,7 +6,6 @@ from functools import partial
 
 import numpy as np
 
-from cartstudio import words
 from cartstudio.progress import Progress
 from cartstudio.threads import CORES
 from cartstudio.tree.core.kernels.records import Ints
@@ -62,15 +61,15 @@ class Recurrence:
         lines = []
         for node, thresholds in self.splits.items():
             column = columns[tree.column_at[node]]
-            where = "First split"
+            what = f"First split on {column.name}"
             if node:
                 side = Branch.to(tree, node).text(2, stands_alone=True)
-                where = f"Where {words.shorten(side, 24)}, split"
+                what = f"Then on {column.name}, where {columns[tree.column_at[0]].name} {side}"
             span = ""
             if cuts := [each for each in thresholds if np.isfinite(each)]:
                 ends = np.quantile(cuts, [0.05, 0.95], method="nearest").tolist()
                 span = "mostly at " + " to ".join(dict.fromkeys(map(column.show, ends)))
-            lines.append([f"{where} on {column.name}", f"{len(thresholds)} of {RESAMPLES}", span])
+            lines.append([what, f"{len(thresholds)} of {RESAMPLES}", span])
         used = set(tree.column_at[~tree.is_leaf].tolist())
         told = used | {at for at, count in self.columns.items() if 2 * count >= RESAMPLES}
         for at in sorted(told, key=lambda at: (-self.columns[at], at)):

@@ -142,7 +142,7 @@ def calibration_chart(tally: Tally, wanted: int, name: str, independent_rows: fl
     top = min(max(top, float(observed.max()) * 1.1), 1.0)
     return Chart(
         "Calibration",
-        "Chances can be taken at their word where the bars cross the dashed line.",
+        "True chances would lie on the dashed line. Bars are 95% intervals.",
         Scale(f"Chance of {name} given", top),
         Scale(f"Really {name}", top),
         promised,

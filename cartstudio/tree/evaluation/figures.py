@@ -169,7 +169,7 @@ def number_figures(unseen: Residuals, tree: Tree) -> list[Figure]:
     return [
         amount("mae", "MAE", "Typical miss", mean(np.abs(errors))),
         amount("baseline_mae", "Baseline MAE", "Miss of the average", mean(np.abs(from_average))),
-        amount("rmse", "RMSE", "Large misses weigh more", map(math.sqrt, mean(errors**2))),
+        amount("rmse", "RMSE", "Miss, stressing big ones", map(math.sqrt, mean(errors**2))),
         Figure("r2", "R²", "Variation explained", *explained, _signed_percent),
     ]
 

@@ -130,7 +130,12 @@ def test_the_figures_of_a_number_match_scikit_learn(tmp_path):
 def test_real_splits_recur_and_chance_ones_do_not(tmp_path):
     project = project_of(patients(), tmp_path, leaves=3)
     lines = Recurrence.of(project.growth.model, project.tree, Progress()).lines(project.tree)
-    assert [line[0].split()[-1] for line in lines] == ["a", "b", "a", "b"]
+    assert [line[0].split(",")[0] for line in lines] == [
+        "First split on a",
+        "Then on b",
+        "Uses a",
+        "Uses b",
+    ]
     assert all(int(line[1].split()[0]) >= 45 for line in lines)
     frame = patients().assign(y=np.random.default_rng(1).choice(["ill", "well"], 600))
     project = project_of(frame, tmp_path, leaves=8)
