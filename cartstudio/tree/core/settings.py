@@ -163,6 +163,12 @@ class Settings:
         }
         return next((name for name, is_chosen in chosen.items() if is_chosen), "")
 
+    def as_number(self) -> "Settings":
+        """To predict the number itself, without whatever `needs_classes`."""
+        method = "cart" if self.traits.needs_classes else self.method
+        usual = replace(self, method=method, criterion="gini", priors="auto", costs=None)
+        return replace(usual, outcome="number", ranges=None)
+
     def _check_priors_and_costs(self) -> None:
         if isinstance(self.priors, Mapping):
             _require(

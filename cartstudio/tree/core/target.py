@@ -153,6 +153,16 @@ def suits_ranges(series: "pd.Series[Any]") -> bool:
     return series.iloc[:1000].nunique() > FEW_VALUES or series.nunique() > FEW_VALUES
 
 
+def suits_classes(series: "pd.Series[Any]") -> bool:
+    """Whether a number column's values could each be a class."""
+    if series.iloc[:1000].nunique() > MOST_CLASSES:
+        return False
+    values = series[np.isfinite(series)].unique()
+    return len(values) <= FEW_VALUES or _could_be_codes(
+        values[: MOST_CLASSES + 1].tolist(), len(series)
+    )
+
+
 def is_regression(series: "pd.Series[Any]", settings: Settings) -> bool:
     """Whether the settings, or else the values, say to predict the number itself."""
     if settings.outcome != "auto":

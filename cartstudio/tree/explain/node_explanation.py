@@ -15,6 +15,13 @@ from cartstudio.tree.growing.splits import Split
 
 def counts_text(tree: Tree, node: int) -> str:
     """`214 rows: 150 Adelie, 63 Chinstrap and 1 Gentoo`."""
+    if tree.schema.target.is_number:
+        means = tree.mean_value
+        rows = words.count(int(tree.rows[node]), "row")
+        average = f"{'weighted ' * bool(means.basis)}average {means.label(node)}"
+        return (
+            f"{rows}: {average}, typically {means.typical_range(node)}" if tree.rows[node] else rows
+        )
     counts = tree.counts[node]
     names = tree.schema.target.names
     order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
@@ -27,9 +34,12 @@ def counts_text(tree: Tree, node: int) -> str:
     return text
 
 
-def gain_for_each_row(tree: Tree, node: int, gain: float) -> float:
-    """A test's gain as people quote it: the drop in impurity."""
-    return max(gain, 0) / float(tree.totals[node] @ tree.schema.loss.split_weights)
+def quoted_gain(tree: Tree, node: int, gain: float) -> str:
+    """A test's gain as people quote it: the drop in impurity, or the share of squared error."""
+    if tree.schema.target.is_number:
+        share = max(gain, 0) / (tree.mean_value.risk[node] or 1)
+        return f"{share:.{1 if share >= 0.01 else 2}%}"
+    return gain_text(max(gain, 0) / float(tree.totals[node] @ tree.schema.loss.split_weights))
 
 
 def gain_text(gain: float) -> str:

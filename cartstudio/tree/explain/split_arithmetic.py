@@ -1,12 +1,14 @@
 """A split's gain, worked out in figures that give the same results on a calculator."""
 
+import math
+
 import numpy as np
 
 from cartstudio import words
 from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Tree
-from cartstudio.tree.explain.node_explanation import gain_text
+from cartstudio.tree.explain.node_explanation import gain_text, quoted_gain
 from cartstudio.tree.explain.rules import branch_label
 from cartstudio.tree.growing.splits import impurity
 
@@ -27,6 +29,8 @@ def working(tree: Tree, node: int, settings: Settings) -> list[str]:
 
 def arithmetic(tree: Tree, node: int, settings: Settings) -> list[str]:
     """The impurity here and in each branch, and the gain that follows."""
+    if tree.schema.target.is_number:
+        return _least_squares(tree, node)
     entropy = settings.uses_entropy
     exact = _branch_weights(tree, node)
     gain = gain_text(_gain(exact, entropy))
@@ -69,9 +73,61 @@ def arithmetic(tree: Tree, node: int, settings: Settings) -> list[str]:
     return lines
 
 
+def _least_squares(tree: Tree, node: int) -> list[str]:
+    value = tree.mean_value
+    children = tree.children(node)
+    drop = _drop_in_squares(tree, node)
+    exact = drop / value.weight[node]
+    shown = 2 - math.floor(math.log10(exact or value.variance[node] or 1))  # three digits
+    gain = round(exact, shown)
+    # As few digits as will still lead to the true gain.
+    for more in range(10):
+        places = shown + more
+        own, *parts = (round(each, places) for each in value.variance[[node, *children]].tolist())
+        sizes = _rounded(value.weight[children, None], more + 4)[:, 0]
+        mean = float(sizes @ parts / sizes.sum())
+        if len(parts) > _MOST_TERMS:
+            mean = round(mean, places)
+        if abs(own - mean - gain) < 0.499 * 10.0**-shown:
+            break
+
+    def figure(number: float) -> str:
+        return f"{number:,.{max(places, 0)}f}"
+
+    name = words.shorten(tree.schema.target.name, 24)
+    centre = value.label(node)
+    distance = f"{name} + {centre[1:]}" if centre.startswith("-") else f"{name} − {centre}"
+    lines = [f"Squared error here = average of ({distance})² = {figure(own)}"]
+    for child, part in zip(children[:_MOST_TERMS], parts, strict=False):
+        about = f"squared error about {value.label(child)}"
+        lines.append(f"{branch_label(tree, child, 3)}: {about} = {figure(part)}")
+    if len(parts) > _MOST_TERMS:
+        less = figure(mean)
+        lines.append(f"All {len(parts):,} branches, each by its size, average {less}")
+    else:
+        less = " − ".join(
+            f"{_fraction(size, sizes.sum())} × {figure(part)}"
+            for size, part in zip(sizes, parts, strict=True)
+        )
+    share = f"{quoted_gain(tree, node, drop)} of the error here"
+    lines.append(f"Gain = {figure(own)} − {less} = {gain:,.{max(shown, 0)}f} ({share})")
+    return lines + ["Rows count by their weights."] * bool(value.basis)
+
+
+def _drop_in_squares(tree: Tree, node: int) -> float:
+    risk = tree.mean_value.risk
+    drop = float(risk[node] - risk[tree.children(node)].sum())
+    return drop if drop > 1e-12 * risk[node] else 0.0
+
+
 def verdict(tree: Tree, rival: Tree, node: int, settings: Settings) -> str:
     """Why the tree's split was taken, and not the rival's."""
-    own, other = (_gain(_branch_weights(t, node), settings.uses_entropy) for t in (tree, rival))
+    own, other = (
+        _drop_in_squares(each, node) / (tree.mean_value.risk[node] or 1)
+        if tree.schema.target.is_number
+        else _gain(_branch_weights(each, node), settings.uses_entropy)
+        for each in (tree, rival)
+    )
     if np.isclose(own, other, rtol=1e-9, atol=1e-15):
         return "The two gain the same."
     if own > other:

@@ -19,16 +19,22 @@ _RULES = {
     "best": "The size that is right most often on rows it had not seen (the least "
     "cross-validated error)",
 }
+_RULES_FOR_NUMBERS = {
+    "auto": "The size whose averages hold up best on rows it had not seen, where each leaf must "
+    "earn its place (the cross-validated squared error)",
+    "best": "The size that comes closest on rows it had not seen (the least cross-validated "
+    "squared error)",
+}
 _ONE_ERROR = (
     "The smallest tree that does about as well as any on rows it had not seen (the 1-SE rule)"
 )
 
 
-def _rule(settings: Settings) -> str:
+def _rule(settings: Settings, is_number: bool) -> str:
     """As `Model.recommended` goes by."""
     if settings.traits.prunes_itself:
         return "The size that this method prunes itself to (error-based pruning)"
-    return _RULES.get(settings.prune, _ONE_ERROR)
+    return (_RULES_FOR_NUMBERS if is_number else _RULES).get(settings.prune, _ONE_ERROR)
 
 
 class SizeControl(QWidget):
@@ -70,7 +76,7 @@ class SizeControl(QWidget):
         links = []
         if model is not None:
             now = None if project.is_edited else project.size_index
-            rule = _rule(model.settings)
+            rule = _rule(model.settings, model.data.target.is_number)
             for link, size_index, name, marker, hint in (
                 (self.recommended, model.recommended, "recommended", "triangle", rule),
                 (self.for_slide, model.slide_size, "fits a slide", "diamond", self._tradeoff),

@@ -1,12 +1,14 @@
 """The row of controls along the top."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame
 
 from cartstudio import words
 from cartstudio.data.limits import FEW_VALUES
+from cartstudio.tree.core.target import suits_classes
 from cartstudio.ui.app.size_control import SizeControl
 from cartstudio.ui.commands.export_commands import ExportCommands
 from cartstudio.ui.commands.shell import Shell
@@ -18,6 +20,7 @@ from cartstudio.ui.widgets.layouts import Grow, row
 
 _LEAST_WIDTH = 860
 _ROOMY_WIDTH = 1180
+_USUAL_RANGES = 3
 
 
 class Toolbar(QFrame):
@@ -32,6 +35,14 @@ class Toolbar(QFrame):
         self.ranges = button(
             "Ranges…", self._choose_ranges, "link", "How this number is divided into classes"
         )
+        hint = "Predict the number itself (a regression tree)"
+        self.as_number = button("As a number", self._predict_number, "link", hint)
+        hint = "Predict which range the number lies in"
+        self.in_ranges = button("In ranges", self._predict_ranges, "link", hint)
+        hint = "Take each value as a class, as for codes"
+        self.as_classes = button("As classes", self._predict_classes, "link", hint)
+        self._judged: object = None  # the target that `as_classes` was last shown or hidden for
+        self._wanted_caption = label("Looking for", "muted")
         self.looking_for = Choice("Class to look for", least=3)
         self.looking_for.setToolTip(
             tip("The class whose share the tree and the plot show (the positive class)")
@@ -47,8 +58,9 @@ class Toolbar(QFrame):
         self._dispensable = *files, size_caption
         for part in (self.target, self.looking_for, self.slider):
             part.setMaximumWidth(240)
-        target = label("Predict", "muted"), Grow(self.target, 5), self.ranges
-        wanted = label("Looking for", "muted"), Grow(self.looking_for, 4)
+        ways = self.ranges, self.as_number, self.in_ranges, self.as_classes
+        target = label("Predict", "muted"), Grow(self.target, 5), *ways
+        wanted = self._wanted_caption, Grow(self.looking_for, 4)
         size = size_caption, Grow(self.slider, 6), Grow(self.sizes, 11)
         parts = *files, 6, *target, 8, *wanted, 8, *size, self.classify, self.export
         self.setLayout(row(*parts, margins=(10, 6, 10, 6), gap=6))
@@ -67,12 +79,44 @@ class Toolbar(QFrame):
         name = recipe.target if recipe else target.name
         self.target.offer_names(recipe.table.frame.columns if recipe else [name], name)
         self.target.setEnabled(recipe is not None)
-        has_many_numbers = len(target.labels) > FEW_VALUES and not isinstance(target.labels[0], str)
-        self.ranges.setVisible(recipe is not None and (bool(target.cuts) or has_many_numbers))
+        self._offer_ways()
+        for part in (self._wanted_caption, self.looking_for):
+            part.setVisible(not target.is_number)
         self.looking_for.offer([*zip(target.names, target.classes, strict=True), ("(none)", "")])
         wanted = project.looking_for
         self.looking_for.choose("" if wanted is None else target.classes[wanted])
         self.looking_for.setEnabled(name == target.name)  # or these are the last target's classes
+
+    def _offer_ways(self) -> None:
+        """The other ways in which a column of numbers can be predicted."""
+        project = self._document.project
+        target = project.tree.schema.target
+        table = project.table
+        numbers = sum(type(each) in (int, float) for each in target.labels)
+        is_divided = table is not None and bool(target.cuts)
+        self.ranges.setVisible(is_divided or (table is not None and numbers > FEW_VALUES))
+        self.as_number.setVisible(is_divided or (table is not None and numbers > 2))
+        self.in_ranges.setVisible(table is not None and target.is_number)
+        if table is None or not target.is_number:
+            self._judged = None
+            self.as_classes.hide()
+        elif self._judged is not target:
+            self._judged = target
+            self.as_classes.setVisible(suits_classes(table.frame[target.name]))
+        for link in (self.ranges, self.as_number, self.in_ranges, self.as_classes):
+            link.setEnabled(self.target.chosen == target.name)
+
+    def _predict_number(self) -> None:
+        settings = self._document.recipe.settings.as_number()
+        self._document.change_settings("Predict the number", settings)
+
+    def _predict_ranges(self) -> None:
+        settings = replace(self._document.recipe.settings, outcome="auto", ranges=_USUAL_RANGES)
+        self._document.change_settings("Predict ranges", settings)
+
+    def _predict_classes(self) -> None:
+        settings = replace(self._document.recipe.settings, outcome="classes", ranges=None)
+        self._document.change_settings("Predict classes", settings)
 
     def _refresh_if_idle(self) -> None:
         """A choice of class may have been cancelled."""

@@ -49,9 +49,7 @@ class ClassifyCommand(QObject):
                 self._classify(path, {**renames, **dialog.renames}, options)
 
         def show(result: Classified) -> None:
-            dialog = ResultDialog(
-                self._parent, path.name, result, project.tree.schema.target.classes
-            )
+            dialog = ResultDialog(self._parent, path.name, result, project.tree)
             if not dialog.ask():
                 return
             if dialog.remedy is not None:

@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu, QWidget
 
+from cartstudio.tree.core.methods import METHODS
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.edits import Editor
 from cartstudio.ui.commands.menus import Keys, add_groups, command
@@ -112,6 +113,7 @@ class TreeCommands(QObject):
         has_node = state.view.selected is not None
         may_edit = has_rows and not is_waiting and not is_replaying
         is_split = has_node and not tree.is_leaf[self._node]
+        may_search = not (tree.schema.target.is_number and METHODS["search"].needs_classes)
         for action, is_possible in (
             (self.prune, may_edit and is_split),
             (self.split, may_edit and has_node and not is_split),
@@ -122,7 +124,7 @@ class TreeCommands(QObject):
             (self.zoom, has_node),
             (self.replay, not is_replaying and tree.size > 1),
             (self.pin, has_rows and self._document.project.score is not None),
-            (self.search, has_rows and state.project.settings.method != "search"),
+            (self.search, has_rows and may_search and state.project.settings.method != "search"),
             (self.compare, self.comparison is not None),
         ):
             action.setEnabled(bool(is_possible))

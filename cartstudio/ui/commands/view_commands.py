@@ -80,6 +80,8 @@ class ViewCommands(QObject):
         self.sideways.setChecked(self._state.view.sideways is True)
         self.top_down.setChecked(self._state.view.sideways is False)
         self.wrong.setChecked(self._state.view.marks_wrong_rows)
+        for action in (self.wrong, self.colours.menuAction()):
+            action.setEnabled(not self._state.project.tree.schema.target.is_number)
 
     def _fit(self) -> None:
         self._tree.view.fit()
@@ -115,7 +117,7 @@ class ViewCommands(QObject):
         self.colours.clear()
         project = self._state.project
         look = Look.of(project.tree, LIGHT, self._state.view.colours, project.looking_for)
-        for name, colour in zip(look.classes, look.colours, strict=True):
+        for name, colour in zip(look.classes, look.colours, strict=look.scale is None):
             action = command(
                 self.colours, f"{literal(name)}…", partial(self._choose_colour, name, colour)
             )

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from cartstudio import words
 from cartstudio.data.table import ImportOptions
 from cartstudio.project.classifying import Classified
+from cartstudio.tree.core.tree import Tree
 from cartstudio.ui.dialogs.dialog import Dialog, form
 from cartstudio.ui.widgets.controls import Choice, button, label
 from cartstudio.ui.widgets.frames import FrameText
@@ -50,9 +51,7 @@ class MatchDialog(Dialog):
 
 
 class ResultDialog(Dialog):
-    def __init__(
-        self, parent: QWidget, file: str, result: Classified, classes: Sequence[str]
-    ) -> None:
+    def __init__(self, parent: QWidget, file: str, result: Classified, tree: Tree) -> None:
         super().__init__(parent, f"Classified: {file}")
         self.remedy: ImportOptions | None = None
         self.summary = label(result.summary, "strong", wraps=True)
@@ -72,7 +71,10 @@ class ResultDialog(Dialog):
         self.sheet = Sheet("The classified rows")
 
         def cell(line: int, at: int) -> str:
-            is_chance = own < at <= own + len(classes)
+            target = tree.schema.target
+            if target.is_number and (at == 0 or own < at <= own + 2):  # the value and its range
+                return tree.mean_value.text(float(text.cell(line, at)))
+            is_chance = own < at <= own + len(target.classes)
             return words.percent(float(text.cell(line, at))) if is_chance else text.cell(line, at)
 
         self.sheet.cells.show(len(frame), list(map(str, frame.columns)), cell, text.numeric())

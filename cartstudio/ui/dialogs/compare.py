@@ -110,11 +110,18 @@ class CompareWindow(Dialog):
         extent = (
             f"disagree on {words.count(len(rows), 'row')}" if len(rows) else "agree on every row"
         )
-        self.count.setText(f"They {extent} of the table.")
+        order = ", the widest gaps first" if target.is_number and len(rows) else ""
+        self.count.setText(f"They {extent} of the table{order}.")
+
+        def answer(side: int, at: int) -> str:
+            if target.is_number:
+                return project.tree.mean_value.text(answers[side][at])
+            return target.names[int(answers[side][at])]
+
         leading = {
             "Row": lambda at: table.row_numbers[at],
-            "Pinned says": lambda at: target.names[int(answers[0][at])],
-            "Current says": lambda at: target.names[int(answers[1][at])],
+            "Pinned says": lambda at: answer(0, at),
+            "Current says": lambda at: answer(1, at),
         }
         show_rows(self.sheet, frame, rows, leading)
         self.sheet.fit_columns(is_sortable=False)

@@ -42,9 +42,7 @@ class RangesDialog(Dialog):
             self.cuts.setText(self._cuts_text(ranges))
         self.classes = Sheet("The classes")
         self._form = form({"Divide into": self.way, "Ranges": self.count, "Cut points": self.cuts})
-        about = label(
-            f"A tree predicts classes, so {recipe.target} is divided into ranges.", wraps=True
-        )
+        about = label(f"The tree predicts which range {recipe.target} lies in.", wraps=True)
         self.hold(stack(about, self._form, self.classes, gap=10))
         for signal in (self.way.activated, self.count.valueChanged, self.cuts.textEdited):
             signal.connect(self._preview)
@@ -74,7 +72,7 @@ class RangesDialog(Dialog):
             self.complain("Type numbers with a semicolon between them.")
             return
         ranges = self.count.value() if way == "even" else cuts if way == "own" else None
-        settings = replace(self.settings, ranges=ranges)
+        settings = replace(self.settings, outcome="classes", ranges=ranges)
         series = self._recipe.table.frame[name]
 
         def work(_: Job) -> tuple[Target, list[int]]:

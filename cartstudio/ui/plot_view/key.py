@@ -1,4 +1,4 @@
-"""Which marker is which class, on one line."""
+"""Which marker is which class or value, on one line."""
 
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
@@ -17,7 +17,9 @@ class Key(QWidget):
         self.setFixedHeight(24)  # as the switch, so the plot keeps still as that comes and goes
 
     def show_look(self, look: Look) -> None:
-        self.setToolTip(tip(", ".join(look.names)))
+        self.setToolTip(
+            tip(f"Each row's {look.scale.name}" if look.scale else ", ".join(look.names))
+        )
         if look != self._look:
             self._look = look
             self.update()

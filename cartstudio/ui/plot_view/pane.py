@@ -60,7 +60,9 @@ class PlotPane(QWidget):
         names = [column.name for column in self._state.project.tree.schema.columns]
         plotted = self._state.plotted
         self.across.offer_names(names, names[plotted[0]])
-        self.up.offer([*((name, name) for name in names), ("(the classes)", None)])
+        target = self._state.project.tree.schema.target
+        alone = f"({target.name})" if target.is_number else "(the classes)"
+        self.up.offer([*((name, name) for name in names), (alone, None)])
         self.up.choose(names[plotted[1]] if len(plotted) > 1 else None)
         for choice in (self.across, self.up):  # the longer name gets more of the room
             self._choices.setStretchFactor(choice, min(len(choice.currentText()), 20) + 5)

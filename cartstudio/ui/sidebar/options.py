@@ -9,6 +9,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from cartstudio.project.state import Recipe
+from cartstudio.tree.core.methods import METHODS
 from cartstudio.tree.core.settings import AUTO, Settings
 from cartstudio.tree.explain.setting_words import CHOICE_WORDS, SETTING_WORDS
 from cartstudio.ui.dialogs.priors_and_costs import PriorsAndCostsDialog
@@ -87,7 +88,9 @@ class GrowingOptions(Scroller):
         self._rows[name].setToolTip(tip(term))
 
     def _refresh(self, recipe: Recipe) -> None:
+        is_number = self._document.project.tree.schema.target.is_number
         self._offer_columns(recipe)
+        self._offer_choices(is_number)
         for name, field in self.fields.items():
             value = getattr(recipe.settings, name)
             with QSignalBlocker(field):
@@ -99,6 +102,20 @@ class GrowingOptions(Scroller):
                     field.setValue(min(shown, field.maximum()))
         for name, line in self._rows.items():
             line.setVisible(name not in recipe.settings.traits.ignored)
+        self.loss.setVisible(not is_number)
+        if is_number:
+            self._rows["criterion"].hide()
+
+    def _offer_choices(self, is_number: bool) -> None:
+        methods = dict(CHOICE_WORDS["method"])
+        sizes = dict(CHOICE_WORDS["prune"])
+        if is_number:
+            methods = {name: each.title for name, each in METHODS.items() if not each.needs_classes}
+            sizes["auto"] = "Best at averages"
+        for name, texts in (("method", methods), ("prune", sizes)):
+            field = self.fields[name]
+            assert isinstance(field, Choice)
+            field.offer((text, value) for value, text in texts.items())
 
     def _offer_columns(self, recipe: Recipe) -> None:
         """The automatic choice says what it came to."""
@@ -140,7 +157,6 @@ class GrowingOptions(Scroller):
                 self._document.change_settings("Change rare classes and costs", dialog.settings)
 
     def _reset(self) -> None:
-        recipe = self._document.recipe
-        self._document.change_settings(
-            "Go back to the usual options", Settings(ranges=recipe.settings.ranges)
-        )
+        now = self._document.recipe.settings
+        usual = Settings(outcome=now.outcome, ranges=now.ranges)
+        self._document.change_settings("Go back to the usual options", usual)

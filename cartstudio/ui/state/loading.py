@@ -15,12 +15,11 @@ from cartstudio.project.state import Project, Recipe, grow_project
 from cartstudio.project.view import View
 from cartstudio.tree.core.dataset import find_columns
 from cartstudio.tree.core.settings import Settings
-from cartstudio.tree.core.target import suits_ranges
+from cartstudio.tree.core.target import is_regression
 from cartstudio.tree.explain.projection import Projection
 from cartstudio.ui.state.recovery import Leftover
 from cartstudio.ui.state.samples import Sample
 
-USUAL_RANGES = 3
 _QUICK_CELLS = 150_000  # a smaller table is checked before a first tree could be noticed
 
 
@@ -72,9 +71,11 @@ def _first_recipe(table: Table, target: str | None = None) -> Recipe:
 
 def with_target(recipe: Recipe, target: str) -> Recipe:
     """Without the settings that spoke of the old target's classes, or that name the new one."""
-    ranges = USUAL_RANGES if suits_ranges(recipe.table.frame[target]) else None
     priors = recipe.settings.priors if isinstance(recipe.settings.priors, str) else "auto"
-    settings = replace(recipe.settings, ranges=ranges, outcome="auto", priors=priors, costs=None)
+    settings = replace(recipe.settings, ranges=None, outcome="auto", priors=priors, costs=None)
+    if settings.needs_classes:
+        plain = replace(settings.as_number(), outcome="auto")
+        settings = plain if is_regression(recipe.table.frame[target], plain) else settings
     settings = settings.with_columns(
         {name: name for name in recipe.table.frame.columns if name != target}
     )

@@ -12,8 +12,7 @@ from cartstudio.tree.evaluation.split_stability import SplitStability
 from cartstudio.tree.explain.conditions import conditions_at
 from cartstudio.tree.explain.node_explanation import (
     counts_text,
-    gain_for_each_row,
-    gain_text,
+    quoted_gain,
     split_text,
     why_a_leaf,
 )
@@ -122,14 +121,14 @@ class NodePanel(Panel):
                 split = splits[line]
                 neighbours = splits[max(line - 1, 0) : line + 2]
                 is_tied = sum(are_tied(each, split) for each in neighbours) > 1
-                gain = f"{'tie  ' * is_tied}{gain_text(gain_for_each_row(tree, node, split.gain))}"
+                gain = f"{'tie  ' * is_tied}{quoted_gain(tree, node, split.gain)}"
                 text = split_text(split, tree.schema)
                 return gain if at else f"{'(discounted) ' * (split.discount > 0)}{text}"
 
             def hint(line: int, _: int, role: int) -> str | None:
                 if role != Qt.ItemDataRole.ToolTipRole or not splits[line].discount > 0:
                     return None
-                luck = gain_text(gain_for_each_row(tree, node, splits[line].discount))
+                luck = quoted_gain(tree, node, splits[line].discount)
                 return tip(
                     f"{split_text(splits[line], tree.schema)}\nWith so many values, it would gain "
                     f"about {luck} by luck alone, so it is ranked by its gain less that."

@@ -1,4 +1,4 @@
-"""The "Try a record" tab: the form, the path, the chances and what would change the answer."""
+"""The "Try a record" tab: the form, the path, the chances or value, and what would change the answer."""
 
 from functools import partial
 
@@ -7,7 +7,8 @@ from PySide6.QtCore import QModelIndex, Qt
 
 from cartstudio import words
 from cartstudio.diagram.shapes import Box, Label, Shape
-from cartstudio.diagram.text import width_of, wrap
+from cartstudio.diagram.text import elide, width_of, wrap
+from cartstudio.tree.explain.trace import Trace
 from cartstudio.ui.base.style import theme
 from cartstudio.ui.state.view_state import Aspect, ViewState
 from cartstudio.ui.tabs.panel import MARGINS, Panel
@@ -24,7 +25,8 @@ class RecordPanel(Panel):
         self.path = ShapeList("Path", 32, self._draw_step)
         self.probabilities = ShapeList("Chances", 26, self._draw_chance)
         self.changes = ShapeList("What would change this answer", 48, self._draw_change)
-        for each in (self.path, self.probabilities, self.changes):
+        self.figures = ShapeList("Value", 26, self._draw_figure)
+        for each in (self.path, self.probabilities, self.figures, self.changes):
             each.setSelectionMode(each.SelectionMode.NoSelection)
         self.changes.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.changes.clicked.connect(self._apply)
@@ -33,7 +35,7 @@ class RecordPanel(Panel):
         self.no_change = label(role="muted", wraps=True)
         self._order: list[int] = []
         path = stack(label("Path", "strong"), self.path, gap=4)
-        chances = stack(self.chances_title, self.probabilities, gap=4)
+        chances = stack(self.chances_title, self.probabilities, self.figures, gap=4)
         changes = stack(
             label("What would change it", "strong"), self.no_change, self.changes, gap=4
         )
@@ -65,6 +67,40 @@ class RecordPanel(Panel):
             return
         self._trace = trace
         self._changes = changes or []
+        self._change_texts = list(map(str, self._changes))
+        is_number = trace.tree.schema.target.is_number
+        self.probabilities.setVisible(not is_number)
+        self.figures.setVisible(is_number)
+        if is_number:
+            self._show_value(trace)
+        else:
+            self._show_chances(trace)
+        self.path.show_rows(len(trace.path), trace.step_text)
+        texts = self._change_texts
+        self.changes.show_rows(len(texts), lambda at: f"{texts[at]}. Click to apply it.")
+        self.no_change.setText(
+            "Working it out…"
+            if changes is None
+            else "No change to the unlocked columns gives another answer."
+        )
+        self.no_change.setVisible(not changes)
+
+    def _show_value(self, trace: Trace) -> None:
+        value = trace.tree.mean_value
+        self.chances_title.setText(words.shorten(trace.tree.schema.target.name, 30))
+        self._figures = figures = [
+            ("Predicted", trace.answer),
+            ("Typically", value.typical_range(trace.leaf)),
+            ("Similar rows", f"{value.rows[trace.leaf]:,}"),
+            ("Average of all", value.label(0)),
+        ]
+        self.figures.show_rows(len(figures), lambda at: ": ".join(figures[at]))
+        for at, change in enumerate(self._changes):
+            leaf = Trace.of(trace.tree, {**self.state.record, **change.entries}).leaf
+            is_higher = value.prediction[leaf] > value.prediction[trace.leaf]
+            self._change_texts[at] = f"{'Up' if is_higher else 'Down'} to {change}"
+
+    def _show_chances(self, trace: Trace) -> None:
         self._chances = trace.tree.value.probabilities(trace.leaf)
         classes = self.state.look.names
         loss = trace.tree.schema.loss
@@ -74,18 +110,8 @@ class RecordPanel(Panel):
         )
         is_weighed = not loss.balanced and (loss.weights != 1).any()
         self.chances_title.setText("Chances, by your class shares" if is_weighed else "Chances")
-        self.path.show_rows(len(trace.path), trace.step_text)
         texts = [f"{classes[k]}: {words.percent(self._chances[k])}" for k in self._order]
         self.probabilities.show_rows(len(texts), lambda at: texts[at])
-        self.changes.show_rows(
-            len(self._changes), lambda at: f"{self._changes[at]}. Click to apply it."
-        )
-        self.no_change.setText(
-            "Working it out…"
-            if changes is None
-            else "No change to the unlocked columns gives another answer."
-        )
-        self.no_change.setVisible(not changes)
 
     def _apply(self, index: QModelIndex) -> None:
         if index.row() < len(self._changes):
@@ -111,8 +137,16 @@ class RecordPanel(Panel):
             look.names[number], chance, words.percent(chance), look.colours[number], width, names
         )
 
+    def _draw_figure(self, at: int, width: float) -> list[Shape]:
+        name, figure = self._figures[at]
+        name = elide(name, max(width - width_of(figure, 13, True) - 12, 20), 13)
+        return [
+            Label(2, 13, name, 13, theme().muted, anchor="start"),
+            Label(width - 4, 13, figure, 13, theme().ink, bold=at == 0, anchor="end"),
+        ]
+
     def _draw_change(self, at: int, width: float) -> list[Shape]:
-        lines = wrap(str(self._changes[at]), width - 52, 12, most_lines=3)
+        lines = wrap(self._change_texts[at], width - 52, 12, most_lines=3)
         return [
             *_lines(lines, 0, 23, 12),
             Label(width - 4, 23, "Apply", 13, theme().accent, anchor="end"),

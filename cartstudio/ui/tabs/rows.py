@@ -56,7 +56,7 @@ class _Listing:
         column, descends = sorting
         if 0 < column < _OWN + len(order):
             if column < _OWN:
-                keys = tree.value.prediction[leaves]
+                keys = tree.node_value.prediction[leaves]
             else:
                 keys = FrameText(table.frame).sort_key(order[column - _OWN])
             rows = rows[np.argsort(-keys[rows] if descends else keys[rows], kind="stable")]
@@ -68,11 +68,13 @@ class _Listing:
         return int(self.project.tree.value.prediction[self.leaves[row]])
 
     def is_wrong(self, row: int) -> bool:
+        if self.data.target.is_number:
+            return False
         is_counted = self.data.rows_counted(np.array([row])) > 0
         return is_counted and self.data.classes[row] not in (NO_CLASS, self.prediction(row))
 
     def prediction_text(self, row: int) -> str:
-        return self.data.target.classes[self.prediction(row)] + "  ✗" * self.is_wrong(row)
+        return self.project.tree.node_value.label(self.leaves[row]) + "  ✗" * self.is_wrong(row)
 
 
 class RowsPanel(Panel):
@@ -130,6 +132,8 @@ class RowsPanel(Panel):
             if not self.state.picked:  # a picked line's rows may be only partly meant
                 count += f" for {words.count(listing.data.rows_counted(listing.rows), 'row')}"
         advice = "Click one to follow it; a wrong prediction is marked ✗."
+        if listing.data.target.is_number:
+            advice = "Click one to follow it."
         self.about.setText(f"{count} {about}." if about else f"{count}. {advice}")
 
     def _colour(self, line: int, column: int, role: int) -> QColor | None:

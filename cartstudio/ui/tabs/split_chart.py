@@ -1,4 +1,4 @@
-"""One column within one node: its rows by class, and the gain at every threshold."""
+"""One column within one node: its rows by class or value, and the gain at every threshold."""
 
 from dataclasses import dataclass, replace
 
@@ -28,6 +28,7 @@ class Histogram:
     codes: Ints  # those values
     edges: Floats
     counts: Totals  # by (bar, class); by weight, if the rows have weights
+    means: Floats | None  # by bar, if a number is predicted
     curve: tuple[Floats, Floats] | None
     present: dict[int, int]  # rows by category code
 
@@ -35,7 +36,6 @@ class Histogram:
     def of(cls, model: Model, schema: Schema, rows: Ints, at: int) -> "Histogram":
         column = schema.columns[at]
         values = model.data.values[at][rows]
-        count = len(schema.target.classes)
         shown = rows[np.isfinite(values)]
         values = values[np.isfinite(values)]
         codes = np.zeros(0, np.int64)
@@ -66,11 +66,13 @@ class Histogram:
         else:
             edges = np.linspace(axis.low, axis.high, _BINS + 1)
         bars = np.clip(np.searchsorted(edges, values) - 1, 0, len(edges) - 2)
-        cells = bars * count + model.data.classes[shown]
-        counts = np.bincount(cells, model.data.weights_of(shown), (len(edges) - 1) * count)
-        counts = counts.reshape(-1, count)
+        counts = model.data.totals_by(shown, bars, len(edges) - 1)
+        means = None
+        if schema.target.is_number:
+            means = model.data.centre + counts[:, 1] / np.where(counts[:, 0] > 0, counts[:, 0], 1)
+            counts = counts[:, :1]
         curve = None if column.kind == "category" else gain_curve(model, schema, rows, at)
-        return cls(schema, axis, codes, edges, counts, curve, present)
+        return cls(schema, axis, codes, edges, counts, means, curve, present)
 
 
 class SplitChart(Chart):
@@ -95,9 +97,12 @@ class SplitChart(Chart):
         inset = np.diff(histogram.edges) * (0.14 if histogram.axis.column.has_categories else 0.05)
         lefts, rights = histogram.edges[:-1] + inset, histogram.edges[1:] - inset
         for k in np.flatnonzero(histogram.counts.any(axis=0))[::-1]:
-            fill = blend(look.theme.paper, look.colours[k], 0.75)
+            numbers = np.full(len(tops), k)
+            if look.scale and histogram.means is not None:
+                numbers = look.scale.steps(histogram.means, len(look.colours))
+            fills = [blend(look.theme.paper, look.colours[at], 0.75) for at in numbers]
             bars = pg.BarGraphItem(
-                x0=lefts, x1=rights, y0=0, y1=tops[:, k], brush=fill, pen=pg.mkPen(None)
+                x0=lefts, x1=rights, y0=0, y1=tops[:, k], brushes=fills, pen=pg.mkPen(None)
             )
             self.addItem(bars)
         if histogram.curve is not None and len(histogram.curve[0]):

@@ -71,9 +71,9 @@ class SplitEditor(QWidget):
         is_same = split.threshold == self.best.threshold and split.branches == self.best.branches
         is_in_use = split is not self.best and is_same
         self.use.setEnabled(not is_in_use)
-        self.hint.setText(
-            "The dark line is the gain. Drag to move the threshold." if has_threshold else ""
-        )
+        hints = ["The dark line is the gain. Drag to move the threshold."] * has_threshold
+        hints += ["A bar's colour is its average."] * bool(self._state.look.scale)
+        self.hint.setText(" ".join(hints))
         if self._look != self._state.look:
             self._look = self._state.look
             self.chart.show_histogram(self.histogram, self._look)

@@ -42,11 +42,11 @@ class SearchBar(QFrame):
         tree = self._state.project.tree
         sought = spelling_key(self.field.text())
         columns = np.array([sought in spelling_key(column.name) for column in tree.schema.columns])
-        classes = np.array([sought in spelling_key(name) for name in tree.schema.target.classes])
-        nodes = np.flatnonzero(
-            np.where(tree.is_leaf, classes[tree.value.prediction], columns[tree.column_at])
-            & bool(sought)
-        )
+        is_match = columns[tree.column_at] & ~tree.is_leaf
+        if names := tree.schema.target.classes:
+            classes = np.array([sought in spelling_key(name) for name in names])
+            is_match |= classes[tree.value.prediction] & tree.is_leaf
+        nodes = np.flatnonzero(is_match & bool(sought))
         return nodes[np.argsort(tree.depth[nodes], kind="stable")]
 
     def _go(self, step: int) -> None:

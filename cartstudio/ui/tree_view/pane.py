@@ -1,5 +1,7 @@
 """The middle of the window: the tree with its title and legend, and the record's answer."""
 
+import math
+
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
@@ -8,6 +10,7 @@ from cartstudio import words
 from cartstudio.diagram.legend import legend
 from cartstudio.diagram.look import Look
 from cartstudio.diagram.painting import paint
+from cartstudio.tree.explain.trace import Trace
 from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.tree_view.bars import AdviceBar, Breadcrumb, ReplayBar, SearchBar
 from cartstudio.ui.tree_view.header import Header
@@ -42,8 +45,13 @@ class Legend(QAbstractButton):
             look, self.width(), notes, 12 if self.isChecked() else 2, with_markers=False
         )
         self.setFixedHeight(round(self._picture.height))
-        self.setAccessibleName(f"Classes: {', '.join(look.names)}")
-        self.setToolTip(tip(", ".join(look.names)))
+        about = ", ".join(look.names)
+        if scale := look.scale:
+            about = (
+                f"Shades go by average {scale.name}; the tick is {scale.text(scale.mean)} overall"
+            )
+        self.setAccessibleName(about if scale else f"Classes: {about}")
+        self.setToolTip(tip(about))
         self.update()
 
     def resizeEvent(self, _: QResizeEvent) -> None:
@@ -110,6 +118,34 @@ class TreePane(QWidget):
             self.prediction.clear()
             self.evidence.setText("Click anywhere in the plot to try a new record.")
             return
+        facts = self._of_value(trace) if state.look.scale else self._of_class(trace)
+        if state.changes:
+            facts.append(f"{state.changes[0]}.")
+        self.evidence.setText("  ".join(facts))
+
+    def _of_value(self, trace: Trace) -> list[str]:
+        """Show the answer, and return what bears on it."""
+        state = self._state
+        value = trace.tree.mean_value
+        rows = int(value.rows[trace.leaf])
+        typical = (
+            f"Typically {value.typical_range(trace.leaf)} in {words.count(rows, 'similar row')}."
+        )
+        facts = [typical if rows else "No training row was like it."]
+        self.prediction.setText(f"This record: about {trace.answer}")
+        if (row_at := state.view.traced_row) is not None:
+            growth = state.project.grown
+            outcomes = growth.model.data.outcomes
+            assert outcomes is not None
+            number = growth.recipe.table.row_numbers[row_at]
+            self.prediction.setText(f"Row {number}: about {trace.answer}")
+            truth = outcomes[row_at]
+            known = f"It really is {value.text(truth)}." if math.isfinite(truth) else ""
+            facts.insert(0, known or "Its true value is blank.")
+        return facts
+
+    def _of_class(self, trace: Trace) -> list[str]:
+        state = self._state
         tree = trace.tree
         row_at = state.view.traced_row
         rows = int(tree.rows[trace.leaf])
@@ -135,9 +171,7 @@ class TreePane(QWidget):
             self.prediction.setText(f"Row {number} is classified as {trace.answer}")
             known = f"It really is {tree.schema.target.names[truth]}."
             facts.insert(0, known if truth >= 0 else "Its true class is blank.")
-        if state.changes:
-            facts.append(f"{state.changes[0]}.")
-        self.evidence.setText("  ".join(facts))
+        return facts
 
     def _refuse(self, reason: str) -> None:
         self.refusal.setText(reason)

@@ -17,6 +17,7 @@ from cartstudio.diagram.tree.fitting import READABLE
 from cartstudio.diagram.tree.folding import Folds, shown_nodes
 from cartstudio.diagram.tree.layout import Layout
 from cartstudio.diagram.tree.tree_diagram import TreeDiagram
+from cartstudio.tree.explain.node_explanation import counts_text
 from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.tree_view.item import TreeItem
 from cartstudio.ui.widgets.canvas import Canvas
@@ -137,6 +138,8 @@ class TreeView(Canvas):
         if node:
             values = wording.branch(node).text(_MOST_VALUES_TOLD, stands_alone=True)
             lines.insert(0, f"{wording.name(tree.parent[node])}: {values}")
+        if tree.schema.target.is_number:
+            return "\n".join([*lines, counts_text(tree, node)])
         counts = tree.counts[node]
         names = tree.schema.target.names
         basis = f" {tree.value.basis}".rstrip()

@@ -100,6 +100,7 @@ def test_a_number_with_many_values_is_offered_in_ranges(birds):
         birds.press("OK", within=dialog)
 
     birds.choose(birds.space.toolbar.target, "body_mass_g")
+    birds.press("In ranges")
     assert len(birds.state.look.classes) == 3
     birds.press("Ranges…", own_cuts)
     assert birds.state.look.classes == ("up to 4000", "over 4000")

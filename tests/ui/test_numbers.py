@@ -1,0 +1,128 @@
+"""Predicting a number in the window."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.tables import SAMPLES
+from tests.ui.user import CONTROL, Key, cells_of
+
+
+@pytest.fixture
+def masses(user):
+    return user.open(SAMPLES / "penguins.csv", "body_mass_g")
+
+
+def is_number(user):
+    return user.tree.schema.target.is_number
+
+
+def test_a_number_is_predicted_as_such_with_ranges_one_click_away(birds):
+    toolbar = birds.space.toolbar
+    fields = birds.options()
+    birds.choose(fields["method"], "C4.5")
+    birds.choose(toolbar.target, "body_mass_g")
+    assert is_number(birds) and "typically" in birds.summary.lower()
+    assert not any(fields["method"].itemText(at).startswith("C4.5") for at in range(3))
+    for_classes = toolbar.looking_for, fields["criterion"], birds.space.sidebar.options.content.loss
+    assert not any(part.isVisible() for part in for_classes)
+    birds.press("In ranges")
+    assert len(birds.state.look.classes) == 3
+    assert all(part.isVisible() for part in for_classes)
+    birds.choose(fields["criterion"], "Entropy")
+    birds.press("As a number")
+    assert is_number(birds) and not birds.problem
+    birds.undo()
+    assert not is_number(birds)
+
+
+def test_codes_go_from_classes_to_a_number_and_back(birds):
+    assert not birds.space.toolbar.as_number.isVisible()
+    birds.choose(birds.space.toolbar.target, "year")
+    birds.press("As a number")
+    assert birds.tree.mean_value.prediction[0] == pytest.approx(2008.03, abs=0.01)
+    birds.press("As classes")
+    assert birds.state.look.classes == ("2007", "2008", "2009")
+    birds.choose(birds.space.toolbar.target, "bill_length_mm")
+    assert is_number(birds) and not birds.space.toolbar.as_classes.isVisible()
+
+
+def test_a_record_gets_a_value_and_can_be_raised_and_lowered(user, tmp_path):
+    x = np.arange(300) % 30
+    user.open_frame(pd.DataFrame({"x": x, "y": x // 10 * 100 + np.arange(300) % 7 + 0.5}), tmp_path)
+    user.click_place(14.5, 160)
+    panel = user.tab("Try a record")
+    assert user.prediction.startswith("This record: about 10")
+    figures = [line[0] for line in cells_of(panel.figures)]
+    assert figures[1].startswith("Typically: 100.5 to 106.5")
+    changes = [line[0] for line in cells_of(panel.changes)]
+    assert sorted(text.split()[0] for text in changes) == ["Down", "Up"]
+    user.click_cell(panel.changes, [text[:2] for text in changes].index("Up"))
+    assert user.prediction.startswith("This record: about 20")
+
+
+def test_the_working_of_a_split_adds_up_and_follows_an_edit(masses):
+    masses.click_node(0)
+    panel = masses.tab("Node")
+    for _ in range(2):
+        lines = panel.working.text().replace(",", "").splitlines()
+        assert lines[0].startswith("342 rows: average 4202")
+        own, a, whole, left, b, _, right, gain, share = map(float, re.findall(r"[\d.]+", lines[-1]))
+        assert own == pytest.approx(np.nanvar(masses.project.data.outcomes), rel=2e-3)
+        assert own - (a * left + b * right) / whole == pytest.approx(gain, rel=5e-3)
+        assert gain / own * 100 == pytest.approx(share, abs=0.2)
+        if not masses.project.is_edited:
+            assert f"{share}%" in [line[1].split()[-1] for line in cells_of(panel.ranking)]
+            names = [line[0] for line in cells_of(panel.ranking)]
+            masses.click_cell(panel.ranking, [name[:8] for name in names].index("bill_len"))
+            histogram = panel.editor.histogram
+            mean = np.average(histogram.means, weights=histogram.counts[:, 0])
+            assert mean == pytest.approx(masses.tree.mean_value.prediction[0])
+            masses.type(panel.editor.threshold, "40", enter=True)
+    assert masses.tree.leaf_count == 2
+    masses.click_node(2)
+    masses.press("Split once")
+    masses.press("How steady is this split?")
+    assert masses.tree.leaf_count == 3 and "resamples" in panel.steadiness.text()
+
+
+def test_rows_show_their_value_and_the_tree_can_be_searched_and_presented(masses):
+    panel = masses.tab("Rows")
+    masses.click_cell(panel.sheet, 0)
+    predicted = masses.tree.mean_value.label(masses.project.leaf_of_row[0])
+    assert cells_of(panel.sheet)[0][1] == predicted
+    assert masses.prediction.endswith(f": about {predicted}")
+    assert masses.space.tree_pane.evidence.text().startswith("It really is 3,750.")
+    masses.key(Key.Key_F, CONTROL)
+    masses.type(masses.space.tree_pane.search.field, "sex")
+    assert "Split on sex" in masses.tree_view.accessibleDescription()
+    assert "rows: average" in masses.tree_view.accessibleDescription()
+    masses.key(Key.Key_F11)
+    masses.key(Key.Key_PageDown)
+    assert masses.texts().count("Squared error here") == 2
+    assert "The rival gains less." in masses.texts()
+
+
+def test_classified_rows_show_rounded_values(masses):
+    def check(dialog):
+        line = cells_of(dialog.sheet)[0]
+        assert line[0] == masses.tree.mean_value.label(masses.project.leaf_of_row[0])
+        masses.press("Close", within=dialog)
+
+    masses.press("Classify a file…", SAMPLES / "penguins.csv", check)
+
+
+def test_two_trees_are_compared_by_their_misses(masses):
+    masses.menu("Tree", "Pin this tree")
+    masses.menu("Tree", "Compare")
+    (window,) = (w for w in masses.window.children() if hasattr(w, "pinned"))
+    assert window.verdict.text().startswith("Both are typically")
+    pinned = masses.project.score
+    masses.key(Key.Key_Home, on=masses.space.toolbar.slider)
+    score = masses.project.score
+    assert window.verdict.text().startswith("The pinned tree is typically")
+    assert f"({pinned.miss_text} off, against {score.miss_text})" in window.verdict.text()
+    assert window.verdict.text().endswith("more than luck would explain.")
+    assert cells_of(window.sheet)[0][2] == "4,202"
