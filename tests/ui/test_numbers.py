@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from cartstudio.ui.dialogs.compare import CompareWindow
 from tests.tables import SAMPLES
 from tests.ui.user import CONTROL, Key, cells_of
 
@@ -117,7 +118,7 @@ def test_classified_rows_show_rounded_values(masses):
 def test_two_trees_are_compared_by_their_misses(masses):
     masses.menu("Tree", "Pin this tree")
     masses.menu("Tree", "Compare")
-    (window,) = (w for w in masses.window.children() if hasattr(w, "pinned"))
+    window = masses.window.findChild(CompareWindow)
     assert window.verdict.text().startswith("Both are typically")
     pinned = masses.project.score
     masses.key(Key.Key_Home, on=masses.space.toolbar.slider)

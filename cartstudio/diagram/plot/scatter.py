@@ -177,6 +177,8 @@ class _Rows:
             axes[side] = axis.in_bands(Bands.of(drawn, at, self._counts[side], side == 1))
             if jitter := self._jitters[side]:
                 limits[side] = jitter.limits(axis.edges(_thresholds(tree, at)[:, None])[:, 0])
+        if len(self.columns) == 1 and (jitter := self._jitters[1]):  # nothing cuts the target
+            limits[1] = jitter.limits(np.zeros(0))
         key = axes, [each.tobytes() for each in limits]
         if (latest := self._latest) is None or latest[0] != key:
             x, y = (self._places(side, axes[side], limits[side]) for side in (0, 1))

@@ -34,12 +34,17 @@ def counts_text(tree: Tree, node: int) -> str:
     return text
 
 
+def gain_for_each_row(tree: Tree, node: int, gain: float) -> float:
+    """The drop in impurity."""
+    return max(gain, 0) / float(tree.totals[node] @ tree.schema.loss.split_weights)
+
+
 def quoted_gain(tree: Tree, node: int, gain: float) -> str:
     """A test's gain as people quote it: the drop in impurity, or the share of squared error."""
     if tree.schema.target.is_number:
         share = max(gain, 0) / (tree.mean_value.risk[node] or 1)
         return f"{share:.{1 if share >= 0.01 else 2}%}"
-    return gain_text(max(gain, 0) / float(tree.totals[node] @ tree.schema.loss.split_weights))
+    return gain_text(gain_for_each_row(tree, node, gain))
 
 
 def gain_text(gain: float) -> str:

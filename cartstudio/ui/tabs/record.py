@@ -1,4 +1,4 @@
-"""The "Try a record" tab: the form, the path, the chances or value, and what would change the answer."""
+"""The "Try a record" tab: the form, the path, the answer and what would change it."""
 
 from functools import partial
 
