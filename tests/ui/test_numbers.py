@@ -59,8 +59,8 @@ def test_a_record_gets_a_value_and_can_be_raised_and_lowered(user, tmp_path):
     figures = [line[0] for line in cells_of(panel.figures)]
     assert figures[1].startswith("Typically: 100.5 to 106.5")
     changes = [line[0] for line in cells_of(panel.changes)]
-    assert sorted(text.split()[0] for text in changes) == ["Down", "Up"]
-    user.click_cell(panel.changes, [text[:2] for text in changes].index("Up"))
+    assert sorted(text.split()[0] for text in changes) == ["Falls", "Rises"]
+    user.click_cell(panel.changes, [text[:5] for text in changes].index("Rises"))
     assert user.prediction.startswith("This record: about 20")
 
 
@@ -95,7 +95,7 @@ def test_rows_show_their_value_and_the_tree_can_be_searched_and_presented(masses
     predicted = masses.tree.mean_value.label(masses.project.leaf_of_row[0])
     assert cells_of(panel.sheet)[0][1] == predicted
     assert masses.prediction.endswith(f": about {predicted}")
-    assert masses.space.tree_pane.evidence.text().startswith("It really is 3,750.")
+    assert masses.space.tree_pane.evidence.text().startswith("It really is 3750.")
     masses.key(Key.Key_F, CONTROL)
     masses.type(masses.space.tree_pane.search.field, "sex")
     assert "Split on sex" in masses.tree_view.accessibleDescription()

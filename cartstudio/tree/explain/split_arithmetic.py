@@ -81,7 +81,7 @@ def _least_squares(tree: Tree, node: int) -> list[str]:
     shown = 2 - math.floor(math.log10(exact or value.variance[node] or 1))  # three digits
     gain = round(exact, shown)
     # As few digits as will still lead to the true gain.
-    for more in range(10):
+    for more in range(1, 10):
         places = shown + more
         own, *parts = (round(each, places) for each in value.variance[[node, *children]].tolist())
         sizes = _rounded(value.weight[children, None], more + 4)[:, 0]
@@ -99,8 +99,8 @@ def _least_squares(tree: Tree, node: int) -> list[str]:
     distance = f"{name} + {centre[1:]}" if centre.startswith("-") else f"{name} − {centre}"
     lines = [f"Squared error here = average of ({distance})² = {figure(own)}"]
     for child, part in zip(children[:_MOST_TERMS], parts, strict=False):
-        about = f"squared error about {value.label(child)}"
-        lines.append(f"{branch_label(tree, child, 3)}: {about} = {figure(part)}")
+        title = f"{branch_label(tree, child, 3)} (average {value.label(child)})"
+        lines.append(f"{title}: squared error = {figure(part)}")
     if len(parts) > _MOST_TERMS:
         less = figure(mean)
         lines.append(f"All {len(parts):,} branches, each by its size, average {less}")

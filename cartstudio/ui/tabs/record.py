@@ -98,7 +98,7 @@ class RecordPanel(Panel):
         for at, change in enumerate(self._changes):
             leaf = Trace.of(trace.tree, {**self.state.record, **change.entries}).leaf
             is_higher = value.prediction[leaf] > value.prediction[trace.leaf]
-            self._change_texts[at] = f"{'Up' if is_higher else 'Down'} to {change}"
+            self._change_texts[at] = f"{'Rises' if is_higher else 'Falls'} to {change}"
 
     def _show_chances(self, trace: Trace) -> None:
         self._chances = trace.tree.value.probabilities(trace.leaf)

@@ -71,9 +71,14 @@ class SplitEditor(QWidget):
         is_same = split.threshold == self.best.threshold and split.branches == self.best.branches
         is_in_use = split is not self.best and is_same
         self.use.setEnabled(not is_in_use)
-        hints = ["The dark line is the gain. Drag to move the threshold."] * has_threshold
-        hints += ["A bar's colour is its average."] * bool(self._state.look.scale)
-        self.hint.setText(" ".join(hints))
+        hint = "The dark line is the gain. Drag to move the threshold." * has_threshold
+        if self._state.look.scale:
+            hint = (
+                "Colour is the average"
+                + "; the line is the gain. Drag to cut" * has_threshold
+                + "."
+            )
+        self.hint.setText(hint)
         if self._look != self._state.look:
             self._look = self._state.look
             self.chart.show_histogram(self.histogram, self._look)

@@ -120,7 +120,7 @@ class TreePane(QWidget):
             return
         facts = self._of_value(trace) if state.look.scale else self._of_class(trace)
         if state.changes:
-            facts.append(f"{state.changes[0]}.")
+            facts.append(f"{'It would be ' * bool(state.look.scale)}{state.changes[0]}.")
         self.evidence.setText("  ".join(facts))
 
     def _of_value(self, trace: Trace) -> list[str]:
@@ -140,7 +140,7 @@ class TreePane(QWidget):
             number = growth.recipe.table.row_numbers[row_at]
             self.prediction.setText(f"Row {number}: about {trace.answer}")
             truth = outcomes[row_at]
-            known = f"It really is {value.text(truth)}." if math.isfinite(truth) else ""
+            known = f"It really is {value.column.show(truth)}." if math.isfinite(truth) else ""
             facts.insert(0, known or "Its true value is blank.")
         return facts
 
