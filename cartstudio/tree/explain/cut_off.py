@@ -78,6 +78,7 @@ class Gains:
     others: Floats
     rows: float  # how many independent rows they are worth
     is_by_segment: bool  # a point for each segment, as the tree itself was tested
+    row_weights: tuple[float, float] = (1.0, 1.0)  # of a hit and of another row, under priors
 
     @classmethod
     def of(cls, segments: Segments, tally: Tally, rows: float, is_own: bool) -> "Gains | None":
@@ -90,7 +91,11 @@ class Gains:
             others = np.append(0, np.delete(weighed, segments.wanted, 1).sum(axis=1).cumsum())
         else:
             hits, others = tally.ranking(segments.wanted)
-        return cls(hits, others, rows, is_own) if hits[-1] and others[-1] else None
+        if not (hits[-1] and others[-1]):
+            return None
+        squares = tally.totals.sum(axis=0) * tally.class_weights**2
+        own = squares[segments.wanted]
+        return cls(hits, others, rows, is_own, (own / hits[-1], (squares.sum() - own) / others[-1]))
 
     @property
     def flagged(self) -> Floats:
@@ -139,9 +144,9 @@ class Catch:
     def recall(self) -> float:
         return self.hits / (self.hits + self.missed)
 
-    def share_text(self, part: float, rest: float) -> str:
-        """`38% (36% to 40%)`, with the 95% interval."""
-        scale = self.rows / self.total
+    def share_text(self, part: float, rest: float, row_weights: tuple[float, float]) -> str:
+        """`38% (36% to 40%)`, with the 95% interval. Priors that weigh rows up add no evidence."""
+        scale = self.rows / self.total / np.average(row_weights, weights=(part, rest))
         low, high = wilson_interval(np.array(part * scale), np.array((part + rest) * scale))
         ends = f"{words.percent(float(low))} to {words.percent(float(high))}"
         return f"{words.percent(part / (part + rest))} ({ends})"
@@ -240,21 +245,23 @@ class Flagging:
     def sentences(self) -> list[str]:
         """What follows the headline."""
         catch = self.catch
-        if catch is None:
+        if catch is None or self.gains is None:
             return ["There are no unseen rows to say what that finds."]
         if self.count == 0:
             return []
         subject = self.segments.subject
+        hit, other = self.gains.row_weights
         sentences = [
             f"{words.sentence(self.where)}, that finds "
-            f"{catch.share_text(catch.hits, catch.missed)} of all {subject} "
+            f"{catch.share_text(catch.hits, catch.missed, (hit, hit))} of all {subject} "
             f"and misses {words.percent(1 - catch.recall)}."
         ]
         if catch.flagged:
+            right = catch.share_text(catch.hits, catch.false_alarms, (hit, other))
+            passed = catch.share_text(catch.passed, catch.false_alarms, (other, other))
             sentences.append(
-                f"Of those flagged, {catch.share_text(catch.hits, catch.false_alarms)} are "
-                f"{subject}; of the other rows, "
-                f"{catch.share_text(catch.passed, catch.false_alarms)} are left alone."
+                f"Of those flagged, {right} are {subject}; "
+                f"of the other rows, {passed} are left alone."
             )
         if (profit := self.profit) is not None:
             amount = f"{abs(profit):,.{0 if abs(profit) >= 100 else 2}f}"

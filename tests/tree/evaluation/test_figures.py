@@ -110,6 +110,8 @@ def test_figures_agree_with_the_headline_and_follow_the_cut_off(tmp_path, settin
     assert found["sensitivity"]["value"] == pytest.approx(catch.recall)
     assert found["ppv"]["value"] == pytest.approx(catch.hits / (catch.hits + catch.false_alarms))
     assert found["sensitivity"]["low"] < catch.recall >= 0.9
+    for figure in Review.of(project).figures[:3]:
+        assert "{} ({})".format(*figure.cells()[2:]) in str(project.flagging)
 
 
 def test_the_figures_of_a_number_match_scikit_learn(tmp_path):
