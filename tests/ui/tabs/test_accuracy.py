@@ -1,17 +1,12 @@
 """The Accuracy tab's figures, charts and resampling."""
 
 import threading
-from types import SimpleNamespace
 
 import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QGuiApplication
 
 from cartstudio.tree import recurrence
-from cartstudio.ui.base.jobs import Runner
-from cartstudio.ui.state.document import Document
-from cartstudio.ui.tabs.accuracy import AccuracyPanel
-from tests.project.projects import project_of
 from tests.tree.evaluation.test_figures import patients
 from tests.ui.user import Key, cells_of
 
@@ -19,15 +14,6 @@ from tests.ui.user import Key, cells_of
 @pytest.fixture
 def panel(user, tmp_path):
     return user.open_frame(patients(), tmp_path).tab("Accuracy")
-
-
-def panel_alone(user, project):
-    document = Document(project, Runner(user.window), lambda: True)
-    panel = AccuracyPanel(SimpleNamespace(document=document, project=project), None)
-    user.window.setCentralWidget(panel)
-    panel.catch_up()
-    user.settle()
-    return panel
 
 
 def at(view, x, y):
@@ -85,9 +71,9 @@ def test_resampling_can_be_cancelled_and_started_again(user, panel, monkeypatch)
 
 def test_a_number_has_its_own_figures_and_charts(user, tmp_path):
     frame = patients()
-    project = project_of(frame.assign(y=frame["a"] * 9 + frame["b"]), tmp_path, outcome="number")
-    panel = panel_alone(user, project)
-    score = project.score
+    user.open_frame(frame.assign(y=frame["a"] * 9 + frame["b"]), tmp_path)
+    panel = user.tab("Accuracy")
+    score = user.project.score
     misses = [line[2] for line in cells_of(panel.tables.figures)[:2]]
     assert misses == [score.miss_text, score.baseline_text]
     assert len(panel.charts.view.diagram.chart.x) == 600
