@@ -9,10 +9,11 @@ if TYPE_CHECKING:
     from cartstudio.data.reading import read_table
     from cartstudio.tree.core.settings import Settings
     from cartstudio.tree.drift.checking import check
+    from cartstudio.tree.explain.segments import segments
     from cartstudio.tree.fitting import grow
 
 __version__ = "1.0.0"
-__all__ = ["CartStudioError", "Settings", "check", "grow", "read_table"]
+__all__ = ["CartStudioError", "Settings", "check", "grow", "read_table", "segments"]
 
 # Loaded on first use, so that the window can paint before pandas and numba are imported.
 _HOMES = {
@@ -20,6 +21,7 @@ _HOMES = {
     "grow": "tree.fitting",
     "Settings": "tree.core.settings",
     "check": "tree.drift.checking",
+    "segments": "tree.explain.segments",
 }
 
 

@@ -20,6 +20,7 @@ from cartstudio.words import listing
 if TYPE_CHECKING:
     from cartstudio.data.table import ImportOptions, Table
     from cartstudio.project.state import Project
+    from cartstudio.tree.explain.cut_off import CutOff
 
 
 def grow(asked: argparse.Namespace, progress: Progress) -> None:
@@ -39,6 +40,7 @@ def grow(asked: argparse.Namespace, progress: Progress) -> None:
     from cartstudio.tree.core.dataset import find_columns
     from cartstudio.tree.core.target import Target, is_regression
 
+    cut_off = _cut_off(asked)
     table = read_table(asked.file, options=_import_options(asked), progress=progress)
     _say(table.notices)
     (target,) = find_columns(table.frame, [asked.target])
@@ -56,6 +58,7 @@ def grow(asked: argparse.Namespace, progress: Progress) -> None:
         classes = Target.of(target, table.frame[target], settings.ranges)
         wanted = classes.classes[classes.number_of(wanted)]
     project = grow_project(Recipe(table, target, settings, ticks, test, wanted), progress)
+    project = project.with_cut_off(cut_off)
     assert project.growth is not None
     for finding in project.growth.findings:
         if finding.column in (project.roles.counts, project.roles.weights):
@@ -79,14 +82,27 @@ def classify(asked: argparse.Namespace, progress: Progress) -> None:
     project, renames = _project_and_renames(asked, progress)
 
     from cartstudio.export.rows.writing import write_rows
+    from cartstudio.project.call_list import CallList, check_call_list
     from cartstudio.project.classifying import classify_file
 
+    if asked.looking_for is not None:
+        target = project.tree.schema.target
+        if target.is_number:
+            raise CartStudioError(f"{target.name} is a number, so it has no class to look for.")
+        project = project.with_looking_for(target.classes[target.number_of(asked.looking_for)])
+    if cut_off := _cut_off(asked):
+        project = project.with_cut_off(cut_off)
+    if asked.sort or asked.top:
+        check_call_list(project, asked.top)
     classified = classify_file(
         project, asked.file, renames=renames, options=_import_options(asked), progress=progress
     )
-    _say([*classified.notices, classified.summary, *filter(None, [classified.warning])])
+    listed = CallList.of(project, classified, asked.sort, asked.top)
+    _say([*classified.notices, classified.summary])
+    _say(filter(None, [classified.warning, listed.account]))
+    inputs = [asked.project, *classified.inputs]
     for path in asked.output:
-        write_rows(classified.frame, path, [asked.project, *classified.inputs], progress)
+        write_rows(listed.frame, path, inputs, progress, listed.summary)
         _say([f"Wrote {path}"])
 
 
@@ -120,6 +136,15 @@ def _project_and_renames(
     if unknown := [name for name in renames if name not in project.readings]:
         raise CartStudioError(f"The tree has no column called {listing(unknown, 'or')}.")
     return project, renames
+
+
+def _cut_off(asked: argparse.Namespace) -> "CutOff | None":
+    from cartstudio.tree.explain.cut_off import CutOff
+
+    if (asked.cut_off, asked.value, asked.cost) == (None, None, None):
+        return None
+    text = "profit" if asked.cut_off is None else asked.cut_off
+    return CutOff.parse(text, asked.value, asked.cost)
 
 
 def _made(kind: Any, asked: argparse.Namespace) -> Any:

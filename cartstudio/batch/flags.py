@@ -43,6 +43,7 @@ def parser_of_commands() -> argparse.ArgumentParser:
         "--predictors", nargs="+", action="extend", metavar="COLUMN", help="use just these columns"
     )
     grow.add_argument("--looking-for", metavar="CLASS", help="the class to show and rank by")
+    _add_cut_off(grow)
     grow.add_argument("--test", type=Path, metavar="FILE", help="score the tree on this table")
     _add_outputs(grow, TREE_SUFFIXES, required=False)
     _add_settings(grow.add_argument_group("growing"))
@@ -58,6 +59,12 @@ def parser_of_commands() -> argparse.ArgumentParser:
     classify.add_argument("project", type=Path, metavar="PROJECT", help="a .cart file")
     classify.add_argument("file", type=Path, metavar="FILE", help="the table to classify")
     _add_outputs(classify, ROW_SUFFIXES, required=True)
+    classify.add_argument("--looking-for", metavar="CLASS", help="in place of the project's")
+    _add_cut_off(classify)
+    classify.add_argument("--sort", action="store_true", help="put the likeliest rows first")
+    classify.add_argument(
+        "--top", default="", metavar="N|N%|flagged", help="sort, and keep just these rows"
+    )
 
     about = "Say whether a saved tree still holds on a newer file."
     statuses = "The exit status is 0 if it passes, 2 if not, and 3 with too few rows to tell."
@@ -79,6 +86,13 @@ def _add_outputs(parser: Any, suffixes: tuple[str, ...], required: bool) -> None
     about = f"a file to write, ending in {listing(suffixes, 'or')}; may be repeated"
     many = {"action": "append", "default": [], "required": required}
     parser.add_argument("-o", "--output", type=Path, metavar="OUT", help=about, **many)
+
+
+def _add_cut_off(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--cut-off", metavar="CUT", help='flag the top segments: 15%%, 500 or "find 90%%"')
+    add("--value", type=_number, metavar="N", help="of a hit; with --cost, gives the profit")
+    add("--cost", type=_number, metavar="N", help="of a contact; the best cut is the default")
 
 
 def _add_settings(group: Any) -> None:

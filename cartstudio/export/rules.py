@@ -18,10 +18,16 @@ def rules_text(project: Project, progress: Progress | None = None) -> str:
     """A title, the numbered rules and the accuracy."""
     progress = progress or Progress()
     tree = project.tree
+    segments = project.segments
     lines = [title_of(project), ""]
     for rule in all_rules(tree):
         progress.report("Writing the rules", rule.number / tree.leaf_count)
-        lines.append(f"{rule.number}. {rule}")
+        rank = int(segments.ranks[tree.leaves[rule.number - 1]])
+        marks = [segments.names.get(rank - 1, "")]
+        if project.flagging:
+            marks.insert(0, f"segment {rank}{', flagged' * (rank <= project.flagging.count)}")
+        mark = ": ".join(filter(None, marks))
+        lines.append(f"{rule.number}. {rule}" + f" [{mark}]" * bool(mark))
     return "\n".join(_BREAKS.sub(" ", line) for line in [*lines, "", *accuracy_of(project), ""])
 
 
@@ -40,6 +46,8 @@ def accuracy_of(project: Project) -> list[str]:
         project.summary,
         f"{fit} the {words.count(rows, 'row')} it was grown on, which flatters it.",
     ]
+    if project.flagging:
+        lines.append(f"Cut-off, {project.flagging.cut_off}: {project.flagging}")
     if project.tree.schema.loss.has_priors:
         lines.append(
             f"Training accuracy and the leaves' shares go {BY_PRIORS}; rows are as counted."

@@ -9,6 +9,7 @@ import pandas as pd
 from cartstudio.data.table import Table
 from cartstudio.data.values.spelling import heading_key
 from cartstudio.progress import Progress
+from cartstudio.project.state import Project
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.tree import Tree, index_ranges
 from cartstudio.tree.explain.conditions import conditions_of_leaves
@@ -44,9 +45,10 @@ def free_names(wanted: Sequence[str], present: Iterable[str]) -> list[str]:
 
 
 def added_columns(
-    tree: Tree, table: Table, values: Sequence[Floats], leaves: Ints, progress: Progress
+    project: Project, table: Table, values: Sequence[Floats], leaves: Ints, progress: Progress
 ) -> dict[str, Any]:
     """For a table whose rows have these values and reach these leaves."""
+    tree = project.tree
     places = (np.cumsum(tree.is_leaf) - 1)[leaves]
     added = (
         means_at(tree, leaves) if tree.schema.target.is_number else _classes(tree, leaves, progress)
@@ -54,6 +56,14 @@ def added_columns(
     added["leaf"] = places + 1
     added["rule"] = _categories(_rules(tree, leaves, progress), places)
     added["note"] = _notes(tree, table, values, leaves, progress)
+    segments = project.segments
+    if segments.is_ranked and (project.flagging or segments.names):
+        added["segment"] = segments.ranks[leaves]
+    if segments.names:
+        names = map(segments.names.get, range(len(segments)))
+        added["segment name"] = _categories(names, segments.ranks[leaves] - 1)
+    if project.flagging:
+        added["flagged"] = project.flagging.is_flagged[leaves].astype(np.int64)
     return added
 
 

@@ -45,6 +45,7 @@ class Classified:
     summary: str
     own_columns: int  # how many of the frame's are the file's
     inputs: tuple[Path, ...]  # the files that writing `frame` may not replace
+    leaves: Ints  # by row
     warning: str = ""  # if the rows are far from training
 
 
@@ -68,7 +69,7 @@ def classify_file(
     progress.report("Classifying the rows")
     values = tree.encode(table.frame)
     leaves = tree.route(values)
-    added = added_columns(tree, table, values, leaves, progress)
+    added = added_columns(project, table, values, leaves, progress)
     frame = _side_by_side(cells, added)
     frame.attrs[UNTYPED] = table.found.separator is not None
     frame.attrs.update(csv_style(table, cells))
@@ -88,10 +89,15 @@ def classify_file(
     full = read_in_full() if has_truth or project.roles.counts or project.roles.groups else table
     score, notices = _score(project, full) if has_truth else (None, [])
     summary = _summary(len(frame), int(added["note"].notna().sum()), score, tree)
+    if project.flagging:
+        flagged = int(added["flagged"].sum())
+        summary += (
+            f" The cut-off flags {flagged:,} ({words.percent(flagged / max(len(frame), 1))})."
+        )
     inputs = (Path(path).absolute(), *project.inputs)
     warning = drift_warning(project, full, values, leaves)
     return Classified(
-        frame, score, (*table.notices, *notices), summary, cells.shape[1], inputs, warning
+        frame, score, (*table.notices, *notices), summary, cells.shape[1], inputs, leaves, warning
     )
 
 
@@ -109,7 +115,7 @@ def rows_with_answers(
         originals=table.originals.reindex(rows).reset_index(drop=True),
     )
     values = tree.encode(table.frame)
-    added = added_columns(tree, table, values, leaves[rows], progress or Progress())
+    added = added_columns(project, table, values, leaves[rows], progress or Progress())
     frame = _side_by_side(table.frame, {"row in file": table.row_numbers[rows], **added})
     frame.attrs.update(csv_style(table, table.frame))
     return frame

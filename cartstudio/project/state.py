@@ -156,9 +156,9 @@ class Project:
             )
         return self._with_marks(cut_off, self.segment_names)
 
-    def with_segment_name(self, at: int, name: str) -> "Project":
-        """`at` is a place in the ranking. An empty name removes the one that it had."""
-        names = {**self.segment_names, self.segments.key(at): " ".join(name.split())}
+    def with_segment_name(self, key: str, name: str) -> "Project":
+        """See `Segments.key`. An empty name removes the one that it had."""
+        names = {**self.segment_names, key: " ".join(name.split())}
         return self._with_marks(self.cut_off, {key: text for key, text in names.items() if text})
 
     def marked_like(self, earlier: "Project") -> "Project":

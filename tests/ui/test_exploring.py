@@ -215,7 +215,7 @@ def test_the_other_methods_are_one_choice_and_every_view_works_on_them(user, tmp
         user.state.select(0)
         for name in ("Node", "Accuracy", "Rows", "Try a record"):
             user.tab(name)
-        assert len(cells_of(user.tab("Rules").sheet)) == user.tree.leaf_count
+        assert len(cells_of(user.tab("Segments").sheet)) == user.tree.leaf_count
         user.menu("Tree", "Prune here")
         user.undo()
     assert user.options()["confidence"].isVisible()

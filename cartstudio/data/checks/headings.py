@@ -7,7 +7,10 @@ MEASUREMENT = re.compile(
     r"[xyt]|(.* )?(age|year|month|week|day|hour|minute|second|time|score|dose|size|length|width|"
     r"height|weight|depth|temperature|distance|price|amount|income|count|value|rank|level)s?( .*)?"
 )
-_ADDED = re.compile(r"(?:(prediction|leaf|rule|note|row in file)( \d+)?|(chance) of .*)")
+_ADDED = re.compile(
+    r"(?:(prediction|leaf|rule|note|row in file|segment name|segment|flagged)"
+    r"( \d+)?|(chance) of .*)"
+)
 
 
 def added_by_classifying(names: Iterable[str]) -> set[str]:

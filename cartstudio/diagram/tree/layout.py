@@ -272,7 +272,8 @@ class ClassicLayout(Layout):
         widths, heights = self.sizes
         half = np.maximum(widths, self._pill_widths) / 2
         top = y - heights / 2 - (PILL + STEM) * (self.nodes != self.nodes[0])
-        return x - half, x + half, top, y + heights / 2 + BADGE * self.is_folded
+        has_badge = self.is_end if self.wording.is_ranked else self.is_folded
+        return x - half, x + half, top, y + heights / 2 + BADGE * has_badge
 
 
 def badge_width(text: str) -> float:

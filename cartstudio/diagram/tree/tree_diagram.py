@@ -30,12 +30,14 @@ from cartstudio.diagram.tree.layout import (
 from cartstudio.diagram.tree.wording import SPACE, Line, line_width
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.explain.rules import FEW_ROWS, rests_on_few_rows
+from cartstudio.tree.explain.segments import Segments
 
 _THINNEST = 1.3  # a branch's width goes by its share of the rows
 _THICKEST = 12.0
 _THICKEST_CLASSIC = 18.0
 _LEAST_SPREAD = 2.0  # the width of a box plot of equal values
 _SPREAD_SHARE = 0.005  # of the rows
+_LAST_RANK = 99  # a longer number would not fit
 _MARKED_FROM = 9.0  # the width of a part of a class bar that has room for its marker
 
 
@@ -45,6 +47,7 @@ class TreeDiagram:
     look: Look
     lit: Collection[int] = ()  # the nodes on a traced path
     fold_texts: Mapping[int, str] = field(default_factory=dict)  # in place of a count of leaves
+    flagged: int = 0  # how many of the top segments the cut-off takes
 
     def picture(self, check: Callable[[], None] = lambda: None) -> Picture:
         links = []
@@ -98,11 +101,39 @@ class TreeDiagram:
         if layout.is_folded[slot]:
             text = self.fold_texts.get(node) or layout.fold_text(slot)
             shapes += self._pill(layout.fold_frame(slot), text, is_filled=False)
+        shapes += self._rank(slot)
         return Group(shapes, name=layout.wording.name(node))
 
     def badge(self, right: float, y: float, text: str) -> list[Shape]:
         width = badge_width(text)
         return self._pill((right - width, y - BADGE / 2, width, BADGE), text, is_filled=True)
+
+    def _rank(self, slot: int) -> list[Shape]:
+        layout = self.layout
+        node = int(layout.nodes[slot])
+        if not layout.wording.is_ranked or not 0 < self._ranks[node] <= _LAST_RANK:
+            return []
+        left, top, width, depth = layout.frame(slot)
+        side = BADGE + 2 * (self._ranks[node] > 9)
+        if layout.style.is_classic:
+            frame = left + (width - side) / 2, top + depth - INSET, side, BADGE
+        else:
+            frame = left + width - side - INSET, layout.figure_y(slot) - BADGE / 2, side, BADGE - 1
+        if self._is_flagged(node):
+            return self._pill(frame, str(self._ranks[node]), is_filled=True)
+        theme = self.look.theme
+        x, y, span, height = frame
+        return [
+            Box(*frame, theme.paper, theme.branch, radius=height / 2),
+            Label(x + span / 2, y + height / 2, str(self._ranks[node]), SMALL, theme.muted),
+        ]
+
+    def _is_flagged(self, node: int) -> bool:
+        return self.flagged > 0 and bool(0 < self._ranks[node] <= self.flagged)
+
+    @cached_property
+    def _ranks(self) -> Ints:
+        return Segments(self.layout.tree, self.look.focus).ranks
 
     def _compact(self, slot: int) -> list[Shape]:
         layout = self.layout
@@ -154,7 +185,7 @@ class TreeDiagram:
         return Box(
             *self.layout.frame(slot),
             fill=self.look.tints[self.tint_numbers[slot]] if is_tinted else theme.paper,
-            stroke=theme.accent if is_lit else stroke,
+            stroke=theme.accent if is_lit or self._is_flagged(node) else stroke,
             stroke_width=2.0 if is_lit else 1.1,
             radius=corner,
             dashed=is_small,

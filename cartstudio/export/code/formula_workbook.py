@@ -27,7 +27,6 @@ from cartstudio.progress import Progress
 from cartstudio.project.added_columns import free_names, means_at
 from cartstudio.project.state import Project
 from cartstudio.tree.core.columns import Column
-from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.rules import all_rules, leaf_number
 
 _MOST_READY_ROWS = 1000
@@ -63,7 +62,7 @@ def write_workbook(project: Project, path: Path, progress: Progress | None = Non
         replacing(path, project.inputs) as draft,
         TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
     ):
-        shown = len(input_columns(tree)) + len(_answers(tree)) + len(_AFTER_ANSWERS)
+        shown = len(input_columns(tree)) + len(_answers(project)) + len(_AFTER_ANSWERS)
         formulas = Formulas(project, shown, progress)
         if (
             shown + len(formulas.working) > MOST_COLUMNS
@@ -123,7 +122,7 @@ def _write_formulas(
     columns = list(inputs.values())
     names = list(inputs)
     first = len(columns)
-    answers = _answers(tree)
+    answers = _answers(project)
     added = [*answers, *_AFTER_ANSWERS]
     headings = [*names, *free_names(added, names)]
     _write_headings(book, sheet, 0, headings)
@@ -164,14 +163,18 @@ def _write_formulas(
     return ready
 
 
-def _answers(tree: Tree) -> dict[str, list[Any]]:
+def _answers(project: Project) -> dict[str, list[Any]]:
     """By heading, what each leaf answers."""
+    tree = project.tree
     if tree.schema.target.is_number:
         return {name: each.tolist() for name, each in means_at(tree, tree.leaves).items()}
     labels = [a if type(a) in (int, float) else str(a) for a in tree.schema.target.labels]
     predictions = tree.value.prediction[tree.leaves]
     probabilities = tree.value.probabilities(tree.leaves)[np.arange(tree.leaf_count), predictions]
-    return {"prediction": [labels[at] for at in predictions], "chance": probabilities.tolist()}
+    answers = {"prediction": [labels[at] for at in predictions], "chance": probabilities.tolist()}
+    if project.flagging:
+        answers["flagged"] = project.flagging.is_flagged[tree.leaves].astype(int).tolist()
+    return answers
 
 
 def _pattern(column: Column) -> str:

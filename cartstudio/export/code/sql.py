@@ -36,6 +36,7 @@ def sql_text(
 class _Query:
     def __init__(self, project: Project, dialect: str, progress: Progress) -> None:
         self.tree = project.tree
+        self.flagging = project.flagging
         self.readings = project.readings
         self.progress = progress
         self.columns = project.tree.schema.columns
@@ -48,14 +49,18 @@ class _Query:
     def text(self, table: str) -> str:
         self._refuse_clashing_names()
         taken = [*self.readings, *(column.name for column in self.columns)]
-        names = free_names(["note", "prediction"], [*taken, self.tree.schema.target.name])
         used = [self.columns[at] for at in self.tree.used_columns]
         values = CleanValues(used, self.quoter, self.progress)
         note = values.note() if used else "NULLIF('', '')"
-        added = (note, self._prediction("\n      OR ".join(values.unreadable)))
+        is_unreadable = "\n      OR ".join(values.unreadable)
+        added = {"note": note, "prediction": self._case(self._literals(), is_unreadable)}
+        if self.flagging:
+            flags = [str(int(flag)) for flag in self.flagging.is_flagged]
+            added["flagged"] = self._case(flags, is_unreadable)
+        names = free_names(list(added), [*taken, self.tree.schema.target.name])
         lines = (
             f"  {values.selected(expression)} AS {name.replace(' ', '_')}"
-            for expression, name in zip(added, names, strict=True)
+            for expression, name in zip(added.values(), names, strict=True)
         )
         kind = "regression" if self.tree.schema.target.is_number else "classification"
         text = (
@@ -87,18 +92,17 @@ class _Query:
 
     # The tree
 
-    def _prediction(self, is_unreadable: str) -> str:
+    def _case(self, answers: list[str], is_unreadable: str) -> str:
         """A split's deepest branch goes on in the same CASE, so even a long chain stays flat."""
         tree = self.tree
         last = self._deepest_children()
         lines = []
-        predictions = self._literals()
         waiting: list[tuple[str, int | None, int]] = [("", 0, 1)]  # opening, node, indent
         while waiting:
             opening, node, indent = waiting.pop()
             line = "  " * indent + opening
             if node is None or tree.is_leaf[node]:
-                lines.append(line if node is None else line + predictions[node])
+                lines.append(line if node is None else line + answers[node])
                 continue
             lines.append(f"{line}CASE")
             if node == 0 and is_unreadable:

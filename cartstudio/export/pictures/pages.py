@@ -152,9 +152,9 @@ class Pages:
         ]
 
     def _diagram(self, layout: Layout, onward: dict[int, str] | None = None) -> TreeDiagram:
-        return TreeDiagram(
-            layout, self.look, frozenset(self._trace.path if self._trace else ()), onward or {}
-        )
+        flagging = self._project.flagging
+        lit = frozenset(self._trace.path if self._trace else ())
+        return TreeDiagram(layout, self.look, lit, onward or {}, flagging.count if flagging else 0)
 
     def _condition(self, node: int) -> str:
         return condition_text(self._tree, conditions_at(self._tree, node), 4)

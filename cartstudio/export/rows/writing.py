@@ -1,7 +1,7 @@
 """Rows as a workbook, a CSV file or a Parquet file."""
 
 import codecs
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -29,13 +29,15 @@ def write_rows(
     path: Path,
     inputs: Iterable[Path | None],
     progress: Progress | None = None,
+    summary: Sequence[Sequence[str | int]] = (),
 ) -> None:
+    """Only a workbook has room for the `summary`."""
     path = Path(path)
     progress = progress or Progress()
     suffix = suffix_of(path, ROW_SUFFIXES)
     with replacing(path, inputs) as draft:
         if suffix == ".xlsx":
-            write_xlsx(frame, draft, frame.attrs.get(UNTYPED, False), progress)
+            write_xlsx(frame, draft, frame.attrs.get(UNTYPED, False), progress, summary)
         elif suffix == ".csv":
             _write_csv(frame, draft, progress)
         else:

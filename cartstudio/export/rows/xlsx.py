@@ -7,6 +7,7 @@ column, as XlsxWriter takes a minute for a million of them and drops a number's 
 import io
 import re
 import zipfile
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
@@ -40,6 +41,7 @@ NUMBER_FORMATS = {
 }
 
 _SHEET = "xl/worksheets/sheet1.xml"
+_WIDE = 80  # characters
 _EMPTY = pa.scalar("<c/>", TEXT)
 _OWN_TYPES = (bool, int, float, date, datetime, time, timedelta)
 _MICROSECONDS_A_DAY = SECONDS_A_DAY * 1e6
@@ -61,7 +63,13 @@ def write_text(sheet: Any, row: int, column: int, text: str, look: Any = None) -
         sheet.write_string(row, column, text, look)
 
 
-def write_xlsx(frame: pd.DataFrame, draft: Path, untyped: bool, progress: Progress) -> None:
+def write_xlsx(
+    frame: pd.DataFrame,
+    draft: Path,
+    untyped: bool,
+    progress: Progress,
+    summary: Sequence[Sequence[str | int]] = (),
+) -> None:
     """If `untyped`, the rows are from a text file, and its columns of numbers become numbers."""
     for size, most, noun in (
         (len(frame), MOST_ROWS - 1, "rows"),
@@ -77,7 +85,7 @@ def write_xlsx(frame: pd.DataFrame, draft: Path, untyped: bool, progress: Progre
         progress.check()
         if untyped and _holds_plain_numbers(cells_of(column)):
             as_numbers.add(name)
-    template, styles = _template(frame)
+    template, styles = _template(frame, summary)
     with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name in template.namelist():
             if name != _SHEET:
@@ -104,7 +112,9 @@ class _Styles:
     duration: str
 
 
-def _template(frame: pd.DataFrame) -> tuple[zipfile.ZipFile, _Styles]:
+def _template(
+    frame: pd.DataFrame, summary: Sequence[Sequence[str | int]]
+) -> tuple[zipfile.ZipFile, _Styles]:
     """The workbook with its heading row, and a second row that only shows each style's number."""
     packed = io.BytesIO()
     with xlsxwriter.Workbook(packed, {"in_memory": True}) as book:
@@ -124,9 +134,33 @@ def _template(frame: pd.DataFrame) -> tuple[zipfile.ZipFile, _Styles]:
         )
         for at, pattern in enumerate(patterns):
             sheet.write_blank(1, at, None, book.add_format({"num_format": pattern}))
+        if summary:
+            _add_summary(book, summary)
     template = zipfile.ZipFile(packed)
     numbers = re.findall(r'<c r="[A-Z]2" s="(\d+)"', template.read(_SHEET).decode())
     return template, _Styles(*(f'<c s="{number}"><v>' for number in numbers))
+
+
+def _add_summary(book: Any, lines: Sequence[Sequence[str | int]]) -> None:
+    """Sentences, an empty line, and a table whose second column is long."""
+    sheet = book.add_worksheet("Summary")
+    sheet.set_column(0, 0, 7)
+    sheet.set_column(1, 1, _WIDE)
+    sheet.set_column(2, 5, 22)
+    sheet.set_landscape()
+    sheet.fit_to_pages(1, 0)
+    heading = book.add_format(HEADING)
+    plain = book.add_format({"text_wrap": True, "valign": "top", "align": "left"})
+    for row, line in enumerate(lines):
+        look = heading if row and not lines[row - 1] else plain
+        if len(line) == 1:
+            sheet.merge_range(row, 0, row, 5, "", look)
+            sheet.set_row(row, 15 * (len(str(line[0])) // (2 * _WIDE) + 1))
+        for at, cell in enumerate(line):
+            if isinstance(cell, str):
+                write_text(sheet, row, at, cell[:MOST_CHARACTERS], look)
+            else:
+                sheet.write_number(row, at, cell, look)
 
 
 def _may_pass_2_gb(frame: pd.DataFrame) -> bool:

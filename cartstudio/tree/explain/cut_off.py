@@ -256,6 +256,7 @@ class Flagging:
             f"{catch.share_text(catch.hits, catch.missed, (hit, hit))} of all {subject} "
             f"and misses {words.percent(1 - catch.recall)}."
         ]
+        sentences += filter(None, [self._inside])
         if catch.flagged:
             right = catch.share_text(catch.hits, catch.false_alarms, (hit, other))
             passed = catch.share_text(catch.passed, catch.false_alarms, (other, other))
@@ -266,7 +267,7 @@ class Flagging:
         if (profit := self.profit) is not None:
             amount = f"{abs(profit):,.{0 if abs(profit) >= 100 else 2}f}"
             sentences.append(f"{'Loss' if profit < 0 else 'Profit'}: {amount} per 1,000 rows.")
-        return [*sentences, *filter(None, [self._inside])]
+        return sentences
 
     @property
     def _inside(self) -> str:

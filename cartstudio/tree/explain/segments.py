@@ -1,16 +1,22 @@
 """A tree's leaves as segments: ranked by the chance of one class, or by their mean."""
 
+import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from cartstudio import words
+from cartstudio.errors import CartStudioError
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.conditions import Conditions, conditions_at, conditions_of_leaves
 from cartstudio.tree.explain.rules import FEW_ROWS, allowed_text, condition_text
+
+_WORDS = re.compile(r"[^\W\d]{3,}[ -][^\W\d]{2}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,6 +122,26 @@ class Segments:
         conditions = conditions_at(self.tree, int(self.leaves[at]))
         return condition_text(self.tree, conditions, most_values) or "All rows"
 
+    def brief(self, at: int, most_values: int | None = None) -> str:
+        """Its name and rule for a narrow column: `Two year · Fiber optic · tenure ≤ 15`."""
+        tree = self.tree
+        parts = []
+        for number, allowed in conditions_at(tree, int(self.leaves[at])).items():
+            column = tree.schema.columns[number]
+            text = allowed_text(column, allowed, number in tree.blank_columns, most_values)
+            values = allowed.names(column)
+            if values and self._telling_values.issuperset(values):
+                text = text.removeprefix(f"{column.short_name} is ")
+            parts.append(text)
+        return ": ".join(filter(None, [self.names.get(at), " · ".join(parts) or "All rows"]))
+
+    @cached_property
+    def _telling_values(self) -> set[str]:
+        """Those of several words that only one column has, and so need no column's name."""
+        columns = self.tree.schema.columns
+        counts = Counter(value for at in self.tree.used_columns for value in columns[at].categories)
+        return {value for value, count in counts.items() if count == 1 and _WORDS.match(value)}
+
     def key(self, at: int) -> str:
         """What a name is kept under: it follows the rule through resizing and regrowing."""
         return self._key(conditions_at(self.tree, int(self.leaves[at])))
@@ -168,6 +194,51 @@ class Segments:
         if self.is_number:
             shares.insert(0, self.found_so_far[at] - (self.found_so_far[at - 1] if at else 0))
         return *cells, *map(words.percent, shares)
+
+    def frame(self) -> pd.DataFrame:
+        """The table with its figures unrounded."""
+        rules = {
+            leaf: condition_text(self.tree, conditions) or "All rows"
+            for leaf, conditions in conditions_of_leaves(self.tree)
+        }
+        value = "average" if self.is_number else "share"
+        spread = "typically" if self.is_number else "likely"
+        figures = {
+            value: self.values,
+            f"{spread} from": self.ranges[0],
+            f"{spread} to": self.ranges[1],
+        }
+        if self.has_total:
+            figures["lift"] = self.lifts
+        columns = {
+            "rank": np.arange(1, len(self) + 1),
+            "leaf": np.searchsorted(self.tree.leaves, self.leaves) + 1,
+            "name": pd.Series([self.names.get(at) for at in range(len(self))], dtype="str"),
+            "rule": [rules[leaf] for leaf in self.leaves.tolist()],
+            "rows": self.rows,
+            **{name: np.where(self.rows > 0, each, np.nan) for name, each in figures.items()},
+        }
+        if not self.names:
+            del columns["name"]
+        if self.is_ranked:
+            columns["rows so far"] = self.rows_so_far
+        else:
+            del columns["rank"]
+            columns["predicts"] = list(map(self.tree.value.label, self.leaves))
+        if self.has_total:
+            columns["total so far" if self.is_number else "found so far"] = self.found_so_far
+        return pd.DataFrame(columns)
+
+
+def segments(tree: Tree, looking_for: object = None) -> pd.DataFrame:
+    """The leaves, best first: by the chance of a class, the rarer of two by default, or by mean."""
+    target = tree.schema.target
+    if target.is_number and looking_for is not None:
+        raise CartStudioError(f"{target.name} is a number, so it has no class to look for.")
+    wanted = None if looking_for is None else target.number_of(looking_for)
+    if wanted is None and len(target.classes) == 2:
+        wanted = 1 - tree.value.commonest
+    return Segments(tree, wanted).frame()
 
 
 def _running_share(amounts: Floats) -> Floats:

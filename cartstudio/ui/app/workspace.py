@@ -41,6 +41,7 @@ class Workspace(QWidget):
         self.toolbar = Toolbar(self.document, shell, self.files.save, self.exports)
         self.sidebar = Sidebar(self.document, self.files.import_options)
         self.tabs = Tabs(self.state, self.edits, self.exports)
+        self.views.find_elsewhere = self.tabs.find_row
         self.panes = Panes(
             shell.window.size(), self.sidebar, self.tree_pane, self.plot_pane, self.tabs
         )
@@ -56,6 +57,7 @@ class Workspace(QWidget):
         self.state.begin(View())
         self.document.begin(loaded.project)
         self.state.begin(loaded.view)
+        self.tabs.begin()
         self.files.begin(loaded)
         self.sidebar.search.clear()
         self.edits.unpin()

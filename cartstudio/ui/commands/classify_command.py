@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from cartstudio.data.table import ImportOptions
 from cartstudio.errors import CartStudioError
 from cartstudio.export.rows.writing import TooManyRows, write_rows
+from cartstudio.project.call_list import CallList, check_call_list
 from cartstudio.project.classifying import Classified, MissingColumns, classify_file
 from cartstudio.ui.base.jobs import Job
 from cartstudio.ui.commands.output import Output
@@ -31,12 +32,23 @@ class ClassifyCommand(QObject):
         self._output = output
         self._problem = problem
 
-    def begin(self) -> None:
-        if path := prompts.file_to_open(self._parent, "Classify a file"):
-            self._classify(path, {}, None)
+    def begin(self, as_call_list: bool = False) -> None:
+        try:
+            if as_call_list:
+                check_call_list(self._document.project, "")
+        except CartStudioError as error:
+            self._problem.tell(str(error))
+            return
+        title = "Make a call list from a file" if as_call_list else "Classify a file"
+        if path := prompts.file_to_open(self._parent, title):
+            self._classify(path, {}, None, as_call_list)
 
     def _classify(
-        self, path: Path, renames: Mapping[str, str], options: ImportOptions | None
+        self,
+        path: Path,
+        renames: Mapping[str, str],
+        options: ImportOptions | None,
+        as_call_list: bool,
     ) -> None:
         project = self._document.project
 
@@ -46,23 +58,23 @@ class ClassifyCommand(QObject):
                 return
             dialog = MatchDialog(self._parent, path.name, error.missing, error.present)
             if dialog.ask():
-                self._classify(path, {**renames, **dialog.renames}, options)
+                self._classify(path, {**renames, **dialog.renames}, options, as_call_list)
 
         def show(result: Classified) -> None:
-            dialog = ResultDialog(self._parent, path.name, result, project.tree)
+            dialog = ResultDialog(self._parent, path.name, project, result, as_call_list)
             if not dialog.ask():
                 return
             if dialog.remedy is not None:
-                self._classify(path, renames, dialog.remedy)
+                self._classify(path, renames, dialog.remedy, as_call_list)
             else:
-                self._save(path, result, ROW_FORMATS)
+                self._save(path, dialog.call_list, ROW_FORMATS)
 
         def work(job: Job) -> Classified:
             return classify_file(project, path, renames=renames, options=options, progress=job)
 
         self._output.write("", work, show, refused)
 
-    def _save(self, source: Path, result: Classified, formats: Mapping[str, str]) -> None:
+    def _save(self, source: Path, result: CallList, formats: Mapping[str, str]) -> None:
         def refused(error: CartStudioError) -> None:
             if not isinstance(error, TooManyRows):
                 self._problem.tell(
@@ -71,8 +83,10 @@ class ClassifyCommand(QObject):
             elif prompts.ask(self._parent, str(error), "Save as CSV"):
                 self._save(source, result, {"CSV": ".csv"})
 
-        if path := prompts.file_to_write(
-            self._parent, "Save the classified rows", f"{source.stem} classified", formats
-        ):
-            write = partial(write_rows, result.frame, path, result.inputs)
+        name = f"{source.stem} {'classified' if result.rows is None else 'call list'}"
+        if path := prompts.file_to_write(self._parent, "Save the classified rows", name, formats):
+
+            def write(job: Job) -> None:
+                write_rows(result.frame, path, result.classified.inputs, job, result.summary)
+
             self._output.write(f"Saved {path.name}", write, refused=refused)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QMenu, QWidget
 
+from cartstudio.diagram.text import one_line
 from cartstudio.export.formats import export
 from cartstudio.export.options import ExportOptions, Subject
 from cartstudio.export.pictures.svg import svg_text
@@ -19,6 +20,7 @@ from cartstudio.export.pictures.writing import (
     settled,
     stacked,
 )
+from cartstudio.export.rows.inert import clipboard_text
 from cartstudio.export.rows.writing import write_rows
 from cartstudio.export.rules import rules_text
 from cartstudio.project.classifying import rows_with_answers
@@ -50,6 +52,8 @@ class ExportCommands(QObject):
         self.output = Output(shell)
         classifier = ClassifyCommand(parent, state, self.output, shell.problem)
         self.classify = command(self, "&Classify a file…", classifier.begin, "Ctrl+K", "tag")
+        self.call_list = command(self, "A call l&ist…", partial(classifier.begin, True))
+        self.segments = command(self, "The se&gments…", self._export_segments)
         checker = CheckCommand(parent, state.document, self.output, shell.problem)
         self.check = command(self, "Check on a &newer file…", checker.begin)
         self.print = command(self, "&Print…", self._print_as_shown, Keys.Print, "printer")
@@ -81,6 +85,8 @@ class ExportCommands(QObject):
                 command(self, "Rules as te&xt…", partial(self._save, "rules", {"Text": ".txt"})),
                 command(self, "&Excel workbook with rules and a live formula…", workbook),
                 command(self, "&SQL…", self._export_sql, picture="database"),
+                self.segments,
+                self.call_list,
                 self.rows,
             ],
         )
@@ -97,6 +103,31 @@ class ExportCommands(QObject):
             def write(job: Job) -> None:
                 rows = picked.rows if picked and not picked.in_test_file else project.rows_at(node)
                 write_rows(rows_with_answers(project, rows, job), path, project.inputs, job)
+
+            self.output.write(f"Saved {path.name}", write)
+
+    def copy_segments(self) -> None:
+        def text(project: Project, job: Job) -> str:
+            segments = project.segments
+            lines = [list(segments.headings)]
+            for at in range(len(segments)):
+                job.report("Copying the segments", at / len(segments))
+                lines.append(list(map(one_line, segments.cells(at))))
+            return clipboard_text(lines)
+
+        self._copy_text("segments", text)
+
+    def _export_segments(self) -> None:
+        project = self._snapshot()[0]
+        if path := prompts.file_to_write(
+            self._parent, "Export the segments", f"{suggested_name(project)} segments", ROW_FORMATS
+        ):
+
+            def write(job: Job) -> None:
+                frame = project.segments.frame()
+                if project.flagging:
+                    frame["flagged"] = (frame.index < project.flagging.count).astype(int)
+                write_rows(frame, path, project.inputs, job)
 
             self.output.write(f"Saved {path.name}", write)
 

@@ -52,6 +52,12 @@ class ViewCommands(QObject):
         self.colours = QMenu("Class colou&rs", parent)
         self.colours.aboutToShow.connect(self._list_colours)
         add_groups(plot.menu, [self.wrong, self.lasso], [self.on_pair])
+        self.find_elsewhere: Callable[[], bool] = lambda: False
+
+        def find() -> None:
+            if not self.find_elsewhere():
+                tree.search.begin()
+
         zoom_in = partial(tree.view.zoom_by, ZOOM_STEP)
         zoom_out = partial(tree.view.zoom_by, 1 / ZOOM_STEP)
         add_groups(
@@ -60,9 +66,7 @@ class ViewCommands(QObject):
                 command(self, "Zoom &in", zoom_in, "Ctrl++ Ctrl+=", "plus"),
                 command(self, "Zoom o&ut", zoom_out, Keys.ZoomOut, "minus"),
                 command(self, "&Fit", self._fit, "Ctrl+0", "corners-out"),
-                command(
-                    self, "Fi&nd in the tree", tree.search.begin, Keys.Find, "magnifying-glass"
-                ),
+                command(self, "Fi&nd", find, Keys.Find, "magnifying-glass"),
             ],
             [
                 command(self, "Unfold &all", partial(self._fold, frozenset())),

@@ -4,19 +4,22 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from cartstudio import words
 from cartstudio.data.table import ImportOptions
+from cartstudio.errors import CartStudioError
+from cartstudio.project.call_list import FLAGGED, CallList
 from cartstudio.project.classifying import Classified
-from cartstudio.tree.core.tree import Tree
+from cartstudio.project.state import Project
 from cartstudio.ui.dialogs.dialog import Dialog, form
-from cartstudio.ui.widgets.controls import Choice, button, label
+from cartstudio.ui.widgets.controls import Choice, TypedChoice, button, label
 from cartstudio.ui.widgets.frames import FrameText
-from cartstudio.ui.widgets.layouts import STRETCH, Grow, Part, Scroller, resize_to_fit, stack
+from cartstudio.ui.widgets.layouts import STRETCH, Grow, Part, Scroller, resize_to_fit, row, stack
 from cartstudio.ui.widgets.lists import Sheet
 
 _MOST_NOTICES = 20
+_ALL = "all rows"
 
 
 class MatchDialog(Dialog):
@@ -51,9 +54,13 @@ class MatchDialog(Dialog):
 
 
 class ResultDialog(Dialog):
-    def __init__(self, parent: QWidget, file: str, result: Classified, tree: Tree) -> None:
+    def __init__(
+        self, parent: QWidget, file: str, project: Project, result: Classified, as_call_list: bool
+    ) -> None:
         super().__init__(parent, f"Classified: {file}")
         self.remedy: ImportOptions | None = None
+        self.call_list = CallList.of(project, result)
+        classes = project.tree.schema.target.classes
         self.summary = label(result.summary, "strong", wraps=True)
         notes: list[Part] = []
         for notice in result.notices[:_MOST_NOTICES]:
@@ -66,25 +73,63 @@ class ResultDialog(Dialog):
         # The answer comes first here, though it follows the file's own columns when saved.
         count = result.frame.shape[1]
         own = result.own_columns
-        frame = result.frame.iloc[:, [own, *range(own), *range(own + 1, count)]]
+        wanted = project.segments.wanted
+        first = own + 1 + wanted if as_call_list and wanted is not None else own
+        places = [first, *range(first), *range(first + 1, count)]
+        frame = result.frame.iloc[:, places]
         text = FrameText(frame)
         self.sheet = Sheet("The classified rows")
 
         def cell(line: int, at: int) -> str:
-            target = tree.schema.target
-            if target.is_number and (at == 0 or own < at <= own + 2):  # the value and its range
-                return tree.mean_value.text(float(text.cell(line, at)))
-            is_chance = own < at <= own + len(target.classes)
+            if self.call_list.rows is not None:
+                line = self.call_list.rows[line]
+            is_value = own <= places[at] <= own + 2  # a number's, or an end of its range
+            if project.segments.is_number and is_value:
+                return project.segments.text(float(text.cell(line, at)))
+            is_chance = own < places[at] <= own + len(classes)
             return words.percent(float(text.cell(line, at))) if is_chance else text.cell(line, at)
 
         self.sheet.cells.show(len(frame), list(map(str, frame.columns)), cell, text.numeric())
+        self.sorts = QCheckBox("Highest first" if project.segments.is_number else "Likeliest first")
+        flagged = [f"{FLAGGED} rows"] if project.flagging else []
+        self.top = TypedChoice("Rows to keep", [_ALL, *flagged, "top 10%", "top 500"], _ALL)
+        self.top.setMinimumWidth(130)
+        self.account = label(role="small", wraps=True)
+        order = row(self.sorts, 8, label("Keep", "muted"), self.top, Grow(self.account))
         self.sheet.fit_columns(is_sortable=False)
         told = Scroller(stack(*notes, STRETCH, gap=2))
         told.setMaximumHeight(110)
         warning = [label(result.warning, "warning", wraps=True)] if result.warning else []
         layout = stack(self.summary, *warning, *[told] * bool(notes), Grow(self.sheet), gap=10)
+        if project.segments.is_ranked:
+            layout.addLayout(order)
         self.hold(layout, {"save": "Save the classified rows…"}, leave="Close")
         resize_to_fit(self, 980, 520)
+        self.sorts.toggled.connect(self._arrange)
+        self.top.editTextChanged.connect(self._arrange)
+        if as_call_list:
+            self.top.show_text("".join(flagged))
+            self.sorts.setChecked(True)
+
+    def _arrange(self) -> None:
+        old = self.call_list
+        top = self.top.currentText().strip()
+        top = "" if top in (_ALL, "all") else top
+        if top and not self.sorts.isChecked():
+            self.sorts.setChecked(True)  # which comes back here
+            return
+        try:
+            self.call_list = CallList.of(old.project, old.classified, self.sorts.isChecked(), top)
+        except CartStudioError as error:
+            self.complain(str(error))
+            return
+        self.complain()
+        self.account.setText(self.call_list.account)
+        rows = self.call_list.rows
+        cells = self.sheet.cells
+        count = len(old.classified.frame if rows is None else rows)
+        cells.show(count, cells.headings, cells.text, cells.numeric)
+        self.sheet.fit_columns(is_sortable=False)
 
     def _read_again(self, options: ImportOptions) -> None:
         self.remedy = options

@@ -221,8 +221,8 @@ class Document(QObject):
         prices = (old.value, old.cost) if old else ()
         self.set_cut_off(CutOff("share", end, *prices) if end else None, drag)
 
-    def name_segment(self, at: int, name: str) -> None:
-        self._mark("Name a segment", self.project.with_segment_name(at, name))
+    def name_segment(self, key: str, name: str) -> None:
+        self._mark("Name a segment", self.project.with_segment_name(key, name))
 
     def _mark(self, title: str, marked: Project, drag: Drag | None = None) -> None:
         if marked is not self.project:

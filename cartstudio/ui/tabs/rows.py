@@ -6,8 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QLineEdit
 
 from cartstudio import words
+from cartstudio.data.finding import rows_holding
 from cartstudio.data.table import Table
 from cartstudio.project.state import Project
 from cartstudio.tree.core.dataset import Dataset
@@ -18,7 +20,7 @@ from cartstudio.ui.base.jobs import Runner
 from cartstudio.ui.base.style import theme
 from cartstudio.ui.state.view_state import Aspect, Picked, ViewState
 from cartstudio.ui.tabs.panel import Panel
-from cartstudio.ui.widgets.controls import Line, button
+from cartstudio.ui.widgets.controls import Line, button, named
 from cartstudio.ui.widgets.frames import FrameText, Leading, show_rows
 from cartstudio.ui.widgets.layouts import STRETCH, row, stack
 from cartstudio.ui.widgets.lists import Sheet
@@ -37,7 +39,12 @@ class _Listing:
 
     @classmethod
     def of(
-        cls, project: Project, node: int | None, picked: Picked | None, sorting: tuple[int, bool]
+        cls,
+        project: Project,
+        node: int | None,
+        picked: Picked | None,
+        sorting: tuple[int, bool],
+        sought: str,
     ) -> "_Listing":
         recipe = project.grown.recipe
         evaluation_set = project.grown.evaluation_set
@@ -53,6 +60,8 @@ class _Listing:
             range(table.frame.shape[1]), key=lambda at: table.frame.columns[at] != recipe.target
         )
         rows = picked.rows if picked else np.flatnonzero(tree.holds(node or 0, leaves))
+        if sought:
+            rows = rows_holding(table.frame, sought)
         column, descends = sorting
         if 0 < column < _OWN + len(order):
             if column < _OWN:
@@ -93,21 +102,37 @@ class RowsPanel(Panel):
         self.about = Line(role="small")
         self.all = button("Show all rows", lambda: state.select(None), "link")
         self.export = button("Export these rows…", export, "link")
-        foot = row(self.about, self.all, STRETCH, self.export, margins=(6, 0, 0, 0))
+        self.search = named(QLineEdit(placeholderText="Find any value"), "Find a row")
+        self.search.setClearButtonEnabled(True)
+        self.search.setFixedWidth(170)
+        self.search.textChanged.connect(lambda: self.refresh(Aspect.PROJECT))
+        self.search.returnPressed.connect(lambda: self._list(follows_first=True))
+        foot = row(self.search, self.about, self.all, STRETCH, self.export, margins=(6, 0, 0, 0))
         self.hold(stack(self.sheet, foot, margins=(10, 2, 12, 2), gap=0))
 
     def refresh(self, changed: Aspect) -> None:
+        if Aspect.SELECTION in changed and (self.state.view.selected or self.state.picked):
+            self.search.clear()
+        self._list()
+
+    def _list(self, follows_first: bool = False) -> None:
+        sought = self.search.text().strip()
         project = self.state.project
         node = self.state.view.selected
         picked = self.state.picked
         sorting = self.sheet.sorting
         about = picked.about if picked else "in the selected node" if node else ""
-        self.all.setVisible(bool(about))
-        self.export.setEnabled(not (picked and picked.in_test_file))
-        self._runner.start(
-            lambda _: _Listing.of(project, node, picked, sorting),
-            lambda listing: self._show(listing, about),
-        )
+        self.all.setVisible(bool(about) and not sought)
+        if sought:
+            about = f"with {words.quoted(sought)}"
+        self.export.setEnabled(not (sought or (picked and picked.in_test_file)))
+
+        def show(listing: _Listing) -> None:
+            self._show(listing, about)
+            if follows_first:
+                self.sheet.setCurrentIndex(self.sheet.cells.index(0, 0))
+
+        self._runner.start(lambda _: _Listing.of(project, node, picked, sorting, sought), show)
 
     def _show(self, listing: _Listing, about: str) -> None:
         old = self.listing

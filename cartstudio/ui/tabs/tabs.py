@@ -15,19 +15,20 @@ from cartstudio.ui.tabs.node import NodePanel
 from cartstudio.ui.tabs.panel import Panel
 from cartstudio.ui.tabs.record import RecordPanel
 from cartstudio.ui.tabs.rows import RowsPanel
-from cartstudio.ui.tabs.rules import RulesPanel
+from cartstudio.ui.tabs.segments import SegmentsPanel
 
 
 class Tabs(QTabWidget):
     def __init__(self, state: ViewState, edits: TreeCommands, exports: ExportCommands) -> None:
         super().__init__()
+        self._state = state
         self.setAccessibleName("Details")
         self.setMinimumHeight(100)
         self._makers: dict[str, Callable[[], Panel]] = {
+            "Segments": lambda: SegmentsPanel(state, exports),
             "Try a record": lambda: RecordPanel(state),
             "Node": lambda: NodePanel(state, edits),
             "Accuracy": lambda: AccuracyPanel(state, exports.output),
-            "Rules": lambda: RulesPanel(state, exports.copy_rules.trigger),
             "Important columns": lambda: ImportancePanel(state),
             "Rows": lambda: RowsPanel(state, exports.export_rows),
         }
@@ -39,6 +40,20 @@ class Tabs(QTabWidget):
             QShortcut(QKeySequence(f"Ctrl+{at + 1}"), self, lambda at=at: self.setCurrentIndex(at))
         self.currentChanged.connect(self._refresh)
         state.changed.connect(self._follow)
+
+    def begin(self) -> None:
+        """For a new project: its segments if they have a ranking, or else a record."""
+        is_ranked = self._state.project.segments.is_ranked
+        self.setCurrentIndex(list(self._makers).index("Segments" if is_ranked else "Try a record"))
+
+    def find_row(self) -> bool:
+        """Whether the rows are in sight, and so took the request."""
+        panel = self.panels.get("Rows")
+        if not (isinstance(panel, RowsPanel) and panel.search.isVisible()):
+            return False
+        panel.search.setFocus()
+        panel.search.selectAll()
+        return True
 
     def _follow(self, changed: Aspect) -> None:
         for panel in self.panels.values():

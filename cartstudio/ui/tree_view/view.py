@@ -67,8 +67,13 @@ class TreeView(Canvas):
             self._laid_out = key
             layout = Layout.of(state.wording, shown_nodes(tree, view.top, self.folds), state.style)
         old = self.item.diagram
-        if has_new_layout or old.look != state.look or old.lit != frozenset(lit):
-            self.item.show_diagram(TreeDiagram(layout, state.look, frozenset(lit)))
+        flagged = state.project.flagging.count if state.project.flagging else 0
+        if has_new_layout or (old.look, old.lit, old.flagged) != (
+            state.look,
+            frozenset(lit),
+            flagged,
+        ):
+            self.item.show_diagram(TreeDiagram(layout, state.look, frozenset(lit), flagged=flagged))
             self.setBackgroundBrush(QColor(state.look.theme.paper))
         if has_new_layout:
             self.extent = QRectF(0, 0, *layout.size)

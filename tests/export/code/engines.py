@@ -19,6 +19,8 @@ from cartstudio.export.code import formula_workbook
 from cartstudio.export.code.sql import sql_text
 from cartstudio.export.options import ExportOptions
 
+_ADDED = ("prediction", "note", "flagged")
+
 
 def raw_rows(path, separator=",", encoding="utf-8"):
     """Every cell as the file has it."""
@@ -30,8 +32,8 @@ def _query(project, dialect):
 
 
 def _answers(result):
-    """(prediction, note) for each row, with None for nothing."""
-    added = result.sort_values("place")[["prediction", "note"]].astype(object)
+    """(prediction, note) for each row, with None for nothing; then its flag, if any."""
+    added = result.sort_values("place").filter(_ADDED).astype(object)
     return [tuple(row) for row in added.where(added.notna(), None).to_numpy()]
 
 
@@ -54,9 +56,11 @@ def in_workbook(project, rows):
         headings = filled_workbook(project, rows, path)
         book = ironcalc.load_from_xlsx(str(path), "en", "UTC", "en")
     book.evaluate()
-    places = [headings.index(name) + 1 for name in ("prediction", "note")]
+    places = [headings.index(name) + 1 for name in _ADDED if name in headings]
     return [
-        tuple(book.get_cell_value(1, row + 2, at) or None for at in places)
+        tuple(
+            None if (cell := book.get_cell_value(1, row + 2, at)) == "" else cell for at in places
+        )
         for row in range(len(rows))
     ]
 
@@ -125,7 +129,8 @@ def spark():
             for name, kind in (types or {}).items():
                 table = table.withColumn(name, table[name].cast(kind))
             table.createOrReplaceTempView("data")
-            result = session.sql(_query(project, "spark")).select("place", "prediction", "note")
+            result = session.sql(_query(project, "spark"))
+            result = result.select("place", *(name for name in _ADDED if name in result.columns))
             return _answers(pd.DataFrame(result.collect(), columns=result.columns))
 
         yield in_spark

@@ -19,6 +19,7 @@ from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
 from cartstudio.project.state import Recipe, grow_project
 from cartstudio.project.view import View
+from cartstudio.tree.explain.cut_off import CutOff
 from cartstudio.tree.explain.trace import Trace, entry_of
 from tests.export.code import engines
 from tests.export.code.engines import in_duckdb, in_sqlite, in_workbook, raw_rows
@@ -41,7 +42,7 @@ def engine(request):
 
 
 def classes(answers):
-    return [prediction for prediction, _ in answers]
+    return [prediction for prediction, *_ in answers]
 
 
 def classified(project, path):
@@ -68,6 +69,11 @@ def unpruned(path, target="y", **more):
         folds=2,
         **more,
     )
+
+
+def with_cut_off(project, share):
+    looking = project.with_looking_for(project.tree.schema.target.classes[0])
+    return looking.with_cut_off(CutOff("share", share))
 
 
 def styled(seed, style, folder):
@@ -115,8 +121,12 @@ def test_exports_read_the_training_style(engine, style, tmp_path):
 def test_exports_of_random_tables(engine, tmp_path_factory, seed, style):
     folder = tmp_path_factory.mktemp("exports")
     project, new = styled(seed, style, folder)
-    expected = classified(project, style.save(new, folder / "new.csv"))
-    assert classes(engine(project, style.rows(new))) == expected
+    project = with_cut_off(project, 0.2 + seed % 5 / 10)
+    expected = classify_file(project, style.save(new, folder / "new.csv")).frame
+    answers = engine(project, style.rows(new))
+    assert classes(answers) == expected["prediction"].tolist()
+    assert [flag for *_, flag in answers] == expected["flagged"].tolist()
+    assert set(expected["flagged"]) == {0, 1}
 
 
 @pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
@@ -165,6 +175,9 @@ def test_what_cannot_be_read_gets_no_class_and_a_reason(engine, tmp_path):
     row = STYLES[1].rows(new[:1])
     rows = pd.concat([row.assign(**{name: text}) for name, text in cases], ignore_index=True)
     assert engine(project, rows) == [(None, f"{name} could not be read") for name, _ in cases]
+    assert engine(with_cut_off(project, 0.5), rows[:1]) == [
+        (None, "income could not be read", None)
+    ]
     unseen = row.assign(code="999")
     note = "code has a value that the tree has never seen"
     assert engine(project, unseen) == [(project.tree.predict(unseen)[0], note)]

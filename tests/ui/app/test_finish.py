@@ -25,7 +25,7 @@ from cartstudio.ui.dialogs.help import PAGES, Manual
 from cartstudio.ui.widgets.controls import tip
 from tests.ui.user import CONTROL, Key, plain
 
-TABS = ("Try a record", "Node", "Accuracy", "Rules", "Important columns", "Rows")
+TABS = ("Segments", "Try a record", "Node", "Accuracy", "Important columns", "Rows")
 CONTROLS = (
     QAbstractButton,
     QAbstractItemView,

@@ -22,8 +22,8 @@ def test_the_window_follows_equal_shares(user, tmp_path):
     assert cells_of(user.tab("Accuracy").tables.matrix)[-1][:3] == ["Calls right", "80%", "80%"]
     user.click_cell(user.tab("Rows").sheet, 0)
     assert "80% by your class shares, from the 130 similar rows, against 50%" in user.texts()
-    rules = user.tab("Rules").sheet
-    assert [line[4] for line in cells_of(rules)] == ["80%", "80%"]
-    user.click_cell(rules, [line[2] for line in cells_of(rules)].index("=ill"))
+    rules = user.tab("Segments").sheet
+    assert [line[3] for line in cells_of(rules)] == ["80%", "20%"]
+    user.click_cell(rules, 0)
     user.key(Key.Key_C, CONTROL, on=rules)
-    assert "\t'=ill\t" in QGuiApplication.clipboard().text()
+    assert "\t'=ill so far\n" in QGuiApplication.clipboard().text()

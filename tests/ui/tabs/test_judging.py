@@ -75,23 +75,23 @@ def test_rows_can_be_held_out_or_another_file_tested(birds, tmp_path):
 
 
 def test_rules_sort_copy_and_follow_the_tree(birds):
-    panel = birds.tab("Rules")
+    panel = birds.tab("Segments")
     assert cells_of(panel.sheet)[2] == [
         "3",
         "flipper_length_mm ≥ 207 and island is Biscoe",
-        "Gentoo",
         "122",
         "100%",
         "97% to 100%",
+        "Gentoo",
     ]
-    birds.click_heading(panel.sheet, 3)
-    assert [line[3] for line in cells_of(panel.sheet)] == ["7", "63", "122", "152"]
+    birds.click_heading(panel.sheet, 2)
+    assert [line[2] for line in cells_of(panel.sheet)] == ["7", "63", "122", "152"]
     birds.click_cell(panel.sheet, 0)
     assert birds.state.view.selected == 6
     birds.click_node(5)
     birds.key(Key.Key_C, CONTROL, on=panel.sheet)
     assert QGuiApplication.clipboard().text().splitlines()[1].startswith("3\tflipper")
-    birds.press("Copy all rules")
+    birds.menu("File", "Export", "Copy the rules")
     assert QGuiApplication.clipboard().text().count("If ") == 4
 
 

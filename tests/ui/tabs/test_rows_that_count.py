@@ -36,7 +36,7 @@ def test_a_likely_weight_is_one_click_away_and_never_stranded(user, tmp_path):
     user.open_frame(frame, tmp_path)
     user.press("Use as weights")
     assert "by weight" in user.summary
-    assert "by weight" in user.tab("Rules").about.text()
+    assert "by weight" in user.tab("Segments").about.text()
     user.click_node(0)
     histogram = user.tab("Node").editor.chart._histogram
     shares = frame.groupby("y")["sample_weight"].sum() / 2

@@ -1,0 +1,32 @@
+"""Finding a table's rows by any value in them."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+
+def rows_holding(frame: pd.DataFrame, text: str) -> NDArray[np.int64]:
+    """Those with a cell that is the text, then those with a cell that contains it, in any case.
+
+    A number is found only whole.
+    """
+    sought = text.strip().lower()
+    number = pd.to_numeric(sought, errors="coerce")
+    is_whole = np.zeros(len(frame), bool)
+    is_part = np.zeros(len(frame), bool)
+    for _, column in frame.items():
+        if column.dtype.kind in "fiu":
+            is_whole |= _flags(column == number)
+            continue
+        codes, values = pd.factorize(column)
+        texts = pd.Series(values).astype(str).str.lower()
+        # A blank's code is -1.
+        is_whole |= np.append(_flags(texts == sought), False)[codes]
+        is_part |= np.append(_flags(texts.str.contains(sought, regex=False)), False)[codes]
+    return np.append(np.flatnonzero(is_whole), np.flatnonzero(is_part & ~is_whole))
+
+
+def _flags(booleans: "pd.Series[Any]") -> NDArray[np.bool_]:
+    return booleans.to_numpy(bool, na_value=False)

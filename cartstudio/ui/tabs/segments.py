@@ -1,0 +1,143 @@
+"""The "Segments" tab: the leaves in order of rank, and the cut-off among them."""
+
+from functools import cache
+
+import numpy as np
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QShortcut
+
+from cartstudio.tree.explain.segments import Segments
+from cartstudio.ui.commands.export_commands import ExportCommands
+from cartstudio.ui.dialogs.segments import NameDialog
+from cartstudio.ui.state.document import Drag
+from cartstudio.ui.state.view_state import Aspect, ViewState
+from cartstudio.ui.tabs.cut_off_box import CutOffBox
+from cartstudio.ui.tabs.panel import Panel
+from cartstudio.ui.tabs.segment_sheet import SegmentSheet
+from cartstudio.ui.widgets.controls import Line, button
+from cartstudio.ui.widgets.layouts import Grow, row, stack
+
+_MOST_VALUES = 40
+
+
+class SegmentsPanel(Panel):
+    follows = Aspect.PROJECT | Aspect.SELECTION | Aspect.LOOK
+
+    def __init__(self, state: ViewState, exports: ExportCommands) -> None:
+        super().__init__(state)
+        self._leaves = np.zeros(0, np.int64)  # by line
+        self._listed: object = None
+        self._is_following = False
+        self._drag: Drag | None = None
+        self.sheet = SegmentSheet()
+        self.sheet.sort_with(lambda: self.refresh(Aspect.ALL))
+        self.sheet.selectionModel().currentRowChanged.connect(self._select)
+        self.sheet.clicked.connect(self._select)
+        self.sheet.doubleClicked.connect(lambda: self._name())
+        self.sheet.cut_grabbed.connect(self._grab)
+        self.sheet.cut_moved.connect(self._move_cut)
+        QShortcut(Qt.Key.Key_F2, self.sheet, self._name, context=Qt.ShortcutContext.WidgetShortcut)
+        self.cut_off = CutOffBox(state.document, exports.call_list.trigger)
+        self.about = Line(role="small")
+        self.name = button("Name…", self._name, "link", "Give the selected segment a name")
+        foot = row(
+            Grow(self.about),
+            self.name,
+            button("Copy the table", exports.copy_segments, "link"),
+            button("Export the table…", exports.segments.trigger, "link"),
+            margins=(6, 0, 0, 0),
+        )
+        table = stack(self.sheet, foot, gap=0)
+        self.hold(row(Grow(table), self.cut_off, margins=(10, 2, 12, 2), gap=12))
+
+    def refresh(self, changed: Aspect) -> None:
+        project = self.state.project
+        if changed & (Aspect.PROJECT | Aspect.LOOK):
+            segments = project.segments
+            listed = segments.tree, segments.wanted, segments.names, self.sheet.sorting
+            if listed != self._listed:
+                self._listed = listed
+                self._list(segments)
+            can_cut = segments.wanted is not None
+            count = project.flagging.count if project.flagging else 0
+            look = self.state.look
+            self.sheet.bar_colour = look.theme.branch
+            if segments.wanted is not None:
+                self.sheet.bar_colour = look.colours[segments.wanted]
+            self.sheet.show_cut(count if can_cut and self.sheet.sorting == (0, False) else None)
+            self.cut_off.setVisible(can_cut)
+            self.cut_off.show_project(project)
+        lines = np.flatnonzero(self._leaves == self.state.view.selected)
+        self.name.setEnabled(len(lines) > 0)
+        if len(lines) == 0:
+            self.sheet.clearSelection()
+        elif (
+            self.sheet.currentIndex().row() != lines[0]
+            or not self.sheet.selectionModel().hasSelection()
+        ):
+            self._is_following = True
+            self.sheet.selectRow(int(lines[0]))
+            self._is_following = False
+
+    def _list(self, segments: Segments) -> None:
+        column, descends = self.sheet.sorting
+        keys = _sort_keys(segments, column)
+        order = np.argsort(-keys if descends else keys, kind="stable")
+        self._leaves = segments.leaves[order]
+        cells = cache(lambda line: segments.cells(int(order[line]), _MOST_VALUES))
+        briefs = cache(lambda line: segments.brief(int(order[line]), _MOST_VALUES))
+        bars = segments.values[order] / segments.values.max() if segments.has_total else None
+        self.sheet.show_lines(len(order), segments.headings, cells, briefs, bars)
+        self.about.setText(self._about(segments))
+
+    def _about(self, segments: Segments) -> str:
+        basis = f", {segments.tree.node_value.basis}".removesuffix(", ")
+        text = f"Of the training rows{basis}."
+        if segments.is_number:
+            return f"{text} Eight rows in ten lie in the typical range."
+        roles = self.state.project.roles
+        if roles.groups or roles.copies:
+            text += " Rows come in groups, so the true range is wider than shown."
+        if not segments.is_ranked:
+            return f"{text} Choose a class under Looking for to rank them."
+        if (np.diff(segments.values) > 0).any():
+            text += " Ranks trust a small segment's share less."
+        return text
+
+    def _select(self, index: QModelIndex) -> None:
+        if index.isValid() and not self._is_following:
+            self.state.select(int(self._leaves[index.row()]))
+
+    def _name(self) -> None:
+        leaf = self.state.settled_view().selected
+        segments = self.state.project.segments
+        if leaf is None or not segments.ranks[leaf]:
+            return
+        at = int(segments.ranks[leaf]) - 1
+        dialog = NameDialog(self, segments.rule(at, _MOST_VALUES), segments.names.get(at, ""))
+        if dialog.ask():
+            self.state.document.name_segment(segments.key(at), dialog.field.text())
+
+    def _grab(self) -> None:
+        self._drag = Drag(self.state.document.project)
+
+    def _move_cut(self, count: int) -> None:
+        share = self.state.project.segments.rows_so_far[count - 1] if count else 0.0
+        self.state.document.flag_share(float(share), self._drag)
+
+
+def _sort_keys(segments: Segments, column: int) -> np.ndarray:
+    heading = segments.headings[column : column + 1]
+    if heading == ("Predicts",):
+        return segments.tree.value.prediction[segments.leaves]
+    if heading == ("Share of total",):
+        return segments.values * segments.weights
+    keys = {
+        1: segments.tree.depth[segments.leaves],
+        2: segments.rows,
+        3: segments.values,
+        4: segments.ranges[0],
+    }
+    if heading == ("Lift",):
+        return segments.values
+    return keys.get(column, np.arange(len(segments)))

@@ -1,0 +1,188 @@
+"""Segments, the cut-off and the call list."""
+
+from dataclasses import replace
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from scipy.stats import binomtest
+from sklearn.metrics import confusion_matrix
+
+from cartstudio import CartStudioError, read_table, segments
+from cartstudio.batch import main
+from cartstudio.data.checks.headings import added_by_classifying
+from cartstudio.data.finding import rows_holding
+from cartstudio.project.call_list import CallList
+from cartstudio.project.classifying import classify_file
+from cartstudio.project.file.opening import open_project
+from cartstudio.project.file.saving import save_project
+from cartstudio.project.state import Project
+from cartstudio.project.view import View
+from cartstudio.tree.explain.cut_off import CutOff
+from tests.project.projects import project_from, project_of
+from tests.tables import SAMPLES
+
+CHURN = SAMPLES / "churn.csv"
+
+
+@pytest.fixture(scope="module")
+def churn():
+    return project_from(CHURN, "Churn")
+
+
+@pytest.fixture(scope="module")
+def held_out():
+    return project_from(CHURN, "Churn", holdout=0.4)
+
+
+def cut(project, text, *prices):
+    return project.with_cut_off(CutOff.parse(text, *prices))
+
+
+def test_the_table_is_what_pandas_and_scipy_count(churn):
+    table = segments(churn.tree)
+    rows = classify_file(churn, CHURN).frame
+    by_leaf = rows.assign(hit=rows["Churn"] == "Yes").groupby("leaf")
+    counted = by_leaf["hit"].agg(["size", "sum", "mean"]).loc[table["leaf"]]
+    assert by_leaf["chance of Yes"].first().loc[table["leaf"]].is_monotonic_decreasing
+    assert table["rows"].tolist() == counted["size"].tolist()
+    assert np.allclose(table["share"], counted["mean"])
+    assert np.allclose(table["lift"], counted["mean"] / (rows["Churn"] == "Yes").mean())
+    assert np.allclose(table["rows so far"], counted["size"].cumsum() / len(rows))
+    assert np.allclose(table["found so far"], counted["sum"].cumsum() / counted["sum"].sum())
+    pairs = zip(counted["sum"], counted["size"], strict=True)
+    ends = [binomtest(hits, size).proportion_ci(method="wilson") for hits, size in pairs]
+    assert np.allclose(table[["likely from", "likely to"]], ends)
+
+
+def test_a_number_ranks_by_mean_and_has_no_cut_off(tmp_path):
+    frame = pd.DataFrame({"x": list("abc") * 40, "y": [10, 70, 20] * 40 + np.arange(120) / 1e3})
+    project = project_of(frame, tmp_path, outcome="number", leaves=3)
+    shown = dict(zip(project.segments.headings, project.segments.cells(0), strict=True))
+    assert (shown["Who"], shown["Share of total"], shown["Lift"]) == ("x is b", "70%", "2.1×")
+    classified = classify_file(project, tmp_path / "source.csv")
+    assert "".join(CallList.of(project, classified, top="41").frame["x"]) == "b" * 40 + "c"
+    with pytest.raises(CartStudioError, match="y is a number"):
+        cut(project, "10%")
+    below_zero = project_of(frame.assign(y=frame["y"] - 30), tmp_path, outcome="number")
+    assert not {"Lift", "Share of total"} & set(below_zero.segments.headings)
+
+
+@pytest.mark.parametrize("text", ["15%", "300 rows", "find at least 90%", "profit"])
+def test_figures_on_held_out_rows_are_scikit_learns(held_out, text):
+    project = cut(held_out, text, 100, 30)
+    rows = classify_file(project, CHURN).frame.iloc[project.grown.model.held_out]
+    truth = rows["Churn"] == "Yes"
+    catch = project.flagging.catch
+    expected = confusion_matrix(truth, rows["flagged"] == 1).ravel().tolist()
+    assert [catch.passed, catch.false_alarms, catch.missed, catch.hits] == expected
+    profits = (truth * 100 - 30).groupby(rows["segment"]).sum().cumsum() / len(rows) * 1000
+    assert project.flagging.profit == pytest.approx(profits[project.flagging.count])
+    if text == "profit":
+        assert project.flagging.profit == pytest.approx(profits.max())
+    if text.startswith("find"):
+        fewer = rows["segment"] < project.flagging.count
+        in_training = project.segments.found_so_far[project.flagging.count - 2]
+        assert catch.recall >= 0.9 > min(fewer[truth].mean(), in_training)
+
+
+def test_noise_is_not_flattered(tmp_path):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.random((600, 3)), columns=list("abc"))
+    frame["y"] = np.where(random.random(600) < 0.3, "yes", "no")
+    flagging = cut(project_of(frame, tmp_path, prune="none"), "30%").flagging
+    assert flagging.segments.found_so_far[flagging.count - 1] > 0.9
+    assert flagging.catch.recall == pytest.approx(0.3, abs=0.1)
+
+
+def test_a_cut_inside_a_segment_is_said(churn):
+    first, second = churn.segments.rows[:2]
+    inside = cut(churn, str(first + second // 4)).flagging
+    assert inside.count == 1
+    assert "would split segment 2, whose rows tie" in str(inside)
+    assert "split" not in str(cut(churn, str(first)).flagging)
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        ("0%",),
+        ("101%",),
+        ("0",),
+        ("0.15",),
+        ("-5",),
+        ("find 9",),
+        ("",),
+        ("9" * 400,),
+        ("profit",),
+        ("5%", 10),
+        ("profit", 0, 1),
+        ("profit", float("nan"), 1),
+    ],
+)
+def test_a_bad_cut_off_gets_one_sentence(asked):
+    with pytest.raises(CartStudioError, match=r"^[^\n]+\.$"):
+        CutOff.parse(*asked)
+
+
+@pytest.mark.parametrize("text", ["12.5% of rows", "1,500 rows", "find at least 90%"])
+def test_a_cut_off_reads_as_it_is_shown(text):
+    assert str(CutOff.parse(text)) == text
+
+
+@pytest.mark.parametrize("tree_only", [False, True])
+def test_the_cut_off_and_names_are_saved(churn, tmp_path, tree_only):
+    project = cut(churn, "find 80%").with_segment_name(churn.segments.key(0), "=New")
+    save_project(tmp_path / "a.cart", project, View(), tree_only=tree_only)
+    opened, _ = open_project(tmp_path / "a.cart")
+    frame = classify_file(opened, CHURN).frame
+    assert frame.equals(classify_file(project, CHURN).frame)
+    assert set(frame["segment name"][frame["segment"] == 1]) == {"=New"}
+    assert opened.flagging.catch == (None if tree_only else project.flagging.catch)
+    assert added_by_classifying(frame) == set(frame) - set(pd.read_csv(CHURN))
+
+
+def test_a_name_follows_its_rule_to_another_size(churn):
+    named = churn
+    for at in range(len(churn.segments)):
+        named = named.with_segment_name(churn.segments.key(at), churn.segments.rule(at))
+    smaller = Project.of(churn.grown, churn.size_index - 1).marked_like(named).segments
+    assert 0 < len(smaller.names) < len(smaller)
+    assert all(name == smaller.rule(at) for at, name in smaller.names.items())
+
+
+def test_figures_from_before_an_edit_say_so(churn):
+    assert "Before your edits" in str(replace(cut(churn, "15%"), is_edited=True).flagging)
+
+
+def test_a_call_list_from_the_command_line(tmp_path, capsys):
+    def run(*arguments):
+        return main(list(map(str, arguments))), *capsys.readouterr()
+
+    saved = tmp_path / "a.cart"
+    calls = tmp_path / "calls.xlsx"
+    said = run("grow", CHURN, "--target", "Churn", "--cut-off", "15%", "-o", saved)[1]
+    assert "Cut-off, 15% of rows: Flags segments 1 to" in said
+    assert "[segment 1, flagged]" in said
+    assert "tie, so the first" in run("classify", saved, CHURN, "--top", "7", "-o", calls)[1]
+    assert len(read_table(calls).frame) == 7
+    run("classify", saved, CHURN, "--top", "flagged", "--cut-off", "30%", "-o", calls)
+    rows = pd.read_excel(calls, engine="openpyxl")
+    assert rows["chance of Yes"].is_monotonic_decreasing
+    assert set(rows["flagged"]) == {1}
+    assert len(rows) == cut(open_project(saved)[0], "30%").flagging.rows
+    summary = list(openpyxl.load_workbook(calls)["Summary"].values)
+    assert sum(line[3] for line in summary if isinstance(line[0], int)) == len(rows)
+    for bad in (["--top", "find 9%"], ["--cut-off", "lots"], ["--value", "5"]):
+        status, _, error = run("classify", saved, CHURN, *bad, "-o", calls)
+        assert (status, error.count("\n")) == (1, 1)
+
+
+def test_rows_are_found_by_any_value_with_whole_cells_first():
+    frame = pd.DataFrame(
+        {"id": pd.Categorical(["A-17", None, "a.(", "17"]), "n": [1, 17, 170, None]}
+    )
+    assert rows_holding(frame, " 17").tolist() == [1, 3, 0]
+    assert rows_holding(frame, "A.(").tolist() == [2]
+    assert rows_holding(frame, "nan").tolist() == []
