@@ -177,7 +177,8 @@ def test_opening_again_and_again_keeps_no_old_project_or_thread(birds):
 
 @pytest.mark.timeout(0)
 @pytest.mark.qt_log_ignore("not accepted by receiving|outside target window", extend=True)
-def test_random_clicks_never_raise(birds, tmp_path, monkeypatch):
+@pytest.mark.parametrize("target", ["species", "body_mass_g"])
+def test_random_clicks_never_raise(birds, tmp_path, monkeypatch, target):
     """CARTSTUDIO_MONKEY=actions,seed makes a longer run."""
     # The window is on trial here, so short searches will do.
     monkeypatch.setattr("cartstudio.tree.search.searching._MOST_EFFORT", 20_000_000)
@@ -189,7 +190,16 @@ def test_random_clicks_never_raise(birds, tmp_path, monkeypatch):
     )
     (tmp_path / "empty.csv").touch()
     tables = [*sorted(tmp_path.glob("*.csv")), SAMPLES / "penguins.csv"]
-    Monkey(birds, seed, tables, tmp_path).run(actions)
+    monkey = Monkey(birds, seed, tables, tmp_path)
+    birds.choose(birds.space.toolbar.target, target)
+    if target == "species":
+        monkey.run(actions)
+    else:
+        for _ in range(actions // 60):  # as it soon wanders off to another target
+            monkey.run(30)
+            birds.answers[:] = [monkey.answer] * 8
+            birds.window.open(SAMPLES / "penguins.csv", target)
+            birds.settle()
     assert birds.summary.startswith(f"{birds.project.tree.leaf_count:,} lea")
 
 
