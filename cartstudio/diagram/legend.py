@@ -33,7 +33,7 @@ def legend(
     if look.scale and with_scale:
         entries.append(_value_scale(look, look.scale, width))
     if look.scale and with_markers:
-        entries.append(_value_dots(look, look.scale, "Rows: " * with_scale))
+        entries.append(_value_dots(look, look.scale, "Rows: " * with_scale, width))
     for marker, colour, name in look.legend() if with_markers or look.focus is None else []:
         dot = Dots.one(6, 0, DotStyle(marker, fill=colour, stroke=colour, radius=4.2))
         entry = _text(look, _KEY, name, min(_LONGEST, width - _KEY))
@@ -83,7 +83,9 @@ def _value_scale(look: Look, scale: ValueScale, room: float) -> Picture:
     low = f"≤ {scale.text(scale.low)}"
     high = f"≥ {scale.text(scale.high)}"
     rest = _SCALE + 1.5 * _GAP + width_of(low + high, SMALL)
-    name = _text(look, 0, f"Average {scale.name}", min(_LONGEST, room - rest))
+    title = f"Average {scale.name}"
+    is_roomy = width_of(title, SMALL) < min(_LONGEST, room - rest)
+    name = _text(look, 0, title if is_roomy else "Average", room)
     before = _text(look, name.width + _GAP * 0.75, low, room)
     left = before.width + _GAP * 0.375
     strip = _strip(look, left, list(range(len(look.tints))), float(scale.places(scale.mean)))
@@ -91,14 +93,18 @@ def _value_scale(look: Look, scale: ValueScale, room: float) -> Picture:
     return Picture(after.width, _LINE, [*name.shapes, *before.shapes, *strip, *after.shapes])
 
 
-def _value_dots(look: Look, scale: ValueScale, lead: str) -> Picture:
-    before = _text(look, 0, lead + scale.text(scale.low), _LONGEST)
+def _value_dots(look: Look, scale: ValueScale, lead: str, room: float) -> Picture:
     colours = look.colours[::3]
+    low, high = map(scale.text, (scale.low, scale.high))
+    if width_of(lead + low + high, SMALL) + (len(colours) + 1) * _DOT > room:
+        low = "low"
+        high = "high"
+    before = _text(look, 0, lead + low, _LONGEST)
     dots = [
         Dots.one(before.width + (at + 1) * _DOT, 0, DotStyle("circle", colour, colour, 3.2))
         for at, colour in enumerate(colours)
     ]
-    after = _text(look, before.width + (len(dots) + 1) * _DOT, scale.text(scale.high), _LONGEST)
+    after = _text(look, before.width + (len(dots) + 1) * _DOT, high, _LONGEST)
     return Picture(after.width, _LINE, [*before.shapes, *dots, *after.shapes])
 
 

@@ -95,6 +95,13 @@ def test_a_higher_value_is_further_from_the_paper_and_can_still_be_read(theme):
     assert look.scale.text(look.scale.high) in said[2]
 
 
+def test_a_narrow_key_never_cuts_a_number():
+    frame = numbers(300)
+    look = Look.of(sized(frame.assign(y=1e9 + frame["y"] / 100))[0])
+    key = legend(look, 150, with_scale=False)
+    assert key.width <= 150 and list(texts(key.shapes)) == ["low", "high"]
+
+
 def test_a_number_that_is_mostly_zero_is_still_shaded():
     frame = numbers(600)
     tree, _ = sized(frame.assign(y=frame["y"].where(frame["x0"] > 1.6, 0)))

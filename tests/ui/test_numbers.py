@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from cartstudio.ui.dialogs.compare import CompareWindow
-from tests.tables import SAMPLES
+from tests.tables import SAMPLES, penguins
 from tests.ui.user import CONTROL, Key, cells_of
 
 
@@ -87,6 +87,19 @@ def test_the_working_of_a_split_adds_up_and_follows_an_edit(masses):
     masses.press("Split once")
     masses.press("How steady is this split?")
     assert masses.tree.leaf_count == 3 and "resamples" in panel.steadiness.text()
+
+
+def test_the_working_follows_the_weights(user, tmp_path):
+    frame = penguins().dropna()
+    user.open_frame(frame, tmp_path, "body_mass_g")
+    user.choose(user.options()["weights"], "bill_depth_mm")
+    user.click_node(0)
+    lines = user.tab("Node").working.text().replace(",", "").splitlines()
+    assert "weighted average" in lines[0] and lines[-1] == "Rows count by their weights."
+    own, a, whole, left, b, _, right, gain, _ = map(float, re.findall(r"[\d.]+", lines[-2]))
+    gentoo = frame["bill_depth_mm"][frame["species"] == "Gentoo"].sum()
+    assert b / whole == pytest.approx(gentoo / frame["bill_depth_mm"].sum(), abs=1e-3)
+    assert own - (a * left + b * right) / whole == pytest.approx(gain, rel=5e-3)
 
 
 def test_rows_show_their_value_and_the_tree_can_be_searched_and_presented(masses):
