@@ -37,6 +37,11 @@ def summary_json(project: Project, progress: Progress) -> str:
                 key: share,
             }
         )
+    if project.segments.is_ranked:
+        for segment, leaf in zip(segments, tree.leaves.tolist(), strict=True):
+            segment["rank"] = rank = int(project.segments.ranks[leaf])
+            segment["name"] = project.segments.names.get(rank - 1)
+            segment["flagged"] = project.flagging and rank <= project.flagging.count
     best_first = np.lexsort((-tree.rows[tree.leaves], -shares, tree.rows[tree.leaves] == 0))
     content = {
         "target": tree.schema.target.name,

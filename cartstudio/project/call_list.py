@@ -74,7 +74,9 @@ class CallList:
             self.account,
             classified.warning,
             f"The tree: {project.summary}",
-            f"The cut-off, {flagging.cut_off}, in training: {flagging}" if flagging else "",
+            f"The cut-off where the tree was grown, {flagging.cut_off}: {flagging}"
+            if flagging
+            else "",
         ]
         in_file, kept = self._counts()
         place, who, _, value, spread, *_ = segments.headings

@@ -1,5 +1,6 @@
 """Segments, the cut-off and the call list."""
 
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -165,6 +166,9 @@ def test_a_call_list_from_the_command_line(tmp_path, capsys):
     said = run("grow", CHURN, "--target", "Churn", "--cut-off", "15%", "-o", saved)[1]
     assert "Cut-off, 15% of rows: Flags segments 1 to" in said
     assert "[segment 1, flagged]" in said
+    run("grow", CHURN, "--target", "Churn", "--cut-off", "1", "-o", tmp_path / "a.json")
+    listed = json.loads((tmp_path / "a.json").read_bytes())["segments"]
+    assert [each["rank"] for each in listed if each["flagged"]] == [1]
     assert "tie, so the first" in run("classify", saved, CHURN, "--top", "7", "-o", calls)[1]
     assert len(read_table(calls).frame) == 7
     run("classify", saved, CHURN, "--top", "flagged", "--cut-off", "30%", "-o", calls)

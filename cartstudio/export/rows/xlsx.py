@@ -156,6 +156,8 @@ def _add_summary(book: Any, lines: Sequence[Sequence[str | int]]) -> None:
         if len(line) == 1:
             sheet.merge_range(row, 0, row, 5, "", look)
             sheet.set_row(row, 15 * (len(str(line[0])) // (2 * _WIDE) + 1))
+        elif line:
+            sheet.set_row(row, min(15 * (len(str(line[1])) // _WIDE + 1), 400))
         for at, cell in enumerate(line):
             if isinstance(cell, str):
                 write_text(sheet, row, at, cell[:MOST_CHARACTERS], look)
