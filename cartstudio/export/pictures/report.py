@@ -67,7 +67,11 @@ class Report:
         closing = [
             _rules(project, progress),
             _tag("h2", "Settings"),
-            _table(None, describe(project.settings), text_columns=2),
+            _table(
+                None,
+                describe(project.settings, project.tree.schema.target.is_number),
+                text_columns=2,
+            ),
         ]
         return cls(title, "\n".join(opening), pictures, "\n".join(closing))
 

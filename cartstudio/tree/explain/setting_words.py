@@ -39,6 +39,7 @@ SETTING_WORDS = {
     "priors": ("How common the classes are", "Prior probabilities"),
 }
 
+BEST_AT_AVERAGES = "Best at averages"  # `auto`, for a number
 CHOICE_WORDS: dict[str, Mapping[str | None, str]] = {
     "method": {name: method.title for name, method in METHODS.items()},
     "prune": {
@@ -65,18 +66,23 @@ CHOICE_WORDS: dict[str, Mapping[str | None, str]] = {
 }
 
 
-def describe(settings: Settings) -> list[tuple[str, str]]:
+def describe(settings: Settings, is_number: bool = False) -> list[tuple[str, str]]:
     """(name, value) for each setting that had a say."""
     lines = []
+    texts = {**CHOICE_WORDS, "folds": {None: "automatic"}}
+    if is_number:
+        texts["prune"] = {**texts["prune"], "auto": BEST_AT_AVERAGES}
     for name, (title, _) in SETTING_WORDS.items():
         value = getattr(settings, name)
+        if is_number and name in ("criterion", "priors"):
+            continue
         if isinstance(value, Mapping):
             total = sum(value.values())
             lines.append(
                 (title, ", ".join(f"{k} {words.percent(v / total)}" for k, v in value.items()))
             )
         elif name not in settings.traits.ignored:
-            text = CHOICE_WORDS.get(name, {}).get(value, value)
+            text = texts.get(name, {}).get(value, value)
             lines.append((title, "no limit" if text is None else str(text)))
     if settings.holdout:
         which = f", the latest by {settings.latest}" if settings.latest else ""

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 from cartstudio.project.state import Recipe
 from cartstudio.tree.core.methods import METHODS
 from cartstudio.tree.core.settings import AUTO, Settings
-from cartstudio.tree.explain.setting_words import CHOICE_WORDS, SETTING_WORDS
+from cartstudio.tree.explain.setting_words import BEST_AT_AVERAGES, CHOICE_WORDS, SETTING_WORDS
 from cartstudio.ui.dialogs.priors_and_costs import PriorsAndCostsDialog
 from cartstudio.ui.state.document import Document
 from cartstudio.ui.widgets.controls import Choice, button, label, tip
@@ -111,7 +111,7 @@ class GrowingOptions(Scroller):
         sizes = dict(CHOICE_WORDS["prune"])
         if is_number:
             methods = {name: each.title for name, each in METHODS.items() if not each.needs_classes}
-            sizes["auto"] = "Best at averages"
+            sizes["auto"] = BEST_AT_AVERAGES
         for name, texts in (("method", methods), ("prune", sizes)):
             field = self.fields[name]
             assert isinstance(field, Choice)

@@ -54,19 +54,19 @@ def test_the_check_up_opens_by_itself_and_each_remedy_is_one_click(messy):
 
 
 def test_a_column_can_be_retyped_unmerged_and_ordered(messy):
-    def move_high_last(dialog):
+    def move_low_last(dialog):
         for _ in range(2):
             messy.press("Move down", within=dialog)
         messy.press("Use this order", within=dialog)
 
     column_menu(messy, "Zone", "Read as categories")
     column_menu(messy, "Sex", "Merge spellings")
-    column_menu(messy, "Size", "Put the values in order", move_high_last)
+    column_menu(messy, "Size", "Put the values in order", move_low_last)
     assert column_of(messy, "Zone").categories == tuple("01234")
     assert len(column_of(messy, "Sex").categories) == 3
     assert (column_of(messy, "Size").kind, column_of(messy, "Size").categories) == (
         "ordered",
-        ("low", "medium", "high"),
+        ("medium", "high", "low"),  # it arrives in the order of its scale
     )
 
 
