@@ -44,6 +44,7 @@ def accuracy_of(project: Project) -> list[str]:
     rows = int(project.tree.rows[0])
     lines = [
         project.summary,
+        *filter(None, [project.readability_note]),
         f"{fit} the {words.count(rows, 'row')} it was grown on, which flatters it.",
     ]
     if project.flagging:

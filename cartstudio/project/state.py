@@ -21,6 +21,7 @@ from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.dependence import design_effect_on
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.evaluation.number_scores import NumberScore, Residuals
+from cartstudio.tree.evaluation.readability import cost_of_readability
 from cartstudio.tree.evaluation.scores import (
     BEFORE_EDITS,
     BY_PRIORS,
@@ -242,7 +243,7 @@ class Project:
         _ = self.tree.node_value.risk
         if self.growth is not None:
             _ = self.leaf_of_row, self.growth.model.training_errors, self.slide_tradeoff
-            _ = self.gains
+            _ = self.gains, self.readability_note
         return self
 
     @cached_property
@@ -349,6 +350,17 @@ class Project:
     @property
     def slide_tradeoff(self) -> str:
         return self.growth.slide_tradeoff if self.growth else ""
+
+    @cached_property
+    def readability_note(self) -> str:
+        """What a searched tree gives up by being readable, as a sentence; often empty."""
+        if self.growth is None or self.is_edited:
+            return ""
+        if not (cost := cost_of_readability(self.growth.model, self.size_index, self.looking_for)):
+            return ""
+        is_scored_apart = self.growth.evaluation_set is not None
+        where = "checked on the training rows, a part at a time, " * is_scored_apart
+        return f"{words.sentence(where + cost)}."
 
     @property
     def summary(self) -> str:

@@ -11,7 +11,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from sklearn.datasets import make_classification
+from sklearn.metrics import roc_auc_score
 
+from cartstudio import Settings, grow, read_table
 from cartstudio.tree.evaluation.resampling import stratified_folds
 from tests.tables import fitted, penguins, read_plainly
 
@@ -25,6 +27,7 @@ def measure() -> Iterator[Line]:
     yield from _speeds()
     if shared := os.environ.get("CARTSTUDIO_SHARED"):
         yield from _against_proven_trees(Path(shared, "reference"))
+        yield _ranking(sorted(Path(shared, "tables", "two-class").glob("*.csv")))
     if folder := os.environ.get("CARTSTUDIO_TABLES"):
         yield _against_cart(sorted(Path(folder).glob("*.csv")))
 
@@ -42,6 +45,9 @@ def _table(rows, columns):
 def _speeds() -> Iterator[Line]:
     _, seconds = _timed(fitted, _table(5000, 50), method="search", leaves=32)
     yield "One search, 5,000 by 50", f"{seconds:.2f} s", "about 2 s or less", seconds <= 2
+    table = _table(10_000, 30)
+    _, seconds = _timed(fitted, table, needs_score=True, method="search", leaves=12)
+    yield "The search and its folds, 10,000 by 30", f"{seconds:.1f} s", "about 5 s", seconds <= 6
     large = _table(1_000_000, 20)
     _, cart = _timed(fitted, large, prune="none")
     for name, method, most in (("C4.5", "c4.5", 3), ("One search", "search", 8)):
@@ -80,6 +86,24 @@ def _against_proven_trees(folder) -> Iterator[Line]:
             )
 
 
+def _ranking(paths) -> Line:
+    """Each table has its class in `y`, and three folds in `fold`."""
+    areas = {"search": [], "cart": []}
+    for path, method, fold in product(paths, areas, range(3)):
+        frame = read_table(path).frame
+        is_seen = frame.pop("fold") != fold
+        tree = grow(frame[is_seen], "y", Settings(method=method, leaves=12))
+        unseen = frame[~is_seen]
+        areas[method].append(roc_auc_score(unseen["y"] == "yes", tree.predict_proba(unseen)["yes"]))
+    found, greedy = (100 * np.mean(each) for each in areas.values())
+    return (
+        f"AUC of the search at 12 leaves on {len(paths)} two-class tables",
+        f"{found:.1f}; CART's is {greedy:.1f}",
+        "at least 79.5",
+        bool(found >= 79.5),
+    )
+
+
 def _against_cart(paths) -> Line:
     """Each table has its class in its last column."""
     leads = {path.stem: _lead(read_plainly(path)) for path in paths}
@@ -98,9 +122,7 @@ def _lead(frame, folds=5):
     fold_of_row, leads = stratified_folds(pd.factorize(frame[target])[0], folds, seed=0), []
     for fold, leaves in product(range(folds), (4, 8, 16, 32)):
         seen, unseen = frame[fold_of_row != fold], frame[fold_of_row == fold]
-        # With "auto", CART may weigh a rare class up, which would cost it accuracy on purpose.
-        chosen = {"leaves": leaves, "priors": "data"}
-        models = (fitted(seen, target, method=name, **chosen) for name in ("search", "cart"))
+        models = (fitted(seen, target, method=name, leaves=leaves) for name in ("search", "cart"))
         trees = (model.sequence.tree(model.chosen) for model in models)
         found, greedy = ((tree.predict(unseen) == unseen[target]).mean() for tree in trees)
         leads.append(100 * (found - greedy))

@@ -160,7 +160,8 @@ def _sequence(saved: SavedSequence, trees: list[Tree], settings: Settings) -> Tr
 
 
 def _validation(unpacker: Unpacker, sequences: list[TreeSequence], model: Model) -> Validation:
-    folds = Folds(array_of(unpacker.table("check/folds"), "fold", np.int64))
+    table = unpacker.table("check/folds")
+    folds = Folds(array_of(table, "fold", np.int64))
     require(len(folds.fold_of_row) == len(model.training), "a fold for each row")
     require(folds.fold_of_row.min() >= 0 and len(folds) == len(sequences), "the rows' folds")
     require({type(each) for each in sequences} == {type(model.sequence)}, "one kind of sequence")
@@ -173,7 +174,14 @@ def _validation(unpacker: Unpacker, sequences: list[TreeSequence], model: Model)
 
     fits = in_parallel(fit_of, range(len(sequences)))
     root = replace(model.sequence.tree(0), shrinkage=0.0)
-    return Validation.of(root, folds, tuple(fits), model.data, model.training)
+    check = Validation.of(root, folds, tuple(fits), model.data, model.training)
+    if "boosted" not in table.column_names:
+        return check
+    boosted = array_of(table, "boosted", np.float64)
+    are_chances = model.data.target.class_count == 2 and ((boosted >= 0) & (boosted <= 1)).all()
+    are_values = model.data.target.is_number and np.isfinite(boosted).all()
+    require(are_chances or are_values, "the boosted model's answers")
+    return replace(check, boosted=boosted)
 
 
 def _fitted(view: View, project: Project) -> View:

@@ -127,7 +127,8 @@ def _pack_rows(packer: Packer, growth: Growth, size_index: int, trees: list[Tree
     check = growth.model.validation
     packer.put("check/held-out", {"row": model.held_out.astype(np.int64)})
     if check is not None:
-        packer.put("check/folds", {"fold": check.folds.fold_of_row.astype(np.int64)})
+        boosted = {} if check.boosted is None else {"boosted": check.boosted}
+        packer.put("check/folds", {"fold": check.folds.fold_of_row.astype(np.int64), **boosted})
     return SavedRows(
         table=pack_table(packer, "table", recipe.table),
         test=pack_table(packer, "test", recipe.test) if recipe.test else None,

@@ -18,12 +18,7 @@ class Method:
 
 METHODS = {
     "cart": Method("Standard (CART)"),
-    "search": Method(
-        "Find a better tree",
-        is_slow=True,
-        needs_classes=True,
-        why_not_greedy="The search looks ahead",
-    ),
+    "search": Method("Find a better tree", is_slow=True, why_not_greedy="The search looks ahead"),
     "c4.5": Method(
         "C4.5 (as Weka's J48)",
         fixed={"criterion": "entropy", "category_splits": "per-value", "many_values": "plain"},

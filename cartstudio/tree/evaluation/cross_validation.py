@@ -15,7 +15,7 @@ from cartstudio.tree.evaluation import losses
 from cartstudio.tree.evaluation.dependence import design_effect_on
 from cartstudio.tree.evaluation.resampling import Folds
 from cartstudio.tree.growing.grower import OnProgress
-from cartstudio.tree.growing.pruning_path import TreeSequence
+from cartstudio.tree.growing.pruning_path import TreeList, TreeSequence
 from cartstudio.tree.growing.sorting import SortedRows
 
 # Folds grown side by side each need a copy of the keys; above this they take turns instead.
@@ -61,6 +61,7 @@ class Validation:
     folds: Folds
     fits: tuple[FoldFit, ...]
     design_effect: float  # how many times unequal weights, and groups, raise a variance
+    boosted: Floats | None = None  # by training row, from the boosted model of its fold
 
     @classmethod
     def of(
@@ -123,6 +124,7 @@ def cross_validate(
     side_by_side = max(1, min(CORES, count, _SIDE_BY_SIDE_CELLS // rows.keys.size))
     threads = max(1, CORES // side_by_side)
     done = [0.0] * count
+    boosted = np.full(len(rows.rows), np.nan)
 
     def report(fold: int, share: float) -> None:
         done[fold] = share
@@ -133,7 +135,10 @@ def cross_validate(
         is_train, is_test = folds.pair(fold)
         sequence = grow(rows.subset(is_train, threads), partial(report, fold), threads)
         report(fold, 1)
+        if isinstance(sequence, TreeList) and sequence.boosted is not None:
+            boosted[is_test] = sequence.boosted[rows.rows[is_test]]
         return FoldFit.of(sequence, main, rows.data, rows.rows[is_test], float(is_train.mean()))
 
     fits = tuple(in_parallel(fit_fold, range(count), side_by_side))
-    return Validation.of(main.tree(0), folds, fits, rows.data, rows.rows)
+    check = Validation.of(main.tree(0), folds, fits, rows.data, rows.rows)
+    return check if np.isnan(boosted).any() else replace(check, boosted=boosted)

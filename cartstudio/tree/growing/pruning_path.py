@@ -135,6 +135,7 @@ class TreeList:
     """Trees that need not be prunings of one another. The first is the root alone."""
 
     trees: tuple[Tree, ...]
+    boosted: Floats | None = None  # what a boosted model of the same rows says of each data row
 
     @cached_property
     def leaves(self) -> Ints:

@@ -1,4 +1,4 @@
-"""One run of simulated annealing: its arrays, its temperature and the trees that it finds."""
+"""Simulated annealing on a tree's mistakes: its effort, arrays and temperature, and its finds."""
 
 import math
 
@@ -9,7 +9,9 @@ from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.growing.grower import OnProgress, context_for
 from cartstudio.tree.growing.kernels.keys import BLANK, RANK_SHIFT
 from cartstudio.tree.growing.kernels.mutable_tree import list_branch
-from cartstudio.tree.search.bitset_data import places_of_values
+from cartstudio.tree.growing.pruning_path import SMALL_LEAVES
+from cartstudio.tree.search.bitset_data import bitset_data, places_of_values
+from cartstudio.tree.search.boosting import part_of
 from cartstudio.tree.search.kernels.annealing import Archive, anneal
 from cartstudio.tree.search.kernels.moves import MOST_ADDED
 from cartstudio.tree.search.kernels.refit_targets import RefitTargets
@@ -18,10 +20,39 @@ from cartstudio.tree.search.kernels.search_tree import SEARCH_NODE, STATE, Searc
 from cartstudio.tree.search.skeleton import Skeleton, SkeletonSplit
 from cartstudio.tree.search.subsample import Subsample
 
+# Effort counts work, about one word read a unit, so that a seed gives one tree on any machine.
+_EFFORT_A_ROW = 2_500_000
+_MOST_EFFORT = 4_000_000_000
+_EFFORT_A_ROW_AND_START = 1_000_000  # many short starts come closest to the fewest mistakes
+_MOST_STARTS = 20
 _EFFORT_A_CALL = 50_000_000  # so that Cancel is noticed quickly
 _FOR_EVERY_SIZE = 0.5  # of the effort; trees of other sizes give the target new shapes
 # T = 0.1 × √rows × the mean cost of an error, as the noise in a count of errors grows with √rows.
 _TEMPERATURE_SCALE = 0.1
+
+
+def annealed(
+    sample: Subsample, settings: Settings, most_leaves: int, share: float, report: OnProgress
+) -> list[Skeleton]:
+    """The trees with the fewest mistakes that this share of the usual effort finds."""
+    random = np.random.default_rng(settings.seed)
+    bitsets = bitset_data(sample, settings, random, part_of(report, 0, 0))
+    is_shallow = settings.max_depth is not None and settings.max_depth <= math.log2(most_leaves)
+    restarts = is_shallow and settings.prune == "none"
+    a_row = _EFFORT_A_ROW_AND_START if restarts else _EFFORT_A_ROW
+    effort = min(a_row * len(sample.classes), _MOST_EFFORT)
+    starts = min(_MOST_STARTS, _MOST_EFFORT // effort) if restarts else 1
+    skeletons = []
+    for start in range(starts):
+        annealer = Annealer(sample, bitsets, settings, most_leaves)
+        annealer.run(
+            int(share * effort * most_leaves / SMALL_LEAVES),
+            target_leaves=min(int(settings.leaves or 0), most_leaves),
+            seed=int(random.integers(1 << 62)),
+            report=part_of(report, start / starts, (start + 1) / starts),
+        )
+        skeletons += annealer.skeletons()
+    return skeletons
 
 
 class Annealer:
@@ -40,13 +71,12 @@ class Annealer:
             admitted_by=np.zeros(room, np.int64),
             reached=np.zeros((room, words), np.uint64),
             correct=np.zeros((room, words), np.uint64),
-            counts=np.zeros((room, 2 * len(bitsets.costs)), np.int64),
+            counts=np.zeros((room, len(bitsets.costs)), np.int64),
             queue=np.zeros(room, np.int64),
         )
         self.current.reached[0] = bitsets.all_rows
         self.targets = RefitTargets(
             rows=np.zeros((2, words), np.uint64),
-            strengths=np.zeros(2, np.int64),
             binned=np.zeros((BINS, width), np.int32),
             running=np.zeros(width, np.int32),
             highest=np.zeros(width, np.int32),

@@ -1,4 +1,4 @@
-"""Laying out a sample and its synthetic rows as sets of bits."""
+"""Laying out a sample as sets of bits."""
 
 import numpy as np
 from numpy.random import Generator
@@ -10,43 +10,31 @@ from cartstudio.tree.growing.kernels.keys import BLANK, CLASS_MASK, RANK_SHIFT, 
 from cartstudio.tree.growing.sorting import row_numbers
 from cartstudio.tree.search.kernels.row_sets import BINS, BLANK_BIN, WHOLE_ROW, BitsetData, Words
 from cartstudio.tree.search.subsample import Subsample
-from cartstudio.tree.search.synthetic_rows import SyntheticRows
 
-_TRAINING_SHARE = 0.3  # of a loss; the rest comes from the synthetic rows
 _MEAN_WEIGHT = 16  # weights are whole numbers, so this sets their precision
 
 
 def bitset_data(
-    sample: Subsample,
-    synthetic: SyntheticRows,
-    settings: Settings,
-    random: Generator,
-    report: OnProgress,
+    sample: Subsample, settings: Settings, random: Generator, report: OnProgress
 ) -> BitsetData:
     width, rows = sample.rows.keys.shape
     class_loss = sample.schema.loss
     classes = len(sample.sampling_weights)
-    extra = len(synthetic.classes)
-    groups = np.append(sample.classes, classes + synthetic.classes)
-    group_starts, bits = _assign_bits(groups, 2 * classes, random)
-    words = int(group_starts[-1])
+    class_starts, bits = _assign_bits(sample.classes, classes, random)
+    words = int(class_starts[-1])
     class_of_bit = np.full(64 * words, -1)
-    class_of_bit[bits] = groups % classes
+    class_of_bit[bits] = sample.classes
     costs = class_loss.costs * (class_loss.weights * sample.sampling_weights)[:, None]
-    shares = np.array(
-        [_TRAINING_SHARE, (1 - _TRAINING_SHARE) * rows / extra] if extra else [1.0, 0]
-    )
-    weights = np.outer(shares, costs.sum(axis=1)).ravel()
-    weights = np.ceil(weights * _MEAN_WEIGHT / weights[groups].mean() - 0.5).clip(1)
+    weights = costs.sum(axis=1)
+    weights = np.ceil(weights * _MEAN_WEIGHT / weights[sample.classes].mean() - 0.5).clip(1)
     parts = np.round(WHOLE_ROW * sample.sampling_weights)
     bitsets = BitsetData(
         all_rows=_packed(class_of_bit >= 0),
         of_class=_packed(class_of_bit == np.arange(classes)[:, None]),
-        group_starts=group_starts,
+        class_starts=class_starts,
         costs=costs,
-        shares=shares,
-        weights=np.repeat(weights, np.diff(group_starts)).astype(np.int32),
-        row_parts=np.repeat(parts, np.diff(group_starts[: classes + 1])).astype(np.int32),
+        weights=np.repeat(weights, np.diff(class_starts)).astype(np.int32),
+        row_parts=np.repeat(parts, np.diff(class_starts)).astype(np.int32),
         is_category=np.array([column.kind == "category" for column in sample.schema.columns]),
         is_per_value=np.zeros(width, dtype=bool),
         bin_counts=np.zeros(width, np.int64),
@@ -54,21 +42,20 @@ def bitset_data(
         below=np.zeros((width, BINS, words), np.uint64),
         blanks=np.empty((width, words), np.uint64),
         counted=np.full((width, words), ~np.uint64(0)),
-        keys=np.empty((width, len(groups)), np.int64),
+        keys=np.empty((width, rows), np.int64),
         bin_starts=np.zeros((width, BINS), np.int64),
     )
     for column, keys in enumerate(sample.rows.keys):
         report(1)
-        ranks = _ranks_to_search(bitsets, column, keys, bits[:rows], settings, random)
-        sources = np.append(np.arange(rows), synthetic.sources[column])
-        _bin_column(bitsets, column, ranks, sources, bits)
+        ranks = _ranks_to_search(bitsets, column, keys, bits, settings, random)
+        _bin_column(bitsets, column, ranks, bits)
     return bitsets
 
 
 def _ranks_to_search(
     bitsets: BitsetData, column: int, keys: Ints, bits: Ints, settings: Settings, random: Generator
 ) -> Ints:
-    """The column's rank by training row. It notes in `bitsets` how the column may be split."""
+    """The column's rank by row. It notes in `bitsets` how the column may be split."""
     ranks = np.empty(len(keys), np.int64)
     ranks[row_numbers(keys)] = keys >> RANK_SHIFT
     is_blank = ranks == BLANK
@@ -102,22 +89,20 @@ def places_of_values(keys: Ints) -> Ints:
     return places
 
 
-def _assign_bits(groups: Ints, count: int, random: Generator) -> tuple[Ints, Ints]:
-    """The first word of each group, and each row's bit. Any few bits of a word are a fair draw."""
-    sizes = np.bincount(groups, minlength=count)
+def _assign_bits(classes: Ints, count: int, random: Generator) -> tuple[Ints, Ints]:
+    """The first word of each class, and each row's bit. Any few bits of a word are a fair draw."""
+    sizes = np.bincount(classes, minlength=count)
     starts = np.append(0, np.cumsum(-(-sizes // 64)))
     shifts = np.repeat(64 * starts[:-1] - (np.cumsum(sizes) - sizes), sizes)
-    bits = np.empty(len(groups), np.int64)
-    bits[np.lexsort((random.random(len(groups)), groups))] = np.arange(len(groups)) + shifts
+    bits = np.empty(len(classes), np.int64)
+    bits[np.lexsort((random.random(len(classes)), classes))] = np.arange(len(classes)) + shifts
     return starts, bits
 
 
-def _bin_column(bitsets: BitsetData, column: int, ranks: Ints, sources: Ints, bits: Ints) -> None:
-    """`ranks` is by training row; `sources` names the one whose value each row has."""
+def _bin_column(bitsets: BitsetData, column: int, ranks: Ints, bits: Ints) -> None:
     edges = _bin_edges(np.sort(ranks[ranks != BLANK]))
-    own_bins = np.where(ranks == BLANK, BLANK_BIN, np.searchsorted(edges, ranks, "right") - 1)
     bins = np.full(len(bitsets.bins), BLANK_BIN, np.uint8)
-    bins[bits] = own_bins[sources]
+    bins[bits] = np.where(ranks == BLANK, BLANK_BIN, np.searchsorted(edges, ranks, "right") - 1)
     count = len(edges)
     bitsets.bins[:, column] = bins
     bitsets.bin_counts[column] = count
@@ -125,7 +110,7 @@ def _bin_column(bitsets: BitsetData, column: int, ranks: Ints, sources: Ints, bi
         bins < np.arange(count + 1, dtype=np.uint8)[:, None]
     )
     bitsets.blanks[column] = _packed(bins == BLANK_BIN) & bitsets.all_rows
-    keys = bitsets.keys[column] = np.sort(ranks[sources] << RANK_SHIFT | bits << ROW_SHIFT)
+    keys = bitsets.keys[column] = np.sort(ranks << RANK_SHIFT | bits << ROW_SHIFT)
     bitsets.bin_starts[column, : count + 1] = keys.searchsorted(
         np.append(edges, BLANK) << RANK_SHIFT
     )

@@ -1,6 +1,5 @@
 """Growing, on all the rows, a tree whose splits the search has chosen."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -40,16 +39,14 @@ class Skeleton:
     ) -> Tree:
         """With the counts, gains, surrogates and thresholds that growing gives. Keeps `rows`."""
         own = {split.column for split in self.splits if split}
-        needed = range(len(rows.keys)) if settings.blanks == "surrogates" else own
-        return _SkeletonGrower(copy_of(rows, needed, report), schema, settings, report, 1).follow(
-            self
-        )
+        copy = copy_of(rows, report, None if settings.blanks == "surrogates" else own)
+        return _SkeletonGrower(copy, schema, settings, report, 1).follow(self)
 
 
-def copy_of(rows: SortedRows, columns: Iterable[int], report: OnProgress) -> SortedRows:
-    """Keys for growing to use up. The other columns look constant, so they take no time."""
+def copy_of(rows: SortedRows, report: OnProgress, columns: set[int] | None = None) -> SortedRows:
+    """Keys for growing to use up. Any other columns look constant, so they take no time."""
     keys = np.zeros(rows.keys.shape, np.int64)
-    for column in columns:
+    for column in columns or range(len(keys)):
         report(0)
         keys[column] = rows.keys[column]
     return replace(rows, keys=keys)

@@ -4,15 +4,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
+from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Schema, index_ranges
 from cartstudio.tree.growing.grower import OnProgress
-from cartstudio.tree.growing.kernels.keys import CLASS_MASK, ROW_SHIFT, keep_rows
+from cartstudio.tree.growing.kernels.keys import RANK_SHIFT, ROW_SHIFT, keep_rows
+from cartstudio.tree.growing.pruning_path import SMALL_LEAVES, PruningPath, index_within
 from cartstudio.tree.growing.sorting import SortedRows, row_numbers
 
-MOST_CELLS = 1_500_000
+_MOST_CELLS = 1_500_000
 _MOST_COLUMNS = 250
 _MOST_ROWS = 40_000
+_MANY_VALUES = 15
+_REAL_GAIN = 0.01  # of all that CART's small tree gains
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,15 +31,17 @@ class Subsample:
 
     @classmethod
     def of(
-        cls, rows: SortedRows, schema: Schema, importance: Floats, seed: int, report: OnProgress
+        cls, rows: SortedRows, greedy: PruningPath, settings: Settings, report: OnProgress
     ) -> "Subsample":
         """Of very many columns it takes the most important. Rare classes get extra rows."""
+        schema = greedy.grown.schema
+        importance = np.where(_is_luck(greedy, settings), -1, greedy.grown.importance)
         columns = np.sort(np.argsort(-importance, kind="stable")[:_MOST_COLUMNS])
-        size = min(_MOST_ROWS, MOST_CELLS // len(columns))
+        size = min(_MOST_ROWS, _MOST_CELLS // len(columns))
         share = min(size / rows.keys.shape[1], 1)
         least = size // (4 * len(rows.counts)) + 1
         quotas = np.clip((rows.counts * share).astype(np.int64), least, rows.counts)
-        draws = _stratified_draw(rows, quotas, seed, report)
+        draws = _stratified_draw(rows, quotas, settings.seed, report)
         keys = np.empty((len(columns), quotas.sum()), np.int64)
         first_number = np.cumsum(draws) - draws
         distinct = np.empty(np.count_nonzero(draws), np.int64)
@@ -45,6 +51,7 @@ class Subsample:
             old = row_numbers(distinct)
             new = index_ranges(first_number[old], draws[old])
             kept[:] = np.repeat(distinct - (old << ROW_SHIFT), draws[old]) | new << ROW_SHIFT
+        keys[importance[columns] < 0] &= (1 << RANK_SHIFT) - 1  # so they look constant
         drawn = np.repeat(rows.rows, draws)
         data = replace(
             rows.data,
@@ -61,10 +68,21 @@ class Subsample:
         )
 
 
+def _is_luck(greedy: PruningPath, settings: Settings) -> Flags:
+    """The columns of many values that gain no more than that explains. Annealing would use them."""
+    small = greedy.tree(index_within(greedy, SMALL_LEAVES))
+    own = small.tests[small.nodes["first_test"][~small.is_leaf]]
+    columns = small.schema.columns
+    gains = np.bincount(own["column"], own["gain"] - own["discount"], len(columns))
+    has_many = [each.kind == "category" and len(each.categories) > _MANY_VALUES for each in columns]
+    return has_many & (gains <= _REAL_GAIN * gains.sum()) & (settings.many_values == "discount")
+
+
 def _stratified_draw(rows: SortedRows, quotas: Ints, seed: int, report: OnProgress) -> Ints:
     """How often each row is drawn. Bits hold no weights, so heavy rows are drawn more often."""
-    class_of_row = np.full(len(rows.rows), -1, np.int16)
-    class_of_row[row_numbers(rows.keys[0])] = rows.keys[0] & CLASS_MASK
+    class_of_row = np.where(
+        True if rows.wanted is None else rows.wanted, rows.data.classes[rows.rows], -1
+    )
     draws = np.zeros(len(rows.rows), np.int64)
     random = np.random.default_rng(seed)
     for number in np.flatnonzero(quotas):

@@ -97,7 +97,7 @@ class CompareWindow(Dialog):
     def _show(self, comparison: Comparison) -> None:
         self.comparison = comparison
         project = self._document.project
-        self.verdict.setText(comparison.verdict)
+        self.verdict.setText(f"{comparison.verdict} {project.readability_note}".rstrip())
         rows = comparison.disagreeing
         answers = comparison.predictions
         self.sheet.setVisible(rows is not None and len(rows) > 0)

@@ -102,6 +102,7 @@ class AccuracyPanel(Panel):
         elif score.is_weighted:
             advice.append("All percentages and charts here go by weight; counts do not")
         told = [f"{words.sentence(part)}." for part in (*rest, training, *advice)]
+        told = [*filter(None, [project.readability_note]), *told]
         told += map(str, project.grown.test_rows.notices)
         told += how_rows_count(replace(project.roles, weights=None))
         self.details.setText(" ".join(told))

@@ -15,7 +15,7 @@ from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.fitting import fit, grow
 from cartstudio.tree.growing.pruning_path import index_within
 from cartstudio.tree.growing.rounding import threshold_between
-from cartstudio.tree.search import searching, subsample, synthetic_rows
+from cartstudio.tree.search import annealer, searching, subsample
 from cartstudio.tree.search.skeleton import Skeleton
 from tests.tables import fitted, mixed_table, read_plainly, seeds
 from tests.tree.soundness import assert_sound, splits_with_rows
@@ -82,6 +82,9 @@ def test_every_size_is_sound_and_no_worse_than_cart(frame, chosen):
     assert (np.diff(model.sequence.leaves) > 0).all()
     for tree in model.sequence.trees[1::2]:
         assert_in_the_form_that_growing_gives(model, tree)
+    if model.data.target.class_count == 2:  # it aims at the chances, and gives up lucky splits
+        model = searched(frame, prune="best", leaves=32, folds=2, **chosen)
+        cart = fitted(frame, leaves=32, prune="best", **chosen).sequence
     own = risks(model.sequence)
     for leaves, risk in zip(cart.leaves, risks(cart), strict=True):
         if leaves <= 32 or leaves == cart.leaves[-1]:
@@ -117,15 +120,14 @@ def test_the_trees_are_the_ones_that_the_search_weighed(frame, chosen):
     """The search counts rows by its own bits, so its skeletons must route them as a tree does."""
     annealers, found = [], []
 
-    class Watched(searching.Annealer):
+    class Watched(annealer.Annealer):
         def skeletons(self):
             annealers.append(self)
             return super().skeletons()
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(synthetic_rows, "_FOR_EACH_ROW", 0)
-        patch.setattr(searching, "Annealer", Watched)
-        patch.setattr(searching, "_best_of", lambda trees, *_: found.extend(trees) or trees)
+        patch.setattr(annealer, "Annealer", Watched)
+        patch.setattr(searching, "_best_of", lambda _, trees, *__: found.extend(trees) or trees)
         searched(frame, **chosen | {"blanks": "best-side", "priors": "equal"})
     roots = [root for each in annealers for root in each.archive.best[2:, 0] if root["leaves"]]
     for tree, root in zip(found, roots, strict=True):
@@ -151,22 +153,6 @@ def test_it_finds_splits_with_a_branch_for_each_value():
     greedy = fitted(frame, leaves=6, category_splits="per-value")
     assert found.training_errors[found.chosen] <= 2 < 100 < greedy.training_errors[greedy.chosen]
     assert found.sequence.tree(found.chosen).nodes["branch_count"].max() == 3
-
-
-def test_synthetic_rows_keep_it_from_fitting_noise(monkeypatch):
-    def noisy(seed, rows):
-        values = np.random.default_rng(seed).normal(size=(rows, 9))
-        return pd.DataFrame(values[:, :8]).add_prefix("x").assign(y=values[:, 5:].sum(axis=1) > 0)
-
-    def share_right():
-        models = (searched(noisy(seed, 400), leaves=16) for seed in range(3))
-        trees = (model.sequence.tree(model.chosen) for model in models)
-        return np.mean([tree.predict(unseen) == unseen["y"] for tree in trees])
-
-    unseen = noisy(99, 20_000)
-    with_them = share_right()
-    monkeypatch.setattr(synthetic_rows, "_FOR_EACH_ROW", 0)
-    assert with_them > share_right() + 0.01
 
 
 @pytest.mark.parametrize("dear", ["left", "right"])
@@ -222,7 +208,6 @@ def test_trees_keep_their_size_where_rows_are_only_estimated(estimated, monkeypa
     frame, chosen = mixed_table(1, 500, 3, 0.3), {"blanks": "surrogates", "min_leaf": 20}
     if estimated == "from a sample":
         monkeypatch.setattr(subsample, "_MOST_ROWS", 500)
-        monkeypatch.setattr(synthetic_rows, "_FOR_EACH_ROW", 0)
         frame, chosen = mixed_table(1, 20_000), {"priors": "equal", "min_leaf": 200}
         frame.loc[::250, "y"] = "rare"
     shares, grown = [], Skeleton.grown

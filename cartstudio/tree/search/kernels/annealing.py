@@ -6,7 +6,6 @@ so that trees of all sizes compete. Metropolis's rule accepts a proposal with pr
 
     min(1, exp(-(E_new - E_old) / T)),  that is, if E_new <= E_old - T ln(u), u uniform on (0, 1).
 
-A proposal that fails and has added leaves is pruned, weakest link first, and tried again.
 The temperature T, set in `annealer`, is constant. In place of cooling, the chain is short and
 restarts from one of the best trees.
 """
@@ -20,12 +19,7 @@ from cartstudio.tree.search.kernels.moves import MOST_ADDED, random_move
 from cartstudio.tree.search.kernels.refit_targets import RefitTargets
 from cartstudio.tree.search.kernels.refitting import refit_branch
 from cartstudio.tree.search.kernels.row_sets import BitsetData
-from cartstudio.tree.search.kernels.search_tree import (
-    SearchTree,
-    route_rows,
-    uniform,
-    update_totals,
-)
+from cartstudio.tree.search.kernels.search_tree import SearchTree, route_rows, uniform
 
 _PROPOSALS_A_CHAIN = 50
 _P_RESTART_AT_TARGET = 0.85
@@ -116,14 +110,7 @@ def anneal(
         top = random_move(state, bitsets, current, targets)
         allowed = excess - temperature * math.log(uniform(state))
         refit_branch(state, bitsets, current, targets, archive.order, top)
-        new_excess = _keep_if_best(archive, nodes)
-        while new_excess > allowed and nodes[0]["leaves"] > saved[0]["leaves"]:
-            weakest = update_totals(state, nodes, current.queue)
-            nodes[weakest]["branch_count"] = 0
-            top = root
-            update_totals(state, nodes, current.queue)
-            new_excess = _keep_if_best(archive, nodes)
-        if new_excess > allowed:  # rejected
+        if _keep_if_best(archive, nodes) > allowed:  # rejected
             for at in range(used):
                 nodes[at] = saved[at]
             state["node_count"] = used

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cartstudio.compiling.jit import helper
-from cartstudio.tree.core.kernels.records import Ints, Record
+from cartstudio.tree.core.kernels.records import Record
 from cartstudio.tree.search.kernels.row_sets import (
     BLANK_BIN,
     NONE,
@@ -25,14 +25,12 @@ from cartstudio.tree.search.kernels.row_sets import (
 )
 from cartstudio.tree.search.kernels.search_tree import SearchTree, random_below
 
-EVEN = 4  # the strength of both sides, unless one is to be favoured
 NEVER = -(1 << 30)  # the estimate for a column that is not to be tried
 _ROWS_SCREENED = 100
 
 
 class RefitTargets(NamedTuple):
     rows: Words  # by (branch, word): its targets
-    strengths: Ints  # by branch: a factor on their weights
     binned: NDArray[np.int32]  # by (bin, column): the score, estimated from the rows screened
     running: NDArray[np.int32]  # by column: the sum over its bins
     highest: NDArray[np.int32]  # of that sum on the way
@@ -51,12 +49,11 @@ def find_targets(state: Record, current: SearchTree, targets: RefitTargets, at: 
         only = targets.rows[side]
         for word in range(len(rows)):
             only[word] = rows[word] & own[word] & ~other[word]
-        targets.strengths[side] = EVEN
     state["effort"] += 3 * len(rows)
 
 
 @helper
-def weigh(bitsets: BitsetData, targets: RefitTargets, rows: Words) -> tuple[int, int]:
+def _weigh(bitsets: BitsetData, targets: RefitTargets, rows: Words) -> tuple[int, int]:
     """The weight of each branch's targets among these rows."""
     left = targets.rows[0]
     right = targets.rows[1]
@@ -67,13 +64,13 @@ def weigh(bitsets: BitsetData, targets: RefitTargets, rows: Words) -> tuple[int,
         weight = int(weights[word])
         to_left += weight * count_bits(left[word] & rows[word])
         to_right += weight * count_bits(right[word] & rows[word])
-    return to_left * targets.strengths[0], to_right * targets.strengths[1]
+    return to_left, to_right
 
 
 @helper
 def score_of(state: Record, bitsets: BitsetData, targets: RefitTargets, rows: Words) -> int:
     state["effort"] += 2 * len(rows) + 20
-    to_left, to_right = weigh(bitsets, targets, rows)
+    to_left, to_right = _weigh(bitsets, targets, rows)
     return to_left - to_right
 
 
@@ -82,18 +79,18 @@ def _add_to_bins(state: Record, bitsets: BitsetData, targets: RefitTargets) -> N
     """Sample the targets, the heavier more often, and add up their signed weights by bin."""
     binned = targets.binned.reshape(-1)
     width = len(bitsets.blanks)
-    starts = bitsets.group_starts
+    starts = bitsets.class_starts
     for at in range(len(binned)):
         binned[at] = 0
-    to_left, to_right = weigh(bitsets, targets, bitsets.all_rows)
-    for group in range(len(starts) - 1):
-        for side in range(2 if starts[group] < starts[group + 1] else 0):
-            weight = bitsets.weights[starts[group]] * targets.strengths[side]
+    to_left, to_right = _weigh(bitsets, targets, bitsets.all_rows)
+    for k in range(len(starts) - 1):
+        for side in range(2 if starts[k] < starts[k + 1] else 0):
+            weight = bitsets.weights[starts[k]]
             rows = targets.rows[side]
             bits = min(1 + 64 * _ROWS_SCREENED * weight // max(to_left + to_right, 1), 64)
             window = ~NONE >> np.uint64(64 - bits) << np.uint64(random_below(state, 65 - bits))
             signed_weight = np.int32((1 - 2 * side) * weight * 64 // bits)
-            for word in range(starts[group], starts[group + 1]):
+            for word in range(starts[k], starts[k + 1]):
                 drawn = rows[np.uint64(word)] & window
                 while drawn:
                     bins = bitsets.bins[np.uint64(64 * word + lowest_bit(drawn))]
@@ -108,7 +105,7 @@ def _add_to_bins(state: Record, bitsets: BitsetData, targets: RefitTargets) -> N
 def screen(state: Record, bitsets: BitsetData, targets: RefitTargets) -> None:
     """Estimate the score of each column's best test."""
     _add_to_bins(state, bitsets, targets)
-    _, _, binned, running, highest, lowest, estimates = targets
+    _, binned, running, highest, lowest, estimates = targets
     for column in range(len(estimates)):
         running[column] = highest[column] = lowest[column] = estimates[column] = 0
     for place in range(BLANK_BIN):

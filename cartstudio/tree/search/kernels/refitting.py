@@ -66,7 +66,6 @@ def _best_cut(
     keys = bitsets.keys[column]
     left = targets.rows[0]
     right = targets.rows[1]
-    strengths = targets.strengths
     best = 0
     cut = starts[edge]
     for way in (-1, 1):
@@ -81,9 +80,8 @@ def _best_cut(
             key = keys[np.uint64(place)]
             word = word_of(key)
             row = bit(row_of(key))
-            signed_weight = strengths[0] * (left[word] & row != 0)
-            signed_weight -= strengths[1] * (right[word] & row != 0)
-            gain += way * sign * bitsets.weights[word] * signed_weight
+            side = int(left[word] & row != 0) - int(right[word] & row != 0)
+            gain += way * sign * bitsets.weights[word] * side
             if gain > best and key >> RANK_SHIFT != keys[np.uint64(place + way)] >> RANK_SHIFT:
                 best = gain
                 cut = place + (way > 0)

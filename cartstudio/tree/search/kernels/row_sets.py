@@ -24,17 +24,15 @@ NONE: Word = np.uint64(0)
 class BitsetData(NamedTuple):
     """The rows that the search works on, numbered by their bits.
 
-    A group is the training rows of one class or, after all those, the synthetic rows of one.
-    Each starts on a new word. A column's values fall into bins, in order.
+    Each class starts on a new word. A column's values fall into bins, in order.
     """
 
     all_rows: Words
     of_class: Words  # by (class, word)
-    group_starts: Ints  # words, and the end of the last group
+    class_starts: Ints  # words, and the end of the last class
     costs: Floats  # by (true class, prediction), priors included
-    shares: Floats  # what a training row, and a synthetic row, counts for in a loss
     weights: NDArray[np.int32]  # by word: about in proportion to what a mistake on a row loses
-    row_parts: NDArray[np.int32]  # by word of training rows: sampling weight × WHOLE_ROW
+    row_parts: NDArray[np.int32]  # by word: sampling weight × WHOLE_ROW
     is_category: Flags  # by column
     is_per_value: Flags
     bin_counts: Ints
@@ -112,7 +110,7 @@ def rows_in(bitsets: BitsetData, column: int, bins: Word, rows: Words) -> None:
 
 @helper
 def bins_among(bitsets: BitsetData, column: int, rows: Words) -> Word:
-    """The set of bins in which the training rows among these lie."""
+    """The set of bins in which these rows lie."""
     bins = NONE
     below = bitsets.below[column]
     blanks = bitsets.blanks[column]

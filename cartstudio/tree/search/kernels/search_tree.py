@@ -68,7 +68,7 @@ class SearchTree(NamedTuple):
     admitted_by: Ints  # which test and branch that was worked out for
     reached: Words
     correct: Words  # the rows that its branch would classify rightly, of all rows
-    counts: Ints  # by (node, group)
+    counts: Ints  # by (node, class)
     queue: Ints
 
 
@@ -151,9 +151,8 @@ def _divide(state: Record, bitsets: BitsetData, current: SearchTree, at: int) ->
 
 @helper
 def _set_prediction(state: Record, bitsets: BitsetData, record: Record, counts: Ints) -> None:
-    """Predict from the training rows alone, as the finished tree will; lose on all rows."""
     costs = bitsets.costs
-    classes = len(bitsets.costs)
+    classes = len(costs)
     least = math.inf
     for prediction in range(classes):
         cost = 0.0
@@ -165,11 +164,9 @@ def _set_prediction(state: Record, bitsets: BitsetData, record: Record, counts: 
         if cost < least:
             record["prediction"] = prediction
             least = cost
-    loss = 0.0
+    record["loss"] = 0
     for truth in range(classes):
-        rows = counts[truth] * bitsets.shares[0] + counts[classes + truth] * bitsets.shares[1]
-        loss += rows * costs[truth, record["prediction"]]
-    record["loss"] = loss
+        record["loss"] += counts[truth] * costs[truth, record["prediction"]]
     state["effort"] += classes * (20 if state["equal_costs"] else 20 + 5 * classes)
 
 
@@ -178,7 +175,7 @@ def route_rows(state: Record, bitsets: BitsetData, current: SearchTree, top: int
     """Send a node's rows down its branch. A split that breaks a limit yields to a child."""
     nodes = current.nodes
     queue = current.queue
-    starts = bitsets.group_starts
+    starts = bitsets.class_starts
     queue[0] = top
     done = 0
     count = 1
@@ -198,41 +195,29 @@ def route_rows(state: Record, bitsets: BitsetData, current: SearchTree, top: int
         record = nodes[at]
         counts = current.counts[at]
         rows = current.reached[at]
-        for group in range(len(counts)):
+        for k in range(len(counts)):
             total = 0
             for branch in range(record["branch_count"]):
-                total += current.counts[record["first_child"] + branch, group]
+                total += current.counts[record["first_child"] + branch, k]
             if record["branch_count"] == 0:
-                total = count_rows(rows[starts[group] : starts[group + 1]])
-            counts[group] = total
+                total = count_rows(rows[starts[k] : starts[k + 1]])
+            counts[k] = total
         state["effort"] += len(rows) // 2 + 15 * len(counts)
         _set_prediction(state, bitsets, record, counts)
-    update_totals(state, nodes, queue)
+    _update_totals(state, nodes, queue)
 
 
 @helper
-def update_totals(state: Record, nodes: Records, queue: Ints) -> int:
-    """Renew every node's totals. Return the weakest link among splits with only leaves below.
-
-    That is the least (R(t) - R(T_t)) / (leaves - 1), as in cost-complexity pruning.
-    """
-    weakest = -1
-    least = math.inf
+def _update_totals(state: Record, nodes: Records, queue: Ints) -> None:
     count = list_branch(nodes, 0, queue)
     for place in range(count - 1, -1, -1):
         record = nodes[queue[place]]
-        loss = 0.0 if record["branch_count"] else record["loss"]
-        leaves = 0 if record["branch_count"] else 1
+        record["total_loss"] = 0.0 if record["branch_count"] else record["loss"]
+        record["leaves"] = 0 if record["branch_count"] else 1
         for child in range(record["first_child"], record["first_child"] + record["branch_count"]):
-            loss = loss + nodes[child]["total_loss"]
-            leaves = leaves + nodes[child]["leaves"]
-        record["total_loss"] = loss
-        record["leaves"] = leaves
-        if leaves == record["branch_count"] and (record["loss"] - loss) / (leaves - 1) < least:
-            weakest = queue[place]
-            least = (record["loss"] - loss) / (leaves - 1)
+            record["total_loss"] += nodes[child]["total_loss"]
+            record["leaves"] += nodes[child]["leaves"]
     state["effort"] += 25 * count
-    return weakest
 
 
 @helper

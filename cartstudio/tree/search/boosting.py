@@ -1,0 +1,88 @@
+"""Gradient boosting (Friedman, 2001 and 2002) of the engine's own regression trees."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from cartstudio.tree.core.class_loss import ClassLoss
+from cartstudio.tree.core.columns import Column
+from cartstudio.tree.core.kernels.records import Floats
+from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.target import Target
+from cartstudio.tree.core.tree import Schema, Tree
+from cartstudio.tree.growing.grower import OnProgress, grow_tree
+from cartstudio.tree.growing.kernels.keys import CLASS_MASK
+from cartstudio.tree.growing.sorting import SortedRows
+
+_TREES = 100
+_RATE = 0.2
+_ROWS_A_TREE = 0.5
+_MOST_ROWS_A_TREE = 50_000
+_COLUMNS_A_TREE = 0.5
+_RIDGE = 5.0  # added to a leaf's curvature, so that a few rows take only a short step
+_LUCK = 4.0  # a leaf takes no step unless it is two standard errors from 0
+_LEAST_LEAF = 3
+_DEEPER_FROM = (1_000, 20_000, 100_000)  # rows; a number's trees are two levels deeper still
+_NUMBER = Target("", (), column=Column("", "number"))
+
+
+def boosted(rows: SortedRows, settings: Settings, report: OnProgress, threads: int) -> Floats:
+    """For each row of the data, its value or its chance of class 1, learnt from `rows` alone."""
+    data = rows.data
+    used = rows.used
+    is_number = data.outcomes is not None
+    truth = data.classes.astype(np.float64) if data.outcomes is None else data.outcomes
+    weights = np.ones(len(truth)) if data.weights is None else data.weights
+    mean = np.average(truth[used], weights=weights[used])
+    scores = np.full(len(truth), mean if is_number else np.log(mean / (1 - mean)))
+    depth = 2 + 2 * is_number + int(np.searchsorted(_DEEPER_FROM, len(used)))
+    limits = Settings(max_depth=depth, min_leaf=_LEAST_LEAF, many_values=settings.many_values)
+    random = np.random.default_rng([settings.seed, 2])
+    places = np.arange(len(rows.rows)) if rows.wanted is None else np.flatnonzero(rows.wanted)
+    size = min(int(np.ceil(_ROWS_A_TREE * len(used))), _MOST_ROWS_A_TREE)
+    for number in range(_TREES):
+        fitted = scores if is_number else _logistic(scores)
+        residuals = truth - fitted
+        is_drawn = np.zeros(len(rows.rows), dtype=bool)
+        is_drawn[random.choice(places, size, replace=False)] = True
+        some = rows.subset(is_drawn, threads)
+        # A column of equal keys looks constant, so it is never chosen.
+        left_out = int((1 - _COLUMNS_A_TREE) * len(some.keys))
+        some.keys[random.permutation(len(some.keys))[:left_out]] = 0
+        growing = part_of(report, number / _TREES, (number + 1) / _TREES)
+        tree = regression_tree(some, residuals, weights, limits, growing, threads)
+        leaves = tree.route(data.values)
+        drawn = some.used
+        pulls = weights[drawn] * residuals[drawn]
+        curvatures = weights[drawn] * (1 if is_number else fitted[drawn] * (1 - fitted[drawn]))
+        pull, variance, curvature = (
+            np.bincount(leaves[drawn], each, tree.size) for each in (pulls, pulls**2, curvatures)
+        )
+        # Newton's step, shrunk as James and Stein do, so that boosting stalls on mere noise.
+        kept = 1 - _LUCK * variance / np.maximum(pull**2, _LUCK * variance + 1e-300)
+        scores += _RATE * (kept * pull / (curvature + _RIDGE))[leaves]
+    return scores if is_number else _logistic(scores)
+
+
+def regression_tree(
+    rows: SortedRows,
+    outcomes: Floats,
+    weights: Floats,
+    settings: Settings,
+    report: OnProgress,
+    threads: int,
+) -> Tree:
+    """Grown on other outcomes and weights, which are by row of the data. This uses up `rows`."""
+    data = replace(rows.data, target=_NUMBER, outcomes=outcomes, weights=weights)
+    rows.keys[:] &= ~CLASS_MASK
+    relabelled = replace(rows, data=data, counts=rows.counts.sum(keepdims=True))
+    schema = Schema(data.columns, _NUMBER, ClassLoss.of(_NUMBER, relabelled.totals, Settings()))
+    return grow_tree(relabelled, schema, settings, report, threads)
+
+
+def part_of(report: OnProgress, start: float, stop: float) -> OnProgress:
+    return lambda done: report(start + done * (stop - start))
+
+
+def _logistic(scores: Floats) -> Floats:
+    return np.asarray(0.5 + 0.5 * np.tanh(scores / 2))

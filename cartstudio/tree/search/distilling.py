@@ -1,0 +1,59 @@
+"""Small trees that imitate a boosted model, whose answers hold far less luck than the rows do.
+
+The idea is that of Breiman and Shang, "Born again trees" (1996).
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from cartstudio.tree.core.kernels.records import Floats
+from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.tree import Schema, Tree, stacked
+from cartstudio.tree.growing.grower import OnProgress
+from cartstudio.tree.growing.pruning_path import PruningPath
+from cartstudio.tree.growing.rescoring import rescored
+from cartstudio.tree.growing.sorting import SortedRows
+from cartstudio.tree.search.boosting import regression_tree
+from cartstudio.tree.search.skeleton import copy_of
+
+
+def distilled(
+    rows: SortedRows,
+    boosted: Floats,
+    schema: Schema,
+    settings: Settings,
+    sizes: list[int],
+    report: OnProgress,
+    threads: int,
+) -> list[Tree]:
+    """Nested trees of up to these numbers of leaves. Only their splits come from `boosted`."""
+    data = rows.data
+    outcomes, weights = _lesson(boosted, rows, schema)
+    # A small tree never gets as far as the tiny nodes of a large table.
+    limits = replace(settings, min_split=max(settings.min_split, len(rows.used) // 1000))
+    pupil = regression_tree(copy_of(rows, report), outcomes, weights, limits, report, threads)
+    counts = np.zeros((pupil.size, schema.target.class_count), np.int32)
+    tests = stacked([pupil.tests])
+    tests["discount"] = 0
+    real = Tree(schema, pupil.nodes, counts, tests, pupil.listed).counted(data, rows.used)
+    # Weakest links last, and parents before children. Rows that all agree need no dividing.
+    order = np.argsort(-PruningPath(pupil, by_deviance=True).cut_at, kind="stable")
+    order = order[~real.is_leaf[order] & (real.node_value.deviance[order] > 0)]
+    leaves = np.full(real.size, np.inf)
+    leaves[order] = 1 + np.cumsum(real.nodes["branch_count"][order] - 1)
+    is_closed = leaves > sizes[-1]
+    largest = rescored(real.collapsed(is_closed), data, rows.used, settings, report)
+    leaves = leaves[~real.hidden_by(is_closed)]
+    return [largest.collapsed(leaves > size) for size in sizes]
+
+
+def _lesson(boosted: Floats, rows: SortedRows, schema: Schema) -> tuple[Floats, Floats]:
+    """The outcome and the weight of each row of the data, under the priors and costs."""
+    weights = np.ones(len(boosted)) if rows.data.weights is None else rows.data.weights
+    if schema.target.is_number:
+        return boosted, weights
+    no, yes = np.maximum([1 - boosted, boosted], 1e-9) * schema.loss.split_weights[:, None]
+    # Log-odds tell rare rows apart, and these weights spare the leaves for those still in doubt.
+    weights = weights * (no + yes) * (no * yes / (no + yes) ** 2) ** 0.25
+    return np.log(yes / no), weights / weights[rows.used].mean()
