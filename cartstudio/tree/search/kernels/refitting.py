@@ -81,7 +81,7 @@ def _best_cut(
             word = word_of(key)
             row = bit(row_of(key))
             side = int(left[word] & row != 0) - int(right[word] & row != 0)
-            gain += way * sign * bitsets.weights[word] * side
+            gain += way * sign * int(bitsets.weights[word]) * side
             if gain > best and key >> RANK_SHIFT != keys[np.uint64(place + way)] >> RANK_SHIFT:
                 best = gain
                 cut = place + (way > 0)
