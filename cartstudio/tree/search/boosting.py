@@ -58,6 +58,8 @@ def boosted(rows: SortedRows, settings: Settings, report: OnProgress, threads: i
         pull, variance, curvature = (
             np.bincount(leaves[drawn], each, tree.size) for each in (pulls, pulls**2, curvatures)
         )
+        if is_number:  # a leaf's own spread would hide a long tail
+            variance = curvature * variance.sum() / curvature.sum()
         # Newton's step, shrunk as James and Stein do, so that boosting stalls on mere noise.
         kept = 1 - _LUCK * variance / np.maximum(pull**2, _LUCK * variance + 1e-300)
         scores += _RATE * (kept * pull / (curvature + _RIDGE))[leaves]

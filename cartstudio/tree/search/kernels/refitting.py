@@ -36,14 +36,17 @@ def _best_edge(
     count = bitsets.bin_counts[column]
     below = bitsets.below[column]
     sign = 1 if targets.highest[column] >= targets.running[column] - targets.lowest[column] else -1
-    edge = 1
+    first = last = 1
     running = 0
     best = NEVER
     for place in range(count):
         running += sign * targets.binned[place, column]
         if running > best:
-            edge = place + 1
+            first = last = place + 1
             best = running
+        elif running == best and last == place:
+            last += 1
+    edge = (first + last) // 2  # the middle of a tie leaves the widest margin for new rows
     best = sign * score_of(state, bitsets, targets, below[edge])
     for stride in (2, 1):
         for other in (edge - stride, edge + stride):
