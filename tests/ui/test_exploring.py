@@ -203,6 +203,15 @@ def test_a_pinned_tree_is_compared_on_the_same_folds(birds, steps, verdict):
     assert "different rows" in window.verdict.text()
 
 
+def test_the_search_says_what_a_readable_tree_costs(user, tmp_path):
+    user.open_frame(penguins().dropna(), tmp_path, "sex")
+    assert "cannot be drawn" not in user.tab("Accuracy").details.text()
+    user.menu("Tree", "Find a better tree")
+    assert "cannot be drawn" in user.tab("Accuracy").details.text()
+    user.menu("Tree", "Compare")
+    assert "cannot be drawn" in user.space.edits.comparison.verdict.text()
+
+
 def test_the_other_methods_are_one_choice_and_every_view_works_on_them(user, tmp_path):
     user.open_frame(mixed_table(1, rows=300, classes=3), tmp_path)
     user.menu("Tree", "Find a better tree")

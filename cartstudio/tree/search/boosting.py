@@ -1,5 +1,6 @@
 """Gradient boosting (Friedman, 2001 and 2002) of the engine's own regression trees."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -16,8 +17,8 @@ from cartstudio.tree.growing.sorting import SortedRows
 
 _TREES = 100
 _RATE = 0.2
+_MOST_ROWS = 100_000
 _ROWS_A_TREE = 0.5
-_MOST_ROWS_A_TREE = 50_000
 _COLUMNS_A_TREE = 0.5
 _RIDGE = 5.0  # added to a leaf's curvature, so that a few rows take only a short step
 _LUCK = 4.0  # a leaf takes no step unless it is two standard errors from 0
@@ -38,23 +39,21 @@ def boosted(rows: SortedRows, settings: Settings, report: OnProgress, threads: i
     depth = 2 + 2 * is_number + int(np.searchsorted(_DEEPER_FROM, len(used)))
     limits = Settings(max_depth=depth, min_leaf=_LEAST_LEAF, many_values=settings.many_values)
     random = np.random.default_rng([settings.seed, 2])
-    places = np.arange(len(rows.rows)) if rows.wanted is None else np.flatnonzero(rows.wanted)
-    size = min(int(np.ceil(_ROWS_A_TREE * len(used))), _MOST_ROWS_A_TREE)
+    pool = _drawn(rows, min(len(used), _MOST_ROWS), random, threads)
+    residuals = np.zeros(len(truth))
     for number in range(_TREES):
-        fitted = scores if is_number else _logistic(scores)
-        residuals = truth - fitted
-        is_drawn = np.zeros(len(rows.rows), dtype=bool)
-        is_drawn[random.choice(places, size, replace=False)] = True
-        some = rows.subset(is_drawn, threads)
+        some = _drawn(pool, math.ceil(_ROWS_A_TREE * pool.keys.shape[1]), random, threads)
+        drawn = some.used
+        fitted = scores[drawn] if is_number else _logistic(scores[drawn])
+        residuals[drawn] = truth[drawn] - fitted
         # A column of equal keys looks constant, so it is never chosen.
         left_out = int((1 - _COLUMNS_A_TREE) * len(some.keys))
         some.keys[random.permutation(len(some.keys))[:left_out]] = 0
         growing = part_of(report, number / _TREES, (number + 1) / _TREES)
         tree = regression_tree(some, residuals, weights, limits, growing, threads)
         leaves = tree.route(data.values)
-        drawn = some.used
         pulls = weights[drawn] * residuals[drawn]
-        curvatures = weights[drawn] * (1 if is_number else fitted[drawn] * (1 - fitted[drawn]))
+        curvatures = weights[drawn] * (1 if is_number else fitted * (1 - fitted))
         pull, variance, curvature = (
             np.bincount(leaves[drawn], each, tree.size) for each in (pulls, pulls**2, curvatures)
         )
@@ -64,6 +63,13 @@ def boosted(rows: SortedRows, settings: Settings, report: OnProgress, threads: i
         kept = 1 - _LUCK * variance / np.maximum(pull**2, _LUCK * variance + 1e-300)
         scores += _RATE * (kept * pull / (curvature + _RIDGE))[leaves]
     return scores if is_number else _logistic(scores)
+
+
+def _drawn(rows: SortedRows, size: int, random: np.random.Generator, threads: int) -> SortedRows:
+    places = np.arange(len(rows.rows)) if rows.wanted is None else np.flatnonzero(rows.wanted)
+    is_drawn = np.zeros(len(rows.rows), dtype=bool)
+    is_drawn[random.choice(places, size, replace=False)] = True
+    return rows.subset(is_drawn, threads)
 
 
 def regression_tree(

@@ -75,8 +75,8 @@ def _is_luck(greedy: PruningPath, settings: Settings) -> Flags:
     columns = small.schema.columns
     gains = np.bincount(own["column"], own["gain"] - own["discount"], len(columns))
     has_many = [each.kind == "category" and len(each.categories) > _MANY_VALUES for each in columns]
-    gains_little: Flags = gains <= _REAL_GAIN * gains.sum()
-    return gains_little & np.array(has_many) & (settings.many_values == "discount")
+    is_luck = (gains <= _REAL_GAIN * gains.sum()) & has_many
+    return np.asarray(is_luck & (settings.many_values == "discount"))
 
 
 def _stratified_draw(rows: SortedRows, quotas: Ints, seed: int, report: OnProgress) -> Ints:

@@ -13,8 +13,7 @@ from cartstudio.project.state import Project
 from cartstudio.project.view import View
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.settings import Settings
-from cartstudio.tree.evaluation.readability import cost_of_readability
-from cartstudio.tree.fitting import fit, grow
+from cartstudio.tree.fitting import grow
 from cartstudio.tree.growing.sorting import SortedRows
 from cartstudio.tree.search.boosting import boosted
 from tests.project.projects import edited, project_of
@@ -109,9 +108,14 @@ def test_a_tree_that_is_right_already_costs_nothing(tmp_path):
     assert not project_of(frame, tmp_path, folds=3).readability_note
 
 
-def test_the_cost_for_a_number_is_in_variation_explained():
+def test_the_cost_for_a_number_is_in_variation_explained(tmp_path):
     frame = graded(0, 1000, number=True)
-    data = Dataset.of(frame, "y", ["x0", "x1", "x2", "x3"], as_number=True)
-    model = fit(data, Settings(method="search", leaves=3, folds=3), Progress())
-    theirs = 1 - np.mean((model.validation.boosted - frame["y"]) ** 2) / np.var(frame["y"])
-    assert f"would explain {theirs:.0%} of" in cost_of_readability(model, model.chosen, None)
+    project = project_of(frame, tmp_path, method="search", leaves=3, folds=3)
+    misses = project.growth.model.validation.boosted - frame["y"]
+    theirs = 1 - np.mean(misses**2) / np.var(frame["y"])
+    assert project.readability_note == (
+        f"A model that cannot be drawn would explain {theirs:.0%} of the variation; "
+        f"this tree explains {project.score.explained:.0%}."
+    )
+    save_project(tmp_path / "p.cart", project, View(), progress=Progress())
+    assert open_project(tmp_path / "p.cart")[0].readability_note == project.readability_note
