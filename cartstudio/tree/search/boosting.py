@@ -15,8 +15,8 @@ from cartstudio.tree.growing.grower import OnProgress, grow_tree
 from cartstudio.tree.growing.kernels.keys import CLASS_MASK
 from cartstudio.tree.growing.sorting import SortedRows
 
-_TREES = 100
-_RATE = 0.2
+_TREES = 150
+_RATE = 0.13
 _MOST_ROWS = 100_000
 _ROWS_A_TREE = 0.5
 _COLUMNS_A_TREE = 0.5
@@ -39,7 +39,7 @@ def boosted(rows: SortedRows, settings: Settings, report: OnProgress, threads: i
     depth = 2 + 2 * is_number + int(np.searchsorted(_DEEPER_FROM, len(used)))
     limits = Settings(max_depth=depth, min_leaf=_LEAST_LEAF, many_values=settings.many_values)
     random = np.random.default_rng([settings.seed, 2])
-    pool = _drawn(rows, min(len(used), _MOST_ROWS), random, threads)
+    pool = rows if len(used) <= _MOST_ROWS else _drawn(rows, _MOST_ROWS, random, threads)
     residuals = np.zeros(len(truth))
     for number in range(_TREES):
         some = _drawn(pool, math.ceil(_ROWS_A_TREE * pool.keys.shape[1]), random, threads)

@@ -83,9 +83,9 @@ def test_the_boosted_model_learns_nothing_from_the_rows_left_out(number):
 
 
 def test_it_says_what_the_readable_tree_costs_and_a_project_keeps_that(tmp_path):
-    frame = graded(0, 1500)
-    project = project_of(frame, tmp_path, method="search", leaves=4, folds=3)
-    likeliest = np.argsort(-project.growth.model.validation.boosted)[:300]
+    frame = graded(0, 4000)
+    project = project_of(frame, tmp_path, method="search", leaves=3, folds=3)
+    likeliest = np.argsort(-project.growth.model.validation.boosted)[:800]
     theirs = (frame["y"][likeliest] == "yes").sum() / (frame["y"] == "yes").sum()
     assert project.readability_note == (
         f"A model that cannot be drawn would find {theirs:.0%} in its likeliest 20%; "
