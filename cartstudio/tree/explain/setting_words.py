@@ -69,7 +69,8 @@ CHOICE_WORDS: dict[str, Mapping[str | None, str]] = {
 def describe(settings: Settings, is_number: bool = False) -> list[tuple[str, str]]:
     """(name, value) for each setting that had a say."""
     lines = []
-    texts = {**CHOICE_WORDS, "folds": {None: "automatic"}}
+    texts = dict(CHOICE_WORDS)
+    texts["folds"] = {None: "automatic"}
     if is_number:
         texts["prune"] = {**texts["prune"], "auto": BEST_AT_AVERAGES}
     for name, (title, _) in SETTING_WORDS.items():
