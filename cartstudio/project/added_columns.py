@@ -10,8 +10,9 @@ from cartstudio.data.table import Table
 from cartstudio.data.values.spelling import heading_key
 from cartstudio.progress import Progress
 from cartstudio.project.state import Project
+from cartstudio.tree.core.arrays import index_ranges
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
-from cartstudio.tree.core.tree import Tree, index_ranges
+from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.conditions import conditions_of_leaves
 from cartstudio.tree.explain.rules import condition_text
 

@@ -6,12 +6,13 @@ import numpy as np
 
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
+from cartstudio.tree.core.arrays import stacked
 from cartstudio.tree.core.class_loss import ClassLoss
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import Target
-from cartstudio.tree.core.tree import Schema, Tree, counts_by_node, stacked, totals_by_node
+from cartstudio.tree.core.tree import Schema, Tree, counts_by_node, totals_by_node
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.growing.grower import grow_tree
 from cartstudio.tree.growing.pruning_path import AS_GROWN, PruningPath

@@ -41,7 +41,7 @@ from cartstudio.tree.training_data import with_resampling_columns
 _SIGNS_OF_DAMAGE = (
     *(Damaged, zipfile.BadZipFile, zlib.error, struct.error, msgspec.MsgspecError),
     *(pa.ArrowException, OSError, EOFError, RuntimeError),
-    *(LookupError, TypeError, ValueError, OverflowError),
+    *(LookupError, AttributeError, TypeError, ValueError, OverflowError),
 )
 
 

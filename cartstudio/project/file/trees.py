@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 from cartstudio.data import limits
 from cartstudio.data.limits import MOST_CLASSES
 from cartstudio.project.file.archive import Packer, Unpacker, array_of, require
+from cartstudio.tree.core.arrays import index_ranges, stacked
 from cartstudio.tree.core.columns import SECONDS_A_DAY
 from cartstudio.tree.core.kernels.moments import SQUARES, WEIGHT
 from cartstudio.tree.core.kernels.records import NODE, TEST, VALUE, Flags, Floats, Records
 from cartstudio.tree.core.mean_value import LEVELS
-from cartstudio.tree.core.tree import Schema, Tree, index_ranges, stacked
+from cartstudio.tree.core.tree import Schema, Tree
 
 # These follow from the other fields, so a file cannot get them wrong.
 _DERIVED = ("branch_count", "first_test", "first_value")

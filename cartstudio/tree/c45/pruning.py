@@ -6,9 +6,10 @@ from statistics import NormalDist
 import numpy as np
 
 from cartstudio.tree.c45.kernels.error_based_pruning import ErrorBound, prune
+from cartstudio.tree.core.arrays import stacked
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import NODE, Ints
-from cartstudio.tree.core.tree import Tree, stacked
+from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.growing.grower import CELLS_A_CALL, OnProgress
 from cartstudio.tree.growing.kernels.buffers import SPAN
 from cartstudio.tree.growing.kernels.keys import RANK_SHIFT, ROW_SHIFT

@@ -10,11 +10,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cartstudio.errors import CartStudioError
-from cartstudio.threads import in_parallel
+from cartstudio.tree.core.arrays import index_ranges, stacked
 from cartstudio.tree.core.class_loss import ClassLoss
 from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.dataset import Dataset, encode_columns, with_text_names
-from cartstudio.tree.core.kernels import routing, structure
+from cartstudio.tree.core.kernels import structure
 from cartstudio.tree.core.kernels.records import (
     Flags,
     Floats,
@@ -25,9 +25,9 @@ from cartstudio.tree.core.kernels.records import (
 )
 from cartstudio.tree.core.mean_value import MeanValue, moments_by_node, quantiles_by_node
 from cartstudio.tree.core.node_value import ClassValue
+from cartstudio.tree.core.router import Router
 from cartstudio.tree.core.target import Target
 
-_CELLS_ROUTED_AT_ONCE = 1 << 19
 _BY_NODE = ("counts", "weights", "moments", "quantiles")
 
 
@@ -249,69 +249,11 @@ class Tree:
 
     def route(self, values: Sequence[Floats], rows: Ints | None = None) -> Ints:
         """The leaf that each row reaches. `values` has an array for each column of the schema."""
-        reached = np.zeros(len(values[0]) if rows is None else len(rows), np.int64)
-        used, (first, children) = self.used_columns, self.child_table
-        if not used:
-            return reached
-        tests, shortcuts = self._routes
-        chunk = max(_CELLS_ROUTED_AT_ONCE // len(used), 2048)
-
-        def route_chunk(start: int) -> None:
-            part = slice(start, start + chunk)
-            block = np.empty((len(used), len(reached[part])))
-            for slot, column in enumerate(used):
-                block[slot] = values[column][part if rows is None else rows[part]]
-            moving = np.empty(block.shape[1], np.int64)
-            routing.route(
-                self.nodes,
-                tests,
-                self.listed,
-                first,
-                children,
-                shortcuts,
-                block,
-                reached[part],
-                moving,
-            )
-
-        in_parallel(route_chunk, range(0, len(reached), chunk))
-        return reached
+        return self._router.route(values, rows)
 
     @cached_property
-    def _routes(self) -> tuple[Records, Records]:
-        """The tests and the shortcuts, their columns numbered among the used ones."""
-        slots = np.zeros(len(self.schema.columns), np.int32)
-        slots[self.used_columns] = np.arange(len(self.used_columns))
-        tests = stacked([self.tests])
-        tests["column"] = slots[tests["column"]]
-        splits = np.flatnonzero(~self.is_leaf)
-        own = tests.take(self.nodes["first_test"][splits])
-        shortcuts = np.zeros(self.size, routing.SHORTCUT)
-        shortcuts["column"] = routing.LEAF
-        shortcuts["column"][splits] = own["column"]
-        shortcuts["threshold"][splits] = own["threshold"]
-        is_plain = (own["value_count"] == 0) & ~own["flipped"]
-        shortcuts["high_child"][splits] = np.where(
-            is_plain, self.end[splits + 1], routing.NO_SHORTCUT
-        )
-        few = np.array([len(each.categories) <= routing.MOST_CODES for each in self.schema.columns])
-        nodes = self.nodes.take(splits)
-        is_simple = (nodes["branch_count"] == 2) & (nodes["test_count"] == 1)
-        by_bits = splits[is_simple & (own["value_count"] > 0) & few[self.column_at[splits]]]
-        shortcuts["threshold"][by_bits] = np.inf
-        shortcuts["high_codes"][by_bits] = self._high_codes(by_bits)
-        shortcuts["high_child"][by_bits] = self.end[by_bits + 1]
-        return tests, shortcuts
-
-    def _high_codes(self, splits: Ints) -> Ints:
-        """A bit for each code that takes branch 1. One that is not listed goes as blanks do."""
-        own = self.tests.take(self.nodes["first_test"][splits])
-        lengths = own["value_count"]
-        listed = self.listed.take(index_ranges(own["first_value"], lengths))
-        blank_branch = self.nodes["blank_branch"][splits].astype(np.int64)
-        differs = listed["branch"] != np.repeat(blank_branch, lengths)
-        bits = differs.astype(np.int64) << listed["code"]
-        return np.asarray(np.add.reduceat(bits, np.cumsum(lengths) - lengths) ^ -blank_branch)
+    def _router(self) -> Router:
+        return Router(self)
 
     def encode(self, frame: pd.DataFrame) -> list[Floats]:
         """Any table's values for `route`, its columns matched by name."""
@@ -450,14 +392,3 @@ def totals_by_node(tree: Tree, data: Dataset, rows: Ints) -> Totals:
         return tree.sum_below(totals)
     structure.sum_upwards(tree.parent, totals)  # differences of running sums would not be exact
     return totals
-
-
-def index_ranges(starts: NDArray[Any], lengths: NDArray[Any]) -> Ints:
-    """The ranges with these starts and lengths, one after another."""
-    offsets = starts - (np.cumsum(lengths) - lengths)
-    return np.asarray(np.repeat(offsets, lengths) + np.arange(lengths.sum()), dtype=np.int64)
-
-
-def stacked(arrays: Sequence[Records]) -> Records:
-    """A writable copy, end to end. numpy copies records field by field, and bytes much faster."""
-    return np.concatenate([array.view(np.uint8) for array in arrays]).view(arrays[0].dtype)

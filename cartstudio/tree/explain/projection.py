@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cartstudio.tree.core.arrays import stacked
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Floats, Ints
-from cartstudio.tree.core.tree import Tree, stacked
+from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.kernels.slicing import take_branches
 from cartstudio.tree.explain.regions import telling_pair
 

@@ -12,6 +12,7 @@ from threading import local
 import numpy as np
 
 from cartstudio.threads import CORES
+from cartstudio.tree.core.arrays import stacked
 from cartstudio.tree.core.intervals import design_effect
 from cartstudio.tree.core.kernels.records import (
     NODE,
@@ -23,7 +24,7 @@ from cartstudio.tree.core.kernels.records import (
     Totals,
 )
 from cartstudio.tree.core.settings import Settings
-from cartstudio.tree.core.tree import Schema, Tree, stacked
+from cartstudio.tree.core.tree import Schema, Tree
 from cartstudio.tree.growing.kernels import stages
 from cartstudio.tree.growing.kernels.buffers import FILL, SPAN, GrowContext, TreeBuffers
 from cartstudio.tree.growing.kernels.scoring import FOUND, SLOT, Criterion, Scratch

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cartstudio.tree.core.arrays import stacked
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.settings import Settings
-from cartstudio.tree.core.tree import Tree, stacked, totals_by_node
+from cartstudio.tree.core.tree import Tree, totals_by_node
 from cartstudio.tree.growing.grower import OnProgress
 from cartstudio.tree.growing.splits import weighted_impurity
 

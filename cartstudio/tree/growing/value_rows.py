@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from cartstudio.tree.core.arrays import stacked
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Ints
-from cartstudio.tree.core.tree import Tree, stacked
+from cartstudio.tree.core.tree import Tree
 
 
 def with_value_rows(tree: Tree, data: Dataset, rows: Ints) -> Tree:

@@ -7,9 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from cartstudio.tree.core.arrays import stacked
 from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.tree.core.settings import Settings
-from cartstudio.tree.core.tree import Schema, Tree, stacked
+from cartstudio.tree.core.tree import Schema, Tree
 from cartstudio.tree.growing.grower import OnProgress
 from cartstudio.tree.growing.pruning_path import PruningPath
 from cartstudio.tree.growing.rescoring import rescored

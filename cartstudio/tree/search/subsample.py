@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from cartstudio.tree.core.arrays import index_ranges
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.settings import Settings
-from cartstudio.tree.core.tree import Schema, index_ranges
+from cartstudio.tree.core.tree import Schema
 from cartstudio.tree.growing.grower import OnProgress
 from cartstudio.tree.growing.kernels.keys import RANK_SHIFT, ROW_SHIFT, keep_rows
 from cartstudio.tree.growing.pruning_path import SMALL_LEAVES, PruningPath, index_within

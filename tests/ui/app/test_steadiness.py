@@ -62,7 +62,7 @@ def test_cancel_at_any_stage_leaves_the_work_as_it_was(birds, gate, stage):
     birds.window.open(SAMPLES / "iris.csv")
     gate.reached()
     wait_until(birds.window.status.cancel.isVisible)
-    assert birds.window.status.stage.text().startswith(stage)
+    wait_until(lambda: birds.window.status.stage.text().startswith(stage))
     birds.press("Cancel")
     wait_until(no_workers)
     birds.settle()
