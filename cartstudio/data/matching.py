@@ -12,9 +12,10 @@ import pandas as pd
 from cartstudio.data.assembly import assemble
 from cartstudio.data.guarded import guarded
 from cartstudio.data.known_values import as_numbers
+from cartstudio.data.preparing.replaying import raw_readings, replayed
 from cartstudio.data.readers.decoding import ENCODINGS
 from cartstudio.data.readers.formats import open_grid
-from cartstudio.data.table import ImportOptions, Reading, Table
+from cartstudio.data.table import Derivation, ImportOptions, Reading, Table
 from cartstudio.data.table_detection.table_range import find_table
 from cartstudio.data.values.scales import magnitudes_of, rescaled
 from cartstudio.data.values.spelling import heading_key
@@ -79,14 +80,18 @@ def read_like(
     path: str | os.PathLike[str],
     readings: Mapping[str, Reading],
     *,
+    scope: Derivation | None = None,
     renames: Mapping[str, str] | None = None,
     options: ImportOptions | None = None,
     progress: Progress | None = None,
 ) -> tuple[Table, pd.DataFrame]:
     """The matched columns, named and typed as in training, and every column as the file has it.
 
-    `renames` leads from a name in training to a heading in this file.
+    Prepared columns are made from the file's raw ones, and `scope` marks the rows that training's
+    filters would keep. `renames` leads from a raw name in training to a heading in this file.
     """
+    prepared = readings
+    readings = raw_readings(prepared, scope)
     file = Path(path).absolute()
     chosen = options or ImportOptions()
     if any(reading.old_rules for reading in readings.values()):
@@ -117,7 +122,8 @@ def read_like(
             untouched[heading] = grid.untouched(at, table_range.rows)
         matched = {name: table_range.columns[found[name]] for name in readings if name in found}
         table = assemble(grid, table_range, file, chosen, progress, readings, matched)
-        return _on_trained_scales(table, readings), pd.DataFrame(untouched, copy=False)
+        table = replayed(_on_trained_scales(table, readings), prepared, scope)
+        return table, pd.DataFrame(untouched, copy=False)
 
     return guarded(work, file, progress)
 

@@ -59,6 +59,7 @@ def read_pasted(
 
 def change_options(table: Table, options: ImportOptions, progress: Progress | None = None) -> Table:
     """The table under other options. The file is read again only if its rows could change."""
+    table = table.raw
     same_cells = all(
         getattr(options, name) == getattr(table.options, name)
         or (name in _GUESSED and getattr(options, name) == getattr(table.found, name))

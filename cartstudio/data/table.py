@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from cartstudio.data.steps import Scale, Step
 from cartstudio.notices import Notice
 
 Kind = Literal["number", "date", "duration", "category"]  # a time of day is a duration too
@@ -120,6 +121,7 @@ class Reading:
     # What stood beside the digits: marks, signs and words. See `number_signs` and `date_signs`.
     signs: tuple[str, ...] = ()
     is_weight: bool = False  # the file declares that its rows are weighted by this column
+    derivation: "Derivation | None" = None  # for a prepared column, which no file has
 
     @property
     def decimal_mark(self) -> DecimalMark:
@@ -130,6 +132,34 @@ class Reading:
     def is_indicator(self) -> bool:
         """Whether its numbers are all 0 or 1, so that true and false can stand for them."""
         return self.magnitudes == Magnitudes(1, 1, 1) and not self.units
+
+
+@dataclass(frozen=True)
+class Input:
+    """A column as a step found it."""
+
+    name: str
+    reading: Reading
+    scale: Scale
+    categories: tuple[str, ...] = ()  # the values that the step tells apart
+
+
+@dataclass(frozen=True)
+class Derivation:
+    """How a column or a filter is made, right back to the file's own columns."""
+
+    step: Step
+    inputs: tuple[Input, ...]
+    categories: tuple[str, ...] = ()
+    is_ordered: bool = False
+
+    def __post_init__(self) -> None:
+        if not self.inputs or len(self.inputs) != len(self.step.columns):
+            raise ValueError("an input for each of the step's columns")
+
+    @property
+    def is_category(self) -> bool:
+        return bool(self.categories)
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,15 +179,44 @@ class Table:
     originals: pd.DataFrame
     # The text of pasted cells, which have no file to be read again from. It holds every row.
     pasted: str = field(default="", repr=False)
+    # The rest is for a prepared table.
+    source: "Table | None" = None  # as it was read
+    steps: tuple[Step, ...] = ()
+    skipped: Mapping[int, str] = field(default_factory=dict)  # why, by the step's place
+    scope: Derivation | None = None  # all the filters as one
+    is_inside: NDArray[np.bool_] | None = None  # by row, unless every row passes the filters
 
     def __post_init__(self) -> None:
         # The frame carries its readings to `grow` and `predict`, as JSON so that pandas can copy
         # and save them. Categories are left out, or they would outlive a dropped column.
         brief = {
-            name: replace(reading, spellings={}, values=())
+            name: replace(reading, spellings={}, values=(), derivation=None)
             for name, reading in self.readings.items()
         }
         self.frame.attrs[_READINGS] = msgspec.json.encode(brief).decode()
+
+    @property
+    def raw(self) -> "Table":
+        return self.source or self
+
+    @cached_property
+    def inside(self) -> "Table":
+        """Without the rows that the filters leave out."""
+        if self.is_inside is None:
+            return self
+        rows = np.flatnonzero(self.is_inside)
+
+        def kept(column: "pd.Series[Any]") -> Any:
+            values = column.array.take(rows)
+            is_category = isinstance(values, pd.Categorical)
+            return pd.Categorical(values).remove_unused_categories() if is_category else values
+
+        frame, originals = (
+            frame_of({str(name): kept(column) for name, column in each.items()}, len(rows))
+            for each in (self.frame, self.originals)
+        )
+        numbers = self.row_numbers[rows]
+        return replace(self, frame=frame, originals=originals, row_numbers=numbers, is_inside=None)
 
 
 def frame_of(columns: Mapping[str, Any], rows: int) -> pd.DataFrame:

@@ -22,6 +22,7 @@ _OPERATORS: dict[type[exp.Expr], str] = {
     exp.LT: "<",
     exp.LTE: "<=",
     exp.GT: ">",
+    exp.GTE: ">=",
 }
 _FUNCTIONS: dict[type[exp.Expr], str] = {
     exp.Abs: "ABS({this})",

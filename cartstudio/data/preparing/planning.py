@@ -1,0 +1,228 @@
+"""From a table and its steps to the prepared table, whose readings say how each column is made."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from msgspec import structs
+
+from cartstudio import words
+from cartstudio.data.preparing.computing import categories_of, computed, distinct_texts
+from cartstudio.data.preparing.replaying import replayed
+from cartstudio.data.preparing.wording import filter_text, step_text
+from cartstudio.data.steps import (
+    ARITHMETIC,
+    DATE_PARTS,
+    Condition,
+    Filter,
+    NewColumn,
+    Recode,
+    Rename,
+    Scale,
+    Step,
+)
+from cartstudio.data.table import Derivation, ImportOptions, Input, Kind, Reading, Table
+from cartstudio.data.values.category_lookup import CategoryLookup, category_key, is_yes_no
+from cartstudio.data.values.spelling import heading_key
+from cartstudio.errors import CartStudioError
+from cartstudio.notices import Notice
+from cartstudio.progress import Progress
+
+_HOLDS = {"number": "numbers", "date": "dates", "duration": "times", "category": "categories"}
+
+
+def prepare(table: Table, steps: Sequence[Step], progress: Progress | None = None) -> Table:
+    """Starts from the table as it was read. A step that does not fit is skipped, but kept."""
+    raw = table.raw
+    if not steps:
+        return raw
+    plan = _Plan(raw)
+    skipped = {}
+    notices = list(raw.notices)
+    for at, step in enumerate(steps):
+        (progress or Progress()).report("Preparing the table", at / len(steps))
+        try:
+            plan.add(step)
+        except CartStudioError as error:
+            skipped[at] = str(error)
+            facts = {"step": words.quoted(step_text(step), 80), "reason": str(error)}
+            notices.append(Notice[ImportOptions]("The step {step} is skipped. {reason}", "", {}, facts))
+    prepared = replayed(replace(raw, notices=tuple(notices)), plan.readings, plan.scope)
+    if plan.scope and not len(prepared.inside.frame):
+        assert isinstance(plan.scope.step, Filter)
+        raise CartStudioError(f"No row is left by keeping {filter_text(plan.scope.step)}.")
+    return replace(prepared.inside, source=raw, steps=tuple(steps), skipped=skipped)
+
+
+def kinds_taken(operation: str) -> tuple[Kind, ...]:
+    if operation in (*ARITHMETIC, "ranges"):
+        return ("number",)
+    if operation in (*DATE_PARTS, "days"):
+        return ("date",)
+    return ("category",) if operation == "contains" else ("number", "date", "duration", "category")
+
+
+class _Plan:
+    """The columns after the steps so far. Filters wait until the end, so it has every row."""
+
+    def __init__(self, raw: Table) -> None:
+        self.readings = dict(raw.readings)
+        self.scope: Derivation | None = None
+        self._columns = {name: raw.frame[name] for name in raw.readings}
+
+    def add(self, step: Step) -> None:
+        """Changes nothing if it raises."""
+        names = list(map(self._find, step.columns))
+        match step:
+            case Filter():
+                self._filter(step, names)
+            case NewColumn():
+                self._new_column(step, names)
+            case Rename():
+                self._rename(step, names[0])
+            case Recode():
+                for name in names:
+                    self._require(name, ("category", "number"))
+                for name in dict.fromkeys(names):
+                    self._recode(structs.replace(step, columns=(name,)), name)
+
+    def _find(self, name: str) -> str:
+        if name in self.readings:
+            return name
+        alike = [each for each in self.readings if heading_key(each) == heading_key(name)]
+        if len(alike) != 1:
+            raise CartStudioError(f"There is no column called {words.named(name)}.")
+        return alike[0]
+
+    def _require(self, name: str, kinds: Sequence[str]) -> None:
+        if self.readings[name].kind not in kinds:
+            held = words.listing([_HOLDS[kind] for kind in kinds], "or")
+            raise CartStudioError(f"{words.named(name)} does not hold {held}.")
+
+    def _require_free(self, name: str, but: str | None = None) -> None:
+        if not name.strip():
+            raise CartStudioError("The column needs a name.")
+        if any(heading_key(each) == heading_key(name) for each in self.readings if each != but):
+            raise CartStudioError(f"There is already a column called {words.named(name)}.")
+
+    def _input(self, name: str, scale: Scale | None = None, values: Sequence[str] = ()) -> Input:
+        """Of a source's values it holds only those needed to recognise `values`."""
+        reading = self.readings[name]
+        column = self._columns[name]
+        scale = scale or reading.kind
+        if reading.derivation and isinstance(reading.derivation.step, Rename):
+            name = reading.derivation.inputs[0].name
+            reading = reading.derivation.inputs[0].reading
+        if reading.kind != "category":
+            return Input(name, reading, scale, tuple(filter(_is_number, values)))
+        if reading.derivation:
+            return Input(name, reading, scale, reading.derivation.categories)
+        present = distinct_texts(column)[1]
+        keys = set(map(category_key, present)) if len(present) == 2 else set()
+        own = CategoryLookup(present, reading)
+        # A new name that is only another spelling of a value must not hide that value.
+        known = [v for v in values if v in own.exact or np.isnan(own.find(v))]
+        if is_yes_no(keys) or keys == {"0", "1"}:
+            known = present
+        elif values:
+            named = CategoryLookup(values, reading)
+            known += [text for text in present if not np.isnan(named.find(text))]
+        kept = dict.fromkeys(known)
+        spellings = {typed: value for typed, value in reading.spellings.items() if value in kept}
+        labels = {code: text for code, text in reading.declared.labels.items() if text in kept}
+        reading = replace(
+            reading,
+            spellings=spellings,
+            values=tuple(value for value in reading.values if value in kept),
+            declared=replace(reading.declared, labels=labels, order=()),
+        )
+        return Input(name, reading, scale, tuple(kept))
+
+    def _respelled(self, name: str, values: Sequence[str]) -> list[str]:
+        """A step may have been made on a file that wrote its values in another case."""
+        if self.readings[name].kind != "category":
+            return list(values)
+        texts = distinct_texts(self._columns[name])[1]
+        lookup = CategoryLookup(texts, self.readings[name])
+        exact = set(values)
+        found = [value if np.isnan(at := lookup.find(value)) else texts[int(at)] for value in values]
+        return [old if new in exact else new for old, new in zip(values, found, strict=True)]
+
+    def _make(self, name: str, derivation: Derivation, names: Sequence[str], like: Reading) -> None:
+        self._columns[name] = computed(derivation, [self._columns[each] for each in names])
+        self.readings[name] = replace(like, derivation=derivation)
+
+    def _filter(self, step: Filter, names: Sequence[str]) -> None:
+        conditions: list[Condition] = []
+        inputs = []
+        for condition, name in zip(step.conditions, names, strict=True):
+            scale = None
+            if condition.comparison in ("in", "not in"):
+                self._require(name, ("category",))
+            elif condition.comparison not in ("blank", "filled"):
+                scale = condition.scale
+                self._require(name, ("date" if scale == "time" else scale,))
+            values = self._respelled(name, condition.values)
+            conditions.append(structs.replace(condition, values=tuple(values)))
+            inputs.append(self._input(name, scale, values))
+        if self.scope and isinstance(self.scope.step, Filter):
+            conditions[:0] = self.scope.step.conditions
+            inputs[:0] = self.scope.inputs
+        self.scope = Derivation(Filter(tuple(conditions)), tuple(inputs))
+
+    def _new_column(self, step: NewColumn, names: Sequence[str]) -> None:
+        self._require_free(step.name)
+        for name in names:
+            self._require(name, kinds_taken(step.operation))
+        inputs = tuple(self._input(n, "time" if step.operation == "hour" else None) for n in names)
+        if step.operation == "contains" and inputs[0].reading.derivation:
+            raise CartStudioError(f"{words.named(names[0])} no longer holds the file's own text.")
+        if step.operation == "contains" and (labels := self.readings[names[0]].declared.labels):
+            raise CartStudioError(
+                f"{words.named(names[0])} holds {words.count(len(labels), 'labelled code')}; "
+                "group its values instead."
+            )
+        categories = categories_of(step)
+        derivation = Derivation(step, inputs, categories, len(categories) > 2 or bool(step.cuts))
+        self._make(step.name, derivation, names, Reading("category" if categories else "number"))
+
+    def _rename(self, step: Rename, name: str) -> None:
+        self._require_free(step.name, but=name)
+        reading = self.readings[name]
+        if reading.derivation is None:
+            same = Derivation(step, (Input(name, reading, reading.kind),))
+            reading = replace(reading, tick=None, derivation=same)
+        self.readings = {
+            step.name if each == name else each: reading if each == name else old
+            for each, old in self.readings.items()
+        }
+        self._columns[step.name] = self._columns.pop(name)
+
+    def _recode(self, step: Recode, name: str) -> None:
+        olds = self._respelled(name, list(step.changes))
+        step = structs.replace(step, changes=dict(zip(olds, step.changes.values(), strict=True)))
+        reading = self.readings[name]
+        column = self._columns[name]
+        if reading.kind == "number" and step.only_blanks:
+            derivation = Derivation(step, (self._input(name, None, olds),))
+            like = Reading("number", decimal=reading.decimal_mark, units=reading.units)
+            self._make(name, derivation, [name], replace(like, is_weight=reading.is_weight))
+            return
+        present = distinct_texts(column)[1]
+        named = [*olds, *filter(None, step.changes.values())]
+        source = self._input(name, None, list(dict.fromkeys(named if step.rest else present + named)))
+        changed = map(step.changed, [*present, *source.categories])
+        categories = list(dict.fromkeys(filter(None, [*changed, step.rest])))
+        ordered = [value for value in step.order if value in categories]
+        categories = list(dict.fromkeys(ordered + categories))
+        was_ordered = reading.kind == "number" or column.cat.ordered
+        is_ordered = bool(step.order) or (was_ordered and not step.rest)
+        derivation = Derivation(step, (source,), tuple(categories), is_ordered)
+        self._make(name, derivation, [name], Reading("category"))
+
+
+def _is_number(text: str) -> bool:
+    try:
+        return bool(np.isfinite(float(text)))
+    except ValueError:
+        return False

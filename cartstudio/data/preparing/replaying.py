@@ -1,0 +1,96 @@
+"""Making the prepared columns from any table that has the raw ones."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import pandas as pd
+
+from cartstudio import words
+from cartstudio.data.preparing.computing import computed
+from cartstudio.data.steps import NewColumn, Rename
+from cartstudio.data.table import Derivation, ImportOptions, Input, Reading, Table, frame_of
+from cartstudio.notices import Notice
+
+
+def raw_inputs(derivation: Derivation) -> Iterator[Input]:
+    for each in derivation.inputs:
+        if each.reading.derivation:
+            yield from raw_inputs(each.reading.derivation)
+        else:
+            yield each
+
+
+def raw_readings(
+    readings: Mapping[str, Reading], scope: Derivation | None = None
+) -> dict[str, Reading]:
+    """The columns that a file must have for these to be made, and for the filter to be applied."""
+    raw = {name: reading for name, reading in readings.items() if not reading.derivation}
+    for derivation in filter(None, [*(each.derivation for each in readings.values()), scope]):
+        for each in raw_inputs(derivation):
+            first = raw.setdefault(each.name, each.reading)
+            # Each input knows only the labels that its own step asks about.
+            if not each.reading.declared.labels.keys() <= first.declared.labels.keys():
+                labels = {**each.reading.declared.labels, **first.declared.labels}
+                raw[each.name] = replace(first, declared=replace(first.declared, labels=labels))
+    return raw
+
+
+def replayed(raw: Table, readings: Mapping[str, Reading], scope: Derivation | None) -> Table:
+    """Those of the columns that can be made. It has every row; `Table.inside` filters them."""
+    if scope is None and not any(reading.derivation for reading in readings.values()):
+        return raw
+    notices = list(raw.notices)
+
+    def lacking(derivation: Derivation) -> list[str]:
+        return [each.name for each in raw_inputs(derivation) if each.name not in raw.readings]
+
+    def inputs_of(derivation: Derivation) -> list[pd.Series]:
+        return [
+            computed(made, inputs_of(made))
+            if (made := each.reading.derivation)
+            else raw.frame[each.name]
+            for each in derivation.inputs
+        ]
+
+    is_inside = None
+    if scope and (missing := lacking(scope)):
+        template = "There is no column called {name}, so rows outside the filter cannot be told."
+        notices.append(Notice(template, facts={"name": words.named(missing[0])}))
+    elif scope:
+        is_inside = computed(scope, inputs_of(scope)).to_numpy()
+
+    columns = {}
+    own = {}
+    originals = {}
+    for name, reading in readings.items():
+        derivation = reading.derivation
+        if derivation is None or isinstance(derivation.step, Rename):
+            source = derivation.inputs[0].name if derivation else name
+            if source in raw.readings:
+                columns[name] = raw.frame[source].array
+                read = raw.readings[source]
+                own[name] = replace(read, tick=None, derivation=derivation) if derivation else read
+                if source in raw.originals:
+                    originals[name] = raw.originals[source].array
+        elif not lacking(derivation):
+            inputs = inputs_of(derivation)
+            columns[name] = computed(derivation, inputs).array
+            own[name] = reading
+            if isinstance(derivation.step, NewColumn) and derivation.step.operation == "ratio":
+                divisors = inputs[1] if is_inside is None else inputs[1][is_inside]
+                notices += _division_notices(name, int((divisors == 0).sum()))
+    return replace(
+        raw,
+        frame=frame_of(columns, len(raw.frame)),
+        originals=frame_of(originals, len(raw.frame)),
+        readings=own,
+        notices=tuple(notices),
+        source=raw,
+        scope=scope,
+        is_inside=is_inside,
+    )
+
+
+def _division_notices(name: str, rows: int) -> list[Notice[ImportOptions]]:
+    template = "{column} is blank in {rows}, where it would divide by zero."
+    return [Notice(template, name, {"rows": words.count(rows, "row")})] if rows else []

@@ -1,0 +1,133 @@
+"""The steps that prepare a table, as plain data that a project file can hold."""
+
+import math
+from collections.abc import Collection, Sequence
+from typing import Literal, TypeAlias
+
+from msgspec import Struct, structs
+
+# How a value is counted: a date in days since 1970, a time or a duration in seconds.
+Scale = Literal["number", "date", "time", "duration", "category"]
+Comparison = Literal["in", "not in", "<=", "<", ">", ">=", "=", "<>", "blank", "filled"]
+Operation = Literal[
+    "sum",
+    "difference",
+    "ratio",
+    "product",
+    "year",
+    "quarter",
+    "month",
+    "day",
+    "weekday",
+    "hour",
+    "days",
+    "ranges",
+    "blank",
+    "contains",
+]
+
+ARITHMETIC = {"sum": "+", "difference": "-", "ratio": "/", "product": "*"}
+DATE_PARTS = ("year", "quarter", "month", "day", "weekday", "hour")
+MOST_CUTS = 30
+
+
+class Condition(Struct, frozen=True):
+    column: str
+    comparison: Comparison
+    values: tuple[str, ...] = ()
+    number: float = 0.0
+    scale: Scale = "number"  # of `number`
+    or_blank: bool = False
+
+    def __post_init__(self) -> None:
+        if not math.isfinite(self.number):
+            raise ValueError("a finite number")
+
+
+class Filter(Struct, frozen=True, tag="filter"):
+    """Keeps the rows that meet every condition."""
+
+    conditions: tuple[Condition, ...]
+
+    def __post_init__(self) -> None:
+        if not self.conditions:
+            raise ValueError("a condition")
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(condition.column for condition in self.conditions)
+
+
+class NewColumn(Struct, frozen=True, tag="column"):
+    name: str
+    operation: Operation
+    columns: tuple[str, ...]
+    cuts: tuple[float, ...] = ()  # each is the top of a range
+    word: str = ""
+
+    def __post_init__(self) -> None:
+        wanted = 2 if self.operation in (*ARITHMETIC, "days") else 1
+        takes_more = self.operation in ("sum", "product")
+        if len(self.columns) < wanted or (len(self.columns) > wanted and not takes_more):
+            raise ValueError("as many columns as the operation takes")
+        if list(self.cuts) != sorted(set(self.cuts)) or bool(self.cuts) != (
+            self.operation == "ranges"
+        ):
+            raise ValueError("rising cuts, for ranges alone")
+
+
+class Recode(Struct, frozen=True, tag="values"):
+    """Changes the values of like columns in place."""
+
+    columns: tuple[str, ...]
+    changes: dict[str, str | None]  # None is a blank
+    rest: str | None = None  # what any other value becomes; with None it stays
+    order: tuple[str, ...] = ()
+
+    @property
+    def only_blanks(self) -> bool:
+        """Then numbers stay numbers."""
+        return not (self.rest or self.order or any(self.changes.values()))
+
+    def changed(self, value: str) -> str | None:
+        if value in self.changes:
+            return self.changes[value]
+        return value if self.rest is None or value in self.changes.values() else self.rest
+
+
+class Rename(Struct, frozen=True, tag="rename"):
+    column: str
+    name: str
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return (self.column,)
+
+
+Step: TypeAlias = Filter | NewColumn | Recode | Rename
+
+
+def steps_behind(steps: Sequence[Step], names: Collection[str]) -> tuple[Step, ...]:
+    """The filters, and just those other steps that they or the named columns depend on."""
+    needed = set(names)
+    kept = []
+    for step in reversed(steps):
+        if isinstance(step, Recode):
+            step = structs.replace(step, columns=tuple(n for n in step.columns if n in needed))
+        elif not isinstance(step, Filter):
+            if step.name not in needed:
+                continue
+            needed.remove(step.name)
+        if step.columns:
+            needed.update(step.columns)
+            kept.append(step)
+    return tuple(reversed(kept))
+
+
+def first_names(steps: Sequence[Step], names: Collection[str]) -> dict[str, str]:
+    """What each of these columns was called before any step renamed it."""
+    first = {name: name for name in names}
+    for step in reversed(steps):
+        if isinstance(step, Rename) and step.column not in first.values():
+            first = {now: step.column if was == step.name else was for now, was in first.items()}
+    return first
