@@ -24,15 +24,20 @@ if TYPE_CHECKING:
 
 
 def grow(asked: argparse.Namespace, progress: Progress) -> None:
-    settings = _made(Settings, asked)
+    if asked.target is None and asked.like is None:
+        raise CartStudioError("This command needs --target; see cartstudio-batch grow --help.")
+    settings = _made(Settings, asked) if asked.like is None else Settings()
     options = _made(ExportOptions, asked)
     _check_outputs(asked.output, TREE_SUFFIXES, [asked.file, asked.test])
     if asked.tree_only and not any(path.suffix.lower() == ".cart" for path in asked.output):
         raise CartStudioError("--tree-only needs an output that ends in .cart.")
 
     from cartstudio.data.matching import read_like
+    from cartstudio.data.preparing.planning import prepare
+    from cartstudio.data.preparing.replaying import prepared_like
     from cartstudio.data.reading import read_table
     from cartstudio.export.rules import rules_text
+    from cartstudio.project.file.opening import open_project
     from cartstudio.project.file.saving import save_project
     from cartstudio.project.review import Review
     from cartstudio.project.state import Recipe, grow_project
@@ -41,22 +46,36 @@ def grow(asked: argparse.Namespace, progress: Progress) -> None:
     from cartstudio.tree.core.target import Target, is_regression
 
     cut_off = _cut_off(asked)
-    table = read_table(asked.file, options=_import_options(asked), progress=progress)
+    like = open_project(asked.like, progress)[0] if asked.like else None
+    reading = _import_options(asked, like.table.options if like and like.table else None)
+    table = read_table(asked.file, options=reading, progress=progress)
+    table = prepare(table, like.steps if like else (), progress)
     _say(table.notices)
-    (target,) = find_columns(table.frame, [asked.target])
+    own_target = like.tree.schema.target.name if like else None
+    (target,) = find_columns(table.frame, [own_target if asked.target is None else asked.target])
+    if like:
+        if find_columns(table.frame, [own_target]) != [target]:
+            raise CartStudioError(f"{asked.like.name} predicts {own_target}; leave out --target.")
+        settings = replace(like.settings, **_given(Settings, asked))
     if is_regression(table.frame[target], settings) and asked.looking_for is not None:
         raise CartStudioError(f"{target} is a number, so it has no class to look for.")
+    if unknown := [name for name, _ in (*asked.type, *asked.order) if name not in table.raw.frame]:
+        raise CartStudioError(f"There is no column spelled exactly {unknown[0]}.")
     ticks = _ticks(table, target, asked.predictors)
+    if like and asked.predictors is None:
+        ticks = _ticks_like(like, table, target)
     test = None
     if asked.test:
-        test, _ = read_like(asked.test, table.readings, progress=progress)
-        if target not in test.frame:
+        test, _ = read_like(asked.test, table.raw.readings, progress=progress)
+        if target not in prepared_like(test, table).frame:
             raise CartStudioError(f"{test.name} has no column called {target} to score against.")
         _say(f"{test.name}: {notice}" for notice in test.notices)
     wanted = asked.looking_for
     if wanted is not None:
         classes = Target.of(target, table.frame[target], settings.ranges)
         wanted = classes.classes[classes.number_of(wanted)]
+    elif like:
+        wanted = (like.growth.recipe if like.growth else like.origin).looking_for
     project = grow_project(Recipe(table, target, settings, ticks, test, wanted), progress)
     project = project.with_cut_off(cut_off)
     assert project.growth is not None
@@ -128,12 +147,14 @@ def _project_and_renames(
 ) -> tuple["Project", dict[str, str]]:
     _check_outputs(asked.output, ROW_SUFFIXES, [asked.project, asked.file])
 
+    from cartstudio.data.preparing.replaying import raw_readings
     from cartstudio.project.file.opening import open_project
 
     project, _ = open_project(asked.project, progress)
     _check_outputs(asked.output, ROW_SUFFIXES, project.inputs)
     renames = dict(asked.match)
-    if unknown := [name for name in renames if name not in project.readings]:
+    known = raw_readings(project.readings, project.scope)
+    if unknown := [name for name in renames if name not in known]:
         raise CartStudioError(f"The tree has no column called {listing(unknown, 'or')}.")
     return project, renames
 
@@ -149,27 +170,42 @@ def _cut_off(asked: argparse.Namespace) -> "CutOff | None":
 
 def _made(kind: Any, asked: argparse.Namespace) -> Any:
     """A dataclass from those flags named after its fields that were given."""
+    return kind(**_given(kind, asked))
+
+
+def _given(kind: Any, asked: argparse.Namespace) -> dict[str, Any]:
     given = {each.name: getattr(asked, each.name, None) for each in fields(kind)}
-    return kind(
-        **{name: None if v == NO_COLUMN else v for name, v in given.items() if v is not None}
-    )
+    return {name: None if v == NO_COLUMN else v for name, v in given.items() if v is not None}
 
 
-def _import_options(asked: argparse.Namespace) -> "ImportOptions":
+def _import_options(
+    asked: argparse.Namespace, like: "ImportOptions | None" = None
+) -> "ImportOptions":
     from cartstudio.data.table import ColumnChoice, ImportOptions
 
     columns = {name: ColumnChoice(kind=kind) for name, kind in asked.type}
     for name, order in asked.order:
         columns[name] = ColumnChoice("category", tuple(part.strip() for part in order.split(",")))
-    options: ImportOptions = _made(ImportOptions, asked)
-    return replace(options, columns=columns)
+    like = like or ImportOptions()
+    given = {name: v for name, v in _given(ImportOptions, asked).items() if v is not False}
+    return replace(like, **given, columns={**like.columns, **columns})
+
+
+def _ticks_like(like: "Project", table: "Table", target: str) -> dict[str, bool]:
+    """A tree without its rows knows only which columns it was offered."""
+    from cartstudio.data.matching import match_columns
+
+    ticks = like.growth.recipe.ticks if like.growth else {}
+    offered = [column.name for column in like.tree.schema.columns]
+    found = match_columns(list(ticks) if like.growth else offered, list(table.frame.columns))
+    if like.growth:
+        return {name: ticks[old] for old, name in found.items()}
+    return {name: name in found.values() for name in table.frame.columns if name != target}
 
 
 def _ticks(table: "Table", target: str, predictors: list[str] | None) -> dict[str, bool]:
     from cartstudio.tree.core.dataset import find_columns
 
-    if unknown := [name for name in table.options.columns if name not in table.frame]:
-        raise CartStudioError(f"There is no column spelled exactly {unknown[0]}.")
     if predictors is None:
         return {}
     listed = [

@@ -38,7 +38,9 @@ def parser_of_commands() -> argparse.ArgumentParser:
     about = "Grow a tree, print its rules and accuracy, and write it in any formats."
     grow = commands.add_parser("grow", help=about, description=about)
     grow.add_argument("file", type=Path, metavar="FILE", help="the table to learn from")
-    grow.add_argument("--target", required=True, metavar="COLUMN", help="the column to predict")
+    grow.add_argument("--target", metavar="COLUMN", help="the column to predict")
+    about = "take the steps, target, columns and settings from this .cart file"
+    grow.add_argument("--like", type=Path, metavar="PROJECT", help=about)
     grow.add_argument(
         "--predictors", nargs="+", action="extend", metavar="COLUMN", help="use just these columns"
     )

@@ -128,6 +128,6 @@ def first_names(steps: Sequence[Step], names: Collection[str]) -> dict[str, str]
     """What each of these columns was called before any step renamed it."""
     first = {name: name for name in names}
     for step in reversed(steps):
-        if isinstance(step, Rename) and step.column not in first.values():
+        if isinstance(step, Rename):
             first = {now: step.column if was == step.name else was for now, was in first.items()}
     return first

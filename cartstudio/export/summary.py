@@ -46,6 +46,7 @@ def summary_json(project: Project, progress: Progress) -> str:
     content = {
         "target": tree.schema.target.name,
         "looking_for": None if wanted is None else tree.value.classes[wanted],
+        **({"filter": project.filter_text} if project.scope else {}),
         "leaves": tree.leaf_count,
         "predictors": [column.name for column in tree.schema.columns],
         "notices": project.shareable_notices,

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from cartstudio.data.preparing.wording import OUTSIDE
 from cartstudio.data.table import Table
 from cartstudio.data.values.spelling import heading_key
 from cartstudio.progress import Progress
@@ -66,6 +67,13 @@ def added_columns(
     if project.flagging:
         added["flagged"] = project.flagging.is_flagged[leaves].astype(np.int64)
     return added
+
+
+def with_outside(notes: "pd.Categorical[str]", is_inside: Flags) -> "pd.Categorical[str]":
+    texts = ["", *notes.categories]
+    marked = [f"{text}; {OUTSIDE}".removeprefix("; ") for text in texts]
+    places = notes.codes.astype(np.int64) + 1
+    return _categories(texts + marked, np.where(is_inside, places, places + len(texts)))
 
 
 def _classes(tree: Tree, leaves: Ints, progress: Progress) -> dict[str, Any]:

@@ -10,6 +10,7 @@ import pandas as pd
 from cartstudio import words
 from cartstudio.data.matching import read_like
 from cartstudio.data.table import ImportOptions
+from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
 from cartstudio.project.classifying import MissingColumns
 from cartstudio.project.newer_rows import drift_in
@@ -69,11 +70,19 @@ def check_file(
     tree = project.tree
     progress = progress or Progress()
     table, cells = read_like(
-        path, project.readings, renames=renames, options=options, progress=progress
+        path,
+        project.readings,
+        scope=project.scope,
+        renames=renames,
+        options=options,
+        progress=progress,
     )
     needed = [tree.schema.columns[at].name for at in tree.used_columns]
-    if missing := [name for name in needed if name not in table.frame]:
+    if missing := project.lacking_in(table):
         raise MissingColumns(table.name, missing, list(cells.columns))
+    table = table.inside
+    if project.scope and not len(table.frame):
+        raise CartStudioError(f"The tree is for {project.filter_text}, and {table.name} has none.")
     progress.report("Comparing the rows with training")
     values = tree.encode(table.frame)
     drift, notes = drift_in(project, table, values, tree.route(values))
@@ -87,6 +96,9 @@ def check_file(
             notes.insert(0, f"{rows} a {words.named(target)} that the tree has never seen.")
     if (weights := project.roles.weights) and weights not in table.frame:
         notes.insert(0, f"The file has no {words.named(weights)}, so rows are simply counted.")
+    if outside := len(cells) - len(table.frame):
+        rows = words.count(outside, "other row is", "other rows are")
+        notes.insert(0, f"The tree is for {project.filter_text}, so {rows} left out.")
     if not project.has_rows:
         notes.insert(0, "This tree was saved without its rows, so columns cannot be compared.")
     return Checked(drift, tuple(notes), (Path(path).absolute(), *project.inputs))

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from cartstudio.data.table import ImportOptions, Table
 from cartstudio.errors import CartStudioError
 from cartstudio.notices import Notice
 from cartstudio.progress import Progress
-from cartstudio.project.added_columns import added_columns, free_names
+from cartstudio.project.added_columns import added_columns, free_names, with_outside
 from cartstudio.project.csv_style import csv_style
 from cartstudio.project.newer_rows import drift_warning
 from cartstudio.project.overlap import UnseenRows
@@ -62,14 +63,20 @@ def classify_file(
     progress = progress or Progress()
     needed = [tree.schema.columns[at].name for at in tree.used_columns]
     readings = {name: project.readings[name] for name in (*needed, tree.schema.target.name)}
-    table, cells = read_like(path, readings, renames=renames, options=options, progress=progress)
-    if missing := [name for name in needed if name not in table.frame]:
+    read = partial(
+        read_like, path, scope=project.scope, renames=renames, options=options, progress=progress
+    )
+    table, cells = read(readings)
+    if missing := project.lacking_in(table):
         raise MissingColumns(table.name, missing, list(cells.columns))
 
     progress.report("Classifying the rows")
     values = tree.encode(table.frame)
     leaves = tree.route(values)
     added = added_columns(project, table, values, leaves, progress)
+    steered = int(added["note"].notna().sum())
+    if table.is_inside is not None:
+        added["note"] = with_outside(added["note"], table.is_inside)
     frame = _side_by_side(cells, added)
     frame.attrs[UNTYPED] = table.found.separator is not None
     frame.attrs.update(csv_style(table, cells))
@@ -83,19 +90,27 @@ def classify_file(
         if more.keys() <= readings.keys():
             return table
         more |= readings
-        return read_like(path, more, renames=renames, options=options, progress=progress)[0]
+        return read(more)[0]
 
     has_truth = tree.schema.target.name in table.frame
     full = read_in_full() if has_truth or project.roles.counts or project.roles.groups else table
-    score, notices = _score(project, full) if has_truth else (None, [])
-    summary = _summary(len(frame), int(added["note"].notna().sum()), score, tree)
+    score, notices = _score(project, full.inside) if has_truth else (None, [])
+    summary = _summary(len(frame), steered, score, tree)
+    if table.is_inside is not None and (outside := int((~table.is_inside).sum())):
+        summary += (
+            f" {words.count(outside, 'row is', 'rows are')} outside the tree's filter "
+            f"({project.filter_text}), so noted{' and not scored' * bool(score)}."
+        )
     if project.flagging:
         flagged = int(added["flagged"].sum())
         summary += (
             f" The cut-off flags {flagged:,} ({words.percent(flagged / max(len(frame), 1))})."
         )
     inputs = (Path(path).absolute(), *project.inputs)
-    warning = drift_warning(project, full, values, leaves)
+    rows = slice(None) if table.is_inside is None else table.is_inside
+    warning = ""
+    if len(leaves[rows]):
+        warning = drift_warning(project, full.inside, [v[rows] for v in values], leaves[rows])
     return Classified(
         frame, score, (*table.notices, *notices), summary, cells.shape[1], inputs, leaves, warning
     )

@@ -9,7 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from cartstudio import words
-from cartstudio.data.table import Reading, Table
+from cartstudio.data.preparing.replaying import prepared_like, raw_readings
+from cartstudio.data.preparing.wording import filter_text
+from cartstudio.data.steps import Filter, Step
+from cartstudio.data.table import Derivation, Reading, Table
 from cartstudio.errors import CartStudioError
 from cartstudio.notices import Notice
 from cartstudio.progress import Progress
@@ -49,7 +52,7 @@ class Recipe:
     target: str
     settings: Settings = field(default_factory=Settings)
     ticks: Mapping[str, bool] = field(default_factory=dict)  # these overrule the check-up
-    test: Table | None = None  # read with `read_like`
+    test: Table | None = None  # read with `read_like`, by the readings of `table.raw`
     looking_for: str | None = None  # a class; "" for none, and None for the rarer of two
 
     def predictors(self, findings: tuple[Notice[None], ...]) -> list[str]:
@@ -78,11 +81,15 @@ class Growth:
 
     @cached_property
     def test_rows(self) -> UnseenRows:
-        if (test := self.recipe.test) is None:
+        if self.recipe.test is None:
             return UnseenRows(None)
+        test = prepared_like(self.recipe.test, self.recipe.table)
         root = self.model.sequence.tree(0)
         whole = EvaluationSet.of_frame(test.frame, root, True, self.model.data.roles)
-        return UnseenRows.of(whole, test, self.model, self.recipe.table)
+        unseen = UnseenRows.of(whole, test, self.model, self.recipe.table)
+        of_steps = test.notices[len(self.recipe.test.notices) :]
+        told = (replace(each, template=f"In the test file: {each.template}") for each in of_steps)
+        return replace(unseen, notices=(*unseen.notices, *told))
 
     @cached_property
     def telling_pair(self) -> tuple[int, ...]:
@@ -118,6 +125,8 @@ class Origin:
     readings: Mapping[str, Reading] = field(default_factory=dict)
     looking_for: str | None = None
     roles: Roles = field(default_factory=Roles)
+    steps: tuple[Step, ...] = ()
+    scope: Derivation | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -230,6 +239,26 @@ class Project:
     def readings(self) -> Mapping[str, Reading]:
         """How each column was read, for reading other files the same way."""
         return self.growth.recipe.table.readings if self.growth else self.origin.readings
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return self.growth.recipe.table.steps if self.growth else self.origin.steps
+
+    @property
+    def scope(self) -> Derivation | None:
+        """The filters that chose the training rows."""
+        return self.growth.recipe.table.scope if self.growth else self.origin.scope
+
+    @property
+    def filter_text(self) -> str:
+        step = self.scope.step if self.scope else None
+        return filter_text(step) if isinstance(step, Filter) else ""
+
+    def lacking_in(self, table: Table) -> list[str]:
+        """The raw columns that the tree needs, and that a table from `read_like` lacks."""
+        names = (self.tree.schema.columns[at].name for at in self.tree.used_columns)
+        needed = raw_readings({name: self.readings[name] for name in names})
+        return [name for name in needed if name not in table.raw.readings]
 
     @property
     def inputs(self) -> tuple[Path, ...]:
@@ -369,6 +398,8 @@ class Project:
             phrases[0] = f"{BEFORE_EDITS}; before that, {phrases[0]}"
         elif self.score:
             phrases[0] = words.sentence(phrases[0])
+        if self.filter_text:
+            phrases.insert(1, self.filter_text)
         if self.leak_warning:
             phrases.append(self.leak_warning)
         loss = self.tree.schema.loss

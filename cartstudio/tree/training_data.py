@@ -16,6 +16,7 @@ from cartstudio.data.checks.counts_and_weights import (
 )
 from cartstudio.data.checks.identifiers import group_numbers, repeated_identifiers
 from cartstudio.data.checks.screening import comparable
+from cartstudio.data.preparing.replaying import sharing_a_source
 from cartstudio.data.table import Reading, reading_of
 from cartstudio.errors import CartStudioError
 from cartstudio.notices import Notice
@@ -52,6 +53,7 @@ def training_data(
         limits.check_size(len(rows), seen.shape[1])
         seen = seen.take(rows)
     kinds |= checkup.diagnose(seen, target)
+    kinds |= {name: "made" for name in sharing_a_source(readings or {}, target) if name in seen}
     usable = [name for name in seen.columns if name != target and not _is_aside(name, kinds)]
 
     if settings.groups is not None:

@@ -52,6 +52,7 @@ _FINDINGS = {
         "answer is",
     ),
     "dated": (False, "dates a column that gives {target} away, so it may do so too"),
+    "made": (True, "shares its source with {target}, so it would give the answer away"),
     "added": (True, "was added when this file was classified"),
     "repeated": (True, "looks like an identifier"),
     "groups": (True, "says which rows belong together, so they stay together in every check"),
@@ -59,7 +60,7 @@ _FINDINGS = {
     "weights": (True, "gives each row its weight in shares and scores"),
     "likely weights": (False, "looks like a weight for each row, but the rows are not weighted"),
 }
-LEAKS = ("copy", "match", "nearly", "blank", "dated")
+LEAKS = ("copy", "match", "nearly", "blank", "dated", "made")
 
 
 def check_up(frame: pd.DataFrame, target: str) -> tuple[Notice[None], ...]:

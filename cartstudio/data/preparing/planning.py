@@ -46,7 +46,9 @@ def prepare(table: Table, steps: Sequence[Step], progress: Progress | None = Non
         except CartStudioError as error:
             skipped[at] = str(error)
             facts = {"step": words.quoted(step_text(step), 80), "reason": str(error)}
-            notices.append(Notice[ImportOptions]("The step {step} is skipped. {reason}", "", {}, facts))
+            notices.append(
+                Notice[ImportOptions]("The step {step} is skipped. {reason}", "", {}, facts)
+            )
     prepared = replayed(replace(raw, notices=tuple(notices)), plan.readings, plan.scope)
     if plan.scope and not len(prepared.inside.frame):
         assert isinstance(plan.scope.step, Filter)
@@ -145,7 +147,9 @@ class _Plan:
         texts = distinct_texts(self._columns[name])[1]
         lookup = CategoryLookup(texts, self.readings[name])
         exact = set(values)
-        found = [value if np.isnan(at := lookup.find(value)) else texts[int(at)] for value in values]
+        found = [
+            value if np.isnan(at := lookup.find(value)) else texts[int(at)] for value in values
+        ]
         return [old if new in exact else new for old, new in zip(values, found, strict=True)]
 
     def _make(self, name: str, derivation: Derivation, names: Sequence[str], like: Reading) -> None:
@@ -210,7 +214,9 @@ class _Plan:
             return
         present = distinct_texts(column)[1]
         named = [*olds, *filter(None, step.changes.values())]
-        source = self._input(name, None, list(dict.fromkeys(named if step.rest else present + named)))
+        source = self._input(
+            name, None, list(dict.fromkeys(named if step.rest else present + named))
+        )
         changed = map(step.changed, [*present, *source.categories])
         categories = list(dict.fromkeys(filter(None, [*changed, step.rest])))
         ordered = [value for value in step.order if value in categories]

@@ -9,6 +9,7 @@ from cartstudio import words
 from cartstudio.data.preparing.computing import computed
 from cartstudio.data.steps import NewColumn, Rename
 from cartstudio.data.table import Derivation, ImportOptions, Input, Reading, Table, frame_of
+from cartstudio.errors import CartStudioError
 from cartstudio.notices import Notice
 
 
@@ -33,6 +34,14 @@ def raw_readings(
                 labels = {**each.reading.declared.labels, **first.declared.labels}
                 raw[each.name] = replace(first, declared=replace(first.declared, labels=labels))
     return raw
+
+
+def sharing_a_source(readings: Mapping[str, Reading], name: str) -> list[str]:
+    """The other columns that this one is made from, or that are made from it or its sources."""
+    if not any(reading.derivation for reading in readings.values()):
+        return []
+    sources = {each: raw_readings({each: reading}).keys() for each, reading in readings.items()}
+    return [each for each in readings if each != name and sources[each] & sources[name]]
 
 
 def replayed(raw: Table, readings: Mapping[str, Reading], scope: Derivation | None) -> Table:
@@ -89,6 +98,16 @@ def replayed(raw: Table, readings: Mapping[str, Reading], scope: Derivation | No
         scope=scope,
         is_inside=is_inside,
     )
+
+
+def prepared_like(test: Table, training: Table) -> Table:
+    """The rows of a raw test file that training's filters would keep."""
+    table = replayed(test, training.readings, training.scope).inside
+    if training.scope and not len(table.frame):
+        raise CartStudioError(
+            f"No row of {test.name} passes the filter, so it cannot test the tree."
+        )
+    return table
 
 
 def _division_notices(name: str, rows: int) -> list[Notice[ImportOptions]]:

@@ -9,6 +9,7 @@ They are like those of `value_steps.py`, and start from:
 They end in `value`, a number or a category's place. NULL is a blank throughout.
 """
 
+import math
 from dataclasses import dataclass, replace
 
 import sqlglot
@@ -40,6 +41,22 @@ def as_in_file(column: Column) -> Column:
     if derivation is None or not isinstance(derivation.step, Rename):
         return column
     return replace(column, name=derivation.inputs[0].name, reading=derivation.inputs[0].reading)
+
+
+def of_empty_row(column: Column) -> float:
+    """Whether another column is blank is known even then."""
+    derivation = column.reading.derivation
+    text = _of_blanks(derivation) if derivation and column.has_categories else None
+    return math.nan if text is None else column.lookup.find(text)
+
+
+def _of_blanks(derivation: Derivation) -> str | None:
+    step = derivation.step
+    earlier = derivation.inputs[0].reading.derivation
+    text = _of_blanks(earlier) if earlier else None
+    if isinstance(step, NewColumn) and step.operation == "blank":
+        return "no" if text else "yes"
+    return step.changed(text) if text and isinstance(step, Recode) else None
 
 
 def tree_places(column: Column, derivation: Derivation) -> Match:

@@ -7,7 +7,19 @@ from dataclasses import dataclass
 from sqlglot import exp
 from xlsxwriter.utility import xl_col_to_name
 
+from cartstudio.data.preparing.replaying import raw_inputs
+from cartstudio.data.preparing.wording import OUTSIDE
+from cartstudio.data.table import Derivation
 from cartstudio.data.type_inference.numbers_and_dates import label_codes
+from cartstudio.export.code.derived_steps import (
+    Match,
+    as_in_file,
+    column_of,
+    derived_steps,
+    matches,
+    tree_places,
+    words_in,
+)
 from cartstudio.export.code.formula_steps import step_formula
 from cartstudio.export.code.questions import (
     MOST_NOTE_CHARACTERS,
@@ -23,7 +35,6 @@ from cartstudio.export.code.value_steps import blank_texts, steps_for, tick_step
 from cartstudio.progress import Progress
 from cartstudio.project.state import Project
 from cartstudio.tree.core.columns import Column
-from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.rules import leaf_number
 
 LOOKUPS = "Lookups"
@@ -42,12 +53,16 @@ class _Part:
     levels: int = 0
 
 
-def input_columns(tree: Tree) -> dict[str, Column]:
-    """By heading, what is typed in. The options of a tick-all answer share one cell."""
-    return {
-        _input_name(column): column
-        for column in (tree.schema.columns[at] for at in tree.used_columns)
-    }
+def input_columns(project: Project) -> dict[str, Column]:
+    """By heading, the raw columns that are typed in. A tick-all answer's options share one cell."""
+    tree = project.tree
+    columns = []
+    for column in (as_in_file(tree.schema.columns[at]) for at in tree.used_columns):
+        derivation = column.reading.derivation
+        columns += map(column_of, raw_inputs(derivation)) if derivation else [column]
+    if project.scope:
+        columns += map(column_of, raw_inputs(project.scope))
+    return {_input_name(column): column for column in columns}
 
 
 def _input_name(column: Column) -> str:
@@ -65,17 +80,15 @@ class Formulas:
         self._columns = project.tree.schema.columns
         self._clean = {}
         self._is_unreadable: list[str] = []
-        notes = []
-        inputs = list(input_columns(project.tree))
+        self._notes: list[str] = []
+        self._quantities: dict[tuple[str, str], str] = {}
+        self._inputs = list(input_columns(project))
         for at in project.tree.used_columns:
             progress.check()
-            column = self._columns[at]
-            place = inputs.index(_input_name(column))
-            read = self._category if column.has_categories else self._quantity
-            self._clean[at], is_odd = read(f"${xl_col_to_name(place)}{ROW}", column)
-            note = (NEVER_SEEN if column.has_categories else UNREADABLE).format(column.name)
-            notes.append(f'IF({is_odd},{self.listed([f"; {note}"]).partition(":")[0]},"")')
-        self.note = f"MID({self._concatenated(notes)},3,{MOST_NOTE_CHARACTERS})"
+            self._clean[at] = self._column(self._columns[at])
+        if project.scope:
+            self._add_note(f"{self._derived(project.scope, is_needed=False)}=0", OUTSIDE)
+        self.note = f"MID({self._concatenated(self._notes)},3,{MOST_NOTE_CHARACTERS})"
         self.leaf = self._leaf_number(progress)
         if self._is_unreadable:
             flags = [f'IF({cell},"x","")' for cell in self._is_unreadable]
@@ -116,8 +129,54 @@ class Formulas:
                     cells[f"'{text}"] = self.listed([text]).partition(":")[0]
             cells[name] = self._in_own_cell(step_formula(step, cells))
 
-    def _quantity(self, cell: str, column: Column) -> tuple[str, str]:
-        """The cells that hold its number, day or second, and whether it could not be read."""
+    def _add_note(self, condition: str, text: str) -> None:
+        self._notes.append(f'IF({condition},{self.listed([f"; {text}"]).partition(":")[0]},"")')
+
+    def _input_cell(self, column: Column) -> str:
+        return f"${xl_col_to_name(self._inputs.index(_input_name(column)))}{ROW}"
+
+    def _column(self, column: Column) -> str:
+        """The cell that the tree asks about."""
+        raw = as_in_file(column)
+        derivation = raw.reading.derivation
+        if not column.has_categories:
+            return self._derived(derivation) if derivation else self._quantity(raw)
+        if derivation:
+            place = self._matched(self._derived(derivation), tree_places(column, derivation))
+            is_unseen = f'{place}&""="0"'
+        else:
+            place, is_unseen, _ = self._category(raw)
+        self._add_note(is_unseen, NEVER_SEEN.format(column.name))
+        return place
+
+    def _derived(self, derivation: Derivation, is_needed: bool = True) -> str:
+        cells = {}
+        for at, source in enumerate(derivation.inputs):
+            if source.reading.derivation:
+                cell = self._derived(source.reading.derivation, is_needed)
+            elif source.scale == "category":
+                place, is_unseen, cells[f"text{at}"] = self._category(column_of(source))
+                cell = self._in_own_cell(f'IF({place}>0,{place},IF({is_unseen},0,""))')
+            else:
+                cell = self._quantity(column_of(source), is_needed)
+            cells[f"in{at}"] = cell
+        for at, match in matches(derivation).items():
+            cells[f"found{at}"] = self._matched(cells[f"in{at}"], match)
+        self._follow(derived_steps(derivation), cells, words_in(derivation))
+        return cells["value"]
+
+    def _matched(self, cell: str, match: Match) -> str:
+        found = str(match.otherwise)
+        if match.results:
+            place = f"MATCH({cell},{self.listed(list(match.results))},0)"
+            found = f"IFERROR(INDEX({self.listed(list(match.results.values()))},{place}),{found})"
+        return self._in_own_cell(f'IF({cell}="","",{found})')
+
+    def _quantity(self, column: Column, is_needed: bool = True) -> str:
+        """The cell of its number, day or second. If needed and unreadable, there is no answer."""
+        if known := self._quantities.get((column.name, column.kind)):
+            return known
+        cell = self._input_cell(column)
         cells = {
             "text": self._tidy_text(cell),
             "stored": self._in_own_cell(f'IF(ISNUMBER({cell}),{cell},"")'),
@@ -125,11 +184,16 @@ class Formulas:
         self._follow(steps_for(column, stores_serials=True), cells, label_codes(column.reading))
         understood = cells.get("understood", cells["value"])
         is_filled = self._is_not_blank(cells["text"], blank_texts(column.reading))
-        self._is_unreadable.append(self._in_own_cell(f'{{IF({understood}="",{is_filled},FALSE)}}'))
-        return cells["value"], self._is_unreadable[-1]
+        if is_needed:
+            is_unreadable = self._in_own_cell(f'{{IF({understood}="",{is_filled},FALSE)}}')
+            self._is_unreadable.append(is_unreadable)
+            self._add_note(is_unreadable, UNREADABLE.format(column.name))
+        self._quantities[column.name, column.kind] = cells["value"]
+        return cells["value"]
 
-    def _category(self, cell: str, column: Column) -> tuple[str, str]:
-        """The cells that hold its place from 1, or less, and whether it was never seen."""
+    def _category(self, column: Column) -> tuple[str, str, str]:
+        """The cells of its place from 1, or less, of whether it was never seen, and of its text."""
+        cell = self._input_cell(column)
         spellings = Spellings.of(column)
         text = self._tidy_text(cell)
         if tick := column.reading.tick:
@@ -150,7 +214,7 @@ class Formulas:
         # Braces make an array formula.
         code = self._in_own_cell(f"{{IF(ISERROR({cell}),0,{formula})}}")
         is_filled = self._is_not_blank(text, [*spellings.blanks, "n/a"])
-        return code, self._in_own_cell(f"{{IF({code}=0,{is_filled},FALSE)}}")
+        return code, self._in_own_cell(f"{{IF({code}=0,{is_filled},FALSE)}}"), text
 
     def _leaf_number(self, progress: Progress) -> str:
         """Built from the leaves up; a part that has grown long moves to a cell of its own."""

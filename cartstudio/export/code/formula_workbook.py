@@ -12,6 +12,7 @@ from xlsxwriter.utility import xl_col_to_name
 
 from cartstudio import words
 from cartstudio.errors import CartStudioError
+from cartstudio.export.code.derived_steps import of_empty_row
 from cartstudio.export.code.formula import LOOKUPS, ROW, Formulas, input_columns
 from cartstudio.export.rows.xlsx import (
     HEADING,
@@ -62,7 +63,7 @@ def write_workbook(project: Project, path: Path, progress: Progress | None = Non
         replacing(path, project.inputs) as draft,
         TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
     ):
-        shown = len(input_columns(tree)) + len(_answers(project)) + len(_AFTER_ANSWERS)
+        shown = len(input_columns(project)) + len(_answers(project)) + len(_AFTER_ANSWERS)
         formulas = Formulas(project, shown, progress)
         if (
             shown + len(formulas.working) > MOST_COLUMNS
@@ -118,7 +119,7 @@ def _write_formulas(
 ) -> int:
     """Returns how many rows come ready."""
     tree = project.tree
-    inputs = input_columns(tree)
+    inputs = input_columns(project)
     columns = list(inputs.values())
     names = list(inputs)
     first = len(columns)
@@ -146,7 +147,8 @@ def _write_formulas(
         *formulas.working,
     ]
     # Viewers that do not calculate show the stored results, which are those of an empty row.
-    empty = leaf_number(tree, tree.route([np.array([np.nan])] * len(tree.schema.columns))[0])
+    blanks = [np.array([of_empty_row(column)]) for column in tree.schema.columns]
+    empty = leaf_number(tree, tree.route(blanks)[0])
     stored = [*(each[empty - 1] for each in answers.values()), empty]
     stored += [""] * (len(cells) - len(stored))
     ready = _FORMULA_CHARACTERS // sum(map(len, cells))

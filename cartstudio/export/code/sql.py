@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 
 from cartstudio import words
+from cartstudio.data.preparing.replaying import raw_readings
 from cartstudio.errors import CartStudioError
 from cartstudio.export.code.dialects import SPOKEN
 from cartstudio.export.code.questions import Among, Cut, Question, questions_at
@@ -37,7 +38,9 @@ class _Query:
     def __init__(self, project: Project, dialect: str, progress: Progress) -> None:
         self.tree = project.tree
         self.flagging = project.flagging
-        self.readings = project.readings
+        self.readings = raw_readings(project.readings, project.scope)
+        self.scope = project.scope
+        self.filter_text = project.filter_text
         self.progress = progress
         self.columns = project.tree.schema.columns
         self.title = DIALECTS[dialect]
@@ -50,8 +53,8 @@ class _Query:
         self._refuse_clashing_names()
         taken = [*self.readings, *(column.name for column in self.columns)]
         used = [self.columns[at] for at in self.tree.used_columns]
-        values = CleanValues(used, self.quoter, self.progress)
-        note = values.note() if used else "NULLIF('', '')"
+        values = CleanValues(used, self.scope, self.quoter, self.progress)
+        note = values.note() if used or self.scope else "NULLIF('', '')"
         is_unreadable = "\n      OR ".join(values.unreadable)
         added = {"note": note, "prediction": self._case(self._literals(), is_unreadable)}
         if self.flagging:
@@ -65,6 +68,7 @@ class _Query:
         kind = "regression" if self.tree.schema.target.is_number else "classification"
         text = (
             _HEADER.format(kind=kind, leaves=words.leaves(self.tree.leaf_count), dialect=self.title)
+            + self._filter_comment()
             + "SELECT\n"
             + ",\n".join(["  d.*", *lines])
             + f"\nFROM {self._table(table)} AS d{values.joins()};\n"
@@ -74,6 +78,11 @@ class _Query:
         if "\0" in text:
             raise CartStudioError("A name or value holds a NUL character, which SQL cannot hold.")
         return text
+
+    def _filter_comment(self) -> str:
+        """On one line, with nothing that a client would take for an escape or a variable."""
+        text = " ".join(self.filter_text.split()).replace("\\", "/").replace("$", "$ ")
+        return f"-- Grown on {text}. Other rows get a note.\n" if text else ""
 
     def _refuse_clashing_names(self) -> None:
         seen: dict[str, str] = {}

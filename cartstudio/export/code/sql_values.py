@@ -4,11 +4,22 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
+from itertools import count
 
 import sqlglot
 from sqlglot import exp
 
+from cartstudio.data.preparing.wording import OUTSIDE
+from cartstudio.data.table import Derivation
 from cartstudio.errors import CartStudioError
+from cartstudio.export.code.derived_steps import (
+    Match,
+    as_in_file,
+    column_of,
+    derived_steps,
+    matches,
+    tree_places,
+)
 from cartstudio.export.code.dialects import Dialect
 from cartstudio.export.code.questions import MOST_NOTE_CHARACTERS, NEVER_SEEN, UNREADABLE, Spellings
 from cartstudio.export.code.value_steps import blank_texts, steps_for, tick_steps
@@ -42,7 +53,13 @@ class Quoter:
 class CleanValues:
     """The last stage, `v`, has each column under its own name, and NULL for a blank."""
 
-    def __init__(self, columns: Sequence[Column], quoter: Quoter, progress: Progress) -> None:
+    def __init__(
+        self,
+        columns: Sequence[Column],
+        scope: Derivation | None,
+        quoter: Quoter,
+        progress: Progress,
+    ) -> None:
         self._quoter = quoter
         self._dialect = quoter.dialect
         self._progress = progress
@@ -51,8 +68,16 @@ class CleanValues:
         self._final: list[str] = []
         self.unreadable: list[str] = []  # conditions under which a row gets no class
         self._notes: list[tuple[str, str]] = []  # (condition, what to say)
-        for number, column in enumerate(columns, start=1):
-            (self._add_category if column.has_categories else self._add_quantity)(number, column)
+        self._numbers = count(1)
+        self._quantities: dict[tuple[str, str], str] = {}
+        # SQL Server's usual collations ignore case.
+        is_tsql = self._dialect.sqlglot_name == "tsql"
+        self._collation = " COLLATE Latin1_General_100_BIN2" if is_tsql else ""
+        for column in columns:
+            self._add_column(column)
+        if scope:
+            is_inside = self._reference(self._derived(scope, is_needed=False))
+            self._note("cart_outside", f"{is_inside} = 0", OUTSIDE)
 
     def note(self) -> str:
         """Why a row has no class, or which of its values the tree has never seen."""
@@ -115,22 +140,98 @@ class CleanValues:
         text = self._dialect.text.format(x=self._source(column))
         return f"COALESCE(LOWER(TRIM({self._dialect.one_space.format(x=text)})), '')"
 
-    def _add_quantity(self, number: int, column: Column) -> None:
-        prefix = f"cart{number}_"
+    def _new_prefix(self) -> str:
+        return f"cart{next(self._numbers)}_"
+
+    def _note(self, name: str, condition: str, text: str) -> str:
+        """Returns the condition, as the query's own SELECT list can ask it."""
+        self._final.append(f"CASE WHEN {condition} THEN 1 ELSE 0 END AS {name}")
+        self._notes.append((f"v.{name} = 1", text))
+        return self._notes[-1][0]
+
+    def _add_column(self, column: Column) -> None:
+        raw = as_in_file(column)
+        if derivation := raw.reading.derivation:
+            value = self._derived(derivation)
+            if column.has_categories:
+                value = self._named(column, self._matched(value, tree_places(column, derivation)))
+        elif column.has_categories:
+            prefix = self._new_prefix()
+            value, is_unseen = self._category(raw, column.categories, prefix)
+            self._note(f"{prefix}unseen", is_unseen, NEVER_SEEN.format(column.name))
+        else:
+            value = self._quantity(raw)
+        self._final.append(f"{self._reference(value)} AS {self._quoter.name(column.name)}")
+
+    def _named(self, column: Column, place: str) -> str:
+        """A prepared category's text."""
+        prefix = self._new_prefix()
+        found = self._reference(place)
+        self._note(f"{prefix}unseen", f"{found} = 0", NEVER_SEEN.format(column.name))
+        names = enumerate(map(self._quoter.literal, column.categories), start=1)
+        cases = " ".join(f"WHEN {at} THEN {name}" for at, name in names)
+        value = f"CASE {found} {cases} END{self._collation}" if cases else "NULL"
+        self._add(f"{prefix}category", value, self._stage_of[place] + 1)
+        return f"{prefix}category"
+
+    def _derived(self, derivation: Derivation, is_needed: bool = True) -> str:
+        """Like the methods that follow, it returns the name of its result among the stages."""
+        prefix = self._new_prefix()
+        names = {}
+        for at, source in enumerate(derivation.inputs):
+            if source.reading.derivation:
+                names[f"in{at}"] = self._derived(source.reading.derivation, is_needed)
+            elif source.scale == "category":
+                names[f"in{at}"], names[f"text{at}"] = self._place(column_of(source))
+            else:
+                names[f"in{at}"] = self._quantity(column_of(source), is_needed)
+        for at, match in matches(derivation).items():
+            names[f"found{at}"] = self._matched(names[f"in{at}"], match)
+        for own, name in names.items():
+            self._add(prefix + own, self._reference(name), self._stage_of[name] + 1)
+        self._add_steps(derived_steps(derivation), prefix)
+        return f"{prefix}value"
+
+    def _matched(self, name: str, match: Match) -> str:
+        value = self._reference(name)
+        by_result = defaultdict(list)
+        for key, result in match.results.items():
+            by_result[result].append(repr(key))
+        cases = "".join(
+            f" WHEN {value} IN ({', '.join(keys)}) THEN {result}"
+            for result, keys in by_result.items()
+        )
+        found = f"{self._new_prefix()}found"
+        expression = f"CASE WHEN {value} IS NULL THEN NULL{cases} ELSE {match.otherwise} END"
+        self._add(found, expression, self._stage_of[name] + 1)
+        return found
+
+    def _place(self, column: Column) -> tuple[str, str]:
+        """A raw category as `derived_steps` wants it, and its text."""
+        prefix = self._new_prefix()
+        name, is_unseen = self._category(column, range(1, len(column.categories) + 1), prefix)
+        place = f"CASE WHEN {is_unseen} THEN 0 ELSE {self._reference(name)} END"
+        self._add(f"{prefix}place", place, self._stage_of[name] + 1)
+        return f"{prefix}place", prefix + ("value" if column.reading.tick else "text")
+
+    def _quantity(self, column: Column, is_needed: bool = True) -> str:
+        """With `is_needed`, a row in which it cannot be read gets no prediction."""
+        if known := self._quantities.get((column.name, column.kind)):
+            return known
+        prefix = self._new_prefix()
         text = self._add(f"{prefix}text", self._tidy_text(column))
         steps = steps_for(column, stores_serials=False)
         if any(each.name == "stored" for s in steps.values() for each in s.find_all(exp.Column)):
             self._add(f"{prefix}stored", self._dialect.stored.format(x=self._source(column)))
         value = self._add_steps(steps, prefix)
         understood = self._reference(f"{prefix}understood") if "understood" in steps else value
-        self._final.append(f"{value} AS {self._quoter.name(column.name)}")
-        blanks = ", ".join(map(self._quoter.literal, blank_texts(column.reading)))
-        self._final.append(
-            f"CASE WHEN {understood} IS NULL AND {text} NOT IN ({blanks}) THEN 1 ELSE 0 END "
-            f"AS {prefix}unreadable"
-        )
-        self.unreadable.append(f"v.{prefix}unreadable = 1")
-        self._notes.append((self.unreadable[-1], UNREADABLE.format(column.name)))
+        if is_needed:
+            blanks = ", ".join(map(self._quoter.literal, blank_texts(column.reading)))
+            condition = f"{understood} IS NULL AND {text} NOT IN ({blanks})"
+            note = UNREADABLE.format(column.name)
+            self.unreadable.append(self._note(f"{prefix}unreadable", condition, note))
+        self._quantities[column.name, column.kind] = f"{prefix}value"
+        return f"{prefix}value"
 
     def _add_steps(self, steps: Mapping[str, exp.Expr], prefix: str) -> str:
         """Returns how to refer to the last."""
@@ -156,32 +257,34 @@ class CleanValues:
                 node.replace(exp.Var(this=text))
         return self._quoter.write(whole.this)
 
-    def _add_category(self, number: int, column: Column) -> None:
+    def _category(
+        self, column: Column, results: Sequence[str | int], prefix: str
+    ) -> tuple[str, str]:
+        """`results` stand for the categories. Also returns the condition of an unseen value."""
         spellings = Spellings.of(column)
-        text = self._add(f"cart{number}_text", self._tidy_text(column))
+        text = self._add(f"{prefix}text", self._tidy_text(column))
         if tick := column.reading.tick:
-            text = self._add_steps(tick_steps(tick), f"cart{number}_")
+            text = self._add_steps(tick_steps(tick), prefix)
             typed = text
         else:
-            typed = self._add(
-                f"cart{number}_typed", self._dialect.text.format(x=self._source(column))
-            )
-        stage = 1 + self._stage_of[f"cart{number}_{'value' if tick else 'text'}"]
-        value = self._looked_up(column, text, spellings.loose, "")
-        value = self._looked_up(column, typed, spellings.exact, value)
-        if self._dialect.sqlglot_name == "tsql":  # its usual collations ignore case
-            value += " COLLATE Latin1_General_100_BIN2"
-        value = self._add(f"cart{number}_category", value, stage)
-        self._final.append(f"{value} AS {self._quoter.name(column.name)}")
+            typed = self._add(f"{prefix}typed", self._dialect.text.format(x=self._source(column)))
+        stage = 1 + self._stage_of[prefix + ("value" if tick else "text")]
+        value = self._looked_up(results, text, spellings.loose, "")
+        value = self._looked_up(results, typed, spellings.exact, value)
+        if not isinstance(results, range):
+            value += self._collation
+        elif not results:  # a bare NULL would be of no numeric type
+            value = "NULLIF(0, 0)"
+        value = self._add(f"{prefix}category", value, stage)
         blanks = ", ".join(map(self._quoter.literal, spellings.blanks))
-        self._final.append(
-            f"CASE WHEN {value} IS NULL AND {text} NOT IN ({blanks}) THEN 1 ELSE 0 END "
-            f"AS cart{number}_unseen"
-        )
-        self._notes.append((f"v.cart{number}_unseen = 1", NEVER_SEEN.format(column.name)))
+        return f"{prefix}category", f"{value} IS NULL AND {text} NOT IN ({blanks})"
 
     def _looked_up(
-        self, column: Column, text: str, codes: Mapping[str, int | None], otherwise: str
+        self,
+        results: Sequence[str | int],
+        text: str,
+        codes: Mapping[str, int | None],
+        otherwise: str,
     ) -> str:
         if not codes:
             return otherwise or "NULL"
@@ -192,6 +295,6 @@ class CleanValues:
             by_code[code].append(literal(spelling))
         lines = ["CASE"]
         for code, spellings in by_code.items():
-            category = literal(None if code is None else column.categories[code])
+            category = literal(None if code is None else results[code])
             lines.append(f"  WHEN {text} IN ({', '.join(spellings)}) THEN {category}")
         return "\n    ".join([*lines, f"ELSE {otherwise} END" if otherwise else "END"])

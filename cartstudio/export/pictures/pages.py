@@ -90,6 +90,8 @@ class Pages:
         caption = diagram.caption() + f" Beyond the edges: {words.count(outside, 'row')}." * bool(
             outside
         )
+        if project.filter_text:
+            caption = f"{words.sentence(project.filter_text)}. {caption}"
         rings = view.marks_wrong_rows and data is not None and self.look.scale is None
         notes = ("Ringed: classified wrongly",) if rings else ()
         width, height = self._room(notes, caption) if self._size else _PLOT

@@ -9,7 +9,8 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from cartstudio.data.table import ImportOptions, Reading
+from cartstudio.data.steps import Step
+from cartstudio.data.table import Derivation, ImportOptions, Reading
 from cartstudio.errors import CartStudioError
 from cartstudio.notices import Notice
 from cartstudio.project.file.archive import Damaged, require
@@ -152,6 +153,7 @@ class SavedOrigin:
     readings: dict[str, Reading]
     score: Score | None
     number_score: NumberScore | None = None
+    scope: Derivation | None = None
 
 
 @dataclass(frozen=True)
@@ -170,6 +172,7 @@ class Manifest:
     roles: Roles = field(default_factory=Roles)
     cut_off: CutOff | None = None
     segment_names: dict[str, str] = field(default_factory=dict)
+    steps: tuple[Step, ...] = ()
 
     def encoded(self) -> bytes:
         content = msgspec.to_builtins(self, enc_hook=_plain)

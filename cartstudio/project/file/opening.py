@@ -15,6 +15,7 @@ import pyarrow as pa
 
 from cartstudio.data.assembly import with_styles
 from cartstudio.data.guarded import guarded
+from cartstudio.data.preparing.planning import prepare
 from cartstudio.data.table import Reading
 from cartstudio.drafts import clear_stale_drafts
 from cartstudio.errors import CartStudioError
@@ -102,6 +103,7 @@ def _tree_only(saved: Manifest, origin: SavedOrigin, tree: Tree) -> Project:
     kept = Origin(
         origin.name, saved.settings.restored(), origin.readings, saved.looking_for, saved.roles
     )
+    kept = replace(kept, steps=saved.steps, scope=origin.scope)
     return Project(tree, None, 0, saved.is_edited, origin.score or misses, kept)
 
 
@@ -114,6 +116,7 @@ def _with_rows(unpacker: Unpacker, saved: Manifest, rows: SavedRows) -> Project:
         saved = replace(
             saved, columns=tuple(each.worded_for(table.frame[each.name]) for each in saved.columns)
         )
+    table = prepare(table, saved.steps, unpacker.progress)
     trees = _trees(unpacker, saved, table.readings)
     columns = trees[0].schema.columns
     unpacker.progress.report("Checking the project")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from cartstudio.data.steps import steps_behind
 from cartstudio.data.table import Reading
 from cartstudio.files import replacing
 from cartstudio.progress import Progress
@@ -52,7 +53,7 @@ def save_project(
         growth = project.growth
         score = project.saved_score
         scores = (None, score) if isinstance(score, NumberScore) else (score, None)
-        origin = SavedOrigin(project.source_name, dict(project.readings), *scores)
+        origin = SavedOrigin(project.source_name, dict(project.readings), *scores, project.scope)
         entries = {
             name: entry if isinstance(entry, str) or math.isfinite(entry or 0) else None
             for name, entry in view.entries.items()
@@ -71,6 +72,7 @@ def save_project(
             roles=project.roles,
             cut_off=project.cut_off,
             segment_names=dict(project.segment_names),
+            steps=project.steps,
         ).encoded()
         Manifest.decoded(content, manifest.NAME)  # what would not open must not replace a good file
         pack_trees(packer, trees)
@@ -87,7 +89,10 @@ def without_rows(project: Project) -> Project:
     amounts = [name for name in (roles.counts, roles.weights) if name]
     known = {name: project.readings[name] for name in (*names, *amounts)}
     readings = {
-        name: reading if name in used else Reading(reading.kind) for name, reading in known.items()
+        name: reading
+        if name in used or (name in amounts and reading.derivation)
+        else Reading(reading.kind)
+        for name, reading in known.items()
     }
     columns = tuple(
         column
@@ -102,12 +107,15 @@ def without_rows(project: Project) -> Project:
     if flagging and flagging.count:
         cut_off = replace(flagging.cut_off, by="share", amount=flagging.share)
     segments = project.segments
+    origin = Origin(project.source_name, project.settings, readings, asked.looking_for, roles)
+    skipped = project.table.skipped if project.table else {}
+    steps = [step for at, step in enumerate(project.steps) if at not in skipped]
     return Project(
         replace(tree, schema=replace(schema, columns=columns), notices=()),
         None,
         is_edited=project.is_edited,
         saved_score=project.score,
-        origin=Origin(project.source_name, project.settings, readings, asked.looking_for, roles),
+        origin=replace(origin, steps=steps_behind(steps, {*used, *amounts}), scope=project.scope),
         cut_off=cut_off,
         segment_names={segments.key(at): name for at, name in segments.names.items()},
     )
@@ -130,7 +138,7 @@ def _pack_rows(packer: Packer, growth: Growth, size_index: int, trees: list[Tree
         boosted = {} if check.boosted is None else {"boosted": check.boosted}
         packer.put("check/folds", {"fold": check.folds.fold_of_row.astype(np.int64), **boosted})
     return SavedRows(
-        table=pack_table(packer, "table", recipe.table),
+        table=pack_table(packer, "table", recipe.table.raw),
         test=pack_table(packer, "test", recipe.test) if recipe.test else None,
         ticks=dict(recipe.ticks),
         findings=growth.findings,

@@ -112,7 +112,7 @@ class FileCommands(QObject):
         self._save_under(self.path.stem if self.path else suggested_name(self._document.project))
 
     def import_options(self) -> None:
-        table = self._document.recipe.table
+        table = self._document.recipe.table.raw
         dialog = ImportDialog(self._parent, table.path, table)
         if dialog.ask() and dialog.options != table.options:
             self._document.regrow("Change the import options", options=dialog.options)

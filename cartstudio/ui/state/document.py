@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from cartstudio.data.matching import read_like
+from cartstudio.data.steps import Step
 from cartstudio.data.table import ImportOptions
 from cartstudio.errors import CartStudioError
 from cartstudio.project.state import Project, Recipe, grow_project
@@ -68,6 +69,12 @@ class Document(QObject):
         return self.recipe.table.options
 
     @property
+    def steps(self) -> tuple[Step, ...]:
+        if self._pending_change is not None and self._pending_change.steps is not None:
+            return self._pending_change.steps
+        return self.project.steps
+
+    @property
     def is_waiting(self) -> bool:
         return self._pending_change is not None
 
@@ -83,6 +90,7 @@ class Document(QObject):
         recipe: Recipe | None = None,
         options: ImportOptions | None = None,
         reloads: bool = False,
+        steps: tuple[Step, ...] | None = None,
     ) -> None:
         recipe = recipe or self.recipe
         pending = self._pending_change
@@ -93,6 +101,7 @@ class Document(QObject):
             recipe,
             options or (pending.options if pending else None),
             reloads or bool(pending and pending.reloads),
+            pending.steps if pending and steps is None else steps,
         )
 
         def show(project: Project) -> None:
@@ -168,7 +177,8 @@ class Document(QObject):
         start = self.project
 
         def work(job: Job) -> Project:
-            test = read_like(path, start.readings, progress=job)[0] if path else None
+            readings = start.grown.recipe.table.raw.readings
+            test = read_like(path, readings, progress=job)[0] if path else None
             tested = start.with_test(test)
             if path and tested.grown.test_rows.evaluation_set is None:
                 raise CartStudioError(

@@ -4,8 +4,10 @@ from dataclasses import dataclass, replace
 
 from cartstudio.data.checks.proposed_target import propose_target
 from cartstudio.data.matching import match_columns, read_like
+from cartstudio.data.preparing.planning import prepare
 from cartstudio.data.reading import change_options, read_table
-from cartstudio.data.table import ImportOptions
+from cartstudio.data.steps import Step, first_names
+from cartstudio.data.table import ImportOptions, Table
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
 from cartstudio.project.state import Recipe
@@ -17,22 +19,26 @@ class PendingChange:
     recipe: Recipe
     options: ImportOptions | None = None
     reloads: bool = False
+    steps: tuple[Step, ...] | None = None
 
     def with_table_read(self, progress: Progress) -> Recipe:
-        """The recipe with its table read again, if the change asks for that."""
+        """The recipe with its table read or prepared again, if the change asks for that."""
         recipe = self.recipe
-        table = self.recipe.table
+        old = recipe.table
+        table = old.raw
         if self.reloads and table.path is not None:
             table = read_table(table.path, options=self.options or table.options, progress=progress)
         elif self.options is not None:
             table = change_options(table, self.options, progress)
-        else:
+        elif self.steps is None:
             return recipe
         test = recipe.test
-        if test is not None and test.path is not None and test.path.exists():
+        if table is not old.raw and test and test.path is not None and test.path.exists():
             test = read_like(test.path, table.readings, progress=progress)[0]
+        table = prepare(table, old.steps if self.steps is None else self.steps, progress)
         wanted = [recipe.target, *recipe.ticks, *recipe.settings.named_columns.values()]
         names = match_columns(list(dict.fromkeys(wanted)), list(table.frame.columns))
+        names |= _renamed(old, table)
         recipe = replace(recipe, settings=recipe.settings.with_columns(names))
         ticks = {names[name]: ticked for name, ticked in recipe.ticks.items() if name in names}
         if recipe.target not in names:
@@ -40,9 +46,25 @@ class PendingChange:
                 raise CartStudioError(
                     f"{table.name} no longer has a column called {recipe.target}."
                 )
-            other = replace(recipe, table=table, ticks={}, test=None)  # such as another sheet
+            other = replace(recipe, table=table, ticks=ticks, test=test)
+            if table.raw is not old.raw:  # such as another sheet
+                other = replace(other, ticks={}, test=None)
             return with_target(other, propose_target(table.frame))
         target = names[recipe.target]
         fresh = replace(recipe, table=table, target=target, ticks=ticks, test=test)
-        is_alike = table.readings[target].kind == recipe.table.readings[recipe.target].kind
+        is_alike = table.readings[target].kind == old.readings[recipe.target].kind
+        if is_alike and self.steps is not None and table.readings[target].kind == "category":
+            classes = set(old.frame[recipe.target].cat.categories)
+            is_alike = classes == set(table.frame[target].cat.categories)
         return fresh if is_alike else with_target(fresh, target)
+
+
+def _renamed(old: Table, new: Table) -> dict[str, str]:
+    """What the old table's columns are called in the new."""
+
+    def first_names_in(table: Table) -> dict[str, str]:
+        done = [step for at, step in enumerate(table.steps) if at not in table.skipped]
+        return first_names(done, table.readings)
+
+    now = {first: name for name, first in first_names_in(new).items()}
+    return {name: now[first] for name, first in first_names_in(old).items() if first in now}

@@ -1,0 +1,91 @@
+"""The Prepare menu: adding, changing and removing steps."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from cartstudio.data.preparing.planning import prepare
+from cartstudio.data.steps import Filter, NewColumn, Recode, Rename, Step
+from cartstudio.data.table import Table
+from cartstudio.tree.explain.node_filter import filter_to
+from cartstudio.ui.base.jobs import Runner
+from cartstudio.ui.commands.menus import add_groups, command
+from cartstudio.ui.commands.shell import Shell
+from cartstudio.ui.dialogs.filter_rows import FilterDialog
+from cartstudio.ui.dialogs.new_column import NewColumnDialog
+from cartstudio.ui.dialogs.recode import RecodeDialog
+from cartstudio.ui.dialogs.step import RenameDialog, StepDialog
+from cartstudio.ui.state.view_state import ViewState
+
+_DIALOGS: dict[type, Callable[[QWidget, Table, Any], StepDialog]] = {
+    Filter: FilterDialog,
+    NewColumn: NewColumnDialog,
+    Recode: RecodeDialog,
+    Rename: RenameDialog,
+}
+
+
+class PrepareCommands(QObject):
+    def __init__(self, parent: QWidget, shell: Shell, state: ViewState) -> None:
+        super().__init__(parent)
+        self._parent = parent
+        self._state = state
+        self._document = state.document
+        self._runner = Runner(self)
+        self._runner.failed.connect(shell.problem.tell)
+        self.adding = [
+            command(self, "&Filter rows…", partial(self.add, Filter)),
+            command(self, "&New column…", partial(self.add, NewColumn)),
+            command(self, "Change &values…", partial(self.add, Recode)),
+            command(self, "&Rename a column…", partial(self.add, Rename)),
+        ]
+        self.only_box = command(self, "&Only this box's rows…", self._keep_box)
+        add_groups(shell.menus.prepare, self.adding, [self.only_box])
+        shell.menus.prepare.setEnabled(True)
+        state.changed.connect(self._refresh)
+        self._document.pending_changed.connect(self._refresh)
+
+    def add(self, kind: type, start: Step | None = None) -> None:
+        self._ask(len(self._document.steps), kind, start)
+
+    def change(self, at: int) -> None:
+        for step in self._document.steps[at : at + 1]:
+            self._ask(at, type(step), step)
+
+    def remove(self, at: int) -> None:
+        steps = self._document.steps
+        self._document.regrow("Remove a step", steps=(*steps[:at], *steps[at + 1 :]))
+
+    def _ask(self, at: int, kind: type, start: Step | None) -> None:
+        steps = self._document.steps
+        table = self._document.recipe.table
+
+        def ask(before: Table) -> None:
+            if steps != self._document.steps or table.raw is not self._document.recipe.table.raw:
+                return  # other work was opened, or undone, meanwhile
+            dialog = _DIALOGS[kind](self._parent, before, start)
+            if dialog.ask() and (step := dialog.step(),) != steps[at : at + 1]:
+                self._document.regrow(
+                    dialog.windowTitle(), steps=(*steps[:at], step, *steps[at + 1 :])
+                )
+
+        if steps[:at] == table.steps:
+            ask(table)
+        else:
+            self._runner.start(partial(prepare, table, steps[:at]), ask)
+
+    def _keep_box(self) -> None:
+        project = self._state.project
+        frame = project.grown.recipe.table.frame
+        has_blanks = {str(name) for name, column in frame.items() if column.hasnans}
+        self.add(Filter, filter_to(project.tree, self._state.view.selected or 0, has_blanks))
+
+    def _refresh(self) -> None:
+        has_rows = self._document.project.has_rows
+        for action in self.adding:
+            action.setEnabled(has_rows)
+        is_ready = has_rows and not self._document.is_waiting
+        self.only_box.setEnabled(is_ready and bool(self._state.view.selected))

@@ -1,0 +1,131 @@
+"""A column made from others."""
+
+import re
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from cartstudio import words
+from cartstudio.data.preparing.planning import kinds_taken
+from cartstudio.data.preparing.wording import definition_text
+from cartstudio.data.steps import ARITHMETIC, MOST_CUTS, NewColumn, Operation
+from cartstudio.data.table import Table
+from cartstudio.errors import CartStudioError
+from cartstudio.tree.core.columns import Column
+from cartstudio.ui.dialogs.dialog import form
+from cartstudio.ui.dialogs.step import StepDialog
+from cartstudio.ui.widgets.controls import Choice, button, label, named
+from cartstudio.ui.widgets.layouts import Grow, row, stack
+
+_OPERATIONS: dict[Operation, str] = {
+    "sum": "A sum",
+    "difference": "A difference",
+    "ratio": "A ratio",
+    "product": "A product",
+    "ranges": "Ranges of a number",
+    "days": "Days between two dates",
+    "year": "Year of a date",
+    "quarter": "Quarter of a date",
+    "month": "Month of a date",
+    "day": "Day of the month",
+    "weekday": "Day of the week",
+    "hour": "Hour of the day",
+    "blank": "Whether a column is blank",
+    "contains": "Whether a column contains a word",
+}
+_JOINERS = {"sum": "plus", "difference": "minus", "ratio": "divided by", "product": "times"}
+
+
+class NewColumnDialog(StepDialog):
+    def __init__(self, parent: QWidget, table: Table, start: NewColumn | None) -> None:
+        super().__init__(parent, "New column", table)
+        possible = ((text, each) for each, text in _OPERATIONS.items() if self._fitting(each))
+        self.operation = Choice("Make", possible)
+        self.columns: list[Choice] = []
+        self._column_rows = stack()
+        self.more = button("Add another column", self._add_another, "link")
+        self.cuts = named(QLineEdit(placeholderText="such as 18; 35; 65"), "Ranges end at")
+        self.word = named(QLineEdit(placeholderText="in capitals or not"), "Word")
+        self.name = named(QLineEdit(), "Name")
+        holder = QWidget()
+        holder.setLayout(self._column_rows)
+        self._form = form(
+            {
+                "Make": self.operation,
+                "From": holder,
+                "": self.more,
+                "Ranges end at": self.cuts,
+                "Word": self.word,
+                "Name": self.name,
+            }
+        )
+        if start:
+            self.operation.choose(start.operation)
+            self.word.setText(start.word)
+            self.name.setText(start.name)
+        self._offer([*start.columns] if start else [])
+        if start and start.cuts and self.columns[0].chosen:
+            self.cuts.setText("; ".join(map(self._first_column().as_typed, start.cuts)))
+        self.operation.activated.connect(self._change_operation)
+        for field in (self.cuts, self.word, self.name):
+            field.textChanged.connect(self.preview)
+        self.lay_out(self._form, "Change the column" if start else "Add the column", 520)
+
+    def step(self) -> NewColumn:
+        operation = self.operation.chosen
+        names = tuple(choice.chosen for choice in self.columns)
+        if operation is None or None in names:
+            raise CartStudioError("Choose what to make it from.")
+        word = " ".join(self.word.text().split()) if operation == "contains" else ""
+        if operation == "contains" and not word:
+            raise CartStudioError("Type the word to look for.")
+        cuts = self._cuts() if operation == "ranges" else ()
+        usual = words.shorten(definition_text(NewColumn("", operation, names, cuts, word)), 80)
+        self.name.setPlaceholderText(usual)
+        return NewColumn(" ".join(self.name.text().split()) or usual, operation, names, cuts, word)
+
+    def _first_column(self) -> Column:
+        name = self.columns[0].chosen
+        return Column(name, "number", reading=self.table.readings[name])
+
+    def _cuts(self) -> tuple[float, ...]:
+        column = self._first_column()
+        texts = filter(str.strip, re.split(r";|,\s", self.cuts.text()))
+        cuts = sorted({column.read_strictly(text.strip()) for text in texts})
+        if not 0 < len(cuts) <= MOST_CUTS:
+            raise CartStudioError(f"Type up to {MOST_CUTS} numbers, with semicolons between them.")
+        return tuple(cuts)
+
+    def _fitting(self, operation: str) -> list[str]:
+        kinds = kinds_taken(operation)
+        return [name for name, reading in self.table.readings.items() if reading.kind in kinds]
+
+    def _change_operation(self) -> None:
+        self._offer([choice.chosen for choice in self.columns])
+        self.preview()
+
+    def _add_another(self) -> None:
+        self._offer([*(choice.chosen for choice in self.columns), None])
+        self.preview()
+
+    def _offer(self, chosen: list[str | None]) -> None:
+        operation = self.operation.chosen
+        takes_more = operation in ("sum", "product")
+        count = 2 if operation in (*ARITHMETIC, "days") else 1
+        count = max(count, len(chosen)) if takes_more else count
+        while line := self._column_rows.takeAt(0):
+            if old := line.widget():
+                old.hide()
+                old.deleteLater()
+        self.columns = []
+        for at, name in enumerate([*chosen, None, None][:count]):
+            choice = Choice(f"Column {at + 1}")
+            choice.offer_names(self._fitting(operation), name)
+            choice.activated.connect(self.preview)
+            self.columns.append(choice)
+            holder = QWidget()
+            joiner = [label(_JOINERS.get(operation, "to"), "muted")] if at else []
+            holder.setLayout(row(*joiner, Grow(choice)))
+            self._column_rows.addWidget(holder)
+        self._form.setRowVisible(self.more, takes_more)
+        self._form.setRowVisible(self.cuts, operation == "ranges")
+        self._form.setRowVisible(self.word, operation == "contains")

@@ -1,0 +1,121 @@
+"""What the dialogs for a step have in common, and the simplest of them."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
+
+from cartstudio import words
+from cartstudio.data.preparing.planning import prepare
+from cartstudio.data.steps import Filter, NewColumn, Recode, Rename, Step
+from cartstudio.data.table import Table
+from cartstudio.errors import CartStudioError
+from cartstudio.ui.base.jobs import Job
+from cartstudio.ui.dialogs.dialog import Dialog, form
+from cartstudio.ui.widgets.controls import Choice, label, named
+from cartstudio.ui.widgets.frames import FrameText
+from cartstudio.ui.widgets.layouts import Grow, resize_to_fit, stack
+from cartstudio.ui.widgets.lists import Sheet
+
+_PREVIEW_ROWS = 100
+_MOST_VALUES_TOLD = 6
+
+
+class StepDialog(Dialog):
+    """`table` is as the steps before this one leave it."""
+
+    def __init__(self, parent: QWidget, title: str, table: Table) -> None:
+        super().__init__(parent, title)
+        self.table = table
+        self.outcome = label(role="strong", wraps=True)
+        self.sheet = Sheet("Preview")
+
+    def step(self) -> Step:
+        """Raises with what is still to be filled in."""
+        raise NotImplementedError
+
+    def lay_out(self, controls: QLayout, action: str, height: int, share: int = 0) -> None:
+        """The controls take `share` times the spare room that the preview does."""
+        self.hold(stack(Grow(controls, share), 4, self.outcome, Grow(self.sheet)), {"ok": action})
+        resize_to_fit(self, 720, height)
+        self.preview()
+
+    def preview(self) -> None:
+        table = self.table
+        try:
+            step = self.step()
+        except CartStudioError as error:
+            self._runner.cancel()
+            self._refuse(error)
+            return
+
+        def work(job: Job) -> tuple[Table, str]:
+            after = prepare(table, (*table.steps, step), job)
+            if reason := after.skipped.get(len(table.steps)):
+                raise CartStudioError(reason)
+            return after, _outcome(step, table, after)
+
+        def show(result: tuple[Table, str]) -> None:
+            names = [*step.columns, *([step.name] if isinstance(step, NewColumn | Rename) else [])]
+            others = result[0].readings if isinstance(step, Filter) else ()
+            self._show_rows(result[0], [*names, *others])
+            self.outcome.setText(result[1])
+            self.complain()
+
+        self._runner.start(work, show, self._refuse)
+
+    def _refuse(self, error: CartStudioError) -> None:
+        self.complain(str(error))
+        self.outcome.setText("The rows as they are now")
+        self._show_rows(self.table, list(self.table.readings))
+
+    def _show_rows(self, table: Table, names: Sequence[str]) -> None:
+        names = [name for name in dict.fromkeys(names) if name in table.readings]
+        frame = table.frame[names].head(_PREVIEW_ROWS)
+        text = FrameText(frame)
+        self.sheet.cells.show(
+            len(frame),
+            ["Row", *names],
+            lambda line, at: text.cell(line, at - 1) if at else str(table.row_numbers[line]),
+            text.numeric(1),
+        )
+        self.sheet.fit_columns(is_sortable=False)
+
+
+def _outcome(step: Step, before: Table, after: Table) -> str:
+    if isinstance(step, Filter):
+        return f"Keeps {len(after.frame):,} of {words.count(len(before.frame), 'row')}"
+    name = step.columns[0] if isinstance(step, Recode) else step.name
+    column = after.frame[name]
+    parts = []
+    if after.readings[name].kind == "category":
+        counts = column.value_counts(sort=not column.cat.ordered)
+        parts = [
+            f"{words.shorten(str(value), 24)} ({rows:,})"
+            for value, rows in counts.head(_MOST_VALUES_TOLD).items()
+        ]
+        if len(counts) > _MOST_VALUES_TOLD:
+            parts.append(f"{len(counts) - _MOST_VALUES_TOLD:,} more")
+    elif after.readings[name].kind == "number" and column.notna().any():
+        parts = [f"from {column.min():,.7g} to {column.max():,.7g}"]
+    if blanks := int(column.isna().sum()):
+        parts.append(f"blank in {words.count(blanks, 'row')}")
+    return f"{words.shorten(name, 40)}: {', '.join(parts) or 'no blanks'}"
+
+
+class RenameDialog(StepDialog):
+    def __init__(self, parent: QWidget, table: Table, start: Rename | None) -> None:
+        super().__init__(parent, "Rename a column", table)
+        self.column = Choice("Column", ((name, name) for name in table.readings))
+        self.name = named(QLineEdit(start.name if start else ""), "New name")
+        if start:
+            self.column.choose(start.column)
+        self.column.activated.connect(self.preview)
+        self.name.textChanged.connect(self.preview)
+        self.lay_out(form({"Column": self.column, "New name": self.name}), "Rename", 380)
+        self.name.setFocus()
+
+    def step(self) -> Rename:
+        name = " ".join(self.name.text().split())
+        if self.column.chosen is None or name in ("", self.column.chosen):
+            raise CartStudioError("Choose a column, and type its new name.")
+        return Rename(self.column.chosen, name)
