@@ -153,7 +153,7 @@ def _whose_priors(pinned: Project, current: Project) -> str:
 def _check_of(project: Project) -> tuple[object, ...]:
     """What decides which rows go unseen."""
     assert project.growth is not None
-    test = project.growth.recipe.test
+    test = project.growth.test
     settings = project.settings
     if test is not None:
         return test.path, len(test.frame)

@@ -80,16 +80,17 @@ class Growth:
         return None
 
     @cached_property
+    def test(self) -> Table | None:
+        """The test file, prepared and filtered as the table was."""
+        return self.recipe.test and prepared_like(self.recipe.test, self.recipe.table)
+
+    @cached_property
     def test_rows(self) -> UnseenRows:
-        if self.recipe.test is None:
+        if (test := self.test) is None:
             return UnseenRows(None)
-        test = prepared_like(self.recipe.test, self.recipe.table)
         root = self.model.sequence.tree(0)
         whole = EvaluationSet.of_frame(test.frame, root, True, self.model.data.roles)
-        unseen = UnseenRows.of(whole, test, self.model, self.recipe.table)
-        of_steps = test.notices[len(self.recipe.test.notices) :]
-        told = (replace(each, template=f"In the test file: {each.template}") for each in of_steps)
-        return replace(unseen, notices=(*unseen.notices, *told))
+        return UnseenRows.of(whole, test, self.model, self.recipe.table)
 
     @cached_property
     def telling_pair(self) -> tuple[int, ...]:

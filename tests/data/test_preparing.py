@@ -1,6 +1,7 @@
 """Filters, new columns and changed values, and how they reach files and projects."""
 
 import json
+import re
 import zipfile
 
 import numpy as np
@@ -190,4 +191,5 @@ def test_a_test_file_is_prepared_and_filtered(project, tmp_path):
 def test_every_export_states_the_filter(qapp, project, name, tmp_path):
     options = ExportOptions(subject="plot" if name == "plot.svg" else "tree")
     export(project, View(), tmp_path / name, options, Progress())
-    assert "nly rows where region is North" in (tmp_path / name).read_text(encoding="utf-8")
+    text = re.sub("<[^>]*>", " ", (tmp_path / name).read_text(encoding="utf-8"))
+    assert "nly rows where region is North" in " ".join(text.split())

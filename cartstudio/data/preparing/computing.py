@@ -156,5 +156,5 @@ def _new_values(step: NewColumn, inputs: Sequence[Input], columns: Sequence[pd.S
         return numbers[1] - numbers[0]
     if step.operation == "ranges":
         return np.where(np.isnan(numbers[0]), np.nan, np.searchsorted(step.cuts, numbers[0]))
-    part = as_numbers(getattr(first.dt, step.operation))
+    part = as_numbers(getattr(first.dt, step.operation.replace("weekday", "day_of_week")))
     return np.asarray(part - (step.operation == "month"))

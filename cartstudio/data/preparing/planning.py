@@ -221,7 +221,7 @@ class _Plan:
         categories = list(dict.fromkeys(filter(None, [*changed, step.rest])))
         ordered = [value for value in step.order if value in categories]
         categories = list(dict.fromkeys(ordered + categories))
-        was_ordered = reading.kind == "number" or column.cat.ordered
+        was_ordered = reading.kind == "number" or bool(column.cat.ordered)
         is_ordered = bool(step.order) or (was_ordered and not step.rest)
         derivation = Derivation(step, (source,), tuple(categories), is_ordered)
         self._make(name, derivation, [name], Reading("category"))

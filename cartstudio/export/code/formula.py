@@ -56,7 +56,7 @@ class _Part:
 def input_columns(project: Project) -> dict[str, Column]:
     """By heading, the raw columns that are typed in. A tick-all answer's options share one cell."""
     tree = project.tree
-    columns = []
+    columns: list[Column] = []
     for column in (as_in_file(tree.schema.columns[at]) for at in tree.used_columns):
         derivation = column.reading.derivation
         columns += map(column_of, raw_inputs(derivation)) if derivation else [column]
@@ -205,8 +205,9 @@ class Formulas:
             places = self.listed([code + 1 for code in by_number.values()])
             is_near = f"(ABS({self.listed(list(by_number))}-{cell})<1E-8)"
             formula = f"IF(ISNUMBER({cell}),SUMPRODUCT({is_near}*{places}),0)"
+        typed = f'TRIM({cell}&"")' if column.reading.declared.keeps_case else f'{cell}&""'
         # Unlike = and MATCH, EXACT has no wildcards.
-        for sought, codes in ((text, spellings.loose), (f'{cell}&""', spellings.exact)):
+        for sought, codes in ((text, spellings.loose), (typed, spellings.exact)):
             if names := [name for name in codes if name]:
                 places = self.listed([-1 if (c := codes[n]) is None else c + 1 for n in names])
                 found = f"SUMPRODUCT(EXACT({self.listed(names)},{sought})*{places})"

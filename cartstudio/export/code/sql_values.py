@@ -267,7 +267,10 @@ class CleanValues:
             text = self._add_steps(tick_steps(tick), prefix)
             typed = text
         else:
-            typed = self._add(f"{prefix}typed", self._dialect.text.format(x=self._source(column)))
+            typed = self._dialect.text.format(x=self._source(column))
+            if column.reading.declared.keeps_case:  # a stray space must not decide the case
+                typed = f"TRIM({typed})"
+            typed = self._add(f"{prefix}typed", typed)
         stage = 1 + self._stage_of[prefix + ("value" if tick else "text")]
         value = self._looked_up(results, text, spellings.loose, "")
         value = self._looked_up(results, typed, spellings.exact, value)

@@ -53,7 +53,8 @@ def save_project(
         growth = project.growth
         score = project.saved_score
         scores = (None, score) if isinstance(score, NumberScore) else (score, None)
-        origin = SavedOrigin(project.source_name, dict(project.readings), *scores, project.scope)
+        origin = SavedOrigin(project.source_name, dict(project.readings), *scores)
+        origin = replace(origin, scope=project.scope)
         entries = {
             name: entry if isinstance(entry, str) or math.isfinite(entry or 0) else None
             for name, entry in view.entries.items()

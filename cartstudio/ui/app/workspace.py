@@ -8,6 +8,8 @@ from cartstudio.ui.app.panes import Panes
 from cartstudio.ui.app.toolbar import Toolbar
 from cartstudio.ui.commands.export_commands import ExportCommands
 from cartstudio.ui.commands.file_commands import FileCommands
+from cartstudio.ui.commands.menus import add_groups
+from cartstudio.ui.commands.prepare_commands import PrepareCommands
 from cartstudio.ui.commands.shell import Shell
 from cartstudio.ui.commands.tree_commands import TreeCommands
 from cartstudio.ui.commands.view_commands import ViewCommands
@@ -33,13 +35,15 @@ class Workspace(QWidget):
         self.exports = ExportCommands(self, shell, self.state)
         self.files = FileCommands(self, shell, self.state, self.exports)
         self.edits = TreeCommands(self, shell, self.state)
+        self.preparing = PrepareCommands(self, shell, self.state)
+        add_groups(self.edits.node_menu, [self.preparing.only_box])
         self.tree_pane.view.menu_wanted.connect(self.edits.node_menu.popup)
         self.views = ViewCommands(
             self, shell, self.state, self.tree_pane, self.plot_pane, lambda: self.modes.leave()
         )
         self.addAction(self.views.escape)  # its key must work while the menus are hidden
         self.toolbar = Toolbar(self.document, shell, self.files.save, self.exports)
-        self.sidebar = Sidebar(self.document, self.files.import_options)
+        self.sidebar = Sidebar(self.document, self.files.import_options, self.preparing)
         self.tabs = Tabs(self.state, self.edits, self.exports)
         self.views.find_elsewhere = self.tabs.find_row
         self.panes = Panes(

@@ -61,9 +61,10 @@ class Menus(QObject):
     ) -> None:
         super().__init__(bar)
         window = bar.window()
-        self.file, self.edit, self.tree, self.view, self.help = (
-            bar.addMenu(name) for name in ("&File", "&Edit", "&Tree", "&View", "&Help")
+        self.file, self.edit, self.prepare, self.tree, self.view, self.help = (
+            bar.addMenu(name) for name in ("&File", "&Edit", "&Prepare", "&Tree", "&View", "&Help")
         )
+        self.prepare.setEnabled(False)
         self.tree.setEnabled(False)
         self.open = command(self, "&Open…", browse, Keys.Open)
         self.file.addAction(self.open)

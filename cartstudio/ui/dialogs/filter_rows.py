@@ -114,7 +114,9 @@ class ConditionRow(QWidget):
         for value, count in rows.items():
             item = QListWidgetItem(f"{words.shorten(value, 120)}  ({words.count(count, 'row')})")
             item.setData(_VALUE, value)
-            item.setCheckState(Qt.CheckState.Checked if value in chosen else Qt.CheckState.Unchecked)
+            item.setCheckState(
+                Qt.CheckState.Checked if value in chosen else Qt.CheckState.Unchecked
+            )
             self.values.addItem(item)
         self.values.blockSignals(False)
 
@@ -136,8 +138,8 @@ class FilterDialog(StepDialog):
             self._add(condition)
         more = button("Add a condition", self._add_another, "link")
         about = label("Grow the tree only on the rows that meet all of these conditions.")
-        listing = Scroller(stack(self._rows, more, STRETCH))
-        self.lay_out(stack(about, Grow(listing)), "Keep these rows", 580, share=1)
+        listing = Scroller(stack(self._rows, STRETCH))
+        self.lay_out(stack(about, Grow(listing), more), "Keep these rows", 620, share=2)
 
     def step(self) -> Filter:
         if not self.rows:

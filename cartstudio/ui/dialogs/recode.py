@@ -114,7 +114,9 @@ class RecodeDialog(StepDialog):
         return (self.column.chosen, *(i.data(_VALUE) for i in items if i.checkState() == _CHECKED))
 
     def _items(self) -> list[QTreeWidgetItem]:
-        return list(filter(None, map(self.values.topLevelItem, range(self.values.topLevelItemCount()))))
+        return list(
+            filter(None, map(self.values.topLevelItem, range(self.values.topLevelItemCount())))
+        )
 
     def _offer_others(self, ticked: Collection[str]) -> None:
         """Any other numbers, or categories that share a value."""
@@ -197,7 +199,7 @@ class RecodeDialog(StepDialog):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter after a name gives that name, and must not close the dialog without it."""
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.name.hasFocus():
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.focusWidget() is self.name:
             self._group()
         else:
             super().keyPressEvent(event)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import pandas as pd
 from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
 
 from cartstudio import words
@@ -57,7 +58,7 @@ class StepDialog(Dialog):
         def show(result: tuple[Table, str]) -> None:
             names = [*step.columns, *([step.name] if isinstance(step, NewColumn | Rename) else [])]
             others = result[0].readings if isinstance(step, Filter) else ()
-            self._show_rows(result[0], [*names, *others])
+            self._show_rows(result[0], [*names, *others], isinstance(step, Recode))
             self.outcome.setText(result[1])
             self.complain()
 
@@ -68,13 +69,16 @@ class StepDialog(Dialog):
         self.outcome.setText("The rows as they are now")
         self._show_rows(self.table, list(self.table.readings))
 
-    def _show_rows(self, table: Table, names: Sequence[str]) -> None:
+    def _show_rows(self, table: Table, names: Sequence[str], with_old: bool = False) -> None:
         names = [name for name in dict.fromkeys(names) if name in table.readings]
         frame = table.frame[names].head(_PREVIEW_ROWS)
+        if with_old:
+            old = self.table.frame[names].head(_PREVIEW_ROWS).add_suffix(" (before)")
+            frame = pd.concat([old, frame], axis="columns")
         text = FrameText(frame)
         self.sheet.cells.show(
             len(frame),
-            ["Row", *names],
+            ["Row", *frame.columns],
             lambda line, at: text.cell(line, at - 1) if at else str(table.row_numbers[line]),
             text.numeric(1),
         )

@@ -85,8 +85,8 @@ class CheckUp(Scroller):
                 else None
             )
             notes.append(Note(notice.text, notice.remedy_label, reread))
-        if growth.recipe.test is not None:
-            notes += [Note(f"In the test file: {notice}") for notice in growth.recipe.test.notices]
+        if growth.test is not None:
+            notes += [Note(f"In the test file: {notice}") for notice in growth.test.notices]
         return notes
 
     def _lay_out(self) -> None:

@@ -11,6 +11,7 @@ from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QMenu
 
 from cartstudio import words
+from cartstudio.data.steps import Recode, Rename
 from cartstudio.data.table import ColumnChoice, Kind, Table
 from cartstudio.data.values.spelling import spelling_key
 from cartstudio.diagram.shapes import Box, Label, Lines, Patches, Shape
@@ -20,6 +21,7 @@ from cartstudio.project.state import Recipe
 from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.ui.base.style import theme
 from cartstudio.ui.commands.menus import add_groups, command, toggle
+from cartstudio.ui.commands.prepare_commands import PrepareCommands
 from cartstudio.ui.dialogs.values import OrderDialog
 from cartstudio.ui.state.document import Document
 from cartstudio.ui.widgets.lists import ShapeList
@@ -61,11 +63,12 @@ class _Sketch:
 
 
 class ColumnList(ShapeList):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, preparing: PrepareCommands) -> None:
         super().__init__("Columns to predict from", _HEIGHT, self._draw)
         self.setSelectionMode(self.SelectionMode.NoSelection)
         self.setViewportMargins(4, 0, 2, 0)
         self._document = document
+        self._preparing = preparing
         self.names: list[str] = []  # those listed
         self._every: list[str] = []
         self._used: set[str] = set()
@@ -201,18 +204,22 @@ class ColumnList(ShapeList):
         menu = self.menu
         table = self._table
         kind = table.readings[name].kind
-        choice = table.options.columns.get(name, ColumnChoice())
+        # How a column is read is said of the file's own column.
+        derivation = table.readings[name].derivation
+        is_read = derivation is None or isinstance(derivation.step, Rename)
+        source = derivation.inputs[0].name if derivation else name
+        choice = table.options.columns.get(source, ColumnChoice())
         menu.clear()
         kinds = []
         for each, text in _KINDS.items():
-            read = partial(self._read_as, name, replace(choice, kind=each, order=()))
+            read = partial(self._read_as, source, replace(choice, kind=each, order=()))
             kinds.append(toggle(menu, f"Read as {text.lower()}", read))
         kinds[list(_KINDS).index(kind)].setChecked(True)
         flipped = replace(choice, merge_spellings=not choice.merge_spellings)
-        merge = partial(self._read_as, name, flipped)
+        merge = partial(self._read_as, source, flipped)
         merges = toggle(menu, "Merge spellings that differ in case or spaces", merge)
         merges.setChecked(choice.merge_spellings)
-        order = command(menu, "Put the values in order…", partial(self._order, name, choice))
+        order = command(menu, "Put the values in order…", partial(self._order, source, choice))
         ticks = [
             command(menu, text, partial(self._document.tick, text, marks))
             for text, marks in (
@@ -220,12 +227,19 @@ class ColumnList(ShapeList):
                 ("Use only this column", {other: other == name for other in self._every}),
             )
         ]
-        add_groups(menu, kinds, [order, merges] if kind == "category" else [], ticks)
+        add = self._preparing.add
+        steps = [command(menu, "Rename…", partial(add, Rename, Rename(name, name)))]
+        if kind in ("category", "number"):
+            recode = partial(add, Recode, Recode((name,), {}))
+            steps.insert(0, command(menu, "Group, rename or blank its values…", recode))
+        if is_read:
+            add_groups(menu, kinds, [order, merges] if kind == "category" else [])
+        add_groups(menu, steps, ticks)
         menu.popup(where)
 
     def _order(self, name: str, choice: ColumnChoice) -> None:
         assert self._table is not None
-        dialog = OrderDialog(self, name, list(self._table.frame[name].cat.categories))
+        dialog = OrderDialog(self, name, list(self._table.raw.frame[name].cat.categories))
         if dialog.ask():
             self._read_as(name, replace(choice, order=dialog.order))
 

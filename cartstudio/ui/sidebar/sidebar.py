@@ -7,9 +7,11 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QSizePolicy, QToolButton, QWidg
 
 from cartstudio import words
 from cartstudio.ui.base.style import icon
+from cartstudio.ui.commands.prepare_commands import PrepareCommands
 from cartstudio.ui.sidebar.checkup import CheckUp
 from cartstudio.ui.sidebar.columns import ColumnList
 from cartstudio.ui.sidebar.options import GrowingOptions
+from cartstudio.ui.sidebar.steps import StepList
 from cartstudio.ui.state.document import Document
 from cartstudio.ui.widgets.controls import Line, button, label, named, tip
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, Scroller, framed, row, stack
@@ -49,14 +51,16 @@ class Section(QWidget):
 
 
 class Sidebar(QFrame):
-    def __init__(self, document: Document, import_options: Callable[[], None]) -> None:
+    def __init__(
+        self, document: Document, import_options: Callable[[], None], preparing: PrepareCommands
+    ) -> None:
         super().__init__()
         self.setObjectName("sidebar")
         self.setMinimumSize(_WIDTH, 290)
         self._document = document
         self._told: set[str] = set()
         self.source = Line(role="muted")
-        self.columns = ColumnList(document)
+        self.columns = ColumnList(document, preparing)
         self.search = named(QLineEdit(placeholderText="Find a column"), "Find a column")
         self.search.setClearButtonEnabled(True)
         for clear in self.search.findChildren(QToolButton):
@@ -67,6 +71,10 @@ class Sidebar(QFrame):
         self.no_match.hide()
         self.search.textChanged.connect(self._say_if_no_match)
         self.notes = CheckUp(document, import_options)
+        self.filter = label(role="note", wraps=True)
+        self.filter.setContentsMargins(12, 0, 10, 4)
+        self.steps = Section("Steps", lambda: StepList(document, preparing), self._close_others)
+        self._listed: tuple[object, ...] = ()
         self.options = Section(
             "Growing options", lambda: GrowingOptions(document), self._close_others
         )
@@ -83,9 +91,9 @@ class Sidebar(QFrame):
         search = stack(self.search, self.no_match, margins=(8, 0, 8, 0))
         self._listing = framed(stack(heading, search, Grow(self.columns), gap=5))
         self._sections = framed(
-            stack(self.options, self.checkup, margins=(0, 5, 0, 5), gap=3), "sections"
+            stack(self.steps, self.options, self.checkup, margins=(0, 5, 0, 5), gap=3), "sections"
         )
-        parts = rows, self.no_rows, Grow(self._listing), self._sections
+        parts = rows, self.filter, self.no_rows, Grow(self._listing), self._sections
         layout = stack(*parts, margins=(0, 12, 0, 0), gap=5)
         layout.addStretch(0)
         layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)
@@ -93,7 +101,7 @@ class Sidebar(QFrame):
         document.changed.connect(self._refresh)
 
     def _close_others(self, opened: Section) -> None:
-        for section in (self.options, self.checkup):
+        for section in (self.steps, self.options, self.checkup):
             if section is not opened:
                 section.set_open(False)
 
@@ -104,7 +112,11 @@ class Sidebar(QFrame):
         if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
             # An open section gets the height it needs before the list of columns does.
             spare = self.height() - _HEADINGS - self.columns.minimumSizeHint().height()
-            for section in (self.options, self.checkup):
+            if self.steps.isVisible():
+                spare -= self.steps.heading.height()
+            if self.filter.isVisible():
+                spare -= self.filter.height()
+            for section in (self.steps, self.options, self.checkup):
                 if section.content is not None:
                     wanted = section.content.sizeHint().height()
                     section.content.setFixedHeight(
@@ -122,6 +134,11 @@ class Sidebar(QFrame):
             f"{rows:,} in {project.source_name}" if project.source_name else f"{rows:,}"
         )
         self.source.setToolTip(tip(project.source_name))
+        self.filter.setText(words.sentence(words.shorten(project.filter_text, 130)))
+        self.filter.setToolTip(tip(project.filter_text))
+        self.filter.setVisible(bool(project.filter_text))
+        self.steps.setVisible(bool(project.steps))
+        self.steps.note.setText(words.count(len(project.steps), "step"))
         self.no_rows.setVisible(not project.has_rows)
         for part in (self._listing, self._sections):
             part.setVisible(project.has_rows)
@@ -132,5 +149,8 @@ class Sidebar(QFrame):
             self.checkup.set_open(True)
         elif self._told and not texts:
             self.checkup.set_open(False)
+        if project.steps and project.steps != self._listed:
+            self.steps.set_open(True)
+        self._listed = project.steps
         self._told = texts
         self._say_if_no_match()

@@ -52,8 +52,8 @@ class _Listing:
         table = recipe.table
         data = project.grown.model.data
         leaves = project.leaf_of_row
-        if picked and picked.in_test_file and recipe.test and evaluation_set:
-            table = recipe.test
+        if picked and picked.in_test_file and project.grown.test and evaluation_set:
+            table = project.grown.test
             data = evaluation_set.data
             leaves = tree.route(evaluation_set.data.values)
         order = sorted(

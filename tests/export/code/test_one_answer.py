@@ -500,7 +500,7 @@ def check_prepared(engine, folder, seed, steps, conditions):
 
 @pytest.mark.parametrize("at", range(len(PREPARATIONS)))
 def test_each_prepared_column_has_one_answer(engine, at, tmp_path):
-    condition = CONDITIONS[(at + 1) % len(CONDITIONS)]
+    condition = CONDITIONS[(at + 2) % len(CONDITIONS)]
     assert check_prepared(engine, tmp_path, at, PREPARATIONS[at], [condition]).tree.used_columns
 
 

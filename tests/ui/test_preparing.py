@@ -1,0 +1,107 @@
+"""Preparing a table by pointing and clicking."""
+
+import pytest
+from PySide6.QtTest import QTest
+
+from tests.data.test_preparing import bookings
+from tests.ui.user import CONTROL, LEFT, Key
+
+
+@pytest.fixture
+def guest(user, tmp_path):
+    bookings(tmp_path / "old.csv")
+    return user.open(tmp_path / "old.csv", "answer")
+
+
+def keeping(user, column, value):
+    def answer(dialog):
+        line = dialog.rows[0]
+        user.choose(line.column, column, within=dialog)
+        assert not dialog.buttons["ok"].isEnabled()
+        texts = [line.values.item(at).text() for at in range(line.values.count())]
+        at = next(at for at, text in enumerate(texts) if text.startswith(value))
+        user.click_cell(line.values, at, within=dialog)
+        QTest.keyClick(line.values, Key.Key_Space)
+        user.settle(dialog)
+        assert dialog.outcome.text().startswith("Keeps ")
+        user.press("Keep these rows", within=dialog)
+
+    return answer
+
+
+def adding(user, name, *columns):
+    def answer(dialog):
+        for choice, column in zip(dialog.columns, columns, strict=True):
+            user.choose(choice, column, within=dialog)
+        user.type(dialog.name, name, within=dialog)
+        assert dialog.outcome.text().startswith(f"{name}: from 0 to ")
+        user.press("Add the column", within=dialog)
+
+    return answer
+
+
+def select(user, dialog, *values):
+    view = dialog.values
+    view.clearSelection()
+    for at in range(view.topLevelItemCount()):
+        if (item := view.topLevelItem(at)).text(0) in values:
+            view.scrollToItem(item)
+            user.click(view.viewport(), view.visualItemRect(item).center(), LEFT, CONTROL, dialog)
+
+
+def test_steps_are_added_changed_removed_and_undone(guest):
+    guest.menu("Prepare", "Filter rows", answers=[keeping(guest, "region", "North")])
+    assert "Only rows where region is North" in guest.space.sidebar.filter.text()
+    assert "only rows where region is North" in guest.summary
+    guest.menu("Prepare", "New column", answers=[adding(guest, "nights", "week", "weekend")])
+
+    def group(dialog):
+        guest.choose(dialog.column, "answer", within=dialog)
+        select(guest, dialog, "Agree", "Strongly agree")
+        guest.type(dialog.name, "for", enter=True, within=dialog)
+        guest.press("Call all the others", within=dialog)
+        guest.press("Change the values", within=dialog)
+
+    guest.menu("Prepare", "Change values", answers=[group])
+    assert guest.tree.schema.target.classes == ("Other", "for")
+    assert guest.project.score.right == 1
+
+    def rename(dialog):
+        guest.choose(dialog.column, "answer", within=dialog)
+        guest.type(dialog.name, "Price", within=dialog)
+        assert "already a column" in dialog.complaint.text()
+        guest.type(dialog.name, "view", within=dialog)
+        guest.press("Rename", within=dialog)
+
+    guest.menu("Prepare", "Rename", answers=[rename])
+    assert guest.tree.schema.target.name == "view"
+
+    def turn_round(dialog):
+        guest.choose(dialog.rows[0].comparison, "is not", within=dialog)
+        guest.press("Keep these rows", within=dialog)
+
+    guest.press("Change…", turn_round)
+    assert set(guest.project.table.frame["region"]) == {"South"}
+    guest.press("Remove")
+    assert (len(guest.project.table.frame), len(guest.project.steps)) == (400, 3)
+    assert not guest.space.sidebar.filter.isVisible()
+    guest.undo()
+    assert set(guest.project.table.frame["region"]) == {"South"}
+
+
+def test_only_this_boxs_rows(birds):
+    expected = birds.project.table.row_numbers[birds.project.rows_at(2)].tolist()
+    birds.click_node(2)
+    birds.menu("Prepare", "Only this box", answers=["Keep these rows"])
+    assert birds.project.table.row_numbers.tolist() == expected
+
+
+def test_a_reloaded_source_is_prepared_again_and_loses_no_step(guest, tmp_path):
+    guest.menu("Prepare", "New column", answers=[adding(guest, "nights", "week", "weekend")])
+    newer = bookings(tmp_path / "old.csv", 1)
+    newer.drop(columns="weekend").to_csv(tmp_path / "old.csv", index=False)
+    guest.menu("File", "Reload")
+    assert "is skipped. There is no column called “weekend”." in guest.texts()
+    newer.to_csv(tmp_path / "old.csv", index=False)
+    guest.menu("File", "Reload")
+    assert guest.project.table.frame["nights"].tolist() == list(newer["week"] + newer["weekend"])
