@@ -15,7 +15,8 @@ from cartstudio.ui.widgets.layouts import STRETCH, Grow, resize_to_fit, row, sta
 
 MANUAL = Path(str(files("cartstudio.docs")))
 PAGES = (
-    "tour", "opening-files", "reading-a-tree", "segments", "numbers", "editing", "other-methods",
+    "tour", "opening-files", "preparing", "reading-a-tree", "segments", "numbers",
+    "editing", "other-methods",
     "exports", "classifying-and-logic", "checking", "method", "batch-and-python", "project-format",
     "performance",
 )  # fmt: skip
