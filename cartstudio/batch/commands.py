@@ -28,7 +28,8 @@ def grow(asked: argparse.Namespace, progress: Progress) -> None:
         raise CartStudioError("This command needs --target; see cartstudio-batch grow --help.")
     settings = _made(Settings, asked) if asked.like is None else Settings()
     options = _made(ExportOptions, asked)
-    _check_outputs(asked.output, TREE_SUFFIXES, [asked.file, asked.test])
+    _check_outputs(asked.output, TREE_SUFFIXES, [asked.file, asked.test, asked.template])
+    _check_picture_flags(asked)
     if asked.tree_only and not any(path.suffix.lower() == ".cart" for path in asked.output):
         raise CartStudioError("--tree-only needs an output that ends in .cart.")
 
@@ -217,6 +218,17 @@ def _ticks(table: "Table", target: str, predictors: list[str] | None) -> dict[st
     if target in wanted:
         raise CartStudioError(f"{target} cannot be used to predict itself.")
     return {name: name in wanted for name in table.frame.columns if name != target}
+
+
+def _check_picture_flags(asked: argparse.Namespace) -> None:
+    if (asked.width or asked.dpi) and asked.subject != "figure":
+        raise CartStudioError("--width and --dpi need --subject figure.")
+    if asked.template:
+        if not any(path.suffix.lower() == ".pptx" for path in asked.output):
+            raise CartStudioError("--template needs an output that ends in .pptx.")
+        from cartstudio.export.pictures.template import Template
+
+        Template.open(asked.template)
 
 
 def _check_outputs(

@@ -9,7 +9,7 @@ from typing import Any, NoReturn, get_args
 from cartstudio import __version__
 from cartstudio.errors import CartStudioError
 from cartstudio.export.formats import ROW_SUFFIXES, TREE_SUFFIXES
-from cartstudio.export.options import DIALECTS, PageSize, Subject
+from cartstudio.export.options import DIALECTS, RESOLUTIONS, PageSize, Subject
 from cartstudio.tree.core.settings import CHOICES, Settings
 from cartstudio.words import listing
 
@@ -126,6 +126,10 @@ def _add_writing(group: Any) -> None:
     add("--table", metavar="NAME", help="the table that .sql selects from (default: data)")
     add("--subject", choices=get_args(Subject), help="what a picture shows (default: tree)")
     add("--page", choices=get_args(PageSize), help="a picture's size (default: auto)")
+    add("--title", metavar="TEXT", help="a picture's own title; empty for none")
+    add("--template", type=Path, metavar="FILE", help="the .potx or .pptx that slides are made on")
+    add("--width", type=_number, metavar="MM", help="of a figure, in millimetres (default: 170)")
+    add("--dpi", type=_whole, choices=RESOLUTIONS, help="of a figure as .png (default: 300)")
     add("--greyscale", action="store_true", help="pictures without colour")
     add("--tree-only", action="store_true", help="leave the rows out of .cart, for sharing")
 

@@ -66,9 +66,9 @@ class Fitter:
             classic = ClassicLayout(self.wording, shown, CLASSIC, self.fold_note)
             if classic.has_room_for_labels and self.fits(classic):
                 return classic
-        return self._compact(shown.tolist())
+        return self.compact(shown.tolist())
 
-    def _compact(self, nodes: list[int]) -> Layout:
+    def compact(self, nodes: list[int]) -> Layout:
         shown = np.sort(nodes)
         ways = (False, True) if self.sideways is None else (self.sideways,)
         each_way = [
@@ -89,7 +89,7 @@ class Fitter:
         """The top node, its `first` children, and as much more as fits."""
         tops = [self.top_in(style, top, first, stops) for style in self.large_styles]
         fullest = max(tops, key=len)
-        return self._compact(fullest)
+        return self.compact(fullest)
 
     def top_in(
         self, style: Style, top: int, first: list[int], stops: Folds = frozenset()

@@ -3,13 +3,14 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from cartstudio import words
 from cartstudio.diagram.legend import legend
 from cartstudio.diagram.look import Look
 from cartstudio.diagram.plot.plot_diagram import PlotDiagram
-from cartstudio.diagram.shapes import Box, Group, Label, Picture, Shape
-from cartstudio.diagram.text import SMALL, elide, wrap
+from cartstudio.diagram.shapes import Group, Label, Picture, Shape
+from cartstudio.diagram.text import SMALL, wrap
 from cartstudio.diagram.theme import GREY, LIGHT
 from cartstudio.diagram.tree.fitting import Fitter
 from cartstudio.diagram.tree.folding import shown_nodes
@@ -17,25 +18,24 @@ from cartstudio.diagram.tree.layout import TITLE, Layout, Style
 from cartstudio.diagram.tree.tree_diagram import TreeDiagram
 from cartstudio.diagram.tree.wording import Wording
 from cartstudio.errors import CartStudioError
+from cartstudio.export.finding import finding, top_segments
 from cartstudio.export.options import ExportOptions
+from cartstudio.export.pictures import lift_bars
+from cartstudio.export.pictures.figure import journal_figure
+from cartstudio.export.pictures.page import PageFormat, TitledPage
 from cartstudio.progress import Progress
 from cartstudio.project.state import Project
 from cartstudio.project.view import View
+from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.explain.conditions import conditions_at
 from cartstudio.tree.explain.rules import condition_text, step_text
 from cartstudio.tree.explain.trace import Trace
 
-_LEAST_POINTS = 9
-POINTS_A_PIXEL = _LEAST_POINTS / SMALL
-PAGE_POINTS = {"slide": (960.0, 540.0), "a4": (841.9, 595.3), "letter": (792.0, 612.0)}
 MOST_PAGES = 200
 MOST_NODES = 20_000
-_MARGIN = 36.0
+_MOST_NODES_WITH_BARS = 80
 _CAPTION = 52.0  # the height of the words above a part
 _BETWEEN = 36.0  # parts
-_TITLE_SIZE = 20
-_FOOT_LINE = 17
-_NUMBER_WIDTH = 110  # kept free beside the footnote for the page's number
 _LEAST_NATURAL_WIDTH = 620.0
 _NATURAL_ROOM = (1200.0, 700.0)  # a picture of its own size is styled as if for this room
 _LARGEST_ZOOM = 1.8
@@ -53,8 +53,14 @@ class _Part:
 
 class Pages:
     def __init__(
-        self, project: Project, view: View, options: ExportOptions, progress: Progress
+        self,
+        project: Project,
+        view: View,
+        options: ExportOptions,
+        paper: PageFormat | None,
+        progress: Progress,
     ) -> None:
+        """Without `paper`, a page is as large as its picture."""
         self._project = project
         self._view = view
         self._options = options
@@ -68,18 +74,20 @@ class Pages:
             if options.with_path and view.is_traced
             else None
         )
-        points = PAGE_POINTS.get(options.page)
-        self._size = points and (points[0] / POINTS_A_PIXEL, points[1] / POINTS_A_PIXEL)
+        self._paper = paper
+        self._tells_finding = options.subject in ("deck", "report")
+        self._flagging = top_segments(project) if self._tells_finding else project.flagging
 
-    def plot(self) -> Picture:
+    def plot(self) -> TitledPage:
         project = self._project
         view = self._view
         data = project.data
+        title = self._plot_title()
         if not (axes := self._axes()):
-            width, height = self._room((), "") if self._size else _PLOT
+            width, height = self._room((), "") if self._paper else _PLOT
             text = "The tree asks about no column, so there are no regions to draw."
             note = Label(width / 2, height / 2, text, SMALL, self.look.theme.muted)
-            return self._page(Picture(width, height, [note]), self._tree.title, (), "")
+            return self._page(Picture(width, height, [note]), title, (), "")
         record = view.record(project)
         leaves = project.leaf_of_row if data else None
         diagram = PlotDiagram.of(self._tree, axes, self.look, record, data, leaves, view.is_sliced)
@@ -94,13 +102,23 @@ class Pages:
             caption = f"{words.sentence(project.filter_text)}. {caption}"
         rings = view.marks_wrong_rows and data is not None and self.look.scale is None
         notes = ("Ringed: classified wrongly",) if rings else ()
-        width, height = self._room(notes, caption) if self._size else _PLOT
+        width, height = self._room(notes, caption) if self._paper else _PLOT
         return self._page(
             diagram.picture(width, height, marked, rings),
-            self._tree.title,
+            title,
             notes,
             caption,
         )
+
+    def _plot_title(self) -> str:
+        if not self._tells_finding:
+            return self._titled(self._tree.title)
+        schema = self._tree.schema
+        names = words.listing([schema.columns[at].name for at in self._axes()])
+        return f"{schema.target.name} by {names}" if names else self._tree.title
+
+    def _titled(self, usual: str) -> str:
+        return usual if self._options.title is None else self._options.title
 
     def _axes(self) -> tuple[int, ...]:
         """A column that the tree does not use is drawn only in a plot of axes that were chosen."""
@@ -112,7 +130,13 @@ class Pages:
         kept = [at for at in plotted if at in used]
         return tuple(dict.fromkeys([*kept, *used]))[: len(plotted)]
 
-    def tree(self) -> list[Picture]:
+    def figure(self) -> Picture:
+        options = self._options
+        sideways = self._view.sideways
+        title = self._titled("")
+        return journal_figure(self._tree, self._nodes(), self.look, sideways, title, options.width)
+
+    def _nodes(self) -> Ints:
         view = self._view
         tree = self._tree
         scope = self._options.scope
@@ -124,14 +148,24 @@ class Pages:
         nodes = shown_nodes(tree, top, (view.folded or ()) if scope == "unfolded" else ())
         if len(nodes) > MOST_NODES:
             raise _too_large(f"{len(nodes):,} boxes")
+        return nodes
+
+    def tree(self) -> list[TitledPage]:
+        view = self._view
+        tree = self._tree
+        nodes = self._nodes()
+        top = int(nodes[0])
         wording = Wording(tree, self.look.focus)
         notes = self._diagram(Layout(wording, nodes, Style())).notes()
         foot = self._project.summary
-        room = self._room(notes, foot) if self._size else _NATURAL_ROOM
+        room = self._room(notes, foot) if self._paper else _NATURAL_ROOM
         fitter = Fitter(wording, room, 1.0, view.sideways)
+        title = finding(self._project) if self._tells_finding else tree.title
+        title = self._titled(f"{tree.title} Where {self._condition(top)}" if top else title)
+        if self._tells_finding and (barred := self._with_lifts(fitter, nodes)):
+            return [self._page(barred, title, notes, foot, with_markers=False)]
         layout = fitter.best(nodes)
-        title = f"{self._tree.title} Where {self._condition(top)}" if top else self._tree.title
-        if self._size is None or fitter.fits(layout):
+        if self._paper is None or fitter.fits(layout):
             whole = self._diagram(layout).picture(self._progress.check)
             return [self._page(whole, title, notes, foot, with_markers=layout.style.is_classic)]
 
@@ -153,10 +187,36 @@ class Pages:
             for at, parts in enumerate(pages, start=1)
         ]
 
+    def _with_lifts(self, fitter: Fitter, nodes: Ints) -> Picture | None:
+        """None unless every leaf shows, left to right, with room to spare for its bar."""
+        segments = self._project.segments
+        is_whole = 1 < len(nodes) == self._tree.size <= _MOST_NODES_WITH_BARS
+        if not (is_whole and segments.has_total) or fitter.sideways is False:
+            return None
+        room = fitter.room[0] - lift_bars.WIDTH, fitter.room[1] - lift_bars.HEAD
+        fitter = replace(fitter, room=room, sideways=True)
+        layout = fitter.best(nodes)
+        if not fitter.fits(layout):
+            return None
+        return lift_bars.with_lift_bars(self._diagram(layout), segments)
+
     def _diagram(self, layout: Layout, onward: dict[int, str] | None = None) -> TreeDiagram:
-        flagging = self._project.flagging
-        lit = frozenset(self._trace.path if self._trace else ())
-        return TreeDiagram(layout, self.look, lit, onward or {}, flagging.count if flagging else 0)
+        flagged = self._flagging.count if self._flagging else 0
+        return TreeDiagram(layout, self.look, self._lit, onward or {}, flagged)
+
+    @cached_property
+    def _lit(self) -> frozenset[int]:
+        """The traced path or, under a finding, the ways to the segments that it is about."""
+        if self._trace:
+            return frozenset(self._trace.path)
+        if not self._tells_finding or (top := self._flagging) is None:
+            return frozenset()
+        lit = set[int]()
+        for node in top.segments.leaves[: top.count].tolist():
+            while node and node not in lit:
+                lit.add(node)
+                node = int(self._tree.parent[node])
+        return frozenset(lit)
 
     def _condition(self, node: int) -> str:
         return condition_text(self._tree, conditions_at(self._tree, node), 4)
@@ -190,7 +250,7 @@ class Pages:
                 children = children[taken:]
 
     def _side_by_side(self, parts: Sequence[_Part]) -> Picture:
-        assert self._size
+        assert self._paper
         theme = self.look.theme
         shapes = list[Shape]()
         x = 0.0
@@ -202,7 +262,7 @@ class Pages:
             span = 2 * min(across, picture.width - across) + _BETWEEN
             name = f"Branch {part.number}" if part.number else "Overview"
             shapes.append(Label(middle, 10, name, size=TITLE, colour=theme.accent, bold=True))
-            room = span if len(parts) > 1 else span + self._size[0] - 2 * _MARGIN - picture.width
+            room = span if len(parts) > 1 else span + self._paper.content[2] - picture.width
             for at, line in enumerate(self._way_to(top, room) if part.number else []):
                 shapes.append(Label(middle, 27 + 15 * at, line, size=SMALL, colour=theme.muted))
             shapes.append(Group(picture.shapes, x=x, y=_CAPTION))
@@ -216,19 +276,9 @@ class Pages:
             return lines
         return wrap(f"… and {step_text(self._tree, node)}", width, SMALL)
 
-    def _surround(
-        self, width: float, notes: tuple[str, ...], foot: str, with_markers: bool = True
-    ) -> tuple[Picture, list[str], float, float]:
-        """The legend, the footnote's lines, and the heights that the head and the foot take."""
-        key = legend(self.look, width, notes, with_markers=with_markers)
-        lines = wrap(foot, width - _NUMBER_WIDTH, SMALL, most_lines=3) if foot else []
-        return key, lines, _MARGIN + 30 + key.height + 12, _MARGIN + _FOOT_LINE * len(lines)
-
     def _room(self, notes: tuple[str, ...], foot: str) -> tuple[float, float]:
-        assert self._size
-        width = self._size[0] - 2 * _MARGIN
-        _, _, head, tail = self._surround(width, notes, foot)
-        return width, self._size[1] - head - tail
+        assert self._paper
+        return self._paper.room(legend(self.look, self._paper.content[2], notes), foot)[2:]
 
     def _page(
         self,
@@ -239,41 +289,18 @@ class Pages:
         number: str = "",
         may_enlarge: bool = True,
         with_markers: bool = True,
-    ) -> Picture:
-        theme = self.look.theme
-        inner = self._size[0] - 2 * _MARGIN if self._size else max(body.width, _LEAST_NATURAL_WIDTH)
-        key, lines, head, tail = self._surround(inner, notes, foot, with_markers)
-        width, height = self._size or (inner + 2 * _MARGIN, head + body.height + tail + 6)
-        room = height - head - tail
+    ) -> TitledPage:
+        inner = self._paper.content[2] if self._paper else max(body.width, _LEAST_NATURAL_WIDTH)
+        key = legend(self.look, inner, notes, with_markers=with_markers)
+        paper = self._paper or PageFormat.around(inner, body.height, key, foot)
+        left, top, width, height = paper.room(key, foot)
         zoom = 1.0
-        if self._size and may_enlarge:
-            zoom = min(inner / body.width, room / body.height, _LARGEST_ZOOM)
-        left = (width - body.width * zoom) / 2
-        top = head + (room - body.height * zoom) / (2 if may_enlarge else 4)
-        title = elide(title, inner, _TITLE_SIZE, bold=True)
-        shapes: list[Shape] = [
-            Box(0, 0, width, height, fill=theme.paper, name="page"),
-            Label(
-                _MARGIN,
-                _MARGIN + 8,
-                title,
-                size=_TITLE_SIZE,
-                colour=theme.ink,
-                bold=True,
-                anchor="start",
-            ),
-            Group(key.shapes, x=_MARGIN, y=_MARGIN + 28, name="Legend"),
-            Group(body.shapes, x=left, y=top, scale=zoom),
-        ]
-        foot_y = height - tail + 18
-        for at, line in enumerate(lines):
-            y = foot_y + _FOOT_LINE * at
-            shapes.append(Label(_MARGIN, y, line, size=SMALL, colour=theme.muted, anchor="start"))
-        if number:
-            shapes.append(
-                Label(width - _MARGIN, foot_y, number, size=SMALL, colour=theme.muted, anchor="end")
-            )
-        return Picture(width, height, shapes)
+        if self._paper and may_enlarge:
+            zoom = min(width / body.width, height / body.height, _LARGEST_ZOOM)
+        left += (width - body.width * zoom) / 2
+        top += (height - body.height * zoom) / (2 if may_enlarge else 4)
+        placed = Group(body.shapes, x=left, y=top, scale=zoom)
+        return TitledPage.of(paper, self.look.theme, title, placed, foot, key, number)
 
 
 def _parts_by_page(parts: Iterator[_Part], width: float) -> Iterator[list[_Part]]:

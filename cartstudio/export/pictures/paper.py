@@ -10,7 +10,7 @@ from PySide6.QtGui import QPagedPaintDevice, QPageLayout, QPageSize, QPainter, Q
 from cartstudio.diagram.painting import paint
 from cartstudio.diagram.shapes import Picture
 from cartstudio.errors import CartStudioError
-from cartstudio.export.pictures.pages import POINTS_A_PIXEL
+from cartstudio.export.pictures.page import POINTS_A_PIXEL
 from cartstudio.progress import Progress
 
 if TYPE_CHECKING:

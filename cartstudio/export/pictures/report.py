@@ -1,25 +1,25 @@
-"""The report: data and notices, settings, accuracy, important columns, tree, plot and rules."""
+"""The report: the finding, data, accuracy, columns, tree, charts, plot, segments and method."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from html import escape
-from itertools import islice
 
-from PySide6.QtCore import QRectF, QSizeF
+from PySide6.QtCore import QEventLoop, QRectF, QSizeF
 from PySide6.QtGui import QAbstractTextDocumentLayout, QColor, QPainter, QPalette, QTextDocument
 
 from cartstudio import words
 from cartstudio.diagram.shapes import Picture
 from cartstudio.diagram.text import FAMILY, font, one_line
 from cartstudio.diagram.theme import LIGHT
+from cartstudio.export.finding import finding
+from cartstudio.export.methods import methods_paragraph
 from cartstudio.export.pictures.paper import Page
 from cartstudio.export.pictures.svg import svg_text
 from cartstudio.export.rules import accuracy_of
 from cartstudio.progress import Progress
 from cartstudio.project.state import Project
 from cartstudio.tree.evaluation.scores import BY_PRIORS, confusion_table
-from cartstudio.tree.explain.rules import RULE_HEADINGS, all_rules
 from cartstudio.tree.explain.setting_words import describe
 
 _MOST_RULES = 2000
@@ -55,17 +55,24 @@ class Report:
     closing: str
 
     @classmethod
-    def of(cls, project: Project, pictures: Sequence[Picture], progress: Progress) -> "Report":
-        title = project.tree.title
+    def of(
+        cls, project: Project, pictures: Sequence[Picture], title: str | None, progress: Progress
+    ) -> "Report":
+        found = finding(project)
+        title = title or project.tree.title
         progress.report("Writing the report")
         opening = [
             _tag("h1", title),
+            *([] if found in (title, project.tree.title) else [_tag("p", f"{found}.")]),
+            *([_tag("p", str(project.flagging))] if project.flagging else []),
             *_data(project),
             *_accuracy(project),
             *_importance(project),
         ]
         closing = [
-            _rules(project, progress),
+            _segments(project, progress),
+            _tag("h2", "Method"),
+            _tag("p", methods_paragraph(project)),
             _tag("h2", "Settings"),
             _table(
                 None,
@@ -81,7 +88,7 @@ class Report:
             '<!DOCTYPE html>\n<html lang="en"><head><meta '
             f'charset="utf-8">{_tag("title", self.title)}'
             f"<style>{_BROWSER_STYLE}{_STYLE}</style></head><body>\n{self.opening}\n"
-            f"{_tag('h2', 'The tree and its regions')}\n{figures}\n{self.closing}\n</body></html>\n"
+            f"{_tag('h2', 'The tree, its charts and its regions')}\n{figures}\n{self.closing}\n</body></html>\n"
         )
 
     def pages(self, progress: Progress) -> list[Page]:
@@ -96,17 +103,19 @@ class Report:
 def _data(project: Project) -> list[str]:
     tree = project.tree
     growth = project.growth
-    classes = [
-        f"{count:,} {name}"
-        for name, count in zip(tree.schema.target.classes, tree.counts[0], strict=True)
-    ]
+    target = tree.schema.target
+    if target.is_number:
+        make_up = f"{target.name} averages {tree.mean_value.label(0)}"
+    else:
+        counts = zip(target.classes, tree.counts[0], strict=True)
+        make_up = words.listing([f"{count:,} {name}" for name, count in counts], most=30)
     columns = [column.name for column in tree.schema.columns]
     parts = [
         _tag("h2", "Data"),
         _tag(
             "p",
             f"Grown on {words.count(int(tree.rows[0]), 'row')} of {project.source_name}: "
-            f"{words.listing(classes, most=30)}.",
+            f"{make_up}.",
         ),
         _tag("p", f"Columns it could use: {words.listing(columns, most=_MOST_COLUMNS)}."),
     ]
@@ -119,7 +128,7 @@ def _data(project: Project) -> list[str]:
 
 def _accuracy(project: Project) -> list[str]:
     parts = [_tag("h2", "Accuracy"), *(_tag("p", line) for line in accuracy_of(project))]
-    if (outcomes := project.outcomes()) is None:
+    if project.tree.schema.target.is_number or (outcomes := project.outcomes()) is None:
         return parts
     classes = project.tree.schema.target.classes
     headings, *lines = confusion_table(outcomes, classes)
@@ -152,16 +161,19 @@ def _bar(share: float) -> str:
     return f'<span class="bar">{"&nbsp;" * max(round(share * _LONGEST_BAR), 1)}</span>'
 
 
-def _rules(project: Project, progress: Progress) -> str:
+def _segments(project: Project, progress: Progress) -> str:
+    segments = project.segments
+    adds_answer = segments.wanted is not None
     lines = []
-    for rule in islice(all_rules(project.tree, most_values=40), _MOST_RULES):
+    for at, leaf in enumerate(segments.leaves[:_MOST_RULES].tolist()):
         progress.check()
-        lines.append(rule.cells())
+        answer = [project.tree.value.label(leaf)] if adds_answer else []
+        lines.append([*segments.cells(at, most_values=40), *answer])
     more = f"These are the first {_MOST_RULES:,}; the rules as text or a workbook list them all."
     return (
-        _tag("h2", "Rules")
-        + _table(RULE_HEADINGS, lines, 3)
-        + (_tag("p", more) if project.tree.leaf_count > _MOST_RULES else "")
+        _tag("h2", "Segments" if segments.is_ranked else "Rules")
+        + _table([*segments.headings, *["Predicts"] * adds_answer], lines, 2)
+        + (_tag("p", more) if len(segments) > _MOST_RULES else "")
     )
 
 
@@ -186,6 +198,7 @@ def _table(
 
 def _flowed(html: str, size: Picture, progress: Progress) -> list[Page]:
     width, height = size.width - 2 * _MARGIN, size.height - 2 * _MARGIN
+    QEventLoop()  # gives a worker's thread the event dispatcher that the layout's timers need
     document = QTextDocument()
     document.setDefaultFont(font(13))
     document.setDefaultStyleSheet(_STYLE)

@@ -1,210 +1,166 @@
-"""Pictures as PowerPoint slides, in native shapes and connectors that can be edited."""
+"""Pages as PowerPoint slides, in titles, shapes, tables and charts that can be edited."""
 
-import io
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from pptx import Presentation
+from pptx.chart.data import XyChartData
 from pptx.dml.color import RGBColor
+from pptx.enum.chart import XL_CHART_TYPE, XL_MARKER_STYLE, XL_TICK_LABEL_POSITION, XL_TICK_MARK
 from pptx.enum.dml import MSO_LINE
-from pptx.enum.shapes import MSO_CONNECTOR, MSO_SHAPE
-from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
+from pptx.enum.shapes import PP_PLACEHOLDER
+from pptx.enum.text import PP_ALIGN
+from pptx.oxml import parse_xml
+from pptx.oxml.ns import nsdecls
 from pptx.util import Emu, Pt
 
-from cartstudio.diagram.painting import image_of, png_bytes
-from cartstudio.diagram.shapes import (
-    ANCHORS,
-    Box,
-    Dots,
-    Group,
-    Label,
-    Lines,
-    Link,
-    Patches,
-    Picture,
-    Raster,
-    Shape,
-)
-from cartstudio.diagram.text import one_line, width_of
-from cartstudio.export.pictures.pages import POINTS_A_PIXEL
+from cartstudio import words
+from cartstudio.diagram.shapes import Box
+from cartstudio.diagram.text import one_line, wrap
+from cartstudio.diagram.theme import Theme
+from cartstudio.export.pictures.page import TitledPage
+from cartstudio.export.pictures.slide_shapes import draw_shapes, fill_xml
+from cartstudio.export.pictures.table import INSET, PADDING, Table
+from cartstudio.export.pictures.template import Template
 from cartstudio.progress import Progress
+from cartstudio.tree.evaluation.charts import Chart, Scale
 
-_EMU_A_PIXEL = Pt(1) * POINTS_A_PIXEL
-_FONT = "Arial"  # on every computer, and never wider than the typeface that was measured
-_BLANK_LAYOUT = 6
-_SPARE = 1.2  # a text box is wider than its text, in case another typeface stands in
-_ALIGNMENTS = {"start": PP_ALIGN.LEFT, "middle": PP_ALIGN.CENTER, "end": PP_ALIGN.RIGHT}
-_LINE_HEIGHT = 1.4  # in font sizes
-_TOP, _LEFT, _BOTTOM, _RIGHT = range(4)  # a box's connection sites
+_PLAIN_TABLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"  # PowerPoint's "No Style, No Grid"
+_LEAST_TITLE_SIZE = 14
+_CHART_TYPE_SIZE = 17
 
 
-def write_slides(pages: Sequence[Picture], path: Path, title: str, progress: Progress) -> None:
-    deck = Presentation()
-    deck.slide_width = Emu(round(pages[0].width * _EMU_A_PIXEL))
-    deck.slide_height = Emu(round(pages[0].height * _EMU_A_PIXEL))
+def write_slides(
+    pages: Sequence[TitledPage], template: Template, path: Path, progress: Progress
+) -> None:
+    deck = template.deck
+    unit = template.emu_a_pixel
     properties = deck.core_properties
-    properties.title = title[:250]
+    properties.title = pages[0].title[:250]
     properties.author = ""
     properties.last_modified_by = ""
     properties.comments = ""
+    properties.created = properties.modified = datetime.now(UTC)
     for at, page in enumerate(pages):
         progress.report("Making the slides", at / len(pages))
-        slide = deck.slides.add_slide(deck.slide_layouts[_BLANK_LAYOUT])
-        _Pen(slide.shapes, progress).draw_whole(page.shapes)
+        slide = deck.slides.add_slide(template.layout)
+        for holder in list(slide.placeholders):
+            if holder.placeholder_format.type == PP_PLACEHOLDER.TITLE and page.title:
+                _title(holder, page.title, template)
+            else:
+                holder.element.getparent().remove(holder.element)
+        left, top, width, height = template.paper.content
+        # The colours are for white paper, which a template may not have.
+        ground = Box(left - 8, top - 2, width + 16, height + 12, page.theme.paper)
+        draw_shapes(slide, [*[ground] * template.is_users, *page.content], unit)
+        if page.native:
+            native, frame = page.native
+            place = [round(each * unit) for each in frame]
+            if isinstance(native, Table):
+                _table(slide, native, place, page.theme, unit)
+            else:
+                _chart(slide, native, place, page.theme, unit)
     deck.save(str(path))
 
 
-@dataclass(frozen=True)
-class _Pen:
-    """Adds shapes to a slide or a group, moved and scaled."""
+def _title(holder: Any, title: str, template: Template) -> None:
+    """In the master's type, made smaller only if it would not fit."""
+    holder.text = title
+    paper = template.paper
+    _, _, width, height = paper.title
+    size = paper.title_size
+    while size > _LEAST_TITLE_SIZE and len(wrap(title, width * 0.9, size, True, 9)) > max(
+        height // (1.25 * size), 1
+    ):
+        size -= 1
+    if size < paper.title_size:
+        holder.text_frame.paragraphs[0].runs[0].font.size = Emu(round(size * template.emu_a_pixel))
 
-    shapes: Any
-    progress: Progress
-    x: float = 0.0
-    y: float = 0.0
-    scale: float = 1.0
-    boxes: dict[str, Any] = field(default_factory=dict)
-    links: list[tuple[list[Any], Link]] = field(default_factory=list)
 
-    def draw_whole(self, shapes: Iterable[Shape]) -> None:
-        """Draw, then glue the links to their boxes so that they follow when a box is moved."""
-        pen = replace(self, boxes={}, links=[])
-        pen.draw(shapes)
-        for parts, link in pen.links:
-            if link.ends is not None:
-                sites = (_RIGHT, _LEFT) if link.sideways else (_BOTTOM, _TOP)
-                parts[0].begin_connect(pen.boxes[link.ends[0]], sites[0])
-                parts[-1].end_connect(pen.boxes[link.ends[1]], sites[1])
+def _table(slide: Any, table: Table, place: list[int], theme: Theme, unit: float) -> None:
+    frame = slide.shapes.add_table(len(table.lines), len(table.widths), *place)
+    frame.element.xpath(".//a:tableStyleId")[0].text = _PLAIN_TABLE
+    grid = frame.table
+    grid.first_row = table.has_headings
+    grid.horz_banding = False
+    for column, width in zip(grid.columns, table.widths, strict=True):
+        column.width = round(width * unit)
+    for line, (row, texts) in enumerate(zip(grid.rows, table.lines, strict=True)):
+        row.height = round(table.heights[line] * unit)
+        for column, (cell, text) in enumerate(zip(row.cells, texts, strict=True)):
+            cell.margin_left = cell.margin_right = round(PADDING * unit)
+            cell.margin_top = cell.margin_bottom = round(INSET * unit)
+            paragraph = cell.text_frame.paragraphs[0]
+            paragraph.alignment = PP_ALIGN.LEFT if column < 2 else PP_ALIGN.RIGHT
+            run = paragraph.add_run()
+            run.text = one_line(text) or " "  # an empty cell would be as high as 18-point type
+            _font(run.font, table.size * unit, theme.ink)
+            run.font.bold = table.is_heading(line, column)
+        for look in frame.element.xpath(f".//a:tr[{line + 1}]/a:tc/a:tcPr"):
+            rule = f'<a:lnB w="{round(unit)}">{fill_xml(theme.line)}</a:lnB>'
+            fill = fill_xml(table.fill(line, theme))
+            look.extend(list(parse_xml(f"<a:tcPr {nsdecls('a')}>{rule}{fill}</a:tcPr>")))
 
-    def draw(self, shapes: Iterable[Shape]) -> None:
-        for shape in shapes:
-            self.progress.check()
-            match shape:
-                case Group():
-                    self._group(shape)
-                case Box() if shape.name != "page":
-                    self._box(shape)
-                case Label():
-                    self._label(shape)
-                case Link():
-                    self._link(shape)
-                case Patches():
-                    for a, b, c, d in shape.edges.tolist():
-                        self._box(Box(a, c, b - a, d - c, fill=shape.fill))
-                case Lines():
-                    for a, b, c, d in shape.ends.tolist():
-                        line = self.shapes.add_connector(
-                            MSO_CONNECTOR.STRAIGHT, *self._at(a, c), *self._at(b, d)
-                        )
-                        self._outline(line, shape.colour, shape.width, shape.dashed)
-                case Dots():
-                    self._dots(shape)
-                case Raster():
-                    self.shapes.add_picture(
-                        io.BytesIO(png_bytes(image_of(shape))),
-                        *self._frame(shape.x, shape.y, shape.width, shape.height),
-                    )
 
-    def _group(self, group: Group) -> None:
-        x = self.x + group.x * self.scale
-        y = self.y + group.y * self.scale
-        pen = replace(self, x=x, y=y, scale=self.scale * group.scale)
-        if group.name:
-            holder = self.shapes.add_group_shape()
-            holder.name = one_line(group.name)[:100]
-            replace(pen, shapes=holder.shapes).draw(group.shapes)
-        else:
-            pen.draw_whole(group.shapes)
+def _chart(slide: Any, chart: Chart, place: list[int], theme: Theme, unit: float) -> None:
+    """The series have fixed names, as their workbook would take a user's text for a formula."""
+    points: dict[str, Any] = {"Reference": chart.reference, "Tree": (chart.x, chart.y)}
+    if chart.mark is not None:
+        points["Cut-off"] = [chart.mark[0]], [chart.mark[1]]
+    data = XyChartData()  # type: ignore[no-untyped-call]
+    for name, (across, up) in points.items():
+        numbers = data.add_series(name)  # type: ignore[no-untyped-call]
+        for x, y in zip(across, up, strict=True):
+            numbers.add_data_point(float(x), float(y))
+    drawn = slide.shapes.add_chart(XL_CHART_TYPE.XY_SCATTER_LINES, *place, data).chart
+    drawn.has_legend = False
+    drawn.has_title = False
+    _font(drawn.font, _CHART_TYPE_SIZE * unit, theme.muted)
+    _axis(drawn.category_axis, chart.across, theme, unit)
+    _axis(drawn.value_axis, chart.up, theme, unit)
+    reference, curve, *marks = drawn.plots[0].series
+    _series(reference, theme.muted, line=1.0)
+    reference.format.line.dash_style = MSO_LINE.DASH
+    _series(curve, theme.accent, line=2.5 * chart.is_joined, dot=3 * chart.has_dots)
+    for mark in marks:
+        _series(mark, theme.accent, dot=11)
 
-    def _box(self, box: Box) -> None:
-        kind = MSO_SHAPE.ROUNDED_RECTANGLE if box.radius else MSO_SHAPE.RECTANGLE
-        shape = self.shapes.add_shape(kind, *self._frame(box.x, box.y, box.width, box.height))
-        if box.radius:
-            shape.adjustments[0] = min(box.radius / min(box.width, box.height), 0.5)
-        self._fill(shape, box.fill)
-        self._outline(shape, box.stroke, box.stroke_width, box.dashed)
-        self.boxes[box.name] = shape
 
-    def _label(self, label: Label) -> None:
-        height = label.size * _LINE_HEIGHT
-        last = label.tail or label
-        width = (last.x - label.x + width_of(last.text, last.size, last.bold)) * _SPARE + 4
-        shape = self.shapes.add_textbox(
-            *self._frame(
-                label.x - width * ANCHORS[label.anchor], label.y - height / 2, width, height
-            )
-        )
-        shape.rotation = -90 if label.upright else 0
-        frame = shape.text_frame
-        frame.word_wrap = label.anchor == "start"  # LibreOffice would centre it otherwise
-        frame.vertical_anchor = MSO_ANCHOR.MIDDLE
-        frame.margin_left = frame.margin_right = frame.margin_top = frame.margin_bottom = 0
-        frame.paragraphs[0].alignment = _ALIGNMENTS[label.anchor]
-        for part in filter(None, (label, label.tail)):
-            run = frame.paragraphs[0].add_run()
-            run.text = part.text if part is label else f" {part.text}"
-            run.font.name = _FONT
-            run.font.bold = part.bold
-            run.font.size = Pt(round(part.size * self.scale * POINTS_A_PIXEL, 1))
-            run.font.color.rgb = _colour(part.colour)
+def _axis(axis: Any, scale: Scale, theme: Theme, unit: float) -> None:
+    axis.minimum_scale = scale.low
+    axis.maximum_scale = scale.high
+    axis.major_tick_mark = XL_TICK_MARK.NONE
+    axis.tick_label_position = XL_TICK_LABEL_POSITION.LOW
+    axis.format.line.color.rgb = _colour(theme.branch)
+    axis.major_gridlines.format.line.color.rgb = _colour(theme.line)
+    numbers = "#,##0" if scale.high - scale.low > 100 else "General"
+    axis.tick_labels.number_format = "0%" if scale.text is words.percent else numbers
+    run = axis.axis_title.text_frame.paragraphs[0].add_run()
+    run.text = one_line(scale.title)
+    run.font.bold = False
+    _font(run.font, _CHART_TYPE_SIZE * unit, theme.ink)
 
-    def _link(self, link: Link) -> None:
-        """Not curved, as every program would route a glued curve its own way. For the same reason
-        a long link is two, joined where it has turned."""
-        kind = MSO_CONNECTOR.ELBOW if link.sideways else MSO_CONNECTOR.STRAIGHT
-        parts = [
-            self.shapes.add_connector(kind, *self._at(*link.start), *self._at(*link.curve_end))
-        ]
-        if link.bend is not None:
-            ends = *self._at(*link.curve_end), *self._at(*link.stop)
-            parts.append(self.shapes.add_connector(MSO_CONNECTOR.STRAIGHT, *ends))
-        for connector in parts:
-            self._outline(connector, link.colour, max(link.width * 0.7, 1.2))
-        self.links.append((parts, link))
 
-    def _dots(self, dots: Dots) -> None:
-        for x, y, style in dots.each():
-            self.progress.check()
-            radius = style.radius
-            if corners := style.corners(x, y):
-                first, *rest = (self._at(*corner) for corner in corners)
-                outline = self.shapes.build_freeform(*first).add_line_segments(rest)
-                shape = outline.convert_to_shape()
-            else:
-                shape = self.shapes.add_shape(
-                    MSO_SHAPE.OVAL, *self._frame(x - radius, y - radius, 2 * radius, 2 * radius)
-                )
-            self._fill(shape, style.fill)
-            self._outline(shape, style.stroke, style.stroke_width)
+def _series(series: Any, colour: str, line: float = 0.0, dot: int = 0) -> None:
+    """Sizes are in points."""
+    series.smooth = False
+    if line:
+        series.format.line.color.rgb = _colour(colour)
+        series.format.line.width = Pt(line)
+    else:
+        series.format.line.fill.background()
+    series.marker.style = XL_MARKER_STYLE.CIRCLE if dot else XL_MARKER_STYLE.NONE
+    if dot:
+        series.marker.size = dot
+        series.marker.format.fill.solid()
+        series.marker.format.fill.fore_color.rgb = _colour(colour)
+        series.marker.format.line.fill.background()
 
-    def _fill(self, shape: Any, colour: str | None) -> None:
-        if colour is None:
-            shape.fill.background()
-        else:
-            shape.fill.solid()
-            shape.fill.fore_color.rgb = _colour(colour)
 
-    def _outline(self, shape: Any, colour: str | None, width: float, dashed: bool = False) -> None:
-        # The template's style would add a shadow.
-        for style in shape.element.xpath("p:style"):
-            shape.element.remove(style)
-        self._fill(shape.line, colour)
-        shape.line.width = self._length(width)
-        if dashed:
-            shape.line.dash_style = MSO_LINE.DASH
-
-    def _length(self, pixels: float) -> int:
-        return round(pixels * self.scale * _EMU_A_PIXEL)
-
-    def _at(self, x: float, y: float) -> tuple[int, int]:
-        left = round(self.x * _EMU_A_PIXEL) + self._length(x)
-        top = round(self.y * _EMU_A_PIXEL) + self._length(y)
-        return left, top
-
-    def _frame(self, x: float, y: float, width: float, height: float) -> tuple[int, int, int, int]:
-        return *self._at(x, y), self._length(width), self._length(height)
+def _font(font: Any, size: float, colour: str) -> None:
+    font.size = Emu(round(size))
+    font.color.rgb = _colour(colour)
 
 
 def _colour(colour: str) -> RGBColor:

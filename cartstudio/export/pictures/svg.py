@@ -17,13 +17,17 @@ from cartstudio.diagram.shapes import (
     Raster,
     Shape,
 )
-from cartstudio.diagram.text import FAMILY
+from cartstudio.diagram.text import FAMILY, width_of
 
 
-def svg_text(picture: Picture) -> str:
-    size = f"{picture.width:.0f}", f"{picture.height:.0f}"
+def svg_text(picture: Picture, millimetres: float | None = None) -> str:
+    """`millimetres` is its width on paper, if that is set."""
+    size = _n(picture.width), _n(picture.height)
+    outer = size
+    if millimetres:
+        outer = f"{_n(millimetres)}mm", f"{_n(millimetres * picture.height / picture.width)}mm"
     opening = (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{size[0]}" height="{size[1]}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{outer[0]}" height="{outer[1]}" '
         f'viewBox="0 0 {size[0]} {size[1]}" font-family="{FAMILY}, Helvetica, Arial, sans-serif">'
     )
     return "\n".join([opening, *_elements(picture.shapes), "</svg>\n"])
@@ -70,9 +74,13 @@ def _label(label: Label) -> str:
     if tail := label.tail:
         look = f'fill="{tail.colour}" font-weight="{600 if tail.bold else 400}"'
         text += f"<tspan {look}> {escape(tail.text, quote=False)}</tspan>"
+    last = label.tail or label
+    # Whatever typeface stands in is fitted to the length that was measured.
+    length = last.x - label.x + width_of(last.text, last.size, last.bold)
     return (
         f'<text x="{_n(label.x)}" y="{_n(label.y + BASELINE * label.size)}" '
         f'font-size="{label.size}" fill="{label.colour}" text-anchor="{label.anchor}"'
+        f' textLength="{_n(length)}" lengthAdjust="spacingAndGlyphs"'
         f"{weight}{turn}>{text}</text>"
     )
 

@@ -9,11 +9,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication, QImage, QPageSize
 
+from cartstudio import words
 from cartstudio.diagram.painting import png_bytes, render
 from cartstudio.diagram.shapes import Group, Picture
 from cartstudio.diagram.text import one_line
 from cartstudio.errors import CartStudioError
 from cartstudio.export.options import ExportOptions, PageSize
+from cartstudio.export.pictures import deck
+from cartstudio.export.pictures.page import PageFormat, TitledPage
 from cartstudio.export.pictures.pages import Pages
 from cartstudio.export.pictures.paper import Page, paint_pages, pdf_bytes, print_order
 from cartstudio.export.pictures.report import Report
@@ -26,12 +29,19 @@ from cartstudio.project.view import View
 if TYPE_CHECKING:
     from PySide6.QtPrintSupport import QPrinter
 
+    from cartstudio.export.pictures.template import Template
+
 _USUAL_PAGES: dict[str, PageSize] = {
     ".svg": "natural",
     ".png": "natural",
     ".pdf": "a4",
     ".pptx": "slide",
     ".html": "a4",
+}
+_ONLY_AS = {
+    "report": (".html", ".pdf"),
+    "deck": (".pptx", ".pdf"),
+    "figure": (".png", ".pdf", ".svg"),
 }
 _LONGEST_SIDE = 32_000  # pixels; Qt paints no further than 32,767
 _IMAGE_SCALE = 2.0
@@ -44,8 +54,12 @@ def settled(options: ExportOptions, suffix: str) -> ExportOptions:
     """The options as this format can honour them."""
     if suffix == ".html":
         options = replace(options, subject="report")
-    elif options.subject == "report" and suffix != ".pdf":
-        raise CartStudioError("A report is written as .html or .pdf.")
+    elif suffix not in (allowed := _ONLY_AS.get(options.subject, (suffix,))):
+        raise CartStudioError(f"A {options.subject} is written as {words.listing(allowed, 'or')}.")
+    if suffix != ".pptx":
+        options = replace(options, template=None)
+    if options.subject in ("deck", "figure"):
+        return replace(options, page="slide" if options.subject == "deck" else "natural")
     needs_pages = suffix == ".pptx" or options.subject == "report"
     if options.page == "auto" or (options.page == "natural" and needs_pages):
         return replace(options, page=_USUAL_PAGES[suffix])
@@ -55,16 +69,50 @@ def settled(options: ExportOptions, suffix: str) -> ExportOptions:
 def pictures_of(
     project: Project, view: View, options: ExportOptions, progress: Progress
 ) -> list[Picture]:
-    pages = Pages(project, view, options, progress)
-    tree = [] if options.subject == "plot" else pages.tree()
-    return tree if options.subject == "tree" else [*tree, pages.plot()]
+    if options.subject == "figure":
+        return [Pages(project, view, options, None, progress).figure()]
+    paper = None if options.page == "natural" else PageFormat.named(options.page)
+    if options.template:
+        paper = _template(options).paper
+    return [*_titled_pages(project, view, options, paper, progress)]
+
+
+def _titled_pages(
+    project: Project,
+    view: View,
+    options: ExportOptions,
+    paper: PageFormat | None,
+    progress: Progress,
+) -> list[TitledPage]:
+    pages = Pages(project, view, options, paper, progress)
+    if options.subject in ("tree", "plot"):
+        return pages.tree() if options.subject == "tree" else [pages.plot()]
+    assert paper is not None
+    theme = pages.look.theme
+    if options.subject == "report":
+        return [*pages.tree(), *deck.chart_pages(project, paper, theme), pages.plot()]
+    return [
+        *pages.tree(),
+        *deck.segment_pages(project, paper, theme),
+        *deck.gains_pages(project, paper, theme),
+        pages.plot(),
+        *deck.method_pages(project, paper, theme),
+    ]
+
+
+def _template(options: ExportOptions) -> "Template":
+    from cartstudio.export.pictures.template import Template
+
+    if options.template:
+        return Template.open(Path(options.template))
+    return Template.own(PageFormat.named(options.page))
 
 
 def pages_of(
     project: Project, pictures: Sequence[Picture], options: ExportOptions, progress: Progress
 ) -> Sequence[Page]:
     if options.subject == "report":
-        return Report.of(project, pictures, progress).pages(progress)
+        return Report.of(project, pictures, options.title, progress).pages(progress)
     return pictures
 
 
@@ -77,7 +125,7 @@ def print_pictures(
 ) -> None:
     """On the printer's own paper, whatever page the options name."""
     is_letter = printer.pageLayout().pageSize().id() == QPageSize.PageSizeId.Letter
-    options = replace(options, page="letter" if is_letter else "a4")
+    options = replace(options, page="letter" if is_letter else "a4", template=None)
     pictures = pictures_of(project, view, options, progress)
     pages = pages_of(project, pictures, options, progress)
     chosen = [pages[number - 1] for number in print_order(printer, len(pages))]
@@ -90,24 +138,37 @@ def write_picture(
     _ensure_qt()
     suffix = path.suffix.lower()
     options = settled(options, suffix)
-    title = one_line(project.tree.title)
     progress.report("Drawing")
-    pictures = pictures_of(project, view, options, progress)
-    with replacing(path, project.inputs) as draft:
+    inputs = [*project.inputs, *filter(None, [options.template])]
+    with replacing(path, inputs) as draft:
         if suffix == ".pptx":
             from cartstudio.export.pictures.slides import write_slides
 
-            write_slides(pictures, draft, title, progress)
-        elif suffix == ".pdf":
-            pages = pages_of(project, pictures, options, progress)
-            draft.write_bytes(pdf_bytes(pages, pictures[0], title, progress))
-        elif suffix == ".png":
-            draft.write_bytes(png_bytes(image_for(stacked(pictures))))
-        elif suffix == ".html":
-            draft.write_text(Report.of(project, pictures, progress).html(), "utf-8")
+            template = _template(options)
+            slides = _titled_pages(project, view, options, template.paper, progress)
+            write_slides(slides, template, draft, progress)
         else:
-            draft.write_text(svg_text(stacked(pictures)), "utf-8")
+            draft.write_bytes(_picture_bytes(project, view, suffix, options, progress))
         progress.check()
+
+
+def _picture_bytes(
+    project: Project, view: View, suffix: str, options: ExportOptions, progress: Progress
+) -> bytes:
+    pictures = pictures_of(project, view, options, progress)
+    if suffix == ".pdf":
+        pages = pages_of(project, pictures, options, progress)
+        title = one_line(options.title or project.tree.title)
+        return pdf_bytes(pages, pictures[0], title, progress)
+    if suffix == ".png":
+        return png_bytes(image_for(stacked(pictures), options))
+    if suffix == ".html":
+        return Report.of(project, pictures, options.title, progress).html().encode()
+    return svg_for(stacked(pictures), options).encode()
+
+
+def svg_for(picture: Picture, options: ExportOptions) -> str:
+    return svg_text(picture, options.width if options.subject == "figure" else None)
 
 
 def stacked(pictures: Sequence[Picture]) -> Picture:
@@ -117,11 +178,13 @@ def stacked(pictures: Sequence[Picture]) -> Picture:
     return Picture(pictures[0].width, height * len(pictures), groups)
 
 
-def image_for(picture: Picture) -> QImage:
-    """At twice the screen's fineness, or as near to that as an image can hold."""
+def image_for(picture: Picture, options: ExportOptions) -> QImage:
+    """At a figure's dpi; otherwise at twice the screen's, or as near as an image can hold."""
     longest = max(picture.width, picture.height)
     area = picture.width * picture.height
     scale = min(_IMAGE_SCALE, _LONGEST_SIDE / longest, math.sqrt(_MOST_PIXELS / area))
+    if options.subject == "figure":
+        scale = options.dpi / _SCREEN_DPI
     if scale < 1:
         raise CartStudioError(
             "This tree is too large for one image; choose PDF, SVG or one branch."

@@ -12,13 +12,13 @@ from PySide6.QtWidgets import QMenu, QWidget
 from cartstudio.diagram.text import one_line
 from cartstudio.export.formats import export
 from cartstudio.export.options import ExportOptions, Subject
-from cartstudio.export.pictures.svg import svg_text
 from cartstudio.export.pictures.writing import (
     image_for,
     pictures_of,
     print_pictures,
     settled,
     stacked,
+    svg_for,
 )
 from cartstudio.export.rows.inert import clipboard_text
 from cartstudio.export.rows.writing import write_rows
@@ -65,6 +65,8 @@ class ExportCommands(QObject):
         tree = partial(self._open_dialog, "tree")
         plot = partial(self._open_dialog, "plot")
         report = partial(self._open_dialog, "report")
+        deck = partial(self._open_dialog, "deck")
+        figure = partial(self._open_dialog, "figure")
         copy_tree = partial(self._copy_as_shown, "tree")
         workbook = partial(self._save, "rules", {"Excel workbook": ".xlsx"})
         add_groups(
@@ -74,7 +76,9 @@ class ExportCommands(QObject):
                     self, "The &tree, as a picture or slides…", tree, "Ctrl+E", "presentation-chart"
                 ),
                 command(self, "The &plot…", plot),
+                command(self, "A &deck of slides…", deck, "Ctrl+Shift+E"),
                 command(self, "A &report…", report, picture="article"),
+                command(self, "A &figure for a journal…", figure),
             ],
             [
                 command(self, "&Copy the tree", copy_tree, "Ctrl+Shift+C", "copy"),
@@ -182,7 +186,7 @@ class ExportCommands(QObject):
 
         def draw(job: Job) -> tuple[QImage, str]:
             picture = stacked(pictures_of(project, view, options, job))
-            return image_for(picture), svg_text(picture)
+            return image_for(picture, options), svg_for(picture, options)
 
         def put(drawn: tuple[QImage, str]) -> None:
             data = QMimeData()

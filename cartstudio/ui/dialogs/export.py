@@ -1,25 +1,44 @@
 """One dialog for every picture, with a live preview."""
 
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtGui import QColor, QGuiApplication, QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
 
 from cartstudio.diagram.shapes import Picture
-from cartstudio.export.options import ExportOptions, PageSize, Subject
+from cartstudio.export.finding import finding
+from cartstudio.export.methods import methods_paragraph
+from cartstudio.export.options import RESOLUTIONS, WIDTHS, ExportOptions, PageSize, Subject
 from cartstudio.export.pictures.paper import paint_page
 from cartstudio.export.pictures.writing import pages_of, pictures_of, settled
 from cartstudio.project.state import Project
 from cartstudio.project.view import View
 from cartstudio.ui.base.jobs import Job
+from cartstudio.ui.base.preferences import preferences
 from cartstudio.ui.base.style import theme
+from cartstudio.ui.dialogs import prompts
 from cartstudio.ui.dialogs.dialog import Dialog, form
-from cartstudio.ui.widgets.controls import Choice, icon_button, label
+from cartstudio.ui.widgets.controls import Choice, button, icon_button, label, named
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, resize_to_fit, row, stack
 
 _PICTURES = {"PowerPoint": ".pptx", "PNG image": ".png", "PDF": ".pdf", "SVG drawing": ".svg"}
-_REPORTS = {"PDF": ".pdf", "Web page": ".html"}
+_FORMATS = {
+    "tree": _PICTURES,
+    "plot": _PICTURES,
+    "deck": {"PowerPoint": ".pptx", "PDF": ".pdf"},
+    "report": {"PDF": ".pdf", "Web page": ".html"},
+    "figure": {"PNG image": ".png", "PDF": ".pdf", "SVG drawing": ".svg"},
+}
+_SUBJECTS = [
+    ("The tree", "tree"),
+    ("The plot", "plot"),
+    ("A deck of slides", "deck"),
+    ("A report", "report"),
+    ("A figure for a journal", "figure"),
+]
+_ANOTHER = "another"
 _PAGES: list[tuple[str, PageSize]] = [
     ("Natural size", "natural"),
     ("16:9 slide", "slide"),
@@ -59,8 +78,8 @@ class ExportDialog(Dialog):
         self.page_count = 0
         self._at = 0
         self._pictures: list[Picture] | None = None
-        subjects = [("The tree", "tree"), ("The plot", "plot"), ("A report", "report")]
-        self.subject = Choice("What to export", subjects, least=17)
+        self._own_title: str | None = None
+        self.subject = Choice("What to export", _SUBJECTS, least=22)
         self.subject.choose(subject)
         self.kind = Choice("Format")
         self.page = Choice("Page")
@@ -74,8 +93,29 @@ class ExportDialog(Dialog):
         self.path = QCheckBox("Show the traced record")
         self.path.setChecked(view.is_traced)
         self.path.setEnabled(view.is_traced)
+        self.title = named(QLineEdit(placeholderText="None"), "Title")
+        self.template = Choice("Template")
+        remembered = Path(str(preferences().value("template", "")))
+        self._template = remembered if remembered.is_file() else None
+        self._offer_templates()
+        self.millimetres = named(QSpinBox(suffix=" mm"), "Width")
+        self.millimetres.setRange(*WIDTHS)
+        self.millimetres.setValue(round(ExportOptions.width))
+        self.dpi = Choice("Resolution", [(f"{dpi} dpi", dpi) for dpi in RESOLUTIONS])
+        self.methods = named(QPlainTextEdit(methods_paragraph(project), readOnly=True), "Methods")
+        self.methods.setMaximumWidth(300)
+        self._copy_methods = button("Copy the methods paragraph", self._put_methods)
         self._form = form(
-            {"What": self.subject, "Format": self.kind, "Part": self.scope, "Page": self.page}
+            {
+                "What": self.subject,
+                "Format": self.kind,
+                "Title": self.title,
+                "Part": self.scope,
+                "Template": self.template,
+                "Page": self.page,
+                "Width": self.millimetres,
+                "Resolution": self.dpi,
+            }
         )
         self.preview = Preview()
         self.number = label(role="muted")
@@ -83,12 +123,16 @@ class ExportDialog(Dialog):
         self.on = icon_button("caret-right", "Next page", partial(self._turn, 1))
         pager = row(STRETCH, self.back, self.number, self.on, STRETCH)
         shown = stack(Grow(self.preview), pager)
-        layout = row(stack(self._form, self.grey, self.path, STRETCH, gap=10), Grow(shown), gap=18)
+        choices = self._form, self.grey, self.path, self.methods, self._copy_methods
+        layout = row(stack(*choices, STRETCH, gap=10), Grow(shown), gap=18)
         self.hold(layout, {"print": "Print…", "copy": "Copy", "save": "Save…"})
         resize_to_fit(self, 1040, 600)
         self.subject.activated.connect(self._offer_formats)
         self.kind.activated.connect(self._offer_pages)
+        self.title.textEdited.connect(self._retitle)
+        self.template.activated.connect(self._choose_template)
         for signal in (
+            self.millimetres.valueChanged,
             self.scope.activated,
             self.page.activated,
             self.grey.clicked,
@@ -105,6 +149,10 @@ class ExportDialog(Dialog):
             self.page.chosen,
             self.grey.isChecked(),
             self.path.isChecked(),
+            self._own_title,
+            self._template if self.kind.chosen == ".pptx" else None,
+            self.millimetres.value(),
+            self.dpi.chosen,
         )
 
     @property
@@ -113,9 +161,17 @@ class ExportDialog(Dialog):
 
     def _offer_formats(self) -> None:
         subject = self.subject.chosen
-        self.kind.offer((_REPORTS if subject == "report" else _PICTURES).items())
+        self.kind.offer(_FORMATS[subject].items())
         self._form.setRowVisible(self.scope, subject != "plot")
-        self.buttons["copy"].setVisible(subject != "report")
+        self._form.setRowVisible(self.millimetres, subject == "figure")
+        self.path.setVisible(subject != "figure")
+        self.methods.setVisible(subject == "figure")
+        self._copy_methods.setVisible(subject == "figure")
+        self.buttons["copy"].setVisible(subject not in ("deck", "report"))
+        if self._own_title is None:
+            usual = finding(self._project) if subject == "deck" else self._project.tree.title
+            self.title.setText("" if subject == "figure" else usual)
+            self.title.setCursorPosition(0)
         self._offer_pages()
 
     def _offer_pages(self) -> None:
@@ -125,7 +181,35 @@ class ExportDialog(Dialog):
             p for p in _PAGES if settled(ExportOptions(subject, page=p[1]), suffix).page == p[1]
         )
         self.page.choose(settled(ExportOptions(subject), suffix).page)
+        self._form.setRowVisible(self.page, self.page.count() > 1 and not self.options.template)
+        self._form.setRowVisible(self.template, suffix == ".pptx")
+        self._form.setRowVisible(self.dpi, subject == "figure" and suffix == ".png")
         self._start_afresh()
+
+    def _offer_templates(self) -> None:
+        own = [(self._template.name, self._template)] if self._template else []
+        self.template.offer([("Plain", None), *own, ("Your own…", _ANOTHER)])
+        self.template.choose(self._template)
+
+    def _choose_template(self) -> None:
+        chosen = self.template.chosen
+        if chosen == _ANOTHER:
+            chosen = prompts.template_to_open(self) or self._template
+        self._template = chosen
+        self._offer_templates()
+        self._offer_pages()
+
+    def accept(self) -> None:
+        preferences().setValue("template", str(self._template or ""))
+        super().accept()
+
+    def _retitle(self, text: str) -> None:
+        self._own_title = text.strip()
+        self._start_afresh()
+
+    def _put_methods(self) -> None:
+        QGuiApplication.clipboard().setText(self.methods.toPlainText())
+        self.methods.selectAll()
 
     def _start_afresh(self) -> None:
         self._pictures = None

@@ -44,6 +44,12 @@ def file_to_open(parent: QWidget, title: str, with_projects: bool = False) -> Pa
     return _chosen(dialog)
 
 
+def template_to_open(parent: QWidget) -> Path | None:
+    dialog = QFileDialog(parent, "Choose a template", _folder(), "PowerPoint (*.potx *.pptx)")
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    return _chosen(dialog)
+
+
 def file_to_write(
     parent: QWidget, title: str, name: str, formats: Mapping[str, str]
 ) -> Path | None:

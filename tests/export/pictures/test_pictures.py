@@ -24,7 +24,7 @@ from cartstudio.diagram.tree.tree_diagram import TreeDiagram
 from cartstudio.diagram.tree.wording import Wording
 from cartstudio.export.formats import export
 from cartstudio.export.options import ExportOptions
-from cartstudio.export.pictures.pages import POINTS_A_PIXEL
+from cartstudio.export.pictures.page import POINTS_A_PIXEL
 from cartstudio.export.pictures.writing import pictures_of
 from cartstudio.progress import Progress
 from cartstudio.project.state import Recipe, grow_project

@@ -1,0 +1,51 @@
+"""What a tree found, in one line for a title."""
+
+from cartstudio import words
+from cartstudio.project.state import Project
+from cartstudio.tree.evaluation.scores import Score
+from cartstudio.tree.explain.cut_off import CutOff, Flagging
+
+_USUAL_CUT = CutOff("share", 0.15)
+_FLATTERY = 0.05  # training rows may show this share more than unseen rows do, and be quoted
+_NUMBERS = ("One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine")
+
+
+def top_segments(project: Project) -> Flagging | None:
+    """Those that the cut-off flags or, without one, the likeliest few."""
+    if project.segments.wanted is None or project.tree.leaf_count == 1:
+        return None
+    return project.flagging or Flagging(_USUAL_CUT, project.segments, project.gains)
+
+
+def finding(project: Project) -> str:
+    tree = project.tree
+    name = tree.schema.target.name
+    score = project.score
+    segments = project.segments
+    if tree.leaf_count == 1:
+        return tree.title
+    if score and score.is_chance and not score.before_edits:
+        return f"The tree predicts {name} no better than chance"
+    if segments.is_number:
+        highest = segments.text(segments.values[0])
+        overall = segments.text(segments.overall)
+        return f"In the highest segment {name} averages {highest}, against {overall} overall"
+    if (top := top_segments(project)) is not None:
+        return _held(top, f"{name} = {segments.subject}")
+    if isinstance(score, Score) and not score.before_edits:
+        return f"The tree gets {name} right for {words.percent(score.right)} of unseen rows"
+    return tree.title
+
+
+def _held(top: Flagging, wanted: str) -> str:
+    if top.count == 0:
+        return "No segment pays for its contacts"
+    found = float(top.segments.found_so_far[top.count - 1])
+    if (catch := top.catch) and found > catch.recall * (1 + _FLATTERY):
+        flagged = words.percent(catch.flagged)
+        held = f"the likeliest {flagged} hold {words.percent(catch.recall)} of all {wanted}"
+        return words.sentence(f"{top.where}, {held}")
+    count = _NUMBERS[top.count - 1] if top.count <= len(_NUMBERS) else f"{top.count:,}"
+    hold = "segment holds" if top.count == 1 else "segments hold"
+    rows = words.percent(top.share)
+    return f"{count} {hold} {rows} of the rows and {words.percent(found)} of all {wanted}"

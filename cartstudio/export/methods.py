@@ -1,0 +1,153 @@
+"""How a tree was grown and checked, in the field's own terms."""
+
+from collections.abc import Mapping
+
+from cartstudio import __version__, words
+from cartstudio.project.state import Project
+from cartstudio.tree.evaluation.scores import Score
+from cartstudio.tree.explain.setting_words import how_rows_count
+
+_MOST_NAMED = 8
+_ALGORITHMS = {
+    "cart": "CART (Breiman et al., 1984)",
+    "c4.5": "C4.5 (Quinlan, 1993)",
+    "search": "a stochastic search that starts from CART's tree (Breiman et al., 1984)",
+}
+
+
+def methods_paragraph(project: Project) -> str:
+    return " ".join(methods(project).values())
+
+
+def methods(project: Project) -> dict[str, str]:
+    """Sentences, by heading."""
+    parts = {
+        "Data": _data(project),
+        "Method": _growing(project),
+        "Size": _size(project),
+        "Validation": _validation(project),
+        "Software": [f"The analysis used CART Studio {__version__}."],
+    }
+    return {heading: " ".join(" ".join(each).split()) for heading, each in parts.items()}
+
+
+def _data(project: Project) -> list[str]:
+    tree = project.tree
+    target = tree.schema.target
+    kind = "regression" if target.is_number else "classification"
+    rows = words.count(int(tree.rows[0]), "row")
+    if not target.is_number:
+        counts = zip(target.names, tree.counts[0], strict=True)
+        rows += f" ({words.listing([f'{name}: {n:,}' for name, n in counts], most=_MOST_NAMED)})"
+    sentence = f"A {kind} tree for {target.name} was grown on {rows}"
+    if project.has_rows:  # a tree saved alone may keep only the columns that it uses
+        sentence += f", with {words.count(len(tree.schema.columns), 'candidate predictor')}"
+    return [f"{sentence}.", *how_rows_count(project.roles)]
+
+
+def _growing(project: Project) -> list[str]:
+    settings = project.settings
+    criterion = "entropy" if settings.uses_entropy else "the Gini index"
+    if project.tree.schema.target.is_number:
+        criterion = "squared error"
+        if project.growth:
+            settings = settings.for_regression(len(project.growth.model.training))
+    elif settings.method == "c4.5":
+        criterion = "gain ratio"
+    split = settings.for_one_split()
+    ways = "binary" if split.category_splits == "two-way" else "multiway"
+    limits = [
+        f"at least {words.count(settings.min_split, 'row')} to split a node",
+        f"at least {settings.min_leaf:,} in a leaf",
+    ]
+    if settings.max_depth is not None:
+        limits.append(f"a depth of at most {settings.max_depth}")
+    sentences = [
+        f"The algorithm was {_ALGORITHMS[settings.method]}, with {criterion} as the criterion, "
+        f"{ways} splits of categories, {words.listing(limits)}."
+    ]
+    if split.many_values == "discount":
+        sentences.append("Gains were discounted for a predictor's number of values.")
+    if settings.blanks == "surrogates":
+        sentences.append("Missing values followed surrogate splits.")
+    else:
+        sentences.append("Missing values took the branch that fitted them best.")
+    if isinstance(settings.priors, Mapping):
+        total = sum(settings.priors.values())
+        priors = [f"{name} {share / total:.3g}" for name, share in settings.priors.items()]
+        sentences.append(f"The priors were {words.listing(priors, most=_MOST_NAMED)}.")
+    elif settings.priors == "equal":
+        sentences.append("The priors were equal.")
+    if settings.costs:
+        costs = [f"{c:g} for calling {a} {b}" for (a, b), c in settings.costs.items()]
+        sentences.append(f"Errors cost {words.listing(costs, most=_MOST_NAMED)}; any other cost 1.")
+    return sentences
+
+
+def _size(project: Project) -> list[str]:
+    settings = project.settings
+    tree = project.tree
+    loss = "squared error" if tree.schema.target.is_number else "error"
+    pruned = "The tree was pruned by cost-complexity"
+    if project.growth is None:
+        how = "How its size was chosen was not saved with the tree."
+    elif project.is_unchecked or project.size_index != project.growth.model.chosen:
+        how = "The size was chosen by hand."
+    elif settings.leaves is not None:
+        how = f"The tree was limited to {words.leaves(settings.leaves)}."
+    elif settings.traits.prunes_itself and settings.prune != "none":
+        how = f"Error-based pruning used a confidence factor of {settings.confidence:g}."
+    else:
+        score = loss if tree.schema.target.is_number else "Brier score and error"
+        chosen = "The size was chosen" if settings.method == "search" else pruned + ","
+        how = {
+            "auto": f"{chosen} on the cross-validated {score}, with a small penalty for each leaf.",
+            "one-se": f"{chosen} by the one-standard-error rule.",
+            "best": f"{chosen} for the least cross-validated {loss}.",
+            "none": "The tree was not pruned.",
+        }[settings.prune]
+    sentences = [how, *["It was then edited by hand."] * project.is_edited]
+    used = [tree.schema.columns[at].name for at in tree.ranked_columns]
+    uses = f" and uses {words.listing(used, most=_MOST_NAMED)}" if used else ""
+    sentences.append(f"It has {words.leaves(tree.leaf_count)}{uses}.")
+    if tree.shrinkage:
+        sentences.append("Predicted probabilities were shrunk towards those of parent nodes.")
+    return sentences
+
+
+def _validation(project: Project) -> list[str]:
+    if (score := project.score) is None:
+        return ["The tree was not validated."]
+    model = project.growth and project.growth.model
+    validation = model and model.validation
+    seed = f"random seed {project.settings.seed}"
+    folds = f"{len(validation.folds)}-fold cross-validation" if validation else "cross-validation"
+    rows = words.count(score.rows, "row")
+    where = {
+        "cross-validation": f"In {folds} ({seed})",
+        "held-out rows": f"On {rows} held out from training ({seed})",
+        "test file": f"On a separate test set of {rows}",
+    }[score.basis]
+    if score.before_edits:
+        where += ", before the edits"
+    if project.score_follows_priors:
+        where += ", weighted by the priors"
+    if isinstance(score, Score):
+        result = f"accuracy was {score.right:.1%} (majority class: {score.baseline:.1%})"
+        if score.auc is not None:
+            result += f" and the area under the ROC curve for {score.looking_for} {score.auc:.2f}"
+    else:
+        result = (
+            f"the mean absolute error was {score.miss_text} (the mean's: {score.baseline_text})"
+        )
+        if score.explained is not None:
+            result += f" and R² {score.explained:.2f}"
+    sentences = [f"{where}, {result}."]
+    if validation and project.settings.needs_folds:
+        if score.basis != "cross-validation":
+            sentences.append(f"Tuning used {folds} of the training rows.")
+        else:
+            sentences.append("The same folds served for tuning, which is slightly optimistic.")
+    if project.leak_warning:
+        sentences.append(f"{project.leak_warning}.")
+    return sentences

@@ -1,0 +1,131 @@
+"""The pages that a deck and a report add to the tree and the plot."""
+
+from dataclasses import replace
+from itertools import islice
+
+from cartstudio import words
+from cartstudio.diagram.chart import ChartDiagram
+from cartstudio.diagram.shapes import Group, Label, Shape
+from cartstudio.diagram.text import SMALL, elide
+from cartstudio.diagram.theme import Theme
+from cartstudio.export.finding import top_segments
+from cartstudio.export.methods import methods
+from cartstudio.export.pictures.page import NO_LEGEND, PageFormat, TitledPage
+from cartstudio.export.pictures.table import Table
+from cartstudio.project.state import Project
+from cartstudio.tree.evaluation.charts import Chart, actual_chart, gains_chart, roc_chart
+
+_MOST_SEGMENTS = 60
+_MOST_TABLE_PAGES = 3
+_MOST_VALUES = 6
+_TYPE_SIZES = (18, 16, 14, 13)
+_BETWEEN = 40.0
+_CHART_ZOOM = 1.25
+
+
+def segment_pages(project: Project, paper: PageFormat, theme: Theme) -> list[TitledPage]:
+    segments = project.segments
+    shown = range(min(len(segments), _MOST_SEGMENTS))
+    lines = [segments.headings, *(segments.cells(at, _MOST_VALUES) for at in shown)]
+    basis = project.tree.node_value.basis
+    foot = f"On the {words.count(int(project.tree.rows[0]), 'row')} that the tree was grown on"
+    foot += f", {basis}." if basis else "."
+    if project.flagging:
+        foot += f" {project.flagging}"
+    top = top_segments(project)
+    left, y, width, height = paper.room(NO_LEGEND, foot)
+    table = replace(_fitted(lines, width, height, True), marked=top.count if top else 0)
+    tables = list(islice(table.cut(height), _MOST_TABLE_PAGES))
+    title = "The rules"
+    if segments.is_ranked:
+        order = "average" if segments.is_number else "chance of"
+        title = f"Segments, by their {order} {segments.subject}"
+    pages = []
+    first = 1
+    for each in tables:
+        last = first + len(each.lines) - 2
+        is_all = last - first + 1 == len(segments)
+        heading = title if is_all else f"{title} ({first} to {last} of {len(segments):,})"
+        body = Group(each.shapes(theme), left, y)
+        pages.append(TitledPage.of(paper, theme, heading, body, foot, native=each))
+        first = last + 1
+    return pages
+
+
+def method_pages(project: Project, paper: PageFormat, theme: Theme) -> list[TitledPage]:
+    left, top, width, height = paper.room(NO_LEGEND, "")
+    table = _fitted(list(methods(project).items()), width, height, False)
+    title = "How the tree was grown and checked"
+    return [
+        TitledPage.of(paper, theme, title, Group(each.shapes(theme), left, top), "", native=each)
+        for each in table.cut(height)
+    ]
+
+
+def gains_pages(project: Project, paper: PageFormat, theme: Theme) -> list[TitledPage]:
+    """One page, or none. For a number, it sets predictions against the truth."""
+    pages = []
+    for chart in _charts(project)[:1]:
+        foot = _unseen(project)
+        left, top, width, height = paper.room(NO_LEGEND, foot)
+        body = _drawn(chart, theme, left, top, width, height)
+        title = chart.title if project.segments.is_number else chart.caption.removesuffix(".")
+        pages.append(TitledPage.of(paper, theme, title, body, foot, native=chart))
+    return pages
+
+
+def chart_pages(project: Project, paper: PageFormat, theme: Theme) -> list[TitledPage]:
+    """Every chart side by side on one page, if there is any."""
+    if not (charts := _charts(project)):
+        return []
+    foot = _unseen(project)
+    left, top, width, height = paper.room(NO_LEGEND, foot)
+    span = (width + _BETWEEN) / len(charts) - _BETWEEN
+    shapes = list[Shape]()
+    for at, chart in enumerate(charts):
+        x = left + at * (span + _BETWEEN)
+        caption = elide(chart.caption, span, SMALL + 1)
+        shapes += [
+            Label(x, top + 8, chart.title, 15, theme.ink, bold=True, anchor="start"),
+            Label(x, top + 28, caption, SMALL + 1, theme.muted, anchor="start"),
+            _drawn(chart, theme, x, top + 46, span, min(height - 52, span)),
+        ]
+    return [TitledPage.of(paper, theme, "How well it predicts", Group(shapes), foot)]
+
+
+def _charts(project: Project) -> list[Chart]:
+    segments = project.segments
+    if segments.is_number:
+        residuals = project.residuals()
+        return [actual_chart(residuals, project.tree)] if residuals else []
+    outcomes = project.outcomes()
+    if outcomes is None or segments.wanted is None or project.gains is None:
+        return []
+    top = top_segments(project)
+    cut = top.catch.flagged if top and top.catch and top.count else None
+    return [
+        chart(outcomes.tally, segments.wanted, segments.subject, cut)
+        for chart in (gains_chart, roc_chart)
+    ]
+
+
+def _unseen(project: Project) -> str:
+    assert project.score is not None
+    edits = ", before the tree was edited" if project.score.before_edits else ""
+    dashed = "a perfect prediction" if project.segments.is_number else "guessing"
+    told = f"On rows it had not seen ({project.score.basis}){edits}. The dashed line is {dashed}."
+    return f"{told} {project.leak_warning}".rstrip()
+
+
+def _drawn(chart: Chart, theme: Theme, x: float, y: float, width: float, height: float) -> Group:
+    diagram = ChartDiagram(chart, theme, width / _CHART_ZOOM, height / _CHART_ZOOM)
+    return Group(diagram.picture().shapes, x, y, scale=_CHART_ZOOM)
+
+
+def _fitted(lines: list[tuple[str, ...]], width: float, height: float, has_headings: bool) -> Table:
+    """In the largest type that fits one page, or else the smallest."""
+    for size in _TYPE_SIZES:
+        table = Table.of(lines, width, size, has_headings)
+        if sum(table.heights) <= height:
+            break
+    return table

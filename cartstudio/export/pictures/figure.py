@@ -1,0 +1,80 @@
+"""The tree as a figure for a journal: of a set width, with class counts, and with no footnote."""
+
+from cartstudio import words
+from cartstudio.diagram.legend import legend
+from cartstudio.diagram.look import Look
+from cartstudio.diagram.shapes import Box, Group, Label, Picture, Shape
+from cartstudio.diagram.text import SMALL, one_line, wrap
+from cartstudio.diagram.tree.fitting import Fitter
+from cartstudio.diagram.tree.tree_diagram import TreeDiagram
+from cartstudio.diagram.tree.wording import Line, Room, Run, Wording, line_width
+from cartstudio.errors import CartStudioError
+from cartstudio.export.pictures.page import POINTS_A_PIXEL
+from cartstudio.tree.core.kernels.records import Ints
+from cartstudio.tree.core.tree import Tree
+
+PIXELS_A_MILLIMETRE = 72 / 25.4 / POINTS_A_PIXEL
+_TALLEST = 230 * PIXELS_A_MILLIMETRE  # a journal's page
+_LEAST_POINTS = 5  # the smallest type that journals take
+_GOOD_ZOOM = 8 / 9
+_MOST_NODES = 200
+_EDGE = 2.0
+_TITLE_SIZE = 15
+_TITLE_LINE = 20
+
+
+class _CountedWording(Wording):
+    def condition(self, node: int, room: Room) -> list[Line]:
+        """Followed by the rows of each class that has any."""
+        lines = list[str]()
+        for name, count in zip(self.tree.schema.target.names, self.tree.counts[node], strict=True):
+            if count or len(self.tree.counts[node]) == 2:
+                text = f"{words.shorten(one_line(name), 24)}: {count:,}"
+                if lines and line_width([Run(f"{lines[-1]}; {text}")]) <= room.width:
+                    lines[-1] += f"; {text}"
+                else:
+                    lines.append(text)
+        return [*super().condition(node, room), *((Run(line),) for line in lines)]
+
+
+def journal_figure(
+    tree: Tree, nodes: Ints, look: Look, sideways: bool | None, title: str, millimetres: float
+) -> Picture:
+    width = millimetres * PIXELS_A_MILLIMETRE
+    inner = width - 2 * _EDGE
+    if len(nodes) > _MOST_NODES:
+        raise _too_small(millimetres)
+    wording = (Wording if tree.schema.target.is_number else _CountedWording)(tree, look.focus)
+    fitter = Fitter(wording, (inner, _TALLEST), _GOOD_ZOOM, sideways)
+    diagram = TreeDiagram(fitter.compact(nodes.tolist()), look)
+    zoom = min(fitter.zoom(diagram.layout), 1)
+    if zoom * SMALL * POINTS_A_PIXEL < _LEAST_POINTS:
+        raise _too_small(millimetres)
+    lines = wrap(title, inner / zoom, _TITLE_SIZE, True, most_lines=4) if title else []
+    shapes: list[Shape] = [
+        Label(
+            0,
+            (at + 0.5) * _TITLE_LINE,
+            line,
+            _TITLE_SIZE,
+            look.theme.ink,
+            bold=True,
+            anchor="start",
+        )
+        for at, line in enumerate(lines)
+    ]
+    key = legend(look, inner / zoom, diagram.notes(), with_markers=False)
+    body = diagram.picture()
+    top = len(lines) * _TITLE_LINE + key.height + 6
+    shapes.append(Group(key.shapes, y=len(lines) * _TITLE_LINE))
+    shapes.append(Group(body.shapes, (inner / zoom - body.width) / 2, top))
+    height = (top + body.height) * zoom + 2 * _EDGE
+    paper = Box(0, 0, width, height, look.theme.paper, name="page")
+    return Picture(width, height, [paper, Group(shapes, _EDGE, _EDGE, scale=zoom)])
+
+
+def _too_small(millimetres: float) -> CartStudioError:
+    return CartStudioError(
+        f"At {millimetres:g} mm this tree's type would be under {_LEAST_POINTS} points; "
+        "choose a wider figure, a smaller tree or one branch."
+    )

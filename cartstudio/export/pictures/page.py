@@ -1,0 +1,109 @@
+"""One page: its format, and a title, a legend and a footnote around its body."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cartstudio.diagram.shapes import Box, Group, Label, Picture, Shape
+from cartstudio.diagram.text import SMALL, elide, one_line, width_of, wrap
+from cartstudio.diagram.theme import Theme
+from cartstudio.diagram.tree.layout import Frame
+from cartstudio.export.pictures.table import Table
+from cartstudio.tree.evaluation.charts import Chart
+
+_LEAST_POINTS = 9
+POINTS_A_PIXEL = _LEAST_POINTS / SMALL
+PAGE_POINTS = {"slide": (960.0, 540.0), "a4": (841.9, 595.3), "letter": (792.0, 612.0)}
+MARGIN = 36.0
+_UNDER_TITLE = 64.0
+_TITLE_SIZE = 20
+_SLIDE_TITLE_SIZE = 28
+_LEAST_TITLE_SIZE = 15
+_FOOT_LINE = 17
+_NUMBER_WIDTH = 110  # kept free beside the footnote for the page's number
+NO_LEGEND = Picture(0, 0, [])
+
+
+@dataclass(frozen=True)
+class PageFormat:
+    width: float
+    height: float
+    title: Frame
+    content: Frame
+    title_size: int = _TITLE_SIZE
+
+    @classmethod
+    def sized(cls, width: float, height: float, title_size: int = _TITLE_SIZE) -> "PageFormat":
+        inner = width - 2 * MARGIN
+        content = MARGIN, _UNDER_TITLE, inner, height - _UNDER_TITLE - MARGIN
+        return cls(width, height, (MARGIN, 22, inner, 40), content, title_size)
+
+    @classmethod
+    def named(cls, name: str) -> "PageFormat":
+        width, height = (side / POINTS_A_PIXEL for side in PAGE_POINTS[name])
+        return cls.sized(width, height, _SLIDE_TITLE_SIZE if name == "slide" else _TITLE_SIZE)
+
+    @classmethod
+    def around(cls, width: float, height: float, key: Picture, foot: str) -> "PageFormat":
+        """Just large enough for a body of this size."""
+        _, _, _, room = cls.sized(width + 2 * MARGIN, 0).room(key, foot)
+        return cls.sized(width + 2 * MARGIN, height - room + 6)
+
+    def foot_lines(self, foot: str) -> list[str]:
+        return wrap(foot, self.content[2] - _NUMBER_WIDTH, SMALL, most_lines=3) if foot else []
+
+    def room(self, key: Picture, foot: str) -> Frame:
+        """What the legend and the footnote leave for the body."""
+        left, top, width, height = self.content
+        head = key.height + 14
+        return left, top + head, width, height - head - _FOOT_LINE * len(self.foot_lines(foot))
+
+
+@dataclass(frozen=True)
+class TitledPage(Picture):
+    """It keeps apart what a slide holds as objects of its own."""
+
+    title: str
+    content: Sequence[Shape]  # all but the paper, the title and what is native
+    native: tuple[Chart | Table, Frame] | None
+    theme: Theme
+
+    @classmethod
+    def of(
+        cls,
+        paper: PageFormat,
+        theme: Theme,
+        title: str,
+        body: Group,
+        foot: str,
+        key: Picture = NO_LEGEND,
+        number: str = "",
+        native: Chart | Table | None = None,
+    ) -> "TitledPage":
+        """`native` is what the body is a drawing of."""
+        left, top, width, _ = paper.content
+        room = paper.room(key, foot)
+        y = room[1] + room[3] + 18
+        notes: list[Shape] = [
+            Label(left, y + _FOOT_LINE * at, line, SMALL, theme.muted, anchor="start")
+            for at, line in enumerate(paper.foot_lines(foot))
+        ]
+        if number:
+            notes.append(Label(left + width, y, number, SMALL, theme.muted, anchor="end"))
+        content = [Group(key.shapes, left, top, name="Legend"), body, *notes]
+        title = one_line(title)
+        sheet = Box(0, 0, paper.width, paper.height, theme.paper, name="page")
+        shapes = [sheet, *_title(paper, theme, title), *content]
+        if native is None:
+            return cls(paper.width, paper.height, shapes, title, content, None, theme)
+        return cls(paper.width, paper.height, shapes, title, notes, (native, room), theme)
+
+
+def _title(paper: PageFormat, theme: Theme, title: str) -> list[Shape]:
+    if not title:
+        return []
+    left, top, width, height = paper.title
+    size = paper.title_size
+    while size > _LEAST_TITLE_SIZE and width_of(title, size, True) > width:
+        size -= 1
+    text = elide(title, width, size, bold=True)
+    return [Label(left, top + height / 2, text, size, theme.ink, bold=True, anchor="start")]

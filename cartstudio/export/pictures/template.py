@@ -1,0 +1,150 @@
+"""An empty presentation, on our own master or the user's, and where its slides have room."""
+
+import io
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pptx import Presentation
+from pptx.enum.shapes import PP_PLACEHOLDER
+from pptx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from pptx.util import Emu, Pt
+
+from cartstudio.diagram.theme import LIGHT
+from cartstudio.diagram.tree.layout import Frame
+from cartstudio.errors import CartStudioError
+from cartstudio.export.pictures.page import MARGIN, POINTS_A_PIXEL, PageFormat
+
+FONT = "Arial"  # on almost every computer, and no wider than the typeface that was measured
+_EMU_A_PIXEL = Pt(1) * POINTS_A_PIXEL
+_SLIDE_HEIGHT = 720  # pixels, whatever a template's size, as every slide fills the same screen
+_LEAST_ROOM = (600, 340)
+_MOST_BYTES = 500_000_000
+_FOOTERS = (PP_PLACEHOLDER.DATE, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.SLIDE_NUMBER)
+_OWN_LAYOUTS = ("Title Slide", "Title and Content", "Title Only", "Blank")
+
+
+@dataclass(frozen=True)
+class Template:
+    deck: Any
+    layout: Any
+    paper: PageFormat
+    is_users: bool = False
+
+    @property
+    def emu_a_pixel(self) -> float:
+        return float(self.deck.slide_height / self.paper.height)
+
+    @classmethod
+    def own(cls, paper: PageFormat) -> "Template":
+        """python-pptx's master, which is for 4:3 slides, refitted and restyled."""
+        deck: Any = Presentation()
+        across = paper.width * _EMU_A_PIXEL / deck.slide_width
+        down = paper.height * _EMU_A_PIXEL / deck.slide_height
+        deck.slide_width = Emu(round(deck.slide_width * across))
+        deck.slide_height = Emu(round(deck.slide_height * down))
+        deck.element.xpath("p:sldSz")[0].attrib.pop("type", None)
+        for layout in [each for each in deck.slide_layouts if each.name not in _OWN_LAYOUTS]:
+            deck.slide_layouts.remove(layout)
+        master = deck.slide_master
+        for part in (master, *deck.slide_layouts):
+            for place in part.element.xpath(".//p:sp//a:off | .//p:sp//a:xfrm/a:ext"):
+                for name, value in place.items():
+                    place.set(name, str(round(int(value) * (across if "x" in name else down))))
+        title = master.placeholders.get(PP_PLACEHOLDER.TITLE)
+        title.left, title.top, title.width, title.height = (
+            round(each * _EMU_A_PIXEL) for each in paper.title
+        )
+        title.text_frame.margin_left = 0
+        title.text_frame.margin_top = title.text_frame.margin_bottom = 0
+        (style,) = master.element.xpath("p:txStyles/p:titleStyle/a:lvl1pPr")
+        style.set("algn", "l")
+        (font,) = master.element.xpath("p:txStyles/p:titleStyle/a:lvl1pPr/a:defRPr")
+        font.set("sz", str(round(paper.title_size * POINTS_A_PIXEL * 100)))
+        font.set("b", "1")
+        theme = master.part.part_related_by(RELATIONSHIP_TYPE.THEME)
+        blob = theme.blob.replace(b'"Calibri"', f'"{FONT}"'.encode())
+        theme.blob = blob.replace(b"4F81BD", LIGHT.accent[1:].upper().encode())
+        return cls(deck, deck.slide_layouts.get_by_name("Title Only"), paper)
+
+    @classmethod
+    def open(cls, path: Path) -> "Template":
+        """A .potx or .pptx file, without its slides."""
+        try:
+            deck: Any = Presentation(_as_presentation(path))
+            _remove_slides(deck)
+            layouts = [each for master in deck.slide_masters for each in master.slide_layouts]
+            usable = [(each, paper) for each in layouts if (paper := _paper_of(deck, each))]
+        except OSError as error:
+            cause = str(error.strerror or "it is damaged").lower()
+            raise CartStudioError(f"The template {path.name} cannot be read: {cause}.") from error
+        except Exception as error:  # python-pptx has no error of its own for a damaged file
+            raise CartStudioError(
+                f"{path.name} is not a PowerPoint template (.potx or .pptx) that can be read."
+            ) from error
+        if not usable:
+            raise CartStudioError(f"{path.name} has no layout with a title and room below it.")
+        return cls(deck, *min(usable, key=lambda each: len(_fillable(each[0]))), is_users=True)
+
+
+def _as_presentation(path: Path) -> io.BytesIO:
+    """python-pptx refuses a .potx, which differs only in the name of its content."""
+    result = io.BytesIO()
+    with zipfile.ZipFile(path) as source, zipfile.ZipFile(result, "w") as copy:
+        if sum(entry.file_size for entry in source.infolist()) > _MOST_BYTES:
+            raise OSError(0, "it is too large")
+        for name in source.namelist():
+            data = source.read(name)
+            if name == "[Content_Types].xml":
+                kinds = CONTENT_TYPE.PML_TEMPLATE_MAIN, CONTENT_TYPE.PML_PRESENTATION_MAIN
+                data = data.replace(kinds[0].encode(), kinds[1].encode())
+            copy.writestr(name, data)
+    return result
+
+
+def _remove_slides(deck: Any) -> None:
+    """With the sections, shows and thumbnail that come of them."""
+    lists = "p:sldIdLst/p:sldId | p:custShowLst | p:extLst/p:ext[*[local-name()='sectionLst']]"
+    for element in deck.element.xpath(lists):
+        element.getparent().remove(element)
+    for part in {deck.part, *deck.part.package.iter_parts()}:
+        for key, link in list(part.rels.items()):
+            if link.reltype == RELATIONSHIP_TYPE.SLIDE:
+                part.rels.pop(key)
+    for link in list(deck.part.package.iter_rels()):
+        if link.reltype == RELATIONSHIP_TYPE.THUMBNAIL:
+            deck.part.package.drop_rel(link.rId)
+
+
+def _fillable(layout: Any) -> list[Any]:
+    return [each for each in layout.placeholders if each.placeholder_format.type not in _FOOTERS]
+
+
+def _paper_of(deck: Any, layout: Any) -> PageFormat | None:
+    """The room under the title, and above the footers and any art along the bottom."""
+    unit = deck.slide_height / _SLIDE_HEIGHT
+    width = deck.slide_width / unit
+
+    def frame(shape: Any) -> Frame:
+        return shape.left / unit, shape.top / unit, shape.width / unit, shape.height / unit
+
+    titles = [s for s in layout.placeholders if s.placeholder_format.type == PP_PLACEHOLDER.TITLE]
+    if not titles or titles[0].top is None:
+        return None
+    title = frame(titles[0])
+    shapes = [*layout.shapes, *layout.slide_master.shapes]
+    tops = [shape.top / unit for shape in shapes if shape.top is not None]
+    bottom = min([_SLIDE_HEIGHT - MARGIN + 12, *(y for y in tops if y > 0.8 * _SLIDE_HEIGHT)]) - 12
+    top = title[1] + title[3] + 4
+    left = max(title[0], MARGIN / 2)
+    right = max(min(title[0] + title[2], width - MARGIN / 2), width - left)
+    content = left, top, right - left, bottom - top
+    if content[2] < _LEAST_ROOM[0] or content[3] < _LEAST_ROOM[1]:
+        return None
+    sizes = [
+        *titles[0].element.xpath(".//a:lvl1pPr/a:defRPr/@sz"),
+        *layout.slide_master.element.xpath("p:txStyles/p:titleStyle/a:lvl1pPr/a:defRPr/@sz"),
+        "1800",
+    ]
+    return PageFormat(width, _SLIDE_HEIGHT, title, content, round(Pt(int(sizes[0]) / 100) / unit))
