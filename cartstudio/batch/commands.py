@@ -37,6 +37,7 @@ def grow(asked: argparse.Namespace, progress: Progress) -> None:
     from cartstudio.data.preparing.planning import prepare
     from cartstudio.data.preparing.replaying import prepared_like
     from cartstudio.data.reading import read_table
+    from cartstudio.export.methods import methods_paragraph
     from cartstudio.export.rules import rules_text
     from cartstudio.project.file.opening import open_project
     from cartstudio.project.file.saving import save_project
@@ -90,6 +91,8 @@ def grow(asked: argparse.Namespace, progress: Progress) -> None:
     _say([*project.remarks, *filter(None, [project.why_only_a_root])])
     _say([rules_text(project, progress).rstrip("\n")])
     _say(Review.of(project).lines())
+    if options.subject == "figure":
+        _say(["", methods_paragraph(project), ""])
     for path in asked.output:
         if asked.tree_only and path.suffix.lower() == ".cart":
             save_project(path, project, View(), tree_only=True, progress=progress)

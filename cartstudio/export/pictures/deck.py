@@ -67,6 +67,8 @@ def gains_pages(project: Project, paper: PageFormat, theme: Theme) -> list[Title
     pages = []
     for chart in _charts(project)[:1]:
         foot = _unseen(project)
+        if project.segments.is_number:
+            foot += f" {chart.caption}"
         left, top, width, height = paper.room(NO_LEGEND, foot)
         body = _drawn(chart, theme, left, top, width, height)
         title = chart.title if project.segments.is_number else chart.caption.removesuffix(".")
@@ -112,8 +114,8 @@ def _charts(project: Project) -> list[Chart]:
 def _unseen(project: Project) -> str:
     assert project.score is not None
     edits = ", before the tree was edited" if project.score.before_edits else ""
-    dashed = "a perfect prediction" if project.segments.is_number else "guessing"
-    told = f"On rows it had not seen ({project.score.basis}){edits}. The dashed line is {dashed}."
+    dashed = "" if project.segments.is_number else " The dashed line is guessing."
+    told = f"On rows it had not seen ({project.score.basis}){edits}.{dashed}"
     return f"{told} {project.leak_warning}".rstrip()
 
 

@@ -84,11 +84,12 @@ class Report:
 
     def html(self) -> str:
         figures = "\n".join(f"<figure>{svg_text(picture)}</figure>" for picture in self.pictures)
+        heading = _tag("h2", "The tree and its charts")
         return (
             '<!DOCTYPE html>\n<html lang="en"><head><meta '
             f'charset="utf-8">{_tag("title", self.title)}'
             f"<style>{_BROWSER_STYLE}{_STYLE}</style></head><body>\n{self.opening}\n"
-            f"{_tag('h2', 'The tree, its charts and its regions')}\n{figures}\n{self.closing}\n</body></html>\n"
+            f"{heading}\n{figures}\n{self.closing}\n</body></html>\n"
         )
 
     def pages(self, progress: Progress) -> list[Page]:

@@ -178,12 +178,12 @@ def stacked(pictures: Sequence[Picture]) -> Picture:
     return Picture(pictures[0].width, height * len(pictures), groups)
 
 
-def image_for(picture: Picture, options: ExportOptions) -> QImage:
+def image_for(picture: Picture, options: ExportOptions | None = None) -> QImage:
     """At a figure's dpi; otherwise at twice the screen's, or as near as an image can hold."""
     longest = max(picture.width, picture.height)
     area = picture.width * picture.height
     scale = min(_IMAGE_SCALE, _LONGEST_SIDE / longest, math.sqrt(_MOST_PIXELS / area))
-    if options.subject == "figure":
+    if options and options.subject == "figure":
         scale = options.dpi / _SCREEN_DPI
     if scale < 1:
         raise CartStudioError(
