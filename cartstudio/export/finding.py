@@ -29,7 +29,9 @@ def finding(project: Project) -> str:
     if segments.is_number:
         highest = segments.text(segments.values[0])
         overall = segments.text(segments.overall)
-        return f"In the highest segment {name} averages {highest}, against {overall} overall"
+        rows = words.count(int(segments.rows[0]), "row")
+        where = f"In the highest segment ({rows})"
+        return f"{where}, {name} averages {highest}, against {overall} overall"
     if (top := top_segments(project)) is not None:
         return _held(top, f"{name} = {segments.subject}")
     if isinstance(score, Score) and not score.before_edits:

@@ -137,9 +137,7 @@ def _validation(project: Project) -> list[str]:
         if score.auc is not None:
             result += f" and the area under the ROC curve for {score.looking_for} {score.auc:.2f}"
     else:
-        result = (
-            f"the mean absolute error was {score.miss_text} (the mean's: {score.baseline_text})"
-        )
+        result = f"the mean absolute error was {score.miss_text} (baseline: {score.baseline_text})"
         if score.explained is not None:
             result += f" and R² {score.explained:.2f}"
     sentences = [f"{where}, {result}."]

@@ -1,7 +1,6 @@
 """The pages that a deck and a report add to the tree and the plot."""
 
 from dataclasses import replace
-from itertools import islice
 
 from cartstudio import words
 from cartstudio.diagram.chart import ChartDiagram
@@ -35,7 +34,7 @@ def segment_pages(project: Project, paper: PageFormat, theme: Theme) -> list[Tit
     top = top_segments(project)
     left, y, width, height = paper.room(NO_LEGEND, foot)
     table = replace(_fitted(lines, width, height, True), marked=top.count if top else 0)
-    tables = list(islice(table.cut(height), _MOST_TABLE_PAGES))
+    tables = table.cut(height)[:_MOST_TABLE_PAGES]
     title = "The rules"
     if segments.is_ranked:
         order = "average" if segments.is_number else "chance of"
@@ -71,7 +70,8 @@ def gains_pages(project: Project, paper: PageFormat, theme: Theme) -> list[Title
             foot += f" {chart.caption}"
         left, top, width, height = paper.room(NO_LEGEND, foot)
         body = _drawn(chart, theme, left, top, width, height)
-        title = chart.title if project.segments.is_number else chart.caption.removesuffix(".")
+        held = f"On unseen rows, {chart.caption[0].lower()}{chart.caption[1:-1]}"
+        title = chart.title if project.segments.is_number else held
         pages.append(TitledPage.of(paper, theme, title, body, foot, native=chart))
     return pages
 

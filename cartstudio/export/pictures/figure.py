@@ -44,7 +44,8 @@ def journal_figure(
     inner = width - 2 * _EDGE
     if len(nodes) > _MOST_NODES:
         raise _too_small(millimetres)
-    wording = (Wording if tree.schema.target.is_number else _CountedWording)(tree, look.focus)
+    target = tree.schema.target
+    wording = (Wording if target.is_number else _CountedWording)(tree, look.focus)
     fitter = Fitter(wording, (inner, _TALLEST), _GOOD_ZOOM, sideways)
     diagram = TreeDiagram(fitter.compact(nodes.tolist()), look)
     zoom = min(fitter.zoom(diagram.layout), 1)
@@ -63,7 +64,8 @@ def journal_figure(
         )
         for at, line in enumerate(lines)
     ]
-    key = legend(look, inner / zoom, diagram.notes(), with_markers=False)
+    counted = () if target.is_number else (f"Counts: rows by {target.name}",)
+    key = legend(look, inner / zoom, (*counted, *diagram.notes()), with_markers=False)
     body = diagram.picture()
     top = len(lines) * _TITLE_LINE + key.height + 6
     shapes.append(Group(key.shapes, y=len(lines) * _TITLE_LINE))

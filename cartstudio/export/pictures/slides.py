@@ -1,5 +1,7 @@
 """Pages as PowerPoint slides, in titles, shapes, tables and charts that can be edited."""
 
+import math
+import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
@@ -16,6 +18,7 @@ from pptx.oxml.ns import nsdecls
 from pptx.util import Emu, Pt
 
 from cartstudio import words
+from cartstudio.diagram.plot.axis import number_ticks
 from cartstudio.diagram.shapes import Box
 from cartstudio.diagram.text import one_line, wrap
 from cartstudio.diagram.theme import Theme
@@ -27,6 +30,7 @@ from cartstudio.progress import Progress
 from cartstudio.tree.evaluation.charts import Chart, Scale
 
 _PLAIN_TABLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"  # PowerPoint's "No Style, No Grid"
+_HYPHEN_AS_MINUS = re.compile(r"(?<=[≤≥<>] )-(?=\d)")  # a line could break after it
 _LEAST_TITLE_SIZE = 14
 _CHART_TYPE_SIZE = 17
 
@@ -94,7 +98,8 @@ def _table(slide: Any, table: Table, place: list[int], theme: Theme, unit: float
             paragraph = cell.text_frame.paragraphs[0]
             paragraph.alignment = PP_ALIGN.LEFT if column < 2 else PP_ALIGN.RIGHT
             run = paragraph.add_run()
-            run.text = one_line(text) or " "  # an empty cell would be as high as 18-point type
+            # An empty cell would be as high as 18-point type.
+            run.text = _HYPHEN_AS_MINUS.sub("\N{MINUS SIGN}", one_line(text)) or " "
             _font(run.font, table.size * unit, theme.ink)
             run.font.bold = table.is_heading(line, column)
         for look in frame.element.xpath(f".//a:tr[{line + 1}]/a:tc/a:tcPr"):
@@ -105,7 +110,8 @@ def _table(slide: Any, table: Table, place: list[int], theme: Theme, unit: float
 
 def _chart(slide: Any, chart: Chart, place: list[int], theme: Theme, unit: float) -> None:
     """The series have fixed names, as their workbook would take a user's text for a formula."""
-    points: dict[str, Any] = {"Reference": chart.reference, "Tree": (chart.x, chart.y)}
+    # The longest comes first, or LibreOffice loses those before it.
+    points: dict[str, Any] = {"Tree": (chart.x, chart.y), "Reference": chart.reference}
     if chart.mark is not None:
         points["Cut-off"] = [chart.mark[0]], [chart.mark[1]]
     data = XyChartData()  # type: ignore[no-untyped-call]
@@ -119,7 +125,7 @@ def _chart(slide: Any, chart: Chart, place: list[int], theme: Theme, unit: float
     _font(drawn.font, _CHART_TYPE_SIZE * unit, theme.muted)
     _axis(drawn.category_axis, chart.across, theme, unit)
     _axis(drawn.value_axis, chart.up, theme, unit)
-    reference, curve, *marks = drawn.plots[0].series
+    curve, reference, *marks = drawn.plots[0].series
     _series(reference, theme.muted, line=1.0)
     reference.format.line.dash_style = MSO_LINE.DASH
     _series(curve, theme.accent, line=2.5 * chart.is_joined, dot=3 * chart.has_dots)
@@ -128,7 +134,11 @@ def _chart(slide: Any, chart: Chart, place: list[int], theme: Theme, unit: float
 
 
 def _axis(axis: Any, scale: Scale, theme: Theme, unit: float) -> None:
-    axis.minimum_scale = scale.low
+    # PowerPoint counts its ticks from the least value, which must therefore be round.
+    ticks = [at for at, _ in number_ticks(scale.low, scale.high, (scale.high - scale.low) / 10)]
+    step = ticks[1] - ticks[0]
+    axis.major_unit = step
+    axis.minimum_scale = math.floor(round(scale.low / step, 9)) * step
     axis.maximum_scale = scale.high
     axis.major_tick_mark = XL_TICK_MARK.NONE
     axis.tick_label_position = XL_TICK_LABEL_POSITION.LOW

@@ -14,6 +14,7 @@ PADDING = 8.0  # beside a cell's text
 INSET = 5.0  # above and below it
 _LINE = 1.25  # in font sizes
 _SPARE = 1.15  # a slide's typeface may be this much wider
+_SPARE_BOLD = 1.25
 _WIDEST_HEADING = 6  # in font sizes; a longer one wraps
 _MOST_LINES = 16
 
@@ -36,10 +37,14 @@ class Table:
     ) -> "Table":
         widths = []
         for column in zip(*lines, strict=True):
-            needed = [width_of(text, size, True) for text in column]
             if has_headings:
-                needed[0] = min(needed[0], _WIDEST_HEADING * size)
-            widths.append(min(max(needed) * _SPARE + 2 * PADDING + 1, 1.2 * width / len(lines[0])))
+                heading = min(width_of(column[0], size, True), _WIDEST_HEADING * size)
+                needed = max(
+                    heading * _SPARE_BOLD, *(width_of(t, size) * _SPARE for t in column[1:])
+                )
+            else:
+                needed = max(width_of(text, size, True) for text in column) * _SPARE_BOLD
+            widths.append(min(needed + 2 * PADDING + 1, width / 5))
         widths[1] = 0
         squeeze = min(0.72 * width / sum(widths), 1)
         widths = [each * squeeze for each in widths]
@@ -53,8 +58,12 @@ class Table:
             for cells in self.lines
         ]
 
-    def cut(self, height: float) -> Iterator["Table"]:
-        """Into tables no higher than this, each with the headings."""
+    def cut(self, height: float) -> list["Table"]:
+        """Into the fewest tables no higher than this, of like heights, each with the headings."""
+        ways = [list(self._cut(each)) for each in np.linspace(height / 2, height, 12).tolist()]
+        return min(ways, key=len)
+
+    def _cut(self, height: float) -> Iterator["Table"]:
         head = int(self.has_headings)
         start = head
         while start < len(self.lines):

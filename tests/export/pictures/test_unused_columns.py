@@ -21,6 +21,8 @@ STAFF = Path(__file__).parents[2] / "faults/answers/staff.csv"
 PRIVATE = re.compile(r"Person\d|Surname|@example|900-\d\d-|remark \d|Müller|Ward [AB]")
 OUTPUTS = [
     *((suffix, "report") for suffix in (".html", ".pdf")),
+    (".pptx", "deck"),
+    (".svg", "figure"),
     *((suffix, what) for suffix in (".svg", ".pdf", ".pptx") for what in ("tree", "plot")),
     *((suffix, "tree") for suffix in (".txt", ".sql", ".xlsx")),
 ]

@@ -1,0 +1,259 @@
+import threading
+import zipfile
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+from pptx import Presentation
+from pptx.util import Inches
+from pypdf import PdfReader
+from PySide6.QtGui import QImage
+
+from cartstudio import CartStudioError, __version__
+from cartstudio.batch import main
+from cartstudio.export.finding import finding
+from cartstudio.export.formats import export
+from cartstudio.export.methods import methods_paragraph
+from cartstudio.export.options import ExportOptions
+from cartstudio.export.pictures.writing import pictures_of
+from cartstudio.progress import Progress
+from cartstudio.project.view import View
+from cartstudio.tree.explain.cut_off import CutOff
+from tests.export.pictures.test_pictures import assert_tidy, project_of, text_of
+from tests.tables import mixed_table, penguins
+
+pytestmark = pytest.mark.usefixtures("qapp")
+DECK = ExportOptions("deck")
+FINDING = "One segment holds 15% of the rows and 50% of all y = yes"
+
+
+def plans():
+    """Of 240 who say yes, 120 are among the 150 rows of plan a."""
+    counts = {"a": (120, 30), "b": (100, 250), "c": (20, 480)}
+    rows = [(plan, y) for plan, (yes, no) in counts.items() for y in ["yes"] * yes + ["no"] * no]
+    return pd.DataFrame(rows, columns=["plan", "y"])
+
+
+@pytest.fixture(scope="module")
+def churn():
+    return project_of(plans())
+
+
+@pytest.fixture(scope="module")
+def prices():
+    price = np.repeat([100, 500], [150, 50]) + np.tile(np.arange(-12, 13), 8)
+    return project_of(pd.DataFrame({"size": [1] * 150 + [2] * 50, "y": price}), outcome="number")
+
+
+def deck_of(project, folder, options=DECK):
+    export(project, View(), folder / "deck.pptx", options)
+    return Presentation(folder / "deck.pptx")
+
+
+def cells_of(slide):
+    (table,) = (shape.table for shape in slide.shapes if shape.has_table)
+    return [[cell.text for cell in row.cells] for row in table.rows]
+
+
+def series_of(slide):
+    (chart,) = (shape.chart for shape in slide.shapes if shape.has_chart)
+    return {series.name: list(series.values) for series in chart.plots[0].series}
+
+
+def test_a_deck_has_the_finding_segments_gains_plot_and_method_as_native_objects(churn, tmp_path):
+    named = churn.with_segment_name(0, "<b>R&D")
+    tree, segments, gains, plot, method = deck_of(named, tmp_path).slides
+    assert tree.shapes.title.text == FINDING
+    assert "3.3×" in tree.element.xpath("//a:t/text()")
+    assert cells_of(segments)[1][:4] == ["1", "<b>R&D: plan is a", "150", "80%"]
+    assert "15% of rows hold 50% of yes" in gains.shapes.title.text
+    assert series_of(gains)["Tree"] == pytest.approx(churn.gains.found)
+    assert series_of(gains)["Cut-off"] == pytest.approx([0.5])
+    assert plot.shapes.title.text == "y by plan"
+    assert " ".join(text for _, text in cells_of(method)) == methods_paragraph(churn)
+    assert not any(slide.element.xpath("//p:pic") for slide in (tree, segments, gains, method))
+
+
+def test_the_master_is_16_by_9_throughout(churn, tmp_path):
+    deck = deck_of(churn, tmp_path)
+    assert deck.slide_width * 9 == deck.slide_height * 16
+    assert not deck.element.xpath("p:sldSz/@type")
+    for part in (deck.slide_master, *deck.slide_layouts):
+        right = max(shape.left + shape.width for shape in part.placeholders)
+        assert 0.9 < right / deck.slide_width <= 1
+
+
+def test_the_finding_follows_the_cut_off_and_never_flatters(churn):
+    wider = churn.with_cut_off(CutOff("share", 0.5))
+    assert finding(wider) == "Two segments hold 50% of the rows and 92% of all y = yes"
+    noisy = plans().assign(noise=np.random.default_rng(0).random(1000))
+    assert finding(project_of(noisy, prune="none")).startswith("On rows it had not seen, the")
+    noise = project_of(noisy.drop(columns="plan"), prune="none")
+    assert finding(noise) == "The tree predicts y no better than chance"
+
+
+def test_a_number_has_its_means_and_its_predictions_against_the_truth(prices, tmp_path):
+    tree, segments, chart, _, method = deck_of(prices, tmp_path).slides
+    assert tree.shapes.title.text.endswith("(50 rows), y averages 500, against 200 overall")
+    assert cells_of(segments)[1][2:4] == ["50", "500"]
+    assert sorted(series_of(chart)["Tree"]) == sorted(prices.data.outcomes)
+    assert "mean absolute error" in dict(cells_of(method))["Validation"]
+    export(prices, View(), tmp_path / "a.html")
+    assert "Predicted against actual" in text_of(tmp_path / "a.html")
+    export(prices, View(), tmp_path / "a.svg", ExportOptions("figure"))
+    assert "150 rows" in text_of(tmp_path / "a.svg")
+
+
+@pytest.mark.parametrize("kind", ["classes", "root", "no rows"])
+def test_a_deck_without_gains_leaves_them_out(churn, tmp_path, kind):
+    project = {
+        "classes": lambda: project_of(penguins(), "species", leaves=4),
+        "root": lambda: churn.of(churn.growth, 0).with_looking_for(""),
+        "no rows": lambda: replace(churn, growth=None, saved_score=churn.score),
+    }[kind]()
+    slides = deck_of(project, tmp_path).slides
+    assert len(slides) == 4
+    assert len(cells_of(slides[1])) == project.tree.leaf_count + 1
+
+
+def test_a_long_table_runs_on_in_order_and_says_what_it_leaves_out(tmp_path):
+    project = project_of(mixed_table(0, rows=300), prune="none")
+    deck = deck_of(project, tmp_path)
+    slides = [s for s in deck.slides if s.shapes.title.text.startswith(("Segments", "The rules"))]
+    ranks = [int(cells[0]) for slide in slides for cells in cells_of(slide)[1:]]
+    assert len(slides) > 1
+    assert ranks == list(range(1, len(ranks) + 1))
+    assert slides[-1].shapes.title.text.endswith(f"to {ranks[-1]} of {project.tree.leaf_count})")
+    assert all(s.top + s.height <= deck.slide_height for slide in slides for s in slide.shapes)
+
+
+def test_nothing_overlaps_on_the_slides_that_a_deck_adds(churn):
+    tree, segments, _, _, method = pictures_of(
+        churn, View(), replace(DECK, page="slide"), Progress()
+    )
+    for page in (tree, segments, method):
+        assert_tidy(page)
+
+
+def write_template(path, change=lambda deck: None):
+    deck = Presentation()
+    deck.slide_layouts.get_by_name("Title Only").name = "Ours"
+    deck.slides.add_slide(deck.slide_layouts[0]).shapes.title.text = "Last year's secret"
+    change(deck)
+    deck.save(plain := path.with_name("plain.zip"))
+    with zipfile.ZipFile(plain) as source, zipfile.ZipFile(path, "w") as copy:
+        for name in source.namelist():
+            kind = b"template.main" if path.suffix == ".potx" else b"presentation.main"
+            copy.writestr(name, source.read(name).replace(b"presentation.main", kind))
+    return path
+
+
+@pytest.mark.parametrize("suffix", [".potx", ".pptx"])
+def test_a_template_gives_its_size_and_layout_but_not_its_slides(churn, tmp_path, suffix):
+    template = write_template(tmp_path / f"ours{suffix}")
+    deck = deck_of(churn, tmp_path, replace(DECK, template=template, title="Call plan a"))
+    assert deck.slide_width == Inches(10)
+    assert [slide.slide_layout.name for slide in deck.slides] == ["Ours"] * 5
+    assert deck.slides[0].shapes.title.text == "Call plan a"
+    for slide in deck.slides:
+        title, *others = slide.shapes
+        assert min(shape.top for shape in others) >= title.top + title.height
+        assert max(shape.left + shape.width for shape in others) <= deck.slide_width
+    with zipfile.ZipFile(tmp_path / "deck.pptx") as archive:
+        assert not any(b"secret" in archive.read(name) for name in archive.namelist())
+
+
+def test_a_bad_template_gets_one_sentence_and_nothing_is_written(churn, tmp_path):
+    def remove_titles(deck):
+        for layout in [each for each in deck.slide_layouts if each.name != "Title Slide"]:
+            deck.slide_layouts.remove(layout)
+
+    (tmp_path / "text.potx").write_text("no")
+    zipfile.ZipFile(tmp_path / "empty.potx", "w").close()
+    write_template(tmp_path / "bare.potx", remove_titles)
+    for name, complaint in {
+        "text": "text.potx is not a PowerPoint template",
+        "empty": "empty.potx is not a PowerPoint template",
+        "gone": "gone.potx cannot be read",
+        "bare": "has no layout with a title",
+    }.items():
+        with pytest.raises(CartStudioError, match=complaint):
+            deck_of(churn, tmp_path, replace(DECK, template=tmp_path / f"{name}.potx"))
+    assert not list(tmp_path.glob("*deck*"))
+    with pytest.raises(CartStudioError, match="is being read from"):
+        deck_of(churn, tmp_path, replace(DECK, template=write_template(tmp_path / "deck.pptx")))
+
+
+@pytest.mark.parametrize("suffix", [".html", ".pdf"])
+def test_the_report_has_the_same_with_the_roc_curve(churn, tmp_path, suffix, qtlog):
+    path = tmp_path / f"report{suffix}"
+    worker = threading.Thread(target=export, args=(churn, View(), path, ExportOptions("report")))
+    worker.start()
+    worker.join()
+    for words in (FINDING, "Segments", "Lift", "Gains", "ROC curve", "Breiman"):
+        assert words in text_of(path)
+    assert not [record.message for record in qtlog.records if "Timer" in record.message]
+
+
+@pytest.mark.parametrize(("dpi", "pixels"), [(300, 1004), (600, 2008)])
+def test_a_figure_has_its_width_in_every_format(churn, tmp_path, dpi, pixels):
+    for suffix in ("png", "pdf", "svg"):
+        export(churn, View(), tmp_path / f"a.{suffix}", ExportOptions("figure", width=85, dpi=dpi))
+    image = QImage(tmp_path / "a.png")
+    assert (image.width(), round(image.dotsPerMeterX() * 0.0254)) == (pixels, dpi)
+    (page,) = PdfReader(tmp_path / "a.pdf").pages
+    assert page.mediabox.width / 72 * 25.4 == pytest.approx(85, abs=0.2)
+    drawing = ElementTree.parse(tmp_path / "a.svg").getroot()
+    assert drawing.get("width") == "85mm"
+    assert all(text.get("textLength") for text in drawing.findall(".//{*}text"))
+
+
+@pytest.mark.parametrize("title", [None, "Figure 2"])
+def test_a_figure_has_class_counts_no_footnote_and_only_its_own_title(churn, tmp_path, title):
+    options = ExportOptions("figure", title=title)
+    export(churn, View(), tmp_path / "a.svg", options)
+    text = text_of(tmp_path / "a.svg")
+    for counts in ("no: 760", "yes: 240", "no: 30", "yes: 120"):
+        assert counts in text
+    assert "What predicts" not in text
+    assert "had not seen" not in text
+    assert ("Figure 2" in text) == bool(title)
+    assert_tidy(*pictures_of(churn, View(), options, Progress()))
+
+
+def test_a_figure_that_could_not_be_read_is_refused(churn, tmp_path):
+    with pytest.raises(CartStudioError, match="under 5 points"):
+        export(churn, View(), tmp_path / "a.png", ExportOptions("figure", width=30))
+    with pytest.raises(CartStudioError, match="30 to 500 millimetres"):
+        ExportOptions("figure", width=float("nan"))
+
+
+def test_the_methods_say_what_was_done(churn):
+    text = methods_paragraph(churn)
+    for words in ("1,000 rows (no: 760 and yes: 240)", "Gini", "10-fold", "85.0%", __version__):
+        assert words in text
+    assert "by hand" not in text
+    assert "size was chosen by hand" in methods_paragraph(churn.of(churn.growth, 1))
+    text = methods_paragraph(project_of(plans(), method="c4.5", holdout=0.2, seed=7))
+    for words in ("C4.5", "gain ratio", "factor of 0.25", "200 rows held out", "seed 7"):
+        assert words in text
+
+
+def test_the_batch_command_writes_a_deck_and_a_figure(tmp_path, capsys):
+    plans().to_csv(tmp_path / "plans.csv", index=False)
+
+    def grow(*flags):
+        return main(["grow", str(tmp_path / "plans.csv"), "--target", "y", *map(str, flags)])
+
+    template = write_template(tmp_path / "ours.potx")
+    assert grow("--subject", "deck", "--template", template, "-o", tmp_path / "a.pptx") == 0
+    assert Presentation(tmp_path / "a.pptx").slides[0].slide_layout.name == "Ours"
+    assert grow("--subject", "figure", "--width", 127, "--dpi", 600, "-o", tmp_path / "a.png") == 0
+    assert QImage(tmp_path / "a.png").width() == 3000
+    assert "Breiman" in capsys.readouterr().out
+    assert grow("--template", tmp_path / "plans.csv", "-o", tmp_path / "b.pptx") == 1
+    said = capsys.readouterr()
+    assert not said.out
+    assert "is not a PowerPoint template" in said.err
