@@ -57,10 +57,11 @@ def cell_label(
     a, b = corners[int(np.argmin(hidden))]
     middle = b + _HEIGHT / 2
     ink = look.theme.ink
+    start = a + width - _PAD - width_of(plain.strip(), SMALL)
+    rest = Label(start, middle, plain.strip(), SMALL, ink, anchor="start")
+    tail = rest if plain.startswith(" ") else None
     shapes: list[Shape] = [
         Box(a + 1, b, width - 2, _HEIGHT, fill, radius=4),
-        Label(a + _PAD, middle, bold, SMALL, ink, bold=True, anchor="start"),
+        Label(a + _PAD, middle, bold, SMALL, ink, bold=True, anchor="start", tail=tail),
     ]
-    if plain:  # anchored at its end, as SVG drops a leading space
-        shapes.append(Label(a + width - _PAD, middle, plain.strip(), SMALL, ink, anchor="end"))
-    return shapes
+    return [*shapes, rest] if plain and not tail else shapes

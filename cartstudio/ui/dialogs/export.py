@@ -167,6 +167,7 @@ class ExportDialog(Dialog):
         self.path.setVisible(subject != "figure")
         self.methods.setVisible(subject == "figure")
         self._copy_methods.setVisible(subject == "figure")
+        self.buttons["print"].setVisible(subject != "figure")  # a printer would not keep its width
         self.buttons["copy"].setVisible(subject not in ("deck", "report"))
         if self._own_title is None:
             usual = finding(self._project) if subject == "deck" else self._project.tree.title
