@@ -155,8 +155,8 @@ def test_a_cloud_is_stronger_where_rows_are_and_takes_their_colour():
     assert thick > 2 * thin > 0
     assert blue > red
     assert rare_red > rare_blue
-    texts = [shape.text for shape in plot.labels(frame) if hasattr(shape, "text")]
-    assert {words.percent(1), f"of {(x > 1.5).sum():,}"} <= set(texts)
+    texts = [(each.text, each.tail.text) for each in plot.labels(frame) if hasattr(each, "text")]
+    assert (words.percent(1), f"of {(x > 1.5).sum():,}") in texts
 
 
 def test_the_best_pair_spreads_the_rows_where_that_costs_little():

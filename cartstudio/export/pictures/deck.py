@@ -125,9 +125,6 @@ def _drawn(chart: Chart, theme: Theme, x: float, y: float, width: float, height:
 
 
 def _fitted(lines: list[tuple[str, ...]], width: float, height: float, has_headings: bool) -> Table:
-    """In the largest type that fits one page, or else the smallest."""
-    for size in _TYPE_SIZES:
-        table = Table.of(lines, width, size, has_headings)
-        if sum(table.heights) <= height:
-            break
-    return table
+    """In the largest type that takes no more pages than the smallest."""
+    tables = [Table.of(lines, width, size, has_headings) for size in _TYPE_SIZES]
+    return min(tables, key=lambda table: len(table.cut(height)))

@@ -31,6 +31,7 @@ from cartstudio.tree.evaluation.charts import Chart, Scale
 
 _PLAIN_TABLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"  # PowerPoint's "No Style, No Grid"
 _HYPHEN_AS_MINUS = re.compile(r"(?<=[≤≥<>] )-(?=\d)")  # a line could break after it
+_TITLE_SHARE = 0.82  # of its box, as the master's typeface may be wider than ours
 _LEAST_TITLE_SIZE = 14
 _CHART_TYPE_SIZE = 17
 
@@ -74,7 +75,7 @@ def _title(holder: Any, title: str, template: Template) -> None:
     paper = template.paper
     _, _, width, height = paper.title
     size = paper.title_size
-    while size > _LEAST_TITLE_SIZE and len(wrap(title, width * 0.9, size, True, 9)) > max(
+    while size > _LEAST_TITLE_SIZE and len(wrap(title, width * _TITLE_SHARE, size, True, 9)) > max(
         height // (1.25 * size), 1
     ):
         size -= 1
@@ -123,8 +124,8 @@ def _chart(slide: Any, chart: Chart, place: list[int], theme: Theme, unit: float
     drawn.has_legend = False
     drawn.has_title = False
     _font(drawn.font, _CHART_TYPE_SIZE * unit, theme.muted)
-    _axis(drawn.category_axis, chart.across, theme, unit)
-    _axis(drawn.value_axis, chart.up, theme, unit)
+    _axis(drawn.category_axis, chart.across, float(chart.x.min()), theme, unit)
+    _axis(drawn.value_axis, chart.up, float(chart.y.min()), theme, unit)
     curve, reference, *marks = drawn.plots[0].series
     _series(reference, theme.muted, line=1.0)
     reference.format.line.dash_style = MSO_LINE.DASH
@@ -133,12 +134,12 @@ def _chart(slide: Any, chart: Chart, place: list[int], theme: Theme, unit: float
         _series(mark, theme.accent, dot=11)
 
 
-def _axis(axis: Any, scale: Scale, theme: Theme, unit: float) -> None:
+def _axis(axis: Any, scale: Scale, least: float, theme: Theme, unit: float) -> None:
     # PowerPoint counts its ticks from the least value, which must therefore be round.
     ticks = [at for at, _ in number_ticks(scale.low, scale.high, (scale.high - scale.low) / 10)]
     step = ticks[1] - ticks[0]
     axis.major_unit = step
-    axis.minimum_scale = math.floor(round(scale.low / step, 9)) * step
+    axis.minimum_scale = math.floor(round(min(max(scale.low, 0), least) / step, 9)) * step
     axis.maximum_scale = scale.high
     axis.major_tick_mark = XL_TICK_MARK.NONE
     axis.tick_label_position = XL_TICK_LABEL_POSITION.LOW

@@ -63,7 +63,7 @@ def series_of(slide):
 
 
 def test_a_deck_has_the_finding_segments_gains_plot_and_method_as_native_objects(churn, tmp_path):
-    named = churn.with_segment_name(0, "<b>R&D")
+    named = churn.with_segment_name(churn.segments.key(0), "<b>R&D")
     tree, segments, gains, plot, method = deck_of(named, tmp_path).slides
     assert tree.shapes.title.text == FINDING
     assert "3.3×" in tree.element.xpath("//a:t/text()")
