@@ -14,7 +14,7 @@ from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.tree import Tree
 
 PIXELS_A_MILLIMETRE = 72 / 25.4 / POINTS_A_PIXEL
-_TALLEST = 230 * PIXELS_A_MILLIMETRE  # a journal's page
+_PAGE = (170, 230)  # a journal's, in millimetres; a wider figure may be as much taller
 _LEAST_POINTS = 5  # the smallest type that journals take
 _GOOD_ZOOM = 8 / 9
 _MOST_NODES = 200
@@ -46,7 +46,8 @@ def journal_figure(
         raise _too_small(millimetres)
     target = tree.schema.target
     wording = (Wording if target.is_number else _CountedWording)(tree, look.focus)
-    fitter = Fitter(wording, (inner, _TALLEST), _GOOD_ZOOM, sideways)
+    tallest = _PAGE[1] * max(millimetres / _PAGE[0], 1) * PIXELS_A_MILLIMETRE
+    fitter = Fitter(wording, (inner, tallest), _GOOD_ZOOM, sideways)
     diagram = TreeDiagram(fitter.compact(nodes.tolist()), look)
     zoom = min(fitter.zoom(diagram.layout), 1)
     if zoom * SMALL * POINTS_A_PIXEL < _LEAST_POINTS:

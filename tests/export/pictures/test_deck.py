@@ -47,6 +47,11 @@ def prices():
     return project_of(pd.DataFrame({"size": [1] * 150 + [2] * 50, "y": price}), outcome="number")
 
 
+@pytest.fixture(scope="module")
+def large():
+    return project_of(mixed_table(0, rows=400, classes=3), prune="none")
+
+
 def deck_of(project, folder, options=DECK):
     export(project, View(), folder / "deck.pptx", options)
     return Presentation(folder / "deck.pptx")
@@ -118,14 +123,13 @@ def test_a_deck_without_gains_leaves_them_out(churn, tmp_path, kind):
     assert len(cells_of(slides[1])) == project.tree.leaf_count + 1
 
 
-def test_a_long_table_runs_on_in_order_and_says_what_it_leaves_out(tmp_path):
-    project = project_of(mixed_table(0, rows=300), prune="none")
-    deck = deck_of(project, tmp_path)
+def test_a_long_table_runs_on_in_order_and_says_what_it_leaves_out(large, tmp_path):
+    deck = deck_of(large, tmp_path)
     slides = [s for s in deck.slides if s.shapes.title.text.startswith(("Segments", "The rules"))]
     ranks = [int(cells[0]) for slide in slides for cells in cells_of(slide)[1:]]
     assert len(slides) > 1
     assert ranks == list(range(1, len(ranks) + 1))
-    assert slides[-1].shapes.title.text.endswith(f"to {ranks[-1]} of {project.tree.leaf_count})")
+    assert slides[-1].shapes.title.text.endswith(f"to {ranks[-1]} of {large.tree.leaf_count})")
     assert all(s.top + s.height <= deck.slide_height for slide in slides for s in slide.shapes)
 
 
@@ -187,14 +191,19 @@ def test_a_bad_template_gets_one_sentence_and_nothing_is_written(churn, tmp_path
 
 
 @pytest.mark.parametrize("suffix", [".html", ".pdf"])
-def test_the_report_has_the_same_with_the_roc_curve(churn, tmp_path, suffix, qtlog):
-    path = tmp_path / f"report{suffix}"
-    worker = threading.Thread(target=export, args=(churn, View(), path, ExportOptions("report")))
-    worker.start()
-    worker.join()
+def test_the_report_has_the_same_with_the_roc_curve(churn, tmp_path, suffix):
+    export(churn, View(), path := tmp_path / f"report{suffix}", ExportOptions("report"))
     for words in (FINDING, "Segments", "Lift", "Gains", "ROC curve", "Breiman"):
         assert words in text_of(path)
-    assert not [record.message for record in qtlog.records if "Timer" in record.message]
+
+
+def test_a_long_report_is_laid_out_on_a_worker_without_a_warning(large, tmp_path, qtlog):
+    path = tmp_path / "report.pdf"
+    worker = threading.Thread(target=export, args=(large, View(), path, ExportOptions("report")))
+    worker.start()
+    worker.join()
+    assert path.exists()
+    assert not qtlog.records
 
 
 @pytest.mark.parametrize(("dpi", "pixels"), [(300, 1004), (600, 2008)])
