@@ -51,6 +51,8 @@ def grow(asked: argparse.Namespace, progress: Progress) -> None:
     like = open_project(asked.like, progress)[0] if asked.like else None
     reading = _import_options(asked, like.table.options if like and like.table else None)
     table = read_table(asked.file, options=reading, progress=progress)
+    if like and not like.has_rows:
+        table = _typed_like(like, table, progress)
     table = prepare(table, like.steps if like else (), progress)
     _say(table.notices)
     own_target = like.tree.schema.target.name if like else None
@@ -193,6 +195,23 @@ def _import_options(
     like = like or ImportOptions()
     given = {name: v for name, v in _given(ImportOptions, asked).items() if v is not False}
     return replace(like, **given, columns={**like.columns, **columns})
+
+
+def _typed_like(like: "Project", table: "Table", progress: Progress) -> "Table":
+    """A tree without its rows has no import options, but its readings show the choices."""
+    from cartstudio.data.preparing.replaying import raw_readings
+    from cartstudio.data.reading import change_options
+    from cartstudio.data.table import ColumnChoice
+
+    choices = {
+        name: ColumnChoice(old.kind, blank_codes=old.blank_codes or None)
+        for name, old in raw_readings(like.readings, like.scope).items()
+        if (new := table.readings.get(name))
+        and old.heading
+        and (new.kind, new.blank_codes) != (old.kind, old.blank_codes)
+    }
+    options = replace(table.options, columns={**choices, **table.options.columns})
+    return change_options(table, options, progress) if choices else table
 
 
 def _ticks_like(like: "Project", table: "Table", target: str) -> dict[str, bool]:

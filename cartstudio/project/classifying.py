@@ -131,6 +131,8 @@ def rows_with_answers(
     )
     values = tree.encode(table.frame)
     added = added_columns(project, table, values, leaves[rows], progress or Progress())
+    if project.filter_text:
+        added["filter"] = pd.Categorical([project.filter_text]).repeat(len(rows))
     frame = _side_by_side(table.frame, {"row in file": table.row_numbers[rows], **added})
     frame.attrs.update(csv_style(table, table.frame))
     return frame

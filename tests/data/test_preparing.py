@@ -13,11 +13,12 @@ from cartstudio.batch import main
 from cartstudio.data.matching import read_like
 from cartstudio.data.preparing.planning import prepare
 from cartstudio.data.steps import Condition, Filter, NewColumn, Recode, Rename
+from cartstudio.data.table import ColumnChoice, ImportOptions
 from cartstudio.export.formats import export
 from cartstudio.export.options import ExportOptions
 from cartstudio.progress import Progress
 from cartstudio.project.checking import check_file
-from cartstudio.project.classifying import MissingColumns, classify_file
+from cartstudio.project.classifying import MissingColumns, classify_file, rows_with_answers
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
 from cartstudio.project.state import Recipe, grow_project
@@ -193,3 +194,20 @@ def test_every_export_states_the_filter(qapp, project, name, tmp_path):
     export(project, View(), tmp_path / name, options, Progress())
     text = re.sub("<[^>]*>", " ", (tmp_path / name).read_text(encoding="utf-8"))
     assert "nly rows where region is North" in " ".join(text.split())
+
+
+def test_exported_rows_state_the_filter(project):
+    assert set(rows_with_answers(project, project.rows_at(1))["filter"]) == {project.filter_text}
+
+
+def test_like_a_tree_without_rows_reads_columns_as_it_did(tmp_path):
+    bookings(tmp_path / "old.csv")
+    options = ImportOptions(columns={"week": ColumnChoice(blank_codes=(8,))})
+    table = prepare(read_table(tmp_path / "old.csv", options=options), STEPS)
+    grown = grow_project(Recipe(table, "answer", Settings(folds=2)), Progress())
+    save_project(tmp_path / "p.cart", grown, View(), tree_only=True)
+    files = [tmp_path / "old.csv", "--like", tmp_path / "p.cart", "-o", tmp_path / "like.cart"]
+    assert main(["grow", *map(str, files)]) == 0
+    assert (
+        open_project(tmp_path / "like.cart")[0].table.frame["nights"].equals(table.frame["nights"])
+    )

@@ -1,5 +1,6 @@
 """Preparing a table by pointing and clicking."""
 
+import pandas as pd
 import pytest
 from PySide6.QtTest import QTest
 
@@ -105,3 +106,57 @@ def test_a_reloaded_source_is_prepared_again_and_loses_no_step(guest, tmp_path):
     newer.to_csv(tmp_path / "old.csv", index=False)
     guest.menu("File", "Reload")
     assert guest.project.table.frame["nights"].tolist() == list(newer["week"] + newer["weekend"])
+
+
+def test_like_columns_ranges_and_dates_come_back_as_they_were_set(user, tmp_path):
+    frame = pd.DataFrame(
+        {
+            "q1": ["red", "blue", "skip", "red"] * 10,
+            "q2": ["skip", "red", "blue", "blue", "red"] * 8,
+            "age": [at * 1.5 for at in range(40)],
+            "seen": pd.date_range("2024-01-01", periods=40, freq="12h"),
+            "y": list("aab") * 13 + ["b"],
+        }
+    )
+    user.open_frame(frame, tmp_path)
+
+    def blank(dialog):
+        user.choose(dialog.column, "q1", within=dialog)
+        user.click_cell(dialog.others, 0, within=dialog)
+        QTest.keyClick(dialog.others, Key.Key_Space)
+        select(user, dialog, "skip")
+        user.press("Mark as blank", within=dialog)
+        select(user, dialog, "blue")
+        user.press("Up", within=dialog)
+        user.press("Change the values", within=dialog)
+
+    def ranges(dialog):
+        user.choose(dialog.operation, "Ranges", within=dialog)
+        user.choose(dialog.columns[0], "age", within=dialog)
+        user.type(dialog.cuts, "soon", within=dialog)
+        assert "not a value of age" in dialog.complaint.text()
+        user.type(dialog.cuts, "18; 7.5", within=dialog)
+        user.press("Add the column", within=dialog)
+
+    def until(dialog):
+        user.choose(dialog.rows[0].column, "seen", within=dialog)
+        user.type(dialog.rows[0].number, "2024-01-15", within=dialog)
+        user.press("Keep these rows", within=dialog)
+
+    for entry, answer in (("Change values", blank), ("New column", ranges), ("Filter", until)):
+        user.menu("Prepare", entry, answers=[answer])
+    prepared = user.project.table.frame
+    assert len(prepared) == 30
+    assert [list(prepared[name].cat.categories) for name in ("q1", "q2")] == [["blue", "red"]] * 2
+    assert prepared["age in ranges"].value_counts(sort=False).tolist() == [6, 7, 17]
+
+    def unchanged(dialog):
+        shown.append(dialog.step())
+        dialog.reject()
+
+    shown = []
+    for at in range(3):
+        user.answers.append(unchanged)
+        user.space.preparing.change(at)
+        user.settle()
+    assert tuple(shown) == user.project.steps

@@ -28,7 +28,10 @@ def raw_readings(
     raw = {name: reading for name, reading in readings.items() if not reading.derivation}
     for derivation in filter(None, [*(each.derivation for each in readings.values()), scope]):
         for each in raw_inputs(derivation):
-            first = raw.setdefault(each.name, each.reading)
+            first = raw.get(each.name)
+            # A tree without its rows keeps only the kind of a column that it does not ask about.
+            if first is None or first == Reading(first.kind):
+                first = raw[each.name] = each.reading
             # Each input knows only the labels that its own step asks about.
             if not each.reading.declared.labels.keys() <= first.declared.labels.keys():
                 labels = {**each.reading.declared.labels, **first.declared.labels}

@@ -9,6 +9,7 @@ from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QMenu, QWidget
 
+from cartstudio import words
 from cartstudio.diagram.text import one_line
 from cartstudio.export.formats import export
 from cartstudio.export.options import ExportOptions, Subject
@@ -117,6 +118,8 @@ class ExportCommands(QObject):
             for at in range(len(segments)):
                 job.report("Copying the segments", at / len(segments))
                 lines.append(list(map(one_line, segments.cells(at))))
+            if project.filter_text:
+                lines.append([one_line(words.sentence(project.filter_text))])
             return clipboard_text(lines)
 
         self._copy_text("segments", text)
@@ -131,6 +134,8 @@ class ExportCommands(QObject):
                 frame = project.segments.frame()
                 if project.flagging:
                     frame["flagged"] = (frame.index < project.flagging.count).astype(int)
+                if project.filter_text:
+                    frame["filter"] = project.filter_text
                 write_rows(frame, path, project.inputs, job)
 
             self.output.write(f"Saved {path.name}", write)

@@ -1,5 +1,6 @@
 """The Accuracy tab's chart, where a size or a cut-off is chosen, and its larger window."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -103,6 +104,8 @@ class ChartPane(QWidget):
         chart = self._chart
         project = self._document.project
         assert chart is not None
+        if project.filter_text:
+            chart = replace(chart, caption=f"For {project.filter_text}. {chart.caption}")
         dialog = ChartDialog(self, chart)
         if not dialog.ask():
             return
