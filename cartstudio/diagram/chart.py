@@ -15,6 +15,8 @@ from cartstudio.tree.evaluation.charts import Chart, Scale
 
 _TOP = 9.0
 _BELOW = 38.0  # for the ticks and the title of the lower axis
+_LOW = 130.0  # a chart under this height has that title between the two end ticks
+_BELOW_LOW = 21.0
 _TITLE = 22.0
 _MANY_DOTS = 60
 
@@ -73,7 +75,7 @@ class ChartDiagram:
 
     @property
     def _bottom(self) -> float:
-        return max(self.height - _BELOW, _TOP + 1)
+        return max(self.height - (_BELOW_LOW if self.height < _LOW else _BELOW), _TOP + 1)
 
     @cached_property
     def _left(self) -> float:
@@ -102,15 +104,22 @@ class ChartDiagram:
         shapes: list[Shape] = [Lines(np.array(grid), theme.line)]
         for y, (_, text) in zip(heights, self._ticks_up, strict=True):
             shapes.append(Label(left - 6, y, text, SMALL, theme.muted, anchor="end"))
-        for at, text in _ticks(self.chart.across, (right - left) / (self._tick_width + 16)):
+        scale = self.chart.across
+        ticks = _ticks(scale, (right - left) / (self._tick_width + 16))
+        across = elide(scale.title, self.width - 4, SMALL)
+        drop = 29
+        if self.height < _LOW:
+            ticks = [(end, scale.text(end)) for end in (scale.low, scale.high)]
+            across = elide(scale.title, right - left - self._tick_width - 6, SMALL)
+            drop = 13
+        for at, text in ticks:
             shapes.append(Label(float(self.across(at)), bottom + 13, text, SMALL, theme.muted))
-        across = elide(self.chart.across.title, self.width - 4, SMALL)
         centre = min((left + right) / 2, self.width - width_of(across, SMALL) / 2 - 2)
         up = elide(self.chart.up.title, self.height - 4, SMALL)
         middle = max((_TOP + bottom) / 2, width_of(up, SMALL) / 2 + 2)
         return [
             *shapes,
-            Label(centre, bottom + 29, across, SMALL, theme.ink),
+            Label(centre, bottom + drop, across, SMALL, theme.ink),
             Label(8, middle, up, SMALL, theme.ink, upright=True),
         ]
 

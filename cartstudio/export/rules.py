@@ -4,6 +4,7 @@ import re
 
 from cartstudio import words
 from cartstudio.progress import Progress
+from cartstudio.project.review import cut_off_text
 from cartstudio.project.state import Project
 from cartstudio.tree.evaluation.number_scores import training_explained
 from cartstudio.tree.evaluation.scores import BY_PRIORS, training_share
@@ -48,7 +49,7 @@ def accuracy_of(project: Project) -> list[str]:
         f"{fit} the {words.count(rows, 'row')} it was grown on, which flatters it.",
     ]
     if project.flagging:
-        lines.append(f"Cut-off, {project.flagging.cut_off}: {project.flagging}")
+        lines.append(f"Cut-off, {project.flagging.cut_off}: {cut_off_text(project)}")
     if project.tree.schema.loss.has_priors:
         lines.append(
             f"Training accuracy and the leaves' shares go {BY_PRIORS}; rows are as counted."

@@ -3,8 +3,6 @@
 import json
 import math
 
-import numpy as np
-
 from cartstudio.progress import Progress
 from cartstudio.project.review import Review
 from cartstudio.project.state import Project
@@ -16,33 +14,24 @@ def summary_json(project: Project, progress: Progress) -> str:
     """See docs/batch-and-python.md for the keys."""
     tree = project.tree
     wanted = project.looking_for
-    if tree.schema.target.is_number:
-        key = "mean"
-        shares = tree.mean_value.prediction[tree.leaves]
-    else:
-        key = "share"
-        value = tree.value
-        shares = (
-            value.share[tree.leaves] if wanted is None else value.shares(tree.leaves)[:, wanted]
-        )
+    ranked = project.segments
+    rules = dict(zip(tree.leaves.tolist(), all_rules(tree), strict=True))
     segments = []
-    for rule, share in zip(all_rules(tree), shares.tolist(), strict=True):
+    for at, leaf in enumerate(ranked.leaves.tolist()):
         progress.check()
-        segments.append(
-            {
-                "leaf": rule.number,
-                "rule": rule.condition or "always",
-                "prediction": rule.prediction,
-                "rows": rule.rows,
-                key: share,
-            }
-        )
-    if project.segments.is_ranked:
-        for segment, leaf in zip(segments, tree.leaves.tolist(), strict=True):
-            segment["rank"] = rank = int(project.segments.ranks[leaf])
-            segment["name"] = project.segments.names.get(rank - 1)
-            segment["flagged"] = project.flagging and rank <= project.flagging.count
-    best_first = np.lexsort((-tree.rows[tree.leaves], -shares, tree.rows[tree.leaves] == 0))
+        rule = rules[leaf]
+        segment: dict[str, object] = {
+            "leaf": rule.number,
+            "rule": rule.condition or "always",
+            "prediction": rule.prediction,
+            "rows": rule.rows,
+            "mean" if ranked.is_number else "share": float(ranked.values[at]),
+        }
+        if ranked.is_ranked:
+            segment["rank"] = at + 1
+            segment["name"] = ranked.names.get(at)
+            segment["flagged"] = project.flagging and at < project.flagging.count
+        segments.append(segment)
     content = {
         "target": tree.schema.target.name,
         "looking_for": None if wanted is None else tree.value.classes[wanted],
@@ -52,7 +41,7 @@ def summary_json(project: Project, progress: Progress) -> str:
         "notices": project.shareable_notices,
         "score": _score(project),
         "figures": _figures(project),
-        "segments": [segments[at] for at in best_first],
+        "segments": segments,
     }
     return json.dumps(content, ensure_ascii=False, indent=2) + "\n"
 

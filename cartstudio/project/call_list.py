@@ -8,6 +8,7 @@ import pandas as pd
 from cartstudio import words
 from cartstudio.errors import CartStudioError
 from cartstudio.project.classifying import Classified
+from cartstudio.project.review import cut_off_text
 from cartstudio.project.state import Project
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.explain.cut_off import CutOff
@@ -74,7 +75,7 @@ class CallList:
             self.account,
             classified.warning,
             f"The tree: {project.summary}",
-            f"The cut-off where the tree was grown, {flagging.cut_off}: {flagging}"
+            f"The cut-off where the tree was grown, {flagging.cut_off}: {cut_off_text(project)}"
             if flagging
             else "",
         ]

@@ -27,7 +27,7 @@ def drift_in(
     if growth := project.growth:
         training = Sample(growth.model.data, growth.model.training)
         data, notes = _less_training_rows(data, table, growth)
-    return drift_of(tree, training, table.frame, data, project.looking_for, leaves), notes
+    return drift_of(project.segments, training, table.frame, data, leaves), notes
 
 
 def drift_warning(project: Project, table: Table, values: list[Floats], leaves: Ints) -> str:

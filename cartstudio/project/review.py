@@ -48,6 +48,10 @@ class Review:
         return self.project.flagging if self.wanted == self.project.segments.wanted else None
 
     @cached_property
+    def flagging_with_intervals(self) -> Flagging | None:
+        return self.flagging and replace(self.flagging, figures=tuple(self.figures))
+
+    @cached_property
     def confusion(self) -> Ints | None:
         return self.unseen.outcomes.confusion() if isinstance(self.unseen, ScoredRows) else None
 
@@ -111,3 +115,10 @@ class Review:
         catch = self.flagging.catch if self.flagging else None
         make = {"roc": charts.roc_chart, "gains": charts.gains_chart, "lift": charts.lift_chart}
         return make[kind](tally, wanted, name, catch.flagged if catch else None)
+
+
+def cut_off_text(project: Project) -> str:
+    """What the cut-off flags, finds and misses, with the intervals of the review's figures."""
+    if project.gains is None or project.score is None:
+        return str(project.flagging)
+    return str(Review.of(project).flagging_with_intervals)

@@ -15,6 +15,7 @@ from cartstudio.batch import main
 from cartstudio.data.checks.headings import added_by_classifying
 from cartstudio.data.finding import rows_holding
 from cartstudio.project.call_list import CallList
+from cartstudio.project.checking import check_file
 from cartstudio.project.classifying import classify_file
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
@@ -153,6 +154,19 @@ def test_a_name_follows_its_rule_to_another_size(churn):
     assert all(name == smaller.rule(at) for at, name in smaller.names.items())
 
 
+def test_a_check_knows_segments_by_their_ranks_and_names(churn, tmp_path):
+    named = churn.with_segment_name(churn.segments.key(1), "Call first")
+    frame = pd.read_csv(CHURN)
+    frame.loc[
+        classify_file(churn, CHURN).frame["leaf"] == segments(churn.tree)["leaf"][1], "Churn"
+    ] = "No"
+    frame.to_csv(tmp_path / "newer.csv", index=False)
+    save_project(tmp_path / "a.cart", named, View(), tree_only=True)
+    drift = check_file(open_project(tmp_path / "a.cart")[0], tmp_path / "newer.csv").drift
+    assert "segment 2 (Call first) promised" in drift.verdict
+    assert list(map(drift.name, drift.leaves[1:3])) == ["segment 1", "segment 3"]
+
+
 def test_figures_from_before_an_edit_say_so(churn):
     assert "Before your edits" in str(replace(cut(churn, "15%"), is_edited=True).flagging)
 
@@ -168,6 +182,7 @@ def test_a_call_list_from_the_command_line(tmp_path, capsys):
     assert "[segment 1, flagged]" in said
     run("grow", CHURN, "--target", "Churn", "--cut-off", "1", "-o", tmp_path / "a.json")
     listed = json.loads((tmp_path / "a.json").read_bytes())["segments"]
+    assert [each["rank"] for each in listed] == list(range(1, len(listed) + 1))
     assert [each["rank"] for each in listed if each["flagged"]] == [1]
     assert "tie, so the first" in run("classify", saved, CHURN, "--top", "7", "-o", calls)[1]
     assert len(read_table(calls).frame) == 7

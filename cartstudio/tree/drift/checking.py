@@ -25,6 +25,7 @@ from cartstudio.tree.drift.columns import column_shifts
 from cartstudio.tree.drift.report import Drift
 from cartstudio.tree.drift.sample import Sample
 from cartstudio.tree.drift.segments import mean_changes, outcome_changes, size_changes
+from cartstudio.tree.explain.segments import Segments, class_wanted
 from cartstudio.tree.training_data import training_data, with_resampling_columns
 
 
@@ -40,16 +41,14 @@ def check(
     `settings` are those that it was grown with, for their counts, weights and groups.
     """
     target = tree.schema.target
-    wanted = None if looking_for is None else target.number_of(looking_for)
-    if wanted is None and len(target.classes) == 2:
-        wanted = 1 - tree.value.commonest
+    segments = Segments(tree, class_wanted(tree, looking_for))
     frame = with_text_names(frame)
     outcome: Outcome = "number" if target.is_number else "classes"
     settings = replace(settings or Settings(), ranges=target.cuts or None, outcome=outcome)
     if training is None:
         named = settings.named_columns
         roles = Roles(named.get("counts"), named.get("weights"), named.get("groups"))
-        return drift_of(tree, None, frame, dataset_like(tree, frame, roles), wanted)
+        return drift_of(segments, None, frame, dataset_like(tree, frame, roles))
     training = with_text_names(training)
     names = [column.name for column in tree.schema.columns]
     find_columns(training, [*names, target.name], "the tree was grown on")
@@ -60,7 +59,7 @@ def check(
     if len(own.labelled) == 0:
         raise CartStudioError(f"No training row has a {target.name} that the tree knows.")
     data = dataset_like(tree, frame, found.roles)
-    return drift_of(tree, Sample(own, own.labelled), frame, data, wanted)
+    return drift_of(segments, Sample(own, own.labelled), frame, data)
 
 
 def dataset_like(
@@ -84,14 +83,14 @@ def dataset_like(
 
 
 def drift_of(
-    tree: Tree,
+    segments: Segments,
     training: Sample | None,
     frame: pd.DataFrame,
     data: Dataset,
-    looking_for: int | None,
     leaves: Ints | None = None,
 ) -> Drift:
     """`data` holds the rows of `frame`, and `leaves` where they end, if that is known."""
+    tree = segments.tree
     newer = Sample.of(data)
     if len(newer.rows) == 0:
         raise CartStudioError("There are no rows to check the tree on.")
@@ -105,12 +104,12 @@ def drift_of(
     elif truth is not None and len(data.labelled):
         # A class that training never saw counts against the promise, as it does in a score.
         answered = Sample(data, newer.rows[truth.notna().to_numpy()[newer.rows]])
-        outcomes = outcome_changes(tree, training, answered, leaves, looking_for)
+        outcomes = outcome_changes(tree, training, answered, leaves, segments.wanted)
     sizes = size_changes(tree, training, newer, leaves)
     columns = None
     if training is not None:
         columns = column_shifts(tree, training, newer, _values(tree, frame, data))
-    return Drift(tree, looking_for, len(newer.rows), sizes, outcomes, columns)
+    return Drift(tree, segments, len(newer.rows), sizes, outcomes, columns)
 
 
 def _unweighted(tree: Tree, training: Sample | None) -> tuple[Tree, Sample | None]:

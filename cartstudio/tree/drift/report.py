@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from cartstudio import words
 from cartstudio.tree.core.kernels.records import Flags, Ints
@@ -14,7 +13,8 @@ from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.drift.columns import ColumnShift
 from cartstudio.tree.drift.segments import Changes, OutcomeChanges
 from cartstudio.tree.explain.conditions import conditions_at
-from cartstudio.tree.explain.rules import condition_text, leaf_number
+from cartstudio.tree.explain.rules import condition_text
+from cartstudio.tree.explain.segments import Segments
 
 # "similar" and "shifted" are all that can be said without true classes.
 Status = Literal["holds", "fails", "similar", "shifted", "unclear"]
@@ -27,7 +27,7 @@ _UNCHECKED = "the tree's answers cannot be checked"
 @dataclass(frozen=True, eq=False)
 class Drift:
     tree: Tree
-    looking_for: int | None
+    segments: Segments  # ranked and named as the user knows them
     rows: int
     sizes: Changes
     outcomes: OutcomeChanges | None  # None without true classes
@@ -38,6 +38,10 @@ class Drift:
 
     def __repr__(self) -> str:
         return f"<Drift: {self.verdict}>"
+
+    @property
+    def looking_for(self) -> int | None:
+        return self.segments.wanted
 
     @property
     def is_mean(self) -> bool:
@@ -94,15 +98,12 @@ class Drift:
 
     @cached_property
     def leaves(self) -> Ints:
-        """Those whose outcome changed come first, and then the likeliest."""
-        leaves = self.tree.leaves
-        keys: list[NDArray[Any]] = [leaves, ~(self.outcomes or self.sizes).is_changed[leaves]]
-        if self.looking_for is not None:
-            keys.insert(1, -self.tree.value.probabilities(leaves)[:, self.looking_for])
-        return leaves[np.lexsort(keys)]
+        """Those whose outcome changed come first, and otherwise they go by rank."""
+        leaves = self.segments.leaves
+        return leaves[np.argsort(~(self.outcomes or self.sizes).is_changed[leaves], kind="stable")]
 
     def name(self, leaf: int) -> str:
-        return f"leaf {leaf_number(self.tree, leaf)}"
+        return self.segments.title(leaf)
 
     def rule(self, node: int) -> str:
         return condition_text(self.tree, conditions_at(self.tree, node), _MOST_VALUES) or "always"

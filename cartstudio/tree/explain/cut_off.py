@@ -10,8 +10,8 @@ import numpy as np
 
 from cartstudio import words
 from cartstudio.errors import CartStudioError
-from cartstudio.tree.core.intervals import wilson_interval
 from cartstudio.tree.core.kernels.records import Flags, Floats
+from cartstudio.tree.evaluation.figures import Figure
 from cartstudio.tree.evaluation.tally import Tally
 from cartstudio.tree.explain.segments import Segments
 
@@ -76,12 +76,10 @@ class Gains:
 
     hits: Floats
     others: Floats
-    rows: float  # how many independent rows they are worth
     is_by_segment: bool  # a point for each segment, as the tree itself was tested
-    row_weights: tuple[float, float] = (1.0, 1.0)  # of a hit and of another row, under priors
 
     @classmethod
-    def of(cls, segments: Segments, tally: Tally, rows: float, is_own: bool) -> "Gains | None":
+    def of(cls, segments: Segments, tally: Tally, _rows: float, is_own: bool) -> "Gains | None":
         """`is_own` if the tally is of this tree, not its folds'. None if a side has no rows."""
         assert segments.wanted is not None
         if is_own:
@@ -91,11 +89,7 @@ class Gains:
             others = np.append(0, np.delete(weighed, segments.wanted, 1).sum(axis=1).cumsum())
         else:
             hits, others = tally.ranking(segments.wanted)
-        if not (hits[-1] and others[-1]):
-            return None
-        squares = tally.totals.sum(axis=0) * tally.class_weights**2
-        own = squares[segments.wanted]
-        return cls(hits, others, rows, is_own, (own / hits[-1], (squares.sum() - own) / others[-1]))
+        return cls(hits, others, is_own) if hits[-1] and others[-1] else None
 
     @property
     def flagged(self) -> Floats:
@@ -130,7 +124,6 @@ class Catch:
     false_alarms: float
     missed: float
     passed: float  # rightly left alone
-    rows: float  # how many independent rows they are worth
 
     @property
     def total(self) -> float:
@@ -144,13 +137,6 @@ class Catch:
     def recall(self) -> float:
         return self.hits / (self.hits + self.missed)
 
-    def share_text(self, part: float, rest: float, row_weights: tuple[float, float]) -> str:
-        """`38% (36% to 40%)`, with the 95% interval. Priors that weigh rows up add no evidence."""
-        scale = self.rows / self.total / np.average(row_weights, weights=(part, rest))
-        low, high = wilson_interval(np.array(part * scale), np.array((part + rest) * scale))
-        ends = f"{words.percent(float(low))} to {words.percent(float(high))}"
-        return f"{words.percent(part / (part + rest))} ({ends})"
-
 
 @dataclass(frozen=True, eq=False)
 class Flagging:
@@ -160,6 +146,7 @@ class Flagging:
     segments: Segments
     gains: Gains | None  # None without unseen rows
     where: str = "on rows it had not seen"
+    figures: tuple[Figure, ...] = ()  # a `Review` adds them, and the sentences gain intervals
 
     @cached_property
     def count(self) -> int:
@@ -199,7 +186,7 @@ class Flagging:
         hits, others = self._caught
         caught = float(hits[self.count]), float(others[self.count])
         left = float(hits[-1] - hits[self.count]), float(others[-1] - others[self.count])
-        return Catch(*caught, *left, self.gains.rows)
+        return Catch(*caught, *left)
 
     @property
     def profit(self) -> float | None:
@@ -250,24 +237,31 @@ class Flagging:
         if self.count == 0:
             return []
         subject = self.segments.subject
-        hit, other = self.gains.row_weights
         sentences = [
             f"{words.sentence(self.where)}, that finds "
-            f"{catch.share_text(catch.hits, catch.missed, (hit, hit))} of all {subject} "
+            f"{self._share_text('sensitivity', catch.recall)} of all {subject} "
             f"and misses {words.percent(1 - catch.recall)}."
         ]
         sentences += filter(None, [self._inside])
         if catch.flagged:
-            right = catch.share_text(catch.hits, catch.false_alarms, (hit, other))
-            passed = catch.share_text(catch.passed, catch.false_alarms, (other, other))
+            right = self._share_text("ppv", catch.hits / (catch.hits + catch.false_alarms))
+            others = catch.passed + catch.false_alarms
+            passed = self._share_text("specificity", catch.passed / others)
             sentences.append(
                 f"Of those flagged, {right} are {subject}; "
                 f"of the other rows, {passed} are left alone."
             )
         if (profit := self.profit) is not None:
             amount = f"{abs(profit):,.{0 if abs(profit) >= 100 else 2}f}"
-            sentences.append(f"{'Loss' if profit < 0 else 'Profit'}: {amount} per 1,000 rows.")
+            sentences.insert(0, f"{'Loss' if profit < 0 else 'Profit'}: {amount} per 1,000 rows.")
         return sentences
+
+    def _share_text(self, key: str, share: float) -> str:
+        """`38% (36% to 40%)` once it has its figures."""
+        for figure in self.figures:
+            if figure.key == key:
+                return "{} ({})".format(*figure.cells()[2:])
+        return words.percent(share)
 
     @property
     def _inside(self) -> str:

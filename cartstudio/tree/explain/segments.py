@@ -118,6 +118,12 @@ class Segments:
 
     # Words. `at` is a place in the ranking, from 0.
 
+    def title(self, leaf: int) -> str:
+        """As a sentence names it: `segment 2 (Call first)`, or `leaf 2` without a ranking."""
+        rank = int(self.ranks[leaf])
+        title = f"{'segment' if self.is_ranked else 'leaf'} {rank}"
+        return f"{title} ({name})" if (name := self.names.get(rank - 1)) else title
+
     def rule(self, at: int, most_values: int | None = None) -> str:
         conditions = conditions_at(self.tree, int(self.leaves[at]))
         return condition_text(self.tree, conditions, most_values) or "All rows"
@@ -230,15 +236,19 @@ class Segments:
         return pd.DataFrame(columns)
 
 
-def segments(tree: Tree, looking_for: object = None) -> pd.DataFrame:
-    """The leaves, best first: by the chance of a class, the rarer of two by default, or by mean."""
+def class_wanted(tree: Tree, looking_for: object) -> int | None:
+    """The number of the class that is named, or else of the rarer of two."""
     target = tree.schema.target
     if target.is_number and looking_for is not None:
         raise CartStudioError(f"{target.name} is a number, so it has no class to look for.")
-    wanted = None if looking_for is None else target.number_of(looking_for)
-    if wanted is None and len(target.classes) == 2:
-        wanted = 1 - tree.value.commonest
-    return Segments(tree, wanted).frame()
+    if looking_for is not None:
+        return target.number_of(looking_for)
+    return 1 - tree.value.commonest if len(target.classes) == 2 else None
+
+
+def segments(tree: Tree, looking_for: object = None) -> pd.DataFrame:
+    """The leaves, best first: by the chance of a class, the rarer of two by default, or by mean."""
+    return Segments(tree, class_wanted(tree, looking_for)).frame()
 
 
 def _running_share(amounts: Floats) -> Floats:

@@ -3,7 +3,9 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QMenu
 
 from cartstudio import words
 from cartstudio.project.review import Review
@@ -28,6 +30,7 @@ _TESTED = "tested"
 _USUAL_HOLDOUT = 0.2
 _MOST_COLUMNS_OFFERED = 200
 _HOLDOUTS = (0.1, 0.2, 0.25, 0.3, 0.5)
+_SIDE_BY_SIDE = 930  # the least width with the chart beside the tables
 
 
 def _holding_out(share: float, latest: str | None = None) -> tuple[str, object]:
@@ -69,10 +72,25 @@ class AccuracyPanel(Panel):
         story = Scroller(stack(self.headline, self.leak, self.leave_out, self.details, STRETCH))
         score = framed(stack(story, self.check, margins=(0, 0, 0, 4)))
         score.setFixedWidth(240)
-        parts = score, divider(), self.tables, divider(), Grow(self.charts)
-        layout = row(*parts, margins=(16, 6, 12, 4), gap=12)
-        self.hold(layout)
+        self._figures = row(score, divider(), self.tables, gap=12)
+        self._divider = divider()
+        parts = self._figures, self._divider, Grow(self.charts)
+        self._parts = row(*parts, margins=(16, 6, 12, 4), gap=12)
+        self.hold(self._parts)
         self._document.recipe_changed.connect(self._show_check)
+
+    def minimumSizeHint(self) -> QSize:
+        margins = self._parts.contentsMargins()
+        width = self._figures.minimumSize().grownBy(margins).width()
+        return QSize(width, super().minimumSizeHint().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow window the chart goes under the tables, so that neither is crushed."""
+        is_wide = self.width() >= _SIDE_BY_SIDE
+        ways = QBoxLayout.Direction
+        self._parts.setDirection(ways.LeftToRight if is_wide else ways.TopToBottom)
+        self._divider.setVisible(is_wide)
+        super().resizeEvent(event)
 
     def without_rows(self) -> str:
         return f"{self._document.project.summary}\n{super().without_rows()}"

@@ -1,24 +1,25 @@
-"""Beside the segments: where a cut-off is typed, and what it flags, finds and misses."""
+"""Beside the segments: the gains curve, and a cut-off with what it flags, finds and misses."""
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from cartstudio.errors import CartStudioError
+from cartstudio.project.review import Review
 from cartstudio.project.state import Project
-from cartstudio.tree.explain.cut_off import CutOff
+from cartstudio.tree.evaluation.charts import Chart
+from cartstudio.tree.explain.cut_off import CutOff, Flagging
+from cartstudio.ui.base.jobs import Job, Runner
 from cartstudio.ui.dialogs.segments import ProfitDialog
 from cartstudio.ui.state.document import Document
-from cartstudio.ui.widgets.controls import TypedChoice, button, label, tip
+from cartstudio.ui.tabs.review_chart import ReviewChart
+from cartstudio.ui.widgets.controls import Line, TypedChoice, button, label, tip
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, Scroller, row, stack
 
 _NONE = "no cut-off"
 _PROFIT = "most profitable…"
 _OFFERED = (_NONE, "10% of rows", "20% of rows", "500 rows", "find at least 90%", _PROFIT)
-_HINT = (
-    "Whom to act on? Type a share such as 15%, a number such as 500 rows, or “find 90%”; "
-    "or drag the handle down the table."
-)
+_HINT = "Whom to act on? Drag the cut-off, or type 15%, 500 rows or “find 90%”."
 _TERMS = (
     "The share found is the sensitivity; that of the flagged rows is the positive predictive "
     "value; that left alone is the specificity. Brackets hold 95% Wilson intervals."
@@ -29,12 +30,16 @@ class CutOffBox(QWidget):
     def __init__(self, document: Document, call_list: Callable[[], None]) -> None:
         super().__init__()
         self._document = document
-        self.setFixedWidth(280)
+        self._runner = Runner(self)
+        self.setFixedWidth(274)
         self.field = TypedChoice("Cut-off", _OFFERED, _NONE)
         self.field.entered.connect(self._enter)
         self.complaint = label(role="warning", wraps=True)
-        self.headline = label(role="strong", wraps=True)
-        self.figures = label(role="note", wraps=True)
+        self.headline = Line(role="strong")
+        self.curve = ReviewChart("Gains curve, on unseen rows", document)
+        self.curve.setMinimumHeight(60)
+        self.curve.told.connect(self._tell)
+        self.figures = label(role="small", wraps=True)
         self.figures.setToolTip(tip(_TERMS))
         hint = "Classify a file, likeliest rows first, and keep the top"
         top = row(
@@ -43,16 +48,38 @@ class CutOffBox(QWidget):
             button("Call list…", call_list, "compact", hint),
             gap=6,
         )
-        told = Scroller(stack(self.complaint, self.headline, self.figures, STRETCH, gap=3))
-        self.setLayout(stack(top, Grow(told), margins=(0, 4, 0, 0)))
+        told = Scroller(stack(self.complaint, self.figures, STRETCH, gap=3))
+        # Only the tab's height sizes the curve, or new words would move it during a drag.
+        told.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+        told.setMinimumHeight(32)
+        parts = top, self.headline, Grow(self.curve, 5), Grow(told, 2)
+        self.setLayout(stack(*parts, margins=(0, 2, 0, 0), gap=2))
 
     def show_project(self, project: Project) -> None:
         flagging = project.flagging
+        earlier = self.curve.review
         self.complaint.hide()
         self.field.show_text(str(flagging.cut_off) if flagging else "")
-        self.headline.setVisible(flagging is not None)
-        self.headline.setText(flagging.headline if flagging else "")
-        self.figures.setText("\n".join(flagging.sentences) if flagging else _HINT)
+        has_curve = project.gains is not None and project.score is not None
+        self.curve.setVisible(has_curve)
+        if not has_curve:
+            self._runner.cancel()
+            self._show(None, None, flagging)
+            return
+
+        def work(_: Job) -> tuple[Review, Chart | None, Flagging | None]:
+            review = Review.of(project, earlier=earlier)
+            return review, review.chart("gains"), review.flagging_with_intervals
+
+        self._runner.start(work, lambda done: self._show(*done))
+
+    def _show(self, review: Review | None, chart: Chart | None, flagging: Flagging | None) -> None:
+        self.curve.show_review(review, chart)
+        self.figures.setText(" ".join(flagging.sentences) if flagging else _HINT)
+
+    def _tell(self, readout: str) -> None:
+        flagging = self._document.project.flagging
+        self.headline.setText(flagging.headline if flagging else readout)
 
     def _enter(self, text: str) -> None:
         document = self._document

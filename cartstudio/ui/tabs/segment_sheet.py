@@ -1,14 +1,15 @@
-"""The table of segments: whole rules, a bar for each share, and a line to drag between rows."""
+"""The table of segments: brief rules, a bar for each share, and a line to drag between rows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from itertools import groupby
 
 from PySide6.QtCore import QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from cartstudio.diagram.painting import paint
 from cartstudio.diagram.shapes import Box, Shape
-from cartstudio.diagram.text import one_line, width_of
+from cartstudio.diagram.text import font, one_line, width_of
 from cartstudio.diagram.theme import blend
 from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.ui.base.style import theme
@@ -22,30 +23,58 @@ _LEAST_RULE = 220
 _LONGEST = 600  # characters of a rule
 _UNBROKEN = 26  # a condition as short as this stays on one line
 _MEASURED_LINES = 40
+_LINE = 23
+_ROOMY = 300  # a table this high wraps every rule
+_RULE_SIZE = 12
 
 
 class _BriefDelegate(QStyledItemDelegate):
     """Shows a rule briefly. Its tooltip, and a copy of it, keep the full words."""
 
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: "SegmentSheet") -> None:
         super().__init__(sheet)
+        self._sheet = sheet
         self.briefs: Callable[[int], str] = str
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
         parts = one_line(self.briefs(index.row())[:_LONGEST]).split(" · ")
+        option.font = font(_RULE_SIZE)
+        if not self._sheet.wraps(index.row()):
+            option.features &= ~QStyleOptionViewItem.ViewItemFeature.WrapText
+            option.text = _abridged(parts, self._sheet.columnWidth(_WHO) - 8)
+            return
         option.text = "\N{NO-BREAK SPACE}· ".join(
             part.replace(" ", "\N{NO-BREAK SPACE}") if len(part) <= _UNBROKEN else part
             for part in parts
         )
 
 
+def _abridged(parts: list[str], width: float) -> str:
+    """Leaves out whole conditions, but not the last, which tells a leaf from its sibling."""
+
+    def text(kept: Collection[int]) -> str:
+        shown = (part if at in kept else "…" for at, part in enumerate(parts))
+        return " · ".join(part for part, _ in groupby(shown))
+
+    if width_of(whole := " · ".join(parts), _RULE_SIZE) <= width:
+        return whole
+    kept = {len(parts) - 1}
+    for at in range(len(parts) - 1):
+        if width_of(text(kept | {at}), _RULE_SIZE) <= width:
+            kept.add(at)
+    return text(kept)
+
+
 class SegmentSheet(Sheet):
     cut_grabbed = Signal()
     cut_moved = Signal(int)  # how many lines lie above it
 
-    def __init__(self) -> None:
+    def __init__(self, aside: QWidget) -> None:
+        """`aside` takes the spare room in the heading of the rules."""
         super().__init__("Segments")
+        self._aside = aside
+        aside.setParent(self.horizontalHeader().viewport())
         self.setWordWrap(True)
         self.setMouseTracking(True)
         self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
@@ -61,6 +90,7 @@ class SegmentSheet(Sheet):
         self.verticalScrollBar().valueChanged.connect(lambda: self._fitting.start())
         self.verticalScrollBar().rangeChanged.connect(lambda: self._fitting.start())
         self.horizontalHeader().geometriesChanged.connect(lambda: self._fitting.start())
+        self.selectionModel().selectionChanged.connect(lambda: self._fitting.start())
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
 
     def show_lines(
@@ -82,7 +112,7 @@ class SegmentSheet(Sheet):
                 widest = max(width_of(line[at][:30], 13) for line in lines)
                 widest += _BAR * (at == _SHARE and bars is not None)
                 self.setColumnWidth(
-                    at, round(max(widest + 18, width_of(heading, 13) + 14 + 8 * (at == 0)))
+                    at, round(max(widest + 16, width_of(heading, 13) + 14 + 8 * (at == 0)))
                 )
         self._fit_rows()
 
@@ -96,13 +126,26 @@ class SegmentSheet(Sheet):
             return self.rowViewportPosition(0) + 3
         return self.rowViewportPosition(self.cut - 1) + self.rowHeight(self.cut - 1) - 1
 
+    def wraps(self, line: int) -> bool:
+        """Whether this rule is shown whole, however many lines it takes."""
+        is_current = line == self.currentIndex().row() and self.selectionModel().hasSelection()
+        return is_current or self.height() >= _ROOMY
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fitting.start()
+
     def _fit_rows(self) -> None:
-        """Rules take the spare width and wrap. Only the rows in sight are measured."""
+        """Rules take the spare width. Only the rows in sight are measured."""
         others = self.horizontalHeader().length() - self.columnWidth(_WHO)
         self.setColumnWidth(_WHO, max(self.viewport().width() - others, _LEAST_RULE))
+        left = self.columnViewportPosition(_WHO) + 42
+        height = self.horizontalHeader().height() - 1
+        self._aside.setGeometry(left, 0, self.columnWidth(_WHO) - 60, height)
         line = max(self.rowAt(0), 0)
         while line < self.cells.rows and self.rowViewportPosition(line) < self.height():
-            self.setRowHeight(line, max(self.sizeHintForRow(line) + 2, 23))
+            needed = self.sizeHintForRow(line) + 2 if self.wraps(line) else 0
+            self.setRowHeight(line, max(needed, _LINE))
             line += 1
 
     def _background(self, line: int, _: int, role: int) -> QColor | None:

@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QShortcut
+from PySide6.QtWidgets import QMenu, QWidget
 
 from cartstudio.tree.explain.segments import Segments
 from cartstudio.ui.commands.export_commands import ExportCommands
@@ -15,7 +16,7 @@ from cartstudio.ui.tabs.cut_off_box import CutOffBox
 from cartstudio.ui.tabs.panel import Panel
 from cartstudio.ui.tabs.segment_sheet import SegmentSheet
 from cartstudio.ui.widgets.controls import Line, button
-from cartstudio.ui.widgets.layouts import Grow, row, stack
+from cartstudio.ui.widgets.layouts import Grow, framed, row
 
 _MOST_VALUES = 40
 
@@ -29,7 +30,16 @@ class SegmentsPanel(Panel):
         self._listed: object = None
         self._is_following = False
         self._drag: Drag | None = None
-        self.sheet = SegmentSheet()
+        self.about = Line(role="small")
+        self.menu = QMenu(self)
+        self.name = self.menu.addAction("Name the segment…", self._name)
+        self.menu.addAction("Copy the table", exports.copy_segments)
+        self.menu.addAction("Export the table…", exports.segments.trigger)
+        hint = "Name the selected segment, or copy or export the table"
+        more = button("Table…", lambda: self._offer(more), "link", hint)
+        self.sheet = SegmentSheet(framed(row(Grow(self.about), more)))
+        self.sheet.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.sheet.addActions(self.menu.actions())
         self.sheet.sort_with(lambda: self.refresh(Aspect.ALL))
         self.sheet.selectionModel().currentRowChanged.connect(self._select)
         self.sheet.clicked.connect(self._select)
@@ -38,17 +48,10 @@ class SegmentsPanel(Panel):
         self.sheet.cut_moved.connect(self._move_cut)
         QShortcut(Qt.Key.Key_F2, self.sheet, self._name, context=Qt.ShortcutContext.WidgetShortcut)
         self.cut_off = CutOffBox(state.document, exports.call_list.trigger)
-        self.about = Line(role="small")
-        self.name = button("Name…", self._name, "link", "Give the selected segment a name")
-        foot = row(
-            Grow(self.about),
-            self.name,
-            button("Copy the table", exports.copy_segments, "link"),
-            button("Export the table…", exports.segments.trigger, "link"),
-            margins=(6, 0, 0, 0),
-        )
-        table = stack(self.sheet, foot, gap=0)
-        self.hold(row(Grow(table), self.cut_off, margins=(10, 2, 12, 2), gap=12))
+        self.hold(row(Grow(self.sheet), self.cut_off, margins=(10, 2, 12, 2), gap=10))
+
+    def _offer(self, under: QWidget) -> None:
+        self.menu.popup(under.mapToGlobal(under.rect().bottomLeft()))
 
     def refresh(self, changed: Aspect) -> None:
         project = self.state.project

@@ -8,6 +8,7 @@ from scipy.stats import chi2_contingency
 from cartstudio import CartStudioError, Settings, check, grow
 from cartstudio.tree.drift.checking import dataset_like, drift_of
 from cartstudio.tree.drift.sample import Sample
+from cartstudio.tree.explain.segments import Segments
 from cartstudio.tree.drift.shares import Comparison
 
 
@@ -138,7 +139,7 @@ def test_priors_set_the_mix_of_classes_aside(training):
 
 def drift_with(tree, training, frame, **amounts):
     data = replace(dataset_like(tree, frame), **amounts)
-    return drift_of(tree, Sample.of(dataset_like(tree, training)), frame, data, 1)
+    return drift_of(Segments(tree, 1), Sample.of(dataset_like(tree, training)), frame, data)
 
 
 def test_counts_are_rows_and_weights_weigh(tree, training):
@@ -181,7 +182,7 @@ def test_averages_are_checked_too():
     tree = grow(spending(0), "y", Settings(leaves=2))
     newer = spending(1, rise=20)
     drift = check(tree, newer, spending(0))
-    assert "leaf 2 promised an average of" in drift.verdict
+    assert "segment 1 promised an average of" in drift.verdict
     means = newer.y.groupby(tree.route(tree.encode(newer))).mean()
     assert drift.outcomes.now[tree.leaves] == pytest.approx(means.tolist())
     assert check(tree, newer.drop(columns="y")).status == "similar"

@@ -11,7 +11,7 @@ from sklearn.calibration import calibration_curve
 
 from cartstudio.export.summary import summary_json
 from cartstudio.progress import Progress
-from cartstudio.project.review import Review
+from cartstudio.project.review import Review, cut_off_text
 from cartstudio.tree.evaluation import charts
 from cartstudio.tree.evaluation.figures import ScoredRows
 from cartstudio.tree.evaluation.scores import Outcomes
@@ -111,7 +111,18 @@ def test_figures_agree_with_the_headline_and_follow_the_cut_off(tmp_path, settin
     assert found["ppv"]["value"] == pytest.approx(catch.hits / (catch.hits + catch.false_alarms))
     assert found["sensitivity"]["low"] < catch.recall >= 0.9
     for figure in Review.of(project).figures[:3]:
-        assert "{} ({})".format(*figure.cells()[2:]) in str(project.flagging)
+        assert "{} ({})".format(*figure.cells()[2:]) in cut_off_text(project)
+
+
+@pytest.mark.parametrize("role", ["weights", "groups"])
+def test_the_cut_off_has_the_figures_intervals_with_weights_or_groups(tmp_path, role):
+    frame = patients().sort_values("a")
+    frame["w"] = np.arange(len(frame)) // 10 + 1
+    project = project_of(frame, tmp_path, **{role: "w"}).with_cut_off(CutOff("share", 0.4))
+    figures = Review.of(project).figures
+    assert figures[0].value == pytest.approx(project.flagging.catch.recall)
+    for figure in figures[:3]:
+        assert "{} ({})".format(*figure.cells()[2:]) in cut_off_text(project)
 
 
 def test_the_figures_of_a_number_match_scikit_learn(tmp_path):

@@ -5,10 +5,11 @@ import threading
 import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
 
 from cartstudio.tree import recurrence
 from tests.tree.evaluation.test_figures import patients
-from tests.ui.user import Key, cells_of
+from tests.ui.user import LEFT, Key, cells_of
 
 
 @pytest.fixture
@@ -53,6 +54,22 @@ def test_a_chart_is_enlarged_saved_and_copied(user, panel, tmp_path):
         assert part in (tmp_path / name).read_bytes()
     user.press("Enlarge or export…", "Copy")
     assert QGuiApplication.clipboard().image().width() > 1500
+
+
+def test_the_cut_off_is_dragged_on_the_enlarged_chart(user, panel):
+    def drag(dialog):
+        QTest.mouseClick(dialog.view, LEFT, pos=at(dialog.view, 0.2, 0.5).toPoint())
+        user.settle(panel)
+        marks.append(dialog.view.chart.mark)
+        user.move(dialog.view, at(dialog.view, 0.7, 0.98), LEFT)
+        user.settle(panel)
+        marks.append(dialog.view.chart.mark)
+        dialog.reject()
+
+    marks = []
+    user.choose(panel.charts.kind, "Gains")
+    user.press("Enlarge or export…", drag)
+    assert marks[0][1] < marks[1][1] == pytest.approx(user.project.flagging.catch.recall)
 
 
 def test_resampling_can_be_cancelled_and_started_again(user, panel, monkeypatch):

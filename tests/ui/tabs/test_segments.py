@@ -5,6 +5,7 @@ from PySide6.QtGui import QGuiApplication
 
 from cartstudio.diagram.shapes import Label
 from tests.tables import SAMPLES
+from tests.ui.tabs.test_accuracy import at
 from tests.ui.user import CONTROL, Key, cells_of
 
 
@@ -18,6 +19,33 @@ def panel(user):
 
 def flag(user, panel, text):
     user.type(panel.cut_off.field.lineEdit(), text, enter=True)
+
+
+def from_the_menu(user, entry, *answers):
+    user.press("Table…")
+    user.answers += answers
+    user.pick_from_popup(entry)
+
+
+def test_rules_take_one_line_until_selected(user, panel):
+    sheet = panel.sheet
+    user.window.resize(1366, 768)
+    user.settle()
+    assert sheet.rowViewportPosition(5) <= sheet.viewport().height()
+    user.window.resize(1100, 768)
+    user.settle()
+    user.click_cell(sheet, 1)
+    assert sheet.rowHeight(1) > sheet.rowHeight(0) == sheet.rowHeight(2)
+
+
+def test_the_cut_off_is_dragged_on_the_gains_curve(user, panel):
+    curve = panel.cut_off.curve
+    user.drag(curve, at(curve, 0.1, 0.3), at(curve, 0.5, 0.85))
+    flagging = user.project.flagging
+    assert panel.sheet.cut == flagging.count > 2
+    assert curve.chart.mark[1] == pytest.approx(flagging.catch.recall)
+    assert "{} ({})".format(*curve.review.figures[0].cells()[2:]) in user.texts(panel)
+    assert user.space.document.history.count() == 1
 
 
 def test_from_a_typed_share_to_a_call_list(user, panel, tmp_path):
@@ -71,11 +99,11 @@ def test_a_segment_is_named_copied_exported_and_ranked_in_the_tree(user, panel, 
     diagram = user.tree_view.item.diagram
     slot = diagram.layout.nodes.tolist().index(user.state.view.selected)
     assert "2" in [shape.text for shape in diagram.node(slot).shapes if isinstance(shape, Label)]
-    user.press("Name…", name)
+    from_the_menu(user, "Name the segment…", name)
     assert cells_of(panel.sheet)[1][1].startswith("Call first: ")
-    user.press("Copy the table")
+    from_the_menu(user, "Copy the table")
     assert QGuiApplication.clipboard().text().splitlines()[2].startswith("2\tCall first: ")
-    user.press("Export the table…", tmp_path / "segments.xlsx")
+    from_the_menu(user, "Export the table…", tmp_path / "segments.xlsx")
     assert pd.read_excel(tmp_path / "segments.xlsx", engine="openpyxl")["name"][1] == "Call first"
     user.undo()
     assert "Call first" not in cells_of(panel.sheet)[1][1]
