@@ -157,9 +157,8 @@ def test_a_name_follows_its_rule_to_another_size(churn):
 def test_a_check_knows_segments_by_their_ranks_and_names(churn, tmp_path):
     named = churn.with_segment_name(churn.segments.key(1), "Call first")
     frame = pd.read_csv(CHURN)
-    frame.loc[
-        classify_file(churn, CHURN).frame["leaf"] == segments(churn.tree)["leaf"][1], "Churn"
-    ] = "No"
+    is_second = classify_file(churn, CHURN).frame["leaf"] == segments(churn.tree)["leaf"][1]
+    frame.loc[is_second, "Churn"] = "No"
     frame.to_csv(tmp_path / "newer.csv", index=False)
     save_project(tmp_path / "a.cart", named, View(), tree_only=True)
     drift = check_file(open_project(tmp_path / "a.cart")[0], tmp_path / "newer.csv").drift

@@ -169,7 +169,7 @@ class SegmentSheet(Sheet):
             shapes.append(Box(0, self.cut_y - 0.5, width * bool(self.cut), 1.5, theme().accent))
             shapes.append(
                 Box(
-                    self.columnViewportPosition(_WHO + 1) - 32,
+                    self.columnViewportPosition(_WHO) - 32,
                     self.cut_y - 3,
                     30,
                     7,

@@ -8,8 +8,8 @@ from scipy.stats import chi2_contingency
 from cartstudio import CartStudioError, Settings, check, grow
 from cartstudio.tree.drift.checking import dataset_like, drift_of
 from cartstudio.tree.drift.sample import Sample
-from cartstudio.tree.explain.segments import Segments
 from cartstudio.tree.drift.shares import Comparison
+from cartstudio.tree.explain.segments import Segments
 
 
 def customers(seed, rows=1500, low=0.1, high=0.5):
@@ -57,7 +57,7 @@ def test_a_segment_that_changed_fails_the_tree_and_is_the_one_marked(tree, train
     newer = customers(1, high=0.15)
     drift = check(tree, newer, training)
     assert drift.status == "fails"
-    assert drift.verdict.startswith("The tree no longer holds: leaf ")
+    assert drift.verdict.startswith("The tree no longer holds: segment 1 ")
     assert drift.columns == []
     table = drift.table
     assert set(table.change) == {"", "rate down"}
