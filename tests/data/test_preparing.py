@@ -211,3 +211,12 @@ def test_like_a_tree_without_rows_reads_columns_as_it_did(tmp_path):
     assert (
         open_project(tmp_path / "like.cart")[0].table.frame["nights"].equals(table.frame["nights"])
     )
+
+
+@pytest.mark.parametrize("name", ["a.pptx", "a.xlsx"])
+def test_office_files_state_the_filter(qapp, project, name, tmp_path):
+    export(project, View(), tmp_path / name, ExportOptions(), Progress())
+    with zipfile.ZipFile(tmp_path / name) as archive:
+        parts = [part for part in archive.namelist() if re.search(r"(slide|sheet)1\.xml$", part)]
+        text = re.sub("<[^>]*>", " ", " ".join(archive.read(part).decode() for part in parts))
+    assert "nly rows where region is North" in " ".join(text.split())
