@@ -14,7 +14,7 @@ from cartstudio.diagram.plot.plot_diagram import PlotDiagram
 from cartstudio.diagram.shapes import Box, Dots, Group, Label
 from cartstudio.diagram.theme import DARK, GREY, LIGHT
 from cartstudio.diagram.tree.fitting import CLASSIC, STYLES
-from cartstudio.diagram.tree.layout import Layout
+from cartstudio.diagram.tree.layout import BAR, Layout
 from cartstudio.diagram.tree.tree_diagram import TreeDiagram
 from cartstudio.diagram.tree.wording import Wording
 from cartstudio.tree.explain.projection import best_pair
@@ -76,7 +76,8 @@ def test_a_box_has_its_mean_its_rows_and_its_spread(style):
         said = " ".join(texts(shapes))
         assert tree.mean_value.label(node) in said
         assert f"{tree.rows[node]} rows" in said
-        track, _, middle = [shape for shape in shapes if isinstance(shape, Box)][-3:]
+        boxes = [shape for shape in shapes if isinstance(shape, Box)]
+        track, _, middle = [box for box in boxes if box.height <= BAR]  # no frame or badge
         assert track.x <= middle.x < middle.x + middle.width <= track.x + track.width + 1e-9
         starts.append((middle.x - track.x) / (track.width - 2))
     assert np.corrcoef(starts, tree.mean_value.quantiles[:, 1])[0, 1] == pytest.approx(1)

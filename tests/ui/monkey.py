@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QApplication,
     QComboBox,
+    QDialog,
     QFileDialog,
     QGraphicsView,
     QLineEdit,
@@ -29,6 +30,7 @@ KEYS = [
     Key.Key_Return,
 ]
 TEXTS = ["", "0", "3", "-1", "200", "45,5", "1e309", "abc", "2024-01-09", "red", "<b>", "9" * 30]
+TEXTS += ["15%", "find 90%"]
 NOT_PRESSED = ("Quit", "Print", "Print…", "Manual")
 
 
@@ -42,6 +44,9 @@ class Monkey:
         for _ in range(actions):
             self.user.answers[:] = [self.answer] * 8
             self.act(self.user.window)
+            for dialog in self.user.window.findChildren(QDialog):  # those that stay open beside it
+                if dialog.isVisible():
+                    self.answer(dialog)
             if self.random.random() < 0.4:
                 self.user.settle()
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -67,7 +72,7 @@ class Monkey:
         choose = self.random.choice
         if window is self.user.window and self.random.random() < 0.2:
             menus = window.menuBar().actions()
-            self.use_menu(choose([action.menu() for action in menus[1:4] * 2 + menus]))
+            self.use_menu(choose([action.menu() for action in menus[1:-1] * 2 + menus]))
         else:
             kinds = choose(
                 [

@@ -8,6 +8,9 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from cartstudio.export.formats import export
+from cartstudio.export.options import ExportOptions
+from cartstudio.project.view import View
 from cartstudio.ui.tree_view.item import DETAILED_FROM
 from tests.tables import mixed_table, penguins
 from tests.ui.user import CONTROL, LEFT, SHIFT, Key, cells_of, wait_until
@@ -203,13 +206,16 @@ def test_a_pinned_tree_is_compared_on_the_same_folds(birds, steps, verdict):
     assert "different rows" in window.verdict.text()
 
 
-def test_the_search_says_what_a_readable_tree_costs(user, tmp_path):
-    user.open_frame(penguins().dropna(), tmp_path, "sex")
+@pytest.mark.parametrize("target", ["sex", "body_mass_g"])
+def test_the_search_says_what_a_readable_tree_costs(user, tmp_path, target):
+    user.open_frame(penguins().dropna(), tmp_path, target)
     assert "cannot be drawn" not in user.tab("Accuracy").details.text()
     user.menu("Tree", "Find a better tree")
     assert "cannot be drawn" in user.tab("Accuracy").details.text()
     user.menu("Tree", "Compare")
     assert "cannot be drawn" in user.space.edits.comparison.verdict.text()
+    export(user.project, View(), tmp_path / "report.html", ExportOptions(subject="report"))
+    assert user.project.readability_note in (tmp_path / "report.html").read_text("utf-8")
 
 
 def test_the_other_methods_are_one_choice_and_every_view_works_on_them(user, tmp_path):

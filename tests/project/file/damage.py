@@ -8,7 +8,7 @@ import tempfile
 import time
 import zipfile
 from collections import Counter
-from itertools import count
+from itertools import count, repeat
 from pathlib import Path
 
 import numpy as np
@@ -18,11 +18,15 @@ import pyarrow.parquet as pq
 from cartstudio.errors import CartStudioError
 from cartstudio.export.code.sql import sql_text
 from cartstudio.export.rules import rules_text
+from cartstudio.export.summary import summary_json
+from cartstudio.progress import Progress
 from cartstudio.project.classifying import rows_with_answers
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
+from cartstudio.project.review import Review
 from cartstudio.project.state import Project
 from cartstudio.project.view import View
+from cartstudio.tree.explain.cut_off import CutOff
 from cartstudio.tree.explain.regions import Regions
 from cartstudio.tree.explain.rules import branch_label
 from cartstudio.tree.explain.trace import Trace, values_of
@@ -42,12 +46,27 @@ def whole_files(folder):
     sizes = second.growth.model.sequence
     listed = with_sizes(second, TreeList((sizes.tree(0), sizes.tree(-1))))
     tested = listed.with_test(first.growth.recipe.table)
+    number, marked = _number_and_marked(frame, folder)
+    wholes = (edited(first), second, tested, edited(number), marked)
     files = []
-    for project, tree_only in ((edited(first), 0), (second, 0), (tested, 0), (first, 1)):
+    for project, tree_only in (*zip(wholes, repeat(0)), (first, 1), (number, 1), (marked, 1)):
         view = View(selected=1, entries={"real": 1.5, "day": 19_000.0, "colour": "red"})
         save_project(folder / "whole.cart", project, view, tree_only=tree_only)
         files.append((folder / "whole.cart").read_bytes())
     return files
+
+
+def _number_and_marked(frame, folder):
+    """A regression tree, and one with a cut-off and a name. Both have every role."""
+    at = np.arange(len(frame))
+    frame = frame.assign(weight=0.5 + at % 7 / 4, times=1 + at % 3, person=at // 2)
+    roles = {"weights": "weight", "counts": "times", "groups": "person", "folds": 2, "leaves": 5}
+    amounts = frame["real"].fillna(0) + at / 100
+    number = project_of(frame.assign(y=amounts), folder, outcome="number", **roles)
+    answers = np.where(amounts > amounts.median(), "yes", "no")
+    two = project_of(frame.assign(y=answers), folder, holdout=0.2, **roles)
+    named = two.with_segment_name(two.segments.key(0), "Keen")
+    return number, named.with_cut_off(CutOff.parse("find 80%", 50, 5))
 
 
 def with_part(raw, name, change):
@@ -141,11 +160,15 @@ def _use(project, view):
     assert len(Regions.of(tree, values_of(tree, record), view.plotted(project)).boxes)
     assert project.summary in rules_text(project)
     assert "SELECT" in sql_text(project)
+    assert json.loads(summary_json(project, Progress()))
+    assert all(map(project.segments.cells, range(len(project.segments))))
+    assert str(project.flagging)
     if project.growth:
+        assert project.score is None or Review.of(project).lines()
         assert len(rows_with_answers(project, project.rows_at(0))) == len(project.leaf_of_row)
         for step in (0, len(project.growth.model.sequence.leaves) - 1):
             other = Project.of(project.growth, step).prepared()
-            assert other.score is None or other.outcomes().confusion().any()
+            assert other.score is None or other.residuals() or other.outcomes().confusion().any()
             assert all(map(str, [other.summary, other.why_only_a_root, *other.remarks]))
 
 

@@ -177,12 +177,12 @@ def test_opening_again_and_again_keeps_no_old_project_or_thread(birds):
 
 @pytest.mark.timeout(0)
 @pytest.mark.qt_log_ignore("not accepted by receiving|outside target window", extend=True)
-@pytest.mark.parametrize("target", ["species", "body_mass_g"])
+@pytest.mark.parametrize("target", ["species", "sex", "body_mass_g"])
 def test_random_clicks_never_raise(birds, tmp_path, monkeypatch, target):
     """CARTSTUDIO_MONKEY=actions,seed makes a longer run."""
     # The window is on trial here, so short searches will do.
-    monkeypatch.setattr("cartstudio.tree.search.searching._MOST_EFFORT", 20_000_000)
-    monkeypatch.setattr("cartstudio.tree.search.synthetic_rows._TREES", 3)
+    monkeypatch.setattr("cartstudio.tree.search.annealer._MOST_EFFORT", 20_000_000)
+    monkeypatch.setattr("cartstudio.tree.search.boosting._TREES", 3)
     actions, seed = map(int, os.environ.get("CARTSTUDIO_MONKEY", "300,0").split(","))
     mixed_table(0, rows=200, classes=3).to_csv(tmp_path / "mixed.csv", index=False)
     pd.DataFrame({"x": [1, 2, None, None], "y": list("aabb")}).to_csv(
