@@ -7,16 +7,19 @@ import pandas as pd
 import pytest
 from sklearn.metrics import mean_absolute_error, r2_score
 
+from cartstudio import CartStudioError
 from cartstudio.batch import main
 from cartstudio.export.rules import rules_text
 from cartstudio.project.classifying import classify_file
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
+from cartstudio.project.review import Review
+from cartstudio.project.state import Project
 from cartstudio.project.view import View
 from cartstudio.tree.explain.counterfactuals import Counterfactuals
 from cartstudio.tree.explain.trace import Trace
 from tests.export.code.engines import in_duckdb, in_sqlite, in_workbook, raw_rows
-from tests.project.projects import edited, project_from
+from tests.project.projects import edited, project_from, project_of
 
 
 def houses(rows=400, seed=0):
@@ -105,3 +108,17 @@ def test_the_batch_command_predicts_a_number(tmp_path, monkeypatch, capsys):
     for flags in (["--method", "c4.5"], ["--looking-for", "5"]):
         assert main(["grow", "h.csv", "--target", "price", *flags]) == 1
         assert "price is a number" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_root_explains_a_plain_nothing(tmp_path, seed):
+    grown = project_of(houses(seed=seed), tmp_path, "price", folds=2)
+    assert Review.of(Project.of(grown.growth, 0)).lines()[-1].endswith(": 0%, 0% to 0%")
+
+
+def test_times_that_hardly_repeat_are_not_taken_for_classes(tmp_path):
+    times = [f"{at // 60}:{at % 60:02}:00" for at in range(100)]
+    with pytest.raises(CartStudioError, match="100 different times; give it as a number"):
+        project_of(pd.DataFrame({"x": np.arange(100), "y": times}), tmp_path)
+    shifts = pd.DataFrame({"x": np.arange(100) % 2, "y": ["06:00", "14:00"] * 50})
+    assert project_of(shifts, tmp_path).score.right == 1

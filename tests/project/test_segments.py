@@ -204,3 +204,29 @@ def test_rows_are_found_by_any_value_with_whole_cells_first():
     assert rows_holding(frame, " 17").tolist() == [1, 3, 0]
     assert rows_holding(frame, "A.(").tolist() == [2]
     assert rows_holding(frame, "nan").tolist() == []
+
+
+def by_colour(**rows_and_hits):
+    lines = [
+        (colour, "yes" if at < hits else "no")
+        for colour, (rows, hits) in rows_and_hits.items()
+        for at in range(rows)
+    ]
+    return pd.DataFrame(lines, columns=["colour", "y"])
+
+
+def test_a_name_stays_when_another_of_its_categories_becomes_the_commonest(tmp_path):
+    first = project_of(by_colour(red=(30, 27), blue=(20, 18), grey=(90, 9)), tmp_path, leaves=2)
+    later = project_of(by_colour(red=(20, 18), blue=(30, 27), grey=(90, 9)), tmp_path, leaves=2)
+    assert first.segments.rule(0) != later.segments.rule(0)
+    named = first.with_segment_name(first.segments.key(0), "Keen")
+    assert later.marked_like(named).segments.names == {0: "Keen"}
+
+
+def test_what_a_cut_off_finds_in_a_test_file_is_told_with_what_it_flags_there(tmp_path):
+    by_colour(red=(20, 18), grey=(80, 8)).to_csv(tmp_path / "train.csv", index=False)
+    by_colour(red=(50, 45), grey=(50, 5)).to_csv(tmp_path / "test.csv", index=False)
+    project = project_from(tmp_path / "train.csv", "y", tmp_path / "test.csv", leaves=2)
+    said = str(cut(project, "28%").flagging)
+    assert "20 rows (20%). On the test file, that flags 50% of rows, finds 90% of all yes" in said
+    assert "segment 2, whose rows tie, and find about 91%" in said

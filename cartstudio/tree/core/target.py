@@ -84,6 +84,11 @@ class Target:
                 f"{name} holds {len(values):,} different numbers; divide it into ranges "
                 "to predict it."
             )
+        if series.dtype.kind == "m" and len(values) > max(FEW_VALUES, len(series) / 3):
+            raise CartStudioError(
+                f"{name} holds {len(values):,} different times; give it as a number, such as "
+                "minutes, to predict it."
+            )
         if len(values) > MOST_CLASSES:
             raise CartStudioError(
                 f"{name} has {len(values):,} different values, and a tree can tell apart "

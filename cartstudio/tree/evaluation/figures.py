@@ -175,7 +175,8 @@ def number_figures(unseen: Residuals, tree: Tree) -> list[Figure]:
 
 
 def _signed_percent(share: float) -> str:
-    return words.percent(share) if share >= 0 else f"{round(share * 100):,}%"
+    share = round(share, 9)  # a root explains nothing, but for rounding
+    return words.percent(abs(share)) if share >= 0 else f"{round(share * 100):,}%"
 
 
 def _accuracy(estimate: tuple[float, float, float]) -> Figure:

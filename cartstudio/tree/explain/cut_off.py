@@ -237,8 +237,11 @@ class Flagging:
         if self.count == 0:
             return []
         subject = self.segments.subject
+        # Rows that test the tree itself may fall into these segments more or less often.
+        flagged = words.percent(catch.flagged)
+        is_other = self.gains.is_by_segment and flagged != words.percent(self.share)
         sentences = [
-            f"{words.sentence(self.where)}, that finds "
+            f"{words.sentence(self.where)}, that {f'flags {flagged} of rows, ' * is_other}finds "
             f"{self._share_text('sensitivity', catch.recall)} of all {subject} "
             f"and misses {words.percent(1 - catch.recall)}."
         ]
@@ -275,6 +278,8 @@ class Flagging:
         if math.isclose(sizes[self.count], asked, rel_tol=0.03 * (self.cut_off.by == "share")):
             return ""
         share = np.interp([asked], sizes, np.append(0, self.segments.rows_so_far))
+        if self.gains.is_by_segment:
+            share = np.interp([asked], sizes, self.gains.flagged)
         found = self.gains.at_shares(share)[0][0] / self.gains.hits[-1]
         return (
             f"Exactly {self.cut_off} would split segment {np.searchsorted(sizes, asked):,}, "

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -154,7 +154,9 @@ class Segments:
 
     def _key(self, conditions: Conditions) -> str:
         columns = self.tree.schema.columns
-        return "\n".join(sorted(allowed_text(columns[c], a, True) for c, a in conditions.items()))
+        # Without their rows, categories keep one order however common each is.
+        plain = {at: replace(allowed, rows=None) for at, allowed in conditions.items()}
+        return "\n".join(sorted(allowed_text(columns[at], a, True) for at, a in plain.items()))
 
     @cached_property
     def names(self) -> dict[int, str]:

@@ -189,6 +189,10 @@ def test_random_clicks_never_raise(birds, tmp_path, monkeypatch, target):
         tmp_path / "tiny.csv", index=False
     )
     (tmp_path / "empty.csv").touch()
+    newer = pd.read_csv(SAMPLES / "penguins.csv")  # which a tree of the sample can be checked on
+    newer.assign(bill_length_mm=newer["bill_length_mm"] + 2.05).to_csv(
+        tmp_path / "newer.csv", index=False
+    )
     tables = [*sorted(tmp_path.glob("*.csv")), SAMPLES / "penguins.csv"]
     monkey = Monkey(birds, seed, tables, tmp_path)
     birds.choose(birds.space.toolbar.target, target)
