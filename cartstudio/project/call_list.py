@@ -10,7 +10,7 @@ from cartstudio.errors import CartStudioError
 from cartstudio.project.classifying import Classified
 from cartstudio.project.review import cut_off_text
 from cartstudio.project.state import Project
-from cartstudio.tree.core.kernels.records import Ints
+from cartstudio.tree.core.kernels.records import Flags, Ints
 from cartstudio.tree.explain.cut_off import CutOff
 
 FLAGGED = "flagged"
@@ -33,12 +33,16 @@ class CallList:
             return cls(project, classified, None)
         check_call_list(project, top)
         ranks = project.segments.ranks[classified.leaves]
-        kept = len(ranks)
+        # The tree knows nothing of rows outside its filter, so they must not head the list.
+        is_inside = _is_inside(classified)
+        rows = np.lexsort((ranks, ~is_inside))
+        if top:
+            rows = rows[is_inside[rows]]
         if (size := _size(top)) is not None:
-            kept = max(round(size.amount * (kept if size.by == "share" else 1)), 1)
+            rows = rows[: max(round(size.amount * (len(rows) if size.by == "share" else 1)), 1)]
         elif top and project.flagging:
-            kept = int(project.flagging.is_flagged[classified.leaves].sum())
-        return cls(project, classified, np.argsort(ranks, kind="stable")[:kept])
+            rows = rows[project.flagging.is_flagged[classified.leaves[rows]]]
+        return cls(project, classified, rows)
 
     @property
     def frame(self) -> pd.DataFrame:
@@ -54,7 +58,11 @@ class CallList:
         in_file, kept = self._counts()
         subject = segments.subject
         first = f"highest {subject} first" if segments.is_number else f"likeliest {subject} first"
-        text = f"Kept {len(self.rows):,} of {words.count(int(in_file.sum()), 'row')}, {first}."
+        rows = len(self.classified.leaves)
+        text = f"Kept {len(self.rows):,} of {words.count(rows, 'row')}, {first}."
+        if in_file.sum() < rows:
+            fate = "come last" if len(self.rows) == rows else "are left out"
+            text += f" Rows outside the tree's filter {fate}."
         for at in np.flatnonzero((kept > 0) & (kept < in_file)).tolist():
             text += (
                 f" The {in_file[at]:,} rows of segment {at + 1:,} tie, so the first "
@@ -92,13 +100,20 @@ class CallList:
         return lines
 
     def _counts(self) -> tuple[Ints, Ints]:
-        """By segment: the file's rows, and those kept."""
+        """By segment: the file's rows inside the filter, and those kept."""
         segments = self.project.segments
         places = segments.ranks[self.classified.leaves] - 1
-        kept = places if self.rows is None else places[self.rows]
-        return np.bincount(places, minlength=len(segments)), np.bincount(
-            kept, minlength=len(segments)
-        )
+        is_inside = _is_inside(self.classified)
+        in_file = np.bincount(places[is_inside], minlength=len(segments))
+        if self.rows is None:
+            return in_file, in_file
+        kept = self.rows[is_inside[self.rows]]
+        return in_file, np.bincount(places[kept], minlength=len(segments))
+
+
+def _is_inside(classified: Classified) -> Flags:
+    is_inside = classified.is_inside
+    return np.ones(len(classified.leaves), bool) if is_inside is None else is_inside
 
 
 def check_call_list(project: Project, top: str) -> None:

@@ -20,7 +20,7 @@ from cartstudio.project.csv_style import csv_style
 from cartstudio.project.newer_rows import drift_warning
 from cartstudio.project.overlap import UnseenRows
 from cartstudio.project.state import Project
-from cartstudio.tree.core.kernels.records import Ints
+from cartstudio.tree.core.kernels.records import Flags, Ints
 from cartstudio.tree.core.target import NO_CLASS
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.number_scores import NumberScore, Residuals
@@ -48,6 +48,7 @@ class Classified:
     inputs: tuple[Path, ...]  # the files that writing `frame` may not replace
     leaves: Ints  # by row
     warning: str = ""  # if the rows are far from training
+    is_inside: Flags | None = None  # by row, if the tree has a filter
 
 
 def classify_file(
@@ -111,8 +112,9 @@ def classify_file(
     warning = ""
     if len(leaves[rows]):
         warning = drift_warning(project, full.inside, [v[rows] for v in values], leaves[rows])
+    told = (*table.notices, *notices)
     return Classified(
-        frame, score, (*table.notices, *notices), summary, cells.shape[1], inputs, leaves, warning
+        frame, score, told, summary, cells.shape[1], inputs, leaves, warning, table.is_inside
     )
 
 

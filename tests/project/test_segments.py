@@ -12,14 +12,18 @@ from sklearn.metrics import confusion_matrix
 
 from cartstudio import CartStudioError, read_table, segments
 from cartstudio.batch import main
+from cartstudio.data import reading
 from cartstudio.data.checks.headings import added_by_classifying
 from cartstudio.data.finding import rows_holding
+from cartstudio.data.preparing.planning import prepare
+from cartstudio.data.steps import Condition, Filter
+from cartstudio.progress import Progress
 from cartstudio.project.call_list import CallList
 from cartstudio.project.checking import check_file
 from cartstudio.project.classifying import classify_file
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
-from cartstudio.project.state import Project
+from cartstudio.project.state import Project, Recipe, grow_project
 from cartstudio.project.view import View
 from cartstudio.tree.explain.cut_off import CutOff
 from tests.project.projects import project_from, project_of
@@ -230,3 +234,19 @@ def test_what_a_cut_off_finds_in_a_test_file_is_told_with_what_it_flags_there(tm
     said = str(cut(project, "28%").flagging)
     assert "20 rows (20%). On the test file, that flags 50% of rows, finds 90% of all yes" in said
     assert "segment 2, whose rows tie, and find about 91%" in said
+
+
+def test_rows_outside_the_filter_do_not_head_a_call_list(tmp_path):
+    frame = by_colour(red=(40, 36), grey=(160, 16)).assign(shop=["south", "north"] * 100)
+    frame.to_csv(path := tmp_path / "shops.csv", index=False)
+    north = Filter((Condition("shop", "in", ("north",)),))
+    table = prepare(reading.read_table(path), (north,), Progress())
+    project = cut(grow_project(Recipe(table, "y"), Progress()), "20%")
+    classified = classify_file(project, path)
+    for top, rows in (("flagged", 20), ("10%", 10), ("150", 100)):
+        listed = CallList.of(project, classified, top=top)
+        assert listed.frame["shop"].tolist() == ["north"] * rows
+        assert "outside the tree's filter are left out" in listed.account
+    listed = CallList.of(project, classified, sorts=True)
+    assert listed.frame["shop"].tolist() == ["north"] * 100 + ["south"] * 100
+    assert listed.account.endswith("come last.")
