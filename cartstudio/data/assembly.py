@@ -1,6 +1,5 @@
 """From a grid's table to a `Table`, and from one `Table` to the same under other choices."""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import fields, replace
 from pathlib import Path
@@ -40,19 +39,19 @@ def assemble(
     trained: Mapping[str, Reading] | None = None,
     columns: Mapping[str, int] | None = None,
 ) -> Table:
-    """The table, or just its `columns`. Each column's text is let go as soon as it is typed."""
+    """The table, whose text is let go as soon as it is typed, or just its `columns`."""
     wanted = table_range.columns if columns is None else columns
     headings = _headings(grid, table_range, wanted)
-    uses = Counter(wanted.values())
+    used = set(wanted.values())
 
     def cells_of(name: str) -> Cells:
         cells = grid.cells(wanted[name], table_range.rows)
-        if uses[wanted[name]] == 1:
+        if columns is None:
             grid.forget(wanted[name])
         return cells
 
     # The columns that are not wanted still show how the file writes its numbers and dates.
-    rest = {name: at for name, at in table_range.columns.items() if at not in uses}
+    rest = {name: at for name, at in table_range.columns.items() if at not in used}
     top = table_range.rows[:_ROWS_OF_EVIDENCE]
     evidence = type_columns(
         list(rest),

@@ -4,7 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
@@ -15,7 +15,8 @@ from cartstudio.data.known_values import as_numbers
 from cartstudio.data.preparing.replaying import raw_readings, replayed
 from cartstudio.data.readers.decoding import ENCODINGS
 from cartstudio.data.readers.formats import open_grid
-from cartstudio.data.table import Derivation, ImportOptions, Reading, Table
+from cartstudio.data.readers.grid import Grid, TableRange
+from cartstudio.data.table import Derivation, ImportOptions, Reading, Table, frame_of
 from cartstudio.data.table_detection.table_range import find_table
 from cartstudio.data.values.scales import magnitudes_of, rescaled
 from cartstudio.data.values.spelling import heading_key
@@ -90,42 +91,91 @@ def read_like(
     Prepared columns are made from the file's raw ones, and `scope` marks the rows that training's
     filters would keep. `renames` leads from a raw name in training to a heading in this file.
     """
-    prepared = readings
-    readings = raw_readings(prepared, scope)
-    file = Path(path).absolute()
-    chosen = options or ImportOptions()
-    if any(reading.old_rules for reading in readings.values()):
-        chosen = replace(chosen, old_rules=True)
-    given = dict(renames or {})
+    file = MatchedFile.open(path, raw_readings(readings, scope), renames, options, progress)
+    return file.table(readings, scope, progress), file.cells
 
-    def work(progress: Progress) -> tuple[Table, pd.DataFrame]:
-        grid = open_grid(file, chosen, progress, keep_text=True)
-        if encoding := _known_encoding(file, grid.found.encoding, chosen, readings):
-            grid = open_grid(file, replace(chosen, encoding=encoding), progress, keep_text=True)
-        headings = [reading.heading for reading in readings.values() if reading.heading]
-        known = {value for reading in readings.values() for value in reading.values}
-        table_range = find_table(grid, chosen, [*headings, *readings, *given.values()], known)
-        for heading in given.values():
-            if heading not in table_range.columns:
-                raise CartStudioError(f"The file has no column called {named(heading)}.")
-        found = given | match_known(
-            {name: reading for name, reading in readings.items() if name not in given},
+
+@dataclass(frozen=True, eq=False)
+class MatchedFile:
+    """A file that is split into cells once, and whose columns are typed when they are asked for."""
+
+    path: Path
+    options: ImportOptions
+    renames: Mapping[str, str]
+    sought: Mapping[str, Reading]  # the raw columns that it was opened for
+    grid: Grid
+    table_range: TableRange
+    cells: pd.DataFrame  # every column as the file has it
+
+    @classmethod
+    def open(
+        cls,
+        path: str | os.PathLike[str],
+        sought: Mapping[str, Reading],
+        renames: Mapping[str, str] | None,
+        options: ImportOptions | None,
+        progress: Progress | None,
+    ) -> "MatchedFile":
+        file = Path(path).absolute()
+        chosen = options or ImportOptions()
+        if any(reading.old_rules for reading in sought.values()):
+            chosen = replace(chosen, old_rules=True)
+        given = dict(renames or {})
+
+        def work(progress: Progress) -> MatchedFile:
+            grid = open_grid(file, chosen, progress, keep_text=True)
+            if encoding := _known_encoding(file, grid.found.encoding, chosen, sought):
+                grid = open_grid(file, replace(chosen, encoding=encoding), progress, keep_text=True)
+            headings = [reading.heading for reading in sought.values() if reading.heading]
+            known = {value for reading in sought.values() for value in reading.values}
+            table_range = find_table(grid, chosen, [*headings, *sought, *given.values()], known)
+            for heading in given.values():
+                if heading not in table_range.columns:
+                    raise CartStudioError(f"The file has no column called {named(heading)}.")
+            untouched = {}
+            for heading, at in table_range.columns.items():
+                progress.check()
+                untouched[heading] = grid.untouched(at, table_range.rows)
+            cells = pd.DataFrame(untouched, copy=False)
+            return cls(file, chosen, given, sought, grid, table_range, cells)
+
+        return guarded(work, file, progress)
+
+    def table(
+        self, prepared: Mapping[str, Reading], scope: Derivation | None, progress: Progress | None
+    ) -> Table:
+        readings = raw_readings(prepared, scope)
+        matched = self._places(readings)
+
+        def work(progress: Progress) -> Table:
+            table = assemble(
+                self.grid, self.table_range, self.path, self.options, progress, readings, matched
+            )
+            return replayed(_on_trained_scales(table, readings), prepared, scope)
+
+        return guarded(work, self.path, progress)
+
+    def widened(
+        self, table: Table, more: Mapping[str, Reading], progress: Progress | None
+    ) -> Table:
+        """One of its tables with further columns, whose notices are left out."""
+        extra = self.table(more, None, progress)
+        columns = {str(name): each.array for t in (table, extra) for name, each in t.frame.items()}
+        readings = {**table.readings, **extra.readings}
+        return replace(table, frame=frame_of(columns, len(table.frame)), readings=readings)
+
+    def _places(self, readings: Mapping[str, Reading]) -> dict[str, int]:
+        columns = self.table_range.columns
+        wanted = {**readings, **self.sought}
+        found = dict(self.renames) | match_known(
+            {name: reading for name, reading in wanted.items() if name not in self.renames},
             {
-                name: table_range.codes.get(at)
-                for name, at in table_range.columns.items()
-                if name not in given.values()
+                name: self.table_range.codes.get(at)
+                for name, at in columns.items()
+                if name not in self.renames.values()
             },
         )
-        untouched = {}
-        for heading, at in table_range.columns.items():
-            progress.check()
-            untouched[heading] = grid.untouched(at, table_range.rows)
-        matched = {name: table_range.columns[found[name]] for name in readings if name in found}
-        table = assemble(grid, table_range, file, chosen, progress, readings, matched)
-        table = replayed(_on_trained_scales(table, readings), prepared, scope)
-        return table, pd.DataFrame(untouched, copy=False)
-
-    return guarded(work, file, progress)
+        return {name: columns[found[name]] for name in readings if name in found}
 
 
 def _on_trained_scales(table: Table, trained: Mapping[str, Reading]) -> Table:

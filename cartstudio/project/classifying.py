@@ -3,14 +3,14 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from cartstudio import words
-from cartstudio.data.matching import read_like
+from cartstudio.data.matching import MatchedFile
+from cartstudio.data.preparing.replaying import raw_readings
 from cartstudio.data.table import ImportOptions, Table
 from cartstudio.errors import CartStudioError
 from cartstudio.notices import Notice
@@ -64,10 +64,9 @@ def classify_file(
     progress = progress or Progress()
     needed = [tree.schema.columns[at].name for at in tree.used_columns]
     readings = {name: project.readings[name] for name in (*needed, tree.schema.target.name)}
-    read = partial(
-        read_like, path, scope=project.scope, renames=renames, options=options, progress=progress
-    )
-    table, cells = read(readings)
+    file = MatchedFile.open(path, raw_readings(readings, project.scope), renames, options, progress)
+    table = file.table(readings, project.scope, progress)
+    cells = file.cells
     if missing := project.lacking_in(table):
         raise MissingColumns(table.name, missing, list(cells.columns))
 
@@ -87,15 +86,14 @@ def classify_file(
         roles = project.roles
         own = [column.name for column in tree.schema.columns] if project.has_rows else []
         names = [*own, *filter(None, (roles.counts, roles.weights, roles.groups))]
-        more = {name: project.readings[name] for name in names if name in project.readings}
-        if more.keys() <= readings.keys():
-            return table
-        more |= readings
-        return read(more)[0]
+        unread = project.readings.keys() - readings.keys()
+        more = {name: project.readings[name] for name in names if name in unread}
+        return file.widened(table, more, progress) if more else table
 
     has_truth = tree.schema.target.name in table.frame
     full = read_in_full() if has_truth or project.roles.counts or project.roles.groups else table
-    score, notices = _score(project, full.inside) if has_truth else (None, [])
+    unseen, notices = _rows_to_score(project, full.inside) if has_truth else (None, [])
+    score = _score(tree, unseen.evaluation_set) if unseen and unseen.evaluation_set else None
     summary = _summary(len(frame), steered, score, tree)
     if table.is_inside is not None and (outside := int((~table.is_inside).sum())):
         summary += (
@@ -111,7 +109,8 @@ def classify_file(
     rows = slice(None) if table.is_inside is None else table.is_inside
     warning = ""
     if len(leaves[rows]):
-        warning = drift_warning(project, full.inside, [v[rows] for v in values], leaves[rows])
+        inside = [each[rows] for each in values]
+        warning = drift_warning(project, full.inside, inside, leaves[rows], unseen)
     told = (*table.notices, *notices)
     return Classified(
         frame, score, told, summary, cells.shape[1], inputs, leaves, warning, table.is_inside
@@ -146,9 +145,9 @@ def _side_by_side(cells: pd.DataFrame, added: Mapping[str, Any]) -> pd.DataFrame
     return pd.concat([cells, pd.DataFrame(columns, index=cells.index, copy=False)], axis="columns")
 
 
-def _score(
+def _rows_to_score(
     project: Project, table: Table
-) -> tuple[Score | NumberScore | None, list[Notice[ImportOptions]]]:
+) -> tuple[UnseenRows | None, list[Notice[ImportOptions]]]:
     tree = project.tree
     name = tree.schema.target.name
     if not table.frame[name].notna().any():
@@ -164,15 +163,17 @@ def _score(
     if growth := project.growth:
         unseen = UnseenRows.of(whole, table, growth.model, growth.recipe.table)
     notices = list(unseen.notices)
-    if unseen.evaluation_set is None:
-        return None, notices
-    if tree.schema.target.is_number:
-        return NumberScore.of(tree, Residuals.of_set(tree, unseen.evaluation_set)), notices
-    if whole.unknown_class_rows:
+    if unseen.evaluation_set is not None and whole.unknown_class_rows:
         template = "The score counts as wrong {rows} whose {target} the tree has never seen."
         rows = words.count(whole.unknown_class_rows, "row")
         notices.append(Notice(template, name, {"rows": rows, "target": name}))
-    return Score.of_set(tree, unseen.evaluation_set), notices
+    return unseen, notices
+
+
+def _score(tree: Tree, rows: EvaluationSet) -> Score | NumberScore:
+    if tree.schema.target.is_number:
+        return NumberScore.of(tree, Residuals.of_set(tree, rows))
+    return Score.of_set(tree, rows)
 
 
 def _summary(rows: int, steered: int, score: Score | NumberScore | None, tree: Tree) -> str:

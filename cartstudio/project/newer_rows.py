@@ -17,34 +17,45 @@ from cartstudio.tree.evaluation.scores import EvaluationSet
 
 
 def drift_in(
-    project: Project, table: Table, values: list[Floats], leaves: Ints
+    project: Project,
+    table: Table,
+    values: list[Floats],
+    leaves: Ints,
+    unseen: UnseenRows | None = None,
 ) -> tuple[Drift, list[str]]:
-    """With notes. `values` and `leaves` are the tree's for the rows, as read by `read_like`."""
+    """With notes. `values` and `leaves` are the tree's for the rows, as read by `read_like`.
+
+    `unseen` saves looking for training rows again.
+    """
     tree = project.tree
     data = dataset_like(tree, table.frame, project.roles, values)
     training = None
     notes: list[str] = []
     if growth := project.growth:
         training = Sample(growth.model.data, growth.model.training)
-        data, notes = _less_training_rows(data, table, growth)
+        data, notes = _less_training_rows(data, table, growth, unseen)
     return drift_of(project.segments, training, table.frame, data, leaves), notes
 
 
-def drift_warning(project: Project, table: Table, values: list[Floats], leaves: Ints) -> str:
+def drift_warning(
+    project: Project, table: Table, values: list[Floats], leaves: Ints, unseen: UnseenRows | None
+) -> str:
     """For classifying; empty unless the rows are far from training."""
     try:
-        drift, _ = drift_in(project, table, values, leaves)
+        drift, _ = drift_in(project, table, values, leaves, unseen)
     except CartStudioError:  # rows that cannot be checked can still be classified
         return ""
     return drift.verdict if drift.status == "fails" or drift.shift else ""
 
 
-def _less_training_rows(data: Dataset, table: Table, growth: Growth) -> tuple[Dataset, list[str]]:
+def _less_training_rows(
+    data: Dataset, table: Table, growth: Growth, unseen: UnseenRows | None
+) -> tuple[Dataset, list[str]]:
     """In a file that has grown since training, the old rows would hide a change."""
     if len(data.labelled) == 0:
         return data, []
     whole = EvaluationSet("test file", data, data.labelled)
-    unseen = UnseenRows.of(whole, table, growth.model, growth.recipe.table)
+    unseen = unseen or UnseenRows.of(whole, table, growth.model, growth.recipe.table)
     if unseen.evaluation_set is None:
         raise CartStudioError(f"{table.name} cannot check a tree that was grown on these rows.")
     if len(unseen.evaluation_set.rows) < len(whole.rows):

@@ -14,7 +14,7 @@ from cartstudio.data.table import Table
 from cartstudio.errors import CartStudioError
 from cartstudio.notices import Notice
 from cartstudio.tree.core.columns import as_text
-from cartstudio.tree.core.kernels.records import Flags, Ints
+from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.evaluation.scores import EvaluationSet
 
@@ -67,10 +67,16 @@ def _is_seen(whole: EvaluationSet, frame: pd.DataFrame, model: Model) -> Flags:
     """By the class, and by every predictor that the file has."""
     data = model.data
     own = [data.classes.astype(np.float64)]
-    test = [whole.data.classes[whole.rows].astype(np.float64)]
+    test = [whole.data.classes.astype(np.float64)]
     for column, values in zip(data.columns, data.values, strict=True):
         if column.name in frame:
             with suppress(CartStudioError):  # in another unit, which the tree may never ask about
-                test.append(column.encode(frame[column.name])[whole.rows])
+                test.append(column.encode(frame[column.name]))
                 own.append(values)
-    return seen_in([values[model.training] for values in own], test, bool(data.roles.copies))
+    return seen_in(_at(own, model.training), _at(test, whole.rows), bool(data.roles.copies))
+
+
+def _at(columns: list[Floats], rows: Ints) -> list[Floats]:
+    """With no copy if these are all the rows, as they usually are."""
+    is_all = np.array_equal(rows, np.arange(len(columns[0])))
+    return columns if is_all else [values[rows] for values in columns]

@@ -27,8 +27,16 @@ def measure():
     yield from _against_lightgbm("the mixed table", frame)
     yield from _against_lightgbm("20 numeric columns", table(ROWS))
     with tempfile.TemporaryDirectory() as folder:
-        frame.to_csv(Path(folder, "in.csv"), index=False)
-        yield from _against_pandas(Path(folder, "in.csv"), Path(folder, "out.csv"))
+        source, fresh, output = (Path(folder, f"{name}.csv") for name in ("in", "fresh", "out"))
+        frame.to_csv(source, index=False)
+        _like(frame).to_csv(fresh, index=False)
+        yield from _against_pandas(source, fresh, output)
+
+
+def _like(frame):
+    """Rows of the same kind, with their true classes, that the tree was not grown on."""
+    amounts = frame.select_dtypes("float")
+    return frame.assign(**(amounts + 0.01).round(2)).sample(frac=1, random_state=0)
 
 
 def _against_lightgbm(name, frame):
@@ -40,7 +48,7 @@ def _against_lightgbm(name, frame):
     yield no_longer(f"The default job on {name}", whole, theirs, 2, "one LightGBM tree")
 
 
-def _against_pandas(source, output):
+def _against_pandas(source, fresh, output):
     parsing = seconds(lambda: pd.read_csv(source))
     reading = seconds(lambda: read_table(source))
     yield no_longer("Reading the mixed table's CSV", reading, parsing, 1.5, "pandas.read_csv")
@@ -48,10 +56,16 @@ def _against_pandas(source, output):
     first = seconds(lambda: _until_first_tree(recipe))
     yield no_longer("From that table to a first tree", first, reading, 0.5, "reading it")
     project = grow_project(recipe, Progress())
-    theirs = seconds(lambda: pd.read_csv(source).to_csv(output, index=False), 1)
-    ours = seconds(lambda: write_rows(classify_file(project, source).frame, output, [], Progress()))
-    sizes = f"{output.stat().st_size / 1e6:.0f} MB from {source.stat().st_size / 1e6:.0f} MB"
-    yield faster(f"Classifying it to CSV ({sizes})", ours, theirs, 2, "pandas reads and writes it")
+    theirs = seconds(lambda: pd.read_csv(fresh).to_csv(output, index=False), 1)
+    ours = seconds(lambda: write_rows(classify_file(project, fresh).frame, output, [], Progress()))
+    sizes = f"{output.stat().st_size / 1e6:.0f} MB from {fresh.stat().st_size / 1e6:.0f} MB"
+    yield faster(
+        f"Classifying as many fresh rows to CSV ({sizes})",
+        ours,
+        theirs,
+        2,
+        "pandas reads and writes them",
+    )
 
 
 def _until_first_tree(recipe):

@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cartstudio.data.cells import Floats, Indices, Mask
+from cartstudio.threads import in_parallel
 
 Keys = NDArray[np.uint64]
 
@@ -15,6 +16,7 @@ _FEWEST_PATTERNS = 25
 _FEWEST_COPIES = 5
 _LEAST_SHARE = 0.01  # fewer copies cannot move a score by more than this
 _GLIMPSE_ROWS = 2000
+_ROWS_IN_CACHE = 32_768
 _MOST_STACKED = 20
 _TIMES_CHANCE = 3
 _MOST_DISAGREEMENT = 0.1  # of that between any two rows
@@ -33,9 +35,11 @@ def _hashed(values: Floats, place: int) -> Keys:
 
 def row_keys(columns: Sequence[Floats]) -> Keys:
     """A number for each row, the same for rows that are equal in these columns."""
-    keys = _hashed(columns[0], 0)
-    for place in range(1, len(columns)):
-        keys += _hashed(columns[place], place)
+    keys = np.zeros(len(columns[0]), np.uint64)
+    for start in range(0, len(keys), _ROWS_IN_CACHE):
+        rows = slice(start, start + _ROWS_IN_CACHE)
+        for place, column in enumerate(columns):
+            keys[rows] += _hashed(column[rows], place)
     return keys
 
 
@@ -118,8 +122,7 @@ def _is_stacked(sizes: Indices) -> bool:
 
 def seen_in(training: Sequence[Floats], test: Sequence[Floats], training_has_copies: bool) -> Mask:
     """The test rows that are also training rows; none, if chance explains those that match."""
-    own = row_keys(training)
-    keys = row_keys(test)
+    own, keys = in_parallel(row_keys, (training, test))
     is_seen = _among(keys, own)
     if not is_seen.any() or (len(own) == len(keys) and (np.sort(own) == np.sort(keys)).all()):
         return is_seen

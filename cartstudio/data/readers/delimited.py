@@ -143,7 +143,7 @@ class TextGrid(Grid):
         return pa.array(texts, TEXT).take(pa.array(np.cumsum(reaching) - 1, mask=~reaching))
 
     def untouched(self, column: int, rows: Indices) -> "pd.Series":
-        return pd.Series(self.cells(column, rows), dtype="str")
+        return pd.Series(pa.chunked_array(map(as_text, self._parts(column, rows))), dtype="str")
 
     def forget(self, column: int) -> None:
         if column < self._usual:

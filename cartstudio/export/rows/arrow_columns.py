@@ -18,7 +18,9 @@ _LEAST_ROWS = 1000
 NamedColumn = tuple[Hashable, "pd.Series[Any]"]
 
 
-def batches(frame: pd.DataFrame, progress: Progress) -> Iterator[Iterator[NamedColumn]]:
+def batches(
+    frame: pd.DataFrame, progress: Progress, cells: int = _CELLS_AT_ONCE
+) -> Iterator[Iterator[NamedColumn]]:
     """For each run of rows, its columns."""
 
     def columns(start: int) -> Iterator[NamedColumn]:
@@ -26,7 +28,7 @@ def batches(frame: pd.DataFrame, progress: Progress) -> Iterator[Iterator[NamedC
             progress.report("Writing the rows", start / len(frame))
             yield named
 
-    size = max(_CELLS_AT_ONCE // max(frame.shape[1], 1), _LEAST_ROWS)
+    size = max(cells // max(frame.shape[1], 1), _LEAST_ROWS)
     return map(columns, range(0, len(frame), size))
 
 

@@ -1,8 +1,9 @@
 """Rows as a workbook, a CSV file or a Parquet file."""
 
 import codecs
+from collections import deque
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 import pandas as pd
@@ -20,8 +21,12 @@ from cartstudio.progress import Progress
 from cartstudio.project.classifying import UNTYPED
 from cartstudio.project.csv_style import DECIMAL, SEPARATOR
 from cartstudio.project.file.archive import write_parquet
+from cartstudio.threads import CORES
 
 __all__ = ["TooManyRows", "write_rows"]
+
+_CSV_CELLS_AT_ONCE = 600_000
+_MOST_THREADS = 4
 
 
 def write_rows(
@@ -55,19 +60,24 @@ def _write_csv(frame: pd.DataFrame, draft: Path, progress: Progress) -> None:
     names = inert(pa.array(map(str, frame.columns), TEXT)).to_pylist()
     headings = pa.schema([(name, TEXT) for name in names]).empty_table()
     options = pyarrow.csv.WriteOptions(include_header=False, delimiter=separator)
-    # One batch is written while the next is made ready.
-    with draft.open("wb") as stream, ThreadPoolExecutor(1) as writer:
+
+    def lines_of(columns: list[Cells]) -> pa.Buffer:
+        lines = pa.BufferOutputStream()
+        table = pa.table([_csv_cells(cells, decimal) for cells in columns], names)
+        pyarrow.csv.write_csv(table, lines, options)
+        return lines.getvalue()
+
+    threads = min(CORES, _MOST_THREADS)
+    waiting: deque[Future[pa.Buffer]] = deque()
+    with draft.open("wb") as stream, ThreadPoolExecutor(threads) as pool:
         stream.write(codecs.BOM_UTF8)  # without it, Excel assumes an old code page
-        writing = writer.submit(
-            pyarrow.csv.write_csv, headings, stream, pyarrow.csv.WriteOptions(delimiter=separator)
-        )
-        for rows in batches(frame, progress):
-            columns = [_csv_cells(cells_of(column), decimal) for _, column in rows]
-            writing.result()
-            writing = writer.submit(
-                pyarrow.csv.write_csv, pa.table(columns, names), stream, options
-            )
-        writing.result()
+        pyarrow.csv.write_csv(headings, stream, pyarrow.csv.WriteOptions(delimiter=separator))
+        for rows in batches(frame, progress, _CSV_CELLS_AT_ONCE):
+            waiting.append(pool.submit(lines_of, [cells_of(column) for _, column in rows]))
+            if len(waiting) > threads:
+                stream.write(waiting.popleft().result())
+        for lines in waiting:
+            stream.write(lines.result())
 
 
 def _csv_cells(cells: Cells, decimal: str) -> Cells:
@@ -75,4 +85,6 @@ def _csv_cells(cells: Cells, decimal: str) -> Cells:
         return pc.replace_substring(cells.cast(TEXT), ".", decimal)
     if pa.types.is_floating(cells.type) or pa.types.is_integer(cells.type):
         return cells
+    if pa.types.is_dictionary(cells.type) and len(cells.dictionary) <= len(cells):
+        return inert(as_plain_text(cells.dictionary)).take(cells.indices)
     return inert(as_plain_text(cells))
