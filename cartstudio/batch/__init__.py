@@ -1,6 +1,8 @@
 """The command line: grow a tree, or classify or check a file with one, with no window."""
 
+import atexit
 import codecs
+import gc
 import io
 import os
 import signal
@@ -16,11 +18,14 @@ from cartstudio.progress import Cancelled, Progress
 _FAILED = 1
 _INTERRUPTED = 130
 _SECONDS_TO_STOP = 2
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _PLAIN_SIGNS = str.maketrans({"≤": "<=", "·": "-", "“": '"', "”": '"', "…": "..."})
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """The exit status. Whatever goes wrong is one sentence on standard error."""
+    if arguments is None:
+        _start_and_end_quickly()
     codecs.register_error(__name__, _spelled_out)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -43,6 +48,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     finally:
         signal.signal(signal.SIGINT, usual)
     return status or 0
+
+
+def _start_and_end_quickly() -> None:
+    """Loading the libraries is most of a small job. This is for a process of our own only."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # or Python searches them all for garbage as it ends
+    # numba loads SciPy if it is installed, for linear algebra that no kernel uses.
+    sys.modules.setdefault("scipy", None)  # type: ignore[arg-type]
 
 
 def _spelled_out(error: UnicodeError) -> tuple[str, int]:

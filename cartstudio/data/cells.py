@@ -139,7 +139,8 @@ class Distinct:
         encoded = text.dictionary_encode()
         self.raw: Cells = encoded.dictionary  # before trimming
         self.text: Cells = trimmed(self.raw)
-        self.codes: Indices = encoded.indices.fill_null(len(self.raw)).to_numpy()
+        codes = encoded.indices.fill_null(len(self.raw)) if text.null_count else encoded.indices
+        self.codes: Indices = codes.to_numpy()
         self.counts: Indices = np.bincount(self.codes, minlength=len(self.raw) + 1)[:-1]
         self.filled: Mask = as_mask(pc.greater(pc.binary_length(self.text), 0))
 
@@ -160,7 +161,7 @@ class Distinct:
 
     def by_row(self, values: NDArray[Any], blank: object) -> NDArray[Any]:
         """From one value for each text to one for each row."""
-        return np.append(values, np.array([blank], dtype=values.dtype))[self.codes]
+        return np.append(values, np.array([blank], dtype=values.dtype)).take(self.codes)
 
 
 @dataclass(frozen=True)

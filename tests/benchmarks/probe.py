@@ -14,6 +14,7 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, QPointF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
+from cartstudio.tree.core.settings import Settings
 from cartstudio.ui import launch
 from cartstudio.ui.app.window import MainWindow
 from cartstudio.ui.base.jobs import Runner
@@ -108,7 +109,53 @@ class Probe(QObject):
         memory = peak_gigabytes()
         opening = [first, time.perf_counter() - start, memory, self.longest_pause()]
         self.window.workspace.files.safety_copy.keep = lambda *_: None  # saving is timed below
-        return [*opening, *self._gestures(), *self._jobs(Path(path))]
+        return [
+            *opening,
+            *self._steps(),
+            *self._gestures(),
+            *self._jobs(Path(path)),
+            self._number_step(),
+        ]
+
+    def _step(self):
+        """The sizes on either side of the usual one, a step at a time."""
+        slider = self.window.workspace.toolbar.slider
+        usual = slider.value()
+        first = max(min(usual - 5, slider.maximum() - 10), 0)
+        assert slider.maximum() >= 10
+        milliseconds = self.frames(lambda n: slider.setValue(first + n), 10)
+        slider.setValue(usual)
+        self.wait()
+        return milliseconds
+
+    def _show_tab(self, name):
+        tabs = self.window.workspace.tabs
+        tabs.setCurrentIndex([tabs.tabText(at) for at in range(tabs.count())].index(name))
+        self.wait()
+
+    def _steps(self):
+        space = self.window.workspace
+        self._show_tab("Accuracy")
+        accuracy = self._step()
+        self._show_tab("Segments")
+        segments = self._step()
+        space.state.show_slice(True)
+        sliced = self._step()
+        space.state.show_slice(False)
+        cutting = self.frames(lambda n: space.document.flag_share((n + 1) / 20, None), 10)
+        return segments, accuracy, sliced, cutting
+
+    def _number_step(self):
+        from cartstudio.ui.state.loading import with_target
+
+        document = self.window.workspace.document
+        some = document.recipe.table.frame.head(5000).drop(columns="y")
+        predictable = some.corr().abs().sum().idxmax()
+        recipe = replace(document.recipe, settings=Settings())
+        document.regrow("Predict a number", with_target(recipe, predictable))
+        self.wait()
+        assert document.project.tree.schema.target.is_number
+        return self._step()
 
     def _gestures(self):
         space = self.window.workspace
@@ -118,9 +165,10 @@ class Probe(QObject):
             space.plot_pane.plot,
             space.toolbar.slider,
         )
-        usual, sizes = slider.value(), state.project.growth.model.sequence
-        sliding = self.frames(lambda n: slider.setValue(usual + n + 1), 15)
-        slider.setValue(slider.maximum())
+        usual = space.document.project
+        space.document.change_settings("Grow in full", Settings(prune="none"))
+        self.wait()
+        sizes = state.project.growth.model.sequence
         assert state.project.tree.size > 100_000
         state.set(folded=frozenset())
         view.look_at(view.item.rect_of(int(state.project.tree.leaves[20_000])).center(), 0.5)
@@ -146,8 +194,10 @@ class Probe(QObject):
         state.select(None)
         slider.setValue(int((2 * sizes.leaves - 1 < 4000).sum()))
         drawing = self.frames(lambda n: state.set(folded=frozenset(), sideways=n % 2 == 0), 10)
-        slider.setValue(usual)
-        return sliding, panning, zooming, dragging, moving, selecting, drawing
+        state.set(folded=None, sideways=None)
+        while space.document.project is not usual:
+            space.document.undo()
+        return panning, zooming, dragging, moving, selecting, drawing
 
     def _jobs(self, path):
         from cartstudio.export.formats import export

@@ -11,7 +11,10 @@ TARGETS = {
     "The same, to the checked tree": (0, "s"),
     "Peak memory by then": (1.2, "GB"),
     "Longest pause of the window by then": (100, "ms"),
-    "Moving the size slider one step": (50, "ms"),
+    "Moving the size slider one step, with Segments in sight": (50, "ms"),
+    "The same with Accuracy in sight": (50, "ms"),
+    "The same with the plot on This record": (50, "ms"),
+    "Moving the cut-off": (50, "ms"),
     "Panning a 100,000-node tree, a frame": (16, "ms"),
     "Zooming it, a frame": (16, "ms"),
     "Dragging the record, a frame": (16, "ms"),
@@ -22,6 +25,7 @@ TARGETS = {
     "Longest pause while editing and regrowing": (100, "ms"),
     "Longest pause while saving, exporting and classifying": (100, "ms"),
     "Cancel, until the worker has stopped": (200, "ms"),
+    "Moving a regression tree's size slider one step": (50, "ms"),
 }
 
 

@@ -1,8 +1,8 @@
 """What a tree's boxes say, fitted to a width and worked out once each."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import takewhile
 from operator import eq
 from typing import NamedTuple
@@ -18,6 +18,7 @@ WIDEST_LABEL = 184.0  # on a branch of the classic picture
 _MOST_VALUES = 5
 _WIDEST_WORD = 128.0  # a box widens this far rather than break a word
 _WIDEST_CLASS = 130.0
+_REMEMBERED = 10_000  # the next size of a tree says nearly the same
 _BETWEEN_VALUES = re.compile(r"(?<=,) | (?=\+[\d,]+ more|or blank|or other)")
 
 
@@ -29,7 +30,8 @@ class Run(NamedTuple):
 Line = tuple[Run, ...]
 
 
-def line_width(line: Iterable[Run]) -> float:
+@lru_cache(maxsize=_REMEMBERED)
+def line_width(line: Line) -> float:
     return sum(width_of(run.text, SMALL, run.bold) + SPACE for run in line) - SPACE
 
 
@@ -49,6 +51,7 @@ class Wording:
         self.is_number = tree.schema.target.is_number
         self.is_ranked = self.is_number or focus is not None
         self._branches: dict[int, Branch] = {}
+        self._branch_texts: dict[int, tuple[str, ...]] = {}
         self._conditions: dict[tuple[int, Room], list[Line]] = {}
         self._figures: dict[int, Line] = {}
 
@@ -121,30 +124,14 @@ class Wording:
             return [(Run("All rows", True),)]
         name = one_line(self.name(int(self.tree.parent[node])))
         texts = self._texts(node)
-        parts = f"{name[:200]} {texts[-1][:200]}".split()
-        longest = max((width_of(part, SMALL, part not in name) for part in parts), default=0)
-        width = max(room.width, min(longest + 1, _WIDEST_WORD))
-        head = wrap(name, width, SMALL, most_lines=room.most_lines // 2)
-        above: list[Line] = [(Run(line),) for line in head]
-        beside = width - width_of(head[-1], SMALL) - SPACE
-        spare = room.most_lines - len(head)
         branch = self.branch(node)
         # A long list is cut in any room, and a complement is as true as its list.
         preferred = texts[:-1] if len(branch.values) > _MOST_VALUES else texts[:1]
         if branch.excluded and room.list_lines == 1:
-            preferred = [texts[0], branch.complement]
-        for text in preferred:
-            if width_of(text, SMALL, True) <= beside:
-                return [*above[:-1], (*above[-1], Run(text, True))]
-        for text in texts:
-            if width_of(text, SMALL, True) <= beside:
-                return [*above[:-1], (*above[-1], Run(text, True))]
-            most = spare if text == texts[-1] else min(room.list_lines, spare)
-            if lines := _whole(text, width, most):
-                break
-        else:
-            lines = self._cut(node, width, spare)
-        return [*above, *((Run(line, True),) for line in lines)]
+            preferred = (texts[0], branch.complement)
+        lines, width, is_whole = _fitted(name, texts, preferred, room)
+        cut = [] if is_whole else self._cut(node, width, room.most_lines - len(lines))
+        return [*lines, *((Run(line, True),) for line in cut)]
 
     def _cut(self, node: int, width: float, most: int) -> list[str]:
         """A value too long for any box loses the start that it shares with its siblings, and
@@ -162,11 +149,14 @@ class Wording:
             rest = f"({siblings.index(node) + 1}) {rest}".strip()
         return [*lines, elide(rest, width, SMALL, True)] if rest else lines
 
-    def _texts(self, node: int) -> list[str]:
+    def _texts(self, node: int) -> tuple[str, ...]:
         """For a branch, from the fullest to the briefest."""
-        branch = self.branch(node)
-        counts = range(min(max(len(branch.values), 1), _MOST_VALUES), 0, -1)
-        return list(dict.fromkeys(one_line(branch.text(shown)) for shown in counts))
+        if node not in self._branch_texts:
+            branch = self.branch(node)
+            counts = range(min(max(len(branch.values), 1), _MOST_VALUES), 0, -1)
+            texts = (one_line(branch.text(shown)) for shown in counts)
+            self._branch_texts[node] = tuple(dict.fromkeys(texts))
+        return self._branch_texts[node]
 
     def _share(self, node: int) -> str:
         value = self.tree.value
@@ -177,6 +167,30 @@ class Wording:
     def _of(self) -> str:
         """A share by weight or by the user's priors is not one "of" the rows as counted."""
         return "·" if self.tree.value.basis else "of"
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _fitted(
+    name: str, texts: tuple[str, ...], preferred: tuple[str, ...], room: Room
+) -> tuple[tuple[Line, ...], float, bool]:
+    """A condition's lines, their width, and whether they hold a text as well as the name."""
+    parts = f"{name[:200]} {texts[-1][:200]}".split()
+    longest = max((width_of(part, SMALL, part not in name) for part in parts), default=0)
+    width = max(room.width, min(longest + 1, _WIDEST_WORD))
+    head = wrap(name, width, SMALL, most_lines=room.most_lines // 2)
+    above = tuple((Run(line),) for line in head)
+    beside = width - width_of(head[-1], SMALL) - SPACE
+    spare = room.most_lines - len(head)
+    for text in preferred:
+        if width_of(text, SMALL, True) <= beside:
+            return (*above[:-1], (*above[-1], Run(text, True))), width, True
+    for text in texts:
+        if width_of(text, SMALL, True) <= beside:
+            return (*above[:-1], (*above[-1], Run(text, True))), width, True
+        most = spare if text == texts[-1] else min(room.list_lines, spare)
+        if lines := _whole(text, width, most):
+            return (*above, *((Run(line, True),) for line in lines)), width, True
+    return above, width, False
 
 
 def _whole(text: str, width: float, most: int) -> list[str]:

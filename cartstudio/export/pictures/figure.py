@@ -30,7 +30,7 @@ class _CountedWording(Wording):
         for name, count in zip(self.tree.schema.target.names, self.tree.counts[node], strict=True):
             if count or len(self.tree.counts[node]) == 2:
                 text = f"{words.shorten(one_line(name), 24)}: {count:,}"
-                if lines and line_width([Run(f"{lines[-1]}; {text}")]) <= room.width:
+                if lines and line_width((Run(f"{lines[-1]}; {text}"),)) <= room.width:
                     lines[-1] += f"; {text}"
                 else:
                     lines.append(text)

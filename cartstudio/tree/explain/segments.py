@@ -188,8 +188,12 @@ class Segments:
 
     def cells(self, at: int, most_values: int | None = None) -> tuple[str, ...]:
         """A line under `headings`."""
-        rows = int(self.rows[at])
         who = ": ".join(filter(None, [self.names.get(at), self.rule(at, most_values)]))
+        return self.figures(at, who)
+
+    def figures(self, at: int, who: str = "") -> tuple[str, ...]:
+        """The same without the rule, which is slow to word."""
+        rows = int(self.rows[at])
         cells = [str(at + 1), who, f"{'only ' * (rows < FEW_ROWS)}{rows:,}"]
         ends = dict.fromkeys(self.text(end[at]) for end in self.ranges)
         cells += [self.text(self.values[at]), " to ".join(ends)] if rows else ["", ""]

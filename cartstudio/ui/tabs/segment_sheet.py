@@ -98,15 +98,18 @@ class SegmentSheet(Sheet):
         count: int,
         headings: Sequence[str],
         cells: Callable[[int], Sequence[str]],
+        measured: Callable[[int], Sequence[str]],
         briefs: Callable[[int], str],
         bars: Floats | None,
     ) -> None:
-        """`bars` are from 0 to 1."""
+        """`measured` is `cells` without the rule. `bars` are from 0 to 1."""
         self._bars = bars
         self._rules.briefs = briefs
         figures = [at for at in range(_WHO + 1, len(headings)) if headings[at] != "Predicts"]
-        self.cells.show(count, headings, lambda line, at: cells(line)[at], figures)
-        lines = [cells(line) for line in (*range(min(count, _MEASURED_LINES)), count - 1)]
+        self.cells.show(
+            count, headings, lambda line, at: (cells if at == _WHO else measured)(line)[at], figures
+        )
+        lines = [measured(line) for line in (*range(min(count, _MEASURED_LINES)), count - 1)]
         for at, heading in enumerate(headings):
             if at != _WHO:
                 widest = max(width_of(line[at][:30], 13) for line in lines)

@@ -88,9 +88,10 @@ class SegmentsPanel(Panel):
         order = np.argsort(-keys if descends else keys, kind="stable")
         self._leaves = segments.leaves[order]
         cells = cache(lambda line: segments.cells(int(order[line]), _MOST_VALUES))
+        figures = cache(lambda line: segments.figures(int(order[line])))
         briefs = cache(lambda line: segments.brief(int(order[line]), _MOST_VALUES))
         bars = segments.values[order] / segments.values.max() if segments.has_total else None
-        self.sheet.show_lines(len(order), segments.headings, cells, briefs, bars)
+        self.sheet.show_lines(len(order), segments.headings, cells, figures, briefs, bars)
         self.about.setText(self._about(segments))
 
     def _about(self, segments: Segments) -> str:
