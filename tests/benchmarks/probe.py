@@ -97,6 +97,7 @@ class Probe(QObject):
         return {"megabytes": after[0] - before[0], "threads": after[1] - before[1]}
 
     def large(self, path):
+        self.window.resize(1400, 900)  # with no display, the screen is smaller than anyone's
         self.wait(lambda: self.painted)
         self.wait(lambda: self.window.findChildren(Runner)[1:])
         self.wait()
@@ -190,7 +191,8 @@ class Probe(QObject):
         moving = self.frames(lambda n: plot.box.scaleBy((0.97, 0.97)))
         plot.show_all()
         state.set(is_traced=False)
-        selecting = self.frames(lambda n: state.select(int(view.shown.nodes[n % 7 + 1])), 14)
+        upper = state.replay_order()[1:8].tolist()
+        selecting = self.frames(lambda n: state.select(upper[n % 7]), 14)
         state.select(None)
         slider.setValue(int((2 * sizes.leaves - 1 < 4000).sum()))
         drawing = self.frames(lambda n: state.set(folded=frozenset(), sideways=n % 2 == 0), 10)

@@ -2,13 +2,13 @@
 
 import heapq
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from cartstudio.diagram.text import SMALL
 from cartstudio.diagram.tree.folding import Folds
-from cartstudio.diagram.tree.layout import ClassicLayout, Layout, Style
+from cartstudio.diagram.tree.layout import INSET, LINE, ClassicLayout, Layout, Style
 from cartstudio.diagram.tree.wording import Room, Wording
 from cartstudio.tree.core.tree import Tree
 
@@ -53,8 +53,11 @@ class Fitter:
     def opening(self, top: int) -> Layout:
         """The whole branch if it can be read so, and otherwise as much of it as can."""
         tree = self.wording.tree
-        if tree.end[top] - top <= _MOST_TRIED:
-            whole = self.best(range(top, tree.end[top]))
+        # Left to right, the leaves stand in one column; wording them all to see that is slow.
+        is_too_high = tree.leaves_below[top] * (LINE + 2 * INSET) * self.least_zoom > self.room[1]
+        if tree.end[top] - top <= _MOST_TRIED and not (is_too_high and self.sideways):
+            fitter = replace(self, sideways=False) if is_too_high else self
+            whole = fitter.best(range(top, tree.end[top]))
             if self.fits(whole):
                 return whole
         return self.readable_top(top, tree.children(top))

@@ -1,11 +1,15 @@
 """All that came of growing on one table with one set of settings."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+
+import numpy as np
 
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation import sizing
 from cartstudio.tree.evaluation.cross_validation import Validation
 from cartstudio.tree.evaluation.tally import Tally
@@ -75,6 +79,27 @@ class Model:
     @cached_property
     def _leaf_in_grown_tree(self) -> Ints:
         return self.sequence.tree(-1).route(self.data.values)
+
+    def unseen_leaves(self, size_index: int) -> Iterator[tuple[Tree, Ints, Ints]]:
+        """By fold: its tree at this size, its own rows' places in `training`, and their leaves."""
+        assert self.validation is not None
+        for fit, (places, grown) in zip(self.validation.fits, self._fold_rows, strict=True):
+            tree = fit.at(size_index)[0]
+            if isinstance(fit.sequence, PruningPath):
+                yield tree, places, fit.sequence.leaves_reached(fit.size_indices[size_index], grown)
+            else:
+                yield tree, places, tree.route(self.data.values, self.training[places])
+
+    @cached_property
+    def _fold_rows(self) -> list[tuple[Ints, Ints]]:
+        """By fold: its rows' places in `training`, and their leaves in its largest tree."""
+        assert self.validation is not None
+        found = []
+        for fit, (_, is_test) in zip(self.validation.fits, self.validation.folds, strict=True):
+            places = np.flatnonzero(is_test)
+            largest = fit.sequence.tree(-1)
+            found.append((places, largest.route(self.data.values, self.training[places])))
+        return found
 
     @cached_property
     def training_errors(self) -> Floats:

@@ -42,20 +42,24 @@ class Residuals:
         rows = model.training
         assert validation is not None and data.outcomes is not None
         predicted = np.empty(len(rows))
-        for fit, (_, is_test) in zip(validation.fits, validation.folds, strict=True):
-            tree = fit.at(size_index)[0] if size_index else validation.root
-            predicted[is_test] = tree.mean_value.prediction[tree.route(data.values, rows[is_test])]
+        if size_index == 0:
+            predicted[:] = validation.root.mean_value.prediction[0]
+        for tree, places, leaves in model.unseen_leaves(size_index) if size_index else ():
+            predicted[places] = tree.mean_value.prediction.take(leaves)
         effect = validation.design_effect
-        actual = data.outcomes[rows]
+        actual = data.outcomes.take(rows)
         return cls("cross-validation", rows, actual, predicted, data.weights_of(rows), effect)
 
     def mean(self, by_row: Floats) -> float:
         return float(np.average(by_row, weights=self.weights))
 
+    def variance(self, by_row: Floats) -> float:
+        deviations = by_row - self.mean(by_row)
+        return self.mean(np.square(deviations, out=deviations))
+
     def standard_error(self, by_row: Floats) -> float:
         """Of `mean`."""
-        variance = self.mean((by_row - self.mean(by_row)) ** 2)
-        return float(np.sqrt(variance * self.design_effect / len(by_row)))
+        return float(np.sqrt(self.variance(by_row) * self.design_effect / len(by_row)))
 
 
 @dataclass(frozen=True)
@@ -76,12 +80,15 @@ class NumberScore:
         value = tree.mean_value
         errors = unseen.actual - unseen.predicted
         baseline_errors = unseen.actual - value.prediction[0]
-        miss = unseen.mean(np.abs(errors))
-        baseline_miss = unseen.mean(np.abs(baseline_errors))
         # Against these rows' own mean, so that a drift in level cannot flatter the tree.
-        variance = unseen.mean((baseline_errors - unseen.mean(baseline_errors)) ** 2)
+        variance = unseen.variance(baseline_errors)
+        # In place, since this runs at every step of the size slider.
+        miss = unseen.mean(np.abs(errors, out=errors))
+        baseline_miss = unseen.mean(np.abs(baseline_errors, out=baseline_errors))
+        squares = np.square(errors, out=errors)
+        gains = np.square(baseline_errors, out=baseline_errors)
+        gains -= squares
         does_vary = unseen.actual.min() < unseen.actual.max()
-        gains = baseline_errors**2 - errors**2
         return cls(
             basis=unseen.basis,
             rows=len(errors),
@@ -89,7 +96,7 @@ class NumberScore:
             baseline_miss=baseline_miss,
             miss_text=value.text(miss),
             baseline_text=value.text(baseline_miss),
-            explained=1 - unseen.mean(errors**2) / variance if does_vary else None,
+            explained=1 - unseen.mean(squares) / variance if does_vary else None,
             is_chance=unseen.mean(gains) <= Z_95_ONE_SIDED * unseen.standard_error(gains),
             is_weighted=unseen.weights is not None,
         )
