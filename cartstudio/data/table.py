@@ -69,6 +69,10 @@ class Magnitudes:
     middle: float
     high: float
 
+    def __post_init__(self) -> None:
+        if min(self.low, self.middle, self.high) <= 0:  # only in a damaged project
+            raise ValueError("sizes above 0")
+
     def cover(self, some: "Magnitudes") -> bool:
         """Whether `some` could be those of some of this column's rows."""
         return some.high <= self.high and some.middle >= self.low

@@ -1,5 +1,6 @@
 import multiprocessing
 import random
+import re
 import time
 from collections import Counter
 
@@ -60,6 +61,13 @@ def test_a_number_that_would_lead_out_of_bounds_is_refused(
     (tmp_path / "a.cart").write_bytes(with_part(files[0], f"{part}.parquet", change))
     with pytest.raises(CartStudioError, match="is damaged"):
         open_project(tmp_path / "a.cart")
+
+
+def test_a_usual_size_of_zero_is_refused(files, tmp_path):
+    def change(raw):
+        return re.sub(rb'"middle": ?[^,]+', b'"middle":0', raw)
+
+    assert outcome(with_part(files[0], "project.json", change), tmp_path / "a.cart") == "refused"
 
 
 def test_what_is_not_a_whole_project_is_named(files, tmp_path):
