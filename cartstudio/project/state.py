@@ -21,7 +21,6 @@ from cartstudio.tree.core.dataset import Dataset, Roles, find_columns
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Tree
-from cartstudio.tree.evaluation.dependence import design_effect_on
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.evaluation.number_scores import NumberScore, Residuals
 from cartstudio.tree.evaluation.readability import cost_of_readability
@@ -331,13 +330,11 @@ class Project:
         if self.growth is None or self.segments.wanted is None:
             return None
         if (unseen := self.growth.evaluation_set) is not None:
-            effect = design_effect_on(unseen.data, unseen.rows, [(self.tree, unseen.rows)])
-            return Gains.of(self.segments, unseen.tally(self.tree), len(unseen.rows) / effect, True)
+            return Gains.of(self.segments, unseen.tally(self.tree), is_own=True)
         model = self.growth.model
         if model.validation is None:
             return None
-        rows = len(model.training) / model.validation.design_effect
-        return Gains.of(self.segments, model.tally(self.size_index), rows, False)
+        return Gains.of(self.segments, model.tally(self.size_index), is_own=False)
 
     @cached_property
     def flagging(self) -> Flagging | None:

@@ -11,6 +11,7 @@ from cartstudio.export.finding import top_segments
 from cartstudio.export.methods import methods
 from cartstudio.export.pictures.page import NO_LEGEND, PageFormat, TitledPage
 from cartstudio.export.pictures.table import Table
+from cartstudio.project.review import cut_off_text
 from cartstudio.project.state import Project
 from cartstudio.tree.evaluation.charts import Chart, actual_chart, gains_chart, roc_chart
 
@@ -30,7 +31,7 @@ def segment_pages(project: Project, paper: PageFormat, theme: Theme) -> list[Tit
     foot = f"On the {words.count(int(project.tree.rows[0]), 'row')} that the tree was grown on"
     foot += f", {basis}." if basis else "."
     if project.flagging:
-        foot += f" {project.flagging}"
+        foot += f" {cut_off_text(project)}"
     top = top_segments(project)
     left, y, width, height = paper.room(NO_LEGEND, foot)
     table = replace(_fitted(lines, width, height, True), marked=top.count if top else 0)

@@ -18,6 +18,7 @@ from cartstudio.export.pictures.paper import Page
 from cartstudio.export.pictures.svg import svg_text
 from cartstudio.export.rules import accuracy_of
 from cartstudio.progress import Progress
+from cartstudio.project.review import cut_off_text
 from cartstudio.project.state import Project
 from cartstudio.tree.evaluation.scores import BY_PRIORS, confusion_table
 from cartstudio.tree.explain.setting_words import describe
@@ -64,7 +65,7 @@ class Report:
         opening = [
             _tag("h1", title),
             *([] if found in (title, project.tree.title) else [_tag("p", f"{found}.")]),
-            *([_tag("p", str(project.flagging))] if project.flagging else []),
+            *([_tag("p", cut_off_text(project))] if project.flagging else []),
             *_data(project),
             *_accuracy(project),
             *_importance(project),

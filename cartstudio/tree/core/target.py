@@ -174,12 +174,12 @@ def is_regression(series: "pd.Series[Any]", settings: Settings) -> bool:
         return settings.outcome == "number"
     if settings.ranges is not None or not suits_ranges(series):
         return False
+    if not suits_classes(series):
+        return True
     rows = series[np.isfinite(series)].value_counts()
     values = rows.index.tolist()
     if len(values) <= FEW_VALUES:
         return False
-    if not _could_be_codes(values, len(series)):
-        return True
     # Numbered classes run on from 0 or 1, and unlike a count or a score they have no thin tail.
     is_numbering = min(values) in (0, 1) and max(values) - min(values) == len(values) - 1
     is_even = rows.min() >= _EVEN_SHARE * rows.max()

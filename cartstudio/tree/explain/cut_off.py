@@ -79,7 +79,7 @@ class Gains:
     is_by_segment: bool  # a point for each segment, as the tree itself was tested
 
     @classmethod
-    def of(cls, segments: Segments, tally: Tally, _rows: float, is_own: bool) -> "Gains | None":
+    def of(cls, segments: Segments, tally: Tally, is_own: bool) -> "Gains | None":
         """`is_own` if the tally is of this tree, not its folds'. None if a side has no rows."""
         assert segments.wanted is not None
         if is_own:

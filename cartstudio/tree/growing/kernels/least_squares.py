@@ -6,11 +6,15 @@ and the margins for ties hold in any unit. Gains come out in units of the node's
 
 import math
 
+import numpy as np
+
 from cartstudio.compiling.jit import helper
 from cartstudio.tree.core.kernels.records import Floats, Ints, Totals
 from cartstudio.tree.growing.kernels.buffers import GrowContext, TreeBuffers
 from cartstudio.tree.growing.kernels.keys import RANK_SHIFT, is_constant, row_of, weight_of
 from cartstudio.tree.growing.kernels.scoring import tie_margin
+
+_BLOCK = 32
 
 
 @helper
@@ -75,23 +79,57 @@ def best_least_squares_cut(
     whole: float,
     bar: float,
 ) -> tuple[float, int]:
-    """As `thresholds._best_cut`. A side's purity is its sum squared over its weight."""
+    """As `thresholds._best_cut`. A side's purity is its sum squared over its weight.
+
+    As with two classes, most blocks of keys are ruled out by the most that they could add.
+    """
     best = -math.inf
     best_cut = 0
     weight = left[0] + right[0]
     total = left[1] + right[1]
     left_weight = left[0]
     left_total = left[1]
-    for at in range(last):
-        key = keys[at]
-        left_weight += weight_of(row_weights, key)
-        left_total += weight_of(row_weights, key) * residuals[row_of(key)]
-        right_weight = weight - left_weight
-        right_total = total - left_total
-        crossed = left_total * left_total * right_weight + right_total * right_total * left_weight
-        weights = left_weight * right_weight
-        if crossed > (bar + whole) * weights and key >> RANK_SHIFT != keys[at + 1] >> RANK_SHIFT:
-            best = crossed / weights - whole
-            best_cut = at + 1
-            bar = best + tie_margin(best, len(keys))
+    for start in range(0, last, _BLOCK):
+        part = keys[start : min(start + _BLOCK, last) + 1]
+        if len(part) > _BLOCK and left_weight > 0:
+            added, summed, spread = _block_sums(row_weights, residuals, part)
+            furthest = abs(left_total + summed / 2) + spread / 2 + abs(total)
+            least = min(
+                left_weight * (weight - left_weight),
+                (left_weight + added) * (weight - left_weight - added),
+            )
+            if furthest * furthest * weight <= (bar + whole) * least:
+                left_weight += added
+                left_total += summed
+                continue
+        for at in range(len(part) - 1):
+            key = part[at]
+            left_weight += weight_of(row_weights, key)
+            left_total += weight_of(row_weights, key) * residuals[np.uint64(row_of(key))]
+            right_weight = weight - left_weight
+            right_total = total - left_total
+            crossed = left_total**2 * right_weight + right_total**2 * left_weight
+            weights = left_weight * right_weight
+            is_better = crossed > (bar + whole) * weights
+            if is_better and key >> RANK_SHIFT != part[at + 1] >> RANK_SHIFT:
+                best = crossed / weights - whole
+                best_cut = start + at + 1
+                bar = best + tie_margin(best, len(keys))
     return best, best_cut
+
+
+@helper
+def _block_sums(
+    row_weights: Floats | None, residuals: Floats, keys: Ints
+) -> tuple[float, float, float]:
+    """The weight, and the sums of the residuals and of their sizes. Pairs halve the waiting."""
+    weight = total = spread = 0.0
+    for at in range(0, _BLOCK, 2):
+        first = weight_of(row_weights, keys[at])
+        second = weight_of(row_weights, keys[at + 1])
+        weight += first + second
+        one = first * residuals[np.uint64(row_of(keys[at]))]
+        other = second * residuals[np.uint64(row_of(keys[at + 1]))]
+        total += one + other
+        spread += abs(one) + abs(other)
+    return weight, total, spread
