@@ -42,6 +42,8 @@ def _data(project: Project) -> list[str]:
     sentence = f"A {kind} tree for {target.name} was grown on {rows}"
     if project.has_rows:  # a tree saved alone may keep only the columns that it uses
         sentence += f", with {words.count(len(tree.schema.columns), 'candidate predictor')}"
+    if project.filter_text:
+        sentence += f", taking {project.filter_text}"
     return [f"{sentence}.", *how_rows_count(project.roles)]
 
 

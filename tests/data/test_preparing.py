@@ -15,6 +15,7 @@ from cartstudio.data.preparing.planning import prepare
 from cartstudio.data.steps import Condition, Filter, NewColumn, Recode, Rename
 from cartstudio.data.table import ColumnChoice, ImportOptions
 from cartstudio.export.formats import export
+from cartstudio.export.methods import methods_paragraph
 from cartstudio.export.options import ExportOptions
 from cartstudio.progress import Progress
 from cartstudio.project.checking import check_file
@@ -188,12 +189,18 @@ def test_a_test_file_is_prepared_and_filtered(project, tmp_path):
     assert 0 < tested.score.rows <= (new["region"] == "North").sum()
 
 
-@pytest.mark.parametrize("name", ["a.txt", "a.sql", "a.json", "a.html", "tree.svg", "plot.svg"])
+@pytest.mark.parametrize(
+    "name", ["a.txt", "a.sql", "a.json", "a.html", "tree.svg", "plot.svg", "figure.svg"]
+)
 def test_every_export_states_the_filter(qapp, project, name, tmp_path):
-    options = ExportOptions(subject="plot" if name == "plot.svg" else "tree")
+    options = ExportOptions(subject=name.removesuffix(".svg") if name.endswith(".svg") else "tree")
     export(project, View(), tmp_path / name, options, Progress())
     text = re.sub("<[^>]*>", " ", (tmp_path / name).read_text(encoding="utf-8"))
     assert "nly rows where region is North" in " ".join(text.split())
+
+
+def test_the_methods_paragraph_states_the_filter(project):
+    assert "taking only rows where region is North." in methods_paragraph(project)
 
 
 def test_exported_rows_state_the_filter(project):

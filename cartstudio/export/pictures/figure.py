@@ -38,8 +38,15 @@ class _CountedWording(Wording):
 
 
 def journal_figure(
-    tree: Tree, nodes: Ints, look: Look, sideways: bool | None, title: str, millimetres: float
+    tree: Tree,
+    nodes: Ints,
+    look: Look,
+    sideways: bool | None,
+    title: str,
+    millimetres: float,
+    scope: str,
 ) -> Picture:
+    """`scope` says which rows the tree is for, if not all."""
     width = millimetres * PIXELS_A_MILLIMETRE
     inner = width - 2 * _EDGE
     if len(nodes) > _MOST_NODES:
@@ -66,7 +73,9 @@ def journal_figure(
         for at, line in enumerate(lines)
     ]
     counted = () if target.is_number else (f"Counts: rows by {target.name}",)
-    key = legend(look, inner / zoom, (*counted, *diagram.notes()), with_markers=False)
+    key = legend(
+        look, inner / zoom, (*filter(None, [scope]), *counted, *diagram.notes()), with_markers=False
+    )
     body = diagram.picture()
     top = len(lines) * _TITLE_LINE + key.height + 6
     shapes.append(Group(key.shapes, y=len(lines) * _TITLE_LINE))

@@ -134,7 +134,16 @@ class Pages:
         options = self._options
         sideways = self._view.sideways
         title = self._titled("")
-        return journal_figure(self._tree, self._nodes(), self.look, sideways, title, options.width)
+        scope = words.shorten(self._project.filter_text, 90)
+        return journal_figure(
+            self._tree,
+            self._nodes(),
+            self.look,
+            sideways,
+            title,
+            options.width,
+            scope and words.sentence(scope),
+        )
 
     def _nodes(self) -> Ints:
         view = self._view
