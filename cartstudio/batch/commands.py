@@ -41,8 +41,9 @@ def grow(asked: argparse.Namespace, progress: Progress) -> None:
     from cartstudio.export.rules import rules_text
     from cartstudio.project.file.opening import open_project
     from cartstudio.project.file.saving import save_project
+    from cartstudio.project.growth import Recipe
     from cartstudio.project.review import Review
-    from cartstudio.project.state import Recipe, grow_project
+    from cartstudio.project.state import grow_project
     from cartstudio.project.view import View
     from cartstudio.tree.core.dataset import find_columns
     from cartstudio.tree.core.target import Target, is_regression

@@ -56,7 +56,7 @@ class Look:
             colours = [blend(colour, theme.ink, 0.2) for colour in colours]
         if theme is GREY:
             colours = _greys(len(numbers), darkest=looking_for or 0)
-        overall = 0.0 if looking_for is None else float(tree.value.shares(0)[looking_for])
+        overall = 0.0 if looking_for is None else float(tree.class_value.shares(0)[looking_for])
         return cls(theme, target.classes, target.names, tuple(colours), looking_for, overall)
 
     @property
@@ -68,7 +68,7 @@ class Look:
         """The place in `colours` of a node's prediction."""
         if self.scale:
             return int(self.scale.steps(tree.mean_value.prediction[node], len(self.colours)))
-        return int(tree.value.prediction[node])
+        return int(tree.class_value.prediction[node])
 
     def marker(self, number: int) -> str:
         return "circle" if self.scale else list(MARKERS)[number % len(MARKERS)]
@@ -116,8 +116,8 @@ class Look:
         if self.scale:
             return self.scale.steps(tree.mean_value.prediction[nodes], len(self.tints))
         if self.focus is None:
-            return tree.value.prediction[nodes]
-        return self.shades(tree.value.shares(nodes)[..., self.focus])
+            return tree.class_value.prediction[nodes]
+        return self.shades(tree.class_value.shares(nodes)[..., self.focus])
 
     def legend(self) -> list[tuple[str, str, str]]:
         """(marker, colour, name) for each class."""

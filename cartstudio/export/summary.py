@@ -34,7 +34,7 @@ def summary_json(project: Project, progress: Progress) -> str:
         segments.append(segment)
     content = {
         "target": tree.schema.target.name,
-        "looking_for": None if wanted is None else tree.value.classes[wanted],
+        "looking_for": None if wanted is None else tree.class_value.classes[wanted],
         **({"filter": project.filter_text} if project.scope else {}),
         "leaves": tree.leaf_count,
         "predictors": [column.name for column in tree.schema.columns],

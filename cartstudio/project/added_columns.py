@@ -78,12 +78,12 @@ def with_outside(notes: "pd.Categorical[str]", is_inside: Flags) -> "pd.Categori
 
 def _classes(tree: Tree, leaves: Ints, progress: Progress) -> dict[str, Any]:
     target = tree.schema.target
-    predictions = tree.value.prediction[leaves]
+    predictions = tree.class_value.prediction[leaves]
     added: dict[str, Any] = {"prediction": _categories(target.classes, predictions)}
     if all(type(label) in (int, float) for label in target.labels):
         added["prediction"] = np.array(target.labels)[predictions]
     for name, probabilities in zip(
-        target.classes, tree.value.probabilities(np.arange(tree.size)).T, strict=True
+        target.classes, tree.class_value.probabilities(np.arange(tree.size)).T, strict=True
     ):
         progress.check()
         added[f"chance of {name}"] = probabilities[leaves]

@@ -145,7 +145,11 @@ def _judged(lead: str, is_clear: bool) -> str:
 def _whose_priors(pinned: Project, current: Project) -> str:
     """Both trees are judged by one set of priors: the current tree's, if it has any."""
     was, now = (each.tree.schema.loss.has_priors for each in (pinned, current))
-    if was and now and np.allclose(pinned.tree.value.shares(0), current.tree.value.shares(0)):
+    if (
+        was
+        and now
+        and np.allclose(pinned.tree.class_value.shares(0), current.tree.class_value.shares(0))
+    ):
         return f"{BY_PRIORS}, "
     return f"by the {'current' if now else 'pinned'} tree's class shares, " if was or now else ""
 

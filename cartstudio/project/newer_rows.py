@@ -6,8 +6,9 @@ import numpy as np
 
 from cartstudio.data.table import Table
 from cartstudio.errors import CartStudioError
+from cartstudio.project.growth import Growth
 from cartstudio.project.overlap import UnseenRows
-from cartstudio.project.state import Growth, Project
+from cartstudio.project.state import Project
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.drift.checking import dataset_like, drift_of

@@ -9,14 +9,14 @@ from pathlib import Path
 import numpy as np
 
 from cartstudio import words
-from cartstudio.data.preparing.replaying import prepared_like, raw_readings
+from cartstudio.data.preparing.replaying import raw_readings
 from cartstudio.data.preparing.wording import filter_text
 from cartstudio.data.steps import Filter, Step
 from cartstudio.data.table import Derivation, Reading, Table
 from cartstudio.errors import CartStudioError
 from cartstudio.notices import Notice
 from cartstudio.progress import Progress
-from cartstudio.project.overlap import UnseenRows
+from cartstudio.project.growth import Growth, Origin, Recipe, class_looked_for
 from cartstudio.tree.core.dataset import Dataset, Roles, find_columns
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.settings import Settings
@@ -27,106 +27,18 @@ from cartstudio.tree.evaluation.readability import cost_of_readability
 from cartstudio.tree.evaluation.scores import (
     BEFORE_EDITS,
     BY_PRIORS,
-    EvaluationSet,
     Outcomes,
     Score,
 )
 from cartstudio.tree.explain.column_profiles import ColumnProfile, profiles_of
 from cartstudio.tree.explain.cut_off import CutOff, Flagging, Gains
 from cartstudio.tree.explain.fit_warnings import fit_warnings, why_only_a_root
-from cartstudio.tree.explain.projection import best_pair
 from cartstudio.tree.explain.segments import Segments
 from cartstudio.tree.fitting import fit
-from cartstudio.tree.training_data import chosen_predictors, training_data
+from cartstudio.tree.training_data import training_data
 
 _MOST_NAMED = 40
 _SLOW_TO_WORK_OUT = ("leaf_of_row", "score", "profiles", "gains")
-
-
-@dataclass(frozen=True, eq=False)
-class Recipe:
-    """What the user asked for."""
-
-    table: Table
-    target: str
-    settings: Settings = field(default_factory=Settings)
-    ticks: Mapping[str, bool] = field(default_factory=dict)  # these overrule the check-up
-    test: Table | None = None  # read with `read_like`, by the readings of `table.raw`
-    looking_for: str | None = None  # a class; "" for none, and None for the rarer of two
-
-    def predictors(self, findings: tuple[Notice[None], ...]) -> list[str]:
-        names = [name for name in self.table.frame.columns if name != self.target]
-        named = self.settings.named_columns
-        never = (named.get("counts"), named.get("weights"))
-        return chosen_predictors(names, findings, self.ticks, never)
-
-
-@dataclass(frozen=True, eq=False)
-class Growth:
-    """A recipe and what came of it."""
-
-    recipe: Recipe
-    findings: tuple[Notice[None], ...]
-    model: Model
-
-    @cached_property
-    def evaluation_set(self) -> EvaluationSet | None:
-        """The rows that score any tree directly, if there are some."""
-        if self.test_rows.evaluation_set is not None:
-            return self.test_rows.evaluation_set
-        if len(self.model.held_out):
-            return EvaluationSet("held-out rows", self.model.data, self.model.held_out)
-        return None
-
-    @cached_property
-    def test(self) -> Table | None:
-        """The test file, prepared and filtered as the table was."""
-        return self.recipe.test and prepared_like(self.recipe.test, self.recipe.table)
-
-    @cached_property
-    def test_rows(self) -> UnseenRows:
-        if (test := self.test) is None:
-            return UnseenRows(None)
-        root = self.model.sequence.tree(0)
-        whole = EvaluationSet.of_frame(test.frame, root, True, self.model.data.roles)
-        return UnseenRows.of(whole, test, self.model, self.recipe.table)
-
-    @cached_property
-    def telling_pair(self) -> tuple[int, ...]:
-        """That of the tree first shown, so that the plot keeps still while the tree is changed."""
-        sequence = self.model.sequence
-        return best_pair(sequence.tree(self.model.chosen), self.model.data, sequence.tree(-1))
-
-    @cached_property
-    def profiles(self) -> tuple[ColumnProfile, ...]:
-        return profiles_of(self.model.sequence.tree(0), self.model.data)
-
-    @cached_property
-    def slide_tradeoff(self) -> str:
-        """What the largest size that fits a slide gives up; empty if the recommended one fits."""
-        model = self.model
-        if model.slide_size is None or model.recommended is None:
-            return ""
-        sizes = (model.slide_size, model.recommended)
-        root = Project.of(self, 0)
-        if model.data.target.is_number:
-            few, many = (NumberScore.of(root.tree, Residuals.of_folds(model, at)) for at in sizes)
-            return few.loss_against(many)
-        small, large = (Score.of_folds(model, at, root.looking_for) for at in sizes)
-        return small.loss_against(large)
-
-
-@dataclass(frozen=True, eq=False)
-class Origin:
-    """What a tree keeps of its recipe when it is saved without its rows."""
-
-    name: str = ""
-    settings: Settings = field(default_factory=Settings)
-    readings: Mapping[str, Reading] = field(default_factory=dict)
-    looking_for: str | None = None
-    roles: Roles = field(default_factory=Roles)
-    steps: tuple[Step, ...] = ()
-    scope: Derivation | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -207,15 +119,9 @@ class Project:
     @property
     def looking_for(self) -> int | None:
         """The class whose share is shown and ranked."""
-        if self.tree.schema.target.is_number:
-            return None
-        name = (self.growth.recipe if self.growth else self.origin).looking_for
-        value = self.tree.value
-        if name in value.classes:
-            return value.classes.index(name)
-        if name == "" or len(value.classes) > 2:
-            return None
-        return 1 - value.commonest  # of two that are as common, the second: yes, true or 1
+        return class_looked_for(
+            self.tree, (self.growth.recipe if self.growth else self.origin).looking_for
+        )
 
     @property
     def source_name(self) -> str:
@@ -363,7 +269,7 @@ class Project:
         if not isinstance(self.score, Score) or not self.tree.schema.loss.has_priors:
             return False
         # A tree-only file from 1.0.0 holds a score of the rows as counted, as its baseline shows.
-        largest = self.tree.value.shares(0).max()
+        largest = self.tree.class_value.shares(0).max()
         return self.growth is not None or math.isclose(self.score.baseline, largest)
 
     @property

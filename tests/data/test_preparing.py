@@ -22,7 +22,8 @@ from cartstudio.project.checking import check_file
 from cartstudio.project.classifying import MissingColumns, classify_file, rows_with_answers
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
-from cartstudio.project.state import Recipe, grow_project
+from cartstudio.project.growth import Recipe
+from cartstudio.project.state import grow_project
 from cartstudio.project.view import View
 
 SMALL = """a,b,start,end,note,size

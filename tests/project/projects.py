@@ -7,7 +7,8 @@ import pandas as pd
 from cartstudio.data.matching import read_like
 from cartstudio.data.reading import read_table
 from cartstudio.progress import Progress
-from cartstudio.project.state import Project, Recipe, grow_project
+from cartstudio.project.growth import Recipe
+from cartstudio.project.state import Project, grow_project
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import counts_by_node
 from cartstudio.tree.edits import Editor

@@ -93,7 +93,8 @@ def test_each_row_gets_what_its_trace_says(settings, tmp_path):
         assert row["leaf"] == leaf_number(tree, trace.leaf)
         assert row["rule"] == rule_of(tree, trace.leaf).condition
         assert (
-            row.filter(like="chance of").tolist() == tree.value.probabilities(trace.leaf).tolist()
+            row.filter(like="chance of").tolist()
+            == tree.class_value.probabilities(trace.leaf).tolist()
         )
         steps = map(trace.step_text, range(len(trace.path) - 1))
         noted = [] if pd.isna(row["note"]) else row["note"].split("; ")

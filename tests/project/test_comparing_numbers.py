@@ -6,7 +6,8 @@ from scipy.stats import ttest_rel
 from cartstudio.data.reading import read_table
 from cartstudio.progress import Progress
 from cartstudio.project.comparing import Comparison
-from cartstudio.project.state import Project, Recipe, grow_project
+from cartstudio.project.growth import Recipe
+from cartstudio.project.state import Project, grow_project
 from cartstudio.tree.core.settings import Settings
 from tests.tree.test_regression import numbers
 

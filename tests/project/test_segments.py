@@ -23,7 +23,8 @@ from cartstudio.project.checking import check_file
 from cartstudio.project.classifying import classify_file
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
-from cartstudio.project.state import Project, Recipe, grow_project
+from cartstudio.project.growth import Recipe
+from cartstudio.project.state import Project, grow_project
 from cartstudio.project.view import View
 from cartstudio.tree.explain.cut_off import CutOff
 from tests.project.projects import project_from, project_of

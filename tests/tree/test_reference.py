@@ -68,7 +68,7 @@ def assert_same_up_to_ties(case, tree, gain_unit=1.0):
         peer = peers[path]
         assert tree.counts[node].tolist() == peer["class_counts"]
         if not peer["class_tied"]:
-            assert case["classes"][tree.value.prediction[node]] == peer["predicted_class"]
+            assert case["classes"][tree.class_value.prediction[node]] == peer["predicted_class"]
         if peer["leaf"]:
             assert tree.is_leaf[node] or peer.get("collapsed")
             continue
@@ -104,7 +104,7 @@ def test_rpart(path):
         steps = len(table)
         assert model.sequence.leaves[:steps].tolist() == [row["leaves"] for row in table]
         assert model.sequence.alphas[:steps] == pytest.approx([row["alpha"] for row in table])
-        risks = model.sequence.totals(lambda tree: tree.value.risk[:, None])[:steps, 0]
+        risks = model.sequence.totals(lambda tree: tree.class_value.risk[:, None])[:steps, 0]
         assert risks == pytest.approx([row["risk"] for row in table])
 
 
@@ -139,8 +139,10 @@ def test_errors_on_rparts_folds(name, shared):
     table = {key: [row[key] for row in case["pruning_table"]] for key in ("xerror", "xstd")}
     expected = peer.get("separate_refits", peer | table)
     steps = len(expected["xerror"])
-    assert validation.risk[:steps] / root.value.risk[0] == pytest.approx(expected["xerror"])
-    assert validation.risk_error[:steps] / root.value.risk[0] == pytest.approx(expected["xstd"])
+    assert validation.risk[:steps] / root.class_value.risk[0] == pytest.approx(expected["xerror"])
+    assert validation.risk_error[:steps] / root.class_value.risk[0] == pytest.approx(
+        expected["xstd"]
+    )
     assert model.sequence.leaves[validation.within_one_error] == expected["leaves_one_se"]
 
 

@@ -145,9 +145,10 @@ def test_search_steps_through_its_matches(large):
     large.type(search.field, "CLASS 2", enter=True)
     node = large.state.view.selected
     assert large.tree.is_leaf[node]
-    assert large.tree.value.prediction[node] == 2
+    assert large.tree.class_value.prediction[node] == 2
     assert (
-        search.found.text() == f"2 of {(large.tree.value.prediction[large.tree.leaves] == 2).sum()}"
+        search.found.text()
+        == f"2 of {(large.tree.class_value.prediction[large.tree.leaves] == 2).sum()}"
     )
     assert large.tree_view.seen.contains(large.tree_view.item.rect_of(node))
 

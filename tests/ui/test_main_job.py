@@ -33,7 +33,7 @@ def test_a_sample_shows_its_whole_tree_in_one_click(user, sample):
 
 def test_the_toy_tree_gets_every_row_right_and_weather_has_a_branch_for_each_value(user):
     user.press("Circles and triangles")
-    assert not user.tree.value.errors()[user.tree.leaves].any()
+    assert not user.tree.class_value.errors()[user.tree.leaves].any()
     user.menu("File", "Open a sample", "Weather")
     assert len(user.tree.children(0)) == 3
 

@@ -267,7 +267,7 @@ class PlotDiagram:
                 stands_out, np.int8(SOLID) if states is None else states, np.int8(FAINT)
             )
         is_wrong = (
-            self.tree.value.prediction.take(self.leaf_of_point) != self.scatter.classes
+            self.tree.class_value.prediction.take(self.leaf_of_point) != self.scatter.classes
             if rings_wrong and self.look.scale is None
             else None
         )

@@ -265,7 +265,7 @@ class TreeDiagram:
         look = self.look
         tree = self.layout.tree
         x, y, width, height = frame
-        shares = tree.value.shares(node)
+        shares = tree.class_value.shares(node)
         present = np.flatnonzero(shares)
         spans = np.maximum(shares[present] * width, 1.0)  # a rare class still shows
         spans *= width / spans.sum()

@@ -83,7 +83,7 @@ class Wording:
         if self.focus is None:
             return f"{self._share(node)} {self._of} {rows}" if self.tree.is_leaf[node] else rows
         if self.tree.is_leaf[node]:
-            return f"{'from' if self.tree.value.basis else 'of'} {rows}"
+            return f"{'from' if self.tree.class_value.basis else 'of'} {rows}"
         name = words.shorten(self.tree.schema.target.names[self.focus], 12)
         return f"{self._share(node)} {name} {self._of} {count:,}"
 
@@ -159,14 +159,14 @@ class Wording:
         return self._branch_texts[node]
 
     def _share(self, node: int) -> str:
-        value = self.tree.value
+        value = self.tree.class_value
         shown = int(value.prediction[node]) if self.focus is None else self.focus
         return words.percent(value.shares(node)[shown])
 
     @property
     def _of(self) -> str:
         """A share by weight or by the user's priors is not one "of" the rows as counted."""
-        return "·" if self.tree.value.basis else "of"
+        return "·" if self.tree.class_value.basis else "of"
 
 
 @lru_cache(maxsize=_REMEMBERED)

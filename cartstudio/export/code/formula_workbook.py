@@ -171,8 +171,10 @@ def _answers(project: Project) -> dict[str, list[Any]]:
     if tree.schema.target.is_number:
         return {name: each.tolist() for name, each in means_at(tree, tree.leaves).items()}
     labels = [a if type(a) in (int, float) else str(a) for a in tree.schema.target.labels]
-    predictions = tree.value.prediction[tree.leaves]
-    probabilities = tree.value.probabilities(tree.leaves)[np.arange(tree.leaf_count), predictions]
+    predictions = tree.class_value.prediction[tree.leaves]
+    probabilities = tree.class_value.probabilities(tree.leaves)[
+        np.arange(tree.leaf_count), predictions
+    ]
     answers = {"prediction": [labels[at] for at in predictions], "chance": probabilities.tolist()}
     if project.flagging:
         answers["flagged"] = project.flagging.is_flagged[tree.leaves].astype(int).tolist()

@@ -133,7 +133,7 @@ class _Query:
             return [_exact(mean) for mean in tree.mean_value.prediction.tolist()]
         is_mixed = len({type(label) for label in target.labels} - {float}) > 1
         labels = [self.literal(each) for each in (target.classes if is_mixed else target.labels)]
-        return [labels[at] for at in tree.value.prediction.tolist()]
+        return [labels[at] for at in tree.class_value.prediction.tolist()]
 
     def _deepest_children(self) -> list[int]:
         """For each split, the child whose CASE has the most levels; the later one on a tie."""

@@ -169,7 +169,7 @@ def _segments(project: Project, progress: Progress) -> str:
     lines = []
     for at, leaf in enumerate(segments.leaves[:_MOST_RULES].tolist()):
         progress.check()
-        answer = [project.tree.value.label(leaf)] if adds_answer else []
+        answer = [project.tree.class_value.label(leaf)] if adds_answer else []
         lines.append([*segments.cells(at, most_values=40), *answer])
     more = f"These are the first {_MOST_RULES:,}; the rules as text or a workbook list them all."
     return (

@@ -25,7 +25,8 @@ from cartstudio.project.file.archive import MOST_JSON_BYTES, Damaged, Unpacker, 
 from cartstudio.project.file.manifest import Manifest, SavedOrigin, SavedRows, SavedSequence
 from cartstudio.project.file.tables import unpack_table
 from cartstudio.project.file.trees import unpack_trees
-from cartstudio.project.state import Growth, Origin, Project, Recipe
+from cartstudio.project.growth import Growth, Origin, Recipe
+from cartstudio.project.state import Project
 from cartstudio.project.view import View
 from cartstudio.threads import in_parallel
 from cartstudio.tree.core.dataset import Dataset

@@ -24,7 +24,8 @@ from cartstudio.project.file.manifest import (
 )
 from cartstudio.project.file.tables import pack_table
 from cartstudio.project.file.trees import pack_trees
-from cartstudio.project.state import Growth, Origin, Project
+from cartstudio.project.growth import Growth, Origin
+from cartstudio.project.state import Project
 from cartstudio.project.view import View
 from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.tree import Tree

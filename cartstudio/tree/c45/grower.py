@@ -36,7 +36,8 @@ def grow_c45(
     tree = grower.grow()
     report(_GROWING_SHARE)
     tree = tree.collapsed(
-        tree.sum_below(tree.value.risk * tree.is_leaf) >= tree.value.risk - _LEAST_SAVING
+        tree.sum_below(tree.class_value.risk * tree.is_leaf)
+        >= tree.class_value.risk - _LEAST_SAVING
     )
     if settings.prune == "none" or tree.size == 1:
         return tree

@@ -224,7 +224,7 @@ class Tree:
         return self.counts if self.weights is None else self.weights
 
     @cached_property
-    def value(self) -> ClassValue:
+    def class_value(self) -> ClassValue:
         schema = self.schema
         return ClassValue(
             schema.target.classes, schema.loss, self.parent, self.rows, self.totals, self.shrinkage
@@ -238,7 +238,7 @@ class Tree:
 
     @property
     def node_value(self) -> ClassValue | MeanValue:
-        return self.mean_value if self.schema.target.is_number else self.value
+        return self.mean_value if self.schema.target.is_number else self.class_value
 
     def is_pure(self, node: int) -> bool:
         if self.schema.target.is_number:
@@ -266,7 +266,7 @@ class Tree:
         labels = self.schema.target.labels
         one_type = set(map(type, labels)) in ({int}, {float}, {bool})
         by_node = (np.array(labels) if one_type else np.fromiter(labels, object))[
-            self.value.prediction
+            self.class_value.prediction
         ]
         return by_node.take(self.route(self.encode(frame)))
 
@@ -274,7 +274,7 @@ class Tree:
         """For each row, a column of chances for each class label."""
         if self.schema.target.is_number:
             raise CartStudioError(f"{self.schema.target.name} is a number, so it has no chances.")
-        by_node = self.value.probabilities(np.arange(self.size))
+        by_node = self.class_value.probabilities(np.arange(self.size))
         labels = pd.Index(self.schema.target.labels, tupleize_cols=False)
         return pd.DataFrame(by_node[self.route(self.encode(frame))], frame.index, labels)
 

@@ -64,7 +64,7 @@ def outcome_changes(
     Branches are tested too, as leaves may be too small to show a change. A branch is promised its
     leaves' shares in the newer rows' mix, so that a change of mix alone is no change of outcome.
     """
-    value = tree.value
+    value = tree.class_value
     count = len(value.classes)
     if tree.schema.loss.has_priors:
         newer = _in_training_mix(tree, newer)

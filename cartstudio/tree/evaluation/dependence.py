@@ -28,7 +28,7 @@ def design_effect_on(data: Dataset, rows: Ints, parts: Iterable[tuple[Tree, Ints
     scored = []
     by_part = []
     for tree, own in parts:
-        lift = tree.value.shares(np.arange(tree.size)) - tree.value.shares(0)
+        lift = tree.class_value.shares(np.arange(tree.size)) - tree.class_value.shares(0)
         lift -= (lift @ shares)[:, None]
         scored.append(own)
         by_part.append(lift[tree.route(data.values, own), data.classes[own]])

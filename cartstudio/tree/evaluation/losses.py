@@ -33,7 +33,7 @@ def _squared_errors(means: Floats, unseen: Totals) -> Floats:
 
 def _class_losses(tree: Tree, unseen: Totals) -> Floats:
     loss = tree.schema.loss
-    value = tree.value
+    value = tree.class_value
     losses = np.empty((tree.size, BRIER + len(SHRINKAGES)))
     losses[:, :SQUARED_GAIN] = value.errors(unseen)[:, None]
     if not loss.is_plain:

@@ -111,5 +111,5 @@ class Model:
         assert self.validation is not None
         root = self.validation.root
         if size_index == 0:  # see `Validation.errors`
-            return Tally.of(root, [(root, root.value.totals)])
+            return Tally.of(root, [(root, root.class_value.totals)])
         return Tally.of(root, (fit.at(size_index, self.shrinkage) for fit in self.validation.fits))

@@ -164,8 +164,8 @@ class Score:
         total = by_class.sum() + unknown_weight
         independent = rows / design_effect
         names = tree.schema.target.names
-        common = tree.value.commonest
-        rare = tree.value.rarest
+        common = tree.class_value.commonest
+        rare = tree.class_value.rarest
         tells_rare = not tree.schema.loss.is_plain and by_class[rare] > 0
         right = _share(confusion.trace(), total)
         baseline = _share(by_class[common], total)
@@ -227,7 +227,7 @@ def _share(part: float, whole: float) -> float:
 def training_share(tree: Tree) -> float:
     """The share of its own training rows that a tree gets right, which flatters it."""
     whole = tree.totals[0].sum()
-    return _share(whole - tree.value.errors()[tree.leaves].sum(), whole)
+    return _share(whole - tree.class_value.errors()[tree.leaves].sum(), whole)
 
 
 def confusion_table(outcomes: Outcomes, classes: Sequence[str]) -> list[list[str]]:

@@ -26,8 +26,8 @@ class Tally:
         """Each part is a tree, and unseen rows by its (node, class)."""
         by_leaf = [
             (
-                tree.value.prediction[tree.leaves],
-                tree.value.probabilities(tree.leaves),
+                tree.class_value.prediction[tree.leaves],
+                tree.class_value.probabilities(tree.leaves),
                 unseen[tree.leaves],
             )
             for tree, unseen in parts
@@ -36,7 +36,7 @@ class Tally:
         by_class = totals.sum(axis=0)
         class_weights = np.ones(len(by_class))
         if root.schema.loss.has_priors and by_class.any():
-            priors = root.value.shares(0) * (by_class > 0)
+            priors = root.class_value.shares(0) * (by_class > 0)
             class_weights = priors / priors.sum() * by_class.sum() / np.where(by_class, by_class, 1)
         return cls(predictions, probabilities, totals, class_weights)
 

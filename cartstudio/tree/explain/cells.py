@@ -49,7 +49,9 @@ def value_of_cells(
         squares = np.maximum(by_box(weighed * distances) - sums * means, 0)
         moments = np.hstack([totals, data.centre + means, squares])
         return MeanValue(tree.mean_value.column, parent, counts[:, 0], moments, None)
-    return ClassValue(tree.value.classes, tree.schema.loss, parent, counts.sum(axis=1), totals, 0.0)
+    return ClassValue(
+        tree.class_value.classes, tree.schema.loss, parent, counts.sum(axis=1), totals, 0.0
+    )
 
 
 def _plain(values: Floats) -> Floats:

@@ -224,7 +224,7 @@ class Flagging:
         if self.count == 0:
             return "Flags no rows, as no segment pays for its contacts."
         which = "segment 1" if self.count == 1 else f"segments 1 to {self.count:,}"
-        basis = f" {self.segments.tree.value.basis}".rstrip()
+        basis = f" {self.segments.tree.class_value.basis}".rstrip()
         share = f"{words.percent(self.share)}{basis}"
         return f"Flags {which}: {words.count(self.rows, 'row')} ({share})."
 
@@ -233,7 +233,7 @@ class Flagging:
         """What follows the headline."""
         catch = self.catch
         if catch is None or self.gains is None:
-            return ["There are no unseen rows to say what that finds."]
+            return ["It takes unseen rows of both kinds to say what that finds."]
         if self.count == 0:
             return []
         subject = self.segments.subject

@@ -27,7 +27,7 @@ def counts_text(tree: Tree, node: int) -> str:
     order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
     parts = words.listing([f"{counts[k]:,} {names[k]}" for k in order], most=6)
     text = words.count(int(tree.rows[node]), "row") + (f": {parts}" if parts else "")
-    if parts and (value := tree.value).basis:
+    if parts and (value := tree.class_value).basis:
         text += (
             f" ({words.percent(value.share[node])} {names[value.prediction[node]]} {value.basis})"
         )

@@ -68,10 +68,10 @@ def rule_of(
         low, *_, high = value.quantiles[leaf].tolist()
         typical = value.typical_range(leaf)
         return Rule(number, condition, mean, answer, rows, None, (low, high), support, typical)
-    (low,), (high,) = (end.tolist() for end in tree.value.interval(np.array([leaf])))
-    share = float(tree.value.share[leaf]) if rows else 0.0
+    (low,), (high,) = (end.tolist() for end in tree.class_value.interval(np.array([leaf])))
+    share = float(tree.class_value.share[leaf]) if rows else 0.0
     likely = f"{words.percent(low)} to {words.percent(high)}"
-    label = tree.value.label(leaf)
+    label = tree.class_value.label(leaf)
     return Rule(number, condition, label, answer, rows, share, (low, high), support, likely)
 
 
@@ -79,7 +79,7 @@ def answer_at(tree: Tree, node: int) -> str:
     """A node's prediction as people read it."""
     if tree.schema.target.is_number:
         return tree.mean_value.label(node)
-    return tree.schema.target.names[int(tree.value.prediction[node])]
+    return tree.schema.target.names[int(tree.class_value.prediction[node])]
 
 
 def all_rules(tree: Tree, most_values: int | None = None) -> Iterator[Rule]:

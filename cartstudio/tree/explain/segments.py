@@ -54,7 +54,7 @@ class Segments:
         if self.is_number:
             keys = tree.mean_value.prediction[tree.leaves]
         elif self.wanted is not None:
-            keys = tree.value.probabilities(tree.leaves)[:, self.wanted]
+            keys = tree.class_value.probabilities(tree.leaves)[:, self.wanted]
         else:
             return tree.leaves
         return tree.leaves[np.lexsort((-tree.rows[tree.leaves], -keys))]
@@ -83,8 +83,8 @@ class Segments:
         if self.is_number:
             return self.tree.mean_value.prediction[self.leaves]
         if self.wanted is None:
-            return self.tree.value.share[self.leaves]
-        return self.tree.value.shares(self.leaves)[:, self.wanted]
+            return self.tree.class_value.share[self.leaves]
+        return self.tree.class_value.shares(self.leaves)[:, self.wanted]
 
     @cached_property
     def ranges(self) -> tuple[Floats, Floats]:
@@ -92,7 +92,7 @@ class Segments:
         if self.is_number:
             quantiles = self.tree.mean_value.quantiles[self.leaves]
             return quantiles[:, 0], quantiles[:, -1]
-        return self.tree.value.interval(self.leaves, self.wanted)
+        return self.tree.class_value.interval(self.leaves, self.wanted)
 
     @cached_property
     def overall(self) -> float:
@@ -198,7 +198,7 @@ class Segments:
         ends = dict.fromkeys(self.text(end[at]) for end in self.ranges)
         cells += [self.text(self.values[at]), " to ".join(ends)] if rows else ["", ""]
         if not self.is_ranked:
-            return *cells, self.tree.value.label(int(self.leaves[at]))
+            return *cells, self.tree.class_value.label(int(self.leaves[at]))
         if not self.has_total:
             return *cells, words.percent(self.rows_so_far[at])
         cells.append(f"{self.lifts[at]:.1f}×" if rows else "")
@@ -236,7 +236,7 @@ class Segments:
             columns["rows so far"] = self.rows_so_far
         else:
             del columns["rank"]
-            columns["predicts"] = list(map(self.tree.value.label, self.leaves))
+            columns["predicts"] = list(map(self.tree.class_value.label, self.leaves))
         if self.has_total:
             columns["total so far" if self.is_number else "found so far"] = self.found_so_far
         return pd.DataFrame(columns)
@@ -249,7 +249,7 @@ def class_wanted(tree: Tree, looking_for: object) -> int | None:
         raise CartStudioError(f"{target.name} is a number, so it has no class to look for.")
     if looking_for is not None:
         return target.number_of(looking_for)
-    return 1 - tree.value.commonest if len(target.classes) == 2 else None
+    return 1 - tree.class_value.commonest if len(target.classes) == 2 else None
 
 
 def segments(tree: Tree, looking_for: object = None) -> pd.DataFrame:

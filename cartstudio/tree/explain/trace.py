@@ -148,7 +148,7 @@ class Trace:
             means = self.tree.mean_value
             typical = means.typical_range(self.leaf)
             return f"Leaf: {self.answer} is the {means.support(self.leaf)}, typically {typical}"
-        value = self.tree.value
+        value = self.tree.class_value
         right = self.tree.counts[self.leaf, value.prediction[self.leaf]]
         verb = "is" if right == 1 else "are"
         text = f"Leaf: {right:,} of its {words.count(rows, 'row')} {verb} {self.answer}"

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
 from cartstudio.errors import CartStudioError
-from cartstudio.project.state import Recipe
+from cartstudio.project.growth import Recipe
 from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.target import NO_CLASS, Target
 from cartstudio.ui.base.jobs import Job

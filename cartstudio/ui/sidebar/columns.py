@@ -17,7 +17,7 @@ from cartstudio.data.values.spelling import spelling_key
 from cartstudio.diagram.shapes import Box, Label, Lines, Patches, Shape
 from cartstudio.diagram.text import elide
 from cartstudio.diagram.theme import blend
-from cartstudio.project.state import Recipe
+from cartstudio.project.growth import Recipe
 from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.ui.base.style import theme
 from cartstudio.ui.commands.menus import add_groups, command, toggle

@@ -8,7 +8,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QSpinBox, QWidget
 
-from cartstudio.project.state import Recipe
+from cartstudio.project.growth import Recipe
 from cartstudio.tree.core.methods import METHODS
 from cartstudio.tree.core.settings import AUTO, Settings
 from cartstudio.tree.explain.setting_words import BEST_AT_AVERAGES, CHOICE_WORDS, SETTING_WORDS

@@ -11,7 +11,8 @@ from cartstudio.data.matching import read_like
 from cartstudio.data.steps import Step
 from cartstudio.data.table import ImportOptions
 from cartstudio.errors import CartStudioError
-from cartstudio.project.state import Project, Recipe, grow_project
+from cartstudio.project.growth import Recipe
+from cartstudio.project.state import Project, grow_project
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.edits import Editor

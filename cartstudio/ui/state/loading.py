@@ -11,7 +11,8 @@ from cartstudio.diagram.plot.scatter import Scatter
 from cartstudio.files import fingerprint
 from cartstudio.progress import Progress
 from cartstudio.project.file.opening import open_project
-from cartstudio.project.state import Project, Recipe, grow_project
+from cartstudio.project.growth import Recipe
+from cartstudio.project.state import Project, grow_project
 from cartstudio.project.view import View
 from cartstudio.tree.core.dataset import find_columns
 from cartstudio.tree.core.settings import Settings

@@ -10,7 +10,7 @@ from cartstudio.data.steps import Step, first_names
 from cartstudio.data.table import ImportOptions, Table
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
-from cartstudio.project.state import Recipe
+from cartstudio.project.growth import Recipe
 from cartstudio.ui.state.loading import with_target
 
 

@@ -8,8 +8,8 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QMenu
 
 from cartstudio import words
+from cartstudio.project.growth import Recipe
 from cartstudio.project.review import Review
-from cartstudio.project.state import Recipe
 from cartstudio.tree.evaluation.charts import Chart
 from cartstudio.tree.evaluation.number_scores import training_explained
 from cartstudio.tree.evaluation.scores import BEFORE_EDITS, training_share

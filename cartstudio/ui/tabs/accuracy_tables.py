@@ -81,7 +81,7 @@ class TablePane(QWidget):
             self.wanted.offer([] if target.is_number else zip(target.names, count()))
             if not target.is_number:
                 self.kind.choose("matrix" if wanted is None else "figures")
-                self.wanted.choose(project.tree.value.rarest if wanted is None else wanted)
+                self.wanted.choose(project.tree.class_value.rarest if wanted is None else wanted)
         self.wanted.setVisible(wanted is None and not target.is_number)
         if project.tree is not self._resampled:
             self.resampler.cancel()

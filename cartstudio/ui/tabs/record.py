@@ -101,7 +101,7 @@ class RecordPanel(Panel):
             self._change_texts[at] = f"{'Rises' if is_higher else 'Falls'} to {change}"
 
     def _show_chances(self, trace: Trace) -> None:
-        self._chances = trace.tree.value.probabilities(trace.leaf)
+        self._chances = trace.tree.class_value.probabilities(trace.leaf)
         classes = self.state.look.names
         loss = trace.tree.schema.loss
         few = len(classes) <= 5

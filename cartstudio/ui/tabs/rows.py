@@ -74,7 +74,7 @@ class _Listing:
         return cls(table, data, order, rows, leaves, project)
 
     def prediction(self, row: int) -> int:
-        return int(self.project.tree.value.prediction[self.leaves[row]])
+        return int(self.project.tree.class_value.prediction[self.leaves[row]])
 
     def is_wrong(self, row: int) -> bool:
         if self.data.target.is_number:

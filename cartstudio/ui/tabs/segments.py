@@ -133,7 +133,7 @@ class SegmentsPanel(Panel):
 def _sort_keys(segments: Segments, column: int) -> np.ndarray:
     heading = segments.headings[column : column + 1]
     if heading == ("Predicts",):
-        return segments.tree.value.prediction[segments.leaves]
+        return segments.tree.class_value.prediction[segments.leaves]
     if heading == ("Share of total",):
         return segments.values * segments.weights
     keys = {

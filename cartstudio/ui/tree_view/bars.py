@@ -45,7 +45,7 @@ class SearchBar(QFrame):
         is_match = columns[tree.column_at] & ~tree.is_leaf
         if names := tree.schema.target.classes:
             classes = np.array([sought in spelling_key(name) for name in names])
-            is_match |= classes[tree.value.prediction] & tree.is_leaf
+            is_match |= classes[tree.class_value.prediction] & tree.is_leaf
         nodes = np.flatnonzero(is_match & bool(sought))
         return nodes[np.argsort(tree.depth[nodes], kind="stable")]
 

@@ -150,18 +150,18 @@ class TreePane(QWidget):
         row_at = state.view.traced_row
         rows = int(tree.rows[trace.leaf])
         focus = state.look.focus
-        shown = int(tree.value.prediction[trace.leaf]) if focus is None else focus
-        share = words.percent(tree.value.shares(trace.leaf)[shown])
+        shown = int(tree.class_value.prediction[trace.leaf]) if focus is None else focus
+        share = words.percent(tree.class_value.shares(trace.leaf)[shown])
         if focus is not None:  # as in its box
             share = f"{state.look.names[focus]}: {share}"
-        basis = f"{tree.value.basis}, from" if tree.value.basis else "of"
+        basis = f"{tree.class_value.basis}, from" if tree.class_value.basis else "of"
         facts = [
             f"{share} {basis} the {words.count(rows, 'similar row')}."
             if rows
             else "No training row was like it."
         ]
         if rows and (focus is not None or not tree.schema.loss.is_plain):
-            overall = words.percent(tree.value.shares(0)[shown])
+            overall = words.percent(tree.class_value.shares(0)[shown])
             facts = [f"{facts[0][:-1]}, against {overall} of all rows."]
         self.prediction.setText(f"This record is {trace.answer}")
         if row_at is not None:

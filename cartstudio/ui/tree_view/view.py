@@ -147,11 +147,11 @@ class TreeView(Canvas):
             return "\n".join([*lines, counts_text(tree, node)])
         counts = tree.counts[node]
         names = tree.schema.target.names
-        basis = f" {tree.value.basis}".rstrip()
+        basis = f" {tree.class_value.basis}".rstrip()
         for k in np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts), 10)]:
             lines.append(
                 f"{names[k]}: {words.count(counts[k], 'row')} "
-                f"({words.percent(tree.value.shares(node)[k])}{basis})"
+                f"({words.percent(tree.class_value.shares(node)[k])}{basis})"
             )
         return "\n".join(lines)
 

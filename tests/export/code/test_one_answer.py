@@ -21,7 +21,8 @@ from cartstudio.progress import Progress
 from cartstudio.project.classifying import classify_file
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
-from cartstudio.project.state import Recipe, grow_project
+from cartstudio.project.growth import Recipe
+from cartstudio.project.state import grow_project
 from cartstudio.project.view import View
 from cartstudio.tree.explain.cut_off import CutOff
 from cartstudio.tree.explain.trace import Trace, entry_of
@@ -379,7 +380,7 @@ def test_a_raw_column_is_read_as_training_read_it(engine, kind, tmp_path):
     project = grow_project(Recipe(table, "y", plain, dict.fromkeys(table.frame, True)), Progress())
     column = project.tree.schema.columns[0]
     assert column.has_categories == (kind in ("ticks", "case"))
-    expected = [project.tree.value.label(leaf) for leaf in project.leaf_of_row[: len(rows)]]
+    expected = [project.tree.class_value.label(leaf) for leaf in project.leaf_of_row[: len(rows)]]
     assert len(set(expected)) >= len(cells) - 1
     assert classes(engine(project, rows[["x"]])) == expected
     if engine is not in_sqlite:  # the rest needs no engine, so once is enough
@@ -483,7 +484,9 @@ def check_prepared(engine, folder, seed, steps, conditions):
     ticks = {name: name == "x" for name in table.frame}
     project = grow_project(Recipe(table, "y", settings, ticks), Progress())
     own = classify_file(project, folder / "train.csv").frame.iloc[table.row_numbers - 2]
-    assert own["prediction"].tolist() == list(map(project.tree.value.label, project.leaf_of_row))
+    assert own["prediction"].tolist() == list(
+        map(project.tree.class_value.label, project.leaf_of_row)
+    )
 
     rows = raw_table(seed + 1, 24).drop(columns="y")
     rows.loc[:1, "land"] = ["Narnia", "Iberia"]

@@ -27,7 +27,8 @@ from cartstudio.export.options import ExportOptions
 from cartstudio.export.pictures.page import POINTS_A_PIXEL
 from cartstudio.export.pictures.writing import pictures_of
 from cartstudio.progress import Progress
-from cartstudio.project.state import Recipe, grow_project
+from cartstudio.project.growth import Recipe
+from cartstudio.project.state import grow_project
 from cartstudio.project.view import View
 from tests.tables import grown, mixed_table, mixed_tables, penguins, routing_settings
 

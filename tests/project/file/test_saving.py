@@ -16,7 +16,8 @@ from cartstudio.progress import Cancelled, Progress
 from cartstudio.project.classifying import classify_file
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
-from cartstudio.project.state import Recipe, grow_project
+from cartstudio.project.growth import Recipe
+from cartstudio.project.state import grow_project
 from cartstudio.project.view import View
 from cartstudio.tree import fitting
 from cartstudio.tree.core.settings import CHOICES, Settings

@@ -66,7 +66,7 @@ def test_a_segment_that_changed_fails_the_tree_and_is_the_one_marked(tree, train
     by_leaf = (newer.y == "yes").groupby(leaves).agg(["mean", "size"]).loc[drift.leaves]
     assert table.now[1::2].tolist() == pytest.approx(by_leaf["mean"].tolist())
     assert table.now[::2].tolist() == pytest.approx((by_leaf["size"] / len(newer)).tolist())
-    assert table.then[1::2].tolist() == pytest.approx(tree.value.shares(drift.leaves)[:, 1])
+    assert table.then[1::2].tolist() == pytest.approx(tree.class_value.shares(drift.leaves)[:, 1])
 
 
 def test_a_change_shows_in_a_tree_whose_leaves_are_too_small_to_show_it(training):
@@ -132,7 +132,9 @@ def test_priors_set_the_mix_of_classes_aside(training):
     fewer_yes = newer[(newer.y == "no") | (newer.index % 3 == 0)]
     drift = check(tree, fewer_yes)
     assert drift.status == "holds"
-    assert drift.outcomes.then[tree.leaves] == pytest.approx(tree.value.shares(tree.leaves)[:, 1])
+    assert drift.outcomes.then[tree.leaves] == pytest.approx(
+        tree.class_value.shares(tree.leaves)[:, 1]
+    )
     assert drift.outcomes.now[0] == pytest.approx(0.5)
     assert check(tree, customers(1, low=0.5, high=0.1)).status == "fails"
 

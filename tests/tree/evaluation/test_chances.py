@@ -98,10 +98,12 @@ def test_each_leaf_must_earn_its_place():
 def test_chances_are_shrunk_but_never_contradict_the_answer(frame, costs):
     tree = fitted(frame, prune="none", costs=costs).sequence.with_shrinkage(30).tree(-1)
     nodes = np.arange(tree.size)
-    shares, chances = tree.value.shares(nodes), tree.value.probabilities(nodes)
+    shares, chances = tree.class_value.shares(nodes), tree.class_value.probabilities(nodes)
     assert chances.sum(axis=1) == pytest.approx(1)
     expected_costs = chances @ tree.schema.loss.costs
-    assert (tree.value.of_prediction(expected_costs) <= expected_costs.min(axis=1) + 1e-9).all()
+    assert (
+        tree.class_value.of_prediction(expected_costs) <= expected_costs.min(axis=1) + 1e-9
+    ).all()
     assert tree.size == 1 or not np.allclose(shares[1:], chances[1:]) or (shares == shares[0]).all()
 
 
@@ -111,7 +113,7 @@ def test_shrinking_follows_its_equation():
     expected = 11 / 30 + (1 - 11 / 30) / (1 + 10 / 30)
     chances = tree.predict_proba(frame.iloc[[0]].set_axis(["first"]))
     assert chances.to_dict("index") == {"first": pytest.approx({"a": expected, "b": 1 - expected})}
-    assert tree.value.share[1] == 1
+    assert tree.class_value.share[1] == 1
 
 
 def test_the_headline_says_how_much_the_likeliest_rows_hold(tmp_path):

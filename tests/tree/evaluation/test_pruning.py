@@ -28,7 +28,7 @@ def test_each_step_is_the_cheapest_subtree_at_its_price(frame, priors, splits):
         if price >= 0:
             cost, leaves = naive.cheapest_pruning(sequence.grown, price)
             assert tree.leaf_count == leaves
-            assert tree.value.risk[tree.leaves].sum() + price * leaves == pytest.approx(cost)
+            assert tree.class_value.risk[tree.leaves].sum() + price * leaves == pytest.approx(cost)
         if price > 0:
             assert naive.cheapest_pruning(sequence.grown, price - 1e-6)[1] > leaves
 
@@ -110,7 +110,7 @@ def test_a_rare_class_still_shows_its_segment():
     assert "months ≤ 12" in segment.condition
     assert "monthly" in segment.condition
     leaf = Trace.of(tree, {"months": 3.0, "contract": "monthly"}).leaf
-    assert tree.value.probabilities(leaf)[0] == pytest.approx(0.3, abs=0.06)
+    assert tree.class_value.probabilities(leaf)[0] == pytest.approx(0.3, abs=0.06)
 
 
 def test_siblings_with_one_answer_are_merged_only_by_pruning():

@@ -10,7 +10,8 @@ from cartstudio.data.reading import read_pasted
 from cartstudio.progress import Progress
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
-from cartstudio.project.state import Recipe, grow_project
+from cartstudio.project.growth import Recipe
+from cartstudio.project.state import grow_project
 from cartstudio.project.view import View
 from cartstudio.tree.explain.branches import Branch
 from cartstudio.tree.explain.column_profiles import profiles_of

@@ -90,7 +90,7 @@ def test_the_suggested_change_is_the_smallest(frame, routing, seed, locked):
     ]
     tried = np.array(list(product(*options)))
     answers, sequence = (
-        tree.value.prediction[tree.route(list(tried[:, :, 0].T))],
+        tree.class_value.prediction[tree.route(list(tried[:, :, 0].T))],
         tried[:, :, 1].sum(axis=1),
     )
     names = tree.schema.target.classes

@@ -54,7 +54,7 @@ def cheapest_pruning(tree, price):
     """(risk + price * leaves, leaves) of the smallest best subtree."""
     best = {}
     for node in reversed(range(tree.size)):
-        alone = (tree.value.risk[node] + price, 1)
+        alone = (tree.class_value.risk[node] + price, 1)
         below = [best[child] for child in tree.children(node)]
         split = tuple(map(sum, zip(*below, strict=True))) if below else alone
         best[node] = split if split[0] < alone[0] - 1e-9 else alone

@@ -43,7 +43,7 @@ def searched(frame, target="y", **settings):
 
 
 def risks(sizes):
-    return sizes.totals(lambda tree: tree.value.risk[:, None])[:, 0]
+    return sizes.totals(lambda tree: tree.class_value.risk[:, None])[:, 0]
 
 
 def chequered(rows, seed=0, decoys=3):
@@ -132,7 +132,7 @@ def test_the_trees_are_the_ones_that_the_search_weighed(frame, chosen):
     roots = [root for each in annealers for root in each.archive.best[2:, 0] if root["leaves"]]
     for tree, root in zip(found, roots, strict=True):
         assert tree.leaf_count <= root["leaves"]  # a branch of one class is never split
-        assert tree.value.risk[tree.leaves].sum() == pytest.approx(root["total_loss"])
+        assert tree.class_value.risk[tree.leaves].sum() == pytest.approx(root["total_loss"])
 
 
 def test_thresholds_are_exact_however_many_values_there_are():
@@ -174,7 +174,7 @@ def test_a_search_that_knows_the_costs_pays_less_than_one_that_does_not():
     models = searched(frame, leaves=6, costs=costs), searched(frame, leaves=6)
     knowing, blind = (model.sequence.tree(model.chosen) for model in models)
     _, paid_blind = knowing.schema.loss.best_predictions(blind.counts[blind.leaves])
-    assert knowing.value.risk[knowing.leaves].sum() < paid_blind.sum()
+    assert knowing.class_value.risk[knowing.leaves].sum() < paid_blind.sum()
 
 
 def test_surrogates_route_the_blanks_of_a_found_split():

@@ -123,7 +123,7 @@ def test_costs_and_shares_are_typed_in_plain_words(birds):
     birds.press("Rare classes and costs…", fill_in)
     assert birds.project.settings.costs == {("Chinstrap", "Adelie"): 20}
     assert birds.project.settings.priors["Adelie"] == 44.2
-    assert birds.state.look.classes[birds.tree.value.prediction[0]] != "Adelie"
+    assert birds.state.look.classes[birds.tree.class_value.prediction[0]] != "Adelie"
 
 
 def test_a_root_says_why_and_offers_the_remedy(user, tmp_path):

@@ -1,0 +1,122 @@
+"""What the user asked for, and the model that came of it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from cartstudio.data.preparing.replaying import prepared_like
+from cartstudio.data.steps import Step
+from cartstudio.data.table import Derivation, Reading, Table
+from cartstudio.notices import Notice
+from cartstudio.project.overlap import UnseenRows
+from cartstudio.tree.core.dataset import Roles
+from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.evaluation.model import Model
+from cartstudio.tree.evaluation.number_scores import NumberScore, Residuals
+from cartstudio.tree.evaluation.scores import (
+    EvaluationSet,
+    Score,
+)
+from cartstudio.tree.explain.column_profiles import ColumnProfile, profiles_of
+from cartstudio.tree.explain.projection import best_pair
+from cartstudio.tree.training_data import chosen_predictors
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    """What the user asked for."""
+
+    table: Table
+    target: str
+    settings: Settings = field(default_factory=Settings)
+    ticks: Mapping[str, bool] = field(default_factory=dict)  # these overrule the check-up
+    test: Table | None = None  # read with `read_like`, by the readings of `table.raw`
+    looking_for: str | None = None  # a class; "" for none, and None for the rarer of two
+
+    def predictors(self, findings: tuple[Notice[None], ...]) -> list[str]:
+        names = [name for name in self.table.frame.columns if name != self.target]
+        named = self.settings.named_columns
+        never = (named.get("counts"), named.get("weights"))
+        return chosen_predictors(names, findings, self.ticks, never)
+
+
+@dataclass(frozen=True, eq=False)
+class Growth:
+    """A recipe and what came of it."""
+
+    recipe: Recipe
+    findings: tuple[Notice[None], ...]
+    model: Model
+
+    @cached_property
+    def evaluation_set(self) -> EvaluationSet | None:
+        """The rows that score any tree directly, if there are some."""
+        if self.test_rows.evaluation_set is not None:
+            return self.test_rows.evaluation_set
+        if len(self.model.held_out):
+            return EvaluationSet("held-out rows", self.model.data, self.model.held_out)
+        return None
+
+    @cached_property
+    def test(self) -> Table | None:
+        """The test file, prepared and filtered as the table was."""
+        return self.recipe.test and prepared_like(self.recipe.test, self.recipe.table)
+
+    @cached_property
+    def test_rows(self) -> UnseenRows:
+        if (test := self.test) is None:
+            return UnseenRows(None)
+        root = self.model.sequence.tree(0)
+        whole = EvaluationSet.of_frame(test.frame, root, True, self.model.data.roles)
+        return UnseenRows.of(whole, test, self.model, self.recipe.table)
+
+    @cached_property
+    def telling_pair(self) -> tuple[int, ...]:
+        """That of the tree first shown, so that the plot keeps still while the tree is changed."""
+        sequence = self.model.sequence
+        return best_pair(sequence.tree(self.model.chosen), self.model.data, sequence.tree(-1))
+
+    @cached_property
+    def profiles(self) -> tuple[ColumnProfile, ...]:
+        return profiles_of(self.model.sequence.tree(0), self.model.data)
+
+    @cached_property
+    def slide_tradeoff(self) -> str:
+        """What the largest size that fits a slide gives up; empty if the recommended one fits."""
+        model = self.model
+        if model.slide_size is None or model.recommended is None:
+            return ""
+        sizes = (model.slide_size, model.recommended)
+        root = model.sequence.tree(0)
+        if model.data.target.is_number:
+            few, many = (NumberScore.of(root, Residuals.of_folds(model, at)) for at in sizes)
+            return few.loss_against(many)
+        wanted = class_looked_for(root, self.recipe.looking_for)
+        small, large = (Score.of_folds(model, at, wanted) for at in sizes)
+        return small.loss_against(large)
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """What a tree keeps of its recipe when it is saved without its rows."""
+
+    name: str = ""
+    settings: Settings = field(default_factory=Settings)
+    readings: Mapping[str, Reading] = field(default_factory=dict)
+    looking_for: str | None = None
+    roles: Roles = field(default_factory=Roles)
+    steps: tuple[Step, ...] = ()
+    scope: Derivation | None = None
+
+
+def class_looked_for(tree: Tree, name: str | None) -> int | None:
+    """See `Recipe.looking_for`."""
+    if tree.schema.target.is_number:
+        return None
+    value = tree.class_value
+    if name in value.classes:
+        return value.classes.index(name)
+    if name == "" or len(value.classes) > 2:
+        return None
+    return 1 - value.commonest  # of two that are as common, the second: yes, true or 1
