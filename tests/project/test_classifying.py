@@ -1,7 +1,10 @@
+from unittest.mock import Mock
+
 import numpy as np
 import pandas as pd
 import pytest
 
+from cartstudio.data import matching
 from cartstudio.project.classifying import UNTYPED, MissingColumns, classify_file, rows_with_answers
 from cartstudio.tree.explain.rules import leaf_number, rule_of
 from cartstudio.tree.explain.trace import Trace
@@ -38,6 +41,20 @@ def test_columns_are_matched_and_read_as_in_training_and_kept_as_they_are(projec
     assert list(result.frame) == ["id", "SEX", "code", *added]
     assert (result.score, result.summary) == (None, "Classified 3 rows.")
     assert result.frame.attrs[UNTYPED]
+
+
+def test_a_file_with_true_classes_is_opened_once_and_all_its_columns_tell_new_rows(
+    tmp_path, monkeypatch
+):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"x": np.arange(200) % 2, "unused": random.normal(size=200).round(6)})
+    frame["y"] = np.where(frame["x"], "a", "b")
+    grown = project_of(frame[:150], tmp_path)
+    assert len(grown.tree.used_columns) == 1
+    opened = Mock(wraps=matching.open_grid)
+    monkeypatch.setattr(matching, "open_grid", opened)
+    result = classified(grown, tmp_path, frame[100:].to_csv(index=False))
+    assert (opened.call_count, result.score.rows, len(result.frame)) == (1, 50, 100)
 
 
 def test_added_columns_never_take_an_original_name(project, tmp_path):

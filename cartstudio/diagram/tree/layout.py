@@ -119,16 +119,15 @@ class Layout:
     @cached_property
     def figure_column(self) -> float:
         """The width of the figures in dense boxes, which line up."""
-        return max(map(self._figure_width, np.flatnonzero(self.is_end).tolist()))
+        return float(self._figure_widths[self.is_end].max())
 
-    def _figure_width(self, slot: int) -> float:
-        node = int(self.nodes[slot])
-        width = line_width(self.wording.figure(node))
-        if self.tree.nodes["edited"][node]:
-            width += badge_width(EDITED) + INSET
-        if self.is_folded[slot]:
-            return width + badge_width(self.fold_text(slot)) + INSET
-        return width + RANK * bool(self.is_end[slot] and self.wording.is_ranked)
+    @cached_property
+    def _figure_widths(self) -> Floats:
+        widths = np.array([line_width(self.wording.figure(node)) for node in self.nodes.tolist()])
+        widths[self.tree.nodes["edited"][self.nodes] > 0] += badge_width(EDITED) + INSET
+        for slot in np.flatnonzero(self.is_folded).tolist():
+            widths[slot] = widths[slot] + badge_width(self.fold_text(slot)) + INSET
+        return np.asarray(widths + RANK * (self.is_end & ~self.is_folded & self.wording.is_ranked))
 
     @property
     def _bar(self) -> float:
@@ -147,14 +146,13 @@ class Layout:
         widths = np.full(count, _UNMEASURED.width)
         lines = np.full(count, _UNMEASURED.most_lines + 1)
         if self._is_measured:
-            for slot in range(count):
-                condition = self.condition(slot)
-                text = max(map(line_width, condition))
-                if self.is_dense(slot):
-                    widths[slot] = text + 1.5 * PADDING + self.figure_column
-                else:
-                    widths[slot] = max(text, self._figure_width(slot))
-                lines[slot] = len(condition) + (not self.is_dense(slot))
+            texts = np.empty((count, 2))
+            for slots, room in ((self.is_end, self.style.end), (~self.is_end, self.style.inner)):
+                texts[slots] = self.wording.extents(self.nodes[slots].tolist(), room)
+            is_dense = self.is_end & self.style.is_dense
+            beside = texts[:, 0] + 1.5 * PADDING + self.figure_column
+            widths = np.where(is_dense, beside, np.maximum(texts[:, 0], self._figure_widths))
+            lines = texts[:, 1].astype(np.int64) + ~is_dense
             depth = self.tree.depth[self.nodes]
             if self.sideways:
                 peers = depth if self.style.in_columns else self.nodes[self.parent] + 1

@@ -7,8 +7,11 @@ from itertools import takewhile
 from operator import eq
 from typing import NamedTuple
 
+import numpy as np
+
 from cartstudio import words
 from cartstudio.diagram.text import SMALL, elide, one_line, width_of, wrap
+from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.branches import Branch
 from cartstudio.tree.explain.rules import answer_at
@@ -53,6 +56,7 @@ class Wording:
         self._branches: dict[int, Branch] = {}
         self._branch_texts: dict[int, tuple[str, ...]] = {}
         self._conditions: dict[tuple[int, Room], list[Line]] = {}
+        self._extents: dict[Room, dict[int, tuple[float, int]]] = {}
         self._figures: dict[int, Line] = {}
 
     def branch(self, node: int) -> Branch:
@@ -105,6 +109,15 @@ class Wording:
         if (node, room) not in self._conditions:
             self._conditions[node, room] = self._condition(node, room)
         return self._conditions[node, room]
+
+    def extents(self, nodes: list[int], room: Room) -> Floats:
+        """By node: the width of its condition, and how many lines that takes."""
+        known = self._extents.setdefault(room, {})
+        for node in nodes:
+            if node not in known:
+                lines = self.condition(node, room)
+                known[node] = max(map(line_width, lines)), len(lines)
+        return np.array([known[node] for node in nodes]).reshape(-1, 2)
 
     def _figure(self, node: int) -> Line:
         count = int(self.tree.rows[node])
