@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -73,13 +74,6 @@ def classify_file(
     progress.report("Classifying the rows")
     values = tree.encode(table.frame)
     leaves = tree.route(values)
-    added = added_columns(project, table, values, leaves, progress)
-    steered = int(added["note"].notna().sum())
-    if table.is_inside is not None:
-        added["note"] = with_outside(added["note"], table.is_inside)
-    frame = _side_by_side(cells, added)
-    frame.attrs[UNTYPED] = table.found.separator is not None
-    frame.attrs.update(csv_style(table, cells))
 
     def read_in_full() -> Table:
         """Counts, weights and telling training rows from new ones need the other columns too."""
@@ -91,9 +85,25 @@ def classify_file(
         return file.widened(table, more, progress) if more else table
 
     has_truth = tree.schema.target.name in table.frame
-    full = read_in_full() if has_truth or project.roles.counts or project.roles.groups else table
-    unseen, notices = _rows_to_score(project, full.inside) if has_truth else (None, [])
-    score = _score(tree, unseen.evaluation_set) if unseen and unseen.evaluation_set else None
+    with ThreadPoolExecutor(1) as pool:  # the answers are worded while the rows are checked
+        adding = pool.submit(added_columns, project, table, values, leaves, progress)
+        needs_more = has_truth or project.roles.counts or project.roles.groups
+        full = read_in_full() if needs_more else table
+        unseen, notices = _rows_to_score(project, full.inside) if has_truth else (None, [])
+        score = _score(tree, unseen.evaluation_set) if unseen and unseen.evaluation_set else None
+        rows = slice(None) if table.is_inside is None else table.is_inside
+        warning = ""
+        if len(leaves[rows]):
+            inside = [each[rows] for each in values]
+            warning = drift_warning(project, full.inside, inside, leaves[rows], unseen)
+    added = adding.result()
+    steered = int(added["note"].notna().sum())
+    if table.is_inside is not None:
+        added["note"] = with_outside(added["note"], table.is_inside)
+    frame = _side_by_side(cells, added)
+    frame.attrs[UNTYPED] = table.found.separator is not None
+    frame.attrs.update(csv_style(table, cells))
+
     summary = _summary(len(frame), steered, score, tree)
     if table.is_inside is not None and (outside := int((~table.is_inside).sum())):
         summary += (
@@ -106,11 +116,6 @@ def classify_file(
             f" The cut-off flags {flagged:,} ({words.percent(flagged / max(len(frame), 1))})."
         )
     inputs = (Path(path).absolute(), *project.inputs)
-    rows = slice(None) if table.is_inside is None else table.is_inside
-    warning = ""
-    if len(leaves[rows]):
-        inside = [each[rows] for each in values]
-        warning = drift_warning(project, full.inside, inside, leaves[rows], unseen)
     told = (*table.notices, *notices)
     return Classified(
         frame, score, told, summary, cells.shape[1], inputs, leaves, warning, table.is_inside

@@ -13,7 +13,8 @@ from cartstudio.data.phrases import rows_named
 from cartstudio.data.table import Table
 from cartstudio.errors import CartStudioError
 from cartstudio.notices import Notice
-from cartstudio.tree.core.columns import as_text
+from cartstudio.threads import in_parallel
+from cartstudio.tree.core.columns import Column, as_text
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.evaluation.scores import EvaluationSet
@@ -66,13 +67,19 @@ def _texts(column: pd.Series, rows: Ints) -> dict[object, str]:
 def _is_seen(whole: EvaluationSet, frame: pd.DataFrame, model: Model) -> Flags:
     """By the class, and by every predictor that the file has."""
     data = model.data
+    series = dict(frame.items())  # a frame's own look-up is not safe on several threads
+
+    def encoded(column: Column) -> Floats | None:
+        with suppress(CartStudioError):  # in another unit, which the tree may never ask about
+            return column.encode(series[column.name]) if column.name in series else None
+        return None
+
     own = [data.classes.astype(np.float64)]
     test = [whole.data.classes.astype(np.float64)]
-    for column, values in zip(data.columns, data.values, strict=True):
-        if column.name in frame:
-            with suppress(CartStudioError):  # in another unit, which the tree may never ask about
-                test.append(column.encode(frame[column.name]))
-                own.append(values)
+    for values, newer in zip(data.values, in_parallel(encoded, data.columns), strict=True):
+        if newer is not None:
+            own.append(values)
+            test.append(newer)
     return seen_in(_at(own, model.training), _at(test, whole.rows), bool(data.roles.copies))
 
 
