@@ -1,7 +1,6 @@
 """The table of segments: brief rules, a bar for each share, and a line to drag between rows."""
 
-from collections.abc import Callable, Collection, Sequence
-from itertools import groupby
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
@@ -24,7 +23,6 @@ _LONGEST = 600  # characters of a rule
 _UNBROKEN = 26  # a condition as short as this stays on one line
 _MEASURED_LINES = 40
 _LINE = 23
-_ROOMY = 300  # a table this high wraps every rule
 _RULE_SIZE = 12
 
 
@@ -33,37 +31,16 @@ class _BriefDelegate(QStyledItemDelegate):
 
     def __init__(self, sheet: "SegmentSheet") -> None:
         super().__init__(sheet)
-        self._sheet = sheet
         self.briefs: Callable[[int], str] = str
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
         parts = one_line(self.briefs(index.row())[:_LONGEST]).split(" · ")
         option.font = font(_RULE_SIZE)
-        if not self._sheet.wraps(index.row()):
-            option.features &= ~QStyleOptionViewItem.ViewItemFeature.WrapText
-            option.text = _abridged(parts, self._sheet.columnWidth(_WHO) - 8)
-            return
         option.text = "\N{NO-BREAK SPACE}· ".join(
             part.replace(" ", "\N{NO-BREAK SPACE}") if len(part) <= _UNBROKEN else part
             for part in parts
         )
-
-
-def _abridged(parts: list[str], width: float) -> str:
-    """Leaves out whole conditions, but not the last, which tells a leaf from its sibling."""
-
-    def text(kept: Collection[int]) -> str:
-        shown = (part if at in kept else "…" for at, part in enumerate(parts))
-        return " · ".join(part for part, _ in groupby(shown))
-
-    if width_of(whole := " · ".join(parts), _RULE_SIZE) <= width:
-        return whole
-    kept = {len(parts) - 1}
-    for at in range(len(parts) - 1):
-        if width_of(text(kept | {at}), _RULE_SIZE) <= width:
-            kept.add(at)
-    return text(kept)
 
 
 class SegmentSheet(Sheet):
@@ -90,7 +67,6 @@ class SegmentSheet(Sheet):
         self.verticalScrollBar().valueChanged.connect(lambda: self._fitting.start())
         self.verticalScrollBar().rangeChanged.connect(lambda: self._fitting.start())
         self.horizontalHeader().geometriesChanged.connect(lambda: self._fitting.start())
-        self.selectionModel().selectionChanged.connect(lambda: self._fitting.start())
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
 
     def show_lines(
@@ -129,11 +105,6 @@ class SegmentSheet(Sheet):
             return self.rowViewportPosition(0) + 3
         return self.rowViewportPosition(self.cut - 1) + self.rowHeight(self.cut - 1) - 1
 
-    def wraps(self, line: int) -> bool:
-        """Whether this rule is shown whole, however many lines it takes."""
-        is_current = line == self.currentIndex().row() and self.selectionModel().hasSelection()
-        return is_current or self.height() >= _ROOMY
-
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fitting.start()
@@ -147,8 +118,7 @@ class SegmentSheet(Sheet):
         self._aside.setGeometry(left, 0, self.columnWidth(_WHO) - 60, height)
         line = max(self.rowAt(0), 0)
         while line < self.cells.rows and self.rowViewportPosition(line) < self.height():
-            needed = self.sizeHintForRow(line) + 2 if self.wraps(line) else 0
-            self.setRowHeight(line, max(needed, _LINE))
+            self.setRowHeight(line, max(self.sizeHintForRow(line) + 5, _LINE))
             line += 1
 
     def _background(self, line: int, _: int, role: int) -> QColor | None:
@@ -160,13 +130,18 @@ class SegmentSheet(Sheet):
         super().paintEvent(event)
         shapes: list[Shape] = []
         width = self.viewport().width()
-        if self._bars is not None:
-            last = self.rowAt(self.viewport().height())
-            left = self.columnViewportPosition(_SHARE) + 4
-            for line in range(max(self.rowAt(0), 0), self.cells.rows if last < 0 else last + 1):
-                top = self.rowViewportPosition(line) + self.rowHeight(line) / 2 - 5
+        last = self.rowAt(self.viewport().height())
+        left = self.columnViewportPosition(_SHARE) + 4
+        for line in range(max(self.rowAt(0), 0), self.cells.rows if last < 0 else last + 1):
+            top = self.rowViewportPosition(line)
+            height = self.rowHeight(line)
+            shapes.append(
+                Box(0, top + height - 1, width, 1, blend(theme().paper, theme().ink, 0.07))
+            )
+            if self._bars is not None:
+                length = _BAR * self._bars[line]
                 shapes.append(
-                    Box(left, top, _BAR * self._bars[line], 10, self.bar_colour, radius=2)
+                    Box(left, top + height / 2 - 5, length, 10, self.bar_colour, radius=2)
                 )
         if self.cut is not None:
             shapes.append(Box(0, self.cut_y - 0.5, width * bool(self.cut), 1.5, theme().accent))

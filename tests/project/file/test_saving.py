@@ -195,6 +195,17 @@ def test_the_sample_of_version_1_opens():
     assert (project.tree.predict(table.frame) == table.frame["species"]).sum() == 338
 
 
+def test_the_samples_of_version_2_open():
+    penguins = read_table(SAMPLES / "penguins.csv").frame
+    project, _ = open_project(Path(__file__).with_name("penguins-version-2.cart"))
+    assert project.filter_text == "only rows where island is Biscoe or Dream"
+    assert (project.cut_off.amount, list(project.segment_names.values())) == (0.2, ["Long bills"])
+    assert (project.tree.rows[0], project.tree.leaf_count) == (292, 4)
+    mass, _ = open_project(Path(__file__).with_name("mass-version-2.cart"))
+    assert mass.tree.predict(penguins).mean() == pytest.approx(4200.87, abs=0.01)
+    assert mass.score.miss_text == "253"
+
+
 def test_a_newer_format_is_named_as_such(tmp_path):
     with zipfile.ZipFile(tmp_path / "new.cart", "w") as archive:
         archive.writestr(

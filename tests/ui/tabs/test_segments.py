@@ -27,15 +27,15 @@ def from_the_menu(user, entry, *answers):
     user.pick_from_popup(entry)
 
 
-def test_rules_take_one_line_until_selected(user, panel):
+def test_a_rule_takes_as_many_lines_as_it_needs(user, panel):
     sheet = panel.sheet
     user.window.resize(1366, 768)
     user.settle()
-    assert sheet.rowViewportPosition(5) <= sheet.viewport().height()
-    user.window.resize(1100, 768)
+    assert sheet.rowViewportPosition(4) <= sheet.viewport().height()
+    roomy = sheet.rowHeight(0)
+    user.window.resize(1000, 768)
     user.settle()
-    user.click_cell(sheet, 1)
-    assert sheet.rowHeight(1) > sheet.rowHeight(0) == sheet.rowHeight(2)
+    assert sheet.rowHeight(0) > roomy
 
 
 def test_the_cut_off_is_dragged_on_the_gains_curve(user, panel):
