@@ -1,13 +1,28 @@
 """Loading the libraries and kernels in the background, so that the window need never wait."""
 
 import gc
+from functools import cache
 from importlib import import_module
 from threading import Lock
+
+from PySide6 import QtCore, QtGui, QtWidgets
 
 from cartstudio.progress import Progress
 
 _lock = Lock()
 _is_warm = False
+
+
+@cache
+def make_qt_types() -> None:
+    """Call this on the window's thread before `warm_up` starts on another.
+
+    PySide makes each type on first use. If a worker's imports do that, the window's thread can meet
+    one that is half made.
+    """
+    for module in (QtCore, QtGui, QtWidgets):
+        for name in dir(module):
+            getattr(module, name)
 
 
 def warm_up(progress: Progress) -> None:

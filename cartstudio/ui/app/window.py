@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 from cartstudio.errors import CartStudioError
 from cartstudio.ui.app.crash_handler import CrashHandler
 from cartstudio.ui.app.start_screen import StartScreen
-from cartstudio.ui.app.warm_up import warm_up
+from cartstudio.ui.app.warm_up import make_qt_types, warm_up
 from cartstudio.ui.base.jobs import Collector, Job, Runner
 from cartstudio.ui.base.preferences import preferences, remember_file
 from cartstudio.ui.base.style import Styler
@@ -85,6 +85,7 @@ class MainWindow(QMainWindow):
             self.workspace.document.stop_growing()
             self.workspace.document.editing.cancel()
         self.problem.hide()
+        make_qt_types()
 
         def show(loaded: "Loaded") -> None:
             if isinstance(source, Path):
@@ -175,6 +176,7 @@ class MainWindow(QMainWindow):
             runner.cancel()
 
     def _warm_up(self) -> None:
+        make_qt_types()
         Runner(self).start(warm_up, lambda _: gc.freeze())  # the libraries are never garbage
 
     def _build_workspace(self, loaded: "Loaded") -> "Workspace":
