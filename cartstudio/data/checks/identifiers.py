@@ -32,6 +32,7 @@ _SHARED = re.compile(
     r"route|job|occupation|title|industry|diagnosis|date)(id|code|name)?( .*)?"
 )
 _SAMPLE_ROWS = 30_000
+_GLIMPSE_ROWS = 1000
 _MOST_COLUMNS = 100
 _FEWEST_NAMED = 5
 _FEWEST_GROUPS = 20
@@ -47,13 +48,16 @@ def repeated_identifiers(
     headed = [name for name in candidates if _is_headed_so(name, frame[name])]
     if len(headed) == 1:
         return headed
+    candidates = [name for name in candidates[:_MOST_COLUMNS] if _may_identify(name, frame[name])]
+    if not headed and not candidates:
+        return []
     rows = fixed_sample(len(frame), _SAMPLE_ROWS)
     witnesses = {name: comparable(frame[name], rows) for name in [target, *usable[:_MOST_COLUMNS]]}
     # Within copies every column is constant, which says nothing about any one of them.
     kept = np.unique(row_keys(list(witnesses.values())), return_index=True)[1]
     kept.sort()
     witnesses = {name: values[kept] for name, values in witnesses.items()}
-    scale = len(frame) / max(len(rows), 1)
+    scale = len(frame) / len(rows)
 
     def evidence(name: str) -> int:
         others = [values for other, values in witnesses.items() if other != name]
@@ -62,13 +66,7 @@ def repeated_identifiers(
 
     if headed:
         return sorted(headed, key=evidence, reverse=True)
-    found = {
-        name: evidence(name)
-        for name in candidates[:_MOST_COLUMNS]
-        if frame[name].dtype.kind not in "mMb"
-        and not _SHARED.fullmatch(heading_words(name))
-        and not MEASUREMENT.fullmatch(heading_words(name))
-    }
+    found = {name: evidence(name) for name in candidates}
     best = max(found, key=found.__getitem__, default=None)
     return [best] if best is not None and found[best] >= 2 else []
 
@@ -79,6 +77,15 @@ def group_numbers(column: pd.Series) -> NDArray[np.int64]:
     is_blank = groups < 0
     groups[is_blank] = groups.max() + 1 + np.arange(np.count_nonzero(is_blank))
     return groups
+
+
+def _may_identify(name: str, column: pd.Series) -> bool:
+    """Rules most columns out at a glance, by their heading or by a few of their values."""
+    words = heading_words(name)
+    if column.dtype.kind in "mMb" or _SHARED.fullmatch(words) or MEASUREMENT.fullmatch(words):
+        return False
+    values = comparable(column, slice(None, None, len(column) // _GLIMPSE_ROWS + 1))
+    return not (values > np.floor(values)).any() and len(np.unique(values)) >= _FEWEST_GROUPS / 2
 
 
 def _is_headed_so(name: str, column: pd.Series) -> bool:
