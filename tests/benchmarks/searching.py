@@ -24,7 +24,7 @@ def measure() -> Iterator[Line]:
     """What was measured, the result, the target, and whether it was met."""
     for method in ("cart", "c4.5", "search"):  # so that no compiling is timed
         fitted(penguins(), "species", method=method, leaves=4)
-        fitted(table(500), "y", method=method, leaves=4)
+        fitted(_table(500, 20), "y", method=method, leaves=4)
     yield from _speeds()
     if shared := os.environ.get("CARTSTUDIO_SHARED"):
         yield from _against_proven_trees(Path(shared, "reference"))
