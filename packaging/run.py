@@ -47,7 +47,7 @@ TASKS = {
     "check-databases": (
         "test,databases",
         "run the SQL on PostgreSQL and Spark",
-        ["pytest tests/export/test_one_answer.py --databases --timeout=3000"],
+        ["pytest tests/export/code/test_one_answer.py --databases --timeout=3000"],
     ),
     "benchmark": ("test,benchmark", "print the speed table", ["python -m tests.benchmarks"]),
     "screenshots": ("test", "draw the manual's pictures again", ["python -m tests.screenshots"]),
