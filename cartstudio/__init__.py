@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from cartstudio.tree.explain.segments import segments
     from cartstudio.tree.fitting import grow
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 __all__ = ["CartStudioError", "Settings", "check", "grow", "read_table", "segments"]
 
 # Loaded on first use, so that the window can paint before pandas and numba are imported.

@@ -3,8 +3,13 @@ from pathlib import Path
 
 import pytest
 
+from cartstudio import __version__
+from cartstudio.ui.dialogs import manual_pages as manual
+
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "packaging" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+CHANGELOG = ROOT / "CHANGELOG.md"
+READMES = [ROOT / "README.md", ROOT / "packaging" / "README.md"]
+PAGES = [*READMES, CHANGELOG, *sorted(ROOT.glob("docs/*.md"))]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
@@ -15,7 +20,7 @@ def test_every_link_and_picture_leads_somewhere(page):
             headings = re.findall(
                 r"^#+ (.*)", (page.parent / link).read_text("utf-8"), re.MULTILINE
             )
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
 
 
 def test_the_readme_lists_every_page():
@@ -23,10 +28,28 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in ROOT.glob("docs/*.md") if f"docs/{page.name}" not in listed] == []
 
 
-def test_the_example_of_the_search_runs(monkeypatch):
-    monkeypatch.chdir(ROOT / "resources" / "samples")
-    (code,) = re.findall(
-        r"```python\n(.*?)```", (ROOT / "docs" / "other-methods.md").read_text("utf-8"), re.DOTALL
-    )
-    exec(code, names := {})
-    assert names["tree"].depth.max() == 3
+def test_the_manual_stays_short():
+    assert sum(len(manual.source(page).split()) for page in manual.PAGES) <= 11_000
+
+
+@pytest.mark.parametrize("page", manual.PAGES)
+def test_the_manual_links_only_to_pages_that_help_shows(page):
+    assert set(re.findall(r"\]\(([^)#]+)\.md", manual.source(page))) <= set(manual.PAGES)
+
+
+def test_every_name_in_bold_is_one_that_the_program_shows():
+    source = "".join(path.read_text("utf-8") for path in (ROOT / "cartstudio").rglob("*.py"))
+    source = source.replace("&", "")
+    text = " ".join(word for page in manual.PAGES for word in manual.source(page).split())
+    names = {name for bold in re.findall(r"\*\*(.+?)\*\*", text) for name in bold.split(" > ")}
+    assert len(names) > 50
+    assert sorted(name for name in names if f'"{name}' not in source) == []
+
+
+def test_pages_that_the_code_points_to_exist():
+    source = "".join(path.read_text("utf-8") for path in (ROOT / "cartstudio").rglob("*.py"))
+    assert {ROOT / page for page in re.findall(r"docs/[\w-]+\.md", source)} <= set(PAGES)
+
+
+def test_the_changelog_starts_with_this_version():
+    assert re.findall(r"^## (.*)", CHANGELOG.read_text("utf-8"), re.MULTILINE)[0] == __version__

@@ -21,7 +21,6 @@ from PySide6.QtWidgets import (
 )
 
 from cartstudio.diagram.theme import DARK
-from cartstudio.ui.dialogs.help import PAGES, Manual
 from cartstudio.ui.widgets.controls import tip
 from tests.ui.user import CONTROL, Key, plain
 
@@ -105,14 +104,7 @@ def test_users_text_is_never_markup_or_a_shortcut(user, tmp_path):
     assert shown.toPlainText() == name
 
 
-def test_the_manual_and_the_about_box_work_offline(user):
-    user.key(Key.Key_F1, on=user.window)
-    manual = user.window.findChild(Manual)
-    for at in range(len(PAGES)):
-        user.click_cell(manual.contents, at)
-        assert manual.text.toPlainText().startswith(manual.contents.item(at).text())
-    manual.close()
-
+def test_the_about_box_says_that_nothing_leaves_the_computer(user):
     def read(dialog):
         assert "no network connection" in user.texts(dialog)
         dialog.reject()

@@ -1,0 +1,93 @@
+"""The manual's pages, and finding words in them."""
+
+import re
+from functools import cache
+from importlib.resources import files
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtGui import QTextBlock, QTextDocument
+
+FOLDER = Path(str(files("cartstudio.docs")))
+PAGES = (
+    "tour", "segments", "checking", "preparing", "scoring", "presenting",
+    "opening-files", "saving", "keys", "method", "batch-and-python", "project-format",
+)  # fmt: skip
+
+
+class Passage(NamedTuple):
+    """A heading, a paragraph, an item of a list or a cell of a table."""
+
+    page: str
+    heading: str
+    position: int  # in the page's QTextDocument
+    text: str
+
+    @property
+    def anchor(self) -> str:
+        """What a link to its section has after the #."""
+        return re.sub(r"[^\w -]", "", self.heading.lower()).replace(" ", "-")
+
+
+def source(page: str) -> str:
+    return (FOLDER / f"{page}.md").read_text(encoding="utf-8")
+
+
+def title(page: str) -> str:
+    return source(page).partition("\n")[0].lstrip("# ")
+
+
+def blocks(document: QTextDocument) -> list[QTextBlock]:
+    return [document.findBlockByNumber(at) for at in range(document.blockCount())]
+
+
+@cache
+def passages(page: str) -> list[Passage]:
+    document = QTextDocument()
+    document.setMarkdown(source(page))
+    found = []
+    heading = ""
+    for block in blocks(document):
+        if block.blockFormat().headingLevel():
+            heading = block.text()
+        found.append(Passage(page, heading, block.position(), block.text()))
+    return found
+
+
+class Query:
+    """Words that must all be in one section, in any order. Each may be the start of a word."""
+
+    def __init__(self, text: str) -> None:
+        # A hyphen is optional, so that "cutoff", "cut-off" and "cut off" find the same.
+        words = ["-?".join(map(re.escape, word)) for word in re.findall(r'[^\s"“”?,-]+', text)]
+        self._words = [_at_word_start(word) for word in words]
+        self._phrase = _at_word_start(r"\W+".join(words))
+
+    def search(self) -> list[Passage]:
+        """The best passage of each section that has the words, best first."""
+        best = []
+        for page in PAGES if self._words else ():
+            for _, group in groupby(passages(page), lambda passage: passage.heading):
+                section = list(group)
+                if self._count("\n".join(each.text for each in section)) == len(self._words):
+                    best.append(max(section, key=self._fit))
+        return sorted(best, key=self._fit, reverse=True)
+
+    def spans(self, text: str) -> list[tuple[int, int]]:
+        """Where the words stand together or, failing that, where each stands."""
+        together = self._phrase.search(text) and self._words
+        patterns = [self._phrase] if together else self._words
+        return sorted(found.span() for pattern in patterns for found in pattern.finditer(text))
+
+    def _count(self, text: str) -> int:
+        return sum(bool(word.search(text)) for word in self._words)
+
+    def _fit(self, passage: Passage) -> tuple[int, bool, bool]:
+        text = passage.text
+        return self._count(text), bool(self._phrase.search(text)), text == passage.heading
+
+
+def _at_word_start(pattern: str) -> re.Pattern[str]:
+    # A sign, as in ".cart" or "%", may follow a letter.
+    return re.compile(rf"(?:(?<![^\W_])|(?=\W)){pattern}", re.IGNORECASE)
