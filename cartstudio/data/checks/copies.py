@@ -16,6 +16,8 @@ _FEWEST_PATTERNS = 25
 _FEWEST_COPIES = 5
 _LEAST_SHARE = 0.01  # fewer copies cannot move a score by more than this
 _GLIMPSE_ROWS = 2000
+_PAIRS_EXPECTED = 40
+_PAIRS_SEEN = 5  # where 40 are expected, fewer turn up once in a million million samples
 _ROWS_IN_CACHE = 32_768
 _MOST_STACKED = 20
 _TIMES_CHANCE = 3
@@ -25,7 +27,7 @@ _MOST_NEAR_MATCHES = 0.3  # for each exact one
 
 def _hashed(values: Floats, place: int) -> Keys:
     """SplitMix64's finaliser, salted by the column's place. All blanks are alike."""
-    bits = np.where(np.isnan(values), np.inf, values + 0.0).view(np.uint64)
+    bits = np.where(np.isnan(values), np.inf, np.add(values, 0.0, dtype=float)).view(np.uint64)
     bits += np.uint64((place + 1) * 0x9E3779B97F4A7C15 % 2**64)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
         bits ^= bits >> np.uint64(shift)
@@ -63,16 +65,20 @@ def has_copies(
     One person's visits may well be alike, so matches within one of the `groups` do not count.
     """
     least = max(_FEWEST_COPIES, _LEAST_SHARE * len(rows))
-    keys = np.zeros(len(rows), np.uint64)
     glimpse = rows[:: len(rows) // _GLIMPSE_ROWS + 1]
     most_varied_first = np.argsort([repeats(column[glimpse]) for column in columns], kind="stable")
-    for done, place in enumerate(most_varied_first.tolist(), start=1):
-        keys += _hashed(columns[place][rows], place)
-        may_stop = done.bit_count() == 1 and repeats(keys[:_GLIMPSE_ROWS]) == 0
-        if may_stop and repeats(keys) < least:  # most large tables stop here, early
+    # Of `least` pairs, a sample of this share of the rows holds `_PAIRS_EXPECTED` whole.
+    share = np.sqrt(_PAIRS_EXPECTED / least)
+    if share < 0.25:
+        drawn = np.random.default_rng(0).geometric(share, round(2 * share * len(rows))).cumsum()
+        some = rows[drawn[drawn <= len(rows)] - 1]
+        if _keys_if_repeated(columns, most_varied_first, some, _PAIRS_SEEN) is None:
             return False
+    keys = _keys_if_repeated(columns, most_varied_first, rows, least)
+    if keys is None:
+        return False
     matches = repeats(keys)
-    if matches < least or len(rows) - matches < _FEWEST_PATTERNS:
+    if len(rows) - matches < _FEWEST_PATTERNS:
         return False
 
     if (
@@ -110,6 +116,19 @@ def has_copies(
         for column in columns
     ]
     return matches > _TIMES_CHANCE * repeats(row_keys(shuffled))
+
+
+def _keys_if_repeated(
+    columns: Sequence[Floats], order: Indices, rows: Indices, least: float
+) -> Keys | None:
+    """None as soon as the columns so far show that fewer than `least` rows repeat."""
+    keys = np.zeros(len(rows), np.uint64)
+    for done, place in enumerate(order.tolist(), start=1):
+        keys += _hashed(columns[place][rows], place)
+        may_stop = done.bit_count() == 1 and repeats(keys[:_GLIMPSE_ROWS]) == 0
+        if (may_stop or done == len(order)) and repeats(keys) < least:
+            return None
+    return keys
 
 
 def _is_stacked(sizes: Indices) -> bool:

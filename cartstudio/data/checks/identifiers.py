@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cartstudio.data.cells import Floats
+from cartstudio.data.cells import Floats, Indices
 from cartstudio.data.checks.copies import disagreement, repeats, row_keys
 from cartstudio.data.checks.headings import MEASUREMENT
 from cartstudio.data.checks.screening import comparable, fixed_sample, is_quantity
@@ -33,6 +33,7 @@ _SHARED = re.compile(
 )
 _SAMPLE_ROWS = 30_000
 _GLIMPSE_ROWS = 1000
+_MARGIN = 4  # for the error in a group's size, as a glimpse shows it
 _MOST_COLUMNS = 100
 _FEWEST_NAMED = 5
 _FEWEST_GROUPS = 20
@@ -45,10 +46,12 @@ def repeated_identifiers(
     frame: pd.DataFrame, target: str, candidates: Sequence[str], usable: Sequence[str]
 ) -> list[str]:
     """The likeliest first. `usable` are the columns that could be grown on."""
-    headed = [name for name in candidates if _is_headed_so(name, frame[name])]
+    columns = {name: frame[name] for name in candidates}
+    headed = [name for name in candidates if _is_headed_so(name, columns[name])]
     if len(headed) == 1:
         return headed
-    candidates = [name for name in candidates[:_MOST_COLUMNS] if _may_identify(name, frame[name])]
+    glimpse = fixed_sample(len(frame), _GLIMPSE_ROWS)
+    candidates = [n for n in candidates[:_MOST_COLUMNS] if _may_identify(n, columns[n], glimpse)]
     if not headed and not candidates:
         return []
     rows = fixed_sample(len(frame), _SAMPLE_ROWS)
@@ -79,13 +82,19 @@ def group_numbers(column: pd.Series) -> NDArray[np.int64]:
     return groups
 
 
-def _may_identify(name: str, column: pd.Series) -> bool:
+def _may_identify(name: str, column: pd.Series, glimpse: Indices) -> bool:
     """Rules most columns out at a glance, by their heading or by a few of their values."""
     words = heading_words(name)
     if column.dtype.kind in "mMb" or _SHARED.fullmatch(words) or MEASUREMENT.fullmatch(words):
         return False
-    values = comparable(column, slice(None, None, len(column) // _GLIMPSE_ROWS + 1))
-    return not (values > np.floor(values)).any() and len(np.unique(values)) >= _FEWEST_GROUPS / 2
+    values = comparable(column, glimpse)
+    if (values > np.floor(values)).any() or len(np.unique(values)) < _FEWEST_GROUPS / 2:
+        return False
+    if len(column) <= _SAMPLE_ROWS:
+        return True
+    sizes = np.unique(values[~np.isnan(values)], return_counts=True)[1]
+    size = len(column) / len(glimpse) * (sizes @ (sizes - 1)) / sizes.sum()
+    return bool(size <= _MARGIN * np.sqrt(len(column)))  # see `_constant_columns`
 
 
 def _is_headed_so(name: str, column: pd.Series) -> bool:
