@@ -1,4 +1,8 @@
-"""A column of cells before it is typed: an Arrow array of text, numbers or moments."""
+"""A column of cells before it is typed: an Arrow array of text, numbers or moments.
+
+In a large file, text that repeats may be dictionary-encoded and numbers may be in chunks.
+`as_text` makes one plain array of either.
+"""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -21,10 +25,19 @@ MOMENT = pa.timestamp("us")
 # a decimal point, whatever the typed cells around it use. It is invisible, and trimmed off.
 STORED = "\u2060"
 PADDING = " \t\r\n\x00\x1a\u00a0\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff" + STORED
+_ROWS_IN_CACHE = 32_768
 
 
 def is_text(cells: Cells) -> bool:
-    return bool(cells.type == TEXT)
+    return bool(cells.type == TEXT) or is_encoded(cells)
+
+
+def is_encoded(cells: Cells) -> bool:
+    return isinstance(cells, pa.DictionaryArray)
+
+
+def decoded(cells: Cells) -> Cells:
+    return cells.dictionary_decode() if is_encoded(cells) else cells
 
 
 def trimmed(text: Cells) -> Cells:
@@ -37,6 +50,8 @@ def as_mask(flags: Cells) -> Mask:
 
 
 def matches(text: Cells, pattern: str) -> Mask:
+    if is_encoded(text):
+        return as_mask(pc.match_substring_regex(text.dictionary, pattern).take(text.indices))
     return as_mask(pc.match_substring_regex(text, pattern))
 
 
@@ -48,18 +63,21 @@ def raw_bytes(text: Cells) -> tuple[NDArray[np.uint8], Indices]:
 
 
 def has_byte(text: Cells, byte: bytes) -> bool:
+    text = text.dictionary if is_encoded(text) else text
     return len(text) > 0 and bool((raw_bytes(text)[0] == ord(byte)).any())
 
 
 def is_blank(cells: Cells) -> Mask:
     if is_text(cells):
-        return ~as_mask(pc.greater(pc.binary_length(trimmed(cells)), 0))
+        return ~as_mask(pc.greater(pc.binary_length(trimmed(decoded(cells))), 0))
     return as_mask(cells.is_null())
 
 
 def as_floats(cells: Cells) -> Floats:
     """NaN where blank. The array is numpy's own, so it can be written to."""
-    return np.array(cells.cast(pa.float64()).to_numpy(zero_copy_only=False), dtype=np.float64)
+    numbers = cells if cells.type == pa.int32() else cells.cast(pa.float64())
+    chunks = numbers.chunks if isinstance(numbers, pa.ChunkedArray) else [numbers]
+    return np.concatenate([each.to_numpy(zero_copy_only=False) for each in chunks], dtype=float)
 
 
 def concatenated(*parts: Cells | str) -> Cells:
@@ -80,7 +98,7 @@ def evenly_spaced(count: int, most: int) -> Indices:
 
 def sample(cells: Cells, most: int = 500) -> Cells:
     some = cells if len(cells) <= most else cells.take(evenly_spaced(len(cells), most))
-    return some.drop_null()
+    return decoded(some).drop_null()
 
 
 def number_text(numbers: Cells) -> Cells:
@@ -93,7 +111,9 @@ def number_text(numbers: Cells) -> Cells:
 
 def as_text(cells: Cells) -> Cells:
     if is_text(cells):
-        return cells
+        return decoded(cells)
+    if isinstance(cells, pa.ChunkedArray):
+        cells = cells.combine_chunks()
     if cells.type == MOMENT:
         return pc.replace_substring_regex(cells.cast(TEXT), r"( 00:00:00)?\.000000$", "")
     return concatenated(number_text(cells), STORED)
@@ -141,7 +161,7 @@ class Distinct:
         self.text: Cells = trimmed(self.raw)
         codes = encoded.indices.fill_null(len(self.raw)) if text.null_count else encoded.indices
         self.codes: Indices = codes.to_numpy()
-        self.counts: Indices = np.bincount(self.codes, minlength=len(self.raw) + 1)[:-1]
+        self.counts: Indices = _tally(self.codes, len(self.raw) + 1)[:-1]
         self.filled: Mask = as_mask(pc.greater(pc.binary_length(self.text), 0))
 
     def __len__(self) -> int:
@@ -162,6 +182,15 @@ class Distinct:
     def by_row(self, values: NDArray[Any], blank: object) -> NDArray[Any]:
         """From one value for each text to one for each row."""
         return np.append(values, np.array([blank], dtype=values.dtype)).take(self.codes)
+
+
+def _tally(codes: Indices, size: int) -> Indices:
+    """In runs that fit the cache, as `bincount` first copies narrow codes to 64 bits."""
+    step = max(_ROWS_IN_CACHE, 4 * size)
+    counts = np.zeros(size, np.intp)
+    for start in range(0, len(codes), step):
+        counts += np.bincount(codes[start : start + step], minlength=size)
+    return counts
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,7 @@ class Splitter:
         self.ends_mid_line = False
         # Columns known to hold bare numbers, with their decimal mark. Their text is not kept.
         self.numeric: dict[int, DecimalMark | None] = {}
+        self.repeating: set[int] = set()  # columns of text that is dictionary-encoded as it comes
         # Ends every block. It closes any open quotation and makes its row too long, so Arrow hands
         # back that row's text, which shows how much of the block belongs with the next one.
         self._sentinel = f"x{quote}{separator * self.width}x"
@@ -128,6 +129,8 @@ class Splitter:
             if is_text(cells) and at in numeric:
                 numbers = cast_bare(cells, numeric[at])
                 columns[at] = columns[at] if numbers is None else numbers
+            elif at in self.repeating:
+                columns[at] = columns[at].dictionary_encode()
         return block
 
     def _parse_with_decimals(

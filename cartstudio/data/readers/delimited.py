@@ -17,8 +17,10 @@ from cartstudio.data.cells import (
     Mask,
     as_mask,
     as_text,
+    decoded,
     has_byte,
     is_blank,
+    is_encoded,
     is_text,
 )
 from cartstudio.data.phrases import rows_named
@@ -43,10 +45,11 @@ _TOP_BYTES = 1 << 18
 _BLOCK_BYTES = 1 << 22
 _BYTES_PER_COLUMN = 2000  # in a wide file, small blocks would hold only a few rows
 _LARGE_FILE_BYTES = 1 << 23
+_ROWS_SEEN = 8000
 
 
 class TextGrid(Grid):
-    """In a large file, plain numbers are converted as they come, unless all text is to be kept."""
+    """A large file's numbers and repeating texts are packed as they come, unless `keep_text`."""
 
     def __init__(
         self,
@@ -83,6 +86,7 @@ class TextGrid(Grid):
                 break
             if number == 1 and size > _LARGE_FILE_BYTES and not keep_text:
                 self._splitter.numeric = _numeric_columns(block)
+                self._splitter.repeating = _repeating_columns(block) - set(self._splitter.numeric)
         self._fields = np.concatenate(fields)
         self.width = int(self._fields.max(initial=0))
         limits.check_size(0, self.width)
@@ -117,7 +121,7 @@ class TextGrid(Grid):
             return [self._overflowing(column, rows)]
         bounds = np.searchsorted(rows, self._starts).tolist()
         return [
-            take(chunk, rows[low:high], start)
+            chunk if high - low == len(chunk) else decoded(take(chunk, rows[low:high], start))
             for chunk, start, low, high in zip(
                 self._chunks[column], self._starts, bounds, bounds[1:], strict=False
             )
@@ -132,7 +136,11 @@ class TextGrid(Grid):
         if not all(map(is_text, parts)):
             mark = self.decimal_marks[column]
             numbers = [cast_bare(part, mark) if is_text(part) else part for part in parts]
-            parts = list(map(as_text, parts)) if any(each is None for each in numbers) else numbers
+            if all(each is not None for each in numbers):
+                return _in_chunks(numbers)
+            parts = list(map(as_text, parts))
+        elif any(map(is_encoded, parts)):
+            parts = [part.dictionary_encode() for part in parts]
         return parts[0] if len(parts) == 1 else pa.concat_arrays(parts)
 
     def _overflowing(self, column: int, rows: Indices) -> Cells:
@@ -154,7 +162,7 @@ class TextGrid(Grid):
         top = rows[:1000]
         if not len(top) or (self._fields[top] != self._fields[header] + 1).any():
             return 0
-        names = self.cells(0, top)
+        names = as_text(self.cells(0, top))
         last = self.cells(int(self._fields[header]), top)
         return int(not is_blank(last).all() and len(names.unique()) == len(names) > 1)
 
@@ -181,7 +189,9 @@ class TextGrid(Grid):
 
     def _line_of(self, row: int) -> int:
         above = (self.cells(at, np.arange(row)) for at in range(self._usual))
-        breaks = (pc.sum(pc.count_substring(cells, "\n")) for cells in above if is_text(cells))
+        breaks = (
+            pc.sum(pc.count_substring(decoded(cells), "\n")) for cells in above if is_text(cells)
+        )
         return row + 1 + sum(count.as_py() or 0 for count in breaks)
 
     def format_notices(
@@ -231,6 +241,16 @@ def _numeric_columns(block: Block) -> dict[int, DecimalMark | None]:
         if (plain := plain_numbers(text)) and not worth_keeping(text, plain[0]):
             found[at] = plain[1]
     return found
+
+
+def _repeating_columns(block: Block) -> set[int]:
+    tops = (text[:_ROWS_SEEN] for text in block.columns)
+    return {at for at, top in enumerate(tops) if 4 * len(top.unique()) < len(top)}
+
+
+def _in_chunks(numbers: list[Cells]) -> Cells:
+    is_alike = len({each.type for each in numbers}) == 1
+    return pa.chunked_array(numbers if is_alike else [each.cast(pa.float64()) for each in numbers])
 
 
 def _refuse_too_many_rows(stream: BinaryIO, likely_rows: float, width: int) -> None:

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from itertools import islice
 from typing import Any
 
 from cartstudio.errors import CartStudioError
@@ -41,8 +42,8 @@ def find_quote(text: str, separator: str) -> str:
 
 
 def usual_width(text: str, separator: str, quote: str) -> int:
-    rows = split_rows(text, separator, quotechar=quote)[:_TOP_ROWS]
-    widths = Counter(len(row) for row in rows if any(row))
+    rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, quotechar=quote)
+    widths = Counter(len(row) for row in islice(rows, _TOP_ROWS) if any(row))
     return max(widths, key=lambda width: (widths[width], width), default=1)
 
 

@@ -12,6 +12,7 @@ from cartstudio.data.cells import (
     Cells,
     Indices,
     as_floats,
+    decoded,
     evenly_spaced,
     is_text,
     matches,
@@ -222,7 +223,7 @@ class ExtraRows:
 def _ends_in_its_sum(cells: Cells) -> bool:
     cells = cells.drop_null()
     if is_text(cells):
-        numbers = scan_numbers(cells)
+        numbers = scan_numbers(decoded(cells))
         ways = [numbers.read(False), numbers.read(True)]
     else:
         ways = [] if cells.type == MOMENT else [as_floats(cells)]

@@ -43,7 +43,7 @@ def type_categories(column: RawColumn) -> TypedColumn:
         order = order[np.argsort(np.array(ranks)[order], kind="stable")]
     code_of = np.empty(len(order), dtype=np.int32)
     code_of[order] = np.arange(len(order))
-    codes = np.full(len(distinct), -1, dtype=np.int32)
+    codes = np.full(len(distinct), -1, dtype=np.min_scalar_type(-len(order) - 2))
     codes[filled] = code_of[encoded.indices.to_numpy()]
     names = encoded.dictionary.take(order)
     index = pd.Index(names, dtype="str")

@@ -116,6 +116,10 @@ def _likely_codes(values: Floats, low: float, high: float) -> list[float]:
     """The usual codes, where they stand at either end and well apart from all the rest."""
     if low not in _LOW_CODES and high not in _HIGH_CODES:
         return []
+    some = values[:: len(values) // _SAMPLE_ROWS + 1]
+    some = some[some <= high - 3]
+    if low not in _LOW_CODES and len(some) and high - some.max() <= np.ptp(some):
+        return []  # a sample shows that the highest is not apart
     distinct, uses = np.unique(values[~np.isnan(values)], return_counts=True)
     first = 0
     last = len(distinct)

@@ -97,7 +97,8 @@ def _by_its_cells(column: RawColumn) -> TypedColumn:
     numbers = _bare_numbers(column) if kind in (None, "number") else None
     if numbers and (kind or not counts_days(column.name, np.asarray(numbers.values))):
         return numbers
-    column.cells = as_text(column.cells)
+    if not is_text(column.cells):
+        column.cells = as_text(column.cells)
     typed = None
     if kind == "duration" or (kind is None and not column.old_rules):
         typed = type_durations(column)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cartstudio.data.cells import Cells, Distinct, Indices, Mask
+from cartstudio.data.cells import Cells, Distinct, Indices, Mask, decoded
 from cartstudio.data.phrases import rows_named, some_quoted
 from cartstudio.data.table import (
     ColumnChoice,
@@ -131,6 +131,6 @@ class RawColumn:
                 is_weight=self.declared.role == "weight",
             )
         reading = replace(reading, declared=self.declared, old_rules=self.old_rules)
-        original = self.cells if keep_text or self.unsure else None
+        original = decoded(self.cells) if keep_text or self.unsure else None
         original = original if self.codes is None else self.codes
         return TypedColumn(values, reading, tuple(self._notices), original, self.unsure)

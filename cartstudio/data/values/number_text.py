@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import filterfalse
 
@@ -18,6 +19,7 @@ from cartstudio.data.cells import (
     as_floats,
     as_mask,
     concatenated,
+    decoded,
     matches,
     narrow_digits,
     number_text,
@@ -124,7 +126,7 @@ def plain_numbers(text: Cells) -> tuple[Cells, DecimalMark | None] | None:
         return None
     telling = "".join(filterfalse(_is_either_way, some))
     mark: DecimalMark | None = "," if "," in telling else "." if "." in telling else None
-    numbers = cast_bare(text, mark)
+    numbers = cast_bare(decoded(text), mark)
     return None if numbers is None else (numbers, mark)
 
 
@@ -135,9 +137,15 @@ def cast_bare(text: Cells, mark: DecimalMark | None) -> Cells | None:
     data, starts = raw_bytes(text)
     if mark is None:
         lengths = np.diff(starts)
+        longest = lengths.max()
+        if longest == 1 and len(data) == len(text) and (digits := data - ord("0")).max() < 10:
+            return pa.array(digits.astype(np.int32))
         padded = (data.take(starts[:-1], mode="clip") == ord("0")) & (lengths > 1)
-        if lengths.max() > EXACT_DIGITS or padded.any() or (data == ord(".")).any():
+        if longest > EXACT_DIGITS or padded.any() or (data == ord(".")).any():
             return None
+        if longest < 10 and (data - ord("0")).max(initial=0) < 10:
+            with suppress(pa.ArrowInvalid):
+                return text.cast(pa.int32())
     elif mark == ",":
         if (data == ord(".")).any():
             return None

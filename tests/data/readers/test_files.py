@@ -52,6 +52,10 @@ def long_file(late_row, mark=".", remark="fine"):
         "1;007;a",
         "1;2.5;a",
         "1;1;Łódź",
+        "1;-3;NA",
+        "1;1e3; Fine",
+        "1;0x1F;",
+        "1;12345678901;7",
         "x;n;remark",
     ],
 )
@@ -62,6 +66,19 @@ def test_a_surprise_deep_in_a_large_file_reads_as_in_a_small_one(request, read, 
     pd.testing.assert_frame_equal(pieces.frame, whole.frame)
     assert (pieces.notices, pieces.readings) == (whole.notices, whole.readings)
     assert list(pieces.row_numbers) == list(whole.row_numbers)
+
+
+@pytest.mark.parametrize("late_row", ["Total,,900", "place,day,n", "EAST ,2024-01-09,1", ",?,1"])
+def test_text_that_repeats_in_a_large_file_reads_as_in_a_small_one(request, read, late_row):
+    rows = [f"{['east', 'west'][n % 2]},2024-01-0{1 + n % 3},{n % 7}" for n in range(600)]
+    rows[400] = late_row
+    content = "\n".join(["place,day,n", *rows, "Total,,1800"])
+    whole = read(content)
+    request.getfixturevalue("small_blocks")
+    pieces = read(content)
+    pd.testing.assert_frame_equal(pieces.frame, whole.frame)
+    assert (pieces.notices, pieces.readings) == (whole.notices, whole.readings)
+    assert values(pieces, "place").count("west") == 300
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
