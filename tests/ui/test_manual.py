@@ -50,15 +50,16 @@ def test_every_page_opens_with_its_text_where_the_search_expects_it(user, manual
     for at, page in enumerate(PAGES):
         user.click_cell(manual.contents, at)
         assert page_title(manual) == manual.contents.item(at).text()
-        shown = [(block.position(), block.text()) for block in blocks(manual.text.document())]
-        assert shown == [(passage.position, passage.text) for passage in passages(page)]
+        shown = manual.text.toPlainText()
+        for each in passages(page):
+            assert shown[each.position :][: len(each.text)].split() == each.text.split()
 
 
 def test_typing_finds_a_word_far_down_another_page(manual):
     write("mcnem")
     assert manual.outcome.text() == "Found in 1 place"
-    place, excerpt = manual.results.item(0).text().split("\n")
-    assert place == "The method › Other figures"
+    *place, excerpt = manual.results.item(0).text().split("\n")
+    assert place == ["Other figures", "The method"]
     assert "McNemar's" in excerpt
     assert page_title(manual) == "The method"
     assert matches_in_sight(manual) == ["McNem"]
@@ -70,7 +71,7 @@ def test_keys_and_clicks_go_through_the_results(user, manual):
     titles = set()
     for at in range(count):
         assert manual.results.currentRow() == at
-        assert manual.results.item(at).text().startswith(page_title(manual))
+        assert page_title(manual) in manual.results.item(at).text().splitlines()
         assert matches_in_sight(manual)[0].lower() == "surrogate"
         titles.add(page_title(manual))
         press(Key.Key_Return)
@@ -90,11 +91,12 @@ def test_keys_and_clicks_go_through_the_results(user, manual):
 @pytest.mark.parametrize(
     ("typed", "place"),
     [
-        ("cutoff", "Find the segments › Set a cut-off"),
-        ("CUT OFF", "Find the segments › Set a cut-off"),
-        ('"call list"', "Score a file › Make a call list"),
-        ("millimetres dpi journal", "Present it › A figure for a journal"),
-        ("(12)", "Opening files › Numbers"),
+        ("cutoff", "Set a cut-off"),
+        ("CUT OFF", "Set a cut-off"),
+        ('"call list"', "Make a call list"),
+        ("millimetres dpi journal", "A figure for a journal"),
+        ("min_split rows", "Settings"),
+        ("(12)", "Numbers"),
     ],
 )
 def test_the_best_place_comes_first(manual, typed, place):
@@ -132,3 +134,9 @@ def test_a_link_leads_to_its_section(user, manual):
     assert page_title(manual) == "The method"
     (heading,) = [b for b in blocks(manual.text.document()) if b.text() == "The search"]
     assert is_in_sight(manual, QTextCursor(heading))
+
+
+def test_pictures_fit_a_page_that_is_opened_again(user, manual):
+    for page in ("checking", "tour"):
+        user.click_cell(manual.contents, PAGES.index(page))
+        assert manual.text.horizontalScrollBar().maximum() == 0

@@ -2,48 +2,30 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, Qt, QUrl
-from PySide6.QtGui import (
-    QColor,
-    QImage,
-    QKeyEvent,
-    QKeySequence,
-    QShortcut,
-    QTextCharFormat,
-    QTextCursor,
-    QTextDocument,
-    QTextTable,
-)
+from PySide6.QtCore import QEvent, QModelIndex, QObject, QPersistentModelIndex, QSize, Qt, QUrl
+from PySide6.QtGui import QColor, QFont, QKeyEvent, QKeySequence, QPainter, QShortcut
 from PySide6.QtWidgets import (
     QApplication,
     QLineEdit,
     QListWidget,
-    QTextBrowser,
-    QTextEdit,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
     QToolButton,
     QWidget,
 )
 
 from cartstudio import words
-from cartstudio.diagram.theme import blend
-from cartstudio.ui.base.style import theme
+from cartstudio.ui.base.style import theme, wash
 from cartstudio.ui.dialogs.dialog import Dialog
-from cartstudio.ui.dialogs.manual_pages import (
-    FOLDER,
-    PAGES,
-    Passage,
-    Query,
-    blocks,
-    passages,
-    source,
-    title,
-)
+from cartstudio.ui.dialogs.manual_pages import PAGES, Passage, Query, passages, title
+from cartstudio.ui.dialogs.manual_view import PageView
 from cartstudio.ui.widgets.controls import label, named
 from cartstudio.ui.widgets.layouts import Grow, framed, resize_to_fit, row, stack
 
-_PICTURE_WIDTH = 660
+Index = QModelIndex | QPersistentModelIndex
 _ROOM_ABOVE_A_MATCH = 80
-_EXCERPT_LEAD, _EXCERPT_LENGTH = 20, 70  # in characters
+_EXCERPT_LEAD = 8  # characters before a match
 
 
 class Manual(Dialog):
@@ -61,6 +43,7 @@ class Manual(Dialog):
         QShortcut(QKeySequence.StandardKey.Find, self, self.begin_search)
         self.outcome = label(role="muted", wraps=True)
         self.results = _list("Search results")
+        self.results.setItemDelegate(_ResultDelegate(self.results))
         self.results.currentRowChanged.connect(self._show_result)
         self.results.clicked.connect(lambda index: self._show_result(index.row()))
         self.contents = _list("Pages")
@@ -117,13 +100,12 @@ class Manual(Dialog):
             self.text.setExtraSelections([])
 
     def _describe(self, passage: Passage) -> str:
-        place = " › ".join(dict.fromkeys([title(passage.page), passage.heading]))
-        if passage.text == passage.heading:
-            return place
-        first, _ = self._query.spans(passage.text)[0]
-        start = passage.text.rfind(" ", 0, max(first - _EXCERPT_LEAD, 0)) + 1
-        excerpt = words.shorten(passage.text[start:], _EXCERPT_LENGTH)
-        return f"{place}\n“{'…' if start else ''}{excerpt}”"
+        lines = list(dict.fromkeys([passage.heading, title(passage.page)]))
+        if passage.text != passage.heading:
+            first, _ = self._query.spans(passage.text)[0]
+            start = passage.text.rfind(" ", 0, max(first - _EXCERPT_LEAD, 0)) + 1
+            lines.append(("…" if start else "") + passage.text[start:].replace("\t", " · "))
+        return "\n".join(lines)
 
     def _show_result(self, at: int) -> None:
         if at >= 0:
@@ -141,64 +123,28 @@ class Manual(Dialog):
             self.text.scroll_to(next(section, passages(page)[0]))
 
 
-class PageView(QTextBrowser):
-    def __init__(self) -> None:
-        super().__init__(openLinks=False, searchPaths=[str(FOLDER)])
-        self.setAccessibleName("Manual")
-        self.document().setDocumentMargin(20)
+class _ResultDelegate(QStyledItemDelegate):
+    """A result's section in bold, over its page and an excerpt, each cut to one line."""
 
-    def show_page(self, page: str) -> None:
-        self.setExtraSelections([])
-        markdown = source(page)
-        self.setMarkdown(markdown)
-        document = self.document()
-        for path in (FOLDER / "pictures").glob("*.png"):
-            if path.name in markdown:
-                kind = QTextDocument.ResourceType.ImageResource
-                document.addResource(kind, QUrl(f"pictures/{path.name}"), self._scaled(path))
-        for block in blocks(document)[1:]:
-            if (spacing := block.blockFormat()).headingLevel():
-                spacing.setTopMargin(16)
-                QTextCursor(block).setBlockFormat(spacing)
-        for frame in document.rootFrame().childFrames():
-            if isinstance(frame, QTextTable):
-                look = frame.format()
-                look.setCellPadding(5)
-                look.setBorderBrush(QColor(theme().line))
-                frame.setFormat(look)
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(0, len(index.data().splitlines()) * option.fontMetrics.height() + 8)
 
-    def highlight(self, query: Query, current: Passage) -> None:
-        """Strongly in the current passage, and faintly in the rest of its page."""
-        selections = []
-        colours = theme()
-        faint = blend(colours.paper, colours.accent, 0.22)
-        for passage in passages(current.page):
-            for start, end in query.spans(passage.text):
-                cursor = QTextCursor(self.document())
-                cursor.setPosition(passage.position + start)
-                cursor.setPosition(passage.position + end, QTextCursor.MoveMode.KeepAnchor)
-                look = QTextCharFormat()
-                look.setBackground(QColor(colours.accent if passage == current else faint))
-                look.setForeground(QColor(colours.on_accent if passage == current else colours.ink))
-                selection = QTextEdit.ExtraSelection()
-                selection.cursor = cursor
-                selection.format = look
-                selections.append(selection)
-        self.setExtraSelections(selections)
-
-    def scroll_to(self, passage: Passage, room_above: int = 20) -> None:
-        document = self.document()
-        document.size()  # finishes the layout, so that the scroll bar has its whole range
-        area = document.documentLayout().blockBoundingRect(document.findBlock(passage.position))
-        self.verticalScrollBar().setValue(round(area.top()) - room_above)
-
-    def _scaled(self, path: Path) -> QImage:
-        ratio = self.devicePixelRatio()
-        image = QImage(path)
-        width = round(min(image.width(), _PICTURE_WIDTH) * ratio)
-        image = image.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
-        image.setDevicePixelRatio(ratio)
-        return image
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        painter.save()
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(option.rect, QColor(wash()))
+        area = option.rect.adjusted(4, 4, -4, 0)
+        font = QFont(option.font)
+        for at, line in enumerate(index.data().splitlines()):
+            font.setBold(at == 0)
+            painter.setFont(font)
+            painter.setPen(QColor(theme().muted if at == 1 else theme().ink))
+            metrics = painter.fontMetrics()
+            painter.drawText(
+                area, metrics.elidedText(line, Qt.TextElideMode.ElideRight, area.width())
+            )
+            area.translate(0, option.fontMetrics.height())
+        painter.restore()
 
 
 def _list(name: str) -> QListWidget:

@@ -7,7 +7,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtGui import QTextBlock, QTextDocument
+from PySide6.QtGui import QTextBlock, QTextCursor, QTextDocument
 
 FOLDER = Path(str(files("cartstudio.docs")))
 PAGES = (
@@ -17,7 +17,7 @@ PAGES = (
 
 
 class Passage(NamedTuple):
-    """A heading, a paragraph, an item of a list or a cell of a table."""
+    """A heading, a paragraph, an item of a list or a row of a table."""
 
     page: str
     heading: str
@@ -48,11 +48,20 @@ def passages(page: str) -> list[Passage]:
     document.setMarkdown(source(page))
     found = []
     heading = ""
-    for block in blocks(document):
-        if block.blockFormat().headingLevel():
-            heading = block.text()
-        found.append(Passage(page, heading, block.position(), block.text()))
+    for _, group in groupby(blocks(document), _line_of):
+        cells = list(group)
+        text = "\t".join(cell.text() for cell in cells)  # one character apart, as in the document
+        if cells[0].blockFormat().headingLevel():
+            heading = text
+        found.append(Passage(page, heading, cells[0].position(), text))
     return found
+
+
+def _line_of(block: QTextBlock) -> int:
+    """Where it starts or, in a table, where its row does."""
+    cursor = QTextCursor(block)
+    table = cursor.currentTable()
+    return (table.rowStart(cursor) if table else cursor).position()
 
 
 class Query:
