@@ -26,16 +26,15 @@ def draw():
 
     save("start", area=QRect(283, 80, 800, 590))
     user.press("Customer churn")
-    user.press("Check-up")
-    user.state.place({"Contract": "Monthly", "Months with us": 8.0, "Monthly bill": 95.0})
-    user.settle()
+    user.type(user.tab("Segments").cut_off.field.lineEdit(), "15%", enter=True)
+    user.tree_view.setFocus()
     save("window")
-    user.menu("File", "Export", "The tree", answers=[export])
+    user.menu("File", "Export", "A deck of slides", answers=[export])
     user.tab("Accuracy")
     save("accuracy", user.space.tabs)
     user.click_node(1)
     user.tab("Node")
-    save("node")
+    save("node", user.space.tabs)
     user.leave()
 
 
