@@ -25,6 +25,7 @@ MOMENT = pa.timestamp("us")
 # a decimal point, whatever the typed cells around it use. It is invisible, and trimmed off.
 STORED = "\u2060"
 PADDING = " \t\r\n\x00\x1a\u00a0\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff" + STORED
+_MAY_START_PADDING = np.isin(np.arange(256), [letter.encode()[0] for letter in PADDING])
 _ROWS_IN_CACHE = 32_768
 
 
@@ -62,14 +63,20 @@ def raw_bytes(text: Cells) -> tuple[NDArray[np.uint8], Indices]:
     return np.frombuffer(data or b"", np.uint8)[starts[0] : starts[-1]], starts - starts[0]
 
 
-def has_byte(text: Cells, byte: bytes) -> bool:
+def has_bytes(text: Cells, sought: bytes) -> bool:
+    """A quick sieve, which also finds bytes that run on from one cell into the next."""
     text = text.dictionary if is_encoded(text) else text
-    return len(text) > 0 and bool((raw_bytes(text)[0] == ord(byte)).any())
+    return len(text) > 0 and sought in raw_bytes(text)[0].tobytes()
 
 
 def is_blank(cells: Cells) -> Mask:
-    if is_text(cells):
-        return ~as_mask(pc.greater(pc.binary_length(trimmed(decoded(cells))), 0))
+    if is_encoded(cells):
+        return ~as_mask(pa.array(~is_blank(cells.dictionary)).take(cells.indices))
+    if is_text(cells) and len(cells):
+        data, starts = raw_bytes(cells)
+        if len(data) and not _MAY_START_PADDING.take(data.take(starts[:-1], mode="clip")).any():
+            return as_mask(cells.is_null()) | (starts[1:] == starts[:-1])
+        return ~as_mask(pc.greater(pc.binary_length(trimmed(cells)), 0))
     return as_mask(cells.is_null())
 
 

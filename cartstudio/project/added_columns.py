@@ -126,29 +126,32 @@ def _notes(
     note_of_row = np.zeros(len(leaves), np.int64)
     for at in np.unique(tree.column_at[~tree.is_leaf]).tolist():
         progress.report("Noting blank and unseen values")
-        reasons = _reasons(tree, at, table, values[at], leaves)
+        rows, reasons = _reasons(tree, at, table, values[at], leaves)
         name = tree.schema.columns[at].name
-        rows = np.flatnonzero(reasons)
-        places, pairs = pd.factorize(note_of_row[rows] * len(_NOTES) + reasons[rows])
+        places, pairs = pd.factorize(note_of_row[rows] * len(_NOTES) + reasons)
         note_of_row[rows] = len(notes) + places
         for before, reason in (divmod(pair, len(_NOTES)) for pair in pairs.tolist()):
             notes.append(f"{notes[before]}; {_NOTES[reason].format(name)}".removeprefix("; "))
     return _categories(notes, note_of_row)
 
 
-def _reasons(tree: Tree, at: int, table: Table, values: Floats, leaves: Ints) -> Ints:
+def _reasons(tree: Tree, at: int, table: Table, values: Floats, leaves: Ints) -> tuple[Ints, Ints]:
+    """The rows that get a note about this column, and each one's reason."""
     column = tree.schema.columns[at]
-    is_asked = tree.hidden_by(tree.column_at == at)[leaves]
+    is_asked = tree.hidden_by(tree.column_at == at)
     is_known = np.isfinite(values)
-    reasons = np.where(is_asked & ~is_known, _BLANK, 0)
+    rows = np.flatnonzero(~is_known)
+    rows = rows[is_asked[leaves[rows]]]
+    reasons = np.full(len(rows), _BLANK)
     if column.name in table.originals:
-        typed = table.originals[column.name].str.strip()
-        reasons[(reasons > 0) & (typed.notna() & (typed != "")).to_numpy()] = _READ_AS_BLANK
-    if column.has_categories:
-        reasons[(reasons > 0) & table.frame[column.name].notna().to_numpy()] = _NEVER_SEEN
-        rows = np.flatnonzero(is_asked & is_known)
-        reasons[rows[_met_unlisted(tree, at, leaves[rows], values[rows])]] = _NOT_SEEN_HERE
-    return reasons
+        typed = table.originals[column.name].take(rows).str.strip()
+        reasons[(typed.notna() & (typed != "")).to_numpy()] = _READ_AS_BLANK
+    if not column.has_categories:
+        return rows, reasons
+    reasons[table.frame[column.name].take(rows).notna().to_numpy()] = _NEVER_SEEN
+    asked = np.flatnonzero(is_asked[leaves] & is_known)
+    unlisted = asked[_met_unlisted(tree, at, leaves[asked], values[asked])]
+    return np.append(rows, unlisted), np.append(reasons, np.full(len(unlisted), _NOT_SEEN_HERE))
 
 
 def _met_unlisted(tree: Tree, at: int, leaves: Ints, codes: Floats) -> Flags:

@@ -25,9 +25,16 @@ _MOST_DISAGREEMENT = 0.1  # of that between any two rows
 _MOST_NEAR_MATCHES = 0.3  # for each exact one
 
 
+def _bits(values: Floats) -> Keys:
+    """All blanks are alike, and so are 0 and -0."""
+    tidied = np.fmin(values, np.inf, dtype=float)
+    tidied += 0.0
+    return np.asarray(tidied.view(np.uint64))
+
+
 def _hashed(values: Floats, place: int) -> Keys:
-    """SplitMix64's finaliser, salted by the column's place. All blanks are alike."""
-    bits = np.where(np.isnan(values), np.inf, np.add(values, 0.0, dtype=float)).view(np.uint64)
+    """SplitMix64's finaliser, salted by the column's place, so that columns can be added up."""
+    bits = _bits(values)
     bits += np.uint64((place + 1) * 0x9E3779B97F4A7C15 % 2**64)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
         bits ^= bits >> np.uint64(shift)
@@ -40,8 +47,11 @@ def row_keys(columns: Sequence[Floats]) -> Keys:
     keys = np.zeros(len(columns[0]), np.uint64)
     for start in range(0, len(keys), _ROWS_IN_CACHE):
         rows = slice(start, start + _ROWS_IN_CACHE)
-        for place, column in enumerate(columns):
-            keys[rows] += _hashed(column[rows], place)
+        some = keys[rows]
+        for column in columns:
+            some += _bits(column[rows])
+            some ^= some >> np.uint64(32)
+            some *= np.uint64(0xBF58476D1CE4E5B9)
     return keys
 
 
@@ -142,8 +152,10 @@ def _is_stacked(sizes: Indices) -> bool:
 def seen_in(training: Sequence[Floats], test: Sequence[Floats], training_has_copies: bool) -> Mask:
     """The test rows that are also training rows; none, if chance explains those that match."""
     own, keys = in_parallel(row_keys, (training, test))
+    if repeats(np.concatenate([own, keys])) == repeats(own) + repeats(keys):  # quicker than hashing
+        return np.zeros(len(keys), bool)
     is_seen = _among(keys, own)
-    if not is_seen.any() or (len(own) == len(keys) and (np.sort(own) == np.sort(keys)).all()):
+    if len(own) == len(keys) and (np.sort(own) == np.sort(keys)).all():
         return is_seen
     random = np.random.default_rng(0)
     rate = _among(row_keys([random.permutation(column) for column in training]), own).mean()

@@ -18,7 +18,7 @@ from cartstudio.data.cells import (
     as_mask,
     as_text,
     decoded,
-    has_byte,
+    has_bytes,
     is_blank,
     is_encoded,
     is_text,
@@ -223,7 +223,7 @@ class TextGrid(Grid):
         gaps = self._usual - 1
         separator = self._splitter.separator
         for column, chunks in enumerate(self._chunks):
-            if gaps < 2 or not any(is_text(chunk) and has_byte(chunk, b"\n") for chunk in chunks):
+            if gaps < 2 or not any(is_text(chunk) and has_bytes(chunk, b"\n") for chunk in chunks):
                 continue
             cells = as_text(self.cells(column, rows))
             crowded = pc.greater_equal(pc.count_substring(cells, separator), gaps)

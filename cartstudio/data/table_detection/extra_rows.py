@@ -14,6 +14,7 @@ from cartstudio.data.cells import (
     as_floats,
     decoded,
     evenly_spaced,
+    has_bytes,
     is_text,
     matches,
 )
@@ -94,6 +95,8 @@ class ExtraRows:
         if not is_text(first):
             return {}
         heading = self._headings[0][:200] if self._headings else ""
+        if self._cautious and heading and not has_bytes(first, heading.encode()):
+            return {}
         heading = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", heading)  # escaped for RE2
         pattern = rf"{_TOTAL}|^\s*{heading}\s*$" if heading else _TOTAL
         places = np.flatnonzero(matches(first, pattern))[:_MOST_CHECKED]
