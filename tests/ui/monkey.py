@@ -1,8 +1,10 @@
 """Random clicks, drags and keys all over the window."""
 
 import random
+from collections import Counter
 
 from PySide6.QtCore import QEvent, QPoint
+from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -16,8 +18,11 @@ from PySide6.QtWidgets import (
     QMenu,
     QSlider,
     QTabBar,
+    QWidget,
 )
 
+from cartstudio.ui.dialogs.dialog import Dialog
+from cartstudio.ui.widgets.chart_view import ChartView
 from tests.ui.user import LEFT, NO_KEYS, RIGHT, SHIFT, Key, plain, pump
 
 KEYS = [
@@ -31,7 +36,18 @@ KEYS = [
 ]
 TEXTS = ["", "0", "3", "-1", "200", "45,5", "1e309", "abc", "2024-01-09", "red", "<b>", "9" * 30]
 TEXTS += ["15%", "find 90%"]
-NOT_PRESSED = ("Quit", "Print", "Print…", "Manual")
+NOT_PRESSED = ("Quit", "Print", "Print…")
+WAYS_OUT = ("Cancel", "Close")
+CONTROLS = [QAbstractButton, QAbstractItemView, QComboBox, QLineEdit, QSlider, QTabBar, ChartView]
+CONTROLS += [QGraphicsView] * 2
+
+
+def commands_in(menu):
+    if isinstance(menu, QMenu):
+        menu.aboutToShow.emit()
+    for action in menu.actions() if menu.isEnabled() else ():
+        if action.isEnabled() and action.text() and plain(action.text()) not in NOT_PRESSED:
+            yield from commands_in(action.menu()) if action.menu() else [action]
 
 
 class Monkey:
@@ -39,6 +55,7 @@ class Monkey:
 
     def __init__(self, user, seed, tables, folder):
         self.user, self.random, self.tables, self.folder = user, random.Random(seed), tables, folder
+        self.reached = Counter()  # the dialogs by class, and the menus' commands
 
     def run(self, actions):
         for _ in range(actions):
@@ -54,45 +71,45 @@ class Monkey:
         self.user.settle()
 
     def answer(self, dialog):
+        self.reached[type(dialog)] += 1
         if isinstance(dialog, QFileDialog):
-            if dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
-                path = self.folder / f"out{self.random.getrandbits(40)}.{dialog.defaultSuffix()}"
-            else:
-                saved = sorted(self.folder.glob("out*.cart"))[:3]
-                path = self.random.choice([*self.tables, *saved])
-            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(self.path_for(dialog)))
             dialog.accept()
-        for _ in range(5):
-            if dialog.isVisible():
+        goes_on = list(dialog.buttons.values()) if isinstance(dialog, Dialog) else []
+        for turn in range(25 if goes_on else 5):  # until it is filled in well enough to go on
+            ready = [each for each in goes_on if each.isVisible() and each.isEnabled()]
+            if ready and self.random.random() < turn / 10:
+                self.use(self.random.choice(ready))
+            elif dialog.isVisible():
                 self.act(dialog)
+            if dialog.isVisible() and self.random.random() < 0.5:
+                self.user.settle(dialog)
         if dialog.isVisible():
             dialog.reject()
 
+    def path_for(self, dialog):
+        if dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
+            return self.folder / f"out{self.random.getrandbits(40)}.{dialog.defaultSuffix()}"
+        newer = self.folder / "newer.csv"
+        if dialog.windowTitle() != "Open" and newer.exists() and self.random.random() < 0.4:
+            return newer
+        saved = [sorted(self.folder.glob(f"out*.{kind}"))[:2] for kind in ("cart", "pptx", "xlsx")]
+        return self.random.choice([*self.tables, *(path for kind in saved for path in kind)])
+
     def act(self, window):
-        choose = self.random.choice
-        if window is self.user.window and self.random.random() < 0.2:
-            menus = window.menuBar().actions()
-            self.use_menu(choose([action.menu() for action in menus[1:-1] * 2 + menus]))
+        if window is self.user.window and self.random.random() < 0.25:
+            self.use_menu(window.menuBar())
         else:
-            kinds = choose(
-                [
-                    QAbstractButton,
-                    QAbstractItemView,
-                    QComboBox,
-                    QLineEdit,
-                    QSlider,
-                    QTabBar,
-                    QGraphicsView,
-                    QGraphicsView,
-                ]
-            )
-            found = [
+            visible = [
                 w
-                for w in window.findChildren(kinds)
+                for w in window.findChildren(QWidget)
                 if w.isVisible() and w.isEnabled() and w.window() is window
             ]
-            if found:
-                self.use(choose(found))
+            if window is not self.user.window and self.random.random() < 0.8:
+                visible = [w for w in visible if getattr(w, "text", str)() not in WAYS_OUT]
+            by_kind = [[w for w in visible if isinstance(w, kind)] for kind in CONTROLS]
+            if found := list(filter(None, by_kind)):
+                self.use(self.random.choice(self.random.choice(found)))
         if isinstance(popup := QApplication.activePopupWidget(), QMenu):
             popup.close()
             self.use_menu(popup)
@@ -101,15 +118,12 @@ class Monkey:
         pump()
 
     def use_menu(self, menu):
-        menu.aboutToShow.emit()
-        actions = [
-            a
-            for a in menu.actions()
-            if a.isEnabled() and a.text() and plain(a.text()) not in NOT_PRESSED
-        ]
-        if actions and menu.isEnabled():
-            action = self.random.choice(actions)
-            self.use_menu(action.menu()) if action.menu() else action.trigger()
+        """The commands tried least are the likeliest, as some are seldom possible."""
+        if actions := list(commands_in(menu)):
+            chances = [1 / (1 + self.reached[action.text()]) for action in actions]
+            action = self.random.choices(actions, chances)[0]
+            self.reached[action.text()] += 1
+            action.trigger()
 
     def use(self, widget):
         choose = self.random.choice
@@ -140,7 +154,9 @@ class Monkey:
         )
         if widget.objectName() == "tree_view" and self.random.random() < 0.7:
             here = self.user.at_node(int(choose(widget.shown.nodes)))
-        gesture = choose(["click", "click", "click", "twice", "drag", "wheel", "hover", "key"])
+        elif isinstance(widget, QAbstractItemView) and self.random.random() < 0.3:
+            here.setX(12)  # where the ticks are
+        gesture = choose(["click"] * 3 + ["twice", "drag", "wheel", "hover", "key", "menu"])
         if gesture == "click":
             QTest.mouseClick(surface, LEFT, pos=here)
         elif gesture == "twice":
@@ -149,6 +165,10 @@ class Monkey:
             self.user.wheel(surface, here, choose([-9, -2, 2, 9]))
         elif gesture == "hover":
             self.user.move(surface, here)
+        elif gesture == "menu":
+            reason = QContextMenuEvent.Reason.Mouse
+            event = QContextMenuEvent(reason, here, surface.mapToGlobal(here))
+            QApplication.sendEvent(surface, event)
         elif gesture == "key":
             QTest.keyClick(widget, choose(KEYS))
         else:

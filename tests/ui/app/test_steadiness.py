@@ -14,6 +14,8 @@ from PySide6.QtTest import QTest
 from cartstudio.progress import Progress
 from cartstudio.project.state import Project
 from cartstudio.ui.app.crash_handler import CrashHandler
+from cartstudio.ui.dialogs.dialog import Dialog
+from cartstudio.ui.dialogs.step import StepDialog
 from cartstudio.ui.state import loading
 from cartstudio.ui.state.document import Drag
 from tests.tables import SAMPLES, mixed_table
@@ -205,6 +207,9 @@ def test_random_clicks_never_raise(birds, tmp_path, monkeypatch, target):
             birds.window.open(SAMPLES / "penguins.csv", target)
             birds.settle()
     assert birds.summary.startswith(f"{birds.project.tree.leaf_count:,} lea")
+    if target == "species" and actions >= 5000:
+        kinds = {*Dialog.__subclasses__(), *StepDialog.__subclasses__()} - {StepDialog}
+        assert kinds <= monkey.reached.keys()
 
 
 def test_work_that_is_being_replaced_cannot_be_changed_or_saved(birds, gate):
