@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 from cartstudio import words
 from cartstudio.diagram.look import Look
 from cartstudio.diagram.plot.cell_labels import cell_wordings
+from cartstudio.diagram.plot.gutters import axis_labels
+from cartstudio.diagram.plot.layers import labels, points
 from cartstudio.diagram.plot.plot_diagram import PlotDiagram
 from cartstudio.diagram.plot.scatter import Frame
 from cartstudio.tree.explain.projection import best_pair
@@ -134,7 +136,7 @@ def test_rows_that_coincide_are_spread_but_not_over_a_threshold_on_their_own_val
     assert [plot.leaf_at(*at) for at in zip(scatter.x, scatter.y, strict=True)] == list(
         plot.leaf_of_point
     )
-    ticks = [label.text for label in plot.axes(whole_frame(plot))]
+    ticks = [label.text for label in axis_labels(plot.scatter, whole_frame(plot), plot.look.theme)]
     assert ticks == [*map(str, range(10)), "No (0)", "Yes (1)", "days", "paid"]
 
 
@@ -144,7 +146,7 @@ def test_a_cloud_is_stronger_where_rows_are_and_takes_their_colour():
     model = fitted(pd.DataFrame({"x": x, "z": z, "y": x > 1.5}), leaves=2)
     plot = plot_of(model.sequence.tree(model.chosen), model.data, (0, 1))
     frame = whole_frame(plot)
-    (cloud,) = plot.points(frame)
+    (cloud,) = points(plot, frame)
 
     def near(x):
         row, column = int(frame.y(0.0)), int(frame.x(x))
@@ -155,7 +157,7 @@ def test_a_cloud_is_stronger_where_rows_are_and_takes_their_colour():
     assert thick > 2 * thin > 0
     assert blue > red
     assert rare_red > rare_blue
-    texts = [(each.text, each.tail.text) for each in plot.labels(frame) if hasattr(each, "text")]
+    texts = [(each.text, each.tail.text) for each in labels(plot, frame) if hasattr(each, "text")]
     assert (words.percent(1), f"of {(x > 1.5).sum():,}") in texts
 
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from cartstudio.diagram.legend import legend
 from cartstudio.diagram.look import Look
 from cartstudio.diagram.painting import render
+from cartstudio.diagram.plot.layers import plot_picture
 from cartstudio.diagram.plot.plot_diagram import PlotDiagram
 from cartstudio.diagram.shapes import Box, Dots, Group, Label
 from cartstudio.diagram.theme import DARK, GREY, LIGHT
@@ -117,12 +118,12 @@ def test_dots_go_by_value_and_a_slice_by_its_leaves(columns):
     plot = PlotDiagram.of(tree, columns, look, {}, data, tree.route(data.values), True)
     order = np.argsort(tree.mean_value.prediction[plot.regions.leaves])
     assert (np.diff(plot.tints[order]) >= 0).all() and np.ptp(plot.tints) > 10
-    shapes = replace(plot, projection=None).picture(500, 400, None, True).shapes[0].shapes
+    shapes = plot_picture(replace(plot, projection=None), 500, 400, None, True).shapes[0].shapes
     dots, rings = (shape for shape in shapes if isinstance(shape, Dots))
     assert np.corrcoef(dots.x, dots.style // 3)[0, 1] > 0.7
     assert len(rings.x) == 0
     without_rows = PlotDiagram.of(tree, columns, look, {}, None, None, False)
-    assert not render(without_rows.picture(500, 400, None, False), 1).isNull()
+    assert not render(plot_picture(without_rows, 500, 400, None, False), 1).isNull()
 
 
 def test_the_best_pair_explains_the_number():

@@ -8,6 +8,7 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from cartstudio.diagram.plot import layers
 from cartstudio.export.formats import export
 from cartstudio.export.options import ExportOptions
 from cartstudio.project.view import View
@@ -79,7 +80,9 @@ def test_a_box_or_a_lasso_shows_which_leaves_its_rows_reach(birds, corners):
 
 def test_wrong_rows_can_be_marked(birds):
     birds.menu("View", "Mark wrongly")
-    _, rings = birds.plot.diagram.points(birds.plot.frame, None, birds.state.view.marks_wrong_rows)
+    _, rings = layers.points(
+        birds.plot.diagram, birds.plot.frame, None, birds.state.view.marks_wrong_rows
+    )
     drawn = penguins().dropna(subset="bill_length_mm")
     assert len(rings.x) == (birds.tree.predict(drawn) != drawn["species"]).sum()
 

@@ -1,5 +1,6 @@
 """All rows, and the slice through one record."""
 
+from cartstudio.diagram.plot import layers
 from cartstudio.export.formats import export
 from cartstudio.export.options import ExportOptions
 from cartstudio.project.file.saving import save_project
@@ -42,7 +43,7 @@ def test_the_view_is_saved_and_a_tree_without_rows_has_only_the_slice(birds, tmp
 def test_the_classic_picture_has_no_switch_and_no_labels(user):
     user.press("Circles and triangles")
     assert not user.space.plot_pane.switch.isVisible()
-    assert (user.plot.caption, user.plot.diagram.labels(user.plot.frame)) == ("", [])
+    assert (user.plot.caption, layers.labels(user.plot.diagram, user.plot.frame)) == ("", [])
 
 
 def test_the_exported_plot_has_the_cells_labels(birds, tmp_path):

@@ -1,6 +1,5 @@
-"""The plot as shapes: the rows, over their cells or the tree's slice through one record."""
+"""What the plot shows and where: the rows, and their cells or the slice through one record."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,12 +8,9 @@ import numpy as np
 
 from cartstudio import words
 from cartstudio.diagram.look import Look
-from cartstudio.diagram.plot.axis import TICK
-from cartstudio.diagram.plot.cell_labels import cell_label, cell_wordings
-from cartstudio.diagram.plot.marks import FAINT, HOLLOW, MOST_DOTS, SOLID
+from cartstudio.diagram.plot.marks import MOST_DOTS
 from cartstudio.diagram.plot.scatter import MOST_ROWS, Frame, Scatter
-from cartstudio.diagram.shapes import Box, Group, Label, Lines, Patches, Picture, Point, Shape
-from cartstudio.diagram.text import elide, width_of
+from cartstudio.diagram.shapes import Point
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.mean_value import MeanValue
@@ -25,14 +21,8 @@ from cartstudio.tree.explain.projection import Projection
 from cartstudio.tree.explain.regions import Regions, is_whole_in
 from cartstudio.tree.explain.trace import Entries, Entry, brief_text, entry_of, value_of, values_of
 
-RECORD_SIZE = 13.0
-_SMALLEST_SEEN = 1.0  # pixels
-_MOST_DASHED = 1500  # more boundaries than this would hide the regions
-_MOST_PATCHES = 6000
 _MOST_COUNTED = 100  # boxes of a tree that is shown whole
 _SOME_POINTS = 20_000
-_NAME_SIZE = 13
-BOTTOM_GUTTER = 40  # pixels for the ticks and the name under the frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -215,77 +205,6 @@ class PlotDiagram:
             parts.append(f"A random {MOST_ROWS:,} of the rows are drawn.")
         return " ".join(parts)
 
-    # Layers, from the back
-
-    def ground(self, frame: Frame) -> list[Shape]:
-        """The tinted regions."""
-        edges, seen = frame.clipped(self.boxes)
-        tints = self.tints[seen]
-        if len(edges) > _MOST_PATCHES:  # most are then too small to cover a pixel
-            edges = np.rint(edges)
-            covers = (edges[:, 1] > edges[:, 0]) & (edges[:, 3] > edges[:, 2])
-            edges = edges[covers]
-            tints = tints[covers]
-        fills = [*self.look.tints, self.look.theme.paper]
-        return [Patches(edges[tints == at], fills[at]) for at in np.unique(tints)]
-
-    def boundaries(self, frame: Frame) -> list[Shape]:
-        cuts, _ = frame.clipped(self.cuts)
-        lengths = np.abs(cuts[:, 1] - cuts[:, 0]) + np.abs(cuts[:, 3] - cuts[:, 2])
-        longest = np.argsort(-lengths)[: min(_MOST_DASHED, int((lengths > _SMALLEST_SEEN).sum()))]
-        dashes = Lines(cuts[longest], self.look.theme.muted, width=1.2, dashed=True)
-        across = self.scatter.across
-        up = self.scatter.up
-        bands = [(across.low, across.low, *frame.up)] if across.blank_band else []
-        bands += [(*frame.across, up.low, up.low)] if up.blank_band else []
-        gaps, _ = frame.clipped(np.array(bands).reshape(-1, 4))
-        paper = self.look.theme.paper
-        is_dense = len(self.scatter.rows) > MOST_DOTS  # a cloud would swallow the dashes
-        backing = [Lines(cuts[longest], paper, width=1.2)] if is_dense else []
-        return [*backing, dashes, *self._means(frame), Lines(gaps, paper, width=3.0)]
-
-    def _means(self, frame: Frame) -> list[Shape]:
-        """Where the number itself goes up the side, a level line at each box's mean."""
-        if self.look.scale is None or len(self.scatter.columns) > 1:
-            return []
-        if self.projection and self.cells:
-            means = np.where(self.cells.rows > 0, self.cells.prediction, np.nan)[:-1]
-        else:
-            means = self.tree.mean_value.prediction[self.regions.leaves]
-        levels, _ = frame.clipped(np.column_stack([self.boxes[:, :2], means, means]))
-        return [Lines(levels, self.look.theme.ink, width=2.0)]
-
-    def points(
-        self, frame: Frame, stands_out: Flags | None = None, rings_wrong: bool = False
-    ) -> list[Shape]:
-        """`stands_out` has a flag for each point."""
-        states = None
-        if self.is_hollow is not None:
-            states = np.where(self.is_hollow, np.int8(HOLLOW), np.int8(SOLID))
-        if stands_out is not None:
-            states = np.where(
-                stands_out, np.int8(SOLID) if states is None else states, np.int8(FAINT)
-            )
-        is_wrong = (
-            self.tree.class_value.prediction.take(self.leaf_of_point) != self.scatter.classes
-            if rings_wrong and self.look.scale is None
-            else None
-        )
-        return self.scatter.shapes(frame, self.look, states, is_wrong)
-
-    def labels(self, frame: Frame) -> list[Shape]:
-        if self.cells is None:
-            return []
-        look = self.look
-        edges, seen = frame.clipped(self.boxes)
-        x, y = frame.x(self.scatter.x[:3000]), frame.y(self.scatter.y[:3000])
-        shapes = []
-        for box, own in zip(np.flatnonzero(seen).tolist(), edges, strict=True):
-            if self.cells.rows[box]:
-                wordings = cell_wordings(self.cells, box, look)
-                shapes += cell_label(wordings, own, look.tints[self.tints[box]], look, x, y)
-        return shapes
-
     def points_under(self, node: int) -> Flags:
         return self.tree.holds(node, self.leaf_of_point)
 
@@ -316,110 +235,3 @@ class PlotDiagram:
                     codes[axis.bands.of_code[code]] = code
             by_axis.append(codes)
         return by_axis
-
-    def outline(self, frame: Frame, boxes: Floats, width: float) -> Lines:
-        edges, _ = frame.clipped(boxes)
-        edges = np.clip(edges, width / 2, np.repeat([frame.width, frame.height], 2) - width / 2)
-        down = _outer_sides(edges[:, [0, 0, 1, 1]], edges[:, [2, 3, 2, 3]])
-        along = _outer_sides(edges[:, [2, 2, 3, 3]], edges[:, [0, 1, 0, 1]])
-        return Lines(np.vstack([down, along[:, [2, 3, 0, 1]]]), self.look.theme.accent, width)
-
-    def record(
-        self, frame: Frame, place: Point, prediction: int, name: str, goals: Sequence[Point]
-    ) -> list[Shape]:
-        """The square, with an arrow to each of the goals."""
-        theme = self.look.theme
-        half = RECORD_SIZE / 2
-        x, y = frame.x(place[0]), frame.y(place[1])
-        if not (-1 <= x <= frame.width + 1 and -1 <= y <= frame.height + 1):
-            return []
-        shapes: list[Shape] = []
-        for goal in goals:
-            tip = complex(
-                frame.x(np.clip(goal[0], *frame.across)), frame.y(np.clip(goal[1], *frame.up))
-            )
-            if abs(tip - complex(x, y)) > RECORD_SIZE:
-                back = (complex(x, y) - tip) / abs(complex(x, y) - tip)
-                tails = complex(x, y), tip + back * (7 + 4j), tip + back * (7 - 4j)
-                ends = np.array([(t.real, tip.real, t.imag, tip.imag) for t in tails])
-                shapes.append(Lines(ends, theme.accent, width=1.4))
-        width = width_of(name, TICK, True) + 10
-        middle = min(max(x, width / 2), frame.width - width / 2)
-        level = y - 19 if y > 30 else y + 19
-        return [
-            *shapes,
-            Box(middle - width / 2, level - 8, width, 16, theme.paper, radius=8),
-            Label(middle, level, name, TICK, theme.accent, bold=True),
-            Box(
-                x - half,
-                y - half,
-                2 * half,
-                2 * half,
-                fill=self.look.colours[prediction],
-                stroke=theme.accent,
-                stroke_width=2.4,
-                radius=2,
-            ),
-        ]
-
-    def border(self, frame: Frame) -> Box:
-        line = self.look.theme.line
-        return Box(0.5, 0.5, frame.width - 1, frame.height - 1, fill=None, stroke=line)
-
-    def left_gutter(self, span: tuple[float, float], height: float) -> int:
-        """Pixels for the ticks and the name beside the frame; in tens, to keep still in a pan."""
-        if self._has_upright_ticks(span, height):
-            return 42
-        return 22 + 10 * math.ceil(self._widest_tick(span, height) / 10 + 0.3)
-
-    def _widest_tick(self, span: tuple[float, float], height: float) -> float:
-        ticks = self.scatter.up.ticks(span, height, is_across=False)
-        return max((width_of(text, TICK) for _, text in ticks), default=0)
-
-    def _has_upright_ticks(self, span: tuple[float, float], height: float) -> bool:
-        """Names that fit along their bands leave the width to the rows."""
-        up = self.scatter.up
-        band = height / (span[1] - span[0])
-        is_banded = up.column.has_categories or up.is_yes_no
-        return is_banded and 30 < self._widest_tick(span, height) <= band - 10
-
-    def axes(self, frame: Frame) -> list[Label]:
-        """The ticks and the columns' names, which lie in the gutters outside the frame."""
-        across = self.scatter.across
-        up = self.scatter.up
-        theme = self.look.theme
-        labels = []
-        for at, text in across.ticks(frame.across, frame.width, is_across=True):
-            labels.append(Label(frame.x(at), frame.height + 13, text, TICK, theme.muted))
-        is_upright = self._has_upright_ticks(frame.up, frame.height)
-        for at, text in up.ticks(frame.up, frame.height, is_across=False):
-            if is_upright:
-                labels.append(Label(-12, frame.y(at), text, TICK, theme.muted, upright=True))
-            else:
-                labels.append(Label(-7, frame.y(at), text, TICK, theme.muted, anchor="end"))
-        name = elide(across.column.name, frame.width, _NAME_SIZE)
-        labels.append(Label(frame.width / 2, frame.height + 31, name, _NAME_SIZE, theme.ink))
-        name = elide(up.column.name, frame.height, _NAME_SIZE)
-        x = 8 - self.left_gutter(frame.up, frame.height)
-        return [*labels, Label(x, frame.height / 2, name, _NAME_SIZE, theme.ink, upright=True)]
-
-    def picture(
-        self, width: float, height: float, record: tuple[Entries, int] | None, rings_wrong: bool
-    ) -> Picture:
-        """The plot as it opens, with its axes; `record` is one to mark, with its colour."""
-        across = self.scatter.across.opening
-        up = self.scatter.up.opening
-        inner_height = height - BOTTOM_GUTTER - 2
-        left = self.left_gutter(up, inner_height)
-        frame = Frame(across, up, width - left - 16, inner_height)
-        shapes = [*self.ground(frame), *self.points(frame, None, rings_wrong)]
-        shapes += [*self.boundaries(frame), *self.labels(frame), self.border(frame)]
-        if record and (place := self.place_of(record[0])):
-            shapes += self.record(frame, place, record[1], "new record", [])
-        return Picture(width, height, [Group([*shapes, *self.axes(frame)], x=left, y=2)])
-
-
-def _outer_sides(levels: Floats, ends: Floats) -> Floats:
-    """Pairing up the corners on each line leaves out the stretches that two boxes share."""
-    order = np.lexsort((ends.ravel(), levels.ravel()))
-    return np.hstack([levels.take(order).reshape(-1, 2), ends.take(order).reshape(-1, 2)])

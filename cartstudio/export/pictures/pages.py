@@ -8,6 +8,7 @@ from functools import cached_property
 from cartstudio import words
 from cartstudio.diagram.legend import legend
 from cartstudio.diagram.look import Look
+from cartstudio.diagram.plot.layers import plot_picture
 from cartstudio.diagram.plot.plot_diagram import PlotDiagram
 from cartstudio.diagram.shapes import Group, Label, Picture, Shape
 from cartstudio.diagram.text import SMALL, wrap
@@ -104,7 +105,7 @@ class Pages:
         notes = ("Ringed: classified wrongly",) if rings else ()
         width, height = self._room(notes, caption) if self._paper else _PLOT
         return self._page(
-            diagram.picture(width, height, marked, rings),
+            plot_picture(diagram, width, height, marked, rings),
             title,
             notes,
             caption,

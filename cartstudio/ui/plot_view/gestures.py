@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QPolygonF
 
-from cartstudio.diagram.plot.plot_diagram import RECORD_SIZE
+from cartstudio.diagram.plot.overlays import RECORD_SIZE
 from cartstudio.diagram.shapes import Point
 from cartstudio.tree.explain.trace import Entries, Trace, entries_of_row
 from cartstudio.tree.growing.splits import Split

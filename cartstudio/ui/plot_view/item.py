@@ -12,6 +12,8 @@ from cartstudio.diagram.plot.scatter import Frame
 from cartstudio.diagram.shapes import Picture, Shape
 
 Layer = Callable[[Frame], list[Shape]]
+_REST = 140  # milliseconds
+_BRIEF_REST = 80
 
 
 class PlotItem(QGraphicsObject):
@@ -25,7 +27,7 @@ class PlotItem(QGraphicsObject):
         self._is_heavy = False
         self._drawn = self.frame  # the frame that the images show
         self._images: dict[Layer, QImage] = {}
-        self._rest = QTimer(self, singleShot=True, interval=140)
+        self._rest = QTimer(self, singleShot=True)
         self._rest.timeout.connect(self._redraw)
 
     def set_layers(self, layers: Sequence[Layer], is_heavy: bool) -> None:
@@ -36,12 +38,18 @@ class PlotItem(QGraphicsObject):
         self._images = {layer: kept[layer] for layer in layers if layer in kept}
         self.update()
 
+    def replace_soon(self, old: Layer, new: Layer) -> None:
+        """Let one layer's image stand for another's, until the changes pause."""
+        if old in self._images:
+            self._images[new] = self._images[old]
+            self._rest.start(_BRIEF_REST)
+
     def set_frame(self, frame: Frame) -> None:
         if frame != self.frame:
             self.prepareGeometryChange()
             self.frame = frame
             if self._is_heavy:
-                self._rest.start()
+                self._rest.start(_REST)
             else:
                 self._redraw()
 

@@ -8,8 +8,11 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem
 
 from cartstudio.diagram.painting import paint
+from cartstudio.diagram.plot import layers
 from cartstudio.diagram.plot.axis import Axis
-from cartstudio.diagram.plot.plot_diagram import BOTTOM_GUTTER, PlotDiagram
+from cartstudio.diagram.plot.gutters import BOTTOM_GUTTER, axis_labels, left_gutter
+from cartstudio.diagram.plot.overlays import border, outline, record_marks
+from cartstudio.diagram.plot.plot_diagram import PlotDiagram
 from cartstudio.diagram.plot.scatter import Frame, Scatter
 from cartstudio.diagram.shapes import Dots, DotStyle, Group, Label, Lines, Point, Shape
 from cartstudio.tree.core.kernels.records import Flags, Floats
@@ -34,6 +37,7 @@ class RegionPlot(Chart):
         self.axes: list[Label] = []
         self._plane: object = None
         self._ticked: object = None
+        self._plotted: object = None
         self._points: tuple[object, Layer] | None = None  # what the layer depends on, and it
         # pyqtgraph's axes draw nothing: they hold the gutters, where the wheel zooms one way.
         for side in ("left", "bottom"):
@@ -103,16 +107,19 @@ class RegionPlot(Chart):
         rings = self._state.view.marks_wrong_rows
         is_plain = chosen is None and not rings and diagram.is_hollow is None
         key = (diagram.scatter, diagram.look) if is_plain else object()
+        is_heavy = len(diagram.scatter.rows) + len(diagram.boxes) > _HEAVY
         if self._points is None or self._points[0] != key:
-            self._points = key, partial(diagram.points, stands_out=chosen, rings_wrong=rings)
+            plotted = diagram.data, diagram.scatter.columns
+            points = partial(layers.points, diagram, stands_out=chosen, rings_wrong=rings)
+            if is_heavy and self._points and self._plotted == plotted:
+                self.item.replace_soon(self._points[1], points)
+            self._points = key, points
+            self._plotted = plotted
 
         def over(frame: Frame) -> list[Shape]:
-            return [*diagram.boundaries(frame), *diagram.labels(frame)]
+            return [*layers.boundaries(diagram, frame), *layers.labels(diagram, frame)]
 
-        self.item.set_layers(
-            [diagram.ground, self._points[1], over],
-            is_heavy=len(diagram.scatter.rows) + len(diagram.boxes) > _HEAVY,
-        )
+        self.item.set_layers([partial(layers.ground, diagram), self._points[1], over], is_heavy)
 
     def show_all(self) -> None:
         self._show(self._scatter.across.span, self._scatter.up.span)
@@ -175,8 +182,8 @@ class RegionPlot(Chart):
         across, up = (left, right), (bottom, top)
         frame = Frame(across, up, max(int(self.box.width()), 1), max(int(self.box.height()), 1))
         self.item.set_frame(frame)
-        self.getPlotItem().getAxis("left").setWidth(self.diagram.left_gutter(up, frame.height))
-        self.axes = self.diagram.axes(frame)
+        self.getPlotItem().getAxis("left").setWidth(left_gutter(self._scatter, up, frame.height))
+        self.axes = axis_labels(self._scatter, frame, self.diagram.look.theme)
         self.viewport().update()
 
     def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
@@ -189,12 +196,12 @@ class RegionPlot(Chart):
         state = self._state
         diagram = self.diagram
         theme = self._state.look.theme
-        shapes: list[Shape] = [diagram.border(frame)]
+        shapes: list[Shape] = [border(diagram.look, frame)]
         for node, width in ((state.hovered, 1.2), (state.view.selected, 2.6)):
             if node is not None:
                 if node not in self._boxes:
                     self._boxes[node] = diagram.boxes_of(node)
-                shapes.append(diagram.outline(frame, self._boxes[node], width))
+                shapes.append(outline(diagram.look, frame, self._boxes[node], width))
         if (point := self.point_under_pointer) is not None:
             ring = DotStyle("circle", fill=None, stroke=theme.ink, radius=7)
             x, y = float(self._scatter.x[point]), float(self._scatter.y[point])
@@ -231,4 +238,4 @@ class RegionPlot(Chart):
         project = state.project
         name = "new record" if row is None else f"row {project.grown.recipe.table.row_numbers[row]}"
         prediction = state.look.colour_number(project.tree, leaf)
-        return self.diagram.record(frame, place, prediction, name, goals)
+        return record_marks(state.look, frame, place, prediction, name, goals)

@@ -1,0 +1,113 @@
+"""The plot as layers of shapes, from the back, and as one picture."""
+
+import numpy as np
+
+from cartstudio.diagram.plot.cell_labels import cell_label, cell_wordings
+from cartstudio.diagram.plot.gutters import BOTTOM_GUTTER, axis_labels, left_gutter
+from cartstudio.diagram.plot.marks import FAINT, HOLLOW, MOST_DOTS, SOLID
+from cartstudio.diagram.plot.overlays import border, record_marks
+from cartstudio.diagram.plot.plot_diagram import PlotDiagram
+from cartstudio.diagram.plot.scatter import Frame
+from cartstudio.diagram.shapes import Group, Lines, Patches, Picture, Shape
+from cartstudio.tree.core.kernels.records import Flags
+from cartstudio.tree.explain.trace import Entries
+
+_SMALLEST_SEEN = 1.0  # pixels
+_MOST_DASHED = 1500  # more boundaries than this would hide the regions
+_MOST_PATCHES = 6000
+
+
+def ground(plot: PlotDiagram, frame: Frame) -> list[Shape]:
+    """The tinted regions."""
+    edges, seen = frame.clipped(plot.boxes)
+    tints = plot.tints[seen]
+    if len(edges) > _MOST_PATCHES:  # most are then too small to cover a pixel
+        edges = np.rint(edges)
+        covers = (edges[:, 1] > edges[:, 0]) & (edges[:, 3] > edges[:, 2])
+        edges = edges[covers]
+        tints = tints[covers]
+    fills = [*plot.look.tints, plot.look.theme.paper]
+    return [Patches(edges[tints == at], fills[at]) for at in np.unique(tints)]
+
+
+def boundaries(plot: PlotDiagram, frame: Frame) -> list[Shape]:
+    cuts, _ = frame.clipped(plot.cuts)
+    lengths = np.abs(cuts[:, 1] - cuts[:, 0]) + np.abs(cuts[:, 3] - cuts[:, 2])
+    longest = np.argsort(-lengths)[: min(_MOST_DASHED, int((lengths > _SMALLEST_SEEN).sum()))]
+    dashes = Lines(cuts[longest], plot.look.theme.muted, width=1.2, dashed=True)
+    across = plot.scatter.across
+    up = plot.scatter.up
+    bands = [(across.low, across.low, *frame.up)] if across.blank_band else []
+    bands += [(*frame.across, up.low, up.low)] if up.blank_band else []
+    gaps, _ = frame.clipped(np.array(bands).reshape(-1, 4))
+    paper = plot.look.theme.paper
+    is_dense = len(plot.scatter.rows) > MOST_DOTS  # a cloud would swallow the dashes
+    backing = [Lines(cuts[longest], paper, width=1.2)] if is_dense else []
+    return [*backing, dashes, *_means(plot, frame), Lines(gaps, paper, width=3.0)]
+
+
+def _means(plot: PlotDiagram, frame: Frame) -> list[Shape]:
+    """Where the number itself goes up the side, a level line at each box's mean."""
+    if plot.look.scale is None or len(plot.scatter.columns) > 1:
+        return []
+    if plot.projection and plot.cells:
+        means = np.where(plot.cells.rows > 0, plot.cells.prediction, np.nan)[:-1]
+    else:
+        means = plot.tree.mean_value.prediction[plot.regions.leaves]
+    levels, _ = frame.clipped(np.column_stack([plot.boxes[:, :2], means, means]))
+    return [Lines(levels, plot.look.theme.ink, width=2.0)]
+
+
+def points(
+    plot: PlotDiagram, frame: Frame, stands_out: Flags | None = None, rings_wrong: bool = False
+) -> list[Shape]:
+    """`stands_out` has a flag for each point."""
+    states = None
+    if plot.is_hollow is not None:
+        states = np.where(plot.is_hollow, np.int8(HOLLOW), np.int8(SOLID))
+    if stands_out is not None:
+        states = np.where(stands_out, np.int8(SOLID) if states is None else states, np.int8(FAINT))
+    is_wrong = (
+        plot.tree.class_value.prediction.take(plot.leaf_of_point) != plot.scatter.classes
+        if rings_wrong and plot.look.scale is None
+        else None
+    )
+    return plot.scatter.shapes(frame, plot.look, states, is_wrong)
+
+
+def labels(plot: PlotDiagram, frame: Frame) -> list[Shape]:
+    if plot.cells is None:
+        return []
+    look = plot.look
+    edges, seen = frame.clipped(plot.boxes)
+    x, y = frame.x(plot.scatter.x[:3000]), frame.y(plot.scatter.y[:3000])
+    shapes = []
+    for box, own in zip(np.flatnonzero(seen).tolist(), edges, strict=True):
+        if plot.cells.rows[box]:
+            wordings = cell_wordings(plot.cells, box, look)
+            shapes += cell_label(wordings, own, look.tints[plot.tints[box]], look, x, y)
+    return shapes
+
+
+def plot_picture(
+    plot: PlotDiagram,
+    width: float,
+    height: float,
+    record: tuple[Entries, int] | None,
+    rings_wrong: bool,
+) -> Picture:
+    """The plot as it opens, with its axes; `record` is one to mark, with its colour."""
+    across = plot.scatter.across.opening
+    up = plot.scatter.up.opening
+    inner_height = height - BOTTOM_GUTTER - 2
+    left = left_gutter(plot.scatter, up, inner_height)
+    frame = Frame(across, up, width - left - 16, inner_height)
+    shapes = [*ground(plot, frame), *points(plot, frame, None, rings_wrong)]
+    shapes += [*boundaries(plot, frame), *labels(plot, frame), border(plot.look, frame)]
+    if record and (place := plot.place_of(record[0])):
+        shapes += record_marks(plot.look, frame, place, record[1], "new record", [])
+    return Picture(
+        width,
+        height,
+        [Group([*shapes, *axis_labels(plot.scatter, frame, plot.look.theme)], x=left, y=2)],
+    )
