@@ -32,6 +32,7 @@ _FOR_LARGE_TREES = (STYLES[1], STYLES[4], STYLES[8])
 _CLASSIC_LEAVES = 5
 _MOST_TRIED = 200  # nodes
 _MOST_MISFITS = 12  # after so many branches that do not fit, the room is taken to be full
+_TOO_BROAD = 6  # misfits that such a branch counts as, since the next will want breadth too
 _AMPLE = 1.1  # times the least zoom; type need be no larger
 _NEARLY = 0.94  # a roomier style is worth this much of the type's size
 
@@ -111,8 +112,13 @@ class Fitter:
                 continue
             children = tree.children(node)
             more = shown + children
-            if len(more) > _MOST_TRIED or not self.fits(self.laid_out(more, style)):
+            if len(more) > _MOST_TRIED:
                 misfits += 1
+                continue
+            layout = self.laid_out(more, style)
+            if not self.fits(layout):
+                breadth = layout.size[style.sideways] * self.least_zoom
+                misfits += _TOO_BROAD if breadth > self.room[style.sideways] else 1
                 continue
             shown = more
             for child in children:

@@ -77,7 +77,7 @@ class Toolbar(QFrame):
         recipe = self._document.recipe if project.has_rows else None
         target = project.tree.schema.target
         name = recipe.target if recipe else target.name
-        self.target.offer_names(recipe.table.frame.columns if recipe else [name], name)
+        self.target.offer_names(recipe.table.frame.columns.tolist() if recipe else [name], name)
         self.target.setEnabled(recipe is not None)
         self._offer_ways()
         for part in (self._wanted_caption, self.looking_for):

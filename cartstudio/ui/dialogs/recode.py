@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
 import numpy as np
+import pandas as pd
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
@@ -36,13 +37,22 @@ def rows_by_value(table: Table, names: Sequence[str], also: Collection[str]) -> 
     """The commonest values and `also`, in the first column's own order if it has one."""
     rows = Counter[str]()
     for name in names:
-        codes, texts = distinct_texts(table.frame[name])
+        column = table.frame[name]
+        if table.readings[name].kind == "number":
+            column = _commonest(column, also)
+        codes, texts = distinct_texts(column)
         counts = np.bincount(codes[codes >= 0], minlength=len(texts))
         rows.update(dict(zip(texts, counts.tolist(), strict=True)))
     listed = dict(rows.most_common(_MOST_LISTED)) | {value: rows[value] for value in also}
     if table.readings[names[0]].kind == "number" or table.frame[names[0]].cat.ordered:
         return {value: rows[value] for value in rows if value in listed} | listed
     return listed
+
+
+def _commonest(numbers: "pd.Series[float]", also: Collection[str]) -> "pd.Series[float]":
+    """The rows with a value that may be listed, as wording all of a million takes long."""
+    listed = numbers.value_counts(sort=False).nlargest(_MOST_LISTED).index
+    return numbers[numbers.isin([*listed, *pd.to_numeric(list(also), errors="coerce")])]
 
 
 class RecodeDialog(StepDialog):

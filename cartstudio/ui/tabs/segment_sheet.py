@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QPointF, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
@@ -117,8 +117,13 @@ class SegmentSheet(Sheet):
         height = self.horizontalHeader().height() - 1
         self._aside.setGeometry(left, 0, self.columnWidth(_WHO) - 60, height)
         line = max(self.rowAt(0), 0)
+        option = QStyleOptionViewItem()
+        self.initViewItemOption(option)
+        option.features |= QStyleOptionViewItem.ViewItemFeature.WrapText
+        option.rect = QRect(0, 0, self.columnWidth(_WHO), _LINE)
         while line < self.cells.rows and self.rowViewportPosition(line) < self.height():
-            self.setRowHeight(line, max(self.sizeHintForRow(line) + 5, _LINE))
+            rule = self._rules.sizeHint(option, self.cells.index(line, _WHO))
+            self.setRowHeight(line, max(rule.height() + 5, _LINE))
             line += 1
 
     def _background(self, line: int, _: int, role: int) -> QColor | None:
