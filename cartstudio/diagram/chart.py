@@ -17,6 +17,7 @@ _TOP = 9.0
 _BELOW = 38.0  # for the ticks and the title of the lower axis
 _LOW = 130.0  # a chart under this height has that title between the two end ticks
 _BELOW_LOW = 21.0
+_LOWEST_TITLED = 110.0
 _TITLE = 22.0
 _MANY_DOTS = 60
 
@@ -79,7 +80,17 @@ class ChartDiagram:
 
     @cached_property
     def _left(self) -> float:
-        return _TITLE + max((width_of(text, SMALL) for _, text in self._ticks_up), default=0) + 6
+        ticks = max((width_of(text, SMALL) for _, text in self._ticks_up), default=0)
+        return _TITLE * bool(self._title_up) + ticks + 6
+
+    @cached_property
+    def _title_up(self) -> str:
+        """A low chart has no room for one."""
+        return (
+            ""
+            if self.height < _LOWEST_TITLED
+            else elide(self.chart.up.title, self.height - 4, SMALL)
+        )
 
     @cached_property
     def _right(self) -> float:
@@ -115,7 +126,7 @@ class ChartDiagram:
         for at, text in ticks:
             shapes.append(Label(float(self.across(at)), bottom + 13, text, SMALL, theme.muted))
         centre = min((left + right) / 2, self.width - width_of(across, SMALL) / 2 - 2)
-        up = elide(self.chart.up.title, self.height - 4, SMALL)
+        up = self._title_up
         middle = max((_TOP + bottom) / 2, width_of(up, SMALL) / 2 + 2)
         return [
             *shapes,

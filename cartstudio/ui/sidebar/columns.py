@@ -1,11 +1,9 @@
 """The list of columns: the tree's own first, each with a small histogram and a tick to use it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
-import pandas as pd
 from PySide6.QtCore import QEvent, QPoint, QSize, Qt
 from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QMenu
@@ -18,17 +16,16 @@ from cartstudio.diagram.shapes import Box, Label, Lines, Patches, Shape
 from cartstudio.diagram.text import elide
 from cartstudio.diagram.theme import blend
 from cartstudio.project.growth import Recipe
-from cartstudio.tree.core.kernels.records import Floats
+from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.ui.base.style import theme
 from cartstudio.ui.commands.menus import add_groups, command, toggle
 from cartstudio.ui.commands.prepare_commands import PrepareCommands
 from cartstudio.ui.dialogs.values import OrderDialog
+from cartstudio.ui.sidebar.sketch import Sketch
 from cartstudio.ui.state.document import Document
 from cartstudio.ui.widgets.lists import ShapeList
 
 _HEIGHT = 28
-_BARS = 10
-_SAMPLE = 5_000
 _TICK_REACH = 26
 _KINDS: dict[Kind, str] = {
     "number": "Numbers",
@@ -36,30 +33,6 @@ _KINDS: dict[Kind, str] = {
     "duration": "Times",
     "category": "Categories",
 }
-
-
-@dataclass(frozen=True)
-class _Sketch:
-    about: str
-    bars: Floats  # the tallest is 1
-
-    @classmethod
-    def of(cls, series: "pd.Series[Any]") -> "_Sketch":
-        sample = series.iloc[:: len(series) // _SAMPLE + 1].dropna()
-        if isinstance(series.dtype, pd.CategoricalDtype):
-            count = len(series.cat.categories)
-            nouns = ("level", "levels") if series.dtype.ordered else ("category", "categories")
-            about = words.count(count, *nouns)
-            bars = np.bincount(sample.cat.codes, minlength=1)
-            bars = (bars if series.dtype.ordered else np.sort(bars)[::-1])[:_BARS]
-        else:
-            about = {"M": "date", "m": "time"}.get(series.dtype.kind, "number")
-            values = sample.to_numpy().astype(float) / 2
-            shares = (values - values.min()) / (np.ptp(values) or 1) if len(values) else values
-            bars = np.histogram(shares, _BARS, (0, 1))[0]
-        if blanks := np.count_nonzero(pd.isna(series.array)):
-            about += f" · {blanks:,} blank"
-        return cls(about, bars / max(bars.max(), 1))
 
 
 class ColumnList(ShapeList):
@@ -77,7 +50,8 @@ class ColumnList(ShapeList):
         self._sought = ""
         self._is_ticking = False
         self._table: Table | None = None
-        self._sketches: dict[str, _Sketch] = {}
+        self._frequencies: Ints | None = None
+        self._sketches: dict[str, Sketch] = {}
         self.menu = QMenu(self)
         document.recipe_changed.connect(self._refresh)
 
@@ -91,14 +65,18 @@ class ColumnList(ShapeList):
     def _refresh(self, recipe: Recipe) -> None:
         project = self._document.project
         findings = project.grown.findings
-        if recipe.table is not self._table:
+        frequencies = project.grown.model.data.frequencies
+        if recipe.table is not project.table:
+            frequencies = None
+        if recipe.table is not self._table or frequencies is not self._frequencies:
             self._table = recipe.table
+            self._frequencies = frequencies
             self._sketches = {}
         columns = project.tree.schema.columns
         self._in_tree = [columns[at].name for at in project.tree.ranked_columns]
         self._used = set(recipe.predictors(findings))
         self._reasons = {finding.column: finding.text for finding in findings}
-        names = [name for name in recipe.table.frame.columns if name != recipe.target]
+        names = [name for name in recipe.table.frame.columns.tolist() if name != recipe.target]
         # Rows keep their places for as long as the user is at work among them.
         if set(names) != set(self._every) or not (self._is_ticking or self.underMouse()):
             ranks = {name: rank for rank, name in enumerate(self._in_tree)}
@@ -131,9 +109,9 @@ class ColumnList(ShapeList):
         super().focusOutEvent(event)
         self._stop_ticking()
 
-    def _sketch(self, name: str) -> _Sketch:
+    def _sketch(self, name: str) -> Sketch:
         if name not in self._sketches and self._table is not None:
-            self._sketches[name] = _Sketch.of(self._table.frame[name])
+            self._sketches[name] = Sketch(self._table.frame[name], self._frequencies)
         return self._sketches[name]
 
     def _describe(self, at: int) -> str:

@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QSizePolicy, QToolButton, QWidget
 
 from cartstudio import words
+from cartstudio.project.state import Project
 from cartstudio.ui.base.style import icon
 from cartstudio.ui.commands.prepare_commands import PrepareCommands
 from cartstudio.ui.sidebar.checkup import CheckUp
@@ -17,6 +18,7 @@ from cartstudio.ui.widgets.controls import Line, button, label, named, tip
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, Scroller, framed, row, stack
 
 _WIDTH = 190
+_FEW_COLUMNS = 10
 _HEADINGS = 166  # the height of all that is not the list or a section's content
 
 
@@ -47,7 +49,12 @@ class Section(QWidget):
             self.content.setVisible(is_open)
         self.heading.setIcon(icon("caret-down" if is_open else "caret-right"))
         if is_open:
+            self.mark_unread(False)
             self._opened(self)
+
+    def mark_unread(self, is_unread: bool) -> None:
+        self.note.setProperty("role", "unread" if is_unread else "small")
+        self.note.setStyleSheet("")  # which has Qt read the role again
 
 
 class Sidebar(QFrame):
@@ -129,10 +136,7 @@ class Sidebar(QFrame):
 
     def _refresh(self) -> None:
         project = self._document.project
-        rows = len(project.table.frame) if project.table else int(project.tree.rows[0])
-        self.source.setText(
-            f"{rows:,} in {project.source_name}" if project.source_name else f"{rows:,}"
-        )
+        self.source.setText(_rows_text(project))
         self.source.setToolTip(tip(project.source_name))
         self.filter.setText(words.sentence(words.shorten(project.filter_text, 130)))
         self.filter.setToolTip(tip(project.filter_text))
@@ -144,13 +148,29 @@ class Sidebar(QFrame):
             part.setVisible(project.has_rows)
         texts = {note.text for note in self.notes.notes}
         self.checkup.note.setText(words.count(len(texts), "note") if texts else "all clear")
-        # Nothing is guessed in silence: a new note opens the list, unless options are being set.
+        # A new note opens the list if it is a warning or there is room, and else colours the count.
         if texts - self._told and not self.options.is_open:
-            self.checkup.set_open(True)
+            has_room = len(project.readings) <= _FEW_COLUMNS
+            if has_room or project.roles.leaks or project.remarks:
+                self.checkup.set_open(True)
+            elif not texts & self._told:
+                self.checkup.set_open(False)
         elif self._told and not texts:
             self.checkup.set_open(False)
+        if texts != self._told:
+            self.checkup.mark_unread(bool(texts) and not self.checkup.is_open)
         if project.steps and project.steps != self._listed:
             self.steps.set_open(True)
         self._listed = project.steps
         self._told = texts
         self._say_if_no_match()
+
+
+def _rows_text(project: Project) -> str:
+    if project.table is None or project.data is None:
+        return f"{int(project.tree.rows[0]):,}"
+    lines = len(project.table.frame)
+    if project.data.frequencies is not None:
+        return f"{project.data.frequencies.sum():,} in {words.count(lines, 'line')}"
+    every = len(project.table.raw.frame)
+    return f"all {lines:,}" if lines == every else f"{lines:,} of {every:,}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
 from cartstudio.errors import CartStudioError
 from cartstudio.project.review import Review
@@ -13,8 +13,8 @@ from cartstudio.ui.base.jobs import Job, Runner
 from cartstudio.ui.dialogs.segments import ProfitDialog
 from cartstudio.ui.state.document import Document
 from cartstudio.ui.tabs.review_chart import ReviewChart
-from cartstudio.ui.widgets.controls import Line, TypedChoice, button, label, tip
-from cartstudio.ui.widgets.layouts import STRETCH, Grow, Scroller, row, stack
+from cartstudio.ui.widgets.controls import Line, Sentences, TypedChoice, button, label
+from cartstudio.ui.widgets.layouts import Grow, row, stack
 
 _NONE = "no cut-off"
 _PROFIT = "most profitable…"
@@ -39,8 +39,8 @@ class CutOffBox(QWidget):
         self.curve = ReviewChart("Gains curve, on unseen rows", document)
         self.curve.setMinimumHeight(60)
         self.curve.told.connect(self._tell)
-        self.figures = label(role="small", wraps=True)
-        self.figures.setToolTip(tip(_TERMS))
+        self.figures = Sentences("small")
+        self.figures.setMinimumHeight(32)
         hint = "Classify a file, likeliest rows first, and keep the top"
         top = row(
             label("Flag", "muted"),
@@ -48,17 +48,15 @@ class CutOffBox(QWidget):
             button("Call list…", call_list, "compact", hint),
             gap=6,
         )
-        told = Scroller(stack(self.complaint, self.figures, STRETCH, gap=3))
         # Only the tab's height sizes the curve, or new words would move it during a drag.
-        told.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
-        told.setMinimumHeight(32)
-        parts = top, self.headline, Grow(self.curve, 5), Grow(told, 2)
+        parts = top, self.headline, Grow(self.curve, 5), Grow(self.figures, 2), self.complaint
         self.setLayout(stack(*parts, margins=(0, 2, 0, 0), gap=2))
 
     def show_project(self, project: Project) -> None:
         flagging = project.flagging
         earlier = self.curve.review
         self.complaint.hide()
+        self.figures.show()
         self.field.show_text(str(flagging.cut_off) if flagging else "")
         has_curve = project.gains is not None and project.score is not None
         self.curve.setVisible(has_curve)
@@ -75,7 +73,10 @@ class CutOffBox(QWidget):
 
     def _show(self, review: Review | None, chart: Chart | None, flagging: Flagging | None) -> None:
         self.curve.show_review(review, chart)
-        self.figures.setText(" ".join(flagging.sentences) if flagging else _HINT)
+        if flagging:
+            self.figures.say(flagging.sentences, _TERMS)
+        else:
+            self.figures.say([_HINT])
 
     def _tell(self, readout: str) -> None:
         flagging = self._document.project.flagging
@@ -97,5 +98,6 @@ class CutOffBox(QWidget):
         except CartStudioError as error:
             self.complaint.setText(str(error))
             self.complaint.show()
+            self.figures.hide()
         else:
             self.show_project(document.project)

@@ -15,7 +15,7 @@ from cartstudio.ui.state.view_state import Aspect, ViewState
 from cartstudio.ui.tabs.cut_off_box import CutOffBox
 from cartstudio.ui.tabs.panel import Panel
 from cartstudio.ui.tabs.segment_sheet import SegmentSheet
-from cartstudio.ui.widgets.controls import Line, button
+from cartstudio.ui.widgets.controls import Line, button, tip
 from cartstudio.ui.widgets.layouts import Grow, framed, row
 
 _MOST_VALUES = 40
@@ -92,21 +92,24 @@ class SegmentsPanel(Panel):
         briefs = cache(lambda line: segments.brief(int(order[line]), _MOST_VALUES))
         bars = segments.values[order] / segments.values.max() if segments.has_total else None
         self.sheet.show_lines(len(order), segments.headings, cells, figures, briefs, bars)
-        self.about.setText(self._about(segments))
+        notes = self._notes(segments)
+        self.about.setText(notes[0])
+        self.about.setToolTip(tip(" ".join(notes)))
 
-    def _about(self, segments: Segments) -> str:
+    def _notes(self, segments: Segments) -> list[str]:
+        """There is room for the first, so it is the one that matters most."""
         basis = f", {segments.tree.node_value.basis}".removesuffix(", ")
-        text = f"Of the training rows{basis}."
+        notes = [f"Of the training rows{basis}."]
         if segments.is_number:
-            return f"{text} Eight rows in ten lie in the typical range."
+            return [*notes, "Eight rows in ten lie in the typical range."]
         roles = self.state.project.roles
         if roles.groups or roles.copies:
-            text += " Rows come in groups, so the true range is wider than shown."
+            notes.insert(bool(basis), "Grouped rows: true ranges are wider.")
         if not segments.is_ranked:
-            return f"{text} Choose a class under Looking for to rank them."
-        if (np.diff(segments.values) > 0).any():
-            text += " Ranks trust a small segment's share less."
-        return text
+            notes.insert(bool(basis), "To rank, choose under Looking for.")
+        elif (np.diff(segments.values) > 0).any():
+            notes.append("Ranks trust a small segment's share less.")
+        return notes
 
     def _select(self, index: QModelIndex) -> None:
         if index.isValid() and not self._is_following:

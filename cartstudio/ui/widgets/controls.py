@@ -1,11 +1,11 @@
 """Small widgets, made so that users' text is never taken for markup or a shortcut."""
 
 import html
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QLabel,
@@ -84,6 +84,37 @@ class Line(QLabel):
 
     def _line(self) -> str:
         return self.text().replace("\n", " ")
+
+
+class Sentences(QLabel):
+    """Shows as many whole sentences as fit, and all of them in a tooltip."""
+
+    def __init__(self, role: str = "") -> None:
+        super().__init__(wordWrap=True)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._sentences: Sequence[str] = ()
+
+    def say(self, sentences: Sequence[str], hint: str = "") -> None:
+        self._sentences = sentences
+        self.setToolTip(tip("\n\n".join(filter(None, [" ".join(sentences), hint]))))
+        self._fit()
+
+    def heightForWidth(self, _: int) -> int:
+        return -1
+
+    def resizeEvent(self, _: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        whole = self._sentences
+        parts = [*whole[0].split(" "), *whole[1:]] if whole else []  # the first may be cut itself
+        self.setText(" ".join(parts))
+        while len(parts) > 1 and super().heightForWidth(self.width()) > self.height():
+            parts.pop()
+            self.setText(" ".join([*parts, "…"]))
 
 
 def button(text: str, action: Callable[[], object], role: str = "", hint: str = "") -> QPushButton:

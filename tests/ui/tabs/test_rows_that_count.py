@@ -17,9 +17,25 @@ def test_a_frequency_table_is_counted_and_one_click_undoes_it(user):
     user.click_cell(panel.matrix, 0, 1)
     assert panel.note.text().startswith(f"{cells_of(panel.matrix)[0][1]} rows picked")
     assert len(cells_of(user.tab("Rows").sheet)) == 4
+    columns = user.space.sidebar.columns
+    name = columns.names[0]
+    counted = user.project.table.frame.groupby(name, observed=True)["Count"].sum()
+    assert sorted(columns._sketch(name).bars) == sorted(counted / counted.max())
+    assert user.space.sidebar.source.text() == "881 in 16 lines"
     user.press("Check-up")
     user.press("Count each line once")
     assert user.tree.rows[0] == 16
+    assert set(columns._sketch(name).bars) == {1}
+
+
+def test_a_plain_note_takes_no_room_from_many_columns(user, tmp_path):
+    frame = pd.DataFrame(np.random.default_rng(0).random((300, 12))).add_prefix("x")
+    user.open_frame(frame.assign(id=range(300), y=frame["x0"] + frame["x1"] > 1), tmp_path)
+    checkup = user.space.sidebar.checkup
+    assert (checkup.is_open, checkup.note.property("role")) == (False, "unread")
+    user.press("Check-up")
+    assert "identifier" in user.texts(checkup)
+    assert checkup.note.property("role") == "small"
 
 
 def test_a_leak_is_left_out_with_one_click(user):
