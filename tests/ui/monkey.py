@@ -165,6 +165,8 @@ class Monkey:
             self.user.wheel(surface, here, choose([-9, -2, 2, 9]))
         elif gesture == "hover":
             self.user.move(surface, here)
+        elif gesture == "menu" and widget.actions():  # Qt's own menu of them would block
+            choose(widget.actions()).trigger()
         elif gesture == "menu":
             reason = QContextMenuEvent.Reason.Mouse
             event = QContextMenuEvent(reason, here, surface.mapToGlobal(here))
