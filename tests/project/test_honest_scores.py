@@ -136,13 +136,13 @@ def test_shared_identifiers_are_told(project, tmp_path):
     assert "shares its “customer” with training rows in 150 rows" in str(tested.remarks[-1])
 
 
-@pytest.mark.parametrize("heading", ["id", "PatientID", "machine_no", "Kunde"])
+@pytest.mark.parametrize("heading", ["id", "PatientID", "machine_no", "Kunde", "job_ad_id"])
 def test_identifiers_are_found_by_heading_or_by_structure(heading):
     assert roles_of(visits(heading)).groups == heading
     assert roles_of(visits(heading), groups=None) == Roles()
 
 
-@pytest.mark.parametrize("heading", ["store_id", "region_id", "product", "postcode"])
+@pytest.mark.parametrize("heading", ["store_id", "region_id", "product", "postcode", "job_type_id"])
 def test_what_many_people_share_stays_a_predictor(heading):
     assert roles_of(visits(heading)).groups is None
 

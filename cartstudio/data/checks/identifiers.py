@@ -29,7 +29,8 @@ _SHARED = re.compile(
     r"(.* )?(store|shop|branch|outlet|site|region|area|district|county|state|province|country|"
     r"city|town|neighbou?rhood|location|zone|zip|post|postal|product|item|sku|brand|model|"
     r"category|type|plan|campaign|channel|department|supplier|vendor|merchant|school|hospital|"
-    r"route|job|occupation|title|industry|diagnosis|date)(id|code|name)?( .*)?"
+    r"route|job|occupation|title|industry|diagnosis|date)(id|code|name)?"
+    r"(?! .+ id$)( .*)?"  # a `job ad id` numbers ads, not jobs
 )
 _SAMPLE_ROWS = 30_000
 _GLIMPSE_ROWS = 1000
