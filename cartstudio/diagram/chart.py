@@ -161,5 +161,8 @@ def _ticks(scale: Scale, most: float) -> list[tuple[float, str]]:
         places = places if len(places) <= most else places[::3]
     else:
         gap = (scale.high - scale.low) / min(max(most, 2.5), 8)
-        places = [float(f"{at:.14g}") for at, _ in number_ticks(scale.low, scale.high, gap)]
+        ticks = number_ticks(scale.low, scale.high, gap)
+        if len(ticks) < 2:  # one tick gives no scale
+            ticks = number_ticks(scale.low, scale.high, gap / 2)
+        places = [float(f"{at:.14g}") for at, _ in ticks]
     return [(at, scale.text(at)) for at in places]

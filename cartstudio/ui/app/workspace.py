@@ -58,12 +58,12 @@ class Workspace(QWidget):
 
     def begin(self, loaded: Loaded) -> None:
         self.modes.leave()
+        self.sidebar.begin()
         self.state.begin(View())
         self.document.begin(loaded.project)
         self.state.begin(loaded.view)
         self.tabs.begin()
         self.files.begin(loaded)
-        self.sidebar.search.clear()
         self.edits.unpin()
         self.tree_pane.view.fit()
         self.tree_pane.view.setFocus()

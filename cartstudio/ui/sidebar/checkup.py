@@ -1,6 +1,7 @@
 """All that was guessed, merged, set aside or decided, each with its remedy."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -14,7 +15,9 @@ from cartstudio.ui.widgets.controls import button, label
 from cartstudio.ui.widgets.layouts import Part, Scroller, framed, stack
 
 _MOST_SHOWN = 60
-_LONG_WORD = re.compile(r"\S{20}(?=\S{3})")  # gets a place to break, as the cards are narrow
+_MOST_ALIKE = 2  # of more, the first stands for the rest until they are asked for
+# Places to break a long word, as the cards are narrow.
+_BREAKS = re.compile(r"(?<=\S{8})_|[^\s_]{20}(?=\S{3})")
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,7 @@ class Note:
     text: str
     remedy_label: str = ""
     remedy: Callable[[], object] | None = None
+    template: str = ""  # shared by notes that say the same of different columns
 
 
 class CheckUp(Scroller):
@@ -30,6 +34,7 @@ class CheckUp(Scroller):
         self._document = document
         self._import_options = import_options
         self.notes: list[Note] = []
+        self.cards: list[list[Note]] = []  # each shows its first
         self._shown: object = None
         self._most = _MOST_SHOWN
         document.changed.connect(self._refresh)
@@ -39,6 +44,7 @@ class CheckUp(Scroller):
             self._shown = growth
             self._most = _MOST_SHOWN
             self.notes = sorted(self._gather(), key=lambda note: note.remedy is None)
+            self.cards = _alike_together(self.notes)
             self._lay_out()
 
     def _gather(self) -> list[Note]:
@@ -75,8 +81,9 @@ class CheckUp(Scroller):
                 )
                 continue
             action = "Leave it out" if is_used else "Use it anyway"
+            tick = partial(document.tick, action, {finding.column: not is_used})
             notes.append(
-                Note(text, action, partial(document.tick, action, {finding.column: not is_used}))
+                Note(text, action, tick, "" if finding.column in roles.leaks else finding.template)
             )
         for notice in growth.recipe.table.notices:
             reread = (
@@ -84,15 +91,15 @@ class CheckUp(Scroller):
                 if notice.remedy
                 else None
             )
-            notes.append(Note(notice.text, notice.remedy_label, reread))
+            notes.append(Note(notice.text, notice.remedy_label, reread, notice.template))
         if growth.test is not None:
             notes += [Note(f"In the test file: {notice}") for notice in growth.test.notices]
         return notes
 
     def _lay_out(self) -> None:
-        parts: list[Part] = list(map(self._card, self.notes[: self._most]))
-        if len(self.notes) > self._most:
-            parts.append(button(f"Show more of the {len(self.notes):,}", self._show_more, "link"))
+        parts: list[Part] = list(map(self._card, self.cards[: self._most]))
+        if len(self.cards) > self._most:
+            parts.append(button(f"Show more of the {len(self.cards):,}", self._show_more, "link"))
         if not self.notes:
             parts.append(label("Nothing was guessed, merged or left out.", "small", wraps=True))
         parts.append(button("Import options…", self._import_options, "link"))
@@ -102,12 +109,32 @@ class CheckUp(Scroller):
         self._most += _MOST_SHOWN
         self._lay_out()
 
-    def _card(self, note: Note) -> QFrame:
-        text = label(_LONG_WORD.sub("\\g<0>\u200b", note.text), "note", wraps=True)
+    def _spread(self, alike: list[Note]) -> None:
+        at = self.cards.index(alike)
+        self.cards[at : at + 1] = [[note] for note in alike]
+        place = self.verticalScrollBar().value()
+        self._lay_out()
+        self.verticalScrollBar().setValue(place)
+
+    def _card(self, alike: list[Note]) -> QFrame:
+        note = alike[0]
+        text = label(_BREAKS.sub("\\g<0>\u200b", note.text), "note", wraps=True)
         text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         parts: list[Part] = [text]
         if note.remedy is not None:
             remedy = button(note.remedy_label, note.remedy, "link", note.remedy_label)
             remedy.setMinimumWidth(40)
             parts.append(remedy)
+        if len(alike) > 1:
+            more = f"{len(alike) - 1:,} more like this"
+            parts.append(button(more, partial(self._spread, alike), "link"))
         return framed(stack(*parts, margins=(9, 7, 7, 6), gap=2), "card")
+
+
+def _alike_together(notes: list[Note]) -> list[list[Note]]:
+    counts = Counter(note.template for note in notes if note.template)
+    cards: dict[object, list[Note]] = {}
+    for at, note in enumerate(notes):
+        key = note.template if counts[note.template] > _MOST_ALIKE else at
+        cards.setdefault(key, []).append(note)
+    return list(cards.values())

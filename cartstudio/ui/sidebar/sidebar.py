@@ -107,6 +107,12 @@ class Sidebar(QFrame):
         self.setLayout(layout)
         document.changed.connect(self._refresh)
 
+    def begin(self) -> None:
+        """Call this before a new project is shown."""
+        self.search.clear()
+        self.checkup.set_open(False)
+        self._told = set()
+
     def _close_others(self, opened: Section) -> None:
         for section in (self.steps, self.options, self.checkup):
             if section is not opened:
@@ -147,17 +153,17 @@ class Sidebar(QFrame):
         for part in (self._listing, self._sections):
             part.setVisible(project.has_rows)
         texts = {note.text for note in self.notes.notes}
-        self.checkup.note.setText(words.count(len(texts), "note") if texts else "all clear")
+        self.checkup.note.setText(
+            words.count(len(self.notes.cards), "note") if texts else "all clear"
+        )
         # A new note opens the list if it is a warning or there is room, and else colours the count.
         if texts - self._told and not self.options.is_open:
             has_room = len(project.readings) <= _FEW_COLUMNS
             if has_room or project.roles.leaks or project.remarks:
                 self.checkup.set_open(True)
-            elif not texts & self._told:
-                self.checkup.set_open(False)
         elif self._told and not texts:
             self.checkup.set_open(False)
-        if texts != self._told:
+        if not texts or texts - self._told:
             self.checkup.mark_unread(bool(texts) and not self.checkup.is_open)
         if project.steps and project.steps != self._listed:
             self.steps.set_open(True)

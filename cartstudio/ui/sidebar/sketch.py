@@ -42,6 +42,8 @@ class Sketch:
         if isinstance(sample.dtype, pd.CategoricalDtype):
             bars = np.bincount(sample.cat.codes, rows, minlength=1)
             bars = (bars if sample.dtype.ordered else np.sort(bars)[::-1])[:_BARS]
+        elif 0 < sample.nunique() <= _BARS:
+            bars = np.bincount(pd.factorize(sample, sort=True)[0], rows)
         else:
             values = sample.to_numpy().astype(float) / 2
             shares = (values - values.min()) / (np.ptp(values) or 1) if len(values) else values

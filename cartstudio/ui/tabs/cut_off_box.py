@@ -31,7 +31,7 @@ class CutOffBox(QWidget):
         super().__init__()
         self._document = document
         self._runner = Runner(self)
-        self.setFixedWidth(274)
+        self.setFixedWidth(292)
         self.field = TypedChoice("Cut-off", _OFFERED, _NONE)
         self.field.entered.connect(self._enter)
         self.complaint = label(role="warning", wraps=True)

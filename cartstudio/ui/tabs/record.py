@@ -53,7 +53,7 @@ class RecordPanel(Panel):
         self.invitation = framed(
             stack(STRETCH, invitation, row(STRETCH, self.typical, STRETCH), STRETCH, gap=10)
         )
-        parts = Grow(self.form, 6), divider(), Grow(self.results, 17), Grow(self.invitation, 17)
+        parts = Grow(self.form, 8), divider(), Grow(self.results, 17), Grow(self.invitation, 17)
         layout = row(*parts, margins=MARGINS, gap=12)
         self.hold(layout)
 

@@ -25,7 +25,7 @@ _MOST_LISTED = 500  # further values can be typed
 class RecordForm(Scroller):
     def __init__(self, state: ViewState) -> None:
         super().__init__()
-        self.setMinimumWidth(230)
+        self.setMinimumWidth(250)
         self._state = state
         self._groups: list[list[Column]] = [[], []]  # the columns in each of the grids
         self._entries: dict[Column, Entry] = {}  # as each field last heard them
@@ -93,7 +93,7 @@ class RecordForm(Scroller):
         grid.setColumnStretch(0, 1)
         for line, column in enumerate(columns):
             editor = self._editor(column)
-            editor.setFixedWidth(122)
+            editor.setFixedWidth(146)
             name_of_lock = f"Never suggest changing {column.name}"
             toggle = partial(self._toggle_lock, column.name)
             lock = icon_button("lock-simple-open-light", name_of_lock, toggle, "bare")

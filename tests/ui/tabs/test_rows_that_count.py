@@ -81,3 +81,15 @@ def test_the_ranking_says_which_column_was_discounted(user, tmp_path):
     user.click_node(0)
     marked = [line[0] for line in cells_of(user.tab("Node").ranking) if "discounted" in line[0]]
     assert len(marked) == 1 and "Surname" in marked[0]
+
+
+def test_notes_that_say_the_same_of_many_columns_are_one_card(user, tmp_path):
+    frame = pd.DataFrame(np.random.default_rng(0).random((60, 5))).add_prefix("x")
+    frame.mask(frame > 0.9, "NA").assign(y=frame["x0"] > frame["x1"]).to_csv(
+        tmp_path / "na.csv", index=False
+    )
+    user.open(tmp_path / "na.csv", "y")
+    notes = user.space.sidebar.notes
+    assert user.texts(notes).count("read as blank") == 1
+    user.press("4 more like this")
+    assert user.texts(notes).count("read as blank") == 5
