@@ -61,6 +61,12 @@ def as_numbers(series: "pd.Series[Any]") -> Any:
     return series.to_numpy(np.float64, na_value=np.nan)
 
 
+def plain_numbers(series: "pd.Series[Any]") -> Any:
+    """As `as_numbers`, but integers are not copied."""
+    is_integers = isinstance(series.dtype, np.dtype) and series.dtype.kind in "iu"
+    return series.to_numpy() if is_integers else as_numbers(series)
+
+
 def holds_numbers(series: "pd.Series[Any]") -> bool:
     if series.dtype == object:
         kinds = ("decimal", "integer", "floating", "mixed-integer-float")
@@ -88,7 +94,7 @@ def current_reading(series: "pd.Series[Any]", kind: Kind) -> Reading:
     if kind != "number":
         return known if known and known.kind == kind else Reading(kind)
     # A frame keeps its readings when its owner converts a column, and they then say nothing.
-    sizes = magnitudes_of(as_numbers(series), from_sample=True)
+    sizes = magnitudes_of(plain_numbers(series), from_sample=True)
     if known and known.magnitudes and sizes and known.magnitudes.cover(sizes):
         return known
     return known if known and known.kind == kind and not sizes else Reading(kind, magnitudes=sizes)

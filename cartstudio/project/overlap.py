@@ -78,7 +78,7 @@ def _is_seen(whole: EvaluationSet, frame: pd.DataFrame, model: Model) -> Flags:
     test = [whole.data.classes.astype(np.float64)]
     for values, newer in zip(data.values, in_parallel(encoded, data.columns), strict=True):
         if newer is not None:
-            own.append(values)
+            own.append(values[:])
             test.append(newer)
     return seen_in(_at(own, model.training), _at(test, whole.rows), bool(data.roles.copies))
 

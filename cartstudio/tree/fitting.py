@@ -72,7 +72,7 @@ def fit(
     training, held_out = hold_out(data, settings)
     if data.target.is_number:
         settings = settings.for_regression(len(training))
-    rows = SortedRows.of(data, training, progress)
+    rows = SortedRows.of(data, training, progress, settings)
     schema = Schema(data.columns, data.target, ClassLoss.of(data.target, rows.totals, settings))
     grow_from = partial(grow_sequence, schema, settings)
     report = partial(progress.report, "Growing the tree")

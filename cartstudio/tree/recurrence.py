@@ -40,7 +40,7 @@ class Recurrence:
         for done in range(RESAMPLES):
             report = partial(_report, progress, done)
             report(0)
-            rows = SortedRows.of(model.data, _resample(model, random), progress)
+            rows = SortedRows.of(model.data, _resample(model, random), progress, model.settings)
             sequence = grow_sequence(tree.schema, model.settings, rows, report, CORES)
             other = sequence.tree(int(np.abs(np.log(sequence.leaves / tree.leaf_count)).argmin()))
             found.columns.update(np.unique(other.column_at[~other.is_leaf]).tolist())

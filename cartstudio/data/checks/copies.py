@@ -1,7 +1,7 @@
 """Rows that are copies of one another, as opposed to different people who happen to be alike."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
@@ -67,8 +67,12 @@ def disagreement(values: NDArray[Any]) -> float:
     return float(1 - shares @ shares)
 
 
+class ByRow(Protocol):
+    def __getitem__(self, rows: Indices, /) -> Any: ...
+
+
 def has_copies(
-    columns: Sequence[Floats], classes: Indices, rows: Indices, groups: Indices | None
+    columns: Sequence[ByRow], classes: Indices, rows: Indices, groups: Indices | None
 ) -> bool:
     """Whether far more of these rows match than chance explains.
 

@@ -43,7 +43,7 @@ def magnitudes_of(values: Floats, *, from_sample: bool = False) -> Magnitudes | 
 
 def _sizes(values: Floats) -> Floats:
     """The absolute values in an evenly spaced sample, without zeros and blanks."""
-    some = values[:: len(values) // _SAMPLE_ROWS + 1]
+    some = np.asarray(values[:: len(values) // _SAMPLE_ROWS + 1], np.float64)
     return np.asarray(np.abs(some[np.isfinite(some) & (some != 0)]))
 
 

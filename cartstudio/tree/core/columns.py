@@ -18,6 +18,7 @@ from cartstudio.data.known_values import (
     current_reading,
     holds_dates,
     holds_numbers,
+    plain_numbers,
     read_known,
     read_ticks,
 )
@@ -27,6 +28,7 @@ from cartstudio.data.values.category_lookup import CategoryLookup, misreadings
 from cartstudio.data.values.duration_text import MINUTES_FIRST, duration_text
 from cartstudio.data.values.typed_text import parse_number
 from cartstudio.errors import CartStudioError
+from cartstudio.tree.core.coded import MOST_LEVELS, Coded, Values, narrowed
 from cartstudio.tree.core.kernels.records import Floats
 
 # A date counts days since 1970, a time seconds; a category is its place in `categories`.
@@ -34,6 +36,7 @@ from cartstudio.tree.core.kernels.records import Floats
 ColumnKind = Literal["number", "date", "time", "duration", "category", "ordered"]
 SECONDS_A_DAY = 86_400
 _MICROSECONDS = 1_000_000
+_GLIMPSE_ROWS = 10_000
 FLAG_NAMES = ("No (0)", "Yes (1)")
 _LARGEST_WHOLE = 1e15  # beyond this, the next whole number may not be a float
 
@@ -55,9 +58,9 @@ class Column:
         if series.dtype.kind == "m":
             return cls(name, "duration", reading=current_reading(series, "duration"))
         if holds_numbers(series):
-            numbers = np.asarray(as_numbers(series))
+            numbers = plain_numbers(series)
             is_whole = _are_whole(numbers[:100]) and _are_whole(numbers)
-            is_flag = is_whole and not ((numbers < 0) | (numbers > 1)).any()
+            is_flag = is_whole and _are_flags(numbers[:100]) and _are_flags(numbers)
             return cls(name, "number", (), current_reading(series, "number"), is_whole, is_flag)
         if holds_dates(series):
             has_times = (_microseconds(series) % (SECONDS_A_DAY * _MICROSECONDS) > 0).any()
@@ -94,6 +97,13 @@ class Column:
         if self.kind == "date":  # the whole of a day is on one side of a split
             return np.floor(moments / (SECONDS_A_DAY * _MICROSECONDS))
         return moments / _MICROSECONDS
+
+    def encode_narrowly(self, series: "pd.Series[Any]") -> Values:
+        """As `encode_own`, but coded where that is possible."""
+        series = _plain(series)
+        if self.has_categories and len(self.categories) <= MOST_LEVELS:
+            return Coded.of_places(*_places_and_codes(series, self.lookup), len(self.categories))
+        return narrowed(plain_numbers(series) if self.kind == "number" else self.encode_own(series))
 
     def read(self, text: str) -> float:
         """One value as people type it. Raises if it is in another unit."""
@@ -165,6 +175,12 @@ def encode_together(columns: Sequence[Column], series: Sequence["pd.Series[Any]"
 
 def codes_of(series: "pd.Series[Any]", lookup: CategoryLookup) -> Floats:
     """Each row's place among the categories, or NaN."""
+    places, codes = _places_and_codes(series, lookup)
+    return np.asarray(codes.take(places))
+
+
+def _places_and_codes(series: "pd.Series[Any]", lookup: CategoryLookup) -> tuple[Any, Floats]:
+    """Each row's place among the series' own values, and the code of each of those."""
     reading = reading_of(series)
     encoding = reading.file.encoding if reading else None
 
@@ -175,9 +191,8 @@ def codes_of(series: "pd.Series[Any]", lookup: CategoryLookup) -> Floats:
             code = lookup.find(other) if math.isnan(code) else code
         return code
 
-    codes, values = _factorize(series)
-    found: Floats = np.array([*map(find, values.tolist()), math.nan], dtype=np.float64)
-    return np.asarray(found.take(codes))
+    places, values = _factorize(series)
+    return places, np.array([*map(find, values.tolist()), math.nan], dtype=np.float64)
 
 
 def number_text(value: float) -> str:
@@ -207,12 +222,20 @@ def distinct_values(series: "pd.Series[Any]") -> list[Any]:
     """The values that occur, blanks apart; a categorical's come in its own order."""
     codes, values = _factorize(series)
     occurs = np.zeros(len(values) + 1, dtype=bool)
-    occurs[codes.astype(np.intp)] = True
+    occurs[codes[:: len(codes) // _GLIMPSE_ROWS + 1]] = True
+    if not occurs[:-1].all():
+        occurs[codes.astype(np.intp)] = True
     return list(values[occurs[:-1]].tolist())
 
 
-def _are_whole(numbers: Floats) -> bool:
+def _are_flags(numbers: Any) -> bool:
+    return not ((numbers < 0) | (numbers > 1)).any()
+
+
+def _are_whole(numbers: Any) -> bool:
     """Blanks apart."""
+    if numbers.dtype.kind != "f":
+        return max(-int(numbers.min(initial=0)), int(numbers.max(initial=0))) <= _LARGEST_WHOLE
     return not ((np.floor(numbers) < numbers) | (np.abs(numbers) > _LARGEST_WHOLE)).any()
 
 

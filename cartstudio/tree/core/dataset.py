@@ -13,6 +13,7 @@ from cartstudio.data.matching import match_known
 from cartstudio.data.table import Reading, readings_of
 from cartstudio.errors import CartStudioError
 from cartstudio.threads import in_parallel
+from cartstudio.tree.core.coded import Values
 from cartstudio.tree.core.columns import Column, encode_together
 from cartstudio.tree.core.kernels.records import Floats, Ints, Totals
 from cartstudio.tree.core.target import NO_CLASS, Target
@@ -57,7 +58,7 @@ class Dataset:
 
     columns: tuple[Column, ...]
     target: Target
-    values: tuple[Floats, ...]  # by column; number columns share the frame's memory
+    values: tuple[Values, ...]  # by column; number columns share the frame's memory
     classes: Ints
     frequencies: Ints | None = None  # how many rows each stands for
     weights: Floats | None = None  # the mean of those above 0 is 1
@@ -93,11 +94,11 @@ class Dataset:
         if not predictors:
             raise CartStudioError(f"There is no usable column to predict {goal.name} from.")
 
-        def encoded(name: str) -> tuple[Column, Floats]:
+        def encoded(name: str) -> tuple[Column, Values]:
             column = Column.of(name, counted(name))
             if readings:  # these have the spellings too, which a frame does not carry
                 column = replace(column, reading=readings[name])
-            return column, column.encode_own(frame[name])
+            return column, column.encode_narrowly(frame[name])
 
         threads = None if len(frame) > _SHARED_ABOVE_ROWS else 1
         columns, values = zip(*in_parallel(encoded, predictors, threads), strict=True)

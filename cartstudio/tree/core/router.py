@@ -7,8 +7,9 @@ import numpy as np
 
 from cartstudio.threads import in_parallel
 from cartstudio.tree.core.arrays import index_ranges, stacked
+from cartstudio.tree.core.coded import Values
 from cartstudio.tree.core.kernels import routing
-from cartstudio.tree.core.kernels.records import Floats, Ints, Records
+from cartstudio.tree.core.kernels.records import Ints, Records
 
 if TYPE_CHECKING:
     from cartstudio.tree.core.tree import Tree
@@ -27,7 +28,7 @@ class Router:
         tests["column"] = slots[tests["column"]]
         self._arrays = (tree.nodes, tests, tree.listed, *tree.child_table, _shortcuts(tree, tests))
 
-    def route(self, values: Sequence[Floats], rows: Ints | None) -> Ints:
+    def route(self, values: Sequence[Values], rows: Ints | None) -> Ints:
         reached = np.zeros(len(values[0]) if rows is None else len(rows), np.int64)
         if not self._used:
             return reached

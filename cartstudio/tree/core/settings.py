@@ -132,6 +132,11 @@ class Settings:
     def uses_entropy(self) -> bool:
         return self.traits.fixed.get("criterion", self.criterion) == "entropy"
 
+    @property
+    def uses_histograms(self) -> bool:
+        """Surrogates and the other methods read the sorted keys of every column."""
+        return self.method == "cart" and self.blanks != "surrogates"
+
     def for_one_split(self) -> "Settings":
         """The settings under which CART scores a single split as this method does."""
         fixed: dict[str, Any] = dict(self.traits.fixed)

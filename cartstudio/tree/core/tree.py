@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from cartstudio.errors import CartStudioError
 from cartstudio.tree.core.arrays import index_ranges, stacked
 from cartstudio.tree.core.class_loss import ClassLoss
+from cartstudio.tree.core.coded import Values
 from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.dataset import Dataset, encode_columns, with_text_names
 from cartstudio.tree.core.kernels import structure
@@ -247,7 +248,7 @@ class Tree:
 
     # Classifying
 
-    def route(self, values: Sequence[Floats], rows: Ints | None = None) -> Ints:
+    def route(self, values: Sequence[Values], rows: Ints | None = None) -> Ints:
         """The leaf that each row reaches. `values` has an array for each column of the schema."""
         return self._router.route(values, rows)
 

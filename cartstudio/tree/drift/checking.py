@@ -132,7 +132,7 @@ def _values(tree: Tree, frame: pd.DataFrame, data: Dataset) -> dict[int, Floats]
         if column.name in found:
             series = frame[found[column.name]]
             with suppress(CartStudioError):
-                own = data.values[at] if at in tree.used_columns else column.encode(series)
+                own = data.values[at][:] if at in tree.used_columns else column.encode(series)
                 values[at] = _with_new_categories(column, series, own)
     return values
 

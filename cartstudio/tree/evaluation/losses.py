@@ -6,7 +6,7 @@ from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Floats, Totals
 from cartstudio.tree.core.tree import Tree
 
-SHRINKAGES = (0.0, 10.0, 30.0, 100.0)
+SHRINKAGES = (1.0, 10.0, 30.0, 100.0)
 # The figures. Those from BRIER on are one for each of SHRINKAGES, which only classes have.
 ERRORS, RISK, SQUARED_RISK, SQUARED_GAIN, BRIER = range(5)
 

@@ -23,8 +23,8 @@ def by_brier(validation: Validation, leaves: Ints) -> int:
     brier = validation.brier
     gain = brier[0].min() - brier.min(axis=1)
     # Each row's gain on the root is paired, so their sum has this standard error.
-    unshrunk = brier[0, 0] - brier[:, 0]
-    variance = validation.squared_gains - unshrunk**2 / validation.root.rows[0]
+    least_shrunk = brier[0, 0] - brier[:, 0]
+    variance = validation.squared_gains - least_shrunk**2 / validation.root.rows[0]
     error = np.sqrt(np.maximum(variance, 0) * validation.design_effect)
     if not (gain > _LEAD_OVER_ROOT * error + 1e-12 * brier[0, 0])[1:].any():
         return 0

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cartstudio.tree.core.coded import Values
 from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.dataset import Dataset
-from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.tree.core.tree import Tree
 
 _SAMPLE = 20_000
@@ -19,8 +19,8 @@ class ColumnProfile:
     is_whole: bool  # only whole numbers make sense
 
     @classmethod
-    def of(cls, column: Column, values: Floats) -> "ColumnProfile":
-        values = values[:: len(values) // _SAMPLE + 1]
+    def of(cls, column: Column, every: Values) -> "ColumnProfile":
+        values = every[:: len(every) // _SAMPLE + 1]
         values = values[np.isfinite(values)]
         if len(values) == 0:
             return cls(

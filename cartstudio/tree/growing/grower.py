@@ -13,6 +13,7 @@ import numpy as np
 
 from cartstudio.threads import CORES
 from cartstudio.tree.core.arrays import stacked
+from cartstudio.tree.core.coded import Coded
 from cartstudio.tree.core.intervals import design_effect
 from cartstudio.tree.core.kernels.records import (
     NODE,
@@ -96,13 +97,22 @@ def scratch_for(rows: SortedRows, most_branches: int) -> Scratch:
         order=np.empty(2 * most_branches, np.int64),
         position=np.empty(most_branches),
         spare=np.empty(rows.keys.shape[1] + 1, np.int64),
+        histogram=np.zeros(_histogram_shape(rows), rows.totals.dtype),
     )
+
+
+def _histogram_shape(rows: SortedRows) -> tuple[int, int]:
+    return len(rows.totals) + (rows.weights is not None), int(rows.layout.first_bins[-1])
 
 
 def context_for(rows: SortedRows, schema: Schema, settings: Settings) -> GrowContext:
     depth = _UNLIMITED if settings.max_depth is None else settings.max_depth
     return GrowContext(
         keys=rows.keys,
+        codes=rows.layout.codes,
+        first_bins=rows.layout.first_bins,
+        key_place=rows.layout.key_place,
+        code_place=rows.layout.code_place,
         sides=np.empty(len(rows.rows), np.int16),
         row_weights=rows.weights,
         outcomes=rows.outcomes,
@@ -118,10 +128,6 @@ def context_for(rows: SortedRows, schema: Schema, settings: Settings) -> GrowCon
     )
 
 
-def most_branches_in(schema: Schema) -> int:
-    return max(2, *(len(column.categories) + 1 for column in schema.columns))
-
-
 def empty_buffers(room: int, rows: SortedRows) -> TreeBuffers:
     counts = np.zeros((room, len(rows.counts)), np.int64)
     return TreeBuffers(
@@ -133,7 +139,10 @@ def empty_buffers(room: int, rows: SortedRows) -> TreeBuffers:
         gaps=np.zeros((room, 2), np.int64),
         listed=np.zeros(room + 12, VALUE),
         goes_right=np.empty(len(rows.rows) // 64 + 1, np.int64),
-        found=np.zeros(len(rows.keys), FOUND),
+        histograms=np.empty(
+            (len(rows.rows).bit_length() + 1, *_histogram_shape(rows)), rows.totals.dtype
+        ),
+        found=np.zeros(len(rows.data.columns), FOUND),
         fill=np.array([(1, 0, 0, 0)], FILL),
     )
 
@@ -149,7 +158,7 @@ class Grower:
         self.rows = rows
         self.schema = schema
         self.report = report
-        self.threads = threads if rows.keys.size > SHARED_ABOVE_CELLS else 1
+        self.threads = threads if rows.cells > SHARED_ABOVE_CELLS else 1
         self.total = rows.keys.shape[1]
         self.context = context_for(rows, schema, settings)
         self.criterion = criterion_for(
@@ -157,7 +166,10 @@ class Grower:
         )
         self.rules: object = self.criterion  # what the kernel chooses splits by
         self.kernel = stages.advance_with_surrogates if self.context.surrogates else stages.advance
-        self.most_branches = most_branches_in(schema)
+        self.most_branches = max(
+            np.diff(rows.layout.first_bins).max(initial=2).item(),
+            *(len(column.categories) + 1 for column in schema.columns),
+        )
         self.per_thread = local()
         self.finished_rows = 0
 
@@ -169,9 +181,9 @@ class Grower:
             return self._as_tree(top)
         with ThreadPoolExecutor(self.threads) as pool:
             each = pool.map if self.threads > 1 else map
-            top, small = self._split_large_nodes(top, each)
-            small.sort(key=lambda at: top.spans[at]["start"] - top.spans[at]["stop"])
-            branches = list(each(partial(self._grow_branch, top), small))
+            top, histograms = self._split_large_nodes(top, each)
+            small = sorted(histograms, key=partial(self._cells, top), reverse=True)
+            branches = list(each(partial(self._grow_branch, top, histograms), small))
         return self._finished(top, dict(zip(small, branches, strict=True)))
 
     def _finished(self, top: TreeBuffers, branches: dict[int, TreeBuffers]) -> Tree:
@@ -180,16 +192,18 @@ class Grower:
         gaps = np.concatenate([part.gaps[: part.fill[0]["tests"]] for part in parts])
         return replace(tree, tests=self._with_real_thresholds(tree.tests, gaps))
 
-    def _split_large_nodes(self, top: TreeBuffers, each: Each) -> tuple[TreeBuffers, list[int]]:
-        """Return the nodes that are left waiting too."""
+    def _split_large_nodes(
+        self, top: TreeBuffers, each: Each
+    ) -> tuple[TreeBuffers, dict[int, Totals]]:
+        """Return the nodes that are left waiting too, each with its histogram."""
         large = CELLS_A_CALL
         if self.threads > 1:
-            large = min(large, max(self.rows.keys.size // (2 * self.threads), SHARED_ABOVE_CELLS))
-        small = []
+            large = min(large, max(self.rows.cells // (2 * self.threads), SHARED_ABOVE_CELLS))
+        small = {}
         while top.fill[0]["waiting"] >= 0:
             at = stages.next_waiting(top)
             if self._cells(top, at) <= large:
-                small.append(at)
+                small[at] = top.histograms[top.spans[at]["histogram"]].copy()
                 continue
             top = self._with_room(top)
             stage = stages.START
@@ -204,15 +218,17 @@ class Grower:
         return max(each(partial(self._advance, top, at, stage, shares), range(shares)))
 
     def _cells(self, buffers: TreeBuffers, at: int) -> int:
-        return int(buffers.spans[at]["stop"] - buffers.spans[at]["start"]) * len(self.context.keys)
+        return int(buffers.spans[at]["stop"] - buffers.spans[at]["start"]) * len(buffers.found)
 
-    def _grow_branch(self, top: TreeBuffers, at: int) -> TreeBuffers:
+    def _grow_branch(self, top: TreeBuffers, histograms: dict[int, Totals], at: int) -> TreeBuffers:
         buffers = self._buffers(top.spans[at].item()[:4], top.counts[at], top.totals[at])
+        buffers.histograms[0] = histograms[at]
+        buffers.spans["has_histogram"][0] = top.spans["has_histogram"][at]
         while buffers.fill[0]["waiting"] >= 0:
             buffers = self._with_room(buffers)
             self._advance(buffers, stages.next_waiting(buffers), stages.START, budget=CELLS_A_CALL)
         self.finished_rows += int(top.counts[at].sum())
-        return buffers._replace(goes_right=buffers.goes_right[:0].copy())
+        return buffers._replace(goes_right=np.empty(0, np.int64), histograms=np.empty(0))
 
     def _advance(
         self,
@@ -246,7 +262,7 @@ class Grower:
         buffers.nodes["parent"][0] = -1
         buffers.counts[0] = counts
         buffers.totals[0] = totals
-        buffers.spans[0] = (*span, -1, 0.0)
+        buffers.spans[0] = (*span, -1, 0.0, 0, False)
         return buffers
 
     def _with_room(self, buffers: TreeBuffers) -> TreeBuffers:
@@ -282,12 +298,16 @@ class Grower:
         cuts = np.flatnonzero(gaps[:, 0] >= 0)
         cuts = cuts[np.argsort(tests["column"][cuts])]
         columns = tests["column"][cuts]
-        neighbours = self.rows.rows[gaps[cuts]]
+        neighbours = gaps[cuts]
         values = np.empty(neighbours.shape)
         used, starts = np.unique(columns, return_index=True)
         parts = dict(zip(used.tolist(), map(slice, starts, [*starts[1:], None]), strict=True))
         for column, part in parts.items():
-            values[part] = self.rows.data.values[column][neighbours[part]]
+            own = self.rows.data.values[column]
+            if isinstance(own, Coded) and self.context.code_place[column] >= 0:
+                values[part] = own.levels[neighbours[part]]
+            else:
+                values[part] = own[self.rows.rows[neighbours[part]]]
         tests["threshold"][cuts] = self._thresholds(values, parts)
         return tests
 

@@ -1,18 +1,50 @@
-"""Training rows with every column sorted once, for a tree and all its folds."""
+"""Training rows with each column sorted, or coded, once for a tree and all its folds."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import numpy as np
 
 from cartstudio.progress import Progress
 from cartstudio.threads import in_parallel
+from cartstudio.tree.core.coded import Coded
 from cartstudio.tree.core.dataset import Dataset
-from cartstudio.tree.core.kernels.records import Flags, Floats, Ints, Totals
+from cartstudio.tree.core.kernels.records import Codes, Flags, Floats, Ints, Totals
+from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.growing.kernels import keys as key_kernels
 
 SHARED_ABOVE_CELLS = 60_000  # below this, starting threads takes longer than the work
 _MOST_COUNTED = 8192  # different whole numbers that are counted into place, not sorted
+_MOST_HISTOGRAM_CELLS = 256  # values times classes; each node, however small, visits them all
+_ROWS_IN_CACHE = 32_768
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """Which columns are sorted and which are coded; see `GrowContext` and histograms.py.
+
+    If any is coded, the last keys are those of the row numbers, as if they were a column.
+    """
+
+    codes: Codes
+    first_bins: Ints
+    key_place: Ints
+    code_place: Ints
+
+    @classmethod
+    def of(cls, bins: Ints, rows: int) -> "Layout":
+        """`bins` is by column, and 0 for one that is sorted. The codes are yet to be filled in."""
+        is_coded = bins > 0
+        return cls(
+            codes=np.empty((rows, np.count_nonzero(is_coded)), np.uint8),
+            first_bins=np.append(0, np.cumsum(bins[is_coded])),
+            key_place=np.where(is_coded, np.count_nonzero(~is_coded), np.cumsum(~is_coded) - 1),
+            code_place=np.where(is_coded, np.cumsum(is_coded) - 1, -1),
+        )
+
+    @classmethod
+    def all_sorted(cls, columns: int) -> "Layout":
+        return cls.of(np.zeros(columns, np.int64), 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,37 +53,49 @@ class SortedRows:
 
     data: Dataset
     rows: Ints  # a key's row number is a place in this list of the data's rows
-    keys: Ints  # by (column, place)
+    keys: Ints  # by (sorted column, place)
     counts: Ints  # by class, of the rows in `keys`
+    layout: Layout
     wanted: Flags | None = None  # which of `rows` are in `keys`, if not all
 
     @classmethod
-    def of(cls, data: Dataset, rows: Ints, progress: Progress) -> "SortedRows":
+    def of(
+        cls, data: Dataset, rows: Ints, progress: Progress, settings: Settings | None = None
+    ) -> "SortedRows":
+        """Without the settings that it will be grown by, every column is sorted."""
         is_every_row = rows is data.labelled and data.is_whole
         classes = data.classes if is_every_row else data.classes[rows]
-        keys = np.empty((len(data.columns), len(rows)), np.int64)
-        class_bits = (data.target.class_count - 1).bit_length()
-        low_bits = class_bits + len(rows).bit_length()
+        coded = _coded_columns(data) if settings and settings.uses_histograms else {}
+        bins = np.zeros(len(data.columns), np.int64)
+        bins[list(coded)] = [len(values.levels) for values in coded.values()]
+        layout = Layout.of(bins, len(rows))
+        keys = np.empty((layout.key_place.max() + 1, len(rows)), np.int64)
 
         def sort_column(column: int) -> None:
             progress.check()
-            values = data.values[column]
-            values = np.ascontiguousarray(values).view() if is_every_row else values[rows]
-            values.flags.writeable = False  # or numba would compile for both kinds of array
+            values = data.values[column][slice(None) if is_every_row else rows]
             is_category = data.columns[column].kind == "category"
-            bins = np.zeros(2 * min(len(rows) + 1, _MOST_COUNTED), np.int64)
-            if key_kernels.count_sort(values, classes, is_category, bins, keys[column]):
-                return
-            whole = key_kernels.pack(
-                values.view(np.int64), classes, class_bits, low_bits, keys[column]
-            )
-            keys[column].sort()
-            progress.check()
-            key_kernels.rank(values, class_bits, low_bits, whole, is_category, keys[column])
+            own = keys[layout.key_place[column]]
+            _sort(values, classes, data.target.class_count, is_category, own, progress)
 
-        in_parallel(sort_column, range(len(keys)), threads_for(keys))
+        def code_rows(start: int) -> None:
+            part = slice(start, start + _ROWS_IN_CACHE)
+            for place, values in enumerate(coded.values()):
+                layout.codes[part, place] = values.codes[part if is_every_row else rows[part]]
+            numbers = np.arange(start, start + len(classes[part]))
+            numbers *= 1 << key_kernels.RANK_SHIFT | 1 << key_kernels.ROW_SHIFT
+            np.bitwise_or(numbers, classes[part], out=keys[-1, part])
+
+        jobs = [partial(sort_column, at) for at in range(len(bins)) if at not in coded]
+        if coded:
+            jobs += [partial(code_rows, start) for start in range(0, len(rows), _ROWS_IN_CACHE)]
+        in_parallel(lambda job: job(), jobs, threads_for(len(bins), len(rows)))
         counts = np.bincount(classes, minlength=data.target.class_count)
-        return cls(data, rows, keys, counts)
+        return cls(data, rows, keys, counts, layout)
+
+    @property
+    def cells(self) -> int:
+        return len(self.data.columns) * int(self.keys.shape[1])
 
     @property
     def used(self) -> Ints:
@@ -88,15 +132,45 @@ class SortedRows:
         in_parallel(
             lambda column: key_kernels.keep_rows(self.keys[column], flags, keys[column]),
             range(len(keys)),
-            threads or threads_for(keys),
+            threads or threads_for(*keys.shape),
         )
-        return SortedRows(self.data, self.rows, keys, counts, wanted)
+        return replace(self, keys=keys, counts=counts, wanted=wanted)
+
+
+def _coded_columns(data: Dataset) -> dict[int, Coded]:
+    most = _MOST_HISTOGRAM_CELLS // max(data.target.class_count, 2)
+    return {
+        at: values
+        for at, values in enumerate(data.values)
+        if isinstance(values, Coded) and len(values.levels) <= most
+    }
+
+
+def _sort(
+    values: Floats,
+    classes: Ints,
+    class_count: int,
+    is_category: bool,
+    keys: Ints,
+    progress: Progress,
+) -> None:
+    values = np.ascontiguousarray(values).view()
+    values.flags.writeable = False  # or numba would compile for both kinds of array
+    bins = np.zeros(2 * min(len(values) + 1, _MOST_COUNTED), np.int64)
+    if key_kernels.count_sort(values, classes, is_category, bins, keys):
+        return
+    class_bits = (class_count - 1).bit_length()
+    low_bits = class_bits + len(values).bit_length()
+    whole = key_kernels.pack(values.view(np.int64), classes, class_bits, low_bits, keys)
+    keys.sort()
+    progress.check()
+    key_kernels.rank(values, class_bits, low_bits, whole, is_category, keys)
 
 
 def row_numbers(keys: Ints) -> Ints:
     return keys >> key_kernels.ROW_SHIFT & key_kernels.ROW_MASK
 
 
-def threads_for(keys: Ints) -> int | None:
+def threads_for(columns: int, rows: int) -> int | None:
     """None, meaning all, unless the columns are too short or too few to be worth it."""
-    return None if keys.size > SHARED_ABOVE_CELLS and keys.shape[1] > 2000 else 1
+    return None if columns * rows > SHARED_ABOVE_CELLS and rows > 2000 else 1

@@ -57,7 +57,7 @@ def search(
         return in_parallel(
             lambda skeleton: skeleton.grown(rows, schema, settings, part_of(report, 1, 1)),
             skeletons,
-            threads_for(rows.keys) or threads,
+            threads_for(*rows.keys.shape) or threads,
         )
 
     classes = schema.target.class_count

@@ -11,7 +11,7 @@ from cartstudio.tree.core.tree import Schema
 from cartstudio.tree.growing.grower import OnProgress
 from cartstudio.tree.growing.kernels.keys import RANK_SHIFT, ROW_SHIFT, keep_rows
 from cartstudio.tree.growing.pruning_path import SMALL_LEAVES, PruningPath, index_within
-from cartstudio.tree.growing.sorting import SortedRows, row_numbers
+from cartstudio.tree.growing.sorting import Layout, SortedRows, row_numbers
 
 _MOST_CELLS = 1_500_000
 _MOST_COLUMNS = 250
@@ -61,7 +61,7 @@ class Subsample:
             values=tuple(rows.data.values[at] for at in columns),
         )
         return cls(
-            SortedRows(data, drawn, keys, quotas),
+            SortedRows(data, drawn, keys, quotas, Layout.all_sorted(len(keys))),
             replace(schema, columns=data.columns),
             columns,
             data.classes[drawn],

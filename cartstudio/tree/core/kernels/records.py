@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
+Codes = NDArray[np.uint8]
 Totals = NDArray[Any]  # of rows by class: counts, or sums of weights if rows have weights
 Records = NDArray[Any]
 Record = Any

@@ -5,6 +5,8 @@ import math
 from cartstudio.compiling.jit import helper, kernel
 from cartstudio.tree.core.kernels.records import Floats, Ints
 
+_PRIOR_ROWS = 2  # as in Laplace's rule of succession
+
 
 @kernel
 def arrange(parent: Ints, sizes: Ints, depth: Ints, place: Ints, free: Ints) -> None:
@@ -34,12 +36,15 @@ def shrink(parent: Ints, rows: Ints, shares: Floats, strength: float, shrunk: Fl
     """Hierarchical shrinkage (Agarwal and others, 2022), where `strength` is lambda:
 
     q[child] = q[parent] + (p[child] - p[parent]) / (1 + lambda / rows[parent])
+
+    That alone would trust one row under a large parent, so the step is also cut by its own rows.
     """
     for k in range(shares.shape[1]):
         shrunk[0, k] = shares[0, k]
     for node in range(1, len(parent)):
         above = parent[node]
         kept = rows[above] / (rows[above] + strength)
+        kept *= rows[node] / (rows[node] + _PRIOR_ROWS)
         for k in range(shares.shape[1]):
             change = (shares[node, k] - shares[above, k]) * kept
             shrunk[node, k] = min(max(shrunk[above, k] + change, 0.0), 1.0)

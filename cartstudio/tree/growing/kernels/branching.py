@@ -7,7 +7,7 @@ import numpy as np
 from cartstudio.compiling.jit import helper
 from cartstudio.tree.core.kernels.records import Floats, Ints, Record, Records, Totals
 from cartstudio.tree.core.kernels.routing import UNDECIDED, branch_of
-from cartstudio.tree.growing.kernels.buffers import GrowContext, TreeBuffers
+from cartstudio.tree.growing.kernels.buffers import GrowContext, TreeBuffers, counts_only, keys_of
 from cartstudio.tree.growing.kernels.early_stopping import MOST_WEAK_SPLITS
 from cartstudio.tree.growing.kernels.keys import BLANK, CLASS_MASK, RANK_SHIFT, is_constant, row_of
 from cartstudio.tree.growing.kernels.scoring import Scratch
@@ -21,28 +21,39 @@ def _add_weight(row_weights: Floats | None, totals: Totals, side: int, key: int)
 
 
 @helper
-def _send_rows(context: GrowContext, buffers: TreeBuffers, at: int, children: slice) -> None:
+def _send_rows(
+    context: GrowContext, buffers: TreeBuffers, scratch: Scratch, at: int, children: slice
+) -> None:
     """Count each branch's classes, and note each row's branch for `partition`."""
     node = buffers.nodes[at]
-    span = buffers.spans[at]
     test = buffers.tests[node["first_test"]]
     goes_right = buffers.goes_right
     counts = buffers.counts[children]
     totals = buffers.totals[children]
     is_two_way = len(counts) == 2
+    coded = context.code_place[test["column"]]
+    branch_of_code = scratch.order
+    if coded >= 0:
+        blank = context.first_bins[coded + 1] - context.first_bins[coded] - 1
+        for code in range(blank):
+            branch_of_code[code] = branch_of_rank(test, buffers.listed, code)
+        branch_of_code[blank] = node["blank_branch"]
     previous = -1
     branch = UNDECIDED
-    for key in context.keys[test["column"]][span["start"] : span["stop"]]:
+    for key in keys_of(context, buffers, at, test["column"]):
         row = row_of(key)
-        place = key >> RANK_SHIFT
-        if place != previous:
-            previous = place
-            branch = branch_of_rank(test, buffers.listed, place)
-        side = branch
-        if side == UNDECIDED:
-            side = context.sides[row] if context.surrogates else UNDECIDED
-            # The search, which looks for no surrogates, may not have placed the blanks yet.
-            side = max(node["blank_branch"], 0) if side == UNDECIDED else side
+        if coded >= 0:
+            side = branch_of_code[context.codes[np.uint64(row), np.uint64(coded)]]
+        else:
+            place = key >> RANK_SHIFT
+            if place != previous:
+                previous = place
+                branch = branch_of_rank(test, buffers.listed, place)
+            side = branch
+            if side == UNDECIDED:
+                side = context.sides[row] if context.surrogates else UNDECIDED
+                # The search, which looks for no surrogates, may not have placed the blanks yet.
+                side = max(node["blank_branch"], 0) if side == UNDECIDED else side
         counts[side, key & CLASS_MASK] += 1
         _add_weight(context.row_weights, totals, side, key)
         if is_two_way:
@@ -59,7 +70,7 @@ def branch_of_rank(test: Record, listed: Records, place: int) -> int:
 
 
 @helper
-def add_children(context: GrowContext, buffers: TreeBuffers, at: int) -> bool:
+def add_children(context: GrowContext, buffers: TreeBuffers, scratch: Scratch, at: int) -> bool:
     """Make the node's children and stack those that may be split; False if none may."""
     node = buffers.nodes[at]
     fill = buffers.fill[0]
@@ -67,7 +78,7 @@ def add_children(context: GrowContext, buffers: TreeBuffers, at: int) -> bool:
     branches = node["branch_count"]
     fill["nodes"] += branches
     counts = buffers.counts[first : first + branches]
-    _send_rows(context, buffers, at, slice(first, first + branches))
+    _send_rows(context, buffers, scratch, at, slice(first, first + branches))
     start = buffers.spans[at]["start"]
     most = -1
     was_waiting = fill["waiting"]
@@ -86,13 +97,46 @@ def add_children(context: GrowContext, buffers: TreeBuffers, at: int) -> bool:
         span["stop"] = start + rows
         span["depth"] = buffers.spans[at]["depth"] + 1
         span["weak_splits"] = buffers.spans[at]["weak_splits"]
+        span["histogram"] = buffers.spans[at]["histogram"]
+        span["has_histogram"] = False
         start += rows
         is_mixed = classes > 1 or context.outcomes is not None  # `standardise` will tell
         may_deepen = span["depth"] < context.max_depth and span["weak_splits"] < MOST_WEAK_SPLITS
         if is_mixed and may_deepen and rows >= context.min_split:
             span["below"] = fill["waiting"]
             fill["waiting"] = first + branch
+    if branches == 2 and len(context.first_bins) > 1 and counts_only(context):
+        _plan_subtraction(buffers, first, was_waiting)
     return bool(fill["waiting"] != was_waiting)
+
+
+@helper
+def smaller_child(buffers: TreeBuffers) -> int:
+    """Of the newest two."""
+    right = buffers.fill[0]["nodes"] - 1
+    spans = buffers.spans
+    left_rows = spans[right - 1]["stop"] - spans[right - 1]["start"]
+    return int(right - (left_rows < spans[right]["stop"] - spans[right]["start"]))
+
+
+@helper
+def _plan_subtraction(buffers: TreeBuffers, first: int, was_waiting: int) -> None:
+    """The larger child keeps its parent's histogram, from which the smaller's will be subtracted.
+
+    The smaller goes first, so a branch never needs more histograms than log2 of its rows.
+    """
+    fill = buffers.fill[0]
+    smaller = smaller_child(buffers)
+    larger = 2 * first + 1 - smaller
+    both_wait = fill["waiting"] == first + 1 and buffers.spans[first + 1]["below"] == first
+    if both_wait:
+        buffers.spans[larger]["below"] = was_waiting
+        buffers.spans[smaller]["below"] = larger
+        fill["waiting"] = smaller
+    if both_wait or fill["waiting"] == larger:
+        buffers.spans[larger]["has_histogram"] = True
+        buffers.spans[smaller]["has_histogram"] = True
+        buffers.spans[smaller]["histogram"] += 1
 
 
 @helper

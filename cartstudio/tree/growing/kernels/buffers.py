@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cartstudio.tree.core.kernels.records import Flags, Floats, Ints, Records, Totals
+from cartstudio.compiling.jit import helper, inlined
+from cartstudio.tree.core.kernels.records import Codes, Flags, Floats, Ints, Records, Totals
 from cartstudio.tree.growing.kernels.surrogates import Sides
 
 MOST_SURROGATES = 5
@@ -19,6 +20,8 @@ SPAN = np.dtype(
         ("weak_splits", "i8"),  # in a row, just above the node; see early_stopping.py
         ("below", "i8"),
         ("variance", "f8"),  # the unit of a regression node's gains
+        ("histogram", "i8"),  # which of the branch's histograms it uses
+        ("has_histogram", "i8"),  # whether that is filled before its turn comes
     ]
 )
 FILL = np.dtype([("nodes", "i8"), ("tests", "i8"), ("listed", "i8"), ("waiting", "i8")])
@@ -27,7 +30,11 @@ FILL = np.dtype([("nodes", "i8"), ("tests", "i8"), ("listed", "i8"), ("waiting",
 class GrowContext(NamedTuple):
     """What every thread that grows one tree shares."""
 
-    keys: Ints  # by (column, place); a node is the same range of places in every column
+    keys: Ints  # by (sorted column, place); a node is the same range of places in each
+    codes: Codes  # by (row, coded column)
+    first_bins: Ints  # by coded column, and last the number of bins
+    key_place: Ints  # by column: which of `keys` lists its rows
+    code_place: Ints  # by column: which of the coded columns it is, or -1
     sides: Sides
     row_weights: Floats | None
     outcomes: Floats | None  # by row, when a number is predicted
@@ -50,8 +57,23 @@ class TreeBuffers(NamedTuple):
     totals: Totals  # their weight; without weights, the same array
     spans: Records  # `below` chains the nodes that wait to be split into a stack
     tests: Records
-    gaps: Ints  # by test: the rows just below and just above its threshold; -1 for none
+    gaps: Ints  # by test: the rows, or codes, on each side of its threshold; -1 for none
     listed: Records
     goes_right: Ints  # a bit for each row, as ten million of those still fit the cache
+    histograms: Totals  # of the nodes that wait with one, and of the node being split
     found: Records  # by column, for the node being split
     fill: Records  # how much of each array is used, and the top of the stack
+
+
+@inlined
+def keys_of(context: GrowContext, buffers: TreeBuffers, at: int, column: int) -> Ints:
+    """The node's keys in a column. A coded column's are in the order of the rows."""
+    span = buffers.spans[at]
+    keys: Ints = context.keys[context.key_place[column]][span["start"] : span["stop"]]
+    return keys
+
+
+@helper
+def counts_only(context: GrowContext) -> bool:
+    """Whether totals are numbers of rows by class."""
+    return context.row_weights is None and context.outcomes is None

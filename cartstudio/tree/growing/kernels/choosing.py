@@ -11,7 +11,10 @@ from cartstudio.tree.growing.kernels.buffers import (
     MOST_SURROGATES,
     GrowContext,
     TreeBuffers,
+    counts_only,
+    keys_of,
 )
+from cartstudio.tree.growing.kernels.histograms import best_tabulated_threshold, tabulate_histogram
 from cartstudio.tree.growing.kernels.keys import (
     BLANK,
     RANK_SHIFT,
@@ -41,23 +44,31 @@ def scan(
     columns: range,
 ) -> int:
     """Find each column's best split. Return how many slots hold the last column's division."""
-    start, stop = buffers.spans[at]["start"], buffers.spans[at]["stop"]
     totals = buffers.totals[at]
     bar = -math.inf
     size = 0
+    histogram = buffers.histograms[buffers.spans[at]["histogram"]]
     for column in columns:
-        keys = context.keys[column][start:stop]
+        keys = keys_of(context, buffers, at, column)
         found = buffers.found[column]
         found["gain"] = -math.inf
         found["discount"] = 0
         found["cut"] = 0
         found["blank_branch"] = -1
         found["flipped"] = False
-        if is_constant(keys):
+        place = context.code_place[column]
+        if place >= 0:
+            first = context.first_bins[place]
+            last = context.first_bins[place + 1]
+            size = tabulate_histogram(histogram, first, last, counts_only(context), scratch)
+            if size < 2:
+                continue
+        elif is_constant(keys):
             continue
-        if context.is_category[column]:
+        elif context.is_category[column]:
             placed = keys[: count_valued(keys) if context.surrogates else len(keys)]
             size = tabulate(placed, context.row_weights, scratch, context.residuals)
+        if context.is_category[column]:
             discount = many_values_discount(criterion, totals, size, context.per_value)
             found["discount"] = discount
             if size <= MOST_BRANCHES or not context.per_value:
@@ -66,6 +77,8 @@ def scan(
             if scratch.slots[size - 1]["code"] == BLANK:
                 size -= 1
                 found["blank_branch"] = scratch.slots[size]["branch"]
+        elif place >= 0:
+            best_tabulated_threshold(criterion, size, len(keys), totals, bar, scratch, found)
         else:
             left = scratch.left
             right = scratch.right
@@ -111,7 +124,10 @@ def best_column(found: Records, rows: int) -> int:
 
 
 @helper
-def _add_test(buffers: TreeBuffers, node: Record, column: int, keys: Ints, slots: Records) -> None:
+def _add_test(
+    context: GrowContext, buffers: TreeBuffers, at: int, column: int, slots: Records
+) -> None:
+    node = buffers.nodes[at]
     fill = buffers.fill[0]
     found = buffers.found[column]
     test = buffers.tests[fill["tests"]]
@@ -127,15 +143,21 @@ def _add_test(buffers: TreeBuffers, node: Record, column: int, keys: Ints, slots
     test["threshold"] = math.inf
     gap[0] = -1
     gap[1] = -1
-    for at in range(len(slots)):
-        entry = buffers.listed[fill["listed"] + at]
-        entry["code"] = slots[at]["code"]
-        entry["branch"] = slots[at]["branch"]
-        entry["rows"] = slots[at]["rows"]
+    for slot in range(len(slots)):
+        entry = buffers.listed[fill["listed"] + slot]
+        entry["code"] = slots[slot]["code"]
+        entry["branch"] = slots[slot]["branch"]
+        entry["rows"] = slots[slot]["rows"]
     fill["listed"] += len(slots)
-    valued = count_valued(keys)
+    keys = keys_of(context, buffers, at, column)
     cut = found["cut"]
-    if len(slots) == 0 and cut < valued:
+    if len(slots):
+        return
+    if context.code_place[column] >= 0:
+        if found["above"] != BLANK:
+            test["threshold"] = gap[0] = found["below"]
+            gap[1] = found["above"]
+    elif cut < count_valued(keys):
         test["threshold"] = keys[cut - 1] >> RANK_SHIFT
         gap[0] = row_of(keys[cut - 1])
         gap[1] = row_of(keys[cut])
@@ -155,14 +177,13 @@ def add_split(
 ) -> None:
     """Give the node the split found for `column`; `slots` holds a category's division."""
     node = buffers.nodes[at]
-    span = buffers.spans[at]
-    keys = context.keys[column][span["start"] : span["stop"]]
+    keys = keys_of(context, buffers, at, column)
     node["first_test"] = buffers.fill[0]["tests"]
     node["blank_branch"] = buffers.found[column]["blank_branch"]
-    node["saw_blank"] = keys[len(keys) - 1] >> RANK_SHIFT == BLANK
+    node["saw_blank"] = node["blank_branch"] >= 0 or keys[len(keys) - 1] >> RANK_SHIFT == BLANK
     per_value = context.per_value and len(slots) > 0
     node["branch_count"] = len(slots) + (node["blank_branch"] >= 0) if per_value else 2
-    _add_test(buffers, node, column, keys, slots)
+    _add_test(context, buffers, at, column, slots)
     if context.surrogates:  # they are chosen by the sides that this test gives
         test = buffers.tests[node["first_test"]]
         for key in keys:
@@ -202,7 +223,7 @@ def add_surrogates(context: GrowContext, buffers: TreeBuffers, scratch: Scratch,
         if context.is_category[column]:
             size = scan_surrogates(context, buffers, scratch, at, range(column, column + 1, 1))
         found["gain"] = own["gain"] * (found["gain"] - majority) / minority
-        _add_test(buffers, node, column, context.keys[column][start:stop], scratch.slots[:size])
+        _add_test(context, buffers, at, column, scratch.slots[:size])
         found["gain"] = 0
     for test in range(first, buffers.fill[0]["tests"] if node["saw_blank"] else first):
         keys = context.keys[buffers.tests[test]["column"]][start:stop]

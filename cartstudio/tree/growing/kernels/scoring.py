@@ -41,6 +41,7 @@ class Scratch(NamedTuple):
     order: Ints
     position: Floats
     spare: Ints  # as long as the node
+    histogram: Totals  # zeros between uses
 
 
 SLOT = np.dtype([("code", "i8"), ("rows", "i8"), ("branch", "i8")])
@@ -51,6 +52,8 @@ FOUND = np.dtype(
         ("gain", "f8"),  # less the discount; -inf if there is none
         ("discount", "f8"),
         ("cut", "i8"),  # how many of the node's keys are on the low side
+        ("below", "i8"),  # in a coded column, the codes on each side of the threshold
+        ("above", "i8"),
         ("blank_branch", "i8"),  # -1 when the larger branch takes the blanks
         ("merit", "f8"),  # C4.5 only: bits gained for each row, less the price of the threshold
         ("ratio", "f8"),  # C4.5 only

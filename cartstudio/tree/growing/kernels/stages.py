@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from cartstudio.compiling.jit import helper, kernel
-from cartstudio.tree.growing.kernels.branching import add_children, partition
+from cartstudio.tree.growing.kernels.branching import add_children, partition, smaller_child
 from cartstudio.tree.growing.kernels.buffers import MOST_SURROGATES, GrowContext, TreeBuffers
 from cartstudio.tree.growing.kernels.choosing import (
     add_split,
@@ -14,11 +14,12 @@ from cartstudio.tree.growing.kernels.choosing import (
     scan_surrogates,
 )
 from cartstudio.tree.growing.kernels.early_stopping import judge_split
+from cartstudio.tree.growing.kernels.histograms import fill_histogram
 from cartstudio.tree.growing.kernels.least_squares import standardise
 from cartstudio.tree.growing.kernels.scoring import Scratch
 
-START, SCAN, CHOOSE, SCAN_SURROGATES, BRANCH, PARTITION, DONE = range(7)
-SHARED_STAGES = (SCAN, SCAN_SURROGATES, PARTITION)  # these take each column on its own
+START, COUNT, SCAN, CHOOSE, SCAN_SURROGATES, BRANCH, PARTITION, COUNT_CHILD, DONE = range(9)
+SHARED_STAGES = (COUNT, SCAN, SCAN_SURROGATES, PARTITION, COUNT_CHILD)  # columns each on their own
 
 
 @helper
@@ -61,17 +62,24 @@ def stepper(
 
         With a budget, carry on through the waiting nodes until that many keys have been scanned.
         """
-        columns = range(share, len(context.keys), shares)
+        columns = range(share, len(buffers.found), shares)
+        has_codes = is_cart and len(context.first_bins) > 1
         carry_on = budget > 0
         while True:
             node = buffers.nodes[at]
             start = buffers.spans[at]["start"]
             stop = buffers.spans[at]["stop"]
             if stage == START:
-                stage = SCAN if standardise(context, buffers, at) else DONE
+                stage = COUNT if has_codes and not buffers.spans[at]["has_histogram"] else SCAN
+                stage = stage if standardise(context, buffers, at) else DONE
+            elif stage in (COUNT, COUNT_CHILD):
+                if is_cart:
+                    counted = at if stage == COUNT else smaller_child(buffers)
+                    fill_histogram(context, buffers, scratch, counted, share, shares)
+                stage = SCAN if stage == COUNT else DONE
             elif stage == SCAN:
                 scan_columns(context, rules, buffers, scratch, at, columns)
-                budget -= (stop - start + 32) * len(context.keys)
+                budget -= (stop - start + 32) * len(buffers.found)
                 stage = CHOOSE
             elif stage == CHOOSE:
                 column = choose(buffers.found, stop - start)
@@ -95,10 +103,11 @@ def stepper(
             elif stage == BRANCH:
                 if surrogates:
                     add_surrogates(context, buffers, scratch, at)
-                stage = PARTITION if add_children(context, buffers, at) else DONE
+                stage = PARTITION if add_children(context, buffers, scratch, at) else DONE
             else:
-                partition(context, buffers, scratch, at, columns)
-                stage = DONE
+                partition(context, buffers, scratch, at, range(share, len(context.keys), shares))
+                newest = buffers.spans[buffers.fill[0]["nodes"] - 1]
+                stage = COUNT_CHILD if newest["has_histogram"] else DONE
             if not carry_on:
                 return stage
             if stage == DONE:
