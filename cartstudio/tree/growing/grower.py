@@ -110,6 +110,7 @@ def context_for(rows: SortedRows, schema: Schema, settings: Settings) -> GrowCon
     return GrowContext(
         keys=rows.keys,
         codes=rows.layout.codes,
+        codes_by_row=rows.layout.codes_by_row,
         first_bins=rows.layout.first_bins,
         key_place=rows.layout.key_place,
         code_place=rows.layout.code_place,
@@ -212,7 +213,7 @@ class Grower:
         return top, small
 
     def _run_stage(self, top: TreeBuffers, at: int, stage: int, each: Each = map) -> int:
-        if stage not in stages.SHARED_STAGES:
+        if stage not in stages.SHARED_STAGES or len(top.found) == 1:
             return self._advance(top, at, stage)
         shares = self.threads * (1 + self._cells(top, at) // (self.cells_a_share * self.threads))
         return max(each(partial(self._advance, top, at, stage, shares), range(shares)))

@@ -27,6 +27,7 @@ class Layout:
     """
 
     codes: Codes
+    codes_by_row: Codes
     first_bins: Ints
     key_place: Ints
     code_place: Ints
@@ -36,7 +37,8 @@ class Layout:
         """`bins` is by column, and 0 for one that is sorted. The codes are yet to be filled in."""
         is_coded = bins > 0
         return cls(
-            codes=np.empty((rows, np.count_nonzero(is_coded)), np.uint8),
+            codes=np.empty((np.count_nonzero(is_coded), rows), np.uint8),
+            codes_by_row=np.empty((rows, np.count_nonzero(is_coded)), np.uint8),
             first_bins=np.append(0, np.cumsum(bins[is_coded])),
             key_place=np.where(is_coded, np.count_nonzero(~is_coded), np.cumsum(~is_coded) - 1),
             code_place=np.where(is_coded, np.cumsum(is_coded) - 1, -1),
@@ -81,7 +83,8 @@ class SortedRows:
         def code_rows(start: int) -> None:
             part = slice(start, start + _ROWS_IN_CACHE)
             for place, values in enumerate(coded.values()):
-                layout.codes[part, place] = values.codes[part if is_every_row else rows[part]]
+                layout.codes[place, part] = values.codes[part if is_every_row else rows[part]]
+                layout.codes_by_row[part, place] = layout.codes[place, part]
             numbers = np.arange(start, start + len(classes[part]))
             numbers *= 1 << key_kernels.RANK_SHIFT | 1 << key_kernels.ROW_SHIFT
             np.bitwise_or(numbers, classes[part], out=keys[-1, part])

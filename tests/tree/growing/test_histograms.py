@@ -46,8 +46,8 @@ def assert_same_either_way(frame, threads=1, **chosen):
         SortedRows.of(model.data, model.training, Progress(), settings)
         for settings in (model.settings, None)
     )
-    assert coded.layout.codes.shape[1] >= 4
-    assert plain.layout.codes.shape[1] == 0
+    assert coded.layout.codes.shape[0] >= 4
+    assert plain.layout.codes.shape[0] == 0
     one = grow_tree(coded, schema, model.settings, lambda _: None, threads)
     other = grow_tree(plain, schema, model.settings, lambda _: None, 1)
     assert np.array_equal(one.counts, other.counts)

@@ -9,7 +9,15 @@ from cartstudio.tree.core.kernels.records import Floats, Ints, Record, Records, 
 from cartstudio.tree.core.kernels.routing import UNDECIDED, branch_of
 from cartstudio.tree.growing.kernels.buffers import GrowContext, TreeBuffers, counts_only, keys_of
 from cartstudio.tree.growing.kernels.early_stopping import MOST_WEAK_SPLITS
-from cartstudio.tree.growing.kernels.keys import BLANK, CLASS_MASK, RANK_SHIFT, is_constant, row_of
+from cartstudio.tree.growing.kernels.keys import (
+    BLANK,
+    CLASS_MASK,
+    RANK_SHIFT,
+    add_rows,
+    count_up_to,
+    is_constant,
+    row_of,
+)
 from cartstudio.tree.growing.kernels.scoring import Scratch
 from cartstudio.tree.growing.kernels.surrogates import Sides
 
@@ -21,45 +29,70 @@ def _add_weight(row_weights: Floats | None, totals: Totals, side: int, key: int)
 
 
 @helper
-def _send_rows(
-    context: GrowContext, buffers: TreeBuffers, scratch: Scratch, at: int, children: slice
-) -> None:
+def _send_sorted(context: GrowContext, buffers: TreeBuffers, at: int, children: slice) -> None:
     """Count each branch's classes, and note each row's branch for `partition`."""
     node = buffers.nodes[at]
     test = buffers.tests[node["first_test"]]
-    goes_right = buffers.goes_right
     counts = buffers.counts[children]
     totals = buffers.totals[children]
-    is_two_way = len(counts) == 2
-    coded = context.code_place[test["column"]]
-    branch_of_code = scratch.order
-    if coded >= 0:
-        blank = context.first_bins[coded + 1] - context.first_bins[coded] - 1
-        for code in range(blank):
-            branch_of_code[code] = branch_of_rank(test, buffers.listed, code)
-        branch_of_code[blank] = node["blank_branch"]
-    previous = -1
-    branch = UNDECIDED
+    keys = keys_of(context, buffers, at, test["column"])
+    while len(keys):
+        last = keys[0] >> RANK_SHIFT
+        side = branch_of_rank(test, buffers.listed, last)
+        if test["value_count"] == 0 and last != BLANK:
+            last = BLANK - 1 if side else int(min(test["threshold"], BLANK - 1))
+        if side == UNDECIDED and context.surrogates:
+            side = context.sides[row_of(keys[0])]
+            run = keys[:1]
+        else:
+            run = keys[: count_up_to(keys, last)]
+        # The search, which looks for no surrogates, may not have placed the blanks yet.
+        side = max(node["blank_branch"], 0) if side == UNDECIDED else side
+        add_rows(None, None, counts[side], run)
+        for key in run:
+            _add_weight(context.row_weights, totals, side, key)
+        if len(counts) == 2:
+            _mark(buffers.goes_right, run, side)
+        else:
+            for key in run:
+                context.sides[row_of(key)] = side
+        keys = keys[len(run) :]
+
+
+@helper
+def _mark(goes_right: Ints, keys: Ints, side: int) -> None:
+    for key in keys:
+        row = row_of(key)
+        bit = 1 << (row & 63)
+        goes_right[row >> 6] = goes_right[row >> 6] | bit if side else goes_right[row >> 6] & ~bit
+
+
+@helper
+def _send_coded(
+    context: GrowContext, buffers: TreeBuffers, at: int, children: slice, branch_of_code: Ints
+) -> None:
+    """As `_send_sorted`. The rows come in order, so each word of bits is built in a register."""
+    node = buffers.nodes[at]
+    test = buffers.tests[node["first_test"]]
+    counts = buffers.counts[children]
+    totals = buffers.totals[children]
+    place = context.code_place[test["column"]]
+    blank = context.first_bins[place + 1] - context.first_bins[place] - 1
+    for code in range(blank):
+        branch_of_code[code] = branch_of_rank(test, buffers.listed, code)
+    branch_of_code[blank] = node["blank_branch"]
+    codes = context.codes[place]
+    word = 0
+    bits = 0
     for key in keys_of(context, buffers, at, test["column"]):
         row = row_of(key)
-        if coded >= 0:
-            side = branch_of_code[context.codes[np.uint64(row), np.uint64(coded)]]
-        else:
-            place = key >> RANK_SHIFT
-            if place != previous:
-                previous = place
-                branch = branch_of_rank(test, buffers.listed, place)
-            side = branch
-            if side == UNDECIDED:
-                side = context.sides[row] if context.surrogates else UNDECIDED
-                # The search, which looks for no surrogates, may not have placed the blanks yet.
-                side = max(node["blank_branch"], 0) if side == UNDECIDED else side
-        counts[side, key & CLASS_MASK] += 1
+        side = branch_of_code[codes[row]]
+        counts[np.uint64(side), key & CLASS_MASK] += 1
         _add_weight(context.row_weights, totals, side, key)
-        if is_two_way:
-            goes_right[row >> 6] = (goes_right[row >> 6] & ~(1 << (row & 63))) | (
-                side << (row & 63)
-            )
+        if len(counts) == 2:
+            bits = bits * (row >> 6 == word) | side << (row & 63)
+            word = row >> 6
+            buffers.goes_right[word] = bits
         else:
             context.sides[row] = side
 
@@ -78,7 +111,10 @@ def add_children(context: GrowContext, buffers: TreeBuffers, scratch: Scratch, a
     branches = node["branch_count"]
     fill["nodes"] += branches
     counts = buffers.counts[first : first + branches]
-    _send_rows(context, buffers, scratch, at, slice(first, first + branches))
+    if context.code_place[buffers.tests[node["first_test"]]["column"]] >= 0:
+        _send_coded(context, buffers, at, slice(first, first + branches), scratch.order)
+    else:
+        _send_sorted(context, buffers, at, slice(first, first + branches))
     start = buffers.spans[at]["start"]
     most = -1
     was_waiting = fill["waiting"]

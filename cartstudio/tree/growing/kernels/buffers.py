@@ -31,7 +31,8 @@ class GrowContext(NamedTuple):
     """What every thread that grows one tree shares."""
 
     keys: Ints  # by (sorted column, place); a node is the same range of places in each
-    codes: Codes  # by (row, coded column)
+    codes: Codes  # by (coded column, row)
+    codes_by_row: Codes  # the same transposed, so that counting a row takes one trip to memory
     first_bins: Ints  # by coded column, and last the number of bins
     key_place: Ints  # by column: which of `keys` lists its rows
     code_place: Ints  # by column: which of the coded columns it is, or -1

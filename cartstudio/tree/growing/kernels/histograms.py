@@ -9,10 +9,13 @@ import math
 import numpy as np
 
 from cartstudio.compiling.jit import helper
+from cartstudio.compiling.prefetching import prefetch
 from cartstudio.tree.core.kernels.records import Codes, Floats, Ints, Record, Totals
 from cartstudio.tree.growing.kernels.buffers import GrowContext, TreeBuffers
 from cartstudio.tree.growing.kernels.keys import BLANK, CLASS_MASK, row_of, weight_of
 from cartstudio.tree.growing.kernels.scoring import Criterion, Scratch, purity, tie_margin
+
+_ROWS_AHEAD = 24
 
 
 @helper
@@ -27,7 +30,10 @@ def _count_rows(
     stop: int,
 ) -> None:
     """Add the rows to the bins of the coded columns from `start` to `stop`."""
-    for key in keys:
+    for done, key in enumerate(keys):
+        ahead = row_of(keys[min(done + _ROWS_AHEAD, len(keys) - 1)])
+        prefetch(codes, ahead * codes.shape[1] + start)
+        prefetch(codes, ahead * codes.shape[1] + stop - 1)
         row = np.uint64(row_of(key))
         weight = weight_of(row_weights, key)
         own = np.uint64(key & CLASS_MASK)
@@ -56,7 +62,7 @@ def fill_histogram(
     counted = scratch.histogram  # as threads that wrote to one cache line would wait on each other
     _count_rows(
         keys,
-        context.codes,
+        context.codes_by_row,
         first_bins,
         context.row_weights,
         context.residuals,

@@ -51,7 +51,7 @@ def add_rows(
     row_weights: Floats | None, residuals: Floats | None, totals: Totals, keys: Ints
 ) -> None:
     """As `add_row` for each, with two totals kept in registers."""
-    if len(totals) > 2:
+    if len(totals) != 2:
         for key in keys:
             add_row(row_weights, residuals, totals, key, 1)
         return
