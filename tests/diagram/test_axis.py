@@ -16,7 +16,7 @@ pytestmark = pytest.mark.usefixtures("qapp")
 
 def axis_of(values):
     data = Dataset.of(pd.DataFrame({"x": values, "y": np.arange(len(values)) % 2}), "y", ["x"])
-    return Axis.of(data.columns[0], data.values[0])
+    return Axis.of(data.columns[0], data.values[0][:])
 
 
 def tick_texts(axis):

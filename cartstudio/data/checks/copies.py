@@ -133,7 +133,7 @@ def has_copies(
 
 
 def _keys_if_repeated(
-    columns: Sequence[Floats], order: Indices, rows: Indices, least: float
+    columns: Sequence[ByRow], order: Indices, rows: Indices, least: float
 ) -> Keys | None:
     """None as soon as the columns so far show that fewer than `least` rows repeat."""
     keys = np.zeros(len(rows), np.uint64)

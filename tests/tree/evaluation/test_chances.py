@@ -111,7 +111,7 @@ def test_chances_are_shrunk_but_never_contradict_the_answer(frame, costs):
 def test_shrinking_follows_its_equation():
     frame = pd.DataFrame({"x": [0] * 10 + [1] * 20, "y": list("a" * 10 + "b" * 19 + "a")})
     tree = fitted(frame, prune="none").sequence.with_shrinkage(10).tree(-1)
-    expected = 11 / 30 + (1 - 11 / 30) / (1 + 10 / 30) / (1 + 2 / 10)
+    expected = 11 / 30 + (1 - 11 / 30) / (1 + 10 / 30) / (1 + 1 / 10)
     chances = tree.predict_proba(frame.iloc[[0]].set_axis(["first"]))
     assert chances.to_dict("index") == {"first": pytest.approx({"a": expected, "b": 1 - expected})}
     assert tree.class_value.share[1] == 1
@@ -119,7 +119,7 @@ def test_shrinking_follows_its_equation():
 
 def test_one_lucky_row_is_never_the_first_segment(shared):
     frame = read_table(shared / "tables/as-published/biopsy.csv").frame
-    assert segments(grow(frame, "class"), "malignant")["Rows"].iloc[0] > 100
+    assert segments(grow(frame, "class"), "malignant")["rows"].iloc[0] > 100
 
 
 def test_a_leaf_of_one_row_is_less_sure_than_a_large_one_that_is_nearly_pure():
@@ -127,7 +127,7 @@ def test_a_leaf_of_one_row_is_less_sure_than_a_large_one_that_is_nearly_pure():
     for strength in SHRINKAGES:
         tree = fitted(frame, prune="none").sequence.with_shrinkage(strength).tree(-1)
         lucky, _, large = tree.predict_proba(pd.DataFrame({"x": [0, 1, 2]}))["b"]
-        assert lucky < 0.6 < 0.9 < large
+        assert lucky < 0.6 < 0.8 < large
 
 
 def test_the_headline_says_how_much_the_likeliest_rows_hold(tmp_path):

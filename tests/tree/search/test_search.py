@@ -263,7 +263,7 @@ def test_noise_gives_only_a_root():
 
 def test_the_trees_repeat_with_any_number_of_threads(monkeypatch):
     frame, runs = mixed_table(1, rows=400, classes=3), []
-    monkeypatch.setattr("cartstudio.tree.search.searching.threads_for", lambda keys: None)
+    monkeypatch.setattr("cartstudio.tree.search.searching.threads_for", lambda *_: None)
     for cores in (1, 3):
         monkeypatch.setattr(fitting, "CORES", cores)
         runs.append([tree.counts.tolist() for tree in searched(frame).sequence.trees])

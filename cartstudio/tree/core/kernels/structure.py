@@ -5,8 +5,6 @@ import math
 from cartstudio.compiling.jit import helper, kernel
 from cartstudio.tree.core.kernels.records import Floats, Ints
 
-_PRIOR_ROWS = 2  # as in Laplace's rule of succession
-
 
 @kernel
 def arrange(parent: Ints, sizes: Ints, depth: Ints, place: Ints, free: Ints) -> None:
@@ -37,14 +35,15 @@ def shrink(parent: Ints, rows: Ints, shares: Floats, strength: float, shrunk: Fl
 
     q[child] = q[parent] + (p[child] - p[parent]) / (1 + lambda / rows[parent])
 
-    That alone would trust one row under a large parent, so the step is also cut by its own rows.
+    That alone would trust one row under a large parent, so a child of n rows takes n / (n + 1)
+    of the step.
     """
     for k in range(shares.shape[1]):
         shrunk[0, k] = shares[0, k]
     for node in range(1, len(parent)):
         above = parent[node]
         kept = rows[above] / (rows[above] + strength)
-        kept *= rows[node] / (rows[node] + _PRIOR_ROWS)
+        kept *= rows[node] / (rows[node] + 1)
         for k in range(shares.shape[1]):
             change = (shares[node, k] - shares[above, k]) * kept
             shrunk[node, k] = min(max(shrunk[above, k] + change, 0.0), 1.0)
