@@ -4,7 +4,7 @@ In a large file, text that repeats may be dictionary-encoded and numbers may be 
 `as_text` makes one plain array of either.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from typing import Any, TypeAlias
@@ -26,6 +26,7 @@ MOMENT = pa.timestamp("us")
 STORED = "\u2060"
 PADDING = " \t\r\n\x00\x1a\u00a0\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff" + STORED
 _MAY_START_PADDING = np.isin(np.arange(256), [letter.encode()[0] for letter in PADDING])
+_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 _ROWS_IN_CACHE = 32_768
 
 
@@ -75,7 +76,7 @@ def is_blank(cells: Cells) -> Mask:
     if is_text(cells) and len(cells):
         data, starts = raw_bytes(cells)
         if len(data) and not _MAY_START_PADDING.take(data.take(starts[:-1], mode="clip")).any():
-            return as_mask(cells.is_null()) | (starts[1:] == starts[:-1])
+            return np.asarray(as_mask(cells.is_null()) | (starts[1:] == starts[:-1]))
         return ~as_mask(pc.greater(pc.binary_length(trimmed(cells)), 0))
     return as_mask(cells.is_null())
 
@@ -116,6 +117,21 @@ def number_text(numbers: Cells) -> Cells:
     return pc.if_else(whole, integers.cast(TEXT), numbers.cast(TEXT))
 
 
+def encoded_text(cells: Cells, change: Callable[[Cells], Cells] = decoded) -> Cells:
+    """As `change(as_text(cells))`, but dictionary-encoded, so each value is worked on once."""
+    whole = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
+    old = whole.dictionary_encode()
+    new = change(as_text(old.dictionary)).dictionary_encode()
+    return pa.DictionaryArray.from_arrays(new.indices.take(old.indices), new.dictionary, safe=False)
+
+
+def shapes(text: Cells) -> Cells:
+    """The different texts once every digit is a 0, of which numbers and dates have only a few."""
+    data, starts = raw_bytes(text)
+    zeroed = pa.py_buffer(data.tobytes().translate(_AS_ZEROS))
+    return pa.Array.from_buffers(TEXT, len(text), [None, pa.py_buffer(starts), zeroed]).unique()
+
+
 def as_text(cells: Cells) -> Cells:
     if is_text(cells):
         return decoded(cells)
@@ -128,9 +144,14 @@ def as_text(cells: Cells) -> Cells:
 
 def labelled(cells: Cells, labels: Mapping[str, str]) -> Cells:
     """Each code's label in its place. The cells are left as they are if none has one."""
-    places = pc.index_in(trimmed(as_text(cells)), pa.array(list(labels), TEXT))
-    texts = pa.array(list(labels.values()), TEXT).take(places)
-    return cells if texts.null_count == len(cells) else pc.coalesce(texts, as_text(cells))
+    codes = pa.array(list(labels), TEXT)
+    names = pa.array(list(labels.values()), TEXT)
+    text = encoded_text(cells)
+    if not as_mask(pc.is_in(trimmed(text.dictionary), codes)).any():
+        return cells
+    return encoded_text(
+        text, lambda own: pc.coalesce(names.take(pc.index_in(trimmed(own), codes)), own)
+    )
 
 
 def cell_text(value: object) -> str | None:

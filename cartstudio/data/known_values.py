@@ -103,6 +103,9 @@ def current_reading(series: "pd.Series[Any]", kind: Kind) -> Reading:
 def _as_cells(series: "pd.Series[Any]") -> Cells:
     if isinstance(series.dtype, pd.StringDtype):
         return pa.chunked_array(pa.table({"cells": series})["cells"]).cast(TEXT).combine_chunks()
+    if isinstance(series.dtype, pd.CategoricalDtype):
+        codes = series.cat.codes.to_numpy()
+        return _as_cells(pd.Series(series.cat.categories)).take(pa.array(codes, mask=codes < 0))
     values = series.astype(object).where(series.notna(), None).tolist()
     texts = (cell_text(value.item() if isinstance(value, np.number) else value) for value in values)
     return pa.array([text and text.encode(errors="replace") for text in texts], TEXT)

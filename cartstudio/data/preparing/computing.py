@@ -1,5 +1,6 @@
 """A derivation's values, from its inputs'. `export/code/derived_steps.py` is the same in SQL."""
 
+import math
 import operator
 from collections.abc import Sequence
 from functools import reduce
@@ -94,7 +95,7 @@ def _spelled(source: Input, column: pd.Series) -> tuple[Indices, list[str | None
     lookup = CategoryLookup(source.categories, source.reading)
 
     def spelled(text: str) -> str | None:
-        if not np.isnan(code := lookup.find(text)):
+        if source.categories and not math.isnan(code := lookup.find(text)):
             return source.categories[int(code)]
         return None if lookup.is_blank(text) else text
 

@@ -1,7 +1,10 @@
 """From a table and its steps to the prepared table, whose readings say how each column is made."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache, partial
+from operator import getitem
+from typing import Any
 
 import numpy as np
 from msgspec import structs
@@ -70,7 +73,10 @@ class _Plan:
     def __init__(self, raw: Table) -> None:
         self.readings = dict(raw.readings)
         self.scope: Derivation | None = None
-        self._columns = {name: raw.frame[name] for name in raw.readings}
+        # Each is worked out only if a later step looks at its values.
+        self._columns: dict[str, Callable[[], Any]] = {
+            name: partial(getitem, raw.frame, name) for name in raw.readings
+        }
 
     def add(self, step: Step) -> None:
         """Changes nothing if it raises."""
@@ -119,7 +125,7 @@ class _Plan:
             return Input(name, reading, scale, tuple(filter(_is_number, values)))
         if reading.derivation:
             return Input(name, reading, scale, reading.derivation.categories)
-        present = distinct_texts(column)[1]
+        present = distinct_texts(column())[1]
         keys = set(map(category_key, present)) if len(present) == 2 else set()
         own = CategoryLookup(present, reading)
         # A new name that is only another spelling of a value must not hide that value.
@@ -144,7 +150,7 @@ class _Plan:
         """A step may have been made on a file that wrote its values in another case."""
         if self.readings[name].kind != "category":
             return list(values)
-        texts = distinct_texts(self._columns[name])[1]
+        texts = distinct_texts(self._columns[name]())[1]
         lookup = CategoryLookup(texts, self.readings[name])
         exact = set(values)
         found = [
@@ -153,7 +159,8 @@ class _Plan:
         return [old if new in exact else new for old, new in zip(values, found, strict=True)]
 
     def _make(self, name: str, derivation: Derivation, names: Sequence[str], like: Reading) -> None:
-        self._columns[name] = computed(derivation, [self._columns[each] for each in names])
+        inputs = [self._columns[each] for each in names]
+        self._columns[name] = cache(lambda: computed(derivation, [each() for each in inputs]))
         self.readings[name] = replace(like, derivation=derivation)
 
     def _filter(self, step: Filter, names: Sequence[str]) -> None:
@@ -206,7 +213,7 @@ class _Plan:
         olds = self._respelled(name, list(step.changes))
         step = structs.replace(step, changes=dict(zip(olds, step.changes.values(), strict=True)))
         reading = self.readings[name]
-        column = self._columns[name]
+        column = self._columns[name]()
         if reading.kind == "number" and step.only_blanks:
             derivation = Derivation(step, (self._input(name, None, olds),))
             like = Reading("number", decimal=reading.decimal_mark, units=reading.units)

@@ -4,9 +4,10 @@ import re
 from itertools import zip_longest
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from cartstudio.data import limits
-from cartstudio.data.cells import STORED, TEXT
+from cartstudio.data.cells import STORED, TEXT, concatenated
 from cartstudio.data.readers.columnar import ColumnarGrid
 from cartstudio.data.table import Declared
 from cartstudio.errors import CartStudioError
@@ -15,6 +16,7 @@ from cartstudio.progress import Progress
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)")
 _VALUE = re.compile(rf"{_QUOTED}|%.*|[^\s,]+")
+_NEEDS_CARE = re.compile("['\"%?]")
 _NUMERIC = ("numeric", "real", "integer")
 
 
@@ -40,8 +42,10 @@ def read_arff(text: str, progress: Progress, most_rows: int | None) -> ColumnarG
             rows.append(_row(line, number, zeros))
     columns = []
     for kind, cells in zip_longest(kinds, zip(*rows, strict=True), fillvalue=()):
-        mark = STORED if str(kind).lower().startswith(_NUMERIC) else ""
-        columns.append(pa.array([cell and cell + mark for cell in cells], TEXT))
+        text = pa.array(cells, TEXT)
+        if str(kind).lower().startswith(_NUMERIC):
+            text = pc.if_else(pc.equal(text, ""), text, concatenated(text, STORED))
+        columns.append(text)
     declared = {at: Declared(measure="nominal") for at, kind in enumerate(kinds) if kind[0] == "{"}
     return ColumnarGrid(pa.table(columns, names=names), declared)
 
@@ -60,6 +64,8 @@ def _row(line: str, number: int, zeros: list[str | None]) -> list[str | None]:
 
 
 def _values(line: str) -> list[str | None]:
+    if not _NEEDS_CARE.search(line):
+        return [*line.replace(",", " ").split()]
     return [_unquoted(value) for value in _VALUE.findall(line) if value[0] != "%"]
 
 

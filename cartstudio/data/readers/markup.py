@@ -111,12 +111,12 @@ def _web_tables(text: bytes) -> dict[str, list[Any]]:
 
 def _count(element: Any, attribute: str) -> int:
     text = element.get(attribute, "")
-    return int(text) if re.fullmatch("[0-9]{1,9}", text) else 0
+    return int(text) if text and re.fullmatch("[0-9]{1,9}", text) else 0
 
 
 def _web_cells(row: Any) -> Iterator[_Cell]:
     for cell in row.iter("td", "th"):
-        text = " ".join("".join(cell.itertext()).split())
+        text = " ".join(("".join(cell.itertext()) if len(cell) else cell.text or "").split())
         yield text or None, None, _count(cell, "colspan") or 1, _count(cell, "rowspan") or 1
 
 
@@ -145,9 +145,14 @@ def _laid_out(
         at = column - 1 if column else at
         while at in texts:
             at += 1
+        if width == height == 1:
+            texts[at] = text
+            continue
         limits.check_size(0, at + width)
         own = dict.fromkeys(range(at, at + width)) | {at: text}
         texts |= own
         if height > 1:
             spanning |= {place: (each, number + height - 1) for place, each in own.items()}
-    return [texts.get(place) for place in range(max(texts, default=-1) + 1)]
+    width = max(texts, default=-1) + 1
+    limits.check_size(0, width)
+    return list(map(texts.get, range(width)))

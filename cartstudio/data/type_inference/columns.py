@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 import pyarrow as pa
 
-from cartstudio.data.cells import MOMENT, Cells, as_floats, as_text, is_text
+from cartstudio.data.cells import MOMENT, Cells, as_floats, as_text, encoded_text, is_text
 from cartstudio.data.phrases import rows_named
 from cartstudio.data.table import Reading
 from cartstudio.data.type_inference.categories import type_categories
@@ -81,7 +81,7 @@ def _type_column(column: RawColumn) -> TypedColumn:
     if column.trained and column.trained.tick:
         column.cells = ticked(column.cells, column.trained.tick)
     if settle_labels(column):
-        column.cells = as_text(column.cells)
+        column.cells = encoded_text(column.cells)
         return type_categories(column)
     typed = _by_its_cells(column)
     return with_codes_settled(column, typed) if typed.reading.kind == "number" else typed

@@ -1,6 +1,6 @@
 """Whether a column's codes stand for categories, going by what its file declares."""
 
-from cartstudio.data.cells import MOMENT, Distinct, as_text, labelled, matches
+from cartstudio.data.cells import MOMENT, Distinct, encoded_text, labelled, matches
 from cartstudio.data.type_inference.raw_column import RawColumn
 from cartstudio.data.values.ordered_scales import is_non_answer
 
@@ -16,7 +16,7 @@ def settle_labels(column: RawColumn) -> bool:
         column.kind == "category" or (column.kind is None and _are_categories(column))
     )
     if declared.labels and (is_category or column.old_rules):
-        column.codes = as_text(column.cells)
+        column.codes = encoded_text(column.cells)
         column.cells = labelled(column.cells, declared.labels)
     return is_category
 
@@ -25,7 +25,7 @@ def _are_categories(column: RawColumn) -> bool:
     declared = column.declared
     if declared.order:
         return True
-    distinct = Distinct(as_text(column.cells))
+    distinct = Distinct(encoded_text(column.cells))
     if not matches(distinct.text.filter(distinct.filled), r"^-?[\d.]+(e[-+]?\d+)?$").all():
         return any(text in declared.labels for text in distinct.texts(distinct.filled, 1000))
     non_answers = [code for code, label in declared.labels.items() if is_non_answer(label)]

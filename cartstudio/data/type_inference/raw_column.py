@@ -132,5 +132,5 @@ class RawColumn:
             )
         reading = replace(reading, declared=self.declared, old_rules=self.old_rules)
         original = decoded(self.cells) if keep_text or self.unsure else None
-        original = original if self.codes is None else self.codes
+        original = original if self.codes is None else decoded(self.codes)
         return TypedColumn(values, reading, tuple(self._notices), original, self.unsure)

@@ -18,6 +18,7 @@ from cartstudio.data.cells import (
     as_floats,
     matches,
     narrow_digits,
+    shapes,
     trimmed,
 )
 
@@ -70,7 +71,7 @@ _FILLER = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th|
 def scan_dates(raw: Cells) -> TwoWays:
     """Every text as a moment, with the day first and with the month first."""
     text = trimmed(raw)
-    if matches(text, _ISO).all():
+    if matches(shapes(text), _ISO).all():
         try:
             moments = text.cast(MOMENT).cast(pa.int64()).to_numpy().astype(np.float64)
             return TwoWays(moments, moments)
@@ -97,10 +98,10 @@ def date_signs(text: Cells) -> tuple[str, ...]:
     A shape is the mark between day and month, after a 0 if one of them is padded with a zero,
     or a 9 if one is a lone digit. So 04/25/2024 gives "/" and "0/", and 4.3.24 "." and "9.".
     """
-    lowered = pc.utf8_lower(text)
-    words = pc.replace_substring_regex(lowered, r"\PL+", " ").unique().to_pylist()
-    signs = {word for each in words for word in each.split()}
-    starts = pc.extract_regex(lowered, r"^(?P<start>\d\d?[-/.] ?\d\d?)[-/.]").flatten()[0]
+    words = pc.replace_substring_regex(pc.utf8_lower(shapes(text)), r"\PL+", " ").unique()
+    signs = {word for each in words.to_pylist() for word in each.split()}
+    tops = pc.utf8_slice_codeunits(text, 0, len("12. 12.")).unique()
+    starts = pc.extract_regex(tops, r"^(?P<start>\d\d?[-/.] ?\d\d?)[-/.]").flatten()[0]
     for start in starts.drop_null().unique().to_pylist():
         left, mark, right = re.split("([-/.]) ?", start)
         signs.add(mark)

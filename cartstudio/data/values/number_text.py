@@ -25,6 +25,7 @@ from cartstudio.data.cells import (
     number_text,
     raw_bytes,
     sample,
+    shapes,
     trimmed,
 )
 from cartstudio.data.limits import EXACT_DIGITS
@@ -112,8 +113,8 @@ def _scan_formatted(text: Cells) -> tuple[Floats, Floats, Cells]:
 
 def number_signs(text: Cells, known: Sequence[str]) -> tuple[str, ...]:
     """What stands beside the digits of these numbers, but for the `known` and a leading sign."""
-    shapes = pc.replace_substring_regex(text, r"^[-+]|[eE][-+]?\d+|\d+", "").unique().to_pylist()
-    rest = "".join(shapes)
+    beside = pc.replace_substring_regex(shapes(text), r"^[-+]|[eE][-+]?\d+|\d+", "")
+    rest = "".join(beside.unique().to_pylist())
     for each in sorted(known, key=len, reverse=True):
         rest = rest.replace(each, "")
     return tuple(sorted(set(rest)))
