@@ -3,6 +3,7 @@
 import hashlib
 import os
 import secrets
+import shutil
 import zlib
 from collections.abc import Iterable
 from contextlib import suppress
@@ -20,22 +21,34 @@ def cache_folder() -> str | None:
     files = [*here.glob("*.py"), *here.parent.rglob("kernels/*.py")]
     source = b"".join(path.read_bytes() for path in sorted(files))
     name = f"kernels-{hashlib.sha256(source).hexdigest()[:16]}"
+    own = here / "__pycache__" / name  # an installer ships its kernels here
     chosen = os.environ.get("NUMBA_CACHE_DIR")
-    for parent in (chosen or here / "__pycache__", platformdirs.user_cache_dir("cartstudio")):
-        folder = Path(parent, name)
-        with suppress(OSError):
-            folder.mkdir(parents=True, exist_ok=True)
-            for each in (folder, *folder.glob("*_*")):  # numba's own folders too
-                _probe(each)
-            return str(folder)
+    with suppress(OSError):
+        return str(_writable(Path(chosen, name) if chosen else own))
+    with suppress(OSError):
+        return str(_users_copy(own))
     return None
 
 
-def _probe(folder: Path) -> None:
+def _users_copy(own: Path) -> Path:
+    """It starts with what was shipped, and is another folder for each release's files."""
+    shipped = sorted(own.glob("*"))
+    release = zlib.crc32("".join(path.name for path in shipped).encode())
+    folder = _writable(Path(platformdirs.user_cache_dir("cartstudio"), f"{own.name}-{release:08x}"))
+    with suppress(OSError):
+        for path in shipped:
+            if not (folder / path.name).exists():
+                shutil.copyfile(path, folder / path.name)
+    return folder
+
+
+def _writable(folder: Path) -> Path:
     """On Windows, `tempfile` would try a folder that refuses it two billion times."""
+    folder.mkdir(parents=True, exist_ok=True)
     probe = folder / secrets.token_hex(8)
     probe.touch(exist_ok=False)
     probe.unlink()
+    return folder
 
 
 def seal(files: Iterable[Path]) -> None:

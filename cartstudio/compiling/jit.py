@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.caching import InTreeCacheLocator
 from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import register_jitable
 
@@ -23,9 +24,11 @@ CACHE_FOLDER = cache_folder()
 
 class _CompileWatch(event.Listener):  # type: ignore[misc]
     depth = 0  # numba compiles on one thread at a time
+    has_compiled = False
 
     def on_start(self, _: object) -> None:
         self.depth += 1
+        self.has_compiled = True
         COMPILING.set()
 
     def on_end(self, _: object) -> None:
@@ -34,11 +37,23 @@ class _CompileWatch(event.Listener):  # type: ignore[misc]
             COMPILING.clear()
 
 
-event.register("numba:compile", _CompileWatch())
+_watch = _CompileWatch()
+event.register("numba:compile", _watch)
 
 
-def has_compiled_kernels() -> bool:
-    return CACHE_FOLDER is not None and any(Path(CACHE_FOLDER).glob("*/*.nbc"))
+class _Locator(InTreeCacheLocator):  # type: ignore[misc]
+    """numba's own name a folder after the source's full path, so their files cannot be shipped."""
+
+    def get_cache_path(self) -> str | None:
+        return CACHE_FOLDER
+
+    def ensure_cache_path(self) -> None:
+        """`cache_folder` has tried it. numba's way can take two billion tries on Windows."""
+
+
+def has_compiled() -> bool:
+    """Whether this process has needed a kernel that the cache lacked."""
+    return _watch.has_compiled
 
 
 def kernel(function: Function) -> Function:
@@ -47,16 +62,14 @@ def kernel(function: Function) -> Function:
     if CACHE_FOLDER is None:
         return cast(Function, uncached)
     # numba reads this setting while decorating; other users of numba keep theirs.
-    usual = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = CACHE_FOLDER
+    usual = numba.config.CACHE_LOCATOR_CLASSES
+    numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.{_Locator.__name__}"
     try:
         cached = numba.njit(nogil=True, cache=True, **_OPTIONS)(function)
-    except (OSError, RuntimeError):  # numba found no folder that it can write to
+    except (OSError, RuntimeError):  # its source is not there as a file
         return cast(Function, uncached)
     finally:
-        numba.config.CACHE_DIR = usual
-    if not Path(cached.stats.cache_path).is_relative_to(CACHE_FOLDER):  # it might be out of date
-        return cast(Function, uncached)
+        numba.config.CACHE_LOCATOR_CLASSES = usual
     _survive_cache_faults(cached, uncached)
     return cast(Function, cached)
 
@@ -65,7 +78,7 @@ def _survive_cache_faults(cached: Any, uncached: Any) -> None:
     """numba calls `compile` for each new signature, and raises if its cache fails it."""
     load_or_compile = cached.compile
     folder = Path(cached.stats.cache_path)
-    pattern = f"{cached.__module__.rpartition('.')[2]}.{cached.__name__}-*.nb[ic]"
+    pattern = f"{cached.__module__.rpartition('.')[2]}.{cached.__qualname__}-*.nb[ic]"
 
     def compile_(signature: tuple[object, ...]) -> object:
         with global_compiler_lock:

@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -26,7 +27,7 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.setattr(jit, "CACHE_FOLDER", str(tmp_path))
     assert not run()
     assert run()
-    return next(tmp_path.iterdir())
+    return tmp_path
 
 
 @pytest.mark.parametrize("suffix", ["nbi", "nbc"])
@@ -54,16 +55,73 @@ def test_a_full_disk_only_means_that_nothing_is_kept(folder, monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     shutil.rmtree(folder)
+    folder.mkdir()
     monkeypatch.setattr(os, "replace", refuse)
     assert not run()
     assert not run()
 
 
-def test_a_folder_that_cannot_be_written_is_passed_over(tmp_path, monkeypatch):
-    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "first"))
-    monkeypatch.setattr(cache.platformdirs, "user_cache_dir", lambda _: tmp_path / "second")
-    for name in ("first", "second"):
-        chosen = Path(cache.cache_folder())
-        assert chosen.parent.name == name
-        (chosen / "kernels_0").touch()  # where numba wants a folder
+def test_a_kernel_made_by_a_function_is_checked_too(folder):
+    def triple(number):
+        return 3 * number
+
+    triple.__qualname__ = "made_to_triple"
+    assert jit.kernel(triple)(2) == 6
+    (path,) = folder.glob("*made_to_triple*.nbc")
+    path.write_bytes(path.read_bytes() + b"damage")
+    again = jit.kernel(triple)
+    assert again(2) == 6
+    assert not again.stats.cache_hits
+
+
+def test_the_cache_serves_from_another_folder(folder, tmp_path_factory, monkeypatch):
+    moved = shutil.copytree(folder, tmp_path_factory.mktemp("elsewhere") / "cache")
+    shutil.rmtree(folder)
+    monkeypatch.setattr(jit, "CACHE_FOLDER", str(moved))
+    assert run()
+
+
+def test_no_folder_is_tried_through_tempfile(folder, monkeypatch):
+    """On Windows it would try one that refuses it two billion times."""
+    tries = []
+    monkeypatch.setattr(tempfile, "TemporaryFile", lambda **where: tries.append(where))
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(folder))
+    monkeypatch.setattr(jit, "CACHE_FOLDER", cache.cache_folder())
+    assert not run()
+    assert run()
+    assert tries == []
+
+
+@pytest.fixture
+def refusing(tmp_path, monkeypatch):
+    """The folders that cannot be written. The program's own, and the user's, are new."""
+    folders = []
+    probe = cache._writable
+
+    def refuse(folder):
+        if folder in folders:
+            raise PermissionError
+        return probe(folder)
+
+    monkeypatch.delenv("NUMBA_CACHE_DIR", raising=False)
+    monkeypatch.setattr(cache, "__file__", str(tmp_path / "program" / "cache.py"))
+    monkeypatch.setattr(cache.platformdirs, "user_cache_dir", lambda _: tmp_path / "user")
+    monkeypatch.setattr(cache, "_writable", refuse)
+    return folders
+
+
+def test_a_folder_that_cannot_be_written_is_passed_over(refusing, tmp_path):
+    for name in ("program", "user"):
+        refusing.append(Path(cache.cache_folder()))
+        assert refusing[-1].is_relative_to(tmp_path / name)
     assert cache.cache_folder() is None
+
+
+def test_kernels_shipped_in_a_folder_that_cannot_be_written_are_used(refusing, monkeypatch):
+    shipped = cache.cache_folder()
+    monkeypatch.setattr(jit, "CACHE_FOLDER", shipped)
+    assert not run()
+    refusing.append(Path(shipped))
+    monkeypatch.setattr(jit, "CACHE_FOLDER", cache.cache_folder())
+    assert shipped != jit.CACHE_FOLDER
+    assert run()

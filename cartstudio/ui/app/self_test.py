@@ -24,13 +24,11 @@ class SelfTest(QObject):
         )
 
     def start(self, file: Path | None, target: str | None) -> None:
-        from cartstudio.compiling.jit import has_compiled_kernels
-
-        print(f"Compiled earlier: {'yes' if has_compiled_kernels() else 'no'}")
         self._window.open(file or PENGUINS, target)
         self._window.runner.busy_changed.connect(lambda: QTimer.singleShot(200, self, self._use))
 
     def _use(self) -> None:
+        from cartstudio.compiling.jit import has_compiled
         from cartstudio.export.formats import export
         from cartstudio.project.file.opening import open_project
 
@@ -54,6 +52,7 @@ class SelfTest(QObject):
         self._window.grab().save(str(self._folder / "window.png"))
         print(open_project(self._folder / "tree.cart")[0].summary)
         print(workspace.tree_pane.prediction.text())
+        print(f"Compiled earlier: {'no' if has_compiled() else 'yes'}")
         if workspace.state.trace is None or self._window.windowIcon().pixmap(16).isNull():
             self._fail("The click in the plot traced nothing, or the icon is missing.")
         else:
