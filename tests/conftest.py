@@ -1,8 +1,12 @@
 import os
+import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from cartstudio import files
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -24,6 +28,26 @@ def shared():
     if not folder:
         pytest.skip("CARTSTUDIO_SHARED does not name the folder of reference data")
     return Path(folder)
+
+
+@pytest.fixture
+def open_in_excel(monkeypatch):
+    """Holds a file open. Only Windows minds that, so elsewhere its refusal is imitated."""
+
+    def refuse(*_):
+        error = PermissionError(13, "The process cannot access the file")
+        error.winerror = 32
+        raise error
+
+    @contextmanager
+    def held(path):
+        with path.open("ab"), monkeypatch.context() as patch:
+            if sys.platform != "win32":
+                patch.setattr(files, "_ON_WINDOWS", True)
+                patch.setattr(Path, "rename", refuse)
+            yield
+
+    return held
 
 
 def pytest_addoption(parser):

@@ -11,7 +11,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from cartstudio import Settings, grow, read_table
+from cartstudio import Settings, files, grow, read_table
 from cartstudio.batch import commands, main
 from cartstudio.project.file.opening import open_project
 from tests.tables import SAMPLES, penguins
@@ -153,6 +153,29 @@ def test_a_narrow_console_and_a_closed_pipe_do_not_stop_the_work(run):
     with closed:
         assert (closed.stderr.read(), closed.wait()) == (b"", 0)
     assert "≤" in Path("a.txt").read_text(encoding="utf-8")
+
+
+def test_a_pipe_gets_utf_8_whatever_the_systems_own_encoding(run):
+    penguins().replace("Adelie", "Аделі").to_csv("penguins.csv", index=False)
+    process = started(GROW, LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")
+    assert "Аделі" in process.communicate(timeout=300)[0].decode()
+
+
+def test_an_output_that_is_open_in_excel_is_refused_before_the_table_is_read(run, open_in_excel):
+    with open_in_excel(Path("a.xlsx")):
+        status, out, err = run("grow absent.csv --target y -o a.xlsx")
+    assert (status, out) == (1, "")
+    assert err == "a.xlsx is open in another program, such as Excel; close it and try again.\n"
+    assert run(f"{GROW} -o a.xlsx")[0] == 0
+
+
+@pytest.mark.parametrize("name", ["con.txt", "NUL.tree.txt", "com1.sql", "why?.txt"])
+def test_a_name_that_windows_forbids_is_refused_at_once(run, monkeypatch, name):
+    monkeypatch.setattr(files, "_ON_WINDOWS", True)
+    status, out, err = run(f"{GROW} -o {name}")
+    assert (status, out) == (1, "")
+    assert err.startswith(f"{name} cannot be written: ")
+    assert run(f"{GROW} -o contract.txt")[0] == 0
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")

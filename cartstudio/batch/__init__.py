@@ -1,9 +1,7 @@
 """The command line: grow a tree, or classify or check a file with one, with no window."""
 
 import atexit
-import codecs
 import gc
-import io
 import os
 import signal
 import sys
@@ -12,6 +10,7 @@ from collections.abc import Sequence
 
 from cartstudio.batch import commands
 from cartstudio.batch.flags import parser_of_commands
+from cartstudio.console import print_any_text
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Cancelled, Progress
 
@@ -19,17 +18,13 @@ _FAILED = 1
 _INTERRUPTED = 130
 _SECONDS_TO_STOP = 2
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
-_PLAIN_SIGNS = str.maketrans({"≤": "<=", "·": "-", "“": '"', "”": '"', "…": "..."})
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """The exit status. Whatever goes wrong is one sentence on standard error."""
     if arguments is None:
         _start_and_end_quickly()
-    codecs.register_error(__name__, _spelled_out)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors=__name__)
+    print_any_text()
     progress = Progress()
     usual = signal.signal(signal.SIGINT, lambda *_: _stop(progress))
     try:
@@ -56,13 +51,6 @@ def _start_and_end_quickly() -> None:
     atexit.register(gc.freeze)  # or Python searches them all for garbage as it ends
     # numba loads SciPy if it is installed, for linear algebra that no kernel uses.
     sys.modules.setdefault("scipy", None)  # type: ignore[arg-type]
-
-
-def _spelled_out(error: UnicodeError) -> tuple[str, int]:
-    """What to print for characters that the console does not have."""
-    assert isinstance(error, UnicodeEncodeError)
-    text = error.object[error.start : error.end].translate(_PLAIN_SIGNS)
-    return text.encode("ascii", "backslashreplace").decode(), error.end
 
 
 def _stop(progress: Progress) -> None:

@@ -12,7 +12,7 @@ from cartstudio.batch.flags import NO_COLUMN
 from cartstudio.errors import CartStudioError
 from cartstudio.export.formats import ROW_SUFFIXES, TREE_SUFFIXES, export, suffix_of
 from cartstudio.export.options import ExportOptions
-from cartstudio.files import refuse_own_input
+from cartstudio.files import check_writable, refuse_own_input
 from cartstudio.progress import Progress
 from cartstudio.tree.core.settings import Settings
 from cartstudio.words import listing
@@ -257,22 +257,10 @@ def _check_picture_flags(asked: argparse.Namespace) -> None:
 def _check_outputs(
     outputs: Sequence[Path], suffixes: Sequence[str], inputs: Sequence[Path | None]
 ) -> None:
-    """Finds now what would otherwise fail after the long work."""
     for path in outputs:
         suffix_of(path, suffixes)
         refuse_own_input(path, inputs)
-        real = Path(os.path.realpath(path))
-        try:
-            causes = {
-                f"there is no folder {path.parent}": not real.parent.is_dir(),
-                "it is a folder": real.is_dir(),
-                "its folder is read-only": not os.access(real.parent, os.W_OK),
-                "it is read-only": real.exists() and not os.access(real, os.W_OK),
-            }
-        except OSError as error:
-            causes = {str(error.strerror).lower(): True}
-        if cause := next((cause for cause, holds in causes.items() if holds), None):
-            raise CartStudioError(f"{path.name} cannot be written: {cause}.")
+        check_writable(path)
 
 
 def _say(lines: Iterable[object]) -> None:

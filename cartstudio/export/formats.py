@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from cartstudio import words
 from cartstudio.errors import CartStudioError
 from cartstudio.export.options import ExportOptions
-from cartstudio.files import replacing
+from cartstudio.files import check_writable, replacing
 from cartstudio.progress import Progress
 
 if TYPE_CHECKING:
@@ -38,6 +38,7 @@ def export(
     path = Path(path)
     progress = progress or Progress()
     suffix = suffix_of(path, TREE_SUFFIXES)
+    check_writable(path)
     if suffix == ".cart":
         from cartstudio.project.file.saving import save_project
 

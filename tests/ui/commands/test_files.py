@@ -230,6 +230,21 @@ def test_rules_and_a_nodes_rows_are_exported_but_never_over_the_source(user, tmp
     assert len(pd.read_csv(tmp_path / "table.csv")) == 344
 
 
+def test_a_file_that_is_open_in_excel_is_told_before_the_work(
+    birds, tmp_path, open_in_excel, monkeypatch
+):
+    path = tmp_path / "rules.xlsx"
+    path.write_bytes(b"as it was")
+    monkeypatch.setattr(prompts, "file_to_write", lambda *_: path)
+    with open_in_excel(path), monkeypatch.context() as patch:
+        patch.delattr("cartstudio.export.code.formula_workbook.input_columns")  # its first step
+        birds.menu("File", "Export", "Excel workbook")
+    assert "close it and try again" in birds.problem
+    assert path.read_bytes() == b"as it was"
+    birds.menu("File", "Export", "Excel workbook")
+    assert path.read_bytes().startswith(b"PK")
+
+
 def test_a_file_is_classified_with_a_dialog_for_the_odd_column(birds, tmp_path):
     def match(dialog):
         birds.choose(dialog.choices["island"], "Home", within=dialog)
