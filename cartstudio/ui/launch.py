@@ -6,12 +6,17 @@ import os
 import signal
 import sys
 import threading
+import traceback
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
 from cartstudio import __version__
+from cartstudio.console import print_any_text
 
 _MOMENT = 0.3  # seconds
+_CANNOT_START = "CART Studio cannot start, because {}. Installing it again may help."
 _NO_DISPLAY = (
     "CART Studio has no display to open its window on; without one, use cartstudio-batch instead."
 )
@@ -31,14 +36,29 @@ def main() -> NoReturn:
     arguments = parser.parse_args()
     # We call no linear algebra, and its idle threads would cost time and address space.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    print_any_text()
+    fail = partial(_fail, is_attended=not arguments.self_test)
     try:
-        status = _run(arguments.file, arguments.target, arguments.self_test)
-    except ImportError as error:
-        sys.exit(f"CART Studio cannot start, as a library is missing ({error}); see its README.")
+        status = _run(arguments.file, arguments.target, arguments.self_test, fail)
+    except Exception as error:
+        cause = "a part of it is missing" if isinstance(error, ImportError) else "of an error"
+        fail(_CANNOT_START.format(cause), traceback.format_exc())
     sys.exit(status)
 
 
-def _run(file: Path | None, target: str | None, self_test: Path | None) -> int:
+def _fail(sentence: str, details: str, is_attended: bool) -> NoReturn:
+    from cartstudio.ui.base.failed_start import tell_failed_start
+
+    tell_failed_start(sentence, details, is_attended)
+    os._exit(1)
+
+
+def _run(
+    file: Path | None,
+    target: str | None,
+    self_test: Path | None,
+    fail: Callable[[str, str], NoReturn],
+) -> int:
     from PySide6.QtCore import QEvent, QObject, QtMsgType, qInstallMessageHandler
     from PySide6.QtGui import QFileOpenEvent
     from PySide6.QtWidgets import QApplication
@@ -49,15 +69,12 @@ def _run(file: Path | None, target: str | None, self_test: Path | None) -> int:
     builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
 
     def leave_before_qt_aborts(kind: QtMsgType, _: object, message: str) -> None:
-        if "xcb-cursor" in message and os.environ.get("DISPLAY"):
-            hints.append(
-                " If there is a display, Qt's system libraries are missing; see the README."
-            )
+        said.append(message)
         if kind == QtMsgType.QtFatalMsg:
-            print(_NO_DISPLAY + "".join(hints[:1]), file=sys.stderr, flush=True)
-            os._exit(1)
+            details = "\n".join(said)
+            fail(_why_qt_failed(details), details)
 
-    hints: list[str] = []
+    said: list[str] = []
     qInstallMessageHandler(leave_before_qt_aborts)
     app = QApplication.instance() or QApplication(sys.argv[:1])
     qInstallMessageHandler(None)
@@ -91,6 +108,15 @@ def _run(file: Path | None, target: str | None, self_test: Path | None) -> int:
         os._exit(status)
     app.shutdown()  # while Python still lives, as Qt's clipboard may hold an object of ours
     return status
+
+
+def _why_qt_failed(details: str) -> str:
+    if sys.platform != "linux":
+        return _CANNOT_START.format("a part of it is missing")
+    if "xcb-cursor" in details and os.environ.get("DISPLAY"):
+        hint = "If there is a display, Qt's system libraries are missing; see the README."
+        return f"{_NO_DISPLAY} {hint}"
+    return _NO_DISPLAY
 
 
 def _is_still_working() -> bool:

@@ -1,10 +1,10 @@
 import gc
 
+import platformdirs
 import pytest
 
 from cartstudio.project.state import Project
 from cartstudio.tree.growing.pruning_path import index_within
-from cartstudio.ui.base import preferences
 from tests.ui.user import User
 
 
@@ -12,7 +12,7 @@ from tests.ui.user import User
 def own_folder(tmp_path, monkeypatch):
     """Preferences, logs and unsaved work stay out of the real home folder."""
     folder = tmp_path / "home"
-    monkeypatch.setattr(preferences.platformdirs, "user_data_path", lambda *_, **__: folder)
+    monkeypatch.setattr(platformdirs, "user_data_path", lambda *_, **__: folder)
     return folder
 
 

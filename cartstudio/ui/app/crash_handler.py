@@ -2,20 +2,14 @@
 
 import sys
 import traceback
-from contextlib import suppress
-from datetime import datetime
 from types import TracebackType
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from cartstudio import __version__
-from cartstudio.drafts import PRIVATE
 from cartstudio.ui.base.jobs import OUT_OF_MEMORY
-from cartstudio.ui.base.preferences import own_folder
-
-_LONGEST_LOG = 1_000_000
+from cartstudio.ui.base.own_files import dated, log_error
 
 
 class CrashHandler(QObject):
@@ -33,20 +27,14 @@ class CrashHandler(QObject):
         if details in self._seen:  # a fault in painting would otherwise repeat without end
             return
         self._seen.add(details)
-        details = f"CART Studio {__version__}, {datetime.now():%Y-%m-%d %H:%M:%S}\n{details}"
-        text = (
-            OUT_OF_MEMORY if isinstance(error, MemoryError) else "Something unexpected went wrong."
-        )
+        details = dated(details)
+        text = "Something unexpected went wrong."
+        if isinstance(error, MemoryError):
+            text = OUT_OF_MEMORY
+        elif isinstance(error, ImportError):  # most libraries load after the window has opened
+            text = "A part of CART Studio is missing. Installing it again may help."
         text += " Your work is as it was."
-        log = own_folder() / "errors.log"
-        with suppress(OSError):
-            log.parent.mkdir(parents=True, exist_ok=True)
-            log.touch(PRIVATE)  # an error's text may quote a cell
-            is_full = log.exists() and log.stat().st_size > _LONGEST_LOG
-            with log.open("w" if is_full else "a", encoding="utf-8", errors="replace") as file:
-                print(details, file=file)
-            text += f" The details are in {log}."
-        self._happened.emit(text, details)
+        self._happened.emit(text + log_error(details), details)
 
     def _tell(self, text: str, details: str) -> None:
         box = QMessageBox(QMessageBox.Icon.Warning, "CART Studio", text, parent=self._window)

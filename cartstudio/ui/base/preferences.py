@@ -2,15 +2,11 @@
 
 from pathlib import Path
 
-import platformdirs
 from PySide6.QtCore import QSettings
 
+from cartstudio.ui.base.own_files import own_folder
+
 _MOST_RECENT = 8
-
-
-def own_folder() -> Path:
-    """Holds the preferences, the error log and unsaved work."""
-    return platformdirs.user_data_path("cartstudio", appauthor=False)
 
 
 def preferences() -> QSettings:

@@ -15,7 +15,7 @@ from cartstudio.errors import CartStudioError
 from cartstudio.files import cause_of, is_same_file, replacing
 from cartstudio.progress import Progress
 from cartstudio.ui.base.jobs import Job, Runner
-from cartstudio.ui.base.preferences import own_folder
+from cartstudio.ui.base.own_files import own_folder
 
 QUIET_MILLISECONDS = 2000
 RETRY_MILLISECONDS = 30_000

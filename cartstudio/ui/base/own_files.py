@@ -1,0 +1,34 @@
+"""The program's own folder and its error log. This needs no Qt, which may be what has failed."""
+
+from datetime import datetime
+from pathlib import Path
+
+import platformdirs
+
+from cartstudio import __version__
+from cartstudio.drafts import PRIVATE
+
+_LONGEST_LOG = 1_000_000
+
+
+def own_folder() -> Path:
+    """Holds the preferences, the error log and unsaved work."""
+    return platformdirs.user_data_path("cartstudio", appauthor=False)
+
+
+def dated(details: str) -> str:
+    return f"CART Studio {__version__}, {datetime.now():%Y-%m-%d %H:%M:%S}\n{details}"
+
+
+def log_error(entry: str) -> str:
+    """Gives words to add to a message, which say where the log is; none if it cannot be written."""
+    log = own_folder() / "errors.log"
+    try:
+        log.parent.mkdir(parents=True, exist_ok=True)
+        log.touch(PRIVATE)  # an error's text may quote a cell
+        is_full = log.stat().st_size > _LONGEST_LOG
+        with log.open("w" if is_full else "a", encoding="utf-8", errors="replace") as file:
+            print(entry, file=file)
+    except OSError:
+        return ""
+    return f" The details are in {log}."
