@@ -27,7 +27,16 @@ QT_PACKAGES = """
     libxcb-shape0 libxcb-util1 libxcb-xkb1 libxkbcommon-x11-0 libxkbcommon0
 """
 
-TASK_PACKAGES = {"bundle": ["binutils"], "check-databases": ["postgresql", "default-jre-headless"]}
+WINE_PACKAGES = "binutils fonts-wine gcc-mingw-w64-x86-64-win32 nsis wine wine64 xdotool xvfb"
+TASK_PACKAGES = {
+    "bundle": "binutils",
+    "deb": "binutils",
+    "check-deb": "binutils xvfb",
+    "windows": WINE_PACKAGES,
+    "check-windows": WINE_PACKAGES,
+    "test-windows": WINE_PACKAGES,
+    "check-databases": "postgresql default-jre-headless",
+}
 
 # For each task: the extras it needs, what it does, and the commands that do it.
 TASKS = {
@@ -55,9 +64,14 @@ TASKS = {
     "check-git": ("", "install from git and try it", ["python packaging/smoke.py git"]),
     "bundle": (
         "bundle",
-        "build the desktop bundle and try it",
+        "build a folder that runs on Linux without Python, and try it",
         ["python packaging/bundle.py", "python packaging/smoke.py bundle"],
     ),
+    "deb": ("bundle", "build the package for Debian and Ubuntu", ["python packaging/deb.py"]),
+    "check-deb": ("bundle", "try that package", ["python packaging/check_deb.py"]),
+    "windows": ("bundle", "build the setup program for Windows", ["python packaging/setup_exe.py"]),
+    "check-windows": ("bundle", "try it under Wine", ["python packaging/check_windows.py"]),
+    "test-windows": ("bundle", "run the tests under Wine", ["python packaging/wine_tests.py"]),
 }
 
 
@@ -67,7 +81,7 @@ def main() -> None:
         sys.exit("\n".join(["Usage: python3 packaging/run.py TASK [ARGUMENTS]", *lines]))
     task, arguments = sys.argv[1], sys.argv[2:]
     extras, _, commands = TASKS[task]
-    install_system_packages([*QT_PACKAGES.split(), *TASK_PACKAGES.get(task, [])])
+    install_system_packages([*QT_PACKAGES.split(), *TASK_PACKAGES.get(task, "").split()])
     install_environment(extras)
     folder = None if task in ("start", "batch") else ROOT  # a user's paths are their own
     for command in commands:

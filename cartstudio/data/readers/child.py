@@ -56,7 +56,7 @@ def _start() -> "subprocess.Popen[bytes]":
     # -P keeps the working folder, and any scripts in it, off the search path.
     script = ["-P", "-c", f"from {__name__} import serve; serve()"]
     return subprocess.Popen(
-        [sys.executable, *(["--reader"] if getattr(sys, "frozen", False) else script)],
+        [sys.executable, *script],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,

@@ -17,7 +17,7 @@ from cartstudio import CartStudioError, read_table
 from cartstudio.data.readers import child
 from cartstudio.data.reading import preview
 from cartstudio.progress import Cancelled, Progress
-from tests.data.helpers import TYPED, said
+from tests.data.helpers import said
 
 ROOT = Path(cartstudio.__file__).parents[1]
 DAMAGED = Path(__file__).parents[2] / "faults" / "damaged"
@@ -167,17 +167,6 @@ def test_a_script_without_a_main_guard_runs_once(tmp_path):
     command = [sys.executable, script, written(tmp_path, "sav")]
     settings = os.environ | {"PYTHONPATH": str(ROOT)}
     assert subprocess.check_output(command, cwd=tmp_path, env=settings).split() == [b"300"]
-
-
-def test_the_bundles_entry_serves_as_the_reader(monkeypatch):
-    start = subprocess.Popen
-
-    def through_entry(command, **options):
-        return start([command[0], ROOT / "packaging" / "entry.py", *command[1:]], **options)
-
-    monkeypatch.setattr(sys, "frozen", True, raising=False)
-    monkeypatch.setattr(subprocess, "Popen", through_entry)
-    assert len(read_table(TYPED / "spss_labels.sav").frame) > 0
 
 
 def test_a_sas_file_that_has_lost_its_columns_is_not_called_empty(tmp_path):
