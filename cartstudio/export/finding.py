@@ -1,11 +1,15 @@
 """What a tree found, in one line for a title."""
 
+import numpy as np
+
 from cartstudio import words
 from cartstudio.project.state import Project
 from cartstudio.tree.evaluation.scores import Score
 from cartstudio.tree.explain.cut_off import CutOff, Flagging
+from cartstudio.tree.explain.segments import Segments
 
 _USUAL_CUT = CutOff("share", 0.15)
+_LEAST_SHARE = 0.05  # of the rows, for a number's headline
 _FLATTERY = 0.05  # training rows may show this share more than unseen rows do, and be quoted
 _NUMBERS = ("One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine")
 
@@ -27,16 +31,25 @@ def finding(project: Project) -> str:
     if score and score.is_chance and not score.before_edits:
         return f"The tree predicts {name} no better than chance"
     if segments.is_number:
-        highest = segments.text(segments.values[0])
-        overall = segments.text(segments.overall)
-        rows = words.count(int(segments.rows[0]), "row")
-        where = f"In the highest segment ({rows})"
-        return f"{where}, {name} averages {highest}, against {overall} overall"
+        return _highest(segments)
     if (top := top_segments(project)) is not None:
         return _held(top, f"{name} = {segments.subject}")
     if isinstance(score, Score) and not score.before_edits:
         return f"The tree gets {name} right for {words.percent(score.right)} of unseen rows"
     return tree.title
+
+
+def _highest(segments: Segments) -> str:
+    """Of enough segments that a few extreme rows do not make the headline."""
+    count = int(np.searchsorted(segments.rows_so_far, _LEAST_SHARE)) + 1
+    count = min(count, len(segments) - 1)
+    highest = segments.text(
+        float(np.average(segments.values[:count], None, segments.weights[:count]))
+    )
+    which = "highest segment" if count == 1 else f"{count:,} highest segments"
+    where = f"In the {which} ({words.percent(segments.rows_so_far[count - 1])} of rows)"
+    overall = segments.text(segments.overall)
+    return f"{where}, {segments.subject} averages {highest}, against {overall} overall"
 
 
 def _held(top: Flagging, wanted: str) -> str:

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+import numpy as np
+
 from cartstudio import __version__, words
 from cartstudio.project.state import Project
 from cartstudio.tree.evaluation.scores import Score
@@ -44,6 +46,8 @@ def _data(project: Project) -> list[str]:
         sentence += f", with {words.count(len(tree.schema.columns), 'candidate predictor')}"
     if project.filter_text:
         sentence += f", taking {project.filter_text}"
+    if (data := project.data) and (blank := data.rows_counted(np.flatnonzero(data.classes < 0))):
+        sentence += f"; {words.count(blank, 'row')} with no outcome {words.was(blank)} left out"
     return [f"{sentence}.", *how_rows_count(project.roles)]
 
 

@@ -99,9 +99,17 @@ def test_the_finding_follows_the_cut_off_and_never_flatters(churn):
     assert finding(noise) == "The tree predicts y no better than chance"
 
 
+def test_a_few_extreme_rows_do_not_make_a_numbers_headline():
+    size = np.repeat([1, 2, 3, 4], [880, 100, 20, 50])
+    price = np.array([0, 100, 200, 900, np.nan])[size] + np.tile([-1, 1], 525)
+    project = project_of(pd.DataFrame({"size": size, "y": price}), outcome="number")
+    assert finding(project).startswith("In the 2 highest segments (12% of rows), y averages 31")
+    assert "50 rows with no outcome were left out" in methods_paragraph(project)
+
+
 def test_a_number_has_its_means_and_its_predictions_against_the_truth(prices, tmp_path):
     tree, segments, chart, _, method = deck_of(prices, tmp_path).slides
-    assert tree.shapes.title.text.endswith("(50 rows), y averages 500, against 200 overall")
+    assert tree.shapes.title.text.endswith("(25% of rows), y averages 500, against 200 overall")
     assert cells_of(segments)[1][2:4] == ["50", "500"]
     assert sorted(series_of(chart)["Tree"]) == sorted(prices.data.outcomes)
     assert "mean absolute error" in dict(cells_of(method))["Validation"]
