@@ -4,7 +4,7 @@ import random
 from collections import Counter
 
 from PySide6.QtCore import QEvent, QPoint
-from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtGui import QAction, QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -38,8 +38,20 @@ TEXTS = ["", "0", "3", "-1", "200", "45,5", "1e309", "abc", "2024-01-09", "red",
 TEXTS += ["15%", "find 90%"]
 NOT_PRESSED = ("Quit", "Print", "Print…")
 WAYS_OUT = ("Cancel", "Close")
-CONTROLS = [QAbstractButton, QAbstractItemView, QComboBox, QLineEdit, QSlider, QTabBar, ChartView]
-CONTROLS += [QGraphicsView] * 2
+CONTROLS = (
+    QAbstractButton
+    | QAbstractItemView
+    | QComboBox
+    | QLineEdit
+    | QSlider
+    | QGraphicsView
+    | ChartView
+)
+
+
+def name_of(widget):
+    words = widget.text() if isinstance(widget, QAbstractButton) else ""
+    return type(widget), words or widget.accessibleName()
 
 
 def commands_in(menu):
@@ -55,7 +67,7 @@ class Monkey:
 
     def __init__(self, user, seed, tables, folder):
         self.user, self.random, self.tables, self.folder = user, random.Random(seed), tables, folder
-        self.reached = Counter()  # the dialogs by class, and the menus' commands
+        self.reached = Counter()  # dialogs by class; commands and controls by name
 
     def run(self, actions):
         for _ in range(actions):
@@ -97,8 +109,13 @@ class Monkey:
         return self.random.choice([*self.tables, *(path for kind in saved for path in kind)])
 
     def act(self, window):
-        if window is self.user.window and self.random.random() < 0.25:
+        luck = self.random.random() if window is self.user.window else 1
+        if luck < 0.2:
             self.use_menu(window.menuBar())
+        elif luck < 0.4:  # the tabs, the tree and the plot bring all else into sight
+            found = [*window.findChildren(QTabBar), *window.findChildren(QGraphicsView)]
+            if found := [w for w in found if w.isVisible() and w.isEnabled()]:
+                self.use(self.random.choice(found))
         else:
             visible = [
                 w
@@ -107,9 +124,8 @@ class Monkey:
             ]
             if window is not self.user.window and self.random.random() < 0.8:
                 visible = [w for w in visible if getattr(w, "text", str)() not in WAYS_OUT]
-            by_kind = [[w for w in visible if isinstance(w, kind)] for kind in CONTROLS]
-            if found := list(filter(None, by_kind)):
-                self.use(self.random.choice(self.random.choice(found)))
+            if found := [w for w in visible if isinstance(w, CONTROLS)]:
+                self.use(self.novel(found, name_of))
         if isinstance(popup := QApplication.activePopupWidget(), QMenu):
             popup.close()
             self.use_menu(popup)
@@ -117,13 +133,17 @@ class Monkey:
             popup.close()
         pump()
 
+    def novel(self, choices, name):
+        """Those tried least are the likeliest, as some are seldom on offer."""
+        names = list(map(name, choices))
+        chances = [1 / (1 + self.reached[each]) for each in names]
+        (at,) = self.random.choices(range(len(names)), chances)
+        self.reached[names[at]] += 1
+        return choices[at]
+
     def use_menu(self, menu):
-        """The commands tried least are the likeliest, as some are seldom possible."""
         if actions := list(commands_in(menu)):
-            chances = [1 / (1 + self.reached[action.text()]) for action in actions]
-            action = self.random.choices(actions, chances)[0]
-            self.reached[action.text()] += 1
-            action.trigger()
+            self.novel(actions, QAction.text).trigger()
 
     def use(self, widget):
         choose = self.random.choice
@@ -134,7 +154,7 @@ class Monkey:
                 QTest.mouseClick(widget, LEFT)
         elif isinstance(widget, QComboBox):
             if widget.count():
-                widget.setCurrentIndex(at := self.random.randrange(widget.count()))
+                widget.setCurrentIndex(at := self.novel(range(widget.count()), widget.itemText))
                 widget.activated.emit(at)
         elif isinstance(widget, QLineEdit):
             widget.selectAll()
@@ -152,7 +172,9 @@ class Monkey:
             )
             for _ in range(2)
         )
-        if widget.objectName() == "tree_view" and self.random.random() < 0.7:
+        if isinstance(widget, QTabBar):
+            here = widget.tabRect(self.random.randrange(widget.count())).center()
+        elif widget.objectName() == "tree_view" and self.random.random() < 0.7:
             here = self.user.at_node(int(choose(widget.shown.nodes)))
         elif isinstance(widget, QAbstractItemView) and self.random.random() < 0.3:
             here.setX(12)  # where the ticks are
@@ -166,7 +188,7 @@ class Monkey:
         elif gesture == "hover":
             self.user.move(surface, here)
         elif gesture == "menu" and widget.actions():  # Qt's own menu of them would block
-            choose(widget.actions()).trigger()
+            self.novel(widget.actions(), QAction.text).trigger()
         elif gesture == "menu":
             reason = QContextMenuEvent.Reason.Mouse
             event = QContextMenuEvent(reason, here, surface.mapToGlobal(here))
