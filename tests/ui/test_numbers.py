@@ -140,3 +140,15 @@ def test_two_trees_are_compared_by_their_misses(masses):
     assert f"({pinned.miss_text} off, against {score.miss_text})" in window.verdict.text()
     assert window.verdict.text().endswith("more than luck would explain.")
     assert cells_of(window.sheet)[0][2] == "4,202"
+
+
+def test_the_first_tab_suits_the_target_that_the_user_picks(user):
+    user.press("Penguins")
+    tabs = user.space.tabs
+    assert tabs.tabText(tabs.currentIndex()) == "Try a record"
+    user.choose(user.space.toolbar.target, "body_mass_g")
+    assert tabs.tabText(tabs.currentIndex()) == "Segments"
+    assert user.space.sidebar.source.text() == "342 of 344"
+    user.tab("Accuracy")
+    user.choose(user.space.toolbar.target, "species")
+    assert tabs.tabText(tabs.currentIndex()) == "Accuracy"

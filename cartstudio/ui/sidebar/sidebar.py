@@ -156,10 +156,10 @@ class Sidebar(QFrame):
         self.checkup.note.setText(
             words.count(len(self.notes.cards), "note") if texts else "all clear"
         )
-        # A new note opens the list if it is a warning or there is room, and else colours the count.
+        # A new note opens the list if there is a leak or room, and else colours the count.
         if texts - self._told and not self.options.is_open:
             has_room = len(project.readings) <= _FEW_COLUMNS
-            if has_room or project.roles.leaks or project.remarks:
+            if has_room or project.roles.leaks:
                 self.checkup.set_open(True)
         elif self._told and not texts:
             self.checkup.set_open(False)
@@ -175,8 +175,9 @@ class Sidebar(QFrame):
 def _rows_text(project: Project) -> str:
     if project.table is None or project.data is None:
         return f"{int(project.tree.rows[0]):,}"
-    lines = len(project.table.frame)
     if project.data.frequencies is not None:
+        lines = len(project.table.frame)
         return f"{project.data.frequencies.sum():,} in {words.count(lines, 'line')}"
     every = len(project.table.raw.frame)
-    return f"all {lines:,}" if lines == every else f"{lines:,} of {every:,}"
+    used = len(project.data.labelled)
+    return f"all {used:,}" if used == every else f"{used:,} of {every:,}"

@@ -32,6 +32,8 @@ class Tabs(QTabWidget):
             "Important columns": lambda: ImportancePanel(state),
             "Rows": lambda: RowsPanel(state, exports.export_rows),
         }
+        self._begun_at = 0
+        self._target = ""
         self.panels: dict[str, Panel] = {}
         for at, name in enumerate(self._makers):
             page = QScrollArea(widgetResizable=True)
@@ -45,6 +47,7 @@ class Tabs(QTabWidget):
         """For a new project: its segments if they have a ranking, or else a record."""
         is_ranked = self._state.project.segments.is_ranked
         self.setCurrentIndex(list(self._makers).index("Segments" if is_ranked else "Try a record"))
+        self._begun_at = self.currentIndex()
 
     def find_row(self) -> bool:
         """Whether the rows are in sight, and so took the request."""
@@ -58,6 +61,11 @@ class Tabs(QTabWidget):
     def _follow(self, changed: Aspect) -> None:
         for panel in self.panels.values():
             panel.missed |= changed
+        # The first target is only a guess, so the one that the user picks gets its own first tab.
+        is_other = self._target != self._state.project.tree.schema.target.name
+        if is_other and self.currentIndex() == self._begun_at:
+            self.begin()
+        self._target = self._state.project.tree.schema.target.name
         self._refresh()
 
     def _refresh(self) -> None:

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QSizePolicy,
     QStyle,
+    QStyledItemDelegate,
     QStyleOptionComboBox,
     QToolButton,
     QToolTip,
@@ -151,6 +152,7 @@ class Choice(QComboBox):
         self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(least)
         self.setMaxVisibleItems(20)
+        self.setItemDelegate(QStyledItemDelegate(self))  # the usual one ignores the style sheet
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._items: list[tuple[str, object]] = []
         self.offer(items)
@@ -207,6 +209,7 @@ class TypedChoice(QComboBox):
         super().__init__(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setItemDelegate(QStyledItemDelegate(self))
         self.addItems(list(examples))
         self.setCompleter(None)  # type: ignore[arg-type]
         self.setDuplicatesEnabled(True)  # or Enter on an example's words would pick it as well
