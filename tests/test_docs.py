@@ -51,5 +51,7 @@ def test_pages_that_the_code_points_to_exist():
     assert {ROOT / page for page in re.findall(r"docs/[\w-]+\.md", source)} <= set(PAGES)
 
 
-def test_the_changelog_starts_with_this_version():
+def test_the_changelog_and_the_readme_name_this_version():
+    installers = re.findall(r"cartstudio[-_](\d[\d.]+)", READMES[0].read_text("utf-8"))
+    assert set(installers) == {__version__}
     assert re.findall(r"^## (.*)", CHANGELOG.read_text("utf-8"), re.MULTILINE)[0] == __version__
