@@ -44,6 +44,8 @@ class ColumnarGrid(Grid):
             cells = labelled(self.cells(column, rows), labels)
             return pd.Series(trimmed(as_text(cells)), dtype="str")
         values = take(self._columns[column], rows)
+        if values.type == pa.time64("ns"):  # finer than Python's times of day
+            values = values.cast(pa.time64("us"), safe=False)
         exact = pa.types.is_integer(values.type) and values.null_count
         series: pd.Series = values.to_pandas(types_mapper=pd.ArrowDtype if exact else None)
         return series
@@ -89,7 +91,10 @@ def _plain(values: pa.ChunkedArray) -> pa.ChunkedArray:
             return values.cast(TEXT)
         except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
             pass
-    texts = [None if value is None else str(value) for value in values.to_pylist()]
+    try:
+        texts = [None if value is None else str(value) for value in values.to_pylist()]
+    except (OverflowError, ValueError):
+        raise CartStudioError("The file is damaged: it holds a time beyond any calendar.") from None
     return pa.chunked_array([pa.array(texts, TEXT)])
 
 

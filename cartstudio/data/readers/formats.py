@@ -67,6 +67,8 @@ def _open_file(
         for signature, what in _OTHER_SIGNATURES.items():
             if start.startswith(signature):
                 raise CartStudioError(f"The file is {what}, not a table.")
+        if start.startswith(b"ARROW1\0"):
+            raise CartStudioError("Feather files cannot be opened; save the table as Parquet.")
         if start.startswith((_ZIP, _OLD_OFFICE)):
             from cartstudio.data.readers.spreadsheet import SheetGrid
 

@@ -9,14 +9,14 @@ from cartstudio.data.cells import Cells, Floats, as_floats, as_mask, matches, tr
 
 UNITS = {"d": 86_400, "h": 3600, "m": 60, "s": 1}
 UNIT_WORDS = {
-    "d": ("days", "day"),
+    "d": ("days+", "days", "day"),  # pandas writes five minutes short as -1 days +23:55:00
     "h": ("hours", "hour", "hrs", "hr"),
     "m": ("minutes", "minute", "mins", "min"),
     "s": ("seconds", "second", "secs", "sec"),
 }
 MINUTES_FIRST = "m:s"  # among a column's signs: 59:30 is under an hour
 _AMOUNTS = "".join(
-    rf"(?:(?P<{unit}>\d{{1,6}}(?:\.\d+)?)(?:{'|'.join(words)}|{unit}),?)?"
+    rf"(?:(?P<{unit}>\d{{1,6}}(?:\.\d+)?)(?:{'|'.join(map(re.escape, words))}|{unit}),?)?"
     for unit, words in UNIT_WORDS.items()
 )
 _DURATION = (

@@ -17,6 +17,7 @@ import xlsxwriter
 
 from cartstudio import CartStudioError, read_table
 from cartstudio.data import limits
+from cartstudio.data.matching import read_like
 from cartstudio.data.readers import delimited, spreadsheet
 from cartstudio.data.reading import read_pasted
 from cartstudio.data.table import ImportOptions
@@ -286,3 +287,23 @@ def test_cancelling_does_not_wait_for_a_library(monkeypatch):
         read_table(TYPED / "clean.xlsx", progress=progress)
     assert not returned.is_set()
     released.set()
+
+
+@pytest.mark.parametrize("suffix", ["parquet", "csv"])
+def test_negative_durations_as_pandas_writes_them(tmp_path, suffix):
+    waits = pd.to_timedelta([-90, 30, 4000, 100_000, -100_000, 55], "s").as_unit("ns")
+    path = tmp_path / f"waits.{suffix}"
+    getattr(pd.DataFrame({"wait": waits, "n": range(6)}), f"to_{suffix}")(path, index=False)
+    assert values(read_table(path), "wait") == list(waits)
+
+
+def test_a_feather_file_is_not_called_damaged(tmp_path):
+    pd.DataFrame({"n": range(30)}).to_feather(tmp_path / "table.feather")
+    with pytest.raises(CartStudioError, match=r"Feather.*Parquet"):
+        read_table(tmp_path / "table.feather")
+
+
+def test_times_of_day_in_nanoseconds_can_be_classified(tmp_path):
+    path = tmp_path / "times.parquet"
+    pyarrow.parquet.write_table(pa.table({"at": pa.array([1, 60 * 10**9], pa.time64("ns"))}), path)
+    assert read_like(path, {})[1]["at"].tolist() == [time(0), time(0, 1)]
