@@ -120,3 +120,10 @@ def test_greyscale_tells_every_class_apart(count):
         for other in range(one):
             if one == other + 1 or look.marker(one) == look.marker(other):
                 assert abs(greys[one] - greys[other]) >= 20
+
+
+def test_a_class_that_is_a_numeral_is_kept_apart_from_its_share():
+    frame = pd.DataFrame({"x": range(40), "y": ["7"] * 20 + ["10+"] * 10 + ["none"] * 10})
+    tree = grown(frame)
+    figures = [" ".join(run.text for run in Wording(tree).figure(n)) for n in tree.leaves.tolist()]
+    assert figures == ["7: 100% of 20", "10+: 100% of 10", "none 100% of 10"]

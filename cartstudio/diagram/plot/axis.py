@@ -149,7 +149,7 @@ class Axis:
         if self.column.has_categories:
             names = self.bands.names
             stride = math.ceil((30 if is_across else 13) / scale)
-            room = stride * scale - 6 if is_across else max(96, scale - 10)
+            room = stride * scale - 6 if is_across else max(96, pixels / 3.5, scale - 10)
             bands = range(max(math.ceil(low), 0), min(math.floor(high) + 1, len(names)))
             kept = bands[stride - 1 :: stride] if ticks else bands[::stride]
             return ticks + [(band, elide(names[band], room, TICK)) for band in kept]

@@ -3,6 +3,7 @@
 import numpy as np
 
 from cartstudio import words
+from cartstudio.diagram.class_words import share_of_class
 from cartstudio.diagram.look import Look
 from cartstudio.diagram.shapes import Box, Label, Shape
 from cartstudio.diagram.text import SMALL, width_of
@@ -26,7 +27,7 @@ def cell_wordings(value: ClassValue | MeanValue, cell: int, look: Look) -> list[
     shown = int(shares.argmax()) if look.focus is None else look.focus
     share = words.percent(shares[shown])
     if look.focus is None:
-        share += f" {words.shorten(look.names[shown], 24)}"
+        share = share_of_class(share, words.shorten(look.names[shown], 24))
     if value.basis:  # a weighted share is not one "of" the rows
         return [(share, f" from {rows:,}"), (share, "")]
     whole = (share, f" of {rows:,}" if look.focus is not None else f", of {rows:,}")

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cartstudio import words
+from cartstudio.diagram.class_words import before_figure, share_of_class
 from cartstudio.diagram.text import SMALL, elide, one_line, width_of, wrap
 from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.tree.core.tree import Tree
@@ -75,7 +76,7 @@ class Wording:
     def title(self, node: int) -> str:
         if self.focus is None or not self.tree.is_leaf[node] or not self.tree.rows[node]:
             return self.name(node)
-        return f"{self._share(node)} {self.tree.schema.target.names[self.focus]}"
+        return share_of_class(self._share(node), self.tree.schema.target.names[self.focus])
 
     def footer(self, node: int) -> str:
         count = int(self.tree.rows[node])
@@ -89,7 +90,7 @@ class Wording:
         if self.tree.is_leaf[node]:
             return f"{'from' if self.tree.class_value.basis else 'of'} {rows}"
         name = words.shorten(self.tree.schema.target.names[self.focus], 12)
-        return f"{self._share(node)} {name} {self._of} {count:,}"
+        return f"{share_of_class(self._share(node), name)} {self._of} {count:,}"
 
     def label(self, node: int) -> str:
         """The fullest that fits on a branch or, failing that, the briefest."""
@@ -129,7 +130,7 @@ class Wording:
             return (Run(self._share(node), True), Run(rows)) if count else (Run("no rows"),)
         if not self.tree.is_leaf[node]:
             return (Run(words.count(count, "row")),)
-        answer = Run(elide(self.name(node), _WIDEST_CLASS, SMALL, True), True)
+        answer = Run(before_figure(elide(self.name(node), _WIDEST_CLASS, SMALL, True)), True)
         return answer, Run(f"{self._share(node)} {rows}" if count else "no rows")
 
     def _condition(self, node: int, room: Room) -> list[Line]:

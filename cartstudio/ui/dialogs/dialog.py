@@ -31,6 +31,7 @@ class Dialog(QDialog):
         self.setLayout(stack(Grow(content), foot, margins=(18, 16, 18, 14), gap=14))
         for last in list(self.buttons.values())[-1:]:
             last.setDefault(True)
+            last.setProperty("role", "primary")  # or its width would not allow for bold type
 
     def complain(self, text: str = "") -> None:
         """While there is a complaint, the dialog cannot be accepted."""

@@ -91,7 +91,8 @@ class ExportDialog(Dialog):
         self.scope.choose("unfolded" if project.tree.leaf_count > 300 else "whole")
         self.grey = QCheckBox("Greyscale")
         self.path = QCheckBox("Show the traced record")
-        self.path.setChecked(view.is_traced)
+        # A deck lights the way to the segments in its title, unless the user asks for the record.
+        self.path.setChecked(view.is_traced and subject != "deck")
         self.path.setEnabled(view.is_traced)
         self.title = named(QLineEdit(placeholderText="None"), "Title")
         self.template = Choice("Template")

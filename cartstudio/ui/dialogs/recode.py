@@ -64,7 +64,7 @@ class RecodeDialog(StepDialog):
         self.column.setPlaceholderText("Choose a column")
         self.column.offer_names(names, start.columns[0] if start else None)
         self.others = named(QListWidget(), "Also in")
-        self.others.setFixedHeight(66)
+        self.others.setFixedHeight(70)
         self.values = named(QTreeWidget(), "Values")
         self.values.setHeaderLabels(["Value", "Rows", "Becomes"])
         self.values.setRootIsDecorated(False)

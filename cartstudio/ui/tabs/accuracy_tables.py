@@ -93,7 +93,7 @@ class TablePane(QWidget):
     def show_review(self, review: Review) -> None:
         self._review = review
         lines = [figure.cells() for figure in review.figures]
-        _fill(self.figures, lines, ["Figure", "Technical name", "Value", "95% interval"], [2])
+        _fill(self.figures, lines, ["Figure", "Technical name", "Value", "95% interval"], [2], 1)
         if isinstance(review.unseen, ScoredRows):
             classes = review.project.tree.schema.target.classes
             headings, *cells = confusion_table(review.unseen.outcomes, classes)
@@ -195,13 +195,18 @@ def _list(name: str) -> Sheet:
 
 
 def _fill(
-    sheet: Sheet, lines: list[list[str]], headings: Sequence[str], numeric: Collection[int] = ()
+    sheet: Sheet,
+    lines: list[list[str]],
+    headings: Sequence[str],
+    numeric: Collection[int] = (),
+    stretched: int = 0,
 ) -> None:
+    """The `stretched` column is the one that is shortened if there is too little room."""
     sheet.cells.show(len(lines), headings, lambda line, at: lines[line][at], numeric)
     for at, texts in enumerate(zip(*lines, strict=True)):
         widest = max(width_of(text[:60], 13) for text in texts)
         sheet.setColumnWidth(at, round(min(widest + 14 + 7 * (at in numeric), 220)))
-    sheet.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+    sheet.horizontalHeader().setSectionResizeMode(stretched, QHeaderView.ResizeMode.Stretch)
 
 
 def _mute_remarks(columns: Collection[int]) -> Callable[[int, int, int], object]:

@@ -120,7 +120,7 @@ class TreePane(QWidget):
             return
         facts = self._of_value(trace) if state.look.scale else self._of_class(trace)
         if state.changes:
-            facts.append(f"{'It would be ' * bool(state.look.scale)}{state.changes[0]}.")
+            facts.append(f"It would be {state.changes[0]}.")
         self.evidence.setText("  ".join(facts))
 
     def _of_value(self, trace: Trace) -> list[str]:

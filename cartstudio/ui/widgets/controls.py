@@ -194,6 +194,7 @@ class Choice(QComboBox):
     def showPopup(self) -> None:
         widest = max((text for text, _ in self._items), key=len, default="")
         self.view().setMinimumWidth(min(self.fontMetrics().horizontalAdvance(widest) + 40, 520))
+        self.view().setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         super().showPopup()
 
     def wheelEvent(self, event: QWheelEvent) -> None:

@@ -38,3 +38,16 @@ def test_a_figure_is_saved_at_its_width_and_its_methods_are_copied(user, tmp_pat
     user.menu("File", "Export", "A figure", answers=[choose])
     assert QImage(tmp_path / "a.png").width() == 3000
     assert "10-fold cross-validation" in QGuiApplication.clipboard().text()
+
+
+def test_a_traced_record_is_lit_on_a_deck_only_if_asked_for(birds):
+    birds.state.place({})
+    asked = []
+
+    def look(dialog):
+        asked.append(dialog.options.with_path)
+        dialog.reject()
+
+    for name in ("A deck", "The tree"):
+        birds.menu("File", "Export", name, answers=[look])
+    assert asked == [False, True]
