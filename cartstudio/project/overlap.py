@@ -14,8 +14,9 @@ from cartstudio.data.table import Table
 from cartstudio.errors import CartStudioError
 from cartstudio.notices import Notice
 from cartstudio.threads import in_parallel
+from cartstudio.tree.core.coded import Values
 from cartstudio.tree.core.columns import Column, as_text
-from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
+from cartstudio.tree.core.kernels.records import Flags, Ints
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.evaluation.scores import EvaluationSet
 
@@ -69,21 +70,25 @@ def _is_seen(whole: EvaluationSet, frame: pd.DataFrame, model: Model) -> Flags:
     data = model.data
     series = dict(frame.items())  # a frame's own look-up is not safe on several threads
 
-    def encoded(column: Column) -> Floats | None:
+    def encoded(column: Column) -> Values | None:
+        if column.name not in series:
+            return None
+        if column.has_categories and not column.reading.tick:
+            return column.encode_narrowly(series[column.name])
         with suppress(CartStudioError):  # in another unit, which the tree may never ask about
-            return column.encode(series[column.name]) if column.name in series else None
+            return column.encode(series[column.name])
         return None
 
-    own = [data.classes.astype(np.float64)]
-    test = [whole.data.classes.astype(np.float64)]
+    own: list[Values] = [data.classes.astype(np.float64)]
+    test: list[Values] = [whole.data.classes.astype(np.float64)]
     for values, newer in zip(data.values, in_parallel(encoded, data.columns), strict=True):
         if newer is not None:
-            own.append(values[:])
+            own.append(values)
             test.append(newer)
     return seen_in(_at(own, model.training), _at(test, whole.rows), bool(data.roles.copies))
 
 
-def _at(columns: list[Floats], rows: Ints) -> list[Floats]:
+def _at(columns: list[Values], rows: Ints) -> list[Values]:
     """With no copy if these are all the rows, as they usually are."""
     is_all = np.array_equal(rows, np.arange(len(columns[0])))
     return columns if is_all else [values[rows] for values in columns]

@@ -2,6 +2,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from cartstudio.data.checks.checkup import diagnose, findings_of
+
 TYPED = Path(__file__).parent / "typed"
 
 
@@ -17,3 +19,9 @@ def one_column(cells, separator="\t", heading="x"):
     """A file with the cells under `heading`, and a class beside them."""
     rows = [f"{cell}{separator}{'ab'[number % 2]}" for number, cell in enumerate(cells)]
     return "\n".join([f"{heading}{separator}class", *rows]) + "\n"
+
+
+def check_up(frame, target):
+    found = diagnose(frame, target)
+    kinds = {name: found.get(name) for name in map(str, frame) if name != target}
+    return findings_of(kinds, target)

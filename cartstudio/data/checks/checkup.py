@@ -63,14 +63,6 @@ _FINDINGS = {
 LEAKS = ("copy", "match", "nearly", "blank", "dated", "made")
 
 
-def check_up(frame: pd.DataFrame, target: str) -> tuple[Notice[None], ...]:
-    """At most one finding for each column, in the frame's order."""
-    found = diagnose(frame, target)
-    return findings_of(
-        {name: found.get(name) for name in map(str, frame) if name != target}, target
-    )
-
-
 def sets_aside(kind: str) -> bool:
     return _FINDINGS[kind][0]
 

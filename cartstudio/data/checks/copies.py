@@ -25,6 +25,12 @@ _MOST_DISAGREEMENT = 0.1  # of that between any two rows
 _MOST_NEAR_MATCHES = 0.3  # for each exact one
 
 
+class ByRow(Protocol):
+    def __len__(self) -> int: ...
+
+    def __getitem__(self, rows: Indices | slice, /) -> Any: ...
+
+
 def _bits(values: Floats) -> Keys:
     """All blanks are alike, and so are 0 and -0."""
     tidied = np.fmin(values, np.inf, dtype=float)
@@ -42,7 +48,7 @@ def _hashed(values: Floats, place: int) -> Keys:
     return bits
 
 
-def row_keys(columns: Sequence[Floats]) -> Keys:
+def row_keys(columns: Sequence[ByRow]) -> Keys:
     """A number for each row, the same for rows that are equal in these columns."""
     keys = np.zeros(len(columns[0]), np.uint64)
     for start in range(0, len(keys), _ROWS_IN_CACHE):
@@ -65,10 +71,6 @@ def disagreement(values: NDArray[Any]) -> float:
     """The chance that two rows, taken at random, differ."""
     shares = np.unique(values, return_counts=True)[1] / len(values)
     return float(1 - shares @ shares)
-
-
-class ByRow(Protocol):
-    def __getitem__(self, rows: Indices, /) -> Any: ...
 
 
 def has_copies(
@@ -153,7 +155,7 @@ def _is_stacked(sizes: Indices) -> bool:
     return 1 < times <= _MOST_STACKED and len(sizes) / 2 < once < len(sizes)
 
 
-def seen_in(training: Sequence[Floats], test: Sequence[Floats], training_has_copies: bool) -> Mask:
+def seen_in(training: Sequence[ByRow], test: Sequence[ByRow], training_has_copies: bool) -> Mask:
     """The test rows that are also training rows; none, if chance explains those that match."""
     own, keys = in_parallel(row_keys, (training, test))
     if repeats(np.concatenate([own, keys])) == repeats(own) + repeats(keys):  # quicker than hashing
@@ -162,7 +164,7 @@ def seen_in(training: Sequence[Floats], test: Sequence[Floats], training_has_cop
     if len(own) == len(keys) and (np.sort(own) == np.sort(keys)).all():
         return is_seen
     random = np.random.default_rng(0)
-    rate = _among(row_keys([random.permutation(column) for column in training]), own).mean()
+    rate = _among(row_keys([random.permutation(column[:]) for column in training]), own).mean()
     if not training_has_copies:  # a new row then finds its like as often as a training row does
         rate = max(rate, pd.Series(own).duplicated(keep=False).mean())
     spread = np.sqrt(rate * (1 - rate) * (1 / len(keys) + 2 / len(own)))

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from cartstudio import CartStudioError, read_table
-from cartstudio.data.checks.checkup import check_up
 from cartstudio.data.checks.proposed_target import propose_target
+from tests.data.helpers import check_up
 
 
 def table(rows=200, share=0.5, **columns):

@@ -28,10 +28,9 @@ import pyarrow.parquet
 import pyreadstat
 
 from cartstudio import CartStudioError
-from cartstudio.data.checks.checkup import check_up
 from cartstudio.data.checks.proposed_target import propose_target
 from cartstudio.data.table import ImportOptions
-from tests.data.helpers import TYPED
+from tests.data.helpers import TYPED, check_up
 from tests.data.readers.jumbles import cell, exercise
 from tests.project.file.damage import with_part
 

@@ -12,8 +12,8 @@ from random import Random
 import pytest
 
 from cartstudio import CartStudioError
-from cartstudio.data.checks.checkup import check_up
 from cartstudio.data.checks.proposed_target import propose_target
+from tests.data.helpers import check_up
 from tests.data.readers.damage import IN_PROCESS, outcome
 from tests.data.readers.jumbles import exercise, jumbled_cells, jumbled_lines
 
