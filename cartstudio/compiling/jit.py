@@ -96,8 +96,11 @@ def _survive_cache_faults(cached: Any, uncached: Any) -> None:
 
 
 def helper(function: Function) -> Function:
-    """Let kernels call a function. Called from Python, it stays plain Python."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    """Let kernels call a function. Called from Python, it stays plain Python.
+
+    LLVM inlines it, as in a small node copying the arguments would take longer than the work.
+    """
+    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
 def inlined(function: Function) -> Function:

@@ -88,7 +88,8 @@ class Column:
         """Values that are held just as training's were."""
         series = _plain(series)
         if self.has_categories:
-            return codes_of(series, self.lookup)
+            places, codes = places_and_codes(series, self.lookup)
+            return np.asarray(codes.take(places))
         if self.kind == "number":
             return np.asarray(as_numbers(series))
         if self.kind == "duration":
@@ -102,7 +103,7 @@ class Column:
         """As `encode_own`, but coded where that is possible."""
         series = _plain(series)
         if self.has_categories and len(self.categories) <= MOST_LEVELS:
-            return Coded.of_places(*_places_and_codes(series, self.lookup), len(self.categories))
+            return Coded.of_places(*places_and_codes(series, self.lookup), len(self.categories))
         return narrowed(plain_numbers(series) if self.kind == "number" else self.encode_own(series))
 
     def read(self, text: str) -> float:
@@ -173,14 +174,8 @@ def encode_together(columns: Sequence[Column], series: Sequence["pd.Series[Any]"
     return [column.encode_own(known[column.name]) for column in columns]
 
 
-def codes_of(series: "pd.Series[Any]", lookup: CategoryLookup) -> Floats:
-    """Each row's place among the categories, or NaN."""
-    places, codes = _places_and_codes(series, lookup)
-    return np.asarray(codes.take(places))
-
-
-def _places_and_codes(series: "pd.Series[Any]", lookup: CategoryLookup) -> tuple[Any, Floats]:
-    """Each row's place among the series' own values, and the code of each of those."""
+def places_and_codes(series: "pd.Series[Any]", lookup: CategoryLookup) -> tuple[Any, Floats]:
+    """Each row's place among the series' own values, and the category of each, or NaN."""
     reading = reading_of(series)
     encoding = reading.file.encoding if reading else None
 
@@ -246,8 +241,11 @@ def _plain(series: "pd.Series[Any]") -> "pd.Series[Any]":
 
 
 def _factorize(series: "pd.Series[Any]") -> tuple[Any, "pd.Index[Any]"]:
-    if isinstance(series.dtype, pd.CategoricalDtype):
-        return series.cat.codes.to_numpy(), series.cat.categories
+    """Each row's place among values, which need not all occur; -1 for a blank."""
+    if isinstance(series.array, pd.Categorical):
+        return series.array.codes, series.array.categories
+    if series.dtype == np.int64 and isinstance(coded := narrowed(series.to_numpy()), Coded):
+        return coded.codes, pd.Index(coded.levels[:-1].astype(np.int64))
     try:
         return pd.factorize(series)
     except TypeError:  # cells that hold lists or the like

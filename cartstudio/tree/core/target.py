@@ -19,10 +19,10 @@ from cartstudio.tree.core.columns import (
     FLAG_NAMES,
     Column,
     as_text,
-    codes_of,
     distinct_values,
     is_ordered,
     number_text,
+    places_and_codes,
 )
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.settings import Settings
@@ -139,8 +139,9 @@ class Target:
         if self.cuts:
             values = _numbers(self.name, series)
             return np.where(np.isfinite(values), np.searchsorted(self.cuts, values), NO_CLASS)
-        codes = codes_of(series, CategoryLookup(self.classes))
-        return np.where(np.isnan(codes), NO_CLASS, codes).astype(np.int64)
+        places, codes = places_and_codes(series, CategoryLookup(self.classes))
+        classes: Ints = np.where(np.isnan(codes), NO_CLASS, codes).astype(np.int64).take(places)
+        return classes
 
     def number_of(self, label: object) -> int:
         if self.is_number:
@@ -155,7 +156,7 @@ def suits_ranges(series: "pd.Series[Any]") -> bool:
     """Whether this is a number column with too many values to read as classes."""
     if not types.is_any_real_numeric_dtype(series.dtype):
         return False
-    return series.iloc[:1000].nunique() > FEW_VALUES or series.nunique() > FEW_VALUES
+    return series.iloc[:1000].nunique() > FEW_VALUES or len(distinct_values(series)) > FEW_VALUES
 
 
 def suits_classes(series: "pd.Series[Any]") -> bool:

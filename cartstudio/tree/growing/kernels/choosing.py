@@ -26,6 +26,7 @@ from cartstudio.tree.growing.kernels.scoring import (
     FREE_VALUES,
     Criterion,
     Scratch,
+    greatest_gain,
     many_values_discount,
     tie_margin,
 )
@@ -47,6 +48,8 @@ def scan(
     totals = buffers.totals[at]
     bar = -math.inf
     size = 0
+    greatest = greatest_gain(criterion, totals)
+    is_settled = False  # by a perfect split, as is common in the smallest nodes
     histogram = buffers.histograms[buffers.spans[at]["histogram"]]
     for column in columns:
         keys = keys_of(context, buffers, at, column)
@@ -57,6 +60,8 @@ def scan(
         found["blank_branch"] = -1
         found["flipped"] = False
         place = context.code_place[column]
+        if is_settled:
+            continue
         if place >= 0:
             first = context.first_bins[place]
             last = context.first_bins[place + 1]
@@ -85,6 +90,7 @@ def scan(
             best_threshold(criterion, keys, totals, not context.surrogates, bar, left, right, found)
         # Later columns need not report what cannot come near to a tie.
         bar = max(bar, found["gain"] - 4 * tie_margin(found["gain"], len(keys)))
+        is_settled = found["gain"] > greatest - tie_margin(greatest, len(keys)) / 2
     return size
 
 

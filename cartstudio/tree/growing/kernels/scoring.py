@@ -109,6 +109,18 @@ def purity(criterion: Criterion, counts: Totals) -> float:
 
 
 @helper
+def greatest_gain(criterion: Criterion, totals: Totals) -> float:
+    """That of a split whose parts are all pure."""
+    if criterion.residuals is not None:  # their variance is 1
+        return float(totals[0])
+    apart = 0.0
+    for k in range(len(totals)):
+        weight = criterion.weights[k]
+        apart += combine(criterion, term(criterion, totals[k], weight), totals[k] * weight)
+    return apart - purity(criterion, totals)
+
+
+@helper
 def tie_margin(gain: float, rows: int) -> float:
     """Gains closer than this to `gain` equal it."""
     return abs(gain) * RELATIVE_TIE + rows * ROUNDING_PER_ROW

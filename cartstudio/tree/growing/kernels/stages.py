@@ -77,25 +77,25 @@ def stepper(
                     counted = at if stage == COUNT else smaller_child(buffers)
                     fill_histogram(context, buffers, scratch, counted, share, shares)
                 stage = SCAN if stage == COUNT else DONE
-            elif stage == SCAN:
-                scan_columns(context, rules, buffers, scratch, at, columns)
-                budget -= (stop - start + 32) * len(buffers.found)
-                stage = CHOOSE
-            elif stage == CHOOSE:
-                column = choose(buffers.found, stop - start)
-                size = 0
-                stage = DONE
-                if column >= 0:
-                    if context.is_category[column]:  # later columns have overwritten its division
-                        size = scan_columns(
-                            context, rules, buffers, scratch, at, range(column, column + 1, 1)
-                        )
+            elif stage in (SCAN, CHOOSE):  # one call of `scan_columns`, so it is compiled once
+                column = -1
+                scanned = columns
+                if stage == CHOOSE:
+                    column = choose(buffers.found, stop - start)
+                    # Later columns have overwritten a category's division.
+                    is_divided = column >= 0 and context.is_category[column]
+                    scanned = range(column, column + is_divided, 1)
+                size = scan_columns(context, rules, buffers, scratch, at, scanned)
+                if stage == SCAN:
+                    budget -= (stop - start + 32) * len(buffers.found)
+                    stage = CHOOSE
+                elif column < 0:
+                    stage = DONE
+                else:
                     add_split(context, buffers, at, column, scratch.slots[:size])
                     if is_cart and context.stops_early:
                         judge_split(context, rules, buffers, at)
-                    stage = BRANCH
-                    if surrogates and node["branch_count"] == 2:
-                        stage = SCAN_SURROGATES
+                    stage = SCAN_SURROGATES if surrogates and node["branch_count"] == 2 else BRANCH
             elif stage == SCAN_SURROGATES:
                 if surrogates:
                     scan_surrogates(context, buffers, scratch, at, columns)
