@@ -129,7 +129,7 @@ def test_a_click_traces_a_record_and_dragging_it_is_live(birds):
     assert steps[0].startswith("flipper_length_mm is 17")
     assert steps[0].endswith("which is ≤ 206")
     assert steps[2] == "Leaf: 58 of its 63 rows are Chinstrap"
-    assert cells_of(panel.probabilities) == [["Adelie: 8%"], ["Chinstrap: 89%"], ["Gentoo: 3%"]]
+    assert cells_of(panel.probabilities) == [["Adelie: 7%"], ["Chinstrap: 91%"], ["Gentoo: 2%"]]
     seen = []
     places = birds.at_place(177, 52), birds.at_place(177, 35), birds.at_place(225, 35)
     birds.drag(birds.plot.viewport(), *places, on_the_way=lambda: seen.append(birds.prediction))

@@ -92,7 +92,8 @@ def drift_of(
     """`data` holds the rows of `frame`, and `leaves` where they end, if that is known."""
     tree = segments.tree
     newer = Sample.of(data)
-    if len(newer.rows) == 0:
+    row_count = len(newer.rows)
+    if row_count == 0:
         raise CartStudioError("There are no rows to check the tree on.")
     leaves = tree.route(data.values) if leaves is None else leaves
     if data.weights is None and tree.node_value.basis:  # like is compared with like
@@ -105,11 +106,13 @@ def drift_of(
         # A class that training never saw counts against the promise, as it does in a score.
         answered = Sample(data, newer.rows[truth.notna().to_numpy()[newer.rows]])
         outcomes = outcome_changes(tree, training, answered, leaves, segments.wanted)
+    if outcomes is not None and training is not None and (training.data.classes == NO_CLASS).any():
+        newer = Sample(data, data.labelled)  # as training, too, left out its rows with no answer
     sizes = size_changes(tree, training, newer, leaves)
     columns = None
     if training is not None:
         columns = column_shifts(tree, training, newer, _values(tree, frame, data))
-    return Drift(tree, segments, len(newer.rows), sizes, outcomes, columns)
+    return Drift(tree, segments, row_count, sizes, outcomes, columns)
 
 
 def _unweighted(tree: Tree, training: Sample | None) -> tuple[Tree, Sample | None]:

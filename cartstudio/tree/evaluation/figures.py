@@ -118,8 +118,8 @@ class ScoredRows:
         outcomes = self.outcomes
         if (auc := outcomes.tally.auc(wanted)) is None:
             return _NOTHING
-        chances = outcomes.tally.probabilities[:, wanted]
-        level = np.unique(chances, return_inverse=True)[1][outcomes.leaves]
+        levels = outcomes.tally.levels(wanted)
+        level = (levels.max() - levels)[outcomes.leaves]
         is_wanted = outcomes.truth == wanted
         terms = np.zeros(len(level))
         for own in (is_wanted, ~is_wanted):

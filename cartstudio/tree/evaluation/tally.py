@@ -20,6 +20,7 @@ class Tally:
     probabilities: Floats  # by (leaf, class)
     totals: NDArray[Any]  # the unseen rows, by (leaf, true class)
     class_weights: Floats  # what gives these rows the user's priors; the mean row weighs 1
+    sizes: tuple[Floats, ...] = ()  # for each tree, the weight of its leaves in training
 
     @classmethod
     def of(cls, root: Tree, parts: Iterable[tuple[Tree, NDArray[Any]]]) -> "Tally":
@@ -29,16 +30,30 @@ class Tally:
                 tree.class_value.prediction[tree.leaves],
                 tree.class_value.probabilities(tree.leaves),
                 unseen[tree.leaves],
+                tree.schema.loss.weighed(tree.totals[tree.leaves]).sum(axis=1),
             )
             for tree, unseen in parts
         ]
-        predictions, probabilities, totals = map(np.concatenate, zip(*by_leaf, strict=True))
+        *figures, sizes = zip(*by_leaf, strict=True)
+        predictions, probabilities, totals = map(np.concatenate, figures)
         by_class = totals.sum(axis=0)
         class_weights = np.ones(len(by_class))
         if root.schema.loss.has_priors and by_class.any():
             priors = root.class_value.shares(0) * (by_class > 0)
             class_weights = priors / priors.sum() * by_class.sum() / np.where(by_class, by_class, 1)
-        return cls(predictions, probabilities, totals, class_weights)
+        return cls(predictions, probabilities, totals, class_weights, sizes)
+
+    def levels(self, wanted: int) -> Ints:
+        """Each leaf's place from 0, likeliest first; equal leaves share one.
+
+        Leaves of different folds are compared by their percentiles in training, not their chances:
+        a fold's chance is low just when its unseen rows hold many of the class.
+        """
+        keys = -self.probabilities[:, wanted]
+        if len(self.sizes) > 1:
+            by_tree = np.split(keys, np.cumsum([len(each) for each in self.sizes[:-1]]))
+            keys = np.concatenate(list(map(_percentiles, by_tree, self.sizes)))
+        return np.unique(keys, return_inverse=True)[1]
 
     def confusion(self) -> Floats:
         """Weight by (truth, prediction), under the user's priors."""
@@ -48,7 +63,7 @@ class Tally:
 
     def ranking(self, wanted: int) -> tuple[Floats, Floats]:
         """The weight of (hits, misses) so far, taking the likeliest rows of one class first."""
-        level = np.unique(-self.probabilities[:, wanted], return_inverse=True)[1]
+        level = self.levels(wanted)
         others = np.where(np.arange(len(self.class_weights)) == wanted, 0, self.class_weights)
         hits = np.bincount(level, self.totals[:, wanted] * self.class_weights[wanted])
         misses = np.bincount(level, self.totals @ others)
@@ -76,7 +91,7 @@ class Tally:
 
     def taken(self, wanted: int, share: float) -> Floats:
         """How much of each leaf is among the likeliest share of the rows, as in `recall_at`."""
-        level = np.unique(-self.probabilities[:, wanted], return_inverse=True)[1]
+        level = self.levels(wanted)
         sizes = np.bincount(level, self.totals @ self.class_weights)
         left = share * sizes.sum() - (sizes.cumsum() - sizes)
         parts = np.divide(left, sizes, out=np.zeros(len(sizes)), where=sizes > 0)
@@ -89,3 +104,10 @@ class Tally:
         by_class = self.totals.sum(axis=0)
         hits = by_class[wanted] / by_class.sum() * rows
         return auc - 0.5 > Z_95_ONE_SIDED * auc_error(auc, hits, rows - hits) + 1e-12
+
+
+def _percentiles(keys: Floats, weights: Floats) -> Floats:
+    """The share of the weight that has a lower key, and half of that with an equal one."""
+    level = np.unique(keys, return_inverse=True)[1]
+    sizes = np.bincount(level, weights)
+    return np.asarray(((sizes.cumsum() - sizes / 2) / sizes.sum()).round(12)[level])

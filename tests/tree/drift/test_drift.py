@@ -53,6 +53,16 @@ def test_unchanged_files_seldom_raise_an_alarm_even_for_overgrown_trees():
     assert shifted <= 10
 
 
+def test_rows_that_were_never_asked_are_left_out_of_both_files():
+    training, newer = (customers(seed, 4000) for seed in (0, 1))
+    for frame in (training, newer):
+        frame["y"] = frame["y"].mask(frame["x"] < 0.4)
+    tree = grow(training, "y", Settings(leaves=4))
+    drift = check(tree, newer, training)
+    assert (drift.status, drift.shift, drift.rows) == ("holds", "", 4000)
+    assert "x" in check(tree, newer.drop(columns="y"), training).shift
+
+
 def test_a_segment_that_changed_fails_the_tree_and_is_the_one_marked(tree, training):
     newer = customers(1, high=0.15)
     drift = check(tree, newer, training)

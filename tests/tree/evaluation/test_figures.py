@@ -19,6 +19,7 @@ from cartstudio.tree.evaluation.tally import Tally
 from cartstudio.tree.explain.cut_off import CutOff
 from cartstudio.tree.recurrence import Recurrence
 from tests.project.projects import project_of
+from tests.tables import fitted
 
 CHANCES = np.array([0.05, 0.2, 0.45, 0.8])
 TOTALS = np.array([[200, 12], [80, 20], [50, 40], [10, 50]])
@@ -153,3 +154,14 @@ def test_real_splits_recur_and_chance_ones_do_not(tmp_path):
     frame = patients().assign(y=np.random.default_rng(1).choice(["ill", "well"], 600))
     project = project_of(frame, tmp_path, leaves=8)
     assert len(Recurrence.of(project.growth.model, project.tree, Progress()).splits[0]) < 35
+
+
+def test_folds_that_agree_on_a_split_rank_as_that_split_does():
+    random = np.random.default_rng(0)
+    flag = random.integers(0, 2, 2000)
+    frame = pd.DataFrame({"flag": flag, "y": random.random(2000) < 0.05 + 0.08 * flag})
+    gaps = []
+    for seed in range(10):
+        model = fitted(frame, needs_score=True, leaves=2, seed=seed)
+        gaps.append(model.tally(model.chosen).auc(1) - metrics.roc_auc_score(frame["y"], flag))
+    assert abs(np.mean(gaps)) < 0.01
