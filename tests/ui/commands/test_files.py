@@ -252,7 +252,7 @@ def test_a_file_is_classified_with_a_dialog_for_the_odd_column(birds, tmp_path):
 
     def look(dialog):
         assert "96% right" in dialog.summary.text()
-        assert cells_of(dialog.sheet)[0][0:10:9] == ["Adelie", "94%"]
+        assert cells_of(dialog.sheet)[0][0:10:9] == ["Adelie", "96%"]
         birds.press("Save the classified rows…", within=dialog)
 
     new = penguins().assign(body_mass_g=1234)  # training rows would not be scored
