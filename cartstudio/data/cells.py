@@ -165,9 +165,9 @@ def cell_text(value: object) -> str | None:
     return str(value).removesuffix(" 00:00:00") if isinstance(value, date) else str(value)
 
 
-def from_objects(values: list[Any]) -> Cells:
+def from_objects(values: list[Any], held: set[type]) -> Cells:
     """A sheet's column: numbers or moments if that is all it holds, and otherwise text."""
-    types = set(map(type, values)) - {type(None)}
+    types = held - {type(None)}
     if types <= {str}:
         return pa.array(values, TEXT)
     if types <= {float, int}:

@@ -91,11 +91,11 @@ def _batches(sheet: CalamineSheet, height: int) -> Iterator[tuple[list[int], lis
     rows = enumerate(islice(sheet.iter_rows(preserve_errors=True, empty_as_none=True), height))
     filled = ((number, row) for number, row in rows if row.count(None) < len(row))
     while batch := list(islice(filled, max(limits.BATCH_CELLS // width, 1))):
-        cells = chain.from_iterable(row[-width:] for _, row in batch)
-        yield (
-            [number for number, _ in batch],
-            [cell if type(cell) in _PLAIN else _tagged(cell) for cell in cells],
-        )
+        cells: list[Any] = list(chain.from_iterable(row[-width:] for _, row in batch))
+        for at in range(width):
+            if not _PLAIN.issuperset(map(type, column := cells[at::width])):
+                cells[at::width] = [c if type(c) in _PLAIN else _tagged(c) for c in column]
+        yield [number for number, _ in batch], cells
 
 
 def _tagged(cell: Any) -> msgpack.Ext:

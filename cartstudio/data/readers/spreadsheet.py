@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from python_calamine import CellError
 
 from cartstudio.data import limits
-from cartstudio.data.cells import Cells, Indices, as_text, from_objects
+from cartstudio.data.cells import Cells, Indices, Mask, as_text, from_objects
 from cartstudio.data.phrases import rows_named, some_quoted
 from cartstudio.data.readers import calamine_child, xls_records
 from cartstudio.data.readers.calamine_child import Outline, untagged
@@ -86,20 +86,28 @@ class SheetGrid(Grid):
         for start in range(0, max(len(rows), 1), limits.BATCH_CELLS):
             batch = rows[start : start + limits.BATCH_CELLS]
             values = self._values(column, batch).tolist()
-            if CellError in set(map(type, values)):
+            types = set(map(type, values))
+            if CellError in types:
                 for place, value in enumerate(values):
                     if isinstance(value, CellError):
                         errors.append((int(batch[place]), value.value))
                         values[place] = None
-            parts.append(from_objects(values))
+            parts.append(from_objects(values, types - {CellError}))
         self._errors[column] = errors
-        types = {part.type for part in parts if part.null_count < len(part)} or {parts[0].type}
-        if len(types) > 1:
+        kinds = {part.type for part in parts if part.null_count < len(part)} or {parts[0].type}
+        if len(kinds) > 1:
             return pa.concat_arrays([as_text(part) for part in parts])
-        (kind,) = types
+        (kind,) = kinds
         return pa.concat_arrays(
             [part if part.type == kind else pa.nulls(len(part), kind) for part in parts]
         )
+
+    def blank(self, column: int, rows: Indices) -> Mask:
+        """Numbers are not looked at, as a heading among them would turn them all into text."""
+        values = self._values(column, rows)
+        is_other = np.array([type(value) is not float for value in values.tolist()], bool)
+        is_other[is_other] = super().blank(column, rows[is_other])
+        return is_other
 
     def untouched(self, column: int, rows: Indices) -> "pd.Series":
         values = [
