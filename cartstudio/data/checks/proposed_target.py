@@ -20,6 +20,9 @@ _OUTCOME = re.compile(
 )
 # As often a fact known beforehand, such as an earlier default.
 _PERHAPS_OUTCOME = re.compile(r"(.* )?(default|result|response|decision|status|disease)")
+_AMOUNT = re.compile(
+    r"((sale|selling|house|total|annual) )?(price|salary|wage|revenue|sales|profit)"
+)
 _EARLIER = re.compile(r"(.* )?(prev(ious(ly)?)?|prior|past|ever)( .*)?")
 _BACKGROUND = re.compile(
     r"(.* )?(sex|gender|age|race|ethnicity|marital status|married|student|education|region|"
@@ -59,15 +62,17 @@ def propose_target(frame: pd.DataFrame) -> str:
         hinted = bool(_CALLED_TARGET.fullmatch(words)) and (last or " " not in words)
         is_background = bool(_BACKGROUND.fullmatch(words) or _EARLIER.fullmatch(words))
         perhaps = bool(_PERHAPS_OUTCOME.fullmatch(words))
+        is_amount = quantity and bool(_AMOUNT.fullmatch(words))
         ranks[name] = (
             name not in added,
             name in readings and readings[name].declared.role == "target",
-            classes and 2 * filled > len(screen.values[at]),
+            (classes or is_amount) and 2 * filled > len(screen.values[at]),
             not is_background and (hinted or bool(_OUTCOME.fullmatch(words))),
             not is_background and last and (distinct == 2 or perhaps),
             not is_background and perhaps,
             not is_background,
             last and (not quantity or bool(screen.whole[at])),
+            is_amount,
             classes and (not quantity or distinct == 2),
             distinct <= FEW_VALUES,
             at,

@@ -141,6 +141,8 @@ def test_reference_sets_have_no_findings_and_their_last_column_is_proposed(share
         ),
         ({"sex": list("mf") * 10, "ill": [0, 1] * 10}, "ill"),
         ({"size": np.arange(20) / 3, "price": np.arange(20) / 7}, "price"),
+        ({"price": np.arange(20) * 9, "pool": [0, 1] * 10, "area": np.arange(20) / 3}, "price"),
+        ({"price": np.arange(20) * 9, "area": np.arange(20) / 3, "sold": [0, 1] * 10}, "sold"),
     ],
 )
 def test_a_likely_target_is_proposed(columns, target):
