@@ -15,6 +15,7 @@ from cartstudio.tree.core.dataset import Dataset, find_columns, with_text_names
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Schema, Tree
 from cartstudio.tree.evaluation.cross_validation import cross_validate
+from cartstudio.tree.evaluation.dependence import design_effect_of
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.evaluation.resampling import Folds, hold_out
 from cartstudio.tree.explain.fit_warnings import fit_warnings
@@ -73,7 +74,8 @@ def fit(
     if data.target.is_number:
         settings = settings.for_regression(len(training))
     rows = SortedRows.of(data, training, progress, settings)
-    schema = Schema(data.columns, data.target, ClassLoss.of(data.target, rows.totals, settings))
+    loss = ClassLoss.of(data.target, rows.totals, settings)
+    schema = Schema(data.columns, data.target, loss, design_effect_of(data, training))
     grow_from = partial(grow_sequence, schema, settings)
     report = partial(progress.report, "Growing the tree")
     checks = needs_score or settings.needs_folds

@@ -169,6 +169,7 @@ class Manifest:
     version: int = VERSION
     looking_for: str | None = None
     shrinkage: float = 0.0
+    design_effect: float = 1.0
     roles: Roles = field(default_factory=Roles)
     cut_off: CutOff | None = None
     segment_names: dict[str, str] = field(default_factory=dict)

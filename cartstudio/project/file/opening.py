@@ -90,7 +90,8 @@ def _trees(unpacker: Unpacker, saved: Manifest, readings: Mapping[str, Reading])
     columns = tuple(column.restored(readings[column.name]) for column in saved.columns)
     loss = saved.stakes.restored(saved.settings.restored())
     require(0 <= saved.shrinkage <= max(SHRINKAGES), "the shrinkage")
-    trees = unpack_trees(unpacker, Schema(columns, saved.target, loss))
+    require(0.5 < saved.design_effect < 1e15, "the design effect")
+    trees = unpack_trees(unpacker, Schema(columns, saved.target, loss, saved.design_effect))
     return [replace(trees[0], shrinkage=saved.shrinkage), *trees[1:]]
 
 

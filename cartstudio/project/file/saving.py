@@ -71,6 +71,7 @@ def save_project(
             origin=None if growth else origin,
             looking_for=(growth.recipe if growth else project.origin).looking_for,
             shrinkage=project.tree.shrinkage,
+            design_effect=schema.design_effect,
             roles=project.roles,
             cut_off=project.cut_off,
             segment_names=dict(project.segment_names),

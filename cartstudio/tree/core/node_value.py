@@ -26,6 +26,7 @@ class ClassValue:
     rows: Ints
     totals: Totals  # the training rows' weight by (node, class), before priors
     shrinkage: float
+    design_effect: float = 1.0
 
     @cached_property
     def evidence(self) -> NDArray[Any]:
@@ -61,7 +62,7 @@ class ClassValue:
         classes = self.prediction[nodes] if wanted is None else np.full(len(nodes), wanted)
         totals = self.evidence[nodes]
         is_own = np.arange(len(self.classes)) == classes[:, None]
-        rows = self.rows[nodes]
+        rows = self.rows[nodes] / self.design_effect
         low, high = wilson_interval(totals[is_own] / totals.sum(axis=1) * rows, rows)
         if not self.loss.has_priors:
             return low, high

@@ -39,6 +39,7 @@ class Schema:
     columns: tuple[Column, ...]
     target: Target
     loss: ClassLoss
+    design_effect: float = 1.0  # how many times weights and groups raise a share's variance
 
 
 @dataclass(frozen=True, eq=False)
@@ -228,7 +229,13 @@ class Tree:
     def class_value(self) -> ClassValue:
         schema = self.schema
         return ClassValue(
-            schema.target.classes, schema.loss, self.parent, self.rows, self.totals, self.shrinkage
+            schema.target.classes,
+            schema.loss,
+            self.parent,
+            self.rows,
+            self.totals,
+            self.shrinkage,
+            schema.design_effect,
         )
 
     @cached_property

@@ -1,4 +1,4 @@
-"""How much less unseen rows prove when they are weighted, or come in groups."""
+"""How much less rows prove when they are weighted, or come in groups."""
 
 from collections.abc import Iterable
 
@@ -10,19 +10,26 @@ from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.tree import Tree
 
 
+def design_effect_of(data: Dataset, rows: Ints) -> float:
+    """By how alike a group's outcomes are, whatever the tree. That errs on the safe side."""
+    effect = design_effect(data.weights_of(rows))
+    if data.groups is None:
+        return effect
+    if data.outcomes is None:
+        outcomes = (data.classes[rows] == data.class_counts(rows).argmax()).astype(np.float64)
+    else:
+        outcomes = data.outcomes[rows]
+    return effect * cluster_effect(outcomes - outcomes.mean(), data.groups[rows])
+
+
 def design_effect_on(data: Dataset, rows: Ints, parts: Iterable[tuple[Tree, Ints]]) -> float:
     """Each part is a tree and those of the rows that it is scored on.
 
     Groups count by how alike their rows are in the covariance of class and predicted chance. So an
     effect that shows within every group loses nothing, and one between groups only counts them.
     """
-    effect = design_effect(data.weights_of(rows))
-    if data.groups is None:
-        return effect
-    if data.outcomes is not None:  # for a number, by how alike the outcomes are, to be safe
-        return effect * cluster_effect(
-            data.outcomes[rows] - data.outcomes[rows].mean(), data.groups[rows]
-        )
+    if data.groups is None or data.outcomes is not None:
+        return design_effect_of(data, rows)
     shares = np.bincount(data.classes[rows], data.weights_of(rows), data.target.class_count)
     shares = shares / shares.sum()
     scored = []
@@ -36,4 +43,4 @@ def design_effect_on(data: Dataset, rows: Ints, parts: Iterable[tuple[Tree, Ints
     terms = np.concatenate(by_part)
     weights = np.ones(len(rows)) if data.weights is None else data.weights[rows]
     terms = (terms - np.average(terms, weights=weights)) * weights
-    return effect * cluster_effect(terms, data.groups[rows])
+    return design_effect(data.weights_of(rows)) * cluster_effect(terms, data.groups[rows])

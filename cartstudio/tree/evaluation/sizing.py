@@ -1,4 +1,4 @@
-"""Choosing a size of tree from the folds. docs/method.md has the trials behind the constants."""
+"""Choosing a size of tree from the folds. docs/performance.md has the results."""
 
 import numpy as np
 

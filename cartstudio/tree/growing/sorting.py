@@ -129,14 +129,16 @@ class SortedRows:
 
     def subset(self, wanted: Flags | None = None, threads: int | None = None) -> "SortedRows":
         """A sorted copy of some of the rows, or all; `wanted` has a flag for each of `rows`."""
-        flags = np.ones(len(self.rows), dtype=bool) if wanted is None else wanted
-        counts = self.data.class_counts(self.rows[flags])
+        counts = self.counts if wanted is None else self.data.class_counts(self.rows[wanted])
         keys = np.empty((len(self.keys), counts.sum()), np.int64)
-        in_parallel(
-            lambda column: key_kernels.keep_rows(self.keys[column], flags, keys[column]),
-            range(len(keys)),
-            threads or threads_for(*keys.shape),
-        )
+
+        def copy(column: int) -> None:
+            if wanted is None:
+                keys[column] = self.keys[column]
+            else:
+                key_kernels.keep_rows(self.keys[column], wanted, keys[column])
+
+        in_parallel(copy, range(len(keys)), threads or threads_for(*keys.shape))
         return replace(self, keys=keys, counts=counts, wanted=wanted)
 
 

@@ -130,6 +130,20 @@ def test_a_leaf_of_one_row_is_less_sure_than_a_large_one_that_is_nearly_pure():
         assert lucky < 0.6 < 0.8 < large
 
 
+def test_repeating_each_person_does_not_narrow_a_likely_range(tmp_path):
+    people = churn(400).assign(person=np.arange(400))
+    visits = people.loc[people.index.repeat(9)].reset_index(drop=True)
+    once, often = (
+        project_of(frame, tmp_path, max_depth=1, leaves=2, groups="person")
+        for frame in (people, visits)
+    )
+    assert often.tree.rows[0] == 9 * once.tree.rows[0]
+    assert np.array(often.segments.ranges) == pytest.approx(np.array(once.segments.ranges))
+    save_project(tmp_path / "visits.cart", often, View())
+    reopened, _ = open_project(tmp_path / "visits.cart")
+    assert np.array_equal(reopened.segments.ranges, often.segments.ranges)
+
+
 def test_the_headline_says_how_much_the_likeliest_rows_hold(tmp_path):
     churn(3000, 1).to_csv(tmp_path / "new.csv", index=False)
     project_of(churn(), tmp_path)
