@@ -19,7 +19,6 @@ from cartstudio.tree.explain.conditions import (
 )
 
 FEW_ROWS = 5  # a leaf with fewer is marked, as its share says little
-RULE_HEADINGS = ("Leaf", "If", "Then", "Rows", "Share", "Likely range")
 
 
 @dataclass(frozen=True)
@@ -33,18 +32,6 @@ class Rule:
     interval: tuple[float, float]  # of that chance, or the typical range about the mean
     support: str
     range_text: str
-
-    def cells(self) -> tuple[str, ...]:
-        """As a line under RULE_HEADINGS."""
-        rows = f"{'only ' if self.rows < FEW_ROWS else ''}{self.rows:,}"
-        figures = "" if self.share is None else words.percent(self.share), self.range_text
-        return (
-            str(self.number),
-            self.condition or "always",
-            self.answer,
-            rows,
-            *(figures if self.rows else ("", "")),
-        )
 
     def __str__(self) -> str:
         opening = f"If {self.condition}, then" if self.condition else "Always"

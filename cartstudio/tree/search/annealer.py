@@ -6,7 +6,8 @@ import numpy as np
 
 from cartstudio.tree.core.kernels.records import VALUE, Ints, Record, Records
 from cartstudio.tree.core.settings import Settings
-from cartstudio.tree.growing.grower import OnProgress, context_for
+from cartstudio.tree.growing.allocation import context_for
+from cartstudio.tree.growing.grower import OnProgress
 from cartstudio.tree.growing.kernels.keys import BLANK, RANK_SHIFT
 from cartstudio.tree.growing.kernels.mutable_tree import list_branch
 from cartstudio.tree.growing.pruning_path import SMALL_LEAVES

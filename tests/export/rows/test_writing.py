@@ -86,7 +86,7 @@ def test_csv_is_written_as_its_source_was(heading, line, separator, chance, tmp_
     lines = [line.format(x=x, y=y) for x, y in zip("11112222" * 4, "pppqqqqq" * 4, strict=True)]
     source = tmp_path / "source.csv"
     source.write_text("\n".join([heading, *lines]))
-    project = project_from(source, "y", leaves=2)
+    project = project_from(source, "y", leaves=2, prune="none")
     for frame in (classify_file(project, source).frame, rows_with_answers(project, np.arange(4))):
         write_rows(frame, tmp_path / "a.csv", [])
         assert pd.read_csv(tmp_path / "a.csv", sep=separator, dtype=str)["chance of p"][0] == chance
@@ -95,7 +95,7 @@ def test_csv_is_written_as_its_source_was(heading, line, separator, chance, tmp_
 @pytest.mark.parametrize("name", ["new.csv", "new.parquet"])
 def test_a_source_without_a_separator_gets_commas(name, tmp_path):
     (tmp_path / "source.csv").write_text("x;y\n" + "1,5;p\n1,5;p\n1,5;q\n1,5;p\n2,5;q\n" * 6)
-    project = project_from(tmp_path / "source.csv", "y", leaves=2)
+    project = project_from(tmp_path / "source.csv", "y", leaves=2, prune="none")
     (tmp_path / "new.csv").write_text("x\n1\n3\n")
     pd.DataFrame({"x": [1.5], "z": ["1,5"]}).to_parquet(tmp_path / "new.parquet")
     write_rows(classify_file(project, tmp_path / name).frame, tmp_path / "a.csv", [])
