@@ -63,6 +63,7 @@ def _run(
     from PySide6.QtGui import QFileOpenEvent
     from PySide6.QtWidgets import QApplication
 
+    from cartstudio.ui.app.background_compile import compile_later
     from cartstudio.ui.app.window import MainWindow
 
     # PySide hooks every later import for a feature we do not use, which slows each by a fifth.
@@ -101,8 +102,10 @@ def _run(
         from cartstudio.ui.app.self_test import SelfTest
 
         SelfTest(window, self_test).start(file, target)
-    elif file:
-        window.open(file, target)
+    else:
+        compile_later(app)
+        if file:
+            window.open(file, target)
     status = app.exec()
     if _is_still_working():
         os._exit(status)

@@ -5,6 +5,7 @@ numba compiles a kernel anew for each mix of argument types, so only using them 
 
 from collections.abc import Iterator
 from itertools import product
+from pathlib import Path
 from typing import get_args
 
 import numpy as np
@@ -16,6 +17,7 @@ from cartstudio.tree.core.methods import METHODS
 from cartstudio.tree.core.settings import PLENTY_OF_ROWS, Blanks, Settings
 from cartstudio.tree.fitting import fit
 from cartstudio.tree.training_data import training_data
+from cartstudio.ui.app.background_compile import COMPLETE
 from cartstudio.ui.app.jit_warm_up import call_each_kernel
 
 _FEW_ROWS = 120
@@ -30,6 +32,8 @@ def compile_all() -> None:
                 ticks = dict.fromkeys(frame.columns, False) | _PREDICTORS
                 data, _ = training_data(frame, target, settings, ticks)
                 fit(data, settings, Progress()).sequence.tree(-1).route(data.values, None)
+    if CACHE_FOLDER:
+        Path(CACHE_FOLDER, COMPLETE).touch()
 
 
 def _ways_to_grow() -> Iterator[tuple[str, Settings]]:
