@@ -15,7 +15,7 @@ from cartstudio.errors import CartStudioError
 _ZIP_DIRECTORY_BYTES = 1 << 16
 _ON_WINDOWS = sys.platform == "win32"
 _DEVICE_NAME = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *(\..*)?", re.I)
-_SHARING_VIOLATION = 32  # Windows' number for it
+_ACCESS_DENIED, _SHARING_VIOLATION = 5, 32  # Windows' numbers for them
 
 
 @contextmanager
@@ -79,7 +79,10 @@ def _refusal(path: Path, error: OSError) -> CartStudioError:
         return CartStudioError(
             f"{path.name} is open in another program, such as Excel; close it and try again."
         )
-    return CartStudioError(f"{path.name} cannot be written: {cause_of(error)}.")
+    cause = cause_of(error)
+    if getattr(error, "winerror", None) == _ACCESS_DENIED:  # some programs' hold shows only as this
+        cause += "; if it is open in another program, close it and try again"
+    return CartStudioError(f"{path.name} cannot be written: {cause}.")
 
 
 def cause_of(error: OSError) -> str:

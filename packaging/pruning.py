@@ -24,7 +24,7 @@ _UNUSED = r"""
     site/(PySide6|shiboken6)/(doc|glue|include|lib|resources|scripts|typesystems|[^/]*\.exe)
     site/PySide6/(assistant|designer|linguist|lrelease|lupdate|qml[a-z]+|svgtoqml)
     site/PySide6/(Qt/)?(libexec|metatypes|qml|translations)
-    site/PySide6/Qt(?!(Core|Gui|Widgets|OpenGL|OpenGLWidgets|PrintSupport|Svg|Test)\.)\w+\.[^/]*
+    site/PySide6/Qt(?!(Core|Gui|Widgets|OpenGL|OpenGLWidgets|PrintSupport|Svg|Test)\.)\w+\.(pyd|abi3\.so)
     plugins/(designer|egldeviceintegrations|generic|networkinformation|qmltooling|sqldrivers|tls)
     plugins/(vectorimageformats|wayland-graphics-integration-server)
     plugins/imageformats/(?!(lib)?q(svg|ico)\.)[^/]*

@@ -58,6 +58,7 @@ TASKS = {
         "run the SQL on PostgreSQL and Spark",
         ["pytest tests/export/code/test_one_answer.py --databases --timeout=3000"],
     ),
+    "test-lowest": ("", "run the tests on the oldest libraries", ["python packaging/lowest.py"]),
     "benchmark": ("test,benchmark", "print the speed table", ["python -m tests.benchmarks"]),
     "screenshots": ("test", "draw the manual's pictures again", ["python -m tests.screenshots"]),
     "check-wheel": ("", "build the wheel and try it", ["python packaging/smoke.py wheel"]),

@@ -24,7 +24,7 @@ def main() -> None:
     folder, work = BUILD / "windows" / "program", emptied(BUILD / "windows" / "work")
     with fresh_wine() as wine:
         build(folder, wine)
-    icon = _draw_icon(work)
+    _draw_pictures(work)
     _build_launcher(folder, work, "cartstudio", "CART Studio", "-mwindows", "-DWINDOWED")
     _build_launcher(folder, work, "cartstudio-batch", "CART Studio without its window")
     _check_paths(folder)
@@ -33,7 +33,7 @@ def main() -> None:
     names = {
         "VERSION": __version__,
         "SOURCE": folder,
-        "ICON": icon,
+        "PICTURES": work,
         "OUTPUT": SETUP,
         "KILOBYTES": sum(path.stat().st_size for path in files_in(folder)) // 1024,
     } | ({"QUICK": 1} if "--quick" in sys.argv else {})
@@ -50,12 +50,15 @@ def build(folder: Path, wine: Wine, for_tests: bool = False) -> None:
     compile_bundle(WINDOWS, folder, run_python)
 
 
-def _draw_icon(work: Path) -> Path:
+def _draw_pictures(work: Path) -> None:
     drawing = QImageReader(str(ICON))
     drawing.setScaledSize(QSize(256, 256))
     drawing.read().save(str(work / "cartstudio.png"))
-    Image.open(work / "cartstudio.png").save(work / "cartstudio.ico")
-    return work / "cartstudio.ico"
+    icon = Image.open(work / "cartstudio.png")
+    icon.save(work / "cartstudio.ico")
+    side = Image.new("RGB", (328, 628), "#f3f4f9")  # twice NSIS's size, for sharp screens
+    side.paste(icon, (36, 60), icon)
+    side.save(work / "side.bmp")
 
 
 def _build_launcher(folder: Path, work: Path, name: str, description: str, *options: str) -> None:

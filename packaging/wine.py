@@ -14,6 +14,11 @@ from common import emptied, own_screen, run
 COMPILER = "x86_64-w64-mingw32-gcc"
 USER = "Marie-Hélène de La Rochefoucauld.HEADQUARTERS"
 _ICU = 78
+# Wine has a C++ runtime of its own, which would hide a gap in ours. Windows has none.
+_OVERRIDES = (
+    "mscoree,mshtml=;winemenubuilder.exe=d;ucrtbase,mscms=n,b;"
+    "msvcp140,msvcp140_1,msvcp140_2,vcruntime140,vcruntime140_1=n"
+)
 _FOR_QT = """
     UCNV_FROM_U_CALLBACK_SUBSTITUTE UCNV_TO_U_CALLBACK_SUBSTITUTE ucnv_cbFromUWriteUChars
     ucnv_cbToUWriteUChars ucnv_close ucnv_countAvailable ucnv_fromUCountPending ucnv_fromUnicode
@@ -42,7 +47,7 @@ class Wine:
             "WINEPREFIX": str(self.drive.parent),
             "WINEARCH": "win64",
             "WINEDEBUG": "-all",
-            "WINEDLLOVERRIDES": "mscoree,mshtml=;winemenubuilder.exe=d;ucrtbase,mscms=n,b",
+            "WINEDLLOVERRIDES": _OVERRIDES,
         }
 
     def run(
@@ -55,9 +60,13 @@ class Wine:
         settings = {**self._settings, **(settings or {})}
         return run("wine", *command, folder=folder, settings=settings, status=status)
 
-    def start(self, *command: object, **streams: object) -> subprocess.Popen:
-        silent = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.DEVNULL)
-        return subprocess.Popen(list(map(str, command)), env=self._settings, **silent | streams)
+    def start(
+        self, *command: object, settings: Mapping[str, str] | None = None, **options: object
+    ) -> subprocess.Popen:
+        """`options` are Popen's."""
+        options = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.DEVNULL) | options
+        settings = {**self._settings, **(settings or {})}
+        return subprocess.Popen(list(map(str, command)), env=settings, **options)
 
     def stop(self) -> None:
         """Ends the programs of this prefix, and no others."""

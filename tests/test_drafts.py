@@ -5,10 +5,12 @@ import stat
 import subprocess
 import sys
 import zipfile
+from contextlib import ExitStack
 
 import pytest
 
 from cartstudio.drafts import clear_stale_drafts
+from cartstudio.errors import CartStudioError
 from cartstudio.files import replacing
 
 WRITER = """
@@ -79,3 +81,13 @@ def test_drafts_of_version_1_are_cleared_but_no_file_of_the_user(tmp_path):
     being_written.write_text("rows")
     clear_stale_drafts(tmp_path)
     assert {path.name for path in tmp_path.iterdir()} == {*own, being_written.name}
+
+
+def test_a_file_that_is_opened_while_its_draft_is_written_stays_as_it_was(tmp_path, open_in_excel):
+    path = tmp_path / "a.csv"
+    path.write_text("old")
+    refused = pytest.raises(CartStudioError, match="close it and try again")
+    with ExitStack() as excel, refused, replacing(path) as draft:
+        draft.write_text("new")
+        excel.enter_context(open_in_excel(path))
+    assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]

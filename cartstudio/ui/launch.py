@@ -71,7 +71,9 @@ def _run(
 
     def leave_before_qt_aborts(kind: QtMsgType, _: object, message: str) -> None:
         said.append(message)
-        if kind == QtMsgType.QtFatalMsg:
+        # On Windows, Qt would first show a box of its own.
+        is_hopeless = sys.platform == "win32" and "platform plugin" in message
+        if is_hopeless or kind == QtMsgType.QtFatalMsg:
             details = "\n".join(said)
             fail(_why_qt_failed(details), details)
 

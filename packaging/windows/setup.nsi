@@ -1,4 +1,4 @@
-; The setup program. The build defines VERSION, SOURCE, ICON, OUTPUT, KILOBYTES and perhaps QUICK.
+; The build defines VERSION, SOURCE, PICTURES, OUTPUT, KILOBYTES and perhaps QUICK.
 
 Target amd64-unicode
 !ifdef QUICK
@@ -34,8 +34,9 @@ VIAddVersionKey FileVersion "${VERSION}"
 VIAddVersionKey FileDescription "${NAME} setup"
 VIAddVersionKey LegalCopyright "See THIRD-PARTY-NOTICES.txt"
 
-!define MUI_ICON "${ICON}"
-!define MUI_UNICON "${ICON}"
+!define MUI_ICON "${PICTURES}/cartstudio.ico"
+!define MUI_UNICON "${PICTURES}/cartstudio.ico"
+!define MUI_WELCOMEFINISHPAGE_BITMAP "${PICTURES}/side.bmp"
 !define MUI_WELCOMEPAGE_TEXT "This installs ${NAME} ${VERSION} for you alone, and needs no \
   administrator.$\n$\nIt replaces any version that you have. Your projects and preferences stay \
   as they are."

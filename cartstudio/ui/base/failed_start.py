@@ -23,7 +23,9 @@ def tell_failed_start(sentence: str, details: str, is_attended: bool) -> None:
         sentence += log_error(dated(details))
     if sys.stderr:
         print(sentence, file=sys.stderr, flush=True)
-    if is_attended and not (sys.stderr and sys.stderr.isatty()):
+    # On Windows, output that is thrown away passes for a terminal.
+    has_terminal = sys.platform != "win32" and sys.stderr and sys.stderr.isatty()
+    if is_attended and not has_terminal:
         _show_box(sentence)
 
 
