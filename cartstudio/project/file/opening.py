@@ -31,6 +31,7 @@ from cartstudio.project.view import View
 from cartstudio.threads import in_parallel
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.target import LARGEST_OUTCOME
 from cartstudio.tree.core.tree import Schema, Tree, counts_by_node
 from cartstudio.tree.evaluation.cross_validation import FoldFit, Validation
 from cartstudio.tree.evaluation.losses import SHRINKAGES
@@ -125,6 +126,8 @@ def _with_rows(unpacker: Unpacker, saved: Manifest, rows: SavedRows) -> Project:
     names = [column.name for column in columns]
     data = Dataset.of(table.frame, saved.target, names, readings=table.readings, roles=saved.roles)
     require(data.columns == columns, "the table's columns")
+    if data.outcomes is not None:
+        require((np.abs(data.outcomes[data.labelled]) <= LARGEST_OUTCOME).all(), "the outcomes")
     data = with_resampling_columns(replace(data, columns=columns), table.frame)
 
     held_out = array_of(unpacker.table("check/held-out"), "row", np.int64)

@@ -30,7 +30,7 @@ from cartstudio.words import shorten
 
 NO_CLASS = -1
 _EVEN_SHARE = 0.25
-_LARGEST_OUTCOME = 1e50  # its fourth power, summed over the rows, must stay finite
+LARGEST_OUTCOME = 1e50  # its fourth power, summed over the rows, must stay finite
 
 ClassLabel = str | int | float | bool
 
@@ -53,7 +53,7 @@ class Target:
         values = values[np.isfinite(values)]
         if len(values) == 0 or values.min() == values.max():
             raise CartStudioError(f"{name} does not vary, so there is nothing to predict.")
-        if np.abs(values).max() > _LARGEST_OUTCOME:
+        if np.abs(values).max() > LARGEST_OUTCOME:
             raise CartStudioError(f"{name} holds a number too large to average, beyond 1e50.")
         return cls(name, (), column=replace(column, reading=reading or column.reading))
 

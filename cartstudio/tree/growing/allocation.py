@@ -1,6 +1,5 @@
 """The memory that the kernels work in, as they allocate none themselves."""
 
-
 import numpy as np
 
 from cartstudio.tree.core.intervals import design_effect

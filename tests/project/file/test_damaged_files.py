@@ -63,6 +63,14 @@ def test_a_number_that_would_lead_out_of_bounds_is_refused(
         open_project(tmp_path / "a.cart")
 
 
+def test_an_outcome_too_large_to_average_is_refused(files, tmp_path):
+    def change(raw):
+        return with_table(raw, lambda table: with_value(table, "y", 0, -1e308))
+
+    changed = with_part(files[3], "table/values.parquet", change)
+    assert outcome(changed, tmp_path / "a.cart") == "refused"
+
+
 def test_a_usual_size_of_zero_is_refused(files, tmp_path):
     def change(raw):
         return re.sub(rb'"middle": ?[^,]+', b'"middle":0', raw)
