@@ -32,7 +32,7 @@ class Recipe:
     settings: Settings = field(default_factory=Settings)
     ticks: Mapping[str, bool] = field(default_factory=dict)  # these overrule the check-up
     test: Table | None = None  # read with `read_like`, by the readings of `table.raw`
-    looking_for: str | None = None  # a class; "" for none, and None for the rarer of two
+    looking_for: str | None = None  # a class; "" for none, and None for the usual one of two
 
     def predictors(self, findings: tuple[Notice[None], ...]) -> list[str]:
         names = [name for name in self.table.frame.columns if name != self.target]
@@ -117,6 +117,4 @@ def class_looked_for(tree: Tree, name: str | None) -> int | None:
     value = tree.class_value
     if name in value.classes:
         return value.classes.index(name)
-    if name == "" or len(value.classes) > 2:
-        return None
-    return 1 - value.commonest  # of two that are as common, the second: yes, true or 1
+    return None if name == "" else value.usually_wanted

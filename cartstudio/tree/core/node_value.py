@@ -14,6 +14,8 @@ from cartstudio.tree.core.kernels import structure
 from cartstudio.tree.core.kernels.records import Floats, Ints, Totals
 
 _MARGIN = 0.1  # of the way from a tie back to the counted shares
+_YES = ("yes", "y", "true", "1")
+_MOSTLY = 2 / 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,6 +124,14 @@ class ClassValue:
     def commonest(self) -> int:
         """The class with the largest prior; of several, that with the most rows."""
         return int(np.lexsort((-self.totals[0], -self.shares(0).round(12)))[0])
+
+    @property
+    def usually_wanted(self) -> int | None:
+        """Of two classes, the rarer; but a yes is the event even when it is a little commoner."""
+        if len(self.classes) != 2:
+            return None
+        is_yes = self.classes[1].lower() in _YES and self.shares(0)[1] < _MOSTLY
+        return 1 if is_yes else 1 - self.commonest
 
     @property
     def rarest(self) -> int:

@@ -43,7 +43,7 @@ def _class_losses(tree: Tree, unseen: Totals) -> Floats:
 
     # Costs count here as they do in choosing splits, through the class weights.
     shares = value.evidence * loss.split_weights
-    shares /= np.einsum("nk->n", shares)[:, None]
+    shares /= np.maximum(np.einsum("nk->n", shares), 1e-300)[:, None]
     weighed = unseen * loss.split_weights
     for place, strength in enumerate(SHRINKAGES):
         scores = _brier_scores(value.shrunk(shares, strength))

@@ -243,17 +243,17 @@ class Segments:
 
 
 def class_wanted(tree: Tree, looking_for: object) -> int | None:
-    """The number of the class that is named, or else of the rarer of two."""
+    """The number of the class that is named, or else of the usual one of two."""
     target = tree.schema.target
     if target.is_number and looking_for is not None:
         raise CartStudioError(f"{target.name} is a number, so it has no class to look for.")
     if looking_for is not None:
         return target.number_of(looking_for)
-    return 1 - tree.class_value.commonest if len(target.classes) == 2 else None
+    return None if target.is_number else tree.class_value.usually_wanted
 
 
 def segments(tree: Tree, looking_for: object = None) -> pd.DataFrame:
-    """The leaves, best first: by the chance of a class, the rarer of two by default, or by mean."""
+    """The leaves, best first: by the chance of a class, or by mean."""
     return Segments(tree, class_wanted(tree, looking_for)).frame()
 
 

@@ -18,7 +18,7 @@ from cartstudio.project.file.saving import save_project
 from cartstudio.project.view import View
 from cartstudio.tree.evaluation.losses import SHRINKAGES
 from tests.project.projects import project_from, project_of
-from tests.tables import fitted, mixed_tables, penguins
+from tests.tables import fitted, grown, mixed_tables, penguins
 from tests.tree import problems
 
 SCORES = Path(__file__).parents[2] / "faults" / "scores"
@@ -142,6 +142,15 @@ def test_repeating_each_person_does_not_narrow_a_likely_range(tmp_path):
     save_project(tmp_path / "visits.cart", often, View())
     reopened, _ = open_project(tmp_path / "visits.cart")
     assert np.array_equal(reopened.segments.ranges, often.segments.ranges)
+
+
+@pytest.mark.parametrize(
+    ("labels", "second", "wanted"),
+    [(("No", "Yes"), 11, 1), ((0, 1), 11, 1), (("No", "Yes"), 17, 0), (("bad", "good"), 11, 0)],
+)
+def test_yes_is_looked_for_unless_it_is_much_the_commoner(labels, second, wanted):
+    frame = pd.DataFrame({"x": range(20), "y": np.repeat(labels, [20 - second, second])})
+    assert grown(frame).class_value.usually_wanted == wanted
 
 
 def test_the_headline_says_how_much_the_likeliest_rows_hold(tmp_path):
