@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cartstudio.data.cells import STORED, TEXT, Cells, Distinct, Mask, matches
+from cartstudio.data.cells import STORED, TEXT, Cells, Distinct, Indices, Mask, matches
 from cartstudio.data.table import Reading
 from cartstudio.data.type_inference.labels import declared_order
 from cartstudio.data.type_inference.raw_column import RawColumn, TypedColumn
@@ -19,6 +19,7 @@ from cartstudio.data.values.ordered_scales import MOST_STEPS, scale_order
 from cartstudio.data.values.spelling import spelling_key
 from cartstudio.words import listing, quoted
 
+_LEADING_NUMBER = re.compile(r"[<>]? ?([0-9]{1,9})")
 _PLACE_CODE = re.compile("[A-Z]{2}|EMEA|APAC|APJ|LATAM|MEA|ANZ")
 _MOST_COMPARED = 50_000  # a column with more values is names or notes, and is only trimmed
 _MOST_REMEMBERED = 1000
@@ -36,7 +37,7 @@ def type_categories(column: RawColumn) -> TypedColumn:
         labels, spellings = _merged(column, filled)
 
     encoded = labels.filter(filled).dictionary_encode()
-    order = pc.sort_indices(encoded.dictionary).to_numpy().astype(np.intp)
+    order = _usual_order(encoded.dictionary, column.old_rules)
     if scale := _scale(column, encoded.dictionary):
         places = {label: place for place, label in enumerate(scale)}
         ranks = [places.get(label, len(places)) for label in encoded.dictionary.to_pylist()]
@@ -59,6 +60,16 @@ def type_categories(column: RawColumn) -> TypedColumn:
         values=tuple(names.to_pylist()) if repeating else (),
     )
     return column.finish(values, reading, bool(blanks.any()) or not labels.equals(distinct.raw))
+
+
+def _usual_order(names: Cells, old_rules: bool) -> Indices:
+    """By the alphabet, but a few that start with numbers go by those: 3-5 before 10-19."""
+    order: Indices = pc.sort_indices(names).to_numpy().astype(np.intp)
+    if old_rules or len(names) > MOST_STEPS:
+        return order
+    found = map(_LEADING_NUMBER.match, names.take(order).to_pylist())
+    numbers = [float(each[1]) - each[0].startswith("<") / 2 if each else np.inf for each in found]
+    return order[np.argsort(numbers, kind="stable")]
 
 
 def _scale(column: RawColumn, names: Cells) -> tuple[str, ...]:

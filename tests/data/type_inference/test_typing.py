@@ -249,3 +249,9 @@ def test_one_remedy_does_not_undo_another(read):
         table = change_options(table, remedies[0])
     assert replace(table.options, columns={}) == ImportOptions(date_order="month-first")
     assert (values(table, "a")[0], values(table, "c")[0]) == ("X", "P")
+
+
+def test_categories_that_start_with_numbers_are_listed_by_them(tmp_path):
+    answers = ["<1", "1-2", "3-5", "10-19", "30", "did not drive", "refused"]
+    (tmp_path / "a.tsv").write_text(one_column(answers[::-1] * 3), encoding="utf-8")
+    assert list(read_table(tmp_path / "a.tsv").frame["x"].cat.categories) == answers
