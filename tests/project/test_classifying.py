@@ -126,3 +126,9 @@ def test_the_rows_of_a_node(project):
     assert set(rows["Code"]) == {"007"}
     assert rows["row in file"].tolist()[:4] == [2, 3, 6, 7]
     assert np.array_equal(rows["prediction"], rows["y"])
+
+
+def test_a_ranked_tree_adds_the_number_that_its_box_shows(tmp_path):
+    frame = pd.DataFrame({"x": range(60), "y": ["no"] * 40 + ["yes"] * 20})
+    result = classified(project_of(frame, tmp_path), tmp_path, "x,z\n1,a\n59,b\n")
+    assert result.frame[["leaf", "segment"]].to_numpy().tolist() == [[1, 2], [2, 1]]
