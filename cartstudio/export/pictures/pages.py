@@ -181,12 +181,12 @@ class Pages:
 
         width, height = room
         fitter = replace(fitter, room=(width, height - _CAPTION), fold_note=_onward(8 * MOST_PAGES))
-        pages = list(_parts_by_page(self._parts(layout, fitter), width))
+        pages = list(_rows_by_page(_parts_by_row(self._parts(layout, fitter), width), height))
         if len(pages) > MOST_PAGES:
             raise _too_large(f"more than {MOST_PAGES} pages")
         return [
             self._page(
-                self._side_by_side(parts),
+                _one_under_another([*map(self._side_by_side, rows)]),
                 title,
                 notes,
                 foot,
@@ -194,7 +194,7 @@ class Pages:
                 may_enlarge=False,
                 with_markers=False,
             )
-            for at, parts in enumerate(pages, start=1)
+            for at, rows in enumerate(pages, start=1)
         ]
 
     def _with_lifts(self, fitter: Fitter, nodes: Ints) -> Picture | None:
@@ -269,7 +269,7 @@ class Pages:
             top = int(part.layout.nodes[0])
             across = picture.width / 2 if part.layout.sideways else float(part.layout.centres[0][0])
             middle = x + across
-            span = 2 * min(across, picture.width - across) + _BETWEEN
+            span = 2 * min(across, picture.width - across) + _BETWEEN / 2
             name = f"Branch {part.number}" if part.number else "Overview"
             shapes.append(Label(middle, 10, name, size=TITLE, colour=theme.accent, bold=True))
             room = span if len(parts) > 1 else span + self._paper.content[2] - picture.width
@@ -277,7 +277,7 @@ class Pages:
                 shapes.append(Label(middle, 27 + 15 * at, line, size=SMALL, colour=theme.muted))
             shapes.append(Group(picture.shapes, x=x, y=_CAPTION))
             x += picture.width + _BETWEEN
-        return Picture(x - _BETWEEN, _CAPTION + max(part.layout.size[1] for part in parts), shapes)
+        return Picture(x - _BETWEEN, _height(parts), shapes)
 
     def _way_to(self, node: int, width: float) -> list[str]:
         """A branch's conditions or, if they are too long, the last of them."""
@@ -313,16 +313,41 @@ class Pages:
         return TitledPage.of(paper, self.look.theme, title, placed, foot, key, number)
 
 
-def _parts_by_page(parts: Iterator[_Part], width: float) -> Iterator[list[_Part]]:
-    """Small branches share a page. The overview has its own."""
-    page: list[_Part] = []
+def _parts_by_row(parts: Iterator[_Part], width: float) -> Iterator[list[_Part]]:
+    row: list[_Part] = []
     for part in parts:
-        needed = sum(each.layout.size[0] + _BETWEEN for each in page) + part.layout.size[0]
-        if page and (needed > width or page[0].number == 0):
+        needed = sum(each.layout.size[0] + _BETWEEN for each in row) + part.layout.size[0]
+        if row and (needed > width or row[0].number == 0):
+            yield row
+            row = []
+        row.append(part)
+    yield row
+
+
+def _rows_by_page(rows: Iterator[list[_Part]], height: float) -> Iterator[list[list[_Part]]]:
+    """Small branches share a page. The overview has its own."""
+    page: list[list[_Part]] = []
+    for row in rows:
+        needed = sum(_height(each) + _BETWEEN for each in page) + _height(row)
+        if page and (needed > height or page[0][0].number == 0):
             yield page
             page = []
-        page.append(part)
+        page.append(row)
     yield page
+
+
+def _height(row: Sequence[_Part]) -> float:
+    return _CAPTION + max(part.layout.size[1] for part in row)
+
+
+def _one_under_another(rows: Sequence[Picture]) -> Picture:
+    width = max(row.width for row in rows)
+    shapes = list[Shape]()
+    y = 0.0
+    for row in rows:
+        shapes.append(Group(row.shapes, x=(width - row.width) / 2, y=y))
+        y += row.height + _BETWEEN
+    return Picture(width, y - _BETWEEN, shapes)
 
 
 def _onward(number: int) -> str:
