@@ -1,4 +1,4 @@
-"""Dialogs about a category's values: their order, and which of them go left."""
+"""Dialogs about a category's values: their order, and which branch each takes."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -64,14 +64,14 @@ class ValuesDialog(Dialog):
             code: f"{column.categories[code]}  ({words.count(count, 'row')})"
             for code, count in rows.items()
         }
-        self.values = _listed("Values that go left", texts)
+        self.values = _listed("Values of the first branch", texts)
         self._items = {code: self.values.item(at) for at, code in enumerate(rows)}
         for code, item in self._items.items():
             item.setCheckState(
                 Qt.CheckState.Checked if branches.get(code) == 0 else Qt.CheckState.Unchecked
             )
         self.values.itemChanged.connect(self._check)
-        about = label(f"Tick the values of {column.name} that take the left branch.", wraps=True)
+        about = label(f"Tick the values of {column.name} that take the first branch.", wraps=True)
         self.hold(stack(about, self.values, gap=10), {"ok": "Split"})
         self._check()
 

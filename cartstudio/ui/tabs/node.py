@@ -123,7 +123,7 @@ class NodePanel(Panel):
                 is_tied = sum(are_tied(each, split) for each in neighbours) > 1
                 gain = f"{'tie  ' * is_tied}{quoted_gain(tree, node, split.gain)}"
                 text = split_text(split, tree.schema)
-                return gain if at else f"{'(discounted) ' * (split.discount > 0)}{text}"
+                return gain if at else text + " (discounted)" * (split.discount > 0)
 
             def hint(line: int, _: int, role: int) -> str | None:
                 if role != Qt.ItemDataRole.ToolTipRole or not splits[line].discount > 0:

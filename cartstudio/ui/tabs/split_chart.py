@@ -135,7 +135,7 @@ class SplitChart(Chart):
         if histogram.curve is None and len(histogram.codes) <= 16:
             for place, code in enumerate(histogram.codes.tolist()):
                 branch = split.branches.get(code, 0)
-                name = ("left", "right")[branch] if split.branch_count == 2 else str(branch + 1)
+                name = ("first", "second")[branch] if split.branch_count == 2 else str(branch + 1)
                 text = pg.TextItem(name, accent, anchor=(0.5, 0.1))
                 text.setPos(place, 1.45)
                 self._marks.append(text)
