@@ -304,8 +304,8 @@ class Project:
             phrases[0] = words.sentence(phrases[0])
         if self.filter_text:
             phrases.insert(1, self.filter_text)
-        if self.leak_warning:
-            phrases.append(self.leak_warning)
+        if self.leak_warning:  # first, as the end of a long line is cut
+            phrases.insert(0, self.leak_warning)
         loss = self.tree.schema.loss
         if loss.balanced:
             phrases.append("rare classes weigh more")
