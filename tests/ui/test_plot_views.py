@@ -1,10 +1,13 @@
 """All rows, and the slice through one record."""
 
+from PySide6.QtCore import QTimer
+
 from cartstudio.diagram.plot import layers
 from cartstudio.export.formats import export
 from cartstudio.export.options import ExportOptions
 from cartstudio.project.file.saving import save_project
 from tests.tables import penguins
+from tests.ui.user import wait_until
 
 
 def test_a_click_among_all_rows_borrows_the_other_columns_from_a_row_nearby(birds):
@@ -51,3 +54,17 @@ def test_the_exported_plot_has_the_cells_labels(birds, tmp_path):
     text = (tmp_path / "a.svg").read_text(encoding="utf-8")
     assert ">92% Chinstrap<" in text
     assert "of 63<" in text
+
+
+def test_many_rows_are_redrawn_once_the_changes_pause(user):
+    def picture():
+        wait_until(lambda: not any(t.isActive() for t in user.plot.item.findChildren(QTimer)))
+        return user.plot.grab().toImage()
+
+    user.press("Customer churn")
+    plain = picture()
+    user.state.select(1)
+    early = user.plot.grab().toImage()
+    assert picture() not in (plain, early)
+    user.state.select(None)
+    assert picture() == plain

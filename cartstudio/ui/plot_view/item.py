@@ -12,8 +12,6 @@ from cartstudio.diagram.plot.scatter import Frame
 from cartstudio.diagram.shapes import Picture, Shape
 
 Layer = Callable[[Frame], list[Shape]]
-_REST = 140  # milliseconds
-_BRIEF_REST = 80
 
 
 class PlotItem(QGraphicsObject):
@@ -27,8 +25,12 @@ class PlotItem(QGraphicsObject):
         self._is_heavy = False
         self._drawn = self.frame  # the frame that the images show
         self._images: dict[Layer, QImage] = {}
-        self._rest = QTimer(self, singleShot=True)
+        self._rest = QTimer(self, singleShot=True, interval=140)
         self._rest.timeout.connect(self._redraw)
+        self._postponed: Layer | None = None
+        self._stand_in: QImage | None = None
+        self._resume = QTimer(self, singleShot=True, interval=80)
+        self._resume.timeout.connect(self._draw_postponed)
 
     def set_layers(self, layers: Sequence[Layer], is_heavy: bool) -> None:
         """Heavy ones are stretched while the view moves, and redrawn when it rests."""
@@ -38,18 +40,24 @@ class PlotItem(QGraphicsObject):
         self._images = {layer: kept[layer] for layer in layers if layer in kept}
         self.update()
 
-    def replace_soon(self, old: Layer, new: Layer) -> None:
-        """Let one layer's image stand for another's, until the changes pause."""
-        if old in self._images:
-            self._images[new] = self._images[old]
-            self._rest.start(_BRIEF_REST)
+    def postpone(self, layer: Layer, stand_in: Layer | None) -> None:
+        """Leave a slow layer until the changes pause, and show an earlier one meanwhile."""
+        if stand_in is None or stand_in is not self._postponed:
+            self._stand_in = self._images.get(stand_in) if stand_in else None
+        self._postponed = layer
+        self._resume.start()
+
+    def _draw_postponed(self) -> None:
+        self._postponed = self._stand_in = None
+        self.update()
 
     def set_frame(self, frame: Frame) -> None:
         if frame != self.frame:
             self.prepareGeometryChange()
             self.frame = frame
+            self._stand_in = None
             if self._is_heavy:
-                self._rest.start(_REST)
+                self._rest.start()
             else:
                 self._redraw()
 
@@ -69,8 +77,9 @@ class PlotItem(QGraphicsObject):
         drawn = self._drawn
         (left, right), (bottom, top) = frame.x(np.array(drawn.across)), frame.y(np.array(drawn.up))
         for layer in self._layers:
-            if layer not in self._images:
+            if layer is not self._postponed and layer not in self._images:
                 picture = Picture(drawn.width, drawn.height, layer(drawn))
                 self._images[layer] = render(picture, painter.device().devicePixelRatioF())
-            painter.drawImage(QRectF(left, top, right - left, bottom - top), self._images[layer])
+            if (image := self._images.get(layer, self._stand_in)) is not None:
+                painter.drawImage(QRectF(left, top, right - left, bottom - top), image)
         paint(painter, self._marks(frame))

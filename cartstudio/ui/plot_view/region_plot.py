@@ -21,6 +21,7 @@ from cartstudio.ui.state.view_state import Aspect, ViewState
 from cartstudio.ui.widgets.chart import Chart
 
 _HEAVY = 1500  # points or regions
+_SLOW = 100_000  # points; so many come a moment after the rest
 _REGIONS = Aspect.PROJECT | Aspect.PLOT | Aspect.SLICE | Aspect.LOOK  # what they depend on
 
 
@@ -112,7 +113,9 @@ class RegionPlot(Chart):
             plotted = diagram.data, diagram.scatter.columns
             points = partial(layers.points, diagram, stands_out=chosen, rings_wrong=rings)
             if is_heavy and self._points and self._plotted == plotted:
-                self.item.replace_soon(self._points[1], points)
+                self.item.postpone(points, self._points[1])
+            elif len(diagram.scatter.rows) > _SLOW:
+                self.item.postpone(points, None)
             self._points = key, points
             self._plotted = plotted
 
