@@ -110,7 +110,9 @@ class Monkey:
 
     def act(self, window):
         luck = self.random.random() if window is self.user.window else 1
-        if luck < 0.2:
+        if luck < 0.03 and self.user.space.isEnabled():
+            self.random.choice([self.to_profit, self.to_values, self.to_order])()
+        elif luck < 0.2:
             self.use_menu(window.menuBar())
         elif luck < 0.4:  # the tabs, the tree and the plot bring all else into sight
             found = [*window.findChildren(QTabBar), *window.findChildren(QGraphicsView)]
@@ -133,6 +135,42 @@ class Monkey:
             popup.close()
         pump()
 
+    # Three dialogs lie too many right moves deep to be met by chance.
+
+    def to_profit(self):
+        box = self.panel("Segments").cut_off
+        if box.isVisible():
+            self.use_item(box.field, box.field.count() - 1)
+
+    def to_values(self):
+        panel = self.panel("Node")
+        self.user.state.select(0)
+        self.user.settle()
+        for line in range(panel.ranking.cells.rows):
+            panel.ranking.selectRow(line)
+            self.user.settle()
+            if panel.editor.values.isVisible():
+                self.use(panel.editor.values)
+                break
+
+    def to_order(self):
+        columns = self.user.space.sidebar.columns
+        if columns.isVisible() and columns.names:
+            columns._show_menu(self.random.randrange(len(columns.names)), QPoint())
+            columns.menu.close()
+            for action in [a for a in columns.menu.actions() if "in order" in a.text()]:
+                action.trigger()
+
+    def panel(self, name):
+        tabs = self.user.space.tabs
+        tabs.setCurrentIndex([tabs.tabText(at) for at in range(tabs.count())].index(name))
+        return tabs.panels[name]
+
+    def use_item(self, choice, at):
+        choice.setCurrentIndex(at)
+        choice.textActivated.emit(choice.itemText(at))
+        choice.activated.emit(at)
+
     def novel(self, choices, name):
         """Those tried least are the likeliest, as some are seldom on offer."""
         names = list(map(name, choices))
@@ -154,8 +192,7 @@ class Monkey:
                 QTest.mouseClick(widget, LEFT)
         elif isinstance(widget, QComboBox):
             if widget.count():
-                widget.setCurrentIndex(at := self.novel(range(widget.count()), widget.itemText))
-                widget.activated.emit(at)
+                self.use_item(widget, self.novel(range(widget.count()), widget.itemText))
         elif isinstance(widget, QLineEdit):
             widget.selectAll()
             QTest.keyClicks(widget, choose(TEXTS))
