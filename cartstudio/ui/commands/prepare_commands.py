@@ -80,7 +80,8 @@ class PrepareCommands(QObject):
     def _keep_box(self) -> None:
         project = self._state.project
         frame = project.grown.recipe.table.frame
-        has_blanks = {str(name) for name, column in frame.items() if column.hasnans}
+        used = (project.tree.schema.columns[at].name for at in project.tree.used_columns)
+        has_blanks = {name for name in used if frame[name].hasnans}
         self.add(Filter, filter_to(project.tree, self._state.view.selected or 0, has_blanks))
 
     def _refresh(self) -> None:

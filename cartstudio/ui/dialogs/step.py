@@ -18,6 +18,7 @@ from cartstudio.ui.widgets.layouts import Grow, resize_to_fit, stack
 from cartstudio.ui.widgets.lists import Sheet
 
 _PREVIEW_ROWS = 100
+_PREVIEW_COLUMNS = 80
 _MOST_VALUES_TOLD = 6
 
 
@@ -70,7 +71,7 @@ class StepDialog(Dialog):
         self._show_rows(self.table, list(self.table.readings))
 
     def _show_rows(self, table: Table, names: Sequence[str], with_old: bool = False) -> None:
-        names = [name for name in dict.fromkeys(names) if name in table.readings]
+        names = [name for name in dict.fromkeys(names) if name in table.readings][:_PREVIEW_COLUMNS]
         frame = table.frame[names].head(_PREVIEW_ROWS)
         if with_old:
             old = self.table.frame[names].head(_PREVIEW_ROWS).add_suffix(" (before)")
