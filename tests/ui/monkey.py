@@ -144,9 +144,12 @@ class Monkey:
 
     def to_values(self):
         panel = self.panel("Node")
+        self.user.settle()
         self.user.state.select(0)
         self.user.settle()
         for line in range(panel.ranking.cells.rows):
+            if not panel.ranking.isVisible():
+                break
             panel.ranking.selectRow(line)
             self.user.settle()
             if panel.editor.values.isVisible():
