@@ -16,7 +16,7 @@ _UNUSED = r"""
     site/bin  site/\.lock  [^/]*\.dist-info/(RECORD|direct_url\.json|uv_cache\.json)
     site/(numba|numpy|pandas|pyarrow|llvmlite)(/.*)?/tests
     site/numba/np/ufunc/(omp|tbb)pool\.[^/]*
-    site/lxml/(includes|isoschematron|objectify[^/]*)  site/numpy/(_core/include|f2py)
+    site/lxml/(includes|isoschematron|objectify[^/]*)  site/numpy/_core/include
     site/PIL/_(avif|webp|imagingft|imagingcms|imagingtk)\.[^/]*
     site/pyarrow/(include|includes|src)
     site/pyarrow/_(azurefs|flight|gcsfs|hdfs|s3fs|substrait|pyarrow_cpp_tests)\.[^/]*
@@ -31,7 +31,7 @@ _UNUSED = r"""
     plugins/platforms/(?!(lib)?q(windows|xcb|wayland|offscreen)\.)[^/]*
     plugins/[^/]*/(lib)?q(gtk3|tvirtualkeyboardplugin)\.[^/]*
 """
-_ONLY_FOR_TESTS = r"site/PySide6/QtTest\.[^/]*  (DLLs|lib-dynload)/_sqlite3\.[^/]*"
+_ONLY_FOR_TESTS = r"site/PySide6/QtTest\.[^/]*  (DLLs|lib-dynload)/_sqlite3\.[^/]*  site/numpy/f2py"
 _LIBRARY = re.compile(r".*\.dll|lib.*\.so(\.[\d.]*)?")
 _PROGRAM = re.compile(r".*\.(pyd|exe|so)|python3\.11")
 _LOADED_BY_NAME = re.compile(r".*/(plugins/.*|(lib)?llvmlite\.\w+|(sklearn|scipy)/.*\.dll)")

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 
-from common import RESOURCES, ROOT
+from common import BUILD, RESOURCES, ROOT
 from entry import PROCESSOR
 from recipe import WINDOWS
 from setup_exe import build
@@ -14,7 +14,7 @@ from wine import fresh_wine
 
 def main() -> int:
     with fresh_wine() as wine:
-        program, checkout = wine.drive / "program", wine.drive / "checkout"
+        program, checkout = BUILD / "windows" / "for-tests", wine.drive / "checkout"
         build(program, wine, for_tests=True)
         # Some tests set Python's environment variables, which the path file would shut out.
         (program / WINDOWS.path_file).unlink()
