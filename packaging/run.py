@@ -1,6 +1,6 @@
 """Set up CART Studio's own environment if need be, then start, test or package it.
 
-Needs only Python 3.11 or later. Everything is installed into `.venv` in this folder's parent.
+Needs only Python 3.11 to 3.15. Everything is installed into `.venv` in this folder's parent.
 """
 
 import hashlib
@@ -11,8 +11,8 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-if sys.version_info < (3, 11):  # noqa: UP036
-    sys.exit("CART Studio needs Python 3.11 or later.")
+if not (3, 11) <= sys.version_info < (3, 16):
+    sys.exit("CART Studio needs Python 3.11 to 3.15.")
 
 ROOT = Path(__file__).resolve().parents[1]
 ENVIRONMENT = ROOT / ".venv"
