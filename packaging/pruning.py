@@ -34,7 +34,8 @@ _UNUSED = r"""
 _ONLY_FOR_TESTS = r"site/PySide6/QtTest\.[^/]*  (DLLs|lib-dynload)/_sqlite3\.[^/]*  site/numpy/f2py"
 _LIBRARY = re.compile(r".*\.dll|lib.*\.so(\.[\d.]*)?")
 _PROGRAM = re.compile(r".*\.(pyd|exe|so)|python3\.11")
-_LOADED_BY_NAME = re.compile(r".*/(plugins/.*|(lib)?llvmlite\.\w+|(sklearn|scipy)/.*\.dll)")
+# These are loaded by name, or by patched files whose imports objdump cannot always list.
+_ALWAYS_KEPT = re.compile(r".*/(plugins/.*|(lib)?llvmlite\.\w+|\w*\.libs/.*\.dll)")
 
 
 def prune(folder: Path, for_tests: bool) -> None:
@@ -68,7 +69,7 @@ def _libraries_that_nothing_needs(folder: Path) -> set[Path]:
         for path in binaries
         if _LIBRARY.fullmatch(path.name)
         and ".cpython-" not in path.name
-        and not _LOADED_BY_NAME.fullmatch(path.relative_to(folder.parent).as_posix())
+        and not _ALWAYS_KEPT.fullmatch(path.relative_to(folder.parent).as_posix())
     }
     waiting = set(binaries) - spare
     while waiting:
