@@ -45,6 +45,11 @@ def quoted(text: str, most: int = 40) -> str:
     return f"“{shorten(text, most)}”"
 
 
+def answer(name: str) -> str:
+    """A class within a sentence. Several words need quotes to be read as one."""
+    return quoted(name, 120) if " " in name.partition(" (")[0] else name
+
+
 def named(column: str) -> str:
     """A column's name in quotes. It is given more room than a cell."""
     return quoted(column, 120)

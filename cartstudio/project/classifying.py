@@ -197,6 +197,7 @@ def _summary(rows: int, steered: int, score: Score | NumberScore | None, tree: T
         basis = "by your class shares, " if tree.schema.loss.has_priors else basis
         text += (
             f"; {basis}{words.percent(score.right)} right on the {score.rows:,} with a true class, "
-            f"where always answering {score.commonest} would get {words.percent(score.baseline)}"
+            f"where always answering {words.answer(score.commonest)} would get "
+            f"{words.percent(score.baseline)}"
         )
     return f"{text}."

@@ -193,7 +193,8 @@ class Score:
         """The first says where the score is from. `weighing` says how rows count, if not as 1."""
         where = ", ".join(filter(None, [WHERE[self.basis], weighing]))
         right = f"{words.percent(self.right)} right"
-        baseline = f"always answering {self.commonest} would get {words.percent(self.baseline)}"
+        commonest = words.answer(self.commonest)
+        baseline = f"always answering {commonest} would get {words.percent(self.baseline)}"
         if self.is_chance:
             phrases = [f"{right} {where}", "no better than chance", baseline]
         elif self.top_recall is None:

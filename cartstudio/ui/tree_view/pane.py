@@ -163,7 +163,7 @@ class TreePane(QWidget):
         if rows and (focus is not None or not tree.schema.loss.is_plain):
             overall = words.percent(tree.class_value.shares(0)[shown])
             facts = [f"{facts[0][:-1]}, against {overall} of all rows."]
-        self.prediction.setText(f"This record is {trace.answer}")
+        self.prediction.setText(f"This record is {words.answer(trace.answer)}")
         if row_at is not None:
             growth = state.project.grown
             truth = growth.model.data.classes[row_at]
