@@ -177,7 +177,7 @@ def test_a_saved_project_takes_raw_files(project, tree_only, tmp_path):
 
     files = [tmp_path / "new.csv", "--like", tmp_path / "p.cart", "-o", tmp_path / "like.json"]
     assert main(["grow", *map(str, files)]) == 0
-    like = json.loads((tmp_path / "like.json").read_text())
+    like = json.loads((tmp_path / "like.json").read_text("utf-8"))
     assert (like["score"]["rows"], like["filter"]) == (is_north.sum(), project.filter_text)
     assert "nights" in like["predictors"]
     assert "week" not in like["predictors"]

@@ -123,8 +123,10 @@ class SafetyCopy(QObject):
         self._lock.unlock()
 
     def _claim(self) -> bool:
-        with suppress(OSError):
+        try:
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError:
+            return False
         return self._lock.isLocked() or self._lock.tryLock(0)
 
     def _write(self) -> None:

@@ -53,7 +53,14 @@ def verdict(path):
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
-        ("crash.sav", "SPSS file is damaged"),
+        pytest.param(
+            "crash.sav",
+            "SPSS file is damaged",
+            marks=pytest.mark.xfail(
+                sys.platform == "win32",
+                reason="its damaged label does not crash Windows' pyreadstat",
+            ),
+        ),
         ("bad.dta", "Stata file is damaged"),
         ("half.xpt", "damaged or cut short"),
         ("hole.xls", "damaged"),
