@@ -173,7 +173,8 @@ def test_any_edits_keep_everything_in_agreement_and_can_be_undone(user, tmp_path
         def trace(self, row):
             user.state.show_slice(True)
             user.state.place(entries_of_row(data, row))
-            assert user.prediction.endswith(user.tree.predict(frame.iloc[[row]])[0])
+            (name,) = user.tree.predict(frame.iloc[[row]])
+            assert user.prediction == f"This record is “{name}”"
             assert user.plot.diagram.leaf_at(*user.plot.record_place()) == user.state.trace.leaf
 
         @invariant()

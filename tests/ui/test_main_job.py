@@ -217,9 +217,8 @@ def test_the_colour_under_the_pointer_is_the_class_a_click_gives(user, tmp_path,
         }
         if len(around) == 1 and (tint := around.pop()) in user.state.look.tints:
             user.click(plot.viewport(), point)
-            assert user.prediction.endswith(
-                user.state.look.classes[user.state.look.tints.index(tint)]
-            )
+            name = user.state.look.classes[user.state.look.tints.index(tint)]
+            assert user.prediction == f"This record is “{name}”"
             checked += 1
     assert checked >= 10
 
