@@ -104,7 +104,7 @@ class SegmentsPanel(Panel):
             return [*notes, "Eight rows in ten lie in the typical range."]
         roles = self.state.project.roles
         if roles.groups or roles.copies:
-            notes.insert(bool(basis), "Grouped rows: true ranges are wider.")
+            notes.append("The ranges are widened, as rows come in groups.")
         if not segments.is_ranked:
             notes.insert(bool(basis), "To rank, choose under Looking for.")
         elif (np.diff(segments.values) > 0).any():
