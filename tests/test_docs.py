@@ -54,4 +54,4 @@ def test_pages_that_the_code_points_to_exist():
 def test_the_changelog_and_the_readme_name_this_version():
     installers = re.findall(r"cartstudio[-_](\d[\d.]+)", READMES[0].read_text("utf-8"))
     assert set(installers) == {__version__}
-    assert re.findall(r"^## (.*)", CHANGELOG.read_text("utf-8"), re.MULTILINE)[0] == __version__
+    assert re.findall(r"^## (\d.*)", CHANGELOG.read_text("utf-8"), re.MULTILINE)[0] == __version__

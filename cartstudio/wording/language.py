@@ -1,0 +1,57 @@
+"""The language that sentences are in, and the region whose way of writing numbers they follow."""
+
+import gettext
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from babel import Locale
+
+DOMAIN = "cartstudio"
+TRANSLATIONS = Path(__file__).parent / "locale"
+SOURCE_LANGUAGE = "en_GB"
+
+
+@dataclass(frozen=True)
+class Language:
+    """The code and the region are locale names, such as `pl` and `pl_PL`."""
+
+    code: str = SOURCE_LANGUAGE
+    region: str = SOURCE_LANGUAGE
+    folder: Path = TRANSLATIONS
+
+    @cached_property
+    def translations(self) -> gettext.NullTranslations:
+        """A sentence that has no translation stays in English."""
+        return gettext.translation(DOMAIN, self.folder, [self.code], fallback=True)
+
+    @cached_property
+    def grammar(self) -> "Locale":
+        """The locale that joins lists, quotes names and spells months."""
+        return _locale(self.code)
+
+    @cached_property
+    def numbers(self) -> "Locale":
+        """The locale that writes numbers and percentages."""
+        return _locale(self.region)
+
+
+_in_use = Language()
+
+
+def in_use() -> Language:
+    return _in_use
+
+
+def use(language: Language) -> None:
+    global _in_use
+    _in_use = language
+
+
+def _locale(name: str) -> "Locale":
+    # Babel loads on first use, so that the window's first paint does not wait for it.
+    from babel import Locale
+
+    return Locale.parse(name)

@@ -1,0 +1,73 @@
+"""Names, quotations and lists, as they stand in the places of a sentence."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from cartstudio.messages import Rows, Some
+from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.language import in_use
+
+_ROOM_FOR_A_CELL = 40
+_ROOM_FOR_A_NAME = 120
+
+
+def shorten(text: str, most: int) -> str:
+    """The text as one line of at most so many characters."""
+    line = " ".join(text.split())
+    return line if len(line) <= most else line[: most - 1].rstrip() + "…"
+
+
+def quoted(text: str, most: int = _ROOM_FOR_A_CELL) -> str:
+    return _("“{text}”", text=shorten(text, most))
+
+
+def named(column: str) -> str:
+    """A column's name in quotes. It is given more room than a cell."""
+    return quoted(column, _ROOM_FOR_A_NAME)
+
+
+def answer(name: str) -> str:
+    """A class within a sentence. Several words need quotes to be read as one name."""
+    return named(name) if " " in name.partition(" (")[0] else name
+
+
+def listing(
+    items: Sequence[str],
+    joiner: Literal["and", "or"] = "and",
+    most: int | None = None,
+    count: int | None = None,
+) -> str:
+    """`a, b and c`, or `a, b and 7 more` when there are more than `most`.
+
+    `count` is how many there are in all, if the items are only the first of them.
+    """
+    from babel.lists import format_list
+
+    count = len(items) if count is None else count
+    most = len(items) if most is None else most
+    if count > most:
+        rest = count - most + 1
+        items = [*items[: most - 1], ngettext("{count} more", "{count} more", rest)]
+    return format_list(list(items), "or" if joiner == "or" else "standard", in_use().grammar)
+
+
+def some_listed(items: Some) -> str:
+    return listing(list(map(str, items["first"])), count=items["count"])
+
+
+def some_quoted(items: Some) -> str:
+    return listing(list(map(quoted, items["first"])), count=items["count"])
+
+
+def some_named(columns: Some) -> str:
+    return listing(list(map(named, columns["first"])), count=columns["count"])
+
+
+def rows_named(rows: Rows) -> str:
+    """`row 4`, `rows 1 to 6` or `rows 4, 9, 11, 12 and 30 more`."""
+    first = rows["first"][0]
+    if rows["count"] == 1:
+        return _("row {number}", number=str(first))
+    if rows["count"] > 3 and rows["last"] - first == rows["count"] - 1:
+        return _("rows {first} to {last}", first=str(first), last=str(rows["last"]))
+    return _("rows {numbers}", numbers=some_listed(rows))

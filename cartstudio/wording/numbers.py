@@ -1,0 +1,71 @@
+"""Numbers, percentages and dates, written as the user's region writes them."""
+
+from copy import copy
+from datetime import date
+from decimal import Decimal, localcontext
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from cartstudio.wording.language import in_use
+
+if TYPE_CHECKING:
+    from babel import Locale
+
+_MOST_PLACES_IN_A_PERCENTAGE = 6
+
+
+def whole(count: int) -> str:
+    """A count with its thousands marked, as in `1,200`."""
+    return _written(str(count), False, in_use().numbers)
+
+
+def decimal(value: float, places: int) -> str:
+    """A number with so many decimal places, as in `1,200.50`."""
+    return _written(f"{value:.{places}f}", False, in_use().numbers)
+
+
+def with_decimal_mark(digits: str) -> str:
+    """Exact digits, such as those of a cut, with only their decimal point changed."""
+    return digits.replace(".", _decimal_mark(in_use().numbers))
+
+
+def percent(share: float, places: int | None = None) -> str:
+    """A percentage. By default it is whole, unless rounding would claim none or all."""
+    if places is None:
+        places = _places_needed(share)
+    return _written(f"{share * 100:.{places}f}", True, in_use().numbers)
+
+
+def long_date(day: date) -> str:
+    """A date with its month spelled out, as in `3 November 2024`."""
+    from babel.dates import format_date
+
+    return format_date(day, "long", in_use().grammar)
+
+
+def _places_needed(share: float) -> int:
+    for places in range(_MOST_PLACES_IN_A_PERCENTAGE):
+        if share in (0, 1) or round(share * 100, places) not in (0, 100):
+            return places
+    return _MOST_PLACES_IN_A_PERCENTAGE
+
+
+@lru_cache(maxsize=4096)
+def _written(digits: str, is_percent: bool, locale: "Locale") -> str:
+    """The digits are already rounded. A large tree asks for the same few again and again."""
+    value = Decimal(digits)
+    if not value.is_finite():
+        return "–"
+    places = len(digits.partition(".")[2])
+    pattern = (locale.percent_formats if is_percent else locale.decimal_formats)[None]
+    value = (value.scaleb(-2) if is_percent else value) or Decimal(0)
+    # Babel rounds to the context's 28 digits, and a float can have over 300.
+    with localcontext(prec=len(digits) + 2):
+        exact = copy(pattern)
+        exact.frac_prec = (places, places)
+        return str(exact.apply(value, locale))
+
+
+@lru_cache
+def _decimal_mark(locale: "Locale") -> str:
+    return str(locale.number_symbols["latn"]["decimal"])

@@ -1,0 +1,5 @@
+"""Why a file could not be written."""
+
+from cartstudio.wording.sentences.template import Sentence
+
+SENTENCES: dict[str, Sentence] = {}

@@ -1,0 +1,5 @@
+"""How a column's values were read."""
+
+from cartstudio.wording.sentences.template import Sentence
+
+SENTENCES: dict[str, Sentence] = {}
