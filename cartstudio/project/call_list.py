@@ -42,6 +42,11 @@ class CallList:
             rows = rows[: max(round(size.amount * (len(rows) if size.by == "share" else 1)), 1)]
         elif top and project.flagging:
             rows = rows[project.flagging.is_flagged[classified.leaves[rows]]]
+        if top and not len(rows):
+            raise CartStudioError(
+                f"The call list would be empty: the cut-off flags no row of "
+                f"{classified.inputs[0].name}. Keep a share or a number of rows instead."
+            )
         return cls(project, classified, rows)
 
     @property

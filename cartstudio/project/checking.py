@@ -10,9 +10,9 @@ import pandas as pd
 from cartstudio import words
 from cartstudio.data.matching import read_like
 from cartstudio.data.table import ImportOptions
-from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
 from cartstudio.project.classifying import MissingColumns
+from cartstudio.project.new_row_filter import NewRowFilter
 from cartstudio.project.newer_rows import drift_in
 from cartstudio.project.state import Project
 from cartstudio.tree.core.target import NO_CLASS
@@ -80,9 +80,8 @@ def check_file(
     needed = [tree.schema.columns[at].name for at in tree.used_columns]
     if missing := project.lacking_in(table):
         raise MissingColumns(table.name, missing, list(cells.columns))
-    table = table.inside
-    if project.scope and not len(table.frame):
-        raise CartStudioError(f"The tree is for {project.filter_text}, and {table.name} has none.")
+    filtered = NewRowFilter.of(project).applied_to(table)
+    table = filtered.compared(table)
     progress.report("Comparing the rows with training")
     values = tree.encode(table.frame)
     drift, notes = drift_in(project, table, values, tree.route(values))
@@ -96,9 +95,10 @@ def check_file(
             notes.insert(0, f"{rows} a {words.named(target)} that the tree has never seen.")
     if (weights := project.roles.weights) and weights not in table.frame:
         notes.insert(0, f"The file has no {words.named(weights)}, so rows are simply counted.")
-    if outside := len(cells) - len(table.frame):
+    notes[:0] = filtered.notes
+    if outside := filtered.outside:
         rows = words.count(outside, "other row is", "other rows are")
-        notes.insert(0, f"The tree is for {project.filter_text}, so {rows} left out.")
+        notes.insert(0, f"The tree is for {filtered.text}, so {rows} left out.")
     if not project.has_rows:
         notes.insert(0, "This tree was saved without its rows, so columns cannot be compared.")
     return Checked(drift, tuple(notes), (Path(path).absolute(), *project.inputs))

@@ -18,6 +18,7 @@ from cartstudio.notices import Notice
 from cartstudio.progress import Progress
 from cartstudio.project.added_columns import added_columns, free_names, with_outside
 from cartstudio.project.csv_style import csv_style
+from cartstudio.project.new_row_filter import NewRowFilter
 from cartstudio.project.newer_rows import drift_warning
 from cartstudio.project.overlap import UnseenRows
 from cartstudio.project.state import Project
@@ -66,7 +67,8 @@ def classify_file(
     needed = [tree.schema.columns[at].name for at in tree.used_columns]
     readings = {name: project.readings[name] for name in (*needed, tree.schema.target.name)}
     file = MatchedFile.open(path, raw_readings(readings, project.scope), renames, options, progress)
-    table = file.table(readings, project.scope, progress)
+    filtered = NewRowFilter.of(project).applied_to(file.table(readings, project.scope, progress))
+    table = filtered.table
     cells = file.cells
     if missing := project.lacking_in(table):
         raise MissingColumns(table.name, missing, list(cells.columns))
@@ -89,32 +91,35 @@ def classify_file(
         adding = pool.submit(added_columns, project, table, values, leaves, progress)
         needs_more = has_truth or project.roles.counts or project.roles.groups
         full = read_in_full() if needs_more else table
-        unseen, notices = _rows_to_score(project, full.inside) if has_truth else (None, [])
+        full = filtered.compared(full)
+        unseen, notices = _rows_to_score(project, full) if has_truth else (None, [])
         score = _score(tree, unseen.evaluation_set) if unseen and unseen.evaluation_set else None
-        rows = slice(None) if table.is_inside is None else table.is_inside
+        rows = slice(None) if filtered.is_compared.all() else filtered.is_compared
         warning = ""
         if len(leaves[rows]):
             inside = [each[rows] for each in values]
-            warning = drift_warning(project, full.inside, inside, leaves[rows], unseen)
+            warning = drift_warning(project, full, inside, leaves[rows], unseen)
     added = adding.result()
     steered = int(added["note"].notna().sum())
     if table.is_inside is not None:
         added["note"] = with_outside(added["note"], table.is_inside)
+        if project.flagging:
+            added["flagged"] *= table.is_inside
     frame = _side_by_side(cells, added)
     frame.attrs[UNTYPED] = table.found.separator is not None
     frame.attrs.update(csv_style(table, cells))
 
     summary = _summary(len(frame), steered, score, tree)
-    if table.is_inside is not None and (outside := int((~table.is_inside).sum())):
+    if outside := filtered.outside:
         summary += (
             f" {words.count(outside, 'row is', 'rows are')} outside the tree's filter "
-            f"({project.filter_text}), so noted{' and not scored' * bool(score)}."
+            f"({filtered.text}), so noted{' and not scored' * bool(score)}."
         )
+    summary = " ".join([summary, *filtered.notes])
     if project.flagging:
         flagged = int(added["flagged"].sum())
-        summary += (
-            f" The cut-off flags {flagged:,} ({words.percent(flagged / max(len(frame), 1))})."
-        )
+        share = words.percent(flagged / max(len(frame) - outside, 1))
+        summary += f" The cut-off flags {flagged:,} ({share}{' of those inside' * bool(outside)})."
     inputs = (Path(path).absolute(), *project.inputs)
     told = (*table.notices, *notices)
     return Classified(

@@ -173,7 +173,7 @@ def test_a_saved_project_takes_raw_files(project, tree_only, tmp_path):
     with pytest.raises(MissingColumns, match="called week,"):
         classify_file(opened, tmp_path / "less.csv")
     new.drop(columns="region").to_csv(tmp_path / "less.csv", index=False)
-    assert "outside the filter" in str(classify_file(opened, tmp_path / "less.csv").notices[0])
+    assert "outside the filter" in classify_file(opened, tmp_path / "less.csv").summary
 
     files = [tmp_path / "new.csv", "--like", tmp_path / "p.cart", "-o", tmp_path / "like.json"]
     assert main(["grow", *map(str, files)]) == 0

@@ -7,6 +7,7 @@ import pandas as pd
 
 from cartstudio import words
 from cartstudio.data.preparing.computing import computed
+from cartstudio.data.preparing.periods import clauses_of, open_ended, scope_of
 from cartstudio.data.steps import NewColumn, Rename
 from cartstudio.data.table import Derivation, ImportOptions, Input, Reading, Table, frame_of
 from cartstudio.errors import CartStudioError
@@ -65,10 +66,7 @@ def replayed(raw: Table, readings: Mapping[str, Reading], scope: Derivation | No
         ]
 
     is_inside = None
-    if scope and (missing := lacking(scope)):
-        template = "There is no column called {name}, so rows outside the filter cannot be told."
-        notices.append(Notice(template, facts={"name": words.named(missing[0])}))
-    elif scope:
+    if scope and not lacking(scope):
         is_inside = computed(scope, inputs_of(scope)).to_numpy()
 
     columns = {}
@@ -106,10 +104,17 @@ def replayed(raw: Table, readings: Mapping[str, Reading], scope: Derivation | No
 def prepared_like(test: Table, training: Table) -> Table:
     """The rows of a raw test file that training's filters would keep."""
     table = replayed(test, training.readings, training.scope).inside
+    if not len(table.frame):  # it may be from a later period
+        later = scope_of(open_ended(clauses_of(training.scope)))
+        table = replayed(test, training.readings, later).inside
     if training.scope and not len(table.frame):
         raise CartStudioError(
             f"No row of {test.name} passes the filter, so it cannot test the tree."
         )
+    if missing := [name for name in raw_readings({}, training.scope) if name not in test.readings]:
+        template = "There is no column called {name}, so rows outside the filter cannot be told."
+        notice = Notice[ImportOptions](template, facts={"name": words.named(missing[0])})
+        table = replace(table, notices=(*table.notices, notice))
     return table
 
 

@@ -33,6 +33,7 @@ from cartstudio.export.code.questions import (
 )
 from cartstudio.export.code.value_steps import blank_texts, steps_for, tick_steps
 from cartstudio.progress import Progress
+from cartstudio.project.new_row_filter import NewRowFilter
 from cartstudio.project.state import Project
 from cartstudio.tree.core.columns import Column
 from cartstudio.tree.explain.rules import leaf_number
@@ -60,8 +61,8 @@ def input_columns(project: Project) -> dict[str, Column]:
     for column in (as_in_file(tree.schema.columns[at]) for at in tree.used_columns):
         derivation = column.reading.derivation
         columns += map(column_of, raw_inputs(derivation)) if derivation else [column]
-    if project.scope:
-        columns += map(column_of, raw_inputs(project.scope))
+    if scope := NewRowFilter.of(project).scope:
+        columns += map(column_of, raw_inputs(scope))
     return {_input_name(column): column for column in columns}
 
 
@@ -86,8 +87,10 @@ class Formulas:
         for at in project.tree.used_columns:
             progress.check()
             self._clean[at] = self._column(self._columns[at])
-        if project.scope:
-            self._add_note(f"{self._derived(project.scope, is_needed=False)}=0", OUTSIDE)
+        self.is_inside = ""  # the cell that holds 1 or 0, if a filter bears on new rows
+        if scope := NewRowFilter.of(project).scope:
+            self.is_inside = self._derived(scope, is_needed=False)
+            self._add_note(f"{self.is_inside}=0", OUTSIDE)
         self.note = f"MID({self._concatenated(self._notes)},3,{MOST_NOTE_CHARACTERS})"
         self.leaf = self._leaf_number(progress)
         if self._is_unreadable:

@@ -26,6 +26,7 @@ from cartstudio.export.rules import accuracy_of, title_of
 from cartstudio.files import replacing
 from cartstudio.progress import Progress
 from cartstudio.project.added_columns import free_names, means_at
+from cartstudio.project.new_row_filter import NewRowFilter
 from cartstudio.project.state import Project
 from cartstudio.tree.core.columns import Column
 from cartstudio.tree.explain.rules import all_rules, leaf_number
@@ -140,8 +141,11 @@ def _write_formulas(
         sheet.set_column(len(headings), last, None, None, {"hidden": True, "level": 1})
 
     leaf = f"${xl_col_to_name(first + len(answers))}{ROW}"
+    found = {name: f"INDEX({formulas.listed(each)},{leaf})" for name, each in answers.items()}
+    if "flagged" in found and formulas.is_inside:
+        found["flagged"] += f"*{formulas.is_inside}"
     cells = [
-        *(f'IF({leaf}="","",INDEX({formulas.listed(each)},{leaf}))' for each in answers.values()),
+        *(f'IF({leaf}="","",{each})' for each in found.values()),
         formulas.leaf,
         formulas.note,
         *formulas.working,
@@ -150,6 +154,8 @@ def _write_formulas(
     blanks = [np.array([of_empty_row(column)]) for column in tree.schema.columns]
     empty = leaf_number(tree, tree.route(blanks)[0])
     stored = [*(each[empty - 1] for each in answers.values()), empty]
+    if "flagged" in found and not NewRowFilter.of(project).passes_blanks:
+        stored[list(found).index("flagged")] = 0
     stored += [""] * (len(cells) - len(stored))
     ready = _FORMULA_CHARACTERS // sum(map(len, cells))
     ready = min(max(ready, _LEAST_READY_ROWS), _MOST_READY_ROWS)

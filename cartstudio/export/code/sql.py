@@ -13,6 +13,7 @@ from cartstudio.export.code.sql_values import CleanValues, Quoter
 from cartstudio.export.options import DIALECTS, ExportOptions
 from cartstudio.progress import Progress
 from cartstudio.project.added_columns import free_names
+from cartstudio.project.new_row_filter import NewRowFilter
 from cartstudio.project.state import Project
 from cartstudio.tree.core.columns import Column, number_text
 
@@ -39,8 +40,9 @@ class _Query:
         self.tree = project.tree
         self.flagging = project.flagging
         self.readings = raw_readings(project.readings, project.scope)
-        self.scope = project.scope
-        self.filter_text = project.filter_text
+        new_rows = NewRowFilter.of(project)
+        self.scope = new_rows.scope
+        self.filter_text = new_rows.text
         self.progress = progress
         self.columns = project.tree.schema.columns
         self.title = DIALECTS[dialect]
@@ -59,7 +61,8 @@ class _Query:
         added = {"note": note, "prediction": self._case(self._literals(), is_unreadable)}
         if self.flagging:
             flags = [str(int(flag)) for flag in self.flagging.is_flagged]
-            added["flagged"] = self._case(flags, is_unreadable)
+            flagged = self._case(flags, is_unreadable)
+            added["flagged"] = f"v.cart_inside * {flagged}" if self.scope else flagged
         names = free_names(list(added), [*taken, self.tree.schema.target.name])
         lines = (
             f"  {values.selected(expression)} AS {name.replace(' ', '_')}"
@@ -82,7 +85,7 @@ class _Query:
     def _filter_comment(self) -> str:
         """On one line, with nothing that a client would take for an escape or a variable."""
         text = " ".join(self.filter_text.split()).replace("\\", "/").replace("$", "$ ")
-        return f"-- Grown on {text}. Other rows get a note.\n" if text else ""
+        return f"-- It is for {text}. Other rows get a note, and no flag.\n" if text else ""
 
     def _refuse_clashing_names(self) -> None:
         seen: dict[str, str] = {}

@@ -78,6 +78,7 @@ class CleanValues:
         if scope:
             is_inside = self._reference(self._derived(scope, is_needed=False))
             self._note("cart_outside", f"{is_inside} = 0", OUTSIDE)
+            self._final.append(f"{is_inside} AS cart_inside")
 
     def note(self) -> str:
         """Why a row has no class, or which of its values the tree has never seen."""

@@ -1,0 +1,56 @@
+"""Filters that end a period, such as "Year equals 2023", which no later row could pass."""
+
+import re
+
+from msgspec import structs
+
+from cartstudio.data.steps import Condition, Filter, NewColumn
+from cartstudio.data.table import Derivation, Input
+
+# One of a filter's conditions, with the column that it asks about.
+Clause = tuple[Condition, Input]
+
+_YEAR = re.compile(r"(?<![\d.])(19|20)\d\d(?!\d|\.\d*[1-9])")
+_PERIOD_HEADING = re.compile(r"year|yr|fy|jahr|année|año|season|period|quarter|month|wave", re.I)
+# These dates say who or what a row is, so new rows pass a limit on them as old ones did.
+_AGE_HEADING = re.compile(r"birth|born|\bdob\b|built|founded|model", re.I)
+
+
+def clauses_of(scope: Derivation | None) -> list[Clause]:
+    if scope is None or not isinstance(scope.step, Filter):
+        return []
+    return list(zip(scope.step.conditions, scope.inputs, strict=True))
+
+
+def scope_of(clauses: list[Clause]) -> Derivation | None:
+    if not clauses:
+        return None
+    conditions, inputs = zip(*clauses, strict=True)
+    return Derivation(Filter(conditions), inputs)
+
+
+def ends_period(clause: Clause) -> bool:
+    condition, source = clause
+    if condition.comparison not in ("<", "<=", "=", "in"):
+        return False
+    made = source.reading.derivation
+    headings = " ".join([source.name, *(made.step.columns if made else ())])
+    if _AGE_HEADING.search(headings):
+        return False
+    if condition.scale in ("date", "time"):
+        return True
+    if made and isinstance(made.step, NewColumn):
+        return made.step.operation == "year"
+    values = condition.values if condition.comparison == "in" else [str(condition.number)]
+    return bool(_PERIOD_HEADING.search(headings)) and all(map(_YEAR.search, values))
+
+
+def open_ended(clauses: list[Clause]) -> list[Clause]:
+    """The same filter, with each period running on from its start for ever."""
+    kept = []
+    for condition, source in clauses:
+        if not ends_period((condition, source)):
+            kept.append((condition, source))
+        elif condition.comparison == "=":
+            kept.append((structs.replace(condition, comparison=">="), source))
+    return kept

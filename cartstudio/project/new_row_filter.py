@@ -1,0 +1,118 @@
+"""Which of the filters that chose the training rows bear on new rows. Every output asks here."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cartstudio import words
+from cartstudio.data.preparing.periods import Clause, clauses_of, ends_period, open_ended, scope_of
+from cartstudio.data.preparing.replaying import raw_readings, replayed
+from cartstudio.data.preparing.wording import filter_text
+from cartstudio.data.steps import Filter
+from cartstudio.data.table import Derivation, Table
+from cartstudio.project.state import Project
+from cartstudio.tree.core.kernels.records import Flags
+
+
+@dataclass(frozen=True, eq=False)
+class FilteredRows:
+    """A new file under the filter."""
+
+    table: Table  # every row; those that `is_inside` marks may be flagged and listed
+    is_compared: Flags  # by row, whether it counts in a score or a check
+    text: str  # the filter that was applied
+    notes: tuple[str, ...]  # on the conditions that were not
+
+    @property
+    def outside(self) -> int:
+        return 0 if self.table.is_inside is None else int((~self.table.is_inside).sum())
+
+    def compared(self, table: Table) -> Table:
+        """Those of the file's rows that count in a score or a check."""
+        is_all = self.is_compared.all()
+        return replace(table, is_inside=None if is_all else self.is_compared).inside
+
+
+@dataclass(frozen=True, eq=False)
+class NewRowFilter:
+    """A new row has no outcome yet, and comes after training's period. The rest still applies."""
+
+    target: str
+    on_outcome: list[Clause]
+    on_others: list[Clause]
+
+    @classmethod
+    def of(cls, project: Project) -> "NewRowFilter":
+        target = project.tree.schema.target.name
+        on_outcome: list[Clause] = []
+        on_others: list[Clause] = []
+        for condition, source in clauses_of(project.scope):
+            sources = raw_readings({target: project.readings[target]}).keys()
+            is_outcome = sources & raw_readings({source.name: source.reading}).keys()
+            (on_outcome if is_outcome else on_others).append((condition, source))
+        return cls(target, on_outcome, on_others)
+
+    @property
+    def clauses(self) -> list[Clause]:
+        return open_ended(self.on_others)
+
+    @property
+    def scope(self) -> Derivation | None:
+        """What a new row must pass to be flagged."""
+        return scope_of(self.clauses)
+
+    @property
+    def text(self) -> str:
+        return _text(self.clauses)
+
+    @property
+    def passes_blanks(self) -> bool:
+        return all(each.or_blank or each.comparison == "blank" for each, _ in self.clauses)
+
+    def applied_to(self, table: Table) -> FilteredRows:
+        """`table` was read with the project's whole scope, so it has the columns to judge by."""
+        notes = []
+        if periods := list(filter(ends_period, self.on_others)):
+            notes.append(f"The tree was grown on {_text(periods)}; later rows are taken too.")
+        applied = []
+        is_inside = np.ones(len(table.frame), bool)
+        for clause in self.clauses:
+            meets = _meets(table, clause)
+            if meets is None:
+                name = words.named(clause[1].name)
+                notes.append(f"The file lacks {name}, so rows outside the filter cannot be told.")
+            elif (is_inside & meets).any():
+                is_inside &= meets
+                applied.append(clause)
+            else:
+                notes.append(
+                    f"The tree was grown on {_text([clause])}. This file has none, so that filter "
+                    "is set aside here, though SQL and the formula keep it. The tree may not suit "
+                    "these rows."
+                )
+        is_compared = is_inside & self._has_like_outcome(table)
+        if not is_compared.any():
+            is_compared = is_inside
+        if unlike := int((is_inside & ~is_compared).sum()):
+            rows = words.count(unlike, "other row is", "other rows are")
+            notes.append(f"The tree was grown on {_text(self.on_outcome)}, so {rows} not scored.")
+        marked = replace(table, is_inside=is_inside if applied else None)
+        return FilteredRows(marked, is_compared, _text(applied), tuple(notes))
+
+    def _has_like_outcome(self, table: Table) -> Flags:
+        """An outcome that training left out, such as "pending", cannot judge the tree."""
+        is_like = np.ones(len(table.frame), bool)
+        if self.target in table.frame:
+            for clause in self.on_outcome:
+                if (meets := _meets(table, clause)) is not None:
+                    is_like &= meets | table.frame[self.target].isna().to_numpy()
+        return is_like
+
+
+def _meets(table: Table, clause: Clause) -> Flags | None:
+    """By row; None if the file lacks the column."""
+    return replayed(table.raw, {}, scope_of([clause])).is_inside
+
+
+def _text(clauses: list[Clause]) -> str:
+    return filter_text(Filter(tuple(condition for condition, _ in clauses))) if clauses else ""
