@@ -26,17 +26,18 @@ def legend(
     most_lines: int = 12,
     with_markers: bool = True,
     with_scale: bool = True,
+    longest_name: float = _LONGEST,
 ) -> Picture:
     """The scale of shades, if there is one; the rows' markers; then the `notes`."""
     focus = look.focus if with_scale else None
-    entries = [] if focus is None else [_scale(look, look.names[focus], width)]
+    entries = [] if focus is None else [_scale(look, look.names[focus], width, longest_name)]
     if look.scale and with_scale:
-        entries.append(_value_scale(look, look.scale, width))
+        entries.append(_value_scale(look, look.scale, width, longest_name))
     if look.scale and with_markers:
         entries.append(_value_dots(look, look.scale, "Rows: " * with_scale, width))
     for marker, colour, name in look.legend() if with_markers or look.focus is None else []:
         dot = Dots.one(6, 0, DotStyle(marker, fill=colour, stroke=colour, radius=4.2))
-        entry = _text(look, _KEY, name, min(_LONGEST, width - _KEY))
+        entry = _text(look, _KEY, name, min(longest_name, width - _KEY))
         entries.append(replace(entry, shapes=[dot, *entry.shapes]))
     entries += [_text(look, 0, note, width) for note in notes]
     shapes: list[Shape] = []
@@ -66,11 +67,11 @@ def _text(look: Look, x: float, text: str, room: float) -> Picture:
     return Picture(x + width_of(text, SMALL), _LINE, [label])
 
 
-def _scale(look: Look, name: str, room: float) -> Picture:
+def _scale(look: Look, name: str, room: float, longest: float) -> Picture:
     """From none to all, with a tick at the overall share."""
     overall = f"{words.percent(look.overall)} overall"
     rest = _SCALE + _GAP + width_of(overall, SMALL)
-    before = _text(look, 0, f"Share of {name}", min(_LONGEST, room - rest))
+    before = _text(look, 0, f"Share of {name}", min(longest, room - rest))
     left = before.width + _GAP / 2
     shades = look.shades((np.arange(_SCALE_PARTS) + 0.5) / _SCALE_PARTS).tolist()
     after = _text(look, left + _SCALE + _GAP / 2, overall, room)
@@ -78,13 +79,13 @@ def _scale(look: Look, name: str, room: float) -> Picture:
     return Picture(after.width, _LINE, [*before.shapes, *strip, *after.shapes])
 
 
-def _value_scale(look: Look, scale: ValueScale, room: float) -> Picture:
+def _value_scale(look: Look, scale: ValueScale, room: float, longest: float) -> Picture:
     """With a tick at the overall mean. Values beyond an end have its shade."""
     low = f"≤ {scale.text(scale.low)}"
     high = f"≥ {scale.text(scale.high)}"
     rest = _SCALE + 1.5 * _GAP + width_of(low + high, SMALL)
     title = f"Average {scale.name}"
-    is_roomy = width_of(title, SMALL) < min(_LONGEST, room - rest)
+    is_roomy = width_of(title, SMALL) < min(longest, room - rest)
     name = _text(look, 0, title if is_roomy else "Average", room)
     before = _text(look, name.width + _GAP * 0.75, low, room)
     left = before.width + _GAP * 0.375

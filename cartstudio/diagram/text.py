@@ -61,6 +61,11 @@ def wrap(text: str, width: float, size: int, bold: bool = False, most_lines: int
     return [*lines, elide(rest, width, size, bold)]
 
 
+def wrap_whole(text: str, width: float, size: int, bold: bool = False) -> list[str]:
+    """In as many lines as it takes."""
+    return wrap(text, width, size, bold, most_lines=len(text) + 1)
+
+
 def _fitting(text: str, width: float, size: int, bold: bool) -> int:
     """How many of the first characters fit."""
     low = 0

@@ -11,7 +11,7 @@ import numpy as np
 
 from cartstudio import words
 from cartstudio.diagram.class_words import before_figure, share_of_class
-from cartstudio.diagram.text import SMALL, elide, one_line, width_of, wrap
+from cartstudio.diagram.text import SMALL, elide, one_line, width_of, wrap, wrap_whole
 from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.branches import Branch
@@ -21,7 +21,7 @@ SPACE = 4.0  # between the runs of a line
 WIDEST_LABEL = 184.0  # on a branch of the classic picture
 _MOST_VALUES = 5
 _WIDEST_WORD = 128.0  # a box widens this far rather than break a word
-_WIDEST_CLASS = 130.0
+_WIDEST_WHOLE_WORD = 240.0
 _REMEMBERED = 10_000  # the next size of a tree says nearly the same
 _BETWEEN_VALUES = re.compile(r"(?<=,) | (?=\+[\d,]+ more|or blank|or other)")
 
@@ -49,6 +49,8 @@ class Room:
 
 
 class Wording:
+    widest_class = 130.0
+
     def __init__(self, tree: Tree, focus: int | None = None) -> None:
         self.tree = tree
         self.focus = focus
@@ -130,7 +132,7 @@ class Wording:
             return (Run(self._share(node), True), Run(rows)) if count else (Run("no rows"),)
         if not self.tree.is_leaf[node]:
             return (Run(words.count(count, "row")),)
-        answer = Run(before_figure(elide(self.name(node), _WIDEST_CLASS, SMALL, True)), True)
+        answer = Run(before_figure(elide(self.name(node), self.widest_class, SMALL, True)), True)
         return answer, Run(f"{self._share(node)} {rows}" if count else "no rows")
 
     def _condition(self, node: int, room: Room) -> list[Line]:
@@ -181,6 +183,24 @@ class Wording:
     def _of(self) -> str:
         """A share by weight or by the user's priors is not one "of" the rows as counted."""
         return "·" if self.tree.class_value.basis else "of"
+
+
+class WholeWording(Wording):
+    """For print, where nobody can point at a box for the rest: a box grows to hold it all."""
+
+    widest_class = 2000.0  # wider than any page
+
+    def _condition(self, node: int, room: Room) -> list[Line]:
+        if node == 0:
+            return super()._condition(node, room)
+        name = one_line(self.name(int(self.tree.parent[node])))
+        text = one_line(self.branch(node).text())
+        longest = max(width_of(word, SMALL, True) for word in f"{name} {text}".split())
+        width = max(room.width, min(longest + 1, _WIDEST_WHOLE_WORD))
+        lines: list[Line] = [(Run(line),) for line in wrap_whole(name, width, SMALL)]
+        if line_width(beside := (*lines[-1], Run(text, True))) <= width:
+            return [*lines[:-1], beside]
+        return [*lines, *((Run(line, True),) for line in _whole(text, width, len(text)))]
 
 
 @lru_cache(maxsize=_REMEMBERED)

@@ -1,13 +1,12 @@
 """The tree as a figure for a journal: of a set width, with class counts, and with no footnote."""
 
-from cartstudio import words
 from cartstudio.diagram.legend import legend
 from cartstudio.diagram.look import Look
 from cartstudio.diagram.shapes import Box, Group, Label, Picture, Shape
-from cartstudio.diagram.text import SMALL, one_line, wrap
+from cartstudio.diagram.text import SMALL, wrap_whole
 from cartstudio.diagram.tree.fitting import Fitter
 from cartstudio.diagram.tree.tree_diagram import TreeDiagram
-from cartstudio.diagram.tree.wording import Line, Room, Run, Wording, line_width
+from cartstudio.diagram.tree.wording import Line, Room, Run, WholeWording, line_width
 from cartstudio.errors import CartStudioError
 from cartstudio.export.pictures.page import POINTS_A_PIXEL
 from cartstudio.tree.core.kernels.records import Ints
@@ -21,19 +20,21 @@ _MOST_NODES = 200
 _EDGE = 2.0
 _TITLE_SIZE = 15
 _TITLE_LINE = 20
+_NOTE_LINE = 17
+_LEAST_FOR_COUNTS = 130.0
 
 
-class _CountedWording(Wording):
+class _CountedWording(WholeWording):
     def condition(self, node: int, room: Room) -> list[Line]:
         """Followed by the rows of each class that has any."""
         lines = list[str]()
         for name, count in zip(self.tree.schema.target.names, self.tree.counts[node], strict=True):
             if count or len(self.tree.counts[node]) == 2:
-                text = f"{words.shorten(one_line(name), 24)}: {count:,}"
+                text = f"{name}: {count:,}"
                 if lines and line_width((Run(f"{lines[-1]}; {text}"),)) <= room.width:
                     lines[-1] += f"; {text}"
                 else:
-                    lines.append(text)
+                    lines += wrap_whole(text, max(room.width, _LEAST_FOR_COUNTS), SMALL)
         return [*super().condition(node, room), *((Run(line),) for line in lines)]
 
 
@@ -44,7 +45,7 @@ def journal_figure(
     sideways: bool | None,
     title: str,
     millimetres: float,
-    scope: str,
+    scope: list[str],
 ) -> Picture:
     """`scope` says which rows the tree is for, if not all."""
     width = millimetres * PIXELS_A_MILLIMETRE
@@ -52,14 +53,14 @@ def journal_figure(
     if len(nodes) > _MOST_NODES:
         raise _too_small(millimetres)
     target = tree.schema.target
-    wording = (Wording if target.is_number else _CountedWording)(tree, look.focus)
+    wording = (WholeWording if target.is_number else _CountedWording)(tree, look.focus)
     tallest = _PAGE[1] * max(millimetres / _PAGE[0], 1) * PIXELS_A_MILLIMETRE
     fitter = Fitter(wording, (inner, tallest), _GOOD_ZOOM, sideways)
     diagram = TreeDiagram(fitter.compact(nodes.tolist()), look)
     zoom = min(fitter.zoom(diagram.layout), 1)
     if zoom * SMALL * POINTS_A_PIXEL < _LEAST_POINTS:
         raise _too_small(millimetres)
-    lines = wrap(title, inner / zoom, _TITLE_SIZE, True, most_lines=4) if title else []
+    lines = wrap_whole(title, inner / zoom, _TITLE_SIZE, True) if title else []
     shapes: list[Shape] = [
         Label(
             0,
@@ -72,13 +73,19 @@ def journal_figure(
         )
         for at, line in enumerate(lines)
     ]
-    counted = () if target.is_number else (f"Counts: rows by {target.name}",)
     key = legend(
-        look, inner / zoom, (*filter(None, [scope]), *counted, *diagram.notes()), with_markers=False
+        look, inner / zoom, most_lines=_MOST_NODES, with_markers=False, longest_name=inner / zoom
     )
-    body = diagram.picture()
-    top = len(lines) * _TITLE_LINE + key.height + 6
     shapes.append(Group(key.shapes, y=len(lines) * _TITLE_LINE))
+    top = len(lines) * _TITLE_LINE + key.height
+    counted = [] if target.is_number else [f"Counts: rows by {target.name}"]
+    for note in [*scope, *counted, *diagram.notes()]:
+        for line in wrap_whole(note, inner / zoom, SMALL):
+            y = top + _NOTE_LINE / 2
+            shapes.append(Label(0, y, line, SMALL, look.theme.muted, anchor="start"))
+            top += _NOTE_LINE
+    top += 6
+    body = diagram.picture()
     shapes.append(Group(body.shapes, (inner / zoom - body.width) / 2, top))
     height = (top + body.height) * zoom + 2 * _EDGE
     paper = Box(0, 0, width, height, look.theme.paper, name="page")

@@ -132,19 +132,14 @@ class Pages:
         return tuple(dict.fromkeys([*kept, *used]))[: len(plotted)]
 
     def figure(self) -> Picture:
-        options = self._options
+        tree = self._tree
+        nodes = self._nodes()
+        scope = [words.sentence(text) for text in [self._project.filter_text] if text]
+        if top := int(nodes[0]):
+            scope.append(f"Where {condition_text(tree, conditions_at(tree, top))}")
         sideways = self._view.sideways
         title = self._titled("")
-        scope = words.shorten(self._project.filter_text, 90)
-        return journal_figure(
-            self._tree,
-            self._nodes(),
-            self.look,
-            sideways,
-            title,
-            options.width,
-            scope and words.sentence(scope),
-        )
+        return journal_figure(tree, nodes, self.look, sideways, title, self._options.width, scope)
 
     def _nodes(self) -> Ints:
         view = self._view

@@ -3,12 +3,17 @@
 import io
 import zipfile
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from pptx import Presentation
 from pptx.enum.shapes import PP_PLACEHOLDER
 from pptx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from pptx.opc.oxml import serialize_part_xml
+from pptx.opc.package import XmlPart
+from pptx.oxml import parse_xml
+from pptx.oxml.ns import namespaces
 from pptx.util import Emu, Pt
 
 from cartstudio.diagram.theme import LIGHT
@@ -23,6 +28,28 @@ _LEAST_ROOM = (600, 340)
 _MOST_BYTES = 500_000_000
 _FOOTERS = (PP_PLACEHOLDER.DATE, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.SLIDE_NUMBER)
 _OWN_LAYOUTS = ("Title Slide", "Title and Content", "Title Only", "Blank")
+# All else that a presentation links to, such as slides and comments' authors, is not its design.
+_DESIGN = (
+    RELATIONSHIP_TYPE.SLIDE_MASTER,
+    RELATIONSHIP_TYPE.NOTES_MASTER,
+    RELATIONSHIP_TYPE.HANDOUT_MASTER,
+    RELATIONSHIP_TYPE.THEME,
+    RELATIONSHIP_TYPE.FONT,
+    RELATIONSHIP_TYPE.TABLE_STYLES,
+    RELATIONSHIP_TYPE.PRES_PROPS,
+    RELATIONSHIP_TYPE.VIEW_PROPS,
+)
+_MAY_NAME_SHOWS = (
+    CONTENT_TYPE.PML_PRES_PROPS,
+    CONTENT_TYPE.PML_SLIDE_MASTER,
+    CONTENT_TYPE.PML_SLIDE_LAYOUT,
+)
+# These name slides by number or by way of a custom show, and so have no link to follow.
+_SHOWS_AND_SECTIONS = (
+    "//p:custShowLst | //p:showPr/p:custShow | //p:showPr/p:sldRg"
+    " | //p:ext[*[local-name()='sectionLst' or local-name()='sectionPr']]"
+    " | //*[starts-with(@action, 'ppaction://customshow')]"
+)
 
 
 @dataclass(frozen=True)
@@ -40,6 +67,7 @@ class Template:
     def own(cls, paper: PageFormat) -> "Template":
         """python-pptx's master, which is for 4:3 slides, refitted and restyled."""
         deck: Any = Presentation()
+        _keep_only_design(deck)
         across = paper.width * _EMU_A_PIXEL / deck.slide_width
         down = paper.height * _EMU_A_PIXEL / deck.slide_height
         deck.slide_width = Emu(round(deck.slide_width * across))
@@ -73,7 +101,7 @@ class Template:
         """A .potx or .pptx file, without its slides."""
         try:
             deck: Any = Presentation(_as_presentation(path))
-            _remove_slides(deck)
+            _keep_only_design(deck)
             layouts = [each for master in deck.slide_masters for each in master.slide_layouts]
             usable = [(each, paper) for each in layouts if (paper := _paper_of(deck, each))]
         except OSError as error:
@@ -103,18 +131,31 @@ def _as_presentation(path: Path) -> io.BytesIO:
     return result
 
 
-def _remove_slides(deck: Any) -> None:
-    """With the sections, shows and thumbnail that come of them."""
-    lists = "p:sldIdLst/p:sldId | p:custShowLst | p:extLst/p:ext[*[local-name()='sectionLst']]"
-    for element in deck.element.xpath(lists):
+def _keep_only_design(deck: Any) -> None:
+    """Remove the slides, all that refers to them, and the file's properties and thumbnail."""
+    package = deck.part.package
+    for key, link in list(package._rels.items()):  # python-pptx has no public list of these
+        if link.reltype != RELATIONSHIP_TYPE.OFFICE_DOCUMENT:
+            package.drop_rel(key)
+    _unlink(deck.part, [key for key, link in deck.part.rels.items() if link.reltype not in _DESIGN])
+    for part in list(package.iter_parts()):
+        keys = [key for key, link in part.rels.items() if link.reltype == RELATIONSHIP_TYPE.SLIDE]
+        if keys or part.content_type in _MAY_NAME_SHOWS:
+            _unlink(part, keys)
+
+
+def _unlink(part: Any, keys: list[str]) -> None:
+    """Drop links with the elements that use them, which PowerPoint would offer to repair."""
+    is_parsed = isinstance(part, XmlPart)
+    root = part._element if is_parsed else parse_xml(part.blob)
+    find = partial(root.getroottree().xpath, namespaces=namespaces("p", "r"))
+    linking = [each.getparent() for each in find("//@r:*") if each in keys]
+    for element in {*linking, *find(_SHOWS_AND_SECTIONS)}:
         element.getparent().remove(element)
-    for part in {deck.part, *deck.part.package.iter_parts()}:
-        for key, link in list(part.rels.items()):
-            if link.reltype == RELATIONSHIP_TYPE.SLIDE:
-                part.rels.pop(key)
-    for link in list(deck.part.package.iter_rels()):
-        if link.reltype == RELATIONSHIP_TYPE.THUMBNAIL:
-            deck.part.package.drop_rel(link.rId)
+    for key in keys:
+        part.rels.pop(key)
+    if not is_parsed:
+        part.blob = serialize_part_xml(root)
 
 
 def _fillable(layout: Any) -> list[Any]:

@@ -1,3 +1,4 @@
+import re
 import threading
 import zipfile
 from dataclasses import replace
@@ -7,6 +8,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from pptx import Presentation
+from pptx.opc.constants import RELATIONSHIP_TYPE
+from pptx.opc.package import Part
+from pptx.opc.packuri import PackURI
+from pptx.oxml import parse_xml
+from pptx.oxml.ns import nsdecls
 from pptx.util import Inches
 from pypdf import PdfReader
 from PySide6.QtGui import QImage
@@ -17,11 +23,13 @@ from cartstudio.export.finding import finding
 from cartstudio.export.formats import export
 from cartstudio.export.methods import methods_paragraph
 from cartstudio.export.options import ExportOptions
+from cartstudio.export.pictures.svg import svg_text
 from cartstudio.export.pictures.writing import pictures_of
 from cartstudio.progress import Progress
 from cartstudio.project.view import View
 from cartstudio.tree.explain.cut_off import CutOff
 from tests.export.pictures.test_pictures import assert_tidy, project_of, text_of
+from tests.project.projects import project_from
 from tests.tables import mixed_table, penguins
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -177,6 +185,66 @@ def test_a_template_gives_its_size_and_layout_but_not_its_slides(churn, tmp_path
         assert not any(b"secret" in archive.read(name) for name in archive.namelist())
 
 
+def refer_to_the_slide(deck):
+    """In every way that PowerPoint has, with a word to search for wherever there is text."""
+    slide = deck.slides[0]
+    slide.notes_slide.notes_text_frame.text = "secret"
+    deck.core_properties.subject = deck.core_properties.keywords = "secret"
+    parts = {str(part.partname): part for part in deck.part.package.iter_parts()}
+
+    def change(name, old, new):
+        assert old.encode() in parts[name].blob
+        parts[name].blob = parts[name].blob.replace(old.encode(), new.encode(), 1)
+
+    def add(parent, tag, rest):
+        parent.append(parse_xml(f"<{tag} {nsdecls('a', 'p', 'r')} {rest}</{tag}>"))
+
+    change("/docProps/app.xml", "Office Theme", "secret")
+    change(
+        "/ppt/presProps.xml", "<p:extLst>", '<p:showPr><p:custShow id="0"/></p:showPr><p:extLst>'
+    )
+    key = parts["/ppt/viewProps.xml"].relate_to(slide.part, RELATIONSHIP_TYPE.SLIDE)
+    outline = f'<p:outlineViewPr><p:sldLst><p:sld r:id="{key}"/></p:sldLst></p:outlineViewPr>'
+    change("/ppt/viewProps.xml", "<p:notesTextViewPr>", f"{outline}<p:notesTextViewPr>")
+    add(deck.element, "p:custShowLst", '><p:custShow name="secret" id="0"/>')
+    add(
+        deck.element,
+        "p:extLst",
+        '><p:ext><sectionLst><section name="secret"/></sectionLst></p:ext>',
+    )
+    authors = Part(PackURI("/ppt/authors.xml"), "text/xml", deck.part.package, b"<a>secret</a>")
+    deck.part.relate_to(authors, RELATIONSHIP_TYPE.COMMENT_AUTHORS)
+    for owner in (deck.slide_master, deck.slide_layouts.get_by_name("Ours")):
+        key = owner.part.relate_to(slide.part, RELATIONSHIP_TYPE.SLIDE)
+        first, second, *_ = owner.element.xpath("//p:sp//p:cNvPr")
+        add(first, "a:hlinkClick", f'r:id="{key}" tooltip="secret">')
+        add(second, "a:hlinkClick", 'r:id="" action="ppaction://customshow?id=0">')
+
+
+def assert_nothing_of_old_slides(path, secret):
+    with zipfile.ZipFile(path) as archive:
+        parts = {name: archive.read(name).decode("latin-1") for name in archive.namelist()}
+    for name, text in parts.items():
+        assert not re.search(f"{secret}|custShow|customshow|sectionLst|thumbnail", name + text)
+        folder, _, file = name.rpartition("/")
+        for key in re.findall(r' r:\w+="(\w+)"', text):
+            assert f'Id="{key}"' in parts[f"{folder}/_rels/{file}.rels"], name
+
+
+def test_nothing_in_a_deck_refers_to_the_templates_slides(churn, tmp_path):
+    template = write_template(tmp_path / "ours.pptx", refer_to_the_slide)
+    deck = deck_of(churn, tmp_path, replace(DECK, template=template))
+    assert_nothing_of_old_slides(tmp_path / "deck.pptx", "secret")
+    assert not deck.slide_master.element.xpath("//a:hlinkClick")
+    assert len(deck.slide_master.placeholders) == 5
+
+
+def test_a_template_with_links_to_its_slide(churn, tmp_path, shared):
+    template = shared / "faults-2.0/exports/template_with_link.pptx"
+    deck_of(churn, tmp_path, replace(DECK, template=template))
+    assert_nothing_of_old_slides(tmp_path / "deck.pptx", "Falcon")
+
+
 def test_a_bad_template_gets_one_sentence_and_nothing_is_written(churn, tmp_path):
     def remove_titles(deck):
         for layout in [each for each in deck.slide_layouts if each.name != "Title Slide"]:
@@ -238,6 +306,38 @@ def test_a_figure_has_class_counts_no_footnote_and_only_its_own_title(churn, tmp
     assert "had not seen" not in text
     assert ("Figure 2" in text) == bool(title)
     assert_tidy(*pictures_of(churn, View(), options, Progress()))
+
+
+def figure_text(project, view, **options):
+    (picture,) = pictures_of(project, view, ExportOptions("figure", **options), Progress())
+    assert_tidy(picture)
+    text = " ".join(" ".join(ElementTree.fromstring(svg_text(picture)).itertext()).split())
+    assert not re.search(r"…|\+\d+ more", text)
+    return text
+
+
+@pytest.mark.parametrize("sideways", [False, True])
+@pytest.mark.parametrize("classes", [2, 3])
+def test_a_figure_cuts_no_question_value_or_class(sideways, classes):
+    question = "Thinking of the last twelve months, " * 4 + "where did you mostly live?"
+    places = [f"Somewhere in the province numbered {at}" for at in range(18)]
+    answers = [f"Would on the whole rather agree with statement {at}" for at in range(classes)]
+    rows = [(place, answers[at % classes]) for at, place in enumerate(places)]
+    project = project_of(pd.DataFrame(rows * 20, columns=[question, "y"]))
+    text = figure_text(project, View(sideways=sideways))
+    assert all(each in text for each in (question, *places, *answers))
+
+
+def test_a_figure_of_a_branch_says_how_it_is_reached(churn):
+    (node,) = np.flatnonzero(~churn.tree.is_leaf)[1:]
+    assert "Where plan is c or b" in figure_text(churn, View(selected=int(node)), scope="branch")
+
+
+def test_a_surveys_figure_is_whole(shared):
+    path = shared / "faults-2.0/exports/survey_figure.sav"
+    text = figure_text(project_from(path, "Should abortion be banned?"), View())
+    assert "PE, SK, MB, AB, NB, NL" in text
+    assert "Not very important, Somewhat important" in text
 
 
 def test_a_figure_that_could_not_be_read_is_refused(churn, tmp_path):
