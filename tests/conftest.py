@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from cartstudio import files
+from tests.garbage import fill_new_buffers
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -52,3 +53,9 @@ def open_in_excel(monkeypatch):
 
 def pytest_addoption(parser):
     parser.addoption("--databases", action="store_true", help="also run PostgreSQL and Spark")
+    parser.addoption("--garbage", action="store_true", help="fill new buffers with garbage")
+
+
+def pytest_configure(config):
+    if config.getoption("--garbage"):
+        fill_new_buffers(pytest.MonkeyPatch())

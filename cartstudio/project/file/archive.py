@@ -25,6 +25,10 @@ class Damaged(Exception):
     """The file breaks a rule of the format."""
 
 
+class TooLarge(CartStudioError):
+    """The file holds more than may be unpacked."""
+
+
 def require(condition: object, rule: str) -> None:
     if not condition:
         raise Damaged(rule)
@@ -84,7 +88,7 @@ class Unpacker:
         self._bytes = self._bytes + size
         self._values = self._values + values
         if is_too_much or self._bytes > MOST_UNPACKED_BYTES or self._values > MOST_VALUES:
-            raise CartStudioError("Unpacked, the project is larger than any that can be opened.")
+            raise TooLarge("Unpacked, the project is larger than any that can be opened.")
 
 
 def array_of(table: pa.Table, name: str, dtype: DTypeLike) -> NDArray[Any]:

@@ -5,7 +5,8 @@ import re
 import struct
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -55,22 +56,34 @@ def open_project(
     clear_stale_drafts(Path(os.path.realpath(file)).parent)
 
     def work(progress: Progress) -> tuple[Project, View]:
-        with file.open("rb") as stream:
-            if stream.read(2) != b"PK":
-                raise CartStudioError(f"{file.name} is not a CART Studio project.")
-            try:
-                with zipfile.ZipFile(stream) as archive:
-                    if manifest.NAME not in archive.namelist():
-                        raise CartStudioError(f"{file.name} is not a CART Studio project.")
-                    return _unpack(Unpacker(archive, progress), file.name)
-            except MemoryError:
-                raise
-            except _SIGNS_OF_DAMAGE as error:
-                raise CartStudioError(
-                    f"{file.name} is damaged or cut short, so it cannot be opened."
-                ) from error
+        project, view = read_project(file, progress)
+        with _damage_named(file):
+            return project.prepared(), view
 
     return guarded(work, file, progress)
+
+
+def read_project(file: Path, progress: Progress) -> tuple[Project, View]:
+    """Everything in the file, checked. What only the views need is not yet worked out."""
+    with file.open("rb") as stream:
+        if stream.read(2) != b"PK":
+            raise CartStudioError(f"{file.name} is not a CART Studio project.")
+        with _damage_named(file), zipfile.ZipFile(stream) as archive:
+            if manifest.NAME not in archive.namelist():
+                raise CartStudioError(f"{file.name} is not a CART Studio project.")
+            return _unpack(Unpacker(archive, progress), file.name)
+
+
+@contextmanager
+def _damage_named(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except MemoryError:
+        raise
+    except _SIGNS_OF_DAMAGE as error:
+        raise CartStudioError(
+            f"{file.name} is damaged or cut short, so it cannot be opened."
+        ) from error
 
 
 def _unpack(unpacker: Unpacker, file: str) -> tuple[Project, View]:
@@ -83,7 +96,7 @@ def _unpack(unpacker: Unpacker, file: str) -> tuple[Project, View]:
     else:
         raise Damaged("rows or an origin")
     project = replace(project, cut_off=saved.cut_off, segment_names=saved.segment_names)
-    return project.prepared(), _fitted(saved.view, project)
+    return project, _fitted(saved.view, project)
 
 
 def _trees(unpacker: Unpacker, saved: Manifest, readings: Mapping[str, Reading]) -> list[Tree]:

@@ -9,10 +9,11 @@ import numpy as np
 
 from cartstudio.data.steps import steps_behind
 from cartstudio.data.table import Reading
+from cartstudio.errors import CartStudioError
 from cartstudio.files import replacing
 from cartstudio.progress import Progress
 from cartstudio.project.file import manifest
-from cartstudio.project.file.archive import Packer
+from cartstudio.project.file.archive import Packer, TooLarge
 from cartstudio.project.file.manifest import (
     Manifest,
     SavedColumn,
@@ -22,6 +23,7 @@ from cartstudio.project.file.manifest import (
     SavedSequence,
     SavedSettings,
 )
+from cartstudio.project.file.opening import read_project
 from cartstudio.project.file.tables import pack_table
 from cartstudio.project.file.trees import pack_trees
 from cartstudio.project.growth import Growth, Origin
@@ -44,42 +46,70 @@ def save_project(
     tree_only: bool = False,
     progress: Progress | None = None,
 ) -> None:
-    with replacing(Path(path), project.inputs) as draft, zipfile.ZipFile(draft, "w") as archive:
+    progress = progress or Progress()
+    with replacing(Path(path), project.inputs) as draft:
         if tree_only:
             project = without_rows(project)
             view = View(**{name: getattr(view, name) for name in _SHARED_VIEW})
-        packer = Packer(archive, progress or Progress())
-        trees = [project.tree]
-        schema = project.tree.schema
-        growth = project.growth
-        score = project.saved_score
-        scores = (None, score) if isinstance(score, NumberScore) else (score, None)
-        origin = SavedOrigin(project.source_name, dict(project.readings), *scores)
-        origin = replace(origin, scope=project.scope)
-        entries = {
-            name: entry if isinstance(entry, str) or math.isfinite(entry or 0) else None
-            for name, entry in view.entries.items()
-        }
-        content = Manifest(
-            columns=tuple(map(SavedColumn.of, schema.columns)),
-            target=schema.target,
-            stakes=SavedLoss.of(schema.loss),
-            settings=SavedSettings.of(project.settings),
-            is_edited=project.is_edited,
-            view=replace(view, entries=entries),
-            rows=_pack_rows(packer, growth, project.size_index, trees) if growth else None,
-            origin=None if growth else origin,
-            looking_for=(growth.recipe if growth else project.origin).looking_for,
-            shrinkage=project.tree.shrinkage,
-            design_effect=schema.design_effect,
-            roles=project.roles,
-            cut_off=project.cut_off,
-            segment_names=dict(project.segment_names),
-            steps=project.steps,
-        ).encoded()
-        Manifest.decoded(content, manifest.NAME)  # what would not open must not replace a good file
-        pack_trees(packer, trees)
-        archive.writestr(manifest.NAME, content, zipfile.ZIP_DEFLATED)
+        with zipfile.ZipFile(draft, "w") as archive:
+            _pack(archive, project, view, progress)
+        _check_that_it_opens(draft, progress)
+
+
+def _check_that_it_opens(draft: Path, progress: Progress) -> None:
+    """Only opening a file proves that it opens, and one that does not must replace no other."""
+    try:
+        read_project(draft, _Checking(progress))
+    except CartStudioError as error:
+        cause = "too large to open" if isinstance(error, TooLarge) else "one that does not open"
+        raise CartStudioError(
+            f"The project was not saved, as the file would be {cause}. No file has been changed."
+        ) from error
+
+
+class _Checking(Progress):
+    """Words every stage of opening as a part of saving."""
+
+    def __init__(self, saving: Progress) -> None:
+        super().__init__()
+        self._saving = saving
+
+    def check(self) -> None:
+        self._saving.report("Checking the saved file")
+
+
+def _pack(archive: zipfile.ZipFile, project: Project, view: View, progress: Progress) -> None:
+    packer = Packer(archive, progress)
+    trees = [project.tree]
+    schema = project.tree.schema
+    growth = project.growth
+    score = project.saved_score
+    scores = (None, score) if isinstance(score, NumberScore) else (score, None)
+    origin = SavedOrigin(project.source_name, dict(project.readings), *scores)
+    origin = replace(origin, scope=project.scope)
+    entries = {
+        name: entry if isinstance(entry, str) or math.isfinite(entry or 0) else None
+        for name, entry in view.entries.items()
+    }
+    content = Manifest(
+        columns=tuple(map(SavedColumn.of, schema.columns)),
+        target=schema.target,
+        stakes=SavedLoss.of(schema.loss),
+        settings=SavedSettings.of(project.settings),
+        is_edited=project.is_edited,
+        view=replace(view, entries=entries),
+        rows=_pack_rows(packer, growth, project.size_index, trees) if growth else None,
+        origin=None if growth else origin,
+        looking_for=(growth.recipe if growth else project.origin).looking_for,
+        shrinkage=project.tree.shrinkage,
+        design_effect=schema.design_effect,
+        roles=project.roles,
+        cut_off=project.cut_off,
+        segment_names=dict(project.segment_names),
+        steps=project.steps,
+    ).encoded()
+    pack_trees(packer, trees)
+    archive.writestr(manifest.NAME, content, zipfile.ZIP_DEFLATED)
 
 
 def without_rows(project: Project) -> Project:

@@ -65,6 +65,8 @@ def unpack_trees(unpacker: Unpacker, schema: Schema) -> list[Tree]:
         by_node = _unpack_summaries(table, counts[:, 0] > 0)
     tests = _records(unpacker.table("trees/tests"), TEST)
     listed = _records(unpacker.table("trees/listed"), VALUE)
+    # Version 2.0.0 left these unset in surrogates and in C4.5. They only put labels in order.
+    listed["rows"][(listed["rows"] < 0) | (listed["rows"] > limits.MOST_ROWS)] = 0
     first_test = _starts(nodes["test_count"], len(tests))
     first_value = _starts(tests["value_count"], len(listed))
     roots = np.flatnonzero(nodes["parent"] == -1)
@@ -186,7 +188,6 @@ def _check_tests(tree: Tree) -> None:
     categories = np.array([len(column.categories) for column in columns])[tests["column"]]
     branches = np.repeat(tree.nodes["branch_count"], tree.nodes["test_count"])
     require(_within(listed["code"], categories[test_of_value]), "the listed categories")
-    require(_within(listed["rows"], limits.MOST_ROWS + 1), "their rows")
     require(_within(listed["branch"], branches[test_of_value]), "their branches")
     require((np.diff(test_of_value << 32 | listed["code"]) > 0).all(), "their order")
     has_categories = np.array([column.has_categories for column in columns])[tests["column"]]

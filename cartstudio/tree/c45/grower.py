@@ -74,6 +74,10 @@ class _Grower(Grower):
             value_of_rank=self.value_of_rank,
         )
 
+    def _uncounted_tests(self, tree: Tree) -> Ints:
+        """Every value has a branch to itself, so there are none to put in order."""
+        return tree.live_tests
+
     def _note_close_values(self, column: int) -> bool:
         """Where most values are too close, J48 could hardly split, so its rule is dropped."""
         self.report(0)

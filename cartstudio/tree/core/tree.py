@@ -186,6 +186,11 @@ class Tree:
     def live_tests(self) -> Ints:
         return index_ranges(self.nodes["first_test"], self.nodes["test_count"])
 
+    @property
+    def surrogate_tests(self) -> Ints:
+        nodes = self.nodes[self.nodes["test_count"] > 1]
+        return index_ranges(nodes["first_test"] + 1, nodes["test_count"] - 1)
+
     @cached_property
     def used_columns(self) -> list[int]:
         """The columns that can steer a row, surrogates included."""

@@ -51,7 +51,7 @@ def scratch_for(rows: SortedRows, most_branches: int) -> Scratch:
         right=by_class[1, 16:-16],
         axis=np.empty((2, classes)),
         table=np.empty((most_branches, classes), rows.totals.dtype),
-        slots=np.empty(most_branches, SLOT),
+        slots=np.zeros(most_branches, SLOT),
         order=np.empty(2 * most_branches, np.int64),
         position=np.empty(most_branches),
         spare=np.empty(rows.keys.shape[1] + 1, np.int64),

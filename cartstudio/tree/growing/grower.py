@@ -34,6 +34,7 @@ from cartstudio.tree.growing.kernels.buffers import TreeBuffers
 from cartstudio.tree.growing.kernels.scoring import Scratch
 from cartstudio.tree.growing.rounding import threshold_between
 from cartstudio.tree.growing.sorting import SHARED_ABOVE_CELLS, SortedRows
+from cartstudio.tree.growing.value_rows import without_value_rows
 
 # No call to a kernel scans many more keys than this, so that Cancel is noticed quickly.
 CELLS_A_CALL = 4_000_000
@@ -106,7 +107,12 @@ class Grower:
         tree = self._as_tree(top).grafted({at: self._as_tree(b) for at, b in branches.items()})
         parts = (top, *branches.values())
         gaps = np.concatenate([part.gaps[: part.fill[0]["tests"]] for part in parts])
-        return replace(tree, tests=self._with_real_thresholds(tree.tests, gaps))
+        tree = replace(tree, tests=self._with_real_thresholds(tree.tests, gaps))
+        return without_value_rows(tree, self._uncounted_tests(tree))
+
+    def _uncounted_tests(self, tree: Tree) -> Ints:
+        """Those for which the kernels list values, but do not count each value's rows."""
+        return tree.surrogate_tests
 
     def _split_large_nodes(
         self, top: TreeBuffers, each: Each

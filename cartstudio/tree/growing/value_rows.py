@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from cartstudio.tree.core.arrays import stacked
+from cartstudio.tree.core.arrays import index_ranges, stacked
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.tree import Tree
@@ -27,4 +27,14 @@ def with_value_rows(tree: Tree, data: Dataset, rows: Ints) -> Tree:
         counts = np.bincount(codes[np.isfinite(codes)].astype(np.int64), minlength=known)
         own = listed[test["first_value"] :][: test["value_count"]]
         own["rows"] = counts[own["code"]]
+    return replace(tree, listed=listed)
+
+
+def without_value_rows(tree: Tree, tests: Ints) -> Tree:
+    """With 0, which stands for not known, as the rows of each value that these tests list."""
+    places = index_ranges(tree.tests["first_value"][tests], tree.tests["value_count"][tests])
+    if len(places) == 0:
+        return tree
+    listed = stacked([tree.listed])
+    listed["rows"][places] = 0
     return replace(tree, listed=listed)
