@@ -10,14 +10,16 @@ from cartstudio.data import limits
 from cartstudio.data.checks import checkup
 from cartstudio.data.checks.copies import has_copies, joined_groups, repeats, row_keys
 from cartstudio.data.checks.counts_and_weights import (
+    is_declared_weight,
     is_likely_weight,
+    lacks_amount,
     lists_each_combination_once,
     may_be_counts,
 )
 from cartstudio.data.checks.identifiers import group_numbers, repeated_identifiers
 from cartstudio.data.checks.screening import comparable
 from cartstudio.data.preparing.replaying import sharing_a_source
-from cartstudio.data.table import Reading, reading_of
+from cartstudio.data.table import Reading
 from cartstudio.errors import CartStudioError
 from cartstudio.notices import Notice
 from cartstudio.tree.core.columns import Column
@@ -25,7 +27,7 @@ from cartstudio.tree.core.dataset import Dataset, Roles, find_columns
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.settings import AUTO, Settings
 from cartstudio.tree.core.target import is_regression
-from cartstudio.words import count, named
+from cartstudio.words import count, named, was
 
 Findings = tuple[Notice[None], ...]
 
@@ -85,7 +87,7 @@ def training_data(
         copies = _columns_of_copies(frame, data, usable)
         data = replace(data, roles=replace(roles, copies=copies))
     data = with_resampling_columns(data, frame)
-    return data, (*findings, *_copies_notice(data, frame))
+    return data, (*findings, *_left_out_notices(roles, frame), *_copies_notice(data, frame))
 
 
 def chosen_predictors(
@@ -148,10 +150,9 @@ def _with_amounts(
     taken = (target, roles.counts, roles.weights, roles.groups, roles.latest)
     free = [name for name in frame.columns if name not in taken and not ticks.get(name)]
     if settings.weights == AUTO:
-        declared = (name for name in free if (read := reading_of(frame[name])) and read.is_weight)
+        declared = (name for name in free if is_declared_weight(frame[name]))
         roles = replace(roles, weights=next(declared, None))
-    free = [name for name in free if name != roles.weights and settings.counts == AUTO]
-    candidates = [name for name in free if may_be_counts(name, frame[name])]
+    candidates = [n for n in free if settings.counts == AUTO and may_be_counts(n, frame[n])]
     kinds = {}
     if candidates or roles.counts:
         # Written out, the numbers of the table's lines would pass for a repeated identifier.
@@ -160,7 +161,8 @@ def _with_amounts(
         for name in reversed(candidates):
             rest = [n for n in frame.columns if n not in (name, target, roles.weights, *lines)]
             if lists_each_combination_once(frame, target, rest):
-                roles = replace(roles, counts=name)
+                weights = None if roles.weights == name else roles.weights
+                roles = replace(roles, counts=name, weights=weights)
                 break
         if roles.counts:
             kinds = {name: "number" for name in lines if found[name] == "number"}
@@ -189,6 +191,16 @@ def _columns_of_copies(frame: pd.DataFrame, data: Dataset, usable: list[str]) ->
         if names and has_copies(values, classes, data.labelled, groups):
             return names
     return ()
+
+
+def _left_out_notices(roles: Roles, frame: pd.DataFrame) -> Findings:
+    template = "{rows} {was} left out for having no {amount} in {name}."
+    notices: list[Notice[None]] = []
+    for amount, name in (("count", roles.counts), ("weight", roles.weights)):
+        if name and (rows := int(lacks_amount(frame[name]).sum())):
+            facts = {"rows": count(rows, "row"), "was": was(rows), "amount": amount}
+            notices.append(Notice(template, facts=facts | {"name": named(name)}))
+    return tuple(notices)
 
 
 def _copies_notice(data: Dataset, frame: pd.DataFrame) -> Findings:

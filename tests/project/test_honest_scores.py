@@ -227,7 +227,7 @@ def test_weights_match_scikit_learn():
 
 @pytest.mark.parametrize("role", ["counts", "weights"])
 @pytest.mark.parametrize(
-    ("value", "fault"), [(np.nan, "blank"), (-1, "negative"), ("x", "numbers")]
+    ("value", "fault"), [(np.inf, "not a number"), (-1, "negative"), ("x", "numbers")]
 )
 def test_bad_amounts_get_a_sentence(role, value, fault):
     with pytest.raises(CartStudioError, match=f"“k” cannot give the {role}.*{fault}"):

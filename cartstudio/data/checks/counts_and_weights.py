@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cartstudio.data.cells import Floats
+from cartstudio.data.cells import Floats, Mask
 from cartstudio.data.checks.copies import disagreement, repeats, row_keys
 from cartstudio.data.checks.screening import comparable
 from cartstudio.data.limits import MOST_ROWS
+from cartstudio.data.table import reading_of
 from cartstudio.data.values.spelling import heading_words
 from cartstudio.errors import CartStudioError
 from cartstudio.words import count, named
@@ -31,10 +32,17 @@ _CALLED_WEIGHT = re.compile(
 _MAYBE_WEIGHT = re.compile(rf"w|(.* )?{_WEIGHT}( .*)?")
 
 
+def is_declared_weight(column: pd.Series) -> bool:
+    reading = reading_of(column)
+    return reading is not None and reading.is_weight
+
+
 def may_be_counts(name: str, column: pd.Series) -> bool:
-    if column.dtype.kind not in "iuf" or not _CALLED_COUNT.fullmatch(heading_words(name)):
+    """A file's own weights may be counts whatever they are called, as SPSS has no other kind."""
+    is_called_so = _CALLED_COUNT.fullmatch(heading_words(name))
+    if column.dtype.kind not in "iuf" or not (is_called_so or is_declared_weight(column)):
         return False
-    values = comparable(column)
+    values = _with_zeros(column)
     is_whole = (values >= 0) & (values == np.floor(values))
     return bool(is_whole.all() and 1 < values.max(initial=0) < np.inf)
 
@@ -89,10 +97,21 @@ def _amounts(name: str, column: pd.Series, role: str) -> Floats:
     column = column.infer_objects()
     if column.dtype.kind not in "iufb":
         raise CartStudioError(f"{refusal} does not hold numbers.")
-    values = column.to_numpy(np.float64, na_value=np.nan)
-    for fault, is_so in (("blank or not a number", ~np.isfinite(values)), ("negative", values < 0)):
+    values = _with_zeros(column)
+    for fault, is_so in (("not a number", np.isinf(values)), ("negative", values < 0)):
         if is_so.any():
             raise CartStudioError(f"{refusal} is {fault} in {count(int(is_so.sum()), 'row')}.")
     if not values.any():
-        raise CartStudioError(f"{refusal} is 0 in every row.")
+        raise CartStudioError(f"{refusal} is 0 or blank in every row.")
     return values
+
+
+def lacks_amount(column: pd.Series) -> Mask:
+    """As in SPSS, a weight that the file declares is also missing where it is negative."""
+    values = column.to_numpy(np.float64, na_value=np.nan)
+    return ~(values >= 0) if is_declared_weight(column) else np.isnan(values)
+
+
+def _with_zeros(column: pd.Series) -> Floats:
+    """A row without a count or weight is left out, just like one whose amount is 0."""
+    return np.where(lacks_amount(column), 0, column.to_numpy(np.float64, na_value=np.nan))
