@@ -13,7 +13,7 @@ from cartstudio.data.assembly import assemble
 from cartstudio.data.guarded import guarded
 from cartstudio.data.known_values import as_numbers
 from cartstudio.data.preparing.replaying import raw_readings, replayed
-from cartstudio.data.readers.decoding import ENCODINGS
+from cartstudio.data.readers.encodings import ENCODINGS
 from cartstudio.data.readers.formats import open_grid
 from cartstudio.data.readers.grid import Grid, TableRange
 from cartstudio.data.table import Derivation, ImportOptions, Reading, Table, frame_of

@@ -5,6 +5,7 @@ import pandas as pd
 from cartstudio.data.checks.checkup import diagnose, findings_of
 
 TYPED = Path(__file__).parent / "typed"
+READING = Path(__file__).parents[1] / "faults" / "reading"
 
 
 def values(table, column):

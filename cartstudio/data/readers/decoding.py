@@ -7,32 +7,16 @@ from dataclasses import replace
 from itertools import accumulate, takewhile
 from typing import BinaryIO
 
+from cartstudio.data.readers.encodings import ENCODINGS, as_prose, likely_encoding
 from cartstudio.data.table import ImportOptions
 from cartstudio.errors import CartStudioError
 from cartstudio.notices import Notice
 from cartstudio.words import quoted
 
-# Python's name for each of the usual encodings, and the user's.
-ENCODINGS = {
-    "utf-8": "Unicode (UTF-8)",
-    "utf-16": "Unicode (UTF-16)",
-    "cp1252": "Western European (Windows-1252)",
-    "cp1250": "Central European (Windows-1250)",
-    "cp1251": "Cyrillic (Windows-1251)",
-    "cp1253": "Greek (Windows-1253)",
-    "cp1254": "Turkish (Windows-1254)",
-    "cp1255": "Hebrew (Windows-1255)",
-    "cp1256": "Arabic (Windows-1256)",
-    "cp1257": "Baltic (Windows-1257)",
-    "cp874": "Thai (Windows-874)",
-    "cp932": "Japanese (Shift JIS)",
-    "gb18030": "Simplified Chinese (GB 18030)",
-    "cp950": "Traditional Chinese (Big5)",
-    "cp949": "Korean (Windows-949)",
-    "mac-roman": "Western European (Mac)",
-}
 _SAMPLE_BYTES = 100_000
 _TOP_BYTES = 1000
+_FIELD = re.compile(rb'[^\t,;"<>]+')
+_DECLARATION = re.compile(rb"(?i)<(?:\?xml|meta)[^>]*(?:encoding|charset)[^>]*>")
 
 
 class Decoder:
@@ -55,8 +39,7 @@ class Decoder:
             top = raw[:_TOP_BYTES] if start == 0 else b""
             if raw.isascii() and top.count(0) <= len(top) / 4:
                 return raw
-            telling = (line for line in raw.splitlines() if not line.isascii())
-            self._guess(raw if 0 in top else b"\n".join(telling))
+            self._guess(raw, top)
         assert self._decoder is not None
         try:
             text = self._decoder.decode(raw, final=not raw)
@@ -82,7 +65,7 @@ class Decoder:
         )
         # The best example is a word that the other reading would change.
         other_text = self._evidence.decode(other or "ascii", errors="replace")
-        words = re.findall(r'[^\s,;|"]+', text[:5000])
+        words = re.findall(r'[^\s,;|"<>]+', text[:5000])
         example = next(
             (word for word in words if not word.isascii() and word not in other_text), ""
         )
@@ -105,13 +88,13 @@ class Decoder:
         other = self._evidence.decode(encoding, errors="replace")
         return other != text and "\ufffd" not in other
 
-    def _guess(self, evidence: bytes) -> None:
-        import chardet
-
-        self._evidence = evidence[:_SAMPLE_BYTES]
-        encoding = chardet.detect(
-            self._evidence, prefer_superset=True, encoding_era=chardet.EncodingEra.MODERN_WEB
-        )["encoding"]
+    def _guess(self, raw: bytes, top: bytes) -> None:
+        lines = [line for line in raw.splitlines() if not line.isascii()]
+        declared = b"".join(_DECLARATION.findall(top))  # chardet obeys it
+        self._evidence = b"" if declared else b"\n".join(lines)[:_SAMPLE_BYTES]
+        fields = (field[0] for line in lines for field in _FIELD.finditer(line))
+        sample = raw if 0 in top else declared + as_prose(fields)
+        encoding = likely_encoding(sample[:_SAMPLE_BYTES])
         if encoding is None:
             raise CartStudioError("The file is not a table: it holds neither text nor a workbook.")
         self._use(encoding)

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from cartstudio.data.readers.decoding import ENCODINGS
+from cartstudio.data.readers.encodings import ENCODINGS
 from cartstudio.data.reading import change_options, preview
 from cartstudio.data.table import ImportOptions, Table
 from cartstudio.ui.base.jobs import Job
