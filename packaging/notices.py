@@ -24,6 +24,7 @@ def notices(conda_packages: Iterable[Any], site: Path) -> str:
     licences = PACKAGING / "licences"
     files = {
         f"Qt and Qt for Python {qt}": [licences / "LGPL-3.txt", licences / "GPL-3.txt"],
+        "Lexbor, which is part of selectolax": [licences / "Apache-2.0.txt"],
         "The Inter typeface": [RESOURCES / "fonts" / "OFL.txt"],
         "The Phosphor icons": [RESOURCES / "icons" / "phosphor" / "LICENSE"],
         "The samples": [RESOURCES / "samples" / "README.md"],

@@ -35,8 +35,13 @@ _OTHER_SIGNATURES = {
 }
 
 
-_MARKUP = re.compile(r"(?i)\s*<(!doctype|!--|\?xml|(html|head|body|table|meta|style|div)[\s>])")
+_MARKUP = re.compile(
+    r"(?ism)\s*<(!doctype|!--|\?xml|(html|head|body|table|meta|style|div)[\s>])|"
+    # Any tag or a title may come before the table, but not the cells of a CSV file.
+    r'(?!mime-version:)([^<,;|\t"]*|[^"]*?^ *(?=<(table|html)))<[a-z](?=.*<t[rdh][\s>])'
+)
 _ARFF = re.compile(r"(?i)(\s*%[^\n]*\n)*+\s*@relation\s")
+_START_BYTES = 512
 _TOP_BYTES = 1 << 16
 
 
@@ -51,7 +56,7 @@ def open_grid(
         return _open_file(file, options, progress, most_rows, keep_text)
 
     with path.open("rb") as stream:
-        start = stream.read(32)
+        start = stream.read(_START_BYTES)
     if is_archive(path, start):
         return open_archive(path, start, options, progress, open_file)
     return open_file(path, options)
@@ -61,7 +66,7 @@ def _open_file(
     path: Path, options: ImportOptions, progress: Progress, most_rows: int | None, keep_text: bool
 ) -> Grid:
     with path.open("rb") as stream:
-        start = stream.read(32)
+        start = stream.read(_START_BYTES)
         if is_archive(path, start):
             raise CartStudioError("The archive holds another archive; unpack it first.")
         for signature, what in _OTHER_SIGNATURES.items():
@@ -84,18 +89,29 @@ def _open_file(
         stream.seek(0)
         # Only ASCII is looked for, so this does for UTF-16 too.
         top = stream.read(_TOP_BYTES).replace(b"\0", b"").decode("ascii", "ignore")
-        if _ARFF.match(top):
-            return read_arff(_whole_text(stream, options).decode(), progress, most_rows)
-        if _MARKUP.match(top) and options.separator is None:
-            from cartstudio.data.readers.markup import MarkupGrid
-
-            return MarkupGrid(_whole_text(stream, options), options, progress)
+        is_markup = _MARKUP.match(top) and options.separator is None
+        if is_markup or _ARFF.match(top):
+            return _read_whole(stream, bool(_ARFF.match(top)), options, progress, most_rows)
         return TextGrid(stream, options, progress, most_rows, keep_text)
 
 
-def _whole_text(stream: BinaryIO, options: ImportOptions) -> bytes:
+def _read_whole(
+    stream: BinaryIO,
+    is_arff: bool,
+    options: ImportOptions,
+    progress: Progress,
+    most_rows: int | None,
+) -> Grid:
     size = stream.seek(0, 2)
     limits.check_bytes(size, limits.MOST_MARKUP_BYTES, "The file")
     stream.seek(0)
     decoder = Decoder(stream, options.encoding)
-    return decoder.read(size) + decoder.read(1)
+    text = decoder.read(size) + decoder.read(1)
+    if is_arff:
+        grid: Grid = read_arff(text.decode(), progress, most_rows)
+    else:
+        from cartstudio.data.readers.markup import MarkupGrid
+
+        grid = MarkupGrid(text, options, progress)
+    grid.notices = [*grid.notices, *decoder.notices(options, ())]
+    return grid

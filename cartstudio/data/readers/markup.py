@@ -1,7 +1,7 @@
 """A web page's table, or Excel's XML of 2003. Many programs save these under the name .xls."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from itertools import zip_longest
 from typing import Any
 
@@ -13,6 +13,8 @@ from cartstudio.data import limits
 from cartstudio.data.cells import STORED, TEXT, Cells, Indices, trimmed
 from cartstudio.data.phrases import some_quoted
 from cartstudio.data.readers.grid import Grid, take
+from cartstudio.data.readers.spans import Cell, Row, laid_out
+from cartstudio.data.readers.web_page import WebPage
 from cartstudio.data.table import ImportOptions
 from cartstudio.errors import CartStudioError
 from cartstudio.notices import Notice
@@ -21,17 +23,18 @@ from cartstudio.words import quoted
 
 _SHEET = "{urn:schemas-microsoft-com:office:spreadsheet}"
 _MOST_CELLS_PER_BYTE = 10  # spans and indexes can claim far more cells than a file fills
-_Cell = tuple[str | None, int | None, int, int]  # text, column if it is given, width, height
 
 
 class MarkupGrid(Grid):
     def __init__(self, text: bytes, options: ImportOptions, progress: Progress) -> None:
         is_workbook = _SHEET[1:-1].encode() in text[:5000] and b"Workbook" in text[:5000]
         is_workbook = is_workbook and b"<html" not in text[:5000].lower()
-        tables = _worksheets(text) if is_workbook else _web_tables(text)
+        page = None if is_workbook else WebPage(text)
+        tables = page.tables if page else _worksheets(text)
         if not tables:
             raise CartStudioError("The file is a web page or XML with no table in it.")
-        name = options.sheet or max(tables, key=lambda each: sum(map(len, tables[each])))
+        size: Callable[[Any], int] = WebPage.count_cells if page else len
+        name = options.sheet or max(tables, key=lambda each: sum(map(size, tables[each])))
         if name not in tables:
             raise CartStudioError(
                 f"The file has no sheet called {quoted(name)}; it has {some_quoted(tables)}."
@@ -40,24 +43,23 @@ class MarkupGrid(Grid):
         hidden = []
         spanning: dict[int, tuple[str | None, int]] = {}
         self.width = 0
-        for element in tables[name]:
+        for each in page.rows(name) if page else _sheet_rows(tables[name]):
             progress.check()
-            number = max(_count(element, f"{_SHEET}Index"), len(rows) + 1)
-            cells = _sheet_cells(element) if is_workbook else _web_cells(element)
-            row = _laid_out(cells, number, spanning)
+            number = max(each.number, len(rows) + 1)
+            row = laid_out(each.cells, number, spanning)
             self.width = max(self.width, len(row))
             limits.check_size(number, self.width)
             if number * max(self.width, 1) > _MOST_CELLS_PER_BYTE * len(text) + 10**6:
                 raise CartStudioError("The table spans far more cells than it fills.")
             rows += [[]] * (number - len(rows) - 1) + [row]
-            style = element.get("style", "").replace(" ", "")
-            if element.get(f"{_SHEET}Hidden") == "1" or "display:none" in style:
+            if each.is_hidden:
                 hidden.append(number - 1)
         self.height = len(rows)
         self.hidden_rows = hidden
         self._columns = [pa.array(column, TEXT) for column in zip_longest(*rows)]
+        self.notices = page.notices() if page else []
         if others := [each for each in tables if each != name and len(tables[each]) > 2]:
-            self.notices = [
+            self.notices += [
                 Notice(
                     "{chosen} was read; the file also holds {others}.",
                     facts={"chosen": quoted(name), "others": some_quoted(others)},
@@ -93,34 +95,19 @@ def _worksheets(text: bytes) -> dict[str, list[Any]]:
     }
 
 
-def _web_tables(text: bytes) -> dict[str, list[Any]]:
-    """Tables that hold others only lay the page out."""
-    parser = etree.HTMLParser(encoding="utf-8", no_network=True, remove_comments=True)
-    root = etree.fromstring(text, parser)
-    if root is None:
-        return {}
-    etree.strip_elements(root, "script", "style", with_tail=False)
-    for gap in root.iter("br", "p", "div"):
-        gap.tail = f" {gap.tail or ''}"
-    tables = [table for table in root.iter("table") if table.find(".//table") is None]
-    if tables and not re.search(rb"(?i)</table", text):
-        raise CartStudioError("The web page is cut short in the middle of its table.")
-    rows = filter(None, (list(table.iter("tr")) for table in tables))
-    return {f"Table {number}": each for number, each in enumerate(rows, start=1)}
-
-
 def _count(element: Any, attribute: str) -> int:
     text = element.get(attribute, "")
     return int(text) if text and re.fullmatch("[0-9]{1,9}", text) else 0
 
 
-def _web_cells(row: Any) -> Iterator[_Cell]:
-    for cell in row.iter("td", "th"):
-        text = " ".join(("".join(cell.itertext()) if len(cell) else cell.text or "").split())
-        yield text or None, None, _count(cell, "colspan") or 1, _count(cell, "rowspan") or 1
+def _sheet_rows(rows: list[Any]) -> Iterator[Row]:
+    for row in rows:
+        yield Row(
+            _sheet_cells(row), row.get(f"{_SHEET}Hidden") == "1", _count(row, f"{_SHEET}Index")
+        )
 
 
-def _sheet_cells(row: Any) -> Iterator[_Cell]:
+def _sheet_cells(row: Any) -> Iterator[Cell]:
     for cell in row.iter(f"{_SHEET}Cell"):
         data = cell.find(f"{_SHEET}Data")
         text = "" if data is None else "".join(data.itertext())
@@ -133,26 +120,3 @@ def _sheet_cells(row: Any) -> Iterator[_Cell]:
             text = text.removesuffix(".000").removeprefix("1899-12-31T").replace("T", " ")
         width, height = (_count(cell, f"{_SHEET}Merge{way}") + 1 for way in ("Across", "Down"))
         yield text or None, _count(cell, f"{_SHEET}Index") or None, width, height
-
-
-def _laid_out(
-    cells: Iterable[_Cell], number: int, spanning: dict[int, tuple[str | None, int]]
-) -> list[str | None]:
-    """`spanning` has, by column, the text and last row of a cell that reaches down."""
-    texts = {at: text for at, (text, last) in spanning.items() if last >= number}
-    at = 0
-    for text, column, width, height in cells:
-        at = column - 1 if column else at
-        while at in texts:
-            at += 1
-        if width == height == 1:
-            texts[at] = text
-            continue
-        limits.check_size(0, at + width)
-        own = dict.fromkeys(range(at, at + width)) | {at: text}
-        texts |= own
-        if height > 1:
-            spanning |= {place: (each, number + height - 1) for place, each in own.items()}
-    width = max(texts, default=-1) + 1
-    limits.check_size(0, width)
-    return list(map(texts.get, range(width)))

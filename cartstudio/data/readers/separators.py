@@ -18,6 +18,7 @@ _ALIGNED = re.compile(r"(^|\s)-?[\d.]+ {2,}-?[\d.]+(\s|$)")  # numbers lined up 
 _OTHER_TEXT_FORMATS = (
     (r"(?i)\s*<(!doctype|html|head|body|table|meta|\?xml)", "a web page or XML"),
     (r'\s*(\{\s*"|\[\s*[{\[])', "JSON"),
+    (r"(?i)mime-version:", "a web archive"),
     (r"\{\\rtf", "a text document"),
 )
 
