@@ -26,6 +26,7 @@ from cartstudio.errors import CartStudioError
 from cartstudio.words import listing, quoted
 
 _SMALL_SHEET_CELLS = 100_000
+_MOST_COVER_ROWS = 50
 _PLAIN = {type(None), str, float, int, bool}
 _TAGGED = (date, datetime, time, timedelta, CellError)  # MessagePack would make text of these
 
@@ -37,6 +38,7 @@ class Outline(Struct):
     place: int  # among the sheets of every kind
     sheets: tuple[str, ...]
     other_tables: list[str]
+    is_hidden: bool  # and was chosen for the user
     top: int
     left: int
     height: int
@@ -67,6 +69,15 @@ def read(path: Path, unpacked: int, wanted: str | None, most_rows: int | None) -
         with _open(path) as book:
             names, candidates = _sheet_names(book, wanted)
             sheet, other_tables = _choose(map(load, candidates))
+            hidden = [] if wanted else [name for name in names if name not in candidates]
+            if hidden and (sheet.height <= _MOST_COVER_ROWS or not _has_table(sheet)):
+                # What is visible may be only a cover note or a summary.
+                best, tables = _choose(chain([sheet], map(load, hidden)))
+                if not _has_table(sheet) and _has_table(best):
+                    sheet = best
+                elif _has_table(best):
+                    tables.insert(0, best.name)
+                other_tables = [name for name in other_tables + tables if name != sheet.name]
             place = f"The sheet {quoted(sheet.name)}"
             merges = _merged_down(book, sheet)
             at = book.sheet_names.index(sheet.name)
@@ -81,7 +92,8 @@ def read(path: Path, unpacked: int, wanted: str | None, most_rows: int | None) -
     if sheet.width > limits.MOST_COLUMNS >= _table_size(sheet) / sheet.height:
         raise CartStudioError(too_sparse())
     top, left = sheet.start or (0, 0)
-    yield Outline(sheet.name, at, names, other_tables, top, left, sheet.height, sheet.width, merges)
+    span = (top, left, sheet.height, sheet.width)
+    yield Outline(sheet.name, at, names, other_tables, sheet.name in hidden, *span, merges)
     if sheet.width:
         yield from _batches(sheet, top + min(sheet.height, most_rows or sheet.height))
 
@@ -132,7 +144,7 @@ def _choose(sheets: Iterator[CalamineSheet]) -> tuple[CalamineSheet, list[str]]:
     tables = []
     for sheet in sheets:
         size = _table_size(sheet)
-        if size and sheet.height > 2 and sheet.width > 1:
+        if _has_table(sheet):
             tables.append(sheet.name)
         if best is None or size > 2 * best_size:  # an earlier sheet has the benefit of the doubt
             best = sheet
@@ -140,6 +152,16 @@ def _choose(sheets: Iterator[CalamineSheet]) -> tuple[CalamineSheet, list[str]]:
     if best is None:
         raise CartStudioError("The workbook has no sheet of cells.")
     return best, [name for name in tables if name != best.name]
+
+
+def _has_table(sheet: CalamineSheet) -> bool:
+    """Lines of a note fill one cell each, however they are indented."""
+    if sheet.height < 3 or sheet.width < 2:
+        return False
+    return (
+        sheet.height > _MOST_COVER_ROWS
+        or sum(len(row) - row.count(None) > 1 for row in _top(sheet)) > 1
+    )
 
 
 def _open(path: Path) -> CalamineWorkbook:

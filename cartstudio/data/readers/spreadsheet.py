@@ -66,6 +66,9 @@ class SheetGrid(Grid):
             self.hidden_rows = hidden_rows(path, hiding, sheet.name, self.height, progress)
         else:
             self.hidden_rows = xls_records.hidden_rows(path, sheet.place)
+        if sheet.is_hidden:
+            template = "The hidden sheet {sheet} was read, as no visible sheet holds a table."
+            self.notices = [Notice(template, facts={"sheet": quoted(sheet.name)})]
         self._other_tables = sheet.other_tables
         self._left = sheet.left
         self._errors: dict[int, list[tuple[int, str]]] = {}
