@@ -1,21 +1,29 @@
 """Weka's ARFF: a line for each attribute, and then the rows, in full or sparse."""
 
 import re
+from collections.abc import Sequence
 from itertools import zip_longest
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from cartstudio.data import limits
-from cartstudio.data.cells import STORED, TEXT, concatenated
+from cartstudio.data.cells import STORED, TEXT, Cells, concatenated
 from cartstudio.data.readers.columnar import ColumnarGrid
-from cartstudio.data.table import Declared
+from cartstudio.data.readers.java_dates import dates_in, epoch_in
+from cartstudio.data.table import Declared, ImportOptions
 from cartstudio.errors import CartStudioError
+from cartstudio.notices import Notice
 from cartstudio.progress import Progress
+from cartstudio.words import named, quoted
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)")
 _VALUE = re.compile(rf"{_QUOTED}|%.*|[^\s,]+")
+_DATE = re.compile(rf"(?i)date\s+({_QUOTED}|[^\s%{{]+)")
+_COMMENT = re.compile(rf"({_QUOTED})|%.*")
+_WEIGHT = re.compile(r"(?<=[\s,}])\{\s*([-+]?[\d.]+(?:[eE][-+]?\d+)?)\s*\}$")
+_WEIGHT_NAME = "Row weight"
 _NEEDS_CARE = re.compile("['\"%?]")
 _NUMERIC = ("numeric", "real", "integer")
 
@@ -30,24 +38,63 @@ def read_arff(text: str, progress: Progress, most_rows: int | None) -> ColumnarG
             kinds.append(found[2])
         elif line.lower().startswith("@data"):
             break
-    # What a sparse row leaves out is 0, which is also a nominal attribute's first value.
-    zeros = [
-        next(iter(_values(kind.strip("{}"))), None) if kind[0] == "{" else "0" for kind in kinds
-    ]
+    zeros = list(map(_zero, kinds))
     rows: list[list[str | None]] = []
+    weights: dict[int, str] = {}
     for number, line in lines:
-        if line and line[0] != "%" and len(rows) != most_rows:
+        if "%" in line:
+            line = _COMMENT.sub(r"\1", line).rstrip()
+        if line and len(rows) != most_rows:
             progress.check()
             limits.check_size(len(rows) + 1, len(names))
+            if line[-1] == "}" and (weight := _WEIGHT.search(line)):
+                weights[len(rows)] = weight[1]
+                line = line[: weight.start()].rstrip(", \t") or ","
             rows.append(_row(line, number, zeros))
+    cells: list[Sequence[str | None]] = list(zip(*rows, strict=True))
+    declared = [Declared(measure="nominal" if kind[0] == "{" else None) for kind in kinds]
+    if weights:  # they go first, as the last column is taken for the class
+        names.insert(0, _WEIGHT_NAME + " (Weka)" * (_WEIGHT_NAME in names))
+        kinds.insert(0, "numeric")
+        cells.insert(0, [weights.get(row, "1") for row in range(len(rows))])
+        declared.insert(0, Declared(role="weight"))
     columns = []
-    for kind, cells in zip_longest(kinds, zip(*rows, strict=True), fillvalue=()):
-        text = pa.array(cells, TEXT)
-        if str(kind).lower().startswith(_NUMERIC):
-            text = pc.if_else(pc.equal(text, ""), text, concatenated(text, STORED))
-        columns.append(text)
-    declared = {at: Declared(measure="nominal") for at, kind in enumerate(kinds) if kind[0] == "{"}
-    return ColumnarGrid(pa.table(columns, names=names), declared)
+    notices = []
+    for name, kind, texts in zip_longest(names, kinds, cells, fillvalue=()):
+        pattern = _date_pattern(str(kind))
+        dates = dates_in(texts, pattern) if pattern else None
+        columns.append(_column(str(kind), texts) if dates is None else dates)
+        if pattern and dates is None:
+            notices.append(_misfit_notice(str(name), pattern))
+    grid = ColumnarGrid(pa.table(columns, names=names), dict(enumerate(declared)))
+    grid.notices = notices
+    return grid
+
+
+def _misfit_notice(name: str, pattern: str) -> Notice[ImportOptions]:
+    template = "{name} does not fit its date format, {pattern}, so it was read by its cells alone."
+    return Notice(template, facts={"name": named(name), "pattern": quoted(pattern)})
+
+
+def _date_pattern(kind: str) -> str | None:
+    found = _DATE.match(kind)
+    return _unquoted(found[1]) if found else None
+
+
+def _zero(kind: str) -> str | None:
+    """What a sparse row leaves out is 0, which is also a nominal attribute's first value."""
+    if kind[0] == "{":
+        return next(iter(_values(kind.strip("{}"))), None)
+    if kind.lower().startswith("date"):
+        return epoch_in(_date_pattern(kind) or "yyyy-MM-dd'T'HH:mm:ss")
+    return "0"
+
+
+def _column(kind: str, cells: Sequence[str | None]) -> Cells:
+    text = pa.array(cells, TEXT)
+    if kind.lower().startswith(_NUMERIC):
+        return pc.if_else(pc.equal(text, ""), text, concatenated(text, STORED))
+    return text
 
 
 def _row(line: str, number: int, zeros: list[str | None]) -> list[str | None]:

@@ -34,8 +34,9 @@ def in_child(
     progress: Progress,
     damaged: str,
     ext_hook: Callable[[int, memoryview], Any] | None = None,
+    function: str = "read",
 ) -> Iterator[Iterator[Any]]:
-    """What `module.read(path, **arguments)` yields. If it fails, the error says `damaged`."""
+    """What `module.function(path, **arguments)` yields. If it fails, the error says `damaged`."""
     patience = _SILENT_SECONDS + path.stat().st_size / 1e6
     heard = Event()
     with _start() as process:
@@ -43,7 +44,8 @@ def in_child(
         Thread(target=_watch, args=(process, progress, heard, patience), daemon=True).start()
         try:
             with suppress(OSError), process.stdin:  # a child that is gone shows as silence below
-                process.stdin.write(msgpack.encode([module, os.fsencode(path), arguments]))
+                request = [module, function, os.fsencode(path), arguments]
+                process.stdin.write(msgpack.encode(request))
             yield _results(process, progress, heard, damaged, msgpack.Decoder(ext_hook=ext_hook))
         finally:
             process.kill()
@@ -116,8 +118,8 @@ def serve() -> None:
     _pipe = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a library prints must not get among the messages
     with os.fdopen(0, "rb", closefd=False) as request:
-        module, path, arguments = msgpack.decode(request.read())
-    read = import_module(module).read
+        module, function, path, arguments = msgpack.decode(request.read())
+    read = getattr(import_module(module), function)
     send("started")
     try:
         for result in read(Path(os.fsdecode(path)), **arguments):

@@ -13,8 +13,10 @@ from cartstudio.data import limits
 from cartstudio.data.cells import MOMENT, TEXT, Cells, Indices, as_text, labelled, trimmed
 from cartstudio.data.phrases import rows_named
 from cartstudio.data.readers.child import in_child
-from cartstudio.data.readers.decoding import ENCODINGS
+from cartstudio.data.readers.encodings import ENCODINGS
 from cartstudio.data.readers.grid import Grid, TableRange, take
+from cartstudio.data.readers.sas_catalogs import read_formats
+from cartstudio.data.readers.time_zones import with_known_zones
 from cartstudio.data.readers.zeros import zeroed_rows
 from cartstudio.data.table import Declared, ImportOptions
 from cartstudio.errors import CartStudioError
@@ -149,13 +151,19 @@ def read_parquet(
         raise CartStudioError("The Parquet file is damaged or cut short.") from None
     # pandas saves its row labels as a column of this name.
     table = table.drop_columns({"__index_level_0__"} & set(table.column_names))
-    return ColumnarGrid(table, {}) if old_rules else ColumnarGrid(_as_seen(table), _orders(table))
+    table, notices = with_known_zones(table)
+    grid = ColumnarGrid(table, {}) if old_rules else ColumnarGrid(_as_seen(table), _orders(table))
+    grid.notices = notices
+    return grid
 
 
 def read_statistics(
     path: Path, program: str, options: ImportOptions, progress: Progress, most_rows: int | None
 ) -> ColumnarGrid:
+    is_sas = program.startswith("SAS")
+    formats, notices = read_formats(path, options.encoding, progress) if is_sas else ({}, [])
     request = {
+        "formats": formats,
         "program": program,
         "most_rows": most_rows,
         "encoding": options.encoding,
@@ -178,5 +186,6 @@ def read_statistics(
             "The file does not say which text encoding it uses; {encoding} is a guess, and can be "
             "changed in the import options."
         )
-        grid.notices = [Notice(template, facts={"encoding": ENCODINGS.get(guess, guess)})]
+        notices.append(Notice(template, facts={"encoding": ENCODINGS.get(guess, guess)}))
+    grid.notices = notices
     return grid

@@ -1,6 +1,5 @@
 """Reading SPSS, Stata and SAS files with pyreadstat, in a child process."""
 
-import codecs
 import io
 import re
 import struct
@@ -13,7 +12,8 @@ import pyarrow as pa
 import pyreadstat
 
 from cartstudio.data.readers import child
-from cartstudio.data.readers.stored_dates import as_shown
+from cartstudio.data.readers.encodings import as_prose, likely_encoding
+from cartstudio.data.readers.stored_dates import as_shown, format_name
 from cartstudio.errors import CartStudioError
 
 _READERS = {
@@ -31,7 +31,12 @@ _ICONV_NAMES = {"mac-roman": "MACINTOSH"}
 
 
 def read(
-    path: Path, program: str, most_rows: int | None, encoding: str | None, old_rules: bool
+    path: Path,
+    program: str,
+    most_rows: int | None,
+    encoding: str | None,
+    old_rules: bool,
+    formats: dict[str, dict[str, str]],
 ) -> Iterator[Any]:
     """The size; titles, declarations and any guessed encoding; each column, as an Arrow stream."""
     sys.meta_path.insert(0, _WithoutPandas())
@@ -46,7 +51,7 @@ def read(
             stream.seek(0)
             used = encoding or guess
             try:
-                name = used and _ICONV_NAMES.get(used, used.upper())
+                name = _iconv_name(used)
                 return _READERS[program](stream, output_format="dict", encoding=name, **how)
             except UnicodeDecodeError:  # the file names no encoding, and is not in UTF-8
                 if used:
@@ -68,7 +73,9 @@ def read(
         row_bytes = sum(about.variable_storage_width.values())
         if rows < declared or (program == "SAS transport" and _lacks_rows(path, rows, row_bytes)):
             raise damaged
-    labels = _value_labels(path, program, about)
+    labels = {name: _by_code(each) for name, each in about.variable_value_labels.items()}
+    for name, display in about.original_variable_types.items() if formats else ():
+        labels[name] = formats.get(format_name(display or ""), {})
     weight = _weight(path, about) if program == "SPSS" else None
     titles = [about.column_names_to_labels.get(name) or "" for name in columns]
     declarations = [
@@ -89,14 +96,29 @@ def read(
         yield memoryview(sink.getvalue())
 
 
-def _declared(labels: dict[Any, str], measure: str | None, is_weight: bool) -> dict[str, Any]:
+def read_catalog(path: Path, encoding: str | None) -> Iterator[dict[str, dict[str, str]]]:
+    """The labels of each format in a SAS catalog."""
+    sys.meta_path.insert(0, _WithoutPandas())
+    _, about = pyreadstat.read_sas7bcat(path, output_format="dict", encoding=_iconv_name(encoding))
+    yield {format_name(name): _by_code(labels) for name, labels in about.value_labels.items()}
+
+
+def _iconv_name(encoding: str | None) -> str | None:
+    return encoding and _ICONV_NAMES.get(encoding, encoding.upper())
+
+
+def _by_code(labels: dict[Any, str]) -> dict[str, str]:
+    return {
+        code.strip() if isinstance(code, str) else str(code).removesuffix(".0"): label
+        for code, label in labels.items()
+        if label
+    }
+
+
+def _declared(labels: dict[str, str], measure: str | None, is_weight: bool) -> dict[str, Any]:
     """The fields of a `Declared`, whose own module would bring pandas in."""
     return {
-        "labels": {
-            code.strip() if isinstance(code, str) else str(code).removesuffix(".0"): label
-            for code, label in labels.items()
-            if label
-        },
+        "labels": labels,
         "measure": measure if measure in ("nominal", "ordinal") else None,
         "role": "weight" if is_weight else None,
     }
@@ -118,24 +140,10 @@ def _weight(path: Path, about: Any) -> str | None:
 
 
 def _likely_encoding(path: Path) -> str:
-    import chardet
-
     with path.open("rb") as stream:
-        words = _WORD.findall(stream.read(_XPORT_TOP_BYTES))
-    evidence = b" ".join(word for word in words if not word.isascii())
-    era = chardet.EncodingEra.MODERN_WEB
-    found = chardet.detect(evidence, prefer_superset=True, encoding_era=era)["encoding"]
-    name = codecs.lookup(found or "cp1252").name
-    return name if name.startswith(("cp", "gb")) else "cp1252"
-
-
-def _value_labels(path: Path, program: str, about: Any) -> dict[str, dict[Any, str]]:
-    # SAS keeps them in a file of their own.
-    for catalog in (path.with_suffix(".sas7bcat"), path.with_name("formats.sas7bcat")):
-        if program == "SAS" and catalog.is_file():
-            formats = pyreadstat.read_sas7bcat(catalog, output_format="dict")[1].value_labels
-            return {name: formats.get(key, {}) for name, key in about.variable_to_label.items()}
-    return dict(about.variable_value_labels)
+        name = likely_encoding(as_prose(_WORD.findall(stream.read(_XPORT_TOP_BYTES))))
+    # The bytes of numbers can pass for words, and pyreadstat knows other encodings by other names.
+    return name if name and name.startswith(("cp", "gb")) else "cp1252"
 
 
 def _lacks_its_end(path: Path) -> bool:

@@ -48,10 +48,15 @@ _STATA_MONTHS = {"m": 1, "q": 3, "h": 6}
 _FURTHEST_SECONDS = 2.534e11  # within the year 9999
 
 
+def format_name(display: str) -> str:
+    """Of a SAS or SPSS format, without its width and decimals."""
+    return re.sub(r"\d*\.?\d*$", "", display.upper())
+
+
 def as_shown(values: pa.Array, program: str, display: str) -> pa.Array:
     if not (pa.types.is_floating(values.type) or pa.types.is_integer(values.type)):
         return values
-    name = display if program == "Stata" else re.sub(r"\d*\.?\d*$", "", display.upper())
+    name = display if program == "Stata" else format_name(display)
     if program == "Stata" and (period := re.match("%-?t([wmqh])", name)):
         return _period_starts(values, period[1])
     for pattern, epoch, unit in _FORMATS[program.split()[0]]:

@@ -4,5 +4,5 @@ SUFFIXES = (
     *(".csv", ".tsv", ".txt", ".tab", ".dat", ".data"),
     *(".xlsx", ".xlsm", ".xls", ".xlsb", ".ods"),
     *(".parquet", ".sav", ".zsav", ".dta", ".sas7bdat", ".xpt", ".arff"),
-    *(".zip", ".gz", ".bz2", ".xz"),
+    *(".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz"),
 )
