@@ -15,7 +15,11 @@ from cartstudio.words import count, was
 _SECTIONS = ("thead", "tbody", "tfoot")  # in the order shown, whatever their order in the file
 _CELLS = ("td", "th")
 _UNSEEN = ("script", "style", "noscript", "datalist")
-_BLOCKS = {"br", "p", "div", "li", "hr", "dt", "dd", *_CELLS, *(f"h{n}" for n in range(1, 7))}
+_BLOCKS = ("br", "p", "div", "li", "hr", "dt", "dd", "h1", "h2", "h3", "h4", "h5", "h6")
+_NOT_PLAIN = (
+    *(*_UNSEEN, *_BLOCKS, "table", "sup", "sub", "input", "select"),
+    *("[hidden]", "[colspan]", "[rowspan]", "[style*=display i]", "[style*=super i]"),
+)
 _HIDDEN = re.compile(r"(?i)display\s*:\s*none")
 _SUPER = re.compile(r"(?i)vertical-align\s*:\s*super")
 _SPAN = re.compile(r"\s*\+?([0-9]{1,9})")
@@ -30,7 +34,10 @@ _LAST_ROW = re.compile(rb"(?is).*<t[rdh][\s>]")
 
 class WebPage:
     def __init__(self, text: bytes) -> None:
-        tables = LexborHTMLParser(text).css("table")
+        page = LexborHTMLParser(text)
+        # Most cells are just their text, and looking into each would take twice as long.
+        self._intricate = _with_ancestors(page.css(",".join(_NOT_PLAIN)))
+        tables = page.css("table")
         # One that holds others may be the data, with page numbers in it, or only the layout.
         tables.sort(key=lambda table: len(table.css("table")) > 1)
         rows = filter(None, map(_own_rows, tables))
@@ -67,17 +74,15 @@ class WebPage:
         if len(cells) == 1 and cells[0].css_first("table"):
             return  # page numbers, or details of the row above
         for cell in cells:
-            width = height = 1
-            if attributes := cell.attributes:
-                if _is_hidden(cell):
-                    continue
+            if cell.mem_id not in self._intricate:
+                yield " ".join(cell.text().split()) or None, None, 1, 1
+            elif not _is_hidden(cell):
+                attributes = cell.attributes
                 width = min(_span(attributes.get("colspan")) or 1, _MOST_COLUMN_SPAN)
                 height = min(_span(attributes.get("rowspan")) or rows_left, rows_left)
-            yield " ".join(self._text(cell).split()) or None, None, width, height
+                yield " ".join(self._text(cell).split()) or None, None, width, height
 
     def _text(self, cell: LexborNode) -> str:
-        if next(cell.iter(), None) is None:
-            return cell.text()
         parts = [""]
         waiting: list[LexborNode | None] = [cell]  # None stands for the end of a block
         while waiting:
@@ -90,7 +95,7 @@ class WebPage:
                 if (shown := self._shown(node, parts)) is not None:
                     parts.append(shown)
                     continue
-                if node.tag in _BLOCKS:
+                if node.tag in _BLOCKS or node.tag in _CELLS:
                     parts.append(" ")
                     waiting.append(None)
                 waiting += reversed(list(node.iter(include_text=True)))
@@ -117,6 +122,16 @@ class WebPage:
             self._footnotes += 1
             return ""
         return text.translate(_RAISED)
+
+
+def _with_ancestors(nodes: list[LexborNode]) -> set[int]:
+    found: set[int] = set()
+    node: LexborNode | None
+    for node in nodes:
+        while node is not None and node.mem_id not in found:
+            found.add(node.mem_id)
+            node = node.parent
+    return found
 
 
 def _own_rows(table: LexborNode) -> list[LexborNode]:
