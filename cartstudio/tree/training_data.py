@@ -87,7 +87,7 @@ def training_data(
         copies = _columns_of_copies(frame, data, usable)
         data = replace(data, roles=replace(roles, copies=copies))
     data = with_resampling_columns(data, frame)
-    return data, (*findings, *_left_out_notices(roles, frame), *_copies_notice(data, frame))
+    return data, (*findings, *_uncounted_notice(roles, frame), *_copies_notice(data, frame))
 
 
 def chosen_predictors(
@@ -193,14 +193,10 @@ def _columns_of_copies(frame: pd.DataFrame, data: Dataset, usable: list[str]) ->
     return ()
 
 
-def _left_out_notices(roles: Roles, frame: pd.DataFrame) -> Findings:
-    template = "{rows} {was} left out for having no {amount} in {name}."
-    notices: list[Notice[None]] = []
-    for amount, name in (("count", roles.counts), ("weight", roles.weights)):
-        if name and (rows := int(lacks_amount(frame[name]).sum())):
-            facts = {"rows": count(rows, "row"), "was": was(rows), "amount": amount}
-            notices.append(Notice(template, facts=facts | {"name": named(name)}))
-    return tuple(notices)
+def _uncounted_notice(roles: Roles, frame: pd.DataFrame) -> Findings:
+    rows = int(lacks_amount(frame[roles.counts]).sum()) if roles.counts else 0
+    facts = {"lines": count(rows, "line"), "was": was(rows)}
+    return (Notice("{lines} with no count {was} left out.", facts=facts),) if rows else ()
 
 
 def _copies_notice(data: Dataset, frame: pd.DataFrame) -> Findings:

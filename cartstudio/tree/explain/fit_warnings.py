@@ -32,7 +32,7 @@ def fit_warnings(model: Model) -> list[Notice[Settings]]:
         facts = {"rows": words.count(blank, "row"), "target": shown, "was": words.was(blank)}
         notices.append(Notice(template, name, facts))
     if data.weights is not None and (unweighted := int(np.count_nonzero(data.weights == 0))):
-        template = "{rows} with a weight of 0 {was} left out."
+        template = "{rows} whose weight is blank or not above 0 {was} left out."
         facts = {"rows": words.count(unweighted, "row"), "was": words.was(unweighted)}
         notices.append(Notice(template, facts=facts))
     if isinstance(settings.ranges, int):

@@ -17,6 +17,7 @@ from cartstudio.data.readers import time_zones
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.training_data import training_data
 from tests.data.helpers import READING, said, values
+from tests.project.projects import project_from
 
 # The format $A labels "1" and "2" as Male and Female, and Q1F labels 1 and 2 as North and South.
 CATALOG = gzip.decompress((READING / "formats.sas7bcat.gz").read_bytes())
@@ -46,7 +47,7 @@ def test_weight_by_on_a_frequency_table_gives_counts_under_any_name(tmp_path):
     path = weighted_sav(tmp_path / "t.sav", v9=[10, 20, 30, np.nan, 50, 0, -1, 80], **lines)
     data, findings = trained(path, "y")
     assert (data.roles.counts, data.roles.weights, len(data.labelled)) == ("v9", None, 190)
-    assert "2 rows were left out" in findings
+    assert "2 lines with no count were left out" in findings
     assert trained(path, "y", counts=None)[0].roles.weights == "v9"
 
 
@@ -57,9 +58,9 @@ def test_a_surveys_whole_weights_are_not_counts(tmp_path):
 
 
 def test_a_blank_weight_leaves_its_row_out():
-    data, findings = trained(READING / "blank_weight.sav", "y")
-    assert data.labelled.tolist() == list(range(3, 500))
-    assert "3 rows were left out for having no weight in “wt”." in findings
+    project = project_from(READING / "blank_weight.sav", "y")
+    assert project.growth.model.data.labelled.tolist() == list(range(3, 500))
+    assert "3 rows whose weight is blank" in " ".join(map(str, project.remarks))
 
 
 def test_arff_weights(read):
