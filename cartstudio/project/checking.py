@@ -21,6 +21,10 @@ from cartstudio.tree.drift.report import Drift
 from cartstudio.tree.drift.shares import share_text
 
 _MOST_SEGMENTS_TOLD = 200
+_WITHOUT_ROWS = (
+    "This tree was saved without its rows, so columns cannot be compared. If the file holds only "
+    "some of the training rows, they cannot be found, and flatter the tree."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +104,7 @@ def check_file(
         rows = words.count(outside, "other row is", "other rows are")
         notes.insert(0, f"The tree is for {filtered.text}, so {rows} left out.")
     if not project.has_rows:
-        notes.insert(0, "This tree was saved without its rows, so columns cannot be compared.")
+        notes.insert(0, _WITHOUT_ROWS)
     return Checked(drift, tuple(notes), (Path(path).absolute(), *project.inputs))
 
 

@@ -25,6 +25,8 @@ from cartstudio.project.state import Project
 from cartstudio.tree.core.kernels.records import Flags, Ints
 from cartstudio.tree.core.target import NO_CLASS
 from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.drift.evidence import placeholder_in
+from cartstudio.tree.drift.sample import Sample
 from cartstudio.tree.evaluation.number_scores import NumberScore, Residuals
 from cartstudio.tree.evaluation.scores import EvaluationSet, Score
 
@@ -93,8 +95,13 @@ def classify_file(
         full = read_in_full() if needs_more else table
         full = filtered.compared(full)
         unseen, notices = _rows_to_score(project, full) if has_truth else (None, [])
-        score = _score(tree, unseen.evaluation_set) if unseen and unseen.evaluation_set else None
         rows = slice(None) if filtered.is_compared.all() else filtered.is_compared
+        score = None
+        if unseen and (scored := unseen.evaluation_set):
+            if reason := placeholder_in(tree, Sample(scored.data, scored.rows), leaves[rows]):
+                notices.append(Notice("There is no score: {reason}.", cells={"reason": reason}))
+            else:
+                score = _score(tree, scored)
         warning = ""
         if len(leaves[rows]):
             inside = [each[rows] for each in values]

@@ -1,7 +1,5 @@
 """How another table differs from the rows that a project's tree was grown on."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from cartstudio.data.table import Table
@@ -14,6 +12,7 @@ from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.drift.checking import dataset_like, drift_of
 from cartstudio.tree.drift.report import Drift
 from cartstudio.tree.drift.sample import Sample
+from cartstudio.tree.drift.training_rows import leaving_out
 from cartstudio.tree.evaluation.scores import EvaluationSet
 
 
@@ -35,7 +34,8 @@ def drift_in(
     if growth := project.growth:
         training = Sample(growth.model.data, growth.model.training)
         data, notes = _less_training_rows(data, table, growth, unseen)
-    return drift_of(project.segments, training, table.frame, data, leaves), notes
+    drift = drift_of(project.segments, training, table.frame, data, leaves)
+    return drift, [*notes, *drift.notes]
 
 
 def drift_warning(
@@ -46,7 +46,7 @@ def drift_warning(
         drift, _ = drift_in(project, table, values, leaves, unseen)
     except CartStudioError:  # rows that cannot be checked can still be classified
         return ""
-    return drift.verdict if drift.status == "fails" or drift.shift else ""
+    return drift.warning
 
 
 def _less_training_rows(
@@ -60,11 +60,5 @@ def _less_training_rows(
     if unseen.evaluation_set is None:
         raise CartStudioError(f"{table.name} cannot check a tree that was grown on these rows.")
     if len(unseen.evaluation_set.rows) < len(whole.rows):
-        times = (
-            np.ones(len(data.classes), np.int64)
-            if data.frequencies is None
-            else data.frequencies.copy()
-        )
-        times[np.setdiff1d(whole.rows, unseen.evaluation_set.rows)] = 0
-        data = replace(data, frequencies=times)
+        data = leaving_out(data, np.setdiff1d(whole.rows, unseen.evaluation_set.rows))
     return data, [str(notice) for notice in unseen.notices]

@@ -1,6 +1,5 @@
 """Scoring on another file, less the rows that the tree was grown on."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,15 +7,13 @@ import numpy as np
 import pandas as pd
 
 from cartstudio import words
-from cartstudio.data.checks.copies import seen_in
 from cartstudio.data.phrases import rows_named
 from cartstudio.data.table import Table
-from cartstudio.errors import CartStudioError
 from cartstudio.notices import Notice
-from cartstudio.threads import in_parallel
-from cartstudio.tree.core.coded import Values
-from cartstudio.tree.core.columns import Column, as_text
-from cartstudio.tree.core.kernels.records import Flags, Ints
+from cartstudio.tree.core.columns import as_text
+from cartstudio.tree.core.kernels.records import Ints
+from cartstudio.tree.drift.sample import Sample
+from cartstudio.tree.drift.training_rows import is_training_row
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.evaluation.scores import EvaluationSet
 
@@ -29,7 +26,8 @@ class UnseenRows:
     @classmethod
     def of(cls, whole: EvaluationSet, test: Table, model: Model, own: Table) -> "UnseenRows":
         """`whole` has the rows of `test`, and `model` was grown on `own`."""
-        is_seen = _is_seen(whole, test.frame, model)
+        training = Sample(model.data, model.training)
+        is_seen = is_training_row(training, Sample(whole.data, whole.rows), test.frame)
         facts = {"file": test.name}
         if is_seen.all():
             template = (
@@ -63,32 +61,3 @@ class UnseenRows:
 
 def _texts(column: pd.Series, rows: Ints) -> dict[object, str]:
     return {value: as_text(value) for value in column.take(rows).dropna().unique()}
-
-
-def _is_seen(whole: EvaluationSet, frame: pd.DataFrame, model: Model) -> Flags:
-    """By the class, and by every predictor that the file has."""
-    data = model.data
-    series = dict(frame.items())  # a frame's own look-up is not safe on several threads
-
-    def encoded(column: Column) -> Values | None:
-        if column.name not in series:
-            return None
-        if column.has_categories and not column.reading.tick:
-            return column.encode_narrowly(series[column.name])
-        with suppress(CartStudioError):  # in another unit, which the tree may never ask about
-            return column.encode(series[column.name])
-        return None
-
-    own: list[Values] = [data.classes.astype(np.float64)]
-    test: list[Values] = [whole.data.classes.astype(np.float64)]
-    for values, newer in zip(data.values, in_parallel(encoded, data.columns), strict=True):
-        if newer is not None:
-            own.append(values)
-            test.append(newer)
-    return seen_in(_at(own, model.training), _at(test, whole.rows), bool(data.roles.copies))
-
-
-def _at(columns: list[Values], rows: Ints) -> list[Values]:
-    """With no copy if these are all the rows, as they usually are."""
-    is_all = np.array_equal(rows, np.arange(len(columns[0])))
-    return columns if is_all else [values[rows] for values in columns]

@@ -6,6 +6,7 @@ from cartstudio import CartStudioError, Settings, check
 from cartstudio.batch import main
 from cartstudio.project.checking import check_file
 from cartstudio.project.classifying import classify_file
+from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
 from cartstudio.project.view import View
 from tests.project.projects import project_from, project_of
@@ -115,3 +116,36 @@ def test_the_weights_and_groups_of_training_apply_to_the_newer_file(tmp_path):
     assert check_file(project, tmp_path / "now.csv").drift.status != "fails"
     visits.drop(columns="home").to_csv(tmp_path / "now.csv", index=False)
     assert check_file(project, tmp_path / "now.csv").drift.shift
+
+
+def test_a_placeholder_gets_no_verdict_and_no_score(project, capsys):
+    customers(1).assign(y="no").to_csv("filled.csv", index=False)
+    assert main(["check", "a.cart", "filled.csv"]) == 3
+    assert "placeholder" in capsys.readouterr().out.splitlines()[0]
+    classified = classify_file(project, "filled.csv")
+    assert (classified.score, classified.warning) == (None, "")
+    assert "placeholder" in str(classified.notices[-1])
+
+
+def test_the_files_that_2_0_0_misjudged(shared, tmp_path, capsys):
+    work = shared / "faults-2.0/work"
+    for cart, file, status in (
+        ("drift_full", "drift_old_plus_new", 2),
+        ("drift_tree_only", "drift_old_plus_new", 2),
+        ("drift_full", "drift_shuffled40", 3),
+    ):
+        assert main(["check", str(work / f"{cart}.cart"), str(work / f"{file}.csv")]) == status
+    tree = open_project(work / "drift_full.cart")[0].tree
+    for training in (None, pd.read_csv(work / "drift_old.csv")):
+        assert check(tree, pd.read_csv(work / "drift_old_plus_new.csv"), training).status == "fails"
+
+    project = project_from(work / "placeholder_answers.csv", "quit")
+    assert "placeholder" in check_file(project, work / "placeholder_answers_new.csv").drift.verdict
+
+    rows = pd.read_csv(shared / "tables/as-published/medical_spending.csv")
+    rows = rows.sample(frac=1, random_state=0)
+    rows[:3000].to_csv(tmp_path / "then.csv", index=False)
+    project = project_from(tmp_path / "then.csv", "med")
+    for scale, status in ((1, "holds"), (0.1, "fails")):
+        rows[3000:].assign(med=rows.med * scale).to_csv(tmp_path / "now.csv", index=False)
+        assert check_file(project, tmp_path / "now.csv").drift.status == status

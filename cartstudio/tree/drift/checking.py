@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from cartstudio import words
 from cartstudio.data.matching import match_columns
 from cartstudio.errors import CartStudioError
 from cartstudio.tree.core.columns import Column
@@ -22,11 +23,24 @@ from cartstudio.tree.core.settings import Outcome, Settings
 from cartstudio.tree.core.target import NO_CLASS
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.drift.columns import column_shifts
+from cartstudio.tree.drift.evidence import placeholder_in
 from cartstudio.tree.drift.report import Drift
 from cartstudio.tree.drift.sample import Sample
 from cartstudio.tree.drift.segments import mean_changes, outcome_changes, size_changes
+from cartstudio.tree.drift.training_rows import (
+    Remainder,
+    has_every_row,
+    is_training_row,
+    leaving_out,
+)
 from cartstudio.tree.explain.segments import Segments, class_wanted
 from cartstudio.tree.training_data import training_data, with_resampling_columns
+
+_ALL_TRAINING = "There is no verdict: these are the rows that the tree was grown on."
+_MAY_HOLD_TRAINING = (
+    "There is no verdict: the file may hold the training rows, and the tree holds only if it does "
+    "not. Check the new rows alone, or use the tree together with its training rows."
+)
 
 
 def check(
@@ -59,7 +73,15 @@ def check(
     if len(own.labelled) == 0:
         raise CartStudioError(f"No training row has a {target.name} that the tree knows.")
     data = dataset_like(tree, frame, found.roles)
-    return drift_of(segments, Sample(own, own.labelled), frame, data)
+    trained = Sample(own, own.labelled)
+    if len(rows := data.labelled):
+        found_as = match_columns(names, list(frame.columns))
+        named_alike = frame.rename(columns={heading: name for name, heading in found_as.items()})
+        is_seen = is_training_row(trained, Sample(data, rows), named_alike)
+        if is_seen.all():
+            return replace(drift_of(segments, trained, frame, data), doubt=_ALL_TRAINING)
+        data = leaving_out(data, rows[is_seen])
+    return drift_of(segments, trained, frame, data)
 
 
 def dataset_like(
@@ -98,21 +120,52 @@ def drift_of(
     leaves = tree.route(data.values) if leaves is None else leaves
     if data.weights is None and tree.node_value.basis:  # like is compared with like
         tree, training = _unweighted(tree, training)
-    outcomes = None
     truth = _truth(tree, frame)
-    if data.outcomes is not None and len(data.labelled):
-        outcomes = mean_changes(tree, training, Sample(data, data.labelled), leaves)
-    elif truth is not None and len(data.labelled):
+    answered = Sample(data, data.labelled)
+    if data.outcomes is None and truth is not None and len(data.labelled):
         # A class that training never saw counts against the promise, as it does in a score.
         answered = Sample(data, newer.rows[truth.notna().to_numpy()[newer.rows]])
-        outcomes = outcome_changes(tree, training, answered, leaves, segments.wanted)
-    if outcomes is not None and training is not None and (training.data.classes == NO_CLASS).any():
+    if len(answered.rows) and training is not None and (training.data.classes == NO_CLASS).any():
         newer = Sample(data, data.labelled)  # as training, too, left out its rows with no answer
     sizes = size_changes(tree, training, newer, leaves)
-    columns = None
-    if training is not None:
-        columns = column_shifts(tree, training, newer, _values(tree, frame, data))
-    return Drift(tree, segments, row_count, sizes, outcomes, columns)
+    values = {} if training is None else _values(tree, frame, data)
+    columns = None if training is None else column_shifts(tree, training, newer, values)
+    unjudged = Drift(tree, segments, row_count, sizes, None, columns)
+    if not len(answered.rows):
+        return unjudged
+    whole = _judged(unjudged, training, answered, leaves)
+    left = Remainder.of(tree, answered, leaves)
+    if left is None or (training is not None and not has_every_row(training, answered, values)):
+        return whole
+    return _allowing_for(left, whole, _judged(unjudged, training, left.sample, leaves))
+
+
+def _judged(drift: Drift, training: Sample | None, answered: Sample, leaves: Ints) -> Drift:
+    tree = drift.tree
+    if not len(answered.rows):
+        return replace(drift, doubt=_ALL_TRAINING)
+    if placeholder := placeholder_in(tree, answered, leaves):
+        return replace(drift, doubt=f"There is no verdict: {placeholder}.")
+    if drift.is_mean:
+        return replace(drift, outcomes=mean_changes(tree, training, answered, leaves))
+    outcomes = outcome_changes(tree, training, answered, leaves, drift.looking_for)
+    return replace(drift, outcomes=outcomes)
+
+
+def _allowing_for(left: Remainder, whole: Drift, rest: Drift) -> Drift:
+    """The verdict on a file that may hold the training rows, which cannot be picked out."""
+    old = int(whole.tree.rows[0])
+    if left.is_sure and len(left.sample.rows):
+        note = (
+            f"The file's counts show that it holds the {words.count(old, 'training row')}, so "
+            "they were taken off each segment's result."
+        )
+        return replace(rest, rows=whole.rows - old, notes=(note,))
+    if left.is_sure:
+        return rest
+    if whole.status == "holds" and rest.status != "holds":
+        return replace(whole, doubt=_MAY_HOLD_TRAINING)
+    return whole
 
 
 def _unweighted(tree: Tree, training: Sample | None) -> tuple[Tree, Sample | None]:

@@ -32,6 +32,8 @@ class Drift:
     sizes: Changes
     outcomes: OutcomeChanges | None  # None without true classes
     columns: list[ColumnShift] | None  # None without the training rows
+    doubt: str = ""  # a sentence on why there is no verdict, if it is not for want of rows
+    notes: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         return self.verdict
@@ -49,6 +51,8 @@ class Drift:
 
     @cached_property
     def status(self) -> Status:
+        if self.doubt:
+            return "unclear"
         if self.outcomes is not None and self._stake(self.outcomes) >= _LEAST_STAKE:
             return "fails"
         if self.outcomes is not None and self.outcomes.is_informative:
@@ -61,6 +65,8 @@ class Drift:
     def verdict(self) -> str:
         outcomes = self.outcomes
         truth = "true values" if self.is_mean else "true classes"
+        if self.doubt:
+            return self.doubt
         if self.status == "unclear":
             rows = "rows" if outcomes is None else f"rows with {truth}"
             return f"There are too few {rows} to tell whether the tree still holds."
@@ -79,6 +85,13 @@ class Drift:
             return f"The tree still holds for nearly all rows, but {self._worst(outcomes)}."
         though = f", though {self.shift}" if self.shift else ""
         return f"The tree still holds: no segment's result has clearly changed{though}."
+
+    @property
+    def warning(self) -> str:
+        """For beside classified rows; empty unless something is amiss."""
+        if self.status in ("fails", "shifted"):
+            return self.verdict
+        return f"These rows are unlike training: {self.shift}." if self.shift else ""
 
     @cached_property
     def shift(self) -> str:

@@ -16,6 +16,7 @@ from cartstudio.tree.core.kernels.records import Floats, Ints
 class Sample:
     data: Dataset
     rows: Ints  # each as often as it counts
+    has_only_averages: bool = False  # its numbers are right by leaf, but not row by row
 
     @classmethod
     def of(cls, data: Dataset) -> "Sample":

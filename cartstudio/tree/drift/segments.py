@@ -8,6 +8,7 @@ import numpy as np
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.target import NO_CLASS
 from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.drift.evidence import keeps_scale, tells_classes_apart, tells_numbers_apart
 from cartstudio.tree.drift.sample import Sample
 from cartstudio.tree.drift.shares import FALSE_ALARMS, Comparison, critical_z, share_text
 
@@ -17,7 +18,9 @@ _LEAST_OUTCOME_GAP = 0.25  # times p(1 - p) of the whole table, so that a rare c
 # out by this many of its standard errors, besides chance.
 _OPTIMISM = 1.5
 _FEWEST_EXPECTED = 5
-_LEAST_MEAN_GAP = 0.2  # in standard deviations of the whole table
+_FEWEST_EXPECTED_IN_ONE_LEAF = 20  # where no order of leaves can bear the tree out
+# Of the whole table's standard deviation or, if that is less, of the size of the tree's answers.
+_LEAST_MEAN_GAP = 0.2
 _FEWEST_FOR_A_MEAN = 10
 
 
@@ -34,7 +37,7 @@ class Changes:
 class OutcomeChanges(Changes):
     names: list[str]  # of the class whose share it is, or of the number
     weight: Floats  # the part of the newer rows that have a true class
-    is_informative: bool  # there are rows enough for no change to mean something
+    is_informative: bool  # the rows bear the tree out, so that no change means something
     text: Callable[[float], str] = share_text
 
 
@@ -94,6 +97,14 @@ def outcome_changes(
     overall = shares[0, followed]
     is_large = outcomes.shares_differ_by(_LEAST_OUTCOME_GAP * overall * (1 - overall))
     is_changed = is_large & (outcomes.share_z() > _z_needed(outcomes))
+    expected = rows[0] / effect * min(overall[0], 1 - overall[0])
+    met = np.flatnonzero(in_leaf)
+    if len(met) == 1:
+        is_informative = expected >= _FEWEST_EXPECTED_IN_ONE_LEAF
+    else:
+        is_informative = expected >= _FEWEST_EXPECTED and tells_classes_apart(
+            value.probabilities(met), totals[met, :-1], rows[0] / effect
+        )
 
     # What is shown follows the user's priors, as the tree's own boxes do.
     factors = np.append(tree.schema.loss.weighed(np.ones(count)), 1)
@@ -105,7 +116,7 @@ def outcome_changes(
         is_changed=is_changed,
         names=[tree.schema.target.names[at] for at in followed.tolist()],
         weight=np.nan_to_num(weight / weight[0]),
-        is_informative=rows[0] / effect * min(overall[0], 1 - overall[0]) >= _FEWEST_EXPECTED,
+        is_informative=is_informative,
     )
 
 
@@ -117,7 +128,8 @@ def mean_changes(
     assert newer.data.outcomes is not None
     reached = leaves[newer.rows]
     actual = newer.data.outcomes[newer.rows]
-    errors = actual - value.prediction[reached]
+    predicted = value.prediction[reached]
+    errors = actual - predicted
     rows = tree.sum_below(np.bincount(reached, minlength=tree.size))
     in_leaf = np.bincount(reached, newer.weights, tree.size).astype(np.float64)
     weight = np.where(rows > 0, tree.sum_below(in_leaf), np.nan)
@@ -131,7 +143,7 @@ def mean_changes(
     if training is not None and training.data.outcomes is not None:
         then_effect = training.design_effect(training.data.outcomes[training.rows])
     bias = average(errors)
-    promised = np.where(rows > 0, average(actual - errors), value.prediction)
+    promised = np.where(rows > 0, average(predicted), value.prediction)
     means = Comparison(
         promised, promised + bias, _promising_rows(tree, in_leaf) / then_effect, rows / effect
     )
@@ -141,15 +153,22 @@ def mean_changes(
     variance = np.maximum(variance, average(errors**2) - bias**2)
     with np.errstate(divide="ignore", invalid="ignore"):
         z = means.gap / np.sqrt(variance / means.then_rows + variance / means.now_rows)
-    is_large = means.gap >= _LEAST_MEAN_GAP * np.sqrt(value.variance[0])
+    size = np.average(np.abs(value.prediction[tree.leaves]), weights=value.weight[tree.leaves])
+    is_large = means.gap >= _LEAST_MEAN_GAP * min(np.sqrt(value.variance[0]), size)
     is_changed = is_large & (z > _z_needed(means)) & (means.now_rows >= _FEWEST_FOR_A_MEAN)
+    worth = rows[0] / effect
+    is_informative = (
+        worth >= _FEWEST_FOR_A_MEAN
+        and keeps_scale(predicted, newer, variance[0], worth)
+        and (np.ptp(predicted) == 0 or tells_numbers_apart(predicted, newer, worth))
+    )
     return OutcomeChanges(
         then=means.then,
         now=means.now,
         is_changed=is_changed,
         names=[tree.schema.target.name] * tree.size,
         weight=np.nan_to_num(weight / weight[0]),
-        is_informative=rows[0] / effect >= _FEWEST_FOR_A_MEAN,
+        is_informative=is_informative,
         text=lambda mean: "–" if np.isnan(mean) else value.text(mean),
     )
 

@@ -27,7 +27,8 @@ _HEADLINES: Mapping[Status, str] = {
 }
 _METHOD = (
     "Likelihood-ratio tests at 5%, with Bonferroni's correction, an allowance for the optimism "
-    "of training shares, and a least effect size."
+    "of training shares, and a least effect size. To hold, the tree must also beat shuffled "
+    "outcomes at 0.5%."
 )
 _MOST_NOTES = 20
 _FEW_ROWS = 10

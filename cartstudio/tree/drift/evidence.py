@@ -1,0 +1,89 @@
+"""Evidence that a tree holds. That no change was found is none, as a few rows never show one."""
+
+import numpy as np
+import pandas as pd
+
+from cartstudio import words
+from cartstudio.tree.core.intervals import Z_95_ONE_SIDED
+from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.target import NO_CLASS
+from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.drift.sample import Sample
+
+_Z_BEYOND_CHANCE = 2.576  # shuffled outcomes pass once in 200 times
+_MOST_SCALE = 2.0
+_FEWEST_SURPRISES = 3  # if as many are expected, none turn up once in 20 times
+_FEWEST_LIKE_NUMBERS = 10
+
+
+def tells_classes_apart(chances: Floats, totals: Floats, rows: float) -> bool:
+    """Whether the true classes get higher chances than they would if they were shuffled.
+
+    Both arrays are by (leaf, class), and `rows` is the rows' worth of evidence. The test is
+    Hoeffding's, with the mean and variance over all permutations.
+    """
+    shares = totals / (totals.sum() or 1)
+    by_leaf = shares.sum(axis=1)
+    by_class = shares.sum(axis=0)
+    centred = chances - by_leaf @ chances
+    centred -= (centred @ by_class)[:, None]
+    variance = by_leaf @ centred**2 @ by_class
+    return _is_beyond_chance(float((shares * centred).sum()), float(variance), rows)
+
+
+def tells_numbers_apart(predicted: Floats, newer: Sample, rows: float) -> bool:
+    """As `tells_classes_apart`, by rank correlation, which a few huge amounts do not sway."""
+    assert newer.data.outcomes is not None
+    actual = newer.data.outcomes[newer.rows]
+    shares = newer.weights / newer.weights.sum()
+    one = _ranks(predicted)
+    other = actual if newer.has_only_averages else _ranks(actual)
+    one, other = one - shares @ one, other - shares @ other
+    variance = (shares @ one**2) * (shares @ other**2)
+    return _is_beyond_chance(float(shares @ (one * other)), float(variance), rows)
+
+
+def keeps_scale(predicted: Floats, newer: Sample, variance: float, rows: float) -> bool:
+    """Whether the amounts are surely over half, and under twice, the size that was predicted."""
+    assert newer.data.outcomes is not None
+    signed = np.sign(predicted) * newer.data.outcomes[newer.rows]
+    promised = np.average(np.abs(predicted), weights=newer.weights)
+    delivered = np.average(signed, weights=newer.weights)
+    margin = Z_95_ONE_SIDED * np.sqrt(variance / rows)
+    # Amounts that had grown would be spread more widely too.
+    return bool(promised / _MOST_SCALE + margin < delivered < (promised - margin) * _MOST_SCALE)
+
+
+def placeholder_in(tree: Tree, newer: Sample, leaves: Ints) -> str:
+    """A phrase if every row has one outcome, though the tree expects them to differ.
+
+    Files to be scored often come so, as some programs need the column to be filled.
+    """
+    target = tree.schema.target
+    outcomes = newer.data.classes if newer.data.outcomes is None else newer.data.outcomes
+    outcomes = outcomes[newer.rows]
+    if not len(outcomes) or (outcomes != outcomes[0]).any():
+        return ""
+    if target.is_number:
+        means = tree.mean_value
+        reached = leaves[newer.rows]
+        varies = means.variance[reached].any() or (means.prediction[reached] != outcomes[0]).any()
+        is_placeholder = varies and len(outcomes) >= _FEWEST_LIKE_NUMBERS
+        value = means.text(outcomes[0])
+    elif outcomes[0] == NO_CLASS:
+        return ""
+    else:
+        chances = tree.class_value.shares(np.arange(tree.size))[leaves[newer.rows], outcomes[0]]
+        is_placeholder = (1 - chances).sum() >= _FEWEST_SURPRISES
+        value = words.quoted(target.classes[outcomes[0]])
+    if not is_placeholder:
+        return ""
+    return f"{words.named(target.name)} is {value} in every new row, which looks like a placeholder"
+
+
+def _ranks(values: Floats) -> Floats:
+    return pd.Series(values).rank().to_numpy()
+
+
+def _is_beyond_chance(covariance: float, variance: float, rows: float) -> bool:
+    return bool(covariance * np.sqrt(max(rows - 1, 0)) > _Z_BEYOND_CHANCE * np.sqrt(variance))
