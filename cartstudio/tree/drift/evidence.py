@@ -82,7 +82,7 @@ def placeholder_in(tree: Tree, newer: Sample, leaves: Ints) -> str:
 
 
 def _ranks(values: Floats) -> Floats:
-    return pd.Series(values).rank().to_numpy()
+    return np.asarray(pd.Series(values).rank(), np.float64)
 
 
 def _is_beyond_chance(covariance: float, variance: float, rows: float) -> bool:

@@ -103,7 +103,7 @@ def outcome_changes(
         is_informative = expected >= _FEWEST_EXPECTED_IN_ONE_LEAF
     else:
         is_informative = expected >= _FEWEST_EXPECTED and tells_classes_apart(
-            value.probabilities(met), totals[met, :-1], rows[0] / effect
+            value.probabilities(met), totals[met, :-1].astype(np.float64), rows[0] / effect
         )
 
     # What is shown follows the user's priors, as the tree's own boxes do.

@@ -90,7 +90,8 @@ def test_next_years_call_list_is_full_and_an_empty_one_cannot_be_saved(user, tmp
 
     save_project(tmp_path / "a.cart", grown_with(tmp_path, [keep(KNOWN, IN_2023)]), View())
     user.open(tmp_path / "a.cart")
+    user.tab("Segments")
     new = sales(1, 30, [2024]).assign(y=None)
     for rows, read in ((new, read_full), (new.assign(x=0.1), read_empty)):
         rows.to_csv(tmp_path / "new.csv", index=False)
-        user.menu("File", "Make a call list", answers=[tmp_path / "new.csv", read])
+        user.press("Call list…", tmp_path / "new.csv", read)
