@@ -1,4 +1,4 @@
-"""What a tree found, in one line for a title."""
+"""What a tree found, in one line for a title that says which rows its figure is of."""
 
 import numpy as np
 
@@ -10,7 +10,6 @@ from cartstudio.tree.explain.segments import Segments
 
 _USUAL_CUT = CutOff("share", 0.15)
 _LEAST_SHARE = 0.05  # of the rows, for a number's headline
-_FLATTERY = 0.05  # training rows may show this share more than unseen rows do, and be quoted
 _NUMBERS = ("One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine")
 
 
@@ -28,13 +27,13 @@ def finding(project: Project) -> str:
     segments = project.segments
     if tree.leaf_count == 1:
         return tree.title
-    if score and score.is_chance and not score.before_edits:
+    if score and score.is_chance:
         return f"The tree predicts {name} no better than chance"
     if segments.is_number:
         return _highest(segments)
     if (top := top_segments(project)) is not None:
         return _held(top, f"{name} = {segments.subject}")
-    if isinstance(score, Score) and not score.before_edits:
+    if isinstance(score, Score):
         return f"The tree gets {name} right for {words.percent(score.right)} of unseen rows"
     return tree.title
 
@@ -47,7 +46,9 @@ def _highest(segments: Segments) -> str:
         float(np.average(segments.values[:count], None, segments.weights[:count]))
     )
     which = "highest segment" if count == 1 else f"{count:,} highest segments"
-    where = f"In the {which} ({words.percent(segments.rows_so_far[count - 1])} of rows)"
+    where = (
+        f"In the {which} ({words.percent(segments.rows_so_far[count - 1])} of the training rows)"
+    )
     overall = segments.text(segments.overall)
     return f"{where}, {segments.subject} averages {highest}, against {overall} overall"
 
@@ -55,12 +56,11 @@ def _highest(segments: Segments) -> str:
 def _held(top: Flagging, wanted: str) -> str:
     if top.count == 0:
         return "No segment pays for its contacts"
-    found = float(top.segments.found_so_far[top.count - 1])
-    if (catch := top.catch) and found > catch.recall * (1 + _FLATTERY):
-        flagged = words.percent(catch.flagged)
-        held = f"the likeliest {flagged} hold {words.percent(catch.recall)} of all {wanted}"
-        return words.sentence(f"{top.where}, {held}")
     count = _NUMBERS[top.count - 1] if top.count <= len(_NUMBERS) else f"{top.count:,}"
     hold = "segment holds" if top.count == 1 else "segments hold"
-    rows = words.percent(top.share)
-    return f"{count} {hold} {rows} of the rows and {words.percent(found)} of all {wanted}"
+    catch = top.catch or top.training_catch
+    rows = words.percent(catch.flagged)
+    held = f"{count} {hold} {rows} of the rows and {words.percent(catch.recall)} of all {wanted}"
+    if top.catch is None:  # this comes first, as the end of a long title is cut
+        return f"On the training rows, {held[0].lower()}{held[1:]}"
+    return f"{held}, on unseen rows"

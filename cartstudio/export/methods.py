@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from cartstudio import __version__, words
+from cartstudio.project.review import Review
 from cartstudio.project.state import Project
 from cartstudio.tree.evaluation.scores import Score
 from cartstudio.tree.explain.setting_words import how_rows_count
@@ -27,10 +28,11 @@ def methods(project: Project) -> dict[str, str]:
         "Data": _data(project),
         "Method": _growing(project),
         "Size": _size(project),
+        "Cut-off": _cut_off(project),
         "Validation": _validation(project),
         "Software": [f"The analysis used CART Studio {__version__}."],
     }
-    return {heading: " ".join(" ".join(each).split()) for heading, each in parts.items()}
+    return {heading: " ".join(" ".join(each).split()) for heading, each in parts.items() if each}
 
 
 def _data(project: Project) -> list[str]:
@@ -121,9 +123,42 @@ def _size(project: Project) -> list[str]:
     return sentences
 
 
+def _cut_off(project: Project) -> list[str]:
+    if (flagging := project.flagging) is None:
+        return []
+    cut_off = flagging.cut_off
+    name = flagging.segments.subject
+    aim = f"to flag about {cut_off}"
+    if cut_off.by == "recall":
+        aim = f"to {cut_off} of all {name}"
+    elif cut_off.by == "profit":
+        prices = f"{cut_off.value:g} for a hit and {cut_off.cost:g} for a contact"
+        aim = f"for the most profit, at {prices}"
+    leaves = f"the {words.leaves(flagging.count)} with the highest probability of {name}"
+    rows = f"{words.count(flagging.rows, 'training row')} ({words.percent(flagging.share)})"
+    flags = f"{leaves}: {rows}" if flagging.count else "no rows"
+    return [f"A cut-off was set {aim}.", f"It flags {flags}."]
+
+
+def _accuracy(project: Project, score: Score) -> str:
+    """At the cut-off, if one is set and there are rows to say what it does."""
+    flagging = project.flagging
+    if flagging is None or flagging.catch is None:
+        without = "without the cut-off, " if flagging else ""
+        return f"{without}accuracy was {score.right:.1%} (majority class: {score.baseline:.1%})"
+    catch = flagging.catch
+    figures = {figure.key: figure.cells()[2:] for figure in Review.of(project).figures}
+    return (
+        "at that cut-off, sensitivity was {} (95% CI {}), ".format(*figures["sensitivity"])
+        + "specificity {} ({}), ".format(*figures["specificity"])
+        + f"accuracy {figures['accuracy'][0]} (majority class: {words.percent(catch.baseline)})"
+    )
+
+
 def _validation(project: Project) -> list[str]:
     if (score := project.score) is None:
-        return ["The tree was not validated."]
+        which = "edited tree" if project.is_edited else "tree"
+        return [f"The {which} was not validated, so its figures are of the training rows."]
     model = project.growth and project.growth.model
     validation = model and model.validation
     seed = f"random seed {project.settings.seed}"
@@ -134,12 +169,10 @@ def _validation(project: Project) -> list[str]:
         "held-out rows": f"On {rows} held out from training ({seed})",
         "test file": f"On a separate test set of {rows}",
     }[score.basis]
-    if score.before_edits:
-        where += ", before the edits"
     if project.score_follows_priors:
         where += ", weighted by the priors"
     if isinstance(score, Score):
-        result = f"accuracy was {score.right:.1%} (majority class: {score.baseline:.1%})"
+        result = _accuracy(project, score)
         if score.auc is not None:
             result += f" and the area under the ROC curve for {score.looking_for} {score.auc:.2f}"
     else:
@@ -152,6 +185,9 @@ def _validation(project: Project) -> list[str]:
             sentences.append(f"Tuning used {folds} of the training rows.")
         else:
             sentences.append("The same folds served for tuning, which is slightly optimistic.")
+    flagging = project.flagging
+    if flagging and flagging.catch and flagging.cut_off.by in ("recall", "profit"):
+        sentences.append("The cut-off was placed on the rows that scored it, which flatters it.")
     if project.leak_warning:
         sentences.append(f"{project.leak_warning}.")
     return sentences

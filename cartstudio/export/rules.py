@@ -7,7 +7,7 @@ from cartstudio.progress import Progress
 from cartstudio.project.review import cut_off_text
 from cartstudio.project.state import Project
 from cartstudio.tree.evaluation.number_scores import training_explained
-from cartstudio.tree.evaluation.scores import BY_PRIORS, training_share
+from cartstudio.tree.evaluation.scores import BY_PRIORS
 from cartstudio.tree.explain.rules import all_rules
 from cartstudio.tree.explain.setting_words import how_rows_count
 
@@ -41,7 +41,8 @@ def accuracy_of(project: Project) -> list[str]:
     if project.tree.schema.target.is_number:
         fit = f"It explains {words.percent(training_explained(project.tree))} of the variation in"
     else:
-        fit = f"Training accuracy: {words.percent(training_share(project.tree))} right on"
+        at = " at the cut-off" if project.flagging else ""
+        fit = f"Training accuracy{at}: {words.percent(project.training_accuracy)} right on"
     rows = int(project.tree.rows[0])
     lines = [
         project.summary,

@@ -39,11 +39,24 @@ def summary_json(project: Project, progress: Progress) -> str:
         "leaves": tree.leaf_count,
         "predictors": [column.name for column in tree.schema.columns],
         "notices": project.shareable_notices,
+        "edited": project.is_edited,
+        "cut_off": _cut_off(project),
         "score": _score(project),
         "figures": _figures(project),
         "segments": segments,
     }
     return json.dumps(content, ensure_ascii=False, indent=2) + "\n"
+
+
+def _cut_off(project: Project) -> dict[str, object] | None:
+    if (flagging := project.flagging) is None:
+        return None
+    return {
+        "rule": str(flagging.cut_off),
+        "segments": flagging.count,
+        "rows": flagging.rows,
+        "share": flagging.share,
+    }
 
 
 def _figures(project: Project) -> dict[str, object]:
@@ -71,9 +84,11 @@ def _score(project: Project) -> dict[str, object] | None:
     auc = score.auc
     if auc is None and (outcomes := project.outcomes()) is not None:
         auc = outcomes.tally.mean_auc()
+    catch = project.flagging and project.flagging.catch
     return {
-        "accuracy": score.right,
-        "baseline": score.baseline,
+        "accuracy": catch.accuracy if catch else score.right,
+        "baseline": catch.baseline if catch else score.baseline,
+        "at_cut_off": catch is not None,
         "auc": auc,
         "rows": score.rows,
         "basis": score.basis,

@@ -51,7 +51,7 @@ def _truth(data: Dataset) -> Ints | Floats:
 
 
 def _verdict(pinned: Project, current: Project) -> str:
-    if any(each.score and each.score.before_edits for each in (pinned, current)):
+    if any(each.is_edited and each.score is None for each in (pinned, current)):
         return (
             "An edited tree has no score of its own from the folds; hold out rows or test on "
             "another file to compare it."

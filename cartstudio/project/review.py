@@ -73,8 +73,7 @@ class Review:
     @property
     def basis(self) -> str:
         """What the figures are of."""
-        score = self.project.score
-        parts = ["before your edits"] if score and score.before_edits else []
+        parts = []
         if self.flagging:
             parts.append("at your cut-off")
         elif self.wanted is not None:
@@ -86,18 +85,18 @@ class Review:
 
     def chart(self, kind: str) -> Chart | None:
         """`sizes`, `actual`, `roc`, `gains`, `lift` or `calibration`; None for want of rows."""
-        project = self.project
         if kind != "sizes":
-            chart = self._of_unseen(kind)
-        elif project.is_unchecked:
+            return self._of_unseen(kind)
+        project = self.project
+        if project.is_unchecked:
             return None
-        else:
-            chart = charts.size_chart(project.grown.model, project.size_index)
-            if project.grown.evaluation_set is not None:
-                caption = "Solid: the check that chose the size, not the headline's."
-                return replace(chart, caption=f"{caption} Dashed: training rows.")
-        if chart and project.score and project.score.before_edits:
-            return replace(chart, caption=f"Before your edits. {chart.caption}")
+        chart = charts.size_chart(project.grown.model, project.size_index)
+        if project.is_edited:
+            caption = "The sizes as grown; your edited tree is none of them."
+            return replace(chart, mark=None, caption=f"{caption} {chart.caption}")
+        if project.grown.evaluation_set is not None:
+            caption = "Solid: the check that chose the size, not the headline's."
+            return replace(chart, caption=f"{caption} Dashed: training rows.")
         return chart
 
     def _of_unseen(self, kind: str) -> Chart | None:
@@ -112,7 +111,13 @@ class Review:
         if kind == "calibration":
             rows = self.unseen.independent_rows(wanted)
             return charts.calibration_chart(tally, wanted, name, rows)
+        segments = self.project.segments
         catch = self.flagging.catch if self.flagging else None
+        if kind != "roc" and self.project.grown.evaluation_set and wanted == segments.wanted:
+            # A cut-off can part segments of equal chance, so the curve takes them by their ranks.
+            chances = tally.probabilities.copy()
+            chances[:, wanted] = -segments.ranks[tree.leaves]
+            tally = replace(tally, probabilities=chances)
         make = {"roc": charts.roc_chart, "gains": charts.gains_chart, "lift": charts.lift_chart}
         return make[kind](tally, wanted, name, catch.flagged if catch else None)
 

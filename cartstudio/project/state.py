@@ -25,10 +25,11 @@ from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.evaluation.number_scores import NumberScore, Residuals
 from cartstudio.tree.evaluation.readability import cost_of_readability
 from cartstudio.tree.evaluation.scores import (
-    BEFORE_EDITS,
     BY_PRIORS,
+    WHERE,
     Outcomes,
     Score,
+    training_share,
 )
 from cartstudio.tree.explain.column_profiles import ColumnProfile, profiles_of
 from cartstudio.tree.explain.cut_off import CutOff, Flagging, Gains
@@ -200,30 +201,39 @@ class Project:
     def profiles(self) -> tuple[ColumnProfile, ...]:
         return self.growth.profiles if self.growth else profiles_of(self.tree, None)
 
+    @property
+    def _folds(self) -> Model | None:
+        """The model, if its cross-validation measured this tree.
+
+        The folds grow trees of their own, one for each size, and none of them has the user's edits.
+        Every figure from the folds comes by this way, so none can be another tree's.
+        """
+        if self.growth is None or self.is_unchecked or self.is_edited:
+            return None
+        return self.growth.model
+
     @cached_property
     def score(self) -> Score | NumberScore | None:
-        """Always from rows that the tree had not seen; None until that has been checked."""
+        """Always of this tree, on rows that it had not seen; None if there are no such rows."""
         if self.growth is None:
-            return self.saved_score
+            # Older files keep, beside an edited tree, the folds' score of the tree before it.
+            saved = self.saved_score
+            return None if saved and self.is_edited and saved.basis == "cross-validation" else saved
         if residuals := self.residuals():
-            is_stale = self.is_edited and self.growth.evaluation_set is None
-            return replace(NumberScore.of(self.tree, residuals), before_edits=is_stale)
+            return NumberScore.of(self.tree, residuals)
         if self.growth.evaluation_set is not None:
             return Score.of_set(self.tree, self.growth.evaluation_set, self.looking_for)
-        if self.growth.model.validation is None:
-            return None
-        return replace(
-            Score.of_folds(self.growth.model, self.size_index, self.looking_for),
-            before_edits=self.is_edited,
+        return (
+            Score.of_folds(self._folds, self.size_index, self.looking_for) if self._folds else None
         )
 
     def outcomes(self) -> Outcomes | None:
         """The rows behind `score`, one by one."""
-        if self.growth is None or not isinstance(self.score, Score):
+        if self.growth is None or self.tree.schema.target.is_number:
             return None
         if self.growth.evaluation_set is not None:
             return Outcomes.of_set(self.tree, self.growth.evaluation_set)
-        return Outcomes.of_folds(self.growth.model, self.size_index)
+        return Outcomes.of_folds(self._folds, self.size_index) if self._folds else None
 
     @cached_property
     def segments(self) -> Segments:
@@ -237,10 +247,9 @@ class Project:
             return None
         if (unseen := self.growth.evaluation_set) is not None:
             return Gains.of(self.segments, unseen.tally(self.tree), is_own=True)
-        model = self.growth.model
-        if model.validation is None:
+        if (folds := self._folds) is None:
             return None
-        return Gains.of(self.segments, model.tally(self.size_index), is_own=False)
+        return Gains.of(self.segments, folds.tally(self.size_index), is_own=False)
 
     @cached_property
     def flagging(self) -> Flagging | None:
@@ -248,9 +257,7 @@ class Project:
         if self.cut_off is None or self.segments.wanted is None:
             return None
         where = "on rows it had not seen"
-        if self.score and self.score.before_edits:
-            where = f"before your edits, {where}"
-        elif self.score and self.score.basis == "test file":
+        if self.score and self.score.basis == "test file":
             where = "on the test file"
         return Flagging(self.cut_off, self.segments, self.gains, where)
 
@@ -260,9 +267,7 @@ class Project:
             return None
         if self.growth.evaluation_set is not None:
             return Residuals.of_set(self.tree, self.growth.evaluation_set)
-        if self.growth.model.validation is None:
-            return None
-        return Residuals.of_folds(self.growth.model, self.size_index)
+        return Residuals.of_folds(self._folds, self.size_index) if self._folds else None
 
     @property
     def score_follows_priors(self) -> bool:
@@ -274,11 +279,28 @@ class Project:
 
     @property
     def score_phrases(self) -> list[str]:
-        if self.score is None:
-            return ["not yet checked on unseen rows"]
-        if self.score_follows_priors:
-            return self.score.phrases(BY_PRIORS)
-        return self.score.phrases("by weight" if self.score.is_weighted else "")
+        """At the cut-off, if one is set. The first is the headline."""
+        if (score := self.score) is None:
+            return [
+                "not checked since you edited it"
+                if self.is_edited
+                else "not yet checked on unseen rows"
+            ]
+        weighing = BY_PRIORS if self.score_follows_priors else "by weight" * score.is_weighted
+        if (flagging := self.flagging) is None:
+            return score.phrases(weighing)
+        if flagging.catch is None:
+            without = f"that is without the cut-off ({flagging.cut_off})"
+            return [*score.phrases(weighing), without]
+        headline, accuracy = flagging.phrases(
+            ", ".join(filter(None, [WHERE[score.basis], weighing]))
+        )
+        return [headline, *["no better than chance"] * score.is_chance, accuracy]
+
+    @property
+    def training_accuracy(self) -> float:
+        """At the cut-off, if one is set."""
+        return self.flagging.training_catch.accuracy if self.flagging else training_share(self.tree)
 
     @property
     def slide_tradeoff(self) -> str:
@@ -287,20 +309,18 @@ class Project:
     @cached_property
     def readability_note(self) -> str:
         """What a searched tree gives up by being readable, as a sentence; often empty."""
-        if self.growth is None or self.is_edited:
+        if self._folds is None:
             return ""
-        if not (cost := cost_of_readability(self.growth.model, self.size_index, self.looking_for)):
+        if not (cost := cost_of_readability(self._folds, self.size_index, self.looking_for)):
             return ""
-        is_scored_apart = self.growth.evaluation_set is not None
+        is_scored_apart = self.grown.evaluation_set is not None
         where = "checked on the training rows, a part at a time, " * is_scored_apart
         return f"{words.sentence(where + cost)}."
 
     @property
     def summary(self) -> str:
         phrases = self.score_phrases
-        if self.score and self.score.before_edits:
-            phrases[0] = f"{BEFORE_EDITS}; before that, {phrases[0]}"
-        elif self.score:
+        if self.score:
             phrases[0] = words.sentence(phrases[0])
         if self.filter_text:
             phrases.insert(1, self.filter_text)

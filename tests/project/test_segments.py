@@ -1,7 +1,6 @@
 """Segments, the cut-off and the call list."""
 
 import json
-from dataclasses import replace
 
 import numpy as np
 import openpyxl
@@ -169,10 +168,6 @@ def test_a_check_knows_segments_by_their_ranks_and_names(churn, tmp_path):
     drift = check_file(open_project(tmp_path / "a.cart")[0], tmp_path / "newer.csv").drift
     assert "segment 2 (Call first) promised" in drift.verdict
     assert list(map(drift.name, drift.leaves[1:3])) == ["segment 1", "segment 3"]
-
-
-def test_figures_from_before_an_edit_say_so(churn):
-    assert "Before your edits" in str(replace(cut(churn, "15%"), is_edited=True).flagging)
 
 
 def test_a_call_list_from_the_command_line(tmp_path, capsys):

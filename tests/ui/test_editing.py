@@ -190,3 +190,17 @@ def test_any_edits_keep_everything_in_agreement_and_can_be_undone(user, tmp_path
             assert user.project is start
 
     run_state_machine_as_test(Edits, settings=settings(max_examples=8, stateful_step_count=20))
+
+
+def test_an_edited_tree_shows_no_figure_or_chart_of_the_tree_before_it(birds):
+    accuracy = birds.tab("Accuracy")
+    assert accuracy.tables.matrix.model().rowCount()
+    birds.menu("Tree", "Start from the root")
+    assert birds.summary == "1 leaf  ·  not checked since you edited it"
+    assert "44% right on its own training rows" in accuracy.details.text()
+    assert accuracy.tables.matrix.model().rowCount() == 0
+    assert accuracy.tables.figures.model().rowCount() == 0
+    assert (accuracy.charts.isVisible(), accuracy.check.isVisible()) == (False, True)
+    birds.undo()
+    assert accuracy.charts.isVisible()
+    assert accuracy.tables.matrix.model().rowCount()

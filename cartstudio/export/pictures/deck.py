@@ -11,9 +11,9 @@ from cartstudio.export.finding import top_segments
 from cartstudio.export.methods import methods
 from cartstudio.export.pictures.page import NO_LEGEND, PageFormat, TitledPage
 from cartstudio.export.pictures.table import Table
-from cartstudio.project.review import cut_off_text
+from cartstudio.project.review import Review, cut_off_text
 from cartstudio.project.state import Project
-from cartstudio.tree.evaluation.charts import Chart, actual_chart, gains_chart, roc_chart
+from cartstudio.tree.evaluation.charts import Chart, actual_chart
 
 _MOST_SEGMENTS = 60
 _MOST_TABLE_PAGES = 3
@@ -101,22 +101,17 @@ def _charts(project: Project) -> list[Chart]:
     if segments.is_number:
         residuals = project.residuals()
         return [actual_chart(residuals, project.tree)] if residuals else []
-    outcomes = project.outcomes()
-    if outcomes is None or segments.wanted is None or project.gains is None:
+    if project.gains is None:
         return []
     top = top_segments(project)
-    cut = top.catch.flagged if top and top.catch and top.count else None
-    return [
-        chart(outcomes.tally, segments.wanted, segments.subject, cut)
-        for chart in (gains_chart, roc_chart)
-    ]
+    review = Review.of(project.with_cut_off(top.cut_off if top and top.count else None))
+    return [chart for kind in ("gains", "roc") if (chart := review.chart(kind))]
 
 
 def _unseen(project: Project) -> str:
     assert project.score is not None
-    edits = ", before the tree was edited" if project.score.before_edits else ""
     dashed = "" if project.segments.is_number else " The dashed line is guessing."
-    told = f"On rows it had not seen ({project.score.basis}){edits}.{dashed}"
+    told = f"On rows it had not seen ({project.score.basis}).{dashed}"
     return f"{told} {project.leak_warning}".rstrip()
 
 

@@ -134,6 +134,8 @@ def _accuracy(project: Project) -> list[str]:
         return parts
     classes = project.tree.schema.target.classes
     headings, *lines = confusion_table(outcomes, classes)
+    if project.flagging:
+        parts.append(_tag("p", "The table below goes by the tree's answers, not by the cut-off."))
     if project.score_follows_priors:
         parts.append(_tag("p", f"Below, “Calls right” goes {BY_PRIORS} too."))
     elif project.score and project.score.is_weighted:

@@ -73,7 +73,6 @@ class NumberScore:
     explained: float | None  # R squared; None if the unseen rows do not vary
     is_chance: bool
     is_weighted: bool
-    before_edits: bool = False
 
     @classmethod
     def of(cls, tree: Tree, unseen: Residuals) -> "NumberScore":

@@ -26,7 +26,6 @@ WHERE: dict[Basis, str] = {
     "test file": "on the test file",
 }
 BY_PRIORS = "by your class shares"
-BEFORE_EDITS = "not checked since you edited it"
 TOP_SHARE = 0.2
 
 
@@ -122,7 +121,6 @@ class Score:
     baseline: float  # what always answering the commonest class scores on these rows
     rarest: str
     rarest_found: float | None  # told only when priors or costs make `right` a poor summary
-    before_edits: bool = False  # the folds measured the tree as it was before it was edited
     # For the class that is looked for, if there is one:
     looking_for: str | None = None
     auc: float | None = None

@@ -118,12 +118,18 @@ class Gains:
 
 @dataclass(frozen=True)
 class Catch:
-    """What flagging did to unseen rows, by weight."""
+    """What flagging did to some rows, by weight."""
 
     hits: float
     false_alarms: float
     missed: float
     passed: float  # rightly left alone
+
+    @classmethod
+    def at(cls, count: int, hits: Floats, others: Floats) -> "Catch":
+        """From the weights so far, when 0, 1, 2... segments are flagged."""
+        caught = float(hits[count]), float(others[count])
+        return cls(*caught, float(hits[-1] - hits[count]), float(others[-1] - others[count]))
 
     @property
     def total(self) -> float:
@@ -135,7 +141,20 @@ class Catch:
 
     @property
     def recall(self) -> float:
-        return self.hits / (self.hits + self.missed)
+        return self.hits / (self.hits + self.missed) if self.hits else 0.0
+
+    @property
+    def accuracy(self) -> float:
+        return (self.hits + self.passed) / self.total
+
+    @property
+    def prevalence(self) -> float:
+        return (self.hits + self.missed) / self.total
+
+    @property
+    def baseline(self) -> float:
+        """The accuracy of flagging no row or every row, whichever is better."""
+        return max(self.prevalence, 1 - self.prevalence)
 
 
 @dataclass(frozen=True, eq=False)
@@ -181,12 +200,12 @@ class Flagging:
 
     @cached_property
     def catch(self) -> Catch | None:
-        if self.gains is None:
-            return None
-        hits, others = self._caught
-        caught = float(hits[self.count]), float(others[self.count])
-        left = float(hits[-1] - hits[self.count]), float(others[-1] - others[self.count])
-        return Catch(*caught, *left)
+        """On unseen rows."""
+        return Catch.at(self.count, *self._caught) if self.gains else None
+
+    @property
+    def training_catch(self) -> Catch:
+        return Catch.at(self.count, *self._caught_in_training)
 
     @property
     def profit(self) -> float | None:
@@ -197,10 +216,12 @@ class Flagging:
 
     @cached_property
     def _caught(self) -> tuple[Floats, Floats]:
-        """With no unseen rows, the training rows place the cut, but give no figures."""
+        """With no unseen rows, the training rows place the cut."""
+        return self.gains.at_cuts(self.segments) if self.gains else self._caught_in_training
+
+    @property
+    def _caught_in_training(self) -> tuple[Floats, Floats]:
         segments = self.segments
-        if self.gains is not None:
-            return self.gains.at_cuts(segments)
         hits = np.append(0, np.cumsum(segments.weights * segments.values))
         return hits, np.append(0, segments.weights.cumsum()) - hits
 
@@ -228,15 +249,26 @@ class Flagging:
         share = f"{words.percent(self.share)}{basis}"
         return f"Flags {which}: {words.count(self.rows, 'row')} ({share})."
 
+    def phrases(self, where: str) -> tuple[str, str]:
+        """What it finds and its accuracy, for the line that sums up a tree. It needs a `catch`."""
+        catch = self.catch
+        assert catch is not None
+        flags = f"the cut-off ({self.cut_off}) flags {words.percent(catch.flagged)}"
+        finds = f"finds {words.percent(catch.recall)} of all {self.segments.subject}"
+        guess = f"flagging {'every' if catch.prevalence > 0.5 else 'no'} row"
+        right, baseline = map(words.percent, (catch.accuracy, catch.baseline))
+        return f"{where}, {flags} and {finds}", f"{right} right; {guess} would get {baseline}"
+
     @property
     def sentences(self) -> list[str]:
         """What follows the headline."""
         catch = self.catch
-        if catch is None or self.gains is None:
-            return ["It takes unseen rows of both kinds to say what that finds."]
         if self.count == 0:
             return []
         subject = self.segments.subject
+        if catch is None or self.gains is None:
+            found = f"{words.percent(self.training_catch.recall)} of all {subject}"
+            return [f"On the training rows, which flatter it, that finds {found}."]
         # Rows that test the tree itself may fall into these segments more or less often.
         flagged = words.percent(catch.flagged)
         is_other = self.gains.is_by_segment and flagged != words.percent(self.share)

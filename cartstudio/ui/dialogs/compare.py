@@ -11,7 +11,6 @@ from cartstudio.diagram.tree.tree_diagram import TreeDiagram
 from cartstudio.diagram.tree.wording import Wording
 from cartstudio.project.comparing import Comparison
 from cartstudio.project.state import Project
-from cartstudio.tree.evaluation.scores import BEFORE_EDITS
 from cartstudio.tree.explain.setting_words import CHOICE_WORDS
 from cartstudio.ui.base.style import theme
 from cartstudio.ui.dialogs.dialog import Dialog
@@ -48,8 +47,8 @@ class _Side(QWidget):
             ", edited" if project.is_edited else ""
         )
         self.title.setText(f"{self._name}: {method}, {words.leaves(project.tree.leaf_count)}")
-        is_stale = project.score is not None and project.score.before_edits
-        self.score.setText(words.sentence(BEFORE_EDITS if is_stale else project.score_phrases[0]))
+        # The verdict compares the trees themselves, whose cut-offs may differ.
+        self.score.setText(words.sentence(project.with_cut_off(None).score_phrases[0]))
         self.canvas.setBackgroundBrush(QColor(theme().paper))
         self.canvas.extent = QRectF(0, 0, *diagram.layout.size)
         self.canvas.fit()

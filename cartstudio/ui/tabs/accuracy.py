@@ -12,7 +12,6 @@ from cartstudio.project.growth import Recipe
 from cartstudio.project.review import Review
 from cartstudio.tree.evaluation.charts import Chart
 from cartstudio.tree.evaluation.number_scores import training_explained
-from cartstudio.tree.evaluation.scores import BEFORE_EDITS, training_share
 from cartstudio.tree.explain.setting_words import how_rows_count
 from cartstudio.ui.base.jobs import Job, Runner
 from cartstudio.ui.commands.output import Output
@@ -98,26 +97,23 @@ class AccuracyPanel(Panel):
     def refresh(self, changed: Aspect) -> None:
         project = self._document.project
         score = project.score
-        if score is None:
+        if score is None and not project.is_edited:
             self.explain("The tree has not been checked on unseen rows yet.")
             return
         headline, *rest = project.score_phrases
-        if score.before_edits:
-            rest.insert(0, f"before that, {headline}")
-            headline = BEFORE_EDITS
         self.headline.setText(words.sentence(headline))
         tree = project.tree
         if tree.schema.target.is_number:
             training = f"it explains {words.percent(training_explained(tree))}"
         else:
-            training = f"{words.percent(training_share(tree))} right"
+            training = f"{words.percent(project.training_accuracy)} right"
         training += " on its own training rows, which flatters it"
         advice = []
-        if score.before_edits:
+        if score is None:
             advice.append("A test file scores an edited tree, as do rows held out before editing")
         if project.score_follows_priors:
             advice.append("All percentages and charts here follow your shares; counts do not")
-        elif score.is_weighted:
+        elif score and score.is_weighted:
             advice.append("All percentages and charts here go by weight; counts do not")
         told = [f"{words.sentence(part)}." for part in (*rest, training, *advice)]
         told = [*filter(None, [project.readability_note]), *told]
@@ -131,10 +127,17 @@ class AccuracyPanel(Panel):
         self._show_check(self._document.recipe)
         self.tables.follow(project)
         self.charts.follow(project)
+        self.charts.setVisible(score is not None)
         self._work_out()
 
     def _work_out(self) -> None:
         project = self._document.project
+        if project.score is None:
+            self._runner.cancel()
+            self.review = None
+            self.tables.show_review(None)
+            self.charts.show_chart(None, None)
+            return
         earlier = self.review
         wanted = self.tables.wanted.chosen
         kind = self.charts.kind.chosen

@@ -52,7 +52,7 @@ class ChartPane(QWidget):
     def follow(self, project: Project) -> None:
         self.kind.offer(_OF_NUMBERS if project.tree.schema.target.is_number else _OF_CLASSES)
 
-    def show_chart(self, review: Review, chart: Chart | None) -> None:
+    def show_chart(self, review: Review | None, chart: Chart | None) -> None:
         for view in filter(None, [self.view, self._enlarged]):
             view.show_review(review, chart)
         self.enlarge.setEnabled(chart is not None)

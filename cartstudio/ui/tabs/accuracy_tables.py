@@ -40,6 +40,7 @@ class TablePane(QWidget):
         self._classes: object = None
         self._resampled: Tree | None = None
         self._resampling_note = ""
+        self._without_review = ""
         self.kind = Choice("Table", least=12)
         self.kind.activated.connect(self._choose)
         self.wanted = Choice("Class for the figures and the chart")
@@ -75,6 +76,7 @@ class TablePane(QWidget):
         """Offer what suits this tree, and keep the user's choice while the classes stay."""
         target = project.tree.schema.target
         wanted = project.segments.wanted
+        self._without_review = "" if project.score else "No unseen rows have tested this tree."
         if (target.name, target.classes, wanted) != self._classes:
             self._classes = target.name, target.classes, wanted
             self.kind.offer([_FIGURES, *[_MATRIX] * (not target.is_number), _RECURRENCE])
@@ -90,17 +92,19 @@ class TablePane(QWidget):
             self._resample()
         self._arrange()
 
-    def show_review(self, review: Review) -> None:
+    def show_review(self, review: Review | None) -> None:
         self._review = review
-        lines = [figure.cells() for figure in review.figures]
+        lines = [figure.cells() for figure in review.figures] if review else []
         _fill(self.figures, lines, ["Figure", "Technical name", "Value", "95% interval"], [2], 1)
-        if isinstance(review.unseen, ScoredRows):
+        if review and isinstance(review.unseen, ScoredRows):
             classes = review.project.tree.schema.target.classes
             headings, *cells = confusion_table(review.unseen.outcomes, classes)
             self.matrix.cells.show(
                 len(cells), headings, lambda line, at: cells[line][at], range(1, len(headings))
             )
             self.matrix.fit_columns(is_sortable=False)
+        else:
+            self.matrix.cells.show(0, [], lambda *_: "")
         self._arrange()
 
     def _choose(self) -> None:
@@ -119,13 +123,12 @@ class TablePane(QWidget):
         if kind == "recurrence":
             busy = job and f"Growing on resampled rows… {job.fraction or 0:.0%}"
             self.note.setText(busy or self._resampling_note)
-        elif self._review is not None and kind == "figures":
+        elif self._review is None:
+            self.note.setText(self._without_review)
+        elif kind == "figures":
             self.note.setText(self._review.basis)
-        elif self._review is not None:
-            project = self._review.project
-            is_stale = project.score is not None and project.score.before_edits
-            about = ", before your edits" * is_stale
-            about += ", by the tree's answers" * (project.flagging is not None)
+        else:
+            about = ", by the tree's answers" * (self._review.project.flagging is not None)
             self.note.setText(f"Unseen rows{about}. Click a count to pick them.")
 
     # Recurrence

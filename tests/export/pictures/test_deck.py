@@ -34,7 +34,7 @@ from tests.tables import mixed_table, penguins
 
 pytestmark = pytest.mark.usefixtures("qapp")
 DECK = ExportOptions("deck")
-FINDING = "One segment holds 15% of the rows and 50% of all y = yes"
+FINDING = "One segment holds 15% of the rows and 50% of all y = yes, on unseen rows"
 
 
 def plans():
@@ -100,9 +100,13 @@ def test_the_master_is_16_by_9_throughout(churn, tmp_path):
 
 def test_the_finding_follows_the_cut_off_and_never_flatters(churn):
     wider = churn.with_cut_off(CutOff("share", 0.5))
-    assert finding(wider) == "Two segments hold 50% of the rows and 92% of all y = yes"
+    assert (
+        finding(wider) == "Two segments hold 50% of the rows and 92% of all y = yes, on unseen rows"
+    )
     noisy = plans().assign(noise=np.random.default_rng(0).random(1000))
-    assert finding(project_of(noisy, prune="none")).startswith("On rows it had not seen, the")
+    overgrown = project_of(noisy, prune="none").with_cut_off(CutOff("share", 0.15))
+    assert overgrown.flagging.catch.recall < overgrown.flagging.training_catch.recall - 0.1
+    assert f"and {overgrown.flagging.catch.recall:.0%} of all" in finding(overgrown)
     noise = project_of(noisy.drop(columns="plan"), prune="none")
     assert finding(noise) == "The tree predicts y no better than chance"
 
@@ -111,13 +115,17 @@ def test_a_few_extreme_rows_do_not_make_a_numbers_headline():
     size = np.repeat([1, 2, 3, 4], [880, 100, 20, 50])
     price = np.array([0, 100, 200, 900, np.nan])[size] + np.tile([-1, 1], 525)
     project = project_of(pd.DataFrame({"size": size, "y": price}), outcome="number")
-    assert finding(project).startswith("In the 2 highest segments (12% of rows), y averages 31")
+    assert finding(project).startswith(
+        "In the 2 highest segments (12% of the training rows), y averages 31"
+    )
     assert "50 rows with no outcome were left out" in methods_paragraph(project)
 
 
 def test_a_number_has_its_means_and_its_predictions_against_the_truth(prices, tmp_path):
     tree, segments, chart, _, method = deck_of(prices, tmp_path).slides
-    assert tree.shapes.title.text.endswith("(25% of rows), y averages 500, against 200 overall")
+    assert tree.shapes.title.text.endswith(
+        "(25% of the training rows), y averages 500, against 200 overall"
+    )
     assert cells_of(segments)[1][2:4] == ["50", "500"]
     assert sorted(series_of(chart)["Tree"]) == sorted(prices.data.outcomes)
     assert "mean absolute error" in dict(cells_of(method))["Validation"]

@@ -239,7 +239,8 @@ def test_a_save_or_a_drag_during_the_first_look_is_not_misplaced(user, gate, mon
     assert user.window.isWindowModified()
     user.space.document.edit("Prune", lambda editor: editor.prune(1), drag)
     user.settle()
-    assert "before that, 97% right" in user.summary
+    assert user.project.is_edited
+    assert not user.project.is_unchecked
 
 
 @pytest.mark.parametrize("values", [[0, 1e-320, 2e-320], [-1.7e308, 1, 1.7e308], [np.nan, 5, 5]])
