@@ -66,6 +66,9 @@ class AccuracyPanel(Panel):
         self.check.activated.connect(self._choose_check)
         self.tables = TablePane(state)
         self.charts = ChartPane(state.document, output)
+        policy = self.charts.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)  # so that an edit moves nothing
+        self.charts.setSizePolicy(policy)
         self.tables.wanted.activated.connect(self._work_out)
         self.charts.kind.activated.connect(self._work_out)
         story = Scroller(stack(self.headline, self.leak, self.leave_out, self.details, STRETCH))
@@ -107,6 +110,7 @@ class AccuracyPanel(Panel):
             training = f"it explains {words.percent(training_explained(tree))}"
         else:
             training = f"{words.percent(project.training_accuracy)} right"
+            training += " at your cut-off," * (project.flagging is not None)
         training += " on its own training rows, which flatters it"
         advice = []
         if score is None:
