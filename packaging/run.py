@@ -56,7 +56,7 @@ TASKS = {
     "check-databases": (
         "test,databases",
         "run the SQL on PostgreSQL and Spark",
-        ["pytest tests/export/code/test_one_answer.py --databases --timeout=3000"],
+        ["pytest tests/export/code --databases --timeout=3000"],
     ),
     "test-lowest": ("", "run the tests on the oldest libraries", ["python packaging/lowest.py"]),
     "benchmark": ("test,benchmark", "print the speed table", ["python -m tests.benchmarks"]),

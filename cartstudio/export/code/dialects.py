@@ -1,30 +1,50 @@
-"""How each database is told to take a cell of any type, and what it cannot take."""
+"""How each database is told to read a cell, and what it cannot take."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 
 @dataclass(frozen=True)
 class Dialect:
-    """The templates, in which {x} is a column or a text, are what `value_steps.py` starts from."""
+    """In the templates, {x} is a column or an expression."""
 
     sqlglot_name: str
-    text: str  # a column of any type as text; a date as 2024-12-31 23:59:59
-    one_space: str  # text with each run of white space as one space
-    stored: str  # a column of a numeric type as a finite double, and any other as NULL
-    number: str  # text such as -12.5e3 as a finite double, and any other as NULL
+    _: KW_ONLY
+    text: str  # a column of any type as text
+    number: str  # text such as -12.5e3 as a double, and any other as NULL
     # Joins some {values} to each row as {name}. Without it they go in a subquery.
     join: str | None
     floor: str = "FLOOR({x})"
+    collation: str = ""  # makes a text's case count, where it otherwise would not
     most_levels: int = 20  # of CASE within CASE
     most_characters: int | None = None
     tells_case: bool = False  # whether "Age" and "age" can be two columns
+    name_bytes: int | None = None  # a longer name is silently cut to this
 
 
-def _replacing_spaces(character: str) -> str:
-    """For databases without regular expressions. It shortens runs of up to eight."""
+@dataclass(frozen=True, kw_only=True)
+class AnyTypeDialect(Dialect):
+    """A database that the tests run, so that its SQL can be trusted to parse raw text."""
+
+    one_space: str  # text with each run of white space as one space
+    stored: str  # a column of a numeric type as a finite double, and any other as NULL
+
+
+@dataclass(frozen=True, kw_only=True)
+class TypedDialect(Dialect):
+    """A database that the tests cannot run, which gets plain SQL on typed columns."""
+
+    double: str  # the name of the type
+    timestamp: str  # the name of the type for a date and time with no zone
+    elapsed: str  # each {unit} from {start} to {end}, which are both of one {type}
+    date_part: str = "EXTRACT({part} FROM {x})"
+    has_nan: bool = True  # and infinity
+
+
+def _replacing_spaces() -> str:
+    """SQLite has no regular expressions. This shortens runs of up to eight."""
     text = "{x}"
     for code in (9, 10, 13, 160):
-        text = f"REPLACE({text}, {character}({code}), ' ')"
+        text = f"REPLACE({text}, CHAR({code}), ' ')"
     for _ in range(3):
         text = f"REPLACE({text}, '  ', ' ')"
     return text
@@ -34,11 +54,11 @@ _LATERAL = "CROSS JOIN LATERAL (\n  SELECT\n{values}\n) AS {name}"
 # The exponent is kept below 300, as PostgreSQL stops the whole query at an overflow.
 _NUMBER = "^[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)(e[-+]?[0-2]?[0-9]?[0-9])?$"
 
-SPOKEN = {
-    "sqlite": Dialect(
+SPOKEN: dict[str, AnyTypeDialect | TypedDialect] = {
+    "sqlite": AnyTypeDialect(
         "sqlite",
         text="CAST({x} AS TEXT) COLLATE BINARY",
-        one_space=_replacing_spaces("CHAR"),
+        one_space=_replacing_spaces(),
         stored="CASE WHEN TYPEOF({x}) IN ('integer', 'real') AND ABS(CAST({x} AS REAL)) < 9e999 "
         "THEN CAST({x} AS REAL) END",
         # Comparing with a cast converts text only if the whole of it is a number.
@@ -48,7 +68,7 @@ SPOKEN = {
         floor="(CAST({x} AS INTEGER) - ({x} < CAST({x} AS INTEGER)))",  # FLOOR is an option
         most_levels=13,  # before version 3.46 the parser's stack holds 100 entries
     ),
-    "postgres": Dialect(
+    "postgres": AnyTypeDialect(
         "postgres",
         text="CAST({x} AS TEXT)",
         one_space=r"REGEXP_REPLACE({x}, '[\s\u00a0]+', ' ', 'g')",
@@ -60,19 +80,9 @@ SPOKEN = {
         # OFFSET keeps the planner from working a value out again wherever it is used.
         join="CROSS JOIN LATERAL (\n  SELECT\n{values}\n  OFFSET 0\n) AS {name}",
         tells_case=True,
+        name_bytes=63,
     ),
-    "sqlserver": Dialect(
-        "tsql",
-        text="CONVERT(NVARCHAR(4000), {x}, 121) COLLATE Latin1_General_100_BIN2",
-        one_space=_replacing_spaces("NCHAR"),
-        stored="CASE WHEN SQL_VARIANT_PROPERTY(TRY_CAST({x} AS SQL_VARIANT), 'BaseType') IN "
-        "('tinyint', 'smallint', 'int', 'bigint', 'decimal', 'numeric', 'real', 'float', 'money', "
-        "'smallmoney') THEN TRY_CAST(TRY_CAST({x} AS SQL_VARIANT) AS FLOAT) END",
-        number="CASE WHEN {x} LIKE '%[0-9]%' THEN TRY_CAST({x} AS FLOAT) END",
-        join="CROSS APPLY (\n  SELECT\n{values}\n) AS {name}",
-        most_levels=10,
-    ),
-    "duckdb": Dialect(
+    "duckdb": AnyTypeDialect(
         "duckdb",
         text="CAST({x} AS VARCHAR)",
         one_space=r"REGEXP_REPLACE({x}, '[\s\pZ]+', ' ', 'g')",
@@ -81,29 +91,7 @@ SPOKEN = {
         number="CASE WHEN ISFINITE(TRY_CAST({x} AS DOUBLE)) THEN TRY_CAST({x} AS DOUBLE) END",
         join=_LATERAL,
     ),
-    "snowflake": Dialect(
-        "snowflake",
-        text="TO_VARCHAR({x})",
-        one_space=r"REGEXP_REPLACE({x}, '[\\s\u00a0]+', ' ')",
-        stored="CASE WHEN ABS(AS_DOUBLE(TO_VARIANT({x}))) < CAST('inf' AS DOUBLE) "
-        "THEN AS_DOUBLE(TO_VARIANT({x})) END",
-        number="CASE WHEN ABS(TRY_TO_DOUBLE({x})) < CAST('inf' AS DOUBLE) "
-        "THEN TRY_TO_DOUBLE({x}) END",
-        join=_LATERAL,
-        tells_case=True,
-    ),
-    "bigquery": Dialect(
-        "bigquery",
-        text="CAST({x} AS STRING)",
-        one_space=r"REGEXP_REPLACE({x}, r'[\s\pZ]+', ' ')",
-        # In JSON, text and dates are in quotes, and so no number.
-        stored="SAFE_CAST(TO_JSON_STRING({x}) AS FLOAT64)",
-        number="CASE WHEN ABS(SAFE_CAST({x} AS FLOAT64)) < CAST('inf' AS FLOAT64) "
-        "THEN SAFE_CAST({x} AS FLOAT64) END",
-        join="CROSS JOIN UNNEST([STRUCT(\n{values}\n)]) AS {name}",
-        most_characters=1_024_000,
-    ),
-    "spark": Dialect(
+    "spark": AnyTypeDialect(
         "spark",
         text="CAST({x} AS STRING)",
         one_space=r"REGEXP_REPLACE({x}, '[\\s\\p{{Z}}]+', ' ')",
@@ -111,5 +99,38 @@ SPOKEN = {
         "AND CAST({x} AS STRING) RLIKE '[0-9]' THEN TRY_CAST(CAST({x} AS STRING) AS DOUBLE) END",
         number=f"CASE WHEN {{x}} RLIKE '{_NUMBER}' THEN TRY_CAST({{x}} AS DOUBLE) END",
         join=_LATERAL,
+    ),
+    "sqlserver": TypedDialect(
+        "tsql",
+        text="CAST({x} AS NVARCHAR(4000))",
+        number="TRY_CAST({x} AS DOUBLE PRECISION)",
+        double="DOUBLE PRECISION",
+        timestamp="DATETIME2",
+        elapsed="DATEDIFF_BIG({unit}, {start}, {end})",
+        date_part="DATEPART({part}, {x})",
+        has_nan=False,
+        join="CROSS APPLY (\n  SELECT\n{values}\n) AS {name}",
+        collation=" COLLATE Latin1_General_100_BIN2",
+        most_levels=10,
+    ),
+    "snowflake": TypedDialect(
+        "snowflake",
+        text="CAST({x} AS VARCHAR)",
+        number="TRY_CAST(CAST({x} AS VARCHAR) AS DOUBLE)",  # TRY_CAST takes only text
+        double="DOUBLE",
+        timestamp="TIMESTAMP_NTZ",
+        elapsed="DATEDIFF({unit}, {start}, {end})",
+        join=_LATERAL,
+        tells_case=True,
+    ),
+    "bigquery": TypedDialect(
+        "bigquery",
+        text="CAST({x} AS STRING)",
+        number="SAFE_CAST(CAST({x} AS STRING) AS FLOAT64)",  # a BOOL has no cast to FLOAT64
+        double="FLOAT64",
+        timestamp="DATETIME",
+        elapsed="{type}_DIFF({end}, {start}, {unit})",
+        join="CROSS JOIN UNNEST([STRUCT(\n{values}\n)]) AS {name}",
+        most_characters=1_024_000,
     ),
 }

@@ -1,14 +1,15 @@
 """The routing rule as questions that another program can ask, for SQL and for formulas."""
 
 import math
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from cartstudio.data.values import blank_markers
 from cartstudio.data.values.spelling import spelling_key
-from cartstudio.tree.core.columns import Column
+from cartstudio.tree.core.columns import Column, number_text
 from cartstudio.tree.core.kernels.records import Record
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.conditions import narrowed
@@ -16,6 +17,7 @@ from cartstudio.tree.explain.conditions import narrowed
 UNREADABLE = "{} could not be read"
 NEVER_SEEN = "{} has a value that the tree has never seen"
 MOST_NOTE_CHARACTERS = 4000  # of a row's notes together
+_CODE = re.compile(r"-?[0-9]{1,15}(\.[0-9]+)?")
 
 
 @dataclass(frozen=True)
@@ -80,10 +82,7 @@ class Spellings:
     @classmethod
     def of(cls, column: Column) -> "Spellings":
         lookup = column.lookup
-        known = dict(lookup.exact)
-        for typed in column.reading.spellings:
-            if not np.isnan(code := lookup.find(typed)):
-                known[typed] = int(code)
+        known = training_spellings(column)
         loose: dict[str, int] = {}
         for text, code in (*known.items(), *lookup.spellings()):
             for form in _lower_forms(text):
@@ -93,11 +92,28 @@ class Spellings:
             for text, code in known.items()
             if any(loose[form] != code for form in _lower_forms(text)) or not text.isprintable()
         }
-        blanks = list(
-            filter(lookup.is_blank, (*blank_markers.USUAL, *column.reading.blank_markers))
-        )
+        blanks = blank_spellings(column)
         exact |= {marker: None for marker in blanks if marker.lower() in loose}  # NA beside Na
         return cls(exact, loose, list(dict.fromkeys(["", *map(str.lower, blanks)])))
+
+
+def training_spellings(column: Column) -> dict[str, int]:
+    """The code of each text that the training file had for a category."""
+    known = dict(column.lookup.exact)
+    for typed in column.reading.spellings:
+        if not np.isnan(code := column.lookup.find(typed)):
+            known[typed] = int(code)
+    return known
+
+
+def blank_spellings(column: Column) -> list[str]:
+    markers = (*blank_markers.USUAL, *column.reading.blank_markers)
+    return list(filter(column.lookup.is_blank, markers))
+
+
+def plain_codes(texts: Iterable[str]) -> list[str]:
+    """The texts that are a number written the shortest way, which a double holds exactly."""
+    return [text for text in texts if _CODE.fullmatch(text) and number_text(float(text)) == text]
 
 
 def _lower_forms(text: str) -> list[str]:

@@ -2,27 +2,20 @@
 
 import math
 import re
-from collections.abc import Iterable
 
 from cartstudio import words
 from cartstudio.data.preparing.replaying import raw_readings
 from cartstudio.errors import CartStudioError
-from cartstudio.export.code.dialects import SPOKEN
+from cartstudio.export.code.dialects import SPOKEN, TypedDialect
 from cartstudio.export.code.questions import Among, Cut, Question, questions_at
-from cartstudio.export.code.sql_values import CleanValues, Quoter
+from cartstudio.export.code.sql_any_type import AnyTypeValues
+from cartstudio.export.code.sql_typed import TypedValues
+from cartstudio.export.code.sql_values import CleanValues, Quoter, exact_number
 from cartstudio.export.options import DIALECTS, ExportOptions
 from cartstudio.progress import Progress
 from cartstudio.project.added_columns import free_names
 from cartstudio.project.new_row_filter import NewRowFilter
 from cartstudio.project.state import Project
-from cartstudio.tree.core.columns import Column, number_text
-
-_HEADER = """\
--- A {kind} tree of {leaves} for {dialect}, from CART Studio.
--- Values are read as the training file wrote them, or as numeric and date types. A row with a
--- value that cannot be read gets no prediction, and its note names the column.
-"""
-_EXACT_DIGITS = 15
 
 
 def sql_text(
@@ -50,15 +43,20 @@ class _Query:
         self.quoter = Quoter(self.dialect)
         self.name = self.quoter.name
         self.literal = self.quoter.literal
+        self.values: CleanValues = (
+            TypedValues(self.dialect, progress, self.tree)
+            if isinstance(self.dialect, TypedDialect)
+            else AnyTypeValues(self.dialect, progress)
+        )
 
     def text(self, table: str) -> str:
-        self._refuse_clashing_names()
         taken = [*self.readings, *(column.name for column in self.columns)]
         used = [self.columns[at] for at in self.tree.used_columns]
-        values = CleanValues(used, self.scope, self.quoter, self.progress)
-        note = values.note() if used or self.scope else "NULLIF('', '')"
+        values = self.values
+        values.read(used, self.scope)
+        self._refuse_clashing_names()
         is_unreadable = "\n      OR ".join(values.unreadable)
-        added = {"note": note, "prediction": self._case(self._literals(), is_unreadable)}
+        added = {"note": values.note(), "prediction": self._case(self._literals(), is_unreadable)}
         if self.flagging:
             flags = [str(int(flag)) for flag in self.flagging.is_flagged]
             flagged = self._case(flags, is_unreadable)
@@ -69,8 +67,10 @@ class _Query:
             for expression, name in zip(added.values(), names, strict=True)
         )
         kind = "regression" if self.tree.schema.target.is_number else "classification"
+        leaves = words.leaves(self.tree.leaf_count)
+        title = f"A {kind} tree of {leaves} for {self.title}, from CART Studio."
         text = (
-            _HEADER.format(kind=kind, leaves=words.leaves(self.tree.leaf_count), dialect=self.title)
+            "".join(map(_comment, [title, *values.expected()]))
             + self._filter_comment()
             + "SELECT\n"
             + ",\n".join(["  d.*", *lines])
@@ -83,17 +83,19 @@ class _Query:
         return text
 
     def _filter_comment(self) -> str:
-        """On one line, with nothing that a client would take for an escape or a variable."""
-        text = " ".join(self.filter_text.split()).replace("\\", "/").replace("$", "$ ")
-        return f"-- It is for {text}. Other rows get a note, and no flag.\n" if text else ""
+        text = self.filter_text
+        return _comment(f"It is for {text}. Other rows get a note, and no flag.") if text else ""
 
     def _refuse_clashing_names(self) -> None:
         seen: dict[str, str] = {}
-        for name in (self.columns[at].name for at in self.tree.used_columns):
-            if seen.setdefault(name.lower(), name) != name and not self.dialect.tells_case:
+        for name in self.values.headings:
+            key = name if self.dialect.tells_case else name.lower()
+            # A character that the limit cuts through is dropped whole.
+            key = key.encode()[: self.dialect.name_bytes].decode(errors="ignore")
+            if seen.setdefault(key, name) != name:
                 raise CartStudioError(
-                    f"{self.title} cannot tell the columns {seen[name.lower()]} and {name} apart; "
-                    "rename one of them."
+                    f"{self.title} cannot tell the columns {seen[key]} and {name} apart; "
+                    "rename one of them in the file."
                 )
 
     def _too_large(self, limit: str) -> CartStudioError:
@@ -108,19 +110,22 @@ class _Query:
         """A split's deepest branch goes on in the same CASE, so even a long chain stays flat."""
         tree = self.tree
         last = self._deepest_children()
+        only = self._only_answers(answers)
+        if only[0] is not None and is_unreadable:
+            return f"CASE WHEN {is_unreadable} THEN NULL ELSE {only[0]} END"
         lines = []
         waiting: list[tuple[str, int | None, int]] = [("", 0, 1)]  # opening, node, indent
         while waiting:
             opening, node, indent = waiting.pop()
             line = "  " * indent + opening
-            if node is None or tree.is_leaf[node]:
-                lines.append(line if node is None else line + answers[node])
+            if node is None or only[node] is not None:
+                lines.append(line if node is None else f"{line}{only[node]}")
                 continue
             lines.append(f"{line}CASE")
             if node == 0 and is_unreadable:
                 lines.append(f"    WHEN {is_unreadable} THEN NULL")
             steps: list[tuple[str, int | None, int]] = []
-            while not tree.is_leaf[node]:
+            while only[node] is None:
                 self.progress.report("Writing the SQL", len(lines) / tree.size / 2)
                 for question in questions_at(tree, node, last[node]):
                     steps.append((f"WHEN {self._ask(question)} THEN ", question.child, indent + 1))
@@ -128,12 +133,22 @@ class _Query:
             waiting += reversed([*steps, ("ELSE ", node, indent + 1), ("END", None, indent)])
         return "\n".join(lines).lstrip()
 
+    def _only_answers(self, answers: list[str]) -> list[str | None]:
+        """For each node, the answer that all its leaves give; None if they differ."""
+        tree = self.tree
+        only: list[str | None] = list(answers)
+        for node in reversed(range(tree.size)):
+            if not tree.is_leaf[node]:
+                below = {only[child] for child in tree.children(node)}
+                only[node] = below.pop() if len(below) == 1 else None
+        return only
+
     def _literals(self) -> list[str]:
         """Each node's prediction."""
         tree = self.tree
         target = tree.schema.target
         if target.is_number:
-            return [_exact(mean) for mean in tree.mean_value.prediction.tolist()]
+            return [exact_number(mean) for mean in tree.mean_value.prediction.tolist()]
         is_mixed = len({type(label) for label in target.labels} - {float}) > 1
         labels = [self.literal(each) for each in (target.classes if is_mixed else target.labels)]
         return [labels[at] for at in tree.class_value.prediction.tolist()]
@@ -170,31 +185,24 @@ class _Query:
             return f"CASE {verdicts} ELSE {int(question.otherwise)} END = 1"
         if not question.otherwise:
             return self._condition(own, True) or "1 = 0"
-        value = self._value(own)
-        if isinstance(own, Cut):
-            yes = self._condition(own, True)
-        else:
-            yes = f"{value} NOT IN ({self._categories(own, own.no)})" if own.no else "1 = 1"
-        return f"{yes} OR {value} IS NULL" if yes else f"{value} IS NULL"
+        column = self.columns[own.column]
+        if isinstance(own, Among):
+            return self.values.not_among(column, own.no) if own.no else "1 = 1"
+        is_blank = f"{self.values.value(column)} IS NULL"
+        yes = self._condition(own, True)
+        return f"{yes} OR {is_blank}" if yes else is_blank
 
     def _condition(self, check: Cut | Among, says: bool) -> str | None:
         """Holds for the values of which the check says this; None if there are none."""
-        value = self._value(check)
+        column = self.columns[check.column]
         if isinstance(check, Among):
             codes = check.yes if says else check.no
-            return f"{value} IN ({self._categories(check, codes)})" if codes else None
+            return self.values.among(column, codes) if codes else None
+        value = self.values.value(column)
         is_low = check.yes_if_low == says
         if math.isinf(check.threshold):
             return f"{value} IS NOT NULL" if is_low else None
-        threshold = _threshold(self.columns[check.column], check.threshold)
-        return f"{value} {'<=' if is_low else '>'} {threshold}"
-
-    def _value(self, check: Cut | Among) -> str:
-        return f"v.{self.name(self.columns[check.column].name)}"
-
-    def _categories(self, check: Among, codes: Iterable[int]) -> str:
-        names = self.columns[check.column].categories
-        return ", ".join(self.literal(names[code]) for code in codes)
+        return f"{value} {'<=' if is_low else '>'} {self.values.threshold(column, check.threshold)}"
 
     def _table(self, table: str) -> str:
         """Plain names stay unquoted, so that the database folds their case as it usually does."""
@@ -210,13 +218,7 @@ class _Query:
         )
 
 
-def _threshold(column: Column, threshold: float) -> str:
-    if column.kind != "number":  # counted in days or seconds
-        return f"{number_text(threshold)}e0 /* {column.show(threshold)} */"
-    return _exact(threshold)
-
-
-def _exact(number: float) -> str:
-    text = number_text(number)
-    # Without an exponent it is read as a decimal, and long decimals are converted inexactly.
-    return f"{text}e0" if len(text) > _EXACT_DIGITS and "e" not in text else text
+def _comment(text: str) -> str:
+    """On one line, with nothing that a client would take for an escape or a variable."""
+    line = " ".join(text.split()).replace("\\", "/").replace("$", "$ ")
+    return f"-- {line}\n"

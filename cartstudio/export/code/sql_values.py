@@ -1,8 +1,9 @@
 """The part of a query that reads each raw value, in stages that each build on the last."""
 
 import re
+from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import count
 
@@ -21,10 +22,22 @@ from cartstudio.export.code.derived_steps import (
     tree_places,
 )
 from cartstudio.export.code.dialects import Dialect
-from cartstudio.export.code.questions import MOST_NOTE_CHARACTERS, NEVER_SEEN, UNREADABLE, Spellings
-from cartstudio.export.code.value_steps import blank_texts, steps_for, tick_steps
+from cartstudio.export.code.questions import MOST_NOTE_CHARACTERS, NEVER_SEEN
 from cartstudio.progress import Progress
-from cartstudio.tree.core.columns import Column
+from cartstudio.tree.core.columns import Column, number_text
+
+_ALIAS_LETTERS = 20
+_EXACT_DIGITS = 15
+
+
+def exact_number(number: float) -> str:
+    text = number_text(number)
+    # Without an exponent it is read as a decimal, and long decimals are converted inexactly.
+    return f"{text}e0" if len(text) > _EXACT_DIGITS and "e" not in text else text
+
+
+def heading_of(column: Column) -> str:
+    return column.reading.heading or column.name
 
 
 class Quoter:
@@ -50,18 +63,12 @@ class Quoter:
         return text.replace("${", "$\\{") if self.dialect.sqlglot_name == "spark" else text
 
 
-class CleanValues:
-    """The last stage, `v`, has each column under its own name, and NULL for a blank."""
+class CleanValues(ABC):
+    """The last stage, `v`, has each of the tree's columns. Subclasses read the raw cells."""
 
-    def __init__(
-        self,
-        columns: Sequence[Column],
-        scope: Derivation | None,
-        quoter: Quoter,
-        progress: Progress,
-    ) -> None:
-        self._quoter = quoter
-        self._dialect = quoter.dialect
+    def __init__(self, dialect: Dialect, progress: Progress) -> None:
+        self._quoter = Quoter(dialect)
+        self._dialect = dialect
         self._progress = progress
         self._stages: dict[int, list[str]] = defaultdict(list)
         self._stage_of: dict[str, int] = {}
@@ -69,19 +76,47 @@ class CleanValues:
         self.unreadable: list[str] = []  # conditions under which a row gets no class
         self._notes: list[tuple[str, str]] = []  # (condition, what to say)
         self._numbers = count(1)
-        self._quantities: dict[tuple[str, str], str] = {}
-        # SQL Server's usual collations ignore case.
-        is_tsql = self._dialect.sqlglot_name == "tsql"
-        self._collation = " COLLATE Latin1_General_100_BIN2" if is_tsql else ""
-        for column in columns:
-            self._add_column(column)
+        self._aliases: dict[str, str] = {}
+        self.headings: list[str] = []  # of the table's columns that are read
+
+    def read(self, columns: Sequence[Column], scope: Derivation | None) -> None:
+        for at, column in enumerate(columns, start=1):
+            # Databases cut or refuse a long name, so the number is what tells aliases apart.
+            start = "_".join(re.findall("[a-z0-9]+", column.name.lower()))[:_ALIAS_LETTERS]
+            alias = self._aliases[column.name] = f"c{at}_{start}".rstrip("_")
+            value = self._column(column)
+            self._final.append(f"{value} AS {alias}")
         if scope:
             is_inside = self._reference(self._derived(scope, is_needed=False))
             self._note("cart_outside", f"{is_inside} = 0", OUTSIDE)
             self._final.append(f"{is_inside} AS cart_inside")
 
+    def value(self, column: Column) -> str:
+        """How the tree refers to a column."""
+        return f"v.{self._aliases[column.name]}"
+
+    def among(self, column: Column, codes: Collection[int]) -> str:
+        """Holds for these categories."""
+        return f"{self.value(column)} IN ({self._categories(column, codes)})"
+
+    def not_among(self, column: Column, codes: Collection[int]) -> str:
+        """Holds for every other value, and for a blank."""
+        value = self.value(column)
+        return f"{value} NOT IN ({self._categories(column, codes)}) OR {value} IS NULL"
+
+    def threshold(self, column: Column, threshold: float) -> str:
+        if column.kind != "number":  # counted in days or seconds
+            return f"{number_text(threshold)}e0 /* {column.show(threshold)} */"
+        return exact_number(threshold)
+
+    @abstractmethod
+    def expected(self) -> list[str]:
+        """The lines of a comment on what the table must hold."""
+
     def note(self) -> str:
         """Why a row has no class, or which of its values the tree has never seen."""
+        if not self._notes:
+            return "NULLIF('', '')"  # a NULL whose type is text
         literal = self._quoter.literal
         parts = [
             f"CASE WHEN {condition} THEN {literal(f'; {text}')} ELSE '' END"
@@ -130,16 +165,13 @@ class CleanValues:
         return f"s{self._stage_of[name]}.{name}" if self._dialect.join else name
 
     def _source(self, column: Column) -> str:
-        heading = column.reading.heading or column.name
+        heading = heading_of(column)
+        self.headings.append(heading)
         if heading != heading.strip(" ") and self._dialect.sqlglot_name == "duckdb":
             # DuckDB trims a CSV file's headings as it loads them, but not those of other sources.
             pattern = self._quoter.literal(f"^ *{re.escape(heading.strip(' '))} *$")
             return f"(SELECT COLUMNS({pattern}) FROM (SELECT UNNEST(d)))"
         return f"d.{self._quoter.name(heading)}"
-
-    def _tidy_text(self, column: Column) -> str:
-        text = self._dialect.text.format(x=self._source(column))
-        return f"COALESCE(LOWER(TRIM({self._dialect.one_space.format(x=text)})), '')"
 
     def _new_prefix(self) -> str:
         return f"cart{next(self._numbers)}_"
@@ -150,19 +182,30 @@ class CleanValues:
         self._notes.append((f"v.{name} = 1", text))
         return self._notes[-1][0]
 
-    def _add_column(self, column: Column) -> None:
-        raw = as_in_file(column)
-        if derivation := raw.reading.derivation:
-            value = self._derived(derivation)
-            if column.has_categories:
-                value = self._named(column, self._matched(value, tree_places(column, derivation)))
-        elif column.has_categories:
-            prefix = self._new_prefix()
-            value, is_unseen = self._category(raw, column.categories, prefix)
-            self._note(f"{prefix}unseen", is_unseen, NEVER_SEEN.format(column.name))
-        else:
-            value = self._quantity(raw)
-        self._final.append(f"{self._reference(value)} AS {self._quoter.name(column.name)}")
+    def _categories(self, column: Column, codes: Collection[int]) -> str:
+        return ", ".join(self._quoter.literal(column.categories[code]) for code in codes)
+
+    def _column(self, column: Column) -> str:
+        """An expression for one of the tree's columns."""
+        derivation = as_in_file(column).reading.derivation
+        if derivation is None:
+            return self._raw_column(column)
+        value = self._derived(derivation)
+        if column.has_categories:
+            value = self._named(column, self._matched(value, tree_places(column, derivation)))
+        return self._reference(value)
+
+    @abstractmethod
+    def _raw_column(self, column: Column) -> str:
+        """As `_column`, for one that was at most renamed."""
+
+    @abstractmethod
+    def _place(self, column: Column) -> tuple[str, str]:
+        """The names of a raw category as `derived_steps` wants it, and of its text."""
+
+    @abstractmethod
+    def _quantity(self, column: Column, is_needed: bool) -> str:
+        """The name of its value. With `is_needed`, an unreadable one stops the prediction."""
 
     def _named(self, column: Column, place: str) -> str:
         """A prepared category's text."""
@@ -171,7 +214,7 @@ class CleanValues:
         self._note(f"{prefix}unseen", f"{found} = 0", NEVER_SEEN.format(column.name))
         names = enumerate(map(self._quoter.literal, column.categories), start=1)
         cases = " ".join(f"WHEN {at} THEN {name}" for at, name in names)
-        value = f"CASE {found} {cases} END{self._collation}" if cases else "NULL"
+        value = f"CASE {found} {cases} END{self._dialect.collation}" if cases else "NULL"
         self._add(f"{prefix}category", value, self._stage_of[place] + 1)
         return f"{prefix}category"
 
@@ -207,33 +250,6 @@ class CleanValues:
         self._add(found, expression, self._stage_of[name] + 1)
         return found
 
-    def _place(self, column: Column) -> tuple[str, str]:
-        """A raw category as `derived_steps` wants it, and its text."""
-        prefix = self._new_prefix()
-        name, is_unseen = self._category(column, range(1, len(column.categories) + 1), prefix)
-        place = f"CASE WHEN {is_unseen} THEN 0 ELSE {self._reference(name)} END"
-        self._add(f"{prefix}place", place, self._stage_of[name] + 1)
-        return f"{prefix}place", prefix + ("value" if column.reading.tick else "text")
-
-    def _quantity(self, column: Column, is_needed: bool = True) -> str:
-        """With `is_needed`, a row in which it cannot be read gets no prediction."""
-        if known := self._quantities.get((column.name, column.kind)):
-            return known
-        prefix = self._new_prefix()
-        text = self._add(f"{prefix}text", self._tidy_text(column))
-        steps = steps_for(column, stores_serials=False)
-        if any(each.name == "stored" for s in steps.values() for each in s.find_all(exp.Column)):
-            self._add(f"{prefix}stored", self._dialect.stored.format(x=self._source(column)))
-        value = self._add_steps(steps, prefix)
-        understood = self._reference(f"{prefix}understood") if "understood" in steps else value
-        if is_needed:
-            blanks = ", ".join(map(self._quoter.literal, blank_texts(column.reading)))
-            condition = f"{understood} IS NULL AND {text} NOT IN ({blanks})"
-            note = UNREADABLE.format(column.name)
-            self.unreadable.append(self._note(f"{prefix}unreadable", condition, note))
-        self._quantities[column.name, column.kind] = f"{prefix}value"
-        return f"{prefix}value"
-
     def _add_steps(self, steps: Mapping[str, exp.Expr], prefix: str) -> str:
         """Returns how to refer to the last."""
         for name, step in steps.items():
@@ -257,48 +273,3 @@ class CleanValues:
             if text is not None:
                 node.replace(exp.Var(this=text))
         return self._quoter.write(whole.this)
-
-    def _category(
-        self, column: Column, results: Sequence[str | int], prefix: str
-    ) -> tuple[str, str]:
-        """`results` stand for the categories. Also returns the condition of an unseen value."""
-        spellings = Spellings.of(column)
-        text = self._add(f"{prefix}text", self._tidy_text(column))
-        if tick := column.reading.tick:
-            text = self._add_steps(tick_steps(tick), prefix)
-            typed = text
-        else:
-            typed = self._dialect.text.format(x=self._source(column))
-            if column.reading.declared.keeps_case:  # a stray space must not decide the case
-                typed = f"TRIM({typed})"
-            typed = self._add(f"{prefix}typed", typed)
-        stage = 1 + self._stage_of[prefix + ("value" if tick else "text")]
-        value = self._looked_up(results, text, spellings.loose, "")
-        value = self._looked_up(results, typed, spellings.exact, value)
-        if not isinstance(results, range):
-            value += self._collation
-        elif not results:  # a bare NULL would be of no numeric type
-            value = "NULLIF(0, 0)"
-        value = self._add(f"{prefix}category", value, stage)
-        blanks = ", ".join(map(self._quoter.literal, spellings.blanks))
-        return f"{prefix}category", f"{value} IS NULL AND {text} NOT IN ({blanks})"
-
-    def _looked_up(
-        self,
-        results: Sequence[str | int],
-        text: str,
-        codes: Mapping[str, int | None],
-        otherwise: str,
-    ) -> str:
-        if not codes:
-            return otherwise or "NULL"
-        literal = self._quoter.literal
-        by_code = defaultdict(list)
-        for spelling, code in codes.items():
-            self._progress.check()
-            by_code[code].append(literal(spelling))
-        lines = ["CASE"]
-        for code, spellings in by_code.items():
-            category = literal(None if code is None else results[code])
-            lines.append(f"  WHEN {text} IN ({', '.join(spellings)}) THEN {category}")
-        return "\n    ".join([*lines, f"ELSE {otherwise} END" if otherwise else "END"])

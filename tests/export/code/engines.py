@@ -14,8 +14,11 @@ import duckdb
 import ironcalc
 import openpyxl
 import pandas as pd
+import sqlglot
+from sqlglot import exp
 
 from cartstudio.export.code import formula_workbook
+from cartstudio.export.code.dialects import SPOKEN
 from cartstudio.export.code.sql import sql_text
 from cartstudio.export.options import ExportOptions
 
@@ -37,16 +40,43 @@ def _answers(result):
     return [tuple(row) for row in added.where(added.notna(), None).to_numpy()]
 
 
-def in_sqlite(project, rows):
+def in_sqlite(project, rows, types=None):
     with closing(sqlite3.connect(":memory:")) as database:
-        rows.assign(place=range(len(rows))).to_sql("data", database, index=False)
+        rows.assign(place=range(len(rows))).to_sql("data", database, index=False, dtype=types)
         return _answers(pd.read_sql(_query(project, "sqlite"), database))
 
 
-def in_duckdb(project, rows):
+def in_duckdb(project, rows, types=None):
+    return _run_in_duckdb(_query(project, "duckdb"), rows, types)
+
+
+def transpiled(dialect, project, rows, types=None):
+    """For a database that cannot be run. It checks the logic, and not the database's own ways."""
+    query = sqlglot.parse_one(_query(project, dialect), SPOKEN[dialect].sqlglot_name)
+    for node in reversed(list(query.walk())):
+        if isinstance(node, exp.Collate):  # DuckDB tells case anyway
+            node.replace(node.this)
+        elif isinstance(node, exp.Lateral) and node.args.get("cross_apply"):
+            node.set("cross_apply", None)
+            node.parent.set("kind", "CROSS")
+        elif isinstance(node, exp.Add) and _is_text(node.expression):
+            node.replace(exp.DPipe(this=node.this, expression=node.expression))
+    return _run_in_duckdb(query.sql("duckdb"), rows, types)
+
+
+def _is_text(node):
+    """SQL Server joins texts with a plus."""
+    last = node.args.get("default", node) if isinstance(node, exp.Case) else node
+    return last is not None and (last.is_string or bool(last.find(exp.National)))
+
+
+def _run_in_duckdb(query, rows, types):
     with duckdb.connect() as database:
-        database.register("data", rows.assign(place=range(len(rows))))
-        return _answers(database.execute(_query(project, "duckdb")).df())
+        database.register("frame", rows.assign(place=range(len(rows))))
+        database.execute("CREATE TABLE data AS FROM frame")
+        for name, kind in (types or {}).items():
+            database.execute(f'ALTER TABLE data ALTER "{name}" TYPE {kind}')
+        return _answers(database.execute(query).df())
 
 
 def in_workbook(project, rows):

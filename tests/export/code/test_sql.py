@@ -1,3 +1,4 @@
+import re
 import sqlite3
 from contextlib import closing
 
@@ -14,6 +15,8 @@ from cartstudio.export.code.sql import sql_text
 from cartstudio.export.options import DIALECTS, ExportOptions
 from cartstudio.project.classifying import classify_file
 from cartstudio.tree.core.settings import CHOICES
+from tests.export.code.answers import with_cut_off
+from tests.export.code.engines import in_sqlite
 from tests.project.projects import (
     ODD_CLASSES,
     ODD_NAME,
@@ -140,9 +143,9 @@ def test_sqlite_runs_the_deepest_nesting_that_is_let_through():
 def test_trees_too_large_for_a_database_are_refused():
     with pytest.raises(CartStudioError, match="SQL Server, which allows 10 levels"):
         sql_text(parity_project(11)[0], ExportOptions(dialect="sqlserver"))
-    long_names = pd.DataFrame({"x" * 9000: range(200), "y": ["a", "b"] * 100})
+    long_classes = pd.DataFrame({"x": range(200), "y": ["a" * 9000, "b" * 9000] * 100})
     with pytest.raises(CartStudioError, match="BigQuery, which allows 1,024,000 characters"):
-        sql_text(bare_project(long_names), ExportOptions(dialect="bigquery"))
+        sql_text(bare_project(long_classes), ExportOptions(dialect="bigquery"))
 
 
 @pytest.mark.parametrize("dialect", DIALECTS)
@@ -153,16 +156,29 @@ def test_each_dialect_is_one_select_with_names_and_values_intact(dialect):
         assert query.selects[-1].alias == "prediction"
         assert ("shop", "my data") in {(each.db, each.name) for each in query.find_all(exp.Table)}
     texts = {each.name for each in query.find_all(exp.Literal, exp.National)}
-    assert {*ODD_CLASSES, *ODD_VALUES} <= texts
+    assert set(ODD_CLASSES) <= texts
+    assert {value.lower().lstrip("0") for value in ODD_VALUES} <= texts
     names = {each.name for each in query.find_all(exp.Column)}
-    assert {name for name in names if not name.startswith("cart1_")} == {"*", ODD_NAME}
+    assert {name for name in names if not re.match(r"c(art)?\d_", name)} == {"*", ODD_NAME}
 
 
 def test_what_sql_cannot_say_is_refused():
     twins = bare_project(pd.DataFrame({"a": [0, 0, 1, 1], "A": [0, 1, 0, 1], "y": list("pqqp")}))
     with pytest.raises(CartStudioError, match="cannot tell the columns a and A apart"):
         sql_text(twins, ExportOptions())
+    long = pd.DataFrame({"é" * 32: [0, 0, 1, 1], "é" * 31 + "я": [0, 1, 0, 1], "y": list("pqqp")})
+    with pytest.raises(CartStudioError, match="PostgreSQL cannot tell the columns é"):
+        sql_text(bare_project(long), ExportOptions(dialect="postgres"))
     with pytest.raises(CartStudioError, match="not oracle"):
         sql_text(twins, ExportOptions(dialect="oracle"))
     with pytest.raises(CartStudioError, match="needs a name"):
         sql_text(odd_project(), ExportOptions(table=" "))
+
+
+def test_flagged_asks_only_what_decides_the_flag():
+    frame = pd.DataFrame({"x": range(80), "y": sorted("abcdefgh" * 10)})
+    project = with_cut_off(bare_project(frame), 1 / 8)
+    (query,) = sqlglot.parse(sql_text(project, ExportOptions(dialect="sqlserver")), "tsql")
+    prediction, flagged = (len(list(each.find_all(exp.If))) for each in query.selects[-2:])
+    assert (prediction, flagged) == (7, 1)
+    assert [flag for *_, flag in in_sqlite(project, frame)] == [1] * 10 + [0] * 70
