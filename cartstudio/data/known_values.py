@@ -91,13 +91,14 @@ def _is_typed(series: "pd.Series[Any]", trained: Reading) -> bool:
 def current_reading(series: "pd.Series[Any]", kind: Kind) -> Reading:
     """How a typed column was read from its file or, with no file, what its values show."""
     known = reading_of(series)
+    plain = Reading(kind, wider_rules=True)
     if kind != "number":
-        return known if known and known.kind == kind else Reading(kind)
+        return known if known and known.kind == kind else plain
     # A frame keeps its readings when its owner converts a column, and they then say nothing.
     sizes = magnitudes_of(plain_numbers(series), from_sample=True)
     if known and known.magnitudes and sizes and known.magnitudes.cover(sizes):
         return known
-    return known if known and known.kind == kind and not sizes else Reading(kind, magnitudes=sizes)
+    return known if known and known.kind == kind and not sizes else replace(plain, magnitudes=sizes)
 
 
 def _as_cells(series: "pd.Series[Any]") -> Cells:

@@ -83,7 +83,7 @@ class Declared:
     """What is known of a column apart from its cells, mostly because its file says so."""
 
     labels: Mapping[str, str] = field(default_factory=dict)  # code -> what it stands for
-    measure: Literal["nominal", "ordinal"] | None = None
+    measure: Literal["nominal", "ordinal", "scale"] | None = None
     order: tuple[str, ...] = ()
     role: Literal["target", "weight"] | None = None
     keeps_case: bool = False  # BB and Bb are different values
@@ -97,6 +97,7 @@ class Tick:
     option: str
     separators: str  # any of these characters ends an option
     is_exhaustive: bool = True  # every option that was ticked got a column
+    within: tuple[str, ...] = ()  # longer options that name it: "Apps (chat, mail, maps)" for mail
 
 
 @dataclass(frozen=True)
@@ -117,6 +118,8 @@ class Reading:
     declared: Declared = Declared()
     tick: Tick | None = None
     old_rules: bool = False  # see `ImportOptions`
+    # False in the projects of release 2.0, whose trees go on reading only the forms that it knew.
+    wider_rules: bool = False
     heading: str | None = None  # exactly as the file has it; None if there was no file
     file: FileStyle = FileStyle()
     units: tuple[str, ...] = ()  # the currency, measure or % beside the numbers

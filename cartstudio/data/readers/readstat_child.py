@@ -119,7 +119,7 @@ def _declared(labels: dict[str, str], measure: str | None, is_weight: bool) -> d
     """The fields of a `Declared`, whose own module would bring pandas in."""
     return {
         "labels": labels,
-        "measure": measure if measure in ("nominal", "ordinal") else None,
+        "measure": measure if measure in ("nominal", "ordinal", "scale") else None,
         "role": "weight" if is_weight else None,
     }
 

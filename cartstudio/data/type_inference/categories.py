@@ -3,6 +3,8 @@
 import math
 import re
 from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -76,9 +78,8 @@ def _scale(column: RawColumn, names: Cells) -> tuple[str, ...]:
     """The order of the values. One who asks for categories and gives no order wants none."""
     if column.choice.order or column.choice.kind or column.old_rules:
         return column.choice.order
-    return declared_order(column) or (
-        scale_order(sorted(names.to_pylist())) if len(names) <= MOST_STEPS else ()
-    )
+    worded = scale_order(sorted(names.to_pylist())) if len(names) <= MOST_STEPS else ()
+    return declared_order(column, worded) or worded
 
 
 def _blanks_and_kept(column: RawColumn) -> tuple[Mask, tuple[str, ...]]:
@@ -138,10 +139,9 @@ def _known_labels(texts: list[str], filled: Mask, trained: Reading) -> tuple[lis
 
 
 def _commonest_labels(
-    distinct: Distinct, raw: list[str], texts: list[str], filled: Mask, keeps_case: bool
+    distinct: Distinct, raw: list[str], texts: list[str], filled: Mask, key_of: Callable[..., str]
 ) -> tuple[list[str], Mask]:
     """The most used spelling of each text, and where that differs."""
-    key_of = str if keeps_case else category_key
     keys = {int(place): key_of(texts[place]) for place in np.flatnonzero(filled)}
     if is_yes_no(set(keys.values())):
         keys = {place: "yes" if key in YES else "no" for place, key in keys.items()}
@@ -169,9 +169,9 @@ def _merged(column: RawColumn, filled: Mask) -> tuple[Cells, dict[str, str]]:
     if column.trained:
         labels, changed = _known_labels(texts, filled, column.trained)
     else:
-        labels, changed = _commonest_labels(
-            column.distinct, raw, texts, filled, column.declared.keeps_case
-        )
+        merging_key = partial(category_key, wider_rules=column.wider_rules)
+        key_of = str if column.declared.keeps_case else merging_key
+        labels, changed = _commonest_labels(column.distinct, raw, texts, filled, key_of)
     spellings = {raw[place].rstrip(STORED): labels[place] for place in np.flatnonzero(changed)}
     if spellings:
         pairs = [f"“{old[:40]}” into {quoted(new)}" for old, new in spellings.items()]

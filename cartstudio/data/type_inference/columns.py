@@ -21,6 +21,7 @@ from cartstudio.data.type_inference.numbers_and_dates import (
     type_numbers,
 )
 from cartstudio.data.type_inference.raw_column import FileContext, RawColumn, TypedColumn
+from cartstudio.data.type_inference.tick_columns import lists_codes
 from cartstudio.data.values.number_text import plain_numbers, worth_keeping
 from cartstudio.data.values.ticks import ticked
 from cartstudio.progress import Progress
@@ -80,7 +81,7 @@ def agreed(values: Sequence[Value | None]) -> Value | None:
 def _type_column(column: RawColumn) -> TypedColumn:
     if column.trained and column.trained.tick:
         column.cells = ticked(column.cells, column.trained.tick)
-    if settle_labels(column):
+    if settle_labels(column) or lists_codes(column):
         column.cells = encoded_text(column.cells)
         return type_categories(column)
     typed = _by_its_cells(column)

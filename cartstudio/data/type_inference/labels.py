@@ -2,15 +2,17 @@
 
 from cartstudio.data.cells import MOMENT, Distinct, encoded_text, labelled, matches
 from cartstudio.data.type_inference.raw_column import RawColumn
-from cartstudio.data.values.ordered_scales import is_non_answer
+from cartstudio.data.values.ordered_scales import is_non_answer, words_recur
 
 _MOST_BARE_CODES = 30  # SPSS calls many a measurement nominal, only because nobody said otherwise
+_SCALE_STEPS = range(3, 13)
 
 
 def settle_labels(column: RawColumn) -> bool:
     """Puts the labels in place of codes for categories, and says whether that is what they are."""
     declared = column.declared
-    if column.cells.type == MOMENT or not (declared.labels or declared.measure or declared.order):
+    may_be_codes = declared.labels or declared.order or declared.measure in ("nominal", "ordinal")
+    if column.cells.type == MOMENT or not may_be_codes:
         return False
     is_category = not column.old_rules and (
         column.kind == "category" or (column.kind is None and _are_categories(column))
@@ -37,12 +39,30 @@ def _are_categories(column: RawColumn) -> bool:
     return declared.measure == "nominal" and is_whole and len(distinct) <= _MOST_BARE_CODES
 
 
-def declared_order(column: RawColumn) -> tuple[str, ...]:
+def declared_order(column: RawColumn, worded: tuple[str, ...]) -> tuple[str, ...]:
+    """That of the codes, if they are a scale. `worded` is the order that the labels' words give."""
     declared = column.declared
-    if declared.measure != "ordinal" or column.codes is None:
+    if column.codes is None:
         return declared.order
     codes = Distinct(column.codes).text
+    is_ordinal = declared.measure == "ordinal"
     is_numeric = matches(codes, r"^-?\d+(\.\d+)?$").all()
+    if not (is_ordinal or is_numeric):
+        return declared.order
     ordered = sorted(codes.to_pylist(), key=float if is_numeric else str)
-    labels = (declared.labels.get(code, code).strip() for code in ordered)
-    return tuple(sorted(labels, key=is_non_answer))
+    labels = [declared.labels.get(code, code).strip() for code in ordered]
+    steps = [label for label in labels if not is_non_answer(label)]
+    if is_ordinal or _are_a_scale(steps, worded, declared.measure == "scale"):
+        return tuple(sorted(labels, key=is_non_answer))
+    return declared.order
+
+
+def _are_a_scale(steps: list[str], worded: tuple[str, ...], is_marked: bool) -> bool:
+    """Regions and brands have codes too, so the file or the labels must speak for an order."""
+    if worded:
+        known = [label for label in worded if label in steps]
+        return steps in (known, known[::-1])
+    # Programs that turn text into codes number it by the alphabet.
+    if len(steps) not in _SCALE_STEPS or steps == sorted(steps):
+        return False
+    return is_marked or words_recur(steps)

@@ -21,23 +21,32 @@ from cartstudio.data.cells import (
 from cartstudio.data.phrases import some_quoted, spelled
 from cartstudio.data.table import Reading
 from cartstudio.data.type_inference.conventions import date_order, decimal_mark
+from cartstudio.data.type_inference.own_unit import own_units, scan_in_units
 from cartstudio.data.type_inference.raw_column import NO_REMEDY, RawColumn, TypedColumn
 from cartstudio.data.values import blank_markers
 from cartstudio.data.values.category_lookup import NO, YES
 from cartstudio.data.values.date_text import (
+    MONTH_AND_YEAR,
+    MONTH_SHAPE,
+    MONTHS,
     NEWER_FORMS,
     PLAIN_NUMBER,
+    SHORT_MONTH,
     SHORT_YEAR,
     as_datetimes,
     date_signs,
+    has_short_months,
+    in_usual_forms,
     moments_from_numbers,
     scan_dates,
 )
 from cartstudio.data.values.duration_text import (
     MINUTES_FIRST,
     SURELY_DURATION,
+    ZONED,
     has_minutes_first,
     scan_durations,
+    without_zones,
 )
 from cartstudio.data.values.limits_text import MOST_DECIMALS, beyond, decimals_of, without_limits
 from cartstudio.data.values.number_text import (
@@ -49,8 +58,8 @@ from cartstudio.data.values.number_text import (
     scan_numbers,
     worth_keeping,
 )
-from cartstudio.data.values.scales import names_of_unit
 from cartstudio.data.values.spelling import heading_words
+from cartstudio.data.values.units import is_common, names_of_unit, same_unit
 from cartstudio.words import quoted
 
 _DATE_HEADING = re.compile(
@@ -67,12 +76,13 @@ def type_numbers(column: RawColumn) -> TypedColumn | None:
     """None if the column is better read another way."""
     distinct = column.distinct
     forced = column.kind == "number"
-    if not forced and not _promising(column, dates=False):
+    own = own_units(column)
+    if not (forced or own or _promising(column, dates=False)):
         return None
     texts, limited, sides = without_limits(_with_codes_for_labels(column))
     if column.old_rules:
         texts = distinct.raw
-    numbers = scan_numbers(texts)
+    numbers = scan_in_units(texts, own)
     read = numbers.readable
     limited &= read
     blanks = _blanks(column, read)
@@ -190,7 +200,8 @@ def type_durations(column: RawColumn) -> TypedColumn | None:
         return None
     minutes_first = has_minutes_first(distinct.text)
     minutes_first |= column.trained is not None and MINUTES_FIRST in column.trained.signs
-    seconds = scan_durations(distinct.raw, minutes_first)
+    clocks = without_zones(distinct.text) if column.wider_rules else distinct.text
+    seconds = scan_durations(clocks, minutes_first)
     read = ~np.isnan(seconds)
     blanks = _blanks(column, read)
     strays = distinct.filled & ~(read | blanks)
@@ -202,7 +213,7 @@ def type_durations(column: RawColumn) -> TypedColumn | None:
         "duration",
         blank_markers=_listed(column, blanks),
         strays=_remembered(column, strays),
-        signs=(MINUTES_FIRST,) * minutes_first,
+        signs=(MINUTES_FIRST,) * minutes_first + (ZONED,) * (not clocks.equals(distinct.text)),
     )
     lengths = np.round(seconds * 1e6).astype("timedelta64[us]")
     return column.finish(distinct.by_row(lengths, "NaT"), reading, keep_text=True)
@@ -222,7 +233,9 @@ def type_dates(column: RawColumn, from_numbers: bool = False) -> TypedColumn | N
     forced = column.kind == "date" or from_numbers
     if not forced and not _promising(column, dates=True):
         return None
-    dates = scan_dates(distinct.raw)
+    trained = column.trained
+    short_months = MONTH_AND_YEAR in trained.signs if trained else has_short_months(distinct.text)
+    dates = _dates(column, distinct.text, short_months)
     if column.old_rules:
         newer = matches(distinct.text, NEWER_FORMS)
         dates = TwoWays(*(np.where(newer, np.nan, way) for way in (dates.first, dates.second)))
@@ -246,7 +259,7 @@ def type_dates(column: RawColumn, from_numbers: bool = False) -> TypedColumn | N
             cell=column.first_example(plain),
             date=spelled(moments[plain][0]),
         )
-    if (short := written & matches(distinct.text, SHORT_YEAR)).any():
+    if (short := written & matches(distinct.text, f"{SHORT_YEAR}|{SHORT_MONTH}")).any():
         column.note(
             "{column} has years of two digits: {cell} was read as {date}.",
             cell=column.first_example(short),
@@ -254,27 +267,36 @@ def type_dates(column: RawColumn, from_numbers: bool = False) -> TypedColumn | N
         )
     column.note_blanks(blanks)
     _note_strays(column, strays, "dates")
+    signs = date_signs(distinct.text.filter(written))
+    # A spreadsheet may save the next file's Mar-2018 as Mar-18.
+    if column.wider_rules and not MONTHS.keys().isdisjoint(signs):
+        short_months |= bool((moments[written] == moments[written].astype("datetime64[M]")).all())
     reading = Reading(
         "date",
         date_order=order,
         proven=proven,
         blank_markers=_listed(column, blanks),
         strays=_remembered(column, strays),
-        signs=date_signs(distinct.text.filter(written)) + (PLAIN_NUMBER,) * bool(plain.any()),
+        signs=signs + (PLAIN_NUMBER,) * bool(plain.any()) + (MONTH_AND_YEAR,) * short_months,
     )
     keep = not (written & matches(distinct.raw, r"^\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?$")).all()
     return column.finish(distinct.by_row(moments, "NaT"), reading, keep)
 
 
+def _dates(column: RawColumn, text: Cells, short_months: bool) -> TwoWays:
+    return scan_dates(in_usual_forms(text, short_months) if column.wider_rules else text)
+
+
 def _promising(column: RawColumn, dates: bool) -> bool:
     """Whether enough of a sample can be read for a scan of every text to be worth its time."""
     some = sample(column.distinct.raw, 200)
-    date_shape = r"[\d０-９].*[^\d.].*[\d０-９]|\d\.\d+\.\d|[a-z] \d{4}"
-    shaped = matches(some, date_shape if dates else r"[\d０-９]")
+    date_shape = r"[\d０-９].*[^\d.].*[\d０-９]|\d\.\d+\.\d|[a-z] \d{4}|" + MONTH_SHAPE
+    shaped = matches(trimmed(some), date_shape if dates else r"[\d０-９]")
     if not shaped.any():
         return False
-    scan = scan_dates if dates else scan_numbers
-    return bool(scan(some.filter(shaped)).readable.sum() >= 0.2 * len(some) - 1)
+    likely = some.filter(shaped)
+    found = _dates(column, trimmed(likely), short_months=True) if dates else scan_numbers(likely)
+    return bool(found.readable.sum() >= 0.2 * len(some) - 1)
 
 
 def _blanks(column: RawColumn, read: Mask) -> Mask:
@@ -361,16 +383,16 @@ def _units(column: RawColumn, numbers: Numbers) -> list[str]:
 def _kept_units(column: RawColumn, units: list[str]) -> list[str]:
     """The most used one under any of its names, or all that training mixed."""
     trained = column.trained.units if column.trained else ()
-    kept = {*names_of_unit(units[0]), *(trained if units[0] in trained else ())}
-    return [unit for unit in units if unit in kept]
+    kept = trained if units[0] in trained else ()
+    return [unit for unit in units if unit in kept or same_unit(unit, units[0])]
 
 
 def _settle_units(column: RawColumn, numbers: Numbers, values: Floats, units: list[str]) -> None:
     """Says which units were dropped, and puts bare `values` on the scale of percentages."""
-    if units and not set(units) <= set(names_of_unit(units[0])):
+    if units and not all(same_unit(unit, units[0]) for unit in units):
         template = "{column} mixes {units}; the numbers were not converted."
         column.note(template, units=some_quoted(units))
-    elif units and re.fullmatch(MEASURE, units[0]):
+    elif units and (re.fullmatch(MEASURE, units[0]) or not is_common(units[0])):
         column.note(
             "{column} was read as numbers, without the unit {unit}.",
             NO_REMEDY if column.kind else column.remedy("Read as categories", kind="category"),

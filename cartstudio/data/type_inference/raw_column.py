@@ -62,6 +62,7 @@ class RawColumn:
         self.trained = context.trained.get(name)
         self.declared = context.declared.get(name, Declared())
         self.old_rules = context.options.old_rules or bool(self.trained and self.trained.old_rules)
+        self.wider_rules = not self.old_rules and (not self.trained or self.trained.wider_rules)
         self.codes: Cells | None = None  # the cells as stored, once labels have replaced them
         self.unsure = False
         self._notices: list[Notice[ImportOptions]] = []
@@ -130,7 +131,9 @@ class RawColumn:
                 magnitudes=magnitudes_of(np.asarray(values)),
                 is_weight=self.declared.role == "weight",
             )
-        reading = replace(reading, declared=self.declared, old_rules=self.old_rules)
+        reading = replace(
+            reading, declared=self.declared, old_rules=self.old_rules, wider_rules=self.wider_rules
+        )
         original = decoded(self.cells) if keep_text or self.unsure else None
         original = original if self.codes is None else decoded(self.codes)
         return TypedColumn(values, reading, tuple(self._notices), original, self.unsure)

@@ -7,14 +7,26 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from cartstudio.data.cells import TEXT, evenly_spaced
+from cartstudio.data.cells import TEXT, evenly_spaced, is_text, matches, sample, trimmed
 from cartstudio.data.table import ImportOptions, Tick
 from cartstudio.data.type_inference.categories import type_categories
 from cartstudio.data.type_inference.raw_column import FileContext, RawColumn, TypedColumn
-from cartstudio.data.values.ticks import find_ticks, ticked
+from cartstudio.data.values.ticks import CODE_LIST, are_code_lists, find_ticks, ticked
 from cartstudio.notices import Notice
 
 _MOST_ANSWERS = 2000  # different ones that are looked at
+
+
+def lists_codes(column: RawColumn) -> bool:
+    """Whether its cells are the codes of ticked options, where 4,5 would pass for a number."""
+    if column.kind or not column.wider_rules or not is_text(column.cells):
+        return False
+    if column.choice.decimal or not matches(sample(column.cells), CODE_LIST).any():
+        return False
+    some = trimmed(sample(column.cells, _MOST_ANSWERS))
+    answers = some.unique().to_pylist()
+    # Among a few rows, decimals may look like lists by chance.
+    return len(some) >= 1.5 * len(answers) and are_code_lists(answers)
 
 
 def split_ticks(

@@ -16,6 +16,7 @@ from cartstudio.data.cells import (
     Floats,
     TwoWays,
     as_floats,
+    concatenated,
     matches,
     narrow_digits,
     shapes,
@@ -26,6 +27,7 @@ DAY_SECONDS = 86_400
 DAY = DAY_SECONDS * 1e6  # moments are counted in microseconds since 1970
 SHORT_YEAR = r"^\d\d?[-/.]\d\d?[-/.]\d\d( |$)"
 FIRST_SHORT_YEAR = 1940
+_MOST_YEARS = 15
 SPREADSHEET_1970 = 25_569
 SERIALS = (10_000, 73_050)  # from 1927 to the end of 2099
 PACKED = (19_000_101, 20_991_231)
@@ -52,11 +54,26 @@ MONTHS = {
     for length in (3, 4, None)
     if name[:length] != "jui"
 }
+# Nearly every zone's abbreviation ends in T for time, or Z for Zeit. Taking any word for a zone
+# would drop the words for "in the afternoon" of other languages.
+ZONE = (
+    r"[a-z]{1,3}[sd]?t|[a-z]{2,3}z|utc|ms[kd]|wib|wita|h[an][a-z]{1,2}|uhr|"
+    r"[a-z]+(?:/[a-z_-]+)+|[a-z. ]+ time|[a-zä ]+zeit"
+)
+_OFFSET = r"[-+]\d\d?:?(?:\d\d)?"
 _DAY_AND_TIME = (
     r"^(?P<day>.{5,40}?)(?:(?:t|,? +|,? at |:)(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)"
     r"(?::(?P<second>[0-5]\d(?:[.,]\d+)?))?[ \x{202f}]?(?P<half>[ap]\.?m\.?)?"
-    r" ?(?:z|utc|gmt|[ecmp][sd]t|ces?t|bst)?(?:[-+]\d\d?:?(?:\d\d)?)?)?$"
+    rf" ?(?:z|utc|gmt|[ecmp][sd]t|ces?t|bst)?(?:{_OFFSET})?)?$"
 )
+_NAMED_ZONE = (
+    rf"(:\d\d(?:[.,]\d+)?(?:[ \x{{202f}}]?[ap]\.?m\.?)?)(?: ?(?:gmt|utc)?{_OFFSET})?"
+    rf"(?: [(\[]?(?:{ZONE})[)\]]?)+(?: ?{_OFFSET})?$"
+)
+# A spreadsheet writes March 2018 as Mar-18, and 18 March as 18-Mar.
+SHORT_MONTH = r"^[^ -@]{3,}\.?(-| ?')\d\d$"
+MONTH_SHAPE = rf"{SHORT_MONTH}|^[^ -@]{{3,}}[-/.,' ]*(19|20)\d\d$|^(19|20)\d\d[-/ ]?[^ -@]{{3}}"
+MONTH_AND_YEAR = "m-y"  # among a column's signs: Mar-18 is a month
 _ISO = r"^\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d{1,6})?)?)?$"
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)[.日일]?")
 _YEAR_MONTH = re.compile(r"((?:19|20)\d\d)[-/年](\d\d)月?|(\d\d)/((?:19|20)\d\d)")
@@ -66,6 +83,29 @@ _YEAR_WORD = re.compile(rf"(?<=\d{{4}}) ?({'|'.join(YEAR_WORDS)})\.?$")
 # Release 1.0 read these as blanks, and its trees go on doing so.
 NEWER_FORMS = r"(?i)\d{4} ?(r|roku|г|года|р)\.?( |,|$)|:\d\d.*[-+]\d(:\d\d)?$"
 _FILLER = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th|er)\b|\b(of|de)\b")
+
+
+def in_usual_forms(text: Cells, short_months: bool) -> Cells:
+    """Without the name of a time zone, and with months such as 3-2018 as `scan_dates` has them."""
+    forms = shapes(text)
+    if matches(forms, r":\d\d.* [(\[]?[A-Za-z]").any():
+        text = pc.replace_substring_regex(pc.utf8_lower(text), _NAMED_ZONE, r"\1")
+    if matches(forms, r"^\d\d?[-/]\d{4}$").any():
+        text = pc.replace_substring_regex(text, r"^(\d\d?)[-/]((?:19|20)\d\d)$", r"\2-\1-1")
+    if short_months:
+        text = pc.if_else(matches(text, SHORT_MONTH), concatenated("1 ", text), text)
+    return text
+
+
+def has_short_months(text: Cells) -> bool:
+    """Whether Mar-18 and its like are months. Many numbers up to 31 are days, SET-12 a code."""
+    if not matches(shapes(text), SHORT_MONTH).any():
+        return False
+    short = text.filter(matches(text, SHORT_MONTH))
+    numbers = as_floats(pc.utf8_slice_codeunits(short, -2).unique())
+    if len(numbers) > 1 and len(pc.utf8_slice_codeunits(short, 0, -2).unique()) == 1:
+        return False
+    return bool(len(numbers) <= _MOST_YEARS or numbers.min() == 0 or numbers.max() > 31)
 
 
 def scan_dates(raw: Cells) -> TwoWays:

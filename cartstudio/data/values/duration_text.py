@@ -5,7 +5,8 @@ import re
 import numpy as np
 import pyarrow.compute as pc
 
-from cartstudio.data.cells import Cells, Floats, as_floats, as_mask, matches, trimmed
+from cartstudio.data.cells import Cells, Floats, as_floats, as_mask, matches, shapes, trimmed
+from cartstudio.data.values.date_text import ZONE
 
 UNITS = {"d": 86_400, "h": 3600, "m": 60, "s": 1}
 UNIT_WORDS = {
@@ -15,6 +16,8 @@ UNIT_WORDS = {
     "s": ("seconds", "second", "secs", "sec"),
 }
 MINUTES_FIRST = "m:s"  # among a column's signs: 59:30 is under an hour
+ZONED = "zone"  # among a column's signs: its times end in the name of a time zone
+_ZONED_CLOCK = rf"(?i)^(\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?)(?: (?:{ZONE}))+$"
 _AMOUNTS = "".join(
     rf"(?:(?P<{unit}>\d{{1,6}}(?:\.\d+)?)(?:{'|'.join(map(re.escape, words))}|{unit}),?)?"
     for unit, words in UNIT_WORDS.items()
@@ -53,6 +56,12 @@ def scan_durations(raw: Cells, minutes_first: bool = False) -> Floats:
         as_mask(found.is_valid()) & matches(text, r"\d") & ~(has["half"] & (number("first") > 12))
     )
     return np.where(sound, seconds, np.nan)
+
+
+def without_zones(text: Cells) -> Cells:
+    if not matches(shapes(text), _ZONED_CLOCK).any():
+        return text
+    return pc.replace_substring_regex(text, _ZONED_CLOCK, r"\1")
 
 
 def has_minutes_first(text: Cells) -> bool:

@@ -41,11 +41,24 @@ MEASURE = (
 )
 _GAP = "[ \u00a0\u202f\u2009]"
 _GROUP = "[ \u00a0\u202f\u2009'’]"
-_PARTS = (
-    rf"^(?P<open>\(?)(?P<sign>[-+−–]?){_GAP}?(?P<before>{CURRENCY}|%|){_GAP}*(?P<inner>[-−(]?)"
-    rf"(?P<digits>[.,]?\d(?:{_GROUP}?[\d.,])*)(?P<power>[eE][-+]?\d+|)"
-    rf"{_GAP}*(?P<after>%|{CURRENCY}|{MEASURE}|)(?P<close>[-)]?)$"
+RARE_CURRENCY = rf"[A-Z]{{3}}{_GAP}|Rp\.?|RM|KSh|[A-Z]*\p{{Sc}}"
+# Words and signs such as bhp, sq. ft, lb-ft, kg/m2 and l/100 km, with no second number among them.
+_ANY_MEASURE = (
+    r"""(?:[\pL\pM\p{Sc}°%‰/"″′][.·²³]?|[ '-]\pL|/ ?(?:10+|24) ?\pL|"""
+    r" ?(?:(?:m|ft|in|/s)\^?[23]|H2O|CO2))+"
 )
+
+
+def _parts(before: str, after: str) -> str:
+    return (
+        rf"^(?P<open>\(?)(?P<sign>[-+−–]?){_GAP}?(?P<before>{before}|%|){_GAP}*(?P<inner>[-−(]?)"
+        rf"(?P<digits>[.,]?\d(?:{_GROUP}?[\d.,])*)(?P<power>[eE][-+]?\d+|)"
+        rf"{_GAP}*(?P<after>%|{CURRENCY}|{after}|)(?P<close>[-)]?)$"
+    )
+
+
+_PARTS = _parts(CURRENCY, MEASURE)
+_PARTS_IN_ANY_UNIT = _parts(f"{CURRENCY}|{RARE_CURRENCY}", f"{MEASURE}|{_ANY_MEASURE}")
 _ACCOUNTANTS_ZERO = rf"^([$€£¥]){_GAP}*-$|^-{_GAP}*([$€£¥])$"
 _GROUPED = {
     ".": r"^(\d*|[1-9]\d{0,2}([, ]\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d*)?$",
@@ -66,7 +79,7 @@ class Numbers(TwoWays):
     units: Cells  # the currency, measure or % beside each, or ""
 
 
-def scan_numbers(raw: Cells) -> Numbers:
+def scan_numbers(raw: Cells, any_unit: bool = False) -> Numbers:
     """Every text as a number, both ways. The texts must not be null."""
     text = trimmed(raw)
     stored = as_mask(pc.ends_with(raw, STORED))
@@ -78,21 +91,23 @@ def scan_numbers(raw: Cells) -> Numbers:
     comma[as_mask(pc.match_substring(text, ".")) & ~stored] = np.nan
     units = pa.repeat(pa.scalar("", TEXT), len(text))
     if not bare.all():
-        point[~bare], comma[~bare], found = _scan_formatted(text.filter(~bare))
+        point[~bare], comma[~bare], found = _scan_formatted(text.filter(~bare), any_unit)
         units = pc.replace_with_mask(units, pa.array(~bare), found)
     point[np.isinf(point)] = comma[np.isinf(comma)] = np.nan
     return Numbers(point, comma, units)
 
 
-def _scan_formatted(text: Cells) -> tuple[Floats, Floats, Cells]:
+def _scan_formatted(text: Cells, any_unit: bool) -> tuple[Floats, Floats, Cells]:
     text = pc.replace_substring_regex(narrow_digits(text), _ACCOUNTANTS_ZERO, r"\10\2")
-    found = pc.extract_regex(text, _PARTS)
+    found = pc.extract_regex(text, _PARTS_IN_ANY_UNIT if any_unit else _PARTS)
     opening, sign, before, inner, digits, power, after, close = (
         part.fill_null("") for part in found.flatten()
     )
     signs = concatenated(opening, sign, inner, close)
-    units = concatenated(before, after)
+    units = concatenated(trimmed(before), after)
     sound = as_mask(found.is_valid()) & matches(signs, r"^([-+−–]?|\(\))$")
+    if any_unit:
+        sound &= ~matches(after, "^['-]")  # as in 10-Jan and 5-star
     percent = matches(units, "^%$")
     # An exponent gives exactly 0.075 for 7.5%, where a division might not.
     shifted = percent & matches(power, "^$")

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, product
 
 from cartstudio.data.values.date_text import MONTHS
 from cartstudio.data.values.spelling import spelling_key
@@ -87,6 +87,19 @@ def scale_order(values: Sequence[str]) -> tuple[str, ...]:
     return (*ordered, *(value for value in values if value not in steps))
 
 
+def words_recur(steps: Sequence[str]) -> bool:
+    """As in a scale in any language, whose ends mirror each other: very good, ..., very bad."""
+    words = [set(re.findall(r"\w\w+", _key(step))) for step in steps]
+
+    def are_akin(one: set[str], other: set[str]) -> bool:
+        """A prefix makes an opposite: wichtig, unwichtig."""
+        pairs = (sorted(pair, key=len) for pair in product(one, other))
+        return any(a == b or (len(a) > 4 and b.endswith(a)) for a, b in pairs)
+
+    akin = sum(any(are_akin(one, other) for other in words if other is not one) for one in words)
+    return are_akin(words[0], words[-1]) and 3 * akin >= 2 * len(steps)
+
+
 @cache
 def _known_scales() -> list[dict[str, int]]:
     return [
@@ -122,6 +135,8 @@ def _graded(keys: list[str]) -> list[float]:
             word, word
         )
         stem = re.sub("^(dis|un)", "", word)
+        if re.match("i[nm]", word) and any(word[2:] in other.split() for other in keys):
+            stem = word[2:]  # inaccurate beside accurate, but not important
         words.add(stem)
         ranks.append(strength if stem == word else -strength)
     return ranks if len(words) == 1 and len(set(ranks)) == len(ranks) else []

@@ -6,6 +6,7 @@ import numpy as np
 
 from cartstudio.data.cells import Floats
 from cartstudio.data.table import ImportOptions, Magnitudes, Reading
+from cartstudio.data.values.units import same_unit
 from cartstudio.errors import CartStudioError
 from cartstudio.notices import Notice
 from cartstudio.words import named, quoted
@@ -14,18 +15,6 @@ _SAMPLE_ROWS = 2000
 _ENOUGH_VALUES = 10  # fewer may all be outliers
 _SCALE_CHANGE = 20  # no drift moves a column's median this many times over
 _USUAL_FACTORS = (1e-6, 1e-3, 1e-2, 1e2, 1e3, 1e6)
-_SAME_UNITS = (
-    *("$ US$ USD", "€ EUR", "£ GBP", "¥ ￥ 円 JPY", "₹ Rs Rs. INR", "₽ руб руб. RUB", "zł PLN"),
-    *("Kč CZK", "Ft HUF", "Fr. CHF", "kr kr.", "R$ BRL", "A$ AU$ AUD", "C$ CA$ CAD", "NZ$ NZD"),
-    *("lb lbs", "l L", "ml mL", "s sec", "min mins", "h hr hrs hour hours", "day days"),
-    *("week weeks", "month months", "year years yr yrs", "unit units pcs", "°C ℃"),
-    *("mg/dl mg/dL", "mmol/l mmol/L"),
-)
-_NAMES_OF_UNIT = {unit: names.split() for names in _SAME_UNITS for unit in names.split()}
-
-
-def names_of_unit(unit: str) -> list[str]:
-    return _NAMES_OF_UNIT.get(unit, [unit])
 
 
 def magnitudes_of(values: Floats, *, from_sample: bool = False) -> Magnitudes | None:
@@ -67,7 +56,7 @@ def rescaled(
     """`own` says how these values were written."""
     unit = own.units[0] if own.units else ""
     trained_unit = trained.units[0] if trained.units else ""
-    if unit and trained_unit and not set(names_of_unit(unit)) & set(trained.units):
+    if unit and trained_unit and not any(same_unit(unit, each) for each in trained.units):
         raise CartStudioError(
             f"{named(name)} is in {quoted(unit)} here, but was in {quoted(trained_unit)} when the "
             "tree was grown; convert it first."

@@ -1,7 +1,9 @@
 """Tick-all answers, such as Email;App, which hold several options in one cell."""
 
+import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
+from itertools import pairwise
 
 import pyarrow as pa
 
@@ -12,6 +14,7 @@ NO_ANSWER = ("", "-", "?", "n/a", "#n/a", "na", "nan", "null")
 _SEPARATORS = ";|,"
 _MOST_OPTIONS = 40
 _LONGEST_OPTION = 150
+CODE_LIST = r"^[1-9]\d?(, ?[1-9]\d?)+$"
 
 
 def option_key(text: str) -> str:
@@ -24,10 +27,72 @@ def _options(answer: str, separators: str) -> list[str]:
     return [" ".join(part.split()) for part in answer.split(separators[0]) if part.strip()]
 
 
+def enclosed(answer: str, separators: str) -> str:
+    """Its parts, each between two separators, so that an option is found by a plain search."""
+    return separators[0].join(["", *_options(answer, separators), ""])
+
+
+def _listed_options(answers: Iterable[str], separator: str) -> dict[str, list[str]]:
+    """Each answer's options, which may themselves hold the separator."""
+    outside_brackets = re.compile(rf"(?:\([^()]*\)|\[[^\[\]]*\]|[^{separator}])+")
+    lists = {
+        answer: [part for part in outside_brackets.findall(answer) if part.strip()]
+        for answer in answers
+    }
+    joined = _inseparable(lists.values()) if separator == "," else set()
+    for answer, parts in lists.items():
+        options = parts[:1]
+        for before, part in pairwise(parts):
+            if (option_key(before), option_key(part)) in joined:
+                options[-1] += separator + part
+            else:
+                options.append(part)
+        lists[answer] = [" ".join(option.split()) for option in options]
+    return lists
+
+
+def _inseparable(lists: Iterable[list[str]]) -> set[tuple[str, str]]:
+    """Neighbours that are never seen apart, as the halves of "Friends, family" are not."""
+    uses = Counter[str]()
+    pairs = Counter[tuple[str, str]]()
+    for parts in lists:
+        keys = list(map(option_key, parts))
+        uses.update(keys)
+        pairs.update(pairwise(keys))
+    return {
+        (left, right)
+        for (left, right), together in pairs.items()
+        if uses[left] == together == uses[right] and not (left + right).isdigit()
+    }
+
+
+def are_code_lists(answers: Collection[str]) -> bool:
+    """Whether different answers such as 3 and 4,5 list options, and are no decimal numbers."""
+    lists = [list(map(int, each.split(","))) for each in answers if re.match(CODE_LIST, each)]
+    alone = {int(each) for each in answers if re.fullmatch("-?[0-9]{1,3}", each)}
+    others = len(answers) - len(lists) - len(alone) - sum(a.lower() in NO_ANSWER for a in answers)
+    if others > len(answers) / 10 or any(len(set(codes)) < len(codes) for codes in lists):
+        return False
+    if sum(len(codes) > 2 for codes in lists) > 1:  # no number has two decimal commas
+        return True
+    # Decimals would bring digits that are no option, or be all halves, or run both up and down.
+    later = {code for codes in lists for code in codes[1:]}
+    rise = all(codes == sorted(codes) for codes in lists)
+    return (
+        not others
+        and len(later) > 1
+        and len(lists) >= (3 if rise else 12)
+        and len(later & (alone | {codes[0] for codes in lists})) >= 0.8 * len(later)
+    )
+
+
 def find_ticks(question: str, answers: Mapping[str, int]) -> list[Tick]:
     """From the rows of each answer. Empty unless a few options recur in many combinations."""
+    has_codes = are_code_lists(answers)
     for separator in _SEPARATORS:
-        lists = {answer: _options(answer, separator) for answer in answers}
+        if not any(separator in answer for answer in answers):
+            continue
+        lists = _listed_options(answers, separator)
         rows = Counter[str]()
         combinations = Counter[str]()
         spellings: dict[str, str] = {}
@@ -41,28 +106,45 @@ def find_ticks(question: str, answers: Mapping[str, int]) -> list[Tick]:
         if (
             2 < len(usual) < len(answers)
             and len(set(map(len, lists.values()))) > 1
-            and several >= 0.1 * sum(answers.values())
+            and (has_codes or several >= 0.1 * sum(answers.values()))
             and sum(rows[key] for key in usual) >= 0.9 * rows.total()
             and sum(combinations[key] > 1 for key in usual) >= 0.7 * len(usual)
             and all(len(key) <= _LONGEST_OPTION for key in usual)
-            and (separator != "," or all(any(map(str.isalpha, key)) for key in usual))
+            and (separator != "," or has_codes or all(any(map(str.isalpha, key)) for key in usual))
         ):
             # Another export of the same survey may join the options with another sign.
-            separators = "".join(each for each in _SEPARATORS if each not in "".join(usual))
+            inner = set("".join(usual)) - {separator}
+            separators = "".join(each for each in _SEPARATORS if each not in inner)
             is_exhaustive = len(usual) == len(rows)
             return [
-                Tick(question, spellings[key], separators, is_exhaustive) for key in sorted(usual)
+                Tick(
+                    question,
+                    spellings[key],
+                    separators,
+                    is_exhaustive,
+                    _within(key, usual, separators),
+                )
+                for key in sorted(usual, key=lambda key: key.zfill(2) if has_codes else key)
             ]
     return []
+
+
+def _within(option: str, options: list[str], separators: str) -> tuple[str, ...]:
+    part = enclosed(option, separators)
+    return tuple(each for each in options if each != option and part in enclosed(each, separators))
 
 
 def ticked(cells: Cells, tick: Tick) -> Cells:
     """Yes or no for each whole answer. A column that is yes and no already stays."""
     distinct = Distinct(as_text(cells))
-    wanted = option_key(tick.option)
+    wanted = enclosed(option_key(tick.option), tick.separators)
+    longer = [enclosed(option, tick.separators) for option in tick.within]
 
     def says(answer: str) -> str | None:
-        if wanted in _options(answer, tick.separators):
+        listed = enclosed(answer, tick.separators)
+        for option in longer:
+            listed = listed.replace(option, tick.separators[0])
+        if wanted in listed:
             return "yes"
         if answer in NO_ANSWER:
             return None

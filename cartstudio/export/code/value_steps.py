@@ -21,9 +21,10 @@ from cartstudio.data.table import Reading, Tick
 from cartstudio.data.type_inference.numbers_and_dates import label_codes
 from cartstudio.data.values import date_text
 from cartstudio.data.values.category_lookup import NO, YES
-from cartstudio.data.values.duration_text import MINUTES_FIRST, UNIT_WORDS, UNITS
-from cartstudio.data.values.scales import largest_fraction, names_of_unit
-from cartstudio.data.values.ticks import NO_ANSWER
+from cartstudio.data.values.duration_text import MINUTES_FIRST, UNIT_WORDS, UNITS, ZONED
+from cartstudio.data.values.scales import largest_fraction
+from cartstudio.data.values.ticks import NO_ANSWER, enclosed
+from cartstudio.data.values.units import written_parts
 from cartstudio.tree.core.columns import SECONDS_A_DAY, Column
 
 Steps = dict[str, str]
@@ -56,14 +57,13 @@ def tick_steps(tick: Tick) -> dict[str, exp.Expr]:
     """From whole answers to a `value` of yes, no or empty text."""
     first, *others = list(tick.separators)
     listed = _replaced(_replaced("text", others, first), [f"{first} ", f" {first}"], first)
-    option = " ".join(tick.option.split())
-    # Some programs lower only the letters A to Z.
-    forms = dict.fromkeys([option.lower(), option.encode().lower().decode()])
+    longer = _lowered(enclosed(option, tick.separators) for option in tick.within)
     has_it = " OR ".join(
-        f"POSITION({_literal(first + form + first)} IN listed) > 0" for form in forms
+        f"POSITION({_literal(form)} IN listed) > 0"
+        for form in _lowered([enclosed(tick.option, tick.separators)])
     )
     steps = {
-        "listed": f"'{first}' || {listed} || '{first}'",
+        "listed": _replaced(f"'{first}' || {listed} || '{first}'", longer, first),
         "value": f"""CASE WHEN {has_it} THEN 'yes'
             WHEN text IN ({_listed(NO_ANSWER)}) THEN '' ELSE 'no' END""",
     }
@@ -73,14 +73,18 @@ def tick_steps(tick: Tick) -> dict[str, exp.Expr]:
 def blank_texts(reading: Reading) -> list[str]:
     """The values of `text` that are blanks, as opposed to unreadable."""
     own = (" ".join(text.split()) for text in (*reading.blank_markers, *reading.strays))
-    # Some programs lower only the letters A to Z.
-    lowered = (form for text in own for form in (text.lower(), text.encode().lower().decode()))
-    return list(dict.fromkeys([*_BLANKS, *_INFINITIES, *lowered]))
+    return list(dict.fromkeys([*_BLANKS, *_INFINITIES, *_lowered(own)]))
+
+
+def _lowered(texts: Iterable[str]) -> list[str]:
+    """In two ways, as some programs lower only the letters A to Z."""
+    forms = (form for text in texts for form in (text.lower(), text.encode().lower().decode()))
+    return list(dict.fromkeys(forms))
 
 
 def _number_steps(reading: Reading) -> Steps:
     steps: Steps = {}
-    units = {name.lower() for unit in reading.units for name in names_of_unit(unit)}
+    units = _lowered(part for unit in reading.units for part in written_parts(unit))
     ignored = [sign for sign in _IGNORED_SIGNS if sign in reading.signs]
     if units or any(sign.isspace() for sign in reading.signs):
         ignored.append(" ")
@@ -133,8 +137,13 @@ def _number_steps(reading: Reading) -> Steps:
 
 def _duration_steps(reading: Reading, stores_serials: bool) -> Steps:
     """`value` counts seconds."""
-    steps = {
-        "squeezed": _replaced(_replaced("text", [" ", "\u202f", "pt"], ""), [".m.", ".m"], "m"),
+    steps: Steps = {}
+    text = "text"
+    if ZONED in reading.signs:  # the zone follows the first space that is not before am or pm
+        steps["zoned"] = "REPLACE(REPLACE(text || ' ', ' am ', 'am '), ' pm ', 'pm ')"
+        text = "SUBSTRING(zoned, 1, POSITION(' ' IN zoned))"
+    steps |= {
+        "squeezed": _replaced(_replaced(text, [" ", "\u202f", "pt"], ""), [".m.", ".m"], "m"),
         "rest": _replaced("squeezed", ["am", "pm", "-"], ""),
     }
     rest = "rest"
@@ -251,6 +260,8 @@ def _calendar_steps(reading: Reading, has_names: bool) -> Steps:
         f"LENGTH({first}) = 4 AND NOT WHOLE({first}) IS NULL": (first, second, third),
         f"LENGTH({second}) = 4 AND {third} = ''": (second, first, "'1'"),
     }
+    if date_text.MONTH_AND_YEAR in reading.signs:
+        layouts[f"WHOLE({first}) IS NULL AND {third} = ''"] = (second, first, "'1'")
     if has_names:
         layouts[f"WHOLE({first}) IS NULL"] = (third, first, second)
         layouts[f"WHOLE({second}) IS NULL"] = (third, second, first)
@@ -305,10 +316,12 @@ def _moment_steps(column: Column, stores_serials: bool) -> Steps:
             "minutes": "CASE WHEN colon < 5 THEN 0 ELSE WHOLE(SUBSTRING(text, colon + 1, 2)) END",
             "second_text": f"""CASE WHEN colon > 4 AND SUBSTRING(text, colon + 3, 1) = ':'
                 THEN REPLACE(TRIM(SUBSTRING({tail}, 1, 12)), ',', '.') ELSE '0' END""",
-            "half_day": "SUBSTRING(REPLACE(SUBSTRING(text, colon + 1, 30), '.', ''), 3, 30)",
+            "after_clock": _replaced("SUBSTRING(text, colon + 3, 30)", "0123456789:.,+-\u202f", ""),
+            # Three letters tell am from the start of a time zone, such as America/Lima.
+            "half_day": "TRIM(SUBSTRING(TRIM(after_clock), 1, 3))",
             "day_hours": """CASE WHEN colon < 5 THEN 0
-                WHEN POSITION('pm' IN half_day) > 0 AND hours < 12 THEN hours + 12
-                WHEN POSITION('am' IN half_day) > 0 AND hours = 12 THEN 0 ELSE hours END""",
+                WHEN half_day = 'pm' AND hours < 12 THEN hours + 12
+                WHEN half_day = 'am' AND hours = 12 THEN 0 ELSE hours END""",
         }
         value = """(((days * 24 + day_hours) * 60 + minutes) * 60e6
             + FLOOR(NUMBER(second_text) * 1e6 + 0.5)) / 1e6"""
