@@ -10,6 +10,8 @@ from cartstudio.words import named
 Remedy = TypeVar("Remedy", covariant=True)
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
+# The placeholders for marks and codes of blanks, for units, and for classes.
+_GENERAL_CELLS = ("cells", "markers", "codes", "unit", "units", "common", "rare", "classes")
 
 
 @dataclass(frozen=True)
@@ -38,3 +40,8 @@ class Notice(Generic[Remedy]):
 
     def without_cells(self) -> "Notice[Remedy]":
         return replace(self, cells=dict.fromkeys(self.cells, "“…”"))
+
+    def without_examples(self) -> "Notice[Remedy]":
+        """It keeps only the cells that are no row's own, such as a mark for a blank."""
+        general = {name: text for name, text in self.cells.items() if name in _GENERAL_CELLS}
+        return replace(self, cells={**self.without_cells().cells, **general})

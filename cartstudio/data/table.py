@@ -169,6 +169,15 @@ class Derivation:
         return bool(self.categories)
 
 
+@dataclass(frozen=True)
+class Shareable:
+    """The steps and filters as they may leave the project, with no value that points to one row."""
+
+    steps: Mapping[int, Step] = field(default_factory=dict)  # by their places among all steps
+    scope: Derivation | None = None
+    filter_text: str = ""  # tells of every condition, even one that `scope` lacks
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     """Numbers are numeric, dates datetime64, durations timedelta64, and the rest categories."""
@@ -191,6 +200,7 @@ class Table:
     steps: tuple[Step, ...] = ()
     skipped: Mapping[int, str] = field(default_factory=dict)  # why, by the step's place
     scope: Derivation | None = None  # all the filters as one
+    shareable: Shareable = Shareable()
     is_inside: NDArray[np.bool_] | None = None  # by row, unless every row passes the filters
 
     def __post_init__(self) -> None:

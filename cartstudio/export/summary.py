@@ -35,7 +35,7 @@ def summary_json(project: Project, progress: Progress) -> str:
     content = {
         "target": tree.schema.target.name,
         "looking_for": None if wanted is None else tree.class_value.classes[wanted],
-        **({"filter": project.filter_text} if project.scope else {}),
+        **({"filter": project.filter_text} if project.filter_text else {}),
         "leaves": tree.leaf_count,
         "predictors": [column.name for column in tree.schema.columns],
         "notices": project.shareable_notices,

@@ -108,6 +108,7 @@ class Origin:
     roles: Roles = field(default_factory=Roles)
     steps: tuple[Step, ...] = ()
     scope: Derivation | None = None
+    filter_text: str = ""  # empty if `scope` tells it all
 
 
 def class_looked_for(tree: Tree, name: str | None) -> int | None:

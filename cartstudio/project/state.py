@@ -59,6 +59,8 @@ class Project:
         return cls(growth.model.sequence.tree(size_index), growth, size_index)
 
     def with_tree(self, edited: Tree) -> "Project":
+        if edited.quantiles is not None:  # a new branch's are rounded only to its own spread
+            edited = replace(edited, quantiles=edited.mean_value.rounded(edited.quantiles))
         return replace(self, tree=edited, is_edited=True)
 
     def with_test(self, test: Table | None) -> "Project":
@@ -153,13 +155,15 @@ class Project:
 
     @property
     def scope(self) -> Derivation | None:
-        """The filters that chose the training rows."""
-        return self.growth.recipe.table.scope if self.growth else self.origin.scope
+        """The filters that chose the training rows, but for those that picked single rows."""
+        return self.table.shareable.scope if self.table else self.origin.scope
 
     @property
     def filter_text(self) -> str:
+        if self.table:
+            return self.table.shareable.filter_text
         step = self.scope.step if self.scope else None
-        return filter_text(step) if isinstance(step, Filter) else ""
+        return self.origin.filter_text or (filter_text(step) if isinstance(step, Filter) else "")
 
     def lacking_in(self, table: Table) -> list[str]:
         """The raw columns that the tree needs, and that a table from `read_like` lacks."""
@@ -343,7 +347,7 @@ class Project:
 
     @property
     def shareable_notices(self) -> list[str]:
-        """Only those about a column that the tree uses may show its cells."""
+        """Only those about a column that the tree uses may show cells, and no row's own."""
         if self.growth is None:
             return []
         columns = self.tree.schema.columns
@@ -354,13 +358,14 @@ class Project:
             if not notice.column:
                 texts.append(str(notice.without_cells()))
             elif notice.column in used:
-                texts.append(str(notice))
+                texts.append(str(notice.without_examples()))
             else:
                 withheld[notice.column] = words.named(notice.column)
         if withheld:
             names = words.listing(list(withheld.values()), most=_MOST_NAMED)
             texts.append(f"Notices about {names}, which the tree does not use, are left out.")
-        return [*texts, *map(str, self.growth.findings), *map(str, self.remarks)]
+        texts += (str(each.without_examples()) for each in self.growth.findings)
+        return [*texts, *(str(each.without_examples()) for each in self.remarks)]
 
     @property
     def why_only_a_root(self) -> Notice[Settings] | None:

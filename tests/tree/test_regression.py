@@ -61,7 +61,8 @@ def assert_describes_its_rows(tree, model):
         assert tree.rows[node] == len(rows)
         assert value.prediction[node] == pytest.approx(np.average(outcomes, weights=weights))
         assert value.risk[node] == pytest.approx(squared_error(data, rows), abs=1e-9)
-        assert value.quantiles[node].tolist() == quantiles.tolist()
+        last_digit = 10.0 ** (np.floor(np.log10(value.variance[0]) / 2) - 2)
+        assert value.quantiles[node] == pytest.approx(quantiles, abs=last_digit)
 
 
 @given(

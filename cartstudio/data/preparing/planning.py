@@ -1,6 +1,7 @@
 """From a table and its steps to the prepared table, whose readings say how each column is made."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cache, partial
 from operator import getitem
@@ -10,8 +11,11 @@ import numpy as np
 from msgspec import structs
 
 from cartstudio import words
+from cartstudio.data.cells import Mask
 from cartstudio.data.preparing.computing import categories_of, computed, distinct_texts
+from cartstudio.data.preparing.narrowing import are_yes_and_no, narrowed_input, without_strays
 from cartstudio.data.preparing.replaying import replayed
+from cartstudio.data.preparing.withholding import told_and_kept, without_rare_values
 from cartstudio.data.preparing.wording import filter_text, step_text
 from cartstudio.data.steps import (
     ARITHMETIC,
@@ -24,8 +28,8 @@ from cartstudio.data.steps import (
     Scale,
     Step,
 )
-from cartstudio.data.table import Derivation, ImportOptions, Input, Kind, Reading, Table
-from cartstudio.data.values.category_lookup import CategoryLookup, category_key, is_yes_no
+from cartstudio.data.table import Derivation, ImportOptions, Input, Kind, Reading, Shareable, Table
+from cartstudio.data.values.category_lookup import CategoryLookup
 from cartstudio.data.values.spelling import heading_key
 from cartstudio.errors import CartStudioError
 from cartstudio.notices import Notice
@@ -40,23 +44,28 @@ def prepare(table: Table, steps: Sequence[Step], progress: Progress | None = Non
     if not steps:
         return raw
     plan = _Plan(raw)
+    sharing = _Sharing(plan)
     skipped = {}
     notices = list(raw.notices)
     for at, step in enumerate(steps):
         (progress or Progress()).report("Preparing the table", at / len(steps))
         try:
-            plan.add(step)
+            after = plan.after(step)
         except CartStudioError as error:
             skipped[at] = str(error)
-            facts = {"step": words.quoted(step_text(step), 80), "reason": str(error)}
-            notices.append(
-                Notice[ImportOptions]("The step {step} is skipped. {reason}", "", {}, facts)
-            )
+            template = "The step {step} is skipped. {reason}"
+            cells = {"step": words.quoted(step_text(step), 80)}
+            notices.append(Notice[ImportOptions](template, "", {"reason": str(error)}, cells))
+        else:
+            sharing.add(at, step, plan, after)
+            plan = after
     prepared = replayed(replace(raw, notices=tuple(notices)), plan.readings, plan.scope)
     if plan.scope and not len(prepared.inside.frame):
         assert isinstance(plan.scope.step, Filter)
         raise CartStudioError(f"No row is left by keeping {filter_text(plan.scope.step)}.")
-    return replace(prepared.inside, source=raw, steps=tuple(steps), skipped=skipped)
+    return replace(
+        prepared.inside, source=raw, steps=tuple(steps), skipped=skipped, shareable=sharing.result()
+    )
 
 
 def kinds_taken(operation: str) -> tuple[Kind, ...]:
@@ -78,8 +87,24 @@ class _Plan:
             name: partial(getitem, raw.frame, name) for name in raw.readings
         }
 
-    def add(self, step: Step) -> None:
-        """Changes nothing if it raises."""
+    def after(self, step: Step) -> "_Plan":
+        plan = copy(self)
+        plan.readings = dict(self.readings)
+        plan._columns = dict(self._columns)
+        plan._add(step)
+        return plan
+
+    def column(self, name: str) -> Any:
+        return self._columns[self._find(name)]()
+
+    def meets(self, condition: Condition) -> Mask:
+        alone = copy(self)
+        alone.scope = None
+        scope = alone.after(Filter((condition,))).scope
+        assert scope is not None
+        return computed(scope, [self.column(condition.column)]).to_numpy()
+
+    def _add(self, step: Step) -> None:
         names = list(map(self._find, step.columns))
         match step:
             case Filter():
@@ -124,31 +149,17 @@ class _Plan:
         if reading.kind != "category":
             return Input(name, reading, scale, tuple(filter(_is_number, values)))
         if reading.derivation:
-            return Input(name, reading, scale, reading.derivation.categories)
+            return narrowed_input(Input(name, reading, scale), values)
         present = distinct_texts(column())[1]
-        keys = set(map(category_key, present)) if len(present) == 2 else set()
         own = CategoryLookup(present, reading)
         # A new name that is only another spelling of a value must not hide that value.
         known = [v for v in values if v in own.exact or np.isnan(own.find(v))]
-        if is_yes_no(keys) or keys == {"0", "1"}:
-            known = present
-        elif values:
-            named = CategoryLookup(values, reading)
-            known += [text for text in present if not np.isnan(named.find(text))]
-        kept = dict.fromkeys(known)
-        spellings = {typed: value for typed, value in reading.spellings.items() if value in kept}
-        labels = {code: text for code, text in reading.declared.labels.items() if text in kept}
-        reading = replace(
-            reading,
-            spellings=spellings,
-            values=tuple(value for value in reading.values if value in kept),
-            declared=replace(reading.declared, labels=labels, order=()),
-        )
-        return Input(name, reading, scale, tuple(kept))
+        known = present if are_yes_and_no(present) else known + present
+        return narrowed_input(Input(name, reading, scale, tuple(dict.fromkeys(known))), values)
 
     def _respelled(self, name: str, values: Sequence[str]) -> list[str]:
         """A step may have been made on a file that wrote its values in another case."""
-        if self.readings[name].kind != "category":
+        if self.readings[name].kind != "category" or not values:
             return list(values)
         texts = distinct_texts(self._columns[name]())[1]
         lookup = CategoryLookup(texts, self.readings[name])
@@ -175,7 +186,8 @@ class _Plan:
                 self._require(name, ("date" if scale == "time" else scale,))
             values = self._respelled(name, condition.values)
             conditions.append(structs.replace(condition, values=tuple(values)))
-            inputs.append(self._input(name, scale, values))
+            source = self._input(name, scale, values)
+            inputs.append(replace(source, reading=without_strays(source.reading)))
         if self.scope and isinstance(self.scope.step, Filter):
             conditions[:0] = self.scope.step.conditions
             inputs[:0] = self.scope.inputs
@@ -232,6 +244,41 @@ class _Plan:
         is_ordered = bool(step.order) or (was_ordered and not step.rest)
         derivation = Derivation(step, (source,), tuple(categories), is_ordered)
         self._make(name, derivation, [name], Reading("category"))
+
+
+class _Sharing:
+    """Follows a plan with another, whose steps name no value that points to one row."""
+
+    def __init__(self, plan: _Plan) -> None:
+        self._plan = plan  # the very same one, until something is withheld
+        self._steps: dict[int, Step] = {}
+        self._told: list[Condition] = []
+
+    def add(self, at: int, step: Step, before: _Plan, after: _Plan) -> None:
+        kept: Step | None = step
+        if isinstance(step, Recode):
+            kept = without_rare_values(step, list(map(before.column, step.columns)))
+        elif isinstance(step, Filter):
+            assert after.scope and isinstance(after.scope.step, Filter)
+            step = Filter(after.scope.step.conditions[-len(step.conditions) :])  # as respelled
+            conditions = tuple(filter(None, (self._kept(each, before) for each in step.conditions)))
+            kept = Filter(conditions) if conditions else None
+        if kept is not None:
+            self._steps[at] = kept
+            self._plan = after if self._plan is before and kept == step else self._plan.after(kept)
+
+    def _kept(self, condition: Condition, plan: _Plan) -> Condition | None:
+        """None if it picks its rows one by one, and so says nothing about other files' rows."""
+        told, kept = told_and_kept(condition, partial(plan.column, condition.column))
+        self._told.append(told)
+        if kept is None or (kept == condition and self._plan is plan):
+            return kept
+        still_meets = self._plan.meets(kept)[plan.meets(condition)]
+        return kept if 2 * still_meets.sum() >= len(still_meets) else None
+
+    def result(self) -> Shareable:
+        text = filter_text(Filter(tuple(self._told))) if self._told else ""
+        return Shareable(self._steps, self._plan.scope, text)
 
 
 def _is_number(text: str) -> bool:

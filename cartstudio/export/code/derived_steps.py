@@ -15,6 +15,7 @@ from dataclasses import dataclass, replace
 import sqlglot
 from sqlglot import exp
 
+from cartstudio.data.preparing.narrowing import narrowed
 from cartstudio.data.steps import ARITHMETIC, Condition, Filter, NewColumn, Recode, Rename
 from cartstudio.data.table import Derivation, Input
 from cartstudio.tree.core.columns import Column
@@ -36,10 +37,12 @@ def column_of(source: Input) -> Column:
 
 
 def as_in_file(column: Column) -> Column:
-    """A column that was only renamed is read like any raw one."""
+    """One that was only renamed is read like any raw one. No other names values it lacks."""
     derivation = column.reading.derivation
-    if derivation is None or not isinstance(derivation.step, Rename):
+    if derivation is None:
         return column
+    if not isinstance(derivation.step, Rename):
+        return replace(column, reading=narrowed(column.reading, column.categories))
     return replace(column, name=derivation.inputs[0].name, reading=derivation.inputs[0].reading)
 
 

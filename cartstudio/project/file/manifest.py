@@ -154,6 +154,7 @@ class SavedOrigin:
     score: Score | None
     number_score: NumberScore | None = None
     scope: Derivation | None = None
+    filter_text: str = ""
 
 
 @dataclass(frozen=True)

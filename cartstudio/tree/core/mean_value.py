@@ -63,12 +63,13 @@ class MeanValue:
         assert self.own_quantiles is not None
         return self.own_quantiles[self._source]
 
+    def rounded(self, values: Floats) -> Floats:
+        return _rounded(values, math.sqrt(self.variance[0]))
+
     def text(self, value: float) -> str:
         """A value of the target or a distance between two, rounded for reading, with its unit."""
         spread = math.sqrt(self.variance[0]) or abs(self.prediction[0]) or 1.0
-        places = _DIGITS_OF_SPREAD - 1 - math.floor(math.log10(spread))
-        if value:  # a small value beside a wide spread still shows two digits
-            places = min(max(places, 1 - math.floor(math.log10(abs(value)))), places + 3)
+        places = int(_places(np.array(value), spread))
         rounded = round(float(value), places) + 0.0
         if not 1e-9 < abs(rounded or 1) < 1e16:
             return number_text(rounded)
@@ -98,6 +99,24 @@ class MeanValue:
         return "" if np.array_equal(self.weight, self.rows) else "by weight"
 
 
+def _places(values: Floats, spread: float) -> Ints:
+    """The decimal places worth reading. A small value beside a wide spread keeps two digits."""
+    places = _DIGITS_OF_SPREAD - 1 - math.floor(math.log10(spread))
+    own = 1 - np.floor(np.log10(np.where(values == 0, np.inf, np.abs(values))))
+    return np.asarray(np.clip(own, places, places + 3), np.int64)
+
+
+def _rounded(values: Floats, spread: float) -> Floats:
+    """A quantile is one row's own value, so it is kept no more exactly than it is shown."""
+    if not spread:
+        return values
+    places = _places(values, spread)
+    rounded = values.copy()
+    for each in np.unique(places).tolist():
+        rounded[places == each] = values[places == each].round(each) + 0.0
+    return rounded
+
+
 def moments_by_node(parent: Ints, leaves: Ints, outcomes: Floats, weights: Floats) -> Floats:
     """`leaves`, `outcomes` and `weights` are by row."""
     moments = np.zeros((len(parent), 3))
@@ -114,4 +133,5 @@ def quantiles_by_node(
     quantiles = np.zeros((len(parent), len(LEVELS)))
     by_outcome = leaves[order], outcomes[order], weights[order]
     kernels.fill_quantiles(parent, *by_outcome, np.array(LEVELS), progress, quantiles)
-    return quantiles
+    squares = np.square(outcomes - np.average(outcomes, weights=weights))
+    return _rounded(quantiles, math.sqrt(np.average(squares, weights=weights)))

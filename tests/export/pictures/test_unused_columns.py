@@ -78,15 +78,17 @@ def test_chosen_axes_are_kept_in_the_plot_but_not_in_the_report(wards, tmp_path)
 
 def test_the_report_keeps_what_it_can_of_the_notices(wards, tmp_path):
     notices = (
-        Notice("In {column}, read as blank: {cell}.", "Age", cells={"cell": "“n/a”"}),
+        Notice("In {column}, read as blank: {cells}.", "Age", cells={"cells": "“n/a”"}),
+        Notice("In {column}, {cell} is odd.", "Age", cells={"cell": "“4 1”"}),
         Notice("In {column}, {cell} was read as 1234.", "Unit", cells={"cell": "“1,234”"}),
         Notice("A guess, which gives {a}, and can be changed.", cells={"a": "“the “big” secret”"}),
         Notice("Column 1 is called {name}.", facts={"name": "“Unit”"}),
     )
     recipe = replace(wards.growth.recipe, table=replace(wards.growth.recipe.table, notices=notices))
     export(replace(wards, growth=replace(wards.growth, recipe=recipe)), View(), tmp_path / "a.html")
-    assert re.findall("<li>(.*?)</li>", all_in(tmp_path / "a.html"))[:4] == [
+    assert re.findall("<li>(.*?)</li>", all_in(tmp_path / "a.html"))[:5] == [
         "In “Age”, read as blank: “n/a”.",
+        "In “Age”, “…” is odd.",
         "A guess, which gives “…”, and can be changed.",
         "Column 1 is called “Unit”.",
         "Notices about “Unit”, which the tree does not use, are left out.",
