@@ -68,6 +68,22 @@ class Axis:
         bulk = low - band if near - reach - margin < low else near - reach, min(far + reach, high)
         return cls(column, low, high, band, bulk, is_whole)
 
+    def rounded(self) -> "Axis":
+        """With round ends, from which the least and the greatest value cannot be worked out."""
+        if self.column.has_categories or self.is_yes_no:
+            return self
+        step = 10.0 ** math.floor(math.log10((self.opening[1] - self.opening[0]) / 15))
+
+        def down(place: float) -> float:
+            return math.floor(place / step) * step
+
+        low = down(self.low)
+        band = -down(-self.blank_band)
+        bulk = self.bulk
+        if bulk:
+            bulk = low - band if bulk[0] < self.low else down(bulk[0]), -down(-bulk[1])
+        return replace(self, low=low, high=-down(-self.high), blank_band=band, bulk=bulk)
+
     def in_bands(self, bands: Bands) -> "Axis":
         if not self.column.has_categories:
             return self

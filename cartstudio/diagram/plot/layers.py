@@ -51,7 +51,7 @@ def _means(plot: PlotDiagram, frame: Frame) -> list[Shape]:
     if plot.look.scale is None or len(plot.scatter.columns) > 1:
         return []
     if plot.projection and plot.cells:
-        means = np.where(plot.cells.rows > 0, plot.cells.prediction, np.nan)[:-1]
+        means = np.where(plot.cells.rows >= plot.least_rows, plot.cells.prediction, np.nan)[:-1]
     else:
         means = plot.tree.mean_value.prediction[plot.regions.leaves]
     levels, _ = frame.clipped(np.column_stack([plot.boxes[:, :2], means, means]))
@@ -83,7 +83,7 @@ def labels(plot: PlotDiagram, frame: Frame) -> list[Shape]:
     x, y = frame.x(plot.scatter.x[:3000]), frame.y(plot.scatter.y[:3000])
     shapes = []
     for box, own in zip(np.flatnonzero(seen).tolist(), edges, strict=True):
-        if plot.cells.rows[box]:
+        if plot.cells.rows[box] >= plot.least_rows:
             wordings = cell_wordings(plot.cells, box, look)
             shapes += cell_label(wordings, own, look.tints[plot.tints[box]], look, x, y)
     return shapes

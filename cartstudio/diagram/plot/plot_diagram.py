@@ -1,7 +1,7 @@
 """What the plot shows and where: the rows, and their cells or the slice through one record."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -23,6 +23,7 @@ from cartstudio.tree.explain.trace import Entries, Entry, brief_text, entry_of, 
 
 _MOST_COUNTED = 100  # boxes of a tree that is shown whole
 _SOME_POINTS = 20_000
+_LEAST_SHARED = 5  # rows in a cell
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +35,7 @@ class PlotDiagram:
     data: Dataset | None
     leaf_of_row: Ints | None
     projection: Projection | None  # None for a slice, or a tree that the plane shows whole
+    least_rows: int = 1  # a cell with fewer says nothing about them
 
     @classmethod
     def of(
@@ -51,6 +53,10 @@ class PlotDiagram:
             projection = Projection.of(tree, data, columns)
         scatter = Scatter.of(tree, data, columns, projection.cuts if projection else tree)
         return cls(tree, scatter, look, entries, data, leaf_of_row, projection)
+
+    def without_rows(self) -> "PlotDiagram":
+        """The cells alone, with no dot and no figure that would give a row away."""
+        return replace(self, scatter=self.scatter.without_points(), least_rows=_LEAST_SHARED)
 
     @cached_property
     def regions(self) -> Regions:
@@ -94,7 +100,7 @@ class PlotDiagram:
         else:
             tints = look.shades(self.cells.shares(np.arange(len(leaves)))[:, look.focus])
         empty = -1 if self.projection else look.tint_numbers(self.tree, leaves)
-        return np.where(self.cells.rows[:-1] > 0, tints, empty)
+        return np.where(self.cells.rows[:-1] >= self.least_rows, tints, empty)
 
     @cached_property
     def boxes(self) -> Floats:

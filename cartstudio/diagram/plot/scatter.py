@@ -91,6 +91,14 @@ class Scatter:
         """One for each column."""
         return (self.across, self.up)[: len(self.columns)]
 
+    def without_points(self) -> "Scatter":
+        none = slice(0)
+        points = (self.rows[none], self.classes[none], self.outcomes[none])
+        across = self.across.rounded()
+        return Scatter(
+            self.columns, across, self.up.rounded(), *points, self.x[none], self.y[none], 0
+        )
+
     def count_beyond_opening(self) -> int:
         opening = Frame(self.across.opening, self.up.opening, 1, 1)
         return len(self.rows) - self.left_out - int(self.within(opening).sum())

@@ -13,7 +13,7 @@ from cartstudio.export.pictures.page import NO_LEGEND, PageFormat, TitledPage
 from cartstudio.export.pictures.table import Table
 from cartstudio.project.review import Review, cut_off_text
 from cartstudio.project.state import Project
-from cartstudio.tree.evaluation.charts import Chart, actual_chart
+from cartstudio.tree.evaluation.charts import Chart, averages_chart
 
 _MOST_SEGMENTS = 60
 _MOST_TABLE_PAGES = 3
@@ -100,7 +100,7 @@ def _charts(project: Project) -> list[Chart]:
     segments = project.segments
     if segments.is_number:
         residuals = project.residuals()
-        return [actual_chart(residuals, project.tree)] if residuals else []
+        return [averages_chart(residuals, project.tree)] if residuals else []
     if project.gains is None:
         return []
     top = top_segments(project)

@@ -89,9 +89,13 @@ class Pages:
             text = "The tree asks about no column, so there are no regions to draw."
             note = Label(width / 2, height / 2, text, SMALL, self.look.theme.muted)
             return self._page(Picture(width, height, [note]), title, (), "")
-        record = view.record(project)
+        # Dots are rows, and a slice may go through one, so they show only in the plot itself.
+        has_dots = self._options.subject == "plot"
+        record = (view if has_dots or self._trace else View()).record(project)
         leaves = project.leaf_of_row if data else None
-        diagram = PlotDiagram.of(self._tree, axes, self.look, record, data, leaves, view.is_sliced)
+        is_sliced = view.is_sliced and has_dots
+        diagram = PlotDiagram.of(self._tree, axes, self.look, record, data, leaves, is_sliced)
+        diagram = diagram if has_dots else diagram.without_rows()
         marked = (
             (record, self.look.colour_number(self._tree, self._trace.leaf)) if self._trace else None
         )
@@ -101,7 +105,7 @@ class Pages:
         )
         if project.filter_text:
             caption = f"{words.sentence(project.filter_text)}. {caption}"
-        rings = view.marks_wrong_rows and data is not None and self.look.scale is None
+        rings = has_dots and view.marks_wrong_rows and data is not None and self.look.scale is None
         notes = ("Ringed: classified wrongly",) if rings else ()
         width, height = self._room(notes, caption) if self._paper else _PLOT
         return self._page(
@@ -109,6 +113,7 @@ class Pages:
             title,
             notes,
             caption,
+            with_markers=has_dots,
         )
 
     def _plot_title(self) -> str:

@@ -113,6 +113,9 @@ def _chart(slide: Any, chart: Chart, place: list[int], theme: Theme, unit: float
     """The series have fixed names, as their workbook would take a user's text for a formula."""
     # The longest comes first, or LibreOffice loses those before it.
     points: dict[str, Any] = {"Tree": (chart.x, chart.y), "Reference": chart.reference}
+    bars = list(zip(chart.x, *chart.intervals, strict=True)) if chart.intervals else []
+    for number, (x, low, high) in enumerate(bars, start=1):
+        points[f"Bar {number}"] = [x, x], [low, high]
     if chart.mark is not None:
         points["Cut-off"] = [chart.mark[0]], [chart.mark[1]]
     data = XyChartData()  # type: ignore[no-untyped-call]
@@ -125,12 +128,15 @@ def _chart(slide: Any, chart: Chart, place: list[int], theme: Theme, unit: float
     drawn.has_title = False
     _font(drawn.font, _CHART_TYPE_SIZE * unit, theme.muted)
     _axis(drawn.category_axis, chart.across, float(chart.x.min()), theme, unit)
-    _axis(drawn.value_axis, chart.up, float(chart.y.min()), theme, unit)
+    lowest = chart.intervals[0] if chart.intervals else chart.y
+    _axis(drawn.value_axis, chart.up, float(min(lowest.min(), chart.y.min())), theme, unit)
     curve, reference, *marks = drawn.plots[0].series
     _series(reference, theme.muted, line=1.0)
     reference.format.line.dash_style = MSO_LINE.DASH
-    _series(curve, theme.accent, line=2.5 * chart.is_joined, dot=3 * chart.has_dots)
-    for mark in marks:
+    _series(curve, theme.accent, line=2.5 * chart.is_joined, dot=7 * chart.has_dots)
+    for bar in marks[: len(bars)]:
+        _series(bar, theme.accent, line=1.0)
+    for mark in marks[len(bars) :]:
         _series(mark, theme.accent, dot=11)
 
 

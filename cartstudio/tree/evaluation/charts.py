@@ -1,13 +1,13 @@
 """The numbers and words of each chart of accuracy. `diagram/chart.py` draws them."""
 
 from collections.abc import Callable
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 
 import numpy as np
 
 from cartstudio import words
 from cartstudio.tree.core.intervals import wilson_interval
-from cartstudio.tree.core.kernels.records import Floats
+from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.evaluation.number_scores import Residuals
@@ -16,6 +16,8 @@ from cartstudio.tree.evaluation.tally import Tally
 
 _MOST_POINTS = 400
 _MOST_DOTS = 2000
+_MOST_GROUPS = 20
+_LEAST_IN_A_GROUP = 20
 _CALIBRATION_BINS = 10
 
 
@@ -195,17 +197,56 @@ def actual_chart(unseen: Residuals, tree: Tree) -> Chart:
     drawn = np.random.default_rng(0).choice(count, min(count, _MOST_DOTS), replace=False)
     predicted = unseen.predicted[drawn]
     actual = unseen.actual[drawn]
-    low = float(min(predicted.min(), actual.min()))
-    high = float(max(predicted.max(), actual.max()))
+    rows = "an unseen row" if count == len(drawn) else f"one of {len(drawn):,} random unseen rows"
+    return replace(
+        _against_actual(tree, predicted, actual, np.append(predicted, actual)),
+        caption=f"A dot is {rows}. On the dashed line, the tree is exactly right.",
+    )
+
+
+def averages_chart(unseen: Residuals, tree: Tree) -> Chart:
+    """As `actual_chart`, for others to see: a dot for each group of rows, and none for a row."""
+    value = tree.mean_value
+    groups = _predicted_alike(unseen.predicted)
+    figures = []
+    for rows in groups:
+        weights = None if unseen.weights is None else unseen.weights[rows]
+        means = (np.average(of[rows], weights=weights) for of in (unseen.predicted, unseen.actual))
+        ends = np.quantile(unseen.actual[rows], (0.1, 0.9), weights=weights, method="inverted_cdf")
+        figures.append([*means, *ends])
+    points = value.rounded(np.array(figures))
+    predicted, actual, low, high = points.T
+    rows_each = words.count(min(map(len, groups)), "unseen row")
+    return replace(
+        _against_actual(tree, predicted, actual, points),
+        caption=f"A dot is the average of {rows_each} or more; its bar spans 80% of them.",
+        intervals=(low, high),
+    )
+
+
+def _predicted_alike(predicted: Floats) -> list[Ints]:
+    """Groups of rows, none of them small. Rows with the same prediction stay together."""
+    order = np.argsort(predicted)
+    ranked = predicted[order]
+    least = max(_LEAST_IN_A_GROUP, len(order) // _MOST_GROUPS)
+    starts = [0]
+    while starts[-1] + least <= len(order):
+        starts.append(int(np.searchsorted(ranked, ranked[starts[-1] + least - 1], "right")))
+    return np.split(order, starts[1:-1])  # any rows left over join the last group
+
+
+def _against_actual(tree: Tree, predicted: Floats, actual: Floats, shown: Floats) -> Chart:
+    """Both scales reach a little beyond all that is `shown`."""
+    low = float(shown.min())
+    high = float(shown.max())
     margin = (high - low) * 0.03 or abs(high) * 0.1 or 1.0
     low -= margin
     high += margin
     name = tree.schema.target.name
     text = tree.mean_value.text
-    rows = "an unseen row" if count == len(drawn) else f"one of {len(drawn):,} random unseen rows"
     return Chart(
         "Predicted against actual",
-        f"A dot is {rows}. On the dashed line, the tree is exactly right.",
+        "",
         Scale(f"Predicted {name}", high, low, text),
         Scale(f"Actual {name}", high, low, text),
         predicted,
