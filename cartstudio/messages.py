@@ -21,6 +21,11 @@ class Message:
 
         return sentence_for(self.kind, self.facts)
 
+    @classmethod
+    def of_text(cls, text: str) -> "Message":
+        """A message that shows a finished sentence, such as one that an old project saved."""
+        return cls("projects.saved_text", {"template": "{text}", "text": text})
+
 
 def message(kind: str, /, **facts: object) -> Message:
     return Message(kind, plain(facts))
@@ -55,3 +60,13 @@ def plain(value: Any) -> Any:
     if isinstance(value, list | tuple | range):
         return [plain(each) for each in value]
     return value.tolist() if hasattr(value, "tolist") else value
+
+
+def restored(fact: Any) -> Any:
+    """A fact that was read from JSON, in which any message within it is a `Message` again."""
+    if isinstance(fact, list):
+        return list(map(restored, fact))
+    if not isinstance(fact, dict):
+        return fact
+    parts = {key: restored(each) for key, each in fact.items()}
+    return Message(**parts) if parts.keys() == {"kind", "facts"} else parts

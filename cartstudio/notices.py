@@ -1,47 +1,63 @@
 """What was guessed, left out or decided, kept as facts and worded only when it is shown."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
-from cartstudio.words import named
+from cartstudio.messages import Message, plain
 
 Remedy = TypeVar("Remedy", covariant=True)
 
-_PLACEHOLDER = re.compile(r"\{(\w+)\}")
-# The placeholders for marks and codes of blanks, for units, and for classes.
+# The kind of every notice from a project of version 1 or 2, which saved its notices in English.
+SAVED_TEXT = "projects.saved_text"
+# Cells under these names are no row's own: they are marks and codes of blanks, units or classes.
 _GENERAL_CELLS = ("cells", "markers", "codes", "unit", "units", "common", "rare", "classes")
 
 
 @dataclass(frozen=True)
 class Notice(Generic[Remedy]):
-    """`str()` gives the sentence: `Notice("{column} is blank in {rows}.", "Age", {"rows": …})`.
+    """A `Message` that is kept with a table or a tree, and may offer a way to decide otherwise.
 
-    The template holds only our own words. Any text of the user's goes in `facts` or `cells`.
+    The column, the facts and the cells all fill the places of its sentence, which `str()` gives.
+    Projects save notices, so a kind keeps the names and the types of its facts once it is released.
     """
 
-    template: str
-    column: str = ""  # the one that it is about, if any; `{column}` quotes it
-    facts: Mapping[str, str] = field(default_factory=dict)
-    cells: Mapping[str, str] = field(default_factory=dict)  # facts that show what a cell holds
-    remedy_label: str = ""
-    remedy: Remedy | None = None  # the import options or settings that would decide otherwise
-    set_aside: bool = False  # whether the column is left out of growing because of this
+    kind: str
+    column: str = ""  # The column that it is about, if any.
+    facts: Mapping[str, Any] = field(default_factory=dict)
+    # The facts that show what a cell holds. One that is withheld is None.
+    cells: Mapping[str, Any] = field(default_factory=dict)
+    remedy_label: Any = ""  # A `Message`. Text is allowed until all labels are messages.
+    remedy: Remedy | None = None  # The import options or settings that would decide otherwise.
+    set_aside: bool = False  # Whether the column is left out of growing because of this.
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "facts", plain(self.facts))
+        object.__setattr__(self, "cells", plain(self.cells))
 
     def __str__(self) -> str:
         return self.text
 
     @property
     def text(self) -> str:
-        # Not str.format: a template may come from a project file, and must not reach attributes.
-        known = {"column": named(self.column), **self.facts, **self.cells}
-        return _PLACEHOLDER.sub(lambda found: known.get(found[1], found[0]), self.template)
+        facts = {"column": self.column, **self.facts, **self.cells}
+        if " " in self.kind or "{" in self.kind:  # English is allowed until all notices have kinds.
+            return str(Message(SAVED_TEXT, {**facts, "template": self.kind}))
+        return str(Message(self.kind, facts))
+
+    @property
+    def remedy_text(self) -> str:
+        return str(self.remedy_label or "")
+
+    @property
+    def likeness(self) -> str:
+        """This is equal for notices that say the same thing of different columns."""
+        return str(self.facts["template"]) if self.kind == SAVED_TEXT else self.kind
 
     def without_cells(self) -> "Notice[Remedy]":
-        return replace(self, cells=dict.fromkeys(self.cells, "“…”"))
+        return replace(self, cells=dict.fromkeys(self.cells))
 
     def without_examples(self) -> "Notice[Remedy]":
-        """It keeps only the cells that are no row's own, such as a mark for a blank."""
-        general = {name: text for name, text in self.cells.items() if name in _GENERAL_CELLS}
-        return replace(self, cells={**self.without_cells().cells, **general})
+        """The notice with only the cells that are no row's own, such as a mark for a blank."""
+        general = {name: cell for name, cell in self.cells.items() if name in _GENERAL_CELLS}
+        return replace(self, cells=dict.fromkeys(self.cells) | general)

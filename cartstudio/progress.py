@@ -2,6 +2,8 @@
 
 from threading import Event
 
+from cartstudio.messages import Message
+
 # Set while a kernel is being compiled, which can neither report nor be cancelled.
 COMPILING = Event()
 
@@ -14,12 +16,12 @@ class Progress:
     """Shared by a worker, which calls `report` or `check`, and whoever polls or cancels it."""
 
     def __init__(self) -> None:
-        self.stage = ""
+        self.stage: Message | str = ""
         self.fraction: float | None = None
         self._cancelled = Event()
 
-    def report(self, stage: str, fraction: float | None = None) -> None:
-        """Say what is going on in the user's words, and how far it is (0 to 1) if known."""
+    def report(self, stage: Message | str, fraction: float | None = None) -> None:
+        """Says what is going on, and how far it is (0 to 1) if known."""
         self.stage = stage
         self.fraction = fraction
         self.check()

@@ -32,7 +32,7 @@ def column(cells, heading="x"):
 
 
 def remedied(table, label):
-    (notice,) = [each for each in table.notices if each.remedy_label == label]
+    (notice,) = [each for each in table.notices if each.remedy_text == label]
     return change_options(table, notice.remedy)
 
 

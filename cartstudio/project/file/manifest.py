@@ -13,8 +13,9 @@ from cartstudio.data.steps import Step
 from cartstudio.data.table import Derivation, ImportOptions, Reading
 from cartstudio.errors import CartStudioError
 from cartstudio.notices import Notice
+from cartstudio.project.file import version_1, version_2
 from cartstudio.project.file.archive import Damaged, require
-from cartstudio.project.file.version_1 import upgrade
+from cartstudio.project.file.notices import drop_infinities, mend_notices
 from cartstudio.project.view import View
 from cartstudio.tree.core.class_loss import ClassLoss
 from cartstudio.tree.core.columns import Column, ColumnKind, as_text
@@ -27,8 +28,7 @@ from cartstudio.tree.explain.cut_off import CutOff
 
 NAME = "project.json"
 FORMAT = "cartstudio-project"
-VERSION = 2
-_MOST_PLACEHOLDERS = 16  # a long fact, repeated without limit, would fill the memory when worded
+VERSION = 3
 
 
 @dataclass(frozen=True)
@@ -119,9 +119,6 @@ class SavedTable:
     sheets: tuple[str, ...]
     pasted: str
 
-    def __post_init__(self) -> None:
-        _check_templates(self.notices)
-
 
 @dataclass(frozen=True)
 class SavedSequence:
@@ -140,9 +137,6 @@ class SavedRows:
     sizes: SavedSequence
     folds: list[SavedSequence]  # none if the tree has not been checked
     step: int
-
-    def __post_init__(self) -> None:
-        _check_templates(self.findings)
 
 
 @dataclass(frozen=True)
@@ -178,6 +172,7 @@ class Manifest:
 
     def encoded(self) -> bytes:
         content = msgspec.to_builtins(self, enc_hook=_plain)
+        drop_infinities(content)
         text = json.dumps({"format": FORMAT, **content}, ensure_ascii=False, indent=1)
         return text.encode(errors="replace")  # a file's name need not be valid Unicode
 
@@ -191,15 +186,14 @@ class Manifest:
             )
         require(type(content["version"]) is int and content["version"] >= 1, "version")
         if content["version"] == 1:
-            upgrade(content)
+            version_1.upgrade(content)
+        if content["version"] <= 2:
+            version_2.upgrade(content)
+        mend_notices(content)
         try:
             return msgspec.convert(content, cls)
         except CartStudioError as error:
             raise Damaged("the cut-off") from error
-
-
-def _check_templates(notices: tuple[Notice[object], ...]) -> None:
-    require(all(each.template.count("{") <= _MOST_PLACEHOLDERS for each in notices), "the notices")
 
 
 def _plain(value: object) -> object:

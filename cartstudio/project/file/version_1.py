@@ -17,7 +17,7 @@ def upgrade(content: dict[str, Any]) -> None:
     for table in _holders_of_readings(content):
         for reading in table["readings"].values():
             reading["old_rules"] = True
-        remedies = [notice.get("remedy") for notice in table.get("notices", ())]
+        remedies = [each.get("remedy") for each in table.get("notices", ()) if _text_of(each)]
         for options in filter(None, [table.get("options"), *remedies]):
             options["old_rules"] = True
     if content["rows"] is not None:
@@ -32,17 +32,24 @@ def _holders_of_readings(content: dict[str, Any]) -> list[Any]:
 def _upgrade_notices(rows: dict[str, Any]) -> None:
     """They were saved as finished sentences."""
     rows["findings"] = [
-        {**finding, "template": "{text}", "facts": {"text": finding["text"]}}
+        {**finding, "template": "{text}", "facts": {"text": text}}
+        if isinstance(text := _text_of(finding), str)
+        else {}
         for finding in rows["findings"]
     ]
     for table in filter(None, [rows["table"], rows["test"]]):
         names = {named(str(name)) for name in [*table["readings"], *table["sheets"]]}
-        table["notices"] = [_upgraded({**notice}, names) for notice in table["notices"]]
+        table["notices"] = [_upgraded(notice, names) for notice in table["notices"]]
+
+
+def _text_of(notice: object) -> object:
+    return notice.get("text") if isinstance(notice, dict) else None
 
 
 def _upgraded(notice: dict[str, Any], names: Collection[str]) -> dict[str, Any]:
     """Whatever may show a cell goes in `cells`. `names` are the columns and sheets, quoted."""
-    text = notice["text"]
+    if not isinstance(text := _text_of(notice), str):
+        return {}
     if notice.get("column"):  # even outside its quotes, it may say what a cell was read as
         return {**notice, "template": "{text}", "cells": {"text": text}}
     notice["column"] = ""

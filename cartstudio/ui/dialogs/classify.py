@@ -68,7 +68,7 @@ class ResultDialog(Dialog):
             # A column's kind is the tree's to say.
             if notice.remedy and not any(choice.kind for choice in notice.remedy.columns.values()):
                 notes.append(
-                    button(notice.remedy_label, partial(self._read_again, notice.remedy), "link")
+                    button(notice.remedy_text, partial(self._read_again, notice.remedy), "link")
                 )
         # The answer comes first here, though it follows the file's own columns when saved.
         count = result.frame.shape[1]

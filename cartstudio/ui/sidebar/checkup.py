@@ -25,7 +25,7 @@ class Note:
     text: str
     remedy_label: str = ""
     remedy: Callable[[], object] | None = None
-    template: str = ""  # shared by notes that say the same of different columns
+    likeness: str = ""  # shared by notes that say the same of different columns
 
 
 class CheckUp(Scroller):
@@ -56,11 +56,11 @@ class CheckUp(Scroller):
         used = {column.name for column in growth.model.data.columns}
         for remark in document.project.remarks:
             change = (
-                partial(document.change_settings, remark.remedy_label, remark.remedy)
+                partial(document.change_settings, remark.remedy_text, remark.remedy)
                 if remark.remedy
                 else None
             )
-            notes.append(Note(remark.text, remark.remedy_label, change))
+            notes.append(Note(remark.text, remark.remedy_text, change))
         roles = document.project.roles
         apart = "Treat as unrelated", {"groups": None}
         remedies: dict[str | None, tuple[str, dict[str, Any]]] = {
@@ -83,15 +83,15 @@ class CheckUp(Scroller):
             action = "Leave it out" if is_used else "Use it anyway"
             tick = partial(document.tick, action, {finding.column: not is_used})
             notes.append(
-                Note(text, action, tick, "" if finding.column in roles.leaks else finding.template)
+                Note(text, action, tick, "" if finding.column in roles.leaks else finding.likeness)
             )
         for notice in growth.recipe.table.notices:
             reread = (
-                partial(document.regrow, notice.remedy_label, options=notice.remedy)
+                partial(document.regrow, notice.remedy_text, options=notice.remedy)
                 if notice.remedy
                 else None
             )
-            notes.append(Note(notice.text, notice.remedy_label, reread, notice.template))
+            notes.append(Note(notice.text, notice.remedy_text, reread, notice.likeness))
         if growth.test is not None:
             notes += [Note(f"In the test file: {notice}") for notice in growth.test.notices]
         return notes
@@ -132,9 +132,9 @@ class CheckUp(Scroller):
 
 
 def _alike_together(notes: list[Note]) -> list[list[Note]]:
-    counts = Counter(note.template for note in notes if note.template)
+    counts = Counter(note.likeness for note in notes if note.likeness)
     cards: dict[object, list[Note]] = {}
     for at, note in enumerate(notes):
-        key = note.template if counts[note.template] > _MOST_ALIKE else at
+        key = note.likeness if counts[note.likeness] > _MOST_ALIKE else at
         cards.setdefault(key, []).append(note)
     return list(cards.values())

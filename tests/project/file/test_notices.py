@@ -1,13 +1,16 @@
 """Notices in a project file: those of version 1, and those that were tampered with."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from cartstudio.data.table import ImportOptions
-from cartstudio.errors import CartStudioError
 from cartstudio.export.formats import export
+from cartstudio.messages import message
+from cartstudio.notices import Notice
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
 from cartstudio.project.view import View
@@ -45,7 +48,7 @@ def test_version_1_keeps_its_sentences_and_its_report_shows_no_cell(tmp_path, qa
     for project in (old, open_project(tmp_path / "again.cart")[0]):
         kept = project.growth.recipe.table.notices
         assert list(map(str, kept)) == list(texts)
-        assert (kept[0].remedy_label, kept[0].remedy) == (
+        assert (kept[0].remedy_text, kept[0].remedy) == (
             "Other",
             ImportOptions(decimal=",", old_rules=True),
         )
@@ -71,10 +74,31 @@ def test_braces_stay_text_unless_they_name_a_fact(tmp_path):
         (1, "text"),
         (1, {"text": ["“"]}),
         (1, {"text": None, "column": "species"}),
-        (2, {"template": "{a}", "facts": {"a": 1}}),
-        (2, {"template": "{a}" * 1000, "facts": {"a": "long"}}),
+        (2, {"template": 1}),
+        (2, {"template": "{a}", "facts": [1]}),
+        (3, {"kind": "reading.from_a_later_release", "column": "species"}),
+        (3, {"kind": "os.system"}),
+        (3, {"kind": "projects.saved_text", "facts": {}}),
+        (3, {"kind": "projects.unknown_notice", "remedy_label": {"kind": "no.such"}}),
     ],
 )
-def test_a_damaged_notice_is_refused_on_opening(tmp_path, version, notice):
-    with pytest.raises(CartStudioError, match="damaged"):
-        opened_with(tmp_path, version, [notice])
+def test_a_notice_that_cannot_be_worded_does_not_cost_the_project(tmp_path, version, notice):
+    (opened,) = opened_with(tmp_path, version, [notice]).table.notices
+    assert str(opened) == "A note was saved here that this version cannot show."
+    assert not opened.remedy_text
+
+
+def test_a_fact_is_not_repeated_without_limit(tmp_path):
+    notice = {"template": "{a}" * 1000, "facts": {"a": "long"}}
+    assert str(opened_with(tmp_path, 2, [notice]).table.notices[0]).count("long") == 16
+
+
+def test_facts_are_the_same_after_saving(tmp_path):
+    project = opened_with(tmp_path, 2, [])
+    facts = {"rows": np.arange(2), "reason": message("projects.unknown_notice")}
+    kept = Notice("projects.unknown_notice", "species", facts, {"cell": None})
+    endless = Notice("projects.unknown_notice", facts={"size": float("inf")})
+    growth = replace(project.growth, findings=(kept, endless))
+    save_project(tmp_path / "again.cart", replace(project, growth=growth), View())
+    found = open_project(tmp_path / "again.cart")[0].growth.findings
+    assert found == (kept, replace(endless, facts={"size": None}))

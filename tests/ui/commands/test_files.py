@@ -46,7 +46,7 @@ def test_the_check_up_opens_by_itself_and_each_remedy_is_one_click(messy):
     messy.press("Use it anyway")
     assert messy.tree.important_columns()[0][0] == "Customer ID"
     table = messy.project.growth.recipe.table
-    messy.press(next(notice.remedy_label for notice in table.notices if notice.column == "Since"))
+    messy.press(next(notice.remedy_text for notice in table.notices if notice.column == "Since"))
     before, after = table.frame["Since"], messy.project.growth.recipe.table.frame["Since"]
     assert (before.dt.day == after.dt.month).all()
     messy.undo()

@@ -1,0 +1,46 @@
+"""Bringing a project of version 2 up to date. One of version 1 is first made into version 2.
+
+Each change of the format is one small function. It is listed in `_CONTENT_STEPS` if project.json
+holds all that it needs, and in `_PROJECT_STEPS` if it needs the trees or the rows.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from cartstudio.messages import Message
+from cartstudio.notices import SAVED_TEXT
+from cartstudio.project.file.notices import holders_of_notices
+
+if TYPE_CHECKING:
+    from cartstudio.project.state import Project
+
+
+def upgrade(content: dict[str, Any]) -> None:
+    """Changes the content of project.json in place, before it is checked."""
+    for step in _CONTENT_STEPS:
+        step(content)
+
+
+def upgraded_project(project: "Project", content: dict[str, Any]) -> "Project":
+    """Finishes the work on the opened project. The content still has the keys of version 2."""
+    for step in _PROJECT_STEPS:
+        project = step(project, content)
+    return project
+
+
+def _give_notices_a_kind(content: dict[str, Any]) -> None:
+    """They were saved as English templates, and go on showing that text."""
+    for holder, key in holders_of_notices(content):
+        for notice in holder[key]:
+            with suppress(AttributeError, LookupError, TypeError):  # It opens as an unknown notice.
+                notice["facts"] = {**notice.get("facts", {}), "template": notice["template"]}
+                label = notice.get("remedy_label")
+                saved = msgspec.to_builtins(Message.of_text(label)) if label else None
+                notice.update(kind=SAVED_TEXT, remedy_label=saved)
+
+
+_CONTENT_STEPS: tuple[Callable[[dict[str, Any]], None], ...] = (_give_notices_a_kind,)
+_PROJECT_STEPS: tuple[Callable[["Project", dict[str, Any]], "Project"], ...] = ()
