@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from cartstudio.data.table import ImportOptions
-from cartstudio.messages import restored
+from cartstudio.messages import Message, restored
 from cartstudio.notices import Notice
 
 _SIGNS_OF_WRONG_FACTS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
@@ -37,12 +37,15 @@ def _sound(saved: Any, has_remedy: bool) -> Notice[ImportOptions]:
     """The saved notice or, if it cannot be worded, one that says so."""
     try:
         notice: Notice[ImportOptions] = msgspec.convert(saved, Notice[ImportOptions])
+        label = msgspec.convert(notice.remedy_label, Message | str | None)
         notice = Notice(
             notice.kind,
             notice.column,
             restored(notice.facts),
             restored(notice.cells),
-            restored(notice.remedy_label) or "",
+            Message(label.kind, restored(label.facts))
+            if isinstance(label, Message)
+            else label or "",
             notice.remedy if has_remedy else None,
             notice.set_aside,
         )
