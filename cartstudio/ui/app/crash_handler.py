@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 from cartstudio.ui.base.jobs import OUT_OF_MEMORY
 from cartstudio.ui.base.own_files import dated, log_error
 
+_NAME = "unexpected"
+
 
 class CrashHandler(QObject):
     _happened = Signal(str, str)
@@ -37,7 +39,10 @@ class CrashHandler(QObject):
         self._happened.emit(text + log_error(details), details)
 
     def _tell(self, text: str, details: str) -> None:
+        if self._window.findChild(QMessageBox, _NAME):  # one fault often brings others
+            return
         box = QMessageBox(QMessageBox.Icon.Warning, "CART Studio", text, parent=self._window)
+        box.setObjectName(_NAME)
         box.setTextFormat(Qt.TextFormat.PlainText)
         box.setDetailedText(details)
         copy = box.addButton("Copy details", QMessageBox.ButtonRole.ActionRole)

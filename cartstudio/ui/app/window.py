@@ -15,6 +15,7 @@ from cartstudio.ui.app.crash_handler import CrashHandler
 from cartstudio.ui.app.start_screen import StartScreen
 from cartstudio.ui.app.warm_up import make_qt_types, warm_up
 from cartstudio.ui.base.jobs import Collector, Job, Runner
+from cartstudio.ui.base.overrides import guard_overrides
 from cartstudio.ui.base.preferences import preferences, remember_file
 from cartstudio.ui.base.style import Styler
 from cartstudio.ui.commands.menus import Menus
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
+        guard_overrides()
         super().__init__()
         self.styler = Styler(self)
         self.workspace: Workspace | None = None
@@ -166,10 +168,11 @@ class MainWindow(QMainWindow):
             QTimer.singleShot(0, self, lambda: self.open(path))  # a question must not hold the drag
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        event.ignore()  # so that an error while saving leaves the window open
+        if self.workspace is not None and not self.workspace.files.may_let_go():
+            return
+        event.accept()
         if self.workspace is not None:
-            if not self.workspace.files.may_let_go():
-                event.ignore()
-                return
             self.workspace.put_away()
         preferences().setValue("geometry", self.saveGeometry())
         for runner in self.findChildren(Runner):
