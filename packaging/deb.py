@@ -55,7 +55,7 @@ def _add_to_desktop(root: Path) -> None:
     shutil.copy(PACKAGING / "linux" / "cartstudio.xml", emptied(share / "mime" / "packages"))
     shutil.copy(ICON, emptied(share / "icons" / "hicolor" / "scalable" / "apps"))
     licences = emptied(share / "doc" / "cartstudio") / "copyright"
-    licences.symlink_to(Path("../../../..", PLACE, "THIRD-PARTY-NOTICES.txt"))
+    shutil.copy(root / PLACE / "THIRD-PARTY-NOTICES.txt", licences)  # Debian policy forbids a link
     commands = emptied(root / "usr" / "bin")
     for name in bundle.PROGRAMS:
         (commands / name).symlink_to(Path("../..", PLACE, name))

@@ -29,6 +29,10 @@ def notices(conda_packages: Iterable[Any], site: Path) -> str:
         "The Phosphor icons": [RESOURCES / "icons" / "phosphor" / "LICENSE"],
         "The samples": [RESOURCES / "samples" / "README.md"],
     }
+    # On Linux, Qt's wheel brings ICU without its licence. On Windows, Qt uses the system's.
+    for library in site.glob("PySide6/Qt/lib/libicuuc.so.*"):
+        version = library.name.split(".")[2]
+        files[f"ICU {version}, which Qt uses"] = list(licences.glob(f"ICU-{version}.txt"))
     for package in conda_packages:
         if package.name.normalized not in _PUBLIC_DOMAIN:
             folder = Path(package.extracted_package_dir, "info", "licenses")

@@ -81,7 +81,8 @@ VIAddVersionKey LegalCopyright "See THIRD-PARTY-NOTICES.txt"
 Function .onInit
   StrCpy $INSTDIR "${PLACE}"
   ${IfNot} ${AtLeastWin10}
-    MessageBox MB_ICONSTOP "${NAME} needs Windows 10 or later." /SD IDOK
+  ${OrIfNot} ${AtLeastBuild} 18362 ; version 1903, the first with the icu.dll that Qt loads
+    MessageBox MB_ICONSTOP "${NAME} needs Windows 10, version 1903 or later." /SD IDOK
     Abort
   ${EndIf}
 FunctionEnd
