@@ -54,6 +54,10 @@ def name_of(widget):
     return type(widget), words or widget.accessibleName()
 
 
+def is_usable(widget):
+    return widget.isVisible() and widget.isEnabled()
+
+
 def commands_in(menu):
     if isinstance(menu, QMenu):
         menu.aboutToShow.emit()
@@ -63,7 +67,10 @@ def commands_in(menu):
 
 
 class Monkey:
-    """It never waits for long, so its actions land in the middle of jobs."""
+    """It never waits for long, so its actions land in the middle of jobs.
+
+    The keyboard's focus moves as it does on a desktop, since Qt acts on that by itself.
+    """
 
     def __init__(self, user, seed, tables, folder):
         self.user, self.random, self.tables, self.folder = user, random.Random(seed), tables, folder
@@ -89,7 +96,7 @@ class Monkey:
             dialog.accept()
         goes_on = list(dialog.buttons.values()) if isinstance(dialog, Dialog) else []
         for turn in range(25 if goes_on else 5):  # until it is filled in well enough to go on
-            ready = [each for each in goes_on if each.isVisible() and each.isEnabled()]
+            ready = [each for each in goes_on if is_usable(each)]
             if ready and self.random.random() < turn / 10:
                 self.use(self.random.choice(ready))
             elif dialog.isVisible():
@@ -109,20 +116,22 @@ class Monkey:
         return self.random.choice([*self.tables, *(path for kind in saved for path in kind)])
 
     def act(self, window):
+        window.activateWindow()  # off screen, nothing does so after a list or a dialog has closed
+        pump()
         luck = self.random.random() if window is self.user.window else 1
         if luck < 0.03 and self.user.space.isEnabled():
             self.random.choice([self.to_profit, self.to_values, self.to_order])()
-        elif luck < 0.2:
+        elif luck < 0.07 and self.user.space.isEnabled():
+            self.tour_tabs()
+        elif luck < 0.22:
             self.use_menu(window.menuBar())
         elif luck < 0.4:  # the tabs, the tree and the plot bring all else into sight
             found = [*window.findChildren(QTabBar), *window.findChildren(QGraphicsView)]
-            if found := [w for w in found if w.isVisible() and w.isEnabled()]:
+            if found := [w for w in found if is_usable(w)]:
                 self.use(self.random.choice(found))
         else:
             visible = [
-                w
-                for w in window.findChildren(QWidget)
-                if w.isVisible() and w.isEnabled() and w.window() is window
+                w for w in window.findChildren(QWidget) if is_usable(w) and w.window() is window
             ]
             if window is not self.user.window and self.random.random() < 0.8:
                 visible = [w for w in visible if getattr(w, "text", str)() not in WAYS_OUT]
@@ -135,17 +144,31 @@ class Monkey:
             popup.close()
         pump()
 
+    def tour_tabs(self):
+        """Change the tree behind the tabs' backs, then carry the focus from each into the next."""
+        tabs = self.user.space.tabs
+        if is_usable(slider := self.user.space.toolbar.slider):
+            QTest.keyClick(slider, self.random.choice([Key.Key_Home, Key.Key_Left, Key.Key_End]))
+        self.user.window.activateWindow()
+        pump()
+        for at in self.random.sample(range(tabs.count()), tabs.count()):
+            controls = tabs.currentWidget().findChildren(QWidget)
+            if usable := [w for w in controls if isinstance(w, CONTROLS) and is_usable(w)]:
+                self.random.choice(usable).setFocus()
+            self.open_tab(at)
+
     # Three dialogs lie too many right moves deep to be met by chance.
 
     def to_profit(self):
         box = self.panel("Segments").cut_off
         if box.isVisible():
-            self.use_item(box.field, box.field.count() - 1)
+            self.user.choose_item(box.field, box.field.count() - 1)
 
     def to_values(self):
         panel = self.panel("Node")
         self.user.settle()
-        self.user.state.select(0)
+        for _ in range(self.user.tree.depth.max() + 1):
+            QTest.keyClick(self.user.tree_view, Key.Key_Up)
         self.user.settle()
         for line in range(panel.ranking.cells.rows):
             if not panel.ranking.isVisible():
@@ -166,13 +189,15 @@ class Monkey:
 
     def panel(self, name):
         tabs = self.user.space.tabs
-        tabs.setCurrentIndex([tabs.tabText(at) for at in range(tabs.count())].index(name))
+        self.open_tab([tabs.tabText(at) for at in range(tabs.count())].index(name))
         return tabs.panels[name]
 
-    def use_item(self, choice, at):
-        choice.setCurrentIndex(at)
-        choice.textActivated.emit(choice.itemText(at))
-        choice.activated.emit(at)
+    def open_tab(self, at):
+        """Merely looking must change nothing."""
+        state = self.user.state
+        before = state.project, state.view
+        self.user.space.tabs.setCurrentIndex(at)
+        assert (state.project, state.view) == before
 
     def novel(self, choices, name):
         """Those tried least are the likeliest, as some are seldom on offer."""
@@ -195,8 +220,9 @@ class Monkey:
                 QTest.mouseClick(widget, LEFT)
         elif isinstance(widget, QComboBox):
             if widget.count():
-                self.use_item(widget, self.novel(range(widget.count()), widget.itemText))
+                self.user.choose_item(widget, self.novel(range(widget.count()), widget.itemText))
         elif isinstance(widget, QLineEdit):
+            widget.setFocus()
             widget.selectAll()
             QTest.keyClicks(widget, choose(TEXTS))
             QTest.keyClick(widget, Key.Key_Return)
@@ -234,6 +260,7 @@ class Monkey:
             event = QContextMenuEvent(reason, here, surface.mapToGlobal(here))
             QApplication.sendEvent(surface, event)
         elif gesture == "key":
+            widget.setFocus()
             QTest.keyClick(widget, choose(KEYS))
         else:
             button, modifier = choose(

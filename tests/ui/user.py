@@ -107,6 +107,7 @@ class User:
     # Waiting
 
     def activate(self):
+        """A desktop does this when a list or a dialog closes. Without it, nothing has the focus."""
         self.window.activateWindow()
         wait_until(self.window.isActiveWindow)
 
@@ -195,11 +196,15 @@ class User:
     def choose(self, choice, words, *answers, within=None, waits=True):
         self.answers += answers
         at = next(at for at in range(choice.count()) if choice.itemText(at).startswith(words))
+        self.choose_item(choice, at)
+        if waits:
+            self.settle(within)
+
+    def choose_item(self, choice, at):
+        choice.setFocus()  # as the click that opens its list does
         choice.showPopup()
         choice.view().setCurrentIndex(choice.model().index(at, 0))
         QTest.keyClick(choice.view(), Key.Key_Return)
-        if waits:
-            self.settle(within)
 
     def type(self, field, text, enter=False, within=None):
         field.setFocus()
@@ -220,6 +225,7 @@ class User:
         self.key(Key.Key_Z, CONTROL)
 
     def tab(self, name):
+        self.activate()
         tabs = self.space.tabs
         at = [tabs.tabText(at) for at in range(tabs.count())].index(name)
         QTest.mouseClick(tabs.tabBar(), LEFT, pos=tabs.tabBar().tabRect(at).center())
