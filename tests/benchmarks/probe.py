@@ -18,6 +18,7 @@ from cartstudio.tree.core.settings import Settings
 from cartstudio.ui import launch
 from cartstudio.ui.app.window import MainWindow
 from cartstudio.ui.base.jobs import Runner
+from cartstudio.ui.state.node import Node
 from cartstudio.ui.state.samples import PENGUINS, SAMPLES
 from tests.benchmarks.process import peak_gigabytes, status, threads
 
@@ -171,11 +172,11 @@ class Probe(QObject):
         self.wait()
         sizes = state.project.growth.model.sequence
         assert state.project.tree.size > 100_000
-        state.set(folded=frozenset())
+        state.unfold_all()
         view.look_at(view.item.rect_of(int(state.project.tree.leaves[20_000])).center(), 0.5)
         panning = self.frames(lambda n: view.pan_by(QPointF(40, -10)))
         zooming = self.frames(lambda n: view.zoom_by(0.75 if n < 30 else 1.33), 60)
-        state.set(folded=None)
+        state.fold_to_fit()
         view.fit()
 
         def drag(number):
@@ -192,11 +193,13 @@ class Probe(QObject):
         plot.show_all()
         state.set(is_traced=False)
         upper = state.replay_order()[1:8].tolist()
-        selecting = self.frames(lambda n: state.select(upper[n % 7]), 14)
+        selecting = self.frames(lambda n: state.select(Node(state.project.tree, upper[n % 7])), 14)
         state.select(None)
         slider.setValue(int((2 * sizes.leaves - 1 < 4000).sum()))
-        drawing = self.frames(lambda n: state.set(folded=frozenset(), sideways=n % 2 == 0), 10)
-        state.set(folded=None, sideways=None)
+        state.unfold_all()
+        drawing = self.frames(lambda n: state.set(sideways=n % 2 == 0), 10)
+        state.set(sideways=None)
+        state.fold_to_fit()
         while space.document.project is not usual:
             space.document.undo()
         return panning, zooming, dragging, moving, selecting, drawing
@@ -224,7 +227,7 @@ class Probe(QObject):
                 ) if "VERBOSE" in os.environ else None
             return longest
 
-        state.select(1)
+        state.select(Node(state.project.tree, 1))
         tabs = pause_over(*(partial(space.tabs.setCurrentIndex, at) for at in (1, 2, 3, 4, 5, 0)))
         shallow = replace(document.recipe.settings, max_depth=9)
         editing = pause_over(

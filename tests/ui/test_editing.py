@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from cartstudio.tree.explain.trace import entries_of_row
 from cartstudio.tree.growing.splits import Split
+from cartstudio.ui.state.node import Node
 from tests.tables import mixed_table, penguins
 from tests.ui.user import CONTROL, SHIFT, Key
 
@@ -134,9 +135,9 @@ def test_any_edits_keep_everything_in_agreement_and_can_be_undone(user, tmp_path
 
     class Edits(RuleBasedStateMachine):
         def edit(self, at, change):
-            node = at % user.tree.size
+            node = Node(user.tree, at % user.tree.size)
             user.state.select(node)
-            document.edit("Edit", lambda editor: change(editor, node))
+            document.edit("Edit", node, change)
             user.settle()
 
         @rule(at=number)

@@ -12,6 +12,7 @@ from cartstudio.diagram.plot import layers
 from cartstudio.export.formats import export
 from cartstudio.export.options import ExportOptions
 from cartstudio.project.view import View
+from cartstudio.ui.state.node import Node
 from cartstudio.ui.tree_view.item import DETAILED_FROM
 from tests.tables import mixed_table, penguins
 from tests.ui.user import CONTROL, LEFT, SHIFT, Key, cells_of, wait_until
@@ -231,7 +232,7 @@ def test_the_other_methods_are_one_choice_and_every_view_works_on_them(user, tmp
         user.choose(user.options()["method"], method)
         assert "right on rows it had not seen" in user.summary
         user.click(user.plot.viewport(), user.plot.viewport().rect().center())
-        user.state.select(0)
+        user.state.select(Node(user.tree))
         for name in ("Node", "Accuracy", "Rows", "Try a record"):
             user.tab(name)
         assert len(cells_of(user.tab("Segments").sheet)) == user.tree.leaf_count

@@ -6,6 +6,7 @@ from cartstudio.diagram.plot import layers
 from cartstudio.export.formats import export
 from cartstudio.export.options import ExportOptions
 from cartstudio.project.file.saving import save_project
+from cartstudio.ui.state.node import Node
 from tests.tables import penguins
 from tests.ui.user import wait_until
 
@@ -63,7 +64,7 @@ def test_many_rows_are_redrawn_once_the_changes_pause(user):
 
     user.press("Customer churn")
     plain = picture()
-    user.state.select(1)
+    user.state.select(Node(user.tree, 1))
     early = user.plot.grab().toImage()
     assert picture() not in (plain, early)
     user.state.select(None)

@@ -9,6 +9,7 @@ from cartstudio.ui.app.panes import Panes
 from cartstudio.ui.app.split_board import SplitBoard
 from cartstudio.ui.commands.menus import add_groups, toggle
 from cartstudio.ui.commands.shell import Shell
+from cartstudio.ui.state.node import Node
 from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.tree_view.pane import TreePane
 from cartstudio.ui.widgets.canvas import LARGEST_FIT
@@ -64,7 +65,8 @@ class Modes(QObject):
         window = self._window
         self.present.setChecked(is_on)
         if is_on:
-            self._state.set(top=0, is_traced=False)
+            self._state.focus_on(Node(self._state.project.tree))
+            self._state.set(is_traced=False)
         self.board.setVisible(is_on)
         for bar in self._bars:
             bar.setVisible(not is_on)

@@ -13,6 +13,7 @@ from cartstudio.tree.edits import Editor
 from cartstudio.ui.commands.menus import Keys, add_groups, command
 from cartstudio.ui.commands.shell import Shell
 from cartstudio.ui.dialogs.compare import CompareWindow
+from cartstudio.ui.state.node import Node
 from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.widgets.controls import literal
 
@@ -39,9 +40,7 @@ class TreeCommands(QObject):
         self.grow_on = command(self, "&Grow on from here", grow_on, picture="tree-structure")
         self.restart = command(self, "Start from the &root alone", self._restart)
         self.fold = command(self, "&Fold or unfold", lambda: state.fold_or_unfold(self._node))
-        self.narrow = command(
-            self, "Focus on this &branch", lambda: state.set(top=self._node, folded=None)
-        )
+        self.narrow = command(self, "Focus on this &branch", lambda: state.focus_on(self._node))
         self.zoom = command(self, "&Zoom the plot to this node", lambda: state.zoom_to(self._node))
         self.replay = command(self, "Replay the gro&wing", partial(state.replay, 0), picture="play")
         self.search = command(self, "Find a b&etter tree", self._search, picture="magnifying-glass")
@@ -65,18 +64,17 @@ class TreeCommands(QObject):
         self._refresh()
 
     @property
-    def _node(self) -> int:
-        return self._state.view.selected or 0
+    def _node(self) -> Node:
+        return self._state.selected or Node(self._state.project.tree)
 
     def _edit(self, title: str, change: Callable[[Editor, int], Tree]) -> None:
-        node = self._node
-        self._document.edit(title, lambda editor: change(editor, node))
+        self._document.edit(title, self._node, change)
 
     def _grow_on(self, editor: Editor, node: int) -> Tree:
         return editor.grow_on(node, self._document.project.size_index)
 
     def _restart(self) -> None:
-        self._state.select(0)
+        self._state.select(Node(self._state.project.tree))
         self._edit("Start from the root", Editor.prune)
 
     def _search(self) -> None:
@@ -112,7 +110,7 @@ class TreeCommands(QObject):
         has_rows = state.project.has_rows
         has_node = state.view.selected is not None
         may_edit = has_rows and not is_waiting and not is_replaying
-        is_split = has_node and not tree.is_leaf[self._node]
+        is_split = has_node and not tree.is_leaf[self._node.number]
         may_search = not (tree.schema.target.is_number and METHODS["search"].needs_classes)
         for action, is_possible in (
             (self.prune, may_edit and is_split),
@@ -120,7 +118,7 @@ class TreeCommands(QObject):
             (self.grow_on, may_edit and has_node),
             (self.restart, may_edit and tree.size > 1),
             (self.fold, is_split),
-            (self.narrow, is_split and self._node != state.view.top),
+            (self.narrow, is_split and self._node.number != state.view.top),
             (self.zoom, has_node),
             (self.replay, not is_replaying and tree.size > 1),
             (self.pin, has_rows and not self._document.project.is_unchecked),

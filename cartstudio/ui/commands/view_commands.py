@@ -69,8 +69,8 @@ class ViewCommands(QObject):
                 command(self, "Fi&nd", find, Keys.Find, "magnifying-glass"),
             ],
             [
-                command(self, "Unfold &all", partial(self._fold, frozenset())),
-                command(self, "Fol&d to a readable top", partial(self._fold, None)),
+                command(self, "Unfold &all", partial(self._fold, state.unfold_all)),
+                command(self, "Fol&d to a readable top", partial(self._fold, state.fold_to_fit)),
                 self.sideways,
                 self.top_down,
             ],
@@ -91,8 +91,8 @@ class ViewCommands(QObject):
         self._tree.view.fit()
         self._plot.plot.show_all()
 
-    def _fold(self, folds: frozenset[int] | None) -> None:
-        self._state.set(folded=folds)
+    def _fold(self, fold: Callable[[], None]) -> None:
+        fold()
         self._tree.view.fit()
 
     def _escape(self) -> None:

@@ -85,6 +85,7 @@ class CompareWindow(Dialog):
         self._refresh()
 
     def _refresh(self) -> None:
+        self._runner.cancel()
         if self.isVisible():
             pinned = self.pinned
             current = self._document.project

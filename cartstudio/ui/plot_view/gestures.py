@@ -14,6 +14,7 @@ from cartstudio.tree.explain.trace import Entries, Trace, entries_of_row
 from cartstudio.tree.growing.splits import Split
 from cartstudio.ui.plot_view.region_plot import RegionPlot
 from cartstudio.ui.state.document import Drag
+from cartstudio.ui.state.node import Node
 from cartstudio.ui.state.view_state import Picked, ViewState
 
 _NEAR_POINT = 3.5
@@ -126,14 +127,15 @@ class PlotGestures(QObject):
             elif plot.point_under_pointer is not None:
                 shape = Qt.CursorShape.PointingHandCursor
         plot.viewport().setCursor(Qt.CursorShape.CrossCursor if self.lassoes else shape)
-        self._state.hover(self._leaf_at(pixel) if is_inside else None)
+        leaf = self._leaf_at(pixel) if is_inside else None
+        self._state.hover(None if leaf is None else Node(plot.diagram.tree, leaf))
         plot.item.update()
 
     # The record
 
     def _place_record(self, pixel: Point) -> None:
         self._plot.point_under_pointer = None
-        self._state.hovered = None
+        self._state.hover(None)
         self._state.place(self._record_at(pixel))
 
     def _record_pixel(self) -> Point | None:
@@ -161,7 +163,7 @@ class PlotGestures(QObject):
 
     # Boundaries
 
-    def _boundary_near(self, pixel: Point) -> tuple[int, int] | None:
+    def _boundary_near(self, pixel: Point) -> tuple[Node, int] | None:
         """(node, 0 across or 1 up) of a threshold that can be dragged."""
         diagram = self._plot.diagram
         state = self._state
@@ -176,17 +178,17 @@ class PlotGestures(QObject):
             column = diagram.scatter.columns[-1 if side else 0]
             is_threshold = own["value_count"] == 0 and own["column"] == column
             if outside[at] <= _NEAR_BOUNDARY and is_threshold:
-                return node, side
+                return Node(diagram.tree, node), side
         return None
 
-    def _move_boundary(self, node: int, side: int, pixel: Point, drag: Drag) -> None:
+    def _move_boundary(self, node: Node, side: int, pixel: Point, drag: Drag) -> None:
         scatter = self._plot.diagram.scatter
         frame = self._plot.frame
         axis = scatter.up if side else scatter.across
         threshold = axis.threshold_at(self._place(pixel)[side], frame.pixel[side])
-        split = replace(Split.at(drag.start.tree, node), threshold=threshold)
+        split = replace(Split.at(node.tree, node.number), threshold=threshold)
         self._state.document.edit(
-            "Move a boundary", lambda editor: editor.use_split(node, split), drag
+            "Move a boundary", node, lambda editor, at: editor.use_split(at, split), drag
         )
 
     # Rows

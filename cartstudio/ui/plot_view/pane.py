@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QButtonGroup, QMenu, QSizePolicy, QToolButton, QWi
 
 from cartstudio.tree.explain.projection import best_pair
 from cartstudio.tree.explain.regions import is_whole_in
-from cartstudio.ui.base.jobs import Job, Runner
+from cartstudio.ui.base.jobs import Job
 from cartstudio.ui.plot_view.gestures import PlotGestures
 from cartstudio.ui.plot_view.key import Key
 from cartstudio.ui.plot_view.region_plot import RegionPlot
@@ -18,7 +18,7 @@ class PlotPane(QWidget):
     def __init__(self, state: ViewState) -> None:
         super().__init__()
         self._state = state
-        self._runner = Runner(self)
+        self._runner = state.runner(self)
         self.plot = RegionPlot(state)
         self.gestures = PlotGestures(self.plot, state)
         self.across = Choice("Column across", least=4)
@@ -91,9 +91,8 @@ class PlotPane(QWidget):
             return best_pair(project.tree, project.data, larger)
 
         def show(pair: tuple[int, ...]) -> None:
-            if project is self._state.project:
-                self._state.set(axes=tuple(project.tree.schema.columns[at].name for at in pair))
-                self.plot.show_bulk()
+            self._state.set(axes=tuple(project.tree.schema.columns[at].name for at in pair))
+            self.plot.show_bulk()
 
         self._runner.start(work, show)
 

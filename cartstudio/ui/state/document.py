@@ -20,6 +20,7 @@ from cartstudio.tree.explain.cut_off import CutOff
 from cartstudio.ui.base.jobs import Job, Runner
 from cartstudio.ui.state.history import History
 from cartstudio.ui.state.loading import grow_showing_first
+from cartstudio.ui.state.node import Node
 from cartstudio.ui.state.pending_change import PendingChange
 
 
@@ -154,15 +155,24 @@ class Document(QObject):
         else:
             self._tell_controls()
 
-    def edit(self, title: str, change: Callable[[Editor], Tree], drag: Drag | None = None) -> None:
+    def edit(
+        self,
+        title: str,
+        node: Node,
+        change: Callable[[Editor, int], Tree],
+        drag: Drag | None = None,
+    ) -> None:
         start = drag.start if drag else self.project
         if self.is_waiting:
+            return
+        if node.tree is not start.tree:
+            self.refused.emit("The tree changed meanwhile, so that edit was not made.")
             return
         model = start.grown.model
 
         def work(job: Job) -> Project:
             editor = Editor(model, start.tree, start.leaf_of_row, job)
-            return start.with_tree(change(editor)).prepared()
+            return start.with_tree(change(editor, node.number)).prepared()
 
         def show(edited: Project) -> None:
             is_dragged_on = drag is not None and self.history.is_in(drag)

@@ -1,8 +1,9 @@
 """What the user is looking at: the selection, the record, the folds. All of it is outside undo."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import Flag, auto
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -21,6 +22,7 @@ from cartstudio.tree.explain.trace import Entries, Trace, carried_over, entries_
 from cartstudio.ui.base.jobs import Runner
 from cartstudio.ui.base.style import theme
 from cartstudio.ui.state.document import Document
+from cartstudio.ui.state.node import Node
 
 _QUICK_NODES = 150  # what-ifs in a larger tree wait until the record rests
 _ROOM_STEP = 16  # pixels; a smaller change of room leaves the folds as they are
@@ -48,11 +50,23 @@ class Picked:
     follows_tree: bool = False  # another size or an edit would make it untrue
 
 
+class _Choices(TypedDict, total=False):
+    """The fields of a `View` that name no node, and so suit any tree."""
+
+    sideways: bool | None
+    is_traced: bool
+    locked: frozenset[str]
+    axes: tuple[str, ...] | None
+    marks_wrong_rows: bool
+    colours: Mapping[str, str]
+
+
 class ViewState(QObject):
     """The views read this, and tell it or the document what the user did; never one another."""
 
     changed = Signal(object)  # an Aspect, empty if only the folds or the layout changed
     hover_changed = Signal()
+    _leaving = Signal()  # the project is about to give way to another
     wants_zoom = Signal(int)  # the plot should close in on this node
 
     def __init__(self, document: Document) -> None:
@@ -76,6 +90,10 @@ class ViewState(QObject):
         self._aspects = self._read_aspects()
         document.changed.connect(self._follow_document)
 
+    @property
+    def selected(self) -> Node | None:
+        return None if self.view.selected is None else Node(self.project.tree, self.view.selected)
+
     def begin(self, view: View) -> None:
         self.view = view
         self.picked = None
@@ -91,27 +109,47 @@ class ViewState(QObject):
                 changed |= aspect
         self.changed.emit(changed)
 
-    def set(self, **fields: Any) -> None:
+    def runner(self, parent: QObject) -> Runner:
+        """For work on the project in sight. A job is dropped when that project goes."""
+        runner = Runner(parent)
+        self._leaving.connect(runner.cancel)
+        return runner
+
+    def set(self, **choices: Unpack[_Choices]) -> None:
+        self._set(**choices)
+
+    def _set(self, **fields: Any) -> None:
         self.view = replace(self.view, **fields)
         self.refresh()
 
-    def select(self, node: int | None) -> None:
+    def select(self, node: Node | None) -> None:
         """If the node's region is not in the plot's slice, the slice moves to it."""
-        self.picked = None
-        tree = self.project.tree
         if node is None:
-            self.set(selected=None)
-            return
-        top = self.view.top if self.view.top <= node < tree.end[self.view.top] else 0
-        self.set(selected=node, top=top, **self._slice_through(node, self.plotted))
+            self.pick(None)
+        elif (at := self._number_of(node)) is not None:
+            self.picked = None
+            top = self.view.top if self.view.top <= at < node.tree.end[self.view.top] else 0
+            self._set(selected=at, top=top, **self._slice_through(at, self.plotted))
 
-    def fold_or_unfold(self, node: int) -> None:
-        tree = self.project.tree
-        if node in self.folds:
-            self.set(folded=unfolded(tree, self.folds, [node]), selected=node)
-        elif not tree.is_leaf[node]:
-            is_traced = self.trace is not None and node not in self.trace.path
-            self.set(folded=self.folds | {node}, selected=node, is_traced=is_traced)
+    def focus_on(self, node: Node) -> None:
+        """Show this node's branch alone."""
+        if (at := self._number_of(node)) is not None:
+            self._set(top=at, folded=None)
+
+    def fold_or_unfold(self, node: Node) -> None:
+        if (at := self._number_of(node)) is None:
+            return
+        if at in self.folds:
+            self._set(folded=unfolded(node.tree, self.folds, [at]), selected=at)
+        elif not node.tree.is_leaf[at]:
+            is_traced = self.trace is not None and at not in self.trace.path
+            self._set(folded=self.folds | {at}, selected=at, is_traced=is_traced)
+
+    def unfold_all(self) -> None:
+        self._set(folded=frozenset())
+
+    def fold_to_fit(self) -> None:
+        self._set(folded=None)
 
     def refold(self) -> None:
         """Work out `folds`: the user's or else those that suit `room`, with the way open to the
@@ -125,34 +163,34 @@ class ViewState(QObject):
             folds = unfolded(tree, folds, tree.path(view.selected)[: None if self.replayed else -1])
         self.folds: Folds = folds
 
-    def zoom_to(self, node: int) -> None:
-        tree = self.project.tree
-        pair = telling_pair(tree, node)
-        axes = tuple(tree.schema.columns[at].name for at in pair)
-        self.set(selected=node, axes=axes, **self._slice_through(node, pair))
-        self.wants_zoom.emit(node)
+    def zoom_to(self, node: Node) -> None:
+        if (at := self._number_of(node)) is not None:
+            pair = telling_pair(node.tree, at)
+            axes = tuple(node.tree.schema.columns[column].name for column in pair)
+            self._set(selected=at, axes=axes, **self._slice_through(at, pair))
+            self.wants_zoom.emit(at)
 
     def show_slice(self, is_sliced: bool) -> None:
         self.view = replace(self.view, is_sliced=is_sliced)
         node = None if self.view.is_traced else self.view.selected
-        self.set(**({} if node is None else self._slice_through(node, self.plotted)))
+        self._set(**({} if node is None else self._slice_through(node, self.plotted)))
 
     def pick(self, picked: Picked | None) -> None:
         self.picked = picked
-        self.set(selected=None)
+        self._set(selected=None)
 
-    def hover(self, node: int | None) -> None:
-        if node != self.hovered:
-            self.hovered = node
+    def hover(self, node: Node | None) -> None:
+        if (at := self._number_of(node)) != self.hovered:
+            self.hovered = at
             self.hover_changed.emit()
 
     def place(self, entries: Entries) -> None:
         """Change some of the record's values, and trace it."""
-        self.set(entries={**self.view.entries, **entries}, is_traced=True, traced_row=None)
+        self._set(entries={**self.view.entries, **entries}, is_traced=True, traced_row=None)
 
     def trace_row(self, row: int) -> None:
         entries = entries_of_row(self.project.grown.model.data, row)
-        self.set(entries=entries, is_traced=True, traced_row=row)
+        self._set(entries=entries, is_traced=True, traced_row=row)
 
     def replay(self, splits: int | None) -> None:
         """Show just the first splits, level by level; None shows the tree as it is."""
@@ -163,8 +201,11 @@ class ViewState(QObject):
             closed[self.replay_order()[:splits]] = False
             project = project.with_tree(project.tree.collapsed(closed))
         self._move_to(project)
-        latest = int(self.replay_order()[splits - 1]) if splits else None
-        self.select(latest and project.tree.counterpart(self.document.project.tree, latest))
+        latest = None
+        if splits:
+            at = int(self.replay_order()[splits - 1])
+            latest = Node(project.tree, project.tree.counterpart(self.document.project.tree, at))
+        self.select(latest)
 
     def settled_view(self) -> View:
         """The view of the document's own tree, for saving or exporting; this ends a replay."""
@@ -177,6 +218,10 @@ class ViewState(QObject):
         inner = np.flatnonzero(~tree.is_leaf)
         return inner[np.argsort(tree.depth[inner], kind="stable")]
 
+    def _number_of(self, node: Node | None) -> int | None:
+        """The one way in for a node's number. None for a node of any other tree."""
+        return int(node.number) if node and node.tree is self.project.tree else None
+
     def _follow_document(self) -> None:
         self.replayed = None
         self._move_to(self.document.project)
@@ -184,7 +229,8 @@ class ViewState(QObject):
     def _move_to(self, project: Project) -> None:
         old = self.project
         view = self.view
-        self.project = project
+        if project is not old:
+            self._leaving.emit()
         if project.tree is not old.tree:
             self.hovered = None
             if project.tree.schema is not old.tree.schema:
@@ -204,6 +250,8 @@ class ViewState(QObject):
                 view = replace(view, entries=entries)
         if project.growth is not old.growth or (self.picked and self.picked.follows_tree):
             self.picked = None
+        # These change together, or an error above would leave old numbers beside the new tree.
+        self.project = project
         self.view = view
         self.refresh()
 

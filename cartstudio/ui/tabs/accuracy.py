@@ -13,7 +13,7 @@ from cartstudio.project.review import Review
 from cartstudio.tree.evaluation.charts import Chart
 from cartstudio.tree.evaluation.number_scores import training_explained
 from cartstudio.tree.explain.setting_words import how_rows_count
-from cartstudio.ui.base.jobs import Job, Runner
+from cartstudio.ui.base.jobs import Job
 from cartstudio.ui.commands.output import Output
 from cartstudio.ui.dialogs import prompts
 from cartstudio.ui.state.view_state import Aspect, ViewState
@@ -54,7 +54,7 @@ class AccuracyPanel(Panel):
     def __init__(self, state: ViewState, output: Output) -> None:
         super().__init__(state)
         self._document = state.document
-        self._runner = Runner(self)
+        self._runner = state.runner(self)
         self.review: Review | None = None
         self.headline = label(role="title", wraps=True)
         self.details = label(role="muted", wraps=True)
@@ -153,10 +153,9 @@ class AccuracyPanel(Panel):
         self._runner.start(work, lambda done: self._show(*done))
 
     def _show(self, review: Review, chart: Chart | None) -> None:
-        if review.project is self._document.project:  # or it changed while the tab was hidden
-            self.review = review
-            self.tables.show_review(review)
-            self.charts.show_chart(review, chart)
+        self.review = review
+        self.tables.show_review(review)
+        self.charts.show_chart(review, chart)
 
     def _leave_out_leaks(self) -> None:
         leaks = self._document.project.roles.leaks

@@ -9,9 +9,9 @@ from cartstudio.project.review import Review
 from cartstudio.project.state import Project
 from cartstudio.tree.evaluation.charts import Chart
 from cartstudio.tree.explain.cut_off import CutOff, Flagging
-from cartstudio.ui.base.jobs import Job, Runner
+from cartstudio.ui.base.jobs import Job
 from cartstudio.ui.dialogs.segments import ProfitDialog
-from cartstudio.ui.state.document import Document
+from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.tabs.review_chart import ReviewChart
 from cartstudio.ui.widgets.controls import Line, Sentences, TypedChoice, button, label
 from cartstudio.ui.widgets.layouts import Grow, row, stack
@@ -27,16 +27,16 @@ _TERMS = (
 
 
 class CutOffBox(QWidget):
-    def __init__(self, document: Document, call_list: Callable[[], None]) -> None:
+    def __init__(self, state: ViewState, call_list: Callable[[], None]) -> None:
         super().__init__()
-        self._document = document
-        self._runner = Runner(self)
+        self._document = state.document
+        self._runner = state.runner(self)
         self.setFixedWidth(292)
         self.field = TypedChoice("Cut-off", _OFFERED, _NONE)
         self.field.entered.connect(self._enter)
         self.complaint = label(role="warning", wraps=True)
         self.headline = Line(role="strong")
-        self.curve = ReviewChart("Gains curve, on unseen rows", document)
+        self.curve = ReviewChart("Gains curve, on unseen rows", state.document)
         self.curve.setMinimumHeight(60)
         self.curve.told.connect(self._tell)
         self.figures = Sentences("small")
@@ -61,7 +61,6 @@ class CutOffBox(QWidget):
         has_curve = project.gains is not None and project.score is not None
         self.curve.setVisible(has_curve)
         if not has_curve:
-            self._runner.cancel()
             self._show(None, None, flagging)
             return
 

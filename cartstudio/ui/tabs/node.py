@@ -21,6 +21,7 @@ from cartstudio.tree.explain.split_arithmetic import working
 from cartstudio.tree.growing.splits import Split, are_tied, best_of_each_column
 from cartstudio.ui.base.jobs import Job, Runner
 from cartstudio.ui.commands.tree_commands import TreeCommands
+from cartstudio.ui.state.node import Node
 from cartstudio.ui.state.view_state import Aspect, ViewState
 from cartstudio.ui.tabs.panel import Panel
 from cartstudio.ui.tabs.split_editor import SplitEditor
@@ -34,11 +35,11 @@ class NodePanel(Panel):
 
     def __init__(self, state: ViewState, edits: TreeCommands) -> None:
         super().__init__(state)
-        self._ranker = Runner(self)
+        self._ranker = state.runner(self)
         self._resampler = Runner(self)
         self.splits: list[Split] | None = None
         self._rows: Ints | None = None
-        self._ranked_for: object = None  # the model, and the splits that lead to the node
+        self._ranked_for: object = None  # the model, the schema and the way to the node
         self.rule = label(role="strong", wraps=True)
         self.working = label(role="note", wraps=True)
         self.working.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -74,11 +75,11 @@ class NodePanel(Panel):
         self.split.setVisible(bool(tree.is_leaf[node]))
         # Editing this node's own split leaves its rows, and so the ranking, as they are.
         way = [(Split.at(tree, tree.parent[at]), tree.branch_to(at)) for at in tree.path(node)[1:]]
-        if project.has_rows and self._ranked_for != (project.grown.model, way):
-            self._ranked_for = project.grown.model, way
-            self._rank(node)
+        if project.has_rows:
+            if self._ranked_for != (key := (project.grown.model, tree.schema, way)):
+                self._rank(node, key)
+            self.editor.show_node(Node(tree, node))
         self._tell(node)
-        self.editor.refresh()
 
     def _tell(self, node: int) -> None:
         project = self.state.project
@@ -91,11 +92,11 @@ class NodePanel(Panel):
             lines = working(tree, node, project.settings)
         self.working.setText("\n".join([counts_text(tree, node), *lines]))
 
-    def _rank(self, node: int) -> None:
+    def _rank(self, node: int, key: object) -> None:
         project = self.state.project
         model = project.grown.model
         tree = project.tree
-        self.splits = self._rows = None
+        self.splits = self._rows = self._ranked_for = None
         self.ranking.cells.show(0, ["Ranking the columns…"], lambda line, at: "")
         self.editor.show_column(None, None)
         self._resampler.cancel()
@@ -110,10 +111,7 @@ class NodePanel(Panel):
             ) if len(rows) else []
 
         def show(found: tuple[Ints, list[Split]]) -> None:
-            now = self.state.project
-            if self.state.view.selected is None or not now.has_rows or now.grown.model is not model:
-                self._ranked_for = None
-                return
+            self._ranked_for = key
             self._rows, splits = found
             self.splits = splits
 
@@ -144,7 +142,7 @@ class NodePanel(Panel):
             self.ranking.selectRow(
                 columns.index(tree.column_at[node]) if tree.column_at[node] in columns else 0
             )
-            self._tell(self.state.view.selected)
+            self._tell(node)
 
         self._ranker.start(work, show)
 

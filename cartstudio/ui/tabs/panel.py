@@ -37,6 +37,16 @@ class Panel(QStackedWidget):
         self.empty.setText(emptiness)
         self.setCurrentIndex(0)
 
+    def note(self, changed: Aspect, is_in_sight: bool) -> None:
+        """Remember a change for `catch_up`.
+
+        Qt shows a tab, and gives it the focus, before it says so. What a hidden one holds of an
+        earlier project is therefore put out of reach until it has caught up.
+        """
+        self.missed |= changed
+        if Aspect.PROJECT in changed and not is_in_sight:
+            self.explain("")
+
     def catch_up(self) -> None:
         """Refresh for all that has changed since it was last in sight."""
         changed = self.missed & self.follows

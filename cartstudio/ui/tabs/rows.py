@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QLineEdit
 
@@ -16,7 +16,6 @@ from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.target import NO_CLASS
 from cartstudio.tree.explain.trace import entries_of_row
-from cartstudio.ui.base.jobs import Runner
 from cartstudio.ui.base.style import theme
 from cartstudio.ui.state.view_state import Aspect, Picked, ViewState
 from cartstudio.ui.tabs.panel import Panel
@@ -92,13 +91,12 @@ class RowsPanel(Panel):
 
     def __init__(self, state: ViewState, export: Callable[[], None]) -> None:
         super().__init__(state)
-        self._runner = Runner(self)
+        self._runner = state.runner(self)
         self.listing: _Listing | None = None
         self.sheet = Sheet("Rows")
         self.sheet.cells.extra = self._colour
         self.sheet.sort_with(lambda: self.refresh(Aspect.ALL))
-        self.sheet.selectionModel().currentRowChanged.connect(self._trace)
-        self.sheet.clicked.connect(self._trace)
+        self.sheet.line_chosen.connect(self._trace)
         self.about = Line(role="small")
         self.all = button("Show all rows", lambda: state.select(None), "link")
         self.export = button("Export these rows…", export, "link")
@@ -167,10 +165,10 @@ class RowsPanel(Panel):
             return QColor(theme().warning)
         return None
 
-    def _trace(self, index: QModelIndex) -> None:
+    def _trace(self, line: int) -> None:
         listing = self.listing
-        if index.isValid() and listing is not None and listing.project is self.state.project:
-            at = int(listing.rows[index.row()])
+        if listing is not None and listing.project is self.state.project:
+            at = int(listing.rows[line])
             if listing.table is listing.project.table:
                 self.state.trace_row(at)
             else:

@@ -3,7 +3,7 @@
 from functools import cache
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -11,6 +11,7 @@ from cartstudio.tree.explain.segments import Segments
 from cartstudio.ui.commands.export_commands import ExportCommands
 from cartstudio.ui.dialogs.segments import NameDialog
 from cartstudio.ui.state.document import Drag
+from cartstudio.ui.state.node import Node
 from cartstudio.ui.state.view_state import Aspect, ViewState
 from cartstudio.ui.tabs.cut_off_box import CutOffBox
 from cartstudio.ui.tabs.panel import Panel
@@ -26,9 +27,9 @@ class SegmentsPanel(Panel):
 
     def __init__(self, state: ViewState, exports: ExportCommands) -> None:
         super().__init__(state)
+        self._tree = state.project.tree  # the one that is listed
         self._leaves = np.zeros(0, np.int64)  # by line
         self._listed: object = None
-        self._is_following = False
         self._drag: Drag | None = None
         self.about = Line(role="small")
         self.menu = QMenu(self)
@@ -41,13 +42,12 @@ class SegmentsPanel(Panel):
         self.sheet.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.sheet.addActions(self.menu.actions())
         self.sheet.sort_with(lambda: self.refresh(Aspect.ALL))
-        self.sheet.selectionModel().currentRowChanged.connect(self._select)
-        self.sheet.clicked.connect(self._select)
+        self.sheet.line_chosen.connect(self._select)
         self.sheet.doubleClicked.connect(lambda: self._name())
         self.sheet.cut_grabbed.connect(self._grab)
         self.sheet.cut_moved.connect(self._move_cut)
         QShortcut(Qt.Key.Key_F2, self.sheet, self._name, context=Qt.ShortcutContext.WidgetShortcut)
-        self.cut_off = CutOffBox(state.document, exports.call_list.trigger)
+        self.cut_off = CutOffBox(state, exports.call_list.trigger)
         self.hold(row(Grow(self.sheet), self.cut_off, margins=(10, 2, 12, 2), gap=10))
 
     def _offer(self, under: QWidget) -> None:
@@ -78,14 +78,13 @@ class SegmentsPanel(Panel):
             self.sheet.currentIndex().row() != lines[0]
             or not self.sheet.selectionModel().hasSelection()
         ):
-            self._is_following = True
-            self.sheet.selectRow(int(lines[0]))
-            self._is_following = False
+            self.sheet.select_line(int(lines[0]))
 
     def _list(self, segments: Segments) -> None:
         column, descends = self.sheet.sorting
         keys = _sort_keys(segments, column)
         order = np.argsort(-keys if descends else keys, kind="stable")
+        self._tree = segments.tree
         self._leaves = segments.leaves[order]
         cells = cache(lambda line: segments.cells(int(order[line]), _MOST_VALUES))
         figures = cache(lambda line: segments.figures(int(order[line])))
@@ -111,9 +110,8 @@ class SegmentsPanel(Panel):
             notes.append("Ranks trust a small segment's share less.")
         return notes
 
-    def _select(self, index: QModelIndex) -> None:
-        if index.isValid() and not self._is_following:
-            self.state.select(int(self._leaves[index.row()]))
+    def _select(self, line: int) -> None:
+        self.state.select(Node(self._tree, int(self._leaves[line])))
 
     def _name(self) -> None:
         leaf = self.state.settled_view().selected

@@ -59,8 +59,8 @@ class Tabs(QTabWidget):
         return True
 
     def _follow(self, changed: Aspect) -> None:
-        for panel in self.panels.values():
-            panel.missed |= changed
+        for name, panel in self.panels.items():
+            panel.note(changed, is_in_sight=name == self.tabText(self.currentIndex()))
         # The first target is only a guess, so the one that the user picks gets its own first tab.
         is_other = self._target != self._state.project.tree.schema.target.name
         if is_other and self.currentIndex() == self._begun_at:

@@ -11,6 +11,7 @@ from cartstudio.notices import Notice
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.explain.rules import step_text
+from cartstudio.ui.state.node import Node
 from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.widgets.controls import Line, button, icon_button, label, literal, named
 from cartstudio.ui.widgets.layouts import STRETCH, row
@@ -56,14 +57,14 @@ class SearchBar(QFrame):
             now = np.flatnonzero(matches == self._state.view.selected)
             place = int(now[0] + step) % len(matches) if step and len(now) else 0
             self.found.setText(f"{place + 1:,} of {len(matches):,}")
-            self._state.select(int(matches[place]))
+            self._state.select(Node(self._state.project.tree, int(matches[place])))
 
 
 class Breadcrumb(QFrame):
     def __init__(self, state: ViewState) -> None:
         super().__init__()
         self._state = state
-        self.whole = button("Whole tree", partial(state.set, top=0, folded=None), "link")
+        self.whole = button("Whole tree", lambda: state.focus_on(Node(state.project.tree)), "link")
         self.up = button("", self._go_up, "link")
         self._arrow = label("›", "muted")
         self.here = Line(role="strong")
@@ -87,7 +88,8 @@ class Breadcrumb(QFrame):
                 )
 
     def _go_up(self) -> None:
-        self._state.set(top=int(self._state.project.tree.parent[self._state.view.top]), folded=None)
+        tree = self._state.project.tree
+        self._state.focus_on(Node(tree, int(tree.parent[self._state.view.top])))
 
 
 class ReplayBar(QFrame):

@@ -18,6 +18,7 @@ from cartstudio.diagram.tree.folding import Folds, shown_nodes
 from cartstudio.diagram.tree.layout import Layout
 from cartstudio.diagram.tree.tree_diagram import TreeDiagram
 from cartstudio.tree.explain.node_explanation import counts_text
+from cartstudio.ui.state.node import Node
 from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.tree_view.item import TreeItem
 from cartstudio.ui.widgets.canvas import Canvas
@@ -102,9 +103,9 @@ class TreeView(Canvas):
             self.look_at(rect.center() - back, zoom)
             self.stays_fitted = is_fitted
 
-    def node_at(self, point: QPointF) -> int | None:
+    def node_at(self, point: QPointF) -> Node | None:
         slot = self.shown.slot_at(point.x(), point.y())
-        return None if slot is None else int(self.shown.nodes[slot])
+        return None if slot is None else Node(self.shown.tree, int(self.shown.nodes[slot]))
 
     def _mark(self, traced_leaf: int | None, is_refitted: bool) -> None:
         state = self._state
@@ -189,7 +190,7 @@ class TreeView(Canvas):
         if isinstance(event, QHelpEvent):
             node = self.node_at(self.mapToScene(event.pos()))
             QToolTip.showText(
-                event.globalPos(), "" if node is None else tip(self._describe(node)), self
+                event.globalPos(), "" if node is None else tip(self._describe(node.number)), self
             )
             return True
         return super().viewportEvent(event)
@@ -209,19 +210,19 @@ class TreeView(Canvas):
         up, down, before, _ = arrows[2:] + arrows[:2] if self.shown.sideways else arrows
         node = view.selected
         if key in (Qt.Key.Key_Space, Qt.Key.Key_Return) and node is not None:
-            self._state.fold_or_unfold(node)
+            self._state.fold_or_unfold(Node(tree, node))
         elif key not in arrows:
             event.ignore()
         elif node is None:
-            self._state.select(view.top)
+            self._state.select(Node(tree, view.top))
         elif key == up:
-            self._state.select(max(int(tree.parent[node]), view.top))
+            self._state.select(Node(tree, max(int(tree.parent[node]), view.top)))
         elif key == down:
-            self._state.select(node if tree.is_leaf[node] else node + 1)
+            self._state.select(Node(tree, node if tree.is_leaf[node] else node + 1))
         else:
             shown = self.shown
             level = shown.nodes[tree.depth[shown.nodes] == tree.depth[node]]
             if shown.sideways and node in shown.nodes[shown.is_end]:
                 level = shown.nodes[shown.is_end]
             place = int(np.searchsorted(level, node)) + (-1 if key == before else 1)
-            self._state.select(int(level[min(max(place, 0), len(level) - 1)]))
+            self._state.select(Node(tree, int(level[min(max(place, 0), len(level) - 1)])))

@@ -3,8 +3,16 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSignalBlocker,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QFocusEvent, QGuiApplication, QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
@@ -96,6 +104,8 @@ class _PaddingDelegate(QStyledItemDelegate):
 
 
 class Sheet(QTableView):
+    line_chosen = Signal(int)  # by the mouse or the keys
+
     def __init__(self, name: str) -> None:
         super().__init__(showGrid=False, wordWrap=False)
         self.setAccessibleName(name)
@@ -111,6 +121,22 @@ class Sheet(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.selectionModel().currentRowChanged.connect(self._choose)
+        self.clicked.connect(self._choose)
+
+    def select_line(self, line: int) -> None:
+        """Show a choice that was made elsewhere."""
+        with QSignalBlocker(self):
+            self.selectRow(line)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Qt makes the first line current, as when its tab is opened. Nobody chose that line."""
+        with QSignalBlocker(self):
+            super().focusInEvent(event)
+
+    def _choose(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self.line_chosen.emit(index.row())
 
     def sort_with(self, sort: Callable[[], None]) -> None:
         header = self.horizontalHeader()

@@ -13,11 +13,13 @@ from PySide6.QtTest import QTest
 
 from cartstudio.progress import Progress
 from cartstudio.project.state import Project
+from cartstudio.tree.edits import Editor
 from cartstudio.ui.app.crash_handler import CrashHandler
 from cartstudio.ui.dialogs.dialog import Dialog
 from cartstudio.ui.dialogs.step import StepDialog
 from cartstudio.ui.state import loading
 from cartstudio.ui.state.document import Drag
+from cartstudio.ui.state.node import Node
 from tests.tables import SAMPLES, mixed_table
 from tests.tree import problems
 from tests.ui.monkey import Monkey
@@ -237,7 +239,7 @@ def test_a_save_or_a_drag_during_the_first_look_is_not_misplaced(user, gate, mon
     drag, gate.stage = Drag(user.project), None
     user.settle()
     assert user.window.isWindowModified()
-    user.space.document.edit("Prune", lambda editor: editor.prune(1), drag)
+    user.space.document.edit("Prune", Node(drag.start.tree, 1), Editor.prune, drag)
     user.settle()
     assert user.project.is_edited
     assert not user.project.is_unchecked
@@ -250,7 +252,7 @@ def test_extreme_numbers_can_be_plotted_and_studied(user, tmp_path, values):
     user.open(tmp_path / "odd.parquet", "y")
     user.menu("View", "Fit")
     user.click(user.plot.viewport(), user.plot.viewport().rect().center())
-    user.state.zoom_to(0)
+    user.state.zoom_to(Node(user.tree))
     user.tab("Node")
     assert not user.window.grab().isNull()
     assert user.prediction
