@@ -53,6 +53,9 @@ class RecordForm(Scroller):
             self._entries[column] = entry
             # What the user is typing stays as typed.
             if is_other and not field.isModified():
+                # A list that disagreed with its field would enter the value on losing the focus.
+                if isinstance(choice := field.parent(), Choice):
+                    choice.setCurrentIndex(choice.findText(text))
                 field.setText(text)
                 field.setCursorPosition(0)
                 self._mark(column)
