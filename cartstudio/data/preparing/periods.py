@@ -4,6 +4,7 @@ import re
 
 from msgspec import structs
 
+from cartstudio.data import hints
 from cartstudio.data.steps import Condition, Filter, NewColumn
 from cartstudio.data.table import Derivation, Input
 
@@ -11,9 +12,8 @@ from cartstudio.data.table import Derivation, Input
 Clause = tuple[Condition, Input]
 
 _YEAR = re.compile(r"(?<![\d.])(19|20)\d\d(?!\d|\.\d*[1-9])")
-_PERIOD_HEADING = re.compile(r"year|yr|fy|jahr|année|año|season|period|quarter|month|wave", re.I)
-# These dates say who or what a row is, so new rows pass a limit on them as old ones did.
-_AGE_HEADING = re.compile(r"birth|born|\bdob\b|built|founded|model", re.I)
+_PERIOD_HEADING = hints.regex("headings.within.period", re.I)
+_AGE_HEADING = hints.regex("headings.within.origin", re.I)
 
 
 def clauses_of(scope: Derivation | None) -> list[Clause]:

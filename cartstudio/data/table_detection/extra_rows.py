@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
+from cartstudio.data import hints
 from cartstudio.data.cells import (
     MOMENT,
     TEXT,
@@ -22,18 +23,11 @@ from cartstudio.data.readers.grid import Grid
 from cartstudio.data.table_detection.row_profile import Row, RowProfile, filled, read_rows
 from cartstudio.data.values.number_text import CURRENCY, MEASURE, scan_numbers
 
-_TOTAL_WORDS = (
-    "(grand |sub-? ?)?totals?|sum|average|mean|(gesamt|zwischen)?summe|gesamt|insgesamt|totale|"
-    "totaal|totalt|razem|suma|итого|всего|合計|合计|总计|総計|합계"
-)
-_TOTAL = rf"(?i)^\s*(({_TOTAL_WORDS})([ :(].{{0,30}})?|.{{1,40}} (sub)?total:?)\s*$"
-_STATISTIC = re.compile(
-    rf"(?i)({_TOTAL_WORDS}|median|min|max|minimum|maximum|count|n|sd|std\.?( ?dev\.?)?):?"
-)
-_NOTE = re.compile(
-    r"(?i)[*†‡©]|#\s|```|\(?\d+ rows?\b|(notes?|sources?|quelle|fuente|źródło)\s*:|.*:$|"
-    r"(report|generated|exported|printed|created|prepared|end of|copyright)\s"
-)
+_TOTAL_WORDS = hints.pattern("rows.totals")
+_SUBTOTAL_WORDS = hints.pattern("rows.subtotals")
+_TOTAL = rf"(?i)^\s*({_TOTAL_WORDS}([ :(].{{0,30}})?|.{{1,40}} {_SUBTOTAL_WORDS}:?)\s*$"
+_STATISTIC = re.compile(rf"(?i)({_TOTAL_WORDS}|{hints.pattern('rows.statistics')}):?")
+_NOTE = re.compile(rf"(?i)[*†‡©]|#\s|```|.*:$|{hints.pattern('rows.notes')}")
 _UNIT = re.compile(
     rf"[(\[].*[)\]]|[-–=:]+|[%#]|{CURRENCY}|{MEASURE}|\w{{1,4}}/\w{{1,4}}(?<![nN]/[aA])"
 )

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
+from cartstudio.data import hints
 from cartstudio.data.table import Declared
 from cartstudio.data.table_detection.row_profile import Row, RowProfile, filled
 from cartstudio.data.values.blank_markers import is_blank_quantity
@@ -11,12 +12,9 @@ from cartstudio.data.values.category_lookup import NO, YES
 
 MOST_SUBHEADINGS = 2
 _TAG = re.compile(r"""\{\s*["']\w+["']\s*:.*\}""")
-_TYPE = re.compile(
-    r"(?i)[cdst]|continuous|discrete|string|time|numeric|number|nominal|categorical|text|"
-    r"int(eger)?|float|double|real|bool(ean)?|date(time)?|factor|character|logical"
-)
-_ROLE = re.compile(r"(?i)(class|meta|ignore|weight|[cmiw])( .*=.*)?")
-_ANSWER = re.compile(r"(?i)(open-ended )?(response|answer)")  # says nothing about its column
+_TYPE = hints.regex("rows.types", re.I)
+_ROLE = re.compile(rf"(?i){hints.pattern('rows.roles')}( .*=.*)?")
+_ANSWER = hints.regex("rows.answers", re.I)
 _CODE = re.compile(r"(?i)[a-z]{1,3}_?\d[\w.#]*")
 
 

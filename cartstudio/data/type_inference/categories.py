@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from cartstudio.data import hints
 from cartstudio.data.cells import STORED, TEXT, Cells, Distinct, Indices, Mask, matches
 from cartstudio.data.table import Reading
 from cartstudio.data.type_inference.labels import declared_order
@@ -22,7 +23,7 @@ from cartstudio.data.values.spelling import spelling_key
 from cartstudio.words import listing, quoted
 
 _LEADING_NUMBER = re.compile(r"[<>]? ?([0-9]{1,9})")
-_PLACE_CODE = re.compile("[A-Z]{2}|EMEA|APAC|APJ|LATAM|MEA|ANZ")
+_PLACE_CODE = hints.regex("blanks.places")
 _MOST_COMPARED = 50_000  # a column with more values is names or notes, and is only trimmed
 _MOST_REMEMBERED = 1000
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from cartstudio.data import hints
 from cartstudio.data.cells import Floats, as_text
 from cartstudio.data.phrases import spelled
 from cartstudio.data.type_inference.raw_column import RawColumn, TypedColumn
@@ -15,18 +16,9 @@ from cartstudio.words import count, listing
 
 _HIGH_CODES = {10.0**digits - less for digits in range(2, 10) for less in (1, 2, 3)}
 _LOW_CODES = {-1.0, -7.0, -8.0, -9.0, -77.0, -88.0, -888.0, *(-code for code in _HIGH_CODES)}
-_CODE_HEADING = re.compile(
-    r"(.* )?(zip|zipcode|postcode|postalcode|plz|postleitzahl|pincode|fips|naics|sic|isco|"
-    r"code)( \d)?"
-)
-_DATE_HEADING = re.compile(
-    r"(.* )?(joined|created|updated|opened|closed|started|ended|start|end|born|birth|hired|signed|"
-    r"signup|registered|shipped|ordered|due|expiry|expires|since|when|day|timestamp|at|on)"
-)
-_AMOUNT_HEADING = re.compile(
-    r"salary|income|price|pay|wage|amount|cost|value|sales|revenue|balance|total|count|miles|"
-    r"mileage|population|\bid\b|number|\bno\b"
-)
+_CODE_HEADING = hints.regex("headings.code")
+_DATE_HEADING = hints.regex("headings.perhaps_date")
+_AMOUNT_HEADING = hints.regex("headings.within.no_date")
 _RECENT_DAYS = (36_526, 49_310)  # 2000 to 2034
 _SAMPLE_ROWS = 5000
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from cartstudio.data import hints
 from cartstudio.data.cells import Distinct, Indices
 from cartstudio.data.type_inference.raw_column import TypedColumn
 from cartstudio.data.values.category_lookup import NO, YES
@@ -34,7 +35,8 @@ def case_matters(column: TypedColumn, others: Iterable[TypedColumn]) -> bool:
     ):
         return False
     # Two lists that were joined differ in style throughout, and in other columns too.
-    is_style = len(twins) > 1 and (max(map(len, twins)) > 2 or set(twins) == {"m", "f"})
+    are_sexes = set(twins) <= set(hints.words("answers.sexes"))
+    is_style = len(twins) > 1 and (max(map(len, twins)) > 2 or are_sexes)
     if is_style or set(twins) <= YES | NO:
         return False
     spellings = pd.Index(list(next(iter(twins.values()))))

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from cartstudio.data import hints
 from cartstudio.data.cells import (
     STORED,
     TEXT,
@@ -62,9 +63,6 @@ from cartstudio.data.values.spelling import heading_words
 from cartstudio.data.values.units import is_common, names_of_unit, same_unit
 from cartstudio.words import quoted
 
-_DATE_HEADING = re.compile(
-    r"(?i:(?<![a-z])(?<!to.)(date|fecha|dob|birthday)|datum)(?![a-z])|[a-z]Date$"
-)
 _CODE_LIKE = r"^([A-Za-z]{0,4}[-/]?|[A-Z][A-Z\d./_# -]*)\d{3,}[-/A-Za-z\d]*$"
 _INFINITY = r"(?i)^[-+−]?(inf|infinity|∞)$"
 _MOST_SCALE_POINTS = 10  # a rating scale has no more different numbers
@@ -122,7 +120,7 @@ def type_numbers(column: RawColumn) -> TypedColumn | None:
             cell=column.first_example(limited),
             number=f"{values[limited][0]:.12g}",
         )
-    if {"None", "none", "nil"} & set(distinct.texts(blanks)):  # which may be a count of 0
+    if set(hints.words("blanks.perhaps_zero")) & set(distinct.texts(blanks)):
         column.note_blanks(blanks, column.remedy("Read as categories", kind="category"))
     else:
         column.note_blanks(blanks)
@@ -176,8 +174,10 @@ def _odd_units(column: RawColumn, numbers: Numbers, units: list[str]) -> list[st
         return []
     words = heading_words(column.name).split()
     named = {name for word in words if len(word) > 1 for name in names_of_unit(word)}
-    named = {name for name in named - {"in"} if re.fullmatch(MEASURE, name)}
-    named = named or set(names_of_unit("years") if "age" in words else ())
+    named -= set(hints.words("units.also_words"))
+    named = {name for name in named if re.fullmatch(MEASURE, name)}
+    implied = (unit for word, unit in hints.meanings("units.implied").items() if word in words)
+    named = named or {name for unit in implied for name in names_of_unit(unit)}
     refused = scan_numbers(pa.array(trained.strays if trained else (), TEXT)).units.to_pylist()
     rows = column.distinct.rows
     bare = rows(numbers.readable & as_mask(pc.equal(numbers.units, "")))
@@ -221,7 +221,7 @@ def type_durations(column: RawColumn) -> TypedColumn | None:
 
 def counts_days(name: str, values: Floats) -> bool:
     """Whether numbers are dates that lost their format."""
-    if not _DATE_HEADING.search(name):
+    if not hints.regex("headings.within.date").search(name):
         return False
     filled = values[~np.isnan(values)]
     return len(filled) > 0 and not np.isnan(moments_from_numbers(filled)).any()

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from cartstudio.data import hints
 from cartstudio.data.cells import TEXT, Cells, Mask, as_mask, matches, sample, shapes, trimmed
 from cartstudio.data.type_inference.raw_column import RawColumn
 from cartstudio.data.values.limits_text import without_limits
@@ -16,7 +17,6 @@ from cartstudio.data.values.units import is_common, is_unit, same_unit
 
 _MAY_HAVE_ONE = rf"^\D{{0,4}}\d[\d.,' ]*([^\d.,' :%)-]|%.)|^-?(?:{RARE_CURRENCY})"  # a quick sieve
 _DIGITS = re.compile(r"[-+(]*0[0.,' )]*")
-_NAMING_HEADING = re.compile(r"(.* )?(address|street|id|code|postcode|zip|sku|ref|model)( \d)?")
 _LEAST_SHARE = 0.9  # of the numbers that have any unit
 _LEAST_NUMBERS = 3  # 2WD and 4WD are kinds
 
@@ -51,7 +51,7 @@ def _used_throughout(column: RawColumn) -> list[str]:
     some = some.filter(matches(some, r"\d"))
     if not len(some) or matches(some, _MAY_HAVE_ONE).mean() < 0.5:
         return []
-    if is_free and _NAMING_HEADING.fullmatch(heading_words(column.name)):
+    if is_free and hints.regex("headings.naming").fullmatch(heading_words(column.name)):
         return []
     some = without_limits(some)[0]
     if all(is_common(_DIGITS.sub("", shape, count=1)) for shape in shapes(some).to_pylist()):

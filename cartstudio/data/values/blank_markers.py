@@ -1,19 +1,13 @@
 """What people and programs write where there is no value."""
 
+from cartstudio.data import hints
 from cartstudio.data.values.spelling import spelling_key
 
-_PROGRAMS = frozenset({"NULL", "null", "NaN", "nan", "NaT", "<NA>", r"\N"})
-_PEOPLE = frozenset({"?", "n/a", "n.a.", "(blank)", "(null)"})
-_ERRORS = frozenset(
-    {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!"}
-    | {"#nv", "#wert!", "#bezug!", "#n/d", "#valeur!"}
-)
-_NOT_A_QUANTITY = frozenset(
-    {"na", "nan", "null", "none", "nil", "missing", "unknown", "blank", "n.d.", "nd", "k.a."}
-    | {"not available", "not applicable", "no data"}
-)
-# R and SAS write these for blanks, but NA is also Namibia and North America.
-SOMETIMES_BLANK = frozenset({"NA", "."})
+_PROGRAMS = frozenset(hints.words("blanks.of_programs"))
+_PEOPLE = frozenset(hints.words("blanks.anywhere"))
+_ERRORS = frozenset(hints.words("blanks.errors"))
+_NOT_A_QUANTITY = frozenset(hints.words("blanks.among_quantities"))
+SOMETIMES_BLANK = frozenset(hints.words("blanks.sometimes"))
 LONGEST = 16
 USUAL = (*sorted(_PROGRAMS | _PEOPLE | SOMETIMES_BLANK), "N/A", "#N/A")
 

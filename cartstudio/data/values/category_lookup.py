@@ -7,17 +7,18 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 
+from cartstudio.data import hints
 from cartstudio.data.table import Reading
 from cartstudio.data.values import blank_markers
 from cartstudio.data.values.date_text import DAY_SECONDS
 from cartstudio.data.values.spelling import spelling_key
 
-YES = frozenset({"yes", "y", "true", "t", "1", "ja", "oui", "si", "sí", "sim", "tak", "wahr"})
-NO = frozenset({"no", "n", "false", "f", "0", "nein", "nee", "non", "não", "nie", "falsch"})
+YES = frozenset(hints.words("answers.yes"))
+NO = frozenset(hints.words("answers.no"))
 # The code pages that a guess most often takes for one another.
 _ALIKE_ENCODINGS = ("cp1252", "cp1250", "cp1251")
 # A lone letter means yes or no only beside its opposite.
-_PARTNERS = {"n": {"y", "yes"}, "t": {"f", "false"}, "f": {"t", "true"}}
+_PARTNERS = {letter: set(words) for letter, words in hints.meanings("answers.partners").items()}
 _NUMBER = re.compile(r"-?\d{1,15}([.,]\d{1,2}|\.\d+)?", re.ASCII)
 _CLOCK = re.compile(r"(\d\d?):([0-5]\d)(?::([0-5]\d)(?:\.0+)?)? ?([ap]m)?", re.ASCII)
 _DIGITS = 9  # a time cell is a fraction of a day, which does not come back exactly

@@ -1,6 +1,7 @@
 """Dates as people write them: 2024-04-03, 3/4/24, 3 Apr 2024 14:05, 2024年4月3日."""
 
 import re
+from collections import defaultdict
 from datetime import date
 from math import nan
 
@@ -9,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from cartstudio.data import hints
 from cartstudio.data.cells import (
     MOMENT,
     TEXT,
@@ -33,36 +35,24 @@ SERIALS = (10_000, 73_050)  # from 1927 to the end of 2099
 PACKED = (19_000_101, 20_991_231)
 PLAIN_NUMBER = "#"  # among a column's signs: some of its dates were serials or packed
 
-_MONTH_NAMES = (
-    "january januar jänner janvier enero gennaio januari janeiro styczeń stycznia",
-    "february februar février febrero febbraio februari fevereiro luty lutego",
-    "march märz mrz mars marzo maart mrt março marzec marca",
-    "april avril abril aprile kwiecień kwietnia",
-    "may mai mayo maggio mei maio maj maja",
-    "june juni juin junio giugno junho czerwiec czerwca",
-    "july juli juillet julio luglio julho lipiec lipca",
-    "august août agosto augustus sierpień sierpnia",
-    "september septembre septiembre settembre setembro wrzesień września",
-    "october oktober octobre octubre ottobre outubro październik października",
-    "november novembre noviembre novembro listopad listopada",
-    "december dezember décembre diciembre dicembre dezembro grudzień grudnia",
-)
-MONTHS = {
-    name[:length]: month
-    for month, names in enumerate(_MONTH_NAMES, 1)
-    for name in names.split()
-    for length in (3, 4, None)
-    if name[:length] != "jui"
-}
-# Nearly every zone's abbreviation ends in T for time, or Z for Zeit. Taking any word for a zone
-# would drop the words for "in the afternoon" of other languages.
-ZONE = (
-    r"[a-z]{1,3}[sd]?t|[a-z]{2,3}z|utc|ms[kd]|wib|wita|h[an][a-z]{1,2}|uhr|"
-    r"[a-z]+(?:/[a-z_-]+)+|[a-z. ]+ time|[a-zä ]+zeit"
-)
+
+def _months() -> dict[str, int]:
+    """The month of each name, and of its first three or four letters if no other starts so."""
+    found = defaultdict(set)
+    for names in hints.entries("dates.months"):
+        for name, place in hints.ranks(names).items():
+            for length in (3, 4, None):
+                found[name[:length]].add(place + 1)
+    return {name: min(months) for name, months in found.items() if len(months) == 1}
+
+
+MONTHS = _months()
+WEEKDAYS = [hints.ranks(names) for names in hints.entries("dates.weekdays")]
+ZONE = hints.pattern("dates.zones")
 _OFFSET = r"[-+]\d\d?:?(?:\d\d)?"
 _DAY_AND_TIME = (
-    r"^(?P<day>.{5,40}?)(?:(?:t|,? +|,? at |:)(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)"
+    rf"^(?P<day>.{{5,40}}?)(?:(?:t|,? +|,? {hints.pattern('dates.before_time')} |:)"
+    r"(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)"
     r"(?::(?P<second>[0-5]\d(?:[.,]\d+)?))?[ \x{202f}]?(?P<half>[ap]\.?m\.?)?"
     rf" ?(?:z|utc|gmt|[ecmp][sd]t|ces?t|bst)?(?:{_OFFSET})?)?$"
 )
@@ -78,11 +68,15 @@ _ISO = r"^\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d{1,6})?)?)?$"
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)[.日일]?")
 _YEAR_MONTH = re.compile(r"((?:19|20)\d\d)[-/年](\d\d)月?|(\d\d)/((?:19|20)\d\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)\.?")
-YEAR_WORDS = ("roku", "года", "r", "г", "р")
+YEAR_WORDS = hints.words("dates.after_year")
 _YEAR_WORD = re.compile(rf"(?<=\d{{4}}) ?({'|'.join(YEAR_WORDS)})\.?$")
 # Release 1.0 read these as blanks, and its trees go on doing so.
 NEWER_FORMS = r"(?i)\d{4} ?(r|roku|г|года|р)\.?( |,|$)|:\d\d.*[-+]\d(:\d\d)?$"
-_FILLER = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th|er)\b|\b(of|de)\b")
+_WEEKDAY_START = "|".join(sorted({name[:3] for names in WEEKDAYS for name in names}))
+_FILLER = re.compile(
+    rf"^({_WEEKDAY_START})[a-z]*|(?<=\d){hints.pattern('dates.ordinals')}\b|"
+    rf"\b{hints.pattern('dates.fillers')}\b"
+)
 
 
 def in_usual_forms(text: Cells, short_months: bool) -> Cells:

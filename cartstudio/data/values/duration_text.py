@@ -5,15 +5,14 @@ import re
 import numpy as np
 import pyarrow.compute as pc
 
+from cartstudio.data import hints
 from cartstudio.data.cells import Cells, Floats, as_floats, as_mask, matches, shapes, trimmed
 from cartstudio.data.values.date_text import ZONE
 
 UNITS = {"d": 86_400, "h": 3600, "m": 60, "s": 1}
+# The longest come first, because SQL and formulas replace them in this order.
 UNIT_WORDS = {
-    "d": ("days+", "days", "day"),  # pandas writes five minutes short as -1 days +23:55:00
-    "h": ("hours", "hour", "hrs", "hr"),
-    "m": ("minutes", "minute", "mins", "min"),
-    "s": ("seconds", "second", "secs", "sec"),
+    unit: sorted(hints.words(f"durations.{unit}"), key=len, reverse=True) for unit in UNITS
 }
 MINUTES_FIRST = "m:s"  # among a column's signs: 59:30 is under an hour
 ZONED = "zone"  # among a column's signs: its times end in the name of a time zone

@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from cartstudio.data import hints
 from cartstudio.data.cells import (
     STORED,
     TEXT,
@@ -31,17 +32,11 @@ from cartstudio.data.cells import (
 from cartstudio.data.limits import EXACT_DIGITS
 from cartstudio.data.table import DecimalMark
 
-CURRENCY = (
-    r"(?:US|AU|CA|NZ|HK|[ACRS])?\$|[€£¥￥₹₽₩₺₪₫₴฿₦₱元円]|zł|Kč|Ft|kr\.?|Fr\.|Rs\.?|lei|руб\.?|"
-    "USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|PLN|CZK|HUF|SEK|NOK|DKK|BRL|MXN|ZAR|RUB|TRY|SGD|HKD"
-)
-MEASURE = (
-    "[kmµ]?g|lbs?|oz|[kcmµ]?m[²³]?|km/h|mph|mi|ft|in|[mc]?[lL]|ms|s|sec|mins?|h|hrs?|hours?|days?|"
-    "weeks?|months?|years?|yrs?|°[CF]?|℃|kWh?|[KMGT]B|mmHg|bpm|kcal|mg/d[lL]|mmol/[lL]|pcs|units?"
-)
+CURRENCY = hints.pattern("units.currencies")
+MEASURE = hints.pattern("units.measures")
 _GAP = "[ \u00a0\u202f\u2009]"
 _GROUP = "[ \u00a0\u202f\u2009'’]"
-RARE_CURRENCY = rf"[A-Z]{{3}}{_GAP}|Rp\.?|RM|KSh|[A-Z]*\p{{Sc}}"
+RARE_CURRENCY = rf"[A-Z]{{3}}{_GAP}|{hints.pattern('units.rare_currencies')}|[A-Z]*\p{{Sc}}"
 # Words and signs such as bhp, sq. ft, lb-ft, kg/m2 and l/100 km, with no second number among them.
 _ANY_MEASURE = (
     r"""(?:[\pL\pM\p{Sc}°%‰/"″′][.·²³]?|[ '-]\pL|/ ?(?:10+|24) ?\pL|"""

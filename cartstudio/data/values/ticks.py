@@ -7,10 +7,11 @@ from itertools import pairwise
 
 import pyarrow as pa
 
+from cartstudio.data import hints
 from cartstudio.data.cells import TEXT, Cells, Distinct, as_text
 from cartstudio.data.table import Tick
 
-NO_ANSWER = ("", "-", "?", "n/a", "#n/a", "na", "nan", "null")
+NO_ANSWER = hints.words("blanks.unticked")
 _SEPARATORS = ";|,"
 _MOST_OPTIONS = 40
 _LONGEST_OPTION = 150

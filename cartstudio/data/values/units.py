@@ -2,27 +2,21 @@
 
 import re
 
+from cartstudio.data import hints
 from cartstudio.data.cells import Cells, matches
 from cartstudio.data.values.date_text import MONTHS
 from cartstudio.data.values.number_text import CURRENCY, MEASURE
 
-_SAME_UNITS = (
-    *("$ US$ USD", "€ EUR", "£ GBP", "¥ ￥ 円 JPY", "₹ Rs Rs. INR", "₽ руб руб. RUB", "zł PLN"),
-    *("Kč CZK", "Ft HUF", "Fr. CHF", "kr kr.", "R$ BRL", "A$ AU$ AUD", "C$ CA$ CAD", "NZ$ NZD"),
-    *("lb lbs", "l L", "ml mL", "s sec", "min mins", "h hr hrs hour hours", "day days"),
-    *("week weeks", "month months", "year years yr yrs", "unit units pcs", "°C ℃"),
-    *("mg/dl mg/dL", "mmol/l mmol/L"),
-)
-_NAMES_OF_UNIT = {unit: names.split() for names in _SAME_UNITS for unit in names.split()}
+_NAMES_OF_UNIT = {
+    unit: names.split() for names in hints.words("units.same") for unit in names.split()
+}
 _COMMON = re.compile(rf"({CURRENCY}|%)?(%|{CURRENCY}|{MEASURE})?")
-_PRICE = re.compile(rf"({CURRENCY})((?<![A-Za-z]).+|/.+|per .+)")  # the two parts of $12/hour
+# A price such as $12/hour has one part of its unit on each side of the number.
+_PRICE = re.compile(rf"({CURRENCY})((?<![A-Za-z]).+|/.+|{hints.pattern('units.per')} .+)")
 _CASE_MATTERS = re.compile(r".|m[A-Z].*|[KMGT]b")  # mW is not MW, nor Mb MB
 _LONGEST = 24
-_NO_UNIT = re.compile(
-    r"(st|nd|rd|th|e|er|re|[eè]me|s?te|[ºª]|[ap]\.?m\.?|o'clock)( .*)?|de|(.* )?(or|and|to) .*|"
-    r"(.* )?(street|road|ave|avenue|lane|drive|way|blvd|boulevard)\.?|.* (st|rd|ln|dr|ct|pl)\.?"
-)
-_PROPER_NAME = re.compile(r"(?!Sq|Cu|Fl|Metric|.* Per )[A-Z][a-z]+( [A-Z][a-z]+)+")
+_NO_UNIT = hints.regex("units.never")
+_PROPER_NAME = re.compile(rf"(?!{hints.pattern('units.capitalised')})[A-Z][a-z]+( [A-Z][a-z]+)+")
 
 
 def is_common(unit: str) -> bool:
@@ -39,7 +33,7 @@ def names_of_unit(unit: str) -> list[str]:
 
 
 def same_unit(one: str, other: str) -> bool:
-    """Such as kg and KGS, or Room and rooms."""
+    """Whether they are two spellings of one unit, such as kg and KGS, or Room and rooms."""
     if is_common(one) and is_common(other):
         return other in names_of_unit(one)
     return not _keys(one).isdisjoint(_keys(other))

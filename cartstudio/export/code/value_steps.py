@@ -17,6 +17,7 @@ from collections.abc import Iterable
 import sqlglot
 from sqlglot import exp
 
+from cartstudio.data import hints
 from cartstudio.data.table import Reading, Tick
 from cartstudio.data.type_inference.numbers_and_dates import label_codes
 from cartstudio.data.values import date_text
@@ -29,7 +30,7 @@ from cartstudio.tree.core.columns import SECONDS_A_DAY, Column
 
 Steps = dict[str, str]
 
-_BLANKS = ("", "-", "?", "n/a", "#n/a", "na", "nan", "nat", "null", "none")
+_BLANKS = (*NO_ANSWER, "nat", "none")  # Python writes these two for a blank.
 _INFINITIES = ("inf", "-inf", "infinity", "-infinity")
 _IGNORED_SIGNS = "'’\u2009\u202f"
 _MINUS_SIGNS = "−–"
@@ -234,7 +235,7 @@ def _day_steps(reading: Reading) -> Steps:
             if len(parts) > 200:  # databases limit how deep calls may nest
                 steps[f"spaced{len(steps)}"] = parts
                 parts = f"spaced{len(steps) - 1}"
-    if {"st", "nd", "rd", "th", "er"} & set(words):
+    if set(hints.words("dates.ordinals")) & set(words):
         steps["worded"] = parts
         parts = "worded"
         for ordinal, digit in _ORDINALS.items():
