@@ -122,12 +122,3 @@ def steps_behind(steps: Sequence[Step], names: Collection[str]) -> tuple[Step, .
             needed.update(step.columns)
             kept.append(step)
     return tuple(reversed(kept))
-
-
-def first_names(steps: Sequence[Step], names: Collection[str]) -> dict[str, str]:
-    """What each of these columns was called before any step renamed it."""
-    first = {name: name for name in names}
-    for step in reversed(steps):
-        if isinstance(step, Rename):
-            first = {now: step.column if was == step.name else was for now, was in first.items()}
-    return first

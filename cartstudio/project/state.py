@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from cartstudio import words
+from cartstudio.data.preparing.identity import identity_of
 from cartstudio.data.preparing.replaying import raw_readings
 from cartstudio.data.preparing.wording import filter_text
 from cartstudio.data.steps import Filter, Step
@@ -88,9 +89,14 @@ class Project:
 
     def marked_like(self, earlier: "Project") -> "Project":
         """With the segments' names and the cut-off of the project that this one replaces."""
-        if self.tree.schema.target.name != earlier.tree.schema.target.name:
+        if self._target_identity != earlier._target_identity:
             return self
         return self._with_marks(earlier.cut_off, earlier.segment_names)
+
+    @property
+    def _target_identity(self) -> str:
+        name = self.tree.schema.target.name
+        return identity_of(name, self.readings.get(name))
 
     def _with_marks(self, cut_off: CutOff | None, names: Mapping[str, str]) -> "Project":
         if (cut_off, names) == (self.cut_off, self.segment_names):

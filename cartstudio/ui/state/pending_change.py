@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 
 from cartstudio.data.checks.proposed_target import propose_target
 from cartstudio.data.matching import match_columns, read_like
+from cartstudio.data.preparing.identity import new_names
 from cartstudio.data.preparing.planning import prepare
 from cartstudio.data.reading import change_options, read_table
-from cartstudio.data.steps import Step, first_names
-from cartstudio.data.table import ImportOptions, Table
+from cartstudio.data.steps import Step
+from cartstudio.data.table import ImportOptions
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
 from cartstudio.project.growth import Recipe
@@ -38,7 +39,7 @@ class PendingChange:
         table = prepare(table, old.steps if self.steps is None else self.steps, progress)
         wanted = [recipe.target, *recipe.ticks, *recipe.settings.named_columns.values()]
         names = match_columns(list(dict.fromkeys(wanted)), list(table.frame.columns))
-        names |= _renamed(old, table)
+        names |= new_names(old.readings, table.readings)
         recipe = replace(recipe, settings=recipe.settings.with_columns(names))
         ticks = {names[name]: ticked for name, ticked in recipe.ticks.items() if name in names}
         if recipe.target not in names:
@@ -57,14 +58,3 @@ class PendingChange:
             classes = set(old.frame[recipe.target].cat.categories)
             is_alike = classes == set(table.frame[target].cat.categories)
         return fresh if is_alike else with_target(fresh, target)
-
-
-def _renamed(old: Table, new: Table) -> dict[str, str]:
-    """What the old table's columns are called in the new."""
-
-    def first_names_in(table: Table) -> dict[str, str]:
-        done = [step for at, step in enumerate(table.steps) if at not in table.skipped]
-        return first_names(done, table.readings)
-
-    now = {first: name for name, first in first_names_in(new).items()}
-    return {name: now[first] for name, first in first_names_in(old).items() if first in now}
