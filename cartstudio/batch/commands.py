@@ -3,7 +3,7 @@
 import argparse
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,7 +15,7 @@ from cartstudio.export.options import ExportOptions
 from cartstudio.files import check_writable, refuse_own_input
 from cartstudio.progress import Progress
 from cartstudio.tree.core.settings import Settings
-from cartstudio.words import listing
+from cartstudio.words import listing, quoted
 
 if TYPE_CHECKING:
     from cartstudio.data.table import ImportOptions, Table
@@ -39,7 +39,7 @@ def grow(asked: argparse.Namespace, progress: Progress) -> None:
     from cartstudio.data.reading import read_table
     from cartstudio.export.methods import methods_paragraph
     from cartstudio.export.rules import rules_text
-    from cartstudio.project.file.opening import open_project
+    from cartstudio.project.file.opening import has_edits, open_project
     from cartstudio.project.file.saving import save_project
     from cartstudio.project.growth import Recipe
     from cartstudio.project.review import Review
@@ -49,7 +49,14 @@ def grow(asked: argparse.Namespace, progress: Progress) -> None:
     from cartstudio.tree.core.target import Target, is_regression
 
     cut_off = _cut_off(asked)
-    like = open_project(asked.like, progress)[0] if asked.like else None
+    for path in asked.output:
+        if not asked.replace_edits and has_edits(path):
+            raise CartStudioError(
+                f"{path.name} holds a tree that was edited by hand, and a new tree would lose "
+                "those edits; choose another name, or add --replace-edits."
+            )
+    like, seen = open_project(asked.like, progress) if asked.like else (None, View())
+    view = View(sideways=seen.sideways, colours=seen.colours)
     reading = _import_options(asked, like.table.options if like and like.table else None)
     table = read_table(asked.file, options=reading, progress=progress)
     if like and not like.has_rows:
@@ -82,7 +89,11 @@ def grow(asked: argparse.Namespace, progress: Progress) -> None:
     elif like:
         wanted = (like.growth.recipe if like.growth else like.origin).looking_for
     project = grow_project(Recipe(table, target, settings, ticks, test, wanted), progress)
-    project = project.with_cut_off(cut_off)
+    if like:
+        project = replace(project, cut_off=like.cut_off, segment_names=like.segment_names)
+        _say(_not_carried_over(like, project, asked.like.name))
+    if cut_off:
+        project = project.with_cut_off(cut_off)
     assert project.growth is not None
     for finding in project.growth.findings:
         if finding.column in (project.roles.counts, project.roles.weights):
@@ -98,9 +109,9 @@ def grow(asked: argparse.Namespace, progress: Progress) -> None:
         _say(["", methods_paragraph(project), ""])
     for path in asked.output:
         if asked.tree_only and path.suffix.lower() == ".cart":
-            save_project(path, project, View(), tree_only=True, progress=progress)
+            save_project(path, project, view, tree_only=True, progress=progress)
         else:
-            export(project, View(), path, options, progress)
+            export(project, view, path, options, progress)
         _say([f"Wrote {path}"])
 
 
@@ -196,6 +207,22 @@ def _import_options(
     like = like or ImportOptions()
     given = {name: v for name, v in _given(ImportOptions, asked).items() if v is not False}
     return replace(like, **given, columns={**like.columns, **columns})
+
+
+def _not_carried_over(like: "Project", project: "Project", name: str) -> Iterator[str]:
+    """What the user did to a project that `--like` cannot give the new tree."""
+    if like.is_edited:
+        yield f"The edits made by hand in {name} are not repeated: this tree is grown afresh."
+    elif like.growth and like.size_index != like.growth.model.chosen:
+        yield f"The size chosen by hand in {name} is not repeated; --leaves sets one."
+    if like.growth and like.growth.recipe.test and not project.grown.recipe.test:
+        yield f"The test file of {name} is not used; --test names one."
+    placed = project.segments.names.values()
+    if lost := [quoted(each) for each in like.segments.names.values() if each not in placed]:
+        yield (
+            f"No segment of this tree has the rule of {listing(lost, 'or')}. "
+            "A name is kept, and shows again when its rule does."
+        )
 
 
 def _typed_like(like: "Project", table: "Table", progress: Progress) -> "Table":

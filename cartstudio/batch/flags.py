@@ -39,7 +39,7 @@ def parser_of_commands() -> argparse.ArgumentParser:
     grow = commands.add_parser("grow", help=about, description=about)
     grow.add_argument("file", type=Path, metavar="FILE", help="the table to learn from")
     grow.add_argument("--target", metavar="COLUMN", help="the column to predict")
-    about = "take the steps, target, columns and settings from this .cart file"
+    about = "take the steps, target, columns, settings, cut-off and names from this .cart file"
     grow.add_argument("--like", type=Path, metavar="PROJECT", help=about)
     grow.add_argument(
         "--predictors", nargs="+", action="extend", metavar="COLUMN", help="use just these columns"
@@ -132,6 +132,7 @@ def _add_writing(group: Any) -> None:
     add("--dpi", type=_whole, choices=RESOLUTIONS, help="of a figure as .png (default: 300)")
     add("--greyscale", action="store_true", help="pictures without colour")
     add("--tree-only", action="store_true", help="leave the rows out of .cart, for sharing")
+    add("--replace-edits", action="store_true", help="write over a .cart that was edited by hand")
 
 
 def _pairs(shape: str, choices: tuple[str, ...] = ()) -> dict[str, Any]:
