@@ -1,7 +1,7 @@
 """The zip of Parquet tables that a project file is, and how much of it may be unpacked."""
 
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import IO, Any
 
 import numpy as np
@@ -34,10 +34,18 @@ def require(condition: object, rule: str) -> None:
         raise Damaged(rule)
 
 
+def _writer(stream: IO[bytes], schema: pa.Schema) -> pq.ParquetWriter:
+    repeating = [each.name for each in schema if not pa.types.is_floating(each.type)]
+    return pq.ParquetWriter(stream, schema, use_dictionary=repeating)
+
+
+def _group_size(schema: pa.Schema) -> int:
+    return max(_CELLS_IN_A_GROUP // max(len(schema), 1), _LEAST_ROWS_IN_A_GROUP)
+
+
 def write_parquet(table: pa.Table, stream: IO[bytes], progress: Progress, stage: str) -> None:
-    size = max(_CELLS_IN_A_GROUP // max(table.num_columns, 1), _LEAST_ROWS_IN_A_GROUP)
-    repeating = [each.name for each in table.schema if not pa.types.is_floating(each.type)]
-    with pq.ParquetWriter(stream, table.schema, use_dictionary=repeating) as writer:
+    size = _group_size(table.schema)
+    with _writer(stream, table.schema) as writer:
         for start in range(0, table.num_rows, size):
             progress.report(stage, start / table.num_rows)
             writer.write_table(table.slice(start, size))
@@ -52,6 +60,23 @@ class Packer:
         with self._archive.open(f"{name}.parquet", "w", force_zip64=True) as stream:
             write_parquet(pa.table(dict(columns)), stream, self.progress, "Saving")
 
+    def put_in_parts(self, name: str, parts: Iterable[Mapping[str, Any]]) -> None:
+        """For a table that is too large to hold whole. It needs one part at least."""
+        tables = (pa.table(dict(columns)) for columns in parts)
+        waiting = next(tables)
+        with (
+            self._archive.open(f"{name}.parquet", "w", force_zip64=True) as stream,
+            _writer(stream, waiting.schema) as writer,
+        ):
+            for table in tables:
+                self.progress.report("Saving")
+                if waiting.num_rows >= _group_size(table.schema):
+                    writer.write_table(waiting)
+                    waiting = table
+                else:
+                    waiting = pa.concat_tables([waiting, table])
+            writer.write_table(waiting)
+
 
 class Unpacker:
     def __init__(self, archive: zipfile.ZipFile, progress: Progress) -> None:
@@ -64,7 +89,7 @@ class Unpacker:
         part = self._archive.getinfo(name)
         content = bytearray()
         require(part.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED), "compression")
-        self._spend(part.file_size, 0, part.file_size > most)
+        self.spend(part.file_size, 0, part.file_size > most)
         with self._archive.open(part) as stream:
             while piece := stream.read(_BYTES_AT_ONCE):
                 content += piece
@@ -72,23 +97,48 @@ class Unpacker:
         return content
 
     def table(self, name: str) -> pa.Table:
-        file = pq.ParquetFile(pa.BufferReader(self.read(f"{name}.parquet")))
-        groups = [file.metadata.row_group(at) for at in range(file.num_row_groups)]
-        require(not any(pa.types.is_nested(each.type) for each in file.schema_arrow), "flat tables")
-        for group in groups:
-            self._spend(abs(group.total_byte_size), abs(group.num_rows) * group.num_columns)
-        parts = [file.schema_arrow.empty_table()]
-        for at in range(len(groups)):
-            self.progress.report("Opening the project", at / len(groups))
-            parts.append(file.read_row_group(at))
-            parts[-1].validate(full=True)
-        return pa.concat_tables(parts)
+        return self.parquet(name).columns()
 
-    def _spend(self, size: int, values: int, is_too_much: bool = False) -> None:
+    def parquet(self, name: str) -> "Parquet":
+        file = pq.ParquetFile(pa.BufferReader(self.read(f"{name}.parquet")))
+        require(not any(pa.types.is_nested(each.type) for each in file.schema_arrow), "flat tables")
+        for at in range(file.num_row_groups):
+            self.spend(abs(file.metadata.row_group(at).total_byte_size), 0)
+        return Parquet(file, self)
+
+    def spend(self, size: int, values: int, is_too_much: bool = False) -> None:
         self._bytes = self._bytes + size
         self._values = self._values + values
         if is_too_much or self._bytes > MOST_UNPACKED_BYTES or self._values > MOST_VALUES:
             raise TooLarge("Unpacked, the project is larger than any that can be opened.")
+
+
+class Parquet:
+    """One table of the file, of which only what is asked for is unpacked."""
+
+    def __init__(self, file: pq.ParquetFile, unpacker: Unpacker) -> None:
+        self._file = file
+        self._unpacker = unpacker
+        self._rows = [
+            abs(file.metadata.row_group(at).num_rows) for at in range(file.num_row_groups)
+        ]
+        self.names: list[str] = file.schema_arrow.names
+
+    def columns(self, names: list[str] | None = None) -> pa.Table:
+        """All of them, unless some are named."""
+        empty = self._file.schema_arrow.empty_table()
+        empty = empty if names is None else empty.select(names)
+        self._unpacker.spend(0, sum(self._rows) * empty.num_columns)
+        return pa.concat_tables([empty, *self.groups(names)])
+
+    def groups(self, names: list[str] | None) -> Iterator[pa.Table]:
+        """A group of rows at a time. The caller must `spend` whatever it keeps of them."""
+        for at, rows in enumerate(self._rows):
+            self._unpacker.progress.report("Opening the project", at / len(self._rows))
+            require(rows * len(names or self.names) <= MOST_VALUES, "groups that fit in memory")
+            group = self._file.read_row_group(at, names)
+            group.validate(full=True)
+            yield group
 
 
 def array_of(table: pa.Table, name: str, dtype: DTypeLike) -> NDArray[Any]:

@@ -6,8 +6,9 @@ import struct
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -23,21 +24,19 @@ from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
 from cartstudio.project.file import manifest
 from cartstudio.project.file.archive import MOST_JSON_BYTES, Damaged, Unpacker, array_of, require
+from cartstudio.project.file.folds import SavedFolds
 from cartstudio.project.file.manifest import Manifest, SavedOrigin, SavedRows, SavedSequence
 from cartstudio.project.file.tables import unpack_table
-from cartstudio.project.file.trees import unpack_trees
+from cartstudio.project.file.trees import SavedTrees, check_counts
 from cartstudio.project.growth import Growth, Origin, Recipe
 from cartstudio.project.state import Project
 from cartstudio.project.view import View
-from cartstudio.threads import in_parallel
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import LARGEST_OUTCOME
-from cartstudio.tree.core.tree import Schema, Tree, counts_by_node
-from cartstudio.tree.evaluation.cross_validation import FoldFit, Validation
+from cartstudio.tree.core.tree import Schema, Tree
 from cartstudio.tree.evaluation.losses import SHRINKAGES
 from cartstudio.tree.evaluation.model import Model
-from cartstudio.tree.evaluation.resampling import Folds
 from cartstudio.tree.growing.pruning_path import PruningPath, TreeList, TreeSequence
 from cartstudio.tree.training_data import with_resampling_columns
 
@@ -56,57 +55,75 @@ def open_project(
     clear_stale_drafts(Path(os.path.realpath(file)).parent)
 
     def work(progress: Progress) -> tuple[Project, View]:
-        project, view = read_project(file, progress)
-        with _damage_named(file):
-            return project.prepared(), view
+        with _unpacking(file, progress) as (unpacker, saved):
+            project, folds = _unpack(unpacker, saved)
+            if folds is not None:
+                model = project.grown.model
+                model = replace(model, validation=folds.validation(model, progress))
+                project = replace(project, growth=replace(project.grown, model=model))
+            return project.prepared(), _fitted(saved.view, project)
 
     return guarded(work, file, progress)
 
 
-def read_project(file: Path, progress: Progress) -> tuple[Project, View]:
-    """Everything in the file, checked. What only the views need is not yet worked out."""
-    with file.open("rb") as stream:
-        if stream.read(2) != b"PK":
-            raise CartStudioError(f"{file.name} is not a CART Studio project.")
-        with _damage_named(file), zipfile.ZipFile(stream) as archive:
-            if manifest.NAME not in archive.namelist():
-                raise CartStudioError(f"{file.name} is not a CART Studio project.")
-            return _unpack(Unpacker(archive, progress), file.name)
+def check_project(file: Path, progress: Progress) -> None:
+    """Put a file through every check of opening, without working out its scores."""
+    try:
+        with _unpacking(file, progress) as (unpacker, saved):
+            folds = _unpack(unpacker, saved)[1]
+            for sequence in folds.sequences if folds else ():
+                sequence()
+    finally:
+        pa.default_memory_pool().release_unused()
+
+
+def has_edits(file: Path) -> bool:
+    """Whether there is a project here whose tree was changed by hand."""
+    with suppress(CartStudioError, OSError), _unpacking(file, Progress()) as (_, saved):
+        return saved.is_edited
+    return False
 
 
 @contextmanager
-def _damage_named(file: Path) -> Iterator[None]:
-    try:
-        yield
-    except MemoryError:
-        raise
-    except _SIGNS_OF_DAMAGE as error:
-        raise CartStudioError(
-            f"{file.name} is damaged or cut short, so it cannot be opened."
-        ) from error
+def _unpacking(file: Path, progress: Progress) -> Iterator[tuple[Unpacker, Manifest]]:
+    with file.open("rb") as stream:
+        if stream.read(2) != b"PK":
+            raise CartStudioError(f"{file.name} is not a CART Studio project.")
+        try:
+            with zipfile.ZipFile(stream) as archive:
+                if manifest.NAME not in archive.namelist():
+                    raise CartStudioError(f"{file.name} is not a CART Studio project.")
+                unpacker = Unpacker(archive, progress)
+                content = unpacker.read(manifest.NAME, MOST_JSON_BYTES)
+                yield unpacker, Manifest.decoded(content, file.name)
+        except MemoryError:
+            raise
+        except _SIGNS_OF_DAMAGE as error:
+            raise CartStudioError(
+                f"{file.name} is damaged or cut short, so it cannot be opened."
+            ) from error
 
 
-def _unpack(unpacker: Unpacker, file: str) -> tuple[Project, View]:
-    saved = Manifest.decoded(unpacker.read(manifest.NAME, MOST_JSON_BYTES), file)
+def _unpack(unpacker: Unpacker, saved: Manifest) -> tuple[Project, SavedFolds | None]:
+    """The project as it was before its folds were scored, and those folds."""
+    folds = None
     if saved.rows is not None:
-        project = _with_rows(unpacker, saved, saved.rows)
+        project, folds = _with_rows(unpacker, saved, saved.rows)
     elif saved.origin is not None:
         tree = _trees(unpacker, saved, saved.origin.readings)[0]
-        project = _tree_only(saved, saved.origin, tree)
+        project = _tree_only(saved, saved.origin, replace(tree, shrinkage=saved.shrinkage))
     else:
         raise Damaged("rows or an origin")
-    project = replace(project, cut_off=saved.cut_off, segment_names=saved.segment_names)
-    return project, _fitted(saved.view, project)
+    return replace(project, cut_off=saved.cut_off, segment_names=saved.segment_names), folds
 
 
-def _trees(unpacker: Unpacker, saved: Manifest, readings: Mapping[str, Reading]) -> list[Tree]:
+def _trees(unpacker: Unpacker, saved: Manifest, readings: Mapping[str, Reading]) -> SavedTrees:
     require(saved.target.name in readings, "a reading for the target")
     columns = tuple(column.restored(readings[column.name]) for column in saved.columns)
     loss = saved.stakes.restored(saved.settings.restored())
     require(0 <= saved.shrinkage <= max(SHRINKAGES), "the shrinkage")
     require(0.5 < saved.design_effect < 1e15, "the design effect")
-    trees = unpack_trees(unpacker, Schema(columns, saved.target, loss, saved.design_effect))
-    return [replace(trees[0], shrinkage=saved.shrinkage), *trees[1:]]
+    return SavedTrees(unpacker, Schema(columns, saved.target, loss, saved.design_effect))
 
 
 def _tree_only(saved: Manifest, origin: SavedOrigin, tree: Tree) -> Project:
@@ -123,7 +140,9 @@ def _tree_only(saved: Manifest, origin: SavedOrigin, tree: Tree) -> Project:
     return Project(tree, None, 0, saved.is_edited, origin.score or misses, kept)
 
 
-def _with_rows(unpacker: Unpacker, saved: Manifest, rows: SavedRows) -> Project:
+def _with_rows(
+    unpacker: Unpacker, saved: Manifest, rows: SavedRows
+) -> tuple[Project, SavedFolds | None]:
     table = unpack_table(unpacker, "table", rows.table)
     test = unpack_table(unpacker, "test", rows.test) if rows.test else None
     if saved.version == 1:
@@ -134,7 +153,8 @@ def _with_rows(unpacker: Unpacker, saved: Manifest, rows: SavedRows) -> Project:
         )
     table = prepare(table, saved.steps, unpacker.progress)
     trees = _trees(unpacker, saved, table.readings)
-    columns = trees[0].schema.columns
+    shown = replace(trees[0], shrinkage=saved.shrinkage)
+    columns = shown.schema.columns
     unpacker.progress.report("Checking the project")
     names = [column.name for column in columns]
     data = Dataset.of(table.frame, saved.target, names, readings=table.readings, roles=saved.roles)
@@ -153,22 +173,24 @@ def _with_rows(unpacker: Unpacker, saved: Manifest, rows: SavedRows) -> Project:
     settings = saved.settings.restored()
     sequence = _sequence(rows.sizes, trees, settings).with_shrinkage(saved.shrinkage)
     require(0 <= rows.step < len(sequence.leaves), "the step")
-    tree = trees[0] if saved.is_edited else sequence.tree(rows.step)
-    require(np.array_equal(tree.counts, trees[0].counts), "the tree of that step")
-    for at in [0] * saved.is_edited + rows.sizes.trees:
+    tree = shown if saved.is_edited else sequence.tree(rows.step)
+    require(np.array_equal(tree.counts, shown.counts), "the tree of that step")
+    for each in (*[shown] * saved.is_edited, *sequence.trees):
         unpacker.progress.check()
-        counted = counts_by_node(trees[at], data, training)
-        require(np.array_equal(counted, trees[at].counts), "counts that are the table's")
+        check_counts(each, data, training)
 
     limits = settings.for_regression(len(training)) if data.target.is_number else settings
     model = Model(data, limits, training, held_out, sequence, None)
-    if sequences := [_sequence(fold, trees, settings) for fold in rows.folds]:
-        model = replace(model, validation=_validation(unpacker, sequences, model))
+    folds = None
+    if rows.folds:
+        require({fold.kind for fold in rows.folds} == {rows.sizes.kind}, "one kind of sequence")
+        sequences = [partial(_sequence, fold, trees, settings) for fold in rows.folds]
+        folds = SavedFolds.unpacked(unpacker, sequences, model)
     recipe = Recipe(table, saved.target.name, settings, rows.ticks, test, saved.looking_for)
-    return Project(tree, Growth(recipe, rows.findings, model), rows.step, saved.is_edited)
+    return Project(tree, Growth(recipe, rows.findings, model), rows.step, saved.is_edited), folds
 
 
-def _sequence(saved: SavedSequence, trees: list[Tree], settings: Settings) -> TreeSequence:
+def _sequence(saved: SavedSequence, trees: SavedTrees, settings: Settings) -> TreeSequence:
     require(all(0 < at < len(trees) for at in saved.trees), "the trees' places")
     require(len(set(saved.trees)) == len(saved.trees), "different trees")
     own = tuple(trees[at] for at in saved.trees)
@@ -178,31 +200,6 @@ def _sequence(saved: SavedSequence, trees: list[Tree], settings: Settings) -> Tr
     sequence = TreeList(own)
     require(sequence.leaves[0] == 1 and (np.diff(sequence.leaves) > 0).all(), "growing sizes")
     return sequence
-
-
-def _validation(unpacker: Unpacker, sequences: list[TreeSequence], model: Model) -> Validation:
-    table = unpacker.table("check/folds")
-    folds = Folds(array_of(table, "fold", np.int64))
-    require(len(folds.fold_of_row) == len(model.training), "a fold for each row")
-    require(folds.fold_of_row.min() >= 0 and len(folds) == len(sequences), "the rows' folds")
-    require({type(each) for each in sequences} == {type(model.sequence)}, "one kind of sequence")
-
-    def fit_of(fold: int) -> FoldFit:
-        unpacker.progress.report("Checking the project", fold / len(sequences))
-        is_train, is_test = folds.pair(fold)
-        test = model.training[is_test]
-        return FoldFit.of(sequences[fold], model.sequence, model.data, test, float(is_train.mean()))
-
-    fits = in_parallel(fit_of, range(len(sequences)))
-    root = replace(model.sequence.tree(0), shrinkage=0.0)
-    check = Validation.of(root, folds, tuple(fits), model.data, model.training)
-    if "boosted" not in table.column_names:
-        return check
-    boosted = array_of(table, "boosted", np.float64)
-    are_chances = model.data.target.class_count == 2 and ((boosted >= 0) & (boosted <= 1)).all()
-    are_values = model.data.target.is_number and np.isfinite(boosted).all()
-    require(are_chances or are_values, "the boosted model's answers")
-    return replace(check, boosted=boosted)
 
 
 def _fitted(view: View, project: Project) -> View:

@@ -2,7 +2,9 @@
 
 import math
 import zipfile
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -23,7 +25,7 @@ from cartstudio.project.file.manifest import (
     SavedSequence,
     SavedSettings,
 )
-from cartstudio.project.file.opening import read_project
+from cartstudio.project.file.opening import check_project
 from cartstudio.project.file.tables import pack_table
 from cartstudio.project.file.trees import pack_trees
 from cartstudio.project.growth import Growth, Origin
@@ -59,7 +61,7 @@ def save_project(
 def _check_that_it_opens(draft: Path, progress: Progress) -> None:
     """Only opening a file proves that it opens, and one that does not must replace no other."""
     try:
-        read_project(draft, _Checking(progress))
+        check_project(draft, _Checking(progress))
     except CartStudioError as error:
         cause = "too large to open" if isinstance(error, TooLarge) else "one that does not open"
         raise CartStudioError(
@@ -80,7 +82,6 @@ class _Checking(Progress):
 
 def _pack(archive: zipfile.ZipFile, project: Project, view: View, progress: Progress) -> None:
     packer = Packer(archive, progress)
-    trees = [project.tree]
     schema = project.tree.schema
     growth = project.growth
     score = project.saved_score
@@ -98,7 +99,7 @@ def _pack(archive: zipfile.ZipFile, project: Project, view: View, progress: Prog
         settings=SavedSettings.of(project.settings),
         is_edited=project.is_edited,
         view=replace(view, entries=entries),
-        rows=_pack_rows(packer, growth, project.size_index, trees) if growth else None,
+        rows=_pack_rows(packer, growth, project.size_index) if growth else None,
         origin=None if growth else origin,
         looking_for=(growth.recipe if growth else project.origin).looking_for,
         shrinkage=project.tree.shrinkage,
@@ -108,7 +109,7 @@ def _pack(archive: zipfile.ZipFile, project: Project, view: View, progress: Prog
         segment_names=dict(project.segment_names),
         steps=project.steps,
     ).encoded()
-    pack_trees(packer, trees)
+    pack_trees(packer, _all_trees(project))
     archive.writestr(manifest.NAME, content, zipfile.ZIP_DEFLATED)
 
 
@@ -154,14 +155,23 @@ def without_rows(project: Project) -> Project:
     )
 
 
-def _pack_rows(packer: Packer, growth: Growth, size_index: int, trees: list[Tree]) -> SavedRows:
-    """Adds the trees of every size and fold to `trees`."""
+def _all_trees(project: Project) -> Iterator[Tree]:
+    """The one that is shown, those of the sizes, and those of each fold."""
+    yield project.tree
+    if project.growth is not None:
+        model = project.growth.model
+        yield from model.sequence.trees
+        for fit in model.validation.fits if model.validation else ():
+            yield from fit.trees()
+
+
+def _pack_rows(packer: Packer, growth: Growth, size_index: int) -> SavedRows:
+    places = count(1)  # in `_all_trees`
 
     def saved(sequence: TreeSequence) -> SavedSequence:
-        first = len(trees)
         is_pruned = isinstance(sequence, PruningPath)
-        trees.extend([sequence.grown] if isinstance(sequence, PruningPath) else sequence.trees)
-        return SavedSequence("pruned" if is_pruned else "listed", list(range(first, len(trees))))
+        own = [next(places) for _ in sequence.trees]
+        return SavedSequence("pruned" if is_pruned else "listed", own)
 
     recipe = growth.recipe
     model = growth.model
@@ -176,6 +186,6 @@ def _pack_rows(packer: Packer, growth: Growth, size_index: int, trees: list[Tree
         ticks=dict(recipe.ticks),
         findings=growth.findings,
         sizes=saved(model.sequence),
-        folds=[saved(fit.sequence) for fit in check.fits] if check else [],
+        folds=[saved(fit.outline) for fit in check.fits] if check else [],
         step=size_index % len(model.sequence.leaves),
     )

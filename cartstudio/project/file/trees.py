@@ -1,6 +1,6 @@
 """Trees as parts of a project file. The kernels check no bounds, so everything is checked here."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -10,11 +10,22 @@ from numpy.typing import NDArray
 
 from cartstudio.data import limits
 from cartstudio.data.limits import MOST_CLASSES
-from cartstudio.project.file.archive import Packer, Unpacker, array_of, require
+from cartstudio.project.file.archive import Packer, Parquet, Unpacker, array_of, require
 from cartstudio.tree.core.arrays import index_ranges, stacked
+from cartstudio.tree.core.by_class import StoredTotals, blocks, stored
 from cartstudio.tree.core.columns import SECONDS_A_DAY
+from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.moments import SQUARES, WEIGHT
-from cartstudio.tree.core.kernels.records import NODE, TEST, VALUE, Flags, Floats, Records
+from cartstudio.tree.core.kernels.records import (
+    NODE,
+    TEST,
+    VALUE,
+    Flags,
+    Floats,
+    Ints,
+    Records,
+    Totals,
+)
 from cartstudio.tree.core.mean_value import LEVELS
 from cartstudio.tree.core.tree import Schema, Tree
 
@@ -25,69 +36,116 @@ _FURTHEST_DAY = 10**8  # about as far as microseconds since 1970 reach in 64 bit
 _LARGEST_FACTOR = 1e140  # sums of squared costs stay finite
 
 
-def pack_trees(packer: Packer, trees: Sequence[Tree]) -> None:
-    """End to end, with nothing of the splits that were pruned away."""
-    parts = []
-    for tree in trees:
-        packer.progress.check()
-        tests = tree.tests.take(tree.live_tests)
-        listed = tree.listed.take(index_ranges(tests["first_value"], tests["value_count"]))
-        parts.append((tree.nodes, tests, listed))
-    nodes, tests, listed = map(stacked, zip(*parts, strict=True))
+def pack_trees(packer: Packer, trees: Iterable[Tree]) -> None:
+    """End to end, with nothing of the splits that were pruned away. One is held at a time."""
+    tests = []
+    listed = []
+
+    def nodes() -> Iterator[dict[str, NDArray[Any]]]:
+        for tree in trees:
+            live = tree.tests.take(tree.live_tests)
+            tests.append(live)
+            listed.append(tree.listed.take(index_ranges(live["first_value"], live["value_count"])))
+            columns = _node_columns(tree)
+            for block in blocks(tree.size, len(columns)):
+                yield {name: np.ascontiguousarray(each[block]) for name, each in columns.items()}
+
+    packer.put_in_parts("trees/nodes", nodes())
+    packer.put("trees/tests", _columns(stacked(tests)))
+    packer.put("trees/listed", _columns(stacked(listed)))
+
+
+def _node_columns(tree: Tree) -> dict[str, NDArray[Any]]:
+    nodes = stacked([tree.nodes])
     for name in ("blank_branch", "saw_blank"):
-        nodes[name][nodes["branch_count"] == 0] = 0
-    counts = np.concatenate([tree.counts for tree in trees]).T
-    by_class = {f"rows_{number}": np.ascontiguousarray(rows) for number, rows in enumerate(counts)}
-    if trees[0].weights is not None:
-        weights = np.concatenate([tree.totals for tree in trees]).T
-        by_class |= {f"weight_{at}": np.ascontiguousarray(each) for at, each in enumerate(weights)}
-    if trees[0].schema.target.is_number:
-        summaries = np.concatenate([_summaries(tree) for tree in trees]).T
-        by_class |= dict(zip(_SUMMARIES, map(np.ascontiguousarray, summaries), strict=True))
-    packer.put("trees/nodes", _columns(nodes) | by_class)
-    packer.put("trees/tests", _columns(tests))
-    packer.put("trees/listed", _columns(listed))
+        nodes[name][tree.is_leaf] = 0
+    columns = _columns(nodes) | {f"rows_{at}": each for at, each in enumerate(tree.counts.T)}
+    if tree.weights is not None:
+        columns |= {f"weight_{at}": each for at, each in enumerate(tree.weights.T)}
+    if tree.schema.target.is_number:
+        columns |= dict(zip(_SUMMARIES, _summaries(tree).T, strict=True))
+    return columns
 
 
-def unpack_trees(unpacker: Unpacker, schema: Schema) -> list[Tree]:
-    _check_schema(schema)
-    table = unpacker.table("trees/nodes")
-    nodes = _records(table, NODE)
-    classes = range(schema.target.class_count)
-    counts = np.stack([array_of(table, f"rows_{number}", np.int32) for number in classes], axis=1)
-    weights = None
-    if "weight_0" in table.column_names:
-        weights = np.stack([array_of(table, f"weight_{at}", np.float64) for at in classes], axis=1)
-        require(_within(weights, _LARGEST_FACTOR), "weights")
-        require(((weights > 0) == (counts > 0)).all(), "weights for just the rows there are")
-    by_node: dict[str, Any] = {} if weights is None else {"weights": weights}
-    if schema.target.is_number:
-        by_node = _unpack_summaries(table, counts[:, 0] > 0)
-    tests = _records(unpacker.table("trees/tests"), TEST)
-    listed = _records(unpacker.table("trees/listed"), VALUE)
-    # Version 2.0.0 left these unset in surrogates and in C4.5. They only put labels in order.
-    listed["rows"][(listed["rows"] < 0) | (listed["rows"] > limits.MOST_ROWS)] = 0
-    first_test = _starts(nodes["test_count"], len(tests))
-    first_value = _starts(tests["value_count"], len(listed))
-    roots = np.flatnonzero(nodes["parent"] == -1)
-    require(len(roots) and roots[0] == 0, "a root")
+class SavedTrees:
+    """The file's trees by their places. Each is built and checked when it is asked for."""
 
-    trees = []
-    for start, stop in zip(roots, [*roots[1:], len(nodes)], strict=True):
-        unpacker.progress.report("Checking the project", start / len(nodes))
-        own_tests = slice(first_test[start], first_test[stop])
-        own_values = slice(first_value[own_tests.start], first_value[own_tests.stop])
-        own = nodes[start:stop]
-        parents = nodes["parent"][start + 1 : stop]
-        require(_within(parents, np.arange(1, len(own))), "parents before children")
-        own["branch_count"] = np.bincount(parents, minlength=len(own))
-        own["first_test"] = first_test[start:stop] - own_tests.start
-        tests["first_value"][own_tests] = first_value[own_tests] - own_values.start
-        tree = Tree(schema, own, counts[start:stop], tests[own_tests], listed[own_values])
-        trees.append(replace(tree, **{name: each[start:stop] for name, each in by_node.items()}))
-        _check_nodes(trees[-1])
-        _check_tests(trees[-1])
-    return trees
+    def __init__(self, unpacker: Unpacker, schema: Schema) -> None:
+        _check_schema(schema)
+        self._schema = schema
+        self._progress = unpacker.progress
+        file = unpacker.parquet("trees/nodes")
+        table = file.columns([n for n in file.names if not n.startswith(("rows_", "weight_"))])
+        self._nodes = _records(table, NODE)
+        classes = range(schema.target.class_count)
+        self._counts = _by_class(unpacker, file, [f"rows_{at}" for at in classes], np.int32)
+        self._weights = None
+        self._summaries = None
+        if schema.target.is_number:
+            self._summaries = np.stack([array_of(table, n, np.float64) for n in _SUMMARIES], axis=1)
+        elif "weight_0" in file.names:
+            names = [f"weight_{at}" for at in classes]
+            self._weights = _by_class(unpacker, file, names, np.float64)
+        self._tests = _records(unpacker.table("trees/tests"), TEST)
+        self._listed = _records(unpacker.table("trees/listed"), VALUE)
+        # Version 2.0.0 left these unset in surrogates and in C4.5. They only put labels in order.
+        rows = self._listed["rows"]
+        rows[(rows < 0) | (rows > limits.MOST_ROWS)] = 0
+        self._first_test = _starts(self._nodes["test_count"], len(self._tests))
+        self._first_value = _starts(self._tests["value_count"], len(self._listed))
+        roots = np.flatnonzero(self._nodes["parent"] == -1)
+        require(len(roots) and roots[0] == 0, "a root")
+        self._ranges = list(map(slice, roots, [*roots[1:], len(self._nodes)]))
+
+    def __len__(self) -> int:
+        return len(self._ranges)
+
+    def __getitem__(self, at: int) -> Tree:
+        self._progress.check()
+        own = self._ranges[at]
+        own_tests = slice(self._first_test[own.start], self._first_test[own.stop])
+        own_values = slice(self._first_value[own_tests.start], self._first_value[own_tests.stop])
+        nodes = stacked([self._nodes[own]])
+        parents = nodes["parent"][1:]
+        require(_within(parents, np.arange(1, len(nodes))), "parents before children")
+        nodes["branch_count"] = np.bincount(parents, minlength=len(nodes))
+        nodes["first_test"] = self._first_test[own] - own_tests.start
+        tests = stacked([self._tests[own_tests]])
+        tests["first_value"] = self._first_value[own_tests] - own_values.start
+        tree = Tree(self._schema, nodes, self._counts[own], tests, self._listed[own_values])
+        if self._weights is not None:
+            weights = self._weights[own]
+            require(_within(weights, _LARGEST_FACTOR), "weights")
+            require(((weights > 0) == (tree.counts > 0)).all(), "weights for just its rows")
+            tree = replace(tree, weights=weights)
+        if self._summaries is not None:
+            moments, quantiles = _split_summaries(self._summaries[own], tree.rows > 0)
+            tree = replace(tree, moments=moments, quantiles=quantiles)
+        _check_nodes(tree)
+        _check_tests(tree)
+        return tree
+
+
+def check_counts(tree: Tree, data: Dataset, rows: Ints) -> None:
+    """Against the table. The leaves are enough, as the counts are known to add up."""
+    leaves = np.cumsum(tree.is_leaf).take(tree.route(data.values, rows)) - 1
+    classes = data.classes[rows]
+    for some in blocks(tree.counts.shape[1], tree.leaf_count):
+        saved = tree.counts[tree.leaves, some]
+        is_own = (classes >= some.start) & (classes < some.stop)
+        cells = (leaves * saved.shape[1] + classes - some.start)[is_own]
+        counted = np.bincount(cells, minlength=saved.size)
+        require(np.array_equal(counted, saved.ravel()), "counts that are the table's")
+
+
+def _by_class(unpacker: Unpacker, file: Parquet, names: list[str], dtype: type) -> StoredTotals:
+    def parts() -> Iterator[Totals]:
+        for group in file.groups(names):
+            part = np.stack([array_of(group, name, dtype) for name in names], axis=1)
+            unpacker.spend(0, int(np.count_nonzero(part)))
+            yield part
+
+    return stored(parts())
 
 
 def _summaries(tree: Tree) -> Floats:
@@ -96,13 +154,12 @@ def _summaries(tree: Tree) -> Floats:
     return np.hstack([tree.mean_value.moments, quantiles])
 
 
-def _unpack_summaries(table: pa.Table, has_rows: Flags) -> dict[str, Floats]:
-    summaries = np.stack([array_of(table, name, np.float64) for name in _SUMMARIES], axis=1)
+def _split_summaries(summaries: Floats, has_rows: Flags) -> tuple[Floats, Floats]:
     moments, quantiles = np.hsplit(summaries, [len(_SUMMARIES) - len(LEVELS)])
     require(_within(np.abs(summaries), _LARGEST_FACTOR), "finite means and spreads")
     require((moments[:, SQUARES] >= 0).all() and (np.diff(quantiles) >= 0).all(), "spreads")
     require((np.sign(moments[:, WEIGHT]) == has_rows).all(), "weights for just the rows there are")
-    return {"moments": moments, "quantiles": quantiles}
+    return moments, quantiles
 
 
 def _columns(records: Records) -> dict[str, NDArray[Any]]:
@@ -165,9 +222,10 @@ def _check_nodes(tree: Tree) -> None:
     require(_within(nodes["blank_branch"], np.maximum(nodes["branch_count"], 1)), "blanks' branch")
     require(_within(tree.counts, limits.MOST_ROWS + 1), "counts")
     require(0 < tree.counts[0].sum() <= limits.MOST_ROWS, "rows at the root")
-    for rows in tree.counts.T:
-        below = np.bincount(tree.parent[1:], rows[1:], tree.size)
-        require((below == rows)[is_split].all(), "counts that add up")
+    for classes in blocks(tree.counts.shape[1], tree.size):
+        for rows in np.ascontiguousarray(tree.counts[:, classes].T):
+            below = np.bincount(tree.parent[1:], rows[1:], tree.size)
+            require(((below == rows) | tree.is_leaf).all(), "counts that add up")
     require(tree.rows[is_split].all(), "rows in every split")
 
 

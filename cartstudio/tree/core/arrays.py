@@ -1,4 +1,4 @@
-"""Two things that numpy has no quick call for."""
+"""Things that numpy has no quick call for."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -18,3 +18,14 @@ def index_ranges(starts: NDArray[Any], lengths: NDArray[Any]) -> Ints:
 def stacked(arrays: Sequence[Records]) -> Records:
     """A writable copy, end to end. numpy copies records field by field, and bytes much faster."""
     return np.concatenate([array.view(np.uint8) for array in arrays]).view(arrays[0].dtype)
+
+
+def taken_from(arrays: Sequence[NDArray[Any]], rows: Ints) -> NDArray[Any]:
+    """Different rows of the arrays, numbered as if they lay end to end, without joining them."""
+    ends = np.cumsum([len(array) for array in arrays])
+    places = np.full(ends[-1], len(rows))  # rows that are not wanted go to a spare last one
+    places[rows] = np.arange(len(rows))
+    taken = np.empty((len(rows) + 1, *arrays[0].shape[1:]), arrays[0].dtype)
+    for array, own in zip(arrays, np.split(places, ends[:-1]), strict=True):
+        taken[own] = array
+    return taken[:-1]

@@ -77,7 +77,8 @@ class ClassLoss:
 
     def shares(self, counts: NDArray[Any]) -> Floats:
         weighed = self.weighed(counts)
-        return np.asarray(weighed / weighed.sum(axis=-1, keepdims=True))
+        weighed /= weighed.sum(axis=-1, keepdims=True)
+        return weighed
 
 
 def _priors(target: Target, settings: Settings) -> Floats:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cartstudio import words
+from cartstudio.tree.core.by_class import blocks, in_blocks
 from cartstudio.tree.core.class_loss import ClassLoss
 from cartstudio.tree.core.intervals import wilson_interval
 from cartstudio.tree.core.kernels import structure
@@ -39,7 +40,9 @@ class ClassValue:
 
     @cached_property
     def _cheapest(self) -> tuple[Ints, Floats]:
-        return self.loss.best_predictions(self.evidence)
+        parts = (self.loss.best_predictions(self.evidence[at]) for at in blocks(*self.totals.shape))
+        predictions, risk = map(np.concatenate, zip(*parts, strict=True))
+        return predictions, risk
 
     @property
     def prediction(self) -> Ints:
@@ -50,14 +53,14 @@ class ClassValue:
         """The expected cost of the node's errors, R(t) in Breiman and others (1984)."""
         return np.where(self.rows > 0, self._cheapest[1], 0.0)
 
-    def shares(self, nodes: int | Ints) -> Floats:
+    def shares(self, nodes: int | slice | Ints) -> Floats:
         """Of each class among the training rows, under the user's priors."""
         return self.loss.shares(self.evidence[nodes])
 
     @cached_property
     def share(self) -> Floats:
         """That of the class that it predicts."""
-        return self.of_prediction(self.loss.shares(self.evidence))
+        return in_blocks(lambda at: self.of_prediction(self.shares(at), at), self.totals)
 
     def interval(self, nodes: Ints, wanted: int | None = None) -> tuple[Floats, Floats]:
         """That of `share`, or of a wanted class. It goes by the rows, and is then weighed alike."""
@@ -83,20 +86,25 @@ class ClassValue:
     @cached_property
     def _probabilities(self) -> Floats:
         shares = self.loss.shares(self.evidence)
-        shrunk = self.shrunk(shares, self.shrinkage)
-        # Shrinking stops short of where another class would be the better prediction.
-        was, now = (self._leads(each) for each in (shares, shrunk))
+        chances = self.shrunk(shares, self.shrinkage)
+        for block in blocks(*shares.shape):
+            chances[block] = self._held_back(shares[block], chances[block], block)
+        return chances
+
+    def _held_back(self, shares: Floats, shrunk: Floats, nodes: slice) -> Floats:
+        """Shrinking stops short of where another class would be the better prediction."""
+        was, now = (self._leads(each, nodes) for each in (shares, shrunk))
         is_lost = now <= 0
-        is_lost[np.arange(len(now)), self.prediction] = False
+        is_lost[np.arange(len(now)), self.prediction[nodes]] = False
         needed = np.divide(-now, was - now, out=np.zeros(now.shape), where=is_lost & (was > now))
         back = _MARGIN + (1 - _MARGIN) * needed.max(axis=1).clip(0, 1)
         back = np.where(is_lost.any(axis=1), back, 0.0)[:, None]
         return np.asarray(back * shares + (1 - back) * shrunk)
 
-    def _leads(self, shares: Floats) -> Floats:
+    def _leads(self, shares: Floats, nodes: slice) -> Floats:
         """By (node, class): how much more it would cost to predict that class."""
         costs = -shares if self.loss.equal_costs else shares @ self.loss.costs
-        return np.asarray(costs - self.of_prediction(costs)[:, None])
+        return np.asarray(costs - self.of_prediction(costs, nodes)[:, None])
 
     def shrunk(self, shares: Floats, strength: float) -> Floats:
         shrunk = np.empty(shares.shape)
@@ -106,19 +114,27 @@ class ClassValue:
     @cached_property
     def deviance(self) -> Floats:
         """Weight times entropy. Luck lowers it by about as much in a node of any mix."""
-        weighed = self.totals * self.loss.split_weights
+        return in_blocks(self._deviance, self.totals)
+
+    def _deviance(self, nodes: slice) -> Floats:
+        weighed = self.totals[nodes] * self.loss.split_weights
         weight = np.einsum("nk->n", weighed)[:, None]
         logs = np.log(np.divide(weight, weighed, out=np.ones(weighed.shape), where=weighed > 0))
         return np.asarray(np.einsum("nk,nk->n", weighed, logs))
 
     def errors(self, totals: NDArray[Any] | None = None) -> Floats:
         """The weight of the training rows, or of other rows, that it predicts wrongly."""
-        weighed = self.loss.weighed(self.totals if totals is None else totals)
-        weighed[np.arange(len(weighed)), self.prediction] = 0
-        return np.asarray(np.einsum("nk->n", weighed))
+        scored = self.totals if totals is None else totals
 
-    def of_prediction(self, by_class: NDArray[Any]) -> NDArray[Any]:
-        return np.asarray(by_class[np.arange(len(by_class)), self.prediction])
+        def errors_at(nodes: slice) -> Floats:
+            weighed = self.loss.weighed(scored[nodes])
+            weighed[np.arange(len(weighed)), self.prediction[nodes]] = 0
+            return np.asarray(np.einsum("nk->n", weighed))
+
+        return in_blocks(errors_at, scored)
+
+    def of_prediction(self, by_class: NDArray[Any], nodes: slice = slice(None)) -> NDArray[Any]:
+        return np.asarray(by_class[np.arange(len(by_class)), self.prediction[nodes]])
 
     @property
     def commonest(self) -> int:

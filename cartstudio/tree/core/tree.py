@@ -10,7 +10,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cartstudio.errors import CartStudioError
-from cartstudio.tree.core.arrays import index_ranges, stacked
+from cartstudio.tree.core.arrays import index_ranges, stacked, taken_from
+from cartstudio.tree.core.by_class import blocks
 from cartstudio.tree.core.class_loss import ClassLoss
 from cartstudio.tree.core.coded import Values
 from cartstudio.tree.core.columns import Column
@@ -98,9 +99,7 @@ class Tree:
 
     @cached_property
     def _arrangement(self) -> tuple[Ints, Ints, Ints]:
-        sizes, depth, place, free = np.ones((4, self.size), np.int64)
-        structure.arrange(self.parent, sizes, depth, place, free)
-        return sizes, depth, place
+        return _arranged(self.parent)
 
     @cached_property
     def end(self) -> Ints:
@@ -295,7 +294,7 @@ class Tree:
 
     def counted(self, data: Dataset, rows: Ints) -> "Tree":
         """With the counts, and the weights or the moments and quantiles, of these rows."""
-        tree = replace(self, counts=counts_by_node(self, data, rows).astype(np.int32))
+        tree = replace(self, counts=counts_by_node(self, data, rows))
         if data.outcomes is not None:
             return tree.with_moments(data, rows).with_quantiles(data, rows)
         weights = None if data.weights is None else totals_by_node(self, data, rows)
@@ -345,11 +344,7 @@ class Tree:
         parts = [self, *branches.values()]
         nodes = stacked([p.nodes for p in parts])
         tests = stacked([p.tests for p in parts])
-        by_node: dict[str, Any] = {
-            name: np.concatenate([getattr(part, name) for part in parts])
-            for name in _BY_NODE
-            if all(getattr(part, name) is not None for part in parts)
-        }
+        source = np.arange(len(nodes))  # of each node's figures
         is_kept = np.ones(len(nodes), dtype=bool)
         start = self.size
         test_start = len(self.tests)
@@ -360,48 +355,68 @@ class Tree:
             own["parent"] = np.where(part.parent == 0, leaf, part.parent + start)
             own["parent"][0] = self.parent[leaf]
             nodes[leaf] = own[0]
-            for figures in by_node.values():
-                figures[leaf] = figures[start]
+            source[leaf] = start
             is_kept[start] = False
             tests["first_value"][test_start : test_start + len(part.tests)] += value_start
             start = start + part.size
             test_start = test_start + len(part.tests)
             value_start += len(part.listed)
+        kept = np.flatnonzero(is_kept)
+        parent = _renumbered(nodes, kept)["parent"].astype(np.int64)
+        order = np.empty(len(kept), np.int64)
+        order[_arranged(parent)[2]] = kept
+        by_node: dict[str, Any] = {
+            name: taken_from([getattr(part, name) for part in parts], source[order])
+            for name in _BY_NODE
+            if all(getattr(part, name) is not None for part in parts)
+        }
+        nodes = _renumbered(nodes, order)
         listed = stacked([part.listed for part in parts])
-        whole = Tree(
+        return Tree(
             self.schema, nodes, tests=tests, listed=listed, shrinkage=self.shrinkage, **by_node
         )
-        loose = whole.taking(np.flatnonzero(is_kept))
-        order = np.empty(loose.size, np.int64)
-        order[loose._arrangement[2]] = np.arange(loose.size)
-        return loose.taking(order)
 
     def taking(self, kept: Ints) -> "Tree":
         """The given nodes in the given order; the first is the root."""
-        renumbered = np.empty(self.size, np.int32)
-        renumbered[kept] = np.arange(len(kept))
-        nodes = self.nodes.take(kept)
-        nodes["parent"] = renumbered[nodes["parent"]]
-        nodes["parent"][0] = -1
         by_node = {
             name: figures.take(kept, axis=0)
             for name in _BY_NODE
             if (figures := getattr(self, name)) is not None
         }
-        return replace(self, nodes=nodes, **by_node)
+        return replace(self, nodes=_renumbered(self.nodes, kept), **by_node)
 
 
-def counts_by_node(tree: Tree, data: Dataset, rows: Ints) -> Ints:
+def _renumbered(nodes: Records, kept: Ints) -> Records:
+    place = np.empty(len(nodes), np.int32)
+    place[kept] = np.arange(len(kept))
+    taken = nodes.take(kept)
+    taken["parent"] = place[taken["parent"]]
+    taken["parent"][0] = -1
+    return taken
+
+
+def _arranged(parent: Ints) -> tuple[Ints, Ints, Ints]:
+    """The size of each node's branch, its depth, and its place in preorder."""
+    sizes, depth, place, free = np.ones((4, len(parent)), np.int64)
+    structure.arrange(parent, sizes, depth, place, free)
+    return sizes, depth, place
+
+
+def counts_by_node(tree: Tree, data: Dataset, rows: Ints) -> NDArray[np.int32]:
     """Class counts of these rows, by (node, class)."""
     classes = tree.counts.shape[1]
+    counts = np.zeros((tree.size, classes), np.int32)
     cells = tree.route(data.values, rows) * classes + data.classes[rows]
-    return tree.sum_below(np.bincount(cells, minlength=tree.size * classes).reshape(-1, classes))
+    np.add.at(counts.ravel(), cells, np.int32(1))
+    for some in blocks(classes, tree.size):
+        counts[:, some] = tree.sum_below(counts[:, some])
+    return counts
 
 
 def totals_by_node(tree: Tree, data: Dataset, rows: Ints) -> Totals:
     """See `Dataset.totals_by`."""
+    if data.weights is None and data.outcomes is None:
+        return counts_by_node(tree, data, rows)
     totals = data.totals_by(rows, tree.route(data.values, rows), tree.size)
-    if totals.dtype.kind == "i":
-        return tree.sum_below(totals)
     structure.sum_upwards(tree.parent, totals)  # differences of running sums would not be exact
     return totals

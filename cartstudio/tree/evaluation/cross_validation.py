@@ -1,13 +1,15 @@
 """Cross-validation: how each size of tree does on rows that it was not grown on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import accumulate, pairwise, starmap
 
 import numpy as np
 
 from cartstudio.progress import Progress
 from cartstudio.threads import CORES, in_parallel
+from cartstudio.tree.core.by_class import StoredTotals, stored
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Floats, Ints, Totals
 from cartstudio.tree.core.tree import Tree, totals_by_node
@@ -20,6 +22,7 @@ from cartstudio.tree.growing.sorting import SortedRows
 
 # Folds grown side by side each need a copy of the keys; above this they take turns instead.
 _SIDE_BY_SIDE_CELLS = 20_000_000
+_SIDE_BY_SIDE_COUNTS = 16_000_000  # likewise, of rows times classes
 
 # From rows, a way to report progress, and a number of threads.
 GrowSequence = Callable[[SortedRows, OnProgress, int], TreeSequence]
@@ -29,9 +32,11 @@ GrowSequence = Callable[[SortedRows, OnProgress, int], TreeSequence]
 class FoldFit:
     """The trees grown without one fold, and how they do on it."""
 
-    sequence: TreeSequence
+    outline: TreeSequence  # its trees only route rows, as their counts and weights are kept apart
     size_indices: Ints  # for each size of the main sequence, the size here that stands for it
-    unseen: Totals  # the fold's own rows, by (node of the sequence, class)
+    counts: StoredTotals  # this and the next two are by (node of the sequence, class)
+    weights: StoredTotals | None
+    unseen: StoredTotals  # the fold's own rows
     losses: Floats  # by (size of the main sequence, figure)
 
     @classmethod
@@ -40,17 +45,49 @@ class FoldFit:
     ) -> "FoldFit":
         """`share` is the part of the training rows that it was grown on."""
         size_indices = sequence.indices_like(main, share)
-        unseen = {tree: totals_by_node(tree, data, test) for tree in sequence.trees}
-        by_size = sequence.totals(lambda tree: losses.node_losses(tree, data, unseen[tree]))
-        kept_as = np.int32 if data.weights is None and data.outcomes is None else np.float64
-        by_node = np.concatenate(list(unseen.values()), dtype=kept_as)
-        return cls(sequence.with_shrinkage(0), size_indices, by_node, by_size[size_indices])
+        trees = sequence.trees
+        unseen = stored(totals_by_node(tree, data, test) for tree in trees)
+        nodes_of = dict(zip(trees, _node_ranges(trees), strict=True))
+        by_size = sequence.totals(
+            lambda tree: losses.node_losses(tree, data, unseen, nodes_of[tree].start)
+        )
+        return cls(
+            outline=sequence.mapped(_outline),
+            size_indices=size_indices,
+            counts=stored(tree.counts for tree in trees),
+            weights=None if trees[0].weights is None else stored(tree.totals for tree in trees),
+            unseen=unseen,
+            losses=by_size[size_indices],
+        )
 
     def at(self, size_index: int, shrinkage: float = 0.0) -> tuple[Tree, Totals]:
         """The tree that stands for a size of the main sequence, and `unseen` by its nodes."""
         own = self.size_indices[size_index]
-        tree = replace(self.sequence.tree(own), shrinkage=shrinkage)
-        return tree, self.unseen[self.sequence.nodes_at(own)]
+        nodes = self.outline.nodes_at(own)
+        return self._filled(self.outline.tree(own), nodes, shrinkage), self.unseen[nodes]
+
+    def trees(self) -> Iterator[Tree]:
+        """Those of its sequence, one at a time."""
+        outlines = self.outline.trees
+        return map(self._filled, outlines, _node_ranges(outlines))
+
+    def _filled(self, outline: Tree, nodes: Ints | slice, shrinkage: float = 0.0) -> Tree:
+        weights = None if self.weights is None else self.weights[nodes]
+        return replace(outline, counts=self.counts[nodes], weights=weights, shrinkage=shrinkage)
+
+
+def _outline(tree: Tree) -> Tree:
+    return replace(tree, counts=np.zeros((tree.size, 0), np.int32), weights=None, shrinkage=0.0)
+
+
+def _node_ranges(trees: Sequence[Tree]) -> list[slice]:
+    """Where each tree's nodes stand when the trees lie end to end."""
+    return list(starmap(slice, pairwise(accumulate((tree.size for tree in trees), initial=0))))
+
+
+def folds_side_by_side(data: Dataset, rows: int) -> int:
+    """How many folds' trees fit in memory at once, as each has counts by (node, class)."""
+    return max(1, min(CORES, _SIDE_BY_SIDE_COUNTS // (rows * data.target.class_count)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +158,8 @@ def cross_validate(
     rows: SortedRows, main: TreeSequence, grow: GrowSequence, folds: Folds, progress: Progress
 ) -> Validation:
     count = len(folds)
-    side_by_side = max(1, min(CORES, count, _SIDE_BY_SIDE_CELLS // rows.keys.size))
+    most = folds_side_by_side(rows.data, len(rows.rows))
+    side_by_side = max(1, min(most, count, _SIDE_BY_SIDE_CELLS // rows.keys.size))
     threads = max(1, CORES // side_by_side)
     done = [0.0] * count
     boosted = np.full(len(rows.rows), np.nan)

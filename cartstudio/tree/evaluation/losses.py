@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cartstudio.tree.core.by_class import StoredTotals, blocks
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Floats, Totals
 from cartstudio.tree.core.tree import Tree
@@ -11,11 +12,22 @@ SHRINKAGES = (1.0, 10.0, 30.0, 100.0)
 ERRORS, RISK, SQUARED_RISK, SQUARED_GAIN, BRIER = range(5)
 
 
-def node_losses(tree: Tree, data: Dataset, unseen: Totals) -> Floats:
-    """By (node, figure), were each node a leaf."""
-    if data.outcomes is None:
-        return _class_losses(tree, unseen)
-    return _squared_errors(tree.mean_value.prediction - data.centre, unseen)
+def node_losses(tree: Tree, data: Dataset, unseen: StoredTotals, first: int) -> Floats:
+    """By (node, figure), were each node a leaf. The tree's root is at `first` in `unseen`."""
+    own = slice(first, first + tree.size)
+    if data.outcomes is not None:
+        return _squared_errors(tree.mean_value.prediction - data.centre, unseen[own])
+    ranges = blocks(*tree.counts.shape)
+    if len(ranges) == 1:
+        return _class_losses(tree, unseen[own])
+    parts = []
+    for block in ranges:
+        # A node's chances depend on those above it. In preorder, all that a block lacks of those
+        # lie on the path to its first node.
+        above = np.array(tree.path(block.start)[:-1], np.int64)
+        nodes = np.append(above, np.arange(block.start, block.stop))
+        parts.append(_class_losses(tree.taking(nodes), unseen[first + nodes])[len(above) :])
+    return np.concatenate(parts)
 
 
 def _squared_errors(means: Floats, unseen: Totals) -> Floats:

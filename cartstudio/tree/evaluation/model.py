@@ -85,8 +85,8 @@ class Model:
         assert self.validation is not None
         for fit, (places, grown) in zip(self.validation.fits, self._fold_rows, strict=True):
             tree = fit.at(size_index)[0]
-            if isinstance(fit.sequence, PruningPath):
-                yield tree, places, fit.sequence.leaves_reached(fit.size_indices[size_index], grown)
+            if isinstance(fit.outline, PruningPath):
+                yield tree, places, fit.outline.leaves_reached(fit.size_indices[size_index], grown)
             else:
                 yield tree, places, tree.route(self.data.values, self.training[places])
 
@@ -97,7 +97,7 @@ class Model:
         found = []
         for fit, (_, is_test) in zip(self.validation.fits, self.validation.folds, strict=True):
             places = np.flatnonzero(is_test)
-            largest = fit.sequence.tree(-1)
+            largest = fit.outline.tree(-1)
             found.append((places, largest.route(self.data.values, self.training[places])))
         return found
 

@@ -64,6 +64,10 @@ def _in_real_units(tree: Tree) -> Tree:
     return replace(tree, tests=tests)
 
 
+def _gaps(buffers: TreeBuffers) -> Ints:
+    return buffers.gaps[: buffers.fill[0]["tests"]]
+
+
 class Grower:
     """Grows as CART does. Other methods change how splits are chosen and thresholds placed."""
 
@@ -103,10 +107,10 @@ class Grower:
             branches = list(each(partial(self._grow_branch, top, histograms), small))
         return self._finished(top, dict(zip(small, branches, strict=True)))
 
-    def _finished(self, top: TreeBuffers, branches: dict[int, TreeBuffers]) -> Tree:
-        tree = self._as_tree(top).grafted({at: self._as_tree(b) for at, b in branches.items()})
-        parts = (top, *branches.values())
-        gaps = np.concatenate([part.gaps[: part.fill[0]["tests"]] for part in parts])
+    def _finished(self, top: TreeBuffers, branches: dict[int, tuple[Tree, Ints]]) -> Tree:
+        """Each branch comes with the gaps that its thresholds lie in."""
+        tree = self._as_tree(top).grafted({at: branch for at, (branch, _) in branches.items()})
+        gaps = np.concatenate([_gaps(top), *(own for _, own in branches.values())])
         tree = replace(tree, tests=self._with_real_thresholds(tree.tests, gaps))
         return without_value_rows(tree, self._uncounted_tests(tree))
 
@@ -142,7 +146,9 @@ class Grower:
     def _cells(self, buffers: TreeBuffers, at: int) -> int:
         return int(buffers.spans[at]["stop"] - buffers.spans[at]["start"]) * len(buffers.found)
 
-    def _grow_branch(self, top: TreeBuffers, histograms: dict[int, Totals], at: int) -> TreeBuffers:
+    def _grow_branch(
+        self, top: TreeBuffers, histograms: dict[int, Totals], at: int
+    ) -> tuple[Tree, Ints]:
         buffers = self._buffers(top.spans[at].item()[:4], top.counts[at], top.totals[at])
         buffers.histograms[0] = histograms[at]
         buffers.spans["has_histogram"][0] = top.spans["has_histogram"][at]
@@ -150,7 +156,7 @@ class Grower:
             buffers = self._with_room(buffers)
             self._advance(buffers, stages.next_waiting(buffers), stages.START, budget=CELLS_A_CALL)
         self.finished_rows += int(top.counts[at].sum())
-        return buffers._replace(goes_right=np.empty(0, np.int64), histograms=np.empty(0))
+        return self._as_tree(buffers), _gaps(buffers)
 
     def _advance(
         self,
@@ -192,7 +198,8 @@ class Grower:
             fill = buffers.fill[0]
             crowded = []
             if 2 * (fill["nodes"] + self.most_branches) > len(buffers.nodes):
-                crowded += ["nodes", "counts", "totals", "spans"]
+                crowded += ["nodes", "counts", "spans"]
+                crowded += [] if self.rows.is_counted else ["totals"]
             if 2 * (fill["tests"] + 8) > len(buffers.tests):
                 crowded += ["tests", "gaps"]
             if 2 * fill["listed"] + 8 * self.most_branches > len(buffers.listed):

@@ -95,13 +95,14 @@ class PruningPath:
         return np.append(np.inf, self.cut_at[self.grown.nodes["parent"][1:]])
 
     def mapped(self, change: Callable[[Tree], Tree]) -> "PruningPath":
-        return replace(self, grown=change(self.grown))
+        """The change must leave the tree's shape alone. Its sizes stay as they were."""
+        path = replace(self, grown=change(self.grown))
+        vars(path).update(cut_at=self.cut_at, alphas=self.alphas)
+        return path
 
     def with_shrinkage(self, shrinkage: float) -> "PruningPath":
         """Its tree is a fresh copy, without all that takes twice its memory once worked out."""
-        light = replace(self, grown=replace(self.grown, shrinkage=shrinkage))
-        vars(light).update(cut_at=self.cut_at, alphas=self.alphas)
-        return light
+        return self.mapped(lambda tree: replace(tree, shrinkage=shrinkage))
 
     def leaves_reached(self, size_index: int, in_grown: Ints) -> Ints:
         """Each row's leaf at a size, from its leaf in the grown tree, without routing it again."""

@@ -50,9 +50,9 @@ def test_the_headline_is_the_folds_own_answers(frame):
 def test_no_fold_sees_its_own_rows():
     model = fitted(mixed_table(0, rows=200))
     assert len(model.validation.folds) > 1
-    for fold, sequence in enumerate(fit.sequence for fit in model.validation.fits):
+    for fold, fit in enumerate(model.validation.fits):
         seen = model.training[model.validation.folds.fold_of_row != fold]
-        assert (sequence.tree(0).counts[0] == model.data.class_counts(seen)).all()
+        assert (fit.at(0)[0].counts[0] == model.data.class_counts(seen)).all()
 
 
 def test_folds_are_stratified_and_seeded():

@@ -1,0 +1,57 @@
+"""The folds of a project file, and working out their scores again."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cartstudio.progress import Progress
+from cartstudio.project.file.archive import Unpacker, array_of, require
+from cartstudio.threads import in_parallel
+from cartstudio.tree.core.kernels.records import Floats
+from cartstudio.tree.evaluation.cross_validation import FoldFit, Validation, folds_side_by_side
+from cartstudio.tree.evaluation.model import Model
+from cartstudio.tree.evaluation.resampling import Folds
+from cartstudio.tree.growing.pruning_path import TreeSequence
+
+# A fold's trees are built and checked only in their turn, as together they may not fit in memory.
+BuildSequence = Callable[[], TreeSequence]
+
+
+@dataclass(frozen=True, eq=False)
+class SavedFolds:
+    folds: Folds
+    sequences: Sequence[BuildSequence]
+    boosted: Floats | None
+
+    @classmethod
+    def unpacked(
+        cls, unpacker: Unpacker, sequences: Sequence[BuildSequence], model: Model
+    ) -> "SavedFolds":
+        table = unpacker.table("check/folds")
+        folds = Folds(array_of(table, "fold", np.int64))
+        require(len(folds.fold_of_row) == len(model.training), "a fold for each row")
+        require(folds.fold_of_row.min() >= 0 and len(folds) == len(sequences), "the rows' folds")
+        if "boosted" not in table.column_names:
+            return cls(folds, sequences, None)
+        boosted = array_of(table, "boosted", np.float64)
+        are_chances = model.data.target.class_count == 2 and ((boosted >= 0) & (boosted <= 1)).all()
+        are_values = model.data.target.is_number and np.isfinite(boosted).all()
+        require(are_chances or are_values, "the boosted model's answers")
+        return cls(folds, sequences, boosted)
+
+    def validation(self, model: Model, progress: Progress) -> Validation:
+        count = len(self.sequences)
+
+        def fit_of(fold: int) -> FoldFit:
+            progress.report("Checking the project", fold / count)
+            is_train, is_test = self.folds.pair(fold)
+            test = model.training[is_test]
+            share = float(is_train.mean())
+            return FoldFit.of(self.sequences[fold](), model.sequence, model.data, test, share)
+
+        side_by_side = folds_side_by_side(model.data, len(model.training))
+        fits = in_parallel(fit_of, range(count), side_by_side)
+        root = replace(model.sequence.tree(0), shrinkage=0.0)
+        check = Validation.of(root, self.folds, tuple(fits), model.data, model.training)
+        return replace(check, boosted=self.boosted)
