@@ -15,7 +15,8 @@ from cartstudio.project.call_list import CallList
 from cartstudio.project.checking import check_file
 from cartstudio.project.classifying import classify_file
 from cartstudio.project.file.opening import open_project
-from cartstudio.project.file.saving import save_project, without_rows
+from cartstudio.project.file.saving import save_project
+from cartstudio.project.file.tree_only import without_rows
 from cartstudio.project.growth import Recipe
 from cartstudio.project.state import grow_project
 from cartstudio.project.view import View

@@ -10,7 +10,8 @@ from cartstudio.export.rules import rules_text
 from cartstudio.project.classifying import classify_file
 from cartstudio.project.comparing import Comparison
 from cartstudio.project.file.opening import open_project
-from cartstudio.project.file.saving import save_project, without_rows
+from cartstudio.project.file.saving import save_project
+from cartstudio.project.file.tree_only import without_rows
 from cartstudio.project.state import Project
 from cartstudio.project.view import View
 from cartstudio.tree.core.intervals import wilson_interval

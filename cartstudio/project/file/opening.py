@@ -136,7 +136,7 @@ def _tree_only(saved: Manifest, origin: SavedOrigin, tree: Tree) -> Project:
     kept = Origin(
         origin.name, saved.settings.restored(), origin.readings, saved.looking_for, saved.roles
     )
-    kept = replace(kept, steps=saved.steps, scope=origin.scope)
+    kept = replace(kept, steps=saved.steps, scope=origin.scope, filter_text=origin.filter_text)
     return Project(tree, None, 0, saved.is_edited, origin.score or misses, kept)
 
 

@@ -9,8 +9,6 @@ from pathlib import Path
 
 import numpy as np
 
-from cartstudio.data.steps import steps_behind
-from cartstudio.data.table import Reading
 from cartstudio.errors import CartStudioError
 from cartstudio.files import replacing
 from cartstudio.progress import Progress
@@ -27,11 +25,11 @@ from cartstudio.project.file.manifest import (
 )
 from cartstudio.project.file.opening import check_project
 from cartstudio.project.file.tables import pack_table
+from cartstudio.project.file.tree_only import without_rows
 from cartstudio.project.file.trees import pack_trees
-from cartstudio.project.growth import Growth, Origin
+from cartstudio.project.growth import Growth
 from cartstudio.project.state import Project
 from cartstudio.project.view import View
-from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.number_scores import NumberScore
 from cartstudio.tree.growing.pruning_path import PruningPath, TreeSequence
@@ -87,7 +85,7 @@ def _pack(archive: zipfile.ZipFile, project: Project, view: View, progress: Prog
     score = project.saved_score
     scores = (None, score) if isinstance(score, NumberScore) else (score, None)
     origin = SavedOrigin(project.source_name, dict(project.readings), *scores)
-    origin = replace(origin, scope=project.scope)
+    origin = replace(origin, scope=project.scope, filter_text=project.filter_text)
     entries = {
         name: entry if isinstance(entry, str) or math.isfinite(entry or 0) else None
         for name, entry in view.entries.items()
@@ -111,48 +109,6 @@ def _pack(archive: zipfile.ZipFile, project: Project, view: View, progress: Prog
     ).encoded()
     pack_trees(packer, _all_trees(project))
     archive.writestr(manifest.NAME, content, zipfile.ZIP_DEFLATED)
-
-
-def without_rows(project: Project) -> Project:
-    """The tree, and of the columns' values only the categories that its tests can ask about."""
-    tree = project.tree
-    schema = project.tree.schema
-    used = {schema.target.name, *(schema.columns[at].name for at in tree.used_columns)}
-    names = (*(column.name for column in schema.columns), schema.target.name)
-    roles = replace(project.roles, copies=tuple(n for n in project.roles.copies if n in names))
-    amounts = [name for name in (roles.counts, roles.weights) if name]
-    known = {name: project.readings[name] for name in (*names, *amounts)}
-    readings = {
-        name: reading
-        if name in used or (name in amounts and reading.derivation)
-        else Reading(reading.kind)
-        for name, reading in known.items()
-    }
-    columns = tuple(
-        column
-        if column.name in used
-        else Column(column.name, column.kind, (), readings[column.name])
-        for column in schema.columns
-    )
-    asked = project.growth.recipe if project.growth else project.origin
-    # Without the unseen rows that placed it, only its share flags the same segments.
-    flagging = project.flagging
-    cut_off = None
-    if flagging and flagging.count:
-        cut_off = replace(flagging.cut_off, by="share", amount=flagging.share)
-    segments = project.segments
-    origin = Origin(project.source_name, project.settings, readings, asked.looking_for, roles)
-    skipped = project.table.skipped if project.table else {}
-    steps = [step for at, step in enumerate(project.steps) if at not in skipped]
-    return Project(
-        replace(tree, schema=replace(schema, columns=columns), notices=()),
-        None,
-        is_edited=project.is_edited,
-        saved_score=project.score,
-        origin=replace(origin, steps=steps_behind(steps, {*used, *amounts}), scope=project.scope),
-        cut_off=cut_off,
-        segment_names={segments.key(at): name for at, name in segments.names.items()},
-    )
 
 
 def _all_trees(project: Project) -> Iterator[Tree]:

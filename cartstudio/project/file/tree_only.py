@@ -1,0 +1,71 @@
+"""What a project keeps when it is saved without its rows."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from msgspec import structs
+
+from cartstudio.data.preparing.narrowing import narrowed, without_strays
+from cartstudio.data.steps import Filter, Recode, Step, steps_behind
+from cartstudio.data.table import Reading
+from cartstudio.project.growth import Origin
+from cartstudio.project.state import Project
+from cartstudio.tree.core.columns import Column
+
+
+def without_rows(project: Project) -> Project:
+    """The tree, and of the columns' values only the categories that its tests can ask about."""
+    tree = project.tree
+    schema = tree.schema
+    target = schema.target
+    names = (*(column.name for column in schema.columns), target.name)
+    roles = replace(project.roles, copies=tuple(n for n in project.roles.copies if n in names))
+    amounts = [name for name in (roles.counts, roles.weights) if name]
+    known = project.readings
+    used = {column.name: column for column in (schema.columns[at] for at in tree.used_columns)}
+    readings = {name: Reading(known[name].kind) for name in (*names, *amounts)}
+    readings |= {name: known[name] for name in amounts if known[name].derivation}
+    readings |= {name: narrowed(known[name], column.categories) for name, column in used.items()}
+    readings[target.name] = without_strays(narrowed(known[target.name], target.classes))
+    if target.column:
+        target = replace(target, column=replace(target.column, reading=readings[target.name]))
+    if project.has_rows and tree.quantiles is not None:  # earlier releases saved them unrounded
+        tree = replace(tree, quantiles=tree.mean_value.rounded(tree.quantiles))
+    columns = tuple(
+        replace(used.get(each.name) or Column(each.name, each.kind), reading=readings[each.name])
+        for each in schema.columns
+    )
+    asked = project.growth.recipe if project.growth else project.origin
+    # Without the unseen rows that placed it, only its share flags the same segments.
+    flagging = project.flagging
+    cut_off = None
+    if flagging and flagging.count:
+        cut_off = replace(flagging.cut_off, by="share", amount=flagging.share)
+    segments = project.segments
+    origin = Origin(project.source_name, project.settings, readings, asked.looking_for, roles)
+    steps = _steps(project, {target.name, *used, *amounts})
+    return Project(
+        replace(tree, schema=replace(schema, columns=columns, target=target), notices=()),
+        None,
+        is_edited=project.is_edited,
+        saved_score=project.score,
+        origin=replace(origin, steps=steps, scope=project.scope, filter_text=project.filter_text),
+        cut_off=cut_off,
+        segment_names={segments.key(at): name for at, name in segments.names.items()},
+    )
+
+
+def _steps(project: Project, names: Collection[str]) -> tuple[Step, ...]:
+    """The steps that make these columns stay whole, as the tree's answers depend on them."""
+    if (table := project.table) is None:
+        return steps_behind(project.steps, names)
+    steps = {at: table.steps[at] for at in table.shareable.steps}
+    making = steps_behind([step for step in steps.values() if not isinstance(step, Filter)], names)
+    needed = [structs.replace(step, columns=()) for step in making if isinstance(step, Recode)]
+    kept = [
+        step
+        if isinstance(step, Recode) and structs.replace(step, columns=()) in needed
+        else table.shareable.steps[at]
+        for at, step in steps.items()
+    ]
+    return steps_behind(kept, names)
