@@ -53,6 +53,18 @@ def some_rows(numbers: Sequence[int] | Any, most: int = 5) -> Rows:
     return {**some(numbers, most), "last": int(numbers[-1])}
 
 
+class Example(TypedDict):
+    """What some cells of a column hold, and the rows that they are in."""
+
+    text: str
+    rows: Rows
+
+
+class Examples(TypedDict):
+    first: list[Example]
+    all_rows: Rows | None  # It is given only if there are more texts than the first.
+
+
 def plain(value: Any) -> Any:
     """The value in the types that JSON has, so that a fact is the same after it is saved."""
     if isinstance(value, Mapping):

@@ -24,6 +24,7 @@ from cartstudio.data.type_inference.columns import agreed, type_columns
 from cartstudio.data.type_inference.raw_column import FileContext, TypedColumn
 from cartstudio.data.type_inference.tick_columns import split_ticks
 from cartstudio.data.values.scales import magnitudes_of
+from cartstudio.messages import message
 from cartstudio.notices import Notice
 from cartstudio.progress import Progress
 
@@ -81,7 +82,7 @@ def assemble(
     return Table(
         frame=frame_of({name: column.values for name, column in typed.items()}, len(numbers)),
         notices=(*table_range.notices, *grid.cell_notices(table_range), *split, *_notices(typed)),
-        name=path.name if path else "Pasted table",
+        name=path.name if path else str(message("values.pasted_table")),
         path=path,
         row_numbers=numbers,
         readings=readings,

@@ -91,7 +91,7 @@ def _is_typed(series: "pd.Series[Any]", trained: Reading) -> bool:
 def current_reading(series: "pd.Series[Any]", kind: Kind) -> Reading:
     """How a typed column was read from its file or, with no file, what its values show."""
     known = reading_of(series)
-    plain = Reading(kind, wider_rules=True)
+    plain = Reading(kind)
     if kind != "number":
         return known if known and known.kind == kind else plain
     # A frame keeps its readings when its owner converts a column, and they then say nothing.

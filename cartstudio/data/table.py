@@ -18,7 +18,7 @@ Kind = Literal["number", "date", "duration", "category"]  # a time of day is a d
 DecimalMark = Literal[".", ","]
 DateOrder = Literal["day-first", "month-first"]
 
-_READINGS = "cartstudio readings"
+_READINGS = "cartstudio readings"  # Not translated: it is a key in a frame's attributes.
 
 
 @dataclass(frozen=True)
@@ -118,8 +118,6 @@ class Reading:
     declared: Declared = Declared()
     tick: Tick | None = None
     old_rules: bool = False  # see `ImportOptions`
-    # False in the projects of release 2.0, whose trees go on reading only the forms that it knew.
-    wider_rules: bool = False
     heading: str | None = None  # exactly as the file has it; None if there was no file
     file: FileStyle = FileStyle()
     units: tuple[str, ...] = ()  # the currency, measure or % beside the numbers

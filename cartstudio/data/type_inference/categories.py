@@ -4,7 +4,6 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -15,12 +14,12 @@ from cartstudio.data import hints
 from cartstudio.data.cells import STORED, TEXT, Cells, Distinct, Indices, Mask, matches
 from cartstudio.data.table import Reading
 from cartstudio.data.type_inference.labels import declared_order
-from cartstudio.data.type_inference.raw_column import RawColumn, TypedColumn
+from cartstudio.data.type_inference.raw_column import QUOTED_LENGTH, RawColumn, TypedColumn
 from cartstudio.data.values import blank_markers
 from cartstudio.data.values.category_lookup import YES, CategoryLookup, category_key, is_yes_no
 from cartstudio.data.values.ordered_scales import MOST_STEPS, scale_order
 from cartstudio.data.values.spelling import spelling_key
-from cartstudio.words import listing, quoted
+from cartstudio.messages import message, some
 
 _LEADING_NUMBER = re.compile(r"[<>]? ?([0-9]{1,9})")
 _PLACE_CODE = hints.regex("blanks.places")
@@ -66,7 +65,7 @@ def type_categories(column: RawColumn) -> TypedColumn:
 
 
 def _usual_order(names: Cells, old_rules: bool) -> Indices:
-    """By the alphabet, but a few that start with numbers go by those: 3-5 before 10-19."""
+    """The order of the alphabet, but a few values that start with numbers go by those numbers."""
     order: Indices = pc.sort_indices(names).to_numpy().astype(np.intp)
     if old_rules or len(names) > MOST_STEPS:
         return order
@@ -108,12 +107,14 @@ def _blanks_and_kept(column: RawColumn) -> tuple[Mask, tuple[str, ...]]:
         column.unsure = bool(doubtful)
         if unclear:
             column.note(
-                "In {column}, kept as a value though it may mean blank: {markers}.",
-                column.remedy("Read as blank", markers_are_blank=True),
+                "values.perhaps_blank",
+                column.remedy(message("values.read_as_blank"), markers_are_blank=True),
                 markers=column.examples(distinct.among(real)),
             )
     blanks = distinct.among(blank)
-    column.note_blanks(blanks, column.remedy("Keep as values", markers_are_blank=False))
+    column.note_blanks(
+        blanks, column.remedy(message("values.keep_as_values"), markers_are_blank=False)
+    )
     return blanks, tuple(sorted(found - blank))
 
 
@@ -170,16 +171,15 @@ def _merged(column: RawColumn, filled: Mask) -> tuple[Cells, dict[str, str]]:
     if column.trained:
         labels, changed = _known_labels(texts, filled, column.trained)
     else:
-        merging_key = partial(category_key, wider_rules=column.wider_rules)
-        key_of = str if column.declared.keeps_case else merging_key
+        key_of = str if column.declared.keeps_case else category_key
         labels, changed = _commonest_labels(column.distinct, raw, texts, filled, key_of)
     spellings = {raw[place].rstrip(STORED): labels[place] for place in np.flatnonzero(changed)}
     if spellings:
-        pairs = [f"“{old[:40]}” into {quoted(new)}" for old, new in spellings.items()]
+        pairs = [(old[: QUOTED_LENGTH - 1], new[:QUOTED_LENGTH]) for old, new in spellings.items()]
         column.note(
-            "In {column}, spellings of the same value were merged in {rows}: {pairs}.",
-            column.remedy("Keep them apart", merge_spellings=False),
+            "values.spellings_merged",
+            column.remedy(message("values.keep_apart"), merge_spellings=False),
             facts={"rows": column.rows(changed)},
-            pairs=listing(pairs, most=4).replace("\n", " "),
+            pairs=some(pairs),
         )
     return pa.array(labels, TEXT), spellings

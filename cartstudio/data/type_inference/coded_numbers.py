@@ -7,12 +7,11 @@ import numpy as np
 
 from cartstudio.data import hints
 from cartstudio.data.cells import Floats, as_text
-from cartstudio.data.phrases import spelled
 from cartstudio.data.type_inference.raw_column import RawColumn, TypedColumn
-from cartstudio.data.values.date_text import SERIALS, as_datetimes, moments_from_numbers
+from cartstudio.data.values.date_text import SERIALS, as_datetimes, iso_day, moments_from_numbers
 from cartstudio.data.values.ordered_scales import is_non_answer
 from cartstudio.data.values.spelling import heading_words
-from cartstudio.words import count, listing
+from cartstudio.messages import message
 
 _HIGH_CODES = {10.0**digits - less for digits in range(2, 10) for less in (1, 2, 3)}
 _LOW_CODES = {-1.0, -7.0, -8.0, -9.0, -77.0, -88.0, -888.0, *(-code for code in _HIGH_CODES)}
@@ -31,10 +30,10 @@ def with_codes_settled(column: RawColumn, typed: TypedColumn) -> TypedColumn:
     if is_code is not None and is_code.any():
         found = np.unique(values[is_code]).tolist()
         column.note(
-            "In {column}, {codes} in {rows} stood for a blank.",
-            column.remedy("Keep as numbers", blank_codes=()),
-            facts={"rows": count(int(is_code.sum()), "row")},
-            codes=_written(found),
+            "values.blank_codes",
+            column.remedy(message("values.keep_as_numbers"), blank_codes=()),
+            facts={"count": is_code.sum()},
+            codes=found,
         )
         column.cells = as_text(column.cells)
         values = np.where(is_code, np.nan, values)
@@ -58,19 +57,15 @@ def _blank_codes(column: RawColumn) -> tuple[float, ...]:
     )
 
 
-def _written(codes: list[float]) -> str:
-    return listing([f"{code:.15g}" for code in codes])
-
-
 def _point_out(column: RawColumn, values: Floats) -> bool:
     low = float(np.fmin.reduce(values, initial=np.inf))
     high = float(np.fmax.reduce(values, initial=-np.inf))
     if column.choice.blank_codes is None and (codes := _likely_codes(values, low, high)):
         column.note(
-            "In {column}, {codes} in {rows} may be a code for blank, as no other value is near.",
-            column.remedy("Read as blank", blank_codes=tuple(codes)),
-            facts={"rows": count(int(np.isin(values, codes).sum()), "row")},
-            codes=_written(codes),
+            "values.perhaps_blank_codes",
+            column.remedy(message("values.read_as_blank"), blank_codes=tuple(codes)),
+            facts={"count": np.isin(values, codes).sum()},
+            codes=codes,
         )
         return True
     words = heading_words(column.name)
@@ -85,8 +80,8 @@ def _point_out(column: RawColumn, values: Floats) -> bool:
         if not (is_whole and 2 < distinct < len(some)):
             return False
         column.note(
-            "{column} was read as numbers, but is headed like a code, whose size means nothing.",
-            column.remedy("Read as categories", kind="category"),
+            "values.perhaps_codes",
+            column.offer_categories(),
         )
         return True
     is_recent = _RECENT_DAYS[0] <= low and high <= _RECENT_DAYS[1] and is_whole and distinct >= 20
@@ -96,10 +91,10 @@ def _point_out(column: RawColumn, values: Floats) -> bool:
     ):
         return False
     column.note(
-        "{column} may hold dates that lost their format: {number} would be {date}.",
-        column.remedy("Read as dates", kind="date"),
-        number=_written([low]),
-        date=spelled(as_datetimes(moments_from_numbers(np.array([low])))[0]),
+        "values.perhaps_dates",
+        column.remedy(message("values.read_as_dates"), kind="date"),
+        number=low,
+        date=iso_day(as_datetimes(moments_from_numbers(np.array([low])))[0]),
     )
     return True
 

@@ -8,7 +8,6 @@ import numpy as np
 import pyarrow as pa
 
 from cartstudio.data.cells import MOMENT, Cells, as_floats, as_text, encoded_text, is_text
-from cartstudio.data.phrases import rows_named
 from cartstudio.data.table import Reading
 from cartstudio.data.type_inference.categories import type_categories
 from cartstudio.data.type_inference.coded_numbers import with_codes_settled
@@ -24,6 +23,7 @@ from cartstudio.data.type_inference.raw_column import FileContext, RawColumn, Ty
 from cartstudio.data.type_inference.tick_columns import lists_codes
 from cartstudio.data.values.number_text import plain_numbers, worth_keeping
 from cartstudio.data.values.ticks import ticked
+from cartstudio.messages import message, some_rows
 from cartstudio.progress import Progress
 from cartstudio.threads import in_parallel
 
@@ -43,7 +43,7 @@ def type_columns(
     large = len(context.row_numbers) >= _MANY_ROWS
 
     def read(name: str) -> None:
-        progress.report("Reading the columns", len(typed) / len(names))
+        progress.report(message("values.reading_columns"), len(typed) / len(names))
         typed[name] = _type_column(RawColumn(name, cells_of(name), context))
         if large:
             pa.default_memory_pool().release_unused()
@@ -125,7 +125,7 @@ def _bare_numbers(column: RawColumn) -> TypedColumn | None:
         return None
     values = as_floats(cells)
     if (infinite := np.isinf(values)).any():
-        column.note_infinity(rows_named(column.context.row_numbers[infinite]))
+        column.note_infinity(some_rows(column.context.row_numbers[infinite]))
         column.cells = as_text(cells)
         values[infinite] = np.nan
     mark = column.context.decimal_marks.get(column.name)

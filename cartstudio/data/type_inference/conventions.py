@@ -11,23 +11,25 @@ import numpy as np
 import pandas as pd
 
 from cartstudio.data.cells import TwoWays, matches
-from cartstudio.data.phrases import spelled
 from cartstudio.data.table import DateOrder, DecimalMark, Reading
 from cartstudio.data.type_inference.raw_column import RawColumn
-from cartstudio.data.values.date_text import as_datetimes, date_signs
+from cartstudio.data.values.date_text import as_datetimes, date_signs, iso_day
 from cartstudio.data.values.number_text import Numbers
+from cartstudio.messages import message
 
 _SLACK = 3  # how many times beyond training's range a number is still likely
 
 
-def _shown_way(column: RawColumn, ways: TwoWays, what: str) -> tuple[int | None, bool]:
-    """Which of the two ways most of the column's own cells show, and whether all of them do."""
+def _shown_way(column: RawColumn, ways: TwoWays, mixture: str) -> tuple[int | None, bool]:
+    """Which of the two ways most of the column's own cells show, and whether all of them do.
+
+    `mixture` is the kind of the notice that says so if the cells show both.
+    """
     proofs = ways.proofs
     first, second = (column.distinct.rows(proof) for proof in proofs)
     if first and second:
         column.note(
-            "{column} mixes two " + what + ", as in {one} and {other}; each was read the only "
-            "way it can be.",
+            mixture,
             one=column.first_example(proofs[0]),
             other=column.first_example(proofs[1]),
         )
@@ -38,7 +40,7 @@ def decimal_mark(column: RawColumn, numbers: Numbers) -> tuple[DecimalMark | Non
     marks: tuple[DecimalMark, DecimalMark] = (".", ",")
     context = column.context
     doubtful = numbers.doubtful
-    way, proven = _shown_way(column, numbers, "decimal marks")
+    way, proven = _shown_way(column, numbers, "values.mixed_decimal_marks")
     if way is not None and proven:
         return marks[way], True
     if chosen := column.choice.decimal or context.options.decimal:
@@ -53,13 +55,12 @@ def decimal_mark(column: RawColumn, numbers: Numbers) -> tuple[DecimalMark | Non
     if way is None and context.separator == "," and not has_comma:
         return ".", False
     way = int(context.separator == ";") if way is None else way
-    sign = "comma" if "," in column.distinct.texts(doubtful, 1)[0] else "point"
-    used, other = (f"{numbers.read(bool(each))[doubtful][0]:g}" for each in (way, 1 - way))
+    is_comma = "," in column.distinct.texts(doubtful, 1)[0]
+    used, other = (numbers.read(bool(each))[doubtful][0] for each in (way, 1 - way))
+    label = message("values.read_it_as", number=other)
     column.note(
-        "In {column} the {sign} may be a thousands separator or a decimal {sign}: {cell} was "
-        "read as {number}.",
-        (f"Read it as {other}", replace(context.options, decimal=marks[1 - way])),
-        facts={"sign": sign},
+        "values.doubtful_comma" if is_comma else "values.doubtful_point",
+        (label, replace(context.options, decimal=marks[1 - way])),
         cell=column.first_example(doubtful),
         number=used,
     )
@@ -108,7 +109,7 @@ def date_order(column: RawColumn, dates: TwoWays) -> tuple[DateOrder | None, boo
     orders: tuple[DateOrder, DateOrder] = ("day-first", "month-first")
     context = column.context
     doubtful = dates.doubtful
-    way, proven = _shown_way(column, dates, "orders of day and month")
+    way, proven = _shown_way(column, dates, "values.mixed_date_orders")
     if column.choice.date_order:
         return column.choice.date_order, False
     if way is not None and proven:
@@ -120,13 +121,13 @@ def date_order(column: RawColumn, dates: TwoWays) -> tuple[DateOrder | None, boo
         if settled := context.date_order or _trained_order(column, dates):
             return settled, False
         way = int(_month_first_is_likelier(column, dates))
-    label = "Read the day first" if way else "Read the month first"
+    label = message("values.read_day_first") if way else message("values.read_month_first")
     moment = as_datetimes(dates.read(bool(way))[doubtful])[0]
     column.note(
-        "In {column} the day or the month may come first: {cell} was read as {date}.",
+        "values.doubtful_date_order",
         (label, replace(context.options, date_order=orders[1 - way])),
         cell=column.first_example(doubtful),
-        date=spelled(moment),
+        date=iso_day(moment),
     )
     return orders[way], False
 

@@ -19,7 +19,6 @@ from cartstudio.data.cells import (
     sample,
     trimmed,
 )
-from cartstudio.data.phrases import some_quoted, spelled
 from cartstudio.data.table import Reading
 from cartstudio.data.type_inference.conventions import date_order, decimal_mark
 from cartstudio.data.type_inference.own_unit import own_units, scan_in_units
@@ -31,20 +30,23 @@ from cartstudio.data.values.date_text import (
     MONTH_SHAPE,
     MONTHS,
     NEWER_FORMS,
+    NUMBERED_MONTH,
     PLAIN_NUMBER,
     SHORT_MONTH,
     SHORT_YEAR,
+    ZONED,
     as_datetimes,
     date_signs,
     has_short_months,
-    in_usual_forms,
+    iso_day,
     moments_from_numbers,
     scan_dates,
+    with_whole_months,
+    without_named_zones,
 )
 from cartstudio.data.values.duration_text import (
     MINUTES_FIRST,
     SURELY_DURATION,
-    ZONED,
     has_minutes_first,
     scan_durations,
     without_zones,
@@ -61,7 +63,7 @@ from cartstudio.data.values.number_text import (
 )
 from cartstudio.data.values.spelling import heading_words
 from cartstudio.data.values.units import is_common, names_of_unit, same_unit
-from cartstudio.words import quoted
+from cartstudio.messages import some
 
 _CODE_LIKE = r"^([A-Za-z]{0,4}[-/]?|[A-Z][A-Z\d./_# -]*)\d{3,}[-/A-Za-z\d]*$"
 _INFINITY = r"(?i)^[-+−]?(inf|infinity|∞)$"
@@ -71,7 +73,7 @@ _MOST_STRAYS = 100  # that are remembered
 
 
 def type_numbers(column: RawColumn) -> TypedColumn | None:
-    """None if the column is better read another way."""
+    """The column as numbers, or None if it is better read another way."""
     distinct = column.distinct
     forced = column.kind == "number"
     own = own_units(column)
@@ -116,18 +118,18 @@ def type_numbers(column: RawColumn) -> TypedColumn | None:
         decimals = column.trained.limit_decimals if column.trained else decimals_of(values)
         values = beyond(values, sides, MOST_DECIMALS if decimals is None else decimals)
         column.note(
-            "{column} has limits, which keep their side: {cell} was read as {number}.",
+            "values.limits",
             cell=column.first_example(limited),
-            number=f"{values[limited][0]:.12g}",
+            number=values[limited][0],
         )
     if set(hints.words("blanks.perhaps_zero")) & set(distinct.texts(blanks)):
-        column.note_blanks(blanks, column.remedy("Read as categories", kind="category"))
+        column.note_blanks(blanks, column.offer_categories())
     else:
         column.note_blanks(blanks)
     if infinite.any():
         column.note_infinity(column.rows(infinite))
     strays = distinct.filled & ~(read | blanks | infinite)
-    _note_strays(column, strays, "numbers")
+    _note_strays(column, strays, "values.strays_among_numbers")
     reading = Reading(
         "number",
         decimal=mark,
@@ -193,14 +195,14 @@ def _odd_units(column: RawColumn, numbers: Numbers, units: list[str]) -> list[st
 
 
 def type_durations(column: RawColumn) -> TypedColumn | None:
-    """None if the column is better read another way."""
+    """The column as lengths of time, or None if it is better read another way."""
     distinct = column.distinct
     forced = column.kind == "duration"
     if not forced and not matches(trimmed(sample(distinct.raw, 200)), SURELY_DURATION).any():
         return None
     minutes_first = has_minutes_first(distinct.text)
     minutes_first |= column.trained is not None and MINUTES_FIRST in column.trained.signs
-    clocks = without_zones(distinct.text) if column.wider_rules else distinct.text
+    clocks = without_zones(distinct.text) if column.may_have(ZONED) else distinct.text
     seconds = scan_durations(clocks, minutes_first)
     read = ~np.isnan(seconds)
     blanks = _blanks(column, read)
@@ -208,7 +210,7 @@ def type_durations(column: RawColumn) -> TypedColumn | None:
     if not forced and not _few_enough(column, read, strays):
         return None
     column.note_blanks(blanks)
-    _note_strays(column, strays, "times")
+    _note_strays(column, strays, "values.strays_among_times")
     reading = Reading(
         "duration",
         blank_markers=_listed(column, blanks),
@@ -228,14 +230,17 @@ def counts_days(name: str, values: Floats) -> bool:
 
 
 def type_dates(column: RawColumn, from_numbers: bool = False) -> TypedColumn | None:
-    """None if the column is better read another way."""
+    """The column as dates, or None if it is better read another way."""
     distinct = column.distinct
     forced = column.kind == "date" or from_numbers
     if not forced and not _promising(column, dates=True):
         return None
-    trained = column.trained
-    short_months = MONTH_AND_YEAR in trained.signs if trained else has_short_months(distinct.text)
-    dates = _dates(column, distinct.text, short_months)
+    unzoned = without_named_zones(distinct.text) if column.may_have(ZONED) else distinct.text
+    short_months = column.may_have(MONTH_AND_YEAR) and (
+        column.trained is not None or has_short_months(distinct.text)
+    )
+    whole = with_whole_months(unzoned, short_months) if column.may_have(MONTH_AND_YEAR) else unzoned
+    dates = scan_dates(whole)
     if column.old_rules:
         newer = matches(distinct.text, NEWER_FORMS)
         dates = TwoWays(*(np.where(newer, np.nan, way) for way in (dates.first, dates.second)))
@@ -252,39 +257,39 @@ def type_dates(column: RawColumn, from_numbers: bool = False) -> TypedColumn | N
     order, proven = date_order(column, dates)
     moments = as_datetimes(np.where(plain, counted, dates.read(second=order == "month-first")))
     if plain.any():
-        how = "mixes dates with plain numbers" if written.any() else "holds plain numbers"
         column.note(
-            "{column} " + how + ", which were read as dates: {cell} became {date}.",
-            column.remedy("Read as numbers", kind="number"),
+            "values.numbers_among_dates" if written.any() else "values.numbers_as_dates",
+            column.offer_numbers(),
             cell=column.first_example(plain),
-            date=spelled(moments[plain][0]),
+            date=iso_day(moments[plain][0]),
         )
     if (short := written & matches(distinct.text, f"{SHORT_YEAR}|{SHORT_MONTH}")).any():
         column.note(
-            "{column} has years of two digits: {cell} was read as {date}.",
+            "values.short_years",
             cell=column.first_example(short),
-            date=spelled(moments[short][0]),
+            date=iso_day(moments[short][0]),
         )
     column.note_blanks(blanks)
-    _note_strays(column, strays, "dates")
+    _note_strays(column, strays, "values.strays_among_dates")
     signs = date_signs(distinct.text.filter(written))
     # A spreadsheet may save the next file's Mar-2018 as Mar-18.
-    if column.wider_rules and not MONTHS.keys().isdisjoint(signs):
+    if not MONTHS.keys().isdisjoint(signs) or matches(distinct.text, NUMBERED_MONTH).any():
         short_months |= bool((moments[written] == moments[written].astype("datetime64[M]")).all())
+    forms = {
+        PLAIN_NUMBER: plain.any(),
+        MONTH_AND_YEAR: short_months,
+        ZONED: not unzoned.equals(distinct.text),
+    }
     reading = Reading(
         "date",
         date_order=order,
         proven=proven,
         blank_markers=_listed(column, blanks),
         strays=_remembered(column, strays),
-        signs=signs + (PLAIN_NUMBER,) * bool(plain.any()) + (MONTH_AND_YEAR,) * short_months,
+        signs=(*signs, *(sign for sign, is_there in forms.items() if is_there)),
     )
     keep = not (written & matches(distinct.raw, r"^\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?$")).all()
     return column.finish(distinct.by_row(moments, "NaT"), reading, keep)
-
-
-def _dates(column: RawColumn, text: Cells, short_months: bool) -> TwoWays:
-    return scan_dates(in_usual_forms(text, short_months) if column.wider_rules else text)
 
 
 def _promising(column: RawColumn, dates: bool) -> bool:
@@ -295,7 +300,11 @@ def _promising(column: RawColumn, dates: bool) -> bool:
     if not shaped.any():
         return False
     likely = some.filter(shaped)
-    found = _dates(column, trimmed(likely), short_months=True) if dates else scan_numbers(likely)
+    found: TwoWays
+    if dates:
+        found = scan_dates(with_whole_months(without_named_zones(trimmed(likely)), True))
+    else:
+        found = scan_numbers(likely)
     return bool(found.readable.sum() >= 0.2 * len(some) - 1)
 
 
@@ -354,9 +363,8 @@ def _note_mixture(column: RawColumn, numbers: Mask, strays: Mask) -> None:
     distinct = column.distinct
     if numbers.sum() > _MOST_SCALE_POINTS and 2 * numbers.sum() > len(distinct):
         column.note(
-            "{column} was read as categories, because too many of its cells are not numbers of "
-            "one kind, such as {cell}.",
-            column.remedy("Read as numbers", kind="number"),
+            "values.too_few_numbers",
+            column.offer_numbers(),
             cell=column.first_example(strays),
         )
 
@@ -364,8 +372,8 @@ def _note_mixture(column: RawColumn, numbers: Mask, strays: Mask) -> None:
 def _note_strays(column: RawColumn, strays: Mask, kind: str) -> None:
     if strays.any():
         column.note(
-            "{column} holds " + kind + ", so this text was read as blank: {strays}.",
-            column.remedy("Read as categories", kind="category"),
+            kind,
+            column.offer_categories(),
             strays=column.examples(strays),
         )
 
@@ -381,7 +389,7 @@ def _units(column: RawColumn, numbers: Numbers) -> list[str]:
 
 
 def _kept_units(column: RawColumn, units: list[str]) -> list[str]:
-    """The most used one under any of its names, or all that training mixed."""
+    """The units to keep: the most used one under any of its names, or all that training mixed."""
     trained = column.trained.units if column.trained else ()
     kept = trained if units[0] in trained else ()
     return [unit for unit in units if unit in kept or same_unit(unit, units[0])]
@@ -390,13 +398,12 @@ def _kept_units(column: RawColumn, units: list[str]) -> list[str]:
 def _settle_units(column: RawColumn, numbers: Numbers, values: Floats, units: list[str]) -> None:
     """Says which units were dropped, and puts bare `values` on the scale of percentages."""
     if units and not all(same_unit(unit, units[0]) for unit in units):
-        template = "{column} mixes {units}; the numbers were not converted."
-        column.note(template, units=some_quoted(units))
+        column.note("values.mixed_units", units=some(units))
     elif units and (re.fullmatch(MEASURE, units[0]) or not is_common(units[0])):
         column.note(
-            "{column} was read as numbers, without the unit {unit}.",
-            NO_REMEDY if column.kind else column.remedy("Read as categories", kind="category"),
-            unit=quoted(units[0]),
+            "values.unit_dropped",
+            NO_REMEDY if column.kind else column.offer_categories(),
+            unit=units[0],
         )
     elif units == ["%"]:
         bare = as_mask(pc.equal(numbers.units, "")) & (np.abs(values) > 0)
@@ -404,7 +411,7 @@ def _settle_units(column: RawColumn, numbers: Numbers, values: Floats, units: li
             if np.median(np.abs(values[bare])) > 1:
                 values[bare] /= 100
             column.note(
-                "{column} mixes percentages with plain numbers: {cell} was read as {share}.",
+                "values.mixed_percentages",
                 cell=column.first_example(bare),
-                share=f"{values[bare][0] * 100:g}%",
+                percent=values[bare][0] * 100,
             )

@@ -22,12 +22,12 @@ _LEAST_NUMBERS = 3  # 2WD and 4WD are kinds
 
 
 def own_units(column: RawColumn) -> list[str]:
-    """Those to read besides the common ones: training's, and the one used here throughout."""
-    if not column.wider_rules:
+    """The units to read besides the common ones: training's, and the one used here throughout."""
+    if column.old_rules:
         return []
     if column.trained is None:
         return _used_throughout(column)
-    if not column.trained.units:
+    if all(map(is_common, column.trained.units)):
         return []
     # Another unit than training's is read too, so that the column is refused rather than blank.
     return [*column.trained.units, *_used_throughout(column)]

@@ -10,7 +10,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cartstudio.data.cells import Cells, Distinct, Indices, Mask, decoded
-from cartstudio.data.phrases import rows_named, some_quoted
 from cartstudio.data.table import (
     ColumnChoice,
     DateOrder,
@@ -21,11 +20,15 @@ from cartstudio.data.table import (
     Reading,
 )
 from cartstudio.data.values.scales import magnitudes_of
+from cartstudio.messages import Example, Examples, Message, Rows, message, some_rows
 from cartstudio.notices import Notice
-from cartstudio.words import listing, quoted
 
-Remedy = tuple[str, ImportOptions | None]  # a label, and the options that it applies
-NO_REMEDY: Remedy = ("", None)
+Remedy = tuple[Message | None, ImportOptions | None]  # A label, and the options that it applies.
+NO_REMEDY: Remedy = (None, None)
+QUOTED_LENGTH = (
+    41  # A notice keeps no more of a cell than is shown, and enough to tell if it is cut.
+)
+_MOST_EXAMPLES = 3
 
 
 @dataclass(frozen=True)
@@ -62,7 +65,6 @@ class RawColumn:
         self.trained = context.trained.get(name)
         self.declared = context.declared.get(name, Declared())
         self.old_rules = context.options.old_rules or bool(self.trained and self.trained.old_rules)
-        self.wider_rules = not self.old_rules and (not self.trained or self.trained.wider_rules)
         self.codes: Cells | None = None  # the cells as stored, once labels have replaced them
         self.unsure = False
         self._notices: list[Notice[ImportOptions]] = []
@@ -74,31 +76,38 @@ class RawColumn:
             return "category"
         return self.choice.kind or (self.trained.kind if self.trained else None)
 
+    def may_have(self, sign: str) -> bool:
+        """Whether a rare form is looked for. A new file has only those that training had."""
+        return self.trained is None or sign in self.trained.signs
+
     @cached_property
     def distinct(self) -> Distinct:
         return Distinct(self.cells)
 
-    def rows(self, chosen: Mask) -> str:
-        """Names the rows that hold the chosen texts."""
-        return rows_named(self.context.row_numbers[self.distinct.by_row(chosen, False)])
+    def rows(self, chosen: Mask) -> Rows:
+        """The rows that hold the chosen texts."""
+        return some_rows(self.context.row_numbers[self.distinct.by_row(chosen, False)])
 
-    def examples(self, chosen: Mask, most: int = 3) -> str:
-        """Quotes the chosen texts, or the first few, with their rows."""
+    def examples(self, chosen: Mask) -> Examples:
+        """The chosen texts, or the first few of many, with their rows."""
         places = np.flatnonzero(chosen)
-        texts = self.distinct.texts(chosen, most)
-        if len(places) > most:
-            return f"{some_quoted(texts[:2])} among others, in {self.rows(chosen)}"
-        each = (np.arange(len(chosen)) == place for place in places)
-        return listing(
-            [f"{quoted(text)} in {self.rows(one)}" for text, one in zip(texts, each, strict=True)]
-        )
+        are_many = len(places) > _MOST_EXAMPLES
+        first = [
+            self._example(place, self.rows(np.arange(len(chosen)) == place))
+            for place in places[: _MOST_EXAMPLES - are_many].tolist()
+        ]
+        return {"first": first, "all_rows": self.rows(chosen) if are_many else None}
 
-    def first_example(self, chosen: Mask) -> str:
+    def first_example(self, chosen: Mask) -> Example:
         place = int(chosen.argmax())
         row = self.context.row_numbers[(self.distinct.codes == place).argmax()]
-        return f"{quoted(self.distinct.text[place].as_py())} in row {row}"
+        return self._example(place, some_rows([row]))
 
-    def remedy(self, label: str, **changes: Any) -> Remedy:
+    def _example(self, place: int, rows: Rows) -> Example:
+        line = " ".join(self.distinct.text[place].as_py().split())
+        return {"text": line[:QUOTED_LENGTH], "rows": rows}
+
+    def remedy(self, label: Message, **changes: Any) -> Remedy:
         """The options with these changes to this column's `ColumnChoice`."""
         options = self.context.options
         choice = replace(self.choice, **changes)
@@ -106,21 +115,27 @@ class RawColumn:
 
     def note(
         self,
-        template: str,
+        kind: str,
         remedy: Remedy = NO_REMEDY,
         *,
-        facts: Mapping[str, str] | None = None,
-        **cells: str,
+        facts: Mapping[str, object] | None = None,
+        **cells: object,
     ) -> None:
         """Adds a notice about this column. Other keywords are taken to show its cells."""
-        self._notices.append(Notice(template, self.name, facts or {}, cells, *remedy))
+        self._notices.append(Notice(kind, self.name, facts or {}, cells, *remedy))
 
     def note_blanks(self, markers: Mask, remedy: Remedy = NO_REMEDY) -> None:
         if markers.any():
-            self.note("In {column}, read as blank: {cells}.", remedy, cells=self.examples(markers))
+            self.note("values.blanks", remedy, cells=self.examples(markers))
 
-    def note_infinity(self, rows: str) -> None:
-        self.note("In {column}, infinity was read as blank in {rows}.", facts={"rows": rows})
+    def offer_categories(self) -> Remedy:
+        return self.remedy(message("values.read_as_categories"), kind="category")
+
+    def offer_numbers(self) -> Remedy:
+        return self.remedy(message("values.read_as_numbers"), kind="number")
+
+    def note_infinity(self, rows: Rows) -> None:
+        self.note("values.infinity", facts={"rows": rows})
 
     def finish(
         self, values: "NDArray[Any] | pd.Categorical[Any]", reading: Reading, keep_text: bool
@@ -131,9 +146,7 @@ class RawColumn:
                 magnitudes=magnitudes_of(np.asarray(values)),
                 is_weight=self.declared.role == "weight",
             )
-        reading = replace(
-            reading, declared=self.declared, old_rules=self.old_rules, wider_rules=self.wider_rules
-        )
+        reading = replace(reading, declared=self.declared, old_rules=self.old_rules)
         original = decoded(self.cells) if keep_text or self.unsure else None
         original = original if self.codes is None else decoded(self.codes)
         return TypedColumn(values, reading, tuple(self._notices), original, self.unsure)

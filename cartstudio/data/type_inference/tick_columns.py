@@ -12,6 +12,7 @@ from cartstudio.data.table import ImportOptions, Tick
 from cartstudio.data.type_inference.categories import type_categories
 from cartstudio.data.type_inference.raw_column import FileContext, RawColumn, TypedColumn
 from cartstudio.data.values.ticks import CODE_LIST, are_code_lists, find_ticks, ticked
+from cartstudio.messages import message
 from cartstudio.notices import Notice
 
 _MOST_ANSWERS = 2000  # different ones that are looked at
@@ -19,7 +20,7 @@ _MOST_ANSWERS = 2000  # different ones that are looked at
 
 def lists_codes(column: RawColumn) -> bool:
     """Whether its cells are the codes of ticked options, where 4,5 would pass for a number."""
-    if column.kind or not column.wider_rules or not is_text(column.cells):
+    if column.kind or column.old_rules or not is_text(column.cells):
         return False
     if column.choice.decimal or not matches(sample(column.cells), CODE_LIST).any():
         return False
@@ -49,10 +50,10 @@ def split_ticks(
             columns[own] = replace(option, reading=replace(option.reading, tick=tick))
         notices.append(
             Notice(
-                "{column} lists ticked options, so each of the {options} became a yes/no column.",
+                "values.ticks_split",
                 name,
-                {"options": str(len(ticks))},
-                remedy_label="Keep as one column",
+                {"count": len(ticks)},
+                remedy_label=message("values.keep_as_one_column"),
                 remedy=replace(options, unsplit=(*options.unsplit, name)),
             )
         )

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cached_property
 
 from cartstudio.data import hints
 from cartstudio.data.table import Reading
@@ -24,16 +24,14 @@ _CLOCK = re.compile(r"(\d\d?):([0-5]\d)(?::([0-5]\d)(?:\.0+)?)? ?([ap]m)?", re.A
 _DIGITS = 9  # a time cell is a fraction of a day, which does not come back exactly
 
 
-def category_key(text: str, wider_rules: bool = True) -> str:
-    """Equal for spellings that differ only in case, spaces or a final full stop."""
+def category_key(text: str) -> str:
+    """A key that is equal for spellings that differ only in case, spaces or a final full stop."""
     key = spelling_key(text)
-    return key[:-1] if key.endswith(".") and _may_take_a_stop(key[:-1], wider_rules) else key
+    return key[:-1] if key.endswith(".") and _may_take_a_stop(key[:-1]) else key
 
 
-def _may_take_a_stop(key: str, wider_rules: bool) -> bool:
-    if wider_rules:
-        return any(map(str.isalnum, key)) and not key.endswith((".", " "))
-    return len(key) > 1 and key[-1].isalpha() and key[-2].isalnum()
+def _may_take_a_stop(key: str) -> bool:
+    return any(map(str.isalnum, key)) and not key.endswith((".", " "))
 
 
 def is_yes_no(keys: set[str]) -> bool:
@@ -57,16 +55,15 @@ class CategoryLookup:
 
     def __init__(self, categories: Sequence[str], reading: Reading | None = None) -> None:
         self._categories = categories
-        self._reading = reading or Reading("category", wider_rules=True)
-        self._key = partial(category_key, wider_rules=self._reading.wider_rules)
+        self._reading = reading or Reading("category")
         self.exact = {name: code for code, name in enumerate(categories)}
 
     def find(self, text: str) -> float:
         """The category's place, or NaN."""
         code = self.exact.get(text)
         if code is None and not self.is_blank(text):
-            key = self._key(text)
-            code = self.by_key.get(key)
+            key = category_key(text)
+            code = self.by_key.get(spelling_key(text), self.by_key.get(key))
             if code is None and (number := _stored_number(key)) is not None:
                 code = self.by_number.get(number)
         return math.nan if code is None else code
@@ -76,7 +73,7 @@ class CategoryLookup:
         if text in self.exact or text in self._reading.kept_markers:
             return False
         if text in blank_markers.SOMETIMES_BLANK and text not in self._reading.blank_markers:
-            return self._key(text) not in self.by_key
+            return category_key(text) not in self.by_key
         return (
             not text or text in self._reading.blank_markers or blank_markers.is_blank_anywhere(text)
         )
@@ -85,19 +82,23 @@ class CategoryLookup:
     def by_key(self) -> dict[str, int]:
         keys: dict[str, int] = {}
         for code, name in enumerate(self._categories):
-            keys.setdefault(self._key(name), code)
+            keys.setdefault(category_key(name), code)
         if len(keys) == 2 and (is_yes_no(set(keys)) or set(keys) == {"0", "1"}):
             for key, code in list(keys.items()):
                 keys |= dict.fromkeys(sorted(YES if key in YES else NO), code)
-        own = set(map(self._key, self._categories))
+        # Where one category is another with a full stop, the stop tells them apart.
+        spelled = {spelling_key(name): self.exact[name] for name in reversed(self._categories)}
+        for key in [key for key in keys if key in spelled and f"{key}." in spelled]:
+            keys |= {each: spelled[each] for each in (key, f"{key}.")}
+        own = set(map(category_key, self._categories))
         for stored, label in self._reading.declared.labels.items():  # a file may hold bare codes
-            if self._key(label) in own and self._key(stored) not in own:
-                code = self.exact.get(label, keys[self._key(label)])
-                keys |= dict.fromkeys((self._key(stored), f"{stored}.0"), code)
+            if category_key(label) in own and category_key(stored) not in own:
+                code = self.exact.get(label, keys[category_key(label)])
+                keys |= dict.fromkeys((category_key(stored), f"{stored}.0"), code)
         if self._reading.file.encoding in _ALIKE_ENCODINGS:
             for code, name in enumerate(self._categories):
                 for other in misreadings(name, self._reading.file.encoding):
-                    keys.setdefault(self._key(other), code)
+                    keys.setdefault(category_key(other), code)
         return keys
 
     @cached_property
@@ -112,7 +113,7 @@ class CategoryLookup:
         yield from self.exact.items()
         for key, code in self.by_key.items():
             yield key, code
-            if _may_take_a_stop(key, self._reading.wider_rules):
+            if _may_take_a_stop(key) and f"{key}." not in self.by_key:
                 yield f"{key}.", code
         for number, code in self.by_number.items():
             if ":" in self._categories[code]:

@@ -63,7 +63,9 @@ _NAMED_ZONE = (
 # A spreadsheet writes March 2018 as Mar-18, and 18 March as 18-Mar.
 SHORT_MONTH = r"^[^ -@]{3,}\.?(-| ?')\d\d$"
 MONTH_SHAPE = rf"{SHORT_MONTH}|^[^ -@]{{3,}}[-/.,' ]*(19|20)\d\d$|^(19|20)\d\d[-/ ]?[^ -@]{{3}}"
-MONTH_AND_YEAR = "m-y"  # among a column's signs: Mar-18 is a month
+NUMBERED_MONTH = r"^(\d\d?[-/]\d{4}|\d{4}[-/]\d\d)$"
+MONTH_AND_YEAR = "m-y"  # among a column's signs: Mar-18 and 3/2018 are months
+ZONED = "+zone"  # among a column's signs: its times end in the name of a time zone
 _ISO = r"^\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d{1,6})?)?)?$"
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)[.日일]?")
 _YEAR_MONTH = re.compile(r"((?:19|20)\d\d)[-/年](\d\d)月?|(\d\d)/((?:19|20)\d\d)")
@@ -79,12 +81,17 @@ _FILLER = re.compile(
 )
 
 
-def in_usual_forms(text: Cells, short_months: bool) -> Cells:
-    """Without the name of a time zone, and with months such as 3-2018 as `scan_dates` has them."""
-    forms = shapes(text)
-    if matches(forms, r":\d\d.* [(\[]?[A-Za-z]").any():
-        text = pc.replace_substring_regex(pc.utf8_lower(text), _NAMED_ZONE, r"\1")
-    if matches(forms, r"^\d\d?[-/]\d{4}$").any():
+def without_named_zones(text: Cells) -> Cells:
+    if not matches(shapes(text), r":\d\d.* [(\[]?[A-Za-z]").any():
+        return text
+    lowered = pc.utf8_lower(text)
+    bare = pc.replace_substring_regex(lowered, _NAMED_ZONE, r"\1")
+    return text if bare.equals(lowered) else bare
+
+
+def with_whole_months(text: Cells, short_months: bool) -> Cells:
+    """The texts with months such as 3-2018, and perhaps Mar-18, in a form that has a day."""
+    if matches(shapes(text), r"^\d\d?[-/]\d{4}$").any():
         text = pc.replace_substring_regex(text, r"^(\d\d?)[-/]((?:19|20)\d\d)$", r"\2-\1-1")
     if short_months:
         text = pc.if_else(matches(text, SHORT_MONTH), concatenated("1 ", text), text)
@@ -193,6 +200,10 @@ def moments_from_numbers(numbers: Floats) -> Floats:
     days = [_day(text[:4], text[4:6], text[6:8]) for text in map(str, values)]
     moments[packed] = np.array(days, dtype=np.float64)[places] * DAY
     return moments
+
+
+def iso_day(moment: np.datetime64) -> str:
+    return str(moment.astype("datetime64[D]"))
 
 
 def as_datetimes(moments: Floats) -> NDArray[np.datetime64]:

@@ -15,7 +15,6 @@ UNIT_WORDS = {
     unit: sorted(hints.words(f"durations.{unit}"), key=len, reverse=True) for unit in UNITS
 }
 MINUTES_FIRST = "m:s"  # among a column's signs: 59:30 is under an hour
-ZONED = "zone"  # among a column's signs: its times end in the name of a time zone
 _ZONED_CLOCK = rf"(?i)^(\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?)(?: (?:{ZONE}))+$"
 _AMOUNTS = "".join(
     rf"(?:(?P<{unit}>\d{{1,6}}(?:\.\d+)?)(?:{'|'.join(map(re.escape, words))}|{unit}),?)?"

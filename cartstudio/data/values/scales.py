@@ -8,8 +8,8 @@ from cartstudio.data.cells import Floats
 from cartstudio.data.table import ImportOptions, Magnitudes, Reading
 from cartstudio.data.values.units import same_unit
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import message
 from cartstudio.notices import Notice
-from cartstudio.words import named, quoted
 
 _SAMPLE_ROWS = 2000
 _ENOUGH_VALUES = 10  # fewer may all be outliers
@@ -18,7 +18,7 @@ _USUAL_FACTORS = (1e-6, 1e-3, 1e-2, 1e2, 1e3, 1e6)
 
 
 def magnitudes_of(values: Floats, *, from_sample: bool = False) -> Magnitudes | None:
-    """None if all are blank or zero. Rounded to one digit, so as to reveal no row's value."""
+    """The sizes to one digit, which reveals no row's value, or None if all are blank or zero."""
     some = _sizes(values)
     if not len(some):
         return None
@@ -37,7 +37,7 @@ def _sizes(values: Floats) -> Floats:
 
 
 def _one_digit(size: float, direction: int) -> float:
-    """Rounded down, to the nearest, or up, and kept clear of float64's ends."""
+    """The size to one digit, rounded down (-1), to the nearest (0) or up (1)."""
     size = min(max(float(size), 1e-300), 1e300)
     digit, exponent = f"{size:.12e}".split("e")
     rounded = (round, math.ceil, math.floor)[direction](float(digit))
@@ -53,13 +53,12 @@ def largest_fraction(trained: Reading) -> float:
 def rescaled(
     name: str, values: Floats, own: Reading, trained: Reading
 ) -> tuple[Floats, Notice[ImportOptions] | None]:
-    """`own` says how these values were written."""
+    """The values on training's scale, and a notice if they moved. `own` is their own reading."""
     unit = own.units[0] if own.units else ""
     trained_unit = trained.units[0] if trained.units else ""
     if unit and trained_unit and not any(same_unit(unit, each) for each in trained.units):
         raise CartStudioError(
-            f"{named(name)} is in {quoted(unit)} here, but was in {quoted(trained_unit)} when the "
-            "tree was grown; convert it first."
+            message("values.other_unit", column=name, unit=unit, trained=trained_unit)
         )
     sizes = _sizes(values)
     if trained.magnitudes is None or not len(sizes):
@@ -67,12 +66,10 @@ def rescaled(
     notice: Notice[ImportOptions] | None = None
     if trained_unit == "%" and not unit and (sizes > largest_fraction(trained)).mean() > 0.1:
         values = _shifted(values, -2)
-        template = "{column} has no percent sign here, so {n} was read as {n}%, as in training."
-        notice = Notice(template, name, cells={"n": f"{sizes[0]:g}"})
+        notice = Notice("values.percent_sign_added", name, cells={"number": sizes[0]})
     elif unit == "%" and not trained_unit and _were_points(sizes, trained.magnitudes):
         values = _shifted(values, 2)
-        template = "{column} has a percent sign here, so {n}% was read as {n}, as in training."
-        notice = Notice(template, name, cells={"n": f"{sizes[0] * 100:g}"})
+        notice = Notice("values.percent_sign_dropped", name, cells={"number": sizes[0] * 100})
     # Only files are checked for a change of scale; numbers from Python have no heading.
     if own.heading is not None and trained.heading is not None:
         has_other_unit = bool(unit) != bool(trained_unit) and own.file.separator is not None
@@ -88,7 +85,7 @@ def _were_points(fractions: Floats, trained: Magnitudes) -> bool:
 
 
 def _shifted(values: Floats, places: int) -> Floats:
-    """By moving the decimal point, since 7.3 / 100 is not the number that 7.3% is read as."""
+    """Moves the decimal point, since 7.3 / 100 is not the number that 7.3% is read as."""
     distinct, rows = np.unique(values, return_inverse=True)
     moved = [float(f"{value * 10.0**places:.15g}") for value in distinct.tolist()]
     return np.array(moved, dtype=np.float64)[rows]
@@ -111,6 +108,5 @@ def _refuse_other_scale(
     )
     if is_far or has_moved:
         raise CartStudioError(
-            f"{named(name)} is about {middle:.3g} here, but was about {trained.middle:g} when the "
-            "tree was grown; put it in the same unit first."
+            message("values.other_scale", column=name, middle=middle, trained=trained.middle)
         )

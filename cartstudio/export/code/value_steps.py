@@ -22,7 +22,7 @@ from cartstudio.data.table import Reading, Tick
 from cartstudio.data.type_inference.numbers_and_dates import label_codes
 from cartstudio.data.values import date_text
 from cartstudio.data.values.category_lookup import NO, YES
-from cartstudio.data.values.duration_text import MINUTES_FIRST, UNIT_WORDS, UNITS, ZONED
+from cartstudio.data.values.duration_text import MINUTES_FIRST, UNIT_WORDS, UNITS
 from cartstudio.data.values.scales import largest_fraction
 from cartstudio.data.values.ticks import NO_ANSWER, enclosed
 from cartstudio.data.values.units import written_parts
@@ -140,7 +140,8 @@ def _duration_steps(reading: Reading, stores_serials: bool) -> Steps:
     """`value` counts seconds."""
     steps: Steps = {}
     text = "text"
-    if ZONED in reading.signs:  # the zone follows the first space that is not before am or pm
+    if date_text.ZONED in reading.signs:
+        # The zone follows the first space that is not before am or pm.
         steps["zoned"] = "REPLACE(REPLACE(text || ' ', ' am ', 'am '), ' pm ', 'pm ')"
         text = "SUBSTRING(zoned, 1, POSITION(' ' IN zoned))"
     steps |= {

@@ -1,6 +1,5 @@
 """Units, ticked options, scales, months and time zones: in training, and in new rows."""
 
-from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -11,6 +10,7 @@ import pytest
 from cartstudio import CartStudioError, read_table
 from cartstudio.data.matching import read_like
 from cartstudio.data.reading import change_options
+from cartstudio.data.values.category_lookup import CategoryLookup
 from cartstudio.project.classifying import classify_file
 from tests.data.helpers import one_column, said, values
 from tests.export.code.engines import in_duckdb, in_sqlite, in_workbook
@@ -218,21 +218,27 @@ def test_a_word_for_the_afternoon_is_no_time_zone(read):
 
 
 @pytest.mark.parametrize(
-    ("trained", "new"),
+    ("with_form", "without", "new"),
     [
-        (["5 kg", "6 kg"], "7 KGS"),
-        (["2024-04-23 14:05"], "2024-04-23 14:05 EET"),
-        (["14:05"], "14:05 EET"),
-        (["Mar 2018"], "3/2018"),
-        (["Grade 2", "Grade 2"], "Grade 2."),
+        (["5 Kgs", "6 Kgs", "8 Kgs"], ["5 kg", "6 kg"], "7 KGS"),
+        (["2024-04-23 14:05 CET"], ["2024-04-23 14:05"], "2024-04-23 14:05 EET"),
+        (["14:05 CET"], ["14:05"], "14:05 EET"),
+        (["Mar 2018"], ["2018-03-17"], "3/2018"),
+        (["2018-03"], ["2018-03-17"], "3/2018"),
     ],
 )
-def test_a_tree_of_release_2_0_reads_only_the_forms_that_it_knew(read, save, trained, new):
-    reading = read(one_column(trained)).readings["x"]
+def test_a_rare_form_is_read_in_a_new_file_if_training_had_it(read, save, with_form, without, new):
     path = save(one_column([new]), "new.csv")
-    unread = ([None], [new])
-    assert values(read_like(path, {"x": reading})[0], "x") not in unread
-    assert values(read_like(path, {"x": replace(reading, wider_rules=False)})[0], "x") in unread
+    for cells in (with_form, without):
+        table = read_like(path, read(one_column(cells)).readings)[0]
+        assert (values(table, "x") == [None]) == (cells is without)
+
+
+def test_a_final_stop_counts_only_where_it_tells_two_categories_apart():
+    lookup = CategoryLookup(["Grade 1", "GRADE 2.", "Grade 2"])
+    texts = ["grade 1.", "grade 2.", "grade 2"]
+    assert list(map(lookup.find, texts)) == [0, 1, 2]
+    assert [dict(lookup.spellings())[text] for text in texts] == [0, 1, 2]
 
 
 def test_new_rows_get_one_answer_everywhere(save):
