@@ -3,7 +3,7 @@
 import gc
 import time
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from threading import Event, Thread
 from typing import Any, TypeVar
 
@@ -19,10 +19,32 @@ _LONGEST_STINT = 0.01  # seconds
 OUT_OF_MEMORY = "There is not enough memory for that; try fewer rows or columns."
 
 
+class _Postbox(QObject):
+    """Carries actions from the workers to the window's thread.
+
+    It outlives every runner, as a dialog may be destroyed in the moment that its worker reports.
+    """
+
+    posted = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.posted.connect(self._deliver)
+
+    def _deliver(self, action: Callable[[], object]) -> None:
+        action()
+
+
+@cache
+def _postbox() -> _Postbox:
+    return _Postbox()
+
+
 class Job(Progress):
     def __init__(self, runner: "Runner") -> None:
         super().__init__()
         self._runner = runner
+        self._postbox = _postbox()
         self._rested = time.monotonic()
 
     def check(self) -> None:
@@ -34,8 +56,12 @@ class Job(Progress):
 
     def post(self, action: Callable[[], object]) -> None:
         """Have the window do something, unless this job has been dropped by then."""
-        if isValid(self._runner):
-            self._runner.posted.emit(self, action)
+
+        def act_if_wanted() -> None:
+            if isValid(self._runner) and self._runner.job is self:
+                action()
+
+        self._postbox.posted.emit(act_if_wanted)
 
     def show_and_wait(self, action: Callable[[], object]) -> None:
         """As `post`, but leave the processor to the window until it has drawn the result."""
@@ -54,14 +80,12 @@ class Job(Progress):
 class Runner(QObject):
     """One job at a time: starting another cancels it, and its result is dropped."""
 
-    posted = Signal(object, object)
     busy_changed = Signal()
     failed = Signal(str)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.job: Job | None = None
-        self.posted.connect(self._receive)
 
     def start(
         self,
@@ -122,10 +146,6 @@ class Runner(QObject):
             self.job.cancel()
             self.job = None
             self.busy_changed.emit()
-
-    def _receive(self, job: Job, action: Callable[[], object]) -> None:
-        if job is self.job:
-            action()
 
     def _finish(self, ending: Callable[[Any], object], outcome: object) -> None:
         self.job = None

@@ -1,6 +1,7 @@
 import weakref
-from threading import Event
+from threading import Event, current_thread, main_thread
 
+import shiboken6
 from PySide6.QtCore import QObject
 
 from cartstudio.ui.base import jobs
@@ -16,3 +17,18 @@ def test_qt_keeps_no_watch_on_what_a_worker_frees(qtbot, monkeypatch):
     )
     qtbot.waitUntil(lambda: "done" in seen)
     assert seen == [0, "done"]
+
+
+def test_a_worker_may_report_while_its_runner_is_destroyed(qtbot, monkeypatch):
+    """Qt is asked about the runner on the window's thread alone, where it cannot vanish midway."""
+    asked_on, shown, owner = [], [], QObject()
+    is_valid = jobs.isValid
+    monkeypatch.setattr(
+        jobs, "isValid", lambda runner: asked_on.append(current_thread()) or is_valid(runner)
+    )
+    destroyed = Event()
+    jobs.Runner(owner).start(lambda _: destroyed.wait(), shown.append)
+    shiboken6.delete(owner)
+    destroyed.set()
+    qtbot.waitUntil(lambda: bool(asked_on))
+    assert (asked_on, shown) == ([main_thread()], [])
