@@ -9,8 +9,8 @@ if TYPE_CHECKING:
     from cartstudio.data.reading import read_table
     from cartstudio.tree.core.settings import Settings
     from cartstudio.tree.drift.checking import check
-    from cartstudio.tree.explain.segments import segments
     from cartstudio.tree.fitting import grow
+    from cartstudio.wording.segments import segments
 
 __version__ = "2.0.0"
 __all__ = ["CartStudioError", "Settings", "check", "grow", "read_table", "segments"]
@@ -21,7 +21,7 @@ _HOMES = {
     "grow": "tree.fitting",
     "Settings": "tree.core.settings",
     "check": "tree.drift.checking",
-    "segments": "tree.explain.segments",
+    "segments": "wording.segments",
 }
 
 

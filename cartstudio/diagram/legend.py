@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from cartstudio import words
 from cartstudio.diagram.look import Look
 from cartstudio.diagram.shapes import Box, Dots, DotStyle, Group, Label, Picture, Shape
 from cartstudio.diagram.text import SMALL, elide, width_of
 from cartstudio.diagram.value_scale import ValueScale
+from cartstudio.wording.catalogue import _, ngettext, pgettext
+from cartstudio.wording.numbers import percent
 
 _LINE = 20.0
 _KEY = 17.0  # the width of an entry's marker
@@ -34,7 +35,7 @@ def legend(
     if look.scale and with_scale:
         entries.append(_value_scale(look, look.scale, width, longest_name))
     if look.scale and with_markers:
-        entries.append(_value_dots(look, look.scale, "Rows: " * with_scale, width))
+        entries.append(_value_dots(look, look.scale, with_scale, width))
     for marker, colour, name in look.legend() if with_markers or look.focus is None else []:
         dot = Dots.one(6, 0, DotStyle(marker, fill=colour, stroke=colour, radius=4.2))
         entry = _text(look, _KEY, name, min(longest_name, width - _KEY))
@@ -46,7 +47,7 @@ def legend(
     widest = 0.0
     for at, entry in enumerate(entries):
         is_last_line = line == most_lines - 1
-        more = f"+{len(entries) - at} more"
+        more = ngettext("+{count} more", "+{count} more", len(entries) - at)
         reserve = width_of(more, SMALL) + _GAP if is_last_line and at < len(entries) - 1 else 0.0
         if x and x + entry.width + reserve > width:
             if is_last_line:
@@ -68,10 +69,10 @@ def _text(look: Look, x: float, text: str, room: float) -> Picture:
 
 
 def _scale(look: Look, name: str, room: float, longest: float) -> Picture:
-    """From none to all, with a tick at the overall share."""
-    overall = f"{words.percent(look.overall)} overall"
+    """The scale of shares from none to all, with a tick at the overall share."""
+    overall = _("{share} overall", share=percent(look.overall))
     rest = _SCALE + _GAP + width_of(overall, SMALL)
-    before = _text(look, 0, f"Share of {name}", min(longest, room - rest))
+    before = _text(look, 0, _("Share of {answer}", answer=name), min(longest, room - rest))
     left = before.width + _GAP / 2
     shades = look.shades((np.arange(_SCALE_PARTS) + 0.5) / _SCALE_PARTS).tolist()
     after = _text(look, left + _SCALE + _GAP / 2, overall, room)
@@ -80,13 +81,13 @@ def _scale(look: Look, name: str, room: float, longest: float) -> Picture:
 
 
 def _value_scale(look: Look, scale: ValueScale, room: float, longest: float) -> Picture:
-    """With a tick at the overall mean. Values beyond an end have its shade."""
+    """The scale of means, with a tick at the overall one. Values beyond an end have its shade."""
     low = f"≤ {scale.text(scale.low)}"
     high = f"≥ {scale.text(scale.high)}"
     rest = _SCALE + 1.5 * _GAP + width_of(low + high, SMALL)
-    title = f"Average {scale.name}"
+    title = _("Average {column}", column=scale.name)
     is_roomy = width_of(title, SMALL) < min(longest, room - rest)
-    name = _text(look, 0, title if is_roomy else "Average", room)
+    name = _text(look, 0, title if is_roomy else _("Average"), room)
     before = _text(look, name.width + _GAP * 0.75, low, room)
     left = before.width + _GAP * 0.375
     strip = _strip(look, left, list(range(len(look.tints))), float(scale.places(scale.mean)))
@@ -94,13 +95,17 @@ def _value_scale(look: Look, scale: ValueScale, room: float, longest: float) -> 
     return Picture(after.width, _LINE, [*name.shapes, *before.shapes, *strip, *after.shapes])
 
 
-def _value_dots(look: Look, scale: ValueScale, lead: str, room: float) -> Picture:
+def _value_dots(look: Look, scale: ValueScale, is_titled: bool, room: float) -> Picture:
     colours = look.colours[::3]
     low, high = map(scale.text, (scale.low, scale.high))
-    if width_of(lead + low + high, SMALL) + (len(colours) + 1) * _DOT > room:
-        low = "low"
-        high = "high"
-    before = _text(look, 0, lead + low, _LONGEST)
+
+    def start(low: str) -> str:
+        return _("Rows: {lowest}", lowest=low) if is_titled else low
+
+    if width_of(start(low) + high, SMALL) + (len(colours) + 1) * _DOT > room:
+        low = pgettext("an end of a scale", "low")
+        high = pgettext("an end of a scale", "high")
+    before = _text(look, 0, start(low), _LONGEST)
     dots = [
         Dots.one(before.width + (at + 1) * _DOT, 0, DotStyle("circle", colour, colour, 3.2))
         for at, colour in enumerate(colours)

@@ -11,6 +11,7 @@ from cartstudio.diagram.theme import DARK, GREY, LIGHT, Theme, blend
 from cartstudio.diagram.value_scale import FILLS, MARKS, ValueScale, ramp
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.tree import Tree
+from cartstudio.wording.values import class_names
 
 _BLUE = "#0072b2"
 _AMBER = "#e69f00"
@@ -57,7 +58,7 @@ class Look:
         if theme is GREY:
             colours = _greys(len(numbers), darkest=looking_for or 0)
         overall = 0.0 if looking_for is None else float(tree.class_value.shares(0)[looking_for])
-        return cls(theme, target.classes, target.names, tuple(colours), looking_for, overall)
+        return cls(theme, target.classes, class_names(target), tuple(colours), looking_for, overall)
 
     @property
     def is_shaded(self) -> bool:

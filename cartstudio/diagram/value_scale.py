@@ -3,12 +3,14 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
 from cartstudio.diagram.theme import DARK, GREY, LIGHT, Theme, blend
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.tree import Tree
+from cartstudio.wording.values import mean_text
 
 # From low to high, steadily further from the paper in lightness, so that hue is never needed.
 FILLS = {
@@ -37,7 +39,7 @@ class ValueScale:
 
     @classmethod
     def of(cls, tree: Tree) -> "ValueScale":
-        """Over the typical range, and some way into a long tail."""
+        """The scale runs over the typical range, and some way into a long tail."""
         value = tree.mean_value
         mean = float(value.prediction[0])
         deviation = math.sqrt(value.variance[0])
@@ -49,10 +51,10 @@ class ValueScale:
         if high - low <= deviation * 1e-6:  # nearly all rows have one value
             low = mean - deviation
             high = mean + deviation
-        return cls(tree.schema.target.name, low, high, mean, value.text)
+        return cls(tree.schema.target.name, low, high, mean, partial(mean_text, value))
 
     def places(self, values: Floats | float) -> Floats:
-        """From 0 to 1."""
+        """Where the values lie on the scale, from 0 to 1."""
         return np.asarray(np.clip((values - self.low) / (self.high - self.low or 1), 0, 1))
 
     def steps(self, values: Floats, count: int) -> Ints:

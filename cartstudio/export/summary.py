@@ -7,7 +7,7 @@ from cartstudio.progress import Progress
 from cartstudio.project.review import Review
 from cartstudio.project.state import Project
 from cartstudio.tree.evaluation.number_scores import NumberScore
-from cartstudio.tree.explain.rules import all_rules
+from cartstudio.wording.rules import all_rules
 
 
 def summary_json(project: Project, progress: Progress) -> str:

@@ -12,7 +12,6 @@ from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.evaluation.split_stability import RESAMPLES
-from cartstudio.tree.explain.branches import Branch
 from cartstudio.tree.fitting import grow_sequence
 from cartstudio.tree.growing.sorting import SortedRows
 from cartstudio.tree.growing.splits import Split
@@ -54,28 +53,6 @@ class Recurrence:
                 if not other.is_leaf[twin] and other.column_at[twin] == tree.column_at[node]:
                     found.splits[node].append(Split.at(other, twin).threshold)
         return found
-
-    def lines(self, tree: Tree) -> list[list[str]]:
-        """(what, how often, a remark). A column of most resamples is told, used here or not."""
-        columns = tree.schema.columns
-        lines = []
-        for node, thresholds in self.splits.items():
-            column = columns[tree.column_at[node]]
-            what = f"First split on {column.name}"
-            if node:
-                side = Branch.to(tree, node).text(2, stands_alone=True)
-                what = f"Then on {column.name}, where {columns[tree.column_at[0]].name} {side}"
-            span = ""
-            if cuts := [each for each in thresholds if np.isfinite(each)]:
-                ends = np.quantile(cuts, [0.05, 0.95], method="nearest").tolist()
-                span = "mostly at " + " to ".join(dict.fromkeys(map(column.show, ends)))
-            lines.append([what, f"{len(thresholds)} of {RESAMPLES}", span])
-        used = set(tree.column_at[~tree.is_leaf].tolist())
-        told = used | {at for at, count in self.columns.items() if 2 * count >= RESAMPLES}
-        for at in sorted(told, key=lambda at: (-self.columns[at], at)):
-            remark = "" if at in used else "not in this tree"
-            lines.append([f"Uses {columns[at].name}", f"{self.columns[at]} of {RESAMPLES}", remark])
-        return lines
 
 
 def _report(progress: Progress, done: int, share: float) -> None:

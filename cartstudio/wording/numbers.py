@@ -1,7 +1,7 @@
 """Numbers, percentages and dates, written as the user's region writes them."""
 
 from copy import copy
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal, localcontext
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -41,6 +41,13 @@ def long_date(day: date) -> str:
     from babel.dates import format_date
 
     return format_date(day, "long", in_use().grammar)
+
+
+def moment_text(moment: datetime, pattern: str) -> str:
+    """A date and time in a Unicode pattern such as `LLL y`, with the language's own months."""
+    from babel.dates import format_datetime
+
+    return format_datetime(moment, pattern, locale=in_use().grammar)
 
 
 def _places_needed(share: float) -> int:

@@ -16,7 +16,7 @@ from cartstudio.data.checks.proposed_target import propose_target
 from cartstudio.data.matching import read_like
 from cartstudio.data.reading import change_options, read_pasted
 from cartstudio.data.table import ColumnChoice, ImportOptions
-from cartstudio.tree.explain.rules import all_rules
+from cartstudio.wording.rules import all_rules
 from tests.data.helpers import one_column, said, values
 from tests.project.projects import project_from
 

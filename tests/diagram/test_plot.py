@@ -110,9 +110,10 @@ def test_groups_lie_together_and_rare_values_are_pooled_on_their_own_side(is_sli
     tree = model.sequence.tree(model.chosen)
     plot = plot_of(tree, model.data, (0, 1), is_sliced=is_sliced)
     bands = plot.scatter.up.bands
-    assert len(bands.names) <= 12
-    assert {"C00", "C01"} <= set(bands.names)
-    assert sum(name.endswith("others") for name in bands.names) >= 2
+    names = list(map(plot.scatter.up.band_name, range(len(bands.codes))))
+    assert len(names) <= 12
+    assert {"C00", "C01"} <= set(names)
+    assert sum(name.endswith("others") for name in names) >= 2
     sides = tree.values_of(tree.tests_of(0)[0])["branch"]
     assert (sides == sides[list(bands.codes)][list(bands.of_code)]).all()
     assert np.count_nonzero(np.diff(sides[list(bands.codes)])) == 1

@@ -1,3 +1,4 @@
+from functools import partial
 from unittest.mock import Mock
 
 import numpy as np
@@ -6,8 +7,10 @@ import pytest
 
 from cartstudio.data import matching
 from cartstudio.project.classifying import UNTYPED, MissingColumns, classify_file, rows_with_answers
-from cartstudio.tree.explain.rules import leaf_number, rule_of
+from cartstudio.tree.explain.leaves import leaf_number
 from cartstudio.tree.explain.trace import Trace
+from cartstudio.wording.rules import rule_of
+from cartstudio.wording.traces import trace_step
 from tests.project.projects import project_of
 from tests.tables import awkward_rows, mixed_table
 
@@ -113,7 +116,7 @@ def test_each_row_gets_what_its_trace_says(settings, tmp_path):
             row.filter(like="chance of").tolist()
             == tree.class_value.probabilities(trace.leaf).tolist()
         )
-        steps = map(trace.step_text, range(len(trace.path) - 1))
+        steps = map(partial(trace_step, trace), range(len(trace.path) - 1))
         noted = [] if pd.isna(row["note"]) else row["note"].split("; ")
         assert {n.split()[0] for n in noted} == {s.split()[0] for s in steps if ", so " in s}
     assert frame["note"].str.contains("no row in this branch").any()

@@ -18,6 +18,7 @@ from cartstudio.project.state import Project
 from cartstudio.project.view import View
 from cartstudio.tree.explain.counterfactuals import Counterfactuals
 from cartstudio.tree.explain.trace import Trace
+from cartstudio.wording.traces import trace_step
 from tests.export.code.engines import in_duckdb, in_sqlite, in_workbook, raw_rows
 from tests.project.projects import edited, project_from, project_of
 
@@ -68,7 +69,7 @@ def test_a_few_extreme_values_are_pointed_out(project, tmp_path):
 def test_a_record_gets_a_range_and_a_way_up_and_down(project):
     entries = {"area": 120.0, "town": "North"}
     trace = Trace.of(project.tree, entries)
-    assert "typically $" in trace.step_text(len(trace.path) - 1)
+    assert "typically $" in trace_step(trace, len(trace.path) - 1)
     means = project.tree.mean_value.prediction
     changes = Counterfactuals(project.tree, project.profiles, entries).other_predictions()
     moved = [means[Trace.of(project.tree, entries | each.entries).leaf] for each in changes]

@@ -16,8 +16,9 @@ from cartstudio.project.state import Project
 from cartstudio.project.view import View
 from cartstudio.tree.core.intervals import wilson_interval
 from cartstudio.tree.evaluation.scores import confusion_table, training_share
-from cartstudio.tree.explain.rules import all_rules
 from cartstudio.tree.explain.trace import Trace
+from cartstudio.wording.rules import all_rules
+from cartstudio.wording.traces import trace_step
 from tests.project.projects import project_from, project_of
 from tests.tables import mixed_table
 
@@ -68,7 +69,7 @@ def test_a_leaf(project):
     odds = ends / (1 - ends) * (0.1 / 300) / (0.9 / 200)
     assert rule.interval == pytest.approx(odds / (1 + odds))
     assert "91% by your class shares, from 287 rows" in rules_text(project)
-    assert Trace.of(project.tree, {"test": "high"}).step_text(1) == (
+    assert trace_step(Trace.of(project.tree, {"test": "high"}), 1) == (
         "Leaf: 285 of its 287 rows are ill, which is 91% by your class shares"
     )
 

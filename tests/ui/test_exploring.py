@@ -54,7 +54,9 @@ def test_a_suggested_change_is_applied_in_one_click_and_respects_locks(birds):
     panel = birds.tab("Try a record")
     assert cells_of(panel.changes)[0][0].startswith("Adelie if bill_length_mm were 43.35 or less")
     birds.press("Never suggest changing bill_length_mm")
-    assert [change.prediction for change in birds.state.changes] == ["Gentoo"]
+    assert [birds.project.tree.class_value.label(each.node) for each in birds.state.changes] == [
+        "Gentoo"
+    ]
     birds.click_cell(panel.changes, 0)
     assert birds.prediction == "This record is Gentoo"
     assert birds.state.record["flipper_length_mm"] == 207

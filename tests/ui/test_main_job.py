@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication, QGraphicsView
 
 from cartstudio import grow
 from cartstudio.ui.state.samples import SAMPLES as ALL_SAMPLES
+from cartstudio.wording.traces import trace_step
 from tests.tables import SAMPLES, mixed_table, penguins
 from tests.ui.user import CONTROL, LEFT, NO_KEYS, RIGHT, Key, cells_of
 
@@ -151,14 +152,14 @@ def test_the_form_sets_any_column_blanks_and_new_values_included(birds):
     birds.type(fields["flipper_length_mm"], "220,5")
     assert birds.prediction == "This record is Gentoo"
     birds.type(fields["island"], "Atlantis")
-    assert "never seen" in birds.state.trace.step_text(1)
+    assert "never seen" in trace_step(birds.state.trace, 1)
     birds.choose(fields["island"].parent(), "Dream")
     assert birds.prediction == "This record is Chinstrap"
     birds.press("This record")
     assert "island = Dream" in birds.plot.caption
     birds.type(fields["flipper_length_mm"], "long")
     assert fields["flipper_length_mm"].property("invalid")
-    assert birds.state.trace.step_text(0).startswith("flipper_length_mm is blank")
+    assert trace_step(birds.state.trace, 0).startswith("flipper_length_mm is blank")
     birds.press("4 columns this tree does not use")
     assert len(form.fields) == 7
 

@@ -12,11 +12,13 @@ from cartstudio.diagram.text import elide
 from cartstudio.tree.core.columns import SECONDS_A_DAY, Column, number_text
 from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.tree.explain.bands import Bands
+from cartstudio.wording.catalogue import ngettext
+from cartstudio.wording.numbers import moment_text, with_decimal_mark
+from cartstudio.wording.values import flag_text, value_text
 
 TICK = 12  # font size
 _BLANKS_WORTH_A_BAND = 0.01
 _BAND_JITTER = 0.34
-_YES_NO = ("No (0)", "Yes (1)")
 _MANY_ROWS = 100
 _FINEST = 1e-140
 _FURTHEST = 1e140  # Qt multiplies two scales, which must not overflow
@@ -69,7 +71,7 @@ class Axis:
         return cls(column, low, high, band, bulk, is_whole)
 
     def rounded(self) -> "Axis":
-        """With round ends, from which the least and the greatest value cannot be worked out."""
+        """The axis with round ends, which do not give away the least and the greatest value."""
         if self.column.has_categories or self.is_yes_no:
             return self
         step = 10.0 ** math.floor(math.log10((self.opening[1] - self.opening[0]) / 15))
@@ -160,17 +162,18 @@ class Axis:
         ticks = []
         blank_at = self.low - self.blank_band / 2
         if self.blank_band:
-            ticks = [(blank_at, "blank")] if low <= blank_at <= high else []
+            ticks = (
+                [(blank_at, value_text(self.column, math.nan))] if low <= blank_at <= high else []
+            )
             low = max(low, self.low + (0 if self.column.has_categories else 16 / scale))
         if self.column.has_categories:
-            names = self.bands.names
             stride = math.ceil((30 if is_across else 13) / scale)
             room = stride * scale - 6 if is_across else max(96, pixels / 3.5, scale - 10)
-            bands = range(max(math.ceil(low), 0), min(math.floor(high) + 1, len(names)))
+            bands = range(max(math.ceil(low), 0), min(math.floor(high) + 1, len(self.bands.codes)))
             kept = bands[stride - 1 :: stride] if ticks else bands[::stride]
-            return ticks + [(band, elide(names[band], room, TICK)) for band in kept]
+            return ticks + [(band, elide(self.band_name(band), room, TICK)) for band in kept]
         if self.is_yes_no:
-            return ticks + [(at, text) for at, text in enumerate(_YES_NO) if low <= at <= high]
+            return ticks + [(at, flag_text(bool(at))) for at in (0, 1) if low <= at <= high]
         if high <= low:
             return ticks
         if self.column.kind == "number":
@@ -180,6 +183,12 @@ class Axis:
         if self.column.kind == "duration":
             return ticks + self._duration_ticks(low, high, (76 if is_across else 44) / scale)
         return ticks + self._date_ticks(low, high, (96 if is_across else 44) / scale)
+
+    def band_name(self, band: int) -> str:
+        if (size := self.bands.sizes[band]) == 1:
+            return self.column.categories[self.bands.codes[band]]
+        # Translators: this names several rare categories that share a place on an axis.
+        return ngettext("{count} other", "{count} others", size)
 
     def _duration_ticks(self, low: float, high: float, least_gap: float) -> list[tuple[float, str]]:
         days = math.ceil(least_gap / SECONDS_A_DAY) * SECONDS_A_DAY
@@ -201,7 +210,8 @@ class Axis:
         moments = pd.date_range(start, last, freq=step, unit="s")
         moments = moments[moments >= first][:: math.ceil(least_gap * unit / seconds)]
         places = moments.to_numpy().astype(np.int64) / unit
-        return list(zip(places.tolist(), moments.strftime(pattern), strict=True))
+        texts = (moment_text(moment, pattern) for moment in moments)
+        return list(zip(places.tolist(), texts, strict=True))
 
 
 _DURATION_STEPS = (
@@ -209,13 +219,14 @@ _DURATION_STEPS = (
     *(n * 3600 for n in (1, 2, 3, 6, 12)),
 )
 _DAY = SECONDS_A_DAY
+# Not translated: each step is its seconds, its name in pandas, and a Unicode date pattern.
 _DATE_STEPS = (
-    *((n, f"{n}s", "%H:%M:%S") for n in (1, 15)),
-    *((n * 60, f"{n}min", "%H:%M") for n in (1, 15)),
-    *((n * 3600, f"{n}h", "%d %b %H:%M") for n in (1, 6)),
-    *((n * _DAY, f"{n}D", "%Y-%m-%d") for n in (1, 2, 7, 14)),
-    *((n * 30 * _DAY, f"{n}MS", "%b %Y") for n in (1, 2, 3, 6)),
-    (365 * _DAY, "YS", "%Y"),
+    *((n, f"{n}s", "HH:mm:ss") for n in (1, 15)),
+    *((n * 60, f"{n}min", "HH:mm") for n in (1, 15)),
+    *((n * 3600, f"{n}h", "dd LLL HH:mm") for n in (1, 6)),
+    *((n * _DAY, f"{n}D", "yyyy-MM-dd") for n in (1, 2, 7, 14)),
+    *((n * 30 * _DAY, f"{n}MS", "LLL y") for n in (1, 2, 3, 6)),
+    (365 * _DAY, "YS", "y"),
 )
 
 
@@ -223,4 +234,4 @@ def number_ticks(low: float, high: float, least_gap: float) -> list[tuple[float,
     power = 10.0 ** math.floor(math.log10(least_gap))
     step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least_gap)
     places = [n * step for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
-    return [(place, number_text(float(f"{place:.14g}"))) for place in places]
+    return [(place, with_decimal_mark(number_text(float(f"{place:.14g}")))) for place in places]

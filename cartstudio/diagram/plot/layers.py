@@ -11,6 +11,7 @@ from cartstudio.diagram.plot.scatter import Frame
 from cartstudio.diagram.shapes import Group, Lines, Patches, Picture, Shape
 from cartstudio.tree.core.kernels.records import Flags
 from cartstudio.tree.explain.trace import Entries
+from cartstudio.wording.catalogue import _
 
 _SMALLEST_SEEN = 1.0  # pixels
 _MOST_DASHED = 1500  # more boundaries than this would hide the regions
@@ -105,7 +106,7 @@ def plot_picture(
     shapes = [*ground(plot, frame), *points(plot, frame, None, rings_wrong)]
     shapes += [*boundaries(plot, frame), *labels(plot, frame), border(plot.look, frame)]
     if record and (place := plot.place_of(record[0])):
-        shapes += record_marks(plot.look, frame, place, record[1], "new record", [])
+        shapes += record_marks(plot.look, frame, place, record[1], _("new record"), [])
     return Picture(
         width,
         height,

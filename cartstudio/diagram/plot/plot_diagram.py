@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from cartstudio import words
 from cartstudio.diagram.look import Look
 from cartstudio.diagram.plot.marks import MOST_DOTS
 from cartstudio.diagram.plot.scatter import MOST_ROWS, Frame, Scatter
@@ -19,7 +18,11 @@ from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.cells import value_of_cells
 from cartstudio.tree.explain.projection import Projection
 from cartstudio.tree.explain.regions import Regions, is_whole_in
-from cartstudio.tree.explain.trace import Entries, Entry, brief_text, entry_of, value_of, values_of
+from cartstudio.tree.explain.trace import Entries, Entry, entry_of, value_of, values_of
+from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.lists import listing
+from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.values import entry_text, short_name
 
 _MOST_COUNTED = 100  # boxes of a tree that is shown whole
 _SOME_POINTS = 20_000
@@ -193,22 +196,25 @@ class PlotDiagram:
         parts = []
         held = [columns[at] for at in self.tree.ranked_columns if at not in self.scatter.columns]
         if self.cells is not None:
-            look = self.look
-            shade = f"average {look.scale.name}" if look.scale else "commonest class"
-            if look.focus is not None:
-                shade = f"share of {look.names[look.focus]}"
-            basis = f", {self.cells.basis}" if self.cells.basis else ""
-            parts.append(f"Shade: {shade} among the rows there{basis}.")
+            parts.append(words_for(self.tree).shade_note(self.look.focus))
         elif held:
-            facts = [f"{c.short_name} = {brief_text(c, self.entries.get(c.name))}" for c in held]
-            parts.append(f"Regions for {words.listing(facts, most=4)}.")
+            facts = [f"{short_name(c)} = {entry_text(c, self.entries.get(c.name))}" for c in held]
+            parts.append(_("Regions for {values}.", values=listing(facts, most=4)))
         if self.is_hollow is not None and self.is_hollow.any():
-            kind = "Faint" if len(self.scatter.rows) > MOST_DOTS else "Hollow"
-            parts.append(f"{kind} rows end in a leaf that is not in this view.")
+            if len(self.scatter.rows) > MOST_DOTS:
+                parts.append(_("Faint rows end in a leaf that is not in this view."))
+            else:
+                parts.append(_("Hollow rows end in a leaf that is not in this view."))
         if blank := self.scatter.left_out:
-            parts.append(f"Not drawn: {words.count(blank, 'row')} with a blank.")
+            parts.append(
+                ngettext(
+                    "Not drawn: {count} row with a blank.",
+                    "Not drawn: {count} rows with a blank.",
+                    blank,
+                )
+            )
         if len(self.scatter.rows) == MOST_ROWS < self.tree.rows[0]:
-            parts.append(f"A random {MOST_ROWS:,} of the rows are drawn.")
+            parts.append(_("A random {count} of the rows are drawn.", count=MOST_ROWS))
         return " ".join(parts)
 
     def points_under(self, node: int) -> Flags:

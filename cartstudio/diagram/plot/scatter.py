@@ -18,6 +18,7 @@ from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.bands import Bands
+from cartstudio.wording.values import class_names
 
 MOST_ROWS = 1_000_000  # more would only cover one another
 _LATEST: "WeakKeyDictionary[Dataset, _Rows]" = WeakKeyDictionary()
@@ -142,7 +143,7 @@ class _Rows:
 
     def __init__(self, tree: Tree, data: Dataset | None, columns: tuple[int, ...]) -> None:
         target = tree.schema.target
-        strips = target.column or Column(target.name, "category", target.names)
+        strips = target.column or Column(target.name, "category", class_names(target))
         shown = [*(tree.schema.columns[at] for at in columns), strips][:2]
         self.columns = columns
         self._latest: tuple[object, Scatter] | None = None

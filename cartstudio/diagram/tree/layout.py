@@ -5,12 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from cartstudio import words
 from cartstudio.diagram.text import SMALL, width_of, wrap
 from cartstudio.diagram.tree.kernels.reingold_tilford import tidy
 from cartstudio.diagram.tree.wording import WIDEST_LABEL, Line, Room, Wording, line_width
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.tree import Tree
+from cartstudio.wording.catalogue import ngettext
+from cartstudio.wording.numbers import whole
 
 LINE = 14.5
 PADDING = 7.0  # beside a box's text
@@ -103,7 +104,11 @@ class Layout:
 
     def fold_text(self, slot: int) -> str:
         count = int(self.tree.leaves_below[self.nodes[slot]])
-        return self.fold_note or f"+ {f'{count:,}' if self.is_dense(slot) else words.leaves(count)}"
+        if self.fold_note:
+            return self.fold_note
+        if self.is_dense(slot):
+            return f"+ {whole(count)}"
+        return ngettext("+ {count} leaf", "+ {count} leaves", count)
 
     def fold_frame(self, slot: int) -> Frame:
         """Of the badge that opens a fold."""

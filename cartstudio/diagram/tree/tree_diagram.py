@@ -29,8 +29,10 @@ from cartstudio.diagram.tree.layout import (
 )
 from cartstudio.diagram.tree.wording import SPACE, Line, line_width
 from cartstudio.tree.core.kernels.records import Ints
-from cartstudio.tree.explain.rules import FEW_ROWS, rests_on_few_rows
+from cartstudio.tree.explain.leaves import FEW_ROWS, rests_on_few_rows
 from cartstudio.tree.explain.segments import Segments
+from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.outcomes import words_for
 
 _THINNEST = 1.3  # a branch's width goes by its share of the rows
 _THICKEST = 12.0
@@ -64,11 +66,13 @@ class TreeDiagram:
     def notes(self) -> tuple[str, ...]:
         """What the legend must explain."""
         tree = self.layout.tree
-        notes = ["Bars: the middle 50% and 80% of rows"] if self.look.scale else []
+        notes = [_("Bars: the middle 50% and 80% of rows")] if self.look.scale else []
         if rests_on_few_rows(tree)[self.layout.nodes].any():
-            notes.append(f"Dashed: under {FEW_ROWS} rows")
-        if basis := tree.node_value.basis:
-            notes.append(f"{'Averages' if self.look.scale else 'Percentages'} {basis}")
+            notes.append(
+                ngettext("Dashed: under {count} row", "Dashed: under {count} rows", FEW_ROWS)
+            )
+        if weighing := words_for(tree).weighing_note():
+            notes.append(weighing)
         return tuple(notes)
 
     def link(self, slot: int) -> Link:
@@ -78,7 +82,7 @@ class TreeDiagram:
         node = int(layout.nodes[slot])
         left, top, width, height = layout.frame(above)
         x, y, span, drop = layout.frame(slot)
-        ends = f"node {layout.nodes[above]}", f"node {node}"
+        ends = _box_name(layout.nodes[above]), _box_name(node)
         if layout.sideways:
             start = left + width, top + height / 2
             bend = BEND if x - start[0] > 2 * BEND + 1 else None
@@ -86,7 +90,7 @@ class TreeDiagram:
             return Link(start, stop, *self._stroke(node), sideways=True, bend=bend, ends=ends)
         if layout.style.is_classic:
             y -= STEM + PILL
-            ends = ends[0], f"label {node}"
+            ends = ends[0], _label_name(node)
         start = left + width / 2, top + height
         return Link(start, (x + span / 2, y), *self._stroke(node), ends=ends)
 
@@ -189,7 +193,7 @@ class TreeDiagram:
             stroke_width=2.0 if is_lit else 1.1,
             radius=corner,
             dashed=is_small,
-            name=f"node {node}",
+            name=_box_name(node),
         )
 
     def _line(self, line: Line, x: float, y: float) -> Label:
@@ -229,7 +233,7 @@ class TreeDiagram:
         frame = x - width / 2, y - PILL / 2, width, PILL
         return [
             Link((x, y), (x, top), *self._stroke(node)),
-            Box(*frame, theme.paper, edge, radius=PILL / 2, name=f"label {node}"),
+            Box(*frame, theme.paper, edge, radius=PILL / 2, name=_label_name(node)),
             Label(x, y, layout.wording.label(node), SMALL, ink),
         ]
 
@@ -288,3 +292,13 @@ class TreeDiagram:
     @cached_property
     def tint_numbers(self) -> Ints:
         return self.look.tint_numbers(self.layout.tree, self.layout.nodes)
+
+
+# Not translated: links find the shapes that they join by these names.
+def _box_name(node: int) -> str:
+    return f"node {node}"
+
+
+# Not translated, for the same reason.
+def _label_name(node: int) -> str:
+    return f"label {node}"

@@ -1,6 +1,5 @@
 """What a tree's boxes say, fitted to a width and worked out once each."""
 
-import re
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
@@ -9,13 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cartstudio import words
-from cartstudio.diagram.class_words import before_figure, share_of_class
 from cartstudio.diagram.text import SMALL, elide, one_line, width_of, wrap, wrap_whole
 from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.branches import Branch
-from cartstudio.tree.explain.rules import answer_at
+from cartstudio.tree.explain.segments import Segments
+from cartstudio.wording.branches import branch_pieces, complement
+from cartstudio.wording.catalogue import _
+from cartstudio.wording.outcomes import words_for
 
 SPACE = 4.0  # between the runs of a line
 WIDEST_LABEL = 184.0  # on a branch of the classic picture
@@ -23,7 +23,6 @@ _MOST_VALUES = 5
 _WIDEST_WORD = 128.0  # a box widens this far rather than break a word
 _WIDEST_WHOLE_WORD = 240.0
 _REMEMBERED = 10_000  # the next size of a tree says nearly the same
-_BETWEEN_VALUES = re.compile(r"(?<=,) | (?=\+[\d,]+ more|or blank|or other)")
 
 
 class Run(NamedTuple):
@@ -32,6 +31,7 @@ class Run(NamedTuple):
 
 
 Line = tuple[Run, ...]
+Pieces = tuple[str, ...]  # the words on a branch, parted where a line may best end
 
 
 @lru_cache(maxsize=_REMEMBERED)
@@ -41,7 +41,7 @@ def line_width(line: Line) -> float:
 
 @dataclass(frozen=True)
 class Room:
-    """For a condition. Its values get `list_lines`, unless a single one needs more."""
+    """The room for a condition. Its values get `list_lines`, unless a single one needs more."""
 
     width: float
     list_lines: int = 2
@@ -54,10 +54,10 @@ class Wording:
     def __init__(self, tree: Tree, focus: int | None = None) -> None:
         self.tree = tree
         self.focus = focus
-        self.is_number = tree.schema.target.is_number
-        self.is_ranked = self.is_number or focus is not None
+        self.is_ranked = Segments(tree, focus).is_ranked
+        self._words = words_for(tree)
         self._branches: dict[int, Branch] = {}
-        self._branch_texts: dict[int, tuple[str, ...]] = {}
+        self._branch_texts: dict[int, tuple[Pieces, ...]] = {}
         self._conditions: dict[tuple[int, Room], list[Line]] = {}
         self._extents: dict[Room, dict[int, tuple[float, int]]] = {}
         self._figures: dict[int, Line] = {}
@@ -70,33 +70,22 @@ class Wording:
     def name(self, node: int) -> str:
         """A leaf's answer, or the column that a split asks about."""
         if self.tree.is_leaf[node]:
-            return answer_at(self.tree, node)
+            return self._words.answer(node)
         return self.tree.schema.columns[int(self.tree.column_at[node])].name
 
     # The classic picture
 
     def title(self, node: int) -> str:
-        if self.focus is None or not self.tree.is_leaf[node] or not self.tree.rows[node]:
-            return self.name(node)
-        return share_of_class(self._share(node), self.tree.schema.target.names[self.focus])
+        if self.tree.is_leaf[node] and self.tree.rows[node]:
+            return self._words.box_title(node, self.focus)
+        return self.name(node)
 
     def footer(self, node: int) -> str:
-        count = int(self.tree.rows[node])
-        rows = words.count(count, "row")
-        if count == 0:
-            return "no rows"
-        if self.is_number:
-            return rows if self.tree.is_leaf[node] else f"{answer_at(self.tree, node)} · {rows}"
-        if self.focus is None:
-            return f"{self._share(node)} {self._of} {rows}" if self.tree.is_leaf[node] else rows
-        if self.tree.is_leaf[node]:
-            return f"{'from' if self.tree.class_value.basis else 'of'} {rows}"
-        name = words.shorten(self.tree.schema.target.names[self.focus], 12)
-        return f"{share_of_class(self._share(node), name)} {self._of} {count:,}"
+        return self._words.box_footer(node, self.focus) if self.tree.rows[node] else _("no rows")
 
     def label(self, node: int) -> str:
-        """The fullest that fits on a branch or, failing that, the briefest."""
-        texts = self._texts(node)
+        """The fullest words that fit on a branch or, failing that, the briefest."""
+        texts = list(map(" ".join, self._texts(node)))
         return next((text for text in texts if width_of(text, SMALL) <= WIDEST_LABEL), texts[-1])
 
     # Compact boxes
@@ -123,28 +112,21 @@ class Wording:
         return np.array([known[node] for node in nodes]).reshape(-1, 2)
 
     def _figure(self, node: int) -> Line:
-        count = int(self.tree.rows[node])
-        if self.is_number:
-            mean = Run(answer_at(self.tree, node), True)
-            return mean, Run(f"· {words.count(count, 'row') if count else 'no rows'}")
-        rows = f"{self._of} {count:,}"
-        if self.focus is not None:
-            return (Run(self._share(node), True), Run(rows)) if count else (Run("no rows"),)
-        if not self.tree.is_leaf[node]:
-            return (Run(words.count(count, "row")),)
-        answer = Run(before_figure(elide(self.name(node), self.widest_class, SMALL, True)), True)
-        return answer, Run(f"{self._share(node)} {rows}" if count else "no rows")
+        bold, plain = self._words.box_figure(
+            node, self.focus, lambda name: elide(name, self.widest_class, SMALL, True)
+        )
+        return (Run(bold, True), Run(plain)) if bold else (Run(plain),)
 
     def _condition(self, node: int, room: Room) -> list[Line]:
         if node == 0:
-            return [(Run("All rows", True),)]
+            return [(Run(_("All rows"), True),)]
         name = one_line(self.name(int(self.tree.parent[node])))
         texts = self._texts(node)
         branch = self.branch(node)
         # A long list is cut in any room, and a complement is as true as its list.
         preferred = texts[:-1] if len(branch.values) > _MOST_VALUES else texts[:1]
-        if branch.excluded and room.list_lines == 1:
-            preferred = (texts[0], branch.complement)
+        if room.list_lines == 1 and (others := complement(branch)):
+            preferred = (texts[0], (others,))
         lines, width, is_whole = _fitted(name, texts, preferred, room)
         cut = [] if is_whole else self._cut(node, width, room.most_lines - len(lines))
         return [*lines, *((Run(line, True),) for line in cut)]
@@ -153,36 +135,27 @@ class Wording:
         """A value too long for any box loses the start that it shares with its siblings, and
         then its end. The count of the rest stays, and no sibling reads the same."""
         siblings = self.tree.children(int(self.tree.parent[node]))
-        firsts = {each: "".join(self.branch(each).values[:1]) for each in siblings}
+        firsts = {each: _first_value(self.branch(each)) for each in siblings}
         low = min(firsts.values())
         shared = low[: sum(takewhile(bool, map(eq, low, max(firsts.values()))))]
         start = max(shared.rfind(" ") + 1, len(shared) - 12)
         ends = {each: "…" * bool(start) + first[start:] for each, first in firsts.items()}
-        rest = self.branch(node).text(1).removeprefix(firsts[node]).strip()
+        own = one_line(firsts[node]).strip()
+        rest = " ".join(piece for piece in self._texts(node)[-1] if piece != own)
         lines = wrap(ends[node], width, SMALL, True, max(most - 1, 1))
         kept = ends[node][: sum(map(len, lines)) - 1]
         if lines[-1].endswith("…") and sum(end.startswith(kept) for end in ends.values()) > 1:
             rest = f"({siblings.index(node) + 1}) {rest}".strip()
         return [*lines, elide(rest, width, SMALL, True)] if rest else lines
 
-    def _texts(self, node: int) -> tuple[str, ...]:
-        """For a branch, from the fullest to the briefest."""
+    def _texts(self, node: int) -> tuple[Pieces, ...]:
+        """The ways to word a branch, from the fullest to the briefest."""
         if node not in self._branch_texts:
             branch = self.branch(node)
             counts = range(min(max(len(branch.values), 1), _MOST_VALUES), 0, -1)
-            texts = (one_line(branch.text(shown)) for shown in counts)
+            texts = (_pieces(branch, shown) for shown in counts)
             self._branch_texts[node] = tuple(dict.fromkeys(texts))
         return self._branch_texts[node]
-
-    def _share(self, node: int) -> str:
-        value = self.tree.class_value
-        shown = int(value.prediction[node]) if self.focus is None else self.focus
-        return words.percent(value.shares(node)[shown])
-
-    @property
-    def _of(self) -> str:
-        """A share by weight or by the user's priors is not one "of" the rows as counted."""
-        return "·" if self.tree.class_value.basis else "of"
 
 
 class WholeWording(Wording):
@@ -194,45 +167,56 @@ class WholeWording(Wording):
         if node == 0:
             return super()._condition(node, room)
         name = one_line(self.name(int(self.tree.parent[node])))
-        text = one_line(self.branch(node).text())
+        pieces = _pieces(self.branch(node))
+        text = " ".join(pieces)
         longest = max(width_of(word, SMALL, True) for word in f"{name} {text}".split())
         width = max(room.width, min(longest + 1, _WIDEST_WHOLE_WORD))
         lines: list[Line] = [(Run(line),) for line in wrap_whole(name, width, SMALL)]
         if line_width(beside := (*lines[-1], Run(text, True))) <= width:
             return [*lines[:-1], beside]
-        return [*lines, *((Run(line, True),) for line in _whole(text, width, len(text)))]
+        return [*lines, *((Run(line, True),) for line in _whole(pieces, width, len(text)))]
+
+
+def _pieces(branch: Branch, shown: int | None = None) -> Pieces:
+    return tuple(map(one_line, branch_pieces(branch, shown)))
+
+
+def _first_value(branch: Branch) -> str:
+    return branch.values[0] if branch.values else branch_pieces(branch)[0]
 
 
 @lru_cache(maxsize=_REMEMBERED)
 def _fitted(
-    name: str, texts: tuple[str, ...], preferred: tuple[str, ...], room: Room
+    name: str, texts: tuple[Pieces, ...], preferred: tuple[Pieces, ...], room: Room
 ) -> tuple[tuple[Line, ...], float, bool]:
     """A condition's lines, their width, and whether they hold a text as well as the name."""
-    parts = f"{name[:200]} {texts[-1][:200]}".split()
+    parts = f"{name[:200]} {' '.join(texts[-1])[:200]}".split()
     longest = max((width_of(part, SMALL, part not in name) for part in parts), default=0)
     width = max(room.width, min(longest + 1, _WIDEST_WORD))
     head = wrap(name, width, SMALL, most_lines=room.most_lines // 2)
     above = tuple((Run(line),) for line in head)
     beside = width - width_of(head[-1], SMALL) - SPACE
     spare = room.most_lines - len(head)
-    for text in preferred:
+    for text in map(" ".join, preferred):
         if width_of(text, SMALL, True) <= beside:
             return (*above[:-1], (*above[-1], Run(text, True))), width, True
-    for text in texts:
+    for pieces in texts:
+        text = " ".join(pieces)
         if width_of(text, SMALL, True) <= beside:
             return (*above[:-1], (*above[-1], Run(text, True))), width, True
-        most = spare if text == texts[-1] else min(room.list_lines, spare)
-        if lines := _whole(text, width, most):
+        most = spare if pieces == texts[-1] else min(room.list_lines, spare)
+        if lines := _whole(pieces, width, most):
             return (*above, *((Run(line, True),) for line in lines)), width, True
     return above, width, False
 
 
-def _whole(text: str, width: float, most: int) -> list[str]:
+def _whole(pieces: Pieces, width: float, most: int) -> list[str]:
     """The lines of a bold text; none if it would have to be cut."""
+    text = " ".join(pieces)
     if len(text) > most * width or width_of(text, SMALL, True) > most * width:
         return []
     lines = list[str]()
-    for piece in _BETWEEN_VALUES.split(text):
+    for piece in pieces:
         if lines and width_of(f"{lines[-1]} {piece}", SMALL, True) <= width:
             lines[-1] += f" {piece}"
         else:

@@ -36,7 +36,7 @@ from cartstudio.progress import Progress
 from cartstudio.project.new_row_filter import NewRowFilter
 from cartstudio.project.state import Project
 from cartstudio.tree.core.columns import Column
-from cartstudio.tree.explain.rules import leaf_number
+from cartstudio.tree.explain.leaves import leaf_number
 
 LOOKUPS = "Lookups"
 # Users' names and values stay on that sheet. Only units and a date's words enter a formula.

@@ -29,7 +29,8 @@ from cartstudio.project.added_columns import free_names, means_at
 from cartstudio.project.new_row_filter import NewRowFilter
 from cartstudio.project.state import Project
 from cartstudio.tree.core.columns import Column
-from cartstudio.tree.explain.rules import all_rules, leaf_number
+from cartstudio.tree.explain.leaves import leaf_number
+from cartstudio.wording.rules import all_rules
 
 _MOST_READY_ROWS = 1000
 _LEAST_READY_ROWS = 3

@@ -29,8 +29,9 @@ from cartstudio.project.state import Project
 from cartstudio.project.view import View
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.explain.conditions import conditions_at
-from cartstudio.tree.explain.rules import condition_text, step_text
 from cartstudio.tree.explain.trace import Trace
+from cartstudio.wording.branches import step_text
+from cartstudio.wording.rules import condition_text
 
 MOST_PAGES = 200
 MOST_NODES = 20_000

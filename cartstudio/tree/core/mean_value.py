@@ -13,6 +13,7 @@ from cartstudio.tree.core.columns import Column, number_text
 from cartstudio.tree.core.kernels import moments as kernels
 from cartstudio.tree.core.kernels.moments import MEAN, SQUARES, WEIGHT
 from cartstudio.tree.core.kernels.records import RELATIVE_TIE, Floats, Ints
+from cartstudio.tree.core.node_value import Weighing
 
 LEVELS = (0.1, 0.25, 0.5, 0.75, 0.9)  # of a node's quantiles; the typical range is first to last
 _DIGITS_OF_SPREAD = 3  # a value is shown to this many digits of the target's own spread
@@ -65,6 +66,15 @@ class MeanValue:
 
     def rounded(self, values: Floats) -> Floats:
         return _rounded(values, math.sqrt(self.variance[0]))
+
+    def places(self, value: float) -> int:
+        """The decimal places worth reading in a value of the target, or in a distance."""
+        spread = math.sqrt(self.variance[0]) or abs(self.prediction[0]) or 1.0
+        return int(_places(np.array(value), spread))
+
+    @cached_property
+    def weighing(self) -> Weighing:
+        return None if np.array_equal(self.weight, self.rows) else "weights"
 
     def text(self, value: float) -> str:
         """A value of the target or a distance between two, rounded for reading, with its unit."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,9 @@ from cartstudio.tree.core.class_loss import ClassLoss
 from cartstudio.tree.core.intervals import wilson_interval
 from cartstudio.tree.core.kernels import structure
 from cartstudio.tree.core.kernels.records import Floats, Ints, Totals
+
+# What a node's figures are weighed by. It is None if the rows are simply counted.
+Weighing = Literal["priors", "weights"] | None
 
 _MARGIN = 0.1  # of the way from a tie back to the counted shares
 _YES = ("yes", "y", "true", "1")
@@ -155,6 +158,12 @@ class ClassValue:
 
     def label(self, node: int) -> str:
         return self.classes[int(self.prediction[node])]
+
+    @property
+    def weighing(self) -> Weighing:
+        if self.loss.has_priors:
+            return "priors"
+        return "weights" if self.totals.dtype.kind == "f" else None
 
     def support(self, node: int) -> str:
         """`80% of 120 rows`. A weighted share is not one "of" the rows as counted."""

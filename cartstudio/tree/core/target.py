@@ -124,6 +124,10 @@ class Target:
         return tuple(map(as_text, self.labels))
 
     @cached_property
+    def has_numbered_classes(self) -> bool:
+        return all(type(label) in (int, float) for label in self.labels)
+
+    @cached_property
     def names(self) -> tuple[str, ...]:
         """The classes as a sentence can name them, which a bare number will not do for."""
         if self.classes == ("0", "1"):

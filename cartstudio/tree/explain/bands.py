@@ -9,27 +9,27 @@ from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.kernels.routing import UNDECIDED
 from cartstudio.tree.core.tree import Tree
 
-_FEW = 12  # categories, which all keep a band of their own
-_MOST_NAMED = 8  # of more than that
-_MOST_TESTS = 64  # that are looked at; with more, nothing is pooled
+_FEW = 12  # Up to this many categories all keep a band of their own.
+_MOST_NAMED = 8  # Of more categories than that, this many of the commonest do.
+_MOST_TESTS = 64  # If the tree has more tests on the column, nothing is pooled.
 
 
 @dataclass(frozen=True)
 class Bands:
     of_code: tuple[int, ...]  # the band that each category lies in
     codes: tuple[int, ...]  # by band: its commonest category, which stands for it
-    names: tuple[str, ...]
+    sizes: tuple[int, ...]  # by band: how many categories it pools
 
     @classmethod
     def plain(cls, column: Column) -> "Bands":
         codes = tuple(range(len(column.categories)))
-        return cls(codes, codes, column.categories)
+        return cls(codes, codes, (1,) * len(codes))
 
     @classmethod
     def of(cls, tree: Tree, at: int, rows: Ints, is_reversed: bool = False) -> "Bands":
         """Categories that the tree treats alike lie together, and only those are pooled.
 
-        `rows` is by category."""
+        `rows` holds the number of rows in each category."""
         column = tree.schema.columns[at]
         if column.kind != "category":
             return cls.plain(column)
@@ -47,12 +47,8 @@ class Bands:
         of_code = np.zeros(len(rows), np.int64)
         for band, codes in enumerate(bands):
             of_code[codes] = band
-        names = tuple(_name(column, codes) for codes in bands)
-        return cls(tuple(of_code.tolist()), tuple(codes[0] for codes in bands), names)
-
-
-def _name(column: Column, codes: list[int]) -> str:
-    return column.categories[codes[0]] if len(codes) == 1 else f"{len(codes):,} others"
+        sizes = tuple(map(len, bands))
+        return cls(tuple(of_code.tolist()), tuple(codes[0] for codes in bands), sizes)
 
 
 def _groups(tree: Tree, at: int) -> tuple[Ints, bool]:

@@ -33,8 +33,13 @@ class Allowed:
     def has_values(self) -> bool:
         return self.low < self.high if self.categories is None else bool(self.categories.any())
 
+    @property
+    def is_unbounded(self) -> bool:
+        """Whether it is of a column without categories, and holds every value of it."""
+        return self.categories is None and math.isinf(self.low) and math.isinf(self.high)
+
     def names(self, column: Column) -> list[str]:
-        """The commonest first, unless the column has an order of its own."""
+        """The allowed categories: the commonest first, unless the column has its own order."""
         if self.categories is None:
             return []
         codes = np.flatnonzero(self.categories)

@@ -9,16 +9,15 @@ import math
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from cartstudio import words
-from cartstudio.tree.core.columns import FLAG_NAMES, Column
+from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.kernels.records import Flags, Floats
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.column_profiles import ColumnProfile
 from cartstudio.tree.explain.conditions import Allowed, Conditions, ways_on
-from cartstudio.tree.explain.rules import answer_at
 from cartstudio.tree.explain.trace import Entries, entry_of, values_of
 from cartstudio.tree.growing.rounding import threshold_between
 
@@ -26,15 +25,20 @@ OTHER_VALUE = 1.0
 TO_BLANK = 3.0  # forgetting a value is seldom useful advice
 
 
+class Change(NamedTuple):
+    """A column's value must stand in this relation to the bound. A bound of NaN is a blank."""
+
+    column: Column
+    relation: Literal["=", "<=", ">=", ">", "flag"]  # "flag" is "=" in a column of 0 and 1
+    bound: float
+
+
 @dataclass(frozen=True)
 class Counterfactual:
-    prediction: str
+    node: int  # where the changed record arrives
     size: float
     entries: Entries  # just those that change
-    condition: str  # `bill were 43.35 or less`
-
-    def __str__(self) -> str:
-        return f"{self.prediction} if {self.condition}"
+    changes: tuple[Change, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +74,9 @@ class Counterfactuals:
     def _nearest_first(
         self, values: Floats, wanted: Flags, check: Callable[[], None]
     ) -> Iterator[tuple[int, float, Conditions]]:
-        """Best-first search; a change only grows on the way down. `wanted` may shrink meanwhile."""
+        """A best-first search, which works because a change only grows on the way down.
+
+        The caller may shrink `wanted` between results."""
         tree = self.tree
         order = count()
         leads_on = tree.sum_below(wanted) > 0
@@ -111,22 +117,22 @@ class Counterfactuals:
         self, values: Floats, node: int, size: float, conditions: Conditions
     ) -> Counterfactual:
         entries = {}
-        phrases = []
+        changes = []
         for at, allowed in conditions.items():
             if not allowed.holds(values[at]):
                 column = self.tree.schema.columns[at]
-                value, phrase = _nearest(column, self.profiles[at], values[at], allowed)
+                value, change = _nearest(column, self.profiles[at], values[at], allowed)
                 entries[column.name] = entry_of(column, value)
-                phrases.append(f"{column.short_name} were {phrase}")
-        return Counterfactual(answer_at(self.tree, node), size, entries, words.listing(phrases))
+                changes.append(change)
+        return Counterfactual(node, size, entries, tuple(changes))
 
 
 def _nearest(
     column: Column, profile: ColumnProfile, value: float, allowed: Allowed
-) -> tuple[float, str]:
-    """An allowed value as near as can be, and words for it."""
+) -> tuple[float, Change]:
+    """An allowed value that is as near as can be, and the change that it is an example of."""
     if not allowed.has_values:
-        return math.nan, "blank"
+        return math.nan, Change(column, "=", math.nan)
     start = profile.typical if math.isnan(value) else value
     if allowed.categories is not None:
         codes = np.flatnonzero(allowed.categories)
@@ -134,24 +140,24 @@ def _nearest(
         code = float(codes[np.abs(codes - near).argmin()])
         if column.kind == "category" and allowed.rows is not None and allowed.rows[codes].any():
             code = float(codes[allowed.rows[codes].argmax()])
-        return code, column.show(code)
+        return code, Change(column, "=", code)
     if allowed.holds(start):
-        return start, column.show(start)
+        return start, Change(column, "=", start)
     is_date = column.kind in ("date", "time")
     if column.is_whole:
         is_down = start > allowed.high
         step = float(math.floor(allowed.high) if is_down else math.floor(allowed.low) + 1)
         if column.is_flag and step in (0, 1) and allowed.holds(step):
-            return step, FLAG_NAMES[int(step)]
+            return step, Change(column, "flag", step)
         if allowed.holds(step):
-            return step, f"{column.show(step)} or {'less' if is_down else 'more'}"
+            return step, Change(column, "<=" if is_down else ">=", step)
     if start > allowed.high:
         whole = math.floor(allowed.high)
         nearest = whole if profile.is_whole and allowed.holds(whole) else allowed.high
-        return nearest, f"{column.show(allowed.high)} or {'earlier' if is_date else 'less'}"
+        return nearest, Change(column, "<=", allowed.high)
     nearest = math.floor(allowed.low) + 1.0
     if not ((profile.is_whole or is_date) and allowed.holds(nearest)):
         top = min(allowed.high, allowed.low + profile.spread / 100)
         nearest = float(threshold_between(np.array([allowed.low]), np.array([top]), "number")[0])
         nearest = max(nearest, math.nextafter(allowed.low, math.inf))
-    return nearest, f"{'after' if is_date else 'over'} {column.show(allowed.low)}"
+    return nearest, Change(column, ">", allowed.low)

@@ -10,7 +10,7 @@ from cartstudio.tree.explain.conditions import Allowed, conditions_at
 
 
 def filter_to(tree: Tree, node: int, has_blanks: set[str]) -> Filter:
-    """Of any node but the root. A blank that surrogates would route is kept."""
+    """The filter for any node but the root. It keeps a blank that surrogates would route."""
     conditions: list[Condition] = []
     for at, allowed in conditions_at(tree, node).items():
         column = tree.schema.columns[at]
@@ -24,7 +24,7 @@ def _conditions(column: Column, allowed: Allowed, or_blank: bool) -> Iterator[Co
         yield Condition(name, "blank")
     elif column.has_categories:
         yield Condition(name, "in", tuple(allowed.names(column)), or_blank=or_blank)
-    elif math.isinf(allowed.low) and math.isinf(allowed.high):
+    elif allowed.is_unbounded:
         yield Condition(name, "filled")
     else:
         scale: Scale = "category" if column.kind == "ordered" else column.kind

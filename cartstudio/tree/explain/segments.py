@@ -14,7 +14,8 @@ from cartstudio.errors import CartStudioError
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.conditions import Conditions, conditions_at, conditions_of_leaves
-from cartstudio.tree.explain.rules import FEW_ROWS, allowed_text, condition_text
+from cartstudio.tree.explain.leaves import FEW_ROWS
+from cartstudio.tree.explain.rules import allowed_text, condition_text
 
 _WORDS = re.compile(r"[^\W\d]{3,}[ -][^\W\d]{2}")
 
@@ -128,22 +129,9 @@ class Segments:
         conditions = conditions_at(self.tree, int(self.leaves[at]))
         return condition_text(self.tree, conditions, most_values) or "All rows"
 
-    def brief(self, at: int, most_values: int | None = None) -> str:
-        """Its name and rule for a narrow column: `Two year · Fiber optic · tenure ≤ 15`."""
-        tree = self.tree
-        parts = []
-        for number, allowed in conditions_at(tree, int(self.leaves[at])).items():
-            column = tree.schema.columns[number]
-            text = allowed_text(column, allowed, number in tree.blank_columns, most_values)
-            values = allowed.names(column)
-            if values and self._telling_values.issuperset(values):
-                text = text.removeprefix(f"{column.short_name} is ")
-            parts.append(text)
-        return ": ".join(filter(None, [self.names.get(at), " · ".join(parts) or "All rows"]))
-
     @cached_property
-    def _telling_values(self) -> set[str]:
-        """Those of several words that only one column has, and so need no column's name."""
+    def telling_values(self) -> set[str]:
+        """The categories of several words that only one column has, so it need not be named."""
         columns = self.tree.schema.columns
         counts = Counter(value for at in self.tree.used_columns for value in columns[at].categories)
         return {value for value, count in counts.items() if count == 1 and _WORDS.match(value)}
@@ -207,12 +195,9 @@ class Segments:
             shares.insert(0, self.found_so_far[at] - (self.found_so_far[at - 1] if at else 0))
         return *cells, *map(words.percent, shares)
 
-    def frame(self) -> pd.DataFrame:
-        """The table with its figures unrounded."""
-        rules = {
-            leaf: condition_text(self.tree, conditions) or "All rows"
-            for leaf, conditions in conditions_of_leaves(self.tree)
-        }
+    # Not translated: these are the headings of Python's table.
+    def table(self, rules: Mapping[int, str]) -> pd.DataFrame:
+        """The table with its figures unrounded. `rules` holds the text for each leaf."""
         value = "average" if self.is_number else "share"
         spread = "typically" if self.is_number else "likely"
         figures = {
@@ -250,11 +235,6 @@ def class_wanted(tree: Tree, looking_for: object) -> int | None:
     if looking_for is not None:
         return target.number_of(looking_for)
     return None if target.is_number else tree.class_value.usually_wanted
-
-
-def segments(tree: Tree, looking_for: object = None) -> pd.DataFrame:
-    """The leaves, best first: by the chance of a class, or by mean."""
-    return Segments(tree, class_wanted(tree, looking_for)).frame()
 
 
 def _running_share(amounts: Floats) -> Floats:

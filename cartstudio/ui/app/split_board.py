@@ -6,13 +6,13 @@ from PySide6.QtWidgets import QFrame
 
 from cartstudio import words
 from cartstudio.project.rivals import with_rival
-from cartstudio.tree.explain.node_explanation import counts_text
-from cartstudio.tree.explain.rules import step_text
-from cartstudio.tree.explain.split_arithmetic import arithmetic, verdict
 from cartstudio.ui.base.jobs import Job, Runner
 from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.widgets.controls import Line, label
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, Scroller, divider, row, stack
+from cartstudio.wording.branches import step_text
+from cartstudio.wording.nodes import rival_verdict
+from cartstudio.wording.outcomes import words_for
 
 _KEYS = "Page Down shows the next split, Page Up goes back, and Esc leaves."
 
@@ -62,15 +62,15 @@ class SplitBoard(QFrame):
         tree = project.tree
         if not done:
             self.title.setText("Before any split")
-            self.counts.setText(counts_text(tree, 0))
+            self.counts.setText(words_for(tree).make_up(0))
             self.working.setText(_KEYS)
             return
         order = self._state.replay_order()
         node = int(order[done - 1])
         settings = project.settings
         self.title.setText(f"Split {done:,} of {len(order):,}: {step_text(tree, node + 1)}")
-        self.counts.setText(counts_text(tree, node))
-        self.working.setText("\n".join(arithmetic(tree, node, settings)))
+        self.counts.setText(words_for(tree).make_up(node))
+        self.working.setText("\n".join(words_for(tree).arithmetic(node, settings)))
         if project.growth is None:
             self.verdict.setText("No rival can be shown, as this tree was saved without its rows.")
             return
@@ -83,8 +83,8 @@ class SplitBoard(QFrame):
                 return "No rival", f"No other column can divide these {rows}.", ""
             return (
                 f"Its best rival: {step_text(rival, node + 1)}",
-                verdict(tree, rival, node, settings),
-                "\n".join(arithmetic(rival, node, settings)),
+                rival_verdict(tree, rival, node, settings),
+                "\n".join(words_for(rival).arithmetic(node, settings)),
             )
 
         def show(texts: tuple[str, str, str]) -> None:

@@ -37,6 +37,7 @@ from cartstudio.ui.dialogs import prompts
 from cartstudio.ui.dialogs.export import ExportDialog
 from cartstudio.ui.dialogs.sql import SqlDialog
 from cartstudio.ui.state.view_state import ViewState
+from cartstudio.wording.segments import segment_frame
 
 _MOST_LEAVES_WHOLE = 60  # of a larger tree, Copy and Print take what is unfolded
 
@@ -131,7 +132,7 @@ class ExportCommands(QObject):
         ):
 
             def write(job: Job) -> None:
-                frame = project.segments.frame()
+                frame = segment_frame(project.segments)
                 if project.flagging:
                     frame["flagged"] = (frame.index < project.flagging.count).astype(int)
                 if project.filter_text:

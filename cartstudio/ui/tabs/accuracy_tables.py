@@ -25,6 +25,7 @@ from cartstudio.ui.state.view_state import Picked, ViewState
 from cartstudio.ui.widgets.controls import Choice, Line, button, tip
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, row, stack
 from cartstudio.ui.widgets.lists import Sheet
+from cartstudio.wording.recurrence import recurrence_lines
 
 _FIGURES = ("Figures", "figures")
 _MATRIX = ("Right and wrong", "matrix")
@@ -145,7 +146,7 @@ class TablePane(QWidget):
         self._resampling_note = f"In {RESAMPLES} trees of this size, grown on resampled rows"
         work = partial(Recurrence.of, project.grown.model, tree)
         self.resampler.start(
-            lambda job: work(job).lines(tree),
+            lambda job: recurrence_lines(work(job), tree),
             lambda lines: _fill(self.recurrence, lines, self.recurrence.cells.headings, [1]),
             lambda error: self._stop(str(error)),
         )

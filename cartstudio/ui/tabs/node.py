@@ -10,14 +10,6 @@ from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.edits import training_rows_at
 from cartstudio.tree.evaluation.split_stability import SplitStability
 from cartstudio.tree.explain.conditions import conditions_at
-from cartstudio.tree.explain.node_explanation import (
-    counts_text,
-    quoted_gain,
-    split_text,
-    why_a_leaf,
-)
-from cartstudio.tree.explain.rules import condition_text
-from cartstudio.tree.explain.split_arithmetic import working
 from cartstudio.tree.growing.splits import Split, are_tied, best_of_each_column
 from cartstudio.ui.base.jobs import Job, Runner
 from cartstudio.ui.commands.tree_commands import TreeCommands
@@ -28,6 +20,9 @@ from cartstudio.ui.tabs.split_editor import SplitEditor
 from cartstudio.ui.widgets.controls import button, label, tip
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, Scroller, divider, framed, row, stack
 from cartstudio.ui.widgets.lists import Sheet
+from cartstudio.wording.nodes import split_text, why_a_leaf, working
+from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.rules import condition_text
 
 
 class NodePanel(Panel):
@@ -90,7 +85,7 @@ class NodePanel(Panel):
             lines = [why_a_leaf(tree, node, model, self.splits != [])]
         else:
             lines = working(tree, node, project.settings)
-        self.working.setText("\n".join([counts_text(tree, node), *lines]))
+        self.working.setText("\n".join([words_for(tree).make_up(node), *lines]))
 
     def _rank(self, node: int, key: object) -> None:
         project = self.state.project
@@ -119,14 +114,14 @@ class NodePanel(Panel):
                 split = splits[line]
                 neighbours = splits[max(line - 1, 0) : line + 2]
                 is_tied = sum(are_tied(each, split) for each in neighbours) > 1
-                gain = f"{'tie  ' * is_tied}{quoted_gain(tree, node, split.gain)}"
+                gain = f"{'tie  ' * is_tied}{words_for(tree).gain(node, split.gain)}"
                 text = split_text(split, tree.schema)
                 return gain if at else text + " (discounted)" * (split.discount > 0)
 
             def hint(line: int, _: int, role: int) -> str | None:
                 if role != Qt.ItemDataRole.ToolTipRole or not splits[line].discount > 0:
                     return None
-                luck = quoted_gain(tree, node, splits[line].discount)
+                luck = words_for(tree).gain(node, splits[line].discount)
                 return tip(
                     f"{split_text(splits[line], tree.schema)}\nWith so many values, it would gain "
                     f"about {luck} by luck alone, so it is ranked by its gain less that."

@@ -16,6 +16,7 @@ from cartstudio.ui.tabs.record_form import RecordForm
 from cartstudio.ui.widgets.controls import button, label
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, divider, framed, row, stack
 from cartstudio.ui.widgets.lists import ShapeList, bar_row
+from cartstudio.wording.traces import counterfactual_text, trace_answer, trace_step
 
 
 class RecordPanel(Panel):
@@ -67,7 +68,7 @@ class RecordPanel(Panel):
             return
         self._trace = trace
         self._changes = changes or []
-        self._change_texts = list(map(str, self._changes))
+        self._change_texts = [counterfactual_text(trace.tree, each) for each in self._changes]
         is_number = trace.tree.schema.target.is_number
         self.probabilities.setVisible(not is_number)
         self.figures.setVisible(is_number)
@@ -75,7 +76,7 @@ class RecordPanel(Panel):
             self._show_value(trace)
         else:
             self._show_chances(trace)
-        self.path.show_rows(len(trace.path), trace.step_text)
+        self.path.show_rows(len(trace.path), partial(trace_step, trace))
         texts = self._change_texts
         self.changes.show_rows(len(texts), lambda at: f"{texts[at]}. Click to apply it.")
         self.no_change.setText(
@@ -89,16 +90,17 @@ class RecordPanel(Panel):
         value = trace.tree.mean_value
         self.chances_title.setText(words.shorten(trace.tree.schema.target.name, 30))
         self._figures = figures = [
-            ("Predicted", trace.answer),
+            ("Predicted", trace_answer(trace)),
             ("Typically", value.typical_range(trace.leaf)),
             ("Similar rows", f"{value.rows[trace.leaf]:,}"),
             ("Average of all", value.label(0)),
         ]
         self.figures.show_rows(len(figures), lambda at: ": ".join(figures[at]))
         for at, change in enumerate(self._changes):
-            leaf = Trace.of(trace.tree, {**self.state.record, **change.entries}).leaf
-            is_higher = value.prediction[leaf] > value.prediction[trace.leaf]
-            self._change_texts[at] = f"{'Rises' if is_higher else 'Falls'} to {change}"
+            is_higher = value.prediction[change.node] > value.prediction[trace.leaf]
+            self._change_texts[at] = (
+                f"{'Rises' if is_higher else 'Falls'} to {self._change_texts[at]}"
+            )
 
     def _show_chances(self, trace: Trace) -> None:
         self._chances = trace.tree.class_value.probabilities(trace.leaf)
@@ -118,7 +120,7 @@ class RecordPanel(Panel):
             self.state.place(self._changes[index.row()].entries)
 
     def _draw_step(self, at: int, width: float) -> list[Shape]:
-        text = self._trace.step_text(at)
+        text = trace_step(self._trace, at)
         size = 13
         if width_of(text, size) > width - 32:
             size = 12

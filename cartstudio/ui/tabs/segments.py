@@ -18,6 +18,7 @@ from cartstudio.ui.tabs.panel import Panel
 from cartstudio.ui.tabs.segment_sheet import SegmentSheet
 from cartstudio.ui.widgets.controls import Line, button, tip
 from cartstudio.ui.widgets.layouts import Grow, framed, row
+from cartstudio.wording.segments import segment_brief
 
 _MOST_VALUES = 40
 
@@ -88,7 +89,7 @@ class SegmentsPanel(Panel):
         self._leaves = segments.leaves[order]
         cells = cache(lambda line: segments.cells(int(order[line]), _MOST_VALUES))
         figures = cache(lambda line: segments.figures(int(order[line])))
-        briefs = cache(lambda line: segments.brief(int(order[line]), _MOST_VALUES))
+        briefs = cache(lambda line: segment_brief(segments, int(order[line]), _MOST_VALUES))
         bars = segments.values[order] / segments.values.max() if segments.has_total else None
         self.sheet.show_lines(len(order), segments.headings, cells, figures, briefs, bars)
         notes = self._notes(segments)

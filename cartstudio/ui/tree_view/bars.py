@@ -10,11 +10,11 @@ from cartstudio.data.values.spelling import spelling_key
 from cartstudio.notices import Notice
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.settings import Settings
-from cartstudio.tree.explain.rules import step_text
 from cartstudio.ui.state.node import Node
 from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.widgets.controls import Line, button, icon_button, label, literal, named
 from cartstudio.ui.widgets.layouts import STRETCH, row
+from cartstudio.wording.branches import step_text
 
 _MARGINS = (14, 4, 8, 4)
 

@@ -18,6 +18,7 @@ from cartstudio.ui.tree_view.minimap import Minimap
 from cartstudio.ui.tree_view.view import TreeView
 from cartstudio.ui.widgets.controls import Line, button, icon_button, label, tip
 from cartstudio.ui.widgets.layouts import Grow, framed, row, stack
+from cartstudio.wording.traces import trace_answer
 
 ZOOM_STEP = 1.3
 
@@ -132,13 +133,13 @@ class TreePane(QWidget):
             f"Typically {value.typical_range(trace.leaf)} in {words.count(rows, 'similar row')}."
         )
         facts = [typical if rows else "No training row was like it."]
-        self.prediction.setText(f"This record: about {trace.answer}")
+        self.prediction.setText(f"This record: about {trace_answer(trace)}")
         if (row_at := state.view.traced_row) is not None:
             growth = state.project.grown
             outcomes = growth.model.data.outcomes
             assert outcomes is not None
             number = growth.recipe.table.row_numbers[row_at]
-            self.prediction.setText(f"Row {number}: about {trace.answer}")
+            self.prediction.setText(f"Row {number}: about {trace_answer(trace)}")
             truth = outcomes[row_at]
             known = f"It really is {value.column.show(truth)}." if math.isfinite(truth) else ""
             facts.insert(0, known or "Its true value is blank.")
@@ -163,12 +164,12 @@ class TreePane(QWidget):
         if rows and (focus is not None or not tree.schema.loss.is_plain):
             overall = words.percent(tree.class_value.shares(0)[shown])
             facts = [f"{facts[0][:-1]}, against {overall} of all rows."]
-        self.prediction.setText(f"This record is {words.answer(trace.answer)}")
+        self.prediction.setText(f"This record is {words.answer(trace_answer(trace))}")
         if row_at is not None:
             growth = state.project.grown
             truth = growth.model.data.classes[row_at]
             number = growth.recipe.table.row_numbers[row_at]
-            self.prediction.setText(f"Row {number} is classified as {trace.answer}")
+            self.prediction.setText(f"Row {number} is classified as {trace_answer(trace)}")
             known = f"It really is {tree.schema.target.names[truth]}."
             facts.insert(0, known if truth >= 0 else "Its true class is blank.")
         return facts

@@ -17,12 +17,13 @@ from cartstudio.diagram.tree.fitting import READABLE
 from cartstudio.diagram.tree.folding import Folds, shown_nodes
 from cartstudio.diagram.tree.layout import Layout
 from cartstudio.diagram.tree.tree_diagram import TreeDiagram
-from cartstudio.tree.explain.node_explanation import counts_text
 from cartstudio.ui.state.node import Node
 from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.tree_view.item import TreeItem
 from cartstudio.ui.widgets.canvas import Canvas
 from cartstudio.ui.widgets.controls import tip
+from cartstudio.wording.branches import branch_label
+from cartstudio.wording.outcomes import words_for
 
 _LEAST_READABLE = 0.5
 _MOST_VALUES_TOLD = 500
@@ -142,10 +143,10 @@ class TreeView(Canvas):
         wording = self.shown.wording
         lines = [wording.name(node) if tree.is_leaf[node] else f"Split on {wording.name(node)}"]
         if node:
-            values = wording.branch(node).text(_MOST_VALUES_TOLD, stands_alone=True)
+            values = branch_label(tree, node, _MOST_VALUES_TOLD)
             lines.insert(0, f"{wording.name(tree.parent[node])}: {values}")
         if tree.schema.target.is_number:
-            return "\n".join([*lines, counts_text(tree, node)])
+            return "\n".join([*lines, words_for(tree).make_up(node)])
         counts = tree.counts[node]
         names = tree.schema.target.names
         basis = f" {tree.class_value.basis}".rstrip()

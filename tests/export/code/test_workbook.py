@@ -16,7 +16,7 @@ from cartstudio.export.code.formula import Formulas
 from cartstudio.export.formats import export
 from cartstudio.progress import Progress
 from cartstudio.project.view import View
-from cartstudio.tree.explain.rules import all_rules
+from cartstudio.wording.rules import all_rules
 from tests.project.projects import (
     ODD_CLASSES,
     ODD_NAME,

@@ -8,6 +8,7 @@ import tempfile
 import time
 import zipfile
 from collections import Counter
+from functools import partial
 from itertools import count, repeat
 from pathlib import Path
 
@@ -28,9 +29,10 @@ from cartstudio.project.state import Project
 from cartstudio.project.view import View
 from cartstudio.tree.explain.cut_off import CutOff
 from cartstudio.tree.explain.regions import Regions
-from cartstudio.tree.explain.rules import branch_label
 from cartstudio.tree.explain.trace import Trace, values_of
 from cartstudio.tree.growing.pruning_path import TreeList
+from cartstudio.wording.branches import branch_label
+from cartstudio.wording.traces import trace_step
 from tests.project.projects import edited, project_of, with_sizes, with_times
 from tests.tables import mixed_table
 
@@ -155,7 +157,7 @@ def outcome(raw, path):
 def _use(project, view):
     tree, record = project.tree, view.record(project)
     trace = Trace.of(tree, record)
-    assert all(map(trace.step_text, range(len(trace.path))))
+    assert all(map(partial(trace_step, trace), range(len(trace.path))))
     assert any([branch_label(tree, node) for node in range(1, tree.size)] or [tree.size == 1])
     assert len(Regions.of(tree, values_of(tree, record), view.plotted(project)).boxes)
     assert project.summary in rules_text(project)

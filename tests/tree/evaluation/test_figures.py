@@ -18,6 +18,7 @@ from cartstudio.tree.evaluation.scores import Outcomes
 from cartstudio.tree.evaluation.tally import Tally
 from cartstudio.tree.explain.cut_off import CutOff
 from cartstudio.tree.recurrence import Recurrence
+from cartstudio.wording.recurrence import recurrence_lines
 from tests.project.projects import project_of
 from tests.tables import fitted
 
@@ -143,7 +144,9 @@ def test_the_figures_of_a_number_match_scikit_learn(tmp_path):
 
 def test_real_splits_recur_and_chance_ones_do_not(tmp_path):
     project = project_of(patients(), tmp_path, leaves=3)
-    lines = Recurrence.of(project.growth.model, project.tree, Progress()).lines(project.tree)
+    lines = recurrence_lines(
+        Recurrence.of(project.growth.model, project.tree, Progress()), project.tree
+    )
     assert [line[0].split(",")[0] for line in lines] == [
         "First split on a",
         "Then on b",

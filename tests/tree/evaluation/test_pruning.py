@@ -10,8 +10,9 @@ from cartstudio import Settings, grow
 from cartstudio.tree.evaluation.resampling import stratified_folds
 from cartstudio.tree.evaluation.scores import Outcomes, Score
 from cartstudio.tree.explain.fit_warnings import fit_warnings, why_only_a_root
-from cartstudio.tree.explain.rules import all_rules
 from cartstudio.tree.explain.trace import Trace
+from cartstudio.wording.rules import all_rules
+from cartstudio.wording.traces import trace_step
 from tests.tables import fitted, grown, mixed_table, mixed_tables, penguins, read_plainly
 from tests.tree import problems
 from tests.tree.growing import naive
@@ -151,4 +152,4 @@ def test_a_perfect_category_surrogate_is_kept_and_named_in_the_trace():
     frame = pd.DataFrame({"x": range(8), "twin": list("ppppqqqq"), "y": list("aaaabbbb")})
     trace = Trace.of(grown(frame, blanks="surrogates"), {"x": None, "twin": "q"})
     assert trace.prediction == "b"
-    assert trace.step_text(0) == "x is blank, so a stand-in decides: twin is q"
+    assert trace_step(trace, 0) == "x is blank, so a stand-in decides: twin is q"

@@ -17,9 +17,11 @@ from cartstudio.tree.explain.branches import Branch
 from cartstudio.tree.explain.column_profiles import profiles_of
 from cartstudio.tree.explain.conditions import conditions_at
 from cartstudio.tree.explain.counterfactuals import Counterfactuals
-from cartstudio.tree.explain.rules import all_rules, branch_label, condition_text
 from cartstudio.tree.explain.trace import Trace
 from cartstudio.tree.growing.value_rows import with_value_rows
+from cartstudio.wording.branches import branch_label, branch_text
+from cartstudio.wording.rules import all_rules, condition_text
+from cartstudio.wording.traces import counterfactual_text, trace_step
 from tests.tables import fitted, grown, mixed_tables
 
 
@@ -62,7 +64,7 @@ def test_any_other_is_said_only_of_a_branch_that_takes_every_other_value(frame):
 
 def test_a_complement_reads_any_other_beside_its_sibling_and_not_alone():
     tree = grown(pd.DataFrame({"pay": list("abcde") * 4, "y": list("yynyy") * 4}))
-    assert [Branch.to(tree, node).text(5) for node in (1, 2)] == ["any other", "c"]
+    assert [branch_text(Branch.to(tree, node), 5) for node in (1, 2)] == ["any other", "c"]
     assert branch_label(tree, 1, 3) == "not c"
     assert branch_label(tree, 1) == "a, b, d, e"
 
@@ -76,7 +78,7 @@ def test_whole_numbers_read_as_whole_numbers(years):
     conditions = [rule.condition for rule in all_rules(years)]
     assert conditions == ["year ≤ 2015", "2016 ≤ year ≤ 2018", "year ≥ 2019"]
     what_if = Counterfactuals(years, profiles_of(years, None), {"year": 2017.0})
-    changes = set(map(str, what_if.other_predictions()))
+    changes = {counterfactual_text(years, each) for each in what_if.other_predictions()}
     assert changes == {"a if year were 2015 or less", "c if year were 2019 or more"}
 
 
@@ -90,12 +92,12 @@ def test_whole_numbers_read_as_whole_numbers(years):
 )
 def test_a_record_between_whole_numbers_is_explained_by_the_exact_cut(years, year, answer, step):
     trace = Trace.of(years, {"year": year})
-    assert (trace.prediction, trace.step_text(0)) == (answer, step)
+    assert (trace.prediction, trace_step(trace, 0)) == (answer, step)
 
 
 def test_zero_and_one_read_as_words_and_are_predicted_as_they_are():
     frame = pd.DataFrame({"member": [0, 1] * 5, "y": [1, 0] * 5})
     tree = grown(frame)
     assert str(next(all_rules(tree))).startswith("If member is No (0), then Yes (1) (")
-    assert Trace.of(tree, {"member": 1.0}).step_text(0) == "member is Yes (1)"
+    assert trace_step(Trace.of(tree, {"member": 1.0}), 0) == "member is Yes (1)"
     assert tree.predict(frame).tolist() == frame["y"].tolist()

@@ -13,8 +13,10 @@ from cartstudio.tree.explain.column_profiles import profiles_of
 from cartstudio.tree.explain.conditions import conditions_of_leaves
 from cartstudio.tree.explain.counterfactuals import OTHER_VALUE, TO_BLANK, Counterfactuals
 from cartstudio.tree.explain.regions import Regions
-from cartstudio.tree.explain.rules import all_rules, branch_label
 from cartstudio.tree.explain.trace import Trace, entry_of, values_of
+from cartstudio.wording.branches import branch_label
+from cartstudio.wording.rules import all_rules
+from cartstudio.wording.traces import trace_step
 from tests.tables import awkward_rows, fitted, grown, mixed_tables, routing_settings, seeds
 
 
@@ -38,7 +40,7 @@ def test_the_trace_ends_where_predict_does(frame, routing, seed):
     for answer, row in zip(tree.predict(rows)[:15], values.T, strict=False):
         trace = Trace.of(tree, entries_of(tree, row))
         assert trace.prediction == answer
-        assert all(trace.step_text(step) for step in range(len(trace.path)))
+        assert all(trace_step(trace, step) for step in range(len(trace.path)))
 
 
 @given(mixed_tables, routing_settings, seeds, st.permutations(range(5)), st.integers(1, 2))
@@ -98,10 +100,14 @@ def test_the_suggested_change_is_the_smallest(frame, routing, seed, locked):
 
     entries = entries_of(tree, start)
     changes = Counterfactuals(tree, profiles, entries, locked).other_predictions()
-    assert {change.prediction: change.size for change in changes} == pytest.approx(expected)
+    assert {
+        tree.class_value.label(change.node): change.size for change in changes
+    } == pytest.approx(expected)
     for change in changes:
         assert not locked & set(change.entries)
-        assert Trace.of(tree, {**entries, **change.entries}).prediction == change.prediction
+        assert Trace.of(tree, {**entries, **change.entries}).prediction == tree.class_value.label(
+            change.node
+        )
 
 
 @given(mixed_tables, routing_settings, seeds)
@@ -117,7 +123,7 @@ def test_a_value_on_the_threshold_goes_left_everywhere():
     tree = grown(pd.DataFrame({"x": range(10), "y": list("aaaaabbbbb")}))
     trace = Trace.of(tree, {"x": 4.5})
     assert (trace.path, trace.prediction, branch_label(tree, 1)) == ([0, 1], "a", "≤ 4")
-    assert trace.step_text(0) == "x is 4.5, which is ≤ 4.5"
+    assert trace_step(trace, 0) == "x is 4.5, which is ≤ 4.5"
     regions = Regions.of(tree, values_of(tree, {}), [0])
     assert regions.leaves[inside(*regions.boxes[:, :2].T, 4.5)].tolist() == [1]
 
@@ -129,7 +135,7 @@ def test_the_trace_says_why_an_odd_value_went_its_way(entry, reason):
     tree = grown(pd.DataFrame({"colour": ["red", "red", "blue"], "y": list("aab")}))
     trace = Trace.of(tree, {"colour": entry})
     assert trace.prediction == "a"
-    assert trace.step_text(0) == f"colour is {reason}, so it takes the larger branch"
+    assert trace_step(trace, 0) == f"colour is {reason}, so it takes the larger branch"
 
 
 def test_conditions_on_one_column_are_merged():

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from cartstudio import Settings
 from cartstudio.progress import Progress
 from cartstudio.tree.core.dataset import Dataset
-from cartstudio.tree.explain.node_explanation import gain_for_each_row
-from cartstudio.tree.explain.split_arithmetic import arithmetic
+from cartstudio.tree.explain.split_arithmetic import gain_for_each_row
 from cartstudio.tree.fitting import fit
+from cartstudio.wording.outcomes import words_for
 from tests.tables import grown, mixed_table, mixed_tables, seeds
 
 KEYS = str.maketrans({"−": "-", "×": "*", "²": "**2", ",": None})
@@ -45,7 +45,11 @@ def test_every_line_works_on_a_calculator(frame, seed, criterion, splits, loss, 
         data = replace(data, weights=weights / weights.mean())
     tree = fit(data, settings, Progress(), needs_score=False).sequence.tree(-1)
     for node in np.flatnonzero(~tree.is_leaf):
-        sums = [line.split(" = ") for line in arithmetic(tree, node, settings) if " = " in line]
+        sums = [
+            line.split(" = ")
+            for line in words_for(tree).arithmetic(node, settings)
+            if " = " in line
+        ]
         assert len(sums) == len(tree.children(node)) + 2
         for _, *formula, result in sums:
             assert rounds_to(on_a_calculator(formula[0]), result) if formula else not float(result)
@@ -59,7 +63,7 @@ def test_many_classes_and_branches_are_summed_up(criterion):
     frame = mixed_table(1, 900, classes=9, blanks=0)
     frame = frame[["y"]].assign(shop=[f"shop {row % 12}" for row in range(900)])
     chosen = {"criterion": criterion, "category_splits": "per-value", "many_values": "plain"}
-    lines = arithmetic(grown(frame, **chosen), 0, Settings(**chosen))
+    lines = words_for(grown(frame).arithmetic(**chosen), 0, Settings(**chosen))
     _, formula, gain = lines[-1].split(" = ")
     assert len(lines) == 9
     assert formula == f"{lines[0].split()[-1]} − {lines[-2].split()[-1]}"

@@ -8,11 +8,12 @@ from cartstudio import CartStudioError, Settings, grow
 from cartstudio.progress import Cancelled, Progress
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.tree import counts_by_node
-from cartstudio.tree.explain.rules import all_rules, branch_label
 from cartstudio.tree.fitting import fit
 from cartstudio.tree.growing.grower import grow_tree
 from cartstudio.tree.growing.sorting import SortedRows
 from cartstudio.tree.growing.splits import best_of_each_column
+from cartstudio.wording.branches import branch_label
+from cartstudio.wording.rules import all_rules
 from tests.tables import fitted, grown, mixed_table, mixed_tables, penguins, routing_settings, seeds
 from tests.tree.growing import naive
 

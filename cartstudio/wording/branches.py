@@ -1,0 +1,91 @@
+"""The words on a branch, which are true in any room and as full as the room allows."""
+
+from collections.abc import Sequence
+
+from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.explain.branches import Branch
+from cartstudio.wording import conditions as say
+from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.conditions import Clause
+from cartstudio.wording.values import short_name
+
+_FEW = 3  # values
+_BRIEF = 24  # characters; a few values that are as brief as this are never cut
+_BREAK = "\ufdd0"  # This marks a good place to end a line. Unicode keeps it out of real text.
+
+
+def branch_label(tree: Tree, node: int, most_values: int | None = None) -> str:
+    """The words on the branch that leads to a node: `≤ 30 or blank`, `Dream, Torgersen`."""
+    return branch_text(Branch.to(tree, node), most_values, stands_alone=True)
+
+
+def step_text(tree: Tree, node: int) -> str:
+    """The last step into a node: `age ≤ 30`, `island: Biscoe`."""
+    column = tree.schema.columns[tree.column_at[tree.parent[node]]]
+    places = {"column": short_name(column), "branch": branch_label(tree, node, _FEW)}
+    if column.has_categories or column.is_flag:
+        return _("{column}: {branch}", **places)
+    # Translators: the branch is a comparison, such as "≤ 30" or "is blank".
+    return _("{column} {branch}", **places)
+
+
+def branch_text(branch: Branch, shown: int | None = None, stands_alone: bool = False) -> str:
+    """The words for at most `shown` values, with a count of the rest.
+
+    "any other" needs its sibling beside it, so a text that stands alone says "not"."""
+    return _marked(branch, shown, stands_alone).replace(_BREAK, "")
+
+
+def branch_pieces(branch: Branch, shown: int | None = None) -> tuple[str, ...]:
+    """The same words as `branch_text`, in the pieces between which a line may end."""
+    return tuple(piece.strip() for piece in _marked(branch, shown, False).split(_BREAK))
+
+
+def complement(branch: Branch) -> str:
+    """`any other`, if the sibling's values are few enough to say that. Otherwise it is empty."""
+    if not _are_brief(branch.excluded):
+        return ""
+    return _("any other or blank") if branch.takes_blanks else _("any other")
+
+
+def _marked(branch: Branch, shown: int | None, stands_alone: bool) -> str:
+    values = branch.values
+    if not branch.column.has_categories:
+        side = say.is_on_side(None, branch.column, branch.threshold, branch.is_high)
+        return _with_blanks(branch, side.text)
+    if not values:
+        if not branch.takes_unseen:
+            return say.is_blank(None).text
+        # Translators: "other" stands for the values that no training row had.
+        return _("is blank or other") if branch.takes_blanks else _("is other")
+    is_cut = shown is not None and len(values) > shown and not _are_brief(values)
+    is_long = is_cut or (not stands_alone and len(values) + branch.takes_unseen > _FEW)
+    if is_long and _are_brief(branch.excluded):
+        if not stands_alone:
+            return complement(branch)
+        if not branch.takes_blanks:
+            return say.is_none_of(None, branch.excluded).text
+    if is_long and branch.is_run:
+        ends = values[0] + _BREAK, values[-1]
+        run = say.is_in_run(None, *ends) if len(values) > 2 else say.is_one_of(None, ends)
+        return _with_blanks(branch, run.text)
+    if is_cut and shown:
+        first = _listed(values[:shown]) + _BREAK
+        rest = len(values) - shown
+        cut = ngettext("{values} +{count} more", "{values} +{count} more", rest, values=first)
+        return _with_blanks(branch, cut)
+    text = _with_blanks(branch, _listed(values))
+    # Translators: "other" stands for the values that no training row had.
+    return _("{values} or other", values=text + _BREAK) if branch.takes_unseen else text
+
+
+def _with_blanks(branch: Branch, text: str) -> str:
+    return say.or_blank(Clause(text + _BREAK)).text if branch.takes_blanks else text
+
+
+def _listed(values: Sequence[str]) -> str:
+    return f",{_BREAK} ".join(values)
+
+
+def _are_brief(values: Sequence[str]) -> bool:
+    return len(values) == 1 or (0 < len(values) <= _FEW and sum(map(len, values)) <= _BRIEF)

@@ -1,0 +1,109 @@
+"""The one wording of a condition on a column, for rules, branches, splits, traces and filters.
+
+Each function takes the column's name and values that are already written. With None for the name,
+it gives the form for a place that names the column already, such as a branch under its split.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cartstudio.tree.core.columns import Column
+from cartstudio.wording.catalogue import _, pgettext
+from cartstudio.wording.lists import listing
+from cartstudio.wording.values import flag_text, range_text, value_text
+
+
+class Clause(NamedTuple):
+    """A condition in words. One that has alternatives needs brackets beside another."""
+
+    text: str
+    has_alternatives: bool = False
+
+
+def is_blank(name: str | None) -> Clause:
+    return Clause(_("is blank") if name is None else _("{column} is blank", column=name))
+
+
+def is_not_blank(name: str | None) -> Clause:
+    return Clause(_("is not blank") if name is None else _("{column} is not blank", column=name))
+
+
+def equals(name: str | None, value: str) -> Clause:
+    return Clause(value if name is None else _("{column} is {value}", column=name, value=value))
+
+
+def is_one_of(name: str | None, values: Sequence[str], most: int | None = None) -> Clause:
+    """`island is Dream or Biscoe`. Values beyond `most` are only counted."""
+    return Clause(equals(name, listing(values, "or", most)).text, _read_as_several(values))
+
+
+def is_none_of(name: str | None, values: Sequence[str], most: int | None = None) -> Clause:
+    """`island is not Dream or Biscoe`."""
+    listed = listing(values, "or", most)
+    if name is None:
+        return Clause(_("not {value}", value=listed), _read_as_several(values))
+    text = _("{column} is not {value}", column=name, value=listed)
+    return Clause(text, _read_as_several(values))
+
+
+def is_in_run(name: str | None, first: str, last: str) -> Clause:
+    """`size is Small to Large`, for a column whose values have an order."""
+    return equals(name, range_text(first, last))
+
+
+def compares(name: str | None, sign: str, value: str) -> Clause:
+    """`age ≤ 30`. The sign is a mathematical one, which needs no translating."""
+    return Clause(f"{sign} {value}" if name is None else f"{name} {sign} {value}")
+
+
+def is_on_side(name: str | None, column: Column, threshold: float, is_high: bool) -> Clause:
+    """The values on one side of a split: `width > 2.45`, `age ≥ 16`, `member is Yes (1)`."""
+    if math.isinf(threshold):  # Such a split parts the blanks from all the values.
+        return is_blank(name) if is_high else is_not_blank(name)
+    if column.is_flag and 0 <= threshold < 1:
+        return equals(name, flag_text(is_high))
+    if not column.is_whole:
+        return compares(name, ">" if is_high else "≤", value_text(column, threshold))
+    nearest = math.floor(threshold) + float(is_high)
+    return compares(name, "≥" if is_high else "≤", value_text(column, nearest))
+
+
+def is_within(name: str, column: Column, low: float, high: float) -> Clause:
+    """The values above `low` and up to `high`: `2.5 < width ≤ 3.1`. Either may be infinite."""
+    if math.isinf(low):
+        return is_on_side(name, column, high, is_high=False)
+    if math.isinf(high):
+        return is_on_side(name, column, low, is_high=True)
+    if not column.is_whole or math.floor(low) == math.floor(high):
+        return Clause(f"{value_text(column, low)} < {name} ≤ {value_text(column, high)}")
+    first = value_text(column, math.floor(low) + 1.0)
+    last = value_text(column, float(math.floor(high)))
+    return equals(name, first) if first == last else Clause(f"{first} ≤ {name} ≤ {last}")
+
+
+def or_blank(clause: Clause) -> Clause:
+    # Translators: the condition may be whole ("age ≤ 30") or only values ("Dream, Biscoe").
+    return Clause(_("{condition} or blank", condition=clause.text), True)
+
+
+def or_by_stand_ins(clause: Clause) -> Clause:
+    """For a column whose blanks are routed by surrogate splits."""
+    return Clause(_("{condition} or its stand-ins say so", condition=clause.text), True)
+
+
+def all_of(clauses: Sequence[Clause]) -> str:
+    """`30 < age ≤ 45 and (fare > 20 or blank)`. It is empty if there are no clauses."""
+    if len(clauses) == 1:
+        return clauses[0].text
+    texts = (f"({each.text})" if each.has_alternatives else each.text for each in clauses)
+    return pgettext("between the conditions of a rule", " and ").join(texts)
+
+
+def _read_as_several(values: Sequence[str]) -> bool:
+    """A single value of the user's, such as `65 or over`, can read as alternatives too."""
+    return len(values) > 1 or any(_or() in value for value in values)
+
+
+def _or() -> str:
+    return pgettext("between two alternatives", " or ")

@@ -1,0 +1,91 @@
+"""A tree's title, why a node is a leaf, and why a split was chosen."""
+
+import math
+
+import numpy as np
+
+from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.tree import Schema, Tree
+from cartstudio.tree.evaluation.model import Model
+from cartstudio.tree.explain.fit_warnings import why_limited, why_not_split
+from cartstudio.tree.explain.split_arithmetic import gain_at
+from cartstudio.tree.growing.splits import Split
+from cartstudio.wording import conditions as say
+from cartstudio.wording.catalogue import _
+from cartstudio.wording.lists import listing
+from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.values import short_name
+
+
+def tree_title(tree: Tree) -> str:
+    name = tree.schema.target.name
+    if name.endswith("?"):
+        return _("What predicts the answer to “{question}”", question=name)
+    return _("What predicts {column}?", column=name)
+
+
+def split_text(split: Split, schema: Schema) -> str:
+    """A split by its smaller or its lower side: `island is Biscoe`, `age ≤ 30`."""
+    column = schema.columns[split.column]
+    name = short_name(column)
+    if split.branch_count > 2:
+        return _("{column}, a branch for each value", column=name)
+    if not split.branches:
+        return say.is_within(name, column, -math.inf, split.threshold).text
+    sides = [[code for code, to in split.branches.items() if to == side] for side in (0, 1)]
+    codes = min(filter(None, sides), key=len)
+    codes.sort(key=lambda code: -split.value_rows.get(code, 0))
+    return say.is_one_of(name, [column.categories[code] for code in codes], most=4).text
+
+
+def why_a_leaf(tree: Tree, leaf: int, model: Model | None, can_be_split: bool) -> str:
+    if tree.nodes["edited"][leaf]:
+        return _("You pruned the tree here.")
+    settings = model.settings if model else Settings()
+    limit = why_limited(tree, leaf, settings)
+    if limit or model is None:
+        return limit or _("The tree stops here.")
+    if not can_be_split:
+        return why_not_split(tree, leaf, settings)
+    if tree.nodes["edited"][tree.path(leaf)].any():
+        return _("It has not been split since your edit above it.")
+    return _("It could be split, but that does too little for a tree of this size.")
+
+
+def working(tree: Tree, node: int, settings: Settings) -> list[str]:
+    """The lines of a split's arithmetic, and of what else bears on the split."""
+    lines = words_for(tree).arithmetic(node, settings)
+    if settings.blanks == "surrogates":
+        names = [tree.schema.columns[test["column"]].name for test in tree.tests_of(node)[1:]]
+        if names:
+            lines.append(_("Stand-ins for a blank: {columns}.", columns=listing(names)))
+        else:
+            lines.append(_("Stand-ins for a blank: none."))
+    if reason := _why_not_greedy(settings):
+        lines.append(reason)
+    return lines
+
+
+def rival_verdict(tree: Tree, rival: Tree, node: int, settings: Settings) -> str:
+    """Why the tree's split was taken, and not the rival's."""
+    own = gain_at(tree, node, settings)
+    other = gain_at(rival, node, settings)
+    if np.isclose(own, other, rtol=1e-9, atol=1e-15):
+        return _("The two gain the same.")
+    if own > other:
+        return _("The rival gains less.")
+    if tree.nodes["edited"][tree.path(node)].any():
+        return _("The rival gains more, but the tree was edited by hand.")
+    if reason := _why_not_greedy(settings):
+        return " ".join([_("The rival gains more."), reason])
+    if settings.blanks == "surrogates":
+        return _("The rival gains more here, but splits are chosen on the rows that have a value.")
+    return _("The rival gains more, but not once the luck of its many values is allowed for.")
+
+
+def _why_not_greedy(settings: Settings) -> str:
+    if settings.method == "search":
+        return _("The search looks ahead, so the largest gain need not win.")
+    if settings.method == "c4.5":
+        return _("C4.5 goes by gain ratio, so the largest gain need not win.")
+    return ""

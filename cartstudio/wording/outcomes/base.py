@@ -1,0 +1,81 @@
+"""What each kind of outcome must be able to say about a tree."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+
+from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.explain.segments import Segments
+
+
+class OutcomeWords(ABC):
+    """Where a method takes a `focus`, that is the number of the class that is looked for."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+
+    # Nodes
+
+    @abstractmethod
+    def answer(self, node: int) -> str:
+        """The node's prediction as people read it."""
+
+    @abstractmethod
+    def measure(self, value: float) -> str:
+        """A figure of the kind that segments are ranked by, such as a share or a mean."""
+
+    @abstractmethod
+    def evidence(self, leaf: int, interval: tuple[float, float]) -> str:
+        """What a rule rests on, and its range: `80% of 120 rows; likely 72% to 86%`."""
+
+    @abstractmethod
+    def make_up(self, node: int) -> str:
+        """What the node's rows come to: `214 rows: 150 Adelie and 64 Chinstrap`."""
+
+    @abstractmethod
+    def arrival(self, leaf: int) -> str:
+        """The last line of a record's trace, for a leaf that has rows."""
+
+    @abstractmethod
+    def weighing_note(self) -> str:
+        """A legend's note on how the figures are weighed. It is empty if rows are just counted."""
+
+    @abstractmethod
+    def shade_note(self, focus: int | None) -> str:
+        """The sentence that says what the shades in the plot's cells stand for."""
+
+    # Boxes in the picture of the tree
+
+    @abstractmethod
+    def box_title(self, leaf: int, focus: int | None) -> str:
+        """The first line in the classic box of a leaf that has rows."""
+
+    @abstractmethod
+    def box_footer(self, node: int, focus: int | None) -> str:
+        """The last line in the classic box of a node that has rows."""
+
+    @abstractmethod
+    def box_figure(
+        self, node: int, focus: int | None, fitted: Callable[[str], str]
+    ) -> tuple[str, str]:
+        """The bold and the plain words in a compact box. `fitted` cuts a name to its room."""
+
+    # Segments
+
+    @abstractmethod
+    def segment_headings(self, segments: Segments) -> tuple[str, str]:
+        """The headings over a ranked segment's measure and over its range."""
+
+    @abstractmethod
+    def running_shares(self, segments: Segments, at: int) -> list[tuple[str, float]]:
+        """The shares that follow a segment's lift, each with its heading."""
+
+    # Splits
+
+    @abstractmethod
+    def gain(self, node: int, gain: float) -> str:
+        """A test's gain as people quote it: the drop in impurity, or the share of the error."""
+
+    @abstractmethod
+    def arithmetic(self, node: int, settings: Settings) -> list[str]:
+        """The impurity at a split and in each of its branches, and the gain that follows."""

@@ -1,0 +1,209 @@
+"""What is said about a tree that predicts classes."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from cartstudio.tree.core.kernels.records import Floats
+from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.explain.segments import Segments
+from cartstudio.tree.explain.split_arithmetic import (
+    MOST_TERMS,
+    gain_for_each_row,
+    gain_places,
+    working_of_classes,
+)
+from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.lists import listing, shorten
+from cartstudio.wording.numbers import decimal, percent
+from cartstudio.wording.outcomes import arithmetic as sums
+from cartstudio.wording.outcomes.base import OutcomeWords
+from cartstudio.wording.values import before_figure, class_name, share_of_class
+
+_MOST_CLASSES = 6  # Any more classes in a node are only counted.
+
+
+class ClassWords(OutcomeWords):
+    """A share that is weighed is not one "of" the rows as counted, so it is worded otherwise."""
+
+    def answer(self, node: int) -> str:
+        return self._name(int(self.tree.class_value.prediction[node]))
+
+    def measure(self, value: float) -> str:
+        return percent(value)
+
+    def evidence(self, leaf: int, interval: tuple[float, float]) -> str:
+        low, high = map(percent, interval)
+        support = self.support(leaf)
+        return _("{support}; likely {low} to {high}", support=support, low=low, high=high)
+
+    def support(self, node: int) -> str:
+        """The share of the class that is predicted, and its rows: `80% of 120 rows`."""
+        rows = int(self.tree.rows[node])
+        share = self._weighed(self._share(node))
+        if self._is_weighed:
+            return ngettext(
+                "{share}, from {count} row", "{share}, from {count} rows", rows, share=share
+            )
+        return ngettext("{share} of {count} row", "{share} of {count} rows", rows, share=share)
+
+    def make_up(self, node: int) -> str:
+        counts = self.tree.counts[node]
+        rows = int(self.tree.rows[node])
+        if not rows:
+            return ngettext("{count} row", "{count} rows", rows)
+        order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
+        # Translators: a number of rows and their class, as in "150 Adelie".
+        parts = [_("{count} {answer}", count=counts[k], answer=self._name(k)) for k in order]
+        classes = listing(parts, most=_MOST_CLASSES)
+        text = ngettext("{count} row: {classes}", "{count} rows: {classes}", rows, classes=classes)
+        if not self._is_weighed:
+            return text
+        share = _("{share} {answer}", share=self._share(node), answer=self.answer(node))
+        return f"{text} ({self._weighed(share)})"
+
+    def arrival(self, leaf: int) -> str:
+        right = int(self.tree.counts[leaf, self.tree.class_value.prediction[leaf]])
+        rows = ngettext("{count} row", "{count} rows", self.tree.rows[leaf])
+        places = {"rows": rows, "answer": self.answer(leaf)}
+        if not self._is_weighed:
+            return ngettext(
+                "Leaf: {count} of its {rows} is {answer}",
+                "Leaf: {count} of its {rows} are {answer}",
+                right,
+                **places,
+            )
+        return ngettext(
+            "Leaf: {count} of its {rows} is {answer}, which is {share}",
+            "Leaf: {count} of its {rows} are {answer}, which is {share}",
+            right,
+            share=self._weighed(self._share(leaf)),
+            **places,
+        )
+
+    def weighing_note(self) -> str:
+        if self.tree.class_value.weighing == "priors":
+            return _("Percentages by your class shares")
+        return _("Percentages by weight") if self._is_weighed else ""
+
+    def shade_note(self, focus: int | None) -> str:
+        shade = _("commonest class")
+        if focus is not None:
+            shade = _("share of {answer}", answer=self._name(focus))
+        if self.tree.class_value.weighing == "priors":
+            return _("Shade: {shade} among the rows there, by your class shares.", shade=shade)
+        if self._is_weighed:
+            return _("Shade: {shade} among the rows there, by weight.", shade=shade)
+        return _("Shade: {shade} among the rows there.", shade=shade)
+
+    def box_title(self, leaf: int, focus: int | None) -> str:
+        if focus is None:
+            return self.answer(leaf)
+        return share_of_class(self._share(leaf, focus), self._name(focus))
+
+    def box_footer(self, node: int, focus: int | None) -> str:
+        count = int(self.tree.rows[node])
+        if not self.tree.is_leaf[node]:
+            if focus is None:
+                return ngettext("{count} row", "{count} rows", count)
+            share = share_of_class(self._share(node, focus), shorten(self._name(focus), 12))
+            return self._share_of_count(share, count)
+        if focus is None and self._is_weighed:
+            share = self._share(node)
+            return ngettext("{share} · {count} row", "{share} · {count} rows", count, share=share)
+        if focus is None:
+            return self.support(node)
+        if self._is_weighed:
+            # Translators: this stands under a share, such as "80% Yes".
+            return ngettext("from {count} row", "from {count} rows", count)
+        # Translators: this stands under a share, such as "80% Yes".
+        return ngettext("of {count} row", "of {count} rows", count)
+
+    def box_figure(
+        self, node: int, focus: int | None, fitted: Callable[[str], str]
+    ) -> tuple[str, str]:
+        count = int(self.tree.rows[node])
+        if focus is not None:
+            if not count:
+                return "", _("no rows")
+            # Translators: this follows a share, as in "80% of 120".
+            rows = _("· {count}", count=count) if self._is_weighed else _("of {count}", count=count)
+            return self._share(node, focus), rows
+        if not self.tree.is_leaf[node]:
+            return "", ngettext("{count} row", "{count} rows", count)
+        answer = before_figure(fitted(self.answer(node)))
+        return answer, self._share_of_count(self._share(node), count) if count else _("no rows")
+
+    def segment_headings(self, segments: Segments) -> tuple[str, str]:
+        return _("Share of {answer}", answer=self._wanted(segments)), _("Likely range")
+
+    def running_shares(self, segments: Segments, at: int) -> list[tuple[str, float]]:
+        return [
+            (_("Rows so far"), segments.rows_so_far[at]),
+            (_("{answer} so far", answer=self._wanted(segments)), segments.found_so_far[at]),
+        ]
+
+    def gain(self, node: int, gain: float) -> str:
+        drop = gain_for_each_row(self.tree, node, gain)
+        return decimal(drop, gain_places(drop))
+
+    def arithmetic(self, node: int, settings: Settings) -> list[str]:
+        is_entropy = settings.uses_entropy
+        working = working_of_classes(self.tree, node, is_entropy)
+
+        def worked(weights: Floats, impurity: float) -> str:
+            return " = ".join([*_formula(weights, is_entropy), sums.figure(working, impurity)])
+
+        own = worked(working.weights.sum(axis=0), working.own)
+        if is_entropy:
+            lines = [_("Entropy here = {sum}", sum=own)]
+        else:
+            lines = [_("Gini here = {sum}", sum=own)]
+        for branch, _child, label in sums.shown_branches(self.tree, node):
+            part = worked(working.weights[branch], working.parts[branch])
+            if is_entropy:
+                lines.append(_("{branch}: entropy = {sum}", branch=label, sum=part))
+            else:
+                lines.append(_("{branch}: Gini = {sum}", branch=label, sum=part))
+        lines += sums.mean_of_branches(working)
+        lines.append(_("Gain = {sum}", sum=sums.subtraction(working)))
+        if not self.tree.schema.loss.is_plain:
+            lines.append(_("Rows are weighted by the class shares and costs."))
+        elif self.tree.weights is not None:
+            lines.append(_("Rows count by their weights."))
+        return lines
+
+    @property
+    def _is_weighed(self) -> bool:
+        return self.tree.class_value.weighing is not None
+
+    def _weighed(self, share: str) -> str:
+        if self.tree.class_value.weighing == "priors":
+            return _("{share} by your class shares", share=share)
+        return _("{share} by weight", share=share) if self._is_weighed else share
+
+    def _name(self, number: int) -> str:
+        return class_name(self.tree.schema.target, number)
+
+    def _wanted(self, segments: Segments) -> str:
+        assert segments.wanted is not None
+        return shorten(self._name(segments.wanted), 20)
+
+    def _share(self, node: int, focus: int | None = None) -> str:
+        value = self.tree.class_value
+        return percent(value.share[node] if focus is None else value.shares(node)[focus])
+
+    def _share_of_count(self, share: str, count: int) -> str:
+        if self._is_weighed:
+            return _("{share} · {count}", share=share, count=count)
+        return _("{share} of {count}", share=share, count=count)
+
+
+def _formula(weights: Floats, is_entropy: bool) -> list[str]:
+    """The impurity written out, unless the rows are pure or have too many classes."""
+    if not 1 < np.count_nonzero(weights) <= MOST_TERMS:
+        return []
+    shares = [sums.fraction(weight, weights.sum()) for weight in weights[weights > 0]]
+    if is_entropy:
+        return ["−" + " − ".join(f"{share} × ln({share})" for share in shares)]
+    return [" − ".join(["1", *(f"({share})²" for share in shares)])]

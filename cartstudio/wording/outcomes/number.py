@@ -1,0 +1,154 @@
+"""What is said about a tree that predicts a number."""
+
+from collections.abc import Callable
+
+from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.explain.segments import Segments
+from cartstudio.tree.explain.split_arithmetic import drop_in_squares, working_of_number
+from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.lists import shorten
+from cartstudio.wording.numbers import percent
+from cartstudio.wording.outcomes import arithmetic as sums
+from cartstudio.wording.outcomes.base import OutcomeWords
+from cartstudio.wording.values import mean_text, range_text
+
+
+class NumberWords(OutcomeWords):
+    def answer(self, node: int) -> str:
+        return self.measure(self.tree.mean_value.prediction[node])
+
+    def measure(self, value: float) -> str:
+        return mean_text(self.tree.mean_value, value)
+
+    def typical_range(self, node: int) -> str:
+        quantiles = self.tree.mean_value.quantiles[node]
+        return range_text(self.measure(quantiles[0]), self.measure(quantiles[-1]))
+
+    def evidence(self, leaf: int, interval: tuple[float, float]) -> str:
+        rows = int(self.tree.rows[leaf])
+        typical = range_text(*map(self.measure, interval))
+        if self._is_weighed:
+            return ngettext(
+                "weighted average of {count} row; typically {range}",
+                "weighted average of {count} rows; typically {range}",
+                rows,
+                range=typical,
+            )
+        return ngettext(
+            "average of {count} row; typically {range}",
+            "average of {count} rows; typically {range}",
+            rows,
+            range=typical,
+        )
+
+    def make_up(self, node: int) -> str:
+        rows = int(self.tree.rows[node])
+        if not rows:
+            return ngettext("{count} row", "{count} rows", rows)
+        places = {"mean": self.answer(node), "range": self.typical_range(node)}
+        if self._is_weighed:
+            return ngettext(
+                "{count} row: weighted average {mean}, typically {range}",
+                "{count} rows: weighted average {mean}, typically {range}",
+                rows,
+                **places,
+            )
+        return ngettext(
+            "{count} row: average {mean}, typically {range}",
+            "{count} rows: average {mean}, typically {range}",
+            rows,
+            **places,
+        )
+
+    def arrival(self, leaf: int) -> str:
+        rows = int(self.tree.rows[leaf])
+        places = {"mean": self.answer(leaf), "range": self.typical_range(leaf)}
+        if self._is_weighed:
+            return ngettext(
+                "Leaf: {mean} is the weighted average of {count} row, typically {range}",
+                "Leaf: {mean} is the weighted average of {count} rows, typically {range}",
+                rows,
+                **places,
+            )
+        return ngettext(
+            "Leaf: {mean} is the average of {count} row, typically {range}",
+            "Leaf: {mean} is the average of {count} rows, typically {range}",
+            rows,
+            **places,
+        )
+
+    def weighing_note(self) -> str:
+        return _("Averages by weight") if self._is_weighed else ""
+
+    def shade_note(self, focus: int | None) -> str:
+        name = self.tree.schema.target.name
+        if self._is_weighed:
+            return _("Shade: average {column} among the rows there, by weight.", column=name)
+        return _("Shade: average {column} among the rows there.", column=name)
+
+    def box_title(self, leaf: int, focus: int | None) -> str:
+        return self.answer(leaf)
+
+    def box_footer(self, node: int, focus: int | None) -> str:
+        rows = int(self.tree.rows[node])
+        if self.tree.is_leaf[node]:
+            return ngettext("{count} row", "{count} rows", rows)
+        mean = self.answer(node)
+        return ngettext("{mean} · {count} row", "{mean} · {count} rows", rows, mean=mean)
+
+    def box_figure(
+        self, node: int, focus: int | None, fitted: Callable[[str], str]
+    ) -> tuple[str, str]:
+        rows = int(self.tree.rows[node])
+        counted = ngettext("{count} row", "{count} rows", rows) if rows else _("no rows")
+        return self.answer(node), f"· {counted}"
+
+    def segment_headings(self, segments: Segments) -> tuple[str, str]:
+        name = shorten(self.tree.schema.target.name, 20)
+        return _("Average {column}", column=name), _("Typical range")
+
+    def running_shares(self, segments: Segments, at: int) -> list[tuple[str, float]]:
+        so_far = segments.found_so_far
+        return [
+            (_("Share of total"), so_far[at] - (so_far[at - 1] if at else 0)),
+            (_("Rows so far"), segments.rows_so_far[at]),
+            (_("Total so far"), so_far[at]),
+        ]
+
+    def gain(self, node: int, gain: float) -> str:
+        share = max(gain, 0) / (self.tree.mean_value.risk[node] or 1)
+        return percent(share, 1 if share >= 0.01 else 2)
+
+    def arithmetic(self, node: int, settings: Settings) -> list[str]:
+        tree = self.tree
+        working = working_of_number(tree, node)
+        mean = float(tree.mean_value.prediction[node])
+        sign = "+" if round(mean, tree.mean_value.places(mean)) < 0 else "−"
+        distance = f"{shorten(tree.schema.target.name, 24)} {sign} {self.measure(abs(mean))}"
+        lines = [
+            _(
+                "Squared error here = average of ({distance})² = {error}",
+                distance=distance,
+                error=sums.figure(working, working.own),
+            )
+        ]
+        for branch, child, label in sums.shown_branches(tree, node):
+            lines.append(
+                _(
+                    "{branch} (average {mean}): squared error = {error}",
+                    branch=label,
+                    mean=self.answer(child),
+                    error=sums.figure(working, working.parts[branch]),
+                )
+            )
+        lines += sums.mean_of_branches(working)
+        share = self.gain(node, drop_in_squares(tree, node))
+        gain = sums.subtraction(working)
+        lines.append(_("Gain = {sum} ({share} of the error here)", sum=gain, share=share))
+        if self._is_weighed:
+            lines.append(_("Rows count by their weights."))
+        return lines
+
+    @property
+    def _is_weighed(self) -> bool:
+        return self.tree.mean_value.weighing is not None

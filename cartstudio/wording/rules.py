@@ -1,0 +1,114 @@
+"""The conditions that lead to a node, and each leaf as a rule."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache, partial
+
+from cartstudio.tree.core.columns import Column
+from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.explain.conditions import (
+    Allowed,
+    Conditions,
+    conditions_at,
+    conditions_of_leaves,
+)
+from cartstudio.tree.explain.leaves import estimate_at, leaf_number
+from cartstudio.wording import conditions as say
+from cartstudio.wording.catalogue import _
+from cartstudio.wording.conditions import Clause
+from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.values import short_name
+
+
+@dataclass(frozen=True)
+class Rule:
+    number: int  # the leaf's, counted from 1
+    condition: str
+    prediction: str | float  # a class as the data has it, or a mean
+    answer: str  # the prediction as people read it
+    rows: int
+    share: float | None  # the share of the class that it answers; None for a mean
+    interval: tuple[float, float]  # of that share, or the typical range about the mean
+    evidence: str  # `80% of 120 rows; likely 72% to 86%`
+
+    def __str__(self) -> str:
+        places = {"answer": self.answer, "evidence": self.evidence}
+        if not self.condition:
+            return _("Always {answer} ({evidence}).", **places)
+        return _("If {condition}, then {answer} ({evidence}).", condition=self.condition, **places)
+
+
+def rule_of(tree: Tree, leaf: int, most_values: int | None = None) -> Rule:
+    return _rule(tree, leaf, condition_text(tree, conditions_at(tree, leaf), most_values))
+
+
+def all_rules(tree: Tree, most_values: int | None = None) -> Iterator[Rule]:
+    for leaf, condition in condition_texts_of_leaves(tree, most_values):
+        yield _rule(tree, leaf, condition)
+
+
+def condition_text(tree: Tree, conditions: Conditions, most_values: int | None = None) -> str:
+    """`30 < age ≤ 45 and (fare > 20 or blank)`. It is empty at the root."""
+    return say.all_of([clause_for(tree, *each, most_values) for each in conditions.items()])
+
+
+def condition_texts_of_leaves(
+    tree: Tree, most_values: int | None = None
+) -> Iterator[tuple[int, str]]:
+    """Each leaf, from left to right, with its `condition_text`."""
+    # Neighbouring leaves share most of their conditions, so each is worded only once.
+    clause = lru_cache(1024)(partial(clause_for, tree, most_values=most_values))
+    for leaf, conditions in conditions_of_leaves(tree):
+        yield leaf, say.all_of([clause(*each) for each in conditions.items()])
+
+
+def clause_for(
+    tree: Tree, at: int, allowed: Allowed, most_values: int | None = None, is_bare: bool = False
+) -> Clause:
+    """What is allowed of the column numbered `at`. A bare clause gives categories alone."""
+    column = tree.schema.columns[at]
+    name = column.name if most_values is None else short_name(column)
+    if not allowed.has_values:
+        return say.is_blank(name)
+    if allowed.is_unbounded:
+        return say.is_not_blank(name)
+    # Blanks are spoken of only in the columns where the tree met some.
+    says_blank = allowed.blank and at in tree.blank_columns
+    if column.has_categories:
+        clause = _categories(None if is_bare else name, column, allowed, most_values, says_blank)
+    else:
+        clause = say.is_within(name, column, allowed.low, allowed.high)
+    if not says_blank:
+        return clause
+    return say.or_by_stand_ins(clause) if allowed.by_surrogate else say.or_blank(clause)
+
+
+def _categories(
+    name: str | None, column: Column, allowed: Allowed, most: int | None, says_blank: bool
+) -> Clause:
+    values = allowed.names(column)
+    if most is None or len(values) <= most:
+        return say.is_one_of(name, values)
+    if column.kind == "ordered" and allowed.rows is None:
+        return say.is_in_run(name, values[0], values[-1])
+    # "not" is true only where values that were never seen come this way too.
+    takes_unseen = allowed.blank and not allowed.by_surrogate
+    if takes_unseen and not says_blank and 0 < len(column.categories) - len(values) < most:
+        return say.is_none_of(name, sorted(set(column.categories) - set(values)))
+    return say.is_one_of(name, values, most)
+
+
+def _rule(tree: Tree, leaf: int, condition: str) -> Rule:
+    words = words_for(tree)
+    rows = int(tree.rows[leaf])
+    estimate = estimate_at(tree, leaf)
+    return Rule(
+        number=leaf_number(tree, leaf),
+        condition=condition,
+        prediction=estimate.prediction,
+        answer=words.answer(leaf),
+        rows=rows,
+        share=estimate.share,
+        interval=estimate.interval,
+        evidence=words.evidence(leaf, estimate.interval) if rows else _("no rows"),
+    )

@@ -1,0 +1,95 @@
+"""The table of segments in words. `at` is a segment's place in the ranking, counted from 0."""
+
+import pandas as pd
+
+from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.explain.conditions import conditions_at
+from cartstudio.tree.explain.leaves import FEW_ROWS, estimate_at
+from cartstudio.tree.explain.segments import Segments, class_wanted
+from cartstudio.wording.catalogue import _
+from cartstudio.wording.numbers import decimal, percent, whole
+from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.rules import clause_for, condition_text, condition_texts_of_leaves
+from cartstudio.wording.values import class_name, range_text
+
+
+def segments(tree: Tree, looking_for: object = None) -> pd.DataFrame:
+    """The leaves as a table, best first: by the chance of a class, or by their mean."""
+    return segment_frame(Segments(tree, class_wanted(tree, looking_for)))
+
+
+def segment_frame(segments: Segments) -> pd.DataFrame:
+    """The table with its figures unrounded."""
+    rules = condition_texts_of_leaves(segments.tree)
+    return segments.table({leaf: rule or _("All rows") for leaf, rule in rules})
+
+
+def segment_subject(segments: Segments) -> str:
+    """The name of the class that is wanted or, failing that, of the target."""
+    target = segments.tree.schema.target
+    return target.name if segments.wanted is None else class_name(target, segments.wanted)
+
+
+def segment_title(segments: Segments, leaf: int) -> str:
+    """A leaf as a sentence names it: `segment 2 (Call first)`, or `leaf 2` without a ranking."""
+    rank = int(segments.ranks[leaf])
+    if segments.is_ranked:
+        title = _("segment {number}", number=str(rank))
+    else:
+        title = _("leaf {number}", number=str(rank))
+    return f"{title} ({name})" if (name := segments.names.get(rank - 1)) else title
+
+
+def segment_rule(segments: Segments, at: int, most_values: int | None = None) -> str:
+    conditions = conditions_at(segments.tree, int(segments.leaves[at]))
+    return condition_text(segments.tree, conditions, most_values) or _("All rows")
+
+
+def segment_brief(segments: Segments, at: int, most_values: int | None = None) -> str:
+    """The name and the rule for a narrow column: `Two year · Fiber optic · tenure ≤ 15`."""
+    tree = segments.tree
+    parts = []
+    for number, allowed in conditions_at(tree, int(segments.leaves[at])).items():
+        is_bare = segments.telling_values.issuperset(allowed.names(tree.schema.columns[number]))
+        parts.append(clause_for(tree, number, allowed, most_values, is_bare).text)
+    return _named(segments, at, " · ".join(parts) or _("All rows"))
+
+
+def segment_headings(segments: Segments) -> tuple[str, ...]:
+    if not segments.is_ranked:
+        return _("Leaf"), _("Who"), _("Rows"), _("Share"), _("Likely range"), _("Predicts")
+    words = words_for(segments.tree)
+    first = _("Rank"), _("Who"), _("Rows"), *words.segment_headings(segments)
+    if not segments.has_total:
+        return *first, _("Rows so far")
+    return *first, _("Lift"), *(heading for heading, _share in words.running_shares(segments, 0))
+
+
+def segment_cells(segments: Segments, at: int, most_values: int | None = None) -> tuple[str, ...]:
+    """A line under `segment_headings`."""
+    who = _named(segments, at, segment_rule(segments, at, most_values))
+    return segment_figures(segments, at, who)
+
+
+def segment_figures(segments: Segments, at: int, who: str = "") -> tuple[str, ...]:
+    """The same line as `segment_cells` but without the rule, which is slow to word."""
+    words = words_for(segments.tree)
+    rows = int(segments.rows[at])
+    # Translators: this marks a number of rows that is too small to trust.
+    cells = [str(at + 1), who, _("only {count}", count=rows) if rows < FEW_ROWS else whole(rows)]
+    if rows:
+        low, high = (words.measure(end[at]) for end in segments.ranges)
+        cells += [words.measure(segments.values[at]), range_text(low, high)]
+    else:
+        cells += ["", ""]
+    if not segments.is_ranked:
+        return *cells, str(estimate_at(segments.tree, int(segments.leaves[at])).prediction)
+    if not segments.has_total:
+        return *cells, percent(segments.rows_so_far[at])
+    cells.append(f"{decimal(segments.lifts[at], 1)}×" if rows else "")
+    return *cells, *(percent(share) for _heading, share in words.running_shares(segments, at))
+
+
+def _named(segments: Segments, at: int, rule: str) -> str:
+    name = segments.names.get(at)
+    return _("{name}: {rule}", name=name, rule=rule) if name else rule

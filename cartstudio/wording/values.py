@@ -1,0 +1,88 @@
+"""The values of a column or of the target, as people read them."""
+
+import math
+import unicodedata
+
+from cartstudio.tree.core.columns import Column, number_text
+from cartstudio.tree.core.mean_value import MeanValue
+from cartstudio.tree.core.target import Target
+from cartstudio.tree.explain.trace import Entry, value_of
+from cartstudio.wording.catalogue import _, pgettext
+from cartstudio.wording.lists import shorten
+from cartstudio.wording.numbers import decimal, percent, with_decimal_mark
+
+_MOST_DIGITS = 6  # A record's number with more decimals than this is rounded for reading.
+
+
+def short_name(column: Column) -> str:
+    """The name for sentences in which the values matter more than the end of a long name."""
+    return shorten(column.name, 30)
+
+
+def value_text(column: Column, value: float) -> str:
+    """One of a column's values, with all of its digits."""
+    if not math.isfinite(value):
+        return pgettext("a missing value", "blank")
+    text = column.show(value)
+    return with_decimal_mark(text) if column.kind == "number" else text
+
+
+def flag_text(is_set: bool) -> str:
+    """A value of a column that holds only 0 and 1."""
+    return _("Yes (1)") if is_set else _("No (0)")
+
+
+def entry_text(column: Column, entry: Entry) -> str:
+    """A record's value in a column, without a number's long tail of decimals."""
+    if isinstance(entry, str):
+        return entry
+    value = value_of(column, entry)
+    if column.kind == "number" and len(column.show(value).partition(".")[2]) > _MOST_DIGITS:
+        return _("about {number}", number=value_text(column, float(f"{value:.{_MOST_DIGITS}g}")))
+    return value_text(column, value)
+
+
+def class_name(target: Target, number: int) -> str:
+    """A class as a sentence can name it. A bare number would not be understood there."""
+    if target.classes == ("0", "1"):
+        return flag_text(bool(number))
+    if target.has_numbered_classes:
+        return f"{shorten(target.name, 20)} {target.classes[number]}"
+    return target.classes[number]
+
+
+def class_names(target: Target) -> tuple[str, ...]:
+    return tuple(class_name(target, number) for number in range(len(target.classes)))
+
+
+def before_figure(name: str) -> str:
+    """A class that a figure will follow, such that `7` and `29%` do not read as one number."""
+    return f"{name}:" if name.rstrip("+")[-1:].isdigit() else name
+
+
+def share_of_class(share: str, name: str) -> str:
+    """`29% Adelie`, or `7: 29%` for a class whose name starts with a number."""
+    if name.lstrip("<>≤≥ ")[:1].isdigit():
+        return f"{name}: {share}"
+    # Translators: a percentage and a class, as in "29% Adelie".
+    return _("{share} {answer}", share=share, answer=name)
+
+
+def mean_text(means: MeanValue, value: float) -> str:
+    """A value of the target or a distance between two, rounded for reading, with its unit."""
+    places = means.places(value)
+    rounded = round(float(value), places) + 0.0
+    if not 1e-9 < abs(rounded or 1) < 1e16:
+        return with_decimal_mark(number_text(rounded))
+    unit = next(iter(means.column.reading.units), "")
+    if unit == "%":
+        return percent(rounded, max(places - 2, 0))
+    digits = decimal(abs(rounded), max(places, 0))
+    sign = "-" if rounded < 0 else ""
+    is_currency = bool(unit) and unicodedata.category(unit[-1]) == "Sc"
+    return f"{sign}{unit}{digits}" if is_currency else f"{sign}{digits} {unit}".rstrip()
+
+
+def range_text(low: str, high: str) -> str:
+    """`3 to 7`, or the one value if both ends read the same."""
+    return low if low == high else _("{low} to {high}", low=low, high=high)
