@@ -63,7 +63,7 @@ def test_many_classes_and_branches_are_summed_up(criterion):
     frame = mixed_table(1, 900, classes=9, blanks=0)
     frame = frame[["y"]].assign(shop=[f"shop {row % 12}" for row in range(900)])
     chosen = {"criterion": criterion, "category_splits": "per-value", "many_values": "plain"}
-    lines = words_for(grown(frame).arithmetic(**chosen), 0, Settings(**chosen))
+    lines = words_for(grown(frame, **chosen)).arithmetic(0, Settings(**chosen))
     _, formula, gain = lines[-1].split(" = ")
     assert len(lines) == 9
     assert formula == f"{lines[0].split()[-1]} − {lines[-2].split()[-1]}"
