@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import Phase, given, settings
+from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
 from cartstudio import CartStudioError, Settings, read_table
@@ -27,7 +27,8 @@ from cartstudio.tree.explain.cut_off import CutOff
 from cartstudio.tree.growing.splits import best_of_each_column
 from tests.export.code.engines import in_duckdb, in_sqlite, in_workbook
 
-EXAMPLES = int(os.environ.get("CARTSTUDIO_EXAMPLES", "6"))
+# A smaller seed is no simpler, so failures are not shrunk.
+EXAMPLES = int(os.environ.get("CARTSTUDIO_EXAMPLES", "5"))
 
 
 def customers(random, rows, outcome):
@@ -163,7 +164,8 @@ def check_exports(project, rows, expected, engines):
         assert flags == ([tuple(expected["flagged"])] if project.flagging else [])
 
 
-@settings(max_examples=EXAMPLES, phases=[Phase.generate])  # a smaller seed is no simpler
+@settings(max_examples=EXAMPLES, phases=[Phase.explicit, Phase.generate])
+@example(1051)  # its most profitable cut-off flags no rows
 @given(st.integers(0, 10**9))
 def test_a_row_has_one_answer_everywhere(tmp_path_factory, seed):
     random = np.random.default_rng(seed)

@@ -40,7 +40,9 @@ def without_rows(project: Project) -> Project:
     flagging = project.flagging
     cut_off = None
     if flagging and flagging.count:
-        cut_off = replace(flagging.cut_off, by="share", amount=flagging.share)
+        cut_off = replace(flagging.cut_off, by="share", amount=flagging.share, never_pays=False)
+    elif flagging:
+        cut_off = replace(flagging.cut_off, never_pays=True)
     segments = project.segments
     origin = Origin(project.source_name, project.settings, readings, asked.looking_for, roles)
     steps = _steps(project, {target.name, *used, *amounts})

@@ -31,6 +31,7 @@ class CutOff:
     amount: float = 0.0  # a share of the rows, a number of rows, or a share of the class
     value: float | None = None  # of a hit
     cost: float | None = None  # of a flagged row, hit or not
+    never_pays: bool = False  # so the unseen rows showed, before the tree was saved without them
 
     def __post_init__(self) -> None:
         if self.by in ("share", "recall") and not 0 < self.amount <= 1:
@@ -172,6 +173,8 @@ class Flagging:
         """How many segments are flagged, from the top."""
         segments = self.segments
         cut_off = self.cut_off
+        if cut_off.never_pays and self.gains is None:
+            return 0
         counts = np.flatnonzero(segments.rows) + 1
         if cut_off.by == "profit":
             counts = np.append(0, counts)
