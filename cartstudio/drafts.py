@@ -5,7 +5,6 @@ import re
 import secrets
 import sys
 import time
-import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -18,9 +17,6 @@ _STEM_LENGTH = 40
 _ABANDONED_AFTER = 600  # seconds, where no lock tells whether the writer lives
 _DRAFT = re.compile(r"(\..*-[0-9a-f]{8})\.cartstudio-draft(\.[^.]*)?")
 _LOCK = re.compile(r"\..*-[0-9a-f]{8}\.cartstudio-lock")
-_VERSION_1_DRAFT = re.compile(
-    r"\.(.{1,40})-([0-9a-f]{8})(\.(?i:cart|csv|xlsx|parquet|txt|sql|svg|pdf|png|pptx|html))"
-)
 
 
 def is_draft(path: Path) -> bool:
@@ -62,11 +58,8 @@ def _clear_if_stale(path: Path) -> None:
         if not _has_writer(path, lock):
             path.unlink()
             lock.unlink()
-    elif _LOCK.fullmatch(path.name):
-        if _is_old(path) and not _has_writer(path, path):  # a new one may be about to be locked
-            path.unlink()
-    elif _is_version_1_draft(path) and _is_old(path):
-        path.unlink()
+    elif _LOCK.fullmatch(path.name) and _is_old(path) and not _has_writer(path, path):
+        path.unlink()  # A new lock file is spared, as it may be about to be locked.
 
 
 def _has_writer(draft: Path, lock: Path) -> bool:
@@ -87,20 +80,3 @@ def _has_writer(draft: Path, lock: Path) -> bool:
 
 def _is_old(path: Path) -> bool:
     return time.time() - path.stat().st_mtime > _ABANDONED_AFTER
-
-
-def _is_version_1_draft(path: Path) -> bool:
-    """These bear no mark of ours, so whatever could be a user's own file is spared."""
-    found = _VERSION_1_DRAFT.fullmatch(path.name)
-    if found is None or path.is_symlink():
-        return False
-    stem, token, suffix = found.groups()
-    if suffix.lower() == ".cart" and not zipfile.is_zipfile(path):
-        return True  # a project that was never finished
-    return (
-        not token.isdigit()
-        and any(  # digits may be a date
-            other.stem[:_STEM_LENGTH] == stem and other.suffix == suffix
-            for other in path.parent.iterdir()
-        )
-    )

@@ -4,7 +4,6 @@ import os
 import stat
 import subprocess
 import sys
-import zipfile
 from contextlib import ExitStack
 
 import pytest
@@ -68,19 +67,13 @@ def test_another_draft_of_this_process_is_left_alone(tmp_path):
     assert (tmp_path / "a.csv").read_text() == "first"
 
 
-def test_drafts_of_version_1_are_cleared_but_no_file_of_the_user(tmp_path):
-    drafts = [".sales-0a1b2c3d.csv", ".never saved-12345678.cart"]
-    own = ["sales.csv", ".sales-20240131.csv", ".notes-0a1b2c3d.txt", "sales-0a1b2c3d.csv"]
-    for name in drafts + own:
+def test_no_file_of_the_user_is_cleared(tmp_path):
+    own = {"sales.csv", ".sales-0a1b2c3d.csv", ".never saved-12345678.cart"}
+    for name in own:
         (tmp_path / name).write_text("rows")
-    own.append(".backup-20240131.cart")
-    zipfile.ZipFile(tmp_path / own[-1], "w").close()
-    for path in tmp_path.iterdir():
-        os.utime(path, (0, 0))
-    being_written = tmp_path / ".sales-ffffffff.csv"
-    being_written.write_text("rows")
+        os.utime(tmp_path / name, (0, 0))
     clear_stale_drafts(tmp_path)
-    assert {path.name for path in tmp_path.iterdir()} == {*own, being_written.name}
+    assert {path.name for path in tmp_path.iterdir()} == own
 
 
 def test_a_file_that_is_opened_while_its_draft_is_written_stays_as_it_was(tmp_path, open_in_excel):

@@ -117,6 +117,9 @@ def _add_reading(parser: argparse.ArgumentParser) -> Any:
     add("--decimal", choices=[".", ","], metavar=".|,", help="the decimal mark")
     add("--date-order", choices=["day-first", "month-first"], help="how to read 03/04/2024")
     add("--keep-all-rows", action="store_true", help="even those that look like totals or notes")
+    add("--quote", choices=['"', "'"], help="the character that may enclose a field")
+    add("--plain-headings", action="store_true", help="name no column by its label or question")
+    add("--ignore-formats", action="store_true", help="of SPSS, Stata, SAS and Parquet values")
     return group
 
 

@@ -69,7 +69,7 @@ def assemble(
     )
     typed = type_columns(list(wanted), cells_of, context, progress, others)
     split: list[Notice[ImportOptions]] = []
-    if trained is None and not options.old_rules:
+    if trained is None:
         typed, split = split_ticks(typed, context)
     readings = {name: column.reading for name, column in typed.items()}
     header_row = 0 if table_range.header is None else table_range.header + 1
@@ -136,7 +136,7 @@ def retype(table: Table, options: ImportOptions, progress: Progress) -> Table:
 
 def with_styles(table: Table, progress: Progress) -> Table:
     """A table from a version 1 project, with the units, signs and magnitudes that it lacks."""
-    context = FileContext(table.options, table.row_numbers, table.found.separator)
+    context = FileContext(table.options, table.row_numbers, table.found.separator, table.readings)
     names = [name for name in map(str, table.originals) if table.readings[name].kind != "category"]
     typed = type_columns(names, lambda name: _cells(table, name), context, progress)
     readings = {}
@@ -162,7 +162,7 @@ def _headings(grid: Grid, table_range: TableRange, columns: Mapping[str, int]) -
 
 
 def _in_file(reading: Reading, heading: str | None, found: ImportOptions) -> Reading:
-    style = FileStyle(found.separator, found.encoding, found.decimal, found.date_order)
+    style = FileStyle(**{each.name: getattr(found, each.name) for each in fields(FileStyle)})
     return replace(reading, heading=heading, file=style)
 
 
@@ -193,6 +193,9 @@ def _as_used(
         date_order=options.date_order or agreed([each.date_order for each in readings.values()]),
         columns=options.columns,
         keep_all_rows=options.keep_all_rows,
+        quote=options.quote,
+        plain_headings=options.plain_headings,
+        ignore_formats=options.ignore_formats,
     )
 
 

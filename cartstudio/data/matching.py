@@ -117,9 +117,7 @@ class MatchedFile:
         progress: Progress | None,
     ) -> "MatchedFile":
         file = Path(path).absolute()
-        chosen = options or ImportOptions()
-        if any(reading.old_rules for reading in sought.values()):
-            chosen = replace(chosen, old_rules=True)
+        chosen = _as_in_training(options or ImportOptions(), sought)
         given = dict(renames or {})
 
         def work(progress: Progress) -> MatchedFile:
@@ -176,6 +174,18 @@ class MatchedFile:
             },
         )
         return {name: columns[found[name]] for name in readings if name in found}
+
+
+def _as_in_training(options: ImportOptions, trained: Mapping[str, Reading]) -> ImportOptions:
+    """Adds the choices without which the file would give other names or values than training's."""
+    for style in {reading.file for reading in trained.values()}:
+        options = replace(
+            options,
+            quote=options.quote or style.quote,
+            plain_headings=options.plain_headings or style.plain_headings,
+            ignore_formats=options.ignore_formats or style.ignore_formats,
+        )
+    return options
 
 
 def _on_trained_scales(table: Table, trained: Mapping[str, Reading]) -> Table:

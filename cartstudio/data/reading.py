@@ -15,7 +15,15 @@ from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
 
 _GUESSED = ("sheet", "header_row", "separator", "encoding")
-_FILE_LEVEL = (*_GUESSED, "keep_all_rows", "skip_hidden_rows", "unsplit")
+_FILE_LEVEL = (
+    *_GUESSED,
+    "keep_all_rows",
+    "skip_hidden_rows",
+    "unsplit",
+    "quote",
+    "plain_headings",
+    "ignore_formats",
+)
 
 
 def read_table(

@@ -17,6 +17,13 @@ from cartstudio.notices import Notice
 Kind = Literal["number", "date", "duration", "category"]  # a time of day is a duration too
 DecimalMark = Literal[".", ","]
 DateOrder = Literal["day-first", "month-first"]
+Quote = Literal['"', "'"]
+# The forms of a value that a reading may not know, and what becomes of each if it does not:
+# - A limit, such as <70, is a blank.
+# - A labelled number, such as 99 for "Refused", is read from its label.
+# - An odd unit, such as 9 months among years, is dropped from its number.
+# - A date with a word for the year, or with a zone of one digit, is a blank.
+ValueForm = Literal["limit", "labelled number", "odd unit", "rare date"]
 
 _READINGS = "cartstudio readings"  # Not translated: it is a key in a frame's attributes.
 
@@ -48,7 +55,10 @@ class ImportOptions:
     keep_all_rows: bool = False  # even those that look like totals, units or notes
     skip_hidden_rows: bool = False
     unsplit: tuple[str, ...] = ()  # tick-all answers that stay one column
-    old_rules: bool = False  # read as release 1.0 did, for the projects that it saved
+    # A tree reads new files by these three as well, as they decide its columns' names and values.
+    quote: Quote | None = None  # The character that may enclose a field of a text file.
+    plain_headings: bool = False  # Labels and further heading rows do not name the columns.
+    ignore_formats: bool = False  # Stored values are not converted to what their program shows.
 
 
 @dataclass(frozen=True)
@@ -59,6 +69,10 @@ class FileStyle:
     encoding: str | None = None
     decimal: DecimalMark | None = None
     date_order: DateOrder | None = None
+    # These are as the user chose them in `ImportOptions`.
+    quote: Quote | None = None
+    plain_headings: bool = False
+    ignore_formats: bool = False
 
 
 @dataclass(frozen=True)
@@ -117,7 +131,7 @@ class Reading:
     limit_decimals: int | None = None  # with 1, <70 was read as 69.9; None if there was no limit
     declared: Declared = Declared()
     tick: Tick | None = None
-    old_rules: bool = False  # see `ImportOptions`
+    unknown_forms: tuple[ValueForm, ...] = ()  # The tree was grown without these.
     heading: str | None = None  # exactly as the file has it; None if there was no file
     file: FileStyle = FileStyle()
     units: tuple[str, ...] = ()  # the currency, measure or % beside the numbers

@@ -294,11 +294,16 @@ def test_stored_values_are_as_the_user_sees_them(tmp_path):
     assert values(table, "x") == [0.7, 0.1, 2]
 
 
-def test_a_tree_of_release_1_goes_on_reading_as_it_did():
-    old = ImportOptions(old_rules=True)
-    for name in ("partly_labelled.sav", "times.csv", "single_quotes.csv", "odd_unit.csv"):
-        table = read_table(READING / name, options=old)
-        again, _ = read_like(READING / name, table.readings)
-        assert again.frame.equals(table.frame)
-        assert not table.frame.equals(read(name).frame)
-    assert values(read_pasted(one_column(["<70", *range(70, 99)]), options=old), "x")[0] is None
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("partly_labelled.sav", ImportOptions(plain_headings=True)),
+        ("single_quotes.csv", ImportOptions(quote='"')),
+        ("float32.dta", ImportOptions(ignore_formats=True)),
+    ],
+)
+def test_new_files_are_read_by_the_options_that_decide_names_and_values(name, options):
+    table = read_table(READING / name, options=options)
+    again, _ = read_like(READING / name, table.readings)
+    assert again.frame.equals(table.frame)
+    assert not table.frame.equals(read(name).frame)

@@ -119,7 +119,7 @@ def _orders(table: pa.Table) -> dict[int, Declared]:
 
 
 def read_parquet(
-    path: Path, progress: Progress, most_rows: int | None, old_rules: bool
+    path: Path, progress: Progress, most_rows: int | None, ignore_formats: bool
 ) -> ColumnarGrid:
     import pyarrow.parquet
 
@@ -152,7 +152,8 @@ def read_parquet(
     # pandas saves its row labels as a column of this name.
     table = table.drop_columns({"__index_level_0__"} & set(table.column_names))
     table, notices = with_known_zones(table)
-    grid = ColumnarGrid(table, {}) if old_rules else ColumnarGrid(_as_seen(table), _orders(table))
+    table = table if ignore_formats else _as_seen(table)
+    grid = ColumnarGrid(table, _orders(table))
     grid.notices = notices
     return grid
 
@@ -167,7 +168,7 @@ def read_statistics(
         "program": program,
         "most_rows": most_rows,
         "encoding": options.encoding,
-        "old_rules": options.old_rules,
+        "ignore_formats": options.ignore_formats,
     }
     damaged = f"The {program} file is damaged or cut short."
     module = "cartstudio.data.readers.readstat_child"

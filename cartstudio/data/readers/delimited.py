@@ -104,7 +104,7 @@ class TextGrid(Grid):
         declared = declared_separator(top)
         self.first_row = int(declared is not None)
         separator = separator or declared or find_separator(top)
-        return Splitter(top, separator, '"' if options.old_rules else find_quote(top, separator))
+        return Splitter(top, separator, options.quote or find_quote(top, separator))
 
     def _add(self, block: Block) -> None:
         for chunks, cells in zip(self._chunks, block.columns, strict=True):

@@ -79,7 +79,7 @@ def _open_file(
 
             return SheetGrid(path, start.startswith(_ZIP), options, progress, most_rows)
         if start.startswith(b"PAR1\x15") or (start[:4] == b"PAR1" and path.suffix == ".parquet"):
-            return read_parquet(path, progress, most_rows, options.old_rules)
+            return read_parquet(path, progress, most_rows, options.ignore_formats)
         program = next((name for key, name in _STATISTICS.items() if start.startswith(key)), None)
         if path.suffix.lower() == ".dta" and start[1:3] in (b"\x01\x01", b"\x02\x01"):
             program = "Stata"  # before version 13 there was no signature

@@ -35,7 +35,7 @@ def read(
     program: str,
     most_rows: int | None,
     encoding: str | None,
-    old_rules: bool,
+    ignore_formats: bool,
     formats: dict[str, dict[str, str]],
 ) -> Iterator[Any]:
     """The size; titles, declarations and any guessed encoding; each column, as an Arrow stream."""
@@ -67,7 +67,9 @@ def read(
         if not about.number_columns or declared * about.number_columns > most_cells:
             raise damaged
         yield declared, about.number_columns
-        columns, about = parse(row_limit=most_rows or 0, disable_datetime_conversion=not old_rules)
+        columns, about = parse(
+            row_limit=most_rows or 0, disable_datetime_conversion=not ignore_formats
+        )
     rows = len(next(iter(columns.values()), ()))
     if rows != most_rows:
         row_bytes = sum(about.variable_storage_width.values())
@@ -85,7 +87,7 @@ def read(
     yield titles, declarations, guess
     for name in list(columns):
         values = pa.array(columns.pop(name), from_pandas=True)
-        if not old_rules:
+        if not ignore_formats:
             values = as_shown(values, program, about.original_variable_types.get(name) or "")
             if about.readstat_variable_types.get(name) == "float" and values.type == pa.float64():
                 values = values.cast(pa.float32())

@@ -42,7 +42,8 @@ def find_table(
     if not grid.width or not (len(rows) or grid.headings):
         raise CartStudioError(f"{place} is empty.")
     if grid.headings is not None:
-        shown, codes = with_titles(grid.headings, {} if options.old_rules else dict(grid.titles))
+        labels = {} if options.plain_headings else dict(grid.titles)
+        shown, codes = with_titles(grid.headings, labels)
         names, renamed = column_names(shown, None, range(grid.width))
         table_range = TableRange(None, rows, names, renamed, codes, grid.declared)
     else:
@@ -112,7 +113,7 @@ def _search(
 
     keep = replace(options, keep_all_rows=True)
     subheadings: list[Row] = []
-    if header is not None and not options.keep_all_rows and not options.old_rules:
+    if header is not None and not options.keep_all_rows and not options.plain_headings:
         seen = _used_columns(grid, rows[:TOP_ROWS], headings, grid.width, MOST_COLUMNS_SEEN)
         top = read_rows(grid, rows[:_ROWS_COMPARED], seen)
         values = known if expected else None

@@ -39,7 +39,7 @@ def type_categories(column: RawColumn) -> TypedColumn:
         labels, spellings = _merged(column, filled)
 
     encoded = labels.filter(filled).dictionary_encode()
-    order = _usual_order(encoded.dictionary, column.old_rules)
+    order = _usual_order(encoded.dictionary)
     if scale := _scale(column, encoded.dictionary):
         places = {label: place for place, label in enumerate(scale)}
         ranks = [places.get(label, len(places)) for label in encoded.dictionary.to_pylist()]
@@ -64,10 +64,10 @@ def type_categories(column: RawColumn) -> TypedColumn:
     return column.finish(values, reading, bool(blanks.any()) or not labels.equals(distinct.raw))
 
 
-def _usual_order(names: Cells, old_rules: bool) -> Indices:
+def _usual_order(names: Cells) -> Indices:
     """The order of the alphabet, but a few values that start with numbers go by those numbers."""
     order: Indices = pc.sort_indices(names).to_numpy().astype(np.intp)
-    if old_rules or len(names) > MOST_STEPS:
+    if len(names) > MOST_STEPS:
         return order
     found = map(_LEADING_NUMBER.match, names.take(order).to_pylist())
     numbers = [float(each[1]) - each[0].startswith("<") / 2 if each else np.inf for each in found]
@@ -76,7 +76,7 @@ def _usual_order(names: Cells, old_rules: bool) -> Indices:
 
 def _scale(column: RawColumn, names: Cells) -> tuple[str, ...]:
     """The order of the values. One who asks for categories and gives no order wants none."""
-    if column.choice.order or column.choice.kind or column.old_rules:
+    if column.choice.order or column.choice.kind:
         return column.choice.order
     worded = scale_order(sorted(names.to_pylist())) if len(names) <= MOST_STEPS else ()
     return declared_order(column, worded) or worded

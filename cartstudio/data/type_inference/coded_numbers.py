@@ -37,7 +37,7 @@ def with_codes_settled(column: RawColumn, typed: TypedColumn) -> TypedColumn:
         )
         column.cells = as_text(column.cells)
         values = np.where(is_code, np.nan, values)
-    elif column.trained or column.old_rules or not _point_out(column, values):
+    elif column.trained or not _point_out(column, values):
         return replace(typed, reading=replace(typed.reading, blank_codes=codes))
     keep = typed.original is not None or is_code is not None
     column.cells = as_text(column.cells) if keep else column.cells
@@ -49,10 +49,9 @@ def _blank_codes(column: RawColumn) -> tuple[float, ...]:
         return column.choice.blank_codes
     if column.trained:
         return column.trained.blank_codes
-    labels = {} if column.old_rules else column.declared.labels
     return tuple(
         float(code)
-        for code, label in labels.items()
+        for code, label in column.declared.labels.items()
         if is_non_answer(label) and re.fullmatch(r"-?\d+", code)
     )
 

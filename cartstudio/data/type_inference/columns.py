@@ -62,11 +62,7 @@ def type_columns(
         if typed[name].unsure:
             progress.check()
             typed[name] = _type_column(RawColumn(name, typed[name].original, informed))
-        if (
-            name not in context.trained
-            and not context.options.old_rules
-            and case_matters(typed[name], typed.values())
-        ):
+        if name not in context.trained and case_matters(typed[name], typed.values()):
             column = RawColumn(name, typed[name].original, informed)
             column.declared = replace(column.declared, keeps_case=True)
             typed[name] = _type_column(column)
@@ -101,7 +97,7 @@ def _by_its_cells(column: RawColumn) -> TypedColumn:
     if not is_text(column.cells):
         column.cells = as_text(column.cells)
     typed = None
-    if kind == "duration" or (kind is None and not column.old_rules):
+    if kind in (None, "duration"):
         typed = type_durations(column)
     if typed is None and kind in (None, "date"):
         typed = type_dates(column, from_numbers=numbers is not None)

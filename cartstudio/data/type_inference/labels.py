@@ -14,10 +14,8 @@ def settle_labels(column: RawColumn) -> bool:
     may_be_codes = declared.labels or declared.order or declared.measure in ("nominal", "ordinal")
     if column.cells.type == MOMENT or not may_be_codes:
         return False
-    is_category = not column.old_rules and (
-        column.kind == "category" or (column.kind is None and _are_categories(column))
-    )
-    if declared.labels and (is_category or column.old_rules):
+    is_category = column.kind == "category" or (column.kind is None and _are_categories(column))
+    if declared.labels and (is_category or "labelled number" in column.unknown_forms):
         column.codes = encoded_text(column.cells)
         column.cells = labelled(column.cells, declared.labels)
     return is_category

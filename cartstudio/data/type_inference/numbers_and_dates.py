@@ -29,9 +29,9 @@ from cartstudio.data.values.date_text import (
     MONTH_AND_YEAR,
     MONTH_SHAPE,
     MONTHS,
-    NEWER_FORMS,
     NUMBERED_MONTH,
     PLAIN_NUMBER,
+    RARE_FORMS,
     SHORT_MONTH,
     SHORT_YEAR,
     ZONED,
@@ -80,7 +80,7 @@ def type_numbers(column: RawColumn) -> TypedColumn | None:
     if not (forced or own or _promising(column, dates=False)):
         return None
     texts, limited, sides = without_limits(_with_codes_for_labels(column))
-    if column.old_rules:
+    if "limit" in column.unknown_forms:
         texts = distinct.raw
     numbers = scan_in_units(texts, own)
     read = numbers.readable
@@ -153,7 +153,7 @@ def type_numbers(column: RawColumn) -> TypedColumn | None:
 def _with_codes_for_labels(column: RawColumn) -> Cells:
     """A file without codes has "89 or older" where training had 89 with that label."""
     raw = column.distinct.raw
-    if not column.trained or column.old_rules or not (codes := label_codes(column.trained)):
+    if not column.trained or not (codes := label_codes(column.trained)):
         return raw
     places = pc.index_in(pc.utf8_lower(column.distinct.text), pa.array(list(codes), TEXT))
     stored = pa.array([code + STORED for code in codes.values()], TEXT)
@@ -172,7 +172,11 @@ def label_codes(reading: Reading) -> dict[str, str]:
 def _odd_units(column: RawColumn, numbers: Numbers, units: list[str]) -> list[str]:
     """The measures that the column's bare numbers are not known to be in: 9 months among years."""
     trained = column.trained
-    if not units or column.old_rules or (trained.units if trained else column.kind):
+    if (
+        not units
+        or "odd unit" in column.unknown_forms
+        or (trained.units if trained else column.kind)
+    ):
         return []
     words = heading_words(column.name).split()
     named = {name for word in words if len(word) > 1 for name in names_of_unit(word)}
@@ -241,9 +245,9 @@ def type_dates(column: RawColumn, from_numbers: bool = False) -> TypedColumn | N
     )
     whole = with_whole_months(unzoned, short_months) if column.may_have(MONTH_AND_YEAR) else unzoned
     dates = scan_dates(whole)
-    if column.old_rules:
-        newer = matches(distinct.text, NEWER_FORMS)
-        dates = TwoWays(*(np.where(newer, np.nan, way) for way in (dates.first, dates.second)))
+    if "rare date" in column.unknown_forms:
+        is_rare = matches(distinct.text, RARE_FORMS)
+        dates = TwoWays(*(np.where(is_rare, np.nan, way) for way in (dates.first, dates.second)))
     written = dates.readable
     counted = np.full(len(distinct), np.nan)
     if not written.all():

@@ -23,8 +23,6 @@ _LEAST_NUMBERS = 3  # 2WD and 4WD are kinds
 
 def own_units(column: RawColumn) -> list[str]:
     """The units to read besides the common ones: training's, and the one used here throughout."""
-    if column.old_rules:
-        return []
     if column.trained is None:
         return _used_throughout(column)
     if all(map(is_common, column.trained.units)):

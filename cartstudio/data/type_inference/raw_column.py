@@ -64,7 +64,7 @@ class RawColumn:
         self.choice = context.options.columns.get(name, ColumnChoice())
         self.trained = context.trained.get(name)
         self.declared = context.declared.get(name, Declared())
-        self.old_rules = context.options.old_rules or bool(self.trained and self.trained.old_rules)
+        self.unknown_forms = self.trained.unknown_forms if self.trained else ()
         self.codes: Cells | None = None  # the cells as stored, once labels have replaced them
         self.unsure = False
         self._notices: list[Notice[ImportOptions]] = []
@@ -146,7 +146,7 @@ class RawColumn:
                 magnitudes=magnitudes_of(np.asarray(values)),
                 is_weight=self.declared.role == "weight",
             )
-        reading = replace(reading, declared=self.declared, old_rules=self.old_rules)
+        reading = replace(reading, declared=self.declared, unknown_forms=self.unknown_forms)
         original = decoded(self.cells) if keep_text or self.unsure else None
         original = original if self.codes is None else decoded(self.codes)
         return TypedColumn(values, reading, tuple(self._notices), original, self.unsure)

@@ -20,7 +20,7 @@ _MOST_ANSWERS = 2000  # different ones that are looked at
 
 def lists_codes(column: RawColumn) -> bool:
     """Whether its cells are the codes of ticked options, where 4,5 would pass for a number."""
-    if column.kind or column.old_rules or not is_text(column.cells):
+    if column.kind or not is_text(column.cells):
         return False
     if column.choice.decimal or not matches(sample(column.cells), CODE_LIST).any():
         return False

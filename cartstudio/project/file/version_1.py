@@ -1,10 +1,14 @@
 """Bringing the project.json of version 1 up to date."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from cartstudio.words import named
+
+# How release 1.0 read a file, in the terms of `ImportOptions` and `Reading`.
+_FILE_OPTIONS = {"quote": '"', "plain_headings": True, "ignore_formats": True}
+_UNKNOWN_FORMS = ("limit", "labelled number", "odd unit", "rare date")
 
 
 def upgrade(content: dict[str, Any]) -> None:
@@ -14,14 +18,49 @@ def upgrade(content: dict[str, Any]) -> None:
     content["settings"]["plain"] = as_grown | dict(content["settings"]["plain"])
     content["looking_for"] = dict(content["view"]).get("focus_class")
     content["view"]["sideways"] = dict(content["view"]).get("sideways") or None
-    for table in _holders_of_readings(content):
-        for reading in table["readings"].values():
-            reading["old_rules"] = True
-        remedies = [each.get("remedy") for each in table.get("notices", ()) if _text_of(each)]
-        for options in filter(None, [table.get("options"), *remedies]):
-            options["old_rules"] = True
+    for holder in _holders_of_readings(content):
+        for reading in holder["readings"].values():
+            _read_as_release_1(reading)
+        for options in _options_in(holder):
+            _import_as_release_1(options, holder["readings"])
     if content["rows"] is not None:
         _upgrade_notices(content["rows"])
+
+
+def replace_old_rules(content: dict[str, Any]) -> None:
+    """Version 2 marked with `old_rules` whatever it went on reading as release 1.0 had."""
+    for holder in _holders_of_readings(content):
+        for reading in _readings_within(holder["readings"].values(), holder.get("scope")):
+            if reading.get("old_rules"):
+                _read_as_release_1(reading)
+        if holder.get("options", {}).get("old_rules"):
+            for options in _options_in(holder):
+                _import_as_release_1(options, holder["readings"])
+
+
+def _read_as_release_1(reading: dict[str, Any]) -> None:
+    reading["unknown_forms"] = _UNKNOWN_FORMS
+    reading["file"] = {**reading.get("file", {}), **_FILE_OPTIONS}
+
+
+def _import_as_release_1(options: dict[str, Any], readings: dict[str, Any]) -> None:
+    """The columns keep their names if the file is read again, so tick-all answers stay whole."""
+    categories = [name for name, reading in readings.items() if reading["kind"] == "category"]
+    options.update(_FILE_OPTIONS, unsplit=categories)
+
+
+def _options_in(holder: dict[str, Any]) -> list[Any]:
+    notices = [each for each in holder.get("notices", ()) if isinstance(each, dict)]
+    found = [holder.get("options"), holder.get("found"), *(each.get("remedy") for each in notices)]
+    return [options for options in found if isinstance(options, dict)]
+
+
+def _readings_within(readings: Iterable[Any], derivation: Any) -> Iterator[Any]:
+    """The readings and those of a derivation's inputs, with all that they are made from."""
+    inputs = derivation["inputs"] if derivation else []
+    for reading in [*readings, *(each["reading"] for each in inputs)]:
+        yield reading
+        yield from _readings_within([], reading.get("derivation"))
 
 
 def _holders_of_readings(content: dict[str, Any]) -> list[Any]:

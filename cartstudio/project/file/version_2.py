@@ -13,6 +13,7 @@ import msgspec
 from cartstudio.messages import Message
 from cartstudio.notices import SAVED_TEXT
 from cartstudio.project.file.notices import holders_of_notices
+from cartstudio.project.file.version_1 import replace_old_rules
 
 if TYPE_CHECKING:
     from cartstudio.project.state import Project
@@ -42,5 +43,8 @@ def _give_notices_a_kind(content: dict[str, Any]) -> None:
                 notice.update(kind=SAVED_TEXT, remedy_label=saved)
 
 
-_CONTENT_STEPS: tuple[Callable[[dict[str, Any]], None], ...] = (_give_notices_a_kind,)
+_CONTENT_STEPS: tuple[Callable[[dict[str, Any]], None], ...] = (
+    _give_notices_a_kind,
+    replace_old_rules,
+)
 _PROJECT_STEPS: tuple[Callable[["Project", dict[str, Any]], "Project"], ...] = ()

@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from cartstudio.data.table import ImportOptions
 from cartstudio.export.formats import export
 from cartstudio.messages import message
 from cartstudio.notices import Notice
@@ -48,10 +47,8 @@ def test_version_1_keeps_its_sentences_and_its_report_shows_no_cell(tmp_path, qa
     for project in (old, open_project(tmp_path / "again.cart")[0]):
         kept = project.growth.recipe.table.notices
         assert list(map(str, kept)) == list(texts)
-        assert (kept[0].remedy_text, kept[0].remedy) == (
-            "Other",
-            ImportOptions(decimal=",", old_rules=True),
-        )
+        assert kept[0].remedy_text == "Other"
+        assert kept[0].remedy == replace(project.table.options, decimal=",")
         (found,) = project.growth.findings
         assert (str(found), found.column, found.set_aside) == (finding["text"], "spare", True)
         export(project, View(), tmp_path / "a.html")
