@@ -8,7 +8,7 @@ from cartstudio import __version__, words
 from cartstudio.project.review import Review
 from cartstudio.project.state import Project
 from cartstudio.tree.evaluation.scores import Score
-from cartstudio.tree.explain.setting_words import how_rows_count
+from cartstudio.wording.settings import how_rows_count
 
 _MOST_NAMED = 8
 _ALGORITHMS = {

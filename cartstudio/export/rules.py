@@ -8,8 +8,8 @@ from cartstudio.project.review import cut_off_text
 from cartstudio.project.state import Project
 from cartstudio.tree.evaluation.number_scores import training_explained
 from cartstudio.tree.evaluation.scores import BY_PRIORS
-from cartstudio.tree.explain.setting_words import how_rows_count
 from cartstudio.wording.rules import all_rules
+from cartstudio.wording.settings import how_rows_count
 
 # Pasted into a spreadsheet, what follows one of these would start a cell, and could be a formula.
 _BREAKS = re.compile(r"\r\n|[\t-\r\x1c-\x1e\x85\u2028\u2029]")

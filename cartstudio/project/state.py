@@ -15,6 +15,7 @@ from cartstudio.data.preparing.wording import filter_text
 from cartstudio.data.steps import Filter, Step
 from cartstudio.data.table import Derivation, Reading, Table
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import message
 from cartstudio.notices import Notice
 from cartstudio.progress import Progress
 from cartstudio.project.growth import Growth, Origin, Recipe, class_looked_for
@@ -407,7 +408,7 @@ class Project:
 def grow_project(
     recipe: Recipe, progress: Progress, on_first_tree: Callable[[Project], None] | None = None
 ) -> Project:
-    progress.report("Checking the columns")
+    progress.report(message("growing.checking_columns"))
     frame = recipe.table.frame
     recipe = replace(recipe, target=find_columns(frame, [recipe.target])[0])
     data, findings = training_data(

@@ -44,9 +44,9 @@ def why_a_leaf(tree: Tree, leaf: int, model: Model | None, can_be_split: bool) -
     settings = model.settings if model else Settings()
     limit = why_limited(tree, leaf, settings)
     if limit or model is None:
-        return limit or _("The tree stops here.")
+        return str(limit) if limit else _("The tree stops here.")
     if not can_be_split:
-        return why_not_split(tree, leaf, settings)
+        return str(why_not_split(tree, leaf, settings))
     if tree.nodes["edited"][tree.path(leaf)].any():
         return _("It has not been split since your edit above it.")
     return _("It could be split, but that does too little for a tree of this size.")

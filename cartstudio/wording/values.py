@@ -4,7 +4,7 @@ import math
 import unicodedata
 
 from cartstudio.tree.core.columns import Column, number_text
-from cartstudio.tree.core.mean_value import MeanValue
+from cartstudio.tree.core.mean_value import Amount, MeanValue
 from cartstudio.tree.core.target import Target
 from cartstudio.tree.explain.trace import Entry, value_of
 from cartstudio.wording.catalogue import _, pgettext
@@ -70,11 +70,15 @@ def share_of_class(share: str, name: str) -> str:
 
 def mean_text(means: MeanValue, value: float) -> str:
     """A value of the target or a distance between two, rounded for reading, with its unit."""
-    places = means.places(value)
-    rounded = round(float(value), places) + 0.0
+    return amount_text(means.amount(value))
+
+
+def amount_text(amount: Amount) -> str:
+    places = amount["places"]
+    rounded = round(amount["value"], places) + 0.0
     if not 1e-9 < abs(rounded or 1) < 1e16:
         return with_decimal_mark(number_text(rounded))
-    unit = next(iter(means.column.reading.units), "")
+    unit = amount["unit"]
     if unit == "%":
         return percent(rounded, max(places - 2, 0))
     digits = decimal(abs(rounded), max(places, 0))

@@ -4,10 +4,12 @@ from hypothesis import given
 
 from cartstudio import CartStudioError
 from cartstudio.progress import Progress
+from cartstudio.tree.bootstrap import RESAMPLES, SplitStability, usual_range
 from cartstudio.tree.core.tree import counts_by_node
 from cartstudio.tree.edits import Editor
-from cartstudio.tree.evaluation.split_stability import RESAMPLES, SplitStability, gain_curve
+from cartstudio.tree.explain.gain_curve import gain_curve
 from cartstudio.tree.growing.splits import Split, best_of_each_column
+from cartstudio.wording.bootstrap import stability_text
 from tests.tables import fitted, mixed_tables, penguins, routing_settings, seeds
 
 ISLAND, BILL, DEPTH, FLIPPER = range(4)
@@ -89,12 +91,13 @@ def test_steadiness_counts_the_winners_of_resamples(editor):
     steadiness = SplitStability.of(model, editor.tree.schema, model.training, FLIPPER, Progress())
     assert steadiness.wins.total() == RESAMPLES
     assert RESAMPLES / 2 < steadiness.wins[FLIPPER] < RESAMPLES
-    assert steadiness.thresholds[0] <= 206.5 <= steadiness.thresholds[1]
+    low, high = usual_range(steadiness.thresholds)
+    assert low <= 206.5 <= high
 
 
 def test_a_copy_of_a_column_is_as_steady_as_the_column():
     frame = penguins()[["flipper_length_mm", "species"]].assign(copy=lambda f: f.iloc[:, 0])
     model = fitted(frame, "species", leaves=2)
     schema = model.sequence.tree(0).schema
-    text = SplitStability.of(model, schema, model.training, 1, Progress()).text(schema, 1)
+    text = stability_text(SplitStability.of(model, schema, model.training, 1, Progress()), schema)
     assert text.startswith("copy won or tied in 50 of 50")

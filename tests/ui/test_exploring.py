@@ -35,7 +35,7 @@ def test_the_node_tab_shows_the_working_and_the_runners_up(birds):
         ["bill_length_mm ≤ 42.35", "0.308"],
     ]
     birds.press("How steady is this split?")
-    assert "of 50 resamples, mostly at" in panel.steadiness.text()
+    assert "of 50 resamples. Its cut was mostly at" in panel.steadiness.text()
     birds.click_node(5)
     assert "All its rows are Gentoo." in panel.working.text()
     birds.click_node(3)

@@ -21,7 +21,8 @@ from cartstudio.progress import Progress
 from cartstudio.project.review import cut_off_text
 from cartstudio.project.state import Project
 from cartstudio.tree.evaluation.scores import BY_PRIORS, confusion_table
-from cartstudio.tree.explain.setting_words import describe
+from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.settings import describe
 
 _MOST_RULES = 2000
 _MOST_COLUMNS = 40
@@ -77,7 +78,7 @@ class Report:
             _tag("h2", "Settings"),
             _table(
                 None,
-                describe(project.settings, project.tree.schema.target.is_number),
+                describe(project.settings, words_for(project.tree)),
                 text_columns=2,
             ),
         ]

@@ -9,9 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import message
 from cartstudio.tree.core.kernels.records import RELATIVE_TIE, Floats, Ints, Totals
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import Target
+
+_FOR_CLASSES_ONLY = {
+    "method": "settings.method_needs_classes",
+    "priors": "settings.priors_need_classes",
+    "costs": "settings.costs_need_classes",
+    "criterion": "settings.entropy_needs_classes",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,11 +33,9 @@ class ClassLoss:
     def of(cls, target: Target, rows: Totals, settings: Settings) -> "ClassLoss":
         """`rows` has the weight of the training rows of each class."""
         if target.is_number:
-            if settings.needs_classes:
-                raise CartStudioError(
-                    f"{settings.needs_classes} can be used only for classes, and {target.name} "
-                    "is a number. Divide it into ranges, or do without."
-                )
+            if setting := settings.needs_classes:
+                kind = _FOR_CLASSES_ONLY[setting]
+                raise CartStudioError(message(kind, target=target.name, method=settings.method))
             return cls(np.ones(1), np.zeros((1, 1)), np.ones(1))
         weights = np.ones(len(rows))
         if settings.has_priors:
@@ -59,7 +65,7 @@ class ClassLoss:
         return np.asarray(counts * (self.weights if self.has_priors else 1.0))
 
     def cost_of_predictions(self, counts: NDArray[Any]) -> Floats:
-        """By (set of rows, answer), given class counts by (set of rows, class)."""
+        """The cost of each answer for each set of rows, given the sets' counts by class."""
         weighed: Floats = counts * self.weights
         if self.equal_costs:
             return np.asarray(np.einsum("nk->n", weighed)[:, None] - weighed)
@@ -88,7 +94,8 @@ def _priors(target: Target, settings: Settings) -> Floats:
     for label, share in settings.priors.items():
         priors[target.number_of(label)] = share
     if not priors.all():
-        raise CartStudioError(f"The class {target.classes[priors.argmin()]} needs a share (prior).")
+        name = target.classes[priors.argmin()]
+        raise CartStudioError(message("settings.prior_missing", name=name))
     return priors
 
 
@@ -97,8 +104,8 @@ def _costs(target: Target, settings: Settings) -> Floats:
     for (truth, prediction), cost in (settings.costs or {}).items():
         costs[target.number_of(truth), target.number_of(prediction)] = cost
     if costs.diagonal().any():
-        raise CartStudioError("A right answer must cost 0.")
+        raise CartStudioError(message("settings.right_answer_costs"))
     if not costs.any(axis=1).all():
         name = target.classes[costs.any(axis=1).argmin()]
-        raise CartStudioError(f"At least one wrong answer for {name} must cost more than 0.")
+        raise CartStudioError(message("settings.mistakes_are_free", name=name))
     return costs

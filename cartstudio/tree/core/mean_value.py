@@ -4,6 +4,7 @@ import math
 import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,14 @@ from cartstudio.tree.core.node_value import Weighing
 
 LEVELS = (0.1, 0.25, 0.5, 0.75, 0.9)  # of a node's quantiles; the typical range is first to last
 _DIGITS_OF_SPREAD = 3  # a value is shown to this many digits of the target's own spread
+
+
+class Amount(TypedDict):
+    """A value of the target, with what is needed to write it."""
+
+    value: float
+    places: int
+    unit: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +75,10 @@ class MeanValue:
 
     def rounded(self, values: Floats) -> Floats:
         return _rounded(values, math.sqrt(self.variance[0]))
+
+    def amount(self, value: float) -> Amount:
+        unit = next(iter(self.column.reading.units), "")
+        return {"value": float(value), "places": self.places(value), "unit": unit}
 
     def places(self, value: float) -> int:
         """The decimal places worth reading in a value of the target, or in a distance."""

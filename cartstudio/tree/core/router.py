@@ -1,18 +1,15 @@
 """A tree laid out for sending many rows through it."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from cartstudio.threads import in_parallel
 from cartstudio.tree.core.arrays import index_ranges, stacked
 from cartstudio.tree.core.coded import Values
+from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.kernels import routing
-from cartstudio.tree.core.kernels.records import Ints, Records
-
-if TYPE_CHECKING:
-    from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.core.kernels.records import Flags, Ints, Records
 
 _CELLS_AT_ONCE = 1 << 19
 
@@ -20,13 +17,25 @@ _CELLS_AT_ONCE = 1 << 19
 class Router:
     """Its tests number their columns among the used ones, as only those are gathered."""
 
-    def __init__(self, tree: "Tree") -> None:
-        self._used = tree.used_columns
-        slots = np.zeros(len(tree.schema.columns), np.int32)
-        slots[self._used] = np.arange(len(self._used))
-        tests = stacked([tree.tests])
+    def __init__(
+        self,
+        columns: Sequence[Column],
+        used: Sequence[int],
+        nodes: Records,
+        tests: Records,
+        listed: Records,
+        child_table: tuple[Ints, Ints],
+        end: Ints,
+    ) -> None:
+        """The arguments are the columns, the used columns and the like-named arrays of a `Tree`."""
+        self._used = used
+        slots = np.zeros(len(columns), np.int32)
+        slots[used] = np.arange(len(used))
+        tests = stacked([tests])
         tests["column"] = slots[tests["column"]]
-        self._arrays = (tree.nodes, tests, tree.listed, *tree.child_table, _shortcuts(tree, tests))
+        has_few = np.array([len(columns[at].categories) <= routing.MOST_CODES for at in used], bool)
+        shortcuts = _shortcuts(nodes, tests, listed, end, has_few)
+        self._arrays = (nodes, tests, listed, *child_table, shortcuts)
 
     def route(self, values: Sequence[Values], rows: Ints | None) -> Ints:
         reached = np.zeros(len(values[0]) if rows is None else len(rows), np.int64)
@@ -46,22 +55,24 @@ class Router:
         return reached
 
 
-def _shortcuts(tree: "Tree", tests: Records) -> Records:
-    splits = np.flatnonzero(~tree.is_leaf)
-    nodes = tree.nodes.take(splits)
+def _shortcuts(
+    every_node: Records, tests: Records, listed: Records, end: Ints, has_few: Flags
+) -> Records:
+    """A quick test for each simple split. `has_few` marks columns whose codes fit in a word."""
+    splits = np.flatnonzero(every_node["branch_count"])
+    nodes = every_node.take(splits)
     own = tests.take(nodes["first_test"])
-    shortcuts = np.zeros(tree.size, routing.SHORTCUT)
+    shortcuts = np.zeros(len(every_node), routing.SHORTCUT)
     shortcuts["column"] = routing.LEAF
     shortcuts["column"][splits] = own["column"]
     is_cut = (own["value_count"] == 0) & ~own["flipped"]
     shortcuts["threshold"][splits] = np.where(is_cut, own["threshold"], np.inf)
 
-    has_few = np.array([len(each.categories) <= routing.MOST_CODES for each in tree.schema.columns])
     is_bits = (nodes["branch_count"] == 2) & (nodes["test_count"] == 1)
-    is_bits &= (own["value_count"] > 0) & has_few[tree.column_at[splits]]
-    high_codes = _high_codes(nodes.compress(is_bits), own.compress(is_bits), tree.listed)
+    is_bits &= (own["value_count"] > 0) & has_few[own["column"]]
+    high_codes = _high_codes(nodes.compress(is_bits), own.compress(is_bits), listed)
     shortcuts["high_codes"][splits[is_bits]] = high_codes
-    high_child = np.where(is_cut | is_bits, tree.end[splits + 1], routing.NO_SHORTCUT)
+    high_child = np.where(is_cut | is_bits, end[splits + 1], routing.NO_SHORTCUT)
     shortcuts["high_child"][splits] = high_child
     return shortcuts
 

@@ -7,8 +7,8 @@ from numbers import Integral, Real
 from typing import Any, Literal, get_args
 
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import Message, message
 from cartstudio.tree.core.methods import METHODS, Method
-from cartstudio.words import listing
 
 Impurity = Literal["gini", "entropy"]
 CategorySplits = Literal["two-way", "per-value"]
@@ -31,13 +31,13 @@ CHOICES: dict[str, tuple[str, ...]] = {
     "many_values": get_args(ManyValues),
     "outcome": get_args(Outcome),
 }
-_WHOLE_NUMBERS = {  # what the user calls each, and its least value
-    "max_depth": ("greatest depth", 0),
-    "min_split": ("number of rows needed to split", 2),
-    "min_leaf": ("number of rows needed in a leaf", 1),
-    "leaves": ("number of leaves", 1),
-    "folds": ("number of folds", 2),
-    "seed": ("seed", 0),
+_WHOLE_NUMBERS = {  # Each has the kind of message that refuses it, and its least value.
+    "max_depth": ("settings.bad_max_depth", 0),
+    "min_split": ("settings.bad_min_split", 2),
+    "min_leaf": ("settings.bad_min_leaf", 1),
+    "leaves": ("settings.bad_leaves", 1),
+    "folds": ("settings.bad_folds", 2),
+    "seed": ("settings.bad_seed", 0),
 }
 
 
@@ -72,24 +72,24 @@ class Settings:
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():
             _require_choice(name, getattr(self, name), choices)
-        for name, (words, least) in _WHOLE_NUMBERS.items():
+        for name, (kind, least) in _WHOLE_NUMBERS.items():
             value = getattr(self, name)
             if value is not None or name not in ("max_depth", "leaves", "folds"):
                 _require(
                     isinstance(value, Integral) and int(value) >= least,
-                    f"The {words} ({name}) must be a whole number, {least} or more",
+                    Message(kind, {"least": least}),
                 )
         _require(
             _is_number(self.holdout) and 0 <= self.holdout <= 0.9,
-            "The share of rows held out must be between 0 and 0.9",
+            message("settings.bad_holdout"),
         )
         _require(
             _is_number(self.confidence) and 0 < self.confidence <= 0.5,
-            "The confidence must be above 0 and at most 0.5",
+            message("settings.bad_confidence"),
         )
         _require(
             self.latest is None or self.holdout > 0,
-            "To hold out the latest rows (latest), also give the share to hold out (holdout)",
+            message("settings.latest_without_holdout"),
         )
         self._check_priors_and_costs()
         self._check_ranges()
@@ -100,7 +100,7 @@ class Settings:
 
     @property
     def named_columns(self) -> dict[str, str]:
-        """By setting, for those that name a column."""
+        """The column that each setting names, for the settings that name one."""
         named = {role: getattr(self, role) for role in ("counts", "weights", "groups")}
         named = {role: name for role, name in named.items() if name != AUTO}
         named["latest"] = self.latest
@@ -159,17 +159,17 @@ class Settings:
 
     @property
     def needs_classes(self) -> str:
-        """What is chosen here that has no meaning for a number, if anything."""
+        """The name of the first setting whose choice has no meaning for a number, if any."""
         chosen = {
-            self.traits.title: self.traits.needs_classes,
-            "Class shares (priors)": self.has_priors,
-            "Costs of mistakes": bool(self.costs),
-            "Entropy": self.criterion == "entropy",
+            "method": self.traits.needs_classes,
+            "priors": self.has_priors,
+            "costs": bool(self.costs),
+            "criterion": self.criterion == "entropy",
         }
         return next((name for name, is_chosen in chosen.items() if is_chosen), "")
 
     def as_number(self) -> "Settings":
-        """To predict the number itself, without whatever `needs_classes`."""
+        """These settings for predicting the number itself, less any choice that needs classes."""
         method = "cart" if self.traits.needs_classes else self.method
         usual = replace(self, method=method, criterion="gini", priors="auto", costs=None)
         return replace(usual, outcome="number", ranges=None)
@@ -178,7 +178,7 @@ class Settings:
         if isinstance(self.priors, Mapping):
             _require(
                 all(_is_number(share) and share > 0 for share in self.priors.values()),
-                "Each class's share (prior) must be a number above 0",
+                message("settings.bad_prior"),
             )
         else:
             _require_choice("priors", self.priors, get_args(NamedPriors))
@@ -186,26 +186,26 @@ class Settings:
             _require(
                 isinstance(self.costs, Mapping)
                 and all(isinstance(pair, tuple) and len(pair) == 2 for pair in self.costs),
-                "Costs must be given for pairs of (true class, answer)",
+                message("settings.costs_not_by_pair"),
             )
             _require(
                 all(_is_number(cost) and cost >= 0 for cost in self.costs.values()),
-                "A cost must be a number and cannot be negative",
+                message("settings.bad_cost"),
             )
 
     def _check_ranges(self) -> None:
         _require(
             self.ranges is None or self.outcome != "number",
-            "Predict either the number or its ranges, not both",
+            message("settings.number_and_ranges"),
         )
         if isinstance(self.ranges, Integral):
-            _require(int(self.ranges) >= 2, "The number of ranges must be 2 or more")
+            _require(int(self.ranges) >= 2, message("settings.too_few_ranges"))
         elif self.ranges is not None:
             _require(
                 isinstance(self.ranges, Sequence)
                 and len(self.ranges) > 0
                 and all(map(_is_number, self.ranges)),
-                "Ranges need a whole number of ranges, or a list of cut points",
+                message("settings.bad_ranges"),
             )
 
 
@@ -213,13 +213,13 @@ def _is_number(value: object) -> bool:
     return isinstance(value, Real) and math.isfinite(value)
 
 
-def _require(condition: bool, complaint: str) -> None:
+def _require(condition: bool, complaint: Message) -> None:
     if not condition:
-        raise CartStudioError(f"{complaint}.")
+        raise CartStudioError(complaint)
 
 
 def _require_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
     _require(
         isinstance(value, str) and value in choices,
-        f"The setting {name} must be {listing(choices, 'or')}, not {value!r}",
+        message("settings.bad_choice", name=name, choices=choices, value=repr(value)),
     )

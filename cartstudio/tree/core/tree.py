@@ -265,7 +265,8 @@ class Tree:
 
     @cached_property
     def _router(self) -> Router:
-        return Router(self)
+        arrays = self.nodes, self.tests, self.listed, self.child_table, self.end
+        return Router(self.schema.columns, self.used_columns, *arrays)
 
     def encode(self, frame: pd.DataFrame) -> list[Floats]:
         """Any table's values for `route`, its columns matched by name."""

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import Message, message
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.settings import PLENTY_OF_ROWS, Settings
-from cartstudio.words import named
 
 _USUAL_FOLDS = 10
 _PLENTY_OF_A_CLASS = 2000  # rows, or groups
@@ -28,10 +28,9 @@ class Folds:
             return cls(stratified_folds(data.classes[training], count, settings.seed))
         groups, sizes, strata = _groups_of(data, training)
         if len(sizes) < 2:
-            raise CartStudioError(
-                f"All the training rows are in one group{_by(data)}, so none is left to check the "
-                "tree on; keep rows together by another column, or by none."
-            )
+            if column := data.roles.groups:
+                raise CartStudioError(message("growing.one_group", column=column))
+            raise CartStudioError(message("growing.one_group_of_copies"))
         # Groups of one stratum and about one size are dealt in turn, which evens out the folds.
         luck = np.random.default_rng(settings.seed).permutation(len(sizes))
         order = np.lexsort((luck, -np.log2(sizes).astype(int), strata))
@@ -52,7 +51,7 @@ class Folds:
 
 
 def fold_count(data: Dataset, training: Ints, settings: Settings) -> int:
-    """Fewer where a tree grown on a half or two thirds of the rows is as good as the whole's."""
+    """A large table gets fewer folds, as half or two thirds of it grow as good a tree."""
     if settings.folds is not None:
         return settings.folds
     if len(training) < PLENTY_OF_ROWS:
@@ -75,7 +74,7 @@ def stratified_folds(classes: Ints, count: int, seed: int) -> Ints:
 
 
 def hold_out(data: Dataset, settings: Settings) -> tuple[Ints, Ints]:
-    """(training, held-out) rows. Every class keeps at least one training row."""
+    """The training rows and the held-out rows. Every class keeps at least one training row."""
     rows = data.labelled
     if not settings.holdout:
         return rows, rows[:0]
@@ -91,15 +90,12 @@ def hold_out(data: Dataset, settings: Settings) -> tuple[Ints, Ints]:
             members = random.permutation(np.flatnonzero(classes == number))
             is_held[members[: min(round(len(members) * settings.holdout), len(members) - 1)]] = True
     if not is_held.any():
-        few = "rows" if data.groups is None else f"groups{_by(data)}"
-        raise CartStudioError(f"There are too few {few} to hold that share of them out.")
+        raise CartStudioError(_too_few_to_hold_out(data))
     training = rows[~is_held]
     is_lost = (data.class_counts(training) == 0) & (data.class_counts(rows) > 0)
     if is_lost.any():
-        raise CartStudioError(
-            f"Every row of {data.target.names[is_lost.argmax()]} would be held out, so the tree "
-            "could not learn it; hold out fewer rows, or other ones."
-        )
+        name = data.target.classes[is_lost.argmax()]
+        raise CartStudioError(message("growing.class_held_out", name=name))
     return training, rows[is_held]
 
 
@@ -143,13 +139,14 @@ def _latest(data: Dataset, times: Floats, rows: Ints, share: float) -> Flags:
     moments, sizes = np.unique(times, return_counts=True)
     later = 1 - sizes.cumsum()[:-1] / len(rows)
     if not (later <= (1 + share) / 2).any():
-        what = "rows" if data.groups is None else f"groups{_by(data)}"
-        raise CartStudioError(
-            f"All or most {what} end at the same {named(data.roles.latest or '')}, so the latest "
-            "cannot be held out."
-        )
+        time = data.roles.latest
+        if column := data.roles.groups:
+            raise CartStudioError(message("growing.groups_end_together", column=column, time=time))
+        raise CartStudioError(message("growing.rows_end_together", time=time))
     return np.asarray(times > moments[np.abs(later - share).argmin()])
 
 
-def _by(data: Dataset) -> str:
-    return f" of {named(data.roles.groups)}" if data.roles.groups else ""
+def _too_few_to_hold_out(data: Dataset) -> Message:
+    if column := data.roles.groups:
+        return message("growing.too_few_groups", column=column)
+    return message("growing.too_few_rows")

@@ -10,6 +10,7 @@ import pandas as pd
 from cartstudio import words
 from cartstudio.data.checks.identifiers import group_numbers
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import message
 from cartstudio.tree.core.dataset import Dataset, Roles, encode_columns, find_columns
 from cartstudio.tree.core.intervals import Z_95_ONE_SIDED
 from cartstudio.tree.core.kernels.records import Floats, Ints
@@ -53,7 +54,7 @@ class EvaluationSet:
         data = Dataset.labelled_by(columns, target, values, truth)
         data = replace(data, roles=roles or Roles()).with_amounts(frame)
         if len(data.labelled) == 0:
-            raise CartStudioError(f"No row has a {target.name} that the tree knows.")
+            raise CartStudioError(message("growing.no_known_answer", target=target.name))
         if data.roles.groups and data.roles.groups in frame:
             data = replace(data, groups=group_numbers(frame[data.roles.groups]))
         unknown = np.flatnonzero(truth.notna().to_numpy() & (data.classes == NO_CLASS))

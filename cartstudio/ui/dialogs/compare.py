@@ -11,7 +11,6 @@ from cartstudio.diagram.tree.tree_diagram import TreeDiagram
 from cartstudio.diagram.tree.wording import Wording
 from cartstudio.project.comparing import Comparison
 from cartstudio.project.state import Project
-from cartstudio.tree.explain.setting_words import CHOICE_WORDS
 from cartstudio.ui.base.style import theme
 from cartstudio.ui.dialogs.dialog import Dialog
 from cartstudio.ui.state.view_state import ViewState
@@ -22,6 +21,7 @@ from cartstudio.ui.widgets.controls import Line, label
 from cartstudio.ui.widgets.frames import show_rows
 from cartstudio.ui.widgets.layouts import Grow, divider, framed, resize_to_fit, row, stack
 from cartstudio.ui.widgets.lists import Sheet
+from cartstudio.wording.settings import choice_words
 
 _ROOM = 640, 420  # a little more than there is, as each side can be zoomed
 
@@ -43,7 +43,7 @@ class _Side(QWidget):
         diagram = self._diagram(project)
         self._item.show_diagram(diagram)
         self.legend.show_look(diagram.look, diagram.notes())
-        method = CHOICE_WORDS["method"][project.settings.method] + (
+        method = choice_words("method")[project.settings.method] + (
             ", edited" if project.is_edited else ""
         )
         self.title.setText(f"{self._name}: {method}, {words.leaves(project.tree.leaf_count)}")

@@ -12,10 +12,10 @@ from cartstudio.errors import CartStudioError
 from cartstudio.tree.core.class_loss import ClassLoss
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Tree
-from cartstudio.tree.explain.setting_words import CHOICE_WORDS
 from cartstudio.ui.dialogs.dialog import Dialog
 from cartstudio.ui.widgets.controls import Choice, label, named, tip
 from cartstudio.ui.widgets.layouts import resize_to_fit, stack
+from cartstudio.wording.settings import choice_words
 
 _ADVICE = (
     "Only the proportions matter. If missing a case is five times as bad as a false alarm, "
@@ -30,7 +30,7 @@ class PriorsAndCostsDialog(Dialog):
         self.settings = settings
         loss = tree.schema.loss
         names = [words.shorten(name, 24) for name in tree.schema.target.classes]
-        usual = [(text, value) for value, text in CHOICE_WORDS["priors"].items()]
+        usual = [(text, value) for value, text in choice_words("priors").items()]
         self.priors = Choice("How common the classes are", [*usual, ("My own shares", "own")])
         self.priors.choose("own" if isinstance(settings.priors, Mapping) else settings.priors)
         self.priors.setToolTip(tip("Prior probabilities"))

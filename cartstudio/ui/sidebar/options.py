@@ -11,11 +11,12 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 from cartstudio.project.growth import Recipe
 from cartstudio.tree.core.methods import METHODS
 from cartstudio.tree.core.settings import AUTO, Settings
-from cartstudio.tree.explain.setting_words import BEST_AT_AVERAGES, CHOICE_WORDS, SETTING_WORDS
 from cartstudio.ui.dialogs.priors_and_costs import PriorsAndCostsDialog
 from cartstudio.ui.state.document import Document
 from cartstudio.ui.widgets.controls import Choice, button, label, tip
 from cartstudio.ui.widgets.layouts import STRETCH, Scroller, framed, row, stack
+from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.settings import choice_words, setting_words
 
 # Least and greatest. A least of 0 stands for "no limit", except in the seed.
 _NUMBERS = {
@@ -53,8 +54,8 @@ class GrowingOptions(Scroller):
             *_COLUMNS,
         ):
             choice = Choice(
-                SETTING_WORDS[name][0],
-                ((text, value) for value, text in CHOICE_WORDS[name].items()),
+                setting_words()[name][0],
+                ((text, value) for value, text in choice_words(name).items()),
             )
             choice.activated.connect(partial(self._choose, name))
             self._add(name, choice)
@@ -62,7 +63,7 @@ class GrowingOptions(Scroller):
             number = Number(minimum=least, maximum=most)
             number.setKeyboardTracking(False)
             number.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-            number.setAccessibleName(SETTING_WORDS[name][0])
+            number.setAccessibleName(setting_words()[name][0])
             number.setFixedWidth(96)
             number.setSpecialValueText(_UNSET.get(name, ""))
             number.setSuffix("%" if name == "confidence" else "")
@@ -76,7 +77,7 @@ class GrowingOptions(Scroller):
         self._refresh(document.recipe)
 
     def _add(self, name: str, field: Choice | Number) -> None:
-        title, term = SETTING_WORDS[name]
+        title, term = setting_words()[name]
         caption = label(title, "small")
         layout = (
             stack(caption, field, gap=2)
@@ -107,11 +108,10 @@ class GrowingOptions(Scroller):
             self._rows["criterion"].hide()
 
     def _offer_choices(self, is_number: bool) -> None:
-        methods = dict(CHOICE_WORDS["method"])
-        sizes = dict(CHOICE_WORDS["prune"])
+        methods = choice_words("method")
+        sizes = choice_words("prune", words_for(self._document.project.tree))
         if is_number:
-            methods = {name: each.title for name, each in METHODS.items() if not each.needs_classes}
-            sizes["auto"] = BEST_AT_AVERAGES
+            methods = {name: methods[name] for name in METHODS if not METHODS[name].needs_classes}
         for name, texts in (("method", methods), ("prune", sizes)):
             field = self.fields[name]
             assert isinstance(field, Choice)
@@ -121,7 +121,7 @@ class GrowingOptions(Scroller):
         """The automatic choice says what it came to."""
         roles = self._document.project.roles
         for role in _COLUMNS:
-            texts = dict(CHOICE_WORDS[role])
+            texts = choice_words(role)
             found = getattr(roles, role) or ("Copies" if role == "groups" and roles.copies else "")
             if found and getattr(self._document.project.settings, role) == AUTO:
                 texts[AUTO] = f"{found} (found)"
@@ -145,7 +145,7 @@ class GrowingOptions(Scroller):
 
     def _set(self, name: str, value: Any) -> None:
         recipe = self._document.recipe
-        title = f"Change “{SETTING_WORDS[name][0]}”"
+        title = f"Change “{setting_words()[name][0]}”"
         self._document.change_settings(title, replace(recipe.settings, **{name: value}))
 
     def _choose_priors_and_costs(self) -> None:

@@ -12,7 +12,6 @@ from cartstudio.project.growth import Recipe
 from cartstudio.project.review import Review
 from cartstudio.tree.evaluation.charts import Chart
 from cartstudio.tree.evaluation.number_scores import training_explained
-from cartstudio.tree.explain.setting_words import how_rows_count
 from cartstudio.ui.base.jobs import Job
 from cartstudio.ui.commands.output import Output
 from cartstudio.ui.dialogs import prompts
@@ -22,6 +21,7 @@ from cartstudio.ui.tabs.accuracy_tables import TablePane
 from cartstudio.ui.tabs.panel import Panel
 from cartstudio.ui.widgets.controls import Choice, button, label, literal, tip
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, Scroller, divider, framed, row, stack
+from cartstudio.wording.settings import how_rows_count
 
 _TEST_FILE = "file"
 _LATEST = "latest"

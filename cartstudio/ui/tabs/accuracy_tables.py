@@ -14,18 +14,17 @@ from cartstudio.diagram.text import width_of
 from cartstudio.diagram.theme import blend
 from cartstudio.project.review import Review
 from cartstudio.project.state import Project
+from cartstudio.tree.bootstrap import RESAMPLES, Recurrence
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.figures import ScoredRows
 from cartstudio.tree.evaluation.scores import confusion_table
-from cartstudio.tree.evaluation.split_stability import RESAMPLES
-from cartstudio.tree.recurrence import Recurrence
 from cartstudio.ui.base.jobs import Runner
 from cartstudio.ui.base.style import theme
 from cartstudio.ui.state.view_state import Picked, ViewState
 from cartstudio.ui.widgets.controls import Choice, Line, button, tip
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, row, stack
 from cartstudio.ui.widgets.lists import Sheet
-from cartstudio.wording.recurrence import recurrence_lines
+from cartstudio.wording.bootstrap import recurrence_lines
 
 _FIGURES = ("Figures", "figures")
 _MATRIX = ("Right and wrong", "matrix")

@@ -6,9 +6,9 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHeaderView, QPushButton
 
+from cartstudio.tree.bootstrap import SplitStability
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.edits import training_rows_at
-from cartstudio.tree.evaluation.split_stability import SplitStability
 from cartstudio.tree.explain.conditions import conditions_at
 from cartstudio.tree.growing.splits import Split, are_tied, best_of_each_column
 from cartstudio.ui.base.jobs import Job, Runner
@@ -20,6 +20,7 @@ from cartstudio.ui.tabs.split_editor import SplitEditor
 from cartstudio.ui.widgets.controls import button, label, tip
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, Scroller, divider, framed, row, stack
 from cartstudio.ui.widgets.lists import Sheet
+from cartstudio.wording.bootstrap import stability_text
 from cartstudio.wording.nodes import split_text, why_a_leaf, working
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.rules import condition_text
@@ -160,7 +161,7 @@ class NodePanel(Panel):
         self.steadiness.show()
         work = partial(SplitStability.of, growth.model, schema, rows, best.column)
         self._resampler.start(
-            lambda job: work(job).text(schema, best.column), self.steadiness.setText
+            lambda job: stability_text(work(job), schema), self.steadiness.setText
         )
 
 

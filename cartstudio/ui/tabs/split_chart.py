@@ -13,7 +13,7 @@ from cartstudio.diagram.theme import blend
 from cartstudio.tree.core.kernels.records import Floats, Ints, Totals
 from cartstudio.tree.core.tree import Schema
 from cartstudio.tree.evaluation.model import Model
-from cartstudio.tree.evaluation.split_stability import gain_curve
+from cartstudio.tree.explain.gain_curve import gain_curve
 from cartstudio.tree.growing.splits import Split
 from cartstudio.ui.widgets.chart import Chart
 

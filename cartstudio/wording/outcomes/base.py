@@ -11,8 +11,14 @@ from cartstudio.tree.explain.segments import Segments
 class OutcomeWords(ABC):
     """Where a method takes a `focus`, that is the number of the class that is looked for."""
 
+    ignored_settings: tuple[str, ...] = ()  # These settings have no say for this kind of outcome.
+
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
+
+    def own_choices(self, setting: str) -> dict[str | None, str]:
+        """The choices of a setting that go by another name for this kind of outcome."""
+        return {}
 
     # Nodes
 

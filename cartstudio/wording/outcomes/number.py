@@ -14,6 +14,11 @@ from cartstudio.wording.values import mean_text, range_text
 
 
 class NumberWords(OutcomeWords):
+    ignored_settings = ("criterion", "priors")
+
+    def own_choices(self, setting: str) -> dict[str | None, str]:
+        return {"auto": _("Best at averages")} if setting == "prune" else {}
+
     def answer(self, node: int) -> str:
         return self.measure(self.tree.mean_value.prediction[node])
 

@@ -1,5 +1,58 @@
 """Why a setting is refused."""
 
-from cartstudio.wording.sentences.template import Sentence
+from functools import partial
 
-SENTENCES: dict[str, Sentence] = {}
+from cartstudio.wording.lists import listing
+from cartstudio.wording.sentences.template import Sentence
+from cartstudio.wording.settings import method_name
+
+SENTENCES: dict[str, Sentence] = {
+    "bad_max_depth": Sentence(
+        "The greatest depth (max_depth) must be a whole number, {least} or more."
+    ),
+    "bad_min_split": Sentence(
+        "The number of rows needed to split (min_split) must be a whole number, {least} or more."
+    ),
+    "bad_min_leaf": Sentence(
+        "The number of rows needed in a leaf (min_leaf) must be a whole number, {least} or more."
+    ),
+    "bad_leaves": Sentence(
+        "The number of leaves (leaves) must be a whole number, {least} or more."
+    ),
+    "bad_folds": Sentence("The number of folds (folds) must be a whole number, {least} or more."),
+    "bad_seed": Sentence("The seed (seed) must be a whole number, {least} or more."),
+    "bad_choice": Sentence(
+        "The setting {name} must be {choices}, not {value}.", choices=partial(listing, joiner="or")
+    ),
+    "bad_holdout": Sentence("The share of rows held out must be between 0 and 0.9."),
+    "bad_confidence": Sentence("The confidence must be above 0 and at most 0.5."),
+    "latest_without_holdout": Sentence(
+        "To hold out the latest rows (latest), also give the share to hold out (holdout)."
+    ),
+    "bad_prior": Sentence("Each class's share (prior) must be a number above 0."),
+    "costs_not_by_pair": Sentence("Costs must be given for pairs of (true class, answer)."),
+    "bad_cost": Sentence("A cost must be a number and cannot be negative."),
+    "number_and_ranges": Sentence("Predict either the number or its ranges, not both."),
+    "too_few_ranges": Sentence("The number of ranges must be 2 or more."),
+    "bad_ranges": Sentence("Ranges need a whole number of ranges, or a list of cut points."),
+    "method_needs_classes": Sentence(
+        "{method} can be used only for classes, and {target} is a number. "
+        "Divide it into ranges, or do without.",
+        method=method_name,
+    ),
+    "priors_need_classes": Sentence(
+        "Class shares (priors) can be used only for classes, and {target} is a number. "
+        "Divide it into ranges, or do without."
+    ),
+    "costs_need_classes": Sentence(
+        "Costs of mistakes can be used only for classes, and {target} is a number. "
+        "Divide it into ranges, or do without."
+    ),
+    "entropy_needs_classes": Sentence(
+        "Entropy can be used only for classes, and {target} is a number. "
+        "Divide it into ranges, or do without."
+    ),
+    "prior_missing": Sentence("The class {name} needs a share (prior)."),
+    "right_answer_costs": Sentence("A right answer must cost 0."),
+    "mistakes_are_free": Sentence("At least one wrong answer for {name} must cost more than 0."),
+}

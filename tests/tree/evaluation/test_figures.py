@@ -12,13 +12,13 @@ from sklearn.calibration import calibration_curve
 from cartstudio.export.summary import summary_json
 from cartstudio.progress import Progress
 from cartstudio.project.review import Review, cut_off_text
+from cartstudio.tree.bootstrap import Recurrence
 from cartstudio.tree.evaluation import charts
 from cartstudio.tree.evaluation.figures import ScoredRows
 from cartstudio.tree.evaluation.scores import Outcomes
 from cartstudio.tree.evaluation.tally import Tally
 from cartstudio.tree.explain.cut_off import CutOff
-from cartstudio.tree.recurrence import Recurrence
-from cartstudio.wording.recurrence import recurrence_lines
+from cartstudio.wording.bootstrap import recurrence_lines
 from tests.project.projects import project_of
 from tests.tables import fitted
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
-from cartstudio.tree import recurrence
+from cartstudio.tree import bootstrap
 from tests.tree.evaluation.test_figures import patients
 from tests.ui.user import LEFT, Key, cells_of
 
@@ -75,8 +75,8 @@ def test_the_cut_off_is_dragged_on_the_enlarged_chart(user, panel):
 def test_resampling_can_be_cancelled_and_started_again(user, panel, monkeypatch):
     tables = panel.tables
     may_grow = threading.Event()
-    grow = recurrence.grow_sequence
-    monkeypatch.setattr(recurrence, "grow_sequence", lambda *all: may_grow.wait() and grow(*all))
+    grow = bootstrap.grow_sequence
+    monkeypatch.setattr(bootstrap, "grow_sequence", lambda *all: may_grow.wait() and grow(*all))
     user.choose(tables.kind, "How steady", waits=False)
     user.click(tables.stop, tables.stop.rect().center())
     may_grow.set()
