@@ -7,6 +7,9 @@ from cartstudio.project.state import Project
 from cartstudio.tree.evaluation.scores import Score
 from cartstudio.tree.explain.cut_off import CutOff, Flagging
 from cartstudio.tree.explain.segments import Segments
+from cartstudio.wording.nodes import tree_title
+from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.segments import segment_subject
 
 _USUAL_CUT = CutOff("share", 0.15)
 _LEAST_SHARE = 0.05  # of the rows, for a number's headline
@@ -26,31 +29,31 @@ def finding(project: Project) -> str:
     score = project.score
     segments = project.segments
     if tree.leaf_count == 1:
-        return tree.title
+        return tree_title(tree)
     if score and score.is_chance:
         return f"The tree predicts {name} no better than chance"
     if segments.is_number:
         return _highest(segments)
     if (top := top_segments(project)) is not None:
-        return _held(top, f"{name} = {segments.subject}")
+        return _held(top, f"{name} = {segment_subject(segments)}")
     if isinstance(score, Score):
         return f"The tree gets {name} right for {words.percent(score.right)} of unseen rows"
-    return tree.title
+    return tree_title(tree)
 
 
 def _highest(segments: Segments) -> str:
     """Of enough segments that a few extreme rows do not make the headline."""
     count = int(np.searchsorted(segments.rows_so_far, _LEAST_SHARE)) + 1
     count = min(count, len(segments) - 1)
-    highest = segments.text(
+    highest = words_for(segments.tree).measure(
         float(np.average(segments.values[:count], None, segments.weights[:count]))
     )
     which = "highest segment" if count == 1 else f"{count:,} highest segments"
     where = (
         f"In the {which} ({words.percent(segments.rows_so_far[count - 1])} of the training rows)"
     )
-    overall = segments.text(segments.overall)
-    return f"{where}, {segments.subject} averages {highest}, against {overall} overall"
+    overall = words_for(segments.tree).measure(segments.overall)
+    return f"{where}, {segment_subject(segments)} averages {highest}, against {overall} overall"
 
 
 def _held(top: Flagging, wanted: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import Message, message
 from cartstudio.progress import Progress
 from cartstudio.tree.core.arrays import stacked
 from cartstudio.tree.core.class_loss import ClassLoss
@@ -31,7 +32,7 @@ class Editor:
 
     def prune(self, node: int) -> Tree:
         if self.tree.is_leaf[node]:
-            raise CartStudioError("This is a leaf already.")
+            raise CartStudioError(message("editing.already_a_leaf"))
         return _marked(self._closed(node), node)
 
     def split_once(self, node: int) -> Tree:
@@ -41,8 +42,9 @@ class Editor:
             model.data, self._rows(node), self.tree.schema, model.settings, self.progress
         )
         if stump.size == 1:
-            alike = "have one value" if self.tree.schema.target.is_number else "are of one class"
-            raise CartStudioError(f"These rows {alike}, or no column can divide them.")
+            if self.tree.schema.target.is_number:
+                raise CartStudioError(message("editing.one_value"))
+            raise CartStudioError(message("editing.one_class"))
         stump = stump.with_quantiles(model.data, self._rows(node))
         return self._closed(node).grafted({node: _marked(stump, 0)})
 
@@ -65,7 +67,7 @@ class Editor:
         alpha = self._alpha(max(size_index, self.model.chosen))
         branches = {}
         for done, leaf in enumerate(leaves.tolist()):
-            self.progress.report("Growing the tree", done / len(leaves))
+            self.progress.report(message("editing.growing"), done / len(leaves))
             if tree.is_pure(leaf):
                 continue
             room = (
@@ -83,9 +85,7 @@ class Editor:
             if branch.size > 1:
                 branches[leaf] = _marked(branch.with_quantiles(rows.data, rows.rows), 0)
         if not branches:
-            raise CartStudioError(
-                "No further split here is strong enough; try Split once on a leaf."
-            )
+            raise CartStudioError(message("editing.too_weak"))
         return tree.grafted(branches)
 
     def _alpha(self, size_index: int) -> float:
@@ -129,16 +129,14 @@ class Editor:
             stump = self._with_surrogates(stump, rows, trial.route(data.values, rows) - 1)
         return stump
 
-    def _why_empty(self, split: Split, rows: Ints) -> str:
+    def _why_empty(self, split: Split, rows: Ints) -> Message:
         column = self.tree.schema.columns[split.column]
         values = self.model.data.values[split.column][rows]
         values = values[np.isfinite(values)]
         if column.has_categories or len(values) == 0:
-            return "That would leave a branch with no rows."
+            return message("editing.empty_branch")
         low, high = column.show(values.min()), column.show(values.max())
-        return (
-            f"That would leave a branch with no rows: here {column.name} runs from {low} to {high}."
-        )
+        return message("editing.outside_the_rows", name=column.name, low=low, high=high)
 
     def _with_surrogates(self, stump: Tree, rows: Ints, sides: Ints) -> Tree:
         """Have the engine learn the split from itself, which brings its surrogates along."""

@@ -19,6 +19,7 @@ from cartstudio.diagram.tree.layout import BAR, Layout
 from cartstudio.diagram.tree.tree_diagram import TreeDiagram
 from cartstudio.diagram.tree.wording import Wording
 from cartstudio.tree.explain.projection import best_pair
+from cartstudio.wording.outcomes import words_for
 from tests.tables import mixed_table, routing_settings, seeds
 from tests.tree.test_regression import fitted, numbers
 
@@ -75,7 +76,7 @@ def test_a_box_has_its_mean_its_rows_and_its_spread(style):
     for node in range(tree.size):
         shapes = diagram.node(node).shapes
         said = " ".join(texts(shapes))
-        assert tree.mean_value.label(node) in said
+        assert words_for(tree).answer(node) in said
         assert f"{tree.rows[node]} rows" in said
         boxes = [shape for shape in shapes if isinstance(shape, Box)]
         track, _, middle = [box for box in boxes if box.height <= BAR]  # no frame or badge

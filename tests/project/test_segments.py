@@ -26,6 +26,11 @@ from cartstudio.project.growth import Recipe
 from cartstudio.project.state import Project, grow_project
 from cartstudio.project.view import View
 from cartstudio.tree.explain.cut_off import CutOff
+from cartstudio.wording.segments import (
+    segment_cells,
+    segment_headings,
+    segment_rule,
+)
 from tests.project.projects import project_from, project_of
 from tests.tables import SAMPLES
 
@@ -65,14 +70,16 @@ def test_the_table_is_what_pandas_and_scipy_count(churn):
 def test_a_number_ranks_by_mean_and_has_no_cut_off(tmp_path):
     frame = pd.DataFrame({"x": list("abc") * 40, "y": [10, 70, 20] * 40 + np.arange(120) / 1e3})
     project = project_of(frame, tmp_path, outcome="number", leaves=3)
-    shown = dict(zip(project.segments.headings, project.segments.cells(0), strict=True))
+    shown = dict(
+        zip(segment_headings(project.segments), segment_cells(project.segments, 0), strict=True)
+    )
     assert (shown["Who"], shown["Share of total"], shown["Lift"]) == ("x is b", "70%", "2.1×")
     classified = classify_file(project, tmp_path / "source.csv")
     assert "".join(CallList.of(project, classified, top="41").frame["x"]) == "b" * 40 + "c"
     with pytest.raises(CartStudioError, match="y is a number"):
         cut(project, "10%")
     below_zero = project_of(frame.assign(y=frame["y"] - 30), tmp_path, outcome="number")
-    assert not {"Lift", "Share of total"} & set(below_zero.segments.headings)
+    assert not {"Lift", "Share of total"} & set(segment_headings(below_zero.segments))
 
 
 @pytest.mark.parametrize("text", ["15%", "300 rows", "find at least 90%", "profit"])
@@ -152,10 +159,10 @@ def test_the_cut_off_and_names_are_saved(churn, tmp_path, tree_only):
 def test_a_name_follows_its_rule_to_another_size(churn):
     named = churn
     for at in range(len(churn.segments)):
-        named = named.with_segment_name(churn.segments.key(at), churn.segments.rule(at))
+        named = named.with_segment_name(churn.segments.key(at), segment_rule(churn.segments, at))
     smaller = Project.of(churn.grown, churn.size_index - 1).marked_like(named).segments
     assert 0 < len(smaller.names) < len(smaller)
-    assert all(name == smaller.rule(at) for at, name in smaller.names.items())
+    assert all(name == segment_rule(smaller, at) for at, name in smaller.names.items())
 
 
 def test_a_check_knows_segments_by_their_ranks_and_names(churn, tmp_path):
@@ -218,7 +225,7 @@ def by_colour(**rows_and_hits):
 def test_a_name_stays_when_another_of_its_categories_becomes_the_commonest(tmp_path):
     first = project_of(by_colour(red=(30, 27), blue=(20, 18), grey=(90, 9)), tmp_path, leaves=2)
     later = project_of(by_colour(red=(20, 18), blue=(30, 27), grey=(90, 9)), tmp_path, leaves=2)
-    assert first.segments.rule(0) != later.segments.rule(0)
+    assert segment_rule(first.segments, 0) != segment_rule(later.segments, 0)
     named = first.with_segment_name(first.segments.key(0), "Keen")
     assert later.marked_like(named).segments.names == {0: "Keen"}
 

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from cartstudio.ui.dialogs.compare import CompareWindow
+from cartstudio.wording.outcomes import words_for
 from tests.tables import SAMPLES, penguins
 from tests.ui.user import CONTROL, Key, cells_of
 
@@ -105,7 +106,7 @@ def test_the_working_follows_the_weights(user, tmp_path):
 def test_rows_show_their_value_and_the_tree_can_be_searched_and_presented(masses):
     panel = masses.tab("Rows")
     masses.click_cell(panel.sheet, 0)
-    predicted = masses.tree.mean_value.label(masses.project.leaf_of_row[0])
+    predicted = words_for(masses.tree).answer(masses.project.leaf_of_row[0])
     assert cells_of(panel.sheet)[0][1] == predicted
     assert masses.prediction.endswith(f": about {predicted}")
     assert masses.space.tree_pane.evidence.text().startswith("It really is 3750.")
@@ -122,7 +123,7 @@ def test_rows_show_their_value_and_the_tree_can_be_searched_and_presented(masses
 def test_classified_rows_show_rounded_values(masses):
     def check(dialog):
         line = cells_of(dialog.sheet)[0]
-        assert line[0] == masses.tree.mean_value.label(masses.project.leaf_of_row[0])
+        assert line[0] == words_for(masses.tree).answer(masses.project.leaf_of_row[0])
         masses.press("Close", within=dialog)
 
     masses.press("Classify a file…", SAMPLES / "penguins.csv", check)

@@ -194,7 +194,7 @@ class Axis:
         days = math.ceil(least_gap / SECONDS_A_DAY) * SECONDS_A_DAY
         step = next((each for each in _DURATION_STEPS if each >= least_gap), days)
         places = (n * step for n in range(math.ceil(low / step), math.floor(high / step) + 1))
-        return [(place, self.column.show(place)) for place in places]
+        return [(place, value_text(self.column, place)) for place in places]
 
     def _date_ticks(self, low: float, high: float, least_gap: float) -> list[tuple[float, str]]:
         unit = 1 if self.column.kind == "time" else SECONDS_A_DAY

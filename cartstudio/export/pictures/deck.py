@@ -14,6 +14,11 @@ from cartstudio.export.pictures.table import Table
 from cartstudio.project.review import Review, cut_off_text
 from cartstudio.project.state import Project
 from cartstudio.tree.evaluation.charts import Chart, averages_chart
+from cartstudio.wording.segments import (
+    segment_cells,
+    segment_headings,
+    segment_subject,
+)
 
 _MOST_SEGMENTS = 60
 _MOST_TABLE_PAGES = 3
@@ -26,7 +31,10 @@ _CHART_ZOOM = 1.25
 def segment_pages(project: Project, paper: PageFormat, theme: Theme) -> list[TitledPage]:
     segments = project.segments
     shown = range(min(len(segments), _MOST_SEGMENTS))
-    lines = [segments.headings, *(segments.cells(at, _MOST_VALUES) for at in shown)]
+    lines = [
+        segment_headings(segments),
+        *(segment_cells(segments, at, _MOST_VALUES) for at in shown),
+    ]
     basis = project.tree.node_value.basis
     foot = f"On the {words.count(int(project.tree.rows[0]), 'row')} that the tree was grown on"
     foot += f", {basis}." if basis else "."
@@ -39,7 +47,7 @@ def segment_pages(project: Project, paper: PageFormat, theme: Theme) -> list[Tit
     title = "The rules"
     if segments.is_ranked:
         order = "average" if segments.is_number else "chance of"
-        title = f"Segments, by their {order} {segments.subject}"
+        title = f"Segments, by their {order} {segment_subject(segments)}"
     pages = []
     first = 1
     for each in tables:

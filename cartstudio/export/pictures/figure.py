@@ -11,6 +11,7 @@ from cartstudio.errors import CartStudioError
 from cartstudio.export.pictures.page import POINTS_A_PIXEL
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.tree import Tree
+from cartstudio.wording.values import class_names
 
 PIXELS_A_MILLIMETRE = 72 / 25.4 / POINTS_A_PIXEL
 _PAGE = (170, 230)  # a journal's, in millimetres; a wider figure may be as much taller
@@ -28,7 +29,9 @@ class _CountedWording(WholeWording):
     def condition(self, node: int, room: Room) -> list[Line]:
         """Followed by the rows of each class that has any."""
         lines = list[str]()
-        for name, count in zip(self.tree.schema.target.names, self.tree.counts[node], strict=True):
+        for name, count in zip(
+            class_names(self.tree.schema.target), self.tree.counts[node], strict=True
+        ):
             if count or len(self.tree.counts[node]) == 2:
                 text = f"{name}: {count:,}"
                 if lines and line_width((Run(f"{lines[-1]}; {text}"),)) <= room.width:

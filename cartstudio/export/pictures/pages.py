@@ -31,6 +31,7 @@ from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.explain.conditions import conditions_at
 from cartstudio.tree.explain.trace import Trace
 from cartstudio.wording.branches import step_text
+from cartstudio.wording.nodes import tree_title
 from cartstudio.wording.rules import condition_text
 
 MOST_PAGES = 200
@@ -119,10 +120,10 @@ class Pages:
 
     def _plot_title(self) -> str:
         if not self._tells_finding:
-            return self._titled(self._tree.title)
+            return self._titled(tree_title(self._tree))
         schema = self._tree.schema
         names = words.listing([schema.columns[at].name for at in self._axes()])
-        return f"{schema.target.name} by {names}" if names else self._tree.title
+        return f"{schema.target.name} by {names}" if names else tree_title(self._tree)
 
     def _titled(self, usual: str) -> str:
         return usual if self._options.title is None else self._options.title
@@ -171,8 +172,8 @@ class Pages:
         foot = self._project.summary
         room = self._room(notes, foot) if self._paper else _NATURAL_ROOM
         fitter = Fitter(wording, room, 1.0, view.sideways)
-        title = finding(self._project) if self._tells_finding else tree.title
-        title = self._titled(f"{tree.title} Where {self._condition(top)}" if top else title)
+        title = finding(self._project) if self._tells_finding else tree_title(tree)
+        title = self._titled(f"{tree_title(tree)} Where {self._condition(top)}" if top else title)
         if self._tells_finding and (barred := self._with_lifts(fitter, nodes)):
             return [self._page(barred, title, notes, foot, with_markers=False)]
         layout = fitter.best(nodes)

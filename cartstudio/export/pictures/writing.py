@@ -25,6 +25,7 @@ from cartstudio.files import replacing
 from cartstudio.progress import Progress
 from cartstudio.project.state import Project
 from cartstudio.project.view import View
+from cartstudio.wording.nodes import tree_title
 
 if TYPE_CHECKING:
     from PySide6.QtPrintSupport import QPrinter
@@ -158,7 +159,7 @@ def _picture_bytes(
     pictures = pictures_of(project, view, options, progress)
     if suffix == ".pdf":
         pages = pages_of(project, pictures, options, progress)
-        title = one_line(options.title or project.tree.title)
+        title = one_line(options.title or tree_title(project.tree))
         return pdf_bytes(pages, pictures[0], title, progress)
     if suffix == ".png":
         return png_bytes(image_for(stacked(pictures), options))

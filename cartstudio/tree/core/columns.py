@@ -28,6 +28,7 @@ from cartstudio.data.values.category_lookup import CategoryLookup, misreadings
 from cartstudio.data.values.duration_text import MINUTES_FIRST, duration_text
 from cartstudio.data.values.typed_text import parse_number
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import message
 from cartstudio.tree.core.coded import MOST_LEVELS, Coded, Values, narrowed
 from cartstudio.tree.core.kernels.records import Floats
 
@@ -85,7 +86,7 @@ class Column:
         return encode_together([self], [series])[0]
 
     def encode_own(self, series: "pd.Series[Any]") -> Floats:
-        """Values that are held just as training's were."""
+        """As `encode`, for a series that is already of the type that training's was."""
         series = _plain(series)
         if self.has_categories:
             places, codes = places_and_codes(series, self.lookup)
@@ -123,7 +124,7 @@ class Column:
     def read_strictly(self, text: str) -> float:
         """As `read`, for where a blank will not do."""
         if math.isnan(value := self.read(text)):
-            raise CartStudioError(f"“{text}” is not a value of {self.name}.")
+            raise CartStudioError(message("editing.not_a_value", text=text, name=self.name))
         return value
 
     def as_typed(self, value: float) -> str:
@@ -164,7 +165,7 @@ class Column:
 
 
 def encode_together(columns: Sequence[Column], series: Sequence["pd.Series[Any]"]) -> list[Floats]:
-    """Columns of one table, since each can show how the others write numbers and dates."""
+    """Encodes a table's columns at once, as each can show how the others are written."""
     raw = {column.name: _plain(each) for column, each in zip(columns, series, strict=True)}
     for column in columns:
         if column.reading.tick:
@@ -228,14 +229,14 @@ def _are_flags(numbers: Any) -> bool:
 
 
 def _are_whole(numbers: Any) -> bool:
-    """Blanks apart."""
+    """Whether all the numbers that are not blank are whole."""
     if numbers.dtype.kind != "f":
         return max(-int(numbers.min(initial=0)), int(numbers.max(initial=0))) <= _LARGEST_WHOLE
     return not ((np.floor(numbers) < numbers) | (np.abs(numbers) > _LARGEST_WHOLE)).any()
 
 
 def _plain(series: "pd.Series[Any]") -> "pd.Series[Any]":
-    """A period as its start."""
+    """The series with its objects given a type, and any period replaced by its start."""
     series = series.infer_objects() if series.dtype == object else series
     return pd.Series(series.dt.start_time) if isinstance(series.dtype, pd.PeriodDtype) else series
 
@@ -253,7 +254,7 @@ def _factorize(series: "pd.Series[Any]") -> tuple[Any, "pd.Index[Any]"]:
 
 
 def _microseconds(series: "pd.Series[Any]") -> Floats:
-    """Since 1970, by the clock on the wall."""
+    """Each moment in microseconds since 1970, by its local clock."""
     if series.dtype == object:  # each value may be in a zone of its own
         series = series.map(lambda value: pd.Timestamp(value).tz_localize(None), na_action="ignore")
     moments = pd.to_datetime(series).dt.tz_localize(None).to_numpy("datetime64[us]")

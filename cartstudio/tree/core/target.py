@@ -15,6 +15,7 @@ from cartstudio.data.limits import FEW_VALUES, MOST_CLASSES
 from cartstudio.data.table import Reading
 from cartstudio.data.values.category_lookup import CategoryLookup
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import Message, message
 from cartstudio.tree.core.columns import (
     FLAG_NAMES,
     Column,
@@ -48,13 +49,13 @@ class Target:
     ) -> "Target":
         column = Column.of(name, series)
         if column.kind != "number":
-            raise CartStudioError(f"{name} does not hold numbers, so it has no average.")
+            raise CartStudioError(message("targets.no_average", target=name))
         values = column.encode_own(series)
         values = values[np.isfinite(values)]
         if len(values) == 0 or values.min() == values.max():
-            raise CartStudioError(f"{name} does not vary, so there is nothing to predict.")
+            raise CartStudioError(message("targets.constant", target=name))
         if np.abs(values).max() > LARGEST_OUTCOME:
-            raise CartStudioError(f"{name} holds a number too large to average, beyond 1e50.")
+            raise CartStudioError(message("targets.too_large", target=name))
         return cls(name, (), column=replace(column, reading=reading or column.reading))
 
     @property
@@ -75,24 +76,20 @@ class Target:
         if types.is_float_dtype(series):
             series = series[np.isfinite(series)]
         values = distinct_values(series)
-        if len(values) < 2:
-            held = f"only one value, {as_text(values[0])}," if values else "no values,"
-            raise CartStudioError(f"{name} has {held} so there is nothing to tell apart.")
+        if not values:
+            raise CartStudioError(message("targets.no_values", target=name))
+        if len(values) == 1:
+            raise CartStudioError(
+                message("targets.one_value", target=name, value=as_text(values[0]))
+            )
         is_number = types.is_any_real_numeric_dtype(series.dtype)
         if is_number and len(values) > FEW_VALUES and not _could_be_codes(values, len(series)):
-            raise CartStudioError(
-                f"{name} holds {len(values):,} different numbers; divide it into ranges "
-                "to predict it."
-            )
+            raise CartStudioError(message("targets.many_numbers", target=name, count=len(values)))
         if series.dtype.kind == "m" and len(values) > max(FEW_VALUES, len(series) / 3):
-            raise CartStudioError(
-                f"{name} holds {len(values):,} different times; give it as a number, such as "
-                "minutes, to predict it."
-            )
+            raise CartStudioError(message("targets.many_times", target=name, count=len(values)))
         if len(values) > MOST_CLASSES:
             raise CartStudioError(
-                f"{name} has {len(values):,} different values, and a tree can tell apart "
-                f"at most {MOST_CLASSES}."
+                message("targets.many_values", target=name, count=len(values), most=MOST_CLASSES)
             )
         labels = list({as_text(value): _label(value) for value in values}.values())
         if not is_ordered(series):
@@ -104,19 +101,19 @@ class Target:
         cls, name: str, series: "pd.Series[Any]", ranges: int | Sequence[float]
     ) -> "Target":
         if Column.of(name, series).kind != "number":
-            raise CartStudioError(f"{name} does not hold numbers, so it has no ranges.")
+            raise CartStudioError(message("targets.no_ranges", target=name))
         values = _numbers(name, series)
         values = values[np.isfinite(values)]
         cuts = _even_cuts(values, int(ranges)) if isinstance(ranges, Integral | int) else ranges
         cuts = sorted(set(map(float, cuts)))
         if not 0 < len(cuts) < MOST_CLASSES:
-            raise CartStudioError(f"{name} must be divided into 2 to {MOST_CLASSES} ranges.")
-        texts = [number_text(cut) for cut in cuts]
-        middle = (f"over {low} to {high}" for low, high in pairwise(texts))
-        labels = (f"up to {texts[0]}", *middle, f"over {texts[-1]}")
+            raise CartStudioError(
+                message("targets.number_of_ranges", target=name, most=MOST_CLASSES)
+            )
+        labels = _range_labels(cuts)
         rows = np.bincount(np.searchsorted(cuts, values), minlength=len(labels))
         if not rows.all():
-            raise CartStudioError(f"No row has {name} {labels[rows.argmin()]}; move that cut.")
+            raise CartStudioError(_empty_range(name, cuts, int(rows.argmin())))
         return cls(name, labels, tuple(cuts))
 
     @cached_property
@@ -149,10 +146,12 @@ class Target:
 
     def number_of(self, label: object) -> int:
         if self.is_number:
-            raise CartStudioError(f"{self.name} is a number, so it has no classes.")
+            raise CartStudioError(message("targets.no_classes", target=self.name))
         code = CategoryLookup(self.classes).find(as_text(label))
         if np.isnan(code):
-            raise CartStudioError(f"{self.name} has no class called {as_text(label)}.")
+            raise CartStudioError(
+                message("targets.no_such_class", target=self.name, name=as_text(label))
+            )
         return int(code)
 
 
@@ -189,6 +188,21 @@ def is_regression(series: "pd.Series[Any]", settings: Settings) -> bool:
     is_numbering = min(values) in (0, 1) and max(values) - min(values) == len(values) - 1
     is_even = rows.min() >= _EVEN_SHARE * rows.max()
     return not (settings.needs_classes or (is_numbering and is_even))
+
+
+# Not translated: these are class labels, which `predict` returns and projects save.
+def _range_labels(cuts: Sequence[float]) -> tuple[str, ...]:
+    texts = [number_text(cut) for cut in cuts]
+    middle = (f"over {low} to {high}" for low, high in pairwise(texts))
+    return f"up to {texts[0]}", *middle, f"over {texts[-1]}"
+
+
+def _empty_range(name: str, cuts: Sequence[float], at: int) -> Message:
+    if at == 0:
+        return message("targets.empty_first_range", target=name, high=cuts[0])
+    if at == len(cuts):
+        return message("targets.empty_last_range", target=name, low=cuts[-1])
+    return message("targets.empty_range", target=name, low=cuts[at - 1], high=cuts[at])
 
 
 def _could_be_codes(values: list[Any], rows: int) -> bool:

@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import message
 from cartstudio.tree.core.arrays import index_ranges, stacked, taken_from
 from cartstudio.tree.core.by_class import blocks
 from cartstudio.tree.core.class_loss import ClassLoss
@@ -286,7 +287,7 @@ class Tree:
     def predict_proba(self, frame: pd.DataFrame) -> pd.DataFrame:
         """For each row, a column of chances for each class label."""
         if self.schema.target.is_number:
-            raise CartStudioError(f"{self.schema.target.name} is a number, so it has no chances.")
+            raise CartStudioError(message("targets.no_chances", target=self.schema.target.name))
         by_node = self.class_value.probabilities(np.arange(self.size))
         labels = pd.Index(self.schema.target.labels, tupleize_cols=False)
         return pd.DataFrame(by_node[self.route(self.encode(frame))], frame.index, labels)

@@ -11,6 +11,7 @@ import pandas as pd
 
 from cartstudio import words
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import message
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.conditions import Conditions, conditions_at, conditions_of_leaves
@@ -231,7 +232,7 @@ def class_wanted(tree: Tree, looking_for: object) -> int | None:
     """The number of the class that is named, or else of the usual one of two."""
     target = tree.schema.target
     if target.is_number and looking_for is not None:
-        raise CartStudioError(f"{target.name} is a number, so it has no class to look for.")
+        raise CartStudioError(message("targets.nothing_to_look_for", target=target.name))
     if looking_for is not None:
         return target.number_of(looking_for)
     return None if target.is_number else tree.class_value.usually_wanted

@@ -37,7 +37,11 @@ from cartstudio.ui.dialogs import prompts
 from cartstudio.ui.dialogs.export import ExportDialog
 from cartstudio.ui.dialogs.sql import SqlDialog
 from cartstudio.ui.state.view_state import ViewState
-from cartstudio.wording.segments import segment_frame
+from cartstudio.wording.segments import (
+    segment_cells,
+    segment_frame,
+    segment_headings,
+)
 
 _MOST_LEAVES_WHOLE = 60  # of a larger tree, Copy and Print take what is unfolded
 
@@ -115,10 +119,10 @@ class ExportCommands(QObject):
     def copy_segments(self) -> None:
         def text(project: Project, job: Job) -> str:
             segments = project.segments
-            lines = [list(segments.headings)]
+            lines = [list(segment_headings(segments))]
             for at in range(len(segments)):
                 job.report("Copying the segments", at / len(segments))
-                lines.append(list(map(one_line, segments.cells(at))))
+                lines.append(list(map(one_line, segment_cells(segments, at))))
             if project.filter_text:
                 lines.append([one_line(words.sentence(project.filter_text))])
             return clipboard_text(lines)

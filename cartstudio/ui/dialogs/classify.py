@@ -17,6 +17,7 @@ from cartstudio.ui.widgets.controls import Choice, TypedChoice, button, label
 from cartstudio.ui.widgets.frames import FrameText
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, Part, Scroller, resize_to_fit, row, stack
 from cartstudio.ui.widgets.lists import Sheet
+from cartstudio.wording.outcomes import words_for
 
 _MOST_NOTICES = 20
 _ALL = "all rows"
@@ -85,7 +86,7 @@ class ResultDialog(Dialog):
                 line = self.call_list.rows[line]
             is_value = own <= places[at] <= own + 2  # a number's, or an end of its range
             if project.segments.is_number and is_value:
-                return project.segments.text(float(text.cell(line, at)))
+                return words_for(project.segments.tree).measure(float(text.cell(line, at)))
             is_chance = own < places[at] <= own + len(classes)
             return words.percent(float(text.cell(line, at))) if is_chance else text.cell(line, at)
 

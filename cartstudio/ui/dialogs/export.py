@@ -22,6 +22,7 @@ from cartstudio.ui.dialogs import prompts
 from cartstudio.ui.dialogs.dialog import Dialog, form
 from cartstudio.ui.widgets.controls import Choice, button, icon_button, label, named
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, resize_to_fit, row, stack
+from cartstudio.wording.nodes import tree_title
 
 _PICTURES = {"PowerPoint": ".pptx", "PNG image": ".png", "PDF": ".pdf", "SVG drawing": ".svg"}
 _FORMATS = {
@@ -171,7 +172,7 @@ class ExportDialog(Dialog):
         self.buttons["print"].setVisible(subject != "figure")  # a printer would not keep its width
         self.buttons["copy"].setVisible(subject not in ("deck", "report"))
         if self._own_title is None:
-            usual = finding(self._project) if subject == "deck" else self._project.tree.title
+            usual = finding(self._project) if subject == "deck" else tree_title(self._project.tree)
             self.title.setText("" if subject == "figure" else usual)
             self.title.setCursorPosition(0)
         self._offer_pages()

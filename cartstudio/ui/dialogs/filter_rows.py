@@ -15,6 +15,7 @@ from cartstudio.ui.dialogs.recode import rows_by_value
 from cartstudio.ui.dialogs.step import StepDialog
 from cartstudio.ui.widgets.controls import Choice, button, icon_button, label, named
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, Scroller, row, stack
+from cartstudio.wording.values import short_name
 
 _VALUE = Qt.ItemDataRole.UserRole
 _OF_CATEGORIES = ("in", "not in")
@@ -64,10 +65,10 @@ class ConditionRow(QWidget):
             items = map(self.values.item, range(self.values.count()))
             ticked = [i.data(_VALUE) for i in items if i.checkState() == Qt.CheckState.Checked]
             if not ticked:
-                raise CartStudioError(f"Tick some values of {column.short_name}.")
+                raise CartStudioError(f"Tick some values of {short_name(column)}.")
             return Condition(column.name, comparison, tuple(ticked), or_blank=or_blank)
         if not self.number.text().strip():
-            raise CartStudioError(f"Type a value of {column.short_name}.")
+            raise CartStudioError(f"Type a value of {short_name(column)}.")
         number = column.read_strictly(self.number.text())
         scale: Scale = "category" if column.kind == "ordered" else column.kind
         if scale == "time" and ":" not in self.number.text():  # a date stands for its whole day

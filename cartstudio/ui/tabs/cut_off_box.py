@@ -15,6 +15,7 @@ from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.tabs.review_chart import ReviewChart
 from cartstudio.ui.widgets.controls import Line, Sentences, TypedChoice, button, label
 from cartstudio.ui.widgets.layouts import Grow, row, stack
+from cartstudio.wording.segments import segment_subject
 
 _NONE = "no cut-off"
 _PROFIT = "most profitable…"
@@ -89,7 +90,7 @@ class CutOffBox(QWidget):
             if text in ("", _NONE):
                 document.set_cut_off(None)
             elif "profit" in text.lower():
-                dialog = ProfitDialog(self, document.project.segments.subject, *prices)
+                dialog = ProfitDialog(self, segment_subject(document.project.segments), *prices)
                 if dialog.ask():
                     document.set_cut_off(dialog.cut_off)
             elif text != str(old):  # which is rounded

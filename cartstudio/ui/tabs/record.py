@@ -16,6 +16,8 @@ from cartstudio.ui.tabs.record_form import RecordForm
 from cartstudio.ui.widgets.controls import button, label
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, divider, framed, row, stack
 from cartstudio.ui.widgets.lists import ShapeList, bar_row
+from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.outcomes.number import NumberWords
 from cartstudio.wording.traces import counterfactual_text, trace_answer, trace_step
 
 
@@ -91,9 +93,9 @@ class RecordPanel(Panel):
         self.chances_title.setText(words.shorten(trace.tree.schema.target.name, 30))
         self._figures = figures = [
             ("Predicted", trace_answer(trace)),
-            ("Typically", value.typical_range(trace.leaf)),
+            ("Typically", NumberWords(trace.tree).typical_range(trace.leaf)),
             ("Similar rows", f"{value.rows[trace.leaf]:,}"),
-            ("Average of all", value.label(0)),
+            ("Average of all", words_for(trace.tree).answer(0)),
         ]
         self.figures.show_rows(len(figures), lambda at: ": ".join(figures[at]))
         for at, change in enumerate(self._changes):

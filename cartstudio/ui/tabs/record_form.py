@@ -17,6 +17,7 @@ from cartstudio.ui.base.style import icon
 from cartstudio.ui.state.view_state import Aspect, ViewState
 from cartstudio.ui.widgets.controls import Choice, Line, button, icon_button, named, tip
 from cartstudio.ui.widgets.layouts import STRETCH, Scroller, framed, refill, stack
+from cartstudio.wording.values import value_text
 
 _MOST_FIELDS = 24  # in each of the two groups; the search box reaches the rest
 _MOST_LISTED = 500  # further values can be typed
@@ -176,7 +177,7 @@ def _show_lock(lock: QToolButton, is_locked: bool) -> None:
 
 def _how_read(column: Column, text: str, value: float) -> str:
     """In the words of the tree's own questions, unless that is just what was typed."""
-    shown = column.show(value)
+    shown = value_text(column, value)
     if shown == text.strip():
         return ""
     if column.kind in ("date", "time"):

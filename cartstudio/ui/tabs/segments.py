@@ -18,7 +18,13 @@ from cartstudio.ui.tabs.panel import Panel
 from cartstudio.ui.tabs.segment_sheet import SegmentSheet
 from cartstudio.ui.widgets.controls import Line, button, tip
 from cartstudio.ui.widgets.layouts import Grow, framed, row
-from cartstudio.wording.segments import segment_brief
+from cartstudio.wording.segments import (
+    segment_brief,
+    segment_cells,
+    segment_figures,
+    segment_headings,
+    segment_rule,
+)
 
 _MOST_VALUES = 40
 
@@ -87,11 +93,11 @@ class SegmentsPanel(Panel):
         order = np.argsort(-keys if descends else keys, kind="stable")
         self._tree = segments.tree
         self._leaves = segments.leaves[order]
-        cells = cache(lambda line: segments.cells(int(order[line]), _MOST_VALUES))
-        figures = cache(lambda line: segments.figures(int(order[line])))
+        cells = cache(lambda line: segment_cells(segments, int(order[line]), _MOST_VALUES))
+        figures = cache(lambda line: segment_figures(segments, int(order[line])))
         briefs = cache(lambda line: segment_brief(segments, int(order[line]), _MOST_VALUES))
         bars = segments.values[order] / segments.values.max() if segments.has_total else None
-        self.sheet.show_lines(len(order), segments.headings, cells, figures, briefs, bars)
+        self.sheet.show_lines(len(order), segment_headings(segments), cells, figures, briefs, bars)
         notes = self._notes(segments)
         self.about.setText(notes[0])
         self.about.setToolTip(tip(" ".join(notes)))
@@ -120,7 +126,9 @@ class SegmentsPanel(Panel):
         if leaf is None or not segments.ranks[leaf]:
             return
         at = int(segments.ranks[leaf]) - 1
-        dialog = NameDialog(self, segments.rule(at, _MOST_VALUES), segments.names.get(at, ""))
+        dialog = NameDialog(
+            self, segment_rule(segments, at, _MOST_VALUES), segments.names.get(at, "")
+        )
         if dialog.ask():
             self.state.document.name_segment(segments.key(at), dialog.field.text())
 
@@ -133,7 +141,7 @@ class SegmentsPanel(Panel):
 
 
 def _sort_keys(segments: Segments, column: int) -> np.ndarray:
-    heading = segments.headings[column : column + 1]
+    heading = segment_headings(segments)[column : column + 1]
     if heading == ("Predicts",):
         return segments.tree.class_value.prediction[segments.leaves]
     if heading == ("Share of total",):

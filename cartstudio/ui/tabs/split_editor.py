@@ -16,6 +16,7 @@ from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.tabs.split_chart import Histogram, SplitChart
 from cartstudio.ui.widgets.controls import Line, button, named
 from cartstudio.ui.widgets.layouts import STRETCH, row, stack
+from cartstudio.wording.values import short_name
 
 
 class SplitEditor(QWidget):
@@ -74,7 +75,7 @@ class SplitEditor(QWidget):
             return
         column = schema.columns[split.column]
         has_threshold = column.kind != "category"
-        self.name.setText(column.short_name + " ≤" * has_threshold)
+        self.name.setText(short_name(column) + " ≤" * has_threshold)
         self.threshold.setVisible(has_threshold)
         self.threshold.setText(_typed(column, split.threshold))
         self.values.setVisible(not has_threshold)

@@ -18,7 +18,10 @@ from cartstudio.ui.tree_view.minimap import Minimap
 from cartstudio.ui.tree_view.view import TreeView
 from cartstudio.ui.widgets.controls import Line, button, icon_button, label, tip
 from cartstudio.ui.widgets.layouts import Grow, framed, row, stack
+from cartstudio.wording.nodes import tree_title
+from cartstudio.wording.outcomes.number import NumberWords
 from cartstudio.wording.traces import trace_answer
+from cartstudio.wording.values import class_name, value_text
 
 ZOOM_STEP = 1.3
 
@@ -110,7 +113,7 @@ class TreePane(QWidget):
     def _refresh(self) -> None:
         state = self._state
         trace = self._state.trace
-        self.title.setText(state.project.tree.title)
+        self.title.setText(tree_title(state.project.tree))
         self.header.arrange()
         self.legend.show_look(state.look, self.view.item.diagram.notes())
         self.clear.setVisible(trace is not None)
@@ -129,9 +132,8 @@ class TreePane(QWidget):
         state = self._state
         value = trace.tree.mean_value
         rows = int(value.rows[trace.leaf])
-        typical = (
-            f"Typically {value.typical_range(trace.leaf)} in {words.count(rows, 'similar row')}."
-        )
+        usual = NumberWords(trace.tree).typical_range(trace.leaf)
+        typical = f"Typically {usual} in {words.count(rows, 'similar row')}."
         facts = [typical if rows else "No training row was like it."]
         self.prediction.setText(f"This record: about {trace_answer(trace)}")
         if (row_at := state.view.traced_row) is not None:
@@ -141,7 +143,9 @@ class TreePane(QWidget):
             number = growth.recipe.table.row_numbers[row_at]
             self.prediction.setText(f"Row {number}: about {trace_answer(trace)}")
             truth = outcomes[row_at]
-            known = f"It really is {value.column.show(truth)}." if math.isfinite(truth) else ""
+            known = (
+                f"It really is {value_text(value.column, truth)}." if math.isfinite(truth) else ""
+            )
             facts.insert(0, known or "Its true value is blank.")
         return facts
 
@@ -170,7 +174,7 @@ class TreePane(QWidget):
             truth = growth.model.data.classes[row_at]
             number = growth.recipe.table.row_numbers[row_at]
             self.prediction.setText(f"Row {number} is classified as {trace_answer(trace)}")
-            known = f"It really is {tree.schema.target.names[truth]}."
+            known = f"It really is {class_name(tree.schema.target, truth)}."
             facts.insert(0, known if truth >= 0 else "Its true class is blank.")
         return facts
 

@@ -24,6 +24,7 @@ from cartstudio.ui.widgets.canvas import Canvas
 from cartstudio.ui.widgets.controls import tip
 from cartstudio.wording.branches import branch_label
 from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.values import class_names
 
 _LEAST_READABLE = 0.5
 _MOST_VALUES_TOLD = 500
@@ -148,7 +149,7 @@ class TreeView(Canvas):
         if tree.schema.target.is_number:
             return "\n".join([*lines, words_for(tree).make_up(node)])
         counts = tree.counts[node]
-        names = tree.schema.target.names
+        names = class_names(tree.schema.target)
         basis = f" {tree.class_value.basis}".rstrip()
         for k in np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts), 10)]:
             lines.append(

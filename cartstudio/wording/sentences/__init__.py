@@ -11,6 +11,7 @@ from cartstudio.wording.sentences.template import Sentence
 
 TOPICS = (
     "checkup",
+    "editing",
     "files",
     "growing",
     "layout",
@@ -19,6 +20,7 @@ TOPICS = (
     "reading",
     "scoring",
     "settings",
+    "targets",
     "values",
 )
 

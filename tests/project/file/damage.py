@@ -32,6 +32,7 @@ from cartstudio.tree.explain.regions import Regions
 from cartstudio.tree.explain.trace import Trace, values_of
 from cartstudio.tree.growing.pruning_path import TreeList
 from cartstudio.wording.branches import branch_label
+from cartstudio.wording.segments import segment_cells
 from cartstudio.wording.traces import trace_step
 from tests.project.projects import edited, project_of, with_sizes, with_times
 from tests.tables import mixed_table
@@ -163,7 +164,7 @@ def _use(project, view):
     assert project.summary in rules_text(project)
     assert "SELECT" in sql_text(project)
     assert json.loads(summary_json(project, Progress()))
-    assert all(map(project.segments.cells, range(len(project.segments))))
+    assert all(segment_cells(project.segments, at) for at in range(len(project.segments)))
     assert str(project.flagging)
     if project.growth:
         assert project.score is None or Review.of(project).lines()

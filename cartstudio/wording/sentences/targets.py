@@ -1,0 +1,45 @@
+"""Why a column cannot be predicted in the way that was asked for."""
+
+from cartstudio.tree.core.columns import number_text
+from cartstudio.wording.numbers import with_decimal_mark
+from cartstudio.wording.sentences.template import Plural, Sentence
+
+
+def _cut(cut: float) -> str:
+    return with_decimal_mark(number_text(cut))
+
+
+SENTENCES: dict[str, Sentence] = {
+    "no_average": Sentence("{target} does not hold numbers, so it has no average."),
+    "constant": Sentence("{target} does not vary, so there is nothing to predict."),
+    "too_large": Sentence("{target} holds a number too large to average, beyond 1e50."),
+    "one_value": Sentence(
+        "{target} has only one value, {value}, so there is nothing to tell apart."
+    ),
+    "no_values": Sentence("{target} has no values, so there is nothing to tell apart."),
+    "many_numbers": Plural(
+        "{target} holds {count} different number; divide it into ranges to predict it.",
+        "{target} holds {count} different numbers; divide it into ranges to predict it.",
+    ),
+    "many_times": Plural(
+        "{target} holds {count} different time; give it as a number, such as minutes, "
+        "to predict it.",
+        "{target} holds {count} different times; give it as a number, such as minutes, "
+        "to predict it.",
+    ),
+    "many_values": Plural(
+        "{target} has {count} different value, and a tree can tell apart at most {most}.",
+        "{target} has {count} different values, and a tree can tell apart at most {most}.",
+    ),
+    "no_ranges": Sentence("{target} does not hold numbers, so it has no ranges."),
+    "number_of_ranges": Sentence("{target} must be divided into 2 to {most} ranges."),
+    "empty_first_range": Sentence("No row has {target} up to {high}; move that cut.", high=_cut),
+    "empty_range": Sentence(
+        "No row has {target} over {low} to {high}; move that cut.", low=_cut, high=_cut
+    ),
+    "empty_last_range": Sentence("No row has {target} over {low}; move that cut.", low=_cut),
+    "no_classes": Sentence("{target} is a number, so it has no classes."),
+    "no_chances": Sentence("{target} is a number, so it has no chances."),
+    "nothing_to_look_for": Sentence("{target} is a number, so it has no class to look for."),
+    "no_such_class": Sentence("{target} has no class called {name}."),
+}
