@@ -153,7 +153,7 @@ class Raster:
 class Group:
     """Shapes that belong together, scaled and then moved."""
 
-    shapes: Sequence["Shape"]
+    shapes: "Sequence[Shape]"
     x: float = 0.0
     y: float = 0.0
     _: KW_ONLY

@@ -41,6 +41,15 @@ def branch_pieces(branch: Branch, shown: int | None = None) -> tuple[str, ...]:
     return tuple(piece.strip() for piece in _marked(branch, shown, False).split(_BREAK))
 
 
+def first_and_rest(branch: Branch) -> tuple[str, str]:
+    """The briefest words in two parts, such as `Dream` and `+2 more`, so that one can be cut."""
+    if branch.values:
+        rest = _marked(branch, 1, stands_alone=False, has_first=False)
+        return branch.values[0], rest.replace(_BREAK, "").strip()
+    first, *others = branch_pieces(branch)
+    return first, " ".join(others)
+
+
 def complement(branch: Branch) -> str:
     """`any other`, if the sibling's values are few enough to say that. Otherwise it is empty."""
     if not _are_brief(branch.excluded):
@@ -48,7 +57,7 @@ def complement(branch: Branch) -> str:
     return _("any other or blank") if branch.takes_blanks else _("any other")
 
 
-def _marked(branch: Branch, shown: int | None, stands_alone: bool) -> str:
+def _marked(branch: Branch, shown: int | None, stands_alone: bool, has_first: bool = True) -> str:
     values = branch.values
     if not branch.column.has_categories:
         side = say.is_on_side(None, branch.column, branch.threshold, branch.is_high)
@@ -60,13 +69,15 @@ def _marked(branch: Branch, shown: int | None, stands_alone: bool) -> str:
         return _("is blank or other") if branch.takes_blanks else _("is other")
     is_cut = shown is not None and len(values) > shown and not _are_brief(values)
     is_long = is_cut or (not stands_alone and len(values) + branch.takes_unseen > _FEW)
+    if not has_first:
+        values = ("", *values[1:])
     if is_long and _are_brief(branch.excluded):
         if not stands_alone:
             return complement(branch)
         if not branch.takes_blanks:
             return say.is_none_of(None, branch.excluded).text
     if is_long and branch.is_run:
-        ends = values[0] + _BREAK, values[-1]
+        ends = values[0], values[-1]
         run = say.is_in_run(None, *ends) if len(values) > 2 else say.is_one_of(None, ends)
         return _with_blanks(branch, run.text)
     if is_cut and shown:

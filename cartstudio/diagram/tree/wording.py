@@ -13,7 +13,7 @@ from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.branches import Branch
 from cartstudio.tree.explain.segments import Segments
-from cartstudio.wording.branches import branch_pieces, complement
+from cartstudio.wording.branches import branch_pieces, complement, first_and_rest
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.outcomes import words_for
 
@@ -135,13 +135,12 @@ class Wording:
         """A value too long for any box loses the start that it shares with its siblings, and
         then its end. The count of the rest stays, and no sibling reads the same."""
         siblings = self.tree.children(int(self.tree.parent[node]))
-        firsts = {each: _first_value(self.branch(each)) for each in siblings}
+        firsts = {each: first_and_rest(self.branch(each))[0] for each in siblings}
         low = min(firsts.values())
         shared = low[: sum(takewhile(bool, map(eq, low, max(firsts.values()))))]
         start = max(shared.rfind(" ") + 1, len(shared) - 12)
         ends = {each: "…" * bool(start) + first[start:] for each, first in firsts.items()}
-        own = one_line(firsts[node]).strip()
-        rest = " ".join(piece for piece in self._texts(node)[-1] if piece != own)
+        rest = first_and_rest(self.branch(node))[1]
         lines = wrap(ends[node], width, SMALL, True, max(most - 1, 1))
         kept = ends[node][: sum(map(len, lines)) - 1]
         if lines[-1].endswith("…") and sum(end.startswith(kept) for end in ends.values()) > 1:
@@ -179,10 +178,6 @@ class WholeWording(Wording):
 
 def _pieces(branch: Branch, shown: int | None = None) -> Pieces:
     return tuple(map(one_line, branch_pieces(branch, shown)))
-
-
-def _first_value(branch: Branch) -> str:
-    return branch.values[0] if branch.values else branch_pieces(branch)[0]
 
 
 @lru_cache(maxsize=_REMEMBERED)

@@ -55,7 +55,7 @@ class Projection:
         return replace(cls._made(tree, splits), explained=explained)
 
     @classmethod
-    def of_path(cls, tree: Tree, node: int, axes: Sequence[int]) -> tuple["Projection", int]:
+    def of_path(cls, tree: Tree, node: int, axes: Sequence[int]) -> "tuple[Projection, int]":
         """The cuts on the way to a node, and the leaf among them that holds its rows."""
         splits: dict[Path, int] = {}
         path = Path()
@@ -79,7 +79,7 @@ class Projection:
 
 
 def _paths(tree: Tree, splits: Mapping[Path, int]) -> list[Path]:
-    """Of every node, in preorder."""
+    """The path to every node of the projection, in preorder."""
     counts = tree.nodes["branch_count"]
     return sorted([(), *((*path, b) for path, node in splits.items() for b in range(counts[node]))])
 
