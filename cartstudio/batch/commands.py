@@ -88,7 +88,8 @@ def grow(asked: argparse.Namespace, progress: Progress) -> None:
         wanted = classes.classes[classes.number_of(wanted)]
     elif like:
         wanted = (like.growth.recipe if like.growth else like.origin).looking_for
-    project = grow_project(Recipe(table, target, settings, ticks, test, wanted), progress)
+    chosen = like.growth.recipe.chosen_roles if like and like.growth else {}
+    project = grow_project(Recipe(table, target, settings, ticks, test, wanted, chosen), progress)
     if like:
         project = replace(project, cut_off=like.cut_off, segment_names=like.segment_names)
         _say(_not_carried_over(like, project, asked.like.name))

@@ -1,16 +1,17 @@
 """What the user asked for, and the model that came of it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
+from cartstudio.data.checks.roles import SETTING_OF_ROLE, Role, Roles
 from cartstudio.data.preparing.replaying import prepared_like
 from cartstudio.data.steps import Step
 from cartstudio.data.table import Derivation, Reading, Table
 from cartstudio.notices import Notice
 from cartstudio.project.overlap import UnseenRows
-from cartstudio.tree.core.dataset import Roles
-from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.settings import AUTO, Settings
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.evaluation.number_scores import NumberScore, Residuals
@@ -20,7 +21,6 @@ from cartstudio.tree.evaluation.scores import (
 )
 from cartstudio.tree.explain.column_profiles import ColumnProfile, profiles_of
 from cartstudio.tree.explain.projection import best_pair
-from cartstudio.tree.training_data import chosen_predictors
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,12 +33,32 @@ class Recipe:
     ticks: Mapping[str, bool] = field(default_factory=dict)  # these overrule the check-up
     test: Table | None = None  # read with `read_like`, by the readings of `table.raw`
     looking_for: str | None = None  # a class; "" for none, and None for the usual one of two
+    # The settings name the count, the weight and the group. Any other chosen role is kept here.
+    chosen_roles: Mapping[str, Role] = field(default_factory=dict)
 
-    def predictors(self, findings: tuple[Notice[None], ...]) -> list[str]:
-        names = [name for name in self.table.frame.columns if name != self.target]
+    def with_role(self, name: str, role: Role | None) -> "Recipe":
+        """The recipe in which a column has this role. None leaves the column to the check-up."""
         named = self.settings.named_columns
-        never = (named.get("counts"), named.get("weights"))
-        return chosen_predictors(names, findings, self.ticks, never)
+        changes: dict[str, Any] = {
+            setting: AUTO for setting in SETTING_OF_ROLE.values() if named.get(setting) == name
+        }
+        chosen = {other: each for other, each in self.chosen_roles.items() if other != name}
+        if role in SETTING_OF_ROLE:
+            changes[SETTING_OF_ROLE[role]] = name
+        elif role is not None:
+            chosen[name] = role
+        ticks = {other: tick for other, tick in self.ticks.items() if other != name}
+        settings = replace(self.settings, **changes)
+        return replace(self, settings=settings, ticks=ticks, chosen_roles=chosen)
+
+    def with_columns(self, names: Mapping[str, str]) -> "Recipe":
+        """The recipe with its choices under the columns' new names. Those with none are dropped."""
+        return replace(
+            self,
+            settings=self.settings.with_columns(names),
+            ticks={names[name]: tick for name, tick in self.ticks.items() if name in names},
+            chosen_roles={names[n]: role for n, role in self.chosen_roles.items() if n in names},
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from cartstudio import words
+from cartstudio.data.checks.roles import Roles
 from cartstudio.data.preparing.identity import identity_of
 from cartstudio.data.preparing.replaying import raw_readings
 from cartstudio.data.preparing.wording import filter_text
@@ -19,7 +20,7 @@ from cartstudio.messages import message
 from cartstudio.notices import Notice
 from cartstudio.progress import Progress
 from cartstudio.project.growth import Growth, Origin, Recipe, class_looked_for
-from cartstudio.tree.core.dataset import Dataset, Roles, find_columns
+from cartstudio.tree.core.dataset import Dataset, find_columns
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Tree
@@ -412,7 +413,7 @@ def grow_project(
     frame = recipe.table.frame
     recipe = replace(recipe, target=find_columns(frame, [recipe.target])[0])
     data, findings = training_data(
-        frame, recipe.target, recipe.settings, recipe.ticks, recipe.table.readings
+        recipe.table, recipe.target, recipe.settings, recipe.ticks, recipe.chosen_roles
     )
 
     def project_of(model: Model) -> Project:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from cartstudio.tree.core.dataset import Roles
+from cartstudio.data.checks.roles import Roles
 from cartstudio.tree.core.methods import METHODS
 from cartstudio.tree.core.settings import AUTO, Settings
 from cartstudio.wording.catalogue import _

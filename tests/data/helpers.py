@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from cartstudio.data.checks.checkup import diagnose, findings_of
+from cartstudio.data.checks.checkup import decide_roles
 
 TYPED = Path(__file__).parent / "typed"
 READING = Path(__file__).parents[1] / "faults" / "reading"
@@ -23,6 +23,4 @@ def one_column(cells, separator="\t", heading="x"):
 
 
 def check_up(frame, target):
-    found = diagnose(frame, target)
-    kinds = {name: found.get(name) for name in map(str, frame) if name != target}
-    return findings_of(kinds, target)
+    return decide_roles(frame, target).findings(target)

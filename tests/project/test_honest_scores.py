@@ -12,13 +12,13 @@ from sklearn.tree import DecisionTreeClassifier
 from cartstudio import CartStudioError, Settings, grow, read_table
 from cartstudio.batch import main
 from cartstudio.data.checks.copies import joined_groups
+from cartstudio.data.checks.roles import Roles
 from cartstudio.export.rules import rules_text
 from cartstudio.project.classifying import classify_file
 from cartstudio.project.comparing import Comparison
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
 from cartstudio.project.view import View
-from cartstudio.tree.core.dataset import Roles
 from cartstudio.tree.training_data import training_data
 from tests.project.projects import project_from
 
@@ -51,6 +51,12 @@ def visits(heading, count=150, each=5):
 
 def roles_of(frame, target="y", **settings):
     return training_data(frame, target, Settings(**settings), {})[0].roles
+
+
+def played(frame, target="y", **settings):
+    roles = roles_of(frame, target, **settings)
+    assert not roles.copies
+    return {name: each.role for name, each in roles.columns.items()}
 
 
 def predictors(project):
@@ -139,7 +145,7 @@ def test_shared_identifiers_are_told(project, tmp_path):
 @pytest.mark.parametrize("heading", ["id", "PatientID", "machine_no", "Kunde", "job_ad_id"])
 def test_identifiers_are_found_by_heading_or_by_structure(heading):
     assert roles_of(visits(heading)).groups == heading
-    assert roles_of(visits(heading), groups=None) == Roles()
+    assert played(visits(heading), groups=None) == {}
 
 
 @pytest.mark.parametrize("heading", ["store_id", "region_id", "product", "postcode", "job_type_id"])
@@ -237,10 +243,10 @@ def test_bad_amounts_get_a_sentence(role, value, fault):
 def test_only_a_declared_weight_is_taken_unasked(tmp_path):
     people().assign(survey_weight=np.arange(600) % 7 + 0.5).to_csv(tmp_path / "t.csv", index=False)
     table = read_table(tmp_path / "t.csv")
-    assert roles_of(table.frame) == Roles(likely_weights="survey_weight")
+    assert played(table.frame) == {"survey_weight": "aside"}
     declared = replace(table.readings["survey_weight"], is_weight=True)
     table = replace(table, readings={**table.readings, "survey_weight": declared})
-    assert roles_of(table.frame) == Roles(weights="survey_weight")
+    assert played(table.frame) == {"survey_weight": "weight"}
 
 
 @pytest.mark.parametrize("role", ["counts", "weights"])
@@ -288,14 +294,20 @@ def test_our_own_columns_are_set_aside_but_not_the_users(project, tmp_path):
 
 def test_the_published_tables(shared):
     found = {
-        "trial_visits": ("arm", Roles(groups="patient_id")),
-        "titanic_counts": ("Survived", Roles(counts="Freq")),
-        "telco_churn": ("Churn", Roles()),
-        "bank_churn": ("Exited", Roles()),
+        "trial_visits": ("arm", {"patient_id": "group"}),
+        "titanic_counts": ("Survived", {"Freq": "count"}),
+        "telco_churn": ("Churn", {"customerID": "identifier"}),
+        "bank_churn": (
+            "Exited",
+            {"RowNumber": "identifier", "CustomerId": "identifier", "Surname": "aside"},
+        ),
     }
     folder = shared / "tables" / "as-published"
     for name, (target, roles) in found.items():
-        assert roles_of(read_table(folder / f"{name}.csv").frame, target) == roles
+        assert played(read_table(folder / f"{name}.csv").frame, target) == roles
     hotel = roles_of(read_table(folder / "hotel_bookings.csv").frame, "is_canceled")
-    assert hotel.leaks == ("reservation_status", "reservation_status_date")
+    assert (hotel.of("reservation_status").role, hotel.leaks) == (
+        "aside",
+        ("reservation_status_date",),
+    )
     assert roles_of(read_table(shared / "reference" / "titanic.csv").frame, "outcome") == Roles()

@@ -1,14 +1,23 @@
-"""Which columns a tree should not be grown on, and which one it is likely meant to predict."""
+"""Deciding each column's role from the table as it was read, so that no step can change it."""
 
-import re
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from cartstudio.data.checks.headings import MEASUREMENT, added_by_classifying
+from cartstudio.data import limits
+from cartstudio.data.cells import Indices
+from cartstudio.data.checks import headings
+from cartstudio.data.checks.counts_and_weights import (
+    count_column,
+    is_declared_weight,
+    is_likely_weight,
+    written_out,
+)
+from cartstudio.data.checks.groups import repeated_identifiers
+from cartstudio.data.checks.identifiers import identifier_reason
+from cartstudio.data.checks.roles import REASONS, SETTING_OF_ROLE, ColumnRole, Role, Roles
 from cartstudio.data.checks.screening import (
     SAMPLE_ROWS,
     Screen,
@@ -16,194 +25,252 @@ from cartstudio.data.checks.screening import (
     fixed_sample,
     is_quantity,
 )
-from cartstudio.data.checks.target_leakage import (
-    blank_leakage,
-    leakage,
-    sample_with_rare_classes,
-    suspects,
-)
-from cartstudio.data.table import reading_of
-from cartstudio.data.values.spelling import heading_words
+from cartstudio.data.checks.target_leakage import leaks_among
+from cartstudio.data.limits import FEW_VALUES
+from cartstudio.data.preparing.identity import identity_of
+from cartstudio.data.preparing.replaying import raw_readings, sharing_a_source
+from cartstudio.data.table import Table
 from cartstudio.errors import CartStudioError
-from cartstudio.notices import Notice
-from cartstudio.words import named
 
-_IDENTIFIER = re.compile(
-    r"(.* )?(id|uuid|key|no|nr|num|number|code|ref|serial|phone|#)( \d+)?|id .*|"
-    r"index|row|obs|case|record|patient|subject|customer|client|respondent|participant|order|"
-    r"invoice|account|ticket|employee|student|unnamed 0|(user|customer|order|passenger)id"
-)
-_FIRST_ROWS = slice(20_000)  # looked at before the rest, as they usually settle a question
+Reasons = dict[str, str]  # The kind of message that says what was found, by column.
 
-# For each finding: whether the column is set aside, and the reason.
-_FINDINGS = {
-    "empty": (True, "is empty"),
-    "constant": (True, "has the same value in every row"),
-    "text": (True, "is free text, which seldom repeats from row to row"),
-    "name": (True, "looks like an identifier, as few rows share a value"),
-    "number": (True, "looks like an identifier, as it numbers the rows"),
-    "counter": (False, "goes up by one from row to row, so check that it is not an identifier"),
-    "copy": (True, "gives the answer away, as it matches {target} one to one"),
-    "match": (False, "matches {target} one to one, so check that it does not give the answer away"),
-    "nearly": (False, "nearly gives {target} away, so check that it is known before the answer is"),
-    "blank": (
-        False,
-        "nearly gives {target} away by being blank or not, so check that it is known before the "
-        "answer is",
-    ),
-    "dated": (False, "dates a column that gives {target} away, so it may do so too"),
-    "made": (True, "shares its source with {target}, so it would give the answer away"),
-    "added": (True, "was added when this file was classified"),
-    "repeated": (True, "looks like an identifier"),
-    "groups": (True, "says which rows belong together, so they stay together in every check"),
-    "counts": (True, "is taken as the number of rows that each line stands for"),
-    "weights": (True, "gives each row its weight in shares and scores"),
-    "likely weights": (False, "looks like a weight for each row, but the rows are not weighted"),
+_FIRST_ROWS = slice(20_000)  # These are looked at first, as they usually settle a question.
+_NUMBERINGS = ("checkup.numbers_rows", "checkup.may_number_rows")
+# If no other column is left, those set aside for one of these reasons are used after all.
+_LAST_RESORTS = {
+    "checkup.copy_of_target": "checkup.needed_leak",
+    "checkup.follows_target": "checkup.needed_leak",
+    "checkup.settles_target": "checkup.needed_leak",
+    "checkup.multiple_of_target": "checkup.needed_leak",
+    "checkup.numbers_rows": "checkup.needed_numbers",
 }
-LEAKS = ("copy", "match", "nearly", "blank", "dated", "made")
 
 
-def sets_aside(kind: str) -> bool:
-    return _FINDINGS[kind][0]
+@dataclass(frozen=True)
+class Choices:
+    """What the user has decided, which the check-up follows."""
+
+    roles: Mapping[str, Role] = field(default_factory=dict)
+    ticks: Mapping[str, bool] = field(default_factory=dict)  # Whether to split on a column.
+    sought: Collection[Role] = tuple(SETTING_OF_ROLE)  # Which of those roles are left to us.
+
+    def renamed(self, names: Mapping[str, str]) -> "Choices":
+        roles = {names[name]: role for name, role in self.roles.items() if name in names}
+        ticks = {names[name]: tick for name, tick in self.ticks.items() if name in names}
+        return replace(self, roles=roles, ticks=ticks)
 
 
-def diagnose(frame: pd.DataFrame, target: str) -> dict[str, str]:
-    """The kind of finding, for each column that has one."""
-    columns = {str(name): column for name, column in frame.items()}
-    if target not in columns:
-        raise CartStudioError(f"There is no column called {named(target)}.")
-    classes = columns.pop(target)
-    if not columns or not len(frame):
+def decide_roles(
+    source: Table | pd.DataFrame, target: str | None = None, choices: Choices | None = None
+) -> Roles:
+    """The role of every column but the target. Leaks are found only once there is a target."""
+    choices = choices or Choices()
+    frame = source.frame if isinstance(source, Table) else source
+    if isinstance(source, Table) and source.source is not None:
+        reasons = _through_steps(source, target, choices)
+    else:
+        reasons = _reasons(frame, target, choices)
+        reasons |= _leaks(frame, target, list(frame.columns), reasons, choices)
+    names = [name for name in frame.columns if name != target]
+    if all(_is_aside(name, reasons) for name in names):
+        resort = next((each for each in _LAST_RESORTS if each in reasons.values()), "")
+        reasons |= {name: _LAST_RESORTS[resort] for name, why in reasons.items() if why == resort}
+    roles = {name: _role(name, reasons.get(name), choices) for name in names}
+    return Roles({name: role for name, role in roles.items() if role != ColumnRole()})
+
+
+def _role(name: str, reason: str | None, choices: Choices) -> ColumnRole:
+    role = ColumnRole.because(reason) if reason else ColumnRole()
+    if chosen := choices.roles.get(name):
+        is_single = chosen in SETTING_OF_ROLE
+        role = ColumnRole.chosen(chosen) if is_single else ColumnRole(chosen, reason, True)
+    is_used = role.role == "predictor"
+    if role.role not in SETTING_OF_ROLE and choices.ticks.get(name, is_used) != is_used:
+        return ColumnRole("aside" if is_used else "predictor", reason, True)
+    return role
+
+
+def _is_aside(name: str, reasons: Reasons) -> bool:
+    return name in reasons and REASONS[reasons[name]] != "predictor"
+
+
+def _through_steps(table: Table, target: str | None, choices: Choices) -> Reasons:
+    """The file's own columns keep what was found in the file. Those that steps made are new."""
+    frame = table.frame
+    raw = table.raw.frame
+    identities = {name: identity_of(name, reading) for name, reading in table.readings.items()}
+    read_as = {name: identity for name, identity in identities.items() if identity in raw}
+    made = [name for name in identities if name not in read_as and name != target]
+    own_choices = choices.renamed(read_as)
+    # For a target that a step made, the first column that it is made from stands in.
+    stand_in = target and next(iter(raw_readings({target: table.readings[target]})))
+    found = _reasons(raw, stand_in, own_choices)
+    if target in read_as:
+        found |= _leaks(raw, stand_in, list(raw.columns), found, own_choices)
+    reasons = {name: found[identity] for name, identity in read_as.items() if identity in found}
+    reasons |= _by_own_values(frame, made)
+    if target is None:
+        return reasons
+    # Regrouping or leaving out classes asks a new question, which other columns may give away.
+    is_new = target not in read_as or _class_count(frame[target]) != _class_count(raw[stand_in])
+    reasons |= _leaks(frame, target, list(frame.columns) if is_new else made, reasons, choices)
+    akin = sharing_a_source(table.readings, target)
+    return reasons | {
+        name: "checkup.shares_source"
+        for name in akin
+        if name not in reasons or REASONS[reasons[name]] not in SETTING_OF_ROLE
+    }
+
+
+def _class_count(column: pd.Series) -> int | None:
+    count = column.nunique()
+    return None if is_quantity(column) and count > FEW_VALUES else count
+
+
+def _reasons(frame: pd.DataFrame, target: str | None, choices: Choices) -> Reasons:
+    """All that is found apart from leaks."""
+    taken = [name for name, role in choices.roles.items() if role in SETTING_OF_ROLE]
+    names = [name for name in frame.columns if name != target and name not in taken]
+    if not names or not len(frame):
         return {}
-    rows = sample_with_rare_classes(classes)
-    screen = Screen(list(columns.values()), rows)
-    ordered = np.array([is_quantity(column) for column in columns.values()])
-    leaking = suspects(screen, comparable(classes, rows), ordered)
-    gappy = (screen.filled > 0) & (screen.filled < len(rows))
-    varied = (screen.distinct >= 0.5 * screen.filled) & (screen.whole | ~ordered)
+    screen = Screen([frame[name] for name in names], fixed_sample(len(frame), SAMPLE_ROWS))
+    reasons = _by_own_values(frame, names, screen)
+    free = [name for name in names if name not in choices.roles]
+    unticked = [name for name in free if not choices.ticks.get(name)]
+    reasons |= _amounts(frame, target, unticked, reasons, choices, screen, names)
+    if (rows := _rows_that_count(frame, reasons, choices)) is not None:
+        # A value is only as rare as its rows, but the lines' numbers still number the lines.
+        kept = (*_NUMBERINGS, "checkup.counts", "checkup.weights")
+        reasons = {name: reason for name, reason in reasons.items() if reason in kept}
+        frame = frame.take(rows)
+        reasons |= _by_own_values(frame, [name for name in names if name not in reasons])
+        free = [name for name in free if name not in reasons or reasons[name] not in kept]
+    added = headings.added_by_classifying(map(str, frame.columns)).intersection(names)
+    reasons |= dict.fromkeys(added, "checkup.added")
+    if "group" in choices.sought or "group" in choices.roles.values():
+        reasons |= _groups(frame, target, free, reasons, choices)
+    if "weight" not in choices.roles.values() and "checkup.weights" not in reasons.values():
+        with np.errstate(all="ignore"):
+            means = np.nansum(screen.values, axis=1) / screen.filled
+        for name, mean in zip(names, means, strict=True):
+            is_worth_a_look = 0.5 < mean < 2 or headings.hints_at_weight(name)
+            if name not in reasons and is_worth_a_look and is_likely_weight(name, frame[name]):
+                reasons[name] = "checkup.likely_weights"
+    return reasons
 
-    found: dict[str, str] = {}
-    names = list(columns)
-    for at in np.flatnonzero((screen.distinct <= 1) | varied | leaking | gappy):
-        name = names[at]
-        column = columns[name]
-        kind = None
+
+def _by_own_values(
+    frame: pd.DataFrame, names: Sequence[str], screen: Screen | None = None
+) -> Reasons:
+    """Finds the columns that are empty, constant or identifiers."""
+    if not names:
+        return {}
+    rows = fixed_sample(len(frame), SAMPLE_ROWS)
+    screen = screen or Screen([frame[name] for name in names], rows)
+    reasons = {}
+    for at, name in enumerate(names):
+        column = frame[name]
+        reason = None
         if screen.distinct[at] <= 1 and screen.filled[at] in (0, len(rows)):
-            kind = _empty_or_constant(column)
-        if kind is None and varied[at]:
-            kind = _identifier_or_text(name, column, screen.distinct[at] == screen.filled[at])
-        if kind is None and leaking[at]:
-            kind = leakage(column, classes)
-            if kind == "copy" and (reading := reading_of(column)) and reading.tick:
-                kind = "match"  # one option among several is not the answer under another name
-        if kind is None and gappy[at] and blank_leakage(column, classes, rows):
-            kind = "blank"
-        if kind is not None:
-            found[name] = kind
-    # The date of a status is as late as the status, and tells it when set against other dates.
-    leaks = [set(heading_words(name).split()) for name, kind in found.items() if kind in LEAKS]
-    for name, column in columns.items():
-        if column.dtype.kind == "M" and name not in found:
-            own = set(heading_words(name).split())
-            if any(words and words < own for words in leaks):
-                found[name] = "dated"
-    added = added_by_classifying([*names, target]) - {target}
-    return found | dict.fromkeys(added, "added")
+            reason = _empty_or_constant(column)
+        is_varied = screen.whole[at] and screen.distinct[at] >= 0.4 * screen.filled[at]
+        if reason is None and (is_varied or _has_many_values(column, screen.distinct[at])):
+            reason = identifier_reason(name, column)
+        if reason is not None:
+            reasons[name] = reason
+    return reasons
 
 
-def findings_of(kinds: Mapping[str, str | None], target: str) -> tuple[Notice[None], ...]:
-    """`kinds` has every column but the target."""
-    found = {name: kind for name, kind in kinds.items() if kind}
-    needed = None
-    if len(found) == len(kinds) and all(map(sets_aside, found.values())):
-        needed = next((kind for kind in ("copy", "number") if kind in found.values()), None)
-    return tuple(_finding(name, kind, target, kind == needed) for name, kind in found.items())
-
-
-def _finding(name: str, kind: str, target: str, needed: bool) -> Notice[None]:
-    set_aside, reason = _FINDINGS[kind]
-    ending = "; it is set aside." if set_aside and kind not in ("counts", "weights") else "."
-    if needed:
-        set_aside = False
-        ending = ", but it is used because nothing else can be."
-    template = "{column} " + reason + ending
-    return Notice(template, name, {"target": named(target)}, set_aside=set_aside)
+def _has_many_values(column: pd.Series, distinct_in_sample: int) -> bool:
+    values = column.array
+    if isinstance(values, pd.Categorical):
+        return len(values.categories) > FEW_VALUES
+    return not is_quantity(column) and distinct_in_sample > FEW_VALUES // 2
 
 
 def _empty_or_constant(column: pd.Series) -> str | None:
     """One value with blanks beside it is not constant: a tree can ask whether it is blank."""
     for rows in (_FIRST_ROWS, slice(None)):
         values = comparable(column, rows)
-        blank = np.isnan(values[0])
-        if not (np.isnan(values) if blank else values == values[0]).all():
+        is_blank = np.isnan(values[0])
+        if not (np.isnan(values) if is_blank else values == values[0]).all():
             return None
-    return "empty" if blank else "constant"
+    return "checkup.empty" if is_blank else "checkup.constant"
 
 
-def _identifier_or_text(name: str, column: pd.Series, all_differ: bool) -> str | None:
-    if column.dtype.kind in "mMb":
+def _amounts(
+    frame: pd.DataFrame,
+    target: str | None,
+    free: Sequence[str],
+    reasons: Reasons,
+    choices: Choices,
+    screen: Screen,
+    names: Sequence[str],
+) -> Reasons:
+    """Finds the counts and the weights among the free columns. `screen` shows those in `names`."""
+    found = {}
+    if "weight" in choices.sought:
+        declared = [name for name in free if is_declared_weight(frame[name])]
+        found = dict.fromkeys(declared[:1], "checkup.weights")
+    if "count" in choices.sought:
+        # A frequency table's combinations leave out the numbers of its lines, and its weights.
+        levels = {
+            name: int(distinct)
+            for name, distinct in zip(names, screen.distinct, strict=True)
+            if reasons.get(name) not in _NUMBERINGS and name not in found
+        }
+        is_whole = dict(zip(names, screen.whole, strict=True))
+        candidates = [name for name in free if is_whole[name]]
+        if counts := count_column(frame, target, candidates, levels):
+            found[counts] = "checkup.counts"
+    return found
+
+
+def _rows_that_count(frame: pd.DataFrame, reasons: Reasons, choices: Choices) -> Indices | None:
+    found = {name: ColumnRole.because(reason) for name, reason in reasons.items()}
+    chosen = {name: ColumnRole(role) for name, role in choices.roles.items()}
+    try:
+        rows = written_out(frame, Roles(found | chosen))
+        limits.check_size(0 if rows is None else len(rows), frame.shape[1] - 1)
+    except CartStudioError:  # A step may mend the amounts. If none does, growing refuses them.
         return None
-    called_id = _IDENTIFIER.fullmatch(heading_words(name)) is not None
-    if is_quantity(column):
-        return _numbering(name, column, called_id) if called_id or all_differ else None
-    filled = int(column.count())
-    values = column.array
-    if filled < 5 or (
-        isinstance(values, pd.Categorical)
-        and (values.ordered or len(values.categories) < filled / 2)
-    ):
-        return None
-    share = _distinct(column) / filled
-    if share < (0.5 if filled >= 20 else 1):
-        return None
-    some = column.iloc[fixed_sample(len(column), 50)].dropna()
-    is_wordy = len(some) and np.mean([len(str(text).split()) for text in some]) >= 4
-    if is_wordy and (share >= 0.9 or filled >= 50):
-        return "text"
-    return "name" if share >= 0.9 or (called_id and filled >= 50) else None
+    return rows
 
 
-def _distinct(column: pd.Series) -> int:
-    values = comparable(column)
-    values = values[~np.isnan(values)]
-    if is_quantity(column):
-        return _distinct_numbers(values)
-    return int(np.count_nonzero(np.bincount(values.astype(np.intp))))
+def _groups(
+    frame: pd.DataFrame, target: str | None, free: Sequence[str], reasons: Reasons, choices: Choices
+) -> Reasons:
+    usable = [name for name in free if not _is_aside(name, reasons)]
+    rare = ("checkup.names_rows", "checkup.numbers_rows", "checkup.rare_values")
+    candidates = [name for name in free if name not in reasons or reasons[name] in rare]
+    found = repeated_identifiers(frame, target, candidates, usable)
+    if "group" in choices.roles.values():
+        return dict.fromkeys(found, "checkup.repeated_identifier")
+    if set(usable) <= set(found):  # Nothing else would be left to grow on.
+        return {}
+    return {
+        name: "checkup.repeated_identifier" if at else "checkup.groups"
+        for at, name in enumerate(found)
+    }
 
 
-def _distinct_numbers(values: NDArray[Any]) -> int:
-    if not (values[1:] >= values[:-1]).all():
-        values = np.sort(values)
-    return min(len(values), 1) + int(np.count_nonzero(values[1:] > values[:-1]))
-
-
-def _numbering(name: str, column: pd.Series, called_id: bool) -> str | None:
-    """Whole numbers are an identifier if their heading says so, or if they run on with few gaps."""
-    if not called_id:
-        some = comparable(column, slice(None, None, max(len(column) // SAMPLE_ROWS, 1)))
-        some = some[np.isfinite(some)]
-        if not len(some) or np.ptp(some) > 1.2 * len(column):
-            return None
-        start = comparable(column, _FIRST_ROWS)
-        start = np.sort(start[np.isfinite(start)])
-        if (start[1:] == start[:-1]).any():
-            return None
-    values = column.to_numpy() if column.dtype == np.int64 else comparable(column)
-    if values.dtype.kind == "f":
-        values = values[np.isfinite(values)]
-    if len(values) < 5 or (values.dtype.kind == "f" and (values != np.floor(values)).any()):
-        return None
-    if called_id:
-        least = 0.5 if heading_words(name).endswith("id") and len(values) >= 50 else 0.95
-        return "number" if _distinct_numbers(values) >= least * len(values) else None
-    if np.ptp(values) >= 1.2 * len(values) or _distinct_numbers(values) < len(values):
-        return None
-    # Shuffled, such a run may as well be a rank or a score.
-    rises = float((np.diff(values) > 0).mean())
-    if (
-        len(values) >= 20
-        and not 0.25 < rises < 0.75
-        and not MEASUREMENT.fullmatch(heading_words(name))
-    ):
-        return "number"
-    return "counter" if len(values) >= 10 and (np.diff(values) == 1).all() else None
+def _leaks(
+    frame: pd.DataFrame,
+    target: str | None,
+    names: Sequence[str],
+    reasons: Reasons,
+    choices: Choices,
+) -> Reasons:
+    """Finds the leaks among those of the named columns that would be predictors."""
+    names = [
+        name
+        for name in names
+        if name != target
+        and not _is_aside(name, reasons)
+        and choices.roles.get(name) not in SETTING_OF_ROLE
+    ]
+    if target is None or not names:
+        return {}
+    if (rows := _rows_that_count(frame, reasons, choices)) is not None:
+        frame = frame[[target, *names]].take(rows)
+    return leaks_among(frame, target, names)

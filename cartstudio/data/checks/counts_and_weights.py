@@ -1,35 +1,24 @@
 """Columns that say how much each row counts."""
 
 import math
-import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cartstudio.data.cells import Floats, Mask
+from cartstudio.data.cells import Floats, Indices, Mask
+from cartstudio.data.checks import headings
 from cartstudio.data.checks.copies import disagreement, repeats, row_keys
-from cartstudio.data.checks.screening import comparable
-from cartstudio.data.limits import MOST_ROWS
+from cartstudio.data.checks.roles import Roles
+from cartstudio.data.checks.screening import FEWEST_ROWS_TO_TELL, comparable
+from cartstudio.data.limits import FEW_VALUES, MOST_ROWS
 from cartstudio.data.table import reading_of
-from cartstudio.data.values.spelling import heading_words
 from cartstudio.errors import CartStudioError
-from cartstudio.words import count, named
+from cartstudio.messages import message
 
-_UNITS = r"(cases|people|persons|rows|records|obs|observations|respondents|customers|patients)"
-_CALLED_COUNT = re.compile(
-    r"n|num|number|total|tally|freqs?|frequency|frequencies|cnt|counts?|count of .*|size|"
-    rf"((n|no|num|number|total|#) (of )?)?{_UNITS}|\w+ (count|freq)|(count|freq) \w+|"
-    r"anzahl|häufigkeit|effectifs?|frecuencia|aantal"
-)
-_WEIGHT = r"(weights?|wt|wgt|wght)"
-_CALLED_WEIGHT = re.compile(
-    r"(.* )?(sampl(e|ing)|survey|case|design|final|person|household|respondent|population|row|"
-    rf"raking|raked|(post ?)?strat\w*|analysis|expansion|p|hh|per|fnl) ?{_WEIGHT}( .*)?|"
-    r"wtss\w*|wt(int|mec)\w+|wtfa|[dp]weight|pspwght|anweight|weighting( factor)?"
-)
-_MAYBE_WEIGHT = re.compile(rf"w|(.* )?{_WEIGHT}( .*)?")
+_NEARLY_FULL = 0.8  # A frequency table may leave out the combinations that nobody has.
+_SPREAD_OF_COUNTS = 3  # The largest count is at least this many times the smallest.
 
 
 def is_declared_weight(column: pd.Series) -> bool:
@@ -37,72 +26,114 @@ def is_declared_weight(column: pd.Series) -> bool:
     return reading is not None and reading.is_weight
 
 
-def may_be_counts(name: str, column: pd.Series) -> bool:
-    """A file's own weights may be counts whatever they are called, as SPSS has no other kind."""
-    is_called_so = _CALLED_COUNT.fullmatch(heading_words(name))
-    if column.dtype.kind not in "iuf" or not (is_called_so or is_declared_weight(column)):
-        return False
-    values = _with_zeros(column)
-    is_whole = (values >= 0) & (values == np.floor(values))
-    return bool(is_whole.all() and 1 < values.max(initial=0) < np.inf)
+def count_column(
+    frame: pd.DataFrame, target: str | None, candidates: Sequence[str], levels: Mapping[str, int]
+) -> str | None:
+    """The column that counts the rows, if the table lists each combination of the rest once.
+
+    `levels` gives the columns that make up a combination, with the fewest values of each.
+    """
+    # There are at least this many combinations, of which a table without a hint must list most.
+    combinations = math.prod(max(count, 1) for count in levels.values())
+    for name in reversed(candidates):
+        column = frame[name]
+        if column.dtype.kind not in "iuf":
+            continue
+        # A file's own weights may be counts whatever they are called, as SPSS has no other kind.
+        is_hinted = headings.hints_at_count(name) or is_declared_weight(column)
+        is_too_sparse = combinations // max(levels.get(name, 1), 1) > len(frame) / _NEARLY_FULL
+        if not is_hinted and (is_too_sparse or headings.hints_at_measurement(name)):
+            continue
+        counts = _with_zeros(column)
+        is_whole = (counts >= 0) & (counts == np.floor(counts))
+        if not (is_whole.all() and 1 < counts.max(initial=0) < np.inf):
+            continue
+        is_spread = counts.max() >= _SPREAD_OF_COUNTS * counts.min()
+        if not (is_hinted or (is_spread and FEWEST_ROWS_TO_TELL <= counts.sum() <= MOST_ROWS)):
+            continue
+        rest = [each for each in levels if each != name]
+        columns = [comparable(frame[each]) for each in [*rest, *filter(None, [target])]]
+        if len(columns) < 2 or repeats(row_keys(columns)):
+            continue
+        sizes = [len(np.unique(values)) for values in columns]
+        is_full = len(frame) >= _NEARLY_FULL * min(math.prod(sizes), 2 * len(frame))
+        if is_full and sorted(sizes)[-2] > 1 and (is_hinted or max(sizes) <= FEW_VALUES):
+            return name
+        if is_hinted and target is not None and _always_differ_in_class(columns):
+            return name
+    return None
 
 
-def lists_each_combination_once(frame: pd.DataFrame, target: str, names: Sequence[str]) -> bool:
-    """As a frequency table does: rows that agree in these columns always differ in class."""
-    if not names:
-        return False
-    columns = [comparable(frame[name]) for name in names]
-    classes = comparable(frame[target])
-    shared = repeats(row_keys(columns))
-    if shared < max(0.1 * len(frame), 2) or repeats(row_keys([*columns, classes])):
-        return False
-    combinations = math.prod(len(np.unique(values)) for values in [*columns, classes])
-    return 5 * len(frame) >= 4 * combinations or disagreement(classes) ** shared < 0.01
+def _always_differ_in_class(columns: Sequence[Floats]) -> bool:
+    """Whether too many lines differ in their last column alone for it to be chance."""
+    shared = repeats(row_keys(columns[:-1]))
+    return shared >= max(0.1 * len(columns[0]), 2) and disagreement(columns[-1]) ** shared < 0.01
 
 
 def is_likely_weight(name: str, column: pd.Series) -> bool:
-    """A bare `weight` is more often a body's, unless it averages 1."""
-    words = heading_words(name)
-    is_called_so = _CALLED_WEIGHT.fullmatch(words)
-    if column.dtype.kind not in "iuf" or not (is_called_so or _MAYBE_WEIGHT.fullmatch(words)):
+    """Weights are never negative, and are usually scaled to average 1. A body's weight is not."""
+    if column.dtype.kind not in "iuf":
         return False
     values = comparable(column)
-    if not (len(values) and (values >= 0).all() and 0 < values.max() < np.inf and np.ptp(values)):
+    values = values[~np.isnan(values)]
+    if not (len(values) and 0 <= values.min() < values.max() < np.inf):
         return False
-    return bool(is_called_so or abs(values.mean() - 1) < 0.1)
+    hint = headings.hints_at_weight(name)
+    if hint is not None:
+        return hint == "surely" or bool(abs(values.mean() - 1) < 0.1)
+    # Even a ratio that centres on 1 comes this close to it in under one table in a hundred.
+    is_scaled = abs(values.mean() - 1) < 0.01 * values.std() / np.sqrt(len(values))
+    if not is_scaled or len(values) < FEWEST_ROWS_TO_TELL:
+        return False
+    gaps = np.diff(np.unique(values))  # Planned doses around 1 are few, or evenly spaced.
+    return len(gaps) > FEW_VALUES and not np.allclose(gaps, gaps[0])
 
 
-def counts_in(name: str, column: pd.Series) -> NDArray[np.int64]:
-    values = _amounts(name, column, "counts")
+def amounts_in(frame: pd.DataFrame, roles: Roles) -> tuple[NDArray[np.int64] | None, Floats | None]:
+    """The counts and the weights, from those of the two columns that the frame has."""
+    counts = weights = None
+    if roles.counts and roles.counts in frame:
+        counts = _counts_in(roles.counts, frame[roles.counts])
+    if roles.weights and roles.weights in frame:
+        weights = _amounts(roles.weights, frame[roles.weights], are_counts=False)
+        weights = weights / weights.max()  # Then no sum overflows.
+    return counts, weights
+
+
+def written_out(frame: pd.DataFrame, roles: Roles) -> Indices | None:
+    """Each row as often as it counts, or None if that is simply every row."""
+    times, weights = amounts_in(frame, roles)
+    if weights is not None and not weights.all():
+        times = (weights > 0) * (1 if times is None else times)
+    return None if times is None else np.repeat(np.arange(len(frame)), times)
+
+
+def _counts_in(name: str, column: pd.Series) -> NDArray[np.int64]:
+    values = _amounts(name, column, are_counts=True)
     if (values != np.floor(values)).any():
-        raise CartStudioError(
-            f"{named(name)} cannot give the counts, as it has fractions; use it as weights."
-        )
+        raise CartStudioError(message("checkup.counts_with_fractions", column=name))
     if values.max() > MOST_ROWS or values.sum() > MOST_ROWS:
-        raise CartStudioError(
-            f"{named(name)} counts more than {MOST_ROWS:,} rows, which is the most that a tree "
-            "can be grown on; use it as weights."
-        )
+        raise CartStudioError(message("checkup.too_many_counted", column=name, most=MOST_ROWS))
     return values.astype(np.int64)
 
 
-def weights_in(name: str, column: pd.Series) -> Floats:
-    """The largest is 1, so that no sum overflows."""
-    values = _amounts(name, column, "weights")
-    return np.asarray(values / values.max())
+def _amounts(name: str, column: pd.Series, are_counts: bool) -> Floats:
+    def refusal(of_counts: str, of_weights: str, rows: Mask | None = None) -> CartStudioError:
+        count = None if rows is None else np.count_nonzero(rows)
+        return CartStudioError(
+            message(of_counts if are_counts else of_weights, column=name, count=count)
+        )
 
-
-def _amounts(name: str, column: pd.Series, role: str) -> Floats:
-    refusal = f"{named(name)} cannot give the {role}, as it"
     column = column.infer_objects()
     if column.dtype.kind not in "iufb":
-        raise CartStudioError(f"{refusal} does not hold numbers.")
+        raise refusal("checkup.counts_not_numbers", "checkup.weights_not_numbers")
     values = _with_zeros(column)
-    for fault, is_so in (("not a number", np.isinf(values)), ("negative", values < 0)):
-        if is_so.any():
-            raise CartStudioError(f"{refusal} is {fault} in {count(int(is_so.sum()), 'row')}.")
+    if np.isinf(values).any():
+        raise refusal("checkup.counts_infinite", "checkup.weights_infinite", np.isinf(values))
+    if (values < 0).any():
+        raise refusal("checkup.counts_negative", "checkup.weights_negative", values < 0)
     if not values.any():
-        raise CartStudioError(f"{refusal} is 0 or blank in every row.")
+        raise refusal("checkup.counts_all_zero", "checkup.weights_all_zero")
     return values
 
 

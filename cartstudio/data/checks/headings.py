@@ -1,16 +1,155 @@
-"""What a column's heading suggests about it."""
+"""What a column's heading hints about its role. The values decide wherever they can."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from typing import Literal
 
-MEASUREMENT = re.compile(
-    r"[xyt]|(.* )?(age|year|month|week|day|hour|minute|second|time|score|dose|size|length|width|"
-    r"height|weight|depth|temperature|distance|price|amount|income|count|value|rank|level)s?( .*)?"
-)
+from cartstudio.data.values.spelling import heading_words
+
+# Not translated: headings are matched against the words of every language at once.
+_WORDS = {
+    # An identifier, wherever the word stands in a heading.
+    "id": "id uuid guid identifier pid uid mrn subjid usubjid identyfikator pesel",
+    # An identifier as the last word, as in "order no", though "number of rooms" is none.
+    "number": "no nr nbr num number code key ref serial phone # numer",
+    # The same, as the first word.
+    "number_first": "id nr numer",
+    # Something that has one row.
+    "row": "index row obs case record order invoice ticket unnamed lp",
+    # Someone or something that may have many rows.
+    "subject": (
+        "patient subject subj customer cust client respondent participant person individual user "
+        "member employee student pupil child account household family borrower applicant donor "
+        "player speaker visitor subscriber policyholder passenger animal mouse rat cow chick "
+        "machine device sensor engine vehicle turbine serial pacjent pacjenta klient klienta "
+        "respondenta uczestnika osoby użytkownika pracownika studenta ucznia maszyny"
+    ),
+    # The same, but only beside a word for an identifier.
+    "subject_with_id": "unit pat pt emp hh case",
+    # Many people share one of these, and what it does to them will hold for new people too.
+    "shared": (
+        "store shop branch outlet site region area district county state province country city "
+        "town neighborhood neighbourhood location zone zip post postal product item sku brand "
+        "model category type plan campaign channel department supplier vendor merchant school "
+        "hospital route job occupation title industry diagnosis date sklep sklepu oddział oddziału "
+        "regionu województwo powiat gmina kraj miasto miasta pocztowy produkt produktu marka "
+        "kategoria kategorii typ szkoła szkoły szpital szpitala zawód"
+    ),
+    "measurement": (
+        "age year month week day hour minute second time score dose size length width height "
+        "weight depth temperature distance price amount income count value rank level wiek rok "
+        "miesiąc tydzień dzień czas wynik dawka wzrost cena kwota dochód wartość"
+    ),
+    # These are filled in afterwards.
+    "afterwards": "status reason outcome result resolution disposition powód przyczyna rezultat",
+    "axis": "x y t",
+    "count": (
+        "n num number total tally freq freqs frequency frequencies cnt count counts size cases "
+        "people persons rows records obs observations respondents customers patients anzahl "
+        "häufigkeit effectif effectifs frecuencia aantal liczba liczność liczebność częstość"
+    ),
+    "weight": "w weight weights wt wgt wght waga wagi",
+    # These make a weight a row's, and not a body's.
+    "sampling": (
+        "sample sampling survey case design final person household respondent population row "
+        "raking raked strat strata stratum stratification poststratification analysis expansion "
+        "p hh per fnl próby ankiety analityczna"
+    ),
+    # Whole headings of weights, as well-known surveys write them.
+    "survey_weight": (
+        "wtss wtssall wtssnr wtssps wtssnrps wtint2yr wtint4yr wtintprp wtmec2yr wtmec4yr wtmecprp "
+        "wtfa dweight pspwght anweight weighting weightingfactor"
+    ),
+}
+_LISTS = {key: frozenset(words.split()) for key, words in _WORDS.items()}
 _ADDED = re.compile(
     r"(?:(prediction|leaf|rule|note|row in file|segment name|segment|flagged)"
     r"( \d+)?|(chance) of .*)"
 )
+
+Strength = Literal["surely", "perhaps"] | None
+
+
+def _is_in(word: str, *keys: str) -> bool:
+    return any(word in _LISTS[key] for key in keys)
+
+
+def _joined(word: str, firsts: Collection[str], seconds: Collection[str]) -> list[str] | None:
+    for second in seconds:
+        if word.endswith(second) and word.removesuffix(second) in firsts:
+            return [word.removesuffix(second), second]
+    return None
+
+
+def _words(name: str) -> list[str]:
+    """The heading's words without its numbers. `customerid` and `fnlwgt` are two words each."""
+    things = _LISTS["subject"] | _LISTS["subject_with_id"] | _LISTS["shared"] | _LISTS["row"]
+    words = []
+    for word in heading_words(name).split():
+        parts = _joined(word, things, _LISTS["id"] | _LISTS["number"])
+        parts = parts or _joined(word, _LISTS["sampling"], _LISTS["weight"] - {"w"})
+        words += parts or ([] if word.isdigit() else [word])
+    return words or [""]
+
+
+def hints_at_identifier(name: str) -> Strength:
+    words = _words(name)
+    if _is_in(words[0], "id") or _is_in(words[-1], "id"):
+        return "surely"
+    is_numbered = _is_in(words[-1], "number") or _is_in(words[0], "number_first")
+    is_a_thing = len(words) == 1 and _is_in(words[0], "row", "subject")
+    return "perhaps" if is_numbered or is_a_thing else None
+
+
+def hints_at_subject(name: str) -> Strength:
+    """Whether it names whom a row is about. A bare "subject" may be Maths, so that is unsure."""
+    match _words(name):
+        case [word] if _is_in(word, "subject"):
+            return "perhaps"
+        case [word] if _is_in(word, "id"):
+            return "surely"
+        case [*_, who, word] if _is_in(who, "subject", "subject_with_id") and _is_in(word, "id"):
+            return "surely"
+        case [who, word] if _is_in(who, "subject", "id") and (
+            _is_in(word, "number") or word == "name"
+        ):
+            return "surely"
+        case [word, who] if _is_in(word, "id", "number_first") and _is_in(who, "subject"):
+            return "surely"
+    return None
+
+
+def hints_at_something_shared(name: str) -> bool:
+    words = _words(name)
+    if len(words) > 2 and words[-1] == "id":  # A "job ad id" numbers ads, and not jobs.
+        words = words[-2:]
+    return any(_is_in(word, "shared") for word in words)
+
+
+def hints_at_measurement(name: str) -> bool:
+    is_axis = _is_in(heading_words(name), "axis")
+    return is_axis or any(_is_in(word.removesuffix("s"), "measurement") for word in _words(name))
+
+
+def hints_at_afterwards(name: str) -> bool:
+    return any(_is_in(word, "afterwards") for word in _words(name))
+
+
+def hints_at_count(name: str) -> bool:
+    words = _words(name)
+    return _is_in(words[0], "count") or _is_in(words[-1], "count") or bool(hints_at_weight(name))
+
+
+def hints_at_weight(name: str) -> Strength:
+    words = _words(name)
+    if _is_in(heading_words(name).replace(" ", ""), "survey_weight"):
+        return "surely"
+    for at, word in enumerate(words):
+        if _is_in(word, "weight") and (word != "w" or len(words) == 1):
+            beside = words[max(at - 1, 0) : at] or words[at + 1 :]
+            is_sure = len(beside) == 1 and _is_in(beside[0], "sampling")
+            return "surely" if is_sure else "perhaps"
+    return None
 
 
 def added_by_classifying(names: Iterable[str]) -> set[str]:

@@ -10,6 +10,7 @@ from cartstudio.data.limits import FEW_VALUES, MOST_CLASSES
 from cartstudio.data.table import readings_of
 from cartstudio.data.values.spelling import heading_words
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import message
 
 _CALLED_TARGET = re.compile(r"y|(.* )?(target|class|label|outcome)")
 _OUTCOME = re.compile(
@@ -33,11 +34,9 @@ _BACKGROUND = re.compile(
 def propose_target(frame: pd.DataFrame) -> str:
     """The column that its name, its few values or its place at the end make the likeliest."""
     if frame.shape[1] < 2:
-        raise CartStudioError(
-            "The table has only one column, and a tree needs one to predict and one to go by."
-        )
+        raise CartStudioError(message("checkup.one_column"))
     if len(frame) < 2:
-        raise CartStudioError("The table needs at least two rows to grow a tree from.")
+        raise CartStudioError(message("checkup.one_row"))
     columns = {str(name): column for name, column in frame.items()}
     screen = Screen(list(columns.values()), fixed_sample(len(frame), 5 * SAMPLE_ROWS))
     added = added_by_classifying(columns)
@@ -78,7 +77,5 @@ def propose_target(frame: pd.DataFrame) -> str:
             at,
         )
     if not ranks:
-        raise CartStudioError(
-            "No column can be predicted: each is empty, constant, a date or different in every row."
-        )
+        raise CartStudioError(message("checkup.nothing_to_predict"))
     return max(ranks, key=ranks.__getitem__)

@@ -7,14 +7,20 @@ from numpy.typing import NDArray
 from cartstudio.data.cells import Floats, Indices, Mask
 
 SAMPLE_ROWS = 400
+FEWEST_ROWS_TO_TELL = 30  # In fewer, an honest column can follow almost any pattern by chance.
 
 
 def is_quantity(column: pd.Series) -> bool:
     return column.dtype.kind in "iufmM"
 
 
-def comparable(column: pd.Series, rows: Indices | slice = slice(None)) -> Floats:
-    """Any column's values as floats that are equal where they are, with NaN for a blank."""
+def comparable(
+    column: pd.Series, rows: Indices | slice = slice(None), is_sorted: bool = False
+) -> Floats:
+    """Any column's values as floats that are equal where they are, with NaN for a blank.
+
+    With `is_sorted`, which takes longer, a text gets the same number in any order of the rows.
+    """
     dtype = column.dtype
     if isinstance(dtype, np.dtype) and dtype.kind in "iufb":
         return np.asarray(column.to_numpy()[rows], dtype=np.float64)
@@ -25,9 +31,9 @@ def comparable(column: pd.Series, rows: Indices | slice = slice(None)) -> Floats
         return np.asarray(values[rows].to_numpy(dtype=np.float64, na_value=np.nan))
     else:
         try:
-            codes = pd.factorize(values[rows], sort=dtype.kind in "mM")[0]
-        except TypeError:  # lists and the like
-            codes = pd.factorize(column.iloc[rows].map(str, na_action="ignore"))[0]
+            codes = pd.factorize(values[rows], sort=is_sorted or dtype.kind in "mM")[0]
+        except TypeError:  # Lists and the like are compared as text.
+            codes = pd.factorize(column.iloc[rows].map(str, na_action="ignore"), sort=is_sorted)[0]
     return np.where(codes < 0, np.nan, codes)
 
 

@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 import pandas as pd
 
+from cartstudio.data.checks.roles import Role, Roles
 from cartstudio.data.steps import Step
 from cartstudio.data.table import Derivation, ImportOptions, Reading
 from cartstudio.errors import CartStudioError
@@ -19,7 +20,6 @@ from cartstudio.project.file.notices import drop_infinities, mend_notices
 from cartstudio.project.view import View
 from cartstudio.tree.core.class_loss import ClassLoss
 from cartstudio.tree.core.columns import Column, ColumnKind, as_text
-from cartstudio.tree.core.dataset import Roles
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import ClassLabel, Target
 from cartstudio.tree.evaluation.number_scores import NumberScore
@@ -137,6 +137,7 @@ class SavedRows:
     sizes: SavedSequence
     folds: list[SavedSequence]  # none if the tree has not been checked
     step: int
+    chosen_roles: dict[str, Role] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

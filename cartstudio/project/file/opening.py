@@ -187,6 +187,7 @@ def _with_rows(
         sequences = [partial(_sequence, fold, trees, settings) for fold in rows.folds]
         folds = SavedFolds.unpacked(unpacker, sequences, model)
     recipe = Recipe(table, saved.target.name, settings, rows.ticks, test, saved.looking_for)
+    recipe = replace(recipe, chosen_roles=rows.chosen_roles)
     return Project(tree, Growth(recipe, rows.findings, model), rows.step, saved.is_edited), folds
 
 

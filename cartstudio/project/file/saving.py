@@ -140,6 +140,7 @@ def _pack_rows(packer: Packer, growth: Growth, size_index: int) -> SavedRows:
         table=pack_table(packer, "table", recipe.table.raw),
         test=pack_table(packer, "test", recipe.test) if recipe.test else None,
         ticks=dict(recipe.ticks),
+        chosen_roles=dict(recipe.chosen_roles),
         findings=growth.findings,
         sizes=saved(model.sequence),
         folds=[saved(fit.outline) for fit in check.fits] if check else [],

@@ -19,7 +19,9 @@ def without_rows(project: Project) -> Project:
     schema = tree.schema
     target = schema.target
     names = (*(column.name for column in schema.columns), target.name)
-    roles = replace(project.roles, copies=tuple(n for n in project.roles.copies if n in names))
+    roles = project.roles
+    roles = roles.among([*names, roles.counts, roles.weights, roles.groups])
+    roles = replace(roles, copies=tuple(name for name in roles.copies if name in names))
     amounts = [name for name in (roles.counts, roles.weights) if name]
     known = project.readings
     used = {column.name: column for column in (schema.columns[at] for at in tree.used_columns)}

@@ -13,6 +13,7 @@ import msgspec
 from cartstudio.messages import Message
 from cartstudio.notices import SAVED_TEXT
 from cartstudio.project.file.notices import holders_of_notices
+from cartstudio.project.file.old_roles import give_each_column_a_role
 from cartstudio.project.file.version_1 import replace_old_rules
 
 if TYPE_CHECKING:
@@ -46,5 +47,6 @@ def _give_notices_a_kind(content: dict[str, Any]) -> None:
 _CONTENT_STEPS: tuple[Callable[[dict[str, Any]], None], ...] = (
     _give_notices_a_kind,
     replace_old_rules,
+    give_each_column_a_role,
 )
 _PROJECT_STEPS: tuple[Callable[["Project", dict[str, Any]], "Project"], ...] = ()

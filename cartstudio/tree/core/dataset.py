@@ -1,60 +1,32 @@
 """A table's predictors and classes, ready for growing."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from cartstudio.data.checks.counts_and_weights import counts_in, weights_in
+from cartstudio.data.checks.counts_and_weights import amounts_in, written_out
+from cartstudio.data.checks.roles import Roles
 from cartstudio.data.matching import match_known
 from cartstudio.data.table import Reading, readings_of
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import message, some
 from cartstudio.threads import in_parallel
 from cartstudio.tree.core.coded import Values
 from cartstudio.tree.core.columns import Column, encode_together
 from cartstudio.tree.core.kernels.records import Floats, Ints, Totals
 from cartstudio.tree.core.target import NO_CLASS, Target
-from cartstudio.words import listing
 
 _POWERS = 5
 _SHARED_ABOVE_ROWS = 50_000
 
 
-@dataclass(frozen=True)
-class Roles:
-    """The columns that play a special part, whether the user chose them or they were found."""
-
-    counts: str | None = None
-    weights: str | None = None
-    groups: str | None = None
-    latest: str | None = None
-    copies: tuple[str, ...] = ()  # rows that are equal in these are copies
-    leaks: tuple[str, ...] = ()  # predictors that give the answer away, wholly or nearly
-    likely_weights: str | None = None
-
-    def amounts(self, frame: pd.DataFrame) -> tuple[Ints | None, Floats | None]:
-        """(counts, weights), from those of the two columns that the frame has."""
-        counts = weights = None
-        if self.counts and self.counts in frame:
-            counts = counts_in(self.counts, frame[self.counts])
-        if self.weights and self.weights in frame:
-            weights = weights_in(self.weights, frame[self.weights])
-        return counts, weights
-
-    def written_out(self, frame: pd.DataFrame) -> Ints | None:
-        """Each row as often as it counts; None if that is simply every row."""
-        times, weights = self.amounts(frame)
-        if weights is not None and not weights.all():
-            times = (weights > 0) * (1 if times is None else times)
-        return None if times is None else np.repeat(np.arange(len(frame)), times)
-
-
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """Holds every row of the table, also those with a blank class."""
+    """The encoded columns. They hold every row of the table, also those with a blank class."""
 
     columns: tuple[Column, ...]
     target: Target
@@ -65,7 +37,7 @@ class Dataset:
     groups: Ints | None = None  # rows with one number stay together in any resampling
     outcomes: Floats | None = None  # when a number is predicted; all rows with one are of class 0
     times: Floats | None = None  # by which the latest rows are held out
-    roles: Roles = Roles()
+    roles: Roles = field(default_factory=Roles)
 
     @classmethod
     def of(
@@ -80,7 +52,7 @@ class Dataset:
     ) -> "Dataset":
         """Classes and categories are those of the table written out."""
         roles = roles or Roles()
-        rows = roles.written_out(frame)
+        rows = written_out(frame, roles)
 
         def counted(name: str) -> "pd.Series[Any]":
             return frame[name] if rows is None else frame[name].take(rows)
@@ -92,7 +64,7 @@ class Dataset:
         else:
             goal = Target.of(target, counted(target), ranges)
         if not predictors:
-            raise CartStudioError(f"There is no usable column to predict {goal.name} from.")
+            raise CartStudioError(message("checkup.no_usable_column", target=goal.name))
 
         def encoded(name: str) -> tuple[Column, Values]:
             column = Column.of(name, counted(name))
@@ -117,8 +89,8 @@ class Dataset:
         return cls(columns, target, tuple(values), target.encode(truth), outcomes=outcomes)
 
     def with_amounts(self, frame: pd.DataFrame) -> "Dataset":
-        """With the frame's counts and weights."""
-        frequencies, weights = self.roles.amounts(frame)
+        """The same data with the counts and weights that the frame gives."""
+        frequencies, weights = amounts_in(frame, self.roles)
         data = replace(self, frequencies=frequencies, weights=weights)
         if weights is None or not len(data.labelled):
             return data
@@ -182,20 +154,23 @@ class Dataset:
 
 def with_text_names(frame: pd.DataFrame) -> pd.DataFrame:
     if not isinstance(frame, pd.DataFrame):
-        raise CartStudioError(f"A table (DataFrame) is needed, not a {type(frame).__name__}.")
+        raise CartStudioError(message("checkup.not_a_frame", given=type(frame).__name__))
     names = pd.Index([str(name) for name in frame.columns])
     if not names.is_unique:
-        raise CartStudioError(f"More than one column is called {names[names.duplicated()][0]}.")
+        raise CartStudioError(message("checkup.repeated_name", name=names[names.duplicated()][0]))
     return frame.set_axis(names, axis="columns")
 
 
 def find_columns(
     frame: pd.DataFrame,
     wanted: Sequence[Hashable],
-    need: str = "",
+    lacking: str = "checkup.no_such_column",
     trained: Mapping[str, Reading] | None = None,
 ) -> list[str]:
-    """The frame's own names for the wanted columns, whatever their case, label or heading."""
+    """The frame's own names for the wanted columns, whatever their case, label or heading.
+
+    `lacking` is the kind of message that is raised if some are missing.
+    """
     names = [str(name) for name in wanted]
     trained = trained or {}
     own = {name: each for name, each in readings_of(frame).items() if name in frame}
@@ -214,9 +189,8 @@ def find_columns(
         if reading.tick and reading.tick.question in asked:
             found.setdefault(name, asked[reading.tick.question])
     if missing := [name for name in names if name not in found]:
-        present = listing(list(frame.columns), most=12)
-        reason = f", which {need}" if need else f"; the columns are {present}"
-        raise CartStudioError(f"There is no column called {listing(missing, 'or', 8)}{reason}.")
+        present = some(list(frame.columns), 12)
+        raise CartStudioError(message(lacking, missing=some(missing, 8), present=present))
     return [found[name] for name in names]
 
 
@@ -224,11 +198,11 @@ def encode_columns(
     frame: pd.DataFrame,
     columns: Sequence[Column],
     needed: Sequence[int],
-    need: str = "the tree needs",
+    lacking: str = "checkup.no_needed_column",
 ) -> list[Floats]:
     """Another table's values for the needed columns; the rest are left blank."""
     trained = {columns[at].name: columns[at].reading for at in needed}
-    names = find_columns(frame, [columns[at].name for at in needed], need, trained)
+    names = find_columns(frame, [columns[at].name for at in needed], lacking, trained)
     blank: Any = np.broadcast_to(np.nan, len(frame))
     values = [blank] * len(columns)
     encoded = encode_together([columns[at] for at in needed], [frame[name] for name in names])

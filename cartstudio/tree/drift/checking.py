@@ -8,16 +8,11 @@ import numpy as np
 import pandas as pd
 
 from cartstudio import words
+from cartstudio.data.checks.roles import Roles
 from cartstudio.data.matching import match_columns
 from cartstudio.errors import CartStudioError
 from cartstudio.tree.core.columns import Column
-from cartstudio.tree.core.dataset import (
-    Dataset,
-    Roles,
-    encode_columns,
-    find_columns,
-    with_text_names,
-)
+from cartstudio.tree.core.dataset import Dataset, encode_columns, find_columns, with_text_names
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.settings import Outcome, Settings
 from cartstudio.tree.core.target import NO_CLASS
@@ -61,11 +56,11 @@ def check(
     settings = replace(settings or Settings(), ranges=target.cuts or None, outcome=outcome)
     if training is None:
         named = settings.named_columns
-        roles = Roles(named.get("counts"), named.get("weights"), named.get("groups"))
+        roles = Roles.named(named.get("counts"), named.get("weights"), named.get("groups"))
         return drift_of(segments, None, frame, dataset_like(tree, frame, roles))
     training = with_text_names(training)
     names = [column.name for column in tree.schema.columns]
-    find_columns(training, [*names, target.name], "the tree was grown on")
+    find_columns(training, [*names, target.name], "checkup.no_grown_column")
     ticks = dict.fromkeys(names, True)
     found, _ = training_data(training, target.name, settings, ticks)
     values = encode_columns(training, tree.schema.columns, range(len(names)))
@@ -100,7 +95,9 @@ def dataset_like(
     copies = tuple(name for name in roles.copies if name in frame)
     if copies != roles.copies or (groups and not len(data.labelled)):
         copies = ()
-    data = replace(data, roles=Roles(roles.counts, roles.weights, groups, copies=copies))
+    data = replace(
+        data, roles=replace(Roles.named(roles.counts, roles.weights, groups), copies=copies)
+    )
     return with_resampling_columns(data.with_amounts(frame), frame)
 
 

@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from cartstudio import words
-from cartstudio.data.checks.identifiers import group_numbers
+from cartstudio.data.checks.groups import group_numbers
+from cartstudio.data.checks.roles import Roles
 from cartstudio.errors import CartStudioError
 from cartstudio.messages import message
-from cartstudio.tree.core.dataset import Dataset, Roles, encode_columns, find_columns
+from cartstudio.tree.core.dataset import Dataset, encode_columns, find_columns
 from cartstudio.tree.core.intervals import Z_95_ONE_SIDED
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.target import NO_CLASS
@@ -47,9 +48,9 @@ class EvaluationSet:
         """The frame needs the target and the columns that the tree uses, or that any could."""
         columns = tree.schema.columns
         target = tree.schema.target
-        truth = frame[find_columns(frame, [target.name], "holds the true answers")[0]]
+        truth = frame[find_columns(frame, [target.name], "checkup.no_truth_column")[0]]
         needed = range(len(columns)) if every_column else tree.used_columns
-        need = "is among those that the tree may use" if every_column else "the tree needs"
+        need = "checkup.no_offered_column" if every_column else "checkup.no_needed_column"
         values = encode_columns(frame, columns, needed, need)
         data = Dataset.labelled_by(columns, target, values, truth)
         data = replace(data, roles=roles or Roles()).with_amounts(frame)

@@ -68,7 +68,11 @@ class CheckUp(Scroller):
             roles.groups: apart,
             roles.counts: ("Count each line once", {"counts": None}),
             roles.weights: ("Do not weight", {"weights": None}),
-            roles.likely_weights: ("Use as weights", {"weights": roles.likely_weights}),
+        }
+        remedies |= {
+            name: ("Use as weights", {"weights": name})
+            for name, role in roles.columns.items()
+            if role.reason == "checkup.likely_weights"
         }
         for finding in sorted(growth.findings, key=lambda each: each.column not in roles.leaks):
             is_used = finding.column in used

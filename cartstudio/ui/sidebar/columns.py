@@ -74,7 +74,7 @@ class ColumnList(ShapeList):
             self._sketches = {}
         columns = project.tree.schema.columns
         self._in_tree = [columns[at].name for at in project.tree.ranked_columns]
-        self._used = set(recipe.predictors(findings))
+        self._used = set(project.roles.predictors(recipe.table.frame.columns, recipe.ticks))
         self._reasons = {finding.column: finding.text for finding in findings}
         names = [name for name in recipe.table.frame.columns.tolist() if name != recipe.target]
         # Rows keep their places for as long as the user is at work among them.

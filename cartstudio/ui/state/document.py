@@ -7,6 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from cartstudio.data.checks.roles import Role
 from cartstudio.data.matching import read_like
 from cartstudio.data.steps import Step
 from cartstudio.data.table import ImportOptions
@@ -123,6 +124,10 @@ class Document(QObject):
 
     def tick(self, title: str, ticks: dict[str, bool]) -> None:
         self.regrow(title, replace(self.recipe, ticks={**self.recipe.ticks, **ticks}))
+
+    def set_role(self, title: str, name: str, role: Role | None) -> None:
+        """See `Recipe.with_role`. `project.roles.of(name)` tells the role that a column has."""
+        self.regrow(title, self.recipe.with_role(name, role))
 
     def check_again(self) -> None:
         """Finish a check that was cancelled."""

@@ -37,22 +37,19 @@ class PendingChange:
         if table is not old.raw and test and test.path is not None and test.path.exists():
             test = read_like(test.path, table.readings, progress=progress)[0]
         table = prepare(table, old.steps if self.steps is None else self.steps, progress)
-        wanted = [recipe.target, *recipe.ticks, *recipe.settings.named_columns.values()]
-        names = match_columns(list(dict.fromkeys(wanted)), list(table.frame.columns))
+        names = match_columns(list(old.frame.columns), list(table.frame.columns))
         names |= new_names(old.readings, table.readings)
-        recipe = replace(recipe, settings=recipe.settings.with_columns(names))
-        ticks = {names[name]: ticked for name, ticked in recipe.ticks.items() if name in names}
+        recipe = replace(recipe.with_columns(names), table=table, test=test)
         if recipe.target not in names:
             if self.reloads:
                 raise CartStudioError(
                     f"{table.name} no longer has a column called {recipe.target}."
                 )
-            other = replace(recipe, table=table, ticks=ticks, test=test)
-            if table.raw is not old.raw:  # such as another sheet
-                other = replace(other, ticks={}, test=None)
-            return with_target(other, propose_target(table.frame))
+            if table.raw is not old.raw:  # It may be another sheet.
+                recipe = replace(recipe, ticks={}, chosen_roles={}, test=None)
+            return with_target(recipe, propose_target(table.frame))
         target = names[recipe.target]
-        fresh = replace(recipe, table=table, target=target, ticks=ticks, test=test)
+        fresh = replace(recipe, target=target)
         is_alike = table.readings[target].kind == old.readings[recipe.target].kind
         if is_alike and self.steps is not None and table.readings[target].kind == "category":
             classes = set(old.frame[recipe.target].cat.categories)

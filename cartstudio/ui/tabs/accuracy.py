@@ -122,7 +122,7 @@ class AccuracyPanel(Panel):
         told = [f"{words.sentence(part)}." for part in (*rest, training, *advice)]
         told = [*filter(None, [project.readability_note]), *told]
         told += map(str, project.grown.test_rows.notices)
-        told += how_rows_count(replace(project.roles, weights=None))
+        told += how_rows_count(project.roles.among([project.roles.counts, project.roles.groups]))
         self.details.setText(" ".join(told))
         self.leak.setText(f"{project.leak_warning}.")
         self.leave_out.setText(f"Leave {'it' if len(project.roles.leaks) == 1 else 'them'} out")

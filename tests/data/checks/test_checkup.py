@@ -39,6 +39,7 @@ SET_ASIDE = {
     "site": (lambda f: "secret", "same value"),
     "unused": (lambda f: np.nan, "empty"),
     "status": (lambda f: is_lost(f).map({True: "secret", False: "open"}), "gives the answer away"),
+    "refund": (lambda f: f["noise"].where(is_lost(f)), "gives the answer away"),
     "flag": (is_lost, "gives the answer away"),
     "code": (
         lambda f: is_lost(f).astype("Int64").mask(number(f) % 9 == 1),
@@ -62,7 +63,6 @@ def test_set_aside_with_a_reason_that_quotes_no_value(name, rows, share):
         lambda f: f["noise"] + 100 * is_lost(f),
         lambda f: is_lost(f) ^ (number(f) == 7),
         lambda f: f["class"] + (number(f) % 3).astype(str),
-        lambda f: f["noise"].where(is_lost(f)),
         lambda f: pd.Timestamp("2024") + pd.to_timedelta(number(f), unit="D"),
     ],
 )
@@ -115,8 +115,6 @@ def test_any_ordinary_frame_will_do():
     assert verdicts(frame) == {"copy": True}
     assert verdicts(frame.iloc[:0]) == {}
     assert verdicts(frame.assign(**{"class": None})) == {}
-    with pytest.raises(CartStudioError, match="no column"):
-        check_up(frame, "gone")
 
 
 def test_reference_sets_have_no_findings_and_their_last_column_is_proposed(shared):

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from cartstudio.data.checks.copies import has_copies
-from cartstudio.data.checks.identifiers import repeated_identifiers
+from cartstudio.data.checks.groups import repeated_identifiers
 
 ROWS = 200_000
 

@@ -7,9 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cartstudio import Settings
+from cartstudio.data.checks.roles import Roles
 from cartstudio.progress import Progress
 from cartstudio.tree.core.coded import Coded, narrowed
-from cartstudio.tree.core.dataset import Dataset, Roles
+from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.fitting import fit
 from cartstudio.tree.growing.grower import grow_tree
 from cartstudio.tree.growing.sorting import SortedRows
@@ -38,7 +39,7 @@ def survey(seed, rows, classes):
 def assert_same_either_way(frame, threads=1, **chosen):
     settings = Settings(prune="none", **chosen)
     is_number = frame["y"].dtype == float
-    roles = Roles(weights=chosen.get("weights"))
+    roles = Roles.named(weights=chosen.get("weights"))
     data = Dataset.of(frame, "y", frame.columns[:-2].tolist(), as_number=is_number, roles=roles)
     model = fit(data, settings, Progress(), needs_score=False)
     schema = model.sequence.tree(0).schema
