@@ -8,7 +8,9 @@ from cartstudio import __version__, words
 from cartstudio.project.review import Review
 from cartstudio.project.state import Project
 from cartstudio.tree.evaluation.scores import Score
+from cartstudio.wording.segments import segment_subject
 from cartstudio.wording.settings import how_rows_count
+from cartstudio.wording.values import class_names
 
 _MOST_NAMED = 8
 _ALGORITHMS = {
@@ -41,7 +43,7 @@ def _data(project: Project) -> list[str]:
     kind = "regression" if target.is_number else "classification"
     rows = words.count(int(tree.rows[0]), "row")
     if not target.is_number:
-        counts = zip(target.names, tree.counts[0], strict=True)
+        counts = zip(class_names(target), tree.counts[0], strict=True)
         rows += f" ({words.listing([f'{name}: {n:,}' for name, n in counts], most=_MOST_NAMED)})"
     sentence = f"A {kind} tree for {target.name} was grown on {rows}"
     if project.has_rows:  # a tree saved alone may keep only the columns that it uses
@@ -127,7 +129,7 @@ def _cut_off(project: Project) -> list[str]:
     if (flagging := project.flagging) is None:
         return []
     cut_off = flagging.cut_off
-    name = flagging.segments.subject
+    name = segment_subject(flagging.segments)
     aim = f"to flag about {cut_off}"
     if cut_off.by == "recall":
         aim = f"to {cut_off} of all {name}"

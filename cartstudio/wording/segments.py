@@ -4,7 +4,7 @@ import pandas as pd
 
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.conditions import conditions_at
-from cartstudio.tree.explain.leaves import FEW_ROWS, estimate_at
+from cartstudio.tree.explain.leaves import FEW_ROWS
 from cartstudio.tree.explain.segments import Segments, class_wanted
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.numbers import decimal, percent, whole
@@ -83,7 +83,7 @@ def segment_figures(segments: Segments, at: int, who: str = "") -> tuple[str, ..
     else:
         cells += ["", ""]
     if not segments.is_ranked:
-        return *cells, str(estimate_at(segments.tree, int(segments.leaves[at])).prediction)
+        return *cells, words.label(int(segments.leaves[at]))
     if not segments.has_total:
         return *cells, percent(segments.rows_so_far[at])
     cells.append(f"{decimal(segments.lifts[at], 1)}×" if rows else "")

@@ -5,6 +5,7 @@ import unicodedata
 
 from cartstudio.tree.core.columns import Column, number_text
 from cartstudio.tree.core.mean_value import Amount, MeanValue
+from cartstudio.tree.core.node_value import Weighing
 from cartstudio.tree.core.target import Target
 from cartstudio.tree.explain.trace import Entry, value_of
 from cartstudio.wording.catalogue import _, pgettext
@@ -66,6 +67,13 @@ def share_of_class(share: str, name: str) -> str:
         return f"{name}: {share}"
     # Translators: a percentage and a class, as in "29% Adelie".
     return _("{share} {answer}", share=share, answer=name)
+
+
+def weighed_share(share: str, weighing: Weighing) -> str:
+    """A share together with how it is weighed, as in `80% by weight`."""
+    if weighing == "priors":
+        return _("{share} by your class shares", share=share)
+    return _("{share} by weight", share=share) if weighing else share
 
 
 def mean_text(means: MeanValue, value: float) -> str:

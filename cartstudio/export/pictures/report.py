@@ -21,7 +21,12 @@ from cartstudio.progress import Progress
 from cartstudio.project.review import cut_off_text
 from cartstudio.project.state import Project
 from cartstudio.tree.evaluation.scores import BY_PRIORS, confusion_table
+from cartstudio.wording.nodes import tree_title
 from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.segments import (
+    segment_cells,
+    segment_headings,
+)
 from cartstudio.wording.settings import describe
 
 _MOST_RULES = 2000
@@ -61,11 +66,11 @@ class Report:
         cls, project: Project, pictures: Sequence[Picture], title: str | None, progress: Progress
     ) -> "Report":
         found = finding(project)
-        title = title or project.tree.title
+        title = title or tree_title(project.tree)
         progress.report("Writing the report")
         opening = [
             _tag("h1", title),
-            *([] if found in (title, project.tree.title) else [_tag("p", f"{found}.")]),
+            *([] if found in (title, tree_title(project.tree)) else [_tag("p", f"{found}.")]),
             *([_tag("p", cut_off_text(project))] if project.flagging else []),
             *_data(project),
             *_accuracy(project),
@@ -108,7 +113,7 @@ def _data(project: Project) -> list[str]:
     growth = project.growth
     target = tree.schema.target
     if target.is_number:
-        make_up = f"{target.name} averages {tree.mean_value.label(0)}"
+        make_up = f"{target.name} averages {words_for(tree).answer(0)}"
     else:
         counts = zip(target.classes, tree.counts[0], strict=True)
         make_up = words.listing([f"{count:,} {name}" for name, count in counts], most=30)
@@ -173,11 +178,11 @@ def _segments(project: Project, progress: Progress) -> str:
     for at, leaf in enumerate(segments.leaves[:_MOST_RULES].tolist()):
         progress.check()
         answer = [project.tree.class_value.label(leaf)] if adds_answer else []
-        lines.append([*segments.cells(at, most_values=40), *answer])
+        lines.append([*segment_cells(segments, at, most_values=40), *answer])
     more = f"These are the first {_MOST_RULES:,}; the rules as text or a workbook list them all."
     return (
         _tag("h2", "Segments" if segments.is_ranked else "Rules")
-        + _table([*segments.headings, *["Predicts"] * adds_answer], lines, 2)
+        + _table([*segment_headings(segments), *["Predicts"] * adds_answer], lines, 2)
         + (_tag("p", more) if len(segments) > _MOST_RULES else "")
     )
 

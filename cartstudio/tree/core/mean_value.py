@@ -63,7 +63,7 @@ class MeanValue:
     def errors(self) -> Floats:
         return self.risk
 
-    @property
+    @cached_property
     def variance(self) -> Floats:
         return np.divide(self.risk, self.weight, out=np.zeros(len(self.rows)), where=self.rows > 0)
 

@@ -115,7 +115,7 @@ def drift_of(
     if row_count == 0:
         raise CartStudioError("There are no rows to check the tree on.")
     leaves = tree.route(data.values) if leaves is None else leaves
-    if data.weights is None and tree.node_value.basis:  # like is compared with like
+    if data.weights is None and tree.node_value.weighing:  # like is compared with like
         tree, training = _unweighted(tree, training)
     truth = _truth(tree, frame)
     answered = Sample(data, data.labelled)

@@ -112,7 +112,7 @@ def _with_remaining_sums(tree: Tree, newer: Sample, reached: Ints, is_left: Flag
     errors = newer.data.outcomes[newer.rows] - means.prediction[reached]
     shift = np.bincount(reached, newer.weights * errors * ~is_left, tree.size)
     weight = np.bincount(reached, newer.weights * is_left, tree.size)
-    if not means.basis:  # the squares that are left must be enough for the sum that is left
+    if not means.weighing:  # the squares that are left must be enough for the sum that is left
         sums = np.bincount(reached, errors, tree.size)
         squares = np.bincount(reached, errors**2, tree.size) - sums**2 / np.maximum(weight, 1)
         if (squares < means.risk - 1e-6 * means.risk[0])[tree.leaves].any():

@@ -17,6 +17,7 @@ from cartstudio.ui.state.document import Document
 from cartstudio.ui.state.loading import with_target
 from cartstudio.ui.widgets.controls import Choice, button, label, tip
 from cartstudio.ui.widgets.layouts import Grow, row
+from cartstudio.wording.values import class_names
 
 _LEAST_WIDTH = 860
 _ROOMY_WIDTH = 1180
@@ -82,7 +83,9 @@ class Toolbar(QFrame):
         self._offer_ways()
         for part in (self._wanted_caption, self.looking_for):
             part.setVisible(not target.is_number)
-        self.looking_for.offer([*zip(target.names, target.classes, strict=True), ("(none)", "")])
+        self.looking_for.offer(
+            [*zip(class_names(target), target.classes, strict=True), ("(none)", "")]
+        )
         wanted = project.looking_for
         self.looking_for.choose("" if wanted is None else target.classes[wanted])
         self.looking_for.setEnabled(name == target.name)  # or these are the last target's classes

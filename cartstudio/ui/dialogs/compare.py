@@ -21,7 +21,9 @@ from cartstudio.ui.widgets.controls import Line, label
 from cartstudio.ui.widgets.frames import show_rows
 from cartstudio.ui.widgets.layouts import Grow, divider, framed, resize_to_fit, row, stack
 from cartstudio.ui.widgets.lists import Sheet
+from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.settings import choice_words
+from cartstudio.wording.values import class_name
 
 _ROOM = 640, 420  # a little more than there is, as each side can be zoomed
 
@@ -115,8 +117,8 @@ class CompareWindow(Dialog):
 
         def answer(side: int, at: int) -> str:
             if target.is_number:
-                return project.tree.mean_value.text(answers[side][at])
-            return target.names[int(answers[side][at])]
+                return words_for(project.tree).measure(answers[side][at])
+            return class_name(target, int(answers[side][at]))
 
         leading = {
             "Row": lambda at: table.row_numbers[at],

@@ -25,6 +25,7 @@ from cartstudio.ui.widgets.controls import Choice, Line, button, tip
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, row, stack
 from cartstudio.ui.widgets.lists import Sheet
 from cartstudio.wording.bootstrap import recurrence_lines
+from cartstudio.wording.values import class_names
 
 _FIGURES = ("Figures", "figures")
 _MATRIX = ("Right and wrong", "matrix")
@@ -80,7 +81,7 @@ class TablePane(QWidget):
         if (target.name, target.classes, wanted) != self._classes:
             self._classes = target.name, target.classes, wanted
             self.kind.offer([_FIGURES, *[_MATRIX] * (not target.is_number), _RECURRENCE])
-            self.wanted.offer([] if target.is_number else zip(target.names, count()))
+            self.wanted.offer([] if target.is_number else zip(class_names(target), count()))
             if not target.is_number:
                 self.kind.choose("matrix" if wanted is None else "figures")
                 self.wanted.choose(project.tree.class_value.rarest if wanted is None else wanted)

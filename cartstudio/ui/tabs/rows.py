@@ -23,6 +23,7 @@ from cartstudio.ui.widgets.controls import Line, button, named
 from cartstudio.ui.widgets.frames import FrameText, Leading, show_rows
 from cartstudio.ui.widgets.layouts import STRETCH, row, stack
 from cartstudio.ui.widgets.lists import Sheet
+from cartstudio.wording.outcomes import words_for
 
 _OWN = 2  # columns before the table's: the row's number and its prediction
 
@@ -82,7 +83,7 @@ class _Listing:
         return is_counted and self.data.classes[row] not in (NO_CLASS, self.prediction(row))
 
     def prediction_text(self, row: int) -> str:
-        return self.project.tree.node_value.label(self.leaves[row]) + "  ✗" * self.is_wrong(row)
+        return words_for(self.project.tree).label(self.leaves[row]) + "  ✗" * self.is_wrong(row)
 
 
 class RowsPanel(Panel):

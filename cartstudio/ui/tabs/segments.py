@@ -104,15 +104,21 @@ class SegmentsPanel(Panel):
 
     def _notes(self, segments: Segments) -> list[str]:
         """There is room for the first, so it is the one that matters most."""
-        basis = f", {segments.tree.node_value.basis}".removesuffix(", ")
-        notes = [f"Of the training rows{basis}."]
+        weighing = segments.tree.node_value.weighing
+        notes = [
+            {
+                None: "Of the training rows.",
+                "weights": "Of the training rows, by weight.",
+                "priors": "Of the training rows, by your class shares.",
+            }[weighing]
+        ]
         if segments.is_number:
             return [*notes, "Eight rows in ten lie in the typical range."]
         roles = self.state.project.roles
         if roles.groups or roles.copies:
             notes.append("The ranges are widened, as rows come in groups.")
         if not segments.is_ranked:
-            notes.insert(bool(basis), "To rank, choose under Looking for.")
+            notes.insert(bool(weighing), "To rank, choose under Looking for.")
         elif (np.diff(segments.values) > 0).any():
             notes.append("Ranks trust a small segment's share less.")
         return notes

@@ -21,7 +21,7 @@ from cartstudio.ui.widgets.layouts import Grow, framed, row, stack
 from cartstudio.wording.nodes import tree_title
 from cartstudio.wording.outcomes.number import NumberWords
 from cartstudio.wording.traces import trace_answer
-from cartstudio.wording.values import class_name, value_text
+from cartstudio.wording.values import class_name, value_text, weighed_share
 
 ZOOM_STEP = 1.3
 
@@ -159,9 +159,10 @@ class TreePane(QWidget):
         share = words.percent(tree.class_value.shares(trace.leaf)[shown])
         if focus is not None:  # as in its box
             share = f"{state.look.names[focus]}: {share}"
-        basis = f"{tree.class_value.basis}, from" if tree.class_value.basis else "of"
+        weighing = tree.class_value.weighing
+        share = f"{weighed_share(share, weighing)}, from" if weighing else f"{share} of"
         facts = [
-            f"{share} {basis} the {words.count(rows, 'similar row')}."
+            f"{share} the {words.count(rows, 'similar row')}."
             if rows
             else "No training row was like it."
         ]

@@ -24,7 +24,7 @@ from cartstudio.ui.widgets.canvas import Canvas
 from cartstudio.ui.widgets.controls import tip
 from cartstudio.wording.branches import branch_label
 from cartstudio.wording.outcomes import words_for
-from cartstudio.wording.values import class_names
+from cartstudio.wording.values import class_names, weighed_share
 
 _LEAST_READABLE = 0.5
 _MOST_VALUES_TOLD = 500
@@ -150,11 +150,11 @@ class TreeView(Canvas):
             return "\n".join([*lines, words_for(tree).make_up(node)])
         counts = tree.counts[node]
         names = class_names(tree.schema.target)
-        basis = f" {tree.class_value.basis}".rstrip()
+        value = tree.class_value
         for k in np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts), 10)]:
             lines.append(
                 f"{names[k]}: {words.count(counts[k], 'row')} "
-                f"({words.percent(tree.class_value.shares(node)[k])}{basis})"
+                f"({weighed_share(words.percent(value.shares(node)[k]), value.weighing)})"
             )
         return "\n".join(lines)
 

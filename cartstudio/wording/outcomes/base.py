@@ -26,6 +26,10 @@ class OutcomeWords(ABC):
     def answer(self, node: int) -> str:
         """The node's prediction as people read it."""
 
+    def label(self, node: int) -> str:
+        """The node's prediction for a table's cell, where it stands beside the user's values."""
+        return self.answer(node)
+
     @abstractmethod
     def measure(self, value: float) -> str:
         """A figure of the kind that segments are ranked by, such as a share or a mean."""

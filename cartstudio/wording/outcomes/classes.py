@@ -18,7 +18,7 @@ from cartstudio.wording.lists import listing, shorten
 from cartstudio.wording.numbers import decimal, percent
 from cartstudio.wording.outcomes import arithmetic as sums
 from cartstudio.wording.outcomes.base import OutcomeWords
-from cartstudio.wording.values import before_figure, class_name, share_of_class
+from cartstudio.wording.values import before_figure, class_name, share_of_class, weighed_share
 
 _MOST_CLASSES = 6  # Any more classes in a node are only counted.
 
@@ -28,6 +28,9 @@ class ClassWords(OutcomeWords):
 
     def answer(self, node: int) -> str:
         return self._name(int(self.tree.class_value.prediction[node]))
+
+    def label(self, node: int) -> str:
+        return self.tree.class_value.label(node)
 
     def measure(self, value: float) -> str:
         return percent(value)
@@ -178,9 +181,7 @@ class ClassWords(OutcomeWords):
         return self.tree.class_value.weighing is not None
 
     def _weighed(self, share: str) -> str:
-        if self.tree.class_value.weighing == "priors":
-            return _("{share} by your class shares", share=share)
-        return _("{share} by weight", share=share) if self._is_weighed else share
+        return weighed_share(share, self.tree.class_value.weighing)
 
     def _name(self, number: int) -> str:
         return class_name(self.tree.schema.target, number)
