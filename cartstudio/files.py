@@ -11,6 +11,7 @@ from pathlib import Path
 
 from cartstudio.drafts import PRIVATE, clear_stale_drafts, draft_for, is_draft
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import Message, message
 
 _ZIP_DIRECTORY_BYTES = 1 << 16
 _ON_WINDOWS = sys.platform == "win32"
@@ -57,37 +58,36 @@ def check_writable(path: Path) -> None:
 
 
 def _refuse_if_unwritable(path: Path) -> None:
-    if _ON_WINDOWS and _DEVICE_NAME.fullmatch(path.name):
-        raise OSError(0, "that name is kept for a device; choose another")
-    if _ON_WINDOWS and (sign := re.search(r'[<>:"|?*]', path.name)):
-        raise OSError(0, f"a file's name cannot have {sign[0]} in it")
     real = Path(os.path.realpath(path))
-    if not real.parent.is_dir():
-        raise OSError(0, f"there is no folder {path.parent}")
-    if real.is_dir():
-        raise OSError(0, "it is a folder")
-    if not os.access(real.parent, os.W_OK):
-        raise OSError(0, "its folder is read-only")
-    if real.exists() and not os.access(real, os.W_OK):
-        raise OSError(0, "it is read-only")
+    if reason := _why_unwritable(path, real):
+        raise CartStudioError(reason)
     if _ON_WINDOWS and real.exists():
-        real.rename(real)  # this changes nothing, and fails if another program holds the file
+        real.rename(real)  # This changes nothing, and fails if another program holds the file.
+
+
+def _why_unwritable(path: Path, real: Path) -> Message | None:
+    if _ON_WINDOWS and _DEVICE_NAME.fullmatch(path.name):
+        return message("files.device_name", name=path.name)
+    if _ON_WINDOWS and (sign := re.search(r'[<>:"|?*]', path.name)):
+        return message("files.sign_in_name", name=path.name, sign=sign[0])
+    if not real.parent.is_dir():
+        return message("files.no_folder", name=path.name, folder=str(path.parent))
+    if real.is_dir():
+        return message("files.writing_a_folder", name=path.name)
+    if not os.access(real.parent, os.W_OK):
+        return message("files.read_only_folder", name=path.name)
+    if real.exists() and not os.access(real, os.W_OK):
+        return message("files.read_only", name=path.name)
+    return None
 
 
 def _refusal(path: Path, error: OSError) -> CartStudioError:
-    if getattr(error, "winerror", None) == _SHARING_VIOLATION:
-        return CartStudioError(
-            f"{path.name} is open in another program, such as Excel; close it and try again."
-        )
-    cause = cause_of(error)
-    if getattr(error, "winerror", None) == _ACCESS_DENIED:  # some programs' hold shows only as this
-        cause += "; if it is open in another program, close it and try again"
-    return CartStudioError(f"{path.name} cannot be written: {cause}.")
-
-
-def cause_of(error: OSError) -> str:
-    cause = (error.strerror or str(error)).rstrip(".")
-    return cause[:1].lower() + cause[1:]
+    number = getattr(error, "winerror", None)
+    if number == _SHARING_VIOLATION:
+        return CartStudioError(message("files.in_use", name=path.name))
+    # When some programs hold a file, Windows says only that access is denied.
+    kind = "files.access_denied" if number == _ACCESS_DENIED else "files.not_written"
+    return CartStudioError(message(kind, name=path.name, cause=error.strerror or str(error)))
 
 
 def fingerprint(path: Path) -> str | None:
@@ -114,4 +114,4 @@ def is_same_file(path: Path, other: Path | None) -> bool:
 
 def refuse_own_input(path: Path, inputs: Iterable[Path | None]) -> None:
     if any(is_same_file(path, source) for source in inputs):
-        raise CartStudioError(f"{path.name} is being read from; choose another name.")
+        raise CartStudioError(message("files.own_input", name=path.name))

@@ -58,14 +58,14 @@ def matches(text: Cells, pattern: str) -> Mask:
 
 
 def raw_bytes(text: Cells) -> tuple[NDArray[np.uint8], Indices]:
-    """All the texts end to end, and where each starts. Far quicker to search than each in turn."""
+    """Gives all the texts end to end, and where each starts, which is far quicker to search."""
     _, offsets, data = text.buffers()
     starts = np.frombuffer(offsets, np.int64, len(text) + 1, 8 * text.offset)
     return np.frombuffer(data or b"", np.uint8)[starts[0] : starts[-1]], starts - starts[0]
 
 
 def has_bytes(text: Cells, sought: bytes) -> bool:
-    """A quick sieve, which also finds bytes that run on from one cell into the next."""
+    """Whether any cell may hold these bytes. It is quick, but also matches across two cells."""
     text = text.dictionary if is_encoded(text) else text
     return len(text) > 0 and sought in raw_bytes(text)[0].tobytes()
 
@@ -82,7 +82,7 @@ def is_blank(cells: Cells) -> Mask:
 
 
 def as_floats(cells: Cells) -> Floats:
-    """NaN where blank. The array is numpy's own, so it can be written to."""
+    """Gives the numbers, with NaN for a blank, in an array that can be written to."""
     numbers = cells if cells.type == pa.int32() else cells.cast(pa.float64())
     chunks = numbers.chunks if isinstance(numbers, pa.ChunkedArray) else [numbers]
     return np.concatenate([each.to_numpy(zero_copy_only=False) for each in chunks], dtype=float)
@@ -94,13 +94,13 @@ def concatenated(*parts: Cells | str) -> Cells:
 
 
 def narrow_digits(text: Cells) -> Cells:
-    """Full-width digits as ordinary ones. Other cells are left, or 10² would become 102."""
+    """Makes full-width digits ordinary. Other cells are left alone, or 10² would become 102."""
     wide = matches(text, "[０-９]")
     return pc.if_else(wide, pc.utf8_normalize(text, "NFKC"), text) if wide.any() else text
 
 
 def evenly_spaced(count: int, most: int) -> Indices:
-    """Up to `most` positions, evenly spaced from the first to the last."""
+    """Gives up to `most` positions, evenly spaced from the first to the last."""
     return np.arange(count) if count <= most else np.linspace(0, count - 1, most).astype(np.intp)
 
 
@@ -110,7 +110,7 @@ def sample(cells: Cells, most: int = 500) -> Cells:
 
 
 def number_text(numbers: Cells) -> Cells:
-    """Numbers as a person would write them: 5, not 5.0."""
+    """Gives the cells as text, with numbers as a person would write them: 5, not 5.0."""
     values = as_floats(numbers)
     whole = (np.abs(values) < 1e18) & (values == np.floor(values))
     integers = pa.array(np.where(whole, values, 0).astype(np.int64))
@@ -118,7 +118,7 @@ def number_text(numbers: Cells) -> Cells:
 
 
 def encoded_text(cells: Cells, change: Callable[[Cells], Cells] = decoded) -> Cells:
-    """As `change(as_text(cells))`, but dictionary-encoded, so each value is worked on once."""
+    """Gives `change(as_text(cells))` dictionary-encoded, so each value is worked on once."""
     whole = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
     old = whole.dictionary_encode()
     new = change(as_text(old.dictionary)).dictionary_encode()
@@ -126,7 +126,7 @@ def encoded_text(cells: Cells, change: Callable[[Cells], Cells] = decoded) -> Ce
 
 
 def shapes(text: Cells) -> Cells:
-    """The different texts once every digit is a 0, of which numbers and dates have only a few."""
+    """Gives the different texts once every digit is a 0. Numbers and dates have only a few."""
     data, starts = raw_bytes(text)
     zeroed = pa.py_buffer(data.tobytes().translate(_AS_ZEROS))
     return pa.Array.from_buffers(TEXT, len(text), [None, pa.py_buffer(starts), zeroed]).unique()
@@ -143,7 +143,7 @@ def as_text(cells: Cells) -> Cells:
 
 
 def labelled(cells: Cells, labels: Mapping[str, str]) -> Cells:
-    """Each code's label in its place. The cells are left as they are if none has one."""
+    """Puts each code's label in its place. The cells stay as they are if none has a label."""
     codes = pa.array(list(labels), TEXT)
     names = pa.array(list(labels.values()), TEXT)
     text = encoded_text(cells)
@@ -155,7 +155,7 @@ def labelled(cells: Cells, labels: Mapping[str, str]) -> Cells:
 
 
 def cell_text(value: object) -> str | None:
-    """One stored value, written as `as_text` would."""
+    """Writes one stored value as `as_text` would."""
     if value is None or isinstance(value, str):
         return value or None
     if isinstance(value, bool):
@@ -166,7 +166,7 @@ def cell_text(value: object) -> str | None:
 
 
 def from_objects(values: list[Any], held: set[type]) -> Cells:
-    """A sheet's column: numbers or moments if that is all it holds, and otherwise text."""
+    """Gives a sheet's column as numbers or moments if that is all it holds, or else as text."""
     types = held - {type(None)}
     if types <= {str}:
         return pa.array(values, TEXT)
@@ -208,12 +208,12 @@ class Distinct:
         return self.filled & as_mask(pc.less_equal(pc.binary_length(self.text), most_bytes))
 
     def by_row(self, values: NDArray[Any], blank: object) -> NDArray[Any]:
-        """From one value for each text to one for each row."""
+        """Turns one value for each different text into one value for each row."""
         return np.append(values, np.array([blank], dtype=values.dtype)).take(self.codes)
 
 
 def _tally(codes: Indices, size: int) -> Indices:
-    """In runs that fit the cache, as `bincount` first copies narrow codes to 64 bits."""
+    """Counts the codes in runs that fit the cache, as `bincount` copies them to 64 bits."""
     step = max(_ROWS_IN_CACHE, 4 * size)
     counts = np.zeros(size, np.intp)
     for start in range(0, len(codes), step):
@@ -238,7 +238,7 @@ class TwoWays:
 
     @property
     def proofs(self) -> tuple[Mask, Mask]:
-        """The texts that make sense only the first way, and only the second."""
+        """Marks the texts that make sense only the first way, and those that do only the second."""
         readable = self.readable
         return readable & np.isnan(self.second), readable & np.isnan(self.first)
 

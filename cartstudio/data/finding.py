@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 
 def rows_holding(frame: pd.DataFrame, text: str) -> NDArray[np.int64]:
-    """Those with a cell that is the text, then those with a cell that contains it, in any case.
+    """Gives the rows with a cell that is the text, and then those with a cell that contains it.
 
-    A number is found only whole.
+    Capitals do not matter. A number is found only if the text is all of it.
     """
     sought = text.strip().lower()
     number = pd.to_numeric(sought, errors="coerce")

@@ -8,15 +8,15 @@ import pyarrow as pa
 
 from cartstudio.data.readers.child import POLL_SECONDS
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import Message, message
 from cartstudio.progress import Progress
 from cartstudio.threads import Result
-from cartstudio.words import named
 
 
 def guarded(
     work: Callable[[Progress], Result], path: Path | None, progress: Progress | None
 ) -> Result:
-    """A library call can take seconds, so a cancelled read is left to stop at its next check."""
+    """Runs a read, and returns at once on Cancel. The read itself stops at its next check."""
     if progress is None:
         return _with_plain_errors(work, path, Progress())
     progress.check()
@@ -33,20 +33,26 @@ def guarded(
 def _with_plain_errors(
     work: Callable[[Progress], Result], path: Path | None, progress: Progress
 ) -> Result:
-    name = named(path.name) if path else "The table"
     try:
         return work(progress)
-    except FileNotFoundError:
-        raise CartStudioError(f"There is no file {named(str(path))}.") from None
     except MemoryError:
-        raise CartStudioError(f"{name} is too large for the memory that is free.") from None
+        if path is None:
+            raise CartStudioError(message("files.pasted_out_of_memory")) from None
+        raise CartStudioError(message("files.out_of_memory", name=path.name)) from None
     except OSError as error:
-        if path and path.is_dir():
-            cause = "it is a folder"
-        elif isinstance(error, PermissionError):
-            cause = "another program has locked it, or you are not allowed to read it"
-        else:
-            cause = (error.strerror or str(error)).lower()
-        raise CartStudioError(f"{name} cannot be opened: {cause}.") from None
+        raise CartStudioError(_why_not_opened(path, error)) from None
     finally:
         pa.default_memory_pool().release_unused()
+
+
+def _why_not_opened(path: Path | None, error: OSError) -> Message:
+    cause = error.strerror or str(error)
+    if path is None:
+        return message("files.pasted_not_opened", cause=cause)
+    if isinstance(error, FileNotFoundError):
+        return message("files.not_found", path=str(path))
+    if path.is_dir():
+        return message("files.opening_a_folder", name=path.name)
+    if isinstance(error, PermissionError):
+        return message("files.locked", name=path.name)
+    return message("files.not_opened", name=path.name, cause=cause)

@@ -1,6 +1,7 @@
 """How large a table may be, and how many classes its target may have."""
 
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import message
 
 MOST_ROWS = 20_000_000
 MOST_COLUMNS = 10_000
@@ -17,15 +18,13 @@ BATCH_CELLS = 20_000
 
 
 def check_size(rows: int, columns: int) -> None:
-    for size, most, noun in (
-        (columns, MOST_COLUMNS, "columns"),
-        (rows, MOST_ROWS, "rows"),
-        (rows * columns, MOST_CELLS, "cells"),
+    for size, most, kind in (
+        (columns, MOST_COLUMNS, "reading.too_many_columns"),
+        (rows, MOST_ROWS, "reading.too_many_rows"),
+        (rows * columns, MOST_CELLS, "reading.too_many_cells"),
     ):
         if size > most:
-            raise CartStudioError(
-                f"The table has more than {most:,} {noun}, which is the most that can be opened."
-            )
+            raise CartStudioError(message(kind, count=most))
 
 
 def workbook_memory(unpacked_bytes: int) -> int:
@@ -33,8 +32,7 @@ def workbook_memory(unpacked_bytes: int) -> int:
     return 150 * 10**6 + 20 * unpacked_bytes
 
 
-def check_bytes(size: int, most: int, what: str) -> None:
+def check_bytes(size: int, most: int, kind: str = "reading.file_too_large") -> None:
+    """Refuses a file that is larger than `most`, with a message of this kind."""
     if size > most:
-        raise CartStudioError(
-            f"{what} is {size / 1e9:,.1f} GB, and the most that can be opened is {most / 1e9:g} GB."
-        )
+        raise CartStudioError(message(kind, size=size, most=most))

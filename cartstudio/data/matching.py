@@ -21,15 +21,15 @@ from cartstudio.data.table_detection.table_range import find_table
 from cartstudio.data.values.scales import magnitudes_of, rescaled
 from cartstudio.data.values.spelling import heading_key
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import message
 from cartstudio.progress import Progress
-from cartstudio.words import named
 
 _BYTES_SEARCHED = 200_000
 _MOST_WORDS_SOUGHT = 200
 
 
 def match_columns(wanted: Sequence[str], present: Sequence[str]) -> dict[str, str]:
-    """Wanted to present: exactly, or else whatever the case, spaces or underscores if one fits."""
+    """Pairs wanted names with present ones, ignoring case, spaces and underscores if need be."""
     exact = set(wanted) & set(present)
     seeking = _by_key(name for name in wanted if name not in exact)
     offered = _by_key(name for name in present if name not in exact)
@@ -43,7 +43,7 @@ def match_columns(wanted: Sequence[str], present: Sequence[str]) -> dict[str, st
 def match_known(
     wanted: Mapping[str, Reading | None], present: Mapping[str, str | None]
 ) -> dict[str, str]:
-    """As `match_columns`, where a column goes by its label or by its heading, on either side.
+    """Pairs columns as `match_columns` does, but each may go by its label or by its heading.
 
     `present` leads from names to headings. An option of a tick-all answer that has no column of
     its own is matched to the whole answers.
@@ -86,7 +86,7 @@ def read_like(
     options: ImportOptions | None = None,
     progress: Progress | None = None,
 ) -> tuple[Table, pd.DataFrame]:
-    """The matched columns, named and typed as in training, and every column as the file has it.
+    """Gives the matched columns, typed as in training, and every column as the file has it.
 
     Prepared columns are made from the file's raw ones, and `scope` marks the rows that training's
     filters would keep. `renames` leads from a raw name in training to a heading in this file.
@@ -129,7 +129,7 @@ class MatchedFile:
             table_range = find_table(grid, chosen, [*headings, *sought, *given.values()], known)
             for heading in given.values():
                 if heading not in table_range.columns:
-                    raise CartStudioError(f"The file has no column called {named(heading)}.")
+                    raise CartStudioError(message("layout.no_such_column", column=heading))
             untouched = {}
             for heading, at in table_range.columns.items():
                 progress.check()
@@ -156,7 +156,7 @@ class MatchedFile:
     def widened(
         self, table: Table, more: Mapping[str, Reading], progress: Progress | None
     ) -> Table:
-        """One of its tables with further columns, whose notices are left out."""
+        """Adds further columns of the file to one of its tables, without their notices."""
         extra = self.table(more, None, progress)
         columns = {str(name): each.array for t in (table, extra) for name, each in t.frame.items()}
         readings = {**table.readings, **extra.readings}
@@ -209,7 +209,7 @@ def _on_trained_scales(table: Table, trained: Mapping[str, Reading]) -> Table:
 def _known_encoding(
     path: Path, guess: str | None, options: ImportOptions, trained: Mapping[str, Reading]
 ) -> str | None:
-    """The encoding under which the file holds more of training's words than under the guess."""
+    """Finds an encoding under which the file holds more of training's words than the guess."""
     if guess is None or guess.startswith("utf") or options.encoding:
         return None
     texts = [*trained, *(value for reading in trained.values() for value in reading.values)]

@@ -12,6 +12,7 @@ from cartstudio.data.readers.formats import open_grid
 from cartstudio.data.table import ImportOptions, Table
 from cartstudio.data.table_detection.table_range import TOP_ROWS, find_table
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import message
 from cartstudio.progress import Progress
 
 _GUESSED = ("sheet", "header_row", "separator", "encoding")
@@ -33,23 +34,23 @@ def read_table(
     options: ImportOptions | None = None,
     progress: Progress | None = None,
 ) -> Table:
-    """The table in a file. With no `sheet`, a workbook's is the one that holds the table."""
+    """Reads the table in a file. With no `sheet`, it finds the one that holds the table."""
     options = options or ImportOptions()
     return _read(path, options if sheet is None else replace(options, sheet=sheet), progress, None)
 
 
 def preview(path: str | os.PathLike[str], options: ImportOptions | None, rows: int = 100) -> Table:
-    """The table's first rows, typed by what they alone show."""
+    """Reads the table's first rows, and types them by what they alone show."""
     return _read(path, options or ImportOptions(), None, max(rows, 1))
 
 
 def read_pasted(
     text: str, *, options: ImportOptions | None = None, progress: Progress | None = None
 ) -> Table:
-    """Cells copied from a spreadsheet, or the text of a CSV file."""
+    """Reads cells that were copied from a spreadsheet, or the text of a CSV file."""
     chosen = options or ImportOptions()
     if not text.strip():
-        raise CartStudioError("There are no cells to paste; copy a table first.")
+        raise CartStudioError(message("reading.nothing_pasted"))
 
     def work(progress: Progress) -> Table:
         # Spreadsheets copy with tabs, and with no separator at all if there is one column.
@@ -66,7 +67,7 @@ def read_pasted(
 
 
 def change_options(table: Table, options: ImportOptions, progress: Progress | None = None) -> Table:
-    """The table under other options. The file is read again only if its rows could change."""
+    """Gives the table under other options. Its file is read again only if rows could change."""
     table = table.raw
     same_cells = all(
         getattr(options, name) == getattr(table.options, name)
@@ -78,9 +79,7 @@ def change_options(table: Table, options: ImportOptions, progress: Progress | No
     if table.path is not None:
         return read_table(table.path, options=options, progress=progress)
     if not table.pasted:
-        raise CartStudioError(
-            "These cells were pasted, so paste them again to read them another way."
-        )
+        raise CartStudioError(message("reading.paste_again"))
     return read_pasted(table.pasted, options=options, progress=progress)
 
 
@@ -95,7 +94,7 @@ def _read(
     def work(progress: Progress) -> Table:
         most = None if rows is None else rows + TOP_ROWS + max(options.header_row or 0, 0)
         grid = open_grid(file, options, progress, most)
-        progress.report("Finding the table")
+        progress.report(message("layout.finding"))
         table_range = find_table(grid, options)
         table_range.rows = table_range.rows[:rows]
         return assemble(grid, table_range, file, options, progress)

@@ -16,15 +16,14 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from cartstudio.data import limits
-from cartstudio.data.phrases import some_quoted
 from cartstudio.data.readers.grid import Grid
 from cartstudio.data.readers.sas_catalogs import catalogs_beside, catalogs_of
 from cartstudio.data.readers.suffixes import SUFFIXES
 from cartstudio.data.table import ImportOptions
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import message, some
 from cartstudio.notices import Notice
 from cartstudio.progress import Progress
-from cartstudio.words import quoted
 
 Opener = Callable[[Path, ImportOptions], Grid]
 
@@ -42,7 +41,6 @@ _DAMAGE = (
     OSError,
     ValueError,
 )
-_DAMAGED = "The compressed file is damaged or cut short."
 _OFFICE_PARTS = ("xl/", "xl\\", "content.xml", "[content_types].xml")
 _TAR = rb"(?s).{257}ustar(\x0000|  \0)"
 _BLOCK_BYTES = 1 << 20
@@ -61,19 +59,16 @@ def is_archive(path: Path, start: bytes) -> bool:
 def open_archive(
     path: Path, start: bytes, options: ImportOptions, progress: Progress, open_file: Opener
 ) -> Grid:
-    """Several tables in one archive are offered as its sheets."""
+    """Opens a table from the archive. If there are several, they are offered as its sheets."""
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         try:
             file, names = _unpack_table(path, start, Path(folder), options.sheet, progress)
         except RuntimeError:
-            raise CartStudioError(
-                "The archive is protected by a password or packed in an unusual way; unpack it "
-                "and open the table itself."
-            ) from None
+            raise CartStudioError(message("reading.archive_protected")) from None
         except _DAMAGE as error:
             if getattr(error, "errno", None):  # the disk's fault, not the file's
                 raise
-            raise CartStudioError(_DAMAGED) from None
+            raise CartStudioError(message("reading.archive_damaged")) from None
         if len(names) < 2:
             return open_file(file, options)
         grid = open_file(file, replace(options, sheet=None))
@@ -82,11 +77,11 @@ def open_archive(
     grid.found = replace(grid.found, sheet=chosen)
     # The inner file's remedies do not say which of the tables they are for.
     grid.notices = [
-        *(replace(each, remedy=None, remedy_label="") for each in grid.notices),
+        *(replace(each, remedy=None, remedy_label=None) for each in grid.notices),
         Notice(
-            "{chosen} was read; the archive also holds {others}.",
-            facts={"chosen": quoted(chosen), "others": some_quoted(others)},
-            remedy_label=f"Read {quoted(others[0])}",
+            "layout.other_files",
+            facts={"table": chosen, "others": some(others)},
+            remedy_label=message("layout.read_other", table=others[0]),
             remedy=ImportOptions(sheet=others[0]),
         ),
     ]
@@ -96,7 +91,7 @@ def open_archive(
 def _unpack_table(
     path: Path, start: bytes, folder: Path, wanted: str | None, progress: Progress
 ) -> tuple[Path, list[str]]:
-    """The table's file, with any SAS labels beside it, and the names of the archive's tables."""
+    """Unpacks a table with any SAS labels, and gives its file and the names of all tables."""
     for catalog in catalogs_beside(path.with_name(path.stem)) if _is_sas(path.stem) else ():
         shutil.copyfile(catalog, folder / _catalog_name(catalog))
     if opener := next((each for key, each in _STREAMS.items() if re.match(key, start)), None):
@@ -126,7 +121,7 @@ def _unpack_table(
 
 @contextmanager
 def _members(path: Path, is_zip: bool) -> Iterator[tuple[dict[str, int], Callable[[str], Any]]]:
-    """Each file's size by its name, and how to open it. Links are not followed."""
+    """Gives each file's size by its name, and a function that opens one. Links are left out."""
     if is_zip:
         with zipfile.ZipFile(path) as zipped:
             yield {each.filename: each.file_size for each in zipped.infolist()}, zipped.open
@@ -136,7 +131,7 @@ def _members(path: Path, is_zip: bool) -> Iterator[tuple[dict[str, int], Callabl
 
 
 def _tables_in(sizes: Mapping[str, int], wanted: str | None) -> list[str]:
-    """The wanted one first, or else the largest."""
+    """Names the archive's tables, starting with the wanted one or else the largest."""
     names = [
         name
         for name in sizes
@@ -144,12 +139,10 @@ def _tables_in(sizes: Mapping[str, int], wanted: str | None) -> list[str]:
         and not re.match(r"(?i)\.|readme|licen[cs]e", PurePosixPath(name).name)
     ]
     if not names:
-        raise CartStudioError("The file is an archive of other things, not a table.")
+        raise CartStudioError(message("reading.archive_without_table"))
     names.sort(key=lambda name: (name != wanted, -sizes[name]))
     if wanted not in (None, names[0]) and len(names) > 1:
-        raise CartStudioError(
-            f"The archive has no table called {quoted(wanted or '')}; it has {some_quoted(names)}."
-        )
+        raise CartStudioError(message("reading.not_in_archive", name=wanted, tables=some(names)))
     return names
 
 
@@ -169,7 +162,7 @@ def _is_sas(name: str) -> bool:
 def _unpack(stream: Any, file: Path, progress: Progress) -> Path:
     with file.open("wb") as unpacked:
         while block := stream.read(_BLOCK_BYTES):
-            progress.report("Unpacking the file")
+            progress.report(message("reading.unpacking"))
             _check_size(unpacked.tell() + len(block))
             unpacked.write(block)
     return file
@@ -178,6 +171,5 @@ def _unpack(stream: Any, file: Path, progress: Progress) -> Path:
 def _check_size(size: int) -> None:
     if size > limits.MOST_UNPACKED_BYTES:
         raise CartStudioError(
-            f"Unpacked, the file is over {limits.MOST_UNPACKED_BYTES / 1e9:g} GB, which is the "
-            "most that can be opened from an archive; unpack it first."
+            message("reading.unpacked_too_large", most=limits.MOST_UNPACKED_BYTES)
         )

@@ -13,9 +13,9 @@ from cartstudio.data.readers.columnar import ColumnarGrid
 from cartstudio.data.readers.java_dates import dates_in, epoch_in
 from cartstudio.data.table import Declared, ImportOptions
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import message
 from cartstudio.notices import Notice
 from cartstudio.progress import Progress
-from cartstudio.words import named, quoted
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)")
@@ -23,7 +23,7 @@ _VALUE = re.compile(rf"{_QUOTED}|%.*|[^\s,]+")
 _DATE = re.compile(rf"(?i)date\s+({_QUOTED}|[^\s%{{]+)")
 _COMMENT = re.compile(rf"({_QUOTED})|%.*")
 _WEIGHT = re.compile(r"(?<=[\s,}])\{\s*([-+]?[\d.]+(?:[eE][-+]?\d+)?)\s*\}$")
-_WEIGHT_NAME = "Row weight"
+_WEIGHT_NAME = "Row weight"  # Not translated: trees know the column by this name.
 _NEEDS_CARE = re.compile("['\"%?]")
 _NUMERIC = ("numeric", "real", "integer")
 
@@ -54,26 +54,23 @@ def read_arff(text: str, progress: Progress, most_rows: int | None) -> ColumnarG
     cells: list[Sequence[str | None]] = list(zip(*rows, strict=True))
     declared = [Declared(measure="nominal" if kind[0] == "{" else None) for kind in kinds]
     if weights:  # they go first, as the last column is taken for the class
-        names.insert(0, _WEIGHT_NAME + " (Weka)" * (_WEIGHT_NAME in names))
+        names.insert(0, f"{_WEIGHT_NAME} (Weka)" if _WEIGHT_NAME in names else _WEIGHT_NAME)
         kinds.insert(0, "numeric")
         cells.insert(0, [weights.get(row, "1") for row in range(len(rows))])
         declared.insert(0, Declared(role="weight"))
     columns = []
-    notices = []
+    notices: list[Notice[ImportOptions]] = []
     for name, kind, texts in zip_longest(names, kinds, cells, fillvalue=()):
         pattern = _date_pattern(str(kind))
         dates = dates_in(texts, pattern) if pattern else None
         columns.append(_column(str(kind), texts) if dates is None else dates)
         if pattern and dates is None:
-            notices.append(_misfit_notice(str(name), pattern))
+            notices.append(
+                Notice("reading.date_format_misfit", facts={"name": name, "pattern": pattern})
+            )
     grid = ColumnarGrid(pa.table(columns, names=names), dict(enumerate(declared)))
     grid.notices = notices
     return grid
-
-
-def _misfit_notice(name: str, pattern: str) -> Notice[ImportOptions]:
-    template = "{name} does not fit its date format, {pattern}, so it was read by its cells alone."
-    return Notice(template, facts={"name": named(name), "pattern": quoted(pattern)})
 
 
 def _date_pattern(kind: str) -> str | None:
@@ -107,7 +104,7 @@ def _row(line: str, number: int, zeros: list[str | None]) -> list[str | None]:
         row = [given.pop(str(at), zero) for at, zero in enumerate(zeros)]
         if not given and len(parts) % 2 == 0:
             return row
-    raise CartStudioError(f"Line {number} does not fit the file's {len(zeros)} attributes.")
+    raise CartStudioError(message("reading.attributes_misfit", line=number, count=len(zeros)))
 
 
 def _values(line: str) -> list[str | None]:

@@ -24,6 +24,7 @@ from cartstudio.data.readers.separators import split_rows, usual_width
 from cartstudio.data.table import DecimalMark
 from cartstudio.data.values.number_text import cast_bare
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import message
 from cartstudio.threads import CORES
 
 _MOST_THREADS = 8
@@ -67,10 +68,7 @@ class Splitter:
             if len(unfinished) > limits.MOST_ROW_BYTES:
                 break
         if unfinished:
-            raise CartStudioError(
-                f"A quotation mark in row {rows + 1} is never closed, so the file is cut short or "
-                "the mark is a slip."
-            )
+            raise CartStudioError(message("reading.quotation_never_closed", row=rows + 1))
 
     def _ahead(
         self, top: bytes, read: Callable[[], bytes]
@@ -89,9 +87,7 @@ class Splitter:
         while text:
             cut = text.rfind(b"\n") + 1 or text.rfind(b"\r", 0, -1) + 1
             if len(text) - cut > limits.MOST_ROW_BYTES:
-                raise CartStudioError(
-                    "The file is not a table: it has a line of millions of letters."
-                )
+                raise CartStudioError(message("reading.endless_line"))
             more = read()
             if not more:
                 self.ends_mid_line = not text.endswith((b"\n", b"\r"))
@@ -102,7 +98,7 @@ class Splitter:
             text = text[cut:] + more
 
     def _tidied(self, text: bytes) -> bytes:
-        """Where spaces separate, a run of spaces and tabs counts as one."""
+        """Where spaces separate the fields, this makes each run of spaces and tabs one space."""
         if self.separator != " ":
             return text
         text = text.replace(b"\t", b" ")
@@ -136,7 +132,7 @@ class Splitter:
     def _parse_with_decimals(
         self, text: bytes, numeric: dict[int, DecimalMark | None]
     ) -> tuple[pa.Table, dict[int, str]] | None:
-        """Arrow is quickest if it converts as it splits. None if a cell needs a closer look."""
+        """Splits and converts at once, which is quickest. It gives None if a cell needs care."""
         mark = "," if "," in numeric.values() else "."
         types = {str(at): pa.float64() for at in numeric if numeric[at] == mark}
         if not types:
@@ -151,7 +147,7 @@ class Splitter:
     def _parse(
         self, text: bytes, types: dict[str, pa.DataType], mark: str = "."
     ) -> tuple[pa.Table, dict[int, str]]:
-        """The rows of the usual width, and the text of the others by row number."""
+        """Gives the rows of the usual width, and the text of the others by their numbers."""
         odd: dict[int, str] = {}
 
         def set_apart(row: Any) -> str:

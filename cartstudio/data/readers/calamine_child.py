@@ -23,7 +23,7 @@ from cartstudio.data import limits
 from cartstudio.data.readers import child
 from cartstudio.data.readers.memory_limit import limit_memory
 from cartstudio.errors import CartStudioError
-from cartstudio.words import listing, quoted
+from cartstudio.messages import Message, message, some
 
 _SMALL_SHEET_CELLS = 100_000
 _MOST_COVER_ROWS = 50
@@ -47,20 +47,18 @@ class Outline(Struct):
 
 
 def read(path: Path, unpacked: int, wanted: str | None, most_rows: int | None) -> Iterator[Any]:
-    """The `Outline`; then batches of rows that are not blank, as their numbers and their cells."""
-    # An xls or ods file is read whole as it is opened, when damage can look the same.
-    place = "The workbook is damaged, or a sheet"
+    """Yields the `Outline`, and then batches of filled rows, as their numbers and their cells."""
+    current: str | None = None  # The sheet that is being read.
 
-    def too_sparse() -> str:
-        return (
-            f"{place} spans far more cells than it fills; delete the stray cell far below or "
-            "right of the table (Ctrl+End goes there)."
-        )
+    def too_sparse() -> Message:
+        if current is None:  # An xls or ods file is read whole as it is opened, and may be damaged.
+            return message("reading.sparse_workbook")
+        return message("reading.sparse_sheet", sheet=current)
 
     def load(name: str) -> CalamineSheet:
-        nonlocal place
-        place = f"The sheet {quoted(name)}"
-        child.report(f"Reading the sheet {quoted(name)}")
+        nonlocal current
+        current = name
+        child.report(message("reading.the_sheet", sheet=name))
         return book.get_sheet_by_name(name, load_merged_cells=False)
 
     # Calamine holds every cell between the first and the last, and cannot tell their span first.
@@ -78,14 +76,13 @@ def read(path: Path, unpacked: int, wanted: str | None, most_rows: int | None) -
                 elif _has_table(best):
                     tables.insert(0, best.name)
                 other_tables = [name for name in other_tables + tables if name != sheet.name]
-            place = f"The sheet {quoted(sheet.name)}"
+            current = sheet.name
             merges = _merged_down(book, sheet)
             at = book.sheet_names.index(sheet.name)
     except PasswordError:
-        raise CartStudioError(
-            "The workbook is protected by a password; save a copy without one and open that."
-        ) from None
+        raise CartStudioError(message("reading.workbook_protected")) from None
     except CalamineError as error:
+        # Not translated: these are the words of calamine.
         if "cell limit" in str(error).lower():
             raise CartStudioError(too_sparse()) from None
         raise
@@ -122,7 +119,7 @@ def untagged(tag: int, content: memoryview) -> Any:
 
 
 def _sheet_names(book: CalamineWorkbook, wanted: str | None) -> tuple[tuple[str, ...], list[str]]:
-    """All the sheets of cells, and those that may be read."""
+    """Names all the sheets of cells, and then those among which the table is looked for."""
     sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
     names = tuple(each.name for each in sheets)
     if wanted is None:
@@ -130,15 +127,14 @@ def _sheet_names(book: CalamineWorkbook, wanted: str | None) -> tuple[tuple[str,
         return names, visible or list(names)
     matching = [name for name in names if name.strip().lower() == wanted.strip().lower()]
     if not matching:
-        others = listing([quoted(name) for name in names], most=8)
         raise CartStudioError(
-            f"The workbook has no sheet called {quoted(wanted)}; it has {others}."
+            message("reading.not_in_workbook", name=wanted, sheets=some(names, 8))
         )
     return names, matching
 
 
 def _choose(sheets: Iterator[CalamineSheet]) -> tuple[CalamineSheet, list[str]]:
-    """The sheet with the table, and the names of others that have one."""
+    """Gives the sheet with the table, and the names of other sheets that have one."""
     best = None
     best_size = 0
     tables = []
@@ -150,12 +146,12 @@ def _choose(sheets: Iterator[CalamineSheet]) -> tuple[CalamineSheet, list[str]]:
             best = sheet
             best_size = size
     if best is None:
-        raise CartStudioError("The workbook has no sheet of cells.")
+        raise CartStudioError(message("reading.no_sheet_of_cells"))
     return best, [name for name in tables if name != best.name]
 
 
 def _has_table(sheet: CalamineSheet) -> bool:
-    """Lines of a note fill one cell each, however they are indented."""
+    """Whether the sheet holds a table, and not a note whose lines fill one cell each."""
     if sheet.height < 3 or sheet.width < 2:
         return False
     return (
@@ -176,7 +172,7 @@ def _open(path: Path) -> CalamineWorkbook:
 
 
 def _merged_down(book: CalamineWorkbook, sheet: CalamineSheet) -> list[tuple[int, int, int]]:
-    """The column, top row and bottom row of cells merged within one column."""
+    """Gives the column, top row and bottom row of the cells that are merged within a column."""
     if sheet.height * sheet.width > _SMALL_SHEET_CELLS:
         # Finding them takes a second pass, so a large sheet must first show their gaps.
         columns = zip(*_top(sheet)[-40:], strict=True)
@@ -196,7 +192,7 @@ def _top(sheet: CalamineSheet) -> list[list[Any]]:
 
 
 def _table_size(sheet: CalamineSheet) -> int:
-    """About how many cells are filled below the top row. A column of notes counts for little."""
+    """Estimates the filled cells below the top row. A column of notes counts for little."""
     if sheet.height < 2:
         return 0
     top = _top(sheet)

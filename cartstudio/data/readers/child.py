@@ -17,6 +17,7 @@ from typing import IO, Any
 from msgspec import msgpack
 
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import Message, message, restored
 from cartstudio.progress import Cancelled, Progress
 
 POLL_SECONDS = 0.03  # how often a wait looks for Cancel
@@ -32,11 +33,11 @@ def in_child(
     path: Path,
     arguments: dict[str, Any],
     progress: Progress,
-    damaged: str,
+    damaged: Message,
     ext_hook: Callable[[int, memoryview], Any] | None = None,
     function: str = "read",
 ) -> Iterator[Iterator[Any]]:
-    """What `module.function(path, **arguments)` yields. If it fails, the error says `damaged`."""
+    """Gives what `module.function(path, **arguments)` yields. A crash is told as `damaged`."""
     patience = _SILENT_SECONDS + path.stat().st_size / 1e6
     heard = Event()
     with _start() as process:
@@ -56,6 +57,7 @@ def _start() -> "subprocess.Popen[bytes]":
     folders = [str(each) for each in sys.path if each]
     search_path = os.pathsep.join(folders if root in folders else [root, *folders])
     # -P keeps the working folder, and any scripts in it, off the search path.
+    # Not translated: this is Python.
     script = ["-P", "-c", f"from {__name__} import serve; serve()"]
     return subprocess.Popen(
         [sys.executable, *script],
@@ -84,27 +86,27 @@ def _results(
     process: "subprocess.Popen[bytes]",
     progress: Progress,
     heard: Event,
-    damaged: str,
+    damaged: Message,
     decoder: "msgpack.Decoder[Any]",
 ) -> Iterator[Any]:
     assert process.stdout
-    failure = "The part of CART Studio that reads such files did not start; install it again."
+    failure = message("reading.reader_did_not_start")
     while length := int.from_bytes(process.stdout.read(_LENGTH_BYTES)):
-        message = process.stdout.read(length)
-        if len(message) < length:
+        packet = process.stdout.read(length)
+        if len(packet) < length:
             break
         heard.set()
-        kind, content = decoder.decode(message)
+        kind, content = decoder.decode(packet)
         match kind:
             case "started":
                 failure = damaged
             case "progress":
-                progress.report(*content)
+                progress.report(*restored(content))
             case "result":
                 yield content
             case "refused":
-                raise CartStudioError(content)
-            case "out of memory":
+                raise CartStudioError(restored(content))
+            case "out-of-memory":
                 raise MemoryError
             case "done":
                 return
@@ -113,10 +115,10 @@ def _results(
 
 
 def serve() -> None:
-    """The child's main function. Any error that is not caught here counts as a crash."""
+    """This is the child's main function. Any error that it does not catch counts as a crash."""
     global _pipe
     _pipe = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # what a library prints must not get among the messages
+    os.dup2(2, 1)  # what a library prints must not get among the packets
     with os.fdopen(0, "rb", closefd=False) as request:
         module, function, path, arguments = msgpack.decode(request.read())
     read = getattr(import_module(module), function)
@@ -126,19 +128,19 @@ def serve() -> None:
             send("result", result)
         send("done")
     except CartStudioError as error:
-        send("refused", str(error))
+        send("refused", error.message)
     except MemoryError:
-        send("out of memory")
+        send("out-of-memory")
 
 
 def send(kind: str, content: object = None) -> None:
-    message = msgpack.encode([kind, content])
+    packet = msgpack.encode([kind, content])
     with _sending:
-        _pipe.write(len(message).to_bytes(_LENGTH_BYTES))
-        _pipe.write(message)
+        _pipe.write(len(packet).to_bytes(_LENGTH_BYTES))
+        _pipe.write(packet)
         _pipe.flush()
 
 
-def report(stage: str, fraction: float | None = None) -> None:
-    """`Progress.report`, from the child."""
+def report(stage: Message, fraction: float | None = None) -> None:
+    """Has the parent call `Progress.report`."""
     send("progress", [stage, fraction])

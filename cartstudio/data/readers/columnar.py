@@ -11,15 +11,14 @@ import pyarrow.compute as pc
 
 from cartstudio.data import limits
 from cartstudio.data.cells import MOMENT, TEXT, Cells, Indices, as_text, labelled, trimmed
-from cartstudio.data.phrases import rows_named
 from cartstudio.data.readers.child import in_child
-from cartstudio.data.readers.encodings import ENCODINGS
 from cartstudio.data.readers.grid import Grid, TableRange, take
 from cartstudio.data.readers.sas_catalogs import read_formats
 from cartstudio.data.readers.time_zones import with_known_zones
 from cartstudio.data.readers.zeros import zeroed_rows
 from cartstudio.data.table import Declared, ImportOptions
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import message, some_rows
 from cartstudio.notices import Notice
 from cartstudio.progress import Progress
 
@@ -60,15 +59,11 @@ class ColumnarGrid(Grid):
     ) -> list[Notice[ImportOptions]]:
         if not len(self._zeroed):
             return []
-        template = (
-            "The file may be damaged: there are only zeros and blanks in {rows}, as after a copy "
-            "that failed."
-        )
-        return [Notice(template, facts={"rows": rows_named(self._zeroed + 1)})]
+        return [Notice("reading.zeroed_rows", facts={"rows": some_rows(self._zeroed + 1)})]
 
 
 def _plain(values: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Any Arrow type as text, numbers or moments."""
+    """Turns a column of any Arrow type into text, numbers or moments."""
     kind = values.type
     if pa.types.is_dictionary(kind):
         return _plain(values.cast(kind.value_type))
@@ -96,7 +91,7 @@ def _plain(values: pa.ChunkedArray) -> pa.ChunkedArray:
     try:
         texts = [None if value is None else str(value) for value in values.to_pylist()]
     except (OverflowError, ValueError):
-        raise CartStudioError("The file is damaged: it holds a time beyond any calendar.") from None
+        raise CartStudioError(message("reading.impossible_time")) from None
     return pa.chunked_array([pa.array(texts, TEXT)])
 
 
@@ -139,7 +134,9 @@ def read_parquet(
             for batch in file.iter_batches(size, use_threads=False):
                 batch.validate(full=True)
                 batches.append(batch)
-                progress.report("Reading the file", min(len(batches) * size / max(rows, 1), 1))
+                progress.report(
+                    message("reading.the_file"), min(len(batches) * size / max(rows, 1), 1)
+                )
                 if most_rows:
                     break
             table = pa.Table.from_batches(batches, schema)
@@ -148,7 +145,8 @@ def read_parquet(
     except MemoryError:
         raise
     except (pa.ArrowException, OSError, ValueError):
-        raise CartStudioError("The Parquet file is damaged or cut short.") from None
+        # Not translated: it is the name of a format.
+        raise CartStudioError(message("reading.damaged", format="Parquet")) from None
     # pandas saves its row labels as a column of this name.
     table = table.drop_columns({"__index_level_0__"} & set(table.column_names))
     table, notices = with_known_zones(table)
@@ -170,7 +168,7 @@ def read_statistics(
         "encoding": options.encoding,
         "ignore_formats": options.ignore_formats,
     }
-    damaged = f"The {program} file is damaged or cut short."
+    damaged = message("reading.damaged", format=program)
     module = "cartstudio.data.readers.readstat_child"
     with in_child(module, path, request, progress, damaged) as results:
         limits.check_size(*next(results))
@@ -183,10 +181,6 @@ def read_statistics(
     grid.titles = dict(enumerate(titles))
     grid.found = ImportOptions(encoding=options.encoding or guess)
     if guess:
-        template = (
-            "The file does not say which text encoding it uses; {encoding} is a guess, and can be "
-            "changed in the import options."
-        )
-        notices.append(Notice(template, facts={"encoding": ENCODINGS.get(guess, guess)}))
+        notices.append(Notice("reading.encoding_guessed", facts={"encoding": guess}))
     grid.notices = notices
     return grid

@@ -7,11 +7,11 @@ from dataclasses import replace
 from itertools import accumulate, takewhile
 from typing import BinaryIO
 
-from cartstudio.data.readers.encodings import ENCODINGS, as_prose, likely_encoding
+from cartstudio.data.readers.encodings import as_prose, likely_encoding
 from cartstudio.data.table import ImportOptions
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import message
 from cartstudio.notices import Notice
-from cartstudio.words import quoted
 
 _SAMPLE_BYTES = 100_000
 _TOP_BYTES = 1000
@@ -31,7 +31,7 @@ class Decoder:
             self._use(encoding)
 
     def read(self, size: int) -> bytes:
-        """About `size` bytes' worth; empty at the end."""
+        """Reads about `size` bytes and gives them as UTF-8. At the file's end it gives none."""
         start = self._stream.tell()
         raw = self._stream.read(size) + self._stream.readline(4096)
         if self._decoder is None:
@@ -46,11 +46,10 @@ class Decoder:
             return (text.removeprefix("\ufeff") if start == 0 else text).encode()
         except UnicodeError as error:
             if not raw:
-                raise CartStudioError("The file is cut short in the middle of a letter.") from None
+                raise CartStudioError(message("reading.cut_within_letter")) from None
             line = self._line_at(start + getattr(error, "start", 0))
             raise CartStudioError(
-                f"Line {line} is not {_name(self.encoding)} text; choose the file's encoding in "
-                "the import options, or save it again as CSV UTF-8."
+                message("reading.line_in_other_encoding", line=line, encoding=self.encoding)
             ) from None
 
     def notices(
@@ -69,17 +68,16 @@ class Decoder:
         example = next(
             (word for word in words if not word.isascii() and word not in other_text), ""
         )
-        facts = {"encoding": _name(self.encoding)}
+        facts = {"encoding": self.encoding}
         cells: dict[str, str] = {}
-        (facts if example in headings else cells)["example"] = quoted(example)
+        if example:
+            (facts if example in headings else cells)["example"] = example
         return [
             Notice(
-                "The file does not say which text encoding it uses; {encoding} is a guess"
-                + (", which gives {example}" if example else "")
-                + ", and can be changed in the import options.",
+                "reading.encoding_guessed_with_example" if example else "reading.encoding_guessed",
                 facts=facts,
                 cells=cells,
-                remedy_label=f"Read as {_name(other)}" if other else "",
+                remedy_label=message("reading.use_encoding", encoding=other) if other else None,
                 remedy=replace(options, encoding=other) if other else None,
             )
         ]
@@ -96,14 +94,14 @@ class Decoder:
         sample = raw if 0 in top else declared + as_prose(fields)
         encoding = likely_encoding(sample[:_SAMPLE_BYTES])
         if encoding is None:
-            raise CartStudioError("The file is not a table: it holds neither text nor a workbook.")
+            raise CartStudioError(message("reading.is_binary"))
         self._use(encoding)
 
     def _use(self, encoding: str) -> None:
         try:
             "".encode(encoding)
         except (LookupError, ValueError):
-            raise CartStudioError(f"There is no text encoding called {quoted(encoding)}.") from None
+            raise CartStudioError(message("reading.no_such_encoding", name=encoding)) from None
         self.encoding = codecs.lookup(encoding).name.removesuffix("-sig")
         self._decoder = codecs.getincrementaldecoder(self.encoding)()
 
@@ -111,7 +109,3 @@ class Decoder:
         self._stream.seek(0)
         ends = accumulate(map(len, self._stream))
         return 1 + sum(1 for _ in takewhile(lambda end: end <= position, ends))
-
-
-def _name(encoding: str) -> str:
-    return ENCODINGS.get(encoding, encoding)

@@ -23,7 +23,6 @@ from cartstudio.data.cells import (
     is_encoded,
     is_text,
 )
-from cartstudio.data.phrases import rows_named
 from cartstudio.data.readers.blocks import Block, Splitter
 from cartstudio.data.readers.decoding import Decoder
 from cartstudio.data.readers.grid import Grid, TableRange, take
@@ -37,9 +36,9 @@ from cartstudio.data.readers.separators import (
 from cartstudio.data.table import DecimalMark, ImportOptions
 from cartstudio.data.values.number_text import cast_bare, plain_numbers, worth_keeping
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import message, some_rows
 from cartstudio.notices import Notice
 from cartstudio.progress import Progress
-from cartstudio.words import quoted
 
 _TOP_BYTES = 1 << 18
 _BLOCK_BYTES = 1 << 22
@@ -78,7 +77,7 @@ class TextGrid(Grid):
         step = max(_TOP_BYTES if most_rows else _BLOCK_BYTES, _BYTES_PER_COLUMN * self._usual)
         blocks = self._splitter.blocks(top, lambda: self._decoder.read(step))
         for number, block in enumerate(blocks):
-            progress.report("Reading the file", stream.tell() / size)
+            progress.report(message("reading.the_file"), stream.tell() / size)
             self._add(block)
             fields.append(block.fields)
             if most_rows is not None and self.height > most_rows and number:
@@ -100,7 +99,7 @@ class TextGrid(Grid):
         if separator is None:
             refuse_other_text(top)
         elif not re.fullmatch(USABLE, separator):
-            raise CartStudioError(f"{quoted(separator)} cannot be used as a separator.")
+            raise CartStudioError(message("reading.unusable_separator", separator=separator))
         declared = declared_separator(top)
         self.first_row = int(declared is not None)
         separator = separator or declared or find_separator(top)
@@ -169,10 +168,10 @@ class TextGrid(Grid):
     def width_from(self, header: int | None, rows: Indices) -> int:
         """Refuses a row with more fields than the header, as its values would be out of place."""
         width = self._usual
-        model = "the other lines have"
+        kind = "reading.longer_than_others"
         if header is not None:
             width = int(self._fields[header]) + self.heading_shift(header, rows)
-            model = "the header has"
+            kind = "reading.longer_than_header"
         long = rows[self._fields[rows] > width]
         spilled = np.zeros(len(long), dtype=bool)
         for column in range(width, int(self._fields[long].max(initial=0))):
@@ -182,8 +181,7 @@ class TextGrid(Grid):
         if spilled.any():
             row = int(long[spilled][0])
             raise CartStudioError(
-                f"Line {self._line_of(row)} has {self._fields[row]} fields where {model} {width}, "
-                "perhaps because a value has the separator in it and no quotes around it."
+                message(kind, line=self._line_of(row), count=self._fields[row], usual=width)
             )
         return width
 
@@ -205,16 +203,14 @@ class TextGrid(Grid):
         cut = short[(short == self.height - 1) & self._splitter.ends_mid_line]
         short = short[: len(short) - len(cut)]
         oddities = {
-            "The file may be cut short: it stops in the middle of {rows}, whose missing fields "
-            "were read as blanks.": cut,
-            "Fields missing from the end of {rows} were read as blanks.": short,
-            "An extra, empty field was ignored at the end of {rows}.": long,
-            "A cell in {rows} holds what look like whole rows of the table, so a quotation mark "
-            "there may be a slip.": self._rows_holding_rows(rows),
+            "reading.cut_within_row": cut,
+            "reading.short_rows": short,
+            "reading.long_rows": long,
+            "reading.rows_in_a_cell": self._rows_holding_rows(rows),
         }
         return self._decoder.notices(options, table_range.columns) + [
-            Notice(template, facts={"rows": rows_named(found + 1)})
-            for template, found in oddities.items()
+            Notice(kind, facts={"rows": some_rows(found + 1)})
+            for kind, found in oddities.items()
             if len(found)
         ]
 

@@ -5,25 +5,11 @@ import re
 from collections.abc import Iterable
 from itertools import islice
 
-# Python's name for each of the usual encodings, and the user's.
-ENCODINGS = {
-    "utf-8": "Unicode (UTF-8)",
-    "utf-16": "Unicode (UTF-16)",
-    "cp1252": "Western European (Windows-1252)",
-    "cp1250": "Central European (Windows-1250)",
-    "cp1251": "Cyrillic (Windows-1251)",
-    "cp1253": "Greek (Windows-1253)",
-    "cp1254": "Turkish (Windows-1254)",
-    "cp1255": "Hebrew (Windows-1255)",
-    "cp1256": "Arabic (Windows-1256)",
-    "cp1257": "Baltic (Windows-1257)",
-    "cp874": "Thai (Windows-874)",
-    "cp932": "Japanese (Shift JIS)",
-    "gb18030": "Simplified Chinese (GB 18030)",
-    "cp950": "Traditional Chinese (Big5)",
-    "cp949": "Korean (Windows-949)",
-    "mac-roman": "Western European (Mac)",
-}
+# These are the usual encodings, by Python's names. `wording.encodings` has the user's names.
+ENCODINGS = (
+    *("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256"),
+    *("cp1257", "cp874", "cp932", "gb18030", "cp950", "cp949", "mac-roman"),
+)
 _CANDIDATES = (
     *(name for name in ENCODINGS if name != "mac-roman"),
     *("utf-8-sig", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
@@ -35,13 +21,13 @@ _CAPITALS = re.compile(rb"(?<![\x80-\xff])[A-Z\xc0-\xde]+")
 
 
 def as_prose(texts: Iterable[bytes]) -> bytes:
-    """The texts that are not ASCII, without the repeats and capitals that mislead chardet."""
+    """Joins the texts that are not ASCII, less the repeats and capitals that mislead chardet."""
     telling = islice((text for text in texts if not text.isascii()), _MOST_TEXTS)
     return _CAPITALS.sub(lambda found: found[0].lower(), b"\n".join(dict.fromkeys(telling)))
 
 
 def likely_encoding(sample: bytes) -> str | None:
-    """None if the sample is not text."""
+    """Guesses the sample's encoding, or gives None if it is not text."""
     import chardet
 
     found = chardet.detect(sample, prefer_superset=True, include_encodings=_CANDIDATES)["encoding"]

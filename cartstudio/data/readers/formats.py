@@ -14,10 +14,12 @@ from cartstudio.data.readers.grid import Grid
 from cartstudio.data.readers.zeros import check_text
 from cartstudio.data.table import ImportOptions
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import message
 from cartstudio.progress import Progress
 
 _ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+# Not translated: these are the names of programs.
 _STATISTICS = {
     b"$FL2": "SPSS",
     b"$FL3": "SPSS",
@@ -26,12 +28,13 @@ _STATISTICS = {
     b"HEADER RECORD*******LIB": "SAS transport",
 }
 _OTHER_SIGNATURES = {
-    b"%PDF": "a PDF document",
-    b"\x89PNG": "a picture",
-    b"\xff\xd8\xff": "a picture",
-    b"GIF8": "a picture",
-    b"7z\xbc\xaf": "a compressed archive",
-    b"SQLite format": "a database",
+    b"%PDF": "reading.is_pdf",
+    b"\x89PNG": "reading.is_picture",
+    b"\xff\xd8\xff": "reading.is_picture",
+    b"GIF8": "reading.is_picture",
+    b"7z\xbc\xaf": "reading.is_compressed",
+    b"SQLite format": "reading.is_database",
+    b"ARROW1\0": "reading.is_feather",
 }
 
 
@@ -68,12 +71,10 @@ def _open_file(
     with path.open("rb") as stream:
         start = stream.read(_START_BYTES)
         if is_archive(path, start):
-            raise CartStudioError("The archive holds another archive; unpack it first.")
-        for signature, what in _OTHER_SIGNATURES.items():
+            raise CartStudioError(message("reading.archive_in_archive"))
+        for signature, kind in _OTHER_SIGNATURES.items():
             if start.startswith(signature):
-                raise CartStudioError(f"The file is {what}, not a table.")
-        if start.startswith(b"ARROW1\0"):
-            raise CartStudioError("Feather files cannot be opened; save the table as Parquet.")
+                raise CartStudioError(message(kind))
         if start.startswith((_ZIP, _OLD_OFFICE)):
             from cartstudio.data.readers.spreadsheet import SheetGrid
 
@@ -82,7 +83,7 @@ def _open_file(
             return read_parquet(path, progress, most_rows, options.ignore_formats)
         program = next((name for key, name in _STATISTICS.items() if start.startswith(key)), None)
         if path.suffix.lower() == ".dta" and start[1:3] in (b"\x01\x01", b"\x02\x01"):
-            program = "Stata"  # before version 13 there was no signature
+            program = _STATISTICS[b"<stata_dta>"]  # Before version 13 there was no signature.
         if program:
             return read_statistics(path, program, options, progress, most_rows)
         check_text(stream, progress, only_top=most_rows is not None)
@@ -103,7 +104,7 @@ def _read_whole(
     most_rows: int | None,
 ) -> Grid:
     size = stream.seek(0, 2)
-    limits.check_bytes(size, limits.MOST_MARKUP_BYTES, "The file")
+    limits.check_bytes(size, limits.MOST_MARKUP_BYTES)
     stream.seek(0)
     decoder = Decoder(stream, options.encoding)
     text = decoder.read(size) + decoder.read(1)

@@ -41,11 +41,11 @@ class Grid(ABC):
 
     @abstractmethod
     def cells(self, column: int, rows: Indices) -> Cells:
-        """One column at `rows`, which ascend."""
+        """Gives one column's cells in these rows, which must be in rising order."""
 
     @abstractmethod
     def untouched(self, column: int, rows: Indices) -> "pd.Series":
-        """The same, exactly as the file has them."""
+        """Gives one column's cells in these rows, exactly as the file has them."""
 
     @abstractmethod
     def forget(self, column: int) -> None:
@@ -83,7 +83,7 @@ class Grid(ABC):
 
 
 def take(cells: Cells, rows: Indices, start: int = 0) -> Cells:
-    """From cells that begin at row `start`. There is no copy if the rows have no gap."""
+    """Takes rows from cells that begin at row `start`, with no copy if the rows have no gap."""
     if len(rows) and rows[-1] - rows[0] == len(rows) - 1:
         return cells.slice(int(rows[0]) - start, len(rows))
     return cells.take(rows - start)

@@ -13,7 +13,7 @@ _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 def hidden_rows(
     path: Path, parts: Collection[str], sheet: str, height: int, progress: Progress
 ) -> list[int]:
-    """Counted from 0. `parts` are those of the archive that may hide any."""
+    """Lists the hidden rows, counted from 0. `parts` are the archive's that may hide any."""
     if not parts:
         return []
     from lxml import etree
@@ -40,6 +40,7 @@ def hidden_rows(
                         row = end
                 return hidden
             links = elements("xl/_rels/workbook.xml.rels", "{*}Relationship")
+            # Not translated: these are names in the XML.
             targets = {link.get("Id"): link.get("Target", "") for link in links}
             sheets = {
                 each.get("name"): targets[link]

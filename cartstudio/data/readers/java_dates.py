@@ -20,12 +20,12 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 def epoch_in(pattern: str) -> str:
-    """Java's date 0, as the pattern writes it."""
+    """Writes Java's date 0, which is 1 January 1970, in the pattern."""
     return _EPOCH.strftime(_for_python(pattern))
 
 
 def dates_in(cells: Sequence[str | None], pattern: str) -> Cells | None:
-    """None unless every cell fits. As in other files, a time zone is dropped."""
+    """Reads the cells by the pattern, or gives None if one does not fit. Zones are dropped."""
     form = _for_python(pattern)
     try:
         moments = {cell: _moment(cell, form) for cell in set(cells) if cell}

@@ -11,15 +11,14 @@ from lxml import etree
 
 from cartstudio.data import limits
 from cartstudio.data.cells import STORED, TEXT, Cells, Indices, trimmed
-from cartstudio.data.phrases import some_quoted
 from cartstudio.data.readers.grid import Grid, take
 from cartstudio.data.readers.spans import Cell, Row, laid_out
 from cartstudio.data.readers.web_page import WebPage
 from cartstudio.data.table import ImportOptions
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import message, some
 from cartstudio.notices import Notice
 from cartstudio.progress import Progress
-from cartstudio.words import quoted
 
 _SHEET = "{urn:schemas-microsoft-com:office:spreadsheet}"
 _MOST_CELLS_PER_BYTE = 10  # spans and indexes can claim far more cells than a file fills
@@ -32,12 +31,12 @@ class MarkupGrid(Grid):
         page = None if is_workbook else WebPage(text)
         tables = page.tables if page else _worksheets(text)
         if not tables:
-            raise CartStudioError("The file is a web page or XML with no table in it.")
+            raise CartStudioError(message("reading.markup_without_table"))
         size: Callable[[Any], int] = WebPage.count_cells if page else len
         name = options.sheet or max(tables, key=lambda each: sum(map(size, tables[each])))
         if name not in tables:
             raise CartStudioError(
-                f"The file has no sheet called {quoted(name)}; it has {some_quoted(tables)}."
+                message("reading.not_in_markup", name=name, sheets=some(list(tables)))
             )
         rows: list[list[str | None]] = []
         hidden = []
@@ -50,7 +49,7 @@ class MarkupGrid(Grid):
             self.width = max(self.width, len(row))
             limits.check_size(number, self.width)
             if number * max(self.width, 1) > _MOST_CELLS_PER_BYTE * len(text) + 10**6:
-                raise CartStudioError("The table spans far more cells than it fills.")
+                raise CartStudioError(message("reading.sparse_table"))
             rows += [[]] * (number - len(rows) - 1) + [row]
             if each.is_hidden:
                 hidden.append(number - 1)
@@ -61,9 +60,9 @@ class MarkupGrid(Grid):
         if others := [each for each in tables if each != name and len(tables[each]) > 2]:
             self.notices += [
                 Notice(
-                    "{chosen} was read; the file also holds {others}.",
-                    facts={"chosen": quoted(name), "others": some_quoted(others)},
-                    remedy_label=f"Read {quoted(others[0])}",
+                    "layout.other_tables",
+                    facts={"table": name, "others": some(others)},
+                    remedy_label=message("layout.read_other", table=others[0]),
                     remedy=ImportOptions(sheet=others[0]),
                 )
             ]
@@ -83,12 +82,13 @@ class MarkupGrid(Grid):
 
 def _worksheets(text: bytes) -> dict[str, list[Any]]:
     if b"<!ENTITY" in text:
-        raise CartStudioError("The XML file defines entities of its own, so it is not opened.")
+        raise CartStudioError(message("reading.own_entities"))
     parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True)
     try:
         root = etree.fromstring(text.lstrip(), parser)
     except etree.XMLSyntaxError:
-        raise CartStudioError("The workbook is damaged or cut short.") from None
+        raise CartStudioError(message("reading.workbook_damaged")) from None
+    # Not translated: these are names in the XML.
     return {
         sheet.get(f"{_SHEET}Name", "Sheet"): list(sheet.iter(f"{_SHEET}Row"))
         for sheet in root.iter(f"{_SHEET}Worksheet")
@@ -100,6 +100,7 @@ def _count(element: Any, attribute: str) -> int:
     return int(text) if text and re.fullmatch("[0-9]{1,9}", text) else 0
 
 
+# Not translated: these are names in the XML.
 def _sheet_rows(rows: list[Any]) -> Iterator[Row]:
     for row in rows:
         yield Row(
@@ -107,6 +108,7 @@ def _sheet_rows(rows: list[Any]) -> Iterator[Row]:
         )
 
 
+# Not translated: these are names in the XML.
 def _sheet_cells(row: Any) -> Iterator[Cell]:
     for cell in row.iter(f"{_SHEET}Cell"):
         data = cell.find(f"{_SHEET}Data")

@@ -9,12 +9,13 @@ from pathlib import Path
 from threading import Thread
 
 from cartstudio.data.readers import child
+from cartstudio.messages import Message
 
 _POLL_SECONDS = 0.005
 
 
-def limit_memory(most_bytes: int, refusal: Callable[[], str]) -> None:
-    """End this process with the sentence `refusal()` once it has grown by `most_bytes`."""
+def limit_memory(most_bytes: int, refusal: Callable[[], Message]) -> None:
+    """Ends this process with the error `refusal()` once it has grown by `most_bytes`."""
     ceiling = _resident_bytes() + most_bytes
 
     def watch() -> None:

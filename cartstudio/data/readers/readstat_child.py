@@ -15,7 +15,9 @@ from cartstudio.data.readers import child
 from cartstudio.data.readers.encodings import as_prose, likely_encoding
 from cartstudio.data.readers.stored_dates import as_shown, format_name
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import message
 
+# Not translated: these are the names of programs.
 _READERS = {
     "SPSS": pyreadstat.read_sav,
     "Stata": pyreadstat.read_dta,
@@ -38,9 +40,9 @@ def read(
     ignore_formats: bool,
     formats: dict[str, dict[str, str]],
 ) -> Iterator[Any]:
-    """The size; titles, declarations and any guessed encoding; each column, as an Arrow stream."""
+    """Yields the size, then the labels and any guessed encoding, then each column in turn."""
     sys.meta_path.insert(0, _WithoutPandas())
-    damaged = CartStudioError(f"The {program} file is damaged or cut short.")
+    damaged = CartStudioError(message("reading.damaged", format=program))
     if _lacks_its_end(path):
         raise damaged
     guess = None
@@ -55,9 +57,7 @@ def read(
                 return _READERS[program](stream, output_format="dict", encoding=name, **how)
             except UnicodeDecodeError:  # the file names no encoding, and is not in UTF-8
                 if used:
-                    raise CartStudioError(
-                        "The file's text is in another encoding; choose it in the import options."
-                    ) from None
+                    raise CartStudioError(message("reading.in_other_encoding")) from None
                 guess = _likely_encoding(path)
                 return parse(**how)
 
@@ -73,6 +73,7 @@ def read(
     rows = len(next(iter(columns.values()), ()))
     if rows != most_rows:
         row_bytes = sum(about.variable_storage_width.values())
+        # Not translated: it is the name of a format.
         if rows < declared or (program == "SAS transport" and _lacks_rows(path, rows, row_bytes)):
             raise damaged
     labels = {name: _by_code(each) for name, each in about.variable_value_labels.items()}
@@ -99,7 +100,7 @@ def read(
 
 
 def read_catalog(path: Path, encoding: str | None) -> Iterator[dict[str, dict[str, str]]]:
-    """The labels of each format in a SAS catalog."""
+    """Yields the labels of each format in a SAS catalog."""
     sys.meta_path.insert(0, _WithoutPandas())
     _, about = pyreadstat.read_sas7bcat(path, output_format="dict", encoding=_iconv_name(encoding))
     yield {format_name(name): _by_code(labels) for name, labels in about.value_labels.items()}
@@ -118,7 +119,7 @@ def _by_code(labels: dict[Any, str]) -> dict[str, str]:
 
 
 def _declared(labels: dict[str, str], measure: str | None, is_weight: bool) -> dict[str, Any]:
-    """The fields of a `Declared`, whose own module would bring pandas in."""
+    """Gives the fields of a `Declared` as a dict, since its module would import pandas."""
     return {
         "labels": labels,
         "measure": measure if measure in ("nominal", "ordinal", "scale") else None,
@@ -127,7 +128,7 @@ def _declared(labels: dict[str, str], measure: str | None, is_weight: bool) -> d
 
 
 def _weight(path: Path, about: Any) -> str | None:
-    """pyreadstat does not give it. The header has its place in a row, in cells of eight bytes."""
+    """Names SPSS's weight column, whose place the header gives in units of eight bytes."""
     with path.open("rb") as stream:
         header = stream.read(80)
     (wanted,) = struct.unpack_from("<i" if header[64] else ">i", header, 76)
@@ -175,7 +176,7 @@ class _Reporting(io.FileIO):
         self._size = path.stat().st_size
 
     def readinto(self, buffer: Any) -> int | None:
-        child.report("Reading the file", min(self.tell() / self._size, 1))
+        child.report(message("reading.the_file"), min(self.tell() / self._size, 1))
         return super().readinto(buffer)
 
 

@@ -7,6 +7,7 @@ from typing import TypeVar
 from cartstudio.data.readers.child import in_child
 from cartstudio.data.table import ImportOptions
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import message
 from cartstudio.notices import Notice
 from cartstudio.progress import Progress
 
@@ -15,7 +16,7 @@ Formats = dict[str, dict[str, str]]  # by a format's name, each code's label
 
 
 def catalogs_of(table: PurePath, files: Iterable[AnyPath]) -> list[AnyPath]:
-    """Those in the table's folder. Its own comes last, so that it overrules the common one."""
+    """Finds a table's catalogs. Its own comes last, so that it overrules the common one."""
     found = {file.name.lower(): file for file in files if file.parent == table.parent}
     names = dict.fromkeys(["formats.sas7bcat", f"{table.stem.lower()}.sas7bcat"])
     return [found[name] for name in names if name in found]
@@ -32,16 +33,16 @@ def read_formats(
     formats: Formats = {}
     notices: list[Notice[ImportOptions]] = []
     module = "cartstudio.data.readers.readstat_child"
+    damaged = message("reading.catalog_damaged")
     for catalog in catalogs_beside(table):
         try:
             with in_child(
-                module, catalog, {"encoding": encoding}, progress, "", function="read_catalog"
+                module, catalog, {"encoding": encoding}, progress, damaged, function="read_catalog"
             ) as results:
                 found = next(results)
         except (CartStudioError, OSError):
             found = {}
         formats |= found
         if not found:
-            template = "A SAS catalog (.sas7bcat) is damaged or empty, so its labels are missing."
-            notices.append(Notice(template))
+            notices.append(Notice(damaged.kind))
     return formats, notices

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any
 
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import message
 
 USABLE = r"[\t !#-/:-@\[-`{-~]"  # a tab, a space or any sign but the quotation mark
 _SEPARATORS = "\t;|,"  # the earlier wins a tie
@@ -16,10 +17,10 @@ _ENOUGH_ROWS = 20  # to be a table, however many notes stand around it
 _DECIMAL_COMMA = re.compile(r"-?[\d.]+(,\d+)?")
 _ALIGNED = re.compile(r"(^|\s)-?[\d.]+ {2,}-?[\d.]+(\s|$)")  # numbers lined up with spaces
 _OTHER_TEXT_FORMATS = (
-    (r"(?i)\s*<(!doctype|html|head|body|table|meta|\?xml)", "a web page or XML"),
-    (r'\s*(\{\s*"|\[\s*[{\[])', "JSON"),
-    (r"(?i)mime-version:", "a web archive"),
-    (r"\{\\rtf", "a text document"),
+    (r"(?i)\s*<(!doctype|html|head|body|table|meta|\?xml)", "reading.is_markup"),
+    (r'\s*(\{\s*"|\[\s*[{\[])', "reading.is_json"),
+    (r"(?i)mime-version:", "reading.is_web_archive"),
+    (r"\{\\rtf", "reading.is_rich_text"),
 )
 
 csv.field_size_limit(2**31 - 1)
@@ -49,22 +50,19 @@ def usual_width(text: str, separator: str, quote: str) -> int:
 
 
 def declared_separator(text: str) -> str | None:
-    """From a first line such as `sep=;`, which Excel obeys."""
+    """Takes the separator from a first line such as `sep=;`, which Excel obeys."""
     found = re.match(rf'(?i)"?sep=({USABLE})"?[,;\t]*[\r\n]', text)
     return found[1] if found else None
 
 
 def refuse_other_text(text: str) -> None:
-    for pattern, what in _OTHER_TEXT_FORMATS:
+    for pattern, kind in _OTHER_TEXT_FORMATS:
         if re.match(pattern, text):
-            raise CartStudioError(
-                f"The file is {what}, not a table; open it in a spreadsheet and save it "
-                "as xlsx or CSV."
-            )
+            raise CartStudioError(message(kind))
 
 
 def find_separator(text: str) -> str:
-    """`text` is the top of the file. A single column is said to be separated by tabs."""
+    """Guesses the separator from the top of the file. For a single column it gives a tab."""
     lines = [line for line in text.replace("\0", "").splitlines()[:_TOP_ROWS] if line.strip()]
     if not lines or ("," not in lines[0] and all(map(_DECIMAL_COMMA.fullmatch, lines[1:]))):
         return "\t"

@@ -17,7 +17,7 @@ class Row(NamedTuple):
 def laid_out(
     cells: Iterable[Cell], number: int, spanning: dict[int, tuple[str | None, int]]
 ) -> list[str | None]:
-    """`spanning` has, by column, the text and last row of a cell that reaches down."""
+    """Places a row's cells. `spanning` has the text and last row of those that reach down."""
     texts = {at: text for at, (text, last) in spanning.items() if last >= number}
     at = 0
     for text, column, width, height in cells:

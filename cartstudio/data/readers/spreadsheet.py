@@ -12,7 +12,6 @@ from python_calamine import CellError
 
 from cartstudio.data import limits
 from cartstudio.data.cells import Cells, Indices, Mask, as_text, from_objects
-from cartstudio.data.phrases import rows_named, some_quoted
 from cartstudio.data.readers import calamine_child, xls_records
 from cartstudio.data.readers.calamine_child import Outline, untagged
 from cartstudio.data.readers.child import in_child
@@ -25,11 +24,11 @@ from cartstudio.data.readers.workbook_zip import (
 )
 from cartstudio.data.table import ImportOptions
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import message, some, some_rows
 from cartstudio.notices import Notice
 from cartstudio.progress import Progress
-from cartstudio.words import count, listing, named, quoted, was
 
-_DAMAGED = "The file is damaged, cut short or not a workbook."
+_DAMAGED = message("reading.not_a_workbook")
 
 
 class SheetGrid(Grid):
@@ -55,7 +54,7 @@ class SheetGrid(Grid):
             self.width = sheet.left + sheet.width
             self._columns = [np.empty(self.height, dtype=object) for _ in range(sheet.width)]
             for numbers, cells in read:
-                progress.report("Reading the cells", numbers[0] / self.height)
+                progress.report(message("reading.the_cells"), numbers[0] / self.height)
                 rows = np.array(numbers)
                 block = np.array(cells, dtype=object).reshape(len(rows), sheet.width)
                 for stored, values in zip(self._columns, block.T, strict=True):
@@ -67,8 +66,7 @@ class SheetGrid(Grid):
         else:
             self.hidden_rows = xls_records.hidden_rows(path, sheet.place)
         if sheet.is_hidden:
-            template = "The hidden sheet {sheet} was read, as no visible sheet holds a table."
-            self.notices = [Notice(template, facts={"sheet": quoted(sheet.name)})]
+            self.notices = [Notice("layout.hidden_sheet", facts={"sheet": sheet.name})]
         self._other_tables = sheet.other_tables
         self._left = sheet.left
         self._errors: dict[int, list[tuple[int, str]]] = {}
@@ -131,17 +129,14 @@ class SheetGrid(Grid):
     ) -> list[Notice[ImportOptions]]:
         notices: list[Notice[ImportOptions]] = []
         if self._uncalculated:
-            template = (
-                "The workbook has formulas that were never worked out, the first in cell "
-                "{address}; they read as blanks until it is saved from a spreadsheet."
-            )
-            notices.append(Notice(template, facts={"address": self._uncalculated}))
+            facts = {"address": self._uncalculated}
+            notices.append(Notice("reading.formulas_without_results", facts=facts))
         if others := self._other_tables:
             notices.append(
                 Notice(
-                    "The sheet {sheet} was read; there is also a table on {others}.",
-                    facts={"sheet": quoted(self.found.sheet or ""), "others": some_quoted(others)},
-                    remedy_label=f"Read {quoted(others[0])}",
+                    "layout.other_sheets",
+                    facts={"sheet": self.found.sheet, "others": some(others)},
+                    remedy_label=message("layout.read_other", table=others[0]),
                     remedy=ImportOptions(sheet=others[0]),
                 )
             )
@@ -158,13 +153,7 @@ class SheetGrid(Grid):
             return []
         kinds = sorted({text for cells in errors.values() for _, text in cells})
         places = [
-            f"{named(name)} in {rows_named([row + 1 for row, _ in cells], 4)}"
-            for name, cells in errors.items()
+            (name, some_rows([row + 1 for row, _ in cells], 4)) for name, cells in errors.items()
         ]
-        facts = {
-            "errors": count(total, "error cell"),
-            "kinds": ", ".join(kinds),
-            "was": was(total),
-            "places": listing(places, most=8),
-        }
-        return [Notice("{errors} ({kinds}) {was} read as blank: {places}.", facts=facts)]
+        facts = {"count": total, "errors": kinds, "places": some(places, 8)}
+        return [Notice("reading.error_cells", facts=facts)]

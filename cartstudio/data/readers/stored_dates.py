@@ -13,6 +13,7 @@ _SPSS_EPOCH = "1582-10-14"
 _EPOCH = "1960-01-01"
 # For each program: the format's name, the day counted from (None for a length of time), and the
 # seconds in one unit. The first that fits counts.
+# Not translated: the keys are the names of programs.
 _FORMATS: dict[str, list[tuple[str, str | None, float]]] = {
     "SPSS": [
         ("[AEJS]?DATE|DATETIME|YMDHMS|MOYR|QYR|WKYR", _SPSS_EPOCH, 1),
@@ -49,11 +50,13 @@ _FURTHEST_SECONDS = 2.534e11  # within the year 9999
 
 
 def format_name(display: str) -> str:
-    """Of a SAS or SPSS format, without its width and decimals."""
+    """Gives the name of a SAS or SPSS format, without its width and decimals."""
     return re.sub(r"\d*\.?\d*$", "", display.upper())
 
 
+# Not translated: Stata is the name of a program.
 def as_shown(values: pa.Array, program: str, display: str) -> pa.Array:
+    """Turns the stored numbers into dates or times, if their display format shows them so."""
     if not (pa.types.is_floating(values.type) or pa.types.is_integer(values.type)):
         return values
     name = display if program == "Stata" else format_name(display)

@@ -7,11 +7,10 @@ import pyarrow.compute as pc
 
 from cartstudio.data.table import ImportOptions
 from cartstudio.notices import Notice
-from cartstudio.words import named, quoted
 
 
 def with_known_zones(table: pa.Table) -> tuple[pa.Table, list[Notice[ImportOptions]]]:
-    """Such a column gets its local times from Python's list of zones, or else stays in UTC."""
+    """Looks up in Python's list the zones that Arrow lacks. Times in any other stay in UTC."""
     notices: list[Notice[ImportOptions]] = []
     for at, field in enumerate(table.schema):
         kind = _without_unknown_zones(field.type)
@@ -23,12 +22,8 @@ def with_known_zones(table: pa.Table) -> tuple[pa.Table, list[Notice[ImportOptio
                 local = times.to_pandas().dt.tz_localize("UTC").dt.tz_convert(ZoneInfo(name))
                 times = pa.array(local.dt.tz_localize(None))
             except (KeyError, ValueError, OSError):
-                template = (
-                    "This computer does not know the time zone {zone}, so {name} was read in "
-                    "universal time (UTC)."
-                )
-                facts = {"zone": quoted(name), "name": named(field.name)}
-                notices.append(Notice(template, facts=facts))
+                facts = {"zone": name, "name": field.name}
+                notices.append(Notice("reading.unknown_time_zone", facts=facts))
         table = table.set_column(at, field.name, times)
     return table, notices
 

@@ -9,8 +9,8 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from cartstudio.data.readers.spans import Cell, Row
 from cartstudio.data.table import ImportOptions
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import message
 from cartstudio.notices import Notice
-from cartstudio.words import count, was
 
 _SECTIONS = ("thead", "tbody", "tfoot")  # in the order shown, whatever their order in the file
 _CELLS = ("td", "th")
@@ -41,13 +41,14 @@ class WebPage:
         # One that holds others may be the data, with page numbers in it, or only the layout.
         tables.sort(key=lambda table: len(table.css("table")) > 1)
         rows = filter(None, map(_own_rows, tables))
+        # Not translated: projects and scripts choose a table by this name.
         self.tables = {f"Table {number}": each for number, each in enumerate(rows, start=1)}
         self._footnotes = 0
         last = _LAST_ROW.match(text) if self.tables else None
         rest = text[last.end() :].lower() if last else b"</table"
         self._is_closed = any(tag in rest for tag in (b"</table", b"</body", b"</html"))
         if not self._is_closed and b"</tr" not in rest:
-            raise CartStudioError("The web page is cut short in the middle of its table.")
+            raise CartStudioError(message("reading.page_cut_short"))
 
     @staticmethod
     def count_cells(row: LexborNode) -> int:
@@ -60,13 +61,12 @@ class WebPage:
                 yield Row(self._cells(row, len(section) - at), is_hidden)
 
     def notices(self) -> list[Notice[ImportOptions]]:
-        """About the rows that were read."""
+        """Gives the notices about the rows that have been read."""
         notices: list[Notice[ImportOptions]] = []
         if not self._is_closed:
-            notices.append(Notice("The web page may be cut short, as its table has no end."))
+            notices.append(Notice("reading.table_never_ends"))
         if self._footnotes:
-            facts = {"marks": count(self._footnotes, "footnote mark"), "was": was(self._footnotes)}
-            notices.append(Notice("{marks} {was} left out of the cells.", facts=facts))
+            notices.append(Notice("reading.footnote_marks", facts={"count": self._footnotes}))
         return notices
 
     def _cells(self, row: LexborNode, rows_left: int) -> Iterator[Cell]:
@@ -140,7 +140,7 @@ def _own_rows(table: LexborNode) -> list[LexborNode]:
 
 
 def _by_section(rows: list[LexborNode]) -> Iterator[list[LexborNode]]:
-    """No cell reaches down into the next section."""
+    """Groups the rows by their section, as no cell reaches down into the next one."""
     for _, section in groupby(rows, key=lambda row: (row.parent or row).mem_id):
         yield list(section)
 

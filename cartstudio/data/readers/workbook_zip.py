@@ -7,6 +7,7 @@ from pathlib import Path
 
 from cartstudio.data import limits
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import message
 from cartstudio.progress import Progress
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
@@ -25,16 +26,16 @@ def unpacked_size(path: Path) -> int:
         with zipfile.ZipFile(path) as archive:
             parts = archive.infolist()
     except _DAMAGE:
-        raise CartStudioError("The workbook is damaged or cut short.") from None
+        raise CartStudioError(message("reading.workbook_damaged")) from None
     if not any(part.filename.lower().startswith(("xl/", "xl\\", "content.xml")) for part in parts):
-        raise CartStudioError("The file is a zip archive or a document, not a table.")
+        raise CartStudioError(message("reading.is_document"))
     unpacked = sum(part.file_size for part in parts)
-    limits.check_bytes(unpacked, limits.MOST_UNPACKED_BYTES, "Unpacked, the workbook")
+    limits.check_bytes(unpacked, limits.MOST_UNPACKED_BYTES, "reading.workbook_too_large")
     return unpacked
 
 
 def parts_that_hide(path: Path, progress: Progress) -> set[str] | None:
-    """The parts that may have hidden rows, or None if one fails its checksum.
+    """Names the parts that may have hidden rows, or gives None if one fails its checksum.
 
     Calamine stops at a sheet's last cell, short of the end where the checksum is tested.
     """

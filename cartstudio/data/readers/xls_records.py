@@ -32,7 +32,7 @@ def is_whole(path: Path) -> bool:
 
 
 def hidden_rows(path: Path, sheet: int) -> list[int]:
-    """Of a whole file's sheet. Both are counted from 0."""
+    """Lists a sheet's hidden rows, in a file that is whole. Sheets and rows count from 0."""
     stream = _workbook_stream(path.read_bytes())
     hidden = []
     for at in _walk(stream, 0)[sheet : sheet + 1] if stream else ():
@@ -69,7 +69,7 @@ def _walk(stream: bytes, at: int) -> list[int]:
 
 
 def _workbook_stream(file: bytes) -> bytes:
-    """Empty if there is none, as in an encrypted xlsx file."""
+    """Gives the stream of records, which is empty if there is none, as in an encrypted xlsx."""
     size = 1 << struct.unpack_from("<H", file, 30)[0]
     tables, directory, _, _, small_table, _, more, _ = struct.unpack_from("<8I", file, 44)
     body = file[size:]

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from cartstudio.data import limits
 from cartstudio.data.cells import Indices, as_mask
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import message
 from cartstudio.progress import Progress
 
 _BLOCK_BYTES = 1 << 20
@@ -22,24 +23,21 @@ _TELLING_COLUMNS = 4
 
 
 def check_text(stream: BinaryIO, progress: Progress, only_top: bool) -> None:
-    """Some databases pad a field with zeros, so a short run at the end of one is no hole."""
-    limits.check_bytes(stream.seek(0, io.SEEK_END), limits.MOST_TEXT_BYTES, "The file")
+    """Refuses text with a hole of zero bytes. A short run that pads a field is no hole."""
+    limits.check_bytes(stream.seek(0, io.SEEK_END), limits.MOST_TEXT_BYTES)
     stream.seek(0)
     while block := stream.read(_BLOCK_BYTES) + stream.readline(_BLOCK_BYTES):
         progress.check()
         for run in _RUN.finditer(block) if 0 in block else ():
             ends_field = run.end() < len(block) and block[run.end()] in _FIELD_ENDS
             if len(run[0]) > _LONGEST_PADDING or not ends_field:
-                raise CartStudioError(
-                    "The file is damaged or is not a table: part of it holds zero bytes in place "
-                    "of text, as after a copy that failed."
-                )
+                raise CartStudioError(message("reading.zero_bytes"))
         if only_top:
             break
 
 
 def zeroed_rows(table: pa.Table) -> Indices:
-    """Adjacent rows of only zeros and empty text, in columns that have none anywhere else."""
+    """Finds adjacent rows of only zeros and empty text, in columns that have none elsewhere."""
     none: Indices = np.arange(0)
     texts = [each for each in table.columns if pa.types.is_string(each.type)]
     numbers = [

@@ -37,7 +37,7 @@ _MOST_CHECKED = 20_000
 
 
 class ExtraRows:
-    """`cautious` is for a file to classify, where a row is dropped only on strong evidence."""
+    """Finds the rows that are not data. If `cautious`, as in scoring, it needs strong evidence."""
 
     def __init__(
         self,
@@ -60,7 +60,7 @@ class ExtraRows:
         self._width = max(self._profile.width, filled(headings or ()))
 
     def find(self) -> dict[str, list[int]]:
-        """The grid's rows that are "units", "headings", "totals", "notes" and "another"."""
+        """Lists the rows under "units", "headings", "totals", "notes" and "another" table."""
         kinds: dict[str, list[int]]
         if not self._cautious and (end := self._next_table()):
             first = ExtraRows(self._grid, self._rows[:end], self._columns, self._headings, False)
@@ -84,7 +84,7 @@ class ExtraRows:
         return wordy and not profile.familiar(row) and not self._cautious
 
     def _inside(self) -> dict[int, str]:
-        """Headings repeated for each page or pasted part, and subtotals."""
+        """Finds subtotals, and headings that are repeated for each page or pasted part."""
         first = self._grid.cells(self._columns[0], self._rows)
         if not is_text(first):
             return {}
@@ -155,7 +155,7 @@ class ExtraRows:
         return (stands_out and not profile.familiar(row)) or self._adds_up(row, place)
 
     def _among_statistics(self, row: Row, place: int) -> bool:
-        """Max alone may be a name, but not next to Min."""
+        """A word such as Max may be a name if it is alone, but not if it is next to Min."""
         beside = (self._seen.get(place + step, row)[0] for step in (-1, 1))
         return (
             _STATISTIC.fullmatch(row[0]) is not None
@@ -178,7 +178,7 @@ class ExtraRows:
         )
 
     def _next_table(self) -> int | None:
-        """Where other headings, with or without a caption, follow a gap in the lower half."""
+        """Finds where another table starts: at other headings, after a gap in the lower half."""
         profile = self._profile
         count = len(self._rows)
         starts = np.flatnonzero(np.diff(self._rows) > 1) + 1

@@ -10,8 +10,8 @@ from cartstudio.data.table import ImportOptions
 from cartstudio.data.table_detection.row_profile import Row, RowProfile, filled, looks_like_quantity
 from cartstudio.data.table_detection.subheadings import is_subheading
 from cartstudio.data.values.spelling import heading_key
+from cartstudio.messages import some
 from cartstudio.notices import Notice
-from cartstudio.words import listing, named
 
 
 def find_header(
@@ -82,7 +82,7 @@ def _outranks(
 
 
 def _counts_up(row: Row, profile: RowProfile) -> bool:
-    """Headings such as 2021, 2022, 2023, or the 0, 1, 2 of a program that was given no names."""
+    """Whether the row counts up as headings do: 2021, 2022, 2023, or a program's 0, 1, 2."""
     cells = [row[at] for at in profile.quantities if row[at]]
     if len(cells) < 2 or not all(re.fullmatch("[0-9]{1,4}", text) for text in cells):
         return False
@@ -94,7 +94,7 @@ def _counts_up(row: Row, profile: RowProfile) -> bool:
 
 
 def _heads_with_years(row: Row, body: Sequence[Row], below: RowProfile) -> bool:
-    """Years, in any order, above numbers that are nothing like years."""
+    """Whether the row has years, in any order, above numbers that are nothing like years."""
     if not below.quantities or below.familiar(row) or len(body) < 3:
         return False
     years = [at for at in below.quantities if re.fullmatch(r"(19|20)\d\d", row[at])]
@@ -123,7 +123,7 @@ def _is_data(row: Row, below: RowProfile) -> bool:
 def column_names(
     headings: Row, above: Row | None, columns: Sequence[int]
 ) -> tuple[dict[str, int], list[Notice[ImportOptions]]]:
-    """Distinct names for `columns`. Group headings `above` fill gaps and tell twins apart."""
+    """Gives the columns distinct names. Group headings `above` fill gaps and tell twins apart."""
     wanted = {at: " ".join(headings[at].split()) for at in columns}
     if above:
         groups = list(above)
@@ -139,20 +139,24 @@ def column_names(
     names: dict[str, int] = {}
     taken = set(wanted.values())
     copies = Counter[str]()
-    renamed: dict[str, list[str]] = {"repeated": [], "empty": []}
+    renamed: dict[str, list[tuple[int, str]]] = {
+        "layout.repeated_names": [],
+        "layout.empty_names": [],
+    }
     for at, heading in wanted.items():
         name = heading
         if not heading or heading in names:
+            # Not translated: trees know the column by this name.
             name = stem = heading or f"Column {at + 1}"
             while name in taken:
                 copies[stem] += 1
                 name = f"{stem} ({copies[stem] + 1})"
             taken.add(name)
-            why = "repeated" if heading else "empty"
-            renamed[why].append(f"column {at + 1} is called {named(name)}")
+            kind = "layout.repeated_names" if heading else "layout.empty_names"
+            renamed[kind].append((at + 1, name))
         names[name] = at
     return names, [
-        Notice("A column name is " + why + ", so {new}.", facts={"new": listing(changes, most=5)})
-        for why, changes in renamed.items()
+        Notice(kind, facts={"names": some(changes, 5)})
+        for kind, changes in renamed.items()
         if changes
     ]

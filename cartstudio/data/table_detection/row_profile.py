@@ -32,13 +32,13 @@ def filled(row: Row) -> int:
 
 
 def read_rows(grid: Grid, rows: Indices, columns: Sequence[int]) -> list[Row]:
-    """The rows as trimmed text, with "" for a blank."""
+    """Gives the rows as trimmed text, with "" for a blank."""
     texts = [trimmed(as_text(grid.cells(at, rows))).fill_null("").to_pylist() for at in columns]
     return list(zip(*texts, strict=True))
 
 
 class RowProfile:
-    """Made from some rows that are, for the most part, data."""
+    """What each column usually holds, going by some rows that are mostly data."""
 
     def __init__(self, rows: Sequence[Row]) -> None:
         self._seen = [Counter(filter(None, column)) for column in zip(*rows, strict=True)]

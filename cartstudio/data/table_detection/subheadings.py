@@ -90,7 +90,7 @@ def _describes(row: Row, headings: Row, body: Sequence[Row], known: Collection[s
 
 
 def titles_from(headings: Row, subheadings: Sequence[Row]) -> dict[int, str]:
-    """Better names: a question in place of its code, or a question with each of its options."""
+    """Finds better names: a question for its code, or a question with each of its options."""
     first = subheadings[0]
     if _all(_TYPE, first) or _all(_TAG, first):
         return {}
@@ -127,7 +127,7 @@ def declarations(subheadings: Sequence[Row]) -> dict[int, Declared]:
 
 
 def with_titles(headings: Row, better: dict[int, str]) -> tuple[Row, dict[int, str]]:
-    """The headings to show, and those that they replace. Equal titles keep their codes too."""
+    """Gives the headings to show, and those they replace. Equal titles keep their codes too."""
     tidy = {at: " ".join(title.split()) for at, title in better.items() if title.strip()}
     uses = Counter(tidy.get(at, heading) for at, heading in enumerate(headings))
     shown = list(headings)

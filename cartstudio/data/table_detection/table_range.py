@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from cartstudio.data.cells import Indices
-from cartstudio.data.phrases import rows_named
 from cartstudio.data.readers.grid import Grid, TableRange
 from cartstudio.data.table import ImportOptions
 from cartstudio.data.table_detection.extra_rows import ExtraRows
@@ -19,28 +18,29 @@ from cartstudio.data.table_detection.subheadings import (
     with_titles,
 )
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import message, some_rows
 from cartstudio.notices import Notice
-from cartstudio.words import count, quoted, was
 
 TOP_ROWS = 120
 _ROWS_COMPARED = 60
 _EXTRAS = {
-    "units": ("row of units or descriptions", "rows of units"),
-    "headings": ("repeated header row", ""),
-    "another": ("row of another table below", "rows of another table below"),
-    "totals": ("totals row", ""),
-    "notes": ("line of notes under the table", "lines of notes under the table"),
+    "units": "layout.units_left_out",
+    "headings": "layout.headers_left_out",
+    "another": "layout.another_table_left_out",
+    "totals": "layout.totals_left_out",
+    "notes": "layout.notes_left_out",
 }
 
 
 def find_table(
     grid: Grid, options: ImportOptions, expected: Collection[str] = (), known: Collection[str] = ()
 ) -> TableRange:
-    """A file to be classified should have the `expected` names, and may have the `known` values."""
-    place = f"The sheet {quoted(grid.found.sheet)}" if grid.found.sheet else "The file"
+    """Finds the table. In a file to score, `expected` names and `known` values guide the search."""
+    sheet = grid.found.sheet
     rows = grid.filled_rows()
     if not grid.width or not (len(rows) or grid.headings):
-        raise CartStudioError(f"{place} is empty.")
+        kind = "layout.empty_sheet" if sheet else "layout.empty_file"
+        raise CartStudioError(message(kind, sheet=sheet))
     if grid.headings is not None:
         labels = {} if options.plain_headings else dict(grid.titles)
         shown, codes = with_titles(grid.headings, labels)
@@ -50,7 +50,8 @@ def find_table(
         table_range = _search(grid, rows, options, expected, known)
     _settle_hidden_rows(grid, table_range, options)
     if not len(table_range.rows) or not table_range.columns:
-        raise CartStudioError(f"{place} has column names but no data rows.")
+        kind = "layout.sheet_without_rows" if sheet else "layout.file_without_rows"
+        raise CartStudioError(message(kind, sheet=sheet))
     table_range.notices += [*grid.notices, *grid.format_notices(table_range, options)]
     return table_range
 
@@ -63,14 +64,9 @@ def _settle_hidden_rows(grid: Grid, table_range: TableRange, options: ImportOpti
     hidden = table_range.rows[is_hidden]
     table_range.notices.append(
         Notice(
-            "The sheet hides or filters away {hidden} ({rows}), which {was} "
-            + ("left out." if skip else "read like the rest."),
-            facts={
-                "hidden": count(len(hidden), "row"),
-                "rows": rows_named(hidden + 1),
-                "was": was(len(hidden)),
-            },
-            remedy_label="Keep as data" if skip else "Leave hidden rows out",
+            "layout.hidden_rows_left_out" if skip else "layout.hidden_rows_read",
+            facts=_about(hidden),
+            remedy_label=message("layout.keep_as_data" if skip else "layout.leave_hidden_rows_out"),
             remedy=replace(options, skip_hidden_rows=not skip),
         )
     )
@@ -92,15 +88,14 @@ def _search(
         return TableRange(header, rows, {})
     notices: list[Notice[ImportOptions]] = []
     if len(titles):
-        facts = {"row": str(start + 1), "titles": rows_named(titles + 1), "was": was(len(titles))}
-        template = "The table starts in row {row}, so {titles} above it {was} left out."
-        notices.append(Notice(template, facts=facts))
+        facts = {"row": start + 1, **_about(titles)}
+        notices.append(Notice("layout.titles_left_out", facts=facts))
     if header is None and options.header_row is None:
         notices.append(
             Notice(
-                "No header row was found, so row {row} is data and the columns are numbered.",
-                facts={"row": str(start + 1)},
-                remedy_label=f"Use row {start + 1} as the header",
+                "layout.no_header",
+                facts={"row": start + 1},
+                remedy_label=message("layout.use_as_header", row=start + 1),
                 remedy=replace(options, header_row=start + 1),
             )
         )
@@ -111,7 +106,6 @@ def _search(
         *upper, headings = read_rows(grid, last_two, range(grid.width))
         above = upper[0] if upper and filled(upper[0]) > 1 else None
 
-    keep = replace(options, keep_all_rows=True)
     subheadings: list[Row] = []
     if header is not None and not options.keep_all_rows and not options.plain_headings:
         seen = _used_columns(grid, rows[:TOP_ROWS], headings, grid.width, MOST_COLUMNS_SEEN)
@@ -119,9 +113,7 @@ def _search(
         values = known if expected else None
         if more := count_subheadings(tuple(headings[at] for at in seen), top, values):
             subheadings = read_rows(grid, rows[:more], range(grid.width))
-            facts = {"rows": rows_named(rows[:more] + 1), "was": was(more)}
-            template = "The headings go on in {rows}, which {was} not read as data."
-            notices.append(Notice(template, facts=facts, remedy_label="Keep as data", remedy=keep))
+            notices.append(_left_out("layout.more_headings", rows[:more], options))
             rows = rows[more:]
     if not options.keep_all_rows:
         seen = _used_columns(grid, rows[:TOP_ROWS], headings, grid.width, MOST_COLUMNS_SEEN)
@@ -129,13 +121,7 @@ def _search(
         extras = ExtraRows(grid, rows, seen, named, cautious=bool(expected)).find()
         for kind, numbers in extras.items():
             rows = rows[~np.isin(rows, numbers)]
-            facts = {
-                "extras": count(len(numbers), *_EXTRAS[kind]),
-                "was": was(len(numbers)),
-                "rows": rows_named(np.array(numbers) + 1),
-            }
-            template = "{extras} {was} left out ({rows})."
-            notices.append(Notice(template, facts=facts, remedy_label="Keep as data", remedy=keep))
+            notices.append(_left_out(_EXTRAS[kind], np.array(numbers), options))
     width = grid.width_from(header, rows)
     if header is not None:
         headings = ("",) * grid.heading_shift(header, rows) + tuple(headings)
@@ -151,14 +137,28 @@ def _search(
     return TableRange(header, rows, names, notices, codes, declared)
 
 
+def _about(rows: Indices) -> dict[str, object]:
+    """The facts by which a notice names these rows of the grid."""
+    return {"count": len(rows), "rows": some_rows(rows + 1)}
+
+
+def _left_out(kind: str, rows: Indices, options: ImportOptions) -> Notice[ImportOptions]:
+    return Notice(
+        kind,
+        facts=_about(rows),
+        remedy_label=message("layout.keep_as_data"),
+        remedy=replace(options, keep_all_rows=True),
+    )
+
+
 def _start(
     grid: Grid, rows: Indices, options: ImportOptions, expected: Collection[str]
 ) -> tuple[int | None, int]:
-    """The header's row, if there is one, and the table's first row."""
+    """Gives the header's row, if there is one, and the table's first row."""
     if options.header_row:
         if not 0 < options.header_row <= grid.height:
             raise CartStudioError(
-                f"Row {options.header_row} cannot be the header, as the last row is {grid.height}."
+                message("layout.header_past_the_end", row=options.header_row, last=grid.height)
             )
         return options.header_row - 1, options.header_row - 1
     top = rows[:TOP_ROWS]
@@ -169,7 +169,7 @@ def _start(
 
 
 def _used_columns(grid: Grid, rows: Indices, headings: Row, width: int, most: int) -> list[int]:
-    """The first `most` columns that have a heading or a value."""
+    """Lists the first `most` columns that have a heading or a value."""
     used: list[int] = []
     for at in range(width):
         parts = (rows[:TOP_ROWS], rows[TOP_ROWS:])

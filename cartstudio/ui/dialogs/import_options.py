@@ -15,6 +15,7 @@ from cartstudio.ui.widgets.controls import Choice, label
 from cartstudio.ui.widgets.frames import FrameText
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, Scroller, resize_to_fit, row, stack
 from cartstudio.ui.widgets.lists import Sheet
+from cartstudio.wording.encodings import encoding_name
 
 _CHOICES: dict[str, tuple[str, dict[str, str]]] = {
     "sheet": ("Sheet", {}),
@@ -22,7 +23,7 @@ _CHOICES: dict[str, tuple[str, dict[str, str]]] = {
         "Separator",
         {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Space"},
     ),
-    "encoding": ("Text encoding", ENCODINGS),
+    "encoding": ("Text encoding", {each: encoding_name(each) for each in ENCODINGS}),
     "decimal": ("Decimal mark", {".": "Point (1,234.5)", ",": "Comma (1.234,5)"}),
     "date_order": (
         "Dates",

@@ -12,10 +12,11 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from cartstudio.drafts import clear_stale_drafts
 from cartstudio.errors import CartStudioError
-from cartstudio.files import cause_of, is_same_file, replacing
+from cartstudio.files import is_same_file, replacing
 from cartstudio.progress import Progress
 from cartstudio.ui.base.jobs import Job, Runner
 from cartstudio.ui.base.own_files import own_folder
+from cartstudio.wording.sentences.files import system_cause
 
 QUIET_MILLISECONDS = 2000
 RETRY_MILLISECONDS = 30_000
@@ -150,8 +151,8 @@ class SafetyCopy(QObject):
             self._fail("its folder is full or cannot be written to")
 
     def _refused(self, error: CartStudioError) -> None:
-        cause = error.__cause__
-        self._fail(cause_of(cause) if isinstance(cause, OSError) else str(error).rstrip("."))
+        cause = error.message.facts.get("cause")
+        self._fail(system_cause(cause) if cause else str(error).rstrip("."))
 
     def _fail(self, cause: str) -> None:
         self._set_trouble(cause)

@@ -1,14 +1,13 @@
 """The form that sets the record by typing."""
 
 import math
+from datetime import date
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QSizePolicy, QToolButton
 
 from cartstudio import words
-from cartstudio.data.phrases import spelled
 from cartstudio.data.values.spelling import spelling_key
 from cartstudio.errors import CartStudioError
 from cartstudio.tree.core.columns import Column
@@ -17,6 +16,7 @@ from cartstudio.ui.base.style import icon
 from cartstudio.ui.state.view_state import Aspect, ViewState
 from cartstudio.ui.widgets.controls import Choice, Line, button, icon_button, named, tip
 from cartstudio.ui.widgets.layouts import STRETCH, Scroller, framed, refill, stack
+from cartstudio.wording.numbers import long_date
 from cartstudio.wording.values import value_text
 
 _MOST_FIELDS = 24  # in each of the two groups; the search box reaches the rest
@@ -182,5 +182,5 @@ def _how_read(column: Column, text: str, value: float) -> str:
         return ""
     if column.kind in ("date", "time"):
         day, _, clock = shown.partition(" ")
-        shown = f"{spelled(np.datetime64(day))} {clock}".strip()
+        shown = f"{long_date(date.fromisoformat(day))} {clock}".strip()
     return f"read as {shown}"

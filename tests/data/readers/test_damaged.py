@@ -16,6 +16,7 @@ import cartstudio
 from cartstudio import CartStudioError, read_table
 from cartstudio.data.readers import child
 from cartstudio.data.reading import preview
+from cartstudio.messages import Message
 from cartstudio.progress import Cancelled, Progress
 from tests.data.helpers import said
 
@@ -137,7 +138,9 @@ def reader(tmp_path, monkeypatch):
     def reader(line, progress, meanwhile=lambda: None):
         path = tmp_path / "odd_reader.py"
         path.write_text(f"import os, time\ndef read(path):\n    yield 1\n    {line}\n")
-        with child.in_child("odd_reader", path, {}, progress, "It is damaged.") as results:
+        with child.in_child(
+            "odd_reader", path, {}, progress, Message.of_text("It is damaged.")
+        ) as results:
             assert next(results) == 1
             meanwhile()
             return list(results)
