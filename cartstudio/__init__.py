@@ -8,8 +8,8 @@ from cartstudio.errors import CartStudioError
 if TYPE_CHECKING:
     from cartstudio.data.reading import read_table
     from cartstudio.tree.core.settings import Settings
-    from cartstudio.tree.drift.checking import check
     from cartstudio.tree.fitting import grow
+    from cartstudio.wording.drift import check
     from cartstudio.wording.segments import segments
 
 __version__ = "2.0.0"
@@ -20,7 +20,7 @@ _HOMES = {
     "read_table": "data.reading",
     "grow": "tree.fitting",
     "Settings": "tree.core.settings",
-    "check": "tree.drift.checking",
+    "check": "wording.drift",
     "segments": "wording.segments",
 }
 

@@ -13,9 +13,9 @@ from cartstudio import CartStudioError, Settings, read_table
 from cartstudio.data.preparing.planning import prepare
 from cartstudio.data.preparing.wording import OUTSIDE
 from cartstudio.data.steps import Condition, Filter, NewColumn, Recode, Rename
+from cartstudio.export.rows.call_list import CallList
+from cartstudio.export.rows.classifying import classify_file
 from cartstudio.progress import Progress
-from cartstudio.project.call_list import CallList
-from cartstudio.project.classifying import classify_file
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
 from cartstudio.project.growth import Recipe

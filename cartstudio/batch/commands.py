@@ -119,9 +119,9 @@ def grow(asked: argparse.Namespace, progress: Progress) -> None:
 def classify(asked: argparse.Namespace, progress: Progress) -> None:
     project, renames = _project_and_renames(asked, progress)
 
+    from cartstudio.export.rows.call_list import CallList, check_call_list
+    from cartstudio.export.rows.classifying import classify_file
     from cartstudio.export.rows.writing import write_rows
-    from cartstudio.project.call_list import CallList, check_call_list
-    from cartstudio.project.classifying import classify_file
 
     if asked.looking_for is not None:
         target = project.tree.schema.target
@@ -148,15 +148,19 @@ def check(asked: argparse.Namespace, progress: Progress) -> int:
     """The exit status."""
     project, renames = _project_and_renames(asked, progress)
 
+    from cartstudio.export.rows.checking import figures_of_check
     from cartstudio.export.rows.writing import write_rows
     from cartstudio.project.checking import check_file
+    from cartstudio.wording.new_rows import check_lines
 
     checked = check_file(
         project, asked.file, renames=renames, options=_import_options(asked), progress=progress
     )
-    _say(checked.lines())
+    _say(check_lines(project, checked))
     for path in asked.output:
-        write_rows(checked.frame, path, [asked.project, *checked.inputs], progress)
+        write_rows(
+            figures_of_check(checked.drift), path, [asked.project, *checked.inputs], progress
+        )
         _say([f"Wrote {path}"])
     return {"holds": 0, "similar": 0, "fails": 2, "shifted": 2, "unclear": 3}[checked.drift.status]
 

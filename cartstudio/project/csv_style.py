@@ -7,6 +7,9 @@ from cartstudio.data.table import Table
 # Keys of a frame's `attrs`.
 SEPARATOR = "separator"
 DECIMAL = "decimal"
+UNTYPED = (
+    "untyped"  # It is true if the columns of plain text are so only because the file was text.
+)
 
 _ROWS_SEEN = 1000
 _COLUMNS_SEEN = 100

@@ -4,11 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cartstudio import words
 from cartstudio.data.preparing.periods import Clause, clauses_of, ends_period, open_ended, scope_of
 from cartstudio.data.preparing.replaying import raw_readings, replayed
-from cartstudio.data.preparing.wording import filter_text
-from cartstudio.data.steps import Filter
 from cartstudio.data.table import Derivation, Table
 from cartstudio.project.state import Project
 from cartstudio.tree.core.kernels.records import Flags
@@ -16,12 +13,16 @@ from cartstudio.tree.core.kernels.records import Flags
 
 @dataclass(frozen=True, eq=False)
 class FilteredRows:
-    """A new file under the filter."""
+    """The rows of a new file, and what became of each of the filter's conditions there."""
 
     table: Table  # every row; those that `is_inside` marks may be flagged and listed
     is_compared: Flags  # by row, whether it counts in a score or a check
-    text: str  # the filter that was applied
-    notes: tuple[str, ...]  # on the conditions that were not
+    applied: list[Clause]
+    periods: list[Clause]  # these ended training's period, and let later rows through
+    lacking: list[Clause]  # these ask about a column that the file does not have
+    set_aside: list[Clause]  # no row of the file passes these
+    on_outcome: list[Clause]
+    unlike_outcomes: int  # the rows that fail only those, and so are not scored
 
     @property
     def outside(self) -> int:
@@ -62,42 +63,37 @@ class NewRowFilter:
         return scope_of(self.clauses)
 
     @property
-    def text(self) -> str:
-        return _text(self.clauses)
-
-    @property
     def passes_blanks(self) -> bool:
         return all(each.or_blank or each.comparison == "blank" for each, _ in self.clauses)
 
     def applied_to(self, table: Table) -> FilteredRows:
         """`table` was read with the project's whole scope, so it has the columns to judge by."""
-        notes = []
-        if periods := list(filter(ends_period, self.on_others)):
-            notes.append(f"The tree was grown on {_text(periods)}; later rows are taken too.")
         applied = []
+        lacking = []
+        set_aside = []
         is_inside = np.ones(len(table.frame), bool)
         for clause in self.clauses:
             meets = _meets(table, clause)
             if meets is None:
-                name = words.named(clause[1].name)
-                notes.append(f"The file lacks {name}, so rows outside the filter cannot be told.")
+                lacking.append(clause)
             elif (is_inside & meets).any():
                 is_inside &= meets
                 applied.append(clause)
             else:
-                notes.append(
-                    f"The tree was grown on {_text([clause])}. This file has none, so that filter "
-                    "is set aside here, though SQL and the formula keep it. The tree may not suit "
-                    "these rows."
-                )
+                set_aside.append(clause)
         is_compared = is_inside & self._has_like_outcome(table)
         if not is_compared.any():
             is_compared = is_inside
-        if unlike := int((is_inside & ~is_compared).sum()):
-            rows = words.count(unlike, "other row is", "other rows are")
-            notes.append(f"The tree was grown on {_text(self.on_outcome)}, so {rows} not scored.")
-        marked = replace(table, is_inside=is_inside if applied else None)
-        return FilteredRows(marked, is_compared, _text(applied), tuple(notes))
+        return FilteredRows(
+            table=replace(table, is_inside=is_inside if applied else None),
+            is_compared=is_compared,
+            applied=applied,
+            periods=list(filter(ends_period, self.on_others)),
+            lacking=lacking,
+            set_aside=set_aside,
+            on_outcome=self.on_outcome,
+            unlike_outcomes=int((is_inside & ~is_compared).sum()),
+        )
 
     def _has_like_outcome(self, table: Table) -> Flags:
         """An outcome that training left out, such as "pending", cannot judge the tree."""
@@ -110,9 +106,5 @@ class NewRowFilter:
 
 
 def _meets(table: Table, clause: Clause) -> Flags | None:
-    """By row; None if the file lacks the column."""
+    """Which rows meet the condition, or None if the file lacks its column."""
     return replayed(table.raw, {}, scope_of([clause])).is_inside
-
-
-def _text(clauses: list[Clause]) -> str:
-    return filter_text(Filter(tuple(condition for condition, _ in clauses))) if clauses else ""

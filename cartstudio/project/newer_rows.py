@@ -1,9 +1,13 @@
 """How another table differs from the rows that a project's tree was grown on."""
 
+from typing import Any
+
 import numpy as np
 
 from cartstudio.data.table import Table
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import message
+from cartstudio.notices import Notice
 from cartstudio.project.growth import Growth
 from cartstudio.project.overlap import UnseenRows
 from cartstudio.project.state import Project
@@ -22,43 +26,33 @@ def drift_in(
     values: list[Floats],
     leaves: Ints,
     unseen: UnseenRows | None = None,
-) -> tuple[Drift, list[str]]:
-    """With notes. `values` and `leaves` are the tree's for the rows, as read by `read_like`.
+) -> tuple[Drift, tuple[Notice[Any], ...]]:
+    """The drift of a table from `read_like`, and notices on any training rows that it holds.
 
-    `unseen` saves looking for training rows again.
+    Its rows have these encoded `values` and reach these `leaves`. If `unseen` is given, that
+    saves looking for training rows again.
     """
     tree = project.tree
     data = dataset_like(tree, table.frame, project.roles, values)
     training = None
-    notes: list[str] = []
+    notices: tuple[Notice[Any], ...] = ()
     if growth := project.growth:
         training = Sample(growth.model.data, growth.model.training)
-        data, notes = _less_training_rows(data, table, growth, unseen)
+        data, notices = _less_training_rows(data, table, growth, unseen)
     drift = drift_of(project.segments, training, table.frame, data, leaves)
-    return drift, [*notes, *drift.notes]
-
-
-def drift_warning(
-    project: Project, table: Table, values: list[Floats], leaves: Ints, unseen: UnseenRows | None
-) -> str:
-    """For classifying; empty unless the rows are far from training."""
-    try:
-        drift, _ = drift_in(project, table, values, leaves, unseen)
-    except CartStudioError:  # rows that cannot be checked can still be classified
-        return ""
-    return drift.warning
+    return drift, notices
 
 
 def _less_training_rows(
     data: Dataset, table: Table, growth: Growth, unseen: UnseenRows | None
-) -> tuple[Dataset, list[str]]:
+) -> tuple[Dataset, tuple[Notice[Any], ...]]:
     """In a file that has grown since training, the old rows would hide a change."""
     if len(data.labelled) == 0:
-        return data, []
-    whole = EvaluationSet("test file", data, data.labelled)
+        return data, ()
+    whole = EvaluationSet("test file", data, data.labelled)  # Not translated: it is a key.
     unseen = unseen or UnseenRows.of(whole, table, growth.model, growth.recipe.table)
     if unseen.evaluation_set is None:
-        raise CartStudioError(f"{table.name} cannot check a tree that was grown on these rows.")
+        raise CartStudioError(message("scoring.cannot_check_itself", file=table.name))
     if len(unseen.evaluation_set.rows) < len(whole.rows):
         data = leaving_out(data, np.setdiff1d(whole.rows, unseen.evaluation_set.rows))
-    return data, [str(notice) for notice in unseen.notices]
+    return data, unseen.notices

@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cartstudio import words
-from cartstudio.data.phrases import rows_named
 from cartstudio.data.table import Table
+from cartstudio.messages import some_rows
 from cartstudio.notices import Notice
 from cartstudio.tree.core.columns import as_text
 from cartstudio.tree.core.kernels.records import Ints
@@ -28,22 +27,15 @@ class UnseenRows:
         """`whole` has the rows of `test`, and `model` was grown on `own`."""
         training = Sample(model.data, model.training)
         is_seen = is_training_row(training, Sample(whole.data, whole.rows), test.frame)
-        facts = {"file": test.name}
+        facts: dict[str, object] = {"file": test.name}
         if is_seen.all():
-            template = (
-                "All {rows} of {file} are also training rows, so they are not scored: that only "
-                "flatters a tree."
-            )
-            facts["rows"] = words.count(len(is_seen), "row")
-            return cls(None, (Notice(template, facts=facts),))
+            notice: Notice[Any] = Notice("scoring.all_seen", facts=facts | {"count": len(is_seen)})
+            return cls(None, (notice,))
         notices: list[Notice[Any]] = []
         if seen := int(is_seen.sum()):
-            template = (
-                "{rows} of {file} {was} also among the training rows, and not scored: {which}."
-            )
-            which = rows_named(test.row_numbers[np.unique(whole.rows[is_seen])])
-            more = {"rows": words.count(seen, "row"), "was": words.was(seen), "which": which}
-            notices.append(Notice(template, facts=facts | more))
+            which = some_rows(test.row_numbers[np.unique(whole.rows[is_seen])])
+            more = {"count": seen, "rows": which}
+            notices.append(Notice("scoring.some_seen", facts=facts | more))
         rows = whole.rows[~is_seen]
         name = model.data.roles.groups
         if name and name in test.frame:
@@ -51,11 +43,7 @@ class UnseenRows:
             texts = _texts(test.frame[name], rows)
             shared = [value for value, text in texts.items() if text in known]
             if count := int(test.frame[name].take(rows).isin(shared).sum()):
-                template = (
-                    "{file} shares its {column} with training rows in {rows}, so its score may "
-                    "flatter the tree."
-                )
-                notices.append(Notice(template, name, facts | {"rows": words.count(count, "row")}))
+                notices.append(Notice("scoring.groups_seen", name, facts | {"count": count}))
         return cls(replace(whole, rows=rows), tuple(notices))
 
 

@@ -36,6 +36,12 @@ def percent(share: float, places: int | None = None) -> str:
     return _written(f"{share * 100:.{places}f}", True, in_use().numbers)
 
 
+def fine_percent(share: float) -> str:
+    """A percentage with a decimal if it is small, as a whole point is then a large change."""
+    share = round(float(share), 9)
+    return percent(share, 1 if 0.001 <= share < 0.0995 else None)
+
+
 def long_date(day: date) -> str:
     """A date with its month spelled out, as in `3 November 2024`."""
     from babel.dates import format_date

@@ -207,8 +207,8 @@ class Probe(QObject):
     def _jobs(self, path):
         from cartstudio.export.formats import export
         from cartstudio.export.options import ExportOptions
+        from cartstudio.export.rows.classifying import classify_file
         from cartstudio.export.rows.writing import write_rows
-        from cartstudio.project.classifying import classify_file
 
         space = self.window.workspace
         document, state = space.document, space.state

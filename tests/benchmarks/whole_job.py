@@ -7,9 +7,9 @@ import lightgbm
 import pandas as pd
 
 from cartstudio import Settings, grow, read_table
+from cartstudio.export.rows.classifying import classify_file
 from cartstudio.export.rows.writing import write_rows
 from cartstudio.progress import Progress
-from cartstudio.project.classifying import classify_file
 from cartstudio.project.growth import Recipe
 from cartstudio.project.state import grow_project
 from tests.benchmarks.timing import faster, mixed, no_longer, seconds, table

@@ -17,14 +17,16 @@ from cartstudio.data.table import ColumnChoice, ImportOptions
 from cartstudio.export.formats import export
 from cartstudio.export.methods import methods_paragraph
 from cartstudio.export.options import ExportOptions
+from cartstudio.export.rows.classifying import classify_file, rows_with_answers
 from cartstudio.progress import Progress
 from cartstudio.project.checking import check_file
-from cartstudio.project.classifying import MissingColumns, classify_file, rows_with_answers
+from cartstudio.project.classifying import MissingColumns
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
 from cartstudio.project.growth import Recipe
 from cartstudio.project.state import grow_project
 from cartstudio.project.view import View
+from cartstudio.wording.new_rows import check_notes
 
 SMALL = """a,b,start,end,note,size
 6,3,2024-02-29 23:30,2024-03-02 01:00,Late fee,S
@@ -162,7 +164,8 @@ def test_a_saved_project_takes_raw_files(project, tree_only, tmp_path):
     assert result.frame["prediction"].notna().all()
     assert result.frame["note"].notna().tolist() == (~is_north).tolist()
     assert any(
-        "other rows are left out" in n for n in check_file(opened, tmp_path / "new.csv").notes
+        "other rows are left out" in n
+        for n in check_notes(opened, check_file(opened, tmp_path / "new.csv"))
     )
 
     text = zipfile.ZipFile(tmp_path / "p.cart").read("project.json").decode()

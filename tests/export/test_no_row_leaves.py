@@ -16,8 +16,8 @@ from cartstudio.diagram.shapes import Dots, Group
 from cartstudio.export.formats import export
 from cartstudio.export.options import ExportOptions
 from cartstudio.export.pictures.writing import pictures_of, settled
+from cartstudio.export.rows.classifying import classify_file
 from cartstudio.progress import Progress
-from cartstudio.project.classifying import classify_file
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
 from cartstudio.project.growth import Recipe

@@ -4,8 +4,8 @@ import pytest
 
 from cartstudio import CartStudioError, Settings, check
 from cartstudio.batch import main
+from cartstudio.export.rows.classifying import classify_file
 from cartstudio.project.checking import check_file
-from cartstudio.project.classifying import classify_file
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
 from cartstudio.project.view import View
@@ -66,7 +66,7 @@ def test_classes_that_training_never_had_are_told_and_count_against_it(project):
     customers(1).replace("yes", "left").to_csv("other.csv", index=False)
     checked = check_file(project, "other.csv")
     assert checked.drift.status == "fails"
-    assert "never seen" in checked.notes[0]
+    assert "never seen" in str(checked.notes[0])
 
 
 def test_late_bank_rows_fail_and_a_random_half_passes(shared, tmp_path):
@@ -76,14 +76,14 @@ def test_late_bank_rows_fail_and_a_random_half_passes(shared, tmp_path):
         frame[:half].to_csv(tmp_path / "then.csv", index=False)
         frame[half:].to_csv(tmp_path / "now.csv", index=False)
         drift = check_file(project_from(tmp_path / "then.csv", "y"), tmp_path / "now.csv").drift
-        assert (drift.status, bool(drift.shift)) == (status, status == "fails")
+        assert (drift.status, drift.has_shifted) == (status, status == "fails")
 
 
 def test_training_rows_do_not_hide_a_change_and_are_no_check_alone(project):
     pd.concat([customers(0), customers(1, 300, high=0.1)]).to_csv("grown.csv", index=False)
     checked = check_file(project, "grown.csv")
     assert (checked.drift.status, checked.drift.rows) == ("fails", 300)
-    assert "1,500 rows" in checked.notes[0]
+    assert "1,500 rows" in str(checked.notes[0])
     with pytest.raises(CartStudioError, match="grown on these rows"):
         check_file(project, "source.csv")
     assert classify_file(project, "source.csv").warning == ""
@@ -107,7 +107,7 @@ def test_the_weights_and_groups_of_training_apply_to_the_newer_file(tmp_path):
             check(project.tree, newer, survey(0), Settings(**settings)),
         ):
             own = share if drift.looking_for else 1 - share
-            assert (drift.status, drift.shift) == ("holds", "")
+            assert (drift.status, drift.has_shifted) == ("holds", False)
             assert drift.outcomes.now[0] == pytest.approx(own)
         assert classify_file(project, tmp_path / "now.csv").warning == ""
 
@@ -115,7 +115,7 @@ def test_the_weights_and_groups_of_training_apply_to_the_newer_file(tmp_path):
     visits.to_csv(tmp_path / "now.csv", index=False)
     assert check_file(project, tmp_path / "now.csv").drift.status != "fails"
     visits.drop(columns="home").to_csv(tmp_path / "now.csv", index=False)
-    assert check_file(project, tmp_path / "now.csv").drift.shift
+    assert check_file(project, tmp_path / "now.csv").drift.has_shifted
 
 
 def test_a_placeholder_gets_no_verdict_and_no_score(project, capsys):
@@ -140,7 +140,9 @@ def test_the_files_that_2_0_0_misjudged(shared, tmp_path, capsys):
         assert check(tree, pd.read_csv(work / "drift_old_plus_new.csv"), training).status == "fails"
 
     project = project_from(work / "placeholder_answers.csv", "quit")
-    assert "placeholder" in check_file(project, work / "placeholder_answers_new.csv").drift.verdict
+    assert "placeholder" in str(
+        check_file(project, work / "placeholder_answers_new.csv").drift.doubt
+    )
 
     rows = pd.read_csv(shared / "tables/as-published/medical_spending.csv")
     rows = rows.sample(frac=1, random_state=0)

@@ -6,7 +6,9 @@ import pandas as pd
 import pytest
 
 from cartstudio.data import matching
-from cartstudio.project.classifying import UNTYPED, MissingColumns, classify_file, rows_with_answers
+from cartstudio.export.rows.classifying import classify_file, rows_with_answers
+from cartstudio.project.classifying import MissingColumns
+from cartstudio.project.csv_style import UNTYPED
 from cartstudio.tree.explain.leaves import leaf_number
 from cartstudio.tree.explain.trace import Trace
 from cartstudio.wording.rules import rule_of
@@ -83,7 +85,7 @@ def test_notes_name_only_what_steered_the_row(project, tmp_path):
         "sex has a value that the tree has never seen",
     ]
     assert result.frame["note"][3:].isna().all()
-    assert "3 of them steered" in result.summary
+    assert "3 of them were steered" in result.summary
 
 
 def test_true_classes_give_a_score(project, tmp_path):

@@ -9,6 +9,7 @@ from cartstudio.project.comparing import Comparison
 from cartstudio.project.growth import Recipe
 from cartstudio.project.state import Project, grow_project
 from cartstudio.tree.core.settings import Settings
+from cartstudio.wording.comparing import comparison_verdict
 from tests.tree.test_regression import numbers
 
 
@@ -21,7 +22,7 @@ def test_the_verdict_agrees_with_a_paired_t_test(tmp_path):
         pinned = Project.of(current.grown, size_index)
         misses = [abs(r.actual - r.predicted) for r in (pinned.residuals(), current.residuals())]
         comparison = Comparison.of(pinned, current)
-        is_clear = "more than luck" in comparison.verdict
+        is_clear = "more than luck" in comparison_verdict(comparison, current.tree)
         assert is_clear == (abs(ttest_rel(*misses).statistic) > 1.96)
         verdicts.add(is_clear)
         gaps = abs(np.subtract(*comparison.predictions))[comparison.disagreeing]

@@ -13,13 +13,14 @@ from cartstudio import CartStudioError, Settings, grow, read_table
 from cartstudio.batch import main
 from cartstudio.data.checks.copies import joined_groups
 from cartstudio.data.checks.roles import Roles
+from cartstudio.export.rows.classifying import classify_file
 from cartstudio.export.rules import rules_text
-from cartstudio.project.classifying import classify_file
 from cartstudio.project.comparing import Comparison
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
 from cartstudio.project.view import View
 from cartstudio.tree.training_data import training_data
+from cartstudio.wording.comparing import comparison_verdict
 from tests.project.projects import project_from
 
 FAULTS = Path(__file__).parents[1] / "faults" / "scores"
@@ -269,7 +270,9 @@ def test_weighted_trees_are_compared_by_weight(project):
     frame = people().assign(w=np.arange(600) % 9 + 0.5)
     root, tree = (project(frame, weights="w", leaves=leaves) for leaves in (1, 2))
     lead = tree.score.right - root.score.right
-    assert f"By weight, the current tree gets {lead:.0%} more" in Comparison.of(root, tree).verdict
+    verdict = comparison_verdict(Comparison.of(root, tree), tree.tree)
+    assert f"The current tree gets {lead:.0%} more" in verdict
+    assert "by weight" in verdict
 
 
 @pytest.mark.parametrize("settings", [{"holdout": 0.3}, {"holdout": 0.3, "latest": "day"}], ids=str)

@@ -10,10 +10,10 @@ from cartstudio.data.matching import read_like
 from cartstudio.data.preparing.planning import prepare
 from cartstudio.data.preparing.replaying import prepared_like
 from cartstudio.data.steps import Condition, Filter, NewColumn, Rename
+from cartstudio.export.rows.call_list import CallList
+from cartstudio.export.rows.classifying import classify_file
 from cartstudio.progress import Progress
-from cartstudio.project.call_list import CallList
 from cartstudio.project.checking import check_file
-from cartstudio.project.classifying import classify_file
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
 from cartstudio.project.file.tree_only import without_rows
@@ -120,6 +120,29 @@ def test_an_outcome_that_training_left_out_is_listed_but_not_scored(tmp_path):
     assert classified.frame["flagged"][:500].any()
     assert classified.score.rows == 700
     assert check_file(project, path).drift.status == "holds"
+
+
+@pytest.mark.parametrize(
+    ("steps", "is_said"),
+    [
+        ([keep(Condition("who", "not in", ("Person 3", "Person 4")))], True),
+        ([keep(EAST, Condition("who", "not in", ("Person 3",))), Rename("who", "name")], True),
+        ([keep(EAST), Rename("region", "area"), keep(KNOWN)], False),
+        ([], False),
+    ],
+)
+def test_it_is_said_that_a_filter_on_names_leaves_nobody_off_a_list(tmp_path, steps, is_said):
+    frame = sales(0, 200, [2023]).assign(who=[f"Person {at}" for at in range(200)], region="East")
+    project = grown_with(tmp_path, steps, frame=frame)
+    frame.drop(columns="y").to_csv(path := tmp_path / "new.csv", index=False)
+    save_project(cart := tmp_path / "a.cart", project, View(), tree_only=True)
+    for each in (project, open_project(cart)[0]):
+        classified = classify_file(each, path)
+        listed = CallList.of(each, classified, top="200")
+        assert "Person 3" in listed.frame["who"].tolist()
+        for text in (classified.summary, str(listed.summary)):
+            assert ("anyone whom they left out of training is included" in text) == is_said
+            assert "Person" not in text
 
 
 def test_an_empty_call_list_is_an_error(tmp_path, capsys):

@@ -9,8 +9,8 @@ from sklearn.metrics import mean_absolute_error, r2_score
 
 from cartstudio import CartStudioError
 from cartstudio.batch import main
+from cartstudio.export.rows.classifying import classify_file
 from cartstudio.export.rules import rules_text
-from cartstudio.project.classifying import classify_file
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
 from cartstudio.project.review import Review

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from cartstudio.export.rows.classifying import classify_file
 from cartstudio.export.rules import rules_text
-from cartstudio.project.classifying import classify_file
 from cartstudio.project.comparing import Comparison
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
@@ -17,6 +17,7 @@ from cartstudio.project.view import View
 from cartstudio.tree.core.intervals import wilson_interval
 from cartstudio.tree.evaluation.scores import confusion_table, training_share
 from cartstudio.tree.explain.trace import Trace
+from cartstudio.wording.comparing import comparison_verdict
 from cartstudio.wording.rules import all_rules
 from cartstudio.wording.traces import trace_step
 from tests.project.projects import project_from, project_of
@@ -78,19 +79,20 @@ def test_another_file_is_weighed_by_its_own_mix(project, tmp_path):
     screening(ill=(5, 5), well=(0, 10)).to_csv(tmp_path / "new.csv", index=False)
     result = classify_file(project, tmp_path / "new.csv")
     assert (result.score.right, result.score.baseline) == pytest.approx((0.95, 0.9))
-    assert "by your class shares, 95% right on the 20" in result.summary
+    assert "95% right on the 20" in result.summary
+    assert "by your class shares" in result.summary
 
 
 def test_the_comparison(project, tmp_path):
     root = Project.of(project.growth, 0)
-    assert Comparison.of(root, project).verdict == (
-        "By your class shares, the current tree gets 9% more right of the same 500 unseen rows, "
-        "which is more than luck would explain."
+    assert comparison_verdict(Comparison.of(root, project), project.tree) == (
+        "The current tree gets 9% more right of the same 500 unseen rows. "
+        "That is more than luck would explain. Both are judged by your class shares."
     )
     plain = project_of(screening(), tmp_path, leaves=1)
-    assert Comparison.of(root, plain).verdict.startswith(
-        "By the pinned tree's class shares, the pinned tree gets 80% more"
-    )
+    verdict = comparison_verdict(Comparison.of(root, plain), plain.tree)
+    assert verdict.startswith("The pinned tree gets 80% more")
+    assert verdict.endswith("by the pinned tree's class shares.")
 
 
 @pytest.mark.parametrize("tree_only", [False, True])

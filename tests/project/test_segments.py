@@ -16,16 +16,17 @@ from cartstudio.data.checks.headings import added_by_classifying
 from cartstudio.data.finding import rows_holding
 from cartstudio.data.preparing.planning import prepare
 from cartstudio.data.steps import Condition, Filter
+from cartstudio.export.rows.call_list import CallList
+from cartstudio.export.rows.classifying import classify_file
 from cartstudio.progress import Progress
-from cartstudio.project.call_list import CallList
 from cartstudio.project.checking import check_file
-from cartstudio.project.classifying import classify_file
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
 from cartstudio.project.growth import Recipe
 from cartstudio.project.state import Project, grow_project
 from cartstudio.project.view import View
 from cartstudio.tree.explain.cut_off import CutOff
+from cartstudio.wording.drift import DriftReport
 from cartstudio.wording.segments import (
     segment_cells,
     segment_headings,
@@ -172,7 +173,8 @@ def test_a_check_knows_segments_by_their_ranks_and_names(churn, tmp_path):
     frame.loc[is_second, "Churn"] = "No"
     frame.to_csv(tmp_path / "newer.csv", index=False)
     save_project(tmp_path / "a.cart", named, View(), tree_only=True)
-    drift = check_file(open_project(tmp_path / "a.cart")[0], tmp_path / "newer.csv").drift
+    checked = check_file(open_project(tmp_path / "a.cart")[0], tmp_path / "newer.csv")
+    drift = DriftReport.of(checked.drift)
     assert "segment 2 (Call first) promised" in drift.verdict
     assert list(map(drift.name, drift.leaves[1:3])) == ["segment 1", "segment 3"]
 

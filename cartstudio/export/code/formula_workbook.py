@@ -14,6 +14,7 @@ from cartstudio import words
 from cartstudio.errors import CartStudioError
 from cartstudio.export.code.derived_steps import of_empty_row
 from cartstudio.export.code.formula import LOOKUPS, ROW, Formulas, input_columns
+from cartstudio.export.rows.added_columns import free_names, means_at
 from cartstudio.export.rows.xlsx import (
     HEADING,
     MOST_CHARACTERS,
@@ -25,7 +26,6 @@ from cartstudio.export.rows.xlsx import (
 from cartstudio.export.rules import accuracy_of, title_of
 from cartstudio.files import replacing
 from cartstudio.progress import Progress
-from cartstudio.project.added_columns import free_names, means_at
 from cartstudio.project.new_row_filter import NewRowFilter
 from cartstudio.project.state import Project
 from cartstudio.tree.core.columns import Column

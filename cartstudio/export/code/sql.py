@@ -12,10 +12,11 @@ from cartstudio.export.code.sql_any_type import AnyTypeValues
 from cartstudio.export.code.sql_typed import TypedValues
 from cartstudio.export.code.sql_values import CleanValues, Quoter, exact_number
 from cartstudio.export.options import DIALECTS, ExportOptions
+from cartstudio.export.rows.added_columns import free_names
 from cartstudio.progress import Progress
-from cartstudio.project.added_columns import free_names
 from cartstudio.project.new_row_filter import NewRowFilter
 from cartstudio.project.state import Project
+from cartstudio.wording.new_rows import clauses_text
 
 
 def sql_text(
@@ -35,7 +36,7 @@ class _Query:
         self.readings = raw_readings(project.readings, project.scope)
         new_rows = NewRowFilter.of(project)
         self.scope = new_rows.scope
-        self.filter_text = new_rows.text
+        self.filter_text = clauses_text(new_rows.clauses)
         self.progress = progress
         self.columns = project.tree.schema.columns
         self.title = DIALECTS[dialect]

@@ -18,8 +18,7 @@ from cartstudio.export.rows.inert import inert
 from cartstudio.export.rows.xlsx import TooManyRows, write_xlsx
 from cartstudio.files import replacing
 from cartstudio.progress import Progress
-from cartstudio.project.classifying import UNTYPED
-from cartstudio.project.csv_style import DECIMAL, SEPARATOR
+from cartstudio.project.csv_style import DECIMAL, SEPARATOR, UNTYPED
 from cartstudio.project.file.archive import write_parquet
 from cartstudio.threads import CORES
 

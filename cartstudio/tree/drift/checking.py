@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cartstudio import words
 from cartstudio.data.checks.roles import Roles
 from cartstudio.data.matching import match_columns
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import message
 from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.dataset import Dataset, encode_columns, find_columns, with_text_names
 from cartstudio.tree.core.kernels.records import Floats, Ints
@@ -18,7 +18,7 @@ from cartstudio.tree.core.settings import Outcome, Settings
 from cartstudio.tree.core.target import NO_CLASS
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.drift.columns import column_shifts
-from cartstudio.tree.drift.evidence import placeholder_in
+from cartstudio.tree.drift.evidence import has_placeholder
 from cartstudio.tree.drift.report import Drift
 from cartstudio.tree.drift.sample import Sample
 from cartstudio.tree.drift.segments import mean_changes, outcome_changes, size_changes
@@ -31,14 +31,10 @@ from cartstudio.tree.drift.training_rows import (
 from cartstudio.tree.explain.segments import Segments, class_wanted
 from cartstudio.tree.training_data import training_data, with_resampling_columns
 
-_ALL_TRAINING = "There is no verdict: these are the rows that the tree was grown on."
-_MAY_HOLD_TRAINING = (
-    "There is no verdict: the file may hold the training rows, and the tree holds only if it does "
-    "not. Check the new rows alone, or use the tree together with its training rows."
-)
+_ALL_TRAINING = message("scoring.only_training_rows")
 
 
-def check(
+def drift_on(
     tree: Tree,
     frame: pd.DataFrame,
     training: pd.DataFrame | None = None,
@@ -66,7 +62,7 @@ def check(
     values = encode_columns(training, tree.schema.columns, range(len(names)))
     own = dataset_like(tree, training, found.roles, values)
     if len(own.labelled) == 0:
-        raise CartStudioError(f"No training row has a {target.name} that the tree knows.")
+        raise CartStudioError(message("scoring.no_known_training_row", column=target.name))
     data = dataset_like(tree, frame, found.roles)
     trained = Sample(own, own.labelled)
     if len(rows := data.labelled):
@@ -113,7 +109,7 @@ def drift_of(
     newer = Sample.of(data)
     row_count = len(newer.rows)
     if row_count == 0:
-        raise CartStudioError("There are no rows to check the tree on.")
+        raise CartStudioError(message("scoring.no_rows_to_check"))
     leaves = tree.route(data.values) if leaves is None else leaves
     if data.weights is None and tree.node_value.weighing:  # like is compared with like
         tree, training = _unweighted(tree, training)
@@ -141,9 +137,10 @@ def _judged(drift: Drift, training: Sample | None, answered: Sample, leaves: Int
     tree = drift.tree
     if not len(answered.rows):
         return replace(drift, doubt=_ALL_TRAINING)
-    if placeholder := placeholder_in(tree, answered, leaves):
-        return replace(drift, doubt=f"There is no verdict: {placeholder}.")
-    if drift.is_mean:
+    if has_placeholder(tree, answered, leaves):
+        doubt = message("scoring.no_verdict_on_placeholder", column=tree.schema.target.name)
+        return replace(drift, doubt=doubt)
+    if tree.schema.target.is_number:
         return replace(drift, outcomes=mean_changes(tree, training, answered, leaves))
     outcomes = outcome_changes(tree, training, answered, leaves, drift.looking_for)
     return replace(drift, outcomes=outcomes)
@@ -153,15 +150,12 @@ def _allowing_for(left: Remainder, whole: Drift, rest: Drift) -> Drift:
     """The verdict on a file that may hold the training rows, which cannot be picked out."""
     old = int(whole.tree.rows[0])
     if left.is_sure and len(left.sample.rows):
-        note = (
-            f"The file's counts show that it holds the {words.count(old, 'training row')}, so "
-            "they were taken off each segment's result."
-        )
+        note = message("scoring.training_rows_taken_off", count=old)
         return replace(rest, rows=whole.rows - old, notes=(note,))
     if left.is_sure:
         return rest
     if whole.status == "holds" and rest.status != "holds":
-        return replace(whole, doubt=_MAY_HOLD_TRAINING)
+        return replace(whole, doubt=message("scoring.may_hold_training_rows"))
     return whole
 
 
@@ -178,7 +172,7 @@ def _truth(tree: Tree, frame: pd.DataFrame) -> "pd.Series[Any] | None":
 
 
 def _values(tree: Tree, frame: pd.DataFrame, data: Dataset) -> dict[int, Floats]:
-    """Of every predictor that the frame has and that can be read."""
+    """The encoded values of every predictor that the frame has and that can be read."""
     found = match_columns([column.name for column in data.columns], list(frame.columns))
     values = {}
     for at, column in enumerate(data.columns):
@@ -191,7 +185,7 @@ def _values(tree: Tree, frame: pd.DataFrame, data: Dataset) -> dict[int, Floats]
 
 
 def _with_new_categories(column: Column, series: "pd.Series[Any]", values: Floats) -> Floats:
-    """Encoding makes a blank of them, and here they are told apart."""
+    """Gives categories that training never saw a code of their own. Encoding made them blank."""
     if not column.has_categories:
         return values
     lost = series[np.isnan(values)].dropna().unique()

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from cartstudio import words
 from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.tree import Tree
@@ -19,20 +19,23 @@ _LEAST_OUTSIDE = 0.02
 _DECILES = np.linspace(0.1, 0.9, 9)
 
 
+class ValueSet(NamedTuple):
+    """Some of a column's values. The bounds are encoded values, so a category is its code."""
+
+    kind: Literal["blank", "filled", "rare", "new", "equal", "up_to", "outside"]
+    bounds: tuple[float, ...] = ()
+
+
 @dataclass(frozen=True)
 class ColumnShift:
-    """Told by the set of values whose share of the rows has moved most."""
+    """How a column has changed, shown by the set of values whose share of the rows moved most."""
 
-    name: str
+    column: Column
     is_used: bool
     is_outside: bool  # of training's range or categories
-    values: str
+    values: ValueSet
     then: float
     now: float
-
-    @property
-    def change(self) -> str:
-        return "left the training range" if self.is_outside else "shifted"
 
 
 def column_shifts(
@@ -54,13 +57,13 @@ def column_shifts(
         then_rows = len(old) / then.design_effect(old_bins)
         now_rows = len(new) / now.design_effect(new_bins)
 
-        is_outside, expected, text = _outside(column, every, new, then_rows)
+        is_outside, expected, beyond = _outside(column, every, new, then_rows)
         share = np.average(is_outside, weights=now.weights)
         # Rows outside may all be of a few groups, though their bins are not.
         evidence = min(now_rows, len(new) / now.design_effect(is_outside))
         outside = Comparison(np.array([expected]), np.array([share]), then_rows, evidence)
         if share - expected >= _LEAST_OUTSIDE and outside.share_z()[0] > critical_z(1, level):
-            shifts.append(ColumnShift(column.name, is_used, True, text, 0.0, float(share)))
+            shifts.append(ColumnShift(column, is_used, True, beyond, 0.0, float(share)))
             continue
 
         members = np.array(list(sets.values()))
@@ -71,7 +74,7 @@ def column_shifts(
         if gaps.max() >= _LEAST_SHIFT:
             most = int(gaps.round(9).argmax())
             figures = float(shares.then[most]), float(shares.now[most])
-            shifts.append(ColumnShift(column.name, is_used, False, list(sets)[most], *figures))
+            shifts.append(ColumnShift(column, is_used, False, list(sets)[most], *figures))
     return sorted(shifts, key=lambda shift: (not shift.is_used, -abs(shift.now - shift.then)))
 
 
@@ -80,22 +83,26 @@ def _shares(members: Flags, bins: Ints, sample: Sample) -> Floats:
     return np.asarray(members @ totals / totals.sum()).clip(0, 1)
 
 
-def _number_bins(column: Column, old: Floats, new: Floats) -> tuple[Ints, Ints, dict[str, Flags]]:
+def _number_bins(
+    column: Column, old: Floats, new: Floats
+) -> tuple[Ints, Ints, dict[ValueSet, Flags]]:
     """Each row's bin, and named sets of bins. The last bin is for blanks."""
     known = old[np.isfinite(old)]
     cuts = np.unique(np.quantile(known, _DECILES, method="inverted_cdf")) if len(known) else known
     blank = len(cuts) + 1
     bins = np.arange(blank + 1)
-    sets = {"blank": bins == blank}
+    sets = {ValueSet("blank"): bins == blank}
     for place, cut in enumerate(cuts.tolist()):
-        sets[f"≤ {column.show(cut)}"] = bins <= place
+        sets[ValueSet("up_to", (cut,))] = bins <= place
     old_bins, new_bins = (
         np.where(np.isfinite(each), np.searchsorted(cuts, each), blank) for each in (old, new)
     )
     return old_bins, new_bins, sets
 
 
-def _category_bins(column: Column, old: Floats, new: Floats) -> tuple[Ints, Ints, dict[str, Flags]]:
+def _category_bins(
+    column: Column, old: Floats, new: Floats
+) -> tuple[Ints, Ints, dict[ValueSet, Flags]]:
     """As `_number_bins`, with a bin for each common value and one for the rest."""
     blank_code = len(column.categories) + 1
     old_codes, new_codes = (
@@ -108,28 +115,27 @@ def _category_bins(column: Column, old: Floats, new: Floats) -> tuple[Ints, Ints
     bin_of_code[common] = np.arange(rest)
     bin_of_code[blank_code] = rest + 1
     bins = np.arange(rest + 2)
-    sets = {"blank": bins == rest + 1, "a rare value": bins == rest}
+    sets = {ValueSet("blank"): bins == rest + 1, ValueSet("rare"): bins == rest}
     for place, code in enumerate(common.tolist()):
-        sets[words.quoted(column.categories[code], 200)] = bins == place
+        sets[ValueSet("equal", (code,))] = bins == place
     if column.kind == "ordered":
         for code in np.sort(common)[1:-1].tolist():
-            sets[f"up to {words.quoted(column.categories[code], 200)}"] = np.isin(
-                bins, np.flatnonzero(common <= code)
-            )
+            sets[ValueSet("up_to", (code,))] = np.isin(bins, np.flatnonzero(common <= code))
     return bin_of_code[old_codes], bin_of_code[new_codes], sets
 
 
-def _outside(column: Column, old: Floats, new: Floats, rows: float) -> tuple[Flags, float, str]:
-    """The new rows beyond all of training's, the share that chance puts there, and its words."""
+def _outside(
+    column: Column, old: Floats, new: Floats, rows: float
+) -> tuple[Flags, float, ValueSet]:
+    """The new rows beyond all of training's, the share that chance puts there, and their values."""
     known = old[np.isfinite(old)]
     if len(known) == 0:
-        return np.isfinite(new), 1 / (rows + 1), "not blank"
+        return np.isfinite(new), 1 / (rows + 1), ValueSet("filled")
     if column.has_categories:
         counts = np.bincount(known.astype(np.int64))
         is_new = np.isfinite(new) & ~np.isin(new, np.flatnonzero(counts))
         seen_once = np.count_nonzero(counts == 1)  # Good and Turing's estimate
-        return is_new, seen_once / len(old), "a value that training never had"
+        return is_new, seen_once / len(old), ValueSet("new")
     low = float(known.min())
     high = float(known.max())
-    text = f"outside {column.show(low)} to {column.show(high)}"
-    return (new < low) | (new > high), min(2 / (rows + 1), 1), text
+    return (new < low) | (new > high), min(2 / (rows + 1), 1), ValueSet("outside", (low, high))

@@ -1,9 +1,8 @@
-"""Evidence that a tree holds. That no change was found is none, as a few rows never show one."""
+"""Evidence that a tree holds. Finding no change is not enough, as a few rows never show one."""
 
 import numpy as np
 import pandas as pd
 
-from cartstudio import words
 from cartstudio.tree.core.intervals import Z_95_ONE_SIDED
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.target import NO_CLASS
@@ -54,8 +53,8 @@ def keeps_scale(predicted: Floats, newer: Sample, variance: float, rows: float) 
     return bool(promised / _MOST_SCALE + margin < delivered < (promised - margin) * _MOST_SCALE)
 
 
-def placeholder_in(tree: Tree, newer: Sample, leaves: Ints) -> str:
-    """A phrase if every row has one outcome, though the tree expects them to differ.
+def has_placeholder(tree: Tree, newer: Sample, leaves: Ints) -> bool:
+    """Whether every row has one outcome, though the tree expects them to differ.
 
     Files to be scored often come so, as some programs need the column to be filled.
     """
@@ -63,22 +62,16 @@ def placeholder_in(tree: Tree, newer: Sample, leaves: Ints) -> str:
     outcomes = newer.data.classes if newer.data.outcomes is None else newer.data.outcomes
     outcomes = outcomes[newer.rows]
     if not len(outcomes) or (outcomes != outcomes[0]).any():
-        return ""
+        return False
     if target.is_number:
         means = tree.mean_value
         reached = leaves[newer.rows]
         varies = means.variance[reached].any() or (means.prediction[reached] != outcomes[0]).any()
-        is_placeholder = varies and len(outcomes) >= _FEWEST_LIKE_NUMBERS
-        value = means.text(outcomes[0])
-    elif outcomes[0] == NO_CLASS:
-        return ""
-    else:
-        chances = tree.class_value.shares(np.arange(tree.size))[leaves[newer.rows], outcomes[0]]
-        is_placeholder = (1 - chances).sum() >= _FEWEST_SURPRISES
-        value = words.quoted(target.classes[outcomes[0]])
-    if not is_placeholder:
-        return ""
-    return f"{words.named(target.name)} is {value} in every new row, which looks like a placeholder"
+        return bool(varies and len(outcomes) >= _FEWEST_LIKE_NUMBERS)
+    if outcomes[0] == NO_CLASS:
+        return False
+    chances = tree.class_value.shares(np.arange(tree.size))[leaves[newer.rows], outcomes[0]]
+    return bool((1 - chances).sum() >= _FEWEST_SURPRISES)
 
 
 def _ranks(values: Floats) -> Floats:

@@ -1,6 +1,5 @@
 """Each node's size and outcome, in training and in newer rows."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,7 +9,7 @@ from cartstudio.tree.core.target import NO_CLASS
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.drift.evidence import keeps_scale, tells_classes_apart, tells_numbers_apart
 from cartstudio.tree.drift.sample import Sample
-from cartstudio.tree.drift.shares import FALSE_ALARMS, Comparison, critical_z, share_text
+from cartstudio.tree.drift.shares import FALSE_ALARMS, Comparison, critical_z
 
 _LEAST_SIZE_GAP = 0.02
 _LEAST_OUTCOME_GAP = 0.25  # times p(1 - p) of the whole table, so that a rare class can change too
@@ -26,7 +25,7 @@ _FEWEST_FOR_A_MEAN = 10
 
 @dataclass(frozen=True, eq=False)
 class Changes:
-    """By node. A figure is NaN where it has no rows."""
+    """A figure for each node, in training and now. It is NaN where the node has no rows."""
 
     then: Floats
     now: Floats
@@ -35,14 +34,16 @@ class Changes:
 
 @dataclass(frozen=True, eq=False)
 class OutcomeChanges(Changes):
-    names: list[str]  # of the class whose share it is, or of the number
     weight: Floats  # the part of the newer rows that have a true class
     is_informative: bool  # the rows bear the tree out, so that no change means something
-    text: Callable[[float], str] = share_text
+    followed: Ints | None = None  # By node, the class whose share is compared, if it is a share.
+
+    def class_at(self, node: int) -> int | None:
+        return None if self.followed is None else int(self.followed[node])
 
 
 def size_changes(tree: Tree, training: Sample | None, newer: Sample, leaves: Ints) -> Changes:
-    """`leaves` has one for each row of the newer data."""
+    """Each node's share of the rows. `leaves` says where each row of the newer data ends."""
     reached = leaves[newer.rows]
     effect = newer.design_effect(reached)
     then_effect = effect  # the best guess, for a tree that was saved without its rows
@@ -114,7 +115,7 @@ def outcome_changes(
         then=promised[own] / promised.sum(axis=1),
         now=delivered[own] / np.where(rows > 0, delivered.sum(axis=1), np.nan),
         is_changed=is_changed,
-        names=[tree.schema.target.names[at] for at in followed.tolist()],
+        followed=followed,
         weight=np.nan_to_num(weight / weight[0]),
         is_informative=is_informative,
     )
@@ -166,10 +167,8 @@ def mean_changes(
         then=means.then,
         now=means.now,
         is_changed=is_changed,
-        names=[tree.schema.target.name] * tree.size,
         weight=np.nan_to_num(weight / weight[0]),
         is_informative=is_informative,
-        text=lambda mean: "–" if np.isnan(mean) else value.text(mean),
     )
 
 
@@ -181,7 +180,7 @@ def _promising_rows(tree: Tree, in_leaf: Floats) -> Floats:
 
 
 def _z_needed(outcomes: Comparison) -> Floats:
-    """By node, for an outcome of any kind."""
+    """The z that each node's change of outcome must pass to count as more than chance."""
     training_part = np.sqrt(outcomes.now_rows / np.add(outcomes.now_rows, outcomes.then_rows))
     training_part[0] = 0  # nobody chose the root
     tests = int(np.count_nonzero(outcomes.now_rows))
@@ -189,7 +188,7 @@ def _z_needed(outcomes: Comparison) -> Floats:
 
 
 def _in_training_mix(tree: Tree, newer: Sample) -> Sample:
-    """Priors say that a file's own mix of classes means nothing."""
+    """Weighs the rows to training's mix of classes, as with priors a file's own means nothing."""
     data = newer.data
     totals = tree.totals[0]
     is_known = data.classes[newer.rows] != NO_CLASS

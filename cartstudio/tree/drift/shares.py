@@ -5,7 +5,6 @@ from statistics import NormalDist
 
 import numpy as np
 
-from cartstudio import words
 from cartstudio.tree.core.kernels.records import Flags, Floats
 
 # A verdict rests on the outcomes alone or, without them, on the sizes and the columns together.
@@ -13,16 +12,8 @@ FALSE_ALARMS = 0.05
 _LEAST_ODDS_RATIO = 1.5
 
 
-def share_text(share: float) -> str:
-    """With a decimal for small shares, where a whole point is a large change."""
-    if np.isnan(share):
-        return "–"
-    share = round(float(share), 9)
-    return f"{share:.1%}" if 0.001 <= share < 0.0995 else words.percent(share)
-
-
 def critical_z(tests: int, level: float) -> float:
-    """Two-sided, with Bonferroni's correction."""
+    """The z that one of so many two-sided tests must pass, with Bonferroni's correction."""
     return -NormalDist().inv_cdf(level / 2 / max(tests, 1))
 
 
@@ -54,7 +45,7 @@ class Comparison:
             return np.asarray(np.sqrt(2 * np.nan_to_num(statistic).clip(0)))
 
     def shares_differ_by(self, least_gap: Floats | float) -> Flags:
-        """At least that gap, and a large enough ratio of odds."""
+        """Whether each pair is at least so far apart, with a large enough ratio of odds too."""
         up = self.now * (1 - self.then)
         down = self.then * (1 - self.now)
         is_large = np.maximum(up, down) >= _LEAST_ODDS_RATIO * np.minimum(up, down)
@@ -62,6 +53,6 @@ class Comparison:
 
 
 def _divergence(share: Floats, expected: Floats) -> Floats:
-    """Kullback and Leibler's."""
+    """The Kullback-Leibler divergence of a share from the one that was expected."""
     pairs = (share, expected), (1 - share, 1 - expected)
     return np.asarray(sum(np.where(p > 1e-12, p * np.log(p / q), 0) for p, q in pairs))

@@ -24,7 +24,7 @@ _GROWTH_THAT_SHOWS = 1.75  # in so much larger a file, training rows cannot hide
 
 
 def is_training_row(training: Sample, newer: Sample, frame: pd.DataFrame) -> Flags:
-    """For each of the newer rows: by the class, and by every predictor that `frame` has."""
+    """Marks the newer rows that match a training row in the class and in `frame`'s predictors."""
     data = training.data
     series = dict(frame.items())  # a frame's own look-up is not safe on several threads
 
@@ -123,7 +123,7 @@ def _with_remaining_sums(tree: Tree, newer: Sample, reached: Ints, is_left: Flag
 
 
 def _chance_of_as_many(counts: Ints, growth: float) -> float:
-    """That new rows, `growth` times as many in all, would reach every one of these counts."""
+    """The chance that new rows, `growth` times as many in all, reach every one of these counts."""
     if growth == 1:  # then each must be met exactly, and the largest follows from the others
         return float(np.prod(1 / np.sqrt(4 * np.pi * np.sort(counts)[:-1])))
     z = (counts * (growth - 1) + 0.5) / np.sqrt(counts * growth * (1 + growth))
@@ -131,6 +131,6 @@ def _chance_of_as_many(counts: Ints, growth: float) -> float:
 
 
 def _at(columns: list[Values], rows: Ints) -> list[Values]:
-    """With no copy if these are all the rows, as they usually are."""
+    """The columns at these rows. Nothing is copied if they are all the rows, as is usual."""
     is_all = np.array_equal(rows, np.arange(len(columns[0])))
     return columns if is_all else [values[rows] for values in columns]

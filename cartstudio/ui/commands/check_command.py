@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from cartstudio.errors import CartStudioError
+from cartstudio.export.rows.checking import figures_of_check
 from cartstudio.export.rows.writing import write_rows
 from cartstudio.project.checking import Checked, check_file
 from cartstudio.project.classifying import MissingColumns
@@ -50,7 +51,7 @@ class CheckCommand(QObject):
 
         def show(checked: Checked) -> None:
             can_test = project.has_rows and checked.drift.outcomes is not None and not renames
-            dialog = DriftDialog(self._parent, path.name, checked, can_test)
+            dialog = DriftDialog(self._parent, path.name, project, checked, can_test)
             if not dialog.ask():
                 return
             if dialog.action == "test":
@@ -71,6 +72,6 @@ class CheckCommand(QObject):
         if path := prompts.file_to_write(self._parent, "Save the figures", name, _FORMATS):
             self._output.write(
                 f"Saved {path.name}",
-                lambda job: write_rows(checked.frame, path, checked.inputs, job),
+                lambda job: write_rows(figures_of_check(checked.drift), path, checked.inputs, job),
                 refused=refused,
             )

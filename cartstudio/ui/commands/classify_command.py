@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QWidget
 
 from cartstudio.data.table import ImportOptions
 from cartstudio.errors import CartStudioError
+from cartstudio.export.rows.call_list import CallList, check_call_list
+from cartstudio.export.rows.classifying import Classified, classify_file
 from cartstudio.export.rows.writing import TooManyRows, write_rows
-from cartstudio.project.call_list import CallList, check_call_list
-from cartstudio.project.classifying import Classified, MissingColumns, classify_file
+from cartstudio.project.classifying import MissingColumns
 from cartstudio.ui.base.jobs import Job
 from cartstudio.ui.commands.output import Output
 from cartstudio.ui.dialogs import prompts

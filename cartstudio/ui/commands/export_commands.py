@@ -21,10 +21,10 @@ from cartstudio.export.pictures.writing import (
     stacked,
     svg_for,
 )
+from cartstudio.export.rows.classifying import rows_with_answers
 from cartstudio.export.rows.inert import clipboard_text
 from cartstudio.export.rows.writing import write_rows
 from cartstudio.export.rules import rules_text
-from cartstudio.project.classifying import rows_with_answers
 from cartstudio.project.state import Project
 from cartstudio.project.view import View
 from cartstudio.ui.base.jobs import Job

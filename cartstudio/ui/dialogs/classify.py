@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from cartstudio import words
 from cartstudio.data.table import ImportOptions
 from cartstudio.errors import CartStudioError
-from cartstudio.project.call_list import FLAGGED, CallList
-from cartstudio.project.classifying import Classified
+from cartstudio.export.rows.call_list import FLAGGED, CallList
+from cartstudio.export.rows.classifying import Classified
 from cartstudio.project.state import Project
 from cartstudio.ui.dialogs.dialog import Dialog, form
 from cartstudio.ui.widgets.controls import Choice, TypedChoice, button, label

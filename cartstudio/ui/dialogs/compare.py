@@ -21,6 +21,7 @@ from cartstudio.ui.widgets.controls import Line, label
 from cartstudio.ui.widgets.frames import show_rows
 from cartstudio.ui.widgets.layouts import Grow, divider, framed, resize_to_fit, row, stack
 from cartstudio.ui.widgets.lists import Sheet
+from cartstudio.wording.comparing import comparison_verdict
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.settings import choice_words
 from cartstudio.wording.values import class_name
@@ -99,7 +100,8 @@ class CompareWindow(Dialog):
     def _show(self, comparison: Comparison) -> None:
         self.comparison = comparison
         project = self._document.project
-        self.verdict.setText(f"{comparison.verdict} {project.readability_note}".rstrip())
+        verdict = comparison_verdict(comparison, project.tree)
+        self.verdict.setText(f"{verdict} {project.readability_note}".rstrip())
         rows = comparison.disagreeing
         answers = comparison.predictions
         self.sheet.setVisible(rows is not None and len(rows) > 0)

@@ -10,13 +10,17 @@ from cartstudio import words
 from cartstudio.diagram.painting import frame_of, paint
 from cartstudio.diagram.shapes import Box, Shape
 from cartstudio.project.checking import Checked
-from cartstudio.tree.drift.report import Drift, Status
-from cartstudio.tree.drift.shares import share_text
+from cartstudio.project.state import Project
+from cartstudio.tree.drift.report import Status
 from cartstudio.ui.base.style import theme
 from cartstudio.ui.dialogs.dialog import Dialog
 from cartstudio.ui.widgets.controls import button, label, tip
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, Part, Scroller, framed, row, stack
 from cartstudio.ui.widgets.lists import Index, Role, Sheet
+from cartstudio.wording.drift import DriftReport, column_change, shifted_values
+from cartstudio.wording.new_rows import check_lines, check_notes
+from cartstudio.wording.numbers import fine_percent
+from cartstudio.wording.values import class_name
 
 _HEADLINES: Mapping[Status, str] = {
     "holds": "Yes",
@@ -39,9 +43,12 @@ Move = tuple[float, float, bool]
 
 
 class DriftDialog(Dialog):
-    def __init__(self, parent: QWidget, file: str, checked: Checked, can_test: bool) -> None:
+    def __init__(
+        self, parent: QWidget, file: str, project: Project, checked: Checked, can_test: bool
+    ) -> None:
         super().__init__(parent, f"Does it still hold on {file}?")
-        drift = checked.drift
+        drift = DriftReport.of(checked.drift)
+        said_of_rows = check_notes(project, checked)
         self.verdict = label(drift.verdict, "title", wraps=True)
         about = f"{words.count(drift.rows, 'row')} of {words.shorten(file, 80)}, against "
         about += f"{words.count(int(drift.tree.rows[0]), 'training row')}"
@@ -68,14 +75,14 @@ class DriftDialog(Dialog):
             parts += [4, label("Columns that have changed", "strong"), self.columns]
         elif drift.columns is not None:
             parts.append(label("No column has shifted or left the training range.", "muted"))
-        if checked.notes:
-            notes = (label(note, "small", wraps=True) for note in checked.notes[:_MOST_NOTES])
+        if said_of_rows:
+            notes = (label(note, "small", wraps=True) for note in said_of_rows[:_MOST_NOTES])
             told = Scroller(stack(*notes, STRETCH, gap=2))
-            told.setMaximumHeight(min(18 * len(checked.notes), 54))
+            told.setMaximumHeight(min(18 * len(said_of_rows), 54))
             parts.append(told)
 
         def copy() -> None:
-            QGuiApplication.clipboard().setText("\n".join(checked.lines()))
+            QGuiApplication.clipboard().setText("\n".join(check_lines(project, checked)))
 
         parts.append(row(button("Copy as text", copy, "link"), STRETCH))
         actions = {"test": "Use as the test file"} if can_test else {}
@@ -85,15 +92,21 @@ class DriftDialog(Dialog):
         self.resize(1160, min(290 + _LINE * lines, 680))
 
 
-def _segment_sheet(drift: Drift) -> Sheet:
+def _segment_sheet(drift: DriftReport) -> Sheet:
     leaves = drift.leaves.tolist()
     sizes = drift.sizes
     outcomes = drift.outcomes
     drawn = outcomes or sizes
     headings = ["Segment", "If", "Rows then", "Rows now"]
+    target = drift.tree.schema.target
+
+    def subject(node: int) -> str:
+        followed = outcomes.class_at(node) if outcomes else None
+        return target.name if followed is None else class_name(target, followed)
+
     if outcomes:
-        has_one_name = drift.looking_for is not None or drift.is_mean
-        name = words.shorten(outcomes.names[0], 14) if has_one_name else "Right"
+        has_one_name = drift.looking_for is not None or outcomes.followed is None
+        name = words.shorten(subject(0), 14) if has_one_name else "Right"
         headings += [f"{name} then", f"{name} now"]
 
     def change(leaf: int) -> str:
@@ -104,7 +117,7 @@ def _segment_sheet(drift: Drift) -> Sheet:
         if at == 0:
             return words.sentence(drift.name(leaf))
         if at == 1:
-            says = f", then {outcomes.names[leaf]}" if outcomes and not has_one_name else ""
+            says = f", then {subject(leaf)}" if outcomes and not has_one_name else ""
             return drift.rule(leaf) + says
         if at == len(headings):
             is_small = outcomes is not None and drift.tree.rows[leaf] < _FEW_ROWS
@@ -112,7 +125,7 @@ def _segment_sheet(drift: Drift) -> Sheet:
         if at > len(headings):
             return ""
         changes = sizes if at < 4 else drawn
-        text = outcomes.text if outcomes and at >= 4 else share_text
+        text = drift.outcome_text if outcomes and at >= 4 else fine_percent
         return text((changes.now if at % 2 else changes.then)[leaf])
 
     def is_marked(line: int, at: int) -> bool:
@@ -125,15 +138,15 @@ def _segment_sheet(drift: Drift) -> Sheet:
     return _sheet("Segments, then and now", [*headings, "Change"], cell, is_marked, moves)
 
 
-def _column_sheet(drift: Drift) -> Sheet:
+def _column_sheet(drift: DriftReport) -> Sheet:
     shifts = drift.columns or []
     lines = [
         (
-            shift.name if shift.is_used else f"{shift.name} (not used)",
-            shift.values,
-            share_text(shift.then),
-            share_text(shift.now),
-            shift.change,
+            shift.column.name if shift.is_used else f"{shift.column.name} (not used)",
+            shifted_values(shift),
+            fine_percent(shift.then),
+            fine_percent(shift.now),
+            column_change(shift),
             "",
         )
         for shift in shifts

@@ -3,8 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
+from cartstudio.project.comparing import Lead
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.evaluation.number_scores import NumberScore
+from cartstudio.tree.evaluation.scores import Score
 from cartstudio.tree.explain.segments import Segments
 
 
@@ -79,6 +82,36 @@ class OutcomeWords(ABC):
     @abstractmethod
     def running_shares(self, segments: Segments, at: int) -> list[tuple[str, float]]:
         """The shares that follow a segment's lift, each with its heading."""
+
+    # New rows
+
+    def fine_measure(self, value: float) -> str:
+        """A `measure` with enough digits to show a change in it."""
+        return self.measure(value)
+
+    @abstractmethod
+    def measure_name(self, focus: int | None) -> str:
+        """What a node's measure is, within a sentence: `share of Yes` or `average price`."""
+
+    @abstractmethod
+    def measure_phrase(self, value: float, focus: int | None) -> str:
+        """A measure that says what it is: `80% Yes` or `an average of $12`."""
+
+    @abstractmethod
+    def trend(self, is_up: bool) -> str:
+        """The mark beside a measure that has changed."""
+
+    @abstractmethod
+    def answered(self, rows: int) -> str:
+        """The sentence that says how many rows of a file were given an answer."""
+
+    @abstractmethod
+    def score_on_file(self, score: Score | NumberScore) -> str:
+        """The sentence that says how well the tree did on a file's rows with a true answer."""
+
+    @abstractmethod
+    def lead(self, lead: Lead, leader: str | None) -> str:
+        """The sentence that says how far the leader of two trees is ahead. None is a tie."""
 
     # Splits
 

@@ -4,8 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
+from cartstudio.project.comparing import Lead
 from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.evaluation.number_scores import NumberScore
+from cartstudio.tree.evaluation.scores import Score
 from cartstudio.tree.explain.segments import Segments
 from cartstudio.tree.explain.split_arithmetic import (
     MOST_TERMS,
@@ -14,8 +17,8 @@ from cartstudio.tree.explain.split_arithmetic import (
     working_of_classes,
 )
 from cartstudio.wording.catalogue import _, ngettext
-from cartstudio.wording.lists import listing, shorten
-from cartstudio.wording.numbers import decimal, percent
+from cartstudio.wording.lists import answer, listing, shorten
+from cartstudio.wording.numbers import decimal, fine_percent, percent
 from cartstudio.wording.outcomes import arithmetic as sums
 from cartstudio.wording.outcomes.base import OutcomeWords
 from cartstudio.wording.values import before_figure, class_name, share_of_class, weighed_share
@@ -145,6 +148,55 @@ class ClassWords(OutcomeWords):
             (_("Rows so far"), segments.rows_so_far[at]),
             (_("{answer} so far", answer=self._wanted(segments)), segments.found_so_far[at]),
         ]
+
+    def fine_measure(self, value: float) -> str:
+        return fine_percent(value)
+
+    def measure_name(self, focus: int | None) -> str:
+        assert focus is not None
+        return _("share of {answer}", answer=self._name(focus))
+
+    def measure_phrase(self, value: float, focus: int | None) -> str:
+        assert focus is not None
+        return _("{share} {answer}", share=fine_percent(value), answer=self._name(focus))
+
+    def trend(self, is_up: bool) -> str:
+        return _("rate up") if is_up else _("rate down")
+
+    def answered(self, rows: int) -> str:
+        return ngettext("Classified {count} row.", "Classified {count} rows.", rows)
+
+    def score_on_file(self, score: Score | NumberScore) -> str:
+        assert isinstance(score, Score)
+        return ngettext(
+            "The tree is {right} right on the {count} with a true class, where always answering "
+            "{answer} would get {baseline}.",
+            "The tree is {right} right on the {count} with a true class, where always answering "
+            "{answer} would get {baseline}.",
+            score.rows,
+            right=percent(score.right),
+            answer=answer(score.commonest),
+            baseline=percent(score.baseline),
+        )
+
+    def lead(self, lead: Lead, leader: str | None) -> str:
+        if leader is None:
+            return _("Both get as many of the same unseen rows right.")
+        if lead.weighing is None:
+            return ngettext(
+                "{tree} gets {count} more row right of the same {rows} unseen ones.",
+                "{tree} gets {count} more rows right of the same {rows} unseen ones.",
+                round(abs(lead.gain) * lead.rows),
+                tree=leader,
+                rows=lead.rows,
+            )
+        return ngettext(
+            "{tree} gets {share} more right of the same {count} unseen row.",
+            "{tree} gets {share} more right of the same {count} unseen rows.",
+            lead.rows,
+            tree=leader,
+            share=percent(abs(lead.gain)),
+        )
 
     def gain(self, node: int, gain: float) -> str:
         drop = gain_for_each_row(self.tree, node, gain)

@@ -2,7 +2,10 @@
 
 from collections.abc import Callable
 
+from cartstudio.project.comparing import Lead
 from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.evaluation.number_scores import NumberScore
+from cartstudio.tree.evaluation.scores import Score
 from cartstudio.tree.explain.segments import Segments
 from cartstudio.tree.explain.split_arithmetic import drop_in_squares, working_of_number
 from cartstudio.wording.catalogue import _, ngettext
@@ -119,6 +122,51 @@ class NumberWords(OutcomeWords):
             (_("Rows so far"), segments.rows_so_far[at]),
             (_("Total so far"), so_far[at]),
         ]
+
+    def measure_name(self, focus: int | None) -> str:
+        return _("average {column}", column=self.tree.schema.target.name)
+
+    def measure_phrase(self, value: float, focus: int | None) -> str:
+        return _("an average of {mean}", mean=self.measure(value))
+
+    def trend(self, is_up: bool) -> str:
+        return _("average up") if is_up else _("average down")
+
+    def answered(self, rows: int) -> str:
+        return ngettext("Predicted {count} row.", "Predicted {count} rows.", rows)
+
+    def score_on_file(self, score: Score | NumberScore) -> str:
+        assert isinstance(score, NumberScore)
+        return ngettext(
+            "The tree is typically {miss} off on the {count} with a true value, where always "
+            "answering the average would be {baseline} off.",
+            "The tree is typically {miss} off on the {count} with a true value, where always "
+            "answering the average would be {baseline} off.",
+            score.rows,
+            miss=self.measure(score.miss),
+            baseline=self.measure(score.baseline_miss),
+        )
+
+    def lead(self, lead: Lead, leader: str | None) -> str:
+        closer, further = map(self.measure, sorted(lead.misses))
+        if leader is None:
+            return ngettext(
+                "Both are typically {miss} off on the same {count} unseen row.",
+                "Both are typically {miss} off on the same {count} unseen rows.",
+                lead.rows,
+                miss=closer,
+            )
+        return ngettext(
+            "{tree} is typically {gain} closer on the same {count} unseen row ({closer} off, "
+            "against {further}).",
+            "{tree} is typically {gain} closer on the same {count} unseen rows ({closer} off, "
+            "against {further}).",
+            lead.rows,
+            tree=leader,
+            gain=self.measure(abs(lead.gain)),
+            closer=closer,
+            further=further,
+        )
 
     def gain(self, node: int, gain: float) -> str:
         share = max(gain, 0) / (self.tree.mean_value.risk[node] or 1)

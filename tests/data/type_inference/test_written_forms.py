@@ -11,7 +11,7 @@ from cartstudio import CartStudioError, read_table
 from cartstudio.data.matching import read_like
 from cartstudio.data.reading import change_options
 from cartstudio.data.values.category_lookup import CategoryLookup
-from cartstudio.project.classifying import classify_file
+from cartstudio.export.rows.classifying import classify_file
 from tests.data.helpers import one_column, said, values
 from tests.export.code.engines import in_duckdb, in_sqlite, in_workbook
 from tests.project.projects import project_from

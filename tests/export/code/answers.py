@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from cartstudio import read_table
-from cartstudio.project.classifying import classify_file
+from cartstudio.export.rows.classifying import classify_file
 from cartstudio.tree.explain.cut_off import CutOff
 from cartstudio.tree.explain.trace import Trace, entry_of
 from tests.project.projects import project_from

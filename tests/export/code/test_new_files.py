@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from cartstudio import CartStudioError, read_table
-from cartstudio.project.classifying import classify_file
+from cartstudio.export.rows.classifying import classify_file
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
 from cartstudio.project.view import View

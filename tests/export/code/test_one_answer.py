@@ -15,7 +15,7 @@ from cartstudio import Settings, grow, read_table
 from cartstudio.export.code.dialects import SPOKEN
 from cartstudio.export.code.sql import sql_text
 from cartstudio.export.options import ExportOptions
-from cartstudio.project.classifying import classify_file
+from cartstudio.export.rows.classifying import classify_file
 from tests.export.code import engines
 from tests.export.code.answers import (
     ANSWERS,

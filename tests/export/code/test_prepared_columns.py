@@ -10,8 +10,8 @@ from cartstudio import Settings, read_table
 from cartstudio.data.preparing.planning import prepare
 from cartstudio.data.preparing.wording import OUTSIDE
 from cartstudio.data.steps import DATE_PARTS, Condition, Filter, NewColumn, Recode, Rename
+from cartstudio.export.rows.classifying import classify_file
 from cartstudio.progress import Progress
-from cartstudio.project.classifying import classify_file
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
 from cartstudio.project.growth import Recipe

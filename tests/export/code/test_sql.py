@@ -13,7 +13,7 @@ from cartstudio.errors import CartStudioError
 from cartstudio.export.code.dialects import SPOKEN
 from cartstudio.export.code.sql import sql_text
 from cartstudio.export.options import DIALECTS, ExportOptions
-from cartstudio.project.classifying import classify_file
+from cartstudio.export.rows.classifying import classify_file
 from cartstudio.tree.core.settings import CHOICES
 from tests.export.code.answers import with_cut_off
 from tests.export.code.engines import in_sqlite

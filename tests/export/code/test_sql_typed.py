@@ -16,8 +16,8 @@ from cartstudio.data.steps import Filter, NewColumn, Recode
 from cartstudio.data.table import ColumnChoice, ImportOptions
 from cartstudio.export.code.sql import sql_text
 from cartstudio.export.options import ExportOptions
+from cartstudio.export.rows.classifying import classify_file
 from cartstudio.progress import Progress
-from cartstudio.project.classifying import classify_file
 from cartstudio.project.growth import Recipe
 from cartstudio.project.state import grow_project
 from tests.export.code.answers import classes, classified, unpruned, with_cut_off

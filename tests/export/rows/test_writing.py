@@ -10,10 +10,11 @@ from python_calamine import CalamineWorkbook
 
 from cartstudio.errors import CartStudioError
 from cartstudio.export.rows import arrow_columns
+from cartstudio.export.rows.classifying import classify_file, rows_with_answers
 from cartstudio.export.rows.inert import clipboard_text
 from cartstudio.export.rows.writing import TooManyRows, write_rows
 from cartstudio.export.rules import rules_text
-from cartstudio.project.classifying import UNTYPED, classify_file, rows_with_answers
+from cartstudio.project.csv_style import UNTYPED
 from tests.project.projects import bare_project, project_from
 
 TEXTS = ["=1+1", "<r><t>x</t></r>", " R&D ", 'a"b,\nc', "007", "年齢", "_x0041_", "a\x01\rb"]

@@ -18,10 +18,10 @@ import pyarrow.parquet as pq
 
 from cartstudio.errors import CartStudioError
 from cartstudio.export.code.sql import sql_text
+from cartstudio.export.rows.classifying import rows_with_answers
 from cartstudio.export.rules import rules_text
 from cartstudio.export.summary import summary_json
 from cartstudio.progress import Progress
-from cartstudio.project.classifying import rows_with_answers
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
 from cartstudio.project.review import Review

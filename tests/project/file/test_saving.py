@@ -12,8 +12,8 @@ import pytest
 from cartstudio.data.reading import change_options, read_pasted, read_table
 from cartstudio.data.table import ColumnChoice, ImportOptions
 from cartstudio.errors import CartStudioError
+from cartstudio.export.rows.classifying import classify_file
 from cartstudio.progress import Cancelled, Progress
-from cartstudio.project.classifying import classify_file
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
 from cartstudio.project.growth import Recipe

@@ -8,9 +8,9 @@ import msgspec
 import pandas as pd
 import pytest
 
+from cartstudio.export.rows.classifying import classify_file
 from cartstudio.export.summary import summary_json
 from cartstudio.progress import Progress
-from cartstudio.project.classifying import classify_file
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
 

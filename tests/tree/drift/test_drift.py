@@ -48,7 +48,7 @@ def test_unchanged_files_seldom_raise_an_alarm_even_for_overgrown_trees():
         for at, rows in enumerate((100, 300, 600, 2000, 6000)):
             drift = check(tree, customers([seed, at, 1], rows), training)
             failed += drift.status == "fails"
-            shifted += bool(drift.shift)
+            shifted += drift.has_shifted
     assert failed <= 10
     assert shifted <= 10
 
@@ -59,8 +59,8 @@ def test_rows_that_were_never_asked_are_left_out_of_both_files():
         frame["y"] = frame["y"].mask(frame["x"] < 0.4)
     tree = grow(training, "y", Settings(leaves=4))
     drift = check(tree, newer, training)
-    assert (drift.status, drift.shift, drift.rows) == ("holds", "", 4000)
-    assert "x" in check(tree, newer.drop(columns="y"), training).shift
+    assert (drift.status, drift.has_shifted, drift.rows) == ("holds", False, 4000)
+    assert "“x”" in check(tree, newer.drop(columns="y"), training).verdict
 
 
 def test_a_segment_that_changed_fails_the_tree_and_is_the_one_marked(tree, training):
@@ -89,7 +89,7 @@ def test_a_huge_file_does_not_fail_on_a_trifle():
     tree = grow(training, "y", Settings(leaves=2, folds=2), ["x"])
     newer = customers(1, 100_000, low=0.12, high=0.53)
     drift = check(tree, newer.assign(x=newer.x**1.05), training)
-    assert (drift.status, drift.shift) == ("holds", "")
+    assert (drift.status, drift.has_shifted) == ("holds", False)
 
 
 def test_a_new_mix_of_rows_is_named_but_does_not_fail_the_tree(tree, training):
@@ -109,12 +109,12 @@ def test_ranges_new_categories_and_blanks_are_told_apart(tree, training):
     newer["plan"] = newer.plan.cat.rename_categories({"d": "e"})
     newer.loc[:299, "x"] += 1
     newer.loc[:449, "noise"] = np.nan
-    shifts = {shift.name: shift for shift in check(tree, newer, training).columns}
+    shifts = {shift.column.name: shift for shift in check(tree, newer, training).columns}
     assert set(shifts) == {"plan", "x", "noise"}
     assert (shifts["x"].is_outside, shifts["x"].now) == (True, pytest.approx(0.2, abs=0.005))
     assert (shifts["plan"].is_outside, shifts["plan"].now) == (True, (newer.plan == "e").mean())
     noise = shifts["noise"]
-    assert (noise.values, noise.now, noise.is_used) == ("blank", 0.3, False)
+    assert (noise.values.kind, noise.now, noise.is_used) == ("blank", 0.3, False)
 
 
 def test_a_few_rows_get_no_pass_and_none_are_refused(tree):
@@ -172,7 +172,7 @@ def test_rows_of_one_group_are_not_taken_for_independent_evidence(tree, training
         visits = customers(seed + 1, 60).take(groups)
         for at, own in enumerate((None, groups)):
             drift = drift_with(tree, training, visits, groups=own)
-            alarms[at] += drift.status == "fails" or bool(drift.shift)
+            alarms[at] += drift.status == "fails" or drift.has_shifted
     assert alarms[0] > 10
     assert alarms[1] <= 2
 

@@ -1,4 +1,7 @@
-"""What is added to classified rows: the answer, chances or range, leaf, rule and a note."""
+"""What is added to classified rows: the answer, chances or range, leaf, rule and a note.
+
+The headings are the same in every language, as scripts read the columns by them.
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -6,7 +9,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cartstudio.data.preparing.wording import OUTSIDE
 from cartstudio.data.table import Table
 from cartstudio.data.values.spelling import heading_key
 from cartstudio.progress import Progress
@@ -15,20 +17,12 @@ from cartstudio.tree.core.arrays import index_ranges
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.conditions import conditions_of_leaves
-from cartstudio.tree.explain.rules import condition_text
+from cartstudio.wording.catalogue import _
+from cartstudio.wording.rules import condition_text
 
 _MOST_VALUES_IN_A_RULE = 20
-_BLANK = 1
-_READ_AS_BLANK = 2
-_NEVER_SEEN = 3
-_NOT_SEEN_HERE = 4
-_NOTES = (
-    "",
-    "{} is blank",
-    "{} was read as blank",
-    "{} has a value that the tree has never seen",
-    "{} has a value that no row in this branch had",
-)
+_REASONS = 4
+_BLANK, _READ_AS_BLANK, _NEVER_SEEN, _NOT_SEEN_HERE = range(_REASONS)
 
 
 def free_names(wanted: Sequence[str], present: Iterable[str]) -> list[str]:
@@ -49,7 +43,7 @@ def free_names(wanted: Sequence[str], present: Iterable[str]) -> list[str]:
 def added_columns(
     project: Project, table: Table, values: Sequence[Floats], leaves: Ints, progress: Progress
 ) -> dict[str, Any]:
-    """For a table whose rows have these values and reach these leaves."""
+    """The columns to add, by heading, to a table whose rows have these values and leaves."""
     tree = project.tree
     places = (np.cumsum(tree.is_leaf) - 1)[leaves]
     added = (
@@ -63,7 +57,7 @@ def added_columns(
         added["segment"] = segments.ranks[leaves]
     if segments.names:
         names = map(segments.names.get, range(len(segments)))
-        added["segment name"] = _categories(names, segments.ranks[leaves] - 1)
+        added["segment name"] = _categories(names, segments.ranks[leaves] - 1)  # Not translated
     if project.flagging:
         added["flagged"] = project.flagging.is_flagged[leaves].astype(np.int64)
     return added
@@ -71,7 +65,8 @@ def added_columns(
 
 def with_outside(notes: "pd.Categorical[str]", is_inside: Flags) -> "pd.Categorical[str]":
     texts = ["", *notes.categories]
-    marked = [f"{text}; {OUTSIDE}".removeprefix("; ") for text in texts]
+    outside = _("outside the filter that the tree was grown with")
+    marked = [f"{text}; {outside}".removeprefix("; ") for text in texts]
     places = notes.codes.astype(np.int64) + 1
     return _categories(texts + marked, np.where(is_inside, places, places + len(texts)))
 
@@ -86,10 +81,11 @@ def _classes(tree: Tree, leaves: Ints, progress: Progress) -> dict[str, Any]:
         target.classes, tree.class_value.probabilities(np.arange(tree.size)).T, strict=True
     ):
         progress.check()
-        added[f"chance of {name}"] = probabilities[leaves]
+        added[f"chance of {name}"] = probabilities[leaves]  # Not translated: it is a heading.
     return added
 
 
+# Not translated: these are headings.
 def means_at(tree: Tree, leaves: Ints) -> dict[str, Any]:
     value = tree.mean_value
     return {
@@ -100,19 +96,20 @@ def means_at(tree: Tree, leaves: Ints) -> dict[str, Any]:
 
 
 def _categories(texts: Any, places: Ints) -> "pd.Categorical[str]":
-    """Empty text is a blank."""
+    """A column with the text at each of these places. An empty text becomes a blank."""
     codes, distinct = pd.factorize(pd.Series([text or None for text in texts], dtype="str"))
     return pd.Categorical.from_codes(codes[places], distinct)
 
 
 def _rules(tree: Tree, leaves: Ints, progress: Progress) -> list[str]:
-    """By leaf; empty for those that no row reaches."""
+    """Each leaf's rule. It is left empty for a leaf that no row reaches."""
     is_reached = np.bincount(leaves, minlength=tree.size) > 0
+    stage = _("Writing the rules")
     rules = list[str]()
     for leaf, conditions in conditions_of_leaves(tree):
-        progress.report("Writing the rules", len(rules) / tree.leaf_count)
+        progress.report(stage, len(rules) / tree.leaf_count)
         if is_reached[leaf]:
-            rules.append(condition_text(tree, conditions, _MOST_VALUES_IN_A_RULE) or "always")
+            rules.append(condition_text(tree, conditions, _MOST_VALUES_IN_A_RULE) or _("always"))
         else:
             rules.append("")
     return rules
@@ -125,14 +122,24 @@ def _notes(
     notes = [""]
     note_of_row = np.zeros(len(leaves), np.int64)
     for at in np.unique(tree.column_at[~tree.is_leaf]).tolist():
-        progress.report("Noting blank and unseen values")
+        progress.report(_("Noting blank and unseen values"))
         rows, reasons = _reasons(tree, at, table, values[at], leaves)
         name = tree.schema.columns[at].name
-        places, pairs = pd.factorize(note_of_row[rows] * len(_NOTES) + reasons)
+        places, pairs = pd.factorize(note_of_row[rows] * _REASONS + reasons)
         note_of_row[rows] = len(notes) + places
-        for before, reason in (divmod(pair, len(_NOTES)) for pair in pairs.tolist()):
-            notes.append(f"{notes[before]}; {_NOTES[reason].format(name)}".removeprefix("; "))
+        for before, reason in (divmod(pair, _REASONS) for pair in pairs.tolist()):
+            notes.append(f"{notes[before]}; {_note(name, reason)}".removeprefix("; "))
     return _categories(notes, note_of_row)
+
+
+def _note(column: str, reason: int) -> str:
+    if reason == _BLANK:
+        return _("{column} is blank", column=column)
+    if reason == _READ_AS_BLANK:
+        return _("{column} was read as blank", column=column)
+    if reason == _NEVER_SEEN:
+        return _("{column} has a value that the tree has never seen", column=column)
+    return _("{column} has a value that no row in this branch had", column=column)
 
 
 def _reasons(tree: Tree, at: int, table: Table, values: Floats, leaves: Ints) -> tuple[Ints, Ints]:

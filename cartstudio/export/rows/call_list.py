@@ -5,13 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from cartstudio import words
 from cartstudio.errors import CartStudioError
-from cartstudio.project.classifying import Classified
+from cartstudio.export.rows.classifying import Classified
 from cartstudio.project.review import cut_off_text
 from cartstudio.project.state import Project
 from cartstudio.tree.core.kernels.records import Flags, Ints
 from cartstudio.tree.explain.cut_off import CutOff
+from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.lists import quoted
+from cartstudio.wording.new_rows import call_list_account
+from cartstudio.wording.segments import segment_cells, segment_headings
 
 FLAGGED = "flagged"
 _MOST_SEGMENTS = 100
@@ -44,8 +47,11 @@ class CallList:
             rows = rows[project.flagging.is_flagged[classified.leaves[rows]]]
         if top and not len(rows):
             raise CartStudioError(
-                f"The call list would be empty: the cut-off flags no row of "
-                f"{classified.inputs[0].name}. Keep a share or a number of rows instead."
+                _(
+                    "The call list would be empty: the cut-off flags no row of {file}. Keep a "
+                    "share or a number of rows instead.",
+                    file=classified.inputs[0].name,
+                )
             )
         return cls(project, classified, rows)
 
@@ -59,21 +65,8 @@ class CallList:
         """What was kept, and where that splits a segment."""
         if self.rows is None:
             return ""
-        segments = self.project.segments
-        in_file, kept = self._counts()
-        subject = segments.subject
-        first = f"highest {subject} first" if segments.is_number else f"likeliest {subject} first"
         rows = len(self.classified.leaves)
-        text = f"Kept {len(self.rows):,} of {words.count(rows, 'row')}, {first}."
-        if in_file.sum() < rows:
-            fate = "come last" if len(self.rows) == rows else "are left out"
-            text += f" Rows outside the tree's filter {fate}."
-        for at in np.flatnonzero((kept > 0) & (kept < in_file)).tolist():
-            text += (
-                f" The {in_file[at]:,} rows of segment {at + 1:,} tie, so the first "
-                f"{kept[at]:,} in the file were taken."
-            )
-        return text
+        return call_list_account(self.project.segments, rows, len(self.rows), *self._counts())
 
     @property
     def summary(self) -> list[list[str | int]]:
@@ -83,29 +76,40 @@ class CallList:
         classified = self.classified
         flagging = project.flagging
         sentences = [
-            f"{classified.inputs[0].name}, by a tree for {project.tree.schema.target.name}",
+            _(
+                "{file}, by a tree for {column}",
+                file=classified.inputs[0].name,
+                column=project.tree.schema.target.name,
+            ),
             classified.summary,
             self.account,
             classified.warning,
-            f"The tree: {project.summary}",
-            f"The cut-off where the tree was grown, {flagging.cut_off}: {cut_off_text(project)}"
+            _("The tree: {summary}", summary=project.summary),
+            _(
+                "The cut-off where the tree was grown, {cut_off}: {result}",
+                cut_off=flagging.cut_off,
+                result=cut_off_text(project),
+            )
             if flagging
             else "",
         ]
         in_file, kept = self._counts()
-        place, who, _, value, spread, *_ = segments.headings
+        place, who, _rows, value, spread = segment_headings(segments)[:5]
         lines: list[list[str | int]] = [[text] for text in sentences if text]
-        lines += [[], [place, who, "Rows in the file", "Rows kept", f"{value} in training", spread]]
+        value = _("{measure} in training", measure=value)
+        lines += [[], [place, who, _("Rows in the file"), _("Rows kept"), value, spread]]
         reached = np.flatnonzero(in_file).tolist()
         for at in reached[:_MOST_SEGMENTS]:
-            cells = segments.cells(at, _MOST_VALUES)
+            cells = segment_cells(segments, at, _MOST_VALUES)
             lines.append([at + 1, cells[1], int(in_file[at]), int(kept[at]), *cells[3:5]])
         if left_out := reached[_MOST_SEGMENTS:]:
-            lines.append([f"And {words.count(len(left_out), 'more segment')}."])
+            lines.append(
+                [ngettext("And {count} more segment.", "And {count} more segments.", len(left_out))]
+            )
         return lines
 
     def _counts(self) -> tuple[Ints, Ints]:
-        """By segment: the file's rows inside the filter, and those kept."""
+        """For each segment, how many of the file's rows are inside the filter, and are kept."""
         segments = self.project.segments
         places = segments.ranks[self.classified.leaves] - 1
         is_inside = _is_inside(self.classified)
@@ -126,10 +130,10 @@ def check_call_list(project: Project, top: str) -> None:
     if not project.segments.is_ranked:
         target = project.tree.schema.target.name
         raise CartStudioError(
-            f"Sorting by chance needs a class to look for: choose one of {target}."
+            _("Sorting by chance needs a class to look for: choose one of {column}.", column=target)
         )
     if _size(top) is None and top and project.flagging is None:
-        raise CartStudioError("No rows are flagged, as the tree has no cut-off.")
+        raise CartStudioError(_("No rows are flagged, as the tree has no cut-off."))
 
 
 def _size(top: str) -> CutOff | None:
@@ -141,7 +145,11 @@ def _size(top: str) -> CutOff | None:
         size = None
     if size is None or size.by not in ("share", "rows"):
         raise CartStudioError(
-            f"{words.quoted(top)} is not a number of rows to keep: write a share such as 15%, "
-            f"a number such as 500, or {FLAGGED}."
+            _(
+                "{text} is not a number of rows to keep: write a share such as 15%, "
+                "a number such as 500, or {flagged}.",
+                text=quoted(top),
+                flagged=FLAGGED,
+            )
         )
     return size

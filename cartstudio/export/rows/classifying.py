@@ -1,0 +1,104 @@
+"""The rows of another file, or of one node, with the tree's answers beside them."""
+
+import os
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from cartstudio.data.table import ImportOptions
+from cartstudio.export.rows.added_columns import added_columns, free_names, with_outside
+from cartstudio.notices import Notice
+from cartstudio.progress import Progress
+from cartstudio.project.classifying import RoutedFile
+from cartstudio.project.csv_style import UNTYPED, csv_style
+from cartstudio.project.state import Project
+from cartstudio.tree.core.kernels.records import Flags, Ints
+from cartstudio.tree.evaluation.number_scores import NumberScore
+from cartstudio.tree.evaluation.scores import Score
+from cartstudio.wording.drift import DriftReport
+from cartstudio.wording.new_rows import classifying_summary
+
+
+@dataclass(frozen=True, eq=False)
+class Classified:
+    frame: pd.DataFrame  # the file's own cells, then the added columns
+    score: Score | NumberScore | None  # if the file holds the true classes
+    notices: tuple[Notice[ImportOptions], ...]
+    summary: str
+    own_columns: int  # how many of the frame's are the file's
+    inputs: tuple[Path, ...]  # the files that writing `frame` may not replace
+    leaves: Ints  # by row
+    warning: str = ""  # if the rows are far from training
+    is_inside: Flags | None = None  # by row, if the tree has a filter
+
+
+def classify_file(
+    project: Project,
+    path: str | os.PathLike[str],
+    *,
+    renames: Mapping[str, str] | None = None,
+    options: ImportOptions | None = None,
+    progress: Progress | None = None,
+) -> Classified:
+    """`renames` leads from a column's name in the tree to its heading in this file."""
+    progress = progress or Progress()
+    routed = RoutedFile.open(project, path, renames, options, progress)
+    table = routed.filtered.table
+    cells = routed.file.cells
+    with ThreadPoolExecutor(1) as pool:  # The answers are worded while the rows are checked.
+        adding = pool.submit(added_columns, project, table, routed.values, routed.leaves, progress)
+        judged = routed.judged(progress)
+    added = adding.result()
+    steered = int(added["note"].notna().sum())
+    if table.is_inside is not None:
+        added["note"] = with_outside(added["note"], table.is_inside)
+        if "flagged" in added:
+            added["flagged"] *= table.is_inside
+    flagged = int(added["flagged"].sum()) if "flagged" in added else None
+    frame = _side_by_side(cells, added)
+    frame.attrs[UNTYPED] = table.found.separator is not None
+    frame.attrs.update(csv_style(table, cells))
+    return Classified(
+        frame=frame,
+        score=judged.score,
+        notices=(*table.notices, *judged.notices),
+        summary=classifying_summary(project, routed.filtered, judged.score, steered, flagged),
+        own_columns=cells.shape[1],
+        inputs=(Path(path).absolute(), *project.inputs),
+        leaves=routed.leaves,
+        warning=DriftReport.of(judged.drift).warning if judged.drift else "",
+        is_inside=table.is_inside,
+    )
+
+
+def rows_with_answers(
+    project: Project, rows: Ints, progress: Progress | None = None
+) -> pd.DataFrame:
+    """Some of the table's own rows, with their numbers in the file."""
+    assert project.growth is not None
+    tree = project.tree
+    table = project.growth.recipe.table
+    leaves = project.leaf_of_row
+    table = replace(
+        table,
+        frame=table.frame.take(rows).reset_index(drop=True),
+        originals=table.originals.reindex(rows).reset_index(drop=True),
+    )
+    values = tree.encode(table.frame)
+    added = added_columns(project, table, values, leaves[rows], progress or Progress())
+    if project.filter_text:
+        added["filter"] = pd.Categorical([project.filter_text]).repeat(len(rows))
+    # Not translated: scripts read the added columns by their headings.
+    frame = _side_by_side(table.frame, {"row in file": table.row_numbers[rows], **added})
+    frame.attrs.update(csv_style(table, table.frame))
+    return frame
+
+
+def _side_by_side(cells: pd.DataFrame, added: Mapping[str, Any]) -> pd.DataFrame:
+    names = free_names(list(added), cells.columns)
+    columns = dict(zip(names, added.values(), strict=True))
+    return pd.concat([cells, pd.DataFrame(columns, index=cells.index, copy=False)], axis="columns")

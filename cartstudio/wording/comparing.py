@@ -1,0 +1,32 @@
+"""The verdict on two trees that were scored on the same unseen rows."""
+
+from cartstudio.project.comparing import Comparison, Lead, Weighing
+from cartstudio.tree.core.tree import Tree
+from cartstudio.wording.catalogue import _
+from cartstudio.wording.outcomes import words_for
+
+
+def comparison_verdict(comparison: Comparison, current: Tree) -> str:
+    lead = comparison.lead
+    if not isinstance(lead, Lead):
+        return str(lead)
+    # Translators: each of these is the subject that starts a sentence.
+    leader = _("The current tree") if lead.gain > 0 else _("The pinned tree")
+    sentences = [words_for(current).lead(lead, leader if lead.gain else None)]
+    if lead.is_clear:
+        sentences.append(_("That is more than luck would explain."))
+    elif lead.gain:
+        sentences.append(_("That is within noise: neither is clearly better."))
+    if lead.weighing:
+        sentences.append(_weighing_note(lead.weighing))
+    return " ".join(sentences)
+
+
+def _weighing_note(weighing: Weighing) -> str:
+    return {
+        "weights": _("Both are judged by weight."),
+        "unweighted": _("Both are judged without weights."),
+        "priors": _("Both are judged by your class shares."),
+        "current_priors": _("Both are judged by the current tree's class shares."),
+        "pinned_priors": _("Both are judged by the pinned tree's class shares."),
+    }[weighing]
