@@ -18,6 +18,9 @@ _NOT_SHOWN = {
     *("TypeVar", "require", "cast", ".strftime", "import_module", "getattr", "hasattr"),
 }
 _PROSE = re.compile(r"[A-Za-z]{2,},? [a-z]{2,}|^[A-Z][a-z]{2,}[.…:]?$|^[A-Z][a-z]+ | [a-z]{2,} ")
+_SQL = re.compile(
+    r"\b(CASE|WHEN|THEN|ELSE|SELECT|FROM|AS|AND|OR|NOT|IS NULL|IN|SUBSTRING|COALESCE)\b"
+)
 _WORD_BESIDE_A_VALUE = re.compile(r"^,? [a-z]{2,}|[A-Za-z]{2,}:? $")
 
 
@@ -61,6 +64,9 @@ def _is_prose(node, parent):
     if not (isinstance(node, ast.Constant) and isinstance(node.value, str)):
         return False
     if node in (getattr(parent, "annotation", None), getattr(parent, "returns", None)):
+        return False
+    pieces = parent.values if isinstance(parent, ast.JoinedStr) else [node]
+    if any(_SQL.search(each.value) for each in pieces if isinstance(each, ast.Constant)):
         return False
     is_joined = isinstance(parent, ast.JoinedStr | ast.BinOp | ast.AugAssign)
     return bool(

@@ -10,6 +10,7 @@ from cartstudio.tree.drift.checking import dataset_like, drift_of
 from cartstudio.tree.drift.sample import Sample
 from cartstudio.tree.drift.shares import Comparison
 from cartstudio.tree.explain.segments import Segments
+from cartstudio.wording.drift import DriftReport
 
 
 def customers(seed, rows=1500, low=0.1, high=0.5):
@@ -151,7 +152,8 @@ def test_priors_set_the_mix_of_classes_aside(training):
 
 def drift_with(tree, training, frame, **amounts):
     data = replace(dataset_like(tree, frame), **amounts)
-    return drift_of(Segments(tree, 1), Sample.of(dataset_like(tree, training)), frame, data)
+    trained = Sample.of(dataset_like(tree, training))
+    return DriftReport.of(drift_of(Segments(tree, 1), trained, frame, data))
 
 
 def test_counts_are_rows_and_weights_weigh(tree, training):
