@@ -172,12 +172,12 @@ class AdviceBar(QFrame):
         self.setVisible(self._remark is not None)
         if self._remark is not None:
             self.text.setText(self._remark.text)
-            self.remedy.setText(literal(self._remark.remedy_label))
+            self.remedy.setText(literal(str(self._remark.remedy_label)))
             self.remedy.setVisible(bool(self._remark.remedy_label))
 
     def _apply(self) -> None:
         if self._remark is not None and self._remark.remedy is not None:
-            self._document.change_settings(self._remark.remedy_label, self._remark.remedy)
+            self._document.change_settings(str(self._remark.remedy_label), self._remark.remedy)
         else:
             self._document.check_again()
             self._refresh()
