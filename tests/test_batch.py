@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 from cartstudio import Settings, files, grow, read_table
-from cartstudio.batch import commands, main
+from cartstudio.batch import growing, main
 from cartstudio.project.file.opening import open_project
 from tests.tables import SAMPLES, penguins
 
@@ -140,7 +140,7 @@ def test_an_error_is_one_sentence(run, line, cause):
 
 
 def test_running_out_of_memory_is_one_sentence(run, monkeypatch):
-    monkeypatch.setattr(commands, "export", lambda *_: bytearray(2**60))
+    monkeypatch.setattr(growing, "export", lambda *_: bytearray(2**60))
     assert run(f"{GROW} -o a.sql")[::2] == (1, "There is not enough free memory for this work.\n")
 
 

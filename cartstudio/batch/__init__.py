@@ -13,6 +13,7 @@ from cartstudio.batch.flags import parser_of_commands
 from cartstudio.console import print_any_text
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Cancelled, Progress
+from cartstudio.wording.catalogue import _
 
 _FAILED = 1
 _INTERRUPTED = 130
@@ -21,12 +22,12 @@ _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """The exit status. Whatever goes wrong is one sentence on standard error."""
+    """Runs a command and returns its exit status. Whatever goes wrong is one line on stderr."""
     if arguments is None:
         _start_and_end_quickly()
     print_any_text()
     progress = Progress()
-    usual = signal.signal(signal.SIGINT, lambda *_: _stop(progress))
+    usual = signal.signal(signal.SIGINT, lambda *_signal: _stop(progress))
     try:
         asked = parser_of_commands().parse_args(arguments)
         run = {"grow": commands.grow, "classify": commands.classify, "check": commands.check}
@@ -37,9 +38,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except CartStudioError as error:
         return _fail(str(error))
     except MemoryError:
-        return _fail("There is not enough free memory for this work.")
+        return _fail(_("There is not enough free memory for this work."))
     except Exception as error:
-        return _fail(f"CART Studio met a fault of its own ({type(error).__name__}: {error}).")
+        return _fail(
+            _(
+                "CART Studio met a fault of its own ({kind}: {cause}).",
+                kind=type(error).__name__,
+                cause=error,
+            )
+        )
     finally:
         signal.signal(signal.SIGINT, usual)
     return status or 0
@@ -57,7 +64,7 @@ def _stop(progress: Progress) -> None:
     """Work stops at its next check and tidies up. A library call that cannot is not waited for."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     progress.cancel()
-    _fail("Stopped before the work was finished.")
+    _fail(_("Stopped before the work was finished."))
     timer = threading.Timer(_SECONDS_TO_STOP, os._exit, [_INTERRUPTED])
     timer.daemon = True
     timer.start()

@@ -1,6 +1,7 @@
 """The commands' flags. Those for settings and options are named after their fields."""
 
 import argparse
+import re
 from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
@@ -11,7 +12,8 @@ from cartstudio.errors import CartStudioError
 from cartstudio.export.formats import ROW_SUFFIXES, TREE_SUFFIXES
 from cartstudio.export.options import DIALECTS, RESOLUTIONS, PageSize, Subject
 from cartstudio.tree.core.settings import CHOICES, Settings
-from cartstudio.words import listing
+from cartstudio.wording.catalogue import _
+from cartstudio.wording.lists import listing
 
 NO_COLUMN = "\0"  # stands for None, which means that a flag was not given
 _KINDS = ("number", "date", "duration", "category")
@@ -20,64 +22,84 @@ _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon"
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        plain = message.removeprefix("argument ").replace("'", "")
-        plain = plain.replace("the following arguments are required:", "This command needs")
-        plain = plain.replace("grow, classify or check: invalid choice:", "There is no command")
-        plain = plain.replace("invalid choice:", "cannot be")
-        plain = plain.replace("unrecognized arguments:", "This command does not understand")
-        raise CartStudioError(f"{plain}; see {self.prog} --help.")
+        problem = _in_plain_words(re.sub("^argument |'", "", message))
+        raise CartStudioError(
+            _("{problem}; see {command} --help.", problem=problem, command=self.prog)
+        )
+
+
+def _in_plain_words(error: str) -> str:
+    """argparse gives its errors only as English text, so the usual ones are known by that."""
+    if found := re.fullmatch("the following arguments are required: (.*)", error):
+        return _("This command needs {flags}", flags=found[1])
+    if found := re.fullmatch("unrecognized arguments: (.*)", error):
+        return _("This command does not understand {flags}", flags=found[1])
+    if found := re.fullmatch(r"(.*?): invalid choice: (.*) \(choose from (.*)\)", error):
+        places = {"value": found[2], "choices": found[3]}
+        if found[1].startswith("-"):
+            return _("{flag}: cannot be {value} (choose from {choices})", flag=found[1], **places)
+        return _("There is no command {value} (choose from {choices})", **places)
+    return error
 
 
 def parser_of_commands() -> argparse.ArgumentParser:
-    parser = _Parser(prog="cartstudio-batch", description="CART Studio without its window.")
-    parser.add_argument("--version", action="version", version=f"CART Studio {__version__}")
+    parser = _Parser(prog="cartstudio-batch", description=_("CART Studio without its window."))
+    parser.add_argument(
+        "--version", action="version", version=_("CART Studio {version}", version=__version__)
+    )
     commands = parser.add_subparsers(
-        dest="command", required=True, metavar="grow, classify or check"
+        dest="command", required=True, metavar=listing(("grow", "classify", "check"), "or")
     )
 
-    about = "Grow a tree, print its rules and accuracy, and write it in any formats."
+    about = _("Grow a tree, print its rules and accuracy, and write it in any formats.")
     grow = commands.add_parser("grow", help=about, description=about)
-    grow.add_argument("file", type=Path, metavar="FILE", help="the table to learn from")
-    grow.add_argument("--target", metavar="COLUMN", help="the column to predict")
-    about = "take the steps, target, columns, settings, cut-off and names from this .cart file"
+    grow.add_argument("file", type=Path, metavar="FILE", help=_("the table to learn from"))
+    grow.add_argument("--target", metavar="COLUMN", help=_("the column to predict"))
+    about = _("take the steps, target, columns, settings, cut-off and names from this .cart file")
     grow.add_argument("--like", type=Path, metavar="PROJECT", help=about)
     grow.add_argument(
-        "--predictors", nargs="+", action="extend", metavar="COLUMN", help="use just these columns"
+        "--predictors",
+        nargs="+",
+        action="extend",
+        metavar="COLUMN",
+        help=_("use just these columns"),
     )
-    grow.add_argument("--looking-for", metavar="CLASS", help="the class to show and rank by")
+    grow.add_argument("--looking-for", metavar="CLASS", help=_("the class to show and rank by"))
     _add_cut_off(grow)
-    grow.add_argument("--test", type=Path, metavar="FILE", help="score the tree on this table")
+    grow.add_argument("--test", type=Path, metavar="FILE", help=_("score the tree on this table"))
     _add_outputs(grow, TREE_SUFFIXES, required=False)
-    _add_settings(grow.add_argument_group("growing"))
+    _add_settings(grow.add_argument_group(_("growing")))
     reading = _add_reading(grow)
     reading.add_argument(
-        "--type", **_pairs("COLUMN=KIND", _KINDS), help=f"read as a {listing(_KINDS, 'or')}"
+        "--type",
+        **_pairs("COLUMN=KIND", _KINDS),
+        help=_("read as a {kinds}", kinds=listing(_KINDS, "or")),
     )
-    reading.add_argument("--order", **_pairs("COLUMN=A,B,C"), help="give categories an order")
-    _add_writing(grow.add_argument_group("writing"))
+    reading.add_argument("--order", **_pairs("COLUMN=A,B,C"), help=_("give categories an order"))
+    _add_writing(grow.add_argument_group(_("writing")))
 
-    about = "Add a saved tree's answers to every row of a file."
+    about = _("Add a saved tree's answers to every row of a file.")
     classify = commands.add_parser("classify", help=about, description=about)
-    classify.add_argument("project", type=Path, metavar="PROJECT", help="a .cart file")
-    classify.add_argument("file", type=Path, metavar="FILE", help="the table to classify")
+    classify.add_argument("project", type=Path, metavar="PROJECT", help=_("a .cart file"))
+    classify.add_argument("file", type=Path, metavar="FILE", help=_("the table to classify"))
     _add_outputs(classify, ROW_SUFFIXES, required=True)
-    classify.add_argument("--looking-for", metavar="CLASS", help="in place of the project's")
+    classify.add_argument("--looking-for", metavar="CLASS", help=_("in place of the project's"))
     _add_cut_off(classify)
-    classify.add_argument("--sort", action="store_true", help="put the likeliest rows first")
+    classify.add_argument("--sort", action="store_true", help=_("put the likeliest rows first"))
     classify.add_argument(
-        "--top", default="", metavar="N|N%|flagged", help="sort, and keep just these rows"
+        "--top", default="", metavar="N|N%|flagged", help=_("sort, and keep just these rows")
     )
 
-    about = "Say whether a saved tree still holds on a newer file."
-    statuses = "The exit status is 0 if it passes, 2 if not, and 3 with too few rows to tell."
+    about = _("Say whether a saved tree still holds on a newer file.")
+    statuses = _("The exit status is 0 if it passes, 2 if not, and 3 with too few rows to tell.")
     check = commands.add_parser("check", help=about, description=f"{about} {statuses}")
-    check.add_argument("project", type=Path, metavar="PROJECT", help="a .cart file")
-    check.add_argument("file", type=Path, metavar="FILE", help="the newer table")
+    check.add_argument("project", type=Path, metavar="PROJECT", help=_("a .cart file"))
+    check.add_argument("file", type=Path, metavar="FILE", help=_("the newer table"))
     _add_outputs(check, ROW_SUFFIXES, required=False)
 
     for each in (classify, check):
         each.add_argument(
-            "--match", **_pairs("COLUMN=HEADING"), help="where a column has another name in FILE"
+            "--match", **_pairs("COLUMN=HEADING"), help=_("where a column has another name in FILE")
         )
         _add_reading(each)
         each.set_defaults(type=[], order=[])
@@ -85,72 +107,88 @@ def parser_of_commands() -> argparse.ArgumentParser:
 
 
 def _add_outputs(parser: Any, suffixes: tuple[str, ...], required: bool) -> None:
-    about = f"a file to write, ending in {listing(suffixes, 'or')}; may be repeated"
+    about = _(
+        "a file to write, ending in {suffixes}; may be repeated", suffixes=listing(suffixes, "or")
+    )
     many = {"action": "append", "default": [], "required": required}
     parser.add_argument("-o", "--output", type=Path, metavar="OUT", help=about, **many)
 
 
 def _add_cut_off(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--cut-off", metavar="CUT", help='flag the top segments: 15%%, 500 or "find 90%%"')
-    add("--value", type=_number, metavar="N", help="of a hit; with --cost, gives the profit")
-    add("--cost", type=_number, metavar="N", help="of a contact; the best cut is the default")
+    add("--cut-off", metavar="CUT", help=_('flag the top segments: 15%%, 500 or "find 90%%"'))
+    add("--value", type=_number, metavar="N", help=_("of a hit; with --cost, gives the profit"))
+    add("--cost", type=_number, metavar="N", help=_("of a contact; the best cut is the default"))
 
 
 def _add_settings(group: Any) -> None:
     usual = Settings()
+    described = _described_settings()
     for name in (each.name for each in fields(Settings)):
-        read, shape, about = _SETTINGS[name]
+        read, shape, about = described[name]
         if (default := getattr(usual, name)) is not None:
-            about += f" (default: {default})"
+            about = _("{help} (default: {value})", help=about, value=str(default))
         shape = shape or "|".join(CHOICES[name])
         group.add_argument(f"--{name.replace('_', '-')}", type=read, metavar=shape, help=about)
 
 
 def _add_reading(parser: argparse.ArgumentParser) -> Any:
-    group = parser.add_argument_group("reading FILE (each is worked out if not given)")
+    group = parser.add_argument_group(_("reading FILE (each is worked out if not given)"))
     add = group.add_argument
-    add("--sheet", metavar="NAME", help="the workbook's sheet")
-    add("--header-row", type=_whole, metavar="N", help="the row of headings; 0 if there is none")
-    add("--separator", type=lambda t: _SEPARATORS.get(t, t), help="a character, or tab")
-    add("--encoding", help="such as utf-8 or cp1252")
-    add("--decimal", choices=[".", ","], metavar=".|,", help="the decimal mark")
-    add("--date-order", choices=["day-first", "month-first"], help="how to read 03/04/2024")
-    add("--keep-all-rows", action="store_true", help="even those that look like totals or notes")
-    add("--quote", choices=['"', "'"], help="the character that may enclose a field")
-    add("--plain-headings", action="store_true", help="name no column by its label or question")
-    add("--ignore-formats", action="store_true", help="of SPSS, Stata, SAS and Parquet values")
+    add("--sheet", metavar="NAME", help=_("the workbook's sheet"))
+    add("--header-row", type=_whole, metavar="N", help=_("the row of headings; 0 if there is none"))
+    add("--separator", type=lambda t: _SEPARATORS.get(t, t), help=_("a character, or tab"))
+    add("--encoding", help=_("such as utf-8 or cp1252"))
+    add("--decimal", choices=[".", ","], metavar=".|,", help=_("the decimal mark"))
+    add("--date-order", choices=["day-first", "month-first"], help=_("how to read 03/04/2024"))
+    add("--keep-all-rows", action="store_true", help=_("even those that look like totals or notes"))
+    add("--quote", choices=['"', "'"], help=_("the character that may enclose a field"))
+    add("--plain-headings", action="store_true", help=_("name no column by its label or question"))
+    add("--ignore-formats", action="store_true", help=_("of SPSS, Stata, SAS and Parquet values"))
     return group
 
 
 def _add_writing(group: Any) -> None:
     add = group.add_argument
     add("--dialect", type=_dialect, choices=list(DIALECTS), help="of .sql (default: sqlite)")
-    add("--table", metavar="NAME", help="the table that .sql selects from (default: data)")
-    add("--subject", choices=get_args(Subject), help="what a picture shows (default: tree)")
-    add("--page", choices=get_args(PageSize), help="a picture's size (default: auto)")
-    add("--title", metavar="TEXT", help="a picture's own title; empty for none")
-    add("--template", type=Path, metavar="FILE", help="the .potx or .pptx that slides are made on")
-    add("--width", type=_number, metavar="MM", help="of a figure, in millimetres (default: 170)")
-    add("--dpi", type=_whole, choices=RESOLUTIONS, help="of a figure as .png (default: 300)")
-    add("--greyscale", action="store_true", help="pictures without colour")
-    add("--tree-only", action="store_true", help="leave the rows out of .cart, for sharing")
-    add("--replace-edits", action="store_true", help="write over a .cart that was edited by hand")
+    add("--table", metavar="NAME", help=_("the table that .sql selects from (default: data)"))
+    add("--subject", choices=get_args(Subject), help=_("what a picture shows (default: tree)"))
+    add("--page", choices=get_args(PageSize), help=_("a picture's size (default: auto)"))
+    add("--title", metavar="TEXT", help=_("a picture's own title; empty for none"))
+    add(
+        "--template",
+        type=Path,
+        metavar="FILE",
+        help=_("the .potx or .pptx that slides are made on"),
+    )
+    add("--width", type=_number, metavar="MM", help=_("of a figure, in millimetres (default: 170)"))
+    add("--dpi", type=_whole, choices=RESOLUTIONS, help=_("of a figure as .png (default: 300)"))
+    add("--greyscale", action="store_true", help=_("pictures without colour"))
+    add("--tree-only", action="store_true", help=_("leave the rows out of .cart, for sharing"))
+    add(
+        "--replace-edits", action="store_true", help=_("write over a .cart that was edited by hand")
+    )
 
 
 def _pairs(shape: str, choices: tuple[str, ...] = ()) -> dict[str, Any]:
     def read(text: str) -> tuple[str, str]:
-        name, _, value = text.rpartition("=") if choices else text.partition("=")
-        if not (name and value) or (choices and value not in choices):
-            kinds = f" with {listing(choices, 'or')}" if choices else ""
-            raise argparse.ArgumentTypeError(f"needs {shape}{kinds}, not {text}")
+        name, _equals, value = text.rpartition("=") if choices else text.partition("=")
+        if choices and not (name and value in choices):
+            kinds = listing(choices, "or")
+            raise _not_shaped(_("{shape} with {kinds}", shape=shape, kinds=kinds), text)
+        if not (name and value):
+            raise _not_shaped(shape, text)
         return name, value
 
     return {"type": read, "action": "append", "default": [], "metavar": shape}
 
 
+def _not_shaped(shape: str, text: str) -> argparse.ArgumentTypeError:
+    return argparse.ArgumentTypeError(_("needs {shape}, not {text}", shape=shape, text=text))
+
+
 def _dialect(text: str) -> str:
-    """Also by the name that users know."""
+    """A dialect may be given by its key, or by the name that users know."""
     keys = {title.lower(): key for key, title in DIALECTS.items()} | {"tsql": "sqlserver"}
     return keys.get(text.lower(), text.lower())
 
@@ -159,14 +197,16 @@ def _whole(text: str) -> int:
     try:
         return int(text)
     except ValueError:
-        raise argparse.ArgumentTypeError(f"needs a whole number, not {text}") from None
+        raise argparse.ArgumentTypeError(_("needs a whole number, not {text}", text=text)) from None
 
 
 def _number(text: str) -> float:
     try:
         return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
     except ValueError:
-        raise argparse.ArgumentTypeError(f"needs a number such as 0.25, not {text}") from None
+        raise argparse.ArgumentTypeError(
+            _("needs a number such as 0.25, not {text}", text=text)
+        ) from None
 
 
 def _numbers_by_name(text: str, shape: str) -> dict[str, float]:
@@ -180,7 +220,7 @@ def _numbers_by_name(text: str, shape: str) -> dict[str, float]:
             numbers[name.strip()] = _number(number.strip())
             pending = []
     if pending:
-        raise argparse.ArgumentTypeError(f"needs {shape}, not {text}")
+        raise _not_shaped(shape, text)
     return numbers
 
 
@@ -191,7 +231,7 @@ def _priors(text: str) -> object:
 def _costs(text: str) -> dict[tuple[str, ...], float]:
     costs = _numbers_by_name(text, "TRUTH:ANSWER=COST,...")
     if any(pair.count(":") != 1 for pair in costs):
-        raise argparse.ArgumentTypeError(f"needs TRUTH:ANSWER=COST,..., not {text}")
+        raise _not_shaped("TRUTH:ANSWER=COST,...", text)
     return {tuple(pair.split(":")): cost for pair, cost in costs.items()}
 
 
@@ -205,28 +245,45 @@ def _ranges(text: str) -> object:
     return tuple(_number(part) for part in text.split(",") if part.strip())
 
 
-# For each setting: what reads it, its shape (none if it has CHOICES), and its help.
-_SETTINGS: dict[str, tuple[Callable[[str], object], str, str]] = {
-    "method": (str.lower, "", "how the tree is grown"),
-    "criterion": (str.lower, "", "how a split's gain is measured"),
-    "category_splits": (str.lower, "", "two groups of values, or a branch for each"),
-    "max_depth": (_whole, "N", "the most splits on the way to a leaf"),
-    "min_split": (_whole, "N", "the rows that a node needs to be split"),
-    "min_leaf": (_whole, "N", "the rows that each leaf needs"),
-    "prune": (str.lower, "", "how the tree's size is chosen"),
-    "leaves": (_whole, "N", "the most leaves wanted; replaces --prune"),
-    "blanks": (str.lower, "", "how rows with a blank find their branch"),
-    "priors": (_priors, "auto|data|equal|CLASS=SHARE,...", "how common each class really is"),
-    "costs": (_costs, "TRUTH:ANSWER=COST,...", "what mistakes cost, where it is not 1"),
-    "folds": (_whole, "N", "the parts that the rows are dealt into for checking"),
-    "seed": (_whole, "N", "fixes how the rows are dealt"),
-    "holdout": (_number, "SHARE", "the share of rows kept aside for the score"),
-    "ranges": (_ranges, "N|CUT,...", "predict a number in N ranges, or in ranges with these cuts"),
-    "many_values": (str.lower, "", "whether a column's many values count against it"),
-    "outcome": (str.lower, "", "whether a target of numbers holds classes or an amount"),
-    "groups": (_column, "auto|none|COLUMN", "the column whose rows stay together in any check"),
-    "counts": (_column, "auto|none|COLUMN", "the column that says how many rows each stands for"),
-    "weights": (_column, "auto|none|COLUMN", "the column of weights"),
-    "latest": (_column, "COLUMN", "hold out the rows that are latest by this column"),
-    "confidence": (_number, "SHARE", "for c4.5: the lower, the more is pruned"),
-}
+def _described_settings() -> dict[str, tuple[Callable[[str], object], str, str]]:
+    """For each setting: what reads it, its shape (none if it has CHOICES), and its help."""
+    return {
+        "method": (str.lower, "", _("how the tree is grown")),
+        "criterion": (str.lower, "", _("how a split's gain is measured")),
+        "category_splits": (str.lower, "", _("two groups of values, or a branch for each")),
+        "max_depth": (_whole, "N", _("the most splits on the way to a leaf")),
+        "min_split": (_whole, "N", _("the rows that a node needs to be split")),
+        "min_leaf": (_whole, "N", _("the rows that each leaf needs")),
+        "prune": (str.lower, "", _("how the tree's size is chosen")),
+        "leaves": (_whole, "N", _("the most leaves wanted; replaces --prune")),
+        "blanks": (str.lower, "", _("how rows with a blank find their branch")),
+        "priors": (
+            _priors,
+            "auto|data|equal|CLASS=SHARE,...",
+            _("how common each class really is"),
+        ),
+        "costs": (_costs, "TRUTH:ANSWER=COST,...", _("what mistakes cost, where it is not 1")),
+        "folds": (_whole, "N", _("the parts that the rows are dealt into for checking")),
+        "seed": (_whole, "N", _("fixes how the rows are dealt")),
+        "holdout": (_number, "SHARE", _("the share of rows kept aside for the score")),
+        "ranges": (
+            _ranges,
+            "N|CUT,...",
+            _("predict a number in N ranges, or in ranges with these cuts"),
+        ),
+        "many_values": (str.lower, "", _("whether a column's many values count against it")),
+        "outcome": (str.lower, "", _("whether a target of numbers holds classes or an amount")),
+        "groups": (
+            _column,
+            "auto|none|COLUMN",
+            _("the column whose rows stay together in any check"),
+        ),
+        "counts": (
+            _column,
+            "auto|none|COLUMN",
+            _("the column that says how many rows each stands for"),
+        ),
+        "weights": (_column, "auto|none|COLUMN", _("the column of weights")),
+        "latest": (_column, "COLUMN", _("hold out the rows that are latest by this column")),
+        "confidence": (_number, "SHARE", _("for c4.5: the lower, the more is pruned")),
+    }

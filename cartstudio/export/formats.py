@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cartstudio import words
 from cartstudio.errors import CartStudioError
 from cartstudio.export.options import ExportOptions
 from cartstudio.files import check_writable, replacing
 from cartstudio.progress import Progress
+from cartstudio.wording.catalogue import _
+from cartstudio.wording.lists import listing
 
 if TYPE_CHECKING:
     from cartstudio.project.state import Project
@@ -23,7 +24,11 @@ _USUAL = ExportOptions()
 def suffix_of(path: Path, allowed: Sequence[str]) -> str:
     if path.suffix.lower() not in allowed:
         raise CartStudioError(
-            f"The name {path.name or path} must end in {words.listing(allowed, 'or')}."
+            _(
+                "The name {name} must end in {suffixes}.",
+                name=path.name or path,
+                suffixes=listing(allowed, "or"),
+            )
         )
     return path.suffix.lower()
 

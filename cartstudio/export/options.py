@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from cartstudio.errors import CartStudioError
+from cartstudio.wording.catalogue import _
 
 Subject = Literal["tree", "plot", "deck", "report", "figure"]
 Scope = Literal["whole", "unfolded", "branch"]
@@ -13,6 +14,7 @@ PageSize = Literal["auto", "natural", "slide", "a4", "letter"]
 WIDTHS = (30, 500)  # of a figure, in millimetres
 RESOLUTIONS = (300, 600)
 
+# Not translated: these are the names of products.
 DIALECTS: dict[str, str] = {
     "sqlite": "SQLite",
     "postgres": "PostgreSQL",
@@ -43,6 +45,18 @@ class ExportOptions:
 
     def __post_init__(self) -> None:
         if not WIDTHS[0] <= self.width <= WIDTHS[1]:
-            raise CartStudioError(f"A figure must be {WIDTHS[0]} to {WIDTHS[1]} millimetres wide.")
+            raise CartStudioError(
+                _(
+                    "A figure must be {least} to {most} millimetres wide.",
+                    least=WIDTHS[0],
+                    most=WIDTHS[1],
+                )
+            )
         if self.dpi not in RESOLUTIONS:
-            raise CartStudioError(f"A figure must have {RESOLUTIONS[0]} or {RESOLUTIONS[1]} dpi.")
+            raise CartStudioError(
+                _(
+                    "A figure must have {low} or {high} dpi.",
+                    low=RESOLUTIONS[0],
+                    high=RESOLUTIONS[1],
+                )
+            )

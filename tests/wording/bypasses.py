@@ -18,9 +18,8 @@ _NOT_SHOWN = {
     *("TypeVar", "require", "cast", ".strftime", "import_module", "getattr", "hasattr"),
 }
 _PROSE = re.compile(r"[A-Za-z]{2,},? [a-z]{2,}|^[A-Z][a-z]{2,}[.…:]?$|^[A-Z][a-z]+ | [a-z]{2,} ")
-_SQL = re.compile(
-    r"\b(CASE|WHEN|THEN|ELSE|SELECT|FROM|AS|AND|OR|NOT|IS NULL|IN|SUBSTRING|COALESCE)\b"
-)
+_SQL = re.compile(r"\b(CASE|WHEN|THEN|ELSE|SELECT|FROM|AS|AND|OR|NOT|IS NULL|IN)\b|[A-Z]{4,}\(")
+_KEYS = ("not in",)  # These names of things in the code read like prose.
 _WORD_BESIDE_A_VALUE = re.compile(r"^,? [a-z]{2,}|[A-Za-z]{2,}:? $")
 
 
@@ -66,6 +65,8 @@ def _is_prose(node, parent):
     if node in (getattr(parent, "annotation", None), getattr(parent, "returns", None)):
         return False
     pieces = parent.values if isinstance(parent, ast.JoinedStr) else [node]
+    if node.value in _KEYS:
+        return False
     if any(_SQL.search(each.value) for each in pieces if isinstance(each, ast.Constant)):
         return False
     is_joined = isinstance(parent, ast.JoinedStr | ast.BinOp | ast.AugAssign)

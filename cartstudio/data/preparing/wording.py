@@ -6,7 +6,6 @@ from cartstudio import words
 from cartstudio.data.steps import Condition, Filter, NewColumn, Recode, Rename, Scale, Step
 from cartstudio.data.values.duration_text import duration_text
 
-OUTSIDE = "outside the filter that the tree was grown with"
 COMPARISONS = {
     "in": "is",
     "not in": "is not",

@@ -162,6 +162,7 @@ def _new_column(step: NewColumn) -> dict[str, str]:
     if operation in simple:
         return {"value": simple[operation]}
     # Hinnant's civil_from_days, whose years begin in March.
+    # Not translated: these are expressions in SQL.
     return {
         "era": "FLOOR((in0 + 719468) / 146097)",
         "era_day": "in0 + 719468 - era * 146097",

@@ -8,7 +8,6 @@ from sqlglot import exp
 from xlsxwriter.utility import xl_col_to_name
 
 from cartstudio.data.preparing.replaying import raw_inputs
-from cartstudio.data.preparing.wording import OUTSIDE
 from cartstudio.data.table import Derivation
 from cartstudio.data.type_inference.numbers_and_dates import label_codes
 from cartstudio.export.code.derived_steps import (
@@ -23,8 +22,6 @@ from cartstudio.export.code.derived_steps import (
 from cartstudio.export.code.formula_steps import step_formula
 from cartstudio.export.code.questions import (
     MOST_NOTE_CHARACTERS,
-    NEVER_SEEN,
-    UNREADABLE,
     Among,
     Cut,
     Question,
@@ -37,8 +34,10 @@ from cartstudio.project.new_row_filter import NewRowFilter
 from cartstudio.project.state import Project
 from cartstudio.tree.core.columns import Column
 from cartstudio.tree.explain.leaves import leaf_number
+from cartstudio.wording.catalogue import _
+from cartstudio.wording.row_notes import never_seen_note, outside_note, unreadable_note
 
-LOOKUPS = "Lookups"
+LOOKUPS = "Lookups"  # Not translated: the formulas name this sheet.
 # Users' names and values stay on that sheet. Only units and a date's words enter a formula.
 ROW = "§"  # stands for the row's number, and is in no unit
 # Excel allows 8,192 characters and 64 levels. The rest is room for row numbers and one more split.
@@ -90,7 +89,7 @@ class Formulas:
         self.is_inside = ""  # the cell that holds 1 or 0, if a filter bears on new rows
         if scope := NewRowFilter.of(project).scope:
             self.is_inside = self._derived(scope, is_needed=False)
-            self._add_note(f"{self.is_inside}=0", OUTSIDE)
+            self._add_note(f"{self.is_inside}=0", outside_note())
         self.note = f"MID({self._concatenated(self._notes)},3,{MOST_NOTE_CHARACTERS})"
         self.leaf = self._leaf_number(progress)
         if self._is_unreadable:
@@ -149,7 +148,7 @@ class Formulas:
             is_unseen = f'{place}&""="0"'
         else:
             place, is_unseen, _ = self._category(raw)
-        self._add_note(is_unseen, NEVER_SEEN.format(column.name))
+        self._add_note(is_unseen, never_seen_note(column.name))
         return place
 
     def _derived(self, derivation: Derivation, is_needed: bool = True) -> str:
@@ -190,7 +189,7 @@ class Formulas:
         if is_needed:
             is_unreadable = self._in_own_cell(f'{{IF({understood}="",{is_filled},FALSE)}}')
             self._is_unreadable.append(is_unreadable)
-            self._add_note(is_unreadable, UNREADABLE.format(column.name))
+            self._add_note(is_unreadable, unreadable_note(column.name))
         self._quantities[column.name, column.kind] = cells["value"]
         return cells["value"]
 
@@ -225,7 +224,7 @@ class Formulas:
         tree = self._tree
         parts = dict[int, _Part]()
         for node in reversed(range(tree.size)):
-            progress.report("Writing the formula", 1 - node / tree.size)
+            progress.report(_("Writing the formula"), 1 - node / tree.size)
             if tree.is_leaf[node]:
                 parts[node] = _Part(str(leaf_number(tree, node)))
                 continue

@@ -10,7 +10,6 @@ import numpy as np
 import xlsxwriter
 from xlsxwriter.utility import xl_col_to_name
 
-from cartstudio import words
 from cartstudio.errors import CartStudioError
 from cartstudio.export.code.derived_steps import of_empty_row
 from cartstudio.export.code.formula import LOOKUPS, ROW, Formulas, input_columns
@@ -30,6 +29,9 @@ from cartstudio.project.new_row_filter import NewRowFilter
 from cartstudio.project.state import Project
 from cartstudio.tree.core.columns import Column
 from cartstudio.tree.explain.leaves import leaf_number
+from cartstudio.wording.catalogue import _, ngettext, pgettext
+from cartstudio.wording.lists import shorten
+from cartstudio.wording.new_rows import withheld_filter_note
 from cartstudio.wording.rules import all_rules
 
 _MOST_READY_ROWS = 1000
@@ -40,22 +42,6 @@ _RULE_WIDTH = 90
 _LINE_HEIGHT = 15
 _MOST_HEIGHT = 400
 _Columns = dict[str, tuple[int, dict[str, object]]]  # each heading's width and format
-_RULE_COLUMNS: _Columns = {
-    "Leaf": (8, {"align": "center"}),
-    "If": (_RULE_WIDTH, {"text_wrap": True}),
-    "Then": (22, {"bold": True}),
-    "Rows": (10, {"num_format": "#,##0"}),
-}
-_SHARE_COLUMNS: _Columns = dict.fromkeys(
-    ["Right", "Likely from", "Likely to"], (14, {"num_format": "0.0%"})
-)
-_RANGE_COLUMNS: _Columns = dict.fromkeys(
-    ["Typically from", "Typically to"], (16, {"num_format": "General"})
-)
-_HOW_TO = (
-    "To classify, type or paste rows into the Classify sheet. Its first {rows} are ready; "
-    "copy a whole row down for more. An empty row shows in grey what all blanks would get."
-)
 
 
 def write_workbook(project: Project, path: Path, progress: Progress | None = None) -> None:
@@ -72,13 +58,15 @@ def write_workbook(project: Project, path: Path, progress: Progress | None = Non
             or len(formulas.lookups) + 2 * tree.leaf_count > MOST_ROWS
         ):
             raise CartStudioError(
-                "This tree is too large for a workbook; choose a smaller tree, or export the "
-                "rules as text."
+                _(
+                    "This tree is too large for a workbook; choose a smaller tree, or export the "
+                    "rules as text."
+                )
             )
         # Each row is turned into XML as it comes, so closing the book does not take seconds.
         packed = io.BytesIO()
         book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": scratch})
-        rules, classify, lookups = map(book.add_worksheet, ("Rules", "Classify", LOOKUPS))
+        rules, classify, lookups = map(book.add_worksheet, (_("Rules"), _("Classify"), LOOKUPS))
         ready = _write_formulas(book, classify, project, formulas, progress)
         _write_rules(book, rules, project, ready, progress)
         for row, value in enumerate(formulas.lookups):
@@ -92,20 +80,27 @@ def write_workbook(project: Project, path: Path, progress: Progress | None = Non
 def _write_rules(book: Any, sheet: Any, project: Project, ready: int, progress: Progress) -> None:
     sheet.set_row(0, 24)
     write_text(sheet, 0, 0, title_of(project), book.add_format({"bold": True, "font_size": 14}))
-    notes = [*accuracy_of(project), _HOW_TO.format(rows=words.count(ready, "row"))]
+    how_to = ngettext(
+        "To classify, type or paste rows into the Classify sheet. Its first row is ready; "
+        "copy a whole row down for more. An empty row shows in grey what all blanks would get.",
+        "To classify, type or paste rows into the Classify sheet. Its first {count} rows are "
+        "ready; copy a whole row down for more. An empty row shows in grey what all blanks would "
+        "get.",
+        ready,
+    )
+    notes = [*accuracy_of(project), *filter(None, [withheld_filter_note(project)]), how_to]
     for row, note in enumerate(notes, start=1):
         write_text(sheet, row, 0, note)
     top = len(notes) + 2
-    is_number = project.tree.schema.target.is_number
-    columns = {**_RULE_COLUMNS, **(_RANGE_COLUMNS if is_number else _SHARE_COLUMNS)}
+    columns = _rule_columns(project)
     _write_headings(book, sheet, top, list(columns))
     looks = []
     for at, (width, look) in enumerate(columns.values()):
         sheet.set_column(at, at, width)
         looks.append(book.add_format({"valign": "top", **look}))
     for rule in all_rules(project.tree):
-        progress.report("Writing the rules", rule.number / project.tree.leaf_count)
-        condition = words.shorten(rule.condition or "always", MOST_CHARACTERS)
+        progress.report(_("Writing the rules"), rule.number / project.tree.leaf_count)
+        condition = shorten(rule.condition or _("always"), MOST_CHARACTERS)
         lines = len(condition) // _RULE_WIDTH + 1
         sheet.set_row(top + rule.number, min(lines * _LINE_HEIGHT + 2, _MOST_HEIGHT))
         shares = [each for each in (rule.share, *rule.interval) if rule.rows and each is not None]
@@ -114,6 +109,19 @@ def _write_rules(book: Any, sheet: Any, project: Project, ready: int, progress: 
     sheet.autofilter(top, 0, top + project.tree.leaf_count, len(columns) - 1)
     sheet.set_landscape()
     sheet.fit_to_pages(1, 0)
+
+
+def _rule_columns(project: Project) -> _Columns:
+    columns: _Columns = {
+        _("Leaf"): (8, {"align": "center"}),
+        _("If"): (_RULE_WIDTH, {"text_wrap": True}),
+        _("Then"): (22, {"bold": True}),
+        _("Rows"): (10, {"num_format": "#,##0"}),
+    }
+    if project.tree.schema.target.is_number:
+        return columns | dict.fromkeys([_("Typically from"), _("Typically to")], (16, {}))
+    shares = [pgettext("the share of correct answers", "Right"), _("Likely from"), _("Likely to")]
+    return columns | dict.fromkeys(shares, (14, {"num_format": "0.0%"}))
 
 
 def _write_formulas(
@@ -131,7 +139,7 @@ def _write_formulas(
     _write_headings(book, sheet, 0, headings)
     patterns = [
         *map(_pattern, columns),
-        *("0%" if name == "chance" else "General" for name in added),
+        *("0%" if name == "chance" else NUMBER_FORMATS["number"] for name in added),
     ]
     for at, (heading, pattern) in enumerate(zip(headings, patterns, strict=True)):
         width = min(max(len(heading) + 3, 20 if at <= first else 10), 40)
@@ -162,7 +170,7 @@ def _write_formulas(
     ready = min(max(ready, _LEAST_READY_ROWS), _MOST_READY_ROWS)
     for row in range(1, ready + 1):
         for at, (formula, result) in enumerate(zip(cells, stored, strict=True), start=first):
-            progress.report("Writing the formula", row / ready)
+            progress.report(_("Writing the formula"), row / ready)
             sheet.write_formula(row, at, formula.replace(ROW, str(row + 1)), None, result)
     if columns:
         is_empty = f"=COUNTA($A2:${xl_col_to_name(first - 1)}2)=0"
@@ -173,7 +181,7 @@ def _write_formulas(
 
 
 def _answers(project: Project) -> dict[str, list[Any]]:
-    """By heading, what each leaf answers."""
+    """What each leaf answers, under each of the headings that the formulas add."""
     tree = project.tree
     if tree.schema.target.is_number:
         return {name: each.tolist() for name, each in means_at(tree, tree.leaves).items()}

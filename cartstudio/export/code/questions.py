@@ -14,8 +14,6 @@ from cartstudio.tree.core.kernels.records import Record
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.conditions import narrowed
 
-UNREADABLE = "{} could not be read"
-NEVER_SEEN = "{} has a value that the tree has never seen"
 MOST_NOTE_CHARACTERS = 4000  # of a row's notes together
 _CODE = re.compile(r"-?[0-9]{1,15}(\.[0-9]+)?")
 

@@ -3,7 +3,6 @@
 import math
 import re
 
-from cartstudio import words
 from cartstudio.data.preparing.replaying import raw_readings
 from cartstudio.errors import CartStudioError
 from cartstudio.export.code.dialects import SPOKEN, TypedDialect
@@ -16,7 +15,10 @@ from cartstudio.export.rows.added_columns import free_names
 from cartstudio.progress import Progress
 from cartstudio.project.new_row_filter import NewRowFilter
 from cartstudio.project.state import Project
-from cartstudio.wording.new_rows import clauses_text
+from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.lists import listing
+from cartstudio.wording.new_rows import clauses_text, withheld_filter_note
+from cartstudio.wording.outcomes import words_for
 
 
 def sql_text(
@@ -24,8 +26,14 @@ def sql_text(
 ) -> str:
     options = options or ExportOptions()
     if options.dialect not in DIALECTS:
-        known = words.listing(list(DIALECTS), "or")
-        raise CartStudioError(f"The SQL dialect must be {known}, not {options.dialect}.")
+        known = listing(list(DIALECTS), "or")
+        raise CartStudioError(
+            _(
+                "The SQL dialect must be {known}, not {dialect}.",
+                known=known,
+                dialect=options.dialect,
+            )
+        )
     return _Query(project, options.dialect, progress or Progress()).text(options.table)
 
 
@@ -37,6 +45,7 @@ class _Query:
         new_rows = NewRowFilter.of(project)
         self.scope = new_rows.scope
         self.filter_text = clauses_text(new_rows.clauses)
+        self.withheld_note = withheld_filter_note(project)
         self.progress = progress
         self.columns = project.tree.schema.columns
         self.title = DIALECTS[dialect]
@@ -67,9 +76,13 @@ class _Query:
             f"  {values.selected(expression)} AS {name.replace(' ', '_')}"
             for expression, name in zip(added.values(), names, strict=True)
         )
-        kind = "regression" if self.tree.schema.target.is_number else "classification"
-        leaves = words.leaves(self.tree.leaf_count)
-        title = f"A {kind} tree of {leaves} for {self.title}, from CART Studio."
+        title = ngettext(
+            "A {kind} of {count} leaf for {dialect}, from CART Studio.",
+            "A {kind} of {count} leaves for {dialect}, from CART Studio.",
+            self.tree.leaf_count,
+            kind=words_for(self.tree).tree_kind(),
+            dialect=self.title,
+        )
         text = (
             "".join(map(_comment, [title, *values.expected()]))
             + self._filter_comment()
@@ -77,15 +90,19 @@ class _Query:
             + ",\n".join(["  d.*", *lines])
             + f"\nFROM {self._table(table)} AS d{values.joins()};\n"
         )
-        if len(text) > (self.dialect.most_characters or math.inf):
-            raise self._too_large(f"{self.dialect.most_characters:,} characters")
+        if (most := self.dialect.most_characters) and len(text) > most:
+            raise self._too_large(ngettext("{count} character", "{count} characters", most))
         if "\0" in text:
-            raise CartStudioError("A name or value holds a NUL character, which SQL cannot hold.")
+            raise CartStudioError(
+                _("A name or value holds a NUL character, which SQL cannot hold.")
+            )
         return text
 
     def _filter_comment(self) -> str:
-        text = self.filter_text
-        return _comment(f"It is for {text}. Other rows get a note, and no flag.") if text else ""
+        notes = [self.withheld_note] if self.withheld_note else []
+        if text := self.filter_text:
+            notes.append(_("It is for {filter}. Other rows get a note, and no flag.", filter=text))
+        return "".join(map(_comment, notes))
 
     def _refuse_clashing_names(self) -> None:
         seen: dict[str, str] = {}
@@ -95,14 +112,23 @@ class _Query:
             key = key.encode()[: self.dialect.name_bytes].decode(errors="ignore")
             if seen.setdefault(key, name) != name:
                 raise CartStudioError(
-                    f"{self.title} cannot tell the columns {seen[key]} and {name} apart; "
-                    "rename one of them in the file."
+                    _(
+                        "{dialect} cannot tell the columns {one} and {other} apart; "
+                        "rename one of them in the file.",
+                        dialect=self.title,
+                        one=seen[key],
+                        other=name,
+                    )
                 )
 
     def _too_large(self, limit: str) -> CartStudioError:
         return CartStudioError(
-            f"This tree is too large for {self.title}, which allows {limit} in a query; "
-            "choose a smaller tree."
+            _(
+                "This tree is too large for {dialect}, which allows {limit} in a query; "
+                "choose a smaller tree.",
+                dialect=self.title,
+                limit=limit,
+            )
         )
 
     # The tree
@@ -127,7 +153,7 @@ class _Query:
                 lines.append(f"    WHEN {is_unreadable} THEN NULL")
             steps: list[tuple[str, int | None, int]] = []
             while only[node] is None:
-                self.progress.report("Writing the SQL", len(lines) / tree.size / 2)
+                self.progress.report(_("Writing the SQL"), len(lines) / tree.size / 2)
                 for question in questions_at(tree, node, last[node]):
                     steps.append((f"WHEN {self._ask(question)} THEN ", question.child, indent + 1))
                 node = last[node]
@@ -171,7 +197,8 @@ class _Query:
                 last[parent] = node if levels[node] > lesser else last[parent]
         has_surrogates = bool((tree.nodes["test_count"] > 1).any())
         if levels[0] + has_surrogates > self.dialect.most_levels:
-            raise self._too_large(f"{self.dialect.most_levels} levels of CASE")
+            most = self.dialect.most_levels
+            raise self._too_large(ngettext("{count} level of CASE", "{count} levels of CASE", most))
         return last
 
     def _ask(self, question: Question) -> str:
@@ -209,7 +236,7 @@ class _Query:
         """Plain names stay unquoted, so that the database folds their case as it usually does."""
         parts = [part.strip() for part in table.split(".")]
         if not all(parts):
-            raise CartStudioError("The SQL table needs a name, such as data or sales.orders.")
+            raise CartStudioError(_("The SQL table needs a name, such as data or sales.orders."))
         keywords = " ".join(self.quoter.grammar.tokenizer_class.KEYWORDS).split()
         return ".".join(
             part

@@ -7,11 +7,13 @@ from sqlglot import exp
 
 from cartstudio.export.code.derived_steps import as_in_file
 from cartstudio.export.code.dialects import AnyTypeDialect
-from cartstudio.export.code.questions import NEVER_SEEN, UNREADABLE, Spellings, plain_codes
+from cartstudio.export.code.questions import Spellings, plain_codes
 from cartstudio.export.code.sql_values import CleanValues
 from cartstudio.export.code.value_steps import blank_texts, steps_for, tick_steps
 from cartstudio.progress import Progress
 from cartstudio.tree.core.columns import Column
+from cartstudio.wording.catalogue import _
+from cartstudio.wording.row_notes import never_seen_note, unreadable_note
 
 
 class AnyTypeValues(CleanValues):
@@ -24,8 +26,8 @@ class AnyTypeValues(CleanValues):
 
     def expected(self) -> list[str]:
         return [
-            "Values are read as the training file wrote them, or as numeric and date types. A row",
-            "with a value that cannot be read gets no prediction, and its note names the column.",
+            _("Values are read as the training file wrote them, or as numeric and date types."),
+            _("A row with a value that cannot be read gets no prediction, and a note says so."),
         ]
 
     def _raw_column(self, column: Column) -> str:
@@ -34,7 +36,7 @@ class AnyTypeValues(CleanValues):
             return self._reference(self._quantity(raw, is_needed=True))
         prefix = self._new_prefix()
         value, is_unseen = self._category(raw, column.categories, prefix)
-        self._note(f"{prefix}unseen", is_unseen, NEVER_SEEN.format(column.name))
+        self._note(f"{prefix}unseen", is_unseen, never_seen_note(column.name))
         return self._reference(value)
 
     def _tidy_text(self, column: Column) -> str:
@@ -61,7 +63,7 @@ class AnyTypeValues(CleanValues):
         if is_needed:
             blanks = ", ".join(map(self._quoter.literal, blank_texts(column.reading)))
             condition = f"{understood} IS NULL AND {text} NOT IN ({blanks})"
-            note = UNREADABLE.format(column.name)
+            note = unreadable_note(column.name)
             self.unreadable.append(self._note(f"{prefix}unreadable", condition, note))
         self._quantities[column.name, column.kind] = f"{prefix}value"
         return f"{prefix}value"

@@ -24,8 +24,6 @@ from cartstudio.export.code.derived_steps import (
 )
 from cartstudio.export.code.dialects import TypedDialect
 from cartstudio.export.code.questions import (
-    NEVER_SEEN,
-    UNREADABLE,
     blank_spellings,
     plain_codes,
     training_spellings,
@@ -35,6 +33,8 @@ from cartstudio.export.code.value_steps import tick_steps
 from cartstudio.progress import Progress
 from cartstudio.tree.core.columns import SECONDS_A_DAY, Column, number_text
 from cartstudio.tree.core.tree import Tree
+from cartstudio.wording.catalogue import _
+from cartstudio.wording.row_notes import never_seen_note, unreadable_note
 
 # The places that `matches` gives to values that are no category.
 _BLANK = -1
@@ -85,7 +85,7 @@ class TypedValues(CleanValues):
         if not self._expected:
             return []
         lines = [f"* {heading}: {kind}" for heading, kind in self._expected.items()]
-        return ["It expects columns of these types, with NULL for a blank:", *lines]
+        return [_("It expects columns of these types, with NULL for a blank:"), *lines]
 
     def among(self, column: Column, codes: Collection[int]) -> str:
         if column.name not in self._texts:
@@ -164,7 +164,7 @@ class TypedValues(CleanValues):
             if is_needed:
                 condition = " AND ".join([*checks, f"NOT {is_share}"])
                 name = f"{self._new_prefix()}unreadable"
-                self.unreadable.append(self._note(name, condition, UNREADABLE.format(column.name)))
+                self.unreadable.append(self._note(name, condition, unreadable_note(column.name)))
             checks.append(is_share)
         return f"CASE WHEN {' AND '.join(checks)} THEN {number} END" if checks else number
 
@@ -184,7 +184,7 @@ class TypedValues(CleanValues):
     def _asked(self, column: Column, texts: _Texts) -> str:
         """Makes these the texts that the tree asks about."""
         self._texts[column.name] = texts
-        self._notes.append((self._is_in(column, {_UNSEEN}, True), NEVER_SEEN.format(column.name)))
+        self._notes.append((self._is_in(column, {_UNSEEN}, True), never_seen_note(column.name)))
         return texts.value
 
     def _is_in(self, column: Column, places: set[int], wanted: bool) -> str:
@@ -239,7 +239,7 @@ class TypedValues(CleanValues):
         has_codes = plain_codes(map(_shortest, column.categories)) or column.reading.declared.labels
         if not (has_codes and is_clear):
             return _Texts(value, 1, places)
-        self._expected[heading_of(column)] = "text, or a number for a code"
+        self._expected[heading_of(column)] = _("text, or a number for a code")
         places = {text: place for text, place in places.items() if shortest[text] == text}
         return _Texts(self._code(source, value, plain_codes(places)), 2, places)
 
@@ -285,12 +285,12 @@ def _shortest(text: str) -> str:
 def _number_wanted(column: Column) -> str:
     units = column.reading.units
     if column.kind == "duration":
-        return "a number of seconds"
+        return _("a number of seconds")
     if column.reading.is_indicator:
-        return "0 or 1, or a boolean"
+        return _("0 or 1, or a boolean")
     if "%" in units:
-        return "a number, with 0.075 for 7.5%"
-    return f"a number, in {units[0]}" if units else "a number"
+        return _("a number, with 0.075 for 7.5%")
+    return _("a number, in {unit}", unit=units[0]) if units else _("a number")
 
 
 def _beyond_a_day(tree: Tree) -> set[str]:

@@ -10,7 +10,6 @@ from itertools import count
 import sqlglot
 from sqlglot import exp
 
-from cartstudio.data.preparing.wording import OUTSIDE
 from cartstudio.data.table import Derivation
 from cartstudio.errors import CartStudioError
 from cartstudio.export.code.derived_steps import (
@@ -22,9 +21,11 @@ from cartstudio.export.code.derived_steps import (
     tree_places,
 )
 from cartstudio.export.code.dialects import Dialect
-from cartstudio.export.code.questions import MOST_NOTE_CHARACTERS, NEVER_SEEN
+from cartstudio.export.code.questions import MOST_NOTE_CHARACTERS
 from cartstudio.progress import Progress
 from cartstudio.tree.core.columns import Column, number_text
+from cartstudio.wording.catalogue import _
+from cartstudio.wording.row_notes import never_seen_note, outside_note
 
 _ALIAS_LETTERS = 20
 _EXACT_DIGITS = 15
@@ -52,7 +53,13 @@ class Quoter:
 
     def _name(self, name: str) -> str:
         if "${" in name and self.dialect.sqlglot_name == "spark":
-            raise CartStudioError(f"Spark would replace the ${{ in {name}; rename that column.")
+            raise CartStudioError(
+                _(
+                    "Spark would replace the {signs} in {name}; rename that column.",
+                    signs="${",
+                    name=name,
+                )
+            )
         return self.write(exp.to_identifier(name, quoted=True))
 
     def _literal(self, value: object) -> str:
@@ -88,7 +95,7 @@ class CleanValues(ABC):
             self._final.append(f"{value} AS {alias}")
         if scope:
             is_inside = self._reference(self._derived(scope, is_needed=False))
-            self._note("cart_outside", f"{is_inside} = 0", OUTSIDE)
+            self._note("cart_outside", f"{is_inside} = 0", outside_note())
             self._final.append(f"{is_inside} AS cart_inside")
 
     def value(self, column: Column) -> str:
@@ -211,7 +218,7 @@ class CleanValues(ABC):
         """A prepared category's text."""
         prefix = self._new_prefix()
         found = self._reference(place)
-        self._note(f"{prefix}unseen", f"{found} = 0", NEVER_SEEN.format(column.name))
+        self._note(f"{prefix}unseen", f"{found} = 0", never_seen_note(column.name))
         names = enumerate(map(self._quoter.literal, column.categories), start=1)
         cases = " ".join(f"WHEN {at} THEN {name}" for at, name in names)
         value = f"CASE {found} {cases} END{self._dialect.collation}" if cases else "NULL"

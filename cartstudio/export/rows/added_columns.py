@@ -18,11 +18,18 @@ from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.conditions import conditions_of_leaves
 from cartstudio.wording.catalogue import _
+from cartstudio.wording.row_notes import (
+    blank_note,
+    never_seen_note,
+    not_seen_here_note,
+    outside_note,
+    read_as_blank_note,
+)
 from cartstudio.wording.rules import condition_text
 
 _MOST_VALUES_IN_A_RULE = 20
-_REASONS = 4
-_BLANK, _READ_AS_BLANK, _NEVER_SEEN, _NOT_SEEN_HERE = range(_REASONS)
+_NOTES = (blank_note, read_as_blank_note, never_seen_note, not_seen_here_note)
+_BLANK, _READ_AS_BLANK, _NEVER_SEEN, _NOT_SEEN_HERE = range(len(_NOTES))
 
 
 def free_names(wanted: Sequence[str], present: Iterable[str]) -> list[str]:
@@ -65,8 +72,7 @@ def added_columns(
 
 def with_outside(notes: "pd.Categorical[str]", is_inside: Flags) -> "pd.Categorical[str]":
     texts = ["", *notes.categories]
-    outside = _("outside the filter that the tree was grown with")
-    marked = [f"{text}; {outside}".removeprefix("; ") for text in texts]
+    marked = [f"{text}; {outside_note()}".removeprefix("; ") for text in texts]
     places = notes.codes.astype(np.int64) + 1
     return _categories(texts + marked, np.where(is_inside, places, places + len(texts)))
 
@@ -125,21 +131,11 @@ def _notes(
         progress.report(_("Noting blank and unseen values"))
         rows, reasons = _reasons(tree, at, table, values[at], leaves)
         name = tree.schema.columns[at].name
-        places, pairs = pd.factorize(note_of_row[rows] * _REASONS + reasons)
+        places, pairs = pd.factorize(note_of_row[rows] * len(_NOTES) + reasons)
         note_of_row[rows] = len(notes) + places
-        for before, reason in (divmod(pair, _REASONS) for pair in pairs.tolist()):
-            notes.append(f"{notes[before]}; {_note(name, reason)}".removeprefix("; "))
+        for before, reason in (divmod(pair, len(_NOTES)) for pair in pairs.tolist()):
+            notes.append(f"{notes[before]}; {_NOTES[reason](name)}".removeprefix("; "))
     return _categories(notes, note_of_row)
-
-
-def _note(column: str, reason: int) -> str:
-    if reason == _BLANK:
-        return _("{column} is blank", column=column)
-    if reason == _READ_AS_BLANK:
-        return _("{column} was read as blank", column=column)
-    if reason == _NEVER_SEEN:
-        return _("{column} has a value that the tree has never seen", column=column)
-    return _("{column} has a value that no row in this branch had", column=column)
 
 
 def _reasons(tree: Tree, at: int, table: Table, values: Floats, leaves: Ints) -> tuple[Ints, Ints]:

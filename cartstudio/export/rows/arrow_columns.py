@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from cartstudio.data.cells import STORED, TEXT, Cells, cell_text, number_text
 from cartstudio.data.values.duration_text import duration_text
 from cartstudio.progress import Progress
+from cartstudio.wording.catalogue import _
 
 _CELLS_AT_ONCE = 150_000
 _LEAST_ROWS = 1000
@@ -25,7 +26,7 @@ def batches(
 
     def columns(start: int) -> Iterator[NamedColumn]:
         for named in frame.iloc[start : start + size].items():
-            progress.report("Writing the rows", start / len(frame))
+            progress.report(_("Writing the rows"), start / len(frame))
             yield named
 
     size = max(cells // max(frame.shape[1], 1), _LEAST_ROWS)

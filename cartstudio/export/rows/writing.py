@@ -21,6 +21,7 @@ from cartstudio.progress import Progress
 from cartstudio.project.csv_style import DECIMAL, SEPARATOR, UNTYPED
 from cartstudio.project.file.archive import write_parquet
 from cartstudio.threads import CORES
+from cartstudio.wording.catalogue import _
 
 __all__ = ["TooManyRows", "write_rows"]
 
@@ -50,7 +51,7 @@ def write_rows(
                 progress.check()
                 columns[str(name)] = cells_of(column)
             with draft.open("wb") as stream:
-                write_parquet(pa.table(columns), stream, progress, "Writing the rows")
+                write_parquet(pa.table(columns), stream, progress, _("Writing the rows"))
 
 
 def _write_csv(frame: pd.DataFrame, draft: Path, progress: Progress) -> None:

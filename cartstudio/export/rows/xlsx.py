@@ -27,12 +27,14 @@ from cartstudio.errors import CartStudioError
 from cartstudio.export.rows.arrow_columns import as_plain_text, batches, cells_of, is_mixed
 from cartstudio.progress import Progress
 from cartstudio.tree.core.columns import SECONDS_A_DAY
+from cartstudio.wording.catalogue import _, ngettext
 
 # Excel's limits: on a sheet, and on the text of a cell.
 MOST_ROWS = 1_048_576
 MOST_COLUMNS = 16_384
 MOST_CHARACTERS = 32_767
 HEADING = {"bold": True, "bg_color": "#E8ECF1", "bottom": 1}
+# Not translated: these are Excel's codes.
 NUMBER_FORMATS = {
     "number": "General",
     "date": "yyyy-mm-dd",
@@ -71,15 +73,7 @@ def write_xlsx(
     summary: Sequence[Sequence[str | int]] = (),
 ) -> None:
     """If `untyped`, the rows are from a text file, and its columns of numbers become numbers."""
-    for size, most, noun in (
-        (len(frame), MOST_ROWS - 1, "rows"),
-        (frame.shape[1], MOST_COLUMNS, "columns"),
-    ):
-        if size > most:
-            raise TooManyRows(
-                f"There are {size:,} {noun} and an Excel sheet holds {most:,}; "
-                "save them as CSV instead."
-            )
+    _refuse_too_large(*frame.shape)
     as_numbers = set()
     for name, column in frame.items():
         progress.check()
@@ -90,8 +84,9 @@ def write_xlsx(
         for name in template.namelist():
             if name != _SHEET:
                 archive.writestr(name, template.read(name))
-        before, _, samples = template.read(_SHEET).partition(b'<row r="2"')
-        _, end, after = samples.partition(b"</sheetData>")
+        before, _row, samples = template.read(_SHEET).partition(b'<row r="2"')
+        _rows, end, after = samples.partition(b"</sheetData>")
+        # Not translated: this is XML.
         extent = f'<dimension ref="A1:{xl_rowcol_to_cell(len(frame), frame.shape[1] - 1)}"'
         with archive.open(_SHEET, "w", force_zip64=_may_pass_2_gb(frame)) as sheet:
             sheet.write(re.sub(b'<dimension ref="[^"]*"', extent.encode(), before, count=1))
@@ -118,7 +113,7 @@ def _template(
     """The workbook with its heading row, and a second row that only shows each style's number."""
     packed = io.BytesIO()
     with xlsxwriter.Workbook(packed, {"in_memory": True}) as book:
-        sheet = book.add_worksheet("Rows")
+        sheet = book.add_worksheet(_("Rows"))
         look = book.add_format(HEADING)
         for at, (name, column) in enumerate(frame.head(20).items()):
             write_text(sheet, 0, at, str(name), look)
@@ -141,9 +136,25 @@ def _template(
     return template, _Styles(*(f'<c s="{number}"><v>' for number in numbers))
 
 
+def _refuse_too_large(rows: int, columns: int) -> None:
+    if rows >= MOST_ROWS:
+        size, most = ngettext("{count} row", "{count} rows", rows), MOST_ROWS - 1
+    elif columns > MOST_COLUMNS:
+        size, most = ngettext("{count} column", "{count} columns", columns), MOST_COLUMNS
+    else:
+        return
+    raise TooManyRows(
+        _(
+            "There are {size} and an Excel sheet holds {most}; save them as CSV instead.",
+            size=size,
+            most=most,
+        )
+    )
+
+
 def _add_summary(book: Any, lines: Sequence[Sequence[str | int]]) -> None:
     """Sentences, an empty line, and a table whose second column is long."""
-    sheet = book.add_worksheet("Summary")
+    sheet = book.add_worksheet(_("Summary"))
     sheet.set_column(0, 0, 7)
     sheet.set_column(1, 1, _WIDE)
     sheet.set_column(2, 5, 22)
@@ -258,8 +269,11 @@ def _mixed(column: "pd.Series[Any]", styles: _Styles) -> Cells:
 def _text(text: Cells) -> Cells:
     if (pc.max(pc.utf8_length(text)).as_py() or 0) > MOST_CHARACTERS:
         raise TooManyRows(
-            f"A value is longer than the {MOST_CHARACTERS:,} characters that an Excel cell holds; "
-            "save the rows as CSV instead."
+            _(
+                "A value is longer than the {most} characters that an Excel cell holds; "
+                "save the rows as CSV instead.",
+                most=MOST_CHARACTERS,
+            )
         )
     if matches(text, "[&<>]").any():
         for character, entity in (("&", "&amp;"), ("<", "&lt;"), (">", "&gt;")):

@@ -23,6 +23,10 @@ class OutcomeWords(ABC):
         """The choices of a setting that go by another name for this kind of outcome."""
         return {}
 
+    @abstractmethod
+    def tree_kind(self) -> str:
+        """The field's name for such a tree: `classification tree`."""
+
     # Nodes
 
     @abstractmethod

@@ -29,6 +29,9 @@ _MOST_CLASSES = 6  # Any more classes in a node are only counted.
 class ClassWords(OutcomeWords):
     """A share that is weighed is not one "of" the rows as counted, so it is worded otherwise."""
 
+    def tree_kind(self) -> str:
+        return _("classification tree")
+
     def answer(self, node: int) -> str:
         return self._name(int(self.tree.class_value.prediction[node]))
 

@@ -22,6 +22,9 @@ class NumberWords(OutcomeWords):
     def own_choices(self, setting: str) -> dict[str | None, str]:
         return {"auto": _("Best at averages")} if setting == "prune" else {}
 
+    def tree_kind(self) -> str:
+        return _("regression tree")
+
     def answer(self, node: int) -> str:
         return self.measure(self.tree.mean_value.prediction[node])
 

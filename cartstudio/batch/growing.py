@@ -1,0 +1,174 @@
+"""The work of the grow command, once its flags have passed their checks."""
+
+import argparse
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from cartstudio.batch.asked import cut_off_of, given, import_options
+from cartstudio.batch.like import not_carried_over, ticks_like, typed_like
+from cartstudio.batch.printing import say, say_written
+from cartstudio.data.matching import read_like
+from cartstudio.data.preparing.planning import prepare
+from cartstudio.data.preparing.replaying import prepared_like
+from cartstudio.data.reading import read_table
+from cartstudio.data.table import Table
+from cartstudio.errors import CartStudioError
+from cartstudio.export.formats import export
+from cartstudio.export.methods import methods_paragraph
+from cartstudio.export.options import ExportOptions
+from cartstudio.export.rules import rules_text
+from cartstudio.progress import Progress
+from cartstudio.project.file.opening import has_edits, open_project
+from cartstudio.project.file.saving import save_project
+from cartstudio.project.growth import Recipe
+from cartstudio.project.review import Review
+from cartstudio.project.state import Project, grow_project
+from cartstudio.project.view import View
+from cartstudio.tree.core.dataset import find_columns
+from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.target import Target, is_regression
+from cartstudio.wording.catalogue import _
+
+
+def grow_and_write(
+    asked: argparse.Namespace, settings: Settings, options: ExportOptions, progress: Progress
+) -> None:
+    cut_off = cut_off_of(asked)
+    if not asked.replace_edits:
+        _refuse_to_lose_edits(asked.output)
+    like, seen = open_project(asked.like, progress) if asked.like else (None, View())
+    table = _table(asked, like, progress)
+    say(table.notices)
+    if like:
+        settings = replace(like.settings, **given(Settings, asked))
+    project = grow_project(_recipe(asked, table, settings, like, progress), progress)
+    if like:
+        project = replace(project, cut_off=like.cut_off, segment_names=like.segment_names)
+        say(not_carried_over(like, project, asked.like.name))
+    if cut_off:
+        project = project.with_cut_off(cut_off)
+    _report(project, options, progress)
+    view = View(sideways=seen.sideways, colours=seen.colours)
+    for path in asked.output:
+        if asked.tree_only and path.suffix.lower() == ".cart":
+            save_project(path, project, view, tree_only=True, progress=progress)
+        else:
+            export(project, view, path, options, progress)
+        say_written(path)
+
+
+def _refuse_to_lose_edits(outputs: list[Path]) -> None:
+    for path in filter(has_edits, outputs):
+        raise CartStudioError(
+            _(
+                "{file} holds a tree that was edited by hand, and a new tree would lose those "
+                "edits; choose another name, or add --replace-edits.",
+                file=path.name,
+            )
+        )
+
+
+def _table(asked: argparse.Namespace, like: Project | None, progress: Progress) -> Table:
+    reading = import_options(asked, like.table.options if like and like.table else None)
+    table = read_table(asked.file, options=reading, progress=progress)
+    if like and not like.has_rows:
+        table = typed_like(like, table, progress)
+    return prepare(table, like.steps if like else (), progress)
+
+
+def _recipe(
+    asked: argparse.Namespace,
+    table: Table,
+    settings: Settings,
+    like: Project | None,
+    progress: Progress,
+) -> Recipe:
+    target = _target(asked, table, like)
+    wanted = _class_wanted(asked, table, target, settings, like)
+    if unknown := [
+        pair[0] for pair in (*asked.type, *asked.order) if pair[0] not in table.raw.frame
+    ]:
+        raise CartStudioError(_("There is no column spelled exactly {name}.", name=unknown[0]))
+    if like and asked.predictors is None:
+        ticks = ticks_like(like, table, target)
+    else:
+        ticks = _ticks(table, target, asked.predictors)
+    test = _test_table(asked.test, table, target, progress) if asked.test else None
+    chosen = like.growth.recipe.chosen_roles if like and like.growth else {}
+    return Recipe(table, target, settings, ticks, test, wanted, chosen)
+
+
+def _target(asked: argparse.Namespace, table: Table, like: Project | None) -> str:
+    if like is None:
+        return find_columns(table.frame, [asked.target])[0]
+    own = like.tree.schema.target.name
+    (target,) = find_columns(table.frame, [own if asked.target is None else asked.target])
+    if find_columns(table.frame, [own]) != [target]:
+        raise CartStudioError(
+            _("{file} predicts {column}; leave out --target.", file=asked.like.name, column=own)
+        )
+    return target
+
+
+def _class_wanted(
+    asked: argparse.Namespace, table: Table, target: str, settings: Settings, like: Project | None
+) -> str | None:
+    if asked.looking_for is None:
+        return (like.growth.recipe if like.growth else like.origin).looking_for if like else None
+    if is_regression(table.frame[target], settings):
+        raise CartStudioError(
+            _("{column} is a number, so it has no class to look for.", column=target)
+        )
+    classes = Target.of(target, table.frame[target], settings.ranges)
+    return classes.classes[classes.number_of(asked.looking_for)]
+
+
+def _ticks(table: Table, target: str, predictors: list[str] | None) -> dict[str, bool]:
+    if predictors is None:
+        return {}
+    listed = [
+        part.strip()
+        for name in predictors
+        for part in ([name] if name in table.frame else name.split(","))
+    ]
+    wanted = set(find_columns(table.frame, [name for name in listed if name]))
+    if target in wanted:
+        raise CartStudioError(_("{column} cannot be used to predict itself.", column=target))
+    return {name: name in wanted for name in table.frame.columns if name != target}
+
+
+def _test_table(path: Path, table: Table, target: str, progress: Progress) -> Table:
+    test = read_like(path, table.raw.readings, progress=progress)[0]
+    if target not in prepared_like(test, table).frame:
+        raise CartStudioError(
+            _(
+                "{file} has no column called {column} to score against.",
+                file=test.name,
+                column=target,
+            )
+        )
+    say(f"{test.name}: {notice}" for notice in test.notices)
+    return test
+
+
+def _report(project: Project, options: ExportOptions, progress: Progress) -> None:
+    say(_findings(project))
+    say([*project.remarks, *filter(None, [project.why_only_a_root])])
+    say([rules_text(project, progress).rstrip("\n")])
+    say(Review.of(project).lines())
+    if options.subject == "figure":
+        say(["", methods_paragraph(project), ""])
+
+
+def _findings(project: Project) -> Iterator[str]:
+    """What the check-up found, except in the columns that the user left out."""
+    roles = project.roles
+    ticks = project.grown.recipe.ticks
+    for finding in project.grown.findings:
+        if finding.column in (roles.counts, roles.weights):
+            yield str(finding)
+        elif finding.set_aside and ticks.get(finding.column):
+            yield _("{finding} It is used all the same, as asked.", finding=finding)
+        elif ticks.get(finding.column, True) or finding.column == roles.groups:
+            yield str(finding)
