@@ -14,6 +14,7 @@ import pytest
 from cartstudio import Settings, files, grow, read_table
 from cartstudio.batch import growing, main
 from cartstudio.project.file.opening import open_project
+from cartstudio.wording.scores import summary_line
 from tests.tables import SAMPLES, penguins
 
 GROW = "grow penguins.csv --target species"
@@ -52,7 +53,7 @@ def test_grow_prints_what_it_found_and_writes_each_output(run):
     for part in ("were merged", "identifier", "1 row with a blank", "Training accuracy: "):
         assert part in out
     assert "with 95% intervals:" in out and "  Accuracy (Right in all): " in out
-    assert project.summary in Path("a.TXT").read_text(encoding="utf-8") in out
+    assert summary_line(project) in Path("a.TXT").read_text(encoding="utf-8") in out
     assert len(re.findall(r"^\d+\. If ", out, re.MULTILINE)) == project.tree.leaf_count
     table = read_table("messy.csv").frame
     assert (grow(table, "species").predict(table) == project.tree.predict(table)).all()

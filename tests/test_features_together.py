@@ -25,6 +25,7 @@ from cartstudio.tree.core.settings import CHOICES
 from cartstudio.tree.edits import Editor, training_rows_at
 from cartstudio.tree.explain.cut_off import CutOff
 from cartstudio.tree.growing.splits import best_of_each_column
+from cartstudio.wording.scores import summary_line
 from tests.export.code.engines import in_duckdb, in_sqlite, in_workbook
 
 # A smaller seed is no simpler, so failures are not shrunk.
@@ -94,9 +95,9 @@ def prepared(table, random, outcome):
 
 def edited_at_random(project, random):
     model, tree = project.growth.model, project.tree
-    editor = Editor(model, tree, project.leaf_of_row, Progress())
+    editor = Editor(model, tree, project.assessment.leaf_of_row, Progress())
     node = int(random.choice(np.flatnonzero(tree.rows)))
-    rows = training_rows_at(model, tree, project.leaf_of_row, node)
+    rows = training_rows_at(model, tree, project.assessment.leaf_of_row, node)
     splits = best_of_each_column(model.data, rows, tree.schema, model.settings, Progress())
     edits = [
         lambda: editor.prune(node),
@@ -147,7 +148,7 @@ def check_call_lists(project, classified):
     in_order = inside.sort_values("segment", kind="stable")
     listed = CallList.of(project, classified, top="7").frame
     assert listed["id"].tolist() == in_order["id"].tolist()[:7]
-    if project.flagging:
+    if project.assessment.flagging:
         flagged = frame[frame["flagged"] == 1].sort_values("segment", kind="stable")["id"].tolist()
         if flagged:
             assert CallList.of(project, classified, top="flagged").frame["id"].tolist() == flagged
@@ -161,7 +162,7 @@ def check_exports(project, rows, expected, engines):
         predictions, notes, *flags = zip(*engine(project, rows), strict=True)
         assert list(predictions) == pytest.approx(expected["prediction"].tolist())
         assert [OUTSIDE in str(n) for n in notes] == [OUTSIDE in str(n) for n in expected["note"]]
-        assert flags == ([tuple(expected["flagged"])] if project.flagging else [])
+        assert flags == ([tuple(expected["flagged"])] if project.assessment.flagging else [])
 
 
 @settings(max_examples=EXAMPLES, phases=[Phase.explicit, Phase.generate])
@@ -175,8 +176,8 @@ def test_a_row_has_one_answer_everywhere(tmp_path_factory, seed):
     customers(random, 240, outcome).to_csv(folder / "train.csv", index=False)
     project = random_project(folder / "train.csv", random, outcome, str(random.choice(methods)))
 
-    own = classify_file(project, folder / "train.csv").leaves[project.table.row_numbers - 2]
-    assert own.tolist() == project.leaf_of_row.tolist()
+    own = classify_file(project, folder / "train.csv").leaves[project.source.table.row_numbers - 2]
+    assert own.tolist() == project.assessment.leaf_of_row.tolist()
 
     rows = customers(random, 30, outcome).drop(columns="y").assign(id=range(30)).astype(str)
     rows.loc[:1, "land"] = ["Narnia", "Iberia"]
@@ -184,9 +185,9 @@ def test_a_row_has_one_answer_everywhere(tmp_path_factory, seed):
     expected = classify_file(project, folder / "new.csv").frame
     whole = reopened(project, folder / "whole.cart")
     shared = reopened(whole, folder / "shared.cart", tree_only=True)
-    assert whole.summary == project.summary
+    assert summary_line(whole) == summary_line(project)
     for opened, engines in [(whole, [in_sqlite]), (shared, [in_duckdb, in_workbook])]:
-        assert opened.score == project.score
+        assert opened.assessment.score == project.assessment.score
         classified = classify_file(opened, folder / "new.csv")
         pd.testing.assert_frame_equal(classified.frame, expected)
         check_call_lists(opened, classified)

@@ -99,9 +99,9 @@ def _project_and_renames(
     from cartstudio.project.file.opening import open_project
 
     project = open_project(asked.project, progress)[0]
-    _check_outputs(asked.output, ROW_SUFFIXES, project.inputs)
+    _check_outputs(asked.output, ROW_SUFFIXES, project.source.inputs)
     renames = dict(asked.match)
-    known = raw_readings(project.readings, project.scope)
+    known = raw_readings(project.source.readings, project.source.scope)
     if unknown := [name for name in renames if name not in known]:
         raise CartStudioError(
             _("The tree has no column called {names}.", names=listing(unknown, "or"))

@@ -29,6 +29,7 @@ from cartstudio.tree.core.dataset import find_columns
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import Target, is_regression
 from cartstudio.wording.catalogue import _
+from cartstudio.wording.figures import figure_lines
 
 
 def grow_and_write(
@@ -70,11 +71,13 @@ def _refuse_to_lose_edits(outputs: list[Path]) -> None:
 
 
 def _table(asked: argparse.Namespace, like: Project | None, progress: Progress) -> Table:
-    reading = import_options(asked, like.table.options if like and like.table else None)
+    reading = import_options(
+        asked, like.source.table.options if like and like.source.table else None
+    )
     table = read_table(asked.file, options=reading, progress=progress)
     if like and not like.has_rows:
         table = typed_like(like, table, progress)
-    return prepare(table, like.steps if like else (), progress)
+    return prepare(table, like.source.steps if like else (), progress)
 
 
 def _recipe(
@@ -115,7 +118,7 @@ def _class_wanted(
     asked: argparse.Namespace, table: Table, target: str, settings: Settings, like: Project | None
 ) -> str | None:
     if asked.looking_for is None:
-        return (like.growth.recipe if like.growth else like.origin).looking_for if like else None
+        return like.source.looking_for if like else None
     if is_regression(table.frame[target], settings):
         raise CartStudioError(
             _("{column} is a number, so it has no class to look for.", column=target)
@@ -154,16 +157,16 @@ def _test_table(path: Path, table: Table, target: str, progress: Progress) -> Ta
 
 def _report(project: Project, options: ExportOptions, progress: Progress) -> None:
     say(_findings(project))
-    say([*project.remarks, *filter(None, [project.why_only_a_root])])
+    say([*project.source.remarks, *filter(None, [project.assessment.why_only_a_root])])
     say([rules_text(project, progress).rstrip("\n")])
-    say(Review.of(project).lines())
+    say(figure_lines(Review.of(project)))
     if options.subject == "figure":
         say(["", methods_paragraph(project), ""])
 
 
 def _findings(project: Project) -> Iterator[str]:
     """What the check-up found, except in the columns that the user left out."""
-    roles = project.roles
+    roles = project.source.roles
     ticks = project.grown.recipe.ticks
     for finding in project.grown.findings:
         if finding.column in (roles.counts, roles.weights):

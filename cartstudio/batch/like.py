@@ -37,7 +37,7 @@ def typed_like(like: Project, table: Table, progress: Progress) -> Table:
     """A tree without its rows has no import options, but its readings show the choices."""
     choices = {
         name: ColumnChoice(old.kind, blank_codes=old.blank_codes or None)
-        for name, old in raw_readings(like.readings, like.scope).items()
+        for name, old in raw_readings(like.source.readings, like.source.scope).items()
         if (new := table.readings.get(name))
         and old.heading
         and (new.kind, new.blank_codes) != (old.kind, old.blank_codes)

@@ -11,7 +11,7 @@ from cartstudio.diagram.shapes import Box, Dots, DotStyle, Label, Lines, Picture
 from cartstudio.diagram.text import SMALL, elide, width_of
 from cartstudio.diagram.theme import Theme, blend
 from cartstudio.tree.core.kernels.records import Floats
-from cartstudio.tree.evaluation.charts import Chart, Scale
+from cartstudio.wording.charts import Chart, Scale
 
 _TOP = 9.0
 _BELOW = 38.0  # for the ticks and the title of the lower axis

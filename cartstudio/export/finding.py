@@ -20,13 +20,15 @@ def top_segments(project: Project) -> Flagging | None:
     """Those that the cut-off flags or, without one, the likeliest few."""
     if project.segments.wanted is None or project.tree.leaf_count == 1:
         return None
-    return project.flagging or Flagging(_USUAL_CUT, project.segments, project.gains)
+    return project.assessment.flagging or Flagging(
+        _USUAL_CUT, project.segments, project.assessment.gains
+    )
 
 
 def finding(project: Project) -> str:
     tree = project.tree
     name = tree.schema.target.name
-    score = project.score
+    score = project.assessment.score
     segments = project.segments
     if tree.leaf_count == 1:
         return tree_title(tree)

@@ -8,9 +8,13 @@ from cartstudio import __version__, words
 from cartstudio.project.review import Review
 from cartstudio.project.state import Project
 from cartstudio.tree.evaluation.scores import Score
+from cartstudio.wording.cut_off import cut_off_label
+from cartstudio.wording.figures import figure_cells
+from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.scores import leak_warning
 from cartstudio.wording.segments import segment_subject
 from cartstudio.wording.settings import how_rows_count
-from cartstudio.wording.values import class_names
+from cartstudio.wording.values import class_name, class_names
 
 _MOST_NAMED = 8
 _ALGORITHMS = {
@@ -48,11 +52,13 @@ def _data(project: Project) -> list[str]:
     sentence = f"A {kind} tree for {target.name} was grown on {rows}"
     if project.has_rows:  # a tree saved alone may keep only the columns that it uses
         sentence += f", with {words.count(len(tree.schema.columns), 'candidate predictor')}"
-    if project.filter_text:
-        sentence += f", taking {project.filter_text}"
-    if (data := project.data) and (blank := data.rows_counted(np.flatnonzero(data.classes < 0))):
+    if project.source.filter_text:
+        sentence += f", taking {project.source.filter_text}"
+    if (data := project.source.data) and (
+        blank := data.rows_counted(np.flatnonzero(data.classes < 0))
+    ):
         sentence += f"; {words.count(blank, 'row')} with no outcome {words.was(blank)} left out"
-    return [f"{sentence}.", *how_rows_count(project.roles)]
+    return [f"{sentence}.", *how_rows_count(project.source.roles)]
 
 
 def _growing(project: Project) -> list[str]:
@@ -101,7 +107,7 @@ def _size(project: Project) -> list[str]:
     pruned = "The tree was pruned by cost-complexity"
     if project.growth is None:
         how = "How its size was chosen was not saved with the tree."
-    elif project.is_unchecked or project.size_index != project.growth.model.chosen:
+    elif project.source.is_unchecked or project.size_index != project.growth.model.chosen:
         how = "The size was chosen by hand."
     elif settings.leaves is not None:
         how = f"The tree was limited to {words.leaves(settings.leaves)}."
@@ -126,13 +132,13 @@ def _size(project: Project) -> list[str]:
 
 
 def _cut_off(project: Project) -> list[str]:
-    if (flagging := project.flagging) is None:
+    if (flagging := project.assessment.flagging) is None:
         return []
     cut_off = flagging.cut_off
     name = segment_subject(flagging.segments)
-    aim = f"to flag about {cut_off}"
+    aim = f"to flag about {cut_off_label(cut_off)}"
     if cut_off.by == "recall":
-        aim = f"to {cut_off} of all {name}"
+        aim = f"to {cut_off_label(cut_off)} of all {name}"
     elif cut_off.by == "profit":
         prices = f"{cut_off.value:g} for a hit and {cut_off.cost:g} for a contact"
         aim = f"for the most profit, at {prices}"
@@ -144,12 +150,12 @@ def _cut_off(project: Project) -> list[str]:
 
 def _accuracy(project: Project, score: Score) -> str:
     """At the cut-off, if one is set and there are rows to say what it does."""
-    flagging = project.flagging
+    flagging = project.assessment.flagging
     if flagging is None or flagging.catch is None:
         without = "without the cut-off, " if flagging else ""
         return f"{without}accuracy was {score.right:.1%} (majority class: {score.baseline:.1%})"
     catch = flagging.catch
-    figures = {figure.key: figure.cells()[2:] for figure in Review.of(project).figures}
+    figures = {key: cells[2:] for key, cells in figure_cells(Review.of(project)).items()}
     return (
         "at that cut-off, sensitivity was {} (95% CI {}), ".format(*figures["sensitivity"])
         + "specificity {} ({}), ".format(*figures["specificity"])
@@ -158,7 +164,7 @@ def _accuracy(project: Project, score: Score) -> str:
 
 
 def _validation(project: Project) -> list[str]:
-    if (score := project.score) is None:
+    if (score := project.assessment.score) is None:
         which = "edited tree" if project.is_edited else "tree"
         return [f"The {which} was not validated, so its figures are of the training rows."]
     model = project.growth and project.growth.model
@@ -171,14 +177,16 @@ def _validation(project: Project) -> list[str]:
         "held-out rows": f"On {rows} held out from training ({seed})",
         "test file": f"On a separate test set of {rows}",
     }[score.basis]
-    if project.score_follows_priors:
+    if project.assessment.score_follows_priors:
         where += ", weighted by the priors"
     if isinstance(score, Score):
         result = _accuracy(project, score)
-        if score.auc is not None:
-            result += f" and the area under the ROC curve for {score.looking_for} {score.auc:.2f}"
+        if score.auc is not None and score.looking_for is not None:
+            name = class_name(project.tree.schema.target, score.looking_for)
+            result += f" and the area under the ROC curve for {name} {score.auc:.2f}"
     else:
-        result = f"the mean absolute error was {score.miss_text} (baseline: {score.baseline_text})"
+        miss, baseline = map(words_for(project.tree).measure, (score.miss, score.baseline_miss))
+        result = f"the mean absolute error was {miss} (baseline: {baseline})"
         if score.explained is not None:
             result += f" and R² {score.explained:.2f}"
     sentences = [f"{where}, {result}."]
@@ -187,9 +195,9 @@ def _validation(project: Project) -> list[str]:
             sentences.append(f"Tuning used {folds} of the training rows.")
         else:
             sentences.append("The same folds served for tuning, which is slightly optimistic.")
-    flagging = project.flagging
+    flagging = project.assessment.flagging
     if flagging and flagging.catch and flagging.cut_off.by in ("recall", "profit"):
         sentences.append("The cut-off was placed on the rows that scored it, which flatters it.")
-    if project.leak_warning:
-        sentences.append(f"{project.leak_warning}.")
+    if leak_warning(project):
+        sentences.append(f"{leak_warning(project)}.")
     return sentences

@@ -4,11 +4,11 @@ import re
 
 from cartstudio import words
 from cartstudio.progress import Progress
-from cartstudio.project.review import cut_off_text
 from cartstudio.project.state import Project
 from cartstudio.tree.evaluation.number_scores import training_explained
-from cartstudio.tree.evaluation.scores import BY_PRIORS
+from cartstudio.wording.cut_off import cut_off_label, cut_off_text
 from cartstudio.wording.rules import all_rules
+from cartstudio.wording.scores import readability_note, summary_line
 from cartstudio.wording.settings import how_rows_count
 
 # Pasted into a spreadsheet, what follows one of these would start a cell, and could be a formula.
@@ -25,15 +25,17 @@ def rules_text(project: Project, progress: Progress | None = None) -> str:
         progress.report("Writing the rules", rule.number / tree.leaf_count)
         rank = int(segments.ranks[tree.leaves[rule.number - 1]])
         marks = [segments.names.get(rank - 1, "")]
-        if project.flagging:
-            marks.insert(0, f"segment {rank}{', flagged' * (rank <= project.flagging.count)}")
+        if project.assessment.flagging:
+            marks.insert(
+                0, f"segment {rank}{', flagged' * (rank <= project.assessment.flagging.count)}"
+            )
         mark = ": ".join(filter(None, marks))
         lines.append(f"{rule.number}. {rule}" + f" [{mark}]" * bool(mark))
     return "\n".join(_BREAKS.sub(" ", line) for line in [*lines, "", *accuracy_of(project), ""])
 
 
 def title_of(project: Project) -> str:
-    source = f", from {project.source_name}" if project.source_name else ""
+    source = f", from {project.source.name}" if project.source.name else ""
     return f"Rules for {project.tree.schema.target.name}{source}"
 
 
@@ -41,18 +43,21 @@ def accuracy_of(project: Project) -> list[str]:
     if project.tree.schema.target.is_number:
         fit = f"It explains {words.percent(training_explained(project.tree))} of the variation in"
     else:
-        at = " at the cut-off" if project.flagging else ""
-        fit = f"Training accuracy{at}: {words.percent(project.training_accuracy)} right on"
+        at = " at the cut-off" if project.assessment.flagging else ""
+        fit = (
+            f"Training accuracy{at}: {words.percent(project.assessment.training_accuracy)} right on"
+        )
     rows = int(project.tree.rows[0])
     lines = [
-        project.summary,
-        *filter(None, [project.readability_note]),
+        summary_line(project),
+        *filter(None, [readability_note(project)]),
         f"{fit} the {words.count(rows, 'row')} it was grown on, which flatters it.",
     ]
-    if project.flagging:
-        lines.append(f"Cut-off, {project.flagging.cut_off}: {cut_off_text(project)}")
+    if project.assessment.flagging:
+        label = cut_off_label(project.assessment.flagging.cut_off)
+        lines.append(f"Cut-off, {label}: {cut_off_text(project)}")
     if project.tree.schema.loss.has_priors:
         lines.append(
-            f"Training accuracy and the leaves' shares go {BY_PRIORS}; rows are as counted."
+            "Training accuracy and the leaves' shares go by your class shares; rows are as counted."
         )
-    return lines + how_rows_count(project.roles)
+    return lines + how_rows_count(project.source.roles)

@@ -7,6 +7,7 @@ from cartstudio.progress import Progress
 from cartstudio.project.review import Review
 from cartstudio.project.state import Project
 from cartstudio.tree.evaluation.number_scores import NumberScore
+from cartstudio.wording.cut_off import cut_off_label
 from cartstudio.wording.rules import all_rules
 
 
@@ -30,15 +31,17 @@ def summary_json(project: Project, progress: Progress) -> str:
         if ranked.is_ranked:
             segment["rank"] = at + 1
             segment["name"] = ranked.names.get(at)
-            segment["flagged"] = project.flagging and at < project.flagging.count
+            segment["flagged"] = (
+                project.assessment.flagging and at < project.assessment.flagging.count
+            )
         segments.append(segment)
     content = {
         "target": tree.schema.target.name,
         "looking_for": None if wanted is None else tree.class_value.classes[wanted],
-        **({"filter": project.filter_text} if project.filter_text else {}),
+        **({"filter": project.source.filter_text} if project.source.filter_text else {}),
         "leaves": tree.leaf_count,
         "predictors": [column.name for column in tree.schema.columns],
-        "notices": project.shareable_notices,
+        "notices": list(map(str, project.source.shareable_notices(project.tree))),
         "edited": project.is_edited,
         "cut_off": _cut_off(project),
         "score": _score(project),
@@ -49,10 +52,10 @@ def summary_json(project: Project, progress: Progress) -> str:
 
 
 def _cut_off(project: Project) -> dict[str, object] | None:
-    if (flagging := project.flagging) is None:
+    if (flagging := project.assessment.flagging) is None:
         return None
     return {
-        "rule": str(flagging.cut_off),
+        "rule": cut_off_label(flagging.cut_off),
         "segments": flagging.count,
         "rows": flagging.rows,
         "share": flagging.share,
@@ -60,7 +63,7 @@ def _cut_off(project: Project) -> dict[str, object] | None:
 
 
 def _figures(project: Project) -> dict[str, object]:
-    if project.score is None or not project.has_rows:
+    if project.assessment.score is None or not project.has_rows:
         return {}
     return {
         figure.key: None
@@ -71,7 +74,7 @@ def _figures(project: Project) -> dict[str, object]:
 
 
 def _score(project: Project) -> dict[str, object] | None:
-    if (score := project.score) is None:
+    if (score := project.assessment.score) is None:
         return None
     if isinstance(score, NumberScore):
         return {
@@ -82,9 +85,9 @@ def _score(project: Project) -> dict[str, object] | None:
             "basis": score.basis,
         }
     auc = score.auc
-    if auc is None and (outcomes := project.outcomes()) is not None:
+    if auc is None and (outcomes := project.assessment.outcomes()) is not None:
         auc = outcomes.tally.mean_auc()
-    catch = project.flagging and project.flagging.catch
+    catch = project.assessment.flagging and project.assessment.flagging.catch
     return {
         "accuracy": catch.accuracy if catch else score.right,
         "baseline": catch.baseline if catch else score.baseline,

@@ -42,8 +42,8 @@ def check_file(
     progress = progress or Progress()
     table, cells = read_like(
         path,
-        project.readings,
-        scope=project.scope,
+        project.source.readings,
+        scope=project.source.scope,
         renames=renames,
         options=options,
         progress=progress,
@@ -60,7 +60,7 @@ def check_file(
     reading = [notice for notice in table.notices if notice.column in about]
     notes: list[Message | Notice[Any]] = [*_limits(project, table, values), *seen]
     notes += [*drift.notes, *reading]
-    return Checked(drift, filtered, tuple(notes), (Path(path).absolute(), *project.inputs))
+    return Checked(drift, filtered, tuple(notes), (Path(path).absolute(), *project.source.inputs))
 
 
 def _limits(project: Project, table: Table, values: list[Floats]) -> Iterator[Message]:
@@ -68,7 +68,7 @@ def _limits(project: Project, table: Table, values: list[Floats]) -> Iterator[Me
     target = project.tree.schema.target
     if not project.has_rows:
         yield message("scoring.checked_without_rows")
-    if (weights := project.roles.weights) and weights not in table.frame:
+    if (weights := project.source.roles.weights) and weights not in table.frame:
         yield message("scoring.no_weights", column=weights)
     if target.name in table.frame and not target.is_number:
         is_unknown = dataset_like(project.tree, table.frame, values=values).classes == NO_CLASS

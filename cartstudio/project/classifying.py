@@ -63,10 +63,10 @@ class RoutedFile:
     ) -> "RoutedFile":
         """`renames` leads from a column's name in the tree to its heading in this file."""
         tree = project.tree
-        readings = {name: project.readings[name] for name in _needed(tree)}
-        raw = raw_readings(readings, project.scope)
+        readings = {name: project.source.readings[name] for name in _needed(tree)}
+        raw = raw_readings(readings, project.source.scope)
         file = MatchedFile.open(path, raw, renames, options, progress)
-        table = file.table(readings, project.scope, progress)
+        table = file.table(readings, project.source.scope, progress)
         filtered = NewRowFilter.of(project).applied_to(table)
         if missing := project.lacking_in(table):
             raise MissingColumns(table.name, missing, list(file.cells.columns))
@@ -79,7 +79,7 @@ class RoutedFile:
         tree = project.tree
         table = self.filtered.table
         has_truth = tree.schema.target.name in table.frame
-        if has_truth or project.roles.counts or project.roles.groups:
+        if has_truth or project.source.roles.counts or project.source.roles.groups:
             table = self._read_in_full(progress)
         table = self.filtered.compared(table)
         is_compared = self.filtered.is_compared
@@ -103,11 +103,11 @@ class RoutedFile:
     def _read_in_full(self, progress: Progress) -> Table:
         """Counts, weights and telling training rows from new ones need the other columns too."""
         project = self.project
-        roles = project.roles
+        roles = project.source.roles
         own = [column.name for column in project.tree.schema.columns] if project.has_rows else []
         names = [*own, *filter(None, (roles.counts, roles.weights, roles.groups))]
-        unread = project.readings.keys() - _needed(project.tree)
-        more = {name: project.readings[name] for name in names if name in unread}
+        unread = project.source.readings.keys() - _needed(project.tree)
+        more = {name: project.source.readings[name] for name in names if name in unread}
         table = self.filtered.table
         return self.file.widened(table, more, progress) if more else table
 
@@ -127,7 +127,7 @@ def _rows_to_score(
     try:
         if (tree.schema.target.encode(table.frame[name]) == NO_CLASS).all():
             return None, [Notice("scoring.no_known_class", name)]
-        whole = EvaluationSet.of_frame(table.frame, tree, roles=project.roles)
+        whole = EvaluationSet.of_frame(table.frame, tree, roles=project.source.roles)
     except CartStudioError as error:
         return None, [Notice("scoring.no_score", name, cells={"reason": error.message})]
     unseen = UnseenRows(whole)

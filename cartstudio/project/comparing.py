@@ -51,8 +51,8 @@ class Comparison:
         ):
             return cls(message("scoring.unlike_trees"), None, None)
         predictions = (
-            pinned.tree.node_value.prediction[pinned.leaf_of_row],
-            current.tree.node_value.prediction[current.leaf_of_row],
+            pinned.tree.node_value.prediction[pinned.assessment.leaf_of_row],
+            current.tree.node_value.prediction[current.assessment.leaf_of_row],
         )
         gaps = np.abs(predictions[0] - predictions[1])
         rows = np.flatnonzero(gaps)
@@ -67,9 +67,11 @@ def _truth(data: Dataset) -> Ints | Floats:
 
 
 def _lead(pinned: Project, current: Project) -> Lead | Message:
-    if any(each.is_edited and each.score is None for each in (pinned, current)):
+    if any(each.is_edited and each.assessment.score is None for each in (pinned, current)):
         return message("scoring.edited_tree_has_no_score")
-    first, second = (each.residuals() or each.outcomes() for each in (pinned, current))
+    first, second = (
+        each.residuals() or each.outcomes() for each in (pinned.assessment, current.assessment)
+    )
     if first is None or second is None:
         return message("scoring.not_both_checked")
     if _check_of(pinned) != _check_of(current) or not np.array_equal(first.rows, second.rows):
@@ -89,7 +91,7 @@ def _of_misses(
     """A paired test of the absolute errors. Both trees are judged by the current one's weights."""
     was, now = (np.abs(each.actual - each.predicted) for each in (first, second))
     gain = second.mean(was - now)
-    weighing: Weighing | None = "unweighted" if pinned.roles.weights else None
+    weighing: Weighing | None = "unweighted" if pinned.source.roles.weights else None
     terms = was - now - gain
     if second.weights is not None:
         weighing = "weights"
@@ -118,7 +120,7 @@ def _of_mistakes(
     if data.weights is not None:  # both trees are judged by the current one's weights
         gains *= data.weights[second.rows] / data.weights[second.rows].mean()
         weighing = weighing or "weights"
-    elif pinned.roles.weights and not weighing:
+    elif pinned.source.roles.weights and not weighing:
         weighing = "unweighted"
     # The rows of a group stand or fall together.
     together = gains if data.groups is None else np.bincount(data.groups[second.rows], gains)
@@ -153,6 +155,6 @@ def _check_of(project: Project) -> tuple[object, ...]:
     settings = project.settings
     if test is not None:
         return test.path, len(test.frame)
-    roles = project.roles
+    roles = project.source.roles
     folds = 0 if settings.holdout else settings.folds
     return settings.seed, settings.holdout, folds, roles.groups, bool(roles.copies), roles.latest

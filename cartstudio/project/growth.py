@@ -3,14 +3,17 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from cartstudio.data.checks.roles import SETTING_OF_ROLE, Role, Roles
 from cartstudio.data.preparing.replaying import prepared_like
 from cartstudio.data.steps import Step
 from cartstudio.data.table import Derivation, Reading, Table
+from cartstudio.messages import some
 from cartstudio.notices import Notice
 from cartstudio.project.overlap import UnseenRows
+from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.settings import AUTO, Settings
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.model import Model
@@ -20,7 +23,10 @@ from cartstudio.tree.evaluation.scores import (
     Score,
 )
 from cartstudio.tree.explain.column_profiles import ColumnProfile, profiles_of
+from cartstudio.tree.explain.fit_warnings import fit_warnings
 from cartstudio.tree.explain.projection import best_pair
+
+_MOST_NAMED = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,11 +69,97 @@ class Recipe:
 
 @dataclass(frozen=True, eq=False)
 class Growth:
-    """A recipe and what came of it."""
+    """A recipe and what came of it. This is the `Source` of a project that has its rows."""
 
     recipe: Recipe
     findings: tuple[Notice[None], ...]
     model: Model
+
+    saved_score = None  # The rows give the score.
+
+    @property
+    def name(self) -> str:
+        return self.table.name
+
+    @property
+    def table(self) -> Table:
+        return self.recipe.table
+
+    @property
+    def data(self) -> Dataset:
+        return self.model.data
+
+    @property
+    def settings(self) -> Settings:
+        return self.recipe.settings
+
+    @property
+    def looking_for(self) -> str | None:
+        return self.recipe.looking_for
+
+    @property
+    def roles(self) -> Roles:
+        return self.data.roles
+
+    @property
+    def readings(self) -> Mapping[str, Reading]:
+        return self.table.readings
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return self.table.steps
+
+    @property
+    def scope(self) -> Derivation | None:
+        return self.table.shareable.scope
+
+    @property
+    def filter_text(self) -> str:
+        return self.table.shareable.filter_text
+
+    @property
+    def inputs(self) -> tuple[Path, ...]:
+        """The files that no output may replace."""
+        return tuple(each.path for each in (self.table, self.recipe.test) if each and each.path)
+
+    @property
+    def is_unchecked(self) -> bool:
+        """Whether this is a first tree, whose cross-validation has not finished."""
+        return self.model.validation is None
+
+    @property
+    def remarks(self) -> list[Notice[Settings]]:
+        return [*fit_warnings(self.model), *self.test_rows.notices]
+
+    def with_looking_for(self, name: str | None) -> "Growth":
+        return replace(self, recipe=replace(self.recipe, looking_for=name))
+
+    def shareable_notices(self, tree: Tree) -> list[Notice[object]]:
+        """The notices for a report. They show no row's own cell, and skip the unused columns."""
+        columns = tree.schema.columns
+        used = {tree.schema.target.name, *(columns[at].name for at in tree.used_columns)}
+        notices: list[Notice[object]] = []
+        withheld = []
+        for notice in self.table.notices:
+            if not notice.column:
+                notices.append(notice.without_cells())
+            elif notice.column in used:
+                notices.append(notice.without_examples())
+            else:
+                withheld.append(notice.column)
+        if withheld:
+            names = some(list(dict.fromkeys(withheld)), _MOST_NAMED)
+            notices.append(Notice("growing.notices_withheld", facts={"columns": names}))
+        notices += (each.without_examples() for each in self.findings)
+        return [*notices, *(each.without_examples() for each in self.remarks)]
+
+    def profiles(self, tree: Tree) -> tuple[ColumnProfile, ...]:
+        """The profiles are those of the rows, and so the same for every tree."""
+        return self._profiles
+
+    def telling_pair(self, tree: Tree) -> tuple[int, ...]:
+        """The pair is that of the tree first shown, so that the plot keeps still during edits."""
+        return self._telling_pair
 
     @cached_property
     def evaluation_set(self) -> EvaluationSet | None:
@@ -75,6 +167,7 @@ class Growth:
         if self.test_rows.evaluation_set is not None:
             return self.test_rows.evaluation_set
         if len(self.model.held_out):
+            # Not translated: this is a key.
             return EvaluationSet("held-out rows", self.model.data, self.model.held_out)
         return None
 
@@ -92,47 +185,32 @@ class Growth:
         return UnseenRows.of(whole, test, self.model, self.recipe.table)
 
     @cached_property
-    def telling_pair(self) -> tuple[int, ...]:
-        """That of the tree first shown, so that the plot keeps still while the tree is changed."""
+    def _telling_pair(self) -> tuple[int, ...]:
         sequence = self.model.sequence
         return best_pair(sequence.tree(self.model.chosen), self.model.data, sequence.tree(-1))
 
     @cached_property
-    def profiles(self) -> tuple[ColumnProfile, ...]:
+    def _profiles(self) -> tuple[ColumnProfile, ...]:
         return profiles_of(self.model.sequence.tree(0), self.model.data)
 
     @cached_property
-    def slide_tradeoff(self) -> str:
-        """What the largest size that fits a slide gives up; empty if the recommended one fits."""
+    def slide_scores(self) -> tuple[Score | NumberScore, ...]:
+        """The scores of the largest size that fits a slide and of a larger, recommended one."""
         model = self.model
         if model.slide_size is None or model.recommended is None:
-            return ""
+            return ()
         sizes = (model.slide_size, model.recommended)
         root = model.sequence.tree(0)
         if model.data.target.is_number:
             few, many = (NumberScore.of(root, Residuals.of_folds(model, at)) for at in sizes)
-            return few.loss_against(many)
+            return few, many
         wanted = class_looked_for(root, self.recipe.looking_for)
         small, large = (Score.of_folds(model, at, wanted) for at in sizes)
-        return small.loss_against(large)
-
-
-@dataclass(frozen=True, eq=False)
-class Origin:
-    """What a tree keeps of its recipe when it is saved without its rows."""
-
-    name: str = ""
-    settings: Settings = field(default_factory=Settings)
-    readings: Mapping[str, Reading] = field(default_factory=dict)
-    looking_for: str | None = None
-    roles: Roles = field(default_factory=Roles)
-    steps: tuple[Step, ...] = ()
-    scope: Derivation | None = None
-    filter_text: str = ""  # empty if `scope` tells it all
+        return small, large
 
 
 def class_looked_for(tree: Tree, name: str | None) -> int | None:
-    """See `Recipe.looking_for`."""
+    """The number of the class that a `Recipe.looking_for` stands for, if any."""
     if tree.schema.target.is_number:
         return None
     value = tree.class_value

@@ -47,8 +47,8 @@ class NewRowFilter:
         target = project.tree.schema.target.name
         on_outcome: list[Clause] = []
         on_others: list[Clause] = []
-        for condition, source in clauses_of(project.scope):
-            sources = raw_readings({target: project.readings[target]}).keys()
+        for condition, source in clauses_of(project.source.scope):
+            sources = raw_readings({target: project.source.readings[target]}).keys()
             is_outcome = sources & raw_readings({source.name: source.reading}).keys()
             (on_outcome if is_outcome else on_others).append((condition, source))
         return cls(target, on_outcome, on_others)

@@ -33,7 +33,7 @@ def drift_in(
     saves looking for training rows again.
     """
     tree = project.tree
-    data = dataset_like(tree, table.frame, project.roles, values)
+    data = dataset_like(tree, table.frame, project.source.roles, values)
     training = None
     notices: tuple[Notice[Any], ...] = ()
     if growth := project.growth:

@@ -11,8 +11,10 @@ def with_rival(project: Project, node: int, progress: Progress) -> Tree | None:
     """The tree with the best split of any other column at this node, if there is one."""
     model = project.grown.model
     tree = project.tree
-    rows = training_rows_at(model, tree, project.leaf_of_row, node)
+    rows = training_rows_at(model, tree, project.assessment.leaf_of_row, node)
     for split in best_of_each_column(model.data, rows, tree.schema, model.settings, progress):
         if split.column != tree.column_at[node]:
-            return Editor(model, tree, project.leaf_of_row, progress).use_split(node, split)
+            return Editor(model, tree, project.assessment.leaf_of_row, progress).use_split(
+                node, split
+            )
     return None

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from cartstudio.project.state import Project
-from cartstudio.tree.explain.regions import telling_pair
 from cartstudio.tree.explain.trace import Entries, entry_of
 
 
@@ -29,7 +28,7 @@ class View:
 
     def record(self, project: Project) -> Entries:
         """An entry for every column."""
-        pairs = zip(project.tree.schema.columns, project.profiles, strict=True)
+        pairs = zip(project.tree.schema.columns, project.assessment.profiles, strict=True)
         return {c.name: self.entries.get(c.name, entry_of(c, p.typical)) for c, p in pairs}
 
     def shows_slice(self, project: Project) -> bool:
@@ -40,6 +39,4 @@ class View:
         names = [column.name for column in project.tree.schema.columns]
         if self.axes and all(name in names for name in self.axes):
             return tuple(dict.fromkeys(map(names.index, self.axes)))
-        if project.growth is None:
-            return telling_pair(project.tree)
-        return project.growth.telling_pair
+        return project.source.telling_pair(project.tree)

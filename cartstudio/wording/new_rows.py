@@ -116,12 +116,12 @@ def clauses_text(clauses: list[Clause]) -> str:
 
 def withheld_filter_note(project: Project) -> str:
     """A warning if the filter named single rows, which it cannot do in new ones. Else empty."""
-    if project.filter_text == clauses_text(clauses_of(project.scope)):
+    if project.source.filter_text == clauses_text(clauses_of(project.source.scope)):
         return ""
     return _(
         "The tree was grown on {filter}. Withheld values, such as names, do not filter new rows, "
         "so anyone whom they left out of training is included here.",
-        filter=project.filter_text,
+        filter=project.source.filter_text,
     )
 
 

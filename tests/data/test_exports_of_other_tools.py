@@ -141,7 +141,7 @@ def test_times_are_cut_like_numbers_and_shown_as_times():
     project = project_from(READING / "times.csv", "late")
     assert "arrived ≤ 1" in rules(project)
     assert project.tree.schema.columns[0].show(54_000) == "15:00"
-    assert project.score.right > 0.9
+    assert project.assessment.score.right > 0.9
     first = read("durations.xlsx").frame.iloc[1]
     assert (first["handle"].total_seconds(), first["over24"]) == (8252, pd.Timedelta(hours=39))
 
@@ -204,9 +204,9 @@ def test_a_postcode_is_offered_as_categories():
 
 def test_ticks_become_a_column_for_each_option():
     project = project_from(READING / "multi_select.csv", "Renew")
-    assert (project.tree.leaf_count, project.score.right) == (2, 1)
-    assert values(project.table, "Which do you use?: Chat")[:2] == ["no", "yes"]
-    assert remedied(project.table, "Keep as one column").frame.shape == (120, 3)
+    assert (project.tree.leaf_count, project.assessment.score.right) == (2, 1)
+    assert values(project.source.table, "Which do you use?: Chat")[:2] == ["no", "yes"]
+    assert remedied(project.source.table, "Keep as one column").frame.shape == (120, 3)
     assert not column(["Yes, often", "Yes, once", "No", "No, never"] * 9).notices
 
 

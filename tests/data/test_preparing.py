@@ -181,14 +181,16 @@ def test_a_saved_project_takes_raw_files(project, tree_only, tmp_path):
     files = [tmp_path / "new.csv", "--like", tmp_path / "p.cart", "-o", tmp_path / "like.json"]
     assert main(["grow", *map(str, files)]) == 0
     like = json.loads((tmp_path / "like.json").read_text("utf-8"))
-    assert (like["score"]["rows"], like["filter"]) == (is_north.sum(), project.filter_text)
+    assert (like["score"]["rows"], like["filter"]) == (is_north.sum(), project.source.filter_text)
     assert "nights" in like["predictors"]
     assert "week" not in like["predictors"]
 
 
 def test_a_test_file_is_prepared_and_filtered(project, tmp_path):
     new = bookings(tmp_path / "new.csv", 1)
-    tested = project.with_test(read_like(tmp_path / "new.csv", project.table.raw.readings)[0])
+    tested = project.with_test(
+        read_like(tmp_path / "new.csv", project.source.table.raw.readings)[0]
+    )
     assert tested.score.right == 1
     assert 0 < tested.score.rows <= (new["region"] == "North").sum()
 
@@ -208,7 +210,9 @@ def test_the_methods_paragraph_states_the_filter(project):
 
 
 def test_exported_rows_state_the_filter(project):
-    assert set(rows_with_answers(project, project.rows_at(1))["filter"]) == {project.filter_text}
+    assert set(rows_with_answers(project, project.assessment.rows_at(1))["filter"]) == {
+        project.source.filter_text
+    }
 
 
 def test_like_a_tree_without_rows_reads_columns_as_it_did(tmp_path):

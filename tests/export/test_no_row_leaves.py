@@ -138,7 +138,7 @@ def test_no_export_holds_a_planted_mark(seed, target, tmp_path, monkeypatch):
     assert len(leaks_in(tmp_path / "people.csv", frame)) > 4 * ROWS
 
     alone = open_project(tmp_path / "tree.cart")[0]
-    assert alone.filter_text == project.filter_text
+    assert alone.source.filter_text == project.source.filter_text
     results = [classify_file(each, tmp_path / "people.csv").frame for each in (project, alone)]
     added = results[0].columns[len(frame.columns) :]
     pd.testing.assert_frame_equal(*(each[added] for each in results))

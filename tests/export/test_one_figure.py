@@ -19,9 +19,12 @@ from cartstudio.progress import Progress
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
 from cartstudio.project.review import Review
+from cartstudio.project.source import Origin
 from cartstudio.project.state import Project
 from cartstudio.project.view import View
 from cartstudio.tree.explain.cut_off import CutOff
+from cartstudio.wording.figures import review_chart
+from cartstudio.wording.scores import summary_line
 from tests.project.projects import edited, project_from, project_of
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -65,7 +68,14 @@ def texts(project, folder):
 def test_an_edited_tree_is_told_the_same_whichever_tree_it_came_from(is_number, tmp_path):
     before = project_of(customers(is_number), tmp_path, leaves=8)
     project = edited(before if is_number else before.with_cut_off(CutOff("recall", 0.7)))
-    assert not any([project.score, project.gains, project.outcomes(), project.residuals()])
+    assert not any(
+        [
+            project.assessment.score,
+            project.assessment.gains,
+            project.assessment.outcomes(),
+            project.assessment.residuals(),
+        ]
+    )
     told = texts(replace(project, size_index=2), tmp_path)
     assert told == texts(replace(project, size_index=1), tmp_path) | {
         name: told[name]
@@ -78,16 +88,16 @@ def test_an_edited_tree_is_told_the_same_whichever_tree_it_came_from(is_number, 
 
 
 def test_the_score_that_an_older_file_kept_from_before_the_edits_is_not_shown(grown):
-    older = replace(edited(grown), growth=None, saved_score=grown.score)
-    assert older.score is None
+    older = replace(edited(grown), source=Origin(saved_score=grown.assessment.score))
+    assert older.assessment.score is None
 
 
 def test_a_tree_saved_alone_says_what_its_figures_are_of(grown, tmp_path):
     flagged = grown.with_cut_off(CutOff("share", 0.3))
     save_project(tmp_path / "a.cart", flagged, View(), tree_only=True)
     alone = open_project(tmp_path / "a.cart")[0]
-    assert alone.score == grown.score
-    assert "without the cut-off" in alone.summary
+    assert alone.assessment.score == grown.assessment.score
+    assert "without the cut-off" in summary_line(alone)
     assert "without the cut-off, accuracy" in methods_paragraph(alone)
     assert finding(alone).startswith("On the training rows")
 
@@ -102,10 +112,14 @@ def test_the_titles_and_the_window_give_one_figure_at_any_size_and_cut_off(holdo
             project = tree.with_cut_off(CutOff.parse(cut_off))
             review = Review.of(project)
             figures = {figure.key: figure.value for figure in review.figures}
-            assert project.flagging.catch.recall == pytest.approx(figures["sensitivity"])
-            assert project.flagging.catch.accuracy == pytest.approx(figures["accuracy"])
-            found = f" {words.percent(project.flagging.catch.recall)} of "
-            for text in (finding(project), project.summary, review.chart("gains").caption):
+            assert project.assessment.flagging.catch.recall == pytest.approx(figures["sensitivity"])
+            assert project.assessment.flagging.catch.accuracy == pytest.approx(figures["accuracy"])
+            found = f" {words.percent(project.assessment.flagging.catch.recall)} of "
+            for text in (
+                finding(project),
+                summary_line(project),
+                review_chart(review, "gains").caption,
+            ):
                 assert found in text
     first, *others = titles(project, tmp_path)
     assert found in first
@@ -114,17 +128,17 @@ def test_the_titles_and_the_window_give_one_figure_at_any_size_and_cut_off(holdo
 
 def test_every_export_gives_the_accuracy_at_the_cut_off(grown, tmp_path):
     project = grown.with_cut_off(CutOff("recall", 0.95))
-    accuracy = project.flagging.catch.accuracy
-    assert accuracy < grown.score.right - 0.05
+    accuracy = project.assessment.flagging.catch.accuracy
+    assert accuracy < grown.assessment.score.right - 0.05
     told = texts(project, tmp_path)
     assert all("find at least 95%" in text for text in told.values())
     content = json.loads(told.pop("a.json"))
     assert content["score"]["accuracy"] == pytest.approx(content["figures"]["accuracy"]["value"])
     for text in told.values():
         assert f"{accuracy:.0%} right" in text
-        assert f"{grown.score.right:.0%} right;" not in text
+        assert f"{grown.assessment.score.right:.0%} right;" not in text
     assert f"accuracy {accuracy:.0%}" in methods_paragraph(project)
-    assert f"{grown.score.right:.1%}" not in methods_paragraph(project)
+    assert f"{grown.assessment.score.right:.1%}" not in methods_paragraph(project)
 
 
 def test_a_screening_rule_is_in_the_methods(shared):

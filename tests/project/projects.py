@@ -8,6 +8,7 @@ from cartstudio.data.matching import read_like
 from cartstudio.data.reading import read_table
 from cartstudio.progress import Progress
 from cartstudio.project.growth import Recipe
+from cartstudio.project.source import Origin
 from cartstudio.project.state import Project, grow_project
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import counts_by_node
@@ -35,11 +36,11 @@ def project_of(frame, folder, target="y", **settings):
 
 def bare_project(frame, **settings):
     """Just an unpruned tree."""
-    return Project(grown(frame, **settings), None)
+    return Project(grown(frame, **settings), Origin())
 
 
 def edited(project):
-    editor = Editor(project.growth.model, project.tree, project.leaf_of_row, Progress())
+    editor = Editor(project.growth.model, project.tree, project.assessment.leaf_of_row, Progress())
     splits = (~project.tree.is_leaf).nonzero()[0]
     return project.with_tree(editor.prune(int(splits[-1])))
 

@@ -97,7 +97,7 @@ def test_true_classes_give_a_score(project, tmp_path):
     result = classified(project, tmp_path, "Code,sex,y\n007,male,p\n012,male,q\n")
     assert result.score is None
     assert "no score" in str(result.notices[-1])
-    assert "flatters" in str(classify_file(project, project.inputs[0]).notices[-1])
+    assert "flatters" in str(classify_file(project, project.source.inputs[0]).notices[-1])
 
 
 @pytest.mark.parametrize("settings", [{"blanks": "surrogates"}, {"category_splits": "per-value"}])
@@ -126,7 +126,7 @@ def test_each_row_gets_what_its_trace_says(settings, tmp_path):
 
 def test_the_rows_of_a_node(project):
     node = project.tree.children(0)[0]
-    rows = rows_with_answers(project, project.rows_at(node))
+    rows = rows_with_answers(project, project.assessment.rows_at(node))
     assert len(rows) == project.tree.rows[node] == 10
     assert set(rows["Code"]) == {"007"}
     assert rows["row in file"].tolist()[:4] == [2, 3, 6, 7]

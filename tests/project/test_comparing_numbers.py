@@ -20,7 +20,10 @@ def test_the_verdict_agrees_with_a_paired_t_test(tmp_path):
     verdicts = set()
     for size_index in range(current.size_index):
         pinned = Project.of(current.grown, size_index)
-        misses = [abs(r.actual - r.predicted) for r in (pinned.residuals(), current.residuals())]
+        misses = [
+            abs(r.actual - r.predicted)
+            for r in (pinned.assessment.residuals(), current.assessment.residuals())
+        ]
         comparison = Comparison.of(pinned, current)
         is_clear = "more than luck" in comparison_verdict(comparison, current.tree)
         assert is_clear == (abs(ttest_rel(*misses).statistic) > 1.96)

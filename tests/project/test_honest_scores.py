@@ -21,6 +21,7 @@ from cartstudio.project.file.saving import save_project
 from cartstudio.project.view import View
 from cartstudio.tree.training_data import training_data
 from cartstudio.wording.comparing import comparison_verdict
+from cartstudio.wording.scores import summary_line
 from tests.project.projects import project_from
 
 FAULTS = Path(__file__).parents[1] / "faults" / "scores"
@@ -73,16 +74,24 @@ def folds_of_each(project, keys):
 def test_a_repeated_identifier_is_no_predictor_and_stays_in_one_fold():
     project = project_from(FAULTS / "repeated_subjects.csv", "relapse")
     assert "Patient ID" not in predictors(project)
-    assert folds_of_each(project, project.table.frame["Patient ID"]) == {1}
-    assert project.score.right < 0.65
-    assert project_from(FAULTS / "repeated_subjects.csv", "relapse", groups=None).score.right > 0.9
+    assert folds_of_each(project, project.source.table.frame["Patient ID"]) == {1}
+    assert project.assessment.score.right < 0.65
+    assert (
+        project_from(
+            FAULTS / "repeated_subjects.csv", "relapse", groups=None
+        ).assessment.score.right
+        > 0.9
+    )
 
 
 def test_copies_are_named_and_share_a_fold():
     project = project_from(FAULTS / "duplicate_rows.csv", "verdict")
     assert project.tree.leaf_count == 1
-    assert any("140 rows are copies" in text for text in project.shareable_notices)
-    assert folds_of_each(project, project.table.frame["width"]) == {1}
+    assert any(
+        "140 rows are copies" in str(each)
+        for each in project.source.shareable_notices(project.tree)
+    )
+    assert folds_of_each(project, project.source.table.frame["width"]) == {1}
 
 
 def test_a_count_column_counts_the_rows():
@@ -97,7 +106,7 @@ def test_a_near_leak_is_pointed_out_beside_the_score(capsys):
     assert main(["grow", str(FAULTS / "near_leak.csv"), "--target", "survived"]) == 0
     assert "·  “rescue craft” may give the answer away" in capsys.readouterr().out
     without = project_from(FAULTS / "near_leak.csv", "survived", ticks={"rescue craft": False})
-    assert "away" not in without.summary
+    assert "away" not in summary_line(without)
 
 
 def test_a_test_file_of_training_rows_falls_back_to_the_folds(tmp_path):
@@ -112,8 +121,8 @@ def test_only_the_unseen_rows_of_another_file_are_scored(project, tmp_path):
     pd.concat([people().head(30), people(50, 1)]).to_csv(tmp_path / "test.csv", index=False)
     tested = project(people(), test=tmp_path / "test.csv")
     classified = classify_file(tested, tmp_path / "test.csv")
-    assert tested.score.rows == classified.score.rows == 50
-    assert "rows 2 to 31" in str(tested.remarks[-1]) == str(classified.notices[-1])
+    assert tested.assessment.score.rows == classified.score.rows == 50
+    assert "rows 2 to 31" in str(tested.source.remarks[-1]) == str(classified.notices[-1])
 
 
 def test_people_who_are_alike_are_neither_copies_nor_seen(project, tmp_path):
@@ -123,8 +132,8 @@ def test_people_who_are_alike_are_neither_copies_nor_seen(project, tmp_path):
 
     alike(1).to_csv(tmp_path / "test.csv", index=False)
     tested = project(alike(0), test=tmp_path / "test.csv")
-    assert tested.data.groups is None
-    assert tested.score.rows == 2000
+    assert tested.source.data.groups is None
+    assert tested.assessment.score.rows == 2000
 
 
 def test_copies_are_found_among_people_who_are_alike():
@@ -140,7 +149,7 @@ def test_shared_identifiers_are_told(project, tmp_path):
     frame = visits("customer")
     frame.iloc[::5].to_csv(tmp_path / "test.csv", index=False)
     tested = project(frame.drop(frame.index[::5]), test=tmp_path / "test.csv")
-    assert "shares its “customer” with training rows in 150 rows" in str(tested.remarks[-1])
+    assert "shares its “customer” with training rows in 150 rows" in str(tested.source.remarks[-1])
 
 
 @pytest.mark.parametrize("heading", ["id", "PatientID", "machine_no", "Kunde", "job_ad_id"])
@@ -173,7 +182,7 @@ def test_ordinary_columns_play_no_part():
 def test_groups_count_for_less_than_their_rows(project, seed):
     grown = project(visits("patient"), seed=seed)
     assert grown.growth.model.validation.design_effect > 3
-    assert grown.score.is_chance
+    assert grown.assessment.score.is_chance
 
 
 def test_groups_stay_on_one_side_and_may_be_fewer_than_folds(project):
@@ -214,7 +223,7 @@ def test_counts_act_as_the_table_written_out(project, tmp_path, digits, settings
     counted = project(frame, counts="k", **settings)
     whole = frame.loc[frame.index.repeat(frame["k"])].drop(columns="k")
     written = project(whole, name="whole.csv", **settings)
-    assert counted.score == written.score
+    assert counted.assessment.score == written.assessment.score
     assert counted.tree.schema.columns == written.tree.schema.columns
     assert counted.tree.counts.tolist() == written.tree.counts.tolist()
     assert counted.growth.findings[1:] == written.growth.findings
@@ -258,8 +267,8 @@ def test_another_file_is_scored_by_its_own_amounts(project, tmp_path, role):
     frame = people().assign(k=np.arange(600) % 3 + 1)
     tested = project(frame, test=tmp_path / "test.csv", **{role: "k"})
     right = np.average(tested.tree.predict(other) == other["y"], weights=other["k"])
-    assert tested.score.right == pytest.approx(right)
-    assert ("by weight" in tested.summary) == (role == "weights")
+    assert tested.assessment.score.right == pytest.approx(right)
+    assert ("by weight" in summary_line(tested)) == (role == "weights")
     assert "“k”" in rules_text(tested)
     save_project(tmp_path / "tree.cart", tested, View(), tree_only=True)
     for each in (tested, open_project(tmp_path / "tree.cart")[0]):
@@ -269,7 +278,7 @@ def test_another_file_is_scored_by_its_own_amounts(project, tmp_path, role):
 def test_weighted_trees_are_compared_by_weight(project):
     frame = people().assign(w=np.arange(600) % 9 + 0.5)
     root, tree = (project(frame, weights="w", leaves=leaves) for leaves in (1, 2))
-    lead = tree.score.right - root.score.right
+    lead = tree.assessment.score.right - root.assessment.score.right
     verdict = comparison_verdict(Comparison.of(root, tree), tree.tree)
     assert f"The current tree gets {lead:.0%} more" in verdict
     assert "by weight" in verdict
@@ -282,7 +291,10 @@ def test_all_of_it_is_saved(project, tmp_path, settings, groups):
     saved = project(frame, counts="k", weights="w", groups=groups, **settings)
     save_project(tmp_path / "work.cart", saved, View())
     opened = open_project(tmp_path / "work.cart")[0]
-    assert (opened.roles, opened.score) == (saved.roles, saved.score)
+    assert (opened.source.roles, opened.assessment.score) == (
+        saved.source.roles,
+        saved.assessment.score,
+    )
     one, other = opened.growth.model, saved.growth.model
     assert np.array_equal(one.training, other.training)
     assert one.validation.design_effect == pytest.approx(other.validation.design_effect)

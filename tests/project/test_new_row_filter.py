@@ -104,7 +104,7 @@ def test_next_year_is_listed_and_checked_and_that_is_said(tmp_path, capsys, cond
 
 
 def test_next_year_can_be_the_test_file(tmp_path):
-    table = grown_with(tmp_path, [keep(IN_2023)]).table
+    table = grown_with(tmp_path, [keep(IN_2023)]).source.table
     sales(1, 50, [2024]).to_csv(tmp_path / "new.csv", index=False)
     test, _ = read_like(tmp_path / "new.csv", table.raw.readings)
     assert len(prepared_like(test, table).frame) == 50

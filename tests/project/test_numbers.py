@@ -18,6 +18,8 @@ from cartstudio.project.state import Project
 from cartstudio.project.view import View
 from cartstudio.tree.explain.counterfactuals import Counterfactuals
 from cartstudio.tree.explain.trace import Trace
+from cartstudio.wording.figures import figure_lines
+from cartstudio.wording.scores import summary_line
 from cartstudio.wording.traces import trace_step
 from tests.export.code.engines import in_duckdb, in_sqlite, in_workbook, raw_rows
 from tests.project.projects import edited, project_from, project_of
@@ -43,27 +45,31 @@ def project(tmp_path_factory):
 
 
 def test_the_headline_is_the_typical_miss_in_the_columns_unit(project):
-    unseen = project.residuals()
-    score = project.score
+    unseen = project.assessment.residuals()
+    score = project.assessment.score
     assert score.miss == pytest.approx(mean_absolute_error(unseen.actual, unseen.predicted))
     assert score.explained == pytest.approx(r2_score(unseen.actual, unseen.predicted))
-    assert f"Typically ${round(score.miss, -2):,.0f} off on rows it had not seen" in project.summary
-    assert f"the average would be ${round(score.baseline_miss, -2):,.0f} off" in project.summary
+    assert f"Typically ${round(score.miss, -2):,.0f} off on rows it had not seen" in summary_line(
+        project
+    )
+    assert f"the average would be ${round(score.baseline_miss, -2):,.0f} off" in summary_line(
+        project
+    )
     assert "(average of " in rules_text(project)
 
 
 def test_noise_is_no_better_than_chance(tmp_path):
     frame = houses().assign(price=houses(seed=1)["price"])
     noise = project_from(written(frame, tmp_path / "noise.csv"), "price", leaves=6)
-    assert "no better than chance" in noise.summary
+    assert "no better than chance" in summary_line(noise)
 
 
 def test_a_few_extreme_values_are_pointed_out(project, tmp_path):
     frame = houses()
     frame.loc[[3, 90], "price"] = 9_000_000
-    remarks = project_from(written(frame, tmp_path / "odd.csv"), "price").remarks
+    remarks = project_from(written(frame, tmp_path / "odd.csv"), "price").source.remarks
     assert "comes from 2 rows, as far out as $9,000,000" in str(remarks[0])
-    assert project.remarks == []
+    assert project.source.remarks == []
 
 
 def test_a_record_gets_a_range_and_a_way_up_and_down(project):
@@ -71,7 +77,9 @@ def test_a_record_gets_a_range_and_a_way_up_and_down(project):
     trace = Trace.of(project.tree, entries)
     assert "typically $" in trace_step(trace, len(trace.path) - 1)
     means = project.tree.mean_value.prediction
-    changes = Counterfactuals(project.tree, project.profiles, entries).other_predictions()
+    changes = Counterfactuals(
+        project.tree, project.assessment.profiles, entries
+    ).other_predictions()
     moved = [means[Trace.of(project.tree, entries | each.entries).leaf] for each in changes]
     assert sorted(np.sign(moved - means[trace.leaf])) == [-1, 1]
 
@@ -82,7 +90,7 @@ def test_a_saved_project_opens_whole(project, change, tree_only, tmp_path):
     project = change(project)
     save_project(tmp_path / "p.cart", project, View(), tree_only=tree_only)
     opened, _ = open_project(tmp_path / "p.cart")
-    assert opened.score == project.score
+    assert opened.assessment.score == project.assessment.score
     assert rules_text(opened) == rules_text(project)
 
 
@@ -114,7 +122,7 @@ def test_the_batch_command_predicts_a_number(tmp_path, monkeypatch, capsys):
 @pytest.mark.parametrize("seed", range(4))
 def test_a_root_explains_a_plain_nothing(tmp_path, seed):
     grown = project_of(houses(seed=seed), tmp_path, "price", folds=2)
-    assert Review.of(Project.of(grown.growth, 0)).lines()[-1].endswith(": 0%, 0% to 0%")
+    assert figure_lines(Review.of(Project.of(grown.growth, 0)))[-1].endswith(": 0%, 0% to 0%")
 
 
 def test_times_that_hardly_repeat_are_not_taken_for_classes(tmp_path):
@@ -122,4 +130,4 @@ def test_times_that_hardly_repeat_are_not_taken_for_classes(tmp_path):
     with pytest.raises(CartStudioError, match="100 different times; give it as a number"):
         project_of(pd.DataFrame({"x": np.arange(100), "y": times}), tmp_path)
     shifts = pd.DataFrame({"x": np.arange(100) % 2, "y": ["06:00", "14:00"] * 50})
-    assert project_of(shifts, tmp_path).score.right == 1
+    assert project_of(shifts, tmp_path).assessment.score.right == 1

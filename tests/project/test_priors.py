@@ -15,10 +15,12 @@ from cartstudio.project.file.tree_only import without_rows
 from cartstudio.project.state import Project
 from cartstudio.project.view import View
 from cartstudio.tree.core.intervals import wilson_interval
-from cartstudio.tree.evaluation.scores import confusion_table, training_share
+from cartstudio.tree.evaluation.scores import training_share
 from cartstudio.tree.explain.trace import Trace
 from cartstudio.wording.comparing import comparison_verdict
+from cartstudio.wording.figures import confusion_table
 from cartstudio.wording.rules import all_rules
+from cartstudio.wording.scores import summary_line
 from cartstudio.wording.traces import trace_step
 from tests.project.projects import project_from, project_of
 from tests.tables import mixed_table
@@ -47,19 +49,19 @@ def project(tmp_path):
 
 
 def test_the_scores(project):
-    score = project.score
-    assert (score.rows, score.commonest, score.rarest) == (500, "well", "ill")
+    score = project.assessment.score
+    assert (score.rows, score.commonest, score.rarest) == (500, 1, 0)
     assert (score.right, score.baseline, score.rarest_found) == pytest.approx((RIGHT, 0.9, 0.95))
     assert training_share(project.tree) == pytest.approx(RIGHT)
     assert project.growth.model.training_errors / 500 == pytest.approx([0.1, 1 - RIGHT])
-    assert "On rows it had not seen, by your class shares" in project.summary
-    assert "99% right" in project.summary
-    assert confusion_table(project.outcomes(), ["ill", "well"])[1:] == [
+    assert "On rows it had not seen, by your class shares" in summary_line(project)
+    assert "99% right" in summary_line(project)
+    assert confusion_table(project.assessment.outcomes(), ["ill", "well"])[1:] == [
         ["ill", "285", "15", "95%"],
         ["well", "2", "198", "99%"],
         ["Calls right", "91%", "99%", ""],
     ]
-    hits, misses = project.outcomes().tally.ranking(0)
+    hits, misses = project.assessment.outcomes().tally.ranking(0)
     assert (hits[-1], misses[-1]) == pytest.approx((50, 450))
 
 
@@ -102,10 +104,11 @@ def test_a_saved_file(project, tmp_path, tree_only):
 
 
 def test_an_older_tree_only_score_is_not_said_to_follow_the_shares(project):
-    counted = replace(project.score, right=0.966, commonest="ill", baseline=0.6)
-    older = replace(without_rows(project), saved_score=counted)
-    assert "by your class shares" not in older.summary
-    assert "grown with your class shares" in older.summary
+    counted = replace(project.assessment.score, right=0.966, commonest=0, baseline=0.6)
+    alone = without_rows(project)
+    older = replace(alone, source=replace(alone.source, saved_score=counted))
+    assert "by your class shares" not in summary_line(older)
+    assert "grown with your class shares" in summary_line(older)
 
 
 @pytest.mark.parametrize("method", ["cart", "c4.5"])
@@ -115,9 +118,9 @@ def test_every_size_scores_its_mean_recall_under_equal_shares(tmp_path, method, 
     growth = project_of(frame, tmp_path, priors="equal", costs=costs, method=method).growth
     for step in range(len(growth.model.sequence.leaves)):
         project = Project.of(growth, step)
-        confusion = project.outcomes().confusion()
+        confusion = project.assessment.outcomes().confusion()
         recalls = confusion.diagonal() / confusion.sum(axis=1)
-        assert project.score.right == pytest.approx(recalls.mean())
+        assert project.assessment.score.right == pytest.approx(recalls.mean())
         for rule in all_rules(project.tree):
             assert rule.interval[0] <= rule.share <= rule.interval[1]
             assert costs or not rule.rows or rule.share >= 1 / 3 - 1e-9
@@ -128,5 +131,5 @@ def test_biopsy(shared):
     project = project_from(
         path, "class", priors={"benign": 95, "malignant": 5}, prune="one-se", groups=None
     )
-    assert project.score.baseline == pytest.approx(0.95)
-    assert confusion_table(project.outcomes(), ["benign", "malignant"])[-1][2] == "80%"
+    assert project.assessment.score.baseline == pytest.approx(0.95)
+    assert confusion_table(project.assessment.outcomes(), ["benign", "malignant"])[-1][2] == "80%"

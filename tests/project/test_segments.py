@@ -26,6 +26,10 @@ from cartstudio.project.growth import Recipe
 from cartstudio.project.state import Project, grow_project
 from cartstudio.project.view import View
 from cartstudio.tree.explain.cut_off import CutOff
+from cartstudio.wording.cut_off import (
+    cut_off_label,
+    cut_off_text,
+)
 from cartstudio.wording.drift import DriftReport
 from cartstudio.wording.segments import (
     segment_cells,
@@ -88,16 +92,18 @@ def test_figures_on_held_out_rows_are_scikit_learns(held_out, text):
     project = cut(held_out, text, 100, 30)
     rows = classify_file(project, CHURN).frame.iloc[project.grown.model.held_out]
     truth = rows["Churn"] == "Yes"
-    catch = project.flagging.catch
+    catch = project.assessment.flagging.catch
     expected = confusion_matrix(truth, rows["flagged"] == 1).ravel().tolist()
     assert [catch.passed, catch.false_alarms, catch.missed, catch.hits] == expected
     profits = (truth * 100 - 30).groupby(rows["segment"]).sum().cumsum() / len(rows) * 1000
-    assert project.flagging.profit == pytest.approx(profits[project.flagging.count])
+    assert project.assessment.flagging.profit == pytest.approx(
+        profits[project.assessment.flagging.count]
+    )
     if text == "profit":
-        assert project.flagging.profit == pytest.approx(profits.max())
+        assert project.assessment.flagging.profit == pytest.approx(profits.max())
     if text.startswith("find"):
-        fewer = rows["segment"] < project.flagging.count
-        in_training = project.segments.found_so_far[project.flagging.count - 2]
+        fewer = rows["segment"] < project.assessment.flagging.count
+        in_training = project.segments.found_so_far[project.assessment.flagging.count - 2]
         assert catch.recall >= 0.9 > min(fewer[truth].mean(), in_training)
 
 
@@ -105,17 +111,17 @@ def test_noise_is_not_flattered(tmp_path):
     random = np.random.default_rng(0)
     frame = pd.DataFrame(random.random((600, 3)), columns=list("abc"))
     frame["y"] = np.where(random.random(600) < 0.3, "yes", "no")
-    flagging = cut(project_of(frame, tmp_path, prune="none"), "30%").flagging
+    flagging = cut(project_of(frame, tmp_path, prune="none"), "30%").assessment.flagging
     assert flagging.segments.found_so_far[flagging.count - 1] > 0.9
     assert flagging.catch.recall == pytest.approx(0.3, abs=0.1)
 
 
 def test_a_cut_inside_a_segment_is_said(churn):
     first, second = churn.segments.rows[:2]
-    inside = cut(churn, str(first + second // 4)).flagging
-    assert inside.count == 1
-    assert "would split segment 2, whose rows tie" in str(inside)
-    assert "split" not in str(cut(churn, str(first)).flagging)
+    inside = cut(churn, str(first + second // 4))
+    assert inside.assessment.flagging.count == 1
+    assert "would split segment 2, whose rows tie" in cut_off_text(inside)
+    assert "split" not in cut_off_text(cut(churn, str(first)))
 
 
 @pytest.mark.parametrize(
@@ -142,7 +148,7 @@ def test_a_bad_cut_off_gets_one_sentence(asked):
 
 @pytest.mark.parametrize("text", ["12.5% of rows", "1,500 rows", "find at least 90%"])
 def test_a_cut_off_reads_as_it_is_shown(text):
-    assert str(CutOff.parse(text)) == text
+    assert cut_off_label(CutOff.parse(text)) == text
 
 
 @pytest.mark.parametrize("tree_only", [False, True])
@@ -153,7 +159,9 @@ def test_the_cut_off_and_names_are_saved(churn, tmp_path, tree_only):
     frame = classify_file(opened, CHURN).frame
     assert frame.equals(classify_file(project, CHURN).frame)
     assert set(frame["segment name"][frame["segment"] == 1]) == {"=New"}
-    assert opened.flagging.catch == (None if tree_only else project.flagging.catch)
+    assert opened.assessment.flagging.catch == (
+        None if tree_only else project.assessment.flagging.catch
+    )
     assert added_by_classifying(frame) == set(frame) - set(pd.read_csv(CHURN))
 
 
@@ -198,7 +206,7 @@ def test_a_call_list_from_the_command_line(tmp_path, capsys):
     rows = pd.read_excel(calls, engine="openpyxl")
     assert rows["chance of Yes"].is_monotonic_decreasing
     assert set(rows["flagged"]) == {1}
-    assert len(rows) == cut(open_project(saved)[0], "30%").flagging.rows
+    assert len(rows) == cut(open_project(saved)[0], "30%").assessment.flagging.rows
     summary = list(openpyxl.load_workbook(calls)["Summary"].values)
     assert sum(line[3] for line in summary if isinstance(line[0], int)) == len(rows)
     for bad in (["--top", "find 9%"], ["--cut-off", "lots"], ["--value", "5"]):
@@ -236,8 +244,8 @@ def test_what_a_cut_off_finds_in_a_test_file_is_told_with_what_it_flags_there(tm
     by_colour(red=(20, 18), grey=(80, 8)).to_csv(tmp_path / "train.csv", index=False)
     by_colour(red=(50, 45), grey=(50, 5)).to_csv(tmp_path / "test.csv", index=False)
     project = project_from(tmp_path / "train.csv", "y", tmp_path / "test.csv", leaves=2)
-    said = str(cut(project, "28%").flagging)
-    assert "20 rows (20%). On the test file, that flags 50% of rows, finds 90% of all yes" in said
+    said = cut_off_text(cut(project, "28%"))
+    assert "20 rows (20%). On the test file, that flags 50% of rows, finds 90% (" in said
     assert "segment 2, whose rows tie, and find about 91%" in said
 
 

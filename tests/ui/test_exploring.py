@@ -14,6 +14,7 @@ from cartstudio.export.options import ExportOptions
 from cartstudio.project.view import View
 from cartstudio.ui.state.node import Node
 from cartstudio.ui.tree_view.item import DETAILED_FROM
+from cartstudio.wording.scores import readability_note
 from tests.tables import mixed_table, penguins
 from tests.ui.user import CONTROL, LEFT, SHIFT, Key, cells_of, wait_until
 
@@ -222,7 +223,7 @@ def test_the_search_says_what_a_readable_tree_costs(user, tmp_path, target):
     user.menu("Tree", "Compare")
     assert "cannot be drawn" in user.space.edits.comparison.verdict.text()
     export(user.project, View(), tmp_path / "report.html", ExportOptions(subject="report"))
-    assert user.project.readability_note in (tmp_path / "report.html").read_text("utf-8")
+    assert readability_note(user.project) in (tmp_path / "report.html").read_text("utf-8")
 
 
 def test_the_other_methods_are_one_choice_and_every_view_works_on_them(user, tmp_path):

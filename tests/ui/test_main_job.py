@@ -54,7 +54,7 @@ def test_a_file_can_be_dropped_pasted_or_opened_again(user):
     QApplication.sendEvent(user.window, QDragEnterEvent(QPointF(9, 9), action, data, LEFT, NO_KEYS))
     QApplication.sendEvent(user.window, QDropEvent(QPointF(9, 9), action, data, LEFT, NO_KEYS))
     user.settle()
-    assert user.project.source_name == "iris.csv"
+    assert user.project.source.name == "iris.csv"
     QGuiApplication.clipboard().setText(penguins().to_csv(sep="\t", index=False))
     user.key(Key.Key_V, CONTROL)
     assert user.tree.rows[0] == 344

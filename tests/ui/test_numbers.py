@@ -72,7 +72,7 @@ def test_the_working_of_a_split_adds_up_and_follows_an_edit(masses):
         lines = panel.working.text().replace(",", "").splitlines()
         assert lines[0].startswith("342 rows: average 4202")
         own, a, whole, left, b, _, right, gain, share = map(float, re.findall(r"[\d.]+", lines[-1]))
-        assert own == pytest.approx(np.nanvar(masses.project.data.outcomes), rel=2e-3)
+        assert own == pytest.approx(np.nanvar(masses.project.source.data.outcomes), rel=2e-3)
         assert own - (a * left + b * right) / whole == pytest.approx(gain, rel=5e-3)
         assert gain / own * 100 == pytest.approx(share, abs=0.2)
         if not masses.project.is_edited:
@@ -106,7 +106,7 @@ def test_the_working_follows_the_weights(user, tmp_path):
 def test_rows_show_their_value_and_the_tree_can_be_searched_and_presented(masses):
     panel = masses.tab("Rows")
     masses.click_cell(panel.sheet, 0)
-    predicted = words_for(masses.tree).answer(masses.project.leaf_of_row[0])
+    predicted = words_for(masses.tree).answer(masses.project.assessment.leaf_of_row[0])
     assert cells_of(panel.sheet)[0][1] == predicted
     assert masses.prediction.endswith(f": about {predicted}")
     assert masses.space.tree_pane.evidence.text().startswith("It really is 3750.")
@@ -123,7 +123,7 @@ def test_rows_show_their_value_and_the_tree_can_be_searched_and_presented(masses
 def test_classified_rows_show_rounded_values(masses):
     def check(dialog):
         line = cells_of(dialog.sheet)[0]
-        assert line[0] == words_for(masses.tree).answer(masses.project.leaf_of_row[0])
+        assert line[0] == words_for(masses.tree).answer(masses.project.assessment.leaf_of_row[0])
         masses.press("Close", within=dialog)
 
     masses.press("Classify a file…", SAMPLES / "penguins.csv", check)
@@ -134,11 +134,12 @@ def test_two_trees_are_compared_by_their_misses(masses):
     masses.menu("Tree", "Compare")
     window = masses.window.findChild(CompareWindow)
     assert window.verdict.text().startswith("Both are typically")
-    pinned = masses.project.score
+    pinned = masses.project.assessment.score
     masses.key(Key.Key_Home, on=masses.space.toolbar.slider)
-    score = masses.project.score
+    score = masses.project.assessment.score
     assert window.verdict.text().startswith("The pinned tree is typically")
-    assert f"({pinned.miss_text} off, against {score.miss_text})" in window.verdict.text()
+    before, after = map(words_for(masses.tree).measure, (pinned.miss, score.miss))
+    assert f"({before} off, against {after})" in window.verdict.text()
     assert window.verdict.text().endswith("more than luck would explain.")
     assert cells_of(window.sheet)[0][2] == "4,202"
 

@@ -65,7 +65,7 @@ def test_steps_are_added_changed_removed_and_undone(guest):
 
     guest.menu("Prepare", "Change values", answers=[group])
     assert guest.tree.schema.target.classes == ("Other", "for")
-    assert guest.project.score.right == 1
+    assert guest.project.assessment.score.right == 1
 
     def rename(dialog):
         guest.choose(dialog.column, "answer", within=dialog)
@@ -82,19 +82,19 @@ def test_steps_are_added_changed_removed_and_undone(guest):
         guest.press("Keep these rows", within=dialog)
 
     guest.press("Change…", turn_round)
-    assert set(guest.project.table.frame["region"]) == {"South"}
+    assert set(guest.project.source.table.frame["region"]) == {"South"}
     guest.press("Remove")
-    assert (len(guest.project.table.frame), len(guest.project.steps)) == (400, 3)
+    assert (len(guest.project.source.table.frame), len(guest.project.source.steps)) == (400, 3)
     assert not guest.space.sidebar.filter.isVisible()
     guest.undo()
-    assert set(guest.project.table.frame["region"]) == {"South"}
+    assert set(guest.project.source.table.frame["region"]) == {"South"}
 
 
 def test_only_this_boxs_rows(birds):
-    expected = birds.project.table.row_numbers[birds.project.rows_at(2)].tolist()
+    expected = birds.project.source.table.row_numbers[birds.project.assessment.rows_at(2)].tolist()
     birds.click_node(2)
     birds.menu("Prepare", "Only this box", answers=["Keep these rows"])
-    assert birds.project.table.row_numbers.tolist() == expected
+    assert birds.project.source.table.row_numbers.tolist() == expected
 
 
 def test_a_reloaded_source_is_prepared_again_and_loses_no_step(guest, tmp_path):
@@ -105,7 +105,9 @@ def test_a_reloaded_source_is_prepared_again_and_loses_no_step(guest, tmp_path):
     assert "is skipped. There is no column called “weekend”." in guest.texts()
     newer.to_csv(tmp_path / "old.csv", index=False)
     guest.menu("File", "Reload")
-    assert guest.project.table.frame["nights"].tolist() == list(newer["week"] + newer["weekend"])
+    assert guest.project.source.table.frame["nights"].tolist() == list(
+        newer["week"] + newer["weekend"]
+    )
 
 
 def test_like_columns_ranges_and_dates_come_back_as_they_were_set(user, tmp_path):
@@ -145,7 +147,7 @@ def test_like_columns_ranges_and_dates_come_back_as_they_were_set(user, tmp_path
 
     for entry, answer in (("Change values", blank), ("New column", ranges), ("Filter", until)):
         user.menu("Prepare", entry, answers=[answer])
-    prepared = user.project.table.frame
+    prepared = user.project.source.table.frame
     assert len(prepared) == 30
     assert [list(prepared[name].cat.categories) for name in ("q1", "q2")] == [["blue", "red"]] * 2
     assert prepared["age in ranges"].value_counts(sort=False).tolist() == [6, 7, 17]
@@ -159,4 +161,4 @@ def test_like_columns_ranges_and_dates_come_back_as_they_were_set(user, tmp_path
         user.answers.append(unchanged)
         user.space.preparing.change(at)
         user.settle()
-    assert tuple(shown) == user.project.steps
+    assert tuple(shown) == user.project.source.steps

@@ -48,7 +48,7 @@ def write_workbook(project: Project, path: Path, progress: Progress | None = Non
     progress = progress or Progress()
     tree = project.tree
     with (
-        replacing(path, project.inputs) as draft,
+        replacing(path, project.source.inputs) as draft,
         TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
     ):
         shown = len(input_columns(project)) + len(_answers(project)) + len(_AFTER_ANSWERS)
@@ -191,8 +191,10 @@ def _answers(project: Project) -> dict[str, list[Any]]:
         np.arange(tree.leaf_count), predictions
     ]
     answers = {"prediction": [labels[at] for at in predictions], "chance": probabilities.tolist()}
-    if project.flagging:
-        answers["flagged"] = project.flagging.is_flagged[tree.leaves].astype(int).tolist()
+    if project.assessment.flagging:
+        answers["flagged"] = (
+            project.assessment.flagging.is_flagged[tree.leaves].astype(int).tolist()
+        )
     return answers
 
 

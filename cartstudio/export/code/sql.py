@@ -40,8 +40,8 @@ def sql_text(
 class _Query:
     def __init__(self, project: Project, dialect: str, progress: Progress) -> None:
         self.tree = project.tree
-        self.flagging = project.flagging
-        self.readings = raw_readings(project.readings, project.scope)
+        self.flagging = project.assessment.flagging
+        self.readings = raw_readings(project.source.readings, project.source.scope)
         new_rows = NewRowFilter.of(project)
         self.scope = new_rows.scope
         self.filter_text = clauses_text(new_rows.clauses)

@@ -12,7 +12,7 @@ from cartstudio.export.pictures.svg import svg_text
 from cartstudio.export.pictures.writing import image_for
 from cartstudio.files import replacing
 from cartstudio.progress import Progress
-from cartstudio.tree.evaluation.charts import Chart
+from cartstudio.wording.charts import Chart
 
 CHART_FORMATS = {"PNG image": ".png", "SVG drawing": ".svg", "PDF": ".pdf"}
 _WIDTH = 480

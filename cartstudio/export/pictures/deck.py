@@ -11,9 +11,12 @@ from cartstudio.export.finding import top_segments
 from cartstudio.export.methods import methods
 from cartstudio.export.pictures.page import NO_LEGEND, PageFormat, TitledPage
 from cartstudio.export.pictures.table import Table
-from cartstudio.project.review import Review, cut_off_text
+from cartstudio.project.review import Review
 from cartstudio.project.state import Project
-from cartstudio.tree.evaluation.charts import Chart, averages_chart
+from cartstudio.wording.charts import Chart, averages_chart
+from cartstudio.wording.cut_off import cut_off_text
+from cartstudio.wording.figures import review_chart
+from cartstudio.wording.scores import leak_warning
 from cartstudio.wording.segments import (
     segment_cells,
     segment_headings,
@@ -38,7 +41,7 @@ def segment_pages(project: Project, paper: PageFormat, theme: Theme) -> list[Tit
     basis = project.tree.node_value.basis
     foot = f"On the {words.count(int(project.tree.rows[0]), 'row')} that the tree was grown on"
     foot += f", {basis}." if basis else "."
-    if project.flagging:
+    if project.assessment.flagging:
         foot += f" {cut_off_text(project)}"
     top = top_segments(project)
     left, y, width, height = paper.room(NO_LEGEND, foot)
@@ -107,20 +110,20 @@ def chart_pages(project: Project, paper: PageFormat, theme: Theme) -> list[Title
 def _charts(project: Project) -> list[Chart]:
     segments = project.segments
     if segments.is_number:
-        residuals = project.residuals()
+        residuals = project.assessment.residuals()
         return [averages_chart(residuals, project.tree)] if residuals else []
-    if project.gains is None:
+    if project.assessment.gains is None:
         return []
     top = top_segments(project)
     review = Review.of(project.with_cut_off(top.cut_off if top and top.count else None))
-    return [chart for kind in ("gains", "roc") if (chart := review.chart(kind))]
+    return [chart for kind in ("gains", "roc") if (chart := review_chart(review, kind))]
 
 
 def _unseen(project: Project) -> str:
-    assert project.score is not None
+    assert project.assessment.score is not None
     dashed = "" if project.segments.is_number else " The dashed line is guessing."
-    told = f"On rows it had not seen ({project.score.basis}).{dashed}"
-    return f"{told} {project.leak_warning}".rstrip()
+    told = f"On rows it had not seen ({project.assessment.score.basis}).{dashed}"
+    return f"{told} {leak_warning(project)}".rstrip()
 
 
 def _drawn(chart: Chart, theme: Theme, x: float, y: float, width: float, height: float) -> Group:

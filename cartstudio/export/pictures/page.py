@@ -8,7 +8,7 @@ from cartstudio.diagram.text import SMALL, elide, one_line, width_of, wrap
 from cartstudio.diagram.theme import Theme
 from cartstudio.diagram.tree.layout import Frame
 from cartstudio.export.pictures.table import Table
-from cartstudio.tree.evaluation.charts import Chart
+from cartstudio.wording.charts import Chart
 
 _LEAST_POINTS = 9
 POINTS_A_PIXEL = _LEAST_POINTS / SMALL

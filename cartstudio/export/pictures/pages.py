@@ -33,6 +33,7 @@ from cartstudio.tree.explain.trace import Trace
 from cartstudio.wording.branches import step_text
 from cartstudio.wording.nodes import tree_title
 from cartstudio.wording.rules import condition_text
+from cartstudio.wording.scores import summary_line
 
 MOST_PAGES = 200
 MOST_NODES = 20_000
@@ -79,12 +80,14 @@ class Pages:
         )
         self._paper = paper
         self._tells_finding = options.subject in ("deck", "report")
-        self._flagging = top_segments(project) if self._tells_finding else project.flagging
+        self._flagging = (
+            top_segments(project) if self._tells_finding else project.assessment.flagging
+        )
 
     def plot(self) -> TitledPage:
         project = self._project
         view = self._view
-        data = project.data
+        data = project.source.data
         title = self._plot_title()
         if not (axes := self._axes()):
             width, height = self._room((), "") if self._paper else _PLOT
@@ -94,7 +97,7 @@ class Pages:
         # Dots are rows, and a slice may go through one, so they show only in the plot itself.
         has_dots = self._options.subject == "plot"
         record = (view if has_dots or self._trace else View()).record(project)
-        leaves = project.leaf_of_row if data else None
+        leaves = project.assessment.leaf_of_row if data else None
         is_sliced = view.is_sliced and has_dots
         diagram = PlotDiagram.of(self._tree, axes, self.look, record, data, leaves, is_sliced)
         diagram = diagram if has_dots else diagram.without_rows()
@@ -105,8 +108,8 @@ class Pages:
         caption = diagram.caption() + f" Beyond the edges: {words.count(outside, 'row')}." * bool(
             outside
         )
-        if project.filter_text:
-            caption = f"{words.sentence(project.filter_text)}. {caption}"
+        if project.source.filter_text:
+            caption = f"{words.sentence(project.source.filter_text)}. {caption}"
         rings = has_dots and view.marks_wrong_rows and data is not None and self.look.scale is None
         notes = ("Ringed: classified wrongly",) if rings else ()
         width, height = self._room(notes, caption) if self._paper else _PLOT
@@ -141,7 +144,7 @@ class Pages:
     def figure(self) -> Picture:
         tree = self._tree
         nodes = self._nodes()
-        scope = [words.sentence(text) for text in [self._project.filter_text] if text]
+        scope = [words.sentence(text) for text in [self._project.source.filter_text] if text]
         if top := int(nodes[0]):
             scope.append(f"Where {condition_text(tree, conditions_at(tree, top))}")
         sideways = self._view.sideways
@@ -169,7 +172,7 @@ class Pages:
         top = int(nodes[0])
         wording = Wording(tree, self.look.focus)
         notes = self._diagram(Layout(wording, nodes, Style())).notes()
-        foot = self._project.summary
+        foot = summary_line(self._project)
         room = self._room(notes, foot) if self._paper else _NATURAL_ROOM
         fitter = Fitter(wording, room, 1.0, view.sideways)
         title = finding(self._project) if self._tells_finding else tree_title(tree)

@@ -18,9 +18,9 @@ from cartstudio.export.pictures.paper import Page
 from cartstudio.export.pictures.svg import svg_text
 from cartstudio.export.rules import accuracy_of
 from cartstudio.progress import Progress
-from cartstudio.project.review import cut_off_text
 from cartstudio.project.state import Project
-from cartstudio.tree.evaluation.scores import BY_PRIORS, confusion_table
+from cartstudio.wording.cut_off import cut_off_text
+from cartstudio.wording.figures import confusion_table
 from cartstudio.wording.nodes import tree_title
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.segments import (
@@ -71,7 +71,7 @@ class Report:
         opening = [
             _tag("h1", title),
             *([] if found in (title, tree_title(project.tree)) else [_tag("p", f"{found}.")]),
-            *([_tag("p", cut_off_text(project))] if project.flagging else []),
+            *([_tag("p", cut_off_text(project))] if project.assessment.flagging else []),
             *_data(project),
             *_accuracy(project),
             *_importance(project),
@@ -122,12 +122,12 @@ def _data(project: Project) -> list[str]:
         _tag("h2", "Data"),
         _tag(
             "p",
-            f"Grown on {words.count(int(tree.rows[0]), 'row')} of {project.source_name}: "
+            f"Grown on {words.count(int(tree.rows[0]), 'row')} of {project.source.name}: "
             f"{make_up}.",
         ),
         _tag("p", f"Columns it could use: {words.listing(columns, most=_MOST_COLUMNS)}."),
     ]
-    notes = project.shareable_notices
+    notes = list(map(str, project.source.shareable_notices(project.tree)))
     notes += ["The tree was edited by hand."] if project.is_edited else []
     if notes:
         return [*parts, f"<ul>{''.join(_tag('li', str(note)) for note in notes)}</ul>"]
@@ -136,15 +136,15 @@ def _data(project: Project) -> list[str]:
 
 def _accuracy(project: Project) -> list[str]:
     parts = [_tag("h2", "Accuracy"), *(_tag("p", line) for line in accuracy_of(project))]
-    if project.tree.schema.target.is_number or (outcomes := project.outcomes()) is None:
+    if project.tree.schema.target.is_number or (outcomes := project.assessment.outcomes()) is None:
         return parts
     classes = project.tree.schema.target.classes
     headings, *lines = confusion_table(outcomes, classes)
-    if project.flagging:
+    if project.assessment.flagging:
         parts.append(_tag("p", "The table below goes by the tree's answers, not by the cut-off."))
-    if project.score_follows_priors:
-        parts.append(_tag("p", f"Below, “Calls right” goes {BY_PRIORS} too."))
-    elif project.score and project.score.is_weighted:
+    if project.assessment.score_follows_priors:
+        parts.append(_tag("p", "Below, “Calls right” goes by your class shares too."))
+    elif project.assessment.score and project.assessment.score.is_weighted:
         parts.append(_tag("p", "Below, the percentages go by weight, and the counts are rows."))
     if len(classes) <= _MOST_CLASSES_ACROSS:
         return [*parts, _table(headings, lines)]

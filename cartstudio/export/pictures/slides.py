@@ -27,7 +27,7 @@ from cartstudio.export.pictures.slide_shapes import draw_shapes, fill_xml
 from cartstudio.export.pictures.table import INSET, PADDING, Table
 from cartstudio.export.pictures.template import Template
 from cartstudio.progress import Progress
-from cartstudio.tree.evaluation.charts import Chart, Scale
+from cartstudio.wording.charts import Chart, Scale
 
 _PLAIN_TABLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"  # PowerPoint's "No Style, No Grid"
 _HYPHEN_AS_MINUS = re.compile(r"(?<=[≤≥<>] )-(?=\d)")  # a line could break after it

@@ -140,7 +140,7 @@ def write_picture(
     suffix = path.suffix.lower()
     options = settled(options, suffix)
     progress.report("Drawing")
-    inputs = [*project.inputs, *filter(None, [options.template])]
+    inputs = [*project.source.inputs, *filter(None, [options.template])]
     with replacing(path, inputs) as draft:
         if suffix == ".pptx":
             from cartstudio.export.pictures.slides import write_slides

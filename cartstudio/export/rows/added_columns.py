@@ -65,8 +65,8 @@ def added_columns(
     if segments.names:
         names = map(segments.names.get, range(len(segments)))
         added["segment name"] = _categories(names, segments.ranks[leaves] - 1)  # Not translated
-    if project.flagging:
-        added["flagged"] = project.flagging.is_flagged[leaves].astype(np.int64)
+    if project.assessment.flagging:
+        added["flagged"] = project.assessment.flagging.is_flagged[leaves].astype(np.int64)
     return added
 
 

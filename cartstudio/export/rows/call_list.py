@@ -7,13 +7,14 @@ import pandas as pd
 
 from cartstudio.errors import CartStudioError
 from cartstudio.export.rows.classifying import Classified
-from cartstudio.project.review import cut_off_text
 from cartstudio.project.state import Project
 from cartstudio.tree.core.kernels.records import Flags, Ints
 from cartstudio.tree.explain.cut_off import CutOff
 from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.cut_off import cut_off_label, cut_off_text
 from cartstudio.wording.lists import quoted
 from cartstudio.wording.new_rows import call_list_account
+from cartstudio.wording.scores import summary_line
 from cartstudio.wording.segments import segment_cells, segment_headings
 
 FLAGGED = "flagged"
@@ -43,8 +44,8 @@ class CallList:
             rows = rows[is_inside[rows]]
         if (size := _size(top)) is not None:
             rows = rows[: max(round(size.amount * (len(rows) if size.by == "share" else 1)), 1)]
-        elif top and project.flagging:
-            rows = rows[project.flagging.is_flagged[classified.leaves[rows]]]
+        elif top and project.assessment.flagging:
+            rows = rows[project.assessment.flagging.is_flagged[classified.leaves[rows]]]
         if top and not len(rows):
             raise CartStudioError(
                 _(
@@ -74,7 +75,7 @@ class CallList:
         project = self.project
         segments = project.segments
         classified = self.classified
-        flagging = project.flagging
+        flagging = project.assessment.flagging
         sentences = [
             _(
                 "{file}, by a tree for {column}",
@@ -84,10 +85,10 @@ class CallList:
             classified.summary,
             self.account,
             classified.warning,
-            _("The tree: {summary}", summary=project.summary),
+            _("The tree: {summary}", summary=summary_line(project)),
             _(
                 "The cut-off where the tree was grown, {cut_off}: {result}",
-                cut_off=flagging.cut_off,
+                cut_off=cut_off_label(flagging.cut_off),
                 result=cut_off_text(project),
             )
             if flagging
@@ -132,7 +133,7 @@ def check_call_list(project: Project, top: str) -> None:
         raise CartStudioError(
             _("Sorting by chance needs a class to look for: choose one of {column}.", column=target)
         )
-    if _size(top) is None and top and project.flagging is None:
+    if _size(top) is None and top and project.assessment.flagging is None:
         raise CartStudioError(_("No rows are flagged, as the tree has no cut-off."))
 
 

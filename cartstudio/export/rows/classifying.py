@@ -68,7 +68,7 @@ def classify_file(
         notices=(*table.notices, *judged.notices),
         summary=classifying_summary(project, routed.filtered, judged.score, steered, flagged),
         own_columns=cells.shape[1],
-        inputs=(Path(path).absolute(), *project.inputs),
+        inputs=(Path(path).absolute(), *project.source.inputs),
         leaves=routed.leaves,
         warning=DriftReport.of(judged.drift).warning if judged.drift else "",
         is_inside=table.is_inside,
@@ -82,7 +82,7 @@ def rows_with_answers(
     assert project.growth is not None
     tree = project.tree
     table = project.growth.recipe.table
-    leaves = project.leaf_of_row
+    leaves = project.assessment.leaf_of_row
     table = replace(
         table,
         frame=table.frame.take(rows).reset_index(drop=True),
@@ -90,8 +90,8 @@ def rows_with_answers(
     )
     values = tree.encode(table.frame)
     added = added_columns(project, table, values, leaves[rows], progress or Progress())
-    if project.filter_text:
-        added["filter"] = pd.Categorical([project.filter_text]).repeat(len(rows))
+    if project.source.filter_text:
+        added["filter"] = pd.Categorical([project.source.filter_text]).repeat(len(rows))
     # Not translated: scripts read the added columns by their headings.
     frame = _side_by_side(table.frame, {"row in file": table.row_numbers[rows], **added})
     frame.attrs.update(csv_style(table, table.frame))

@@ -28,7 +28,8 @@ from cartstudio.project.file.folds import SavedFolds
 from cartstudio.project.file.manifest import Manifest, SavedOrigin, SavedRows, SavedSequence
 from cartstudio.project.file.tables import unpack_table
 from cartstudio.project.file.trees import SavedTrees, check_counts
-from cartstudio.project.growth import Growth, Origin, Recipe
+from cartstudio.project.growth import Growth, Recipe
+from cartstudio.project.source import Origin
 from cartstudio.project.state import Project
 from cartstudio.project.view import View
 from cartstudio.tree.core.dataset import Dataset
@@ -60,7 +61,7 @@ def open_project(
             if folds is not None:
                 model = project.grown.model
                 model = replace(model, validation=folds.validation(model, progress))
-                project = replace(project, growth=replace(project.grown, model=model))
+                project = replace(project, source=replace(project.grown, model=model))
             return project.prepared(), _fitted(saved.view, project)
 
     return guarded(work, file, progress)
@@ -130,14 +131,18 @@ def _tree_only(saved: Manifest, origin: SavedOrigin, tree: Tree) -> Project:
     if score := origin.score:
         shares = (score.right, score.baseline, score.rarest_found or 0, score.top_recall or 0)
         require(score.rows > 0 and all(0 <= share <= 1 for share in shares), "the score")
+        named = (score.commonest, score.rarest, score.looking_for or 0)
+        require(all(0 <= at < len(saved.target.classes) for at in named), "the score's classes")
     if misses := origin.number_score:
         require(misses.rows > 0 and misses.miss >= 0 and (misses.explained or 0) <= 1, "the score")
     require(not (origin.score if saved.target.is_number else misses), "a score of the tree's kind")
     kept = Origin(
         origin.name, saved.settings.restored(), origin.readings, saved.looking_for, saved.roles
     )
-    kept = replace(kept, steps=saved.steps, scope=origin.scope, filter_text=origin.filter_text)
-    return Project(tree, None, 0, saved.is_edited, origin.score or misses, kept)
+    kept = replace(
+        kept, steps=saved.steps, scope=origin.scope, saved_filter_text=origin.filter_text
+    )
+    return Project(tree, replace(kept, saved_score=origin.score or misses), 0, saved.is_edited)
 
 
 def _with_rows(

@@ -47,7 +47,7 @@ def save_project(
     progress: Progress | None = None,
 ) -> None:
     progress = progress or Progress()
-    with replacing(Path(path), project.inputs) as draft:
+    with replacing(Path(path), project.source.inputs) as draft:
         if tree_only:
             project = without_rows(project)
             view = View(**{name: getattr(view, name) for name in _SHARED_VIEW})
@@ -82,10 +82,10 @@ def _pack(archive: zipfile.ZipFile, project: Project, view: View, progress: Prog
     packer = Packer(archive, progress)
     schema = project.tree.schema
     growth = project.growth
-    score = project.saved_score
+    score = project.source.saved_score
     scores = (None, score) if isinstance(score, NumberScore) else (score, None)
-    origin = SavedOrigin(project.source_name, dict(project.readings), *scores)
-    origin = replace(origin, scope=project.scope, filter_text=project.filter_text)
+    origin = SavedOrigin(project.source.name, dict(project.source.readings), *scores)
+    origin = replace(origin, scope=project.source.scope, filter_text=project.source.filter_text)
     entries = {
         name: entry if isinstance(entry, str) or math.isfinite(entry or 0) else None
         for name, entry in view.entries.items()
@@ -99,13 +99,13 @@ def _pack(archive: zipfile.ZipFile, project: Project, view: View, progress: Prog
         view=replace(view, entries=entries),
         rows=_pack_rows(packer, growth, project.size_index) if growth else None,
         origin=None if growth else origin,
-        looking_for=(growth.recipe if growth else project.origin).looking_for,
+        looking_for=project.source.looking_for,
         shrinkage=project.tree.shrinkage,
         design_effect=schema.design_effect,
-        roles=project.roles,
+        roles=project.source.roles,
         cut_off=project.cut_off,
         segment_names=dict(project.segment_names),
-        steps=project.steps,
+        steps=project.source.steps,
     ).encoded()
     pack_trees(packer, _all_trees(project))
     archive.writestr(manifest.NAME, content, zipfile.ZIP_DEFLATED)

@@ -8,7 +8,7 @@ from msgspec import structs
 from cartstudio.data.preparing.narrowing import narrowed, without_strays
 from cartstudio.data.steps import Filter, Recode, Step, steps_behind
 from cartstudio.data.table import Reading
-from cartstudio.project.growth import Origin
+from cartstudio.project.source import Origin
 from cartstudio.project.state import Project
 from cartstudio.tree.core.columns import Column
 
@@ -19,11 +19,11 @@ def without_rows(project: Project) -> Project:
     schema = tree.schema
     target = schema.target
     names = (*(column.name for column in schema.columns), target.name)
-    roles = project.roles
+    roles = project.source.roles
     roles = roles.among([*names, roles.counts, roles.weights, roles.groups])
     roles = replace(roles, copies=tuple(name for name in roles.copies if name in names))
     amounts = [name for name in (roles.counts, roles.weights) if name]
-    known = project.readings
+    known = project.source.readings
     used = {column.name: column for column in (schema.columns[at] for at in tree.used_columns)}
     readings = {name: Reading(known[name].kind) for name in (*names, *amounts)}
     readings |= {name: known[name] for name in amounts if known[name].derivation}
@@ -37,23 +37,25 @@ def without_rows(project: Project) -> Project:
         replace(used.get(each.name) or Column(each.name, each.kind), reading=readings[each.name])
         for each in schema.columns
     )
-    asked = project.growth.recipe if project.growth else project.origin
     # Without the unseen rows that placed it, only its share flags the same segments.
-    flagging = project.flagging
+    flagging = project.assessment.flagging
     cut_off = None
     if flagging and flagging.count:
         cut_off = replace(flagging.cut_off, by="share", amount=flagging.share, never_pays=False)
     elif flagging:
         cut_off = replace(flagging.cut_off, never_pays=True)
     segments = project.segments
-    origin = Origin(project.source_name, project.settings, readings, asked.looking_for, roles)
+    origin = Origin(
+        project.source.name, project.settings, readings, project.source.looking_for, roles
+    )
     steps = _steps(project, {target.name, *used, *amounts})
+    origin = replace(
+        origin, steps=steps, scope=project.source.scope, saved_score=project.assessment.score
+    )
     return Project(
         replace(tree, schema=replace(schema, columns=columns, target=target), notices=()),
-        None,
+        replace(origin, saved_filter_text=project.source.filter_text),
         is_edited=project.is_edited,
-        saved_score=project.score,
-        origin=replace(origin, steps=steps, scope=project.scope, filter_text=project.filter_text),
         cut_off=cut_off,
         segment_names={segments.key(at): name for at, name in segments.names.items()},
     )
@@ -61,8 +63,8 @@ def without_rows(project: Project) -> Project:
 
 def _steps(project: Project, names: Collection[str]) -> tuple[Step, ...]:
     """The steps that make these columns stay whole, as the tree's answers depend on them."""
-    if (table := project.table) is None:
-        return steps_behind(project.steps, names)
+    if (table := project.source.table) is None:
+        return steps_behind(project.source.steps, names)
     steps = {at: table.steps[at] for at in table.shareable.steps}
     making = steps_behind([step for step in steps.values() if not isinstance(step, Filter)], names)
     needed = [structs.replace(step, columns=()) for step in making if isinstance(step, Recode)]

@@ -15,6 +15,7 @@ from cartstudio.notices import SAVED_TEXT
 from cartstudio.project.file.notices import holders_of_notices
 from cartstudio.project.file.old_roles import give_each_column_a_role
 from cartstudio.project.file.version_1 import replace_old_rules
+from cartstudio.tree.core.columns import as_text
 
 if TYPE_CHECKING:
     from cartstudio.project.state import Project
@@ -44,8 +45,21 @@ def _give_notices_a_kind(content: dict[str, Any]) -> None:
                 notice.update(kind=SAVED_TEXT, remedy_label=saved)
 
 
+# Not translated: these are the names that version 2 saved.
+def _number_the_classes_of_the_score(content: dict[str, Any]) -> None:
+    """A tree-only file's score named its classes in English, such as `Yes (1)` or `Grade 3`."""
+    with suppress(AttributeError, LookupError, TypeError, ValueError):  # The check finds damage.
+        score = content["origin"]["score"]
+        classes = [as_text(label) for label in content["target"]["labels"]]
+        for key in ("commonest", "rarest", "looking_for"):
+            if (name := score.get(key)) is not None:
+                bare = {"No (0)": "0", "Yes (1)": "1"}.get(name, name.rpartition(" ")[2])
+                score[key] = classes.index(name if name in classes else bare)
+
+
 _CONTENT_STEPS: tuple[Callable[[dict[str, Any]], None], ...] = (
     _give_notices_a_kind,
+    _number_the_classes_of_the_score,
     replace_old_rules,
     give_each_column_a_role,
 )

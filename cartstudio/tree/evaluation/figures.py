@@ -1,12 +1,10 @@
 """The figures that a reviewer asks for, on unseen rows, each with its 95% confidence interval."""
 
 import math
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
-from cartstudio import words
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.intervals import Z_95, cluster_effect, design_effect, wilson_interval
 from cartstudio.tree.core.kernels.records import Floats, Ints
@@ -19,25 +17,12 @@ _NOTHING = (math.nan, math.nan, math.nan)
 
 @dataclass(frozen=True)
 class Figure:
-    """Its numbers are NaN when no row bears on it."""
+    """An estimate and its interval. They are NaN when no row bears on the figure."""
 
     key: str
-    term: str
-    plain: str
     value: float
     low: float
     high: float
-    text: Callable[[float], str] = words.percent
-
-    def cells(self) -> list[str]:
-        if math.isnan(self.value):
-            return [self.plain, self.term, "–", ""]
-        interval = f"{self.text(self.low)} to {self.text(self.high)}"
-        return [self.plain, self.term, self.text(self.value), interval]
-
-    def __str__(self) -> str:
-        plain, term, value, interval = self.cells()
-        return f"{term} ({plain}): {value}" + (f", {interval}" if interval else "")
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,8 +42,8 @@ class ScoredRows:
         groups = None if data.groups is None else data.groups[outcomes.rows]
         return cls(outcomes, weights, groups, unknown_weight)
 
-    def figures(self, wanted: int, name: str, flagged: Floats | None = None) -> list[Figure]:
-        """For one class against the rest, by the tree's own answers or by a cut-off.
+    def figures(self, wanted: int, flagged: Floats | None = None) -> list[Figure]:
+        """The figures of one class against the rest, by the tree's own answers or by a cut-off.
 
         `flagged` is the part of each leaf of the tally that the cut-off takes.
         """
@@ -75,12 +60,12 @@ class ScoredRows:
         positive = self._share(is_wanted, among=taken)
         negative = self._share(1 - is_wanted, among=1 - taken)
         return [
-            Figure("sensitivity", "Sensitivity", f"Found, of all {name}", *sensitivity),
-            Figure("specificity", "Specificity", "Others passed over", *specificity),
-            Figure("ppv", "Positive predictive value", "Right when flagged", *positive),
-            Figure("npv", "Negative predictive value", "Right when not flagged", *negative),
+            Figure("sensitivity", *sensitivity),
+            Figure("specificity", *specificity),
+            Figure("ppv", *positive),
+            Figure("npv", *negative),
             accuracy,
-            Figure("auc", "AUC", "How well it ranks", *self._auc(wanted), "{:.2f}".format),
+            Figure("auc", *self._auc(wanted)),
         ]
 
     def accuracy(self) -> Figure:
@@ -114,7 +99,7 @@ class ScoredRows:
         return share, float(rows)
 
     def _auc(self, wanted: int) -> tuple[float, float, float]:
-        """By the variance of DeLong and others (1988), on the logit scale."""
+        """The AUC's interval is on the logit scale, by the variance of DeLong and others (1988)."""
         outcomes = self.outcomes
         if (auc := outcomes.tally.auc(wanted)) is None:
             return _NOTHING
@@ -146,7 +131,7 @@ class ScoredRows:
 
 
 def number_figures(unseen: Residuals, tree: Tree) -> list[Figure]:
-    """Their intervals are normal ones; that of R² is by the delta method."""
+    """A regression tree's figures have normal intervals. That of R² is by the delta method."""
     value = tree.mean_value
     errors = unseen.actual - unseen.predicted
     from_average = unseen.actual - value.prediction[0]
@@ -156,10 +141,6 @@ def number_figures(unseen: Residuals, tree: Tree) -> list[Figure]:
         reach = Z_95 * unseen.standard_error(by_row)
         return [centre, max(centre - reach, 0), centre + reach]
 
-    def amount(key: str, term: str, plain: str, ends: Iterable[float]) -> Figure:
-        centre, low, high = ends
-        return Figure(key, term, plain, centre, low, high, value.text)
-
     explained = _NOTHING
     if unseen.actual.min() < unseen.actual.max():
         squares = (from_average - unseen.mean(from_average)) ** 2
@@ -167,20 +148,15 @@ def number_figures(unseen: Residuals, tree: Tree) -> list[Figure]:
         reach = Z_95 * unseen.standard_error(errors**2 - left * squares) / unseen.mean(squares)
         explained = 1 - left, 1 - left - reach, min(1 - left + reach, 1)
     return [
-        amount("mae", "MAE", "Typical miss", mean(np.abs(errors))),
-        amount("baseline_mae", "Baseline MAE", "Miss of the average", mean(np.abs(from_average))),
-        amount("rmse", "RMSE", "Miss, stressing big ones", map(math.sqrt, mean(errors**2))),
-        Figure("r2", "R²", "Variation explained", *explained, _signed_percent),
+        Figure("mae", *mean(np.abs(errors))),
+        Figure("baseline_mae", *mean(np.abs(from_average))),
+        Figure("rmse", *map(math.sqrt, mean(errors**2))),
+        Figure("r2", *explained),
     ]
 
 
-def _signed_percent(share: float) -> str:
-    share = round(share, 9)  # a root explains nothing, but for rounding
-    return words.percent(abs(share)) if share >= 0 else f"{round(share * 100):,}%"
-
-
 def _accuracy(estimate: tuple[float, float, float]) -> Figure:
-    return Figure("accuracy", "Accuracy", "Right in all", *estimate)
+    return Figure("accuracy", *estimate)
 
 
 def _with_interval(share: float, rows: float) -> tuple[float, float, float]:

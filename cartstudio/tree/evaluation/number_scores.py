@@ -4,13 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cartstudio import words
 from cartstudio.tree.core.intervals import Z_95_ONE_SIDED
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.dependence import design_effect_on
 from cartstudio.tree.evaluation.model import Model
-from cartstudio.tree.evaluation.scores import WHERE, Basis, EvaluationSet
+from cartstudio.tree.evaluation.scores import Basis, EvaluationSet
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +57,7 @@ class Residuals:
         return self.mean(np.square(deviations, out=deviations))
 
     def standard_error(self, by_row: Floats) -> float:
-        """Of `mean`."""
+        """The standard error of `mean`, which allows for weights and groups."""
         return float(np.sqrt(self.variance(by_row) * self.design_effect / len(by_row)))
 
 
@@ -68,8 +67,6 @@ class NumberScore:
     rows: int
     miss: float  # the mean absolute error
     baseline_miss: float  # that of always answering the training rows' mean
-    miss_text: str
-    baseline_text: str
     explained: float | None  # R squared; None if the unseen rows do not vary
     is_chance: bool
     is_weighted: bool
@@ -93,30 +90,10 @@ class NumberScore:
             rows=len(errors),
             miss=miss,
             baseline_miss=baseline_miss,
-            miss_text=value.text(miss),
-            baseline_text=value.text(baseline_miss),
             explained=1 - unseen.mean(squares) / variance if does_vary else None,
             is_chance=unseen.mean(gains) <= Z_95_ONE_SIDED * unseen.standard_error(gains),
             is_weighted=unseen.weights is not None,
         )
-
-    def phrases(self, weighing: str = "") -> list[str]:
-        """As `Score.phrases`."""
-        where = ", ".join(filter(None, [WHERE[self.basis], weighing]))
-        phrases = [
-            f"typically {self.miss_text} off {where}",
-            f"always answering the average would be {self.baseline_text} off",
-        ]
-        if self.is_chance:
-            phrases.insert(1, "no better than chance")
-        elif self.explained is not None:
-            phrases.append(f"explains {words.percent(max(self.explained, 0))} of the variation")
-        return phrases
-
-    def loss_against(self, other: "NumberScore") -> str:
-        """As `Score.loss_against`."""
-        was = "as before" if self.miss_text == other.miss_text else f"not {other.miss_text}"
-        return f"it is typically {self.miss_text} off, {was}"
 
 
 def training_explained(tree: Tree) -> float:

@@ -1,33 +1,26 @@
 """How far a tree can be trusted."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from cartstudio import words
 from cartstudio.data.checks.groups import group_numbers
 from cartstudio.data.checks.roles import Roles
 from cartstudio.errors import CartStudioError
 from cartstudio.messages import message
 from cartstudio.tree.core.dataset import Dataset, encode_columns, find_columns
 from cartstudio.tree.core.intervals import Z_95_ONE_SIDED
-from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.target import NO_CLASS
 from cartstudio.tree.core.tree import Tree, totals_by_node
 from cartstudio.tree.evaluation.dependence import design_effect_on
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.evaluation.tally import Tally
 
+# Not translated: these are keys in project files and in JSON.
 Basis = Literal["cross-validation", "held-out rows", "test file"]
-WHERE: dict[Basis, str] = {
-    "cross-validation": "on rows it had not seen",
-    "held-out rows": "on held-out rows it had not seen",
-    "test file": "on the test file",
-}
-BY_PRIORS = "by your class shares"
 TOP_SHARE = 0.2
 
 
@@ -65,6 +58,7 @@ class EvaluationSet:
             unknown = np.repeat(unknown, data.frequencies[unknown])
         weights = np.ones(len(unknown)) if data.weights is None else data.weights[unknown]
         rows = int(np.count_nonzero(weights))
+        # Not translated: this is a key.
         return cls("test file", data, data.labelled, rows, float(weights.sum()))
 
     def tally(self, tree: Tree) -> Tally:
@@ -106,7 +100,7 @@ class Outcomes:
         return self.tally.predictions[self.leaves]
 
     def confusion(self) -> Ints:
-        """Rows by (truth, prediction)."""
+        """The number of rows for each true class and prediction."""
         classes = len(self.tally.class_weights)
         cells = np.bincount(self.truth * classes + self.predictions, minlength=classes**2)
         return cells.reshape(classes, classes)
@@ -114,17 +108,17 @@ class Outcomes:
 
 @dataclass(frozen=True)
 class Score:
-    """Its shares follow the user's priors."""
+    """How a tree of classes did on unseen rows. Classes go by number, and shares follow priors."""
 
     basis: Basis
     rows: int
     right: float
-    commonest: str
+    commonest: int
     baseline: float  # what always answering the commonest class scores on these rows
-    rarest: str
+    rarest: int
     rarest_found: float | None  # told only when priors or costs make `right` a poor summary
     # For the class that is looked for, if there is one:
-    looking_for: str | None = None
+    looking_for: int | None = None
     auc: float | None = None
     top_recall: float | None = None  # how much of it the likeliest TOP_SHARE of the rows hold
     is_chance: bool = False
@@ -163,7 +157,6 @@ class Score:
         by_class = confusion.sum(axis=1)
         total = by_class.sum() + unknown_weight
         independent = rows / design_effect
-        names = tree.schema.target.names
         common = tree.class_value.commonest
         rare = tree.class_value.rarest
         tells_rare = not tree.schema.loss.is_plain and by_class[rare] > 0
@@ -177,46 +170,17 @@ class Score:
             basis=basis,
             rows=rows,
             right=right,
-            commonest=names[common],
+            commonest=common,
             baseline=baseline,
-            rarest=names[rare],
+            rarest=rare,
             rarest_found=_share(confusion[rare, rare], by_class[rare]) if tells_rare else None,
-            is_chance=is_chance and not (is_ahead and len(names) > 2),
+            is_chance=is_chance and not (is_ahead and len(by_class) > 2),
             is_weighted=tally.totals.dtype.kind == "f",
         )
         if wanted is None or auc is None:
             return score
         recall = _share(tally.recall_at(wanted, TOP_SHARE), 1)
-        return replace(score, looking_for=names[wanted], auc=auc, top_recall=recall)
-
-    def phrases(self, weighing: str = "") -> list[str]:
-        """The first says where the score is from. `weighing` says how rows count, if not as 1."""
-        where = ", ".join(filter(None, [WHERE[self.basis], weighing]))
-        right = f"{words.percent(self.right)} right"
-        commonest = words.answer(self.commonest)
-        baseline = f"always answering {commonest} would get {words.percent(self.baseline)}"
-        if self.is_chance:
-            phrases = [f"{right} {where}", "no better than chance", baseline]
-        elif self.top_recall is None:
-            phrases = [f"{right} {where}", baseline]
-        else:
-            held = f"{words.percent(self.top_recall)} of all {self.looking_for}"
-            likeliest = f"the likeliest {words.percent(TOP_SHARE)}"
-            phrases = [f"{where}, {likeliest} hold {held}", f"{right}; {baseline}"]
-        if self.rarest_found is not None:
-            phrases.insert(1, f"finds {words.percent(self.rarest_found)} of {self.rarest} rows")
-        return phrases
-
-    def loss_against(self, other: "Score") -> str:
-        """What this tree gives up beside a larger one: `it gets 78% right, not 80%`."""
-        if self.top_recall is not None and other.top_recall is not None:
-            own, others = map(words.percent, (self.top_recall, other.top_recall))
-            likeliest = f"its likeliest {words.percent(TOP_SHARE)} hold"
-            held = f"{likeliest} {own} of all {self.looking_for}"
-        else:
-            own, others = map(words.percent, (self.right, other.right))
-            held = f"it gets {own} right"
-        return f"{held}, {'as before' if own == others else f'not {others}'}"
+        return replace(score, looking_for=wanted, auc=auc, top_recall=recall)
 
 
 def _share(part: float, whole: float) -> float:
@@ -229,21 +193,3 @@ def training_share(tree: Tree) -> float:
     """The share of its own training rows that a tree gets right, which flatters it."""
     whole = tree.totals[0].sum()
     return _share(whole - tree.class_value.errors()[tree.leaves].sum(), whole)
-
-
-def confusion_table(outcomes: Outcomes, classes: Sequence[str]) -> list[list[str]]:
-    """Headings, a line for each true class with the share found, and the share of calls right."""
-    confusion = outcomes.confusion()
-    weighed = outcomes.tally.confusion()
-
-    def shares(totals: Floats) -> list[str]:
-        pairs = zip(weighed.diagonal().tolist(), totals.tolist(), strict=True)
-        return [words.percent(right / total) if total else "–" for right, total in pairs]
-
-    found = shares(weighed.sum(axis=1))
-    lines = [
-        [name, *(f"{count:,}" for count in counts), share]
-        for name, counts, share in zip(classes, confusion.tolist(), found, strict=True)
-    ]
-    calls = ["Calls right", *shares(weighed.sum(axis=0)), ""]
-    return [["Really ↓  Called →", *classes, "Found"], *lines, calls]

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from cartstudio.ui.app.window import MainWindow
 from cartstudio.ui.state.samples import PENGUINS
+from cartstudio.wording.scores import summary_line
 
 _SUFFIXES = (".svg", ".pdf", ".png", ".pptx", ".html", ".txt", ".xlsx", ".sql", ".cart")
 
@@ -50,7 +51,7 @@ class SelfTest(QObject):
         for suffix in _SUFFIXES:
             export(workspace.state.project, workspace.state.view, self._folder / f"tree{suffix}")
         self._window.grab().save(str(self._folder / "window.png"))
-        print(open_project(self._folder / "tree.cart")[0].summary)
+        print(summary_line(open_project(self._folder / "tree.cart")[0]))
         print(workspace.tree_pane.prediction.text())
         print(f"Compiled earlier: {'no' if has_compiled() else 'yes'}")
         if workspace.state.trace is None or self._window.windowIcon().pixmap(16).isNull():

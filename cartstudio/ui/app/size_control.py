@@ -12,6 +12,7 @@ from cartstudio.ui.app.size_slider import Mark, SizeSlider
 from cartstudio.ui.state.document import Document, Drag
 from cartstudio.ui.widgets.controls import Line, button, tip
 from cartstudio.ui.widgets.layouts import STRETCH, row
+from cartstudio.wording.slide_size import slide_tradeoff
 
 _RULES = {
     "auto": "The size whose chances hold up best on rows it had not seen, where each leaf must "
@@ -101,7 +102,7 @@ class SizeControl(QWidget):
 
     @property
     def _tradeoff(self) -> str:
-        return f"The largest size that fits a slide: {self._document.project.slide_tradeoff}."
+        return f"The largest size that fits a slide: {slide_tradeoff(self._document.project)}."
 
     def _begin_drag(self) -> None:
         self._drag = Drag(self._document.project)
@@ -119,4 +120,4 @@ class SizeControl(QWidget):
         if (size_index := self._document.project.grown.model.slide_size) is not None:
             self._document.resize(size_index)
             if self._document.project.size_index == size_index:
-                self._tell(f"At this size, {self._document.project.slide_tradeoff}.")
+                self._tell(f"At this size, {slide_tradeoff(self._document.project)}.")

@@ -94,7 +94,7 @@ class Toolbar(QFrame):
         """The other ways in which a column of numbers can be predicted."""
         project = self._document.project
         target = project.tree.schema.target
-        table = project.table
+        table = project.source.table
         numbers = sum(type(each) in (int, float) for each in target.labels)
         is_divided = table is not None and bool(target.cuts)
         self.ranges.setVisible(is_divided or (table is not None and numbers > FEW_VALUES))

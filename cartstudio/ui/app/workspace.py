@@ -22,6 +22,7 @@ from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.tabs.tabs import Tabs
 from cartstudio.ui.tree_view.pane import TreePane
 from cartstudio.ui.widgets.layouts import Grow, stack
+from cartstudio.wording.scores import summary_line
 
 
 class Workspace(QWidget):
@@ -75,7 +76,7 @@ class Workspace(QWidget):
 
     def _follow_project(self) -> None:
         self._shell.problem.hide()
-        self._shell.status.summary.setText(self.document.project.summary)
+        self._shell.status.summary.setText(summary_line(self.document.project))
         views = self.views
         for action in (
             self.files.options,

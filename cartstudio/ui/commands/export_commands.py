@@ -47,7 +47,7 @@ _MOST_LEAVES_WHOLE = 60  # of a larger tree, Copy and Print take what is unfolde
 
 
 def suggested_name(project: Project) -> str:
-    return Path(project.source_name).stem or "tree"
+    return Path(project.source.name).stem or "tree"
 
 
 class ExportCommands(QObject):
@@ -111,8 +111,12 @@ class ExportCommands(QObject):
         ):
 
             def write(job: Job) -> None:
-                rows = picked.rows if picked and not picked.in_test_file else project.rows_at(node)
-                write_rows(rows_with_answers(project, rows, job), path, project.inputs, job)
+                rows = (
+                    picked.rows
+                    if picked and not picked.in_test_file
+                    else project.assessment.rows_at(node)
+                )
+                write_rows(rows_with_answers(project, rows, job), path, project.source.inputs, job)
 
             self.output.write(f"Saved {path.name}", write)
 
@@ -123,8 +127,8 @@ class ExportCommands(QObject):
             for at in range(len(segments)):
                 job.report("Copying the segments", at / len(segments))
                 lines.append(list(map(one_line, segment_cells(segments, at))))
-            if project.filter_text:
-                lines.append([one_line(words.sentence(project.filter_text))])
+            if project.source.filter_text:
+                lines.append([one_line(words.sentence(project.source.filter_text))])
             return clipboard_text(lines)
 
         self._copy_text("segments", text)
@@ -137,11 +141,11 @@ class ExportCommands(QObject):
 
             def write(job: Job) -> None:
                 frame = segment_frame(project.segments)
-                if project.flagging:
-                    frame["flagged"] = (frame.index < project.flagging.count).astype(int)
-                if project.filter_text:
-                    frame["filter"] = project.filter_text
-                write_rows(frame, path, project.inputs, job)
+                if project.assessment.flagging:
+                    frame["flagged"] = (frame.index < project.assessment.flagging.count).astype(int)
+                if project.source.filter_text:
+                    frame["filter"] = project.source.filter_text
+                write_rows(frame, path, project.source.inputs, job)
 
             self.output.write(f"Saved {path.name}", write)
 

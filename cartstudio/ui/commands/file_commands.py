@@ -127,7 +127,7 @@ class FileCommands(QObject):
         view = self._state.settled_view()
 
         def write(job: Job) -> str | None:
-            with replacing(path, project.inputs) as draft:
+            with replacing(path, project.source.inputs) as draft:
                 save_project(draft, project, view, tree_only=tree_only, progress=job)
                 # At the last moment, as another window may save while this one writes.
                 if is_same_file(path, self.path):
@@ -199,9 +199,9 @@ class FileCommands(QObject):
     def _refresh(self) -> None:
         project = self._document.project
         window = self._shell.window
-        table = project.table
+        table = project.source.table
         self.reload.setEnabled(table is not None and table.path is not None)
-        name = self.path.name if self.path else project.source_name
+        name = self.path.name if self.path else project.source.name
         window.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – CART Studio")
         window.setWindowModified(self.is_unsaved)
         view = self._state.view

@@ -121,7 +121,7 @@ class TreeCommands(QObject):
             (self.narrow, is_split and self._node.number != state.view.top),
             (self.zoom, has_node),
             (self.replay, not is_replaying and tree.size > 1),
-            (self.pin, has_rows and not self._document.project.is_unchecked),
+            (self.pin, has_rows and not self._document.project.source.is_unchecked),
             (self.search, has_rows and may_search and state.project.settings.method != "search"),
             (self.compare, self.comparison is not None),
         ):

@@ -92,7 +92,7 @@ class ResultDialog(Dialog):
 
         self.sheet.cells.show(len(frame), list(map(str, frame.columns)), cell, text.numeric())
         self.sorts = QCheckBox("Highest first" if project.segments.is_number else "Likeliest first")
-        flagged = [f"{FLAGGED} rows"] if project.flagging else []
+        flagged = [f"{FLAGGED} rows"] if project.assessment.flagging else []
         self.top = TypedChoice("Rows to keep", [_ALL, *flagged, "top 10%", "top 500"], _ALL)
         self.top.setMinimumWidth(130)
         self.account = label(role="small", wraps=True)

@@ -23,6 +23,7 @@ from cartstudio.ui.widgets.layouts import Grow, divider, framed, resize_to_fit, 
 from cartstudio.ui.widgets.lists import Sheet
 from cartstudio.wording.comparing import comparison_verdict
 from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.scores import readability_note, score_phrases
 from cartstudio.wording.settings import choice_words
 from cartstudio.wording.values import class_name
 
@@ -51,7 +52,7 @@ class _Side(QWidget):
         )
         self.title.setText(f"{self._name}: {method}, {words.leaves(project.tree.leaf_count)}")
         # The verdict compares the trees themselves, whose cut-offs may differ.
-        self.score.setText(words.sentence(project.with_cut_off(None).score_phrases[0]))
+        self.score.setText(words.sentence(score_phrases(project.with_cut_off(None))[0]))
         self.canvas.setBackgroundBrush(QColor(theme().paper))
         self.canvas.extent = QRectF(0, 0, *diagram.layout.size)
         self.canvas.fit()
@@ -101,7 +102,7 @@ class CompareWindow(Dialog):
         self.comparison = comparison
         project = self._document.project
         verdict = comparison_verdict(comparison, project.tree)
-        self.verdict.setText(f"{verdict} {project.readability_note}".rstrip())
+        self.verdict.setText(f"{verdict} {readability_note(project)}".rstrip())
         rows = comparison.disagreeing
         answers = comparison.predictions
         self.sheet.setVisible(rows is not None and len(rows) > 0)

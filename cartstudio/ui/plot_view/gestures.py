@@ -110,7 +110,7 @@ class PlotGestures(QObject):
         if diagram.projection is None:
             return diagram.leaf_at(*self._place(pixel))
         if (point := self._plot.point_under_pointer) is not None:
-            return int(self._state.project.leaf_of_row[diagram.scatter.rows[point]])
+            return int(self._state.project.assessment.leaf_of_row[diagram.scatter.rows[point]])
         return Trace.of(diagram.tree, {**self._state.record, **self._record_at(pixel)}).leaf
 
     def _hover(self, pixel: Point) -> None:

@@ -88,7 +88,7 @@ class PlotPane(QWidget):
 
         def work(_: Job) -> tuple[int, ...]:
             larger = project.growth.model.sequence.tree(-1) if project.growth else None
-            return best_pair(project.tree, project.data, larger)
+            return best_pair(project.tree, project.source.data, larger)
 
         def show(pair: tuple[int, ...]) -> None:
             self._state.set(axes=tuple(project.tree.schema.columns[at].name for at in pair))

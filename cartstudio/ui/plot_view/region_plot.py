@@ -70,13 +70,13 @@ class RegionPlot(Chart):
         project = state.project
         view = state.view
         if changed & _REGIONS:
-            leaves = project.leaf_of_row if project.has_rows else None
+            leaves = project.assessment.leaf_of_row if project.has_rows else None
             self.diagram = PlotDiagram.of(
                 project.tree,
                 state.plotted,
                 state.look,
                 state.record,
-                project.data,
+                project.source.data,
                 leaves,
                 view.is_sliced,
             )
@@ -176,7 +176,7 @@ class RegionPlot(Chart):
             return self.diagram.points_under(state.view.selected)
         if state.picked is None or state.picked.in_test_file:
             return None
-        is_picked = np.zeros(len(state.project.leaf_of_row), dtype=bool)
+        is_picked = np.zeros(len(state.project.assessment.leaf_of_row), dtype=bool)
         is_picked[state.picked.rows] = True
         return is_picked.take(self._scatter.rows)
 

@@ -54,14 +54,14 @@ class CheckUp(Scroller):
             return []
         notes = []
         used = {column.name for column in growth.model.data.columns}
-        for remark in document.project.remarks:
+        for remark in document.project.source.remarks:
             change = (
                 partial(document.change_settings, remark.remedy_text, remark.remedy)
                 if remark.remedy
                 else None
             )
             notes.append(Note(remark.text, remark.remedy_text, change))
-        roles = document.project.roles
+        roles = document.project.source.roles
         apart = "Treat as unrelated", {"groups": None}
         remedies: dict[str | None, tuple[str, dict[str, Any]]] = {
             "": apart,  # copies are no one column's

@@ -66,7 +66,7 @@ class ColumnList(ShapeList):
         project = self._document.project
         findings = project.grown.findings
         frequencies = project.grown.model.data.frequencies
-        if recipe.table is not project.table:
+        if recipe.table is not project.source.table:
             frequencies = None
         if recipe.table is not self._table or frequencies is not self._frequencies:
             self._table = recipe.table
@@ -74,7 +74,7 @@ class ColumnList(ShapeList):
             self._sketches = {}
         columns = project.tree.schema.columns
         self._in_tree = [columns[at].name for at in project.tree.ranked_columns]
-        self._used = set(project.roles.predictors(recipe.table.frame.columns, recipe.ticks))
+        self._used = set(project.source.roles.predictors(recipe.table.frame.columns, recipe.ticks))
         self._reasons = {finding.column: finding.text for finding in findings}
         names = [name for name in recipe.table.frame.columns.tolist() if name != recipe.target]
         # Rows keep their places for as long as the user is at work among them.

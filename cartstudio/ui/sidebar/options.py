@@ -119,7 +119,7 @@ class GrowingOptions(Scroller):
 
     def _offer_columns(self, recipe: Recipe) -> None:
         """The automatic choice says what it came to."""
-        roles = self._document.project.roles
+        roles = self._document.project.source.roles
         for role in _COLUMNS:
             texts = choice_words(role)
             found = getattr(roles, role) or ("Copies" if role == "groups" and roles.copies else "")

@@ -143,12 +143,12 @@ class Sidebar(QFrame):
     def _refresh(self) -> None:
         project = self._document.project
         self.source.setText(_rows_text(project))
-        self.source.setToolTip(tip(project.source_name))
-        self.filter.setText(words.sentence(words.shorten(project.filter_text, 130)))
-        self.filter.setToolTip(tip(project.filter_text))
-        self.filter.setVisible(bool(project.filter_text))
-        self.steps.setVisible(bool(project.steps))
-        self.steps.note.setText(words.count(len(project.steps), "step"))
+        self.source.setToolTip(tip(project.source.name))
+        self.filter.setText(words.sentence(words.shorten(project.source.filter_text, 130)))
+        self.filter.setToolTip(tip(project.source.filter_text))
+        self.filter.setVisible(bool(project.source.filter_text))
+        self.steps.setVisible(bool(project.source.steps))
+        self.steps.note.setText(words.count(len(project.source.steps), "step"))
         self.no_rows.setVisible(not project.has_rows)
         for part in (self._listing, self._sections):
             part.setVisible(project.has_rows)
@@ -158,26 +158,26 @@ class Sidebar(QFrame):
         )
         # A new note opens the list if there is a leak or room, and else colours the count.
         if texts - self._told and not self.options.is_open:
-            has_room = len(project.readings) <= _FEW_COLUMNS
-            if has_room or project.roles.leaks:
+            has_room = len(project.source.readings) <= _FEW_COLUMNS
+            if has_room or project.source.roles.leaks:
                 self.checkup.set_open(True)
         elif self._told and not texts:
             self.checkup.set_open(False)
         if not texts or texts - self._told:
             self.checkup.mark_unread(bool(texts) and not self.checkup.is_open)
-        if project.steps and project.steps != self._listed:
+        if project.source.steps and project.source.steps != self._listed:
             self.steps.set_open(True)
-        self._listed = project.steps
+        self._listed = project.source.steps
         self._told = texts
         self._say_if_no_match()
 
 
 def _rows_text(project: Project) -> str:
-    if project.table is None or project.data is None:
+    if project.source.table is None or project.source.data is None:
         return f"{int(project.tree.rows[0]):,}"
-    if project.data.frequencies is not None:
-        lines = len(project.table.frame)
-        return f"{project.data.frequencies.sum():,} in {words.count(lines, 'line')}"
-    every = len(project.table.raw.frame)
-    used = len(project.data.labelled)
+    if project.source.data.frequencies is not None:
+        lines = len(project.source.table.frame)
+        return f"{project.source.data.frequencies.sum():,} in {words.count(lines, 'line')}"
+    every = len(project.source.table.raw.frame)
+    used = len(project.source.data.labelled)
     return f"all {used:,}" if used == every else f"{used:,} of {every:,}"

@@ -21,7 +21,7 @@ class StepList(Scroller):
 
     def _refresh(self) -> None:
         steps = self._document.steps
-        table = self._document.project.table
+        table = self._document.project.source.table
         skipped = table.skipped if table and table.steps == steps else {}
         if self._shown == (steps, skipped):
             return

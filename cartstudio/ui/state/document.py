@@ -75,7 +75,7 @@ class Document(QObject):
     def steps(self) -> tuple[Step, ...]:
         if self._pending_change is not None and self._pending_change.steps is not None:
             return self._pending_change.steps
-        return self.project.steps
+        return self.project.source.steps
 
     @property
     def is_waiting(self) -> bool:
@@ -83,7 +83,7 @@ class Document(QObject):
 
     @property
     def is_checking(self) -> bool:
-        return self.project.is_unchecked and self._grower.job is not None
+        return self.project.source.is_unchecked and self._grower.job is not None
 
     # Growing
 
@@ -126,7 +126,7 @@ class Document(QObject):
         self.regrow(title, replace(self.recipe, ticks={**self.recipe.ticks, **ticks}))
 
     def set_role(self, title: str, name: str, role: Role | None) -> None:
-        """See `Recipe.with_role`. `project.roles.of(name)` tells the role that a column has."""
+        """See `Recipe.with_role`. `project.source.roles.of(name)` tells a column's role."""
         self.regrow(title, self.recipe.with_role(name, role))
 
     def check_again(self) -> None:
@@ -144,7 +144,7 @@ class Document(QObject):
 
     def _up_to_date(self, project: Project) -> Project:
         """A gesture or a job may have started from a first look that has been checked since."""
-        return self._revised(project) if project.is_unchecked and self._revised else project
+        return self._revised(project) if project.source.is_unchecked and self._revised else project
 
     def stop_growing(self) -> None:
         self._grower.cancel()
@@ -176,7 +176,7 @@ class Document(QObject):
         model = start.grown.model
 
         def work(job: Job) -> Project:
-            editor = Editor(model, start.tree, start.leaf_of_row, job)
+            editor = Editor(model, start.tree, start.assessment.leaf_of_row, job)
             return start.with_tree(change(editor, node.number)).prepared()
 
         def show(edited: Project) -> None:

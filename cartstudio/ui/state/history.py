@@ -40,7 +40,7 @@ class History(QUndoStack):
 
     def restart(self, project: Project) -> None:
         self.clear()
-        rows = len(project.data.classes) if project.data else 1
+        rows = len(project.source.data.classes) if project.source.data else 1
         self.setUndoLimit(max(min(_MOST_STEPS, _MOST_ROWS_KEPT // rows), 3))
 
     def record(self, name: str, before: Project, after: Project, drag: object = None) -> None:

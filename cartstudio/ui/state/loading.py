@@ -94,6 +94,6 @@ def grow_showing_first(
 def _plotted(project: Project) -> Project:
     if project.growth is not None:
         data = project.growth.model.data
-        pair = project.growth.telling_pair
+        pair = project.source.telling_pair(project.tree)
         Scatter.of(project.tree, data, pair, Projection.of(project.tree, data, pair).cuts)
     return project

@@ -241,7 +241,7 @@ class ViewState(QObject):
                 is_same_shape = np.array_equal(project.tree.parent, old.tree.parent)
                 folded = view.folded if is_same_shape else None
                 view = replace(view, selected=selected, top=find(old.tree, view.top), folded=folded)
-        if project.table is None or project.table is not old.table:
+        if project.source.table is None or project.source.table is not old.source.table:
             view = replace(view, traced_row=None)
         if project.tree.schema.columns is not old.tree.schema.columns:
             view = replace(view, entries=carried_over(view.entries, old.tree, project.tree))
@@ -262,7 +262,7 @@ class ViewState(QObject):
         leaves = Regions.of(tree, values_of(tree, self.record), plotted).leaves
         if tree.holds(node, leaves).any():
             return {}
-        moved = Counterfactuals(tree, self.project.profiles, self.record).way_into(node)
+        moved = Counterfactuals(tree, self.project.assessment.profiles, self.record).way_into(node)
         return {"entries": {**self.view.entries, **moved}, "traced_row": None}
 
     def _derive(self) -> None:
@@ -319,7 +319,7 @@ class ViewState(QObject):
 
     def _what_if(self) -> Counterfactuals:
         return Counterfactuals(
-            self.project.tree, self.project.profiles, self.record, self.view.locked
+            self.project.tree, self.project.assessment.profiles, self.record, self.view.locked
         )
 
     def _find_changes(self) -> None:

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QBoxLayout, QMenu
 from cartstudio import words
 from cartstudio.project.growth import Recipe
 from cartstudio.project.review import Review
-from cartstudio.tree.evaluation.charts import Chart
 from cartstudio.tree.evaluation.number_scores import training_explained
 from cartstudio.ui.base.jobs import Job
 from cartstudio.ui.commands.output import Output
@@ -21,6 +20,9 @@ from cartstudio.ui.tabs.accuracy_tables import TablePane
 from cartstudio.ui.tabs.panel import Panel
 from cartstudio.ui.widgets.controls import Choice, button, label, literal, tip
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, Scroller, divider, framed, row, stack
+from cartstudio.wording.charts import Chart
+from cartstudio.wording.figures import review_chart
+from cartstudio.wording.scores import leak_warning, readability_note, score_phrases, summary_line
 from cartstudio.wording.settings import how_rows_count
 
 _TEST_FILE = "file"
@@ -95,39 +97,43 @@ class AccuracyPanel(Panel):
         super().resizeEvent(event)
 
     def without_rows(self) -> str:
-        return f"{self._document.project.summary}\n{super().without_rows()}"
+        return f"{summary_line(self._document.project)}\n{super().without_rows()}"
 
     def refresh(self, changed: Aspect) -> None:
         project = self._document.project
-        score = project.score
+        score = project.assessment.score
         if score is None and not project.is_edited:
             self.explain("The tree has not been checked on unseen rows yet.")
             return
-        headline, *rest = project.score_phrases
+        headline, *rest = score_phrases(project)
         self.headline.setText(words.sentence(headline))
         tree = project.tree
         if tree.schema.target.is_number:
             training = f"it explains {words.percent(training_explained(tree))}"
         else:
-            training = f"{words.percent(project.training_accuracy)} right"
-            training += " at your cut-off," * (project.flagging is not None)
+            training = f"{words.percent(project.assessment.training_accuracy)} right"
+            training += " at your cut-off," * (project.assessment.flagging is not None)
         training += " on its own training rows, which flatters it"
         advice = []
         if score is None:
             advice.append("A test file scores an edited tree, as do rows held out before editing")
-        if project.score_follows_priors:
+        if project.assessment.score_follows_priors:
             advice.append("All percentages and charts here follow your shares; counts do not")
         elif score and score.is_weighted:
             advice.append("All percentages and charts here go by weight; counts do not")
         told = [f"{words.sentence(part)}." for part in (*rest, training, *advice)]
-        told = [*filter(None, [project.readability_note]), *told]
+        told = [*filter(None, [readability_note(project)]), *told]
         told += map(str, project.grown.test_rows.notices)
-        told += how_rows_count(project.roles.among([project.roles.counts, project.roles.groups]))
+        told += how_rows_count(
+            project.source.roles.among([project.source.roles.counts, project.source.roles.groups])
+        )
         self.details.setText(" ".join(told))
-        self.leak.setText(f"{project.leak_warning}.")
-        self.leave_out.setText(f"Leave {'it' if len(project.roles.leaks) == 1 else 'them'} out")
+        self.leak.setText(f"{leak_warning(project)}.")
+        self.leave_out.setText(
+            f"Leave {'it' if len(project.source.roles.leaks) == 1 else 'them'} out"
+        )
         for part in (self.leak, self.leave_out):
-            part.setVisible(bool(project.roles.leaks))
+            part.setVisible(bool(project.source.roles.leaks))
         self._show_check(self._document.recipe)
         self.tables.follow(project)
         self.charts.follow(project)
@@ -136,7 +142,7 @@ class AccuracyPanel(Panel):
 
     def _work_out(self) -> None:
         project = self._document.project
-        if project.score is None:
+        if project.assessment.score is None:
             self._runner.cancel()
             self.review = None
             self.tables.show_review(None)
@@ -148,7 +154,7 @@ class AccuracyPanel(Panel):
 
         def work(_: Job) -> tuple[Review, Chart | None]:
             review = Review.of(project, wanted, earlier)
-            return review.prepared(), review.chart(kind)
+            return review.prepared(), review_chart(review, kind)
 
         self._runner.start(work, lambda done: self._show(*done))
 
@@ -158,7 +164,7 @@ class AccuracyPanel(Panel):
         self.charts.show_chart(review, chart)
 
     def _leave_out_leaks(self) -> None:
-        leaks = self._document.project.roles.leaks
+        leaks = self._document.project.source.roles.leaks
         self._document.tick("Leave out what gives the answer away", dict.fromkeys(leaks, False))
 
     def _show_check(self, recipe: Recipe) -> None:

@@ -11,7 +11,6 @@ from cartstudio.export.pictures.charts import CHART_FORMATS, chart_picture, writ
 from cartstudio.export.pictures.writing import image_for
 from cartstudio.project.review import Review
 from cartstudio.project.state import Project
-from cartstudio.tree.evaluation.charts import Chart
 from cartstudio.ui.commands.export_commands import suggested_name
 from cartstudio.ui.commands.output import Output
 from cartstudio.ui.dialogs import prompts
@@ -20,6 +19,7 @@ from cartstudio.ui.state.document import Document
 from cartstudio.ui.tabs.review_chart import ReviewChart
 from cartstudio.ui.widgets.controls import Choice, Line, button, label
 from cartstudio.ui.widgets.layouts import Grow, framed, resize_to_fit, row, stack
+from cartstudio.wording.charts import Chart
 
 _SIZES = ("Mistakes by size", "sizes")
 _OF_CLASSES = [
@@ -71,22 +71,22 @@ class ChartPane(QWidget):
         project = self._document.project
         if not is_accepted or chart is None:
             return
-        if project.filter_text:
-            chart = replace(chart, caption=f"For {project.filter_text}. {chart.caption}")
+        if project.source.filter_text:
+            chart = replace(chart, caption=f"For {project.source.filter_text}. {chart.caption}")
         if dialog.action == "copy":
             put = QGuiApplication.clipboard().setImage
             self._output.write("Copied the chart", lambda _: image_for(chart_picture(chart)), put)
             return
         name = f"{suggested_name(project)} {chart.title}"
         if path := prompts.file_to_write(self, "Export the chart", name, CHART_FORMATS):
-            work = partial(write_chart, chart, path, project.inputs)
+            work = partial(write_chart, chart, path, project.source.inputs)
             self._output.write(f"Saved {path.name}", work)
 
 
 class ChartDialog(Dialog):
     def __init__(self, parent: QWidget, title: str, document: Document) -> None:
         super().__init__(parent, title)
-        self._rows = document.project.filter_text
+        self._rows = document.project.source.filter_text
         self.readout = Line()
         self.view = ReviewChart(title, document)
         self.view.told.connect(self._tell)

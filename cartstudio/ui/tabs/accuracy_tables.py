@@ -17,7 +17,6 @@ from cartstudio.project.state import Project
 from cartstudio.tree.bootstrap import RESAMPLES, Recurrence
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.figures import ScoredRows
-from cartstudio.tree.evaluation.scores import confusion_table
 from cartstudio.ui.base.jobs import Runner
 from cartstudio.ui.base.style import theme
 from cartstudio.ui.state.view_state import Picked, ViewState
@@ -25,6 +24,7 @@ from cartstudio.ui.widgets.controls import Choice, Line, button, tip
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, row, stack
 from cartstudio.ui.widgets.lists import Sheet
 from cartstudio.wording.bootstrap import recurrence_lines
+from cartstudio.wording.figures import confusion_table, figure_cells, figures_basis
 from cartstudio.wording.values import class_names
 
 _FIGURES = ("Figures", "figures")
@@ -77,7 +77,9 @@ class TablePane(QWidget):
         """Offer what suits this tree, and keep the user's choice while the classes stay."""
         target = project.tree.schema.target
         wanted = project.segments.wanted
-        self._without_review = "" if project.score else "No unseen rows have tested this tree."
+        self._without_review = (
+            "" if project.assessment.score else "No unseen rows have tested this tree."
+        )
         if (target.name, target.classes, wanted) != self._classes:
             self._classes = target.name, target.classes, wanted
             self.kind.offer([_FIGURES, *[_MATRIX] * (not target.is_number), _RECURRENCE])
@@ -95,7 +97,7 @@ class TablePane(QWidget):
 
     def show_review(self, review: Review | None) -> None:
         self._review = review
-        lines = [figure.cells() for figure in review.figures] if review else []
+        lines = list(figure_cells(review).values()) if review else []
         _fill(self.figures, lines, ["Figure", "Technical name", "Value", "95% interval"], [2], 1)
         if review and isinstance(review.unseen, ScoredRows):
             classes = review.project.tree.schema.target.classes
@@ -127,9 +129,11 @@ class TablePane(QWidget):
         elif self._review is None:
             self.note.setText(self._without_review)
         elif kind == "figures":
-            self.note.setText(self._review.basis)
+            self.note.setText(figures_basis(self._review))
         else:
-            about = ", by the tree's answers" * (self._review.project.flagging is not None)
+            about = ", by the tree's answers" * (
+                self._review.project.assessment.flagging is not None
+            )
             self.note.setText(f"Unseen rows{about}. Click a count to pick them.")
 
     # Recurrence
@@ -173,7 +177,7 @@ class TablePane(QWidget):
     def _pick(self, index: QModelIndex) -> None:
         review = self._review
         project = self._state.document.project
-        if review is None or review.project is not project or project.score is None:
+        if review is None or review.project is not project or project.assessment.score is None:
             return
         truth = index.row()
         answer = index.column() - 1
@@ -183,7 +187,7 @@ class TablePane(QWidget):
             outcomes = review.unseen.outcomes
             rows = outcomes.rows[(outcomes.truth == truth) & (outcomes.predictions == answer)]
             about = f"of {classes[truth]} that were called {classes[answer]} while unseen"
-            is_test_file = project.score.basis == "test file"
+            is_test_file = project.assessment.score.basis == "test file"
             self._state.pick(Picked(np.unique(rows), about, is_test_file, follows_tree=True))
             self.note.setText(
                 f"{words.count(len(rows), 'row')} picked: see the plot and the Rows tab."

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QWidget
 from cartstudio.errors import CartStudioError
 from cartstudio.project.review import Review
 from cartstudio.project.state import Project
-from cartstudio.tree.evaluation.charts import Chart
 from cartstudio.tree.explain.cut_off import CutOff, Flagging
 from cartstudio.ui.base.jobs import Job
 from cartstudio.ui.dialogs.segments import ProfitDialog
@@ -15,6 +14,9 @@ from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.tabs.review_chart import ReviewChart
 from cartstudio.ui.widgets.controls import Line, Sentences, TypedChoice, button, label
 from cartstudio.ui.widgets.layouts import Grow, row, stack
+from cartstudio.wording.charts import Chart
+from cartstudio.wording.cut_off import cut_off_label, flagging_headline, flagging_sentences
+from cartstudio.wording.figures import review_chart
 from cartstudio.wording.segments import segment_subject
 
 _NONE = "no cut-off"
@@ -54,12 +56,12 @@ class CutOffBox(QWidget):
         self.setLayout(stack(*parts, margins=(0, 2, 0, 0), gap=2))
 
     def show_project(self, project: Project) -> None:
-        flagging = project.flagging
+        flagging = project.assessment.flagging
         earlier = self.curve.review
         self.complaint.hide()
         self.figures.show()
-        self.field.show_text(str(flagging.cut_off) if flagging else "")
-        has_curve = project.gains is not None and project.score is not None
+        self.field.show_text(cut_off_label(flagging.cut_off) if flagging else "")
+        has_curve = project.assessment.gains is not None and project.assessment.score is not None
         self.curve.setVisible(has_curve)
         if not has_curve:
             self._show(None, None, flagging)
@@ -67,20 +69,20 @@ class CutOffBox(QWidget):
 
         def work(_: Job) -> tuple[Review, Chart | None, Flagging | None]:
             review = Review.of(project, earlier=earlier)
-            return review, review.chart("gains"), review.flagging_with_intervals
+            return review, review_chart(review, "gains"), flagging
 
         self._runner.start(work, lambda done: self._show(*done))
 
     def _show(self, review: Review | None, chart: Chart | None, flagging: Flagging | None) -> None:
         self.curve.show_review(review, chart)
         if flagging:
-            self.figures.say(flagging.sentences, _TERMS)
+            self.figures.say(flagging_sentences(flagging, review), _TERMS)
         else:
             self.figures.say([_HINT])
 
     def _tell(self, readout: str) -> None:
-        flagging = self._document.project.flagging
-        self.headline.setText(flagging.headline if flagging else readout)
+        flagging = self._document.project.assessment.flagging
+        self.headline.setText(flagging_headline(flagging) if flagging else readout)
 
     def _enter(self, text: str) -> None:
         document = self._document
@@ -93,7 +95,7 @@ class CutOffBox(QWidget):
                 dialog = ProfitDialog(self, segment_subject(document.project.segments), *prices)
                 if dialog.ask():
                     document.set_cut_off(dialog.cut_off)
-            elif text != str(old):  # which is rounded
+            elif old is None or text != cut_off_label(old):  # which is rounded
                 document.set_cut_off(CutOff.parse(text, *prices))
         except CartStudioError as error:
             self.complaint.setText(str(error))

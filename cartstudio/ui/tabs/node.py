@@ -101,7 +101,7 @@ class NodePanel(Panel):
         self.steady.show()
 
         def work(job: Job) -> tuple[Ints, list[Split]]:
-            rows = training_rows_at(model, tree, project.leaf_of_row, node)
+            rows = training_rows_at(model, tree, project.assessment.leaf_of_row, node)
             return rows, best_of_each_column(
                 model.data, rows, tree.schema, model.settings, job
             ) if len(rows) else []

@@ -4,9 +4,9 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from cartstudio.project.review import Review
-from cartstudio.tree.evaluation.charts import Chart
 from cartstudio.ui.state.document import Document, Drag
 from cartstudio.ui.widgets.chart_view import ChartView
+from cartstudio.wording.charts import Chart
 
 
 class ReviewChart(ChartView):
@@ -52,11 +52,11 @@ class ReviewChart(ChartView):
 
     def _move_cut_off(self, at: int) -> None:
         project = self._document.project
-        if not self._sets_cut_off or project.gains is None:
+        if not self._sets_cut_off or project.assessment.gains is None:
             return
         assert self.chart is not None and self.chart.flagged is not None
         # A segment holds a little more or less of the unseen rows than of the training rows.
-        unseen = np.add(*project.gains.at_cuts(project.segments))
+        unseen = np.add(*project.assessment.gains.at_cuts(project.segments))
         nearest = np.abs(unseen / unseen[-1] - self.chart.flagged[at]).argmin()
         share = np.append(0, project.segments.rows_so_far)[nearest]
         self._document.flag_share(float(share), self._drag)

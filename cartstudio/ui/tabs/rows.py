@@ -51,7 +51,7 @@ class _Listing:
         tree = project.tree
         table = recipe.table
         data = project.grown.model.data
-        leaves = project.leaf_of_row
+        leaves = project.assessment.leaf_of_row
         if picked and picked.in_test_file and project.grown.test and evaluation_set:
             table = project.grown.test
             data = evaluation_set.data
@@ -170,7 +170,7 @@ class RowsPanel(Panel):
         listing = self.listing
         if listing is not None and listing.project is self.state.project:
             at = int(listing.rows[line])
-            if listing.table is listing.project.table:
+            if listing.table is listing.project.source.table:
                 self.state.trace_row(at)
             else:
                 self.state.place(entries_of_row(listing.data, at))

@@ -69,7 +69,7 @@ class SegmentsPanel(Panel):
                 self._listed = listed
                 self._list(segments)
             can_cut = segments.wanted is not None
-            count = project.flagging.count if project.flagging else 0
+            count = project.assessment.flagging.count if project.assessment.flagging else 0
             look = self.state.look
             self.sheet.bar_colour = look.theme.branch
             if segments.wanted is not None:
@@ -114,7 +114,7 @@ class SegmentsPanel(Panel):
         ]
         if segments.is_number:
             return [*notes, "Eight rows in ten lie in the typical range."]
-        roles = self.state.project.roles
+        roles = self.state.project.source.roles
         if roles.groups or roles.copies:
             notes.append("The ranges are widened, as rows come in groups.")
         if not segments.is_ranked:

@@ -162,7 +162,7 @@ class AdviceBar(QFrame):
 
     def _refresh(self) -> None:
         project = self._document.project
-        self._remark = project.why_only_a_root
+        self._remark = project.assessment.why_only_a_root
         if project.growth is not None and project.growth.model.validation is None:
             self._remark = Notice("A first look: its size and score are still being checked.")
             if not self._document.is_checking:

@@ -70,7 +70,9 @@ class TreeView(Canvas):
             self._laid_out = key
             layout = Layout.of(state.wording, shown_nodes(tree, view.top, self.folds), state.style)
         old = self.item.diagram
-        flagged = state.project.flagging.count if state.project.flagging else 0
+        flagged = (
+            state.project.assessment.flagging.count if state.project.assessment.flagging else 0
+        )
         if has_new_layout or (old.look, old.lit, old.flagged) != (
             state.look,
             frozenset(lit),
@@ -121,7 +123,7 @@ class TreeView(Canvas):
             self.item.picked_rows = None
             if picked and not picked.in_test_file:
                 at_leaves = np.bincount(
-                    project.leaf_of_row[picked.rows], minlength=project.tree.size
+                    project.assessment.leaf_of_row[picked.rows], minlength=project.tree.size
                 )
                 self.item.picked_rows = project.tree.sum_below(at_leaves)
         if before[:1] != (selected,):

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from cartstudio.diagram.chart import ChartDiagram
 from cartstudio.diagram.painting import paint
 from cartstudio.diagram.shapes import Shape
-from cartstudio.tree.evaluation.charts import Chart
 from cartstudio.ui.base.style import theme
+from cartstudio.wording.charts import Chart
 
 _STEPS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 

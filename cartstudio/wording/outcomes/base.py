@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from cartstudio.project.comparing import Lead
 from cartstudio.tree.core.settings import Settings
@@ -9,6 +10,11 @@ from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.number_scores import NumberScore
 from cartstudio.tree.evaluation.scores import Score
 from cartstudio.tree.explain.segments import Segments
+from cartstudio.wording.basis import Where
+from cartstudio.wording.charts import Chart
+
+if TYPE_CHECKING:
+    from cartstudio.project.review import Review
 
 
 class OutcomeWords(ABC):
@@ -126,3 +132,35 @@ class OutcomeWords(ABC):
     @abstractmethod
     def arithmetic(self, node: int, settings: Settings) -> list[str]:
         """The impurity at a split and in each of its branches, and the gain that follows."""
+
+    # Scores
+
+    @abstractmethod
+    def score_phrases(self, score: Score | NumberScore, where: Where) -> list[str]:
+        """A headline that says which rows the score is of, and then remarks in lower case."""
+
+    @abstractmethod
+    def boosted_lead(self, boosted: str, own: str, focus: int | None) -> str:
+        """A sentence on how much better than the tree the boosted model did."""
+
+    @abstractmethod
+    def figure_names(self, focus: int | None) -> dict[str, tuple[str, str]]:
+        """The plain name and the technical term for the key of each `Figure`."""
+
+    @abstractmethod
+    def figure_value(self, key: str, value: float) -> str:
+        """A `Figure`'s estimate, or an end of its interval."""
+
+    # Charts
+
+    @abstractmethod
+    def error_title(self) -> str:
+        """The title of the axis that shows the error of each size."""
+
+    @abstractmethod
+    def errors_of_size(self, size: str, unseen: str, seen: str) -> str:
+        """A sentence on one size's errors, on unseen rows and on training rows."""
+
+    @abstractmethod
+    def unseen_chart(self, review: "Review", kind: str) -> Chart | None:
+        """A chart of the unseen rows, or None if they cannot give that kind."""

@@ -1,14 +1,16 @@
 """What is said about a tree that predicts classes."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from cartstudio.project.comparing import Lead
 from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.evaluation.figures import ScoredRows
 from cartstudio.tree.evaluation.number_scores import NumberScore
-from cartstudio.tree.evaluation.scores import Score
+from cartstudio.tree.evaluation.scores import TOP_SHARE, Score
 from cartstudio.tree.explain.segments import Segments
 from cartstudio.tree.explain.split_arithmetic import (
     MOST_TERMS,
@@ -16,13 +18,17 @@ from cartstudio.tree.explain.split_arithmetic import (
     gain_places,
     working_of_classes,
 )
+from cartstudio.wording.basis import Where
 from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.charts import Chart, calibration_chart, gains_chart, lift_chart, roc_chart
 from cartstudio.wording.lists import answer, listing, shorten
 from cartstudio.wording.numbers import decimal, fine_percent, percent
 from cartstudio.wording.outcomes import arithmetic as sums
 from cartstudio.wording.outcomes.base import OutcomeWords
 from cartstudio.wording.values import before_figure, class_name, share_of_class, weighed_share
 
+if TYPE_CHECKING:
+    from cartstudio.project.review import Review
 _MOST_CLASSES = 6  # Any more classes in a node are only counted.
 
 
@@ -178,7 +184,7 @@ class ClassWords(OutcomeWords):
             "{answer} would get {baseline}.",
             score.rows,
             right=percent(score.right),
-            answer=answer(score.commonest),
+            answer=answer(self._name(score.commonest)),
             baseline=percent(score.baseline),
         )
 
@@ -230,6 +236,90 @@ class ClassWords(OutcomeWords):
         elif self.tree.weights is not None:
             lines.append(_("Rows count by their weights."))
         return lines
+
+    def score_phrases(self, score: Score | NumberScore, where: Where) -> list[str]:
+        assert isinstance(score, Score)
+        right = percent(score.right)
+        guess = {"answer": answer(self._name(score.commonest)), "share": percent(score.baseline)}
+        headline = _("{right} right {where}", right=right, where=where.closing)
+        remarks = [_("always answering {answer} would get {share}", **guess)]
+        if score.is_chance:
+            remarks.insert(0, _("no better than chance"))
+        elif score.top_recall is not None and score.looking_for is not None:
+            headline = _(
+                "{where}, the likeliest {top} hold {share} of all {answer}",
+                where=where.opening,
+                top=percent(TOP_SHARE),
+                share=percent(score.top_recall),
+                answer=self._name(score.looking_for),
+            )
+            remarks = [
+                _(
+                    "{right} right; always answering {answer} would get {share}",
+                    right=right,
+                    **guess,
+                )
+            ]
+        if score.rarest_found is not None:
+            rarest = {"share": percent(score.rarest_found), "answer": self._name(score.rarest)}
+            remarks.insert(0, _("finds {share} of {answer} rows", **rarest))
+        return [headline, *remarks]
+
+    def boosted_lead(self, boosted: str, own: str, focus: int | None) -> str:
+        if focus is None:
+            return _(
+                "A model that cannot be drawn would get {boosted} right; this tree gets {own}.",
+                boosted=boosted,
+                own=own,
+            )
+        return _(
+            "A model that cannot be drawn would find {boosted} in its likeliest {top}; this tree "
+            "finds {own}.",
+            boosted=boosted,
+            top=percent(TOP_SHARE),
+            own=own,
+        )
+
+    def figure_names(self, focus: int | None) -> dict[str, tuple[str, str]]:
+        accuracy = {"accuracy": (_("Right in all"), _("Accuracy"))}
+        if focus is None:
+            return accuracy
+        return accuracy | {
+            "sensitivity": (
+                _("Found, of all {answer}", answer=self._name(focus)),
+                _("Sensitivity"),
+            ),
+            "specificity": (_("Others passed over"), _("Specificity")),
+            "ppv": (_("Right when flagged"), _("Positive predictive value")),
+            "npv": (_("Right when not flagged"), _("Negative predictive value")),
+            "auc": (_("How well it ranks"), _("AUC")),
+        }
+
+    def figure_value(self, key: str, value: float) -> str:
+        return decimal(value, 2) if key == "auc" else percent(value)
+
+    def error_title(self) -> str:
+        return _("Wrong")
+
+    def errors_of_size(self, size: str, unseen: str, seen: str) -> str:
+        places = {"size": size, "unseen": unseen, "seen": seen}
+        return _("{size}: {unseen} wrong on unseen rows, {seen} on training rows.", **places)
+
+    def unseen_chart(self, review: "Review", kind: str) -> Chart | None:
+        assert isinstance(review.unseen, ScoredRows)
+        tally = review.unseen.outcomes.tally
+        wanted = review.wanted
+        if wanted is None or tally.auc(wanted) is None:
+            return None
+        name = self._name(wanted)
+        if kind == "calibration":
+            return calibration_chart(tally, wanted, name, review.unseen.independent_rows(wanted))
+        catch = review.flagging.catch if review.flagging else None
+        cut = catch.flagged if catch else None
+        if kind == "roc":
+            return roc_chart(tally, wanted, name, cut)
+        make = {"gains": gains_chart, "lift": lift_chart}[kind]
+        return make(review.tally_by_segment(), wanted, name, cut)
 
     @property
     def _is_weighed(self) -> bool:

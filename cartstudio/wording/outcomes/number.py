@@ -1,19 +1,25 @@
 """What is said about a tree that predicts a number."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from cartstudio.project.comparing import Lead
 from cartstudio.tree.core.settings import Settings
-from cartstudio.tree.evaluation.number_scores import NumberScore
+from cartstudio.tree.evaluation.number_scores import NumberScore, Residuals
 from cartstudio.tree.evaluation.scores import Score
 from cartstudio.tree.explain.segments import Segments
 from cartstudio.tree.explain.split_arithmetic import drop_in_squares, working_of_number
+from cartstudio.wording.basis import Where
 from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.charts import Chart, actual_chart
 from cartstudio.wording.lists import shorten
 from cartstudio.wording.numbers import percent
 from cartstudio.wording.outcomes import arithmetic as sums
 from cartstudio.wording.outcomes.base import OutcomeWords
 from cartstudio.wording.values import mean_text, range_text
+
+if TYPE_CHECKING:
+    from cartstudio.project.review import Review
 
 
 class NumberWords(OutcomeWords):
@@ -204,6 +210,53 @@ class NumberWords(OutcomeWords):
         if self._is_weighed:
             lines.append(_("Rows count by their weights."))
         return lines
+
+    def score_phrases(self, score: Score | NumberScore, where: Where) -> list[str]:
+        assert isinstance(score, NumberScore)
+        baseline = self.measure(score.baseline_miss)
+        phrases = [
+            _("Typically {miss} off {where}", miss=self.measure(score.miss), where=where.closing),
+            _("always answering the average would be {miss} off", miss=baseline),
+        ]
+        if score.is_chance:
+            phrases.insert(1, _("no better than chance"))
+        elif score.explained is not None:
+            share = percent(max(score.explained, 0))
+            phrases.append(_("explains {share} of the variation", share=share))
+        return phrases
+
+    def boosted_lead(self, boosted: str, own: str, focus: int | None) -> str:
+        return _(
+            "A model that cannot be drawn would explain {boosted} of the variation; this tree "
+            "explains {own}.",
+            boosted=boosted,
+            own=own,
+        )
+
+    def figure_names(self, focus: int | None) -> dict[str, tuple[str, str]]:
+        return {
+            "mae": (_("Typical miss"), _("MAE")),
+            "baseline_mae": (_("Miss of the average"), _("Baseline MAE")),
+            "rmse": (_("Miss, stressing big ones"), _("RMSE")),
+            "r2": (_("Variation explained"), _("R²")),
+        }
+
+    def figure_value(self, key: str, value: float) -> str:
+        if key != "r2":
+            return self.measure(value)
+        share = round(value, 9)  # A root explains nothing, but for rounding.
+        return percent(share, 0 if share < 0 else None)
+
+    def error_title(self) -> str:
+        return _("Unexplained")
+
+    def errors_of_size(self, size: str, unseen: str, seen: str) -> str:
+        places = {"size": size, "unseen": unseen, "seen": seen}
+        return _("{size}: {unseen} unexplained on unseen rows, {seen} on training rows.", **places)
+
+    def unseen_chart(self, review: "Review", kind: str) -> Chart | None:
+        assert isinstance(review.unseen, Residuals)
+        return actual_chart(review.unseen, self.tree)
 
     @property
     def _is_weighed(self) -> bool:

@@ -1,6 +1,6 @@
 """The stages of growing, checking and editing a tree, and what can stop them."""
 
-from cartstudio.wording.lists import answer, named, some_listed
+from cartstudio.wording.lists import answer, named, some_listed, some_named
 from cartstudio.wording.numbers import percent
 from cartstudio.wording.sentences.template import Plural, Sentence
 from cartstudio.wording.values import amount_text
@@ -107,4 +107,7 @@ SENTENCES: dict[str, Sentence] = {
         "No split leaves at least {count} rows in every branch.",
     ),
     "rows_alike": Sentence("Its rows are alike in every column used."),
+    "notices_withheld": Sentence(
+        "Notices about {columns}, which the tree does not use, are left out.", columns=some_named
+    ),
 }

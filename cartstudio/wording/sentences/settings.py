@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from cartstudio.wording.lists import listing
+from cartstudio.wording.lists import listing, quoted
 from cartstudio.wording.sentences.template import Sentence
 from cartstudio.wording.settings import method_name
 
@@ -55,4 +55,21 @@ SENTENCES: dict[str, Sentence] = {
     "prior_missing": Sentence("The class {name} needs a share (prior)."),
     "right_answer_costs": Sentence("A right answer must cost 0."),
     "mistakes_are_free": Sentence("At least one wrong answer for {name} must cost more than 0."),
+    # Cut-offs
+    "bad_cut_off_share": Sentence("A share must be above 0% and at most 100%."),
+    "bad_cut_off_rows": Sentence("A number of rows must be a whole number from 1 up."),
+    "prices_missing": Sentence("A profit needs both the value of a hit and a contact's cost."),
+    "bad_prices": Sentence("A hit's value must be above 0, and a contact's cost 0 or more."),
+    # Translators: the examples are typed in English, so leave them as they are.
+    "not_a_cut_off": Sentence(
+        "{text} is not a cut-off: write a share such as 15%, a number such as 500 rows, or "
+        "“find 90%”.",
+        text=quoted,
+    ),
+    "cut_off_for_a_number": Sentence(
+        "A cut-off needs a class to look for, and {target} is a number."
+    ),
+    "cut_off_without_class": Sentence(
+        "A cut-off needs a class to look for: choose one of {target}."
+    ),
 }

@@ -60,7 +60,7 @@ def test_a_surveys_whole_weights_are_not_counts(tmp_path):
 def test_a_blank_weight_leaves_its_row_out():
     project = project_from(READING / "blank_weight.sav", "y")
     assert project.growth.model.data.labelled.tolist() == list(range(3, 500))
-    assert "3 rows whose weight is blank" in " ".join(map(str, project.remarks))
+    assert "3 rows whose weight is blank" in " ".join(map(str, project.source.remarks))
 
 
 def test_arff_weights(read):

@@ -87,9 +87,9 @@ def test_new_rows_may_drop_the_unit_but_not_change_it(read, save):
 
 def test_used_cars(shared):
     project = project_from(shared / "tables" / "as-published" / "used_cars.xlsx", "Price")
-    units = [project.table.readings[name].units for name in ("Mileage", "Engine", "Power")]
+    units = [project.source.table.readings[name].units for name in ("Mileage", "Engine", "Power")]
     assert units == [("kmpl",), ("CC",), ("bhp",)]
-    assert project.score.explained > 0.65
+    assert project.assessment.score.explained > 0.65
 
 
 @pytest.mark.parametrize(

@@ -110,7 +110,9 @@ def test_a_file_is_decoded_so_that_the_tree_knows_its_values():
 
 def test_a_final_full_stop_does_not_hide_the_true_class():
     test = ANSWERS / "full_stop_test.csv"
-    assert project_from(ANSWERS / "full_stop_train.csv", "pay", test=test).score.rows == 20
+    assert (
+        project_from(ANSWERS / "full_stop_train.csv", "pay", test=test).assessment.score.rows == 20
+    )
 
 
 @pytest.mark.parametrize(
@@ -119,4 +121,7 @@ def test_a_final_full_stop_does_not_hide_the_true_class():
 )
 def test_further_headings_are_not_classified(name, target):
     project = unpruned(READING / name, target)
-    assert classified(project, READING / name) == project.tree.predict(project.table.frame).tolist()
+    assert (
+        classified(project, READING / name)
+        == project.tree.predict(project.source.table.frame).tolist()
+    )

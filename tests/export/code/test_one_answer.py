@@ -169,7 +169,7 @@ def test_long_questions_get_short_aliases(engine, labels, tmp_path):
     rows = pd.DataFrame({"q1": [1.0, 1, 7, 7] * 5, "q2": [1.0, 7] * 10, "y": list("abcd") * 5})
     pyreadstat.write_sav(rows, tmp_path / "a.sav", column_labels=[*labels, None])
     project = unpruned(tmp_path / "a.sav")
-    assert list(project.table.frame)[:2] == list(labels)
+    assert list(project.source.table.frame)[:2] == list(labels)
     if engine is not in_workbook:
         assert classes(engine(project, rows)) == rows["y"].tolist()
         return

@@ -70,7 +70,7 @@ def check_prepared(engine, folder, seed, steps, conditions):
     project = grow_project(Recipe(table, "y", settings, ticks), Progress())
     own = classify_file(project, folder / "train.csv").frame.iloc[table.row_numbers - 2]
     assert own["prediction"].tolist() == list(
-        map(project.tree.class_value.label, project.leaf_of_row)
+        map(project.tree.class_value.label, project.assessment.leaf_of_row)
     )
 
     rows = raw_table(seed + 1, 24).drop(columns="y")

@@ -102,7 +102,9 @@ def test_a_raw_column_is_read_as_training_read_it(engine, kind, tmp_path):
     project = grow_project(Recipe(table, "y", plain, dict.fromkeys(table.frame, True)), Progress())
     column = project.tree.schema.columns[0]
     assert column.has_categories == (kind in ("ticks", "case"))
-    expected = [project.tree.class_value.label(leaf) for leaf in project.leaf_of_row[: len(rows)]]
+    expected = [
+        project.tree.class_value.label(leaf) for leaf in project.assessment.leaf_of_row[: len(rows)]
+    ]
     assert len(set(expected)) >= len(cells) - 1
     assert classes(engine(project, rows[["x"]])) == expected
     if engine is not in_sqlite:  # the rest needs no engine, so once is enough
@@ -127,7 +129,7 @@ def test_labels_and_codes_are_the_same_values(engine, tmp_path):
     )
     project = unpruned(tmp_path / "a.sav")
     expected = codes["y"].tolist()
-    assert list(project.table.frame) == ["Children", "Colour", "y"]
+    assert list(project.source.table.frame) == ["Children", "Colour", "y"]
     assert project_from(tmp_path / "a.sav", "q2").tree.schema.target.name == "Colour"
     assert classified(project, tmp_path / "a.sav") == expected
     for rows in (codes, codes.replace(labels).astype(str)):

@@ -26,6 +26,7 @@ from cartstudio.export.options import ExportOptions
 from cartstudio.export.pictures.svg import svg_text
 from cartstudio.export.pictures.writing import pictures_of
 from cartstudio.progress import Progress
+from cartstudio.project.source import Origin
 from cartstudio.project.view import View
 from cartstudio.tree.explain.cut_off import CutOff
 from tests.export.pictures.test_pictures import assert_tidy, project_of, text_of
@@ -82,7 +83,7 @@ def test_a_deck_has_the_finding_segments_gains_plot_and_method_as_native_objects
     assert "3.3×" in tree.element.xpath("//a:t/text()")
     assert cells_of(segments)[1][:4] == ["1", "<b>R&D: plan is a", "150", "80%"]
     assert "15% of rows hold 50% of yes" in gains.shapes.title.text
-    assert series_of(gains)["Tree"] == pytest.approx(churn.gains.found)
+    assert series_of(gains)["Tree"] == pytest.approx(churn.assessment.gains.found)
     assert series_of(gains)["Cut-off"] == pytest.approx([0.5])
     assert plot.shapes.title.text == "y by plan"
     assert " ".join(text for _, text in cells_of(method)) == methods_paragraph(churn)
@@ -105,8 +106,11 @@ def test_the_finding_follows_the_cut_off_and_never_flatters(churn):
     )
     noisy = plans().assign(noise=np.random.default_rng(0).random(1000))
     overgrown = project_of(noisy, prune="none").with_cut_off(CutOff("share", 0.15))
-    assert overgrown.flagging.catch.recall < overgrown.flagging.training_catch.recall - 0.1
-    assert f"and {overgrown.flagging.catch.recall:.0%} of all" in finding(overgrown)
+    assert (
+        overgrown.assessment.flagging.catch.recall
+        < overgrown.assessment.flagging.training_catch.recall - 0.1
+    )
+    assert f"and {overgrown.assessment.flagging.catch.recall:.0%} of all" in finding(overgrown)
     noise = project_of(noisy.drop(columns="plan"), prune="none")
     assert finding(noise) == "The tree predicts y no better than chance"
 
@@ -142,7 +146,7 @@ def test_a_deck_without_gains_leaves_them_out(churn, tmp_path, kind):
     project = {
         "classes": lambda: project_of(penguins(), "species", leaves=4),
         "root": lambda: churn.of(churn.growth, 0).with_looking_for(""),
-        "no rows": lambda: replace(churn, growth=None, saved_score=churn.score),
+        "no rows": lambda: replace(churn, source=Origin(saved_score=churn.assessment.score)),
     }[kind]()
     slides = deck_of(project, tmp_path).slides
     assert len(slides) == 4

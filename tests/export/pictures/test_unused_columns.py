@@ -85,7 +85,7 @@ def test_the_report_keeps_what_it_can_of_the_notices(wards, tmp_path):
         Notice("Column 1 is called {name}.", facts={"name": "“Unit”"}),
     )
     recipe = replace(wards.growth.recipe, table=replace(wards.growth.recipe.table, notices=notices))
-    export(replace(wards, growth=replace(wards.growth, recipe=recipe)), View(), tmp_path / "a.html")
+    export(replace(wards, source=replace(wards.growth, recipe=recipe)), View(), tmp_path / "a.html")
     assert re.findall("<li>(.*?)</li>", all_in(tmp_path / "a.html"))[:5] == [
         "In “Age”, read as blank: “n/a”.",
         "In “Age”, “…” is odd.",

@@ -32,6 +32,9 @@ from cartstudio.tree.explain.regions import Regions
 from cartstudio.tree.explain.trace import Trace, values_of
 from cartstudio.tree.growing.pruning_path import TreeList
 from cartstudio.wording.branches import branch_label
+from cartstudio.wording.cut_off import cut_off_text
+from cartstudio.wording.figures import figure_lines
+from cartstudio.wording.scores import summary_line
 from cartstudio.wording.segments import segment_cells
 from cartstudio.wording.traces import trace_step
 from tests.project.projects import edited, project_of, with_sizes, with_times
@@ -161,18 +164,29 @@ def _use(project, view):
     assert all(map(partial(trace_step, trace), range(len(trace.path))))
     assert any([branch_label(tree, node) for node in range(1, tree.size)] or [tree.size == 1])
     assert len(Regions.of(tree, values_of(tree, record), view.plotted(project)).boxes)
-    assert project.summary in rules_text(project)
+    assert summary_line(project) in rules_text(project)
     assert "SELECT" in sql_text(project)
     assert json.loads(summary_json(project, Progress()))
     assert all(segment_cells(project.segments, at) for at in range(len(project.segments)))
-    assert str(project.flagging)
+    assert project.assessment.flagging is None or cut_off_text(project)
     if project.growth:
-        assert project.score is None or Review.of(project).lines()
-        assert len(rows_with_answers(project, project.rows_at(0))) == len(project.leaf_of_row)
+        assert project.assessment.score is None or figure_lines(Review.of(project))
+        assert len(rows_with_answers(project, project.assessment.rows_at(0))) == len(
+            project.assessment.leaf_of_row
+        )
         for step in (0, len(project.growth.model.sequence.leaves) - 1):
             other = Project.of(project.growth, step).prepared()
-            assert other.score is None or other.residuals() or other.outcomes().confusion().any()
-            assert all(map(str, [other.summary, other.why_only_a_root, *other.remarks]))
+            assert (
+                other.assessment.score is None
+                or other.assessment.residuals()
+                or other.assessment.outcomes().confusion().any()
+            )
+            assert all(
+                map(
+                    str,
+                    [summary_line(other), other.assessment.why_only_a_root, *other.source.remarks],
+                )
+            )
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from cartstudio.project.file import archive
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
 from cartstudio.project.view import View
+from cartstudio.wording.scores import summary_line
 from tests.project.file.damage import (
     damaged,
     outcome,
@@ -120,7 +121,7 @@ def test_fifty_kills_during_a_save_leave_a_project_that_opens(files, tmp_path):
         saver.kill()
         saver.join()
         drafts.update(tmp_path.glob(".*.cart"))
-        assert open_project(path)[0].summary == project.summary
+        assert summary_line(open_project(path)[0]) == summary_line(project)
     assert drafts  # they show that kills did land in mid-save
     save_project(path, project, View())
     assert list(tmp_path.glob("*.cart")) == [path]

@@ -48,7 +48,7 @@ def test_version_1_keeps_its_sentences_and_its_report_shows_no_cell(tmp_path, qa
         kept = project.growth.recipe.table.notices
         assert list(map(str, kept)) == list(texts)
         assert kept[0].remedy_text == "Other"
-        assert kept[0].remedy == replace(project.table.options, decimal=",")
+        assert kept[0].remedy == replace(project.source.table.options, decimal=",")
         (found,) = project.growth.findings
         assert (str(found), found.column, found.set_aside) == (finding["text"], "spare", True)
         export(project, View(), tmp_path / "a.html")
@@ -80,14 +80,14 @@ def test_braces_stay_text_unless_they_name_a_fact(tmp_path):
     ],
 )
 def test_a_notice_that_cannot_be_worded_does_not_cost_the_project(tmp_path, version, notice):
-    (opened,) = opened_with(tmp_path, version, [notice]).table.notices
+    (opened,) = opened_with(tmp_path, version, [notice]).source.table.notices
     assert str(opened) == "A note was saved here that this version cannot show."
     assert not opened.remedy_text
 
 
 def test_a_fact_is_not_repeated_without_limit(tmp_path):
     notice = {"template": "{a}" * 1000, "facts": {"a": "long"}}
-    assert str(opened_with(tmp_path, 2, [notice]).table.notices[0]).count("long") == 16
+    assert str(opened_with(tmp_path, 2, [notice]).source.table.notices[0]).count("long") == 16
 
 
 def test_facts_are_the_same_after_saving(tmp_path):
@@ -96,6 +96,6 @@ def test_facts_are_the_same_after_saving(tmp_path):
     kept = Notice("projects.unknown_notice", "species", facts, {"cell": None})
     endless = Notice("projects.unknown_notice", facts={"size": float("inf")})
     growth = replace(project.growth, findings=(kept, endless))
-    save_project(tmp_path / "again.cart", replace(project, growth=growth), View())
+    save_project(tmp_path / "again.cart", replace(project, source=growth), View())
     found = open_project(tmp_path / "again.cart")[0].growth.findings
     assert found == (kept, replace(endless, facts={"size": None}))

@@ -24,6 +24,7 @@ from cartstudio.tree.core.settings import CHOICES, Settings
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.trace import Trace
 from cartstudio.tree.growing.pruning_path import TreeList
+from cartstudio.wording.scores import summary_line
 from tests.project.projects import (
     edited,
     project_from,
@@ -101,8 +102,8 @@ def test_a_project_reopens_as_it_was_without_its_source(settings, tmp_path, monk
     monkeypatch.setattr(fitting, "grow_sequence", None)
     opened, view = reopened(project, tmp_path)
     assert_same(project, opened)
-    assert opened.summary == project.summary
-    assert_same(project.outcomes(), opened.outcomes())
+    assert summary_line(opened) == summary_line(project)
+    assert_same(project.assessment.outcomes(), opened.assessment.outcomes())
     assert view == replace(VIEW, selected=1 if project.tree.size > 1 else None)
 
 
@@ -113,7 +114,7 @@ def test_hand_edits_a_test_file_and_ranges_are_kept(tmp_path):
     opened, _ = reopened(project, tmp_path)
     assert_same(project, opened)
     assert opened.tree.nodes["edited"].any()
-    assert opened.score == project.score
+    assert opened.assessment.score == project.assessment.score
 
 
 def test_listed_sizes_and_an_unchecked_tree_are_kept(tmp_path):
@@ -180,8 +181,8 @@ def test_tree_only_holds_no_rows_but_still_classifies(tmp_path):
     assert b"secret" not in parts.pop("project.json")
     sizes = {name: len(pq.read_table(pa.BufferReader(raw))) for name, raw in parts.items()}
     assert sizes == {"trees/nodes.parquet": 3, "trees/tests.parquet": 1, "trees/listed.parquet": 2}
-    assert (opened.growth, opened.inputs, view) == (None, (), View(sideways=True))
-    assert (opened.summary, opened.source_name) == (project.summary, "source.csv")
+    assert (opened.growth, opened.source.inputs, view) == (None, (), View(sideways=True))
+    assert (summary_line(opened), opened.source.name) == (summary_line(project), "source.csv")
     assert Trace.of(opened.tree, {"used": "right"}).prediction == "b"
     assert_same(classify_file(project, source).frame, classify_file(opened, source).frame)
     assert_same(opened, reopened(opened, tmp_path, view)[0])
@@ -198,12 +199,12 @@ def test_the_sample_of_version_1_opens():
 def test_the_samples_of_version_2_open():
     penguins = read_table(SAMPLES / "penguins.csv").frame
     project, _ = open_project(Path(__file__).with_name("penguins-version-2.cart"))
-    assert project.filter_text == "only rows where island is Biscoe or Dream"
+    assert project.source.filter_text == "only rows where island is Biscoe or Dream"
     assert (project.cut_off.amount, list(project.segment_names.values())) == (0.2, ["Long bills"])
     assert (project.tree.rows[0], project.tree.leaf_count) == (292, 4)
     mass, _ = open_project(Path(__file__).with_name("mass-version-2.cart"))
     assert mass.tree.predict(penguins).mean() == pytest.approx(4200.87, abs=0.01)
-    assert mass.score.miss_text == "253"
+    assert "Typically 253 off" in summary_line(mass)
 
 
 def test_a_newer_format_is_named_as_such(tmp_path):

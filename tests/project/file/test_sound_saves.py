@@ -14,6 +14,7 @@ from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
 from cartstudio.project.view import View
 from cartstudio.tree.core.arrays import stacked
+from cartstudio.wording.scores import summary_line
 from tests.garbage import fill_new_buffers
 from tests.project.file.damage import with_part, with_table, with_value
 from tests.project.projects import project_of
@@ -54,11 +55,11 @@ def test_a_file_is_the_same_whatever_the_memory_held(settings, tmp_path, monkeyp
             save_project(tmp_path / "work.cart", project, View())
         saved.append(parts_of(tmp_path / "work.cart"))
     assert saved[0] == saved[1]
-    tree, data = project.tree, project.data
+    tree, data = project.tree, project.source.data
     assert len(tree.listed)
     for node in np.flatnonzero(~tree.is_leaf):
         for test in tree.tests_of(node):
-            codes = data.values[test["column"]][project.rows_at(node)]
+            codes = data.values[test["column"]][project.assessment.rows_at(node)]
             for value in tree.values_of(test):
                 assert value["rows"] in (0, np.count_nonzero(codes == value["code"]))
 
@@ -67,10 +68,10 @@ def test_a_c45_project_that_2_0_0_saved_with_unset_memory_opens_whole(tmp_path):
     project, view = open_project(Path(__file__).with_name("c45-version-2.cart"))
     assert (project.settings.method, project.tree.rows[0]) == ("c4.5", 300)
     assert len(project.growth.model.validation.fits) == 10
-    again = project_of(project.table.frame, tmp_path, "Churn", method="c4.5")
-    assert project.summary == again.summary
+    again = project_of(project.source.table.frame, tmp_path, "Churn", method="c4.5")
+    assert summary_line(project) == summary_line(again)
     save_project(tmp_path / "work.cart", project, view)
-    assert open_project(tmp_path / "work.cart")[0].summary == project.summary
+    assert summary_line(open_project(tmp_path / "work.cart")[0]) == summary_line(project)
 
 
 @pytest.mark.parametrize("tree_only", [False, True])
@@ -85,7 +86,7 @@ def test_any_number_as_a_values_rows_opens(tmp_path, tree_only, garbage):
 
     path.write_bytes(with_part(path.read_bytes(), "trees/listed.parquet", spoil))
     opened = open_project(path)[0]
-    assert opened.summary == project.summary
+    assert summary_line(opened) == summary_line(project)
     assert set(opened.tree.listed["rows"].tolist()) <= set(range(301))
 
 

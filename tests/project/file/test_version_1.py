@@ -39,7 +39,7 @@ def test_answers_and_chances_are_the_same_also_after_saving_again(path, tmp_path
 
 @pytest.mark.parametrize("name", ["spss-saved-by-2", "values", "quotes", "headings"])
 def test_columns_keep_their_names_when_a_file_is_read_with_the_saved_options(name):
-    table = open_project(KINDS / f"{name}.cart")[0].table
+    table = open_project(KINDS / f"{name}.cart")[0].source.table
     new_file = answers_and_new_file(KINDS / name)[1]
     assert list(read_table(new_file, options=table.options).frame) == list(table.frame)
     assert list(read_table(new_file).frame) != list(table.frame)

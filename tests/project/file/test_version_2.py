@@ -32,12 +32,12 @@ def assert_holds(now, then, where):
 
 def described(project):
     growth = project.growth
-    notices = (*project.table.notices, *growth.findings) if growth else ()
+    notices = (*project.source.table.notices, *growth.findings) if growth else ()
     # The score under a cut-off is now that of the cut-off, as the changelog says.
     uncut = json.loads(summary_json(project.with_cut_off(None), Progress()))
     return json.loads(summary_json(project, Progress())) | {
         "score": uncut["score"],
-        "steps": msgspec.to_builtins(project.steps),
+        "steps": msgspec.to_builtins(project.source.steps),
         "cut_off": msgspec.to_builtins(project.cut_off),
         "sizes": growth.model.sequence.leaves.tolist() if growth else None,
         "notices": list(map(str, notices)),

@@ -17,6 +17,7 @@ from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
 from cartstudio.project.view import View
 from cartstudio.tree.evaluation.losses import SHRINKAGES
+from cartstudio.wording.scores import summary_line
 from tests.project.projects import project_from, project_of
 from tests.tables import fitted, grown, mixed_tables, penguins
 from tests.tree import problems
@@ -63,13 +64,16 @@ def test_real_tables_are_ranked_as_well_as_ctree_ranks_them_whatever_the_noise(t
 
 
 def test_surnames_do_not_take_the_root(shared):
-    assert project_from(shared / "tables/as-published/bank_churn.csv", "Exited").score.right >= 0.85
+    assert (
+        project_from(shared / "tables/as-published/bank_churn.csv", "Exited").assessment.score.right
+        >= 0.85
+    )
 
 
 def test_many_names_do_not_erase_the_tree():
     project = project_from(SCORES / "many_names.csv", "left")
     assert {name for name, _ in project.tree.important_columns()} == {"age", "active"}
-    assert project.score.right == pytest.approx(0.84, abs=0.02)
+    assert project.assessment.score.right == pytest.approx(0.84, abs=0.02)
 
 
 @pytest.mark.parametrize("splits", ["two-way", "per-value"])
@@ -159,24 +163,24 @@ def test_the_headline_says_how_much_the_likeliest_rows_hold(tmp_path):
     project = project_from(tmp_path / "source.csv", "y", test=tmp_path / "new.csv")
     new = churn(3000, 1)
     chances, truth = project.tree.predict_proba(new)["churn"], new["y"] == "churn"
-    assert project.score.auc == pytest.approx(roc_auc_score(truth, chances))
+    assert project.assessment.score.auc == pytest.approx(roc_auc_score(truth, chances))
     shuffles = (np.random.default_rng(seed).permutation(3000) for seed in range(40))
     tops = (
         order[np.argsort(-chances.to_numpy()[order], kind="stable")[:600]] for order in shuffles
     )
     held = np.mean([truth[top].sum() / truth.sum() for top in tops])
-    assert project.score.top_recall == pytest.approx(held, abs=0.01)
-    assert "the likeliest 20% hold" in project.summary
-    assert "of all stay" in project.with_looking_for("stay").summary
-    assert "likeliest" not in project.with_looking_for("").summary
+    assert project.assessment.score.top_recall == pytest.approx(held, abs=0.01)
+    assert "the likeliest 20% hold" in summary_line(project)
+    assert "of all stay" in summary_line(project.with_looking_for("stay"))
+    assert "likeliest" not in summary_line(project.with_looking_for(""))
 
 
 def test_noise_is_said_to_be_no_better_than_chance(tmp_path):
     frame = churn(1500).assign(y=lambda each: np.random.default_rng(0).permutation(each["y"]))
     assert project_of(frame, tmp_path).tree.leaf_count == 1
     for settings in ({}, {"leaves": 30}):
-        assert "no better than chance" in project_of(frame, tmp_path, **settings).summary
-    assert "chance" not in project_of(penguins(), tmp_path, "species").summary
+        assert "no better than chance" in summary_line(project_of(frame, tmp_path, **settings))
+    assert "chance" not in summary_line(project_of(penguins(), tmp_path, "species"))
 
 
 @pytest.mark.parametrize("tree_only", [False, True])
@@ -187,7 +191,7 @@ def test_chances_and_the_class_looked_for_are_saved(tree_only, tmp_path):
     save_project(tmp_path / "a.cart", project, View(), tree_only=tree_only)
     opened, _ = open_project(tmp_path / "a.cart")
     assert opened.tree.predict_proba(frame).equals(project.tree.predict_proba(frame))
-    assert (opened.summary, opened.looking_for) == (project.summary, 1)
+    assert (summary_line(opened), opened.looking_for) == (summary_line(project), 1)
 
 
 def test_the_batch_command_writes_json(tmp_path, monkeypatch, capsys):

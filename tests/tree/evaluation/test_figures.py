@@ -11,14 +11,16 @@ from sklearn.calibration import calibration_curve
 
 from cartstudio.export.summary import summary_json
 from cartstudio.progress import Progress
-from cartstudio.project.review import Review, cut_off_text
+from cartstudio.project.review import Review
 from cartstudio.tree.bootstrap import Recurrence
-from cartstudio.tree.evaluation import charts
 from cartstudio.tree.evaluation.figures import ScoredRows
 from cartstudio.tree.evaluation.scores import Outcomes
 from cartstudio.tree.evaluation.tally import Tally
 from cartstudio.tree.explain.cut_off import CutOff
+from cartstudio.wording import charts
 from cartstudio.wording.bootstrap import recurrence_lines
+from cartstudio.wording.cut_off import cut_off_text
+from cartstudio.wording.figures import figure_cells
 from tests.project.projects import project_of
 from tests.tables import fitted
 
@@ -55,13 +57,13 @@ def patients(rows=600):
 
 
 def test_figures_and_intervals_match_r():
-    found = by_key(scored().figures(1, "ill"))
+    found = by_key(scored().figures(1))
     assert found == {key: pytest.approx(each, abs=1e-7) for key, each in FROM_R.items()}
 
 
 def test_rows_repeated_in_groups_prove_no_more_than_once():
     rows = scored(TOTALS * 5)
-    grouped = by_key(replace(rows, groups=rows.outcomes.rows // 5).figures(1, "ill"))
+    grouped = by_key(replace(rows, groups=rows.outcomes.rows // 5).figures(1))
     assert grouped == {key: pytest.approx(each, abs=5e-4) for key, each in FROM_R.items()}
 
 
@@ -78,16 +80,16 @@ def test_weighted_figures_match_scikit_learn_and_are_less_sure():
         "accuracy": metrics.accuracy_score(*pair, sample_weight=weights),
         "auc": metrics.roc_auc_score(truth, CHANCES[rows.outcomes.leaves], sample_weight=weights),
     }
-    for key, (value, low, high) in by_key(rows.figures(1, "ill")).items():
+    for key, (value, low, high) in by_key(rows.figures(1)).items():
         assert value == pytest.approx(expected[key])
         assert high - low > FROM_R[key][2] - FROM_R[key][1]
 
 
 def test_a_perfect_ranking_is_not_certain_and_no_flag_gives_no_value():
     rows = scored(np.array([[30, 0], [0, 0], [0, 10], [0, 0]]))
-    figures = rows.figures(1, "ill")
+    figures = rows.figures(1)
     assert by_key(figures)["auc"] == pytest.approx((1, 0.7225, 1), abs=1e-4)
-    assert str(figures[2]) == "Positive predictive value (Right when flagged): –"
+    assert np.isnan(by_key(figures)["ppv"]).all()
 
 
 def test_the_roc_and_calibration_charts_match_scikit_learn():
@@ -104,16 +106,16 @@ def test_the_roc_and_calibration_charts_match_scikit_learn():
 def test_figures_agree_with_the_headline_and_follow_the_cut_off(tmp_path, settings):
     project = project_of(patients(), tmp_path, **settings)
     found = by_key(Review.of(project).figures)
-    assert found["accuracy"][0] == pytest.approx(project.score.right)
-    assert found["auc"][0] == pytest.approx(project.score.auc)
+    assert found["accuracy"][0] == pytest.approx(project.assessment.score.right)
+    assert found["auc"][0] == pytest.approx(project.assessment.score.auc)
     project = project.with_cut_off(CutOff("recall", 0.9))
-    catch = project.flagging.catch
+    catch = project.assessment.flagging.catch
     found = json.loads(summary_json(project, Progress()))["figures"]
     assert found["sensitivity"]["value"] == pytest.approx(catch.recall)
     assert found["ppv"]["value"] == pytest.approx(catch.hits / (catch.hits + catch.false_alarms))
     assert found["sensitivity"]["low"] < catch.recall >= 0.9
-    for figure in Review.of(project).figures[:3]:
-        assert "{} ({})".format(*figure.cells()[2:]) in cut_off_text(project)
+    for cells in list(figure_cells(Review.of(project)).values())[:3]:
+        assert "{} ({})".format(*cells[2:]) in cut_off_text(project)
 
 
 @pytest.mark.parametrize("role", ["weights", "groups"])
@@ -122,9 +124,9 @@ def test_the_cut_off_has_the_figures_intervals_with_weights_or_groups(tmp_path, 
     frame["w"] = np.arange(len(frame)) // 10 + 1
     project = project_of(frame, tmp_path, **{role: "w"}).with_cut_off(CutOff("share", 0.4))
     figures = Review.of(project).figures
-    assert figures[0].value == pytest.approx(project.flagging.catch.recall)
-    for figure in figures[:3]:
-        assert "{} ({})".format(*figure.cells()[2:]) in cut_off_text(project)
+    assert figures[0].value == pytest.approx(project.assessment.flagging.catch.recall)
+    for cells in list(figure_cells(Review.of(project)).values())[:3]:
+        assert "{} ({})".format(*cells[2:]) in cut_off_text(project)
 
 
 def test_the_figures_of_a_number_match_scikit_learn(tmp_path):
@@ -132,7 +134,7 @@ def test_the_figures_of_a_number_match_scikit_learn(tmp_path):
     project = project_of(
         frame.assign(y=frame["a"] * 9 + frame["b"] ** 3), tmp_path, outcome="number"
     )
-    pair = project.residuals().actual, project.residuals().predicted
+    pair = project.assessment.residuals().actual, project.assessment.residuals().predicted
     found = by_key(Review.of(project).figures)
     assert found["mae"][0] == pytest.approx(metrics.mean_absolute_error(*pair))
     assert found["rmse"][0] == pytest.approx(metrics.root_mean_squared_error(*pair))

@@ -16,6 +16,7 @@ from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.fitting import grow
 from cartstudio.tree.growing.sorting import SortedRows
 from cartstudio.tree.search.boosting import boosted
+from cartstudio.wording.scores import readability_note
 from tests.project.projects import edited, project_of
 
 
@@ -87,16 +88,16 @@ def test_it_says_what_the_readable_tree_costs_and_a_project_keeps_that(tmp_path)
     project = project_of(frame, tmp_path, method="search", leaves=3, folds=3)
     likeliest = np.argsort(-project.growth.model.validation.boosted)[:800]
     theirs = (frame["y"][likeliest] == "yes").sum() / (frame["y"] == "yes").sum()
-    assert project.readability_note == (
+    assert readability_note(project) == (
         f"A model that cannot be drawn would find {theirs:.0%} in its likeliest 20%; "
-        f"this tree finds {project.score.top_recall:.0%}."
+        f"this tree finds {project.assessment.score.top_recall:.0%}."
     )
-    assert project.readability_note in rules_text(project, Progress())
-    assert not edited(project).readability_note
-    assert not Project.of(project.growth, 0).readability_note
+    assert readability_note(project) in rules_text(project, Progress())
+    assert not readability_note(edited(project))
+    assert not readability_note(Project.of(project.growth, 0))
     save_project(tmp_path / "p.cart", project, View(), progress=Progress())
     opened, _ = open_project(tmp_path / "p.cart")
-    assert opened.readability_note == project.readability_note
+    assert readability_note(opened) == readability_note(project)
     assert opened.tree.predict_proba(frame).equals(project.tree.predict_proba(frame))
 
 
@@ -104,8 +105,8 @@ def test_a_tree_that_is_right_already_costs_nothing(tmp_path):
     frame = graded(0, 300).assign(y=lambda rows: np.where(rows["x0"].round() > 0, "yes", "no"))
     project = project_of(frame.round(), tmp_path, method="search", folds=3).with_looking_for("")
     assert project.tree.leaf_count == 2
-    assert project.readability_note.endswith("would do no better than this tree.")
-    assert not project_of(frame, tmp_path, folds=3).readability_note
+    assert readability_note(project).endswith("would do no better than this tree.")
+    assert not readability_note(project_of(frame, tmp_path, folds=3))
 
 
 def test_the_cost_for_a_number_is_in_variation_explained(tmp_path):
@@ -113,9 +114,9 @@ def test_the_cost_for_a_number_is_in_variation_explained(tmp_path):
     project = project_of(frame, tmp_path, method="search", leaves=3, folds=3)
     misses = project.growth.model.validation.boosted - frame["y"]
     theirs = 1 - np.mean(misses**2) / np.var(frame["y"])
-    assert project.readability_note == (
+    assert readability_note(project) == (
         f"A model that cannot be drawn would explain {theirs:.0%} of the variation; "
-        f"this tree explains {project.score.explained:.0%}."
+        f"this tree explains {project.assessment.score.explained:.0%}."
     )
     save_project(tmp_path / "p.cart", project, View(), progress=Progress())
-    assert open_project(tmp_path / "p.cart")[0].readability_note == project.readability_note
+    assert readability_note(open_project(tmp_path / "p.cart")[0]) == readability_note(project)

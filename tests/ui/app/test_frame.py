@@ -11,7 +11,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from cartstudio.project import rivals
-from cartstudio.tree.evaluation.scores import Score
 from tests.ui.user import CONTROL, LEFT, Key
 
 SMALLEST = QSize(960, 470)  # 1920x1080 at 200%, less the task bar and the title bar
@@ -107,10 +106,10 @@ def test_the_class_to_look_for_is_chosen_and_undone_also_without_rows(birds, tmp
     assert choice.currentText() == "Adelie"
 
 
-def test_each_small_size_and_each_mark_is_one_click_away(wordy, monkeypatch):
+def test_each_small_size_and_each_mark_is_one_click_away(wordy):
     model = wordy.project.grown.model
     slider = wordy.space.toolbar.slider
-    monkeypatch.setattr(Score, "loss_against", None)  # it was worked out with the tree
+    assert "slide_scores" in vars(wordy.project.grown)  # It was worked out with the tree.
     assert slider.maximum() > 100
     assert min(np.diff([slider.x_of(at) for at in range(15)])) >= 3
     for size_index in (1, 2, 3):

@@ -87,7 +87,7 @@ def test_a_file_can_be_opened_while_another_loads(birds, gate):
     birds.window.open(SAMPLES / "iris.csv")
     gate.stage = None
     birds.settle()
-    assert birds.project.source_name == "iris.csv"
+    assert birds.project.source.name == "iris.csv"
 
 
 def test_undo_during_a_job_takes_back_the_change_that_started_it(birds, gate):
@@ -175,7 +175,7 @@ def test_opening_again_and_again_keeps_no_old_project_or_thread(birds):
         birds.click(birds.plot.viewport(), birds.plot.viewport().rect().center())
     wait_until(no_workers)
     gc.collect()
-    names = [each.source_name for each in gc.get_objects() if type(each) is Project]
+    names = [each.source.name for each in gc.get_objects() if type(each) is Project]
     assert names.count("iris.csv") <= 2
 
 
@@ -242,7 +242,7 @@ def test_a_save_or_a_drag_during_the_first_look_is_not_misplaced(user, gate, mon
     user.space.document.edit("Prune", Node(drag.start.tree, 1), Editor.prune, drag)
     user.settle()
     assert user.project.is_edited
-    assert not user.project.is_unchecked
+    assert not user.project.source.is_unchecked
 
 
 @pytest.mark.parametrize("values", [[0, 1e-320, 2e-320], [-1.7e308, 1, 1.7e308], [np.nan, 5, 5]])

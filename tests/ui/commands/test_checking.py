@@ -43,7 +43,7 @@ def test_the_verdict_is_shown_copied_and_saved(user, newer, tmp_path):
 
 def test_the_file_can_become_the_test_file(user, newer):
     user.menu(*CHECK, answers=[newer, "Use as the test file"])
-    assert user.project.score.basis == "test file"
+    assert user.project.assessment.score.basis == "test file"
 
 
 def test_classifying_gives_the_verdict_too_and_a_bad_file_one_sentence(user, newer):

@@ -8,6 +8,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
 from cartstudio.tree import bootstrap
+from cartstudio.wording.outcomes import words_for
 from tests.tree.evaluation.test_figures import patients
 from tests.ui.user import LEFT, Key, cells_of
 
@@ -28,7 +29,7 @@ def test_the_cut_off_is_dragged_along_a_curve_and_the_figures_follow(user, panel
     view = panel.charts.view
     user.choose(panel.charts.kind, kind)
     user.drag(view, at(view, 0.15, 0.5), at(view, 0.3, 0.8), at(view, 0.5, 0.95))
-    recall = user.project.flagging.catch.recall
+    recall = user.project.assessment.flagging.catch.recall
     assert recall > 0.9
     assert view.diagram.chart.mark[1] == pytest.approx(recall)
     assert cells_of(panel.tables.figures)[0][2] == f"{recall:.0%}"
@@ -69,7 +70,7 @@ def test_the_cut_off_is_dragged_on_the_enlarged_chart(user, panel):
     marks = []
     user.choose(panel.charts.kind, "Gains")
     user.press("Enlarge or export…", drag)
-    assert marks[0][1] < marks[1][1] == pytest.approx(user.project.flagging.catch.recall)
+    assert marks[0][1] < marks[1][1] == pytest.approx(user.project.assessment.flagging.catch.recall)
 
 
 def test_resampling_can_be_cancelled_and_started_again(user, panel, monkeypatch):
@@ -90,9 +91,11 @@ def test_a_number_has_its_own_figures_and_charts(user, tmp_path):
     frame = patients()
     user.open_frame(frame.assign(y=frame["a"] * 9 + frame["b"]), tmp_path)
     panel = user.tab("Accuracy")
-    score = user.project.score
+    score = user.project.assessment.score
     misses = [line[2] for line in cells_of(panel.tables.figures)[:2]]
-    assert misses == [score.miss_text, score.baseline_text]
+    assert misses == list(
+        map(words_for(panel.review.project.tree).measure, (score.miss, score.baseline_miss))
+    )
     assert len(panel.charts.view.diagram.chart.x) == 600
     user.choose(panel.charts.kind, "Mistakes by size")
     assert panel.charts.view.diagram.chart.mark[1] == pytest.approx(1 - score.explained)

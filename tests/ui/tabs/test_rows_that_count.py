@@ -19,7 +19,7 @@ def test_a_frequency_table_is_counted_and_one_click_undoes_it(user):
     assert len(cells_of(user.tab("Rows").sheet)) == 4
     columns = user.space.sidebar.columns
     name = columns.names[0]
-    counted = user.project.table.frame.groupby(name, observed=True)["Count"].sum()
+    counted = user.project.source.table.frame.groupby(name, observed=True)["Count"].sum()
     assert sorted(columns._sketch(name).bars) == sorted(counted / counted.max())
     assert user.space.sidebar.source.text() == "881 in 16 lines"
     user.press("Check-up")
@@ -59,9 +59,12 @@ def test_a_likely_weight_is_one_click_away_and_never_stranded(user, tmp_path):
     assert histogram.counts.sum(axis=0) == pytest.approx(shares.to_numpy())
     frame.rename(columns={"sample_weight": "Sample Weight"}).to_csv(tmp_path / "table.csv")
     user.menu("File", "Reload")
-    assert user.project.roles.weights == "Sample Weight"
+    assert user.project.source.roles.weights == "Sample Weight"
     user.choose(user.space.toolbar.target, "Sample Weight")
-    assert (user.tree.schema.target.name, user.project.roles.weights) == ("Sample Weight", None)
+    assert (user.tree.schema.target.name, user.project.source.roles.weights) == (
+        "Sample Weight",
+        None,
+    )
 
 
 def test_groups_and_the_latest_rows_can_be_chosen(user, tmp_path):

@@ -4,6 +4,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QGuiApplication
 
 from cartstudio.diagram.shapes import Label
+from cartstudio.wording.figures import figure_cells
 from tests.tables import SAMPLES
 from tests.ui.tabs.test_accuracy import at
 from tests.ui.user import CONTROL, Key, cells_of
@@ -41,17 +42,17 @@ def test_a_rule_takes_as_many_lines_as_it_needs(user, panel):
 def test_the_cut_off_is_dragged_on_the_gains_curve(user, panel):
     curve = panel.cut_off.curve
     user.drag(curve, at(curve, 0.1, 0.3), at(curve, 0.5, 0.85))
-    flagging = user.project.flagging
+    flagging = user.project.assessment.flagging
     assert panel.sheet.cut == flagging.count > 2
     assert curve.chart.mark[1] == pytest.approx(flagging.catch.recall)
-    assert "{} ({})".format(*curve.review.figures[0].cells()[2:]) in user.texts(panel)
+    assert "{} ({})".format(*figure_cells(curve.review)["sensitivity"][2:]) in user.texts(panel)
     assert user.space.document.history.count() == 1
 
 
 def test_from_a_typed_share_to_a_call_list(user, panel, tmp_path):
     model = user.project.grown.model
     flag(user, panel, "15%")
-    flagging = user.project.flagging
+    flagging = user.project.assessment.flagging
     assert user.project.grown.model is model
     assert "On rows it had not seen, that finds" in user.texts(panel)
     assert panel.sheet.cut == user.tree_view.item.diagram.flagged == flagging.count > 0
@@ -62,7 +63,7 @@ def test_from_a_typed_share_to_a_call_list(user, panel, tmp_path):
     assert calls["segment"].is_monotonic_increasing
     flag(user, panel, "lots")
     assert "“lots” is not a cut-off" in user.texts(panel)
-    assert user.project.flagging is flagging
+    assert user.project.assessment.flagging is flagging
     user.space.document.resize(user.project.size_index - 1)
     assert user.project.cut_off == flagging.cut_off
     user.undo()
@@ -74,7 +75,7 @@ def test_a_drag_is_one_step(user, panel):
     sheet = panel.sheet
     ends = [QPoint(200, sheet.rowViewportPosition(line) + 2) for line in (1, 2)]
     user.drag(sheet.viewport(), QPoint(200, sheet.cut_y), *ends)
-    assert user.project.flagging.count == 2
+    assert user.project.assessment.flagging.count == 2
     assert user.space.document.history.count() == 1
 
 
@@ -84,10 +85,10 @@ def test_the_most_profitable_cut(user, panel):
         user.press("OK", within=dialog)
 
     user.choose(panel.cut_off.field, "most profitable", price)
-    best = user.project.flagging.profit
+    best = user.project.assessment.flagging.profit
     assert f"Profit: {best:,.0f} per 1,000 rows" in user.texts(panel)
     flag(user, panel, "80%")
-    assert user.project.flagging.profit < best
+    assert user.project.assessment.flagging.profit < best
 
 
 def test_a_segment_is_named_copied_exported_and_ranked_in_the_tree(user, panel, tmp_path):

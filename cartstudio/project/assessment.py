@@ -1,0 +1,152 @@
+"""What is worked out from a project: its scores, its gains, and what its cut-off flags."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from cartstudio.notices import Notice
+from cartstudio.project.source import Source
+from cartstudio.tree.core.kernels.records import Ints
+from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.evaluation.model import Model
+from cartstudio.tree.evaluation.number_scores import NumberScore, Residuals
+from cartstudio.tree.evaluation.readability import Readability, cost_of_readability
+from cartstudio.tree.evaluation.scores import Outcomes, Score, training_share
+from cartstudio.tree.explain.column_profiles import ColumnProfile
+from cartstudio.tree.explain.cut_off import CutOff, Flagging, Gains
+from cartstudio.tree.explain.fit_warnings import why_only_a_root
+from cartstudio.tree.explain.segments import Segments
+
+# These are slow to work out, and depend on neither the cut-off nor the segments' names.
+_KEPT_WHEN_MARKED = ("leaf_of_row", "score", "profiles", "gains", "readability")
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    """Each figure is worked out when it is first asked for, and is then kept."""
+
+    segments: Segments
+    source: Source
+    # An edited tree is none of the model's sizes. It has None, so it cannot reach their scores.
+    size_index: int | None
+    cut_off: CutOff | None
+
+    @property
+    def tree(self) -> Tree:
+        return self.segments.tree
+
+    def marked(self, segments: Segments, cut_off: CutOff | None) -> "Assessment":
+        """The same tree's assessment under other names or another cut-off."""
+        assert segments.tree is self.tree and segments.wanted == self.segments.wanted
+        marked = replace(self, segments=segments, cut_off=cut_off)
+        known = vars(self)
+        vars(marked).update({name: known[name] for name in _KEPT_WHEN_MARKED if name in known})
+        return marked
+
+    def prepare(self) -> None:
+        """Works out now, on a worker thread, what the views will ask for."""
+        _ = self.score, self.profiles, self.gains, self.readability
+        _ = self.tree.used_columns, self.tree.end, self.tree.node_value.risk
+        if (model := self.source.model) is not None:
+            _ = self.leaf_of_row, model.training_errors
+
+    @cached_property
+    def leaf_of_row(self) -> Ints:
+        """The leaf that each row of the table reaches. The source must have rows."""
+        model = self.source.model
+        assert model is not None
+        if self.size_index is None:
+            return self.tree.route(model.data.values)
+        return model.leaf_of_row(self.size_index)
+
+    def rows_at(self, node: int) -> Ints:
+        """The rows of the table that pass through a node."""
+        return np.flatnonzero(self.tree.holds(node, self.leaf_of_row))
+
+    @cached_property
+    def profiles(self) -> tuple[ColumnProfile, ...]:
+        return self.source.profiles(self.tree)
+
+    @property
+    def _folds(self) -> tuple[Model, int] | None:
+        """The model and this tree's size in it, if its cross-validation measured this tree."""
+        model = self.source.model
+        if model is None or model.validation is None or self.size_index is None:
+            return None
+        return model, self.size_index
+
+    @cached_property
+    def score(self) -> Score | NumberScore | None:
+        """How this very tree did on rows that it had not seen, or None without such rows."""
+        if saved := self.source.saved_score:
+            # Older files keep, beside an edited tree, the folds' score of the tree before it.
+            return None if self.size_index is None and saved.basis == "cross-validation" else saved
+        if residuals := self.residuals():
+            return NumberScore.of(self.tree, residuals)
+        if (unseen := self.source.evaluation_set) is not None:
+            return Score.of_set(self.tree, unseen, self.segments.wanted)
+        return Score.of_folds(*self._folds, self.segments.wanted) if self._folds else None
+
+    def outcomes(self) -> Outcomes | None:
+        """The rows behind the score of a tree of classes, one by one."""
+        if self.tree.schema.target.is_number:
+            return None
+        if (unseen := self.source.evaluation_set) is not None:
+            return Outcomes.of_set(self.tree, unseen)
+        return Outcomes.of_folds(*self._folds) if self._folds else None
+
+    def residuals(self) -> Residuals | None:
+        """The rows behind the score of a regression tree, one by one."""
+        if not self.tree.schema.target.is_number:
+            return None
+        if (unseen := self.source.evaluation_set) is not None:
+            return Residuals.of_set(self.tree, unseen)
+        return Residuals.of_folds(*self._folds) if self._folds else None
+
+    @cached_property
+    def gains(self) -> Gains | None:
+        """The gains curve of the class that is looked for, on the rows behind the score."""
+        if self.segments.wanted is None:
+            return None
+        if (unseen := self.source.evaluation_set) is not None:
+            return Gains.of(self.segments, unseen.tally(self.tree), is_own=True)
+        if self._folds is None:
+            return None
+        model, size_index = self._folds
+        return Gains.of(self.segments, model.tally(size_index), is_own=False)
+
+    @cached_property
+    def flagging(self) -> Flagging | None:
+        """What the cut-off does. It rests while no class is looked for."""
+        if self.cut_off is None or self.segments.wanted is None:
+            return None
+        return Flagging(self.cut_off, self.segments, self.gains)
+
+    @property
+    def score_follows_priors(self) -> bool:
+        if not isinstance(self.score, Score) or not self.tree.schema.loss.has_priors:
+            return False
+        # A tree-only file from 1.0.0 holds a score of the rows as counted, as its baseline shows.
+        largest = self.tree.class_value.shares(0).max()
+        return self.source.saved_score is None or math.isclose(self.score.baseline, largest)
+
+    @property
+    def training_accuracy(self) -> float:
+        """The share of its own training rows that the tree, or its cut-off, gets right."""
+        return self.flagging.training_catch.accuracy if self.flagging else training_share(self.tree)
+
+    @cached_property
+    def readability(self) -> Readability | None:
+        """What a searched tree gives up by being readable."""
+        return cost_of_readability(*self._folds, self.segments.wanted) if self._folds else None
+
+    @property
+    def why_only_a_root(self) -> Notice[Settings] | None:
+        """There is a notice only if growing itself, not the user, left the tree without a split."""
+        model = self.source.model
+        if model is None or self.size_index != 0 or model.chosen:
+            return None
+        return why_only_a_root(model)

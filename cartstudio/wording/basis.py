@@ -1,0 +1,36 @@
+"""Which rows a score was measured on, and how they were weighed."""
+
+from dataclasses import dataclass
+
+from cartstudio.tree.evaluation.scores import Basis
+from cartstudio.wording.catalogue import _
+
+
+@dataclass(frozen=True)
+class Where:
+    basis: Basis
+    follows_priors: bool = False
+    is_weighted: bool = False
+
+    @property
+    def opening(self) -> str:
+        """The words for the start of a sentence."""
+        if self.basis == "cross-validation":
+            return self._weighed(_("On rows it had not seen"))
+        if self.basis == "held-out rows":  # Not translated: this is a key.
+            return self._weighed(_("On held-out rows it had not seen"))
+        return self._weighed(_("On the test file"))
+
+    @property
+    def closing(self) -> str:
+        """The words for the end of a sentence."""
+        if self.basis == "cross-validation":
+            return self._weighed(_("on rows it had not seen"))
+        if self.basis == "held-out rows":  # Not translated: this is a key.
+            return self._weighed(_("on held-out rows it had not seen"))
+        return self._weighed(_("on the test file"))
+
+    def _weighed(self, where: str) -> str:
+        if self.follows_priors:
+            return _("{where}, by your class shares", where=where)
+        return _("{where}, by weight", where=where) if self.is_weighted else where

@@ -1,0 +1,148 @@
+"""What a cut-off flags, finds and misses, in words."""
+
+import numpy as np
+
+from cartstudio.project.review import Review
+from cartstudio.project.state import Project
+from cartstudio.tree.explain.cut_off import Catch, CutOff, Flagging
+from cartstudio.wording.basis import Where
+from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.figures import figure_cells
+from cartstudio.wording.numbers import decimal, percent, with_decimal_mark
+from cartstudio.wording.segments import segment_subject
+
+
+def cut_off_label(cut_off: CutOff) -> str:
+    """What the user asked for, such as `15% of rows`."""
+    if cut_off.by == "profit":
+        return _("most profitable")
+    if cut_off.by == "rows":
+        return ngettext("{count} row", "{count} rows", int(cut_off.amount))
+    digits = np.format_float_positional(cut_off.amount * 100, 3, fractional=False, trim="-")
+    if cut_off.by == "share":
+        return _("{number}% of rows", number=with_decimal_mark(digits))
+    return _("find at least {number}%", number=with_decimal_mark(digits))
+
+
+def cut_off_text(project: Project) -> str:
+    """A paragraph on the project's cut-off, with intervals where unseen rows give them."""
+    assessment = project.assessment
+    assert assessment.flagging is not None
+    review = Review.of(project) if assessment.gains and assessment.score else None
+    sentences = flagging_sentences(assessment.flagging, review)
+    return " ".join([flagging_headline(assessment.flagging), *sentences])
+
+
+def flagging_headline(flagging: Flagging) -> str:
+    if flagging.count == 0:
+        return _("Flags no rows, as no segment pays for its contacts.")
+    share = percent(flagging.share)
+    weighing = flagging.segments.tree.class_value.weighing
+    if weighing == "priors":
+        share = _("{share} by your class shares", share=share)
+    elif weighing:
+        share = _("{share} by weight", share=share)
+    rows = ngettext("{count} row", "{count} rows", flagging.rows)
+    if flagging.count == 1:
+        return _("Flags segment 1: {rows} ({share}).", rows=rows, share=share)
+    last = flagging.count
+    return _("Flags segments 1 to {last}: {rows} ({share}).", last=last, rows=rows, share=share)
+
+
+def flagging_phrases(flagging: Flagging, catch: Catch, where: Where) -> tuple[str, str]:
+    """What the cut-off finds and its accuracy, for the line that sums up a tree."""
+    headline = _(
+        "{where}, the cut-off ({cut_off}) flags {flagged} and finds {found} of all {answer}",
+        where=where.opening,
+        cut_off=cut_off_label(flagging.cut_off),
+        flagged=percent(catch.flagged),
+        found=percent(catch.recall),
+        answer=segment_subject(flagging.segments),
+    )
+    shares = {"right": percent(catch.accuracy), "baseline": percent(catch.baseline)}
+    if catch.prevalence > 0.5:
+        return headline, _("{right} right; flagging every row would get {baseline}", **shares)
+    return headline, _("{right} right; flagging no row would get {baseline}", **shares)
+
+
+def flagging_sentences(flagging: Flagging, review: Review | None = None) -> list[str]:
+    """The sentences that follow the headline. A review of the project adds their intervals."""
+    catch = flagging.catch
+    if flagging.count == 0:
+        return []
+    answer = segment_subject(flagging.segments)
+    if catch is None:
+        return [
+            _(
+                "On the training rows, which flatter it, that finds {found} of all {answer}.",
+                found=percent(flagging.training_catch.recall),
+                answer=answer,
+            )
+        ]
+    cells = figure_cells(review) if review else {}
+
+    def told(key: str, share: float) -> str:
+        return "{} ({})".format(*cells[key][2:]) if key in cells else percent(share)
+
+    score = review.project.assessment.score if review else None
+    # Not translated: this is a key.
+    is_test_file = score is not None and score.basis == "test file"
+    sentences = [
+        _profit(flagging.profit),
+        _finds(flagging, catch, told("sensitivity", catch.recall), is_test_file),
+        _inside(flagging),
+    ]
+    if catch.flagged:
+        sentences.append(
+            _(
+                "Of those flagged, {right} are {answer}; of the other rows, {passed} are left "
+                "alone.",
+                right=told("ppv", catch.hits / (catch.hits + catch.false_alarms)),
+                answer=answer,
+                passed=told("specificity", catch.passed / (catch.passed + catch.false_alarms)),
+            )
+        )
+    return list(filter(None, sentences))
+
+
+def _profit(profit: float | None) -> str:
+    if profit is None:
+        return ""
+    amount = decimal(abs(profit), 0 if abs(profit) >= 100 else 2)
+    if profit < 0:
+        return _("Loss: {amount} per 1,000 rows.", amount=amount)
+    return _("Profit: {amount} per 1,000 rows.", amount=amount)
+
+
+def _finds(flagging: Flagging, catch: Catch, found: str, is_test_file: bool) -> str:
+    places = {
+        "where": _("On the test file") if is_test_file else _("On rows it had not seen"),
+        "found": found,
+        "answer": segment_subject(flagging.segments),
+        "missed": percent(1 - catch.recall),
+    }
+    # Rows that test the tree itself may fall into these segments more or less often.
+    flagged = percent(catch.flagged)
+    if flagging.gains and flagging.gains.is_by_segment and flagged != percent(flagging.share):
+        return _(
+            "{where}, that flags {flagged} of rows, finds {found} of all {answer} and misses "
+            "{missed}.",
+            flagged=flagged,
+            **places,
+        )
+    return _("{where}, that finds {found} of all {answer} and misses {missed}.", **places)
+
+
+def _inside(flagging: Flagging) -> str:
+    """A remark on a cut that was asked for well inside a segment."""
+    if flagging.cut_off.by == "recall" and flagging.share == 1 and len(flagging.segments) > 1:
+        return _("Only flagging every row finds that many; a larger tree may do better.")
+    if (split := flagging.split_segment) is None:
+        return ""
+    rank, found = split
+    return _(
+        "Exactly {cut_off} would split segment {rank}, whose rows tie, and find about {found}.",
+        cut_off=cut_off_label(flagging.cut_off),
+        rank=rank,
+        found=percent(found),
+    )

@@ -1,0 +1,117 @@
+"""A review's figures, its confusion matrix and its charts, as people read them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from cartstudio.project.review import Review
+from cartstudio.project.state import Project
+from cartstudio.tree.core.kernels.records import Floats
+from cartstudio.tree.evaluation.curves import errors_by_size
+from cartstudio.tree.evaluation.scores import Outcomes
+from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.charts import Chart, Scale
+from cartstudio.wording.numbers import decimal, percent, whole
+from cartstudio.wording.outcomes import words_for
+
+
+def figure_cells(review: Review) -> dict[str, list[str]]:
+    """The plain name, the technical term, the value and the interval, by each figure's key."""
+    words = words_for(review.project.tree)
+    names = words.figure_names(review.wanted)
+    cells = {}
+    for figure in review.figures:
+        told = ["–", ""]
+        if not math.isnan(figure.value):
+            text = partial(words.figure_value, figure.key)
+            interval = _("{low} to {high}", low=text(figure.low), high=text(figure.high))
+            told = [text(figure.value), interval]
+        cells[figure.key] = [*names[figure.key], *told]
+    return cells
+
+
+def figures_basis(review: Review) -> str:
+    """What the figures are of."""
+    if review.flagging:
+        return _("Unseen rows, at your cut-off, with 95% intervals")
+    if review.wanted is not None:
+        return _("Unseen rows, by the tree's answers, with 95% intervals")
+    return _("Unseen rows, with 95% intervals")
+
+
+def figure_lines(review: Review) -> list[str]:
+    """The figures as plain text, under a heading."""
+    lines = [f"{figures_basis(review)}:"]
+    for plain, term, value, interval in figure_cells(review).values():
+        lines.append(f"  {term} ({plain}): {', '.join(filter(None, [value, interval]))}")
+    return lines
+
+
+def confusion_table(outcomes: Outcomes, classes: Sequence[str]) -> list[list[str]]:
+    """The headings, a line for each true class, and a last line with the share of calls right."""
+    confusion = outcomes.confusion()
+    weighed = outcomes.tally.confusion()
+
+    def shares(totals: Floats) -> list[str]:
+        pairs = zip(weighed.diagonal().tolist(), totals.tolist(), strict=True)
+        return [percent(right / total) if total else "–" for right, total in pairs]
+
+    found = shares(weighed.sum(axis=1))
+    lines = [
+        [name, *map(whole, counts), share]
+        for name, counts, share in zip(classes, confusion.tolist(), found, strict=True)
+    ]
+    calls = [_("Calls right"), *shares(weighed.sum(axis=0)), ""]
+    return [[_("Really ↓  Called →"), *classes, _("Found")], *lines, calls]
+
+
+def review_chart(review: Review, kind: str) -> Chart | None:
+    """The kind is `sizes`, `actual`, `roc`, `gains`, `lift` or `calibration`.
+
+    There is no chart if the unseen rows cannot give it."""
+    project = review.project
+    if kind != "sizes":
+        return words_for(project.tree).unseen_chart(review, kind)
+    if project.source.is_unchecked:
+        return None
+    chart = _size_chart(project)
+    if project.is_edited:
+        caption = _("The sizes as grown; your edited tree is none of them.")
+        return replace(chart, mark=None, caption=f"{caption} {chart.caption}")
+    if project.source.evaluation_set is not None:
+        caption = _(
+            "Solid: the check that chose the size, not the headline's. Dashed: training rows."
+        )
+        return replace(chart, caption=caption)
+    return chart
+
+
+def _size_chart(project: Project) -> Chart:
+    model = project.grown.model
+    words = words_for(project.tree)
+    leaves = model.sequence.leaves
+    unseen, seen = errors_by_size(model)
+
+    def readout(at: int) -> str:
+        size = ngettext("{count} leaf", "{count} leaves", leaves[at])
+        if at == model.recommended:
+            size = _("{size} (recommended)", size=size)
+        return words.errors_of_size(size, percent(unseen[at], 1), percent(seen[at], 1))
+
+    highest = max(unseen.max(), seen.max(), 0.05) * 1.08
+    return Chart(
+        _("Mistakes by tree size"),
+        _("Solid: unseen rows. Dashed: training rows."),
+        Scale(_("Leaves"), max(float(leaves[-1]), 2), 1, partial(decimal, places=0), is_log=True),
+        Scale(words.error_title(), highest, text=partial(percent, places=0)),
+        leaves.astype(np.float64),
+        unseen,
+        (leaves.astype(np.float64), seen),
+        readout,
+        has_dots=len(leaves) < 40,
+        mark=(leaves[project.size_index], unseen[project.size_index]),
+        notch=None if model.recommended is None else leaves[model.recommended],
+    )
