@@ -150,7 +150,7 @@ def test_what_the_target_is_made_from_is_set_aside(tmp_path):
     steps = [STEPS[1], NewColumn("stay", "ranges", ("nights",), (8,))]
     table = prepare(read_table(tmp_path / "old.csv"), steps)
     grown = grow_project(Recipe(table, "stay", Settings(folds=2)), Progress())
-    assert not {"week", "weekend", "nights"} & {each.name for each in grown.data.columns}
+    assert not {"week", "weekend", "nights"} & {each.name for each in grown.source.data.columns}
 
 
 @pytest.mark.parametrize("tree_only", [False, True])
@@ -224,7 +224,9 @@ def test_like_a_tree_without_rows_reads_columns_as_it_did(tmp_path):
     files = [tmp_path / "old.csv", "--like", tmp_path / "p.cart", "-o", tmp_path / "like.cart"]
     assert main(["grow", *map(str, files)]) == 0
     assert (
-        open_project(tmp_path / "like.cart")[0].table.frame["nights"].equals(table.frame["nights"])
+        open_project(tmp_path / "like.cart")[0]
+        .source.table.frame["nights"]
+        .equals(table.frame["nights"])
     )
 
 

@@ -132,7 +132,7 @@ def test_a_number_has_its_means_and_its_predictions_against_the_truth(prices, tm
     )
     assert cells_of(segments)[1][2:4] == ["50", "500"]
     averages = series_of(chart)["Tree"]
-    assert 2 <= len(averages) <= len(prices.data.outcomes) / 20
+    assert 2 <= len(averages) <= len(prices.source.data.outcomes) / 20
     assert (min(averages), max(averages)) == pytest.approx((100, 500), abs=5)
     assert "mean absolute error" in dict(cells_of(method))["Validation"]
     export(prices, View(), tmp_path / "a.html")
