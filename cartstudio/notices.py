@@ -27,7 +27,7 @@ class Notice(Generic[Remedy]):
     facts: Mapping[str, Any] = field(default_factory=dict)
     # The facts that show what a cell holds. One that is withheld is None.
     cells: Mapping[str, Any] = field(default_factory=dict)
-    remedy_label: Any = ""  # A `Message`. Text is allowed until all labels are messages.
+    remedy_label: Message | None = None  # The text of the button that applies the remedy.
     remedy: Remedy | None = None  # The import options or settings that would decide otherwise.
     set_aside: bool = False  # Whether the column is left out of growing because of this.
 

@@ -11,6 +11,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from cartstudio.data import limits
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import Message, message
 from cartstudio.progress import Progress
 
 MOST_JSON_BYTES = 500 * 10**6
@@ -43,7 +44,9 @@ def _group_size(schema: pa.Schema) -> int:
     return max(_CELLS_IN_A_GROUP // max(len(schema), 1), _LEAST_ROWS_IN_A_GROUP)
 
 
-def write_parquet(table: pa.Table, stream: IO[bytes], progress: Progress, stage: str) -> None:
+def write_parquet(
+    table: pa.Table, stream: IO[bytes], progress: Progress, stage: Message | str
+) -> None:
     size = _group_size(table.schema)
     with _writer(stream, table.schema) as writer:
         for start in range(0, table.num_rows, size):
@@ -58,10 +61,12 @@ class Packer:
 
     def put(self, name: str, columns: Mapping[str, Any]) -> None:
         with self._archive.open(f"{name}.parquet", "w", force_zip64=True) as stream:
-            write_parquet(pa.table(dict(columns)), stream, self.progress, "Saving")
+            write_parquet(
+                pa.table(dict(columns)), stream, self.progress, message("projects.saving")
+            )
 
     def put_in_parts(self, name: str, parts: Iterable[Mapping[str, Any]]) -> None:
-        """For a table that is too large to hold whole. It needs one part at least."""
+        """Writes a table that is too large to hold whole, from one or more parts."""
         tables = (pa.table(dict(columns)) for columns in parts)
         waiting = next(tables)
         with (
@@ -69,7 +74,7 @@ class Packer:
             _writer(stream, waiting.schema) as writer,
         ):
             for table in tables:
-                self.progress.report("Saving")
+                self.progress.report(message("projects.saving"))
                 if waiting.num_rows >= _group_size(table.schema):
                     writer.write_table(waiting)
                     waiting = table
@@ -85,7 +90,7 @@ class Unpacker:
         self._bytes = self._values = 0
 
     def read(self, name: str, most: int = MOST_UNPACKED_BYTES) -> bytearray:
-        """zipfile stops at the size that a part declares, and checks its checksum."""
+        """Unpacks one part. `zipfile` stops at its declared size, and tests its checksum."""
         part = self._archive.getinfo(name)
         content = bytearray()
         require(part.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED), "compression")
@@ -93,7 +98,7 @@ class Unpacker:
         with self._archive.open(part) as stream:
             while piece := stream.read(_BYTES_AT_ONCE):
                 content += piece
-                self.progress.report("Opening the project", len(content) / part.file_size)
+                self.progress.report(message("projects.opening"), len(content) / part.file_size)
         return content
 
     def table(self, name: str) -> pa.Table:
@@ -110,7 +115,7 @@ class Unpacker:
         self._bytes = self._bytes + size
         self._values = self._values + values
         if is_too_much or self._bytes > MOST_UNPACKED_BYTES or self._values > MOST_VALUES:
-            raise TooLarge("Unpacked, the project is larger than any that can be opened.")
+            raise TooLarge(message("projects.too_large"))
 
 
 class Parquet:
@@ -125,16 +130,16 @@ class Parquet:
         self.names: list[str] = file.schema_arrow.names
 
     def columns(self, names: list[str] | None = None) -> pa.Table:
-        """All of them, unless some are named."""
+        """Reads the named columns, or all columns if none is named."""
         empty = self._file.schema_arrow.empty_table()
         empty = empty if names is None else empty.select(names)
         self._unpacker.spend(0, sum(self._rows) * empty.num_columns)
         return pa.concat_tables([empty, *self.groups(names)])
 
     def groups(self, names: list[str] | None) -> Iterator[pa.Table]:
-        """A group of rows at a time. The caller must `spend` whatever it keeps of them."""
+        """Yields a group of rows at a time. The caller must `spend` whatever it keeps."""
         for at, rows in enumerate(self._rows):
-            self._unpacker.progress.report("Opening the project", at / len(self._rows))
+            self._unpacker.progress.report(message("projects.opening"), at / len(self._rows))
             require(rows * len(names or self.names) <= MOST_VALUES, "groups that fit in memory")
             group = self._file.read_row_group(at, names)
             group.validate(full=True)
@@ -142,7 +147,7 @@ class Parquet:
 
 
 def array_of(table: pa.Table, name: str, dtype: DTypeLike) -> NDArray[Any]:
-    """A column that must be of exactly this type and have no gaps."""
+    """Gives a column as an array. It must be of exactly this type, and have no gaps."""
     column = table[name]
     require(column.type == pa.from_numpy_dtype(np.dtype(dtype)) and not column.null_count, name)
     return np.array(column.to_numpy(), dtype)

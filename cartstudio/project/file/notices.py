@@ -37,15 +37,13 @@ def _sound(saved: Any, has_remedy: bool) -> Notice[ImportOptions]:
     """The saved notice or, if it cannot be worded, one that says so."""
     try:
         notice: Notice[ImportOptions] = msgspec.convert(saved, Notice[ImportOptions])
-        label = msgspec.convert(notice.remedy_label, Message | str | None)
+        label = notice.remedy_label
         notice = Notice(
             notice.kind,
             notice.column,
             restored(notice.facts),
             restored(notice.cells),
-            Message(label.kind, restored(label.facts))
-            if isinstance(label, Message)
-            else label or "",
+            Message(label.kind, restored(label.facts)) if label else None,
             notice.remedy if has_remedy else None,
             notice.set_aside,
         )

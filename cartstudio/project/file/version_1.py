@@ -4,15 +4,13 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
-from cartstudio.words import named
-
 # How release 1.0 read a file, in the terms of `ImportOptions` and `Reading`.
 _FILE_OPTIONS = {"quote": '"', "plain_headings": True, "ignore_formats": True}
-_UNKNOWN_FORMS = ("limit", "labelled number", "odd unit", "rare date")
+_UNKNOWN_FORMS = ("limit", "labelled number", "odd unit", "rare date")  # Not translated: keys.
 
 
 def upgrade(content: dict[str, Any]) -> None:
-    """In place. Settings that it lacks take the values that say how its tree was grown."""
+    """Makes it version 2, in place. The settings that it lacks say how its tree was grown."""
     as_grown = {"many_values": "plain", "groups": None, "counts": None, "weights": None}
     as_grown["outcome"] = "classes"
     content["settings"]["plain"] = as_grown | dict(content["settings"]["plain"])
@@ -56,7 +54,7 @@ def _options_in(holder: dict[str, Any]) -> list[Any]:
 
 
 def _readings_within(readings: Iterable[Any], derivation: Any) -> Iterator[Any]:
-    """The readings and those of a derivation's inputs, with all that they are made from."""
+    """Yields the readings and those of a derivation's inputs, with all they are made from."""
     inputs = derivation["inputs"] if derivation else []
     for reading in [*readings, *(each["reading"] for each in inputs)]:
         yield reading
@@ -69,7 +67,7 @@ def _holders_of_readings(content: dict[str, Any]) -> list[Any]:
 
 
 def _upgrade_notices(rows: dict[str, Any]) -> None:
-    """They were saved as finished sentences."""
+    """Makes a template of each notice, which version 1 saved as a finished sentence."""
     rows["findings"] = [
         {**finding, "template": "{text}", "facts": {"text": text}}
         if isinstance(text := _text_of(finding), str)
@@ -77,8 +75,13 @@ def _upgrade_notices(rows: dict[str, Any]) -> None:
         for finding in rows["findings"]
     ]
     for table in filter(None, [rows["table"], rows["test"]]):
-        names = {named(str(name)) for name in [*table["readings"], *table["sheets"]]}
+        names = {_as_quoted(str(name)) for name in [*table["readings"], *table["sheets"]]}
         table["notices"] = [_upgraded(notice, names) for notice in table["notices"]]
+
+
+def _as_quoted(name: str) -> str:
+    """Writes a name as release 1.0 did in its notices, unless it was so long as to be cut."""
+    return f"“{' '.join(name.split())}”"
 
 
 def _text_of(notice: object) -> object:

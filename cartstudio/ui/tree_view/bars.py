@@ -7,6 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QLineEdit, QSlider
 
 from cartstudio.data.values.spelling import spelling_key
+from cartstudio.messages import message
 from cartstudio.notices import Notice
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.settings import Settings
@@ -164,20 +165,20 @@ class AdviceBar(QFrame):
         project = self._document.project
         self._remark = project.assessment.why_only_a_root
         if project.growth is not None and project.growth.model.validation is None:
-            self._remark = Notice("A first look: its size and score are still being checked.")
+            self._remark = Notice("projects.being_checked")
             if not self._document.is_checking:
                 self._remark = Notice(
-                    "This tree's size has not been checked.", remedy_label="Check it now"
+                    "projects.unchecked", remedy_label=message("projects.check_now")
                 )
         self.setVisible(self._remark is not None)
         if self._remark is not None:
             self.text.setText(self._remark.text)
-            self.remedy.setText(literal(str(self._remark.remedy_label)))
+            self.remedy.setText(literal(self._remark.remedy_text))
             self.remedy.setVisible(bool(self._remark.remedy_label))
 
     def _apply(self) -> None:
         if self._remark is not None and self._remark.remedy is not None:
-            self._document.change_settings(str(self._remark.remedy_label), self._remark.remedy)
+            self._document.change_settings(self._remark.remedy_text, self._remark.remedy)
         else:
             self._document.check_again()
             self._refresh()

@@ -25,4 +25,10 @@ class SavedText(Sentence):
 SENTENCES: dict[str, Sentence] = {
     "saved_text": SavedText(""),
     "unknown_notice": Sentence("A note was saved here that this version cannot show."),
+    "saving": Sentence("Saving"),
+    "opening": Sentence("Opening the project"),
+    "too_large": Sentence("Unpacked, the project is larger than any that can be opened."),
+    "being_checked": Sentence("A first look: its size and score are still being checked."),
+    "unchecked": Sentence("This tree's size has not been checked."),
+    "check_now": Sentence("Check it now"),
 }

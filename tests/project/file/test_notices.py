@@ -1,12 +1,15 @@
 """Notices in a project file: those of version 1, and those that were tampered with."""
 
 import json
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from cartstudio.data.reading import read_table
+from cartstudio.errors import CartStudioError
 from cartstudio.export.formats import export
 from cartstudio.messages import message
 from cartstudio.notices import Notice
@@ -88,6 +91,22 @@ def test_a_notice_that_cannot_be_worded_does_not_cost_the_project(tmp_path, vers
 def test_a_fact_is_not_repeated_without_limit(tmp_path):
     notice = {"template": "{a}" * 1000, "facts": {"a": "long"}}
     assert str(opened_with(tmp_path, 2, [notice]).source.table.notices[0]).count("long") == 16
+
+
+def test_every_notice_about_a_messy_file_is_the_same_after_saving(tmp_path):
+    files = (Path(__file__).parents[2] / "data" / "typed").glob("*.csv")
+    notices = []
+    for file in sorted(files):
+        with suppress(CartStudioError):
+            notices += read_table(file).notices
+    assert len({notice.kind for notice in notices}) > 10
+    project = opened_with(tmp_path, 2, [])
+    recipe = replace(
+        project.growth.recipe, table=replace(project.source.table, notices=tuple(notices))
+    )
+    project = replace(project, source=replace(project.growth, recipe=recipe))
+    save_project(tmp_path / "again.cart", project, View())
+    assert open_project(tmp_path / "again.cart")[0].source.table.notices == tuple(notices)
 
 
 def test_facts_are_the_same_after_saving(tmp_path):
