@@ -10,7 +10,7 @@ from cartstudio.diagram.theme import Theme
 from cartstudio.export.finding import top_segments
 from cartstudio.export.methods import methods
 from cartstudio.export.pictures.page import NO_LEGEND, PageFormat, TitledPage
-from cartstudio.export.pictures.table import Table
+from cartstudio.export.pictures.table import PageTable
 from cartstudio.project.review import Review
 from cartstudio.project.state import Project
 from cartstudio.wording.charts import Chart, averages_chart
@@ -131,7 +131,9 @@ def _drawn(chart: Chart, theme: Theme, x: float, y: float, width: float, height:
     return Group(diagram.picture().shapes, x, y, scale=_CHART_ZOOM)
 
 
-def _fitted(lines: list[tuple[str, ...]], width: float, height: float, has_headings: bool) -> Table:
+def _fitted(
+    lines: list[tuple[str, ...]], width: float, height: float, has_headings: bool
+) -> PageTable:
     """In the largest type that takes no more pages than the smallest."""
-    tables = [Table.of(lines, width, size, has_headings) for size in _TYPE_SIZES]
+    tables = [PageTable.of(lines, width, size, has_headings) for size in _TYPE_SIZES]
     return min(tables, key=lambda table: len(table.cut(height)))

@@ -7,7 +7,7 @@ from cartstudio.diagram.shapes import Box, Group, Label, Picture, Shape
 from cartstudio.diagram.text import SMALL, elide, one_line, width_of, wrap
 from cartstudio.diagram.theme import Theme
 from cartstudio.diagram.tree.layout import Frame
-from cartstudio.export.pictures.table import Table
+from cartstudio.export.pictures.table import PageTable
 from cartstudio.wording.charts import Chart
 
 _LEAST_POINTS = 9
@@ -64,7 +64,7 @@ class TitledPage(Picture):
 
     title: str
     content: Sequence[Shape]  # all but the paper, the title and what is native
-    native: tuple[Chart | Table, Frame] | None
+    native: tuple[Chart | PageTable, Frame] | None
     theme: Theme
 
     @classmethod
@@ -77,7 +77,7 @@ class TitledPage(Picture):
         foot: str,
         key: Picture = NO_LEGEND,
         number: str = "",
-        native: Chart | Table | None = None,
+        native: Chart | PageTable | None = None,
     ) -> "TitledPage":
         """`native` is what the body is a drawing of."""
         left, top, width, _ = paper.content

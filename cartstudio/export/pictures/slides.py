@@ -24,7 +24,7 @@ from cartstudio.diagram.text import one_line, wrap
 from cartstudio.diagram.theme import Theme
 from cartstudio.export.pictures.page import TitledPage
 from cartstudio.export.pictures.slide_shapes import draw_shapes, fill_xml
-from cartstudio.export.pictures.table import INSET, PADDING, Table
+from cartstudio.export.pictures.table import INSET, PADDING, PageTable
 from cartstudio.export.pictures.template import Template
 from cartstudio.progress import Progress
 from cartstudio.wording.charts import Chart, Scale
@@ -62,7 +62,7 @@ def write_slides(
         if page.native:
             native, frame = page.native
             place = [round(each * unit) for each in frame]
-            if isinstance(native, Table):
+            if isinstance(native, PageTable):
                 _table(slide, native, place, page.theme, unit)
             else:
                 _chart(slide, native, place, page.theme, unit)
@@ -83,7 +83,7 @@ def _title(holder: Any, title: str, template: Template) -> None:
         holder.text_frame.paragraphs[0].runs[0].font.size = Emu(round(size * template.emu_a_pixel))
 
 
-def _table(slide: Any, table: Table, place: list[int], theme: Theme, unit: float) -> None:
+def _table(slide: Any, table: PageTable, place: list[int], theme: Theme, unit: float) -> None:
     frame = slide.shapes.add_table(len(table.lines), len(table.widths), *place)
     frame.element.xpath(".//a:tableStyleId")[0].text = _PLAIN_TABLE
     grid = frame.table

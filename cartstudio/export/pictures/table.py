@@ -22,7 +22,7 @@ Cells = Sequence[str]
 
 
 @dataclass(frozen=True)
-class Table:
+class PageTable:
     """The second column is prose, and takes the width that the others leave."""
 
     lines: Sequence[Cells]
@@ -34,7 +34,7 @@ class Table:
     @classmethod
     def of(
         cls, lines: Sequence[Cells], width: float, size: int, has_headings: bool = True
-    ) -> "Table":
+    ) -> "PageTable":
         widths = []
         for column in zip(*lines, strict=True):
             if has_headings:
@@ -58,12 +58,12 @@ class Table:
             for cells in self.lines
         ]
 
-    def cut(self, height: float) -> list["Table"]:
+    def cut(self, height: float) -> list["PageTable"]:
         """Into the fewest tables no higher than this, of like heights, each with the headings."""
         ways = [list(self._cut(each)) for each in np.linspace(height / 2, height, 12).tolist()]
         return min(ways, key=len)
 
-    def _cut(self, height: float) -> Iterator["Table"]:
+    def _cut(self, height: float) -> Iterator["PageTable"]:
         head = int(self.has_headings)
         start = head
         while start < len(self.lines):

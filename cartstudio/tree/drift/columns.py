@@ -10,7 +10,7 @@ from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.drift.sample import Sample
-from cartstudio.tree.drift.shares import FALSE_ALARMS, Comparison, critical_z
+from cartstudio.tree.drift.shares import FALSE_ALARMS, Shift, critical_z
 
 _MOST_ROWS = 50_000  # of each sample; more would only find gaps that are too small to report
 _MOST_CATEGORIES = 20
@@ -61,13 +61,13 @@ def column_shifts(
         share = np.average(is_outside, weights=now.weights)
         # Rows outside may all be of a few groups, though their bins are not.
         evidence = min(now_rows, len(new) / now.design_effect(is_outside))
-        outside = Comparison(np.array([expected]), np.array([share]), then_rows, evidence)
+        outside = Shift(np.array([expected]), np.array([share]), then_rows, evidence)
         if share - expected >= _LEAST_OUTSIDE and outside.share_z()[0] > critical_z(1, level):
             shifts.append(ColumnShift(column, is_used, True, beyond, 0.0, float(share)))
             continue
 
         members = np.array(list(sets.values()))
-        shares = Comparison(
+        shares = Shift(
             _shares(members, old_bins, then), _shares(members, new_bins, now), then_rows, now_rows
         )
         gaps = np.where(shares.share_z() > critical_z(len(sets), level), shares.gap, 0)

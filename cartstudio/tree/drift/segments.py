@@ -9,7 +9,7 @@ from cartstudio.tree.core.target import NO_CLASS
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.drift.evidence import keeps_scale, tells_classes_apart, tells_numbers_apart
 from cartstudio.tree.drift.sample import Sample
-from cartstudio.tree.drift.shares import FALSE_ALARMS, Comparison, critical_z
+from cartstudio.tree.drift.shares import FALSE_ALARMS, Shift, critical_z
 
 _LEAST_SIZE_GAP = 0.02
 _LEAST_OUTCOME_GAP = 0.25  # times p(1 - p) of the whole table, so that a rare class can change too
@@ -52,7 +52,7 @@ def size_changes(tree: Tree, training: Sample | None, newer: Sample, leaves: Int
         then_effect = some.design_effect(tree.route(some.data.values, some.rows))
     then = tree.mean_value.weight if tree.schema.target.is_number else tree.totals.sum(axis=1)
     now = tree.sum_below(np.bincount(reached, newer.weights, tree.size))
-    sizes = Comparison(
+    sizes = Shift(
         then / then[0], (now / now[0]).clip(0, 1), tree.rows[0] / then_effect, len(reached) / effect
     )
     is_sure = sizes.share_z() > critical_z(tree.leaf_count, FALSE_ALARMS / 2)
@@ -89,7 +89,7 @@ def outcome_changes(
         then_effect = training.design_effect(training.data.classes[training.rows])
     followed = value.prediction if looking_for is None else np.full(tree.size, looking_for)
     own = np.arange(tree.size), followed
-    outcomes = Comparison(
+    outcomes = Shift(
         (promised[own] / weight).clip(0, 1),
         (delivered[own] / weight).clip(0, 1),
         _promising_rows(tree, in_leaf) / then_effect,
@@ -145,7 +145,7 @@ def mean_changes(
         then_effect = training.design_effect(training.data.outcomes[training.rows])
     bias = average(errors)
     promised = np.where(rows > 0, average(predicted), value.prediction)
-    means = Comparison(
+    means = Shift(
         promised, promised + bias, _promising_rows(tree, in_leaf) / then_effect, rows / effect
     )
     # A leaf's own training rows understate its spread, and a few new ones may too.
@@ -179,7 +179,7 @@ def _promising_rows(tree: Tree, in_leaf: Floats) -> Floats:
         return np.asarray(tree.sum_below(in_leaf) ** 2 / squares)
 
 
-def _z_needed(outcomes: Comparison) -> Floats:
+def _z_needed(outcomes: Shift) -> Floats:
     """The z that each node's change of outcome must pass to count as more than chance."""
     training_part = np.sqrt(outcomes.now_rows / np.add(outcomes.now_rows, outcomes.then_rows))
     training_part[0] = 0  # nobody chose the root

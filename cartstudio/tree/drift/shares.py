@@ -18,7 +18,7 @@ def critical_z(tests: int, level: float) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class Shift:
     """Pairs of shares or means, each with the rows' worth of evidence behind it."""
 
     then: Floats

@@ -14,7 +14,7 @@ from cartstudio.tree.core.tree import Tree
 
 @dataclass(frozen=True, eq=False)
 class Tally:
-    """By leaf; with folds, the leaves of all their trees."""
+    """Each array is by leaf. A tally of the folds holds the leaves of all their trees."""
 
     predictions: Ints
     probabilities: Floats  # by (leaf, class)
@@ -56,7 +56,7 @@ class Tally:
         return np.unique(keys, return_inverse=True)[1]
 
     def confusion(self) -> Floats:
-        """Weight by (truth, prediction), under the user's priors."""
+        """The weight of the rows for each true class and prediction, under the user's priors."""
         classes = len(self.class_weights)
         cells = [np.bincount(self.predictions, each, classes) for each in self.totals.T]
         return np.asarray(cells * self.class_weights[:, None])
@@ -78,7 +78,7 @@ class Tally:
         return float(np.trapezoid(hits, misses) / (hits[-1] * misses[-1]))
 
     def mean_auc(self) -> float | None:
-        """Of each class against the rest."""
+        """The mean of each class's AUC against the rest."""
         areas = [
             area for at in range(len(self.class_weights)) if (area := self.auc(at)) is not None
         ]

@@ -71,7 +71,7 @@ class Gains:
 
     @classmethod
     def of(cls, segments: Segments, tally: Tally, is_own: bool) -> "Gains | None":
-        """`is_own` if the tally is of this tree, not its folds'. None if a side has no rows."""
+        """The curve, or None if a side has no rows. `is_own` is false for the folds' tally."""
         assert segments.wanted is not None
         if is_own:
             order = np.searchsorted(segments.tree.leaves, segments.leaves)
@@ -84,21 +84,21 @@ class Gains:
 
     @property
     def flagged(self) -> Floats:
-        """The share of the rows: the curve's x."""
+        """The share of the rows that is flagged at each point of the curve."""
         return np.asarray((self.hits + self.others) / (self.hits[-1] + self.others[-1]))
 
     @property
     def found(self) -> Floats:
-        """The share of the class: the curve's y."""
+        """The share of the class that is found at each point of the curve."""
         return np.asarray(self.hits / self.hits[-1])
 
     def at_shares(self, shares: Floats) -> tuple[Floats, Floats]:
-        """(hits, others) among the likeliest rows. Rows that tie count in proportion."""
+        """The hits and the others among the likeliest rows. Rows that tie count in proportion."""
         flagged = self.flagged
         return np.interp(shares, flagged, self.hits), np.interp(shares, flagged, self.others)
 
     def at_cuts(self, segments: Segments) -> tuple[Floats, Floats]:
-        """(hits, others) when 0, 1, 2... segments are flagged.
+        """The hits and the others when 0, 1, 2... segments are flagged.
 
         The folds' trees have other segments, so they flag the same share of the rows.
         """

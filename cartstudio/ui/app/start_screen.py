@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton
 
 from cartstudio.ui.base.preferences import recent_files
 from cartstudio.ui.state.recovery import Leftover, leftovers
-from cartstudio.ui.state.samples import SAMPLES, Sample
+from cartstudio.ui.state.samples import SAMPLES, SampleFile
 from cartstudio.ui.widgets.controls import Line, button, label
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, Part, Scroller, framed, row, stack
 
@@ -53,7 +53,7 @@ class StartScreen(Scroller):
         buttons = row(STRETCH, browse, paste, STRETCH)
         return framed(stack(*lines, 8, buttons, margins=(20, 26, 20, 26)), "drop")
 
-    def _card(self, sample: Sample) -> QPushButton:
+    def _card(self, sample: SampleFile) -> QPushButton:
         card = button("", partial(self.chose.emit, sample), "card")
         card.setAccessibleName(sample.title)
         title = label(sample.title, "strong")

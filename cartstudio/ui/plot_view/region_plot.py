@@ -18,14 +18,14 @@ from cartstudio.diagram.shapes import Dots, DotStyle, Group, Label, Lines, Point
 from cartstudio.tree.core.kernels.records import Flags, Floats
 from cartstudio.ui.plot_view.item import Layer, PlotItem
 from cartstudio.ui.state.view_state import Aspect, ViewState
-from cartstudio.ui.widgets.chart import Chart
+from cartstudio.ui.widgets.chart import BarePlot
 
 _HEAVY = 1500  # points or regions
 _SLOW = 100_000  # points; so many come a moment after the rest
 _REGIONS = Aspect.PROJECT | Aspect.PLOT | Aspect.SLICE | Aspect.LOOK  # what they depend on
 
 
-class RegionPlot(Chart):
+class RegionPlot(BarePlot):
     def __init__(self, state: ViewState) -> None:
         super().__init__("Plot of the rows and the tree's regions")
         self.setObjectName("region_plot")

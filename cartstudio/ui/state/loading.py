@@ -19,7 +19,7 @@ from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import is_regression
 from cartstudio.tree.explain.projection import Projection
 from cartstudio.ui.state.recovery import Leftover
-from cartstudio.ui.state.samples import Sample
+from cartstudio.ui.state.samples import SampleFile
 
 _QUICK_CELLS = 150_000  # a smaller table is checked before a first tree could be noticed
 
@@ -33,7 +33,7 @@ class Loaded:
     leftover: Leftover | None = None
 
 
-Source = Path | Sample | Leftover | str  # text is pasted cells
+Source = Path | SampleFile | Leftover | str  # text is pasted cells
 
 
 def load(
@@ -48,7 +48,7 @@ def load(
         known = source.note.fingerprint or None
         saved_as = Path(source.note.file) if known else None
         return Loaded(_plotted(project.prepared()), view, saved_as, known, source)
-    if isinstance(source, Sample):
+    if isinstance(source, SampleFile):
         table = read_table(source.path, progress=progress)
         recipe = Recipe(table, source.target, Settings(**source.settings))
         project = grow_project(replace(recipe, looking_for=source.looking_for), progress)

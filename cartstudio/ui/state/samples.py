@@ -8,7 +8,7 @@ from cartstudio.ui.base.style import RESOURCES
 
 
 @dataclass(frozen=True)
-class Sample:
+class SampleFile:
     title: str
     about: str
     file: str
@@ -22,17 +22,17 @@ class Sample:
         return RESOURCES / "samples" / self.file
 
 
-PENGUINS = Sample(
+PENGUINS = SampleFile(
     "Penguins", "Three species from 344 birds, with blanks", "penguins.csv", "species"
 )
 SAMPLES = (
-    Sample(
+    SampleFile(
         "Customer churn",
         "Who leaves? 4,000 invented customers, with their contracts, bills and calls",
         "churn.csv",
         "Churn",
     ),
-    Sample(
+    SampleFile(
         "Circles and triangles",
         "Two columns, so the plot shows the whole tree",
         "shapes.csv",
@@ -41,8 +41,8 @@ SAMPLES = (
         looking_for="",
     ),
     PENGUINS,
-    Sample("Iris", "The classic 150 flowers", "iris.csv", "species"),
-    Sample(
+    SampleFile("Iris", "The classic 150 flowers", "iris.csv", "species"),
+    SampleFile(
         "Weather",
         "Play or not, with one branch for each value",
         "weather.csv",

@@ -15,7 +15,7 @@ from cartstudio.tree.core.tree import Schema
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.explain.gain_curve import gain_curve
 from cartstudio.tree.growing.splits import Split
-from cartstudio.ui.widgets.chart import Chart
+from cartstudio.ui.widgets.chart import BarePlot
 
 _BINS = 32
 _MOST_BARS = 60
@@ -75,7 +75,7 @@ class Histogram:
         return cls(schema, axis, codes, edges, counts, means, curve, present)
 
 
-class SplitChart(Chart):
+class SplitChart(BarePlot):
     drag_started = Signal()
     dragged_to = Signal(float)
 

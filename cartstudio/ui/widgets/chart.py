@@ -10,7 +10,7 @@ from cartstudio.diagram.text import font
 from cartstudio.ui.base.style import theme
 
 
-class Chart(pg.PlotWidget):  # type: ignore[misc]
+class BarePlot(pg.PlotWidget):  # type: ignore[misc]
     def __init__(self, name: str) -> None:
         super().__init__(enableMenu=False)
         self.setAccessibleName(name)

@@ -8,7 +8,7 @@ from scipy.stats import chi2_contingency
 from cartstudio import CartStudioError, Settings, check, grow
 from cartstudio.tree.drift.checking import dataset_like, drift_of
 from cartstudio.tree.drift.sample import Sample
-from cartstudio.tree.drift.shares import Comparison
+from cartstudio.tree.drift.shares import Shift
 from cartstudio.tree.explain.segments import Segments
 from cartstudio.wording.drift import DriftReport
 
@@ -34,7 +34,7 @@ def tree(training):
 def test_the_statistic_is_the_g_test_with_yates_correction():
     for table in ([[30, 170], [45, 105]], [[1, 99], [9, 31]], [[0, 50], [12, 8]]):
         (a, b), (c, d) = table
-        shares = Comparison(np.array([a / (a + b)]), np.array([c / (c + d)]), a + b, c + d)
+        shares = Shift(np.array([a / (a + b)]), np.array([c / (c + d)]), a + b, c + d)
         expected = chi2_contingency(table, lambda_="log-likelihood").statistic
         assert shares.share_z()[0] ** 2 == pytest.approx(expected)
 
