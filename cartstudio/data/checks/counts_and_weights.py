@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from cartstudio.data.cells import Floats, Indices, Mask
 from cartstudio.data.checks import headings
 from cartstudio.data.checks.copies import disagreement, repeats, row_keys
 from cartstudio.data.checks.roles import Roles
-from cartstudio.data.checks.screening import FEWEST_ROWS_TO_TELL, comparable
+from cartstudio.data.checks.screening import FEWEST_ROWS_TO_TELL, SAMPLE_ROWS, comparable
 from cartstudio.data.limits import FEW_VALUES, MOST_ROWS
 from cartstudio.data.table import reading_of
 from cartstudio.errors import CartStudioError
@@ -33,41 +34,57 @@ def count_column(
 
     `levels` gives the columns that make up a combination, with the fewest values of each.
     """
-    # There are at least this many combinations, of which a table without a hint must list most.
     combinations = math.prod(max(count, 1) for count in levels.values())
+    values_of = cache(lambda name: comparable(frame[name]))
+    repeats_in = cache(lambda name: repeats(row_keys([values_of(name)])))
     for name in reversed(candidates):
         column = frame[name]
-        if column.dtype.kind not in "iuf":
-            continue
         # A file's own weights may be counts whatever they are called, as SPSS has no other kind.
         is_hinted = headings.hints_at_count(name) or is_declared_weight(column)
+        # Without a hint, the table must list most combinations, which rules out nearly all tables.
         is_too_sparse = combinations // max(levels.get(name, 1), 1) > len(frame) / _NEARLY_FULL
         if not is_hinted and (is_too_sparse or headings.hints_at_measurement(name)):
             continue
-        counts = _with_zeros(column)
-        is_whole = (counts >= 0) & (counts == np.floor(counts))
-        if not (is_whole.all() and 1 < counts.max(initial=0) < np.inf):
-            continue
-        is_spread = counts.max() >= _SPREAD_OF_COUNTS * counts.min()
-        if not (is_hinted or (is_spread and FEWEST_ROWS_TO_TELL <= counts.sum() <= MOST_ROWS)):
-            continue
         rest = [each for each in levels if each != name]
-        columns = [comparable(frame[each]) for each in [*rest, *filter(None, [target])]]
-        if len(columns) < 2 or repeats(row_keys(columns)):
+        if not rest or column.dtype.kind not in "iuf" or not _may_be_counts(column, is_hinted):
             continue
-        sizes = [len(np.unique(values)) for values in columns]
-        is_full = len(frame) >= _NEARLY_FULL * min(math.prod(sizes), 2 * len(frame))
-        if is_full and sorted(sizes)[-2] > 1 and (is_hinted or max(sizes) <= FEW_VALUES):
-            return name
-        if is_hinted and target is not None and _always_differ_in_class(columns):
+        if repeats_in(max(rest, key=levels.__getitem__)) < _fewest_shared(len(frame)):
+            continue
+        columns = [values_of(each) for each in [*rest, *filter(None, [target])]]
+        if _lists_each_combination_once(columns, is_hinted, ends_in_class=target is not None):
             return name
     return None
 
 
-def _always_differ_in_class(columns: Sequence[Floats]) -> bool:
-    """Whether too many lines differ in their last column alone for it to be chance."""
+def _may_be_counts(column: pd.Series, is_hinted: bool) -> bool:
+    counts = _with_zeros(column)
+    is_whole = (counts >= 0) & (counts == np.floor(counts))
+    if not (is_whole.all() and 1 < counts.max(initial=0) < np.inf):
+        return False
+    is_spread = counts.max() >= _SPREAD_OF_COUNTS * counts.min()
+    return bool(is_hinted or (is_spread and FEWEST_ROWS_TO_TELL <= counts.sum() <= MOST_ROWS))
+
+
+def _fewest_shared(lines: int) -> float:
+    """In a frequency table, at least so many lines differ from another in just one column."""
+    return max(0.1 * lines, 2)
+
+
+def _lists_each_combination_once(
+    columns: Sequence[Floats], is_hinted: bool, ends_in_class: bool
+) -> bool:
+    lines = len(columns[0])
+    first = [values[:SAMPLE_ROWS] for values in columns]
+    if len(columns) < 2 or repeats(row_keys(first)) or repeats(row_keys(columns)):
+        return False
+    sizes = sorted(len(np.unique(values)) for values in columns)
+    if sizes[-2] > 1 and math.prod(sizes) <= lines / _NEARLY_FULL:
+        return is_hinted or sizes[-1] <= FEW_VALUES
+    if not (is_hinted and ends_in_class):
+        return False
+    # Many combinations may be missing, if lines that agree in the rest never agree in class.
     shared = repeats(row_keys(columns[:-1]))
-    return shared >= max(0.1 * len(columns[0]), 2) and disagreement(columns[-1]) ** shared < 0.01
+    return shared >= _fewest_shared(lines) and disagreement(columns[-1]) ** shared < 0.01
 
 
 def is_likely_weight(name: str, column: pd.Series) -> bool:

@@ -3,7 +3,7 @@
 A column is one if it parts the rows into many small groups within which other columns keep still.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +16,7 @@ from cartstudio.data.checks.copies import row_keys
 from cartstudio.data.checks.screening import comparable, fixed_sample, is_quantity
 
 _GLIMPSE_ROWS = 1000
-_ROWS_LOOKED_AT = 3000
+_ROWS_LOOKED_AT = 1500
 _MOST_COLUMNS = 100
 _FEWEST_NAMED = 5
 _FEWEST_GROUPS = 20
@@ -38,12 +38,15 @@ def repeated_identifiers(
 ) -> list[str]:
     """The likeliest comes first. `usable` are the columns that could be grown on."""
     glimpse = fixed_sample(len(frame), _GLIMPSE_ROWS)
-    names = [name for name in candidates if _may_identify(name, frame[name], glimpse)]
-    named = [name for name in names if headings.hints_at_subject(name)]
-    witnesses = [*filter(None, [target]), *usable[:_MOST_COLUMNS]]
-    for some in (named, [name for name in names if name not in named][:_MOST_COLUMNS]):
-        weights = {name: _weight_of_evidence(frame, name, target, witnesses) for name in some}
-        if found := sorted(filter(weights.get, some), key=weights.__getitem__, reverse=True):
+    named = [name for name in candidates if headings.hints_at_subject(name)]
+    others = [name for name in candidates if name not in named]
+    witnesses = {name: frame[name] for name in [*filter(None, [target]), *usable[:_MOST_COLUMNS]]}
+    for some in (named, others[:_MOST_COLUMNS]):
+        names = [name for name in some if _may_identify(name, frame[name], glimpse)]
+        weights = {
+            name: _weight_of_evidence(name, frame[name], target, witnesses) for name in names
+        }
+        if found := sorted(filter(weights.get, names), key=weights.__getitem__, reverse=True):
             return found if some is named else found[:1]
     return []
 
@@ -79,10 +82,9 @@ def _largest_group(rows: int) -> float:
 
 
 def _weight_of_evidence(
-    frame: pd.DataFrame, name: str, target: str | None, witnesses: Sequence[str]
+    name: str, column: pd.Series, target: str | None, witnesses: Mapping[str, pd.Series]
 ) -> int:
     """This is 0 for a column that is no repeated identifier. A heading lowers what is needed."""
-    column = frame[name]
     ids = comparable(column, is_sorted=True)
     values, sizes = np.unique(ids[np.isfinite(ids)], return_counts=True)
     filled = int(sizes.sum())
@@ -98,8 +100,8 @@ def _weight_of_evidence(
         # Whole groups are taken in the order of their values, which the rows' order cannot change.
         enough = max(int(np.searchsorted(sizes.cumsum(), _ROWS_LOOKED_AT)), _FEWEST_GROUPS)
         rows = np.flatnonzero(ids <= values[min(enough, len(values) - 1)])
-        others = [other for other in witnesses if other != name]
-        evidence = _evidence(frame, rows, ids[rows], is_number, others, target, size)
+        others = [each for other, each in witnesses.items() if other != name]
+        evidence = _evidence(rows, ids[rows], is_number, others, target is not None, size)
 
     hint = headings.hints_at_subject(name)
     if hint == "surely":
@@ -119,18 +121,17 @@ def _weight_of_evidence(
 
 
 def _evidence(
-    frame: pd.DataFrame,
     rows: Indices,
     ids: Floats,
     is_number: bool,
-    others: Sequence[str],
-    target: str | None,
+    others: Sequence[pd.Series],
+    has_target: bool,
     size: float,
 ) -> _Evidence:
     """Compares how much each other column differs within groups, across neighbours and at large."""
     if not others:
         return _Evidence()
-    values = np.array([comparable(frame[name], rows, is_sorted=True) for name in others])
+    values = np.array([comparable(each, rows, is_sorted=True) for each in others])
     # Copies of a row agree in every column, which says nothing about any one of them.
     kept = np.unique(row_keys([ids, *values]), return_index=True)[1]
     kept = kept[np.argsort(ids[kept], kind="stable")]
@@ -143,7 +144,7 @@ def _evidence(
     steps = np.abs(np.diff(values))
     at_large = np.abs(np.diff(values[:, fixed_sample(len(ids), len(ids))]))
     # A difference counts in full from the usual one upwards, and between any two categories.
-    usual = np.where([is_quantity(frame[name]) for name in others], _means(at_large), 1)
+    usual = np.where(list(map(is_quantity, others)), _means(at_large), 1)
     unit = np.where(usual > 0, usual, 1)[:, None]
     within, across, chance = (
         _means(np.minimum(each / unit, 1))
@@ -154,7 +155,7 @@ def _evidence(
     # What is worked out from a number, such as its band or its tax, is alike for its neighbours.
     is_smooth = is_number & (across < chance / 2)
     count = int(np.count_nonzero(is_still & ~is_smooth))
-    if target is None:
+    if not has_target or not is_still.any():
         return _Evidence(count)
     # The target comes first. If tiny groups settle it, a tree would learn nothing but their names.
     count += bool(is_still[0] and not is_smooth[0] and size <= _TINY_GROUP)

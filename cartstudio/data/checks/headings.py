@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from typing import Literal
 
+from cartstudio.data.limits import MOST_COLUMNS
 from cartstudio.data.values.spelling import heading_words
 
 # Not translated: headings are matched against the words of every language at once.
@@ -81,7 +83,8 @@ def _joined(word: str, firsts: Collection[str], seconds: Collection[str]) -> lis
     return None
 
 
-def _words(name: str) -> list[str]:
+@lru_cache(maxsize=MOST_COLUMNS)
+def _words(name: str) -> tuple[str, ...]:
     """The heading's words without its numbers. `customerid` and `fnlwgt` are two words each."""
     things = _LISTS["subject"] | _LISTS["subject_with_id"] | _LISTS["shared"] | _LISTS["row"]
     words = []
@@ -89,7 +92,7 @@ def _words(name: str) -> list[str]:
         parts = _joined(word, things, _LISTS["id"] | _LISTS["number"])
         parts = parts or _joined(word, _LISTS["sampling"], _LISTS["weight"] - {"w"})
         words += parts or ([] if word.isdigit() else [word])
-    return words or [""]
+    return tuple(words or [""])
 
 
 def hints_at_identifier(name: str) -> Strength:

@@ -47,19 +47,21 @@ def _is_wordy(column: pd.Series) -> bool:
 
 def _numbering(name: str, column: pd.Series, values: Floats) -> str | None:
     """Whole numbers number the rows if none repeats, where a measurement's surely would."""
+    hint = headings.hints_at_identifier(name)
+    places = np.ptp(values) + 1
+    repeats_by_chance = len(values) ** 2 / (2 * places)
+    if not hint and (places < len(values) or repeats_by_chance < _TELLING_REPEATS):
+        return None
     if (values != np.floor(values)).any():
         return None
     # Floats cannot tell very long numbers apart.
     gaps = np.diff(np.sort(column.to_numpy() if column.dtype == np.int64 else values))
-    distinct = 1 + np.count_nonzero(gaps)
-    if hint := headings.hints_at_identifier(name):
+    if hint:
         least = 0.5 if hint == "surely" and len(values) >= 2 * _ENOUGH_ROWS else 0.95
-        return "checkup.numbers_rows" if distinct >= least * len(values) else None
+        is_varied = 1 + np.count_nonzero(gaps) >= least * len(values)
+        return "checkup.numbers_rows" if is_varied else None
     # Values at planned steps of more than one, such as doses, do not repeat either.
-    if distinct < len(values) or gaps.min() > 1:
-        return None
-    repeats_by_chance = len(values) ** 2 / (2 * (np.ptp(values) + 1))
-    if repeats_by_chance < _TELLING_REPEATS:
+    if gaps.min() != 1:
         return None
     is_measured = headings.hints_at_measurement(name)
     return "checkup.may_number_rows" if is_measured else "checkup.numbers_rows"

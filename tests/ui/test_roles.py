@@ -1,0 +1,69 @@
+"""In the window, steps change no role and lose none of the user's marks."""
+
+from cartstudio.tree.explain.cut_off import CutOff
+from tests.data.checks.test_roles import TRUST
+from tests.project.test_roles import passengers, predictors
+from tests.ui.test_preparing import select
+
+
+def rename(user, column, name):
+    def answer(dialog):
+        user.choose(dialog.column, column, within=dialog)
+        user.type(dialog.name, name, within=dialog)
+        user.press("Rename", within=dialog)
+
+    user.menu("Prepare", "Rename", answers=[answer])
+
+
+def test_renaming_an_identifier_keeps_the_score(user):
+    user.open(TRUST / "renamed_id.csv", "Relapse")
+    before = user.summary
+    assert "no better than chance" in before
+    rename(user, "Patient ID", "Score")
+    assert (user.summary, user.project.roles.groups) == (before, "Score")
+
+
+def test_grouping_and_renaming_keep_the_people_of_a_frequency_table(user, tmp_path):
+    def group(dialog):
+        user.choose(dialog.column, "Class", within=dialog)
+        select(user, dialog, "1st", "2nd")
+        user.type(dialog.name, "Upper", enter=True, within=dialog)
+        user.press("Change the values", within=dialog)
+
+    user.open(passengers(tmp_path / "t.csv"), "Survived")
+    user.menu("Prepare", "Change values", answers=[group])
+    assert (user.project.table.frame["Class"].nunique(), user.tree.rows[0]) == (3, 2201)
+    rename(user, "Freq", "Deck")
+    assert (user.project.roles.counts, user.tree.rows[0]) == ("Deck", 2201)
+
+
+def test_renaming_any_column_keeps_the_users_marks(user):
+    user.open(TRUST / "exact_leak_kept.csv", "cancelled")
+    document = user.state.document
+    for change in (
+        lambda: document.tick("Leave out", {"plan": False}),
+        lambda: document.set_role("Set a role", "closed_on", "time"),
+        lambda: document.look_for("no"),
+        lambda: document.set_cut_off(CutOff("share", 0.5)),
+        lambda: document.name_segment(user.project.segments.key(0), "Loyal"),
+    ):
+        change()
+        user.settle()
+    flagged = user.project.flagging.count
+    for column in ("months", "plan", "closed_on", "cancelled"):
+        rename(user, column, f"{column} 2")
+        project = user.project
+        assert project.segments.names == {0: "Loyal"}
+        assert project.flagging.count == flagged
+        assert project.tree.schema.target.classes[project.looking_for] == "no"
+        assert predictors(project) == ["months 2"]
+    assert project.roles.of("closed_on 2").role == "time"
+
+
+def test_one_click_brings_a_leak_back_with_its_warning(user):
+    user.open(TRUST / "exact_leak_kept.csv", "cancelled")
+    assert "away" not in user.summary
+    if not user.space.sidebar.checkup.is_open:
+        user.press("Check-up")
+    user.press("Use it anyway")
+    assert "may give the answer away" in user.summary
