@@ -140,10 +140,12 @@ def _is_present(values: Floats, classes: Indices, is_ordered: Mask) -> Mask:
 
     That word is taken to be whichever most rows of the commonest class have.
     """
-    common = np.nan_to_num(values[~is_ordered][:, classes == np.bincount(classes).argmax()], nan=-1)
+    is_common = classes == np.bincount(classes).argmax()
     nothing = np.zeros(len(values))
-    nothing[~is_ordered] = np.median(common, axis=1)
-    return np.asarray(~np.isnan(values) & (values != nothing[:, None]))
+    nothing[~is_ordered] = np.median(np.nan_to_num(values[~is_ordered][:, is_common], nan=-1), 1)
+    is_present = ~np.isnan(values) & (values != nothing[:, None])
+    has_word = is_ordered | (is_present[:, is_common].mean(axis=1) < 0.5)
+    return np.asarray(np.where(has_word[:, None], is_present, ~np.isnan(values)))
 
 
 def _by_class(is_marked: Mask, classes: Indices) -> Indices:

@@ -121,6 +121,12 @@ def test_a_symptom_of_one_disease_stays(classes):
     assert roles_in(frame) == {}
 
 
+def test_a_value_that_every_row_of_a_rare_class_has_is_no_leak():
+    frame, random = noise(share=0.15)
+    kind = np.where(frame["y"], "q", random.choice(["p", "q", "r"], 400))
+    assert roles_in(frame.assign(kind=pd.Categorical(kind))) == {}
+
+
 @pytest.mark.parametrize("rows", [8, 14, 28])
 def test_a_blackboard_tables_perfect_split_stays(rows):
     is_circle = np.arange(rows) % 2 == 0
