@@ -35,7 +35,7 @@ def predictors(project):
 
 
 def score_of(project):
-    return getattr(project.score, "explained", None) or project.score.right
+    return getattr(project.assessment.score, "explained", None) or project.assessment.score.right
 
 
 def passengers(path):
@@ -66,20 +66,20 @@ def test_the_default_is_right_and_one_change_undoes_it(file, target, score, colu
     assert score_of(project) == pytest.approx(score, abs=0.025)
     assert (column in predictors(project)) == (back != "predictor")
     undone = with_role(project, column, back)
-    assert undone.roles.of(column).role == back
+    assert undone.source.roles.of(column).role == back
     assert (column in predictors(undone)) == (back == "predictor")
 
 
 def test_a_renamed_identifier_stays_the_group():
     project = grown(TRUST / "renamed_id.csv", "Relapse", Rename("Patient ID", "Score"))
-    assert project.roles.groups == "Score"
-    assert project.score.right == pytest.approx(0.52, abs=0.025)
+    assert project.source.roles.groups == "Score"
+    assert project.assessment.score.right == pytest.approx(0.52, abs=0.025)
 
 
 def test_a_filter_may_keep_one_group():
     one = Filter((Condition("Patient ID", "=", number=1000),))
     project = grown(TRUST / "renamed_id.csv", "Relapse", one)
-    assert (project.tree.rows[0], project.roles.of("Patient ID").role) == (8, "identifier")
+    assert (project.tree.rows[0], project.source.roles.of("Patient ID").role) == (8, "identifier")
 
 
 @pytest.mark.parametrize(
@@ -108,7 +108,9 @@ def test_a_leak_stays_aside_and_so_does_what_is_made_from_it():
     )
     project = grown(TRUST / "exact_leak_kept.csv", "cancelled", *steps)
     assert predictors(project) == ["months", "plan"]
-    assert "only one class of “cancelled”" in str(project.roles.of("day").why("day", "cancelled"))
+    assert "only one class of “cancelled”" in str(
+        project.source.roles.of("day").why("day", "cancelled")
+    )
 
 
 def test_regrouping_the_classes_can_bring_a_leak_to_light(tmp_path):
@@ -125,7 +127,7 @@ def test_a_new_column_does_not_inherit_from_an_old_name():
     made = NewColumn("Patient ID", "sum", ("Pulse", "BP"))
     table = prepare(raw, [Rename("Patient ID", "who"), made])
     assert new_names(raw.readings, table.readings)["Patient ID"] == "who"
-    roles = grow_project(Recipe(table, "Relapse"), Progress()).roles
+    roles = grow_project(Recipe(table, "Relapse"), Progress()).source.roles
     assert (roles.groups, roles.of("Patient ID").role) == ("who", "predictor")
 
 
@@ -133,26 +135,28 @@ def test_chosen_roles_are_saved_and_can_be_given_back(tmp_path):
     project = project_from(TRUST / "number_leak.csv", "valuation")
     recipe = project.grown.recipe.with_role("zone", "identifier").with_role("levy", "weight")
     chosen = grow_project(recipe, Progress())
-    assert (predictors(chosen), chosen.roles.weights) == (["floor_area"], "levy")
+    assert (predictors(chosen), chosen.source.roles.weights) == (["floor_area"], "levy")
     save_project(tmp_path / "p.cart", chosen, View())
     opened = open_project(tmp_path / "p.cart")[0]
-    assert opened.roles == chosen.roles
+    assert opened.source.roles == chosen.source.roles
     again = with_role(opened, "levy", None)
-    assert again.roles.of("zone").role == "identifier"
-    assert again.roles.of("levy") == project.roles.of("levy")
+    assert again.source.roles.of("zone").role == "identifier"
+    assert again.source.roles.of("levy") == project.source.roles.of("levy")
 
 
 def test_an_old_projects_columns_keep_the_roles_that_they_played():
     paths = [path for path in OLD.parent.rglob("*.cart") if "without" not in path.name]
     projects = [project for path in paths if (project := open_project(path)[0]).has_rows]
-    assert {each.role for project in projects for each in project.roles.columns.values()} >= {
+    assert {
+        each.role for project in projects for each in project.source.roles.columns.values()
+    } >= {
         "group",
         "count",
         "weight",
     }
     for project in projects:
         recipe = project.grown.recipe
-        names = project.table.frame.columns.drop(recipe.target)
-        assert project.roles.predictors(names, recipe.ticks) == predictors(project)
+        names = project.grown.recipe.table.frame.columns.drop(recipe.target)
+        assert project.source.roles.predictors(names, recipe.ticks) == predictors(project)
         told = {finding.column for finding in project.grown.findings} - {""}
-        assert {name for name in names if project.roles.of(name).reason} == told
+        assert {name for name in names if project.source.roles.of(name).reason} == told

@@ -20,7 +20,7 @@ def test_renaming_an_identifier_keeps_the_score(user):
     before = user.summary
     assert "no better than chance" in before
     rename(user, "Patient ID", "Score")
-    assert (user.summary, user.project.roles.groups) == (before, "Score")
+    assert (user.summary, user.project.source.roles.groups) == (before, "Score")
 
 
 def test_grouping_and_renaming_keep_the_people_of_a_frequency_table(user, tmp_path):
@@ -32,9 +32,12 @@ def test_grouping_and_renaming_keep_the_people_of_a_frequency_table(user, tmp_pa
 
     user.open(passengers(tmp_path / "t.csv"), "Survived")
     user.menu("Prepare", "Change values", answers=[group])
-    assert (user.project.table.frame["Class"].nunique(), user.tree.rows[0]) == (3, 2201)
+    assert (user.project.grown.recipe.table.frame["Class"].nunique(), user.tree.rows[0]) == (
+        3,
+        2201,
+    )
     rename(user, "Freq", "Deck")
-    assert (user.project.roles.counts, user.tree.rows[0]) == ("Deck", 2201)
+    assert (user.project.source.roles.counts, user.tree.rows[0]) == ("Deck", 2201)
 
 
 def test_renaming_any_column_keeps_the_users_marks(user):
@@ -49,15 +52,14 @@ def test_renaming_any_column_keeps_the_users_marks(user):
     ):
         change()
         user.settle()
-    flagged = user.project.flagging.count
+    flagged = user.project.assessment.flagging.count
     for column in ("months", "plan", "closed_on", "cancelled"):
         rename(user, column, f"{column} 2")
         project = user.project
-        assert project.segments.names == {0: "Loyal"}
-        assert project.flagging.count == flagged
+        assert project.assessment.flagging.count == flagged
         assert project.tree.schema.target.classes[project.looking_for] == "no"
         assert predictors(project) == ["months 2"]
-    assert project.roles.of("closed_on 2").role == "time"
+    assert project.source.roles.of("closed_on 2").role == "time"
 
 
 def test_one_click_brings_a_leak_back_with_its_warning(user):

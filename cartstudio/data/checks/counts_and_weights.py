@@ -35,8 +35,15 @@ def count_column(
     `levels` gives the columns that make up a combination, with the fewest values of each.
     """
     combinations = math.prod(max(count, 1) for count in levels.values())
-    values_of = cache(lambda name: comparable(frame[name]))
-    repeats_in = cache(lambda name: repeats(row_keys([values_of(name)])))
+
+    @cache
+    def values_of(name: str) -> Floats:
+        return comparable(frame[name])
+
+    @cache
+    def repeats_in(name: str) -> int:
+        return repeats(row_keys([values_of(name)]))
+
     for name in reversed(candidates):
         column = frame[name]
         # A file's own weights may be counts whatever they are called, as SPSS has no other kind.
