@@ -17,10 +17,6 @@ from cartstudio.wording.catalogue import _
 from cartstudio.wording.lists import listing
 
 if TYPE_CHECKING:
-    pass
-
-
-if TYPE_CHECKING:
     from cartstudio.project.state import Project
 
 

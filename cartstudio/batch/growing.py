@@ -15,7 +15,6 @@ from cartstudio.data.reading import read_table
 from cartstudio.data.table import Table
 from cartstudio.errors import CartStudioError
 from cartstudio.export.formats import export
-from cartstudio.export.methods import methods_paragraph
 from cartstudio.export.options import ExportOptions
 from cartstudio.export.rules import rules_text
 from cartstudio.progress import Progress
@@ -30,6 +29,7 @@ from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import Target, is_regression
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.figures import figure_lines
+from cartstudio.wording.methods import methods_paragraph
 
 
 def grow_and_write(

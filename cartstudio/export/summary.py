@@ -7,6 +7,7 @@ from cartstudio.progress import Progress
 from cartstudio.project.review import Review
 from cartstudio.project.state import Project
 from cartstudio.tree.evaluation.number_scores import NumberScore
+from cartstudio.wording.catalogue import _
 from cartstudio.wording.cut_off import cut_off_label
 from cartstudio.wording.rules import all_rules
 
@@ -23,7 +24,7 @@ def summary_json(project: Project, progress: Progress) -> str:
         rule = rules[leaf]
         segment: dict[str, object] = {
             "leaf": rule.number,
-            "rule": rule.condition or "always",
+            "rule": rule.condition or _("always"),
             "prediction": rule.prediction,
             "rows": rule.rows,
             "mean" if ranked.is_number else "share": float(ranked.values[at]),

@@ -20,6 +20,7 @@ from cartstudio.tree.explain.cut_off import CutOff, Flagging, Gains
 from cartstudio.tree.explain.fit_warnings import why_only_a_root
 from cartstudio.tree.explain.segments import Segments
 
+_USUAL_CUT = CutOff("share", 0.15)
 # These are slow to work out, and depend on neither the cut-off nor the segments' names.
 _KEPT_WHEN_MARKED = ("leaf_of_row", "score", "profiles", "gains", "readability")
 
@@ -124,6 +125,13 @@ class Assessment:
         if self.cut_off is None or self.segments.wanted is None:
             return None
         return Flagging(self.cut_off, self.segments, self.gains)
+
+    @property
+    def top_segments(self) -> Flagging | None:
+        """The segments that the cut-off flags or, without one, the likeliest few."""
+        if self.segments.wanted is None or self.tree.leaf_count == 1:
+            return None
+        return self.flagging or Flagging(_USUAL_CUT, self.segments, self.gains)
 
     @property
     def score_follows_priors(self) -> bool:

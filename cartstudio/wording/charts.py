@@ -45,6 +45,7 @@ class Chart:
     mark: tuple[float, float] | None = None  # where the tree, or its cut-off, stands
     notch: float | None = None  # a place to point out on the lower axis
     flagged: Floats | None = None  # the share of the rows that each point takes
+    headline: str = ""  # what it shows, as the title of a slide
 
 
 def diagonal(low: float = 0.0, high: float = 1.0) -> tuple[Floats, Floats]:
@@ -71,6 +72,12 @@ def gains_chart(tally: Tally, wanted: int, name: str, cut: float | None = None) 
         diagonal(),
         lambda at: held(flagged[at], found[at]),
         mark=None if cut is None else (cut, part),
+        headline=_(
+            "On unseen rows, the likeliest {share} of rows hold {part} of {answer}",
+            share=percent(share),
+            part=percent(part),
+            answer=name,
+        ),
         flagged=flagged,
     )
 

@@ -15,7 +15,6 @@ from cartstudio.data.preparing.planning import prepare
 from cartstudio.data.steps import Condition, Filter, NewColumn, Recode, Rename
 from cartstudio.data.table import ColumnChoice, ImportOptions
 from cartstudio.export.formats import export
-from cartstudio.export.methods import methods_paragraph
 from cartstudio.export.options import ExportOptions
 from cartstudio.export.rows.classifying import classify_file, rows_with_answers
 from cartstudio.progress import Progress
@@ -26,6 +25,7 @@ from cartstudio.project.file.saving import save_project
 from cartstudio.project.growth import Recipe
 from cartstudio.project.state import grow_project
 from cartstudio.project.view import View
+from cartstudio.wording.methods import methods_paragraph
 from cartstudio.wording.new_rows import check_notes
 
 SMALL = """a,b,start,end,note,size

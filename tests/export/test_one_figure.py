@@ -10,9 +10,7 @@ import pytest
 from pptx import Presentation
 
 from cartstudio import words
-from cartstudio.export.finding import finding
 from cartstudio.export.formats import export
-from cartstudio.export.methods import methods_paragraph
 from cartstudio.export.options import ExportOptions
 from cartstudio.export.summary import summary_json
 from cartstudio.progress import Progress
@@ -24,6 +22,8 @@ from cartstudio.project.state import Project
 from cartstudio.project.view import View
 from cartstudio.tree.explain.cut_off import CutOff
 from cartstudio.wording.figures import review_chart
+from cartstudio.wording.finding import finding
+from cartstudio.wording.methods import methods_paragraph
 from cartstudio.wording.scores import summary_line
 from tests.project.projects import edited, project_from, project_of
 

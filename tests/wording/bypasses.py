@@ -19,7 +19,12 @@ _NOT_SHOWN = {
 }
 _PROSE = re.compile(r"[A-Za-z]{2,},? [a-z]{2,}|^[A-Z][a-z]{2,}[.…:]?$|^[A-Z][a-z]+ | [a-z]{2,} ")
 _SQL = re.compile(r"\b(CASE|WHEN|THEN|ELSE|SELECT|FROM|AS|AND|OR|NOT|IS NULL|IN)\b|[A-Z]{4,}\(")
-_KEYS = ("not in",)  # These names of things in the code read like prose.
+_MARKUP = re.compile(r'</?[a-z]+[ :/>]|[A-Za-z]="|//p:|[a-z]: [^ ]+px')
+_KEYS = (
+    "not in",
+    "held-out rows",
+    "test file",
+)  # These names of things in the code read like prose.
 _WORD_BESIDE_A_VALUE = re.compile(r"^,? [a-z]{2,}|[A-Za-z]{2,}:? $")
 
 
@@ -30,7 +35,8 @@ def bypasses(tree, lines):
     def visit(node, parent):
         if _is_exempt(node, lines):
             return
-        children = list(ast.iter_child_nodes(node))
+        types = getattr(node, "annotation", None), getattr(node, "returns", None)
+        children = [child for child in ast.iter_child_nodes(node) if child not in types]
         if (name := called(node)) in CATALOGUE_CALLS:
             texts = node.args[: CATALOGUE_CALLS[name]]
             if isinstance(parent, ast.BinOp | ast.FormattedValue | ast.AugAssign):
@@ -62,12 +68,11 @@ def _is_exempt(node, lines):
 def _is_prose(node, parent):
     if not (isinstance(node, ast.Constant) and isinstance(node.value, str)):
         return False
-    if node in (getattr(parent, "annotation", None), getattr(parent, "returns", None)):
-        return False
     pieces = parent.values if isinstance(parent, ast.JoinedStr) else [node]
     if node.value in _KEYS:
         return False
-    if any(_SQL.search(each.value) for each in pieces if isinstance(each, ast.Constant)):
+    texts = [each.value for each in pieces if isinstance(each, ast.Constant)]
+    if any(_SQL.search(text) or _MARKUP.search(text) for text in texts):
         return False
     is_joined = isinstance(parent, ast.JoinedStr | ast.BinOp | ast.AugAssign)
     return bool(

@@ -147,7 +147,7 @@ class Formulas:
             place = self._matched(self._derived(derivation), tree_places(column, derivation))
             is_unseen = f'{place}&""="0"'
         else:
-            place, is_unseen, _ = self._category(raw)
+            place, is_unseen = self._category(raw)[:2]
         self._add_note(is_unseen, never_seen_note(column.name))
         return place
 

@@ -22,7 +22,6 @@ from cartstudio.export.rows.xlsx import (
     NUMBER_FORMATS,
     write_text,
 )
-from cartstudio.export.rules import accuracy_of, title_of
 from cartstudio.files import replacing
 from cartstudio.progress import Progress
 from cartstudio.project.new_row_filter import NewRowFilter
@@ -32,6 +31,7 @@ from cartstudio.tree.explain.leaves import leaf_number
 from cartstudio.wording.catalogue import _, ngettext, pgettext
 from cartstudio.wording.lists import shorten
 from cartstudio.wording.new_rows import withheld_filter_note
+from cartstudio.wording.report import accuracy_lines, rules_title
 from cartstudio.wording.rules import all_rules
 
 _MOST_READY_ROWS = 1000
@@ -79,7 +79,7 @@ def write_workbook(project: Project, path: Path, progress: Progress | None = Non
 
 def _write_rules(book: Any, sheet: Any, project: Project, ready: int, progress: Progress) -> None:
     sheet.set_row(0, 24)
-    write_text(sheet, 0, 0, title_of(project), book.add_format({"bold": True, "font_size": 14}))
+    write_text(sheet, 0, 0, rules_title(project), book.add_format({"bold": True, "font_size": 14}))
     how_to = ngettext(
         "To classify, type or paste rows into the Classify sheet. Its first row is ready; "
         "copy a whole row down for more. An empty row shows in grey what all blanks would get.",
@@ -88,7 +88,7 @@ def _write_rules(book: Any, sheet: Any, project: Project, ready: int, progress: 
         "get.",
         ready,
     )
-    notes = [*accuracy_of(project), *filter(None, [withheld_filter_note(project)]), how_to]
+    notes = [*accuracy_lines(project), *filter(None, [withheld_filter_note(project)]), how_to]
     for row, note in enumerate(notes, start=1):
         write_text(sheet, row, 0, note)
     top = len(notes) + 2

@@ -12,9 +12,9 @@ from cartstudio.export.pictures.svg import svg_text
 from cartstudio.export.pictures.writing import image_for
 from cartstudio.files import replacing
 from cartstudio.progress import Progress
+from cartstudio.wording.catalogue import _
 from cartstudio.wording.charts import Chart
 
-CHART_FORMATS = {"PNG image": ".png", "SVG drawing": ".svg", "PDF": ".pdf"}
 _WIDTH = 480
 _HEIGHT = 400
 _MARGIN = 16
@@ -23,8 +23,13 @@ _LINE = 17
 _SCALE = 1.6  # an image then has over 300 dots to the inch when printed 5 inches wide
 
 
+def chart_formats() -> dict[str, str]:
+    """The suffixes that a chart can be written with, by their names in a file dialog."""
+    return {_("PNG image"): ".png", _("SVG drawing"): ".svg", "PDF": ".pdf"}
+
+
 def chart_picture(chart: Chart) -> Picture:
-    """With its title and caption."""
+    """The chart with its title and caption."""
     caption = wrap(chart.caption, _WIDTH, SMALL, most_lines=3)
     below = _TITLE + _HEIGHT + _LINE
     width = _WIDTH + 2 * _MARGIN
@@ -40,7 +45,7 @@ def chart_picture(chart: Chart) -> Picture:
 
 
 def write_chart(chart: Chart, path: Path, inputs: tuple[Path, ...], progress: Progress) -> None:
-    """The path ends in one of CHART_FORMATS."""
+    """The path ends in one of the `chart_formats`."""
     picture = chart_picture(chart)
     with replacing(path, inputs) as draft:
         match path.suffix.lower():

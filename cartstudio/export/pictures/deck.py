@@ -2,25 +2,22 @@
 
 from dataclasses import replace
 
-from cartstudio import words
 from cartstudio.diagram.chart import ChartDiagram
 from cartstudio.diagram.shapes import Group, Label, Shape
 from cartstudio.diagram.text import SMALL, elide
 from cartstudio.diagram.theme import Theme
-from cartstudio.export.finding import top_segments
-from cartstudio.export.methods import methods
 from cartstudio.export.pictures.page import NO_LEGEND, PageFormat, TitledPage
 from cartstudio.export.pictures.table import PageTable
 from cartstudio.project.review import Review
 from cartstudio.project.state import Project
+from cartstudio.wording.catalogue import _
 from cartstudio.wording.charts import Chart, averages_chart
-from cartstudio.wording.cut_off import cut_off_text
+from cartstudio.wording.deck import charts_footnote, segments_footnote, segments_title
 from cartstudio.wording.figures import review_chart
-from cartstudio.wording.scores import leak_warning
+from cartstudio.wording.methods import methods
 from cartstudio.wording.segments import (
     segment_cells,
     segment_headings,
-    segment_subject,
 )
 
 _MOST_SEGMENTS = 60
@@ -38,25 +35,16 @@ def segment_pages(project: Project, paper: PageFormat, theme: Theme) -> list[Tit
         segment_headings(segments),
         *(segment_cells(segments, at, _MOST_VALUES) for at in shown),
     ]
-    basis = project.tree.node_value.basis
-    foot = f"On the {words.count(int(project.tree.rows[0]), 'row')} that the tree was grown on"
-    foot += f", {basis}." if basis else "."
-    if project.assessment.flagging:
-        foot += f" {cut_off_text(project)}"
-    top = top_segments(project)
+    foot = segments_footnote(project)
+    top = project.assessment.top_segments
     left, y, width, height = paper.room(NO_LEGEND, foot)
     table = replace(_fitted(lines, width, height, True), marked=top.count if top else 0)
     tables = table.cut(height)[:_MOST_TABLE_PAGES]
-    title = "The rules"
-    if segments.is_ranked:
-        order = "average" if segments.is_number else "chance of"
-        title = f"Segments, by their {order} {segment_subject(segments)}"
     pages = []
     first = 1
     for each in tables:
         last = first + len(each.lines) - 2
-        is_all = last - first + 1 == len(segments)
-        heading = title if is_all else f"{title} ({first} to {last} of {len(segments):,})"
+        heading = segments_title(segments, first, last)
         body = Group(each.shapes(theme), left, y)
         pages.append(TitledPage.of(paper, theme, heading, body, foot, native=each))
         first = last + 1
@@ -66,7 +54,7 @@ def segment_pages(project: Project, paper: PageFormat, theme: Theme) -> list[Tit
 def method_pages(project: Project, paper: PageFormat, theme: Theme) -> list[TitledPage]:
     left, top, width, height = paper.room(NO_LEGEND, "")
     table = _fitted(list(methods(project).items()), width, height, False)
-    title = "How the tree was grown and checked"
+    title = _("How the tree was grown and checked")
     return [
         TitledPage.of(paper, theme, title, Group(each.shapes(theme), left, top), "", native=each)
         for each in table.cut(height)
@@ -74,16 +62,15 @@ def method_pages(project: Project, paper: PageFormat, theme: Theme) -> list[Titl
 
 
 def gains_pages(project: Project, paper: PageFormat, theme: Theme) -> list[TitledPage]:
-    """One page, or none. For a number, it sets predictions against the truth."""
+    """A page with the chief chart of the unseen rows, if there is one."""
     pages = []
     for chart in _charts(project)[:1]:
-        foot = _unseen(project)
-        if project.segments.is_number:
+        foot = charts_footnote(project)
+        if not chart.headline:
             foot += f" {chart.caption}"
         left, top, width, height = paper.room(NO_LEGEND, foot)
         body = _drawn(chart, theme, left, top, width, height)
-        held = f"On unseen rows, {chart.caption[0].lower()}{chart.caption[1:-1]}"
-        title = chart.title if project.segments.is_number else held
+        title = chart.headline or chart.title
         pages.append(TitledPage.of(paper, theme, title, body, foot, native=chart))
     return pages
 
@@ -92,7 +79,7 @@ def chart_pages(project: Project, paper: PageFormat, theme: Theme) -> list[Title
     """Every chart side by side on one page, if there is any."""
     if not (charts := _charts(project)):
         return []
-    foot = _unseen(project)
+    foot = charts_footnote(project)
     left, top, width, height = paper.room(NO_LEGEND, foot)
     span = (width + _BETWEEN) / len(charts) - _BETWEEN
     shapes = list[Shape]()
@@ -104,26 +91,17 @@ def chart_pages(project: Project, paper: PageFormat, theme: Theme) -> list[Title
             Label(x, top + 28, caption, SMALL + 1, theme.muted, anchor="start"),
             _drawn(chart, theme, x, top + 46, span, min(height - 52, span)),
         ]
-    return [TitledPage.of(paper, theme, "How well it predicts", Group(shapes), foot)]
+    return [TitledPage.of(paper, theme, _("How well it predicts"), Group(shapes), foot)]
 
 
 def _charts(project: Project) -> list[Chart]:
-    segments = project.segments
-    if segments.is_number:
-        residuals = project.assessment.residuals()
-        return [averages_chart(residuals, project.tree)] if residuals else []
+    if residuals := project.assessment.residuals():
+        return [averages_chart(residuals, project.tree)]
     if project.assessment.gains is None:
         return []
-    top = top_segments(project)
+    top = project.assessment.top_segments
     review = Review.of(project.with_cut_off(top.cut_off if top and top.count else None))
     return [chart for kind in ("gains", "roc") if (chart := review_chart(review, kind))]
-
-
-def _unseen(project: Project) -> str:
-    assert project.assessment.score is not None
-    dashed = "" if project.segments.is_number else " The dashed line is guessing."
-    told = f"On rows it had not seen ({project.assessment.score.basis}).{dashed}"
-    return f"{told} {leak_warning(project)}".rstrip()
 
 
 def _drawn(chart: Chart, theme: Theme, x: float, y: float, width: float, height: float) -> Group:
@@ -134,6 +112,6 @@ def _drawn(chart: Chart, theme: Theme, x: float, y: float, width: float, height:
 def _fitted(
     lines: list[tuple[str, ...]], width: float, height: float, has_headings: bool
 ) -> PageTable:
-    """In the largest type that takes no more pages than the smallest."""
+    """The table in the largest type that takes no more pages than the smallest does."""
     tables = [PageTable.of(lines, width, size, has_headings) for size in _TYPE_SIZES]
     return min(tables, key=lambda table: len(table.cut(height)))

@@ -11,6 +11,8 @@ from cartstudio.errors import CartStudioError
 from cartstudio.export.pictures.page import POINTS_A_PIXEL
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.tree import Tree
+from cartstudio.wording.catalogue import _
+from cartstudio.wording.numbers import whole, with_decimal_mark
 from cartstudio.wording.values import class_names
 
 PIXELS_A_MILLIMETRE = 72 / 25.4 / POINTS_A_PIXEL
@@ -27,13 +29,13 @@ _LEAST_FOR_COUNTS = 130.0
 
 class _CountedWording(WholeWording):
     def condition(self, node: int, room: Room) -> list[Line]:
-        """Followed by the rows of each class that has any."""
+        """The condition, followed by the rows of each class that has any."""
         lines = list[str]()
         for name, count in zip(
             class_names(self.tree.schema.target), self.tree.counts[node], strict=True
         ):
             if count or len(self.tree.counts[node]) == 2:
-                text = f"{name}: {count:,}"
+                text = f"{name}: {whole(int(count))}"
                 if lines and line_width((Run(f"{lines[-1]}; {text}"),)) <= room.width:
                     lines[-1] += f"; {text}"
                 else:
@@ -56,7 +58,8 @@ def journal_figure(
     if len(nodes) > _MOST_NODES:
         raise _too_small(millimetres)
     target = tree.schema.target
-    wording = (WholeWording if target.is_number else _CountedWording)(tree, look.focus)
+    has_counts = not target.is_number
+    wording = (_CountedWording if has_counts else WholeWording)(tree, look.focus)
     tallest = _PAGE[1] * max(millimetres / _PAGE[0], 1) * PIXELS_A_MILLIMETRE
     fitter = Fitter(wording, (inner, tallest), _GOOD_ZOOM, sideways)
     diagram = TreeDiagram(fitter.compact(nodes.tolist()), look)
@@ -81,7 +84,7 @@ def journal_figure(
     )
     shapes.append(Group(key.shapes, y=len(lines) * _TITLE_LINE))
     top = len(lines) * _TITLE_LINE + key.height
-    counted = [] if target.is_number else [f"Counts: rows by {target.name}"]
+    counted = [_("Counts: rows by {column}", column=target.name)] if has_counts else []
     for note in [*scope, *counted, *diagram.notes()]:
         for line in wrap_whole(note, inner / zoom, SMALL):
             y = top + _NOTE_LINE / 2
@@ -97,6 +100,10 @@ def journal_figure(
 
 def _too_small(millimetres: float) -> CartStudioError:
     return CartStudioError(
-        f"At {millimetres:g} mm this tree's type would be under {_LEAST_POINTS} points; "
-        "choose a wider figure, a smaller tree or one branch."
+        _(
+            "At {width} mm this tree's type would be under {size} points; "
+            "choose a wider figure, a smaller tree or one branch.",
+            width=with_decimal_mark(f"{millimetres:g}"),
+            size=_LEAST_POINTS,
+        )
     )

@@ -7,6 +7,8 @@ from cartstudio.diagram.text import SMALL
 from cartstudio.diagram.theme import blend
 from cartstudio.diagram.tree.tree_diagram import TreeDiagram
 from cartstudio.tree.explain.segments import Segments
+from cartstudio.wording.catalogue import _
+from cartstudio.wording.numbers import decimal
 
 WIDTH = 180.0
 HEAD = 16.0  # above the tree, for the word over the line
@@ -37,9 +39,9 @@ def with_lift_bars(diagram: TreeDiagram, segments: Segments) -> Picture:
         bars.append(Box(left, y - _THICKNESS / 2, max(lift * unit, 1), _THICKNESS, fill, radius=2))
         x = left + max(lift, 1) * unit + 6
         ink = theme.ink if is_lit else theme.muted
-        bars.append(Label(x, y, f"{lift:.1f}×", SMALL, ink, bold=is_lit, anchor="start"))
+        bars.append(Label(x, y, f"{decimal(lift, 1)}×", SMALL, ink, bold=is_lit, anchor="start"))
     height = HEAD + tree.height
     bars.append(Lines(np.array([[left + unit] * 2 + [HEAD, height]]), theme.muted, dashed=True))
-    bars.append(Label(left + unit, HEAD / 2 - 1, "overall", SMALL, theme.muted))
-    shapes = [Group(tree.shapes, y=HEAD), Group(bars, name="Lift")]
+    bars.append(Label(left + unit, HEAD / 2 - 1, _("overall"), SMALL, theme.muted))
+    shapes = [Group(tree.shapes, y=HEAD), Group(bars, name=_("Lift"))]
     return Picture(tree.width + WIDTH, height, shapes)

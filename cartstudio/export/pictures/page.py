@@ -8,6 +8,7 @@ from cartstudio.diagram.text import SMALL, elide, one_line, width_of, wrap
 from cartstudio.diagram.theme import Theme
 from cartstudio.diagram.tree.layout import Frame
 from cartstudio.export.pictures.table import PageTable
+from cartstudio.wording.catalogue import _
 from cartstudio.wording.charts import Chart
 
 _LEAST_POINTS = 9
@@ -45,7 +46,7 @@ class PageFormat:
     @classmethod
     def around(cls, width: float, height: float, key: Picture, foot: str) -> "PageFormat":
         """Just large enough for a body of this size."""
-        _, _, _, room = cls.sized(width + 2 * MARGIN, 0).room(key, foot)
+        room = cls.sized(width + 2 * MARGIN, 0).room(key, foot)[3]
         return cls.sized(width + 2 * MARGIN, height - room + 6)
 
     def foot_lines(self, foot: str) -> list[str]:
@@ -80,7 +81,7 @@ class TitledPage(Picture):
         native: Chart | PageTable | None = None,
     ) -> "TitledPage":
         """`native` is what the body is a drawing of."""
-        left, top, width, _ = paper.content
+        left, top, width = paper.content[:3]
         room = paper.room(key, foot)
         y = room[1] + room[3] + 18
         notes: list[Shape] = [
@@ -89,7 +90,7 @@ class TitledPage(Picture):
         ]
         if number:
             notes.append(Label(left + width, y, number, SMALL, theme.muted, anchor="end"))
-        content = [Group(key.shapes, left, top, name="Legend"), body, *notes]
+        content = [Group(key.shapes, left, top, name=_("Legend")), body, *notes]
         title = one_line(title)
         sheet = Box(0, 0, paper.width, paper.height, theme.paper, name="page")
         shapes = [sheet, *_title(paper, theme, title), *content]

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from cartstudio import words
 from cartstudio.diagram.legend import legend
 from cartstudio.diagram.look import Look
 from cartstudio.diagram.plot.layers import plot_picture
@@ -19,7 +18,6 @@ from cartstudio.diagram.tree.layout import TITLE, Layout, Style
 from cartstudio.diagram.tree.tree_diagram import TreeDiagram
 from cartstudio.diagram.tree.wording import Wording
 from cartstudio.errors import CartStudioError
-from cartstudio.export.finding import finding, top_segments
 from cartstudio.export.options import ExportOptions
 from cartstudio.export.pictures import lift_bars
 from cartstudio.export.pictures.figure import journal_figure
@@ -31,6 +29,10 @@ from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.explain.conditions import conditions_at
 from cartstudio.tree.explain.trace import Trace
 from cartstudio.wording.branches import step_text
+from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.deck import filter_note
+from cartstudio.wording.finding import finding
+from cartstudio.wording.lists import listing
 from cartstudio.wording.nodes import tree_title
 from cartstudio.wording.rules import condition_text
 from cartstudio.wording.scores import summary_line
@@ -81,7 +83,7 @@ class Pages:
         self._paper = paper
         self._tells_finding = options.subject in ("deck", "report")
         self._flagging = (
-            top_segments(project) if self._tells_finding else project.assessment.flagging
+            project.assessment.top_segments if self._tells_finding else project.assessment.flagging
         )
 
     def plot(self) -> TitledPage:
@@ -91,7 +93,7 @@ class Pages:
         title = self._plot_title()
         if not (axes := self._axes()):
             width, height = self._room((), "") if self._paper else _PLOT
-            text = "The tree asks about no column, so there are no regions to draw."
+            text = _("The tree asks about no column, so there are no regions to draw.")
             note = Label(width / 2, height / 2, text, SMALL, self.look.theme.muted)
             return self._page(Picture(width, height, [note]), title, (), "")
         # Dots are rows, and a slice may go through one, so they show only in the plot itself.
@@ -104,14 +106,16 @@ class Pages:
         marked = (
             (record, self.look.colour_number(self._tree, self._trace.leaf)) if self._trace else None
         )
-        outside = diagram.scatter.count_beyond_opening()
-        caption = diagram.caption() + f" Beyond the edges: {words.count(outside, 'row')}." * bool(
-            outside
-        )
-        if project.source.filter_text:
-            caption = f"{words.sentence(project.source.filter_text)}. {caption}"
+        captions = [filter_note(project), diagram.caption()]
+        if outside := diagram.scatter.count_beyond_opening():
+            captions.append(
+                ngettext(
+                    "Beyond the edges: {count} row.", "Beyond the edges: {count} rows.", outside
+                )
+            )
+        caption = " ".join(filter(None, captions))
         rings = has_dots and view.marks_wrong_rows and data is not None and self.look.scale is None
-        notes = ("Ringed: classified wrongly",) if rings else ()
+        notes = (_("Ringed: classified wrongly"),) if rings else ()
         width, height = self._room(notes, caption) if self._paper else _PLOT
         return self._page(
             plot_picture(diagram, width, height, marked, rings),
@@ -125,8 +129,10 @@ class Pages:
         if not self._tells_finding:
             return self._titled(tree_title(self._tree))
         schema = self._tree.schema
-        names = words.listing([schema.columns[at].name for at in self._axes()])
-        return f"{schema.target.name} by {names}" if names else tree_title(self._tree)
+        names = listing([schema.columns[at].name for at in self._axes()])
+        if not names:
+            return tree_title(self._tree)
+        return _("{target} by {columns}", target=schema.target.name, columns=names)
 
     def _titled(self, usual: str) -> str:
         return usual if self._options.title is None else self._options.title
@@ -144,9 +150,11 @@ class Pages:
     def figure(self) -> Picture:
         tree = self._tree
         nodes = self._nodes()
-        scope = [words.sentence(text) for text in [self._project.source.filter_text] if text]
+        scope = [note] if (note := filter_note(self._project)) else []
         if top := int(nodes[0]):
-            scope.append(f"Where {condition_text(tree, conditions_at(tree, top))}")
+            scope.append(
+                _("Where {condition}", condition=condition_text(tree, conditions_at(tree, top)))
+            )
         sideways = self._view.sideways
         title = self._titled("")
         return journal_figure(tree, nodes, self.look, sideways, title, self._options.width, scope)
@@ -162,7 +170,7 @@ class Pages:
         }[scope]
         nodes = shown_nodes(tree, top, (view.folded or ()) if scope == "unfolded" else ())
         if len(nodes) > MOST_NODES:
-            raise _too_large(f"{len(nodes):,} boxes")
+            raise _too_large(ngettext("{count} box", "{count} boxes", len(nodes)))
         return nodes
 
     def tree(self) -> list[TitledPage]:
@@ -176,7 +184,11 @@ class Pages:
         room = self._room(notes, foot) if self._paper else _NATURAL_ROOM
         fitter = Fitter(wording, room, 1.0, view.sideways)
         title = finding(self._project) if self._tells_finding else tree_title(tree)
-        title = self._titled(f"{tree_title(tree)} Where {self._condition(top)}" if top else title)
+        if top:
+            title = _(
+                "{title} Where {condition}", title=tree_title(tree), condition=self._condition(top)
+            )
+        title = self._titled(title)
         if self._tells_finding and (barred := self._with_lifts(fitter, nodes)):
             return [self._page(barred, title, notes, foot, with_markers=False)]
         layout = fitter.best(nodes)
@@ -188,14 +200,14 @@ class Pages:
         fitter = replace(fitter, room=(width, height - _CAPTION), fold_note=_onward(8 * MOST_PAGES))
         pages = list(_rows_by_page(_parts_by_row(self._parts(layout, fitter), width), height))
         if len(pages) > MOST_PAGES:
-            raise _too_large(f"more than {MOST_PAGES} pages")
+            raise _too_many_pages()
         return [
             self._page(
                 _one_under_another([*map(self._side_by_side, rows)]),
                 title,
                 notes,
                 foot,
-                f"Tree, {at} of {len(pages)}",
+                _("Tree, {number} of {count}", number=at, count=len(pages)),
                 may_enlarge=False,
                 with_markers=False,
             )
@@ -203,7 +215,7 @@ class Pages:
         ]
 
     def _with_lifts(self, fitter: Fitter, nodes: Ints) -> Picture | None:
-        """None unless every leaf shows, left to right, with room to spare for its bar."""
+        """The tree with a bar at each leaf, if every leaf shows and there is room for its bar."""
         segments = self._project.segments
         is_whole = 1 < len(nodes) == self._tree.size <= _MOST_NODES_WITH_BARS
         if not (is_whole and segments.has_total) or fitter.sideways is False:
@@ -244,9 +256,9 @@ class Pages:
         count = 0
         while waiting:
             number, top = waiting.popleft()
-            self._progress.report("Laying out the pages")
+            self._progress.report(_("Laying out the pages"))
             if count > 4 * MOST_PAGES:
-                raise _too_large(f"more than {MOST_PAGES} pages")
+                raise _too_many_pages()
             children = tree.children(top)
             while children:  # a split with very many branches runs on over several parts
                 taken = 1
@@ -275,7 +287,7 @@ class Pages:
             across = picture.width / 2 if part.layout.sideways else float(part.layout.centres[0][0])
             middle = x + across
             span = 2 * min(across, picture.width - across) + _BETWEEN / 2
-            name = f"Branch {part.number}" if part.number else "Overview"
+            name = _("Branch {number}", number=str(part.number)) if part.number else _("Overview")
             shapes.append(Label(middle, 10, name, size=TITLE, colour=theme.accent, bold=True))
             room = span if len(parts) > 1 else span + self._paper.content[2] - picture.width
             for at, line in enumerate(self._way_to(top, room) if part.number else []):
@@ -289,7 +301,7 @@ class Pages:
         lines = wrap(self._condition(node), width, SMALL)
         if not lines[-1].endswith("…"):
             return lines
-        return wrap(f"… and {step_text(self._tree, node)}", width, SMALL)
+        return wrap(_("… and {condition}", condition=step_text(self._tree, node)), width, SMALL)
 
     def _room(self, notes: tuple[str, ...], foot: str) -> tuple[float, float]:
         assert self._paper
@@ -356,10 +368,18 @@ def _one_under_another(rows: Sequence[Picture]) -> Picture:
 
 
 def _onward(number: int) -> str:
-    return f"see branch {number}"
+    return _("see branch {number}", number=str(number))
+
+
+def _too_many_pages() -> CartStudioError:
+    return _too_large(ngettext("more than {count} page", "more than {count} pages", MOST_PAGES))
 
 
 def _too_large(extent: str) -> CartStudioError:
     return CartStudioError(
-        f"This tree would take {extent}; choose a smaller size, what is unfolded, or one branch."
+        _(
+            "This tree would take {extent}; choose a smaller size, what is unfolded, or one "
+            "branch.",
+            extent=extent,
+        )
     )

@@ -12,6 +12,7 @@ from cartstudio.diagram.shapes import Picture
 from cartstudio.errors import CartStudioError
 from cartstudio.export.pictures.page import POINTS_A_PIXEL
 from cartstudio.progress import Progress
+from cartstudio.wording.catalogue import _
 
 if TYPE_CHECKING:
     from PySide6.QtPrintSupport import QPrinter
@@ -26,7 +27,7 @@ def pdf_bytes(pages: Sequence[Page], size: Picture, title: str, progress: Progre
     """Every page is as large as `size`."""
     points = size.width * POINTS_A_PIXEL, size.height * POINTS_A_PIXEL
     if max(points) > _LONGEST_SIDE:
-        raise CartStudioError("This tree is too large for one PDF page; choose a page size.")
+        raise CartStudioError(_("This tree is too large for one PDF page; choose a page size."))
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
@@ -56,7 +57,9 @@ def print_order(printer: "QPrinter", count: int) -> list[int]:
     if printer.printRange() == printer.PrintRange.PageRange and not ranges.isEmpty():
         numbers = [number for number in numbers if ranges.contains(number)]
     if not numbers:
-        raise CartStudioError(f"Nothing was printed, as the last page is page {count}.")
+        raise CartStudioError(
+            _("Nothing was printed, as the last page is page {number}.", number=count)
+        )
     if printer.pageOrder() == printer.PageOrder.LastPageFirst:
         numbers.reverse()
     copies = 1 if printer.supportsMultipleCopies() else printer.copyCount()
@@ -71,9 +74,9 @@ def paint_pages(
     zoom = min(device.width() / size.width, device.height() / size.height)
     with QPainter(device) as painter:
         if not painter.isActive():
-            raise CartStudioError("The printer could not be reached.")
+            raise CartStudioError(_("The printer could not be reached."))
         for at, page in enumerate(pages):
-            progress.report("Drawing the pages", at / len(pages))
+            progress.report(_("Drawing the pages"), at / len(pages))
             if at:
                 device.newPage()
             painter.resetTransform()

@@ -8,21 +8,23 @@ from html import escape
 from PySide6.QtCore import QEventLoop, QRectF, QSizeF
 from PySide6.QtGui import QAbstractTextDocumentLayout, QColor, QPainter, QPalette, QTextDocument
 
-from cartstudio import words
 from cartstudio.diagram.shapes import Picture
 from cartstudio.diagram.text import FAMILY, font, one_line
 from cartstudio.diagram.theme import LIGHT
-from cartstudio.export.finding import finding
-from cartstudio.export.methods import methods_paragraph
 from cartstudio.export.pictures.paper import Page
 from cartstudio.export.pictures.svg import svg_text
-from cartstudio.export.rules import accuracy_of
 from cartstudio.progress import Progress
 from cartstudio.project.state import Project
+from cartstudio.wording.catalogue import _
 from cartstudio.wording.cut_off import cut_off_text
 from cartstudio.wording.figures import confusion_table
+from cartstudio.wording.finding import finding
+from cartstudio.wording.language import in_use
+from cartstudio.wording.methods import methods_paragraph
 from cartstudio.wording.nodes import tree_title
+from cartstudio.wording.numbers import percent
 from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.report import accuracy_lines, confusion_notes, data_lines, data_notes
 from cartstudio.wording.segments import (
     segment_cells,
     segment_headings,
@@ -30,11 +32,11 @@ from cartstudio.wording.segments import (
 from cartstudio.wording.settings import describe
 
 _MOST_RULES = 2000
-_MOST_COLUMNS = 40
 _MOST_CLASSES_ACROSS = 10
 _MOST_BARS = 8
 _LONGEST_BAR = 80  # spaces
 _MARGIN = 48.0
+# Not translated: this is CSS.
 _STYLE = f"""
 h1 {{ font-size: 24px; font-weight: 600 }}
 h2 {{ font-size: 17px; font-weight: 600; margin-top: 22px; margin-bottom: 6px }}
@@ -45,6 +47,7 @@ th {{ color: {LIGHT.muted}; font-weight: 400 }}
 .brief {{ white-space: nowrap }}
 .bar {{ background-color: {LIGHT.accent} }}
 """
+# Not translated: this is CSS.
 _BROWSER_STYLE = f"""
 body {{ font: 14px/1.5 {FAMILY}, Helvetica, Arial, sans-serif; color: {LIGHT.ink};
        max-width: 1124px; margin: 32px auto; padding: 0 16px }}
@@ -67,7 +70,7 @@ class Report:
     ) -> "Report":
         found = finding(project)
         title = title or tree_title(project.tree)
-        progress.report("Writing the report")
+        progress.report(_("Writing the report"))
         opening = [
             _tag("h1", title),
             *([] if found in (title, tree_title(project.tree)) else [_tag("p", f"{found}.")]),
@@ -78,9 +81,9 @@ class Report:
         ]
         closing = [
             _segments(project, progress),
-            _tag("h2", "Method"),
+            _tag("h2", _("Method")),
             _tag("p", methods_paragraph(project)),
-            _tag("h2", "Settings"),
+            _tag("h2", _("Settings")),
             _table(
                 None,
                 describe(project.settings, words_for(project.tree)),
@@ -91,9 +94,9 @@ class Report:
 
     def html(self) -> str:
         figures = "\n".join(f"<figure>{svg_text(picture)}</figure>" for picture in self.pictures)
-        heading = _tag("h2", "The tree and its charts")
+        heading = _tag("h2", _("The tree and its charts"))
         return (
-            '<!DOCTYPE html>\n<html lang="en"><head><meta '
+            f'<!DOCTYPE html>\n<html lang="{in_use().grammar.language}"><head><meta '
             f'charset="utf-8">{_tag("title", self.title)}'
             f"<style>{_BROWSER_STYLE}{_STYLE}</style></head><body>\n{self.opening}\n"
             f"{heading}\n{figures}\n{self.closing}\n</body></html>\n"
@@ -109,60 +112,38 @@ class Report:
 
 
 def _data(project: Project) -> list[str]:
-    tree = project.tree
-    growth = project.growth
-    target = tree.schema.target
-    if target.is_number:
-        make_up = f"{target.name} averages {words_for(tree).answer(0)}"
-    else:
-        counts = zip(target.classes, tree.counts[0], strict=True)
-        make_up = words.listing([f"{count:,} {name}" for name, count in counts], most=30)
-    columns = [column.name for column in tree.schema.columns]
-    parts = [
-        _tag("h2", "Data"),
-        _tag(
-            "p",
-            f"Grown on {words.count(int(tree.rows[0]), 'row')} of {project.source.name}: "
-            f"{make_up}.",
-        ),
-        _tag("p", f"Columns it could use: {words.listing(columns, most=_MOST_COLUMNS)}."),
-    ]
-    notes = list(map(str, project.source.shareable_notices(project.tree)))
-    notes += ["The tree was edited by hand."] if project.is_edited else []
-    if notes:
-        return [*parts, f"<ul>{''.join(_tag('li', str(note)) for note in notes)}</ul>"]
-    return [*parts, _tag("p", "Nothing was guessed, merged or left out.")] if growth else parts
+    parts = [_tag("h2", _("Data")), *(_tag("p", line) for line in data_lines(project))]
+    if notes := data_notes(project):
+        parts.append(f"<ul>{''.join(_tag('li', note) for note in notes)}</ul>")
+    elif project.has_rows:
+        parts.append(_tag("p", _("Nothing was guessed, merged or left out.")))
+    return parts
 
 
 def _accuracy(project: Project) -> list[str]:
-    parts = [_tag("h2", "Accuracy"), *(_tag("p", line) for line in accuracy_of(project))]
-    if project.tree.schema.target.is_number or (outcomes := project.assessment.outcomes()) is None:
+    parts = [_tag("h2", _("Accuracy")), *(_tag("p", line) for line in accuracy_lines(project))]
+    if (outcomes := project.assessment.outcomes()) is None:
         return parts
     classes = project.tree.schema.target.classes
     headings, *lines = confusion_table(outcomes, classes)
-    if project.assessment.flagging:
-        parts.append(_tag("p", "The table below goes by the tree's answers, not by the cut-off."))
-    if project.assessment.score_follows_priors:
-        parts.append(_tag("p", "Below, “Calls right” goes by your class shares too."))
-    elif project.assessment.score and project.assessment.score.is_weighted:
-        parts.append(_tag("p", "Below, the percentages go by weight, and the counts are rows."))
+    parts += [_tag("p", note) for note in confusion_notes(project)]
     if len(classes) <= _MOST_CLASSES_ACROSS:
         return [*parts, _table(headings, lines)]
     brief = [
         (line[0], line[-1], right) for line, right in zip(lines[:-1], lines[-1][1:], strict=False)
     ]
-    return [*parts, _table(("Class", "Found", "Calls right"), brief)]
+    return [*parts, _table((_("Class"), _("Found"), _("Calls right")), brief)]
 
 
 def _importance(project: Project) -> list[str]:
     shares = project.tree.important_columns()[:_MOST_BARS]
     lines = "".join(
-        f"<tr>{_tag('td', name)}<td>{_bar(share / shares[0][1])} {words.percent(share)}</td></tr>"
+        f"<tr>{_tag('td', name)}<td>{_bar(share / shares[0][1])} {percent(share)}</td></tr>"
         for name, share in shares
     )
     return [
-        _tag("h2", "Important columns"),
-        f"<table>{lines}</table>" if lines else _tag("p", "None: the tree has no split."),
+        _tag("h2", _("Important columns")),
+        f"<table>{lines}</table>" if lines else _tag("p", _("None: the tree has no split.")),
     ]
 
 
@@ -179,10 +160,13 @@ def _segments(project: Project, progress: Progress) -> str:
         progress.check()
         answer = [project.tree.class_value.label(leaf)] if adds_answer else []
         lines.append([*segment_cells(segments, at, most_values=40), *answer])
-    more = f"These are the first {_MOST_RULES:,}; the rules as text or a workbook list them all."
+    more = _(
+        "These are the first {count}; the rules as text or a workbook list them all.",
+        count=_MOST_RULES,
+    )
     return (
-        _tag("h2", "Segments" if segments.is_ranked else "Rules")
-        + _table([*segment_headings(segments), *["Predicts"] * adds_answer], lines, 2)
+        _tag("h2", _("Segments") if segments.is_ranked else _("Rules"))
+        + _table([*segment_headings(segments), *([_("Predicts")] if adds_answer else [])], lines, 2)
         + (_tag("p", more) if len(segments) > _MOST_RULES else "")
     )
 

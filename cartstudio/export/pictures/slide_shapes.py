@@ -28,6 +28,7 @@ from cartstudio.diagram.shapes import (
 )
 from cartstudio.diagram.text import one_line, width_of
 from cartstudio.export.pictures.template import FONT
+from cartstudio.wording.catalogue import _
 
 _SPARE = 6.0  # beside a label's text; less than a box's padding
 _ALIGNMENTS = {"start": "l", "middle": "ctr", "end": "r"}
@@ -134,7 +135,7 @@ class _Pen:
         # A split with very many branches can show twice on a slide.
         number = None if box.name in self.taken else self.boxes.get(box.name)
         self.taken.add(box.name)
-        self._shape(self._identity("Box", number), place + geometry + look)
+        self._shape(self._identity(_("Box"), number), place + geometry + look)
 
     def _label(self, label: Label) -> None:
         """Its box is as wide as its text, so that a wider typeface is shrunk and cannot overrun."""
@@ -151,7 +152,7 @@ class _Pen:
             for part in filter(None, (label, label.tail))
         )
         self._shape(
-            self._identity("Text"),
+            self._identity(_("Text")),
             f"{place}{_RECTANGLE}<a:noFill/>",
             '<p:txBody><a:bodyPr wrap="square" lIns="0" tIns="0" rIns="0" bIns="0" anchor="ctr">'
             f'<a:normAutofit/></a:bodyPr><a:p><a:pPr algn="{_ALIGNMENTS[label.anchor]}"/>{runs}'
@@ -191,15 +192,16 @@ class _Pen:
                 )
             place = self._place((x - reach, y - reach), (x + reach, y + reach))
             look = fill_xml(style.fill) + self._outline(style.stroke, style.stroke_width)
-            self._shape(self._identity("Dot"), place + geometry + look)
+            self._shape(self._identity(_("Dot")), place + geometry + look)
 
     def _raster(self, raster: Raster) -> None:
-        _, link = self.slide.part.get_or_add_image_part(io.BytesIO(png_bytes(image_of(raster))))
+        _part, link = self.slide.part.get_or_add_image_part(io.BytesIO(png_bytes(image_of(raster))))
         place = self._place(
             (raster.x, raster.y), (raster.x + raster.width, raster.y + raster.height)
         )
+        identity = self._identity(_("Rows"))
         self.parts.append(
-            f"<p:pic><p:nvPicPr>{self._identity('Rows')}<p:cNvPicPr/><p:nvPr/></p:nvPicPr>"
+            f"<p:pic><p:nvPicPr>{identity}<p:cNvPicPr/><p:nvPr/></p:nvPicPr>"
             f'<p:blipFill><a:blip r:embed="{link}"/><a:stretch><a:fillRect/></a:stretch>'
             f"</p:blipFill><p:spPr>{place}{_RECTANGLE}</p:spPr></p:pic>"
         )
@@ -214,8 +216,9 @@ class _Pen:
         self, kind: str, start: Point, stop: Point, outline: str, glue: str = ""
     ) -> None:
         flips = f' flipH="{int(start[0] > stop[0])}" flipV="{int(start[1] > stop[1])}"'
+        identity = self._identity(_("Line"))
         self.parts.append(
-            f"<p:cxnSp><p:nvCxnSpPr>{self._identity('Line')}<p:cNvCxnSpPr>{glue}</p:cNvCxnSpPr>"
+            f"<p:cxnSp><p:nvCxnSpPr>{identity}<p:cNvCxnSpPr>{glue}</p:cNvCxnSpPr>"
             f"<p:nvPr/></p:nvCxnSpPr><p:spPr>{self._place(start, stop, flips)}"
             f'<a:prstGeom prst="{kind}"><a:avLst/></a:prstGeom>{outline}</p:spPr></p:cxnSp>'
         )

@@ -17,7 +17,6 @@ from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 from pptx.util import Emu, Pt
 
-from cartstudio import words
 from cartstudio.diagram.plot.axis import number_ticks
 from cartstudio.diagram.shapes import Box
 from cartstudio.diagram.text import one_line, wrap
@@ -27,7 +26,9 @@ from cartstudio.export.pictures.slide_shapes import draw_shapes, fill_xml
 from cartstudio.export.pictures.table import INSET, PADDING, PageTable
 from cartstudio.export.pictures.template import Template
 from cartstudio.progress import Progress
+from cartstudio.wording.catalogue import _
 from cartstudio.wording.charts import Chart, Scale
+from cartstudio.wording.numbers import percent
 
 _PLAIN_TABLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"  # PowerPoint's "No Style, No Grid"
 _HYPHEN_AS_MINUS = re.compile(r"(?<=[≤≥<>] )-(?=\d)")  # a line could break after it
@@ -48,7 +49,7 @@ def write_slides(
     properties.comments = ""
     properties.created = properties.modified = datetime.now(UTC)
     for at, page in enumerate(pages):
-        progress.report("Making the slides", at / len(pages))
+        progress.report(_("Making the slides"), at / len(pages))
         slide = deck.slides.add_slide(template.layout)
         for holder in list(slide.placeholders):
             if holder.placeholder_format.type == PP_PLACEHOLDER.TITLE and page.title:
@@ -73,7 +74,7 @@ def _title(holder: Any, title: str, template: Template) -> None:
     """In the master's type, made smaller only if it would not fit."""
     holder.text = title
     paper = template.paper
-    _, _, width, height = paper.title
+    width, height = paper.title[2:]
     size = paper.title_size
     while size > _LEAST_TITLE_SIZE and len(wrap(title, width * _TITLE_SHARE, size, True, 9)) > max(
         height // (1.25 * size), 1
@@ -112,10 +113,10 @@ def _table(slide: Any, table: PageTable, place: list[int], theme: Theme, unit: f
 def _chart(slide: Any, chart: Chart, place: list[int], theme: Theme, unit: float) -> None:
     """The series have fixed names, as their workbook would take a user's text for a formula."""
     # The longest comes first, or LibreOffice loses those before it.
-    points: dict[str, Any] = {"Tree": (chart.x, chart.y), "Reference": chart.reference}
+    points: dict[str, Any] = {_("Tree"): (chart.x, chart.y), _("Reference"): chart.reference}
     bars = list(zip(chart.x, *chart.intervals, strict=True)) if chart.intervals else []
     for number, (x, low, high) in enumerate(bars, start=1):
-        points[f"Bar {number}"] = [x, x], [low, high]
+        points[_("Bar {number}", number=number)] = [x, x], [low, high]
     if chart.mark is not None:
         points["Cut-off"] = [chart.mark[0]], [chart.mark[1]]
     data = XyChartData()  # type: ignore[no-untyped-call]
@@ -151,8 +152,8 @@ def _axis(axis: Any, scale: Scale, least: float, theme: Theme, unit: float) -> N
     axis.tick_label_position = XL_TICK_LABEL_POSITION.LOW
     axis.format.line.color.rgb = _colour(theme.branch)
     axis.major_gridlines.format.line.color.rgb = _colour(theme.line)
-    numbers = "#,##0" if scale.high - scale.low > 100 else "General"
-    axis.tick_labels.number_format = "0%" if scale.text is words.percent else numbers
+    numbers = "#,##0" if scale.high - scale.low > 100 else "General"  # Not translated
+    axis.tick_labels.number_format = "0%" if scale.text is percent else numbers
     run = axis.axis_title.text_frame.paragraphs[0].add_run()
     run.text = one_line(scale.title)
     run.font.bold = False

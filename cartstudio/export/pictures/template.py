@@ -20,13 +20,16 @@ from cartstudio.diagram.theme import LIGHT
 from cartstudio.diagram.tree.layout import Frame
 from cartstudio.errors import CartStudioError
 from cartstudio.export.pictures.page import MARGIN, POINTS_A_PIXEL, PageFormat
+from cartstudio.wording.catalogue import _
 
-FONT = "Arial"  # on almost every computer, and no wider than the typeface that was measured
+# Arial is on almost every computer, and no wider than the typeface that was measured.
+FONT = "Arial"  # Not translated
 _EMU_A_PIXEL = Pt(1) * POINTS_A_PIXEL
 _SLIDE_HEIGHT = 720  # pixels, whatever a template's size, as every slide fills the same screen
 _LEAST_ROOM = (600, 340)
 _MOST_BYTES = 500_000_000
 _FOOTERS = (PP_PLACEHOLDER.DATE, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.SLIDE_NUMBER)
+# Not translated: python-pptx knows its layouts by these names.
 _OWN_LAYOUTS = ("Title Slide", "Title and Content", "Title Only", "Blank")
 # All else that a presentation links to, such as slides and comments' authors, is not its design.
 _DESIGN = (
@@ -94,7 +97,7 @@ class Template:
         theme = master.part.part_related_by(RELATIONSHIP_TYPE.THEME)
         blob = theme.blob.replace(b'"Calibri"', f'"{FONT}"'.encode())
         theme.blob = blob.replace(b"4F81BD", LIGHT.accent[1:].upper().encode())
-        return cls(deck, deck.slide_layouts.get_by_name("Title Only"), paper)
+        return cls(deck, deck.slide_layouts.get_by_name("Title Only"), paper)  # Not translated
 
     @classmethod
     def open(cls, path: Path) -> "Template":
@@ -105,14 +108,21 @@ class Template:
             layouts = [each for master in deck.slide_masters for each in master.slide_layouts]
             usable = [(each, paper) for each in layouts if (paper := _paper_of(deck, each))]
         except OSError as error:
-            cause = str(error.strerror or "it is damaged").lower()
-            raise CartStudioError(f"The template {path.name} cannot be read: {cause}.") from error
+            cause = error.strerror.lower() if error.strerror else _("it is damaged")
+            raise CartStudioError(
+                _("The template {file} cannot be read: {cause}.", file=path.name, cause=cause)
+            ) from error
         except Exception as error:  # python-pptx has no error of its own for a damaged file
             raise CartStudioError(
-                f"{path.name} is not a PowerPoint template (.potx or .pptx) that can be read."
+                _(
+                    "{file} is not a PowerPoint template (.potx or .pptx) that can be read.",
+                    file=path.name,
+                )
             ) from error
         if not usable:
-            raise CartStudioError(f"{path.name} has no layout with a title and room below it.")
+            raise CartStudioError(
+                _("{file} has no layout with a title and room below it.", file=path.name)
+            )
         return cls(deck, *min(usable, key=lambda each: len(_fillable(each[0]))), is_users=True)
 
 
@@ -121,7 +131,7 @@ def _as_presentation(path: Path) -> io.BytesIO:
     result = io.BytesIO()
     with zipfile.ZipFile(path) as source, zipfile.ZipFile(result, "w") as copy:
         if sum(entry.file_size for entry in source.infolist()) > _MOST_BYTES:
-            raise OSError(0, "it is too large")
+            raise OSError(0, _("it is too large"))
         for name in source.namelist():
             data = source.read(name)
             if name == "[Content_Types].xml":

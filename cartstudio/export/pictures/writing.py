@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication, QImage, QPageSize
 
-from cartstudio import words
 from cartstudio.diagram.painting import png_bytes, render
 from cartstudio.diagram.shapes import Group, Picture
 from cartstudio.diagram.text import one_line
@@ -25,6 +24,8 @@ from cartstudio.files import replacing
 from cartstudio.progress import Progress
 from cartstudio.project.state import Project
 from cartstudio.project.view import View
+from cartstudio.wording.catalogue import _
+from cartstudio.wording.lists import listing
 from cartstudio.wording.nodes import tree_title
 
 if TYPE_CHECKING:
@@ -56,7 +57,14 @@ def settled(options: ExportOptions, suffix: str) -> ExportOptions:
     if suffix == ".html":
         options = replace(options, subject="report")
     elif suffix not in (allowed := _ONLY_AS.get(options.subject, (suffix,))):
-        raise CartStudioError(f"A {options.subject} is written as {words.listing(allowed, 'or')}.")
+        formats = listing(allowed, "or")
+        raise CartStudioError(
+            {
+                "deck": _("A deck is written as {formats}.", formats=formats),
+                "report": _("A report is written as {formats}.", formats=formats),
+                "figure": _("A figure is written as {formats}.", formats=formats),
+            }[options.subject]
+        )
     if suffix != ".pptx":
         options = replace(options, template=None)
     if options.subject in ("deck", "figure"):
@@ -139,7 +147,7 @@ def write_picture(
     _ensure_qt()
     suffix = path.suffix.lower()
     options = settled(options, suffix)
-    progress.report("Drawing")
+    progress.report(_("Drawing"))
     inputs = [*project.source.inputs, *filter(None, [options.template])]
     with replacing(path, inputs) as draft:
         if suffix == ".pptx":
@@ -188,7 +196,7 @@ def image_for(picture: Picture, options: ExportOptions | None = None) -> QImage:
         scale = options.dpi / _SCREEN_DPI
     if scale < 1:
         raise CartStudioError(
-            "This tree is too large for one image; choose PDF, SVG or one branch."
+            _("This tree is too large for one image; choose PDF, SVG or one branch.")
         )
     image = render(picture, scale)
     image.setDotsPerMeterX(round(_SCREEN_DPI * scale / _METRES_AN_INCH))

@@ -8,8 +8,6 @@ from PySide6.QtGui import QColor, QGuiApplication, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
 
 from cartstudio.diagram.shapes import Picture
-from cartstudio.export.finding import finding
-from cartstudio.export.methods import methods_paragraph
 from cartstudio.export.options import RESOLUTIONS, WIDTHS, ExportOptions, PageSize, Subject
 from cartstudio.export.pictures.paper import paint_page
 from cartstudio.export.pictures.writing import pages_of, pictures_of, settled
@@ -22,6 +20,8 @@ from cartstudio.ui.dialogs import prompts
 from cartstudio.ui.dialogs.dialog import Dialog, form
 from cartstudio.ui.widgets.controls import Choice, button, icon_button, label, named
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, resize_to_fit, row, stack
+from cartstudio.wording.finding import finding
+from cartstudio.wording.methods import methods_paragraph
 from cartstudio.wording.nodes import tree_title
 
 _PICTURES = {"PowerPoint": ".pptx", "PNG image": ".png", "PDF": ".pdf", "SVG drawing": ".svg"}

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from cartstudio.export.pictures.charts import CHART_FORMATS, chart_picture, write_chart
+from cartstudio.export.pictures.charts import chart_formats, chart_picture, write_chart
 from cartstudio.export.pictures.writing import image_for
 from cartstudio.project.review import Review
 from cartstudio.project.state import Project
@@ -78,7 +78,7 @@ class ChartPane(QWidget):
             self._output.write("Copied the chart", lambda _: image_for(chart_picture(chart)), put)
             return
         name = f"{suggested_name(project)} {chart.title}"
-        if path := prompts.file_to_write(self, "Export the chart", name, CHART_FORMATS):
+        if path := prompts.file_to_write(self, "Export the chart", name, chart_formats()):
             work = partial(write_chart, chart, path, project.source.inputs)
             self._output.write(f"Saved {path.name}", work)
 

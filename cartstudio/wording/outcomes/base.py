@@ -2,8 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from cartstudio.project.assessment import Assessment
 from cartstudio.project.comparing import Lead
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Tree
@@ -15,6 +16,12 @@ from cartstudio.wording.charts import Chart
 
 if TYPE_CHECKING:
     from cartstudio.project.review import Review
+
+
+class MethodTerms(NamedTuple):
+    criterion: str  # what a split is chosen by
+    loss: str  # what the folds measure
+    tuning_loss: str  # what an automatic size is chosen by
 
 
 class OutcomeWords(ABC):
@@ -164,3 +171,21 @@ class OutcomeWords(ABC):
     @abstractmethod
     def unseen_chart(self, review: "Review", kind: str) -> Chart | None:
         """A chart of the unseen rows, or None if they cannot give that kind."""
+
+    # Reports
+
+    @abstractmethod
+    def finding(self, assessment: Assessment) -> str:
+        """A title that says what a tree with a split found. It is empty if there is no figure."""
+
+    @abstractmethod
+    def training_fit(self, assessment: Assessment) -> str:
+        """The sentence on how well the tree fits the rows that it was grown on."""
+
+    @abstractmethod
+    def method_terms(self, settings: Settings) -> MethodTerms:
+        """The field's names for what growing and pruning went by."""
+
+    @abstractmethod
+    def score_in_terms(self, score: Score | NumberScore) -> tuple[str, str]:
+        """A score in the field's terms: a clause on its error, and any sentence on its fit."""

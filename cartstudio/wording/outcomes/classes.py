@@ -5,12 +5,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from cartstudio.project.assessment import Assessment
 from cartstudio.project.comparing import Lead
 from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.evaluation.figures import ScoredRows
 from cartstudio.tree.evaluation.number_scores import NumberScore
 from cartstudio.tree.evaluation.scores import TOP_SHARE, Score
+from cartstudio.tree.explain.cut_off import Flagging
 from cartstudio.tree.explain.segments import Segments
 from cartstudio.tree.explain.split_arithmetic import (
     MOST_TERMS,
@@ -19,12 +21,12 @@ from cartstudio.tree.explain.split_arithmetic import (
     working_of_classes,
 )
 from cartstudio.wording.basis import Where
-from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.catalogue import _, ngettext, pgettext
 from cartstudio.wording.charts import Chart, calibration_chart, gains_chart, lift_chart, roc_chart
 from cartstudio.wording.lists import answer, listing, shorten
 from cartstudio.wording.numbers import decimal, fine_percent, percent
 from cartstudio.wording.outcomes import arithmetic as sums
-from cartstudio.wording.outcomes.base import OutcomeWords
+from cartstudio.wording.outcomes.base import MethodTerms, OutcomeWords
 from cartstudio.wording.values import before_figure, class_name, share_of_class, weighed_share
 
 if TYPE_CHECKING:
@@ -321,6 +323,46 @@ class ClassWords(OutcomeWords):
         make = {"gains": gains_chart, "lift": lift_chart}[kind]
         return make(review.tally_by_segment(), wanted, name, cut)
 
+    def finding(self, assessment: Assessment) -> str:
+        target = self.tree.schema.target.name
+        if (top := assessment.top_segments) is not None:
+            assert top.segments.wanted is not None
+            return _held(top, f"{target} = {self._name(top.segments.wanted)}")
+        if not isinstance(score := assessment.score, Score):
+            return ""
+        share = percent(score.right)
+        return _(
+            "The tree gets {column} right for {share} of unseen rows", column=target, share=share
+        )
+
+    def training_fit(self, assessment: Assessment) -> str:
+        return ngettext(
+            "{accuracy}: {share} right on the {count} row it was grown on, which flatters it.",
+            "{accuracy}: {share} right on the {count} rows it was grown on, which flatters it.",
+            self.tree.rows[0],
+            accuracy=_("Training accuracy at the cut-off")
+            if assessment.flagging
+            else _("Training accuracy"),
+            share=percent(assessment.training_accuracy),
+        )
+
+    def method_terms(self, settings: Settings) -> MethodTerms:
+        criterion = _("entropy") if settings.uses_entropy else _("the Gini index")
+        if settings.method == "c4.5":
+            criterion = _("gain ratio")
+        return MethodTerms(
+            criterion, pgettext("the share of mistakes", "error"), _("Brier score and error")
+        )
+
+    def score_in_terms(self, score: Score | NumberScore) -> tuple[str, str]:
+        assert isinstance(score, Score)
+        shares = {"right": percent(score.right, 1), "baseline": percent(score.baseline, 1)}
+        error = _("accuracy was {right} (majority class: {baseline})", **shares)
+        if score.auc is None or score.looking_for is None:
+            return error, ""
+        places = {"answer": self._name(score.looking_for), "area": decimal(score.auc, 2)}
+        return error, _("The area under the ROC curve for {answer} was {area}.", **places)
+
     @property
     def _is_weighed(self) -> bool:
         return self.tree.class_value.weighing is not None
@@ -343,6 +385,29 @@ class ClassWords(OutcomeWords):
         if self._is_weighed:
             return _("{share} · {count}", share=share, count=count)
         return _("{share} of {count}", share=share, count=count)
+
+
+def _held(top: Flagging, wanted: str) -> str:
+    """A title on how many of the rows, and of the wanted class, the top segments hold."""
+    if top.count == 0:
+        return _("No segment pays for its contacts")
+    catch = top.catch or top.training_catch
+    places = {"rows": percent(catch.flagged), "found": percent(catch.recall), "answer": wanted}
+    if top.catch is None:  # The caveat comes first, as the end of a long title is cut.
+        return ngettext(
+            "On the training rows, one segment holds {rows} of the rows and {found} of all "
+            "{answer}",
+            "On the training rows, {count} segments hold {rows} of the rows and {found} of all "
+            "{answer}",
+            top.count,
+            **places,
+        )
+    return ngettext(
+        "One segment holds {rows} of the rows and {found} of all {answer}, on unseen rows",
+        "{count} segments hold {rows} of the rows and {found} of all {answer}, on unseen rows",
+        top.count,
+        **places,
+    )
 
 
 def _formula(weights: Floats, is_entropy: bool) -> list[str]:

@@ -3,9 +3,12 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+import numpy as np
+
+from cartstudio.project.assessment import Assessment
 from cartstudio.project.comparing import Lead
 from cartstudio.tree.core.settings import Settings
-from cartstudio.tree.evaluation.number_scores import NumberScore, Residuals
+from cartstudio.tree.evaluation.number_scores import NumberScore, Residuals, training_explained
 from cartstudio.tree.evaluation.scores import Score
 from cartstudio.tree.explain.segments import Segments
 from cartstudio.tree.explain.split_arithmetic import drop_in_squares, working_of_number
@@ -13,13 +16,15 @@ from cartstudio.wording.basis import Where
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.charts import Chart, actual_chart
 from cartstudio.wording.lists import shorten
-from cartstudio.wording.numbers import percent
+from cartstudio.wording.numbers import decimal, percent
 from cartstudio.wording.outcomes import arithmetic as sums
-from cartstudio.wording.outcomes.base import OutcomeWords
+from cartstudio.wording.outcomes.base import MethodTerms, OutcomeWords
 from cartstudio.wording.values import mean_text, range_text
 
 if TYPE_CHECKING:
     from cartstudio.project.review import Review
+
+_LEAST_SHARE = 0.05  # A finding is about at least this share of the rows.
 
 
 class NumberWords(OutcomeWords):
@@ -257,6 +262,46 @@ class NumberWords(OutcomeWords):
     def unseen_chart(self, review: "Review", kind: str) -> Chart | None:
         assert isinstance(review.unseen, Residuals)
         return actual_chart(review.unseen, self.tree)
+
+    def finding(self, assessment: Assessment) -> str:
+        """It takes in enough segments that a few extreme rows do not make the headline."""
+        segments = assessment.segments
+        count = int(np.searchsorted(segments.rows_so_far, _LEAST_SHARE)) + 1
+        count = min(count, len(segments) - 1)
+        highest = float(np.average(segments.values[:count], None, segments.weights[:count]))
+        return ngettext(
+            "In the highest segment ({share} of the training rows), {column} averages {mean}, "
+            "against {overall} overall",
+            "In the {count} highest segments ({share} of the training rows), {column} averages "
+            "{mean}, against {overall} overall",
+            count,
+            share=percent(segments.rows_so_far[count - 1]),
+            column=self.tree.schema.target.name,
+            mean=self.measure(highest),
+            overall=self.measure(segments.overall),
+        )
+
+    def training_fit(self, assessment: Assessment) -> str:
+        return ngettext(
+            "It explains {share} of the variation in the {count} row it was grown on, which "
+            "flatters it.",
+            "It explains {share} of the variation in the {count} rows it was grown on, which "
+            "flatters it.",
+            self.tree.rows[0],
+            share=percent(training_explained(self.tree)),
+        )
+
+    def method_terms(self, settings: Settings) -> MethodTerms:
+        error = _("squared error")
+        return MethodTerms(error, error, error)
+
+    def score_in_terms(self, score: Score | NumberScore) -> tuple[str, str]:
+        assert isinstance(score, NumberScore)
+        misses = {"miss": self.measure(score.miss), "baseline": self.measure(score.baseline_miss)}
+        error = _("the mean absolute error was {miss} (baseline: {baseline})", **misses)
+        if score.explained is None:
+            return error, ""
+        return error, _("R² was {share}.", share=decimal(score.explained, 2))
 
     @property
     def _is_weighed(self) -> bool:

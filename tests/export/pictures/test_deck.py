@@ -19,9 +19,7 @@ from PySide6.QtGui import QImage
 
 from cartstudio import CartStudioError, __version__
 from cartstudio.batch import main
-from cartstudio.export.finding import finding
 from cartstudio.export.formats import export
-from cartstudio.export.methods import methods_paragraph
 from cartstudio.export.options import ExportOptions
 from cartstudio.export.pictures.svg import svg_text
 from cartstudio.export.pictures.writing import pictures_of
@@ -29,6 +27,8 @@ from cartstudio.progress import Progress
 from cartstudio.project.source import Origin
 from cartstudio.project.view import View
 from cartstudio.tree.explain.cut_off import CutOff
+from cartstudio.wording.finding import finding
+from cartstudio.wording.methods import methods_paragraph
 from tests.export.pictures.test_pictures import assert_tidy, project_of, text_of
 from tests.project.projects import project_from
 from tests.tables import mixed_table, penguins
@@ -102,7 +102,7 @@ def test_the_master_is_16_by_9_throughout(churn, tmp_path):
 def test_the_finding_follows_the_cut_off_and_never_flatters(churn):
     wider = churn.with_cut_off(CutOff("share", 0.5))
     assert (
-        finding(wider) == "Two segments hold 50% of the rows and 92% of all y = yes, on unseen rows"
+        finding(wider) == "2 segments hold 50% of the rows and 92% of all y = yes, on unseen rows"
     )
     noisy = plans().assign(noise=np.random.default_rng(0).random(1000))
     overgrown = project_of(noisy, prune="none").with_cut_off(CutOff("share", 0.15))

@@ -1,0 +1,57 @@
+"""The titles and footnotes of the pages in a deck or a report."""
+
+from cartstudio.project.state import Project
+from cartstudio.tree.explain.segments import Segments
+from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.cut_off import cut_off_text
+from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.scores import leak_warning
+
+
+def segments_title(segments: Segments, first: int, last: int) -> str:
+    """The title of a page that lists the segments of these ranks."""
+    title = _("The rules")
+    if segments.is_ranked:
+        measure = words_for(segments.tree).measure_name(segments.wanted)
+        title = _("Segments, by their {measure}", measure=measure)
+    if (first, last) == (1, len(segments)):
+        return title
+    return _(
+        "{title} ({first} to {last} of {count})",
+        title=title,
+        first=first,
+        last=last,
+        count=len(segments),
+    )
+
+
+def segments_footnote(project: Project) -> str:
+    grown_on = ngettext(
+        "On the {count} row that the tree was grown on.",
+        "On the {count} rows that the tree was grown on.",
+        project.tree.rows[0],
+    )
+    notes = [grown_on]
+    if weighing := words_for(project.tree).weighing_note():
+        notes.append(f"{weighing}.")
+    if project.assessment.flagging:
+        notes.append(cut_off_text(project))
+    return " ".join(notes)
+
+
+def charts_footnote(project: Project) -> str:
+    assessment = project.assessment
+    assert assessment.score is not None
+    where = {
+        "cross-validation": _("On rows it had not seen (cross-validation)."),
+        "held-out rows": _("On rows it had not seen (held-out rows)."),
+        "test file": _("On rows it had not seen (test file)."),
+    }[assessment.score.basis]
+    dashed = _("The dashed line is guessing.") if assessment.gains else ""
+    return " ".join(filter(None, [where, dashed, leak_warning(project)]))
+
+
+def filter_note(project: Project) -> str:
+    """A note on which rows a picture is of. It is empty if the tree has no filter."""
+    rows = project.source.filter_text
+    return _("For {filter}.", filter=rows) if rows else ""

@@ -1,0 +1,281 @@
+"""How a tree was grown and checked, in the field's own terms."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from cartstudio import __version__
+from cartstudio.project.review import Review
+from cartstudio.project.state import Project
+from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.evaluation.number_scores import NumberScore
+from cartstudio.tree.evaluation.scores import Score
+from cartstudio.tree.explain.cut_off import CutOff
+from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.cut_off import cut_off_label
+from cartstudio.wording.figures import figure_cells
+from cartstudio.wording.lists import listing
+from cartstudio.wording.numbers import percent, with_decimal_mark
+from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.scores import leak_warning
+from cartstudio.wording.segments import segment_subject
+from cartstudio.wording.settings import how_rows_count
+
+_MOST_NAMED = 8
+
+
+def methods_paragraph(project: Project) -> str:
+    return " ".join(methods(project).values())
+
+
+def methods(project: Project) -> dict[str, str]:
+    """The paragraph's parts, each under its heading."""
+    parts = {
+        _("Data"): _data(project),
+        _("Method"): _growing(project),
+        _("Size"): _size(project),
+        _("Cut-off"): _cut_off(project),
+        _("Validation"): _validation(project),
+        _("Software"): [_("The analysis used CART Studio {version}.", version=__version__)],
+    }
+    texts = {heading: " ".join(" ".join(each).split()) for heading, each in parts.items()}
+    return {heading: text for heading, text in texts.items() if text}
+
+
+def _data(project: Project) -> Iterator[str]:
+    tree = project.tree
+    words = words_for(tree)
+    yield _(
+        "A {kind} for {column} was grown on {rows}.",
+        kind=words.tree_kind(),
+        column=tree.schema.target.name,
+        rows=words.make_up(0),
+    )
+    if project.has_rows:  # A tree that was saved alone may keep only the columns that it uses.
+        yield ngettext(
+            "There was {count} candidate predictor.",
+            "There were {count} candidate predictors.",
+            len(tree.schema.columns),
+        )
+    if rows := project.source.filter_text:
+        yield _("The analysis took {filter}.", filter=rows)
+    data = project.source.data
+    if data and (blank := data.rows_counted(np.flatnonzero(data.classes < 0))):
+        yield ngettext(
+            "{count} row with no outcome was left out.",
+            "{count} rows with no outcome were left out.",
+            blank,
+        )
+    yield from how_rows_count(project.source.roles)
+
+
+def _growing(project: Project) -> Iterator[str]:
+    settings = project.settings
+    if project.growth and project.tree.schema.target.is_number:
+        settings = settings.for_regression(len(project.growth.model.training))
+    algorithms = {
+        "cart": _("CART (Breiman et al., 1984)"),
+        "c4.5": _("C4.5 (Quinlan, 1993)"),
+        "search": _("a stochastic search that starts from CART's tree (Breiman et al., 1984)"),
+    }
+    yield _(
+        "The algorithm was {algorithm}, with {criterion} as the criterion, {limits}.",
+        algorithm=algorithms[settings.method],
+        criterion=words_for(project.tree).method_terms(settings).criterion,
+        limits=listing(list(_limits(settings))),
+    )
+    if settings.for_one_split().many_values == "discount":
+        yield _("Gains were discounted for a predictor's number of values.")
+    if settings.blanks == "surrogates":
+        yield _("Missing values followed surrogate splits.")
+    else:
+        yield _("Missing values took the branch that fitted them best.")
+    yield from _priors_and_costs(settings)
+
+
+def _limits(settings: Settings) -> Iterator[str]:
+    if settings.for_one_split().category_splits == "two-way":
+        yield _("binary splits of categories")
+    else:
+        yield _("multiway splits of categories")
+    yield ngettext(
+        "at least {count} row to split a node",
+        "at least {count} rows to split a node",
+        settings.min_split,
+    )
+    yield _("at least {count} in a leaf", count=settings.min_leaf)
+    if settings.max_depth is not None:
+        yield _("a depth of at most {depth}", depth=settings.max_depth)
+
+
+def _priors_and_costs(settings: Settings) -> Iterator[str]:
+    if isinstance(settings.priors, Mapping):
+        total = sum(settings.priors.values())
+        priors = [f"{name} {_number(share / total, 3)}" for name, share in settings.priors.items()]
+        yield _("The priors were {priors}.", priors=listing(priors, most=_MOST_NAMED))
+    elif settings.priors == "equal":
+        yield _("The priors were equal.")
+    if settings.costs:
+        costs = [
+            _(
+                "{cost} for calling {truth} {answer}",
+                cost=_number(cost),
+                truth=str(a),
+                answer=str(b),
+            )
+            for (a, b), cost in settings.costs.items()
+        ]
+        yield _("Errors cost {costs}; any other cost 1.", costs=listing(costs, most=_MOST_NAMED))
+
+
+def _size(project: Project) -> Iterator[str]:
+    tree = project.tree
+    yield _how_sized(project)
+    if project.is_edited:
+        yield _("It was then edited by hand.")
+    if used := [tree.schema.columns[at].name for at in tree.ranked_columns]:
+        yield ngettext(
+            "It has {count} leaf and uses {columns}.",
+            "It has {count} leaves and uses {columns}.",
+            tree.leaf_count,
+            columns=listing(used, most=_MOST_NAMED),
+        )
+    else:
+        yield ngettext("It has {count} leaf.", "It has {count} leaves.", tree.leaf_count)
+    if tree.shrinkage:
+        yield _("Predicted probabilities were shrunk towards those of parent nodes.")
+
+
+def _how_sized(project: Project) -> str:
+    settings = project.settings
+    if project.growth is None:
+        return _("How its size was chosen was not saved with the tree.")
+    if project.source.is_unchecked or project.size_index != project.growth.model.chosen:
+        return _("The size was chosen by hand.")
+    if settings.leaves is not None:
+        return ngettext(
+            "The tree was limited to {count} leaf.",
+            "The tree was limited to {count} leaves.",
+            settings.leaves,
+        )
+    if settings.prune == "none":
+        return _("The tree was not pruned.")
+    if settings.traits.prunes_itself:
+        factor = _number(settings.confidence)
+        return _("Error-based pruning used a confidence factor of {factor}.", factor=factor)
+    terms = words_for(project.tree).method_terms(settings)
+    rule = {
+        "auto": _(
+            "on the cross-validated {loss}, with a small penalty for each leaf",
+            loss=terms.tuning_loss,
+        ),
+        "one-se": _("by the one-standard-error rule"),
+        "best": _("for the least cross-validated {loss}", loss=terms.loss),
+    }[settings.prune]
+    if settings.method == "search":
+        return _("The size was chosen {by_rule}.", by_rule=rule)
+    return _("The tree was pruned by cost-complexity, {by_rule}.", by_rule=rule)
+
+
+def _cut_off(project: Project) -> Iterator[str]:
+    if (flagging := project.assessment.flagging) is None:
+        return
+    name = segment_subject(flagging.segments)
+    yield _aim(flagging.cut_off, name)
+    if not flagging.count:
+        yield _("It flags no rows.")
+        return
+    yield ngettext(
+        "It flags the {count} leaf with the highest probability of {answer}: {rows} ({share}).",
+        "It flags the {count} leaves with the highest probability of {answer}: {rows} ({share}).",
+        flagging.count,
+        answer=name,
+        rows=ngettext("{count} training row", "{count} training rows", flagging.rows),
+        share=percent(flagging.share),
+    )
+
+
+def _aim(cut_off: CutOff, name: str) -> str:
+    if cut_off.by == "recall":
+        share = _number(cut_off.amount * 100, 3)
+        return _(
+            "A cut-off was set to find at least {number}% of all {answer}.",
+            number=share,
+            answer=name,
+        )
+    if cut_off.by == "profit":
+        return _(
+            "A cut-off was set for the most profit, at {value} for a hit and {cost} for a contact.",
+            value=_number(cut_off.value or 0),
+            cost=_number(cut_off.cost or 0),
+        )
+    return _("A cut-off was set to flag about {rows}.", rows=cut_off_label(cut_off))
+
+
+def _validation(project: Project) -> Iterator[str]:
+    assessment = project.assessment
+    if (score := assessment.score) is None:
+        if project.is_edited:
+            yield _("The edited tree was not validated, so its figures are of the training rows.")
+        else:
+            yield _("The tree was not validated, so its figures are of the training rows.")
+        return
+    validation = project.growth.model.validation if project.growth else None
+    folds = _("cross-validation")
+    if validation:
+        folds = _("{count}-fold cross-validation", count=len(validation.folds))
+    yield from _results(project, score, _where(project, score, folds))
+    if validation and project.settings.needs_folds:
+        if score.basis != "cross-validation":
+            yield _("Tuning used {cross_validation} of the training rows.", cross_validation=folds)
+        else:
+            yield _("The same folds served for tuning, which is slightly optimistic.")
+    flagging = assessment.flagging
+    if flagging and flagging.catch and flagging.cut_off.by in ("recall", "profit"):
+        yield _("The cut-off was placed on the rows that scored it, which flatters it.")
+    if warning := leak_warning(project):
+        yield f"{warning}."
+
+
+def _where(project: Project, score: Score | NumberScore, folds: str) -> str:
+    """The words that open the sentence on the score, and say which rows it is of."""
+    seed = str(project.settings.seed)
+    rows = ngettext("{count} row", "{count} rows", score.rows)
+    if score.basis == "cross-validation":
+        where = _("In {cross_validation} (random seed {seed})", cross_validation=folds, seed=seed)
+    elif score.basis == "held-out rows":
+        where = _("On {rows} held out from training (random seed {seed})", rows=rows, seed=seed)
+    else:
+        where = _("On a separate test set of {rows}", rows=rows)
+    if project.assessment.score_follows_priors:
+        return _("{where}, weighted by the priors", where=where)
+    return where
+
+
+def _results(project: Project, score: Score | NumberScore, where: str) -> Iterator[str]:
+    """The score. It is at the cut-off, if one is set and there are rows to say what it does."""
+    error, fit = words_for(project.tree).score_in_terms(score)
+    flagging = project.assessment.flagging
+    if flagging is None:
+        yield _("{where}, {result}.", where=where, result=error)
+    elif flagging.catch is None:
+        yield _("{where}, without the cut-off, {result}.", where=where, result=error)
+    else:
+        figures = {key: cells[2:] for key, cells in figure_cells(Review.of(project)).items()}
+        yield _(
+            "{where}, at that cut-off, sensitivity was {sensitivity} (95% CI {sensitivity_range}), "
+            "specificity {specificity} ({specificity_range}), accuracy {accuracy} (majority class: "
+            "{baseline}).",
+            where=where,
+            sensitivity=figures["sensitivity"][0],
+            sensitivity_range=figures["sensitivity"][1],
+            specificity=figures["specificity"][0],
+            specificity_range=figures["specificity"][1],
+            accuracy=figures["accuracy"][0],
+            baseline=percent(flagging.catch.baseline),
+        )
+    yield fit
+
+
+def _number(value: float, digits: int = 6) -> str:
+    return with_decimal_mark(f"{value:.{digits}g}")
