@@ -363,7 +363,7 @@ def test_a_figure_that_could_not_be_read_is_refused(churn, tmp_path):
 
 def test_the_methods_say_what_was_done(churn):
     text = methods_paragraph(churn)
-    for words in ("1,000 rows (no: 760 and yes: 240)", "Gini", "10-fold", "85.0%", __version__):
+    for words in ("1,000 rows: 760 no and 240 yes", "Gini", "10-fold", "85.0%", __version__):
         assert words in text
     assert "by hand" not in text
     assert "size was chosen by hand" in methods_paragraph(churn.of(churn.growth, 1))
