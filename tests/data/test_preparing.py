@@ -191,7 +191,7 @@ def test_a_test_file_is_prepared_and_filtered(project, tmp_path):
     tested = project.with_test(
         read_like(tmp_path / "new.csv", project.source.table.raw.readings)[0]
     )
-    assert tested.score.right == 1
+    assert tested.assessment.score.right == 1
     assert 0 < tested.score.rows <= (new["region"] == "North").sum()
 
 
@@ -206,7 +206,7 @@ def test_every_export_states_the_filter(qapp, project, name, tmp_path):
 
 
 def test_the_methods_paragraph_states_the_filter(project):
-    assert "taking only rows where region is North." in methods_paragraph(project)
+    assert "took only rows where region is North." in methods_paragraph(project)
 
 
 def test_exported_rows_state_the_filter(project):
