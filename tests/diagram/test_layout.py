@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from cartstudio.diagram.tree.fitting import READABLE, STYLES, Fitter
 from cartstudio.diagram.tree.folding import shown_nodes, unfolded
-from cartstudio.diagram.tree.layout import Layout, Style, tidy_places
+from cartstudio.diagram.tree.layout import Style, TreeLayout, tidy_places
 from cartstudio.diagram.tree.wording import Wording
 from tests.tables import grown, mixed_table
 
@@ -58,7 +58,7 @@ def test_reingold_tilford_tucks_a_leaf_above_its_siblings_children():
 
 @pytest.mark.parametrize("style", STYLES)
 def test_boxes_lie_apart_inside_the_drawing_and_can_be_pointed_at(tree, style):
-    layout = Layout(Wording(tree), np.arange(tree.size), style)
+    layout = TreeLayout(Wording(tree), np.arange(tree.size), style)
     centres = np.column_stack(layout.centres)
     box = np.column_stack(layout.sizes)
     for a, b in combinations(range(tree.size), 2):
@@ -71,7 +71,7 @@ def test_boxes_lie_apart_inside_the_drawing_and_can_be_pointed_at(tree, style):
 
 @pytest.mark.parametrize("style", STYLES)
 def test_a_parent_is_centred_before_its_children(tree, style):
-    x, y = Layout(Wording(tree), np.arange(tree.size), style).centres
+    x, y = TreeLayout(Wording(tree), np.arange(tree.size), style).centres
     across, along = (y, x) if style.sideways else (x, y)
     for node in np.flatnonzero(~tree.is_leaf):
         children = tree.children(node)
@@ -83,7 +83,7 @@ def test_a_fold_hides_just_what_is_below_it(tree):
     fold = next(child for child in tree.children(0) if not tree.is_leaf[child])
     shown = shown_nodes(tree, 0, {fold})
     assert shown.tolist() == [*range(fold + 1), *range(tree.end[fold], tree.size)]
-    assert shown[Layout(Wording(tree), shown, Style()).is_folded].tolist() == [fold]
+    assert shown[TreeLayout(Wording(tree), shown, Style()).is_folded].tolist() == [fold]
     assert shown_nodes(tree, fold, {0}).tolist() == list(range(fold, tree.end[fold]))
 
 

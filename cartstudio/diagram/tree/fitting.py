@@ -8,7 +8,7 @@ import numpy as np
 
 from cartstudio.diagram.text import SMALL
 from cartstudio.diagram.tree.folding import Folds
-from cartstudio.diagram.tree.layout import INSET, LINE, ClassicLayout, Layout, Style
+from cartstudio.diagram.tree.layout import INSET, LINE, ClassicLayout, Style, TreeLayout
 from cartstudio.diagram.tree.wording import Room, Wording
 from cartstudio.tree.core.tree import Tree
 
@@ -45,13 +45,13 @@ class Fitter:
     sideways: bool | None = None  # None takes the direction that gives larger type
     fold_note: str = ""
 
-    def zoom(self, layout: Layout) -> float:
+    def zoom(self, layout: TreeLayout) -> float:
         return layout.scale_within(*self.room)
 
-    def fits(self, layout: Layout) -> bool:
+    def fits(self, layout: TreeLayout) -> bool:
         return self.zoom(layout) >= self.least_zoom
 
-    def opening(self, top: int) -> Layout:
+    def opening(self, top: int) -> TreeLayout:
         """The whole branch if it can be read so, and otherwise as much of it as can."""
         tree = self.wording.tree
         # Left to right, the leaves stand in one column; wording them all to see that is slow.
@@ -63,7 +63,7 @@ class Fitter:
                 return whole
         return self.readable_top(top, tree.children(top))
 
-    def best(self, nodes: Iterable[int]) -> Layout:
+    def best(self, nodes: Iterable[int]) -> TreeLayout:
         """These nodes in the style that suits the room, though it may not fit."""
         shown = np.sort(np.fromiter(nodes, np.int64))
         if not self.sideways and self.wording.tree.leaves_below[shown[0]] <= _CLASSIC_LEAVES:
@@ -72,7 +72,7 @@ class Fitter:
                 return classic
         return self.compact(shown.tolist())
 
-    def compact(self, nodes: list[int]) -> Layout:
+    def compact(self, nodes: list[int]) -> TreeLayout:
         shown = np.sort(nodes)
         ways = (False, True) if self.sideways is None else (self.sideways,)
         each_way = [
@@ -81,15 +81,15 @@ class Fitter:
         ]
         return max(each_way, key=self.zoom)
 
-    def laid_out(self, nodes: Iterable[int], style: Style) -> Layout:
+    def laid_out(self, nodes: Iterable[int], style: Style) -> TreeLayout:
         shown = nodes if isinstance(nodes, np.ndarray) else np.sort(np.fromiter(nodes, np.int64))
-        return Layout.of(self.wording, shown, style, self.fold_note)
+        return TreeLayout.of(self.wording, shown, style, self.fold_note)
 
     @property
     def large_styles(self) -> list[Style]:
         return [each for each in _FOR_LARGE_TREES if self.sideways in (None, each.sideways)]
 
-    def readable_top(self, top: int, first: list[int], stops: Folds = frozenset()) -> Layout:
+    def readable_top(self, top: int, first: list[int], stops: Folds = frozenset()) -> TreeLayout:
         """The top node, its `first` children, and as much more as fits."""
         tops = [self.top_in(style, top, first, stops) for style in self.large_styles]
         fullest = max(tops, key=len)
@@ -126,7 +126,7 @@ class Fitter:
                     heapq.heappush(waiting, (-_worth(tree, child), child))
         return shown
 
-    def _roomiest(self, layouts: Sequence[Layout]) -> Layout:
+    def _roomiest(self, layouts: Sequence[TreeLayout]) -> TreeLayout:
         largest = max(map(self.zoom, layouts))
         enough = max(
             min(largest * _NEARLY, self.least_zoom * _AMPLE), min(largest, self.least_zoom)

@@ -51,7 +51,7 @@ class Style:
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class TreeLayout:
     """Compact boxes. A slot is a place in `nodes`, which ascend and include all parents."""
 
     wording: Wording
@@ -60,8 +60,8 @@ class Layout:
     fold_note: str = ""  # as wide as what will stand in place of a fold's count of leaves
 
     @staticmethod
-    def of(wording: Wording, nodes: Ints, style: Style, fold_note: str = "") -> "Layout":
-        return (ClassicLayout if style.is_classic else Layout)(wording, nodes, style, fold_note)
+    def of(wording: Wording, nodes: Ints, style: Style, fold_note: str = "") -> "TreeLayout":
+        return (ClassicLayout if style.is_classic else TreeLayout)(wording, nodes, style, fold_note)
 
     @property
     def tree(self) -> Tree:
@@ -226,7 +226,7 @@ class Layout:
         return int(hits[0]) if len(hits) else None
 
 
-class ClassicLayout(Layout):
+class ClassicLayout(TreeLayout):
     """Top-down, in boxes of one size, with a label on each branch. It is for small trees."""
 
     def pill_width(self, slot: int) -> float:

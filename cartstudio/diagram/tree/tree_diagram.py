@@ -24,7 +24,7 @@ from cartstudio.diagram.tree.layout import (
     TITLE_LINE,
     ClassicLayout,
     Frame,
-    Layout,
+    TreeLayout,
     badge_width,
 )
 from cartstudio.diagram.tree.wording import SPACE, Line, line_width
@@ -45,7 +45,7 @@ _MARKED_FROM = 9.0  # the width of a part of a class bar that has room for its m
 
 @dataclass(frozen=True, eq=False)
 class TreeDiagram:
-    layout: Layout
+    layout: TreeLayout
     look: Look
     lit: Collection[int] = ()  # the nodes on a traced path
     fold_texts: Mapping[int, str] = field(default_factory=dict)  # in place of a count of leaves

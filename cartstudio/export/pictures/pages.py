@@ -14,7 +14,7 @@ from cartstudio.diagram.text import SMALL, wrap
 from cartstudio.diagram.theme import GREY, LIGHT
 from cartstudio.diagram.tree.fitting import Fitter
 from cartstudio.diagram.tree.folding import shown_nodes
-from cartstudio.diagram.tree.layout import TITLE, Layout, Style
+from cartstudio.diagram.tree.layout import TITLE, Style, TreeLayout
 from cartstudio.diagram.tree.tree_diagram import TreeDiagram
 from cartstudio.diagram.tree.wording import Wording
 from cartstudio.errors import CartStudioError
@@ -53,7 +53,7 @@ class _Part:
     """A branch, or as much of its top as fits on a page."""
 
     number: int  # 0 is the overview
-    layout: Layout
+    layout: TreeLayout
     onward: dict[int, str]  # what to write on each fold
 
 
@@ -179,7 +179,7 @@ class Pages:
         nodes = self._nodes()
         top = int(nodes[0])
         wording = Wording(tree, self.look.focus)
-        notes = self._diagram(Layout(wording, nodes, Style())).notes()
+        notes = self._diagram(TreeLayout(wording, nodes, Style())).notes()
         foot = summary_line(self._project)
         room = self._room(notes, foot) if self._paper else _NATURAL_ROOM
         fitter = Fitter(wording, room, 1.0, view.sideways)
@@ -227,7 +227,7 @@ class Pages:
             return None
         return lift_bars.with_lift_bars(self._diagram(layout), segments)
 
-    def _diagram(self, layout: Layout, onward: dict[int, str] | None = None) -> TreeDiagram:
+    def _diagram(self, layout: TreeLayout, onward: dict[int, str] | None = None) -> TreeDiagram:
         flagged = self._flagging.count if self._flagging else 0
         return TreeDiagram(layout, self.look, self._lit, onward or {}, flagged)
 
@@ -248,7 +248,7 @@ class Pages:
     def _condition(self, node: int) -> str:
         return condition_text(self._tree, conditions_at(self._tree, node), 4)
 
-    def _parts(self, whole: Layout, fitter: Fitter) -> Iterator[_Part]:
+    def _parts(self, whole: TreeLayout, fitter: Fitter) -> Iterator[_Part]:
         """The overview, then each branch that was folded on an earlier part."""
         tree = self._tree
         stops = frozenset(whole.nodes[whole.is_folded].tolist())

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QToolTip
 from cartstudio import words
 from cartstudio.diagram.tree.fitting import READABLE
 from cartstudio.diagram.tree.folding import Folds, shown_nodes
-from cartstudio.diagram.tree.layout import Layout
+from cartstudio.diagram.tree.layout import TreeLayout
 from cartstudio.diagram.tree.tree_diagram import TreeDiagram
 from cartstudio.ui.state.node import Node
 from cartstudio.ui.state.view_state import ViewState
@@ -35,7 +35,9 @@ class TreeView(Canvas):
 
     def __init__(self, state: ViewState) -> None:
         self.item = TreeItem(
-            TreeDiagram(Layout.of(state.wording, np.zeros(1, np.int64), state.style), state.look)
+            TreeDiagram(
+                TreeLayout.of(state.wording, np.zeros(1, np.int64), state.style), state.look
+            )
         )
         super().__init__(self.item)
         self.setObjectName("tree_view")
@@ -49,7 +51,7 @@ class TreeView(Canvas):
         state.hover_changed.connect(self._show_hover)
 
     @property
-    def shown(self) -> Layout:
+    def shown(self) -> TreeLayout:
         return self.item.diagram.layout
 
     @property
@@ -68,7 +70,9 @@ class TreeView(Canvas):
         if has_new_layout := key != self._laid_out:
             self.stays_fitted |= self._laid_out[1:3] != key[1:3]
             self._laid_out = key
-            layout = Layout.of(state.wording, shown_nodes(tree, view.top, self.folds), state.style)
+            layout = TreeLayout.of(
+                state.wording, shown_nodes(tree, view.top, self.folds), state.style
+            )
         old = self.item.diagram
         flagged = (
             state.project.assessment.flagging.count if state.project.assessment.flagging else 0
