@@ -61,6 +61,17 @@ def test_version_1_keeps_its_sentences_and_its_report_shows_no_cell(tmp_path, qa
         assert "Column 1 is called “island”." in report
 
 
+def test_version_2_still_has_its_cells_withheld_from_a_report(tmp_path, qapp):
+    old = open_project(SAMPLE.with_name("version-2") / "classes.cart")[0]
+    save_project(tmp_path / "again.cart", old, View())
+    project = open_project(tmp_path / "again.cart")[0]
+    assert any("“on request”" in str(notice) for notice in project.source.table.notices)
+    export(project, View(), tmp_path / "a.html")
+    report = (tmp_path / "a.html").read_text(encoding="utf-8")
+    assert "on request" not in report
+    assert "“bill” holds numbers, so this text was read as blank: “…”." in report
+
+
 def test_braces_stay_text_unless_they_name_a_fact(tmp_path):
     odd = "{column.__class__} {a!r} {a:>9} {0} {} {unknown} { }"
     notice = {"template": odd + " {column} {a}", "column": "{a}", "facts": {"a": "{column}\\1"}}
