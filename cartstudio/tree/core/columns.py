@@ -12,7 +12,6 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from cartstudio import words
 from cartstudio.data.known_values import (
     as_numbers,
     current_reading,
@@ -71,11 +70,6 @@ class Column:
         if is_ordered(series):
             return cls(name, "ordered", tuple(dict.fromkeys(texts)), reading)
         return cls(name, "category", tuple(sorted(set(texts))), reading)
-
-    @property
-    def short_name(self) -> str:
-        """For sentences in which the values matter more than the end of a long name."""
-        return words.shorten(self.name, 30)
 
     @property
     def has_categories(self) -> bool:
@@ -138,8 +132,9 @@ class Column:
         return text.replace(".", self.reading.decimal_mark)
 
     def show(self, value: float) -> str:
+        """The value as exact text, the same in every language. A blank is empty."""
         if not math.isfinite(value):
-            return "blank"
+            return ""
         if self.has_categories:
             return self.categories[int(value)]
         if self.kind == "number":
@@ -150,14 +145,6 @@ class Column:
             return str(np.datetime64(math.floor(value), "D"))
         text = str(np.datetime64(round(value * _MICROSECONDS), "us")).replace("T", " ")
         return text.rstrip("0").rstrip(".").removesuffix(":00")
-
-    def side(self, threshold: float, is_high: bool) -> str:
-        """The values on one side of a threshold: `> 2.45`, `≥ 16`, `Yes (1)`."""
-        if self.is_flag and 0 <= threshold < 1:
-            return FLAG_NAMES[is_high]
-        if not self.is_whole:
-            return f"{'>' if is_high else '≤'} {self.show(threshold)}"
-        return f"{'≥' if is_high else '≤'} {self.show(math.floor(threshold) + float(is_high))}"
 
     @cached_property
     def lookup(self) -> CategoryLookup:

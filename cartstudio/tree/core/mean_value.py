@@ -9,7 +9,6 @@ from typing import TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
-from cartstudio import words
 from cartstudio.tree.core.columns import Column, number_text
 from cartstudio.tree.core.kernels import moments as kernels
 from cartstudio.tree.core.kernels.moments import MEAN, SQUARES, WEIGHT
@@ -103,18 +102,6 @@ class MeanValue:
         sign = "-" * (rounded < 0)
         is_symbol = bool(unit) and unicodedata.category(unit[-1]) == "Sc"
         return f"{sign}{unit}{digits}" if is_symbol else f"{sign}{digits} {unit}".rstrip()
-
-    def label(self, node: int) -> str:
-        return self.text(self.prediction[node])
-
-    def support(self, node: int) -> str:
-        """`average of 120 rows`."""
-        rows = words.count(int(self.rows[node]), "row")
-        return f"{'weighted ' * bool(self.basis)}average of {rows}"
-
-    def typical_range(self, node: int) -> str:
-        low, *_, high = map(self.text, self.quantiles[node])
-        return low if low == high else f"{low} to {high}"
 
     @cached_property
     def basis(self) -> str:

@@ -7,7 +7,6 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from cartstudio import words
 from cartstudio.tree.core.by_class import blocks, in_blocks
 from cartstudio.tree.core.class_loss import ClassLoss
 from cartstudio.tree.core.intervals import wilson_interval
@@ -57,16 +56,18 @@ class ClassValue:
         return np.where(self.rows > 0, self._cheapest[1], 0.0)
 
     def shares(self, nodes: int | slice | Ints) -> Floats:
-        """Of each class among the training rows, under the user's priors."""
+        """The share of each class among the training rows, under the user's priors."""
         return self.loss.shares(self.evidence[nodes])
 
     @cached_property
     def share(self) -> Floats:
-        """That of the class that it predicts."""
+        """The share of the class that each node predicts."""
         return in_blocks(lambda at: self.of_prediction(self.shares(at), at), self.totals)
 
     def interval(self, nodes: Ints, wanted: int | None = None) -> tuple[Floats, Floats]:
-        """That of `share`, or of a wanted class. It goes by the rows, and is then weighed alike."""
+        """The 95% interval of `share`, or of a wanted class's share.
+
+        It goes by the rows, and is then weighed as the share is."""
         classes = self.prediction[nodes] if wanted is None else np.full(len(nodes), wanted)
         totals = self.evidence[nodes]
         is_own = np.arange(len(self.classes)) == classes[:, None]
@@ -83,7 +84,7 @@ class ClassValue:
         return low, high
 
     def probabilities(self, nodes: int | Ints) -> Floats:
-        """Of each class, for a new row: the shares, drawn towards those of the nodes above."""
+        """Each class's chance for a new row: its share, drawn towards those of the nodes above."""
         return self._probabilities[nodes] if self.shrinkage else self.shares(nodes)
 
     @cached_property
@@ -164,13 +165,6 @@ class ClassValue:
         if self.loss.has_priors:
             return "priors"
         return "weights" if self.totals.dtype.kind == "f" else None
-
-    def support(self, node: int) -> str:
-        """`80% of 120 rows`. A weighted share is not one "of" the rows as counted."""
-        basis = f"{self.basis}, from" if self.basis else "of"
-        return (
-            f"{words.percent(self.share[node])} {basis} {words.count(int(self.rows[node]), 'row')}"
-        )
 
     @property
     def basis(self) -> str:

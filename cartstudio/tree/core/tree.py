@@ -63,17 +63,9 @@ class Tree:
         for array in (self.nodes, self.counts, self.tests, self.listed):
             array.flags.writeable = False
 
+    # Not translated: only a programmer reads it.
     def __repr__(self) -> str:
         return f"<Tree for {self.schema.target.name}: {self.leaf_count} leaves>"
-
-    @property
-    def title(self) -> str:
-        name = self.schema.target.name
-        return (
-            f"What predicts the answer to “{name}”"
-            if name.endswith("?")
-            else f"What predicts {name}?"
-        )
 
     # Shape
 
@@ -91,7 +83,7 @@ class Tree:
 
     @cached_property
     def leaves(self) -> Ints:
-        """From left to right; users number them from 1 in this order."""
+        """The leaves from left to right, in which order users number them from 1."""
         return np.flatnonzero(self.is_leaf)
 
     @property
@@ -295,7 +287,7 @@ class Tree:
     # New trees from this one
 
     def counted(self, data: Dataset, rows: Ints) -> "Tree":
-        """With the counts, and the weights or the moments and quantiles, of these rows."""
+        """The tree with these rows' counts, and their weights or their moments and quantiles."""
         tree = replace(self, counts=counts_by_node(self, data, rows))
         if data.outcomes is not None:
             return tree.with_moments(data, rows).with_quantiles(data, rows)
@@ -306,7 +298,7 @@ class Tree:
         return replace(self, moments=moments_by_node(self.parent, *self._outcomes(data, rows)))
 
     def with_quantiles(self, data: Dataset, rows: Ints) -> "Tree":
-        """Of the rows that it was grown on. A tree of classes stays as it is."""
+        """The tree with the quantiles of these rows. A tree of classes stays as it is."""
         if data.outcomes is None:
             return self
         by_row = self._outcomes(data, rows)

@@ -3,20 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from cartstudio import words
 from cartstudio.errors import CartStudioError
 from cartstudio.messages import message
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.tree import Tree
-from cartstudio.tree.explain.conditions import Conditions, conditions_at, conditions_of_leaves
-from cartstudio.tree.explain.leaves import FEW_ROWS
-from cartstudio.tree.explain.rules import allowed_text, condition_text
+from cartstudio.tree.explain.conditions import conditions_at, conditions_of_leaves
+from cartstudio.tree.explain.segment_keys import segment_key
 
 _WORDS = re.compile(r"[^\W\d]{3,}[ -][^\W\d]{2}")
 
@@ -51,7 +49,7 @@ class Segments:
 
     @cached_property
     def leaves(self) -> Ints:
-        """By chance, not by share, so that a few lucky rows do not come first."""
+        """The leaves in the order of their chances, since a few lucky rows can top the shares."""
         tree = self.tree
         if self.is_number:
             keys = tree.mean_value.prediction[tree.leaves]
@@ -63,7 +61,7 @@ class Segments:
 
     @cached_property
     def ranks(self) -> Ints:
-        """By node, from 1; 0 for a split."""
+        """The rank of each node, counted from 1. A split has 0."""
         ranks = np.zeros(self.tree.size, np.int64)
         ranks[self.leaves] = np.arange(1, len(self) + 1)
         return ranks
@@ -115,20 +113,8 @@ class Segments:
 
     @cached_property
     def found_so_far(self) -> Floats:
-        """Of the class wanted, or of the number's total."""
+        """The running share of the class that is wanted, or of the number's total."""
         return _running_share(self.weights * self.values)
-
-    # Words. `at` is a place in the ranking, from 0.
-
-    def title(self, leaf: int) -> str:
-        """As a sentence names it: `segment 2 (Call first)`, or `leaf 2` without a ranking."""
-        rank = int(self.ranks[leaf])
-        title = f"{'segment' if self.is_ranked else 'leaf'} {rank}"
-        return f"{title} ({name})" if (name := self.names.get(rank - 1)) else title
-
-    def rule(self, at: int, most_values: int | None = None) -> str:
-        conditions = conditions_at(self.tree, int(self.leaves[at]))
-        return condition_text(self.tree, conditions, most_values) or "All rows"
 
     @cached_property
     def telling_values(self) -> set[str]:
@@ -138,63 +124,19 @@ class Segments:
         return {value for value, count in counts.items() if count == 1 and _WORDS.match(value)}
 
     def key(self, at: int) -> str:
-        """What a name is kept under: it follows the rule through resizing and regrowing."""
-        return self._key(conditions_at(self.tree, int(self.leaves[at])))
-
-    def _key(self, conditions: Conditions) -> str:
-        columns = self.tree.schema.columns
-        # Without their rows, categories keep one order however common each is.
-        plain = {at: replace(allowed, rows=None) for at, allowed in conditions.items()}
-        return "\n".join(sorted(allowed_text(columns[at], a, True) for at, a in plain.items()))
+        """What the name of the segment in this place of the ranking is kept under."""
+        return segment_key(self.tree, conditions_at(self.tree, int(self.leaves[at])))
 
     @cached_property
     def names(self) -> dict[int, str]:
-        """By place, for those that the user has named."""
+        """The names that the user has given, by the segment's place in the ranking."""
         if not self.names_by_key:
             return {}
         return {
             int(self.ranks[leaf]) - 1: name
             for leaf, conditions in conditions_of_leaves(self.tree)
-            if (name := self.names_by_key.get(self._key(conditions)))
+            if (name := self.names_by_key.get(segment_key(self.tree, conditions)))
         }
-
-    def text(self, value: float) -> str:
-        return self.tree.mean_value.text(value) if self.is_number else words.percent(value)
-
-    @property
-    def headings(self) -> tuple[str, ...]:
-        if not self.is_ranked:
-            return "Leaf", "Who", "Rows", "Share", "Likely range", "Predicts"
-        subject = words.shorten(self.subject, 20)
-        if self.is_number:
-            own = f"Average {subject}", "Typical range"
-            running = "Lift", "Share of total", "Rows so far", "Total so far"
-        else:
-            own = f"Share of {subject}", "Likely range"
-            running = "Lift", "", "Rows so far", f"{subject} so far"
-        shown = filter(None, running) if self.has_total else ["Rows so far"]
-        return "Rank", "Who", "Rows", *own, *shown
-
-    def cells(self, at: int, most_values: int | None = None) -> tuple[str, ...]:
-        """A line under `headings`."""
-        who = ": ".join(filter(None, [self.names.get(at), self.rule(at, most_values)]))
-        return self.figures(at, who)
-
-    def figures(self, at: int, who: str = "") -> tuple[str, ...]:
-        """The same without the rule, which is slow to word."""
-        rows = int(self.rows[at])
-        cells = [str(at + 1), who, f"{'only ' * (rows < FEW_ROWS)}{rows:,}"]
-        ends = dict.fromkeys(self.text(end[at]) for end in self.ranges)
-        cells += [self.text(self.values[at]), " to ".join(ends)] if rows else ["", ""]
-        if not self.is_ranked:
-            return *cells, self.tree.class_value.label(int(self.leaves[at]))
-        if not self.has_total:
-            return *cells, words.percent(self.rows_so_far[at])
-        cells.append(f"{self.lifts[at]:.1f}×" if rows else "")
-        shares = [self.rows_so_far[at], self.found_so_far[at]]
-        if self.is_number:
-            shares.insert(0, self.found_so_far[at] - (self.found_so_far[at - 1] if at else 0))
-        return *cells, *map(words.percent, shares)
 
     # Not translated: these are the headings of Python's table.
     def table(self, rules: Mapping[int, str]) -> pd.DataFrame:
