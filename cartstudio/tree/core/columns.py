@@ -37,7 +37,6 @@ ColumnKind = Literal["number", "date", "time", "duration", "category", "ordered"
 SECONDS_A_DAY = 86_400
 _MICROSECONDS = 1_000_000
 _GLIMPSE_ROWS = 10_000
-FLAG_NAMES = ("No (0)", "Yes (1)")
 _LARGEST_WHOLE = 1e15  # beyond this, the next whole number may not be a float
 
 

@@ -1,7 +1,6 @@
 """What each node of a regression tree predicts, and what that loses."""
 
 import math
-import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypedDict
@@ -9,7 +8,7 @@ from typing import TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
-from cartstudio.tree.core.columns import Column, number_text
+from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.kernels import moments as kernels
 from cartstudio.tree.core.kernels.moments import MEAN, SQUARES, WEIGHT
 from cartstudio.tree.core.kernels.records import RELATIVE_TIE, Floats, Ints
@@ -87,21 +86,6 @@ class MeanValue:
     @cached_property
     def weighing(self) -> Weighing:
         return None if np.array_equal(self.weight, self.rows) else "weights"
-
-    def text(self, value: float) -> str:
-        """A value of the target or a distance between two, rounded for reading, with its unit."""
-        spread = math.sqrt(self.variance[0]) or abs(self.prediction[0]) or 1.0
-        places = int(_places(np.array(value), spread))
-        rounded = round(float(value), places) + 0.0
-        if not 1e-9 < abs(rounded or 1) < 1e16:
-            return number_text(rounded)
-        unit = next(iter(self.column.reading.units), "")
-        if unit == "%":
-            return f"{rounded:,.{max(places - 2, 0)}%}"
-        digits = f"{abs(rounded):,.{max(places, 0)}f}"
-        sign = "-" * (rounded < 0)
-        is_symbol = bool(unit) and unicodedata.category(unit[-1]) == "Sc"
-        return f"{sign}{unit}{digits}" if is_symbol else f"{sign}{digits} {unit}".rstrip()
 
     @cached_property
     def basis(self) -> str:

@@ -17,7 +17,6 @@ from cartstudio.data.values.category_lookup import CategoryLookup
 from cartstudio.errors import CartStudioError
 from cartstudio.messages import Message, message
 from cartstudio.tree.core.columns import (
-    FLAG_NAMES,
     Column,
     as_text,
     distinct_values,
@@ -27,7 +26,6 @@ from cartstudio.tree.core.columns import (
 )
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.settings import Settings
-from cartstudio.words import shorten
 
 NO_CLASS = -1
 _EVEN_SHARE = 0.25
@@ -123,15 +121,6 @@ class Target:
     @cached_property
     def has_numbered_classes(self) -> bool:
         return all(type(label) in (int, float) for label in self.labels)
-
-    @cached_property
-    def names(self) -> tuple[str, ...]:
-        """The classes as a sentence can name them, which a bare number will not do for."""
-        if self.classes == ("0", "1"):
-            return FLAG_NAMES
-        if all(type(label) in (int, float) for label in self.labels):
-            return tuple(f"{shorten(self.name, 20)} {number}" for number in self.classes)
-        return self.classes
 
     def encode(self, series: "pd.Series[Any]") -> Ints:
         """Each row's class number; NO_CLASS where it is blank or not one of the classes."""

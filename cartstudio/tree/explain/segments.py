@@ -41,12 +41,6 @@ class Segments:
     def is_ranked(self) -> bool:
         return self.is_number or self.wanted is not None
 
-    @property
-    def subject(self) -> str:
-        """The class wanted or, failing that, the target."""
-        target = self.tree.schema.target
-        return target.name if self.wanted is None else target.names[self.wanted]
-
     @cached_property
     def leaves(self) -> Ints:
         """The leaves in the order of their chances, since a few lucky rows can top the shares."""
