@@ -22,7 +22,7 @@ from cartstudio.data.table import Reading
 from cartstudio.drafts import clear_stale_drafts
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
-from cartstudio.project.file import manifest
+from cartstudio.project.file import manifest, old_segment_names
 from cartstudio.project.file.archive import MOST_JSON_BYTES, Damaged, Unpacker, array_of, require
 from cartstudio.project.file.folds import SavedFolds
 from cartstudio.project.file.manifest import Manifest, SavedOrigin, SavedRows, SavedSequence
@@ -115,7 +115,10 @@ def _unpack(unpacker: Unpacker, saved: Manifest) -> tuple[Project, SavedFolds | 
         project = _tree_only(saved, saved.origin, replace(tree, shrinkage=saved.shrinkage))
     else:
         raise Damaged("rows or an origin")
-    return replace(project, cut_off=saved.cut_off, segment_names=saved.segment_names), folds
+    project = replace(project, cut_off=saved.cut_off, segment_names=saved.segment_names)
+    if saved.version <= 2:
+        project = old_segment_names.with_names_by_conditions(project)
+    return project, folds
 
 
 def _trees(unpacker: Unpacker, saved: Manifest, readings: Mapping[str, Reading]) -> SavedTrees:
