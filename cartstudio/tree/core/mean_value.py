@@ -87,11 +87,6 @@ class MeanValue:
     def weighing(self) -> Weighing:
         return None if np.array_equal(self.weight, self.rows) else "weights"
 
-    @cached_property
-    def basis(self) -> str:
-        """As `ClassValue.basis`."""
-        return "" if np.array_equal(self.weight, self.rows) else "by weight"
-
 
 def _places(values: Floats, spread: float) -> Ints:
     """The decimal places worth reading. A small value beside a wide spread keeps two digits."""

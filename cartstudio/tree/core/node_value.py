@@ -165,10 +165,3 @@ class ClassValue:
         if self.loss.has_priors:
             return "priors"
         return "weights" if self.totals.dtype.kind == "f" else None
-
-    @property
-    def basis(self) -> str:
-        """How its shares are weighed, in the user's words; empty if rows are simply counted."""
-        if self.loss.has_priors:
-            return "by your class shares"
-        return "by weight" if self.totals.dtype.kind == "f" else ""
