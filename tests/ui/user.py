@@ -17,6 +17,7 @@ from shiboken6 import isValid
 
 from cartstudio.ui.app.window import MainWindow
 from cartstudio.ui.base.jobs import Runner
+from cartstudio.ui.state.page_name import PageName
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 NO_KEYS = Qt.KeyboardModifier.NoModifier
@@ -82,11 +83,11 @@ class User:
 
     @property
     def tree_view(self):
-        return self.space.tree_pane.view
+        return self.space.pages.tree.tree_pane.view
 
     @property
     def plot(self):
-        return self.space.plot_pane.plot
+        return self.space.pages.tree.plot_side.plot_pane.plot
 
     @property
     def summary(self):
@@ -224,13 +225,15 @@ class User:
     def undo(self):
         self.key(Key.Key_Z, CONTROL)
 
-    def tab(self, name):
+    def page(self, name):
+        """Click a page's name in the top bar, and return the page."""
         self.activate()
-        tabs = self.space.tabs
-        at = [tabs.tabText(at) for at in range(tabs.count())].index(name)
-        QTest.mouseClick(tabs.tabBar(), LEFT, pos=tabs.tabBar().tabRect(at).center())
+        pages = self.space.pages
+        at = PageName[name.upper()]
+        QTest.mouseClick(pages.tabs, LEFT, pos=pages.tabs.tabRect(at).center())
         self.settle()
-        return tabs.panels[name]
+        assert pages.current is pages.made[at]
+        return pages.current
 
     def options(self):
         if not self.space.sidebar.options.is_open:

@@ -23,7 +23,7 @@ from cartstudio.ui.commands.shell import Shell
 from cartstudio.ui.dialogs import prompts
 from cartstudio.ui.state.recovery import Leftover, leftovers
 from cartstudio.ui.widgets.layouts import Grow, framed, resize_to_fit, stack
-from cartstudio.ui.widgets.status import ProblemBar, StatusBar
+from cartstudio.ui.widgets.status import ProblemBar, Status
 
 if TYPE_CHECKING:
     from cartstudio.data.table import ImportOptions
@@ -38,7 +38,7 @@ class MainWindow(QMainWindow):
         self.styler = Styler(self)
         self.workspace: Workspace | None = None
         self.runner = Runner(self)  # opens and grows
-        self.status = StatusBar()
+        self.status = Status(self)
         self.problem = ProblemBar()
         self.start = StartScreen()
         self.status.watch(self.runner)
@@ -47,7 +47,6 @@ class MainWindow(QMainWindow):
         self.pages = QStackedWidget()
         self.pages.addWidget(self.start)
         self.setCentralWidget(framed(stack(self.problem, Grow(self.pages), gap=0), "page"))
-        self.setStatusBar(self.status)
         self.menus = Menus(self.menuBar(), self.styler, self.browse, self.paste)
         self.menus.chose.connect(self.open)
         self.start.chose.connect(self.open)

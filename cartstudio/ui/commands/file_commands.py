@@ -187,7 +187,7 @@ class FileCommands(QObject):
             self._refresh()
 
     def _tell_trouble(self, cause: str) -> None:
-        self._shell.status.caution.setText("No safety copy" if cause else "")
+        self._shell.status.warn("No safety copy" if cause else "")
         if cause and not self._shell.problem.isVisible():
             self._shell.problem.tell(
                 f"No safety copy of your changes can be kept: {cause}. They are still here, "

@@ -12,6 +12,7 @@ from cartstudio.ui.base.style import THEME_CHOICES, Styler, icon
 from cartstudio.ui.dialogs import help as help_dialogs
 from cartstudio.ui.state.samples import SAMPLES
 from cartstudio.ui.widgets.controls import literal, tip
+from cartstudio.wording.catalogue import _
 
 Keys = QKeySequence.StandardKey
 
@@ -61,11 +62,13 @@ class Menus(QObject):
     ) -> None:
         super().__init__(bar)
         window = bar.window()
-        self.file, self.edit, self.prepare, self.tree, self.view, self.help = (
-            bar.addMenu(name) for name in ("&File", "&Edit", "&Prepare", "&Tree", "&View", "&Help")
-        )
-        self.prepare.setEnabled(False)
-        self.tree.setEnabled(False)
+        self.file = bar.addMenu(_("&File"))
+        self.edit = bar.addMenu(_("&Edit"))
+        self.view = bar.addMenu(_("&View"))
+        self.help = bar.addMenu(_("&Help"))
+        # These two open from buttons, on the Data page and the Tree page.
+        self.prepare = QMenu(bar)
+        self.tree = QMenu(bar)
         self.open = command(self, "&Open…", browse, Keys.Open)
         self.file.addAction(self.open)
         self._recent = self.file.addMenu("Open &recent")

@@ -44,7 +44,6 @@ class PrepareCommands(QObject):
         ]
         self.only_box = command(self, "&Only this box's rows…", self._keep_box)
         add_groups(shell.menus.prepare, self.adding, [self.only_box])
-        shell.menus.prepare.setEnabled(True)
         state.changed.connect(self._refresh)
         self._document.pending_changed.connect(self._refresh)
 

@@ -7,14 +7,14 @@ from PySide6.QtWidgets import QMainWindow
 from cartstudio.ui.base.jobs import Runner
 from cartstudio.ui.base.style import Styler
 from cartstudio.ui.commands.menus import Menus
-from cartstudio.ui.widgets.status import ProblemBar, StatusBar
+from cartstudio.ui.widgets.status import ProblemBar, Status
 
 
 @dataclass(frozen=True)
 class Shell:
     window: QMainWindow
     menus: Menus
-    status: StatusBar
+    status: Status
     problem: ProblemBar
     styler: Styler
     runner: Runner  # opens and grows

@@ -49,7 +49,6 @@ class TreeCommands(QObject):
         for_node = [self.prune, self.split, self.grow_on], [self.fold, self.narrow, self.zoom]
         for_tree = [self.restart, self.replay], [self.search, self.pin, self.compare]
         add_groups(shell.menus.tree, *for_node, *for_tree)
-        shell.menus.tree.setEnabled(True)
         self.node_menu = QMenu(parent)
         add_groups(self.node_menu, *for_node)
         state.changed.connect(self._refresh)

@@ -27,6 +27,7 @@ class ViewCommands(QObject):
         tree: TreePane,
         plot: PlotPane,
         leave_mode: Callable[[], bool],
+        find: Callable[[], None],
     ) -> None:
         super().__init__(parent)
         self._parent = parent
@@ -52,12 +53,6 @@ class ViewCommands(QObject):
         self.colours = QMenu("Class colou&rs", parent)
         self.colours.aboutToShow.connect(self._list_colours)
         add_groups(plot.menu, [self.wrong, self.lasso], [self.on_pair])
-        self.find_elsewhere: Callable[[], bool] = lambda: False
-
-        def find() -> None:
-            if not self.find_elsewhere():
-                tree.search.begin()
-
         zoom_in = partial(tree.view.zoom_by, ZOOM_STEP)
         zoom_out = partial(tree.view.zoom_by, 1 / ZOOM_STEP)
         add_groups(

@@ -23,6 +23,7 @@ from cartstudio.ui.base.jobs import Runner
 from cartstudio.ui.base.style import theme
 from cartstudio.ui.state.document import Document
 from cartstudio.ui.state.node import Node
+from cartstudio.ui.state.page_name import PageName
 
 _QUICK_NODES = 150  # what-ifs in a larger tree wait until the record rests
 _ROOM_STEP = 16  # pixels; a smaller change of room leaves the folds as they are
@@ -66,6 +67,7 @@ class ViewState(QObject):
 
     changed = Signal(object)  # an Aspect, empty if only the folds or the layout changed
     hover_changed = Signal()
+    page_changed = Signal()
     _leaving = Signal()  # the project is about to give way to another
     wants_zoom = Signal(int)  # the plot should close in on this node
 
@@ -74,6 +76,7 @@ class ViewState(QObject):
         self.document = document
         self.project = document.project  # during a replay, with only the first splits
         self.view = View()
+        self.page = PageName.TREE
         self.picked: Picked | None = None
         self.hovered: int | None = None
         self.replayed: int | None = None  # how many splits are shown
@@ -98,6 +101,11 @@ class ViewState(QObject):
         self.view = view
         self.picked = None
         self.refresh()
+
+    def open_page(self, page: PageName) -> None:
+        if page != self.page:
+            self.page = page
+            self.page_changed.emit()
 
     def refresh(self) -> None:
         self._derive()

@@ -1,9 +1,9 @@
-"""The status bar, and the strip that says what went wrong."""
+"""The note of work in progress, and the strip that says what went wrong."""
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QFrame, QProgressBar, QStatusBar
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from cartstudio.progress import COMPILING
 from cartstudio.ui.base.jobs import Runner
@@ -11,31 +11,35 @@ from cartstudio.ui.widgets.controls import Line, button, label, named
 from cartstudio.ui.widgets.layouts import Grow, framed, row
 
 _STEPS = 1000
+_HEIGHT = 36
+_MARGIN = 20
+_CLEARANCE = 56  # It stays above the controls at the foot of a page.
 _TUNING = "Tuning itself to this computer, just this once (up to 10 seconds)"
 
 
-class StatusBar(QStatusBar):
-    def __init__(self) -> None:
-        super().__init__()
-        self.setSizeGripEnabled(False)
-        self.summary = Line(name="summary")
+class Status(QFrame):
+    """It floats at the foot of the window, so that nothing shifts as it comes and goes."""
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self.setObjectName("status")
+        self._window = window
+        window.installEventFilter(self)
         self.news = Line(role="muted", name="news")
-        self.caution = label(role="muted")  # stays for as long as it is true
+        self.caution = label(role="muted")
         self.stage = label(role="muted")
         self.bar = named(QProgressBar(textVisible=False), "Progress")
         self.bar.setFixedWidth(140)
         self.cancel = button("Cancel", self.cancel_work, "link")
         self.busy = framed(row(self.stage, self.bar, self.cancel))
         self.busy.hide()
-        parts = self.summary, None, self.news, self.caution, self.busy
-        line = framed(row(*parts, margins=(10, 0, 8, 0)))
-        line.setFixedHeight(24)
-        self.addPermanentWidget(line, 1)
+        self.setLayout(row(self.news, self.caution, self.busy, margins=(14, 4, 10, 4)))
+        self.hide()
         self._runners: list[Runner] = []
         self._poll = QTimer(self, interval=60)
         self._poll.timeout.connect(self._show_progress)
         self._fade = QTimer(self, singleShot=True, interval=8000)
-        self._fade.timeout.connect(self.news.clear)
+        self._fade.timeout.connect(lambda: self.tell(""))
 
     def watch(self, runner: Runner) -> None:
         self._runners.append(runner)
@@ -43,7 +47,28 @@ class StatusBar(QStatusBar):
 
     def tell(self, news: str) -> None:
         self.news.setText(news)
-        self._fade.start()
+        if news:
+            self._fade.start()
+        self._arrange()
+
+    def warn(self, caution: str) -> None:
+        """Show a caution for as long as it is true. An empty one takes it away."""
+        self.caution.setText(caution)
+        self._arrange()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._arrange()
+        return False
+
+    def _arrange(self) -> None:
+        for part in (self.news, self.caution):
+            part.setVisible(bool(part.text()))
+        self.setVisible(not all(part.isHidden() for part in (self.news, self.caution, self.busy)))
+        width = min(self.sizeHint().width(), self._window.width() - 2 * _MARGIN)
+        left = (self._window.width() - width) // 2
+        self.setGeometry(left, self._window.height() - _HEIGHT - _CLEARANCE, width, _HEIGHT)
+        self.raise_()
 
     def cancel_work(self) -> None:
         if runner := self._foremost():
@@ -56,6 +81,7 @@ class StatusBar(QStatusBar):
         if self._foremost() is None:
             self._poll.stop()
             self.busy.hide()
+            self._arrange()
         elif not self._poll.isActive():
             self._poll.start()  # work that ends before the first tick never flickers
 
@@ -68,6 +94,7 @@ class StatusBar(QStatusBar):
             self.busy.show()
         else:  # its result may have opened a dialog
             self.busy.hide()
+        self._arrange()
 
 
 class ProblemBar(QFrame):

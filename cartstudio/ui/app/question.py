@@ -1,35 +1,25 @@
-"""The row of controls along the top."""
+"""The question along the top: what to predict, which class to look for, and from what."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame
 
 from cartstudio import words
 from cartstudio.data.limits import FEW_VALUES
 from cartstudio.tree.core.target import suits_classes
-from cartstudio.ui.app.size_control import SizeControl
-from cartstudio.ui.commands.export_commands import ExportCommands
-from cartstudio.ui.commands.shell import Shell
 from cartstudio.ui.dialogs.ranges import RangesDialog
 from cartstudio.ui.state.document import Document
 from cartstudio.ui.state.loading import with_target
 from cartstudio.ui.widgets.controls import Choice, button, label, tip
-from cartstudio.ui.widgets.layouts import Grow, row
+from cartstudio.ui.widgets.layouts import row
 from cartstudio.wording.values import class_names
 
-_LEAST_WIDTH = 860
-_ROOMY_WIDTH = 1180
 _USUAL_RANGES = 3
 
 
-class Toolbar(QFrame):
-    def __init__(
-        self, document: Document, shell: Shell, save: Callable[[], None], exports: ExportCommands
-    ) -> None:
+class Question(QFrame):
+    def __init__(self, document: Document) -> None:
         super().__init__()
-        self.setObjectName("toolbar")
         self._document = document
         self.target = Choice("Column to predict", least=5)
         self.target.activated.connect(self._choose_target)
@@ -49,29 +39,11 @@ class Toolbar(QFrame):
             tip("The class whose share the tree and the plot show (the positive class)")
         )
         self.looking_for.activated.connect(self._choose_class)
-        self.sizes = SizeControl(document, shell.status.tell)
-        self.slider = self.sizes.slider
-        self.export = button("Export", lambda: None, "menu")
-        self.export.setMenu(exports.menu)
-        self.classify = button("Classify a file…", exports.classify.trigger)
-        files = button("Open", shell.menus.open.trigger), button("Save", save)
-        size_caption = label("Tree size", "muted")
-        self._dispensable = *files, size_caption
-        for part in (self.target, self.looking_for, self.slider):
-            part.setMaximumWidth(240)
         ways = self.ranges, self.as_number, self.in_ranges, self.as_classes
-        target = label("Predict", "muted"), Grow(self.target, 5), *ways
-        wanted = self._wanted_caption, Grow(self.looking_for, 4)
-        size = size_caption, Grow(self.slider, 6), Grow(self.sizes, 11)
-        parts = *files, 6, *target, 8, *wanted, 8, *size, self.classify, self.export
-        self.setLayout(row(*parts, margins=(10, 6, 10, 6), gap=6))
-        self.setMinimumWidth(_LEAST_WIDTH)
+        target = label("Predict", "muted"), self.target, *ways
+        self.setLayout(row(*target, self._wanted_caption, self.looking_for, gap=6))
         document.pending_changed.connect(self._refresh)
         document.editing.busy_changed.connect(self._refresh_if_idle)
-
-    def resizeEvent(self, _: QResizeEvent) -> None:
-        for part in self._dispensable:
-            part.setVisible(self.width() >= _ROOMY_WIDTH)
 
     def _refresh(self) -> None:
         project = self._document.project

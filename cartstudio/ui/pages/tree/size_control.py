@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from cartstudio import words
 from cartstudio.tree.core.settings import Settings
-from cartstudio.ui.app.size_slider import Mark, SizeSlider
+from cartstudio.ui.pages.tree.size_slider import Mark, SizeSlider
 from cartstudio.ui.state.document import Document, Drag
 from cartstudio.ui.widgets.controls import Line, button, tip
 from cartstudio.ui.widgets.layouts import STRETCH, row

@@ -1,0 +1,88 @@
+"""The bar of pages along the top, and the page that is in sight under it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+
+from cartstudio.ui.commands.menus import command
+from cartstudio.ui.pages.check.page import CheckPage
+from cartstudio.ui.pages.data.page import DataPage
+from cartstudio.ui.pages.page import Commands, Page
+from cartstudio.ui.pages.score.page import ScorePage
+from cartstudio.ui.pages.segments.page import SegmentsPage
+from cartstudio.ui.pages.share.page import SharePage
+from cartstudio.ui.pages.tree.page import TreePage
+from cartstudio.ui.state.page_name import PageName
+from cartstudio.ui.state.view_state import ViewState
+from cartstudio.ui.widgets.controls import named
+from cartstudio.ui.widgets.layouts import STRETCH, Grow, framed, row, stack
+from cartstudio.wording.catalogue import _
+
+_KINDS: dict[PageName, Callable[[ViewState, Commands], Page]] = {
+    PageName.DATA: DataPage,
+    PageName.SEGMENTS: SegmentsPage,
+    PageName.CHECK: CheckPage,
+    PageName.SCORE: ScorePage,
+    PageName.SHARE: SharePage,
+}
+_BAR_HEIGHT = 44
+
+
+class Pages(QWidget):
+    """The Tree page is always there, as the menus act on it. The rest are made when first shown."""
+
+    def __init__(self, state: ViewState, commands: Commands, question: QWidget) -> None:
+        super().__init__()
+        self._state = state
+        self._commands = commands
+        self._question = question
+        self.tree = TreePage(state, commands)
+        self.made: dict[PageName, Page] = {PageName.TREE: self.tree}
+        self.tabs = named(QTabBar(drawBase=False, expanding=False), _("Pages"))
+        self.tabs.setObjectName("pages")
+        self.tabs.setUsesScrollButtons(False)
+        for name in PageName:
+            self.tabs.addTab(name.title)
+        self._corners = row(question)
+        self.bar = framed(row(self.tabs, STRETCH, self._corners, margins=(8, 0, 16, 0)), "toolbar")
+        self.bar.setFixedHeight(_BAR_HEIGHT)
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.tree)
+        self.setLayout(stack(self.bar, Grow(self._stack), gap=0))
+        self.openers: list[QAction] = [
+            command(self, name.title, partial(state.open_page, name), f"Ctrl+{name + 1}")
+            for name in PageName
+        ]
+        self._show()
+        self.tabs.currentChanged.connect(self._choose)
+        state.page_changed.connect(self._show)
+
+    @property
+    def current(self) -> Page:
+        return self.made[self._state.page]
+
+    def begin(self) -> None:
+        for page in self.made.values():
+            page.begin()
+
+    def _choose(self, at: int) -> None:
+        self._state.open_page(PageName(at))
+
+    def _show(self) -> None:
+        name = self._state.page
+        if name not in self.made:
+            self._make(name)
+        self.tabs.setCurrentIndex(name)
+        self._stack.setCurrentWidget(self.current)
+        self._question.setVisible(self.current.corner is None)
+        for page in self.made.values():
+            if page.corner is not None:
+                page.corner.setVisible(page is self.current)
+
+    def _make(self, name: PageName) -> None:
+        page = self.made[name] = _KINDS[name](self._state, self._commands)
+        self._stack.addWidget(page)
+        if page.corner is not None:
+            self._corners.addWidget(page.corner)

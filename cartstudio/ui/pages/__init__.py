@@ -1,0 +1,1 @@
+"""The window's six pages, one for each job."""

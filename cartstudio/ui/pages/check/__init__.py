@@ -1,0 +1,1 @@
+"""The Check page: how far the tree can be trusted."""

@@ -1,0 +1,1 @@
+"""The Data page: the spreadsheet, what to predict, and what was noticed."""

@@ -1,0 +1,1 @@
+"""The Score page: the tree's answers for another file."""

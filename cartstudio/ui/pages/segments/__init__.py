@@ -1,0 +1,1 @@
+"""The Segments page: every segment, the cut-off and what acting on it brings."""

@@ -1,0 +1,1 @@
+"""The Share page: what can be sent to other people."""

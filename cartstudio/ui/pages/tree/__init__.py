@@ -1,0 +1,1 @@
+"""The Tree page: the finding, the tree, its plot and one card."""
