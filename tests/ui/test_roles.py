@@ -56,6 +56,7 @@ def test_renaming_any_column_keeps_the_users_marks(user):
     for column in ("months", "plan", "closed_on", "cancelled"):
         rename(user, column, f"{column} 2")
         project = user.project
+        assert project.segments.names == {0: "Loyal"}
         assert project.assessment.flagging.count == flagged
         assert project.tree.schema.target.classes[project.looking_for] == "no"
         assert predictors(project) == ["months 2"]
