@@ -101,6 +101,7 @@ class Declared:
     order: tuple[str, ...] = ()
     role: Literal["target", "weight"] | None = None
     keeps_case: bool = False  # BB and Bb are different values
+    is_code: bool = False  # Its numbers name places or kinds, and so are categories.
 
 
 @dataclass(frozen=True)

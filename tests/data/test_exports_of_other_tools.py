@@ -188,18 +188,11 @@ def test_case_is_kept_where_it_tells_rows_apart():
     assert column(["Male", "male", "Female", "female"] * 20).frame["x"].nunique() == 2
 
 
-def test_a_code_for_blank_is_blanked_with_one_click_and_kept_with_another():
+def test_a_code_for_blank_is_blanked_and_kept_with_one_click():
     table = read("missing_codes.csv")
-    blanked = remedied(table, "Read as blank")
-    assert blanked.frame["age"].isna().tolist() == (table.frame["age"] == 999).tolist()
-    assert values(remedied(blanked, "Keep as numbers"), "age") == values(table, "age")
-    assert not column([*range(18, 100)]).notices
-    assert not column([-1, 0, 1] * 9).notices
-
-
-def test_a_postcode_is_offered_as_categories():
-    table = remedied(column([98178, 98125, 98028] * 5, "zipcode"), "Read as categories")
-    assert values(table, "zipcode")[0] == "98178"
+    kept = remedied(table, "Keep as numbers")
+    assert table.frame["age"].isna().any()
+    assert table.frame["age"].isna().tolist() == (kept.frame["age"] == 999).tolist()
 
 
 def test_ticks_become_a_column_for_each_option():

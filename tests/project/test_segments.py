@@ -12,10 +12,10 @@ from sklearn.metrics import confusion_matrix
 from cartstudio import CartStudioError, read_table, segments
 from cartstudio.batch import main
 from cartstudio.data import reading
-from cartstudio.data.checks.headings import added_by_classifying
 from cartstudio.data.finding import rows_holding
 from cartstudio.data.preparing.planning import prepare
 from cartstudio.data.steps import Condition, Filter
+from cartstudio.data.values.headings import added_by_classifying
 from cartstudio.export.rows.call_list import CallList
 from cartstudio.export.rows.classifying import classify_file
 from cartstudio.progress import Progress

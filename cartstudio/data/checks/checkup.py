@@ -8,7 +8,6 @@ import pandas as pd
 
 from cartstudio.data import limits
 from cartstudio.data.cells import Indices
-from cartstudio.data.checks import headings
 from cartstudio.data.checks.counts_and_weights import (
     count_column,
     is_declared_weight,
@@ -30,6 +29,7 @@ from cartstudio.data.limits import FEW_VALUES
 from cartstudio.data.preparing.identity import identity_of
 from cartstudio.data.preparing.replaying import raw_readings, sharing_a_source
 from cartstudio.data.table import Table
+from cartstudio.data.values import headings
 from cartstudio.errors import CartStudioError
 
 Reasons = dict[str, str]  # The kind of message that says what was found, by column.

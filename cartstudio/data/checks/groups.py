@@ -11,9 +11,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cartstudio.data.cells import Floats, Indices
-from cartstudio.data.checks import headings
 from cartstudio.data.checks.copies import row_keys
 from cartstudio.data.checks.screening import comparable, fixed_sample, is_quantity
+from cartstudio.data.values import headings
 
 _GLIMPSE_ROWS = 1000
 _ROWS_LOOKED_AT = 1500

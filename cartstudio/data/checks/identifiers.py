@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from cartstudio.data.cells import Floats
-from cartstudio.data.checks import headings
 from cartstudio.data.checks.screening import comparable, is_quantity
+from cartstudio.data.values import headings
 
 _FEWEST_ROWS = 5
 _ENOUGH_ROWS = 20  # In fewer, an ordinary category may well have many values that are seen once.

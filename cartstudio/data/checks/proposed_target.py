@@ -4,31 +4,23 @@ import re
 
 import pandas as pd
 
-from cartstudio.data.checks.headings import added_by_classifying
+from cartstudio.data import hints
 from cartstudio.data.checks.screening import SAMPLE_ROWS, Screen, fixed_sample, is_quantity
 from cartstudio.data.limits import FEW_VALUES, MOST_CLASSES
 from cartstudio.data.table import readings_of
+from cartstudio.data.values.headings import added_by_classifying
 from cartstudio.data.values.spelling import heading_words
 from cartstudio.errors import CartStudioError
 from cartstudio.messages import message
 
-_CALLED_TARGET = re.compile(r"y|(.* )?(target|class|label|outcome)")
+_CALLED_TARGET = hints.regex("target_headings.called")
 _OUTCOME = re.compile(
-    r"(.* )?(churn(ed)?|surviv(ed|al)|species|diagnosis|defaulted|fraud(ulent)?|attrition|"
-    r"approved|exited|converted|spam|subscribed?|cancell?ed|renew(ed)?|purchased|bought|clicked|"
-    r"died|death|readmitted|relapsed?|passed|admit(ted)?|accepted|hired|left|won|success|no show)"
-    r"( (flag|label|value|status|yn|event))?"
+    f"(.* )?{hints.pattern('target_headings.outcomes')}"
+    f"( {hints.pattern('target_headings.after_outcome')})?"
 )
-# As often a fact known beforehand, such as an earlier default.
-_PERHAPS_OUTCOME = re.compile(r"(.* )?(default|result|response|decision|status|disease)")
-_AMOUNT = re.compile(
-    r"((sale|selling|house|total|annual) )?(price|salary|wage|revenue|sales|profit)"
-)
-_EARLIER = re.compile(r"(.* )?(prev(ious(ly)?)?|prior|past|ever)( .*)?")
-_BACKGROUND = re.compile(
-    r"(.* )?(sex|gender|age|race|ethnicity|marital status|married|student|education|region|"
-    r"country|state|city|year|month|weekday|fold|split|set|batch|source|wave|weight)"
-)
+_PERHAPS_OUTCOME = hints.regex("target_headings.perhaps")
+_AMOUNT = hints.regex("target_headings.amounts")
+_BACKGROUND = hints.regex("target_headings.background")
 
 
 def propose_target(frame: pd.DataFrame) -> str:
@@ -59,7 +51,7 @@ def propose_target(frame: pd.DataFrame) -> str:
             distinct <= FEW_VALUES // 2 if quantity else distinct <= max(filled / 2, 3)
         )
         hinted = bool(_CALLED_TARGET.fullmatch(words)) and (last or " " not in words)
-        is_background = bool(_BACKGROUND.fullmatch(words) or _EARLIER.fullmatch(words))
+        is_background = bool(_BACKGROUND.fullmatch(words))
         perhaps = bool(_PERHAPS_OUTCOME.fullmatch(words))
         is_amount = quantity and bool(_AMOUNT.fullmatch(words))
         ranks[name] = (

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from cartstudio.data.cells import Floats, Indices, Mask
-from cartstudio.data.checks.headings import hints_at_afterwards
 from cartstudio.data.checks.screening import (
     FEWEST_ROWS_TO_TELL,
     SAMPLE_ROWS,
@@ -17,6 +16,7 @@ from cartstudio.data.checks.screening import (
 )
 from cartstudio.data.limits import FEW_VALUES, MOST_CLASSES
 from cartstudio.data.table import reading_of
+from cartstudio.data.values.headings import hints_at_afterwards
 from cartstudio.data.values.spelling import heading_words
 
 _SLIPS = 0.02  # A leak may miss by this share, through slips in the records or rounding.

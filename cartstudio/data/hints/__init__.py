@@ -10,8 +10,6 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-_REFERENCE = re.compile(r"<([a-z_]+\.[a-z_.]+)>")
-
 
 @cache
 def by_language() -> dict[str, dict[str, Any]]:
@@ -49,9 +47,8 @@ def ranks(steps: list[str]) -> dict[str, int]:
 
 
 def pattern(key: str) -> str:
-    """One regular expression for a list of them. In each, `<key>` stands for another list."""
-    either = "|".join(words(key))
-    return f"(?:{_REFERENCE.sub(lambda found: pattern(found[1]), either)})"
+    """One regular expression that matches whatever one of the list's does."""
+    return f"(?:{'|'.join(words(key))})"
 
 
 @cache

@@ -10,6 +10,7 @@ import pyarrow as pa
 from cartstudio.data.cells import MOMENT, Cells, as_floats, as_text, encoded_text, is_text
 from cartstudio.data.table import Reading
 from cartstudio.data.type_inference.categories import type_categories
+from cartstudio.data.type_inference.category_codes import CodeFinder
 from cartstudio.data.type_inference.coded_numbers import with_codes_settled
 from cartstudio.data.type_inference.labels import settle_labels
 from cartstudio.data.type_inference.letter_case import case_matters
@@ -57,6 +58,7 @@ def type_columns(
         blank_markers=frozenset(
             marker for each in readings if each.kind != "category" for marker in each.blank_markers
         ),
+        blank_codes=frozenset(code for each in readings for code in each.blank_codes),
     )
     for name in names:
         if typed[name].unsure:
@@ -66,6 +68,11 @@ def type_columns(
             column = RawColumn(name, typed[name].original, informed)
             column.declared = replace(column.declared, keeps_case=True)
             typed[name] = _type_column(column)
+    finder = CodeFinder([typed[name] for name in names])
+    for name in names:
+        progress.check()
+        if informed.kind_of(name) is None and finder.holds_codes(name, typed[name]):
+            typed[name] = _as_codes(name, typed[name], informed)
     return {name: typed[name] for name in names}
 
 
@@ -74,10 +81,21 @@ def agreed(values: Sequence[Value | None]) -> Value | None:
     return different.pop() if len(different) == 1 else None
 
 
+def _as_codes(name: str, numbers: TypedColumn, context: FileContext) -> TypedColumn:
+    cells = numbers.original
+    cells = pa.array(numbers.values, from_pandas=True) if cells is None else cells
+    column = RawColumn(name, cells, context)
+    column.declared = replace(column.declared, is_code=True)
+    return _type_column(column)
+
+
 def _type_column(column: RawColumn) -> TypedColumn:
     if column.trained and column.trained.tick:
         column.cells = ticked(column.cells, column.trained.tick)
-    if settle_labels(column) or lists_codes(column):
+    is_code = column.declared.is_code and column.kind is None
+    if is_code:
+        column.note("values.codes_as_categories", column.offer_numbers())
+    if settle_labels(column) or is_code or lists_codes(column):
         column.cells = encoded_text(column.cells)
         return type_categories(column)
     typed = _by_its_cells(column)

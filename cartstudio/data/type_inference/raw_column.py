@@ -25,9 +25,8 @@ from cartstudio.notices import Notice
 
 Remedy = tuple[Message | None, ImportOptions | None]  # A label, and the options that it applies.
 NO_REMEDY: Remedy = (None, None)
-QUOTED_LENGTH = (
-    41  # A notice keeps no more of a cell than is shown, and enough to tell if it is cut.
-)
+# A notice keeps what it shows of a cell, and one more character to tell whether that is all.
+QUOTED_LENGTH = 41
 _MOST_EXAMPLES = 3
 
 
@@ -45,6 +44,14 @@ class FileContext:
     decimal: DecimalMark | None = None
     date_order: DateOrder | None = None
     blank_markers: frozenset[str] = frozenset()
+    blank_codes: frozenset[float] = frozenset()
+
+    def kind_of(self, name: str) -> Kind | None:
+        """The kind that the column must have, if that is not left to the reader."""
+        choice = self.options.columns.get(name, ColumnChoice())
+        if choice.kind is None and choice.order:
+            return "category"
+        return choice.kind or (self.trained[name].kind if name in self.trained else None)
 
 
 @dataclass(frozen=True)
@@ -63,18 +70,12 @@ class RawColumn:
         self.context = context
         self.choice = context.options.columns.get(name, ColumnChoice())
         self.trained = context.trained.get(name)
+        self.kind = context.kind_of(name)
         self.declared = context.declared.get(name, Declared())
         self.unknown_forms = self.trained.unknown_forms if self.trained else ()
         self.codes: Cells | None = None  # the cells as stored, once labels have replaced them
         self.unsure = False
         self._notices: list[Notice[ImportOptions]] = []
-
-    @property
-    def kind(self) -> Kind | None:
-        """The kind that it must have, if that is not left to the reader."""
-        if self.choice.kind is None and self.choice.order:
-            return "category"
-        return self.choice.kind or (self.trained.kind if self.trained else None)
 
     def may_have(self, sign: str) -> bool:
         """Whether a rare form is looked for. A new file has only those that training had."""

@@ -16,6 +16,7 @@ from cartstudio.project.file.notices import holders_of_notices
 from cartstudio.project.file.old_roles import give_each_column_a_role
 from cartstudio.project.file.version_1 import replace_old_rules
 from cartstudio.tree.core.columns import as_text
+from cartstudio.tree.core.few_numbers import FEWEST_COUNTS
 
 if TYPE_CHECKING:
     from cartstudio.project.state import Project
@@ -57,10 +58,19 @@ def _number_the_classes_of_the_score(content: dict[str, Any]) -> None:
                 score[key] = classes.index(name if name in classes else bare)
 
 
+def _keep_numbered_classes(content: dict[str, Any]) -> None:
+    """A count of few values was taken for classes, and must stay so when the tree is regrown."""
+    settings = content["settings"]["plain"]
+    numbers = [each for each in content["target"]["labels"] if type(each) is int]
+    if len(numbers) >= FEWEST_COUNTS and settings.get("outcome", "auto") == "auto":
+        settings["outcome"] = "classes"
+
+
 _CONTENT_STEPS: tuple[Callable[[dict[str, Any]], None], ...] = (
     _give_notices_a_kind,
     _number_the_classes_of_the_score,
     replace_old_rules,
     give_each_column_a_role,
+    _keep_numbered_classes,
 )
 _PROJECT_STEPS: tuple[Callable[["Project", dict[str, Any]], "Project"], ...] = ()

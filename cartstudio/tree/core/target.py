@@ -24,11 +24,16 @@ from cartstudio.tree.core.columns import (
     number_text,
     places_and_codes,
 )
+from cartstudio.tree.core.few_numbers import (
+    are_even_numbering,
+    fall_away,
+    may_be_score,
+    rows_by_value,
+)
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.settings import Settings
 
 NO_CLASS = -1
-_EVEN_SHARE = 0.25
 LARGEST_OUTCOME = 1e50  # its fourth power, summed over the rows, must stay finite
 
 ClassLabel = str | int | float | bool
@@ -165,18 +170,23 @@ def is_regression(series: "pd.Series[Any]", settings: Settings) -> bool:
     """Whether the settings, or else the values, say to predict the number itself."""
     if settings.outcome != "auto":
         return settings.outcome == "number"
-    if settings.ranges is not None or not suits_ranges(series):
+    if settings.ranges is not None or not types.is_any_real_numeric_dtype(series.dtype):
         return False
     if not suits_classes(series):
         return True
-    rows = series[np.isfinite(series)].value_counts()
-    values = rows.index.tolist()
-    if len(values) <= FEW_VALUES:
+    rows = rows_by_value(series)
+    is_amount = fall_away(rows) if len(rows) <= FEW_VALUES else not are_even_numbering(rows)
+    return is_amount and not settings.needs_classes
+
+
+def is_in_doubt(series: "pd.Series[Any]") -> bool:
+    """Whether the values could as well be classes as a number, as a score from 0 to 10 could."""
+    if not types.is_any_real_numeric_dtype(series.dtype) or not suits_classes(series):
         return False
-    # Numbered classes run on from 0 or 1, and unlike a count or a score they have no thin tail.
-    is_numbering = min(values) in (0, 1) and max(values) - min(values) == len(values) - 1
-    is_even = rows.min() >= _EVEN_SHARE * rows.max()
-    return not (settings.needs_classes or (is_numbering and is_even))
+    rows = rows_by_value(series)
+    if not 2 < len(rows) <= FEW_VALUES:
+        return False
+    return may_be_score(rows) or not (fall_away(rows) or are_even_numbering(rows))
 
 
 # Not translated: these are class labels, which `predict` returns and projects save.

@@ -113,6 +113,9 @@ SENTENCES: dict[str, Sentence] = {
         cell=_example,
         number=_number,
     ),
+    "codes_as_categories": Sentence(
+        "{column} was read as categories, because its numbers are codes, whose size means nothing."
+    ),
     "perhaps_codes": Sentence(
         "{column} was read as numbers, but is headed like a code, whose size means nothing."
     ),

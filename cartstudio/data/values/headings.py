@@ -5,65 +5,12 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import Literal
 
+from cartstudio.data import hints
 from cartstudio.data.limits import MOST_COLUMNS
 from cartstudio.data.values.spelling import heading_words
 
-# Not translated: headings are matched against the words of every language at once.
-_WORDS = {
-    # An identifier, wherever the word stands in a heading.
-    "id": "id uuid guid identifier pid uid mrn subjid usubjid identyfikator pesel",
-    # An identifier as the last word, as in "order no", though "number of rooms" is none.
-    "number": "no nr nbr num number code key ref serial phone # numer",
-    # The same, as the first word.
-    "number_first": "id nr numer",
-    # Something that has one row.
-    "row": "index row obs case record order invoice ticket unnamed lp",
-    # Someone or something that may have many rows.
-    "subject": (
-        "patient subject subj customer cust client respondent participant person individual user "
-        "member employee student pupil child account household family borrower applicant donor "
-        "player speaker visitor subscriber policyholder passenger animal mouse rat cow chick "
-        "machine device sensor engine vehicle turbine serial pacjent pacjenta klient klienta "
-        "respondenta uczestnika osoby użytkownika pracownika studenta ucznia maszyny"
-    ),
-    # The same, but only beside a word for an identifier.
-    "subject_with_id": "unit pat pt emp hh case",
-    # Many people share one of these, and what it does to them will hold for new people too.
-    "shared": (
-        "store shop branch outlet site region area district county state province country city "
-        "town neighborhood neighbourhood location zone zip post postal product item sku brand "
-        "model category type plan campaign channel department supplier vendor merchant school "
-        "hospital route job occupation title industry diagnosis date sklep sklepu oddział oddziału "
-        "regionu województwo powiat gmina kraj miasto miasta pocztowy produkt produktu marka "
-        "kategoria kategorii typ szkoła szkoły szpital szpitala zawód"
-    ),
-    "measurement": (
-        "age year month week day hour minute second time score dose size length width height "
-        "weight depth temperature distance price amount income count value rank level wiek rok "
-        "miesiąc tydzień dzień czas wynik dawka wzrost cena kwota dochód wartość"
-    ),
-    # These are filled in afterwards.
-    "afterwards": "status reason outcome result resolution disposition powód przyczyna rezultat",
-    "axis": "x y t",
-    "count": (
-        "n num number total tally freq freqs frequency frequencies cnt count counts size cases "
-        "people persons rows records obs observations respondents customers patients anzahl "
-        "häufigkeit effectif effectifs frecuencia aantal liczba liczność liczebność częstość"
-    ),
-    "weight": "w weight weights wt wgt wght waga wagi",
-    # These make a weight a row's, and not a body's.
-    "sampling": (
-        "sample sampling survey case design final person household respondent population row "
-        "raking raked strat strata stratum stratification poststratification analysis expansion "
-        "p hh per fnl próby ankiety analityczna"
-    ),
-    # Whole headings of weights, as well-known surveys write them.
-    "survey_weight": (
-        "wtss wtssall wtssnr wtssps wtssnrps wtint2yr wtint4yr wtintprp wtmec2yr wtmec4yr wtmecprp "
-        "wtfa dweight pspwght anweight weighting weightingfactor"
-    ),
-}
-_LISTS = {key: frozenset(words.split()) for key, words in _WORDS.items()}
+_LISTS = {key: frozenset(hints.words(f"roles.{key}")) for key in hints.meanings("roles")}
+# Not translated: these are the headings that classifying adds, in any language.
 _ADDED = re.compile(
     r"(?:(prediction|leaf|rule|note|row in file|segment name|segment|flagged)"
     r"( \d+)?|(chance) of .*)"
@@ -127,6 +74,16 @@ def hints_at_something_shared(name: str) -> bool:
     if len(words) > 2 and words[-1] == "id":  # A "job ad id" numbers ads, and not jobs.
         words = words[-2:]
     return any(_is_in(word, "shared") for word in words)
+
+
+def hints_at_code(name: str) -> bool:
+    """Whether its numbers are said to name places or kinds, as in "zip" and "store id"."""
+    is_shared_id = hints_at_something_shared(name) and hints_at_identifier(name) == "surely"
+    return is_shared_id or hints.regex("headings.code").fullmatch(heading_words(name)) is not None
+
+
+def hints_at_price(name: str) -> bool:
+    return hints.regex("headings.price").fullmatch(heading_words(name)) is not None
 
 
 def hints_at_measurement(name: str) -> bool:
