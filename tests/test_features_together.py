@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 
 from cartstudio import CartStudioError, Settings, read_table
 from cartstudio.data.preparing.planning import prepare
-from cartstudio.data.preparing.wording import OUTSIDE
 from cartstudio.data.steps import Condition, Filter, NewColumn, Recode, Rename
 from cartstudio.export.rows.call_list import CallList
 from cartstudio.export.rows.classifying import classify_file
@@ -25,6 +24,7 @@ from cartstudio.tree.core.settings import CHOICES
 from cartstudio.tree.edits import Editor, training_rows_at
 from cartstudio.tree.explain.cut_off import CutOff
 from cartstudio.tree.growing.splits import best_of_each_column
+from cartstudio.wording.row_notes import outside_note
 from cartstudio.wording.scores import summary_line
 from tests.export.code.engines import in_duckdb, in_sqlite, in_workbook
 
@@ -144,7 +144,7 @@ def reopened(project, path, **how):
 
 def check_call_lists(project, classified):
     frame = classified.frame
-    inside = frame[[OUTSIDE not in str(note) for note in frame["note"]]]
+    inside = frame[[outside_note() not in str(note) for note in frame["note"]]]
     in_order = inside.sort_values("segment", kind="stable")
     listed = CallList.of(project, classified, top="7").frame
     assert listed["id"].tolist() == in_order["id"].tolist()[:7]
@@ -161,7 +161,9 @@ def check_exports(project, rows, expected, engines):
     for engine in engines:
         predictions, notes, *flags = zip(*engine(project, rows), strict=True)
         assert list(predictions) == pytest.approx(expected["prediction"].tolist())
-        assert [OUTSIDE in str(n) for n in notes] == [OUTSIDE in str(n) for n in expected["note"]]
+        assert [outside_note() in str(n) for n in notes] == [
+            outside_note() in str(n) for n in expected["note"]
+        ]
         assert flags == ([tuple(expected["flagged"])] if project.assessment.flagging else [])
 
 

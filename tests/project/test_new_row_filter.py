@@ -10,6 +10,7 @@ from cartstudio.data.matching import read_like
 from cartstudio.data.preparing.planning import prepare
 from cartstudio.data.preparing.replaying import prepared_like
 from cartstudio.data.steps import Condition, Filter, NewColumn, Rename
+from cartstudio.export.code.sql import sql_text
 from cartstudio.export.rows.call_list import CallList
 from cartstudio.export.rows.classifying import classify_file
 from cartstudio.progress import Progress
@@ -140,7 +141,7 @@ def test_it_is_said_that_a_filter_on_names_leaves_nobody_off_a_list(tmp_path, st
         classified = classify_file(each, path)
         listed = CallList.of(each, classified, top="200")
         assert "Person 3" in listed.frame["who"].tolist()
-        for text in (classified.summary, str(listed.summary)):
+        for text in (classified.summary, str(listed.summary), sql_text(each)):
             assert ("anyone whom they left out of training is included" in text) == is_said
             assert "Person" not in text
 

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 from cartstudio import Settings, read_table
 from cartstudio.data.preparing.planning import prepare
-from cartstudio.data.preparing.wording import OUTSIDE
 from cartstudio.data.steps import DATE_PARTS, Condition, Filter, NewColumn, Recode, Rename
 from cartstudio.export.rows.classifying import classify_file
 from cartstudio.progress import Progress
@@ -17,6 +16,7 @@ from cartstudio.project.file.saving import save_project
 from cartstudio.project.growth import Recipe
 from cartstudio.project.state import grow_project
 from cartstudio.project.view import View
+from cartstudio.wording.row_notes import outside_note
 from tests.export.code.answers import classes, classified
 
 
@@ -82,7 +82,9 @@ def check_prepared(engine, folder, seed, steps, conditions):
     assert classified(shared, folder / "new.csv") == expected["prediction"].tolist()
     found = engine(shared, rows)
     assert classes(found) == expected["prediction"].tolist()
-    assert [OUTSIDE in str(n) for _, n in found] == [OUTSIDE in str(n) for n in expected["note"]]
+    assert [outside_note() in str(n) for _, n in found] == [
+        outside_note() in str(n) for n in expected["note"]
+    ]
     return project
 
 

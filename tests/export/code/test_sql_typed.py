@@ -11,7 +11,6 @@ from sqlglot import exp
 
 from cartstudio import Settings, read_table
 from cartstudio.data.preparing.planning import prepare
-from cartstudio.data.preparing.wording import OUTSIDE
 from cartstudio.data.steps import Filter, NewColumn, Recode
 from cartstudio.data.table import ColumnChoice, ImportOptions
 from cartstudio.export.code.sql import sql_text
@@ -20,6 +19,7 @@ from cartstudio.export.rows.classifying import classify_file
 from cartstudio.progress import Progress
 from cartstudio.project.growth import Recipe
 from cartstudio.project.state import grow_project
+from cartstudio.wording.row_notes import outside_note
 from tests.export.code.answers import classes, classified, unpruned, with_cut_off
 from tests.export.code.engines import transpiled
 from tests.export.code.test_prepared_columns import CONDITIONS, PREPARATIONS, raw_table
@@ -166,7 +166,9 @@ def test_prepared_columns_and_filters(at, tmp_path):
     predictions, notes, flags = zip(*transpiled(dialect, project, rows), strict=True)
     assert list(predictions) == expected["prediction"].tolist()
     assert list(flags) == expected["flagged"].tolist()
-    assert [OUTSIDE in str(n) for n in notes] == [OUTSIDE in str(n) for n in expected["note"]]
+    assert [outside_note() in str(n) for n in notes] == [
+        outside_note() in str(n) for n in expected["note"]
+    ]
     assert names_written_out(project) < MOST_NAMES / 10
 
 
