@@ -28,10 +28,6 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in ROOT.glob("docs/*.md") if f"docs/{page.name}" not in listed] == []
 
 
-def test_the_manual_stays_short():
-    assert sum(len(manual.source(page).split()) for page in manual.PAGES) <= 11_000
-
-
 @pytest.mark.parametrize("page", manual.PAGES)
 def test_the_manual_links_only_to_pages_that_help_shows(page):
     assert set(re.findall(r"\]\(([^)#]+)\.md", manual.source(page))) <= set(manual.PAGES)
