@@ -61,9 +61,10 @@ class Styler(QObject):
         sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8").split("*/", 1)[1])
         alarm = blend(chosen.paper, chosen.warning, 0.11)
         icons = (RESOURCES / "icons").as_posix()
-        self._window.setStyleSheet(
-            sheet.substitute(asdict(chosen), wash=wash(), faint=faint, alarm=alarm, icons=icons)
-        )
+        tint = blend(chosen.paper, chosen.accent, 0.045)
+        edge = blend(chosen.paper, chosen.accent, 0.2)
+        blends = {"wash": wash(), "faint": faint, "alarm": alarm, "tint": tint, "edge": edge}
+        self._window.setStyleSheet(sheet.substitute(asdict(chosen), icons=icons, **blends))
         self.changed.emit()
 
 

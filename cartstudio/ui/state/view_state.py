@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from enum import Flag, auto
+from enum import Enum, Flag, auto
 from typing import Any, TypedDict, Unpack
 
 import numpy as np
@@ -39,6 +39,14 @@ class Aspect(Flag):
     PLOT = auto()  # its columns, view and marks
     LOOK = auto()
     ALL = PROJECT | SELECTION | RECORD | SLICE | PLOT | LOOK
+
+
+class Subject(Enum):
+    """What the card under the plot is about."""
+
+    RECORD = auto()
+    BOX = auto()
+    ROWS = auto()  # those that are picked
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +86,7 @@ class ViewState(QObject):
         self.view = View()
         self.page = PageName.TREE
         self.picked: Picked | None = None
+        self._is_record_last = False  # it was touched later than the selection
         self.hovered: int | None = None
         self.replayed: int | None = None  # how many splits are shown
         self.changes: list[Counterfactual] | None = None  # None while they are being worked out
@@ -96,6 +105,23 @@ class ViewState(QObject):
     @property
     def selected(self) -> Node | None:
         return None if self.view.selected is None else Node(self.project.tree, self.view.selected)
+
+    @property
+    def subject(self) -> Subject | None:
+        """Of the record and the selection, the one that the user touched last."""
+        has_selection = self.view.selected is not None or self.picked is not None
+        if self.view.is_traced and (self._is_record_last or not has_selection):
+            return Subject.RECORD
+        if self.picked is not None:
+            return Subject.ROWS
+        return Subject.BOX if has_selection else None
+
+    def dismiss(self) -> None:
+        """Let go of the subject."""
+        if self.subject is Subject.RECORD:
+            self.set(is_traced=False)
+        else:
+            self.pick(None)
 
     def begin(self, view: View) -> None:
         self.view = view
@@ -127,6 +153,8 @@ class ViewState(QObject):
         self._set(**choices)
 
     def _set(self, **fields: Any) -> None:
+        if "selected" in fields or fields.get("is_traced"):
+            self._is_record_last = "selected" not in fields
         self.view = replace(self.view, **fields)
         self.refresh()
 

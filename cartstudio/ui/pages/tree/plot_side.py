@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from cartstudio.ui.pages.page import Commands
+from cartstudio.ui.pages.tree.card_slot import CardSlot
 from cartstudio.ui.plot_view.pane import PlotPane
 from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.widgets.layouts import Grow, stack
@@ -12,4 +13,5 @@ class PlotSide(QWidget):
     def __init__(self, state: ViewState, commands: Commands) -> None:
         super().__init__()
         self.plot_pane = PlotPane(state)
-        self.setLayout(stack(Grow(self.plot_pane), gap=0))
+        self.slot = CardSlot(state, self)
+        self.setLayout(stack(Grow(self.plot_pane), self.slot, gap=0))
