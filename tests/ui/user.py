@@ -236,9 +236,17 @@ class User:
         return pages.current
 
     def options(self):
-        if not self.space.sidebar.options.is_open:
-            self.press("Growing options")
-        return self.space.sidebar.options.content.fields
+        growing = self.page("Tree").growing
+        if not growing.isVisible():
+            self.option("Growing options")
+        return growing.fields
+
+    def option(self, *names, answers=()):
+        """Choose from the Options menu under the tree."""
+        self.answers += answers
+        button = self.page("Tree").foot.options
+        button.menu().popup(button.mapToGlobal(QPoint()))  # A click would wait for it to close.
+        self.pick_from_popup(*names)
 
     def click(self, widget, point, button=LEFT, modifier=NO_KEYS, within=None):
         QTest.mouseClick(widget, button, modifier, QPointF(point).toPoint())

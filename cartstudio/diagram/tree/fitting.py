@@ -29,12 +29,17 @@ STYLES = (
     Style(True, Room(84, 1), Room(124, 1, 4), is_dense=True),
 )
 _FOR_LARGE_TREES = (STYLES[1], STYLES[4], STYLES[8])
-_CLASSIC_LEAVES = 5
+_CLASSIC_LEAVES = 6
 _MOST_TRIED = 200  # nodes
 _MOST_MISFITS = 12  # after so many branches that do not fit, the room is taken to be full
 _TOO_BROAD = 6  # misfits that such a branch counts as, since the next will want breadth too
 _AMPLE = 1.1  # times the least zoom; type need be no larger
 _NEARLY = 0.94  # a roomier style is worth this much of the type's size
+
+
+def is_small(tree: Tree, top: int = 0) -> bool:
+    """Whether a branch has so few leaves that it is best drawn as in a textbook."""
+    return bool(tree.leaves_below[top] <= _CLASSIC_LEAVES)
 
 
 @dataclass(frozen=True)
@@ -66,7 +71,7 @@ class Fitter:
     def best(self, nodes: Iterable[int]) -> TreeLayout:
         """These nodes in the style that suits the room, though it may not fit."""
         shown = np.sort(np.fromiter(nodes, np.int64))
-        if not self.sideways and self.wording.tree.leaves_below[shown[0]] <= _CLASSIC_LEAVES:
+        if not self.sideways and is_small(self.wording.tree, shown[0]):
             classic = ClassicLayout(self.wording, shown, CLASSIC, self.fold_note)
             if classic.has_room_for_labels and self.fits(classic):
                 return classic

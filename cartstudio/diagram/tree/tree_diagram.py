@@ -39,6 +39,7 @@ _THICKEST = 12.0
 _THICKEST_CLASSIC = 18.0
 _LEAST_SPREAD = 2.0  # the width of a box plot of equal values
 _SPREAD_SHARE = 0.005  # of the rows
+_MOST_LEAVES_SEEN = 24  # More are folded, which can hide the one that names a class.
 _LAST_RANK = 99  # a longer number would not fit
 _MARKED_FROM = 9.0  # the width of a part of a class bar that has room for its marker
 
@@ -62,6 +63,19 @@ class TreeDiagram:
         # Lit branches come last, to lie on top where they leave their parent.
         links.sort(key=lambda each: each[0])
         return Picture(*self.layout.size, [*(link for _, link in links), *boxes])
+
+    @property
+    def needs_legend(self) -> bool:
+        """Whether anything is left that the boxes do not say.
+
+        This goes by the whole tree, as a legend takes room, and the room decides what is shown."""
+        tree = self.layout.tree
+        if self.look.scale or rests_on_few_rows(tree).any() or words_for(tree).weighing_note():
+            return True
+        if self.look.is_shaded:
+            return False
+        named = np.unique(self.look.tint_numbers(tree, tree.leaves))
+        return len(named) < len(self.look.names) or tree.leaf_count > _MOST_LEAVES_SEEN
 
     def notes(self) -> tuple[str, ...]:
         """What the legend must explain."""

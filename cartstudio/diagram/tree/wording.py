@@ -1,20 +1,22 @@
 """What a tree's boxes say, fitted to a width and worked out once each."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import takewhile
 from operator import eq
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from cartstudio.diagram.text import SMALL, elide, one_line, width_of, wrap, wrap_whole
+from cartstudio.project.state import Project
 from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.branches import Branch
 from cartstudio.tree.explain.segments import Segments
 from cartstudio.wording.branches import branch_pieces, complement, first_and_rest
 from cartstudio.wording.catalogue import _
+from cartstudio.wording.names import ROW_WORDS, RowWords, column_name, row_words
 from cartstudio.wording.outcomes import words_for
 
 SPACE = 4.0  # between the runs of a line
@@ -48,19 +50,26 @@ class Room:
     most_lines: int = 6
 
 
+@dataclass
 class Wording:
-    widest_class = 130.0
+    tree: Tree
+    focus: int | None = None  # the class that is looked for
+    with_ranks: bool = True
+    rows: RowWords = field(default_factory=lambda: ROW_WORDS["row"])
+    widest_class: ClassVar[float] = 130.0
 
-    def __init__(self, tree: Tree, focus: int | None = None) -> None:
-        self.tree = tree
-        self.focus = focus
-        self.is_ranked = Segments(tree, focus).is_ranked
-        self._words = words_for(tree)
+    def __post_init__(self) -> None:
+        self.is_ranked = self.with_ranks and Segments(self.tree, self.focus).is_ranked
+        self._words = words_for(self.tree)
         self._branches: dict[int, Branch] = {}
         self._branch_texts: dict[int, tuple[Pieces, ...]] = {}
         self._conditions: dict[tuple[int, Room], list[Line]] = {}
         self._extents: dict[Room, dict[int, tuple[float, int]]] = {}
         self._figures: dict[int, Line] = {}
+
+    @classmethod
+    def of(cls, project: Project, with_ranks: bool = False) -> "Wording":
+        return cls(project.tree, project.looking_for, with_ranks, row_words(project))
 
     def branch(self, node: int) -> Branch:
         if node not in self._branches:
@@ -71,7 +80,7 @@ class Wording:
         """A leaf's answer, or the column that a split asks about."""
         if self.tree.is_leaf[node]:
             return self._words.answer(node)
-        return self.tree.schema.columns[int(self.tree.column_at[node])].name
+        return column_name(self.tree, self.tree.schema.columns[self.tree.column_at[node]].name)
 
     # The classic picture
 
@@ -119,7 +128,7 @@ class Wording:
 
     def _condition(self, node: int, room: Room) -> list[Line]:
         if node == 0:
-            return [(Run(_("All rows"), True),)]
+            return [(Run(self.rows.all, True),)]
         name = one_line(self.name(int(self.tree.parent[node])))
         texts = self._texts(node)
         branch = self.branch(node)

@@ -47,6 +47,7 @@ class Workspace(QWidget):
             self.pages.tree.plot_side.plot_pane,
             lambda: self.modes.leave(),
             lambda: self.pages.current.begin_search(),
+            self.pages.tree.growing,
         )
         # Their keys must work while their menus are out of sight.
         self.addActions([self.views.escape, *shell.menus.tree.actions()])

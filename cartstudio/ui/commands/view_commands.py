@@ -1,7 +1,8 @@
-"""The View menu, and the plot's own."""
+"""The View menu, the Tree page's Options, and the plot's own menu."""
 
 from collections.abc import Callable
 from functools import partial
+from typing import Protocol
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QColor, QPixmap
@@ -14,8 +15,17 @@ from cartstudio.ui.commands.shell import Shell
 from cartstudio.ui.dialogs import prompts
 from cartstudio.ui.plot_view.pane import PlotPane
 from cartstudio.ui.state.view_state import ViewState
-from cartstudio.ui.tree_view.pane import ZOOM_STEP, TreePane
+from cartstudio.ui.tree_view.pane import TreePane
 from cartstudio.ui.widgets.controls import literal
+from cartstudio.wording.catalogue import _
+
+
+class Sheet(Protocol):
+    """Something that the Tree page lays over itself."""
+
+    def begin(self) -> None: ...
+    def hide(self) -> None: ...
+    def isVisible(self) -> bool: ...
 
 
 class ViewCommands(QObject):
@@ -28,6 +38,7 @@ class ViewCommands(QObject):
         plot: PlotPane,
         leave_mode: Callable[[], bool],
         find: Callable[[], None],
+        growing: Sheet,
     ) -> None:
         super().__init__(parent)
         self._parent = parent
@@ -36,10 +47,11 @@ class ViewCommands(QObject):
         self._tree = tree
         self._plot = plot
         self._leave_mode = leave_mode
-        self.escape = command(self, "Clear the &selection", self._escape, "Esc")
-        self.sideways = toggle(self, "&Left to right", lambda on: state.set(sideways=on or None))
+        self._growing = growing
+        self.escape = command(self, _("Clear the &selection"), self._escape, "Esc")
+        self.sideways = toggle(self, _("&Left to right"), lambda on: state.set(sideways=on or None))
         self.top_down = toggle(
-            self, "Top to &bottom", lambda on: state.set(sideways=False if on else None)
+            self, _("Top to &bottom"), lambda on: state.set(sideways=False if on else None)
         )
         self.wrong = toggle(
             self, "Mark &wrongly classified rows", lambda on: state.set(marks_wrong_rows=on)
@@ -50,50 +62,58 @@ class ViewCommands(QObject):
         self.on_pair = command(
             self, "&Grow a tree on the plotted columns alone", self._grow_on_pair
         )
-        self.colours = QMenu("Class colou&rs", parent)
+        self.colours = QMenu(_("Class colou&rs"), parent)
         self.colours.aboutToShow.connect(self._list_colours)
         add_groups(plot.menu, [self.wrong, self.lasso], [self.on_pair])
-        zoom_in = partial(tree.view.zoom_by, ZOOM_STEP)
-        zoom_out = partial(tree.view.zoom_by, 1 / ZOOM_STEP)
+        self.growing = command(
+            self, _("&Growing options…"), growing.begin, "", "sliders-horizontal"
+        )
+        directions = [self.sideways, self.top_down]
+        folding = [
+            command(self, _("Unfold &all"), partial(self._fold, state.unfold_all)),
+            command(self, _("Fol&d to a readable top"), partial(self._fold, state.fold_to_fit)),
+        ]
         add_groups(
             shell.menus.view,
             [
-                command(self, "Zoom &in", zoom_in, "Ctrl++ Ctrl+=", "plus"),
-                command(self, "Zoom o&ut", zoom_out, Keys.ZoomOut, "minus"),
-                command(self, "&Fit", self._fit, "Ctrl+0", "corners-out"),
-                command(self, "Fi&nd", find, Keys.Find, "magnifying-glass"),
+                command(self, _("Zoom &in"), tree.view.zoom_in, "Ctrl++ Ctrl+=", "plus"),
+                command(self, _("Zoom o&ut"), tree.view.zoom_out, Keys.ZoomOut, "minus"),
+                command(self, _("&Fit"), self._fit, "Ctrl+0", "corners-out"),
+                command(self, _("Fi&nd"), find, Keys.Find, "magnifying-glass"),
             ],
-            [
-                command(self, "Unfold &all", partial(self._fold, state.unfold_all)),
-                command(self, "Fol&d to a readable top", partial(self._fold, state.fold_to_fit)),
-                self.sideways,
-                self.top_down,
-            ],
+            [*folding, *directions],
             [self.wrong, self.lasso, self.escape],
             [self.colours.menuAction()],
             before=shell.menus.themes,
         )
+        options = shell.menus.tree
+        options.insertAction(options.actions()[0], self.growing)
+        find_column = command(self, _("Fi&nd a column"), tree.search.begin, "", "magnifying-glass")
+        add_groups(options, directions, folding, [self.colours.menuAction(), find_column])
         state.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
         self.sideways.setChecked(self._state.view.sideways is True)
         self.top_down.setChecked(self._state.view.sideways is False)
         self.wrong.setChecked(self._state.view.marks_wrong_rows)
+        self.growing.setEnabled(self._state.project.has_rows)
         for action in (self.wrong, self.colours.menuAction()):
-            action.setEnabled(not self._state.project.tree.schema.target.is_number)
+            action.setEnabled(bool(self._state.look.classes))
 
     def _fit(self) -> None:
         self._tree.view.fit()
         self._plot.plot.show_all()
 
     def _fold(self, fold: Callable[[], None]) -> None:
-        fold()
         self._tree.view.fit()
+        fold()
 
     def _escape(self) -> None:
         """Leave one thing at a time, the latest kind first."""
         state = self._state
-        if self._tree.search.isVisible():
+        if self._growing.isVisible():
+            self._growing.hide()
+        elif self._tree.search.isVisible():
             self._tree.search.hide()
         elif self._leave_mode():
             return
@@ -126,7 +146,7 @@ class ViewCommands(QObject):
             self.colours.addAction(action)
         add_groups(
             self.colours,
-            [command(self.colours, "The usual colours", partial(self._state.set, colours={}))],
+            [command(self.colours, _("The usual colours"), partial(self._state.set, colours={}))],
         )
 
     def _choose_colour(self, name: str, colour: str) -> None:

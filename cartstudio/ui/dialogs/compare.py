@@ -15,7 +15,7 @@ from cartstudio.ui.base.style import theme
 from cartstudio.ui.dialogs.dialog import Dialog
 from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.tree_view.item import TreeItem
-from cartstudio.ui.tree_view.pane import Legend
+from cartstudio.ui.tree_view.legend import Legend
 from cartstudio.ui.widgets.canvas import Canvas
 from cartstudio.ui.widgets.controls import Line, label
 from cartstudio.ui.widgets.frames import show_rows

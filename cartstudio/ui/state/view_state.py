@@ -26,7 +26,7 @@ from cartstudio.ui.state.node import Node
 from cartstudio.ui.state.page_name import PageName
 
 _QUICK_NODES = 150  # what-ifs in a larger tree wait until the record rests
-_ROOM_STEP = 16  # pixels; a smaller change of room leaves the folds as they are
+_ROOM_STEP = 4  # pixels; a smaller change of room leaves the folds as they are
 
 
 class Aspect(Flag):
@@ -96,8 +96,7 @@ class ViewState(QObject):
         self._question: tuple[object, ...] = ()
         self.wording = Wording(self.project.tree)
         self.room = (1.0, 1.0)  # for the tree, in pixels; it decides its style and its folds
-        self.style = Style()
-        self._opening: tuple[object, Folds] = (None, frozenset())
+        self._opening: tuple[object, Style, Folds] = (None, Style(), frozenset())
         self._derive()
         self._aspects = self._read_aspects()
         document.changed.connect(self._follow_document)
@@ -187,17 +186,22 @@ class ViewState(QObject):
     def fold_to_fit(self) -> None:
         self._set(folded=None)
 
-    def refold(self) -> None:
-        """Work out `folds`: the user's or else those that suit `room`, with the way open to the
-        traced leaf and to the selection."""
+    @property
+    def style(self) -> Style:
+        """How the tree is drawn in `room`. It is worked out only when a view asks."""
+        return self._open()[0]
+
+    @property
+    def folds(self) -> Folds:
+        """The user's folds or else those that suit `room`, with the way open to the traced leaf
+        and to the selection."""
         tree = self.project.tree
         view = self.view
-        opening = self._open()
-        folds = opening if view.folded is None else view.folded
+        folds = self._open()[1] if view.folded is None else view.folded
         folds = unfolded(tree, folds, self.trace.path if self.trace else [])
         if view.selected is not None:
             folds = unfolded(tree, folds, tree.path(view.selected)[: None if self.replayed else -1])
-        self.folds: Folds = folds
+        return folds
 
     def zoom_to(self, node: Node) -> None:
         if (at := self._number_of(node)) is not None:
@@ -308,9 +312,9 @@ class ViewState(QObject):
         self.record = view.record(project)
         self.plotted = view.plotted(project)
         self.trace = Trace.of(project.tree, self.record) if view.is_traced else None
-        if self.wording.tree is not project.tree or self.wording.focus != self.look.focus:
-            self.wording = Wording(project.tree, self.look.focus)
-        self.refold()
+        wording = Wording.of(project, with_ranks=project.cut_off is not None)
+        if wording != self.wording:  # An equal one has its texts worked out already.
+            self.wording = wording
         question = (project.tree, self.record, view.locked, view.is_traced)
         if question != self._question:
             self._question = question
@@ -335,23 +339,23 @@ class ViewState(QObject):
             Aspect.LOOK: self.look,
         }
 
-    def _open(self) -> Folds:
-        """Choose `style`, which folding and a replay leave alone, and the folds that suit it."""
+    def _open(self) -> tuple[Style, Folds]:
+        """The style, which folding and a replay leave alone, and the folds that suit it."""
         view = self.view
         width, height = (max(side - side % _ROOM_STEP, 1.0) for side in self.room)
         key = (self.wording, view.top, view.sideways, width, height)
         if key != self._opening[0]:
             tree = self.project.tree
             whole = self.document.project.tree if self.replayed is not None else tree
-            wording = self.wording if whole is tree else Wording(whole, self.look.focus)
+            wording = self.wording if whole is tree else replace(self.wording, tree=whole)
             top = view.top if whole is tree else whole.counterpart(tree, view.top)
             layout = Fitter(wording, (width, height), READABLE, view.sideways).opening(top)
-            self.style = layout.style
             folds = layout.nodes[layout.is_folded].tolist()
             if whole is not tree:
                 folds = [tree.counterpart(whole, node) for node in folds]
-            self._opening = key, frozenset(node for node in folds if not tree.is_leaf[node])
-        return self._opening[1]
+            splits = frozenset(node for node in folds if not tree.is_leaf[node])
+            self._opening = key, layout.style, splits
+        return self._opening[1:]
 
     def _what_if(self) -> Counterfactuals:
         return Counterfactuals(

@@ -1,4 +1,4 @@
-"""The strips that come and go above the tree: search, breadcrumb, replay and advice."""
+"""The strips that come and go around the tree: search, breadcrumb, replay and advice."""
 
 from functools import partial
 
@@ -16,6 +16,8 @@ from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.widgets.controls import Line, button, icon_button, label, literal, named
 from cartstudio.ui.widgets.layouts import STRETCH, row
 from cartstudio.wording.branches import step_text
+from cartstudio.wording.catalogue import _
+from cartstudio.wording.names import column_name
 
 _MARGINS = (14, 4, 8, 4)
 
@@ -24,13 +26,15 @@ class SearchBar(QFrame):
     def __init__(self, state: ViewState) -> None:
         super().__init__()
         self._state = state
-        self.field = named(QLineEdit(placeholderText="A column or a class"), "Find in the tree")
+        self.field = named(
+            QLineEdit(placeholderText=_("A column or a class")), _("Find in the tree")
+        )
         self.field.textEdited.connect(lambda: self._go(0))
         self.field.returnPressed.connect(lambda: self._go(1))
         self.found = label(role="small")
-        back = icon_button("caret-left", "Previous match", lambda: self._go(-1), "bare")
-        on = icon_button("caret-right", "Next match", lambda: self._go(1), "bare")
-        close = icon_button("x", "Close search", self.hide, "bare")
+        back = icon_button("caret-left", _("Previous match"), lambda: self._go(-1), "bare")
+        on = icon_button("caret-right", _("Next match"), lambda: self._go(1), "bare")
+        close = icon_button("x", _("Close search"), self.hide, "bare")
         self.setLayout(row(self.field, self.found, back, on, close, margins=_MARGINS, gap=4))
         self.hide()
 
@@ -43,7 +47,8 @@ class SearchBar(QFrame):
         """Nearest the root first."""
         tree = self._state.project.tree
         sought = spelling_key(self.field.text())
-        columns = np.array([sought in spelling_key(column.name) for column in tree.schema.columns])
+        spellings = ((each.name, column_name(tree, each.name)) for each in tree.schema.columns)
+        columns = np.array([any(sought in spelling_key(n) for n in both) for both in spellings])
         is_match = columns[tree.column_at] & ~tree.is_leaf
         if names := tree.schema.target.classes:
             classes = np.array([sought in spelling_key(name) for name in names])
@@ -53,11 +58,11 @@ class SearchBar(QFrame):
 
     def _go(self, step: int) -> None:
         matches = self._matches()
-        self.found.setText("Not in this tree" if self.field.text().strip() else "")
+        self.found.setText(_("Not in this tree") if self.field.text().strip() else "")
         if len(matches):
             now = np.flatnonzero(matches == self._state.view.selected)
             place = int(now[0] + step) % len(matches) if step and len(now) else 0
-            self.found.setText(f"{place + 1:,} of {len(matches):,}")
+            self.found.setText(_("{number} of {count}", number=place + 1, count=len(matches)))
             self._state.select(Node(self._state.project.tree, int(matches[place])))
 
 
@@ -65,16 +70,17 @@ class Breadcrumb(QFrame):
     def __init__(self, state: ViewState) -> None:
         super().__init__()
         self._state = state
-        self.whole = button("Whole tree", lambda: state.focus_on(Node(state.project.tree)), "link")
+        self.whole = button(
+            _("Whole tree"), lambda: state.focus_on(Node(state.project.tree)), "link"
+        )
         self.up = button("", self._go_up, "link")
         self._arrow = label("›", "muted")
         self.here = Line(role="strong")
         crumbs = self.whole, label("›", "muted"), self.up, self._arrow, self.here
         self.setLayout(row(*crumbs, STRETCH, margins=_MARGINS, gap=4))
-        state.changed.connect(self._refresh)
         self.hide()
 
-    def _refresh(self) -> None:
+    def refresh(self) -> None:
         tree = self._state.project.tree
         top = self._state.view.top
         self.setVisible(top > 0)

@@ -10,6 +10,7 @@ from cartstudio.diagram.painting import paint, render
 from cartstudio.diagram.shapes import Box, Picture
 from cartstudio.diagram.tree.overview import overview
 from cartstudio.ui.tree_view.view import TreeView
+from cartstudio.wording.catalogue import _
 
 _WIDTH = 150
 _HEIGHT = 84
@@ -19,7 +20,7 @@ _INSET = 10
 class Minimap(QWidget):
     def __init__(self, view: TreeView) -> None:
         super().__init__(view)
-        self.setAccessibleName("Map of the tree")
+        self.setAccessibleName(_("Map of the tree"))
         self.setFixedSize(_WIDTH, _HEIGHT)
         self._view = view
         self._drawn_for: tuple[object, ...] = ()
@@ -35,7 +36,7 @@ class Minimap(QWidget):
     def _zooms(self) -> tuple[float, float]:
         return _WIDTH / self._view.extent.width(), _HEIGHT / self._view.extent.height()
 
-    def paintEvent(self, _: QPaintEvent) -> None:
+    def paintEvent(self, event: QPaintEvent) -> None:
         diagram = self._view.item.diagram
         across, down = self._zooms()
         theme = diagram.look.theme

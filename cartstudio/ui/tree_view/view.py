@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QToolTip
 from cartstudio import words
 from cartstudio.diagram.tree.fitting import READABLE
 from cartstudio.diagram.tree.folding import Folds, shown_nodes
-from cartstudio.diagram.tree.layout import TreeLayout
+from cartstudio.diagram.tree.layout import Style, TreeLayout
 from cartstudio.diagram.tree.tree_diagram import TreeDiagram
 from cartstudio.ui.state.node import Node
 from cartstudio.ui.state.view_state import ViewState
@@ -27,6 +27,7 @@ from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.values import class_names, weighed_share
 
 _LEAST_READABLE = 0.5
+_ZOOM_STEP = 1.3
 _MOST_VALUES_TOLD = 500
 
 
@@ -35,9 +36,7 @@ class TreeView(Canvas):
 
     def __init__(self, state: ViewState) -> None:
         self.item = TreeItem(
-            TreeDiagram(
-                TreeLayout.of(state.wording, np.zeros(1, np.int64), state.style), state.look
-            )
+            TreeDiagram(TreeLayout(state.wording, np.zeros(1, np.int64), Style()), state.look)
         )
         super().__init__(self.item)
         self.setObjectName("tree_view")
@@ -47,7 +46,6 @@ class TreeView(Canvas):
         self._laid_out: tuple[object, ...] = ()
         self._marked: tuple[object, ...] = ()
         self.clicked.connect(self._click)
-        state.changed.connect(self.refresh)
         state.hover_changed.connect(self._show_hover)
 
     @property
@@ -60,6 +58,8 @@ class TreeView(Canvas):
 
     def refresh(self) -> None:
         state = self._state
+        if self.stays_fitted:
+            state.room = self.room
         view = state.view
         tree = state.project.tree
         self.stays_fitted |= self.shown.tree.schema is not tree.schema
@@ -94,6 +94,12 @@ class TreeView(Canvas):
                 self.pan_by(QPointF())
         self._mark(lit[-1] if lit else None, has_new_layout and self.stays_fitted)
         self._show_hover()
+
+    def zoom_in(self) -> None:
+        self.zoom_by(_ZOOM_STEP)
+
+    def zoom_out(self) -> None:
+        self.zoom_by(1 / _ZOOM_STEP)
 
     def reveal(self, node: int | None) -> None:
         """Pan, and zoom in if need be, until the node can be read."""
@@ -205,9 +211,7 @@ class TreeView(Canvas):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._state.room = self.room
         if self.stays_fitted:
-            self._state.refold()
             self.refresh()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -1,19 +1,27 @@
-"""The Tree page."""
+"""The Tree page: the finding, and under it the tree beside its plot."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter
 
+from cartstudio.diagram.tree.fitting import is_small
 from cartstudio.ui.pages.page import Commands, Page
+from cartstudio.ui.pages.tree.foot import Foot
+from cartstudio.ui.pages.tree.growing_options import GrowingOptions
 from cartstudio.ui.pages.tree.plot_side import PlotSide
-from cartstudio.ui.pages.tree.size_control import SizeControl
 from cartstudio.ui.state.page_name import PageName
 from cartstudio.ui.state.view_state import Aspect, ViewState
 from cartstudio.ui.tree_view.pane import TreePane
 from cartstudio.ui.widgets.controls import button
 from cartstudio.ui.widgets.headline import Headline
-from cartstudio.ui.widgets.layouts import Grow, framed, row, stack
+from cartstudio.ui.widgets.layouts import Grow, framed, stack
 from cartstudio.wording.catalogue import _
+from cartstudio.wording.finding import finding
 from cartstudio.wording.scores import summary_line
+
+# The widths of the tree and of the plot, which the splitter scales to the window.
+_SMALL_TREE = [5000, 5000]
+_LARGE_TREE = [6000, 4000]
 
 
 class TreePage(Page):
@@ -22,25 +30,43 @@ class TreePage(Page):
         checked = button(_("How it was checked"), lambda: state.open_page(PageName.CHECK), "link")
         self.headline = Headline(checked)
         self.tree_pane = TreePane(state)
-        self.sizes = SizeControl(state.document, commands.shell.status.tell)
-        self.sizes.leaves.setObjectName("summary")
+        self.foot = Foot(commands, self.tree_pane.view, state)
         self.plot_side = PlotSide(state, commands)
-        options = button(_("Options"), lambda: None, "menu")
-        options.setMenu(commands.shell.menus.tree)
-        foot = row(Grow(self.sizes.slider), Grow(self.sizes, 2), options, margins=(20, 4, 16, 10))
-        self.tree_side = framed(stack(Grow(self.tree_pane), foot, gap=0))
+        self.tree_side = framed(stack(Grow(self.tree_pane), self.foot, gap=0))
         self.sides = QSplitter(Qt.Orientation.Horizontal, handleWidth=1, childrenCollapsible=False)
         self.sides.addWidget(self.tree_side)
         self.sides.addWidget(self.plot_side)
-        self.sides.setSizes([6000, 4000])
+        self.sides.splitterMoved.connect(self._keep_widths)
+        self._widths: list[int] = []
+        self._are_widths_chosen = False
         self.setLayout(stack(self.headline, Grow(self.sides), gap=0))
+        self.growing = GrowingOptions(self, state.document)
 
     def refresh(self, changed: Aspect) -> None:
-        self.headline.say("", summary_line(self.state.project))
+        project = self.state.project
+        self.headline.say(finding(project), summary_line(project))
+        self._share_width()
 
     def begin(self) -> None:
+        self._are_widths_chosen = False
+        self._widths = []
+        self._share_width()
+        self.growing.hide()
         self.tree_pane.view.fit()
         self.tree_pane.view.setFocus()
 
     def begin_search(self) -> None:
         self.tree_pane.search.begin()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.growing.keep_to_the_right()
+
+    def _share_width(self) -> None:
+        """A small tree leaves half to the plot, unless the user has moved the line between them."""
+        widths = _SMALL_TREE if is_small(self.state.document.project.tree) else _LARGE_TREE
+        if widths != self._widths and not self._are_widths_chosen:
+            self._widths = widths
+            self.sides.setSizes(widths)
+
+    def _keep_widths(self) -> None:
+        self._are_widths_chosen = True

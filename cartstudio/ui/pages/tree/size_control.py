@@ -1,123 +1,125 @@
-"""The tree's size: the slider, the count of leaves, and the sizes worth a click."""
+"""The tree's size: the slider, the count of segments, and the way back to the recommended size."""
 
-from collections.abc import Callable
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QShowEvent
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
-from PySide6.QtCore import QSignalBlocker
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
-
-from cartstudio import words
-from cartstudio.tree.core.settings import Settings
-from cartstudio.ui.pages.tree.size_slider import Mark, SizeSlider
+from cartstudio.project.state import Project
+from cartstudio.ui.base.style import theme
+from cartstudio.ui.pages.tree.size_slider import SizeSlider
 from cartstudio.ui.state.document import Document, Drag
-from cartstudio.ui.widgets.controls import Line, button, tip
+from cartstudio.ui.widgets.controls import button, label, tip
 from cartstudio.ui.widgets.layouts import STRETCH, row
-from cartstudio.wording.slide_size import slide_tradeoff
-
-_RULES = {
-    "auto": "The size whose chances hold up best on rows it had not seen, where each leaf must "
-    "earn its place (the cross-validated Brier score)",
-    "best": "The size that is right most often on rows it had not seen (the least "
-    "cross-validated error)",
-}
-_RULES_FOR_NUMBERS = {
-    "auto": "The size whose averages hold up best on rows it had not seen, where each leaf must "
-    "earn its place (the cross-validated squared error)",
-    "best": "The size that comes closest on rows it had not seen (the least cross-validated "
-    "squared error)",
-}
-_ONE_ERROR = (
-    "The smallest tree that does about as well as any on rows it had not seen (the 1-SE rule)"
-)
+from cartstudio.wording.catalogue import _, ngettext
 
 
-def _rule(settings: Settings, is_number: bool) -> str:
-    """As `Model.recommended` goes by."""
-    if settings.traits.prunes_itself:
-        return "The size that this method prunes itself to (error-based pruning)"
-    return (_RULES_FOR_NUMBERS if is_number else _RULES).get(settings.prune, _ONE_ERROR)
+def _why_recommended(project: Project) -> str:
+    """The rule that `Model.recommended` goes by."""
+    if project.settings.traits.prunes_itself:
+        return _("The size that this method prunes itself to (error-based pruning)")
+    if project.settings.prune == "auto":
+        return _(
+            "A size that is easy to read and holds up on rows it had not seen (cross-validation)"
+        )
+    if project.settings.prune == "best":
+        return _(
+            "The size that does best on rows it had not seen (the least cross-validated error)"
+        )
+    return _(
+        "The smallest tree that does about as well as any on rows it had not seen (the 1-SE rule)"
+    )
+
+
+class Summary(QLabel):
+    """A sentence with the count of segments in bold. Without room for it all, the count shows."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("summary")
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", "strong")
+        self._count = ""
+
+    def say(self, count: str, sentence: str) -> None:
+        self._count = count
+        self.setText(sentence)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.fontMetrics().size(0, self._count) + QSize(2, 0)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        plain = self.font()
+        plain.setWeight(QFont.Weight.Normal)
+        fits = self.width() >= self.sizeHint().width()
+        before, count, after = (self.text() if fits else self._count).partition(self._count or " ")
+        room = self.rect()
+        with QPainter(self) as painter:
+            for text, is_count in ((before, False), (count, True), (after, False)):
+                painter.setFont(self.font() if is_count else plain)
+                painter.setPen(QColor(theme().ink if is_count else theme().muted))
+                painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, text)
+                room.adjust(painter.fontMetrics().horizontalAdvance(text), 0, 0, 0)
 
 
 class SizeControl(QWidget):
-    """The words beside `slider`. They take the room they are given, so it never shifts."""
+    """The slider has a fixed place and width, so that it never shifts under the pointer."""
 
-    def __init__(self, document: Document, tell: Callable[[str], None]) -> None:
+    def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        self._tell = tell
         self._drag: Drag | None = None
         self.slider = SizeSlider()
         self.slider.valueChanged.connect(self._resize)
         self.slider.sliderPressed.connect(self._begin_drag)
-        self.leaves = Line(role="strong")
-        self.standing = Line(role="muted")
+        self._scale = label(_("Simpler"), "small"), self.slider, label(_("Finer"), "small")
+        self.summary = Summary()
         self.recommended = button("", self._recommend, "link")
-        self.for_slide = button("", self._fit_slide, "link")
-        layout = row(self.leaves, self.standing, self.recommended, self.for_slide, STRETCH, gap=6)
-        layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)
-        self.setLayout(layout)
+        self.setLayout(row(*self._scale, 10, self.summary, self.recommended, STRETCH, gap=5))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         document.pending_changed.connect(self._refresh)
 
-    def resizeEvent(self, _: QResizeEvent) -> None:
+    def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
     def _refresh(self) -> None:
+        if not self.isVisible():
+            return
         project = self._document.project
         model = project.growth.model if project.growth else None
+        best = model.recommended if model else None
         with QSignalBlocker(self.slider):
             self.slider.setRange(0, len(model.sequence.leaves) - 1 if model else 0)
             self.slider.setValue(project.size_index)
         self.slider.setEnabled(self.slider.maximum() > 0 and not self._document.is_waiting)
-        self.leaves.setText(
-            words.leaves(project.tree.leaf_count) + (", edited" if project.is_edited else "")
-        )
-        self.standing.clear()
-        self.slider.marks = []
-        links = []
-        if model is not None:
-            now = None if project.is_edited else project.size_index
-            rule = _rule(model.settings, model.data.target.is_number)
-            for link, size_index, name, marker, hint in (
-                (self.recommended, model.recommended, "recommended", "triangle", rule),
-                (self.for_slide, model.slide_size, "fits a slide", "diamond", self._tradeoff),
-            ):
-                if size_index is None:
-                    continue
-                self.slider.marks.append(Mark.of(size_index, marker, hint))
-                link.setText(f"{name}: {model.sequence.leaves[size_index]:,}")
-                link.setToolTip(tip(hint))
-                if size_index == now:
-                    self.standing.setText(name)
-                    self.standing.setToolTip(tip(hint))
-                else:
-                    links.append(link)
-        self.slider.update()
-        self.standing.setVisible(bool(self.standing.text()))
-        # A link that finds no room still has its mark on the slider.
-        room = self.width() - self.leaves.sizeHint().width() - self.standing.sizeHint().width()
-        for link in (self.recommended, self.for_slide):
-            room -= (link.sizeHint().width() + 6) * (link in links)
-            link.setVisible(link in links and room >= 0)
+        self.slider.mark(best)
+        for part in self._scale:
+            part.setVisible(model is not None)
 
-    @property
-    def _tradeoff(self) -> str:
-        return f"The largest size that fits a slide: {slide_tradeoff(self._document.project)}."
+        is_best = best == project.size_index and not project.is_edited
+        count = ngettext("{count} segment", "{count} segments", project.tree.leaf_count)
+        if project.is_edited:
+            self.summary.say(count, _("{segments}, edited", segments=count))
+        elif is_best:
+            self.summary.say(count, _("{segments}, as recommended", segments=count))
+        else:
+            self.summary.say(count, count)
+        self.summary.setToolTip(tip(_why_recommended(project) if is_best else ""))
+        self.recommended.setVisible(best is not None and not is_best)
+        if model is not None and best is not None:
+            # Translators: a link that goes back to the recommended number of segments.
+            self.recommended.setText(_("Back to {count}", count=int(model.sequence.leaves[best])))
+            back = _("Back to the recommended size")
+            self.recommended.setAccessibleName(back)
+            self.recommended.setToolTip(tip(f"{back}\n{_why_recommended(project)}"))
 
     def _begin_drag(self) -> None:
         self._drag = Drag(self._document.project)
 
     def _resize(self, size_index: int) -> None:
-        if self._document.project.is_edited:  # the question about the edits takes the release
+        if self._document.project.is_edited:  # The question about the edits takes the release.
             self.slider.setSliderDown(False)
         self._document.resize(size_index, self._drag if self.slider.isSliderDown() else None)
 
     def _recommend(self) -> None:
         if (size_index := self._document.project.grown.model.recommended) is not None:
             self._document.resize(size_index)
-
-    def _fit_slide(self) -> None:
-        if (size_index := self._document.project.grown.model.slide_size) is not None:
-            self._document.resize(size_index)
-            if self._document.project.size_index == size_index:
-                self._tell(f"At this size, {slide_tradeoff(self._document.project)}.")
