@@ -10,6 +10,7 @@ import numpy as np
 from cartstudio.diagram.theme import DARK, GREY, LIGHT, Theme, blend
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.tree import Tree
+from cartstudio.wording.names import target_name
 from cartstudio.wording.values import mean_text
 
 # From low to high, steadily further from the paper in lightness, so that hue is never needed.
@@ -51,7 +52,7 @@ class ValueScale:
         if high - low <= deviation * 1e-6:  # nearly all rows have one value
             low = mean - deviation
             high = mean + deviation
-        return cls(tree.schema.target.name, low, high, mean, partial(mean_text, value))
+        return cls(target_name(tree), low, high, mean, partial(mean_text, value))
 
     def places(self, values: Floats | float) -> Floats:
         """Where the values lie on the scale, from 0 to 1."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from cartstudio.tree.evaluation.scores import Basis
 from cartstudio.wording.catalogue import _
+from cartstudio.wording.names import RowWords
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,10 @@ class Where:
         if self.basis == "held-out rows":  # Not translated: this is a key.
             return self._weighed(_("on held-out rows it had not seen"))
         return self._weighed(_("on the test file"))
+
+    def closing_for(self, rows: RowWords) -> str:
+        """As `closing`, in the project's own noun, and without saying how rows were kept unseen."""
+        return self.closing if self.basis == "test file" else self._weighed(rows.unseen)
 
     def _weighed(self, where: str) -> str:
         if self.follows_priors:

@@ -6,12 +6,16 @@ from cartstudio.tree.core.tree import Schema, Tree
 from cartstudio.wording.branches import branch_label
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.lists import listing
-from cartstudio.wording.values import range_text, value_text
+from cartstudio.wording.names import column_name
+from cartstudio.wording.values import quantity_text, range_text
 
 
 def stability_text(stability: SplitStability, schema: Schema) -> str:
     column = schema.columns[stability.column]
-    won = {"column": column.name, "often": _how_often(stability.wins[stability.column])}
+    won = {
+        "column": column_name(schema, column.name),
+        "often": _how_often(stability.wins[stability.column]),
+    }
     if stability.ties:
         sentences = [_("{column} won or tied in {often} resamples.", **won)]
     else:
@@ -20,7 +24,7 @@ def stability_text(stability: SplitStability, schema: Schema) -> str:
         sentences.append(_("Its cut was mostly at {range}.", range=cuts))
     rivals = [
         # Translators: a column, and the number of resamples that it won.
-        _("{column} in {count}", column=schema.columns[at].name, count=count)
+        _("{column} in {count}", column=column_name(schema, schema.columns[at].name), count=count)
         for at, count in stability.wins.most_common(3)
         if at != stability.column
     ]
@@ -34,15 +38,16 @@ def recurrence_lines(recurrence: Recurrence, tree: Tree) -> list[list[str]]:
 
     A column that most resamples use gets a line, even if this tree does not use it."""
     columns = tree.schema.columns
+    names = [column_name(tree, column.name) for column in columns]
     lines = []
     for node, thresholds in recurrence.splits.items():
         column = columns[tree.column_at[node]]
-        what = _("First split on {column}", column=column.name)
+        what = _("First split on {column}", column=names[tree.column_at[node]])
         if node:
             what = _(
                 "Then on {column}, where {first} {branch}",
-                column=column.name,
-                first=columns[tree.column_at[0]].name,
+                column=names[tree.column_at[node]],
+                first=names[tree.column_at[0]],
                 branch=branch_label(tree, node, 2),
             )
         cuts = _range_of(column, thresholds)
@@ -53,7 +58,7 @@ def recurrence_lines(recurrence: Recurrence, tree: Tree) -> list[list[str]]:
     told = used | {at for at, count in counts.items() if 2 * count >= RESAMPLES}
     for at in sorted(told, key=lambda at: (-counts[at], at)):
         remark = "" if at in used else _("not in this tree")
-        lines.append([_("Uses {column}", column=columns[at].name), _how_often(counts[at]), remark])
+        lines.append([_("Uses {column}", column=names[at]), _how_often(counts[at]), remark])
     return lines
 
 
@@ -63,4 +68,4 @@ def _how_often(count: int) -> str:
 
 def _range_of(column: Column, thresholds: list[float]) -> str:
     ends = usual_range(thresholds)
-    return range_text(*(value_text(column, end) for end in ends)) if ends else ""
+    return range_text(*(quantity_text(column, end) for end in ends)) if ends else ""

@@ -7,7 +7,7 @@ from cartstudio.tree.explain.branches import Branch
 from cartstudio.wording import conditions as say
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.conditions import Clause
-from cartstudio.wording.values import short_name
+from cartstudio.wording.names import column_name
 
 _FEW = 3  # values
 _BRIEF = 24  # characters; a few values that are as brief as this are never cut
@@ -20,9 +20,9 @@ def branch_label(tree: Tree, node: int, most_values: int | None = None) -> str:
 
 
 def step_text(tree: Tree, node: int) -> str:
-    """The last step into a node: `age ≤ 30`, `island: Biscoe`."""
+    """The last step into a node: `Age ≤ 30`, `Island: Biscoe`."""
     column = tree.schema.columns[tree.column_at[tree.parent[node]]]
-    places = {"column": short_name(column), "branch": branch_label(tree, node, _FEW)}
+    places = {"column": column_name(tree, column.name), "branch": branch_label(tree, node, _FEW)}
     if column.has_categories or column.is_flag:
         return _("{column}: {branch}", **places)
     # Translators: the branch is a comparison, such as "≤ 30" or "is blank".

@@ -13,6 +13,7 @@ from cartstudio.tree.evaluation.number_scores import Residuals
 from cartstudio.tree.evaluation.scores import TOP_SHARE
 from cartstudio.tree.evaluation.tally import Tally
 from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.names import target_name
 from cartstudio.wording.numbers import decimal, percent, with_decimal_mark
 from cartstudio.wording.values import mean_text
 
@@ -198,7 +199,7 @@ def _against_actual(
     margin = (high - low) * 0.03 or abs(high) * 0.1 or 1.0
     low -= margin
     high += margin
-    name = tree.schema.target.name
+    name = target_name(tree)
     text = partial(mean_text, tree.mean_value)
     return Chart(
         _("Predicted against actual"),

@@ -6,12 +6,16 @@ it gives the form for a place that names the column already, such as a branch un
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from cartstudio.tree.core.columns import Column
 from cartstudio.wording.catalogue import _, pgettext
 from cartstudio.wording.lists import listing
-from cartstudio.wording.values import flag_text, range_text, value_text
+from cartstudio.wording.values import flag_text, quantity_text, range_text, value_text
+
+# People read "signs" (Monthly charges ≤ $120) and, in a headline, "prose" (… is $120 or less).
+# Files and Python get "real" names and bare numbers (MonthlyCharges ≤ 120).
+Style = Literal["signs", "prose", "real"]
 
 
 class Clause(NamedTuple):
@@ -57,29 +61,61 @@ def compares(name: str | None, sign: str, value: str) -> Clause:
     return Clause(f"{sign} {value}" if name is None else f"{name} {sign} {value}")
 
 
-def is_on_side(name: str | None, column: Column, threshold: float, is_high: bool) -> Clause:
+def is_on_side(
+    name: str | None, column: Column, threshold: float, is_high: bool, style: Style = "signs"
+) -> Clause:
     """The values on one side of a split: `width > 2.45`, `age ≥ 16`, `member is Yes (1)`."""
     if math.isinf(threshold):  # Such a split parts the blanks from all the values.
         return is_blank(name) if is_high else is_not_blank(name)
     if column.is_flag and 0 <= threshold < 1:
         return equals(name, flag_text(is_high))
-    if not column.is_whole:
-        return compares(name, ">" if is_high else "≤", value_text(column, threshold))
-    nearest = math.floor(threshold) + float(is_high)
-    return compares(name, "≥" if is_high else "≤", value_text(column, nearest))
+    sign = ">" if is_high else "≤"
+    if column.is_whole:
+        sign = "≥" if is_high else "≤"
+        threshold = math.floor(threshold) + float(is_high)
+    value = _written(column, threshold, style)
+    if style == "prose" and name is not None:
+        return Clause(_compares_in_prose(name, column, sign, value))
+    return compares(name, sign, value)
 
 
-def is_within(name: str, column: Column, low: float, high: float) -> Clause:
+def is_within(name: str, column: Column, low: float, high: float, style: Style = "signs") -> Clause:
     """The values above `low` and up to `high`: `2.5 < width ≤ 3.1`. Either may be infinite."""
     if math.isinf(low):
-        return is_on_side(name, column, high, is_high=False)
+        return is_on_side(name, column, high, False, style)
     if math.isinf(high):
-        return is_on_side(name, column, low, is_high=True)
+        return is_on_side(name, column, low, True, style)
     if not column.is_whole or math.floor(low) == math.floor(high):
-        return Clause(f"{value_text(column, low)} < {name} ≤ {value_text(column, high)}")
-    first = value_text(column, math.floor(low) + 1.0)
-    last = value_text(column, float(math.floor(high)))
-    return equals(name, first) if first == last else Clause(f"{first} ≤ {name} ≤ {last}")
+        first, last = (_written(column, end, style) for end in (low, high))
+        if style == "prose":
+            return Clause(
+                _("{column} is over {low} up to {high}", column=name, low=first, high=last)
+            )
+        return Clause(f"{first} < {name} ≤ {last}")
+    first = _written(column, math.floor(low) + 1.0, style)
+    last = _written(column, float(math.floor(high)), style)
+    if first == last or style == "prose":
+        return is_in_run(name, first, last)
+    return Clause(f"{first} ≤ {name} ≤ {last}")
+
+
+def _written(column: Column, value: float, style: Style) -> str:
+    return value_text(column, value) if style == "real" else quantity_text(column, value)
+
+
+def _compares_in_prose(name: str, column: Column, sign: str, value: str) -> str:
+    places = {"column": name, "value": value}
+    is_date = column.kind in ("date", "time")
+    match sign:
+        case "≤" if is_date:
+            return _("{column} is {value} or earlier", **places)
+        case "≤":
+            return _("{column} is {value} or less", **places)
+        case "≥":
+            return _("{column} is {value} or more", **places)
+        case ">" if is_date:
+            return _("{column} is after {value}", **places)
+    return _("{column} is over {value}", **places)
 
 
 def or_blank(clause: Clause) -> Clause:

@@ -14,6 +14,7 @@ from cartstudio.tree.drift.report import Drift
 from cartstudio.tree.drift.segments import Changes, OutcomeChanges
 from cartstudio.tree.explain.conditions import conditions_at
 from cartstudio.wording.catalogue import _, ngettext, pgettext
+from cartstudio.wording.conditions import Style
 from cartstudio.wording.lists import listing, named, quoted, shorten
 from cartstudio.wording.numbers import fine_percent
 from cartstudio.wording.outcomes import words_for
@@ -76,7 +77,7 @@ class DriftReport(Drift):
         words = words_for(self.tree)
         of_rows = _("share of rows")
         for leaf in self.leaves.tolist():
-            about = self.name(leaf), self.rule(leaf)
+            about = self.name(leaf), self.rule(leaf, "real")
             size = self.sizes.then[leaf], self.sizes.now[leaf], self.size_change(leaf)
             lines.append((*about, of_rows, *size))
             if outcomes := self.outcomes:
@@ -99,7 +100,10 @@ class DriftReport(Drift):
             )
         lines = [heading]
         for leaf in leaves:
-            lines += [f"  {self.name(leaf)}: {self.rule(leaf)}", f"      {self._moves(leaf)}"]
+            lines += [
+                f"  {self.name(leaf)}: {self.rule(leaf, 'real')}",
+                f"      {self._moves(leaf)}",
+            ]
         if self.columns is not None:
             lines += [
                 "",
@@ -117,9 +121,9 @@ class DriftReport(Drift):
     def name(self, leaf: int) -> str:
         return segment_title(self.segments, leaf)
 
-    def rule(self, node: int) -> str:
+    def rule(self, node: int, style: Style = "signs") -> str:
         conditions = conditions_at(self.tree, node)
-        return condition_text(self.tree, conditions, _MOST_VALUES) or _("always")
+        return condition_text(self.tree, conditions, _MOST_VALUES, style) or _("always")
 
     def outcome_text(self, value: float) -> str:
         return "–" if math.isnan(value) else words_for(self.tree).fine_measure(value)

@@ -1,15 +1,115 @@
-"""What a tree found, in one line for a title that says which rows its figure is of."""
+"""What a tree found: the Tree page's `headline` and `score_line`, and the title of a slide."""
+
+import numpy as np
 
 from cartstudio.project.state import Project
-from cartstudio.wording.catalogue import _
+from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.explain.conditions import conditions_at
+from cartstudio.wording.basis import Where
+from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.deck import filter_note
+from cartstudio.wording.lists import in_sentence, listing, named
+from cartstudio.wording.names import column_name, row_words, target_name
 from cartstudio.wording.nodes import tree_title
 from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.outcomes.headlines import Headlines
+from cartstudio.wording.rules import clause_for
+
+_FEW_ROWS = 30  # A tree of fewer rows only describes them.
+_MOST_QUESTIONS = 3
+_MOST_VALUES = 3
+_MOST_TRIED = 6
+_ONE_LINE = 140  # This many characters fill a line of a laptop's screen.
+
+
+def headline(project: Project) -> str:
+    """The finding in one sentence. Its figures are those of the boxes, and it ranks nothing."""
+    tree = project.tree
+    say = words_for(tree).headlines(project.looking_for)
+    if tree.leaf_count == 1:
+        return _weighed(tree, say.overall())
+    score = project.assessment.score if tree.rows[0] >= _FEW_ROWS else None
+    if score and score.is_chance:
+        return _no_better_than_chance(tree)
+    return say.separation(score) or _standout(tree, say) or tree_title(tree)
+
+
+def score_line(project: Project) -> str:
+    """The line under the headline. A warning comes first, as the end of a long line is cut."""
+    parts = _leak_warning(project), _how_it_did(project), filter_note(project)
+    return " ".join(filter(None, parts))
 
 
 def finding(project: Project) -> str:
+    """A title that says which rows its figure is of, as a slide has no line under it."""
     tree = project.tree
     if tree.leaf_count == 1:
         return tree_title(tree)
     if (score := project.assessment.score) and score.is_chance:
-        return _("The tree predicts {column} no better than chance", column=tree.schema.target.name)
+        return _no_better_than_chance(tree)
     return words_for(tree).finding(project.assessment) or tree_title(tree)
+
+
+def _no_better_than_chance(tree: Tree) -> str:
+    column = in_sentence(target_name(tree))
+    return _("The tree predicts {column} no better than chance", column=column)
+
+
+def _standout(tree: Tree, say: Headlines) -> str:
+    """The box near the root that stands out most, of those that can be told in a line.
+
+    The excess is weighed as in a z-test, so that a few extreme rows do not make the headline."""
+    nodes = np.flatnonzero((tree.depth <= _MOST_QUESTIONS) & (tree.rows > 0))[1:]
+    strengths = say.excess(nodes) * np.sqrt(tree.rows[nodes])
+    order = np.argsort(-strengths, kind="stable")[:_MOST_TRIED]
+    # A shorter sentence is no reason to tell of a box that is much weaker.
+    strong = [int(nodes[at]) for at in order if strengths[at] > max(strengths.max() / 2, 0)]
+    sentences = [_weighed(tree, say.contrast(node, _conditions(tree, node))) for node in strong]
+    return min(sentences, key=lambda text: max(len(text), _ONE_LINE), default="")
+
+
+def _conditions(tree: Tree, node: int) -> str:
+    conditions = conditions_at(tree, node).items()
+    return listing(
+        [clause_for(tree, *each, _MOST_VALUES, style="prose").text for each in conditions]
+    )
+
+
+def _weighed(tree: Tree, sentence: str) -> str:
+    if tree.node_value.weighing == "priors":
+        return _("{finding} (by your class shares)", finding=sentence)
+    return _("{finding} (by weight)", finding=sentence) if tree.node_value.weighing else sentence
+
+
+def _leak_warning(project: Project) -> str:
+    names = [named(column_name(project.tree, name)) for name in project.source.roles.leaks]
+    if not names:
+        return ""
+    return ngettext(
+        "{columns} may give the answer away.",
+        "{columns} may give the answer away.",
+        len(names),
+        columns=listing(names, most=3),
+    )
+
+
+def _how_it_did(project: Project) -> str:
+    tree = project.tree
+    assessment = project.assessment
+    rows = row_words(project)
+    score = assessment.score
+    if tree.rows[0] < _FEW_ROWS and (score is None or score.rows < _FEW_ROWS):
+        return _(
+            "The tree only describes these {rows}, which are too few to tell how it would do on "
+            "others.",
+            rows=rows.counted(tree.rows[0]),
+        )
+    if score is None and project.is_edited:
+        return _("Not checked {where} since you edited it.", where=rows.unseen)
+    if score is None:
+        return _("Not yet checked {where}.", where=rows.unseen)
+    where = Where(score.basis, assessment.score_follows_priors, score.is_weighted)
+    checked = words_for(tree).headlines(project.looking_for).checked(score, where.closing_for(rows))
+    return (
+        " ".join([checked, _("That is without the cut-off.")]) if assessment.flagging else checked
+    )

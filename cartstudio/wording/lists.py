@@ -9,6 +9,7 @@ from cartstudio.wording.language import in_use
 
 _ROOM_FOR_A_CELL = 40
 _ROOM_FOR_A_NAME = 120
+_MOST_WORDS_UNQUOTED = 4
 
 
 def shorten(text: str, most: int) -> str:
@@ -29,6 +30,12 @@ def named(column: str) -> str:
 def answer(name: str) -> str:
     """A class within a sentence. Several words need quotes to be read as one name."""
     return named(name) if " " in name.partition(" (")[0] else name
+
+
+def in_sentence(name: str) -> str:
+    """A whole name within a sentence. A question or a long phrase needs quotes to read as one."""
+    is_phrase = name.endswith("?") or len(name.split()) > _MOST_WORDS_UNQUOTED
+    return quoted(name, len(name)) if is_phrase else name
 
 
 def listing(

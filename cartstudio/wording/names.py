@@ -85,9 +85,14 @@ def _grid_items(headings: Iterable[str]) -> dict[str, str]:
     return {heading: item for grid in shared for heading, item in grid.items()}
 
 
-def column_name(tree: Tree, name: str) -> str:
+def column_name(tree: Tree | Schema, name: str) -> str:
     """The readable name of the tree's target, or of a column of the table that it was grown on."""
-    return _names_in(tree.schema).get(name) or readable(name)
+    schema = tree.schema if isinstance(tree, Tree) else tree
+    return _names_in(schema).get(name) or readable(name)
+
+
+def target_name(tree: Tree) -> str:
+    return column_name(tree, tree.schema.target.name)
 
 
 @lru_cache(maxsize=8)

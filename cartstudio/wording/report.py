@@ -4,6 +4,7 @@ from cartstudio.project.state import Project
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.cut_off import cut_off_label, cut_off_text
 from cartstudio.wording.lists import listing
+from cartstudio.wording.names import column_name
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.scores import readability_note, summary_line
 from cartstudio.wording.settings import how_rows_count
@@ -34,7 +35,9 @@ def rule_mark(project: Project, leaf: int) -> str:
 def data_lines(project: Project) -> list[str]:
     tree = project.tree
     rows = words_for(tree).make_up(0)
-    columns = listing([column.name for column in tree.schema.columns], most=_MOST_COLUMNS)
+    columns = listing(
+        [column_name(tree, column.name) for column in tree.schema.columns], most=_MOST_COLUMNS
+    )
     grown = _("Grown on {rows}.", rows=rows)
     if file := project.source.name:
         grown = _("Grown on {file}, with {rows}.", file=file, rows=rows)

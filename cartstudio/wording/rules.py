@@ -15,13 +15,16 @@ from cartstudio.tree.explain.conditions import (
 from cartstudio.tree.explain.leaves import estimate_at, leaf_number
 from cartstudio.wording import conditions as say
 from cartstudio.wording.catalogue import _
-from cartstudio.wording.conditions import Clause
+from cartstudio.wording.conditions import Clause, Style
+from cartstudio.wording.lists import in_sentence, shorten
+from cartstudio.wording.names import column_name
 from cartstudio.wording.outcomes import words_for
-from cartstudio.wording.values import short_name
 
 
 @dataclass(frozen=True)
 class Rule:
+    """A leaf for files and for Python, which name the columns as the data does."""
+
     number: int  # the leaf's, counted from 1
     condition: str
     prediction: str | float  # a class as the data has it, or a mean
@@ -39,7 +42,7 @@ class Rule:
 
 
 def rule_of(tree: Tree, leaf: int, most_values: int | None = None) -> Rule:
-    return _rule(tree, leaf, condition_text(tree, conditions_at(tree, leaf), most_values))
+    return _rule(tree, leaf, condition_text(tree, conditions_at(tree, leaf), most_values, "real"))
 
 
 def all_rules(tree: Tree, most_values: int | None = None) -> Iterator[Rule]:
@@ -47,27 +50,40 @@ def all_rules(tree: Tree, most_values: int | None = None) -> Iterator[Rule]:
         yield _rule(tree, leaf, condition)
 
 
-def condition_text(tree: Tree, conditions: Conditions, most_values: int | None = None) -> str:
-    """`30 < age ≤ 45 and (fare > 20 or blank)`. It is empty at the root."""
-    return say.all_of([clause_for(tree, *each, most_values) for each in conditions.items()])
+def condition_text(
+    tree: Tree, conditions: Conditions, most_values: int | None = None, style: Style = "signs"
+) -> str:
+    """`30 < Age ≤ 45 and (Fare > $20 or blank)`. It is empty at the root."""
+    return say.all_of(
+        [clause_for(tree, *each, most_values, style=style) for each in conditions.items()]
+    )
 
 
 def condition_texts_of_leaves(
     tree: Tree, most_values: int | None = None
 ) -> Iterator[tuple[int, str]]:
-    """Each leaf, from left to right, with its `condition_text`."""
+    """Each leaf, from left to right, with its `condition_text` by the columns' real names."""
     # Neighbouring leaves share most of their conditions, so each is worded only once.
-    clause = lru_cache(1024)(partial(clause_for, tree, most_values=most_values))
+    clause = lru_cache(1024)(partial(clause_for, tree, most_values=most_values, style="real"))
     for leaf, conditions in conditions_of_leaves(tree):
         yield leaf, say.all_of([clause(*each) for each in conditions.items()])
 
 
 def clause_for(
-    tree: Tree, at: int, allowed: Allowed, most_values: int | None = None, is_bare: bool = False
+    tree: Tree,
+    at: int,
+    allowed: Allowed,
+    most_values: int | None = None,
+    is_bare: bool = False,
+    style: Style = "signs",
 ) -> Clause:
     """What is allowed of the column numbered `at`. A bare clause gives categories alone."""
     column = tree.schema.columns[at]
-    name = column.name if most_values is None else short_name(column)
+    name = column.name if style == "real" else column_name(tree, column.name)
+    if style == "prose":
+        name = in_sentence(name)
+    if style == "real" and most_values is not None:  # Such a rule is written beside every row.
+        name = shorten(name, 30)
     if not allowed.has_values:
         return say.is_blank(name)
     if allowed.is_unbounded:
@@ -77,7 +93,7 @@ def clause_for(
     if column.has_categories:
         clause = _categories(None if is_bare else name, column, allowed, most_values, says_blank)
     else:
-        clause = say.is_within(name, column, allowed.low, allowed.high)
+        clause = say.is_within(name, column, allowed.low, allowed.high, style)
     if not says_blank:
         return clause
     return say.or_by_stand_ins(clause) if allowed.by_surrogate else say.or_blank(clause)
@@ -106,7 +122,7 @@ def _rule(tree: Tree, leaf: int, condition: str) -> Rule:
         number=leaf_number(tree, leaf),
         condition=condition,
         prediction=estimate.prediction,
-        answer=words.answer(leaf),
+        answer=words.real_answer(leaf),
         rows=rows,
         share=estimate.share,
         interval=estimate.interval,

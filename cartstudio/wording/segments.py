@@ -7,6 +7,8 @@ from cartstudio.tree.explain.conditions import conditions_at
 from cartstudio.tree.explain.leaves import FEW_ROWS
 from cartstudio.tree.explain.segments import Segments, class_wanted
 from cartstudio.wording.catalogue import _
+from cartstudio.wording.conditions import Style
+from cartstudio.wording.names import target_name
 from cartstudio.wording.numbers import decimal, percent, whole
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.rules import clause_for, condition_text, condition_texts_of_leaves
@@ -27,7 +29,11 @@ def segment_frame(segments: Segments) -> pd.DataFrame:
 def segment_subject(segments: Segments) -> str:
     """The name of the class that is wanted or, failing that, of the target."""
     target = segments.tree.schema.target
-    return target.name if segments.wanted is None else class_name(target, segments.wanted)
+    return (
+        target_name(segments.tree)
+        if segments.wanted is None
+        else class_name(target, segments.wanted)
+    )
 
 
 def segment_title(segments: Segments, leaf: int) -> str:
@@ -40,13 +46,15 @@ def segment_title(segments: Segments, leaf: int) -> str:
     return f"{title} ({name})" if (name := segments.names.get(rank - 1)) else title
 
 
-def segment_rule(segments: Segments, at: int, most_values: int | None = None) -> str:
+def segment_rule(
+    segments: Segments, at: int, most_values: int | None = None, style: Style = "signs"
+) -> str:
     conditions = conditions_at(segments.tree, int(segments.leaves[at]))
-    return condition_text(segments.tree, conditions, most_values) or _("All rows")
+    return condition_text(segments.tree, conditions, most_values, style) or _("All rows")
 
 
 def segment_brief(segments: Segments, at: int, most_values: int | None = None) -> str:
-    """The name and the rule for a narrow column: `Two year · Fiber optic · tenure ≤ 15`."""
+    """The name and the rule for a narrow column: `Two year · Fiber optic · Tenure ≤ 15`."""
     tree = segments.tree
     parts = []
     for number, allowed in conditions_at(tree, int(segments.leaves[at])).items():
@@ -65,9 +73,11 @@ def segment_headings(segments: Segments) -> tuple[str, ...]:
     return *first, _("Lift"), *(heading for heading, _share in words.running_shares(segments, 0))
 
 
-def segment_cells(segments: Segments, at: int, most_values: int | None = None) -> tuple[str, ...]:
+def segment_cells(
+    segments: Segments, at: int, most_values: int | None = None, style: Style = "signs"
+) -> tuple[str, ...]:
     """A line under `segment_headings`."""
-    who = _named(segments, at, segment_rule(segments, at, most_values))
+    who = _named(segments, at, segment_rule(segments, at, most_values, style))
     return segment_figures(segments, at, who)
 
 

@@ -10,8 +10,9 @@ from cartstudio.tree.explain.trace import Trace, value_of
 from cartstudio.wording import conditions as say
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.lists import listing
+from cartstudio.wording.names import column_name
 from cartstudio.wording.outcomes import words_for
-from cartstudio.wording.values import entry_text, flag_text, short_name, value_text
+from cartstudio.wording.values import entry_text, flag_text, quantity_text
 
 
 def trace_answer(trace: Trace) -> str:
@@ -49,13 +50,13 @@ def trace_step(trace: Trace, step: int) -> str:
 def counterfactual_text(tree: Tree, counterfactual: Counterfactual) -> str:
     """`Adelie if bill were 43.35 or less`."""
     answer = words_for(tree).answer(counterfactual.node)
-    changes = listing(list(map(_change_text, counterfactual.changes)))
+    changes = listing([_change_text(tree, change) for change in counterfactual.changes])
     return _("{answer} if {changes}", answer=answer, changes=changes)
 
 
 def _passed(trace: Trace, test: Record) -> str:
     column = trace.tree.schema.columns[test["column"]]
-    name = short_name(column)
+    name = column_name(trace.tree, column.name)
     entry = trace.entries[column.name]
     written = entry_text(column, entry)
     if column.has_categories:
@@ -69,7 +70,7 @@ def _passed(trace: Trace, test: Record) -> str:
     is_high = value > threshold
     # A branch's words suit only values like those of training, so others meet the threshold.
     if column.is_flag or not float(value).is_integer():
-        side = say.compares(None, ">" if is_high else "≤", value_text(column, threshold))
+        side = say.compares(None, ">" if is_high else "≤", quantity_text(column, threshold))
     else:
         side = say.is_on_side(None, column, threshold, is_high)
     # Translators: the side is a comparison, such as "≤ 30".
@@ -78,7 +79,7 @@ def _passed(trace: Trace, test: Record) -> str:
 
 def _why_undecided(trace: Trace, test: Record) -> str:
     column = trace.tree.schema.columns[test["column"]]
-    name = short_name(column)
+    name = column_name(trace.tree, column.name)
     entry = trace.entries.get(column.name)
     if not isinstance(entry, str):
         return say.is_blank(name).text
@@ -87,11 +88,14 @@ def _why_undecided(trace: Trace, test: Record) -> str:
     return _("{column} is {value}, which no row here had", column=name, value=entry)
 
 
-def _change_text(change: Change) -> str:
+def _change_text(tree: Tree, change: Change) -> str:
     """Each of these clauses follows "if"."""
     column = change.column
     is_date = column.kind in ("date", "time")
-    places = {"column": short_name(column), "value": value_text(column, change.bound)}
+    places = {
+        "column": column_name(tree, column.name),
+        "value": quantity_text(column, change.bound),
+    }
     match change.relation:
         case "<=" if is_date:
             return _("{column} were {value} or earlier", **places)

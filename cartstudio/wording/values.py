@@ -10,6 +10,7 @@ from cartstudio.tree.core.target import Target
 from cartstudio.tree.explain.trace import Entry, value_of
 from cartstudio.wording.catalogue import _, pgettext
 from cartstudio.wording.lists import shorten
+from cartstudio.wording.names import readable
 from cartstudio.wording.numbers import decimal, percent, with_decimal_mark
 
 _MOST_DIGITS = 6  # A record's number with more decimals than this is rounded for reading.
@@ -28,6 +29,15 @@ def value_text(column: Column, value: float) -> str:
     return with_decimal_mark(text) if column.kind == "number" else text
 
 
+def quantity_text(column: Column, value: float) -> str:
+    """As `value_text`, but an amount has its currency or unit: `$1,200`, `12.5%`, `70 kg`."""
+    unit = next(iter(column.reading.units), "")
+    if not unit or column.kind != "number" or not 1e-9 < abs(value or 1) < 1e15:
+        return value_text(column, value)
+    places = len(column.show(value).partition(".")[2])
+    return amount_text({"value": value, "places": places, "unit": unit})
+
+
 def flag_text(is_set: bool) -> str:
     """A value of a column that holds only 0 and 1."""
     return _("Yes (1)") if is_set else _("No (0)")
@@ -39,16 +49,17 @@ def entry_text(column: Column, entry: Entry) -> str:
         return entry
     value = value_of(column, entry)
     if column.kind == "number" and len(column.show(value).partition(".")[2]) > _MOST_DIGITS:
-        return _("about {number}", number=value_text(column, float(f"{value:.{_MOST_DIGITS}g}")))
-    return value_text(column, value)
+        return _("about {number}", number=quantity_text(column, float(f"{value:.{_MOST_DIGITS}g}")))
+    return quantity_text(column, value)
 
 
-def class_name(target: Target, number: int) -> str:
+def class_name(target: Target, number: int, real_name: bool = False) -> str:
     """A class as a sentence can name it. A bare number would not be understood there."""
     if target.classes == ("0", "1"):
         return flag_text(bool(number))
     if target.has_numbered_classes:
-        return f"{shorten(target.name, 20)} {target.classes[number]}"
+        name = target.name if real_name else readable(target.name)
+        return f"{shorten(name, 20)} {target.classes[number]}"
     return target.classes[number]
 
 

@@ -12,6 +12,7 @@ from cartstudio.export.pictures.page import POINTS_A_PIXEL
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.tree import Tree
 from cartstudio.wording.catalogue import _
+from cartstudio.wording.names import readable
 from cartstudio.wording.numbers import whole, with_decimal_mark
 from cartstudio.wording.values import class_names
 
@@ -84,7 +85,7 @@ def journal_figure(
     )
     shapes.append(Group(key.shapes, y=len(lines) * _TITLE_LINE))
     top = len(lines) * _TITLE_LINE + key.height
-    counted = [_("Counts: rows by {column}", column=target.name)] if has_counts else []
+    counted = [_("Counts: rows by {column}", column=readable(target.name))] if has_counts else []
     for note in [*scope, *counted, *diagram.notes()]:
         for line in wrap_whole(note, inner / zoom, SMALL):
             y = top + _NOTE_LINE / 2

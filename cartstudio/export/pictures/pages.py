@@ -33,6 +33,7 @@ from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.deck import filter_note
 from cartstudio.wording.finding import finding
 from cartstudio.wording.lists import listing
+from cartstudio.wording.names import column_name, target_name
 from cartstudio.wording.nodes import tree_title
 from cartstudio.wording.rules import condition_text
 from cartstudio.wording.scores import summary_line
@@ -129,10 +130,10 @@ class Pages:
         if not self._tells_finding:
             return self._titled(tree_title(self._tree))
         schema = self._tree.schema
-        names = listing([schema.columns[at].name for at in self._axes()])
+        names = listing([column_name(schema, schema.columns[at].name) for at in self._axes()])
         if not names:
             return tree_title(self._tree)
-        return _("{target} by {columns}", target=schema.target.name, columns=names)
+        return _("{target} by {columns}", target=target_name(self._tree), columns=names)
 
     def _titled(self, usual: str) -> str:
         return usual if self._options.title is None else self._options.title

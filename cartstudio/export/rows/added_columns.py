@@ -115,7 +115,9 @@ def _rules(tree: Tree, leaves: Ints, progress: Progress) -> list[str]:
     for leaf, conditions in conditions_of_leaves(tree):
         progress.report(stage, len(rules) / tree.leaf_count)
         if is_reached[leaf]:
-            rules.append(condition_text(tree, conditions, _MOST_VALUES_IN_A_RULE) or _("always"))
+            rules.append(
+                condition_text(tree, conditions, _MOST_VALUES_IN_A_RULE, "real") or _("always")
+            )
         else:
             rules.append("")
     return rules

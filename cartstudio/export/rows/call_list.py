@@ -101,7 +101,7 @@ class CallList:
         lines += [[], [place, who, _("Rows in the file"), _("Rows kept"), value, spread]]
         reached = np.flatnonzero(in_file).tolist()
         for at in reached[:_MOST_SEGMENTS]:
-            cells = segment_cells(segments, at, _MOST_VALUES)
+            cells = segment_cells(segments, at, _MOST_VALUES, "real")
             lines.append([at + 1, cells[1], int(in_file[at]), int(kept[at]), *cells[3:5]])
         if left_out := reached[_MOST_SEGMENTS:]:
             lines.append(

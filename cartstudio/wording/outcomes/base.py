@@ -13,6 +13,7 @@ from cartstudio.tree.evaluation.scores import Score
 from cartstudio.tree.explain.segments import Segments
 from cartstudio.wording.basis import Where
 from cartstudio.wording.charts import Chart
+from cartstudio.wording.outcomes.headlines import Headlines
 
 if TYPE_CHECKING:
     from cartstudio.project.review import Review
@@ -45,6 +46,10 @@ class OutcomeWords(ABC):
     @abstractmethod
     def answer(self, node: int) -> str:
         """The node's prediction as people read it."""
+
+    def real_answer(self, node: int) -> str:
+        """The `answer` for a file, where any column that it names has its real name."""
+        return self.answer(node)
 
     def label(self, node: int) -> str:
         """The node's prediction for a table's cell, where it stands beside the user's values."""
@@ -173,6 +178,10 @@ class OutcomeWords(ABC):
         """A chart of the unseen rows, or None if they cannot give that kind."""
 
     # Reports
+
+    @abstractmethod
+    def headlines(self, focus: int | None) -> Headlines:
+        """The sentences that the Tree page can lead with."""
 
     @abstractmethod
     def finding(self, assessment: Assessment) -> str:

@@ -24,9 +24,11 @@ from cartstudio.wording.basis import Where
 from cartstudio.wording.catalogue import _, ngettext, pgettext
 from cartstudio.wording.charts import Chart, calibration_chart, gains_chart, lift_chart, roc_chart
 from cartstudio.wording.lists import answer, listing, shorten
+from cartstudio.wording.names import target_name
 from cartstudio.wording.numbers import decimal, fine_percent, percent
 from cartstudio.wording.outcomes import arithmetic as sums
 from cartstudio.wording.outcomes.base import MethodTerms, OutcomeWords
+from cartstudio.wording.outcomes.headlines import ClassHeadlines, Headlines
 from cartstudio.wording.values import before_figure, class_name, share_of_class, weighed_share
 
 if TYPE_CHECKING:
@@ -42,6 +44,10 @@ class ClassWords(OutcomeWords):
 
     def answer(self, node: int) -> str:
         return self._name(int(self.tree.class_value.prediction[node]))
+
+    def real_answer(self, node: int) -> str:
+        number = int(self.tree.class_value.prediction[node])
+        return class_name(self.tree.schema.target, number, real_name=True)
 
     def label(self, node: int) -> str:
         return self.tree.class_value.label(node)
@@ -323,8 +329,11 @@ class ClassWords(OutcomeWords):
         make = {"gains": gains_chart, "lift": lift_chart}[kind]
         return make(review.tally_by_segment(), wanted, name, cut)
 
+    def headlines(self, focus: int | None) -> Headlines:
+        return ClassHeadlines(self.tree, focus)
+
     def finding(self, assessment: Assessment) -> str:
-        target = self.tree.schema.target.name
+        target = target_name(self.tree)
         if (top := assessment.top_segments) is not None:
             assert top.segments.wanted is not None
             return _held(top, f"{target} = {self._name(top.segments.wanted)}")

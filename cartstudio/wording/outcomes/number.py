@@ -16,9 +16,11 @@ from cartstudio.wording.basis import Where
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.charts import Chart, actual_chart
 from cartstudio.wording.lists import shorten
+from cartstudio.wording.names import target_name
 from cartstudio.wording.numbers import decimal, percent
 from cartstudio.wording.outcomes import arithmetic as sums
 from cartstudio.wording.outcomes.base import MethodTerms, OutcomeWords
+from cartstudio.wording.outcomes.headlines import Headlines, NumberHeadlines
 from cartstudio.wording.values import mean_text, range_text
 
 if TYPE_CHECKING:
@@ -103,7 +105,7 @@ class NumberWords(OutcomeWords):
         return _("Averages by weight") if self._is_weighed else ""
 
     def shade_note(self, focus: int | None) -> str:
-        name = self.tree.schema.target.name
+        name = target_name(self.tree)
         if self._is_weighed:
             return _("Shade: average {column} among the rows there, by weight.", column=name)
         return _("Shade: average {column} among the rows there.", column=name)
@@ -126,7 +128,7 @@ class NumberWords(OutcomeWords):
         return self.answer(node), f"· {counted}"
 
     def segment_headings(self, segments: Segments) -> tuple[str, str]:
-        name = shorten(self.tree.schema.target.name, 20)
+        name = target_name(self.tree)
         return _("Average {column}", column=name), _("Typical range")
 
     def running_shares(self, segments: Segments, at: int) -> list[tuple[str, float]]:
@@ -138,7 +140,7 @@ class NumberWords(OutcomeWords):
         ]
 
     def measure_name(self, focus: int | None) -> str:
-        return _("average {column}", column=self.tree.schema.target.name)
+        return _("average {column}", column=target_name(self.tree))
 
     def measure_phrase(self, value: float, focus: int | None) -> str:
         return _("an average of {mean}", mean=self.measure(value))
@@ -191,7 +193,7 @@ class NumberWords(OutcomeWords):
         working = working_of_number(tree, node)
         mean = float(tree.mean_value.prediction[node])
         sign = "+" if round(mean, tree.mean_value.places(mean)) < 0 else "−"
-        distance = f"{shorten(tree.schema.target.name, 24)} {sign} {self.measure(abs(mean))}"
+        distance = f"{shorten(target_name(tree), 24)} {sign} {self.measure(abs(mean))}"
         lines = [
             _(
                 "Squared error here = average of ({distance})² = {error}",
@@ -263,6 +265,9 @@ class NumberWords(OutcomeWords):
         assert isinstance(review.unseen, Residuals)
         return actual_chart(review.unseen, self.tree)
 
+    def headlines(self, focus: int | None) -> Headlines:
+        return NumberHeadlines(self.tree)
+
     def finding(self, assessment: Assessment) -> str:
         """It takes in enough segments that a few extreme rows do not make the headline."""
         segments = assessment.segments
@@ -276,7 +281,7 @@ class NumberWords(OutcomeWords):
             "{mean}, against {overall} overall",
             count,
             share=percent(segments.rows_so_far[count - 1]),
-            column=self.tree.schema.target.name,
+            column=target_name(self.tree),
             mean=self.measure(highest),
             overall=self.measure(segments.overall),
         )
