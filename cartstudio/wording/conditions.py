@@ -118,7 +118,9 @@ def _compares_in_prose(name: str, column: Column, sign: str, value: str) -> str:
     return _("{column} is over {value}", **places)
 
 
-def or_blank(clause: Clause) -> Clause:
+def or_blank(clause: Clause, style: Style = "signs") -> Clause:
+    if style == "prose":
+        return Clause(_("{condition} (or blank)", condition=clause.text))
     # Translators: the condition may be whole ("age ≤ 30") or only values ("Dream, Biscoe").
     return Clause(_("{condition} or blank", condition=clause.text), True)
 

@@ -46,6 +46,8 @@ def readable(name: str) -> str:
     if name.endswith(".") or all(len(word) == 1 for word in words):  # U.S. and x_1 are symbols.
         return name
     first, *rest = map(_in_sentence_case, words)
+    if rest and words[-1] in hints.words("names.units") and "per" not in rest:
+        rest[-1] = f"({rest[-1]})"
     return " ".join([first[0].upper() + first[1:] if first.islower() else first, *rest])
 
 

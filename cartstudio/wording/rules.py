@@ -96,7 +96,7 @@ def clause_for(
         clause = say.is_within(name, column, allowed.low, allowed.high, style)
     if not says_blank:
         return clause
-    return say.or_by_stand_ins(clause) if allowed.by_surrogate else say.or_blank(clause)
+    return say.or_by_stand_ins(clause) if allowed.by_surrogate else say.or_blank(clause, style)
 
 
 def _categories(

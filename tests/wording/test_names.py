@@ -21,6 +21,8 @@ from cartstudio.wording.names import ROW_WORDS, readable, readable_names
         ("loan_id", "Loan ID"),
         ("HTTPStatus", "HTTP status"),
         ("emp.var.rate", "Emp var rate"),
+        ("bill_length_mm", "Bill length (mm)"),
+        ("price_per_kg", "Price per kg"),
         ("delinq_2y", "Delinq 2y"),
         ("źródło_danych", "Źródło danych"),
         ("Pick one:<br>A or B", "Pick one: A or B"),

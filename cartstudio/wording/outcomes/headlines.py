@@ -195,7 +195,7 @@ class ClassHeadlines(Headlines):
         wanted = score.looking_for
         if wanted is None or score.top_recall is None or score.auc is None:
             return ""
-        if score.is_chance or self.tree.leaf_count == 1 or self.value.shares(0)[wanted] >= _RARE:
+        if score.is_chance or self.value.shares(0)[wanted] >= _RARE:
             return ""
         if self.tree.rows[0] >= _LARGE_TABLE:
             return _(
@@ -230,7 +230,8 @@ class ClassHeadlines(Headlines):
         """Whether the target's own name can stand for the class, as Churn can for its Yes."""
         is_yes = self.value.classes[number].lower() in hints.words("answers.yes")
         is_word = self.target.isalpha() and len(self.target) > 2
-        return is_yes and is_word and len(self.value.classes) == 2
+        is_noun = is_word and not hints.regex("names.no_event").fullmatch(self.target.lower())
+        return is_yes and is_noun and len(self.value.classes) == 2
 
     def _cases(self, number: int) -> str:
         if self._is_event(number):
