@@ -32,16 +32,16 @@ _CAPITAL = re.compile(
     r"(?<=[A-Za-z\d]{2})(?<!Mc)(?=[A-Z][a-z](?<![A-Z]{2}s))"
     r"|(?<=[a-z]{2})(?=[A-Z]{2})|(?<=[a-z]{3})(?=[A-Z])"
 )
-_LINE_BREAK = re.compile(r"\s*(?:<br ?/?>\s*)+", re.IGNORECASE)
+_LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 # A survey grid's heading is a question and then an item: "How do you rate: Price", "… [Price]".
 _GRID = re.compile(r"(.+)(?:: | [-\u2013\u2014] |\? |\.\.\. ?|… ?)(?!\[)(.+)|(.+?) ?\[(.+)\]")
 _FEWEST_WORDS_OF_A_QUESTION = 4
 
 
 def readable(name: str) -> str:
-    """`total_day_minutes` as `Total day minutes`. A name with spaces was typed, and so stays."""
-    if re.search(r"\s", name := _LINE_BREAK.sub(" ", name).strip() or name):
-        return " ".join(name.split()) or name
+    """`total_day_minutes` as `Total day minutes`. A name with spaces or signs stays as typed."""
+    if not re.fullmatch(r"[\w.-]+", name):
+        return " ".join(_LINE_BREAK.sub(" ", name).split()) or name
     words = [word for part in _SEPARATOR.split(name) for word in _CAPITAL.split(part)]
     if name.endswith(".") or all(len(word) == 1 for word in words):  # U.S. and x_1 are symbols.
         return name

@@ -79,8 +79,8 @@ def test_long_values_are_whole_and_counted(style):
     frame = pd.read_csv(Path(__file__).parents[1] / "faults/labels/long_labels.csv")
     wording = Wording(tree := grown(frame.rename(columns={"result": "y"})))
     assert {said(wording, node, style.end) for node in tree.children(0)} == {
-        "area Lower district of the northern province +2 more",
-        "area Coastal district of the southern province +2 more",
+        "Area Lower district of the northern province +2 more",
+        "Area Coastal district of the southern province +2 more",
     }
 
 

@@ -120,7 +120,8 @@ def test_each_row_gets_what_its_trace_says(settings, tmp_path):
         )
         steps = map(partial(trace_step, trace), range(len(trace.path) - 1))
         noted = [] if pd.isna(row["note"]) else row["note"].split("; ")
-        assert {n.split()[0] for n in noted} == {s.split()[0] for s in steps if ", so " in s}
+        told = {step.split()[0].lower() for step in steps if ", so " in step}
+        assert {note.split()[0] for note in noted} == told
     assert frame["note"].str.contains("no row in this branch").any()
 
 

@@ -100,4 +100,4 @@ def test_a_copy_of_a_column_is_as_steady_as_the_column():
     model = fitted(frame, "species", leaves=2)
     schema = model.sequence.tree(0).schema
     text = stability_text(SplitStability.of(model, schema, model.training, 1, Progress()), schema)
-    assert text.startswith("copy won or tied in 50 of 50")
+    assert text.startswith("Copy won or tied in 50 of 50")

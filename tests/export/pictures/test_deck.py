@@ -81,7 +81,7 @@ def test_a_deck_has_the_finding_segments_gains_plot_and_method_as_native_objects
     tree, segments, gains, plot, method = deck_of(named, tmp_path).slides
     assert tree.shapes.title.text == FINDING
     assert "3.3×" in tree.element.xpath("//a:t/text()")
-    assert cells_of(segments)[1][:4] == ["1", "<b>R&D: plan is a", "150", "80%"]
+    assert cells_of(segments)[1][:4] == ["1", "<b>R&D: Plan is a", "150", "80%"]
     assert "15% of rows hold 50% of yes" in gains.shapes.title.text
     assert series_of(gains)["Tree"] == pytest.approx(churn.assessment.gains.found)
     assert series_of(gains)["Cut-off"] == pytest.approx([0.5])
@@ -344,7 +344,7 @@ def test_a_figure_cuts_no_question_value_or_class(sideways, classes):
 
 def test_a_figure_of_a_branch_says_how_it_is_reached(churn):
     (node,) = np.flatnonzero(~churn.tree.is_leaf)[1:]
-    assert "Where plan is c or b" in figure_text(churn, View(selected=int(node)), scope="branch")
+    assert "Where Plan is c or b" in figure_text(churn, View(selected=int(node)), scope="branch")
 
 
 def test_a_surveys_figure_is_whole(shared):

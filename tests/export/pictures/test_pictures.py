@@ -215,7 +215,7 @@ def test_a_split_with_very_many_branches_runs_over_several_pages():
 
 def test_only_a_branch_or_what_is_unfolded_can_be_exported(birds, tmp_path):
     export(birds, View(selected=4), tmp_path / "a.svg", ExportOptions(scope="branch"))
-    assert "Where flipper_length_mm ≥ 207" in text_of(tmp_path / "a.svg")
+    assert "Where Flipper length (mm) ≥ 207" in text_of(tmp_path / "a.svg")
     assert "bill_length_mm" not in text_of(tmp_path / "a.svg")
     export(birds, View(folded=frozenset({4})), tmp_path / "b.svg", ExportOptions(scope="unfolded"))
     assert "+ 2 leaves" in text_of(tmp_path / "b.svg")

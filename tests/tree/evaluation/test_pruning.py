@@ -152,4 +152,4 @@ def test_a_perfect_category_surrogate_is_kept_and_named_in_the_trace():
     frame = pd.DataFrame({"x": range(8), "twin": list("ppppqqqq"), "y": list("aaaabbbb")})
     trace = Trace.of(grown(frame, blanks="surrogates"), {"x": None, "twin": "q"})
     assert trace.prediction == "b"
-    assert trace_step(trace, 0) == "x is blank, so a stand-in decides: twin is q"
+    assert trace_step(trace, 0) == "x is blank, so a stand-in decides: Twin is q"

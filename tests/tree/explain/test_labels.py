@@ -40,7 +40,7 @@ def test_the_commonest_value_comes_first_in_a_tree_only_file_too(tmp_path):
     for tree in (project.tree, open_project(tmp_path / "tree.cart")[0].tree):
         labels = {branch_label(tree, node, 2) for node in (1, 2)}
         assert labels == {"PRT, A00 +19 more", "GBR, B00 +9 more"}
-        assert condition_text(tree, conditions_at(tree, 1), 2) == "country is PRT or 20 more"
+        assert condition_text(tree, conditions_at(tree, 1), 2) == "Country is PRT or 20 more"
 
 
 @given(mixed_tables, st.sampled_from(["two-way", "per-value"]))
@@ -79,15 +79,15 @@ def test_whole_numbers_read_as_whole_numbers(years):
     assert conditions == ["year ≤ 2015", "2016 ≤ year ≤ 2018", "year ≥ 2019"]
     what_if = Counterfactuals(years, profiles_of(years, None), {"year": 2017.0})
     changes = {counterfactual_text(years, each) for each in what_if.other_predictions()}
-    assert changes == {"a if year were 2015 or less", "c if year were 2019 or more"}
+    assert changes == {"a if Year were 2015 or less", "c if Year were 2019 or more"}
 
 
 @pytest.mark.parametrize(
     ("year", "answer", "step"),
     [
-        (2016.0, "b", "year is 2016, which is ≥ 2016"),
-        (2015.3, "a", "year is 2015.3, which is ≤ 2015.5"),
-        (2015.7, "b", "year is 2015.7, which is > 2015.5"),
+        (2016.0, "b", "Year is 2016, which is ≥ 2016"),
+        (2015.3, "a", "Year is 2015.3, which is ≤ 2015.5"),
+        (2015.7, "b", "Year is 2015.7, which is > 2015.5"),
     ],
 )
 def test_a_record_between_whole_numbers_is_explained_by_the_exact_cut(years, year, answer, step):
@@ -99,5 +99,5 @@ def test_zero_and_one_read_as_words_and_are_predicted_as_they_are():
     frame = pd.DataFrame({"member": [0, 1] * 5, "y": [1, 0] * 5})
     tree = grown(frame)
     assert str(next(all_rules(tree))).startswith("If member is No (0), then Yes (1) (")
-    assert trace_step(Trace.of(tree, {"member": 1.0}), 0) == "member is Yes (1)"
+    assert trace_step(Trace.of(tree, {"member": 1.0}), 0) == "Member is Yes (1)"
     assert tree.predict(frame).tolist() == frame["y"].tolist()

@@ -135,7 +135,7 @@ def test_the_trace_says_why_an_odd_value_went_its_way(entry, reason):
     tree = grown(pd.DataFrame({"colour": ["red", "red", "blue"], "y": list("aab")}))
     trace = Trace.of(tree, {"colour": entry})
     assert trace.prediction == "a"
-    assert trace_step(trace, 0) == f"colour is {reason}, so it takes the larger branch"
+    assert trace_step(trace, 0) == f"Colour is {reason}, so it takes the larger branch"
 
 
 def test_conditions_on_one_column_are_merged():

@@ -1,0 +1,104 @@
+"""The Tree page's headline and the line under it, and the names in what people read."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from cartstudio.data.reading import read_pasted, read_table
+from cartstudio.progress import Progress
+from cartstudio.project.growth import Recipe
+from cartstudio.project.state import Project, grow_project
+from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.explain.conditions import conditions_at
+from cartstudio.wording.finding import headline, score_line
+from cartstudio.wording.rules import all_rules, condition_text
+from tests.tables import SAMPLES
+
+
+def grown(columns, target="Churn", **settings):
+    table = read_pasted(pd.DataFrame(columns).to_csv(sep="\t", index=False))
+    return grow_project(Recipe(table, target, Settings(**settings)), Progress())
+
+
+def bills(rows, high, no="No", yes="Yes", target="Churn"):
+    """Of the `high` share of rows with a bill over $1,000, four in five are a yes. No other is."""
+    at = np.arange(rows)
+    is_high = at < high * rows
+    columns = {
+        "CustomerID": [f"C{each:05}" for each in at],
+        "monthly_bill": np.where(is_high, "$1,001", "$1,000"),
+        target: np.where(is_high & (at % 5 > 0), yes, no),
+    }
+    return grown(columns, target)
+
+
+@pytest.fixture(scope="module")
+def churn():
+    return bills(1000, 0.1)
+
+
+def test_a_rare_class_in_a_large_table_is_told_by_its_likeliest_rows(churn):
+    assert (
+        headline(churn) == "Churn is 80% where Monthly bill is $1,001 or more, against 8% overall"
+    )
+    line = "The likeliest 20% hold 100% of all Churn, on customers it had not seen."
+    assert score_line(churn) == line
+
+
+def test_people_read_names_and_units_while_files_keep_the_real_ones(churn):
+    assert condition_text(churn.tree, conditions_at(churn.tree, 1)) == "Monthly bill ≤ $1,000"
+    assert next(all_rules(churn.tree)).condition == "monthly_bill ≤ 1000"
+
+
+def test_a_rare_class_never_leads_with_how_often_the_tree_is_right(churn):
+    assert score_line(bills(200, 0.1)).startswith("It ranks a case of Churn above another case")
+    assert score_line(churn.with_looking_for("")).startswith("Always answering No would get 92%")
+
+
+@pytest.mark.parametrize(
+    ("no", "yes", "target", "start"),
+    [
+        ("0", "1", "status", "Status is Yes (1) in 80% of cases where"),
+        ("2", "4", "grade", "Grade is “4” in 80% of cases where"),
+        ("yes", "no", "renews", "Renews is no in 80% of cases where"),
+        ("Never", "Now and then", "Do you ski?", "“Do you ski?” is “Now and then” in 80% of cases"),
+    ],
+)
+def test_the_headline_reads_well_for_any_class(no, yes, target, start):
+    project = bills(100, 0.25, no, yes, target).with_looking_for(yes)
+    assert headline(project).startswith(start)
+    assert score_line(project).startswith("95% right on customers it had not seen; always")
+
+
+def test_columns_tell_classes_apart_only_if_the_tree_does():
+    table = read_table(SAMPLES / "iris.csv")
+    iris = grow_project(Recipe(table, "species"), Progress())
+    assert " tell setosa, versicolor and virginica apart, in " in headline(iris)
+    stump = Project.of(iris.grown, 1)
+    assert headline(stump).startswith("Species is setosa in 100% of cases where Petal")
+
+
+def test_a_number_is_told_by_its_average():
+    at = np.arange(120)
+    prices = [f"${each}" for each in np.where(at % 2, 300, 100) + at // 2 - 29.5]
+    project = grown({"garden": np.where(at % 2, "big", "small"), "price": prices}, "price")
+    assert headline(project) == "Price averages $300 where Garden is big, against $200 overall"
+    assert score_line(project).startswith("Typically $15 off on rows it had not seen")
+
+
+def test_one_box_and_an_edited_tree_claim_no_score(churn):
+    root = Project.of(churn.grown, 0)
+    assert headline(root) == "Churn is Yes in 8% of cases, and the tree asks no question"
+    assert "%" not in score_line(root)
+    edited = churn.with_tree(churn.tree)
+    assert headline(edited) == headline(churn)
+    assert score_line(edited) == "Not checked on customers it had not seen since you edited it."
+
+
+def test_a_few_rows_are_only_described():
+    columns = {"sides": ["none", "three"] * 4, "shape": ["circle", "triangle"] * 4}
+    project = grown(columns, "shape", prune="none").with_looking_for("")
+    assert headline(project) == "Sides tells circle from triangle, in 1 question"
+    warning, _, rest = score_line(project).partition(". ")
+    assert warning == "“Sides” may give the answer away"
+    assert rest.startswith("The tree only describes these 8 rows")
