@@ -14,24 +14,24 @@ from typing import NoReturn
 
 from cartstudio import __version__
 from cartstudio.console import print_any_text
+from cartstudio.wording.catalogue import _
 
 _MOMENT = 0.3  # seconds
-_CANNOT_START = "CART Studio cannot start, because {}. Installing it again may help."
-_NO_DISPLAY = (
-    "CART Studio has no display to open its window on; without one, use cartstudio-batch instead."
-)
 
 
 def main() -> NoReturn:
-    parser = argparse.ArgumentParser(prog="cartstudio", description="Open the CART Studio window.")
-    parser.add_argument("file", nargs="?", type=Path, help="a table or a .cart project")
-    parser.add_argument("--target", metavar="COLUMN", help="the column to predict")
+    parser = argparse.ArgumentParser(
+        prog="cartstudio", description=_("Open the CART Studio window.")
+    )
+    parser.add_argument("file", nargs="?", type=Path, help=_("a table or a .cart project"))
+    parser.add_argument("--target", metavar="COLUMN", help=_("the column to predict"))
+    # Not translated: scripts read the version.
     parser.add_argument("--version", action="version", version=f"CART Studio {__version__}")
     parser.add_argument(
         "--self-test",
         metavar="FOLDER",
         type=Path,
-        help="open FILE or a sample, trace a record, export into FOLDER and quit",
+        help=_("open FILE or a sample, trace a record, export into FOLDER and quit"),
     )
     arguments = parser.parse_args()
     # We call no linear algebra, and its idle threads would cost time and address space.
@@ -41,8 +41,7 @@ def main() -> NoReturn:
     try:
         status = _run(arguments.file, arguments.target, arguments.self_test, fail)
     except Exception as error:
-        cause = "a part of it is missing" if isinstance(error, ImportError) else "of an error"
-        fail(_CANNOT_START.format(cause), traceback.format_exc())
+        fail(_cannot_start(is_incomplete=isinstance(error, ImportError)), traceback.format_exc())
     sys.exit(status)
 
 
@@ -69,9 +68,10 @@ def _run(
     # PySide hooks every later import for a feature we do not use, which slows each by a fifth.
     builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
 
-    def leave_before_qt_aborts(kind: QtMsgType, _: object, message: str) -> None:
+    def leave_before_qt_aborts(kind: QtMsgType, _where: object, message: str) -> None:
         said.append(message)
         # On Windows, Qt would first show a box of its own.
+        # Not translated: these are Qt's own words.
         is_hopeless = sys.platform == "win32" and "platform plugin" in message
         if is_hopeless or kind == QtMsgType.QtFatalMsg:
             details = "\n".join(said)
@@ -88,7 +88,7 @@ def _run(
     class OpensDocuments(QObject):
         """macOS names a double-clicked file in an event, not in the arguments."""
 
-        def eventFilter(self, _: QObject, event: QEvent) -> bool:
+        def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
             if isinstance(event, QFileOpenEvent):
                 window.open(Path(event.file()))
             return False
@@ -115,13 +115,26 @@ def _run(
     return status
 
 
+def _cannot_start(is_incomplete: bool) -> str:
+    if is_incomplete:
+        return _(
+            "CART Studio cannot start, because a part of it is missing. Installing it again may "
+            "help."
+        )
+    return _("CART Studio cannot start, because of an error. Installing it again may help.")
+
+
 def _why_qt_failed(details: str) -> str:
     if sys.platform != "linux":
-        return _CANNOT_START.format("a part of it is missing")
+        return _cannot_start(is_incomplete=True)
+    no_display = _(
+        "CART Studio has no display to open its window on; without one, use cartstudio-batch "
+        "instead."
+    )
     if "xcb-cursor" in details and os.environ.get("DISPLAY"):
-        hint = "If there is a display, Qt's system libraries are missing; see the README."
-        return f"{_NO_DISPLAY} {hint}"
-    return _NO_DISPLAY
+        hint = _("If there is a display, Qt's system libraries are missing; see the README.")
+        return f"{no_display} {hint}"
+    return no_display
 
 
 def _is_still_working() -> bool:

@@ -8,8 +8,9 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from cartstudio.ui.base.jobs import OUT_OF_MEMORY
+from cartstudio.ui.base.jobs import out_of_memory
 from cartstudio.ui.base.own_files import dated, log_error
+from cartstudio.wording.catalogue import _
 
 _NAME = "unexpected"
 
@@ -24,19 +25,19 @@ class CrashHandler(QObject):
         self._happened.connect(self._tell, Qt.ConnectionType.QueuedConnection)
         sys.excepthook = self.catch
 
-    def catch(self, _: object, error: BaseException, trace: TracebackType | None) -> None:
+    def catch(self, _kind: object, error: BaseException, trace: TracebackType | None) -> None:
         details = "".join(traceback.format_exception(type(error), error, trace))
         if details in self._seen:  # a fault in painting would otherwise repeat without end
             return
         self._seen.add(details)
         details = dated(details)
-        text = "Something unexpected went wrong."
+        text = _("Something unexpected went wrong.")
         if isinstance(error, MemoryError):
-            text = OUT_OF_MEMORY
+            text = out_of_memory()
         elif isinstance(error, ImportError):  # most libraries load after the window has opened
-            text = "A part of CART Studio is missing. Installing it again may help."
-        text += " Your work is as it was."
-        self._happened.emit(text + log_error(details), details)
+            text = _("A part of CART Studio is missing. Installing it again may help.")
+        sentences = text, _("Your work is as it was."), log_error(details)
+        self._happened.emit(" ".join(filter(None, sentences)), details)
 
     def _tell(self, text: str, details: str) -> None:
         if self._window.findChild(QMessageBox, _NAME):  # one fault often brings others
@@ -45,7 +46,7 @@ class CrashHandler(QObject):
         box.setObjectName(_NAME)
         box.setTextFormat(Qt.TextFormat.PlainText)
         box.setDetailedText(details)
-        copy = box.addButton("Copy details", QMessageBox.ButtonRole.ActionRole)
+        copy = box.addButton(_("Copy details"), QMessageBox.ButtonRole.ActionRole)
         copy.clicked.connect(lambda: QGuiApplication.clipboard().setText(details))
         box.addButton(QMessageBox.StandardButton.Close)
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from cartstudio.ui.app.window import MainWindow
 from cartstudio.ui.state.samples import PENGUINS
+from cartstudio.wording.catalogue import _
 from cartstudio.wording.scores import summary_line
 
 _SUFFIXES = (".svg", ".pdf", ".png", ".pptx", ".html", ".txt", ".xlsx", ".sql", ".cart")
@@ -20,7 +21,7 @@ class SelfTest(QObject):
         super().__init__(window)
         self._window = window
         self._folder = folder
-        sys.excepthook = lambda _, error, trace: self._fail(
+        sys.excepthook = lambda _kind, error, trace: self._fail(
             "".join(traceback.format_exception(error))
         )
 
@@ -53,9 +54,10 @@ class SelfTest(QObject):
         self._window.grab().save(str(self._folder / "window.png"))
         print(summary_line(open_project(self._folder / "tree.cart")[0]))
         print(workspace.tree_pane.prediction.text())
+        # Not translated: the checks of the installers read this line.
         print(f"Compiled earlier: {'no' if has_compiled() else 'yes'}")
         if workspace.state.trace is None or self._window.windowIcon().pixmap(16).isNull():
-            self._fail("The click in the plot traced nothing, or the icon is missing.")
+            self._fail(_("The click in the plot traced nothing, or the icon is missing."))
         else:
             QApplication.exit(0)
 

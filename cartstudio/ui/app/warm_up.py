@@ -8,6 +8,7 @@ from threading import Lock
 from PySide6 import QtCore, QtGui, QtWidgets
 
 from cartstudio.progress import Progress
+from cartstudio.wording.catalogue import _
 
 _lock = Lock()
 _is_warm = False
@@ -28,7 +29,7 @@ def make_qt_types() -> None:
 def warm_up(progress: Progress) -> None:
     """Returns once everything that the window's own thread calls is loaded."""
     global _is_warm
-    progress.report("Getting ready")
+    progress.report(_("Getting ready"))
     while not _lock.acquire(timeout=0.05):
         progress.check()
     try:

@@ -24,6 +24,7 @@ from cartstudio.ui.dialogs import prompts
 from cartstudio.ui.state.recovery import Leftover, leftovers
 from cartstudio.ui.widgets.layouts import Grow, framed, resize_to_fit, stack
 from cartstudio.ui.widgets.status import ProblemBar, Status
+from cartstudio.wording.catalogue import _
 
 if TYPE_CHECKING:
     from cartstudio.data.table import ImportOptions
@@ -116,10 +117,16 @@ class MainWindow(QMainWindow):
         """What to open: the file, or work on it that a crash left. None for Cancel."""
         for leftover in leftovers():
             if leftover.is_of(file):
-                answer = prompts.ask(self, leftover.news, "Recover it", "Not now", "Discard it")
-                if answer == "Recover it":
+                answer = prompts.ask(
+                    self,
+                    leftover.news,
+                    _("Recover it"),
+                    later=_("Not now"),
+                    discard=_("Discard it"),
+                )
+                if answer == "agree":
                     return leftover
-                if answer != "Discard it":
+                if answer != "discard":
                     return file if answer else None
                 leftover.discard()
                 self.start.refresh()

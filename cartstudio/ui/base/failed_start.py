@@ -20,7 +20,7 @@ def tell_failed_start(sentence: str, details: str, is_attended: bool) -> None:
     with suppress(ImportError):  # the library that finds the log's folder may be the missing one
         from cartstudio.ui.base.own_files import dated, log_error
 
-        sentence += log_error(dated(details))
+        sentence = f"{sentence} {log_error(dated(details))}".rstrip()
     if sys.stderr:
         print(sentence, file=sys.stderr, flush=True)
     # On Windows, output that is thrown away passes for a terminal.

@@ -12,11 +12,15 @@ from shiboken6 import isValid
 
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Cancelled, Progress
+from cartstudio.wording.catalogue import _
 
 Result = TypeVar("Result")
 
 _LONGEST_STINT = 0.01  # seconds
-OUT_OF_MEMORY = "There is not enough memory for that; try fewer rows or columns."
+
+
+def out_of_memory() -> str:
+    return _("There is not enough memory for that; try fewer rows or columns.")
 
 
 class _Postbox(QObject):
@@ -107,7 +111,7 @@ class Runner(QObject):
             except CartStudioError as error:
                 ending = refused, error.with_traceback(None)
             except MemoryError:
-                ending = refused, CartStudioError(OUT_OF_MEMORY)
+                ending = refused, CartStudioError(out_of_memory())
             except Exception as error:
                 ending = _raise, error
             job.post(lambda: self._finish(*ending))
@@ -115,7 +119,7 @@ class Runner(QObject):
         try:
             Thread(target=run, daemon=True, name="job").start()
         except RuntimeError:  # a thread's stack needs memory too
-            self._finish(refused, CartStudioError(OUT_OF_MEMORY))
+            self._finish(refused, CartStudioError(out_of_memory()))
         self.busy_changed.emit()
 
     def start_with_first_look(

@@ -27,6 +27,7 @@ def guard_overrides() -> None:
             _guard_class(kind)
 
 
+# Not translated: these are the names of packages.
 def _is_from_qt(kind: type) -> bool:
     return kind.__module__.startswith(("PySide6", "Shiboken"))
 

@@ -7,6 +7,7 @@ import platformdirs
 
 from cartstudio import __version__
 from cartstudio.drafts import PRIVATE
+from cartstudio.wording.catalogue import _
 
 _LONGEST_LOG = 1_000_000
 
@@ -16,12 +17,13 @@ def own_folder() -> Path:
     return platformdirs.user_data_path("cartstudio", appauthor=False)
 
 
+# Not translated: only a programmer reads the log.
 def dated(details: str) -> str:
     return f"CART Studio {__version__}, {datetime.now():%Y-%m-%d %H:%M:%S}\n{details}"
 
 
 def log_error(entry: str) -> str:
-    """Gives words to add to a message, which say where the log is; none if it cannot be written."""
+    """Gives the sentence that says where the log is. It is empty if the log cannot be written."""
     log = own_folder() / "errors.log"
     try:
         log.parent.mkdir(parents=True, exist_ok=True)
@@ -31,4 +33,4 @@ def log_error(entry: str) -> str:
             print(entry, file=file)
     except OSError:
         return ""
-    return f" The details are in {log}."
+    return _("The details are in {file}.", file=log)

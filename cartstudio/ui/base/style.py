@@ -12,9 +12,15 @@ from PySide6.QtWidgets import QApplication, QWidget
 from cartstudio.diagram.text import font
 from cartstudio.diagram.theme import DARK, LIGHT, Theme, blend
 from cartstudio.ui.base.preferences import preferences
+from cartstudio.wording.catalogue import _
 
 RESOURCES = Path(str(files("cartstudio.resources")))
-THEME_CHOICES = ("Same as the system", "Light", "Dark")
+_THEMES = {"light": LIGHT, "dark": DARK}
+
+
+def theme_choices() -> dict[str, str]:
+    """The words for each choice, by the key that the preferences keep."""
+    return {"system": _("Same as the system"), "light": _("Light"), "dark": _("Dark")}
 
 
 def theme() -> Theme:
@@ -39,7 +45,7 @@ class Styler(QObject):
         super().__init__(window)
         self._window = window
         if QApplication.font().family() != font(13).family():
-            QApplication.setStyle("Fusion")
+            QApplication.setStyle("Fusion")  # Not translated: this is a name in Qt.
             QApplication.setFont(font(13))
         QApplication.setWindowIcon(QIcon(str(RESOURCES / "icons" / "cartstudio.svg")))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
@@ -47,7 +53,9 @@ class Styler(QObject):
 
     @property
     def choice(self) -> str:
-        return str(preferences().value("theme", THEME_CHOICES[0]))
+        """Up to version 2.0.0, the preferences kept the English words of the menu."""
+        saved = str(preferences().value("theme", "")).lower()
+        return saved if saved in _THEMES else "system"
 
     def choose(self, choice: str) -> None:
         preferences().setValue("theme", choice)
@@ -55,7 +63,7 @@ class Styler(QObject):
 
     def _apply(self) -> None:
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-        chosen = {"Light": LIGHT, "Dark": DARK}.get(self.choice, DARK if system_is_dark else LIGHT)
+        chosen = _THEMES.get(self.choice, DARK if system_is_dark else LIGHT)
         faint = blend(chosen.paper, chosen.muted, 0.6)
         QApplication.setPalette(_palette(chosen, faint))
         sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8").split("*/", 1)[1])

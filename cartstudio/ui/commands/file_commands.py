@@ -20,15 +20,21 @@ from cartstudio.ui.dialogs.import_options import ImportDialog
 from cartstudio.ui.state.loading import Loaded
 from cartstudio.ui.state.recovery import CopyNote, SafetyCopy
 from cartstudio.ui.state.view_state import ViewState
+from cartstudio.wording.catalogue import _
 
-_PROJECT = {"CART Studio project": ".cart"}
+
+def _project_format() -> dict[str, str]:
+    return {_("CART Studio project"): ".cart"}
 
 
 class _ChangedOnDisk(CartStudioError):
     def __init__(self, path: Path, found: str | None) -> None:
         super().__init__(
-            f"{path.name} has changed since this window opened or saved it, perhaps in another "
-            "window. Replacing it loses those changes."
+            _(
+                "{file} has changed since this window opened or saved it, perhaps in another "
+                "window. Replacing it loses those changes.",
+                file=path.name,
+            )
         )
         self.found = found
 
@@ -49,18 +55,21 @@ class FileCommands(QObject):
         self.safety_copy = SafetyCopy(self)
         self.safety_copy.trouble_changed.connect(self._tell_trouble)
         self.save_tree = command(
-            self, "Save &tree only…", self._save_tree_only, hint="Without the rows, for sharing"
+            self,
+            _("Save &tree only…"),
+            self._save_tree_only,
+            hint=_("Without the rows, for sharing"),
         )
-        self.reload = command(self, "Re&load from source", self._reload, "F5", "arrow-clockwise")
+        self.reload = command(self, _("Re&load from source"), self._reload, "F5", "arrow-clockwise")
         self.options = command(
-            self, "&Import options…", self.import_options, picture="sliders-horizontal"
+            self, _("&Import options…"), self.import_options, picture="sliders-horizontal"
         )
         shell.menus.open.setIcon(icon("folder-open"))
         add_groups(
             shell.menus.file,
             [
-                command(self, "&Save", self.save, Keys.Save, "floppy-disk"),
-                command(self, "Save &as…", self.save_as, "Ctrl+Shift+S"),
+                command(self, _("&Save"), self.save, Keys.Save, "floppy-disk"),
+                command(self, _("Save &as…"), self.save_as, "Ctrl+Shift+S"),
                 self.save_tree,
             ],
             [self.reload, self.options],
@@ -94,9 +103,12 @@ class FileCommands(QObject):
         if not self.is_unsaved:
             return True
         answer = prompts.ask(
-            self._parent, "This work has changes that are not saved.", "Save", "Don't save"
+            self._parent,
+            _("This work has changes that are not saved."),
+            _("Save"),
+            drop=_("Don't save"),
         )
-        if answer == "Save":
+        if answer == "agree":
             self.save()
             self._output.wait()
             return not self.is_unsaved
@@ -115,10 +127,10 @@ class FileCommands(QObject):
         table = self._document.recipe.table.raw
         dialog = ImportDialog(self._parent, table.path, table)
         if dialog.ask() and dialog.options != table.options:
-            self._document.regrow("Change the import options", options=dialog.options)
+            self._document.regrow(_("Change the import options"), options=dialog.options)
 
     def _save_under(self, name: str) -> None:
-        if path := prompts.file_to_write(self._parent, "Save", name, _PROJECT):
+        if path := prompts.file_to_write(self._parent, _("Save"), name, _project_format()):
             self._save_to(path)
 
     def _save_to(self, path: Path, tree_only: bool = False, given_up: str | None = None) -> None:
@@ -141,11 +153,13 @@ class FileCommands(QObject):
             if not isinstance(error, _ChangedOnDisk):
                 self._shell.problem.tell(str(error))
                 return
-            answer = prompts.ask(self._parent, str(error), "Save a copy…", "Replace it")
-            if answer == "Replace it":
+            answer = prompts.ask(
+                self._parent, str(error), _("Save a copy…"), replace=_("Replace it")
+            )
+            if answer == "replace":
                 self._save_to(path, tree_only, error.found)
             elif answer is not None:
-                self._save_under(f"{path.stem} (copy)")
+                self._save_under(_("{name} (copy)", name=path.stem))
 
         def saved(written: str | None) -> None:
             self.path = path
@@ -158,13 +172,15 @@ class FileCommands(QObject):
                 self._document.history.resetClean()
             self._refresh()
 
-        self._output.write(f"Saved {path.name}", write, saved, refused)
+        self._output.write(_("Saved {file}", file=path.name), write, saved, refused)
 
     def _save_tree_only(self) -> None:
         project = self._document.project
         view = self._state.settled_view()
-        name = f"{suggested_name(project)} (tree only)"
-        if path := prompts.file_to_write(self._parent, "Save tree only", name, _PROJECT):
+        name = _("{name} (tree only)", name=suggested_name(project))
+        if path := prompts.file_to_write(
+            self._parent, _("Save tree only"), name, _project_format()
+        ):
             if not project.has_rows and is_same_file(path, self.path):
                 self._save_to(path, tree_only=True)
                 return
@@ -173,10 +189,10 @@ class FileCommands(QObject):
                 refuse_own_input(path, [self.path])  # that would lose the rows
                 save_project(path, project, view, tree_only=True, progress=job)
 
-            self._output.write(f"Saved {path.name}, without the rows", write)
+            self._output.write(_("Saved {file}, without the rows", file=path.name), write)
 
     def _reload(self) -> None:
-        self._document.regrow("Reload from source", reloads=True)
+        self._document.regrow(_("Reload from source"), reloads=True)
 
     def _notice_check(self) -> None:
         if self.path is not None:  # the file still holds the unchecked tree
@@ -187,12 +203,15 @@ class FileCommands(QObject):
             self._refresh()
 
     def _tell_trouble(self, cause: str) -> None:
-        self._shell.status.warn("No safety copy" if cause else "")
+        self._shell.status.warn(_("No safety copy") if cause else "")
         if cause and not self._shell.problem.isVisible():
             self._shell.problem.tell(
-                f"No safety copy of your changes can be kept: {cause}. They are still here, "
-                "but a crash would lose them.",
-                "Save as…",
+                _(
+                    "No safety copy of your changes can be kept: {cause}. They are still here, "
+                    "but a crash would lose them.",
+                    cause=cause,
+                ),
+                _("Save as…"),
                 self.save_as,
             )
 
@@ -202,6 +221,7 @@ class FileCommands(QObject):
         table = project.source.table
         self.reload.setEnabled(table is not None and table.path is not None)
         name = self.path.name if self.path else project.source.name
+        # Not translated: these are the names of the file and of the program.
         window.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – CART Studio")
         window.setWindowModified(self.is_unsaved)
         view = self._state.view

@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
 from cartstudio.ui.base.preferences import recent_files
-from cartstudio.ui.base.style import THEME_CHOICES, Styler, icon
+from cartstudio.ui.base.style import Styler, icon, theme_choices
 from cartstudio.ui.dialogs import help as help_dialogs
 from cartstudio.ui.state.samples import SAMPLES
 from cartstudio.ui.widgets.controls import literal, tip
@@ -69,31 +69,31 @@ class Menus(QObject):
         # These two open from buttons, on the Data page and the Tree page.
         self.prepare = QMenu(bar)
         self.tree = QMenu(bar)
-        self.open = command(self, "&Open…", browse, Keys.Open)
+        self.open = command(self, _("&Open…"), browse, Keys.Open)
         self.file.addAction(self.open)
-        self._recent = self.file.addMenu("Open &recent")
+        self._recent = self.file.addMenu(_("Open &recent"))
         self._recent.aboutToShow.connect(self._list_recent)
-        samples = self.file.addMenu("Open a sa&mple")
+        samples = self.file.addMenu(_("Open a sa&mple"))
         for sample in SAMPLES:
             samples.addAction(command(self, sample.title, partial(self.chose.emit, sample)))
-        self.quit = command(self, "&Quit", window.close, "Ctrl+Q")
+        self.quit = command(self, _("&Quit"), window.close, "Ctrl+Q")
         self.quit.setMenuRole(QAction.MenuRole.QuitRole)
         add_groups(self.file, [self.quit])
-        self.paste = command(self, "&Paste table", paste, Keys.Paste)
+        self.paste = command(self, _("&Paste table"), paste, Keys.Paste)
         self.edit.addAction(self.paste)
 
-        themes = self.view.addMenu("&Theme")
+        themes = self.view.addMenu(_("&Theme"))
         group = QActionGroup(self)
         self.themes = themes.menuAction()
-        for choice in THEME_CHOICES:
-            action = group.addAction(command(self, choice, partial(styler.choose, choice)))
+        for choice, text in theme_choices().items():
+            action = group.addAction(command(self, text, partial(styler.choose, choice)))
             action.setCheckable(True)
             action.setChecked(choice == styler.choice)
             themes.addAction(action)
 
-        about = command(self, "&About CART Studio", partial(help_dialogs.show_about, window))
+        about = command(self, _("&About CART Studio"), partial(help_dialogs.show_about, window))
         about.setMenuRole(QAction.MenuRole.AboutRole)
-        manual = command(self, "&Manual", partial(help_dialogs.show_manual, window), "F1")
+        manual = command(self, _("&Manual"), partial(help_dialogs.show_manual, window), "F1")
         self.help.addActions([manual, about])
 
     def _list_recent(self) -> None:
@@ -102,4 +102,4 @@ class Menus(QObject):
             open_it = partial(self.chose.emit, path)
             self._recent.addAction(command(self._recent, literal(path.name), open_it))
         if self._recent.isEmpty():
-            self._recent.addAction("Nothing yet").setEnabled(False)
+            self._recent.addAction(_("Nothing yet")).setEnabled(False)

@@ -9,6 +9,7 @@ from cartstudio.ui.base.jobs import Runner
 from cartstudio.ui.dialogs.prompts import answered
 from cartstudio.ui.widgets.controls import button, label
 from cartstudio.ui.widgets.layouts import Grow, row, stack
+from cartstudio.wording.catalogue import _
 
 
 class Dialog(QDialog):
@@ -22,12 +23,14 @@ class Dialog(QDialog):
         self._runner.failed.connect(self.complain)
 
     def hold(
-        self, content: QLayout, actions: Mapping[str, str] | None = None, leave: str = "Cancel"
+        self, content: QLayout, actions: Mapping[str, str] | None = None, leave: str = ""
     ) -> None:
         """`actions` leads from names to the words on their buttons. Enter takes the last."""
-        for name, text in ({"ok": "OK"} if actions is None else actions).items():
+        for name, text in ({"ok": _("OK")} if actions is None else actions).items():
             self.buttons[name] = button(text, partial(self._take, name))
-        foot = row(Grow(self.complaint), button(leave, self.reject), *self.buttons.values())
+        foot = row(
+            Grow(self.complaint), button(leave or _("Cancel"), self.reject), *self.buttons.values()
+        )
         self.setLayout(stack(Grow(content), foot, margins=(18, 16, 18, 14), gap=14))
         for last in list(self.buttons.values())[-1:]:
             last.setDefault(True)

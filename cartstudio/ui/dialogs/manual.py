@@ -15,13 +15,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from cartstudio import words
 from cartstudio.ui.base.style import theme, wash
 from cartstudio.ui.dialogs.dialog import Dialog
 from cartstudio.ui.dialogs.manual_pages import PAGES, Passage, Query, passages, title
 from cartstudio.ui.dialogs.manual_view import PageView
 from cartstudio.ui.widgets.controls import label, named
 from cartstudio.ui.widgets.layouts import Grow, framed, resize_to_fit, row, stack
+from cartstudio.wording.catalogue import _, ngettext
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOM_ABOVE_A_MATCH = 80
@@ -30,23 +30,25 @@ _EXCERPT_LEAD = 8  # characters before a match
 
 class Manual(Dialog):
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, "CART Studio manual")
+        super().__init__(parent, _("CART Studio manual"))
         self._query = Query("")
         self._found: list[Passage] = []
-        self.search = named(QLineEdit(placeholderText="Search the manual"), "Search the manual")
+        self.search = named(
+            QLineEdit(placeholderText=_("Search the manual")), _("Search the manual")
+        )
         self.search.setClearButtonEnabled(True)
         for clear in self.search.findChildren(QToolButton):
-            clear.setAccessibleName("Clear the search")
+            clear.setAccessibleName(_("Clear the search"))
             clear.setProperty("role", "inset")
         self.search.textChanged.connect(self._find)
         self.search.installEventFilter(self)
         QShortcut(QKeySequence.StandardKey.Find, self, self.begin_search)
         self.outcome = label(role="muted", wraps=True)
-        self.results = _list("Search results")
+        self.results = _list(_("Search results"))
         self.results.setItemDelegate(_ResultDelegate(self.results))
         self.results.currentRowChanged.connect(self._show_result)
         self.results.clicked.connect(lambda index: self._show_result(index.row()))
-        self.contents = _list("Pages")
+        self.contents = _list(_("Pages"))
         self.contents.addItems([title(page) for page in PAGES])
         self.text = PageView()
         self.text.anchorClicked.connect(self._follow)
@@ -54,7 +56,7 @@ class Manual(Dialog):
         self.contents.setCurrentRow(0)
         side = framed(stack(self.search, self.outcome, self.results, self.contents))
         side.setFixedWidth(260)
-        self.hold(row(side, Grow(self.text), gap=12), {}, leave="Close")
+        self.hold(row(side, Grow(self.text), gap=12), {}, leave=_("Close"))
         self._find("")
         resize_to_fit(self, 1040, 660)
 
@@ -62,7 +64,7 @@ class Manual(Dialog):
         self.search.setFocus()
         self.search.selectAll()
 
-    def eventFilter(self, _: QObject, event: QEvent) -> bool:
+    def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
         """From the search box, the keys that it has no use for work the list and the page."""
         if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
             return False
@@ -93,16 +95,18 @@ class Manual(Dialog):
         self.contents.setVisible(not self._found)
         self.outcome.setVisible(bool(text.strip()))
         if self._found:
-            self.outcome.setText(f"Found in {words.count(len(self._found), 'place')}")
+            self.outcome.setText(
+                ngettext("Found in {count} place", "Found in {count} places", len(self._found))
+            )
             self.results.setCurrentRow(0)
         else:
-            self.outcome.setText("Nothing found. Try fewer or other words.")
+            self.outcome.setText(_("Nothing found. Try fewer or other words."))
             self.text.setExtraSelections([])
 
     def _describe(self, passage: Passage) -> str:
         lines = list(dict.fromkeys([passage.heading, title(passage.page)]))
         if passage.text != passage.heading:
-            first, _ = self._query.spans(passage.text)[0]
+            first = self._query.spans(passage.text)[0][0]
             start = passage.text.rfind(" ", 0, max(first - _EXCERPT_LEAD, 0)) + 1
             lines.append(("…" if start else "") + passage.text[start:].replace("\t", " · "))
         return "\n".join(lines)

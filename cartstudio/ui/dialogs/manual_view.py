@@ -24,6 +24,7 @@ from cartstudio.ui.dialogs.manual_pages import (
     passages,
     source,
 )
+from cartstudio.wording.catalogue import _
 
 _PICTURE_WIDTH = 660
 _CODE = QTextFormat.Property.BlockCodeLanguage
@@ -32,7 +33,7 @@ _CODE = QTextFormat.Property.BlockCodeLanguage
 class PageView(QTextBrowser):
     def __init__(self) -> None:
         super().__init__(openLinks=False, searchPaths=[str(FOLDER)])
-        self.setAccessibleName("Manual")
+        self.setAccessibleName(_("Manual"))
         self.document().setDocumentMargin(20)
 
     def show_page(self, page: str) -> None:

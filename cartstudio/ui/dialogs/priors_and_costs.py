@@ -6,7 +6,6 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTableWidget, QTableWidgetItem, QWidget
 
-from cartstudio import words
 from cartstudio.data.values.typed_text import parse_number
 from cartstudio.errors import CartStudioError
 from cartstudio.tree.core.class_loss import ClassLoss
@@ -15,39 +14,43 @@ from cartstudio.tree.core.tree import Tree
 from cartstudio.ui.dialogs.dialog import Dialog
 from cartstudio.ui.widgets.controls import Choice, label, named, tip
 from cartstudio.ui.widgets.layouts import resize_to_fit, stack
+from cartstudio.wording.catalogue import _
+from cartstudio.wording.lists import quoted, shorten
 from cartstudio.wording.settings import choice_words
-
-_ADVICE = (
-    "Only the proportions matter. If missing a case is five times as bad as a false alarm, "
-    "type 5 in that case's line."
-)
 
 
 class PriorsAndCostsDialog(Dialog):
     def __init__(self, parent: QWidget, tree: Tree, settings: Settings) -> None:
-        super().__init__(parent, "Rare classes and costs")
+        super().__init__(parent, _("Rare classes and costs"))
         self._tree = tree
         self.settings = settings
         loss = tree.schema.loss
-        names = [words.shorten(name, 24) for name in tree.schema.target.classes]
+        names = [shorten(name, 24) for name in tree.schema.target.classes]
         usual = [(text, value) for value, text in choice_words("priors").items()]
-        self.priors = Choice("How common the classes are", [*usual, ("My own shares", "own")])
+        self.priors = Choice(_("How common the classes are"), [*usual, (_("My own shares"), "own")])
         self.priors.choose("own" if isinstance(settings.priors, Mapping) else settings.priors)
-        self.priors.setToolTip(tip("Prior probabilities"))
+        self.priors.setToolTip(tip(_("Prior probabilities")))
         shares = tree.counts[0] * (loss.weights if self.priors.chosen == "own" else 1)
         percents = [f"{100 * share / shares.sum():.3g}" for share in shares]
-        self.shares = _table("Share of each class", ["Share, %"], names, [percents])
+        self.shares = _table(_("Share of each class"), [_("Share, %")], names, [percents])
         self.shares.setFixedHeight(72)
         costs = [[f"{cost:g}" for cost in line] for line in loss.costs]
-        truths = [f"Really {name}" for name in names]
-        predictions = [f"Called {name}" for name in names]
-        self.costs = _table("Cost of each mistake", truths, predictions, costs)
-        self.costs.setToolTip(tip("The misclassification cost matrix"))
+        truths = [_("Really {answer}", answer=name) for name in names]
+        predictions = [_("Called {answer}", answer=name) for name in names]
+        self.costs = _table(_("Cost of each mistake"), truths, predictions, costs)
+        self.costs.setToolTip(tip(_("The misclassification cost matrix")))
         for at in range(len(names)):
             _item(self.costs, at, at).setFlags(Qt.ItemFlag.NoItemFlags)
-        ask_priors = label("How common are the classes where the tree will be used?", "strong")
-        ask_costs = label("What does each mistake cost?", "strong")
-        advice = label(_ADVICE, "muted", wraps=True)
+        ask_priors = label(_("How common are the classes where the tree will be used?"), "strong")
+        ask_costs = label(_("What does each mistake cost?"), "strong")
+        advice = label(
+            _(
+                "Only the proportions matter. If missing a case is five times as bad as a false "
+                "alarm, type 5 in that case's line."
+            ),
+            "muted",
+            wraps=True,
+        )
         self.hold(stack(ask_priors, self.priors, self.shares, 8, ask_costs, advice, self.costs))
         self.buttons["ok"].setDefault(False)  # Enter finishes a cell, not the dialog
         resize_to_fit(self, min(max(self.costs.horizontalHeader().length() + 200, 520), 1000), 440)
@@ -107,5 +110,5 @@ def _item(table: QTableWidget, line: int, column: int) -> QTableWidgetItem:
 def _number(table: QTableWidget, line: int, column: int) -> float:
     text = _item(table, line, column).text()
     if (number := parse_number(text.replace("%", ""))) is None:
-        raise CartStudioError(f"“{words.shorten(text, 20)}” is not a number.")
+        raise CartStudioError(_("{text} is not a number.", text=quoted(text, 20)))
     return number

@@ -11,22 +11,25 @@ from PySide6.QtWidgets import QColorDialog, QDialog, QFileDialog, QMessageBox, Q
 
 from cartstudio.data.readers.suffixes import SUFFIXES
 from cartstudio.ui.base.preferences import preferences
+from cartstudio.wording.catalogue import _
 
 if TYPE_CHECKING:
     from PySide6.QtPrintSupport import QPrinter
 
 
-def ask(parent: QWidget, question: str, agree: str, *others: str) -> str | None:
-    """The words on the button that was chosen; None for Cancel."""
+def ask(parent: QWidget, question: str, agree: str, **others: str) -> str | None:
+    """Each argument after the question is the words on a button.
+
+    The answer is the name of the argument that was chosen, such as "agree", or None for Cancel."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, "CART Studio", question, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setDefaultButton(box.addButton(agree, QMessageBox.ButtonRole.AcceptRole))
-    for other in others:
-        box.addButton(other, QMessageBox.ButtonRole.DestructiveRole)
-    box.setEscapeButton(box.addButton("Cancel", QMessageBox.ButtonRole.RejectRole))
+    buttons = {"agree": box.addButton(agree, QMessageBox.ButtonRole.AcceptRole)}
+    box.setDefaultButton(buttons["agree"])
+    for name, text in others.items():
+        buttons[name] = box.addButton(text, QMessageBox.ButtonRole.DestructiveRole)
+    box.setEscapeButton(box.addButton(_("Cancel"), QMessageBox.ButtonRole.RejectRole))
     answered(box)
-    chosen = box.clickedButton()
-    return None if chosen is None or chosen is box.escapeButton() else chosen.text()
+    return next((name for name, each in buttons.items() if each is box.clickedButton()), None)
 
 
 def answered(dialog: QDialog) -> bool:
@@ -38,14 +41,15 @@ def answered(dialog: QDialog) -> bool:
 
 def file_to_open(parent: QWidget, title: str, with_projects: bool = False) -> Path | None:
     patterns = " ".join(f"*{suffix}" for suffix in (*SUFFIXES, *[".cart"] * with_projects))
-    kinds = "Tables and projects" if with_projects else "Tables"
-    dialog = QFileDialog(parent, title, _folder(), f"{kinds} ({patterns});;All files (*)")
+    kinds = _("Tables and projects") if with_projects else _("Tables")
+    others = _("All files")
+    dialog = QFileDialog(parent, title, _folder(), f"{kinds} ({patterns});;{others} (*)")
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     return _chosen(dialog)
 
 
 def template_to_open(parent: QWidget) -> Path | None:
-    dialog = QFileDialog(parent, "Choose a template", _folder(), "PowerPoint (*.potx *.pptx)")
+    dialog = QFileDialog(parent, _("Choose a template"), _folder(), "PowerPoint (*.potx *.pptx)")
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     return _chosen(dialog)
 
@@ -65,7 +69,9 @@ def file_to_write(
         return path
     # A name such as "sales v1.2" seems to have a suffix already.
     path = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
-    if path.exists() and not ask(parent, f"{path.name} exists already.", "Replace it"):
+    if path.exists() and not ask(
+        parent, _("{file} exists already.", file=path.name), _("Replace it")
+    ):
         return None
     return path
 

@@ -16,33 +16,41 @@ from cartstudio.ui.dialogs.dialog import Dialog, form
 from cartstudio.ui.widgets.controls import Choice, label, named
 from cartstudio.ui.widgets.layouts import stack
 from cartstudio.ui.widgets.lists import Sheet
+from cartstudio.wording.catalogue import _
+from cartstudio.wording.names import readable
+from cartstudio.wording.numbers import whole
 
 
 class RangesDialog(Dialog):
     def __init__(self, parent: QWidget, recipe: Recipe) -> None:
-        super().__init__(parent, "Ranges")
+        super().__init__(parent, _("Ranges"))
         self._recipe = recipe
         self.settings = recipe.settings
         ranges = recipe.settings.ranges
         ways = [
-            ("Ranges with equal numbers of rows", "even"),
-            ("My own cut points", "own"),
-            ("Each value is a class", "values"),
+            (_("Ranges with equal numbers of rows"), "even"),
+            (_("My own cut points"), "own"),
+            (_("Each value is a class"), "values"),
         ]
-        self.way = Choice("How to divide it", ways, least=26)
+        self.way = Choice(_("How to divide it"), ways, least=26)
         self.way.choose(
             "values" if ranges is None else "even" if isinstance(ranges, int) else "own"
         )
         self.count = named(
             QSpinBox(minimum=2, maximum=20, value=ranges if isinstance(ranges, int) else 3),
-            "Number of ranges",
+            _("Number of ranges"),
         )
-        self.cuts = named(QLineEdit(placeholderText="10; 25; 100"), "Cut points")
+        self.cuts = named(QLineEdit(placeholderText="10; 25; 100"), _("Cut points"))
         if ranges is not None and not isinstance(ranges, int):
             self.cuts.setText(self._cuts_text(ranges))
-        self.classes = Sheet("The classes")
-        self._form = form({"Divide into": self.way, "Ranges": self.count, "Cut points": self.cuts})
-        about = label(f"The tree predicts which range {recipe.target} lies in.", wraps=True)
+        self.classes = Sheet(_("The classes"))
+        self._form = form(
+            {_("Divide into"): self.way, _("Ranges"): self.count, _("Cut points"): self.cuts}
+        )
+        about = label(
+            _("The tree predicts which range {column} lies in.", column=readable(recipe.target)),
+            wraps=True,
+        )
         self.hold(stack(about, self._form, self.classes, gap=10))
         for signal in (self.way.activated, self.count.valueChanged, self.cuts.textEdited):
             signal.connect(self._preview)
@@ -69,13 +77,13 @@ class RangesDialog(Dialog):
             cuts = ()
         if way == "own" and not cuts:
             self._runner.cancel()
-            self.complain("Type numbers with a semicolon between them.")
+            self.complain(_("Type numbers with a semicolon between them."))
             return
         ranges = self.count.value() if way == "even" else cuts if way == "own" else None
         settings = replace(self.settings, outcome="classes", ranges=ranges)
         series = self._recipe.table.frame[name]
 
-        def work(_: Job) -> tuple[Target, list[int]]:
+        def work(_job: Job) -> tuple[Target, list[int]]:
             target = Target.of(name, series, settings.ranges)
             return target, np.bincount(target.encode(series) - NO_CLASS)[1:].tolist()
 
@@ -85,8 +93,8 @@ class RangesDialog(Dialog):
                 self.cuts.setText(self._cuts_text(target.cuts))
             self.classes.cells.show(
                 len(counts),
-                ["Class", "Rows"],
-                lambda line, at: f"{counts[line]:,}" if at else target.classes[line],
+                [_("Class"), _("Rows")],
+                lambda line, at: whole(counts[line]) if at else target.classes[line],
                 (1,),
             )
             self.classes.setColumnWidth(0, 220)

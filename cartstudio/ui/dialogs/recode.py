@@ -18,7 +18,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from cartstudio import words
 from cartstudio.data.preparing.computing import distinct_texts
 from cartstudio.data.steps import Recode
 from cartstudio.data.table import Table
@@ -27,6 +26,9 @@ from cartstudio.ui.dialogs.dialog import form
 from cartstudio.ui.dialogs.step import StepDialog
 from cartstudio.ui.widgets.controls import Choice, button, label, named
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, row, stack
+from cartstudio.wording.catalogue import _
+from cartstudio.wording.lists import listing, shorten
+from cartstudio.wording.numbers import whole
 
 _VALUE = Qt.ItemDataRole.UserRole
 _MOST_LISTED = 2000
@@ -57,37 +59,39 @@ def _commonest(numbers: "pd.Series[float]", also: Collection[str]) -> "pd.Series
 
 class RecodeDialog(StepDialog):
     def __init__(self, parent: QWidget, table: Table, start: Recode | None) -> None:
-        super().__init__(parent, "Change values", table)
+        super().__init__(parent, _("Change values"), table)
         names = [n for n, each in table.readings.items() if each.kind in ("category", "number")]
         self._changes = dict(start.changes) if start else {}
-        self.column = Choice("Column")
-        self.column.setPlaceholderText("Choose a column")
+        self.column = Choice(_("Column"))
+        self.column.setPlaceholderText(_("Choose a column"))
         self.column.offer_names(names, start.columns[0] if start else None)
-        self.others = named(QListWidget(), "Also in")
+        self.others = named(QListWidget(), _("Also in"))
         self.others.setFixedHeight(70)
-        self.values = named(QTreeWidget(), "Values")
-        self.values.setHeaderLabels(["Value", "Rows", "Becomes"])
+        self.values = named(QTreeWidget(), _("Values"))
+        self.values.setHeaderLabels([_("Value"), _("Rows"), _("Becomes")])
         self.values.setRootIsDecorated(False)
         self.values.setUniformRowHeights(True)
         self.values.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
         self.values.setColumnWidth(0, 190)
         self.values.setColumnWidth(1, 70)
-        self.name = named(QLineEdit(placeholderText="New name"), "New name")
-        self.has_rest = QCheckBox("Call all the others")
+        self.name = named(QLineEdit(placeholderText=_("New name")), _("New name"))
+        self.has_rest = QCheckBox(_("Call all the others"))
         self.has_rest.setChecked(bool(start and start.rest))
-        self.rest = named(QLineEdit((start and start.rest) or "Other"), "Name for the others")
-        self.is_ordered = QCheckBox("In this order, lowest first")
+        self.rest = named(QLineEdit((start and start.rest) or _("Other")), _("Name for the others"))
+        self.is_ordered = QCheckBox(_("In this order, lowest first"))
         self.is_ordered.setChecked(bool(start and start.order))
-        self._form = form({"Column": self.column, "Also in": self.others})
+        self._form = form({_("Column"): self.column, _("Also in"): self.others})
         actions = stack(
-            label("Select values (Ctrl for several), then:", "muted"),
-            row(Grow(self.name), button("Group or rename", self._group)),
+            label(_("Select values (Ctrl for several), then:"), "muted"),
+            row(Grow(self.name), button(_("Group or rename"), self._group)),
             row(
-                button("Keep apart", partial(self._set, str), hint="Not among “all the others”"),
-                button("Mark as blank", partial(self._set, lambda _: None)),
-                button("Reset", self._reset),
+                button(
+                    _("Keep apart"), partial(self._set, str), hint=_("Not among “all the others”")
+                ),
+                button(_("Mark as blank"), partial(self._set, lambda _old: None)),
+                button(_("Reset"), self._reset),
             ),
-            row(*(button(t, partial(self._move, by)) for t, by in (("Up", -1), ("Down", 1)))),
+            row(*(button(t, partial(self._move, by)) for t, by in ((_("Up"), -1), (_("Down"), 1)))),
             self.is_ordered,
             row(self.has_rest, Grow(self.rest)),
             STRETCH,
@@ -100,14 +104,14 @@ class RecodeDialog(StepDialog):
         self.rest.textEdited.connect(self._refresh)
         self.is_ordered.clicked.connect(self._refresh)
         controls = stack(self._form, Grow(row(Grow(self.values), actions, gap=12)))
-        self.lay_out(controls, "Change the values", 620, share=2)
+        self.lay_out(controls, _("Change the values"), 620, share=2)
 
     def step(self) -> Recode:
         if self.column.chosen is None:
-            raise CartStudioError("Choose a column.")
+            raise CartStudioError(_("Choose a column."))
         step = self._as_asked()
         if not (step.changes or step.rest or step.order):
-            raise CartStudioError("Select some values, and say what they become.")
+            raise CartStudioError(_("Select some values, and say what they become."))
         return step
 
     def _as_asked(self) -> Recode:
@@ -142,7 +146,7 @@ class RecodeDialog(StepDialog):
                 or name in ticked
                 or frame[name].cat.categories.isin(frame[own].cat.categories[:_MOST_LISTED]).any()
             ):
-                item = QListWidgetItem(words.shorten(name, 120))
+                item = QListWidgetItem(shorten(name, 120))
                 item.setData(_VALUE, name)
                 item.setCheckState(_CHECKED if name in ticked else Qt.CheckState.Unchecked)
                 self.others.addItem(item)
@@ -158,7 +162,7 @@ class RecodeDialog(StepDialog):
             places: dict[str | None, int] = {value: at for at, value in enumerate(like.order)}
             values.sort(key=lambda value: places.get(like.changed(value), len(places)))
         for value in values:
-            item = QTreeWidgetItem(self.values, [words.shorten(value, 120), f"{rows[value]:,}"])
+            item = QTreeWidgetItem(self.values, [shorten(value, 120), whole(rows[value])])
             item.setData(0, _VALUE, value)
         self._say_what_they_become()
 
@@ -167,7 +171,7 @@ class RecodeDialog(StepDialog):
         for item in self._items():
             old = item.data(0, _VALUE)
             new = step.changed(old)
-            item.setText(2, "" if new == old and old not in step.changes else new or "(blank)")
+            item.setText(2, "" if new == old and old not in step.changes else new or _("(blank)"))
 
     def _refresh(self) -> None:
         self._say_what_they_become()
@@ -189,9 +193,9 @@ class RecodeDialog(StepDialog):
 
     def _group(self) -> None:
         olds = [item.data(0, _VALUE) for item in self.values.selectedItems()]
-        name = " ".join(self.name.text().split()) or words.listing(olds, "or", 4)
+        name = " ".join(self.name.text().split()) or listing(olds, "or", 4)
         self.name.clear()
-        self._set(lambda _: name)
+        self._set(lambda _old: name)
 
     def _reset(self) -> None:
         for item in self.values.selectedItems():

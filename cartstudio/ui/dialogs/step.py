@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import pandas as pd
 from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
 
-from cartstudio import words
 from cartstudio.data.preparing.planning import prepare
 from cartstudio.data.steps import Filter, NewColumn, Recode, Rename, Step
 from cartstudio.data.table import Table
@@ -16,6 +15,9 @@ from cartstudio.ui.widgets.controls import Choice, label, named
 from cartstudio.ui.widgets.frames import FrameText
 from cartstudio.ui.widgets.layouts import Grow, resize_to_fit, stack
 from cartstudio.ui.widgets.lists import Sheet
+from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.lists import shorten
+from cartstudio.wording.numbers import decimal, whole, with_decimal_mark
 
 _PREVIEW_ROWS = 100
 _PREVIEW_COLUMNS = 80
@@ -29,7 +31,7 @@ class StepDialog(Dialog):
         super().__init__(parent, title)
         self.table = table
         self.outcome = label(role="strong", wraps=True)
-        self.sheet = Sheet("Preview")
+        self.sheet = Sheet(_("Preview"))
 
     def step(self) -> Step:
         """Raises with what is still to be filled in."""
@@ -67,19 +69,20 @@ class StepDialog(Dialog):
 
     def _refuse(self, error: CartStudioError) -> None:
         self.complain(str(error))
-        self.outcome.setText("The rows as they are now")
+        self.outcome.setText(_("The rows as they are now"))
         self._show_rows(self.table, list(self.table.readings))
 
     def _show_rows(self, table: Table, names: Sequence[str], with_old: bool = False) -> None:
         names = [name for name in dict.fromkeys(names) if name in table.readings][:_PREVIEW_COLUMNS]
         frame = table.frame[names].head(_PREVIEW_ROWS)
         if with_old:
-            old = self.table.frame[names].head(_PREVIEW_ROWS).add_suffix(" (before)")
+            old = self.table.frame[names].head(_PREVIEW_ROWS)
+            old = old.rename(columns=lambda name: _("{column} (before)", column=name))
             frame = pd.concat([old, frame], axis="columns")
         text = FrameText(frame)
         self.sheet.cells.show(
             len(frame),
-            ["Row", *frame.columns],
+            [_("Row"), *frame.columns],
             lambda line, at: text.cell(line, at - 1) if at else str(table.row_numbers[line]),
             text.numeric(1),
         )
@@ -88,39 +91,52 @@ class StepDialog(Dialog):
 
 def _outcome(step: Step, before: Table, after: Table) -> str:
     if isinstance(step, Filter):
-        return f"Keeps {len(after.frame):,} of {words.count(len(before.frame), 'row')}"
+        return ngettext(
+            "Keeps {kept} of {count} row",
+            "Keeps {kept} of {count} rows",
+            len(before.frame),
+            kept=len(after.frame),
+        )
     name = step.columns[0] if isinstance(step, Recode) else step.name
     column = after.frame[name]
     parts = []
     if after.readings[name].kind == "category":
         counts = column.value_counts(sort=not column.cat.ordered)
         parts = [
-            f"{words.shorten(str(value), 24)} ({rows:,})"
+            f"{shorten(str(value), 24)} ({whole(rows)})"
             for value, rows in counts.head(_MOST_VALUES_TOLD).items()
         ]
         if len(counts) > _MOST_VALUES_TOLD:
-            parts.append(f"{len(counts) - _MOST_VALUES_TOLD:,} more")
+            parts.append(ngettext("{count} more", "{count} more", len(counts) - _MOST_VALUES_TOLD))
     elif after.readings[name].kind == "number" and column.notna().any():
-        parts = [f"from {column.min():,.7g} to {column.max():,.7g}"]
+        low, high = (_seven_digits(end) for end in (column.min(), column.max()))
+        parts = [_("from {low} to {high}", low=low, high=high)]
     if blanks := int(column.isna().sum()):
-        parts.append(f"blank in {words.count(blanks, 'row')}")
-    return f"{words.shorten(name, 40)}: {', '.join(parts) or 'no blanks'}"
+        parts.append(ngettext("blank in {count} row", "blank in {count} rows", blanks))
+    return _("{column}: {values}", column=name, values=", ".join(parts) or _("no blanks"))
+
+
+def _seven_digits(value: float) -> str:
+    text = f"{value:.7g}"
+    if "e" in text:
+        return with_decimal_mark(text)
+    return decimal(value, len(text.partition(".")[2]))
 
 
 class RenameDialog(StepDialog):
     def __init__(self, parent: QWidget, table: Table, start: Rename | None) -> None:
-        super().__init__(parent, "Rename a column", table)
-        self.column = Choice("Column", ((name, name) for name in table.readings))
-        self.name = named(QLineEdit(start.name if start else ""), "New name")
+        super().__init__(parent, _("Rename a column"), table)
+        self.column = Choice(_("Column"), ((name, name) for name in table.readings))
+        self.name = named(QLineEdit(start.name if start else ""), _("New name"))
         if start:
             self.column.choose(start.column)
         self.column.activated.connect(self.preview)
         self.name.textChanged.connect(self.preview)
-        self.lay_out(form({"Column": self.column, "New name": self.name}), "Rename", 380)
+        self.lay_out(form({_("Column"): self.column, _("New name"): self.name}), _("Rename"), 380)
         self.name.setFocus()
 
     def step(self) -> Rename:
         name = " ".join(self.name.text().split())
         if self.column.chosen is None or name in ("", self.column.chosen):
-            raise CartStudioError("Choose a column, and type its new name.")
+            raise CartStudioError(_("Choose a column, and type its new name."))
         return Rename(self.column.chosen, name)

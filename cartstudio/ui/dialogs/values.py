@@ -6,12 +6,13 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from cartstudio import words
 from cartstudio.diagram.text import one_line
 from cartstudio.tree.core.columns import Column
 from cartstudio.ui.dialogs.dialog import Dialog
 from cartstudio.ui.widgets.controls import button, label, named
 from cartstudio.ui.widgets.layouts import STRETCH, row, stack
+from cartstudio.wording.catalogue import _, ngettext, pgettext
+from cartstudio.wording.names import readable
 
 _VALUE = Qt.ItemDataRole.UserRole
 
@@ -28,19 +29,22 @@ def _listed(name: str, texts: Mapping[str, str] | Mapping[int, str]) -> QListWid
 
 class OrderDialog(Dialog):
     def __init__(self, parent: QWidget, name: str, values: Sequence[str]) -> None:
-        super().__init__(parent, "Order of the values")
-        self.values = _listed("Values, lowest first", {value: value for value in values})
+        super().__init__(parent, _("Order of the values"))
+        self.values = _listed(_("Values, lowest first"), {value: value for value in values})
         self.values.setDragDropMode(QListWidget.DragDropMode.InternalMove)
-        self.up = button("Move up", partial(self._move, -1))
-        self.down = button("Move down", partial(self._move, 1))
+        self.up = button(_("Move up"), partial(self._move, -1))
+        self.down = button(_("Move down"), partial(self._move, 1))
         about = label(
-            f"Put the values of {name} in order, lowest first. Splits will then keep neighbours "
-            "together.",
+            _(
+                "Put the values of {column} in order, lowest first. Splits will then keep "
+                "neighbours together.",
+                column=readable(name),
+            ),
             wraps=True,
         )
         self.hold(
             stack(about, row(self.values, stack(self.up, self.down, STRETCH)), gap=10),
-            {"none": "No order", "ok": "Use this order"},
+            {"none": _("No order"), "ok": _("Use this order")},
         )
 
     @property
@@ -59,20 +63,33 @@ class ValuesDialog(Dialog):
     def __init__(
         self, parent: QWidget, column: Column, rows: Mapping[int, int], branches: Mapping[int, int]
     ) -> None:
-        super().__init__(parent, "Choose the values")
+        super().__init__(parent, _("Choose the values"))
         texts = {
-            code: f"{column.categories[code]}  ({words.count(count, 'row')})"
+            code: ngettext(
+                "{value}  ({count} row)",
+                "{value}  ({count} rows)",
+                count,
+                value=column.categories[code],
+            )
             for code, count in rows.items()
         }
-        self.values = _listed("Values of the first branch", texts)
+        self.values = _listed(_("Values of the first branch"), texts)
         self._items = {code: self.values.item(at) for at, code in enumerate(rows)}
         for code, item in self._items.items():
             item.setCheckState(
                 Qt.CheckState.Checked if branches.get(code) == 0 else Qt.CheckState.Unchecked
             )
         self.values.itemChanged.connect(self._check)
-        about = label(f"Tick the values of {column.name} that take the first branch.", wraps=True)
-        self.hold(stack(about, self.values, gap=10), {"ok": "Split"})
+        about = label(
+            _(
+                "Tick the values of {column} that take the first branch.",
+                column=readable(column.name),
+            ),
+            wraps=True,
+        )
+        self.hold(
+            stack(about, self.values, gap=10), {"ok": pgettext("a verb, on a button", "Split")}
+        )
         self._check()
 
     @property
@@ -83,4 +100,6 @@ class ValuesDialog(Dialog):
         }
 
     def _check(self) -> None:
-        self.complain("" if len(set(self.branches.values())) == 2 else "Each branch needs a value.")
+        self.complain(
+            "" if len(set(self.branches.values())) == 2 else _("Each branch needs a value.")
+        )

@@ -23,6 +23,7 @@ from cartstudio.ui.state.history import History
 from cartstudio.ui.state.loading import grow_showing_first
 from cartstudio.ui.state.node import Node
 from cartstudio.ui.state.pending_change import PendingChange
+from cartstudio.wording.catalogue import _
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,7 +157,7 @@ class Document(QObject):
         is_change = size_index != project.size_index or project.is_edited
         if is_change and not self.is_waiting and self._may_replace_tree():
             resized = Project.of(project.grown, size_index).marked_like(project)
-            self.history.record("Change the tree's size", project, resized, drag)
+            self.history.record(_("Change the tree's size"), project, resized, drag)
         else:
             self._tell_controls()
 
@@ -171,7 +172,7 @@ class Document(QObject):
         if self.is_waiting:
             return
         if node.tree is not start.tree:
-            self.refused.emit("The tree changed meanwhile, so that edit was not made.")
+            self.refused.emit(_("The tree changed meanwhile, so that edit was not made."))
             return
         model = start.grown.model
 
@@ -198,13 +199,16 @@ class Document(QObject):
             tested = start.with_test(test)
             if path and tested.grown.test_rows.evaluation_set is None:
                 raise CartStudioError(
-                    f"{path.name} cannot test a tree that was grown on these rows, so the score "
-                    "stays as it was."
+                    _(
+                        "{file} cannot test a tree that was grown on these rows, so the score "
+                        "stays as it was.",
+                        file=path.name,
+                    )
                 )
             return tested.prepared()
 
         def show(tested: Project) -> None:
-            title = "Test on another file" if path else "Stop testing on another file"
+            title = _("Test on another file") if path else _("Stop testing on another file")
             if self._pending_change is not None:
                 self.regrow(
                     title, replace(self._pending_change.recipe, test=tested.grown.recipe.test)
@@ -219,7 +223,7 @@ class Document(QObject):
     def look_for(self, name: str) -> None:
         """Show and rank by this class, or by none if it is empty."""
         start = self.project
-        title = "Look for another class"
+        title = _("Look for another class")
 
         def show(changed: Project) -> None:
             if self._pending_change is not None:
@@ -229,11 +233,11 @@ class Document(QObject):
             else:  # the tree has changed meanwhile
                 self.look_for(name)
 
-        self.editing.start(lambda _: start.with_looking_for(name).prepared(), show, self._refuse)
+        self.editing.start(lambda _job: start.with_looking_for(name).prepared(), show, self._refuse)
 
     def set_cut_off(self, cut_off: CutOff | None, drag: Drag | None = None) -> None:
         """All that one drag sets is one step to undo."""
-        title = "Set the cut-off" if cut_off else "Remove the cut-off"
+        title = _("Set the cut-off") if cut_off else _("Remove the cut-off")
         try:
             self._mark(title, self.project.with_cut_off(cut_off), drag)
         except CartStudioError as error:
@@ -248,7 +252,7 @@ class Document(QObject):
         self.set_cut_off(CutOff("share", end, *prices) if end else None, drag)
 
     def name_segment(self, key: str, name: str) -> None:
-        self._mark("Name a segment", self.project.with_segment_name(key, name))
+        self._mark(_("Name a segment"), self.project.with_segment_name(key, name))
 
     def _mark(self, title: str, marked: Project, drag: Drag | None = None) -> None:
         if marked is not self.project:

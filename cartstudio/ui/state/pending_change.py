@@ -13,6 +13,7 @@ from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
 from cartstudio.project.growth import Recipe
 from cartstudio.ui.state.loading import with_target
+from cartstudio.wording.catalogue import _
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,11 @@ class PendingChange:
         if recipe.target not in names:
             if self.reloads:
                 raise CartStudioError(
-                    f"{table.name} no longer has a column called {recipe.target}."
+                    _(
+                        "{file} no longer has a column called {column}.",
+                        file=table.name,
+                        column=recipe.target,
+                    )
                 )
             if table.raw is not old.raw:  # It may be another sheet.
                 recipe = replace(recipe, ticks={}, chosen_roles={}, test=None)

@@ -16,6 +16,8 @@ from cartstudio.files import is_same_file, replacing
 from cartstudio.progress import Progress
 from cartstudio.ui.base.jobs import Job, Runner
 from cartstudio.ui.base.own_files import own_folder
+from cartstudio.wording.catalogue import _
+from cartstudio.wording.numbers import moment_text
 from cartstudio.wording.sentences.files import system_cause
 
 QUIET_MILLISECONDS = 2000
@@ -41,8 +43,15 @@ class Leftover:
 
     @property
     def news(self) -> str:
-        work = f"work on {self.note.name}" if self.note.name else "work"
-        return f"CART Studio closed on {self.when:%d %B at %H:%M} with unsaved {work}."
+        # Translators: this is a Unicode pattern for a day and its month, such as 03 November.
+        places = {"day": moment_text(self.when, _("dd MMMM")), "time": f"{self.when:%H:%M}"}
+        if not self.note.name:
+            return _("CART Studio closed on {day} at {time} with unsaved work.", **places)
+        return _(
+            "CART Studio closed on {day} at {time} with unsaved work on {file}.",
+            file=self.note.name,
+            **places,
+        )
 
     def is_of(self, file: Path) -> bool:
         own = Path(self.note.file)
@@ -146,9 +155,9 @@ class SafetyCopy(QObject):
         if self._runner.job is not None:
             self._timer.start(QUIET_MILLISECONDS)
         elif self._claim():
-            self._runner.start(write, lambda _: self._set_trouble(""), self._refused)
+            self._runner.start(write, lambda _done: self._set_trouble(""), self._refused)
         else:
-            self._fail("its folder is full or cannot be written to")
+            self._fail(_("its folder is full or cannot be written to"))
 
     def _refused(self, error: CartStudioError) -> None:
         cause = error.message.facts.get("cause")

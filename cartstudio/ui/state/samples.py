@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from cartstudio.ui.base.style import RESOURCES
+from cartstudio.wording.sentences.template import Sentence
 
 
 @dataclass(frozen=True)
 class SampleFile:
-    title: str
-    about: str
+    _title: Sentence
+    _about: Sentence
     file: str
     target: str
     settings: dict[str, Any] = field(default_factory=dict)
@@ -18,33 +19,45 @@ class SampleFile:
     looking_for: str | None = None
 
     @property
+    def title(self) -> str:
+        return self._title.filled({})
+
+    @property
+    def about(self) -> str:
+        return self._about.filled({})
+
+    @property
     def path(self) -> Path:
         return RESOURCES / "samples" / self.file
 
 
 PENGUINS = SampleFile(
-    "Penguins", "Three species from 344 birds, with blanks", "penguins.csv", "species"
+    Sentence("Penguins"),
+    Sentence("Three species from 344 birds, with blanks"),
+    "penguins.csv",
+    "species",
 )
+# Not translated: the targets are the names of columns in the files.
 SAMPLES = (
     SampleFile(
-        "Customer churn",
-        "Who leaves? 4,000 invented customers, with their contracts, bills and calls",
+        Sentence("Customer churn"),
+        Sentence("Who leaves? 4,000 invented customers, with their contracts, bills and calls"),
         "churn.csv",
         "Churn",
     ),
     SampleFile(
-        "Circles and triangles",
-        "Two columns, so the plot shows the whole tree",
+        Sentence("Circles and triangles"),
+        Sentence("Two columns, so the plot shows the whole tree"),
         "shapes.csv",
         "C",
         axes=("A", "B"),
         looking_for="",
     ),
     PENGUINS,
-    SampleFile("Iris", "The classic 150 flowers", "iris.csv", "species"),
+    SampleFile(Sentence("Iris"), Sentence("The classic 150 flowers"), "iris.csv", "species"),
     SampleFile(
-        "Weather",
-        "Play or not, with one branch for each value",
+        Sentence("Weather"),
+        Sentence("Play or not, with one branch for each value"),
         "weather.csv",
         "play",
         {"prune": "none", "category_splits": "per-value"},

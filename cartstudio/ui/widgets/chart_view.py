@@ -8,6 +8,7 @@ from cartstudio.diagram.chart import ChartDiagram
 from cartstudio.diagram.painting import paint
 from cartstudio.diagram.shapes import Shape
 from cartstudio.ui.base.style import theme
+from cartstudio.wording.catalogue import _
 from cartstudio.wording.charts import Chart
 
 _STEPS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
@@ -77,7 +78,7 @@ class ChartView(QWidget):
         self._point = at
         self.update()
         if self.diagram is None:
-            self.told.emit("There are no unseen rows to draw this from.")
+            self.told.emit(_("There are no unseen rows to draw this from."))
         else:
             chart = self.diagram.chart
             self.told.emit(chart.caption if at is None else chart.readout(at))

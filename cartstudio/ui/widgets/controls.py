@@ -19,8 +19,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from cartstudio import words
 from cartstudio.ui.base.style import icon
+from cartstudio.wording.lists import shorten
 
 Widget = TypeVar("Widget", bound=QWidget)
 
@@ -34,7 +34,7 @@ def tip(text: str) -> str:
 
 def literal(text: str, most: int = 60) -> str:
     """For a button or a menu, where `&` would mark a shortcut."""
-    return words.shorten(text, most).replace("&", "&&")
+    return shorten(text, most).replace("&", "&&")
 
 
 def named(widget: Widget, name: str) -> Widget:
@@ -162,7 +162,7 @@ class Choice(QComboBox):
             self._items = items
             with QSignalBlocker(self):
                 self.clear()
-                self.addItems([words.shorten(text, 120) for text, _ in items])
+                self.addItems([shorten(text, 120) for text, _ in items])
 
     def offer_names(self, names: Iterable[str], chosen: object) -> None:
         self.offer((name, name) for name in names)

@@ -9,12 +9,12 @@ from cartstudio.progress import COMPILING
 from cartstudio.ui.base.jobs import Runner
 from cartstudio.ui.widgets.controls import Line, button, label, named
 from cartstudio.ui.widgets.layouts import Grow, framed, row
+from cartstudio.wording.catalogue import _
 
 _STEPS = 1000
 _HEIGHT = 36
 _MARGIN = 20
 _CLEARANCE = 56  # It stays above the controls at the foot of a page.
-_TUNING = "Tuning itself to this computer, just this once (up to 10 seconds)"
 
 
 class Status(QFrame):
@@ -28,9 +28,9 @@ class Status(QFrame):
         self.news = Line(role="muted", name="news")
         self.caution = label(role="muted")
         self.stage = label(role="muted")
-        self.bar = named(QProgressBar(textVisible=False), "Progress")
+        self.bar = named(QProgressBar(textVisible=False), _("Progress"))
         self.bar.setFixedWidth(140)
-        self.cancel = button("Cancel", self.cancel_work, "link")
+        self.cancel = button(_("Cancel"), self.cancel_work, "link")
         self.busy = framed(row(self.stage, self.bar, self.cancel))
         self.busy.hide()
         self.setLayout(row(self.news, self.caution, self.busy, margins=(14, 4, 10, 4)))
@@ -87,8 +87,11 @@ class Status(QFrame):
 
     def _show_progress(self) -> None:
         if (runner := self._foremost()) and (job := runner.job):
-            stage, fraction = (_TUNING, None) if COMPILING.is_set() else (job.stage, job.fraction)
-            self.stage.setText(f"{stage or 'Working'}…")
+            stage, fraction = job.stage or _("Working"), job.fraction
+            if COMPILING.is_set():
+                stage = _("Tuning itself to this computer, just this once (up to 10 seconds)")
+                fraction = None
+            self.stage.setText(f"{stage}…")
             self.bar.setRange(0, 0 if fraction is None else _STEPS)
             self.bar.setValue(round((fraction or 0) * _STEPS))
             self.busy.show()
@@ -102,10 +105,10 @@ class ProblemBar(QFrame):
         super().__init__()
         self.setObjectName("problem")
         self.text = label(wraps=True)
-        self.text.setAccessibleName("Problem")
+        self.text.setAccessibleName(_("Problem"))
         self._remedy: Callable[[], object] = self.hide
         self.remedy = button("", self._apply)
-        dismiss = button("Dismiss", self.hide)
+        dismiss = button(_("Dismiss"), self.hide)
         self.setLayout(row(Grow(self.text), self.remedy, dismiss, margins=(14, 6, 10, 6)))
         self.hide()
 
