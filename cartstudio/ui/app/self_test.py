@@ -6,9 +6,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QGraphicsView, QLabel
 
 from cartstudio.ui.app.window import MainWindow
+from cartstudio.ui.state.page_name import PageName
 from cartstudio.ui.state.samples import PENGUINS
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.scores import summary_line
@@ -40,7 +41,11 @@ class SelfTest(QObject):
         if workspace is None or self._window.problem.isVisible():
             self._fail(self._window.problem.text.text())
             return
-        plot = workspace.plot_pane.plot.viewport()
+        workspace.state.open_page(PageName.TREE)
+        QApplication.processEvents()
+        view = workspace.findChild(QGraphicsView, "region_plot")
+        assert view is not None
+        plot = view.viewport()
         middle = QPointF(plot.rect().center())
         left = Qt.MouseButton.LeftButton
         for kind in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonRelease):
@@ -53,10 +58,12 @@ class SelfTest(QObject):
             export(workspace.state.project, workspace.state.view, self._folder / f"tree{suffix}")
         self._window.grab().save(str(self._folder / "window.png"))
         print(summary_line(open_project(self._folder / "tree.cart")[0]))
-        print(workspace.tree_pane.prediction.text())
+        prediction = workspace.findChild(QLabel, "prediction")
+        print(prediction.text() if prediction else "")
         # Not translated: the checks of the installers read this line.
         print(f"Compiled earlier: {'no' if has_compiled() else 'yes'}")
-        if workspace.state.trace is None or self._window.windowIcon().pixmap(16).isNull():
+        is_traced = workspace.state.trace is not None and prediction is not None
+        if not is_traced or self._window.windowIcon().pixmap(16).isNull():
             self._fail(_("The click in the plot traced nothing, or the icon is missing."))
         else:
             QApplication.exit(0)

@@ -85,7 +85,7 @@ def test_a_deck_has_the_finding_segments_gains_plot_and_method_as_native_objects
     assert "15% of rows hold 50% of yes" in gains.shapes.title.text
     assert series_of(gains)["Tree"] == pytest.approx(churn.assessment.gains.found)
     assert series_of(gains)["Cut-off"] == pytest.approx([0.5])
-    assert plot.shapes.title.text == "y by plan"
+    assert plot.shapes.title.text == "y by Plan"
     assert " ".join(text for _, text in cells_of(method)) == methods_paragraph(churn)
     assert not any(slide.element.xpath("//p:pic") for slide in (tree, segments, gains, method))
 
