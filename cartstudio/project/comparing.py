@@ -157,4 +157,5 @@ def _check_of(project: Project) -> tuple[object, ...]:
         return test.path, len(test.frame)
     roles = project.source.roles
     folds = 0 if settings.holdout else settings.folds
-    return settings.seed, settings.holdout, folds, roles.groups, bool(roles.copies), roles.latest
+    are_linked = bool(roles.look_alikes or roles.copies)
+    return settings.seed, settings.holdout, folds, roles.groups, are_linked, roles.latest

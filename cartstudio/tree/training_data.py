@@ -8,18 +8,19 @@ import pandas as pd
 
 from cartstudio.data import limits
 from cartstudio.data.checks.checkup import Choices, decide_roles
-from cartstudio.data.checks.copies import has_copies, joined_groups, repeats, row_keys
+from cartstudio.data.checks.copies import row_keys
 from cartstudio.data.checks.counts_and_weights import lacks_amount, written_out
 from cartstudio.data.checks.groups import group_numbers
+from cartstudio.data.checks.look_alikes import are_copies, linked_groups, look_alikes
 from cartstudio.data.checks.roles import SETTING_OF_ROLE, ColumnRole, Role, Roles
-from cartstudio.data.checks.screening import comparable
+from cartstudio.data.checks.screening import comparable, is_quantity
 from cartstudio.data.table import Table
 from cartstudio.errors import CartStudioError
 from cartstudio.messages import message
 from cartstudio.notices import Notice
 from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.dataset import Dataset, find_columns
-from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.settings import AUTO, Settings
 from cartstudio.tree.core.target import is_regression
 
@@ -56,28 +57,41 @@ def training_data(
     readings = source.readings if isinstance(source, Table) else None
     predictors = roles.predictors(names, ticks)
     data = Dataset.of(frame, target, predictors, settings.ranges, readings, as_number, roles)
+    notices = _uncounted_notice(roles, frame)
+    pairs = None
     if settings.groups is not None:
-        usable = [name for name in names if roles.of(name).describes_rows]
-        data = replace(data, roles=replace(roles, copies=_columns_of_copies(frame, data, usable)))
-    data = with_resampling_columns(data, frame)
-    notices = (*_uncounted_notice(roles, frame), *_copies_notice(data, frame))
+        usable = tuple(n for n in names if roles.of(n).describes_rows or n in predictors)
+        classes = _classes_or_quarters(data)
+        pairs = _look_alikes(frame, data, usable, classes)
+        if pairs.size:
+            roles = replace(roles, look_alikes=usable)
+        # Rows that are alike by nature stay together too, but that is not worth a notice.
+        if are_copies(pairs, data.labelled, classes):
+            roles = replace(roles, copies=usable)
+            notices += (Notice("checkup.look_alikes", facts={"count": _rows_in(pairs, data)}),)
+        data = replace(data, roles=roles)
+    data = with_resampling_columns(data, frame, pairs)
     return data, (*roles.findings(target), *notices)
 
 
-def with_resampling_columns(data: Dataset, frame: pd.DataFrame) -> Dataset:
-    """The data with the groups and the times that its roles name. Nothing is detected here."""
+def with_resampling_columns(
+    data: Dataset, frame: pd.DataFrame, pairs: Ints | None = None
+) -> Dataset:
+    """The data with the groups and the times that its roles name.
+
+    `pairs` are the rows that look alike, if they have been found already.
+    """
     roles = data.roles
     groups: Ints | None = None
     times = None
     if roles.groups:
         groups = group_numbers(frame[roles.groups])
-    if roles.copies:
-        copies = pd.factorize(row_keys(_values(frame, roles.copies)))[0]
-        if groups is not None:
-            rows = data.labelled  # A row that is left out must not link two groups.
-            groups[rows] = joined_groups(groups[rows], copies[rows])
-        else:
-            groups = copies
+    if roles.look_alikes or roles.copies:
+        if not roles.look_alikes:
+            pairs = _equal_rows(frame, data, roles.copies)
+        elif pairs is None:
+            pairs = _look_alikes(frame, data, roles.look_alikes, _classes_or_quarters(data))
+        groups = linked_groups(np.arange(len(frame)) if groups is None else groups, pairs)
     if roles.latest:
         column = Column.of(roles.latest, frame[roles.latest])
         if column.kind == "category":
@@ -110,33 +124,50 @@ def _without_a_lone_group(roles: Roles, frame: pd.DataFrame) -> Roles:
     return replace(roles, columns={**roles.columns, name: lone})
 
 
-def _values(frame: pd.DataFrame, names: Sequence[str]) -> list[Floats]:
-    return [comparable(frame[name]) for name in names]
+def _equal_rows(frame: pd.DataFrame, data: Dataset, names: Sequence[str]) -> Ints:
+    """Each row paired with the first that equals it. A row that is left out links nothing."""
+    rows = data.labelled
+    keys = row_keys([comparable(frame[name], rows) for name in names])
+    _, first, which = np.unique(keys, return_index=True, return_inverse=True)
+    return np.stack([rows, rows[first[which]]])
 
 
-def _columns_of_copies(frame: pd.DataFrame, data: Dataset, usable: list[str]) -> tuple[str, ...]:
-    """Copies may differ in a column that is not used, or show only with its help."""
-    own = {column.name: values for column, values in zip(data.columns, data.values, strict=True)}
-    used = tuple(name for name in usable if name in own)
-    groups = group_numbers(frame[data.roles.groups]) if data.roles.groups else None
-    classes = data.classes
-    if data.outcomes is not None:  # Its quarters stand in for classes.
-        quartiles = np.quantile(data.outcomes[data.labelled], [0.25, 0.5, 0.75])
-        classes = np.searchsorted(quartiles, data.outcomes)
-    for names in dict.fromkeys([used, tuple(usable)]):
-        values = [own[name] if name in own else comparable(frame[name]) for name in names]
-        if names and has_copies(values, classes, data.labelled, groups):
-            return names
-    return ()
+def _classes_or_quarters(data: Dataset) -> Ints:
+    if data.outcomes is None:
+        return data.classes
+    quartiles = np.quantile(data.outcomes[data.labelled], [0.25, 0.5, 0.75])
+    return np.searchsorted(quartiles, data.outcomes)
+
+
+def _look_alikes(frame: pd.DataFrame, data: Dataset, usable: Sequence[str], classes: Ints) -> Ints:
+    """The pairs of rows that look alike, apart from those in one group already."""
+    pairs = zip(data.columns, data.values, strict=True)
+    own = {column.name: (values, column.kind == "category") for column, values in pairs}
+    unused = {
+        name: (comparable(frame[name], is_sorted=True), not is_quantity(frame[name]))
+        for name in usable
+        if name not in own
+    }
+    found = []
+    # Copies may differ in a column that is not used, or show only with its help.
+    for columns in (own, own | unused) if unused else (own,):
+        values, is_category = zip(*columns.values(), strict=True)
+        found.append(look_alikes(values, is_category, data.labelled, classes))
+    links = np.concatenate(found, axis=1, dtype=np.int64)
+    if data.roles.groups and links.size:
+        groups = group_numbers(frame[data.roles.groups])
+        links = links[:, groups[links[0]] != groups[links[1]]]
+        if not are_copies(links, data.labelled, classes):  # A likeness alone joins no two groups.
+            return links[:, :0]
+    # Groups would hold all the rows of each counted line together, and not just the linked ones.
+    least = 0 if data.frequencies is None else len(data.labelled) / 2
+    return links if _rows_in(links, data) > least else links[:, :0]
+
+
+def _rows_in(pairs: Ints, data: Dataset) -> int:
+    return data.rows_counted(np.flatnonzero(np.bincount(pairs.ravel())))
 
 
 def _uncounted_notice(roles: Roles, frame: pd.DataFrame) -> Findings:
     count = np.count_nonzero(lacks_amount(frame[roles.counts])) if roles.counts else 0
     return (Notice("checkup.uncounted_lines", facts={"count": count}),) if count else ()
-
-
-def _copies_notice(data: Dataset, frame: pd.DataFrame) -> Findings:
-    if not data.roles.copies:
-        return ()
-    copies = repeats(row_keys(_values(frame, data.roles.copies))[data.labelled])
-    return (Notice("checkup.copies", facts={"count": copies}),)

@@ -85,7 +85,8 @@ class Roles:
 
     columns: Mapping[str, ColumnRole] = field(default_factory=dict)  # Plain predictors are omitted.
     latest: str | None = None  # The column by which the latest rows are held out.
-    copies: tuple[str, ...] = ()  # Rows that are equal in these columns are copies.
+    look_alikes: tuple[str, ...] = ()  # Rows that look alike in these columns stay together.
+    copies: tuple[str, ...] = ()  # Rows that are equal in these are copies, and no coincidence.
 
     @classmethod
     def named(

@@ -22,6 +22,7 @@ def without_rows(project: Project) -> Project:
     roles = project.source.roles
     roles = roles.among([*names, roles.counts, roles.weights, roles.groups])
     roles = replace(roles, copies=tuple(name for name in roles.copies if name in names))
+    roles = replace(roles, look_alikes=tuple(name for name in roles.look_alikes if name in names))
     amounts = [name for name in (roles.counts, roles.weights) if name]
     known = project.source.readings
     used = {column.name: column for column in (schema.columns[at] for at in tree.used_columns)}

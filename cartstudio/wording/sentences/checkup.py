@@ -88,9 +88,10 @@ SENTENCES: dict[str, Sentence] = {
     "uncounted_lines": Plural(
         "{count} line with no count was left out.", "{count} lines with no count were left out."
     ),
-    "copies": Plural(
-        "{count} row is a copy of another row, so it stays with its original in every check.",
-        "{count} rows are copies of other rows, so each stays with its original in every check.",
+    "look_alikes": Plural(
+        "{count} row is a copy or near copy of others, so they stay together in every check.",
+        "{count} rows are copies or near copies of one another. Those that are alike stay "
+        "together in every check.",
     ),
     # These say why a column cannot play a role.
     "target_with_role": Sentence("{column} is being predicted, so it cannot have another role."),

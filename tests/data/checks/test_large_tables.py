@@ -4,23 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from cartstudio.data.checks.copies import has_copies
 from cartstudio.data.checks.groups import repeated_identifiers
 
 ROWS = 200_000
-
-
-@pytest.mark.parametrize("originals", [np.arange(2100) * 90, np.zeros(2100, int)])
-@pytest.mark.parametrize("is_adjacent", [False, True])
-def test_copies_of_one_row_in_a_hundred_are_found(originals, is_adjacent):
-    random = np.random.default_rng(0)
-    columns = [random.normal(size=ROWS), random.normal(size=ROWS)]
-    classes = random.integers(0, 2, ROWS)
-    rows = np.arange(ROWS)
-    assert not has_copies(columns, classes, rows, None)
-    taken = np.concatenate([rows[:-2100], originals])
-    taken = np.sort(taken) if is_adjacent else taken
-    assert has_copies([column[taken] for column in columns], classes[taken], rows, None)
 
 
 @pytest.mark.parametrize("visits", [5, 400])
