@@ -1,12 +1,12 @@
 """Bringing a project of version 2 up to date. One of version 1 is first made into version 2.
 
 Each change of the format is one small function. It is listed in `_CONTENT_STEPS` if project.json
-holds all that it needs, and in `_PROJECT_STEPS` if it needs the trees or the rows.
+holds all that it needs. One that needs the trees or the rows is called by `opening`.
 """
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 
@@ -18,21 +18,11 @@ from cartstudio.project.file.version_1 import replace_old_rules
 from cartstudio.tree.core.columns import as_text
 from cartstudio.tree.core.few_numbers import FEWEST_COUNTS
 
-if TYPE_CHECKING:
-    from cartstudio.project.state import Project
-
 
 def upgrade(content: dict[str, Any]) -> None:
     """Changes the content of project.json in place, before it is checked."""
     for step in _CONTENT_STEPS:
         step(content)
-
-
-def upgraded_project(project: "Project", content: dict[str, Any]) -> "Project":
-    """Finishes the work on the opened project. The content still has the keys of version 2."""
-    for step in _PROJECT_STEPS:
-        project = step(project, content)
-    return project
 
 
 def _give_notices_a_kind(content: dict[str, Any]) -> None:
@@ -73,4 +63,3 @@ _CONTENT_STEPS: tuple[Callable[[dict[str, Any]], None], ...] = (
     give_each_column_a_role,
     _keep_numbered_classes,
 )
-_PROJECT_STEPS: tuple[Callable[["Project", dict[str, Any]], "Project"], ...] = ()
