@@ -76,6 +76,7 @@ class Link:
     _: KW_ONLY
     sideways: bool = False
     bend: float | None = None  # sideways, the curve is this long and the rest is straight
+    is_elbow: bool = False  # It leaves upwards or downwards, and turns once to arrive sideways.
     ends: tuple[str, str] | None = None  # the names of the boxes it joins
 
     @property
@@ -86,6 +87,8 @@ class Link:
     def controls(self) -> tuple[Point, Point]:
         x0, y0 = self.start
         x1, y1 = self.curve_end
+        if self.is_elbow:
+            return (x0, y1), (x0, y1)
         if self.sideways:
             return ((x0 + x1) / 2, y0), ((x0 + x1) / 2, y1)
         return (x0, (y0 + y1) / 2), (x1, (y0 + y1) / 2)

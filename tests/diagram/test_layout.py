@@ -7,9 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cartstudio.diagram.look import Look
 from cartstudio.diagram.tree.fitting import READABLE, STYLES, Fitter
 from cartstudio.diagram.tree.folding import shown_nodes, unfolded
-from cartstudio.diagram.tree.layout import Style, TreeLayout, tidy_places
+from cartstudio.diagram.tree.layout import Style, TreeLayout
+from cartstudio.diagram.tree.placing import tidy_places
+from cartstudio.diagram.tree.tree_diagram import TreeDiagram
 from cartstudio.diagram.tree.wording import Wording
 from tests.tables import grown, mixed_table
 
@@ -69,7 +72,7 @@ def test_boxes_lie_apart_inside_the_drawing_and_can_be_pointed_at(tree, style):
     assert layout.slot_at(-50, -50) is None
 
 
-@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("style", [style for style in STYLES if not style.is_tucked])
 def test_a_parent_is_centred_before_its_children(tree, style):
     x, y = TreeLayout(Wording(tree), np.arange(tree.size), style).centres
     across, along = (y, x) if style.sideways else (x, y)
@@ -77,6 +80,19 @@ def test_a_parent_is_centred_before_its_children(tree, style):
         children = tree.children(node)
         assert across[node] == pytest.approx((across[children[0]] + across[children[-1]]) / 2)
         assert (along[children] > along[node]).all()
+
+
+@pytest.mark.parametrize("style", [style for style in STYLES if style.is_tucked])
+def test_no_link_of_a_tucked_tree_runs_behind_a_box(tree, style):
+    layout = TreeLayout(Wording(tree), np.arange(tree.size), style)
+    diagram = TreeDiagram(layout, Look.of(tree))
+    left, right, top, bottom = layout.bounds
+    for link in map(diagram.link, range(1, tree.size)):
+        (x0, y0), (x1, y1) = link.start, link.stop
+        low, high = sorted((y0, y1))
+        assert x0 < x1
+        assert not ((left < x0) & (x0 < right) & (top < high - 0.01) & (bottom > low + 0.01)).any()
+        assert not ((top < y1) & (y1 < bottom) & (left < x1 - 0.01) & (right > x0)).any()
 
 
 def test_a_fold_hides_just_what_is_below_it(tree):

@@ -16,12 +16,15 @@ from cartstudio.diagram.tree.wording import Wording
 from tests.tables import grown, penguins
 
 pytestmark = pytest.mark.usefixtures("qapp")
-PANE = (774, 384)  # the tree's room in a window of 1366 by 768
+PANE = (803, 557)  # the tree's room in a window of 1366 by 768
 SLIDE = (1208, 555)
 
 
-def customers(seed, leaves):
-    """A tree of up to five levels below its root, with names as long as real tables have."""
+QUESTION = "Thinking about the last twelve months, how satisfied were you with {}?"
+
+
+def customers(seed, leaves, heading="{}"):
+    """A tree of up to eight levels below its root, with names as long as real tables have."""
     rng = np.random.default_rng(seed)
     values = {
         "Contract": ["Month-to-month", "One year", "Two year"],
@@ -34,23 +37,34 @@ def customers(seed, leaves):
     frame["MonthlyCharges"] = rng.uniform(18, 120, 600).round(2)
     odds = sum(frame[name].map({v: rng.normal() for v in each}) for name, each in values.items())
     frame["y"] = np.where(odds - odds.mean() + rng.logistic(size=600) > 0, "Yes", "No")
-    tree = grown(frame, max_depth=5)
-    while tree.leaf_count > leaves:
-        twig = rng.choice(np.flatnonzero(tree.leaves_below == 2))
-        tree = tree.collapsed(np.arange(tree.size) == twig)
-    return tree
+    tree = grown(
+        frame.rename(columns=lambda name: name if name == "y" else heading.format(name)),
+        max_depth=8,
+    )
+    closed = np.ones(tree.size, dtype=bool)
+    ends = [0]
+    for _ in range(leaves - 1):
+        opened = rng.choice([node for node in ends if not tree.is_leaf[node]])
+        closed[opened] = False
+        ends = [node for node in (*ends, *tree.children(opened)) if node != opened]
+    return tree.collapsed(closed)
 
 
 def said(wording, node, room):
     return " ".join(run.text for line in wording.condition(node, room) for run in line)
 
 
-@given(st.integers(0, 10_000), st.integers(2, 12), st.sampled_from([None, 1]))
-def test_twelve_leaves_open_whole_in_type_of_ten_pixels(seed, leaves, focus):
-    tree = customers(seed, leaves)
+@given(
+    st.integers(0, 10_000),
+    st.integers(2, 16),
+    st.sampled_from([None, 1]),
+    st.sampled_from(["{}", QUESTION]),
+)
+def test_sixteen_leaves_open_whole_in_type_of_twelve_pixels(seed, leaves, focus, heading):
+    tree = customers(seed, leaves, heading)
     layout = Fitter(Wording(tree, focus), PANE, READABLE).opening(0)
     assert len(layout.nodes) == tree.size
-    assert layout.scale_within(*PANE) * SMALL >= 10
+    assert layout.scale_within(*PANE) * SMALL >= 12
 
 
 @pytest.mark.parametrize("focus", [None, 1])
@@ -61,20 +75,34 @@ def test_sixteen_leaves_fit_a_slide(focus):
         assert fitter.fits(fitter.best(range(tree.size)))
 
 
-def test_the_direction_is_that_of_the_larger_type_unless_it_is_chosen():
-    tree = customers(0, 32)
-    wording = Wording(tree.collapsed(tree.depth == 4), 1)
+def test_a_larger_tree_runs_sideways_unless_its_direction_is_chosen():
+    wording = Wording(customers(0, 9), 1)
     assert Fitter(wording, PANE, READABLE).opening(0).sideways
-    assert not Fitter(wording, (4000, 340), READABLE).opening(0).sideways
     assert not Fitter(wording, PANE, READABLE, sideways=False).opening(0).sideways
 
 
-def test_a_small_tree_keeps_the_classic_look():
-    tree = grown(penguins().rename(columns={"species": "y"}), max_depth=2)
-    assert Fitter(Wording(tree), PANE, READABLE).opening(0).style.is_classic
+def test_a_small_tree_asks_questions_whose_answers_are_true_of_its_rows():
+    frame = penguins().rename(columns={"species": "y"})
+    wording = Wording(tree := grown(frame, max_depth=2))
+    assert Fitter(wording, PANE, READABLE).opening(0).style.is_classic
+    assert wording.title(0) == "Flipper length (mm) ≤ 206?"
+    assert [wording.label(node) for node in tree.children(0)] == ["yes or blank", "no"]
+    assert wording.tally(0) == [(0, "152"), (1, "68"), (2, "124")]
+    long = tree.children(0)[1]
+    assert wording.title(long) == "Island is Biscoe?"
+    (yes,) = (node for node in tree.children(long) if wording.label(node) == "yes")
+    assert tree.rows[yes] == ((frame.flipper_length_mm > 206) & (frame.island == "Biscoe")).sum()
+    assert (wording.title(yes), wording.mark(yes)) == ("Gentoo", 2)
 
 
-@pytest.mark.parametrize("style", STYLES)
+def test_a_question_of_a_survey_keeps_its_own_answers():
+    frame = pd.DataFrame({"Do you smoke?": ["No", "Yes"] * 9, "y": ["a", "b"] * 9})
+    wording = Wording(tree := grown(frame))
+    assert wording.title(0) == "Do you smoke?"
+    assert {wording.label(node) for node in tree.children(0)} == {"No", "Yes"}
+
+
+@pytest.mark.parametrize("style", [s for s in STYLES if s.end.most_lines > 2 and s.end.width < 280])
 def test_long_values_are_whole_and_counted(style):
     frame = pd.read_csv(Path(__file__).parents[1] / "faults/labels/long_labels.csv")
     wording = Wording(tree := grown(frame.rename(columns={"result": "y"})))

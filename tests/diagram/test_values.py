@@ -68,7 +68,7 @@ def test_each_cell_has_the_mean_of_the_rows_drawn_in_it(seed, routing, offset):
     assert "average y" in plot.caption()
 
 
-@pytest.mark.parametrize("style", [CLASSIC, STYLES[0], STYLES[-1]])
+@pytest.mark.parametrize("style", [CLASSIC, STYLES[0], STYLES[2]])
 def test_a_box_has_its_mean_its_rows_and_its_spread(style):
     tree, _ = sized(numbers(600))
     diagram = TreeDiagram(TreeLayout.of(Wording(tree), np.arange(tree.size), style), Look.of(tree))
@@ -77,7 +77,7 @@ def test_a_box_has_its_mean_its_rows_and_its_spread(style):
         shapes = diagram.node(node).shapes
         said = " ".join(texts(shapes))
         assert words_for(tree).answer(node) in said
-        assert f"{tree.rows[node]} rows" in said
+        assert (f"{tree.rows[node]} rows" in said) == (style.is_classic or tree.is_leaf[node])
         boxes = [shape for shape in shapes if isinstance(shape, Box)]
         track, _, middle = [box for box in boxes if box.height <= BAR]  # no frame or badge
         assert track.x <= middle.x < middle.x + middle.width <= track.x + track.width + 1e-9

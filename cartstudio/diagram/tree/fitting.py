@@ -1,34 +1,44 @@
 """The style and the folds with which a tree is best read in some room."""
 
 import heapq
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cartstudio.diagram.text import SMALL
 from cartstudio.diagram.tree.folding import Folds
-from cartstudio.diagram.tree.layout import INSET, LINE, ClassicLayout, Style, TreeLayout
+from cartstudio.diagram.tree.layout import ClassicLayout, Style, TreeLayout
 from cartstudio.diagram.tree.wording import Room, Wording
+from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.tree import Tree
 
-READABLE = 10 / SMALL  # the least zoom at which a tree opens on a screen
-CLASSIC = Style(is_classic=True)
-# In each direction, the roomiest come first.
-STYLES = (
-    Style(False, Room(170), Room(170)),
-    Style(False, Room(96), Room(96)),
-    Style(True, Room(200), Room(240), in_columns=True),
-    Style(True, Room(200), Room(240)),
-    Style(True, Room(130), Room(240)),
-    Style(True, Room(84), Room(200)),
-    Style(True, Room(200), Room(260, 1), is_dense=True),
-    Style(True, Room(130), Room(220, 1, 4), is_dense=True),
-    Style(True, Room(84, 1), Room(200, 1, 4), is_dense=True),
-    Style(True, Room(84, 1), Room(160, 1, 4), is_dense=True),
-    Style(True, Room(84, 1), Room(124, 1, 4), is_dense=True),
+READABLE = 1.0  # At the least zoom that a tree opens with, its type has 12 pixels.
+_LARGEST_ON_SCREEN = 1.15
+CLASSIC = Style(inner=Room(190), is_classic=True)
+_NARROW_CLASSIC = Style(inner=Room(116), is_classic=True)
+_TUCKED = Style(True, Room(280), Room(280), is_tucked=True)
+# A later group is taken only if no style of an earlier one fits. In each, the roomiest come first.
+_SIDEWAYS = (
+    (
+        Style(True, Room(200), Room(240), in_columns=True),
+        Style(True, Room(130), Room(240), in_columns=True),
+        Style(True, Room(96), Room(220)),
+    ),
+    (Style(True, Room(84, 1), Room(190, 1, 4)),),
+    (_TUCKED, replace(_TUCKED, inner=Room(220, 1), end=Room(240, 1))),
+    (replace(_TUCKED, inner=Room(250, 1), end=Room(260, 1), is_dense=True),),
+    (replace(_TUCKED, inner=Room(200, 1, 4), end=Room(250, 1, 4), is_dense=True),),
+    # These cut a very long name.
+    (replace(_TUCKED, inner=Room(240, 1, 2), end=Room(260, 1, 2), is_dense=True),),
+    (replace(_TUCKED, inner=Room(160, 1, 2), end=Room(180, 1, 2), is_dense=True),),
 )
-_FOR_LARGE_TREES = (STYLES[1], STYLES[4], STYLES[8])
+_TOP_DOWN = ((Style(False, Room(170), Room(170)), Style(False, Room(96), Room(96))),)
+STYLES = tuple(style for group in (*_TOP_DOWN, *_SIDEWAYS) for style in group)
+_FOR_LARGE_TREES = (_SIDEWAYS[2][1], _SIDEWAYS[3][0], _TOP_DOWN[0][1])
+_LEAST_PITCH = 21.0  # from one leaf to the next, left to right
+_MOST_REACH = 26.0
+_MOST_TUCKED_REACH = 70.0
 _CLASSIC_LEAVES = 6
 _MOST_TRIED = 200  # nodes
 _MOST_MISFITS = 12  # after so many branches that do not fit, the room is taken to be full
@@ -47,7 +57,7 @@ class Fitter:
     wording: Wording
     room: tuple[float, float]
     least_zoom: float
-    sideways: bool | None = None  # None takes the direction that gives larger type
+    sideways: bool | None = None  # With None, a small tree runs down and a larger one across.
     fold_note: str = ""
 
     def zoom(self, layout: TreeLayout) -> float:
@@ -57,34 +67,59 @@ class Fitter:
         return self.zoom(layout) >= self.least_zoom
 
     def opening(self, top: int) -> TreeLayout:
-        """The whole branch if it can be read so, and otherwise as much of it as can."""
+        """For a screen: the whole branch if it can be read so, or else as much of it as can."""
         tree = self.wording.tree
         # Left to right, the leaves stand in one column; wording them all to see that is slow.
-        is_too_high = tree.leaves_below[top] * (LINE + 2 * INSET) * self.least_zoom > self.room[1]
-        if tree.end[top] - top <= _MOST_TRIED and not (is_too_high and self.sideways):
-            fitter = replace(self, sideways=False) if is_too_high else self
-            whole = fitter.best(range(top, tree.end[top]))
+        is_too_high = tree.leaves_below[top] * _LEAST_PITCH * self.least_zoom > self.room[1]
+        if tree.end[top] - top <= _MOST_TRIED and not (is_too_high and self.sideways is not False):
+            whole = self._tightest(np.arange(top, tree.end[top]))
             if self.fits(whole):
-                return whole
-        return self.readable_top(top, tree.children(top))
+                return self._spread(whole, _LARGEST_ON_SCREEN)
+        shown = self.top_in(self.large_styles[0], top, tree.children(top))
+        return self._spread(self._compact(np.sort(shown)), _LARGEST_ON_SCREEN)
 
     def best(self, nodes: Iterable[int]) -> TreeLayout:
         """These nodes in the style that suits the room, though it may not fit."""
-        shown = np.sort(np.fromiter(nodes, np.int64))
-        if not self.sideways and is_small(self.wording.tree, shown[0]):
-            classic = ClassicLayout(self.wording, shown, CLASSIC, self.fold_note)
-            if classic.has_room_for_labels and self.fits(classic):
-                return classic
-        return self.compact(shown.tolist())
+        return self._spread(self._tightest(np.sort(np.fromiter(nodes, np.int64))))
 
     def compact(self, nodes: list[int]) -> TreeLayout:
-        shown = np.sort(nodes)
-        ways = (False, True) if self.sideways is None else (self.sideways,)
-        each_way = [
-            self._roomiest([self.laid_out(shown, s) for s in STYLES if s.sideways == way])
-            for way in ways
-        ]
-        return max(each_way, key=self.zoom)
+        """The same, but never in the classic style."""
+        return self._spread(self._compact(np.sort(nodes)))
+
+    def _tightest(self, shown: Ints) -> TreeLayout:
+        if not self.sideways and is_small(self.wording.tree, shown[0]):
+            for style in (CLASSIC, _NARROW_CLASSIC):
+                classic = ClassicLayout(self.wording, shown, style, self.fold_note)
+                if classic.has_room_for_labels and self.fits(classic):
+                    return classic
+        return self._compact(shown)
+
+    def _compact(self, shown: Ints) -> TreeLayout:
+        tried = []
+        for group in (*_SIDEWAYS, *_TOP_DOWN):
+            if self.sideways in (None, group[0].sideways):
+                tried.append(self._roomiest([self.laid_out(shown, style) for style in group]))
+                if self.fits(tried[-1]):
+                    return tried[-1]
+        largest = max(map(self.zoom, tried))
+        return next(layout for layout in tried if self.zoom(layout) >= largest * _NEARLY)
+
+    def _spread(self, layout: TreeLayout, largest_zoom: float = math.inf) -> TreeLayout:
+        """The layout with the spare room shared out between its boxes."""
+        if not self.fits(layout):
+            return layout
+        zoom = max(min(self.zoom(layout) * _NEARLY, largest_zoom), self.least_zoom)
+        style = layout.style
+        reach = _MOST_TUCKED_REACH if style.is_tucked else _MOST_REACH
+        loosest = replace(layout, style=replace(style, air=1.0, reach=reach))
+        # Each side grows no faster at first than later, so this share of the growth still fits.
+        across, down = (
+            min(max(room / zoom - tight - 0.01, 0) / max(loose - tight, 0.01), 1.0)
+            for room, tight, loose in zip(self.room, layout.size, loosest.size, strict=True)
+        )
+        air = down if style.sideways or style.is_classic else min(across, down)
+        spread = replace(layout, style=replace(style, air=air, reach=reach * across))
+        return spread if self.fits(spread) else layout
 
     def laid_out(self, nodes: Iterable[int], style: Style) -> TreeLayout:
         shown = nodes if isinstance(nodes, np.ndarray) else np.sort(np.fromiter(nodes, np.int64))

@@ -6,36 +6,36 @@ from functools import cached_property
 import numpy as np
 
 from cartstudio.diagram.text import SMALL, width_of, wrap
-from cartstudio.diagram.tree.kernels.reingold_tilford import tidy
+from cartstudio.diagram.tree.placing import between_ends, in_bands, tidy_places
 from cartstudio.diagram.tree.wording import WIDEST_LABEL, Line, Room, Wording, line_width
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.tree import Tree
-from cartstudio.wording.catalogue import ngettext
+from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.numbers import whole
 
-LINE = 14.5
 PADDING = 7.0  # beside a box's text
-INSET = 3.0  # above and below it
-BAR = 7.0  # the height taken by the bar of class shares, or of a number's spread
+BAR = 6.0  # the height taken by the bar of class shares, or of a number's spread
+MARK = 14.0  # the width taken by the mark before the name of a class
 RANK = 20.0  # kept free at the right of a leaf's figure, for its rank
-BADGE = 16.0  # the height of a badge
-BEND = 15.0  # from a box to the next, left to right
-EDITED = "edited"
-_DROP = 24.0  # and from top to bottom
-_GAP = 4.0
-_MARGIN = 3.0
-_MEASURED_NODES = 250  # beyond this every box has one size, and is worded when drawn
+BADGE = 15.0  # the height of a badge
+BADGE_GAP = 3.0
+TRUNK = 11.0  # from a tucked box's left side to where its links leave it
+_SHORT_BAR = 34.0
+_DROP = 24.0  # from a box to the next, top to bottom
+_MARGIN = 2.0
+_MEASURED_NODES = 250  # Beyond this every box has one size, and is worded when drawn.
 _ROOMY = Room(170.0)
 _UNMEASURED = Room(220.0, most_lines=3)
 
 # The classic picture
-TITLE = 13  # font size
-TITLE_LINE = 16.0
+TITLE = 14  # font size
+TITLE_LINE = 17.0
 PILL = 20.0  # the height of the label on a branch
-STEM = 5.0  # from that label to its node's box
+CLASSIC_MARK = 20.0
+_STEM = 5.0  # from a long label to its node's box
 _CLASSIC_PADDING = 10.0
-_CLASSIC_WIDTHS = (112.0, 176.0)
-_UNTITLED_HEIGHT = 44.0  # of a box: its class bar, footer and padding
+_LEAST_CLASSIC_WIDTH = 100.0
+_MOST_TITLE_LINES = 4
 
 Frame = tuple[float, float, float, float]  # left, top, width, height
 
@@ -45,9 +45,31 @@ class Style:
     sideways: bool = False
     inner: Room = _ROOMY
     end: Room = _ROOMY  # for leaves and folds
-    is_dense: bool = False  # an end's figure stands beside its condition, not under it
-    in_columns: bool = False  # a whole level lines up, not just siblings
-    is_classic: bool = False  # questions in boxes, and answers on the branches
+    is_dense: bool = False  # An end's figure stands beside its condition, not under it.
+    in_columns: bool = False  # A whole level lines up, not just siblings.
+    is_tucked: bool = False  # Splits lie between their branches, so a deep tree is narrow.
+    is_classic: bool = False  # Questions are in the boxes, and answers on the branches.
+    air: float = 0.0  # From 0 to 1, it adds space in the boxes and between them.
+    reach: float = 0.0  # It lengthens each link, left to right.
+
+    @property
+    def line(self) -> float:
+        return 14.0 + 2.5 * self.air
+
+    @property
+    def inset(self) -> float:
+        """The space above and below a box's text."""
+        return 2.0 + 3.5 * self.air
+
+    @property
+    def gap(self) -> float:
+        """The space between two boxes across the tree."""
+        return 3.0 + 10.0 * self.air
+
+    @property
+    def stride(self) -> float:
+        """How far a box starts from its parent's end or, if tucked, from its parent's start."""
+        return (20.0 if self.is_tucked else 15.0) + self.reach
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +122,41 @@ class TreeLayout:
         )
 
     def is_dense(self, slot: int) -> bool:
-        return self.style.is_dense and self._is_measured and bool(self.is_end[slot])
+        return bool(self._is_dense[slot])
+
+    @cached_property
+    def _is_dense(self) -> Flags:
+        return np.where(self.is_end, self.style.is_dense, self.is_tucked) & self._is_measured
+
+    @property
+    def is_tucked(self) -> bool:
+        return self.style.is_tucked and self._is_measured
+
+    def figure(self, slot: int) -> Line:
+        return self.wording.figure(int(self.nodes[slot]))
+
+    @cached_property
+    def has_bar(self) -> Flags:
+        """A split shows its mix of classes. A number's spread shows where there is room for it."""
+        if self.wording.names_classes:
+            return ~self.tree.is_leaf[self.nodes]
+        has_spread = self.wording.focus is None and not self.is_tucked
+        return np.full(len(self.nodes), has_spread)
+
+    def bar_frame(self, slot: int) -> Frame:
+        """Along the foot of a box, or at the end of a slim one."""
+        left, top, width, height = self.frame(slot)
+        if self._is_slim[slot]:
+            return left + width - PADDING - _SHORT_BAR, top + height / 2 - 3, _SHORT_BAR, 6.0
+        return left + PADDING, top + height - self.style.inset - BAR + 1, width - 2 * PADDING, 4.0
+
+    @cached_property
+    def _is_slim(self) -> Flags:
+        return ~self.is_end & self.is_tucked
+
+    @cached_property
+    def _bar_heights(self) -> Floats:
+        return BAR * (self.has_bar & ~self._is_slim)
 
     def fold_text(self, slot: int) -> str:
         count = int(self.tree.leaves_below[self.nodes[slot]])
@@ -114,12 +170,21 @@ class TreeLayout:
         """Of the badge that opens a fold."""
         left, _, width, _ = self.frame(slot)
         span = badge_width(self.fold_text(slot))
-        return left + width - INSET - span, self.figure_y(slot) - BADGE / 2, span, BADGE
+        return left + width - BADGE_GAP - span, self.figure_y(slot) - BADGE / 2, span, BADGE
 
     def figure_y(self, slot: int) -> float:
-        _, top, _, height = self.frame(slot)
-        height -= self._bar
-        return top + (height / 2 if self.is_dense(slot) else height - INSET - LINE / 2)
+        top, height = self.frame(slot)[1::2]
+        height -= float(self._bar_heights[slot])
+        if self.is_dense(slot):
+            return top + height / 2
+        return top + height - self.style.inset - self.style.line / 2
+
+    def figure_x(self, slot: int) -> float:
+        left, width = self.frame(slot)[::2]
+        if not self.is_dense(slot):
+            return left + PADDING
+        span = self.figure_column if self.is_end[slot] else float(self._figure_widths[slot])
+        return left + width - PADDING - span
 
     @cached_property
     def figure_column(self) -> float:
@@ -129,14 +194,12 @@ class TreeLayout:
     @cached_property
     def _figure_widths(self) -> Floats:
         widths = np.array([line_width(self.wording.figure(node)) for node in self.nodes.tolist()])
-        widths[self.tree.nodes["edited"][self.nodes] > 0] += badge_width(EDITED) + INSET
+        widths[self.tree.is_leaf[self.nodes] & self.wording.names_classes] += MARK
+        widths += (_SHORT_BAR + PADDING * (widths > 0)) * (self.has_bar & self._is_slim)
+        widths[self.tree.nodes["edited"][self.nodes] > 0] += badge_width(edited()) + BADGE_GAP
         for slot in np.flatnonzero(self.is_folded).tolist():
-            widths[slot] = widths[slot] + badge_width(self.fold_text(slot)) + INSET
+            widths[slot] = widths[slot] + badge_width(self.fold_text(slot)) + BADGE_GAP
         return np.asarray(widths + RANK * (self.is_end & ~self.is_folded & self.wording.is_ranked))
-
-    @property
-    def _bar(self) -> float:
-        return BAR if self.wording.focus is None else 0.0
 
     @property
     def _is_measured(self) -> bool:
@@ -154,31 +217,44 @@ class TreeLayout:
             texts = np.empty((count, 2))
             for slots, room in ((self.is_end, self.style.end), (~self.is_end, self.style.inner)):
                 texts[slots] = self.wording.extents(self.nodes[slots].tolist(), room)
-            is_dense = self.is_end & self.style.is_dense
-            beside = texts[:, 0] + 1.5 * PADDING + self.figure_column
-            widths = np.where(is_dense, beside, np.maximum(texts[:, 0], self._figure_widths))
-            lines = texts[:, 1].astype(np.int64) + ~is_dense
+            aligned = self.is_end & self._is_dense
+            figures = np.where(aligned, self.figure_column, self._figure_widths)
+            beside = texts[:, 0] + 1.2 * PADDING * (figures > 0) + figures
+            widths = np.where(self._is_dense, beside, np.maximum(texts[:, 0], figures))
+            lines = texts[:, 1].astype(np.int64) + (~self._is_dense & (figures > 0))
             depth = self.tree.depth[self.nodes]
-            if self.sideways:
+            if self.is_tucked:
+                widths[self.is_end] = widths[self.is_end].max()
+            elif self.sideways:
                 peers = depth if self.style.in_columns else self.nodes[self.parent] + 1
                 widths = _largest_among(widths, np.where(self.is_end, -1, np.append(0, peers[1:])))
             else:
                 lines = _largest_among(lines, depth).astype(np.int64)
-        return widths + 2 * PADDING, lines * LINE + 2 * INSET + self._bar
+        # A tucked split stays slim, so that the links which pass it can be followed.
+        insets = np.where(self._is_slim, Style().inset, self.style.inset)
+        return widths + 2 * PADDING, lines * self.style.line + 2 * insets + self._bar_heights
 
     @cached_property
     def centres(self) -> tuple[Floats, Floats]:
         """(x, y) of each box. The whole drawing starts at (0, 0)."""
         widths, heights = self.sizes
+        style = self.style
         if not self.sideways:
-            return self._tidy(widths + 2 * _GAP), self._levels(heights, _DROP)
-        if not self._is_measured:  # far from their parents, aligned leaves would be lost
-            return self._levels(widths, 2 * BEND), self._tidy(heights + _GAP)
+            return self._tidy(widths + 5 + style.gap), self._levels(heights, _DROP + 16 * style.air)
+        if not self._is_measured:  # Far from their parents, aligned leaves would be lost.
+            return self._levels(widths, 30.0), self._tidy(heights + style.gap)
+        parent = self.parent.tolist()
         lefts = np.full(len(widths), _MARGIN)
-        for slot, above in enumerate(self.parent.tolist()[1:], start=1):
-            lefts[slot] = lefts[above] + widths[above] + BEND
-        lefts[self.is_end] = lefts.max()
-        return lefts + widths / 2, _in_bands(self.parent.tolist(), (heights + _GAP).tolist())
+        for slot, above in enumerate(parent[1:], start=1):
+            lefts[slot] = lefts[above] + style.stride + (0.0 if self.is_tucked else widths[above])
+        if self.is_tucked:
+            lefts[self.is_end] = (lefts + widths + 10)[~self.is_end].max(initial=_MARGIN)
+            # A split keeps clear of the links that pass it.
+            down = between_ends(parent, (heights + np.where(self.is_end, style.gap, 5.0)).tolist())
+        else:
+            lefts[self.is_end] = lefts.max()
+            down = in_bands(parent, (heights + style.gap).tolist())
+        return lefts + widths / 2, down - (down - heights / 2).min() + _MARGIN
 
     def _tidy(self, breadth: Floats) -> Floats:
         end = np.searchsorted(self.nodes, self.tree.end[self.nodes])
@@ -206,14 +282,15 @@ class TreeLayout:
 
     @cached_property
     def link_bounds(self) -> tuple[Floats, Floats, Floats, Floats]:
-        """The same, reaching to its parent's centre."""
+        """The same, reaching to where its link starts."""
         x, y = (each[self.parent] for each in self.centres)
         left, right, top, bottom = self.bounds
-        return np.minimum(left, x), np.maximum(right, x), np.minimum(top, y), np.maximum(bottom, y)
+        leftmost = np.minimum(left, left[self.parent] if self.is_tucked else x)
+        return leftmost, np.maximum(right, x), np.minimum(top, y), np.maximum(bottom, y)
 
     @cached_property
     def size(self) -> tuple[float, float]:
-        _, right, _, bottom = self.bounds
+        right, bottom = self.bounds[1::2]
         return float(right.max() + _MARGIN), float(bottom.max() + _MARGIN)
 
     def scale_within(self, width: float, height: float) -> float:
@@ -227,94 +304,108 @@ class TreeLayout:
 
 
 class ClassicLayout(TreeLayout):
-    """Top-down, in boxes of one size, with a label on each branch. It is for small trees."""
-
-    def pill_width(self, slot: int) -> float:
-        label = self.wording.label(int(self.nodes[slot])) if slot else ""
-        return width_of(label, SMALL) + 2 * _CLASSIC_PADDING
+    """A small tree, top-down, with a question in each split and an answer on each branch."""
 
     def title_lines(self, node: int) -> list[str]:
-        return wrap(self.wording.title(node), self._width - 2 * _CLASSIC_PADDING, TITLE, bold=True)
+        room = self._widths[self.slot_of(node)] - 2 * _CLASSIC_PADDING - self._mark_width(node)
+        return wrap(self.wording.title(node), room, TITLE, True, _MOST_TITLE_LINES)
+
+    def pill_frame(self, slot: int) -> Frame:
+        """Of the label on a node's branch: halfway along it, or else just above the node."""
+        left, top, width = self.frame(slot)[:3]
+        x = left + width / 2
+        y = top - _STEM - PILL / 2
+        if self.is_labelled_halfway[slot]:
+            start_left, start_top, start_width, start_height = self.frame(int(self.parent[slot]))
+            x = (x + start_left + start_width / 2) / 2
+            y = (top + start_top + start_height) / 2
+        span = float(self._pill_widths[slot])
+        return x - span / 2, y - PILL / 2, span, PILL
+
+    @cached_property
+    def is_labelled_halfway(self) -> Flags:
+        """Halfway along, the branches of a split are half as far apart as their boxes."""
+        pair_widths = np.bincount(self.parent[1:], self._pill_widths[1:], len(self.nodes))
+        is_pair = np.bincount(self.parent[1:], minlength=len(self.nodes)) == 2
+        return np.asarray((is_pair & (pair_widths <= self._breadth.min() - 8))[self.parent])
 
     def fold_frame(self, slot: int) -> Frame:
         left, top, width, height = self.frame(slot)
         span = badge_width(self.fold_text(slot))
-        return left + (width - span) / 2, top + height - INSET, span, BADGE
+        return left + (width - span) / 2, top + height - BADGE_GAP, span, BADGE
 
     @property
     def has_room_for_labels(self) -> bool:
         return bool(self._pill_widths.max() <= WIDEST_LABEL + 2 * _CLASSIC_PADDING)
 
     @cached_property
-    def _pill_widths(self) -> Floats:
-        return np.array([*map(self.pill_width, range(len(self.nodes)))])
+    def has_bar(self) -> Flags:
+        """A number's spread has one, and so has a mix of too many classes to count them."""
+        if self.wording.names_classes:
+            is_counted = [bool(self.wording.tally(node)) for node in self.nodes.tolist()]
+            return ~self.tree.is_leaf[self.nodes] & ~np.array(is_counted)
+        return np.full(len(self.nodes), self.wording.focus is None)
+
+    def _mark_width(self, node: int) -> float:
+        return CLASSIC_MARK * (self.wording.mark(node) is not None)
 
     @cached_property
-    def _width(self) -> float:
-        nodes = self.nodes.tolist()
-        title = max(width_of(self.wording.title(node)[:80], TITLE, True) for node in nodes)
-        footer = max(width_of(self.wording.footer(node), SMALL) for node in nodes)
-        width = float(np.clip(title + 2 * _CLASSIC_PADDING + 2, *_CLASSIC_WIDTHS))
-        return max(width, footer + 2 * _CLASSIC_PADDING)
+    def _pill_widths(self) -> Floats:
+        labels = ["", *map(self.wording.label, self.nodes[1:].tolist())]
+        return np.array([width_of(label, SMALL) + 2 * _CLASSIC_PADDING for label in labels])
+
+    @cached_property
+    def _widths(self) -> Floats:
+        """The leaves are all of one width, and each split is as wide as its question."""
+        widths = np.array([*map(self._text_width, self.nodes.tolist())]) + 2 * _CLASSIC_PADDING
+        widths[self.is_end] = widths[self.is_end].max()
+        return np.asarray(np.maximum(widths, _LEAST_CLASSIC_WIDTH) + self.style.reach)
+
+    def _text_width(self, node: int) -> float:
+        wording = self.wording
+        title = width_of(wording.title(node)[:80], TITLE, True) + self._mark_width(node) + 2
+        footer = sum(tally_widths(wording.tally(node))) or width_of(wording.footer(node), SMALL)
+        return max(min(title, self.style.inner.width), footer)
+
+    @cached_property
+    def _breadth(self) -> Floats:
+        return np.asarray(np.maximum(self._pill_widths + 6, self._widths + 12) + self.style.reach)
 
     @cached_property
     def sizes(self) -> tuple[Floats, Floats]:
-        lines = max(len(self.title_lines(node)) for node in self.nodes.tolist())
-        count = len(self.nodes)
-        return np.full(count, self._width), np.full(count, _UNTITLED_HEIGHT + TITLE_LINE * lines)
+        lines = np.array([len(self.title_lines(node)) for node in self.nodes.tolist()])
+        heights = 30 + 12 * self.style.air + TITLE_LINE * lines + BAR * self.has_bar
+        return self._widths, _largest_among(heights, self.tree.depth[self.nodes])
 
     @cached_property
     def centres(self) -> tuple[Floats, Floats]:
-        widths, heights = self.sizes
-        breadth = np.maximum(self._pill_widths + 6, widths + 12)
-        return self._tidy(breadth), self._levels(heights, 29 + PILL + STEM) + 2 * _MARGIN
+        drop = 40 + 26 * self.style.air
+        return self._tidy(self._breadth), self._levels(self.sizes[1], drop) + BADGE / 2
 
     @cached_property
     def bounds(self) -> tuple[Floats, Floats, Floats, Floats]:
         x, y = self.centres
         widths, heights = self.sizes
-        half = np.maximum(widths, self._pill_widths) / 2
-        top = y - heights / 2 - (PILL + STEM) * (self.nodes != self.nodes[0])
+        is_crowned = ~self.is_labelled_halfway & (self.nodes != self.nodes[0])
+        half = np.maximum(widths, self._pill_widths * is_crowned) / 2
+        top = y - heights / 2 - (PILL + _STEM) * is_crowned
         has_badge = self.is_end if self.wording.is_ranked else self.is_folded
         return x - half, x + half, top, y + heights / 2 + BADGE * has_badge
+
+
+def tally_widths(tally: list[tuple[int, str]]) -> list[float]:
+    """The width of each class's mark and count, with the space that follows."""
+    return [MARK + width_of(count, SMALL) + 2 * PADDING for _number, count in tally]
+
+
+def edited() -> str:
+    """The word on the badge of a split that was made by hand."""
+    return _("edited")
 
 
 def badge_width(text: str) -> float:
     return width_of(text, SMALL) + 10
 
 
-def tidy_places(parent: Ints, end: Ints, breadth: Floats) -> Floats:
-    """Where each node lies across the tree, with the root at 0."""
-    count = len(parent)
-    places = np.empty(count)
-    tidy(parent, end, breadth, places, np.full((count, 2), -1), np.zeros((count, 2)))
-    return places
-
-
 def _largest_among(values: Floats | Ints, peers: Ints) -> Floats:
     return np.asarray((values * (peers[:, None] == peers)).max(axis=1), dtype=np.float64)
-
-
-def _in_bands(parent: list[int], breadth: list[float]) -> Floats:
-    """Where each node lies across the tree, if no two branches share any of its breadth."""
-    children: list[list[int]] = [[] for _ in parent]
-    for slot, above in enumerate(parent[1:], start=1):
-        children[above].append(slot)
-    before = [each / 2 for each in breadth]  # how far a node's branch reaches to either side
-    after = before.copy()
-    places = [0.0] * len(parent)  # at first, from its parent
-    for slot in reversed(range(len(parent))):
-        if own := children[slot]:
-            total = 0.0
-            for child in own:
-                places[child] = total + before[child]
-                total = places[child] + after[child]
-            middle = (places[own[0]] + places[own[-1]]) / 2
-            for child in own:
-                places[child] -= middle
-            before[slot] = max(before[slot], middle)
-            after[slot] = max(after[slot], total - middle)
-    places[0] = before[0]
-    for slot, above in enumerate(parent[1:], start=1):
-        places[slot] += places[above]
-    return np.array(places)

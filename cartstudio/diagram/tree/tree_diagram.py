@@ -12,20 +12,21 @@ from cartstudio.diagram.text import SMALL, width_of
 from cartstudio.diagram.theme import GREY, blend
 from cartstudio.diagram.tree.layout import (
     BADGE,
+    BADGE_GAP,
     BAR,
-    BEND,
-    EDITED,
-    INSET,
-    LINE,
+    CLASSIC_MARK,
+    MARK,
     PADDING,
     PILL,
-    STEM,
     TITLE,
     TITLE_LINE,
+    TRUNK,
     ClassicLayout,
     Frame,
     TreeLayout,
     badge_width,
+    edited,
+    tally_widths,
 )
 from cartstudio.diagram.tree.wording import SPACE, Line, line_width
 from cartstudio.tree.core.kernels.records import Ints
@@ -35,8 +36,9 @@ from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.outcomes import words_for
 
 _THINNEST = 1.3  # a branch's width goes by its share of the rows
-_THICKEST = 12.0
-_THICKEST_CLASSIC = 18.0
+_THICKEST = 11.0
+_THICKEST_TUCKED = 6.0
+_WIDEST_TURN = 22.0
 _LEAST_SPREAD = 2.0  # the width of a box plot of equal values
 _SPREAD_SHARE = 0.005  # of the rows
 _MOST_LEAVES_SEEN = 24  # More are folded, which can hide the one that names a class.
@@ -80,7 +82,8 @@ class TreeDiagram:
     def notes(self) -> tuple[str, ...]:
         """What the legend must explain."""
         tree = self.layout.tree
-        notes = [_("Bars: the middle 50% and 80% of rows")] if self.look.scale else []
+        has_spread = self.look.scale and self.layout.has_bar.any()
+        notes = [_("Bars: the middle 50% and 80% of rows")] if has_spread else []
         if rests_on_few_rows(tree)[self.layout.nodes].any():
             notes.append(
                 ngettext("Dashed: under {count} row", "Dashed: under {count} rows", FEW_ROWS)
@@ -97,16 +100,22 @@ class TreeDiagram:
         left, top, width, height = layout.frame(above)
         x, y, span, drop = layout.frame(slot)
         ends = _box_name(layout.nodes[above]), _box_name(node)
+        stroke = self._stroke(node)
+        if layout.is_tucked:
+            stop = x, y + drop / 2
+            start = left + TRUNK, top + (height if stop[1] > top else 0.0)
+            ends = _trunk_name(layout.nodes[above]), ends[1]
+            turn = min(layout.style.stride - TRUNK, _WIDEST_TURN)
+            return Link(start, stop, *stroke, sideways=True, bend=turn, is_elbow=True, ends=ends)
         if layout.sideways:
             start = left + width, top + height / 2
-            bend = BEND if x - start[0] > 2 * BEND + 1 else None
-            stop = x, y + drop / 2
-            return Link(start, stop, *self._stroke(node), sideways=True, bend=bend, ends=ends)
-        if layout.style.is_classic:
-            y -= STEM + PILL
+            stride = layout.style.stride
+            bend = stride if x - start[0] > 2 * stride + 1 else None
+            return Link(start, (x, y + drop / 2), *stroke, sideways=True, bend=bend, ends=ends)
+        if isinstance(layout, ClassicLayout) and not layout.is_labelled_halfway[slot]:
+            y = layout.pill_frame(slot)[1]
             ends = ends[0], _label_name(node)
-        start = left + width / 2, top + height
-        return Link(start, (x + span / 2, y), *self._stroke(node), ends=ends)
+        return Link((left + width / 2, top + height), (x + span / 2, y), *stroke, ends=ends)
 
     def node(self, slot: int) -> Group:
         """A node's box with all that hangs on it."""
@@ -119,6 +128,12 @@ class TreeDiagram:
         if layout.is_folded[slot]:
             text = self.fold_texts.get(node) or layout.fold_text(slot)
             shapes += self._pill(layout.fold_frame(slot), text, is_filled=False)
+        if layout.is_tucked and not layout.is_end[slot]:
+            left, top, _width, height = layout.frame(slot)
+            # It is not seen, but gives a slide a place to glue the links to.
+            shapes.append(
+                Box(left + TRUNK - 0.5, top, 1.0, height, fill=None, name=_trunk_name(node))
+            )
         shapes += self._rank(slot)
         return Group(shapes, name=layout.wording.name(node))
 
@@ -134,9 +149,14 @@ class TreeDiagram:
         left, top, width, depth = layout.frame(slot)
         side = BADGE + 2 * (self._ranks[node] > 9)
         if layout.style.is_classic:
-            frame = left + (width - side) / 2, top + depth - INSET, side, BADGE
+            frame = left + (width - side) / 2, top + depth - BADGE_GAP, side, BADGE
         else:
-            frame = left + width - side - INSET, layout.figure_y(slot) - BADGE / 2, side, BADGE - 1
+            frame = (
+                left + width - side - BADGE_GAP,
+                layout.figure_y(slot) - BADGE / 2,
+                side,
+                BADGE - 1,
+            )
         if self._is_flagged(node):
             return self._pill(frame, str(self._ranks[node]), is_filled=True)
         theme = self.look.theme
@@ -156,20 +176,28 @@ class TreeDiagram:
     def _compact(self, slot: int) -> list[Shape]:
         layout = self.layout
         node = int(layout.nodes[slot])
-        left, top, width, height = layout.frame(slot)
-        shapes: list[Shape] = [self._box(slot, corner=6)]
+        left, top = layout.frame(slot)[:2]
+        style = layout.style
+        shapes: list[Shape] = [self._box(slot, corner=5 + 3 * style.air)]
         lines = layout.condition(slot)
+        inset = style.inset
+        if layout.is_dense(slot):
+            inset = layout.figure_y(slot) - top - len(lines) * style.line / 2
         for at, line in enumerate(lines):
-            shapes.append(self._line(line, left + PADDING, top + INSET + (at + 0.5) * LINE))
-        x = left + (width - PADDING - layout.figure_column if layout.is_dense(slot) else PADDING)
+            y = top + inset + (at + 0.5) * style.line
+            shapes.append(self._line(line, left + PADDING, y))
+        x = layout.figure_x(slot)
         y = layout.figure_y(slot)
-        figure = layout.wording.figure(node)
-        shapes.append(self._line(figure, x, y))
+        if (number := layout.wording.mark(node)) is not None:
+            shapes.append(self._mark(number, x + 4.5, y, 3.8))
+            x += MARK
+        if figure := layout.figure(slot):
+            shapes.append(self._line(figure, x, y))
         if layout.tree.nodes["edited"][node]:
-            shapes += self.badge(x + line_width(figure) + INSET + badge_width(EDITED), y, EDITED)
-        if self.look.focus is None:
-            bar = left + PADDING, top + height - BAR - 1, width - 2 * PADDING, 4.0
-            shapes += self._bar(node, bar)
+            right = x + line_width(figure) + BADGE_GAP + badge_width(edited())
+            shapes += self.badge(right, y, edited())
+        if layout.has_bar[slot]:
+            shapes += self._bar(node, layout.bar_frame(slot))
         return shapes
 
     def _classic(self, layout: ClassicLayout, slot: int) -> list[Shape]:
@@ -182,15 +210,47 @@ class TreeDiagram:
             behind = left + 5, top + 5, width - 10, height
             shapes.append(Box(*behind, theme.panel, theme.branch, radius=9))
         shapes.append(self._box(slot, corner=9))
-        title = layout.title_lines(node)
-        middle = top + (height - 28) / 2 - (len(title) - 1) * TITLE_LINE / 2
-        for line, text in enumerate(title):
-            shapes.append(Label(x, middle + line * TITLE_LINE, text, TITLE, theme.ink, bold=True))
-        shapes += self._bar(node, (left + 11, top + height - 31, width - 22, BAR))
-        shapes.append(Label(x, top + height - 13, layout.wording.footer(node), SMALL, self._soft))
+        foot = top + height - 13 - 4 * layout.style.air
+        bar = BAR * bool(layout.has_bar[slot])
+        shapes += self._title(layout, node, x, (top + foot - bar - 7 + 4 * layout.style.air) / 2)
+        if bar:
+            shapes += self._bar(node, (left + 11, foot - 8 - BAR, width - 22, 4.0))
+        if tally := layout.wording.tally(node):
+            shapes += self._tally(tally, x, foot)
+        else:
+            shapes.append(Label(x, foot, layout.wording.footer(node), SMALL, self._soft))
         if layout.tree.nodes["edited"][node]:
-            shapes += self.badge(left + width + 2, top, EDITED)
+            shapes += self.badge(left + width + 2, top, edited())
         return shapes
+
+    def _title(self, layout: ClassicLayout, node: int, x: float, y: float) -> list[Shape]:
+        """A classic box's question or answer, centred on a point."""
+        lines = layout.title_lines(node)
+        shapes = list[Shape]()
+        if (number := layout.wording.mark(node)) is not None:
+            x += CLASSIC_MARK / 2
+            start = x - max(width_of(line, TITLE, True) for line in lines) / 2
+            shapes.append(self._mark(number, start - CLASSIC_MARK + 6, y, 5.2))
+        y -= (len(lines) - 1) * TITLE_LINE / 2
+        for at, line in enumerate(lines):
+            shapes.append(
+                Label(x, y + at * TITLE_LINE, line, TITLE, self.look.theme.ink, bold=True)
+            )
+        return shapes
+
+    def _tally(self, tally: list[tuple[int, str]], middle: float, y: float) -> list[Shape]:
+        widths = tally_widths(tally)
+        x = middle - sum(widths) / 2 + PADDING
+        shapes = list[Shape]()
+        for (number, count), width in zip(tally, widths, strict=True):
+            shapes.append(self._mark(number, x + 4.5, y, 3.8))
+            shapes.append(Label(x + MARK, y, count, SMALL, self._soft, anchor="start"))
+            x += width
+        return shapes
+
+    def _mark(self, number: int, x: float, y: float, radius: float) -> Dots:
+        colour = self.look.marker_colour(number)
+        return Dots.one(x, y, DotStyle(self.look.marker(number), colour, colour, radius))
 
     def _box(self, slot: int, corner: float) -> Box:
         theme = self.look.theme
@@ -231,22 +291,24 @@ class TreeDiagram:
         theme = self.look.theme
         share = tree.rows[node] / max(tree.rows[self.layout.nodes[0]], 1)
         is_lit = node in self.lit
-        thickest = _THICKEST_CLASSIC if self.layout.style.is_classic else _THICKEST
+        thickest = _THICKEST_TUCKED if self.layout.is_tucked else _THICKEST
         width = max(float(thickest * share), _THINNEST * (2 if is_lit else 1))
-        return width, blend(theme.paper, theme.accent, 0.8) if is_lit else theme.branch
+        if is_lit:
+            return width, theme.accent
+        # A tucked tree's links are long and thin, and run close to its boxes.
+        return width, blend(theme.branch, theme.muted, 0.25 * self.layout.is_tucked)
 
     def _branch_label(self, layout: ClassicLayout, slot: int) -> list[Shape]:
         theme = self.look.theme
         node = int(layout.nodes[slot])
-        left, top, span, _ = layout.frame(slot)
-        width = layout.pill_width(slot)
-        x = left + span / 2
-        y = top - STEM - PILL / 2
+        frame = layout.pill_frame(slot)
+        x = frame[0] + frame[2] / 2
+        y = frame[1] + PILL / 2
         edge = theme.accent if node in self.lit else theme.branch
         ink = theme.accent if node in self.lit else theme.ink
-        frame = x - width / 2, y - PILL / 2, width, PILL
+        stem = Link((x, y), (x, layout.frame(slot)[1]), *self._stroke(node))
         return [
-            Link((x, y), (x, top), *self._stroke(node)),
+            *([] if layout.is_labelled_halfway[slot] else [stem]),
             Box(*frame, theme.paper, edge, radius=PILL / 2, name=_label_name(node)),
             Label(x, y, layout.wording.label(node), SMALL, ink),
         ]
@@ -316,3 +378,8 @@ def _box_name(node: int) -> str:
 # Not translated, for the same reason.
 def _label_name(node: int) -> str:
     return f"label {node}"
+
+
+# Not translated, for the same reason.
+def _trunk_name(node: int) -> str:
+    return f"trunk {node}"

@@ -17,11 +17,16 @@ from cartstudio.tree.explain.segments import Segments
 from cartstudio.wording.branches import branch_pieces, complement, first_and_rest
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.names import ROW_WORDS, RowWords, column_name, row_words
+from cartstudio.wording.numbers import whole
 from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.questions import Question, yes_or_no
+from cartstudio.wording.values import class_name, share_of_class
 
 SPACE = 4.0  # between the runs of a line
 WIDEST_LABEL = 184.0  # on a branch of the classic picture
 _MOST_VALUES = 5
+_MOST_TALLIED = 3  # classes
+_LONGEST_QUESTION = 60  # characters
 _WIDEST_WORD = 128.0  # a box widens this far rather than break a word
 _WIDEST_WHOLE_WORD = 240.0
 _REMEMBERED = 10_000  # the next size of a tree says nearly the same
@@ -38,7 +43,7 @@ Pieces = tuple[str, ...]  # the words on a branch, parted where a line may best 
 
 @lru_cache(maxsize=_REMEMBERED)
 def line_width(line: Line) -> float:
-    return sum(width_of(run.text, SMALL, run.bold) + SPACE for run in line) - SPACE
+    return max(sum(width_of(run.text, SMALL, run.bold) + SPACE for run in line) - SPACE, 0.0)
 
 
 @dataclass(frozen=True)
@@ -57,10 +62,13 @@ class Wording:
     with_ranks: bool = True
     rows: RowWords = field(default_factory=lambda: ROW_WORDS["row"])
     widest_class: ClassVar[float] = 130.0
+    counts_splits: ClassVar[bool] = False  # A split gives its rows, as a leaf does.
 
     def __post_init__(self) -> None:
         self.is_ranked = self.with_ranks and Segments(self.tree, self.focus).is_ranked
+        self.names_classes = self.focus is None and bool(self.tree.schema.target.classes)
         self._words = words_for(self.tree)
+        self._questions: dict[int, Question | None] = {}
         self._branches: dict[int, Branch] = {}
         self._branch_texts: dict[int, tuple[Pieces, ...]] = {}
         self._conditions: dict[tuple[int, Room], list[Line]] = {}
@@ -82,25 +90,51 @@ class Wording:
             return self._words.answer(node)
         return column_name(self.tree, self.tree.schema.columns[self.tree.column_at[node]].name)
 
+    def mark(self, node: int) -> int | None:
+        """The class whose mark stands before a leaf's name, if the leaf names one."""
+        if self.names_classes and self.tree.is_leaf[node]:
+            return int(self.tree.class_value.prediction[node])
+        return None
+
     # The classic picture
 
     def title(self, node: int) -> str:
         if self.tree.is_leaf[node] and self.tree.rows[node]:
             return self._words.box_title(node, self.focus)
-        return self.name(node)
+        question = self._question(node)
+        return question.text if question else self.name(node)
+
+    def tally(self, node: int) -> list[tuple[int, str]]:
+        """Each class in a split and its rows, if they are few and the rows count alike."""
+        if not self.names_classes or self.tree.is_leaf[node] or self._words.weighing_note():
+            return []
+        counts = self.tree.counts[node]
+        present = np.flatnonzero(counts).tolist()
+        if len(present) > _MOST_TALLIED:
+            return []
+        return [(number, whole(int(counts[number]))) for number in present]
+
+    def _question(self, node: int) -> Question | None:
+        if node not in self._questions:
+            question = yes_or_no(self.tree, node)
+            is_brief = question and len(question.text) <= _LONGEST_QUESTION
+            self._questions[node] = question if is_brief else None
+        return self._questions[node]
 
     def footer(self, node: int) -> str:
         return self._words.box_footer(node, self.focus) if self.tree.rows[node] else _("no rows")
 
     def label(self, node: int) -> str:
         """The fullest words that fit on a branch or, failing that, the briefest."""
+        if question := self._question(int(self.tree.parent[node])):
+            return question.answers[node]
         texts = list(map(" ".join, self._texts(node)))
         return next((text for text in texts if width_of(text, SMALL) <= WIDEST_LABEL), texts[-1])
 
     # Compact boxes
 
     def figure(self, node: int) -> Line:
-        """`87% of 238`, or a mean and its rows; else a leaf's answer first and a split's rows."""
+        """A leaf's `87% Yes of 238`, `Gentoo 97% of 123` or mean. A split has less, or nothing."""
         if node not in self._figures:
             self._figures[node] = self._figure(node)
         return self._figures[node]
@@ -121,9 +155,15 @@ class Wording:
         return np.array([known[node] for node in nodes]).reshape(-1, 2)
 
     def _figure(self, node: int) -> Line:
-        bold, plain = self._words.box_figure(
-            node, self.focus, lambda name: elide(name, self.widest_class, SMALL, True)
-        )
+        def fitted(name: str) -> str:
+            return elide(name, self.widest_class, SMALL, True)
+
+        bold, plain = self._words.box_figure(node, self.focus, fitted)
+        is_split = not self.tree.is_leaf[node]
+        if bold and self.focus is not None and not (is_split and node):
+            bold = share_of_class(bold, fitted(class_name(self.tree.schema.target, self.focus)))
+        if is_split and not self.counts_splits:
+            return (Run(bold or plain),) if bold or node == 0 else ()
         return (Run(bold, True), Run(plain)) if bold else (Run(plain),)
 
     def _condition(self, node: int, room: Room) -> list[Line]:
@@ -170,6 +210,7 @@ class WholeWording(Wording):
     """For print, where nobody can point at a box for the rest: a box grows to hold it all."""
 
     widest_class = 2000.0  # wider than any page
+    counts_splits = True
 
     def _condition(self, node: int, room: Room) -> list[Line]:
         if node == 0:

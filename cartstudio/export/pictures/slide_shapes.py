@@ -165,11 +165,17 @@ class _Pen:
         start = end = ""
         if link.ends is not None:
             sites = (_RIGHT, _LEFT) if link.sideways else (_BOTTOM, _TOP)
+            if link.is_elbow:
+                sites = _BOTTOM if link.stop[1] > link.start[1] else _TOP, _LEFT
             start = f'<a:stCxn id="{self.boxes[link.ends[0]]}" idx="{sites[0]}"/>'
             end = f'<a:endCxn id="{self.boxes[link.ends[1]]}" idx="{sites[1]}"/>'
         kind = "bentConnector3" if link.sideways else "line"
         outline = self._outline(link.colour, max(link.width * 0.7, 1.2))
-        if link.bend is None:
+        if link.is_elbow:
+            corner = link.controls[0]
+            self._connector("line", link.start, corner, outline, start)
+            self._connector("line", corner, link.stop, outline, end)
+        elif link.bend is None:
             self._connector(kind, link.start, link.stop, outline, start + end)
         else:
             self._connector(kind, link.start, link.curve_end, outline, start)

@@ -5,7 +5,7 @@ import pandas as pd
 
 from cartstudio.diagram.look import Look
 from cartstudio.diagram.plot.marks import cloud
-from cartstudio.diagram.tree.layout import tidy_places
+from cartstudio.diagram.tree.placing import tidy_places
 from cartstudio.progress import Progress
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.settings import Settings

@@ -106,7 +106,6 @@ class TreeView(Canvas):
         rect = self.item.rect_of(node)
         if rect and (self.zoom < _LEAST_READABLE or not self.seen.contains(rect)):
             zoom = max(self.zoom, READABLE)
-            is_fitted = self.stays_fitted
             # The node goes near the far edge, which leaves most room for the path to it.
             x, y = (side / zoom / 2 for side in self.room)
             back = (
@@ -114,8 +113,7 @@ class TreeView(Canvas):
                 if self.shown.sideways
                 else QPointF(0, y - rect.height())
             )
-            self.look_at(rect.center() - back, zoom)
-            self.stays_fitted = is_fitted
+            self.look_at(rect.center() - back, zoom, self.stays_fitted)
 
     def node_at(self, point: QPointF) -> Node | None:
         slot = self.shown.slot_at(point.x(), point.y())

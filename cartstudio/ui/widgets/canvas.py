@@ -64,12 +64,13 @@ class Canvas(QGraphicsView):
         return min(width / self.extent.width(), height / self.extent.height(), self.largest_fit)
 
     def fit(self) -> None:
-        self.look_at(self.extent.center(), self.fitting_zoom)
-        self.stays_fitted = True
+        self.look_at(self.extent.center(), self.fitting_zoom, stays_fitted=True)
 
-    def look_at(self, centre: QPointF, zoom: float | None = None) -> None:
+    def look_at(
+        self, centre: QPointF, zoom: float | None = None, stays_fitted: bool = False
+    ) -> None:
         zoom = zoom or self.zoom
-        self.stays_fitted = False
+        self.stays_fitted = stays_fitted
         # Some of the drawing always stays in sight.
         reach_x, reach_y = (side * 0.45 / zoom for side in self.room)
         limits = self.extent.adjusted(-reach_x, -reach_y, reach_x, reach_y)

@@ -129,7 +129,7 @@ def test_nothing_in_a_tree_overlaps_or_is_clipped(frame, routing, style, name_le
     for node in np.flatnonzero(~tree.is_leaf):
         children = across[tree.children(node)]
         assert (np.diff(children) > 0).all()
-        assert across[node] == pytest.approx((children[0] + children[-1]) / 2)
+        assert children[0] < across[node] < children[-1]
 
 
 def test_26_classes_each_have_their_own_colour_and_shape():
@@ -140,7 +140,13 @@ def test_26_classes_each_have_their_own_colour_and_shape():
 @pytest.mark.parametrize("suffix", [".svg", ".pdf", ".pptx", ".html"])
 def test_a_picture_has_its_title_legend_and_labels_as_text(birds, tmp_path, suffix):
     export(birds, View(), path := tmp_path / f"tree{suffix}")
-    for words in ("What predicts species?", "Chinstrap", "≤ 206 or blank", "92% of 63 rows"):
+    for words in (
+        "What predicts species?",
+        "Chinstrap",
+        "(mm) ≤ 206?",
+        "yes or blank",
+        "92% of 63 rows",
+    ):
         assert words in text_of(path)
 
 
@@ -229,7 +235,10 @@ def test_twelve_leaves_are_one_slide_whose_lines_of_text_and_branches_hold_toget
     assert min(map(int, slide.element.xpath("//a:rPr/@sz"))) >= 900
     assert len(slide.element.xpath("//a:stCxn | //a:endCxn")) == 2 * (project.tree.size - 1)
     lines = [line.text for line in slide.element.xpath("//a:p")]
-    assert sum(bool(re.fullmatch(r"[\d.]+% of \d+", line)) for line in lines) == project.tree.size
+    assert (
+        sum(bool(re.fullmatch(r"[\d.]+% \w+ of \d+", line)) for line in lines)
+        == project.tree.leaf_count
+    )
 
 
 def test_slides_are_native_shapes_joined_by_glued_connectors(birds, tmp_path):

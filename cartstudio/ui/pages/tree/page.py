@@ -16,8 +16,7 @@ from cartstudio.ui.widgets.controls import button
 from cartstudio.ui.widgets.headline import Headline
 from cartstudio.ui.widgets.layouts import Grow, framed, stack
 from cartstudio.wording.catalogue import _
-from cartstudio.wording.finding import finding
-from cartstudio.wording.scores import summary_line
+from cartstudio.wording.finding import headline, score_line
 
 # The widths of the tree and of the plot, which the splitter scales to the window.
 _SMALL_TREE = [5000, 5000]
@@ -44,7 +43,7 @@ class TreePage(Page):
 
     def refresh(self, changed: Aspect) -> None:
         project = self.state.project
-        self.headline.say(finding(project), summary_line(project))
+        self.headline.say(headline(project), score_line(project))
         self._share_width()
 
     def begin(self) -> None:
