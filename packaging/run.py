@@ -60,6 +60,7 @@ TASKS = {
     ),
     "test-lowest": ("", "run the tests on the oldest libraries", ["python packaging/lowest.py"]),
     "benchmark": ("test,benchmark", "print the speed table", ["python -m tests.benchmarks"]),
+    "accuracy": ("test", "print the default tree's accuracy", ["python -m tests.accuracy"]),
     "screenshots": ("test", "draw the manual's pictures again", ["python -m tests.screenshots"]),
     "check-wheel": ("", "build the wheel and try it", ["python packaging/smoke.py wheel"]),
     "check-git": ("", "install from git and try it", ["python packaging/smoke.py git"]),

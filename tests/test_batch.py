@@ -150,7 +150,7 @@ def test_a_narrow_console_and_a_closed_pipe_do_not_stop_the_work(run):
     closed.stdout.close()
     out, err = narrow.communicate(timeout=300)
     assert (narrow.returncode, err) == (0, b"")
-    assert b"flipper_length_mm <= 206" in out
+    assert b"flipper_length_mm <= 205" in out
     with closed:
         assert (closed.stderr.read(), closed.wait()) == (b"", 0)
     assert "≤" in Path("a.txt").read_text(encoding="utf-8")

@@ -43,6 +43,7 @@ def summary_json(project: Project, progress: Progress) -> str:
         "leaves": tree.leaf_count,
         "predictors": [column.name for column in tree.schema.columns],
         "notices": list(map(str, project.source.shareable_notices(project.tree))),
+        "only_describes": tree.only_describes,
         "edited": project.is_edited,
         "cut_off": _cut_off(project),
         "score": _score(project),

@@ -17,10 +17,8 @@ from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.settings import AUTO, Settings
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.model import Model
-from cartstudio.tree.evaluation.number_scores import NumberScore, Residuals
 from cartstudio.tree.evaluation.scores import (
     EvaluationSet,
-    Score,
 )
 from cartstudio.tree.explain.column_profiles import ColumnProfile, profiles_of
 from cartstudio.tree.explain.fit_warnings import fit_warnings
@@ -192,21 +190,6 @@ class Growth:
     @cached_property
     def _profiles(self) -> tuple[ColumnProfile, ...]:
         return profiles_of(self.model.sequence.tree(0), self.model.data)
-
-    @cached_property
-    def slide_scores(self) -> tuple[Score | NumberScore, ...]:
-        """The scores of the largest size that fits a slide and of a larger, recommended one."""
-        model = self.model
-        if model.slide_size is None or model.recommended is None:
-            return ()
-        sizes = (model.slide_size, model.recommended)
-        root = model.sequence.tree(0)
-        if model.data.target.is_number:
-            few, many = (NumberScore.of(root, Residuals.of_folds(model, at)) for at in sizes)
-            return few, many
-        wanted = class_looked_for(root, self.recipe.looking_for)
-        small, large = (Score.of_folds(model, at, wanted) for at in sizes)
-        return small, large
 
 
 def class_looked_for(tree: Tree, name: str | None) -> int | None:

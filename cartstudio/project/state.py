@@ -89,8 +89,7 @@ class Project:
             return self
         growth = replace(own, model=new.model)
         if self.is_edited:
-            tree = replace(self.tree, shrinkage=new.model.shrinkage)
-            return replace(self, tree=tree, source=growth)
+            return replace(self, source=growth)
         if self.size_index != own.model.chosen:
             return Project.of(growth, self.size_index).marked_like(self)
         return (checked if own.recipe is old.recipe else Project.of(growth)).marked_like(self)
@@ -117,7 +116,6 @@ class Project:
     def prepared(self) -> "Project":
         """Works out now, on a worker thread, what the views will ask for."""
         self.assessment.prepare()
-        _ = self.growth and self.growth.slide_scores
         return self
 
     def lacking_in(self, table: Table) -> list[str]:
@@ -130,6 +128,10 @@ class Project:
     def growth(self) -> Growth | None:
         """The source, unless the tree was saved without its rows."""
         return self.source if isinstance(self.source, Growth) else None
+
+    @property
+    def is_sized_by_evidence(self) -> bool:
+        return self.growth is not None and self.growth.model.is_sized_by_evidence
 
     @property
     def has_rows(self) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 from cartstudio.errors import CartStudioError
 from cartstudio.messages import Message, message
 from cartstudio.progress import Progress
+from cartstudio.threads import CORES
 from cartstudio.tree.core.arrays import stacked
 from cartstudio.tree.core.class_loss import ClassLoss
 from cartstudio.tree.core.dataset import Dataset
@@ -15,9 +16,17 @@ from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import Target
 from cartstudio.tree.core.tree import Schema, Tree, counts_by_node, totals_by_node
 from cartstudio.tree.evaluation.model import Model
+from cartstudio.tree.growing.evidence import EvidenceRule
 from cartstudio.tree.growing.grower import grow_tree
 from cartstudio.tree.growing.pruning_path import AS_GROWN, PruningPath
 from cartstudio.tree.growing.rescoring import rescored
+from cartstudio.tree.growing.sizing import (
+    as_judged,
+    evidence_path,
+    grow_path,
+    unclipped,
+    usual_price,
+)
 from cartstudio.tree.growing.sorting import SortedRows
 from cartstudio.tree.growing.splits import Split, best_stump, weighted_impurity
 from cartstudio.tree.growing.value_rows import with_value_rows
@@ -64,7 +73,11 @@ class Editor:
         tree = self.tree
         settings = self.model.settings
         leaves = tree.leaves[tree.holds(node, tree.leaves)]
-        alpha = self._alpha(max(size_index, self.model.chosen))
+        size_index = max(size_index, self.model.chosen)
+        rule = None
+        if settings.sizes_by_evidence and not tree.only_describes:
+            rule = EvidenceRule.of(self.model.data, self.model.training)
+        alpha = self._alpha(size_index) if rule is None else self._price(size_index, rule)
         branches = {}
         for done, leaf in enumerate(leaves.tolist()):
             self.progress.report(message("editing.growing"), done / len(leaves))
@@ -76,9 +89,8 @@ class Editor:
                 else max(settings.max_depth - int(tree.depth[leaf]), 0)
             )
             limits = replace(settings.for_one_split(), max_depth=room, min_split=settings.min_split)
-            rows = SortedRows.of(self.model.data, self._rows(leaf), self.progress)
-            grown = grow_tree(rows, tree.schema, limits, lambda _: self.progress.check())
-            sequence = PruningPath(grown, settings.sizes_by_brier and not settings.traits.is_slow)
+            rows = SortedRows.of(self.model.data, self._rows(leaf), self.progress, limits)
+            sequence = self._grown(rows, limits, rule)
             branch = sequence.at_alpha(alpha)
             if branch.size == 1 and leaf == node and len(sequence.leaves) > 1:
                 branch = sequence.tree(1)  # the user asked for more, so give the least there is
@@ -88,11 +100,33 @@ class Editor:
             raise CartStudioError(message("editing.too_weak"))
         return tree.grafted(branches)
 
+    def _grown(self, rows: SortedRows, limits: Settings, rule: EvidenceRule | None) -> PruningPath:
+        def report(_: float) -> None:
+            self.progress.check()
+
+        if rule is None:
+            return PruningPath(grow_tree(rows, self.tree.schema, limits, report))
+        path = grow_path(
+            replace(rule, rows=rows.rows), rows, self.tree.schema, limits, report, CORES
+        )
+        return unclipped(path, rule, rows.data, rows.rows)
+
+    def _price(self, size_index: int, rule: EvidenceRule) -> float:
+        """The evidence of the weakest split at this size, or the usual price if it has none."""
+        tree = self.model.sequence.tree(size_index)
+        if tree.size == 1:
+            return usual_price(rule)
+        weakest = evidence_path(as_judged(tree, rule), rule).cut_at[~tree.is_leaf].min()
+        return float(weakest * (1 - 1e-9))
+
     def _alpha(self, size_index: int) -> float:
         sequence = self.model.sequence
         if size_index == len(sequence.leaves) - 1:
-            return AS_GROWN if self.model.settings.prune == "none" else 0.0
-        risk = sequence.totals(lambda tree: sequence.risk(tree)[:, None])[:, 0]
+            is_unpruned = (
+                self.model.settings.prune == "none" or self.model.settings.sizes_by_evidence
+            )
+            return AS_GROWN if is_unpruned else 0.0
+        risk = sequence.totals(lambda tree: tree.node_value.risk[:, None])[:, 0]
         return float(
             (risk[size_index] - risk[size_index + 1])
             / (sequence.leaves[size_index + 1] - sequence.leaves[size_index])

@@ -7,6 +7,7 @@ from functools import partial
 import pandas as pd
 
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import message
 from cartstudio.progress import Progress
 from cartstudio.threads import CORES
 from cartstudio.tree.c45.grower import grow_c45
@@ -21,6 +22,7 @@ from cartstudio.tree.evaluation.resampling import Folds, hold_out
 from cartstudio.tree.explain.fit_warnings import fit_warnings
 from cartstudio.tree.growing.grower import OnProgress, grow_tree
 from cartstudio.tree.growing.pruning_path import PruningPath, TreeSequence
+from cartstudio.tree.growing.sizing import grow_by_evidence, shrinkage_for
 from cartstudio.tree.growing.sorting import SortedRows
 from cartstudio.tree.search.searching import search
 from cartstudio.tree.training_data import training_data
@@ -49,7 +51,7 @@ def grow(
             find_columns(frame, [predictors] if isinstance(predictors, str) else predictors)
         )
         if goal in wanted:
-            raise CartStudioError(f"{goal} cannot be used to predict itself.")
+            raise CartStudioError(message("growing.predicts_itself", name=goal))
         ticks = {name: name in wanted for name in frame.columns}
     data, findings = training_data(frame, goal, settings, ticks)
     if ticks:  # the user has settled which columns are set aside
@@ -69,30 +71,32 @@ def fit(
     on_first_tree: Callable[[Model], None] | None = None,
 ) -> Model:
     """Grow, prune and check. Without `needs_score`, check only if the size depends on it."""
-    progress.report("Sorting the rows")
+    progress.report(message("growing.sorting"))
     training, held_out = hold_out(data, settings)
-    if data.target.is_number:
-        settings = settings.for_regression(len(training))
     rows = SortedRows.of(data, training, progress, settings)
     loss = ClassLoss.of(data.target, rows.totals, settings)
     schema = Schema(data.columns, data.target, loss, design_effect_of(data, training))
     grow_from = partial(grow_sequence, schema, settings)
-    report = partial(progress.report, "Growing the tree")
+    report = partial(progress.report, message("growing.growing"))
     checks = needs_score or settings.needs_folds
     sequence = grow_from(rows.subset() if checks else rows, report, CORES)
     sequence = sequence.mapped(lambda tree: tree.with_quantiles(data, training))
+    if sequence.recommended is not None:
+        sequence = sequence.with_shrinkage(shrinkage_for(sequence.tree(sequence.recommended)))
     model = Model(data, settings, training, held_out, sequence, None)
     if not checks:
         return model
     if on_first_tree:
         on_first_tree(model)
     folds = Folds.of(data, training, settings)
-    return model.checked(cross_validate(rows, sequence, grow_from, folds, progress))
+    return replace(model, validation=cross_validate(rows, sequence, grow_from, folds, progress))
 
 
 def grow_sequence(
     schema: Schema, settings: Settings, rows: SortedRows, report: OnProgress, threads: int
 ) -> TreeSequence:
     """This uses up `rows`."""
+    if settings.method == "cart" and settings.sizes_by_evidence:
+        return grow_by_evidence(rows, schema, settings, report, threads)
     grown = GROWERS[settings.method](rows, schema, settings, report, threads)
-    return PruningPath(grown, settings.sizes_by_brier) if isinstance(grown, Tree) else grown
+    return PruningPath(grown) if isinstance(grown, Tree) else grown

@@ -48,7 +48,10 @@ def charts_footnote(project: Project) -> str:
         "test file": _("On rows it had not seen (test file)."),
     }[assessment.score.basis]
     dashed = _("The dashed line is guessing.") if assessment.gains else ""
-    return " ".join(filter(None, [where, dashed, leak_warning(project)]))
+    few = (
+        _("With so few rows, the tree only describes them.") if project.tree.only_describes else ""
+    )
+    return " ".join(filter(None, [where, dashed, few, leak_warning(project)]))
 
 
 def filter_note(project: Project) -> str:

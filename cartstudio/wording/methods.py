@@ -8,9 +8,11 @@ from cartstudio import __version__
 from cartstudio.project.review import Review
 from cartstudio.project.state import Project
 from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.evaluation.number_scores import NumberScore
 from cartstudio.tree.evaluation.scores import Score
 from cartstudio.tree.explain.cut_off import CutOff
+from cartstudio.tree.growing.evidence import EvidenceRule
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.cut_off import cut_off_label
 from cartstudio.wording.figures import figure_cells
@@ -71,8 +73,6 @@ def _data(project: Project) -> Iterator[str]:
 
 def _growing(project: Project) -> Iterator[str]:
     settings = project.settings
-    if project.growth and project.tree.schema.target.is_number:
-        settings = settings.for_regression(len(project.growth.model.training))
     algorithms = {
         "cart": _("CART (Breiman et al., 1984)"),
         "c4.5": _("C4.5 (Quinlan, 1993)"),
@@ -84,6 +84,8 @@ def _growing(project: Project) -> Iterator[str]:
         criterion=words_for(project.tree).method_terms(settings).criterion,
         limits=listing(list(_limits(settings))),
     )
+    if project.is_sized_by_evidence and settings.method == "cart":
+        yield from _rules_of_evidence(project.grown.model)
     if settings.for_one_split().many_values == "discount":
         yield _("Gains were discounted for a predictor's number of values.")
     if settings.blanks == "surrogates":
@@ -103,9 +105,22 @@ def _limits(settings: Settings) -> Iterator[str]:
         "at least {count} rows to split a node",
         settings.min_split,
     )
-    yield _("at least {count} in a leaf", count=settings.min_leaf)
+    if settings.min_leaf > 1 or not settings.sizes_by_evidence:
+        yield _("at least {count} in a leaf", count=settings.min_leaf)
     if settings.max_depth is not None:
         yield _("a depth of at most {depth}", depth=settings.max_depth)
+
+
+def _rules_of_evidence(model: Model) -> Iterator[str]:
+    rule = EvidenceRule.of(model.data, model.training)
+    yield ngettext(
+        "A leaf of under {count} row needed overwhelming evidence.",
+        "A leaf of under {count} rows needed overwhelming evidence.",
+        rule.least_leaf,
+    )
+    yield _("Thresholds were rounded where that cost under 1% of a split's gain.")
+    if rule.is_clipped:
+        yield _("Extreme outcomes were winsorised for choosing splits, but not for means.")
 
 
 def _priors_and_costs(settings: Settings) -> Iterator[str]:
@@ -142,6 +157,8 @@ def _size(project: Project) -> Iterator[str]:
         )
     else:
         yield ngettext("It has {count} leaf.", "It has {count} leaves.", tree.leaf_count)
+    if tree.only_describes:
+        yield _("With so few rows, it is only a description of them.")
     if tree.shrinkage:
         yield _("Predicted probabilities were shrunk towards those of parent nodes.")
 
@@ -150,7 +167,9 @@ def _how_sized(project: Project) -> str:
     settings = project.settings
     if project.growth is None:
         return _("How its size was chosen was not saved with the tree.")
-    if project.source.is_unchecked or project.size_index != project.growth.model.chosen:
+    model = project.growth.model
+    is_first_look = project.source.is_unchecked and model.recommended is None
+    if is_first_look or project.size_index != model.chosen:
         return _("The size was chosen by hand.")
     if settings.leaves is not None:
         return ngettext(
@@ -158,13 +177,18 @@ def _how_sized(project: Project) -> str:
             "The tree was limited to {count} leaves.",
             settings.leaves,
         )
-    if settings.prune == "none":
+    if model.is_sized_by_evidence:
+        return _(
+            "The size was chosen by the likelihood-ratio evidence for each split, allowing for the "
+            "number of predictors, and without cross-validation."
+        )
+    if settings.prune == "none" or model.sequence.recommended is not None:
         return _("The tree was not pruned.")
     if settings.traits.prunes_itself:
         factor = _number(settings.confidence)
         return _("Error-based pruning used a confidence factor of {factor}.", factor=factor)
     terms = words_for(project.tree).method_terms(settings)
-    rule = {
+    rule = {  # Here `auto` is that of a project that version 2.0.0 grew.
         "auto": _(
             "on the cross-validated {loss}, with a small penalty for each leaf",
             loss=terms.tuning_loss,
@@ -225,7 +249,8 @@ def _validation(project: Project) -> Iterator[str]:
     if validation:
         folds = _("{count}-fold cross-validation", count=len(validation.folds))
     yield from _results(project, score, _where(project, score, folds))
-    if validation and project.settings.needs_folds:
+    was_tuned_earlier = project.growth and project.growth.model.earlier_choice is not None
+    if validation and (project.settings.needs_folds or was_tuned_earlier):
         if score.basis != "cross-validation":
             yield _("Tuning used {cross_validation} of the training rows.", cross_validation=folds)
         else:

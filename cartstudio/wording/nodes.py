@@ -9,6 +9,8 @@ from cartstudio.tree.core.tree import Schema, Tree
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.explain.fit_warnings import why_limited, why_not_split
 from cartstudio.tree.explain.split_arithmetic import gain_at
+from cartstudio.tree.growing.evidence import least_leaf, second_largest_branch
+from cartstudio.tree.growing.kernels.round_cuts import MOST_LOST
 from cartstudio.tree.growing.splits import Split
 from cartstudio.wording import conditions as say
 from cartstudio.wording.catalogue import _
@@ -52,7 +54,9 @@ def why_a_leaf(tree: Tree, leaf: int, model: Model | None, can_be_split: bool) -
     return _("It could be split, but that does too little for a tree of this size.")
 
 
-def working(tree: Tree, node: int, settings: Settings) -> list[str]:
+def working(
+    tree: Tree, node: int, settings: Settings, is_sized_by_evidence: bool = False
+) -> list[str]:
     """The lines of a split's arithmetic, and of what else bears on the split."""
     lines = words_for(tree).arithmetic(node, settings)
     if settings.blanks == "surrogates":
@@ -63,7 +67,30 @@ def working(tree: Tree, node: int, settings: Settings) -> list[str]:
             lines.append(_("Stand-ins for a blank: none."))
     if reason := _why_not_greedy(settings):
         lines.append(reason)
+    elif is_sized_by_evidence:
+        lines.append(_why_a_larger_gain_may_lose(tree))
     return lines
+
+
+def _why_a_larger_gain_may_lose(tree: Tree) -> str:
+    if tree.schema.target.is_number:
+        return _(
+            "Cuts are rounded, and a gain that rests on a few rows or extremes is passed over."
+        )
+    return _("Cuts are rounded, and a gain that rests on a few rows is passed over.")
+
+
+def _why_evidence_refused(tree: Tree, rival: Tree, node: int, share: float) -> str:
+    """`share` is the tree's gain over the rival's. The result is empty if no such reason holds."""
+    if second_largest_branch(rival)[node] < least_leaf(tree.schema.target, int(tree.rows[0])):
+        return _("The rival gains more, but it leaves too few rows in a branch to be trusted.")
+    if rival.tests_of(node)[0]["discount"] > 0 or tree.nodes["test_count"][node] > 1:
+        return ""
+    if share >= 1 - MOST_LOST and tree.schema.columns[tree.column_at[node]].kind == "number":
+        return _("The rival gains a little more, but only once the tree's cut is rounded.")
+    if tree.schema.target.is_number:
+        return _("The rival gains more, but it owes that to a few extreme values.")
+    return ""
 
 
 def rival_verdict(tree: Tree, rival: Tree, node: int, settings: Settings) -> str:
@@ -78,6 +105,10 @@ def rival_verdict(tree: Tree, rival: Tree, node: int, settings: Settings) -> str
         return _("The rival gains more, but the tree was edited by hand.")
     if reason := _why_not_greedy(settings):
         return " ".join([_("The rival gains more."), reason])
+    if settings.sizes_by_evidence and (
+        why := _why_evidence_refused(tree, rival, node, own / other)
+    ):
+        return why
     if settings.blanks == "surrogates":
         return _("The rival gains more here, but splits are chosen on the rows that have a value.")
     return _("The rival gains more, but not once the luck of its many values is allowed for.")

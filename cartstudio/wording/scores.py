@@ -14,6 +14,8 @@ def summary_line(project: Project) -> str:
     phrases = score_phrases(project)
     if rows := project.source.filter_text:
         phrases.insert(1, rows)
+    if project.tree.only_describes:
+        phrases.insert(0, _("only describes these few rows"))
     if warning := leak_warning(project):  # It comes first, as the end of a long line is cut.
         phrases.insert(0, warning)
     loss = project.tree.schema.loss

@@ -20,7 +20,7 @@ def setting_words() -> dict[str, tuple[str, str]]:
         ),
         "prune": (
             _("Tree size"),
-            _("Pruning by the folds' Brier score, the 1-SE rule, the folds' least error, or none"),
+            _("Pruning by each split's evidence, the 1-SE rule, the folds' least error, or none"),
         ),
         "criterion": (_("Score splits by"), _("The impurity measure")),
         "category_splits": (
@@ -68,7 +68,7 @@ def choice_words(setting: str, outcome: OutcomeWords | None = None) -> dict[str 
     choices: dict[str, Mapping[str | None, str]] = {
         "method": {name: method_name(name) for name in METHODS},
         "prune": {
-            "auto": _("Best at chances"),
+            "auto": _("What the rows support"),
             "one-se": _("Smallest that holds up"),
             "best": _("Most accurate"),
             "none": _("Fully grown"),

@@ -144,14 +144,14 @@ def test_every_export_gives_the_accuracy_at_the_cut_off(grown, tmp_path):
 def test_a_screening_rule_is_in_the_methods(shared):
     project = project_from(shared / "tables/as-published/haemorrhage.csv", "outcome")
     project = project.with_cut_off(CutOff.parse("find 90%"))
-    for phrase in ("find at least 90% of all Poor", "sensitivity was 95%", "accuracy 62%"):
+    for phrase in ("find at least 90% of all Poor", "sensitivity was 91%", "accuracy 65%"):
         assert phrase in methods_paragraph(project)
-    assert round(json.loads(summary_json(project, Progress()))["score"]["accuracy"], 2) == 0.62
+    assert round(json.loads(summary_json(project, Progress()))["score"]["accuracy"], 2) == 0.65
 
 
 def test_the_titles_of_a_churn_deck(shared, tmp_path):
     project = project_from(shared / "faults-2.0/work/churn_may.xlsx", "churn")
     claims = [t for t in titles(project.with_cut_off(CutOff("share", 0.15)), tmp_path) if "%" in t]
-    assert ["78% of" in title for title in claims] == [True, True]
+    assert ["75% of" in title for title in claims] == [True, True]
     (claim,) = (title for title in titles(edited(project), tmp_path) if "%" in title)
     assert claim.startswith("On the training rows")

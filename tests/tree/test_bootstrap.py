@@ -45,6 +45,7 @@ def test_both_views_agree_on_grouped_rows(model):
         return SplitStability.of(of, tree.schema, of.training, column, Progress())
 
     wins = stability(model).wins[column]
-    assert wins == len(Recurrence.of(model, tree, Progress()).splits[0])
+    exact = replace(model, settings=replace(model.settings, prune="one-se"))  # No least leaf.
+    assert wins == len(Recurrence.of(exact, tree, Progress()).splits[0])
     row_by_row = replace(model, data=replace(model.data, groups=None))
     assert wins + RESAMPLES / 5 <= stability(row_by_row).wins[column]

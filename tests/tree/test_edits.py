@@ -21,7 +21,7 @@ def editor_of(model, tree):
 
 @pytest.fixture(scope="module")
 def editor():
-    model = fitted(penguins(), "species", leaves=4, needs_score=True)
+    model = fitted(penguins(), "species", leaves=4, prune="one-se", needs_score=True)
     return editor_of(model, model.sequence.tree(model.chosen))
 
 
@@ -54,8 +54,14 @@ def test_growing_on_from_the_root_gives_the_tree_back(editor):
     assert again.grow_on(0, editor.model.chosen).counts.tolist() == editor.tree.counts.tolist()
 
 
+def test_growing_on_from_the_root_gives_the_recommended_tree_back():
+    model = fitted(penguins(), "species")
+    again = editor_of(model, model.sequence.tree(0)).grow_on(0, 0)
+    assert again.counts.tolist() == model.sequence.tree(model.recommended).counts.tolist()
+
+
 def test_a_hand_made_split_gets_the_surrogates_that_growing_would_give_it():
-    model = fitted(penguins(), "species", leaves=2, blanks="surrogates")
+    model = fitted(penguins(), "species", leaves=2, prune="one-se", blanks="surrogates")
     tree = model.sequence.tree(1)
     by_hand = editor_of(model, model.sequence.tree(0)).use_split(0, Split.at(tree, 0))
     for field in ("column", "threshold", "flipped"):

@@ -138,7 +138,7 @@ def test_the_folds_losses_are_those_of_their_rows():
             misses[is_test] = (model.data.outcomes - predicted)[is_test] ** 2
     assert validation.risk[5] == pytest.approx(errors.sum())
     assert validation.risk_error[5] == pytest.approx(errors.std() * 300**0.5)
-    assert validation.squared_gains[5] == pytest.approx(((root_errors - errors) ** 2).sum())
+    assert validation.risk[0] == pytest.approx(root_errors.sum())
 
 
 def test_noise_seldom_gives_a_tree_and_many_names_do_not_win():

@@ -66,18 +66,18 @@ def test_dragging_on_the_histogram_is_live_and_one_step(birds, node_tab):
         chart.mapFromScene(chart.box.mapViewToScene(QPointF(x, 0.5))) for x in (206, 200, 195)
     ]
     birds.drag(chart.viewport(), *points, on_the_way=lambda: seen.append(int(birds.tree.rows[1])))
-    assert 215 > seen[0] > seen[1]
+    assert 214 > seen[0] > seen[1]
     assert threshold(birds, 0) == pytest.approx(195, abs=0.5)
     birds.undo()
-    assert threshold(birds, 0) == 206.5
+    assert threshold(birds, 0) == 205.5
 
 
 def test_dragging_a_boundary_in_the_plot_is_live_and_one_step(birds):
-    seen, points = [], [birds.at_place(172, y) for y in (43.35, 45, 47)]
+    seen, points = [], [birds.at_place(172, y) for y in (45, 46, 47)]
     birds.drag(
         birds.plot.viewport(), *points, on_the_way=lambda: seen.append(int(birds.tree.rows[2]))
     )
-    assert 152 < seen[0] < seen[1]
+    assert 154 < seen[0] < seen[1]
     assert threshold(birds, 1) == pytest.approx(47, abs=0.2)
     assert birds.space.document.history.count() == 1
     assert birds.state.trace is None

@@ -30,7 +30,7 @@ def test_the_node_tab_shows_the_working_and_the_runners_up(birds):
     panel = birds.tab("Node")
     assert "Click a box" in birds.texts(panel)
     birds.click_node(0)
-    assert "Gain = 0.636 − 215/344 × 0.427 − 129/344 × 0.104 = 0.330" in panel.working.text()
+    assert "Gain = 0.636 − 214/344 × 0.425 − 130/344 × 0.117 = 0.327" in panel.working.text()
     assert cells_of(panel.ranking)[:2] == [
         ["flipper_length_mm ≤ 206", "0.330"],
         ["bill_length_mm ≤ 42.35", "0.308"],
@@ -53,14 +53,14 @@ def test_two_identical_columns_show_their_tie(user, tmp_path):
 def test_a_suggested_change_is_applied_in_one_click_and_respects_locks(birds):
     birds.click_place(177, 52)
     panel = birds.tab("Try a record")
-    assert cells_of(panel.changes)[0][0].startswith("Adelie if bill_length_mm were 43.35 or less")
+    assert cells_of(panel.changes)[0][0].startswith("Adelie if bill_length_mm were 45 or less")
     birds.press("Never suggest changing bill_length_mm")
     assert [birds.project.tree.class_value.label(each.node) for each in birds.state.changes] == [
         "Gentoo"
     ]
     birds.click_cell(panel.changes, 0)
     assert birds.prediction == "This record is Gentoo"
-    assert birds.state.record["flipper_length_mm"] == 207
+    assert birds.state.record["flipper_length_mm"] == 206
 
 
 def test_clicking_a_point_traces_its_row(birds):
@@ -77,7 +77,7 @@ def test_a_box_or_a_lasso_shows_which_leaves_its_rows_reach(birds, corners):
     birds.drag(birds.plot.viewport(), *points, modifier=SHIFT)
     inside = penguins().query("200.5 < flipper_length_mm < 214.5")
     assert birds.state.picked.rows.tolist() == inside.index.tolist()
-    assert birds.tree_view.item.picked_rows[4] == (inside["flipper_length_mm"] > 206.5).sum()
+    assert birds.tree_view.item.picked_rows[4] == (inside["flipper_length_mm"] > 205.5).sum()
     birds.key(Key.Key_Escape)
     assert birds.state.picked is None
 

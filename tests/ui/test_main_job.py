@@ -128,9 +128,9 @@ def test_a_click_traces_a_record_and_dragging_it_is_live(birds):
     assert birds.tree_view.item.diagram.lit == {0, 1, 3}
     steps = [line[0] for line in cells_of(panel.path)]
     assert steps[0].startswith("flipper_length_mm is 17")
-    assert steps[0].endswith("which is ≤ 206")
-    assert steps[2] == "Leaf: 58 of its 63 rows are Chinstrap"
-    assert cells_of(panel.probabilities) == [["Adelie: 7%"], ["Chinstrap: 91%"], ["Gentoo: 2%"]]
+    assert steps[0].endswith("which is ≤ 205")
+    assert steps[2] == "Leaf: 56 of its 60 rows are Chinstrap"
+    assert cells_of(panel.probabilities) == [["Adelie: 6%"], ["Chinstrap: 92%"], ["Gentoo: 2%"]]
     seen = []
     places = birds.at_place(177, 52), birds.at_place(177, 35), birds.at_place(225, 35)
     birds.drag(birds.plot.viewport(), *places, on_the_way=lambda: seen.append(birds.prediction))
@@ -188,7 +188,7 @@ def test_the_tree_and_the_plot_are_linked_both_ways(birds):
     before = birds.plot.grab().toImage()
     birds.click_node(3)
     assert birds.state.view.selected == 3
-    assert birds.plot.diagram.points_under(3).sum() == 63
+    assert birds.plot.diagram.points_under(3).sum() == 60
     assert birds.plot.grab().toImage() != before
     assert not birds.plot.diagram.shows(6)
     birds.click_node(6)

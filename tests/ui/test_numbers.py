@@ -71,7 +71,7 @@ def test_the_working_of_a_split_adds_up_and_follows_an_edit(masses):
     for _ in range(2):
         lines = panel.working.text().replace(",", "").splitlines()
         assert lines[0].startswith("342 rows: average 4202")
-        own, a, whole, left, b, _, right, gain, share = map(float, re.findall(r"[\d.]+", lines[-1]))
+        own, a, whole, left, b, _, right, gain, share = map(float, re.findall(r"[\d.]+", lines[-2]))
         assert own == pytest.approx(np.nanvar(masses.project.source.data.outcomes), rel=2e-3)
         assert own - (a * left + b * right) / whole == pytest.approx(gain, rel=5e-3)
         assert gain / own * 100 == pytest.approx(share, abs=0.2)
@@ -96,8 +96,8 @@ def test_the_working_follows_the_weights(user, tmp_path):
     user.choose(user.options()["weights"], "bill_depth_mm")
     user.click_node(0)
     lines = user.tab("Node").working.text().replace(",", "").splitlines()
-    assert "weighted average" in lines[0] and lines[-1] == "Rows count by their weights."
-    own, a, whole, left, b, _, right, gain, _ = map(float, re.findall(r"[\d.]+", lines[-2]))
+    assert "weighted average" in lines[0] and lines[-2] == "Rows count by their weights."
+    own, a, whole, left, b, _, right, gain, _ = map(float, re.findall(r"[\d.]+", lines[-3]))
     gentoo = frame["bill_depth_mm"][frame["species"] == "Gentoo"].sum()
     assert b / whole == pytest.approx(gentoo / frame["bill_depth_mm"].sum(), abs=1e-3)
     assert own - (a * left + b * right) / whole == pytest.approx(gain, rel=5e-3)

@@ -53,8 +53,8 @@ def test_the_classic_picture_has_no_switch_and_no_labels(user):
 def test_the_exported_plot_has_the_cells_labels(birds, tmp_path):
     export(birds.project, birds.state.view, tmp_path / "a.svg", ExportOptions("plot"))
     text = (tmp_path / "a.svg").read_text(encoding="utf-8")
-    assert ">92% Chinstrap<" in text
-    assert "of 63<" in text
+    assert ">93% Chinstrap<" in text
+    assert "of 60<" in text
 
 
 def test_many_rows_are_redrawn_once_the_changes_pause(user):

@@ -24,6 +24,6 @@ def test_the_recommended_tree_is_whole_and_readable_and_its_direction_can_be_cho
 def test_a_whole_threshold_reads_as_in_its_box_and_entering_it_again_moves_nothing(birds):
     birds.click_node(0)
     box = birds.tab("Node").findChild(SplitEditor).threshold
-    assert box.text() == "206"
+    assert box.text() == "205"
     birds.key(Key.Key_Return, on=box)
-    assert birds.tree.tests_of(0)[0]["threshold"] == 206.5
+    assert birds.tree.tests_of(0)[0]["threshold"] == 205.5

@@ -7,6 +7,7 @@ import numpy as np
 
 from cartstudio.progress import Progress
 from cartstudio.project.file.archive import Unpacker, array_of, require
+from cartstudio.project.file.version_2_sizes import as_it_was_checked
 from cartstudio.threads import in_parallel
 from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.tree.evaluation.cross_validation import FoldFit, Validation, folds_side_by_side
@@ -52,6 +53,16 @@ class SavedFolds:
 
         side_by_side = folds_side_by_side(model.data, len(model.training))
         fits = in_parallel(fit_of, range(count), side_by_side)
-        root = replace(model.sequence.tree(0), shrinkage=0.0)
-        check = Validation.of(root, self.folds, tuple(fits), model.data, model.training)
+        check = Validation.of(model.sequence, self.folds, tuple(fits), model.data, model.training)
         return replace(check, boosted=self.boosted)
+
+
+def checked(
+    model: Model, folds: SavedFolds, design_effect: float | None, progress: Progress
+) -> Model:
+    """The model with its folds' scores. A file of version 2 has no `design_effect`."""
+    check = folds.validation(model, progress)
+    if design_effect is None:
+        return as_it_was_checked(replace(model, validation=check))
+    require(0.5 < design_effect < 1e15, "the folds' design effect")
+    return replace(model, validation=replace(check, design_effect=design_effect))

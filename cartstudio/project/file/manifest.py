@@ -124,6 +124,8 @@ class SavedTable:
 class SavedSequence:
     kind: Literal["pruned", "listed"]
     trees: list[int]  # places in the list of all trees
+    first_price: int | None = None  # Its splits' prices start here, unless its risk gives them.
+    recommended: int | None = None
 
 
 @dataclass(frozen=True)
@@ -138,6 +140,8 @@ class SavedRows:
     folds: list[SavedSequence]  # none if the tree has not been checked
     step: int
     chosen_roles: dict[str, Role] = field(default_factory=dict)
+    earlier_choice: int | None = None
+    design_effect: float | None = None  # This is the one that the folds measured.
 
 
 @dataclass(frozen=True)

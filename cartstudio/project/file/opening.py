@@ -24,8 +24,9 @@ from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
 from cartstudio.project.file import manifest, old_segment_names
 from cartstudio.project.file.archive import MOST_JSON_BYTES, Damaged, Unpacker, array_of, require
-from cartstudio.project.file.folds import SavedFolds
-from cartstudio.project.file.manifest import Manifest, SavedOrigin, SavedRows, SavedSequence
+from cartstudio.project.file.folds import SavedFolds, checked
+from cartstudio.project.file.manifest import Manifest, SavedOrigin, SavedRows
+from cartstudio.project.file.sequences import saved_sequence
 from cartstudio.project.file.tables import unpack_table
 from cartstudio.project.file.trees import SavedTrees, check_counts
 from cartstudio.project.growth import Growth, Recipe
@@ -33,14 +34,12 @@ from cartstudio.project.source import Origin
 from cartstudio.project.state import Project
 from cartstudio.project.view import View
 from cartstudio.tree.core.dataset import Dataset
-from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import LARGEST_OUTCOME
 from cartstudio.tree.core.tree import Schema, Tree
-from cartstudio.tree.evaluation.losses import SHRINKAGES
 from cartstudio.tree.evaluation.model import Model
-from cartstudio.tree.growing.pruning_path import PruningPath, TreeList, TreeSequence
 from cartstudio.tree.training_data import with_resampling_columns
 
+_MOST_SHRINKAGE = 100
 # What the libraries raise at bytes that are not what they claim to be.
 _SIGNS_OF_DAMAGE = (
     *(Damaged, zipfile.BadZipFile, zlib.error, struct.error, msgspec.MsgspecError),
@@ -58,9 +57,8 @@ def open_project(
     def work(progress: Progress) -> tuple[Project, View]:
         with _unpacking(file, progress) as (unpacker, saved):
             project, folds = _unpack(unpacker, saved)
-            if folds is not None:
-                model = project.grown.model
-                model = replace(model, validation=folds.validation(model, progress))
+            if folds is not None and saved.rows is not None:
+                model = checked(project.grown.model, folds, saved.rows.design_effect, progress)
                 project = replace(project, source=replace(project.grown, model=model))
             return project.prepared(), _fitted(saved.view, project)
 
@@ -125,7 +123,7 @@ def _trees(unpacker: Unpacker, saved: Manifest, readings: Mapping[str, Reading])
     require(saved.target.name in readings, "a reading for the target")
     columns = tuple(column.restored(readings[column.name]) for column in saved.columns)
     loss = saved.stakes.restored(saved.settings.restored())
-    require(0 <= saved.shrinkage <= max(SHRINKAGES), "the shrinkage")
+    require(0 <= saved.shrinkage <= _MOST_SHRINKAGE, "the shrinkage")
     require(0.5 < saved.design_effect < 1e15, "the design effect")
     return SavedTrees(unpacker, Schema(columns, saved.target, loss, saved.design_effect))
 
@@ -179,7 +177,11 @@ def _with_rows(
     require((left >= 0).all(), "the held-out rows")
     training = np.repeat(np.arange(lines), left)
     settings = saved.settings.restored()
-    sequence = _sequence(rows.sizes, trees, settings).with_shrinkage(saved.shrinkage)
+    prices = None
+    if rows.sizes.first_price is not None:
+        prices = array_of(unpacker.table("trees/prices"), "price", np.float64)
+    sequence_of = partial(saved_sequence, trees, prices, settings)
+    sequence = sequence_of(rows.sizes).with_shrinkage(saved.shrinkage)
     require(0 <= rows.step < len(sequence.leaves), "the step")
     tree = shown if saved.is_edited else sequence.tree(rows.step)
     require(np.array_equal(tree.counts, shown.counts), "the tree of that step")
@@ -187,28 +189,16 @@ def _with_rows(
         unpacker.progress.check()
         check_counts(each, data, training)
 
-    limits = settings.for_regression(len(training)) if data.target.is_number else settings
-    model = Model(data, limits, training, held_out, sequence, None)
+    require((rows.earlier_choice or 0) in range(len(sequence.leaves)), "the recommended size")
+    model = Model(data, settings, training, held_out, sequence, None, rows.earlier_choice)
     folds = None
     if rows.folds:
         require({fold.kind for fold in rows.folds} == {rows.sizes.kind}, "one kind of sequence")
-        sequences = [partial(_sequence, fold, trees, settings) for fold in rows.folds]
+        sequences = [partial(sequence_of, fold) for fold in rows.folds]
         folds = SavedFolds.unpacked(unpacker, sequences, model)
     recipe = Recipe(table, saved.target.name, settings, rows.ticks, test, saved.looking_for)
     recipe = replace(recipe, chosen_roles=rows.chosen_roles)
     return Project(tree, Growth(recipe, rows.findings, model), rows.step, saved.is_edited), folds
-
-
-def _sequence(saved: SavedSequence, trees: SavedTrees, settings: Settings) -> TreeSequence:
-    require(all(0 < at < len(trees) for at in saved.trees), "the trees' places")
-    require(len(set(saved.trees)) == len(saved.trees), "different trees")
-    own = tuple(trees[at] for at in saved.trees)
-    if saved.kind == "pruned":
-        (grown,) = own
-        return PruningPath(grown, settings.sizes_by_brier)
-    sequence = TreeList(own)
-    require(sequence.leaves[0] == 1 and (np.diff(sequence.leaves) > 0).all(), "growing sizes")
-    return sequence
 
 
 def _fitted(view: View, project: Project) -> View:

@@ -123,11 +123,17 @@ def _all_trees(project: Project) -> Iterator[Tree]:
 
 def _pack_rows(packer: Packer, growth: Growth, size_index: int) -> SavedRows:
     places = count(1)  # in `_all_trees`
+    prices = [np.zeros(0)]
 
     def saved(sequence: TreeSequence) -> SavedSequence:
-        is_pruned = isinstance(sequence, PruningPath)
         own = [next(places) for _ in sequence.trees]
-        return SavedSequence("pruned" if is_pruned else "listed", own)
+        if not isinstance(sequence, PruningPath):
+            return SavedSequence("listed", own, None, sequence.recommended)
+        if sequence.prices is None:
+            return SavedSequence("pruned", own)
+        first = sum(map(len, prices))
+        prices.append(sequence.prices[~sequence.grown.is_leaf])
+        return SavedSequence("pruned", own, first, sequence.recommended)
 
     recipe = growth.recipe
     model = growth.model
@@ -136,13 +142,19 @@ def _pack_rows(packer: Packer, growth: Growth, size_index: int) -> SavedRows:
     if check is not None:
         boosted = {} if check.boosted is None else {"boosted": check.boosted}
         packer.put("check/folds", {"fold": check.folds.fold_of_row.astype(np.int64), **boosted})
+    sizes = saved(model.sequence)
+    folds = [saved(fit.outline) for fit in check.fits] if check else []
+    if sizes.first_price is not None:
+        packer.put("trees/prices", {"price": np.concatenate(prices)})
     return SavedRows(
         table=pack_table(packer, "table", recipe.table.raw),
         test=pack_table(packer, "test", recipe.test) if recipe.test else None,
         ticks=dict(recipe.ticks),
         chosen_roles=dict(recipe.chosen_roles),
         findings=growth.findings,
-        sizes=saved(model.sequence),
-        folds=[saved(fit.outline) for fit in check.fits] if check else [],
+        sizes=sizes,
+        folds=folds,
+        earlier_choice=model.earlier_choice,
+        design_effect=check.design_effect if check else None,
         step=size_index % len(model.sequence.leaves),
     )

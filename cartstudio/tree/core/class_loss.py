@@ -64,6 +64,12 @@ class ClassLoss:
         """Counts of training rows by class, as they would be under the user's priors."""
         return np.asarray(counts * (self.weights if self.has_priors else 1.0))
 
+    def errors(self, counts: NDArray[Any], predictions: Ints) -> Floats:
+        """For each set of rows, the weight of those that are not of its predicted class."""
+        weighed = self.weighed(counts)
+        weighed[np.arange(len(weighed)), predictions] = 0
+        return np.asarray(np.einsum("nk->n", weighed))
+
     def cost_of_predictions(self, counts: NDArray[Any]) -> Floats:
         """The cost of each answer for each set of rows, given the sets' counts by class."""
         weighed: Floats = counts * self.weights

@@ -129,13 +129,7 @@ class ClassValue:
     def errors(self, totals: NDArray[Any] | None = None) -> Floats:
         """The weight of the training rows, or of other rows, that it predicts wrongly."""
         scored = self.totals if totals is None else totals
-
-        def errors_at(nodes: slice) -> Floats:
-            weighed = self.loss.weighed(scored[nodes])
-            weighed[np.arange(len(weighed)), self.prediction[nodes]] = 0
-            return np.asarray(np.einsum("nk->n", weighed))
-
-        return in_blocks(errors_at, scored)
+        return in_blocks(lambda at: self.loss.errors(scored[at], self.prediction[at]), scored)
 
     def of_prediction(self, by_class: NDArray[Any], nodes: slice = slice(None)) -> NDArray[Any]:
         return np.asarray(by_class[np.arange(len(by_class)), self.prediction[nodes]])

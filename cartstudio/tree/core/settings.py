@@ -18,8 +18,6 @@ ManyValues = Literal["discount", "plain"]
 Outcome = Literal["auto", "classes", "number"]
 NamedPriors = Literal["auto", "data", "equal"]
 
-_LEAST_IN_A_MEAN = 10  # rows, or one in _SHARE_IN_A_MEAN of a small table
-_SHARE_IN_A_MEAN = 25
 PLENTY_OF_ROWS = 100_000
 AUTO = "auto"
 CHOICES: dict[str, tuple[str, ...]] = {
@@ -115,18 +113,14 @@ class Settings:
         return replace(self, **changes)
 
     @property
-    def sizes_by_brier(self) -> bool:
+    def sizes_by_evidence(self) -> bool:
         return self.prune == "auto" and not self.traits.prunes_itself
 
     @property
-    def shrinks(self) -> bool:
-        """That takes folds, which a slow method is spared if its size is given."""
-        return self.sizes_by_brier and not (self.traits.is_slow and self.leaves)
-
-    @property
     def needs_folds(self) -> bool:
-        is_sized = self.leaves is not None or self.prune == "none" or self.traits.prunes_itself
-        return self.shrinks or not is_sized
+        """Whether cross-validation chooses the size."""
+        is_sized = self.leaves is not None or self.traits.prunes_itself
+        return self.prune in ("one-se", "best") and not is_sized
 
     @property
     def uses_entropy(self) -> bool:
@@ -146,12 +140,6 @@ class Settings:
         """Whether growing ends where the default size would cut it anyway."""
         is_default = self.method == "cart" and self.prune == "auto" and self.leaves is None
         return is_default and rows >= PLENTY_OF_ROWS
-
-    def for_regression(self, rows: int) -> "Settings":
-        """Least squares cuts off single extreme rows, so the default size keeps leaves larger."""
-        if self.prune != "auto" or self.min_leaf > 1:
-            return self
-        return replace(self, min_leaf=max(1, min(_LEAST_IN_A_MEAN, rows // _SHARE_IN_A_MEAN)))
 
     @property
     def has_priors(self) -> bool:

@@ -31,6 +31,7 @@ from cartstudio.tree.core.node_value import ClassValue
 from cartstudio.tree.core.router import Router
 from cartstudio.tree.core.target import Target
 
+ROWS_TO_CHECK = 30  # On fewer rows than this, nothing can be told from luck.
 _BY_NODE = ("counts", "weights", "moments", "quantiles")
 
 
@@ -217,6 +218,11 @@ class Tree:
     @cached_property
     def rows(self) -> Ints:
         return np.asarray(np.einsum("nk->n", self.counts), dtype=np.int64)
+
+    @property
+    def only_describes(self) -> bool:
+        """Whether it was grown on too few rows to say anything about others."""
+        return bool(self.counts[0].sum() < ROWS_TO_CHECK)
 
     @property
     def totals(self) -> Totals:

@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise, starmap
 
 import numpy as np
 
+from cartstudio.messages import message
 from cartstudio.progress import Progress
 from cartstudio.threads import CORES, in_parallel
 from cartstudio.tree.core.by_class import StoredTotals, stored
@@ -45,6 +46,8 @@ class FoldFit:
     ) -> "FoldFit":
         """`share` is the part of the training rows that it was grown on."""
         size_indices = sequence.indices_like(main, share)
+        if main.recommended and sequence.recommended is not None:
+            size_indices[main.recommended] = sequence.recommended  # The fold repeats the rule.
         trees = sequence.trees
         unseen = stored(totals_by_node(tree, data, test) for tree in trees)
         nodes_of = dict(zip(trees, _node_ranges(trees), strict=True))
@@ -102,14 +105,23 @@ class Validation:
 
     @classmethod
     def of(
-        cls, root: Tree, folds: Folds, fits: tuple[FoldFit, ...], data: Dataset, training: Ints
+        cls,
+        main: TreeSequence,
+        folds: Folds,
+        fits: tuple[FoldFit, ...],
+        data: Dataset,
+        training: Ints,
     ) -> "Validation":
-        """The design effect is measured at the best size that has a split."""
-        brier = np.sum([fit.losses[:, losses.BRIER :] for fit in fits], axis=0).min(axis=1)
-        best = 1 + int(brier[1:].argmin()) if len(brier) > 1 else 0
-        pairs = zip(fits, folds, strict=True)
-        parts = ((fit.at(best)[0], training[is_test]) for fit, (_, is_test) in pairs)
-        return cls(root, folds, fits, design_effect_on(data, training, parts))
+        """The design effect is measured at the recommended size, or the best that has a split."""
+        check = cls(replace(main.tree(0), shrinkage=0.0), folds, fits, 1.0)
+        best = 1 + int(check.risk[1:].argmin()) if len(check.risk) > 1 else 0
+        return check.measured_at(main.recommended or best, data, training)
+
+    def measured_at(self, size_index: int, data: Dataset, training: Ints) -> "Validation":
+        """With the design effect that the folds' trees of this size show."""
+        pairs = zip(self.fits, self.folds, strict=True)
+        parts = ((fit.at(size_index)[0], training[is_test]) for fit, (_, is_test) in pairs)
+        return replace(self, design_effect=design_effect_on(data, training, parts))
 
     @cached_property
     def _losses(self) -> Floats:
@@ -131,16 +143,6 @@ class Validation:
         """The standard error of a sum of n costs: sqrt(sum of squares - sum² / n)."""
         variance = self._losses[losses.SQUARED_RISK] - self.risk**2 / self.root.rows[0]
         return np.asarray(np.sqrt(np.maximum(variance, 0) * self.design_effect))
-
-    @property
-    def brier(self) -> Floats:
-        """By (size, one of SHRINKAGES)."""
-        return np.asarray(self._losses[losses.BRIER :].T)
-
-    @property
-    def squared_gains(self) -> Floats:
-        """The sum over rows of the square of what each gains on the root, in Brier score."""
-        return np.asarray(self._losses[losses.SQUARED_GAIN])
 
     @property
     def best(self) -> int:
@@ -166,7 +168,7 @@ def cross_validate(
 
     def report(fold: int, share: float) -> None:
         done[fold] = share
-        progress.report("Checking on rows it has not seen", sum(done) / count)
+        progress.report(message("growing.checking"), sum(done) / count)
 
     def fit_fold(fold: int) -> FoldFit:
         report(fold, 0)
@@ -178,5 +180,5 @@ def cross_validate(
         return FoldFit.of(sequence, main, rows.data, rows.rows[is_test], float(is_train.mean()))
 
     fits = tuple(in_parallel(fit_fold, range(count), side_by_side))
-    check = Validation.of(main.tree(0), folds, fits, rows.data, rows.rows)
+    check = Validation.of(main, folds, fits, rows.data, rows.rows)
     return check if np.isnan(boosted).any() else replace(check, boosted=boosted)

@@ -8,18 +8,12 @@ from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.intervals import cluster_effect, design_effect
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.growing.group_effects import outcome_effect
 
 
 def design_effect_of(data: Dataset, rows: Ints) -> float:
     """By how alike a group's outcomes are, whatever the tree. That errs on the safe side."""
-    effect = design_effect(data.weights_of(rows))
-    if data.groups is None:
-        return effect
-    if data.outcomes is None:
-        outcomes = (data.classes[rows] == data.class_counts(rows).argmax()).astype(np.float64)
-    else:
-        outcomes = data.outcomes[rows]
-    return effect * cluster_effect(outcomes - outcomes.mean(), data.groups[rows])
+    return design_effect(data.weights_of(rows)) * outcome_effect(data, rows)
 
 
 def design_effect_on(data: Dataset, rows: Ints, parts: Iterable[tuple[Tree, Ints]]) -> float:

@@ -1,7 +1,7 @@
 """All that came of growing on one table with one set of settings."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -9,14 +9,13 @@ import numpy as np
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.settings import Settings
-from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.core.tree import ROWS_TO_CHECK, Tree
 from cartstudio.tree.evaluation import sizing
 from cartstudio.tree.evaluation.cross_validation import Validation
 from cartstudio.tree.evaluation.tally import Tally
 from cartstudio.tree.growing.pruning_path import PruningPath, TreeSequence, index_within
 
 _FIRST_LOOK_LEAVES = 8
-_SLIDE_LEAVES = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,36 +26,30 @@ class Model:
     held_out: Ints
     sequence: TreeSequence
     validation: Validation | None  # None until checked
-
-    def checked(self, validation: Validation) -> "Model":
-        """With its folds, and the shrinkage that they choose."""
-        model = replace(self, validation=validation)
-        if not self.settings.shrinks or self.data.target.is_number:
-            return model
-        shrinkage = sizing.best_shrinkage(validation, model.chosen)
-        return replace(model, sequence=self.sequence.with_shrinkage(shrinkage))
+    earlier_choice: int | None = None  # An earlier version recommended this size, by its own rule.
 
     @property
     def shrinkage(self) -> float:
         return self.sequence.trees[0].shrinkage
 
+    @property
+    def is_sized_by_evidence(self) -> bool:
+        """A table too small to check is not, nor is a project that an earlier version grew."""
+        return self.sequence.recommended is not None and len(self.training) >= ROWS_TO_CHECK
+
     @cached_property
     def recommended(self) -> int | None:
         """The size that should hold up on new rows, once that is known."""
+        if self.settings.sizes_by_evidence:
+            own = self.sequence.recommended
+            return self.earlier_choice if own is None else own
         if self.validation is None:
             return None
         if self.settings.traits.prunes_itself:
             return len(self.sequence.leaves) - 1
         if self.settings.prune == "best":
             return self.validation.best
-        rule = sizing.by_brier if self.settings.prune == "auto" else sizing.by_one_error
-        return rule(self.validation, self.sequence.leaves)
-
-    @property
-    def slide_size(self) -> int | None:
-        """The largest size that fits a slide, if the recommended one does not."""
-        fitting = index_within(self.sequence, _SLIDE_LEAVES)
-        return fitting if 0 < fitting < (self.recommended or 0) else None
+        return sizing.by_one_error(self.validation, self.sequence.leaves)
 
     @property
     def chosen(self) -> int:

@@ -26,6 +26,8 @@ def fit_warnings(model: Model) -> list[Notice[Settings]]:
     root = model.sequence.tree(0)
     counts = root.counts[0]
     notices: list[Notice[Settings]] = []
+    if root.only_describes:
+        notices.append(Notice("growing.only_describes", facts={"count": len(model.training)}))
     if blank := data.rows_counted(np.flatnonzero(data.classes == NO_CLASS)):
         notices.append(Notice("growing.blank_targets", name, {"count": blank, "target": name}))
     if data.weights is not None and (unweighted := np.count_nonzero(data.weights == 0)):
@@ -80,6 +82,8 @@ def why_only_a_root(model: Model) -> Notice[Settings]:
         return Notice(reason.kind, facts=reason.facts, remedy_label=label, remedy=unlimited)
     if settings.leaves is not None:
         reason = message("growing.next_is_too_large", count=leaves[1], allowed=settings.leaves)
+    elif model.is_sized_by_evidence:
+        reason = message("growing.no_evidence", count=len(model.training))
     else:
         reason = message("growing.no_split_holds_up", count=len(model.training))
     label = message("growing.show_anyway", count=leaves[1])
@@ -115,4 +119,6 @@ def why_not_split(grown: Tree, leaf: int, settings: Settings) -> Message:
         return message("growing.stopped_early")
     if settings.min_leaf > 1:
         return message("growing.branches_too_small", count=settings.min_leaf)
+    if settings.sizes_by_evidence and grown.schema.target.is_number:
+        return message("growing.alike_or_extreme")
     return message("growing.rows_alike")

@@ -12,9 +12,11 @@ from cartstudio.tree.core.kernels.records import (
 )
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Schema
+from cartstudio.tree.growing.evidence import EvidenceRule
 from cartstudio.tree.growing.kernels.buffers import FILL, SPAN, GrowContext, TreeBuffers
 from cartstudio.tree.growing.kernels.scoring import FOUND, SLOT, Criterion, Scratch
 from cartstudio.tree.growing.kernels.subsets import MOST_VALUES_TRIED_IN_FULL
+from cartstudio.tree.growing.rounding import NO_CUTS
 from cartstudio.tree.growing.sorting import SortedRows
 
 _UNLIMITED = 1 << 40
@@ -45,10 +47,11 @@ def criterion_for(
 def scratch_for(rows: SortedRows, most_branches: int) -> Scratch:
     classes = len(rows.totals)
     # Padded, so that two threads never write to one cache line.
-    by_class = np.empty((2, classes + 32), rows.totals.dtype)
+    by_class = np.empty((3, classes + 32), rows.totals.dtype)
     return Scratch(
         left=by_class[0, 16:-16],
         right=by_class[1, 16:-16],
+        placed=by_class[2, 16:-16],
         axis=np.empty((2, classes)),
         table=np.empty((most_branches, classes), rows.totals.dtype),
         slots=np.zeros(most_branches, SLOT),
@@ -63,7 +66,10 @@ def _histogram_shape(rows: SortedRows) -> tuple[int, int]:
     return len(rows.totals) + (rows.weights is not None), int(rows.layout.first_bins[-1])
 
 
-def context_for(rows: SortedRows, schema: Schema, settings: Settings) -> GrowContext:
+def context_for(
+    rows: SortedRows, schema: Schema, settings: Settings, rule: EvidenceRule | None = None
+) -> GrowContext:
+    cuts = rows.round_cuts if rule and rows.round_cuts else [NO_CUTS] * len(schema.columns)
     depth = _UNLIMITED if settings.max_depth is None else settings.max_depth
     return GrowContext(
         keys=rows.keys,
@@ -84,6 +90,10 @@ def context_for(rows: SortedRows, schema: Schema, settings: Settings) -> GrowCon
         max_depth=min(int(depth), _UNLIMITED),
         stops_early=settings.stops_early(len(rows.rows)),
         least_gain=np.zeros(1),
+        least_leaf=rule.least_leaf if rule else 0,
+        overwhelming=rule.overwhelming if rule else np.zeros(0),
+        round_cuts=np.concatenate(cuts),
+        first_round_cut=np.cumsum([0, *map(len, cuts)]),
     )
 
 

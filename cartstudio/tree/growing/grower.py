@@ -3,6 +3,7 @@
 Threads share the columns of a large node; each small branch goes to one thread whole.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -29,9 +30,11 @@ from cartstudio.tree.growing.allocation import (
     enlarged,
     scratch_for,
 )
+from cartstudio.tree.growing.evidence import EvidenceRule
 from cartstudio.tree.growing.kernels import stages
 from cartstudio.tree.growing.kernels.buffers import TreeBuffers
 from cartstudio.tree.growing.kernels.scoring import Scratch
+from cartstudio.tree.growing.kernels.small_leaves import FIRST_SCAN
 from cartstudio.tree.growing.rounding import threshold_between
 from cartstudio.tree.growing.sorting import SHARED_ABOVE_CELLS, SortedRows
 from cartstudio.tree.growing.value_rows import without_value_rows
@@ -44,10 +47,18 @@ Each = Callable[..., Iterator[int]]  # `map`, or a pool's
 
 
 def grow_tree(
-    rows: SortedRows, schema: Schema, settings: Settings, report: OnProgress, threads: int = CORES
+    rows: SortedRows,
+    schema: Schema,
+    settings: Settings,
+    report: OnProgress,
+    threads: int = CORES,
+    rule: EvidenceRule | None = None,
 ) -> Tree:
-    """The unpruned tree, the same with any number of threads. This uses up `rows`."""
-    tree = Grower(rows, schema, settings, report, threads).grow()
+    """The unpruned tree, the same with any number of threads. This uses up `rows`.
+
+    With a rule, it passes over small leaves and rounds its cuts.
+    """
+    tree = Grower(rows, schema, settings, report, threads, rule).grow()
     return (
         _in_real_units(tree.with_moments(rows.data, rows.used))
         if rows.outcomes is not None
@@ -74,14 +85,21 @@ class Grower:
     cells_a_share = 5 * CELLS_A_CALL  # long runs of keys are scanned fastest
 
     def __init__(
-        self, rows: SortedRows, schema: Schema, settings: Settings, report: OnProgress, threads: int
+        self,
+        rows: SortedRows,
+        schema: Schema,
+        settings: Settings,
+        report: OnProgress,
+        threads: int,
+        rule: EvidenceRule | None = None,
     ) -> None:
         self.rows = rows
         self.schema = schema
         self.report = report
         self.threads = threads if rows.cells > SHARED_ABOVE_CELLS else 1
         self.total = rows.keys.shape[1]
-        self.context = context_for(rows, schema, settings)
+        self.context = context_for(rows, schema, settings, rule)
+        self.rounds_cuts = rule is not None
         self.criterion = criterion_for(
             settings, schema.loss.split_weights, rows.weights, self.total, self.context.residuals
         )
@@ -190,7 +208,7 @@ class Grower:
         buffers.nodes["parent"][0] = -1
         buffers.counts[0] = counts
         buffers.totals[0] = totals
-        buffers.spans[0] = (*span, -1, 0.0, 0, False)
+        buffers.spans[0] = (*span, -1, 0.0, 0, False, FIRST_SCAN)
         return buffers
 
     def _with_room(self, buffers: TreeBuffers) -> TreeBuffers:
@@ -243,10 +261,12 @@ class Grower:
     def _thresholds(self, neighbours: Floats, parts: dict[int, slice]) -> Floats:
         """One for each (low, high) pair of values. `parts` says which pairs are each column's."""
         thresholds = np.empty(len(neighbours))
-        kinds = np.empty(len(neighbours), "U8")
-        for column, part in parts.items():
-            kinds[part] = self.schema.columns[column].kind
-        for kind in {self.schema.columns[column].kind for column in parts}:
-            low, high = neighbours[kinds == kind].T
-            thresholds[kinds == kind] = threshold_between(low, high, kind)
+        alike = defaultdict(list)
+        for at, part in parts.items():
+            column = self.schema.columns[at]
+            alike[column.kind, column.is_whole].append(np.arange(*part.indices(len(neighbours))))
+        for (kind, is_whole), ranges in alike.items():
+            places = np.concatenate(ranges)
+            low, high = neighbours[places].T
+            thresholds[places] = threshold_between(low, high, kind, self.rounds_cuts, is_whole)
         return thresholds

@@ -17,6 +17,21 @@ _SAME_ALPHA = 1e-11  # of the root's risk
 PerNode = Callable[[Tree], Floats]  # figures by (node, figure), were each node a leaf
 
 
+def cut_prices(tree: Tree, risk: Floats, before: Floats) -> Floats:
+    """See `PruningPath.cut_at`. A split saves its node's `before`, less its branches' `risk`."""
+    alpha = np.empty(tree.size)
+    added, heap = np.full((2, tree.size), -1)
+    below = np.full((tree.size, 2), -1)
+    structure.weakest_links(tree.parent, risk, alpha, before.copy(), added, heap, below)
+    # Alphas that differ only by rounding are one, or noise would keep splits alive.
+    margin = _SAME_ALPHA * risk[0]
+    splits = np.flatnonzero(~tree.is_leaf)
+    alphas = np.unique(np.append(np.maximum(alpha[splits], 0), 0))
+    alphas = alphas[np.diff(alphas, prepend=-np.inf) > margin]
+    alpha[splits] = alphas[np.searchsorted(alphas, np.maximum(alpha[splits], 0), "right") - 1]
+    return alpha
+
+
 @dataclass(frozen=True, eq=False)
 class PruningPath:
     """The subtrees with the least `risk + alpha × leaves`, and last the tree as grown.
@@ -25,39 +40,22 @@ class PruningPath:
     """
 
     grown: Tree
-    by_deviance: bool = False  # the risk is then that of the shares, in place of the errors
+    prices: Floats | None = None  # These are its `cut_at`, if its risk is not the nodes' own.
+    recommended: int | None = None  # This is the size that the evidence chose, if it did.
 
-    def risk(self, tree: Tree) -> Floats:
-        return tree.node_value.deviance if self.by_deviance else tree.node_value.risk
+    @classmethod
+    def by_worth(cls, tree: Tree, worth: Floats) -> "PruningPath":
+        """The path on which each split saves what `worth` gives for its node."""
+        risk = worth[:, None].copy()
+        structure.sum_upwards(tree.parent, risk)
+        return cls(tree, cut_prices(tree, risk[:, 0], risk[:, 0]))
 
     @cached_property
     def cut_at(self) -> Floats:
         """The alpha from which each node is no longer split; -inf in leaves."""
-        tree = self.grown
-        alpha = np.empty(tree.size)
-        added, heap = np.full((2, tree.size), -1)
-        below = np.full((tree.size, 2), -1)
-        risk = self.risk(tree)
-        structure.weakest_links(tree.parent, risk, alpha, self._credited(risk), added, heap, below)
-        # Alphas that differ only by rounding are one, or noise would keep splits alive.
-        margin = _SAME_ALPHA * risk[0]
-        splits = np.flatnonzero(~tree.is_leaf)
-        alphas = np.unique(np.append(np.maximum(alpha[splits], 0), 0))
-        alphas = alphas[np.diff(alphas, prepend=-np.inf) > margin]
-        alpha[splits] = alphas[np.searchsorted(alphas, np.maximum(alpha[splits], 0), "right") - 1]
-        return alpha
-
-    def _credited(self, risk: Floats) -> Floats:
-        """Each split's risk, less the part of its saving that its many values owe to chance."""
-        credited = risk.copy()
-        if self.by_deviance:
-            tree = self.grown
-            splits = np.flatnonzero(~tree.is_leaf)
-            own = tree.tests.take(tree.nodes["first_test"][splits])
-            saving = (risk - np.bincount(tree.parent[1:], risk[1:], tree.size))[splits]
-            by_chance = own["discount"] / np.maximum(own["gain"], own["discount"] + 1e-300)
-            credited[splits] -= saving * by_chance
-        return credited
+        if self.prices is not None:
+            return self.prices
+        return cut_prices(self.grown, self.grown.node_value.risk, self.grown.node_value.risk)
 
     @cached_property
     def alphas(self) -> Floats:
@@ -137,6 +135,7 @@ class TreeList:
 
     trees: tuple[Tree, ...]
     boosted: Floats | None = None  # what a boosted model of the same rows says of each data row
+    recommended: int | None = None  # This is the size that the evidence chose, if it did.
 
     @cached_property
     def leaves(self) -> Ints:
@@ -153,10 +152,7 @@ class TreeList:
         return self.mapped(lambda tree: replace(tree, shrinkage=shrinkage))
 
     def mapped(self, change: Callable[[Tree], Tree]) -> "TreeList":
-        return TreeList(tuple(map(change, self.trees)))
-
-    def risk(self, tree: Tree) -> Floats:
-        return tree.node_value.risk
+        return TreeList(tuple(map(change, self.trees)), recommended=self.recommended)
 
     def totals(self, per_node: PerNode) -> Floats:
         return np.array([per_node(tree)[tree.leaves].sum(axis=0) for tree in self.trees])

@@ -12,6 +12,7 @@ from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Codes, Flags, Floats, Ints, Totals
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.growing.kernels import keys as key_kernels
+from cartstudio.tree.growing.rounding import NO_CUTS, round_cuts_of, round_cuts_of_levels
 
 SHARED_ABOVE_CELLS = 60_000  # below this, starting threads takes longer than the work
 _MOST_COUNTED = 8192  # different whole numbers that are counted into place, not sorted
@@ -59,6 +60,7 @@ class SortedRows:
     counts: Ints  # by class, of the rows in `keys`
     layout: Layout
     wanted: Flags | None = None  # which of `rows` are in `keys`, if not all
+    round_cuts: list[Ints] | None = None  # by column; see kernels/round_cuts.py
 
     @classmethod
     def of(
@@ -72,13 +74,22 @@ class SortedRows:
         bins[list(coded)] = [len(values.levels) for values in coded.values()]
         layout = Layout.of(bins, len(rows))
         keys = np.empty((layout.key_place.max() + 1, len(rows)), np.int64)
+        cuts = [NO_CUTS] * len(bins)
+        rounds = settings is not None and settings.sizes_by_evidence
+        rounded = {
+            at for at, column in enumerate(data.columns) if rounds and column.kind == "number"
+        }
+        for at in rounded.intersection(coded):
+            cuts[at] = round_cuts_of_levels(_read_only(coded[at].levels))
 
         def sort_column(column: int) -> None:
             progress.check()
-            values = data.values[column][slice(None) if is_every_row else rows]
+            values = _read_only(data.values[column][slice(None) if is_every_row else rows])
             is_category = data.columns[column].kind == "category"
             own = keys[layout.key_place[column]]
             _sort(values, classes, data.target.class_count, is_category, own, progress)
+            if column in rounded:
+                cuts[column] = round_cuts_of(values, own)
 
         def code_rows(start: int) -> None:
             part = slice(start, start + _ROWS_IN_CACHE)
@@ -94,7 +105,7 @@ class SortedRows:
             jobs += [partial(code_rows, start) for start in range(0, len(rows), _ROWS_IN_CACHE)]
         in_parallel(lambda job: job(), jobs, threads_for(len(bins), len(rows)))
         counts = np.bincount(classes, minlength=data.target.class_count)
-        return cls(data, rows, keys, counts, layout)
+        return cls(data, rows, keys, counts, layout, round_cuts=cuts)
 
     @property
     def cells(self) -> int:
@@ -151,6 +162,12 @@ def _coded_columns(data: Dataset) -> dict[int, Coded]:
     }
 
 
+def _read_only(values: Floats) -> Floats:
+    values = np.ascontiguousarray(values).view()
+    values.flags.writeable = False  # or numba would compile for both kinds of array
+    return values
+
+
 def _sort(
     values: Floats,
     classes: Ints,
@@ -159,8 +176,6 @@ def _sort(
     keys: Ints,
     progress: Progress,
 ) -> None:
-    values = np.ascontiguousarray(values).view()
-    values.flags.writeable = False  # or numba would compile for both kinds of array
     bins = np.zeros(2 * min(len(values) + 1, _MOST_COUNTED), np.int64)
     if key_kernels.count_sort(values, classes, is_category, bins, keys):
         return

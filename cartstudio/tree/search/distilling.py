@@ -40,7 +40,10 @@ def distilled(
     tests["discount"] = 0
     real = Tree(schema, pupil.nodes, counts, tests, pupil.listed).counted(data, rows.used)
     # Weakest links last, and parents before children. Rows that all agree need no dividing.
-    order = np.argsort(-PruningPath(pupil, by_deviance=True).cut_at, kind="stable")
+    own = pupil.tests.take(pupil.nodes["first_test"][~pupil.is_leaf])
+    worth = np.zeros(pupil.size)
+    worth[~pupil.is_leaf] = np.maximum(own["gain"] - own["discount"], 0)
+    order = np.argsort(-PruningPath.by_worth(pupil, worth).cut_at, kind="stable")
     order = order[~real.is_leaf[order] & (real.node_value.deviance[order] > 0)]
     leaves = np.full(real.size, np.inf)
     leaves[order] = 1 + np.cumsum(real.nodes["branch_count"][order] - 1)

@@ -13,9 +13,11 @@ import numpy as np
 from cartstudio.threads import in_parallel
 from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.tree.core.settings import Settings
-from cartstudio.tree.core.tree import Schema, Tree
+from cartstudio.tree.core.tree import ROWS_TO_CHECK, Schema, Tree
+from cartstudio.tree.growing.evidence import EvidenceRule
 from cartstudio.tree.growing.grower import OnProgress, grow_tree
 from cartstudio.tree.growing.pruning_path import SMALL_LEAVES, PruningPath, TreeList, index_within
+from cartstudio.tree.growing.sizing import grow_by_evidence, recommended_among
 from cartstudio.tree.growing.sorting import SortedRows, threads_for
 from cartstudio.tree.search.annealer import annealed
 from cartstudio.tree.search.boosting import boosted, part_of
@@ -26,7 +28,6 @@ from cartstudio.tree.search.subsample import Subsample
 _MOST_LEAVES = 256
 _SIZE_RATIO = 1.25  # beyond the small sizes, each tree is this much larger
 _SAME_LOSS = 1e-11  # of the root's
-_SHRINKAGE = 50.0  # unless the folds choose another
 _EFFORT_FOR_CHANCES = 0.25  # annealing then only has to find what boosting cannot see
 _CART_DONE = 0.05  # of the progress bar
 _BOOSTING_DONE = 0.55
@@ -37,10 +38,25 @@ def search(
 ) -> TreeList:
     """The best tree found for each size."""
     early = part_of(report, 0, _CART_DONE)
-    grown = grow_tree(copy_of(rows, early), schema, settings, early, threads)
+    copy = copy_of(rows, early)
+    if not settings.sizes_by_evidence:
+        greedy = PruningPath(grow_tree(copy, schema, settings, early, threads))
+        return _improved(greedy, rows, settings, report, threads)
+    greedy = grow_by_evidence(copy, schema, settings, early, threads)
+    listed = _improved(greedy, rows, settings, report, threads)
+    if len(rows.rows) < ROWS_TO_CHECK:
+        return replace(listed, recommended=len(listed.trees) - 1)
+    rule = EvidenceRule.of(rows.data, rows.used)
+    return replace(listed, recommended=recommended_among(listed, rule))
+
+
+def _improved(
+    greedy: PruningPath, rows: SortedRows, settings: Settings, report: OnProgress, threads: int
+) -> TreeList:
+    grown = greedy.grown
+    schema = grown.schema
     if grown.size == 1:
         return TreeList((grown,))
-    greedy = PruningPath(grown, settings.sizes_by_brier)
     most_leaves = min(max(int(settings.leaves or 0), SMALL_LEAVES), _MOST_LEAVES)
     sizes = [*range(1, most_leaves + 1)]
     while sizes[-1] < grown.leaf_count:
@@ -61,7 +77,7 @@ def search(
         )
 
     classes = schema.target.class_count
-    if classes > 2 or (classes == 2 and not settings.sizes_by_brier):
+    if classes > 2 or (classes == 2 and not settings.sizes_by_evidence):
         found = anneal(1, _CART_DONE)
         return TreeList(_best_of([], found, greedy, indices, _risk, lambda *_: 0, report))
     answers = boosted(rows, settings, part_of(report, _CART_DONE, _BOOSTING_DONE), threads)
@@ -71,7 +87,7 @@ def search(
     found = anneal(_EFFORT_FOR_CHANCES, _BOOSTING_DONE)
     luck = _luck_of_a_split(rows, schema)
     trees = _best_of(pupils, found, greedy, indices, _deviance, luck, report)
-    return replace(TreeList(trees).with_shrinkage(_SHRINKAGE * (classes == 2)), boosted=answers)
+    return TreeList(trees, answers)
 
 
 def _risk(tree: Tree) -> Floats:
@@ -122,7 +138,8 @@ def _best_of(
     for leaves, loss, entry in sorted(entries, key=lambda entry: entry[:2]):
         report(1)
         # With a rare class, CART's splits may sharpen the chances and put no row right.
-        is_sharper = greedy.by_deviance and not isinstance(entry, Tree) and loss <= least + margin
+        is_greedy = greedy.prices is not None and not isinstance(entry, Tree)
+        is_sharper = is_greedy and loss <= least + margin
         if leaves > trees[-1].leaf_count and (loss < least - margin or is_sharper):
             trees.append(entry if isinstance(entry, Tree) else greedy.tree(entry))
             least = min(least, loss)

@@ -1,50 +1,52 @@
-"""The tree's size: the slider, the count of leaves, and the sizes worth a click."""
-
-from collections.abc import Callable
+"""The tree's size: the slider, the count of leaves, and the recommended size."""
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from cartstudio import words
-from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.evaluation.model import Model
 from cartstudio.ui.app.size_slider import Mark, SizeSlider
 from cartstudio.ui.state.document import Document, Drag
 from cartstudio.ui.widgets.controls import Line, button, tip
 from cartstudio.ui.widgets.layouts import STRETCH, row
-from cartstudio.wording.slide_size import slide_tradeoff
 
-_RULES = {
-    "auto": "The size whose chances hold up best on rows it had not seen, where each leaf must "
-    "earn its place (the cross-validated Brier score)",
-    "best": "The size that is right most often on rows it had not seen (the least "
-    "cross-validated error)",
-}
-_RULES_FOR_NUMBERS = {
-    "auto": "The size whose averages hold up best on rows it had not seen, where each leaf must "
-    "earn its place (the cross-validated squared error)",
-    "best": "The size that comes closest on rows it had not seen (the least cross-validated "
-    "squared error)",
-}
+_BY_EVIDENCE = (
+    "The splits that do clearly better than luck would, in a tree small enough to read "
+    "(likelihood-ratio tests)"
+)
+_MOST_ACCURATE = (
+    "The size that is right most often on rows it had not seen (the least cross-validated error)"
+)
+_CLOSEST = (
+    "The size that comes closest on rows it had not seen (the least cross-validated squared error)"
+)
 _ONE_ERROR = (
     "The smallest tree that does about as well as any on rows it had not seen (the 1-SE rule)"
 )
 
 
-def _rule(settings: Settings, is_number: bool) -> str:
+def _rule(model: Model) -> str:
     """As `Model.recommended` goes by."""
-    if settings.traits.prunes_itself:
+    if model.settings.traits.prunes_itself:
         return "The size that this method prunes itself to (error-based pruning)"
-    return (_RULES_FOR_NUMBERS if is_number else _RULES).get(settings.prune, _ONE_ERROR)
+    if model.is_sized_by_evidence:
+        return _BY_EVIDENCE
+    if model.earlier_choice is not None:
+        return "The size that was recommended when this tree was grown"
+    if model.settings.sizes_by_evidence:
+        return "The full tree, since so few rows can only be described"
+    if model.settings.prune == "best":
+        return _CLOSEST if model.data.target.is_number else _MOST_ACCURATE
+    return _ONE_ERROR
 
 
 class SizeControl(QWidget):
     """The words beside `slider`. They take the room they are given, so it never shifts."""
 
-    def __init__(self, document: Document, tell: Callable[[str], None]) -> None:
+    def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        self._tell = tell
         self._drag: Drag | None = None
         self.slider = SizeSlider()
         self.slider.valueChanged.connect(self._resize)
@@ -52,8 +54,7 @@ class SizeControl(QWidget):
         self.leaves = Line(role="strong")
         self.standing = Line(role="muted")
         self.recommended = button("", self._recommend, "link")
-        self.for_slide = button("", self._fit_slide, "link")
-        layout = row(self.leaves, self.standing, self.recommended, self.for_slide, STRETCH, gap=6)
+        layout = row(self.leaves, self.standing, self.recommended, STRETCH, gap=6)
         layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -74,35 +75,21 @@ class SizeControl(QWidget):
         )
         self.standing.clear()
         self.slider.marks = []
-        links = []
-        if model is not None:
-            now = None if project.is_edited else project.size_index
-            rule = _rule(model.settings, model.data.target.is_number)
-            for link, size_index, name, marker, hint in (
-                (self.recommended, model.recommended, "recommended", "triangle", rule),
-                (self.for_slide, model.slide_size, "fits a slide", "diamond", self._tradeoff),
-            ):
-                if size_index is None:
-                    continue
-                self.slider.marks.append(Mark.of(size_index, marker, hint))
-                link.setText(f"{name}: {model.sequence.leaves[size_index]:,}")
-                link.setToolTip(tip(hint))
-                if size_index == now:
-                    self.standing.setText(name)
-                    self.standing.setToolTip(tip(hint))
-                else:
-                    links.append(link)
+        is_elsewhere = False
+        if model is not None and (size_index := model.recommended) is not None:
+            hint = _rule(model)
+            self.slider.marks.append(Mark.of(size_index, "triangle", hint))
+            self.recommended.setText(f"recommended: {model.sequence.leaves[size_index]:,}")
+            self.recommended.setToolTip(tip(hint))
+            is_elsewhere = project.is_edited or project.size_index != size_index
+            if not is_elsewhere:
+                self.standing.setText("recommended")
+                self.standing.setToolTip(tip(hint))
         self.slider.update()
         self.standing.setVisible(bool(self.standing.text()))
         # A link that finds no room still has its mark on the slider.
-        room = self.width() - self.leaves.sizeHint().width() - self.standing.sizeHint().width()
-        for link in (self.recommended, self.for_slide):
-            room -= (link.sizeHint().width() + 6) * (link in links)
-            link.setVisible(link in links and room >= 0)
-
-    @property
-    def _tradeoff(self) -> str:
-        return f"The largest size that fits a slide: {slide_tradeoff(self._document.project)}."
+        needed = self.leaves.sizeHint().width() + self.recommended.sizeHint().width() + 6
+        self.recommended.setVisible(is_elsewhere and self.width() >= needed)
 
     def _begin_drag(self) -> None:
         self._drag = Drag(self._document.project)
@@ -115,9 +102,3 @@ class SizeControl(QWidget):
     def _recommend(self) -> None:
         if (size_index := self._document.project.grown.model.recommended) is not None:
             self._document.resize(size_index)
-
-    def _fit_slide(self) -> None:
-        if (size_index := self._document.project.grown.model.slide_size) is not None:
-            self._document.resize(size_index)
-            if self._document.project.size_index == size_index:
-                self._tell(f"At this size, {slide_tradeoff(self._document.project)}.")

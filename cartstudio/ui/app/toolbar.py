@@ -49,7 +49,7 @@ class Toolbar(QFrame):
             tip("The class whose share the tree and the plot show (the positive class)")
         )
         self.looking_for.activated.connect(self._choose_class)
-        self.sizes = SizeControl(document, shell.status.tell)
+        self.sizes = SizeControl(document)
         self.slider = self.sizes.slider
         self.export = button("Export", lambda: None, "menu")
         self.export.setMenu(exports.menu)

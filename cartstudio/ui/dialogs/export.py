@@ -241,13 +241,15 @@ class ExportDialog(Dialog):
             image.fill(QColor("white"))
             with QPainter(image) as painter:
                 painter.scale(zoom, zoom)
-                paint_page(painter, pages[at])
+                # A page may be turned before new options have given their own count of pages.
+                paint_page(painter, pages[min(at, len(pages) - 1)])
             return pictures, len(pages), image
 
         self._runner.start(work, self._show)
 
     def _show(self, drawn: tuple[list[Picture], int, QImage]) -> None:
         self._pictures, self.page_count, self.preview.image = drawn
+        self._at = min(self._at, self.page_count - 1)
         self.number.setText(f"Page {self._at + 1} of {self.page_count}")
         self.back.setEnabled(self._at > 0)
         self.on.setEnabled(self._at + 1 < self.page_count)

@@ -85,7 +85,7 @@ class NodePanel(Panel):
         if tree.is_leaf[node]:
             lines = [why_a_leaf(tree, node, model, self.splits != [])]
         else:
-            lines = working(tree, node, project.settings)
+            lines = working(tree, node, project.settings, project.is_sized_by_evidence)
         self.working.setText("\n".join([words_for(tree).make_up(node), *lines]))
 
     def _rank(self, node: int, key: object) -> None:

@@ -31,7 +31,11 @@ SENTENCES: dict[str, Sentence] = {
         time=named,
     ),
     "no_known_answer": Sentence("No row has a {target} that the tree knows."),
+    "predicts_itself": Sentence("{name} cannot be used to predict itself."),
     # Stages
+    "sorting": Sentence("Sorting the rows"),
+    "growing": Sentence("Growing the tree"),
+    "checking": Sentence("Checking on rows it has not seen"),
     "checking_columns": Sentence("Checking the columns"),
     "resampling": Sentence("Resampling the rows"),
     "growing_resamples": Sentence("Growing on resampled rows"),
@@ -40,6 +44,10 @@ SENTENCES: dict[str, Sentence] = {
         "{count} row with a blank {target} was left out of growing.",
         "{count} rows with a blank {target} were left out of growing.",
         target=answer,
+    ),
+    "only_describes": Plural(
+        "With only {count} row, the tree just describes that row, and may not hold for others.",
+        "With only {count} rows, the tree just describes those rows, and may not hold for others.",
     ),
     "no_weight": Plural(
         "{count} row whose weight is blank or not above 0 was left out.",
@@ -70,9 +78,9 @@ SENTENCES: dict[str, Sentence] = {
     ),
     "extreme_outcomes": Plural(
         "{share} of all the variation in {target} comes from {count} row, as far out as "
-        "{furthest}. Such values steer the tree: check them, or predict ranges.",
+        "{furthest}. Such values steer the averages: check them, or predict ranges.",
         "{share} of all the variation in {target} comes from {count} rows, as far out as "
-        "{furthest}. Such values steer the tree: check them, or predict ranges.",
+        "{furthest}. Such values steer the averages: check them, or predict ranges.",
         share=percent,
         furthest=amount_text,
     ),
@@ -87,6 +95,10 @@ SENTENCES: dict[str, Sentence] = {
     "no_split_holds_up": Plural(
         "With this {count} row, no split did clearly better on rows the tree had not seen.",
         "With these {count} rows, no split did clearly better on rows the tree had not seen.",
+    ),
+    "no_evidence": Plural(
+        "With this {count} row, no split does clearly better than luck would.",
+        "With these {count} rows, no split does clearly better than luck would.",
     ),
     "show_anyway": Plural("Show {count} leaf anyway", "Show {count} leaves anyway"),
     # Why a leaf was not split
@@ -105,6 +117,9 @@ SENTENCES: dict[str, Sentence] = {
     "branches_too_small": Plural(
         "No split leaves at least {count} row in every branch.",
         "No split leaves at least {count} rows in every branch.",
+    ),
+    "alike_or_extreme": Sentence(
+        "Its rows are alike in every column used, or their values are all extreme."
     ),
     "rows_alike": Sentence("Its rows are alike in every column used."),
     "notices_withheld": Sentence(

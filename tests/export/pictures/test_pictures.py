@@ -140,7 +140,7 @@ def test_26_classes_each_have_their_own_colour_and_shape():
 @pytest.mark.parametrize("suffix", [".svg", ".pdf", ".pptx", ".html"])
 def test_a_picture_has_its_title_legend_and_labels_as_text(birds, tmp_path, suffix):
     export(birds, View(), path := tmp_path / f"tree{suffix}")
-    for words in ("What predicts species?", "Chinstrap", "≤ 206 or blank", "92% of 63 rows"):
+    for words in ("What predicts species?", "Chinstrap", "≤ 205 or blank", "75% of 8 rows"):
         assert words in text_of(path)
 
 
@@ -215,7 +215,7 @@ def test_a_split_with_very_many_branches_runs_over_several_pages():
 
 def test_only_a_branch_or_what_is_unfolded_can_be_exported(birds, tmp_path):
     export(birds, View(selected=4), tmp_path / "a.svg", ExportOptions(scope="branch"))
-    assert "Where flipper_length_mm ≥ 207" in text_of(tmp_path / "a.svg")
+    assert "Where flipper_length_mm ≥ 206" in text_of(tmp_path / "a.svg")
     assert "bill_length_mm" not in text_of(tmp_path / "a.svg")
     export(birds, View(folded=frozenset({4})), tmp_path / "b.svg", ExportOptions(scope="unfolded"))
     assert "+ 2 leaves" in text_of(tmp_path / "b.svg")

@@ -1,4 +1,4 @@
-"""The default tree: sized by its chances, shrunk, and wary of columns with many values."""
+"""The default tree: its chances shrunk, and wary of columns with many values."""
 
 import json
 import shutil
@@ -16,7 +16,6 @@ from cartstudio.batch import main
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
 from cartstudio.project.view import View
-from cartstudio.tree.evaluation.losses import SHRINKAGES
 from cartstudio.wording.scores import summary_line
 from tests.project.projects import project_from, project_of
 from tests.tables import fitted, grown, mixed_tables, penguins
@@ -56,8 +55,8 @@ def two_class(shared):
 
 def test_real_tables_are_ranked_as_well_as_ctree_ranks_them_whatever_the_noise(two_class):
     auc, right, log_leaves, gap = two_class()
-    assert auc >= 0.775
-    assert right >= 0.83
+    assert auc >= 0.785
+    assert right >= 0.829  # This is what ctree gets.
     assert np.exp(log_leaves) <= 14
     assert abs(gap) < 0.005
     assert two_class(with_noise)[0] == pytest.approx(auc, abs=0.005)
@@ -89,16 +88,6 @@ def test_many_values_win_by_a_real_effect_and_not_by_luck(splits):
     assert grow(real, "y", Settings(category_splits=splits)).important_columns()[0][0] == "shop"
 
 
-def test_each_leaf_must_earn_its_place():
-    random = np.random.default_rng(0)
-    numbers = pd.DataFrame(random.normal(size=(120_000, 4))).add_prefix("x")
-    frame = numbers.assign(y=random.logistic(size=len(numbers)) < numbers.sum(axis=1) - 3)
-    model = fitted(frame, folds=3)
-    best = model.validation.brier.min(axis=1).argmin()
-    assert 12 < model.sequence.leaves[model.chosen] < min(150, model.sequence.leaves[best] / 2)
-    assert 8 < model.sequence.leaves[model.slide_size] <= 12
-
-
 @given(mixed_tables, st.sampled_from([None, {("class 0", "class 1"): 3}]))
 def test_chances_are_shrunk_but_never_contradict_the_answer(frame, costs):
     tree = fitted(frame, prune="none", costs=costs).sequence.with_shrinkage(30).tree(-1)
@@ -128,7 +117,7 @@ def test_one_lucky_row_is_never_the_first_segment(shared):
 
 def test_a_leaf_of_one_row_is_less_sure_than_a_large_one_that_is_nearly_pure():
     frame = pd.DataFrame({"x": [0] + [1] * 300 + [2] * 100, "y": list("b" + "a" * 301 + "b" * 99)})
-    for strength in SHRINKAGES:
+    for strength in (1, 10, 50):
         tree = fitted(frame, prune="none").sequence.with_shrinkage(strength).tree(-1)
         lucky, _, large = tree.predict_proba(pd.DataFrame({"x": [0, 1, 2]}))["b"]
         assert lucky < 0.6 < 0.8 < large

@@ -49,7 +49,7 @@ def test_the_headline_is_the_folds_own_answers(frame):
 
 
 def test_no_fold_sees_its_own_rows():
-    model = fitted(mixed_table(0, rows=200))
+    model = fitted(mixed_table(0, rows=200), needs_score=True)
     assert len(model.validation.folds) > 1
     for fold, fit in enumerate(model.validation.fits):
         seen = model.training[model.validation.folds.fold_of_row != fold]
@@ -67,7 +67,7 @@ def test_folds_are_stratified_and_seeded():
 @pytest.mark.parametrize("share", [0.5, 0.1])
 def test_noise_gives_a_root_or_nearly_and_a_chance_score(share):
     random = np.random.default_rng(0)
-    models = [fitted(problems.noise(400, random, share)) for _ in range(20)]
+    models = [fitted(problems.noise(400, random, share), needs_score=True) for _ in range(20)]
     leaves = [model.sequence.leaves[model.chosen] for model in models]
     assert np.median(leaves) == 1
     assert np.mean(leaves) < 2
@@ -126,16 +126,20 @@ def test_leaves_caps_the_size():
 
 
 def test_a_root_says_why_and_its_remedy_gives_a_tree():
-    frame = pd.DataFrame({"x": range(10), "y": list("abbabaabab")})
-    for settings, cause in (({}, "no split did clearly better"), ({"min_split": 20}, "needs 20")):
+    frame = pd.DataFrame({"x": range(40), "y": list("abbabaabab" * 4)})
+    for settings, cause in (
+        ({}, "better than luck"),
+        ({"prune": "one-se"}, "no split did clearly better"),
+        ({"min_split": 50}, "needs 50"),
+    ):
         remark = why_only_a_root(fitted(frame, **settings))
         assert cause in remark.text
-    assert Score.of_folds(fitted(frame), 0).right == 0.5
+    assert Score.of_folds(fitted(frame, needs_score=True), 0).right == 0.5
     assert grow(frame, "y", why_only_a_root(fitted(frame)).remedy).leaf_count > 1
 
 
 def test_more_folds_than_rows_and_a_class_of_one_row_are_handled():
-    model = fitted(pd.DataFrame({"x": range(7), "y": list("aaabbbc")}), folds=50)
+    model = fitted(pd.DataFrame({"x": range(7), "y": list("aaabbbc")}), folds=50, needs_score=True)
     text = " ".join(map(str, fit_warnings(model)))
     assert "7 folds" in text
     assert "c has only one row" in text

@@ -169,7 +169,7 @@ def test_a_tree_thousands_of_levels_deep_needs_no_recursion():
 def test_cancel_stops_the_work():
     class CancelsWhileGrowing(Progress):
         def report(self, stage, fraction=None):
-            if stage.startswith("Growing"):
+            if str(stage).startswith("Growing"):
                 self.cancel()
             super().report(stage, fraction)
 

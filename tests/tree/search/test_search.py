@@ -69,7 +69,11 @@ def assert_in_the_form_that_growing_gives(model, tree):
         elif np.isfinite(own["threshold"]):
             low, high = (values[is_valued & (branches == side)] for side in (0, 1))
             ends = low.max(keepdims=True), high.min(keepdims=True)
-            assert own["threshold"] == threshold_between(*ends, kind)[0]
+            is_whole = tree.schema.columns[own["column"]].is_whole
+            plain = (
+                threshold_between(*ends, kind, rounds, is_whole)[0] for rounds in (False, True)
+            )
+            assert own["threshold"] in plain  # CART's own trees have round cuts.
         else:
             assert (branches == ~is_valued).all()
 
@@ -279,5 +283,5 @@ def test_it_shows_progress_and_can_be_cancelled():
     progress, frame = Impatient(), chequered(600)
     with pytest.raises(Cancelled):
         fit(Dataset.of(frame, "y", ["a", "b"]), Settings(method="search"), progress)
-    assert progress.stage == "Growing the tree"
+    assert str(progress.stage) == "Growing the tree"
     assert progress.fraction < 0.6

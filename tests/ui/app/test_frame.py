@@ -109,19 +109,15 @@ def test_the_class_to_look_for_is_chosen_and_undone_also_without_rows(birds, tmp
 def test_each_small_size_and_each_mark_is_one_click_away(wordy):
     model = wordy.project.grown.model
     slider = wordy.space.toolbar.slider
-    assert "slide_scores" in vars(wordy.project.grown)  # It was worked out with the tree.
     assert slider.maximum() > 100
     assert min(np.diff([slider.x_of(at) for at in range(15)])) >= 3
     for size_index in (1, 2, 3):
         wordy.click(slider, QPoint(round(slider.x_of(size_index)), 15))
         assert wordy.project.size_index == size_index
     mark = QPoint(round(slider.x_of(model.recommended)) + 4, slider.height() - 3)
-    assert "Brier" in tooltip(slider, mark)
+    assert "better than luck" in tooltip(slider, mark)
     wordy.click(slider, mark)
     assert wordy.project.size_index == model.recommended
-    wordy.press(f"fits a slide: {model.sequence.leaves[model.slide_size]}")
-    assert wordy.tree.leaf_count <= 12
-    assert "its likeliest 20% hold" in wordy.window.status.news.text()
 
 
 def test_the_recommendation_tells_the_rule_in_force(birds):
@@ -186,10 +182,10 @@ def test_presenting_steps_through_the_splits_with_their_rivals(birds, monkeypatc
     assert (shown_panes(birds), birds.tree.size) == (["tree_pane", "plot_pane"], 1)
     birds.key(Key.Key_PageDown)
     assert "Gini here = 1 − (152/344)² − (68/344)² − (124/344)² = 0.63" in board.working.text()
-    assert board.working.text().endswith("= 0.330")
+    assert board.working.text().endswith("= 0.327")
     assert "bill_length_mm" in board.rival_title.text()
     assert board.verdict.text() == "The rival gains less."
-    assert 0.3 < float(board.rival_working.text().split()[-1]) < 0.33
+    assert 0.3 < float(board.rival_working.text().split()[-1]) < 0.327
     for key, leaves in (*[(Key.Key_PageDown, n) for n in (3, 4, 4)], (Key.Key_PageUp, 3)):
         birds.key(key)
         assert birds.tree.leaf_count == leaves

@@ -5,6 +5,7 @@ import threading
 import numpy as np
 import pandas as pd
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from cartstudio.tree.edits import Editor
@@ -25,7 +26,8 @@ def test_holding_out_shrinking_and_opening_the_segments(user, tmp_path):
     user.open_frame(staircase(), tmp_path)
     first = user.project.segments.leaves[0]
     user.choose(user.tab("Accuracy").check, "Hold out 20%")
-    user.press(user.space.toolbar.sizes.for_slide.text())
+    slider = user.space.toolbar.slider
+    user.click(slider, QPoint(round(slider.x_of(1)), 15))
     assert first >= user.tree.size
     sheet = user.tab("Segments").sheet
     user.window.grab()

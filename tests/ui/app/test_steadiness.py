@@ -35,7 +35,7 @@ class Gate:
 
         def report_and_wait(progress, stage, fraction=None):
             report(progress, stage, fraction)
-            while self.stage and stage.startswith(self.stage):
+            while self.stage and str(stage).startswith(self.stage):
                 self.is_holding = True
                 progress.check()
                 threading.Event().wait(0.002)

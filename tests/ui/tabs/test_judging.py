@@ -78,14 +78,14 @@ def test_rules_sort_copy_and_follow_the_tree(birds):
     panel = birds.tab("Segments")
     assert cells_of(panel.sheet)[2] == [
         "3",
-        "flipper_length_mm ≥ 207 and island is Biscoe",
+        "flipper_length_mm ≥ 206 and island is Biscoe",
         "122",
         "100%",
         "97% to 100%",
         "Gentoo",
     ]
     birds.click_heading(panel.sheet, 2)
-    assert [line[2] for line in cells_of(panel.sheet)] == ["7", "63", "122", "152"]
+    assert [line[2] for line in cells_of(panel.sheet)] == ["8", "60", "122", "154"]
     birds.click_cell(panel.sheet, 0)
     assert birds.state.view.selected == 6
     birds.click_node(5)
@@ -97,7 +97,7 @@ def test_rules_sort_copy_and_follow_the_tree(birds):
 
 def test_important_columns_are_ranked(birds):
     bars = cells_of(birds.tab("Important columns").bars)
-    assert bars == [["flipper_length_mm: 58%"], ["bill_length_mm: 36%"], ["island: 5%"]]
+    assert bars == [["flipper_length_mm: 58%"], ["bill_length_mm: 36%"], ["island: 6%"]]
 
 
 def test_a_rare_class_is_shown_explained_and_looked_for(user, tmp_path):
@@ -127,12 +127,11 @@ def test_costs_and_shares_are_typed_in_plain_words(birds):
 
 
 def test_a_root_says_why_and_offers_the_remedy(user, tmp_path):
-    user.open_frame(
-        pd.DataFrame({"x": [3, 1, 4, 1.5, 5, 9, 2, 6, 5.5, 3.5], "y": list("abaabbabab")}), tmp_path
-    )
+    frame = pd.DataFrame({"x": [at / 7 for at in range(40)], "y": list("abbabaabab" * 4)})
+    user.open_frame(frame, tmp_path)
     advice = user.space.tree_pane.advice
     assert user.summary.startswith("1 leaf")
-    assert "no split did clearly better" in advice.text.text()
+    assert "better than luck" in advice.text.text()
     user.press(advice.remedy.text())
     assert user.tree.leaf_count > 1
     assert not advice.isVisible()
@@ -147,7 +146,7 @@ def test_the_rows_tab_sorts_filters_and_traces(birds):
     assert (lengths[0], lengths[-1]) == ("59.6", "")
     birds.click_node(6)
     rows = cells_of(panel.sheet)
-    assert len(rows) == 7
+    assert len(rows) == 8
     wrong = next(at for at, line in enumerate(rows) if "✗" in line[1])
     birds.click_cell(panel.sheet, wrong)
     assert birds.prediction == f"Row {rows[wrong][0]} is classified as Chinstrap"

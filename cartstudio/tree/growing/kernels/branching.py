@@ -103,18 +103,25 @@ def branch_of_rank(test: Record, listed: Records, place: int) -> int:
 
 
 @helper
-def add_children(context: GrowContext, buffers: TreeBuffers, scratch: Scratch, at: int) -> bool:
-    """Make the node's children and stack those that may be split; False if none may."""
+def count_branches(context: GrowContext, buffers: TreeBuffers, scratch: Scratch, at: int) -> None:
+    """Send the node's rows down its split, and count them where its children will stand."""
+    node = buffers.nodes[at]
+    children = slice(buffers.fill[0]["nodes"], buffers.fill[0]["nodes"] + node["branch_count"])
+    if context.code_place[buffers.tests[node["first_test"]]["column"]] >= 0:
+        _send_coded(context, buffers, at, children, scratch.order)
+    else:
+        _send_sorted(context, buffers, at, children)
+
+
+@helper
+def add_children(context: GrowContext, buffers: TreeBuffers, at: int) -> bool:
+    """Make the counted branches nodes, and stack those that may be split; False if none may."""
     node = buffers.nodes[at]
     fill = buffers.fill[0]
     first = fill["nodes"]
     branches = node["branch_count"]
     fill["nodes"] += branches
     counts = buffers.counts[first : first + branches]
-    if context.code_place[buffers.tests[node["first_test"]]["column"]] >= 0:
-        _send_coded(context, buffers, at, slice(first, first + branches), scratch.order)
-    else:
-        _send_sorted(context, buffers, at, slice(first, first + branches))
     start = buffers.spans[at]["start"]
     most = -1
     was_waiting = fill["waiting"]

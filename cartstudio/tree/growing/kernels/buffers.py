@@ -22,6 +22,7 @@ SPAN = np.dtype(
         ("variance", "f8"),  # the unit of a regression node's gains
         ("histogram", "i8"),  # which of the branch's histograms it uses
         ("has_histogram", "i8"),  # whether that is filled before its turn comes
+        ("scan", "i8"),  # which of its scans this is; see small_leaves.py
     ]
 )
 FILL = np.dtype([("nodes", "i8"), ("tests", "i8"), ("listed", "i8"), ("waiting", "i8")])
@@ -48,6 +49,10 @@ class GrowContext(NamedTuple):
     max_depth: int
     stops_early: bool
     least_gain: Floats  # one number, which the root's split sets
+    least_leaf: int  # 0 unless the tree is sized by its evidence; see small_leaves.py
+    overwhelming: Floats  # by column: the drop in deviance that excuses a smaller leaf
+    round_cuts: Ints  # those of all the columns, end to end; see round_cuts.py
+    first_round_cut: Ints  # by column, and last their number
 
 
 class TreeBuffers(NamedTuple):

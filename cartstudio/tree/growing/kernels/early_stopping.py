@@ -5,7 +5,7 @@ from cartstudio.tree.growing.kernels.buffers import GrowContext, TreeBuffers
 from cartstudio.tree.growing.kernels.scoring import Criterion, gain_by_chance
 
 MOST_WEAK_SPLITS = 2  # in a row; one alone may open the way to an interaction
-_SHARE_OF_ROOT = 0.001  # less than the price of a leaf, which is this share of all the gain
+_SHARE_OF_ROOT = 0.001  # a split that gains less has no place in a tree small enough to read
 _WITHIN_CHANCE = 20.0  # times `gain_by_chance`; the best of many noise columns gains about this
 _CLEAR_ROOT = 300.0  # below this, any signal there is lies deeper, and nothing is stopped
 

@@ -35,6 +35,7 @@ class Scratch(NamedTuple):
 
     left: Totals  # by class
     right: Totals
+    placed: Totals  # the rows that a threshold is scored on
     axis: Floats  # two rows, by class
     table: Totals  # by (category present in the node, class)
     slots: Records  # by category present in the node

@@ -4,7 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 from cartstudio.compiling.jit import helper, kernel
-from cartstudio.tree.growing.kernels.branching import add_children, partition, smaller_child
+from cartstudio.tree.growing.kernels.branching import (
+    add_children,
+    count_branches,
+    partition,
+    smaller_child,
+)
 from cartstudio.tree.growing.kernels.buffers import MOST_SURROGATES, GrowContext, TreeBuffers
 from cartstudio.tree.growing.kernels.choosing import (
     add_split,
@@ -16,7 +21,15 @@ from cartstudio.tree.growing.kernels.choosing import (
 from cartstudio.tree.growing.kernels.early_stopping import judge_split
 from cartstudio.tree.growing.kernels.histograms import fill_histogram
 from cartstudio.tree.growing.kernels.least_squares import standardise
+from cartstudio.tree.growing.kernels.round_cuts import round_off
 from cartstudio.tree.growing.kernels.scoring import Scratch
+from cartstudio.tree.growing.kernels.small_leaves import (
+    LAST_SCAN,
+    WITH_LEAST_LEAF,
+    for_this_scan,
+    is_refused,
+    take_back,
+)
 
 START, COUNT, SCAN, CHOOSE, SCAN_SURROGATES, BRANCH, PARTITION, COUNT_CHILD, DONE = range(9)
 SHARED_STAGES = (COUNT, SCAN, SCAN_SURROGATES, PARTITION, COUNT_CHILD)  # columns each on their own
@@ -85,16 +98,20 @@ def stepper(
                     # Later columns have overwritten a category's division.
                     is_divided = column >= 0 and context.is_category[column]
                     scanned = range(column, column + is_divided, 1)
-                size = scan_columns(context, rules, buffers, scratch, at, scanned)
+                own_rules = for_this_scan(context, rules, buffers, at) if is_cart else rules
+                size = scan_columns(context, own_rules, buffers, scratch, at, scanned)
                 if stage == SCAN:
                     budget -= (stop - start + 32) * len(buffers.found)
                     stage = CHOOSE
+                elif column < 0 and buffers.spans[at]["scan"] == WITH_LEAST_LEAF:
+                    buffers.spans[at]["scan"] = LAST_SCAN
+                    stage = SCAN
                 elif column < 0:
                     stage = DONE
                 else:
+                    if is_cart:
+                        round_off(context, own_rules, buffers, scratch, at, column)
                     add_split(context, buffers, at, column, scratch.slots[:size])
-                    if is_cart and context.stops_early:
-                        judge_split(context, rules, buffers, at)
                     stage = SCAN_SURROGATES if surrogates and node["branch_count"] == 2 else BRANCH
             elif stage == SCAN_SURROGATES:
                 if surrogates:
@@ -103,7 +120,14 @@ def stepper(
             elif stage == BRANCH:
                 if surrogates:
                     add_surrogates(context, buffers, scratch, at)
-                stage = PARTITION if add_children(context, buffers, scratch, at) else DONE
+                count_branches(context, buffers, scratch, at)
+                if is_cart and is_refused(context, buffers, at):
+                    take_back(buffers, at)
+                    stage = SCAN
+                else:
+                    if is_cart and context.stops_early:
+                        judge_split(context, rules, buffers, at)
+                    stage = PARTITION if add_children(context, buffers, at) else DONE
             else:
                 partition(context, buffers, scratch, at, range(share, len(context.keys), shares))
                 newest = buffers.spans[buffers.fill[0]["nodes"] - 1]

@@ -1,0 +1,47 @@
+"""How much less a split proves when rows come in groups that are alike."""
+
+import numpy as np
+
+from cartstudio.tree.core.dataset import Dataset
+from cartstudio.tree.core.intervals import cluster_effect
+from cartstudio.tree.core.kernels.records import Floats, Ints
+
+_NEGLIGIBLE = 1.05  # An effect below this is not worth a pass over every column.
+
+
+def outcome_effect(data: Dataset, rows: Ints) -> float:
+    """How many times groups raise the variance of the mean, or of the commonest class's share."""
+    if data.groups is None:
+        return 1.0
+    if data.outcomes is None:
+        outcomes = (data.classes[rows] == data.class_counts(rows).argmax()).astype(np.float64)
+    else:
+        outcomes = data.outcomes[rows]
+    return cluster_effect(outcomes - outcomes.mean(), data.groups[rows])
+
+
+def group_effects(data: Dataset, rows: Ints) -> Floats:
+    """By column, how many times groups raise the variance of a split on it (Moulton, 1986).
+
+    A column that keeps still within each group bears the outcome's whole effect, and one that
+    varies freely within them bears none.
+    """
+    effect = outcome_effect(data, rows)
+    if data.groups is None or effect < _NEGLIGIBLE:
+        return np.full(len(data.columns), effect)
+    groups = data.groups[rows]
+    others = np.bincount(groups)[groups] - 1
+    has_others = others > 0
+    shared = rows[has_others], groups[has_others], others[has_others]
+    stillness = np.array([_stillness(values[shared[0]], *shared[1:]) for values in data.values])
+    return np.asarray(1 + (effect - 1) * stillness)
+
+
+def _stillness(values: Floats, groups: Ints, others: Ints) -> float:
+    """The correlation, between two rows of a group, of being above the column's mean."""
+    valued = values[np.isfinite(values)]
+    is_high = values > (valued.mean() if len(valued) else 0)
+    terms = is_high - np.average(is_high, weights=others)
+    sums = np.bincount(groups, terms)
+    most = others @ terms**2
+    return float(np.clip((sums @ sums - terms @ terms) / most, 0, 1)) if most else 1.0

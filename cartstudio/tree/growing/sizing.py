@@ -1,0 +1,146 @@
+"""The default tree, whose size follows from the evidence for each split. See docs/method.md."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from cartstudio.tree.core.arrays import stacked
+from cartstudio.tree.core.dataset import Dataset
+from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.settings import PLENTY_OF_ROWS, Settings
+from cartstudio.tree.core.tree import ROWS_TO_CHECK, Schema, Tree
+from cartstudio.tree.growing.evidence import EvidenceRule, deviance, drops
+from cartstudio.tree.growing.grower import OnProgress, grow_tree
+from cartstudio.tree.growing.pruning_path import PruningPath, TreeList, TreeSequence, index_within
+from cartstudio.tree.growing.rank_test import some_column_still_matters
+from cartstudio.tree.growing.sorting import SortedRows
+
+# A table holds a signal if a tree passes at the first of these levels, or a column at the second.
+_ALPHA_FOR_A_SIGNAL = 0.0005
+_ALPHA_FOR_RANKS = 0.035
+_ALPHA_FOR_CLEAR = 0.003  # A split that passes at this level is then kept.
+_ALPHA_FOR_WEAK = 0.5  # So is one that passes at this, if some column still passes at the next.
+_ALPHA_FOR_MORE = 0.1
+_READABLE_LEAVES = 16
+# The cap on leaves gives way if it costs too large a share of the root's deviance. Two leaves for
+# each of many classes is a tighter cap, and gives way sooner.
+_TOO_MUCH_LOST = 0.3
+_TOO_MUCH_LOST_OF_MANY = 0.15
+_LITTLE_LOST = 0.05
+_MOST_SHRINKAGE = 50
+
+
+def grow_by_evidence(
+    rows: SortedRows, schema: Schema, settings: Settings, report: OnProgress, threads: int
+) -> PruningPath:
+    """Grow in full, and recommend a size. This uses up `rows`."""
+    if len(rows.rows) < ROWS_TO_CHECK:
+        tree = grow_tree(rows, schema, settings, report, threads)
+        path = PruningPath.by_worth(tree, drops(tree, deviance(tree)))
+        return replace(path, recommended=len(path.alphas) - 1)
+    rule = EvidenceRule.of(rows.data, rows.used)
+    path = grow_path(rule, rows, schema, settings, report, threads)
+    return unclipped(with_recommended(path, rule), rule, rows.data, rule.rows)
+
+
+def grow_path(
+    rule: EvidenceRule,
+    rows: SortedRows,
+    schema: Schema,
+    settings: Settings,
+    report: OnProgress,
+    threads: int,
+) -> PruningPath:
+    """Its tree has the moments of the rule's own outcomes, which may be clipped."""
+    tree = grow_tree(replace(rows, data=rule.data), schema, settings, report, threads, rule)
+    return evidence_path(tree, rule)
+
+
+def evidence_path(tree: Tree, rule: EvidenceRule) -> PruningPath:
+    """Any tree's prunings, whose alphas are the evidence that each split must bring.
+
+    A weak split stays if those below it make up for it, and so XOR is kept.
+    """
+    # A price is paid for each added leaf, but a split into many branches is only one test.
+    added = np.maximum(tree.nodes["branch_count"] - 1, 0)
+    return PruningPath.by_worth(tree, rule.evidence(tree) * added)
+
+
+def usual_price(rule: EvidenceRule) -> float:
+    """The least evidence that a split of a recommended tree may have."""
+    return rule.price(_ALPHA_FOR_WEAK)
+
+
+def with_recommended(path: PruningPath, rule: EvidenceRule) -> PruningPath:
+    """Keep the clear splits of an `evidence_path`, and weak ones only if more is left to find."""
+    clear, weak = (
+        int(np.count_nonzero(path.alphas > rule.price(alpha)))
+        for alpha in (_ALPHA_FOR_CLEAR, _ALPHA_FOR_WEAK)
+    )
+    if not weak or not _has_signal(path, rule, path.alphas[0]):
+        return replace(path, recommended=0)
+    clear = _capped(path, clear)
+    weak = _capped(path, weak)
+    if 0 < clear < weak:
+        # With plenty of rows, a split that is not clear is too slight to be worth ranking them for.
+        is_all = len(rule.rows) >= PLENTY_OF_ROWS
+        if is_all or not some_column_still_matters(path.tree(clear), rule, _ALPHA_FOR_MORE):
+            return replace(path, recommended=clear)
+    return replace(path, recommended=weak)
+
+
+def recommended_among(listed: TreeList, rule: EvidenceRule) -> int:
+    """The size of the tree whose splits' evidence most exceeds their price, within the cap."""
+    own = listed.mapped(lambda tree: as_judged(tree, rule))
+    evidence = np.array([rule.evidence(tree).sum() for tree in own.trees])
+    splits = np.array([tree.size - tree.leaf_count for tree in own.trees])
+    size_index = int((evidence - usual_price(rule) * splits).argmax())
+    if size_index and not _has_signal(own, rule, (evidence[1:] / splits[1:]).max()):
+        return 0
+    return _capped(own, size_index)
+
+
+def as_judged(tree: Tree, rule: EvidenceRule) -> Tree:
+    """A tree that was grown on the rule's rows, with the moments that its evidence needs."""
+    return tree.with_moments(rule.data, rule.rows) if rule.is_clipped else tree
+
+
+def _has_signal(sequence: TreeSequence, rule: EvidenceRule, strongest: float) -> bool:
+    """`strongest` is the most evidence for each split that any size has."""
+    is_clear = strongest > rule.price(_ALPHA_FOR_A_SIGNAL)
+    return bool(is_clear) or some_column_still_matters(sequence.tree(0), rule, _ALPHA_FOR_RANKS)
+
+
+def _capped(sequence: TreeSequence, size_index: int) -> int:
+    """A size that can be read, unless that would give up much of what this one explains."""
+    most_leaves = max(_READABLE_LEAVES, 2 * sequence.trees[0].counts.shape[1])
+    readable = max(index_within(sequence, most_leaves), 1)
+    if size_index <= readable:
+        return size_index
+    left = sequence.totals(lambda tree: deviance(tree)[:, None])[:, 0]
+    lost = (left - left[size_index]) / left[0]
+    too_much = _TOO_MUCH_LOST_OF_MANY if most_leaves > _READABLE_LEAVES else _TOO_MUCH_LOST
+    return readable if lost[readable] <= too_much else int(np.argmax(lost <= _LITTLE_LOST))
+
+
+def unclipped(path: PruningPath, rule: EvidenceRule, data: Dataset, rows: Ints) -> PruningPath:
+    """The same sizes, with the true means and gains of the rows that they were grown on."""
+    if not rule.is_clipped:
+        return path
+    clipped = path.grown
+    tree = clipped.with_moments(data, rows)
+    true, seen = (drops(each, deviance(each)) for each in (tree, clipped))
+    factors: Floats = np.divide(true, seen, out=np.zeros(tree.size), where=seen > 0)
+    tests = stacked([tree.tests])
+    for field in ("gain", "discount"):
+        tests[field][tree.live_tests] *= np.repeat(factors, tree.nodes["test_count"])
+    return path.mapped(lambda _: replace(tree, tests=tests))
+
+
+def shrinkage_for(tree: Tree) -> float:
+    """How far to shrink the chances of a recommended tree: the less it explains, the further."""
+    if tree.schema.target.is_number or tree.only_describes:
+        return 0.0
+    left = deviance(tree)
+    unexplained = left[tree.leaves].sum() / (left[0] or 1)
+    return float(max(round(_MOST_SHRINKAGE * unexplained), 1))

@@ -1,0 +1,1 @@
+"""Measures how good, how small and how honest the default tree is."""

@@ -1,0 +1,5 @@
+"""Prints every accuracy target beside what is measured. Name sections to run only those."""
+
+from tests.benchmarks.table import print_sections
+
+print_sections("tests.accuracy", ("public_tables", "simulations"))
