@@ -44,6 +44,13 @@ class Condition(Struct, frozen=True):
             raise ValueError("a finite number")
 
 
+class StatedCondition(Struct, frozen=True):
+    """A condition as it may be stated outside the project, with no value that points to one row."""
+
+    condition: Condition
+    withheld: int = 0  # How many more values it lists.
+
+
 class Filter(Struct, frozen=True, tag="filter"):
     """Keeps the rows that meet every condition."""
 
@@ -86,7 +93,7 @@ class Recode(Struct, frozen=True, tag="values"):
 
     @property
     def only_blanks(self) -> bool:
-        """Then numbers stay numbers."""
+        """Whether it only turns values into blanks, which leaves a column of numbers as numbers."""
         return not (self.rest or self.order or any(self.changes.values()))
 
     def changed(self, value: str) -> str | None:
@@ -105,6 +112,11 @@ class Rename(Struct, frozen=True, tag="rename"):
 
 
 Step: TypeAlias = Filter | NewColumn | Recode | Rename
+
+
+def exact_text(number: float) -> str:
+    """A number as a step's values spell it, in every language."""
+    return repr(float(number) + 0.0).removesuffix(".0")
 
 
 def steps_behind(steps: Sequence[Step], names: Collection[str]) -> tuple[Step, ...]:

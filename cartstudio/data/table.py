@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cartstudio.data.steps import Scale, Step
+from cartstudio.data.steps import Scale, StatedCondition, Step
+from cartstudio.messages import Message
 from cartstudio.notices import Notice
 
 Kind = Literal["number", "date", "duration", "category"]  # a time of day is a duration too
@@ -188,7 +189,7 @@ class Shareable:
 
     steps: Mapping[int, Step] = field(default_factory=dict)  # by their places among all steps
     scope: Derivation | None = None
-    filter_text: str = ""  # tells of every condition, even one that `scope` lacks
+    stated: tuple[StatedCondition, ...] = ()  # It has every condition, even one that `scope` lacks.
 
 
 @dataclass(frozen=True, eq=False)
@@ -211,7 +212,7 @@ class Table:
     # The rest is for a prepared table.
     source: "Table | None" = None  # as it was read
     steps: tuple[Step, ...] = ()
-    skipped: Mapping[int, str] = field(default_factory=dict)  # why, by the step's place
+    skipped: Mapping[int, Message] = field(default_factory=dict)  # why, by the step's place
     scope: Derivation | None = None  # all the filters as one
     shareable: Shareable = Shareable()
     is_inside: NDArray[np.bool_] | None = None  # by row, unless every row passes the filters
@@ -231,7 +232,7 @@ class Table:
 
     @cached_property
     def inside(self) -> "Table":
-        """Without the rows that the filters leave out."""
+        """The table without the rows that the filters leave out."""
         if self.is_inside is None:
             return self
         rows = np.flatnonzero(self.is_inside)

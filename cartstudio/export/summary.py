@@ -10,6 +10,7 @@ from cartstudio.tree.evaluation.number_scores import NumberScore
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.cut_off import cut_off_label
 from cartstudio.wording.rules import all_rules
+from cartstudio.wording.steps import filter_text
 
 
 def summary_json(project: Project, progress: Progress) -> str:
@@ -39,7 +40,11 @@ def summary_json(project: Project, progress: Progress) -> str:
     content = {
         "target": tree.schema.target.name,
         "looking_for": None if wanted is None else tree.class_value.classes[wanted],
-        **({"filter": project.source.filter_text} if project.source.filter_text else {}),
+        **(
+            {"filter": filter_text(project.source.stated_filter)}
+            if project.source.stated_filter
+            else {}
+        ),
         "leaves": tree.leaf_count,
         "predictors": [column.name for column in tree.schema.columns],
         "notices": list(map(str, project.source.shareable_notices(project.tree))),

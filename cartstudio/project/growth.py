@@ -8,7 +8,7 @@ from typing import Any
 
 from cartstudio.data.checks.roles import SETTING_OF_ROLE, Role, Roles
 from cartstudio.data.preparing.replaying import prepared_like
-from cartstudio.data.steps import Step
+from cartstudio.data.steps import StatedCondition, Step
 from cartstudio.data.table import Derivation, Reading, Table
 from cartstudio.messages import some
 from cartstudio.notices import Notice
@@ -112,8 +112,8 @@ class Growth:
         return self.table.shareable.scope
 
     @property
-    def filter_text(self) -> str:
-        return self.table.shareable.filter_text
+    def stated_filter(self) -> tuple[StatedCondition, ...]:
+        return self.table.shareable.stated
 
     @property
     def inputs(self) -> tuple[Path, ...]:

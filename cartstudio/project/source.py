@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from cartstudio.data.checks.roles import Roles
-from cartstudio.data.preparing.wording import filter_text
-from cartstudio.data.steps import Filter, Step
+from cartstudio.data.preparing.periods import clauses_of
+from cartstudio.data.steps import StatedCondition, Step
 from cartstudio.data.table import Derivation, Reading
 from cartstudio.notices import Notice
 from cartstudio.project.growth import Growth
@@ -35,7 +35,7 @@ class Origin:
     steps: tuple[Step, ...] = ()
     # These are the filters that chose the training rows, but for any that picked single rows.
     scope: Derivation | None = None
-    saved_filter_text: str = ""  # It may be empty if `scope` tells it all.
+    saved_filter: tuple[StatedCondition, ...] = ()  # It may be empty if `scope` tells it all.
     saved_score: Score | NumberScore | None = None
 
     # Only rows could give these.
@@ -46,9 +46,9 @@ class Origin:
     is_unchecked = False
 
     @property
-    def filter_text(self) -> str:
-        step = self.scope.step if self.scope else None
-        return self.saved_filter_text or (filter_text(step) if isinstance(step, Filter) else "")
+    def stated_filter(self) -> tuple[StatedCondition, ...]:
+        whole = (StatedCondition(condition) for condition, _ in clauses_of(self.scope))
+        return self.saved_filter or tuple(whole)
 
     @property
     def inputs(self) -> tuple[Path, ...]:

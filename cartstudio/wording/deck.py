@@ -6,6 +6,7 @@ from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.cut_off import cut_off_text
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.scores import leak_warning
+from cartstudio.wording.steps import filter_text
 
 
 def segments_title(segments: Segments, first: int, last: int) -> str:
@@ -56,5 +57,5 @@ def charts_footnote(project: Project) -> str:
 
 def filter_note(project: Project) -> str:
     """A note on which rows a picture is of. It is empty if the tree has no filter."""
-    rows = project.source.filter_text
+    rows = filter_text(project.source.stated_filter)
     return _("For {filter}.", filter=rows) if rows else ""

@@ -22,6 +22,7 @@ from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.scores import leak_warning
 from cartstudio.wording.segments import segment_subject
 from cartstudio.wording.settings import how_rows_count
+from cartstudio.wording.steps import filter_text
 
 _MOST_NAMED = 8
 
@@ -59,7 +60,7 @@ def _data(project: Project) -> Iterator[str]:
             "There were {count} candidate predictors.",
             len(tree.schema.columns),
         )
-    if rows := project.source.filter_text:
+    if rows := filter_text(project.source.stated_filter):
         yield _("The analysis took {filter}.", filter=rows)
     data = project.source.data
     if data and (blank := data.rows_counted(np.flatnonzero(data.classes < 0))):

@@ -3,8 +3,6 @@
 import numpy as np
 
 from cartstudio.data.preparing.periods import Clause, clauses_of
-from cartstudio.data.preparing.wording import filter_text
-from cartstudio.data.steps import Filter
 from cartstudio.project.checking import Checked
 from cartstudio.project.new_row_filter import FilteredRows
 from cartstudio.project.state import Project
@@ -17,6 +15,7 @@ from cartstudio.wording.drift import DriftReport
 from cartstudio.wording.lists import named
 from cartstudio.wording.numbers import percent
 from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.steps import filter_text
 
 
 def classifying_summary(
@@ -111,17 +110,17 @@ def check_lines(project: Project, checked: Checked) -> list[str]:
 
 
 def clauses_text(clauses: list[Clause]) -> str:
-    return filter_text(Filter(tuple(clause[0] for clause in clauses))) if clauses else ""
+    return filter_text([clause[0] for clause in clauses])
 
 
 def withheld_filter_note(project: Project) -> str:
     """A warning if the filter named single rows, which it cannot do in new ones. Else empty."""
-    if project.source.filter_text == clauses_text(clauses_of(project.source.scope)):
+    if filter_text(project.source.stated_filter) == clauses_text(clauses_of(project.source.scope)):
         return ""
     return _(
         "The tree was grown on {filter}. Withheld values, such as names, do not filter new rows, "
         "so anyone whom they left out of training is included here.",
-        filter=project.source.filter_text,
+        filter=filter_text(project.source.stated_filter),
     )
 
 

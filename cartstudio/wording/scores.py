@@ -7,12 +7,13 @@ from cartstudio.wording.cut_off import cut_off_label, flagging_phrases
 from cartstudio.wording.lists import listing, quoted
 from cartstudio.wording.numbers import percent
 from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.steps import filter_text
 
 
 def summary_line(project: Project) -> str:
     """The line that sums up a tree. It starts with the number of leaves."""
     phrases = score_phrases(project)
-    if rows := project.source.filter_text:
+    if rows := filter_text(project.source.stated_filter):
         phrases.insert(1, rows)
     if project.tree.only_describes:
         phrases.insert(0, _("only describes these few rows"))

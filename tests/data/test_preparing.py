@@ -27,6 +27,7 @@ from cartstudio.project.state import grow_project
 from cartstudio.project.view import View
 from cartstudio.wording.methods import methods_paragraph
 from cartstudio.wording.new_rows import check_notes
+from cartstudio.wording.steps import filter_text
 
 SMALL = """a,b,start,end,note,size
 6,3,2024-02-29 23:30,2024-03-02 01:00,Late fee,S
@@ -137,7 +138,7 @@ def test_a_step_that_no_longer_fits_is_told_and_kept(small):
     steps = (NewColumn("x", "sum", ("a", "gone")), Rename("a", "B"), Rename("a", "first"))
     table = prepare(small, steps)
     assert table.steps == steps
-    assert list(table.skipped.values()) == [
+    assert list(map(str, table.skipped.values())) == [
         "There is no column called “gone”.",
         "There is already a column called “B”.",
     ]
@@ -181,7 +182,10 @@ def test_a_saved_project_takes_raw_files(project, tree_only, tmp_path):
     files = [tmp_path / "new.csv", "--like", tmp_path / "p.cart", "-o", tmp_path / "like.json"]
     assert main(["grow", *map(str, files)]) == 0
     like = json.loads((tmp_path / "like.json").read_text("utf-8"))
-    assert (like["score"]["rows"], like["filter"]) == (is_north.sum(), project.source.filter_text)
+    assert (like["score"]["rows"], like["filter"]) == (
+        is_north.sum(),
+        filter_text(project.source.stated_filter),
+    )
     assert "nights" in like["predictors"]
     assert "week" not in like["predictors"]
 
@@ -192,7 +196,7 @@ def test_a_test_file_is_prepared_and_filtered(project, tmp_path):
         read_like(tmp_path / "new.csv", project.source.table.raw.readings)[0]
     )
     assert tested.assessment.score.right == 1
-    assert 0 < tested.score.rows <= (new["region"] == "North").sum()
+    assert 0 < tested.assessment.score.rows <= (new["region"] == "North").sum()
 
 
 @pytest.mark.parametrize(
@@ -211,7 +215,7 @@ def test_the_methods_paragraph_states_the_filter(project):
 
 def test_exported_rows_state_the_filter(project):
     assert set(rows_with_answers(project, project.assessment.rows_at(1))["filter"]) == {
-        project.source.filter_text
+        filter_text(project.source.stated_filter)
     }
 
 

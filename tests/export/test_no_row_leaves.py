@@ -23,6 +23,7 @@ from cartstudio.project.file.saving import save_project
 from cartstudio.project.growth import Recipe
 from cartstudio.project.state import grow_project
 from cartstudio.project.view import View
+from cartstudio.wording.steps import filter_text
 from tests.export.pictures.test_pictures import text_of
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -138,7 +139,7 @@ def test_no_export_holds_a_planted_mark(seed, target, tmp_path, monkeypatch):
     assert len(leaks_in(tmp_path / "people.csv", frame)) > 4 * ROWS
 
     alone = open_project(tmp_path / "tree.cart")[0]
-    assert alone.source.filter_text == project.source.filter_text
+    assert alone.source.stated_filter == project.source.stated_filter
     results = [classify_file(each, tmp_path / "people.csv").frame for each in (project, alone)]
     added = results[0].columns[len(frame.columns) :]
     pd.testing.assert_frame_equal(*(each[added] for each in results))
@@ -160,7 +161,7 @@ def test_a_filter_is_told_and_repeated_without_single_rows(step, told, applied, 
     (condition,) = step.conditions
     is_listed = table.frame[condition.column].isin(condition.values)
     assert set(is_listed) == {condition.comparison == "in"}
-    assert table.shareable.filter_text == f"only rows where {told}"
+    assert filter_text(table.shareable.stated) == f"only rows where {told}"
     scope = table.shareable.scope
     assert (scope and scope.step.conditions[0].values) == applied
 

@@ -12,15 +12,16 @@ import pandas as pd
 
 from cartstudio.data.cells import Floats, Indices, Mask
 from cartstudio.data.known_values import as_numbers
-from cartstudio.data.preparing.wording import value_text
-from cartstudio.data.steps import Condition, Filter, NewColumn, Recode, Rename, Scale
+from cartstudio.data.steps import Condition, Filter, NewColumn, Recode, Rename, Scale, exact_text
 from cartstudio.data.table import Derivation, Input
 from cartstudio.data.values.category_lookup import CategoryLookup
 
+# Not translated: a step's values are data, which projects save and SQL returns.
 _MONTHS = (
     *("January", "February", "March", "April", "May", "June", "July", "August", "September"),
     *("October", "November", "December"),
 )
+# Not translated, for the same reason.
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _ARITHMETIC = {
     "sum": operator.add,
@@ -39,7 +40,7 @@ _COMPARISONS = {
 
 
 def computed(derivation: Derivation, columns: Sequence[pd.Series]) -> pd.Series:
-    """A filter gives true for the rows that it keeps."""
+    """The values that a step makes of its columns. A filter's are true for the rows it keeps."""
     step = derivation.step
     inputs = derivation.inputs
     values: Any
@@ -59,10 +60,11 @@ def computed(derivation: Derivation, columns: Sequence[pd.Series]) -> pd.Series:
     return pd.Series(values, copy=False)
 
 
+# Not translated: these are a step's values.
 def categories_of(step: NewColumn) -> tuple[str, ...]:
-    """None if it makes numbers."""
+    """The values that the step makes, in order. There are none if it makes numbers."""
     if step.operation == "ranges":
-        cuts = list(map(value_text, step.cuts))
+        cuts = list(map(exact_text, step.cuts))
         middle = (f"over {low} to {high}" for low, high in pairwise(cuts))
         return (f"up to {cuts[0]}", *middle, f"over {cuts[-1]}")
     if step.operation in ("blank", "contains"):
@@ -75,7 +77,7 @@ def distinct_texts(column: pd.Series) -> tuple[Indices, list[str]]:
     if isinstance(column.dtype, pd.CategoricalDtype):
         return column.cat.codes.to_numpy(), column.cat.categories.tolist()
     codes, numbers = pd.factorize(as_numbers(column), sort=True)
-    return codes, list(map(value_text, numbers))
+    return codes, list(map(exact_text, numbers))
 
 
 def quantities(column: pd.Series, scale: Scale) -> Floats:
@@ -139,7 +141,7 @@ def _recoded(step: Recode, derivation: Derivation, column: pd.Series) -> Any:
 
 
 def _new_values(step: NewColumn, inputs: Sequence[Input], columns: Sequence[pd.Series]) -> Floats:
-    """Numbers, or places among `categories_of`."""
+    """The new column's numbers, or each row's place among `categories_of`."""
     first = columns[0]
     if step.operation == "blank":
         return _is_blank(inputs[0], first).astype(np.float64)

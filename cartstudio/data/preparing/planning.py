@@ -8,15 +8,13 @@ from operator import getitem
 from typing import Any
 
 import numpy as np
-from msgspec import structs
+from msgspec import structs, to_builtins
 
-from cartstudio import words
 from cartstudio.data.cells import Mask
 from cartstudio.data.preparing.computing import categories_of, computed, distinct_texts
 from cartstudio.data.preparing.narrowing import are_yes_and_no, narrowed_input, without_strays
 from cartstudio.data.preparing.replaying import replayed
-from cartstudio.data.preparing.withholding import told_and_kept, without_rare_values
-from cartstudio.data.preparing.wording import filter_text, step_text
+from cartstudio.data.preparing.withholding import stated_and_kept, without_rare_values
 from cartstudio.data.steps import (
     ARITHMETIC,
     DATE_PARTS,
@@ -26,16 +24,25 @@ from cartstudio.data.steps import (
     Recode,
     Rename,
     Scale,
+    StatedCondition,
     Step,
 )
-from cartstudio.data.table import Derivation, ImportOptions, Input, Kind, Reading, Shareable, Table
+from cartstudio.data.table import Derivation, Input, Kind, Reading, Shareable, Table
 from cartstudio.data.values.category_lookup import CategoryLookup
 from cartstudio.data.values.spelling import heading_key
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import message
 from cartstudio.notices import Notice
 from cartstudio.progress import Progress
 
-_HOLDS = {"number": "numbers", "date": "dates", "duration": "times", "category": "categories"}
+# The kind of message for a column that holds none of these.
+_WRONG_KIND: dict[tuple[str, ...], str] = {
+    ("number",): "preparing.not_numbers",
+    ("date",): "preparing.not_dates",
+    ("duration",): "preparing.not_times",
+    ("category",): "preparing.not_categories",
+    ("category", "number"): "preparing.not_categories_or_numbers",
+}
 
 
 def prepare(table: Table, steps: Sequence[Step], progress: Progress | None = None) -> Table:
@@ -48,21 +55,19 @@ def prepare(table: Table, steps: Sequence[Step], progress: Progress | None = Non
     skipped = {}
     notices = list(raw.notices)
     for at, step in enumerate(steps):
-        (progress or Progress()).report("Preparing the table", at / len(steps))
+        (progress or Progress()).report(message("preparing.preparing"), at / len(steps))
         try:
             after = plan.after(step)
         except CartStudioError as error:
-            skipped[at] = str(error)
-            template = "The step {step} is skipped. {reason}"
-            cells = {"step": words.quoted(step_text(step), 80)}
-            notices.append(Notice[ImportOptions](template, "", {"reason": str(error)}, cells))
+            skipped[at] = error.message
+            cells = {"step": to_builtins(step)}
+            notices.append(Notice("preparing.skipped", "", {"reason": error.message}, cells))
         else:
             sharing.add(at, step, plan, after)
             plan = after
     prepared = replayed(replace(raw, notices=tuple(notices)), plan.readings, plan.scope)
     if plan.scope and not len(prepared.inside.frame):
-        assert isinstance(plan.scope.step, Filter)
-        raise CartStudioError(f"No row is left by keeping {filter_text(plan.scope.step)}.")
+        raise CartStudioError(message("preparing.no_row_left", filter=to_builtins(plan.scope.step)))
     return replace(
         prepared.inside, source=raw, steps=tuple(steps), skipped=skipped, shareable=sharing.result()
     )
@@ -124,22 +129,21 @@ class _Plan:
             return name
         alike = [each for each in self.readings if heading_key(each) == heading_key(name)]
         if len(alike) != 1:
-            raise CartStudioError(f"There is no column called {words.named(name)}.")
+            raise CartStudioError(message("preparing.no_such_column", column=name))
         return alike[0]
 
     def _require(self, name: str, kinds: Sequence[str]) -> None:
         if self.readings[name].kind not in kinds:
-            held = words.listing([_HOLDS[kind] for kind in kinds], "or")
-            raise CartStudioError(f"{words.named(name)} does not hold {held}.")
+            raise CartStudioError(message(_WRONG_KIND[tuple(kinds)], column=name))
 
     def _require_free(self, name: str, but: str | None = None) -> None:
         if not name.strip():
-            raise CartStudioError("The column needs a name.")
+            raise CartStudioError(message("preparing.no_name"))
         if any(heading_key(each) == heading_key(name) for each in self.readings if each != but):
-            raise CartStudioError(f"There is already a column called {words.named(name)}.")
+            raise CartStudioError(message("preparing.name_taken", column=name))
 
     def _input(self, name: str, scale: Scale | None = None, values: Sequence[str] = ()) -> Input:
-        """Of a source's values it holds only those needed to recognise `values`."""
+        """The column as a step's input, with only the values needed to recognise `values`."""
         reading = self.readings[name]
         column = self._columns[name]
         scale = scale or reading.kind
@@ -199,11 +203,10 @@ class _Plan:
             self._require(name, kinds_taken(step.operation))
         inputs = tuple(self._input(n, "time" if step.operation == "hour" else None) for n in names)
         if step.operation == "contains" and inputs[0].reading.derivation:
-            raise CartStudioError(f"{words.named(names[0])} no longer holds the file's own text.")
+            raise CartStudioError(message("preparing.not_own_text", column=names[0]))
         if step.operation == "contains" and (labels := self.readings[names[0]].declared.labels):
             raise CartStudioError(
-                f"{words.named(names[0])} holds {words.count(len(labels), 'labelled code')}; "
-                "group its values instead."
+                message("preparing.labelled_codes", column=names[0], count=len(labels))
             )
         categories = categories_of(step)
         derivation = Derivation(step, inputs, categories, len(categories) > 2 or bool(step.cuts))
@@ -252,7 +255,7 @@ class _Sharing:
     def __init__(self, plan: _Plan) -> None:
         self._plan = plan  # the very same one, until something is withheld
         self._steps: dict[int, Step] = {}
-        self._told: list[Condition] = []
+        self._stated: list[StatedCondition] = []
 
     def add(self, at: int, step: Step, before: _Plan, after: _Plan) -> None:
         kept: Step | None = step
@@ -268,17 +271,16 @@ class _Sharing:
             self._plan = after if self._plan is before and kept == step else self._plan.after(kept)
 
     def _kept(self, condition: Condition, plan: _Plan) -> Condition | None:
-        """None if it picks its rows one by one, and so says nothing about other files' rows."""
-        told, kept = told_and_kept(condition, partial(plan.column, condition.column))
-        self._told.append(told)
+        """What is left of it for other files, or None if it picks its rows one by one."""
+        stated, kept = stated_and_kept(condition, partial(plan.column, condition.column))
+        self._stated.append(stated)
         if kept is None or (kept == condition and self._plan is plan):
             return kept
         still_meets = self._plan.meets(kept)[plan.meets(condition)]
         return kept if 2 * still_meets.sum() >= len(still_meets) else None
 
     def result(self) -> Shareable:
-        text = filter_text(Filter(tuple(self._told))) if self._told else ""
-        return Shareable(self._steps, self._plan.scope, text)
+        return Shareable(self._steps, self._plan.scope, tuple(self._stated))
 
 
 def _is_number(text: str) -> bool:

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import pandas as pd
 
-from cartstudio import words
 from cartstudio.data.preparing.computing import computed
 from cartstudio.data.preparing.periods import clauses_of, open_ended, scope_of
 from cartstudio.data.steps import NewColumn, Rename
 from cartstudio.data.table import Derivation, ImportOptions, Input, Reading, Table, frame_of
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import message
 from cartstudio.notices import Notice
 
 
@@ -49,7 +49,7 @@ def sharing_a_source(readings: Mapping[str, Reading], name: str) -> list[str]:
 
 
 def replayed(raw: Table, readings: Mapping[str, Reading], scope: Derivation | None) -> Table:
-    """Those of the columns that can be made. It has every row; `Table.inside` filters them."""
+    """A table of the columns that can be made. It has every row; `Table.inside` filters them."""
     if scope is None and not any(reading.derivation for reading in readings.values()):
         return raw
     notices = list(raw.notices)
@@ -108,16 +108,12 @@ def prepared_like(test: Table, training: Table) -> Table:
         later = scope_of(open_ended(clauses_of(training.scope)))
         table = replayed(test, training.readings, later).inside
     if training.scope and not len(table.frame):
-        raise CartStudioError(
-            f"No row of {test.name} passes the filter, so it cannot test the tree."
-        )
+        raise CartStudioError(message("preparing.no_test_row_left", file=test.name))
     if missing := [name for name in raw_readings({}, training.scope) if name not in test.readings]:
-        template = "There is no column called {name}, so rows outside the filter cannot be told."
-        notice = Notice[ImportOptions](template, facts={"name": words.named(missing[0])})
+        notice = Notice[ImportOptions]("preparing.filter_column_lacking", "", {"name": missing[0]})
         table = replace(table, notices=(*table.notices, notice))
     return table
 
 
 def _division_notices(name: str, rows: int) -> list[Notice[ImportOptions]]:
-    template = "{column} is blank in {rows}, where it would divide by zero."
-    return [Notice(template, name, {"rows": words.count(rows, "row")})] if rows else []
+    return [Notice("preparing.divided_by_zero", name, {"count": rows})] if rows else []

@@ -9,27 +9,27 @@ from msgspec import structs
 
 from cartstudio.data.cells import Floats
 from cartstudio.data.preparing.computing import distinct_texts, quantities
-from cartstudio.data.steps import Condition, Recode
+from cartstudio.data.steps import Comparison, Condition, Recode, StatedCondition
 from cartstudio.data.values.category_lookup import CategoryLookup
 
 _MOST_NAMESAKES = 4  # rows that may share a value by chance, in a column of names
 
 
-def told_and_kept(
+def stated_and_kept(
     condition: Condition, column: Callable[[], pd.Series]
-) -> tuple[Condition, Condition | None]:
+) -> tuple[StatedCondition, Condition | None]:
     """The condition as it may be worded, and what is left of it to apply to other files."""
     if condition.comparison in ("=", "<>"):
         if not _is_rare_number(condition.number, quantities(column(), condition.scale)):
-            return condition, condition
-        told = structs.replace(condition, values=("a withheld value",))
-        return structs.replace(told, comparison="in" if told.comparison == "=" else "not in"), None
+            return StatedCondition(condition), condition
+        comparison: Comparison = "in" if condition.comparison == "=" else "not in"
+        unnumbered = Condition(condition.column, comparison, or_blank=condition.or_blank)
+        return StatedCondition(unnumbered, withheld=1), None
     if not condition.values or not (rare := _rare_values(column(), condition.values)):
-        return condition, condition
-    kept = tuple(value for value in condition.values if value not in rare)
-    others = "a withheld value" if len(rare) == 1 else f"one of {len(rare):,} withheld values"
-    told = structs.replace(condition, values=(*kept, others))
-    return told, structs.replace(condition, values=kept) if kept else None
+        return StatedCondition(condition), condition
+    values = tuple(value for value in condition.values if value not in rare)
+    kept = structs.replace(condition, values=values)
+    return StatedCondition(kept, withheld=len(rare)), kept if values else None
 
 
 def without_rare_values(step: Recode, columns: Sequence[pd.Series]) -> Recode:
@@ -46,7 +46,7 @@ def without_rare_values(step: Recode, columns: Sequence[pd.Series]) -> Recode:
 
 
 def _rare_values(column: pd.Series, values: Collection[str]) -> set[str]:
-    """Those of a single row or, where most rows have a value of their own, of very few."""
+    """The values that one row has, or very few rows where most have a value of their own."""
     if not isinstance(column.dtype, pd.CategoricalDtype):
         held = quantities(column, "number")
         numbers = pd.to_numeric(pd.Series(list(values), dtype=object), errors="coerce")

@@ -21,6 +21,7 @@ from cartstudio.tree.evaluation.number_scores import NumberScore
 from cartstudio.tree.evaluation.scores import Score
 from cartstudio.wording.drift import DriftReport
 from cartstudio.wording.new_rows import classifying_summary
+from cartstudio.wording.steps import filter_text
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,8 +91,8 @@ def rows_with_answers(
     )
     values = tree.encode(table.frame)
     added = added_columns(project, table, values, leaves[rows], progress or Progress())
-    if project.source.filter_text:
-        added["filter"] = pd.Categorical([project.source.filter_text]).repeat(len(rows))
+    if kept := filter_text(project.source.stated_filter):
+        added["filter"] = pd.Categorical([kept]).repeat(len(rows))
     # Not translated: scripts read the added columns by their headings.
     frame = _side_by_side(table.frame, {"row in file": table.row_numbers[rows], **added})
     frame.attrs.update(csv_style(table, table.frame))

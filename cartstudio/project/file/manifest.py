@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from cartstudio.data.checks.roles import Role, Roles
-from cartstudio.data.steps import Step
+from cartstudio.data.steps import StatedCondition, Step
 from cartstudio.data.table import Derivation, ImportOptions, Reading
 from cartstudio.errors import CartStudioError
 from cartstudio.notices import Notice
@@ -153,7 +153,7 @@ class SavedOrigin:
     score: Score | None
     number_score: NumberScore | None = None
     scope: Derivation | None = None
-    filter_text: str = ""
+    stated_filter: tuple[StatedCondition, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -140,9 +140,7 @@ def _tree_only(saved: Manifest, origin: SavedOrigin, tree: Tree) -> Project:
     kept = Origin(
         origin.name, saved.settings.restored(), origin.readings, saved.looking_for, saved.roles
     )
-    kept = replace(
-        kept, steps=saved.steps, scope=origin.scope, saved_filter_text=origin.filter_text
-    )
+    kept = replace(kept, steps=saved.steps, scope=origin.scope, saved_filter=origin.stated_filter)
     return Project(tree, replace(kept, saved_score=origin.score or misses), 0, saved.is_edited)
 
 

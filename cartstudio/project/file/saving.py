@@ -85,7 +85,7 @@ def _pack(archive: zipfile.ZipFile, project: Project, view: View, progress: Prog
     score = project.source.saved_score
     scores = (None, score) if isinstance(score, NumberScore) else (score, None)
     origin = SavedOrigin(project.source.name, dict(project.source.readings), *scores)
-    origin = replace(origin, scope=project.source.scope, filter_text=project.source.filter_text)
+    origin = replace(origin, scope=project.source.scope, stated_filter=project.source.stated_filter)
     entries = {
         name: entry if isinstance(entry, str) or math.isfinite(entry or 0) else None
         for name, entry in view.entries.items()

@@ -55,7 +55,7 @@ def without_rows(project: Project) -> Project:
     )
     return Project(
         replace(tree, schema=replace(schema, columns=columns, target=target), notices=()),
-        replace(origin, saved_filter_text=project.source.filter_text),
+        replace(origin, saved_filter=project.source.stated_filter),
         is_edited=project.is_edited,
         cut_off=cut_off,
         segment_names={segments.key(at): name for at, name in segments.names.items()},

@@ -9,7 +9,6 @@ from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QMenu, QWidget
 
-from cartstudio import words
 from cartstudio.diagram.text import one_line
 from cartstudio.export.formats import export
 from cartstudio.export.options import ExportOptions, Subject
@@ -42,6 +41,7 @@ from cartstudio.wording.segments import (
     segment_frame,
     segment_headings,
 )
+from cartstudio.wording.steps import filter_text, filter_title
 
 _MOST_LEAVES_WHOLE = 60  # of a larger tree, Copy and Print take what is unfolded
 
@@ -127,8 +127,8 @@ class ExportCommands(QObject):
             for at in range(len(segments)):
                 job.report("Copying the segments", at / len(segments))
                 lines.append(list(map(one_line, segment_cells(segments, at))))
-            if project.source.filter_text:
-                lines.append([one_line(words.sentence(project.source.filter_text))])
+            if project.source.stated_filter:
+                lines.append([one_line(filter_title(project.source.stated_filter))])
             return clipboard_text(lines)
 
         self._copy_text("segments", text)
@@ -143,8 +143,8 @@ class ExportCommands(QObject):
                 frame = segment_frame(project.segments)
                 if project.assessment.flagging:
                     frame["flagged"] = (frame.index < project.assessment.flagging.count).astype(int)
-                if project.source.filter_text:
-                    frame["filter"] = project.source.filter_text
+                if project.source.stated_filter:
+                    frame["filter"] = filter_text(project.source.stated_filter)
                 write_rows(frame, path, project.source.inputs, job)
 
             self.output.write(f"Saved {path.name}", write)

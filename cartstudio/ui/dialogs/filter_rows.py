@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from cartstudio import words
-from cartstudio.data.preparing.wording import COMPARISONS, DATE_COMPARISONS
 from cartstudio.data.steps import Condition, Filter, Scale
 from cartstudio.data.table import Table
 from cartstudio.errors import CartStudioError
@@ -15,6 +14,7 @@ from cartstudio.ui.dialogs.recode import rows_by_value
 from cartstudio.ui.dialogs.step import StepDialog
 from cartstudio.ui.widgets.controls import Choice, button, icon_button, label, named
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, Scroller, row, stack
+from cartstudio.wording.steps import comparison_labels
 from cartstudio.wording.values import short_name
 
 _VALUE = Qt.ItemDataRole.UserRole
@@ -91,7 +91,7 @@ class ConditionRow(QWidget):
             reading = self._table.readings[name]
             kind = Column.of(name, self._table.frame[name]).kind
             column = self._read = Column(name, kind, reading=reading)
-            phrases = DATE_COMPARISONS if reading.kind == "date" else COMPARISONS
+            phrases = comparison_labels(is_date=reading.kind == "date")
             self.comparison.offer(
                 (text, each)
                 for each, text in phrases.items()

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from cartstudio import words
 from cartstudio.data.preparing.planning import kinds_taken
-from cartstudio.data.preparing.wording import definition_text
 from cartstudio.data.steps import ARITHMETIC, MOST_CUTS, NewColumn, Operation
 from cartstudio.data.table import Table
 from cartstudio.errors import CartStudioError
@@ -15,6 +14,7 @@ from cartstudio.ui.dialogs.dialog import form
 from cartstudio.ui.dialogs.step import StepDialog
 from cartstudio.ui.widgets.controls import Choice, button, label, named
 from cartstudio.ui.widgets.layouts import Grow, row, stack
+from cartstudio.wording.steps import definition_text
 
 _OPERATIONS: dict[Operation, str] = {
     "sum": "A sum",

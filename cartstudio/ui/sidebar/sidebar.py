@@ -16,6 +16,7 @@ from cartstudio.ui.sidebar.steps import StepList
 from cartstudio.ui.state.document import Document
 from cartstudio.ui.widgets.controls import Line, button, label, named, tip
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, Scroller, framed, row, stack
+from cartstudio.wording.steps import filter_title
 
 _WIDTH = 190
 _FEW_COLUMNS = 10
@@ -144,9 +145,10 @@ class Sidebar(QFrame):
         project = self._document.project
         self.source.setText(_rows_text(project))
         self.source.setToolTip(tip(project.source.name))
-        self.filter.setText(words.sentence(words.shorten(project.source.filter_text, 130)))
-        self.filter.setToolTip(tip(project.source.filter_text))
-        self.filter.setVisible(bool(project.source.filter_text))
+        kept = filter_title(project.source.stated_filter)
+        self.filter.setText(words.shorten(kept, 130))
+        self.filter.setToolTip(tip(kept))
+        self.filter.setVisible(bool(kept))
         self.steps.setVisible(bool(project.source.steps))
         self.steps.note.setText(words.count(len(project.source.steps), "step"))
         self.no_rows.setVisible(not project.has_rows)

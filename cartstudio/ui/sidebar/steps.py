@@ -3,11 +3,11 @@
 from functools import partial
 
 from cartstudio import words
-from cartstudio.data.preparing.wording import step_text
 from cartstudio.ui.commands.prepare_commands import PrepareCommands
 from cartstudio.ui.state.document import Document
 from cartstudio.ui.widgets.controls import button, label, tip
 from cartstudio.ui.widgets.layouts import STRETCH, Scroller, framed, row, stack
+from cartstudio.wording.steps import step_text
 
 
 class StepList(Scroller):

@@ -20,6 +20,7 @@ from cartstudio.ui.tabs.review_chart import ReviewChart
 from cartstudio.ui.widgets.controls import Choice, Line, button, label
 from cartstudio.ui.widgets.layouts import Grow, framed, resize_to_fit, row, stack
 from cartstudio.wording.charts import Chart
+from cartstudio.wording.steps import filter_text
 
 _SIZES = ("Mistakes by size", "sizes")
 _OF_CLASSES = [
@@ -71,8 +72,8 @@ class ChartPane(QWidget):
         project = self._document.project
         if not is_accepted or chart is None:
             return
-        if project.source.filter_text:
-            chart = replace(chart, caption=f"For {project.source.filter_text}. {chart.caption}")
+        if kept := filter_text(project.source.stated_filter):
+            chart = replace(chart, caption=f"For {kept}. {chart.caption}")
         if dialog.action == "copy":
             put = QGuiApplication.clipboard().setImage
             self._output.write("Copied the chart", lambda _: image_for(chart_picture(chart)), put)
@@ -86,7 +87,7 @@ class ChartPane(QWidget):
 class ChartDialog(Dialog):
     def __init__(self, parent: QWidget, title: str, document: Document) -> None:
         super().__init__(parent, title)
-        self._rows = document.project.source.filter_text
+        self._rows = filter_text(document.project.source.stated_filter)
         self.readout = Line()
         self.view = ReviewChart(title, document)
         self.view.told.connect(self._tell)

@@ -25,6 +25,7 @@ from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.trace import Trace
 from cartstudio.tree.growing.pruning_path import TreeList
 from cartstudio.wording.scores import summary_line
+from cartstudio.wording.steps import filter_text
 from tests.project.projects import (
     edited,
     project_from,
@@ -199,7 +200,7 @@ def test_the_sample_of_version_1_opens():
 def test_the_samples_of_version_2_open():
     penguins = read_table(SAMPLES / "penguins.csv").frame
     project, _ = open_project(Path(__file__).with_name("penguins-version-2.cart"))
-    assert project.source.filter_text == "only rows where island is Biscoe or Dream"
+    assert filter_text(project.source.stated_filter) == "only rows where island is Biscoe or Dream"
     assert (project.cut_off.amount, list(project.segment_names.values())) == (0.2, ["Long bills"])
     assert (project.tree.rows[0], project.tree.leaf_count) == (292, 4)
     mass, _ = open_project(Path(__file__).with_name("mass-version-2.cart"))
