@@ -6,6 +6,7 @@ from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.cut_off import cut_off_text
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.scores import leak_warning
+from cartstudio.wording.steps import filter_text
 
 
 def segments_title(segments: Segments, first: int, last: int) -> str:
@@ -48,10 +49,13 @@ def charts_footnote(project: Project) -> str:
         "test file": _("On rows it had not seen (test file)."),
     }[assessment.score.basis]
     dashed = _("The dashed line is guessing.") if assessment.gains else ""
-    return " ".join(filter(None, [where, dashed, leak_warning(project)]))
+    few = (
+        _("With so few rows, the tree only describes them.") if project.tree.only_describes else ""
+    )
+    return " ".join(filter(None, [where, dashed, few, leak_warning(project)]))
 
 
 def filter_note(project: Project) -> str:
     """A note on which rows a picture is of. It is empty if the tree has no filter."""
-    rows = project.source.filter_text
+    rows = filter_text(project.source.stated_filter)
     return _("For {filter}.", filter=rows) if rows else ""

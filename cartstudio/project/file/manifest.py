@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from cartstudio.data.checks.roles import Role, Roles
-from cartstudio.data.steps import Step
+from cartstudio.data.steps import StatedCondition, Step
 from cartstudio.data.table import Derivation, ImportOptions, Reading
 from cartstudio.errors import CartStudioError
 from cartstudio.notices import Notice
@@ -124,6 +124,8 @@ class SavedTable:
 class SavedSequence:
     kind: Literal["pruned", "listed"]
     trees: list[int]  # places in the list of all trees
+    first_price: int | None = None  # Its splits' prices start here, unless its risk gives them.
+    recommended: int | None = None
 
 
 @dataclass(frozen=True)
@@ -138,6 +140,8 @@ class SavedRows:
     folds: list[SavedSequence]  # none if the tree has not been checked
     step: int
     chosen_roles: dict[str, Role] = field(default_factory=dict)
+    earlier_choice: int | None = None
+    design_effect: float | None = None  # This is the one that the folds measured.
 
 
 @dataclass(frozen=True)
@@ -149,7 +153,7 @@ class SavedOrigin:
     score: Score | None
     number_score: NumberScore | None = None
     scope: Derivation | None = None
-    filter_text: str = ""
+    stated_filter: tuple[StatedCondition, ...] = ()
 
 
 @dataclass(frozen=True)

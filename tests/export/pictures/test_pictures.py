@@ -143,9 +143,9 @@ def test_a_picture_has_its_title_legend_and_labels_as_text(birds, tmp_path, suff
     for words in (
         "What predicts species?",
         "Chinstrap",
-        "(mm) ≤ 206?",
+        "(mm) ≤ 205?",
         "yes or blank",
-        "92% of 63 rows",
+        "75% of 8 rows",
     ):
         assert words in text_of(path)
 
@@ -221,7 +221,7 @@ def test_a_split_with_very_many_branches_runs_over_several_pages():
 
 def test_only_a_branch_or_what_is_unfolded_can_be_exported(birds, tmp_path):
     export(birds, View(selected=4), tmp_path / "a.svg", ExportOptions(scope="branch"))
-    assert "Where Flipper length (mm) ≥ 207" in text_of(tmp_path / "a.svg")
+    assert "Where Flipper length (mm) ≥ 206" in text_of(tmp_path / "a.svg")
     assert "bill_length_mm" not in text_of(tmp_path / "a.svg")
     export(birds, View(folded=frozenset({4})), tmp_path / "b.svg", ExportOptions(scope="unfolded"))
     assert "+ 2 leaves" in text_of(tmp_path / "b.svg")

@@ -17,10 +17,16 @@ def _why_recommended(project: Project) -> str:
     """The rule that `Model.recommended` goes by."""
     if project.settings.traits.prunes_itself:
         return _("The size that this method prunes itself to (error-based pruning)")
-    if project.settings.prune == "auto":
+    model = project.grown.model
+    if model.is_sized_by_evidence:
         return _(
-            "A size that is easy to read and holds up on rows it had not seen (cross-validation)"
+            "The splits that do clearly better than luck would, in a tree small enough to read "
+            "(likelihood-ratio tests)"
         )
+    if model.earlier_choice is not None:
+        return _("The size that was recommended when this tree was grown")
+    if model.settings.sizes_by_evidence:
+        return _("The full tree, since so few rows can only be described")
     if project.settings.prune == "best":
         return _(
             "The size that does best on rows it had not seen (the least cross-validated error)"
