@@ -3,7 +3,7 @@
 import numpy as np
 
 from cartstudio.project.state import Project
-from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.core.tree import ROWS_TO_CHECK, Tree
 from cartstudio.tree.explain.conditions import conditions_at
 from cartstudio.wording.basis import Where
 from cartstudio.wording.catalogue import _, ngettext
@@ -15,7 +15,6 @@ from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.outcomes.headlines import Headlines
 from cartstudio.wording.rules import clause_for
 
-_FEW_ROWS = 30  # A tree of fewer rows only describes them.
 _MOST_QUESTIONS = 3
 _MOST_VALUES = 3
 _MOST_TRIED = 6
@@ -28,7 +27,7 @@ def headline(project: Project) -> str:
     say = words_for(tree).headlines(project.looking_for)
     if tree.leaf_count == 1:
         return _weighed(tree, say.overall())
-    score = project.assessment.score if tree.rows[0] >= _FEW_ROWS else None
+    score = None if tree.only_describes else project.assessment.score
     if score and score.is_chance:
         return _no_better_than_chance(tree)
     return say.separation(score) or _standout(tree, say) or tree_title(tree)
@@ -98,7 +97,7 @@ def _how_it_did(project: Project) -> str:
     assessment = project.assessment
     rows = row_words(project)
     score = assessment.score
-    if tree.rows[0] < _FEW_ROWS and (score is None or score.rows < _FEW_ROWS):
+    if tree.only_describes and (score is None or score.rows < ROWS_TO_CHECK):
         return _(
             "The tree only describes these {rows}, which are too few to tell how it would do on "
             "others.",

@@ -5,17 +5,19 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from cartstudio import words
 from cartstudio.data.steps import Condition, Filter, Scale
 from cartstudio.data.table import Table
 from cartstudio.errors import CartStudioError
 from cartstudio.tree.core.columns import Column
 from cartstudio.ui.dialogs.recode import rows_by_value
 from cartstudio.ui.dialogs.step import StepDialog
+from cartstudio.ui.dialogs.values import with_its_rows
 from cartstudio.ui.widgets.controls import Choice, button, icon_button, label, named
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, Scroller, row, stack
+from cartstudio.wording.catalogue import _
+from cartstudio.wording.lists import shorten
+from cartstudio.wording.names import readable
 from cartstudio.wording.steps import comparison_labels
-from cartstudio.wording.values import short_name
 
 _VALUE = Qt.ItemDataRole.UserRole
 _OF_CATEGORIES = ("in", "not in")
@@ -34,16 +36,16 @@ class ConditionRow(QWidget):
         self._table = table
         self._changed = changed
         self._read: Column | None = None
-        self.column = Choice("Column", least=16)
-        self.column.setPlaceholderText("Choose a column")
+        self.column = Choice(_("Column"), least=16)
+        self.column.setPlaceholderText(_("Choose a column"))
         self.column.offer_names(table.readings, start.column if start else None)
-        self.comparison = Choice("Comparison", least=12)
-        self.number = named(QLineEdit(), "Value")
-        self.values = named(QListWidget(), "Values")
+        self.comparison = Choice(_("Comparison"), least=12)
+        self.number = named(QLineEdit(), _("Value"))
+        self.values = named(QListWidget(), _("Values"))
         self.values.setFixedHeight(124)
         self.values.setUniformItemSizes(True)
-        self.or_blank = QCheckBox("or is blank")
-        drop = icon_button("x", "Remove this condition", lambda: remove(self))
+        self.or_blank = QCheckBox(_("or is blank"))
+        drop = icon_button("x", _("Remove this condition"), lambda: remove(self))
         line = row(self.column, self.comparison, Grow(self.number), STRETCH, self.or_blank, drop)
         self.setLayout(stack(line, self.values))
         self._offer(start)
@@ -57,7 +59,7 @@ class ConditionRow(QWidget):
         column = self._read
         comparison = self.comparison.chosen
         if column is None or comparison is None:
-            raise CartStudioError("Choose a column.")
+            raise CartStudioError(_("Choose a column."))
         if comparison in _OF_ANY:
             return Condition(column.name, comparison)
         or_blank = self.or_blank.isChecked()
@@ -65,10 +67,12 @@ class ConditionRow(QWidget):
             items = map(self.values.item, range(self.values.count()))
             ticked = [i.data(_VALUE) for i in items if i.checkState() == Qt.CheckState.Checked]
             if not ticked:
-                raise CartStudioError(f"Tick some values of {short_name(column)}.")
+                raise CartStudioError(
+                    _("Tick some values of {column}.", column=readable(column.name))
+                )
             return Condition(column.name, comparison, tuple(ticked), or_blank=or_blank)
         if not self.number.text().strip():
-            raise CartStudioError(f"Type a value of {short_name(column)}.")
+            raise CartStudioError(_("Type a value of {column}.", column=readable(column.name)))
         number = column.read_strictly(self.number.text())
         scale: Scale = "category" if column.kind == "ordered" else column.kind
         if scale == "time" and ":" not in self.number.text():  # a date stands for its whole day
@@ -98,7 +102,9 @@ class ConditionRow(QWidget):
                 if each in _OF_ANY or (each in _OF_CATEGORIES) == column.has_categories
             )
             self.comparison.setCurrentIndex(0)
-            self.number.setPlaceholderText("such as 2024-12-31" * (reading.kind == "date"))
+            self.number.setPlaceholderText(
+                _("such as 2024-12-31") if reading.kind == "date" else ""
+            )
             if column.has_categories:
                 self._list_values(name, start.values if start else ())
             if start:
@@ -113,7 +119,7 @@ class ConditionRow(QWidget):
         chosen = set(ticked)
         self.values.blockSignals(True)
         for value, count in rows.items():
-            item = QListWidgetItem(f"{words.shorten(value, 120)}  ({words.count(count, 'row')})")
+            item = QListWidgetItem(with_its_rows(shorten(value, 120), count))
             item.setData(_VALUE, value)
             item.setCheckState(
                 Qt.CheckState.Checked if value in chosen else Qt.CheckState.Unchecked
@@ -132,19 +138,19 @@ class ConditionRow(QWidget):
 
 class FilterDialog(StepDialog):
     def __init__(self, parent: QWidget, table: Table, start: Filter | None) -> None:
-        super().__init__(parent, "Filter rows", table)
+        super().__init__(parent, _("Filter rows"), table)
         self.rows: list[ConditionRow] = []
         self._rows = stack(gap=8)
         for condition in start.conditions if start else [None]:
             self._add(condition)
-        more = button("Add a condition", self._add_another, "link")
-        about = label("Grow the tree only on the rows that meet all of these conditions.")
+        more = button(_("Add a condition"), self._add_another, "link")
+        about = label(_("Grow the tree only on the rows that meet all of these conditions."))
         listing = Scroller(stack(self._rows, STRETCH))
-        self.lay_out(stack(about, Grow(listing), more), "Keep these rows", 620, share=2)
+        self.lay_out(stack(about, Grow(listing), more), _("Keep these rows"), 620, share=2)
 
     def step(self) -> Filter:
         if not self.rows:
-            raise CartStudioError("Add a condition.")
+            raise CartStudioError(_("Add a condition."))
         return Filter(tuple(each.condition() for each in self.rows))
 
     def _add(self, condition: Condition | None) -> None:

@@ -4,7 +4,6 @@ import re
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from cartstudio import words
 from cartstudio.data.preparing.planning import kinds_taken
 from cartstudio.data.steps import ARITHMETIC, MOST_CUTS, NewColumn, Operation
 from cartstudio.data.table import Table
@@ -14,48 +13,62 @@ from cartstudio.ui.dialogs.dialog import form
 from cartstudio.ui.dialogs.step import StepDialog
 from cartstudio.ui.widgets.controls import Choice, button, label, named
 from cartstudio.ui.widgets.layouts import Grow, row, stack
+from cartstudio.wording.catalogue import _, pgettext
+from cartstudio.wording.lists import shorten
 from cartstudio.wording.steps import definition_text
 
-_OPERATIONS: dict[Operation, str] = {
-    "sum": "A sum",
-    "difference": "A difference",
-    "ratio": "A ratio",
-    "product": "A product",
-    "ranges": "Ranges of a number",
-    "days": "Days between two dates",
-    "year": "Year of a date",
-    "quarter": "Quarter of a date",
-    "month": "Month of a date",
-    "day": "Day of the month",
-    "weekday": "Day of the week",
-    "hour": "Hour of the day",
-    "blank": "Whether a column is blank",
-    "contains": "Whether a column contains a word",
-}
-_JOINERS = {"sum": "plus", "difference": "minus", "ratio": "divided by", "product": "times"}
+
+def _operations() -> dict[Operation, str]:
+    return {
+        "sum": _("A sum"),
+        "difference": _("A difference"),
+        "ratio": _("A ratio"),
+        "product": _("A product"),
+        "ranges": _("Ranges of a number"),
+        "days": _("Days between two dates"),
+        "year": _("Year of a date"),
+        "quarter": _("Quarter of a date"),
+        "month": _("Month of a date"),
+        "day": _("Day of the month"),
+        "weekday": _("Day of the week"),
+        "hour": _("Hour of the day"),
+        "blank": _("Whether a column is blank"),
+        "contains": _("Whether a column contains a word"),
+    }
+
+
+def _joiner(operation: str) -> str:
+    """The word that stands between two of an operation's columns."""
+    signs = {
+        "sum": _("plus"),
+        "difference": _("minus"),
+        "ratio": _("divided by"),
+        "product": _("times"),
+    }
+    return signs.get(operation) or pgettext("between two dates", "to")
 
 
 class NewColumnDialog(StepDialog):
     def __init__(self, parent: QWidget, table: Table, start: NewColumn | None) -> None:
-        super().__init__(parent, "New column", table)
-        possible = ((text, each) for each, text in _OPERATIONS.items() if self._fitting(each))
-        self.operation = Choice("Make", possible)
+        super().__init__(parent, _("New column"), table)
+        possible = ((text, each) for each, text in _operations().items() if self._fitting(each))
+        self.operation = Choice(_("Make"), possible)
         self.columns: list[Choice] = []
         self._column_rows = stack()
-        self.more = button("Add another column", self._add_another, "link")
-        self.cuts = named(QLineEdit(placeholderText="such as 18; 35; 65"), "Ranges end at")
-        self.word = named(QLineEdit(placeholderText="in capitals or not"), "Word")
-        self.name = named(QLineEdit(), "Name")
+        self.more = button(_("Add another column"), self._add_another, "link")
+        self.cuts = named(QLineEdit(placeholderText=_("such as 18; 35; 65")), _("Ranges end at"))
+        self.word = named(QLineEdit(placeholderText=_("in capitals or not")), _("Word"))
+        self.name = named(QLineEdit(), _("Name"))
         holder = QWidget()
         holder.setLayout(self._column_rows)
         self._form = form(
             {
-                "Make": self.operation,
-                "From": holder,
+                _("Make"): self.operation,
+                _("From"): holder,
                 "": self.more,
-                "Ranges end at": self.cuts,
-                "Word": self.word,
-                "Name": self.name,
+                _("Ranges end at"): self.cuts,
+                _("Word"): self.word,
+                _("Name"): self.name,
             }
         )
         if start:
@@ -68,18 +81,18 @@ class NewColumnDialog(StepDialog):
         self.operation.activated.connect(self._change_operation)
         for field in (self.cuts, self.word, self.name):
             field.textChanged.connect(self.preview)
-        self.lay_out(self._form, "Change the column" if start else "Add the column", 520)
+        self.lay_out(self._form, _("Change the column") if start else _("Add the column"), 520)
 
     def step(self) -> NewColumn:
         operation = self.operation.chosen
         names = tuple(choice.chosen for choice in self.columns)
         if operation is None or None in names:
-            raise CartStudioError("Choose what to make it from.")
+            raise CartStudioError(_("Choose what to make it from."))
         word = " ".join(self.word.text().split()) if operation == "contains" else ""
         if operation == "contains" and not word:
-            raise CartStudioError("Type the word to look for.")
+            raise CartStudioError(_("Type the word to look for."))
         cuts = self._cuts() if operation == "ranges" else ()
-        usual = words.shorten(definition_text(NewColumn("", operation, names, cuts, word)), 80)
+        usual = shorten(definition_text(NewColumn("", operation, names, cuts, word)), 80)
         self.name.setPlaceholderText(usual)
         return NewColumn(" ".join(self.name.text().split()) or usual, operation, names, cuts, word)
 
@@ -92,7 +105,9 @@ class NewColumnDialog(StepDialog):
         texts = filter(str.strip, re.split(r";|,\s", self.cuts.text()))
         cuts = sorted({column.read_strictly(text.strip()) for text in texts})
         if not 0 < len(cuts) <= MOST_CUTS:
-            raise CartStudioError(f"Type up to {MOST_CUTS} numbers, with semicolons between them.")
+            raise CartStudioError(
+                _("Type up to {most} numbers, with semicolons between them.", most=MOST_CUTS)
+            )
         return tuple(cuts)
 
     def _fitting(self, operation: str) -> list[str]:
@@ -118,12 +133,12 @@ class NewColumnDialog(StepDialog):
                 old.deleteLater()
         self.columns = []
         for at, name in enumerate([*chosen, None, None][:count]):
-            choice = Choice(f"Column {at + 1}")
+            choice = Choice(_("Column {number}", number=at + 1))
             choice.offer_names(self._fitting(operation), name)
             choice.activated.connect(self.preview)
             self.columns.append(choice)
             holder = QWidget()
-            joiner = [label(_JOINERS.get(operation, "to"), "muted")] if at else []
+            joiner = [label(_joiner(operation), "muted")] if at else []
             holder.setLayout(row(*joiner, Grow(choice)))
             self._column_rows.addWidget(holder)
         self._form.setRowVisible(self.more, takes_more)

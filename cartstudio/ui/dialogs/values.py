@@ -17,6 +17,10 @@ from cartstudio.wording.names import readable
 _VALUE = Qt.ItemDataRole.UserRole
 
 
+def with_its_rows(value: str, count: int) -> str:
+    return ngettext("{value}  ({count} row)", "{value}  ({count} rows)", count, value=value)
+
+
 def _listed(name: str, texts: Mapping[str, str] | Mapping[int, str]) -> QListWidget:
     result = named(QListWidget(), name)
     result.setUniformItemSizes(True)
@@ -65,13 +69,7 @@ class ValuesDialog(Dialog):
     ) -> None:
         super().__init__(parent, _("Choose the values"))
         texts = {
-            code: ngettext(
-                "{value}  ({count} row)",
-                "{value}  ({count} rows)",
-                count,
-                value=column.categories[code],
-            )
-            for code, count in rows.items()
+            code: with_its_rows(column.categories[code], count) for code, count in rows.items()
         }
         self.values = _listed(_("Values of the first branch"), texts)
         self._items = {code: self.values.item(at) for at, code in enumerate(rows)}
