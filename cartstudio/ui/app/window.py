@@ -29,7 +29,7 @@ from cartstudio.wording.catalogue import _
 if TYPE_CHECKING:
     from cartstudio.data.table import ImportOptions
     from cartstudio.ui.app.workspace import Workspace
-    from cartstudio.ui.state.loading import Loaded, Source
+    from cartstudio.ui.state.loading import Loaded, Openable
 
 
 class MainWindow(QMainWindow):
@@ -73,7 +73,7 @@ class MainWindow(QMainWindow):
         self.open(QGuiApplication.clipboard().text())
 
     def open(
-        self, source: "Source", target: str | None = None, options: "ImportOptions | None" = None
+        self, source: "Openable", target: str | None = None, options: "ImportOptions | None" = None
     ) -> None:
         """The open work stays as it is until there is a tree to put in its place."""
         if self.workspace is not None and not self.workspace.files.may_let_go():
@@ -148,7 +148,7 @@ class MainWindow(QMainWindow):
         if self.runner.job is None and self.pages.currentWidget() is self.workspace:
             self._hold_work(False)
 
-    def _refuse(self, source: "Source", error: CartStudioError) -> None:
+    def _refuse(self, source: "Openable", error: CartStudioError) -> None:
         text = str(error)
         if isinstance(source, Path) and source.name not in text:
             text = f"{source.name}: {text}"

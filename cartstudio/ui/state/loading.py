@@ -33,11 +33,11 @@ class Loaded:
     leftover: Leftover | None = None
 
 
-Source = Path | SampleFile | Leftover | str  # text is pasted cells
+Openable = Path | SampleFile | Leftover | str  # text is pasted cells
 
 
 def load(
-    source: Source,
+    source: Openable,
     target: str | None,
     options: ImportOptions | None,
     progress: Progress,
