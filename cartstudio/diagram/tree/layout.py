@@ -156,7 +156,7 @@ class TreeLayout:
 
     @cached_property
     def _bar_heights(self) -> Floats:
-        return BAR * (self.has_bar & ~self._is_slim)
+        return np.where(self.has_bar & ~self._is_slim, BAR, 0.0)
 
     def fold_text(self, slot: int) -> str:
         count = int(self.tree.leaves_below[self.nodes[slot]])
@@ -307,7 +307,7 @@ class ClassicLayout(TreeLayout):
     """A small tree, top-down, with a question in each split and an answer on each branch."""
 
     def title_lines(self, node: int) -> list[str]:
-        room = self._widths[self.slot_of(node)] - 2 * _CLASSIC_PADDING - self._mark_width(node)
+        room = float(self._widths[self.slot_of(node)]) - 2 * _CLASSIC_PADDING - self._mark_width(node)
         return wrap(self.wording.title(node), room, TITLE, True, _MOST_TITLE_LINES)
 
     def pill_frame(self, slot: int) -> Frame:
@@ -343,7 +343,7 @@ class ClassicLayout(TreeLayout):
         """A number's spread has one, and so has a mix of too many classes to count them."""
         if self.wording.names_classes:
             is_counted = [bool(self.wording.tally(node)) for node in self.nodes.tolist()]
-            return ~self.tree.is_leaf[self.nodes] & ~np.array(is_counted)
+            return ~self.tree.is_leaf[self.nodes] & ~np.array(is_counted, dtype=np.bool_)
         return np.full(len(self.nodes), self.wording.focus is None)
 
     def _mark_width(self, node: int) -> float:

@@ -11,6 +11,7 @@ from cartstudio.diagram.theme import blend
 from cartstudio.diagram.tree.overview import overview
 from cartstudio.diagram.tree.tree_diagram import TreeDiagram
 from cartstudio.tree.core.kernels.records import Ints
+from cartstudio.wording.catalogue import ngettext
 
 DETAILED_FROM = 0.34  # the zoom below which text cannot be read, and nodes are plain blocks
 _MOST_LINKS = 400
@@ -82,7 +83,9 @@ class TreeItem(QGraphicsItem):
                 if self.picked_rows[node] and layout.is_end[slot]:
                     x, y, width, height = layout.frame(slot)
                     y = layout.figure_y(slot) if layout.sideways else y + height + 4
-                    shapes += diagram.badge(x + width + 2, y, f"{self.picked_rows[node]:,} picked")
+                    count = int(self.picked_rows[node])
+                    text = ngettext("{count} picked", "{count} picked", count)
+                    shapes += diagram.badge(x + width + 2, y, text)
         return shapes
 
     def _shape(self, key: int) -> Shape:

@@ -12,7 +12,6 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QToolTip
 
-from cartstudio import words
 from cartstudio.diagram.tree.fitting import READABLE
 from cartstudio.diagram.tree.folding import Folds, shown_nodes
 from cartstudio.diagram.tree.layout import Style, TreeLayout
@@ -23,8 +22,8 @@ from cartstudio.ui.tree_view.item import TreeItem
 from cartstudio.ui.widgets.canvas import Canvas
 from cartstudio.ui.widgets.controls import tip
 from cartstudio.wording.branches import branch_label
+from cartstudio.wording.catalogue import _
 from cartstudio.wording.outcomes import words_for
-from cartstudio.wording.values import class_names, weighed_share
 
 _LEAST_READABLE = 0.5
 _ZOOM_STEP = 1.3
@@ -40,7 +39,7 @@ class TreeView(Canvas):
         )
         super().__init__(self.item)
         self.setObjectName("tree_view")
-        self.setAccessibleName("Tree")
+        self.setAccessibleName(_("Tree"))
         self._state = state
         state.room = self.room
         self._laid_out: tuple[object, ...] = ()
@@ -65,14 +64,13 @@ class TreeView(Canvas):
         self.stays_fitted |= self.shown.tree.schema is not tree.schema
         lit = state.trace.path if state.trace else []
         layout = self.shown
-        key = (state.wording, view.top, view.sideways, state.style, self.folds)
+        folds = self.folds
+        key = (state.wording, view.top, view.sideways, state.style, folds)
         anchor = self.item.rect_of(view.selected)
         if has_new_layout := key != self._laid_out:
             self.stays_fitted |= self._laid_out[1:3] != key[1:3]
             self._laid_out = key
-            layout = TreeLayout.of(
-                state.wording, shown_nodes(tree, view.top, self.folds), state.style
-            )
+            layout = TreeLayout.of(state.wording, shown_nodes(tree, view.top, folds), state.style)
         old = self.item.diagram
         flagged = (
             state.project.assessment.flagging.count if state.project.assessment.flagging else 0
@@ -150,23 +148,14 @@ class TreeView(Canvas):
         self.viewport().update()
 
     def _describe(self, node: int) -> str:
+        """All of a box's words, with nothing cut, and what its rows come to."""
         tree = self.shown.tree
-        wording = self.shown.wording
-        lines = [wording.name(node) if tree.is_leaf[node] else f"Split on {wording.name(node)}"]
+        name = self.shown.wording.name
+        lines = [name(node) if tree.is_leaf[node] else _("Split on {column}", column=name(node))]
         if node:
             values = branch_label(tree, node, _MOST_VALUES_TOLD)
-            lines.insert(0, f"{wording.name(tree.parent[node])}: {values}")
-        if tree.schema.target.is_number:
-            return "\n".join([*lines, words_for(tree).make_up(node)])
-        counts = tree.counts[node]
-        names = class_names(tree.schema.target)
-        value = tree.class_value
-        for k in np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts), 10)]:
-            lines.append(
-                f"{names[k]}: {words.count(counts[k], 'row')} "
-                f"({weighed_share(words.percent(value.shares(node)[k]), value.weighing)})"
-            )
-        return "\n".join(lines)
+            lines.insert(0, _("{column}: {branch}", column=name(tree.parent[node]), branch=values))
+        return "\n".join([*lines, words_for(tree).make_up(node)])
 
     def _click(self, point: QPointF) -> None:
         shown = self.shown
@@ -217,7 +206,7 @@ class TreeView(Canvas):
         view = self._state.view
         tree = self.shown.tree
         arrows = [Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right]
-        up, down, before, _ = arrows[2:] + arrows[:2] if self.shown.sideways else arrows
+        up, down, before = (arrows[2:] + arrows[:2] if self.shown.sideways else arrows)[:3]
         node = view.selected
         if key in (Qt.Key.Key_Space, Qt.Key.Key_Return) and node is not None:
             self._state.fold_or_unfold(Node(tree, node))

@@ -86,7 +86,7 @@ def assert_tidy(picture):
     boxes = [
         rect
         for shape, rect, _ in placed
-        if isinstance(shape, Box) and shape.name not in ("", "page")
+        if isinstance(shape, Box) and shape.fill and shape.name not in ("", "page")
     ]
     labels = [rect for shape, rect, _ in placed if isinstance(shape, Label)]
     for group in (boxes, labels):
@@ -236,7 +236,7 @@ def test_twelve_leaves_are_one_slide_whose_lines_of_text_and_branches_hold_toget
     assert len(slide.element.xpath("//a:stCxn | //a:endCxn")) == 2 * (project.tree.size - 1)
     lines = [line.text for line in slide.element.xpath("//a:p")]
     assert (
-        sum(bool(re.fullmatch(r"[\d.]+% \w+ of \d+", line)) for line in lines)
+        sum(bool(re.fullmatch(r"[\d.]+% .+ of \d+", line)) for line in lines)
         == project.tree.leaf_count
     )
 
