@@ -61,6 +61,17 @@ def wrap(text: str, width: float, size: int, bold: bool = False, most_lines: int
     return [*lines, elide(rest, width, size, bold)]
 
 
+def wrap_keeping_end(text: str, width: float, size: int, most_lines: int) -> list[str]:
+    """A text that is too long loses its middle, as long questions mostly differ at the end."""
+    text = one_line(text)
+    lines = wrap(text, width, size, most_lines=most_lines)
+    if not lines[-1].endswith("…") or text.endswith(lines[-1]):
+        return lines
+    start = "… " if most_lines > 1 else elide(text, width / 3, size) + " "
+    end = text[len(text) - _fitting(text[::-1], width - width_of(start, size) - 2, size, False) :]
+    return [*lines[:-1], start + (end.partition(" ")[2] or end)]
+
+
 def wrap_whole(text: str, width: float, size: int, bold: bool = False) -> list[str]:
     """In as many lines as it takes."""
     return wrap(text, width, size, bold, most_lines=len(text) + 1)

@@ -75,6 +75,14 @@ def test_sixteen_leaves_fit_a_slide(focus):
         assert fitter.fits(fitter.best(range(tree.size)))
 
 
+@pytest.mark.parametrize("style", STYLES)
+def test_long_questions_that_start_alike_keep_their_ends(style):
+    wording = Wording(tree := customers(0, 6, "As we asked last time. " * 8 + QUESTION))
+    for node in range(1, tree.size):
+        end = wording.name(tree.parent[node])[-7:]
+        assert end in said(wording, node, style.end)
+
+
 def test_a_larger_tree_runs_sideways_unless_its_direction_is_chosen():
     wording = Wording(customers(0, 9), 1)
     assert Fitter(wording, PANE, READABLE).opening(0).sideways

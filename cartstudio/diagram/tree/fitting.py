@@ -25,7 +25,7 @@ _SIDEWAYS = (
         Style(True, Room(130), Room(240), in_columns=True),
         Style(True, Room(96), Room(220)),
     ),
-    (Style(True, Room(84, 1), Room(190, 1, 4)),),
+    (Style(True, Room(170, 1), Room(240, 1)), Style(True, Room(84, 1), Room(190, 1, 4))),
     (_TUCKED, replace(_TUCKED, inner=Room(220, 1), end=Room(240, 1))),
     (replace(_TUCKED, inner=Room(250, 1), end=Room(260, 1), is_dense=True),),
     (replace(_TUCKED, inner=Room(200, 1, 4), end=Room(250, 1, 4), is_dense=True),),

@@ -7,7 +7,7 @@ import numpy as np
 
 from cartstudio.diagram.text import SMALL, width_of, wrap
 from cartstudio.diagram.tree.placing import between_ends, in_bands, tidy_places
-from cartstudio.diagram.tree.wording import WIDEST_LABEL, Line, Room, Wording, line_width
+from cartstudio.diagram.tree.wording import WIDEST_LABEL, Line, Room, Run, Wording, line_width
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.tree import Tree
 from cartstudio.wording.catalogue import _, ngettext
@@ -133,7 +133,9 @@ class TreeLayout:
         return self.style.is_tucked and self._is_measured
 
     def figure(self, slot: int) -> Line:
-        return self.wording.figure(int(self.nodes[slot]))
+        """Right beside a condition, a dot keeps it from reading as part of that."""
+        figure = self.wording.figure(int(self.nodes[slot]))
+        return (Run("·"), *figure) if figure and self._is_slim[slot] else figure
 
     @cached_property
     def has_bar(self) -> Flags:
@@ -193,7 +195,7 @@ class TreeLayout:
 
     @cached_property
     def _figure_widths(self) -> Floats:
-        widths = np.array([line_width(self.wording.figure(node)) for node in self.nodes.tolist()])
+        widths = np.array([line_width(self.figure(slot)) for slot in range(len(self.nodes))])
         widths[self.tree.is_leaf[self.nodes] & self.wording.names_classes] += MARK
         widths += (_SHORT_BAR + PADDING * (widths > 0)) * (self.has_bar & self._is_slim)
         widths[self.tree.nodes["edited"][self.nodes] > 0] += badge_width(edited()) + BADGE_GAP
@@ -219,7 +221,7 @@ class TreeLayout:
                 texts[slots] = self.wording.extents(self.nodes[slots].tolist(), room)
             aligned = self.is_end & self._is_dense
             figures = np.where(aligned, self.figure_column, self._figure_widths)
-            beside = texts[:, 0] + 1.2 * PADDING * (figures > 0) + figures
+            beside = texts[:, 0] + np.where(self._is_slim, 5.0, 9.0) * (figures > 0) + figures
             widths = np.where(self._is_dense, beside, np.maximum(texts[:, 0], figures))
             lines = texts[:, 1].astype(np.int64) + (~self._is_dense & (figures > 0))
             depth = self.tree.depth[self.nodes]
@@ -307,7 +309,9 @@ class ClassicLayout(TreeLayout):
     """A small tree, top-down, with a question in each split and an answer on each branch."""
 
     def title_lines(self, node: int) -> list[str]:
-        room = float(self._widths[self.slot_of(node)]) - 2 * _CLASSIC_PADDING - self._mark_width(node)
+        room = (
+            float(self._widths[self.slot_of(node)]) - 2 * _CLASSIC_PADDING - self._mark_width(node)
+        )
         return wrap(self.wording.title(node), room, TITLE, True, _MOST_TITLE_LINES)
 
     def pill_frame(self, slot: int) -> Frame:

@@ -8,7 +8,15 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from cartstudio.diagram.text import SMALL, elide, one_line, width_of, wrap, wrap_whole
+from cartstudio.diagram.text import (
+    SMALL,
+    elide,
+    one_line,
+    width_of,
+    wrap,
+    wrap_keeping_end,
+    wrap_whole,
+)
 from cartstudio.project.state import Project
 from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.tree.core.tree import Tree
@@ -238,7 +246,7 @@ def _fitted(
     parts = f"{name[:200]} {' '.join(texts[-1])[:200]}".split()
     longest = max((width_of(part, SMALL, part not in name) for part in parts), default=0)
     width = max(room.width, min(longest + 1, _WIDEST_WORD))
-    head = wrap(name, width, SMALL, most_lines=room.most_lines // 2)
+    head = wrap_keeping_end(name, width, SMALL, room.most_lines // 2)
     above = tuple((Run(line),) for line in head)
     beside = width - width_of(head[-1], SMALL) - SPACE
     spare = room.most_lines - len(head)

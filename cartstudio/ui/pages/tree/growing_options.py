@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QSignalBlocker, Qt
 from PySide6.QtGui import QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QFrame, QSpinBox, QWidget
 
@@ -29,8 +29,8 @@ _NUMBERS = {
     "seed": (0, 9_999_999),
 }
 _MAY_BE_UNSET = ("leaves", "max_depth", "folds")  # Their least value stands for None.
-_WIDTH = 420
-_CHOICE_WIDTH = 208
+_LEAST_WIDTH = 420
+_CHOICE_WIDTH = 216
 _NUMBER_WIDTH = 110
 
 
@@ -48,12 +48,14 @@ class Number(QSpinBox):
 
 
 class GrowingOptions(QFrame):
-    """A sheet over the right of the page, so that the tree is in sight as it regrows."""
+    """A sheet over the plot, so that the tree and its score are in sight as it regrows."""
 
-    def __init__(self, page: QWidget, document: Document) -> None:
+    def __init__(self, page: QWidget, under: QWidget, document: Document) -> None:
         super().__init__(page)
         self.setObjectName("sheet")
         self._page = page
+        self._under = under
+        under.installEventFilter(self)
         self._document = document
         self.fields: dict[str, Choice | Number] = {}
         self._rows: dict[str, QWidget] = {}
@@ -64,13 +66,20 @@ class GrowingOptions(QFrame):
     def begin(self) -> None:
         if not self.fields:
             self._build()
-        self.keep_to_the_right()
+        self._cover()
         self.show()
         self.raise_()
         self.fields["prune" if self.fields["prune"].isVisible() else "method"].setFocus()
 
-    def keep_to_the_right(self) -> None:
-        self.setGeometry(self._page.width() - _WIDTH, 0, _WIDTH, self._page.height())
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._cover()
+        return False
+
+    def _cover(self) -> None:
+        top = self._under.mapTo(self._page, QPoint()).y()
+        width = max(self._under.width() + 1, _LEAST_WIDTH)
+        self.setGeometry(self._page.width() - width, top, width, self._page.height() - top)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()

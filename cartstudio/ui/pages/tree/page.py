@@ -1,7 +1,6 @@
 """The Tree page: the finding, and under it the tree beside its plot."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter
 
 from cartstudio.diagram.tree.fitting import is_small
@@ -39,7 +38,7 @@ class TreePage(Page):
         self._widths: list[int] = []
         self._are_widths_chosen = False
         self.setLayout(stack(self.headline, Grow(self.sides), gap=0))
-        self.growing = GrowingOptions(self, state.document)
+        self.growing = GrowingOptions(self, self.plot_side, state.document)
 
     def refresh(self, changed: Aspect) -> None:
         project = self.state.project
@@ -56,9 +55,6 @@ class TreePage(Page):
 
     def begin_search(self) -> None:
         self.tree_pane.search.begin()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.growing.keep_to_the_right()
 
     def _share_width(self) -> None:
         """A small tree leaves half to the plot, unless the user has moved the line between them."""
