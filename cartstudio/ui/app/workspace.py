@@ -50,7 +50,7 @@ class Workspace(QWidget):
             self.pages.tree.growing,
         )
         # Their keys must work while their menus are out of sight.
-        self.addActions([self.views.escape, *shell.menus.tree.actions()])
+        self.addActions([self.views.escape, *self.edits.node_menu.actions()])
         self.modes: Modes = Modes(shell, self.state, self.pages)
         self.setLayout(stack(Grow(self.pages), self.modes.board, gap=0))
 

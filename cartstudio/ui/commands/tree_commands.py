@@ -47,8 +47,8 @@ class TreeCommands(QObject):
         self.pin = command(self, "P&in this tree to compare", self._pin, picture="push-pin")
         self.compare = command(self, "&Compare with the pinned tree", self._compare)
         for_node = [self.prune, self.split, self.grow_on], [self.fold, self.narrow, self.zoom]
-        for_tree = [self.restart, self.replay], [self.search, self.pin, self.compare]
-        add_groups(shell.menus.tree, *for_node, *for_tree)
+        shell.menus.tree.addActions([self.search, self.restart, self.replay])
+        add_groups(shell.menus.tree, [self.pin, self.compare])
         self.node_menu = QMenu(parent)
         add_groups(self.node_menu, *for_node)
         state.changed.connect(self._refresh)

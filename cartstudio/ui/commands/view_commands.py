@@ -48,19 +48,19 @@ class ViewCommands(QObject):
         self._plot = plot
         self._leave_mode = leave_mode
         self._growing = growing
-        self.escape = command(self, _("Clear the &selection"), self._escape, "Esc")
+        self.escape = command(self, _("Clear the &selection"), self._escape, Keys.Cancel)
         self.sideways = toggle(self, _("&Left to right"), lambda on: state.set(sideways=on or None))
         self.top_down = toggle(
             self, _("Top to &bottom"), lambda on: state.set(sideways=False if on else None)
         )
         self.wrong = toggle(
-            self, "Mark &wrongly classified rows", lambda on: state.set(marks_wrong_rows=on)
+            self, _("Mark &wrongly classified rows"), lambda on: state.set(marks_wrong_rows=on)
         )
         self.lasso = toggle(
-            self, "Lass&o rows (or Shift and drag)", partial(setattr, plot.gestures, "lassoes")
+            self, _("Lass&o rows (or Shift and drag)"), partial(setattr, plot.gestures, "lassoes")
         )
         self.on_pair = command(
-            self, "&Grow a tree on the plotted columns alone", self._grow_on_pair
+            self, _("&Grow a tree on the plotted columns alone"), self._grow_on_pair
         )
         self.colours = QMenu(_("Class colou&rs"), parent)
         self.colours.aboutToShow.connect(self._list_colours)
@@ -89,7 +89,7 @@ class ViewCommands(QObject):
         options = shell.menus.tree
         options.insertAction(options.actions()[0], self.growing)
         find_column = command(self, _("Fi&nd a column"), tree.search.begin, "", "magnifying-glass")
-        add_groups(options, directions, folding, [self.colours.menuAction(), find_column])
+        add_groups(options, [*directions, *folding], [self.colours.menuAction(), find_column])
         state.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
@@ -130,7 +130,7 @@ class ViewCommands(QObject):
         pair = tuple(state.project.tree.schema.columns[at].name for at in state.plotted)
         state.set(axes=pair)
         ticks = {name: name in pair for name in recipe.table.frame.columns if name != recipe.target}
-        state.document.tick("Grow on the plotted columns", ticks)
+        state.document.tick(_("Grow on the plotted columns"), ticks)
 
     def _list_colours(self) -> None:
         self.colours.clear()
