@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from cartstudio.progress import Progress
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.explain.counterfactuals import NO_GOAL
 from cartstudio.tree.fitting import fit
 
 SAMPLES = Path(__file__).parents[1] / "resources" / "samples"
@@ -31,6 +32,12 @@ def fitted(frame, target="y", needs_score=False, **settings):
 
 def grown(frame, target="y", **settings):
     return fitted(frame, target, prune="none", **settings).sequence.tree(-1)
+
+
+def other_classes(tree, own):
+    """The goals of a search for every class but one."""
+    predictions = tree.class_value.prediction
+    return np.where(tree.is_leaf & (predictions != own), predictions, NO_GOAL)
 
 
 def mixed_table(seed, rows=40, classes=2, blanks=0.15):

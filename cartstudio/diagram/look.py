@@ -2,24 +2,32 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
+import pandas as pd
 
+from cartstudio.data.values.ordered_scales import is_non_answer, scale_order
 from cartstudio.diagram.shapes import MARKERS
 from cartstudio.diagram.theme import DARK, GREY, LIGHT, Theme, blend
 from cartstudio.diagram.value_scale import FILLS, MARKS, ValueScale, ramp
+from cartstudio.tree.core.few_numbers import may_be_score
 from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.target import Target
 from cartstudio.tree.core.tree import Tree
 from cartstudio.wording.values import class_names
 
 _BLUE = "#0072b2"
 _AMBER = "#e69f00"
-# Okabe and Ito's, and two of Tol's. There are nine of them and seven markers, so 63 pairs differ.
+# The first six stay far apart under each kind of colour blindness, as the tests simulate it. There
+# are nine colours and seven markers, so 63 pairs differ.
 _COLOURS = (
-    *(_BLUE, _AMBER, "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#b5a800"),
-    *("#882255", "#777f8c"),
+    *(_BLUE, _AMBER, "#2fb58f", "#8e1b5b", "#cc3311", "#332288"),
+    *("#56b4e9", "#cc79a7", "#777f8c"),
 )
+_ON_DARK = {"#2fb58f": "#7fe0b8", "#8e1b5b": "#a8457a", "#cc3311": "#e0553a", "#332288": "#d8d0ff"}
+_UNRANKED = "#9aa0aa"  # This is for an answer such as "don't know" among ordered classes.
+_PALER = 0.55  # A region of the plot keeps this much of a shade, so that its dots stand out.
 _TINT = 0.145  # the share of a class's colour in the fill of its leaves
 _STEPS = 16  # shades on either side of the overall share
 _VALUE_COLOURS = 13
@@ -52,9 +60,12 @@ class Look:
         usual = [_COLOURS[at % len(_COLOURS)] for at in numbers]
         if looking_for is not None:
             usual = [_AMBER if at == looking_for else _BLUE for at in numbers]
+        elif order := _in_order(target):
+            steps_by_class = dict(zip(order, ramp(MARKS, theme, len(order)), strict=True))
+            usual = [steps_by_class.get(name, _UNRANKED) for name in target.classes]
         colours = list(map((own_colours or {}).get, target.classes, usual))
         if theme is DARK:
-            colours = [blend(colour, theme.ink, 0.2) for colour in colours]
+            colours = [_ON_DARK.get(colour) or blend(colour, theme.ink, 0.2) for colour in colours]
         if theme is GREY:
             colours = _greys(len(numbers), darkest=looking_for or 0)
         overall = 0.0 if looking_for is None else float(tree.class_value.shares(0)[looking_for])
@@ -79,6 +90,14 @@ class Look:
         colour = self.colours[number]
         return blend(colour, self.theme.ink, 0.15) if number == self.focus else colour
 
+    def rise_and_fall(self, number: int) -> tuple[str, str]:
+        """The colours of a rise and of a fall in a class's share, or in the mean."""
+        if self.scale:
+            return self.colours[-3], self.colours[1]
+        if len(self.colours) == 2:
+            return self.colours[number], self.colours[1 - number]
+        return self.colours[number], _UNRANKED if self.focus is None else _BLUE
+
     @cached_property
     def tints(self) -> list[str]:
         """The fills of boxes and regions. The theme's ink can be read on every one."""
@@ -101,6 +120,12 @@ class Look:
             *(blend(middle, below, step) for step in reversed(steps)),
             *(blend(middle, above, step) for step in steps[1:]),
         ]
+
+    @cached_property
+    def region_tints(self) -> list[str]:
+        """The `tints` as the plot has them, where dots of the same hue lie on top."""
+        kept = _PALER if self.is_shaded else 0.85
+        return [blend(self.theme.paper, tint, kept) for tint in self.tints]
 
     def shades(self, shares: Floats) -> Ints:
         """Places in `tints` for shares of the class looked for.
@@ -125,6 +150,18 @@ class Look:
         return [
             (self.marker(at), self.marker_colour(at), name) for at, name in enumerate(self.names)
         ]
+
+
+@lru_cache(maxsize=8)
+def _in_order(target: Target) -> tuple[str, ...]:
+    """The classes from low to high, if there are several and they have an order."""
+    if len(target.classes) < 3:
+        return ()
+    if target.has_numbered_classes:
+        return target.classes if may_be_score(pd.Series(1, list(target.labels))) else ()
+    if target.cuts:
+        return target.classes
+    return tuple(name for name in scale_order(target.classes) if not is_non_answer(name))
 
 
 def _log_odds(shares: Floats) -> Floats:

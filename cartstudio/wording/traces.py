@@ -1,15 +1,12 @@
-"""A record's way through the tree, and what would have sent it elsewhere."""
+"""A record's way through the tree."""
 
 import math
 
 from cartstudio.tree.core.kernels.records import Record
 from cartstudio.tree.core.kernels.routing import UNDECIDED
-from cartstudio.tree.core.tree import Tree
-from cartstudio.tree.explain.counterfactuals import Change, Counterfactual
 from cartstudio.tree.explain.trace import Trace, value_of
 from cartstudio.wording import conditions as say
 from cartstudio.wording.catalogue import _
-from cartstudio.wording.lists import listing
 from cartstudio.wording.names import column_name
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.values import entry_text, flag_text, quantity_text
@@ -47,11 +44,10 @@ def trace_step(trace: Trace, step: int) -> str:
     return _("{reason}, so it takes the larger branch", reason=reason)
 
 
-def counterfactual_text(tree: Tree, counterfactual: Counterfactual) -> str:
-    """`Adelie if bill were 43.35 or less`."""
-    answer = words_for(tree).answer(counterfactual.node)
-    changes = listing([_change_text(tree, change) for change in counterfactual.changes])
-    return _("{answer} if {changes}", answer=answer, changes=changes)
+def path_line(trace: Trace) -> str:
+    """The whole way in one line: `B is 4.5, which is > 2.75 → … → circle`."""
+    steps = [trace_step(trace, step) for step in range(len(trace.path) - 1)]
+    return "  →  ".join([*steps, trace_answer(trace)])
 
 
 def _passed(trace: Trace, test: Record) -> str:
@@ -86,29 +82,3 @@ def _why_undecided(trace: Trace, test: Record) -> str:
     if math.isnan(value_of(column, entry)):
         return _("{column} is {value}, which the tree has never seen", column=name, value=entry)
     return _("{column} is {value}, which no row here had", column=name, value=entry)
-
-
-def _change_text(tree: Tree, change: Change) -> str:
-    """Each of these clauses follows "if"."""
-    column = change.column
-    is_date = column.kind in ("date", "time")
-    places = {
-        "column": column_name(tree, column.name),
-        "value": quantity_text(column, change.bound),
-    }
-    match change.relation:
-        case "<=" if is_date:
-            return _("{column} were {value} or earlier", **places)
-        case "<=":
-            return _("{column} were {value} or less", **places)
-        case ">=":
-            return _("{column} were {value} or more", **places)
-        case ">" if is_date:
-            return _("{column} were after {value}", **places)
-        case ">":
-            return _("{column} were over {value}", **places)
-        case "flag":
-            places["value"] = flag_text(bool(change.bound))
-    if math.isnan(change.bound):
-        return _("{column} were blank", **places)
-    return _("{column} were {value}", **places)

@@ -8,15 +8,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cartstudio import words
 from cartstudio.diagram.look import Look
 from cartstudio.diagram.plot.cell_labels import cell_wordings
 from cartstudio.diagram.plot.gutters import axis_labels
 from cartstudio.diagram.plot.layers import labels, points
 from cartstudio.diagram.plot.plot_diagram import PlotDiagram
 from cartstudio.diagram.plot.scatter import Frame
+from cartstudio.diagram.text import width_of
+from cartstudio.tree.explain.column_profiles import profiles_of
 from cartstudio.tree.explain.projection import best_pair
-from tests.tables import fitted, mixed_tables, routing_settings, seeds
+from cartstudio.tree.explain.trace import Trace, values_of
+from tests.tables import fitted, mixed_tables, penguins, routing_settings, seeds
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -93,6 +95,49 @@ def test_no_cell_contradicts_the_rows_drawn_in_it(frame, routing, priors, focus,
         assert count.endswith(f" {'from' if is_weighed else 'of'} {len(rows):,}")
 
 
+@given(mixed_tables, routing_settings, seeds)
+def test_a_click_agrees_with_its_region_wherever_any_row_could(frame, routing, seed):
+    random = np.random.default_rng(seed)
+    model = fitted(frame, prune="none", **routing)
+    tree, data = model.sequence.tree(-1), model.data
+    columns = random.permutation(len(data.columns))[:2].tolist()
+    plot = plot_of(tree, data, columns, focus=None)
+    view = whole_frame(plot)
+    predictions = tree.class_value.prediction
+    for point in random.choice(len(plot.scatter.rows), 5 if plot.projection else 0):
+        place = plot.scatter.x[point], plot.scatter.y[point]
+        box = plot.box_at(*place)
+        plotted = plot.entries_at(*place, view)
+        entries = plot.typical_of(box).entries(plotted, profiles_of(tree, data))
+        leaf = Trace.of(tree, entries).leaf
+        assert plotted.items() <= entries.items()
+
+        values = [np.array(each[:], float) for each in data.values]
+        for at in columns:
+            values[at][:] = values_of(tree, plotted)[at]
+        reached = tree.route(values)
+        if (predictions[reached] == plot.tints[box]).any():
+            assert predictions[leaf] == plot.tints[box]
+        rows = plot.scatter.rows[points_in(plot, plot.boxes[box])]
+        rivals = reached[rows][predictions[reached[rows]] == plot.tints[box]]
+        sizes = np.bincount(plot.leaf_of_row[rows], minlength=tree.size)
+        assert sizes[leaf] >= sizes[rivals].max(initial=0)
+
+
+@pytest.mark.parametrize("size", [(300, 260), (420, 330), (640, 520)])
+def test_each_region_names_its_class_clear_of_the_dots(size):
+    model = fitted(penguins(), "species", leaves=4)
+    tree = model.sequence.tree(model.chosen)
+    plot = plot_of(tree, model.data, best_pair(tree, model.data), focus=None)
+    frame = Frame(plot.scatter.across.span, plot.scatter.up.span, *size)
+    x, y = frame.x(plot.scatter.x), frame.y(plot.scatter.y)
+    shown = labels(plot, frame)
+    assert sorted(each.text.split()[-1] for each in shown) == ["Adelie", "Chinstrap", "Gentoo"]
+    for each in shown:
+        right = each.x + width_of(each.text, each.size, bold=True)
+        assert not ((each.x - 3 < x) & (x < right + 3) & (abs(y - each.y) < 9)).any()
+
+
 @given(mixed_tables, routing_settings, st.permutations(range(5)))
 def test_the_outline_of_a_node_holds_its_rows(frame, routing, order):
     model = fitted(frame, prune="none", **routing)
@@ -137,8 +182,8 @@ def test_rows_that_coincide_are_spread_but_not_over_a_threshold_on_their_own_val
     assert [plot.leaf_at(*at) for at in zip(scatter.x, scatter.y, strict=True)] == list(
         plot.leaf_of_point
     )
-    ticks = [label.text for label in axis_labels(plot.scatter, whole_frame(plot), plot.look.theme)]
-    assert ticks == [*map(str, range(10)), "No (0)", "Yes (1)", "days", "paid"]
+    ticks = [label.text for label in axis_labels(plot, whole_frame(plot))]
+    assert ticks == [*map(str, range(10)), "No (0)", "Yes (1)", "Days", "Paid"]
 
 
 def test_a_cloud_is_stronger_where_rows_are_and_takes_their_colour():
@@ -158,8 +203,9 @@ def test_a_cloud_is_stronger_where_rows_are_and_takes_their_colour():
     assert thick > 2 * thin > 0
     assert blue > red
     assert rare_red > rare_blue
-    texts = [(each.text, each.tail.text) for each in labels(plot, frame) if hasattr(each, "text")]
-    assert (words.percent(1), f"of {(x > 1.5).sum():,}") in texts
+    counted = labels(plot, frame, with_counts=True)
+    texts = [(each.text, each.tail.text) for each in counted if hasattr(each, "text")]
+    assert ("100%", f"of {(x > 1.5).sum():,}") in texts
 
 
 def test_the_best_pair_spreads_the_rows_where_that_costs_little():

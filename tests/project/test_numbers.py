@@ -16,7 +16,7 @@ from cartstudio.project.file.saving import save_project
 from cartstudio.project.review import Review
 from cartstudio.project.state import Project
 from cartstudio.project.view import View
-from cartstudio.tree.explain.counterfactuals import Counterfactuals
+from cartstudio.project.what_if import changes_that_matter
 from cartstudio.tree.explain.trace import Trace
 from cartstudio.wording.figures import figure_lines
 from cartstudio.wording.scores import summary_line
@@ -77,9 +77,7 @@ def test_a_record_gets_a_range_and_a_way_up_and_down(project):
     trace = Trace.of(project.tree, entries)
     assert "typically $" in trace_step(trace, len(trace.path) - 1)
     means = project.tree.mean_value.prediction
-    changes = Counterfactuals(
-        project.tree, project.assessment.profiles, entries
-    ).other_predictions()
+    changes = changes_that_matter(project, entries)
     moved = [means[Trace.of(project.tree, entries | each.entries).leaf] for each in changes]
     assert sorted(np.sign(moved - means[trace.leaf])) == [-1, 1]
 

@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer, QVariantAnimation
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -117,6 +117,10 @@ class User:
         for _ in range(3):
             wait_until(lambda: not any(runner.job for runner in runners(Runner)))
             QApplication.processEvents()
+            for glide in runners(QVariantAnimation):
+                if isValid(glide) and glide.state() == glide.State.Running:
+                    glide.setCurrentTime(glide.duration())
+                    QApplication.processEvents()
         if within is None:
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         assert not self.failures, self.failures

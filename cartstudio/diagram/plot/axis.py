@@ -18,7 +18,7 @@ from cartstudio.wording.values import flag_text, value_text
 
 TICK = 12  # font size
 _BLANKS_WORTH_A_BAND = 0.01
-_BAND_JITTER = 0.34
+_BAND_JITTER = 0.28  # The rest of a band is left clear for its label.
 _MANY_ROWS = 100
 _FINEST = 1e-140
 _FURTHEST = 1e140  # Qt multiplies two scales, which must not overflow

@@ -1,10 +1,15 @@
-"""What is written in each cell of the plot: its rows' share or mean, and their number."""
+"""What is written in each region of the plot, and where it keeps clear of the dots."""
+
+import math
 
 import numpy as np
 
 from cartstudio.diagram.look import Look
+from cartstudio.diagram.plot.marks import MOST_DOTS, dot_radius
+from cartstudio.diagram.plot.plot_diagram import PlotDiagram
+from cartstudio.diagram.plot.scatter import Frame, Scatter
 from cartstudio.diagram.shapes import Box, Label, Shape
-from cartstudio.diagram.text import SMALL, width_of
+from cartstudio.diagram.text import SMALL, elide, width_of
 from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.tree.core.mean_value import MeanValue
 from cartstudio.tree.core.node_value import ClassValue
@@ -13,13 +18,31 @@ from cartstudio.wording.lists import shorten
 from cartstudio.wording.numbers import percent
 from cartstudio.wording.values import share_of_class
 
-_HEIGHT = 16.0
-_PAD = 3.0
-_INSET = 2.0
+Wording = tuple[str, str]  # bold and then plain words
+
+_HEIGHT = 14.0
+_PAD = 2.0
+_INSET = 3.0
+_STEP = 2  # Places for a label are tried this many pixels apart.
+_LEAST_NAME = 30.0  # A name is not cut to fewer pixels than this.
 
 
-def cell_wordings(value: ClassValue | MeanValue, cell: int, look: Look) -> list[tuple[str, str]]:
-    """The ways to label a cell, each as bold and then plain words, with the fullest first."""
+def region_wordings(plot: PlotDiagram, box: int, with_counts: bool) -> list[Wording]:
+    """The ways to label a region, with the fullest first."""
+    look = plot.look
+    if plot.cells is not None and plot.cells.rows[box] >= plot.least_rows:
+        return cell_wordings(plot.cells, box, look)[0 if with_counts else 1 :]
+    if plot.projection:
+        return []
+    leaf = int(plot.regions.leaves[box])
+    if look.is_shaded:
+        is_told = plot.tree.rows[leaf] >= plot.least_rows
+        return cell_wordings(plot.tree.node_value, leaf, look)[1:] if is_told else []
+    return [(shorten(look.names[look.colour_number(plot.tree, leaf)], 40), "")]
+
+
+def cell_wordings(value: ClassValue | MeanValue, cell: int, look: Look) -> list[Wording]:
+    """The ways to tell of a cell's rows, with the fullest first. Only that one counts them."""
     rows = int(value.rows[cell])
     if isinstance(value, MeanValue):
         assert look.scale is not None
@@ -27,48 +50,98 @@ def cell_wordings(value: ClassValue | MeanValue, cell: int, look: Look) -> list[
         return [(mean, ngettext(" · {count} row", " · {count} rows", rows)), (mean, "")]
     shares = value.shares(cell)
     shown = int(shares.argmax()) if look.focus is None else look.focus
+    name = shorten(look.names[shown], 24)
     share = percent(shares[shown])
-    if look.focus is None:
-        share = share_of_class(share, shorten(look.names[shown], 24))
-    # Translators: each of these counts of rows follows a share, as in "80% of 120".
+    both = share_of_class(share, name)
+    # Translators: each of these counts of rows follows a share, as in "80% Yes of 120".
     if value.weighing:  # A weighted share is not one "of" the rows.
         rest = _(" from {count}", count=rows)
     elif look.focus is None:
         rest = _(", of {count}", count=rows)
     else:
         rest = _(" of {count}", count=rows)
-    return [(share, rest), (share, "")]
+    if look.focus is None:
+        return [(both, rest), (both, ""), (name, "")]
+    return [(share, rest), (both, ""), (share, "")]
+
+
+class Clearings:
+    """Counts the dots that any rectangle of the frame would touch, from a summed-area table."""
+
+    def __init__(self, scatter: Scatter, frame: Frame) -> None:
+        self.is_cloud = not scatter.is_sparse_in(frame)
+        if self.is_cloud:
+            some = np.flatnonzero(scatter.within(frame, MOST_DOTS))
+            x, y = frame.x(scatter.x[some]), frame.y(scatter.y[some])
+        else:
+            x, y = scatter.in_sight(frame)[2:]
+        # The points of a triangle reach past its radius.
+        self._reach = 1.4 * dot_radius(len(x), frame.width * frame.height)
+        rows, columns = (int(side // _STEP) + 2 for side in (frame.height, frame.width))
+        slots = (y // _STEP + 1).astype(np.int64) * columns + (x // _STEP + 1).astype(np.int64)
+        counts = np.bincount(slots, minlength=rows * columns)[: rows * columns]
+        self._sums = counts.reshape(rows, columns).cumsum(axis=0).cumsum(axis=1)
+
+    def best(self, edges: Floats, width: float, height: float) -> tuple[int, float, float] | None:
+        """The fewest dots that a label touches in a region, and its left and top there.
+
+        Of equal places it takes the nearest to the top left. It is None if the label cannot fit."""
+        left, right, top, bottom = edges.tolist()
+        if width > right - left or height > bottom - top:
+            return None
+        lefts, x0, x1 = self._places(left, right, width, self._sums.shape[1])
+        tops, y0, y1 = self._places(top, bottom, height, self._sums.shape[0])
+        strips = self._sums[y1] - self._sums[y0]
+        touched = strips[:, x1] - strips[:, x0]
+        costs = touched * 1e6 + 4 * tops[:, None] + lefts
+        row, column = np.unravel_index(costs.argmin(), costs.shape)
+        return int(touched[row, column]), float(lefts[column]), float(tops[row])
+
+    def _places(self, start: float, end: float, size: float, count: int) -> tuple[np.ndarray, ...]:
+        inset = min(_INSET, (end - start - size) / 2)
+        places = np.arange(start + inset, end - size - inset + 0.5, _STEP)
+        first = (places - self._reach) // _STEP
+        last = (places + size + self._reach) // _STEP + 1
+        return places, *(each.clip(0, count - 1).astype(np.int64) for each in (first, last))
 
 
 def cell_label(
-    wordings: list[tuple[str, str]], edges: Floats, fill: str, look: Look, x: Floats, y: Floats
+    wordings: list[Wording], edges: Floats, fill: str, look: Look, clearings: Clearings
 ) -> list[Shape]:
-    """The fullest wording that fits, in the corner where it hides fewest of the points."""
-    left, right, top, bottom = edges.tolist()
-    for bold, plain in wordings:
-        lead = width_of(bold, SMALL, True)
-        width = lead + width_of(plain, SMALL) + 2 * _PAD
-        if width <= right - left and bottom - top >= _HEIGHT + 2:
-            break
-    else:
+    """The fullest wording that touches no dot, or else the one that touches fewest."""
+    fewest = math.inf
+    for wording, is_upright in _trials(wordings, edges, look):
+        length = width_of(wording[0], SMALL, True) + width_of(wording[1], SMALL) + 2 * _PAD
+        size = (_HEIGHT, length) if is_upright else (length, _HEIGHT)
+        if (found := clearings.best(edges, *size)) is not None and found[0] < fewest:
+            fewest = found[0]
+            chosen = wording, is_upright, Box(*found[1:], *size, fill, radius=4)
+            if not fewest or clearings.is_cloud:
+                break
+    if math.isinf(fewest):
         return []
-    across = min(_INSET, (right - left - width) / 2)
-    down = min(_INSET, (bottom - top - _HEIGHT) / 2)
-    corners = [
-        (a, b)
-        for b in (top + down, bottom - down - _HEIGHT)
-        for a in (left + across, right - across - width)
-    ]
-    hidden = [((x > a) & (x < a + width) & (y > b) & (y < b + _HEIGHT)).sum() for a, b in corners]
-    hidden[0] = hidden[0] * 0.6  # where the eye looks first
-    a, b = corners[int(np.argmin(hidden))]
-    middle = b + _HEIGHT / 2
+    (bold, plain), is_upright, box = chosen
     ink = look.theme.ink
-    start = a + width - _PAD - width_of(plain.strip(), SMALL)
+    middle = box.y + box.height / 2
+    backing: list[Shape] = [box] if clearings.is_cloud else []
+    if is_upright:
+        across = box.x + box.width / 2
+        return [*backing, Label(across, middle, bold, SMALL, ink, bold=True, upright=True)]
+    start = box.x + box.width - _PAD - width_of(plain.strip(), SMALL)
     rest = Label(start, middle, plain.strip(), SMALL, ink, anchor="start")
     tail = rest if plain.startswith(" ") else None
-    shapes: list[Shape] = [
-        Box(a + 1, b, width - 2, _HEIGHT, fill, radius=4),
-        Label(a + _PAD, middle, bold, SMALL, ink, bold=True, anchor="start", tail=tail),
-    ]
-    return [*shapes, rest] if plain and not tail else shapes
+    lead = Label(box.x + _PAD, middle, bold, SMALL, ink, bold=True, anchor="start", tail=tail)
+    return [*backing, lead, rest] if plain and not tail else [*backing, lead]
+
+
+def _trials(wordings: list[Wording], edges: Floats, look: Look) -> list[tuple[Wording, bool]]:
+    """Each wording, and whether it stands upright, as the shortest must in a narrow region."""
+    left, right, top, bottom = edges.tolist()
+    shortest = wordings[-1][0]
+    if width_of(shortest, SMALL, True) + 2 * _PAD <= right - left:
+        return [(wording, False) for wording in wordings]
+    is_upright = bottom - top > right - left
+    room = max(bottom - top, right - left) - 2 * _PAD
+    if not look.is_shaded and room >= _LEAST_NAME:  # A name can be cut, and a figure cannot.
+        shortest = elide(shortest, room, SMALL, True)
+    return [((shortest, ""), is_upright)]

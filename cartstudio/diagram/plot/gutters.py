@@ -3,10 +3,11 @@
 import math
 
 from cartstudio.diagram.plot.axis import TICK
+from cartstudio.diagram.plot.plot_diagram import PlotDiagram
 from cartstudio.diagram.plot.scatter import Frame, Scatter
 from cartstudio.diagram.shapes import Label
 from cartstudio.diagram.text import elide, width_of
-from cartstudio.diagram.theme import Theme
+from cartstudio.wording.names import column_name
 
 _NAME_SIZE = 13
 BOTTOM_GUTTER = 40  # pixels for the ticks and the name under the frame
@@ -32,7 +33,9 @@ def _has_upright_ticks(scatter: Scatter, span: tuple[float, float], height: floa
     return is_banded and 30 < _widest_tick(scatter, span, height) <= band - 10
 
 
-def axis_labels(scatter: Scatter, frame: Frame, theme: Theme) -> list[Label]:
+def axis_labels(plot: PlotDiagram, frame: Frame) -> list[Label]:
+    scatter = plot.scatter
+    theme = plot.look.theme
     across = scatter.across
     up = scatter.up
     labels = []
@@ -44,8 +47,8 @@ def axis_labels(scatter: Scatter, frame: Frame, theme: Theme) -> list[Label]:
             labels.append(Label(-12, frame.y(at), text, TICK, theme.muted, upright=True))
         else:
             labels.append(Label(-7, frame.y(at), text, TICK, theme.muted, anchor="end"))
-    name = elide(across.column.name, frame.width, _NAME_SIZE)
+    name = elide(column_name(plot.tree, across.column.name), frame.width, _NAME_SIZE)
     labels.append(Label(frame.width / 2, frame.height + 31, name, _NAME_SIZE, theme.ink))
-    name = elide(up.column.name, frame.height, _NAME_SIZE)
+    name = elide(column_name(plot.tree, up.column.name), frame.height, _NAME_SIZE)
     x = 8 - left_gutter(scatter, frame.up, frame.height)
     return [*labels, Label(x, frame.height / 2, name, _NAME_SIZE, theme.ink, upright=True)]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cartstudio.diagram.plot.cell_labels import cell_label, cell_wordings
+from cartstudio.diagram.plot.cell_labels import Clearings, cell_label, region_wordings
 from cartstudio.diagram.plot.gutters import BOTTOM_GUTTER, axis_labels, left_gutter
 from cartstudio.diagram.plot.marks import FAINT, HOLLOW, MOST_DOTS, SOLID
 from cartstudio.diagram.plot.overlays import border, record_marks
@@ -16,6 +16,7 @@ from cartstudio.wording.catalogue import _
 _SMALLEST_SEEN = 1.0  # pixels
 _MOST_DASHED = 1500  # more boundaries than this would hide the regions
 _MOST_PATCHES = 6000
+_MOST_LABELS = 60
 
 
 def ground(plot: PlotDiagram, frame: Frame) -> list[Shape]:
@@ -27,7 +28,7 @@ def ground(plot: PlotDiagram, frame: Frame) -> list[Shape]:
         covers = (edges[:, 1] > edges[:, 0]) & (edges[:, 3] > edges[:, 2])
         edges = edges[covers]
         tints = tints[covers]
-    fills = [*plot.look.tints, plot.look.theme.paper]
+    fills = [*plot.look.region_tints, plot.look.theme.paper]
     return [Patches(edges[tints == at], fills[at]) for at in np.unique(tints)]
 
 
@@ -76,18 +77,23 @@ def points(
     return plot.scatter.shapes(frame, plot.look, states, is_wrong)
 
 
-def labels(plot: PlotDiagram, frame: Frame) -> list[Shape]:
-    if plot.cells is None:
-        return []
-    look = plot.look
+def labels(plot: PlotDiagram, frame: Frame, with_counts: bool = False) -> list[Shape]:
+    """What each region stands for, where no dot lies. Only the largest of many are labelled."""
     edges, seen = frame.clipped(plot.boxes)
-    x, y = frame.x(plot.scatter.x[:3000]), frame.y(plot.scatter.y[:3000])
+    boxes = np.flatnonzero(seen)
+    areas = (edges[:, 1] - edges[:, 0]) * (edges[:, 3] - edges[:, 2])
+    clearings = Clearings(plot.scatter, frame)
     shapes = []
-    for box, own in zip(np.flatnonzero(seen).tolist(), edges, strict=True):
-        if plot.cells.rows[box] >= plot.least_rows:
-            wordings = cell_wordings(plot.cells, box, look)
-            shapes += cell_label(wordings, own, look.tints[plot.tints[box]], look, x, y)
+    for at in np.sort(np.argsort(-areas)[:_MOST_LABELS]).tolist():
+        if wordings := region_wordings(plot, boxes[at], with_counts):
+            fill = plot.look.region_tints[plot.tints[boxes[at]]]
+            shapes += cell_label(wordings, edges[at], fill, plot.look, clearings)
     return shapes
+
+
+def are_labels_on_top(plot: PlotDiagram, frame: Frame) -> bool:
+    """Labels lie under dots, so that they can hide none. A cloud would swallow them, though."""
+    return not plot.scatter.is_sparse_in(frame)
 
 
 def plot_picture(
@@ -103,12 +109,15 @@ def plot_picture(
     inner_height = height - BOTTOM_GUTTER - 2
     left = left_gutter(plot.scatter, up, inner_height)
     frame = Frame(across, up, width - left - 16, inner_height)
-    shapes = [*ground(plot, frame), *points(plot, frame, None, rings_wrong)]
-    shapes += [*boundaries(plot, frame), *labels(plot, frame), border(plot.look, frame)]
+    rows = [*points(plot, frame, None, rings_wrong), *boundaries(plot, frame)]
+    words = labels(plot, frame, with_counts=True)
+    shapes = ground(plot, frame)
+    shapes += [*rows, *words] if are_labels_on_top(plot, frame) else [*words, *rows]
+    shapes.append(border(plot.look, frame))
     if record and (place := plot.place_of(record[0])):
-        shapes += record_marks(plot.look, frame, place, record[1], _("new record"), [])
+        shapes += record_marks(plot.look, frame, place, record[1], _("new record"))
     return Picture(
         width,
         height,
-        [Group([*shapes, *axis_labels(plot.scatter, frame, plot.look.theme)], x=left, y=2)],
+        [Group([*shapes, *axis_labels(plot, frame)], x=left, y=2)],
     )

@@ -25,8 +25,13 @@ def _colour(look: Look, number: int) -> str:
     return blend(colour, _RUST, 0.3) if is_on_own_shade else colour
 
 
+def dot_radius(count: int, area: float) -> float:
+    """Dots are as large as they can be without running together."""
+    return float(np.interp(count / area, [0.0003, 0.001, 0.003, 0.01, 0.05], [6, 4.4, 3.3, 2.3, 1]))
+
+
 def dots(look: Look, x: Floats, y: Floats, style: Ints, rings: Ints, area: float) -> list[Shape]:
-    radius = float(np.interp(len(x) / area, [0.0003, 0.002, 0.01, 0.05], [4.6, 3.4, 2.1, 0.9]))
+    radius = dot_radius(len(x), area)
     order = np.argsort(-(style % 3), kind="stable")
     ring = DotStyle("circle", None, look.theme.warning, radius + min(radius, 3))
     return [

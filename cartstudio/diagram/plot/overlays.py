@@ -11,7 +11,7 @@ from cartstudio.diagram.shapes import Box, Label, Lines, Point, Shape
 from cartstudio.diagram.text import width_of
 from cartstudio.tree.core.kernels.records import Floats
 
-RECORD_SIZE = 13.0
+RECORD_SIZE = 16.0
 
 
 def outline(look: Look, frame: Frame, boxes: Floats, width: float) -> Lines:
@@ -23,9 +23,14 @@ def outline(look: Look, frame: Frame, boxes: Floats, width: float) -> Lines:
 
 
 def record_marks(
-    look: Look, frame: Frame, place: Point, prediction: int, name: str, goals: Sequence[Point]
+    look: Look,
+    frame: Frame,
+    place: Point,
+    prediction: int,
+    name: str = "",
+    goals: Sequence[Point] = (),
 ) -> list[Shape]:
-    """The square, with an arrow to each of the goals."""
+    """The square, under its name if it has one, with an arrow to each of the goals."""
     theme = look.theme
     half = RECORD_SIZE / 2
     x, y = frame.x(place[0]), frame.y(place[1])
@@ -40,14 +45,17 @@ def record_marks(
             back = (complex(x, y) - tip) / abs(complex(x, y) - tip)
             tails = complex(x, y), tip + back * (7 + 4j), tip + back * (7 - 4j)
             ends = np.array([(t.real, tip.real, t.imag, tip.imag) for t in tails])
-            shapes.append(Lines(ends, theme.accent, width=1.4))
-    width = width_of(name, TICK, True) + 10
-    middle = min(max(x, width / 2), frame.width - width / 2)
-    level = y - 19 if y > 30 else y + 19
+            shapes.append(Lines(ends, theme.accent, width=2.0))
+    if name:
+        width = width_of(name, TICK, True) + 10
+        middle = min(max(x, width / 2), frame.width - width / 2)
+        level = y - 20 if y > 30 else y + 20
+        shapes.append(Box(middle - width / 2, level - 8, width, 16, theme.paper, radius=8))
+        shapes.append(Label(middle, level, name, TICK, theme.accent, bold=True))
+    rim = half + 2.4  # This parts the square from the dots around it.
     return [
         *shapes,
-        Box(middle - width / 2, level - 8, width, 16, theme.paper, radius=8),
-        Label(middle, level, name, TICK, theme.accent, bold=True),
+        Box(x - rim, y - rim, 2 * rim, 2 * rim, theme.paper, radius=4),
         Box(
             x - half,
             y - half,

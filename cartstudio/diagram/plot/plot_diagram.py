@@ -1,13 +1,13 @@
 """What the plot shows and where: the rows, and their cells or the slice through one record."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from cartstudio.diagram.look import Look
-from cartstudio.diagram.plot.marks import MOST_DOTS
+from cartstudio.diagram.plot.marks import MOST_DOTS, dot_radius
 from cartstudio.diagram.plot.scatter import MOST_ROWS, Frame, Scatter
 from cartstudio.diagram.shapes import Point
 from cartstudio.tree.core.dataset import Dataset
@@ -19,6 +19,7 @@ from cartstudio.tree.explain.cells import value_of_cells
 from cartstudio.tree.explain.projection import Projection
 from cartstudio.tree.explain.regions import Regions, is_whole_in
 from cartstudio.tree.explain.trace import Entries, Entry, entry_of, value_of, values_of
+from cartstudio.tree.explain.typical_record import TypicalRecord
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.lists import listing
 from cartstudio.wording.outcomes import words_for
@@ -26,6 +27,8 @@ from cartstudio.wording.values import entry_text, short_name
 
 _MOST_COUNTED = 100  # boxes of a tree that is shown whole
 _SOME_POINTS = 20_000
+_MOST_TYPICAL = 2_000  # So many of a cell's rows say what is typical of it.
+_LEAST_TO_AIM_AT = 2.6  # This is the radius of a dot, in pixels.
 _LEAST_SHARED = 5  # rows in a cell
 
 
@@ -39,6 +42,7 @@ class PlotDiagram:
     leaf_of_row: Ints | None
     projection: Projection | None  # None for a slice, or a tree that the plane shows whole
     least_rows: int = 1  # a cell with fewer says nothing about them
+    _typical: dict[int | None, TypicalRecord] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(
@@ -148,24 +152,49 @@ class PlotDiagram:
         box = None if self.projection else self.box_at(x, y)
         return None if box is None else int(self.regions.leaves[box])
 
-    def point_near(self, x: float, y: float, frame: Frame) -> int | None:
-        """The nearest point in sight, of the same box if it has any. Of very many, a near one."""
+    def dot_at(self, x: float, y: float, frame: Frame) -> int | None:
+        """The point whose dot covers a place. Dots too small to aim at would only catch strays."""
         scatter = self.scatter
-        some = slice(_SOME_POINTS)
-        across, up = scatter.x[some], scatter.y[some]
-        if len(scatter.rows) > _SOME_POINTS and scatter.is_sparse_in(frame):
-            points = scatter.in_sight(frame)[0]
-            across, up = scatter.x[points], scatter.y[points]
-        else:
-            points = np.arange(len(across))
-        with np.errstate(over="ignore"):
-            distances = ((across - x) / frame.pixel[0]) ** 2 + ((up - y) / frame.pixel[1]) ** 2
-        is_near = ~np.isnan(distances)
-        if (box := self.box_at(x, y)) is not None:
-            x0, x1, y0, y1 = self.boxes[box]
-            is_inside = (x0 < across) & (across <= x1) & (y0 < up) & (up <= y1)
-            is_near = is_inside if is_inside.any() else is_near
-        return int(points[is_near][distances[is_near].argmin()]) if is_near.any() else None
+        if not scatter.is_sparse_in(frame):
+            return None
+        points, _, across, up = scatter.in_sight(frame)
+        radius = dot_radius(len(points), frame.width * frame.height)
+        if not len(points) or radius < _LEAST_TO_AIM_AT:
+            return None
+        distances = np.hypot(across - frame.x(x), up - frame.y(y))
+        point = int(points[distances.argmin()])
+        is_in_box = self.box_at(scatter.x[point], scatter.y[point]) == self.box_at(x, y)
+        return point if distances.min() <= radius and is_in_box else None
+
+    def typical_of(self, box: int | None) -> TypicalRecord:
+        """What fills in the other columns for a click in a cell. An empty one takes all rows."""
+        assert self.data is not None
+        if box not in self._typical:
+            rows = self.scatter.rows[:_MOST_TYPICAL]
+            agrees = np.ones(self.tree.size, dtype=bool)
+            if box is not None and len(own := self._rows_in(box)):
+                rows = own
+                agrees = self._agreeing_with(box) if self.look.scale is None else agrees
+            self._typical[box] = TypicalRecord(self.tree, self.data, rows, agrees)
+        return self._typical[box]
+
+    def _rows_in(self, box: int) -> Ints:
+        x0, x1, y0, y1 = self.boxes[box]
+        for some in (slice(_SOME_POINTS), slice(None)):
+            x, y = self.scatter.x[some], self.scatter.y[some]
+            points = np.flatnonzero((x0 < x) & (x <= x1) & (y0 < y) & (y <= y1))
+            if len(points) >= _LEAST_SHARED:
+                break
+        return self.scatter.rows[points[:_MOST_TYPICAL]]
+
+    def _agreeing_with(self, box: int) -> Flags:
+        """The nodes that name a cell's class or, if one is looked for, whose share leans alike."""
+        assert isinstance(self.cells, ClassValue)
+        value = self.tree.class_value
+        shares = self.cells.shares(box)
+        if (focus := self.look.focus) is None:
+            return np.asarray(value.prediction == shares.argmax())
+        return np.asarray((value.shares(slice(None))[:, focus] > 0.5) == (shares[focus] > 0.5))
 
     def entries_at(self, x: float, y: float, frame: Frame) -> dict[str, Entry]:
         """The plotted columns' values at a place, rounded only as far as keeps its box."""
@@ -190,14 +219,19 @@ class PlotDiagram:
         x, y = [*places, sum(self.scatter.up.span) / 2][:2]
         return None if np.isnan(x + y) else (x, y)
 
+    def shade_note(self) -> str:
+        """What the shades mean. It is empty where they are simply the leaves' own."""
+        return "" if self.cells is None else words_for(self.tree).shade_note(self.look.focus)
+
     def caption(self) -> str:
-        """What the shades mean or which slice this is, and which rows are not drawn solid."""
+        return " ".join(filter(None, [self.shade_note(), self.remarks()]))
+
+    def remarks(self) -> str:
+        """Which slice this is, and which rows are not drawn solid."""
         columns = self.tree.schema.columns
         parts = []
         held = [columns[at] for at in self.tree.ranked_columns if at not in self.scatter.columns]
-        if self.cells is not None:
-            parts.append(words_for(self.tree).shade_note(self.look.focus))
-        elif held:
+        if self.cells is None and held:
             facts = [f"{short_name(c)} = {entry_text(c, self.entries.get(c.name))}" for c in held]
             parts.append(_("Regions for {values}.", values=listing(facts, most=4)))
         if self.is_hollow is not None and self.is_hollow.any():

@@ -7,30 +7,31 @@ amount for another category or for filling in or blanking a value.
 import heapq
 import math
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from cartstudio.tree.core.columns import Column
-from cartstudio.tree.core.kernels.records import Flags, Floats
+from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.column_profiles import ColumnProfile
 from cartstudio.tree.explain.conditions import Allowed, Conditions, ways_on
+from cartstudio.tree.explain.regions import FAR, Regions
 from cartstudio.tree.explain.trace import Entries, entry_of, values_of
 from cartstudio.tree.growing.rounding import threshold_between
 
+NO_GOAL = -1
 OTHER_VALUE = 1.0
-TO_BLANK = 3.0  # forgetting a value is seldom useful advice
+TO_BLANK = 1000.0  # Forgetting a value is advice of the last resort.
 
 
 class Change(NamedTuple):
-    """A column's value must stand in this relation to the bound. A bound of NaN is a blank."""
+    """All the values of a column that would do."""
 
     column: Column
-    relation: Literal["=", "<=", ">=", ">", "flag"]  # "flag" is "=" in a column of 0 and 1
-    bound: float
+    allowed: Allowed
 
 
 @dataclass(frozen=True)
@@ -48,20 +49,36 @@ class Counterfactuals:
     entries: Entries
     locked: Collection[str] = ()
 
-    def other_predictions(self, check: Callable[[], None] = lambda: None) -> list[Counterfactual]:
-        """The smallest change to each other class, or to a higher and a lower mean, in order."""
-        tree = self.tree
+    def smallest(
+        self, goals: Ints, check: Callable[[], None] = lambda: None
+    ) -> list[Counterfactual]:
+        """The smallest change that reaches each goal, in order of size.
+
+        `goals` has a number for each node, or NO_GOAL. Nodes with one number are alternatives."""
         values = values_of(self.tree, self.entries)
-        (own,) = tree.route(list(values[:, None]))
-        predictions = tree.node_value.prediction
-        if tree.schema.target.is_number:
-            predictions = np.sign(predictions - predictions[own])
-        wanted = tree.is_leaf & (predictions != predictions[own])
+        wanted = goals != NO_GOAL
         changes = []
         for leaf, size, conditions in self._nearest_first(values, wanted, check):
             changes.append(self._change(values, leaf, size, conditions))
-            wanted &= predictions != predictions[leaf]
+            wanted &= goals != goals[leaf]
         return changes
+
+    def widened(self, found: Counterfactual, is_alike: Flags) -> Counterfactual:
+        """A change to one column, with its range run on through the leaves that answer alike."""
+        if len(found.changes) > 1 or not found.changes[0].allowed.has_values:
+            return found
+        column, allowed = found.changes[0]
+        at = self.tree.schema.columns.index(column)
+        line = Regions.of(self.tree, values_of(self.tree, self.entries), [at])
+        lows, highs = line.boxes[~is_alike[line.leaves] & ~np.isnan(line.boxes[:, 0]), :2].T
+        if allowed.categories is not None:
+            codes = np.arange(len(allowed.categories))[:, None]
+            wider = replace(allowed, categories=~((lows < codes) & (codes <= highs)).any(axis=1))
+        else:
+            low = highs[highs <= allowed.low].max(initial=-math.inf)
+            high = lows[lows >= min(allowed.high, FAR)].min(initial=math.inf)
+            wider = replace(allowed, low=float(low), high=float(high))
+        return replace(found, changes=(Change(column, wider),))
 
     def way_into(self, node: int) -> Entries:
         """The entries to change so that the record passes through a node."""
@@ -121,43 +138,32 @@ class Counterfactuals:
         for at, allowed in conditions.items():
             if not allowed.holds(values[at]):
                 column = self.tree.schema.columns[at]
-                value, change = _nearest(column, self.profiles[at], values[at], allowed)
+                value = _nearest(column, self.profiles[at], values[at], allowed)
                 entries[column.name] = entry_of(column, value)
-                changes.append(change)
+                changes.append(Change(column, allowed))
         return Counterfactual(node, size, entries, tuple(changes))
 
 
-def _nearest(
-    column: Column, profile: ColumnProfile, value: float, allowed: Allowed
-) -> tuple[float, Change]:
-    """An allowed value that is as near as can be, and the change that it is an example of."""
+def _nearest(column: Column, profile: ColumnProfile, value: float, allowed: Allowed) -> float:
+    """An allowed value that is as near as can be."""
     if not allowed.has_values:
-        return math.nan, Change(column, "=", math.nan)
+        return math.nan
     start = profile.typical if math.isnan(value) else value
     if allowed.categories is not None:
         codes = np.flatnonzero(allowed.categories)
-        near = start if column.kind == "ordered" else profile.typical
-        code = float(codes[np.abs(codes - near).argmin()])
         if column.kind == "category" and allowed.rows is not None and allowed.rows[codes].any():
-            code = float(codes[allowed.rows[codes].argmax()])
-        return code, Change(column, "=", code)
+            return float(codes[allowed.rows[codes].argmax()])
+        near = start if column.kind == "ordered" else profile.typical
+        return float(codes[np.abs(codes - near).argmin()])
     if allowed.holds(start):
-        return start, Change(column, "=", start)
-    is_date = column.kind in ("date", "time")
-    if column.is_whole:
-        is_down = start > allowed.high
-        step = float(math.floor(allowed.high) if is_down else math.floor(allowed.low) + 1)
-        if column.is_flag and step in (0, 1) and allowed.holds(step):
-            return step, Change(column, "flag", step)
-        if allowed.holds(step):
-            return step, Change(column, "<=" if is_down else ">=", step)
+        return start
+    is_whole = column.is_whole or profile.is_whole
     if start > allowed.high:
-        whole = math.floor(allowed.high)
-        nearest = whole if profile.is_whole and allowed.holds(whole) else allowed.high
-        return nearest, Change(column, "<=", allowed.high)
-    nearest = math.floor(allowed.low) + 1.0
-    if not ((profile.is_whole or is_date) and allowed.holds(nearest)):
-        top = min(allowed.high, allowed.low + profile.spread / 100)
-        nearest = float(threshold_between(np.array([allowed.low]), np.array([top]), "number")[0])
-        nearest = max(nearest, math.nextafter(allowed.low, math.inf))
-    return nearest, Change(column, ">", allowed.low)
+        whole = float(math.floor(allowed.high))
+        return whole if is_whole and allowed.holds(whole) else allowed.high
+    whole = math.floor(allowed.low) + 1.0
+    if (is_whole or column.kind in ("date", "time")) and allowed.holds(whole):
+        return whole
+    top = min(allowed.high, allowed.low + profile.spread / 100)
+    nearest = float(threshold_between(np.array([allowed.low]), np.array([top]), "number")[0])
+    return max(nearest, math.nextafter(allowed.low, math.inf))

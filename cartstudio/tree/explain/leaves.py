@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cartstudio.tree.core.kernels.records import Flags
+from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.mean_value import MeanValue
 from cartstudio.tree.core.tree import Tree
 
@@ -25,6 +25,14 @@ def estimate_at(tree: Tree, node: int) -> Estimate:
     (low,), (high,) = (end.tolist() for end in value.interval(np.array([node])))
     share = float(value.share[node]) if tree.rows[node] else 0.0
     return Estimate(value.label(node), share, (low, high))
+
+
+def measures_at(tree: Tree, nodes: Ints, wanted: int) -> Floats:
+    """The nodes' means or, in a tree of classes, their counted shares of the wanted class."""
+    value = tree.node_value
+    if isinstance(value, MeanValue):
+        return value.prediction[nodes]
+    return value.shares(nodes)[:, wanted]
 
 
 def leaf_number(tree: Tree, leaf: int) -> int:

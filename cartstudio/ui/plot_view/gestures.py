@@ -5,19 +5,21 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, QPointF, Qt
-from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QPolygonF
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
+from PySide6.QtGui import QHelpEvent, QImage, QKeyEvent, QMouseEvent, QPainter, QPolygonF
+from PySide6.QtWidgets import QToolTip
 
 from cartstudio.diagram.plot.overlays import RECORD_SIZE
 from cartstudio.diagram.shapes import Point
-from cartstudio.tree.explain.trace import Entries, Trace, entries_of_row
+from cartstudio.tree.explain.trace import Entries, Trace
 from cartstudio.tree.growing.splits import Split
 from cartstudio.ui.plot_view.region_plot import RegionPlot
 from cartstudio.ui.state.document import Drag
 from cartstudio.ui.state.node import Node
 from cartstudio.ui.state.view_state import Picked, ViewState
+from cartstudio.ui.widgets.controls import tip
+from cartstudio.wording.catalogue import _
 
-_NEAR_POINT = 3.5
 _NEAR_BOUNDARY = 4.0
 _LEAST_DRAG = 4.0
 _KEY_STEP = 8.0
@@ -30,6 +32,8 @@ _ARROWS = {
 
 
 class PlotGestures(QObject):
+    held = Signal(bool)  # A button went down in the plot, or came up again.
+
     def __init__(self, plot: RegionPlot, state: ViewState) -> None:
         super().__init__(plot)
         self._plot = plot
@@ -49,13 +53,19 @@ class PlotGestures(QObject):
         if kind == QEvent.Type.Leave:
             self._plot.point_under_pointer = None
             self._state.hover(None)
+        if kind in (QEvent.Type.Hide, QEvent.Type.WindowDeactivate):  # No release will come.
+            self._let_go()
+        if isinstance(event, QHelpEvent) and watched is not self._plot:
+            text = self._plot.about_region(self._place(self._plot.pixel_of(QPointF(event.pos()))))
+            QToolTip.showText(event.globalPos(), tip(text), self._plot)
+            return True
         if not isinstance(event, QMouseEvent) or watched is self._plot:
             return False
         pixel = self._plot.pixel_of(event.position())
         if kind == QEvent.Type.MouseButtonRelease:
             if self._pressed_at is not None and self._on_release is not None:
                 self._on_release(pixel)
-            self._pressed_at = None
+            self._let_go()
         elif kind != QEvent.Type.MouseMove:
             self._press(pixel, event)
         elif self._pressed_at is None:
@@ -65,10 +75,16 @@ class PlotGestures(QObject):
             self._on_drag(pixel)
         return True
 
+    def _let_go(self) -> None:
+        if self._pressed_at is not None:
+            self._pressed_at = None
+            self.held.emit(False)
+
     def _press(self, pixel: Point, event: QMouseEvent) -> None:
         if not self._is_inside(pixel):
             return
         self._pressed_at = pixel
+        self.held.emit(True)
         self._has_moved = False
         self._on_release = None
         self._on_drag = self._place_record
@@ -78,7 +94,9 @@ class PlotGestures(QObject):
             self._plot.lasso = [pixel]
             self._on_drag = self._extend_lasso
             self._on_release = self._close_lasso
-        elif not self._is_on_record(pixel):
+        elif self._is_on_record(pixel):
+            self._state.show_record()
+        else:
             if (cut := self._boundary_near(pixel)) is not None:
                 drag = Drag(self._state.document.project)
                 self._on_drag = lambda to: self._move_boundary(*cut, to, drag)
@@ -93,16 +111,16 @@ class PlotGestures(QObject):
             self._state.trace_row(int(self._plot.diagram.scatter.rows[point]))
 
     def _record_at(self, pixel: Point) -> Entries:
-        """Among cells, the columns that are not plotted or locked come from a real row nearby."""
+        """Among cells, the columns that are not plotted or locked are typical of the cell."""
         diagram = self._plot.diagram
-        place = *self._place(pixel), self._plot.frame
-        entries = diagram.entries_at(*place)
-        if diagram.projection is None or (point := diagram.point_near(*place)) is None:
+        state = self._state
+        place = self._place(pixel)
+        entries = diagram.entries_at(*place, self._plot.frame)
+        if diagram.projection is None:
             return entries
-        data = self._state.project.grown.model.data
-        row = entries_of_row(data, int(diagram.scatter.rows[point]))
-        locked = self._state.view.locked
-        return {name: entry for name, entry in row.items() if name not in locked} | entries
+        locked = {name: entry for name, entry in state.record.items() if name in state.view.locked}
+        typical = diagram.typical_of(diagram.box_at(*place))
+        return typical.entries(locked | entries, state.project.assessment.profiles)
 
     def _leaf_at(self, pixel: Point) -> int | None:
         """The one that a click would reach."""
@@ -188,28 +206,19 @@ class PlotGestures(QObject):
         threshold = axis.threshold_at(self._place(pixel)[side], frame.pixel[side])
         split = replace(Split.at(node.tree, node.number), threshold=threshold)
         self._state.document.edit(
-            "Move a boundary", node, lambda editor, at: editor.use_split(at, split), drag
+            _("Move a boundary"), node, lambda editor, at: editor.use_split(at, split), drag
         )
 
     # Rows
 
     def _point_near(self, pixel: Point) -> int | None:
-        """Only while rows are drawn as dots, and only within the region under the pointer."""
-        diagram = self._plot.diagram
-        frame = self._plot.frame
-        scatter = diagram.scatter
-        place = self._place(pixel)
-        if not scatter.is_sparse_in(frame) or (point := diagram.point_near(*place, frame)) is None:
-            return None
-        x, y = float(scatter.x[point]), float(scatter.y[point])
-        is_near = math.dist((frame.x(x), frame.y(y)), pixel) <= _NEAR_POINT
-        return point if is_near and diagram.box_at(x, y) == diagram.box_at(*place) else None
+        return self._plot.diagram.dot_at(*self._place(pixel), self._plot.frame)
 
     def _extend_lasso(self, pixel: Point) -> None:
         self._plot.lasso.append(pixel)
         self._plot.item.update()
 
-    def _close_lasso(self, _: Point) -> None:
+    def _close_lasso(self, _pixel: Point) -> None:
         plot = self._plot
         frame = self._plot.frame
         scatter = self._plot.diagram.scatter
@@ -230,7 +239,7 @@ class PlotGestures(QObject):
         is_inside = np.frombuffer(mask.constBits(), np.uint32).reshape(mask.height(), -1) > 0
         seen = np.flatnonzero(scatter.within(frame))
         hits = is_inside[frame.y(scatter.y[seen]).astype(int), frame.x(scatter.x[seen]).astype(int)]
-        self._state.pick(Picked(np.unique(scatter.rows[seen[hits]]), "inside the lasso"))
+        self._state.pick(Picked(np.unique(scatter.rows[seen[hits]]), _("inside the lasso")))
 
     # The view
 

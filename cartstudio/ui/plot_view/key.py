@@ -1,4 +1,4 @@
-"""Which marker is which class or value, on one line."""
+"""Which marker is which class or value."""
 
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
@@ -6,26 +6,25 @@ from PySide6.QtWidgets import QWidget
 from cartstudio.diagram.legend import legend
 from cartstudio.diagram.look import Look
 from cartstudio.diagram.painting import paint
-from cartstudio.diagram.shapes import Group
-from cartstudio.ui.widgets.controls import tip
+from cartstudio.diagram.shapes import Group, Picture
+
+_MOST_LINES = 2
+_LINE = 20
 
 
 class Key(QWidget):
-    def __init__(self, look: Look) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._look = look
-        self.setFixedHeight(24)  # as the switch, so the plot keeps still as that comes and goes
+        self._picture = Picture(0, 0, [])
 
-    def show_look(self, look: Look) -> None:
-        self.setToolTip(
-            tip(f"Each row's {look.scale.name}" if look.scale else ", ".join(look.names))
-        )
-        if look != self._look:
-            self._look = look
-            self.update()
+    def show_look(self, look: Look, room: float) -> None:
+        """Take just the size that the entries need, when they flow into this width."""
+        self._picture = legend(look, room, most_lines=_MOST_LINES, with_scale=False)
+        width = room if self._picture.height > _LINE else self._picture.width
+        self.setFixedSize(int(width) + 2, int(self._picture.height))
+        self.setAccessibleName(", ".join(look.names))
+        self.update()
 
     def paintEvent(self, _: QPaintEvent) -> None:
-        key = legend(self._look, self.width() - 4, with_scale=False)
-        if key.height <= self.height():  # or else the tree's legend names the classes
-            with QPainter(self) as painter:
-                paint(painter, [Group(key.shapes, x=self.width() - key.width - 4, y=2)])
+        with QPainter(self) as painter:
+            paint(painter, [Group(self._picture.shapes, x=1)])

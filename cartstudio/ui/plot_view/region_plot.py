@@ -3,13 +3,14 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem
 
 from cartstudio.diagram.painting import paint
 from cartstudio.diagram.plot import layers
 from cartstudio.diagram.plot.axis import Axis
+from cartstudio.diagram.plot.cell_labels import region_wordings
 from cartstudio.diagram.plot.gutters import BOTTOM_GUTTER, axis_labels, left_gutter
 from cartstudio.diagram.plot.overlays import border, outline, record_marks
 from cartstudio.diagram.plot.plot_diagram import PlotDiagram
@@ -17,8 +18,10 @@ from cartstudio.diagram.plot.scatter import Frame, Scatter
 from cartstudio.diagram.shapes import Dots, DotStyle, Group, Label, Lines, Point, Shape
 from cartstudio.tree.core.kernels.records import Flags, Floats
 from cartstudio.ui.plot_view.item import Layer, PlotItem
+from cartstudio.ui.state.follower import Follower
 from cartstudio.ui.state.view_state import Aspect, ViewState
 from cartstudio.ui.widgets.chart import BarePlot
+from cartstudio.wording.catalogue import _
 
 _HEAVY = 1500  # points or regions
 _SLOW = 100_000  # points; so many come a moment after the rest
@@ -26,8 +29,11 @@ _REGIONS = Aspect.PROJECT | Aspect.PLOT | Aspect.SLICE | Aspect.LOOK  # what the
 
 
 class RegionPlot(BarePlot):
+    redrawn = Signal()  # It has another diagram.
+
     def __init__(self, state: ViewState) -> None:
-        super().__init__("Plot of the rows and the tree's regions")
+        super().__init__(_("Plot of the rows and the tree's regions"))
+        self.setAccessibleDescription(_("The arrow keys move a record through the plot."))
         self.setObjectName("region_plot")
         self.setMinimumSize(260, 140)
         self.box.setMouseEnabled(True, True)
@@ -36,6 +42,8 @@ class RegionPlot(BarePlot):
         self.lasso: list[Point] = []  # in pixels
         self.point_under_pointer: int | None = None
         self.axes: list[Label] = []
+        self._shows_arrows = False
+        self._wanted_zoom: int | None = None  # It waits here while the plot is out of sight.
         self._plane: object = None
         self._ticked: object = None
         self._plotted: object = None
@@ -52,9 +60,9 @@ class RegionPlot(BarePlot):
         self.refresh(Aspect.ALL)
         self.box.sigRangeChanged.connect(self._follow_view)
         self.box.sigResized.connect(self._follow_view)
-        state.changed.connect(self.refresh)
+        Follower(state, self, self.refresh)
         state.hover_changed.connect(self.item.update)
-        state.wants_zoom.connect(self._zoom_to)
+        state.wants_zoom.connect(self._zoom_when_seen)
 
     @property
     def frame(self) -> Frame:
@@ -80,9 +88,9 @@ class RegionPlot(BarePlot):
                 leaves,
                 view.is_sliced,
             )
-            self.caption = self.diagram.caption()
             self.point_under_pointer = None
             self._boxes = {}
+            self.redrawn.emit()
         if changed & (_REGIONS | Aspect.SELECTION):
             self._set_layers()
         axes = self._scatter.across, self._scatter.up
@@ -95,7 +103,20 @@ class RegionPlot(BarePlot):
         if changed & _REGIONS and self._ticked != (axes, state.look.theme):
             self._ticked = axes, state.look.theme
             self._follow_view()
+        if self._wanted_zoom is not None and self._wanted_zoom == view.selected:
+            self._zoom_to(self._wanted_zoom)
+        self._wanted_zoom = None
         self.item.update()
+
+    def show_arrows(self, is_on: bool) -> None:
+        self._shows_arrows = is_on
+        self.item.update()
+
+    def about_region(self, place: Point) -> str:
+        """All that the label of the region at a place has no room for."""
+        box = self.diagram.box_at(*place)
+        wordings = [] if box is None else region_wordings(self.diagram, box, with_counts=True)
+        return f"{''.join(wordings[0])}\n{self.diagram.shade_note()}".strip() if wordings else ""
 
     @property
     def _scatter(self) -> Scatter:
@@ -119,10 +140,19 @@ class RegionPlot(BarePlot):
             self._points = key, points
             self._plotted = plotted
 
-        def over(frame: Frame) -> list[Shape]:
-            return [*layers.boundaries(diagram, frame), *layers.labels(diagram, frame)]
+        def under(frame: Frame) -> list[Shape]:
+            words = (
+                [] if layers.are_labels_on_top(diagram, frame) else layers.labels(diagram, frame)
+            )
+            return [*layers.ground(diagram, frame), *words]
 
-        self.item.set_layers([partial(layers.ground, diagram), self._points[1], over], is_heavy)
+        def over(frame: Frame) -> list[Shape]:
+            words = (
+                layers.labels(diagram, frame) if layers.are_labels_on_top(diagram, frame) else []
+            )
+            return [*layers.boundaries(diagram, frame), *words]
+
+        self.item.set_layers([under, self._points[1], over], is_heavy)
 
     def show_all(self) -> None:
         self._show(self._scatter.across.span, self._scatter.up.span)
@@ -147,12 +177,19 @@ class RegionPlot(BarePlot):
             low, high = axis.span
             reach = 0 if axis.column.has_categories else high - low
             finest = 1.0 if axis.column.has_categories else max(reach * 1e-7, abs(high) * 1e-13)
+            # Not translated: these are the names that pyqtgraph gives its limits.
             limits |= {
                 f"{name}Min": low - reach,
                 f"{name}Max": high + reach,
                 f"min{name.upper()}Range": finest,
             }
         self.box.setLimits(**limits)
+
+    def _zoom_when_seen(self, node: int) -> None:
+        if self.isVisible():
+            self._zoom_to(node)
+        else:
+            self._wanted_zoom = node
 
     def _zoom_to(self, node: int) -> None:
         inside = self.diagram.points_under(node)
@@ -186,7 +223,7 @@ class RegionPlot(BarePlot):
         frame = Frame(across, up, max(int(self.box.width()), 1), max(int(self.box.height()), 1))
         self.item.set_frame(frame)
         self.getPlotItem().getAxis("left").setWidth(left_gutter(self._scatter, up, frame.height))
-        self.axes = axis_labels(self._scatter, frame, self.diagram.look.theme)
+        self.axes = axis_labels(self.diagram, frame)
         self.viewport().update()
 
     def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
@@ -228,9 +265,10 @@ class RegionPlot(BarePlot):
 
     def _record(self, frame: Frame, place: Point, leaf: int) -> list[Shape]:
         state = self._state
-        row = self._state.view.traced_row
         plotted = {state.project.tree.schema.columns[at].name for at in state.plotted}
-        changes = [change for change in (state.changes or [])[:3] if set(change.entries) <= plotted]
+        asked_for = (state.changes or [])[:3] if self._shows_arrows else []
+        asked_for = [state.previewed] if state.previewed else asked_for
+        changes = [change for change in asked_for if set(change.entries) <= plotted]
         start = self.diagram.place_of(state.record) or place
         goals = []
         for change in changes:
@@ -238,7 +276,5 @@ class RegionPlot(BarePlot):
                 x = place[0] if goal[0] == start[0] else goal[0]
                 y = place[1] if goal[1] == start[1] else goal[1]
                 goals.append((x, y))
-        project = state.project
-        name = "new record" if row is None else f"row {project.grown.recipe.table.row_numbers[row]}"
-        prediction = state.look.colour_number(project.tree, leaf)
-        return record_marks(state.look, frame, place, prediction, name, goals)
+        prediction = state.look.colour_number(state.project.tree, leaf)
+        return record_marks(state.look, frame, place, prediction, goals=goals)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import Enum, Flag, auto
+from functools import partial
 from typing import Any, TypedDict, Unpack
 
 import numpy as np
@@ -15,6 +16,7 @@ from cartstudio.diagram.tree.layout import Style
 from cartstudio.diagram.tree.wording import Wording
 from cartstudio.project.state import Project
 from cartstudio.project.view import View
+from cartstudio.project.what_if import changes_that_matter
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.explain.counterfactuals import Counterfactual, Counterfactuals
 from cartstudio.tree.explain.regions import Regions, telling_pair
@@ -90,6 +92,8 @@ class ViewState(QObject):
         self.hovered: int | None = None
         self.replayed: int | None = None  # how many splits are shown
         self.changes: list[Counterfactual] | None = None  # None while they are being worked out
+        self.previewed: Counterfactual | None = None  # the change that the user is pointing at
+        self.record_title = ""  # what another page calls the record, until it is changed
         self._finder = Runner(self)
         self._rest = QTimer(self, singleShot=True, interval=120)
         self._rest.timeout.connect(self._find_changes)
@@ -115,6 +119,10 @@ class ViewState(QObject):
             return Subject.ROWS
         return Subject.BOX if has_selection else None
 
+    def show_record(self) -> None:
+        """Make the record the subject again, just as it is."""
+        self._set(is_traced=True)
+
     def dismiss(self) -> None:
         """Let go of the subject."""
         if self.subject is Subject.RECORD:
@@ -125,6 +133,7 @@ class ViewState(QObject):
     def begin(self, view: View) -> None:
         self.view = view
         self.picked = None
+        self.record_title = ""
         self.refresh()
 
     def open_page(self, page: PageName) -> None:
@@ -224,11 +233,19 @@ class ViewState(QObject):
             self.hovered = at
             self.hover_changed.emit()
 
-    def place(self, entries: Entries) -> None:
-        """Change some of the record's values, and trace it."""
+    def preview(self, change: Counterfactual | None) -> None:
+        """Point out where a change to the record would lead."""
+        self.previewed = change
+        self.hovered = None if change is None else change.node
+        self.hover_changed.emit()
+
+    def place(self, entries: Entries, title: str = "") -> None:
+        """Change some of the record's values, and trace it. Its card calls it by the title."""
+        self.record_title = title
         self._set(entries={**self.view.entries, **entries}, is_traced=True, traced_row=None)
 
-    def trace_row(self, row: int) -> None:
+    def trace_row(self, row: int, title: str = "") -> None:
+        self.record_title = title
         entries = entries_of_row(self.project.grown.model.data, row)
         self._set(entries=entries, is_traced=True, traced_row=row)
 
@@ -303,6 +320,7 @@ class ViewState(QObject):
         if tree.holds(node, leaves).any():
             return {}
         moved = Counterfactuals(tree, self.project.assessment.profiles, self.record).way_into(node)
+        self.record_title = ""
         return {"entries": {**self.view.entries, **moved}, "traced_row": None}
 
     def _derive(self) -> None:
@@ -315,13 +333,15 @@ class ViewState(QObject):
         wording = Wording.of(project, with_ranks=project.cut_off is not None)
         if wording != self.wording:  # An equal one has its texts worked out already.
             self.wording = wording
-        question = (project.tree, self.record, view.locked, view.is_traced)
+        question = (project, self.record, view.locked, view.is_traced)
         if question != self._question:
             self._question = question
             self.changes = None
+            if self.previewed is not None:
+                self.previewed = self.hovered = None
             self._finder.cancel()
             if view.is_traced and project.tree.size <= _QUICK_NODES:
-                self.changes = self._what_if().other_predictions()
+                self.changes = changes_that_matter(project, self.record, view.locked)
             elif view.is_traced:
                 self._rest.start()
 
@@ -333,7 +353,7 @@ class ViewState(QObject):
         return {
             Aspect.PROJECT: self.project,
             Aspect.SELECTION: (view.selected, self.picked),
-            Aspect.RECORD: (self.record, view.locked, view.is_traced, view.traced_row),
+            Aspect.RECORD: (self._question[1:], view.traced_row, self.record_title),
             Aspect.SLICE: [self.record[column.name] for column in held if is_sliced],
             Aspect.PLOT: (self.plotted, is_sliced, view.marks_wrong_rows),
             Aspect.LOOK: self.look,
@@ -357,16 +377,11 @@ class ViewState(QObject):
             self._opening = key, layout.style, splits
         return self._opening[1:]
 
-    def _what_if(self) -> Counterfactuals:
-        return Counterfactuals(
-            self.project.tree, self.project.assessment.profiles, self.record, self.view.locked
-        )
-
     def _find_changes(self) -> None:
         def found(changes: list[Counterfactual]) -> None:
             self.changes = changes
             self.changed.emit(Aspect.RECORD)
 
         if self.view.is_traced and self.changes is None:
-            what_if = self._what_if()
-            self._finder.start(lambda job: what_if.other_predictions(job.check), found)
+            search = partial(changes_that_matter, self.project, self.record, self.view.locked)
+            self._finder.start(lambda job: search(job.check), found)

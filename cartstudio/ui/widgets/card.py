@@ -14,6 +14,7 @@ class Card(QFrame):
     """A title with Copy and a cross, over a body that scrolls if there is too little room."""
 
     closed = Signal()
+    turned = Signal()  # The body now shows something else, which may need less room.
 
     def __init__(self) -> None:
         super().__init__()
@@ -27,7 +28,10 @@ class Card(QFrame):
         self.heading = row(Grow(self.title), self.copy, self.cross, gap=4)
         for each in (self.copy, self.cross):
             self.heading.setAlignment(each, Qt.AlignmentFlag.AlignTop)
-        self.setLayout(stack(self.heading, Grow(self.body), margins=(13, 8, 7, 8), gap=4))
+        self.foot = stack(gap=0)  # This stays in sight while the body scrolls.
+        self.setLayout(
+            stack(self.heading, Grow(self.body), self.foot, margins=(13, 8, 7, 8), gap=4)
+        )
 
     def hold(self, content: QLayout) -> None:
         """Put this under the title, in place of what was there."""
@@ -43,11 +47,14 @@ class Card(QFrame):
         content = self.body.widget()
         assert layout is not None
         assert content is not None
+        layout.activate()  # Parts that were only just shown or hidden must count rightly.
         margins = layout.contentsMargins() + self.contentsMargins()
         inner = width - margins.left() - margins.right()
         body = max(content.heightForWidth(inner), content.minimumSizeHint().height())
         heading = self.heading.heightForWidth(inner)
-        return margins.top() + heading + layout.spacing() + body + margins.bottom()
+        foot = max(self.foot.heightForWidth(inner), self.foot.minimumSize().height())
+        gaps = layout.spacing() * (2 if foot else 1)
+        return margins.top() + heading + body + foot + gaps + margins.bottom()
 
     def _copy(self) -> None:
         QApplication.clipboard().setText(self.as_text())

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cartstudio.project.assessment import Assessment
 from cartstudio.project.comparing import Lead
+from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.number_scores import NumberScore
@@ -78,6 +79,24 @@ class OutcomeWords(ABC):
     @abstractmethod
     def shade_note(self, focus: int | None) -> str:
         """The sentence that says what the shades in the plot's cells stand for."""
+
+    # A record's card
+
+    @abstractmethod
+    def record_answer(self, leaf: int, focus: int | None, who: str, is_real: bool) -> str:
+        """The card's title. `who` is `This customer` or, for a real row, `Row 12`."""
+
+    @abstractmethod
+    def record_support(self, leaf: int, focus: int | None, rows: str) -> str:
+        """What the answer of a leaf rests on. `rows` counts them, as in `13 customers`."""
+
+    @abstractmethod
+    def truth(self, data: Dataset, row: int) -> str:
+        """The sentence that gives a real row's own outcome."""
+
+    @abstractmethod
+    def would_be(self, leaf: int, focus: int | None) -> str:
+        """The answer of another leaf, to end the sentence `If …, it would be …`."""
 
     # Boxes in the picture of the tree
 

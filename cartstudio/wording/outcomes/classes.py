@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from cartstudio.data import hints
 from cartstudio.project.assessment import Assessment
 from cartstudio.project.comparing import Lead
+from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.evaluation.figures import ScoredRows
@@ -23,8 +25,8 @@ from cartstudio.tree.explain.split_arithmetic import (
 from cartstudio.wording.basis import Where
 from cartstudio.wording.catalogue import _, ngettext, pgettext
 from cartstudio.wording.charts import Chart, calibration_chart, gains_chart, lift_chart, roc_chart
-from cartstudio.wording.lists import answer, listing, shorten
-from cartstudio.wording.names import target_name
+from cartstudio.wording.lists import answer, listing, named, shorten
+from cartstudio.wording.names import column_name, target_name
 from cartstudio.wording.numbers import decimal, fine_percent, percent
 from cartstudio.wording.outcomes import arithmetic as sums
 from cartstudio.wording.outcomes.base import MethodTerms, OutcomeWords
@@ -34,6 +36,7 @@ from cartstudio.wording.values import before_figure, class_name, share_of_class,
 if TYPE_CHECKING:
     from cartstudio.project.review import Review
 _MOST_CLASSES = 6  # Any more classes in a node are only counted.
+_MOST_WORDS = 3  # A longer heading does not read as the name of an event.
 
 
 class ClassWords(OutcomeWords):
@@ -118,6 +121,49 @@ class ClassWords(OutcomeWords):
         if self._is_weighed:
             return _("Shade: {shade} among the rows there, by weight.", shade=shade)
         return _("Shade: {shade} among the rows there.", shade=shade)
+
+    def record_answer(self, leaf: int, focus: int | None, who: str, is_real: bool) -> str:
+        if focus is None or not 0 < self.tree.class_value.shares(leaf)[focus] < 1:
+            name = _as_a_name(self.answer(leaf))
+            if is_real:
+                return _("{who} is classified as {answer}", who=who, answer=name)
+            # Translators: "who" is a phrase such as "This customer".
+            return _("{who} is {answer}", who=who, answer=name)
+        share = self._share(leaf, focus)
+        places = {"who": who, "share": share, "event": self._event(focus)}
+        if share.startswith(("8", "11", "18")):
+            # Translators: this differs from the next text only by English's "a" and "an".
+            return _("{who} has an {share} chance of {event}", **places)
+        return _("{who} has a {share} chance of {event}", **places)
+
+    def record_support(self, leaf: int, focus: int | None, rows: str) -> str:
+        if self._is_weighed or self.tree.rows[leaf] == 1:
+            return _("Its segment has {rows}.", rows=rows)
+        if self.tree.class_value.share[leaf] == 1:
+            name = _as_a_name(self.answer(leaf))
+            return _("All {rows} in its segment are {answer}.", rows=rows, answer=name)
+        name = _as_a_name(self.answer(leaf) if focus is None else self._name(focus))
+        places = {"rows": rows, "share": self._share(leaf, focus), "answer": name}
+        return _("Of the {rows} in its segment, {share} are {answer}.", **places)
+
+    def truth(self, data: Dataset, row: int) -> str:
+        if data.classes[row] < 0:
+            return _("Its true class is blank.")
+        return _("It really is {answer}.", answer=_as_a_name(self._name(int(data.classes[row]))))
+
+    def would_be(self, leaf: int, focus: int | None) -> str:
+        if focus is None:
+            return _as_a_name(self.answer(leaf))
+        return share_of_class(self._share(leaf, focus), self._name(focus))
+
+    def _event(self, focus: int) -> str:
+        """A yes goes by its column's name, unless that is a whole question."""
+        target = self.tree.schema.target
+        column = column_name(self.tree, target.name)
+        is_yes = target.classes[focus].lower() in (*hints.words("answers.yes"), "1")
+        is_brief = len(column.split()) <= _MOST_WORDS and len(column) > 2 and "?" not in column
+        is_named = len(target.classes) == 2 and is_yes and is_brief
+        return named(column) if is_named else _as_a_name(self._name(focus))
 
     def box_title(self, leaf: int, focus: int | None) -> str:
         if focus is None:
@@ -427,3 +473,8 @@ def _formula(weights: Floats, is_entropy: bool) -> list[str]:
     if is_entropy:
         return ["−" + " − ".join(f"{share} × ln({share})" for share in shares)]
     return [" − ".join(["1", *(f"({share})²" for share in shares)])]
+
+
+def _as_a_name(name: str) -> str:
+    """Without quotes, a class such as `no` or `well done` would read as part of the sentence."""
+    return name if name.isalpha() and len(name) > 3 else named(name)

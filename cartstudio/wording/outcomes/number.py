@@ -7,6 +7,7 @@ import numpy as np
 
 from cartstudio.project.assessment import Assessment
 from cartstudio.project.comparing import Lead
+from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.evaluation.number_scores import NumberScore, Residuals, training_explained
 from cartstudio.tree.evaluation.scores import Score
@@ -16,12 +17,12 @@ from cartstudio.wording.basis import Where
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.charts import Chart, actual_chart
 from cartstudio.wording.lists import shorten
-from cartstudio.wording.names import target_name
+from cartstudio.wording.names import column_name, target_name
 from cartstudio.wording.numbers import decimal, percent
 from cartstudio.wording.outcomes import arithmetic as sums
 from cartstudio.wording.outcomes.base import MethodTerms, OutcomeWords
 from cartstudio.wording.outcomes.headlines import Headlines, NumberHeadlines
-from cartstudio.wording.values import mean_text, range_text
+from cartstudio.wording.values import mean_text, range_text, value_text
 
 if TYPE_CHECKING:
     from cartstudio.project.review import Review
@@ -109,6 +110,26 @@ class NumberWords(OutcomeWords):
         if self._is_weighed:
             return _("Shade: average {column} among the rows there, by weight.", column=name)
         return _("Shade: average {column} among the rows there.", column=name)
+
+    def record_answer(self, leaf: int, focus: int | None, who: str, is_real: bool) -> str:
+        column = shorten(column_name(self.tree, self.tree.schema.target.name), 40)
+        places = {"who": who, "column": column, "mean": self.answer(leaf)}
+        # Translators: "who" is a phrase such as "This customer" or "Row 12".
+        return _("{who}: {column} is about {mean}", **places)
+
+    def record_support(self, leaf: int, focus: int | None, rows: str) -> str:
+        typical = self.typical_range(leaf)
+        return _("Its segment has {rows}, typically {range}.", rows=rows, range=typical)
+
+    def truth(self, data: Dataset, row: int) -> str:
+        assert data.outcomes is not None
+        if not np.isfinite(data.outcomes[row]):
+            return _("Its true value is blank.")
+        value = value_text(self.tree.mean_value.column, data.outcomes[row])
+        return _("It really is {answer}.", answer=value)
+
+    def would_be(self, leaf: int, focus: int | None) -> str:
+        return _("about {number}", number=self.answer(leaf))
 
     def box_title(self, leaf: int, focus: int | None) -> str:
         return self.answer(leaf)

@@ -20,9 +20,10 @@ from cartstudio.tree.explain.counterfactuals import Counterfactuals
 from cartstudio.tree.explain.trace import Trace
 from cartstudio.tree.growing.value_rows import with_value_rows
 from cartstudio.wording.branches import branch_label, branch_text
+from cartstudio.wording.records import changes_text
 from cartstudio.wording.rules import all_rules, condition_text
-from cartstudio.wording.traces import counterfactual_text, trace_step
-from tests.tables import fitted, grown, mixed_tables
+from cartstudio.wording.traces import trace_step
+from tests.tables import fitted, grown, mixed_tables, other_classes
 
 
 def bookings():
@@ -78,8 +79,11 @@ def test_whole_numbers_read_as_whole_numbers(years):
     conditions = [rule.condition for rule in all_rules(years)]
     assert conditions == ["year ≤ 2015", "2016 ≤ year ≤ 2018", "year ≥ 2019"]
     what_if = Counterfactuals(years, profiles_of(years, None), {"year": 2017.0})
-    changes = {counterfactual_text(years, each) for each in what_if.other_predictions()}
-    assert changes == {"a if Year were 2015 or less", "c if Year were 2019 or more"}
+    changes = [changes_text(years, each) for each in what_if.smallest(other_classes(years, 1))]
+    assert sorted(changes) == ["Year were 2015 or less", "Year were 2019 or more"]
+    what_if = Counterfactuals(years, profiles_of(years, None), {"year": 2010.0})
+    nearest, _ = what_if.smallest(other_classes(years, 0))
+    assert changes_text(years, nearest) == "Year were from 2016 to 2018"
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,15 @@ from cartstudio.tree.explain.trace import Trace, entry_of, values_of
 from cartstudio.wording.branches import branch_label
 from cartstudio.wording.rules import all_rules
 from cartstudio.wording.traces import trace_step
-from tests.tables import awkward_rows, fitted, grown, mixed_tables, routing_settings, seeds
+from tests.tables import (
+    awkward_rows,
+    fitted,
+    grown,
+    mixed_tables,
+    other_classes,
+    routing_settings,
+    seeds,
+)
 
 
 def awkward_values(tree, seed):
@@ -99,7 +107,9 @@ def test_the_suggested_change_is_the_smallest(frame, routing, seed, locked):
     expected = {names[k]: sequence[answers == k].min() for k in set(answers) - {answers[0]}}
 
     entries = entries_of(tree, start)
-    changes = Counterfactuals(tree, profiles, entries, locked).other_predictions()
+    changes = Counterfactuals(tree, profiles, entries, locked).smallest(
+        other_classes(tree, answers[0])
+    )
     assert {
         tree.class_value.label(change.node): change.size for change in changes
     } == pytest.approx(expected)

@@ -4,9 +4,14 @@ from PySide6.QtWidgets import QWidget
 
 from cartstudio.ui.pages.page import Commands
 from cartstudio.ui.pages.tree.card_slot import CardSlot
+from cartstudio.ui.pages.tree.record_card import RecordCard
+from cartstudio.ui.pages.tree.rows_card import RowsCard
 from cartstudio.ui.plot_view.pane import PlotPane
-from cartstudio.ui.state.view_state import ViewState
+from cartstudio.ui.state.follower import Follower
+from cartstudio.ui.state.view_state import Aspect, Subject, ViewState
 from cartstudio.ui.widgets.layouts import Grow, stack
+
+_LEAST_WIDTH = 380  # A card cannot be read in less.
 
 
 class PlotSide(QWidget):
@@ -14,4 +19,13 @@ class PlotSide(QWidget):
         super().__init__()
         self.plot_pane = PlotPane(state)
         self.slot = CardSlot(state, self)
+        self.record_card = RecordCard(state)
+        self.record_card.title.setObjectName("prediction")
+        self.slot.hold(Subject.RECORD, self.record_card)
+        self.slot.hold(Subject.ROWS, RowsCard(state))
+        self.plot_pane.gestures.held.connect(self.slot.keep_still)
+        Follower(
+            state, self, lambda _: self.record_card.say_answer(), Aspect.PROJECT | Aspect.RECORD
+        )
+        self.setMinimumWidth(_LEAST_WIDTH)
         self.setLayout(stack(Grow(self.plot_pane), self.slot, gap=0))

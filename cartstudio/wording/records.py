@@ -1,0 +1,110 @@
+"""What a record's card says: its answer, what that rests on, and what would change it."""
+
+import math
+
+from cartstudio.project.state import Project
+from cartstudio.tree.core.columns import Column
+from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.explain.conditions import Allowed
+from cartstudio.tree.explain.counterfactuals import Change, Counterfactual
+from cartstudio.wording.catalogue import _
+from cartstudio.wording.lists import listing, shorten
+from cartstudio.wording.names import ROW_WORDS, column_name, row_words
+from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.values import flag_text, value_text
+
+_MOST_VALUES = 5  # Any more categories are only counted.
+
+
+def record_answer(project: Project, leaf: int, row: int | None, title: str = "") -> str:
+    """The answer in a sentence. A real row goes by its title, or else by its number."""
+    rows = row_words(project)
+    who = _("This record") if rows is ROW_WORDS["row"] else rows.this
+    if row is not None:
+        who = _("Row {number}", number=str(project.grown.recipe.table.row_numbers[row]))
+    is_real = bool(title) or row is not None
+    return words_for(project.tree).record_answer(leaf, project.looking_for, title or who, is_real)
+
+
+def record_facts(project: Project, leaf: int, row: int | None) -> list[str]:
+    """Sentences on a real row's own outcome, and on the rows behind the answer."""
+    words = words_for(project.tree)
+    facts = [] if row is None else [words.truth(project.grown.model.data, row)]
+    if count := int(project.tree.rows[leaf]):
+        rows = row_words(project).counted(count)
+        return [*facts, words.record_support(leaf, project.looking_for, rows)]
+    return [*facts, _("No training row was like it.")]
+
+
+def what_if(project: Project, found: Counterfactual) -> str:
+    """`If Bill were 43.35 or less, it would be Adelie.`"""
+    tree = project.tree
+    places = {
+        "changes": changes_text(tree, found),
+        "answer": words_for(tree).would_be(found.node, project.looking_for),
+    }
+    if (flagging := project.assessment.flagging) is None:
+        return _("If {changes}, it would be {answer}.", **places)
+    if flagging.is_flagged[found.node]:
+        return _("If {changes}, it would be {answer}, and flagged.", **places)
+    return _("If {changes}, it would be {answer}, and no longer flagged.", **places)
+
+
+def changes_text(tree: Tree, found: Counterfactual) -> str:
+    """The clauses that follow "if". Each states the whole range of values that would do."""
+    return listing([_change_text(tree, change) for change in found.changes])
+
+
+def _change_text(tree: Tree, change: Change) -> str:
+    column, allowed = change
+    name = shorten(column_name(tree, column.name), 60)
+    if not allowed.has_values:
+        return _("{column} were blank", column=name)
+    if allowed.categories is not None:
+        return _among(name, column, allowed)
+    if allowed.is_unbounded:
+        return _("{column} were not blank", column=name)
+    if column.is_flag and allowed.holds(0) != allowed.holds(1):
+        return _("{column} were {value}", column=name, value=flag_text(allowed.holds(1)))
+    return _within(name, column, allowed.low, allowed.high)
+
+
+def _among(name: str, column: Column, allowed: Allowed) -> str:
+    names = allowed.names(column)
+    kept = set(names)
+    others = [each for each in column.categories if each not in kept]
+    if len(names) > 3 and 0 < len(others) < len(names):
+        listed = listing(others, "or", _MOST_VALUES)
+        return _("{column} were anything but {value}", column=name, value=listed)
+    return _("{column} were {value}", column=name, value=listing(names, "or", _MOST_VALUES))
+
+
+def _within(name: str, column: Column, low: float, high: float) -> str:
+    """The range holds the values above `low`, up to and with `high`."""
+    is_date = column.kind in ("date", "time")
+    first = low // 1 + 1
+    is_whole = column.is_whole and not first > high
+    places = {
+        "column": name,
+        "low": value_text(column, first if is_whole else low),
+        "high": value_text(column, high // 1 if is_whole else high),
+    }
+    if math.isinf(low):
+        if is_date:
+            return _("{column} were {high} or earlier", **places)
+        return _("{column} were {high} or less", **places)
+    if math.isinf(high):
+        if is_date and is_whole:
+            return _("{column} were {low} or later", **places)
+        if is_date:
+            return _("{column} were after {low}", **places)
+        if is_whole:
+            return _("{column} were {low} or more", **places)
+        return _("{column} were over {low}", **places)
+    if is_whole and places["low"] == places["high"]:
+        return _("{column} were {value}", column=name, value=places["low"])
+    if is_whole:
+        return _("{column} were from {low} to {high}", **places)
+    if is_date:
+        return _("{column} were after {low}, up to {high}", **places)
+    return _("{column} were over {low}, up to {high}", **places)
