@@ -158,4 +158,5 @@ def _check_of(project: Project) -> tuple[object, ...]:
     roles = project.source.roles
     folds = 0 if settings.holdout else settings.folds
     are_linked = bool(roles.look_alikes or roles.copies)
-    return settings.seed, settings.holdout, folds, roles.groups, are_linked, roles.latest
+    times = roles.latest, roles.clock
+    return settings.seed, settings.holdout, folds, roles.groups, are_linked, times

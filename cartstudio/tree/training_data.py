@@ -92,11 +92,11 @@ def with_resampling_columns(
         elif pairs is None:
             pairs = _look_alikes(frame, data, roles.look_alikes, _classes_or_quarters(data))
         groups = linked_groups(np.arange(len(frame)) if groups is None else groups, pairs)
-    if roles.latest:
-        column = Column.of(roles.latest, frame[roles.latest])
+    if name := roles.latest or roles.clock:
+        column = Column.of(name, frame[name])
         if column.kind == "category":
             raise CartStudioError(message("checkup.latest_is_category", column=column.name))
-        times = column.encode_own(frame[roles.latest])
+        times = column.encode_own(frame[name])
     return replace(data, groups=groups, times=times)
 
 

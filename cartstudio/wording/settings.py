@@ -144,6 +144,11 @@ def how_rows_count(roles: Roles) -> list[str]:
         lines.append(_("Rows with the same {column} stay together in every check.", column=groups))
     if roles.latest:
         lines.append(_("The rows held out are the latest by {column}.", column=named(roles.latest)))
-    if roles.copies:
-        lines.append(_("Copies of a row stay together in every check."))
+    if roles.clock:
+        clock = named(roles.clock)
+        lines.append(
+            _("The rows are taken in the order of {column}, which is their clock.", column=clock)
+        )
+    if roles.copies or roles.look_alikes:
+        lines.append(_("Rows that look alike stay together in every check."))
     return lines

@@ -8,6 +8,7 @@ import pandas as pd
 
 from cartstudio.data import limits
 from cartstudio.data.cells import Indices
+from cartstudio.data.checks.clock import clock_among
 from cartstudio.data.checks.counts_and_weights import (
     count_column,
     is_declared_weight,
@@ -42,6 +43,7 @@ _LAST_RESORTS = {
     "checkup.follows_target": "checkup.needed_leak",
     "checkup.settles_target": "checkup.needed_leak",
     "checkup.multiple_of_target": "checkup.needed_leak",
+    "checkup.clock": "checkup.needed_clock",
     "checkup.numbers_rows": "checkup.needed_numbers",
 }
 
@@ -147,6 +149,10 @@ def _reasons(frame: pd.DataFrame, target: str | None, choices: Choices) -> Reaso
         free = [name for name in free if name not in reasons or reasons[name] not in kept]
     added = headings.added_by_classifying(map(str, frame.columns)).intersection(names)
     reasons |= dict.fromkeys(added, "checkup.added")
+    if rows is None and "time" not in choices.roles.values():
+        unsettled = [name for name in free if name not in reasons or reasons[name] in _NUMBERINGS]
+        if clock := clock_among(frame, target, unsettled):
+            reasons[clock] = "checkup.clock"
     if "group" in choices.sought or "group" in choices.roles.values():
         reasons |= _groups(frame, target, free, reasons, choices)
     if "weight" not in choices.roles.values() and "checkup.weights" not in reasons.values():

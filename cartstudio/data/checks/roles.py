@@ -33,6 +33,8 @@ REASONS: dict[str, Role] = _LEAKS | {
     "checkup.repeated_identifier": "identifier",
     "checkup.may_number_rows": "predictor",
     "checkup.needed_numbers": "predictor",
+    "checkup.clock": "time",
+    "checkup.needed_clock": "predictor",
     "checkup.groups": "group",
     "checkup.counts": "count",
     "checkup.weights": "weight",
@@ -113,6 +115,18 @@ class Roles:
     @property
     def groups(self) -> str | None:
         return self.having("group")
+
+    @property
+    def clock(self) -> str | None:
+        """The column by which a tree is checked on later rows than it was grown on."""
+        needed = (n for n, each in self.columns.items() if each.reason == "checkup.needed_clock")
+        name = self.having("time") or next(needed, None)
+        return name if self.latest in (None, name) else None
+
+    @property
+    def holds_out_latest(self) -> bool:
+        """Groups that all last until a clock's end cannot be parted in time."""
+        return bool(self.latest or (self.clock and not self.groups))
 
     @property
     def leaks(self) -> tuple[str, ...]:

@@ -12,7 +12,7 @@ from cartstudio.threads import in_parallel
 from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.tree.evaluation.cross_validation import FoldFit, Validation, folds_side_by_side
 from cartstudio.tree.evaluation.model import Model
-from cartstudio.tree.evaluation.resampling import Folds
+from cartstudio.tree.evaluation.resampling import NO_FOLD, Folds
 from cartstudio.tree.growing.pruning_path import TreeSequence
 
 # A fold's trees are built and checked only in their turn, as together they may not fit in memory.
@@ -30,9 +30,10 @@ class SavedFolds:
         cls, unpacker: Unpacker, sequences: Sequence[BuildSequence], model: Model
     ) -> "SavedFolds":
         table = unpacker.table("check/folds")
-        folds = Folds(array_of(table, "fold", np.int64))
-        require(len(folds.fold_of_row) == len(model.training), "a fold for each row")
-        require(folds.fold_of_row.min() >= 0 and len(folds) == len(sequences), "the rows' folds")
+        fold_of_row = array_of(table, "fold", np.int64)
+        require(len(fold_of_row) == len(model.training), "a fold for each row")
+        folds = Folds.given(fold_of_row, model.data, model.training)
+        require(fold_of_row.min() >= NO_FOLD and len(folds) == len(sequences), "the rows' folds")
         if "boosted" not in table.column_names:
             return cls(folds, sequences, None)
         boosted = array_of(table, "boosted", np.float64)

@@ -127,9 +127,15 @@ class Validation:
     def _losses(self) -> Floats:
         return np.asarray(np.maximum(np.sum([fit.losses for fit in self.fits], axis=0), 0).T)
 
+    @property
+    def _scored_rows(self) -> int:
+        return len(self.folds.fold_of_row[self.folds.scored])
+
     @cached_property
     def errors(self) -> Floats:
         """The weight of the unseen rows that are classified wrongly."""
+        if self.folds.go_forward:  # They are scaled up, to compare with the training rows' errors.
+            return np.asarray(self._losses[losses.ERRORS] * self.root.rows[0] / self._scored_rows)
         # A fold of a few rows tips a near tie against every row left out, so the root, which has
         # no more to learn, is scored on its own rows.
         return np.append(self.root.node_value.errors(), self._losses[losses.ERRORS, 1:])
@@ -141,7 +147,7 @@ class Validation:
     @cached_property
     def risk_error(self) -> Floats:
         """The standard error of a sum of n costs: sqrt(sum of squares - sum² / n)."""
-        variance = self._losses[losses.SQUARED_RISK] - self.risk**2 / self.root.rows[0]
+        variance = self._losses[losses.SQUARED_RISK] - self.risk**2 / self._scored_rows
         return np.asarray(np.sqrt(np.maximum(variance, 0) * self.design_effect))
 
     @property

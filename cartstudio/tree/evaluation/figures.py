@@ -132,9 +132,8 @@ class ScoredRows:
 
 def number_figures(unseen: Residuals, tree: Tree) -> list[Figure]:
     """A regression tree's figures have normal intervals. That of R² is by the delta method."""
-    value = tree.mean_value
     errors = unseen.actual - unseen.predicted
-    from_average = unseen.actual - value.prediction[0]
+    from_average = unseen.from_average(tree)
 
     def mean(by_row: Floats) -> list[float]:
         centre = unseen.mean(by_row)
@@ -143,7 +142,7 @@ def number_figures(unseen: Residuals, tree: Tree) -> list[Figure]:
 
     explained = _NOTHING
     if unseen.actual.min() < unseen.actual.max():
-        squares = (from_average - unseen.mean(from_average)) ** 2
+        squares = (unseen.actual - unseen.mean(unseen.actual)) ** 2
         left = unseen.mean(errors**2) / unseen.mean(squares)
         reach = Z_95 * unseen.standard_error(errors**2 - left * squares) / unseen.mean(squares)
         explained = 1 - left, 1 - left - reach, min(1 - left + reach, 1)

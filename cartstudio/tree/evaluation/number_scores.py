@@ -9,7 +9,7 @@ from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.dependence import design_effect_on
 from cartstudio.tree.evaluation.model import Model
-from cartstudio.tree.evaluation.scores import Basis, EvaluationSet
+from cartstudio.tree.evaluation.scores import Basis, EvaluationSet, basis_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +22,7 @@ class Residuals:
     predicted: Floats
     weights: Floats | None
     design_effect: float
+    averages: Floats | None = None  # With a clock, the mean of the rows that came before each.
 
     @classmethod
     def of_set(cls, tree: Tree, unseen: EvaluationSet) -> "Residuals":
@@ -41,13 +42,31 @@ class Residuals:
         rows = model.training
         assert validation is not None and data.outcomes is not None
         predicted = np.empty(len(rows))
-        if size_index == 0:
+        folds = validation.folds
+        if size_index == 0 and not folds.go_forward:
             predicted[:] = validation.root.mean_value.prediction[0]
-        for tree, places, leaves in model.unseen_leaves(size_index) if size_index else ():
-            predicted[places] = tree.mean_value.prediction.take(leaves)
-        effect = validation.design_effect
-        actual = data.outcomes.take(rows)
-        return cls("cross-validation", rows, actual, predicted, data.weights_of(rows), effect)
+        else:
+            for tree, places, leaves in model.unseen_leaves(size_index):
+                predicted[places] = tree.mean_value.prediction.take(leaves)
+        averages = None
+        if folds.go_forward:
+            by_fold = np.array([fit.at(0)[0].mean_value.prediction[0] for fit in validation.fits])
+            averages = by_fold[folds.fold_of_row[folds.scored]]
+        rows = rows[folds.scored]
+        return cls(
+            basis_of(folds),
+            rows,
+            data.outcomes.take(rows),
+            predicted[folds.scored],
+            data.weights_of(rows),
+            validation.design_effect,
+            averages,
+        )
+
+    def from_average(self, tree: Tree) -> Floats:
+        """The errors of always answering the training rows' mean."""
+        averages = tree.mean_value.prediction[0] if self.averages is None else self.averages
+        return np.asarray(self.actual - averages)
 
     def mean(self, by_row: Floats) -> float:
         return float(np.average(by_row, weights=self.weights))
@@ -73,11 +92,10 @@ class NumberScore:
 
     @classmethod
     def of(cls, tree: Tree, unseen: Residuals) -> "NumberScore":
-        value = tree.mean_value
         errors = unseen.actual - unseen.predicted
-        baseline_errors = unseen.actual - value.prediction[0]
+        baseline_errors = unseen.from_average(tree)
         # Against these rows' own mean, so that a drift in level cannot flatter the tree.
-        variance = unseen.variance(baseline_errors)
+        variance = unseen.variance(unseen.actual)
         # In place, since this runs at every step of the size slider.
         miss = unseen.mean(np.abs(errors, out=errors))
         baseline_miss = unseen.mean(np.abs(baseline_errors, out=baseline_errors))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -12,16 +13,58 @@ from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.settings import PLENTY_OF_ROWS, Settings
 
+NO_FOLD = -1
 _USUAL_FOLDS = 10
 _PLENTY_OF_A_CLASS = 2000  # rows, or groups
 
 
 @dataclass(frozen=True, eq=False)
 class Folds:
-    fold_of_row: Ints  # for each training row
+    """With a clock, the earlier half of the rows is in no fold, and is only ever grown on."""
+
+    fold_of_row: Ints  # For each training row, or NO_FOLD.
+    # With a clock and groups, the fold of each row's group, whose tree must not see that row.
+    fold_of_group: Ints | None = None
 
     @classmethod
     def of(cls, data: Dataset, training: Ints, settings: Settings) -> "Folds":
+        in_time = cls._in_time(data, training, settings) if data.roles.clock else None
+        return in_time or cls._at_random(data, training, settings)
+
+    @classmethod
+    def _in_time(cls, data: Dataset, training: Ints, settings: Settings) -> "Folds | None":
+        """None if there are too few moments, as when a filter has left only one."""
+        times = _times_of(data, training, by_group=not data.roles.groups)
+        _, moment, sizes = np.unique(times, return_inverse=True, return_counts=True)
+        if len(sizes) < 2:
+            return None
+        before = (sizes.cumsum() - sizes) / len(training)
+        start = before[1 + np.abs(before[1:] - 0.5).argmin()]
+        is_later = (before >= start)[moment]
+        fold_of_row = np.full(len(training), NO_FOLD)
+        if not data.roles.groups:
+            parts = (before - start) / (1 - start) * fold_count(data, training, settings)
+            fold_of_row[is_later] = pd.factorize(parts.astype(int)[moment[is_later]], sort=True)[0]
+            return cls(fold_of_row)
+        # Each group's later rows are scored by a tree of the other groups' earlier ones.
+        own = cls._at_random(data, training, settings).fold_of_row
+        if len(np.unique(own[~is_later])) < 2:
+            return None
+        fold_of_row[is_later] = pd.factorize(own[is_later], sort=True)[0]
+        return cls.given(fold_of_row, data, training)
+
+    @classmethod
+    def given(cls, fold_of_row: Ints, data: Dataset, training: Ints) -> "Folds":
+        """The folds in which the training rows are already placed."""
+        if data.groups is None or not data.roles.groups or fold_of_row.min() != NO_FOLD:
+            return cls(fold_of_row)
+        groups = data.groups[training]
+        by_group = np.full(groups.max() + 1, NO_FOLD)
+        np.maximum.at(by_group, groups, fold_of_row)
+        return cls(fold_of_row, by_group[groups])
+
+    @classmethod
+    def _at_random(cls, data: Dataset, training: Ints, settings: Settings) -> "Folds":
         count = fold_count(data, training, settings)
         if data.groups is None:
             count = min(count, len(training))
@@ -47,7 +90,21 @@ class Folds:
     def pair(self, fold: int) -> tuple[Flags, Flags]:
         """Which of the training rows are the fold's (train, test) rows."""
         is_test = self.fold_of_row == fold
-        return ~is_test, is_test
+        if not self.go_forward:
+            return ~is_test, is_test
+        if self.fold_of_group is None:
+            return self.fold_of_row < fold, is_test
+        return (self.fold_of_row == NO_FOLD) & (self.fold_of_group != fold), is_test
+
+    @cached_property
+    def go_forward(self) -> bool:
+        """Whether each fold is scored on later rows than it is grown on."""
+        return bool(self.fold_of_row.min() == NO_FOLD)
+
+    @cached_property
+    def scored(self) -> Flags | slice:
+        """Picks, from the training rows, those that are in a fold."""
+        return self.fold_of_row != NO_FOLD if self.go_forward else slice(None)
 
 
 def fold_count(data: Dataset, training: Ints, settings: Settings) -> int:
@@ -79,8 +136,8 @@ def hold_out(data: Dataset, settings: Settings) -> tuple[Ints, Ints]:
     if not settings.holdout:
         return rows, rows[:0]
     random = np.random.default_rng([settings.seed, 1])
-    if data.times is not None:
-        is_held = _latest(data, data.times, rows, settings.holdout)
+    if data.roles.holds_out_latest:
+        is_held = _latest(data, rows, settings.holdout)
     elif data.groups is not None:
         is_held = _some_groups(data, rows, settings.holdout, random)
     else:
@@ -128,18 +185,24 @@ def _some_groups(data: Dataset, rows: Ints, share: float, random: np.random.Gene
     return is_held[groups]
 
 
-def _latest(data: Dataset, times: Floats, rows: Ints, share: float) -> Flags:
-    """A group is as late as its last row, so that no training row is from after the cut."""
-    times = np.where(np.isnan(times[rows]), -np.inf, times[rows])
-    if data.groups is not None:
-        groups = data.groups[rows]
-        last = np.full(groups.max() + 1, -np.inf)
-        np.maximum.at(last, groups, times)
-        times = last[groups]
+def _times_of(data: Dataset, rows: Ints, by_group: bool = True) -> Floats:
+    """A group is as late as its last row, so that no training row is from after a cut."""
+    assert data.times is not None
+    times = np.where(np.isnan(data.times[rows]), -np.inf, data.times[rows])
+    if data.groups is None or not by_group:
+        return times
+    groups = data.groups[rows]
+    last = np.full(groups.max() + 1, -np.inf)
+    np.maximum.at(last, groups, times)
+    return last[groups]
+
+
+def _latest(data: Dataset, rows: Ints, share: float) -> Flags:
+    times = _times_of(data, rows)
     moments, sizes = np.unique(times, return_counts=True)
     later = 1 - sizes.cumsum()[:-1] / len(rows)
     if not (later <= (1 + share) / 2).any():
-        time = data.roles.latest
+        time = data.roles.latest or data.roles.clock
         if column := data.roles.groups:
             raise CartStudioError(message("growing.groups_end_together", column=column, time=time))
         raise CartStudioError(message("growing.rows_end_together", time=time))

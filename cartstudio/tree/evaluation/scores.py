@@ -17,10 +17,11 @@ from cartstudio.tree.core.target import NO_CLASS
 from cartstudio.tree.core.tree import Tree, totals_by_node
 from cartstudio.tree.evaluation.dependence import design_effect_on
 from cartstudio.tree.evaluation.model import Model
+from cartstudio.tree.evaluation.resampling import Folds
 from cartstudio.tree.evaluation.tally import Tally
 
 # Not translated: these are keys in project files and in JSON.
-Basis = Literal["cross-validation", "held-out rows", "test file"]
+Basis = Literal["cross-validation", "later rows", "held-out rows", "test file"]
 TOP_SHARE = 0.2
 
 
@@ -86,14 +87,15 @@ class Outcomes:
         assert validation is not None
         leaves = np.zeros(len(model.training), np.int64)
         first = 0
-        if size_index:  # a root alone is tallied once
+        if size_index or validation.folds.go_forward:  # a root alone is tallied once
             for fit, (_, is_test) in zip(validation.fits, validation.folds, strict=True):
                 tree = fit.at(size_index)[0]
                 reached = tree.route(model.data.values, model.training[is_test])
                 leaves[is_test] = first + np.searchsorted(tree.leaves, reached)
                 first += tree.leaf_count
-        truth = model.data.classes[model.training]
-        return cls(model.training, truth, leaves, model.tally(size_index))
+        rows = model.training[validation.folds.scored]
+        leaves = leaves[validation.folds.scored]
+        return cls(rows, model.data.classes[rows], leaves, model.tally(size_index))
 
     @property
     def predictions(self) -> Ints:
@@ -140,7 +142,9 @@ class Score:
         tally = model.tally(size_index)
         root = model.validation.root
         effect = model.validation.design_effect
-        return cls._of(root, "cross-validation", tally, len(model.training), effect, wanted)
+        folds = model.validation.folds
+        rows = len(model.training[folds.scored])
+        return cls._of(root, basis_of(folds), tally, rows, effect, wanted)
 
     @classmethod
     def _of(
@@ -181,6 +185,11 @@ class Score:
             return score
         recall = _share(tally.recall_at(wanted, TOP_SHARE), 1)
         return replace(score, looking_for=wanted, auc=auc, top_recall=recall)
+
+
+def basis_of(folds: Folds) -> Basis:
+    # Not translated: these are keys.
+    return "later rows" if folds.go_forward else "cross-validation"
 
 
 def _share(part: float, whole: float) -> float:

@@ -225,9 +225,13 @@ class NumberWords(OutcomeWords):
         ]
         if score.is_chance:
             phrases.insert(1, _("no better than chance"))
+        elif score.explained is not None and score.explained < 0:
+            share = percent(score.explained)
+            phrases.append(
+                _("explains {share}, which is less than none of the variation", share=share)
+            )
         elif score.explained is not None:
-            share = percent(max(score.explained, 0))
-            phrases.append(_("explains {share} of the variation", share=share))
+            phrases.append(_("explains {share} of the variation", share=percent(score.explained)))
         return phrases
 
     def boosted_lead(self, boosted: str, own: str, focus: int | None) -> str:

@@ -88,6 +88,14 @@ SENTENCES: dict[str, Sentence] = {
     "uncounted_lines": Plural(
         "{count} line with no count was left out.", "{count} lines with no count were left out."
     ),
+    "clock": Sentence(
+        "{column} is the table’s clock. It is not used to predict, and the tree is checked on "
+        "later rows than it was grown on."
+    ),
+    "needed_clock": Sentence(
+        "{column} is the table’s clock, and nothing else can be used to predict. The tree is "
+        "checked on later rows than it was grown on."
+    ),
     "look_alikes": Plural(
         "{count} row is a copy or near copy of others, so they stay together in every check.",
         "{count} rows are copies or near copies of one another. Those that are alike stay "

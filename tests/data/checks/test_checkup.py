@@ -63,7 +63,7 @@ def test_set_aside_with_a_reason_that_quotes_no_value(name, rows, share):
         lambda f: f["noise"] + 100 * is_lost(f),
         lambda f: is_lost(f) ^ (number(f) == 7),
         lambda f: f["class"] + (number(f) % 3).astype(str),
-        lambda f: pd.Timestamp("2024") + pd.to_timedelta(number(f), unit="D"),
+        lambda f: pd.Timestamp("2024") + pd.to_timedelta(number(f) ** 2, unit="D"),
     ],
 )
 def test_what_nearly_gives_the_answer_away_is_only_pointed_out(make):
@@ -81,7 +81,7 @@ def test_real_measurements_are_left_alone():
     )
     frame["class"] = np.random.default_rng(2).permutation(frame["class"])
     assert verdicts(frame) == {}
-    assert verdicts(frame.assign(year=number(frame) + 1800)) == {"year": False}
+    assert verdicts(frame.assign(year=number(frame) + 1800)) == {"year": True}  # It is the clock.
 
 
 def test_a_value_that_the_sample_misses_still_counts():
@@ -108,7 +108,7 @@ def test_any_ordinary_frame_will_do():
         mixed=lambda f: pd.Series([1, "a", None, 2.5] * 10, dtype=object),
         maybe=lambda f: pd.array([True, False, None, True] * 10, dtype="boolean"),
         arrow=lambda f: pd.array([1, 2, None, 4] * 10, dtype="int64[pyarrow]"),
-        zoned=lambda f: pd.to_datetime(shuffled(f), unit="D", utc=True),
+        zoned=lambda f: pd.to_datetime(shuffled(f) ** 2, unit="D", utc=True),
         huge=lambda f: np.where(shuffled(f) < 3, np.inf, shuffled(f) * 5),
         copy=is_lost,
     ).set_axis(["same"] * 40)
