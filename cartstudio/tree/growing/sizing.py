@@ -22,9 +22,11 @@ _ALPHA_FOR_CLEAR = 0.003  # A split that passes at this level is then kept.
 _ALPHA_FOR_WEAK = 0.5  # So is one that passes at this, if some column still passes at the next.
 _ALPHA_FOR_MORE = 0.1
 _READABLE_LEAVES = 16
-# The cap on leaves gives way if it costs too large a share of the root's deviance. Two leaves for
-# each of many classes is a tighter cap, and gives way sooner.
+# These are shares of the root's deviance. The cap on leaves gives way to splits that each explain
+# the first, if together they explain the second. A smooth trend has many splits, but slight ones.
+_WORTH_A_LEAF = 0.01
 _TOO_MUCH_LOST = 0.3
+# Many classes take many leaves. If their cap would lose the first, only the second is lost.
 _TOO_MUCH_LOST_OF_MANY = 0.15
 _LITTLE_LOST = 0.05
 _MOST_SHRINKAGE = 50
@@ -119,8 +121,11 @@ def _capped(sequence: TreeSequence, size_index: int) -> int:
         return size_index
     left = sequence.totals(lambda tree: deviance(tree)[:, None])[:, 0]
     lost = (left - left[size_index]) / left[0]
-    too_much = _TOO_MUCH_LOST_OF_MANY if most_leaves > _READABLE_LEAVES else _TOO_MUCH_LOST
-    return readable if lost[readable] <= too_much else int(np.argmax(lost <= _LITTLE_LOST))
+    if most_leaves > _READABLE_LEAVES:
+        is_enough = lost[readable] <= _TOO_MUCH_LOST_OF_MANY
+        return readable if is_enough else int(np.argmax(lost <= _LITTLE_LOST))
+    needed = int((lost + _WORTH_A_LEAF * sequence.leaves)[: size_index + 1].argmin())
+    return needed if lost[readable] - lost[needed] > _TOO_MUCH_LOST else readable
 
 
 def unclipped(path: PruningPath, rule: EvidenceRule, data: Dataset, rows: Ints) -> PruningPath:

@@ -175,6 +175,12 @@ def test_the_cap_holds_unless_the_table_truly_needs_more():
     random = np.random.default_rng(0)
     model = fitted(signals.events(8000, random, base=-0.5))
     assert 12 <= shown(model).leaf_count <= 16 < model.sequence.leaves[model.chosen + 1]
+    smooth = pd.DataFrame(random.normal(size=(20_000, 8))).add_prefix("x")
+    assert shown(fitted(smooth.assign(y=smooth.sum(axis=1)))).leaf_count <= 16
+    letters = pd.DataFrame(random.random((6000, 2)), columns=["a", "b"])
+    cells = (letters.a * 10).astype(int) * 10 + (letters.b * 10).astype(int)
+    letters["y"] = random.integers(0, 12, 100)[cells]
+    assert shown(fitted(letters)).leaf_count > 60
     shelves = pd.DataFrame({"x": np.arange(3000) // 100, "y": np.arange(3000) // 100 % 2})
     assert shown(fitted(shelves)).leaf_count >= 28
 
