@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cartstudio.messages import message
 from cartstudio.progress import Progress
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import NODE, TEST, VALUE, Floats, Ints
@@ -76,7 +77,7 @@ def best_of_each_column(
     """Largest gain first. A column that cannot divide these rows is left out."""
     splits = []
     for at in range(len(data.columns)):
-        progress.report("Ranking the columns", at / len(data.columns))
+        progress.report(message("growing.ranking"), at / len(data.columns))
         if split := best_of_column(data, rows, at, schema, settings, progress):
             splits.append(split)
     return sorted(splits, key=lambda split: -float(f"{split.gain - split.discount:.9g}"))

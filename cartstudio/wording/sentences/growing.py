@@ -33,6 +33,7 @@ SENTENCES: dict[str, Sentence] = {
     "no_known_answer": Sentence("No row has a {target} that the tree knows."),
     "predicts_itself": Sentence("{name} cannot be used to predict itself."),
     # Stages
+    "ranking": Sentence("Ranking the columns"),
     "sorting": Sentence("Sorting the rows"),
     "growing": Sentence("Growing the tree"),
     "checking": Sentence("Checking on rows it has not seen"),
