@@ -44,11 +44,8 @@ def classify(asked: argparse.Namespace, progress: Progress) -> None:
 
     if asked.looking_for is not None:
         target = project.tree.schema.target
-        if target.is_number:
-            raise CartStudioError(
-                _("{column} is a number, so it has no class to look for.", column=target.name)
-            )
-        project = project.with_looking_for(target.classes[target.number_of(asked.looking_for)])
+        wanted = target.outcome.class_wanted(asked.looking_for)
+        project = project.with_looking_for(target.classes[wanted])
     if cut_off := cut_off_of(asked):
         project = project.with_cut_off(cut_off)
     if asked.sort or asked.top:

@@ -26,7 +26,7 @@ from cartstudio.project.state import Project, grow_project
 from cartstudio.project.view import View
 from cartstudio.tree.core.dataset import find_columns
 from cartstudio.tree.core.settings import Settings
-from cartstudio.tree.core.target import Target, is_regression
+from cartstudio.tree.core.target import Target, kind_asked_for
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.figures import figure_lines
 from cartstudio.wording.methods import methods_paragraph
@@ -119,12 +119,11 @@ def _class_wanted(
 ) -> str | None:
     if asked.looking_for is None:
         return like.source.looking_for if like else None
-    if is_regression(table.frame[target], settings):
-        raise CartStudioError(
-            _("{column} is a number, so it has no class to look for.", column=target)
-        )
-    classes = Target.of(target, table.frame[target], settings.ranges)
-    return classes.classes[classes.number_of(asked.looking_for)]
+    values = table.frame[target]
+    outcome = Target.asked_for(
+        target, values, kind_asked_for(values, settings), settings.ranges
+    ).outcome
+    return outcome.classes[outcome.class_wanted(asked.looking_for)]
 
 
 def _ticks(table: Table, target: str, predictors: list[str] | None) -> dict[str, bool]:

@@ -1,17 +1,28 @@
 """How classes and values are told apart: by colours safe for colour-blind users, and by shape."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 
-from cartstudio.diagram.shapes import MARKERS
+from cartstudio.diagram.bars import Bars, class_bars, spread_bars
+from cartstudio.diagram.keys import dots_key, scale_key, share_key
+from cartstudio.diagram.shapes import MARKERS, Picture
 from cartstudio.diagram.theme import DARK, GREY, LIGHT, Theme, blend
 from cartstudio.diagram.value_scale import FILLS, MARKS, ValueScale, ramp
-from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.class_value import ClassValue
+from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
+from cartstudio.tree.core.node_value import NodeValue
+from cartstudio.tree.core.target import Kind
 from cartstudio.tree.core.tree import Tree
-from cartstudio.wording.values import class_names
+from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.lists import shorten
+from cartstudio.wording.numbers import percent
+from cartstudio.wording.values import class_names, share_of_class
 
 _BLUE = "#0072b2"
 _AMBER = "#e69f00"
@@ -23,11 +34,15 @@ _COLOURS = (
 _TINT = 0.145  # the share of a class's colour in the fill of its leaves
 _STEPS = 16  # shades on either side of the overall share
 _VALUE_COLOURS = 13
+_SCALE_PARTS = 28  # of the scale of shares in a legend
+MOST_BOOST = 2.5  # of a rare class's say in the colour of a pixel
 _LEAST_REACH = 3.0  # in log-odds, from the overall share to the deepest shade
 
 
 @dataclass(frozen=True)
-class Look:
+class Look(ABC):
+    """Each way of colouring a tree is a subclass, so views need not ask which they have."""
+
     theme: Theme
     classes: tuple[str, ...]  # as the data has them
     names: tuple[str, ...]  # as people read them
@@ -36,23 +51,116 @@ class Look:
     overall: float = 0.0  # its share of all rows
     scale: ValueScale | None = None  # of a regression tree, which has no classes
 
-    @classmethod
+    most_boost: ClassVar[float] = 1.0  # How much stronger a rare colour may be in a dense cloud.
+
+    @staticmethod
     def of(
-        cls,
         tree: Tree,
         theme: Theme = LIGHT,
         own_colours: Mapping[str, str] | None = None,
         looking_for: int | None = None,
     ) -> "Look":
+        return _LOOKS[tree.outcome.kind].made(tree, theme, own_colours or {}, looking_for)
+
+    @classmethod
+    @abstractmethod
+    def made(
+        cls, tree: Tree, theme: Theme, own_colours: Mapping[str, str], looking_for: int | None
+    ) -> "Look":
+        """See `of`, which picks the class."""
+
+    @property
+    def is_shaded(self) -> bool:
+        """Whether fills say how much, of a share or a mean, and not which class."""
+        return True
+
+    # Markers
+
+    @abstractmethod
+    def colour_numbers(self, outcomes: NDArray[Any]) -> Ints:
+        """The places in `colours` of predictions, or of the outcomes of rows."""
+
+    def colour_number(self, tree: Tree, node: int) -> int:
+        """The place in `colours` of a node's prediction."""
+        return int(self.colour_numbers(tree.node_value.prediction[node]))
+
+    def marker(self, number: int) -> str:
+        return "circle"
+
+    def marker_colour(self, number: int) -> str:
+        """Stronger for the class looked for, whose rows lie on its own shade."""
+        colour = self.colours[number]
+        return blend(colour, self.theme.ink, 0.15) if number == self.focus else colour
+
+    def ringed(self, tree: Tree, leaves: Ints, outcomes: NDArray[Any]) -> Flags | None:
+        """Marks the rows that the tree gets wrong, if an answer is either right or wrong."""
+        return None
+
+    # Fills
+
+    @property
+    @abstractmethod
+    def tints(self) -> list[str]:
+        """The fills of boxes and regions. The theme's ink can be read on every one."""
+
+    @abstractmethod
+    def cell_tints(self, value: NodeValue, cells: Ints) -> Ints:
+        """The places in `tints` that show what the rows of these cells come to."""
+
+    def tint_numbers(self, tree: Tree, nodes: Ints) -> Ints:
+        """The places in `tints` of these nodes' fills."""
+        return self.cell_tints(tree.node_value, nodes)
+
+    # What is drawn in a box or a cell
+
+    @abstractmethod
+    def bars(self, tree: Tree) -> Bars:
+        """What draws the bar of each node that has rows."""
+
+    @abstractmethod
+    def cell_wordings(self, value: NodeValue, cell: int) -> list[tuple[str, str]]:
+        """The ways to label a cell, each as bold and then plain words, with the fullest first."""
+
+    def levels(self, value: NodeValue) -> Floats:
+        """The height of each node's line, where the target goes up the side. NaN has none."""
+        return np.full(len(value.rows), np.nan)
+
+    # The legend
+
+    @abstractmethod
+    def keys(
+        self, width: float, longest: float, with_markers: bool, with_scale: bool
+    ) -> list[Picture]:
+        """The scales that come before the classes' markers."""
+
+    def legend(self) -> list[tuple[str, str, str]]:
+        """(marker, colour, name) for each class."""
+        return [
+            (self.marker(at), self.marker_colour(at), name) for at, name in enumerate(self.names)
+        ]
+
+    def bar_notes(self) -> list[str]:
+        return []
+
+    def ring_notes(self) -> tuple[str, ...]:
+        return ()
+
+
+class ClassLook(Look):
+    """Each class has a colour and a marker. If one is looked for, its share shades the fills."""
+
+    most_boost = MOST_BOOST
+
+    @classmethod
+    def made(
+        cls, tree: Tree, theme: Theme, own_colours: Mapping[str, str], looking_for: int | None
+    ) -> Look:
         target = tree.schema.target
-        if target.is_number:
-            steps = tuple(ramp(MARKS, theme, _VALUE_COLOURS))
-            return cls(theme, (), (), steps, scale=ValueScale.of(tree))
         numbers = range(len(target.classes))
         usual = [_COLOURS[at % len(_COLOURS)] for at in numbers]
         if looking_for is not None:
             usual = [_AMBER if at == looking_for else _BLUE for at in numbers]
-        colours = list(map((own_colours or {}).get, target.classes, usual))
+        colours = list(map(own_colours.get, target.classes, usual))
         if theme is DARK:
             colours = [blend(colour, theme.ink, 0.2) for colour in colours]
         if theme is GREY:
@@ -62,29 +170,20 @@ class Look:
 
     @property
     def is_shaded(self) -> bool:
-        """Whether fills say how much, of a share or a mean, and not which class."""
-        return self.focus is not None or self.scale is not None
+        return self.focus is not None
 
-    def colour_number(self, tree: Tree, node: int) -> int:
-        """The place in `colours` of a node's prediction."""
-        if self.scale:
-            return int(self.scale.steps(tree.mean_value.prediction[node], len(self.colours)))
-        return int(tree.class_value.prediction[node])
+    def colour_numbers(self, outcomes: NDArray[Any]) -> Ints:
+        return outcomes
 
     def marker(self, number: int) -> str:
-        return "circle" if self.scale else list(MARKERS)[number % len(MARKERS)]
+        return list(MARKERS)[number % len(MARKERS)]
 
-    def marker_colour(self, number: int) -> str:
-        """Stronger for the class looked for, whose rows lie on its own shade."""
-        colour = self.colours[number]
-        return blend(colour, self.theme.ink, 0.15) if number == self.focus else colour
+    def ringed(self, tree: Tree, leaves: Ints, outcomes: NDArray[Any]) -> Flags:
+        return np.asarray(tree.class_value.prediction.take(leaves) != outcomes)
 
     @cached_property
     def tints(self) -> list[str]:
-        """The fills of boxes and regions. The theme's ink can be read on every one."""
         paper = self.theme.paper
-        if self.scale:
-            return ramp(FILLS, self.theme, 2 * _STEPS + 1)
         if self.focus is None:
             return [blend(paper, colour, _TINT) for colour in self.colours]
         steps = np.linspace(0, 1, _STEPS + 1).tolist()
@@ -112,19 +211,104 @@ class Look:
         reach = np.maximum(_LEAST_REACH, 1 - np.sign(apart) * overall)
         return np.asarray(np.rint((np.clip(apart / reach, -1, 1) + 1) * _STEPS), dtype=np.int64)
 
+    def cell_tints(self, value: NodeValue, cells: Ints) -> Ints:
+        assert isinstance(value, ClassValue)
+        shares = value.shares(cells)
+        if self.focus is None:
+            return np.asarray(shares.argmax(axis=-1))
+        return self.shades(shares[..., self.focus])
+
     def tint_numbers(self, tree: Tree, nodes: Ints) -> Ints:
-        """The places in `tints` of these nodes' fills."""
-        if self.scale:
-            return self.scale.steps(tree.mean_value.prediction[nodes], len(self.tints))
+        """Under costs, a node may predict a class that is not its commonest."""
         if self.focus is None:
             return tree.class_value.prediction[nodes]
-        return self.shades(tree.class_value.shares(nodes)[..., self.focus])
+        return super().tint_numbers(tree, nodes)
 
-    def legend(self) -> list[tuple[str, str, str]]:
-        """(marker, colour, name) for each class."""
-        return [
-            (self.marker(at), self.marker_colour(at), name) for at, name in enumerate(self.names)
-        ]
+    def bars(self, tree: Tree) -> Bars:
+        markers = list(map(self.marker, range(len(self.colours))))
+        return class_bars(tree, self.theme, self.colours, markers)
+
+    def cell_wordings(self, value: NodeValue, cell: int) -> list[tuple[str, str]]:
+        assert isinstance(value, ClassValue)
+        rows = int(value.rows[cell])
+        shares = value.shares(cell)
+        shown = int(shares.argmax()) if self.focus is None else self.focus
+        share = percent(shares[shown])
+        if self.focus is None:
+            share = share_of_class(share, shorten(self.names[shown], 24))
+        # Translators: each of these counts of rows follows a share, as in "80% of 120".
+        if value.weighing:  # A weighted share is not one "of" the rows.
+            rest = _(" from {count}", count=rows)
+        elif self.focus is None:
+            rest = _(", of {count}", count=rows)
+        else:
+            rest = _(" of {count}", count=rows)
+        return [(share, rest), (share, "")]
+
+    def keys(
+        self, width: float, longest: float, with_markers: bool, with_scale: bool
+    ) -> list[Picture]:
+        if self.focus is None or not with_scale:
+            return []
+        shades = self.shades((np.arange(_SCALE_PARTS) + 0.5) / _SCALE_PARTS).tolist()
+        fills = [self.tints[shade] for shade in shades]
+        return [share_key(self.theme, self.names[self.focus], self.overall, fills, width, longest)]
+
+    def ring_notes(self) -> tuple[str, ...]:
+        return (_("Ringed: classified wrongly"),)
+
+
+class ScaleLook(Look):
+    """Amounts are coloured along one scale."""
+
+    scale: ValueScale
+
+    @classmethod
+    def made(
+        cls, tree: Tree, theme: Theme, own_colours: Mapping[str, str], looking_for: int | None
+    ) -> Look:
+        steps = tuple(ramp(MARKS, theme, _VALUE_COLOURS))
+        return cls(theme, (), (), steps, scale=ValueScale.of(tree))
+
+    def colour_numbers(self, outcomes: NDArray[Any]) -> Ints:
+        return self.scale.steps(outcomes, len(self.colours))
+
+    @cached_property
+    def tints(self) -> list[str]:
+        return ramp(FILLS, self.theme, 2 * _STEPS + 1)
+
+    def cell_tints(self, value: NodeValue, cells: Ints) -> Ints:
+        return self.scale.steps(value.measure(cells), len(self.tints))
+
+    def bars(self, tree: Tree) -> Bars:
+        def fill_of(node: int) -> str:
+            return self.tints[int(self.tint_numbers(tree, np.array([node]))[0])]
+
+        return spread_bars(tree, self.theme.ink, fill_of)
+
+    def cell_wordings(self, value: NodeValue, cell: int) -> list[tuple[str, str]]:
+        mean = self.scale.text(value.prediction[cell])
+        rows = ngettext(" · {count} row", " · {count} rows", int(value.rows[cell]))
+        return [(mean, rows), (mean, "")]
+
+    def levels(self, value: NodeValue) -> Floats:
+        return value.prediction
+
+    def keys(
+        self, width: float, longest: float, with_markers: bool, with_scale: bool
+    ) -> list[Picture]:
+        keys = []
+        if with_scale:
+            keys.append(scale_key(self.theme, self.scale, self.tints, width, longest))
+        if with_markers:
+            keys.append(dots_key(self.theme, self.scale, self.colours[::3], with_scale, width))
+        return keys
+
+    def bar_notes(self) -> list[str]:
+        return [_("Bars: the middle 50% and 80% of rows")]
+
+
+_LOOKS: dict[Kind, type[Look]] = {"classes": ClassLook, "number": ScaleLook}
 
 
 def _log_odds(shares: Floats) -> Floats:

@@ -6,7 +6,6 @@ import math
 from cartstudio.progress import Progress
 from cartstudio.project.review import Review
 from cartstudio.project.state import Project
-from cartstudio.tree.evaluation.number_scores import NumberScore
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.cut_off import cut_off_label
 from cartstudio.wording.rules import all_rules
@@ -28,7 +27,7 @@ def summary_json(project: Project, progress: Progress) -> str:
             "rule": rule.condition or _("always"),
             "prediction": rule.prediction,
             "rows": rule.rows,
-            "mean" if ranked.is_number else "share": float(ranked.values[at]),
+            tree.outcome.headings.key: float(ranked.values[at]),
         }
         if ranked.is_ranked:
             segment["rank"] = at + 1
@@ -37,9 +36,11 @@ def summary_json(project: Project, progress: Progress) -> str:
                 project.assessment.flagging and at < project.assessment.flagging.count
             )
         segments.append(segment)
+    is_reviewed = project.assessment.score is not None and project.has_rows
+    review = Review.of(project) if is_reviewed else None
     content = {
         "target": tree.schema.target.name,
-        "looking_for": None if wanted is None else tree.class_value.classes[wanted],
+        "looking_for": None if wanted is None else tree.outcome.classes[wanted],
         **(
             {"filter": filter_text(project.source.stated_filter)}
             if project.source.stated_filter
@@ -51,8 +52,8 @@ def summary_json(project: Project, progress: Progress) -> str:
         "only_describes": tree.only_describes,
         "edited": project.is_edited,
         "cut_off": _cut_off(project),
-        "score": _score(project),
-        "figures": _figures(project),
+        "score": _score(project, review),
+        "figures": _figures(review) if review else {},
         "segments": segments,
     }
     return json.dumps(content, ensure_ascii=False, indent=2) + "\n"
@@ -69,37 +70,19 @@ def _cut_off(project: Project) -> dict[str, object] | None:
     }
 
 
-def _figures(project: Project) -> dict[str, object]:
-    if project.assessment.score is None or not project.has_rows:
-        return {}
+def _figures(review: Review) -> dict[str, object]:
     return {
         figure.key: None
         if math.isnan(figure.value)
         else {"value": figure.value, "low": figure.low, "high": figure.high}
-        for figure in Review.of(project).figures
+        for figure in review.figures
     }
 
 
-def _score(project: Project) -> dict[str, object] | None:
+def _score(project: Project, review: Review | None) -> dict[str, object] | None:
     if (score := project.assessment.score) is None:
         return None
-    if isinstance(score, NumberScore):
-        return {
-            "typical_miss": score.miss,
-            "baseline": score.baseline_miss,
-            "explained": score.explained,
-            "rows": score.rows,
-            "basis": score.basis,
-        }
-    auc = score.auc
-    if auc is None and (outcomes := project.assessment.outcomes()) is not None:
-        auc = outcomes.tally.mean_auc()
-    catch = project.assessment.flagging and project.assessment.flagging.catch
-    return {
-        "accuracy": catch.accuracy if catch else score.right,
-        "baseline": catch.baseline if catch else score.baseline,
-        "at_cut_off": catch is not None,
-        "auc": auc,
-        "rows": score.rows,
-        "basis": score.basis,
-    }
+    figures = score.summary(review.unseen.by_class if review else None)
+    if (flagging := project.assessment.flagging) and (catch := flagging.catch):
+        figures |= {"accuracy": catch.accuracy, "baseline": catch.baseline, "at_cut_off": True}
+    return figures | {"rows": score.rows, "basis": score.basis}

@@ -11,10 +11,11 @@ from cartstudio.project.source import Source
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.evaluation.class_scores import ClassScore, training_share
 from cartstudio.tree.evaluation.model import Model
-from cartstudio.tree.evaluation.number_scores import NumberScore, Residuals
 from cartstudio.tree.evaluation.readability import Readability, cost_of_readability
-from cartstudio.tree.evaluation.scores import Outcomes, Score, training_share
+from cartstudio.tree.evaluation.scores import Outcomes, Score
+from cartstudio.tree.evaluation.unseen import Unseen
 from cartstudio.tree.explain.column_profiles import ColumnProfile
 from cartstudio.tree.explain.cut_off import CutOff, Flagging, Gains
 from cartstudio.tree.explain.fit_warnings import why_only_a_root
@@ -80,32 +81,27 @@ class Assessment:
         return model, self.size_index
 
     @cached_property
-    def score(self) -> Score | NumberScore | None:
+    def score(self) -> Score | None:
         """How this very tree did on rows that it had not seen, or None without such rows."""
         if saved := self.source.saved_score:
             # Older files keep, beside an edited tree, the folds' score of the tree before it.
             return None if self.size_index is None and saved.basis == "cross-validation" else saved
-        if residuals := self.residuals():
-            return NumberScore.of(self.tree, residuals)
+        score_type = self.tree.outcome.score_type
         if (unseen := self.source.evaluation_set) is not None:
-            return Score.of_set(self.tree, unseen, self.segments.wanted)
-        return Score.of_folds(*self._folds, self.segments.wanted) if self._folds else None
+            return score_type.of_set(self.tree, unseen, self.segments.wanted)
+        return score_type.of_folds(*self._folds, self.segments.wanted) if self._folds else None
+
+    def unseen(self) -> Unseen | None:
+        """The rows behind the score, one by one."""
+        unseen_type = self.tree.outcome.unseen_type
+        if (apart := self.source.evaluation_set) is not None:
+            return unseen_type.of_set(self.tree, apart)
+        return unseen_type.of_folds(*self._folds) if self._folds else None
 
     def outcomes(self) -> Outcomes | None:
-        """The rows behind the score of a tree of classes, one by one."""
-        if self.tree.schema.target.is_number:
-            return None
-        if (unseen := self.source.evaluation_set) is not None:
-            return Outcomes.of_set(self.tree, unseen)
-        return Outcomes.of_folds(*self._folds) if self._folds else None
-
-    def residuals(self) -> Residuals | None:
-        """The rows behind the score of a regression tree, one by one."""
-        if not self.tree.schema.target.is_number:
-            return None
-        if (unseen := self.source.evaluation_set) is not None:
-            return Residuals.of_set(self.tree, unseen)
-        return Residuals.of_folds(*self._folds) if self._folds else None
+        """The same rows by their true and predicted class, if they have a confusion matrix."""
+        unseen = self.unseen()
+        return unseen.by_class if unseen else None
 
     @cached_property
     def gains(self) -> Gains | None:
@@ -135,8 +131,9 @@ class Assessment:
 
     @property
     def score_follows_priors(self) -> bool:
-        if not isinstance(self.score, Score) or not self.tree.schema.loss.has_priors:
+        if self.score is None or not self.tree.schema.loss.has_priors:
             return False
+        assert isinstance(self.score, ClassScore)  # Only classes have priors.
         # A tree-only file from 1.0.0 holds a score of the rows as counted, as its baseline shows.
         largest = self.tree.class_value.shares(0).max()
         return self.source.saved_score is None or math.isclose(self.score.baseline, largest)

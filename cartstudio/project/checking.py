@@ -16,7 +16,6 @@ from cartstudio.project.new_row_filter import FilteredRows, NewRowFilter
 from cartstudio.project.newer_rows import drift_in
 from cartstudio.project.state import Project
 from cartstudio.tree.core.kernels.records import Floats
-from cartstudio.tree.core.target import NO_CLASS
 from cartstudio.tree.drift.checking import dataset_like
 from cartstudio.tree.drift.report import Drift
 
@@ -70,7 +69,7 @@ def _limits(project: Project, table: Table, values: list[Floats]) -> Iterator[Me
         yield message("scoring.checked_without_rows")
     if (weights := project.source.roles.weights) and weights not in table.frame:
         yield message("scoring.no_weights", column=weights)
-    if target.name in table.frame and not target.is_number:
-        is_unknown = dataset_like(project.tree, table.frame, values=values).classes == NO_CLASS
-        if unknown := int((is_unknown & table.frame[target.name].notna()).sum()):
+    if target.name in table.frame:
+        classes = dataset_like(project.tree, table.frame, values=values).classes
+        if unknown := int(target.outcome.is_unknown(table.frame[target.name], classes).sum()):
             yield message("scoring.unknown_classes", column=target.name, count=unknown)

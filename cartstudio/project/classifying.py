@@ -22,7 +22,6 @@ from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.drift.evidence import has_placeholder
 from cartstudio.tree.drift.report import Drift
 from cartstudio.tree.drift.sample import Sample
-from cartstudio.tree.evaluation.number_scores import NumberScore, Residuals
 from cartstudio.tree.evaluation.scores import EvaluationSet, Score
 
 
@@ -37,7 +36,7 @@ class MissingColumns(CartStudioError):
 class Judgement:
     """What a file's rows show about the tree."""
 
-    score: Score | NumberScore | None  # if the file holds the true answers
+    score: Score | None  # if the file holds the true answers
     notices: tuple[Notice[ImportOptions], ...]
     drift: Drift | None  # None if the rows cannot be compared with training
 
@@ -92,7 +91,7 @@ class RoutedFile:
                 facts = {"target": tree.schema.target.name}
                 notices.append(Notice("scoring.no_score_on_placeholder", facts=facts))
             else:
-                score = _score(tree, scored)
+                score = tree.outcome.score_type.of_set(tree, scored)
         drift = None
         if len(leaves):
             values = [each[rows] for each in self.values]
@@ -138,9 +137,3 @@ def _rows_to_score(
         facts = {"count": whole.unknown_class_rows}
         notices.append(Notice("scoring.unknown_count_as_wrong", name, facts))
     return unseen, notices
-
-
-def _score(tree: Tree, rows: EvaluationSet) -> Score | NumberScore:
-    if tree.schema.target.is_number:
-        return NumberScore.of(tree, Residuals.of_set(tree, rows))
-    return Score.of_set(tree, rows)

@@ -194,9 +194,6 @@ class Growth:
 
 def class_looked_for(tree: Tree, name: str | None) -> int | None:
     """The number of the class that a `Recipe.looking_for` stands for, if any."""
-    if tree.schema.target.is_number:
-        return None
-    value = tree.class_value
-    if name in value.classes:
-        return value.classes.index(name)
-    return None if name == "" else value.usually_wanted
+    if name in tree.outcome.classes:
+        return tree.outcome.classes.index(name)
+    return None if name == "" else tree.node_value.usually_wanted

@@ -16,7 +16,6 @@ from cartstudio.notices import Notice
 from cartstudio.project.growth import Growth
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Tree
-from cartstudio.tree.evaluation.number_scores import NumberScore
 from cartstudio.tree.evaluation.scores import Score
 from cartstudio.tree.explain.column_profiles import ColumnProfile, profiles_of
 from cartstudio.tree.explain.regions import telling_pair
@@ -36,7 +35,7 @@ class Origin:
     # These are the filters that chose the training rows, but for any that picked single rows.
     scope: Derivation | None = None
     saved_filter: tuple[StatedCondition, ...] = ()  # It may be empty if `scope` tells it all.
-    saved_score: Score | NumberScore | None = None
+    saved_score: Score | None = None
 
     # Only rows could give these.
     table = None

@@ -7,7 +7,6 @@ from functools import cached_property
 from cartstudio.data.preparing.identity import identity_of
 from cartstudio.data.preparing.replaying import raw_readings
 from cartstudio.data.table import Table
-from cartstudio.errors import CartStudioError
 from cartstudio.messages import message
 from cartstudio.progress import Progress
 from cartstudio.project.assessment import Assessment
@@ -38,9 +37,8 @@ class Project:
         return cls(growth.model.sequence.tree(size_index), growth, size_index)
 
     def with_tree(self, edited: Tree) -> "Project":
-        if edited.quantiles is not None:  # a new branch's are rounded only to its own spread
-            edited = replace(edited, quantiles=edited.mean_value.rounded(edited.quantiles))
-        return replace(self, tree=edited, is_edited=True)
+        # A new branch's figures are rounded only to its own spread.
+        return replace(self, tree=edited.outcome.rounded(edited), is_edited=True)
 
     def with_test(self, test: Table | None) -> "Project":
         recipe = replace(self.grown.recipe, test=test)
@@ -50,11 +48,8 @@ class Project:
         return replace(self, source=self.source.with_looking_for(name))
 
     def with_cut_off(self, cut_off: CutOff | None) -> "Project":
-        if cut_off is not None and self.looking_for is None:
-            target = self.tree.schema.target
-            if target.is_number:
-                raise CartStudioError(message("settings.cut_off_for_a_number", target=target.name))
-            raise CartStudioError(message("settings.cut_off_without_class", target=target.name))
+        if cut_off is not None:
+            self.tree.outcome.check_cut_off(self.looking_for)
         return self._with_marks(cut_off, self.segment_names)
 
     def with_segment_name(self, key: str, name: str) -> "Project":

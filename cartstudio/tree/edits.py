@@ -51,10 +51,8 @@ class Editor:
             model.data, self._rows(node), self.tree.schema, model.settings, self.progress
         )
         if stump.size == 1:
-            if self.tree.schema.target.is_number:
-                raise CartStudioError(message("editing.one_value"))
-            raise CartStudioError(message("editing.one_class"))
-        stump = stump.with_quantiles(model.data, self._rows(node))
+            raise CartStudioError(self.tree.outcome.nothing_to_split)
+        stump = stump.summarised(model.data, self._rows(node))
         return self._closed(node).grafted({node: _marked(stump, 0)})
 
     def use_split(self, node: int, split: Split) -> Tree:
@@ -95,7 +93,7 @@ class Editor:
             if branch.size == 1 and leaf == node and len(sequence.leaves) > 1:
                 branch = sequence.tree(1)  # the user asked for more, so give the least there is
             if branch.size > 1:
-                branches[leaf] = _marked(branch.with_quantiles(rows.data, rows.rows), 0)
+                branches[leaf] = _marked(branch.summarised(rows.data, rows.rows), 0)
         if not branches:
             raise CartStudioError(message("editing.too_weak"))
         return tree.grafted(branches)

@@ -80,7 +80,7 @@ def fit(
     report = partial(progress.report, message("growing.growing"))
     checks = needs_score or settings.needs_folds
     sequence = grow_from(rows.subset() if checks else rows, report, CORES)
-    sequence = sequence.mapped(lambda tree: tree.with_quantiles(data, training))
+    sequence = sequence.mapped(lambda tree: tree.summarised(data, training))
     if sequence.recommended is not None:
         sequence = sequence.with_shrinkage(shrinkage_for(sequence.tree(sequence.recommended)))
     model = Model(data, settings, training, held_out, sequence, None)

@@ -22,7 +22,7 @@ from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.dataset import Dataset, find_columns
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.settings import AUTO, Settings
-from cartstudio.tree.core.target import is_regression
+from cartstudio.tree.core.target import kind_asked_for
 
 Findings = tuple[Notice[None], ...]
 
@@ -53,15 +53,15 @@ def training_data(
         limits.check_size(len(rows), frame.shape[1] - 1)
 
     names = [name for name in frame.columns if name != target]
-    as_number = is_regression(frame[target], settings)
+    kind = kind_asked_for(frame[target], settings)
     readings = source.readings if isinstance(source, Table) else None
     predictors = roles.predictors(names, ticks)
-    data = Dataset.of(frame, target, predictors, settings.ranges, readings, as_number, roles)
+    data = Dataset.of(frame, target, predictors, settings.ranges, readings, kind, roles)
     notices = _uncounted_notice(roles, frame)
     pairs = None
     if settings.groups is not None:
         usable = tuple(n for n in names if roles.of(n).describes_rows or n in predictors)
-        classes = _classes_or_quarters(data)
+        classes = data.engine.strata(data)
         pairs = _look_alikes(frame, data, usable, classes)
         if pairs.size:
             roles = replace(roles, look_alikes=usable)
@@ -90,7 +90,7 @@ def with_resampling_columns(
         if not roles.look_alikes:
             pairs = _equal_rows(frame, data, roles.copies)
         elif pairs is None:
-            pairs = _look_alikes(frame, data, roles.look_alikes, _classes_or_quarters(data))
+            pairs = _look_alikes(frame, data, roles.look_alikes, data.engine.strata(data))
         groups = linked_groups(np.arange(len(frame)) if groups is None else groups, pairs)
     if name := roles.latest or roles.clock:
         column = Column.of(name, frame[name])
@@ -130,13 +130,6 @@ def _equal_rows(frame: pd.DataFrame, data: Dataset, names: Sequence[str]) -> Int
     keys = row_keys([comparable(frame[name], rows) for name in names])
     _, first, which = np.unique(keys, return_index=True, return_inverse=True)
     return np.stack([rows, rows[first[which]]])
-
-
-def _classes_or_quarters(data: Dataset) -> Ints:
-    if data.outcomes is None:
-        return data.classes
-    quartiles = np.quantile(data.outcomes[data.labelled], [0.25, 0.5, 0.75])
-    return np.searchsorted(quartiles, data.outcomes)
 
 
 def _look_alikes(frame: pd.DataFrame, data: Dataset, usable: Sequence[str], classes: Ints) -> Ints:

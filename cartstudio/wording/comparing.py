@@ -1,7 +1,8 @@
 """The verdict on two trees that were scored on the same unseen rows."""
 
-from cartstudio.project.comparing import Comparison, Lead, Weighing
+from cartstudio.project.comparing import Comparison
 from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.evaluation.unseen import Lead, LeadWeighing
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.outcomes import words_for
 
@@ -22,7 +23,7 @@ def comparison_verdict(comparison: Comparison, current: Tree) -> str:
     return " ".join(sentences)
 
 
-def _weighing_note(weighing: Weighing) -> str:
+def _weighing_note(weighing: LeadWeighing) -> str:
     return {
         "weights": _("Both are judged by weight."),
         "unweighted": _("Both are judged without weights."),

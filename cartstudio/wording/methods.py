@@ -9,7 +9,6 @@ from cartstudio.project.review import Review
 from cartstudio.project.state import Project
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.evaluation.model import Model
-from cartstudio.tree.evaluation.number_scores import NumberScore
 from cartstudio.tree.evaluation.scores import Score
 from cartstudio.tree.explain.cut_off import CutOff
 from cartstudio.tree.growing.evidence import EvidenceRule
@@ -263,7 +262,7 @@ def _validation(project: Project) -> Iterator[str]:
         yield f"{warning}."
 
 
-def _where(project: Project, score: Score | NumberScore, folds: str) -> str:
+def _where(project: Project, score: Score, folds: str) -> str:
     """The words that open the sentence on the score, and say which rows it is of."""
     seed = str(project.settings.seed)
     rows = ngettext("{count} row", "{count} rows", score.rows)
@@ -287,7 +286,7 @@ def _where(project: Project, score: Score | NumberScore, folds: str) -> str:
     return where
 
 
-def _results(project: Project, score: Score | NumberScore, where: str) -> Iterator[str]:
+def _results(project: Project, score: Score, where: str) -> Iterator[str]:
     """The score. It is at the cut-off, if one is set and there are rows to say what it does."""
     error, fit = words_for(project.tree).score_in_terms(score)
     flagging = project.assessment.flagging

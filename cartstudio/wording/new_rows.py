@@ -7,7 +7,6 @@ from cartstudio.project.checking import Checked
 from cartstudio.project.new_row_filter import FilteredRows
 from cartstudio.project.state import Project
 from cartstudio.tree.core.kernels.records import Ints
-from cartstudio.tree.evaluation.number_scores import NumberScore
 from cartstudio.tree.evaluation.scores import Score
 from cartstudio.tree.explain.segments import Segments
 from cartstudio.wording.catalogue import _, ngettext
@@ -21,7 +20,7 @@ from cartstudio.wording.steps import filter_text
 def classifying_summary(
     project: Project,
     filtered: FilteredRows,
-    score: Score | NumberScore | None,
+    score: Score | None,
     steered: int,
     flagged: int | None,
 ) -> str:

@@ -68,16 +68,8 @@ def working(
     if reason := _why_not_greedy(settings):
         lines.append(reason)
     elif is_sized_by_evidence:
-        lines.append(_why_a_larger_gain_may_lose(tree))
+        lines.append(words_for(tree).why_gains_lose())
     return lines
-
-
-def _why_a_larger_gain_may_lose(tree: Tree) -> str:
-    if tree.schema.target.is_number:
-        return _(
-            "Cuts are rounded, and a gain that rests on a few rows or extremes is passed over."
-        )
-    return _("Cuts are rounded, and a gain that rests on a few rows is passed over.")
 
 
 def _why_evidence_refused(tree: Tree, rival: Tree, node: int, share: float) -> str:
@@ -88,9 +80,7 @@ def _why_evidence_refused(tree: Tree, rival: Tree, node: int, share: float) -> s
         return ""
     if share >= 1 - MOST_LOST and tree.schema.columns[tree.column_at[node]].kind == "number":
         return _("The rival gains a little more, but only once the tree's cut is rounded.")
-    if tree.schema.target.is_number:
-        return _("The rival gains more, but it owes that to a few extreme values.")
-    return ""
+    return words_for(tree).why_rival_lost()
 
 
 def rival_verdict(tree: Tree, rival: Tree, node: int, settings: Settings) -> str:

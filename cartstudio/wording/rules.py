@@ -12,7 +12,7 @@ from cartstudio.tree.explain.conditions import (
     conditions_at,
     conditions_of_leaves,
 )
-from cartstudio.tree.explain.leaves import estimate_at, leaf_number
+from cartstudio.tree.explain.leaves import leaf_number
 from cartstudio.wording import conditions as say
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.conditions import Clause
@@ -101,7 +101,7 @@ def _categories(
 def _rule(tree: Tree, leaf: int, condition: str) -> Rule:
     words = words_for(tree)
     rows = int(tree.rows[leaf])
-    estimate = estimate_at(tree, leaf)
+    estimate = tree.node_value.estimate(leaf)
     return Rule(
         number=leaf_number(tree, leaf),
         condition=condition,

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 
 from cartstudio import words
 from cartstudio.diagram.look import Look
-from cartstudio.diagram.plot.cell_labels import cell_wordings
 from cartstudio.diagram.plot.gutters import axis_labels
 from cartstudio.diagram.plot.layers import labels, points
 from cartstudio.diagram.plot.plot_diagram import PlotDiagram
@@ -86,7 +85,7 @@ def test_no_cell_contradicts_the_rows_drawn_in_it(frame, routing, priors, focus,
         else:
             low, high = plot.look.shades(shares[focus] + np.array([-1e-9, 1e-9]))
             assert low <= plot.tints[cell] <= high
-        share, count = cell_wordings(plot.cells, cell, plot.look)[0]
+        share, count = plot.look.cell_wordings(plot.cells, cell)[0]
         shown = shares.max() if focus is None else shares[focus]
         assert float(share.partition("%")[0]) == pytest.approx(100 * shown, abs=0.51)
         is_weighed = priors == "equal" or data.weights is not None

@@ -73,7 +73,7 @@ def test_an_edited_tree_is_told_the_same_whichever_tree_it_came_from(is_number, 
             project.assessment.score,
             project.assessment.gains,
             project.assessment.outcomes(),
-            project.assessment.residuals(),
+            project.assessment.unseen(),
         ]
     )
     told = texts(replace(project, size_index=2), tmp_path)

@@ -22,7 +22,7 @@ def test_the_verdict_agrees_with_a_paired_t_test(tmp_path):
         pinned = Project.of(current.grown, size_index)
         misses = [
             abs(r.actual - r.predicted)
-            for r in (pinned.assessment.residuals(), current.assessment.residuals())
+            for r in (pinned.assessment.unseen(), current.assessment.unseen())
         ]
         comparison = Comparison.of(pinned, current)
         is_clear = "more than luck" in comparison_verdict(comparison, current.tree)

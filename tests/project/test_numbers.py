@@ -45,7 +45,7 @@ def project(tmp_path_factory):
 
 
 def test_the_headline_is_the_typical_miss_in_the_columns_unit(project):
-    unseen = project.assessment.residuals()
+    unseen = project.assessment.unseen()
     score = project.assessment.score
     assert score.miss == pytest.approx(mean_absolute_error(unseen.actual, unseen.predicted))
     assert score.explained == pytest.approx(r2_score(unseen.actual, unseen.predicted))

@@ -15,7 +15,7 @@ from cartstudio.project.file.tree_only import without_rows
 from cartstudio.project.state import Project
 from cartstudio.project.view import View
 from cartstudio.tree.core.intervals import wilson_interval
-from cartstudio.tree.evaluation.scores import training_share
+from cartstudio.tree.evaluation.class_scores import training_share
 from cartstudio.tree.explain.trace import Trace
 from cartstudio.wording.comparing import comparison_verdict
 from cartstudio.wording.figures import confusion_table

@@ -28,7 +28,7 @@ def numbers(rows=3000, columns=6, seed=0):
 
 
 def fitted(frame, weights=None, needs_score=False, **settings):
-    data = Dataset.of(frame, "y", [name for name in frame if name != "y"], as_number=True)
+    data = Dataset.of(frame, "y", [name for name in frame if name != "y"], kind="number")
     if weights is not None:
         data = replace(data, weights=weights / weights.mean())
     return fit(data, Settings(**settings), Progress(), needs_score=needs_score)

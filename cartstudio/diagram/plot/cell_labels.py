@@ -6,38 +6,10 @@ from cartstudio.diagram.look import Look
 from cartstudio.diagram.shapes import Box, Label, Shape
 from cartstudio.diagram.text import SMALL, width_of
 from cartstudio.tree.core.kernels.records import Floats
-from cartstudio.tree.core.mean_value import MeanValue
-from cartstudio.tree.core.node_value import ClassValue
-from cartstudio.wording.catalogue import _, ngettext
-from cartstudio.wording.lists import shorten
-from cartstudio.wording.numbers import percent
-from cartstudio.wording.values import share_of_class
 
 _HEIGHT = 16.0
 _PAD = 3.0
 _INSET = 2.0
-
-
-def cell_wordings(value: ClassValue | MeanValue, cell: int, look: Look) -> list[tuple[str, str]]:
-    """The ways to label a cell, each as bold and then plain words, with the fullest first."""
-    rows = int(value.rows[cell])
-    if isinstance(value, MeanValue):
-        assert look.scale is not None
-        mean = look.scale.text(value.prediction[cell])
-        return [(mean, ngettext(" · {count} row", " · {count} rows", rows)), (mean, "")]
-    shares = value.shares(cell)
-    shown = int(shares.argmax()) if look.focus is None else look.focus
-    share = percent(shares[shown])
-    if look.focus is None:
-        share = share_of_class(share, shorten(look.names[shown], 24))
-    # Translators: each of these counts of rows follows a share, as in "80% of 120".
-    if value.weighing:  # A weighted share is not one "of" the rows.
-        rest = _(" from {count}", count=rows)
-    elif look.focus is None:
-        rest = _(", of {count}", count=rows)
-    else:
-        rest = _(" of {count}", count=rows)
-    return [(share, rest), (share, "")]
 
 
 def cell_label(

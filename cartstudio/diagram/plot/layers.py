@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cartstudio.diagram.plot.cell_labels import cell_label, cell_wordings
+from cartstudio.diagram.plot.cell_labels import cell_label
 from cartstudio.diagram.plot.gutters import BOTTOM_GUTTER, axis_labels, left_gutter
 from cartstudio.diagram.plot.marks import FAINT, HOLLOW, MOST_DOTS, SOLID
 from cartstudio.diagram.plot.overlays import border, record_marks
@@ -49,14 +49,16 @@ def boundaries(plot: PlotDiagram, frame: Frame) -> list[Shape]:
 
 def _means(plot: PlotDiagram, frame: Frame) -> list[Shape]:
     """Where the number itself goes up the side, a level line at each box's mean."""
-    if plot.look.scale is None or len(plot.scatter.columns) > 1:
+    if len(plot.scatter.columns) > 1:
         return []
     if plot.projection and plot.cells:
-        means = np.where(plot.cells.rows >= plot.least_rows, plot.cells.prediction, np.nan)[:-1]
+        means = np.where(plot.cells.rows >= plot.least_rows, plot.look.levels(plot.cells), np.nan)[
+            :-1
+        ]
     else:
-        means = plot.tree.mean_value.prediction[plot.regions.leaves]
+        means = plot.look.levels(plot.tree.node_value)[plot.regions.leaves]
     levels, _ = frame.clipped(np.column_stack([plot.boxes[:, :2], means, means]))
-    return [Lines(levels, plot.look.theme.ink, width=2.0)]
+    return [Lines(levels, plot.look.theme.ink, width=2.0)] if len(levels) else []
 
 
 def points(
@@ -68,11 +70,9 @@ def points(
         states = np.where(plot.is_hollow, np.int8(HOLLOW), np.int8(SOLID))
     if stands_out is not None:
         states = np.where(stands_out, np.int8(SOLID) if states is None else states, np.int8(FAINT))
-    is_wrong = (
-        plot.tree.class_value.prediction.take(plot.leaf_of_point) != plot.scatter.classes
-        if rings_wrong and plot.look.scale is None
-        else None
-    )
+    is_wrong = None
+    if rings_wrong:
+        is_wrong = plot.look.ringed(plot.tree, plot.leaf_of_point, plot.scatter.outcomes)
     return plot.scatter.shapes(frame, plot.look, states, is_wrong)
 
 
@@ -85,7 +85,7 @@ def labels(plot: PlotDiagram, frame: Frame) -> list[Shape]:
     shapes = []
     for box, own in zip(np.flatnonzero(seen).tolist(), edges, strict=True):
         if plot.cells.rows[box] >= plot.least_rows:
-            wordings = cell_wordings(plot.cells, box, look)
+            wordings = look.cell_wordings(plot.cells, box)
             shapes += cell_label(wordings, own, look.tints[plot.tints[box]], look, x, y)
     return shapes
 

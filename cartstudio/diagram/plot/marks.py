@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from cartstudio.diagram.look import Look
+from cartstudio.diagram.look import MOST_BOOST, Look
 from cartstudio.diagram.plot.kernels import density
 from cartstudio.diagram.shapes import Dots, DotStyle, Raster, Shape
 from cartstudio.diagram.theme import LIGHT, blend
@@ -15,7 +15,6 @@ SOLID, HOLLOW, FAINT = range(3)  # a point's style is three times its colour, pl
 _STRENGTHS = (1.0, 0.12, 0.03)  # of each, in a picture of density
 _RUST = "#a83c00"
 _MOST_PIXELS = 300_000
-_MOST_BOOST = 2.5  # of a rare class's say in the colour of a pixel
 
 
 def _colour(look: Look, number: int) -> str:
@@ -73,14 +72,14 @@ def cloud(
 def _inks(look: Look, classes: Ints) -> density.Sums:
     """By style, and one more for marked rows."""
     counts = np.bincount(classes, minlength=len(look.colours)) + 1
-    boosts = np.minimum((counts.max() / counts) ** 0.25, 1.0 if look.scale else _MOST_BOOST)
+    boosts = np.minimum((counts.max() / counts) ** 0.25, look.most_boost)
     kinds = [
         (_colour(look, at), boost, strength)
         for at, boost in enumerate(boosts)
         for strength in _STRENGTHS
     ]
     inks = []
-    for colour, boost, strength in [*kinds, (look.theme.warning, _MOST_BOOST, 1.0)]:
+    for colour, boost, strength in [*kinds, (look.theme.warning, MOST_BOOST, 1.0)]:
         say = boost * strength
         inks.append([*(part * say for part in bytes.fromhex(colour[1:7])), say, strength])
     return np.array(inks, np.float32)

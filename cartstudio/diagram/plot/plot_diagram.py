@@ -12,8 +12,7 @@ from cartstudio.diagram.plot.scatter import MOST_ROWS, Frame, Scatter
 from cartstudio.diagram.shapes import Point
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
-from cartstudio.tree.core.mean_value import MeanValue
-from cartstudio.tree.core.node_value import ClassValue
+from cartstudio.tree.core.node_value import NodeValue
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.cells import value_of_cells
 from cartstudio.tree.explain.projection import Projection
@@ -77,7 +76,7 @@ class PlotDiagram:
         return self.projection.sources[nodes] if self.projection else nodes
 
     @cached_property
-    def cells(self) -> ClassValue | MeanValue | None:
+    def cells(self) -> NodeValue | None:
         """By box, of the rows in it; None where a box stands for a leaf's answer instead."""
         scatter = self.scatter
         boxes = self.regions.boxes
@@ -95,13 +94,7 @@ class PlotDiagram:
         leaves = self.regions.leaves
         if self.cells is None:
             return look.tint_numbers(self.tree, leaves)
-        if isinstance(self.cells, MeanValue):
-            assert look.scale is not None
-            tints = look.scale.steps(self.cells.prediction[:-1], len(look.tints))
-        elif look.focus is None:
-            tints = self.cells.shares(np.arange(len(leaves))).argmax(axis=1)
-        else:
-            tints = look.shades(self.cells.shares(np.arange(len(leaves)))[:, look.focus])
+        tints = look.cell_tints(self.cells, np.arange(len(leaves)))
         empty = -1 if self.projection else look.tint_numbers(self.tree, leaves)
         return np.where(self.cells.rows[:-1] >= self.least_rows, tints, empty)
 

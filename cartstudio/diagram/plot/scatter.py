@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import TypeVar
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -67,12 +67,11 @@ class Scatter:
     across: Axis
     up: Axis
     rows: Ints  # in drawing order
-    classes: Ints
-    outcomes: Floats  # empty unless a number is predicted
+    outcomes: NDArray[Any]  # see `Dataset.truth`
     x: Floats
     y: Floats
     left_out: int  # points without a place, as they are blank on an axis that has no band
-    _last_seen: dict[Frame, tuple[Ints, Ints, Floats, Floats]] = field(default_factory=dict)
+    _last_seen: dict[Frame, tuple[Ints, NDArray[Any], Floats, Floats]] = field(default_factory=dict)
 
     @classmethod
     def of(
@@ -94,7 +93,7 @@ class Scatter:
 
     def without_points(self) -> "Scatter":
         none = slice(0)
-        points = (self.rows[none], self.classes[none], self.outcomes[none])
+        points = (self.rows[none], self.outcomes[none])
         across = self.across.rounded()
         return Scatter(
             self.columns, across, self.up.rounded(), *points, self.x[none], self.y[none], 0
@@ -115,11 +114,11 @@ class Scatter:
         x, y = self.x[:first], self.y[:first]
         return (x >= left) & (x <= right) & (y >= bottom) & (y <= top)
 
-    def in_sight(self, frame: Frame) -> tuple[Ints, Ints, Floats, Floats]:
-        """(points, classes, x, y in pixels). Kept, as the tree changes more often than the view."""
+    def in_sight(self, frame: Frame) -> tuple[Ints, NDArray[Any], Floats, Floats]:
+        """The points, their outcomes and their pixels. These are kept while the tree changes."""
         if (known := self._last_seen.get(frame)) is None:
             seen = np.flatnonzero(self.within(frame))
-            known = seen, self.classes[seen], frame.x(self.x[seen]), frame.y(self.y[seen])
+            known = seen, self.outcomes[seen], frame.x(self.x[seen]), frame.y(self.y[seen])
             self._last_seen.clear()
             self._last_seen[frame] = known
         return known
@@ -128,9 +127,8 @@ class Scatter:
         self, frame: Frame, look: Look, states: NDArray[np.int8] | None, is_ringed: Flags | None
     ) -> list[Shape]:
         """`states` says how each point is drawn, unless all are solid."""
-        seen, classes, x, y = self.in_sight(frame)
-        if look.scale:
-            classes = look.scale.steps(self.outcomes.take(seen), len(look.colours))
+        seen, outcomes, x, y = self.in_sight(frame)
+        classes = look.colour_numbers(outcomes)
         style = classes * 3 if states is None else classes * 3 + states.take(seen)
         rings = np.zeros(0, np.int64) if is_ringed is None else np.flatnonzero(is_ringed[seen])
         if len(seen) > MOST_DOTS:
@@ -143,30 +141,26 @@ class _Rows:
 
     def __init__(self, tree: Tree, data: Dataset | None, columns: tuple[int, ...]) -> None:
         target = tree.schema.target
-        strips = target.column or Column(target.name, "category", class_names(target))
+        strips = tree.outcome.as_column(class_names(target))
         shown = [*(tree.schema.columns[at] for at in columns), strips][:2]
         self.columns = columns
         self._latest: tuple[object, Scatter] | None = None
-        self._outcomes = np.zeros(0)
+        self._outcomes: NDArray[Any] = np.zeros(0, np.int64)
         if data is None:
-            self._rows = self._classes = np.zeros(0, np.int64)
+            self._rows = np.zeros(0, np.int64)
             self._values = self._chances = list(np.zeros((2, 0)))
             stand_ins = [_around(_thresholds(tree, at)) for at in columns]
-            stand_ins.append(tree.mean_value.quantiles.ravel() if target.column else np.zeros(0))
+            stand_ins.append(tree.node_value.quantiles.ravel())
             axes = map(Axis.of, shown, stand_ins)
             self._axes = [replace(axis, is_whole=False, is_yes_no=False) for axis in axes]
         else:
             order, chances = _shuffle(len(data.labelled))
             self._chances = list(chances)
             self._rows = order if data.is_whole else data.labelled[order]
-            self._classes = data.classes.take(self._rows)
+            self._outcomes = data.truth.take(self._rows)
             self._values = [data.values[at].take(self._rows) for at in columns]
-            if data.outcomes is not None:
-                self._outcomes = data.outcomes.take(self._rows)
             if len(columns) == 1:
-                self._values.append(
-                    self._outcomes if target.column else self._classes.astype(float)
-                )
+                self._values.append(self._outcomes.astype(float, copy=False))
             self._axes = list(map(Axis.of, shown, self._values))
         self._counts = list(map(_rows_by_category, shown, self._values))
         self._jitters = [
@@ -193,9 +187,7 @@ class _Rows:
             x, y = (self._places(side, axes[side], limits[side]) for side in (0, 1))
             left_out = int(np.count_nonzero(np.isnan(x + y)))
             across, up = axes
-            scatter = Scatter(
-                self.columns, across, up, self._rows, self._classes, self._outcomes, x, y, left_out
-            )
+            scatter = Scatter(self.columns, across, up, self._rows, self._outcomes, x, y, left_out)
             latest = self._latest = key, scatter
         return latest[1]
 

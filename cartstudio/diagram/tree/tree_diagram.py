@@ -4,12 +4,11 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-import numpy as np
-
+from cartstudio.diagram.bars import Bars
 from cartstudio.diagram.look import Look
-from cartstudio.diagram.shapes import Box, Dots, DotStyle, Group, Label, Link, Picture, Shape
+from cartstudio.diagram.shapes import Box, Group, Label, Link, Picture, Shape
 from cartstudio.diagram.text import SMALL, width_of
-from cartstudio.diagram.theme import GREY, blend
+from cartstudio.diagram.theme import blend
 from cartstudio.diagram.tree.layout import (
     BADGE,
     BAR,
@@ -31,16 +30,13 @@ from cartstudio.diagram.tree.wording import SPACE, Line, line_width
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.explain.leaves import FEW_ROWS, rests_on_few_rows
 from cartstudio.tree.explain.segments import Segments
-from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.catalogue import ngettext
 from cartstudio.wording.outcomes import words_for
 
 _THINNEST = 1.3  # a branch's width goes by its share of the rows
 _THICKEST = 12.0
 _THICKEST_CLASSIC = 18.0
-_LEAST_SPREAD = 2.0  # the width of a box plot of equal values
-_SPREAD_SHARE = 0.005  # of the rows
 _LAST_RANK = 99  # a longer number would not fit
-_MARKED_FROM = 9.0  # the width of a part of a class bar that has room for its marker
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +62,7 @@ class TreeDiagram:
     def notes(self) -> tuple[str, ...]:
         """What the legend must explain."""
         tree = self.layout.tree
-        notes = [_("Bars: the middle 50% and 80% of rows")] if self.look.scale else []
+        notes = self.look.bar_notes()
         if rests_on_few_rows(tree)[self.layout.nodes].any():
             notes.append(
                 ngettext("Dashed: under {count} row", "Dashed: under {count} rows", FEW_ROWS)
@@ -240,48 +236,11 @@ class TreeDiagram:
     def _bar(self, node: int, frame: Frame) -> list[Shape]:
         if not self.layout.tree.rows[node]:
             return [Box(*frame, self.look.theme.line)]
-        return self._spread_bar(node, frame) if self.look.scale else self._class_bar(node, frame)
-
-    def _spread_bar(self, node: int, frame: Frame) -> list[Shape]:
-        """A box plot, on one axis for the whole tree."""
-        x, y, width, height = frame
-        low, high = self._spread_axis
-        quantiles = self.layout.tree.mean_value.quantiles[node]
-        places = x + np.clip((quantiles - low) / (high - low or 1), 0, 1) * (width - _LEAST_SPREAD)
-        first, lower, _, upper, last = places.tolist()
-        fill = self.look.tints[self.look.tint_numbers(self.layout.tree, np.array([node]))[0]]
-        ink = self.look.theme.ink
-        middle = y + height / 2
-        return [
-            Box(x, middle - 0.5, width, 1, blend(fill, ink, 0.14)),
-            Box(first, middle - 0.7, last - first + _LEAST_SPREAD, 1.4, blend(fill, ink, 0.62)),
-            Box(lower, y, upper - lower + _LEAST_SPREAD, height, blend(fill, ink, 0.62), radius=1),
-        ]
+        return self._bars(node, frame)
 
     @cached_property
-    def _spread_axis(self) -> tuple[float, float]:
-        """It leaves out far leaves of a few rows, which would squeeze all the others."""
-        tree = self.layout.tree
-        quantiles = tree.mean_value.quantiles[tree.rows >= _SPREAD_SHARE * tree.rows[0]]
-        return float(quantiles.min()), float(quantiles.max())
-
-    def _class_bar(self, node: int, frame: Frame) -> list[Shape]:
-        look = self.look
-        tree = self.layout.tree
-        x, y, width, height = frame
-        shares = tree.class_value.shares(node)
-        present = np.flatnonzero(shares)
-        spans = np.maximum(shares[present] * width, 1.0)  # a rare class still shows
-        spans *= width / spans.sum()
-        starts = x + spans.cumsum() - spans
-        parts = list(zip(present.tolist(), starts.tolist(), spans.tolist(), strict=True))
-        shapes: list[Shape] = [Box(at, y, span, height, look.colours[k]) for k, at, span in parts]
-        if look.theme is GREY and len(look.colours) > 2:  # greys alone are hard to match
-            for k, at, span in parts:
-                if span >= _MARKED_FROM:
-                    style = DotStyle(look.marker(k), look.colours[k], look.theme.paper, 3.8)
-                    shapes.append(Dots.one(at + span / 2, y + height / 2, style))
-        return shapes
+    def _bars(self) -> Bars:
+        return self.look.bars(self.layout.tree)
 
     @cached_property
     def _soft(self) -> str:

@@ -13,7 +13,7 @@ from xlsxwriter.utility import xl_col_to_name
 from cartstudio.errors import CartStudioError
 from cartstudio.export.code.derived_steps import of_empty_row
 from cartstudio.export.code.formula import LOOKUPS, ROW, Formulas, input_columns
-from cartstudio.export.rows.added_columns import free_names, means_at
+from cartstudio.export.rows.added_columns import free_names
 from cartstudio.export.rows.xlsx import (
     HEADING,
     MOST_CHARACTERS,
@@ -28,9 +28,10 @@ from cartstudio.project.new_row_filter import NewRowFilter
 from cartstudio.project.state import Project
 from cartstudio.tree.core.columns import Column
 from cartstudio.tree.explain.leaves import leaf_number
-from cartstudio.wording.catalogue import _, ngettext, pgettext
+from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.lists import shorten
 from cartstudio.wording.new_rows import withheld_filter_note
+from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.report import accuracy_lines, rules_title
 from cartstudio.wording.rules import all_rules
 
@@ -118,10 +119,9 @@ def _rule_columns(project: Project) -> _Columns:
         _("Then"): (22, {"bold": True}),
         _("Rows"): (10, {"num_format": "#,##0"}),
     }
-    if project.tree.schema.target.is_number:
-        return columns | dict.fromkeys([_("Typically from"), _("Typically to")], (16, {}))
-    shares = [pgettext("the share of correct answers", "Right"), _("Likely from"), _("Likely to")]
-    return columns | dict.fromkeys(shares, (14, {"num_format": "0.0%"}))
+    for heading, number_format in words_for(project.tree).rule_columns().items():
+        columns[heading] = max(len(heading) + 2, 14), {"num_format": number_format}
+    return columns
 
 
 def _write_formulas(
@@ -183,14 +183,7 @@ def _write_formulas(
 def _answers(project: Project) -> dict[str, list[Any]]:
     """What each leaf answers, under each of the headings that the formulas add."""
     tree = project.tree
-    if tree.schema.target.is_number:
-        return {name: each.tolist() for name, each in means_at(tree, tree.leaves).items()}
-    labels = [a if type(a) in (int, float) else str(a) for a in tree.schema.target.labels]
-    predictions = tree.class_value.prediction[tree.leaves]
-    probabilities = tree.class_value.probabilities(tree.leaves)[
-        np.arange(tree.leaf_count), predictions
-    ]
-    answers = {"prediction": [labels[at] for at in predictions], "chance": probabilities.tolist()}
+    answers = tree.outcome.lookup_columns(tree)
     if project.assessment.flagging:
         answers["flagged"] = (
             project.assessment.flagging.is_flagged[tree.leaves].astype(int).tolist()

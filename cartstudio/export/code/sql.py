@@ -15,6 +15,7 @@ from cartstudio.export.rows.added_columns import free_names
 from cartstudio.progress import Progress
 from cartstudio.project.new_row_filter import NewRowFilter
 from cartstudio.project.state import Project
+from cartstudio.tree.core.columns import as_text
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.lists import listing
 from cartstudio.wording.new_rows import clauses_text, withheld_filter_note
@@ -172,13 +173,14 @@ class _Query:
 
     def _literals(self) -> list[str]:
         """Each node's prediction."""
-        tree = self.tree
-        target = tree.schema.target
-        if target.is_number:
-            return [exact_number(mean) for mean in tree.mean_value.prediction.tolist()]
-        is_mixed = len({type(label) for label in target.labels} - {float}) > 1
-        labels = [self.literal(each) for each in (target.classes if is_mixed else target.labels)]
-        return [labels[at] for at in tree.class_value.prediction.tolist()]
+        outcome = self.tree.outcome
+        answers = outcome.answers(self.tree).tolist()
+        if len({type(label) for label in outcome.target.labels} - {float}) > 1:
+            answers = list(map(as_text, answers))  # A column cannot mix types.
+        return [
+            exact_number(each) if isinstance(each, float) else self.literal(each)
+            for each in answers
+        ]
 
     def _deepest_children(self) -> list[int]:
         """For each split, the child whose CASE has the most levels; the later one on a tie."""

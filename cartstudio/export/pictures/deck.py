@@ -8,13 +8,12 @@ from cartstudio.diagram.text import SMALL, elide
 from cartstudio.diagram.theme import Theme
 from cartstudio.export.pictures.page import NO_LEGEND, PageFormat, TitledPage
 from cartstudio.export.pictures.table import PageTable
-from cartstudio.project.review import Review
 from cartstudio.project.state import Project
 from cartstudio.wording.catalogue import _
-from cartstudio.wording.charts import Chart, averages_chart
+from cartstudio.wording.charts import Chart
 from cartstudio.wording.deck import charts_footnote, segments_footnote, segments_title
-from cartstudio.wording.figures import review_chart
 from cartstudio.wording.methods import methods
+from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.segments import (
     segment_cells,
     segment_headings,
@@ -64,7 +63,7 @@ def method_pages(project: Project, paper: PageFormat, theme: Theme) -> list[Titl
 def gains_pages(project: Project, paper: PageFormat, theme: Theme) -> list[TitledPage]:
     """A page with the chief chart of the unseen rows, if there is one."""
     pages = []
-    for chart in _charts(project)[:1]:
+    for chart in words_for(project.tree).shareable_charts(project)[:1]:
         foot = charts_footnote(project)
         if not chart.headline:
             foot += f" {chart.caption}"
@@ -77,7 +76,7 @@ def gains_pages(project: Project, paper: PageFormat, theme: Theme) -> list[Title
 
 def chart_pages(project: Project, paper: PageFormat, theme: Theme) -> list[TitledPage]:
     """Every chart side by side on one page, if there is any."""
-    if not (charts := _charts(project)):
+    if not (charts := words_for(project.tree).shareable_charts(project)):
         return []
     foot = charts_footnote(project)
     left, top, width, height = paper.room(NO_LEGEND, foot)
@@ -92,16 +91,6 @@ def chart_pages(project: Project, paper: PageFormat, theme: Theme) -> list[Title
             _drawn(chart, theme, x, top + 46, span, min(height - 52, span)),
         ]
     return [TitledPage.of(paper, theme, _("How well it predicts"), Group(shapes), foot)]
-
-
-def _charts(project: Project) -> list[Chart]:
-    if residuals := project.assessment.residuals():
-        return [averages_chart(residuals, project.tree)]
-    if project.assessment.gains is None:
-        return []
-    top = project.assessment.top_segments
-    review = Review.of(project.with_cut_off(top.cut_off if top and top.count else None))
-    return [chart for kind in ("gains", "roc") if (chart := review_chart(review, kind))]
 
 
 def _drawn(chart: Chart, theme: Theme, x: float, y: float, width: float, height: float) -> Group:

@@ -13,6 +13,7 @@ from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.tree import Tree
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.numbers import whole, with_decimal_mark
+from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.values import class_names
 
 PIXELS_A_MILLIMETRE = 72 / 25.4 / POINTS_A_PIXEL
@@ -32,7 +33,7 @@ class _CountedWording(WholeWording):
         """The condition, followed by the rows of each class that has any."""
         lines = list[str]()
         for name, count in zip(
-            class_names(self.tree.schema.target), self.tree.counts[node], strict=True
+            class_names(self.tree.schema.target), self.tree.counts[node], strict=False
         ):
             if count or len(self.tree.counts[node]) == 2:
                 text = f"{name}: {whole(int(count))}"
@@ -57,9 +58,7 @@ def journal_figure(
     inner = width - 2 * _EDGE
     if len(nodes) > _MOST_NODES:
         raise _too_small(millimetres)
-    target = tree.schema.target
-    has_counts = not target.is_number
-    wording = (_CountedWording if has_counts else WholeWording)(tree, look.focus)
+    wording = _CountedWording(tree, look.focus)
     tallest = _PAGE[1] * max(millimetres / _PAGE[0], 1) * PIXELS_A_MILLIMETRE
     fitter = Fitter(wording, (inner, tallest), _GOOD_ZOOM, sideways)
     diagram = TreeDiagram(fitter.compact(nodes.tolist()), look)
@@ -84,7 +83,7 @@ def journal_figure(
     )
     shapes.append(Group(key.shapes, y=len(lines) * _TITLE_LINE))
     top = len(lines) * _TITLE_LINE + key.height
-    counted = [_("Counts: rows by {column}", column=target.name)] if has_counts else []
+    counted = words_for(tree).counts_note()
     for note in [*scope, *counted, *diagram.notes()]:
         for line in wrap_whole(note, inner / zoom, SMALL):
             y = top + _NOTE_LINE / 2

@@ -114,8 +114,8 @@ class Pages:
                 )
             )
         caption = " ".join(filter(None, captions))
-        rings = has_dots and view.marks_wrong_rows and data is not None and self.look.scale is None
-        notes = (_("Ringed: classified wrongly"),) if rings else ()
+        rings = has_dots and view.marks_wrong_rows and data is not None
+        notes = self.look.ring_notes() if rings else ()
         width, height = self._room(notes, caption) if self._paper else _PLOT
         return self._page(
             plot_picture(diagram, width, height, marked, rings),

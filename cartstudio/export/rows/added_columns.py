@@ -14,6 +14,7 @@ from cartstudio.data.values.spelling import heading_key
 from cartstudio.progress import Progress
 from cartstudio.project.state import Project
 from cartstudio.tree.core.arrays import index_ranges
+from cartstudio.tree.core.columns import texts_at
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.conditions import conditions_of_leaves
@@ -53,18 +54,19 @@ def added_columns(
     """The columns to add, by heading, to a table whose rows have these values and leaves."""
     tree = project.tree
     places = (np.cumsum(tree.is_leaf) - 1)[leaves]
-    added = (
-        means_at(tree, leaves) if tree.schema.target.is_number else _classes(tree, leaves, progress)
-    )
+    added = {}
+    for heading, column in tree.outcome.scored_columns(tree, leaves):
+        progress.check()
+        added[heading] = column
     added["leaf"] = places + 1
-    added["rule"] = _categories(_rules(tree, leaves, progress), places)
+    added["rule"] = texts_at(_rules(tree, leaves, progress), places)
     added["note"] = _notes(tree, table, values, leaves, progress)
     segments = project.segments
     if segments.is_ranked:  # the number on the tree's box, which `leaf` is not
         added["segment"] = segments.ranks[leaves]
     if segments.names:
         names = map(segments.names.get, range(len(segments)))
-        added["segment name"] = _categories(names, segments.ranks[leaves] - 1)  # Not translated
+        added["segment name"] = texts_at(names, segments.ranks[leaves] - 1)  # Not translated
     if project.assessment.flagging:
         added["flagged"] = project.assessment.flagging.is_flagged[leaves].astype(np.int64)
     return added
@@ -74,37 +76,7 @@ def with_outside(notes: "pd.Categorical[str]", is_inside: Flags) -> "pd.Categori
     texts = ["", *notes.categories]
     marked = [f"{text}; {outside_note()}".removeprefix("; ") for text in texts]
     places = notes.codes.astype(np.int64) + 1
-    return _categories(texts + marked, np.where(is_inside, places, places + len(texts)))
-
-
-def _classes(tree: Tree, leaves: Ints, progress: Progress) -> dict[str, Any]:
-    target = tree.schema.target
-    predictions = tree.class_value.prediction[leaves]
-    added: dict[str, Any] = {"prediction": _categories(target.classes, predictions)}
-    if all(type(label) in (int, float) for label in target.labels):
-        added["prediction"] = np.array(target.labels)[predictions]
-    for name, probabilities in zip(
-        target.classes, tree.class_value.probabilities(np.arange(tree.size)).T, strict=True
-    ):
-        progress.check()
-        added[f"chance of {name}"] = probabilities[leaves]  # Not translated: it is a heading.
-    return added
-
-
-# Not translated: these are headings.
-def means_at(tree: Tree, leaves: Ints) -> dict[str, Any]:
-    value = tree.mean_value
-    return {
-        "prediction": value.prediction[leaves],
-        "typically from": value.quantiles[leaves, 0],
-        "typically to": value.quantiles[leaves, -1],
-    }
-
-
-def _categories(texts: Any, places: Ints) -> "pd.Categorical[str]":
-    """A column with the text at each of these places. An empty text becomes a blank."""
-    codes, distinct = pd.factorize(pd.Series([text or None for text in texts], dtype="str"))
-    return pd.Categorical.from_codes(codes[places], distinct)
+    return texts_at(texts + marked, np.where(is_inside, places, places + len(texts)))
 
 
 def _rules(tree: Tree, leaves: Ints, progress: Progress) -> list[str]:
@@ -135,7 +107,7 @@ def _notes(
         note_of_row[rows] = len(notes) + places
         for before, reason in (divmod(pair, len(_NOTES)) for pair in pairs.tolist()):
             notes.append(f"{notes[before]}; {_NOTES[reason](name)}".removeprefix("; "))
-    return _categories(notes, note_of_row)
+    return texts_at(notes, note_of_row)
 
 
 def _reasons(tree: Tree, at: int, table: Table, values: Floats, leaves: Ints) -> tuple[Ints, Ints]:

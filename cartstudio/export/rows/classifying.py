@@ -17,7 +17,6 @@ from cartstudio.project.classifying import RoutedFile
 from cartstudio.project.csv_style import UNTYPED, csv_style
 from cartstudio.project.state import Project
 from cartstudio.tree.core.kernels.records import Flags, Ints
-from cartstudio.tree.evaluation.number_scores import NumberScore
 from cartstudio.tree.evaluation.scores import Score
 from cartstudio.wording.drift import DriftReport
 from cartstudio.wording.new_rows import classifying_summary
@@ -27,7 +26,7 @@ from cartstudio.wording.steps import filter_text
 @dataclass(frozen=True, eq=False)
 class Classified:
     frame: pd.DataFrame  # the file's own cells, then the added columns
-    score: Score | NumberScore | None  # if the file holds the true classes
+    score: Score | None  # if the file holds the true classes
     notices: tuple[Notice[ImportOptions], ...]
     summary: str
     own_columns: int  # how many of the frame's are the file's

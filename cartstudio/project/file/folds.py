@@ -37,9 +37,8 @@ class SavedFolds:
         if "boosted" not in table.column_names:
             return cls(folds, sequences, None)
         boosted = array_of(table, "boosted", np.float64)
-        are_chances = model.data.target.class_count == 2 and ((boosted >= 0) & (boosted <= 1)).all()
-        are_values = model.data.target.is_number and np.isfinite(boosted).all()
-        require(are_chances or are_values, "the boosted model's answers")
+        loss = model.data.engine.search_loss
+        require(loss.are_answers(boosted, model.data.target), "the boosted model's answers")
         return cls(folds, sequences, boosted)
 
     def validation(self, model: Model, progress: Progress) -> Validation:

@@ -22,7 +22,6 @@ from cartstudio.tree.core.class_loss import ClassLoss
 from cartstudio.tree.core.columns import Column, ColumnKind, as_text
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import ClassLabel, Target
-from cartstudio.tree.evaluation.number_scores import NumberScore
 from cartstudio.tree.evaluation.scores import Score
 from cartstudio.tree.explain.cut_off import CutOff
 
@@ -150,10 +149,17 @@ class SavedOrigin:
 
     name: str
     readings: dict[str, Reading]
-    score: Score | None
-    number_score: NumberScore | None = None
+    score: dict[str, Any] | None  # These are the fields of the outcome's own type of score.
     scope: Derivation | None = None
     stated_filter: tuple[StatedCondition, ...] = ()
+
+    def score_for(self, target: Target) -> Score | None:
+        if self.score is None:
+            return None
+        try:
+            return msgspec.convert(self.score, target.outcome.score_type)
+        except msgspec.ValidationError as error:
+            raise Damaged("the score") from error
 
 
 @dataclass(frozen=True)

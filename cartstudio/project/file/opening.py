@@ -129,19 +129,13 @@ def _trees(unpacker: Unpacker, saved: Manifest, readings: Mapping[str, Reading])
 
 
 def _tree_only(saved: Manifest, origin: SavedOrigin, tree: Tree) -> Project:
-    if score := origin.score:
-        shares = (score.right, score.baseline, score.rarest_found or 0, score.top_recall or 0)
-        require(score.rows > 0 and all(0 <= share <= 1 for share in shares), "the score")
-        named = (score.commonest, score.rarest, score.looking_for or 0)
-        require(all(0 <= at < len(saved.target.classes) for at in named), "the score's classes")
-    if misses := origin.number_score:
-        require(misses.rows > 0 and misses.miss >= 0 and (misses.explained or 0) <= 1, "the score")
-    require(not (origin.score if saved.target.is_number else misses), "a score of the tree's kind")
+    score = origin.score_for(saved.target)
+    require(score is None or (score.rows > 0 and score.is_sound(saved.target)), "the score")
     kept = Origin(
         origin.name, saved.settings.restored(), origin.readings, saved.looking_for, saved.roles
     )
     kept = replace(kept, steps=saved.steps, scope=origin.scope, saved_filter=origin.stated_filter)
-    return Project(tree, replace(kept, saved_score=origin.score or misses), 0, saved.is_edited)
+    return Project(tree, replace(kept, saved_score=score), 0, saved.is_edited)
 
 
 def _with_rows(
@@ -163,8 +157,7 @@ def _with_rows(
     names = [column.name for column in columns]
     data = Dataset.of(table.frame, saved.target, names, readings=table.readings, roles=saved.roles)
     require(data.columns == columns, "the table's columns")
-    if data.outcomes is not None:
-        require((np.abs(data.outcomes[data.labelled]) <= LARGEST_OUTCOME).all(), "the outcomes")
+    require((np.abs(data.truth[data.labelled]) <= LARGEST_OUTCOME).all(), "the outcomes")
     data = with_resampling_columns(replace(data, columns=columns), table.frame)
 
     held_out = array_of(unpacker.table("check/held-out"), "row", np.int64)

@@ -31,7 +31,6 @@ from cartstudio.project.growth import Growth
 from cartstudio.project.state import Project
 from cartstudio.project.view import View
 from cartstudio.tree.core.tree import Tree
-from cartstudio.tree.evaluation.number_scores import NumberScore
 from cartstudio.tree.growing.pruning_path import PruningPath, TreeSequence
 
 # Any other part of a view may hold a row's values.
@@ -83,8 +82,8 @@ def _pack(archive: zipfile.ZipFile, project: Project, view: View, progress: Prog
     schema = project.tree.schema
     growth = project.growth
     score = project.source.saved_score
-    scores = (None, score) if isinstance(score, NumberScore) else (score, None)
-    origin = SavedOrigin(project.source.name, dict(project.source.readings), *scores)
+    saved_score = None if score is None else dict(vars(score))
+    origin = SavedOrigin(project.source.name, dict(project.source.readings), saved_score)
     origin = replace(origin, scope=project.source.scope, stated_filter=project.source.stated_filter)
     entries = {
         name: entry if isinstance(entry, str) or math.isfinite(entry or 0) else None

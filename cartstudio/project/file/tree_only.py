@@ -30,10 +30,9 @@ def without_rows(project: Project) -> Project:
     readings |= {name: known[name] for name in amounts if known[name].derivation}
     readings |= {name: narrowed(known[name], column.categories) for name, column in used.items()}
     readings[target.name] = without_strays(narrowed(known[target.name], target.classes))
-    if target.column:
-        target = replace(target, column=replace(target.column, reading=readings[target.name]))
-    if project.has_rows and tree.quantiles is not None:  # earlier releases saved them unrounded
-        tree = replace(tree, quantiles=tree.mean_value.rounded(tree.quantiles))
+    target = target.read_as(readings[target.name])
+    if project.has_rows:  # Earlier releases saved the figures unrounded.
+        tree = tree.outcome.rounded(tree)
     columns = tuple(
         replace(used.get(each.name) or Column(each.name, each.kind), reading=readings[each.name])
         for each in schema.columns

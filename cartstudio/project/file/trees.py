@@ -9,29 +9,23 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from cartstudio.data import limits
-from cartstudio.data.limits import MOST_CLASSES
-from cartstudio.project.file.archive import Packer, Parquet, Unpacker, array_of, require
+from cartstudio.project.file.archive import Damaged, Packer, Parquet, Unpacker, array_of, require
 from cartstudio.tree.core.arrays import index_ranges, stacked
 from cartstudio.tree.core.by_class import StoredTotals, blocks, stored
 from cartstudio.tree.core.columns import SECONDS_A_DAY
 from cartstudio.tree.core.dataset import Dataset
-from cartstudio.tree.core.kernels.moments import SQUARES, WEIGHT
 from cartstudio.tree.core.kernels.records import (
     NODE,
     TEST,
     VALUE,
-    Flags,
-    Floats,
     Ints,
     Records,
     Totals,
 )
-from cartstudio.tree.core.mean_value import LEVELS
 from cartstudio.tree.core.tree import Schema, Tree
 
 # These follow from the other fields, so a file cannot get them wrong.
 _DERIVED = ("branch_count", "first_test", "first_value")
-_SUMMARIES = ("weight", "mean", "squares", *(f"quantile_{level * 100:.0f}" for level in LEVELS))
 _FURTHEST_DAY = 10**8  # about as far as microseconds since 1970 reach in 64 bits
 _LARGEST_FACTOR = 1e140  # sums of squared costs stay finite
 
@@ -62,8 +56,7 @@ def _node_columns(tree: Tree) -> dict[str, NDArray[Any]]:
     columns = _columns(nodes) | {f"rows_{at}": each for at, each in enumerate(tree.counts.T)}
     if tree.weights is not None:
         columns |= {f"weight_{at}": each for at, each in enumerate(tree.weights.T)}
-    if tree.schema.target.is_number:
-        columns |= dict(zip(_SUMMARIES, _summaries(tree).T, strict=True))
+    columns |= dict(zip(tree.outcome.saved_names, tree.outcome.saved(tree).T, strict=True))
     return columns
 
 
@@ -80,10 +73,10 @@ class SavedTrees:
         classes = range(schema.target.class_count)
         self._counts = _by_class(unpacker, file, [f"rows_{at}" for at in classes], np.int32)
         self._weights = None
-        self._summaries = None
-        if schema.target.is_number:
-            self._summaries = np.stack([array_of(table, n, np.float64) for n in _SUMMARIES], axis=1)
-        elif "weight_0" in file.names:
+        saved = [array_of(table, name, np.float64) for name in schema.target.outcome.saved_names]
+        self._saved = np.column_stack([np.zeros((len(self._nodes), 0)), *saved])
+        require(_within(np.abs(self._saved), _LARGEST_FACTOR), "finite figures")
+        if "weight_0" in file.names:
             names = [f"weight_{at}" for at in classes]
             self._weights = _by_class(unpacker, file, names, np.float64)
         self._tests = _records(unpacker.table("trees/tests"), TEST)
@@ -118,12 +111,12 @@ class SavedTrees:
             require(_within(weights, _LARGEST_FACTOR), "weights")
             require(((weights > 0) == (tree.counts > 0)).all(), "weights for just its rows")
             tree = replace(tree, weights=weights)
-        if self._summaries is not None:
-            moments, quantiles = _split_summaries(self._summaries[own], tree.rows > 0)
-            tree = replace(tree, moments=moments, quantiles=quantiles)
-        _check_nodes(tree)
-        _check_tests(tree)
-        return tree
+        restored = tree.outcome.restored(tree, self._saved[own])
+        if restored is None:
+            raise Damaged("the nodes' figures")
+        _check_nodes(restored)
+        _check_tests(restored)
+        return restored
 
 
 def check_counts(tree: Tree, data: Dataset, rows: Ints) -> None:
@@ -146,20 +139,6 @@ def _by_class(unpacker: Unpacker, file: Parquet, names: list[str], dtype: type) 
             yield part
 
     return stored(parts())
-
-
-def _summaries(tree: Tree) -> Floats:
-    """The trees of folds have no quantiles, and need none."""
-    quantiles = np.zeros((tree.size, len(LEVELS))) if tree.quantiles is None else tree.quantiles
-    return np.hstack([tree.mean_value.moments, quantiles])
-
-
-def _split_summaries(summaries: Floats, has_rows: Flags) -> tuple[Floats, Floats]:
-    moments, quantiles = np.hsplit(summaries, [len(_SUMMARIES) - len(LEVELS)])
-    require(_within(np.abs(summaries), _LARGEST_FACTOR), "finite means and spreads")
-    require((moments[:, SQUARES] >= 0).all() and (np.diff(quantiles) >= 0).all(), "spreads")
-    require((np.sign(moments[:, WEIGHT]) == has_rows).all(), "weights for just the rows there are")
-    return moments, quantiles
 
 
 def _columns(records: Records) -> dict[str, NDArray[Any]]:
@@ -196,11 +175,7 @@ def _check_schema(schema: Schema) -> None:
     for column in schema.columns:
         require(column.has_categories or not column.categories, "categories")
         require(len(set(column.categories)) == len(column.categories), "distinct categories")
-    if target.column is None:
-        require(2 <= len(set(target.classes)) == classes <= MOST_CLASSES, "the classes")
-    else:
-        kinds = (target.column.kind, target.column.reading.kind)
-        require(kinds == ("number", "number") and not target.labels, "a target of numbers")
+    require(target.outcome.is_sound, "the target")
     require(len(target.cuts) in (0, classes - 1) and (np.diff(target.cuts) > 0).all(), "ranges")
     for weights in (loss.weights, loss.split_weights):
         require(weights.shape == (classes,) and _within(weights, _LARGEST_FACTOR), "weights")

@@ -48,6 +48,13 @@ def _number_the_classes_of_the_score(content: dict[str, Any]) -> None:
                 score[key] = classes.index(name if name in classes else bare)
 
 
+def _keep_one_score(content: dict[str, Any]) -> None:
+    """A tree-only file kept the score of a number under a key of its own."""
+    origin = content.get("origin")
+    if isinstance(origin, dict) and (score := origin.pop("number_score", None)):
+        origin["score"] = score
+
+
 def _keep_numbered_classes(content: dict[str, Any]) -> None:
     """A count of few values was taken for classes, and must stay so when the tree is regrown."""
     settings = content["settings"]["plain"]
@@ -59,6 +66,7 @@ def _keep_numbered_classes(content: dict[str, Any]) -> None:
 _CONTENT_STEPS: tuple[Callable[[dict[str, Any]], None], ...] = (
     _give_notices_a_kind,
     _number_the_classes_of_the_score,
+    _keep_one_score,
     replace_old_rules,
     give_each_column_a_role,
     _keep_numbered_classes,

@@ -14,13 +14,6 @@ from cartstudio.tree.core.kernels.records import RELATIVE_TIE, Floats, Ints, Tot
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import Target
 
-_FOR_CLASSES_ONLY = {
-    "method": "settings.method_needs_classes",
-    "priors": "settings.priors_need_classes",
-    "costs": "settings.costs_need_classes",
-    "criterion": "settings.entropy_needs_classes",
-}
-
 
 @dataclass(frozen=True, eq=False)
 class ClassLoss:
@@ -32,12 +25,8 @@ class ClassLoss:
     @classmethod
     def of(cls, target: Target, rows: Totals, settings: Settings) -> "ClassLoss":
         """`rows` has the weight of the training rows of each class."""
-        if target.is_number:
-            if setting := settings.needs_classes:
-                kind = _FOR_CLASSES_ONLY[setting]
-                raise CartStudioError(message(kind, target=target.name, method=settings.method))
-            return cls(np.ones(1), np.zeros((1, 1)), np.ones(1))
-        weights = np.ones(len(rows))
+        target.outcome.check_settings(settings)
+        weights = np.ones(target.class_count)
         if settings.has_priors:
             priors = _priors(target, settings)
             weights = priors / priors.sum() * rows.sum() / np.where(rows > 0, rows, 1)
@@ -106,8 +95,10 @@ def _priors(target: Target, settings: Settings) -> Floats:
 
 
 def _costs(target: Target, settings: Settings) -> Floats:
-    costs = 1 - np.eye(len(target.classes))
-    for (truth, prediction), cost in (settings.costs or {}).items():
+    costs = 1 - np.eye(target.class_count)
+    if not settings.costs:
+        return costs
+    for (truth, prediction), cost in settings.costs.items():
         costs[target.number_of(truth), target.number_of(prediction)] = cost
     if costs.diagonal().any():
         raise CartStudioError(message("settings.right_answer_costs"))

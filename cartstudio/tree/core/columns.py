@@ -29,7 +29,7 @@ from cartstudio.data.values.typed_text import parse_number
 from cartstudio.errors import CartStudioError
 from cartstudio.messages import message
 from cartstudio.tree.core.coded import MOST_LEVELS, Coded, Values, narrowed
-from cartstudio.tree.core.kernels.records import Floats
+from cartstudio.tree.core.kernels.records import Floats, Ints
 
 # A date counts days since 1970, a time seconds; a category is its place in `categories`.
 # A duration is a length of time or a time of day, in seconds.
@@ -245,3 +245,9 @@ def _microseconds(series: "pd.Series[Any]") -> Floats:
         series = series.map(lambda value: pd.Timestamp(value).tz_localize(None), na_action="ignore")
     moments = pd.to_datetime(series).dt.tz_localize(None).to_numpy("datetime64[us]")
     return np.where(np.isnat(moments), np.nan, moments.view(np.int64))
+
+
+def texts_at(texts: Any, places: Ints) -> "pd.Categorical[str]":
+    """A column with the text at each of these places. An empty text becomes a blank."""
+    codes, distinct = pd.factorize(pd.Series([text or None for text in texts], dtype="str"))
+    return pd.Categorical.from_codes(codes[places], distinct)

@@ -3,10 +3,11 @@
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from cartstudio.data.checks.counts_and_weights import amounts_in, written_out
 from cartstudio.data.checks.roles import Roles
@@ -18,9 +19,11 @@ from cartstudio.threads import in_parallel
 from cartstudio.tree.core.coded import Values
 from cartstudio.tree.core.columns import Column, encode_together
 from cartstudio.tree.core.kernels.records import Floats, Ints, Totals
-from cartstudio.tree.core.target import NO_CLASS, Target
+from cartstudio.tree.core.target import NO_CLASS, Kind, Target
 
-_POWERS = 5
+if TYPE_CHECKING:
+    from cartstudio.tree.engines.base import Engine
+
 _SHARED_ABOVE_ROWS = 50_000
 
 
@@ -47,7 +50,7 @@ class Dataset:
         predictors: Sequence[str],
         ranges: int | Sequence[float] | None = None,
         readings: Mapping[str, Reading] | None = None,
-        as_number: bool = False,
+        kind: Kind = "classes",
         roles: Roles | None = None,
     ) -> "Dataset":
         """Classes and categories are those of the table written out."""
@@ -59,10 +62,9 @@ class Dataset:
 
         if isinstance(target, Target):
             goal = target
-        elif as_number:
-            goal = Target.of_numbers(target, counted(target), (readings or {}).get(target))
         else:
-            goal = Target.of(target, counted(target), ranges)
+            reading = (readings or {}).get(target)
+            goal = Target.asked_for(target, counted(target), kind, ranges, reading)
         if not predictors:
             raise CartStudioError(message("checkup.no_usable_column", target=goal.name))
 
@@ -85,8 +87,17 @@ class Dataset:
         values: Sequence[Floats],
         truth: "pd.Series[Any]",
     ) -> "Dataset":
-        outcomes = None if target.column is None else target.column.encode(truth)
+        outcomes = target.outcome.numbers(truth)
         return cls(columns, target, tuple(values), target.encode(truth), outcomes=outcomes)
+
+    @property
+    def engine(self) -> "Engine":
+        return self.target.outcome.engine
+
+    @property
+    def truth(self) -> NDArray[Any]:
+        """Each row's outcome as the engine has it: the number of its class, or an amount."""
+        return self.engine.truth(self)
 
     def with_amounts(self, frame: pd.DataFrame) -> "Dataset":
         """The same data with the counts and weights that the frame gives."""
@@ -131,25 +142,17 @@ class Dataset:
         They are the weight of each class or, for a number, the weighted sums of the powers 0 to 4
         of its distance from `centre`.
         """
-        weights = self.weights_of(rows)
-        if self.outcomes is None:
-            count = self.target.class_count
-            sums = np.bincount(bins * count + self.classes[rows], weights, size * count)
-            return sums.astype(np.int64 if weights is None else np.float64, copy=False).reshape(
-                -1, count
-            )
-        distances = self.outcomes[rows] - self.centre
-        terms = np.ones(len(rows)) if weights is None else weights
-        totals = np.empty((size, _POWERS))
-        for power in range(_POWERS):
-            totals[:, power] = np.bincount(bins, terms, size)
-            terms = terms * distances
-        return totals
+        return self.engine.totals_by(self, rows, bins, size)
+
+    @property
+    def numbers(self) -> Floats:
+        """The outcomes, for code that only the regression engine reaches."""
+        assert self.outcomes is not None
+        return self.outcomes
 
     @cached_property
     def centre(self) -> float:
-        assert self.outcomes is not None
-        return float(self.outcomes[self.labelled].mean())
+        return float(self.numbers[self.labelled].mean())
 
 
 def with_text_names(frame: pd.DataFrame) -> pd.DataFrame:

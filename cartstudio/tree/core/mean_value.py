@@ -12,10 +12,11 @@ from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.kernels import moments as kernels
 from cartstudio.tree.core.kernels.moments import MEAN, SQUARES, WEIGHT
 from cartstudio.tree.core.kernels.records import RELATIVE_TIE, Floats, Ints
-from cartstudio.tree.core.node_value import Weighing
+from cartstudio.tree.core.node_value import Estimate, NodeValue, Weighing
 
 LEVELS = (0.1, 0.25, 0.5, 0.75, 0.9)  # of a node's quantiles; the typical range is first to last
 _DIGITS_OF_SPREAD = 3  # a value is shown to this many digits of the target's own spread
+_SAME_MEAN = 1e-4  # Means within this many standard deviations differ only by rounding.
 
 
 class Amount(TypedDict):
@@ -27,7 +28,7 @@ class Amount(TypedDict):
 
 
 @dataclass(frozen=True, eq=False)
-class MeanValue:
+class MeanValue(NodeValue):
     """Every array is by node, as if each node were a leaf."""
 
     column: Column
@@ -70,6 +71,34 @@ class MeanValue:
         """By (node, one of LEVELS)."""
         assert self.own_quantiles is not None
         return self.own_quantiles[self._source]
+
+    def measure(self, nodes: Ints, wanted: int | None = None) -> Floats:
+        return self.prediction[nodes]
+
+    def interval(self, nodes: Ints, wanted: int | None = None) -> tuple[Floats, Floats]:
+        """The typical range, which holds the middle 80% of the rows."""
+        return self.quantiles[nodes, 0], self.quantiles[nodes, -1]
+
+    def estimate(self, node: int) -> Estimate:
+        low, *_, high = self.quantiles[node].tolist()
+        return Estimate(float(self.prediction[node]), None, (low, high))
+
+    def alternatives(self, node: int) -> Floats:
+        """Another mean is either higher or lower."""
+        return np.asarray(np.sign(self.prediction - self.prediction[node]))
+
+    def disagreeing(self, one: Floats, other: Floats) -> Ints:
+        """The widest gaps come first."""
+        gaps = np.abs(one - other)
+        places = np.flatnonzero(gaps > _SAME_MEAN * math.sqrt(self.variance[0]))
+        return places[np.argsort(-gaps[places], kind="stable")]
+
+    def is_pure(self, node: int) -> bool:
+        return bool(self.risk[node] == 0)
+
+    @property
+    def whole_error(self) -> float:
+        return float(self.risk[0])
 
     def rounded(self, values: Floats) -> Floats:
         return _rounded(values, math.sqrt(self.variance[0]))

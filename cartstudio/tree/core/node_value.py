@@ -1,161 +1,109 @@
-"""What each node predicts, and what that loses. Views ask here, never the counts."""
+"""What each node predicts, and what that loses. Views ask here, and never count rows."""
 
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, Literal
+from abc import ABC, abstractmethod
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cartstudio.tree.core.by_class import blocks, in_blocks
-from cartstudio.tree.core.class_loss import ClassLoss
-from cartstudio.tree.core.intervals import wilson_interval
-from cartstudio.tree.core.kernels import structure
-from cartstudio.tree.core.kernels.records import Floats, Ints, Totals
+from cartstudio.tree.core.kernels.records import Floats, Ints
 
 # What a node's figures are weighed by. It is None if the rows are simply counted.
 Weighing = Literal["priors", "weights"] | None
 
-_MARGIN = 0.1  # of the way from a tie back to the counted shares
-_YES = ("yes", "y", "true", "1")
-_MOSTLY = 2 / 3
+
+class Estimate(NamedTuple):
+    prediction: str | float  # a class as the data has it, or a mean
+    share: float | None  # the share of the class that is predicted; None for a mean
+    interval: tuple[float, float]  # of that share, or the typical range about the mean
 
 
-@dataclass(frozen=True, eq=False)
-class ClassValue:
-    """Every array is by node, as if each node were a leaf."""
+class NodeValue(ABC):
+    """Every array is by node, as if each node were a leaf.
 
-    classes: tuple[str, ...]
-    loss: ClassLoss
-    parent: Ints
+    Where a method takes `wanted`, that is the number of the class that is looked for, if any.
+    """
+
     rows: Ints
-    totals: Totals  # the training rows' weight by (node, class), before priors
-    shrinkage: float
-    design_effect: float = 1.0
-
-    @cached_property
-    def evidence(self) -> NDArray[Any]:
-        """The totals that a node predicts from: its own or, if it has no rows, its parent's."""
-        if self.rows.all():
-            return self.totals
-        return self.totals[np.where(self.rows > 0, np.arange(len(self.rows)), self.parent)]
-
-    @cached_property
-    def _cheapest(self) -> tuple[Ints, Floats]:
-        parts = (self.loss.best_predictions(self.evidence[at]) for at in blocks(*self.totals.shape))
-        predictions, risk = map(np.concatenate, zip(*parts, strict=True))
-        return predictions, risk
 
     @property
-    def prediction(self) -> Ints:
-        return self._cheapest[0]
-
-    @cached_property
-    def risk(self) -> Floats:
-        """The expected cost of the node's errors, R(t) in Breiman and others (1984)."""
-        return np.where(self.rows > 0, self._cheapest[1], 0.0)
-
-    def shares(self, nodes: int | slice | Ints) -> Floats:
-        """The share of each class among the training rows, under the user's priors."""
-        return self.loss.shares(self.evidence[nodes])
-
-    @cached_property
-    def share(self) -> Floats:
-        """The share of the class that each node predicts."""
-        return in_blocks(lambda at: self.of_prediction(self.shares(at), at), self.totals)
-
-    def interval(self, nodes: Ints, wanted: int | None = None) -> tuple[Floats, Floats]:
-        """The 95% interval of `share`, or of a wanted class's share.
-
-        It goes by the rows, and is then weighed as the share is."""
-        classes = self.prediction[nodes] if wanted is None else np.full(len(nodes), wanted)
-        totals = self.evidence[nodes]
-        is_own = np.arange(len(self.classes)) == classes[:, None]
-        rows = self.rows[nodes] / self.design_effect
-        low, high = wilson_interval(totals[is_own] / totals.sum(axis=1) * rows, rows)
-        if not self.loss.has_priors:
-            return low, high
-        # A node with no row of another class expects such rows in the mix that the root has.
-        is_mixed = (totals * ~is_own).any(axis=1, keepdims=True)
-        mix = np.where(is_mixed, totals, self.totals[0]) * ~is_own
-        other = self.loss.weighed(mix).sum(axis=1) / mix.sum(axis=1)
-        own = self.loss.weights[classes]
-        low, high = (end * own / (end * own + (1 - end) * other) for end in (low, high))
-        return low, high
-
-    def probabilities(self, nodes: int | Ints) -> Floats:
-        """Each class's chance for a new row: its share, drawn towards those of the nodes above."""
-        return self._probabilities[nodes] if self.shrinkage else self.shares(nodes)
-
-    @cached_property
-    def _probabilities(self) -> Floats:
-        shares = self.loss.shares(self.evidence)
-        chances = self.shrunk(shares, self.shrinkage)
-        for block in blocks(*shares.shape):
-            chances[block] = self._held_back(shares[block], chances[block], block)
-        return chances
-
-    def _held_back(self, shares: Floats, shrunk: Floats, nodes: slice) -> Floats:
-        """Shrinking stops short of where another class would be the better prediction."""
-        was, now = (self._leads(each, nodes) for each in (shares, shrunk))
-        is_lost = now <= 0
-        is_lost[np.arange(len(now)), self.prediction[nodes]] = False
-        needed = np.divide(-now, was - now, out=np.zeros(now.shape), where=is_lost & (was > now))
-        back = _MARGIN + (1 - _MARGIN) * needed.max(axis=1).clip(0, 1)
-        back = np.where(is_lost.any(axis=1), back, 0.0)[:, None]
-        return np.asarray(back * shares + (1 - back) * shrunk)
-
-    def _leads(self, shares: Floats, nodes: slice) -> Floats:
-        """By (node, class): how much more it would cost to predict that class."""
-        costs = -shares if self.loss.equal_costs else shares @ self.loss.costs
-        return np.asarray(costs - self.of_prediction(costs, nodes)[:, None])
-
-    def shrunk(self, shares: Floats, strength: float) -> Floats:
-        shrunk = np.empty(shares.shape)
-        structure.shrink(self.parent, self.rows, shares, float(strength), shrunk)
-        return shrunk
-
-    @cached_property
-    def deviance(self) -> Floats:
-        """Weight times entropy. Luck lowers it by about as much in a node of any mix."""
-        return in_blocks(self._deviance, self.totals)
-
-    def _deviance(self, nodes: slice) -> Floats:
-        weighed = self.totals[nodes] * self.loss.split_weights
-        weight = np.einsum("nk->n", weighed)[:, None]
-        logs = np.log(np.divide(weight, weighed, out=np.ones(weighed.shape), where=weighed > 0))
-        return np.asarray(np.einsum("nk,nk->n", weighed, logs))
-
-    def errors(self, totals: NDArray[Any] | None = None) -> Floats:
-        """The weight of the training rows, or of other rows, that it predicts wrongly."""
-        scored = self.totals if totals is None else totals
-        return in_blocks(lambda at: self.loss.errors(scored[at], self.prediction[at]), scored)
-
-    def of_prediction(self, by_class: NDArray[Any], nodes: slice = slice(None)) -> NDArray[Any]:
-        return np.asarray(by_class[np.arange(len(by_class)), self.prediction[nodes]])
+    @abstractmethod
+    def prediction(self) -> NDArray[Any]:
+        """The number of a class, or an amount."""
 
     @property
-    def commonest(self) -> int:
-        """The class with the largest prior; of several, that with the most rows."""
-        return int(np.lexsort((-self.totals[0], -self.shares(0).round(12)))[0])
+    @abstractmethod
+    def weight(self) -> Floats:
+        """The weight of the training rows, before any priors."""
+
+    @property
+    @abstractmethod
+    def weighing(self) -> Weighing:
+        """What the figures are weighed by, if the rows are not simply counted."""
 
     @property
     def usually_wanted(self) -> int | None:
-        """Of two classes, the rarer; but a yes is the event even when it is a little commoner."""
-        if len(self.classes) != 2:
-            return None
-        is_yes = self.classes[1].lower() in _YES and self.shares(0)[1] < _MOSTLY
-        return 1 if is_yes else 1 - self.commonest
+        """The class that is looked for until the user chooses another."""
+        return None
+
+    # What a view shows
+
+    @abstractmethod
+    def measure(self, nodes: Ints, wanted: int | None = None) -> Floats:
+        """The one figure that sums up each of these nodes, such as a share or a mean."""
+
+    @abstractmethod
+    def interval(self, nodes: Ints, wanted: int | None = None) -> tuple[Floats, Floats]:
+        """The low and the high end of the range that is shown beside the `measure`."""
+
+    def ranking(self, nodes: Ints, wanted: int | None = None) -> Floats | None:
+        """What segments are ranked by, the highest first. None leaves them unranked."""
+        return self.measure(nodes, wanted)
+
+    def sizes(self, nodes: Ints) -> Floats:
+        """What each node counts for when measures are averaged."""
+        return self.weight[nodes]
+
+    @abstractmethod
+    def estimate(self, node: int) -> Estimate:
+        """One node's answer, as a rule gives it to Python."""
 
     @property
-    def rarest(self) -> int:
-        return int(np.lexsort((self.totals[0], self.shares(0).round(12)))[0])
+    def quantiles(self) -> Floats:
+        """The spread of the outcomes, by (node, level). Classes have no levels."""
+        return np.zeros((len(self.rows), 0))
 
-    def label(self, node: int) -> str:
-        return self.classes[int(self.prediction[node])]
+    # How answers differ
+
+    def alternatives(self, node: int) -> NDArray[Any]:
+        """A code that is equal for the nodes that differ from this one in the same way."""
+        return self.prediction
+
+    def disagreeing(self, one: NDArray[Any], other: NDArray[Any]) -> Ints:
+        """The places at which two arrays of predictions differ, in the order to show them."""
+        return np.flatnonzero(one != other)
+
+    # What the answers lose
 
     @property
-    def weighing(self) -> Weighing:
-        if self.loss.has_priors:
-            return "priors"
-        return "weights" if self.totals.dtype.kind == "f" else None
+    @abstractmethod
+    def risk(self) -> Floats:
+        """The expected cost of the node's errors, R(t) in Breiman and others (1984)."""
+
+    @property
+    @abstractmethod
+    def deviance(self) -> Floats:
+        """The loss of the node's chances or mean, which falls even where its answer stays."""
+
+    @abstractmethod
+    def errors(self) -> Floats:
+        """The error on the node's training rows, before any costs."""
+
+    @property
+    @abstractmethod
+    def whole_error(self) -> float:
+        """The amount of `errors` that a chart calls 100%."""
+
+    @abstractmethod
+    def is_pure(self, node: int) -> bool:
+        """Whether all of the node's rows have one outcome."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from numbers import Integral, Real
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 import numpy as np
 import pandas as pd
@@ -33,10 +33,14 @@ from cartstudio.tree.core.few_numbers import (
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.settings import Settings
 
+if TYPE_CHECKING:
+    from cartstudio.tree.outcomes.base import Outcome
+
 NO_CLASS = -1
 LARGEST_OUTCOME = 1e50  # its fourth power, summed over the rows, must stay finite
 
 ClassLabel = str | int | float | bool
+Kind = Literal["classes", "number"]
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,33 @@ class Target:
         if np.abs(values).max() > LARGEST_OUTCOME:
             raise CartStudioError(message("targets.too_large", target=name))
         return cls(name, (), column=replace(column, reading=reading or column.reading))
+
+    @classmethod
+    def asked_for(
+        cls,
+        name: str,
+        series: "pd.Series[Any]",
+        kind: Kind,
+        ranges: int | Sequence[float] | None,
+        reading: Reading | None = None,
+    ) -> "Target":
+        """The target of the kind that `kind_asked_for` gave."""
+        if kind == "number":
+            return cls.of_numbers(name, series, reading)
+        return cls.of(name, series, ranges)
+
+    @cached_property
+    def outcome(self) -> "Outcome":
+        """All that differs by the kind of target. Other code asks this, and never tests it."""
+        # The outcomes stand on the whole package, so they are imported only when first needed.
+        from cartstudio.tree.outcomes.classes import ClassOutcome
+        from cartstudio.tree.outcomes.number import NumberOutcome
+
+        return NumberOutcome(self) if self.is_number else ClassOutcome(self)
+
+    def read_as(self, reading: Reading) -> "Target":
+        """The same target, whose numbers are read in another way. Classes keep no reading."""
+        return replace(self, column=self.column and replace(self.column, reading=reading))
 
     @property
     def is_number(self) -> bool:
@@ -164,6 +195,11 @@ def suits_classes(series: "pd.Series[Any]") -> bool:
     return len(values) <= FEW_VALUES or _could_be_codes(
         values[: MOST_CLASSES + 1].tolist(), len(series)
     )
+
+
+def kind_asked_for(series: "pd.Series[Any]", settings: Settings) -> Kind:
+    """The kind of outcome that the settings, or else the values, call for."""
+    return "number" if is_regression(series, settings) else "classes"
 
 
 def is_regression(series: "pd.Series[Any]", settings: Settings) -> bool:

@@ -3,17 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cartstudio.errors import CartStudioError
-from cartstudio.messages import message
 from cartstudio.tree.core.arrays import index_ranges, stacked, taken_from
 from cartstudio.tree.core.by_class import blocks
 from cartstudio.tree.core.class_loss import ClassLoss
+from cartstudio.tree.core.class_value import ClassValue
 from cartstudio.tree.core.coded import Values
 from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.dataset import Dataset, encode_columns, with_text_names
@@ -26,10 +25,13 @@ from cartstudio.tree.core.kernels.records import (
     Records,
     Totals,
 )
-from cartstudio.tree.core.mean_value import MeanValue, moments_by_node, quantiles_by_node
-from cartstudio.tree.core.node_value import ClassValue
+from cartstudio.tree.core.mean_value import MeanValue, moments_by_node
+from cartstudio.tree.core.node_value import NodeValue
 from cartstudio.tree.core.router import Router
 from cartstudio.tree.core.target import Target
+
+if TYPE_CHECKING:
+    from cartstudio.tree.outcomes.base import Outcome
 
 ROWS_TO_CHECK = 30  # On fewer rows than this, nothing can be told from luck.
 _BY_NODE = ("counts", "weights", "moments", "quantiles")
@@ -248,13 +250,15 @@ class Tree:
         return MeanValue(column, self.parent, self.rows, self.moments, self.quantiles)
 
     @property
-    def node_value(self) -> ClassValue | MeanValue:
-        return self.mean_value if self.schema.target.is_number else self.class_value
+    def outcome(self) -> "Outcome":
+        return self.schema.target.outcome
+
+    @cached_property
+    def node_value(self) -> NodeValue:
+        return self.outcome.node_value(self)
 
     def is_pure(self, node: int) -> bool:
-        if self.schema.target.is_number:
-            return bool(self.mean_value.risk[node] == 0)
-        return bool(self.counts[node].max() == self.rows[node])
+        return self.node_value.is_pure(node)
 
     # Classifying
 
@@ -273,49 +277,34 @@ class Tree:
 
     def predict(self, frame: pd.DataFrame) -> NDArray[Any]:
         """One class label, or one number, for each row."""
-        if self.schema.target.is_number:
-            return self.mean_value.prediction.take(self.route(self.encode(frame)))
-        labels = self.schema.target.labels
-        one_type = set(map(type, labels)) in ({int}, {float}, {bool})
-        by_node = (np.array(labels) if one_type else np.fromiter(labels, object))[
-            self.class_value.prediction
-        ]
-        return by_node.take(self.route(self.encode(frame)))
+        return self.outcome.answers(self).take(self.route(self.encode(frame)))
 
     def predict_proba(self, frame: pd.DataFrame) -> pd.DataFrame:
         """For each row, a column of chances for each class label."""
-        if self.schema.target.is_number:
-            raise CartStudioError(message("targets.no_chances", target=self.schema.target.name))
-        by_node = self.class_value.probabilities(np.arange(self.size))
+        by_node = self.outcome.chances(self)
         labels = pd.Index(self.schema.target.labels, tupleize_cols=False)
         return pd.DataFrame(by_node[self.route(self.encode(frame))], frame.index, labels)
 
     # New trees from this one
 
     def counted(self, data: Dataset, rows: Ints) -> "Tree":
-        """The tree with these rows' counts, and their weights or their moments and quantiles."""
+        """This tree with every figure of its nodes worked out from these rows."""
         tree = replace(self, counts=counts_by_node(self, data, rows))
-        if data.outcomes is not None:
-            return tree.with_moments(data, rows).with_quantiles(data, rows)
-        weights = None if data.weights is None else totals_by_node(self, data, rows)
-        return replace(tree, weights=weights)
+        return data.engine.weighed(tree, data, rows).summarised(data, rows)
 
     def with_moments(self, data: Dataset, rows: Ints) -> "Tree":
-        return replace(self, moments=moments_by_node(self.parent, *self._outcomes(data, rows)))
+        return replace(
+            self, moments=moments_by_node(self.parent, *self.outcomes_by_leaf(data, rows))
+        )
 
-    def with_quantiles(self, data: Dataset, rows: Ints) -> "Tree":
-        """The tree with the quantiles of these rows. A tree of classes stays as it is."""
-        if data.outcomes is None:
-            return self
-        by_row = self._outcomes(data, rows)
-        quantiles = quantiles_by_node(self.parent, *by_row, self.mean_value.weight)
-        return replace(self, quantiles=quantiles)
+    def summarised(self, data: Dataset, rows: Ints) -> "Tree":
+        """This tree with what its nodes show of the rows that it was grown on."""
+        return self.outcome.summarised(self, data, rows)
 
-    def _outcomes(self, data: Dataset, rows: Ints) -> tuple[Ints, Floats, Floats]:
+    def outcomes_by_leaf(self, data: Dataset, rows: Ints) -> tuple[Ints, Floats, Floats]:
         """Each row's leaf, outcome and weight."""
-        assert data.outcomes is not None
         weights = np.ones(len(rows)) if data.weights is None else data.weights[rows]
-        return self.route(data.values, rows), data.outcomes[rows], weights
+        return self.route(data.values, rows), data.numbers[rows], weights
 
     def collapsed(self, closed: Flags) -> "Tree":
         """This tree with the closed nodes as leaves."""
@@ -414,9 +403,5 @@ def counts_by_node(tree: Tree, data: Dataset, rows: Ints) -> NDArray[np.int32]:
 
 
 def totals_by_node(tree: Tree, data: Dataset, rows: Ints) -> Totals:
-    """See `Dataset.totals_by`."""
-    if data.weights is None and data.outcomes is None:
-        return counts_by_node(tree, data, rows)
-    totals = data.totals_by(rows, tree.route(data.values, rows), tree.size)
-    structure.sum_upwards(tree.parent, totals)  # differences of running sums would not be exact
-    return totals
+    """The figures of `Dataset.totals_by` for the rows that pass through each node."""
+    return data.engine.totals_by_node(tree, data, rows)

@@ -14,14 +14,14 @@ from cartstudio.messages import message
 from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.dataset import Dataset, encode_columns, find_columns, with_text_names
 from cartstudio.tree.core.kernels.records import Floats, Ints
-from cartstudio.tree.core.settings import Outcome, Settings
+from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import NO_CLASS
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.drift.columns import column_shifts
 from cartstudio.tree.drift.evidence import has_placeholder
 from cartstudio.tree.drift.report import Drift
 from cartstudio.tree.drift.sample import Sample
-from cartstudio.tree.drift.segments import mean_changes, outcome_changes, size_changes
+from cartstudio.tree.drift.segments import size_changes
 from cartstudio.tree.drift.training_rows import (
     Remainder,
     has_every_row,
@@ -48,7 +48,7 @@ def drift_on(
     target = tree.schema.target
     segments = Segments(tree, class_wanted(tree, looking_for))
     frame = with_text_names(frame)
-    outcome: Outcome = "number" if target.is_number else "classes"
+    outcome = target.outcome.kind
     settings = replace(settings or Settings(), ranges=target.cuts or None, outcome=outcome)
     if training is None:
         named = settings.named_columns
@@ -115,9 +115,10 @@ def drift_of(
         tree, training = _unweighted(tree, training)
     truth = _truth(tree, frame)
     answered = Sample(data, data.labelled)
-    if data.outcomes is None and truth is not None and len(data.labelled):
+    if truth is not None and len(data.labelled):
         # A class that training never saw counts against the promise, as it does in a score.
-        answered = Sample(data, newer.rows[truth.notna().to_numpy()[newer.rows]])
+        is_answered = (data.classes != NO_CLASS) | tree.outcome.is_unknown(truth, data.classes)
+        answered = Sample(data, newer.rows[is_answered[newer.rows]])
     if len(answered.rows) and training is not None and (training.data.classes == NO_CLASS).any():
         newer = Sample(data, data.labelled)  # as training, too, left out its rows with no answer
     sizes = size_changes(tree, training, newer, leaves)
@@ -140,9 +141,7 @@ def _judged(drift: Drift, training: Sample | None, answered: Sample, leaves: Int
     if has_placeholder(tree, answered, leaves):
         doubt = message("scoring.no_verdict_on_placeholder", column=tree.schema.target.name)
         return replace(drift, doubt=doubt)
-    if tree.schema.target.is_number:
-        return replace(drift, outcomes=mean_changes(tree, training, answered, leaves))
-    outcomes = outcome_changes(tree, training, answered, leaves, drift.looking_for)
+    outcomes = tree.outcome.changes(tree, training, answered, leaves, drift.looking_for)
     return replace(drift, outcomes=outcomes)
 
 

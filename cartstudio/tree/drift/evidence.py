@@ -5,14 +5,11 @@ import pandas as pd
 
 from cartstudio.tree.core.intervals import Z_95_ONE_SIDED
 from cartstudio.tree.core.kernels.records import Floats, Ints
-from cartstudio.tree.core.target import NO_CLASS
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.drift.sample import Sample
 
 _Z_BEYOND_CHANCE = 2.576  # shuffled outcomes pass once in 200 times
 _MOST_SCALE = 2.0
-_FEWEST_SURPRISES = 3  # if as many are expected, none turn up once in 20 times
-_FEWEST_LIKE_NUMBERS = 10
 
 
 def tells_classes_apart(chances: Floats, totals: Floats, rows: float) -> bool:
@@ -32,8 +29,7 @@ def tells_classes_apart(chances: Floats, totals: Floats, rows: float) -> bool:
 
 def tells_numbers_apart(predicted: Floats, newer: Sample, rows: float) -> bool:
     """As `tells_classes_apart`, by rank correlation, which a few huge amounts do not sway."""
-    assert newer.data.outcomes is not None
-    actual = newer.data.outcomes[newer.rows]
+    actual = newer.data.numbers[newer.rows]
     shares = newer.weights / newer.weights.sum()
     one = _ranks(predicted)
     other = actual if newer.has_only_averages else _ranks(actual)
@@ -44,8 +40,7 @@ def tells_numbers_apart(predicted: Floats, newer: Sample, rows: float) -> bool:
 
 def keeps_scale(predicted: Floats, newer: Sample, variance: float, rows: float) -> bool:
     """Whether the amounts are surely over half, and under twice, the size that was predicted."""
-    assert newer.data.outcomes is not None
-    signed = np.sign(predicted) * newer.data.outcomes[newer.rows]
+    signed = np.sign(predicted) * newer.data.numbers[newer.rows]
     promised = np.average(np.abs(predicted), weights=newer.weights)
     delivered = np.average(signed, weights=newer.weights)
     margin = Z_95_ONE_SIDED * np.sqrt(variance / rows)
@@ -58,20 +53,10 @@ def has_placeholder(tree: Tree, newer: Sample, leaves: Ints) -> bool:
 
     Files to be scored often come so, as some programs need the column to be filled.
     """
-    target = tree.schema.target
-    outcomes = newer.data.classes if newer.data.outcomes is None else newer.data.outcomes
-    outcomes = outcomes[newer.rows]
+    outcomes = newer.data.truth[newer.rows]
     if not len(outcomes) or (outcomes != outcomes[0]).any():
         return False
-    if target.is_number:
-        means = tree.mean_value
-        reached = leaves[newer.rows]
-        varies = means.variance[reached].any() or (means.prediction[reached] != outcomes[0]).any()
-        return bool(varies and len(outcomes) >= _FEWEST_LIKE_NUMBERS)
-    if outcomes[0] == NO_CLASS:
-        return False
-    chances = tree.class_value.shares(np.arange(tree.size))[leaves[newer.rows], outcomes[0]]
-    return bool((1 - chances).sum() >= _FEWEST_SURPRISES)
+    return tree.outcome.expects_others(tree, leaves[newer.rows], outcomes[0])
 
 
 def _ranks(values: Floats) -> Floats:

@@ -50,7 +50,7 @@ def size_changes(tree: Tree, training: Sample | None, newer: Sample, leaves: Int
     if training is not None:
         some = training.at_most(200_000)
         then_effect = some.design_effect(tree.route(some.data.values, some.rows))
-    then = tree.mean_value.weight if tree.schema.target.is_number else tree.totals.sum(axis=1)
+    then = tree.node_value.weight
     now = tree.sum_below(np.bincount(reached, newer.weights, tree.size))
     sizes = Shift(
         then / then[0], (now / now[0]).clip(0, 1), tree.rows[0] / then_effect, len(reached) / effect
@@ -126,9 +126,8 @@ def mean_changes(
 ) -> OutcomeChanges:
     """As `outcome_changes`, for a regression tree."""
     value = tree.mean_value
-    assert newer.data.outcomes is not None
     reached = leaves[newer.rows]
-    actual = newer.data.outcomes[newer.rows]
+    actual = newer.data.numbers[newer.rows]
     predicted = value.prediction[reached]
     errors = actual - predicted
     rows = tree.sum_below(np.bincount(reached, minlength=tree.size))
@@ -141,8 +140,8 @@ def mean_changes(
 
     effect = newer.design_effect(actual)
     then_effect = effect
-    if training is not None and training.data.outcomes is not None:
-        then_effect = training.design_effect(training.data.outcomes[training.rows])
+    if training is not None:
+        then_effect = training.design_effect(training.data.numbers[training.rows])
     bias = average(errors)
     promised = np.where(rows > 0, average(predicted), value.prediction)
     means = Shift(

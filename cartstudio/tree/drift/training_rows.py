@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from statistics import NormalDist
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from cartstudio.data.checks.copies import row_keys, seen_in
 from cartstudio.errors import CartStudioError
@@ -78,13 +80,11 @@ class Remainder:
         """None if the file cannot hold all the training rows, or if that hardly matters."""
         if len(newer.rows) < tree.rows[0]:
             return None
-        cells = leaves[newer.rows]
-        then = np.where(tree.is_leaf, tree.rows, 0)
-        if not tree.schema.target.is_number:
-            count = tree.counts.shape[1]
-            classes = newer.data.classes[newer.rows]
-            cells = cells * (count + 1) + np.where(classes == NO_CLASS, count, classes)
-            then = np.pad(tree.counts * tree.is_leaf[:, None], ((0, 0), (0, 1))).ravel()
+        reached = leaves[newer.rows]
+        count = tree.counts.shape[1]
+        classes = newer.data.classes[newer.rows]
+        cells = reached * (count + 1) + np.where(classes == NO_CLASS, count, classes)
+        then = np.pad(tree.counts * tree.is_leaf[:, None], ((0, 0), (0, 1))).ravel()
         if (np.bincount(cells, minlength=len(then)) < then).any():
             return None
         old = int(tree.rows[0])
@@ -99,17 +99,14 @@ class Remainder:
             return None
         places = pd.Series(cells).groupby(cells).cumcount(ascending=not is_last).to_numpy()
         is_left = places >= then[cells]
-        left: Sample | None = replace(newer, rows=newer.rows[is_left])
-        if tree.schema.target.is_number:
-            left = _with_remaining_sums(tree, newer, cells, is_left)
+        left = tree.outcome.remainder(tree, newer, reached, is_left)
         return None if left is None else cls(left, is_sure)
 
 
-def _with_remaining_sums(tree: Tree, newer: Sample, reached: Ints, is_left: Flags) -> Sample | None:
+def with_remaining_sums(tree: Tree, newer: Sample, reached: Ints, is_left: Flags) -> Sample | None:
     """The rows that are left, moved so that each leaf has the sum that training's leaves over."""
-    assert newer.data.outcomes is not None
     means = tree.mean_value
-    errors = newer.data.outcomes[newer.rows] - means.prediction[reached]
+    errors = newer.data.numbers[newer.rows] - means.prediction[reached]
     shift = np.bincount(reached, newer.weights * errors * ~is_left, tree.size)
     weight = np.bincount(reached, newer.weights * is_left, tree.size)
     if not means.weighing:  # the squares that are left must be enough for the sum that is left
@@ -117,12 +114,12 @@ def _with_remaining_sums(tree: Tree, newer: Sample, reached: Ints, is_left: Flag
         squares = np.bincount(reached, errors**2, tree.size) - sums**2 / np.maximum(weight, 1)
         if (squares < means.risk - 1e-6 * means.risk[0])[tree.leaves].any():
             return None
-    outcomes = newer.data.outcomes.copy()
+    outcomes = newer.data.numbers.copy()
     outcomes[newer.rows[is_left]] += shift[reached[is_left]] / weight[reached[is_left]]
     return Sample(replace(newer.data, outcomes=outcomes), newer.rows[is_left], True)
 
 
-def _chance_of_as_many(counts: Ints, growth: float) -> float:
+def _chance_of_as_many(counts: NDArray[Any], growth: float) -> float:
     """The chance that new rows, `growth` times as many in all, reach every one of these counts."""
     if growth == 1:  # then each must be met exactly, and the largest follows from the others
         return float(np.prod(1 / np.sqrt(4 * np.pi * np.sort(counts)[:-1])))

@@ -14,7 +14,6 @@ from cartstudio.tree.core.by_class import StoredTotals, stored
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Floats, Ints, Totals
 from cartstudio.tree.core.tree import Tree, totals_by_node
-from cartstudio.tree.evaluation import losses
 from cartstudio.tree.evaluation.dependence import design_effect_on
 from cartstudio.tree.evaluation.resampling import Folds
 from cartstudio.tree.growing.grower import OnProgress
@@ -24,6 +23,8 @@ from cartstudio.tree.growing.sorting import SortedRows
 # Folds grown side by side each need a copy of the keys; above this they take turns instead.
 _SIDE_BY_SIDE_CELLS = 20_000_000
 _SIDE_BY_SIDE_COUNTS = 16_000_000  # likewise, of rows times classes
+
+ERRORS, RISK, SQUARED_RISK = range(3)  # These are the figures of `Engine.node_losses`.
 
 # From rows, a way to report progress, and a number of threads.
 GrowSequence = Callable[[SortedRows, OnProgress, int], TreeSequence]
@@ -52,7 +53,7 @@ class FoldFit:
         unseen = stored(totals_by_node(tree, data, test) for tree in trees)
         nodes_of = dict(zip(trees, _node_ranges(trees), strict=True))
         by_size = sequence.totals(
-            lambda tree: losses.node_losses(tree, data, unseen, nodes_of[tree].start)
+            lambda tree: data.engine.node_losses(tree, data, unseen, nodes_of[tree].start)
         )
         return cls(
             outline=sequence.mapped(_outline),
@@ -135,19 +136,19 @@ class Validation:
     def errors(self) -> Floats:
         """The weight of the unseen rows that are classified wrongly."""
         if self.folds.go_forward:  # They are scaled up, to compare with the training rows' errors.
-            return np.asarray(self._losses[losses.ERRORS] * self.root.rows[0] / self._scored_rows)
+            return np.asarray(self._losses[ERRORS] * self.root.rows[0] / self._scored_rows)
         # A fold of a few rows tips a near tie against every row left out, so the root, which has
         # no more to learn, is scored on its own rows.
-        return np.append(self.root.node_value.errors(), self._losses[losses.ERRORS, 1:])
+        return np.append(self.root.node_value.errors(), self._losses[ERRORS, 1:])
 
     @property
     def risk(self) -> Floats:
-        return np.asarray(self._losses[losses.RISK])
+        return np.asarray(self._losses[RISK])
 
     @cached_property
     def risk_error(self) -> Floats:
         """The standard error of a sum of n costs: sqrt(sum of squares - sum² / n)."""
-        variance = self._losses[losses.SQUARED_RISK] - self.risk**2 / self._scored_rows
+        variance = self._losses[SQUARED_RISK] - self.risk**2 / self._scored_rows
         return np.asarray(np.sqrt(np.maximum(variance, 0) * self.design_effect))
 
     @property

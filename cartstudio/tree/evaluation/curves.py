@@ -73,8 +73,7 @@ def calibration(tally: Tally, wanted: int, independent_rows: float) -> Calibrati
 def errors_by_size(model: Model) -> tuple[Floats, Floats]:
     """The error of each size on unseen rows and on training rows, as a share of the most."""
     assert model.validation is not None
-    is_number = model.data.target.is_number
-    whole = model.training_errors[0] if is_number else model.validation.root.totals[0].sum()
+    whole = model.validation.root.node_value.whole_error
     return model.validation.errors / (whole or 1), model.training_errors / (whole or 1)
 
 

@@ -1,7 +1,8 @@
-"""The figures that a reviewer asks for, on unseen rows, each with its 95% confidence interval."""
+"""The figures of a tree of classes on unseen rows, each with its 95% confidence interval."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -9,44 +10,71 @@ from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.intervals import Z_95, cluster_effect, design_effect, wilson_interval
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.tree import Tree
-from cartstudio.tree.evaluation.number_scores import Residuals
-from cartstudio.tree.evaluation.scores import Outcomes
-
-_NOTHING = (math.nan, math.nan, math.nan)
-
-
-@dataclass(frozen=True)
-class Figure:
-    """An estimate and its interval. They are NaN when no row bears on the figure."""
-
-    key: str
-    value: float
-    low: float
-    high: float
+from cartstudio.tree.evaluation.model import Model
+from cartstudio.tree.evaluation.scores import EvaluationSet, Outcomes
+from cartstudio.tree.evaluation.unseen import NO_FIGURE, Figure, Lead, Unseen
 
 
 @dataclass(frozen=True, eq=False)
-class ScoredRows:
+class ScoredRows(Unseen):
     """Unseen rows, with how each counts."""
 
     outcomes: Outcomes
     weights: Floats  # under the user's priors
     groups: Ints | None
     unknown_weight: float = 0.0  # of further rows, whose class the tree never saw
+    has_priors: bool = False
 
     @classmethod
-    def of(cls, outcomes: Outcomes, data: Dataset, unknown_weight: float = 0.0) -> "ScoredRows":
+    def of_set(cls, tree: Tree, unseen: EvaluationSet) -> Self:
+        rows = cls._of(Outcomes.of_set(tree, unseen), unseen.data, tree)
+        return replace(rows, unknown_weight=unseen.unknown_class_weight)
+
+    @classmethod
+    def of_folds(cls, model: Model, size_index: int) -> Self:
+        return cls._of(Outcomes.of_folds(model, size_index), model.data, model.sequence.trees[0])
+
+    @classmethod
+    def _of(cls, outcomes: Outcomes, data: Dataset, tree: Tree) -> Self:
         weights = outcomes.tally.class_weights[outcomes.truth]
         if data.weights is not None:
             weights = weights * data.weights[outcomes.rows]
         groups = None if data.groups is None else data.groups[outcomes.rows]
-        return cls(outcomes, weights, groups, unknown_weight)
+        return cls(outcomes, weights, groups, has_priors=tree.schema.loss.has_priors)
 
-    def figures(self, wanted: int, flagged: Floats | None = None) -> list[Figure]:
-        """The figures of one class against the rest, by the tree's own answers or by a cut-off.
+    @property
+    def rows(self) -> Ints:
+        return self.outcomes.rows
 
-        `flagged` is the part of each leaf of the tally that the cut-off takes.
-        """
+    @property
+    def by_class(self) -> Outcomes:
+        return self.outcomes
+
+    def lead_over(self, pinned: Self, data: Dataset) -> Lead:
+        """McNemar's test: only the rows that just one of the trees gets right tell them apart."""
+        was = pinned.outcomes
+        now = self.outcomes
+        weights = (now if self.has_priors else was).tally.class_weights
+        is_right = now.predictions == now.truth
+        differs = is_right != (was.predictions == was.truth)
+        gains = np.where(is_right, 1, -1) * weights[now.truth] * differs
+        if data.weights is not None:
+            gains *= data.weights[now.rows] / data.weights[now.rows].mean()
+        # The rows of a group stand or fall together.
+        together = gains if self.groups is None else np.bincount(self.groups, gains)
+        variance = max(gains @ gains, together @ together)
+        gains = gains[differs]
+        gain = float(gains.sum())
+        rows = len(now.rows)
+        if abs(gain) < 1e-9:
+            return Lead(0.0, rows)
+        is_clear = bool(abs(gain) - np.abs(gains).mean() > Z_95 * math.sqrt(variance))
+        return Lead(gain / rows, rows, is_clear)
+
+    def figures(self, wanted: int | None = None, flagged: Floats | None = None) -> list[Figure]:
+        """The figures of one class against the rest, by the tree's own answers or by a cut-off."""
+        if wanted is None:
+            return [self.accuracy()]
         outcomes = self.outcomes
         is_wanted = (outcomes.truth == wanted).astype(np.float64)
         if flagged is None:
@@ -82,7 +110,7 @@ class ScoredRows:
 
     def _share(self, hits: Floats, among: Floats | float = 1.0) -> tuple[float, float, float]:
         if not np.any(among):
-            return _NOTHING
+            return NO_FIGURE
         return _with_interval(*self._share_and_rows(hits, self.weights, among))
 
     def _share_and_rows(
@@ -102,7 +130,7 @@ class ScoredRows:
         """The AUC's interval is on the logit scale, by the variance of DeLong and others (1988)."""
         outcomes = self.outcomes
         if (auc := outcomes.tally.auc(wanted)) is None:
-            return _NOTHING
+            return NO_FIGURE
         levels = outcomes.tally.levels(wanted)
         level = (levels.max() - levels)[outcomes.leaves]
         is_wanted = outcomes.truth == wanted
@@ -128,30 +156,6 @@ class ScoredRows:
         odds = auc / (1 - auc) * np.exp([-reach, reach])
         low, high = (odds / (1 + odds)).tolist()
         return auc, low, high
-
-
-def number_figures(unseen: Residuals, tree: Tree) -> list[Figure]:
-    """A regression tree's figures have normal intervals. That of R² is by the delta method."""
-    errors = unseen.actual - unseen.predicted
-    from_average = unseen.from_average(tree)
-
-    def mean(by_row: Floats) -> list[float]:
-        centre = unseen.mean(by_row)
-        reach = Z_95 * unseen.standard_error(by_row)
-        return [centre, max(centre - reach, 0), centre + reach]
-
-    explained = _NOTHING
-    if unseen.actual.min() < unseen.actual.max():
-        squares = (unseen.actual - unseen.mean(unseen.actual)) ** 2
-        left = unseen.mean(errors**2) / unseen.mean(squares)
-        reach = Z_95 * unseen.standard_error(errors**2 - left * squares) / unseen.mean(squares)
-        explained = 1 - left, 1 - left - reach, min(1 - left + reach, 1)
-    return [
-        Figure("mae", *mean(np.abs(errors))),
-        Figure("baseline_mae", *mean(np.abs(from_average))),
-        Figure("rmse", *map(math.sqrt, mean(errors**2))),
-        Figure("r2", *explained),
-    ]
 
 
 def _accuracy(estimate: tuple[float, float, float]) -> Figure:

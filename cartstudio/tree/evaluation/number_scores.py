@@ -1,72 +1,119 @@
 """How far a regression tree can be trusted."""
 
+import math
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
-from cartstudio.tree.core.intervals import Z_95_ONE_SIDED
+from cartstudio.tree.core.dataset import Dataset
+from cartstudio.tree.core.intervals import Z_95, Z_95_ONE_SIDED
 from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.target import Target
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.dependence import design_effect_on
 from cartstudio.tree.evaluation.model import Model
-from cartstudio.tree.evaluation.scores import Basis, EvaluationSet, basis_of
+from cartstudio.tree.evaluation.scores import Basis, EvaluationSet, Outcomes, Score, basis_of
+from cartstudio.tree.evaluation.unseen import NO_FIGURE, Figure, Lead, Unseen
+
+_SAME_MISS = 1e-4  # Two trees are tied if their misses differ by less than this share.
 
 
 @dataclass(frozen=True, eq=False)
-class Residuals:
+class Residuals(Unseen):
     """What happened to each unseen row."""
 
     basis: Basis
-    rows: Ints
+    table_rows: Ints
     actual: Floats
     predicted: Floats
+    baseline: Floats | float  # the training rows' mean; with a clock, that of the earlier rows
     weights: Floats | None
     design_effect: float
-    averages: Floats | None = None  # With a clock, the mean of the rows that came before each.
 
     @classmethod
-    def of_set(cls, tree: Tree, unseen: EvaluationSet) -> "Residuals":
+    def of_set(cls, tree: Tree, unseen: EvaluationSet) -> Self:
         data = unseen.data
         rows = unseen.rows
-        assert data.outcomes is not None
         predicted = tree.mean_value.prediction[tree.route(data.values, rows)]
         effect = design_effect_on(data, rows, [(tree, rows)])
-        actual = data.outcomes[rows]
-        return cls(unseen.basis, rows, actual, predicted, data.weights_of(rows), effect)
+        actual = data.numbers[rows]
+        baseline = tree.mean_value.prediction[0]
+        return cls(unseen.basis, rows, actual, predicted, baseline, data.weights_of(rows), effect)
 
     @classmethod
-    def of_folds(cls, model: Model, size_index: int) -> "Residuals":
-        """Each training row as predicted by the fold's tree that had not seen it."""
+    def of_folds(cls, model: Model, size_index: int) -> Self:
         validation = model.validation
         data = model.data
         rows = model.training
-        assert validation is not None and data.outcomes is not None
+        assert validation is not None
         predicted = np.empty(len(rows))
         folds = validation.folds
+        baseline = validation.root.mean_value.prediction[0]
         if size_index == 0 and not folds.go_forward:
-            predicted[:] = validation.root.mean_value.prediction[0]
+            predicted[:] = baseline
         else:
             for tree, places, leaves in model.unseen_leaves(size_index):
                 predicted[places] = tree.mean_value.prediction.take(leaves)
-        averages = None
         if folds.go_forward:
             by_fold = np.array([fit.at(0)[0].mean_value.prediction[0] for fit in validation.fits])
-            averages = by_fold[folds.fold_of_row[folds.scored]]
+            baseline = by_fold[folds.fold_of_row[folds.scored]]
         rows = rows[folds.scored]
         return cls(
             basis_of(folds),
             rows,
-            data.outcomes.take(rows),
+            data.numbers.take(rows),
             predicted[folds.scored],
+            baseline,
             data.weights_of(rows),
             validation.design_effect,
-            averages,
         )
 
-    def from_average(self, tree: Tree) -> Floats:
-        """The errors of always answering the training rows' mean."""
-        averages = tree.mean_value.prediction[0] if self.averages is None else self.averages
-        return np.asarray(self.actual - averages)
+    @property
+    def rows(self) -> Ints:
+        return self.table_rows
+
+    def figures(self, wanted: int | None = None, flagged: Floats | None = None) -> list[Figure]:
+        """A regression tree's figures have normal intervals. That of R² is by the delta method."""
+        errors = self.actual - self.predicted
+        from_average = self.actual - self.baseline
+
+        def mean(by_row: Floats) -> list[float]:
+            centre = self.mean(by_row)
+            reach = Z_95 * self.standard_error(by_row)
+            return [centre, max(centre - reach, 0), centre + reach]
+
+        explained = NO_FIGURE
+        if self.actual.min() < self.actual.max():
+            squares = (self.actual - self.mean(self.actual)) ** 2
+            left = self.mean(errors**2) / self.mean(squares)
+            reach = Z_95 * self.standard_error(errors**2 - left * squares) / self.mean(squares)
+            explained = 1 - left, 1 - left - reach, min(1 - left + reach, 1)
+        return [
+            Figure("mae", *mean(np.abs(errors))),
+            Figure("baseline_mae", *mean(np.abs(from_average))),
+            Figure("rmse", *map(math.sqrt, mean(errors**2))),
+            Figure("r2", *explained),
+        ]
+
+    def lead_over(self, pinned: Self, data: Dataset) -> Lead:
+        """The test is of the absolute errors."""
+        was, now = (np.abs(each.actual - each.predicted) for each in (pinned, self))
+        gain = self.mean(was - now)
+        terms = was - now - gain
+        if self.weights is not None:
+            terms *= self.weights / self.weights.mean()
+        misses = self.mean(was), self.mean(now)
+        if abs(gain) <= _SAME_MISS * self.mean(now):
+            return Lead(0.0, len(now), misses=misses)
+        # The rows of a group stand or fall together.
+        together = terms
+        if data.groups is not None:
+            together = np.bincount(np.unique(data.groups[self.rows], return_inverse=True)[1], terms)
+        parts = len(together)
+        variance = max(terms @ terms, together @ together) * parts / max(parts - 1, 1)
+        is_clear = parts > 1 and abs(gain) * len(now) > Z_95 * math.sqrt(variance)
+        return Lead(gain, len(now), is_clear, misses)
 
     def mean(self, by_row: Floats) -> float:
         return float(np.average(by_row, weights=self.weights))
@@ -81,7 +128,7 @@ class Residuals:
 
 
 @dataclass(frozen=True)
-class NumberScore:
+class NumberScore(Score):
     basis: Basis
     rows: int
     miss: float  # the mean absolute error
@@ -91,9 +138,17 @@ class NumberScore:
     is_weighted: bool
 
     @classmethod
-    def of(cls, tree: Tree, unseen: Residuals) -> "NumberScore":
+    def of_set(cls, tree: Tree, unseen: EvaluationSet, wanted: int | None = None) -> Self:
+        return cls._of(Residuals.of_set(tree, unseen))
+
+    @classmethod
+    def of_folds(cls, model: Model, size_index: int, wanted: int | None = None) -> Self:
+        return cls._of(Residuals.of_folds(model, size_index))
+
+    @classmethod
+    def _of(cls, unseen: Residuals) -> Self:
         errors = unseen.actual - unseen.predicted
-        baseline_errors = unseen.from_average(tree)
+        baseline_errors = unseen.actual - unseen.baseline
         # Against these rows' own mean, so that a drift in level cannot flatter the tree.
         variance = unseen.variance(unseen.actual)
         # In place, since this runs at every step of the size slider.
@@ -112,6 +167,28 @@ class NumberScore:
             is_chance=unseen.mean(gains) <= Z_95_ONE_SIDED * unseen.standard_error(gains),
             is_weighted=unseen.weights is not None,
         )
+
+    @classmethod
+    def beside_boosted(
+        cls, model: Model, size_index: int, boosted: Floats, wanted: int | None
+    ) -> tuple[float, float]:
+        """The share is R squared."""
+        assert model.validation is not None
+        data = model.data
+        errors = model.validation.errors
+        weights = 1 if data.weights is None else data.weights[model.training]
+        missed = (weights * (data.numbers[model.training] - boosted) ** 2).sum()
+        return 1 - missed / errors[0], 1 - errors[size_index] / errors[0]
+
+    def summary(self, by_class: Outcomes | None) -> dict[str, object]:
+        return {
+            "typical_miss": self.miss,
+            "baseline": self.baseline_miss,
+            "explained": self.explained,
+        }
+
+    def is_sound(self, target: Target) -> bool:
+        return self.miss >= 0 and (self.explained or 0) <= 1
 
 
 def training_explained(tree: Tree) -> float:

@@ -2,14 +2,7 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.tree.evaluation.model import Model
-from cartstudio.tree.evaluation.scores import TOP_SHARE
-from cartstudio.tree.evaluation.tally import Tally
-
-_LEVELS = 10_000  # of chance; counting rows by these spares sorting them
 
 
 @dataclass(frozen=True)
@@ -25,25 +18,6 @@ def cost_of_readability(model: Model, size_index: int, wanted: int | None) -> Re
     check = model.validation
     if check is None or check.boosted is None or size_index == 0:
         return None
-    data = model.data
-    rows = model.training
-    answers = check.boosted
-    if data.outcomes is not None:
-        weights = 1 if data.weights is None else data.weights[rows]
-        missed = (weights * (data.outcomes[rows] - answers) ** 2).sum()
-        theirs, own = 1 - np.array([missed, check.errors[size_index]]) / check.errors[0]
-    else:
-        levels = np.rint(answers * _LEVELS).astype(np.int64)
-        tally = model.tally(size_index)
-        tallies = _by_level(model, data.totals_by(rows, levels, _LEVELS + 1), tally), tally
-        if wanted is None:
-            theirs, own = (each.confusion().trace() / each.confusion().sum() for each in tallies)
-        else:
-            theirs, own = (each.recall_at(wanted, TOP_SHARE) for each in tallies)
+    score_type = model.data.target.outcome.score_type
+    theirs, own = score_type.beside_boosted(model, size_index, check.boosted, wanted)
     return Readability(max(float(theirs), 0), max(float(own), 0))
-
-
-def _by_level(model: Model, totals: Floats, like: Tally) -> Tally:
-    loss = model.sequence.trees[0].schema.loss
-    chances = np.linspace([1, 0], [0, 1], _LEVELS + 1)
-    return Tally(loss.best_predictions(chances)[0], chances, totals, like.class_weights)

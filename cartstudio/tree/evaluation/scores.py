@@ -1,5 +1,6 @@
 """How far a tree can be trusted."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -11,11 +12,9 @@ from cartstudio.data.checks.roles import Roles
 from cartstudio.errors import CartStudioError
 from cartstudio.messages import message
 from cartstudio.tree.core.dataset import Dataset, encode_columns, find_columns
-from cartstudio.tree.core.intervals import Z_95_ONE_SIDED
-from cartstudio.tree.core.kernels.records import Ints
-from cartstudio.tree.core.target import NO_CLASS
+from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.target import Target
 from cartstudio.tree.core.tree import Tree, totals_by_node
-from cartstudio.tree.evaluation.dependence import design_effect_on
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.evaluation.resampling import Folds
 from cartstudio.tree.evaluation.tally import Tally
@@ -52,9 +51,7 @@ class EvaluationSet:
             raise CartStudioError(message("growing.no_known_answer", target=target.name))
         if data.roles.groups and data.roles.groups in frame:
             data = replace(data, groups=group_numbers(frame[data.roles.groups]))
-        unknown = np.flatnonzero(truth.notna().to_numpy() & (data.classes == NO_CLASS))
-        if target.is_number:  # what is no number is a blank
-            unknown = unknown[:0]
+        unknown = np.flatnonzero(target.outcome.is_unknown(truth, data.classes))
         if data.frequencies is not None:
             unknown = np.repeat(unknown, data.frequencies[unknown])
         weights = np.ones(len(unknown)) if data.weights is None else data.weights[unknown]
@@ -108,97 +105,40 @@ class Outcomes:
         return cells.reshape(classes, classes)
 
 
-@dataclass(frozen=True)
-class Score:
-    """How a tree of classes did on unseen rows. Classes go by number, and shares follow priors."""
+class Score(ABC):
+    """The headline on how a tree did on unseen rows. A file without rows saves its fields."""
 
     basis: Basis
     rows: int
-    right: float
-    commonest: int
-    baseline: float  # what always answering the commonest class scores on these rows
-    rarest: int
-    rarest_found: float | None  # told only when priors or costs make `right` a poor summary
-    # For the class that is looked for, if there is one:
-    looking_for: int | None = None
-    auc: float | None = None
-    top_recall: float | None = None  # how much of it the likeliest TOP_SHARE of the rows hold
-    is_chance: bool = False
-    is_weighted: bool = False
+    is_chance: bool  # whether luck could explain it
+    is_weighted: bool
 
     @classmethod
+    @abstractmethod
     def of_set(cls, tree: Tree, unseen: EvaluationSet, wanted: int | None = None) -> "Score":
-        tally = unseen.tally(tree)
-        rows = len(unseen.rows)
-        effect = design_effect_on(unseen.data, unseen.rows, [(tree, unseen.rows)])
-        score = cls._of(
-            tree, unseen.basis, tally, rows, effect, wanted, unseen.unknown_class_weight
-        )
-        return replace(score, rows=rows + unseen.unknown_class_rows)
+        """The tree's own score on rows that were set apart."""
 
     @classmethod
+    @abstractmethod
     def of_folds(cls, model: Model, size_index: int, wanted: int | None = None) -> "Score":
-        assert model.validation is not None
-        tally = model.tally(size_index)
-        root = model.validation.root
-        effect = model.validation.design_effect
-        folds = model.validation.folds
-        rows = len(model.training[folds.scored])
-        return cls._of(root, basis_of(folds), tally, rows, effect, wanted)
+        """The score of the folds' trees of one size, each on the rows that it had not seen."""
 
     @classmethod
-    def _of(
-        cls,
-        tree: Tree,
-        basis: Basis,
-        tally: Tally,
-        rows: int,
-        design_effect: float,
-        wanted: int | None,
-        unknown_weight: float = 0.0,
-    ) -> "Score":
-        confusion = tally.confusion()
-        by_class = confusion.sum(axis=1)
-        total = by_class.sum() + unknown_weight
-        independent = rows / design_effect
-        common = tree.class_value.commonest
-        rare = tree.class_value.rarest
-        tells_rare = not tree.schema.loss.is_plain and by_class[rare] > 0
-        right = _share(confusion.trace(), total)
-        baseline = _share(by_class[common], total)
-        ranked = common if wanted is None else wanted
-        auc = tally.auc(ranked)
-        is_ahead = right - baseline > Z_95_ONE_SIDED * np.sqrt(right * (1 - right) / independent)
-        is_chance = auc is not None and not tally.ranks_beyond_chance(ranked, independent)
-        score = cls(
-            basis=basis,
-            rows=rows,
-            right=right,
-            commonest=common,
-            baseline=baseline,
-            rarest=rare,
-            rarest_found=_share(confusion[rare, rare], by_class[rare]) if tells_rare else None,
-            is_chance=is_chance and not (is_ahead and len(by_class) > 2),
-            is_weighted=tally.totals.dtype.kind == "f",
-        )
-        if wanted is None or auc is None:
-            return score
-        recall = _share(tally.recall_at(wanted, TOP_SHARE), 1)
-        return replace(score, looking_for=wanted, auc=auc, top_recall=recall)
+    @abstractmethod
+    def beside_boosted(
+        cls, model: Model, size_index: int, boosted: Floats, wanted: int | None
+    ) -> tuple[float, float]:
+        """One share, for the folds' boosted answers and for their trees. More is better."""
+
+    @abstractmethod
+    def summary(self, by_class: Outcomes | None) -> dict[str, object]:
+        """The figures under their keys in JSON. The rows, if known, may fill in some."""
+
+    @abstractmethod
+    def is_sound(self, target: Target) -> bool:
+        """Whether a score that was read from a file could be one of this target."""
 
 
 def basis_of(folds: Folds) -> Basis:
     # Not translated: these are keys.
     return "later rows" if folds.go_forward else "cross-validation"
-
-
-def _share(part: float, whole: float) -> float:
-    """Sums of weights carry rounding, which must not spoil none or all."""
-    share = float(part / whole)
-    return float(round(share)) if abs(share - round(share)) < 1e-12 else share
-
-
-def training_share(tree: Tree) -> float:
-    """The share of its own training rows that a tree gets right, which flatters it."""
-    whole = tree.totals[0].sum()
-    return _share(whole - tree.class_value.errors()[tree.leaves].sum(), whole)

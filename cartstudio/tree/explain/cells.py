@@ -1,21 +1,31 @@
 """What the rows in each box of a plane come to."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from cartstudio.tree.core.dataset import Dataset
-from cartstudio.tree.core.kernels.records import Floats, Ints
-from cartstudio.tree.core.mean_value import MeanValue
-from cartstudio.tree.core.node_value import ClassValue
+from cartstudio.tree.core.kernels.records import Floats, Ints, Totals
+from cartstudio.tree.core.node_value import NodeValue
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.bands import Bands
 from cartstudio.tree.explain.kernels.slicing import add_slots
 
 
+class Cells(NamedTuple):
+    """The rows in each box. The arrays, and what `summed` gives, are by (box, class)."""
+
+    rows: Ints | slice
+    parent: Ints
+    counts: Ints
+    totals: Totals
+    summed: Callable[[Floats], Totals]  # This adds up any figure of each of the rows.
+
+
 def value_of_cells(
     tree: Tree, data: Dataset, axes: Sequence[int], bands: Sequence[Bands], boxes: Floats
-) -> ClassValue | MeanValue:
+) -> NodeValue:
     """Node `n` is box `n` of some `Regions`, and one more node holds all the rows."""
     rows = slice(None) if data.is_whole else data.labelled
     width = tree.counts.shape[1]
@@ -41,17 +51,7 @@ def value_of_cells(
     counts = by_box(None)
     totals = counts if data.weights is None else by_box(data.weights[rows])
     parent = np.append(np.full(len(boxes), len(boxes)), -1)
-    if data.outcomes is not None:
-        distances = data.outcomes[rows] - data.centre
-        weighed = distances if data.weights is None else distances * data.weights[rows]
-        sums = by_box(weighed)
-        means = sums / np.where(totals > 0, totals, 1)
-        squares = np.maximum(by_box(weighed * distances) - sums * means, 0)
-        moments = np.hstack([totals, data.centre + means, squares])
-        return MeanValue(tree.mean_value.column, parent, counts[:, 0], moments, None)
-    return ClassValue(
-        tree.class_value.classes, tree.schema.loss, parent, counts.sum(axis=1), totals, 0.0
-    )
+    return tree.outcome.value_of_cells(tree, data, Cells(rows, parent, counts, totals, by_box))
 
 
 def _plain(values: Floats) -> Floats:

@@ -53,9 +53,7 @@ class Counterfactuals:
         tree = self.tree
         values = values_of(self.tree, self.entries)
         (own,) = tree.route(list(values[:, None]))
-        predictions = tree.node_value.prediction
-        if tree.schema.target.is_number:
-            predictions = np.sign(predictions - predictions[own])
+        predictions = tree.node_value.alternatives(own)
         wanted = tree.is_leaf & (predictions != predictions[own])
         changes = []
         for leaf, size, conditions in self._nearest_first(values, wanted, check):

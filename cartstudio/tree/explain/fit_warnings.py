@@ -6,16 +6,11 @@ import numpy as np
 
 from cartstudio.messages import Message, message, some
 from cartstudio.notices import Notice
-from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import NO_CLASS
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.evaluation.resampling import fold_count
-
-_MOST_EXTREME = 10  # rows
-_EXTREME_DEVIATIONS = 4
-_STEERING_SHARE = 0.25
 
 
 def fit_warnings(model: Model) -> list[Notice[Settings]]:
@@ -34,8 +29,7 @@ def fit_warnings(model: Model) -> list[Notice[Settings]]:
         notices.append(Notice("growing.no_weight", facts={"count": unweighted}))
     if isinstance(settings.ranges, int):
         notices.append(Notice("growing.divided", name, {"target": name, "count": len(classes)}))
-    if data.outcomes is not None:
-        notices += _extreme_outcomes(data.outcomes[model.training], root)
+    notices += root.outcome.warnings(root, data, model.training)
     if root.schema.loss.balanced:
         notices.append(
             Notice(
@@ -54,19 +48,6 @@ def fit_warnings(model: Model) -> list[Notice[Settings]]:
             kind = "growing.folds_of_a_row" if data.groups is None else "growing.folds_of_a_group"
             notices.append(Notice(kind, facts={"count": folds}))
     return notices
-
-
-def _extreme_outcomes(outcomes: Floats, root: Tree) -> list[Notice[Settings]]:
-    squares = (outcomes - outcomes.mean()) ** 2
-    few = min(_MOST_EXTREME, len(outcomes) // 50 + 1)
-    rows = np.argpartition(squares, -few)[-few:]
-    rows = rows[squares[rows] > _EXTREME_DEVIATIONS**2 * squares.mean()]
-    if squares[rows].sum() <= _STEERING_SHARE * squares.sum():
-        return []
-    name = root.schema.target.name
-    facts = {"share": squares[rows].sum() / squares.sum(), "target": name, "count": len(rows)}
-    furthest = root.mean_value.amount(outcomes[squares.argmax()])
-    return [Notice("growing.extreme_outcomes", name, facts, cells={"furthest": furthest})]
 
 
 def why_only_a_root(model: Model) -> Notice[Settings]:
@@ -96,12 +77,8 @@ def why_limited(grown: Tree, leaf: int, settings: Settings) -> Message | None:
     rows = int(grown.rows[leaf])
     if rows == 0:
         return message("growing.no_rows_here")
-    if grown.is_pure(leaf) and grown.schema.target.is_number:
-        mean = grown.mean_value.amount(grown.mean_value.prediction[leaf])
-        return message("growing.one_value", value=mean)
     if grown.is_pure(leaf):
-        name = grown.schema.target.classes[grown.counts[leaf].argmax()]
-        return message("growing.one_class", name=name)
+        return grown.outcome.why_pure(grown, leaf)
     if settings.max_depth is not None and grown.depth[leaf] >= settings.max_depth:
         return message("growing.too_deep", depth=settings.max_depth)
     if rows < settings.min_split:
@@ -119,6 +96,4 @@ def why_not_split(grown: Tree, leaf: int, settings: Settings) -> Message:
         return message("growing.stopped_early")
     if settings.min_leaf > 1:
         return message("growing.branches_too_small", count=settings.min_leaf)
-    if settings.sizes_by_evidence and grown.schema.target.is_number:
-        return message("growing.alike_or_extreme")
-    return message("growing.rows_alike")
+    return grown.outcome.why_no_split(settings)

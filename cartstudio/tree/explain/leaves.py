@@ -1,30 +1,11 @@
-"""A leaf's number, what it predicts, and whether it has enough rows to be believed."""
-
-from typing import NamedTuple
+"""A leaf's number, and whether it has enough rows to be believed."""
 
 import numpy as np
 
 from cartstudio.tree.core.kernels.records import Flags
-from cartstudio.tree.core.mean_value import MeanValue
 from cartstudio.tree.core.tree import Tree
 
 FEW_ROWS = 5  # A leaf with fewer rows is marked, as its share says little.
-
-
-class Estimate(NamedTuple):
-    prediction: str | float  # a class as the data has it, or a mean
-    share: float | None  # the share of the class that is predicted; None for a mean
-    interval: tuple[float, float]  # of that share, or the typical range about the mean
-
-
-def estimate_at(tree: Tree, node: int) -> Estimate:
-    value = tree.node_value
-    if isinstance(value, MeanValue):
-        low, *_, high = value.quantiles[node].tolist()
-        return Estimate(float(value.prediction[node]), None, (low, high))
-    (low,), (high,) = (end.tolist() for end in value.interval(np.array([node])))
-    share = float(value.share[node]) if tree.rows[node] else 0.0
-    return Estimate(value.label(node), share, (low, high))
 
 
 def leaf_number(tree: Tree, leaf: int) -> int:

@@ -114,8 +114,7 @@ class _Sample:
         self._weights = tree.schema.loss.weights.take(self.classes)
         if data.weights is not None:
             self._weights *= data.weights.take(rows)
-        # Gini impurity is the squared error of an outcome that is 1 in the row's own class.
-        outcomes = 1.0 if data.outcomes is None else data.outcomes.take(rows) - data.centre
+        outcomes = data.engine.centred(data, rows)
         self._weighed = self._weights * outcomes
         whole = self._purity(np.arange(len(rows)), np.zeros(len(rows), np.int64))
         self._variation = float((self._weighed * outcomes).sum() - whole) or 1.0

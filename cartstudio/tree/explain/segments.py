@@ -9,8 +9,6 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from cartstudio.errors import CartStudioError
-from cartstudio.messages import message
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.conditions import conditions_at, conditions_of_leaves
@@ -33,25 +31,21 @@ class Segments:
     def __len__(self) -> int:
         return self.tree.leaf_count
 
-    @property
-    def is_number(self) -> bool:
-        return self.tree.schema.target.is_number
+    @cached_property
+    def _ranking(self) -> Floats | None:
+        return self.tree.node_value.ranking(self.tree.leaves, self.wanted)
 
     @property
     def is_ranked(self) -> bool:
-        return self.is_number or self.wanted is not None
+        return self._ranking is not None
 
     @cached_property
     def leaves(self) -> Ints:
-        """The leaves in the order of their chances, since a few lucky rows can top the shares."""
-        tree = self.tree
-        if self.is_number:
-            keys = tree.mean_value.prediction[tree.leaves]
-        elif self.wanted is not None:
-            keys = tree.class_value.probabilities(tree.leaves)[:, self.wanted]
-        else:
-            return tree.leaves
-        return tree.leaves[np.lexsort((-tree.rows[tree.leaves], -keys))]
+        """The leaves from the highest down. Of two that tie, the larger comes first."""
+        leaves = self.tree.leaves
+        if self._ranking is None:
+            return leaves
+        return leaves[np.lexsort((-self.tree.rows[leaves], -self._ranking))]
 
     @cached_property
     def ranks(self) -> Ints:
@@ -67,26 +61,17 @@ class Segments:
     @cached_property
     def weights(self) -> Floats:
         """The rows, under their weights and the user's priors."""
-        if self.is_number:
-            return self.tree.mean_value.weight[self.leaves]
-        return np.asarray(self.tree.schema.loss.weighed(self.tree.totals[self.leaves]).sum(axis=1))
+        return self.tree.node_value.sizes(self.leaves)
 
     @cached_property
     def values(self) -> Floats:
         """The mean, or the share of the class wanted, or else that of the class predicted."""
-        if self.is_number:
-            return self.tree.mean_value.prediction[self.leaves]
-        if self.wanted is None:
-            return self.tree.class_value.share[self.leaves]
-        return self.tree.class_value.shares(self.leaves)[:, self.wanted]
+        return self.tree.node_value.measure(self.leaves, self.wanted)
 
     @cached_property
     def ranges(self) -> tuple[Floats, Floats]:
         """A share's 95% interval, or the typical range of a number."""
-        if self.is_number:
-            quantiles = self.tree.mean_value.quantiles[self.leaves]
-            return quantiles[:, 0], quantiles[:, -1]
-        return self.tree.class_value.interval(self.leaves, self.wanted)
+        return self.tree.node_value.interval(self.leaves, self.wanted)
 
     @cached_property
     def overall(self) -> float:
@@ -135,13 +120,9 @@ class Segments:
     # Not translated: these are the headings of Python's table.
     def table(self, rules: Mapping[int, str]) -> pd.DataFrame:
         """The table with its figures unrounded. `rules` holds the text for each leaf."""
-        value = "average" if self.is_number else "share"
-        spread = "typically" if self.is_number else "likely"
-        figures = {
-            value: self.values,
-            f"{spread} from": self.ranges[0],
-            f"{spread} to": self.ranges[1],
-        }
+        headings = self.tree.outcome.headings
+        low, high = self.ranges
+        figures = {headings.measure: self.values, headings.low: low, headings.high: high}
         if self.has_total:
             figures["lift"] = self.lifts
         columns = {
@@ -160,18 +141,15 @@ class Segments:
             del columns["rank"]
             columns["predicts"] = list(map(self.tree.class_value.label, self.leaves))
         if self.has_total:
-            columns["total so far" if self.is_number else "found so far"] = self.found_so_far
+            columns[headings.so_far] = self.found_so_far
         return pd.DataFrame(columns)
 
 
 def class_wanted(tree: Tree, looking_for: object) -> int | None:
     """The number of the class that is named, or else of the usual one of two."""
-    target = tree.schema.target
-    if target.is_number and looking_for is not None:
-        raise CartStudioError(message("targets.nothing_to_look_for", target=target.name))
-    if looking_for is not None:
-        return target.number_of(looking_for)
-    return None if target.is_number else tree.class_value.usually_wanted
+    if looking_for is None:
+        return tree.node_value.usually_wanted
+    return tree.outcome.class_wanted(looking_for)
 
 
 def _running_share(amounts: Floats) -> Floats:

@@ -88,8 +88,10 @@ def drop_in_squares(tree: Tree, node: int) -> float:
 
 def gain_at(tree: Tree, node: int, settings: Settings) -> float:
     """The gain of a node's split, by which it can be compared with another split there."""
-    if tree.schema.target.is_number:
-        return float(drop_in_squares(tree, node) / (tree.mean_value.risk[node] or 1))
+    return tree.outcome.engine.gain_at(tree, node, settings)
+
+
+def drop_in_impurity(tree: Tree, node: int, settings: Settings) -> float:
     return _gain(_branch_weights(tree, node), settings.uses_entropy)
 
 

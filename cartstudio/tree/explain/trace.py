@@ -13,7 +13,6 @@ from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.tree.core.kernels.routing import decide
 from cartstudio.tree.core.tree import Tree
-from cartstudio.tree.explain.leaves import estimate_at
 
 # A record is kept by column name, so that it outlives a regrowing. In it, a category is its text
 # and a blank is None.
@@ -76,7 +75,7 @@ class Trace:
     @property
     def prediction(self) -> str | float:
         """A class as the data has it, or a mean."""
-        return estimate_at(self.tree, self.leaf).prediction
+        return self.tree.node_value.estimate(self.leaf).prediction
 
     def decider(self, node: int) -> int:
         """Which of a split's tests sent the record on: 0, a surrogate's number, or UNDECIDED."""

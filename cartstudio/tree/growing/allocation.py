@@ -81,7 +81,7 @@ def context_for(
         sides=np.empty(len(rows.rows), np.int16),
         row_weights=rows.weights,
         outcomes=rows.outcomes,
-        residuals=None if rows.outcomes is None else np.empty(len(rows.rows)),
+        residuals=rows.residual_buffer(),
         is_category=np.array([column.kind == "category" for column in schema.columns]),
         per_value=settings.category_splits == "per-value",
         surrogates=settings.blanks == "surrogates",

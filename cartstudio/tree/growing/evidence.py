@@ -1,18 +1,17 @@
 """How much a split proves: minus the logarithm of the chance that luck would gain as much."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cartstudio.tree.core.by_class import in_blocks
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.intervals import design_effect
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.target import Target
-from cartstudio.tree.core.tree import Tree, totals_by_node
+from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.growing.group_effects import group_effects
 from cartstudio.tree.growing.kernels.scoring import FREE_VALUES
 from cartstudio.tree.growing.kernels.small_leaves import FEWEST_ROWS
@@ -22,9 +21,6 @@ _OVERWHELMING = 8.0  # This is a drop in deviance, to which each degree of freed
 _FREEDOM_OF_A_VALUE = 0.6
 # Values beyond the root of a node's rows have so few rows each that luck alone may sort them.
 _LUCK_OF_A_SPARSE_VALUE = 2 * math.log(2)
-_TAIL = 0.01  # This share of a number's rows at each end may be clipped.
-_FENCE = 0.25  # They are clipped this far beyond, as a share of the range between the tails.
-_ROWS_OF_ROOT = 2  # A node's variance is blended with the root's, as if from this many rows.
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +36,7 @@ class EvidenceRule:
 
     @classmethod
     def of(cls, data: Dataset, rows: Ints) -> "EvidenceRule":
-        clipped = _clipped(data, rows)
+        clipped = data.engine.clipped(data, rows)
         effects = group_effects(clipped, rows), design_effect(data.weights_of(rows))
         return cls(clipped, rows, clipped is not data, least_leaf(data.target, len(rows)), *effects)
 
@@ -70,18 +66,11 @@ class EvidenceRule:
         luck = _LUCK_OF_A_SPARSE_VALUE * sparse * effects * (branches == 2)
         # Weights are scaled to a mean of 1 in each node, so that heavy rows prove no more.
         saved = drops(tree, deviance(tree))[splits] * rows
-        if tree.schema.target.is_number:
-            risk = tree.mean_value.risk[splits].clip(1e-300)
-            drop = saved / risk / 2
-            powers = totals_by_node(tree, self.data, self.rows)
-            statistic = _of_least_squares(tree, powers, (2 * drop - luck).clip(0))
-            freedom = branches - 1
-        else:
-            drop = saved / np.einsum("nk->n", tree.totals)[splits]
-            statistic = (2 * drop - luck).clip(0)
-            classes = in_blocks(lambda at: np.count_nonzero(tree.counts[at], axis=1), tree.counts)
-            freedom = np.maximum(classes[splits] - 1, 1) * (branches - 1)
-        freedom = freedom + _extra_freedom(tests["value_count"], rows) * (branches == 2)
+        engine = self.data.engine
+        drop, statistic, freedom = engine.test_splits(tree, self.data, self.rows, saved, luck)
+        freedom = freedom * (branches - 1) + _extra_freedom(tests["value_count"], rows) * (
+            branches == 2
+        )
         found = surprise(statistic / effects, freedom)
 
         smaller = second_largest_branch(tree)[splits]
@@ -95,8 +84,7 @@ class EvidenceRule:
 
 def least_leaf(target: Target, rows: int) -> int:
     """The rows that a leaf needs, unless the evidence for it is overwhelming."""
-    classes = target.class_count
-    shared_by = 2 if target.is_number else classes if classes > 2 else 1
+    shared_by = target.outcome.engine.least_leaf_divisor(target)
     return max(round(_LEAST_LEAF * math.sqrt(rows) / shared_by), FEWEST_ROWS)
 
 
@@ -113,10 +101,7 @@ def surprise(statistic: NDArray[Any], freedom: NDArray[Any]) -> Floats:
 
 def deviance(tree: Tree) -> Floats:
     """By node: the squared error, or the weight times the entropy before any priors and costs."""
-    if tree.schema.target.is_number:
-        return tree.mean_value.risk
-    loss = replace(tree.schema.loss, split_weights=np.ones(tree.counts.shape[1]))
-    return replace(tree.class_value, loss=loss).deviance
+    return tree.outcome.engine.plain_deviance(tree)
 
 
 def drops(tree: Tree, by_node: Floats) -> Floats:
@@ -134,43 +119,7 @@ def second_largest_branch(tree: Tree) -> Ints:
     return sizes
 
 
-def _of_least_squares(tree: Tree, powers: Floats, squares: Floats) -> Floats:
-    """By split, the chi-square statistic. `squares` is its gain in units of the node's variance.
-
-    Luck often gives a small branch of skewed amounts a high mean. So its sum is taken to follow
-    a gamma distribution with the node's own skewness, where that is the more cautious.
-    """
-    splits = np.flatnonzero(~tree.is_leaf)
-    value = tree.mean_value
-    rows = tree.rows[splits]
-    weight, s1, s2, s3 = powers[splits, :4].T  # See `Dataset.totals_by`.
-    mean = s1 / weight
-    third = (s3 - 3 * mean * s2) / weight + 2 * mean**3
-    share = value.weight[splits + 1] / weight  # This is the first branch's.
-    gap = value.prediction[splits + 1] - value.prediction[splits]
-    variance = value.variance[splits].clip(1e-150)
-    tilt = (gap / variance) * (third / variance) * (1 - 2 * share) / (2 * (1 - share).clip(1e-12))
-    tilt = np.where(tree.nodes["branch_count"][splits] == 2, tilt, 0).clip(1e-4, 1e12)
-    squares = squares * 2 * (tilt - np.log1p(tilt)) / tilt**2
-    squares /= (rows + _ROWS_OF_ROOT * value.variance[0] / variance) / (rows + _ROWS_OF_ROOT)
-    return np.asarray(-rows * np.log(np.maximum(1 - squares / rows, 1 / rows)))
-
-
 def _extra_freedom(values: NDArray[Any], rows: NDArray[Any] | int) -> Floats:
     """What choosing two groups of a category's values adds to the degrees of freedom."""
     extra = np.maximum(np.minimum(values, np.sqrt(rows)) - FREE_VALUES, 0)
     return np.asarray(_FREEDOM_OF_A_VALUE * extra)
-
-
-def _clipped(data: Dataset, rows: Ints) -> Dataset:
-    """Least squares would spend its splits on a few extreme outcomes, so those are drawn in."""
-    if data.outcomes is None:
-        return data
-    own = data.outcomes[rows]
-    tail = math.ceil(_TAIL * len(own))
-    ends = [tail, len(own) - 1 - tail]
-    low, high = np.partition(own, ends)[ends]
-    low, high = low - _FENCE * (high - low), high + _FENCE * (high - low)
-    if low >= high or (low <= own.min() and own.max() <= high):
-        return data
-    return replace(data, outcomes=data.outcomes.clip(low, high))

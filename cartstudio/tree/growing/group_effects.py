@@ -13,10 +13,7 @@ def outcome_effect(data: Dataset, rows: Ints) -> float:
     """How many times groups raise the variance of the mean, or of the commonest class's share."""
     if data.groups is None:
         return 1.0
-    if data.outcomes is None:
-        outcomes = (data.classes[rows] == data.class_counts(rows).argmax()).astype(np.float64)
-    else:
-        outcomes = data.outcomes[rows]
+    outcomes = data.engine.as_numbers(data, rows)
     return cluster_effect(outcomes - outcomes.mean(), data.groups[rows])
 
 

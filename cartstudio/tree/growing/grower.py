@@ -59,20 +59,7 @@ def grow_tree(
     With a rule, it passes over small leaves and rounds its cuts.
     """
     tree = Grower(rows, schema, settings, report, threads, rule).grow()
-    return (
-        _in_real_units(tree.with_moments(rows.data, rows.used))
-        if rows.outcomes is not None
-        else tree
-    )
-
-
-def _in_real_units(tree: Tree) -> Tree:
-    """The kernels give a regression tree's gains in units of each node's variance."""
-    tests = stacked([tree.tests])
-    variances = np.repeat(tree.mean_value.variance, tree.nodes["test_count"])
-    for field in ("gain", "discount"):
-        tests[field][tree.live_tests] *= variances
-    return replace(tree, tests=tests)
+    return rows.data.engine.finished(tree, rows.data, rows.used)
 
 
 def _gaps(buffers: TreeBuffers) -> Ints:
@@ -115,8 +102,7 @@ class Grower:
     def grow(self) -> Tree:
         top = self._root_buffers()
         may_split = self.total >= self.context.min_split and self.context.max_depth > 0
-        is_pure = self.rows.outcomes is None and np.count_nonzero(self.rows.counts) < 2
-        if not may_split or is_pure:
+        if not may_split or self.rows.has_one_class:
             return self._as_tree(top)
         with ThreadPoolExecutor(self.threads) as pool:
             each = pool.map if self.threads > 1 else map
@@ -230,14 +216,13 @@ class Grower:
     def _as_tree(self, buffers: TreeBuffers) -> Tree:
         nodes, tests, listed, _ = buffers.fill[0].item()
         counts = buffers.counts[:nodes].astype(np.int32)
-        has_weights = self.rows.weights is not None and self.rows.outcomes is None
         return Tree(
             self.schema,
             buffers.nodes[:nodes],
             counts,
             buffers.tests[:tests],
             buffers.listed[:listed],
-            weights=buffers.totals[:nodes] if has_weights else None,
+            weights=buffers.totals[:nodes] if self.rows.has_class_weights else None,
         )
 
     def _with_real_thresholds(self, ranked: Records, gaps: Ints) -> Records:

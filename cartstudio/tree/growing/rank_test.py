@@ -18,11 +18,7 @@ def some_column_still_matters(tree: Tree, rule: EvidenceRule, alpha: float) -> b
     data = rule.data
     rows = rule.rows
     leaves = _labels(tree.route(data.values, rows))
-    outcome = (
-        _Classes(_labels(data.classes[rows]), leaves)
-        if data.outcomes is None
-        else _Ranks(_centred_ranks(data.outcomes[rows], leaves), leaves)
-    )
+    outcome = data.engine.within_leaves(data.truth[rows], leaves)
     needed = math.log(len(data.columns) / alpha)
     for column, values, effect in zip(data.columns, data.values, rule.group_effects, strict=True):
         if column.kind == "category":
@@ -42,12 +38,12 @@ def some_column_still_matters(tree: Tree, rule: EvidenceRule, alpha: float) -> b
     return False
 
 
-class _Ranks:
+class RanksInLeaves:
     """A number's ranks, less the mean of those in each row's leaf."""
 
-    def __init__(self, ranks: Floats, leaves: Ints) -> None:
-        self._ranks = ranks
-        self._variances = _leaf_means(ranks**2, leaves)
+    def __init__(self, outcomes: Floats, leaves: Ints) -> None:
+        self._ranks = _centred_ranks(outcomes, leaves)
+        self._variances = _leaf_means(self._ranks**2, leaves)
 
     def sums(self, labels: Ints, scores: Floats) -> tuple[Floats, Floats]:
         """By (label, 1): the sum of the scores times the ranks, and its variance by luck."""
@@ -56,13 +52,13 @@ class _Ranks:
         return sums, _table(labels, alike, scores**2 * self._variances)
 
 
-class _Classes:
+class ClassesInLeaves:
     """Each row's class, beside the shares of its leaf."""
 
     def __init__(self, classes: Ints, leaves: Ints) -> None:
-        self._classes = classes
+        self._classes = _labels(classes)
         self._leaves = leaves
-        counts = _table(leaves, classes, np.ones(len(leaves)))
+        counts = _table(leaves, self._classes, np.ones(len(leaves)))
         self._shares = counts / counts.sum(axis=1, keepdims=True)
 
     def sums(self, labels: Ints, scores: Floats) -> tuple[Floats, Floats]:

@@ -19,7 +19,7 @@ def rescored(tree: Tree, data: Dataset, rows: Ints, settings: Settings, report: 
     """With the gains, blanks and larger branches of `rows`, which the tree already counts."""
     nodes = stacked([tree.nodes])
     tests = stacked([tree.tests])
-    totals = tree.totals if data.outcomes is None else totals_by_node(tree, data, rows)
+    totals = data.engine.own_totals(tree, data, rows)
     gains = _gains(tree, totals, settings)
     for column in np.unique(tree.column_at[~tree.is_leaf]):
         report(1)

@@ -29,7 +29,6 @@ _TOO_MUCH_LOST = 0.3
 # Many classes take many leaves. If their cap would lose the first, only the second is lost.
 _TOO_MUCH_LOST_OF_MANY = 0.15
 _LITTLE_LOST = 0.05
-_MOST_SHRINKAGE = 50
 
 
 def grow_by_evidence(
@@ -144,8 +143,4 @@ def unclipped(path: PruningPath, rule: EvidenceRule, data: Dataset, rows: Ints) 
 
 def shrinkage_for(tree: Tree) -> float:
     """How far to shrink the chances of a recommended tree: the less it explains, the further."""
-    if tree.schema.target.is_number or tree.only_describes:
-        return 0.0
-    left = deviance(tree)
-    unexplained = left[tree.leaves].sum() / (left[0] or 1)
-    return float(max(round(_MOST_SHRINKAGE * unexplained), 1))
+    return 0.0 if tree.only_describes else tree.outcome.engine.shrinkage(tree)

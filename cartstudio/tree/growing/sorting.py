@@ -121,6 +121,20 @@ class SortedRows:
         """Whether a node's totals are just its counts."""
         return self.data.weights is None and self.data.outcomes is None
 
+    @property
+    def has_class_weights(self) -> bool:
+        """Whether a node's totals are the weights of its classes."""
+        return self.data.weights is not None and self.data.outcomes is None
+
+    @property
+    def has_one_class(self) -> bool:
+        """Whether the rows are known to be pure. Only the kernels can tell that of a number."""
+        return self.data.outcomes is None and bool(np.count_nonzero(self.counts) < 2)
+
+    def residual_buffer(self) -> Floats | None:
+        """The kernels standardise a number's outcomes into this."""
+        return None if self.data.outcomes is None else np.empty(len(self.rows))
+
     @cached_property
     def totals(self) -> Totals:
         """Those that the kernels start from; see `keys.add_row`."""

@@ -64,11 +64,7 @@ def impurity(weighed: NDArray[Any], entropy: bool) -> Floats:
 
 def weighted_impurity(counts: NDArray[Any], schema: Schema, settings: Settings) -> Floats:
     """Impurity times weight: a split gains the whole's mass less that of its parts."""
-    if schema.target.is_number:  # see `Dataset.totals_by`
-        weight, total, squares = np.moveaxis(counts, -1, 0)[:3]
-        return np.asarray(squares - total**2 / np.where(weight > 0, weight, np.inf))
-    weighed = counts * schema.loss.split_weights
-    return np.asarray(impurity(weighed, settings.uses_entropy) * weighed.sum(axis=-1))
+    return schema.target.outcome.engine.weighted_impurity(counts, schema, settings)
 
 
 def best_of_each_column(

@@ -23,7 +23,7 @@ _COLUMNS_A_TREE = 0.5
 _RIDGE = 5.0  # added to a leaf's curvature, so that a few rows take only a short step
 _LUCK = 4.0  # a leaf takes no step unless it is two standard errors from 0
 _LEAST_LEAF = 3
-_DEEPER_FROM = (1_000, 20_000, 100_000)  # rows; a number's trees are two levels deeper still
+_DEEPER_FROM = (1_000, 20_000, 100_000)  # Trees are one level deeper from each of these rows.
 _NUMBER = Target("", (), column=Column("", "number"))
 
 
@@ -31,12 +31,12 @@ def boosted(rows: SortedRows, settings: Settings, report: OnProgress, threads: i
     """For each row of the data, its value or its chance of class 1, learnt from `rows` alone."""
     data = rows.data
     used = rows.used
-    is_number = data.outcomes is not None
-    truth = data.classes.astype(np.float64) if data.outcomes is None else data.outcomes
+    loss = data.engine.search_loss
+    truth = data.truth.astype(np.float64, copy=False)
     weights = np.ones(len(truth)) if data.weights is None else data.weights
     mean = np.average(truth[used], weights=weights[used])
-    scores = np.full(len(truth), mean if is_number else np.log(mean / (1 - mean)))
-    depth = 2 + 2 * is_number + int(np.searchsorted(_DEEPER_FROM, len(used)))
+    scores = np.full(len(truth), loss.score_of(mean))
+    depth = loss.least_depth + int(np.searchsorted(_DEEPER_FROM, len(used)))
     limits = Settings(max_depth=depth, min_leaf=_LEAST_LEAF, many_values=settings.many_values)
     random = np.random.default_rng([settings.seed, 2])
     pool = rows if len(used) <= _MOST_ROWS else _drawn(rows, _MOST_ROWS, random, threads)
@@ -44,7 +44,7 @@ def boosted(rows: SortedRows, settings: Settings, report: OnProgress, threads: i
     for number in range(_TREES):
         some = _drawn(pool, math.ceil(_ROWS_A_TREE * pool.keys.shape[1]), random, threads)
         drawn = some.used
-        fitted = scores[drawn] if is_number else _logistic(scores[drawn])
+        fitted = loss.answers(scores[drawn])
         residuals[drawn] = truth[drawn] - fitted
         # A column of equal keys looks constant, so it is never chosen.
         left_out = int((1 - _COLUMNS_A_TREE) * len(some.keys))
@@ -53,16 +53,16 @@ def boosted(rows: SortedRows, settings: Settings, report: OnProgress, threads: i
         tree = regression_tree(some, residuals, weights, limits, growing, threads)
         leaves = tree.route(data.values)
         pulls = weights[drawn] * residuals[drawn]
-        curvatures = weights[drawn] * (1 if is_number else fitted * (1 - fitted))
+        curvatures = weights[drawn] * loss.curvature(fitted)
         pull, variance, curvature = (
-            np.bincount(leaves[drawn], each, tree.size) for each in (pulls, pulls**2, curvatures)
+            np.asarray(np.bincount(leaves[drawn], each, tree.size), np.float64)
+            for each in (pulls, pulls**2, curvatures)
         )
-        if is_number:  # a leaf's own spread would hide a long tail
-            variance = curvature * variance.sum() / curvature.sum()
+        variance = loss.pull_variance(variance, curvature)
         # Newton's step, shrunk as James and Stein do, so that boosting stalls on mere noise.
         kept = 1 - _LUCK * variance / np.maximum(pull**2, _LUCK * variance + 1e-300)
         scores += _RATE * (kept * pull / (curvature + _RIDGE))[leaves]
-    return scores if is_number else _logistic(scores)
+    return loss.answers(scores)
 
 
 def _drawn(rows: SortedRows, size: int, random: np.random.Generator, threads: int) -> SortedRows:
@@ -90,7 +90,3 @@ def regression_tree(
 
 def part_of(report: OnProgress, start: float, stop: float) -> OnProgress:
     return lambda done: report(start + done * (stop - start))
-
-
-def _logistic(scores: Floats) -> Floats:
-    return np.asarray(0.5 + 0.5 * np.tanh(scores / 2))

@@ -31,7 +31,8 @@ def distilled(
 ) -> list[Tree]:
     """Nested trees of up to these numbers of leaves. Only their splits come from `boosted`."""
     data = rows.data
-    outcomes, weights = _lesson(boosted, rows, schema)
+    weights = np.ones(len(boosted)) if data.weights is None else data.weights
+    outcomes, weights = data.engine.search_loss.lesson(boosted, weights, rows.used, schema)
     # A small tree never gets as far as the tiny nodes of a large table.
     limits = replace(settings, min_split=max(settings.min_split, len(rows.used) // 1000))
     pupil = regression_tree(copy_of(rows, report), outcomes, weights, limits, report, threads)
@@ -51,14 +52,3 @@ def distilled(
     largest = rescored(real.collapsed(is_closed), data, rows.used, settings, report)
     leaves = leaves[~real.hidden_by(is_closed)]
     return [largest.collapsed(leaves > size) for size in sizes]
-
-
-def _lesson(boosted: Floats, rows: SortedRows, schema: Schema) -> tuple[Floats, Floats]:
-    """The outcome and the weight of each row of the data, under the priors and costs."""
-    weights = np.ones(len(boosted)) if rows.data.weights is None else rows.data.weights
-    if schema.target.is_number:
-        return boosted, weights
-    no, yes = np.maximum([1 - boosted, boosted], 1e-9) * schema.loss.split_weights[:, None]
-    # Log-odds tell rare rows apart, and these weights spare the leaves for those still in doubt.
-    weights = weights * (no + yes) * (no * yes / (no + yes) ** 2) ** 0.25
-    return np.log(yes / no), weights / weights[rows.used].mean()

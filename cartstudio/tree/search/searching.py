@@ -19,11 +19,9 @@ from cartstudio.tree.growing.grower import OnProgress, grow_tree
 from cartstudio.tree.growing.pruning_path import SMALL_LEAVES, PruningPath, TreeList, index_within
 from cartstudio.tree.growing.sizing import grow_by_evidence, recommended_among
 from cartstudio.tree.growing.sorting import SortedRows, threads_for
-from cartstudio.tree.search.annealer import annealed
 from cartstudio.tree.search.boosting import boosted, part_of
 from cartstudio.tree.search.distilling import distilled
 from cartstudio.tree.search.skeleton import copy_of
-from cartstudio.tree.search.subsample import Subsample
 
 _MOST_LEAVES = 256
 _SIZE_RATIO = 1.25  # beyond the small sizes, each tree is this much larger
@@ -66,10 +64,9 @@ def _improved(
     indices = {min(index_within(greedy, size), useful) for size in (*sizes, settings.leaves or 1)}
 
     def anneal(effort: float, start: float) -> list[Tree]:
-        if schema.target.is_number:
-            return []
-        sample = Subsample.of(rows, greedy, settings, part_of(report, start, start))
-        skeletons = annealed(sample, settings, most_leaves, effort, part_of(report, start, 1))
+        later = part_of(report, start, 1)
+        loss = rows.data.engine.search_loss
+        skeletons = loss.annealed(rows, greedy, settings, most_leaves, effort, later)
         return in_parallel(
             lambda skeleton: skeleton.grown(rows, schema, settings, part_of(report, 1, 1)),
             skeletons,
@@ -104,7 +101,7 @@ def _luck_of_a_split(rows: SortedRows, schema: Schema) -> Callable[[float], floa
     weights = schema.loss.split_weights[rows.data.classes[used]]
     weights = weights if rows.data.weights is None else weights * rows.data.weights[used]
     nats = math.log(rows.keys.size) * (weights**2).sum() / weights.sum()
-    return lambda deviance: nats * (2 * deviance / weights.sum() if schema.target.is_number else 1)
+    return lambda deviance: nats * rows.data.engine.search_loss.nat(deviance, weights.sum())
 
 
 def _best_of(

@@ -85,13 +85,15 @@ class ResultDialog(Dialog):
             if self.call_list.rows is not None:
                 line = self.call_list.rows[line]
             is_value = own <= places[at] <= own + 2  # a number's, or an end of its range
-            if project.segments.is_number and is_value:
+            if project.segments.tree.schema.target.is_number and is_value:
                 return words_for(project.segments.tree).measure(float(text.cell(line, at)))
             is_chance = own < places[at] <= own + len(classes)
             return words.percent(float(text.cell(line, at))) if is_chance else text.cell(line, at)
 
         self.sheet.cells.show(len(frame), list(map(str, frame.columns)), cell, text.numeric())
-        self.sorts = QCheckBox("Highest first" if project.segments.is_number else "Likeliest first")
+        self.sorts = QCheckBox(
+            "Highest first" if project.segments.tree.schema.target.is_number else "Likeliest first"
+        )
         flagged = [f"{FLAGGED} rows"] if project.assessment.flagging else []
         self.top = TypedChoice("Rows to keep", [_ALL, *flagged, "top 10%", "top 500"], _ALL)
         self.top.setMinimumWidth(130)

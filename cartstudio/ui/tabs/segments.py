@@ -112,7 +112,7 @@ class SegmentsPanel(Panel):
                 "priors": "Of the training rows, by your class shares.",
             }[weighing]
         ]
-        if segments.is_number:
+        if segments.tree.schema.target.is_number:
             return [*notes, "Eight rows in ten lie in the typical range."]
         roles = self.state.project.source.roles
         if roles.groups or roles.copies:

@@ -1,10 +1,13 @@
 """The text that differs by the kind of outcome. Each kind has a module, and `words_for` picks."""
 
+from cartstudio.tree.core.target import Kind
 from cartstudio.tree.core.tree import Tree
 from cartstudio.wording.outcomes.base import OutcomeWords
 from cartstudio.wording.outcomes.classes import ClassWords
 from cartstudio.wording.outcomes.number import NumberWords
 
+_WORDS: dict[Kind, type[OutcomeWords]] = {"classes": ClassWords, "number": NumberWords}
+
 
 def words_for(tree: Tree) -> OutcomeWords:
-    return NumberWords(tree) if tree.schema.target.is_number else ClassWords(tree)
+    return _WORDS[tree.outcome.kind](tree)

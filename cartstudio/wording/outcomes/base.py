@@ -2,20 +2,19 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from cartstudio.project.assessment import Assessment
-from cartstudio.project.comparing import Lead
+from cartstudio.project.review import Review
+from cartstudio.project.state import Project
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Tree
-from cartstudio.tree.evaluation.number_scores import NumberScore
 from cartstudio.tree.evaluation.scores import Score
+from cartstudio.tree.evaluation.unseen import Lead
 from cartstudio.tree.explain.segments import Segments
 from cartstudio.wording.basis import Where
+from cartstudio.wording.catalogue import _
 from cartstudio.wording.charts import Chart
-
-if TYPE_CHECKING:
-    from cartstudio.project.review import Review
 
 
 class MethodTerms(NamedTuple):
@@ -123,7 +122,7 @@ class OutcomeWords(ABC):
         """The sentence that says how many rows of a file were given an answer."""
 
     @abstractmethod
-    def score_on_file(self, score: Score | NumberScore) -> str:
+    def score_on_file(self, score: Score) -> str:
         """The sentence that says how well the tree did on a file's rows with a true answer."""
 
     @abstractmethod
@@ -140,10 +139,17 @@ class OutcomeWords(ABC):
     def arithmetic(self, node: int, settings: Settings) -> list[str]:
         """The impurity at a split and in each of its branches, and the gain that follows."""
 
-    # Scores
+    def why_gains_lose(self) -> str:
+        """The sentence on why a tree that is sized by evidence may pass over a larger gain."""
+        return _("Cuts are rounded, and a gain that rests on a few rows is passed over.")
 
+    def why_rival_lost(self) -> str:
+        """Any reason of this kind's own that a rival split with a larger gain was not taken."""
+        return ""
+
+    # Scores
     @abstractmethod
-    def score_phrases(self, score: Score | NumberScore, where: Where) -> list[str]:
+    def score_phrases(self, score: Score, where: Where) -> list[str]:
         """A headline that says which rows the score is of, and then remarks in lower case."""
 
     @abstractmethod
@@ -169,8 +175,12 @@ class OutcomeWords(ABC):
         """A sentence on one size's errors, on unseen rows and on training rows."""
 
     @abstractmethod
-    def unseen_chart(self, review: "Review", kind: str) -> Chart | None:
+    def unseen_chart(self, review: Review, kind: str) -> Chart | None:
         """A chart of the unseen rows, or None if they cannot give that kind."""
+
+    @abstractmethod
+    def shareable_charts(self, project: Project) -> list[Chart]:
+        """The charts of unseen rows for a slide. No point in them is one row's own."""
 
     # Reports
 
@@ -183,9 +193,17 @@ class OutcomeWords(ABC):
         """The sentence on how well the tree fits the rows that it was grown on."""
 
     @abstractmethod
+    def rule_columns(self) -> dict[str, str]:
+        """The headings over a rule's figures in a workbook, each with its number format."""
+
+    def counts_note(self) -> list[str]:
+        """What a journal's figure says of the counts in its boxes, if they have any."""
+        return []
+
+    @abstractmethod
     def method_terms(self, settings: Settings) -> MethodTerms:
         """The field's names for what growing and pruning went by."""
 
     @abstractmethod
-    def score_in_terms(self, score: Score | NumberScore) -> tuple[str, str]:
+    def score_in_terms(self, score: Score) -> tuple[str, str]:
         """A score in the field's terms: a clause on its error, and any sentence on its fit."""

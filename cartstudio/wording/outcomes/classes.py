@@ -1,17 +1,18 @@
 """What is said about a tree that predicts classes."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from cartstudio.project.assessment import Assessment
-from cartstudio.project.comparing import Lead
+from cartstudio.project.review import Review
+from cartstudio.project.state import Project
 from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.evaluation.class_scores import ClassScore
 from cartstudio.tree.evaluation.figures import ScoredRows
-from cartstudio.tree.evaluation.number_scores import NumberScore
 from cartstudio.tree.evaluation.scores import TOP_SHARE, Score
+from cartstudio.tree.evaluation.unseen import Lead
 from cartstudio.tree.explain.cut_off import Flagging
 from cartstudio.tree.explain.segments import Segments
 from cartstudio.tree.explain.split_arithmetic import (
@@ -29,8 +30,6 @@ from cartstudio.wording.outcomes import arithmetic as sums
 from cartstudio.wording.outcomes.base import MethodTerms, OutcomeWords
 from cartstudio.wording.values import before_figure, class_name, share_of_class, weighed_share
 
-if TYPE_CHECKING:
-    from cartstudio.project.review import Review
 _MOST_CLASSES = 6  # Any more classes in a node are only counted.
 
 
@@ -177,8 +176,8 @@ class ClassWords(OutcomeWords):
     def answered(self, rows: int) -> str:
         return ngettext("Classified {count} row.", "Classified {count} rows.", rows)
 
-    def score_on_file(self, score: Score | NumberScore) -> str:
-        assert isinstance(score, Score)
+    def score_on_file(self, score: Score) -> str:
+        assert isinstance(score, ClassScore)
         return ngettext(
             "The tree is {right} right on the {count} with a true class, where always answering "
             "{answer} would get {baseline}.",
@@ -239,8 +238,8 @@ class ClassWords(OutcomeWords):
             lines.append(_("Rows count by their weights."))
         return lines
 
-    def score_phrases(self, score: Score | NumberScore, where: Where) -> list[str]:
-        assert isinstance(score, Score)
+    def score_phrases(self, score: Score, where: Where) -> list[str]:
+        assert isinstance(score, ClassScore)
         right = percent(score.right)
         guess = {"answer": answer(self._name(score.commonest)), "share": percent(score.baseline)}
         headline = _("{right} right {where}", right=right, where=where.closing)
@@ -307,7 +306,7 @@ class ClassWords(OutcomeWords):
         places = {"size": size, "unseen": unseen, "seen": seen}
         return _("{size}: {unseen} wrong on unseen rows, {seen} on training rows.", **places)
 
-    def unseen_chart(self, review: "Review", kind: str) -> Chart | None:
+    def unseen_chart(self, review: Review, kind: str) -> Chart | None:
         assert isinstance(review.unseen, ScoredRows)
         tally = review.unseen.outcomes.tally
         wanted = review.wanted
@@ -323,13 +322,21 @@ class ClassWords(OutcomeWords):
         make = {"gains": gains_chart, "lift": lift_chart}[kind]
         return make(review.tally_by_segment(), wanted, name, cut)
 
+    def shareable_charts(self, project: Project) -> list[Chart]:
+        if project.assessment.gains is None:
+            return []
+        top = project.assessment.top_segments
+        review = Review.of(project.with_cut_off(top.cut_off if top and top.count else None))
+        return [chart for kind in ("gains", "roc") if (chart := self.unseen_chart(review, kind))]
+
     def finding(self, assessment: Assessment) -> str:
         target = self.tree.schema.target.name
         if (top := assessment.top_segments) is not None:
             assert top.segments.wanted is not None
             return _held(top, f"{target} = {self._name(top.segments.wanted)}")
-        if not isinstance(score := assessment.score, Score):
+        if (score := assessment.score) is None:
             return ""
+        assert isinstance(score, ClassScore)
         share = percent(score.right)
         return _(
             "The tree gets {column} right for {share} of unseen rows", column=target, share=share
@@ -346,6 +353,13 @@ class ClassWords(OutcomeWords):
             share=percent(assessment.training_accuracy),
         )
 
+    def rule_columns(self) -> dict[str, str]:
+        right = pgettext("the share of correct answers", "Right")
+        return dict.fromkeys([right, _("Likely from"), _("Likely to")], "0.0%")
+
+    def counts_note(self) -> list[str]:
+        return [_("Counts: rows by {column}", column=self.tree.schema.target.name)]
+
     def method_terms(self, settings: Settings) -> MethodTerms:
         criterion = _("entropy") if settings.uses_entropy else _("the Gini index")
         if settings.method == "c4.5":
@@ -354,8 +368,8 @@ class ClassWords(OutcomeWords):
             criterion, pgettext("the share of mistakes", "error"), _("Brier score and error")
         )
 
-    def score_in_terms(self, score: Score | NumberScore) -> tuple[str, str]:
-        assert isinstance(score, Score)
+    def score_in_terms(self, score: Score) -> tuple[str, str]:
+        assert isinstance(score, ClassScore)
         shares = {"right": percent(score.right, 1), "baseline": percent(score.baseline, 1)}
         error = _("accuracy was {right} (majority class: {baseline})", **shares)
         if score.auc is None or score.looking_for is None:

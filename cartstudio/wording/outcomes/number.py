@@ -1,28 +1,26 @@
 """What is said about a tree that predicts a number."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from cartstudio.project.assessment import Assessment
-from cartstudio.project.comparing import Lead
+from cartstudio.project.review import Review
+from cartstudio.project.state import Project
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.evaluation.number_scores import NumberScore, Residuals, training_explained
 from cartstudio.tree.evaluation.scores import Score
+from cartstudio.tree.evaluation.unseen import Lead
 from cartstudio.tree.explain.segments import Segments
 from cartstudio.tree.explain.split_arithmetic import drop_in_squares, working_of_number
 from cartstudio.wording.basis import Where
 from cartstudio.wording.catalogue import _, ngettext
-from cartstudio.wording.charts import Chart, actual_chart
+from cartstudio.wording.charts import Chart, actual_chart, averages_chart
 from cartstudio.wording.lists import shorten
 from cartstudio.wording.numbers import decimal, percent
 from cartstudio.wording.outcomes import arithmetic as sums
 from cartstudio.wording.outcomes.base import MethodTerms, OutcomeWords
 from cartstudio.wording.values import mean_text, range_text
-
-if TYPE_CHECKING:
-    from cartstudio.project.review import Review
 
 _LEAST_SHARE = 0.05  # A finding is about at least this share of the rows.
 
@@ -149,7 +147,7 @@ class NumberWords(OutcomeWords):
     def answered(self, rows: int) -> str:
         return ngettext("Predicted {count} row.", "Predicted {count} rows.", rows)
 
-    def score_on_file(self, score: Score | NumberScore) -> str:
+    def score_on_file(self, score: Score) -> str:
         assert isinstance(score, NumberScore)
         return ngettext(
             "The tree is typically {miss} off on the {count} with a true value, where always "
@@ -216,7 +214,15 @@ class NumberWords(OutcomeWords):
             lines.append(_("Rows count by their weights."))
         return lines
 
-    def score_phrases(self, score: Score | NumberScore, where: Where) -> list[str]:
+    def why_gains_lose(self) -> str:
+        return _(
+            "Cuts are rounded, and a gain that rests on a few rows or extremes is passed over."
+        )
+
+    def why_rival_lost(self) -> str:
+        return _("The rival gains more, but it owes that to a few extreme values.")
+
+    def score_phrases(self, score: Score, where: Where) -> list[str]:
         assert isinstance(score, NumberScore)
         baseline = self.measure(score.baseline_miss)
         phrases = [
@@ -263,9 +269,15 @@ class NumberWords(OutcomeWords):
         places = {"size": size, "unseen": unseen, "seen": seen}
         return _("{size}: {unseen} unexplained on unseen rows, {seen} on training rows.", **places)
 
-    def unseen_chart(self, review: "Review", kind: str) -> Chart | None:
+    def unseen_chart(self, review: Review, kind: str) -> Chart | None:
         assert isinstance(review.unseen, Residuals)
         return actual_chart(review.unseen, self.tree)
+
+    def shareable_charts(self, project: Project) -> list[Chart]:
+        if (unseen := project.assessment.unseen()) is None:
+            return []
+        assert isinstance(unseen, Residuals)
+        return [averages_chart(unseen, self.tree)]
 
     def finding(self, assessment: Assessment) -> str:
         """It takes in enough segments that a few extreme rows do not make the headline."""
@@ -295,11 +307,14 @@ class NumberWords(OutcomeWords):
             share=percent(training_explained(self.tree)),
         )
 
+    def rule_columns(self) -> dict[str, str]:
+        return dict.fromkeys([_("Typically from"), _("Typically to")], "")
+
     def method_terms(self, settings: Settings) -> MethodTerms:
         error = _("squared error")
         return MethodTerms(error, error, error)
 
-    def score_in_terms(self, score: Score | NumberScore) -> tuple[str, str]:
+    def score_in_terms(self, score: Score) -> tuple[str, str]:
         assert isinstance(score, NumberScore)
         misses = {"miss": self.measure(score.miss), "baseline": self.measure(score.baseline_miss)}
         error = _("the mean absolute error was {miss} (baseline: {baseline})", **misses)

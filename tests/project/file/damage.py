@@ -178,7 +178,7 @@ def _use(project, view):
             other = Project.of(project.growth, step).prepared()
             assert (
                 other.assessment.score is None
-                or other.assessment.residuals()
+                or other.assessment.unseen()
                 or other.assessment.outcomes().confusion().any()
             )
             assert all(

@@ -134,7 +134,7 @@ def test_the_figures_of_a_number_match_scikit_learn(tmp_path):
     project = project_of(
         frame.assign(y=frame["a"] * 9 + frame["b"] ** 3), tmp_path, outcome="number"
     )
-    pair = project.assessment.residuals().actual, project.assessment.residuals().predicted
+    pair = project.assessment.unseen().actual, project.assessment.unseen().predicted
     found = by_key(Review.of(project).figures)
     assert found["mae"][0] == pytest.approx(metrics.mean_absolute_error(*pair))
     assert found["rmse"][0] == pytest.approx(metrics.root_mean_squared_error(*pair))

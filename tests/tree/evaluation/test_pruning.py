@@ -7,8 +7,9 @@ from sklearn.model_selection import KFold
 from sklearn.tree import DecisionTreeClassifier
 
 from cartstudio import Settings, grow
+from cartstudio.tree.evaluation.class_scores import ClassScore
 from cartstudio.tree.evaluation.resampling import stratified_folds
-from cartstudio.tree.evaluation.scores import Outcomes, Score
+from cartstudio.tree.evaluation.scores import Outcomes
 from cartstudio.tree.explain.fit_warnings import fit_warnings, why_only_a_root
 from cartstudio.tree.explain.trace import Trace
 from cartstudio.wording.rules import all_rules
@@ -40,7 +41,7 @@ def test_the_headline_is_the_folds_own_answers(frame):
     loss = model.sequence.tree(0).schema.loss
     for size_index in {0, model.chosen, len(model.sequence.leaves) - 1}:
         confusion = Outcomes.of_folds(model, size_index).confusion()
-        assert Score.of_folds(model, size_index).right == pytest.approx(
+        assert ClassScore.of_folds(model, size_index).right == pytest.approx(
             confusion.trace() / len(frame)
         )
         assert size_index == 0 or model.validation.risk[size_index] == pytest.approx(
@@ -71,7 +72,7 @@ def test_noise_gives_a_root_or_nearly_and_a_chance_score(share):
     leaves = [model.sequence.leaves[model.chosen] for model in models]
     assert np.median(leaves) == 1
     assert np.mean(leaves) < 2
-    scores = [Score.of_folds(model, model.chosen) for model in models]
+    scores = [ClassScore.of_folds(model, model.chosen) for model in models]
     assert np.mean([score.right - score.baseline for score in scores]) < 0.01
 
 
@@ -134,7 +135,7 @@ def test_a_root_says_why_and_its_remedy_gives_a_tree():
     ):
         remark = why_only_a_root(fitted(frame, **settings))
         assert cause in remark.text
-    assert Score.of_folds(fitted(frame, needs_score=True), 0).right == 0.5
+    assert ClassScore.of_folds(fitted(frame, needs_score=True), 0).right == 0.5
     assert grow(frame, "y", why_only_a_root(fitted(frame)).remedy).leaf_count > 1
 
 

@@ -40,7 +40,13 @@ def assert_same_either_way(frame, threads=1, **chosen):
     settings = Settings(prune="none", **chosen)
     is_number = frame["y"].dtype == float
     roles = Roles.named(weights=chosen.get("weights"))
-    data = Dataset.of(frame, "y", frame.columns[:-2].tolist(), as_number=is_number, roles=roles)
+    data = Dataset.of(
+        frame,
+        "y",
+        frame.columns[:-2].tolist(),
+        kind="number" if is_number else "classes",
+        roles=roles,
+    )
     model = fit(data, settings, Progress(), needs_score=False)
     schema = model.sequence.tree(0).schema
     coded, plain = (

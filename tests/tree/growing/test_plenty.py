@@ -17,7 +17,7 @@ def dataset(outcome, rows=PLENTY_OF_ROWS, as_number=False):
     a, b = random.integers(0, 40, (2, rows))
     frame = pd.DataFrame({"a": a, "b": b, "c": random.normal(size=rows)})
     frame["y"] = outcome(a, b, random.random(rows))
-    return Dataset.of(frame, "y", ["a", "b", "c"], as_number=as_number)
+    return Dataset.of(frame, "y", ["a", "b", "c"], kind="number" if as_number else "classes")
 
 
 @pytest.mark.parametrize("as_number", [False, True])

@@ -28,7 +28,12 @@ seeds = st.integers(0, 10_000)
 
 def fitted(frame, **settings):
     is_number = frame["y"].dtype.kind == "f"
-    data = Dataset.of(frame, "y", [name for name in frame if name != "y"], as_number=is_number)
+    data = Dataset.of(
+        frame,
+        "y",
+        [name for name in frame if name != "y"],
+        kind="number" if is_number else "classes",
+    )
     return fit(data, Settings(**settings), Progress(), needs_score=False)
 
 

@@ -76,7 +76,7 @@ def test_the_boosted_model_learns_nothing_from_the_rows_left_out(number):
     other.loc[~is_seen, "y"] = frame["y"][~is_seen].to_numpy()[::-1]
     answers = []
     for each in (frame, other):
-        data = Dataset.of(each, "y", ["x0", "x1", "x2"], as_number=number)
+        data = Dataset.of(each, "y", ["x0", "x1", "x2"], kind="number" if number else "classes")
         rows = SortedRows.of(data, data.labelled, Progress()).subset(is_seen)
         answers.append(boosted(rows, Settings(), lambda _: None, 1))
     assert answers[0].std() > 0.01

@@ -1,0 +1,185 @@
+"""What each node of a tree of classes predicts, and what that loses."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cartstudio.tree.core.by_class import blocks, in_blocks
+from cartstudio.tree.core.class_loss import ClassLoss
+from cartstudio.tree.core.intervals import wilson_interval
+from cartstudio.tree.core.kernels import structure
+from cartstudio.tree.core.kernels.records import Floats, Ints, Totals
+from cartstudio.tree.core.node_value import Estimate, NodeValue, Weighing
+
+_MARGIN = 0.1  # of the way from a tie back to the counted shares
+_YES = ("yes", "y", "true", "1")
+_MOSTLY = 2 / 3
+
+
+@dataclass(frozen=True, eq=False)
+class ClassValue(NodeValue):
+    """Every array is by node, as if each node were a leaf."""
+
+    classes: tuple[str, ...]
+    loss: ClassLoss
+    parent: Ints
+    rows: Ints
+    totals: Totals  # the training rows' weight by (node, class), before priors
+    shrinkage: float
+    design_effect: float = 1.0
+
+    @cached_property
+    def evidence(self) -> NDArray[Any]:
+        """The totals that a node predicts from: its own or, if it has no rows, its parent's."""
+        if self.rows.all():
+            return self.totals
+        return self.totals[np.where(self.rows > 0, np.arange(len(self.rows)), self.parent)]
+
+    @cached_property
+    def _cheapest(self) -> tuple[Ints, Floats]:
+        parts = (self.loss.best_predictions(self.evidence[at]) for at in blocks(*self.totals.shape))
+        predictions, risk = map(np.concatenate, zip(*parts, strict=True))
+        return predictions, risk
+
+    @property
+    def prediction(self) -> Ints:
+        return self._cheapest[0]
+
+    @cached_property
+    def risk(self) -> Floats:
+        return np.where(self.rows > 0, self._cheapest[1], 0.0)
+
+    def shares(self, nodes: int | slice | Ints) -> Floats:
+        """The share of each class among the training rows, under the user's priors."""
+        return self.loss.shares(self.evidence[nodes])
+
+    @cached_property
+    def share(self) -> Floats:
+        """The share of the class that each node predicts."""
+        return in_blocks(lambda at: self.of_prediction(self.shares(at), at), self.totals)
+
+    @cached_property
+    def weight(self) -> Floats:
+        return np.asarray(self.totals.sum(axis=1))
+
+    def sizes(self, nodes: Ints) -> Floats:
+        return np.asarray(self.loss.weighed(self.totals[nodes]).sum(axis=1))
+
+    def measure(self, nodes: Ints, wanted: int | None = None) -> Floats:
+        """The share of the class that is wanted, or else of the one that is predicted."""
+        return self.share[nodes] if wanted is None else self.shares(nodes)[..., wanted]
+
+    def ranking(self, nodes: Ints, wanted: int | None = None) -> Floats | None:
+        """Segments go by their chances, since a few lucky rows can top the shares."""
+        return None if wanted is None else self.probabilities(nodes)[:, wanted]
+
+    def estimate(self, node: int) -> Estimate:
+        (low,), (high,) = (end.tolist() for end in self.interval(np.array([node])))
+        share = float(self.share[node]) if self.rows[node] else 0.0
+        return Estimate(self.label(node), share, (low, high))
+
+    def is_pure(self, node: int) -> bool:
+        return bool(np.count_nonzero(self.totals[node]) <= 1)
+
+    @property
+    def whole_error(self) -> float:
+        return float(self.totals[0].sum())
+
+    def interval(self, nodes: Ints, wanted: int | None = None) -> tuple[Floats, Floats]:
+        """The 95% interval of `share`, or of a wanted class's share.
+
+        It goes by the rows, and is then weighed as the share is."""
+        classes = self.prediction[nodes] if wanted is None else np.full(len(nodes), wanted)
+        totals = self.evidence[nodes]
+        is_own = np.arange(len(self.classes)) == classes[:, None]
+        rows = self.rows[nodes] / self.design_effect
+        low, high = wilson_interval(totals[is_own] / totals.sum(axis=1) * rows, rows)
+        if not self.loss.has_priors:
+            return low, high
+        # A node with no row of another class expects such rows in the mix that the root has.
+        is_mixed = (totals * ~is_own).any(axis=1, keepdims=True)
+        mix = np.where(is_mixed, totals, self.totals[0]) * ~is_own
+        other = self.loss.weighed(mix).sum(axis=1) / mix.sum(axis=1)
+        own = self.loss.weights[classes]
+        low, high = (end * own / (end * own + (1 - end) * other) for end in (low, high))
+        return low, high
+
+    def probabilities(self, nodes: int | Ints) -> Floats:
+        """Each class's chance for a new row: its share, drawn towards those of the nodes above."""
+        return self._probabilities[nodes] if self.shrinkage else self.shares(nodes)
+
+    @cached_property
+    def _probabilities(self) -> Floats:
+        shares = self.loss.shares(self.evidence)
+        chances = self.shrunk(shares, self.shrinkage)
+        for block in blocks(*shares.shape):
+            chances[block] = self._held_back(shares[block], chances[block], block)
+        return chances
+
+    def _held_back(self, shares: Floats, shrunk: Floats, nodes: slice) -> Floats:
+        """Shrinking stops short of where another class would be the better prediction."""
+        was, now = (self._leads(each, nodes) for each in (shares, shrunk))
+        is_lost = now <= 0
+        is_lost[np.arange(len(now)), self.prediction[nodes]] = False
+        needed = np.divide(-now, was - now, out=np.zeros(now.shape), where=is_lost & (was > now))
+        back = _MARGIN + (1 - _MARGIN) * needed.max(axis=1).clip(0, 1)
+        back = np.where(is_lost.any(axis=1), back, 0.0)[:, None]
+        return np.asarray(back * shares + (1 - back) * shrunk)
+
+    def _leads(self, shares: Floats, nodes: slice) -> Floats:
+        """By (node, class): how much more it would cost to predict that class."""
+        costs = -shares if self.loss.equal_costs else shares @ self.loss.costs
+        return np.asarray(costs - self.of_prediction(costs, nodes)[:, None])
+
+    def shrunk(self, shares: Floats, strength: float) -> Floats:
+        shrunk = np.empty(shares.shape)
+        structure.shrink(self.parent, self.rows, shares, float(strength), shrunk)
+        return shrunk
+
+    @cached_property
+    def deviance(self) -> Floats:
+        """Weight times entropy. Luck lowers it by about as much in a node of any mix."""
+        return in_blocks(self._deviance, self.totals)
+
+    def _deviance(self, nodes: slice) -> Floats:
+        weighed = self.totals[nodes] * self.loss.split_weights
+        weight = np.einsum("nk->n", weighed)[:, None]
+        logs = np.log(np.divide(weight, weighed, out=np.ones(weighed.shape), where=weighed > 0))
+        return np.asarray(np.einsum("nk,nk->n", weighed, logs))
+
+    def errors(self, totals: NDArray[Any] | None = None) -> Floats:
+        """The weight of the training rows, or of other rows, that it predicts wrongly."""
+        scored = self.totals if totals is None else totals
+        return in_blocks(lambda at: self.loss.errors(scored[at], self.prediction[at]), scored)
+
+    def of_prediction(self, by_class: NDArray[Any], nodes: slice = slice(None)) -> NDArray[Any]:
+        return np.asarray(by_class[np.arange(len(by_class)), self.prediction[nodes]])
+
+    @property
+    def commonest(self) -> int:
+        """The class with the largest prior; of several, that with the most rows."""
+        return int(np.lexsort((-self.totals[0], -self.shares(0).round(12)))[0])
+
+    @property
+    def usually_wanted(self) -> int | None:
+        """Of two classes, the rarer; but a yes is the event even when it is a little commoner."""
+        if len(self.classes) != 2:
+            return None
+        is_yes = self.classes[1].lower() in _YES and self.shares(0)[1] < _MOSTLY
+        return 1 if is_yes else 1 - self.commonest
+
+    @property
+    def rarest(self) -> int:
+        return int(np.lexsort((self.totals[0], self.shares(0).round(12)))[0])
+
+    def label(self, node: int) -> str:
+        return self.classes[int(self.prediction[node])]
+
+    @property
+    def weighing(self) -> Weighing:
+        if self.loss.has_priors:
+            return "priors"
+        return "weights" if self.totals.dtype.kind == "f" else None

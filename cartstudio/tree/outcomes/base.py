@@ -1,0 +1,165 @@
+"""What each kind of outcome must provide, as rpart's table of functions does."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from cartstudio.messages import Message, message
+from cartstudio.notices import Notice
+from cartstudio.tree.core.columns import Column
+from cartstudio.tree.core.dataset import Dataset
+from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
+from cartstudio.tree.core.node_value import NodeValue
+from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.target import Kind, Target
+from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.drift.sample import Sample
+from cartstudio.tree.drift.segments import OutcomeChanges
+from cartstudio.tree.engines.base import Engine
+from cartstudio.tree.evaluation.scores import Score
+from cartstudio.tree.evaluation.unseen import Unseen
+from cartstudio.tree.explain.cells import Cells
+
+
+class Headings(NamedTuple):
+    """The names of a segment's figures in data. They are the same in every language."""
+
+    key: str  # of the measure, in JSON
+    measure: str
+    low: str
+    high: str
+    so_far: str
+
+
+class Outcome(ABC):
+    """The class attributes name the parts that a kind is made of, and the methods do the rest."""
+
+    kind: ClassVar[Kind]  # This is the value of `Settings.outcome` that asks for it.
+    engine: ClassVar[Engine]
+    score_type: ClassVar[type[Score]]
+    unseen_type: ClassVar[type[Unseen]]
+    headings: ClassVar[Headings]
+    nothing_to_split: ClassVar[Message]  # This refuses to split a node whose rows all agree.
+    saved_names: ClassVar[tuple[str, ...]] = ()  # These name the columns of `saved`.
+
+    def __init__(self, target: Target) -> None:
+        self.target = target
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """This is empty if no class is predicted, so a loop over it then does nothing."""
+        return self.target.classes
+
+    # Reading the target
+
+    def numbers(self, truth: "pd.Series[Any]") -> Floats | None:
+        """What the regression engine is grown on, for each row."""
+        return None
+
+    @abstractmethod
+    def is_unknown(self, truth: "pd.Series[Any]", classes: Ints) -> Flags:
+        """Marks the rows whose answer is no blank, but one that the tree can never give."""
+
+    @abstractmethod
+    def as_column(self, class_names: tuple[str, ...]) -> Column:
+        """The target as a column that an axis can show."""
+
+    # What the user may ask for. Each raises an error that says why not.
+
+    @abstractmethod
+    def check_settings(self, settings: Settings) -> None:
+        """Refuses a setting that has no meaning for this kind."""
+
+    @abstractmethod
+    def check_cut_off(self, wanted: int | None) -> None:
+        """Refuses a cut-off that has nothing to flag."""
+
+    @abstractmethod
+    def class_wanted(self, label: object) -> int:
+        """The number of the class that the user looks for."""
+
+    # Nodes
+
+    @abstractmethod
+    def node_value(self, tree: Tree) -> NodeValue:
+        """What the tree's nodes predict. `Tree.node_value` keeps it."""
+
+    @abstractmethod
+    def value_of_cells(self, tree: Tree, data: Dataset, cells: Cells) -> NodeValue:
+        """The same for the boxes of a plot, as if each were a node."""
+
+    def summarised(self, tree: Tree, data: Dataset, rows: Ints) -> Tree:
+        """The tree with any figures that are shown, but that growing and its folds do not need."""
+        return tree
+
+    def rounded(self, tree: Tree) -> Tree:
+        """The tree with no figure so exact that it gives away one row's own value."""
+        return tree
+
+    # Remarks on the growing
+
+    def warnings(self, root: Tree, data: Dataset, rows: Ints) -> list[Notice[Settings]]:
+        """What the user should know about the outcomes of the training rows."""
+        return []
+
+    @abstractmethod
+    def why_pure(self, tree: Tree, leaf: int) -> Message:
+        """Says which outcome all the rows of a leaf have."""
+
+    def why_no_split(self, settings: Settings) -> Message:
+        """Says why a mixed leaf has no split, when no limit stopped it."""
+        return message("growing.rows_alike")
+
+    # Scoring rows
+
+    @abstractmethod
+    def answers(self, tree: Tree) -> NDArray[Any]:
+        """What `Tree.predict` gives at each node."""
+
+    @abstractmethod
+    def chances(self, tree: Tree) -> Floats:
+        """What `Tree.predict_proba` gives, by (node, label)."""
+
+    @abstractmethod
+    def scored_columns(self, tree: Tree, leaves: Ints) -> Iterator[tuple[str, Any]]:
+        """The heading and values of each column that is added to rows that reach these leaves."""
+
+    def lookup_columns(self, tree: Tree) -> dict[str, list[Any]]:
+        """The few of those that a spreadsheet looks up, with a value for each leaf."""
+        return {name: each.tolist() for name, each in self.scored_columns(tree, tree.leaves)}
+
+    # Newer rows
+
+    @abstractmethod
+    def changes(
+        self, tree: Tree, training: Sample | None, newer: Sample, leaves: Ints, wanted: int | None
+    ) -> OutcomeChanges:
+        """Each node's measure then and now, and whether it has changed."""
+
+    @abstractmethod
+    def expects_others(self, tree: Tree, reached: Ints, only: float) -> bool:
+        """Whether it is past belief that rows in these leaves all have this one outcome."""
+
+    def remainder(self, tree: Tree, newer: Sample, reached: Ints, is_left: Flags) -> Sample | None:
+        """The rows that are left once training's are taken off. None if they cannot be there."""
+        return replace(newer, rows=newer.rows[is_left])
+
+    # The project file
+
+    def saved(self, tree: Tree) -> Floats:
+        """The figures to save beside the counts, by (node, one of `saved_names`)."""
+        return np.zeros((tree.size, 0))
+
+    def restored(self, tree: Tree, saved: Floats) -> Tree | None:
+        """The tree with its saved figures, or None if they cannot be right."""
+        return tree
+
+    @property
+    @abstractmethod
+    def is_sound(self) -> bool:
+        """Whether a target that was read from a file is a possible one of this kind."""
