@@ -8,11 +8,11 @@ import pandas as pd
 
 from cartstudio.data import limits
 from cartstudio.data.checks.checkup import Choices, decide_roles
-from cartstudio.data.checks.copies import row_keys
 from cartstudio.data.checks.counts_and_weights import lacks_amount, written_out
 from cartstudio.data.checks.groups import group_numbers
 from cartstudio.data.checks.look_alikes import are_copies, linked_groups, look_alikes
 from cartstudio.data.checks.roles import SETTING_OF_ROLE, ColumnRole, Role, Roles
+from cartstudio.data.checks.row_keys import row_keys
 from cartstudio.data.checks.screening import comparable, is_quantity
 from cartstudio.data.table import Table
 from cartstudio.errors import CartStudioError

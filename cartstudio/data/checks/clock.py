@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from cartstudio.data.cells import Floats, Indices
-from cartstudio.data.checks.copies import repeats, row_keys
+from cartstudio.data.checks.row_keys import repeats, row_keys
 from cartstudio.data.checks.screening import FEWEST_ROWS_TO_TELL, comparable, is_quantity
 from cartstudio.data.values.spelling import heading_words
 

@@ -9,8 +9,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cartstudio.data.cells import Floats, Indices, Mask
-from cartstudio.data.checks.copies import disagreement, repeats, row_keys
 from cartstudio.data.checks.roles import Roles
+from cartstudio.data.checks.row_keys import disagreement, repeats, row_keys
 from cartstudio.data.checks.screening import FEWEST_ROWS_TO_TELL, SAMPLE_ROWS, comparable
 from cartstudio.data.limits import FEW_VALUES, MOST_ROWS
 from cartstudio.data.table import reading_of

@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cartstudio.data.cells import Floats, Indices
-from cartstudio.data.checks.copies import row_keys
+from cartstudio.data.checks.row_keys import row_keys
 from cartstudio.data.checks.screening import comparable, fixed_sample, is_quantity
 from cartstudio.data.values import headings
 

@@ -12,8 +12,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cartstudio.data.cells import Floats, Indices, Mask
-from cartstudio.data.checks.copies import ByRow, disagreement, row_keys
 from cartstudio.data.checks.neighbours import Space, neighbourhoods, sample_by_values
+from cartstudio.data.checks.row_keys import ByRow, disagreement, row_keys
 from cartstudio.data.checks.screening import FEWEST_ROWS_TO_TELL
 
 _GAP = 2

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cartstudio.data.cells import Floats, Indices
-from cartstudio.data.checks.copies import ByRow, repeats, row_keys
+from cartstudio.data.checks.row_keys import ByRow, repeats, row_keys
 
 _NEIGHBOURS = 32
 _MOST_COLUMNS = 64

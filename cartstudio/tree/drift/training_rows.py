@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cartstudio.data.checks.copies import row_keys, seen_in
+from cartstudio.data.checks.row_keys import row_keys, seen_in
 from cartstudio.errors import CartStudioError
 from cartstudio.threads import in_parallel
 from cartstudio.tree.core.coded import Values
