@@ -9,7 +9,6 @@ from cartstudio.project.review import Review
 from cartstudio.project.state import Project
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.evaluation.model import Model
-from cartstudio.tree.evaluation.number_scores import NumberScore
 from cartstudio.tree.evaluation.scores import Score
 from cartstudio.tree.explain.cut_off import CutOff
 from cartstudio.tree.growing.evidence import EvidenceRule
@@ -252,7 +251,7 @@ def _validation(project: Project) -> Iterator[str]:
     yield from _results(project, score, _where(project, score, folds))
     was_tuned_earlier = project.growth and project.growth.model.earlier_choice is not None
     if validation and (project.settings.needs_folds or was_tuned_earlier):
-        if score.basis != "cross-validation":
+        if score.basis not in ("cross-validation", "later rows"):
             yield _("Tuning used {cross_validation} of the training rows.", cross_validation=folds)
         else:
             yield _("The same folds served for tuning, which is slightly optimistic.")
@@ -263,12 +262,21 @@ def _validation(project: Project) -> Iterator[str]:
         yield f"{warning}."
 
 
-def _where(project: Project, score: Score | NumberScore, folds: str) -> str:
+def _where(project: Project, score: Score, folds: str) -> str:
     """The words that open the sentence on the score, and say which rows it is of."""
     seed = str(project.settings.seed)
     rows = ngettext("{count} row", "{count} rows", score.rows)
     if score.basis == "cross-validation":
         where = _("In {cross_validation} (random seed {seed})", cross_validation=folds, seed=seed)
+    elif score.basis == "later rows":
+        where = _(
+            "On {rows}, in {cross_validation} with each fold scored on later rows than it was "
+            "grown on",
+            rows=rows,
+            cross_validation=folds,
+        )
+    elif score.basis == "held-out rows" and project.source.roles.holds_out_latest:
+        where = _("On the latest {rows}, held out from training", rows=rows)
     elif score.basis == "held-out rows":
         where = _("On {rows} held out from training (random seed {seed})", rows=rows, seed=seed)
     else:
@@ -278,7 +286,7 @@ def _where(project: Project, score: Score | NumberScore, folds: str) -> str:
     return where
 
 
-def _results(project: Project, score: Score | NumberScore, where: str) -> Iterator[str]:
+def _results(project: Project, score: Score, where: str) -> Iterator[str]:
     """The score. It is at the cut-off, if one is set and there are rows to say what it does."""
     error, fit = words_for(project.tree).score_in_terms(score)
     flagging = project.assessment.flagging

@@ -11,12 +11,7 @@ from cartstudio.diagram.plot.scatter import Frame, Scatter
 from cartstudio.diagram.shapes import Box, Label, Shape
 from cartstudio.diagram.text import SMALL, elide, width_of
 from cartstudio.tree.core.kernels.records import Floats
-from cartstudio.tree.core.mean_value import MeanValue
-from cartstudio.tree.core.node_value import ClassValue
-from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.lists import shorten
-from cartstudio.wording.numbers import percent
-from cartstudio.wording.values import share_of_class
 
 Wording = tuple[str, str]  # bold and then plain words
 
@@ -31,38 +26,14 @@ def region_wordings(plot: PlotDiagram, box: int, with_counts: bool) -> list[Word
     """The ways to label a region, with the fullest first."""
     look = plot.look
     if plot.cells is not None and plot.cells.rows[box] >= plot.least_rows:
-        return cell_wordings(plot.cells, box, look)[0 if with_counts else 1 :]
+        return look.cell_wordings(plot.cells, box)[0 if with_counts else 1 :]
     if plot.projection:
         return []
     leaf = int(plot.regions.leaves[box])
     if look.is_shaded:
         is_told = plot.tree.rows[leaf] >= plot.least_rows
-        return cell_wordings(plot.tree.node_value, leaf, look)[1:] if is_told else []
+        return look.cell_wordings(plot.tree.node_value, leaf)[1:] if is_told else []
     return [(shorten(look.names[look.colour_number(plot.tree, leaf)], 40), "")]
-
-
-def cell_wordings(value: ClassValue | MeanValue, cell: int, look: Look) -> list[Wording]:
-    """The ways to tell of a cell's rows, with the fullest first. Only that one counts them."""
-    rows = int(value.rows[cell])
-    if isinstance(value, MeanValue):
-        assert look.scale is not None
-        mean = look.scale.text(value.prediction[cell])
-        return [(mean, ngettext(" · {count} row", " · {count} rows", rows)), (mean, "")]
-    shares = value.shares(cell)
-    shown = int(shares.argmax()) if look.focus is None else look.focus
-    name = shorten(look.names[shown], 24)
-    share = percent(shares[shown])
-    both = share_of_class(share, name)
-    # Translators: each of these counts of rows follows a share, as in "80% Yes of 120".
-    if value.weighing:  # A weighted share is not one "of" the rows.
-        rest = _(" from {count}", count=rows)
-    elif look.focus is None:
-        rest = _(", of {count}", count=rows)
-    else:
-        rest = _(" of {count}", count=rows)
-    if look.focus is None:
-        return [(both, rest), (both, ""), (name, "")]
-    return [(share, rest), (both, ""), (share, "")]
 
 
 class Clearings:

@@ -9,7 +9,6 @@ from cartstudio.tree.core.mean_value import MeanValue
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.counterfactuals import NO_GOAL
 from cartstudio.tree.explain.cut_off import Flagging
-from cartstudio.tree.explain.leaves import measures_at
 
 _LEAST_ODDS_RATIO = 2.0  # A share that only edges past a half is no real change.
 _LEAST_DEVIATIONS = 0.5  # A mean must move by this many standard deviations.
@@ -49,7 +48,7 @@ def _across(is_flagged: Flags, leaf: int, is_fair: Flags) -> Ints:
 
 
 def _differ_in_odds(tree: Tree, leaf: int, wanted: int) -> Flags:
-    shares = measures_at(tree, np.arange(tree.size), wanted)
+    shares = tree.node_value.measure(np.arange(tree.size), wanted)
     up = shares * (1 - shares[leaf])
     down = shares[leaf] * (1 - shares)
     return np.asarray(np.maximum(up, down) > _LEAST_ODDS_RATIO * np.minimum(up, down))

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cartstudio.messages import message
 from cartstudio.progress import Progress
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import NODE, TEST, VALUE, Floats, Ints
@@ -63,11 +64,7 @@ def impurity(weighed: NDArray[Any], entropy: bool) -> Floats:
 
 def weighted_impurity(counts: NDArray[Any], schema: Schema, settings: Settings) -> Floats:
     """Impurity times weight: a split gains the whole's mass less that of its parts."""
-    if schema.target.is_number:  # see `Dataset.totals_by`
-        weight, total, squares = np.moveaxis(counts, -1, 0)[:3]
-        return np.asarray(squares - total**2 / np.where(weight > 0, weight, np.inf))
-    weighed = counts * schema.loss.split_weights
-    return np.asarray(impurity(weighed, settings.uses_entropy) * weighed.sum(axis=-1))
+    return schema.target.outcome.engine.weighted_impurity(counts, schema, settings)
 
 
 def best_of_each_column(
@@ -76,7 +73,7 @@ def best_of_each_column(
     """Largest gain first. A column that cannot divide these rows is left out."""
     splits = []
     for at in range(len(data.columns)):
-        progress.report("Ranking the columns", at / len(data.columns))
+        progress.report(message("growing.ranking"), at / len(data.columns))
         if split := best_of_column(data, rows, at, schema, settings, progress):
             splits.append(split)
     return sorted(splits, key=lambda split: -float(f"{split.gain - split.discount:.9g}"))

@@ -7,8 +7,9 @@ import numpy as np
 from cartstudio.data import hints
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.evaluation.class_scores import TOP_SHARE, ClassScore, training_share
 from cartstudio.tree.evaluation.number_scores import NumberScore
-from cartstudio.tree.evaluation.scores import TOP_SHARE, Score, training_share
+from cartstudio.tree.evaluation.scores import Score
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.lists import answer, in_sentence, listing, quoted
 from cartstudio.wording.names import column_name, target_name
@@ -27,7 +28,7 @@ class Headlines(ABC):
         self.tree = tree
         self.target = in_sentence(target_name(tree))
 
-    def separation(self, score: Score | NumberScore | None) -> str:
+    def separation(self, score: Score | None) -> str:
         """A sentence on the whole tree. It is empty where one node tells more."""
         return ""
 
@@ -44,7 +45,7 @@ class Headlines(ABC):
         """A sentence on the root's figure, for a tree that has no split."""
 
     @abstractmethod
-    def checked(self, score: Score | NumberScore, where: str) -> str:
+    def checked(self, score: Score, where: str) -> str:
         """How the tree did on unseen rows. `where` says which those were."""
 
 
@@ -69,7 +70,7 @@ class NumberHeadlines(Headlines):
             mean=self._mean(0),
         )
 
-    def checked(self, score: Score | NumberScore, where: str) -> str:
+    def checked(self, score: Score, where: str) -> str:
         assert isinstance(score, NumberScore)
         return _(
             "Typically {miss} off {where}; always answering the average would be {baseline} off.",
@@ -90,9 +91,9 @@ class ClassHeadlines(Headlines):
         self.focus = focus
         self.value = tree.class_value
 
-    def separation(self, score: Score | NumberScore | None) -> str:
+    def separation(self, score: Score | None) -> str:
         tree = self.tree
-        right = score.right if isinstance(score, Score) else training_share(tree)
+        right = score.right if isinstance(score, ClassScore) else training_share(tree)
         answered = np.unique(self.value.prediction[tree.leaves])
         has_every_class = len(answered) == len(self.value.classes)
         # Where one class has most of the rows, the tree must also be well ahead of guessing it.
@@ -165,8 +166,8 @@ class ClassHeadlines(Headlines):
             share=percent(self.value.shares(0)[told]),
         )
 
-    def checked(self, score: Score | NumberScore, where: str) -> str:
-        assert isinstance(score, Score)
+    def checked(self, score: Score, where: str) -> str:
+        assert isinstance(score, ClassScore)
         if ranking := self._ranking(score, where):
             return ranking
         places = {
@@ -190,7 +191,7 @@ class ClassHeadlines(Headlines):
         found = {"share": percent(score.rarest_found), "cases": self._cases(score.rarest)}
         return " ".join([accuracy, _("It finds {share} of {cases}.", **found)])
 
-    def _ranking(self, score: Score, where: str) -> str:
+    def _ranking(self, score: ClassScore, where: str) -> str:
         """How well the tree ranks a rare class, where that says more than how often it is right."""
         wanted = score.looking_for
         if wanted is None or score.top_recall is None or score.auc is None:

@@ -12,7 +12,6 @@ from cartstudio.diagram.painting import paint
 from cartstudio.diagram.shapes import Box, Label, Shape
 from cartstudio.diagram.text import SMALL, elide, width_of, wrap
 from cartstudio.tree.core.columns import Column
-from cartstudio.tree.explain.leaves import measures_at
 from cartstudio.tree.explain.trace import Trace
 from cartstudio.ui.pages.tree.value_field import ValueField
 from cartstudio.ui.state.view_state import ViewState
@@ -168,7 +167,7 @@ class PathRows(QWidget):
         tree = self._trace.tree
         nodes = np.array([*self._trace.path[: len(middles) - 1], self._trace.leaf])
         shown = look.colour_number(tree, nodes[-1]) if look.focus is None else look.focus
-        measures = measures_at(tree, nodes, shown)
+        measures = tree.node_value.measure(nodes, shown)
         figures = [words_for(tree).measure(each) for each in measures.tolist()]
         room = right - left - max(width_of(figure, _TYPE, True) for figure in figures) - _GAP - 4
         least = min(measures.min(), 0)
