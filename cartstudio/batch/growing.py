@@ -46,6 +46,7 @@ def grow_and_write(
     project = grow_project(_recipe(asked, table, settings, like, progress), progress)
     if like:
         project = replace(project, cut_off=like.cut_off, segment_names=like.segment_names)
+        project = project.with_row_noun(like.chosen_noun)
         say(not_carried_over(like, project, asked.like.name))
     if cut_off:
         project = project.with_cut_off(cut_off)

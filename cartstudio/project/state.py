@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from cartstudio.data.checks.row_nouns import RowNoun, hinted_noun
 from cartstudio.data.preparing.identity import identity_of
 from cartstudio.data.preparing.replaying import raw_readings
 from cartstudio.data.table import Table
@@ -31,6 +32,7 @@ class Project:
     is_edited: bool = False
     cut_off: CutOff | None = None
     segment_names: Mapping[str, str] = field(default_factory=dict)  # by `Segments.key`
+    chosen_noun: RowNoun | None = None  # None leaves it to the identifier's heading.
 
     @classmethod
     def of(cls, growth: Growth, size_index: int | None = None) -> "Project":
@@ -62,11 +64,24 @@ class Project:
         names = {**self.segment_names, key: " ".join(name.split())}
         return self._with_marks(self.cut_off, {key: text for key, text in names.items() if text})
 
-    def marked_like(self, earlier: "Project") -> "Project":
-        """This project, with the segments' names and the cut-off of the one that it replaces."""
-        if self._target_identity != earlier._target_identity:
+    def with_row_noun(self, noun: RowNoun | None) -> "Project":
+        if noun == self.chosen_noun:
             return self
-        return self._with_marks(earlier.cut_off, earlier.segment_names)
+        named = replace(self, chosen_noun=noun)
+        vars(named).update(segments=self.segments, assessment=self.assessment)
+        return named
+
+    @property
+    def row_noun(self) -> RowNoun:
+        """What a row is called."""
+        return self.chosen_noun or hinted_noun(self.source.roles)
+
+    def marked_like(self, earlier: "Project") -> "Project":
+        """This project, with the noun, segments' names and cut-off of the one that it replaces."""
+        named = self.with_row_noun(earlier.chosen_noun)
+        if self._target_identity != earlier._target_identity:
+            return named
+        return named._with_marks(earlier.cut_off, earlier.segment_names)
 
     @property
     def _target_identity(self) -> str:

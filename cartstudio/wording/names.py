@@ -9,7 +9,8 @@ A page calls these at the time of showing, and keeps the real name for everythin
     # 238 customers, Customers, All customers, This customer, on customers it had not seen
 
 A sentence takes one of these phrases whole, as in `_("{rows} are flagged", rows=...)`. There is no
-bare noun to build with, because other languages inflect it. `ROW_WORDS` lists the user's choices.
+bare noun to build with, because other languages inflect it. `ROW_WORDS` lists the nouns, of which
+the user can choose one through `Document.call_rows`.
 """
 
 import re
@@ -19,7 +20,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from cartstudio.data import hints
-from cartstudio.data.checks.row_nouns import RowNoun, hinted_noun
+from cartstudio.data.checks.row_nouns import RowNoun
 from cartstudio.project.state import Project
 from cartstudio.tree.core.tree import Schema, Tree
 from cartstudio.wording.sentences.template import Plural, Sentence
@@ -201,4 +202,4 @@ ROW_WORDS: Mapping[RowNoun, RowWords] = {
 
 def row_words(project: Project) -> RowWords:
     """The phrases for the project's rows."""
-    return ROW_WORDS[hinted_noun(project.source.roles)]
+    return ROW_WORDS[project.row_noun]

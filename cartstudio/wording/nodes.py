@@ -15,12 +15,12 @@ from cartstudio.tree.growing.splits import Split
 from cartstudio.wording import conditions as say
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.lists import listing
+from cartstudio.wording.names import column_name, target_name
 from cartstudio.wording.outcomes import words_for
-from cartstudio.wording.values import short_name
 
 
 def tree_title(tree: Tree) -> str:
-    name = tree.schema.target.name
+    name = target_name(tree)
     if name.endswith("?"):
         return _("What predicts the answer to “{question}”", question=name)
     return _("What predicts {column}?", column=name)
@@ -29,7 +29,7 @@ def tree_title(tree: Tree) -> str:
 def split_text(split: Split, schema: Schema) -> str:
     """A split by its smaller or its lower side: `island is Biscoe`, `age ≤ 30`."""
     column = schema.columns[split.column]
-    name = short_name(column)
+    name = column_name(schema, column.name)
     if split.branch_count > 2:
         return _("{column}, a branch for each value", column=name)
     if not split.branches:
@@ -60,7 +60,8 @@ def working(
     """The lines of a split's arithmetic, and of what else bears on the split."""
     lines = words_for(tree).arithmetic(node, settings)
     if settings.blanks == "surrogates":
-        names = [tree.schema.columns[test["column"]].name for test in tree.tests_of(node)[1:]]
+        columns = (tree.schema.columns[test["column"]] for test in tree.tests_of(node)[1:])
+        names = [column_name(tree, column.name) for column in columns]
         if names:
             lines.append(_("Stand-ins for a blank: {columns}.", columns=listing(names)))
         else:

@@ -6,8 +6,11 @@ import pytest
 
 from cartstudio.data.reading import read_pasted, read_table
 from cartstudio.progress import Progress
+from cartstudio.project.file.opening import open_project
+from cartstudio.project.file.saving import save_project
 from cartstudio.project.growth import Recipe
 from cartstudio.project.state import Project, grow_project
+from cartstudio.project.view import View
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.explain.conditions import conditions_at
 from cartstudio.wording.finding import headline, score_line
@@ -93,6 +96,17 @@ def test_one_box_and_an_edited_tree_claim_no_score(churn):
     edited = churn.with_tree(churn.tree)
     assert headline(edited) == headline(churn)
     assert score_line(edited) == "Not checked on customers it had not seen since you edited it."
+
+
+def test_the_noun_outlives_a_new_size_and_a_save_without_the_identifier(churn, tmp_path):
+    def reopened(project, tree_only):
+        save_project(tmp_path / "work.cart", project, View(), tree_only=tree_only)
+        return open_project(tmp_path / "work.cart")[0]
+
+    assert score_line(reopened(churn, tree_only=True)) == score_line(churn)
+    chosen = Project.of(churn.grown).marked_like(churn.with_row_noun("patient"))
+    assert "on patients it had not seen" in score_line(reopened(chosen, tree_only=False))
+    assert chosen.with_row_noun(None).row_noun == "customer"
 
 
 def test_a_few_rows_are_only_described():

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from cartstudio.data.checks.roles import Role, Roles
+from cartstudio.data.checks.row_nouns import RowNoun
 from cartstudio.data.steps import StatedCondition, Step
 from cartstudio.data.table import Derivation, ImportOptions, Reading
 from cartstudio.errors import CartStudioError
@@ -173,6 +174,7 @@ class Manifest:
     roles: Roles = field(default_factory=Roles)
     cut_off: CutOff | None = None
     segment_names: dict[str, str] = field(default_factory=dict)
+    row_noun: RowNoun | None = None
     steps: tuple[Step, ...] = ()
 
     def encoded(self) -> bytes:

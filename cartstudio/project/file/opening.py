@@ -113,7 +113,12 @@ def _unpack(unpacker: Unpacker, saved: Manifest) -> tuple[Project, SavedFolds | 
         project = _tree_only(saved, saved.origin, replace(tree, shrinkage=saved.shrinkage))
     else:
         raise Damaged("rows or an origin")
-    project = replace(project, cut_off=saved.cut_off, segment_names=saved.segment_names)
+    project = replace(
+        project,
+        cut_off=saved.cut_off,
+        segment_names=saved.segment_names,
+        chosen_noun=saved.row_noun,
+    )
     if saved.version <= 2:
         project = old_segment_names.with_names_by_conditions(project)
     return project, folds

@@ -105,6 +105,7 @@ def _pack(archive: zipfile.ZipFile, project: Project, view: View, progress: Prog
         roles=project.source.roles,
         cut_off=project.cut_off,
         segment_names=dict(project.segment_names),
+        row_noun=project.chosen_noun,
         steps=project.source.steps,
     ).encoded()
     pack_trees(packer, _all_trees(project))

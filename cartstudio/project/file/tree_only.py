@@ -59,6 +59,7 @@ def without_rows(project: Project) -> Project:
         is_edited=project.is_edited,
         cut_off=cut_off,
         segment_names={segments.key(at): name for at, name in segments.names.items()},
+        chosen_noun=project.row_noun,  # The identifier that told it is left behind.
     )
 
 

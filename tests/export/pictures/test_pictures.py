@@ -141,7 +141,7 @@ def test_26_classes_each_have_their_own_colour_and_shape():
 def test_a_picture_has_its_title_legend_and_labels_as_text(birds, tmp_path, suffix):
     export(birds, View(), path := tmp_path / f"tree{suffix}")
     for words in (
-        "What predicts species?",
+        "What predicts Species?",
         "Chinstrap",
         "(mm) ≤ 205?",
         "yes or blank",
