@@ -1,11 +1,14 @@
 """What the user can choose about an export."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from cartstudio.errors import CartStudioError
 from cartstudio.wording.catalogue import _
+
+if TYPE_CHECKING:
+    from cartstudio.diagram.tree.layout import Style
 
 Subject = Literal["tree", "plot", "deck", "report", "figure"]
 Scope = Literal["whole", "unfolded", "branch"]
@@ -36,6 +39,7 @@ class ExportOptions:
     with_path: bool = False
     title: str | None = None  # None for the usual one, and "" for none
     template: Path | None = None  # for PowerPoint
+    style: "Style | None" = field(default=None, kw_only=True)  # None suits the tree to the page.
     # A figure for a journal.
     width: float = 170  # millimetres
     dpi: int = 300

@@ -67,7 +67,7 @@ class Room:
 class Wording:
     tree: Tree
     focus: int | None = None  # the class that is looked for
-    with_ranks: bool = True
+    with_ranks: bool = False
     rows: RowWords = field(default_factory=lambda: ROW_WORDS["row"])
     widest_class: ClassVar[float] = 130.0
     counts_splits: ClassVar[bool] = False  # A split gives its rows, as a leaf does.

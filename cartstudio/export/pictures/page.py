@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cartstudio.diagram.shapes import Box, Group, Label, Picture, Shape
-from cartstudio.diagram.text import SMALL, elide, one_line, width_of, wrap
+from cartstudio.diagram.text import SMALL, one_line, width_of, wrap
 from cartstudio.diagram.theme import Theme
 from cartstudio.diagram.tree.layout import Frame
 from cartstudio.export.pictures.table import PageTable
@@ -106,5 +106,10 @@ def _title(paper: PageFormat, theme: Theme, title: str) -> list[Shape]:
     size = paper.title_size
     while size > _LEAST_TITLE_SIZE and width_of(title, size, True) > width:
         size -= 1
-    text = elide(title, width, size, bold=True)
-    return [Label(left, top + height / 2, text, size, theme.ink, bold=True, anchor="start")]
+    lines = wrap(title, width, size, bold=True)
+    step = size + 4
+    first = top + (height - (len(lines) - 1) * step) / 2
+    return [
+        Label(left, first + at * step, line, size, theme.ink, bold=True, anchor="start")
+        for at, line in enumerate(lines)
+    ]

@@ -179,7 +179,7 @@ class Pages:
         tree = self._tree
         nodes = self._nodes()
         top = int(nodes[0])
-        wording = Wording(tree, self.look.focus)
+        wording = Wording.of(self._project, with_ranks=self._flagging is not None)
         notes = self._diagram(TreeLayout(wording, nodes, Style())).notes()
         foot = summary_line(self._project)
         room = self._room(notes, foot) if self._paper else _NATURAL_ROOM
@@ -192,7 +192,10 @@ class Pages:
         title = self._titled(title)
         if self._tells_finding and (barred := self._with_lifts(fitter, nodes)):
             return [self._page(barred, title, notes, foot, with_markers=False)]
-        layout = fitter.best(nodes)
+        style = self._options.style
+        layout = fitter.laid_out(nodes, style) if style else fitter.best(nodes)
+        if style and self._paper and not fitter.fits(layout):
+            layout = fitter.best(nodes)
         if self._paper is None or fitter.fits(layout):
             whole = self._diagram(layout).picture(self._progress.check)
             return [self._page(whole, title, notes, foot, with_markers=layout.style.is_classic)]

@@ -36,6 +36,8 @@ from cartstudio.ui.dialogs import prompts
 from cartstudio.ui.dialogs.export import ExportDialog
 from cartstudio.ui.dialogs.sql import SqlDialog
 from cartstudio.ui.state.view_state import ViewState
+from cartstudio.wording.catalogue import _
+from cartstudio.wording.finding import headline
 from cartstudio.wording.segments import (
     segment_cells,
     segment_frame,
@@ -73,7 +75,8 @@ class ExportCommands(QObject):
         report = partial(self._open_dialog, "report")
         deck = partial(self._open_dialog, "deck")
         figure = partial(self._open_dialog, "figure")
-        copy_tree = partial(self._copy_as_shown, "tree")
+        self.copy_tree = command(self, _("&Copy the tree"), self._copy_tree, "Ctrl+Shift+C", "copy")
+        self.save_tree = command(self, _("Save the tree as a picture…"), self._save_tree)
         workbook = partial(self._save, "rules", {"Excel workbook": ".xlsx"})
         add_groups(
             self.menu,
@@ -87,7 +90,7 @@ class ExportCommands(QObject):
                 command(self, "A &figure for a journal…", figure),
             ],
             [
-                command(self, "&Copy the tree", copy_tree, "Ctrl+Shift+C", "copy"),
+                self.copy_tree,
                 command(self, "Copy the p&lot", partial(self._copy_as_shown, "plot")),
                 self.copy_rules,
             ],
@@ -191,6 +194,24 @@ class ExportCommands(QObject):
     def _copy_text(self, what: str, make: Callable[[Project, Job], str]) -> None:
         work = partial(make, self._snapshot()[0])
         self.output.write(f"Copied the {what}", work, QGuiApplication.clipboard().setText)
+
+    def _as_on_screen(self) -> ExportOptions:
+        """The Tree page's own headline, boxes, folds and lit path."""
+        self._state.settled_view()
+        title = headline(self._state.project)
+        return ExportOptions(scope="unfolded", with_path=True, title=title, style=self._state.style)
+
+    def _copy_tree(self) -> None:
+        self._copy(settled(self._as_on_screen(), ".png"))
+
+    def _save_tree(self) -> None:
+        formats = {
+            _("Picture"): ".png",
+            _("PowerPoint slide"): ".pptx",
+            _("Scalable picture"): ".svg",
+            _("PDF"): ".pdf",
+        }
+        self._save("tree", formats, replace(self._as_on_screen(), page="natural"))
 
     def _copy_as_shown(self, subject: Subject) -> None:
         self._copy(settled(self._as_shown(subject), ".png"))

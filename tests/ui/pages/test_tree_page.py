@@ -4,11 +4,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, QSize
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QAbstractButton, QSlider
 
 from cartstudio.diagram.text import SMALL
 from cartstudio.diagram.tree.fitting import Fitter
+from cartstudio.ui.state.node import Node
 from cartstudio.wording.finding import headline
+from tests.export.pictures.test_pictures import text_of
 from tests.project.test_priors import screening
 from tests.ui.user import Key
 
@@ -86,6 +89,9 @@ def test_each_size_is_a_click_away_and_up_to_sixteen_leaves_are_whole(wordy):
         assert page.rect().contains(page.growing.geometry())
         for control in controls(page.foot):
             assert control.visibleRegion().boundingRect() == control.rect()
+        wordy.space.document.resize(2)
+        wordy.settle()
+        assert page.foot.sizes.width() >= page.foot.sizes.layout().minimumSize().width()
 
 
 def test_an_option_regrows_the_tree_in_sight_and_the_usual_ones_come_back(birds):
@@ -129,6 +135,19 @@ def test_the_boxes_follow_equal_shares_and_the_legend_says_so(user, tmp_path):
     assert page.tree_pane.legend.isVisible()
     assert "by your class shares" in page.tree_pane.legend.accessibleDescription()
     assert "by your class shares" in page.headline.detail.text()
+
+
+def test_the_tree_is_copied_and_saved_as_it_looks(birds, tmp_path):
+    birds.option("Left to right")
+    birds.state.fold_or_unfold(Node(birds.tree, 4))
+    birds.press("Copy the tree")
+    data = QGuiApplication.clipboard().mimeData()
+    assert data.hasImage()
+    birds.press("Save the tree as a picture", path := tmp_path / "tree.svg")
+    assert path.read_bytes() == data.data("image/svg+xml").data()
+    assert headline(birds.project) in " ".join(text_of(path).split())
+    assert "+ 2 leaves" in text_of(path)
+    assert f'height="{birds.tree_view.shown.frame(0)[3]:.4g}"' in path.read_text("utf-8")
 
 
 def test_the_tree_is_not_laid_out_while_another_page_is_in_sight(birds, monkeypatch):

@@ -92,7 +92,7 @@ class GrowingOptions(QFrame):
         self._loss = button(_("Rare classes and costs…"), self._choose_priors_and_costs, hint=hint)
         reset = button(_("Back to the usual options"), self._reset, "link")
         last = row(self._loss, STRETCH, reset, gap=0)
-        form = Scroller(stack(*parts, 10, last, STRETCH, margins=(20, 0, 16, 12), gap=5))
+        form = Scroller(stack(*parts, 10, last, STRETCH, margins=(20, 0, 16, 8), gap=3))
         close = icon_button("x", _("Close the options"), self.hide, "bare")
         head = row(label(_("Growing options"), "title"), STRETCH, close, margins=(20, 14, 14, 0))
         self.setLayout(stack(head, Grow(form), gap=2))

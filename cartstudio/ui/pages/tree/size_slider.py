@@ -13,7 +13,7 @@ from cartstudio.ui.widgets.controls import tip
 from cartstudio.wording.catalogue import _
 
 _HANDLE = 16
-_WIDTH = 140
+_WIDTH = 116
 _HEIGHT = 30
 _EVEN_STEPS = 15
 _TAPER = 5
