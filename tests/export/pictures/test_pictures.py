@@ -173,7 +173,8 @@ def test_a_png_is_whole_and_fine(birds, tmp_path):
     image = QImage(tmp_path / "tree.png")
     assert image.width() == round(2 * picture.width)
     pixels = np.frombuffer(image.constBits(), np.uint32)
-    assert {0xFF0072B2, 0xFFE69F00, 0xFF009E73} <= set(np.unique(pixels).tolist())
+    marks = {int(f"ff{colour[1:]}", 16) for _, colour, _ in Look.of(birds.tree).legend()}
+    assert len(marks & set(np.unique(pixels).tolist())) == 3
 
 
 @pytest.mark.parametrize("suffix", [".svg", ".pdf", ".pptx", ".html"])
