@@ -7,9 +7,9 @@ import numpy as np
 from cartstudio.data import hints
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.tree import Tree
-from cartstudio.tree.evaluation.class_scores import TOP_SHARE, ClassScore, training_share
+from cartstudio.tree.evaluation.class_scores import ClassScore, training_share
 from cartstudio.tree.evaluation.number_scores import NumberScore
-from cartstudio.tree.evaluation.scores import Score
+from cartstudio.tree.evaluation.scores import TOP_SHARE, Score
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.lists import answer, in_sentence, listing, quoted
 from cartstudio.wording.names import column_name, target_name

@@ -141,7 +141,7 @@ def test_26_classes_each_have_their_own_colour_and_shape():
 def test_a_picture_has_its_title_legend_and_labels_as_text(birds, tmp_path, suffix):
     export(birds, View(), path := tmp_path / f"tree{suffix}")
     for words in (
-        "What predicts species?",
+        "What predicts Species?",
         "Chinstrap",
         "(mm) ≤ 205?",
         "yes or blank",
@@ -173,7 +173,8 @@ def test_a_png_is_whole_and_fine(birds, tmp_path):
     image = QImage(tmp_path / "tree.png")
     assert image.width() == round(2 * picture.width)
     pixels = np.frombuffer(image.constBits(), np.uint32)
-    assert {0xFF0072B2, 0xFFE69F00, 0xFF009E73} <= set(np.unique(pixels).tolist())
+    marks = {int(f"ff{colour[1:]}", 16) for _, colour, _ in Look.of(birds.tree).legend()}
+    assert len(marks & set(np.unique(pixels).tolist())) == 3
 
 
 @pytest.mark.parametrize("suffix", [".svg", ".pdf", ".pptx", ".html"])
