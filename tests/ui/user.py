@@ -86,8 +86,16 @@ class User:
         return self.space.pages.tree.tree_pane.view
 
     @property
+    def plot_side(self):
+        return self.space.pages.tree.plot_side
+
+    @property
     def plot(self):
-        return self.space.pages.tree.plot_side.plot_pane.plot
+        return self.plot_side.plot_pane.plot
+
+    @property
+    def record_card(self):
+        return self.plot_side.record_card
 
     @property
     def summary(self):
@@ -251,6 +259,13 @@ class User:
         button = self.page("Tree").foot.options
         button.menu().popup(button.mapToGlobal(QPoint()))  # A click would wait for it to close.
         self.pick_from_popup(*names)
+
+    def plot_menu(self, *names):
+        """Choose from the menu above the plot."""
+        pane = self.page("Tree").plot_side.plot_pane
+        pane.menu.popup(pane.mapToGlobal(QPoint()))
+        self.pick_from_popup(*names)
+        self.activate()
 
     def click(self, widget, point, button=LEFT, modifier=NO_KEYS, within=None):
         QTest.mouseClick(widget, button, modifier, QPointF(point).toPoint())

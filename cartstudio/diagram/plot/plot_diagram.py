@@ -22,8 +22,9 @@ from cartstudio.tree.explain.trace import Entries, Entry, entry_of, value_of, va
 from cartstudio.tree.explain.typical_record import TypicalRecord
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.lists import listing
+from cartstudio.wording.names import column_name
 from cartstudio.wording.outcomes import words_for
-from cartstudio.wording.values import entry_text, short_name
+from cartstudio.wording.values import entry_text
 
 _MOST_COUNTED = 100  # boxes of a tree that is shown whole
 _SOME_POINTS = 20_000
@@ -232,7 +233,10 @@ class PlotDiagram:
         parts = []
         held = [columns[at] for at in self.tree.ranked_columns if at not in self.scatter.columns]
         if self.cells is None and held:
-            facts = [f"{short_name(c)} = {entry_text(c, self.entries.get(c.name))}" for c in held]
+            facts = [
+                f"{column_name(self.tree, c.name)} = {entry_text(c, self.entries.get(c.name))}"
+                for c in held
+            ]
             parts.append(_("Regions for {values}.", values=listing(facts, most=4)))
         if self.is_hollow is not None and self.is_hollow.any():
             if len(self.scatter.rows) > MOST_DOTS:

@@ -70,7 +70,7 @@ class RecordCard(Card):
         if (trace := state.trace) is None:
             return
         is_small = len(trace.tree.schema.columns) <= 2
-        is_compact = is_small and trace.tree.depth.max() <= _MOST_IN_A_LINE
+        is_compact = is_small and int(trace.tree.depth.max()) <= _MOST_IN_A_LINE
         self.turn.setText(_("Back") if self.shows_details else _("Details"))
         self.path.setVisible(not (self.shows_details or is_compact))
         self.line.setVisible(is_compact and not self.shows_details)
