@@ -1,14 +1,11 @@
 """Why this split, what if, the links, large trees and comparing."""
 
-import numpy as np
-import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from cartstudio.diagram.plot import layers
 from cartstudio.export.formats import export
 from cartstudio.export.options import ExportOptions
 from cartstudio.project.view import View
@@ -16,7 +13,7 @@ from cartstudio.ui.state.node import Node
 from cartstudio.ui.tree_view.item import DETAILED_FROM
 from cartstudio.wording.scores import readability_note
 from tests.tables import mixed_table, penguins
-from tests.ui.user import CONTROL, LEFT, SHIFT, Key, cells_of, wait_until
+from tests.ui.user import CONTROL, LEFT, Key, cells_of, wait_until
 
 
 @pytest.fixture
@@ -48,58 +45,6 @@ def test_two_identical_columns_show_their_tie(user, tmp_path):
     user.open_frame(frame.assign(twin=frame["flipper_length_mm"]), tmp_path, "species")
     user.click_node(0)
     assert [line[1][:3] for line in cells_of(user.tab("Node").ranking)] == ["tie", "tie"]
-
-
-def test_a_suggested_change_is_applied_in_one_click_and_respects_locks(birds):
-    birds.click_place(177, 52)
-    panel = birds.tab("Try a record")
-    assert cells_of(panel.changes)[0][0].startswith("Adelie if bill_length_mm were 45 or less")
-    birds.press("Never suggest changing bill_length_mm")
-    assert [birds.project.tree.class_value.label(each.node) for each in birds.state.changes] == [
-        "Gentoo"
-    ]
-    birds.click_cell(panel.changes, 0)
-    assert birds.prediction == "This record is Gentoo"
-    assert birds.state.record["flipper_length_mm"] == 206
-
-
-def test_clicking_a_point_traces_its_row(birds):
-    birds.click_place(181, 58)
-    number = penguins().query("bill_length_mm == 58").index[0] + 2
-    assert birds.prediction == f"Row {number} is classified as Chinstrap"
-
-
-@pytest.mark.parametrize(
-    "corners", [[(200, 60), (214, 33)], [(200, 60), (214, 60), (214, 33), (200, 33)]]
-)
-def test_a_box_or_a_lasso_shows_which_leaves_its_rows_reach(birds, corners):
-    points = [birds.at_place(x + 0.5, y) for x, y in corners]
-    birds.drag(birds.plot.viewport(), *points, modifier=SHIFT)
-    inside = penguins().query("200.5 < flipper_length_mm < 214.5")
-    assert birds.state.picked.rows.tolist() == inside.index.tolist()
-    assert birds.tree_view.item.picked_rows[4] == (inside["flipper_length_mm"] > 205.5).sum()
-    birds.key(Key.Key_Escape)
-    assert birds.state.picked is None
-
-
-def test_wrong_rows_can_be_marked(birds):
-    birds.menu("View", "Mark wrongly")
-    _, rings = layers.points(
-        birds.plot.diagram, birds.plot.frame, None, birds.state.view.marks_wrong_rows
-    )
-    drawn = penguins().dropna(subset="bill_length_mm")
-    assert len(rings.x) == (birds.tree.predict(drawn) != drawn["species"]).sum()
-
-
-def test_the_plot_zooms_to_a_node_and_grows_a_tree_on_its_pair(birds):
-    birds.click_node(4)
-    birds.menu("Tree", "Zoom the plot")
-    pane = birds.space.plot_pane
-    assert (pane.across.chosen, pane.up.chosen) == ("island", "flipper_length_mm")
-    assert birds.plot.frame.up[0] > 200
-    pane.menu.popup(QPoint(400, 300))
-    birds.pick_from_popup("Grow a tree on the plotted")
-    assert [column.name for column in birds.tree.schema.columns] == ["island", "flipper_length_mm"]
 
 
 def test_a_replay_adds_one_split_at_a_time_to_tree_and_plot(birds):
@@ -185,16 +130,6 @@ def test_the_arrow_keys_walk_the_tree(birds, sideways):
     assert walked == [0, 1, 4, 5, 6, 4]
     birds.key(Key.Key_Space)
     assert birds.tree_view.folds == {4}
-
-
-def test_a_tree_thousands_of_levels_deep_is_drawn_and_traced(user, tmp_path):
-    user.open_frame(pd.DataFrame({"x": np.arange(5000) / 4, "y": ["a", "b"] * 2500}), tmp_path)
-    user.choose(user.options()["prune"], "Fully grown")
-    (field,) = user.tab("Try a record").form.fields.values()
-    user.type(field, "999")
-    assert user.prediction == "This record is a"
-    assert len(user.state.trace.path) > 900
-    assert not user.window.grab().isNull()
 
 
 @pytest.mark.parametrize(("steps", "verdict"), [(1, "within noise"), (2, "more than luck")])

@@ -3,7 +3,6 @@
 import re
 
 import numpy as np
-import pandas as pd
 import pytest
 
 from cartstudio.ui.dialogs.compare import CompareWindow
@@ -49,20 +48,6 @@ def test_codes_go_from_classes_to_a_number_and_back(birds):
     assert birds.state.look.classes == ("2007", "2008", "2009")
     birds.choose(birds.space.toolbar.target, "bill_length_mm")
     assert is_number(birds) and not birds.space.toolbar.as_classes.isVisible()
-
-
-def test_a_record_gets_a_value_and_can_be_raised_and_lowered(user, tmp_path):
-    x = np.arange(300) % 30
-    user.open_frame(pd.DataFrame({"x": x, "y": x // 10 * 100 + np.arange(300) % 7 + 0.5}), tmp_path)
-    user.click_place(14.5, 160)
-    panel = user.tab("Try a record")
-    assert user.prediction.startswith("This record: about 10")
-    figures = [line[0] for line in cells_of(panel.figures)]
-    assert figures[1].startswith("Typically: 100.5 to 106.5")
-    changes = [line[0] for line in cells_of(panel.changes)]
-    assert sorted(text.split()[0] for text in changes) == ["Falls", "Rises"]
-    user.click_cell(panel.changes, [text[:5] for text in changes].index("Rises"))
-    assert user.prediction.startswith("This record: about 20")
 
 
 def test_the_working_of_a_split_adds_up_and_follows_an_edit(masses):

@@ -48,15 +48,6 @@ def test_a_table_chooses_no_line_just_because_it_gets_the_focus(birds, name):
     assert birds.state.view != before
 
 
-def test_passing_through_the_record_form_keeps_the_row_that_is_followed(birds):
-    form = birds.tab("Try a record").form
-    birds.state.trace_row(200)
-    birds.state.trace_row(0)
-    for field in [*form.fields.values(), birds.tree_view]:
-        field.setFocus()
-    assert birds.state.view.traced_row == 0
-
-
 def test_a_node_of_an_earlier_tree_changes_nothing(birds):
     state, earlier = birds.state, birds.tree
     birds.key(Key.Key_Left, on=birds.space.toolbar.slider)

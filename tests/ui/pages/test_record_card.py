@@ -140,3 +140,10 @@ def test_a_tree_thousands_of_levels_deep_is_drawn_and_traced(user, tmp_path):
     assert len(user.state.trace.path) > 900
     assert user.record_card.path.rows[-1].name.endswith("more questions")
     assert not user.window.grab().isNull()
+
+
+def test_one_predictor_is_enough(user, tmp_path):
+    user.open_frame(pd.DataFrame({"x": range(10), "y": list("aaaaabbbbb")}), tmp_path)
+    user.type(lines_of(details_of(user).form)["x"], "2.5")
+    assert (user.prediction, user.state.trace.path) == ("This record is “a”", [0, 1])
+    assert user.plot.diagram.leaf_at(2.5, 0) == 1
