@@ -7,13 +7,14 @@ from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.conditions import Allowed
 from cartstudio.tree.explain.counterfactuals import Change, Counterfactual
-from cartstudio.wording.catalogue import _
+from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.lists import listing, shorten
 from cartstudio.wording.names import ROW_WORDS, column_name, row_words
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.values import flag_text, value_text
 
-_MOST_VALUES = 5  # Any more categories are only counted.
+_MOST_CHANGES = 2
+_MOST_VALUES = 4  # Any more categories are only counted.
 
 
 def record_answer(project: Project, leaf: int, row: int | None, title: str = "") -> str:
@@ -48,6 +49,18 @@ def what_if(project: Project, found: Counterfactual) -> str:
     if flagging.is_flagged[found.node]:
         return _("If {changes}, it would be {answer}, and flagged.", **places)
     return _("If {changes}, it would be {answer}, and no longer flagged.", **places)
+
+
+def brief_what_if(project: Project, found: Counterfactual) -> str:
+    """As `what_if`, but changes that would not fit in a line are only counted."""
+    if len(found.changes) <= _MOST_CHANGES:
+        return what_if(project, found)
+    return ngettext(
+        "It would take {count} change to make it {answer}.",
+        "It would take {count} changes to make it {answer}.",
+        len(found.changes),
+        answer=words_for(project.tree).would_be(found.node, project.looking_for),
+    )
 
 
 def changes_text(tree: Tree, found: Counterfactual) -> str:

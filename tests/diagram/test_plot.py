@@ -216,3 +216,11 @@ def test_the_best_pair_spreads_the_rows_where_that_costs_little():
     tree = model.sequence.tree(model.chosen)
     assert 1 in tree.ranked_columns[:2]
     assert set(best_pair(tree, model.data)) == {0, 2}
+
+
+def test_a_rare_class_stands_out_from_a_cloud_as_dots():
+    x, z = np.random.default_rng(0).normal(size=(2, 10_000))
+    model = fitted(pd.DataFrame({"x": x, "z": z, "y": x > 2}), leaves=2)
+    plot = plot_of(model.sequence.tree(model.chosen), model.data, (0, 1))
+    _, dots = points(plot, whole_frame(plot))
+    assert len(dots.x) == (x > 2).sum()

@@ -81,6 +81,7 @@ def test_the_range_is_just_the_values_that_give_the_other_class(project_of, colu
     [
         ("Churn", 0.0, "This record has an 80% chance of “Churn”"),
         ("Do you smoke?", 1.0, "This record has a 20% chance of “yes”"),
+        ("Do you smoke?", 2.0, "This record: the tree answers “no”"),
         ("Churn", 2.0, "This record is “no”"),
     ],
 )

@@ -84,7 +84,10 @@ def labels(plot: PlotDiagram, frame: Frame, with_counts: bool = False) -> list[S
     areas = (edges[:, 1] - edges[:, 0]) * (edges[:, 3] - edges[:, 2])
     clearings = Clearings(plot.scatter, frame)
     shapes = []
-    for at in np.sort(np.argsort(-areas)[:_MOST_LABELS]).tolist():
+    largest = np.argsort(-areas, kind="stable")[:_MOST_LABELS]
+    if plot.cells is None:  # A leaf with several boxes is named in the largest alone.
+        largest = largest[np.unique(plot.regions.leaves[boxes[largest]], return_index=True)[1]]
+    for at in np.sort(largest).tolist():
         if wordings := region_wordings(plot, boxes[at], with_counts):
             fill = plot.look.region_tints[plot.tints[boxes[at]]]
             shapes += cell_label(wordings, edges[at], fill, plot.look, clearings)

@@ -14,6 +14,7 @@ MOST_DOTS = 8_000
 SOLID, HOLLOW, FAINT = range(3)  # a point's style is three times its colour, plus one of these
 _STRENGTHS = (1.0, 0.12, 0.03)  # of each, in a picture of density
 _RUST = "#a83c00"
+_MOST_RARE = 500
 _MOST_PIXELS = 300_000
 
 
@@ -37,6 +38,16 @@ def dots(look: Look, x: Floats, y: Floats, style: Ints, rings: Ints, area: float
         Dots(x[order], y[order], style[order], _styles(look, radius)),
         Dots(x[rings], y[rings], np.zeros(len(rings), np.int64), [ring]),
     ]
+
+
+def rare_dots(look: Look, x: Floats, y: Floats, classes: Ints, style: Ints) -> list[Shape]:
+    """The rows of the class looked for, if they are so few that a cloud would lose them."""
+    if look.focus is None or look.overall * len(x) > 2 * _MOST_RARE:
+        return []
+    rare = np.flatnonzero(classes == look.focus)
+    if not 0 < len(rare) <= _MOST_RARE:
+        return []
+    return [Dots(x[rare], y[rare], style[rare], _styles(look, 2.1))]
 
 
 def _styles(look: Look, radius: float) -> list[DotStyle]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from cartstudio.diagram.look import Look
 from cartstudio.diagram.plot.axis import Axis
 from cartstudio.diagram.plot.jitter import Jitter, crowded_axes
-from cartstudio.diagram.plot.marks import MOST_DOTS, cloud, dots
+from cartstudio.diagram.plot.marks import MOST_DOTS, cloud, dots, rare_dots
 from cartstudio.diagram.shapes import Shape
 from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.dataset import Dataset
@@ -132,7 +132,8 @@ class Scatter:
         style = classes * 3 if states is None else classes * 3 + states.take(seen)
         rings = np.zeros(0, np.int64) if is_ringed is None else np.flatnonzero(is_ringed[seen])
         if len(seen) > MOST_DOTS:
-            return [cloud(look, x, y, style, rings, (frame.width, frame.height))]
+            rare = rare_dots(look, x, y, classes, style)
+            return [cloud(look, x, y, style, rings, (frame.width, frame.height)), *rare]
         return dots(look, x, y, style, rings, frame.width * frame.height)
 
 

@@ -126,6 +126,8 @@ class ClassWords(OutcomeWords):
             name = _as_a_name(self.answer(leaf))
             if is_real:
                 return _("{who} is classified as {answer}", who=who, answer=name)
+            if self.tree.class_value.share[leaf] <= 0.5 or "?" in self.tree.schema.target.name:
+                return _("{who}: the tree answers {answer}", who=who, answer=name)
             # Translators: "who" is a phrase such as "This customer".
             return _("{who} is {answer}", who=who, answer=name)
         share = self._share(leaf, focus)

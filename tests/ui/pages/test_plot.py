@@ -153,7 +153,7 @@ def test_the_colour_under_the_pointer_is_the_class_a_click_gives(user, tmp_path,
         }
         if len(around) == 1 and (tint := around.pop()) in tints:
             user.click(plot.viewport(), point)
-            assert user.prediction == f"This record is “{user.state.look.names[tints.index(tint)]}”"
+            assert user.prediction.endswith(f"“{user.state.look.names[tints.index(tint)]}”")
             checked += 1
     assert checked >= 8
 

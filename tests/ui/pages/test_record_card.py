@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from cartstudio.ui.state.view_state import Subject
 from tests.tables import penguins
+from tests.ui.user import Key
 
 
 def lines_of(part):
@@ -147,3 +148,15 @@ def test_one_predictor_is_enough(user, tmp_path):
     user.type(lines_of(details_of(user).form)["x"], "2.5")
     assert (user.prediction, user.state.trace.path) == ("This record is “a”", [0, 1])
     assert user.plot.diagram.leaf_at(2.5, 0) == 1
+
+
+def test_the_tab_key_goes_through_the_card_in_order(birds):
+    birds.click_place(177, 52)
+    birds.record_card.turn.setFocus()
+    names = []
+    for _ in range(5):
+        birds.key(Key.Key_Tab, on=QApplication.focusWidget())
+        names.append(
+            QApplication.focusWidget().accessibleName() or QApplication.focusWidget().text()
+        )
+    assert names == ["Copy", "Close this card", "Flipper length (mm)", "Bill length (mm)", "Try it"]

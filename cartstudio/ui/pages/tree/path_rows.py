@@ -44,8 +44,10 @@ class PathRows(QWidget):
 
     echoed = Signal(str)
 
-    def __init__(self, state: ViewState) -> None:
+    def __init__(self, state: ViewState, after: QWidget) -> None:
+        """The Tab key reaches its fields from the widget `after`."""
         super().__init__()
+        self._after = after
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setAccessibleName(_("The questions on the record's path"))
         self._state = state
@@ -72,8 +74,9 @@ class PathRows(QWidget):
         if is_other:
             for column, field in self.fields.items():
                 field.widget.setVisible(column in asked)
-            for before, after in pairwise(asked):
-                self.setTabOrder(self.fields[before].widget, self.fields[after].widget)
+            widgets = [self.fields[column].widget for column in asked]
+            for one, following in pairwise([self._after, *widgets]):
+                self.setTabOrder(one, following)
         self._arrange()
 
     def sizeHint(self) -> QSize:
@@ -94,8 +97,9 @@ class PathRows(QWidget):
         if not isinstance(event, QHelpEvent) or self._trace is None:
             return super().event(event)
         at = min(int(np.searchsorted(self._tops[1:], event.y())), len(self.rows) - 1)
-        step = self.rows[at].step
-        text = "" if step is None else trace_step(self._trace, step)
+        steps = [] if (step := self.rows[at].step) is None else [step]
+        steps += [len(self._trace.path) - 1] if at == len(self.rows) - 1 else []
+        text = "\n".join(trace_step(self._trace, step) for step in steps)
         QToolTip.showText(event.globalPos(), tip(text), self)
         return True
 
@@ -114,7 +118,9 @@ class PathRows(QWidget):
             name = column_name(tree, column.name)
             note = trace_step(trace, step) if trace.decider(node) else ""
             if any(row.column is column for row in rows):
-                rows.append(_Row(name, step, branch=branch_label(tree, child, 3), note=note))
+                entry = trace.entries[column.name]
+                branch = entry if isinstance(entry, str) else branch_label(tree, child)
+                rows.append(_Row(name, step, branch=branch, note=note))
             else:
                 rows.append(_Row(name, step, column, note=note))
         if (rest := len(trace.path) - len(rows)) > 0:
@@ -170,10 +176,9 @@ class PathRows(QWidget):
         measures = tree.node_value.measure(nodes, shown)
         figures = [words_for(tree).measure(each) for each in measures.tolist()]
         room = right - left - max(width_of(figure, _TYPE, True) for figure in figures) - _GAP - 4
-        least = min(measures.min(), 0)
-        places = (
-            left + (np.append(0, measures) - least) / (max(measures.max(), 0) - least or 1) * room
-        )
+        # The scale holds still from one record to the next, unless a path runs beyond it.
+        ends = np.append(measures, [0, 2 * measures[0]])
+        places = left + (np.append(0, measures) - ends.min()) / (np.ptp(ends) or 1) * room
         rise, fall = look.rise_and_fall(shown)
         shapes: list[Shape] = []
         for at, (start, end) in enumerate(pairwise(places.tolist())):

@@ -1,5 +1,7 @@
 """The card of the traced record: its answer, its path, and what would change it."""
 
+from itertools import pairwise
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
 
@@ -25,7 +27,7 @@ class RecordCard(Card):
         super().__init__()
         self._state = state
         self.shows_details = False
-        self.path = PathRows(state)
+        self.path = PathRows(state, after=self.cross)
         self.line = label(wraps=True)
         self.details = RecordDetails(state)
         self.what_if = WhatIfLine(state)
@@ -37,6 +39,8 @@ class RecordCard(Card):
         self.hold(stack(self.path, self.line, self.details, STRETCH, gap=0))
         self.foot.addWidget(self.echo)
         self.foot.addWidget(self.what_if)
+        for one, following in pairwise((self.turn, self.copy, self.cross, self.what_if.link)):
+            self.setTabOrder(one, following)
         for part in (self.path, self.details.form):
             part.echoed.connect(self._show_echo)
         Follower(state, self, self._refresh, Aspect.PROJECT | Aspect.RECORD | Aspect.LOOK)

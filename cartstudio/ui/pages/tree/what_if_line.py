@@ -8,7 +8,7 @@ from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.widgets.controls import button, label, tip
 from cartstudio.ui.widgets.layouts import Grow, row
 from cartstudio.wording.catalogue import _
-from cartstudio.wording.records import what_if
+from cartstudio.wording.records import brief_what_if, what_if
 
 _ARRIVALS = (QEvent.Type.Enter, QEvent.Type.FocusIn)
 _DEPARTURES = (QEvent.Type.Leave, QEvent.Type.FocusOut)
@@ -22,8 +22,6 @@ class WhatIfLine(QWidget):
         self._state = state
         self._rank = rank
         self.text = label(role="muted", wraps=True)
-        caution = _("This describes the tree. It does not show that the change causes the result.")
-        self.text.setToolTip(tip(caution))
         self.link = button(_("Try it"), self._apply, "link")
         self.link.installEventFilter(self)
         layout = row(Grow(self.text), self.link, gap=4)
@@ -38,8 +36,11 @@ class WhatIfLine(QWidget):
 
     def refresh(self) -> None:
         state = self._state
+        hint = ""
         if (change := self._change) is not None:
-            self.text.setText(what_if(state.project, change))
+            self.text.setText(brief_what_if(state.project, change))
+            caution = _("This describes the tree, and does not show what causes the result.")
+            hint = f"{what_if(state.project, change)}\n{caution}"
         elif state.changes is None:
             self.text.setText(_("Working out what would change it…"))
         elif state.view.locked:
@@ -47,7 +48,8 @@ class WhatIfLine(QWidget):
         else:
             self.text.setText(_("No segment of a fair size has a really different answer."))
         self.link.setVisible(change is not None)
-        self.link.setAccessibleDescription(self.text.text())
+        self.setToolTip(tip(hint))
+        self.link.setAccessibleDescription(hint)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in _ARRIVALS:
