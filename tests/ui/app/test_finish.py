@@ -21,10 +21,12 @@ from PySide6.QtWidgets import (
 )
 
 from cartstudio.diagram.theme import DARK
+from cartstudio.ui.base.preferences import preferences
+from cartstudio.ui.base.style import theme
+from cartstudio.ui.state.page_name import PageName
 from cartstudio.ui.widgets.controls import tip
 from tests.ui.user import CONTROL, Key, plain
 
-TABS = ("Segments", "Try a record", "Node", "Accuracy", "Important columns", "Rows")
 CONTROLS = (
     QAbstractButton,
     QAbstractItemView,
@@ -36,16 +38,25 @@ CONTROLS = (
 )
 
 
-def test_the_theme_and_the_layout_are_remembered(birds):
+def test_the_theme_is_remembered(birds):
     birds.menu("View", "Theme", "Dark")
     assert birds.tree_view.grab().toImage().pixelColor(3, 3).name() == DARK.paper
-    birds.space.findChild(QWidget, "whole").setSizes([330, 1000])
-    width = birds.space.sidebar.width()
     birds.leave()
     birds.__init__()
     birds.press("Iris")
     assert birds.state.look.theme is DARK
-    assert birds.space.sidebar.width() == pytest.approx(width, abs=2)
+
+
+@pytest.mark.parametrize(("saved", "key"), [("Dark", "dark"), ("Same as the system", "system")])
+def test_a_theme_that_version_2_saved_by_its_words_still_applies(user, saved, key):
+    preferences().setValue("theme", saved)
+    user.leave()
+    user.__init__()
+    ticked = [each for each in user.window.menus.themes.menu().actions() if each.isChecked()]
+    assert [each.text() for each in ticked] == [saved]
+    assert (theme() is DARK) == (key == "dark")
+    user.menu("View", "Theme", saved)
+    assert preferences().value("theme") == key
 
 
 def test_a_class_can_be_given_another_colour(birds):
@@ -68,11 +79,11 @@ def test_every_control_has_a_name_takes_the_keyboard_and_fits_a_small_screen(bir
     birds.click_node(0)
     birds.click_place(177, 52)
     birds.options()
-    for at, name in enumerate(TABS):
-        birds.key(Key(Key.Key_1.value + at), CONTROL)
-        assert birds.space.tabs.panels[name].isVisible()
+    for name in PageName:
+        birds.key(Key(Key.Key_1.value + name), CONTROL, on=birds.window)
+        assert birds.space.pages.current is birds.space.pages.made[name]
         size = birds.window.minimumSizeHint()
-        assert size.width() <= 1300
+        assert size.width() <= 1280
         assert size.height() <= 680
         for control in birds.space.findChildren(QWidget):
             is_own = isinstance(control, CONTROLS) and not isinstance(control.parent(), CONTROLS)
@@ -91,8 +102,9 @@ def test_users_text_is_never_markup_or_a_shortcut(user, tmp_path):
     user.click_node(0)
     user.click_place(2.4, 0.5)
     assert user.prediction == "This record is <b>x</b>"
-    for tab in TABS:
-        user.tab(tab)
+    for page in PageName:
+        user.page(page.name)
+    user.page("Tree")
     for label in user.window.findChildren(QLabel):
         assert label.textFormat() == Qt.TextFormat.PlainText or "<" not in label.text()
     assert [label.text for label in user.plot.axes if not label.upright][-1] == name

@@ -75,7 +75,7 @@ def test_cancel_at_any_stage_leaves_the_work_as_it_was(birds, gate, stage):
 
 def test_only_the_last_of_many_quick_changes_counts(birds):
     for name in ["island", "sex", "year"] * 3 + ["sex"]:
-        birds.choose(birds.space.toolbar.target, name, waits=False)
+        birds.choose(birds.space.question.target, name, waits=False)
     birds.settle()
     assert birds.tree.schema.target.name == "sex"
 
@@ -92,16 +92,16 @@ def test_a_file_can_be_opened_while_another_loads(birds, gate):
 
 def test_undo_during_a_job_takes_back_the_change_that_started_it(birds, gate):
     before, gate.stage = birds.project, "Growing"
-    birds.choose(birds.space.toolbar.target, "island", waits=False)
+    birds.choose(birds.space.question.target, "island", waits=False)
     gate.reached()
     birds.undo()
     assert birds.project is before
-    assert birds.space.toolbar.target.chosen == "species"
+    assert birds.space.question.target.chosen == "species"
 
 
 def test_closing_mid_job_stops_the_job(birds, gate):
     gate.stage = "Growing"
-    birds.choose(birds.space.toolbar.target, "island", waits=False)
+    birds.choose(birds.space.question.target, "island", waits=False)
     gate.reached()
     assert birds.window.close()
     wait_until(no_workers)
@@ -112,9 +112,9 @@ def test_a_first_tree_shows_unchecked_while_the_folds_run(user, gate, monkeypatc
     monkeypatch.setattr(loading, "_QUICK_CELLS", 0)
     gate.stage = "Checking on rows"
     user.window.open(SAMPLES / "penguins.csv")
-    wait_until(lambda: "not yet checked" in user.summary)
+    wait_until(lambda: "Not yet checked" in user.texts())
     assert "still being checked" in user.texts()
-    QTest.keyClick(user.space.toolbar.slider, Key.Key_Home)
+    QTest.keyClick(user.page("Tree").foot.sizes.slider, Key.Key_Home)
     if is_cancelled:
         wait_until(user.window.status.cancel.isVisible)
         user.press("Cancel")
@@ -145,7 +145,7 @@ def test_running_out_of_memory_is_a_sentence(birds, monkeypatch):
 
     before = birds.project
     monkeypatch.setattr(loading, "grow_project", exhaust)
-    birds.choose(birds.space.toolbar.target, "island")
+    birds.choose(birds.space.question.target, "island")
     assert "not enough memory" in birds.problem
     assert birds.project is before
 
@@ -161,7 +161,7 @@ def test_an_unforeseen_error_is_told_plainly_logged_and_harmless(birds, monkeypa
         told.append(box.text())
         birds.press("Copy details", within=box)
 
-    birds.choose(birds.space.toolbar.target, "island", read)
+    birds.choose(birds.space.question.target, "island", read)
     wait_until(lambda: told)
     assert "Traceback" not in told[0]
     assert "ZeroDivisionError" in QGuiApplication.clipboard().text()
@@ -199,7 +199,7 @@ def test_random_clicks_never_raise(birds, tmp_path, monkeypatch, target):
     )
     tables = [*sorted(tmp_path.glob("*.csv")), SAMPLES / "penguins.csv"]
     monkey = Monkey(birds, seed, tables, tmp_path)
-    birds.choose(birds.space.toolbar.target, target)
+    birds.choose(birds.space.question.target, target)
     if target == "species":
         monkey.run(actions)
     else:
@@ -232,7 +232,7 @@ def test_a_save_or_a_drag_during_the_first_look_is_not_misplaced(user, gate, mon
     monkeypatch.setattr(loading, "_QUICK_CELLS", 0)
     gate.stage = "Checking on rows"
     user.window.open(SAMPLES / "penguins.csv")
-    wait_until(lambda: "not yet checked" in user.summary)
+    wait_until(lambda: "Not yet checked" in user.texts())
     user.answers.append(tmp_path / "early.cart")
     user.space.files.save()
     wait_until(lambda: user.space.files.path)
@@ -253,6 +253,7 @@ def test_extreme_numbers_can_be_plotted_and_studied(user, tmp_path, values):
     user.menu("View", "Fit")
     user.click(user.plot.viewport(), user.plot.viewport().rect().center())
     user.state.zoom_to(Node(user.tree))
-    user.tab("Node")
+    user.click_node(0)
+    user.click(user.plot.viewport(), user.plot.viewport().rect().center())
     assert not user.window.grab().isNull()
     assert user.prediction

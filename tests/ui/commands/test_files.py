@@ -201,7 +201,7 @@ def test_pictures_and_sql_can_be_copied(birds):
     for entry in ("Copy the tree", "Copy the plot"):
         birds.menu("File", "Export", entry)
         assert clipboard.image().width() > 1000
-        assert b"What predicts species?" in clipboard.mimeData().data("image/svg+xml").data()
+        assert b"What predicts Species?" in clipboard.mimeData().data("image/svg+xml").data()
     birds.menu("File", "Export", "SQL", answers=["Copy"])
     assert "205.5" in clipboard.text()
 

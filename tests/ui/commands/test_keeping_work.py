@@ -33,7 +33,7 @@ def no_waiting(monkeypatch):
 def path(birds, tmp_path):
     """A saved project, edited since."""
     birds.key(Key.Key_S, CONTROL, answers=[tmp_path / "work.cart"])
-    birds.menu("Tree", "Start from the root")
+    birds.option("Start from the root")
     return tmp_path / "work.cart"
 
 
@@ -67,7 +67,7 @@ def test_the_second_of_two_windows_to_save_is_asked(birds, path):
     second = birds.window = type(first)()
     second.show()
     open_file(birds, path)
-    birds.key(Key.Key_Left, on=birds.space.toolbar.slider)
+    birds.key(Key.Key_Left, on=birds.space.pages.tree.foot.sizes.slider)
     birds.key(Key.Key_S, CONTROL)
     theirs = path.read_bytes()
     second.close()
@@ -157,7 +157,7 @@ def test_recovered_work_is_saved_to_its_own_file(birds, path, own_folder):
 
 def test_work_never_saved_is_offered_with_its_table_until_discarded(user, tmp_path):
     user.open_frame(penguins(), tmp_path, "species")
-    user.menu("Tree", "Start from the root")
+    user.option("Start from the root")
     crash(user)
     user.press("Penguins")
     assert [each.note.name for each in recovery.leftovers()] == ["table.csv"]
@@ -198,7 +198,7 @@ def test_a_failed_safety_copy_is_told_once_and_tried_again(birds, monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(file_commands, "save_project", full_disk)
-    birds.menu("Tree", "Start from the root")
+    birds.option("Start from the root")
     wait_until(lambda: "can be kept: no space left on device" in birds.problem)
     birds.press("Dismiss")
     so_far = len(tries)
@@ -212,7 +212,7 @@ def test_a_failed_safety_copy_is_told_once_and_tried_again(birds, monkeypatch):
 def test_a_safety_folder_that_cannot_be_made_is_told(birds, own_folder):
     own_folder.mkdir(exist_ok=True)
     (own_folder / "unsaved").touch()
-    birds.menu("Tree", "Start from the root")
+    birds.option("Start from the root")
     wait_until(lambda: "cannot be written to" in birds.problem)
     assert birds.project.is_edited
 
