@@ -104,7 +104,7 @@ def _how_it_did(project: Project) -> str:
             rows=rows.counted(tree.rows[0]),
         )
     if tree.leaf_count == 1:
-        return str(assessment.why_only_a_root or _("One box gives every row the same answer."))
+        return _("One box gives every row the same answer.")
     if score is None and project.is_edited:
         return _("Not checked {where} since you edited it.", where=rows.unseen)
     if score is None:

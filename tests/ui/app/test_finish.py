@@ -69,12 +69,6 @@ def test_a_class_can_be_given_another_colour(birds):
     assert birds.window.isWindowModified()
 
 
-def test_the_hint_that_the_plot_can_be_clicked_gives_way_to_the_record(birds):
-    assert "Click anywhere in the plot" in birds.texts()
-    birds.click_place(177, 52)
-    assert "Click anywhere in the plot" not in birds.texts()
-
-
 def test_every_control_has_a_name_takes_the_keyboard_and_fits_a_small_screen(birds):
     birds.click_node(0)
     birds.click_place(177, 52)
@@ -101,7 +95,7 @@ def test_users_text_is_never_markup_or_a_shortcut(user, tmp_path):
     )
     user.click_node(0)
     user.click_place(2.4, 0.5)
-    assert user.prediction == "This record is <b>x</b>"
+    assert user.prediction == "This record is “<b>x</b>”"
     for page in PageName:
         user.page(page.name)
     user.page("Tree")

@@ -114,7 +114,7 @@ def test_a_first_tree_shows_unchecked_while_the_folds_run(user, gate, monkeypatc
     user.window.open(SAMPLES / "penguins.csv")
     wait_until(lambda: "Not yet checked" in user.texts())
     assert "still being checked" in user.texts()
-    QTest.keyClick(user.page("Tree").foot.sizes.slider, Key.Key_Home)
+    QTest.keyClick(user.space.pages.tree.foot.sizes.slider, Key.Key_Home)
     if is_cancelled:
         wait_until(user.window.status.cancel.isVisible)
         user.press("Cancel")
@@ -122,7 +122,8 @@ def test_a_first_tree_shows_unchecked_while_the_folds_run(user, gate, monkeypatc
     if is_cancelled:
         user.press("Check it now")
     user.settle()
-    assert user.summary.startswith("1 leaf  ·  44% right")
+    assert user.summary == "1 segment"
+    assert user.project.assessment.score.right == pytest.approx(0.44, abs=0.01)
     user.undo()
     assert user.project.size_index == user.project.growth.model.recommended
 
@@ -208,7 +209,7 @@ def test_random_clicks_never_raise(birds, tmp_path, monkeypatch, target):
             birds.answers[:] = [monkey.answer] * 8
             birds.window.open(SAMPLES / "penguins.csv", target)
             birds.settle()
-    assert birds.summary.startswith(f"{birds.project.tree.leaf_count:,} lea")
+    assert birds.summary.startswith(f"{birds.project.tree.leaf_count:,} segment")
     if target == "species" and actions >= 5000:
         kinds = {*Dialog.__subclasses__(), *StepDialog.__subclasses__()} - {StepDialog}
         assert kinds <= monkey.reached.keys()
