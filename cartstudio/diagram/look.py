@@ -37,7 +37,7 @@ _COLOURS = (
 )
 _ON_DARK = {"#2fb58f": "#7fe0b8", "#8e1b5b": "#a8457a", "#cc3311": "#e0553a", "#332288": "#d8d0ff"}
 _UNRANKED = "#9aa0aa"  # This is for an answer such as "don't know" among ordered classes.
-_PALER = 0.55  # A region of the plot keeps this much of a shade, so that its dots stand out.
+_PALER = 0.45  # A region of the plot keeps this much of a shade, so that its dots stand out.
 _TINT = 0.145  # the share of a class's colour in the fill of its leaves
 _STEPS = 16  # shades on either side of the overall share
 _VALUE_COLOURS = 13
@@ -127,6 +127,10 @@ class Look(ABC):
     def tint_numbers(self, tree: Tree, nodes: Ints) -> Ints:
         """The places in `tints` of these nodes' fills."""
         return self.cell_tints(tree.node_value, nodes)
+
+    def agreeing(self, tree: Tree, cells: NodeValue, cell: int) -> Flags:
+        """Marks the nodes whose answer does not contradict what a cell shows."""
+        return np.ones(tree.size, dtype=bool)
 
     # What is drawn in a box or a cell
 
@@ -248,6 +252,14 @@ class ClassLook(Look):
         if self.focus is None:
             return tree.class_value.prediction[nodes]
         return super().tint_numbers(tree, nodes)
+
+    def agreeing(self, tree: Tree, cells: NodeValue, cell: int) -> Flags:
+        """They name the cell's class or, if one is looked for, lie on its side of a half."""
+        own = np.array([cell])
+        if self.focus is None:
+            return np.asarray(tree.node_value.prediction == self.cell_tints(cells, own))
+        shares = tree.node_value.measure(np.arange(tree.size), self.focus)
+        return np.asarray((shares > 0.5) == (cells.measure(own, self.focus) > 0.5))
 
     def bars(self, tree: Tree) -> Bars:
         markers = list(map(self.marker, range(len(self.colours))))

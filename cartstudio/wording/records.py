@@ -8,11 +8,12 @@ from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.conditions import Allowed
 from cartstudio.tree.explain.counterfactuals import Change, Counterfactual
 from cartstudio.wording.catalogue import _, ngettext
-from cartstudio.wording.lists import listing, shorten
+from cartstudio.wording.lists import listing, named
 from cartstudio.wording.names import ROW_WORDS, column_name, row_words
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.values import flag_text, value_text
 
+_MOST_WORDS = 4  # A longer heading needs quotes, to be read as a name.
 _MOST_CHANGES = 2
 _MOST_VALUES = 4  # Any more categories are only counted.
 
@@ -70,7 +71,9 @@ def changes_text(tree: Tree, found: Counterfactual) -> str:
 
 def _change_text(tree: Tree, change: Change) -> str:
     column, allowed = change
-    name = shorten(column_name(tree, column.name), 60)
+    name = column_name(tree, column.name)
+    if len(name.split()) > _MOST_WORDS or "?" in name:
+        name = named(name)
     if not allowed.has_values:
         return _("{column} were blank", column=name)
     if allowed.categories is not None:

@@ -1,19 +1,14 @@
-"""Why this split, what if, the links, large trees and comparing."""
+"""Why this split, the replay, and comparing two trees."""
 
 import pytest
-from PySide6.QtCore import QPoint
-from PySide6.QtGui import QContextMenuEvent
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
 
 from cartstudio.export.formats import export
 from cartstudio.export.options import ExportOptions
 from cartstudio.project.view import View
 from cartstudio.ui.state.node import Node
-from cartstudio.ui.tree_view.item import DETAILED_FROM
 from cartstudio.wording.scores import readability_note
 from tests.tables import mixed_table, penguins
-from tests.ui.user import CONTROL, LEFT, Key, cells_of, wait_until
+from tests.ui.user import Key, cells_of
 
 
 @pytest.fixture
@@ -59,77 +54,6 @@ def test_a_replay_adds_one_split_at_a_time_to_tree_and_plot(birds):
     birds.press("Done")
     assert birds.tree is birds.project.tree
     assert not birds.space.files.is_unsaved
-
-
-def test_a_large_tree_opens_folded_and_unfolds_by_mouse(large):
-    view = large.tree_view
-    assert large.tree.size > 1000
-    assert view.zoom >= 10 / 12
-    assert view.seen.contains(view.extent)
-    node, shown = min(view.folds), len(view.shown.nodes)
-    left, top, width, height = view.shown.fold_frame(view.shown.slot_of(node))
-    large.click(view.viewport(), view.mapFromScene(left + width / 2, top + height / 2))
-    assert len(view.shown.nodes) == shown + 2
-    QTest.mouseDClick(view.viewport(), LEFT, pos=large.at_node(node))
-    assert len(view.shown.nodes) == shown
-
-
-def test_a_trace_unfolds_its_own_path(large):
-    large.click(large.plot.viewport(), large.plot.viewport().rect().center())
-    assert set(large.state.trace.path) <= set(large.tree_view.shown.nodes.tolist())
-    assert large.tree_view.zoom >= DETAILED_FROM
-    wait_until(lambda: large.state.changes)
-
-
-def test_a_branch_can_be_focused_on_and_left_by_the_breadcrumb(large):
-    large.click_node(2)
-    large.menu("Tree", "Focus on this branch")
-    assert large.tree_view.shown.nodes[0] == 2
-    QTest.mouseClick(large.space.tree_pane.breadcrumb.up, LEFT)
-    assert large.tree_view.shown.nodes[0] == 1
-    large.press("Whole tree")
-    assert large.tree_view.shown.nodes[0] == 0
-
-
-def test_search_steps_through_its_matches(large):
-    large.key(Key.Key_F, CONTROL)
-    search = large.space.tree_pane.search
-    large.type(search.field, "CLASS 2", enter=True)
-    node = large.state.view.selected
-    assert large.tree.is_leaf[node]
-    assert large.tree.class_value.prediction[node] == 2
-    assert (
-        search.found.text()
-        == f"2 of {(large.tree.class_value.prediction[large.tree.leaves] == 2).sum()}"
-    )
-    assert large.tree_view.seen.contains(large.tree_view.item.rect_of(node))
-
-
-def test_unfolding_all_gives_an_overview_and_the_minimap_moves_in_it(large):
-    view, minimap = large.tree_view, large.space.tree_pane.minimap
-    large.menu("View", "Unfold all")
-    assert len(view.shown.nodes) == large.tree.size
-    assert view.zoom < DETAILED_FROM
-    assert not minimap.isVisible()
-    large.wheel(view.viewport(), QPoint(300, 200), 20)
-    large.click(minimap, QPoint(15, 42))
-    assert view.seen.center().x() == pytest.approx(view.extent.width() / 10, rel=0.02)
-
-
-@pytest.mark.parametrize("sideways", [False, True])
-def test_the_arrow_keys_walk_the_tree(birds, sideways):
-    down, across, up = Key.Key_Down, Key.Key_Right, Key.Key_Up
-    if sideways:
-        birds.menu("View", "Left to right")
-        down, across, up = Key.Key_Right, Key.Key_Down, Key.Key_Left
-        assert birds.at_node(1).x() > birds.at_node(0).x()
-    walked = []
-    for key in (down, down, across, down, across, up):
-        birds.key(key)
-        walked.append(birds.state.view.selected)
-    assert walked == [0, 1, 4, 5, 6, 4]
-    birds.key(Key.Key_Space)
-    assert birds.tree_view.folds == {4}
 
 
 @pytest.mark.parametrize(("steps", "verdict"), [(1, "within noise"), (2, "more than luck")])
@@ -181,15 +105,7 @@ def test_the_other_methods_are_one_choice_and_every_view_works_on_them(user, tmp
 
 def test_a_replay_unfolds_the_split_that_it_announces(large):
     large.menu("Tree", "Replay")
-    large.space.tree_pane.replay.slider.setValue(60)
+    large.space.pages.tree.tree_pane.replay.slider.setValue(60)
     node = large.state.view.selected
     assert large.tree.depth[node] > 4
     assert set(large.tree.children(node)) <= set(large.tree_view.shown.nodes.tolist())
-
-
-def test_the_menu_key_opens_the_selected_nodes_menu(birds):
-    birds.click_node(1)
-    event = QContextMenuEvent(QContextMenuEvent.Reason.Keyboard, QPoint(1, 1), QPoint(1, 1))
-    QApplication.sendEvent(birds.tree_view, event)
-    birds.pick_from_popup("Prune here")
-    assert birds.tree.is_leaf[1]

@@ -19,6 +19,7 @@ _HEIGHT = 14.0
 _PAD = 2.0
 _INSET = 3.0
 _STEP = 2  # Places for a label are tried this many pixels apart.
+_MOST_OVER_A_FIGURE = 3  # Under more dots than this, a figure would be misread.
 _LEAST_NAME = 30.0  # A name is not cut to fewer pixels than this.
 
 
@@ -89,7 +90,8 @@ def cell_label(
             chosen = wording, is_upright, Box(*found[1:], *size, fill, radius=4)
             if not fewest or clearings.is_cloud:
                 break
-    if math.isinf(fewest):
+    is_buried = fewest > _MOST_OVER_A_FIGURE and look.is_shaded and not clearings.is_cloud
+    if math.isinf(fewest) or is_buried:
         return []
     (bold, plain), is_upright, box = chosen
     ink = look.theme.ink

@@ -10,7 +10,6 @@ from cartstudio.diagram.look import Look
 from cartstudio.diagram.plot.marks import MOST_DOTS, dot_radius
 from cartstudio.diagram.plot.scatter import MOST_ROWS, Frame, Scatter
 from cartstudio.diagram.shapes import Point
-from cartstudio.tree.core.class_value import ClassValue
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.node_value import NodeValue
@@ -164,12 +163,13 @@ class PlotDiagram:
     def typical_of(self, box: int | None) -> TypicalRecord:
         """What fills in the other columns for a click in a cell. An empty one takes all rows."""
         assert self.data is not None
+        assert self.cells is not None
         if box not in self._typical:
             rows = self.scatter.rows[:_MOST_TYPICAL]
             agrees = np.ones(self.tree.size, dtype=bool)
             if box is not None and len(own := self._rows_in(box)):
                 rows = own
-                agrees = self._agreeing_with(box) if self.look.scale is None else agrees
+                agrees = self.look.agreeing(self.tree, self.cells, box)
             self._typical[box] = TypicalRecord(self.tree, self.data, rows, agrees)
         return self._typical[box]
 
@@ -181,15 +181,6 @@ class PlotDiagram:
             if len(points) >= _LEAST_SHARED:
                 break
         return self.scatter.rows[points[:_MOST_TYPICAL]]
-
-    def _agreeing_with(self, box: int) -> Flags:
-        """The nodes that name a cell's class or, if one is looked for, whose share leans alike."""
-        assert isinstance(self.cells, ClassValue)
-        value = self.tree.class_value
-        shares = self.cells.shares(box)
-        if (focus := self.look.focus) is None:
-            return np.asarray(value.prediction == shares.argmax())
-        return np.asarray((value.shares(slice(None))[:, focus] > 0.5) == (shares[focus] > 0.5))
 
     def entries_at(self, x: float, y: float, frame: Frame) -> dict[str, Entry]:
         """The plotted columns' values at a place, rounded only as far as keeps its box."""

@@ -5,13 +5,12 @@ import math
 import numpy as np
 
 from cartstudio.tree.core.kernels.records import Flags, Ints
-from cartstudio.tree.core.mean_value import MeanValue
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.counterfactuals import NO_GOAL
 from cartstudio.tree.explain.cut_off import Flagging
 
 _LEAST_ODDS_RATIO = 2.0  # A share that only edges past a half is no real change.
-_LEAST_DEVIATIONS = 0.5  # A mean must move by this many standard deviations.
+_LEAST_DEVIATIONS = 0.5  # An amount must move by this much of the spread of the rows' answers.
 
 
 def fair_size(tree: Tree) -> float:
@@ -28,27 +27,28 @@ def goals_for(
     is_fair = tree.is_leaf & (tree.rows >= fair_size(tree))
     if flagging is not None:
         return _across(flagging.is_flagged, leaf, is_fair)
-    value = tree.node_value
-    if isinstance(value, MeanValue):
-        moves = value.prediction - value.prediction[leaf]
-        furthest = np.abs(moves[is_fair]).max(initial=0)
-        least = min(_LEAST_DEVIATIONS * math.sqrt(value.variance[0]), furthest / 2)
-        return np.where(is_fair & (np.abs(moves) > least), moves > 0, NO_GOAL)
-    is_other = is_fair & (value.prediction != value.prediction[leaf])
-    if wanted is not None:
-        is_far = is_fair & _differ_in_odds(tree, leaf, wanted)
-        if not is_other.any() and likeliest is not None:
-            return _across(likeliest.is_flagged, leaf, is_far)
-        is_other = is_other & is_far if (is_other & is_far).any() else is_other
-    return np.where(is_other, value.prediction, NO_GOAL)
+    codes = np.unique(tree.node_value.alternatives(leaf), return_inverse=True)[1]
+    is_other = is_fair & (codes != codes[leaf])
+    is_far = is_fair & _are_far(tree, leaf, wanted)
+    if not is_other.any() and likeliest is not None:
+        return _across(likeliest.is_flagged, leaf, is_far)
+    return np.where(is_other & is_far if (is_other & is_far).any() else is_other, codes, NO_GOAL)
 
 
 def _across(is_flagged: Flags, leaf: int, is_fair: Flags) -> Ints:
     return np.where(is_fair & (is_flagged != is_flagged[leaf]), 0, NO_GOAL)
 
 
-def _differ_in_odds(tree: Tree, leaf: int, wanted: int) -> Flags:
-    shares = tree.node_value.measure(np.arange(tree.size), wanted)
-    up = shares * (1 - shares[leaf])
-    down = shares[leaf] * (1 - shares)
+def _are_far(tree: Tree, leaf: int, wanted: int | None) -> Flags:
+    """Marks the nodes whose figure is well away from a leaf's, if they are ranked by one."""
+    value = tree.node_value
+    if value.ranking(tree.leaves[:1], wanted) is None:
+        return np.ones(tree.size, dtype=bool)
+    measures = value.measure(np.arange(tree.size), wanted)
+    if wanted is None:
+        squares = (measures[tree.leaves] - measures[0]) ** 2
+        spread = math.sqrt(np.average(squares, weights=tree.rows[tree.leaves]))
+        return np.asarray(np.abs(measures - measures[leaf]) > _LEAST_DEVIATIONS * spread)
+    up = measures * (1 - measures[leaf])
+    down = measures[leaf] * (1 - measures)
     return np.asarray(np.maximum(up, down) > _LEAST_ODDS_RATIO * np.minimum(up, down))

@@ -119,10 +119,8 @@ class ViewCommands(QObject):
             return
         elif state.replayed is not None:
             state.replay(None)
-        elif state.view.selected is not None or state.picked is not None:
-            state.select(None)
         else:
-            state.set(is_traced=False)
+            state.dismiss()
 
     def _grow_on_pair(self) -> None:
         state = self._state

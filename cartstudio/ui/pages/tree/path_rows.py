@@ -24,6 +24,7 @@ from cartstudio.wording.traces import trace_step
 
 _TYPE = 13
 _ROW = 31
+_PLAIN_ROW = 24  # This is the height of a row without a field.
 _FIELD_HEIGHT = 28
 _LINE = 15
 _GAP = 10
@@ -143,8 +144,8 @@ class PathRows(QWidget):
         tops = [0]
         middles = []
         for row in self.rows:
-            lines = wrap(row.name, names_width, _TYPE, most_lines=4)
-            height = max(_ROW, len(lines) * _LINE + 6) if row.step is not None else _ROW - 7
+            lines = wrap(row.name, names_width, _TYPE, most_lines=4 if row.column else 1)
+            height = max(_ROW, len(lines) * _LINE + 6) if row.column else _PLAIN_ROW
             middle = tops[-1] + height / 2
             middles.append(middle)
             if row.step is None:
