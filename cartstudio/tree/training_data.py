@@ -44,11 +44,7 @@ def training_data(
 ) -> tuple[Dataset, Findings]:
     """The ticks, the chosen roles and the columns that the settings name overrule the check-up."""
     frame = source.frame if isinstance(source, Table) else source
-    named = _named_columns(frame, target, settings)
-    chosen = {named[each]: role for role, each in SETTING_OF_ROLE.items() if each in named}
-    sought = [role for role, each in SETTING_OF_ROLE.items() if getattr(settings, each) == AUTO]
-    roles = decide_roles(source, target, Choices({**(chosen_roles or {}), **chosen}, ticks, sought))
-    roles = replace(_without_a_lone_group(roles, frame), latest=named.get("latest"))
+    roles = roles_in(source, target, settings, ticks, chosen_roles or {})
     if (rows := written_out(frame, roles)) is not None:
         limits.check_size(len(rows), frame.shape[1] - 1)
 
@@ -72,6 +68,22 @@ def training_data(
         data = replace(data, roles=roles)
     data = with_resampling_columns(data, frame, pairs)
     return data, (*roles.findings(target), *notices)
+
+
+def roles_in(
+    source: Table | pd.DataFrame,
+    target: str | None,
+    settings: Settings,
+    ticks: Mapping[str, bool],
+    chosen_roles: Mapping[str, Role],
+) -> Roles:
+    """The role of each column. Without a target, no column is found to give it away."""
+    frame = source.frame if isinstance(source, Table) else source
+    named = _named_columns(frame, target, settings)
+    chosen = {named[each]: role for role, each in SETTING_OF_ROLE.items() if each in named}
+    sought = [role for role, each in SETTING_OF_ROLE.items() if getattr(settings, each) == AUTO]
+    roles = decide_roles(source, target, Choices({**chosen_roles, **chosen}, ticks, sought))
+    return replace(_without_a_lone_group(roles, frame), latest=named.get("latest"))
 
 
 def with_resampling_columns(
@@ -100,7 +112,7 @@ def with_resampling_columns(
     return replace(data, groups=groups, times=times)
 
 
-def _named_columns(frame: pd.DataFrame, target: str, settings: Settings) -> dict[str, str]:
+def _named_columns(frame: pd.DataFrame, target: str | None, settings: Settings) -> dict[str, str]:
     """By setting, the frame's own name for the column that it names."""
     named: dict[str, str] = {}
     for setting, wanted in settings.named_columns.items():

@@ -12,7 +12,7 @@ import pytest
 
 from cartstudio import CartStudioError, read_table
 from cartstudio.data import limits
-from cartstudio.data.checks.proposed_target import propose_target
+from cartstudio.data.checks.proposed_target import propose_targets
 from cartstudio.data.matching import read_like
 from cartstudio.data.reading import change_options, read_pasted
 from cartstudio.data.table import ColumnChoice, ImportOptions
@@ -233,9 +233,9 @@ def test_other_categories_have_no_order(names):
 
 
 def test_the_last_column_of_two_values_beats_a_doubtful_word():
-    assert propose_target(read("proposed_target.csv").frame) == "subscribe"
+    assert propose_targets(read("proposed_target.csv").frame)[0] == "subscribe"
     frame = pd.DataFrame({"default": [0, 1] * 5, "signed": [0, 1] * 5})
-    assert propose_target(frame) == "signed"
+    assert propose_targets(frame)[0] == "signed"
 
 
 def test_a_statistics_file_as_its_author_meant():

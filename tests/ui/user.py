@@ -247,6 +247,46 @@ class User:
         assert pages.current is pages.made[at]
         return pages.current
 
+    def prepare(self, *names, answers=()):
+        """Choose from the Prepare menu of the Data page."""
+        self.answers += answers
+        button = self.page("Data").corner.prepare
+        button.menu().popup(button.mapToGlobal(QPoint()))  # A click would wait for it to close.
+        self.pick_from_popup(*names)
+
+    def column_menu(self, name, *names, answers=()):
+        """Choose from the menu of a column's heading on the Data page."""
+        self.answers += answers
+        grid = self.page("Data").grid
+        at = grid.listing.keys.index(name)
+        grid.scrollTo(grid.model().index(0, at))
+        self.click(grid.headings.viewport(), grid.headings.caption_at(at))
+        self.pick_from_popup(*names)
+
+    def predict(self, name=None, way=None, answers=()):
+        """Choose a column, by its real name, or a way such as "As classes", in the top bar."""
+        self.answers += answers
+        question = self.space.question
+        if not question.isVisible():
+            self.page("Tree")
+        if name is not None:
+            self.press("Column to predict")
+            self.click_cell(question.targets.list, question.targets.names.index(name))
+        if way is not None:
+            self.press("Column to predict")
+            self.press(way)
+
+    def tick(self, *names, answers=()):
+        """Click these columns, by their real names, in the top bar's list of predictors."""
+        self.answers += answers
+        predictors = self.space.question.predictors
+        if not self.space.question.isVisible():
+            self.page("Tree")
+        self.press("Columns to predict from")
+        for name in names:
+            self.click_cell(predictors.list, predictors.names.index(name))
+        QTest.keyClick(predictors, Key.Key_Escape)
+
     def options(self):
         growing = self.page("Tree").growing
         if not growing.isVisible():

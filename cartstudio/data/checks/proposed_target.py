@@ -1,6 +1,7 @@
-"""Which column a table is likely meant to predict."""
+"""Which columns a table is likely meant to predict."""
 
 import re
+from collections.abc import Collection
 
 import pandas as pd
 
@@ -23,8 +24,12 @@ _AMOUNT = hints.regex("target_headings.amounts")
 _BACKGROUND = hints.regex("target_headings.background")
 
 
-def propose_target(frame: pd.DataFrame) -> str:
-    """The column that its name, its few values or its place at the end make the likeliest."""
+def propose_targets(frame: pd.DataFrame, unlikely: Collection[str] = ()) -> list[str]:
+    """The columns that could be predicted, the likeliest first, without the `unlikely` ones.
+
+    A name, few values or a place at the end make a column likely. The best of each other sort
+    follow the likeliest, so that a short list is not filled with columns of one sort.
+    """
     if frame.shape[1] < 2:
         raise CartStudioError(message("checkup.one_column"))
     if len(frame) < 2:
@@ -34,6 +39,8 @@ def propose_target(frame: pd.DataFrame) -> str:
     added = added_by_classifying(columns)
     readings = readings_of(frame)
     ranks = {}
+    named = []
+    numbers = []
     for at, (name, column) in enumerate(columns.items()):
         distinct = screen.distinct[at]
         filled = screen.filled[at]
@@ -43,7 +50,7 @@ def propose_target(frame: pd.DataFrame) -> str:
         quantity = is_quantity(column)
         last = at == len(columns) - len(added) - 1
         repeats = distinct < filled or filled < 5
-        if distinct < 2 or column.dtype.kind in "mM":
+        if distinct < 2 or column.dtype.kind in "mM" or name in unlikely or name in added:
             continue
         if not quantity and (distinct > MOST_CLASSES or not repeats):
             continue
@@ -54,11 +61,15 @@ def propose_target(frame: pd.DataFrame) -> str:
         is_background = bool(_BACKGROUND.fullmatch(words))
         perhaps = bool(_PERHAPS_OUTCOME.fullmatch(words))
         is_amount = quantity and bool(_AMOUNT.fullmatch(words))
+        is_outcome = not is_background and (hinted or bool(_OUTCOME.fullmatch(words)))
+        if is_outcome or is_amount or (perhaps and not is_background):
+            named.append(name)
+        if quantity and not classes and not is_background:
+            numbers.append(name)
         ranks[name] = (
-            name not in added,
             name in readings and readings[name].declared.role == "target",
             (classes or is_amount) and 2 * filled > len(screen.values[at]),
-            not is_background and (hinted or bool(_OUTCOME.fullmatch(words))),
+            is_outcome,
             not is_background and last and (distinct == 2 or perhaps),
             not is_background and perhaps,
             not is_background,
@@ -68,6 +79,9 @@ def propose_target(frame: pd.DataFrame) -> str:
             distinct <= FEW_VALUES,
             at,
         )
-    if not ranks:
-        raise CartStudioError(message("checkup.nothing_to_predict"))
-    return max(ranks, key=ranks.__getitem__)
+    ranked = sorted(ranks, key=ranks.__getitem__, reverse=True)
+    in_place = [name for name in ranks if not _BACKGROUND.fullmatch(heading_words(name))]
+    by_name = sorted(named, key=ranks.__getitem__, reverse=True)
+    # People put the outcome at one end of their table or the other.
+    of_each_sort = [*ranked[:1], *by_name[:2], *in_place[-1:], *in_place[:1], *numbers[-1:]]
+    return list(dict.fromkeys([*of_each_sort, *ranked]))

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
+from cartstudio.ui.app.unread_notes import UnreadNotes
 from cartstudio.ui.commands.menus import command
 from cartstudio.ui.pages.check.page import CheckPage
 from cartstudio.ui.pages.data.page import DataPage
@@ -45,6 +47,7 @@ class Pages(QWidget):
         self.tabs.setUsesScrollButtons(False)
         for name in PageName:
             self.tabs.addTab(name.title)
+        self.unread = UnreadNotes(state, self.tabs)
         self._corners = row(question)
         self.bar = framed(row(self.tabs, STRETCH, self._corners, margins=(8, 0, 16, 0)), "toolbar")
         self.bar.setFixedHeight(_BAR_HEIGHT)
@@ -58,6 +61,7 @@ class Pages(QWidget):
         self._show()
         self.tabs.currentChanged.connect(self._choose)
         state.page_changed.connect(self._show)
+        state.document.changed.connect(self._grey_out)
 
     @property
     def current(self) -> Page:
@@ -66,6 +70,15 @@ class Pages(QWidget):
     def begin(self) -> None:
         for page in self.made.values():
             page.begin()
+        self.unread.begin()
+
+    def _grey_out(self) -> None:
+        """The other pages have nothing to show until the user has said what to predict."""
+        with QSignalBlocker(self.tabs):  # Qt would move off a tab that it greys.
+            for name in PageName:
+                is_open = name == PageName.DATA or not self._state.document.unasked
+                self.tabs.setTabEnabled(name, is_open)
+            self.tabs.setCurrentIndex(self._state.page)
 
     def _choose(self, at: int) -> None:
         self._state.open_page(PageName(at))

@@ -1,117 +1,134 @@
 """The question along the top: what to predict, which class to look for, and from what."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from functools import partial
 
-from PySide6.QtWidgets import QFrame
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QPushButton
 
-from cartstudio import words
-from cartstudio.data.limits import FEW_VALUES
-from cartstudio.tree.core.target import suits_classes
-from cartstudio.ui.dialogs.ranges import RangesDialog
-from cartstudio.ui.state.document import Document
-from cartstudio.ui.state.loading import with_target
-from cartstudio.ui.widgets.controls import Choice, button, label, tip
-from cartstudio.ui.widgets.layouts import row
+from cartstudio.ui.app.predictor_list import PredictorList, predictors_of
+from cartstudio.ui.base.style import RESOURCES
+from cartstudio.ui.commands.target_choice import TargetChoice, Way
+from cartstudio.ui.state.view_state import ViewState
+from cartstudio.ui.widgets.column_picker import ColumnPicker
+from cartstudio.ui.widgets.controls import Choice, button, label, literal, tip
+from cartstudio.ui.widgets.layouts import Grow, framed, refill, row, stack
+from cartstudio.wording.catalogue import _, ngettext, pgettext
+from cartstudio.wording.names import column_name
 from cartstudio.wording.values import class_names
 
-_USUAL_RANGES = 3
+_ROOM_FOR_TARGET = 230
+_ROOM_FOR_CLASS = 130
+
+
+class _DropButton(QPushButton):
+    """It looks like the choice beside it, but opens a list of our own."""
+
+    def __init__(self, name: str, open_list: Callable[[], None]) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setProperty("role", "drop")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.clicked.connect(lambda: open_list())
+        self._arrow = QIcon(str(RESOURCES / "icons" / "down.svg"))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            self._arrow.paint(painter, self.width() - 17, 0, 10, self.height())
 
 
 class Question(QFrame):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, state: ViewState) -> None:
         super().__init__()
-        self._document = document
-        self.target = Choice("Column to predict", least=5)
-        self.target.activated.connect(self._choose_target)
-        self.ranges = button(
-            "Ranges…", self._choose_ranges, "link", "How this number is divided into classes"
-        )
-        hint = "Predict the number itself (a regression tree)"
-        self.as_number = button("As a number", self._predict_number, "link", hint)
-        hint = "Predict which range the number lies in"
-        self.in_ranges = button("In ranges", self._predict_ranges, "link", hint)
-        hint = "Take each value as a class, as for codes"
-        self.as_classes = button("As classes", self._predict_classes, "link", hint)
-        self._judged: object = None  # the target that `as_classes` was last shown or hidden for
-        self._wanted_caption = label("Looking for", "muted")
-        self.looking_for = Choice("Class to look for", least=3)
+        self._document = document = state.document
+        self._choice = TargetChoice(self, state)
+        self.target = _DropButton(_("Column to predict"), self._list_targets)
+        self.targets = ColumnPicker(self, _("Column to predict"))
+        self.targets.chosen.connect(self.targets.hide)
+        self.targets.chosen.connect(self._choice.predict)
+        self._ways = framed(stack())
+        self.targets.parts.insertWidget(0, self._ways)
+        # Translators: the top bar reads "Predict [Churn] looking for [Yes] from [19 columns]".
+        self._wanted_caption = label(pgettext("question", "looking for"), "muted")
+        self.looking_for = Choice(_("Class to look for"), least=3)
         self.looking_for.setToolTip(
-            tip("The class whose share the tree and the plot show (the positive class)")
+            tip(_("The class whose share the tree and the plot show (the positive class)"))
         )
         self.looking_for.activated.connect(self._choose_class)
-        ways = self.ranges, self.as_number, self.in_ranges, self.as_classes
-        target = label("Predict", "muted"), self.target, *ways
-        self.setLayout(row(*target, self._wanted_caption, self.looking_for, gap=6))
+        self.predictors = PredictorList(self, document)
+        self.columns = _DropButton(_("Columns to predict from"), self._list_predictors)
+        self.columns.setToolTip(tip(_("The columns that the tree may ask about (the predictors)")))
+        predict = label(pgettext("question", "Predict"), "muted"), self.target
+        source = label(pgettext("question", "from"), "muted"), self.columns
+        self.setLayout(row(*predict, self._wanted_caption, self.looking_for, *source, gap=7))
         document.pending_changed.connect(self._refresh)
         document.editing.busy_changed.connect(self._refresh_if_idle)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
     def _refresh(self) -> None:
+        if not self.isVisible() or self._document.unasked:
+            return
         project = self._document.project
-        recipe = self._document.recipe if project.has_rows else None
         target = project.tree.schema.target
-        name = recipe.target if recipe else target.name
-        self.target.offer_names(recipe.table.frame.columns.tolist() if recipe else [name], name)
-        self.target.setEnabled(recipe is not None)
-        self._offer_ways()
-        for part in (self._wanted_caption, self.looking_for):
-            part.setVisible(not target.is_number)
-        self.looking_for.offer(
-            [*zip(class_names(target), target.classes, strict=True), ("(none)", "")]
+        name = self._document.recipe.target if project.has_rows else target.name
+        title = column_name(project.tree, name)
+        metrics = self.target.fontMetrics()
+        fitted = metrics.elidedText(title, Qt.TextElideMode.ElideRight, _ROOM_FOR_TARGET)
+        self.target.setText(literal(fitted))
+        self.target.setToolTip(tip(name))
+        count = len(
+            predictors_of(self._document) if project.has_rows else project.tree.schema.columns
         )
-        wanted = project.looking_for
-        self.looking_for.choose("" if wanted is None else target.classes[wanted])
-        self.looking_for.setEnabled(name == target.name)  # or these are the last target's classes
+        self.columns.setText(ngettext("{count} column", "{count} columns", count))
+        for part in (self.target, self.columns):
+            part.setEnabled(project.has_rows)
+        for each in (self._wanted_caption, self.looking_for):
+            each.setVisible(bool(target.classes))
+        classes = zip(class_names(target), target.classes, strict=True)
+        self.looking_for.offer([*classes, (_("every class"), "")])
+        self.looking_for.choose(self._wanted)
+        width = metrics.horizontalAdvance(self.looking_for.currentText())
+        self.looking_for.setFixedWidth(min(width, _ROOM_FOR_CLASS) + 38)
+        # Until a new target's tree arrives, these are the classes of the last one.
+        self.looking_for.setEnabled(name == target.name)
 
-    def _offer_ways(self) -> None:
-        """The other ways in which a column of numbers can be predicted."""
+    @property
+    def _wanted(self) -> str:
         project = self._document.project
-        target = project.tree.schema.target
-        table = project.source.table
-        numbers = sum(type(each) in (int, float) for each in target.labels)
-        is_divided = table is not None and bool(target.cuts)
-        self.ranges.setVisible(is_divided or (table is not None and numbers > FEW_VALUES))
-        self.as_number.setVisible(is_divided or (table is not None and numbers > 2))
-        self.in_ranges.setVisible(table is not None and target.is_number)
-        if table is None or not target.is_number:
-            self._judged = None
-            self.as_classes.hide()
-        elif self._judged is not target:
-            self._judged = target
-            self.as_classes.setVisible(suits_classes(table.frame[target.name]))
-        for link in (self.ranges, self.as_number, self.in_ranges, self.as_classes):
-            link.setEnabled(self.target.chosen == target.name)
-
-    def _predict_number(self) -> None:
-        settings = self._document.recipe.settings.as_number()
-        self._document.change_settings("Predict the number", settings)
-
-    def _predict_ranges(self) -> None:
-        settings = replace(self._document.recipe.settings, outcome="auto", ranges=_USUAL_RANGES)
-        self._document.change_settings("Predict ranges", settings)
-
-    def _predict_classes(self) -> None:
-        settings = replace(self._document.recipe.settings, outcome="classes", ranges=None)
-        self._document.change_settings("Predict classes", settings)
+        wanted = project.looking_for
+        return "" if wanted is None else project.tree.schema.target.classes[wanted]
 
     def _refresh_if_idle(self) -> None:
         """A choice of class may have been cancelled."""
         if self._document.editing.job is None:
             self._refresh()
 
-    def _choose_target(self) -> None:
+    def _list_targets(self) -> None:
         recipe = self._document.recipe
-        name = self.target.chosen
-        if name != recipe.target:
-            self._document.regrow(f"Predict {words.shorten(name, 30)}", with_target(recipe, name))
+        ways = self._choice.ways()
+        buttons = row(*(Grow(self._way_button(way)) for way in ways), margins=(2, 2, 2, 2), gap=2)
+        refill(self._ways, stack(framed(buttons, "segments")))
+        self._ways.setVisible(bool(ways))
+        self.targets.offer(recipe.table.frame.columns.tolist())
+        self.targets.open_under(self.target, recipe.target)
+
+    def _list_predictors(self) -> None:
+        self.predictors.open_from(self.columns)
+
+    def _way_button(self, way: Way) -> QPushButton:
+        result = button(way.title, partial(self._take, way), "segment", way.hint)
+        result.setCheckable(True)
+        result.setChecked(way.is_in_use)
+        return result
+
+    def _take(self, way: Way) -> None:
+        self.targets.hide()
+        way.take()
 
     def _choose_class(self) -> None:
-        project = self._document.project
-        wanted = project.looking_for
-        now = "" if wanted is None else project.tree.schema.target.classes[wanted]
-        if self.looking_for.chosen != now or self._document.editing.job is not None:
+        if self.looking_for.chosen != self._wanted or self._document.editing.job is not None:
             self._document.look_for(self.looking_for.chosen)
-
-    def _choose_ranges(self) -> None:
-        dialog = RangesDialog(self, self._document.recipe)
-        if dialog.ask():
-            self._document.change_settings("Change the ranges", dialog.settings)

@@ -2,6 +2,7 @@
 
 import sys
 import traceback
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer
@@ -40,6 +41,11 @@ class SelfTest(QObject):
             return
         if workspace is None or self._window.problem.isVisible():
             self._fail(self._window.problem.text.text())
+            return
+        if unasked := workspace.document.unasked:
+            # The test goes on when this tree has been grown.
+            target = next(iter(unasked.proposed), str(unasked.recipe.table.frame.columns[-1]))
+            workspace.document.regrow(target, replace(unasked.recipe, target=target))
             return
         workspace.state.open_page(PageName.TREE)
         QApplication.processEvents()

@@ -54,7 +54,7 @@ class MainWindow(QMainWindow):
         self.start.browse.connect(self.browse)
         self.start.paste.connect(self.paste)
         self.setAcceptDrops(True)
-        self.setWindowTitle("CART Studio")
+        self.setWindowTitle("CART Studio")  # Not translated: this is the program's name.
         geometry = preferences().value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             resize_to_fit(self, 1440, 900)
@@ -66,7 +66,7 @@ class MainWindow(QMainWindow):
         Collector(self)
 
     def browse(self) -> None:
-        if path := prompts.file_to_open(self, "Open", with_projects=True):
+        if path := prompts.file_to_open(self, _("Open"), with_projects=True):
             self.open(path)
 
     def paste(self) -> None:
@@ -75,7 +75,7 @@ class MainWindow(QMainWindow):
     def open(
         self, source: "Openable", target: str | None = None, options: "ImportOptions | None" = None
     ) -> None:
-        """The open work stays as it is until there is a tree to put in its place."""
+        """The open work stays as it is until there is something to put in its place."""
         if self.workspace is not None and not self.workspace.files.may_let_go():
             return
         if isinstance(source, Path) and options is None:
@@ -135,7 +135,7 @@ class MainWindow(QMainWindow):
     def _mention_nameless_work(self) -> None:
         """A copy without a note may be of any project, so also of the one just opened."""
         if nameless := [leftover for leftover in leftovers() if not leftover.note.name]:
-            self.problem.tell(nameless[0].news, "Recover it", partial(self.open, nameless[0]))
+            self.problem.tell(nameless[0].news, _("Recover it"), partial(self.open, nameless[0]))
 
     def _hold_work(self, is_held: bool) -> None:
         """A change to work that is being replaced would be lost, or land in the wrong file."""
@@ -153,7 +153,7 @@ class MainWindow(QMainWindow):
         if isinstance(source, Path) and source.name not in text:
             text = f"{source.name}: {text}"
         if isinstance(source, Path) and source.is_file() and source.suffix.lower() != ".cart":
-            self.problem.tell(text, "Import options…", partial(self._open_with_options, source))
+            self.problem.tell(text, _("Import options…"), partial(self._open_with_options, source))
         else:
             self.problem.tell(text)
 

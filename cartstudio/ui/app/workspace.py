@@ -1,5 +1,6 @@
 """All that the window shows once a table is open."""
 
+from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QWidget
 
 from cartstudio.project.view import View
@@ -20,6 +21,7 @@ from cartstudio.ui.state.loading import Loaded
 from cartstudio.ui.state.page_name import PageName
 from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.widgets.layouts import Grow, stack
+from cartstudio.wording.catalogue import _
 
 
 class Workspace(QWidget):
@@ -31,8 +33,8 @@ class Workspace(QWidget):
         self.exports = ExportCommands(self, shell, self.state)
         self.files = FileCommands(self, shell, self.state, self.exports)
         self.edits = TreeCommands(self, shell, self.state)
-        self.preparing = PrepareCommands(self, shell, self.state)
-        self.question = Question(self.document)
+        self.preparing = PrepareCommands(self, shell, self.state, self.files.options)
+        self.question = Question(self.state)
         commands = Commands(shell, self.files, self.exports, self.edits, self.preparing)
         self.pages = Pages(self.state, commands, self.question)
         tree_pane = self.pages.tree.tree_pane
@@ -53,6 +55,8 @@ class Workspace(QWidget):
         self.addActions([self.views.escape, *self.edits.node_menu.actions()])
         self.modes: Modes = Modes(shell, self.state, self.pages)
         self.setLayout(stack(Grow(self.pages), self.modes.board, gap=0))
+        self._needing_a_tree = QActionGroup(self)
+        self._needing_a_tree.setExclusive(False)
 
         shell.status.watch(self.document.editing)
         shell.styler.changed.connect(self.state.refresh)
@@ -65,7 +69,7 @@ class Workspace(QWidget):
         self.state.begin(loaded.view)
         self.files.begin(loaded)
         self.edits.unpin()
-        self.state.open_page(PageName.TREE)
+        self.state.open_page(PageName.DATA if self.document.unasked else PageName.TREE)
         self.pages.begin()
 
     def put_away(self) -> None:
@@ -76,14 +80,38 @@ class Workspace(QWidget):
         self._shell.problem.hide()
         views = self.views
         for action in (
-            self.files.options,
             self.exports.rows,
             views.wrong,
             views.lasso,
             views.on_pair,
         ):
             action.setEnabled(self.document.project.has_rows)
+        if self.document.unasked:
+            self._ask_for_target()
+        elif not self._needing_a_tree.isEnabled():
+            self._needing_a_tree.setEnabled(True)
+            self.state.open_page(PageName.TREE)
+
+    def _ask_for_target(self) -> None:
+        """Until there is a tree, every command is greyed but for those that work on the table."""
+        self.modes.leave()
+        self.state.open_page(PageName.DATA)
+        page = self.pages.current
+        allowed = {
+            self.edits.undo,
+            self.edits.redo,
+            self.files.reload,
+            self.files.options,
+            self.views.find,
+            self.pages.openers[PageName.DATA],
+            *self.preparing.findChildren(QAction),
+            *page.findChildren(QAction),
+        }
+        for action in self.findChildren(QAction):
+            if action not in allowed and action.actionGroup() is None:
+                self._needing_a_tree.addAction(action)
+        self._needing_a_tree.setEnabled(False)
 
     def _may_drop_edits(self) -> bool:
-        question = "This replaces the tree that you edited by hand. Undo brings it back."
-        return prompts.ask(self, question, "Replace my edits") is not None
+        question = _("This replaces the tree that you edited by hand. Undo brings it back.")
+        return prompts.ask(self, question, _("Replace my edits")) is not None

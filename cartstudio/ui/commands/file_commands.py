@@ -83,6 +83,8 @@ class FileCommands(QObject):
 
     @property
     def is_unsaved(self) -> bool:
+        if self._document.unasked:
+            return self._document.history.canUndo()
         return (
             not self._document.history.isClean() or self._state.view.colours != self._saved_colours
         )
@@ -102,6 +104,9 @@ class FileCommands(QObject):
         self._output.wait()
         if not self.is_unsaved:
             return True
+        if self._document.unasked:
+            question = _("Your changes cannot be saved until you choose what to predict.")
+            return prompts.ask(self._parent, question, _("Discard them")) is not None
         answer = prompts.ask(
             self._parent,
             _("This work has changes that are not saved."),
@@ -218,8 +223,9 @@ class FileCommands(QObject):
     def _refresh(self) -> None:
         project = self._document.project
         window = self._shell.window
-        table = project.source.table
+        table = self._document.table
         self.reload.setEnabled(table is not None and table.path is not None)
+        self.options.setEnabled(table is not None)
         name = self.path.name if self.path else project.source.name
         # Not translated: these are the names of the file and of the program.
         window.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – CART Studio")
@@ -228,6 +234,8 @@ class FileCommands(QObject):
         self._noticed_colours = view.colours
         if not self.is_unsaved:
             self.safety_copy.drop()
+            return
+        if self._document.unasked:  # There is no tree to keep a copy of.
             return
         if self._state.project is not project:  # a replay numbers the nodes differently
             view = replace(view, selected=None, top=0, folded=None)

@@ -49,6 +49,7 @@ class ViewCommands(QObject):
         self._leave_mode = leave_mode
         self._growing = growing
         self.escape = command(self, _("Clear the &selection"), self._escape, Keys.Cancel)
+        self.find = command(self, _("Fi&nd"), find, Keys.Find, "magnifying-glass")
         self.sideways = toggle(self, _("&Left to right"), lambda on: state.set(sideways=on or None))
         self.top_down = toggle(
             self, _("Top to &bottom"), lambda on: state.set(sideways=False if on else None)
@@ -79,7 +80,7 @@ class ViewCommands(QObject):
                 command(self, _("Zoom &in"), tree.view.zoom_in, "Ctrl++ Ctrl+=", "plus"),
                 command(self, _("Zoom o&ut"), tree.view.zoom_out, Keys.ZoomOut, "minus"),
                 command(self, _("&Fit"), self._fit, "Ctrl+0", "corners-out"),
-                command(self, _("Fi&nd"), find, Keys.Find, "magnifying-glass"),
+                self.find,
             ],
             [*folding, *directions],
             [self.wrong, self.lasso, self.escape],

@@ -8,9 +8,10 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from cartstudio.data.checks.roles import Role
+from cartstudio.data.checks.row_nouns import RowNoun
 from cartstudio.data.matching import read_like
 from cartstudio.data.steps import Step
-from cartstudio.data.table import ImportOptions
+from cartstudio.data.table import ImportOptions, Table
 from cartstudio.errors import CartStudioError
 from cartstudio.project.growth import Recipe
 from cartstudio.project.state import Project, grow_project
@@ -23,6 +24,7 @@ from cartstudio.ui.state.history import History
 from cartstudio.ui.state.loading import grow_showing_first
 from cartstudio.ui.state.node import Node
 from cartstudio.ui.state.pending_change import PendingChange
+from cartstudio.ui.state.unasked import Unasked
 from cartstudio.wording.catalogue import _
 
 
@@ -58,13 +60,25 @@ class Document(QObject):
     def begin(self, project: Project) -> None:
         self._pending_change = self._next_edit = self._revised = None
         self.editing.cancel()
-        self.history.restart(project)
+        self.project = project
+        self.history.restart(len(self.table.frame) if self.table else 1)
         self._show(project)
 
     @property
     def recipe(self) -> Recipe:
-        """The latest asked for, which may be ahead of the project. It needs a tree with rows."""
-        return (self._pending_change or self.project.grown).recipe
+        """The latest asked for, which may be ahead of the project. It needs a `table`."""
+        return (self._pending_change or self.unasked or self.project.grown).recipe
+
+    @property
+    def unasked(self) -> Unasked | None:
+        """The open table, for as long as the user has not said what to predict."""
+        source = self.project.source
+        return source if isinstance(source, Unasked) else None
+
+    @property
+    def table(self) -> Table | None:
+        """The rows that are open, even before there is a tree. A tree-only file has none."""
+        return self.unasked.recipe.table if self.unasked else self.project.source.table
 
     @property
     def import_options(self) -> ImportOptions:
@@ -110,7 +124,11 @@ class Document(QObject):
 
         def show(project: Project) -> None:
             self._pending_change = None
+            # The first answer is part of opening the file, and is no work that needs saving.
+            is_first_answer = self.unasked and project.has_rows and self.history.isClean()
             self.history.record(title, self.project, project.marked_like(self.project))
+            if is_first_answer:
+                self.history.setClean()
 
         def work(job: Job, hand_over: Callable[[Project], None]) -> Project:
             return grow_showing_first(pending_change.with_table_read(job), job, hand_over)
@@ -253,6 +271,10 @@ class Document(QObject):
 
     def name_segment(self, key: str, name: str) -> None:
         self._mark(_("Name a segment"), self.project.with_segment_name(key, name))
+
+    def call_rows(self, noun: RowNoun | None) -> None:
+        """None leaves the noun to the identifier's heading."""
+        self._mark(_("Change what a row is called"), self.project.with_row_noun(noun))
 
     def _mark(self, title: str, marked: Project, drag: Drag | None = None) -> None:
         if marked is not self.project:

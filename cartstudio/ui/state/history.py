@@ -38,9 +38,8 @@ class History(QUndoStack):
         super().__init__(parent)
         self._show = show
 
-    def restart(self, project: Project) -> None:
+    def restart(self, rows: int) -> None:
         self.clear()
-        rows = len(project.source.data.classes) if project.source.data else 1
         self.setUndoLimit(max(min(_MOST_STEPS, _MOST_ROWS_KEPT // rows), 3))
 
     def record(self, name: str, before: Project, after: Project, drag: object = None) -> None:

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from cartstudio.data.checks.proposed_target import propose_target
 from cartstudio.data.reading import read_pasted, read_table
-from cartstudio.data.table import ImportOptions, Table
+from cartstudio.data.table import ImportOptions
 from cartstudio.diagram.plot.scatter import Scatter
 from cartstudio.files import fingerprint
 from cartstudio.progress import Progress
@@ -20,6 +19,7 @@ from cartstudio.tree.core.target import is_regression
 from cartstudio.tree.explain.projection import Projection
 from cartstudio.ui.state.recovery import Leftover
 from cartstudio.ui.state.samples import SampleFile
+from cartstudio.ui.state.unasked import NO_TARGET, unasked_project
 
 _QUICK_CELLS = 150_000  # a smaller table is checked before a first tree could be noticed
 
@@ -61,20 +61,15 @@ def load(
         return Loaded(_plotted(project.prepared()), view, source, known)
     else:
         table = read_table(source, options=options, progress=progress)
-    recipe = _first_recipe(table, target)
+    recipe = Recipe(table, find_columns(table.frame, [target])[0] if target else NO_TARGET)
     return Loaded(grow_showing_first(recipe, progress, lambda first: show_first(Loaded(first))))
 
 
-def _first_recipe(table: Table, target: str | None = None) -> Recipe:
-    name = find_columns(table.frame, [target])[0] if target else propose_target(table.frame)
-    return with_target(Recipe(table, name), name)
-
-
 def with_target(recipe: Recipe, target: str) -> Recipe:
-    """Without the settings that spoke of the old target's classes, or that name the new one."""
+    """Drops the settings that spoke of the old target's classes, or that name the new target."""
     priors = recipe.settings.priors if isinstance(recipe.settings.priors, str) else "auto"
     settings = replace(recipe.settings, ranges=None, outcome="auto", priors=priors, costs=None)
-    if settings.needs_classes:
+    if settings.needs_classes and target != NO_TARGET:
         plain = replace(settings.as_number(), outcome="auto")
         settings = plain if is_regression(recipe.table.frame[target], plain) else settings
     settings = settings.with_columns(
@@ -86,6 +81,9 @@ def with_target(recipe: Recipe, target: str) -> Recipe:
 def grow_showing_first(
     recipe: Recipe, progress: Progress, show_first: Callable[[Project], None]
 ) -> Project:
+    """A recipe that has no target yet gives a project that asks for one."""
+    if recipe.target == NO_TARGET:
+        return unasked_project(recipe, progress)
     is_slow = recipe.table.frame.size > _QUICK_CELLS or recipe.settings.traits.is_slow
     first = (lambda project: show_first(_plotted(project))) if is_slow else None
     return _plotted(grow_project(recipe, progress, first))

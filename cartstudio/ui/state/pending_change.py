@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from cartstudio.data.checks.proposed_target import propose_target
 from cartstudio.data.matching import match_columns, read_like
 from cartstudio.data.preparing.identity import new_names
 from cartstudio.data.preparing.planning import prepare
@@ -13,6 +12,7 @@ from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
 from cartstudio.project.growth import Recipe
 from cartstudio.ui.state.loading import with_target
+from cartstudio.ui.state.unasked import NO_TARGET
 from cartstudio.wording.catalogue import _
 
 
@@ -41,6 +41,8 @@ class PendingChange:
         names = match_columns(list(old.frame.columns), list(table.frame.columns))
         names |= new_names(old.readings, table.readings)
         recipe = replace(recipe.with_columns(names), table=table, test=test)
+        if recipe.target == NO_TARGET:
+            return recipe
         if recipe.target not in names:
             if self.reloads:
                 raise CartStudioError(
@@ -52,7 +54,7 @@ class PendingChange:
                 )
             if table.raw is not old.raw:  # It may be another sheet.
                 recipe = replace(recipe, ticks={}, chosen_roles={}, test=None)
-            return with_target(recipe, propose_target(table.frame))
+            return with_target(recipe, NO_TARGET)
         target = names[recipe.target]
         fresh = replace(recipe, target=target)
         is_alike = table.readings[target].kind == old.readings[recipe.target].kind

@@ -9,6 +9,7 @@ from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent, QResizeEvent, QWhee
 from PySide6.QtWidgets import (
     QComboBox,
     QLabel,
+    QLineEdit,
     QPushButton,
     QSizePolicy,
     QStyle,
@@ -20,6 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from cartstudio.ui.base.style import icon
+from cartstudio.wording.catalogue import _
 from cartstudio.wording.lists import shorten
 
 Widget = TypeVar("Widget", bound=QWidget)
@@ -140,6 +142,14 @@ def icon_button(
     result.setAccessibleName(name)
     result.setToolTip(tip(name))
     result.clicked.connect(lambda: action())
+    return result
+
+
+def search_field(name: str) -> QLineEdit:
+    result = named(QLineEdit(placeholderText=name, clearButtonEnabled=True), name)
+    for clear in result.findChildren(QToolButton):
+        clear.setAccessibleName(_("Clear the search"))
+        clear.setProperty("role", "inset")
     return result
 
 

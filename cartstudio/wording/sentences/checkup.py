@@ -181,7 +181,4 @@ SENTENCES: dict[str, Sentence] = {
         "The table has only one column, and a tree needs one to predict and one to go by."
     ),
     "one_row": Sentence("The table needs at least two rows to grow a tree from."),
-    "nothing_to_predict": Sentence(
-        "No column can be predicted: each is empty, constant, a date or different in every row."
-    ),
 }

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from cartstudio import CartStudioError, read_table
-from cartstudio.data.checks.proposed_target import propose_target
+from cartstudio.data.checks.proposed_target import propose_targets
 from tests.data.helpers import check_up
 
 
@@ -122,7 +122,7 @@ def test_reference_sets_have_no_findings_and_their_last_column_is_proposed(share
     assert paths
     for path in paths:
         for frame in (read_table(path).frame, pd.read_csv(path)):
-            assert propose_target(frame) == frame.columns[-1], path.name
+            assert propose_targets(frame)[0] == frame.columns[-1], path.name
             assert check_up(frame, frame.columns[-1]) == (), path.name
 
 
@@ -144,7 +144,7 @@ def test_reference_sets_have_no_findings_and_their_last_column_is_proposed(share
     ],
 )
 def test_a_likely_target_is_proposed(columns, target):
-    assert propose_target(pd.DataFrame(columns)) == target
+    assert propose_targets(pd.DataFrame(columns))[0] == target
 
 
 @pytest.mark.parametrize(
@@ -152,4 +152,4 @@ def test_a_likely_target_is_proposed(columns, target):
 )
 def test_no_target_can_be_proposed(columns):
     with pytest.raises(CartStudioError):
-        propose_target(pd.DataFrame(columns))
+        propose_targets(pd.DataFrame(columns))[0]

@@ -28,7 +28,7 @@ import pyarrow.parquet
 import pyreadstat
 
 from cartstudio import CartStudioError
-from cartstudio.data.checks.proposed_target import propose_target
+from cartstudio.data.checks.proposed_target import propose_targets
 from cartstudio.data.table import ImportOptions
 from tests.data.helpers import TYPED, check_up
 from tests.data.readers.jumbles import cell, exercise
@@ -192,7 +192,7 @@ def outcome(folder, suffix, seed):
     try:
         table = exercise(path, ImportOptions(), Random(seed))
         result = "read"
-        check_up(table.frame, propose_target(table.frame))
+        check_up(table.frame, propose_targets(table.frame)[0])
     except CartStudioError:
         pass
     return result

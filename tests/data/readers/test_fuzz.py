@@ -12,7 +12,7 @@ from random import Random
 import pytest
 
 from cartstudio import CartStudioError
-from cartstudio.data.checks.proposed_target import propose_target
+from cartstudio.data.checks.proposed_target import propose_targets
 from tests.data.helpers import check_up
 from tests.data.readers.damage import IN_PROCESS, outcome
 from tests.data.readers.jumbles import exercise, jumbled_cells, jumbled_lines
@@ -39,7 +39,7 @@ def test_only_a_table_or_a_plain_error_comes_out(save, jumble, least_read, least
         try:
             table = exercise(save(content), options, random)
             reached["read"] += 1
-            check_up(table.frame, propose_target(table.frame))
+            check_up(table.frame, propose_targets(table.frame)[0])
             reached["checked"] += 1
         except CartStudioError:
             continue

@@ -1,0 +1,189 @@
+"""All that was guessed, merged, set aside or decided, each with the way to decide otherwise."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from cartstudio.data.table import Table
+from cartstudio.notices import Notice
+from cartstudio.project.growth import Recipe
+from cartstudio.project.state import Project
+from cartstudio.tree.core.kernels.records import Ints
+from cartstudio.ui.state.document import Document
+from cartstudio.ui.state.view_state import Picked
+from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.lists import named
+from cartstudio.wording.names import readable, readable_names
+
+_MOST_ALIKE = 2  # Of more, the first stands for the rest until they are asked for.
+# These notices tell of cells that are blank now.
+_BLANKING = (
+    "values.blanks",
+    "values.infinity",
+    "values.blank_codes",
+    "values.strays_among_numbers",
+    "values.strays_among_dates",
+    "values.strays_among_times",
+)
+
+
+@dataclass(frozen=True)
+class Note:
+    text: str
+    remedy_label: str = ""
+    remedy: Callable[[], object] | None = None
+    likeness: str = ""  # It is shared by notes that say the same of different columns.
+    rows: Callable[[], Picked] | None = None  # This finds the rows that it is about.
+    is_warning: bool = False
+
+
+def alike_together(notes: list[Note]) -> list[list[Note]]:
+    counts = Counter(note.likeness for note in notes if note.likeness)
+    cards: dict[object, list[Note]] = {}
+    for at, note in enumerate(notes):
+        key = note.likeness if counts[note.likeness] > _MOST_ALIKE else at
+        cards.setdefault(key, []).append(note)
+    return list(cards.values())
+
+
+class Notes:
+    """Gathers a project's notes, on a worker thread. Only the remedies touch the document."""
+
+    def __init__(self, document: Document, project: Project, recipe: Recipe) -> None:
+        self._document = document
+        self._project = project
+        self._recipe = recipe
+        self._titles = readable_names(tuple(recipe.table.frame.columns.tolist()))
+
+    def gathered(self) -> list[Note]:
+        """Warnings come first, and then whatever can be decided otherwise."""
+        notes = [*self._on_growing(), *self._on_roles(), *self._on_reading(), *self._on_blanks()]
+        return sorted(notes, key=lambda note: (not note.is_warning, note.remedy is None))
+
+    def _on_growing(self) -> Iterator[Note]:
+        for remark in self._project.source.remarks:
+            action = remark.remedy_text
+            change = None
+            if remark.remedy is not None:
+                change = partial(self._document.change_settings, action, remark.remedy)
+            yield Note(self._text(remark), action, change)
+        growth = self._project.growth
+        for notice in growth.test.notices if growth and growth.test else ():
+            yield Note(_("In the test file: {notice}", notice=self._text(notice)))
+
+    def _on_roles(self) -> Iterator[Note]:
+        growth = self._project.growth
+        roles = self._project.source.roles
+        used = set(roles.predictors(self._titles, self._recipe.ticks))
+        apart = _("Treat as unrelated"), {"groups": None}
+        settings: dict[str | None, tuple[str, dict[str, Any]]] = {
+            roles.groups: apart,
+            roles.counts: (_("Count each line once"), {"counts": None}),
+            roles.weights: (_("Do not weight"), {"weights": None}),
+        }
+        for finding in growth.findings if growth else roles.findings(""):
+            name = finding.column
+            text = self._text(finding)
+            is_used = name in used
+            if is_used and finding.set_aside:
+                text = _("{finding} You chose to use it.", finding=text)
+            if finding.kind == "checkup.look_alikes":
+                rows = None if roles.groups else self._copies
+                yield replace(self._with_settings(text, *apart), rows=rows)
+            elif name in settings:
+                yield self._with_settings(text, *settings[name])
+            elif finding.kind == "checkup.likely_weights":
+                yield self._with_settings(text, _("Use as weights"), {"weights": name})
+            elif name:
+                action = _("Leave it out") if is_used else _("Use it anyway")
+                tick = partial(self._document.tick, action, {name: not is_used})
+                is_leak = is_used and roles.of(name).is_leak
+                likeness = "" if is_leak else finding.likeness
+                yield Note(text, action, tick, likeness, is_warning=is_leak)
+            else:
+                yield Note(text)
+
+    def _on_reading(self) -> Iterator[Note]:
+        table = self._recipe.table
+        for notice in table.notices:
+            action = notice.remedy_text
+            reread = rows = None
+            if notice.remedy is not None:
+                reread = partial(self._document.regrow, action, options=notice.remedy)
+            if notice.column in self._titles and notice.kind in _BLANKING:
+                rows = partial(self._blanks, notice.column)
+            elif notice.kind == "values.spellings_merged" and notice.column in table.originals:
+                rows = partial(self._merged, notice.column)
+            yield Note(self._text(notice), action, reread, notice.likeness, rows)
+
+    def _on_blanks(self) -> Iterator[Note]:
+        table = self._recipe.table
+        roles = self._project.source.roles
+        told = {notice.column for notice in table.notices if notice.kind in _BLANKING}
+        for name, title in self._titles.items():
+            is_target = name == self._recipe.target
+            if not is_target and (name in told or roles.of(name).role != "predictor"):
+                continue
+            if not (count := len(_blank_rows(table, name))):
+                continue
+            if is_target:
+                text = ngettext(
+                    "{column} is blank in {count} row. The tree cannot learn from it.",
+                    "{column} is blank in {count} rows. The tree cannot learn from them.",
+                    count,
+                    column=named(title),
+                )
+            else:
+                text = ngettext(
+                    "{column} is blank in {count} row. It stays in.",
+                    "{column} is blank in {count} rows. They stay in.",
+                    count,
+                    column=named(title),
+                )
+            likeness = "" if is_target else "blank"
+            yield Note(text, likeness=likeness, rows=partial(self._blanks, name))
+
+    def _with_settings(self, text: str, action: str, changes: dict[str, Any]) -> Note:
+        def change() -> None:
+            settings = replace(self._document.recipe.settings, **changes)
+            self._document.change_settings(action, settings)
+
+        return Note(text, action, change)
+
+    def _title(self, name: str) -> str:
+        return self._titles.get(name) or readable(name)
+
+    def _text(self, notice: Notice[object]) -> str:
+        """The notice's sentence, with the readable names of its columns."""
+        facts = dict(notice.facts)
+        if facts.get("target"):
+            facts["target"] = self._title(facts["target"])
+        return replace(
+            notice, column=notice.column and self._title(notice.column), facts=facts
+        ).text
+
+    def _blanks(self, name: str) -> Picked:
+        about = _("where {column} is blank", column=named(self._title(name)))
+        return Picked(_blank_rows(self._recipe.table, name), about, follows_tree=True)
+
+    def _merged(self, name: str) -> Picked:
+        table = self._recipe.table
+        is_merged = table.originals[name].isin(list(table.raw.readings[name].spellings))
+        about = _("where {column} was spelled otherwise", column=named(self._title(name)))
+        return Picked(np.flatnonzero(is_merged), about, follows_tree=True)
+
+    def _copies(self) -> Picked:
+        """Each row is listed beside those that are like it."""
+        groups = self._project.grown.data.groups
+        assert groups is not None
+        rows = np.flatnonzero(np.bincount(groups)[groups] > 1)
+        rows = rows[np.argsort(groups[rows], kind="stable")]
+        return Picked(rows, _("that are copies or near copies"), follows_tree=True)
+
+
+def _blank_rows(table: Table, name: str) -> Ints:
+    return np.flatnonzero(table.frame[name].array.isna())

@@ -1,1 +1,0 @@
-"""The columns, the growing options and the check-up."""
