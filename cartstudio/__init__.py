@@ -13,10 +13,11 @@ if TYPE_CHECKING:
     from cartstudio.wording.segments import segments
 
 __version__ = "2.0.0"
+# Not translated: these are Python names.
 __all__ = ["CartStudioError", "Settings", "check", "grow", "read_table", "segments"]
 
 # Loaded on first use, so that the window can paint before pandas and numba are imported.
-_HOMES = {
+_HOMES = {  # Not translated: these are Python names.
     "read_table": "data.reading",
     "grow": "tree.fitting",
     "Settings": "tree.core.settings",

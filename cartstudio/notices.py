@@ -41,8 +41,6 @@ class Notice(Generic[Remedy]):
     @property
     def text(self) -> str:
         facts = {"column": self.column, **self.facts, **self.cells}
-        if " " in self.kind or "{" in self.kind:  # English is allowed until all notices have kinds.
-            return str(Message(SAVED_TEXT, {**facts, "template": self.kind}))
         return str(Message(self.kind, facts))
 
     @property

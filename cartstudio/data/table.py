@@ -24,7 +24,7 @@ Quote = Literal['"', "'"]
 # - A labelled number, such as 99 for "Refused", is read from its label.
 # - An odd unit, such as 9 months among years, is dropped from its number.
 # - A date with a word for the year, or with a zone of one digit, is a blank.
-ValueForm = Literal["limit", "labelled number", "odd unit", "rare date"]
+ValueForm = Literal["limit", "labelled-number", "odd-unit", "rare-date"]
 
 _READINGS = "cartstudio readings"  # Not translated: it is a key in a frame's attributes.
 

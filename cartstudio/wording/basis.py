@@ -17,9 +17,9 @@ class Where:
         """The words for the start of a sentence."""
         if self.basis == "cross-validation":
             return self._weighed(_("On rows it had not seen"))
-        if self.basis == "later rows":  # Not translated: this is a key.
+        if self.basis == "later-rows":
             return self._weighed(_("On later rows than it had seen"))
-        if self.basis == "held-out rows":  # Not translated: this is a key.
+        if self.basis == "held-out rows":
             return self._weighed(_("On held-out rows it had not seen"))
         return self._weighed(_("On the test file"))
 
@@ -28,9 +28,9 @@ class Where:
         """The words for the end of a sentence."""
         if self.basis == "cross-validation":
             return self._weighed(_("on rows it had not seen"))
-        if self.basis == "later rows":  # Not translated: this is a key.
+        if self.basis == "later-rows":
             return self._weighed(_("on later rows than it had seen"))
-        if self.basis == "held-out rows":  # Not translated: this is a key.
+        if self.basis == "held-out rows":
             return self._weighed(_("on held-out rows it had not seen"))
         return self._weighed(_("on the test file"))
 

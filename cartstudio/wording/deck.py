@@ -45,7 +45,7 @@ def charts_footnote(project: Project) -> str:
     assert assessment.score is not None
     where = {
         "cross-validation": _("On rows it had not seen (cross-validation)."),
-        "later rows": _("On later rows than it had seen."),
+        "later-rows": _("On later rows than it had seen."),
         "held-out rows": _("On rows it had not seen (held-out rows)."),
         "test file": _("On rows it had not seen (test file)."),
     }[assessment.score.basis]

@@ -251,7 +251,7 @@ def _validation(project: Project) -> Iterator[str]:
     yield from _results(project, score, _where(project, score, folds))
     was_tuned_earlier = project.growth and project.growth.model.earlier_choice is not None
     if validation and (project.settings.needs_folds or was_tuned_earlier):
-        if score.basis not in ("cross-validation", "later rows"):
+        if score.basis not in ("cross-validation", "later-rows"):
             yield _("Tuning used {cross_validation} of the training rows.", cross_validation=folds)
         else:
             yield _("The same folds served for tuning, which is slightly optimistic.")
@@ -268,7 +268,7 @@ def _where(project: Project, score: Score, folds: str) -> str:
     rows = ngettext("{count} row", "{count} rows", score.rows)
     if score.basis == "cross-validation":
         where = _("In {cross_validation} (random seed {seed})", cross_validation=folds, seed=seed)
-    elif score.basis == "later rows":
+    elif score.basis == "later-rows":
         where = _(
             "On {rows}, in {cross_validation} with each fold scored on later rows than it was "
             "grown on",

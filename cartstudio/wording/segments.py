@@ -78,7 +78,7 @@ def segment_figures(segments: Segments, at: int, who: str = "") -> tuple[str, ..
     # Translators: this marks a number of rows that is too small to trust.
     cells = [str(at + 1), who, _("only {count}", count=rows) if rows < FEW_ROWS else whole(rows)]
     if rows:
-        low, high = (words.measure(end[at]) for end in segments.ranges)
+        low, high = (words.measure(end[at]) for end in segments.spreads or segments.ranges)
         cells += [words.measure(segments.values[at]), range_text(low, high)]
     else:
         cells += ["", ""]

@@ -68,7 +68,9 @@ def test_the_scores(project):
 def test_a_leaf(project):
     rule = next(rule for rule in all_rules(project.tree) if rule.prediction == "ill")
     assert (rule.rows, rule.share) == (287, pytest.approx(ILL_IF_HIGH))
-    ends = np.array(wilson_interval(np.array(285), np.array(287)))
+    luck = 2 * np.log(15) * 0.6 * 0.4 * (1 / 287 - 1 / 500) / (285 / 287 - 0.6)
+    lows, highs = wilson_interval(np.array([285 - 287 * luck, 285]), np.array(287))
+    ends = np.array([lows[0], highs[1]])
     odds = ends / (1 - ends) * (0.1 / 300) / (0.9 / 200)
     assert rule.interval == pytest.approx(odds / (1 + odds))
     assert "91% by your class shares, from 287 rows" in rules_text(project)

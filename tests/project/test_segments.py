@@ -69,7 +69,10 @@ def test_the_table_is_what_pandas_and_scipy_count(churn):
     assert np.allclose(table["found so far"], counted["sum"].cumsum() / counted["sum"].sum())
     pairs = zip(counted["sum"], counted["size"], strict=True)
     ends = [binomtest(hits, size).proportion_ci(method="wilson") for hits, size in pairs]
-    assert np.allclose(table[["likely from", "likely to"]], ends)
+    # One end is Wilson's, and the other lies further out, by the luck that chose the segment.
+    beyond = (table[["likely from", "likely to"]].to_numpy() - ends) * [-1, 1]
+    assert np.allclose(beyond.min(axis=1), 0)
+    assert beyond[0, 0] > 0
 
 
 def test_a_number_ranks_by_mean_and_has_no_cut_off(tmp_path):

@@ -22,6 +22,11 @@ def events(rows, random, strength=1.0, base=-1.9):
     return frame.assign(y=np.where(_happens(strength * score + base, random), "yes", "no"))
 
 
+def amounts(rows, random):
+    frame, score = _predictors(rows, random)
+    return frame.assign(y=score + 1.5 * random.normal(size=rows))
+
+
 def skewed_amounts(rows, random, strength=1.0):
     frame, score = _predictors(rows, random)
     return frame.assign(y=np.exp(0.5 * strength * score + random.normal(size=rows)))

@@ -11,7 +11,7 @@ from tests.wording.bypasses import bypasses
 from tests.wording.source import CATALOGUE_CALLS, called, modules
 
 # The window's text moves into the catalogue page by page.
-NOT_YET_CONVERTED = ("",)
+NOT_YET_CONVERTED = ("ui/", "words.py")
 LOWER_LAYERS = ("data/", "tree/", "project/")
 
 

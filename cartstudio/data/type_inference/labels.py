@@ -15,8 +15,7 @@ def settle_labels(column: RawColumn) -> bool:
     if column.cells.type == MOMENT or not may_be_codes:
         return False
     is_category = column.kind == "category" or (column.kind is None and _are_categories(column))
-    # Not translated: it names a `ValueForm`.
-    if declared.labels and (is_category or "labelled number" in column.unknown_forms):
+    if declared.labels and (is_category or "labelled-number" in column.unknown_forms):
         column.codes = encoded_text(column.cells)
         column.cells = labelled(column.cells, declared.labels)
     return is_category

@@ -174,8 +174,7 @@ def _odd_units(column: RawColumn, numbers: Numbers, units: list[str]) -> list[st
     trained = column.trained
     if (
         not units
-        # Not translated: it names a `ValueForm`.
-        or "odd unit" in column.unknown_forms
+        or "odd-unit" in column.unknown_forms
         or (trained.units if trained else column.kind)
     ):
         return []
@@ -246,8 +245,7 @@ def type_dates(column: RawColumn, from_numbers: bool = False) -> TypedColumn | N
     )
     whole = with_whole_months(unzoned, short_months) if column.may_have(MONTH_AND_YEAR) else unzoned
     dates = scan_dates(whole)
-    # Not translated: it names a `ValueForm`.
-    if "rare date" in column.unknown_forms:
+    if "rare-date" in column.unknown_forms:
         is_rare = matches(distinct.text, RARE_FORMS)
         dates = TwoWays(*(np.where(is_rare, np.nan, way) for way in (dates.first, dates.second)))
     written = dates.readable

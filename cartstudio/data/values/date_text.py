@@ -72,7 +72,7 @@ _YEAR_MONTH = re.compile(r"((?:19|20)\d\d)[-/年](\d\d)月?|(\d\d)/((?:19|20)\d\
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)\.?")
 YEAR_WORDS = hints.words("dates.after_year")
 _YEAR_WORD = re.compile(rf"(?<=\d{{4}}) ?({'|'.join(YEAR_WORDS)})\.?$")
-# These are blanks to a reading that does not know the `ValueForm` called "rare date".
+# These are blanks to a reading that does not know the `ValueForm` called "rare-date".
 RARE_FORMS = r"(?i)\d{4} ?(r|roku|г|года|р)\.?( |,|$)|:\d\d.*[-+]\d(:\d\d)?$"
 _WEEKDAY_START = "|".join(sorted({name[:3] for names in WEEKDAYS for name in names}))
 _FILLER = re.compile(

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from cartstudio.messages import message
 from cartstudio.progress import Progress
 from cartstudio.project.file.archive import Unpacker, array_of, require
 from cartstudio.project.file.version_2_sizes import as_it_was_checked
@@ -45,7 +46,7 @@ class SavedFolds:
         count = len(self.sequences)
 
         def fit_of(fold: int) -> FoldFit:
-            progress.report("Checking the project", fold / count)
+            progress.report(message("projects.checking"), fold / count)
             is_train, is_test = self.folds.pair(fold)
             test = model.training[is_test]
             share = float(is_train.mean())

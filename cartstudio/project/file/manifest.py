@@ -13,6 +13,7 @@ from cartstudio.data.checks.roles import Role, Roles
 from cartstudio.data.steps import StatedCondition, Step
 from cartstudio.data.table import Derivation, ImportOptions, Reading
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import message
 from cartstudio.notices import Notice
 from cartstudio.project.file import version_1, version_2
 from cartstudio.project.file.archive import Damaged, require
@@ -192,9 +193,7 @@ class Manifest:
         content = msgspec.json.decode(raw)
         require(content["format"] == FORMAT, "format")
         if type(content["version"]) is int and content["version"] > VERSION:
-            raise CartStudioError(
-                f"{file} was saved by a newer version of CART Studio; update this one to open it."
-            )
+            raise CartStudioError(message("projects.from_newer_version", name=file))
         require(type(content["version"]) is int and content["version"] >= 1, "version")
         if content["version"] == 1:
             version_1.upgrade(content)

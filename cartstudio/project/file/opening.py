@@ -21,6 +21,7 @@ from cartstudio.data.preparing.planning import prepare
 from cartstudio.data.table import Reading
 from cartstudio.drafts import clear_stale_drafts
 from cartstudio.errors import CartStudioError
+from cartstudio.messages import message
 from cartstudio.progress import Progress
 from cartstudio.project.file import manifest, old_segment_names
 from cartstudio.project.file.archive import MOST_JSON_BYTES, Damaged, Unpacker, array_of, require
@@ -87,20 +88,18 @@ def has_edits(file: Path) -> bool:
 def _unpacking(file: Path, progress: Progress) -> Iterator[tuple[Unpacker, Manifest]]:
     with file.open("rb") as stream:
         if stream.read(2) != b"PK":
-            raise CartStudioError(f"{file.name} is not a CART Studio project.")
+            raise CartStudioError(message("projects.not_a_project", name=file.name))
         try:
             with zipfile.ZipFile(stream) as archive:
                 if manifest.NAME not in archive.namelist():
-                    raise CartStudioError(f"{file.name} is not a CART Studio project.")
+                    raise CartStudioError(message("projects.not_a_project", name=file.name))
                 unpacker = Unpacker(archive, progress)
                 content = unpacker.read(manifest.NAME, MOST_JSON_BYTES)
                 yield unpacker, Manifest.decoded(content, file.name)
         except MemoryError:
             raise
         except _SIGNS_OF_DAMAGE as error:
-            raise CartStudioError(
-                f"{file.name} is damaged or cut short, so it cannot be opened."
-            ) from error
+            raise CartStudioError(message("projects.damaged", name=file.name)) from error
 
 
 def _unpack(unpacker: Unpacker, saved: Manifest) -> tuple[Project, SavedFolds | None]:
@@ -153,7 +152,7 @@ def _with_rows(
     trees = _trees(unpacker, saved, table.readings)
     shown = replace(trees[0], shrinkage=saved.shrinkage)
     columns = shown.schema.columns
-    unpacker.progress.report("Checking the project")
+    unpacker.progress.report(message("projects.checking"))
     names = [column.name for column in columns]
     data = Dataset.of(table.frame, saved.target, names, readings=table.readings, roles=saved.roles)
     require(data.columns == columns, "the table's columns")

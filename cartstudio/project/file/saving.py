@@ -11,6 +11,7 @@ import numpy as np
 
 from cartstudio.errors import CartStudioError
 from cartstudio.files import replacing
+from cartstudio.messages import message
 from cartstudio.progress import Progress
 from cartstudio.project.file import manifest
 from cartstudio.project.file.archive import Packer, TooLarge
@@ -60,10 +61,9 @@ def _check_that_it_opens(draft: Path, progress: Progress) -> None:
     try:
         check_project(draft, _Checking(progress))
     except CartStudioError as error:
-        cause = "too large to open" if isinstance(error, TooLarge) else "one that does not open"
-        raise CartStudioError(
-            f"The project was not saved, as the file would be {cause}. No file has been changed."
-        ) from error
+        is_large = isinstance(error, TooLarge)
+        kind = "projects.too_large_to_save" if is_large else "projects.would_not_open"
+        raise CartStudioError(message(kind)) from error
 
 
 class _Checking(Progress):
@@ -74,7 +74,7 @@ class _Checking(Progress):
         self._saving = saving
 
     def check(self) -> None:
-        self._saving.report("Checking the saved file")
+        self._saving.report(message("projects.checking_saved_file"))
 
 
 def _pack(archive: zipfile.ZipFile, project: Project, view: View, progress: Progress) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 # How release 1.0 read a file, in the terms of `ImportOptions` and `Reading`.
 _FILE_OPTIONS = {"quote": '"', "plain_headings": True, "ignore_formats": True}
-_UNKNOWN_FORMS = ("limit", "labelled number", "odd unit", "rare date")  # Not translated: keys.
+_UNKNOWN_FORMS = ("limit", "labelled-number", "odd-unit", "rare-date")
 
 
 def upgrade(content: dict[str, Any]) -> None:

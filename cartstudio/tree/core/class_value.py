@@ -13,6 +13,7 @@ from cartstudio.tree.core.intervals import wilson_interval
 from cartstudio.tree.core.kernels import structure
 from cartstudio.tree.core.kernels.records import Floats, Ints, Totals
 from cartstudio.tree.core.node_value import Estimate, NodeValue, Weighing
+from cartstudio.tree.core.optimism import optimism
 
 _MARGIN = 0.1  # of the way from a tie back to the counted shares
 _YES = ("yes", "y", "true", "1")
@@ -30,6 +31,7 @@ class ClassValue(NodeValue):
     totals: Totals  # the training rows' weight by (node, class), before priors
     shrinkage: float
     design_effect: float = 1.0
+    columns: int = 1  # The splits were chosen among this many.
 
     @cached_property
     def evidence(self) -> NDArray[Any]:
@@ -89,14 +91,20 @@ class ClassValue(NodeValue):
         return float(self.totals[0].sum())
 
     def interval(self, nodes: Ints, wanted: int | None = None) -> tuple[Floats, Floats]:
-        """The 95% interval of `share`, or of a wanted class's share.
+        """Wilson's interval, with one end moved by the share's optimism.
 
         It goes by the rows, and is then weighed as the share is."""
         classes = self.prediction[nodes] if wanted is None else np.full(len(nodes), wanted)
         totals = self.evidence[nodes]
         is_own = np.arange(len(self.classes)) == classes[:, None]
         rows = self.rows[nodes] / self.design_effect
-        low, high = wilson_interval(totals[is_own] / totals.sum(axis=1) * rows, rows)
+        counted = totals[is_own] / totals.sum(axis=1)
+        expected = counted.copy()
+        for number in np.unique(classes).tolist():
+            expected[classes == number] -= self._optimism(number)[nodes[classes == number]]
+        expected = expected.clip(0, 1)
+        low = wilson_interval(np.minimum(counted, expected) * rows, rows)[0]
+        high = wilson_interval(np.maximum(counted, expected) * rows, rows)[1]
         if not self.loss.has_priors:
             return low, high
         # A node with no row of another class expects such rows in the mix that the root has.
@@ -106,6 +114,18 @@ class ClassValue(NodeValue):
         own = self.loss.weights[classes]
         low, high = (end * own / (end * own + (1 - end) * other) for end in (low, high))
         return low, high
+
+    def _optimism(self, number: int) -> Floats:
+        if number not in self._optimism_by_class:
+            shares = self.evidence[:, number] / self.evidence.sum(axis=1)
+            rows = self.rows / self.design_effect
+            found = optimism(self.parent, rows, shares, shares * (1 - shares), self.columns)
+            self._optimism_by_class[number] = found
+        return self._optimism_by_class[number]
+
+    @cached_property
+    def _optimism_by_class(self) -> dict[int, Floats]:
+        return {}
 
     def probabilities(self, nodes: int | Ints) -> Floats:
         """Each class's chance for a new row: its share, drawn towards those of the nodes above."""

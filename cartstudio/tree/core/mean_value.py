@@ -9,13 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cartstudio.tree.core.columns import Column
+from cartstudio.tree.core.intervals import Z_95
 from cartstudio.tree.core.kernels import moments as kernels
 from cartstudio.tree.core.kernels.moments import MEAN, SQUARES, WEIGHT
 from cartstudio.tree.core.kernels.records import RELATIVE_TIE, Floats, Ints
 from cartstudio.tree.core.node_value import Estimate, NodeValue, Weighing
+from cartstudio.tree.core.optimism import optimism
 
 LEVELS = (0.1, 0.25, 0.5, 0.75, 0.9)  # of a node's quantiles; the typical range is first to last
 _DIGITS_OF_SPREAD = 3  # a value is shown to this many digits of the target's own spread
+_ROWS_OF_PARENT = 2
 _SAME_MEAN = 1e-4  # Means within this many standard deviations differ only by rounding.
 
 
@@ -36,6 +39,8 @@ class MeanValue(NodeValue):
     rows: Ints
     moments: Floats  # see kernels/moments.py
     own_quantiles: Floats | None  # the trees of folds have none
+    design_effect: float = 1.0
+    columns: int = 1  # The splits were chosen among this many.
 
     @cached_property
     def _source(self) -> Ints:
@@ -76,6 +81,30 @@ class MeanValue(NodeValue):
         return self.prediction[nodes]
 
     def interval(self, nodes: Ints, wanted: int | None = None) -> tuple[Floats, Floats]:
+        """A normal interval, with one end moved by the mean's optimism."""
+        low, high = self._interval
+        return low[nodes], high[nodes]
+
+    @cached_property
+    def _interval(self) -> tuple[Floats, Floats]:
+        rows = self.rows / self.design_effect
+        luck = optimism(self.parent, rows, self.prediction, self.variance, self.columns)
+        # A few rows may agree by chance, so their variance is blended with their parent's.
+        above = self.variance[np.maximum(self.parent, 0)]
+        variance = (self.variance * rows + _ROWS_OF_PARENT * above) / (rows + 1)
+        reach = Z_95 * np.sqrt(variance / np.maximum(rows, 1))
+        lower = self.prediction - np.maximum(luck, 0)
+        higher = self.prediction - np.minimum(luck, 0)
+        if self.quantiles.min() < 0 or lower.min() < 0:
+            return lower - reach, higher + reach
+        # Amounts are often skewed, so the variance is taken to grow with the mean, as for counts.
+        extra = reach**2 / np.maximum(2 * self.prediction, reach).clip(1e-300)
+        return (
+            np.maximum(lower + extra - np.hypot(reach, extra), 0),
+            higher + extra + np.hypot(reach, extra),
+        )
+
+    def spread(self, nodes: Ints) -> tuple[Floats, Floats]:
         """The typical range, which holds the middle 80% of the rows."""
         return self.quantiles[nodes, 0], self.quantiles[nodes, -1]
 

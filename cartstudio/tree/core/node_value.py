@@ -54,7 +54,11 @@ class NodeValue(ABC):
 
     @abstractmethod
     def interval(self, nodes: Ints, wanted: int | None = None) -> tuple[Floats, Floats]:
-        """The low and the high end of the range that is shown beside the `measure`."""
+        """The low and the high end of the range in which the `measure` of new rows should lie."""
+
+    def spread(self, nodes: Ints) -> tuple[Floats, Floats] | None:
+        """The range that most single rows lie in. Classes have none."""
+        return None
 
     def ranking(self, nodes: Ints, wanted: int | None = None) -> Floats | None:
         """What segments are ranked by, the highest first. None leaves them unranked."""

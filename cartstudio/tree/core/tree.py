@@ -241,13 +241,15 @@ class Tree:
             self.totals,
             self.shrinkage,
             schema.design_effect,
+            len(schema.columns),
         )
 
     @cached_property
     def mean_value(self) -> MeanValue:
         column = self.schema.target.column
         assert column is not None and self.moments is not None
-        return MeanValue(column, self.parent, self.rows, self.moments, self.quantiles)
+        evidence = self.schema.design_effect, len(self.schema.columns)
+        return MeanValue(column, self.parent, self.rows, self.moments, self.quantiles, *evidence)
 
     @property
     def outcome(self) -> "Outcome":

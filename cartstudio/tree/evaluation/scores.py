@@ -20,7 +20,7 @@ from cartstudio.tree.evaluation.resampling import Folds
 from cartstudio.tree.evaluation.tally import Tally
 
 # Not translated: these are keys in project files and in JSON.
-Basis = Literal["cross-validation", "later rows", "held-out rows", "test file"]
+Basis = Literal["cross-validation", "later-rows", "held-out rows", "test file"]
 TOP_SHARE = 0.2
 
 
@@ -141,4 +141,4 @@ class Score(ABC):
 
 def basis_of(folds: Folds) -> Basis:
     # Not translated: these are keys.
-    return "later rows" if folds.go_forward else "cross-validation"
+    return "later-rows" if folds.go_forward else "cross-validation"

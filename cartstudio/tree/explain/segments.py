@@ -70,8 +70,13 @@ class Segments:
 
     @cached_property
     def ranges(self) -> tuple[Floats, Floats]:
-        """A share's 95% interval, or the typical range of a number."""
+        """Where the share or the mean of new rows should lie."""
         return self.tree.node_value.interval(self.leaves, self.wanted)
+
+    @cached_property
+    def spreads(self) -> tuple[Floats, Floats] | None:
+        """Where most single rows lie, if a number is predicted."""
+        return self.tree.node_value.spread(self.leaves)
 
     @cached_property
     def overall(self) -> float:
@@ -121,8 +126,10 @@ class Segments:
     def table(self, rules: Mapping[int, str]) -> pd.DataFrame:
         """The table with its figures unrounded. `rules` holds the text for each leaf."""
         headings = self.tree.outcome.headings
-        low, high = self.ranges
-        figures = {headings.measure: self.values, headings.low: low, headings.high: high}
+        figures = {headings.measure: self.values}
+        if self.spreads is not None:
+            figures["typically from"], figures["typically to"] = self.spreads
+        figures["likely from"], figures["likely to"] = self.ranges
         if self.has_total:
             figures["lift"] = self.lifts
         columns = {

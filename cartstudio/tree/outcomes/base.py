@@ -31,8 +31,6 @@ class Headings(NamedTuple):
 
     key: str  # of the measure, in JSON
     measure: str
-    low: str
-    high: str
     so_far: str
 
 

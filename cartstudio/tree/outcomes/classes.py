@@ -35,7 +35,7 @@ class ClassOutcome(Outcome):
     score_type = ClassScore
     unseen_type = ScoredRows
     # Not translated: these are headings.
-    headings = Headings("share", "share", "likely from", "likely to", "found so far")
+    headings = Headings("share", "share", "found so far")
     nothing_to_split = message("editing.one_class")
 
     def is_unknown(self, truth: "pd.Series[Any]", classes: Ints) -> Flags:

@@ -44,7 +44,7 @@ class NumberOutcome(Outcome):
     score_type = NumberScore
     unseen_type = Residuals
     # Not translated: these are headings.
-    headings = Headings("mean", "average", "typically from", "typically to", "total so far")
+    headings = Headings("mean", "average", "total so far")
     nothing_to_split = message("editing.one_value")
     saved_names = ("weight", "mean", "squares", *(f"quantile_{each * 100:.0f}" for each in LEVELS))
 
@@ -124,11 +124,12 @@ class NumberOutcome(Outcome):
     def chances(self, tree: Tree) -> Floats:
         raise CartStudioError(message("targets.no_chances", target=self.target.name))
 
+    # Not translated: these are headings.
     def scored_columns(self, tree: Tree, leaves: Ints) -> Iterator[tuple[str, Any]]:
-        low, high = tree.node_value.interval(leaves)
+        low, high = tree.mean_value.spread(leaves)
         yield "prediction", tree.node_value.measure(leaves)
-        yield self.headings.low, low
-        yield self.headings.high, high
+        yield "typically from", low
+        yield "typically to", high
 
     def changes(
         self, tree: Tree, training: Sample | None, newer: Sample, leaves: Ints, wanted: int | None

@@ -27,6 +27,21 @@ SENTENCES: dict[str, Sentence] = {
     "unknown_notice": Sentence("A note was saved here that this version cannot show."),
     "saving": Sentence("Saving"),
     "opening": Sentence("Opening the project"),
+    "checking": Sentence("Checking the project"),
+    "checking_saved_file": Sentence("Checking the saved file"),
+    "not_a_project": Sentence("{name} is not a CART Studio project."),
+    "damaged": Sentence("{name} is damaged or cut short, so it cannot be opened."),
+    "from_newer_version": Sentence(
+        "{name} was saved by a newer version of CART Studio; update this one to open it."
+    ),
+    "too_large_to_save": Sentence(
+        "The project was not saved, as the file would be too large to open. No file has been "
+        "changed."
+    ),
+    "would_not_open": Sentence(
+        "The project was not saved, as the file would be one that does not open. No file has been "
+        "changed."
+    ),
     "too_large": Sentence("Unpacked, the project is larger than any that can be opened."),
     "being_checked": Sentence("A first look: its size and score are still being checked."),
     "unchecked": Sentence("This tree's size has not been checked."),

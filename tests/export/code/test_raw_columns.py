@@ -68,7 +68,7 @@ TOOLS = ["Email", "App", "Émail shop", "Post, first class"]
 RAW_COLUMNS = {
     "limits": ["<0.5", ">9.0", "0.5", "9.0", *(f"{n / 2}" for n in range(2, 16))],
     "blank codes": ["999", *map(str, range(20, 35))],
-    "odd unit": ["9 months", *map(str, range(1, 16))],
+    "odd-unit": ["9 months", *map(str, range(1, 16))],
     "ticks": [";".join(t for at, t in enumerate(TOOLS) if n >> at & 1) for n in range(16)],
     "clock": [f"{hour}:05 {half}" for hour in (12, 1, 9, 11) for half in ("AM", "p.m.")],
     "lengths": [

@@ -7,6 +7,7 @@ from sklearn.model_selection import KFold
 from sklearn.tree import DecisionTreeClassifier
 
 from cartstudio import Settings, grow
+from cartstudio.tree.core.tree import ROWS_TO_CHECK
 from cartstudio.tree.evaluation.class_scores import ClassScore
 from cartstudio.tree.evaluation.resampling import stratified_folds
 from cartstudio.tree.evaluation.scores import Outcomes
@@ -90,6 +91,8 @@ def test_defaults_match_scikit_learns_accuracy_with_far_fewer_leaves(shared):
     results = []
     for path in sorted((shared / "reference").glob("*.csv")):
         frame = read_plainly(path)
+        if len(frame) < ROWS_TO_CHECK:  # Such a table gets its full tree, which only describes it.
+            continue
         target = frame.columns[-1]
         truth, numbers = frame[target], pd.get_dummies(frame.drop(columns=target)).astype(float)
         for seen, unseen in KFold(10, shuffle=True, random_state=0).split(frame):
