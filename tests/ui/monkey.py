@@ -180,11 +180,11 @@ class Monkey:
                 break
 
     def to_order(self):
-        columns = self.user.space.sidebar.columns
-        if columns.isVisible() and columns.names:
-            columns._show_menu(self.random.randrange(len(columns.names)), QPoint())
-            columns.menu.close()
-            for action in [a for a in columns.menu.actions() if "in order" in a.text()]:
+        if self.user.space.document.table is not None:
+            menu = self.user.page("Data").menu
+            menu.offer(self.random.choice(list(self.user.space.document.table.frame)), QPoint())
+            menu.close()
+            for action in [a for a in menu.actions() if "in order" in a.text()]:
                 action.trigger()
 
     def panel(self, name):

@@ -51,10 +51,11 @@ def select(user, dialog, *values):
 
 
 def test_steps_are_added_changed_removed_and_undone(guest):
-    guest.menu("Prepare", "Filter rows", answers=[keeping(guest, "region", "North")])
-    assert "Only rows where region is North" in guest.space.sidebar.filter.text()
-    assert "only rows where region is North" in guest.summary
-    guest.menu("Prepare", "New column", answers=[adding(guest, "nights", "week", "weekend")])
+    guest.prepare("Filter rows", answers=[keeping(guest, "region", "North")])
+    assert "Only rows where region is North" in guest.texts()
+    assert " of 400 rows" in guest.page("Data").corner.facts.text()
+    assert "only rows where region is North" in guest.texts(guest.page("Tree"))
+    guest.prepare("New column", answers=[adding(guest, "nights", "week", "weekend")])
 
     def group(dialog):
         guest.choose(dialog.column, "answer", within=dialog)
@@ -63,7 +64,7 @@ def test_steps_are_added_changed_removed_and_undone(guest):
         guest.press("Call all the others", within=dialog)
         guest.press("Change the values", within=dialog)
 
-    guest.menu("Prepare", "Change values", answers=[group])
+    guest.prepare("Change values", answers=[group])
     assert guest.tree.schema.target.classes == ("Other", "for")
     assert guest.project.assessment.score.right == 1
 
@@ -74,7 +75,7 @@ def test_steps_are_added_changed_removed_and_undone(guest):
         guest.type(dialog.name, "view", within=dialog)
         guest.press("Rename", within=dialog)
 
-    guest.menu("Prepare", "Rename", answers=[rename])
+    guest.prepare("Rename", answers=[rename])
     assert guest.tree.schema.target.name == "view"
 
     def turn_round(dialog):
@@ -85,7 +86,7 @@ def test_steps_are_added_changed_removed_and_undone(guest):
     assert set(guest.project.source.table.frame["region"]) == {"South"}
     guest.press("Remove")
     assert (len(guest.project.source.table.frame), len(guest.project.source.steps)) == (400, 3)
-    assert not guest.space.sidebar.filter.isVisible()
+    assert "Only rows" not in guest.texts()
     guest.undo()
     assert set(guest.project.source.table.frame["region"]) == {"South"}
 
@@ -93,12 +94,12 @@ def test_steps_are_added_changed_removed_and_undone(guest):
 def test_only_this_boxs_rows(birds):
     expected = birds.project.source.table.row_numbers[birds.project.assessment.rows_at(2)].tolist()
     birds.click_node(2)
-    birds.menu("Prepare", "Only this box", answers=["Keep these rows"])
+    birds.prepare("Only this box", answers=["Keep these rows"])
     assert birds.project.source.table.row_numbers.tolist() == expected
 
 
 def test_a_reloaded_source_is_prepared_again_and_loses_no_step(guest, tmp_path):
-    guest.menu("Prepare", "New column", answers=[adding(guest, "nights", "week", "weekend")])
+    guest.prepare("New column", answers=[adding(guest, "nights", "week", "weekend")])
     newer = bookings(tmp_path / "old.csv", 1)
     newer.drop(columns="weekend").to_csv(tmp_path / "old.csv", index=False)
     guest.menu("File", "Reload")
@@ -146,7 +147,7 @@ def test_like_columns_ranges_and_dates_come_back_as_they_were_set(user, tmp_path
         user.press("Keep these rows", within=dialog)
 
     for entry, answer in (("Change values", blank), ("New column", ranges), ("Filter", until)):
-        user.menu("Prepare", entry, answers=[answer])
+        user.prepare(entry, answers=[answer])
     prepared = user.project.source.table.frame
     assert len(prepared) == 30
     assert [list(prepared[name].cat.categories) for name in ("q1", "q2")] == [["blue", "red"]] * 2

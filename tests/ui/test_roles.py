@@ -6,21 +6,25 @@ from tests.project.test_roles import passengers, predictors
 from tests.ui.test_preparing import select
 
 
+def headline(user):
+    return user.texts(user.page("Tree").headline)
+
+
 def rename(user, column, name):
     def answer(dialog):
         user.choose(dialog.column, column, within=dialog)
         user.type(dialog.name, name, within=dialog)
         user.press("Rename", within=dialog)
 
-    user.menu("Prepare", "Rename", answers=[answer])
+    user.prepare("Rename", answers=[answer])
 
 
 def test_renaming_an_identifier_keeps_the_score(user):
     user.open(TRUST / "renamed_id.csv", "Relapse")
-    before = user.summary
+    before = headline(user)
     assert "no better than chance" in before
     rename(user, "Patient ID", "Score")
-    assert (user.summary, user.project.source.roles.groups) == (before, "Score")
+    assert (headline(user), user.project.source.roles.groups) == (before, "Score")
 
 
 def test_grouping_and_renaming_keep_the_people_of_a_frequency_table(user, tmp_path):
@@ -31,7 +35,7 @@ def test_grouping_and_renaming_keep_the_people_of_a_frequency_table(user, tmp_pa
         user.press("Change the values", within=dialog)
 
     user.open(passengers(tmp_path / "t.csv"), "Survived")
-    user.menu("Prepare", "Change values", answers=[group])
+    user.prepare("Change values", answers=[group])
     assert (user.project.grown.recipe.table.frame["Class"].nunique(), user.tree.rows[0]) == (
         3,
         2201,
@@ -65,8 +69,7 @@ def test_renaming_any_column_keeps_the_users_marks(user):
 
 def test_one_click_brings_a_leak_back_with_its_warning(user):
     user.open(TRUST / "exact_leak_kept.csv", "cancelled")
-    assert "away" not in user.summary
-    if not user.space.sidebar.checkup.is_open:
-        user.press("Check-up")
+    assert "away" not in headline(user)
+    user.page("Data")
     user.press("Use it anyway")
-    assert "may give the answer away" in user.summary
+    assert "may give the answer away" in headline(user)

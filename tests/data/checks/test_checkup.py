@@ -147,9 +147,16 @@ def test_a_likely_target_is_proposed(columns, target):
     assert propose_targets(pd.DataFrame(columns))[0] == target
 
 
-@pytest.mark.parametrize(
-    "columns", [{"a": [1, 2]}, {"a": [1], "b": [2]}, {"a": [1, 1], "b": [None] * 2}]
-)
+def test_the_next_proposals_are_of_other_sorts():
+    flags = {f"flag {at}": [0, 1, 1, at % 2] * 10 for at in range(6)}
+    frame = pd.DataFrame({"id": range(40), "metraz": np.arange(40) / 3, **flags})
+    proposed = propose_targets(frame.assign(cena=np.arange(40) * 1000), unlikely={"id"})
+    assert proposed[:3] == ["flag 5", "cena", "metraz"]
+    assert "id" not in proposed
+    assert propose_targets(pd.DataFrame({"a": [1, 1], "b": [None] * 2})) == []
+
+
+@pytest.mark.parametrize("columns", [{"a": [1, 2]}, {"a": [1], "b": [2]}])
 def test_no_target_can_be_proposed(columns):
     with pytest.raises(CartStudioError):
-        propose_targets(pd.DataFrame(columns))[0]
+        propose_targets(pd.DataFrame(columns))

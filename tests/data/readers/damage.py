@@ -192,7 +192,7 @@ def outcome(folder, suffix, seed):
     try:
         table = exercise(path, ImportOptions(), Random(seed))
         result = "read"
-        check_up(table.frame, propose_targets(table.frame)[0])
+        check_up(table.frame, next(iter(propose_targets(table.frame)), None))
     except CartStudioError:
         pass
     return result

@@ -39,7 +39,7 @@ def test_only_a_table_or_a_plain_error_comes_out(save, jumble, least_read, least
         try:
             table = exercise(save(content), options, random)
             reached["read"] += 1
-            check_up(table.frame, propose_targets(table.frame)[0])
+            check_up(table.frame, next(iter(propose_targets(table.frame)), None))
             reached["checked"] += 1
         except CartStudioError:
             continue

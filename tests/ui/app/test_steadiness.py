@@ -63,7 +63,7 @@ def no_workers():
 )
 def test_cancel_at_any_stage_leaves_the_work_as_it_was(birds, gate, stage):
     before, gate.stage = birds.project, stage
-    birds.window.open(SAMPLES / "iris.csv")
+    birds.window.open(SAMPLES / "iris.csv", "species")
     gate.reached()
     wait_until(birds.window.status.cancel.isVisible)
     wait_until(lambda: birds.window.status.stage.text().startswith(stage))
@@ -75,16 +75,16 @@ def test_cancel_at_any_stage_leaves_the_work_as_it_was(birds, gate, stage):
 
 def test_only_the_last_of_many_quick_changes_counts(birds):
     for name in ["island", "sex", "year"] * 3 + ["sex"]:
-        birds.choose(birds.space.question.target, name, waits=False)
+        birds.space.question.targets.chosen.emit(name)
     birds.settle()
     assert birds.tree.schema.target.name == "sex"
 
 
 def test_a_file_can_be_opened_while_another_loads(birds, gate):
     gate.stage = "Growing"
-    birds.window.open(SAMPLES / "weather.csv")
+    birds.window.open(SAMPLES / "weather.csv", "play")
     gate.reached()
-    birds.window.open(SAMPLES / "iris.csv")
+    birds.window.open(SAMPLES / "iris.csv", "species")
     gate.stage = None
     birds.settle()
     assert birds.project.source.name == "iris.csv"
@@ -92,16 +92,16 @@ def test_a_file_can_be_opened_while_another_loads(birds, gate):
 
 def test_undo_during_a_job_takes_back_the_change_that_started_it(birds, gate):
     before, gate.stage = birds.project, "Growing"
-    birds.choose(birds.space.question.target, "island", waits=False)
+    birds.space.question.targets.chosen.emit("island")
     gate.reached()
     birds.undo()
     assert birds.project is before
-    assert birds.space.question.target.chosen == "species"
+    assert birds.space.question.target.text() == "Species"
 
 
 def test_closing_mid_job_stops_the_job(birds, gate):
     gate.stage = "Growing"
-    birds.choose(birds.space.question.target, "island", waits=False)
+    birds.space.question.targets.chosen.emit("island")
     gate.reached()
     assert birds.window.close()
     wait_until(no_workers)
@@ -111,7 +111,7 @@ def test_closing_mid_job_stops_the_job(birds, gate):
 def test_a_first_tree_shows_unchecked_while_the_folds_run(user, gate, monkeypatch, is_cancelled):
     monkeypatch.setattr(loading, "_QUICK_CELLS", 0)
     gate.stage = "Checking on rows"
-    user.window.open(SAMPLES / "penguins.csv")
+    user.window.open(SAMPLES / "penguins.csv", "species")
     wait_until(lambda: "Not yet checked" in user.texts())
     assert "still being checked" in user.texts()
     QTest.keyClick(user.space.pages.tree.foot.sizes.slider, Key.Key_Home)
@@ -146,7 +146,7 @@ def test_running_out_of_memory_is_a_sentence(birds, monkeypatch):
 
     before = birds.project
     monkeypatch.setattr(loading, "grow_project", exhaust)
-    birds.choose(birds.space.question.target, "island")
+    birds.predict("island")
     assert "not enough memory" in birds.problem
     assert birds.project is before
 
@@ -162,7 +162,7 @@ def test_an_unforeseen_error_is_told_plainly_logged_and_harmless(birds, monkeypa
         told.append(box.text())
         birds.press("Copy details", within=box)
 
-    birds.choose(birds.space.question.target, "island", read)
+    birds.predict("island", answers=[read])
     wait_until(lambda: told)
     assert "Traceback" not in told[0]
     assert "ZeroDivisionError" in QGuiApplication.clipboard().text()
@@ -172,7 +172,7 @@ def test_an_unforeseen_error_is_told_plainly_logged_and_harmless(birds, monkeypa
 
 def test_opening_again_and_again_keeps_no_old_project_or_thread(birds):
     for _ in range(8):
-        birds.open(SAMPLES / "iris.csv")
+        birds.open(SAMPLES / "iris.csv", "species")
         birds.click(birds.plot.viewport(), birds.plot.viewport().rect().center())
     wait_until(no_workers)
     gc.collect()
@@ -200,7 +200,7 @@ def test_random_clicks_never_raise(birds, tmp_path, monkeypatch, target):
     )
     tables = [*sorted(tmp_path.glob("*.csv")), SAMPLES / "penguins.csv"]
     monkey = Monkey(birds, seed, tables, tmp_path)
-    birds.choose(birds.space.question.target, target)
+    birds.predict(target)
     if target == "species":
         monkey.run(actions)
     else:
@@ -218,7 +218,7 @@ def test_random_clicks_never_raise(birds, tmp_path, monkeypatch, target):
 def test_work_that_is_being_replaced_cannot_be_changed_or_saved(birds, gate):
     before, gate.stage = birds.project, "Growing"
     birds.click_node(1)
-    birds.window.open(SAMPLES / "iris.csv")
+    birds.window.open(SAMPLES / "iris.csv", "species")
     gate.reached()
     for key in (Key.Key_Backspace, Key.Key_S):
         QTest.keyClick(birds.window, key, CONTROL)
@@ -232,7 +232,7 @@ def test_work_that_is_being_replaced_cannot_be_changed_or_saved(birds, gate):
 def test_a_save_or_a_drag_during_the_first_look_is_not_misplaced(user, gate, monkeypatch, tmp_path):
     monkeypatch.setattr(loading, "_QUICK_CELLS", 0)
     gate.stage = "Checking on rows"
-    user.window.open(SAMPLES / "penguins.csv")
+    user.window.open(SAMPLES / "penguins.csv", "species")
     wait_until(lambda: "Not yet checked" in user.texts())
     user.answers.append(tmp_path / "early.cart")
     user.space.files.save()

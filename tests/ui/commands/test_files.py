@@ -17,13 +17,6 @@ def column_of(user, name):
     return next(column for column in user.tree.schema.columns if column.name == name)
 
 
-def column_menu(user, name, entry, *answers):
-    columns = user.space.sidebar.columns
-    user.answers += answers
-    user.click_cell(columns, columns.names.index(name))
-    user.pick_from_popup(entry)
-
-
 @pytest.fixture
 def messy(user, tmp_path):
     frame = pd.DataFrame(
@@ -39,8 +32,8 @@ def messy(user, tmp_path):
     return user.open_frame(frame, tmp_path)
 
 
-def test_the_check_up_opens_by_itself_and_each_remedy_is_one_click(messy):
-    notes = messy.texts(messy.space.sidebar)
+def test_each_notice_has_its_remedy_one_click_away(messy):
+    notes = messy.texts(messy.page("Data").side)
     assert all(name in notes for name in ("Customer ID", "Sex", "Since"))
     assert "Customer ID" not in [column.name for column in messy.tree.schema.columns]
     messy.press("Use it anyway")
@@ -59,9 +52,9 @@ def test_a_column_can_be_retyped_unmerged_and_ordered(messy):
             messy.press("Move down", within=dialog)
         messy.press("Use this order", within=dialog)
 
-    column_menu(messy, "Zone", "Read as categories")
-    column_menu(messy, "Sex", "Merge spellings")
-    column_menu(messy, "Size", "Put the values in order", move_low_last)
+    messy.column_menu("Zone", "Read as categories")
+    messy.column_menu("Sex", "Merge spellings")
+    messy.column_menu("Size", "Put the values in order", answers=[move_low_last])
     assert column_of(messy, "Zone").categories == tuple("01234")
     assert len(column_of(messy, "Sex").categories) == 3
     assert (column_of(messy, "Size").kind, column_of(messy, "Size").categories) == (
@@ -86,8 +79,10 @@ def test_import_options_preview_live_and_mend_a_refused_file(user, tmp_path):
     assert "no column called y" in user.problem
     user.press("Import options…", choose_few)
     assert user.tree.rows[0] == 4
-    user.open(path)
-    user.menu("File", "Import options", answers=[choose_few])
+    user.open(path, "species")
+    user.prepare("Import options", answers=[choose_few])
+    assert "What do you want to predict?" in user.texts()
+    user.press("Y")
     assert user.tree.rows[0] == 4
 
 
@@ -99,12 +94,11 @@ def test_a_number_with_many_values_is_offered_in_ranges(birds):
         birds.type(dialog.cuts, "4000", within=dialog)
         birds.press("OK", within=dialog)
 
-    birds.choose(birds.space.toolbar.target, "body_mass_g")
-    birds.press("In ranges")
+    birds.predict("body_mass_g", "In ranges…", answers=["OK"])
     assert len(birds.state.look.classes) == 3
-    birds.press("Ranges…", own_cuts)
+    birds.predict(way="In ranges…", answers=[own_cuts])
     assert birds.state.look.classes == ("up to 4000", "over 4000")
-    birds.choose(birds.space.toolbar.target, "year")
+    birds.predict("year")
     assert birds.state.look.classes == ("2007", "2008", "2009")
 
 
@@ -147,11 +141,11 @@ def test_reload_picks_up_a_changed_spreadsheet(user, tmp_path):
 
 
 def test_unsaved_work_is_asked_about_before_closing_or_opening(birds, tmp_path):
-    birds.key(Key.Key_Left, on=birds.space.toolbar.slider)
+    birds.key(Key.Key_Left, on=birds.page("Tree").foot.sizes.slider)
     birds.menu("File", "Open a sample", "Iris", answers=["Cancel"])
     birds.menu("File", "Quit", answers=["Save", "Cancel"])
     assert birds.window.isVisible()
-    assert birds.summary.startswith("3 leaves")
+    assert birds.summary.startswith("3 segments")
     birds.menu("File", "Quit", answers=["Save", tmp_path / "kept.cart"])
     assert not birds.window.isVisible()
     assert (tmp_path / "kept.cart").exists()
@@ -220,12 +214,12 @@ def test_rules_and_a_nodes_rows_are_exported_but_never_over_the_source(user, tmp
     user.menu("File", "Export", "Excel workbook", answers=[tmp_path / "rules"])
     assert {"rules.txt", "rules.xlsx"} <= {path.name for path in tmp_path.iterdir()}
     user.click_node(1)
-    user.tab("Rows")
-    user.press("Export these rows…", tmp_path / "rows.csv")
+    user.page("Data")
+    user.press("Save these rows…", tmp_path / "rows.csv")
     assert len(pd.read_csv(tmp_path / "rows.csv")) == 214
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(prompts, "file_to_write", lambda *_: tmp_path / "table.csv")
-        user.press("Export these rows…")
+        user.press("Save these rows…")
     assert "is being read from" in user.problem
     assert len(pd.read_csv(tmp_path / "table.csv")) == 344
 
@@ -274,10 +268,9 @@ def test_reload_keeps_the_settings_or_says_what_is_missing(user, tmp_path):
 
 
 def test_the_record_keeps_its_values_when_the_columns_change(birds):
-    columns = birds.space.sidebar.columns
-    birds.click_cell(columns, columns.names.index("bill_length_mm"), x=15)
-    birds.click_cell(birds.tab("Rows").sheet, 0)
+    birds.tick("bill_length_mm")
+    birds.click_cell(birds.page("Data").grid, 0)
     birds.undo()
     assert birds.state.record["bill_length_mm"] == 39.1
-    column_menu(birds, "year", "Read as categories")
+    birds.column_menu("year", "Read as categories")
     assert birds.state.record["year"] == "2007"
