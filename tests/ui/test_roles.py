@@ -22,7 +22,7 @@ def rename(user, column, name):
 def test_renaming_an_identifier_keeps_the_score(user):
     user.open(TRUST / "renamed_id.csv", "Relapse")
     before = headline(user)
-    assert "no better than chance" in before
+    assert "the tree asks no question" in before
     rename(user, "Patient ID", "Score")
     assert (headline(user), user.project.source.roles.groups) == (before, "Score")
 

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QLabel, QTabBar
 
 from cartstudio.ui.state.page_name import PageName
+from cartstudio.ui.state.unasked import Unasked
 from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.widgets.controls import tip
 from cartstudio.wording.catalogue import _
@@ -32,12 +33,13 @@ class UnreadNotes(QLabel):
     def _refresh(self) -> None:
         document = self._state.document
         source = document.project.source
+        is_moving_on = isinstance(self._read, Unasked) and not document.unasked
         if source is not self._read:
             self._read = source
             growth = document.project.growth
             found = growth.findings if growth else source.roles.findings("")
             notices = (*found, *source.remarks, *document.table.notices) if document.table else ()
             self._noted = {(notice.kind, notice.column) for notice in notices}
-        if self._state.page == PageName.DATA:
+        if self._state.page == PageName.DATA and not is_moving_on:
             self._seen |= self._noted
         self.setVisible(not self._noted <= self._seen)

@@ -82,7 +82,7 @@ def test_import_options_preview_live_and_mend_a_refused_file(user, tmp_path):
     user.open(path, "species")
     user.prepare("Import options", answers=[choose_few])
     assert "What do you want to predict?" in user.texts()
-    user.press("Y")
+    user.press("y")
     assert user.tree.rows[0] == 4
 
 

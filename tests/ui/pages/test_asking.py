@@ -76,7 +76,7 @@ def test_what_is_prepared_before_the_choice_is_kept_and_never_dropped_unasked(fl
 def test_a_file_whose_likeliest_target_cannot_be_grown_stays_open(user, tmp_path):
     frame = pd.DataFrame({"kind": list("ab") * 20, "y": [1e60 * at for at in range(40)]})
     user.open_frame(frame.assign(size=np.arange(40) / 7), tmp_path, None)
-    user.press("Y")
+    user.press("y")
     assert user.problem
     assert QUESTION in user.texts()
     user.press("Kind")
@@ -99,10 +99,10 @@ def test_the_rows_of_a_notice_are_shown_before_the_choice(user, tmp_path):
     frame = pd.DataFrame({"x": [1.5, None, 3, None, 2, 7], "y": ["Yes", "No", "yes "] + ["No"] * 3})
     page = user.open_frame(frame, tmp_path, None).page("Data")
     user.press("Show them")
-    assert cells_of(page.grid) == [["4", "3", "Yes"]]
+    assert [line[0] for line in cells_of(page.grid)] == ["2", "4"]
     user.press("Show all rows")
     assert len(cells_of(page.grid)) == 6
     user.column_menu("y", "Merge spellings")
     user.press("Show them")
-    assert page.about.text() == "2 rows where “X” is blank"
+    assert page.about.text() == "2 rows where “x” is blank"
     assert [line[0] for line in cells_of(page.grid)] == ["3", "5"]

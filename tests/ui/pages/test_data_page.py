@@ -29,7 +29,7 @@ def used(user):
 
 def test_headings_sort_and_change_a_role(customers):
     grid = customers.page("Data").grid
-    assert grid.listing.titles == ["Row", "Predicted", "Y", "Customer ID", "Monthly bill", "Plan"]
+    assert grid.listing.titles == ["Row", "Predicted", "y", "Customer ID", "Monthly bill", "Plan"]
     captions = [grid.listing.columns.caption(name) for name in grid.listing.keys[2:]]
     assert captions == ["To predict", "Identifier", "Number", "Category"]
     customers.click_heading(grid, 3)
