@@ -46,16 +46,18 @@ class SplitStability:
     def of(
         cls, model: Model, schema: Schema, rows: Ints, column: int, progress: Progress
     ) -> "SplitStability":
+        settings = model.settings
+        rule = model.split_rule
         splits = []
         ties = 0
         for done, resample in enumerate(resamples(model, rows)):
             progress.report(message("growing.resampling"), done / RESAMPLES)
-            stump = best_stump(model.data, resample, schema, model.settings, progress)
+            stump = best_stump(model.data, resample, schema, settings, progress, rule)
             if stump.size == 1:
                 continue
             best = Split.at(stump, 0)
             if best.column != column:
-                own = best_of_column(model.data, resample, column, schema, model.settings, progress)
+                own = best_of_column(model.data, resample, column, schema, settings, progress, rule)
                 if own and are_tied(own, best):
                     best = own
                     ties += 1

@@ -1,6 +1,9 @@
 """Reshaping a tree by hand. Each edit gives a new tree; an impossible one raises."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,6 +14,7 @@ from cartstudio.threads import CORES
 from cartstudio.tree.core.arrays import stacked
 from cartstudio.tree.core.class_loss import ClassLoss
 from cartstudio.tree.core.dataset import Dataset
+from cartstudio.tree.core.fans import branches_of, cuts_of
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import Target
@@ -47,12 +51,13 @@ class Editor:
     def split_once(self, node: int) -> Tree:
         """Give a node its best split, and leaves below that."""
         model = self.model
+        rows = self._rows(node)
         stump = best_stump(
-            model.data, self._rows(node), self.tree.schema, model.settings, self.progress
+            model.data, rows, self.tree.schema, model.settings, self.progress, model.split_rule
         )
         if stump.size == 1:
             raise CartStudioError(self.tree.outcome.nothing_to_split)
-        stump = stump.summarised(model.data, self._rows(node))
+        stump = stump.summarised(model.data, rows)
         return self._closed(node).grafted({node: _marked(stump, 0)})
 
     def use_split(self, node: int, split: Split) -> Tree:
@@ -65,6 +70,50 @@ class Editor:
             below = {leaf: tree.branch(child) for leaf, child in enumerate(old, start=1)}
             branch = branch.grafted(below)
         return self._closed(node).grafted({node: _marked(self._recounted(branch, rows), 0)})
+
+    def use_cuts(self, node: int, split: Split, cuts: Sequence[float]) -> Tree:
+        """Split a node at one threshold or several, in place of the split's own; see core/fans.py.
+
+        If the cuts only move, all that is below stays. If there are more or fewer of them, it stays
+        in each branch whose range is unchanged.
+        """
+        cuts = sorted(set(cuts))
+        rows = self._rows(node)
+        if len(cuts) > 1:
+            self._check_cuts(split.column, cuts, rows)
+            split = Split(split.column)
+        stumps = []
+        rest = rows
+        for cut in cuts:
+            stumps.append(self._stump(replace(split, threshold=cut), rest))
+            rest = rest[stumps[-1].route(self.model.data.values, rest) == 2]
+        chain = _marked(stumps.pop(), 0)
+        for stump in reversed(stumps):
+            chain = _marked(stump, 0).grafted({2: chain})
+        kept = self._kept_below(node, split.column, cuts)
+        chain = chain.grafted({int(chain.leaves[at]): branch for at, branch in kept.items()})
+        return self._closed(node).grafted({node: _marked(self._recounted(chain, rows), 0)})
+
+    def _kept_below(self, node: int, column: int, cuts: list[float]) -> dict[int, Tree]:
+        """The node's present branches that these cuts keep, by their new places."""
+        tree = self.tree
+        if tree.column_at[node] != column or Split.at(tree, node).branches:
+            return {}
+        branches = list(map(tree.branch, branches_of(tree, node)))
+        if len(branches) == len(cuts) + 1:
+            return dict(enumerate(branches))
+        old = dict(zip(_ranges(cuts_of(tree, node)), branches, strict=True))
+        return {at: old[ends] for at, ends in enumerate(_ranges(cuts)) if ends in old}
+
+    def _check_cuts(self, at: int, cuts: list[float], rows: Ints) -> None:
+        values = self.model.data.values[at][rows]
+        places = np.searchsorted(cuts, values[np.isfinite(values)])
+        sizes = np.bincount(places, minlength=len(cuts) + 1)
+        if not (sizes[0] and sizes[-1]):
+            raise CartStudioError(self._why_empty(Split(at), rows))
+        if not sizes.all():
+            low, high = map(self.tree.schema.columns[at].show, _ranges(cuts)[sizes.argmin()])
+            raise CartStudioError(message("editing.none_between", low=low, high=high))
 
     def grow_on(self, node: int, size_index: int) -> Tree:
         """Grow every leaf under a node, keeping what pays as well as the tree's own splits."""
@@ -208,6 +257,10 @@ class Editor:
 
 def training_rows_at(model: Model, tree: Tree, leaf_of_row: Ints, node: int) -> Ints:
     return model.training.compress(tree.holds(node, leaf_of_row)[model.training])
+
+
+def _ranges(cuts: list[float]) -> list[tuple[float, float]]:
+    return list(pairwise([-math.inf, *cuts, math.inf]))
 
 
 def _marked(tree: Tree, node: int) -> Tree:

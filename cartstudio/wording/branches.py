@@ -1,5 +1,6 @@
 """The words on a branch, which are true in any room and as full as the room allows."""
 
+import math
 from collections.abc import Sequence
 
 from cartstudio.tree.core.tree import Tree
@@ -59,6 +60,8 @@ def complement(branch: Branch) -> str:
 
 def _marked(branch: Branch, shown: int | None, stands_alone: bool, has_first: bool = True) -> str:
     values = branch.values
+    if math.isfinite(branch.floor):
+        return _with_blanks(branch, say.between(branch.column, branch.floor, branch.threshold).text)
     if not branch.column.has_categories:
         side = say.is_on_side(None, branch.column, branch.threshold, branch.is_high)
         return _with_blanks(branch, side.text)

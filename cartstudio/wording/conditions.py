@@ -99,6 +99,15 @@ def is_within(name: str, column: Column, low: float, high: float, style: Style =
     return Clause(f"{first} ≤ {name} ≤ {last}")
 
 
+def between(column: Column, low: float, high: float) -> Clause:
+    """As `is_within`, for a place that names the column already: `16 to 30`, `> 2 and ≤ 3`."""
+    if column.is_whole:
+        ends = math.floor(low) + 1.0, float(math.floor(high))
+        return is_in_run(None, *(quantity_text(column, end) for end in ends))
+    first, last = (quantity_text(column, end) for end in (low, high))
+    return Clause(_("> {low} and ≤ {high}", low=first, high=last))
+
+
 def _written(column: Column, value: float, style: Style) -> str:
     return value_text(column, value) if style == "real" else quantity_text(column, value)
 

@@ -9,7 +9,7 @@ from cartstudio.tree.core.tree import Schema, Tree
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.explain.fit_warnings import why_limited, why_not_split
 from cartstudio.tree.explain.split_arithmetic import gain_at
-from cartstudio.tree.growing.evidence import least_leaf, second_largest_branch
+from cartstudio.tree.growing.evidence import least_leaf
 from cartstudio.tree.growing.kernels.round_cuts import MOST_LOST
 from cartstudio.tree.growing.splits import Split
 from cartstudio.wording import conditions as say
@@ -73,13 +73,20 @@ def working(
     return lines
 
 
-def _why_evidence_refused(tree: Tree, rival: Tree, node: int, share: float) -> str:
-    """`share` is the tree's gain over the rival's. The result is empty if no such reason holds."""
-    if second_largest_branch(rival)[node] < least_leaf(tree.schema.target, int(tree.rows[0])):
+def _why_evidence_refused(
+    tree: Tree, own: Split, rival: Split, share: float, settings: Settings
+) -> str:
+    """The result is empty if no such reason holds."""
+    if rival.fewest_rows < least_leaf(tree.schema.target, int(tree.rows[0])):
         return _("The rival gains more, but it leaves too few rows in a branch to be trusted.")
-    if rival.tests_of(node)[0]["discount"] > 0 or tree.nodes["test_count"][node] > 1:
+    # With surrogates, the gains that are shown may be of other rows than those that were compared.
+    has_blanks = settings.blanks == "surrogates" and (own.blank_branch, rival.blank_branch) != (
+        None,
+        None,
+    )
+    if rival.discount > 0 or has_blanks:
         return ""
-    if share >= 1 - MOST_LOST and tree.schema.columns[tree.column_at[node]].kind == "number":
+    if share >= 1 - MOST_LOST and tree.schema.columns[own.column].kind == "number":
         return _("The rival gains a little more, but only once the tree's cut is rounded.")
     return words_for(tree).why_rival_lost()
 
@@ -94,10 +101,15 @@ def rival_verdict(tree: Tree, rival: Tree, node: int, settings: Settings) -> str
         return _("The rival gains less.")
     if tree.nodes["edited"][tree.path(node)].any():
         return _("The rival gains more, but the tree was edited by hand.")
+    return why_passed_over(tree, Split.at(tree, node), Split.at(rival, node), own / other, settings)
+
+
+def why_passed_over(tree: Tree, own: Split, rival: Split, share: float, settings: Settings) -> str:
+    """Why the method took its own split, which has only `share` of the rival's gain."""
     if reason := _why_not_greedy(settings):
         return " ".join([_("The rival gains more."), reason])
     if settings.sizes_by_evidence and (
-        why := _why_evidence_refused(tree, rival, node, own / other)
+        why := _why_evidence_refused(tree, own, rival, share, settings)
     ):
         return why
     if settings.blanks == "surrogates":

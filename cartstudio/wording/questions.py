@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from cartstudio.tree.core.fans import branches_of, head_of
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.branches import Branch
 from cartstudio.wording import conditions as say
@@ -19,7 +20,7 @@ class Question(NamedTuple):
 def yes_or_no(tree: Tree, node: int) -> Question | None:
     """`Age ≤ 30?`, or None if the split reads better with its values on the branches."""
     children = tree.children(node)
-    if len(children) != 2:
+    if len(branches_of(tree, head_of(tree, node))) != 2:
         return None
     branches = {child: Branch.to(tree, child) for child in children}
     column = branches[children[0]].column

@@ -1,7 +1,8 @@
 """How the tree opens in the window, and what the user can choose about it."""
 
-from cartstudio.diagram.text import SMALL
 from cartstudio.ui.tabs.split_editor import SplitEditor
+
+from cartstudio.diagram.text import SMALL
 from tests.tables import penguins
 from tests.ui.user import Key
 

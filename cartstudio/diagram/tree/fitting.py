@@ -89,7 +89,8 @@ class Fitter:
     def _tightest(self, shown: Ints) -> TreeLayout:
         if not self.sideways and is_small(self.wording.tree, shown[0]):
             for style in (CLASSIC, _NARROW_CLASSIC):
-                classic = ClassicLayout(self.wording, shown, style, self.fold_note)
+                classic = self.laid_out(shown, style)
+                assert isinstance(classic, ClassicLayout)
                 if classic.has_room_for_labels and self.fits(classic):
                     return classic
         return self._compact(shown)

@@ -8,6 +8,7 @@ import numpy as np
 from cartstudio.diagram.text import SMALL, width_of, wrap
 from cartstudio.diagram.tree.placing import between_ends, in_bands, tidy_places
 from cartstudio.diagram.tree.wording import WIDEST_LABEL, Line, Room, Run, Wording, line_width
+from cartstudio.tree.core.fans import joints
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.tree import Tree
 from cartstudio.wording.catalogue import _, ngettext
@@ -83,6 +84,10 @@ class TreeLayout:
 
     @staticmethod
     def of(wording: Wording, nodes: Ints, style: Style, fold_note: str = "") -> "TreeLayout":
+        """An open joint gets no box, so that the branches of its fan all leave one split."""
+        tree = wording.tree
+        is_open = np.isin(nodes, [node for node in joints(tree) if node + 1 in nodes])
+        nodes = nodes[~is_open | (nodes == nodes[0])]
         return (ClassicLayout if style.is_classic else TreeLayout)(wording, nodes, style, fold_note)
 
     @property
@@ -96,7 +101,22 @@ class TreeLayout:
     @cached_property
     def parent(self) -> Ints:
         """By slot; the top's is itself."""
-        return np.searchsorted(self.nodes, self.tree.parent[self.nodes])
+        parents = self.tree.parent[self.nodes]
+        for joint in reversed(self._unseen_joints):
+            parents[parents == joint] = self.tree.parent[joint]
+        return np.searchsorted(self.nodes, parents)
+
+    @cached_property
+    def depth(self) -> Ints:
+        """By slot. The branches of a fan are all on one level."""
+        depth = self.tree.depth[self.nodes]
+        for joint in self._unseen_joints:
+            depth -= self.tree.holds(joint, self.nodes)
+        return depth
+
+    @cached_property
+    def _unseen_joints(self) -> list[int]:
+        return [node for node in joints(self.tree) if self.slot_of(node) is None]
 
     @cached_property
     def is_end(self) -> Flags:
@@ -224,7 +244,7 @@ class TreeLayout:
             beside = texts[:, 0] + np.where(self._is_slim, 5.0, 9.0) * (figures > 0) + figures
             widths = np.where(self._is_dense, beside, np.maximum(texts[:, 0], figures))
             lines = texts[:, 1].astype(np.int64) + (~self._is_dense & (figures > 0))
-            depth = self.tree.depth[self.nodes]
+            depth = self.depth
             if self.is_tucked:
                 widths[self.is_end] = widths[self.is_end].max()
             elif self.sideways:
@@ -265,7 +285,7 @@ class TreeLayout:
 
     def _levels(self, lengths: Floats, gap: float) -> Floats:
         """The boxes of a level are all of one length."""
-        level = self.tree.depth[self.nodes] - self.tree.depth[self.nodes[0]]
+        level = self.depth - self.depth[0]
         strides = np.zeros(level.max() + 1)
         strides[level] = lengths + gap
         return np.asarray((strides.cumsum() - strides)[level] + lengths / 2 + _MARGIN)
@@ -379,7 +399,7 @@ class ClassicLayout(TreeLayout):
     def sizes(self) -> tuple[Floats, Floats]:
         lines = np.array([len(self.title_lines(node)) for node in self.nodes.tolist()])
         heights = 30 + 12 * self.style.air + TITLE_LINE * lines + BAR * self.has_bar
-        return self._widths, _largest_among(heights, self.tree.depth[self.nodes])
+        return self._widths, _largest_among(heights, self.depth)
 
     @cached_property
     def centres(self) -> tuple[Floats, Floats]:

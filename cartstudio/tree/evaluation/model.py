@@ -13,6 +13,7 @@ from cartstudio.tree.core.tree import ROWS_TO_CHECK, Tree
 from cartstudio.tree.evaluation import sizing
 from cartstudio.tree.evaluation.cross_validation import Validation
 from cartstudio.tree.evaluation.tally import Tally
+from cartstudio.tree.growing.evidence import EvidenceRule
 from cartstudio.tree.growing.pruning_path import PruningPath, TreeSequence, index_within
 
 _FIRST_LOOK_LEAVES = 8
@@ -36,6 +37,13 @@ class Model:
     def is_sized_by_evidence(self) -> bool:
         """A table too small to check is not, nor is a project that an earlier version grew."""
         return self.sequence.recommended is not None and len(self.training) >= ROWS_TO_CHECK
+
+    @cached_property
+    def split_rule(self) -> EvidenceRule | None:
+        """The rule by which the tree passed over small leaves and rounded its cuts, if it did."""
+        if self.settings.method == "cart" and self.is_sized_by_evidence:
+            return EvidenceRule.of(self.data, self.training)
+        return None
 
     @cached_property
     def recommended(self) -> int | None:

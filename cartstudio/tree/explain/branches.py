@@ -1,9 +1,10 @@
 """The values that take the branch into a node."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cartstudio.tree.core.columns import Column
+from cartstudio.tree.core.fans import is_joint
 from cartstudio.tree.core.kernels.routing import UNDECIDED
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.conditions import conditions_at, narrowed
@@ -21,6 +22,7 @@ class Branch:
     excluded: tuple[str, ...] = ()  # its sibling's values, if they are fewer and it takes the rest
     threshold: float = math.nan
     is_high: bool = False
+    floor: float = -math.inf  # A middle branch of a fan takes only the values above this.
 
     @classmethod
     def to(cls, tree: Tree, node: int) -> "Branch":
@@ -34,7 +36,10 @@ class Branch:
             threshold = float(own["threshold"])
             # With an infinite threshold, one side is the blanks, so no side has them as well.
             takes_blanks &= math.isfinite(threshold)
-            return cls(column, (), takes_blanks, threshold=threshold, is_high=bool(branch))
+            side = cls(column, (), takes_blanks, threshold=threshold, is_high=bool(branch))
+            if branch == 0 and is_joint(tree, above):
+                return replace(side, floor=float(tree.tests_of(tree.parent[above])[0]["threshold"]))
+            return side
         before = conditions_at(tree, above, int(own["column"]))
         values = narrowed(tree, own, before, branch).names(column)
         values = values or narrowed(tree, own, {}, branch).names(column)  # No row can get here.

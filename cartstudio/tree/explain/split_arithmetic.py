@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cartstudio.tree.core.fans import branches_of
 from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Tree
@@ -58,7 +59,7 @@ def working_of_classes(tree: Tree, node: int, is_entropy: bool) -> Working:
 
 def working_of_number(tree: Tree, node: int) -> Working:
     value = tree.mean_value
-    children = tree.children(node)
+    children = branches_of(tree, node)
     own, parts = value.variance[node], value.variance[children]
     gain = drop_in_squares(tree, node) / value.weight[node]
     shown = 2 - math.floor(math.log10(gain or own or 1))  # This keeps three digits of the gain.
@@ -82,7 +83,7 @@ def gain_for_each_row(tree: Tree, node: int, gain: float) -> float:
 
 def drop_in_squares(tree: Tree, node: int) -> float:
     risk = tree.mean_value.risk
-    drop = float(risk[node] - risk[tree.children(node)].sum())
+    drop = float(risk[node] - risk[branches_of(tree, node)].sum())
     return drop if drop > 1e-12 * risk[node] else 0.0
 
 
@@ -97,7 +98,7 @@ def drop_in_impurity(tree: Tree, node: int, settings: Settings) -> float:
 
 def _branch_weights(tree: Tree, node: int) -> Floats:
     """The weight that the split's rows had in choosing it, by (branch, class)."""
-    return np.asarray(tree.totals[tree.children(node)] * tree.schema.loss.split_weights)
+    return np.asarray(tree.totals[branches_of(tree, node)] * tree.schema.loss.split_weights)
 
 
 def _gain(branches: Floats, is_entropy: bool) -> float:

@@ -14,7 +14,10 @@ from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import NODE, TEST, VALUE, Floats, Ints
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Schema, Tree
+from cartstudio.tree.growing.evidence import EvidenceRule
 from cartstudio.tree.growing.grower import grow_tree
+from cartstudio.tree.growing.pruning_path import PruningPath
+from cartstudio.tree.growing.sizing import unclipped
 from cartstudio.tree.growing.sorting import SortedRows
 
 
@@ -29,6 +32,7 @@ class Split:
     gain: float = 0.0  # times the rows, as in a tree's tests
     discount: float = 0.0  # for its column's many values; splits rank by the gain less this
     value_rows: Mapping[int, int] = field(default_factory=dict, compare=False)  # by code
+    fewest_rows: int = field(default=0, compare=False)  # in the smaller of its largest two branches
 
     @classmethod
     def at(cls, tree: Tree, node: int) -> "Split":
@@ -37,7 +41,9 @@ class Split:
         branches = dict(tree.values_of(own)[["code", "branch"]].tolist())
         gains = float(own["gain"]), float(own["discount"])
         rows = dict(tree.values_of(own)[["code", "rows"]].tolist())
-        return cls(int(own["column"]), float(own["threshold"]), branches, blank, *gains, rows)
+        fewest = int(np.sort(tree.rows[tree.children(node)])[-2])
+        column = int(own["column"])
+        return cls(column, float(own["threshold"]), branches, blank, *gains, rows, fewest)
 
     @property
     def branch_count(self) -> int:
@@ -68,23 +74,44 @@ def weighted_impurity(counts: NDArray[Any], schema: Schema, settings: Settings) 
 
 
 def best_of_each_column(
-    data: Dataset, rows: Ints, schema: Schema, settings: Settings, progress: Progress
+    data: Dataset,
+    rows: Ints,
+    schema: Schema,
+    settings: Settings,
+    progress: Progress,
+    rule: EvidenceRule | None = None,
 ) -> list[Split]:
     """Largest gain first. A column that cannot divide these rows is left out."""
     splits = []
     for at in range(len(data.columns)):
         progress.report(message("growing.ranking"), at / len(data.columns))
-        if split := best_of_column(data, rows, at, schema, settings, progress):
+        if split := best_of_column(data, rows, at, schema, settings, progress, rule):
             splits.append(split)
     return sorted(splits, key=lambda split: -float(f"{split.gain - split.discount:.9g}"))
 
 
 def best_of_column(
-    data: Dataset, rows: Ints, at: int, schema: Schema, settings: Settings, progress: Progress
+    data: Dataset,
+    rows: Ints,
+    at: int,
+    schema: Schema,
+    settings: Settings,
+    progress: Progress,
+    rule: EvidenceRule | None = None,
 ) -> Split | None:
-    alone = replace(data, columns=(data.columns[at],), values=(data.values[at],))
-    stump = best_stump(alone, rows, replace(schema, columns=alone.columns), settings, progress)
+    alone = _with_one_column(data, at)
+    if rule is not None:
+        rule = replace(
+            rule, data=_with_one_column(rule.data, at), group_effects=rule.group_effects[[at]]
+        )
+    stump = best_stump(
+        alone, rows, replace(schema, columns=alone.columns), settings, progress, rule
+    )
     return replace(Split.at(stump, 0), column=at) if stump.size > 1 else None
+
+
+def _with_one_column(data: Dataset, at: int) -> Dataset:
+    return replace(data, columns=(data.columns[at],), values=(data.values[at],))
 
 
 def are_tied(one: Split, other: Split) -> bool:
@@ -92,7 +119,20 @@ def are_tied(one: Split, other: Split) -> bool:
 
 
 def best_stump(
-    data: Dataset, rows: Ints, schema: Schema, settings: Settings, progress: Progress
+    data: Dataset,
+    rows: Ints,
+    schema: Schema,
+    settings: Settings,
+    progress: Progress,
+    rule: EvidenceRule | None = None,
 ) -> Tree:
-    sorted_rows = SortedRows.of(data, rows, progress)
-    return grow_tree(sorted_rows, schema, settings.for_one_split(), lambda _: progress.check())
+    """With the default tree's rule, it passes over a small leaf and rounds its cut as that does."""
+    limits = settings.for_one_split()
+    if rule is None:
+        sorted_rows = SortedRows.of(data, rows, progress)
+    else:
+        sorted_rows = SortedRows.of(rule.data, rows, progress, limits)
+    stump = grow_tree(sorted_rows, schema, limits, lambda _: progress.check(), rule=rule)
+    if rule is None or not rule.is_clipped:
+        return stump
+    return unclipped(PruningPath(stump), rule, data, rows).grown

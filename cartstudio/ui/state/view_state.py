@@ -17,6 +17,7 @@ from cartstudio.diagram.tree.wording import Wording
 from cartstudio.project.state import Project
 from cartstudio.project.view import View
 from cartstudio.project.what_if import changes_that_matter
+from cartstudio.tree.core.fans import head_of
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.explain.counterfactuals import Counterfactual, Counterfactuals
 from cartstudio.tree.explain.regions import Regions, telling_pair
@@ -295,6 +296,7 @@ class ViewState(QObject):
             else:
                 find = project.tree.counterpart
                 selected = None if view.selected is None else find(old.tree, view.selected)
+                selected = selected and head_of(project.tree, selected)
                 is_same_shape = np.array_equal(project.tree.parent, old.tree.parent)
                 folded = view.folded if is_same_shape else None
                 view = replace(view, selected=selected, top=find(old.tree, view.top), folded=folded)

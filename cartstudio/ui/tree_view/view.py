@@ -16,6 +16,7 @@ from cartstudio.diagram.tree.fitting import READABLE
 from cartstudio.diagram.tree.folding import Folds, shown_nodes
 from cartstudio.diagram.tree.layout import Style, TreeLayout
 from cartstudio.diagram.tree.tree_diagram import TreeDiagram
+from cartstudio.tree.core.fans import head_of
 from cartstudio.ui.state.node import Node
 from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.tree_view.item import TreeItem
@@ -215,12 +216,12 @@ class TreeView(Canvas):
         elif node is None:
             self._state.select(Node(tree, view.top))
         elif key == up:
-            self._state.select(Node(tree, max(int(tree.parent[node]), view.top)))
+            self._state.select(Node(tree, max(head_of(tree, max(tree.parent[node], 0)), view.top)))
         elif key == down:
             self._state.select(Node(tree, node if tree.is_leaf[node] else node + 1))
         else:
             shown = self.shown
-            level = shown.nodes[tree.depth[shown.nodes] == tree.depth[node]]
+            level = shown.nodes[shown.depth == shown.depth[shown.slot_of(node) or 0]]
             if shown.sideways and node in shown.nodes[shown.is_end]:
                 level = shown.nodes[shown.is_end]
             place = int(np.searchsorted(level, node)) + (-1 if key == before else 1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from cartstudio.tree.core.fans import branches_of
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.split_arithmetic import MOST_TERMS, Working
 from cartstudio.wording.branches import branch_label
@@ -11,7 +12,7 @@ from cartstudio.wording.numbers import decimal, with_decimal_mark
 
 def shown_branches(tree: Tree, node: int) -> Iterator[tuple[int, int, str]]:
     """The number, the node and the label of each branch that gets a line of its own."""
-    for branch, child in enumerate(tree.children(node)[:MOST_TERMS]):
+    for branch, child in enumerate(branches_of(tree, node)[:MOST_TERMS]):
         yield branch, child, branch_label(tree, child, 3)
 
 

@@ -63,6 +63,10 @@ class OutcomeWords(ABC):
     def evidence(self, leaf: int, interval: tuple[float, float]) -> str:
         """What a rule rests on, and its range: `80% of 120 rows; likely 72% to 86%`."""
 
+    def in_brief(self, node: int, focus: int | None) -> str:
+        """The one number of a node that has rows, with what it is: `43% Yes`, `average $12`."""
+        return self.would_be(node, focus)
+
     @abstractmethod
     def make_up(self, node: int) -> str:
         """What the node's rows come to: `214 rows: 150 Adelie and 64 Chinstrap`."""
@@ -162,6 +166,10 @@ class OutcomeWords(ABC):
     @abstractmethod
     def arithmetic(self, node: int, settings: Settings) -> list[str]:
         """The impurity at a split and in each of its branches, and the gain that follows."""
+
+    def bars_hint(self) -> str:
+        """What the colours of a histogram's bars mean, unless the plot's key says so."""
+        return ""
 
     def why_gains_lose(self) -> str:
         """The sentence on why a tree that is sized by evidence may pass over a larger gain."""

@@ -72,6 +72,10 @@ class ClassWords(OutcomeWords):
             )
         return ngettext("{share} of {count} row", "{share} of {count} rows", rows, share=share)
 
+    def in_brief(self, node: int, focus: int | None) -> str:
+        name = self.answer(node) if focus is None else self._name(focus)
+        return self._weighed(share_of_class(self._share(node, focus), name))
+
     def make_up(self, node: int) -> str:
         counts = self.tree.counts[node]
         rows = int(self.tree.rows[node])

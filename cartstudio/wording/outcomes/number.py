@@ -64,6 +64,11 @@ class NumberWords(OutcomeWords):
             range=typical,
         )
 
+    def in_brief(self, node: int, focus: int | None) -> str:
+        if self._is_weighed:
+            return _("weighted average {mean}", mean=self.answer(node))
+        return _("average {mean}", mean=self.answer(node))
+
     def make_up(self, node: int) -> str:
         rows = int(self.tree.rows[node])
         if not rows:
@@ -236,6 +241,9 @@ class NumberWords(OutcomeWords):
         if self._is_weighed:
             lines.append(_("Rows count by their weights."))
         return lines
+
+    def bars_hint(self) -> str:
+        return _("Colour is the average.")
 
     def why_gains_lose(self) -> str:
         return _(

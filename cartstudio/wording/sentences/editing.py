@@ -13,5 +13,8 @@ SENTENCES: dict[str, Sentence] = {
     "outside_the_rows": Sentence(
         "That would leave a branch with no rows: here {name} runs from {low} to {high}."
     ),
+    "none_between": Sentence(
+        "That would leave a branch with no rows: none here is over {low} and up to {high}."
+    ),
     "not_a_value": Sentence("{text} is not a value of {name}.", text=quoted),
 }

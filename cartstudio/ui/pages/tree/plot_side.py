@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from cartstudio.ui.pages.page import Commands
+from cartstudio.ui.pages.tree.box_card import BoxCard
 from cartstudio.ui.pages.tree.card_slot import CardSlot
 from cartstudio.ui.pages.tree.record_card import RecordCard
 from cartstudio.ui.pages.tree.rows_card import RowsCard
@@ -22,6 +23,8 @@ class PlotSide(QWidget):
         self.record_card = RecordCard(state)
         self.record_card.title.setObjectName("prediction")
         self.slot.hold(Subject.RECORD, self.record_card)
+        self.box_card = BoxCard(state, commands.edits)
+        self.slot.hold(Subject.BOX, self.box_card)
         self.slot.hold(Subject.ROWS, RowsCard(state))
         self.plot_pane.gestures.held.connect(self.slot.keep_still)
         Follower(

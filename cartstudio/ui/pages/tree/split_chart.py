@@ -1,5 +1,6 @@
 """One column within one node: its rows by class or value, and the gain at every threshold."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,6 +17,8 @@ from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.explain.gain_curve import gain_curve
 from cartstudio.tree.growing.splits import Split
 from cartstudio.ui.widgets.chart import BarePlot
+from cartstudio.wording.catalogue import _, pgettext
+from cartstudio.wording.numbers import whole
 
 _BINS = 32
 _MOST_BARS = 60
@@ -23,12 +26,11 @@ _MOST_BARS = 60
 
 @dataclass(frozen=True, eq=False)
 class Histogram:
-    schema: Schema
     axis: Axis  # for an unordered column, of just the commonest values in the node
     codes: Ints  # those values
     edges: Floats
     counts: Totals  # by (bar, class); by weight, if the rows have weights
-    means: Floats | None  # by bar, if a number is predicted
+    means: Floats | None  # by bar, if there are no classes to stack
     curve: tuple[Floats, Floats] | None
     present: dict[int, int]  # rows by category code
 
@@ -66,40 +68,49 @@ class Histogram:
         else:
             edges = np.linspace(axis.low, axis.high, _BINS + 1)
         bars = np.clip(np.searchsorted(edges, values) - 1, 0, len(edges) - 2)
-        counts = model.data.totals_by(shown, bars, len(edges) - 1)
+        data = model.data
+        counts = data.totals_by(shown, bars, len(edges) - 1)[:, : schema.target.class_count]
         means = None
-        if schema.target.is_number:
-            means = model.data.centre + counts[:, 1] / np.where(counts[:, 0] > 0, counts[:, 0], 1)
-            counts = counts[:, :1]
+        if counts.shape[1] == 1:
+            weights = 1.0 if data.weights is None else data.weights[shown]
+            sums = np.bincount(bars, data.truth[shown] * weights, len(counts))
+            means = sums / np.where(counts[:, 0] > 0, counts[:, 0], 1)
         curve = None if column.kind == "category" else gain_curve(model, schema, rows, at)
-        return cls(schema, axis, codes, edges, counts, means, curve, present)
+        return cls(axis, codes, edges, counts, means, curve, present)
 
 
 class SplitChart(BarePlot):
     drag_started = Signal()
-    dragged_to = Signal(float)
+    dragged_to = Signal(float, float)  # These are the thresholds at the press and at the pointer.
 
     def __init__(self) -> None:
-        super().__init__("The node's rows along one column")
+        super().__init__(_("The box's rows along one column"))
+        self._pressed_at = 0.0
         self.getPlotItem().hideAxis("left")
-        self.getPlotItem().layout.setContentsMargins(14, 0, 14, 0)
+        self.getPlotItem().layout.setContentsMargins(14, 3, 14, 0)
+        self.getPlotItem().getAxis("bottom").setHeight(24)
         self._histogram: Histogram | None = None
         self._marks: list[object] = []
         self.box.sigResized.connect(self._set_ticks)
 
-    def show_histogram(self, histogram: Histogram, look: Look) -> None:
-        self._histogram = histogram
-        self._look = look
+    def empty(self) -> None:
+        self._histogram = None
         self._marks = []
         self.getPlotItem().clear()
         self.dress()
+        self.set_ticks("bottom", [])
+
+    def show_histogram(self, histogram: Histogram, look: Look) -> None:
+        self.empty()
+        self._histogram = histogram
+        self._look = look
         tops = histogram.counts.cumsum(axis=1) / (histogram.counts.sum(axis=1).max() or 1)
         inset = np.diff(histogram.edges) * (0.14 if histogram.axis.column.has_categories else 0.05)
         lefts, rights = histogram.edges[:-1] + inset, histogram.edges[1:] - inset
         for k in np.flatnonzero(histogram.counts.any(axis=0))[::-1]:
             numbers = np.full(len(tops), k)
-            if look.scale and histogram.means is not None:
-                numbers = look.scale.steps(histogram.means, len(look.colours))
+            if histogram.means is not None:
+                numbers = look.colour_numbers(histogram.means)
             fills = [blend(look.theme.paper, look.colours[at], 0.75) for at in numbers]
             bars = pg.BarGraphItem(
                 x0=lefts, x1=rights, y0=0, y1=tops[:, k], brushes=fills, pen=pg.mkPen(None)
@@ -123,41 +134,47 @@ class SplitChart(BarePlot):
         )
         self._set_ticks()
 
-    def show_split(self, split: Split | None) -> None:
-        """The threshold's line or, over each category's bar, the number of its branch."""
+    def show_split(self, split: Split, cuts: Sequence[float]) -> None:
+        """Draw a line at each cut or, over each category's bar, the number of its branch."""
         for mark in self._marks:
             self.removeItem(mark)
         self._marks = []
         histogram = self._histogram
-        if split is None or histogram is None:
+        if histogram is None:
             return
         accent = self._look.theme.accent
         if histogram.curve is None and len(histogram.codes) <= 16:
             for place, code in enumerate(histogram.codes.tolist()):
                 branch = split.branches.get(code, 0)
-                name = ("first", "second")[branch] if split.branch_count == 2 else str(branch + 1)
+                names = pgettext("a branch", "first"), pgettext("a branch", "second")
+                name = names[branch] if split.branch_count == 2 else whole(branch + 1)
                 text = pg.TextItem(name, accent, anchor=(0.5, 0.1))
                 text.setPos(place, 1.45)
                 self._marks.append(text)
-        elif np.isfinite(split.threshold):
-            place = histogram.axis.edges(np.array([[split.threshold] * 2]))[0, 0]
+        for cut in filter(np.isfinite, () if split.branches else cuts):
+            place = histogram.axis.edges(np.array([[cut] * 2]))[0, 0]
             self._marks.append(pg.InfiniteLine(place, pen=pg.mkPen(accent, width=2.5)))
         for mark in self._marks:
             self.addItem(mark)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
+        if event.button() == Qt.MouseButton.LeftButton and self._has_curve:
+            self._pressed_at = self._threshold_at(event)
             self.drag_started.emit()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if (
-            event.buttons() & Qt.MouseButton.LeftButton
-            and self._histogram
-            and self._histogram.curve
-        ):
-            place = self.box.mapSceneToView(self.mapToScene(event.position().toPoint())).x()
-            pixel = np.ptp(self.box.viewRange()[0]) / self.box.width()
-            self.dragged_to.emit(self._histogram.axis.threshold_at(place, float(pixel)))
+        if event.buttons() & Qt.MouseButton.LeftButton and self._has_curve:
+            self.dragged_to.emit(self._pressed_at, self._threshold_at(event))
+
+    @property
+    def _has_curve(self) -> bool:
+        return self._histogram is not None and self._histogram.curve is not None
+
+    def _threshold_at(self, event: QMouseEvent) -> float:
+        assert self._histogram is not None
+        place = self.box.mapSceneToView(self.mapToScene(event.position().toPoint())).x()
+        pixel = np.ptp(self.box.viewRange()[0]) / self.box.width()
+        return self._histogram.axis.threshold_at(place, float(pixel))
 
     def _set_ticks(self) -> None:
         if self._histogram is not None:
