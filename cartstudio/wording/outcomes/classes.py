@@ -165,9 +165,11 @@ class ClassWords(OutcomeWords):
         """A yes goes by its column's name, unless that is a whole question."""
         target = self.tree.schema.target
         column = column_name(self.tree, target.name)
-        is_yes = target.classes[focus].lower() in (*hints.words("answers.yes"), "1")
         is_brief = len(column.split()) <= _MOST_WORDS and len(column) > 2 and "?" not in column
-        is_named = len(target.classes) == 2 and is_yes and is_brief
+        if is_brief and target.classes == ("0", "1"):  # A 1 need not be a yes, as in "Status".
+            return named(f"{column} = {target.classes[focus]}")
+        is_yes = target.classes[focus].lower() in hints.words("answers.yes")
+        is_named = is_brief and is_yes and len(target.classes) == 2
         return named(column) if is_named else _as_a_name(self._name(focus))
 
     def box_title(self, leaf: int, focus: int | None) -> str:

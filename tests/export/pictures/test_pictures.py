@@ -154,7 +154,7 @@ def test_a_picture_has_its_title_legend_and_labels_as_text(birds, tmp_path, suff
 def test_the_plot_has_its_axes_slice_and_record(birds, tmp_path, suffix):
     options = ExportOptions("plot", with_path=True)
     export(birds, View(is_traced=True, is_sliced=True), path := tmp_path / f"plot{suffix}", options)
-    for words in ("bill_length_mm", "Regions for island = Biscoe", "new record"):
+    for words in ("Bill length (mm)", "Regions for Island = Biscoe", "new record"):
         assert words in text_of(path)
 
 
