@@ -67,7 +67,8 @@ class PredictorList(ColumnPicker):
     def _show(self, names: set[str]) -> None:
         self._used = names
         self.tick(names)
-        self._advice.setText(_("Bold: in the tree") if names else _("Tick at least one."))
+        key = _("Bold: in the tree") if self.bold else ""
+        self._advice.setText(key if names else _("Tick at least one."))
 
     def _follow(self) -> None:
         if not self._document.project.has_rows:

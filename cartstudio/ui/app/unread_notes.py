@@ -18,7 +18,7 @@ class UnreadNotes(QLabel):
         self.setAccessibleName(_("There are new notes about your data"))
         self.setToolTip(tip(self.accessibleName()))
         self.setFixedSize(7, 7)
-        self.move(tabs.tabRect(PageName.DATA).right() - 11, 11)
+        self._tabs = tabs
         self._state = state
         self._seen: set[tuple[str, str]] = set()
         self._noted: set[tuple[str, str]] = set()
@@ -42,4 +42,5 @@ class UnreadNotes(QLabel):
             self._noted = {(notice.kind, notice.column) for notice in notices}
         if self._state.page == PageName.DATA and not is_moving_on:
             self._seen |= self._noted
+        self.move(self._tabs.tabRect(PageName.DATA).right() - 12, 11)
         self.setVisible(not self._noted <= self._seen)

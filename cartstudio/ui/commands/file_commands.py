@@ -106,7 +106,7 @@ class FileCommands(QObject):
             return True
         if self._document.unasked:
             question = _("Your changes cannot be saved until you choose what to predict.")
-            return prompts.ask(self._parent, question, _("Discard them")) is not None
+            return prompts.ask(self._parent, question, _("Don't save")) is not None
         answer = prompts.ask(
             self._parent,
             _("This work has changes that are not saved."),

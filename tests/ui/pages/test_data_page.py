@@ -50,7 +50,9 @@ def test_headings_sort_and_change_a_role(customers):
 def test_a_row_is_found_by_its_identifier_first_and_traced_with_one_click(customers):
     page = customers.page("Data")
     customers.key(Key.Key_F, CONTROL, on=page.grid)
-    customers.type(QApplication.focusWidget(), "17")
+    customers.type(QApplication.focusWidget(), "Plan")
+    assert (page.about.text(), page.grid.currentIndex().column()) == ("60 customers", 5)
+    customers.type(page.search, "17")
     assert page.about.text() == "4 customers with “17”"
     assert [line[3] for line in cells_of(page.grid)] == ["17", "43", "23", "3"]
     customers.click_cell(page.grid, 0, 3)

@@ -25,6 +25,12 @@ class Columns:
             self._sketches[name] = Sketch(self.table.frame[name], self.frequencies)
         return self._sketches[name]
 
+    def first_called(self, text: str) -> str:
+        """The first column whose name holds the text. It is empty if there is none."""
+        sought = text.casefold()
+        matches = (n for n, title in self.titles.items() if sought in f"{title} {n}".casefold())
+        return next(matches, "")
+
     def is_plain(self, name: str) -> bool:
         """Whether the tree may split on it, so that its type says more than its role."""
         return name != self.target and self.roles.of(name).role == "predictor"

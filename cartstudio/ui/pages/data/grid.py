@@ -1,6 +1,6 @@
 """The user's table as a grid. Only what is in sight costs anything."""
 
-from PySide6.QtCore import QEvent, QModelIndex, QRect, Qt, Signal
+from PySide6.QtCore import QEvent, QItemSelectionModel, QModelIndex, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 
 from cartstudio.diagram.text import one_line, width_of, wrap
@@ -13,6 +13,7 @@ from cartstudio.wording.catalogue import _
 _ROW_HEIGHT = 28
 _NARROWEST = 112
 _WIDEST = 220
+_LONGEST_LINE = 125  # A longer heading wraps before it widens its column.
 _MOST_FITTED = 100  # Further columns all have one width.
 _LONGEST_DRAWN = 300  # No column is wide enough for more characters.
 
@@ -67,6 +68,12 @@ class Grid(Sheet):
         self.viewport().setCursor(cursor)
         self.viewport().update()
         self.headings.viewport().update()
+
+    def show_column(self, name: str) -> None:
+        if self.listing is not None and name in self.listing.keys:
+            first = self.cells.index(max(self.rowAt(0), 0), self.listing.keys.index(name))
+            self.selectionModel().setCurrentIndex(first, QItemSelectionModel.SelectionFlag.NoUpdate)
+            self.scrollTo(first)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """Qt would ask the model a dozen questions for each cell, which makes scrolling jerk."""
@@ -172,5 +179,8 @@ def _width(listing: Listing, at: int) -> int:
         widest = max(width_of("0" * len(str(last)), 13), width_of(listing.titles[at], 13, True))
         return round(widest) + 2 * PADDING + 2
     texts = {listing.cell(line, at)[:40] for line in range(min(len(listing.rows), 8))}
-    widest = max([width_of(listing.titles[at][:60], 13, True), *(width_of(t, 13) for t in texts)])
+    heading = width_of(listing.titles[at][:60], 13, True)
+    if heading > _LONGEST_LINE:
+        heading = max(0.6 * heading, _LONGEST_LINE)
+    widest = max([heading, *(width_of(text, 13) for text in texts)])
     return round(min(max(widest + 2 * PADDING + 4, _NARROWEST), _WIDEST))

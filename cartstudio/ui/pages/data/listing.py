@@ -42,6 +42,7 @@ class Listing:
     answers: Answers | None  # There are none until the user has said what to predict.
     rows: Ints
     sorting: Sorting
+    found_column: str  # It matches a search that no row does. Otherwise this is empty.
 
     @classmethod
     def of(
@@ -69,8 +70,10 @@ class Listing:
                 answers = Answers(data, project.tree.route(data.values))
         if earlier is None or earlier.table is not table or earlier.roles is not source.roles:
             earlier = Columns(table, source.roles, target)
-        if sought:
-            rows = _found(earlier, sought)
+        found = _found(earlier, sought) if sought else np.arange(0)
+        found_column = earlier.first_called(sought) if sought and not len(found) else ""
+        if sought and not found_column:
+            rows = found
         elif picked:
             rows = picked.rows
         elif node and answers:
@@ -87,7 +90,7 @@ class Listing:
             rows = rows[np.argsort(-keys[rows] if sorting.descends else keys[rows], kind="stable")]
         elif sorting == Sorting(ROW_NUMBER, True):
             rows = rows[::-1]
-        return cls(project, earlier, answers, rows, sorting)
+        return cls(project, earlier, answers, rows, sorting, found_column)
 
     @cached_property
     def keys(self) -> list[str | int]:

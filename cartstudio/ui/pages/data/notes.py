@@ -38,6 +38,7 @@ class Note:
     remedy: Callable[[], object] | None = None
     likeness: str = ""  # It is shared by notes that say the same of different columns.
     rows: Callable[[], Picked] | None = None  # This finds the rows that it is about.
+    column: str = ""  # This is where to look in those rows.
     is_warning: bool = False
 
 
@@ -118,7 +119,7 @@ class Notes:
                 rows = partial(self._blanks, notice.column)
             elif notice.kind == "values.spellings_merged" and notice.column in table.originals:
                 rows = partial(self._merged, notice.column)
-            yield Note(self._text(notice), action, reread, notice.likeness, rows)
+            yield Note(self._text(notice), action, reread, notice.likeness, rows, notice.column)
 
     def _on_blanks(self) -> Iterator[Note]:
         table = self._recipe.table
@@ -145,7 +146,7 @@ class Notes:
                     column=named(title),
                 )
             likeness = "" if is_target else "blank"
-            yield Note(text, likeness=likeness, rows=partial(self._blanks, name))
+            yield Note(text, likeness=likeness, rows=partial(self._blanks, name), column=name)
 
     def _with_settings(self, text: str, action: str, changes: dict[str, Any]) -> Note:
         def change() -> None:
@@ -168,13 +169,13 @@ class Notes:
 
     def _blanks(self, name: str) -> Picked:
         about = _("where {column} is blank", column=named(self._title(name)))
-        return Picked(_blank_rows(self._recipe.table, name), about, follows_tree=True)
+        return self._picked(_blank_rows(self._recipe.table, name), about)
 
     def _merged(self, name: str) -> Picked:
         table = self._recipe.table
         is_merged = table.originals[name].isin(list(table.raw.readings[name].spellings))
         about = _("where {column} was spelled otherwise", column=named(self._title(name)))
-        return Picked(np.flatnonzero(is_merged), about, follows_tree=True)
+        return self._picked(np.flatnonzero(is_merged), about)
 
     def _copies(self) -> Picked:
         """Each row is listed beside those that are like it."""
@@ -182,7 +183,11 @@ class Notes:
         assert groups is not None
         rows = np.flatnonzero(np.bincount(groups)[groups] > 1)
         rows = rows[np.argsort(groups[rows], kind="stable")]
-        return Picked(rows, _("that are copies or near copies"), follows_tree=True)
+        return self._picked(rows, _("that are copies or near copies"))
+
+    def _picked(self, rows: Ints, about: str) -> Picked:
+        """Before there is a tree, any change to the project may be a change to its rows."""
+        return Picked(rows, about, follows_tree=not self._project.has_rows)
 
 
 def _blank_rows(table: Table, name: str) -> Ints:

@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QShowEvent
 
 from cartstudio.tree.explain.trace import entries_of_row
 from cartstudio.ui.commands.target_choice import TargetChoice
@@ -16,7 +17,7 @@ from cartstudio.ui.pages.page import Commands, Page
 from cartstudio.ui.state.page_name import PageName
 from cartstudio.ui.state.view_state import Aspect, ViewState
 from cartstudio.ui.widgets.controls import Line, button, label, search_field
-from cartstudio.ui.widgets.layouts import STRETCH, Grow, framed, row, stack
+from cartstudio.ui.widgets.layouts import STRETCH, Grow, divider, framed, row, stack
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.lists import quoted
 from cartstudio.wording.names import row_words
@@ -32,11 +33,13 @@ class DataPage(Page):
         super().__init__(state, commands)
         self._runner = state.runner(self)
         self._sorting = Sorting()
+        self._pointed = ""  # The next listing scrolls to this column.
         self.targets = TargetChoice(self, state)
         self.corner = self.facts = Corner(commands.shell.menus.prepare)
         self.asking = Asking(state, self.targets.predict)
         self.side = Side(state, commands.preparing)
         self.grid = Grid()
+        self.side.pointed.connect(self._point_at)
         self.grid.followed.connect(self._trace)
         self.grid.headings.chosen.connect(self._choose_heading)
         self.grid.headings.menu_wanted.connect(self._offer_menu)
@@ -47,14 +50,14 @@ class DataPage(Page):
         self.advice = Line(role="muted")
         self._all = button(_("Show all rows"), self._show_all, "link")
         self._save = button(_("Save these rows…"), commands.exports.export_rows, "link")
-        self.search = search_field(_("Find a row"))
+        self.search = search_field(_("Find a row or a column"))
         self.search.setFixedWidth(190)
         self.search.textEdited.connect(lambda: self._list())
         self.search.returnPressed.connect(lambda: self._list(takes_first=True))
         parts = self.about, self._all, self.advice, STRETCH, self._save, self.search
         self._bar = framed(row(*parts, margins=(16, 9, 12, 9), gap=10), "headline")
         rows = stack(self._bar, Grow(self.grid), gap=0)
-        self._table = framed(row(Grow(rows), self.side, gap=0))
+        self._table = framed(row(Grow(rows), divider(), self.side, gap=0))
         self._no_rows = label(role="muted", wraps=True)
         self._no_rows.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setLayout(stack(self.asking, Grow(self._table), Grow(self._no_rows), gap=0))
@@ -73,6 +76,10 @@ class DataPage(Page):
         self.side.clear()
         self._bar.hide()
         self.facts.tell_name("")
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self.state.document.unasked:
+            self.grid.setFocus()
 
     def begin_search(self) -> None:
         self._bar.show()
@@ -124,10 +131,13 @@ class DataPage(Page):
         def show(listing: Listing) -> None:
             self.grid.list_rows(listing)
             self.facts.tell(listing)
-            self._tell(listing, sought)
+            self._tell(listing, "" if listing.found_column else sought)
+            self.grid.show_column(listing.found_column or self._pointed)
+            self._pointed = ""
             if takes_first and len(listing.rows):
                 self.grid.setFocus()
-                self.grid.setCurrentIndex(self.grid.cells.index(0, 0))
+                if not listing.found_column:
+                    self.grid.setCurrentIndex(self.grid.cells.index(0, 0))
 
         self._runner.start(lambda _job: work(), show)
 
@@ -159,6 +169,9 @@ class DataPage(Page):
         self._all.setVisible(is_narrowed)
         self._save.setVisible(has_tree and not sought and not (picked and picked.in_test_file))
         self._bar.setVisible(has_tree or is_narrowed or self.search.hasFocus())
+
+    def _point_at(self, column: str) -> None:
+        self._pointed = column
 
     def _show_all(self) -> None:
         self.search.clear()

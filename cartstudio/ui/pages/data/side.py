@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton
 
 from cartstudio.data.steps import Step
@@ -24,9 +25,10 @@ _BREAKS = re.compile(r"(?<=\S{8})_|[^\s_]{30}(?=\S{3})")
 
 
 class Side(QFrame):
+    pointed = Signal(str)  # The rows of a note on this column are about to be shown.
+
     def __init__(self, state: ViewState, preparing: PrepareCommands) -> None:
         super().__init__()
-        self.setObjectName("beside")
         self.setFixedWidth(_WIDTH)
         self._state = state
         self._preparing = preparing
@@ -37,6 +39,11 @@ class Side(QFrame):
         self.cards: list[list[Note]] = []  # Each shows its first note.
         self._shown: object = None
         self._most = _MOST_SHOWN
+        self._steps: tuple[Step, ...] = ()
+        state.document.pending_changed.connect(self._follow_steps)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow_steps()
 
     def refresh(self) -> None:
         document = self._state.document
@@ -60,13 +67,22 @@ class Side(QFrame):
         self._shown = None
         self._scroller.fill(stack())
 
+    def _follow_steps(self) -> None:
+        """A step that is being removed goes at once, or a second click would remove the next."""
+        document = self._state.document
+        is_current = self._shown is (document.unasked or document.project.source)
+        if is_current and self.isVisible() and self._steps != document.steps:
+            self._lay_out()
+
     def _lay_out(self) -> None:
         parts: list[Part] = []
         table = self._state.document.table
-        if table is not None and table.steps:
+        self._steps = self._state.document.steps
+        skipped = table.skipped if table and table.steps == self._steps else {}
+        if self._steps:
             parts.append(label(_("Steps"), "section"))
-            for at, step in enumerate(table.steps):
-                parts.append(self._step_card(at, step, table.skipped.get(at)))
+            for at, step in enumerate(self._steps):
+                parts.append(self._step_card(at, step, skipped.get(at)))
             parts.append(8)
         parts.append(label(_("What was noticed"), "section"))
         parts += map(self._note_card, self.cards[: self._most])
@@ -89,7 +105,8 @@ class Side(QFrame):
         self.cards[at : at + 1] = [[note] for note in alike]
         self._lay_out()
 
-    def _show_rows(self, find: Callable[[], Picked]) -> None:
+    def _show_rows(self, find: Callable[[], Picked], column: str) -> None:
+        self.pointed.emit(column)
         self._finder.start(lambda _job: find(), self._state.pick)
 
     def _step_card(self, at: int, step: Step, why_skipped: object) -> QFrame:
@@ -107,7 +124,8 @@ class Side(QFrame):
         if note.remedy is not None:
             links.append(button(note.remedy_label, note.remedy, "link"))
         if note.rows is not None:
-            links.append(button(_("Show them"), partial(self._show_rows, note.rows), "link"))
+            show = partial(self._show_rows, note.rows, note.column)
+            links.append(button(_("Show them"), show, "link"))
         if len(alike) > 1:
             more = ngettext("{count} more like this", "{count} more like this", len(alike) - 1)
             links.append(button(more, partial(self._spread, alike), "link"))
