@@ -13,6 +13,7 @@ from cartstudio.notices import Notice
 from cartstudio.project.growth import Recipe
 from cartstudio.project.state import Project
 from cartstudio.tree.core.kernels.records import Ints
+from cartstudio.tree.core.settings import AUTO
 from cartstudio.ui.state.document import Document
 from cartstudio.ui.state.view_state import Picked
 from cartstudio.wording.catalogue import _, ngettext
@@ -86,6 +87,9 @@ class Notes:
             roles.counts: (_("Count each line once"), {"counts": None}),
             roles.weights: (_("Do not weight"), {"weights": None}),
         }
+        if self._recipe.settings.groups is None:
+            text = _("You chose to treat all rows as unrelated, even copies and repeated IDs.")
+            yield self._with_settings(text, _("Keep them together"), {"groups": AUTO})
         for finding in growth.findings if growth else roles.findings(""):
             name = finding.column
             text = self._text(finding)
