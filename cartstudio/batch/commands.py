@@ -91,7 +91,7 @@ def _project_and_renames(
     from cartstudio.data.preparing.replaying import raw_readings
     from cartstudio.project.file.opening import open_project
 
-    project = open_project(asked.project, progress)[0]
+    project = open_project(asked.project, progress)[0].ranked()
     _check_outputs(asked.output, ROW_SUFFIXES, project.source.inputs)
     renames = dict(asked.match)
     known = raw_readings(project.source.readings, project.source.scope)

@@ -14,7 +14,7 @@ from cartstudio.data.preparing.replaying import prepared_like
 from cartstudio.data.reading import read_table
 from cartstudio.data.table import Table
 from cartstudio.errors import CartStudioError
-from cartstudio.export.formats import export
+from cartstudio.export.formats import PICTURE_SUFFIXES, export
 from cartstudio.export.options import ExportOptions
 from cartstudio.export.rules import rules_text
 from cartstudio.progress import Progress
@@ -50,13 +50,18 @@ def grow_and_write(
         say(not_carried_over(like, project, asked.like.name))
     if cut_off:
         project = project.with_cut_off(cut_off)
-    _report(project, options, progress)
+    # Figures and tables rank by one of two classes, even where a picture names them both.
+    ranked = project.ranked()
+    if project.cut_off:
+        project = ranked
+    _report(ranked, options, progress)
     view = View(sideways=seen.sideways, colours=seen.colours)
     for path in asked.output:
         if asked.tree_only and path.suffix.lower() == ".cart":
             save_project(path, project, view, tree_only=True, progress=progress)
         else:
-            export(project, view, path, options, progress)
+            is_drawn = path.suffix.lower() in (".cart", *PICTURE_SUFFIXES)
+            export(project if is_drawn else ranked, view, path, options, progress)
         say_written(path)
 
 

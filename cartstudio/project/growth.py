@@ -36,7 +36,7 @@ class Recipe:
     settings: Settings = field(default_factory=Settings)
     ticks: Mapping[str, bool] = field(default_factory=dict)  # these overrule the check-up
     test: Table | None = None  # read with `read_like`, by the readings of `table.raw`
-    looking_for: str | None = None  # a class; "" for none, and None for the usual one of two
+    looking_for: str | None = None  # a class; "" for none, and None for a yes or a rare one
     # The settings name the count, the weight and the group. Any other chosen role is kept here.
     chosen_roles: Mapping[str, Role] = field(default_factory=dict)
 
@@ -196,4 +196,4 @@ def class_looked_for(tree: Tree, name: str | None) -> int | None:
     """The number of the class that a `Recipe.looking_for` stands for, if any."""
     if name in tree.outcome.classes:
         return tree.outcome.classes.index(name)
-    return None if name == "" else tree.node_value.usually_wanted
+    return None if name == "" else tree.node_value.first_looked_for

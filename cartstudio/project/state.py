@@ -49,10 +49,19 @@ class Project:
     def with_looking_for(self, name: str | None) -> "Project":
         return replace(self, source=self.source.with_looking_for(name))
 
+    def ranked(self) -> "Project":
+        """This project, looking for the usual one of two classes unless the user has chosen."""
+        usual = self.tree.node_value.usually_wanted
+        if usual is None or usual == self.looking_for or self.source.looking_for is not None:
+            return self
+        return self.with_looking_for(self.tree.outcome.classes[usual])
+
     def with_cut_off(self, cut_off: CutOff | None) -> "Project":
+        project = self
         if cut_off is not None:
-            self.tree.outcome.check_cut_off(self.looking_for)
-        return self._with_marks(cut_off, self.segment_names)
+            project = self.ranked()
+            self.tree.outcome.check_cut_off(project.looking_for)
+        return project._with_marks(cut_off, self.segment_names)
 
     def with_segment_name(self, key: str, name: str) -> "Project":
         """The key is from `Segments.key`. An empty name removes the one that the segment had."""

@@ -188,8 +188,19 @@ class ClassValue(NodeValue):
         """Of two classes, the rarer; but a yes is the event even when it is a little commoner."""
         if len(self.classes) != 2:
             return None
-        is_yes = self.classes[1].lower() in _YES and self.shares(0)[1] < _MOSTLY
-        return 1 if is_yes else 1 - self.commonest
+        return 1 if self._is_yes(1) and self.shares(0)[1] < _MOSTLY else 1 - self.commonest
+
+    @property
+    def first_looked_for(self) -> int | None:
+        """The usual class, if it is a yes, or is rare among the rows or by the user's shares."""
+        if (wanted := self.usually_wanted) is None:
+            return None
+        counted = self.totals[0][wanted] / self.totals[0].sum()
+        is_rare = round(min(counted, self.shares(0)[wanted]), 12) < round(1 - _MOSTLY, 12)
+        return wanted if is_rare or self._is_yes(wanted) else None
+
+    def _is_yes(self, number: int) -> bool:
+        return self.classes[number].lower() in _YES
 
     @property
     def rarest(self) -> int:

@@ -43,7 +43,12 @@ class NodeValue(ABC):
 
     @property
     def usually_wanted(self) -> int | None:
-        """The class that is looked for until the user chooses another."""
+        """The class that rows are ranked and flagged by, unless the user names another."""
+        return None
+
+    @property
+    def first_looked_for(self) -> int | None:
+        """The class that a new tree's boxes give the share of. With None, each names its own."""
         return None
 
     # What a view shows

@@ -1,17 +1,16 @@
-"""The window's frame: its sizes, the toolbar, the list of columns, and the ways to get room."""
+"""The window's frame: its sizes, the question, the list of columns, and the ways to get room."""
 
 import threading
 
 import numpy as np
 import pandas as pd
 import pytest
-from PySide6.QtCore import QEvent, QPoint, QSize
-from PySide6.QtGui import QHelpEvent
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QToolTip, QWidget
+from PySide6.QtCore import QEvent, QSize
+from PySide6.QtWidgets import QApplication, QWidget
 
 from cartstudio.project import rivals
-from tests.ui.user import CONTROL, LEFT, Key
+from cartstudio.ui.state.page_name import PageName
+from tests.ui.user import CONTROL, Key
 
 SMALLEST = QSize(960, 470)  # 1920x1080 at 200%, less the task bar and the title bar
 LONG = "as it was recorded in the quarterly survey of all our customers"
@@ -32,13 +31,6 @@ def wordy(user, tmp_path):
     return user.open_frame(wordy_table(), tmp_path, f"Outcome, {LONG}")
 
 
-def tooltip(widget, point):
-    QToolTip.hideText()
-    event = QHelpEvent(QEvent.Type.ToolTip, point, widget.mapToGlobal(point))
-    QApplication.sendEvent(widget, event)
-    return QToolTip.text()
-
-
 def assert_side_by_side(holder):
     parts = [part for part in holder.children() if isinstance(part, QWidget) and part.isVisible()]
     for at, part in enumerate(parts):
@@ -48,17 +40,8 @@ def assert_side_by_side(holder):
 
 
 def shown_panes(user):
-    names = "sidebar", "tree_pane", "plot_pane", "tabs"
-    return [name for name in names if getattr(user.space, name).isVisible()]
-
-
-def test_the_churn_sample_opens_at_its_recommended_size_with_room_for_the_tree(user):
-    user.press("Customer churn")
-    assert user.project.size_index == user.project.grown.model.recommended
-    assert 8 <= user.tree.leaf_count <= 12
-    assert user.space.toolbar.looking_for.currentText() == "Yes"
-    assert user.space.tree_pane.width() >= 780
-    assert user.space.tree_pane.height() >= 440
+    page = user.space.pages.tree
+    return [name for name in ("tree_side", "plot_side") if getattr(page, name).isVisible()]
 
 
 def test_the_window_and_its_dialogs_fit_a_small_screen(wordy):
@@ -67,20 +50,14 @@ def test_the_window_and_its_dialogs_fit_a_small_screen(wordy):
         assert dialog.width() <= SMALLEST.width()
         dialog.reject()
 
-    space = wordy.space
     wordy.options()
     wordy.click_node(0)
     for size in (QSize(1280, 650), SMALLEST):
         wordy.window.resize(size)
-        for at in range(space.tabs.count()):
-            wordy.tab(space.tabs.tabText(at))
+        for name in (*PageName, PageName.TREE):
+            wordy.page(name.name)
             assert wordy.window.size() == size
-            assert not space.tabs.currentWidget().horizontalScrollBar().maximum()
-        for holder in (space.toolbar, space.toolbar.sizes, space.sidebar, space.tree_pane.header):
-            assert_side_by_side(holder)
-        options = space.sidebar.options.content
-        assert options.widget().width() <= options.viewport().width()
-    assert LONG[:20] in tooltip(wordy.window.status.summary, QPoint(5, 5))
+        assert_side_by_side(wordy.space.pages.tree.foot)
     for entry in ("The tree", "SQL"):
         wordy.menu("File", "Export", entry, answers=[measure])
     wordy.menu("File", "Import options", answers=[measure])
@@ -88,7 +65,7 @@ def test_the_window_and_its_dialogs_fit_a_small_screen(wordy):
 
 
 def test_the_class_to_look_for_is_chosen_and_undone_also_without_rows(birds, tmp_path):
-    choice = birds.space.toolbar.looking_for
+    choice = birds.space.question.looking_for
     assert choice.currentText() == "(none)"
     birds.choose(choice, "Gentoo")
     assert birds.project.looking_for == 2
@@ -106,65 +83,36 @@ def test_the_class_to_look_for_is_chosen_and_undone_also_without_rows(birds, tmp
     assert choice.currentText() == "Adelie"
 
 
-def test_each_small_size_and_each_mark_is_one_click_away(wordy):
-    model = wordy.project.grown.model
-    slider = wordy.space.toolbar.slider
-    assert slider.maximum() > 100
-    assert min(np.diff([slider.x_of(at) for at in range(15)])) >= 3
-    for size_index in (1, 2, 3):
-        wordy.click(slider, QPoint(round(slider.x_of(size_index)), 15))
-        assert wordy.project.size_index == size_index
-    mark = QPoint(round(slider.x_of(model.recommended)) + 4, slider.height() - 3)
-    assert "better than luck" in tooltip(slider, mark)
-    wordy.click(slider, mark)
-    assert wordy.project.size_index == model.recommended
-
-
-def test_the_recommendation_tells_the_rule_in_force(birds):
-    birds.choose(birds.options()["prune"], "Smallest that holds up")
-    assert "1-SE" in birds.space.toolbar.sizes.standing.toolTip()
-
-
 def test_columns_are_searched_and_keep_their_places_while_ticked(birds):
-    columns = birds.space.sidebar.columns
+    columns = birds.page("Data").sidebar.columns
     before = list(columns.names)
     assert before[:3] == [name for name, _ in birds.tree.important_columns()]
     birds.click_cell(columns, 0, x=15)
     assert columns.names == before
     QApplication.sendEvent(columns, QEvent(QEvent.Type.Leave))
     assert columns.names[0] == birds.tree.important_columns()[0][0] != before[0]
-    birds.type(birds.space.sidebar.search, "BILL")
+    birds.type(birds.page("Data").sidebar.search, "BILL")
     assert sorted(columns.names) == ["bill_depth_mm", "bill_length_mm"]
     birds.click_cell(columns, columns.names.index("bill_depth_mm"))
     birds.pick_from_popup("Use only this column")
     assert [column.name for column in birds.tree.schema.columns] == ["bill_depth_mm"]
-    birds.type(birds.space.sidebar.search, "wing")
-    assert "No column has that name." in birds.texts(birds.space.sidebar)
+    birds.type(birds.page("Data").sidebar.search, "wing")
+    assert "No column has that name." in birds.texts(birds.page("Data").sidebar)
 
 
-def test_a_pane_takes_the_whole_window_and_gives_it_back(birds):
-    space = birds.space
+def test_a_side_takes_the_whole_page_and_gives_it_back(birds):
+    page = birds.page("Tree")
     every = shown_panes(birds)
     birds.click_node(1)
-    for name, title, point, key in (
-        ("tree_pane", space.tree_pane.title, QPoint(20, 8), Key.Key_F6),
-        ("plot_pane", space.plot_pane, QPoint(3, 12), Key.Key_F7),
-        ("tabs", space.tabs.tabBar(), QPoint(40, 12), Key.Key_F8),
-    ):
-        pane = getattr(space, name)
-        usual = pane.size()
-        QTest.mouseDClick(title, LEFT, pos=point)
-        birds.settle()
-        assert (shown_panes(birds), pane.size()) == ([name], space.panes.size())
-        birds.key(Key.Key_Escape, on=pane)
-        assert (shown_panes(birds), pane.size(), birds.state.view.selected) == (every, usual, 1)
+    for name, key in (("tree_side", Key.Key_F6), ("plot_side", Key.Key_F7)):
+        side = getattr(page, name)
+        usual = side.size()
         birds.key(key)
-        assert shown_panes(birds) == [name]
-        QTest.mouseDClick(title, LEFT, pos=point)
-        birds.settle()
-        assert shown_panes(birds) == every
+        assert (shown_panes(birds), side.size()) == ([name], page.sides.size())
+        birds.key(Key.Key_Escape, on=side)
+        assert (shown_panes(birds), side.size(), birds.state.view.selected) == (every, usual, 1)
     birds.menu("View", "Only the plot")
-    assert shown_panes(birds) == ["plot_pane"]
+    assert shown_panes(birds) == ["plot_side"]
 
 
 def test_presenting_steps_through_the_splits_with_their_rivals(birds, monkeypatch):
@@ -179,7 +127,7 @@ def test_presenting_steps_through_the_splits_with_their_rivals(birds, monkeypatc
     project = birds.project
     birds.menu("View", "Present")
     assert birds.window.isFullScreen()
-    assert (shown_panes(birds), birds.tree.size) == (["tree_pane", "plot_pane"], 1)
+    assert (shown_panes(birds), birds.tree.size) == (["tree_side", "plot_side"], 1)
     birds.key(Key.Key_PageDown)
     assert "Gini here = 1 − (152/344)² − (68/344)² − (124/344)² = 0.63" in board.working.text()
     assert board.working.text().endswith("= 0.327")
@@ -192,10 +140,10 @@ def test_presenting_steps_through_the_splits_with_their_rivals(birds, monkeypatc
     assert threading.main_thread() not in threads
     birds.key(Key.Key_Escape)
     assert not birds.window.isFullScreen()
-    assert (len(shown_panes(birds)), birds.state.project) == (4, project)
+    assert (len(shown_panes(birds)), birds.state.project) == (2, project)
     birds.key(Key.Key_F11)
     assert not birds.window.menuBar().isVisible()
     birds.press("Done")
     assert birds.window.menuBar().isVisible()
-    birds.key(Key.Key_2, CONTROL)
-    assert birds.space.tabs.currentIndex() == 1
+    birds.key(Key.Key_3, CONTROL)
+    assert birds.state.page == PageName.SEGMENTS
