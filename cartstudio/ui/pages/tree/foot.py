@@ -14,7 +14,7 @@ from cartstudio.ui.widgets.controls import button, icon_button
 from cartstudio.ui.widgets.layouts import Grow, row
 from cartstudio.wording.catalogue import _
 
-_LEAST_WIDTH = 550
+_LEAST_WIDTH = 360
 _ROOMY = 670  # In less than this, the buttons that have a key or a menu entry make way.
 _TIGHT = 630
 

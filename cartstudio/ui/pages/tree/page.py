@@ -1,6 +1,7 @@
 """The Tree page: the finding, and under it the tree beside its plot."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter
 
 from cartstudio.diagram.tree.fitting import is_small
@@ -20,6 +21,7 @@ from cartstudio.wording.finding import headline, score_line
 # The widths of the tree and of the plot, which the splitter scales to the window.
 _SMALL_TREE = [5000, 5000]
 _LARGE_TREE = [6000, 4000]
+_LEAST_TO_HALVE = 1120  # Half of a narrower page is too little for the controls under the tree.
 
 
 class TreePage(Page):
@@ -56,9 +58,13 @@ class TreePage(Page):
     def begin_search(self) -> None:
         self.tree_pane.search.begin()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_width()
+
     def _share_width(self) -> None:
         """A small tree leaves half to the plot, unless the user has moved the line between them."""
-        widths = _SMALL_TREE if is_small(self.state.document.project.tree) else _LARGE_TREE
+        may_halve = is_small(self.state.document.project.tree) and self.width() >= _LEAST_TO_HALVE
+        widths = _SMALL_TREE if may_halve else _LARGE_TREE
         if widths != self._widths and not self._are_widths_chosen:
             self._widths = widths
             self.sides.setSizes(widths)
