@@ -119,7 +119,8 @@ def _unpack(unpacker: Unpacker, saved: Manifest) -> tuple[Project, SavedFolds | 
         chosen_noun=saved.row_noun,
     )
     if saved.version <= 2:
-        project = old_segment_names.with_names_by_conditions(project)
+        # Those versions always looked for one of two classes.
+        project = old_segment_names.with_names_by_conditions(project).ranked()
     return project, folds
 
 

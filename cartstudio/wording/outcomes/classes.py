@@ -187,6 +187,10 @@ class ClassWords(OutcomeWords):
         if focus is None and self._is_weighed:
             share = self._share(node)
             return ngettext("{share} · {count} row", "{share} · {count} rows", count, share=share)
+        right = self.tree.counts[node, self.tree.class_value.prediction[node]]
+        if focus is None and 1 < count == right:
+            # Translators: this stands under the name of a class, which every row has.
+            return ngettext("all {count} row", "all {count} rows", count)
         if focus is None:
             return self.support(node)
         if self._is_weighed:

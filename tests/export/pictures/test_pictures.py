@@ -237,7 +237,7 @@ def test_twelve_leaves_are_one_slide_whose_lines_of_text_and_branches_hold_toget
     assert len(slide.element.xpath("//a:stCxn | //a:endCxn")) == 2 * (project.tree.size - 1)
     lines = [line.text for line in slide.element.xpath("//a:p")]
     assert (
-        sum(bool(re.fullmatch(r"[\d.]+% .+ of \d+", line)) for line in lines)
+        sum(bool(re.fullmatch(r".+ [\d.]+% of \d+", line)) for line in lines)
         == project.tree.leaf_count
     )
 

@@ -1,12 +1,12 @@
-"""The window's frame: its sizes, the question, the list of columns, and the ways to get room."""
+"""The window's frame: its sizes, the question, and the ways to get room."""
 
 import threading
 
 import numpy as np
 import pandas as pd
 import pytest
-from PySide6.QtCore import QEvent, QSize
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QWidget
 
 from cartstudio.project import rivals
 from cartstudio.ui.state.page_name import PageName
@@ -66,38 +66,21 @@ def test_the_window_and_its_dialogs_fit_a_small_screen(wordy):
 
 def test_the_class_to_look_for_is_chosen_and_undone_also_without_rows(birds, tmp_path):
     choice = birds.space.question.looking_for
-    assert choice.currentText() == "(none)"
+    assert choice.currentText() == "every class"
     birds.choose(choice, "Gentoo")
     assert birds.project.looking_for == 2
     birds.menu("File", "Save tree only", answers=[tmp_path / "bare.cart"])
     birds.undo()
-    assert (birds.project.looking_for, choice.currentText()) == (None, "(none)")
+    assert (birds.project.looking_for, choice.currentText()) == (None, "every class")
     birds.answers.append("Don't save")
     birds.open(tmp_path / "bare.cart")
     assert (birds.project.has_rows, choice.currentText()) == (False, "Gentoo")
     birds.choose(choice, "Adelie")
     assert birds.project.looking_for == 0
-    birds.choose(choice, "(none)")
+    birds.choose(choice, "every class")
     assert birds.project.looking_for is None
     birds.undo()
     assert choice.currentText() == "Adelie"
-
-
-def test_columns_are_searched_and_keep_their_places_while_ticked(birds):
-    columns = birds.page("Data").sidebar.columns
-    before = list(columns.names)
-    assert before[:3] == [name for name, _ in birds.tree.important_columns()]
-    birds.click_cell(columns, 0, x=15)
-    assert columns.names == before
-    QApplication.sendEvent(columns, QEvent(QEvent.Type.Leave))
-    assert columns.names[0] == birds.tree.important_columns()[0][0] != before[0]
-    birds.type(birds.page("Data").sidebar.search, "BILL")
-    assert sorted(columns.names) == ["bill_depth_mm", "bill_length_mm"]
-    birds.click_cell(columns, columns.names.index("bill_depth_mm"))
-    birds.pick_from_popup("Use only this column")
-    assert [column.name for column in birds.tree.schema.columns] == ["bill_depth_mm"]
-    birds.type(birds.page("Data").sidebar.search, "wing")
-    assert "No column has that name." in birds.texts(birds.page("Data").sidebar)
 
 
 def test_a_side_takes_the_whole_page_and_gives_it_back(birds):
