@@ -37,6 +37,7 @@ _TOP_DOWN = ((Style(False, Room(170), Room(170)), Style(False, Room(96), Room(96
 STYLES = tuple(style for group in (*_TOP_DOWN, *_SIDEWAYS) for style in group)
 _FOR_LARGE_TREES = (_SIDEWAYS[2][1], _SIDEWAYS[3][0], _TOP_DOWN[0][1])
 _LEAST_PITCH = 21.0  # from one leaf to the next, left to right
+_TWO_LINE_PITCH = 35.0
 _MOST_REACH = 26.0
 _MOST_TUCKED_REACH = 70.0
 _CLASSIC_LEAVES = 6
@@ -97,7 +98,11 @@ class Fitter:
 
     def _compact(self, shown: Ints) -> TreeLayout:
         tried = []
-        for group in (*_SIDEWAYS, *_TOP_DOWN):
+        ends = self.laid_out(shown, _TUCKED).is_end.sum()
+        # Where only leaves of one line can fit, it would be slow to word them in two.
+        needs_one_line = _LEAST_PITCH <= self.room[1] / self.least_zoom / ends < _TWO_LINE_PITCH
+        sideways = [group for group in _SIDEWAYS if group[0].is_dense or not needs_one_line]
+        for group in (*sideways, *_TOP_DOWN):
             if self.sideways in (None, group[0].sideways):
                 tried.append(self._roomiest([self.laid_out(shown, style) for style in group]))
                 if self.fits(tried[-1]):
