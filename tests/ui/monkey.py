@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from cartstudio.ui.dialogs.dialog import Dialog
+from cartstudio.ui.state.page_name import PageName
 from cartstudio.ui.widgets.chart_view import ChartView
 from tests.ui.user import LEFT, NO_KEYS, RIGHT, SHIFT, Key, plain, pump
 
@@ -74,7 +75,7 @@ class Monkey:
 
     def __init__(self, user, seed, tables, folder):
         self.user, self.random, self.tables, self.folder = user, random.Random(seed), tables, folder
-        self.reached = Counter()  # dialogs by class; commands and controls by name
+        self.reached = Counter()  # dialogs by class; pages, commands and controls by name
 
     def run(self, actions):
         for _ in range(actions):
@@ -120,12 +121,12 @@ class Monkey:
         pump()
         luck = self.random.random() if window is self.user.window else 1
         if luck < 0.03 and self.user.space.isEnabled():
-            self.random.choice([self.to_profit, self.to_values, self.to_order])()
+            self.go_deep()
         elif luck < 0.07 and self.user.space.isEnabled():
-            self.tour_tabs()
+            self.tour_pages()
         elif luck < 0.22:
             self.use_menu(window.menuBar())
-        elif luck < 0.4:  # the tabs, the tree and the plot bring all else into sight
+        elif luck < 0.4:  # the pages, the tree and the plot bring all else into sight
             found = [*window.findChildren(QTabBar), *window.findChildren(QGraphicsView)]
             if found := [w for w in found if is_usable(w)]:
                 self.use(self.random.choice(found))
@@ -137,6 +138,9 @@ class Monkey:
                 visible = [w for w in visible if getattr(w, "text", str)() not in WAYS_OUT]
             if found := [w for w in visible if isinstance(w, CONTROLS)]:
                 self.use(self.novel(found, name_of))
+        self.leave_popup()
+
+    def leave_popup(self):
         if isinstance(popup := QApplication.activePopupWidget(), QMenu):
             popup.close()
             self.use_menu(popup)
@@ -144,59 +148,37 @@ class Monkey:
             popup.close()
         pump()
 
-    def tour_tabs(self):
-        """Change the tree behind the tabs' backs, then carry the focus from each into the next."""
-        tabs = self.user.space.tabs
-        if is_usable(slider := self.user.space.toolbar.slider):
+    def tour_pages(self):
+        """Change the tree behind the pages' backs, then carry the focus from each into the next."""
+        pages = self.user.space.pages
+        self.open_page(PageName.TREE)
+        if is_usable(slider := pages.tree.findChild(QSlider)):
             QTest.keyClick(slider, self.random.choice([Key.Key_Home, Key.Key_Left, Key.Key_End]))
         self.user.window.activateWindow()
         pump()
-        for at in self.random.sample(range(tabs.count()), tabs.count()):
-            controls = tabs.currentWidget().findChildren(QWidget)
+        for name in self.random.sample(list(PageName), len(PageName)):
+            controls = pages.current.findChildren(QWidget)
             if usable := [w for w in controls if isinstance(w, CONTROLS) and is_usable(w)]:
                 self.random.choice(usable).setFocus()
-            self.open_tab(at)
+            self.open_page(name)
 
-    # Three dialogs lie too many right moves deep to be met by chance.
-
-    def to_profit(self):
-        box = self.panel("Segments").cut_off
-        if box.isVisible():
-            self.user.choose_item(box.field, box.field.count() - 1)
-
-    def to_values(self):
-        panel = self.panel("Node")
-        self.user.settle()
-        for _ in range(self.user.tree.depth.max() + 1):
-            QTest.keyClick(self.user.tree_view, Key.Key_Up)
-        self.user.settle()
-        for line in range(panel.ranking.cells.rows):
-            if not panel.ranking.isVisible():
-                break
-            panel.ranking.selectRow(line)
+    def go_deep(self):
+        """Stay on one page for a while, as some controls lie several right moves deep."""
+        self.open_page(self.random.choice(list(PageName)))
+        for _ in range(6):
+            self.user.answers[:] = [self.answer] * 8
+            controls = self.user.space.pages.current.findChildren(QWidget)
+            if usable := [w for w in controls if isinstance(w, CONTROLS) and is_usable(w)]:
+                self.use(self.novel(usable, name_of))
+            self.leave_popup()
             self.user.settle()
-            if panel.editor.values.isVisible():
-                self.use(panel.editor.values)
-                break
 
-    def to_order(self):
-        if self.user.space.document.table is not None:
-            menu = self.user.page("Data").menu
-            menu.offer(self.random.choice(list(self.user.space.document.table.frame)), QPoint())
-            menu.close()
-            for action in [a for a in menu.actions() if "in order" in a.text()]:
-                action.trigger()
-
-    def panel(self, name):
-        tabs = self.user.space.tabs
-        self.open_tab([tabs.tabText(at) for at in range(tabs.count())].index(name))
-        return tabs.panels[name]
-
-    def open_tab(self, at):
+    def open_page(self, name):
         """Merely looking must change nothing."""
         state = self.user.state
         before = state.project, state.view
-        self.user.space.tabs.setCurrentIndex(at)
+        if is_usable(tabs := self.user.space.pages.tabs):
+            QTest.mouseClick(tabs, LEFT, pos=tabs.tabRect(name).center())
         assert (state.project, state.view) == before
 
     def novel(self, choices, name):
@@ -212,6 +194,8 @@ class Monkey:
             self.novel(actions, QAction.text).trigger()
 
     def use(self, widget):
+        page = self.user.space.pages.current
+        self.reached[self.user.state.page] += page.isAncestorOf(widget)
         choose = self.random.choice
         if isinstance(widget, QAbstractButton):
             if getattr(widget, "menu", lambda: None)():

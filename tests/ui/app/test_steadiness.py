@@ -20,6 +20,7 @@ from cartstudio.ui.dialogs.step import StepDialog
 from cartstudio.ui.state import loading
 from cartstudio.ui.state.document import Drag
 from cartstudio.ui.state.node import Node
+from cartstudio.ui.state.page_name import PageName
 from tests.tables import SAMPLES, mixed_table
 from tests.tree import problems
 from tests.ui.monkey import Monkey
@@ -209,7 +210,8 @@ def test_random_clicks_never_raise(birds, tmp_path, monkeypatch, target):
             birds.answers[:] = [monkey.answer] * 8
             birds.window.open(SAMPLES / "penguins.csv", target)
             birds.settle()
-    assert birds.summary.startswith(f"{birds.project.tree.leaf_count:,} segment")
+    if target == "species":
+        assert [page for page in PageName if not monkey.reached[page]] == []
     if target == "species" and actions >= 5000:
         kinds = {*Dialog.__subclasses__(), *StepDialog.__subclasses__()} - {StepDialog}
         assert kinds <= monkey.reached.keys()
