@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QApplication, QSizePolicy, QTabBar
 
 from cartstudio.tree.explain.trace import entries_of_row
 from cartstudio.ui.commands.target_choice import TargetChoice
@@ -17,7 +18,7 @@ from cartstudio.ui.pages.page import Commands, Page
 from cartstudio.ui.state.page_name import PageName
 from cartstudio.ui.state.view_state import Aspect, ViewState
 from cartstudio.ui.widgets.controls import Line, button, label, search_field
-from cartstudio.ui.widgets.layouts import STRETCH, Grow, divider, framed, row, stack
+from cartstudio.ui.widgets.layouts import Grow, divider, framed, row, stack
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.lists import quoted
 from cartstudio.wording.names import row_words
@@ -48,13 +49,14 @@ class DataPage(Page):
         )
         self.about = Line(role="title")
         self.advice = Line(role="muted")
+        self.advice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._all = button(_("Show all rows"), self._show_all, "link")
         self._save = button(_("Save these rows…"), commands.exports.export_rows, "link")
         self.search = search_field(_("Find a row or a column"))
         self.search.setFixedWidth(190)
         self.search.textEdited.connect(lambda: self._list())
         self.search.returnPressed.connect(lambda: self._list(takes_first=True))
-        parts = self.about, self._all, self.advice, STRETCH, self._save, self.search
+        parts = self.about, self._all, Grow(self.advice), self._save, self.search
         self._bar = framed(row(*parts, margins=(16, 9, 12, 9), gap=10), "headline")
         rows = stack(self._bar, Grow(self.grid), gap=0)
         self._table = framed(row(Grow(rows), divider(), self.side, gap=0))
@@ -78,7 +80,8 @@ class DataPage(Page):
         self.facts.tell_name("")
 
     def showEvent(self, event: QShowEvent) -> None:
-        if not self.state.document.unasked:
+        is_leafing = isinstance(QApplication.focusWidget(), QTabBar)  # The arrows change the page.
+        if not (is_leafing or self.state.document.unasked):
             self.grid.setFocus()
 
     def begin_search(self) -> None:
@@ -164,8 +167,8 @@ class DataPage(Page):
         is_narrowed = about != rows
         has_tree = listing.answers is not None
         self.about.setText(about)
-        self.advice.setText(_("Click one to follow it through the tree."))
-        self.advice.setVisible(has_tree and len(listing.rows) > 0)
+        can_follow = has_tree and len(listing.rows) > 0
+        self.advice.setText(_("Click one to follow it through the tree.") if can_follow else "")
         self._all.setVisible(is_narrowed)
         self._save.setVisible(has_tree and not sought and not (picked and picked.in_test_file))
         self._bar.setVisible(has_tree or is_narrowed or self.search.hasFocus())
