@@ -33,8 +33,7 @@ def draw():
     user.tab("Accuracy")
     save("accuracy", user.space.tabs)
     user.click_node(1)
-    user.tab("Node")
-    save("node", user.space.tabs)
+    save("node", user.box_card())
     user.leave()
 
 

@@ -165,18 +165,18 @@ class Monkey:
             self.user.choose_item(box.field, box.field.count() - 1)
 
     def to_values(self):
-        panel = self.panel("Node")
-        self.user.settle()
+        card = self.user.page("Tree").plot_side.box_card
         for _ in range(self.user.tree.depth.max() + 1):
             QTest.keyClick(self.user.tree_view, Key.Key_Up)
         self.user.settle()
-        for line in range(panel.ranking.cells.rows):
-            if not panel.ranking.isVisible():
-                break
-            panel.ranking.selectRow(line)
+        if not (card.isVisible() and self.user.project.has_rows):
+            return
+        editor = self.user.box_card("Edit").editor
+        for place in range(editor.column.count()):
+            self.user.choose_item(editor.column, place)
             self.user.settle()
-            if panel.editor.values.isVisible():
-                self.use(panel.editor.values)
+            if editor.values.isVisible():
+                self.use(editor.values)
                 break
 
     def to_order(self):

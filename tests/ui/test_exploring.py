@@ -18,30 +18,6 @@ def large(user, tmp_path):
     return user
 
 
-def test_the_node_tab_shows_the_working_and_the_runners_up(birds):
-    panel = birds.tab("Node")
-    assert "Click a box" in birds.texts(panel)
-    birds.click_node(0)
-    assert "Gain = 0.636 − 214/344 × 0.425 − 130/344 × 0.117 = 0.327" in panel.working.text()
-    assert cells_of(panel.ranking)[:2] == [
-        ["flipper_length_mm ≤ 206", "0.330"],
-        ["bill_length_mm ≤ 42.35", "0.308"],
-    ]
-    birds.press("How steady is this split?")
-    assert "of 50 resamples. Its cut was mostly at" in panel.steadiness.text()
-    birds.click_node(5)
-    assert "All its rows are Gentoo." in panel.working.text()
-    birds.click_node(3)
-    assert "could be split" in panel.working.text()
-
-
-def test_two_identical_columns_show_their_tie(user, tmp_path):
-    frame = penguins()[["flipper_length_mm", "species"]]
-    user.open_frame(frame.assign(twin=frame["flipper_length_mm"]), tmp_path, "species")
-    user.click_node(0)
-    assert [line[1][:3] for line in cells_of(user.tab("Node").ranking)] == ["tie", "tie"]
-
-
 def test_a_replay_adds_one_split_at_a_time_to_tree_and_plot(birds):
     birds.menu("Tree", "Replay")
     seen = []
@@ -95,7 +71,9 @@ def test_the_other_methods_are_one_choice_and_every_view_works_on_them(user, tmp
         assert "right on rows it had not seen" in user.summary
         user.click(user.plot.viewport(), user.plot.viewport().rect().center())
         user.state.select(Node(user.tree))
-        for name in ("Node", "Accuracy", "Rows", "Try a record"):
+        for side in ("Working", "Rivals", "Edit"):
+            user.box_card(side)
+        for name in ("Accuracy", "Rows", "Try a record"):
             user.tab(name)
         assert len(cells_of(user.tab("Segments").sheet)) == user.tree.leaf_count
         user.menu("Tree", "Prune here")

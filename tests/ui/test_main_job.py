@@ -125,6 +125,8 @@ def test_a_typed_threshold_follows_the_tables_decimal_mark(user, tmp_path):
     (tmp_path / "t.csv").write_text(text)
     user.open(tmp_path / "t.csv", "y")
     user.click_node(0)
-    editor = user.tab("Node").editor
-    user.type(editor.threshold, "4,125", enter=True)
-    assert (user.tree.tests_of(0)[0]["threshold"], editor.threshold.text()) == (4.125, "4,1250")
+    editor = user.box_card("Edit").editor
+    user.type(editor.cuts, "4,125", enter=True)
+    assert (user.tree.tests_of(0)[0]["threshold"], editor.cuts.text()) == (4.125, "4,1250")
+    user.type(editor.cuts, "1,5; 2,5", enter=True)
+    assert (user.tree.leaf_count, editor.cuts.text()) == (3, "1,5; 2,5")

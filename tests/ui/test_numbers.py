@@ -52,8 +52,8 @@ def test_codes_go_from_classes_to_a_number_and_back(birds):
 
 def test_the_working_of_a_split_adds_up_and_follows_an_edit(masses):
     masses.click_node(0)
-    panel = masses.tab("Node")
     for _ in range(2):
+        panel = masses.box_card("Working")
         lines = panel.working.text().replace(",", "").splitlines()
         assert lines[0].startswith("342 rows: average 4202")
         own, a, whole, left, b, _, right, gain, share = map(float, re.findall(r"[\d.]+", lines[-2]))
@@ -61,18 +61,19 @@ def test_the_working_of_a_split_adds_up_and_follows_an_edit(masses):
         assert own - (a * left + b * right) / whole == pytest.approx(gain, rel=5e-3)
         assert gain / own * 100 == pytest.approx(share, abs=0.2)
         if not masses.project.is_edited:
-            assert f"{share}%" in [line[1].split()[-1] for line in cells_of(panel.ranking)]
-            names = [line[0] for line in cells_of(panel.ranking)]
-            masses.click_cell(panel.ranking, [name[:8] for name in names].index("bill_len"))
+            assert cells_of(masses.box_card("Rivals").rivals.sheet)[0][2] == f"{share}%"
+            masses.choose(masses.box_card("Edit").editor.column, "Bill length")
             histogram = panel.editor.histogram
             mean = np.average(histogram.means, weights=histogram.counts[:, 0])
             assert mean == pytest.approx(masses.tree.mean_value.prediction[0])
-            masses.type(panel.editor.threshold, "40", enter=True)
+            masses.type(panel.editor.cuts, "40", enter=True)
     assert masses.tree.leaf_count == 2
     masses.click_node(2)
+    masses.box_card("Edit")
     masses.press("Split once")
+    masses.box_card("Rivals")
     masses.press("How steady is this split?")
-    assert masses.tree.leaf_count == 3 and "resamples" in panel.steadiness.text()
+    assert masses.tree.leaf_count == 3 and "resamples" in masses.texts(panel)
 
 
 def test_the_working_follows_the_weights(user, tmp_path):
@@ -80,7 +81,7 @@ def test_the_working_follows_the_weights(user, tmp_path):
     user.open_frame(frame, tmp_path, "body_mass_g")
     user.choose(user.options()["weights"], "bill_depth_mm")
     user.click_node(0)
-    lines = user.tab("Node").working.text().replace(",", "").splitlines()
+    lines = user.box_card("Working").working.text().replace(",", "").splitlines()
     assert "weighted average" in lines[0] and lines[-2] == "Rows count by their weights."
     own, a, whole, left, b, _, right, gain, _ = map(float, re.findall(r"[\d.]+", lines[-3]))
     gentoo = frame["bill_depth_mm"][frame["species"] == "Gentoo"].sum()

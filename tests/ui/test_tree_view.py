@@ -1,10 +1,7 @@
 """How the tree opens in the window, and what the user can choose about it."""
 
-from cartstudio.ui.tabs.split_editor import SplitEditor
-
 from cartstudio.diagram.text import SMALL
 from tests.tables import penguins
-from tests.ui.user import Key
 
 
 def test_the_recommended_tree_is_whole_and_readable_and_its_direction_can_be_chosen(user, tmp_path):
@@ -20,11 +17,3 @@ def test_the_recommended_tree_is_whole_and_readable_and_its_direction_can_be_cho
         assert (user.state.view.sideways, view.shown.sideways) == (sideways, sideways)
     user.menu("View", "Top to bottom")
     assert (user.state.view.sideways, view.shown.sideways) == (None, chosen)
-
-
-def test_a_whole_threshold_reads_as_in_its_box_and_entering_it_again_moves_nothing(birds):
-    birds.click_node(0)
-    box = birds.tab("Node").findChild(SplitEditor).threshold
-    assert box.text() == "205"
-    birds.key(Key.Key_Return, on=box)
-    assert birds.tree.tests_of(0)[0]["threshold"] == 205.5

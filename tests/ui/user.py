@@ -359,6 +359,14 @@ class User:
     def at_node(self, node):
         return self.tree_view.mapFromScene(self.tree_view.item.rect_of(node).center())
 
+    def box_card(self, side="Why"):
+        """Turn the selected box's card to this side, and return the card."""
+        card = self.page("Tree").plot_side.box_card
+        at = [card.tabs.tabText(at) for at in range(card.tabs.count())].index(side)
+        assert card.isVisible() and card.tabs.isTabVisible(at)
+        self.click(card.tabs, card.tabs.tabRect(at).center())
+        return card
+
     def click_node(self, node):
         self.click(self.tree_view.viewport(), self.at_node(node))
 

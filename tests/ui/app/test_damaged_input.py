@@ -16,6 +16,5 @@ def test_the_open_work_outlives_a_reader_that_crashes(birds):
     birds.menu("File", "Open", answers=[CRASH])
     assert birds.problem == "crash.sav: The SPSS file is damaged or cut short."
     assert birds.project is project
-    panel = birds.tab("Node")
     birds.click_node(5)
-    assert "All its rows are Gentoo." in panel.working.text()
+    assert "All its rows are Gentoo." in birds.texts(birds.box_card())

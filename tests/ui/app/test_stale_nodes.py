@@ -68,7 +68,7 @@ def test_values_chosen_for_one_tree_are_not_put_into_the_next(birds):
         QTest.mouseClick(dialog.buttons["ok"], LEFT)
 
     birds.click_node(4)
-    birds.tab("Node")
+    birds.box_card("Edit")
     birds.press("Choose values…", choose_while_the_tree_changes)
     assert not birds.project.is_edited
     assert "The tree changed meanwhile" in birds.texts()

@@ -126,7 +126,7 @@ def test_a_tree_without_rows_can_be_read_traced_and_exported(birds, tmp_path):
     birds.click_place(190, 55)
     assert birds.prediction == "This record is Chinstrap"
     birds.click_node(1)
-    assert "Gain =" in birds.texts(birds.tab("Node"))
+    assert "Gain =" in birds.texts(birds.box_card("Working"))
     for name in ("Accuracy", "Rows"):
         assert "saved without its rows" in birds.texts(birds.tab(name))
     birds.menu("File", "Export", "A report", answers=["Save…", tmp_path / "bare.pdf"])

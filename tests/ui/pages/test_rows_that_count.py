@@ -54,7 +54,7 @@ def test_a_likely_weight_is_one_click_away_and_never_stranded(user, tmp_path):
     assert "by weight" in user.summary
     assert "by weight" in user.tab("Segments").about.text()
     user.click_node(0)
-    histogram = user.tab("Node").editor.chart._histogram
+    histogram = user.box_card("Edit").editor.histogram
     shares = frame.groupby("y")["sample_weight"].sum() / 2
     assert histogram.counts.sum(axis=0) == pytest.approx(shares.to_numpy())
     frame.rename(columns={"sample_weight": "Sample Weight"}).to_csv(tmp_path / "table.csv")
@@ -82,7 +82,8 @@ def test_groups_and_the_latest_rows_can_be_chosen(user, tmp_path):
 def test_the_ranking_says_which_column_was_discounted(user, tmp_path):
     user.open_frame(pd.read_csv(FAULTS / "many_names.csv"), tmp_path, "left")
     user.click_node(0)
-    marked = [line[0] for line in cells_of(user.tab("Node").ranking) if "discounted" in line[0]]
+    lines = cells_of(user.box_card("Rivals").rivals.sheet)
+    marked = [line[0] for line in lines if line[1] == "discounted"]
     assert len(marked) == 1 and "Surname" in marked[0]
 
 
