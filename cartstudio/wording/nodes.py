@@ -35,7 +35,9 @@ def split_text(split: Split, schema: Schema) -> str:
     if not split.branches:
         return say.is_within(name, column, -math.inf, split.threshold).text
     sides = [[code for code, to in split.branches.items() if to == side] for side in (0, 1)]
-    codes = min(filter(None, sides), key=len)
+    codes = min(sides, key=len)
+    if not codes:  # Such a split parts the blanks from all the values.
+        return say.is_blank(name).text
     codes.sort(key=lambda code: -split.value_rows.get(code, 0))
     return say.is_one_of(name, [column.categories[code] for code in codes], most=4).text
 

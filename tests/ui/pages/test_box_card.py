@@ -187,13 +187,11 @@ def test_prune_split_once_grow_on_and_start_again(birds):
 def test_edits_are_never_discarded_unasked(birds):
     birds.option("Start from the root")
     edited, slider = birds.project, birds.page("Tree").foot.sizes.slider
-    birds.answers.append("Cancel")
-    birds.predict("island")
+    birds.predict("island", answers=["Cancel"])
     birds.key(Key.Key_Right, on=slider, answers=["Cancel"])
     assert birds.project is edited
     assert slider.value() == edited.size_index
-    birds.answers.append("Replace my edits")
-    birds.predict("island")
+    birds.predict("island", answers=["Replace my edits"])
     assert not birds.project.is_edited
     birds.undo()
     assert birds.project is edited

@@ -38,6 +38,7 @@ class BoxRivals(QWidget):
         self._place = 0
         self.sheet = Sheet(_("Each column's best split"))
         self.sheet.setObjectName("card")
+        self.sheet.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # The cut stays in sight.
         self.sheet.setFixedHeight(_HEIGHT)
         self.sheet.setSelectionMode(Sheet.SelectionMode.SingleSelection)
         self.sheet.line_chosen.connect(self.chosen)

@@ -15,6 +15,7 @@ from cartstudio.tree.core.kernels.records import Floats, Ints, Totals
 from cartstudio.tree.core.tree import Schema
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.explain.gain_curve import gain_curve
+from cartstudio.tree.growing.kernels.round_cuts import MOST_LOST
 from cartstudio.tree.growing.splits import Split
 from cartstudio.ui.widgets.chart import BarePlot
 from cartstudio.wording.catalogue import _, pgettext
@@ -77,6 +78,14 @@ class Histogram:
             means = sums / np.where(counts[:, 0] > 0, counts[:, 0], 1)
         curve = None if column.kind == "category" else gain_curve(model, schema, rows, at)
         return cls(axis, codes, edges, counts, means, curve, present)
+
+    def peaks_away_from(self, cut: float) -> bool:
+        """Whether some threshold gains more than this cut, by more than rounding it could lose."""
+        if self.curve is None or len(self.curve[0]) == 0:
+            return False
+        thresholds, gains = self.curve
+        at = int(np.searchsorted(thresholds, cut))
+        return bool(gains[max(at - 1, 0) : at + 1].max() < (1 - 2 * MOST_LOST) * gains.max())
 
 
 class SplitChart(BarePlot):

@@ -96,6 +96,7 @@ class SplitEditor(QWidget):
             return
         self.use.setEnabled(not is_in_use(tree, node.number, best))
         self._show_cuts(best)
+        self._explain_chart(best)
         if self.histogram is None:
             model = self._state.project.grown.model
             self._runner.start(
@@ -107,15 +108,24 @@ class SplitEditor(QWidget):
             self.chart.show_split(*self._shown(best))
 
     def _show_cuts(self, best: Split) -> None:
-        hints = [words_for(self._node.tree).bars_hint()]
+        typed = cuts_as_typed(self._column(best), [] if best.branches else self._shown(best)[1])
+        if typed != self._typed or not self.cuts.hasFocus():  # Otherwise the user may be typing.
+            self._typed = typed
+            self.cuts.setText(typed)
+
+    def _explain_chart(self, best: Split) -> None:
+        words = words_for(self._node.tree)
         if best.branches:
-            hints.append(_("Each bar is marked with its branch."))
+            hints = [_("Each bar is one value."), words.bars_hint()]
         else:
-            hints.append(_("The line is the gain. Drag a cut, or type several, such as 150, 250."))
-            typed = cuts_as_typed(self._column(best), self._shown(best)[1])
-            if typed != self._typed or not self.cuts.hasFocus():  # The user may be typing.
-                self._typed = typed
-                self.cuts.setText(typed)
+            hints = [
+                _("Drag a cut, or type several, such as 150, 250."),
+                _("The line is the gain."),
+            ]
+            hints.append(words.bars_hint())
+            misses_peak = self.histogram and self.histogram.peaks_away_from(best.threshold)
+            if misses_peak and self._state.project.is_sized_by_evidence:
+                hints.append(words.why_gains_lose())
         self.hint.setText(" ".join(filter(None, hints)))
 
     def _draw(self, histogram: Histogram) -> None:
@@ -124,6 +134,7 @@ class SplitEditor(QWidget):
         self.chart.show_histogram(histogram, self._look)
         if self._best is not None:
             self.chart.show_split(*self._shown(self._best))
+            self._explain_chart(self._best)
 
     def _column(self, split: Split) -> Column:
         return self._node.tree.schema.columns[split.column]
