@@ -16,6 +16,7 @@ class Ranking:
 
     rows: Ints  # These are the node's training rows.
     splits: list[Split]
+    is_grown: bool = False  # The first was taken from the tree, and not found again.
 
     @classmethod
     def of(
@@ -32,7 +33,7 @@ class Ranking:
         else:
             return cls(rows, [])
         others = [split for split in best_of_each_column(*search) if split.column != taken.column]
-        return cls(rows, [taken, *others])
+        return cls(rows, [taken, *others], is_as_grown(tree, node))
 
     def place_of(self, column: int) -> int | None:
         return next((at for at, split in enumerate(self.splits) if split.column == column), None)

@@ -48,7 +48,7 @@ def rival_note(project: Project, node: int, ranking: Ranking, place: int) -> str
     split = ranking.splits[place]
     if place:
         note = _against(project, first, split)
-    elif is_as_grown(tree, node):
+    elif ranking.is_grown:
         note = _("The tree chose this split.")
     else:
         note = _("Split once would choose this split.")

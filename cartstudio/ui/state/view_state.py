@@ -172,6 +172,7 @@ class ViewState(QObject):
         if node is None:
             self.pick(None)
         elif (at := self._number_of(node)) is not None:
+            at = head_of(node.tree, at)  # A later cut of a fan has no box of its own.
             self.picked = None
             top = self.view.top if self.view.top <= at < node.tree.end[self.view.top] else 0
             self._set(selected=at, top=top, **self._slice_through(at, self.plotted))

@@ -5,7 +5,7 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QTabBar
 
 from cartstudio.tree.growing.splits import Split
-from cartstudio.tree.ranking import Ranking
+from cartstudio.tree.ranking import Ranking, is_as_grown
 from cartstudio.ui.commands.tree_commands import TreeCommands
 from cartstudio.ui.pages.tree.box_rivals import BoxRivals
 from cartstudio.ui.pages.tree.box_story import BoxStory
@@ -82,7 +82,8 @@ class BoxCard(Card):
             for at in tree.path(node.number)[1:]
         ]
         key = (project.growth and project.growth.model, tree.schema, way)
-        if key != self._ranked_for:
+        is_restored = self.ranking and not self.ranking.is_grown and is_as_grown(tree, node.number)
+        if key != self._ranked_for or is_restored:
             self.ranking = self._ranked_for = None
             if project.has_rows:
                 self._rank(node, key)
