@@ -79,7 +79,9 @@ def is_on_side(
     return compares(name, sign, value)
 
 
-def is_within(name: str, column: Column, low: float, high: float, style: Style = "signs") -> Clause:
+def is_within(
+    name: str | None, column: Column, low: float, high: float, style: Style = "signs"
+) -> Clause:
     """The values above `low` and up to `high`: `2.5 < width ≤ 3.1`. Either may be infinite."""
     if math.isinf(low):
         return is_on_side(name, column, high, False, style)
@@ -87,6 +89,8 @@ def is_within(name: str, column: Column, low: float, high: float, style: Style =
         return is_on_side(name, column, low, True, style)
     if not column.is_whole or math.floor(low) == math.floor(high):
         first, last = (_written(column, end, style) for end in (low, high))
+        if name is None:
+            return Clause(_("over {low} up to {high}", low=first, high=last))
         if style == "prose":
             return Clause(
                 _("{column} is over {low} up to {high}", column=name, low=first, high=last)
@@ -94,7 +98,7 @@ def is_within(name: str, column: Column, low: float, high: float, style: Style =
         return Clause(f"{first} < {name} ≤ {last}")
     first = _written(column, math.floor(low) + 1.0, style)
     last = _written(column, float(math.floor(high)), style)
-    if first == last or style == "prose":
+    if first == last or style == "prose" or name is None:
         return is_in_run(name, first, last)
     return Clause(f"{first} ≤ {name} ≤ {last}")
 

@@ -8,6 +8,7 @@ from cartstudio.tree.explain.cut_off import Catch, CutOff, Flagging
 from cartstudio.wording.basis import Where
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.figures import figure_cells
+from cartstudio.wording.names import row_words
 from cartstudio.wording.numbers import decimal, percent, with_decimal_mark
 from cartstudio.wording.segments import segment_subject
 
@@ -88,7 +89,7 @@ def flagging_sentences(flagging: Flagging, review: Review | None = None) -> list
     # Not translated: this is a key.
     is_test_file = score is not None and score.basis == "test file"
     sentences = [
-        _profit(flagging.profit),
+        profit_sentence(flagging.profit),
         _finds(flagging, catch, told("sensitivity", catch.recall), is_test_file),
         _inside(flagging),
     ]
@@ -105,7 +106,25 @@ def flagging_sentences(flagging: Flagging, review: Review | None = None) -> list
     return list(filter(None, sentences))
 
 
-def _profit(profit: float | None) -> str:
+def cut_off_remarks(project: Project, flagging: Flagging) -> list[str]:
+    """Short sentences to stand under the figures of a cut-off, or of one that is only suggested."""
+    catch = flagging.catch
+    score = project.assessment.score
+    if catch is None or score is None:
+        remarks = [_("These are from the training rows, which flatter the tree.")]
+    else:
+        where = Where(score.basis, project.assessment.score_follows_priors, score.is_weighted)
+        rows = where.closing_for(row_words(project))
+        remarks = [_("The shares were measured {where}.", where=rows)]
+        if flagging.gains and flagging.gains.is_by_segment:
+            share = percent(catch.flagged)
+            remarks.append(_("It flags {share} of those.", share=share))
+    if project.cut_off is None:
+        return [*remarks, _("This is a suggestion, as no cut-off is set yet.")]
+    return list(filter(None, [*remarks, _inside(flagging)]))
+
+
+def profit_sentence(profit: float | None) -> str:
     if profit is None:
         return ""
     amount = decimal(abs(profit), 0 if abs(profit) >= 100 else 2)

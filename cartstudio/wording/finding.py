@@ -35,7 +35,7 @@ def headline(project: Project) -> str:
 
 def score_line(project: Project) -> str:
     """The line under the headline. A warning comes first, as the end of a long line is cut."""
-    parts = _leak_warning(project), _how_it_did(project), filter_note(project)
+    parts = leak_sentence(project), _how_it_did(project), filter_note(project)
     return " ".join(filter(None, parts))
 
 
@@ -80,7 +80,7 @@ def _weighed(tree: Tree, sentence: str) -> str:
     return _("{finding} (by weight)", finding=sentence) if tree.node_value.weighing else sentence
 
 
-def _leak_warning(project: Project) -> str:
+def leak_sentence(project: Project) -> str:
     names = [named(column_name(project.tree, name)) for name in project.source.roles.leaks]
     if not names:
         return ""
@@ -92,12 +92,17 @@ def _leak_warning(project: Project) -> str:
     )
 
 
+def is_too_small_to_check(project: Project) -> bool:
+    score = project.assessment.score
+    return project.tree.only_describes and (score is None or score.rows < ROWS_TO_CHECK)
+
+
 def _how_it_did(project: Project) -> str:
     tree = project.tree
     assessment = project.assessment
     rows = row_words(project)
     score = assessment.score
-    if tree.only_describes and (score is None or score.rows < ROWS_TO_CHECK):
+    if is_too_small_to_check(project):
         return _(
             "The tree only describes these {rows}, which are too few to tell how it would do on "
             "others.",

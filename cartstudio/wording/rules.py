@@ -77,23 +77,24 @@ def clause_for(
     is_bare: bool = False,
     style: Style = "signs",
 ) -> Clause:
-    """What is allowed of the column numbered `at`. A bare clause gives categories alone."""
+    """What is allowed of the column numbered `at`. A bare clause does not name it."""
     column = tree.schema.columns[at]
     name = column.name if style == "real" else column_name(tree, column.name)
     if style == "prose":
         name = in_sentence(name)
     if style == "real" and most_values is not None:  # Such a rule is written beside every row.
         name = shorten(name, 30)
+    shown = None if is_bare else name
     if not allowed.has_values:
-        return say.is_blank(name)
+        return say.is_blank(shown)
     if allowed.is_unbounded:
-        return say.is_not_blank(name)
+        return say.is_not_blank(shown)
     # Blanks are spoken of only in the columns where the tree met some.
     says_blank = allowed.blank and at in tree.blank_columns
     if column.has_categories:
-        clause = _categories(None if is_bare else name, column, allowed, most_values, says_blank)
+        clause = _categories(shown, column, allowed, most_values, says_blank)
     else:
-        clause = say.is_within(name, column, allowed.low, allowed.high, style)
+        clause = say.is_within(shown, column, allowed.low, allowed.high, style)
     if not says_blank:
         return clause
     return say.or_by_stand_ins(clause) if allowed.by_surrogate else say.or_blank(clause, style)

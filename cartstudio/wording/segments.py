@@ -8,7 +8,7 @@ from cartstudio.tree.explain.leaves import FEW_ROWS
 from cartstudio.tree.explain.segments import Segments, class_wanted
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.conditions import Style
-from cartstudio.wording.names import target_name
+from cartstudio.wording.names import column_name, target_name
 from cartstudio.wording.numbers import decimal, percent, whole
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.rules import clause_for, condition_text, condition_texts_of_leaves
@@ -53,14 +53,17 @@ def segment_rule(
     return condition_text(segments.tree, conditions, most_values, style) or _("All rows")
 
 
-def segment_brief(segments: Segments, at: int, most_values: int | None = None) -> str:
-    """The name and the rule for a narrow column: `Two year · Fiber optic · Tenure ≤ 15`."""
+def segment_chips(segments: Segments, at: int, most_values: int) -> list[tuple[str, str]]:
+    """Each condition as a column's name and its values: `Tenure` and `≤ 15`."""
     tree = segments.tree
-    parts = []
-    for number, allowed in conditions_at(tree, int(segments.leaves[at])).items():
-        is_bare = segments.telling_values.issuperset(allowed.names(tree.schema.columns[number]))
-        parts.append(clause_for(tree, number, allowed, most_values, is_bare).text)
-    return _named(segments, at, " · ".join(parts) or _("All rows"))
+    chips = [
+        (
+            column_name(tree, tree.schema.columns[number].name),
+            clause_for(tree, number, allowed, most_values, is_bare=True).text,
+        )
+        for number, allowed in conditions_at(tree, int(segments.leaves[at])).items()
+    ]
+    return chips or [(_("All rows"), "")]
 
 
 def segment_headings(segments: Segments) -> tuple[str, ...]:

@@ -1,7 +1,5 @@
 """A tree's leaves as segments: ranked by the chance of one class, or by their mean."""
 
-import re
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,8 +11,6 @@ from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.conditions import conditions_at, conditions_of_leaves
 from cartstudio.tree.explain.segment_keys import segment_key
-
-_WORDS = re.compile(r"[^\W\d]{3,}[ -][^\W\d]{2}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,13 +95,6 @@ class Segments:
     def found_so_far(self) -> Floats:
         """The running share of the class that is wanted, or of the number's total."""
         return _running_share(self.weights * self.values)
-
-    @cached_property
-    def telling_values(self) -> set[str]:
-        """The categories of several words that only one column has, so it need not be named."""
-        columns = self.tree.schema.columns
-        counts = Counter(value for at in self.tree.used_columns for value in columns[at].categories)
-        return {value for value, count in counts.items() if count == 1 and _WORDS.match(value)}
 
     def key(self, at: int) -> str:
         """What the name of the segment in this place of the ranking is kept under."""

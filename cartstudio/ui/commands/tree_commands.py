@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QMenu, QWidget
 from cartstudio.tree.core.methods import METHODS
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.edits import Editor
+from cartstudio.ui.commands.compare_commands import CompareCommands
 from cartstudio.ui.commands.menus import Keys, add_groups, command
 from cartstudio.ui.commands.shell import Shell
-from cartstudio.ui.dialogs.compare import CompareWindow
 from cartstudio.ui.state.node import Node
 from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.widgets.controls import literal
@@ -21,11 +21,10 @@ from cartstudio.ui.widgets.controls import literal
 class TreeCommands(QObject):
     def __init__(self, parent: QWidget, shell: Shell, state: ViewState) -> None:
         super().__init__(parent)
-        self._parent = parent
-        self._shell = shell
         self._state = state
         self._document = state.document
-        self.comparison: CompareWindow | None = None
+        self.comparing = CompareCommands(self, shell, state)
+        self.unpin = self.comparing.unpin
         self.undo = command(
             self, "&Undo", self._document.undo, Keys.Undo, "arrow-counter-clockwise"
         )
@@ -44,23 +43,14 @@ class TreeCommands(QObject):
         self.zoom = command(self, "&Zoom the plot to this node", lambda: state.zoom_to(self._node))
         self.replay = command(self, "Replay the gro&wing", partial(state.replay, 0), picture="play")
         self.search = command(self, "Find a b&etter tree", self._search, picture="magnifying-glass")
-        self.pin = command(self, "P&in this tree to compare", self._pin, picture="push-pin")
-        self.compare = command(self, "&Compare with the pinned tree", self._compare)
         for_node = [self.prune, self.split, self.grow_on], [self.fold, self.narrow, self.zoom]
         shell.menus.tree.addActions([self.search, self.restart, self.replay])
-        add_groups(shell.menus.tree, [self.pin, self.compare])
+        add_groups(shell.menus.tree, [self.comparing.pin, self.comparing.compare])
         self.node_menu = QMenu(parent)
         add_groups(self.node_menu, *for_node)
         state.changed.connect(self._refresh)
         self._document.pending_changed.connect(self._refresh)
         self._document.history.indexChanged.connect(self._refresh)
-
-    def unpin(self) -> None:
-        if self.comparison is not None:
-            self.comparison.close()
-            self.comparison.deleteLater()
-        self.comparison = None
-        self._refresh()
 
     @property
     def _node(self) -> Node:
@@ -79,22 +69,10 @@ class TreeCommands(QObject):
     def _search(self) -> None:
         """The present tree is pinned, as the point of searching is to compare."""
         recipe = self._document.recipe
-        if self.comparison is None and self.pin.isEnabled():
-            self._pin()
+        self.comparing.pin_unless_pinned()
         self._document.change_settings(
             "Find a better tree", replace(recipe.settings, method="search")
         )
-
-    def _pin(self) -> None:
-        self.unpin()
-        self.comparison = CompareWindow(self._parent, self._state)
-        self._shell.status.tell("Pinned. Tree > Compare shows it beside the next tree.")
-        self._refresh()
-
-    def _compare(self) -> None:
-        if self.comparison is not None:
-            self.comparison.show()
-            self.comparison.raise_()
 
     def _refresh(self) -> None:
         state = self._state
@@ -120,8 +98,6 @@ class TreeCommands(QObject):
             (self.narrow, is_split and self._node.number != state.view.top),
             (self.zoom, has_node),
             (self.replay, not is_replaying and tree.size > 1),
-            (self.pin, has_rows and not self._document.project.source.is_unchecked),
             (self.search, has_rows and may_search and state.project.settings.method != "search"),
-            (self.compare, self.comparison is not None),
         ):
             action.setEnabled(bool(is_possible))

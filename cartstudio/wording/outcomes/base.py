@@ -199,6 +199,10 @@ class OutcomeWords(ABC):
     # Charts
 
     @abstractmethod
+    def chart_kinds(self) -> dict[str, str]:
+        """The name of each chart that suits this outcome, by its kind. The first is shown first."""
+
+    @abstractmethod
     def error_title(self) -> str:
         """The title of the axis that shows the error of each size."""
 

@@ -363,6 +363,15 @@ class ClassWords(OutcomeWords):
     def figure_value(self, key: str, value: float) -> str:
         return decimal(value, 2) if key == "auc" else percent(value)
 
+    def chart_kinds(self) -> dict[str, str]:
+        return {
+            "sizes": _("Mistakes by size"),
+            "roc": _("ROC curve"),
+            "gains": _("Gains"),
+            "lift": _("Lift"),
+            "calibration": _("Calibration"),
+        }
+
     def error_title(self) -> str:
         return _("Wrong")
 

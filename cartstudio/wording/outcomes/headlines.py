@@ -48,6 +48,10 @@ class Headlines(ABC):
     def checked(self, score: Score, where: str) -> str:
         """How the tree did on unseen rows. `where` says which those were."""
 
+    @abstractmethod
+    def verdict(self, score: Score, where: str) -> str:
+        """One sentence that sets the tree's score against that of guessing."""
+
 
 class NumberHeadlines(Headlines):
     def excess(self, nodes: Ints) -> Floats:
@@ -74,6 +78,16 @@ class NumberHeadlines(Headlines):
         assert isinstance(score, NumberScore)
         return _(
             "Typically {miss} off {where}; always answering the average would be {baseline} off.",
+            miss=mean_text(self.tree.mean_value, score.miss),
+            where=where,
+            baseline=mean_text(self.tree.mean_value, score.baseline_miss),
+        )
+
+    def verdict(self, score: Score, where: str) -> str:
+        assert isinstance(score, NumberScore)
+        return _(
+            "The tree is typically {miss} off {where}, against {baseline} for always answering "
+            "the average",
             miss=mean_text(self.tree.mean_value, score.miss),
             where=where,
             baseline=mean_text(self.tree.mean_value, score.baseline_miss),
@@ -188,8 +202,49 @@ class ClassHeadlines(Headlines):
             )
         if score.rarest_found is None:
             return accuracy
-        found = {"share": percent(score.rarest_found), "cases": self._cases(score.rarest)}
+        found = {"share": percent(score.rarest_found), "cases": self.cases(score.rarest)}
         return " ".join([accuracy, _("It finds {share} of {cases}.", **found)])
+
+    def verdict(self, score: Score, where: str) -> str:
+        assert isinstance(score, ClassScore)
+        wanted = score.looking_for
+        is_hard_to_beat = score.baseline >= _EASY_GUESS or score.right <= score.baseline
+        if wanted is not None and score.top_recall is not None and score.auc is not None:
+            is_rare = self.value.shares(0)[wanted] < _RARE
+            if is_rare and self.tree.rows[0] >= _LARGE_TABLE:
+                return _(
+                    "The likeliest {top} hold {share} of {cases} {where}, against {top} for a "
+                    "random pick",
+                    top=percent(TOP_SHARE),
+                    share=percent(score.top_recall),
+                    cases=self.cases(wanted),
+                    where=where,
+                )
+            if is_hard_to_beat:
+                return _(
+                    "The tree ranks a case of {answer} above another case {share} of the time "
+                    "{where}, against {half} for a guess",
+                    answer=self.target if self._is_event(wanted) else self._name(wanted),
+                    share=percent(score.auc),
+                    where=where,
+                    half=percent(0.5),
+                )
+        places = {
+            "right": percent(score.right),
+            "where": where,
+            "answer": self._name(score.commonest),
+            "baseline": percent(score.baseline),
+        }
+        if is_hard_to_beat:
+            return _(
+                "Always answering {answer} would get {baseline} right, and the tree gets {right} "
+                "{where}",
+                **places,
+            )
+        return _(
+            "The tree is {right} right {where}, against {baseline} for always answering {answer}",
+            **places,
+        )
 
     def _ranking(self, score: ClassScore, where: str) -> str:
         """How well the tree ranks a rare class, where that says more than how often it is right."""
@@ -203,7 +258,7 @@ class ClassHeadlines(Headlines):
                 "The likeliest {top} hold {share} of {cases}, {where}.",
                 top=percent(TOP_SHARE),
                 share=percent(score.top_recall),
-                cases=self._cases(wanted),
+                cases=self.cases(wanted),
                 where=where,
             )
         if score.baseline < _EASY_GUESS:
@@ -234,7 +289,8 @@ class ClassHeadlines(Headlines):
         is_noun = is_word and not hints.regex("names.no_event").fullmatch(self.target.lower())
         return is_yes and is_noun and len(self.value.classes) == 2
 
-    def _cases(self, number: int) -> str:
+    def cases(self, number: int) -> str:
+        """The rows of one class, as they are named after a share: `48% of all Churn`."""
         if self._is_event(number):
             # Translators: this is the name of an event, as in "48% of all Churn".
             return _("all {event}", event=self.target)

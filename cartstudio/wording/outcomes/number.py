@@ -293,6 +293,9 @@ class NumberWords(OutcomeWords):
         share = round(value, 9)  # A root explains nothing, but for rounding.
         return percent(share, 0 if share < 0 else None)
 
+    def chart_kinds(self) -> dict[str, str]:
+        return {"actual": _("Predicted against actual"), "sizes": _("Mistakes by size")}
+
     def error_title(self) -> str:
         return _("Unexplained")
 

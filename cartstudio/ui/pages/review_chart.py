@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from cartstudio.project.review import Review
 from cartstudio.ui.state.document import Document, Drag
 from cartstudio.ui.widgets.chart_view import ChartView
+from cartstudio.wording.catalogue import _
 from cartstudio.wording.charts import Chart
 
 
@@ -16,7 +17,7 @@ class ReviewChart(ChartView):
         self._drag: Drag | None = None
         self.review: Review | None = None
         self.chart: Chart | None = None
-        self.hint = ""  # what the mouse can do here
+        self.hint = ""  # This says what the mouse can do here.
         self.chose.connect(self._choose)
         self.dragged.connect(self._move_cut_off)
 
@@ -25,9 +26,9 @@ class ReviewChart(ChartView):
         self.chart = chart
         self.hint = ""
         if chart and chart.across.is_log:
-            self.hint = "Click a size."
+            self.hint = _("Click a size to take it.")
         elif review and self._sets_cut_off:
-            self.hint = "Drag the cut-off." if review.flagging else "Click to set a cut-off."
+            self.hint = _("Click or drag on the curve to move the cut-off.")
         shape = Qt.CursorShape.PointingHandCursor if self.hint else Qt.CursorShape.ArrowCursor
         self.setCursor(shape)
         self.show_chart(chart)

@@ -1,0 +1,118 @@
+"""Beside the segments: the cut-off, what acting on it brings, and the gains curve."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from cartstudio.project.review import Review
+from cartstudio.project.state import Project
+from cartstudio.tree.explain.cut_off import Flagging
+from cartstudio.ui.base.jobs import Job
+from cartstudio.ui.pages.review_chart import ReviewChart
+from cartstudio.ui.pages.segments.cut_off_fields import CutOffFields
+from cartstudio.ui.state.follower import Follower
+from cartstudio.ui.state.view_state import Aspect, ViewState
+from cartstudio.ui.widgets.controls import Line, Sentences, button, label, tip
+from cartstudio.ui.widgets.layouts import Grow, row, stack
+from cartstudio.wording.catalogue import _
+from cartstudio.wording.charts import Chart
+from cartstudio.wording.cut_off import cut_off_remarks, flagging_sentences, profit_sentence
+from cartstudio.wording.figures import review_chart
+from cartstudio.wording.names import row_words
+from cartstudio.wording.numbers import percent, whole
+from cartstudio.wording.segments import segment_subject
+
+
+class _Figure(QWidget):
+    """A large figure over its caption. Its size is fixed, so that a drag moves nothing."""
+
+    def __init__(self, term: str) -> None:
+        super().__init__()
+        self.figure = Line(role="huge")
+        self.caption = Sentences("small")
+        self.caption.setFixedHeight(32)
+        self.figure.setToolTip(tip(term))
+        self.setLayout(stack(self.figure, self.caption, gap=0))
+
+    def say(self, figure: str, caption: str) -> None:
+        self.figure.setText(figure)
+        self.caption.say([caption])
+
+
+class Acting(QWidget):
+    def __init__(self, state: ViewState) -> None:
+        super().__init__()
+        self._state = state
+        self._runner = state.runner(self)
+        self._drawn: object = None
+        self.fields = CutOffFields(state.document)
+        self.reached = _Figure(_("The rows that are flagged in this table"))
+        self.found = _Figure(_("Sensitivity, or recall"))
+        self.right = _Figure(_("Positive predictive value, or precision"))
+        self.remarks = Sentences("small")
+        self.remarks.setFixedHeight(46)
+        self.curve = ReviewChart(_("Gains curve, on unseen rows"), state.document)
+        self.curve.setMinimumHeight(130)
+        self.curve.told.connect(self._tell)
+        self._readout = Line(role="small")
+        self._readout.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+        self._money = button("", self.fields.ask_prices, "link")
+        self.profit = label(role="small", wraps=True)
+        figures = row(Grow(self.reached, 6), Grow(self.found, 5), Grow(self.right, 5))
+        parts = self.fields, 8, figures, self.remarks, Grow(self.curve), self._readout
+        self.setLayout(stack(*parts, 6, self._money, self.profit, gap=1))
+        Follower(state, self, self._refresh, Aspect.PROJECT | Aspect.LOOK)
+
+    def _refresh(self, changed: Aspect) -> None:
+        project = self._state.project
+        if (top := project.assessment.top_segments) is None:
+            return
+        self.fields.show_project(project)
+        self._show_figures(project, top)
+        has_prices = top.cut_off.value is not None
+        self._money.setText(_("Change the amounts…") if has_prices else _("Count money instead…"))
+        about = _("What each hit is worth, and what a contact costs")
+        self.profit.setText(profit_sentence(top.profit) or about)
+        self._show_curve(project)
+
+    def _show_figures(self, project: Project, top: Flagging) -> None:
+        catch = top.catch or top.training_catch
+        answer = segment_subject(project.segments)
+        taken = catch.hits + catch.false_alarms
+        self.reached.say(whole(top.rows), row_words(project).heading)
+        self.found.say(percent(catch.recall), _("of all {answer} found", answer=answer))
+        right = percent(catch.hits / taken) if taken else "–"
+        self.right.say(right, _("of them are {answer}", answer=answer))
+        self.remarks.say(cut_off_remarks(project, top), " ".join(flagging_sentences(top)))
+
+    def _show_curve(self, project: Project) -> None:
+        """A new cut-off only moves the ring, so that it keeps up with a drag."""
+        has_curve = project.assessment.gains is not None and project.assessment.score is not None
+        drawn = project.tree, project.source
+        earlier = self.curve.review
+
+        def work(job: Job) -> tuple[Review, Chart | None]:
+            review = Review.of(project, earlier=earlier)
+            return review, review_chart(review, "gains")
+
+        def show(done: tuple[Review | None, Chart | None]) -> None:
+            review, chart = done
+            self._drawn = drawn
+            top = project.assessment.top_segments
+            if chart and top and top.catch:
+                chart = replace(chart, caption="", mark=(top.catch.flagged, top.catch.recall))
+            self.curve.show_review(review, chart)
+
+        if not has_curve:
+            show((None, None))
+        elif drawn == self._drawn:
+            show((earlier, self.curve.chart))
+        else:
+            self._drawn = None
+            self.curve.show_review(None, None)
+            self._readout.clear()
+            self._runner.start(work, show)
+
+    def _tell(self, readout: str) -> None:
+        self._readout.setText(readout or self.curve.hint)

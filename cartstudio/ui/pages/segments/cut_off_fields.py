@@ -1,0 +1,112 @@
+"""The line that says whom to act on: a way to choose them, and an amount."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QLocale, QSignalBlocker, Qt
+from PySide6.QtGui import QKeyEvent, QWheelEvent
+from PySide6.QtWidgets import QDoubleSpinBox, QWidget
+
+from cartstudio.project.state import Project
+from cartstudio.tree.explain.cut_off import CutOff
+from cartstudio.ui.pages.segments.dialogs import ProfitDialog
+from cartstudio.ui.state.document import Document
+from cartstudio.ui.widgets.controls import Choice, icon_button, label, named
+from cartstudio.ui.widgets.layouts import STRETCH, row
+from cartstudio.wording.catalogue import _
+from cartstudio.wording.segments import segment_subject
+
+_USUAL_RECALL = 0.9
+_MOST_ROWS = 1e9
+
+
+class Amount(QDoubleSpinBox):
+    """A number without trailing zeros. Enter confirms it even if it was not changed."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setKeyboardTracking(False)
+        self.setButtonSymbols(self.ButtonSymbols.NoButtons)
+        self.setFixedWidth(78)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def textFromValue(self, value: float) -> str:
+        shortest = QLocale.FloatingPointPrecisionOption.FloatingPointShortest.value
+        return self.locale().toString(float(value), "f", shortest)
+
+    def show_amount(self, cut_off: CutOff) -> None:
+        is_share = cut_off.by != "rows"
+        with QSignalBlocker(self):
+            self.setDecimals(3 if is_share else 0)
+            self.setRange(*((0.001, 100) if is_share else (1, _MOST_ROWS)))
+            self.setSuffix(self.locale().percent() if is_share else "")
+            self.setValue(float(f"{cut_off.amount * 100:.3g}") if is_share else cut_off.amount)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        before = self.value()
+        super().keyPressEvent(event)
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.value() == before:
+            self.valueChanged.emit(before)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class CutOffFields(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        # Translators: each of these follows "Act on", and all but the last have an amount after.
+        ways = [
+            (_("the likeliest"), "share"),
+            (_("this many"), "rows"),
+            (_("enough to find"), "recall"),
+            (_("those that pay"), "profit"),
+        ]
+        self.way = Choice(_("Whom to act on"), ways, least=11)
+        self.way.activated.connect(self._choose_way)
+        self.amount = named(Amount(), _("Amount of the cut-off"))
+        self.amount.valueChanged.connect(self._enter)
+        remove = _("Remove the cut-off")
+        self._remove = icon_button("x", remove, lambda: document.set_cut_off(None), "bare")
+        self.setLayout(row(label(_("Act on")), self.way, self.amount, self._remove, STRETCH, gap=6))
+
+    def show_project(self, project: Project) -> None:
+        cut_off = _shown_cut_off(project)
+        self.way.choose(cut_off.by)
+        self.amount.setVisible(cut_off.by != "profit")
+        self.amount.show_amount(cut_off)
+        self._remove.setVisible(project.cut_off is not None)
+
+    def ask_prices(self) -> None:
+        project = self._document.project
+        dialog = ProfitDialog(self, segment_subject(project.segments), project.cut_off)
+        if dialog.ask():
+            self._document.set_cut_off(dialog.cut_off)
+
+    def _choose_way(self) -> None:
+        """A share or a number of rows starts where the line stands."""
+        project = self._document.project
+        old = _shown_cut_off(project)
+        top = project.assessment.top_segments
+        way = self.way.chosen
+        if way == "profit":
+            self.ask_prices()
+        elif top is not None and (way != old.by or project.cut_off is None):
+            first = project.segments.rows_so_far[0]
+            amounts = {"share": top.share or first, "rows": top.rows or 1, "recall": _USUAL_RECALL}
+            self._document.set_cut_off(CutOff(way, float(amounts[way]), old.value, old.cost))
+        self.show_project(self._document.project)
+
+    def _enter(self, amount: float) -> None:
+        project = self._document.project
+        old = _shown_cut_off(project)
+        if old.by != "profit":
+            cut_off = replace(old, amount=amount if old.by == "rows" else amount / 100)
+            if cut_off != project.cut_off:
+                self._document.set_cut_off(cut_off)
+
+
+def _shown_cut_off(project: Project) -> CutOff:
+    """The project's cut-off, or else the one that the list suggests."""
+    top = project.assessment.top_segments
+    return project.cut_off or CutOff("share", top.share if top and top.share else 1.0)

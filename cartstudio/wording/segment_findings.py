@@ -1,0 +1,100 @@
+"""What the Segments page says about all the segments together."""
+
+import numpy as np
+
+from cartstudio.project.state import Project
+from cartstudio.tree.explain.cut_off import Flagging
+from cartstudio.tree.explain.segments import Segments
+from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.deck import filter_note
+from cartstudio.wording.finding import headline, leak_sentence
+from cartstudio.wording.lists import answer, listing
+from cartstudio.wording.names import row_words
+from cartstudio.wording.numbers import percent
+from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.outcomes.headlines import ClassHeadlines
+
+_MOST_ANSWERS = 4
+
+
+def segments_headline(project: Project) -> str:
+    segments = project.segments
+    score = project.assessment.score
+    if len(segments) == 1 or (score and score.is_chance):
+        return headline(project)
+    if (top := project.assessment.top_segments) is not None:
+        return _held(project, top)
+    words = words_for(project.tree)
+    has_rows = segments.rows > 0
+    if segments.is_ranked:
+        return ngettext(
+            "Across {count} segment, the {measure} runs from {highest} down to {lowest}",
+            "Across {count} segments, the {measure} runs from {highest} down to {lowest}",
+            len(segments),
+            measure=words.measure_name(segments.wanted),
+            highest=words.measure(segments.values[has_rows].max()),
+            lowest=words.measure(segments.values[has_rows].min()),
+        )
+    leaves = segments.leaves[has_rows]
+    firsts = np.unique(project.tree.node_value.prediction[leaves], return_index=True)[1]
+    answers = [answer(words.answer(leaf)) for leaf in leaves[np.sort(firsts)].tolist()]
+    return ngettext(
+        "The tree sorts {rows} into {count} segment, which answers {answers}",
+        "The tree sorts {rows} into {count} segments, which answer {answers}",
+        len(segments),
+        rows=row_words(project).counted(project.tree.rows[0]),
+        answers=listing(answers, "or", _MOST_ANSWERS),
+    )
+
+
+def segments_note(project: Project) -> str:
+    """The line under the headline. What matters most comes first, as a long line is cut."""
+    segments = project.segments
+    weighing = words_for(project.tree).weighing_note()
+    notes = [
+        leak_sentence(project),
+        filter_note(project),
+        _("{note}.", note=weighing) if weighing else "",
+        _("Each thin line is the range to expect on new rows."),
+    ]
+    roles = project.source.roles
+    if roles.groups or roles.copies:
+        notes.append(_("The ranges allow for rows that come in groups."))
+    if not segments.is_ranked:
+        notes.append(_("To rank the segments, choose a class to look for."))
+    elif (np.diff(segments.values) > 0).any():
+        notes.append(_("The ranking trusts a small segment less."))
+    return " ".join(filter(None, notes))
+
+
+def wanted_cases(segments: Segments) -> str:
+    """The rows of the class that is looked for, as they are named after a share."""
+    assert segments.wanted is not None
+    return ClassHeadlines(segments.tree, segments.wanted).cases(segments.wanted)
+
+
+def _held(project: Project, top: Flagging) -> str:
+    """The share that is found is the one beside the list, which comes from unseen rows."""
+    if top.count == 0:
+        return _("No segment pays for its contacts")
+    catch = top.catch or top.training_catch
+    places = {
+        "rows": row_words(project).counted(top.rows),
+        "share": percent(top.share),
+        "found": percent(catch.recall),
+        "cases": wanted_cases(top.segments),
+    }
+    if top.catch is None:
+        return ngettext(
+            "The top segment holds {rows} ({share}) and, in training, {found} of {cases}",
+            "The top {count} segments hold {rows} ({share}) and, in training, {found} of {cases}",
+            top.count,
+            **places,
+        )
+    return ngettext(
+        "The top segment holds {rows} ({share}), and can be expected to find {found} of {cases}",
+        "The top {count} segments hold {rows} ({share}), and can be expected to find {found} of "
+        "{cases}",
+        top.count,
+        **places,
+    )
