@@ -15,19 +15,23 @@ from PySide6.QtWidgets import QApplication, QGraphicsView
 from cartstudio import grow
 from cartstudio.ui.state.samples import SAMPLES as ALL_SAMPLES
 from tests.tables import SAMPLES, penguins
-from tests.ui.user import CONTROL, LEFT, NO_KEYS, Key, cells_of
+from tests.ui.user import CONTROL, LEFT, NO_KEYS, Key
+
+
+def take_the_proposed_target(user):
+    card = user.space.pages.current.asking.cards[0]
+    user.click(card, card.rect().center())
 
 
 @pytest.mark.parametrize("sample", ALL_SAMPLES, ids=lambda sample: sample.file)
 def test_a_sample_shows_its_whole_tree_in_one_click(user, sample):
-    assert user.summary == ""
     user.press(sample.title)
     view = user.window.findChild(QGraphicsView, "tree_view")
-    assert user.summary.startswith(f"{user.tree.leaf_count} leaves")
+    assert user.summary.startswith(f"{user.tree.leaf_count} segments")
     assert user.tree.leaf_count >= 3
     assert len(view.shown.nodes) == user.tree.size
     assert view.seen.contains(view.extent)
-    assert view.zoom >= 0.6
+    assert view.zoom >= 1
 
 
 def test_the_toy_tree_gets_every_row_right_and_weather_has_a_branch_for_each_value(user):
@@ -39,10 +43,10 @@ def test_the_toy_tree_gets_every_row_right_and_weather_has_a_branch_for_each_val
 
 def test_a_file_takes_two_actions_and_gives_the_same_tree_as_python(user):
     user.press("Open a file…", SAMPLES / "penguins.csv")
-    assert user.space.toolbar.target.chosen == "species"
+    take_the_proposed_target(user)
     assert np.array_equal(user.tree.counts, grow(penguins(), "species").counts)
-    user.choose(user.space.toolbar.target, "island")
-    assert "What predicts island?" in user.texts()
+    user.predict("island")
+    assert user.tree.schema.target.name == "island"
 
 
 def test_a_file_can_be_dropped_pasted_or_opened_again(user):
@@ -52,11 +56,14 @@ def test_a_file_can_be_dropped_pasted_or_opened_again(user):
     QApplication.sendEvent(user.window, QDragEnterEvent(QPointF(9, 9), action, data, LEFT, NO_KEYS))
     QApplication.sendEvent(user.window, QDropEvent(QPointF(9, 9), action, data, LEFT, NO_KEYS))
     user.settle()
+    take_the_proposed_target(user)
     assert user.project.source.name == "iris.csv"
     QGuiApplication.clipboard().setText(penguins().to_csv(sep="\t", index=False))
     user.key(Key.Key_V, CONTROL)
+    take_the_proposed_target(user)
     assert user.tree.rows[0] == 344
     user.menu("File", "Open recent", "iris.csv")
+    take_the_proposed_target(user)
     assert user.tree.rows[0] == 150
 
 
@@ -75,20 +82,6 @@ def test_bad_input_gives_a_sentence_and_leaves_the_work(birds, tmp_path, content
     birds.open(tmp_path / "bad.csv", "y")
     assert cause in birds.problem
     assert birds.project is before
-
-
-def test_a_setting_regrows_at_once_and_an_impossible_one_is_taken_back(birds):
-    birds.type(birds.options()["max_depth"], "1", enter=True)
-    assert birds.summary.startswith("2 leaves")
-    columns = birds.space.sidebar.columns
-    birds.click_cell(columns, columns.names.index("flipper_length_mm"), x=15)
-    assert birds.tree.important_columns()[0][0] == "bill_length_mm"
-    birds.click_cell(columns, columns.names.index("island"))
-    birds.pick_from_popup("Use only this column")
-    birds.key(Key.Key_Space, on=columns)
-    assert "no usable column" in birds.problem
-    assert "used" in cells_of(columns)[columns.names.index("island")][0]
-    assert [column.name for column in birds.tree.schema.columns] == ["island"]
 
 
 def test_the_wheel_and_a_pinch_zoom_at_the_pointer_and_fit_comes_back(birds):

@@ -56,7 +56,7 @@ def test_the_window_and_its_dialogs_fit_a_small_screen(wordy):
         wordy.window.resize(size)
         for name in (*PageName, PageName.TREE):
             wordy.page(name.name)
-            assert wordy.window.size() == size
+            assert wordy.window.size() == size, name
         assert_side_by_side(wordy.space.pages.tree.foot)
     for entry in ("The tree", "SQL"):
         wordy.menu("File", "Export", entry, answers=[measure])

@@ -111,7 +111,9 @@ def test_options_turns_the_tree_and_finds_a_column_by_its_readable_name(birds):
     view = birds.tree_view
     birds.option("Left to right")
     assert (birds.state.view.sideways, view.shown.sideways) == (True, True)
-    birds.menu("View", "Left to right")
+    birds.menu("View", "Top to bottom")
+    assert (birds.state.view.sideways, view.shown.sideways) == (False, False)
+    birds.menu("View", "Top to bottom")
     assert (birds.state.view.sideways, view.shown.sideways) == (None, False)
     birds.option("Find a column")
     birds.type(birds.space.pages.tree.tree_pane.search.field, "Bill length (mm")
