@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from cartstudio.data.matching import read_like
+from cartstudio.data.matching import MatchedFile
+from cartstudio.data.preparing.replaying import raw_readings
 from cartstudio.data.table import ImportOptions, Table
 from cartstudio.messages import Message, message
 from cartstudio.notices import Notice
@@ -37,19 +38,19 @@ def check_file(
     progress: Progress | None = None,
 ) -> Checked:
     """`renames` leads from a column's name in the tree to its heading in this file."""
-    tree = project.tree
     progress = progress or Progress()
-    table, cells = read_like(
-        path,
-        project.source.readings,
-        scope=project.source.scope,
-        renames=renames,
-        options=options,
-        progress=progress,
+    sought = raw_readings(project.source.readings, project.source.scope)
+    return check_opened(
+        project, MatchedFile.open(path, sought, renames, options, progress), progress
     )
+
+
+def check_opened(project: Project, file: MatchedFile, progress: Progress) -> Checked:
+    tree = project.tree
+    table = file.table(project.source.readings, project.source.scope, progress)
     needed = [tree.schema.columns[at].name for at in tree.used_columns]
     if missing := project.lacking_in(table):
-        raise MissingColumns(table.name, missing, list(cells.columns))
+        raise MissingColumns(table.name, missing, list(file.cells.columns))
     filtered = NewRowFilter.of(project).applied_to(table)
     table = filtered.compared(table)
     progress.report(message("scoring.comparing"))
@@ -59,7 +60,7 @@ def check_file(
     reading = [notice for notice in table.notices if notice.column in about]
     notes: list[Message | Notice[Any]] = [*_limits(project, table, values), *seen]
     notes += [*drift.notes, *reading]
-    return Checked(drift, filtered, tuple(notes), (Path(path).absolute(), *project.source.inputs))
+    return Checked(drift, filtered, tuple(notes), (file.path, *project.source.inputs))
 
 
 def _limits(project: Project, table: Table, values: list[Floats]) -> Iterator[Message]:

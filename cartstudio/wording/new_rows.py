@@ -1,20 +1,66 @@
 """What is said of a file that was classified, made into a call list or used for a check."""
 
+from collections import Counter
+
 import numpy as np
 
 from cartstudio.data.preparing.periods import Clause, clauses_of
 from cartstudio.project.checking import Checked
 from cartstudio.project.new_row_filter import FilteredRows
 from cartstudio.project.state import Project
-from cartstudio.tree.core.kernels.records import Ints
+from cartstudio.tree.core.kernels.records import Flags, Ints
 from cartstudio.tree.evaluation.scores import Score
 from cartstudio.tree.explain.segments import Segments
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.drift import DriftReport
-from cartstudio.wording.lists import named
+from cartstudio.wording.lists import listing, named, quoted
+from cartstudio.wording.names import row_words
 from cartstudio.wording.numbers import percent
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.steps import filter_text
+
+_MOST_ANSWERS = 4
+
+
+def scoring_headline(project: Project, leaves: Ints, is_inside: Flags | None) -> str:
+    """What the tree makes of some rows. Those outside its filter are counted, but never picked."""
+    tree = project.tree
+    segments = project.segments
+    words = words_for(tree)
+    rows = row_words(project).counted(len(leaves))
+    reached = np.bincount(leaves if is_inside is None else leaves[is_inside], minlength=tree.size)
+    if flagging := project.assessment.flagging:
+        count = int(reached[flagging.is_flagged].sum())
+        return _("The cut-off flags {count} of {rows}", count=count, rows=rows)
+    if tree.leaf_count == 1 or not reached.any():
+        return _("The tree has no way to tell {rows} apart", rows=rows)
+    in_order = segments.leaves[reached[segments.leaves] > 0].tolist()
+    answers = Counter[str]()
+    for leaf in in_order if tree.outcome.classes else []:
+        answers[words.answer(leaf)] += int(reached[leaf])
+    if len(answers) > 1 or not segments.is_ranked:
+        counts = list(answers.items()) if segments.is_ranked else answers.most_common()
+        return _("Of {rows}, the tree classifies {answers}", rows=rows, answers=_counted(counts))
+    return ngettext(
+        "{count} of {rows} ranks highest, in a segment whose {measure} is {value}",
+        "{count} of {rows} rank highest, in a segment whose {measure} is {value}",
+        reached[in_order[0]],
+        rows=rows,
+        measure=words.measure_name(segments.wanted),
+        value=words.measure(segments.values[segments.ranks[in_order[0]] - 1]),
+    )
+
+
+def _counted(answers: list[tuple[str, int]]) -> str:
+    items = [
+        # Translators: this is an item of the list in "Of 344 rows, the tree classifies …".
+        _("{count} as {answer}", count=count, answer=quoted(answer))
+        for answer, count in answers
+    ]
+    if len(items) > _MOST_ANSWERS:
+        rest = sum(count for _answer, count in answers[_MOST_ANSWERS - 1 :])
+        items[_MOST_ANSWERS - 1 :] = [_("{count} as something else", count=rest)]
+    return listing(items)
 
 
 def classifying_summary(

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QBuffer, QMarginsF, QSizeF
-from PySide6.QtGui import QPagedPaintDevice, QPageLayout, QPageSize, QPainter, QPdfWriter
+from PySide6.QtCore import QBuffer, QMarginsF, QSizeF, Qt
+from PySide6.QtGui import QImage, QPagedPaintDevice, QPageLayout, QPageSize, QPainter, QPdfWriter
 
 from cartstudio.diagram.painting import paint
 from cartstudio.diagram.shapes import Picture
@@ -89,3 +89,15 @@ def paint_page(painter: QPainter, page: Page) -> None:
         paint(painter, page.shapes)
     else:
         page(painter)
+
+
+def page_image(page: Page, size: Picture, longest: int) -> QImage:
+    """A page on white for a preview, with at most this many pixels along its longer side."""
+    zoom = min(longest / max(size.width, size.height), 2)
+    width, height = (max(round(side * zoom), 1) for side in (size.width, size.height))
+    image = QImage(width, height, QImage.Format.Format_RGB32)
+    image.fill(Qt.GlobalColor.white)
+    with QPainter(image) as painter:
+        painter.scale(zoom, zoom)
+        paint_page(painter, page)
+    return image

@@ -80,10 +80,27 @@ def pictures_of(
 ) -> list[Picture]:
     if options.subject == "figure":
         return [Pages(project, view, options, None, progress).figure()]
-    paper = None if options.page == "natural" else PageFormat.named(options.page)
+    return [*_titled_pages(project, view, options, _paper(options), progress)]
+
+
+def first_page(
+    project: Project, view: View, options: ExportOptions, progress: Progress
+) -> tuple[Page, Picture]:
+    """An export's first page, and a picture of the same size, without the work of the others."""
+    if options.subject not in ("deck", "report"):
+        picture = pictures_of(project, view, options, progress)[0]
+        return picture, picture
+    picture = Pages(project, view, options, _paper(options), progress).tree()[0]
+    if options.subject == "deck":
+        return picture, picture
+    report = replace(Report.of(project, [picture], options.title, progress), closing="")
+    return report.pages(progress)[0], picture
+
+
+def _paper(options: ExportOptions) -> PageFormat | None:
     if options.template:
-        paper = _template(options).paper
-    return [*_titled_pages(project, view, options, paper, progress)]
+        return _template(options).paper
+    return None if options.page == "natural" else PageFormat.named(options.page)
 
 
 def _titled_pages(

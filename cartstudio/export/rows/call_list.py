@@ -51,7 +51,7 @@ class CallList:
                 _(
                     "The call list would be empty: the cut-off flags no row of {file}. Keep a "
                     "share or a number of rows instead.",
-                    file=classified.inputs[0].name,
+                    file=classified.name,
                 )
             )
         return cls(project, classified, rows)
@@ -79,7 +79,7 @@ class CallList:
         sentences = [
             _(
                 "{file}, by a tree for {column}",
-                file=classified.inputs[0].name,
+                file=classified.name,
                 column=project.tree.schema.target.name,
             ),
             classified.summary,

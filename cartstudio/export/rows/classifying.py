@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from cartstudio.data.table import ImportOptions
@@ -20,6 +21,7 @@ from cartstudio.tree.core.kernels.records import Flags, Ints
 from cartstudio.tree.evaluation.scores import Score
 from cartstudio.wording.drift import DriftReport
 from cartstudio.wording.new_rows import classifying_summary
+from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.steps import filter_text
 
 
@@ -32,8 +34,18 @@ class Classified:
     own_columns: int  # how many of the frame's are the file's
     inputs: tuple[Path, ...]  # the files that writing `frame` may not replace
     leaves: Ints  # by row
+    name: str  # of the file or table
     warning: str = ""  # if the rows are far from training
     is_inside: Flags | None = None  # by row, if the tree has a filter
+
+    @property
+    def cells(self) -> pd.DataFrame:
+        """The file's own columns."""
+        return self.frame.iloc[:, : self.own_columns]
+
+    def added(self, heading: str) -> "pd.Series[Any]":
+        """An added column, which has a number after its heading if the file had that one too."""
+        return self.frame[free_names([heading], self.cells.columns)[0]]
 
 
 def classify_file(
@@ -46,7 +58,11 @@ def classify_file(
 ) -> Classified:
     """`renames` leads from a column's name in the tree to its heading in this file."""
     progress = progress or Progress()
-    routed = RoutedFile.open(project, path, renames, options, progress)
+    return classify_routed(RoutedFile.open(project, path, renames, options, progress), progress)
+
+
+def classify_routed(routed: RoutedFile, progress: Progress) -> Classified:
+    project = routed.project
     table = routed.filtered.table
     cells = routed.file.cells
     with ThreadPoolExecutor(1) as pool:  # The answers are worded while the rows are checked.
@@ -68,10 +84,26 @@ def classify_file(
         notices=(*table.notices, *judged.notices),
         summary=classifying_summary(project, routed.filtered, judged.score, steered, flagged),
         own_columns=cells.shape[1],
-        inputs=(Path(path).absolute(), *project.source.inputs),
+        inputs=(routed.file.path, *project.source.inputs),
         leaves=routed.leaves,
+        name=routed.file.path.name,
         warning=DriftReport.of(judged.drift).warning if judged.drift else "",
         is_inside=table.is_inside,
+    )
+
+
+def classify_own_rows(project: Project, progress: Progress) -> Classified:
+    """The open table's rows. They get no score, as the tree has seen them."""
+    table = project.grown.recipe.table
+    return Classified(
+        frame=rows_with_answers(project, np.arange(len(table.frame)), progress),
+        score=None,
+        notices=(),
+        summary=words_for(project.tree).answered(len(table.frame)),
+        own_columns=table.frame.shape[1],
+        inputs=project.source.inputs,
+        leaves=project.assessment.leaf_of_row,
+        name=project.source.name,
     )
 
 

@@ -80,7 +80,6 @@ class Workspace(QWidget):
         self._shell.problem.hide()
         views = self.views
         for action in (
-            self.exports.rows,
             views.wrong,
             views.lasso,
             views.on_pair,

@@ -73,7 +73,8 @@ class FileCommands(QObject):
                 self.save_tree,
             ],
             [self.reload, self.options],
-            [exports.classify, exports.check, exports.menu.menuAction(), exports.print],
+            [exports.score],
+            exports.sharing,
             before=shell.menus.quit,
         )
         self._document.changed.connect(self._refresh)

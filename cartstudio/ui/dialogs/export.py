@@ -3,76 +3,80 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QGuiApplication, QImage, QPainter, QPaintEvent
+from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
 
 from cartstudio.diagram.shapes import Picture
 from cartstudio.export.options import RESOLUTIONS, WIDTHS, ExportOptions, PageSize, Subject
-from cartstudio.export.pictures.paper import paint_page
+from cartstudio.export.pictures.paper import page_image
 from cartstudio.export.pictures.writing import pages_of, pictures_of, settled
 from cartstudio.project.state import Project
 from cartstudio.project.view import View
 from cartstudio.ui.base.jobs import Job
 from cartstudio.ui.base.preferences import preferences
-from cartstudio.ui.base.style import theme
 from cartstudio.ui.dialogs import prompts
 from cartstudio.ui.dialogs.dialog import Dialog, form
 from cartstudio.ui.widgets.controls import Choice, button, icon_button, label, named
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, resize_to_fit, row, stack
+from cartstudio.ui.widgets.preview import Preview
+from cartstudio.wording.catalogue import _, pgettext
 from cartstudio.wording.finding import finding
 from cartstudio.wording.methods import methods_paragraph
 from cartstudio.wording.nodes import tree_title
 
-_PICTURES = {"PowerPoint": ".pptx", "PNG image": ".png", "PDF": ".pdf", "SVG drawing": ".svg"}
-_FORMATS = {
-    "tree": _PICTURES,
-    "plot": _PICTURES,
-    "deck": {"PowerPoint": ".pptx", "PDF": ".pdf"},
-    "report": {"PDF": ".pdf", "Web page": ".html"},
-    "figure": {"PNG image": ".png", "PDF": ".pdf", "SVG drawing": ".svg"},
-}
-_SUBJECTS = [
-    ("The tree", "tree"),
-    ("The plot", "plot"),
-    ("A deck of slides", "deck"),
-    ("A report", "report"),
-    ("A figure for a journal", "figure"),
-]
 _ANOTHER = "another"
-_PAGES: list[tuple[str, PageSize]] = [
-    ("Natural size", "natural"),
-    ("16:9 slide", "slide"),
-    ("A4", "a4"),
-    ("Letter", "letter"),
-]
 _PREVIEW_PIXELS = 1600
+_MOST_LEAVES_WHOLE = 60  # Of a larger tree, an export starts with what is unfolded.
 
 
-class Preview(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.setAccessibleName("Preview")
-        self.setMinimumSize(420, 260)
-        self.image = QImage()
+def formats_of(subject: Subject) -> dict[str, str]:
+    """The suffix of each format, by what users call it. The usual one comes first."""
+    slides = {"PowerPoint": ".pptx"}  # Not translated: it is a product's name.
+    pdf = {_("PDF"): ".pdf"}
+    pictures = {_("PNG image"): ".png", **pdf, _("SVG drawing"): ".svg"}
+    return {
+        "deck": slides | pdf,
+        "report": pdf | {_("Web page"): ".html"},
+        "figure": pictures,
+    }.get(subject, pictures | slides)
 
-    def paintEvent(self, _: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(theme().line))
-            if not self.image.isNull():
-                zoom = min(
-                    (self.width() - 24) / self.image.width(),
-                    (self.height() - 24) / self.image.height(),
-                )
-                place = QRectF(0, 0, self.image.width() * zoom, self.image.height() * zoom)
-                place.moveCenter(QRectF(self.rect()).center())
-                painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-                painter.drawImage(place, self.image)
+
+def usual_options(project: Project, view: View, subject: Subject) -> ExportOptions:
+    """What one click saves, and what the dialog starts with."""
+    template = Path(str(preferences().value("template", "")))
+    is_huge = project.tree.leaf_count > _MOST_LEAVES_WHOLE
+    return ExportOptions(
+        subject,
+        "unfolded" if is_huge else "whole",
+        # The record may be a real person's, so a deck or a report shows it only if asked to.
+        with_path=view.is_traced and subject in ("tree", "plot"),
+        template=template if template.is_file() else None,
+    )
+
+
+def _subjects() -> list[tuple[str, Subject]]:
+    return [
+        (_("Slides"), "deck"),
+        (_("The tree"), "tree"),
+        (_("The plot"), "plot"),
+        (_("A report"), "report"),
+        (_("A figure for a journal"), "figure"),
+    ]
+
+
+def _page_sizes() -> list[tuple[str, PageSize]]:
+    return [
+        (_("Natural size"), "natural"),
+        (_("16:9 slide"), "slide"),
+        (_("A4"), "a4"),
+        (pgettext("a size of paper", "Letter"), "letter"),
+    ]
 
 
 class ExportDialog(Dialog):
     def __init__(self, parent: QWidget, project: Project, view: View, subject: Subject) -> None:
-        super().__init__(parent, "Export")
+        super().__init__(parent, _("Share"))
+        usual = usual_options(project, view, subject)
         self._project = project
         self._view = view
         self._runner.failed.connect(self._clear_preview)
@@ -80,54 +84,57 @@ class ExportDialog(Dialog):
         self._at = 0
         self._pictures: list[Picture] | None = None
         self._own_title: str | None = None
-        self.subject = Choice("What to export", _SUBJECTS, least=22)
+        self.subject = Choice(_("What to share"), _subjects(), least=22)
         self.subject.choose(subject)
-        self.kind = Choice("Format")
-        self.page = Choice("Page")
-        branch = [("The selected branch", "branch")] if view.selected or view.top else []
+        self.kind = Choice(_("Format"))
+        self.page = Choice(_("Page"))
+        branch = [(_("The selected branch"), "branch")] if view.selected or view.top else []
         self.scope = Choice(
-            "Part of the tree",
-            [("The whole tree", "whole"), ("What is unfolded", "unfolded"), *branch],
+            _("Part of the tree"),
+            [(_("The whole tree"), "whole"), (_("What is unfolded"), "unfolded"), *branch],
         )
-        self.scope.choose("unfolded" if project.tree.leaf_count > 300 else "whole")
-        self.grey = QCheckBox("Greyscale")
-        self.path = QCheckBox("Show the traced record")
-        # A deck lights the way to the segments in its title, unless the user asks for the record.
-        self.path.setChecked(view.is_traced and subject != "deck")
+        self.scope.choose(usual.scope)
+        self.grey = QCheckBox(_("Greyscale"))
+        self.path = QCheckBox(_("Show the traced record"))
+        self.path.setChecked(usual.with_path)
         self.path.setEnabled(view.is_traced)
-        self.title = named(QLineEdit(placeholderText="None"), "Title")
-        self.template = Choice("Template")
-        remembered = Path(str(preferences().value("template", "")))
-        self._template = remembered if remembered.is_file() else None
+        self.title = named(QLineEdit(placeholderText=_("No title")), _("Title"))
+        self.template = Choice(_("Template"))
+        self._template = usual.template
         self._offer_templates()
-        self.millimetres = named(QSpinBox(suffix=" mm"), "Width")
+        self.millimetres = named(QSpinBox(suffix=_(" mm")), _("Width"))
         self.millimetres.setRange(*WIDTHS)
         self.millimetres.setValue(round(ExportOptions.width))
-        self.dpi = Choice("Resolution", [(f"{dpi} dpi", dpi) for dpi in RESOLUTIONS])
-        self.methods = named(QPlainTextEdit(methods_paragraph(project), readOnly=True), "Methods")
+        self.dpi = Choice(
+            _("Resolution"), [(_("{dots} dpi", dots=dpi), dpi) for dpi in RESOLUTIONS]
+        )
+        self.methods = named(
+            QPlainTextEdit(methods_paragraph(project), readOnly=True), _("Methods")
+        )
         self.methods.setMaximumWidth(300)
-        self._copy_methods = button("Copy the methods paragraph", self._put_methods)
+        self._copy_methods = button(_("Copy the methods paragraph"), self._put_methods)
         self._form = form(
             {
-                "What": self.subject,
-                "Format": self.kind,
-                "Title": self.title,
-                "Part": self.scope,
-                "Template": self.template,
-                "Page": self.page,
-                "Width": self.millimetres,
-                "Resolution": self.dpi,
+                _("What"): self.subject,
+                _("Format"): self.kind,
+                _("Title"): self.title,
+                _("Part"): self.scope,
+                _("Template"): self.template,
+                _("Page"): self.page,
+                _("Width"): self.millimetres,
+                _("Resolution"): self.dpi,
             }
         )
-        self.preview = Preview()
+        self.preview = named(Preview(), _("Preview"))
+        self.preview.setMinimumSize(420, 260)
         self.number = label(role="muted")
-        self.back = icon_button("caret-left", "Previous page", partial(self._turn, -1))
-        self.on = icon_button("caret-right", "Next page", partial(self._turn, 1))
+        self.back = icon_button("caret-left", _("Previous page"), partial(self._turn, -1))
+        self.on = icon_button("caret-right", _("Next page"), partial(self._turn, 1))
         pager = row(STRETCH, self.back, self.number, self.on, STRETCH)
         shown = stack(Grow(self.preview), pager)
         choices = self._form, self.grey, self.path, self.methods, self._copy_methods
         layout = row(stack(*choices, STRETCH, gap=10), Grow(shown), gap=18)
-        self.hold(layout, {"print": "Print…", "copy": "Copy", "save": "Save…"})
+        self.hold(layout, {"print": _("Print…"), "copy": _("Copy"), "save": _("Save…")})
         resize_to_fit(self, 1040, 600)
         self.subject.activated.connect(self._offer_formats)
         self.kind.activated.connect(self._offer_pages)
@@ -163,7 +170,7 @@ class ExportDialog(Dialog):
 
     def _offer_formats(self) -> None:
         subject = self.subject.chosen
-        self.kind.offer(_FORMATS[subject].items())
+        self.kind.offer(formats_of(subject).items())
         self._form.setRowVisible(self.scope, subject != "plot")
         self._form.setRowVisible(self.millimetres, subject == "figure")
         self.path.setVisible(subject != "figure")
@@ -181,7 +188,9 @@ class ExportDialog(Dialog):
         subject = self.subject.chosen
         suffix = self.kind.chosen
         self.page.offer(
-            p for p in _PAGES if settled(ExportOptions(subject, page=p[1]), suffix).page == p[1]
+            (name, size)
+            for name, size in _page_sizes()
+            if settled(ExportOptions(subject, page=size), suffix).page == size
         )
         self.page.choose(settled(ExportOptions(subject), suffix).page)
         self._form.setRowVisible(self.page, self.page.count() > 1 and not self.options.template)
@@ -191,7 +200,7 @@ class ExportDialog(Dialog):
 
     def _offer_templates(self) -> None:
         own = [(self._template.name, self._template)] if self._template else []
-        self.template.offer([("Plain", None), *own, ("Your own…", _ANOTHER)])
+        self.template.offer([(_("Plain"), None), *own, (_("Your own…"), _ANOTHER)])
         self.template.choose(self._template)
 
     def _choose_template(self) -> None:
@@ -229,35 +238,29 @@ class ExportDialog(Dialog):
         options = self.options
         at = self._at
         known = self._pictures
-        self.number.setText("Drawing…")
+        self.number.setText(_("Drawing…"))
 
         def work(job: Job) -> tuple[list[Picture], int, QImage]:
             pictures = known or pictures_of(project, view, options, job)
             pages = pages_of(project, pictures, options, job)
-            size = pictures[0]
-            zoom = min(_PREVIEW_PIXELS / max(size.width, size.height), 2)
-            width, height = (max(round(side * zoom), 1) for side in (size.width, size.height))
-            image = QImage(width, height, QImage.Format.Format_RGB32)
-            image.fill(QColor("white"))
-            with QPainter(image) as painter:
-                painter.scale(zoom, zoom)
-                # A page may be turned before new options have given their own count of pages.
-                paint_page(painter, pages[min(at, len(pages) - 1)])
-            return pictures, len(pages), image
+            # A page may be turned before new options have given their own count of pages.
+            page = pages[min(at, len(pages) - 1)]
+            return pictures, len(pages), page_image(page, pictures[0], _PREVIEW_PIXELS)
 
         self._runner.start(work, self._show)
 
     def _show(self, drawn: tuple[list[Picture], int, QImage]) -> None:
-        self._pictures, self.page_count, self.preview.image = drawn
+        self._pictures, self.page_count, image = drawn
         self._at = min(self._at, self.page_count - 1)
-        self.number.setText(f"Page {self._at + 1} of {self.page_count}")
+        self.number.setText(
+            _("Page {number} of {count}", number=self._at + 1, count=self.page_count)
+        )
         self.back.setEnabled(self._at > 0)
         self.on.setEnabled(self._at + 1 < self.page_count)
         self.complain()
-        self.preview.update()
+        self.preview.show_page(image)
 
     def _clear_preview(self) -> None:
         self.page_count = 0
-        self.preview.image = QImage()
         self.number.clear()
-        self.preview.update()
+        self.preview.show_page(QImage())

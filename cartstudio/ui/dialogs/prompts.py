@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QColor, QPageLayout
 from PySide6.QtWidgets import QColorDialog, QDialog, QFileDialog, QMessageBox, QWidget
 
@@ -46,6 +46,11 @@ def file_to_open(parent: QWidget, title: str, with_projects: bool = False) -> Pa
     dialog = QFileDialog(parent, title, _folder(), f"{kinds} ({patterns});;{others} (*)")
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     return _chosen(dialog)
+
+
+def dropped_file(data: QMimeData) -> Path | None:
+    paths = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+    return paths[0] if paths else None
 
 
 def template_to_open(parent: QWidget) -> Path | None:

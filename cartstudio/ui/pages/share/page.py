@@ -1,23 +1,154 @@
-"""The Share page."""
+"""The Share page: a preview of each thing that can be made of the tree."""
 
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtGui import QHideEvent, QImage, QShowEvent
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from cartstudio.errors import CartStudioError
+from cartstudio.export.options import DIALECTS, Subject
+from cartstudio.ui.base.jobs import Job
+from cartstudio.ui.dialogs.export import formats_of, usual_options
+from cartstudio.ui.dialogs.sql import usual_sql_options
 from cartstudio.ui.pages.page import Commands, Page
+from cartstudio.ui.pages.share.previews import picture_preview, sql_preview, workbook_preview
+from cartstudio.ui.pages.share.tile import Tile
 from cartstudio.ui.state.view_state import Aspect, ViewState
-from cartstudio.ui.tabs.panel import Panel
-from cartstudio.ui.widgets.controls import button
-from cartstudio.ui.widgets.layouts import Grow, row, stack
+from cartstudio.ui.widgets.controls import Choice, button
+from cartstudio.ui.widgets.headline import Headline
+from cartstudio.ui.widgets.layouts import STRETCH, Grow, row, stack
+from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.lists import shorten
+from cartstudio.wording.names import target_name
+
+_ACROSS = 3
+
+# A preview is drawn by a function, and shows the arguments that the function was given.
+Drawing = partial[QImage]
 
 
 class SharePage(Page):
+    """Previews are drawn one by one on a worker, and only those that are out of date."""
+
     follows = None
 
     def __init__(self, state: ViewState, commands: Commands) -> None:
         super().__init__(state, commands)
-        self.panels: list[Panel] = []
-        parts = [button("Export", lambda: None, "menu")]
-        parts[0].setMenu(commands.exports.menu)
-        self.setLayout(stack(Grow(row(*parts))))
+        exports = commands.exports
+        self._runner = state.runner(self)
+        self._shown: dict[Tile, tuple[object, ...]] = {}  # These are each preview's arguments.
+        self.headline = Headline()
+        self.subject = Choice(
+            _("What the picture shows"), [(_("Tree"), "tree"), (_("Plot"), "plot")], 4
+        )
+        self.subject.activated.connect(self._draw_stale)
+        self.slides = self._tile(_("Slides"), _("PowerPoint that can be edited, or PDF"), "deck")
+        self.picture = Tile(
+            _("Picture"),
+            _("PNG, PDF, SVG or a single slide"),
+            lambda: exports.save_usual(self.subject.chosen),
+            self._then_draw(lambda: exports.choose_options(self.subject.chosen)),
+            lambda: exports.copy_usual(self.subject.chosen),
+            self.subject,
+        )
+        self.report = self._tile(_("Report"), _("Everything in one PDF or web page"), "report")
+        about = _("At its printed width, with a paragraph on the methods")
+        self.figure = self._tile(_("Journal figure"), about, "figure")
+        about = _("The rules, and a formula that scores the rows you paste in")
+        self.excel = Tile(_("Excel"), about, exports.save_workbook)
+        options = self._then_draw(exports.choose_sql_options)
+        self.sql = Tile(_("SQL"), "", exports.save_sql, options, exports.copy_sql)
+        self.tiles = self.slides, self.picture, self.report, self.figure, self.excel, self.sql
+        grid = QGridLayout(horizontalSpacing=24, verticalSpacing=16)
+        for at, tile in enumerate(self.tiles):
+            line, column = divmod(at, _ACROSS)
+            grid.addWidget(tile, line, column)
+            grid.setColumnStretch(column, 1)
+            grid.setRowStretch(line, 1)
+        body = stack(
+            Grow(grid), row(*self._others(), STRETCH, gap=18), margins=(20, 16, 20, 10), gap=12
+        )
+        self.setLayout(stack(self.headline, Grow(body), gap=0))
 
     def refresh(self, changed: Aspect) -> None:
-        for panel in self.panels:
-            panel.note(changed, True)
-            panel.catch_up()
+        tree = self.state.project.tree
+        title = ngettext(
+            "The tree for {target} is ready to share, with its {count} segment",
+            "The tree for {target} is ready to share, with its {count} segments",
+            tree.leaf_count,
+            target=shorten(target_name(tree), 90),
+        )
+        self.headline.say(title, _("Click a preview to save it as it is, or change its options."))
+        self._draw_stale()
+
+    def showEvent(self, _event: QShowEvent) -> None:
+        if self._runner.job is None:
+            self._draw_stale()
+
+    def hideEvent(self, _event: QHideEvent) -> None:
+        self._runner.cancel()
+
+    def _tile(self, title: str, about: str, subject: Subject) -> Tile:
+        exports = self.commands.exports
+        options = self._then_draw(partial(exports.choose_options, subject))
+        return Tile(title, about, partial(exports.save_usual, subject), options)
+
+    def _others(self) -> list[QWidget]:
+        exports = self.commands.exports
+        without_rows = self.commands.files.save_tree.trigger
+        return [
+            button(_("Copy the rules"), exports.copy_rules, "link"),
+            button(_("Save the rules as text…"), exports.save_rules, "link"),
+            button(_("Save the tree without its rows…"), without_rows, "link"),
+            button(_("Print…"), exports.print_tree, "link"),
+        ]
+
+    def _then_draw(self, ask: Callable[[], None]) -> Callable[[], None]:
+        """A dialog may change what is usual, such as the template or the database."""
+
+        def act() -> None:
+            ask()
+            self._draw_stale()
+
+        return act
+
+    def _drawings(self) -> dict[Tile, Drawing]:
+        project, view = self.commands.exports.snapshot()
+
+        def picture(subject: Subject) -> Drawing:
+            suffix = next(iter(formats_of(subject).values()))
+            options = usual_options(project, view, subject)
+            return partial(picture_preview, project, view, options, suffix)
+
+        return {
+            self.slides: picture("deck"),
+            self.picture: picture(self.subject.chosen),
+            self.report: picture("report"),
+            self.figure: picture("figure"),
+            self.excel: partial(workbook_preview, project),
+            self.sql: partial(sql_preview, project, usual_sql_options()),
+        }
+
+    def _draw_stale(self) -> None:
+        database = DIALECTS[usual_sql_options().dialect]
+        self.sql.about.setText(_("One query that scores a table in {database}", database=database))
+        stale = {t: d for t, d in self._drawings().items() if d.args != self._shown.get(t)}
+        for tile in stale:
+            self._shown.pop(tile, None)
+            tile.preview.show_page(QImage(), _("Drawing…"))
+
+        def work(job: Job) -> None:
+            for tile, draw in stale.items():
+                try:
+                    job.post(partial(self._show, tile, draw, draw(job), ""))
+                except CartStudioError as error:
+                    job.post(partial(self._show, tile, draw, QImage(), str(error)))
+
+        self._runner.cancel()
+        if stale:
+            self._runner.start(work, lambda _nothing: None)
+
+    def _show(self, tile: Tile, draw: Drawing, image: QImage, note: str) -> None:
+        self._shown[tile] = draw.args
+        tile.preview.show_page(image, note)

@@ -1,0 +1,97 @@
+"""Which of the scored rows to keep, and the button that saves them."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+
+from cartstudio.export.rows.call_list import FLAGGED
+from cartstudio.project.state import Project
+from cartstudio.ui.widgets.controls import Choice, button, label, literal, named, tip
+from cartstudio.ui.widgets.layouts import STRETCH, row, stack
+from cartstudio.wording.catalogue import _, pgettext
+from cartstudio.wording.names import row_words
+
+_ALL = "all"
+_TOP = "top"
+_USUAL_SHARE = "15%"
+
+
+class Keeping(NamedTuple):
+    """The arguments of `CallList.of`."""
+
+    sorts: bool
+    top: str
+
+
+class KeepBox(QWidget):
+    changed = Signal()
+
+    def __init__(self, save: Callable[[], None]) -> None:
+        super().__init__()
+        self._wanted = _ALL  # This outlasts a tree that cannot offer it.
+        self._is_ranked = False
+        self.choice = Choice(_("Rows to keep"), least=13)
+        self.amount = named(QLineEdit(_USUAL_SHARE), _("How many rows to keep"))
+        self.amount.setToolTip(tip(_("Type a share such as 15%, or a number such as 500.")))
+        self.amount.setFixedWidth(72)
+        self.sorts = QCheckBox(_("Highest first"), checked=True)
+        self.sorts.setToolTip(tip(_("Without this, the rows keep the file's order.")))
+        self.account = label(role="small", wraps=True)
+        self.complaint = label(role="warning", wraps=True)
+        self.save = button("", save, "primary")
+        self._fields = QWidget()
+        name = label(pgettext("before a choice of rows", "Keep"))
+        self._fields.setLayout(row(name, self.choice, self.amount, self.sorts, STRETCH))
+        parts = self._fields, self.account, self.complaint, row(self.save, STRETCH)
+        self.setLayout(stack(*parts, gap=8))
+        self.choice.activated.connect(self._choose)
+        self.amount.textEdited.connect(self.changed)
+        self.sorts.clicked.connect(self.changed)
+
+    @property
+    def keeping(self) -> Keeping:
+        if not self._is_ranked:
+            return Keeping(False, "")
+        if self.choice.chosen == _ALL:
+            return Keeping(self.sorts.isChecked(), "")
+        if self.choice.chosen == FLAGGED:
+            return Keeping(True, FLAGGED)
+        return Keeping(True, self.amount.text().strip())
+
+    def want(self, call_list: bool) -> None:
+        """A call list keeps the flagged rows or, without a cut-off, the highest."""
+        self._wanted = FLAGGED if call_list else _ALL
+
+    def offer(self, project: Project) -> None:
+        self._is_ranked = project.segments.is_ranked
+        self._fields.setVisible(self._is_ranked)
+        has_flags = project.assessment.flagging is not None
+        flagged = [(_("the flagged rows"), FLAGGED)] if has_flags else []
+        self.choice.offer([(_("all rows"), _ALL), *flagged, (_("the highest"), _TOP)])
+        self.choice.choose(_TOP if self._wanted == FLAGGED and not has_flags else self._wanted)
+        self._show_fields()
+
+    def show_kept(self, project: Project, count: int, account: str) -> None:
+        self.save.setText(literal(_("Save {rows}…", rows=row_words(project).counted(count))))
+        self._say(account if self.keeping.top else "", "")
+
+    def complain(self, complaint: str) -> None:
+        self.save.setText(_("Save…"))
+        self._say("", complaint)
+
+    def _say(self, account: str, complaint: str) -> None:
+        for part, text in ((self.account, account), (self.complaint, complaint)):
+            part.setText(text)
+            part.setVisible(bool(text))
+        self.save.setEnabled(not complaint)
+
+    def _choose(self) -> None:
+        self._wanted = self.choice.chosen
+        self._show_fields()
+        self.changed.emit()
+
+    def _show_fields(self) -> None:
+        self.amount.setVisible(self.choice.chosen == _TOP)
+        self.sorts.setVisible(self.choice.chosen == _ALL)

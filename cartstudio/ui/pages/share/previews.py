@@ -1,0 +1,75 @@
+"""The first page of each export as an image. These run off the window's thread."""
+
+from dataclasses import replace
+from itertools import islice
+
+from PySide6.QtGui import QColor, QFontDatabase, QImage, QPainter
+
+from cartstudio.diagram.shapes import Group, Label, Picture, Shape
+from cartstudio.diagram.text import elide
+from cartstudio.diagram.theme import LIGHT
+from cartstudio.export.options import ExportOptions
+from cartstudio.export.pictures.paper import page_image
+from cartstudio.export.pictures.table import PageTable
+from cartstudio.export.pictures.writing import first_page, settled
+from cartstudio.progress import Progress
+from cartstudio.project.state import Project
+from cartstudio.project.view import View
+from cartstudio.wording.catalogue import _
+from cartstudio.wording.lists import shorten
+from cartstudio.wording.numbers import whole
+from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.report import rules_title
+from cartstudio.wording.rules import all_rules
+
+_PIXELS = 1100
+_SHEET = Picture(760, 428, [])
+_MARGIN = 24
+_MOST_RULES = 12
+_MOST_VALUES = 6
+_LONGEST_LINE = 200
+_CODE_TYPE = 14
+_CODE_LINE = 19
+
+
+def picture_preview(
+    project: Project, view: View, options: ExportOptions, suffix: str, progress: Progress
+) -> QImage:
+    return page_image(*first_page(project, view, settled(options, suffix), progress), _PIXELS)
+
+
+def workbook_preview(project: Project, progress: Progress) -> QImage:
+    """The title and the first rules of the workbook's first sheet."""
+    tree = project.tree
+    words = words_for(tree)
+    lines = [(_("Leaf"), _("If"), _("Then"), _("Rows"))]
+    for leaf, rule in islice(
+        zip(tree.leaves, all_rules(tree, _MOST_VALUES), strict=True), _MOST_RULES
+    ):
+        progress.check()
+        condition = shorten(rule.condition or _("always"), _LONGEST_LINE)
+        lines.append((str(rule.number), condition, words.label(leaf), whole(rule.rows)))
+    width = _SHEET.width - 2 * _MARGIN
+    title = elide(rules_title(project), width, 20, True)
+    shapes: list[Shape] = [
+        Label(_MARGIN, 34, title, 20, LIGHT.ink, bold=True, anchor="start"),
+        Group(PageTable.of(lines, width, 14).shapes(LIGHT), _MARGIN, 60),
+    ]
+    return page_image(replace(_SHEET, shapes=shapes), _SHEET, _PIXELS)
+
+
+def sql_preview(project: Project, options: ExportOptions, progress: Progress) -> QImage:
+    from cartstudio.export.code.sql import sql_text
+
+    count = int(_SHEET.height // _CODE_LINE)
+    lines = sql_text(project, options, progress).split("\n", count)[:count]
+
+    def paint(painter: QPainter) -> None:
+        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+        font.setPixelSize(_CODE_TYPE)
+        painter.setFont(font)
+        for at, line in enumerate(lines):
+            painter.setPen(QColor(LIGHT.muted if line.startswith("--") else LIGHT.ink))
+            painter.drawText(_MARGIN, _MARGIN + 10 + at * _CODE_LINE, line[:_LONGEST_LINE])
+
+    return page_image(paint, _SHEET, _PIXELS)
