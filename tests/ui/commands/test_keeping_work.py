@@ -112,7 +112,8 @@ def test_a_save_that_lands_during_ours_is_noticed(birds, path, monkeypatch):
 
 def test_no_other_command_writes_over_the_projects_own_file(birds, path, monkeypatch):
     theirs = save_elsewhere(path)
-    birds.menu("File", "Export", "Rules as text", answers=[path, "Yes"])
+    birds.page("Share")
+    birds.press("Save the rules as text…", path, "Yes")
     assert path.with_name("work.cart.txt").exists()
     monkeypatch.setattr(prompts, "file_to_write", lambda *_: path)
     birds.menu("File", "Save as", answers=["Cancel"])
@@ -228,7 +229,8 @@ def test_printing_follows_the_range_the_order_and_the_copies(birds, tmp_path, mo
         printer.setCollateCopies(collate)
         printer.setPageOrder(order)
         monkeypatch.setattr(prompts, "printer", lambda _: printer)
-        birds.menu("File", "Export", "A report", answers=["Print…"])
+        birds.page("Share")
+        birds.press("Report: Options…", "Print…")
         pages = PdfReader(tmp_path / name).pages if (tmp_path / name).exists() else []
         return [page.extract_text() for page in pages]
 

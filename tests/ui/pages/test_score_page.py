@@ -1,97 +1,190 @@
+"""The Score page, with real clicks and keys."""
+
 import pandas as pd
 import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
+from cartstudio import read_table
 from cartstudio.project.file.saving import save_project
 from cartstudio.project.view import View
+from cartstudio.tree.explain.cut_off import CutOff
+from cartstudio.ui.state.page_name import PageName
+from cartstudio.wording.outcomes import words_for
 from tests.project.test_new_row_filter import IN_2023, KNOWN, grown_with, keep, sales
+from tests.tables import penguins
 from tests.tree.drift.test_drift import customers
-from tests.ui.user import cells_of
+from tests.ui.user import CONTROL, LEFT, NO_KEYS, Key, cells_of
 
-CHECK = "File", "Check on a newer file"
+
+def with_ids(frame, letter):
+    return frame.assign(customer_id=[f"{letter}{at:04}" for at in range(len(frame))])
+
+
+def score(user, path):
+    user.key(Key.Key_K, CONTROL, on=user.window, answers=[path])
+    return user.space.pages.current
+
+
+def column(page, heading):
+    cells = page.results.grid.cells
+    return [cells.text(line, cells.headings.index(heading)) for line in range(cells.rows)]
 
 
 @pytest.fixture
 def newer(user, tmp_path):
-    user.open_frame(customers(0), tmp_path)
-    frame = customers(1, high=0.1)
+    user.open_frame(with_ids(customers(0), "A"), tmp_path)
+    frame = with_ids(customers(1, high=0.1), "B")
     frame.loc[:299, "x"] += 1
     frame.to_csv(tmp_path / "newer.csv", index=False)
     return tmp_path / "newer.csv"
 
 
-def test_the_verdict_is_shown_copied_and_saved(user, newer, tmp_path):
-    def read(dialog):
-        assert dialog.verdict.text().startswith("The tree no longer holds")
-        segments = cells_of(dialog.segments)
-        assert len(segments) == user.tree.leaf_count
-        assert segments[0][6].startswith("rate down")
-        (shift,) = cells_of(dialog.columns)
-        assert (shift[0], *shift[2:5]) == ("x", "0%", "20%", "left the training range")
-        assert not dialog.grab().isNull()
-        user.press("Copy as text", within=dialog)
-        assert QApplication.clipboard().text().startswith(dialog.verdict.text())
-        user.press("Save the figures…", within=dialog)
-
+def test_the_verdict_is_shown_copied_saved_and_used_as_the_test(user, newer, tmp_path):
     before = user.project
-    user.menu(*CHECK, answers=[newer, read, tmp_path / "figures.xlsx"])
-    assert (
-        "rate down" in pd.read_excel(tmp_path / "figures.xlsx", engine="openpyxl").change.tolist()
-    )
+    pane = score(user, newer).results.then_and_now
+    assert "The tree no longer holds" in user.texts()
+    user.press("Segments, then and now")
+    segments = cells_of(pane.segments)
+    assert len(segments) == user.tree.leaf_count
+    assert segments[0][6].startswith("rate down")
+    (shift,) = cells_of(pane.columns)
+    assert (shift[0], *shift[2:5]) == ("x", "0%", "20%", "left the training range")
+    assert not pane.grab().isNull()
+    user.press("Copy as text")
+    assert QApplication.clipboard().text().startswith(pane.verdict.text())
+    user.press("Save the figures…", tmp_path / "figures.csv")
+    assert "rate down" in pd.read_csv(tmp_path / "figures.csv").change.tolist()
     assert user.project is before
-
-
-def test_the_file_can_become_the_test_file(user, newer):
-    user.menu(*CHECK, answers=[newer, "Use as the test file"])
+    user.press("Use as the test file")
     assert user.project.assessment.score.basis == "test file"
 
 
-def test_classifying_gives_the_verdict_too_and_a_bad_file_one_sentence(user, newer):
-    def read(dialog):
-        assert "The tree no longer holds" in user.texts(dialog)
-        dialog.reject()
-
-    user.menu("File", "Classify a file", answers=[newer, read])
-    newer.write_text("")
-    user.menu(*CHECK, answers=[newer])
-    assert user.problem == "The file is empty."
-
-
-def test_a_tree_that_holds_is_no_warning_beside_classified_rows(user, newer):
-    def read(dialog):
-        assert "unlike training" in user.texts(dialog)
-        assert "still holds" not in user.texts(dialog)
-        dialog.reject()
-
-    customers(1, 3000).query("x > 0.4").to_csv(newer, index=False)
-    user.menu("File", "Classify a file", answers=[newer, read])
+def test_a_row_is_found_by_its_identifier_and_traced(user, newer):
+    results = score(user, newer).results
+    user.key(Key.Key_F, CONTROL, on=user.window)
+    assert results.search.hasFocus()
+    user.type(results.search, "b0777", enter=True)
+    assert [line[0] for line in cells_of(results.grid)] == ["B0777"]
+    assert results.card.title.text().startswith("B0777 ")
+    assert cells_of(results.grid)[0][1] in results.card.title.text()
+    user.press("Trace it on the tree")
+    assert user.state.page == PageName.TREE
+    assert user.prediction.startswith("B0777 ")
+    row = pd.read_csv(newer).iloc[777]
+    assert user.state.record == row[["x", "z", "noise", "plan"]].to_dict()
 
 
-def test_a_placeholder_is_named_and_cannot_become_the_test_file(user, newer):
-    def read(dialog):
-        assert "looks like a placeholder" in dialog.verdict.text()
-        assert "test" not in dialog.buttons
-        dialog.reject()
+def test_the_rows_follow_the_tree_and_are_never_stale(user, newer):
+    page = score(user, newer)
+    ranks = list(map(int, column(page, "Segment")))
+    assert ranks == sorted(ranks)
+    assert ranks[-1] > 1
+    user.page("Tree")
+    user.space.document.resize(0)
+    user.settle()
+    user.state.open_page(PageName.SCORE)
+    assert page.results.grid.cells.rows == 0
+    assert not page.results.keep.save.isVisible()
+    user.settle()
+    assert column(page, "Segment") == ["1"] * 1500
+    user.press("Close it")
+    assert page.invitation.isVisible()
 
+
+def test_a_call_list_keeps_the_flagged_rows_a_share_or_a_number(user, newer, tmp_path):
+    project = user.project.with_cut_off(CutOff.parse("40%"))
+    user.space.document.begin(project)
+    user.space.exports.call_list.trigger()
+    user.press("Or score the rows of table.csv")
+    page = user.space.pages.current
+    flagged = project.assessment.flagging.rows
+    assert page.headline.title.text() == f"The cut-off flags {flagged} of 1,500 customers"
+    user.press(f"Save {flagged} customers…", tmp_path / "calls.xlsx")
+    calls = pd.read_excel(tmp_path / "calls.xlsx", engine="openpyxl")
+    assert calls.customer_id.tolist() == column(page, "Customer ID")
+    assert calls.flagged.all()
+    box = page.results.keep
+    user.choose(box.choice, "the highest")
+    assert page.results.grid.cells.rows == 225
+    user.type(box.amount, "500")
+    assert box.save.text() == "Save 500 customers…"
+    user.type(box.amount, "lots")
+    assert "is not a number of rows" in user.texts()
+    assert not box.save.isEnabled()
+    user.choose(box.choice, "all rows")
+    user.press("Highest first")
+    assert column(page, "Customer ID")[:2] == ["A0000", "A0001"]
+
+
+def test_a_dropped_file_is_scored_and_a_bad_one_gets_one_sentence(user, newer):
+    def drop():
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(newer)])
+        how = Qt.DropAction.CopyAction, data, LEFT, NO_KEYS
+        QApplication.sendEvent(page, QDragEnterEvent(QPointF(page.rect().center()), *how))
+        QApplication.sendEvent(page, QDropEvent(QPointF(page.rect().center()), *how))
+        user.settle()
+
+    before = user.project
+    page = user.page("Score")
     customers(1).assign(y="no").to_csv(newer, index=False)
-    user.menu(*CHECK, answers=[newer, read])
+    drop()
+    assert "looks like a placeholder" in user.texts()
+    user.press("Segments, then and now")
+    with pytest.raises(AssertionError, match="No button"):
+        user.button("Use as the test file")
+    newer.write_text("")
+    drop()
+    assert page.invitation.problem.text() == "The file is empty."
+    assert user.project is before
+
+
+def test_an_odd_column_is_matched_on_the_page(birds, tmp_path):
+    new = penguins().assign(body_mass_g=1234)  # Training rows would not be scored.
+    new.rename(columns={"island": "Home"}).to_excel(tmp_path / "new.xlsx", index=False)
+    page = score(birds, tmp_path / "new.xlsx")
+    assert page.headline.title.text() == "new.xlsx lacks 1 column that the tree needs"
+    assert not page.matching.score.isEnabled()
+    birds.choose(page.matching.choices["island"], "Home")
+    birds.press("Score the file")
+    expected = birds.tree.predict(penguins()).tolist()
+    assert f"{expected.count('Adelie')} as “Adelie”" in page.headline.title.text()
+    assert "96% right" in birds.texts()
+    assert column(page, "Predicted") == expected
+    birds.press("Save 344 rows…", tmp_path / "out")
+    assert read_table(tmp_path / "out.xlsx").frame["prediction"].tolist() == expected
+
+
+def test_a_notice_has_its_remedy_one_click_away(birds, tmp_path):
+    totals = {"species": "Total", **penguins().select_dtypes("float").sum().round(1)}
+    pd.concat([penguins(), pd.DataFrame([totals])]).to_csv(tmp_path / "new.csv", index=False)
+    results = score(birds, tmp_path / "new.csv").results
+    assert results.grid.cells.rows == 344
+    birds.press(next(n for n in results.scored.classified.notices if n.remedy).remedy_text)
+    assert results.grid.cells.rows == 345
+
+
+def test_a_number_is_shown_rounded_with_the_highest_first(user, tmp_path):
+    user.open_frame(penguins(), tmp_path, "body_mass_g")
+    page = score(user, tmp_path / "table.csv")
+    highest = words_for(user.tree).answer(user.project.segments.leaves[0])
+    assert page.results.grid.cells.text(0, 1) == highest
+    assert page.headline.title.text().endswith(highest)
 
 
 def test_next_years_call_list_is_full_and_an_empty_one_cannot_be_saved(user, tmp_path):
-    def read_full(dialog):
-        assert len(cells_of(dialog.sheet)) == (new.x > 0.6).sum()
-        assert "later rows are taken too" in dialog.summary.text()
-        dialog.reject()
-
-    def read_empty(dialog):
-        assert "would be empty" in user.texts(dialog)
-        assert not dialog.buttons["save"].isEnabled()
-        dialog.reject()
-
-    save_project(tmp_path / "a.cart", grown_with(tmp_path, [keep(KNOWN, IN_2023)]), View())
+    project = grown_with(tmp_path, [keep(KNOWN, IN_2023)])
+    save_project(tmp_path / "a.cart", project, View(), tree_only=True)
     user.open(tmp_path / "a.cart")
-    user.tab("Segments")
+    user.space.exports.call_list.trigger()
     new = sales(1, 30, [2024]).assign(y=None)
-    for rows, read in ((new, read_full), (new.assign(x=0.1), read_empty)):
-        rows.to_csv(tmp_path / "new.csv", index=False)
-        user.press("Call list…", tmp_path / "new.csv", read)
+    new.to_csv(tmp_path / "new.csv", index=False)
+    results = score(user, tmp_path / "new.csv").results
+    assert results.grid.cells.rows == (new.x > 0.6).sum()
+    assert "later rows are taken too" in user.texts()
+    new.assign(x=0.1).to_csv(tmp_path / "new.csv", index=False)
+    score(user, tmp_path / "new.csv")
+    assert "would be empty" in user.texts()
+    assert not results.keep.save.isEnabled()

@@ -35,8 +35,10 @@ class KeepBox(QWidget):
         self.choice = Choice(_("Rows to keep"), least=13)
         self.amount = named(QLineEdit(_USUAL_SHARE), _("How many rows to keep"))
         self.amount.setToolTip(tip(_("Type a share such as 15%, or a number such as 500.")))
+        self.amount.setPlaceholderText(_USUAL_SHARE)
         self.amount.setFixedWidth(72)
-        self.sorts = QCheckBox(_("Highest first"), checked=True)
+        self.sorts = QCheckBox(_("Highest first"))
+        self.sorts.setChecked(True)
         self.sorts.setToolTip(tip(_("Without this, the rows keep the file's order.")))
         self.account = label(role="small", wraps=True)
         self.complaint = label(role="warning", wraps=True)
@@ -58,7 +60,7 @@ class KeepBox(QWidget):
             return Keeping(self.sorts.isChecked(), "")
         if self.choice.chosen == FLAGGED:
             return Keeping(True, FLAGGED)
-        return Keeping(True, self.amount.text().strip())
+        return Keeping(True, self.amount.text().strip() or _USUAL_SHARE)
 
     def want(self, call_list: bool) -> None:
         """A call list keeps the flagged rows or, without a cut-off, the highest."""

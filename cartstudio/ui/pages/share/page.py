@@ -60,7 +60,8 @@ class SharePage(Page):
         options = self._then_draw(exports.choose_sql_options)
         self.sql = Tile(_("SQL"), "", exports.save_sql, options, exports.copy_sql)
         self.tiles = self.slides, self.picture, self.report, self.figure, self.excel, self.sql
-        grid = QGridLayout(horizontalSpacing=24, verticalSpacing=16)
+        grid = QGridLayout()
+        grid.setSpacing(20)
         for at, tile in enumerate(self.tiles):
             line, column = divmod(at, _ACROSS)
             grid.addWidget(tile, line, column)
