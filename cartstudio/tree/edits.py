@@ -58,7 +58,7 @@ class Editor:
         if stump.size == 1:
             raise CartStudioError(self.tree.outcome.nothing_to_split)
         stump = stump.summarised(model.data, rows)
-        return self._closed(node).grafted({node: _marked(stump, 0)})
+        return self._closed(node).grafted({node: self._marked_as_grown(stump, node)})
 
     def use_split(self, node: int, split: Split) -> Tree:
         """Split a node as told. If only its threshold or categories move, what is below stays."""
@@ -142,7 +142,9 @@ class Editor:
             if branch.size == 1 and leaf == node and len(sequence.leaves) > 1:
                 branch = sequence.tree(1)  # the user asked for more, so give the least there is
             if branch.size > 1:
-                branches[leaf] = _marked(branch.summarised(rows.data, rows.rows), 0)
+                branches[leaf] = self._marked_as_grown(
+                    branch.summarised(rows.data, rows.rows), leaf
+                )
         if not branches:
             raise CartStudioError(message("editing.too_weak"))
         return tree.grafted(branches)
@@ -182,6 +184,13 @@ class Editor:
 
     def _rows(self, node: int) -> Ints:
         return training_rows_at(self.model, self.tree, self.leaf_of_row, node)
+
+    def _marked_as_grown(self, branch: Tree, node: int) -> Tree:
+        """A mark could make it part of the user's own cuts above it, which are marked already."""
+        above = self.tree.parent[node]
+        is_under_edit = node > 0 and self.tree.nodes["edited"][above]
+        is_same_column = self.tree.column_at[above] == branch.column_at[0]
+        return branch if is_under_edit and is_same_column else _marked(branch, 0)
 
     def _closed(self, node: int) -> Tree:
         return self.tree.collapsed(np.arange(self.tree.size) == node)

@@ -102,6 +102,13 @@ def test_a_branch_keeps_its_splits_while_the_cuts_only_move_or_its_range_stays(f
     assert leaves_by_branch([200]) == [1, 1]
 
 
+def test_a_split_that_grows_under_a_fan_does_not_join_it(fan):
+    project = cut(fan, 0, FLIPPER, [178, 182])
+    editor = Editor(project.grown.model, project.tree, project.assessment.leaf_of_row, Progress())
+    for tree in (editor.split_once(4), editor.grow_on(4, 0)):
+        assert (tree.column_at[4], cuts_of(tree, 0)) == (FLIPPER, [178, 182])
+
+
 @pytest.mark.parametrize(
     ("cuts", "reason"),
     [([190, 500], "runs from 172 to 231"), ([190.2, 190.6], "over 190.2 and up to 190.6")],
