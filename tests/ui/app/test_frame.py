@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
 
-from cartstudio.project import rivals
+from cartstudio.tree import ranking
 from cartstudio.ui.state.page_name import PageName
 from tests.ui.user import CONTROL, Key
 
@@ -104,8 +104,8 @@ def test_presenting_steps_through_the_splits_with_their_rivals(birds, monkeypatc
         return rank(*arguments)
 
     threads = []
-    rank = rivals.best_of_each_column
-    monkeypatch.setattr(rivals, "best_of_each_column", spy)
+    rank = ranking.best_of_each_column
+    monkeypatch.setattr(ranking, "best_of_each_column", spy)
     board = birds.space.modes.board
     project = birds.project
     birds.menu("View", "Present")
@@ -114,7 +114,7 @@ def test_presenting_steps_through_the_splits_with_their_rivals(birds, monkeypatc
     birds.key(Key.Key_PageDown)
     assert "Gini here = 1 − (152/344)² − (68/344)² − (124/344)² = 0.63" in board.working.text()
     assert board.working.text().endswith("= 0.327")
-    assert "bill_length_mm" in board.rival_title.text()
+    assert "Bill length (mm)" in board.rival_title.text()
     assert board.verdict.text() == "The rival gains less."
     assert 0.3 < float(board.rival_working.text().split()[-1]) < 0.327
     for key, leaves in (*[(Key.Key_PageDown, n) for n in (3, 4, 4)], (Key.Key_PageUp, 3)):

@@ -255,6 +255,7 @@ def test_extreme_numbers_can_be_plotted_and_studied(user, tmp_path, values):
     user.click(user.plot.viewport(), user.plot.viewport().rect().center())
     user.state.zoom_to(Node(user.tree))
     user.click_node(0)
+    user.box_card("Edit")
     user.click(user.plot.viewport(), user.plot.viewport().rect().center())
     assert not user.window.grab().isNull()
     assert user.prediction

@@ -198,9 +198,9 @@ def test_edits_are_never_discarded_unasked(birds):
 
 
 def test_held_out_rows_score_the_edited_tree_itself(birds):
-    birds.choose(birds.tab("Accuracy").check, "Hold out 50%")
+    birds.choose(birds.page("Check").check, "Hold out 50%")
     birds.option("Start from the root")
-    assert birds.summary.startswith("1 leaf  ·  44% right on held-out rows")
+    assert "44%" in birds.texts(birds.page("Check").headline)
 
 
 @pytest.mark.parametrize("blanks", ["Take", "Follow"])
@@ -282,14 +282,10 @@ def test_any_edits_keep_everything_in_agreement_and_can_be_undone(user, tmp_path
 
 
 def test_an_edited_tree_shows_no_figure_or_chart_of_the_tree_before_it(birds):
-    accuracy = birds.tab("Accuracy")
-    assert accuracy.tables.matrix.model().rowCount()
+    assert birds.page("Check").figures.isVisible()
     birds.option("Start from the root")
-    assert birds.summary == "1 leaf  ·  not checked since you edited it"
-    assert "44% right on its own training rows" in accuracy.details.text()
-    assert accuracy.tables.matrix.model().rowCount() == 0
-    assert accuracy.tables.figures.model().rowCount() == 0
-    assert (accuracy.charts.isVisible(), accuracy.check.isVisible()) == (False, True)
+    check = birds.page("Check")
+    assert "no figures until unseen rows" in birds.texts(check)
+    assert (check.figures.isVisible(), check.check.isVisible()) == (False, True)
     birds.undo()
-    assert accuracy.charts.isVisible()
-    assert accuracy.tables.matrix.model().rowCount()
+    assert check.figures.isVisible()
