@@ -52,7 +52,7 @@ def rival_note(project: Project, node: int, ranking: Ranking, place: int) -> str
         note = _("The tree chose this split.")
     else:
         note = _("Split once would choose this split.")
-    if split.discount > 0:
+    if place and split.discount > 0:
         luck = _(
             "With so many values, it would gain about {gain} by luck alone, so it is ranked by "
             "its gain less that.",
@@ -109,7 +109,7 @@ def _why_it_split(project: Project, node: int, splits: list[Split]) -> list[str]
     return [
         _("It splits on {column}, which tells these rows apart best.", column=column),
         _(
-            "Next comes {column}, which does {share} as well.",
+            "Next comes {column}, which gains {share} as much.",
             column=name,
             share=percent(max(rival.gain, 0) / own.gain),
         ),
