@@ -5,6 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import (
     QAbstractTableModel,
+    QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
     QSignalBlocker,
@@ -121,6 +122,8 @@ class Sheet(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        # Or, to paint a heading, Qt would ask every one of a million selected rows about itself.
+        self.horizontalHeader().setSelectionModel(QItemSelectionModel(self.cells, self))
         self.selectionModel().currentRowChanged.connect(self._choose)
         self.clicked.connect(self._choose)
 

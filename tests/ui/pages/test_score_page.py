@@ -2,7 +2,7 @@
 
 import pandas as pd
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QAbstractTableModel, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
@@ -11,6 +11,7 @@ from cartstudio.project.file.saving import save_project
 from cartstudio.project.view import View
 from cartstudio.tree.explain.cut_off import CutOff
 from cartstudio.ui.state.page_name import PageName
+from cartstudio.ui.widgets.lists import TableModel
 from cartstudio.wording.outcomes import words_for
 from tests.project.test_new_row_filter import IN_2023, KNOWN, grown_with, keep, sales
 from tests.tables import penguins
@@ -188,3 +189,18 @@ def test_next_years_call_list_is_full_and_an_empty_one_cannot_be_saved(user, tmp
     score(user, tmp_path / "new.csv")
     assert "would be empty" in user.texts()
     assert not results.keep.save.isEnabled()
+
+
+def test_selecting_every_row_asks_about_only_those_in_sight(user, newer, monkeypatch):
+    asked = set()
+
+    def flags(model, index):
+        asked.add(index.row())
+        return QAbstractTableModel.flags(model, index)
+
+    monkeypatch.setattr(TableModel, "flags", flags, raising=False)
+    grid = score(user, newer).results.grid
+    user.key(Key.Key_A, CONTROL, on=grid)
+    assert grid.selectionModel().isRowSelected(1499)
+    grid.grab()
+    assert 0 < len(asked) < 100

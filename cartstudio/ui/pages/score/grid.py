@@ -36,6 +36,7 @@ class ScoredGrid(Sheet):
         self.rows: Ints = np.zeros(0, np.int64)  # These are the file's rows, by line.
         self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
         self.horizontalHeader().setMinimumHeight(_ROW_HEIGHT + 2)
+        self.horizontalHeader().setSectionsClickable(False)
         self.cells.extra = self._tint
 
     def show_rows(self, scored: Scored, rows: Ints) -> None:

@@ -19,7 +19,7 @@ from cartstudio.ui.widgets.controls import Choice, button
 from cartstudio.ui.widgets.headline import Headline
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, row, stack
 from cartstudio.wording.catalogue import _, ngettext
-from cartstudio.wording.lists import shorten
+from cartstudio.wording.lists import in_sentence, shorten
 from cartstudio.wording.names import target_name
 
 _ACROSS = 3
@@ -78,7 +78,7 @@ class SharePage(Page):
             "The tree for {target} is ready to share, with its {count} segment",
             "The tree for {target} is ready to share, with its {count} segments",
             tree.leaf_count,
-            target=shorten(target_name(tree), 90),
+            target=in_sentence(shorten(target_name(tree), 90)),
         )
         self.headline.say(title, _("Click a preview to save it as it is, or change its options."))
         self._draw_stale()
