@@ -29,7 +29,7 @@ def draw():
     user.type(user.tab("Segments").cut_off.field.lineEdit(), "15%", enter=True)
     user.tree_view.setFocus()
     save("window")
-    user.menu("File", "Export", "A deck of slides", answers=[export])
+    user.menu("File", "Share as slides", answers=[export])
     user.tab("Accuracy")
     save("accuracy", user.space.tabs)
     user.click_node(1)

@@ -58,8 +58,10 @@ def test_the_window_and_its_dialogs_fit_a_small_screen(wordy):
             wordy.page(name.name)
             assert wordy.window.size() == size, name
         assert_side_by_side(wordy.space.pages.tree.foot)
-    for entry in ("The tree", "SQL"):
-        wordy.menu("File", "Export", entry, answers=[measure])
+    wordy.page("Share")
+    for name in ("Picture", "SQL"):
+        wordy.press(f"{name}: Options…", measure)
+    wordy.page("Tree")
     wordy.menu("File", "Import options", answers=[measure])
     wordy.press("Rare classes and costs…", measure)
 

@@ -1,12 +1,10 @@
-"""Reading files again, saving, exporting and classifying, from the window."""
+"""Reading files again, saving and exporting, from the window."""
 
 import pandas as pd
 import pytest
 from pypdf import PdfReader
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtPrintSupport import QPrinter
 
-from cartstudio import read_table
 from cartstudio.ui.dialogs import prompts
 from cartstudio.ui.state import recovery
 from tests.tables import penguins
@@ -129,7 +127,8 @@ def test_a_tree_without_rows_can_be_read_traced_and_exported(birds, tmp_path):
     assert "Gain =" in birds.texts(birds.box_card("Working"))
     for name in ("Accuracy", "Rows"):
         assert "saved without its rows" in birds.texts(birds.tab(name))
-    birds.menu("File", "Export", "A report", answers=["Save…", tmp_path / "bare.pdf"])
+    birds.page("Share")
+    birds.press("Report: Save…", tmp_path / "bare.pdf")
     assert len(PdfReader(tmp_path / "bare.pdf").pages) >= 4
 
 
@@ -177,6 +176,7 @@ def test_work_is_offered_back_after_a_crash_but_not_from_a_running_copy(birds, m
 )
 def test_the_export_dialog_previews_and_saves(birds, tmp_path, entry, kind, name):
     def choose(dialog):
+        birds.choose(dialog.subject, entry, within=dialog)
         birds.choose(dialog.kind, kind, within=dialog)
         if entry == "A report":
             birds.press("Next page", within=dialog)
@@ -185,19 +185,9 @@ def test_the_export_dialog_previews_and_saves(birds, tmp_path, entry, kind, name
         assert entry == "A report" or dialog.preview.image.allGray()
         birds.press("Save…", within=dialog)
 
-    birds.menu("File", "Export", entry, answers=[choose, (tmp_path / name).with_suffix("")])
+    birds.key(Key.Key_E, CONTROL, answers=[choose, (tmp_path / name).with_suffix("")])
     assert (tmp_path / name).stat().st_size > 3000
     assert birds.window.status.news.text() == f"Saved {name}"
-
-
-def test_pictures_and_sql_can_be_copied(birds):
-    clipboard = QGuiApplication.clipboard()
-    for entry in ("Copy the tree", "Copy the plot"):
-        birds.menu("File", "Export", entry)
-        assert clipboard.image().width() > 1000
-        assert b"What predicts Species?" in clipboard.mimeData().data("image/svg+xml").data()
-    birds.menu("File", "Export", "SQL", answers=["Copy"])
-    assert "205.5" in clipboard.text()
 
 
 def test_printing_draws_the_tree(birds, tmp_path, monkeypatch):
@@ -208,11 +198,8 @@ def test_printing_draws_the_tree(birds, tmp_path, monkeypatch):
     assert "Torgersen" in PdfReader(tmp_path / "printed.pdf").pages[0].extract_text()
 
 
-def test_rules_and_a_nodes_rows_are_exported_but_never_over_the_source(user, tmp_path):
+def test_a_nodes_rows_are_exported_but_never_over_the_source(user, tmp_path):
     user.open_frame(penguins(), tmp_path, "species")
-    user.menu("File", "Export", "Rules as text", answers=[tmp_path / "rules"])
-    user.menu("File", "Export", "Excel workbook", answers=[tmp_path / "rules"])
-    assert {"rules.txt", "rules.xlsx"} <= {path.name for path in tmp_path.iterdir()}
     user.click_node(1)
     user.page("Data")
     user.press("Save these rows…", tmp_path / "rows.csv")
@@ -230,30 +217,14 @@ def test_a_file_that_is_open_in_excel_is_told_before_the_work(
     path = tmp_path / "rules.xlsx"
     path.write_bytes(b"as it was")
     monkeypatch.setattr(prompts, "file_to_write", lambda *_: path)
+    birds.page("Share")
     with open_in_excel(path), monkeypatch.context() as patch:
         patch.delattr("cartstudio.export.code.formula_workbook.input_columns")  # its first step
-        birds.menu("File", "Export", "Excel workbook")
+        birds.press("Excel: Save…")
     assert "close it and try again" in birds.problem
     assert path.read_bytes() == b"as it was"
-    birds.menu("File", "Export", "Excel workbook")
+    birds.press("Excel: Save…")
     assert path.read_bytes().startswith(b"PK")
-
-
-def test_a_file_is_classified_with_a_dialog_for_the_odd_column(birds, tmp_path):
-    def match(dialog):
-        birds.choose(dialog.choices["island"], "Home", within=dialog)
-        birds.press("Classify", within=dialog)
-
-    def look(dialog):
-        assert "96% right" in dialog.summary.text()
-        assert cells_of(dialog.sheet)[0][0:10:9] == ["Adelie", "95%"]
-        birds.press("Save the classified rows…", within=dialog)
-
-    new = penguins().assign(body_mass_g=1234)  # training rows would not be scored
-    new.rename(columns={"island": "Home"}).to_excel(tmp_path / "new.xlsx", index=False)
-    birds.press("Classify a file…", tmp_path / "new.xlsx", match, look, tmp_path / "out")
-    result = read_table(tmp_path / "out.xlsx").frame
-    assert result["prediction"].tolist() == birds.tree.predict(penguins()).tolist()
 
 
 def test_reload_keeps_the_settings_or_says_what_is_missing(user, tmp_path):
