@@ -16,11 +16,6 @@ from cartstudio.wording.numbers import decimal, percent, with_decimal_mark
 _MOST_DIGITS = 6  # A record's number with more decimals than this is rounded for reading.
 
 
-def short_name(column: Column) -> str:
-    """The name for sentences in which the values matter more than the end of a long name."""
-    return shorten(column.name, 30)
-
-
 def value_text(column: Column, value: float) -> str:
     """One of a column's values, with all of its digits."""
     if not math.isfinite(value):
