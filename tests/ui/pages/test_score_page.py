@@ -144,11 +144,12 @@ def test_a_dropped_file_is_scored_and_a_bad_one_gets_one_sentence(user, newer):
 
 def test_an_odd_column_is_matched_on_the_page(birds, tmp_path):
     new = penguins().assign(body_mass_g=1234)  # Training rows would not be scored.
-    new.rename(columns={"island": "Home"}).to_excel(tmp_path / "new.xlsx", index=False)
+    # The likest name that is left is bill_depth_mm, which must not be suggested.
+    new.rename(columns={"bill_length_mm": "Beak"}).to_excel(tmp_path / "new.xlsx", index=False)
     page = score(birds, tmp_path / "new.xlsx")
     assert page.headline.title.text() == "new.xlsx lacks 1 column that the tree needs"
     assert not page.matching.score.isEnabled()
-    birds.choose(page.matching.choices["island"], "Home")
+    birds.choose(page.matching.choices["bill_length_mm"], "Beak")
     birds.press("Score the file")
     expected = birds.tree.predict(penguins()).tolist()
     assert f"{expected.count('Adelie')} as “Adelie”" in page.headline.title.text()

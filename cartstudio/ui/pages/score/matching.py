@@ -5,7 +5,10 @@ from difflib import get_close_matches
 
 from PySide6.QtWidgets import QWidget
 
+from cartstudio.data.matching import match_columns
+from cartstudio.data.preparing.replaying import raw_readings
 from cartstudio.project.classifying import MissingColumns
+from cartstudio.project.state import Project
 from cartstudio.ui.dialogs.dialog import form
 from cartstudio.ui.widgets.controls import Choice, button, label
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, Scroller, row, stack
@@ -25,15 +28,20 @@ class Matching(QWidget):
         middle = stack(self._form, row(self.score, Grow(self.complaint), gap=12), STRETCH, gap=14)
         self.setLayout(row(middle, STRETCH, margins=(20, 20, 20, 20)))
 
-    def ask(self, lack: MissingColumns) -> None:
+    def ask(self, lack: MissingColumns, project: Project) -> None:
+        # A column that training had too is never suggested, however alike the two names are.
+        known = raw_readings(project.source.readings, project.source.scope)
+        taken = set(match_columns(list(known), lack.present).values())
+        strangers = [heading for heading in lack.present if heading not in taken]
         self.choices = {}
         for name in lack.missing:
             choice = Choice(_("The column that holds {column}", column=name), least=22)
-            likest = get_close_matches(name, lack.present, 1, _LEAST_LIKENESS)
+            likest = get_close_matches(name, strangers, 1, _LEAST_LIKENESS)
             choice.offer_names(lack.present, next(iter(likest), None))
             choice.activated.connect(self._check)
             self.choices[name] = choice
         self._form.fill(form(self.choices))
+        self.setTabOrder(self.choices[lack.missing[-1]], self.score)
         self._check()
 
     def _renames(self) -> dict[str, str]:

@@ -124,7 +124,7 @@ class ScorePage(Page):
     def _refuse(self, error: CartStudioError) -> None:
         name = self._file_name()
         if isinstance(error, MissingColumns):
-            self.matching.ask(error)
+            self.matching.ask(error, self.state.project)
             title = ngettext(
                 "{file} lacks {count} column that the tree needs",
                 "{file} lacks {count} columns that the tree needs",

@@ -40,6 +40,7 @@ class Scored:
     """Some rows with one project's answers. A file's verdict is added later, by `with_check`."""
 
     project: Project
+    request: Request
     classified: Classified
     headline: str
     row_numbers: NDArray[np.int32]
@@ -64,7 +65,7 @@ class Scored:
             table = routed.filtered.table
             values = routed.values
         headline = scoring_headline(project, classified.leaves, classified.is_inside)
-        return cls(project, classified, headline, table.row_numbers, values, file)
+        return cls(project, request, classified, headline, table.row_numbers, values, file)
 
     def with_check(self, progress: Progress) -> "Scored":
         """Checking reads the columns that the tree does not ask about, so a card gains those."""

@@ -86,7 +86,9 @@ class ThenAndNow(QWidget):
             button(_("Copy as text"), partial(_copy, scored, checked), "link"),
             button(_("Save the figures…"), partial(self._save, file.path, checked), "link"),
         ]
-        if scored.project.has_rows and drift.outcomes is not None and not file.renames:
+        # A test file is read afresh, without the choices that were made on this page.
+        is_as_read = not scored.request.renames and scored.request.options is None
+        if scored.project.has_rows and drift.outcomes is not None and is_as_read:
             test = partial(self._document.test_on, file.path)
             hint = _("Base the figures of the Check page on this file.")
             links.append(button(_("Use as the test file"), test, "link", hint))
