@@ -138,7 +138,9 @@ def _evidence(
     ids = ids[kept]
     values = np.where(np.isfinite(values), values, np.nan)[:, kept]
     is_pair = ids[1:] == ids[:-1]
-    if np.count_nonzero(is_pair) < _FEWEST_GROUPS:
+    # One common value, such as a balance of 0, must not speak for all the groups.
+    is_within = is_pair & (np.arange(len(ids)) - np.searchsorted(ids, ids) < _TINY_GROUP)[1:]
+    if np.count_nonzero(is_within) < _FEWEST_GROUPS:
         return _Evidence()
 
     steps = np.abs(np.diff(values))
@@ -148,9 +150,9 @@ def _evidence(
     unit = np.where(usual > 0, usual, 1)[:, None]
     within, across, chance = (
         _means(np.minimum(each / unit, 1))
-        for each in (steps[:, is_pair], steps[:, ~is_pair], at_large)
+        for each in (steps[:, is_within], steps[:, ~is_pair], at_large)
     )
-    pairs = np.count_nonzero(~np.isnan(steps[:, is_pair]), axis=1)
+    pairs = np.count_nonzero(~np.isnan(steps[:, is_within]), axis=1)
     is_still = (within <= _STILL * chance) & (chance * pairs >= _TELLING_DIFFERENCES)
     # What is worked out from a number, such as its band or its tax, is alike for its neighbours.
     is_smooth = is_number & (across < chance / 2)

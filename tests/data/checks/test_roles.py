@@ -105,6 +105,15 @@ def test_whole_numbers_that_never_repeat_number_the_rows():
     assert roles_in(frame) == {"q": "identifier"}
 
 
+@pytest.mark.parametrize(("rows", "zeros"), [(1000, 30), (6000, 650)])
+def test_an_amount_that_is_often_zero_is_no_group(rows, zeros):
+    frame, random = noise(rows)
+    has_loan = np.arange(rows) >= zeros
+    for name, most in (("q", 50_000), ("loans", 9), ("limit", 90_000)):
+        frame[name] = random.integers(1, most, rows) * has_loan
+    assert roles_in(frame) == {}
+
+
 def test_a_strong_measurement_stays_and_is_asked_about():
     frame, random = noise(150)
     petal_length = np.where(frame["y"], random.normal(1.5, 0.2, 150), random.normal(5, 0.8, 150))
