@@ -275,7 +275,8 @@ def test_a_target_cut_by_pandas_is_predicted_in_its_own_intervals():
     assert (grown(frame).predict(frame) == frame["y"]).all()
 
 
-def test_a_shuffled_run_of_whole_numbers_is_a_measurement():
+def test_a_shuffled_run_of_whole_numbers_is_a_measurement_if_it_is_headed_as_one():
+    """Its values are also those of the row numbers of a file that was once sorted by class."""
     random = np.random.default_rng(0)
     frame = pd.DataFrame({"speed": random.permutation(100), "noise": random.random(100)})
     assert grow(frame.assign(y=frame["speed"] > 40), "y").leaf_count == 2
