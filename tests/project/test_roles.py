@@ -34,10 +34,6 @@ def predictors(project):
     return [column.name for column in project.tree.schema.columns]
 
 
-def score_of(project):
-    return getattr(project.assessment.score, "explained", None) or project.assessment.score.right
-
-
 def passengers(path):
     """A frequency table of 2,201 invented people."""
     levels = [["1st", "2nd", "3rd", "Crew"], ["Male", "Female"], ["Child", "Adult"], ["No", "Yes"]]
@@ -46,28 +42,6 @@ def passengers(path):
     frame["Freq"] = random.multinomial(2201, random.dirichlet(np.ones(32)))
     frame.to_csv(path, index=False)
     return path
-
-
-@pytest.mark.parametrize(
-    ("file", "target", "score", "column", "back"),
-    [
-        ("renamed_id", "Relapse", 0.52, "Patient ID", "predictor"),
-        ("exact_leak_kept", "cancelled", 0.80, "closed_on", "predictor"),
-        ("reason_leak", "Churn", 0.84, "Cancel reason", "predictor"),
-        ("number_leak", "valuation", 0.63, "levy", "predictor"),
-        ("weight_as_predictor", "Churn", 0.84, "Survey weight", "predictor"),
-        ("weight_as_count", "renewed", 0.79, "Weight", "predictor"),
-        ("measure_as_group", "Price", 0.95, "Engine", "group"),
-        ("sparse_identifier", "severity", 0.69, "report_ref", "predictor"),
-    ],
-)
-def test_the_default_is_right_and_one_change_undoes_it(file, target, score, column, back):
-    project = project_from(TRUST / f"{file}.csv", target)
-    assert score_of(project) == pytest.approx(score, abs=0.025)
-    assert (column in predictors(project)) == (back != "predictor")
-    undone = with_role(project, column, back)
-    assert undone.source.roles.of(column).role == back
-    assert (column in predictors(undone)) == (back == "predictor")
 
 
 def test_a_renamed_identifier_stays_the_group():

@@ -1,10 +1,11 @@
 """How far a regression tree can be trusted."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+import pandas as pd
 
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.intervals import Z_95, Z_95_ONE_SIDED
@@ -115,6 +116,17 @@ class Residuals(Unseen):
         is_clear = parts > 1 and abs(gain) * len(now) > Z_95 * math.sqrt(variance)
         return Lead(gain, len(now), is_clear, misses)
 
+    def ranks_beyond_chance(self, scores: Floats) -> bool:
+        """Whether higher scores go with larger outcomes, by a one-sided test of the latter's ranks.
+
+        A few large amounts can swamp the squared error, but not this.
+        """
+        ranks, scores = (each - self.mean(each) for each in (_ranks(self.actual), scores))
+        products = ranks * scores
+        plain = self.variance(ranks) * self.variance(scores) * self.design_effect / len(ranks)
+        error = max(math.sqrt(plain), self.standard_error(products))
+        return self.mean(products) > Z_95_ONE_SIDED * error > 0
+
     def mean(self, by_row: Floats) -> float:
         return float(np.average(by_row, weights=self.weights))
 
@@ -139,11 +151,21 @@ class NumberScore(Score):
 
     @classmethod
     def of_set(cls, tree: Tree, unseen: EvaluationSet, wanted: int | None = None) -> Self:
-        return cls._of(Residuals.of_set(tree, unseen))
+        residuals = Residuals.of_set(tree, unseen)
+        score = cls._of(residuals)
+        if score.is_chance and residuals.ranks_beyond_chance(_ranks(residuals.predicted)):
+            return replace(score, is_chance=False)
+        return score
 
     @classmethod
     def of_folds(cls, model: Model, size_index: int, wanted: int | None = None) -> Self:
-        return cls._of(Residuals.of_folds(model, size_index))
+        residuals = Residuals.of_folds(model, size_index)
+        score = cls._of(residuals)
+        # Along a clock, any two things that drift would pass a test of ranks.
+        may_rank = score.is_chance and size_index > 0 and score.basis == "cross-validation"
+        if may_rank and residuals.ranks_beyond_chance(_ranks_of_leaves(model, size_index)):
+            return replace(score, is_chance=False)
+        return score
 
     @classmethod
     def _of(cls, unseen: Residuals) -> Self:
@@ -189,6 +211,26 @@ class NumberScore(Score):
 
     def is_sound(self, target: Target) -> bool:
         return self.miss >= 0 and (self.explained or 0) <= 1
+
+
+def _ranks(values: Floats) -> Floats:
+    return np.asarray(pd.Series(values).rank(), np.float64)
+
+
+def _ranks_of_leaves(model: Model, size_index: int) -> Floats:
+    """For each training row, the mean rank of the other folds' rows in its leaf.
+
+    Unlike the leaf's average, one extreme amount cannot move it far.
+    """
+    data = model.data
+    ranks = _ranks(data.numbers[model.training])
+    ranks = ranks - ranks.mean()
+    scores = np.empty(len(ranks))
+    for tree, places, leaves in model.unseen_leaves(size_index):
+        reached = tree.route(data.values, np.delete(model.training, places))
+        sums = np.bincount(reached, np.delete(ranks, places), tree.size)
+        scores[places] = (sums / tree.rows.clip(1))[leaves]
+    return scores
 
 
 def training_explained(tree: Tree) -> float:
