@@ -25,10 +25,28 @@ def _right(tree, unseen):
     return accuracy_score(unseen["y"].astype(str), tree.predict(unseen).astype(str))
 
 
-def _scored(frame, folds, score):
+# Each has a folder of tables, a name, a way to score a tree, and a target.
+KINDS = (
+    ("two-class", "Two classes, AUC × 100", _auc, 78.5),
+    ("numbers", "A number, % explained", _explained, 56.3),
+    ("many-class", "Many classes, % right", _right, 72.5),
+)
+
+
+def on_own_folds(folder, score, settings=None):
+    """As `_scored`, for every table in a folder. Each has its folds in the column `fold`."""
+    results = []
+    for path in sorted(folder.glob("*.csv")):
+        frame = read_table(path).frame
+        results += _scored(frame, PredefinedSplit(frame.pop("fold")), score, settings)
+    return results
+
+
+def _scored(frame, folds, score, settings=None):
     """For each fold, its score and the leaves of its tree."""
     pairs = (
-        (grow(frame.iloc[seen], "y"), frame.iloc[unseen]) for seen, unseen in folds.split(frame)
+        (grow(frame.iloc[seen], "y", settings), frame.iloc[unseen])
+        for seen, unseen in folds.split(frame)
     )
     return [(score(tree, unseen), tree.leaf_count) for tree, unseen in pairs]
 
@@ -47,16 +65,8 @@ def measure():
     if "CARTSTUDIO_SHARED" not in os.environ:
         return
     shared = Path(os.environ["CARTSTUDIO_SHARED"])
-    for folder, name, score, target in (
-        ("two-class", "Two classes, AUC × 100", _auc, 78.5),
-        ("numbers", "A number, % explained", _explained, 56.3),
-        ("many-class", "Many classes, % right", _right, 72.5),
-    ):
-        results = []
-        for path in sorted((shared / "tables" / folder).glob("*.csv")):
-            frame = read_table(path).frame
-            results += _scored(frame, PredefinedSplit(frame.pop("fold")), score)
-        yield _line(name, results, target)
+    for folder, name, score, target in KINDS:
+        yield _line(name, on_own_folds(shared / "tables" / folder, score), target)
     large = []
     small = []
     for path in sorted((shared / "reference").glob("*.csv")):

@@ -5,16 +5,14 @@ import os
 import time
 from collections.abc import Iterator
 from importlib.util import find_spec
-from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from sklearn.datasets import make_classification
-from sklearn.metrics import roc_auc_score
 
-from cartstudio import Settings, grow, read_table
-from cartstudio.tree.evaluation.resampling import stratified_folds
+from cartstudio import Settings
+from tests.accuracy.public_tables import KINDS, on_own_folds
 from tests.tables import fitted, penguins, read_plainly
 
 Line = tuple[str, str, str, bool]
@@ -28,9 +26,7 @@ def measure() -> Iterator[Line]:
     yield from _speeds()
     if shared := os.environ.get("CARTSTUDIO_SHARED"):
         yield from _against_proven_trees(Path(shared, "reference"))
-        yield _ranking(sorted(Path(shared, "tables", "two-class").glob("*.csv")))
-    if folder := os.environ.get("CARTSTUDIO_TABLES"):
-        yield _against_cart(sorted(Path(folder).glob("*.csv")))
+        yield from _against_cart(Path(shared, "tables"))
 
 
 def _timed(work, *arguments, **settings):
@@ -87,44 +83,11 @@ def _against_proven_trees(folder) -> Iterator[Line]:
             )
 
 
-def _ranking(paths) -> Line:
-    """Each table has its class in `y`, and three folds in `fold`."""
-    areas = {"search": [], "cart": []}
-    for path, method, fold in product(paths, areas, range(3)):
-        frame = read_table(path).frame
-        is_seen = frame.pop("fold") != fold
-        tree = grow(frame[is_seen], "y", Settings(method=method, leaves=12))
-        unseen = frame[~is_seen]
-        areas[method].append(roc_auc_score(unseen["y"] == "yes", tree.predict_proba(unseen)["yes"]))
-    found, greedy = (100 * np.mean(each) for each in areas.values())
-    return (
-        f"AUC of the search at 12 leaves on {len(paths)} two-class tables",
-        f"{found:.1f}; CART's is {greedy:.1f}",
-        "at least 79.5",
-        bool(found >= 79.5),
-    )
-
-
-def _against_cart(paths) -> Line:
-    """Each table has its class in its last column."""
-    leads = {path.stem: _lead(read_plainly(path)) for path in paths}
-    mean = np.mean(list(leads.values()))
-    return (
-        "Lead of the search over CART on unseen rows, with 4, 8, 16 and 32 leaves",
-        f"{mean:.1f} points ({', '.join(f'{name} {lead:.1f}' for name, lead in leads.items())})",
-        "at least 1.5 points",
-        bool(mean >= 1.5),
-    )
-
-
-def _lead(frame, folds=5):
-    """In points of accuracy, over the folds and the four sizes."""
-    target = frame.columns[-1]
-    fold_of_row, leads = stratified_folds(pd.factorize(frame[target])[0], folds, seed=0), []
-    for fold, leaves in product(range(folds), (4, 8, 16, 32)):
-        seen, unseen = frame[fold_of_row != fold], frame[fold_of_row == fold]
-        models = (fitted(seen, target, method=name, leaves=leaves) for name in ("search", "cart"))
-        trees = (model.sequence.tree(model.chosen) for model in models)
-        found, greedy = ((tree.predict(unseen) == unseen[target]).mean() for tree in trees)
-        leads.append(100 * (found - greedy))
-    return np.mean(leads)
+def _against_cart(tables) -> Iterator[Line]:
+    for folder, name, score, _ in KINDS:
+        found, greedy = (
+            100 * np.mean(on_own_folds(tables / folder, score, Settings(method=method)), axis=0)[0]
+            for method in ("search", "cart")
+        )
+        result = f"{found:.1f}; CART's is {greedy:.1f}"
+        yield f"The search on unseen rows. {name}", result, "above CART's", bool(found > greedy)

@@ -126,6 +126,7 @@ class SavedSequence:
     trees: list[int]  # places in the list of all trees
     first_price: int | None = None  # Its splits' prices start here, unless its risk gives them.
     recommended: int | None = None
+    is_ordinary: bool = False  # See `TreeList`.
 
 
 @dataclass(frozen=True)

@@ -127,7 +127,7 @@ def _pack_rows(packer: Packer, growth: Growth, size_index: int) -> SavedRows:
     def saved(sequence: TreeSequence) -> SavedSequence:
         own = [next(places) for _ in sequence.trees]
         if not isinstance(sequence, PruningPath):
-            return SavedSequence("listed", own, None, sequence.recommended)
+            return SavedSequence("listed", own, None, sequence.recommended, sequence.is_ordinary)
         if sequence.prices is None:
             return SavedSequence("pruned", own)
         first = sum(map(len, prices))

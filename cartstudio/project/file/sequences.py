@@ -23,7 +23,7 @@ def saved_sequence(
     own = tuple(trees[at] for at in saved.trees)
     sequence: TreeSequence
     if saved.kind == "listed":
-        sequence = TreeList(own)
+        sequence = TreeList(own, is_ordinary=saved.is_ordinary)
         require(sequence.leaves[0] == 1 and (np.diff(sequence.leaves) > 0).all(), "growing sizes")
     else:
         (grown,) = own

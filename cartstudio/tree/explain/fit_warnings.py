@@ -11,6 +11,7 @@ from cartstudio.tree.core.target import NO_CLASS
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.evaluation.resampling import fold_count
+from cartstudio.tree.growing.pruning_path import TreeList
 
 
 def fit_warnings(model: Model) -> list[Notice[Settings]]:
@@ -23,6 +24,8 @@ def fit_warnings(model: Model) -> list[Notice[Settings]]:
     notices: list[Notice[Settings]] = []
     if root.only_describes:
         notices.append(Notice("growing.only_describes", facts={"count": len(model.training)}))
+    if isinstance(model.sequence, TreeList) and model.sequence.is_ordinary:
+        notices.append(Notice("growing.nothing_better"))
     if blank := data.rows_counted(np.flatnonzero(data.classes == NO_CLASS)):
         notices.append(Notice("growing.blank_targets", name, {"count": blank, "target": name}))
     if data.weights is not None and (unweighted := np.count_nonzero(data.weights == 0)):

@@ -136,6 +136,7 @@ class TreeList:
     trees: tuple[Tree, ...]
     boosted: Floats | None = None  # what a boosted model of the same rows says of each data row
     recommended: int | None = None  # This is the size that the evidence chose, if it did.
+    is_ordinary: bool = False  # The search found nothing better, so that size is CART's own tree.
 
     @cached_property
     def leaves(self) -> Ints:
@@ -152,7 +153,7 @@ class TreeList:
         return self.mapped(lambda tree: replace(tree, shrinkage=shrinkage))
 
     def mapped(self, change: Callable[[Tree], Tree]) -> "TreeList":
-        return TreeList(tuple(map(change, self.trees)), recommended=self.recommended)
+        return replace(self, trees=tuple(map(change, self.trees)), boosted=None)
 
     def totals(self, per_node: PerNode) -> Floats:
         return np.array([per_node(tree)[tree.leaves].sum(axis=0) for tree in self.trees])

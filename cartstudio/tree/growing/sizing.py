@@ -11,7 +11,7 @@ from cartstudio.tree.core.settings import PLENTY_OF_ROWS, Settings
 from cartstudio.tree.core.tree import ROWS_TO_CHECK, Schema, Tree
 from cartstudio.tree.growing.evidence import EvidenceRule, deviance, drops
 from cartstudio.tree.growing.grower import OnProgress, grow_tree
-from cartstudio.tree.growing.pruning_path import PruningPath, TreeList, TreeSequence, index_within
+from cartstudio.tree.growing.pruning_path import PruningPath, index_within
 from cartstudio.tree.growing.rank_test import some_column_still_matters
 from cartstudio.tree.growing.sorting import SortedRows
 
@@ -22,6 +22,7 @@ _ALPHA_FOR_CLEAR = 0.003  # A split that passes at this level is then kept.
 _ALPHA_FOR_WEAK = 0.5  # So is one that passes at this, if some column still passes at the next.
 _ALPHA_FOR_MORE = 0.1
 _READABLE_LEAVES = 16
+_WORTH_OF_A_ROW = 3.0  # Under the cap, a row that is put right counts as this much evidence.
 # These are shares of the root's deviance. The cap on leaves gives way to splits that each explain
 # the first, if together they explain the second. A smooth trend has many splits, but slight ones.
 _WORTH_A_LEAF = 0.01
@@ -41,7 +42,7 @@ def grow_by_evidence(
         return replace(path, recommended=len(path.alphas) - 1)
     rule = EvidenceRule.of(rows.data, rows.used)
     path = grow_path(rule, rows, schema, settings, report, threads)
-    return unclipped(with_recommended(path, rule), rule, rows.data, rule.rows)
+    return unclipped(with_recommended(path, rule, usual_price(rule)), rule, rows.data, rule.rows)
 
 
 def grow_path(
@@ -72,33 +73,46 @@ def usual_price(rule: EvidenceRule) -> float:
     return rule.price(_ALPHA_FOR_WEAK)
 
 
-def with_recommended(path: PruningPath, rule: EvidenceRule) -> PruningPath:
+def readable_leaves(tree: Tree) -> int:
+    """The cap on a recommended tree's leaves."""
+    return max(_READABLE_LEAVES, 2 * int(tree.counts.shape[1]))
+
+
+def with_recommended(path: PruningPath, rule: EvidenceRule, weak_price: float) -> PruningPath:
     """Keep the clear splits of an `evidence_path`, and weak ones only if more is left to find."""
     clear, weak = (
-        int(np.count_nonzero(path.alphas > rule.price(alpha)))
-        for alpha in (_ALPHA_FOR_CLEAR, _ALPHA_FOR_WEAK)
+        int(np.count_nonzero(path.alphas > price))
+        for price in (rule.price(_ALPHA_FOR_CLEAR), weak_price)
     )
-    if not weak or not _has_signal(path, rule, path.alphas[0]):
+    if not weak or not _has_signal(path, rule):
         return replace(path, recommended=0)
-    clear = _capped(path, clear)
-    weak = _capped(path, weak)
-    if 0 < clear < weak:
+    size_index = weak
+    if 0 < (shown := _capped(path, clear)) < _capped(path, weak):
         # With plenty of rows, a split that is not clear is too slight to be worth ranking them for.
         is_all = len(rule.rows) >= PLENTY_OF_ROWS
-        if is_all or not some_column_still_matters(path.tree(clear), rule, _ALPHA_FOR_MORE):
-            return replace(path, recommended=clear)
-    return replace(path, recommended=weak)
+        if is_all or not some_column_still_matters(path.tree(shown), rule, _ALPHA_FOR_MORE):
+            size_index = clear
+    capped = _capped(path, size_index)
+    if capped < size_index and rule.data.target.class_count > 2:
+        most_leaves = max(readable_leaves(path.grown), path.leaves[capped])
+        path = _by_answers_too(path, size_index, rule)
+        capped = max(index_within(path, most_leaves), 1)
+    return replace(path, recommended=capped)
 
 
-def recommended_among(listed: TreeList, rule: EvidenceRule) -> int:
-    """The size of the tree whose splits' evidence most exceeds their price, within the cap."""
-    own = listed.mapped(lambda tree: as_judged(tree, rule))
-    evidence = np.array([rule.evidence(tree).sum() for tree in own.trees])
-    splits = np.array([tree.size - tree.leaf_count for tree in own.trees])
-    size_index = int((evidence - usual_price(rule) * splits).argmax())
-    if size_index and not _has_signal(own, rule, (evidence[1:] / splits[1:]).max()):
-        return 0
-    return _capped(own, size_index)
+def _by_answers_too(path: PruningPath, size_index: int, rule: EvidenceRule) -> PruningPath:
+    """The path with this size's splits in a new order, which counts the rows that they put right.
+
+    Among many classes, a split with strong evidence may only sharpen the chances of also-rans.
+    """
+    tree = path.tree(size_index)
+    put_right = drops(tree, tree.node_value.errors())
+    worth = rule.evidence(tree) * (tree.nodes["branch_count"] - 1) + _WORTH_OF_A_ROW * put_right
+    splits = ~tree.is_leaf
+    prices = path.cut_at.copy()
+    own = PruningPath.by_worth(tree, worth).cut_at[splits]
+    prices[path.nodes_at(size_index)[splits]] = np.maximum(own, path.alphas[size_index - 1])
+    return PruningPath(path.grown, prices)
 
 
 def as_judged(tree: Tree, rule: EvidenceRule) -> Tree:
@@ -106,15 +120,14 @@ def as_judged(tree: Tree, rule: EvidenceRule) -> Tree:
     return tree.with_moments(rule.data, rule.rows) if rule.is_clipped else tree
 
 
-def _has_signal(sequence: TreeSequence, rule: EvidenceRule, strongest: float) -> bool:
-    """`strongest` is the most evidence for each split that any size has."""
-    is_clear = strongest > rule.price(_ALPHA_FOR_A_SIGNAL)
-    return bool(is_clear) or some_column_still_matters(sequence.tree(0), rule, _ALPHA_FOR_RANKS)
+def _has_signal(path: PruningPath, rule: EvidenceRule) -> bool:
+    is_clear = path.alphas[0] > rule.price(_ALPHA_FOR_A_SIGNAL)
+    return bool(is_clear) or some_column_still_matters(path.tree(0), rule, _ALPHA_FOR_RANKS)
 
 
-def _capped(sequence: TreeSequence, size_index: int) -> int:
+def _capped(sequence: PruningPath, size_index: int) -> int:
     """A size that can be read, unless that would give up much of what this one explains."""
-    most_leaves = max(_READABLE_LEAVES, 2 * sequence.trees[0].counts.shape[1])
+    most_leaves = readable_leaves(sequence.grown)
     readable = max(index_within(sequence, most_leaves), 1)
     if size_index <= readable:
         return size_index

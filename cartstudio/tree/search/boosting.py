@@ -11,6 +11,7 @@ from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import Target
 from cartstudio.tree.core.tree import Schema, Tree
+from cartstudio.tree.growing.evidence import EvidenceRule
 from cartstudio.tree.growing.grower import OnProgress, grow_tree
 from cartstudio.tree.growing.kernels.keys import CLASS_MASK
 from cartstudio.tree.growing.sorting import SortedRows
@@ -79,13 +80,14 @@ def regression_tree(
     settings: Settings,
     report: OnProgress,
     threads: int,
+    rule: EvidenceRule | None = None,
 ) -> Tree:
     """Grown on other outcomes and weights, which are by row of the data. This uses up `rows`."""
     data = replace(rows.data, target=_NUMBER, outcomes=outcomes, weights=weights)
     rows.keys[:] &= ~CLASS_MASK
     relabelled = replace(rows, data=data, counts=rows.counts.sum(keepdims=True))
     schema = Schema(data.columns, _NUMBER, ClassLoss.of(_NUMBER, relabelled.totals, Settings()))
-    return grow_tree(relabelled, schema, settings, report, threads)
+    return grow_tree(relabelled, schema, settings, report, threads, rule)
 
 
 def part_of(report: OnProgress, start: float, stop: float) -> OnProgress:

@@ -1,5 +1,6 @@
 """What the search minimises: the log loss of two classes, or the squared error of a number."""
 
+import math
 from abc import ABC, abstractmethod
 from typing import ClassVar
 
@@ -9,12 +10,16 @@ from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import Target
 from cartstudio.tree.core.tree import Schema
+from cartstudio.tree.growing.evidence import EvidenceRule
 from cartstudio.tree.growing.grower import OnProgress
 from cartstudio.tree.growing.pruning_path import PruningPath
+from cartstudio.tree.growing.sizing import usual_price
 from cartstudio.tree.growing.sorting import SortedRows
 from cartstudio.tree.search.annealer import annealed
 from cartstudio.tree.search.skeleton import Skeleton
 from cartstudio.tree.search.subsample import Subsample
+
+_ALPHA_FOR_A_PUPIL = 0.2
 
 
 class SearchLoss(ABC):
@@ -41,6 +46,14 @@ class SearchLoss(ABC):
         self, boosted: Floats, weights: Floats, used: Ints, schema: Schema
     ) -> tuple[Floats, Floats]:
         """The outcome and the weight of each row, for a tree that imitates the boosted model."""
+
+    @abstractmethod
+    def losses(self, truth: Floats, answers: Floats) -> Floats:
+        """Each row's part of the deviance."""
+
+    def pupil_price(self, rule: EvidenceRule) -> float:
+        """The least evidence that the rows must have for a split that the boosted model chose."""
+        return usual_price(rule)
 
     @abstractmethod
     def nat(self, deviance: float, weight: float) -> float:
@@ -86,6 +99,13 @@ class LogLoss(SearchLoss):
         weights = weights * (no + yes) * (no * yes / (no + yes) ** 2) ** 0.25
         return np.log(yes / no), weights / weights[used].mean()
 
+    def losses(self, truth: Floats, answers: Floats) -> Floats:
+        return np.asarray(-truth * np.log(answers) - (1 - truth) * np.log1p(-answers))
+
+    def pupil_price(self, rule: EvidenceRule) -> float:
+        """Such a split is not the luckiest of many in its node, so it is tested as the only one."""
+        return -math.log(_ALPHA_FOR_A_PUPIL)
+
     def nat(self, deviance: float, weight: float) -> float:
         return 1.0
 
@@ -125,6 +145,9 @@ class SquaredLoss(SearchLoss):
         self, boosted: Floats, weights: Floats, used: Ints, schema: Schema
     ) -> tuple[Floats, Floats]:
         return boosted, weights
+
+    def losses(self, truth: Floats, answers: Floats) -> Floats:
+        return (truth - answers) ** 2
 
     def nat(self, deviance: float, weight: float) -> float:
         return 2 * deviance / weight

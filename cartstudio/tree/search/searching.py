@@ -1,7 +1,8 @@
 """The search for better small trees than greedy growing finds.
 
 Trees of each size come from CART, from simulated annealing on the mistakes (`annealer`) and, for
-chances and numbers, from imitating a boosted model (`distilling`). The best of each size is kept.
+chances and numbers, from imitating a boosted model (`distilling`). The best of each size is kept,
+and one of them is recommended only if it beats the ordinary tree (`contest`).
 """
 
 import math
@@ -17,10 +18,12 @@ from cartstudio.tree.core.tree import ROWS_TO_CHECK, Schema, Tree
 from cartstudio.tree.growing.evidence import EvidenceRule
 from cartstudio.tree.growing.grower import OnProgress, grow_tree
 from cartstudio.tree.growing.pruning_path import SMALL_LEAVES, PruningPath, TreeList, index_within
-from cartstudio.tree.growing.sizing import grow_by_evidence, recommended_among
+from cartstudio.tree.growing.sizing import grow_by_evidence
 from cartstudio.tree.growing.sorting import SortedRows, threads_for
 from cartstudio.tree.search.boosting import boosted, part_of
+from cartstudio.tree.search.contest import Contest
 from cartstudio.tree.search.distilling import distilled
+from cartstudio.tree.search.searched_rows import searched_rows
 from cartstudio.tree.search.skeleton import copy_of
 
 _MOST_LEAVES = 256
@@ -34,27 +37,50 @@ _BOOSTING_DONE = 0.55
 def search(
     rows: SortedRows, schema: Schema, settings: Settings, report: OnProgress, threads: int
 ) -> TreeList:
-    """The best tree found for each size."""
+    """The best tree found for each size, the same for the same rows in any order."""
     early = part_of(report, 0, _CART_DONE)
     copy = copy_of(rows, early)
-    if not settings.sizes_by_evidence:
+    if settings.sizes_by_evidence:
+        greedy = grow_by_evidence(copy, schema, settings, early, threads)
+    else:
         greedy = PruningPath(grow_tree(copy, schema, settings, early, threads))
-        return _improved(greedy, rows, settings, report, threads)
-    greedy = grow_by_evidence(copy, schema, settings, early, threads)
-    listed = _improved(greedy, rows, settings, report, threads)
-    if len(rows.rows) < ROWS_TO_CHECK:
+    if greedy.grown.size == 1:
+        return TreeList((greedy.grown,), recommended=greedy.recommended)
+    is_tiny = len(rows.rows) < ROWS_TO_CHECK
+    rows = searched_rows(rows, greedy, settings, part_of(report, _CART_DONE, _CART_DONE))
+    has_rule = settings.sizes_by_evidence and not is_tiny
+    rule = EvidenceRule.of(rows.data, rows.used) if has_rule else None
+    listed, found, pupils = _improved(greedy, rows, rule, settings, report, threads)
+    if greedy.recommended is None:
+        return listed
+    if rule is None:
         return replace(listed, recommended=len(listed.trees) - 1)
-    rule = EvidenceRule.of(rows.data, rows.used)
-    return replace(listed, recommended=recommended_among(listed, rule))
+    ordinary = greedy.tree(greedy.recommended)
+    contest = Contest(ordinary, rule, rows.data, settings, part_of(report, 1, 1))
+    if listed.boosted is None:
+        winner = contest.by_mistakes(found)
+    else:
+        winner = contest.by_answers(found, pupils, listed.boosted)
+    if settings.leaves is not None:  # The size that was asked for keeps its own best tree.
+        return replace(listed, recommended=index_within(listed, winner.leaf_count))
+    smaller = [tree for tree in listed.trees if tree.leaf_count < winner.leaf_count]
+    larger = [tree for tree in listed.trees if tree.leaf_count > winner.leaf_count]
+    return TreeList((*smaller, winner, *larger), listed.boosted, len(smaller), winner is ordinary)
 
 
 def _improved(
-    greedy: PruningPath, rows: SortedRows, settings: Settings, report: OnProgress, threads: int
-) -> TreeList:
+    greedy: PruningPath,
+    rows: SortedRows,
+    rule: EvidenceRule | None,
+    settings: Settings,
+    report: OnProgress,
+    threads: int,
+) -> tuple[TreeList, list[Tree], list[Tree]]:
+    """The best tree of each size, then all the annealed trees, then all the pupils."""
     grown = greedy.grown
     schema = grown.schema
-    if grown.size == 1:
-        return TreeList((grown,))
+    if rule is not None:
+        settings = replace(settings, min_leaf=max(settings.min_leaf, rule.least_leaf))
     most_leaves = min(max(int(settings.leaves or 0), SMALL_LEAVES), _MOST_LEAVES)
     sizes = [*range(1, most_leaves + 1)]
     while sizes[-1] < grown.leaf_count:
@@ -76,15 +102,17 @@ def _improved(
     classes = schema.target.class_count
     if classes > 2 or (classes == 2 and not settings.sizes_by_evidence):
         found = anneal(1, _CART_DONE)
-        return TreeList(_best_of([], found, greedy, indices, _risk, lambda *_: 0, report))
-    answers = boosted(rows, settings, part_of(report, _CART_DONE, _BOOSTING_DONE), threads)
+        trees = _best_of([], found, greedy, indices, _risk, lambda *_: 0, report)
+        return TreeList(trees), found, []
+    clipped = replace(rows, data=rule.data) if rule else rows
+    answers = boosted(clipped, settings, part_of(report, _CART_DONE, _BOOSTING_DONE), threads)
     imitating = part_of(report, _BOOSTING_DONE, _BOOSTING_DONE)
     sizes = [size for size in sizes if size <= _MOST_LEAVES]
-    pupils = distilled(rows, answers, schema, settings, sizes, imitating, threads)
+    pupils = distilled(rows, answers, schema, settings, sizes, imitating, threads, rule)
     found = anneal(_EFFORT_FOR_CHANCES, _BOOSTING_DONE)
     luck = _luck_of_a_split(rows, schema)
     trees = _best_of(pupils, found, greedy, indices, _deviance, luck, report)
-    return TreeList(trees, answers)
+    return TreeList(trees, answers), found, pupils
 
 
 def _risk(tree: Tree) -> Floats:

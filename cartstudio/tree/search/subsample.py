@@ -5,19 +5,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cartstudio.tree.core.arrays import index_ranges
-from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
+from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Schema
 from cartstudio.tree.growing.grower import OnProgress
-from cartstudio.tree.growing.kernels.keys import RANK_SHIFT, ROW_SHIFT, keep_rows
-from cartstudio.tree.growing.pruning_path import SMALL_LEAVES, PruningPath, index_within
+from cartstudio.tree.growing.kernels.keys import ROW_SHIFT, keep_rows
+from cartstudio.tree.growing.pruning_path import PruningPath
 from cartstudio.tree.growing.sorting import Layout, SortedRows, row_numbers
 
 _MOST_CELLS = 1_500_000
 _MOST_COLUMNS = 250
 _MOST_ROWS = 40_000
-_MANY_VALUES = 15
-_REAL_GAIN = 0.01  # of all that CART's small tree gains
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +34,7 @@ class Subsample:
     ) -> "Subsample":
         """Of very many columns it takes the most important. Rare classes get extra rows."""
         schema = greedy.grown.schema
-        importance = np.where(_is_luck(greedy, settings), -1, greedy.grown.importance)
+        importance = greedy.grown.importance
         columns = np.sort(np.argsort(-importance, kind="stable")[:_MOST_COLUMNS])
         size = min(_MOST_ROWS, _MOST_CELLS // len(columns))
         share = min(size / rows.keys.shape[1], 1)
@@ -52,7 +50,6 @@ class Subsample:
             old = row_numbers(distinct)
             new = index_ranges(first_number[old], draws[old])
             kept[:] = np.repeat(distinct - (old << ROW_SHIFT), draws[old]) | new << ROW_SHIFT
-        keys[importance[columns] < 0] &= (1 << RANK_SHIFT) - 1  # so they look constant
         drawn = np.repeat(rows.rows, draws)
         data = replace(
             rows.data,
@@ -67,17 +64,6 @@ class Subsample:
             data.classes[drawn],
             np.where(rows.counts, rows.totals, 1) / np.maximum(quotas, 1),
         )
-
-
-def _is_luck(greedy: PruningPath, settings: Settings) -> Flags:
-    """The columns of many values that gain no more than that explains. Annealing would use them."""
-    small = greedy.tree(index_within(greedy, SMALL_LEAVES))
-    own = small.tests[small.nodes["first_test"][~small.is_leaf]]
-    columns = small.schema.columns
-    gains = np.bincount(own["column"], own["gain"] - own["discount"], len(columns))
-    has_many = [each.kind == "category" and len(each.categories) > _MANY_VALUES for each in columns]
-    is_luck = (gains <= _REAL_GAIN * gains.sum()) & has_many
-    return np.asarray(is_luck & (settings.many_values == "discount"))
 
 
 def _stratified_draw(rows: SortedRows, quotas: Ints, seed: int, report: OnProgress) -> Ints:

@@ -50,6 +50,9 @@ SENTENCES: dict[str, Sentence] = {
         "With only {count} row, the tree just describes that row, and may not hold for others.",
         "With only {count} rows, the tree just describes those rows, and may not hold for others.",
     ),
+    "nothing_better": Sentence(
+        "The search found nothing better than the ordinary tree, so it kept that tree."
+    ),
     "no_weight": Plural(
         "{count} row whose weight is blank or not above 0 was left out.",
         "{count} rows whose weight is blank or not above 0 were left out.",

@@ -83,7 +83,7 @@ def test_each_fold_is_scored_on_later_rows_and_says_so(tmp_path, as_classes):
     score = project.assessment.score
     assert (score.basis, score.rows) == ("later-rows", 200)
     assert "on later rows" in summary_line(project).lower()
-    assert "later-rows" in methods_paragraph(project)
+    assert "later rows" in methods_paragraph(project)
     save_project(tmp_path / "saved.cart", project, View())
     assert open_project(tmp_path / "saved.cart")[0].assessment.score == score
 

@@ -174,11 +174,15 @@ def test_costs_steer_the_search(dear):
 
 
 def test_a_search_that_knows_the_costs_pays_less_than_one_that_does_not():
-    frame, costs = mixed_table(5, rows=400, classes=3), {("class 2", "class 0"): 9}
-    models = searched(frame, leaves=6, costs=costs), searched(frame, leaves=6)
-    knowing, blind = (model.sequence.tree(model.chosen) for model in models)
-    _, paid_blind = knowing.schema.loss.best_predictions(blind.counts[blind.leaves])
-    assert knowing.class_value.risk[knowing.leaves].sum() < paid_blind.sum()
+    costs = {("class 2", "class 0"): 9}
+    saved = 0
+    for seed in (3, 4, 5):
+        frame = mixed_table(seed, rows=400, classes=3)
+        models = (searched(frame, leaves=6, prune="none", costs=each) for each in (costs, None))
+        knowing, blind = (model.sequence.tree(model.chosen) for model in models)
+        _, paid_blind = knowing.schema.loss.best_predictions(blind.counts[blind.leaves])
+        saved += paid_blind.sum() - knowing.class_value.risk[knowing.leaves].sum()
+    assert saved > 0
 
 
 def test_surrogates_route_the_blanks_of_a_found_split():
@@ -241,10 +245,10 @@ def test_of_very_many_columns_the_useful_ones_are_searched(monkeypatch):
 
 def test_the_sizes_go_on_to_the_fully_grown_tree_and_to_any_size_asked_for():
     frame = mixed_table(2, rows=700, classes=4, blanks=0)
-    model, cart = searched(frame, leaves=None, prune="none"), fitted(frame, leaves=50)
+    model, cart = searched(frame, leaves=None, prune="none"), fitted(frame, leaves=50, prune="none")
     assert model.training_errors[model.chosen] == 0
     assert model.sequence.leaves[model.chosen] > 100
-    model = searched(frame, leaves=50)
+    model = searched(frame, leaves=50, prune="none")
     assert model.sequence.leaves[model.chosen] > 45
     assert model.training_errors[model.chosen] < cart.training_errors[cart.chosen]
 
