@@ -76,6 +76,7 @@ def test_import_options_preview_live_and_mend_a_refused_file(user, tmp_path):
     user.open(path, "y")
     assert "no column called y" in user.problem
     user.press("Import options…", choose_few)
+    user.press("y")
     assert user.tree.rows[0] == 4
     user.open(path, "species")
     user.prepare("Import options", answers=[choose_few])
@@ -96,14 +97,14 @@ def test_a_number_with_many_values_is_offered_in_ranges(birds):
     assert len(birds.state.look.classes) == 3
     birds.predict(way="In ranges…", answers=[own_cuts])
     assert birds.state.look.classes == ("up to 4000", "over 4000")
-    birds.predict("year")
+    birds.predict("year", answers=["As classes"])
     assert birds.state.look.classes == ("2007", "2008", "2009")
 
 
 def test_a_project_reopens_as_it_was_without_its_source(user, tmp_path):
     user.open_frame(penguins(), tmp_path, "species")
     user.click_node(1)
-    user.menu("Tree", "Prune here")
+    user.key(Key.Key_Backspace, CONTROL)
     user.click_place(177, 52)
     view, summary = user.state.view, user.summary
     assert user.window.isWindowModified()
@@ -122,11 +123,11 @@ def test_a_tree_without_rows_can_be_read_traced_and_exported(birds, tmp_path):
     birds.open(tmp_path / "bare.cart")
     assert (birds.project.growth, birds.summary) == (None, summary)
     birds.click_place(190, 55)
-    assert birds.prediction == "This record is Chinstrap"
+    assert "Chinstrap" in birds.prediction
     birds.click_node(1)
     assert "Gain =" in birds.texts(birds.box_card("Working"))
-    for name in ("Accuracy", "Rows"):
-        assert "saved without its rows" in birds.texts(birds.tab(name))
+    for name in ("Check", "Data"):
+        assert "saved without its rows" in birds.texts(birds.page(name))
     birds.page("Share")
     birds.press("Report: Save…", tmp_path / "bare.pdf")
     assert len(PdfReader(tmp_path / "bare.pdf").pages) >= 4
@@ -152,7 +153,7 @@ def test_unsaved_work_is_asked_about_before_closing_or_opening(birds, tmp_path):
 
 def test_work_is_offered_back_after_a_crash_but_not_from_a_running_copy(birds, monkeypatch):
     monkeypatch.setattr(recovery, "QUIET_MILLISECONDS", 1)
-    birds.menu("Tree", "Start from the root")
+    birds.option("Start from the root")
     copy = birds.space.files.safety_copy.path
     wait_until(copy.exists)
     assert recovery.leftovers() == []

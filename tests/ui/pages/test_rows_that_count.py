@@ -8,51 +8,41 @@ from tests.project.test_honest_scores import FAULTS, people, visits
 from tests.ui.user import cells_of
 
 
+def headline(user, page="Tree"):
+    return user.texts(user.page(page).headline)
+
+
 def test_a_frequency_table_is_counted_and_one_click_undoes_it(user):
-    user.open(FAULTS / "count_column.csv", "left")
-    assert user.options()["counts"].currentText() == "Count (found)"
-    assert user.tab("Rows").about.text().startswith("16 lines for 881 rows.")
-    panel = user.tab("Accuracy").tables
-    user.choose(panel.kind, "Right and wrong")
-    user.click_cell(panel.matrix, 0, 1)
-    assert panel.note.text().startswith(f"{cells_of(panel.matrix)[0][1]} rows picked")
-    assert len(cells_of(user.tab("Rows").sheet)) == 4
-    columns = user.space.sidebar.columns
-    name = columns.names[0]
+    page = user.open(FAULTS / "count_column.csv", "left").page("Data")
+    columns = page.grid.listing.columns
+    assert (page.about.text(), columns.caption("Count")) == ("881 rows in 16 lines", "Count")
+    name = user.tree.schema.columns[0].name
     counted = user.project.source.table.frame.groupby(name, observed=True)["Count"].sum()
-    assert sorted(columns._sketch(name).bars) == sorted(counted / counted.max())
-    assert user.space.sidebar.source.text() == "881 in 16 lines"
-    user.press("Check-up")
+    assert sorted(columns.sketch(name).bars) == sorted(counted / counted.max())
+    check = user.page("Check")
+    user.click(check.tabs, check.tabs.tabRect(1).center())
+    user.click_cell(check.matrix.sheet, 0, 1)
+    assert page.about.text().startswith("4 lines of ")
     user.press("Count each line once")
     assert user.tree.rows[0] == 16
-    assert set(columns._sketch(name).bars) == {1}
-
-
-def test_a_plain_note_takes_no_room_from_many_columns(user, tmp_path):
-    frame = pd.DataFrame(np.random.default_rng(0).random((300, 12))).add_prefix("x")
-    user.open_frame(frame.assign(id=range(300), y=frame["x0"] + frame["x1"] > 1), tmp_path)
-    checkup = user.space.sidebar.checkup
-    assert (checkup.is_open, checkup.note.property("role")) == (False, "unread")
-    user.press("Check-up")
-    assert "identifier" in user.texts(checkup)
-    assert checkup.note.property("role") == "small"
+    assert set(page.grid.listing.columns.sketch(name).bars) == {1}
 
 
 def test_a_leak_is_left_out_with_one_click(user):
     user.open(FAULTS / "near_leak.csv", "survived")
-    assert "may give the answer away" in user.summary
-    panel = user.tab("Accuracy")
+    assert "may give the answer away" in headline(user)
+    user.page("Data")
     user.press("Leave it out")
-    assert "away" not in user.summary
-    assert not panel.leak.isVisible()
+    assert "away" not in headline(user) + headline(user, "Check")
 
 
 def test_a_likely_weight_is_one_click_away_and_never_stranded(user, tmp_path):
     frame = people().assign(sample_weight=np.arange(600) % 3 + 1)
     user.open_frame(frame, tmp_path)
+    user.page("Data")
     user.press("Use as weights")
-    assert "by weight" in user.summary
-    assert "by weight" in user.tab("Segments").about.text()
+    assert "by weight" in user.texts(user.page("Segments"))
+    assert "by weight" in headline(user)
     user.click_node(0)
     histogram = user.box_card("Edit").editor.histogram
     shares = frame.groupby("y")["sample_weight"].sum() / 2
@@ -60,23 +50,21 @@ def test_a_likely_weight_is_one_click_away_and_never_stranded(user, tmp_path):
     frame.rename(columns={"sample_weight": "Sample Weight"}).to_csv(tmp_path / "table.csv")
     user.menu("File", "Reload")
     assert user.project.source.roles.weights == "Sample Weight"
-    user.choose(user.space.toolbar.target, "Sample Weight")
+    user.predict("Sample Weight", answers=["As classes"])
     assert (user.tree.schema.target.name, user.project.source.roles.weights) == (
         "Sample Weight",
         None,
     )
 
 
-def test_groups_and_the_latest_rows_can_be_chosen(user, tmp_path):
+def test_groups_are_chosen_given_up_and_sought_again(user, tmp_path):
     user.open_frame(visits("store"), tmp_path)
-    user.choose(user.options()["groups"], "store")
-    assert "no better than chance" in user.summary
-    panel = user.tab("Accuracy")
-    user.choose(panel.check, "Hold out the latest rows by", waits=False)
-    user.pick_from_popup("day")
-    assert panel.check.currentText() == "Hold out the latest 20% by day"
-    user.choose(panel.check, "Check on all rows")
-    assert user.project.settings.latest is None
+    user.column_menu("store", "Role", "Group")
+    assert user.project.source.roles.groups == "store"
+    user.press("Treat as unrelated")
+    assert user.project.grown.data.groups is None
+    user.press("Keep them together")
+    assert user.project.settings.groups == "auto"
 
 
 def test_the_ranking_says_which_column_was_discounted(user, tmp_path):
@@ -93,7 +81,7 @@ def test_notes_that_say_the_same_of_many_columns_are_one_card(user, tmp_path):
         tmp_path / "na.csv", index=False
     )
     user.open(tmp_path / "na.csv", "y")
-    notes = user.space.sidebar.notes
+    notes = user.page("Data").side
     assert user.texts(notes).count("read as blank") == 1
     user.press("4 more like this")
     assert user.texts(notes).count("read as blank") == 5
