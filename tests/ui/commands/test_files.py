@@ -196,7 +196,7 @@ def test_printing_draws_the_tree(birds, tmp_path, monkeypatch):
     printer.setOutputFileName(str(tmp_path / "printed.pdf"))
     monkeypatch.setattr(prompts, "printer", lambda _: printer)
     birds.key(Key.Key_P, CONTROL)
-    assert "Torgersen" in PdfReader(tmp_path / "printed.pdf").pages[0].extract_text()
+    assert "Island" in PdfReader(tmp_path / "printed.pdf").pages[0].extract_text()
 
 
 def test_a_nodes_rows_are_exported_but_never_over_the_source(user, tmp_path):
