@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 import pytest
-
 from cartstudio.ui.dialogs.compare import CompareWindow
+
 from cartstudio.wording.outcomes import words_for
 from tests.tables import SAMPLES, penguins
 from tests.ui.user import CONTROL, Key, cells_of
