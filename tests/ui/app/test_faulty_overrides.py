@@ -56,7 +56,7 @@ def break_each_in_turn(folder):
     user.press("Penguins")
     user.click_node(1)
     user.key(Key.Key_Backspace, CONTROL)
-    sheet = user.tab("Segments").sheet
+    sheet = user.page("Segments").listing.sheet
     plot = user.plot.viewport()
     told(user.plot.item, "_marks", user.window.grab)
     told(sheet.cells, "text", user.window.grab)
