@@ -63,18 +63,19 @@ def _how_checked(project: Project) -> str:
     score = project.assessment.score
     assert score is not None
     rows = row_words(project).counted(score.rows)
+    latest = project.source.roles.latest or project.source.roles.clock
     if score.basis == "test file":  # Not translated: this is a key.
         return _("It was tested on {rows} from another file.", rows=rows)
-    if latest := project.source.roles.latest:
+    if latest and score.basis != "later-rows":
         return _(
             "It was grown on earlier rows, and tested on the latest by {column} ({rows}).",
             column=in_sentence(column_name(project.tree, latest)),
             rows=rows,
         )
-    if clock := project.source.roles.clock:
+    if latest:
         return _(
             "It was scored on later rows than it was grown on, going by {column} ({rows}).",
-            column=in_sentence(column_name(project.tree, clock)),
+            column=in_sentence(column_name(project.tree, latest)),
             rows=rows,
         )
     if score.basis == "held-out rows":  # Not translated: this is a key.

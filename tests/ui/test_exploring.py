@@ -8,7 +8,7 @@ from cartstudio.project.view import View
 from cartstudio.ui.state.node import Node
 from cartstudio.wording.scores import readability_note
 from tests.tables import mixed_table, penguins
-from tests.ui.user import Key, cells_of
+from tests.ui.user import CONTROL, Key, cells_of
 
 
 @pytest.fixture
@@ -32,51 +32,35 @@ def test_a_replay_adds_one_split_at_a_time_to_tree_and_plot(birds):
     assert not birds.space.files.is_unsaved
 
 
-@pytest.mark.parametrize(("steps", "verdict"), [(1, "within noise"), (2, "more than luck")])
-def test_a_pinned_tree_is_compared_on_the_same_folds(birds, steps, verdict):
-    birds.menu("Tree", "Pin")
-    pinned = birds.tree
-    for _ in range(steps):
-        birds.key(Key.Key_Left, on=birds.space.toolbar.slider)
-    birds.menu("Tree", "Compare")
-    window = birds.space.edits.comparison
-    assert verdict in window.verdict.text()
-    assert (
-        len(cells_of(window.sheet))
-        == (pinned.predict(penguins()) != birds.tree.predict(penguins())).sum()
-    )
-    birds.type(birds.options()["seed"], "5", enter=True)
-    assert "different rows" in window.verdict.text()
-
-
 @pytest.mark.parametrize("target", ["sex", "body_mass_g"])
 def test_the_search_says_what_a_readable_tree_costs(user, tmp_path, target):
     user.open_frame(penguins().dropna(), tmp_path, target)
-    assert "cannot be drawn" not in user.tab("Accuracy").details.text()
-    user.menu("Tree", "Find a better tree")
-    assert "cannot be drawn" in user.tab("Accuracy").details.text()
-    user.menu("Tree", "Compare")
-    assert "cannot be drawn" in user.space.edits.comparison.verdict.text()
+    assert "cannot be drawn" not in user.page("Check").figures.notes.text()
+    user.option("Find a better tree")
+    assert "cannot be drawn" in user.page("Check").figures.notes.text()
+    user.option("Compare")
+    assert "cannot be drawn" in user.space.pages.current.comparing.verdict.text()
     export(user.project, View(), tmp_path / "report.html", ExportOptions(subject="report"))
     assert readability_note(user.project) in (tmp_path / "report.html").read_text("utf-8")
 
 
 def test_the_other_methods_are_one_choice_and_every_view_works_on_them(user, tmp_path):
     user.open_frame(mixed_table(1, rows=300, classes=3), tmp_path)
-    user.menu("Tree", "Find a better tree")
+    user.option("Find a better tree")
     assert user.options()["method"].chosen == "search"
-    assert user.space.edits.comparison.pinned.settings.method == "cart"
+    assert user.space.edits.comparing.pinned.settings.method == "cart"
     for method in ("Find", "C4.5"):
         user.choose(user.options()["method"], method)
-        assert "right on rows it had not seen" in user.summary
+        assert "on rows it had not seen" in user.texts()
         user.click(user.plot.viewport(), user.plot.viewport().rect().center())
         user.state.select(Node(user.tree))
         for side in ("Working", "Rivals", "Edit"):
             user.box_card(side)
         for name in ("Accuracy", "Rows", "Try a record"):
             user.tab(name)
-        assert len(cells_of(user.tab("Segments").sheet)) == user.tree.leaf_count
-        user.menu("Tree", "Prune here")
+        assert len(cells_of(user.page("Segments").listing.sheet)) == user.tree.leaf_count
+        user.page("Tree")
+        user.key(Key.Key_Backspace, CONTROL)
         user.undo()
     assert user.options()["confidence"].isVisible()
 

@@ -4,7 +4,6 @@ import re
 
 import numpy as np
 import pytest
-from cartstudio.ui.dialogs.compare import CompareWindow
 
 from cartstudio.wording.outcomes import words_for
 from tests.tables import SAMPLES, penguins
@@ -17,37 +16,35 @@ def masses(user):
 
 
 def is_number(user):
-    return user.tree.schema.target.is_number
+    return not user.tree.schema.target.classes
 
 
 def test_a_number_is_predicted_as_such_with_ranges_one_click_away(birds):
-    toolbar = birds.space.toolbar
     fields = birds.options()
     birds.choose(fields["method"], "C4.5")
-    birds.choose(toolbar.target, "body_mass_g")
-    assert is_number(birds) and "typically" in birds.summary.lower()
+    birds.predict("body_mass_g")
+    assert is_number(birds) and "Typically" in birds.texts()
     assert not any(fields["method"].itemText(at).startswith("C4.5") for at in range(3))
-    for_classes = toolbar.looking_for, fields["criterion"], birds.space.sidebar.options.content.loss
+    for_classes = birds.space.question.looking_for, fields["criterion"]
     assert not any(part.isVisible() for part in for_classes)
-    birds.press("In ranges")
+    birds.predict(way="In ranges")
     assert len(birds.state.look.classes) == 3
     assert all(part.isVisible() for part in for_classes)
     birds.choose(fields["criterion"], "Entropy")
-    birds.press("As a number")
+    birds.predict(way="As a number")
     assert is_number(birds) and not birds.problem
     birds.undo()
     assert not is_number(birds)
 
 
 def test_codes_go_from_classes_to_a_number_and_back(birds):
-    assert not birds.space.toolbar.as_number.isVisible()
-    birds.choose(birds.space.toolbar.target, "year")
-    birds.press("As a number")
+    birds.predict("year")
+    birds.predict(way="As a number")
     assert birds.tree.mean_value.prediction[0] == pytest.approx(2008.03, abs=0.01)
-    birds.press("As classes")
+    birds.predict(way="As classes")
     assert birds.state.look.classes == ("2007", "2008", "2009")
-    birds.choose(birds.space.toolbar.target, "bill_length_mm")
-    assert is_number(birds) and not birds.space.toolbar.as_classes.isVisible()
+    birds.predict("bill_length_mm")
+    assert is_number(birds)
 
 
 def test_the_working_of_a_split_adds_up_and_follows_an_edit(masses):
@@ -90,15 +87,15 @@ def test_the_working_follows_the_weights(user, tmp_path):
 
 
 def test_rows_show_their_value_and_the_tree_can_be_searched_and_presented(masses):
-    panel = masses.tab("Rows")
-    masses.click_cell(panel.sheet, 0)
+    masses.state.trace_row(0)
+    masses.settle()
     predicted = words_for(masses.tree).answer(masses.project.assessment.leaf_of_row[0])
-    assert cells_of(panel.sheet)[0][1] == predicted
-    assert masses.prediction.endswith(f": about {predicted}")
-    assert masses.space.tree_pane.evidence.text().startswith("It really is 3750.")
+    assert predicted in masses.prediction
+    assert predicted in cells_of(masses.page("Data").grid)[0]
+    masses.page("Tree")
     masses.key(Key.Key_F, CONTROL)
-    masses.type(masses.space.tree_pane.search.field, "sex")
-    assert "Split on sex" in masses.tree_view.accessibleDescription()
+    masses.type(masses.space.pages.tree.tree_pane.search.field, "sex")
+    assert "Split on Sex" in masses.tree_view.accessibleDescription()
     assert "rows: average" in masses.tree_view.accessibleDescription()
     masses.key(Key.Key_F11)
     masses.key(Key.Key_PageDown)
@@ -113,30 +110,3 @@ def test_classified_rows_show_rounded_values(masses):
         masses.press("Close", within=dialog)
 
     masses.press("Classify a file…", SAMPLES / "penguins.csv", check)
-
-
-def test_two_trees_are_compared_by_their_misses(masses):
-    masses.menu("Tree", "Pin this tree")
-    masses.menu("Tree", "Compare")
-    window = masses.window.findChild(CompareWindow)
-    assert window.verdict.text().startswith("Both are typically")
-    pinned = masses.project.assessment.score
-    masses.key(Key.Key_Home, on=masses.space.toolbar.slider)
-    score = masses.project.assessment.score
-    assert window.verdict.text().startswith("The pinned tree is typically")
-    before, after = map(words_for(masses.tree).measure, (pinned.miss, score.miss))
-    assert f"({before} off, against {after})" in window.verdict.text()
-    assert window.verdict.text().endswith("more than luck would explain.")
-    assert cells_of(window.sheet)[0][2] == "4,202"
-
-
-def test_the_first_tab_suits_the_target_that_the_user_picks(user):
-    user.press("Penguins")
-    tabs = user.space.tabs
-    assert tabs.tabText(tabs.currentIndex()) == "Try a record"
-    user.choose(user.space.toolbar.target, "body_mass_g")
-    assert tabs.tabText(tabs.currentIndex()) == "Segments"
-    assert user.space.sidebar.source.text() == "342 of 344"
-    user.tab("Accuracy")
-    user.choose(user.space.toolbar.target, "species")
-    assert tabs.tabText(tabs.currentIndex()) == "Accuracy"

@@ -68,7 +68,7 @@ class Workspace(QWidget):
         self.document.begin(loaded.project)
         self.state.begin(loaded.view)
         self.files.begin(loaded)
-        self.edits.unpin()
+        self.edits.comparing.unpin()
         self.state.open_page(PageName.DATA if self.document.unasked else PageName.TREE)
         self.pages.begin()
 

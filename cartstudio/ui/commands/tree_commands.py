@@ -24,7 +24,6 @@ class TreeCommands(QObject):
         self._state = state
         self._document = state.document
         self.comparing = CompareCommands(self, shell, state)
-        self.unpin = self.comparing.unpin
         self.undo = command(
             self, _("&Undo"), self._document.undo, Keys.Undo, "arrow-counter-clockwise"
         )

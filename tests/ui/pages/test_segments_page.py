@@ -184,8 +184,7 @@ def test_both_pages_follow_equal_shares(user, tmp_path):
     page = user.page("Segments")
     assert "by your class shares" in page.headline.detail.text()
     assert [line[3] for line in cells_of(page.listing.sheet)] == ["80%", "20%"]
-    user.click_cell(page.listing.sheet, 0)
-    user.key(Key.Key_C, CONTROL, on=page.listing.sheet)
+    from_the_menu(user, "Copy the table")
     assert "\t'=ill so far\n" in QGuiApplication.clipboard().text()
     matrix = part(user, "Right and wrong").matrix.sheet
     assert cells_of(matrix)[-1][:3] == ["Calls right", "80%", "80%"]

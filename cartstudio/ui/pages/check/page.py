@@ -52,6 +52,7 @@ class CheckPage(Page):
         self.tabs.currentChanged.connect(self._show_part)
         commands.edits.comparing.comparison_wanted.connect(self._open_comparison)
         document.pending_changed.connect(self._offer_to_finish)
+        document.refused.connect(self._refuse)
 
     def refresh(self, changed: Aspect) -> None:
         project = self.state.document.project
@@ -84,6 +85,11 @@ class CheckPage(Page):
 
     def _open_comparison(self) -> None:
         self.tabs.setCurrentIndex(self._stack.indexOf(self.comparing))
+
+    def _refuse(self, why: str) -> None:
+        """A file that cannot test the tree is refused here, where it was chosen."""
+        if self.isVisible():
+            self.commands.shell.problem.tell(why)
 
     def _offer_to_finish(self) -> None:
         document = self.state.document

@@ -16,9 +16,10 @@ from cartstudio.ui.state.view_state import Aspect, ViewState
 from cartstudio.ui.widgets.controls import Line, Sentences, button, label, tip
 from cartstudio.ui.widgets.layouts import Grow, row, stack
 from cartstudio.wording.catalogue import _
-from cartstudio.wording.charts import Chart
+from cartstudio.wording.charts import Chart, Scale
 from cartstudio.wording.cut_off import cut_off_remarks, flagging_sentences, profit_sentence
 from cartstudio.wording.figures import review_chart
+from cartstudio.wording.lists import quoted
 from cartstudio.wording.names import row_words
 from cartstudio.wording.numbers import percent, whole
 from cartstudio.wording.segments import segment_subject
@@ -78,7 +79,7 @@ class Acting(QWidget):
 
     def _show_figures(self, project: Project, top: Flagging) -> None:
         catch = top.catch or top.training_catch
-        answer = segment_subject(project.segments)
+        answer = quoted(segment_subject(project.segments))
         taken = catch.hits + catch.false_alarms
         self.reached.say(whole(top.rows), row_words(project).heading)
         self.found.say(percent(catch.recall), _("of all {answer} found", answer=answer))
@@ -101,7 +102,8 @@ class Acting(QWidget):
             self._drawn = drawn
             top = project.assessment.top_segments
             if chart and top and top.catch:
-                chart = replace(chart, caption="", mark=(top.catch.flagged, top.catch.recall))
+                mark = top.catch.flagged, top.catch.recall
+                chart = replace(chart, caption="", up=Scale(_("Share found")), mark=mark)
             self.curve.show_review(review, chart)
 
         if not has_curve:

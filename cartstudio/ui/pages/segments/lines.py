@@ -8,12 +8,15 @@ from cartstudio.diagram.look import Look
 from cartstudio.diagram.theme import blend
 from cartstudio.project.state import Project
 from cartstudio.tree.explain.segments import Segments
+from cartstudio.wording.catalogue import _
+from cartstudio.wording.lists import quoted
 from cartstudio.wording.names import row_words
 from cartstudio.wording.segments import (
     segment_cells,
     segment_chips,
     segment_figures,
     segment_headings,
+    segment_subject,
 )
 
 # These are the first columns of `segment_headings`. What follows them depends on the tree.
@@ -33,6 +36,11 @@ class SegmentLines:
         self.leaves = segments.leaves[order]
         self.headings = list(segment_headings(segments))
         self.headings[ROWS] = row_words(project).heading
+        if segments.wanted is not None:
+            answer = quoted(segment_subject(segments), 20)
+            self.headings[MEASURE] = _("Share of {answer}", answer=answer)
+            if segments.has_total:
+                self.headings[-1] = _("Found so far")
         self.figures = cache(lambda line: segment_figures(segments, int(order[line])))
         self.chips = cache(
             lambda line: segment_chips(segments, int(order[line]), _MOST_VALUES_IN_A_CHIP)
