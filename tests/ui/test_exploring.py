@@ -56,8 +56,8 @@ def test_the_other_methods_are_one_choice_and_every_view_works_on_them(user, tmp
         user.state.select(Node(user.tree))
         for side in ("Working", "Rivals", "Edit"):
             user.box_card(side)
-        for name in ("Accuracy", "Rows", "Try a record"):
-            user.tab(name)
+        for name in ("Check", "Data"):
+            user.page(name)
         assert len(cells_of(user.page("Segments").listing.sheet)) == user.tree.leaf_count
         user.page("Tree")
         user.key(Key.Key_Backspace, CONTROL)

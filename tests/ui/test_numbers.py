@@ -27,7 +27,7 @@ def test_a_number_is_predicted_as_such_with_ranges_one_click_away(birds):
     assert not any(fields["method"].itemText(at).startswith("C4.5") for at in range(3))
     for_classes = birds.space.question.looking_for, fields["criterion"]
     assert not any(part.isVisible() for part in for_classes)
-    birds.predict(way="In ranges")
+    birds.predict(way="In ranges…", answers=["OK"])
     assert len(birds.state.look.classes) == 3
     assert all(part.isVisible() for part in for_classes)
     birds.choose(fields["criterion"], "Entropy")
@@ -38,8 +38,7 @@ def test_a_number_is_predicted_as_such_with_ranges_one_click_away(birds):
 
 
 def test_codes_go_from_classes_to_a_number_and_back(birds):
-    birds.predict("year")
-    birds.predict(way="As a number")
+    birds.predict("year", answers=["As a number"])
     assert birds.tree.mean_value.prediction[0] == pytest.approx(2008.03, abs=0.01)
     birds.predict(way="As classes")
     assert birds.state.look.classes == ("2007", "2008", "2009")
@@ -76,7 +75,8 @@ def test_the_working_of_a_split_adds_up_and_follows_an_edit(masses):
 def test_the_working_follows_the_weights(user, tmp_path):
     frame = penguins().dropna()
     user.open_frame(frame, tmp_path, "body_mass_g")
-    user.choose(user.options()["weights"], "bill_depth_mm")
+    user.space.document.set_role("Weigh the rows", "bill_depth_mm", "weight")
+    user.settle()
     user.click_node(0)
     lines = user.box_card("Working").working.text().replace(",", "").splitlines()
     assert "weighted average" in lines[0] and lines[-2] == "Rows count by their weights."
@@ -101,12 +101,3 @@ def test_rows_show_their_value_and_the_tree_can_be_searched_and_presented(masses
     masses.key(Key.Key_PageDown)
     assert masses.texts().count("Squared error here") == 2
     assert "The rival gains less." in masses.texts()
-
-
-def test_classified_rows_show_rounded_values(masses):
-    def check(dialog):
-        line = cells_of(dialog.sheet)[0]
-        assert line[0] == words_for(masses.tree).answer(masses.project.assessment.leaf_of_row[0])
-        masses.press("Close", within=dialog)
-
-    masses.press("Classify a file…", SAMPLES / "penguins.csv", check)

@@ -25,11 +25,11 @@ def staircase():
 def test_holding_out_shrinking_and_opening_the_segments(user, tmp_path):
     user.open_frame(staircase(), tmp_path)
     first = user.project.segments.leaves[0]
-    user.choose(user.tab("Accuracy").check, "Hold out 20%")
-    slider = user.space.toolbar.slider
+    user.choose(user.page("Check").check, "Hold out 20%")
+    slider = user.page("Tree").foot.sizes.slider
     user.click(slider, QPoint(round(slider.x_of(1)), 15))
     assert first >= user.tree.size
-    sheet = user.tab("Segments").sheet
+    sheet = user.page("Segments").listing.sheet
     user.window.grab()
     assert user.state.view.selected is None
     assert len(cells_of(sheet)) == user.tree.leaf_count
@@ -37,9 +37,10 @@ def test_holding_out_shrinking_and_opening_the_segments(user, tmp_path):
     assert user.state.view.selected == user.project.segments.leaves[0]
 
 
-@pytest.mark.parametrize("name", ["Segments", "Rows"])
+@pytest.mark.parametrize("name", ["Segments", "Data"])
 def test_a_table_chooses_no_line_just_because_it_gets_the_focus(birds, name):
-    sheet = birds.tab(name).sheet
+    page = birds.page(name)
+    sheet = page.grid if name == "Data" else page.listing.sheet
     before = birds.state.view
     sheet.setFocus()
     assert sheet.hasFocus()
@@ -50,7 +51,7 @@ def test_a_table_chooses_no_line_just_because_it_gets_the_focus(birds, name):
 
 def test_a_node_of_an_earlier_tree_changes_nothing(birds):
     state, earlier = birds.state, birds.tree
-    birds.key(Key.Key_Left, on=birds.space.toolbar.slider)
+    birds.key(Key.Key_Left, on=birds.space.pages.tree.foot.sizes.slider)
     project, view = birds.project, state.view
     for number in (1, earlier.size - 1):  # a number that this tree has too, and one that it lacks
         node = Node(earlier, number)
@@ -78,7 +79,7 @@ def test_a_job_for_a_tree_is_dropped_with_it(birds):
     may_finish, shown = threading.Event(), []
     runner = birds.state.runner(birds.window)
     runner.start(lambda _: may_finish.wait(), shown.append)
-    QTest.keyClick(birds.space.toolbar.slider, Key.Key_Left)
+    QTest.keyClick(birds.space.pages.tree.foot.sizes.slider, Key.Key_Left)
     may_finish.set()
     wait_until(lambda: runner.job is None)
     assert not shown

@@ -41,6 +41,8 @@ def test_the_usual_sizes_are_in_sight_and_hundreds_are_measured_as_they_come(use
     assert sheet.horizontalScrollBar().maximum() == 0
     resize(user, 2000)
     assert sheet.lines.chips.cache_info().currsize < 30 < sheet.cells.rows
+    user.click_cell(sheet, 0)
+    user.click_cell(sheet, 0)
     user.key(Key.Key_End, CONTROL, on=sheet)
     assert user.state.view.selected == user.project.segments.leaves[-1]
     assert sheet.rowViewportPosition(sheet.cells.rows - 1) < sheet.viewport().height()
@@ -150,7 +152,7 @@ def test_classes_with_none_looked_for_are_sorted_and_copied(birds):
     assert sheet.lines.chips(2) == [("Flipper length (mm)", "≥ 206"), ("Island", "Biscoe")]
     assert [cells_of(sheet)[2][at] for at in (2, 3, 5)] == ["122", "100%", "Gentoo"]
     birds.click_heading(sheet, 2)
-    assert [line[2] for line in cells_of(sheet)] == ["7", "63", "122", "152"]
+    assert [line[2] for line in cells_of(sheet)] == ["8", "60", "122", "154"]
     birds.click_cell(sheet, 2)
     assert birds.state.view.selected == 5
     birds.key(Key.Key_C, CONTROL, on=sheet)

@@ -21,6 +21,8 @@ from cartstudio.ui.widgets.layouts import Grow, stack
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.segments import segment_rule, segment_title
 
+_ENTER = "Return Enter"  # Not translated: these are the names of two keys in Qt.
+
 
 class Listing(QWidget):
     def __init__(self, state: ViewState, exports: ExportCommands) -> None:
@@ -32,8 +34,7 @@ class Listing(QWidget):
         self._rows = command(self, _("Show its rows"), self._open_rows)
         self._for_segment = [
             command(self, _("Name it…"), self._name, "F2"),
-            # Not translated: these are the names of keys in Qt.
-            command(self, _("Show it in the tree"), self._open_tree, "Return Enter"),
+            command(self, _("Show it in the tree"), self._open_tree, _ENTER),
             self._rows,
         ]
         self._for_cut = [
