@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
@@ -209,37 +209,3 @@ class Choice(QComboBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling past a choice must not change it
-
-
-class TypedChoice(QComboBox):
-    """A field with a list of examples."""
-
-    entered = Signal(str)  # picked from the list, or typed and then confirmed or left
-
-    def __init__(self, name: str, examples: Iterable[str], placeholder: str) -> None:
-        super().__init__(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
-        self.setAccessibleName(name)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setItemDelegate(QStyledItemDelegate(self))
-        self.addItems(list(examples))
-        self.setCompleter(None)  # type: ignore[arg-type]
-        self.setDuplicatesEnabled(True)  # or Enter on an example's words would pick it as well
-        self.show_text("")
-        line = self.lineEdit()
-        assert line is not None
-        line.setPlaceholderText(placeholder)
-        line.editingFinished.connect(self._finish)
-        self.textActivated.connect(self.entered)
-
-    def show_text(self, text: str) -> None:
-        self.setCurrentIndex(-1)
-        self.setEditText(text)
-
-    def _finish(self) -> None:
-        line = self.lineEdit()
-        if line is not None and line.isModified():
-            line.setModified(False)
-            self.entered.emit(line.text().strip())
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()

@@ -46,6 +46,7 @@ def test_a_table_chooses_no_line_just_because_it_gets_the_focus(birds, name):
     assert sheet.hasFocus()
     assert birds.state.view == before
     birds.key(Key.Key_Down, on=sheet)
+    birds.key(Key.Key_Return, on=sheet)
     assert birds.state.view != before
 
 

@@ -42,7 +42,6 @@ def test_the_usual_sizes_are_in_sight_and_hundreds_are_measured_as_they_come(use
     resize(user, 2000)
     assert sheet.lines.chips.cache_info().currsize < 30 < sheet.cells.rows
     user.click_cell(sheet, 0)
-    user.click_cell(sheet, 0)
     user.key(Key.Key_End, CONTROL, on=sheet)
     assert user.state.view.selected == user.project.segments.leaves[-1]
     assert sheet.rowViewportPosition(sheet.cells.rows - 1) < sheet.viewport().height()

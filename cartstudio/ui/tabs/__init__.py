@@ -1,1 +1,0 @@
-"""The tabs under the tree."""
