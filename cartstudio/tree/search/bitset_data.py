@@ -25,6 +25,8 @@ def bitset_data(
     class_of_bit = np.full(64 * words, -1)
     class_of_bit[bits] = sample.classes
     costs = class_loss.costs * (class_loss.weights * sample.sampling_weights)[:, None]
+    # The last digits of a sum of weights depend on the rows' order, and would steer the annealing.
+    costs = costs.astype(np.float32).astype(np.float64)
     weights = costs.sum(axis=1)
     weights = np.ceil(weights * _MEAN_WEIGHT / weights[sample.classes].mean() - 0.5).clip(1)
     parts = np.round(WHOLE_ROW * sample.sampling_weights)

@@ -177,15 +177,15 @@ def test_one_extreme_outcome_takes_no_split_but_counts_in_its_mean():
 
 
 def test_a_cap_on_many_classes_keeps_the_splits_that_change_answers():
-    """The first 20 bands only trade two rare classes, but the last one turns the answer."""
+    """The first 30 bands only trade two rare classes, but the last one turns the answer."""
     random = np.random.default_rng(0)
-    frame = pd.DataFrame({"x": random.integers(0, 30, 6000)})
-    luck = random.random(6000)
-    left = np.where(luck < 0.8, "a", np.where(frame.x % 2, "b", "c"))
-    right = np.where(luck < np.where(frame.x == 29, 0.3, 0.7), "b", "c")
-    tree = shown(fitted(frame.assign(y=np.where(frame.x < 20, left, right))))
+    frame = pd.DataFrame({"x": random.integers(0, 40, 16_000)})
+    luck = random.random(16_000)
+    left = np.where(luck < 0.6, "a", np.where(frame.x % 2, "b", "c"))
+    right = np.where(luck < np.where(frame.x == 39, 0.35, 0.6), "b", "c")
+    tree = shown(fitted(frame.assign(y=np.where(frame.x < 30, left, right))))
     assert tree.leaf_count <= 16
-    assert tree.predict(pd.DataFrame({"x": [28, 29]})).tolist() == ["b", "c"]
+    assert tree.predict(pd.DataFrame({"x": [38, 39]})).tolist() == ["b", "c"]
 
 
 def test_the_cap_holds_unless_the_table_truly_needs_more():
