@@ -3,11 +3,10 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
 
 from cartstudio.project.state import Project
 from cartstudio.ui.widgets.controls import button, label, literal
-from cartstudio.ui.widgets.layouts import STRETCH, Grow, framed, row, stack
+from cartstudio.ui.widgets.layouts import STRETCH, Grow, Scroller, framed, row, stack
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.lists import listing, shorten
 from cartstudio.wording.names import column_name
@@ -15,7 +14,7 @@ from cartstudio.wording.names import column_name
 _MOST_COLUMNS = 8
 
 
-class Invitation(QWidget):
+class Invitation(Scroller):
     def __init__(self, browse: Callable[[], None], score_own: Callable[[], None]) -> None:
         super().__init__()
         title = label(_("Drop a file here"), "title")
@@ -30,7 +29,7 @@ class Invitation(QWidget):
         zone = framed(stack(*parts, margins=(48, 24, 48, 24), gap=10), "drop")
         zone.setMinimumHeight(280)
         middle = row(STRETCH, Grow(zone, 2), STRETCH)
-        self.setLayout(stack(Grow(stack(STRETCH), 2), middle, Grow(stack(STRETCH), 3)))
+        self.fill(stack(Grow(stack(STRETCH), 2), middle, Grow(stack(STRETCH), 3)))
 
     def invite(self, project: Project, problem: str = "") -> None:
         tree = project.tree

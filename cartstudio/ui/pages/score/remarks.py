@@ -22,6 +22,7 @@ class Remarks(Scroller):
         self, compare: Callable[[], None], read_again: Callable[[ImportOptions], None]
     ) -> None:
         super().__init__()
+        self.setMinimumHeight(44)  # The question and its short answer always show.
         self._compare = compare
         self._read_again = read_again
 

@@ -30,7 +30,6 @@ from cartstudio.wording.lists import quoted
 from cartstudio.wording.names import row_words
 
 _SIDE_WIDTH = 440
-_MOST_OF_SIDE = 0.6  # A taller card scrolls.
 
 
 class Results(QStackedWidget):
@@ -63,7 +62,8 @@ class Results(QStackedWidget):
 
         finder = row(self.search, Grow(self.about), margins=(4, 0, 16, 0), gap=12)
         left = stack(finder, Grow(self.grid), margins=(14, 10, 0, 0), gap=6)
-        parts = self.card, Grow(self.remarks), self.keep
+        # The card takes up to three parts in four of the room, and scrolls if it needs more.
+        parts = Grow(self.card, 3), Grow(self.remarks), self.keep
         side = framed(stack(*parts, margins=(16, 14, 16, 16), gap=14))
         side.setFixedWidth(_SIDE_WIDTH)
         self._listing = framed(row(Grow(left), divider(), side, gap=0))
@@ -165,7 +165,7 @@ class Results(QStackedWidget):
 
     def _fit_card(self) -> None:
         wanted = self.card.height_at(_SIDE_WIDTH - 32)
-        self.card.setFixedHeight(min(wanted, int(self.height() * _MOST_OF_SIDE)))
+        self.card.setMaximumHeight(wanted)
 
     def _trace(self) -> None:
         self._state.show_record()

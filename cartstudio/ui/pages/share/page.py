@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtGui import QHideEvent, QImage, QShowEvent
+from PySide6.QtGui import QHideEvent, QImage, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from cartstudio.errors import CartStudioError
@@ -17,12 +17,14 @@ from cartstudio.ui.pages.share.tile import Tile
 from cartstudio.ui.state.view_state import Aspect, ViewState
 from cartstudio.ui.widgets.controls import Choice, button
 from cartstudio.ui.widgets.headline import Headline
-from cartstudio.ui.widgets.layouts import STRETCH, Grow, row, stack
+from cartstudio.ui.widgets.layouts import STRETCH, Grow, Scroller, row, stack
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.lists import in_sentence, shorten
 from cartstudio.wording.names import target_name
 
 _ACROSS = 3
+_GAP = 20
+_NARROWEST_TILE = 370
 
 # A preview is drawn by a function, and shows the arguments that the function was given.
 Drawing = partial[QImage]
@@ -60,17 +62,13 @@ class SharePage(Page):
         options = self._then_draw(exports.choose_sql_options)
         self.sql = Tile(_("SQL"), "", exports.save_sql, options, exports.copy_sql)
         self.tiles = self.slides, self.picture, self.report, self.figure, self.excel, self.sql
-        grid = QGridLayout()
-        grid.setSpacing(20)
-        for at, tile in enumerate(self.tiles):
-            line, column = divmod(at, _ACROSS)
-            grid.addWidget(tile, line, column)
-            grid.setColumnStretch(column, 1)
-            grid.setRowStretch(line, 1)
-        body = stack(
-            Grow(grid), row(*self._others(), STRETCH, gap=18), margins=(20, 16, 20, 10), gap=12
-        )
-        self.setLayout(stack(self.headline, Grow(body), gap=0))
+        self._grid = QGridLayout()
+        self._grid.setSpacing(_GAP)
+        self._across = 0
+        self._place_tiles(_ACROSS)
+        others = row(*self._others(), STRETCH, gap=18)
+        body = stack(Grow(self._grid), others, margins=(_GAP, 16, _GAP, 10), gap=12)
+        self.setLayout(stack(self.headline, Grow(Scroller(body)), gap=0))
 
     def refresh(self, changed: Aspect) -> None:
         tree = self.state.project.tree
@@ -89,6 +87,20 @@ class SharePage(Page):
 
     def hideEvent(self, _event: QHideEvent) -> None:
         self._runner.cancel()
+
+    def resizeEvent(self, _event: QResizeEvent) -> None:
+        fitting = (self.width() - _GAP) // (_NARROWEST_TILE + _GAP)
+        self._place_tiles(min(max(fitting, 1), _ACROSS))
+
+    def _place_tiles(self, across: int) -> None:
+        if across == self._across:
+            return
+        self._across = across
+        for at, tile in enumerate(self.tiles):
+            self._grid.removeWidget(tile)
+            self._grid.addWidget(tile, *divmod(at, across))
+            self._grid.setColumnStretch(at, int(at < across))
+            self._grid.setRowStretch(at, int(at * across < len(self.tiles)))
 
     def _tile(self, title: str, about: str, subject: Subject) -> Tile:
         exports = self.commands.exports

@@ -23,7 +23,7 @@ class _ClickablePreview(Preview):
         self._act = act
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setMinimumHeight(90)
+        self.setMinimumHeight(150)
 
     def edge_colour(self) -> str:
         return theme().accent if self.underMouse() else theme().line
