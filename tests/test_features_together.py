@@ -131,7 +131,7 @@ def random_project(path, random, outcome, method):
     for _ in range(random.integers(3)):
         project = edited_at_random(project, random)
     if wanted:
-        by_share = (CutOff("share", 0.3), CutOff("recall", 0.8))
+        by_share = (CutOff("share", 0.3), CutOff("recall", 0.8), CutOff("chance", 0.5))
         cut_off = one_of(None, *by_share, CutOff("rows", 40), CutOff("profit", 0, 10, 4))
         project = project.with_cut_off(cut_off)
     return project.with_segment_name(project.segments.key(0), "Call first")

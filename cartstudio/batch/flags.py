@@ -116,7 +116,8 @@ def _add_outputs(parser: Any, suffixes: tuple[str, ...], required: bool) -> None
 
 def _add_cut_off(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--cut-off", metavar="CUT", help=_('flag the top segments: 15%%, 500 or "find 90%%"'))
+    about = _('flag the top segments: 15%%, 500, "find 90%%" or "chance 70%%"')
+    add("--cut-off", metavar="CUT", help=about)
     add("--value", type=_number, metavar="N", help=_("of a hit; with --cost, gives the profit"))
     add("--cost", type=_number, metavar="N", help=_("of a contact; the best cut is the default"))
 

@@ -22,6 +22,8 @@ def cut_off_label(cut_off: CutOff) -> str:
     digits = np.format_float_positional(cut_off.amount * 100, 3, fractional=False, trim="-")
     if cut_off.by == "share":
         return _("{number}% of rows", number=with_decimal_mark(digits))
+    if cut_off.by == "chance":
+        return _("chance at least {number}%", number=with_decimal_mark(digits))
     return _("find at least {number}%", number=with_decimal_mark(digits))
 
 
@@ -35,6 +37,9 @@ def cut_off_text(project: Project) -> str:
 
 
 def flagging_headline(flagging: Flagging) -> str:
+    if flagging.count == 0 and flagging.cut_off.by == "chance":
+        highest = percent(flagging.segments.chances[0])
+        return _("Flags no rows, as the highest chance is {chance}.", chance=highest)
     if flagging.count == 0:
         return _("Flags no rows, as no segment pays for its contacts.")
     share = percent(flagging.share)
@@ -152,10 +157,28 @@ def _finds(flagging: Flagging, catch: Catch, found: str, is_test_file: bool) -> 
     return _("{where}, that finds {found} of all {answer} and misses {missed}.", **places)
 
 
+def _across_the_line(flagging: Flagging) -> str:
+    """A remark on a segment whose counted share and whose chance lie on two sides of the cut."""
+    segments = flagging.segments
+    is_above = segments.values.round(9) >= flagging.cut_off.amount
+    differs = (is_above != (np.arange(len(segments)) < flagging.count)) & (segments.rows > 0)
+    if not differs.any():
+        return ""
+    at = int(differs.argmax())
+    return _(
+        "Segment {rank} counted {share}, but its chance on new rows is {chance}.",
+        rank=str(at + 1),
+        share=percent(segments.values[at], 1),
+        chance=percent(segments.chances[at], 1),
+    )
+
+
 def _inside(flagging: Flagging) -> str:
     """A remark on a cut that was asked for well inside a segment."""
     if flagging.cut_off.by == "recall" and flagging.share == 1 and len(flagging.segments) > 1:
         return _("Only flagging every row finds that many; a larger tree may do better.")
+    if flagging.cut_off.by == "chance":
+        return _across_the_line(flagging)
     if (split := flagging.split_segment) is None:
         return ""
     rank, found = split

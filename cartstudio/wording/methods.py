@@ -227,6 +227,12 @@ def _aim(cut_off: CutOff, name: str) -> str:
             number=share,
             answer=name,
         )
+    if cut_off.by == "chance":
+        return _(
+            "A cut-off was set at a probability of {answer} of at least {number}%.",
+            number=_number(cut_off.amount * 100, 3),
+            answer=name,
+        )
     if cut_off.by == "profit":
         return _(
             "A cut-off was set for the most profit, at {value} for a hit and {cost} for a contact.",

@@ -75,6 +75,8 @@ def wanted_cases(segments: Segments) -> str:
 
 def _held(project: Project, top: Flagging) -> str:
     """The share that is found is the one beside the list, which comes from unseen rows."""
+    if top.count == 0 and top.cut_off.by == "chance":
+        return _("No segment has so high a chance")
     if top.count == 0:
         return _("No segment pays for its contacts")
     catch = top.catch or top.training_catch

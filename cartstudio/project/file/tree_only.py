@@ -40,7 +40,9 @@ def without_rows(project: Project) -> Project:
     # Without the unseen rows that placed it, only its share flags the same segments.
     flagging = project.assessment.flagging
     cut_off = None
-    if flagging and flagging.count:
+    if flagging and flagging.cut_off.by == "chance":  # The tree alone places this one.
+        cut_off = flagging.cut_off
+    elif flagging and flagging.count:
         cut_off = replace(flagging.cut_off, by="share", amount=flagging.share, never_pays=False)
     elif flagging:
         cut_off = replace(flagging.cut_off, never_pays=True)

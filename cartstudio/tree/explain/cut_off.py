@@ -16,7 +16,7 @@ from cartstudio.tree.explain.segments import Segments
 
 # Not translated: this is the syntax of `--cut-off`.
 _TYPED = re.compile(
-    r"(?P<find>find (?:at least )?)?(?:top )?"
+    r"(?:(?P<find>find )|(?P<chance>chance (?:of )?))?(?:(?<= )at least )?(?:top )?"
     r"(?:(?P<percent>\d*[.,]?\d+) ?%(?: of \w+)?|(?P<rows>\d{1,3}(?:[, ]\d{3})+|\d+)(?: rows?)?)"
 )
 _MOST = 1e15
@@ -27,14 +27,14 @@ _ROUNDING = 1e-9
 class CutOff:
     """What the user asked for. It holds for any size of the tree."""
 
-    by: Literal["share", "rows", "recall", "profit"]
-    amount: float = 0.0  # a share of the rows, a number of rows, or a share of the class
+    by: Literal["share", "rows", "recall", "chance", "profit"]
+    amount: float = 0.0  # a share of the rows, a number of rows, a share of the class, or a chance
     value: float | None = None  # of a hit
     cost: float | None = None  # of a flagged row, hit or not
     never_pays: bool = False  # so the unseen rows showed, before the tree was saved without them
 
     def __post_init__(self) -> None:
-        if self.by in ("share", "recall") and not 0 < self.amount <= 1:
+        if self.by in ("share", "recall", "chance") and not 0 < self.amount <= 1:
             raise CartStudioError(message("settings.bad_cut_off_share"))
         if self.by == "rows" and not (1 <= self.amount <= _MOST and self.amount % 1 == 0):
             raise CartStudioError(message("settings.bad_cut_off_rows"))
@@ -47,17 +47,19 @@ class CutOff:
 
     @classmethod
     def parse(cls, text: str, value: float | None = None, cost: float | None = None) -> "CutOff":
-        """Reads `15%`, `500 rows`, `find at least 90%` or `most profitable`."""
+        """Reads `15%`, `500 rows`, `find at least 90%`, `chance 70%` or `most profitable`."""
         typed = " ".join(text.lower().split())
         # Not translated: this is the syntax of `--cut-off`.
         if typed in ("profit", "most profitable"):
             return cls("profit", 0.0, value, cost)
         match = _TYPED.fullmatch(typed)
-        if match is None or (match["find"] and match["rows"]):
+        if match is None or (match["rows"] and (match["find"] or match["chance"])):
             raise CartStudioError(message("settings.not_a_cut_off", text=text))
         if match["rows"]:
             return cls("rows", float(re.sub(r"\D", "", match["rows"])), value, cost)
         share = float(match["percent"].replace(",", ".")) / 100
+        if match["chance"]:
+            return cls("chance", share, value, cost)
         return cls("recall" if match["find"] else "share", share, value, cost)
 
 
@@ -163,6 +165,8 @@ class Flagging:
         cut_off = self.cut_off
         if cut_off.never_pays and self.gains is None:
             return 0
+        if cut_off.by == "chance":
+            return int(np.count_nonzero(segments.chances >= cut_off.amount - _ROUNDING))
         counts = np.flatnonzero(segments.rows) + 1
         if cut_off.by == "profit":
             counts = np.append(0, counts)

@@ -65,6 +65,12 @@ class Segments:
         return self.tree.node_value.measure(self.leaves, self.wanted)
 
     @cached_property
+    def chances(self) -> Floats:
+        """The chance that scoring gives a new row. It trusts a small segment's share less."""
+        assert self.wanted is not None
+        return self.tree.class_value.probabilities(self.leaves)[:, self.wanted]
+
+    @cached_property
     def ranges(self) -> tuple[Floats, Floats]:
         """Where the share or the mean of new rows should lie."""
         return self.tree.node_value.interval(self.leaves, self.wanted)

@@ -62,8 +62,8 @@ SENTENCES: dict[str, Sentence] = {
     "bad_prices": Sentence("A hit's value must be above 0, and a contact's cost 0 or more."),
     # Translators: the examples are typed in English, so leave them as they are.
     "not_a_cut_off": Sentence(
-        "{text} is not a cut-off: write a share such as 15%, a number such as 500 rows, or "
-        "“find 90%”.",
+        "{text} is not a cut-off: write a share such as 15%, a number such as 500 rows, "
+        "“find 90%” or “chance 70%”.",
         text=quoted,
     ),
     "cut_off_for_a_number": Sentence(

@@ -108,6 +108,16 @@ def test_a_cut_off_is_a_way_and_an_amount_or_counts_money(user, page):
     assert user.project.cut_off is None
 
 
+def test_a_cut_off_by_chance_starts_at_the_line(user, page):
+    fields = page.acting.fields
+    suggested = page.listing.sheet.cut
+    user.choose(fields.way, "a chance of at least")
+    assert user.project.assessment.flagging.count == suggested
+    user.type(fields.amount, "99", enter=True)
+    assert user.project.cut_off == CutOff("chance", 0.99)
+    assert page.headline.title.text() == "No segment has so high a chance"
+
+
 def test_a_call_list_ends_at_the_suggested_line(user, page):
     suggested = page.listing.sheet.cut
     user.press("Make a call list…")

@@ -1,5 +1,6 @@
 """The line that says whom to act on: a way to choose them, and an amount."""
 
+import math
 from dataclasses import replace
 
 from PySide6.QtCore import QLocale, QSignalBlocker, Qt
@@ -16,6 +17,7 @@ from cartstudio.wording.catalogue import _
 from cartstudio.wording.segments import segment_subject
 
 _USUAL_RECALL = 0.9
+_LEAST_SHARE = 1e-5
 _MOST_ROWS = 1e9
 
 
@@ -37,7 +39,7 @@ class Amount(QDoubleSpinBox):
         is_share = cut_off.by != "rows"
         with QSignalBlocker(self):
             self.setDecimals(3 if is_share else 0)
-            self.setRange(*((0.001, 100) if is_share else (1, _MOST_ROWS)))
+            self.setRange(*((_LEAST_SHARE * 100, 100) if is_share else (1, _MOST_ROWS)))
             self.setSuffix(self.locale().percent() if is_share else "")
             self.setValue(float(f"{cut_off.amount * 100:.3g}") if is_share else cut_off.amount)
 
@@ -60,9 +62,10 @@ class CutOffFields(QWidget):
             (_("the likeliest"), "share"),
             (_("this many"), "rows"),
             (_("enough to find"), "recall"),
+            (_("a chance of at least"), "chance"),
             (_("those that pay"), "profit"),
         ]
-        self.way = Choice(_("Whom to act on"), ways, least=11)
+        self.way = Choice(_("Whom to act on"), ways, least=14)
         self.way.activated.connect(self._choose_way)
         self.amount = named(Amount(), _("Amount of the cut-off"))
         self.amount.valueChanged.connect(self._enter)
@@ -94,6 +97,9 @@ class CutOffFields(QWidget):
         elif top is not None and (way != old.by or project.cut_off is None):
             first = project.segments.rows_so_far[0]
             amounts = {"share": top.share or first, "rows": top.rows or 1, "recall": _USUAL_RECALL}
+            # The chance is rounded down, so that the last segment above the line stays there.
+            last = project.segments.chances[max(top.count, 1) - 1]
+            amounts["chance"] = max(math.floor(last * 100) / 100 or last, _LEAST_SHARE)
             self._document.set_cut_off(CutOff(way, float(amounts[way]), old.value, old.cost))
         self.show_project(self._document.project)
 
