@@ -103,6 +103,7 @@ class Declared:
     role: Literal["target", "weight"] | None = None
     keeps_case: bool = False  # BB and Bb are different values
     is_code: bool = False  # Its numbers name places or kinds, and so are categories.
+    is_drawn: bool = False  # The user drew its values in the plot; see `drawing.py`.
 
 
 @dataclass(frozen=True)

@@ -74,6 +74,7 @@ class Growth:
     model: Model
 
     saved_score = None  # The rows give the score.
+    is_empty_drawing = False
 
     @property
     def name(self) -> str:

@@ -36,6 +36,7 @@ class Origin:
     scope: Derivation | None = None
     saved_filter: tuple[StatedCondition, ...] = ()  # It may be empty if `scope` tells it all.
     saved_score: Score | None = None
+    is_empty_drawing: bool = False  # It has no points yet, so its tree is only a stand-in.
 
     # Only rows could give these.
     table = None

@@ -78,7 +78,8 @@ def fit(
     schema = Schema(data.columns, data.target, loss, design_effect_of(data, training))
     grow_from = partial(grow_sequence, schema, settings)
     report = partial(progress.report, message("growing.growing"))
-    checks = needs_score or settings.needs_folds
+    # A drawing may have a single row, which leaves none to check on.
+    checks = (needs_score or settings.needs_folds) and len(training) > 1
     sequence = grow_from(rows.subset() if checks else rows, report, CORES)
     sequence = sequence.mapped(lambda tree: tree.summarised(data, training))
     if sequence.recommended is not None:

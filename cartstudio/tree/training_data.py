@@ -14,6 +14,7 @@ from cartstudio.data.checks.look_alikes import are_copies, linked_groups, look_a
 from cartstudio.data.checks.roles import SETTING_OF_ROLE, ColumnRole, Role, Roles
 from cartstudio.data.checks.row_keys import row_keys
 from cartstudio.data.checks.screening import comparable, is_quantity
+from cartstudio.data.drawing import SHAPE, SHAPES, is_drawing
 from cartstudio.data.table import Table
 from cartstudio.errors import CartStudioError
 from cartstudio.messages import message
@@ -22,7 +23,7 @@ from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.dataset import Dataset, find_columns
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.settings import AUTO, Settings
-from cartstudio.tree.core.target import kind_asked_for
+from cartstudio.tree.core.target import Target, kind_asked_for
 
 Findings = tuple[Notice[None], ...]
 
@@ -44,6 +45,8 @@ def training_data(
 ) -> tuple[Dataset, Findings]:
     """The ticks, the chosen roles and the columns that the settings name overrule the check-up."""
     frame = source.frame if isinstance(source, Table) else source
+    if isinstance(source, Table) and target == SHAPE and is_drawing(source.readings):
+        return _drawn_data(source, settings, ticks, chosen_roles or {}), ()
     roles = roles_in(source, target, settings, ticks, chosen_roles or {})
     if (rows := written_out(frame, roles)) is not None:
         limits.check_size(len(rows), frame.shape[1] - 1)
@@ -68,6 +71,20 @@ def training_data(
         data = replace(data, roles=roles)
     data = with_resampling_columns(data, frame, pairs)
     return data, (*roles.findings(target), *notices)
+
+
+def _drawn_data(
+    table: Table, settings: Settings, ticks: Mapping[str, bool], chosen_roles: Mapping[str, Role]
+) -> Dataset:
+    """A drawing has both classes and both columns from its first point, so it has no check-up."""
+    frame = table.frame
+    roles = Roles()
+    if chosen_roles or settings.named_columns:
+        roles = roles_in(table, SHAPE, settings, ticks, chosen_roles)
+    predictors = roles.predictors([name for name in frame.columns if name != SHAPE], ticks)
+    target = Target(SHAPE, SHAPES)
+    data = Dataset.of(frame, target, predictors, readings=table.readings, roles=roles)
+    return with_resampling_columns(data, frame)
 
 
 def roles_in(

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from cartstudio.data.drawing import SIDE, is_drawn
 from cartstudio.diagram.text import elide
 from cartstudio.tree.core.columns import SECONDS_A_DAY, Column, number_text
 from cartstudio.tree.core.kernels.records import Floats
@@ -43,6 +44,8 @@ class Axis:
         has_band = len(values) > 0 and 1 - is_finite.mean() >= _BLANKS_WORTH_A_BAND
         if column.has_categories:
             return cls(column, -0.5, max(len(column.categories), 1) - 0.5, float(has_band))
+        if is_drawn(column.reading):  # The axes of a drawing keep still as points come and go.
+            return cls(column, 0.0, SIDE)
         finite = values if is_finite.all() else values[is_finite]
         ends = (finite.min(), finite.max()) if len(finite) else (0.0, 1.0)
         low, high = np.clip(ends, -_FURTHEST, _FURTHEST).tolist()

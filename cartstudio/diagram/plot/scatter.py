@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from cartstudio.data.drawing import is_drawn
 from cartstudio.diagram.look import Look
 from cartstudio.diagram.plot.axis import Axis
 from cartstudio.diagram.plot.jitter import Jitter, crowded_axes
@@ -166,7 +167,7 @@ class _Rows:
         self._counts = list(map(_rows_by_category, shown, self._values))
         self._jitters = [
             Jitter.of(values, float(np.ptp(axis.opening)), axis.is_whole)
-            if is_crowded and not axis.column.has_categories
+            if is_crowded and not (axis.column.has_categories or is_drawn(axis.column.reading))
             else None
             for axis, values, is_crowded in zip(
                 self._axes, self._values, crowded_axes(self._values), strict=True

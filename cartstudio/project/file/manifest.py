@@ -155,6 +155,7 @@ class SavedOrigin:
     score: dict[str, Any] | None  # These are the fields of the outcome's own type of score.
     scope: Derivation | None = None
     stated_filter: tuple[StatedCondition, ...] = ()
+    is_empty_drawing: bool = False
 
     def score_for(self, target: Target) -> Score | None:
         if self.score is None:

@@ -140,6 +140,7 @@ def _tree_only(saved: Manifest, origin: SavedOrigin, tree: Tree) -> Project:
         origin.name, saved.settings.restored(), origin.readings, saved.looking_for, saved.roles
     )
     kept = replace(kept, steps=saved.steps, scope=origin.scope, saved_filter=origin.stated_filter)
+    kept = replace(kept, is_empty_drawing=origin.is_empty_drawing)
     return Project(tree, replace(kept, saved_score=score), 0, saved.is_edited)
 
 

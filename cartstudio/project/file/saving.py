@@ -85,6 +85,7 @@ def _pack(archive: zipfile.ZipFile, project: Project, view: View, progress: Prog
     saved_score = None if score is None else dict(vars(score))
     origin = SavedOrigin(project.source.name, dict(project.source.readings), saved_score)
     origin = replace(origin, scope=project.source.scope, stated_filter=project.source.stated_filter)
+    origin = replace(origin, is_empty_drawing=project.source.is_empty_drawing)
     entries = {
         name: entry if isinstance(entry, str) or math.isfinite(entry or 0) else None
         for name, entry in view.entries.items()

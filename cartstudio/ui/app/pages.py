@@ -73,11 +73,14 @@ class Pages(QWidget):
         self.unread.begin()
 
     def _grey_out(self) -> None:
-        """The other pages have nothing to show until the user has said what to predict."""
+        """The other pages have nothing to show until there is a tree."""
+        document = self._state.document
+        is_empty = document.project.source.is_empty_drawing
+        only = PageName.DATA if document.unasked else PageName.TREE if is_empty else None
+        self._question.setEnabled(not is_empty)
         with QSignalBlocker(self.tabs):  # Qt would move off a tab that it greys.
             for name in PageName:
-                is_open = name == PageName.DATA or not self._state.document.unasked
-                self.tabs.setTabEnabled(name, is_open)
+                self.tabs.setTabEnabled(name, only in (None, name))
             self.tabs.setCurrentIndex(self._state.page)
 
     def _choose(self, at: int) -> None:

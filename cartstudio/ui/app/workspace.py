@@ -87,6 +87,12 @@ class Workspace(QWidget):
             action.setEnabled(self.document.project.has_rows)
         if self.document.unasked:
             self._ask_for_target()
+        elif self.document.project.source.is_empty_drawing:
+            self.modes.leave()
+            self.state.open_page(PageName.TREE)
+            self.state.pick(None)
+            self.state.set(is_traced=False)
+            self._allow_only({self.edits.undo, self.edits.redo, *self.files.saving})
         elif not self._needing_a_tree.isEnabled():
             self._needing_a_tree.setEnabled(True)
             self.state.open_page(PageName.TREE)
@@ -106,6 +112,12 @@ class Workspace(QWidget):
             *self.preparing.findChildren(QAction),
             *page.findChildren(QAction),
         }
+        self._allow_only(allowed)
+
+    def _allow_only(self, allowed: set[QAction]) -> None:
+        for action in allowed.intersection(self._needing_a_tree.actions()):
+            self._needing_a_tree.removeAction(action)
+            action.setEnabled(True)
         for action in self.findChildren(QAction):
             if action not in allowed and action.actionGroup() is None:
                 self._needing_a_tree.addAction(action)

@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from cartstudio.data.drawing import is_drawing
 from cartstudio.errors import CartStudioError
 from cartstudio.files import fingerprint, is_same_file, refuse_own_input, replacing
 from cartstudio.project.file.saving import save_project
@@ -64,14 +65,14 @@ class FileCommands(QObject):
         self.options = command(
             self, _("&Import options…"), self.import_options, picture="sliders-horizontal"
         )
+        self.saving = [
+            command(self, _("&Save"), self.save, Keys.Save, "floppy-disk"),
+            command(self, _("Save &as…"), self.save_as, "Ctrl+Shift+S"),
+        ]
         shell.menus.open.setIcon(icon("folder-open"))
         add_groups(
             shell.menus.file,
-            [
-                command(self, _("&Save"), self.save, Keys.Save, "floppy-disk"),
-                command(self, _("Save &as…"), self.save_as, "Ctrl+Shift+S"),
-                self.save_tree,
-            ],
+            [*self.saving, self.save_tree],
             [self.reload, self.options],
             [exports.score],
             exports.sharing,
@@ -226,7 +227,7 @@ class FileCommands(QObject):
         window = self._shell.window
         table = self._document.table
         self.reload.setEnabled(table is not None and table.path is not None)
-        self.options.setEnabled(table is not None)
+        self.options.setEnabled(table is not None and not is_drawing(table.raw.readings))
         name = self.path.name if self.path else project.source.name
         # Not translated: these are the names of the file and of the program.
         window.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – CART Studio")

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar
 from cartstudio.ui.base.preferences import recent_files
 from cartstudio.ui.base.style import Styler, icon, theme_choices
 from cartstudio.ui.dialogs import help as help_dialogs
-from cartstudio.ui.state.samples import SAMPLES
+from cartstudio.ui.state.samples import SAMPLES, NewDrawing
 from cartstudio.ui.widgets.controls import literal, tip
 from cartstudio.wording.catalogue import _
 
@@ -76,6 +76,8 @@ class Menus(QObject):
         samples = self.file.addMenu(_("Open a sa&mple"))
         for sample in SAMPLES:
             samples.addAction(command(self, sample.title, partial(self.chose.emit, sample)))
+        draw = partial(self.chose.emit, NewDrawing())
+        self.file.addAction(command(self, _("&Draw your own data"), draw))
         self.quit = command(self, _("&Quit"), window.close, "Ctrl+Q")
         self.quit.setMenuRole(QAction.MenuRole.QuitRole)
         add_groups(self.file, [self.quit])

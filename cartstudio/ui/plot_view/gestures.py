@@ -21,9 +21,9 @@ from cartstudio.ui.widgets.controls import tip
 from cartstudio.wording.catalogue import _
 
 _NEAR_BOUNDARY = 4.0
-_LEAST_DRAG = 4.0
+LEAST_DRAG = 4.0
 _KEY_STEP = 8.0
-_ARROWS = {
+ARROWS = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
     Qt.Key.Key_Up: (0, -1),
@@ -70,7 +70,7 @@ class PlotGestures(QObject):
             self._press(pixel, event)
         elif self._pressed_at is None:
             self._hover(pixel)
-        elif self._has_moved or math.dist(pixel, self._pressed_at) >= _LEAST_DRAG:
+        elif self._has_moved or math.dist(pixel, self._pressed_at) >= LEAST_DRAG:
             self._has_moved = True
             self._on_drag(pixel)
         return True
@@ -166,7 +166,7 @@ class PlotGestures(QObject):
         return record is not None and math.dist(record, pixel) <= RECORD_SIZE * 0.6
 
     def _nudge(self, event: QKeyEvent) -> bool:
-        direction = _ARROWS.get(Qt.Key(event.key()))
+        direction = ARROWS.get(Qt.Key(event.key()))
         frame = self._plot.frame
         if direction is None:
             return False

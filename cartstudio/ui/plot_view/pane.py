@@ -9,6 +9,7 @@ from cartstudio.tree.explain.regions import is_whole_in
 from cartstudio.ui.base.jobs import Job
 from cartstudio.ui.plot_view.gestures import PlotGestures
 from cartstudio.ui.plot_view.key import Key
+from cartstudio.ui.plot_view.pen import Pen
 from cartstudio.ui.plot_view.region_plot import RegionPlot
 from cartstudio.ui.state.follower import Follower
 from cartstudio.ui.state.view_state import Aspect, ViewState
@@ -30,15 +31,18 @@ class PlotPane(QWidget):
         self._runner = state.runner(self)
         self.plot = RegionPlot(state)
         self.gestures = PlotGestures(self.plot, state)
+        self.pen = Pen(self.plot, state)
         self.up = Choice(_("Column up"), least=1)
         self.across = Choice(_("Column across"), least=1)
         for choice in (self.up, self.across):
             choice.activated.connect(self._choose)
         self.key = Key()
-        self.tools = row(gap=6)  # A page may add controls of its own here, before the menu.
+        self.tools = row(
+            self.pen.controls, gap=6
+        )  # A page may add controls of its own here, before the menu.
         self.menu = QMenu(self, toolTipsVisible=True)
         self._fill_menu()
-        more = icon_button("dots-three", _("More for the plot"), lambda: None)
+        more = self._more = icon_button("dots-three", _("More for the plot"), lambda: None)
         more.setMenu(self.menu)
         more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.remarks = Line(role="small")
@@ -95,6 +99,7 @@ class PlotPane(QWidget):
             choice.setToolTip(tip(f"{choice.accessibleName()}: {choice.currentText()}"))
             self._header.setStretchFactor(choice, 10 * width)
         has_rows = state.project.has_rows
+        self._more.setEnabled(not state.project.source.is_empty_drawing)
         self.this_record.setEnabled(has_rows and not is_whole_in(tree, state.plotted))
         self.this_record.setChecked(state.view.shows_slice(state.project))
         self._place_key()

@@ -37,10 +37,11 @@ class RegionPlot(BarePlot):
         self.setObjectName("region_plot")
         self.setMinimumSize(260, 140)
         self.box.setMouseEnabled(True, True)
-        self.getPlotItem().layout.setContentsMargins(6, 2, 14, 2)
+        self.getPlotItem().layout.setContentsMargins(6, 7, 14, 2)
         self._state = state
         self.lasso: list[Point] = []  # in pixels
         self.point_under_pointer: int | None = None
+        self._ring: Point | None = None  # This is where the keys act on a drawing.
         self.axes: list[Label] = []
         self._shows_arrows = False
         self._wanted_zoom: int | None = None  # It waits here while the plot is out of sight.
@@ -112,9 +113,14 @@ class RegionPlot(BarePlot):
         self._shows_arrows = is_on
         self.item.update()
 
+    def show_ring(self, place: Point | None) -> None:
+        self._ring = place
+        self.item.update()
+
     def about_region(self, place: Point) -> str:
         """All that the label of the region at a place has no room for."""
-        box = self.diagram.box_at(*place)
+        is_empty = self._state.project.source.is_empty_drawing
+        box = None if is_empty else self.diagram.box_at(*place)
         wordings = [] if box is None else region_wordings(self.diagram, box, with_counts=True)
         return f"{''.join(wordings[0])}\n{self.diagram.shade_note()}".strip() if wordings else ""
 
@@ -124,6 +130,9 @@ class RegionPlot(BarePlot):
 
     def _set_layers(self) -> None:
         """The rows' layer is the costly one, and most changes to the tree leave it as it is."""
+        if self._state.project.source.is_empty_drawing:
+            self.item.set_layers([], is_heavy=False)
+            return
         diagram = self.diagram
         chosen = self._standing_out()
         rings = self._state.view.marks_wrong_rows
@@ -246,6 +255,9 @@ class RegionPlot(BarePlot):
             ring = DotStyle("circle", fill=None, stroke=theme.ink, radius=7)
             x, y = float(self._scatter.x[point]), float(self._scatter.y[point])
             shapes.append(Dots.one(frame.x(x), frame.y(y), ring))
+        if self._ring is not None:
+            ring = DotStyle("circle", fill=None, stroke=theme.accent, radius=11)
+            shapes.append(Dots.one(frame.x(self._ring[0]), frame.y(self._ring[1]), ring))
         if len(self.lasso) > 1:
             corners = np.array(self.lasso)
             ends = np.stack([corners, np.roll(corners, -1, axis=0)], axis=2).reshape(-1, 4)

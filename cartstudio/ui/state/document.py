@@ -1,6 +1,6 @@
 """The open project, and the one gate that every change to it goes through."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
@@ -9,10 +9,12 @@ from PySide6.QtCore import QObject, Signal
 
 from cartstudio.data.checks.roles import Role
 from cartstudio.data.checks.row_nouns import RowNoun
+from cartstudio.data.drawing import DrawnPoint
 from cartstudio.data.matching import read_like
 from cartstudio.data.steps import Step
 from cartstudio.data.table import ImportOptions, Table
 from cartstudio.errors import CartStudioError
+from cartstudio.project.drawing import redrawn
 from cartstudio.project.growth import Recipe
 from cartstudio.project.state import Project, grow_project
 from cartstudio.tree.core.settings import Settings
@@ -147,6 +149,24 @@ class Document(QObject):
     def set_role(self, title: str, name: str, role: Role | None) -> None:
         """See `Recipe.with_role`. `project.source.roles.of(name)` tells a column's role."""
         self.regrow(title, self.recipe.with_role(name, role))
+
+    def draw(
+        self,
+        title: str,
+        points: Sequence[DrawnPoint],
+        drag: Drag | None = None,
+        is_checked: bool = True,
+    ) -> None:
+        """Give a drawing these points. Its tree is so small that it is grown here and now."""
+        if self.is_waiting or not self._may_replace_tree():
+            return
+        self.editing.cancel()
+        try:
+            self.history.record(
+                title, self.project, redrawn(self.project, points, is_checked), drag
+            )
+        except CartStudioError as error:
+            self._refuse(error)
 
     def check_again(self) -> None:
         """Finish a check that was cancelled."""

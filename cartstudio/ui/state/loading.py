@@ -4,11 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from cartstudio.data.drawing import ACROSS, UP
 from cartstudio.data.reading import read_pasted, read_table
 from cartstudio.data.table import ImportOptions
 from cartstudio.diagram.plot.scatter import Scatter
 from cartstudio.files import fingerprint
 from cartstudio.progress import Progress
+from cartstudio.project.drawing import empty_drawing
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.growth import Recipe
 from cartstudio.project.state import Project, grow_project
@@ -18,8 +20,9 @@ from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import is_regression
 from cartstudio.tree.explain.projection import Projection
 from cartstudio.ui.state.recovery import Leftover
-from cartstudio.ui.state.samples import SampleFile
+from cartstudio.ui.state.samples import NewDrawing, SampleFile
 from cartstudio.ui.state.unasked import NO_TARGET, unasked_project
+from cartstudio.wording.catalogue import _
 
 _QUICK_CELLS = 150_000  # a smaller table is checked before a first tree could be noticed
 
@@ -33,7 +36,7 @@ class Loaded:
     leftover: Leftover | None = None
 
 
-Openable = Path | SampleFile | Leftover | str  # text is pasted cells
+Openable = Path | SampleFile | NewDrawing | Leftover | str  # text is pasted cells
 
 
 def load(
@@ -48,6 +51,8 @@ def load(
         known = source.note.fingerprint or None
         saved_as = Path(source.note.file) if known else None
         return Loaded(_plotted(project.prepared()), view, saved_as, known, source)
+    if isinstance(source, NewDrawing):
+        return Loaded(empty_drawing(_("Drawing")).prepared(), View(axes=(ACROSS, UP)))
     if isinstance(source, SampleFile):
         table = read_table(source.path, progress=progress)
         recipe = Recipe(table, source.target, Settings(**source.settings))

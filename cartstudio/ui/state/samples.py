@@ -31,6 +31,10 @@ class SampleFile:
         return RESOURCES / "samples" / self.file
 
 
+class NewDrawing:
+    """This is opened in place of a file, to get an empty plot to draw in."""
+
+
 PENGUINS = SampleFile(
     Sentence("Penguins"),
     Sentence("Three species from 344 birds, with blanks"),

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QSlider
 from cartstudio.data.values.spelling import spelling_key
 from cartstudio.messages import message
 from cartstudio.notices import Notice
+from cartstudio.project.drawing import can_be_drawn_on
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.settings import Settings
 from cartstudio.ui.state.node import Node
@@ -176,6 +177,8 @@ class AdviceBar(QFrame):
                 self._remark = Notice(
                     "projects.unchecked", remedy_label=message("projects.check_now")
                 )
+        if can_be_drawn_on(project):  # The headline says as much, and the tree must keep still.
+            self._remark = None
         self.setVisible(self._remark is not None)
         if self._remark is not None:
             self.text.setText(self._remark.text)

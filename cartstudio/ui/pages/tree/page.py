@@ -2,9 +2,10 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSplitter
+from PySide6.QtWidgets import QSplitter, QStackedWidget
 
 from cartstudio.diagram.tree.fitting import is_small
+from cartstudio.project.drawing import can_be_drawn_on
 from cartstudio.ui.pages.page import Commands, Page
 from cartstudio.ui.pages.tree.foot import Foot
 from cartstudio.ui.pages.tree.growing_options import GrowingOptions
@@ -12,10 +13,11 @@ from cartstudio.ui.pages.tree.plot_side import PlotSide
 from cartstudio.ui.state.page_name import PageName
 from cartstudio.ui.state.view_state import Aspect, ViewState
 from cartstudio.ui.tree_view.pane import TreePane
-from cartstudio.ui.widgets.controls import button
+from cartstudio.ui.widgets.controls import button, label
 from cartstudio.ui.widgets.headline import Headline
 from cartstudio.ui.widgets.layouts import Grow, framed, stack
 from cartstudio.wording.catalogue import _
+from cartstudio.wording.drawing import drawing_headline
 from cartstudio.wording.finding import headline, score_line
 
 # The widths of the tree and of the plot, which the splitter scales to the window.
@@ -28,11 +30,19 @@ class TreePage(Page):
     def __init__(self, state: ViewState, commands: Commands) -> None:
         super().__init__(state, commands)
         checked = button(_("How it was checked"), lambda: state.open_page(PageName.CHECK), "link")
+        self._checked = checked
+        policy = checked.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)  # The page under it must keep still.
+        checked.setSizePolicy(policy)
         self.headline = Headline(checked)
         self.tree_pane = TreePane(state)
         self.foot = Foot(commands, self.tree_pane.view, state)
         self.plot_side = PlotSide(state, commands)
-        self.tree_side = framed(stack(Grow(self.tree_pane), self.foot, gap=0))
+        no_tree = label(_("The tree will grow here as you draw."), "muted")
+        no_tree.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.tree_side = QStackedWidget()
+        self.tree_side.addWidget(framed(stack(Grow(self.tree_pane), self.foot, gap=0)))
+        self.tree_side.addWidget(no_tree)
         self.sides = QSplitter(Qt.Orientation.Horizontal, handleWidth=1, childrenCollapsible=False)
         self.sides.addWidget(self.tree_side)
         self.sides.addWidget(self.plot_side)
@@ -44,7 +54,12 @@ class TreePage(Page):
 
     def refresh(self, changed: Aspect) -> None:
         project = self.state.project
-        self.headline.say(headline(project), score_line(project))
+        if can_be_drawn_on(project):
+            self.headline.say(*drawing_headline(project))
+        else:
+            self.headline.say(headline(project), score_line(project))
+        self._checked.setVisible(project.tree.size > 1 or not can_be_drawn_on(project))
+        self.tree_side.setCurrentIndex(int(project.source.is_empty_drawing))
         self._share_width()
 
     def begin(self) -> None:
@@ -53,7 +68,8 @@ class TreePage(Page):
         self._share_width()
         self.growing.hide()
         self.tree_pane.view.fit()
-        self.tree_pane.view.setFocus()
+        is_drawing = can_be_drawn_on(self.state.project)
+        (self.plot_side.plot_pane.plot if is_drawing else self.tree_pane.view).setFocus()
 
     def begin_search(self) -> None:
         self.tree_pane.search.begin()
@@ -63,7 +79,10 @@ class TreePage(Page):
 
     def _share_width(self) -> None:
         """A small tree leaves half to the plot, unless the user has moved the line between them."""
-        may_halve = is_small(self.state.document.project.tree) and self.width() >= _LEAST_TO_HALVE
+        project = self.state.document.project
+        # The plot of a drawing must keep still under the pointer, however large its tree grows.
+        may_halve = is_small(project.tree) or can_be_drawn_on(project)
+        may_halve = may_halve and self.width() >= _LEAST_TO_HALVE
         widths = _SMALL_TREE if may_halve else _LARGE_TREE
         if widths != self._widths and not self._are_widths_chosen:
             self._widths = widths
