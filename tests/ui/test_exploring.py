@@ -1,4 +1,4 @@
-"""Why this split, the replay, and comparing two trees."""
+"""Why this split, and comparing two trees."""
 
 import pytest
 
@@ -9,27 +9,6 @@ from cartstudio.ui.state.node import Node
 from cartstudio.wording.scores import readability_note
 from tests.tables import mixed_table, penguins
 from tests.ui.user import CONTROL, Key, cells_of
-
-
-@pytest.fixture
-def large(user, tmp_path):
-    user.open_frame(mixed_table(1, rows=3000, classes=3), tmp_path)
-    user.choose(user.options()["prune"], "Fully grown")
-    return user
-
-
-def test_a_replay_adds_one_split_at_a_time_to_tree_and_plot(birds):
-    birds.menu("Tree", "Replay")
-    seen = []
-    for _ in range(3):
-        seen.append((len(birds.tree_view.shown.nodes), len(birds.plot.diagram.tree.leaves)))
-        birds.press("One more split")
-    assert seen == [(1, 1), (3, 2), (5, 3)]
-    birds.press("Play")
-    assert birds.state.replayed == 0
-    birds.press("Done")
-    assert birds.tree is birds.project.tree
-    assert not birds.space.files.is_unsaved
 
 
 @pytest.mark.parametrize("target", ["sex", "body_mass_g"])
@@ -63,11 +42,3 @@ def test_the_other_methods_are_one_choice_and_every_view_works_on_them(user, tmp
         user.key(Key.Key_Backspace, CONTROL)
         user.undo()
     assert user.options()["confidence"].isVisible()
-
-
-def test_a_replay_unfolds_the_split_that_it_announces(large):
-    large.menu("Tree", "Replay")
-    large.space.pages.tree.tree_pane.replay.slider.setValue(60)
-    node = large.state.view.selected
-    assert large.tree.depth[node] > 4
-    assert set(large.tree.children(node)) <= set(large.tree_view.shown.nodes.tolist())

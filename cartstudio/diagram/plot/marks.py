@@ -56,12 +56,14 @@ def _styles(look: Look, radius: float) -> list[DotStyle]:
     for at in range(len(look.colours)):
         marker = look.marker(at)
         colour = _colour(look, at)
-        faint = blend(paper, colour, 0.3)
+        faint = blend(paper, colour, 0.35)
+        # A dimmed dot must still be seen on a region of its own colour.
+        faint_rim = blend(paper, colour, 0.6) if radius > 3 else faint
         rim = paper if radius > 2 else blend(paper, colour, 1.0 if at == look.focus else 0.6)
         styles += [
             DotStyle(marker, colour, rim, radius + 0.3),
             DotStyle(marker, None, blend(paper, colour, 0.8 if radius > 2 else 0.4), radius * 0.9),
-            DotStyle(marker, faint, faint, radius * 0.8),
+            DotStyle(marker, faint, faint_rim, radius * 0.85),
         ]
     return styles
 

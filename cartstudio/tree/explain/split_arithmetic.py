@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from fractions import Fraction
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.growing.splits import impurity
 
 MOST_TERMS = 6  # A sum over more classes or branches than this is given as its result.
+_LARGEST_DENOMINATOR = 100
 _PLACES = range(3, 13)
 
 
@@ -26,6 +28,7 @@ class Working:
     places: int  # the decimal places of the impurities; negative for tens, hundreds and so on
     gain: float
     gain_places: int
+    is_in_fractions: bool = False  # Every figure is exactly a simple fraction, and is not rounded.
 
     @classmethod
     def rounded(
@@ -47,6 +50,11 @@ class Working:
 def working_of_classes(tree: Tree, node: int, is_entropy: bool) -> Working:
     exact = _branch_weights(tree, node)
     gain = _gain(exact, is_entropy)
+    if not is_entropy and len(exact) <= MOST_TERMS and (exact == exact.round()).all():
+        own = float(impurity(exact.sum(axis=0), is_entropy))
+        parts = impurity(exact, is_entropy)
+        if all(abs(simple_fraction(each) - each) < 1e-14 for each in (own, *parts, gain)):
+            return Working(own, parts, exact, own - gain, 0, gain, gain_places(gain), True)
     for places in _PLACES:
         weights = _rounded(exact, places + 1)
         own = float(impurity(weights.sum(axis=0), is_entropy))
@@ -69,6 +77,11 @@ def working_of_number(tree: Tree, node: int) -> Working:
         if working.adds_up:
             break
     return working
+
+
+def simple_fraction(value: float) -> Fraction:
+    """The nearest fraction that can be taken in at a glance."""
+    return Fraction(value).limit_denominator(_LARGEST_DENOMINATOR)
 
 
 def gain_places(gain: float) -> int:

@@ -53,7 +53,7 @@ class Workspace(QWidget):
         )
         # Their keys must work while their menus are out of sight.
         self.addActions([self.views.escape, *self.edits.node_menu.actions()])
-        self.modes: Modes = Modes(shell, self.state, self.pages)
+        self.modes: Modes = Modes(shell, self.state, self.pages, self.edits.steps)
         self.setLayout(stack(Grow(self.pages), self.modes.board, gap=0))
         self._needing_a_tree = QActionGroup(self)
         self._needing_a_tree.setExclusive(False)

@@ -239,7 +239,7 @@ class FileCommands(QObject):
             return
         if self._document.unasked:  # There is no tree to keep a copy of.
             return
-        if self._state.project is not project:  # a replay numbers the nodes differently
+        if self._state.project is not project:  # Step by step numbers the nodes differently.
             view = replace(view, selected=None, top=0, folded=None)
         file = self.path or (table.path if table else None)
         note = CopyNote(name, str(file.absolute()) if file else "", self._fingerprint or "")

@@ -42,14 +42,12 @@ class TreeCommands(QObject):
         self.zoom = command(
             self, _("&Zoom the plot to this box"), lambda: state.zoom_to(self._node)
         )
-        self.replay = command(
-            self, _("Replay the gro&wing"), partial(state.replay, 0), picture="play"
-        )
+        self.steps = command(self, _("Ste&p by step"), partial(state.replay, 0), picture="play")
         self.search = command(
             self, _("Find a b&etter tree"), self._search, picture="magnifying-glass"
         )
         for_node = [self.prune, self.split, self.grow_on], [self.fold, self.narrow, self.zoom]
-        shell.menus.tree.addActions([self.search, self.restart, self.replay])
+        shell.menus.tree.addActions([self.search, self.restart, self.steps])
         add_groups(shell.menus.tree, [self.comparing.pin, self.comparing.compare])
         self.node_menu = QMenu(parent)
         add_groups(self.node_menu, *for_node)
@@ -103,7 +101,7 @@ class TreeCommands(QObject):
             (self.fold, is_split),
             (self.narrow, is_split and self._node.number != state.view.top),
             (self.zoom, has_node),
-            (self.replay, not is_replaying and tree.size > 1),
+            (self.steps, not is_replaying and tree.size > 1),
             (self.search, has_rows and state.project.settings.method != "search"),
         ):
             action.setEnabled(bool(is_possible))

@@ -118,8 +118,6 @@ class ViewCommands(QObject):
             self._tree.search.hide()
         elif self._leave_mode():
             return
-        elif state.replayed is not None:
-            state.replay(None)
         else:
             state.dismiss()
 

@@ -75,11 +75,12 @@ class PlotItem(QGraphicsObject):
         if not self._images:
             self._drawn = frame
         drawn = self._drawn
+        sharpness = painter.device().devicePixelRatioF() * painter.transform().m11()
         (left, right), (bottom, top) = frame.x(np.array(drawn.across)), frame.y(np.array(drawn.up))
         for layer in self._layers:
             if layer is not self._postponed and layer not in self._images:
                 picture = Picture(drawn.width, drawn.height, layer(drawn))
-                self._images[layer] = render(picture, painter.device().devicePixelRatioF())
+                self._images[layer] = render(picture, sharpness)
             if (image := self._images.get(layer, self._stand_in)) is not None:
                 painter.drawImage(QRectF(left, top, right - left, bottom - top), image)
         paint(painter, self._marks(frame))

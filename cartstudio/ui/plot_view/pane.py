@@ -66,6 +66,10 @@ class PlotPane(QWidget):
         if event.size().width() != event.oldSize().width():
             self._place_key()
 
+    def magnify(self, factor: float) -> None:
+        self.plot.magnify(factor)
+        self._place_key()
+
     def _fill_menu(self) -> None:
         state = self._state
         self.best = self._entry(_("&Best pair"), _("Plot the two columns that show the most"))
@@ -106,7 +110,8 @@ class PlotPane(QWidget):
 
     def _place_key(self) -> None:
         """The key shares the line of controls, unless it would squeeze the columns' names."""
-        self.key.show_look(self._state.look, max(self.width() - 2 * _MARGIN - 2, 100))
+        room = max(self.width() - 2 * _MARGIN - 2, 100)
+        self.key.show_look(self._state.look, room, self.plot.magnification)
         taken = self.up.maximumWidth() + self.across.maximumWidth() + self.tools.sizeHint().width()
         is_beside = self.key.width() <= self.width() - taken - _FIXED_PARTS
         home, other = (self._beside, self._below) if is_beside else (self._below, self._beside)

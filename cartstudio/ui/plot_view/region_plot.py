@@ -3,8 +3,9 @@
 from functools import partial
 
 import numpy as np
+import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Signal
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QResizeEvent, QTransform
 from PySide6.QtWidgets import QGraphicsItem
 
 from cartstudio.diagram.painting import paint
@@ -30,6 +31,7 @@ _REGIONS = Aspect.PROJECT | Aspect.PLOT | Aspect.SLICE | Aspect.LOOK  # what the
 
 class RegionPlot(BarePlot):
     redrawn = Signal()  # It has another diagram.
+    magnification = 1.0
 
     def __init__(self, state: ViewState) -> None:
         super().__init__(_("Plot of the rows and the tree's regions"))
@@ -68,6 +70,18 @@ class RegionPlot(BarePlot):
     @property
     def frame(self) -> Frame:
         return self.item.frame
+
+    def magnify(self, factor: float) -> None:
+        """Draw the dots, the lines and the type this much larger, in the same room."""
+        self.magnification = factor
+        self.resizeEvent(None)
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if self.magnification != 1:
+            scene = QRectF(QPointF(), self.size().toSizeF() / self.magnification)
+            pg.GraphicsView.setRange(self, scene, padding=0, disableAutoPixel=False)
+        self.setTransform(QTransform.fromScale(self.magnification, self.magnification))
 
     def pixel_of(self, position: QPointF) -> Point:
         """From the widget's own pixels to those of `frame`."""

@@ -85,7 +85,7 @@ class ViewState(QObject):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.document = document
-        self.project = document.project  # during a replay, with only the first splits
+        self.project = document.project  # Step by step gives it only the first splits.
         self.view = View()
         self.page = PageName.TREE
         self.picked: Picked | None = None
@@ -114,6 +114,8 @@ class ViewState(QObject):
     def subject(self) -> Subject | None:
         """Of the record and the selection, the one that the user touched last."""
         has_selection = self.view.selected is not None or self.picked is not None
+        if self.replayed is not None:  # The board explains the split in hand, so it needs no card.
+            has_selection = self.picked is not None
         if self.view.is_traced and (self._is_record_last or not has_selection):
             return Subject.RECORD
         if self.picked is not None:
@@ -255,6 +257,8 @@ class ViewState(QObject):
         """Show just the first splits, level by level; None shows the tree as it is."""
         project = self.document.project
         self.replayed = splits
+        if splits == 0:
+            self.view = replace(self.view, top=0, folded=None, is_traced=False)
         if splits is not None:
             closed = np.ones(project.tree.size, dtype=bool)
             closed[self.replay_order()[:splits]] = False
@@ -267,7 +271,7 @@ class ViewState(QObject):
         self.select(latest)
 
     def settled_view(self) -> View:
-        """The view of the document's own tree, for saving or exporting; this ends a replay."""
+        """The view of the document's own tree, for saving or exporting; this ends Step by step."""
         if self.replayed is not None:
             self.replay(None)
         return self.view
@@ -363,7 +367,7 @@ class ViewState(QObject):
         }
 
     def _open(self) -> tuple[Style, Folds]:
-        """The style, which folding and a replay leave alone, and the folds that suit it."""
+        """The style, which folding and Step by step leave alone, and the folds that suit it."""
         view = self.view
         width, height = (max(side - side % _ROOM_STEP, 1.0) for side in self.room)
         key = (self.wording, view.top, view.sideways, width, height)

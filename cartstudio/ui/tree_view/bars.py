@@ -1,10 +1,7 @@
-"""The strips that come and go around the tree: search, breadcrumb, replay and advice."""
-
-from functools import partial
+"""The strips that come and go around the tree: search, breadcrumb and advice."""
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer
-from PySide6.QtWidgets import QFrame, QLineEdit, QSlider
+from PySide6.QtWidgets import QFrame, QLineEdit
 
 from cartstudio.data.values.spelling import spelling_key
 from cartstudio.messages import message
@@ -98,58 +95,6 @@ class Breadcrumb(QFrame):
     def _go_up(self) -> None:
         tree = self._state.project.tree
         self._state.focus_on(Node(tree, int(tree.parent[self._state.view.top])))
-
-
-class ReplayBar(QFrame):
-    def __init__(self, state: ViewState) -> None:
-        super().__init__()
-        self.setObjectName("band")
-        self._state = state
-        self.slider = named(QSlider(Qt.Orientation.Horizontal), "Splits shown")
-        self.slider.setFixedWidth(130)
-        self.slider.valueChanged.connect(state.replay)
-        self.text = Line()
-        self._timer = QTimer(self, interval=900)
-        self._timer.timeout.connect(partial(self._step, 1))
-        self.back = icon_button("caret-left", "One split back", partial(self._step, -1), "bare")
-        self.on = icon_button("caret-right", "One more split", partial(self._step, 1), "bare")
-        self.play = button("Play", self._play_or_pause, "link")
-        done = button("Done", partial(state.replay, None), "link")
-        controls = self.back, self.slider, self.on, self.play
-        self.setLayout(row(*controls, self.text, STRETCH, done, margins=_MARGINS, gap=4))
-        state.changed.connect(self._refresh)
-        self.hide()
-
-    def _step(self, by: int) -> None:
-        self.slider.setValue(self.slider.value() + by)
-
-    def _play_or_pause(self) -> None:
-        if self._timer.isActive():
-            self._timer.stop()
-        else:
-            self._timer.start()
-            self.slider.setValue((self.slider.value() + 1) % (self.slider.maximum() + 1))
-        self._refresh()
-
-    def _refresh(self) -> None:
-        done = self._state.replayed
-        self.setVisible(done is not None)
-        if done is None:
-            self._timer.stop()
-            return
-        order = self._state.replay_order()
-        tree = self._state.document.project.tree
-        if done == len(order):
-            self._timer.stop()
-        self.play.setText("Pause" if self._timer.isActive() else "Play")
-        with QSignalBlocker(self.slider):
-            self.slider.setRange(0, len(order))
-            self.slider.setValue(done)
-        if done:
-            latest = step_text(tree, order[done - 1] + 1)
-            self.text.setText(f"Split {done:,} of {len(order):,}: {latest}")
-        else:
-            self.text.setText("All rows, before any split")
 
 
 class AdviceBar(QFrame):

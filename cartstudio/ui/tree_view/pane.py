@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from cartstudio.ui.state.follower import Follower
 from cartstudio.ui.state.view_state import Aspect, ViewState
-from cartstudio.ui.tree_view.bars import AdviceBar, Breadcrumb, ReplayBar, SearchBar
+from cartstudio.ui.tree_view.bars import AdviceBar, Breadcrumb, SearchBar
 from cartstudio.ui.tree_view.legend import Legend
 from cartstudio.ui.tree_view.minimap import Minimap
 from cartstudio.ui.tree_view.view import TreeView
@@ -21,7 +21,6 @@ class TreePane(QWidget):
         self.legend = Legend(state.look)
         self.search = SearchBar(state)
         self.breadcrumb = Breadcrumb(state)
-        self.replay = ReplayBar(state)
         self.advice = AdviceBar(state)
         # It floats over the tree, so that a refused drag moves nothing under the pointer.
         self.refusal = label(role="warning", wraps=True)
@@ -31,7 +30,7 @@ class TreePane(QWidget):
         self._fade = QTimer(self, singleShot=True, interval=6000)
         self._fade.timeout.connect(self._refusal_frame.hide)
 
-        bars = self.search, self.breadcrumb, self.replay
+        bars = self.search, self.breadcrumb
         key = row(self.legend, margins=(20, 0, 16, 0))
         self.setLayout(stack(*bars, Grow(self.view), key, self.advice, gap=0))
         Follower(state, self, self._refresh)

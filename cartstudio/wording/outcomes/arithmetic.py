@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from cartstudio.tree.core.fans import branches_of
 from cartstudio.tree.core.tree import Tree
-from cartstudio.tree.explain.split_arithmetic import MOST_TERMS, Working
+from cartstudio.tree.explain.split_arithmetic import MOST_TERMS, Working, simple_fraction
 from cartstudio.wording.branches import branch_label
 from cartstudio.wording.catalogue import ngettext
 from cartstudio.wording.numbers import decimal, with_decimal_mark
@@ -17,6 +17,8 @@ def shown_branches(tree: Tree, node: int) -> Iterator[tuple[int, int, str]]:
 
 
 def figure(working: Working, impurity: float) -> str:
+    if working.is_in_fractions:
+        return str(simple_fraction(impurity))
     return decimal(impurity, max(working.places, 0))
 
 
@@ -48,6 +50,8 @@ def subtraction(working: Working) -> str:
             for size, part in zip(sizes, working.parts, strict=True)
         ]
     gain = decimal(working.gain, max(working.gain_places, 0))
+    if working.is_in_fractions:  # The decimal is for comparing it with a rival's gain.
+        gain = f"{figure(working, working.gain)} = {gain}"
     return f"{' − '.join([figure(working, working.own), *terms])} = {gain}"
 
 

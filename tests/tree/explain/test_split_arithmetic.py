@@ -26,6 +26,8 @@ def on_a_calculator(text):
 
 
 def rounds_to(value, shown):
+    if "." not in shown:
+        return math.isclose(value, on_a_calculator(shown), abs_tol=1e-12)
     return abs(value - float(shown)) <= 0.5001 * 10 ** -len(shown.partition(".")[2])
 
 
@@ -52,9 +54,10 @@ def test_every_line_works_on_a_calculator(frame, seed, criterion, splits, loss, 
         ]
         assert len(sums) == len(tree.children(node)) + 2
         for _, *formula, result in sums:
-            assert rounds_to(on_a_calculator(formula[0]), result) if formula else not float(result)
-        *impurities, (_, formula, gain) = sums
-        assert re.findall(r"(?:^|× )([\d.]+)", formula) == [each[-1] for each in impurities]
+            assert formula or not float(result)
+            assert all(rounds_to(on_a_calculator(each), result) for each in formula)
+        *impurities, (_, formula, *_, gain) = sums
+        assert re.findall(r"(?:^|× )([\d./]+)", formula) == [each[-1] for each in impurities]
         assert rounds_to(gain_for_each_row(tree, node, tree.tests_of(node)[0]["gain"]), gain)
 
 

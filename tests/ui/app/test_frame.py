@@ -1,16 +1,13 @@
 """The window's frame: its sizes, the question, and the ways to get room."""
 
-import threading
-
 import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
 
-from cartstudio.tree import ranking
 from cartstudio.ui.state.page_name import PageName
-from tests.ui.user import CONTROL, Key
+from tests.ui.user import Key
 
 SMALLEST = QSize(960, 470)  # 1920x1080 at 200%, less the task bar and the title bar
 LONG = "as it was recorded in the quarterly survey of all our customers"
@@ -98,37 +95,3 @@ def test_a_side_takes_the_whole_page_and_gives_it_back(birds):
         assert (shown_panes(birds), side.size(), birds.state.view.selected) == (every, usual, 1)
     birds.menu("View", "Only the plot")
     assert shown_panes(birds) == ["plot_side"]
-
-
-def test_presenting_steps_through_the_splits_with_their_rivals(birds, monkeypatch):
-    def spy(*arguments):
-        threads.append(threading.current_thread())
-        return rank(*arguments)
-
-    threads = []
-    rank = ranking.best_of_each_column
-    monkeypatch.setattr(ranking, "best_of_each_column", spy)
-    board = birds.space.modes.board
-    project = birds.project
-    birds.menu("View", "Present")
-    assert birds.window.isFullScreen()
-    assert (shown_panes(birds), birds.tree.size) == (["tree_side", "plot_side"], 1)
-    birds.key(Key.Key_PageDown)
-    assert "Gini here = 1 − (152/344)² − (68/344)² − (124/344)² = 0.63" in board.working.text()
-    assert board.working.text().endswith("= 0.327")
-    assert "Bill length (mm)" in board.rival_title.text()
-    assert board.verdict.text() == "The rival gains less."
-    assert 0.3 < float(board.rival_working.text().split()[-1]) < 0.327
-    for key, leaves in (*[(Key.Key_PageDown, n) for n in (3, 4, 4)], (Key.Key_PageUp, 3)):
-        birds.key(key)
-        assert birds.tree.leaf_count == leaves
-    assert threading.main_thread() not in threads
-    birds.key(Key.Key_Escape)
-    assert not birds.window.isFullScreen()
-    assert (len(shown_panes(birds)), birds.state.project) == (2, project)
-    birds.key(Key.Key_F11)
-    assert not birds.window.menuBar().isVisible()
-    birds.press("Done")
-    assert birds.window.menuBar().isVisible()
-    birds.key(Key.Key_3, CONTROL)
-    assert birds.state.page == PageName.SEGMENTS

@@ -27,7 +27,7 @@ class Foot(QWidget):
         self._state = state
         self._view = view
         self.sizes = SizeControl(state.document)
-        self.step_by_step: QAction = commands.edits.replay
+        self.step_by_step: QAction = commands.edits.steps
         hint = _("Watch the tree grow, one question at a time")
         self._steps = button("", self._begin_steps, "compact", hint)
         self._steps.setAccessibleName(_("Step by step"))

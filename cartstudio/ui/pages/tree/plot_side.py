@@ -13,6 +13,7 @@ from cartstudio.ui.state.view_state import Aspect, Subject, ViewState
 from cartstudio.ui.widgets.layouts import Grow, stack
 
 _LEAST_WIDTH = 380  # A card cannot be read in less.
+_ANSWER_SIZE = 17
 
 
 class PlotSide(QWidget):
@@ -32,3 +33,10 @@ class PlotSide(QWidget):
         )
         self.setMinimumWidth(_LEAST_WIDTH)
         self.setLayout(stack(Grow(self.plot_pane), self.slot, gap=0))
+
+    def magnify(self, factor: float) -> None:
+        """Make the plot and a record's answer large enough for a room to read."""
+        self.plot_pane.magnify(factor)
+        # Not translated: this is a style sheet.
+        larger = f"font-size: {round(_ANSWER_SIZE * factor)}px;"
+        self.record_card.title.setStyleSheet("" if factor == 1 else larger)
