@@ -55,8 +55,9 @@ class StepBoard(QFrame):
         self._halves = Scroller(
             row(Grow(self.own), divider(), Grow(self.rival), margins=(20, 10, 20, 0), gap=20)
         )
-        self.slider = named(QSlider(Qt.Orientation.Horizontal, pageStep=1), _("Step"))
+        self.slider = named(QSlider(Qt.Orientation.Horizontal), _("Step"))
         self.slider.setFixedWidth(160)
+        self.slider.setPageStep(1)
         self.slider.valueChanged.connect(self._go_to)
         self._timer = QTimer(self, interval=_PLAY_MS)
         self._timer.timeout.connect(partial(self._step, 1))

@@ -12,7 +12,7 @@ from PySide6.QtGui import QTextBlock, QTextCursor, QTextDocument
 FOLDER = Path(str(files("cartstudio.docs")))
 PAGES = (
     "tour", "tree", "plot", "segments", "checking", "preparing", "scoring", "presenting",
-    "opening-files", "saving", "keys", "method", "batch-and-python", "project-format",
+    "teaching", "opening-files", "saving", "keys", "method", "batch-and-python", "project-format",
 )  # fmt: skip
 
 
