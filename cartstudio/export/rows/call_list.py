@@ -1,11 +1,13 @@
 """Classified rows as a call list: the likeliest first, cut short, and summed up."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from cartstudio.errors import CartStudioError
+from cartstudio.export.rows.call_columns import call_columns
 from cartstudio.export.rows.classifying import Classified
 from cartstudio.project.state import Project
 from cartstudio.tree.core.kernels.records import Flags, Ints
@@ -15,9 +17,10 @@ from cartstudio.wording.cut_off import cut_off_label, cut_off_text
 from cartstudio.wording.lists import quoted
 from cartstudio.wording.new_rows import call_list_account
 from cartstudio.wording.scores import summary_line
-from cartstudio.wording.segments import segment_cells, segment_headings
+from cartstudio.wording.segments import segment_cells, segment_headings, segment_subject
 
 FLAGGED = "flagged"
+USUAL_SHARE = "15%"
 _MOST_SEGMENTS = 100
 _MOST_VALUES = 20
 
@@ -27,6 +30,7 @@ class CallList:
     project: Project
     classified: Classified
     rows: Ints | None  # those kept, in their new order; None for all, as they came
+    top: str = ""  # Without this the rows are only scored, and keep their columns.
 
     @classmethod
     def of(
@@ -54,12 +58,16 @@ class CallList:
                     file=classified.name,
                 )
             )
-        return cls(project, classified, rows)
+        return cls(project, classified, rows, top)
 
     @property
     def frame(self) -> pd.DataFrame:
         frame = self.classified.frame
-        return frame if self.rows is None else frame.take(self.rows).reset_index(drop=True)
+        if self.rows is None:
+            return frame
+        if self.top:
+            return call_columns(self.project, self.classified, self.rows)
+        return frame.take(self.rows).reset_index(drop=True)
 
     @property
     def account(self) -> str:
@@ -84,6 +92,7 @@ class CallList:
             ),
             classified.summary,
             self.account,
+            self._key,
             classified.warning,
             _("The tree: {summary}", summary=summary_line(project)),
             _(
@@ -109,6 +118,14 @@ class CallList:
             )
         return lines
 
+    @property
+    def _key(self) -> str:
+        """Says what the list's chance is the chance of, as its heading does not."""
+        segments = self.project.segments
+        if not self.top or segments.wanted is None:
+            return ""
+        return _("The chance on the list is that of {answer}.", answer=segment_subject(segments))
+
     def _counts(self) -> tuple[Ints, Ints]:
         """For each segment, how many of the file's rows are inside the filter, and are kept."""
         segments = self.project.segments
@@ -124,6 +141,18 @@ class CallList:
 def _is_inside(classified: Classified) -> Flags:
     is_inside = classified.is_inside
     return np.ones(len(classified.leaves), bool) if is_inside is None else is_inside
+
+
+def usual_top(project: Project) -> str:
+    """What a call list keeps at first. A share or a number that splits a segment is kept to."""
+    if (flagging := project.assessment.flagging) is None:
+        return USUAL_SHARE
+    cut_off = flagging.cut_off
+    if cut_off.by == "rows" and cut_off.amount != flagging.rows:
+        return str(int(cut_off.amount))
+    if cut_off.by == "share" and not math.isclose(cut_off.amount, flagging.share):
+        return f"{cut_off.amount * 100:g}%"
+    return FLAGGED
 
 
 def check_call_list(project: Project, top: str) -> None:

@@ -9,7 +9,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
+from cartstudio.data.matching import match_columns
 from cartstudio.data.table import ImportOptions
 from cartstudio.export.rows.added_columns import added_columns, free_names, with_outside
 from cartstudio.notices import Notice
@@ -24,6 +26,8 @@ from cartstudio.wording.new_rows import classifying_summary
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.steps import filter_text
 
+_ROWS_TO_TELL_APART = 2000
+
 
 @dataclass(frozen=True, eq=False)
 class Classified:
@@ -35,6 +39,8 @@ class Classified:
     inputs: tuple[Path, ...]  # the files that writing `frame` may not replace
     leaves: Ints  # by row
     name: str  # of the file or table
+    row_numbers: NDArray[np.int32]  # as the file numbers its rows
+    identifier: int | None  # the place of the column that names each row
     warning: str = ""  # if the rows are far from training
     is_inside: Flags | None = None  # by row, if the tree has a filter
 
@@ -87,6 +93,8 @@ def classify_routed(routed: RoutedFile, progress: Progress) -> Classified:
         inputs=(routed.file.path, *project.source.inputs),
         leaves=routed.leaves,
         name=routed.file.path.name,
+        row_numbers=table.row_numbers,
+        identifier=_identifier(project, cells),
         warning=DriftReport.of(judged.drift).warning if judged.drift else "",
         is_inside=table.is_inside,
     )
@@ -104,7 +112,28 @@ def classify_own_rows(project: Project, progress: Progress) -> Classified:
         inputs=project.source.inputs,
         leaves=project.assessment.leaf_of_row,
         name=project.source.name,
+        row_numbers=table.row_numbers,
+        identifier=_identifier(project, table.frame),
     )
+
+
+def _identifier(project: Project, cells: pd.DataFrame) -> int | None:
+    """Training's identifier, or else the first column new to the tree that tells the rows apart.
+
+    A tree that was saved without its rows does not know its identifier.
+    """
+    headings = list(cells.columns)
+    roles = project.source.roles
+    for name in filter(None, [roles.having("identifier"), roles.having("group")]):
+        if found := match_columns([name], headings):
+            return headings.index(found[name])
+    known = match_columns(list(project.source.readings), headings).values()
+    for at, heading in enumerate(headings):
+        if heading not in known:
+            first = cells[heading].head(_ROWS_TO_TELL_APART).astype("str")
+            if first.notna().all() and first.is_unique:
+                return at
+    return None
 
 
 def rows_with_answers(

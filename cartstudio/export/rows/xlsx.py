@@ -33,6 +33,7 @@ from cartstudio.wording.catalogue import _, ngettext
 MOST_ROWS = 1_048_576
 MOST_COLUMNS = 16_384
 MOST_CHARACTERS = 32_767
+CENTRED = "centred"  # In a frame's `attrs`, this gives the places of numbers to centre.
 HEADING = {"bold": True, "bg_color": "#E8ECF1", "bottom": 1}
 # Not translated: these are Excel's codes.
 NUMBER_FORMATS = {
@@ -92,6 +93,8 @@ def write_xlsx(
             sheet.write(re.sub(b'<dimension ref="[^"]*"', extent.encode(), before, count=1))
             for rows in batches(frame, progress):
                 cells = [_xml(column, name in as_numbers, styles) for name, column in rows]
+                for at in frame.attrs.get(CENTRED, ()):
+                    cells[at] = pc.replace_substring(cells[at], "<c><v>", styles.centred)
                 lines = concatenated("<row>", *cells, "</row>")
                 sheet.write(lines.buffers()[2][: pc.sum(pc.binary_length(lines)).as_py()])
             sheet.write(end + after)
@@ -99,12 +102,13 @@ def write_xlsx(
 
 @dataclass(frozen=True)
 class _Styles:
-    """How a cell begins that shows a date, a date and time, a time of day or a duration."""
+    """How a cell begins that shows a date, a date and time, a time of day, and so on."""
 
     date: str
     time: str
     clock: str
     duration: str
+    centred: str
 
 
 def _template(
@@ -115,10 +119,13 @@ def _template(
     with xlsxwriter.Workbook(packed, {"in_memory": True}) as book:
         sheet = book.add_worksheet(_("Rows"))
         look = book.add_format(HEADING)
+        centred = book.add_format({**HEADING, "align": "center"})
         for at, (name, column) in enumerate(frame.head(20).items()):
-            write_text(sheet, 0, at, str(name), look)
-            longest = 0 if column.dtype.kind == "f" else max(map(len, map(str, column)), default=0)
-            sheet.set_column(at, at, min(max(len(str(name)) + 2, longest, 8) + 2, 60))
+            is_centred = at in frame.attrs.get(CENTRED, ())
+            write_text(sheet, 0, at, str(name), centred if is_centred else look)
+            shown = column.cat.categories[:200] if column.dtype == "category" else column
+            longest = 0 if column.dtype.kind == "f" else max(map(len, map(str, shown)), default=0)
+            sheet.set_column(at, at, min(max(len(str(name)) + 2, longest, 8) + 2, _WIDE))
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, len(frame), frame.shape[1] - 1)
         patterns = (
@@ -129,6 +136,7 @@ def _template(
         )
         for at, pattern in enumerate(patterns):
             sheet.write_blank(1, at, None, book.add_format({"num_format": pattern}))
+        sheet.write_blank(1, len(patterns), None, book.add_format({"align": "center"}))
         if summary:
             _add_summary(book, summary)
     template = zipfile.ZipFile(packed)

@@ -102,12 +102,16 @@ def test_a_call_list_keeps_the_flagged_rows_a_share_or_a_number(user, newer, tmp
     page = user.space.pages.current
     flagged = project.assessment.flagging.rows
     assert page.headline.title.text() == f"The cut-off flags {flagged} of 1,500 customers"
+    assert page.results.keep.save.text() == "Save 600 customers…" and flagged != 600
+    assert "tie, so the first" in user.texts()
+    user.choose(page.results.keep.choice, "the flagged rows")
     user.press(f"Save {flagged} customers…", tmp_path / "calls.xlsx")
     calls = pd.read_excel(tmp_path / "calls.xlsx", engine="openpyxl")
     assert calls.customer_id.tolist() == column(page, "Customer ID")
     assert calls.flagged.all()
     box = page.results.keep
     user.choose(box.choice, "the highest")
+    user.type(box.amount, "15%")
     assert page.results.grid.cells.rows == 225
     user.type(box.amount, "500")
     assert box.save.text() == "Save 500 customers…"

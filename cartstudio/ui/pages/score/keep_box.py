@@ -6,7 +6,7 @@ from typing import NamedTuple
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from cartstudio.export.rows.call_list import FLAGGED
+from cartstudio.export.rows.call_list import FLAGGED, USUAL_SHARE, usual_top
 from cartstudio.project.state import Project
 from cartstudio.ui.widgets.controls import Choice, button, label, literal, named, tip
 from cartstudio.ui.widgets.layouts import STRETCH, row, stack
@@ -15,7 +15,7 @@ from cartstudio.wording.names import row_words
 
 _ALL = "all"
 _TOP = "top"
-_USUAL_SHARE = "15%"
+_CALL_LIST = "call list"  # This stands for whichever choice the cut-off asks for.
 
 
 class Keeping(NamedTuple):
@@ -33,9 +33,9 @@ class KeepBox(QWidget):
         self._wanted = _ALL  # This outlasts a tree that cannot offer it.
         self._is_ranked = False
         self.choice = Choice(_("Rows to keep"), least=13)
-        self.amount = named(QLineEdit(_USUAL_SHARE), _("How many rows to keep"))
+        self.amount = named(QLineEdit(USUAL_SHARE), _("How many rows to keep"))
         self.amount.setToolTip(tip(_("Type a share such as 15%, or a number such as 500.")))
-        self.amount.setPlaceholderText(_USUAL_SHARE)
+        self.amount.setPlaceholderText(USUAL_SHARE)
         self.amount.setFixedWidth(72)
         self.sorts = QCheckBox(_("Highest first"))
         self.sorts.setChecked(True)
@@ -49,7 +49,7 @@ class KeepBox(QWidget):
         parts = self._fields, self.account, self.complaint, row(self.save, STRETCH)
         self.setLayout(stack(*parts, gap=8))
         self.choice.activated.connect(self._choose)
-        self.amount.textEdited.connect(self.changed)
+        self.amount.textEdited.connect(self._choose)
         self.sorts.clicked.connect(self.changed)
 
     @property
@@ -60,11 +60,11 @@ class KeepBox(QWidget):
             return Keeping(self.sorts.isChecked(), "")
         if self.choice.chosen == FLAGGED:
             return Keeping(True, FLAGGED)
-        return Keeping(True, self.amount.text().strip() or _USUAL_SHARE)
+        return Keeping(True, self.amount.text().strip() or USUAL_SHARE)
 
     def want(self, call_list: bool) -> None:
-        """A call list keeps the flagged rows or, without a cut-off, the highest."""
-        self._wanted = FLAGGED if call_list else _ALL
+        """A call list follows the cut-off, until the user chooses other rows."""
+        self._wanted = _CALL_LIST if call_list else _ALL
 
     def offer(self, project: Project) -> None:
         self._is_ranked = project.segments.is_ranked
@@ -72,7 +72,11 @@ class KeepBox(QWidget):
         has_flags = project.assessment.flagging is not None
         flagged = [(_("the flagged rows"), FLAGGED)] if has_flags else []
         self.choice.offer([(_("all rows"), _ALL), *flagged, (_("the highest"), _TOP)])
-        self.choice.choose(_TOP if self._wanted == FLAGGED and not has_flags else self._wanted)
+        wanted = self._wanted
+        if wanted == _CALL_LIST and (wanted := usual_top(project)) != FLAGGED:
+            self.amount.setText(wanted)
+        is_offered = wanted == _ALL or (wanted == FLAGGED and has_flags)
+        self.choice.choose(wanted if is_offered else _TOP)
         self._show_fields()
 
     def show_kept(self, project: Project, count: int, account: str) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cartstudio.data.finding import rows_holding
-from cartstudio.data.matching import MatchedFile, match_columns
+from cartstudio.data.matching import MatchedFile
 from cartstudio.data.table import ImportOptions, Table
 from cartstudio.errors import CartStudioError
 from cartstudio.export.rows.classifying import Classified, classify_own_rows, classify_routed
@@ -78,11 +78,8 @@ class Scored:
 
     @property
     def identifier(self) -> int | None:
-        """The place of the column that names each row, if training had one and this table does."""
-        headings = list(self.classified.cells.columns)
-        name = self.project.source.roles.having("identifier")
-        found = match_columns([name] if name else [], headings)
-        return next((headings.index(heading) for heading in found.values()), None)
+        """The place of the column that names each row, if there is one."""
+        return self.classified.identifier
 
     def title(self, row: int) -> str:
         """What a card calls the row."""

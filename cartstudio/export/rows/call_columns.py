@@ -1,0 +1,61 @@
+"""The columns of a call list: what a caller needs, and then the rest of each scored row."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_numeric_dtype
+
+from cartstudio.export.rows.added_columns import free_names
+from cartstudio.export.rows.classifying import Classified
+from cartstudio.export.rows.xlsx import CENTRED
+from cartstudio.project.state import Project
+from cartstudio.tree.core.columns import texts_at
+from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.wording.reasons import short_reason
+
+
+# Not translated: scripts read the added columns by their headings.
+def call_columns(project: Project, classified: Classified, rows: Ints) -> pd.DataFrame:
+    """These rows in this order, led by their rank, identifier, chance and reason."""
+    segments = project.segments
+    rest = classified.frame.take(rows).reset_index(drop=True)
+    places = segments.ranks[classified.leaves[rows]] - 1
+    leading: list[tuple[str, Any]] = []
+
+    def add(heading: str, column: Any) -> None:
+        leading.append((free_names([heading], classified.frame.columns)[0], column))
+
+    def move(heading: Any) -> None:
+        leading.append((heading, rest.pop(heading)))
+
+    add("rank", np.arange(1, len(rows) + 1))
+    if classified.identifier is not None:
+        move(classified.cells.columns[classified.identifier])
+    elif "row in file" in rest.columns[classified.own_columns :]:
+        move("row in file")
+    else:
+        add("row in file", classified.row_numbers[rows])
+    prediction = classified.added("prediction").name
+    if segments.wanted is None:  # An amount has no chance, and is itself what the list goes by.
+        move(prediction)
+    else:
+        add("chance (%)", _percentages(segments.chances)[places])
+        del rest[prediction]
+    reached, place_of_row = np.unique(places, return_inverse=True)
+    add("reason", texts_at([short_reason(segments, at) for at in reached.tolist()], place_of_row))
+    if segments.names:
+        move(classified.added("segment name").name)
+    frame = pd.concat([pd.DataFrame(dict(leading)), rest], axis="columns")
+    # Set to the right, a rank would run into the identifier and read as its first digit.
+    numbers = [at for at, (_, column) in enumerate(leading) if is_numeric_dtype(column)]
+    frame.attrs = {**classified.frame.attrs, CENTRED: numbers}
+    return frame
+
+
+def _percentages(chances: Floats) -> Floats:
+    """Whole numbers, but with decimals where rounding would hide much or claim certainty."""
+    exact = chances * 100
+    return np.select(
+        [(exact < 1) | (exact > 99), exact < 10], [exact.round(2), exact.round(1)], exact.round()
+    )
