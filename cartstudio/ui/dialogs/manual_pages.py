@@ -11,7 +11,7 @@ from PySide6.QtGui import QTextBlock, QTextCursor, QTextDocument
 
 FOLDER = Path(str(files("cartstudio.docs")))
 PAGES = (
-    "tour", "tree", "plot", "segments", "checking", "preparing", "scoring", "presenting",
+    "tour", "preparing", "tree", "plot", "editing", "segments", "checking", "scoring", "presenting",
     "teaching", "opening-files", "saving", "keys", "method", "batch-and-python", "project-format",
 )  # fmt: skip
 
