@@ -1,6 +1,7 @@
 """Points that the user draws in the plot, as a table."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -65,6 +66,7 @@ def table_of(points: Sequence[DrawnPoint], name: str) -> Table:
     )
 
 
-def points_in(table: Table) -> list[DrawnPoint]:
+@lru_cache(maxsize=1)
+def points_in(table: Table) -> tuple[DrawnPoint, ...]:
     frame = table.raw.frame
-    return list(map(DrawnPoint, *(frame[name].tolist() for name in _READINGS)))
+    return tuple(map(DrawnPoint, *(frame[name].tolist() for name in _READINGS)))

@@ -13,7 +13,7 @@ from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.fitting import fit
 from cartstudio.tree.training_data import training_data
 
-_FULL_TREE = Settings(prune="none", groups=None, counts=None, weights=None)
+_FULL_TREE = Settings(prune="none")
 
 
 def empty_drawing(name: str, settings: Settings = _FULL_TREE) -> Project:
@@ -32,7 +32,7 @@ def can_be_drawn_on(project: Project) -> bool:
 
 
 def points_of(project: Project) -> list[DrawnPoint]:
-    return [] if project.growth is None else points_in(project.growth.table)
+    return [] if project.growth is None else list(points_in(project.growth.table))
 
 
 def redrawn(project: Project, points: Sequence[DrawnPoint], is_checked: bool = True) -> Project:

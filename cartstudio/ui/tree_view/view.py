@@ -1,7 +1,7 @@
 """The tree on screen: selecting, folding, and moving through it by keyboard."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
@@ -93,6 +93,9 @@ class TreeView(Canvas):
                 self.pan_by(QPointF())
         self._mark(lit[-1] if lit else None, has_new_layout and self.stays_fitted)
         self._show_hover()
+        # The scene would otherwise report its changes after the view is painted, and so twice.
+        for _round in range(2):
+            QCoreApplication.sendPostedEvents(self.scene(), QEvent.Type.MetaCall)
 
     def zoom_in(self) -> None:
         self.zoom_by(_ZOOM_STEP)
