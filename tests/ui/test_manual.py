@@ -126,7 +126,7 @@ def test_escape_clears_the_search_but_keeps_the_page_and_then_closes(user, manua
 
 
 def test_a_link_leads_to_its_section(user, manual):
-    user.click_cell(manual.contents, PAGES.index("segments"))
+    user.click_cell(manual.contents, PAGES.index("tree"))
     link = manual.text.document().find("searche")
     link.clearSelection()
     manual.text.setTextCursor(link)
