@@ -12,6 +12,7 @@ from cartstudio.wording.catalogue import _
 from cartstudio.wording.lists import listing
 
 if TYPE_CHECKING:
+    from cartstudio.export.record_card import SentCard
     from cartstudio.project.state import Project
     from cartstudio.project.view import View
 
@@ -64,6 +65,12 @@ def export(
         from cartstudio.export.rules import rules_text
 
         _write_text(rules_text(project, progress), path, project)
+    elif options.subject == "page":
+        if suffix != ".html":
+            raise CartStudioError(_("A web page is written as {formats}.", formats=".html"))
+        from cartstudio.export.web.page import page_html
+
+        _write_text(page_html(project, view, options, progress), path, project)
     else:
         from cartstudio.export.pictures.writing import write_picture
 
@@ -74,3 +81,11 @@ def _write_text(text: str, path: Path, project: "Project") -> None:
     with replacing(path, project.source.inputs) as draft:
         # As bytes, so that a line break inside an SQL value stays what it is.
         draft.write_bytes(text.encode(errors="replace"))
+
+
+def save_card(card: "SentCard", path: Path, project: "Project") -> None:
+    """Save one record's card as a web page."""
+    from cartstudio.export.web.card import card_html
+
+    check_writable(path)
+    _write_text(card_html(card), path, project)

@@ -10,7 +10,7 @@ from cartstudio.wording.catalogue import _
 if TYPE_CHECKING:
     from cartstudio.diagram.tree.layout import Style
 
-Subject = Literal["tree", "plot", "deck", "report", "figure"]
+Subject = Literal["tree", "plot", "deck", "report", "figure", "page"]
 Scope = Literal["whole", "unfolded", "branch"]
 PageSize = Literal["auto", "natural", "slide", "a4", "letter"]
 

@@ -8,9 +8,11 @@ from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.conditions import Allowed
 from cartstudio.tree.explain.counterfactuals import Change, Counterfactual
 from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.finding import score_line
 from cartstudio.wording.lists import listing, named
-from cartstudio.wording.names import ROW_WORDS, column_name, row_words
+from cartstudio.wording.names import ROW_WORDS, column_name, row_words, target_name
 from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.segments import segment_title
 from cartstudio.wording.values import flag_text, value_text
 
 _MOST_WORDS = 4  # A longer heading needs quotes, to be read as a name.
@@ -36,6 +38,37 @@ def record_facts(project: Project, leaf: int, row: int | None) -> list[str]:
         rows = row_words(project).counted(count)
         return [*facts, words.record_support(leaf, project.looking_for, rows)]
     return [*facts, _("No training row was like it.")]
+
+
+def segment_sentence(project: Project, leaf: int) -> str:
+    """Which line of the table of segments a leaf is, and whether it is flagged."""
+    segment = segment_title(project.segments, leaf)
+    flagging = project.assessment.flagging
+    if flagging and flagging.is_flagged[leaf]:
+        return _("That is {segment}, which is flagged.", segment=segment)
+    return _("That is {segment}.", segment=segment)
+
+
+def card_footnote(project: Project) -> str:
+    """What someone who is sent a card must know about the tree behind it."""
+    source = _(
+        "From a decision tree for {target}, grown on {rows}.",
+        target=named(target_name(project.tree)),
+        rows=row_words(project).counted(int(project.tree.rows[0])),
+    )
+    weighing = words_for(project.tree).weighing_note()
+    notes = source, score_line(project), weighing and _("{note}.", note=weighing), cause_caution()
+    return " ".join(filter(None, notes))
+
+
+def cause_caution() -> str:
+    return _("This describes the tree, and does not show what causes the result.")
+
+
+def no_change_sentence(has_locks: bool) -> str:
+    if has_locks:
+        return _("No change to the unlocked columns makes a real difference.")
+    return _("No segment of a fair size has a really different answer.")
 
 
 def what_if(project: Project, found: Counterfactual) -> str:

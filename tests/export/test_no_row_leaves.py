@@ -33,6 +33,7 @@ NUMBER = re.compile(r"\d{4,6}\.\d+")
 OUTPUTS = {
     "deck.pptx": "deck",
     "report.html": "report",
+    "page.html": "page",
     "report.pdf": "report",
     "figure.svg": "figure",
     **{f"tree.{suffix}": "tree" for suffix in ("svg", "txt", "sql", "xlsx", "json")},

@@ -62,10 +62,11 @@ def input_columns(project: Project) -> dict[str, Column]:
         columns += map(column_of, raw_inputs(derivation)) if derivation else [column]
     if scope := NewRowFilter.of(project).scope:
         columns += map(column_of, raw_inputs(scope))
-    return {_input_name(column): column for column in columns}
+    return {input_name(column): column for column in columns}
 
 
-def _input_name(column: Column) -> str:
+def input_name(column: Column) -> str:
+    """The name of the raw column that is filled in for this one."""
     return column.reading.tick.question if column.reading.tick else column.name
 
 
@@ -135,7 +136,7 @@ class Formulas:
         self._notes.append(f'IF({condition},{self.listed([f"; {text}"]).partition(":")[0]},"")')
 
     def _input_cell(self, column: Column) -> str:
-        return f"${xl_col_to_name(self._inputs.index(_input_name(column)))}{ROW}"
+        return f"${xl_col_to_name(self._inputs.index(input_name(column)))}{ROW}"
 
     def _column(self, column: Column) -> str:
         """The cell that the tree asks about."""

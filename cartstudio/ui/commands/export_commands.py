@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from cartstudio.diagram.text import one_line
 from cartstudio.errors import CartStudioError
-from cartstudio.export.formats import export
+from cartstudio.export.formats import export, save_card
 from cartstudio.export.options import ExportOptions, Subject
 from cartstudio.export.pictures.writing import (
     image_for,
@@ -21,6 +21,7 @@ from cartstudio.export.pictures.writing import (
     stacked,
     svg_for,
 )
+from cartstudio.export.record_card import SentCard
 from cartstudio.export.rows.call_list import check_call_list
 from cartstudio.export.rows.classifying import rows_with_answers
 from cartstudio.export.rows.inert import clipboard_text
@@ -164,6 +165,26 @@ class ExportCommands(QObject):
         if dialog.ask():
             (self.save_sql if dialog.action == "save" else self.copy_sql)(dialog.options)
 
+    def save_web_page(self) -> None:
+        self._save_picture({_("Web page"): ".html"}, ExportOptions("page"))
+
+    def copy_card(self) -> None:
+        """Copy the card of the traced record as a picture."""
+        if make := self._card_maker():
+            put = QGuiApplication.clipboard().setImage
+            self.output.write(_("Copied the card"), lambda _job: image_for(make().picture()), put)
+
+    def save_card(self) -> None:
+        """Save the card of the traced record as a web page."""
+        project = self._state.project
+        name = self._state.record_title or _("{file} record", file=suggested_name(project))
+        formats = {_("Web page"): ".html"}
+        if (make := self._card_maker()) and (
+            path := prompts.file_to_write(self._parent, _("Save the card"), name, formats)
+        ):
+            news = _("Saved {file}", file=path.name)
+            self.output.write(news, lambda _job: save_card(make(), path, project))
+
     def save_workbook(self) -> None:
         self._save(self._file_names()["rules"], {_("Excel workbook"): ".xlsx"}, ExportOptions())
 
@@ -175,6 +196,14 @@ class ExportCommands(QObject):
 
     def print_tree(self) -> None:
         self._print(settled(usual_options(*self.snapshot(), "tree"), ".pdf"))
+
+    def _card_maker(self) -> Callable[[], SentCard] | None:
+        """What makes the card of the record as it is now, on a worker."""
+        state = self._state
+        if (trace := state.trace) is None:
+            return None
+        title = state.record_title
+        return partial(SentCard.of, state.project, state.view, trace, title, state.changes)
 
     def _score_a_file(self) -> None:
         self._state.settled_view()
@@ -212,6 +241,7 @@ class ExportCommands(QObject):
             "deck": _("{file} slides", file=file),
             "report": _("{file} report", file=file),
             "figure": _("{file} figure", file=file),
+            "page": _("{file} web page", file=file),
             "rules": _("{file} rules", file=file),
         }
 

@@ -30,7 +30,7 @@ def test_a_click_gives_the_answer_and_the_path_whose_values_can_be_changed(birds
     birds.press("Copy", within=card)
     copied = QApplication.clipboard().text().splitlines()
     assert copied[0] == birds.prediction
-    assert copied[3] == "Of the 60 rows in its segment, 93% are Chinstrap."
+    assert copied[1] == "Of the 60 rows in its segment, 93% are Chinstrap."
 
     flipper = lines_of(card.path)["flipper_length_mm"]
     birds.type(flipper, "220")

@@ -77,6 +77,20 @@ def test_a_row_is_found_by_its_identifier_and_traced(user, newer):
     assert user.state.record == row[["x", "z", "noise", "plan"]].to_dict()
 
 
+def test_a_rows_card_is_copied_as_text_or_a_picture_and_saved_as_a_page(user, newer, tmp_path):
+    results = score(user, newer).results
+    user.type(results.search, "b0777", enter=True)
+    title = results.card.title.text()
+    user.press("Copy", within=results.card)
+    text = QApplication.clipboard().text()
+    assert text.startswith(f"{title}\n")
+    assert "\n1. " in text
+    user.press("Copy as picture")
+    assert QApplication.clipboard().image().width() > 1000
+    user.press("Save as page…", tmp_path / "card.html")
+    assert f"<h1>{title}</h1>" in (tmp_path / "card.html").read_text(encoding="utf-8")
+
+
 def test_the_rows_follow_the_tree_and_are_never_stale(user, newer):
     page = score(user, newer)
     ranks = list(map(int, column(page, "Segment")))

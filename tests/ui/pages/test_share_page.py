@@ -71,7 +71,7 @@ def test_a_click_on_each_preview_saves_it(birds, tmp_path):
     saved = {path.name for path in tmp_path.glob("*.*") if path.stat().st_size > 300}
     assert saved == {
         *("Slides.pptx", "Picture.png", "Report.pdf", "Journal figure.png"),
-        *("Excel.xlsx", "SQL.sql", "Rules.txt", "Bare.cart"),
+        *("Web page.html", "Excel.xlsx", "SQL.sql", "Rules.txt", "Bare.cart"),
     }
 
 

@@ -55,7 +55,13 @@ class Results(QStackedWidget):
         self.then_and_now = ThenAndNow(state.document, exports, self.show_grid)
         self.card = RecordCard(state)
         self.trace = button(_("Trace it on the tree"), self._trace, "link")
-        self.card.foot.addLayout(row(self.trace, STRETCH))
+        sending = (
+            button(_("Copy as picture"), exports.copy_card, "link"),
+            button(
+                _("Save as page…"), exports.save_card, "link", _("Save this card as a web page")
+            ),
+        )
+        self.card.foot.addLayout(row(self.trace, STRETCH, *sending, gap=4))
         self.card.hide()
         self.remarks = Remarks(self._show_then_and_now, read_again)
         self.keep = KeepBox(self._save)

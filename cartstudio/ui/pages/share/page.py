@@ -12,19 +12,24 @@ from cartstudio.ui.base.jobs import Job
 from cartstudio.ui.dialogs.export import formats_of, usual_options
 from cartstudio.ui.dialogs.sql import usual_sql_options
 from cartstudio.ui.pages.page import Commands, Page
-from cartstudio.ui.pages.share.previews import picture_preview, sql_preview, workbook_preview
+from cartstudio.ui.pages.share.previews import (
+    picture_preview,
+    sql_preview,
+    web_preview,
+    workbook_preview,
+)
 from cartstudio.ui.pages.share.tile import Tile
 from cartstudio.ui.state.view_state import Aspect, ViewState
 from cartstudio.ui.widgets.controls import Choice, button
 from cartstudio.ui.widgets.headline import Headline
-from cartstudio.ui.widgets.layouts import STRETCH, Grow, Scroller, row, stack
+from cartstudio.ui.widgets.layouts import STRETCH, Grow, Scroller, framed, stack
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.lists import in_sentence, shorten
 from cartstudio.wording.names import target_name
 
-_ACROSS = 3
+_ACROSS = 4
 _GAP = 20
-_NARROWEST_TILE = 370
+_NARROWEST_TILE = 290
 
 # A preview is drawn by a function, and shows the arguments that the function was given.
 Drawing = partial[QImage]
@@ -54,20 +59,23 @@ class SharePage(Page):
             lambda: exports.copy_usual(self.subject.chosen),
             self.subject,
         )
-        self.report = self._tile(_("Report"), _("Everything in one PDF or web page"), "report")
-        about = _("At its printed width, with a paragraph on the methods")
+        self.report = self._tile(_("Report"), _("Everything in one document"), "report")
+        about = _("At its printed width, with the methods")
         self.figure = self._tile(_("Journal figure"), about, "figure")
-        about = _("The rules, and a formula that scores the rows you paste in")
+        about = _("The rules, and a formula that scores rows")
         self.excel = Tile(_("Excel"), about, exports.save_workbook)
         options = self._then_draw(exports.choose_sql_options)
         self.sql = Tile(_("SQL"), "", exports.save_sql, options, exports.copy_sql)
-        self.tiles = self.slides, self.picture, self.report, self.figure, self.excel, self.sql
+        about = _("A tree to explore and try, in any browser")
+        self.web = Tile(_("Web page"), about, exports.save_web_page)
+        to_read = self.slides, self.picture, self.web, self.report
+        self.tiles = *to_read, self.figure, self.excel, self.sql
+        self._rest = framed(stack(STRETCH, *self._others(), STRETCH, gap=6))
         self._grid = QGridLayout()
         self._grid.setSpacing(_GAP)
         self._across = 0
         self._place_tiles(_ACROSS)
-        others = row(*self._others(), STRETCH, gap=18)
-        body = stack(Grow(self._grid), others, margins=(_GAP, 16, _GAP, 10), gap=12)
+        body = stack(Grow(self._grid), margins=(_GAP, 16, _GAP, 16))
         self.setLayout(stack(self.headline, Grow(Scroller(body)), gap=0))
 
     def refresh(self, changed: Aspect) -> None:
@@ -96,7 +104,7 @@ class SharePage(Page):
         if across == self._across:
             return
         self._across = across
-        for at, tile in enumerate(self.tiles):
+        for at, tile in enumerate([*self.tiles, self._rest]):
             self._grid.removeWidget(tile)
             self._grid.addWidget(tile, *divmod(at, across))
             self._grid.setColumnStretch(at, int(at < across))
@@ -137,6 +145,7 @@ class SharePage(Page):
         return {
             self.slides: picture("deck"),
             self.picture: picture(self.subject.chosen),
+            self.web: partial(web_preview, project, view),
             self.report: picture("report"),
             self.figure: picture("figure"),
             self.excel: partial(workbook_preview, project),

@@ -5,7 +5,7 @@ from itertools import islice
 
 from PySide6.QtGui import QColor, QFontDatabase, QImage, QPainter
 
-from cartstudio.diagram.shapes import Group, Label, Picture, Shape
+from cartstudio.diagram.shapes import Box, Group, Label, Picture, Shape
 from cartstudio.diagram.text import elide
 from cartstudio.diagram.theme import LIGHT
 from cartstudio.export.options import ExportOptions
@@ -16,6 +16,7 @@ from cartstudio.progress import Progress
 from cartstudio.project.state import Project
 from cartstudio.project.view import View
 from cartstudio.wording.catalogue import _
+from cartstudio.wording.finding import headline
 from cartstudio.wording.lists import shorten
 from cartstudio.wording.numbers import whole
 from cartstudio.wording.outcomes import words_for
@@ -28,6 +29,8 @@ _MARGIN = 24
 _MOST_RULES = 12
 _MOST_VALUES = 6
 _LONGEST_LINE = 200
+_FORM_WIDTH = 180
+_MOST_FIELDS = 5
 _CODE_TYPE = 14
 _CODE_LINE = 19
 
@@ -36,6 +39,34 @@ def picture_preview(
     project: Project, view: View, options: ExportOptions, suffix: str, progress: Progress
 ) -> QImage:
     return page_image(*first_page(project, view, settled(options, suffix), progress), _PIXELS)
+
+
+def web_preview(project: Project, view: View, progress: Progress) -> QImage:
+    """A sketch of the web page, with its tree beside its form. Qt cannot draw the page itself."""
+    from cartstudio.export.web.form import fields_of
+
+    options = ExportOptions(scope="unfolded", page="slide", title="")
+    tree = first_page(project, view, options, progress)[1]
+    left = _SHEET.width - _MARGIN - _FORM_WIDTH
+    scale = (left - _MARGIN) / tree.width
+    title = elide(headline(project), _SHEET.width - 2 * _MARGIN, 18, True)
+    shapes: list[Shape] = [
+        Label(_MARGIN, 34, title, 18, LIGHT.ink, bold=True, anchor="start"),
+        Group(
+            tree.shapes, _MARGIN / 2, (_SHEET.height + 40 - tree.height * scale) / 2, scale=scale
+        ),
+        Box(left, 64, _FORM_WIDTH, _SHEET.height - 88, LIGHT.panel, LIGHT.line, radius=10),
+        Label(left + 14, 88, _("Try it"), 16, LIGHT.ink, bold=True, anchor="start"),
+    ]
+    for at, field in enumerate(fields_of(project)[:_MOST_FIELDS]):
+        y = 118 + 56 * at
+        name = elide(field.label, _FORM_WIDTH - 28, 13)
+        edge = LIGHT.branch if at else LIGHT.accent
+        shapes += [
+            Label(left + 14, y, name, 13, LIGHT.muted, anchor="start"),
+            Box(left + 14, y + 11, _FORM_WIDTH - 28, 28, LIGHT.paper, edge, 1.5, radius=6),
+        ]
+    return page_image(replace(_SHEET, shapes=shapes), _SHEET, _PIXELS)
 
 
 def workbook_preview(project: Project, progress: Progress) -> QImage:

@@ -8,8 +8,9 @@ from PySide6.QtCore import QEvent, QSize, Signal
 from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
+from cartstudio.diagram.moves import move_shapes, moves_along
 from cartstudio.diagram.painting import paint
-from cartstudio.diagram.shapes import Box, Label, Shape
+from cartstudio.diagram.shapes import Label, Shape
 from cartstudio.diagram.text import SMALL, elide, width_of, wrap
 from cartstudio.tree.core.columns import Column
 from cartstudio.tree.explain.trace import Trace
@@ -19,7 +20,6 @@ from cartstudio.ui.widgets.controls import tip
 from cartstudio.wording.branches import branch_label
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.names import column_name, row_words
-from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.traces import trace_step
 
 _TYPE = 13
@@ -168,30 +168,12 @@ class PathRows(QWidget):
         self.update()
 
     def _bars(self, middles: list[float], left: float, right: float) -> list[Shape]:
-        """Each bar runs from the figure above to its own, in the colour of the way that it went."""
+        """The bar and the figure of each row, which say how its question moved the answer."""
         assert self._trace is not None
         look = self._state.look
-        tree = self._trace.tree
-        nodes = np.array([*self._trace.path[: len(middles) - 1], self._trace.leaf])
-        shown = look.colour_number(tree, nodes[-1]) if look.focus is None else look.focus
-        measures = tree.node_value.measure(nodes, shown)
-        figures = [words_for(tree).measure(each) for each in measures.tolist()]
-        room = right - left - max(width_of(figure, _TYPE, True) for figure in figures) - _GAP - 4
-        # The scale holds still from one record to the next, unless a path runs beyond it.
-        ends = np.append(measures, [0, 2 * measures[0]])
-        places = left + (np.append(0, measures) - ends.min()) / (np.ptp(ends) or 1) * room
-        rise, fall = look.rise_and_fall(shown)
-        shapes: list[Shape] = []
-        for at, (start, end) in enumerate(pairwise(places.tolist())):
-            colour = (rise if end >= start else fall) if at else look.theme.branch
-            length = max(abs(end - start), 3)
-            shapes.append(Box(min(start, end), middles[at] - 7, length, 14, colour, radius=3))
-            is_last = at == len(nodes) - 1
-            ink = look.theme.ink
-            shapes.append(
-                Label(right, middles[at], figures[at], _TYPE, ink, bold=is_last, anchor="end")
-            )
-        return shapes
+        nodes = [*self._trace.path[: len(middles) - 1], self._trace.leaf]
+        moves = moves_along(look, self._trace.tree, nodes)
+        return move_shapes(moves, middles, (left, right), _TYPE, look.theme.ink)
 
 
 def _lines(lines: list[str], first: float, size: int, colour: str) -> list[Shape]:

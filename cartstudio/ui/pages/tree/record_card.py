@@ -5,6 +5,7 @@ from itertools import pairwise
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
 
+from cartstudio.export.record_card import SentCard
 from cartstudio.ui.pages.tree.path_rows import PathRows
 from cartstudio.ui.pages.tree.record_details import RecordDetails
 from cartstudio.ui.pages.tree.what_if_line import WhatIfLine
@@ -14,8 +15,8 @@ from cartstudio.ui.widgets.card import Card
 from cartstudio.ui.widgets.controls import button, label, tip
 from cartstudio.ui.widgets.layouts import STRETCH, stack
 from cartstudio.wording.catalogue import _
-from cartstudio.wording.records import record_answer, record_facts, what_if
-from cartstudio.wording.traces import path_line, trace_step
+from cartstudio.wording.records import record_answer, record_facts
+from cartstudio.wording.traces import path_line
 
 _MOST_IN_A_LINE = 6  # A longer path is shown as rows, even for a table of two columns.
 
@@ -58,10 +59,9 @@ class RecordCard(Card):
         state = self._state
         if (trace := state.trace) is None:
             return ""
-        steps = [trace_step(trace, step) for step in range(len(trace.path) - 1)]
-        facts = record_facts(state.project, trace.leaf, state.view.traced_row)
-        changes = [what_if(state.project, change) for change in (state.changes or [])[:1]]
-        return "\n".join([self.title.text(), *steps, *facts, *changes])
+        return SentCard.of(
+            state.project, state.view, trace, state.record_title, state.changes
+        ).text()
 
     def hideEvent(self, _event: QHideEvent) -> None:
         if self._state.trace is None:  # The next record starts on the front of the card.

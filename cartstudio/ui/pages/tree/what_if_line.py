@@ -8,7 +8,7 @@ from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.widgets.controls import button, label, tip
 from cartstudio.ui.widgets.layouts import Grow, row
 from cartstudio.wording.catalogue import _
-from cartstudio.wording.records import brief_what_if, what_if
+from cartstudio.wording.records import brief_what_if, cause_caution, no_change_sentence, what_if
 
 _ARRIVALS = (QEvent.Type.Enter, QEvent.Type.FocusIn)
 _DEPARTURES = (QEvent.Type.Leave, QEvent.Type.FocusOut)
@@ -39,14 +39,11 @@ class WhatIfLine(QWidget):
         hint = ""
         if (change := self._change) is not None:
             self.text.setText(brief_what_if(state.project, change))
-            caution = _("This describes the tree, and does not show what causes the result.")
-            hint = f"{what_if(state.project, change)}\n{caution}"
+            hint = f"{what_if(state.project, change)}\n{cause_caution()}"
         elif state.changes is None:
             self.text.setText(_("Working out what would change it…"))
-        elif state.view.locked:
-            self.text.setText(_("No change to the unlocked columns makes a real difference."))
         else:
-            self.text.setText(_("No segment of a fair size has a really different answer."))
+            self.text.setText(no_change_sentence(bool(state.view.locked)))
         self.link.setVisible(change is not None)
         self.setToolTip(tip(hint))
         self.link.setAccessibleDescription(hint)

@@ -1,0 +1,1 @@
+"""Web pages that stand alone: the interactive tree, and one record's card."""
