@@ -93,7 +93,7 @@ def test_predictors_import_options_and_a_test_file(run):
 def test_pictures_need_no_display(run):
     process = started(f"{GROW} --subject plot --greyscale --page a4 -o a.svg")
     assert process.communicate(timeout=300)[1] == b""
-    assert "flipper_length_mm" in Path("a.svg").read_text(encoding="utf-8")
+    assert "Flipper length (mm)" in Path("a.svg").read_text(encoding="utf-8")
 
 
 def test_classify_adds_answers_to_every_row(run):

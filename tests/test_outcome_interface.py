@@ -7,8 +7,6 @@ import pytest
 
 from tests.wording.source import modules
 
-NOT_COUNTED = "ui/"  # The window still tests the kind in many of its files.
-
 # numba compiles the kernels apart for each engine, by whether the residuals are None. They are the
 # two engines themselves, which every kind of outcome shares, so a new kind adds no fork to them.
 KERNELS = "tree/growing/kernels/"
@@ -20,6 +18,9 @@ ALLOWED = {
     "tree/growing/sorting.py",  # It makes the buffers that tell the kernels which engine to be.
     "tree/outcomes/number.py",  # It checks its own parts of a project file.
     "project/file/version_2_sizes.py",  # Version 2 had just these two kinds.
+    "ui/commands/target_choice.py",  # It offers the kinds,
+    "ui/pages/data/sketch.py",  # this says which one a column would be,
+    "ui/state/loading.py",  # and this drops the settings that a new target cannot have.
 }
 
 _KINDS_OWN_CLASS = re.compile(
@@ -76,7 +77,7 @@ def test_fewer_than_ten_files_test_the_kind_of_outcome():
     asking = {
         path: found
         for path, (module, _) in modules().items()
-        if not path.startswith((NOT_COUNTED, KERNELS)) and (found := forks_in(module))
+        if not path.startswith(KERNELS) and (found := forks_in(module))
     }
     assert {path: found for path, found in asking.items() if path not in ALLOWED} == {}
     assert asking.keys() == ALLOWED

@@ -59,6 +59,7 @@ class Look(ABC):
     scale: ValueScale | None = None  # of a regression tree, which has no classes
 
     most_boost: ClassVar[float] = 1.0  # How much stronger a rare colour may be in a dense cloud.
+    needs_key: ClassVar[bool] = False  # The boxes cannot be read without the legend.
 
     @staticmethod
     def of(
@@ -301,6 +302,7 @@ class ScaleLook(Look):
     """Amounts are coloured along one scale."""
 
     scale: ValueScale
+    needs_key = True
 
     @classmethod
     def made(

@@ -36,7 +36,7 @@ def scoring_headline(project: Project, leaves: Ints, is_inside: Flags | None) ->
         return _("The tree has no way to tell {rows} apart", rows=rows)
     in_order = segments.leaves[reached[segments.leaves] > 0].tolist()
     answers = Counter[str]()
-    for leaf in in_order if tree.outcome.classes else []:
+    for leaf in in_order if tree.outcome.is_right_or_wrong else []:
         answers[words.answer(leaf)] += int(reached[leaf])
     if len(answers) > 1 or not segments.is_ranked:
         counts = list(answers.items()) if segments.is_ranked else answers.most_common()

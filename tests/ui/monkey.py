@@ -177,8 +177,9 @@ class Monkey:
         """Merely looking must change nothing."""
         state = self.user.state
         before = state.project, state.view
-        if is_usable(tabs := self.user.space.pages.tabs):
-            QTest.mouseClick(tabs, LEFT, pos=tabs.tabRect(name).center())
+        tabs = self.user.space.pages.tabs
+        if is_usable(tabs) and tabs.isTabEnabled(name):
+            tabs.setCurrentIndex(name)  # A click would also let a finished job deliver its tree.
         assert (state.project, state.view) == before
 
     def novel(self, choices, name):

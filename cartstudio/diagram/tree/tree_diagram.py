@@ -70,7 +70,7 @@ class TreeDiagram:
 
         This goes by the whole tree, as a legend takes room, and the room decides what is shown."""
         tree = self.layout.tree
-        if self.look.scale or rests_on_few_rows(tree).any() or words_for(tree).weighing_note():
+        if self.look.needs_key or rests_on_few_rows(tree).any() or words_for(tree).weighing_note():
             return True
         if self.look.is_shaded:
             return False

@@ -21,7 +21,6 @@ from cartstudio.project.state import Project
 from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.branches import Branch
-from cartstudio.tree.explain.segments import Segments
 from cartstudio.wording.branches import branch_pieces, complement, first_and_rest
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.names import ROW_WORDS, RowWords, column_name, row_words
@@ -73,8 +72,9 @@ class Wording:
     counts_splits: ClassVar[bool] = False  # A split gives its rows, as a leaf does.
 
     def __post_init__(self) -> None:
-        self.is_ranked = self.with_ranks and Segments(self.tree, self.focus).is_ranked
-        self.names_classes = self.focus is None and bool(self.tree.schema.target.classes)
+        has_ranking = self.tree.node_value.ranking(self.tree.leaves[:1], self.focus) is not None
+        self.is_ranked = self.with_ranks and has_ranking
+        self.names_classes = not has_ranking
         self._words = words_for(self.tree)
         self._questions: dict[int, Question | None] = {}
         self._branches: dict[int, Branch] = {}

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from cartstudio.errors import CartStudioError
 from cartstudio.messages import Message, message
 from cartstudio.notices import Notice
 from cartstudio.tree.core.columns import Column
@@ -43,6 +44,7 @@ class Outcome(ABC):
     unseen_type: ClassVar[type[Unseen]]
     headings: ClassVar[Headings]
     nothing_to_split: ClassVar[Message]  # This refuses to split a node whose rows all agree.
+    is_right_or_wrong: ClassVar[bool] = False  # An answer can be marked with a tick or a cross.
     saved_names: ClassVar[tuple[str, ...]] = ()  # These name the columns of `saved`.
 
     def __init__(self, target: Target) -> None:
@@ -72,6 +74,13 @@ class Outcome(ABC):
     @abstractmethod
     def check_settings(self, settings: Settings) -> None:
         """Refuses a setting that has no meaning for this kind."""
+
+    def allows(self, settings: Settings) -> bool:
+        try:
+            self.check_settings(settings)
+        except CartStudioError:
+            return False
+        return True
 
     @abstractmethod
     def check_cut_off(self, wanted: int | None) -> None:

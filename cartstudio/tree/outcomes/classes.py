@@ -36,6 +36,7 @@ class ClassOutcome(Outcome):
     unseen_type = ScoredRows
     # Not translated: these are headings.
     headings = Headings("share", "share", "found so far")
+    is_right_or_wrong = True
     nothing_to_split = message("editing.one_class")
 
     def is_unknown(self, truth: "pd.Series[Any]", classes: Ints) -> Flags:

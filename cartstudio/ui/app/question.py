@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QShowEvent
+from PySide6.QtGui import QIcon, QMoveEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QPushButton
 
 from cartstudio.ui.app.predictor_list import PredictorList, predictors_of
@@ -20,6 +20,8 @@ from cartstudio.wording.values import class_names
 
 _ROOM_FOR_TARGET = 230
 _ROOM_FOR_CLASS = 130
+_ROOMY_WINDOW = 1130  # In a narrower window, both names get half of their room.
+_LEAST_WIDTH = 400
 
 
 class _DropButton(QPushButton):
@@ -63,10 +65,17 @@ class Question(QFrame):
         predict = label(pgettext("question", "Predict"), "muted"), self.target
         source = label(pgettext("question", "from"), "muted"), self.columns
         self.setLayout(row(*predict, self._wanted_caption, self.looking_for, *source, gap=7))
+        self.setMinimumWidth(_LEAST_WIDTH)
         document.pending_changed.connect(self._refresh)
         document.editing.busy_changed.connect(self._refresh_if_idle)
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._refresh()
+
+    def moveEvent(self, event: QMoveEvent) -> None:
         self._refresh()
 
     def _refresh(self) -> None:
@@ -77,7 +86,8 @@ class Question(QFrame):
         name = self._document.recipe.target if project.has_rows else target.name
         title = column_name(project.tree, name)
         metrics = self.target.fontMetrics()
-        fitted = metrics.elidedText(title, Qt.TextElideMode.ElideRight, _ROOM_FOR_TARGET)
+        parts = 1 if self.window().width() >= _ROOMY_WINDOW else 2
+        fitted = metrics.elidedText(title, Qt.TextElideMode.ElideRight, _ROOM_FOR_TARGET // parts)
         self.target.setText(literal(fitted))
         self.target.setToolTip(tip(name))
         count = len(
@@ -92,7 +102,7 @@ class Question(QFrame):
         self.looking_for.offer([*classes, (_("every class"), "")])
         self.looking_for.choose(self._wanted)
         width = metrics.horizontalAdvance(self.looking_for.currentText())
-        self.looking_for.setFixedWidth(min(width, _ROOM_FOR_CLASS) + 38)
+        self.looking_for.setFixedWidth(min(width, _ROOM_FOR_CLASS // parts) + 38)
         # Until a new target's tree arrives, these are the classes of the last one.
         self.looking_for.setEnabled(name == target.name)
 

@@ -133,7 +133,7 @@ class ViewCommands(QObject):
         self.colours.clear()
         project = self._state.project
         look = Look.of(project.tree, LIGHT, self._state.view.colours, project.looking_for)
-        for name, colour in zip(look.classes, look.colours, strict=look.scale is None):
+        for name, colour in zip(look.classes, look.colours, strict=False):
             action = command(
                 self.colours, f"{literal(name)}…", partial(self._choose_colour, name, colour)
             )

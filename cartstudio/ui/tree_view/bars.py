@@ -48,9 +48,9 @@ class SearchBar(QFrame):
         spellings = ((each.name, column_name(tree, each.name)) for each in tree.schema.columns)
         columns = np.array([any(sought in spelling_key(n) for n in both) for both in spellings])
         is_match = columns[tree.column_at] & ~tree.is_leaf
-        if names := tree.schema.target.classes:
-            classes = np.array([sought in spelling_key(name) for name in names])
-            is_match |= classes[tree.class_value.prediction] & tree.is_leaf
+        for number, name in enumerate(tree.outcome.classes):
+            if sought in spelling_key(name):
+                is_match |= (tree.node_value.prediction == number) & tree.is_leaf
         nodes = np.flatnonzero(is_match & bool(sought))
         return nodes[np.argsort(tree.depth[nodes], kind="stable")]
 

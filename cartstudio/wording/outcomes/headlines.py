@@ -107,7 +107,8 @@ class ClassHeadlines(Headlines):
 
     def separation(self, score: Score | None) -> str:
         tree = self.tree
-        right = score.right if isinstance(score, ClassScore) else training_share(tree)
+        assert score is None or isinstance(score, ClassScore)
+        right = training_share(tree) if score is None else score.right
         answered = np.unique(self.value.prediction[tree.leaves])
         has_every_class = len(answered) == len(self.value.classes)
         # Where one class has most of the rows, the tree must also be well ahead of guessing it.

@@ -10,7 +10,7 @@ import pytest
 
 from cartstudio.export.formats import export
 from cartstudio.export.options import ExportOptions
-from cartstudio.notices import Notice
+from cartstudio.notices import SAVED_TEXT, Notice
 from cartstudio.project.file.saving import save_project
 from cartstudio.project.view import View
 from tests.export.pictures.test_pictures import text_of
@@ -77,12 +77,15 @@ def test_chosen_axes_are_kept_in_the_plot_but_not_in_the_report(wards, tmp_path)
 
 
 def test_the_report_keeps_what_it_can_of_the_notices(wards, tmp_path):
+    def saved(template, column, cells):
+        return Notice(SAVED_TEXT, column, {"template": template}, cells)
+
     notices = (
-        Notice("In {column}, read as blank: {cells}.", "Age", cells={"cells": "“n/a”"}),
-        Notice("In {column}, {cell} is odd.", "Age", cells={"cell": "“4 1”"}),
-        Notice("In {column}, {cell} was read as 1234.", "Unit", cells={"cell": "“1,234”"}),
-        Notice("A guess, which gives {a}, and can be changed.", cells={"a": "“the “big” secret”"}),
-        Notice("Column 1 is called {name}.", facts={"name": "“Unit”"}),
+        saved("In {column}, read as blank: {cells}.", "Age", {"cells": "“n/a”"}),
+        saved("In {column}, {cell} is odd.", "Age", {"cell": "“4 1”"}),
+        saved("In {column}, {cell} was read as 1234.", "Unit", {"cell": "“1,234”"}),
+        saved("A guess, which gives {a}, and can be changed.", "", {"a": "“the “big” secret”"}),
+        saved("Column 1 is called “Unit”.", "", {}),
     )
     recipe = replace(wards.growth.recipe, table=replace(wards.growth.recipe.table, notices=notices))
     export(replace(wards, source=replace(wards.growth, recipe=recipe)), View(), tmp_path / "a.html")

@@ -24,7 +24,9 @@ def opened(name):
 
 
 def rules_of(project):
-    return {at: segment_rule(project.segments, at) for at in range(len(project.segments))}
+    return {
+        at: segment_rule(project.segments, at, style="real") for at in range(len(project.segments))
+    }
 
 
 @pytest.mark.parametrize(("name", "count"), [("sizes", 37), ("stand-ins", 44)])

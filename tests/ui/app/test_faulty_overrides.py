@@ -11,6 +11,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from cartstudio.project.file.opening import open_project
+from cartstudio.ui.widgets.lists import Sheet
 from tests.ui.user import CONTROL, LEFT, Key, User, wait_until
 
 
@@ -24,7 +25,7 @@ def test_an_error_in_any_override_is_told_plainly_and_the_work_can_be_saved(tmp_
     )
     assert done.returncode == 0, done.stderr
     log = (tmp_path / "errors.log").read_text()
-    for override in ("paint", "data", "initStyleOption", "eventFilter", "closeEvent"):
+    for override in ("paint", "paintEvent", "data", "eventFilter", "closeEvent"):
         assert f", in {override}\n" in log
     assert open_project(tmp_path / "work.cart")[0].is_edited
 
@@ -57,11 +58,13 @@ def break_each_in_turn(folder):
     user.click_node(1)
     user.key(Key.Key_Backspace, CONTROL)
     sheet = user.page("Segments").listing.sheet
+    told(sheet, "_line", user.window.grab)
+    figures = next(each for each in user.page("Check").findChildren(Sheet) if each.isVisible())
+    told(figures.cells, "text", user.window.grab)
+    gestures = user.page("Tree").plot_side.plot_pane.gestures
     plot = user.plot.viewport()
     told(user.plot.item, "_marks", user.window.grab)
-    told(sheet.cells, "text", user.window.grab)
-    told(sheet._rules, "briefs", user.window.grab)
-    told(user.space.plot_pane.gestures, "_press", lambda: QTest.mouseClick(plot, LEFT))
+    told(gestures, "_press", lambda: QTest.mouseClick(plot, LEFT))
     told(user.space.files, "may_let_go", user.window.close)
     assert user.window.isVisible()
     user.key(Key.Key_S, CONTROL, answers=[folder / "work.cart"])

@@ -103,10 +103,10 @@ class Figures(QWidget):
         wanted = project.segments.wanted
         if (target.name, target.classes, wanted) != self._classes:
             self._classes = target.name, target.classes, wanted
-            self.wanted.offer(zip(class_names(target), count()) if target.classes else [])
-            if target.classes:
+            self.wanted.offer(zip(class_names(target), count()))
+            if self.wanted.count():
                 self.wanted.choose(project.tree.class_value.rarest if wanted is None else wanted)
-        self._for_class.setVisible(wanted is None and bool(target.classes))
+        self._for_class.setVisible(wanted is None and self.wanted.count() > 0)
 
     def _work_out(self) -> None:
         project = self._document.project

@@ -58,7 +58,7 @@ class Matrix(QWidget):
         self.title.clear()
         self.sheet.cells.show(0, [], lambda line, at: "")
         target = project.tree.schema.target
-        if not (project.has_rows and project.assessment.score and target.classes):
+        if not (project.has_rows and project.assessment.score and target.outcome.is_right_or_wrong):
             return
         about = [
             _("Each line is what the rows really are, and each column what the tree answered."),

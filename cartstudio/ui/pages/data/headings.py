@@ -109,7 +109,11 @@ class Headings(QHeaderView):
             arrow = "↓" if listing.sorting.descends else "↑"
             shapes.append(Label(width - 7, middle, arrow, 13, colours.accent, anchor="end"))
         if not isinstance(key, str):
-            if key == PREDICTION and columns.target and listing.project.tree.schema.target.classes:
+            if (
+                key == PREDICTION
+                and columns.target
+                and listing.project.tree.outcome.is_right_or_wrong
+            ):
                 note = elide(_("✗ is wrong"), room, 12)
                 shapes.append(Label(PADDING, middle, note, 12, colours.muted, anchor="start"))
             return shapes

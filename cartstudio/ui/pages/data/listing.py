@@ -133,8 +133,7 @@ class Listing:
         return self._text.cell(self.rows[line], self._places[name]) if name in self._places else ""
 
     def is_wrong(self, line: int) -> bool:
-        """Only a class can be plainly right or wrong."""
-        if self.answers is None or not self.answers.data.target.classes:
+        if self.answers is None or not self.project.tree.outcome.is_right_or_wrong:
             return False
         data, leaves = self.answers
         row = self.rows[line]

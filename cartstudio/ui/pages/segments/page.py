@@ -9,7 +9,7 @@ from cartstudio.ui.pages.segments.listing import Listing
 from cartstudio.ui.state.view_state import Aspect, ViewState
 from cartstudio.ui.widgets.controls import button
 from cartstudio.ui.widgets.headline import Headline
-from cartstudio.ui.widgets.layouts import STRETCH, Grow, divider, framed, row, stack
+from cartstudio.ui.widgets.layouts import STRETCH, Grow, Scroller, divider, framed, row, stack
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.segment_findings import segments_headline, segments_note
 
@@ -28,8 +28,10 @@ class SegmentsPage(Page):
         self.importance = Importance(state)
         hint = _("Score a file, likeliest rows first, and keep those above the cut-off")
         self._call_list = button(_("Make a call list…"), self._make_call_list, "primary", hint)
-        parts = Grow(self.acting, 3), Grow(self.importance), row(self._call_list, STRETCH)
-        self._side = framed(stack(*parts, margins=(20, 14, 16, 14), gap=10))
+        parts = Grow(self.acting, 3), Grow(self.importance)
+        figures = Scroller(stack(*parts, margins=(20, 14, 16, 0), gap=10))
+        foot = row(self._call_list, STRETCH, margins=(20, 10, 16, 14))
+        self._side = framed(stack(Grow(figures), foot, gap=0))
         body = row(Grow(self.listing), divider(), self._side, gap=0)
         self.setLayout(stack(self.headline, Grow(body), gap=0))
         self.listing.sheet.setFocus()

@@ -149,8 +149,9 @@ class GrowingOptions(QFrame):
     def _offered(self, name: str) -> list[tuple[str, str | None]]:
         tree = self._document.project.tree
         texts = choice_words(name, words_for(tree))
-        if name == "method" and not tree.schema.target.classes:
-            texts = {each: texts[each] for each in METHODS if not METHODS[each].needs_classes}
+        if name == "method":
+            allowed = (each for each in METHODS if tree.outcome.allows(Settings(method=each)))
+            texts = {each: texts[each] for each in allowed}
         return [(text, value) for value, text in texts.items()]
 
     def _type(self, name: str, number: int) -> None:

@@ -13,6 +13,7 @@ from cartstudio.ui.state.view_state import Aspect, Subject, ViewState
 from cartstudio.ui.widgets.layouts import Grow, stack
 
 _LEAST_WIDTH = 380  # A card cannot be read in less.
+_LEAST_HEIGHT = 260
 _ANSWER_SIZE = 17
 
 
@@ -31,7 +32,8 @@ class PlotSide(QWidget):
         Follower(
             state, self, lambda _: self.record_card.say_answer(), Aspect.PROJECT | Aspect.RECORD
         )
-        self.setMinimumWidth(_LEAST_WIDTH)
+        # The card gives way to a smaller window, so its height must not hold the window open.
+        self.setMinimumSize(_LEAST_WIDTH, _LEAST_HEIGHT)
         self.setLayout(stack(Grow(self.plot_pane), self.slot, gap=0))
 
     def magnify(self, factor: float) -> None:
