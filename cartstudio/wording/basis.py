@@ -36,8 +36,10 @@ class Where:
         return self._weighed(_("on the test file"))
 
     def closing_for(self, rows: RowWords) -> str:
-        """As `closing`, in the project's own noun, and without saying how rows were kept unseen."""
-        return self.closing if self.basis == "test file" else self._weighed(rows.unseen)
+        """As `closing`, but with the project's own noun for rows that were picked at random."""
+        if self.basis in ("test file", "later-rows"):  # Not translated: these are keys.
+            return self.closing
+        return self._weighed(rows.unseen)
 
     def _weighed(self, where: str) -> str:
         if self.follows_priors:

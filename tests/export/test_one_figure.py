@@ -9,7 +9,6 @@ import pandas as pd
 import pytest
 from pptx import Presentation
 
-from cartstudio import words
 from cartstudio.export.formats import export
 from cartstudio.export.options import ExportOptions
 from cartstudio.export.summary import summary_json
@@ -24,6 +23,7 @@ from cartstudio.tree.explain.cut_off import CutOff
 from cartstudio.wording.figures import review_chart
 from cartstudio.wording.finding import finding
 from cartstudio.wording.methods import methods_paragraph
+from cartstudio.wording.numbers import percent
 from cartstudio.wording.scores import summary_line
 from tests.project.projects import edited, project_from, project_of
 
@@ -114,7 +114,7 @@ def test_the_titles_and_the_window_give_one_figure_at_any_size_and_cut_off(holdo
             figures = {figure.key: figure.value for figure in review.figures}
             assert project.assessment.flagging.catch.recall == pytest.approx(figures["sensitivity"])
             assert project.assessment.flagging.catch.accuracy == pytest.approx(figures["accuracy"])
-            found = f" {words.percent(project.assessment.flagging.catch.recall)} of "
+            found = f" {percent(project.assessment.flagging.catch.recall)} of "
             for text in (
                 finding(project),
                 summary_line(project),

@@ -10,8 +10,6 @@ from cartstudio.wording.sentences.template import Plural
 from tests.wording.bypasses import bypasses
 from tests.wording.source import CATALOGUE_CALLS, called, modules
 
-# The window's text moves into the catalogue page by page.
-NOT_YET_CONVERTED = ("ui/", "words.py")
 LOWER_LAYERS = ("data/", "tree/", "project/")
 
 
@@ -38,7 +36,6 @@ def test_no_text_bypasses_the_catalogue():
     found = [
         f"{path}:{line}: {fault}"
         for path, module in modules().items()
-        if not path.startswith(NOT_YET_CONVERTED)
         for line, fault in bypasses(*module)
     ]
     assert found == []

@@ -8,13 +8,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cartstudio import words
 from cartstudio.tree.explain.column_profiles import profiles_of
 from cartstudio.tree.explain.conditions import conditions_of_leaves
 from cartstudio.tree.explain.counterfactuals import OTHER_VALUE, TO_BLANK, Counterfactuals
 from cartstudio.tree.explain.regions import Regions
 from cartstudio.tree.explain.trace import Trace, entry_of, values_of
 from cartstudio.wording.branches import branch_label
+from cartstudio.wording.numbers import percent
 from cartstudio.wording.rules import all_rules
 from cartstudio.wording.traces import trace_step
 from tests.tables import (
@@ -156,4 +156,4 @@ def test_conditions_on_one_column_are_merged():
 
 def test_a_small_share_is_never_shown_as_none_or_all():
     shares = (0, 3 / 10_000, 0.5, 9_997 / 10_000, 1)
-    assert list(map(words.percent, shares)) == ["0%", "0.03%", "50%", "99.97%", "100%"]
+    assert list(map(percent, shares)) == ["0%", "0.03%", "50%", "99.97%", "100%"]

@@ -59,8 +59,10 @@ def break_each_in_turn(folder):
     user.key(Key.Key_Backspace, CONTROL)
     sheet = user.page("Segments").listing.sheet
     told(sheet, "_line", user.window.grab)
-    figures = next(each for each in user.page("Check").findChildren(Sheet) if each.isVisible())
-    told(figures.cells, "text", user.window.grab)
+    user.page("Score")
+    user.press("Or score the rows of penguins.csv")
+    scored = next(each for each in user.window.findChildren(Sheet) if each.isVisible())
+    told(scored.cells, "text", user.window.grab)
     gestures = user.page("Tree").plot_side.plot_pane.gestures
     plot = user.plot.viewport()
     told(user.plot.item, "_marks", user.window.grab)

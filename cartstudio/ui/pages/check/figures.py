@@ -83,7 +83,7 @@ class Figures(QWidget):
         self.charts.kind.activated.connect(self._work_out)
         side = Scroller(stack(self._for_class, self.basis, self.sheet, 8, self.notes, STRETCH))
         side.setFixedWidth(_SIDE)
-        self.setLayout(row(side, Grow(self.charts), margins=(20, 18, 16, 12), gap=44))
+        self.setLayout(row(side, Grow(self.charts), margins=(20, 18, 16, 12), gap=32))
         Follower(state, self, self._refresh, Aspect.PROJECT | Aspect.LOOK)
 
     def _refresh(self, changed: Aspect) -> None:

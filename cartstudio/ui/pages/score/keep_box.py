@@ -15,7 +15,7 @@ from cartstudio.wording.names import row_words
 
 _ALL = "all"
 _TOP = "top"
-_CALL_LIST = "call list"  # This stands for whichever choice the cut-off asks for.
+_CALL_LIST = "call-list"  # This stands for whichever choice the cut-off asks for.
 
 
 class Keeping(NamedTuple):
