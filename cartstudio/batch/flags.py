@@ -162,6 +162,7 @@ def _add_writing(group: Any) -> None:
         metavar="FILE",
         help=_("the .potx or .pptx that slides are made on"),
     )
+    add("--appendix", action="store_true", help=_("add the branches and the method to a deck"))
     add("--width", type=_number, metavar="MM", help=_("of a figure, in millimetres (default: 170)"))
     add("--dpi", type=_whole, choices=RESOLUTIONS, help=_("of a figure as .png (default: 300)"))
     add("--greyscale", action="store_true", help=_("pictures without colour"))

@@ -29,7 +29,7 @@ from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import Target, kind_asked_for
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.figures import figure_lines
-from cartstudio.wording.methods import methods_paragraph
+from cartstudio.wording.methods import journal_text
 
 
 def grow_and_write(
@@ -166,7 +166,7 @@ def _report(project: Project, options: ExportOptions, progress: Progress) -> Non
     say([rules_text(project, progress).rstrip("\n")])
     say(figure_lines(Review.of(project)))
     if options.subject == "figure":
-        say(["", methods_paragraph(project), ""])
+        say(["", *journal_text(project).splitlines(), ""])
 
 
 def _findings(project: Project) -> Iterator[str]:

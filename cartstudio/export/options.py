@@ -40,6 +40,7 @@ class ExportOptions:
     title: str | None = None  # None for the usual one, and "" for none
     template: Path | None = None  # for PowerPoint
     style: "Style | None" = field(default=None, kw_only=True)  # None suits the tree to the page.
+    appendix: bool = field(default=False, kw_only=True)  # A deck then has its detail too.
     # A figure for a journal.
     width: float = 170  # millimetres
     dpi: int = 300

@@ -3,8 +3,10 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
 from cartstudio.project.state import Project
-from cartstudio.tree.core.kernels.records import Ints
+from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.evaluation.tally import Tally
 from cartstudio.tree.evaluation.unseen import Figure, Unseen
 from cartstudio.tree.explain.cut_off import Flagging
@@ -50,12 +52,20 @@ class Review:
 
     @cached_property
     def figures(self) -> list[Figure]:
-        flagged = None
-        if (flagging := self.flagging) and self.project.grown.evaluation_set:
-            flagged = flagging.is_flagged[self.project.tree.leaves].astype(float)
-        elif flagging and self.wanted is not None:  # See `Gains.at_cuts`.
-            flagged = self._tally.taken(self.wanted, flagging.share)
-        return self.unseen.figures(self.wanted, flagged)
+        return self.unseen.figures(self.wanted, self.flagged)
+
+    @cached_property
+    def flagged(self) -> Floats | None:
+        """How much of each leaf's unseen rows the cut-off takes; see `Tally.taken`."""
+        if (flagging := self.flagging) is None or self.wanted is None:
+            return None
+        if self.project.grown.evaluation_set:
+            return np.outer(flagging.is_flagged[self.project.tree.leaves], np.ones(2))
+        # The folds' trees have other segments; see `Gains.at_cuts`.
+        if catch := flagging.catch:
+            return self._tally.taken(self.wanted, catch.hits, catch.false_alarms)
+        weight = flagging.share * self._tally.totals.sum()  # The unseen rows are all of one side.
+        return self._tally.taken(self.wanted, weight, weight)
 
     @property
     def _tally(self) -> Tally:

@@ -12,6 +12,7 @@ from cartstudio.tree.evaluation import curves
 from cartstudio.tree.evaluation.number_scores import Residuals
 from cartstudio.tree.evaluation.scores import TOP_SHARE
 from cartstudio.tree.evaluation.tally import Tally
+from cartstudio.tree.explain.cut_off import Catch
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.names import target_name
 from cartstudio.wording.numbers import decimal, percent, with_decimal_mark
@@ -53,16 +54,16 @@ def diagonal(low: float = 0.0, high: float = 1.0) -> tuple[Floats, Floats]:
     return np.array([low, high]), np.array([low, high])
 
 
-def gains_chart(tally: Tally, wanted: int, name: str, cut: float | None = None) -> Chart:
-    """The tally needs rows of the class and of others. `cut` is the share of the rows flagged."""
+def gains_chart(tally: Tally, wanted: int, name: str, catch: Catch | None = None) -> Chart:
+    """The tally needs rows of the class and of others. `catch` is what a cut-off does to them."""
     flagged, found, _mistaken = curves.ranking_curve(tally, wanted)
 
     def held(share: float, part: float) -> str:
         shares = {"share": percent(share), "part": percent(part)}
         return _("The likeliest {share} of rows hold {part} of {answer}.", answer=name, **shares)
 
-    share = TOP_SHARE if cut is None else cut
-    part = tally.recall_at(wanted, share)
+    share = catch.flagged if catch else TOP_SHARE
+    part = catch.recall if catch else tally.recall_at(wanted, share)
     return Chart(
         _("Gains"),
         held(share, part),
@@ -72,7 +73,7 @@ def gains_chart(tally: Tally, wanted: int, name: str, cut: float | None = None) 
         found,
         diagonal(),
         lambda at: held(flagged[at], found[at]),
-        mark=None if cut is None else (cut, part),
+        mark=(share, part) if catch else None,
         headline=_(
             "On unseen rows, the likeliest {share} of rows hold {part} of {answer}",
             share=percent(share),
@@ -83,11 +84,11 @@ def gains_chart(tally: Tally, wanted: int, name: str, cut: float | None = None) 
     )
 
 
-def roc_chart(tally: Tally, wanted: int, name: str, cut: float | None = None) -> Chart:
+def roc_chart(tally: Tally, wanted: int, name: str, catch: Catch | None = None) -> Chart:
     flagged, found, mistaken = curves.ranking_curve(tally, wanted)
     mark = None
-    if cut is not None:
-        mark = float(np.interp(cut, flagged, mistaken)), float(np.interp(cut, flagged, found))
+    if catch:
+        mark = catch.false_alarms / (catch.false_alarms + catch.passed), catch.recall
     areas = {"area": decimal(tally.auc(wanted) or 0, 2), "half": decimal(0.5, 2)}
     return Chart(
         _("ROC curve"),
@@ -108,13 +109,14 @@ def roc_chart(tally: Tally, wanted: int, name: str, cut: float | None = None) ->
     )
 
 
-def lift_chart(tally: Tally, wanted: int, name: str, cut: float | None = None) -> Chart:
+def lift_chart(tally: Tally, wanted: int, name: str, catch: Catch | None = None) -> Chart:
     flagged, found, _mistaken = curves.ranking_curve(tally, wanted)
     shares = np.linspace(0.01, 1, 100)
     lifts = np.interp(shares, flagged, found) / shares
+    cut = catch.flagged if catch else None
 
     def lift_at(share: float) -> float:
-        return tally.recall_at(wanted, share) / share
+        return (catch.recall if catch and share == cut else tally.recall_at(wanted, share)) / share
 
     def told(share: float) -> str:
         return _(

@@ -4,9 +4,44 @@ from cartstudio.project.state import Project
 from cartstudio.tree.explain.segments import Segments
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.cut_off import cut_off_text
+from cartstudio.wording.lists import in_sentence
+from cartstudio.wording.names import column_name, row_words
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.scores import leak_warning
 from cartstudio.wording.steps import filter_text
+
+
+def tree_slide_title(project: Project) -> str:
+    tree = project.tree
+    rows = row_words(project).counted(tree.rows[0])
+    if tree.leaf_count == 1:
+        return _("The tree keeps all {rows} together", rows=rows)
+    return ngettext(
+        "The tree sorts {rows} into {count} segment, starting with {column}",
+        "The tree sorts {rows} into {count} segments, starting with {column}",
+        tree.leaf_count,
+        rows=rows,
+        column=in_sentence(column_name(tree, tree.schema.columns[tree.column_at[0]].name)),
+    )
+
+
+def appendix_title(title: str, number: int = 1, count: int = 1) -> str:
+    """The title of one of the `count` slides that a part of the appendix takes."""
+    if count == 1:
+        return _("Appendix: {title}", title=title)
+    return _("Appendix: {title} ({number} of {count})", title=title, number=number, count=count)
+
+
+def top_segments_title(segments: Segments, shown: int) -> str:
+    if shown == len(segments):
+        return segments_title(segments, 1, shown)
+    places = {"shown": shown, "count": len(segments)}
+    if not segments.is_ranked:
+        return _("The largest {shown} of the {count} segments", **places)
+    measure = words_for(segments.tree).measure_name(segments.wanted)
+    return _(
+        "The top {shown} of the {count} segments, by their {measure}", measure=measure, **places
+    )
 
 
 def segments_title(segments: Segments, first: int, last: int) -> str:

@@ -1,7 +1,7 @@
 """A review's figures, its confusion matrix and its charts, as people read them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -12,6 +12,7 @@ from cartstudio.project.state import Project
 from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.tree.evaluation.curves import errors_by_size
 from cartstudio.tree.evaluation.scores import Outcomes
+from cartstudio.tree.evaluation.unseen import Figure
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.charts import Chart, Scale
 from cartstudio.wording.numbers import decimal, percent, whole
@@ -24,13 +25,15 @@ def figure_cells(review: Review) -> dict[str, list[str]]:
     names = words.figure_names(review.wanted)
     cells = {}
     for figure in review.figures:
-        told = ["–", ""]
-        if not math.isnan(figure.value):
-            text = partial(words.figure_value, figure.key)
-            interval = _("{low} to {high}", low=text(figure.low), high=text(figure.high))
-            told = [text(figure.value), interval]
-        cells[figure.key] = [*names[figure.key], *told]
+        text = partial(words.figure_value, figure.key)
+        cells[figure.key] = [*names[figure.key], *value_and_interval(figure, text)]
     return cells
+
+
+def value_and_interval(figure: Figure, text: Callable[[float], str]) -> list[str]:
+    if math.isnan(figure.value):
+        return ["–", ""]
+    return [text(figure.value), _("{low} to {high}", low=text(figure.low), high=text(figure.high))]
 
 
 def figures_basis(review: Review) -> str:

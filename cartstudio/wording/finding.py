@@ -1,10 +1,9 @@
-"""What a tree found: the Tree page's `headline` and `score_line`, and the title of a slide."""
+"""What a tree found: the `headline` of the Tree page and the first slide, and its `score_line`."""
 
 import numpy as np
 
 from cartstudio.project.state import Project
 from cartstudio.tree.core.tree import ROWS_TO_CHECK, Tree
-from cartstudio.tree.explain.conditions import conditions_at
 from cartstudio.wording.basis import Where
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.deck import filter_note
@@ -13,7 +12,7 @@ from cartstudio.wording.names import column_name, row_words, target_name
 from cartstudio.wording.nodes import tree_title
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.outcomes.headlines import Headlines
-from cartstudio.wording.rules import clause_for
+from cartstudio.wording.rules import conditions_in_prose
 
 _MOST_QUESTIONS = 3
 _MOST_VALUES = 3
@@ -35,18 +34,8 @@ def headline(project: Project) -> str:
 
 def score_line(project: Project) -> str:
     """The line under the headline. A warning comes first, as the end of a long line is cut."""
-    parts = leak_sentence(project), _how_it_did(project), filter_note(project)
+    parts = leak_sentence(project), how_it_did(project), filter_note(project)
     return " ".join(filter(None, parts))
-
-
-def finding(project: Project) -> str:
-    """A title that says which rows its figure is of, as a slide has no line under it."""
-    tree = project.tree
-    if tree.leaf_count == 1:
-        return tree_title(tree)
-    if (score := project.assessment.score) and score.is_chance:
-        return _no_better_than_chance(tree)
-    return words_for(tree).finding(project.assessment) or tree_title(tree)
 
 
 def _no_better_than_chance(tree: Tree) -> str:
@@ -63,15 +52,11 @@ def _standout(tree: Tree, say: Headlines) -> str:
     order = np.argsort(-strengths, kind="stable")[:_MOST_TRIED]
     # A shorter sentence is no reason to tell of a box that is much weaker.
     strong = [int(nodes[at]) for at in order if strengths[at] > max(strengths.max() / 2, 0)]
-    sentences = [_weighed(tree, say.contrast(node, _conditions(tree, node))) for node in strong]
+    sentences = [
+        _weighed(tree, say.contrast(node, conditions_in_prose(tree, node, _MOST_VALUES)))
+        for node in strong
+    ]
     return min(sentences, key=lambda text: max(len(text), _ONE_LINE), default="")
-
-
-def _conditions(tree: Tree, node: int) -> str:
-    conditions = conditions_at(tree, node).items()
-    return listing(
-        [clause_for(tree, *each, _MOST_VALUES, style="prose").text for each in conditions]
-    )
 
 
 def _weighed(tree: Tree, sentence: str) -> str:
@@ -97,7 +82,7 @@ def is_too_small_to_check(project: Project) -> bool:
     return project.tree.only_describes and (score is None or score.rows < ROWS_TO_CHECK)
 
 
-def _how_it_did(project: Project) -> str:
+def how_it_did(project: Project) -> str:
     tree = project.tree
     assessment = project.assessment
     rows = row_words(project)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from cartstudio import __version__
-from cartstudio.project.review import Review
+from cartstudio.project.screening import Screening
 from cartstudio.project.state import Project
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.evaluation.model import Model
@@ -14,11 +14,16 @@ from cartstudio.tree.explain.cut_off import CutOff
 from cartstudio.tree.growing.evidence import EvidenceRule
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.cut_off import cut_off_label
-from cartstudio.wording.figures import figure_cells
 from cartstudio.wording.lists import listing
 from cartstudio.wording.numbers import percent, with_decimal_mark
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.scores import leak_warning
+from cartstudio.wording.screening import (
+    measure_cells,
+    result_sentences,
+    rule_sentence,
+    screening_text,
+)
 from cartstudio.wording.segments import segment_subject
 from cartstudio.wording.settings import how_rows_count
 from cartstudio.wording.steps import filter_text
@@ -28,6 +33,12 @@ _MOST_NAMED = 8
 
 def methods_paragraph(project: Project) -> str:
     return " ".join(methods(project).values())
+
+
+def journal_text(project: Project) -> str:
+    """The text that goes with a journal's figure: any rule with its tables, and the methods."""
+    rule = [screening_text(Screening.of(project))] if project.assessment.flagging else []
+    return "\n\n".join([*rule, methods_paragraph(project)])
 
 
 def methods(project: Project) -> dict[str, str]:
@@ -217,6 +228,7 @@ def _cut_off(project: Project) -> Iterator[str]:
         rows=ngettext("{count} training row", "{count} training rows", flagging.rows),
         share=percent(flagging.share),
     )
+    yield rule_sentence(flagging)
 
 
 def _aim(cut_off: CutOff, name: str) -> str:
@@ -301,7 +313,8 @@ def _results(project: Project, score: Score, where: str) -> Iterator[str]:
     elif flagging.catch is None:
         yield _("{where}, without the cut-off, {result}.", where=where, result=error)
     else:
-        figures = {key: cells[2:] for key, cells in figure_cells(Review.of(project)).items()}
+        screening = Screening.of(project)
+        figures = {key: cells[1:] for key, cells in measure_cells(screening).items()}
         yield _(
             "{where}, at that cut-off, sensitivity was {sensitivity} (95% CI {sensitivity_range}), "
             "specificity {specificity} ({specificity_range}), accuracy {accuracy} (majority class: "
@@ -314,6 +327,7 @@ def _results(project: Project, score: Score, where: str) -> Iterator[str]:
             accuracy=figures["accuracy"][0],
             baseline=percent(flagging.catch.baseline),
         )
+        yield from result_sentences(screening)
     yield fit
 
 

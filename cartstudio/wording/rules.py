@@ -16,7 +16,7 @@ from cartstudio.tree.explain.leaves import leaf_number
 from cartstudio.wording import conditions as say
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.conditions import Clause, Style
-from cartstudio.wording.lists import in_sentence, shorten
+from cartstudio.wording.lists import in_sentence, listing, shorten
 from cartstudio.wording.names import column_name
 from cartstudio.wording.outcomes import words_for
 
@@ -56,6 +56,14 @@ def condition_text(
     """`30 < Age ≤ 45 and (Fare > $20 or blank)`. It is empty at the root."""
     return say.all_of(
         [clause_for(tree, *each, most_values, style=style) for each in conditions.items()]
+    )
+
+
+def conditions_in_prose(tree: Tree, node: int, most_values: int | None = None) -> str:
+    """`Contract is Monthly, Plan is Basic and Tenure is 15 or less`."""
+    conditions = conditions_at(tree, node).items()
+    return listing(
+        [clause_for(tree, *each, most_values, style="prose").text for each in conditions]
     )
 
 

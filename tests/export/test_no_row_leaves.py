@@ -134,7 +134,7 @@ def test_no_export_holds_a_planted_mark(seed, target, tmp_path, monkeypatch):
     view = View(entries={"savings": float(frame["savings"][9])}, is_traced=True, is_sliced=True)
     save_project(tmp_path / "tree.cart", project, view, tree_only=True)
     for name, subject in OUTPUTS.items():
-        export(project, view, tmp_path / name, ExportOptions(subject))
+        export(project, view, tmp_path / name, ExportOptions(subject, appendix=True))
     leaks = {name: leaks_in(tmp_path / name, frame) for name in ("tree.cart", *OUTPUTS)}
     assert not {name: len(found) for name, found in leaks.items() if found}, leaks
     assert len(leaks_in(tmp_path / "people.csv", frame)) > 4 * ROWS
@@ -177,7 +177,7 @@ def test_only_the_plot_itself_has_a_dot_for_each_row(tmp_path):
     rows = project.tree.rows[0]
 
     def dots(subject):
-        options = settled(ExportOptions(subject), ".pdf")
+        options = settled(ExportOptions(subject, appendix=True), ".pdf")
         return sum(count_dots(p.shapes) for p in pictures_of(project, View(), options, Progress()))
 
     assert dots("plot") >= rows

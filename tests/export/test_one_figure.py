@@ -20,8 +20,8 @@ from cartstudio.project.source import Origin
 from cartstudio.project.state import Project
 from cartstudio.project.view import View
 from cartstudio.tree.explain.cut_off import CutOff
+from cartstudio.wording.answer import action
 from cartstudio.wording.figures import review_chart
-from cartstudio.wording.finding import finding
 from cartstudio.wording.methods import methods_paragraph
 from cartstudio.wording.numbers import percent
 from cartstudio.wording.scores import summary_line
@@ -43,10 +43,9 @@ def grown(tmp_path_factory):
 
 
 def titles(project, folder):
-    """Each once, as a large tree's slides share theirs."""
     export(project, View(), folder / "deck.pptx", ExportOptions("deck"))
     slides = Presentation(folder / "deck.pptx").slides
-    return list(dict.fromkeys(slide.shapes.title.text for slide in slides))
+    return [slide.shapes.title.text for slide in slides]
 
 
 def texts(project, folder):
@@ -83,7 +82,7 @@ def test_an_edited_tree_is_told_the_same_whichever_tree_it_came_from(is_number, 
     }
     assert not any("had not seen" in text or "On unseen" in text for text in told.values())
     assert json.loads(told["a.json"])["score"] is None
-    assert "training rows" in titles(project, tmp_path)[0]
+    assert "was not tested" in told["a.pptx"]
     assert "edited tree was not validated" in methods_paragraph(project)
 
 
@@ -99,7 +98,7 @@ def test_a_tree_saved_alone_says_what_its_figures_are_of(grown, tmp_path):
     assert alone.assessment.score == grown.assessment.score
     assert "without the cut-off" in summary_line(alone)
     assert "without the cut-off, accuracy" in methods_paragraph(alone)
-    assert finding(alone).startswith("On the training rows")
+    assert "on the training rows" in action(alone).reach
 
 
 @pytest.mark.parametrize("holdout", [0, 0.4])
@@ -116,14 +115,12 @@ def test_the_titles_and_the_window_give_one_figure_at_any_size_and_cut_off(holdo
             assert project.assessment.flagging.catch.accuracy == pytest.approx(figures["accuracy"])
             found = f" {percent(project.assessment.flagging.catch.recall)} of "
             for text in (
-                finding(project),
+                action(project).reach,
                 summary_line(project),
                 review_chart(review, "gains").caption,
             ):
                 assert found in text
-    first, *others = titles(project, tmp_path)
-    assert found in first
-    assert [found in title for title in others if "unseen" in title] == [True]
+    assert [found in title for title in titles(project, tmp_path) if "unseen" in title] == [True]
 
 
 def test_every_export_gives_the_accuracy_at_the_cut_off(grown, tmp_path):
@@ -144,14 +141,19 @@ def test_every_export_gives_the_accuracy_at_the_cut_off(grown, tmp_path):
 def test_a_screening_rule_is_in_the_methods(shared):
     project = project_from(shared / "tables/as-published/haemorrhage.csv", "outcome")
     project = project.with_cut_off(CutOff.parse("find 90%"))
-    for phrase in ("find at least 90% of all Poor", "sensitivity was 91%", "accuracy 65%"):
+    for phrase in (
+        "find at least 90% of all Poor",
+        "sensitivity was 93%",
+        "38 of 41 with Poor",
+        "accuracy 65%",
+    ):
         assert phrase in methods_paragraph(project)
     assert round(json.loads(summary_json(project, Progress()))["score"]["accuracy"], 2) == 0.65
 
 
 def test_the_titles_of_a_churn_deck(shared, tmp_path):
     project = project_from(shared / "faults-2.0/work/churn_may.xlsx", "churn")
-    claims = [t for t in titles(project.with_cut_off(CutOff("share", 0.15)), tmp_path) if "%" in t]
-    assert ["75% of" in title for title in claims] == [True, True]
-    (claim,) = (title for title in titles(edited(project), tmp_path) if "%" in title)
-    assert claim.startswith("On the training rows")
+    flagged = project.with_cut_off(CutOff("share", 0.15))
+    assert "75% of" in titles(flagged, tmp_path)[3]
+    assert "75% of" in action(flagged).reach
+    assert "on the training rows" in action(edited(project)).reach

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from cartstudio.diagram.chart import ChartDiagram
 from cartstudio.diagram.shapes import Group, Label, Shape
 from cartstudio.diagram.text import SMALL, elide
@@ -11,7 +13,14 @@ from cartstudio.export.pictures.table import PageTable
 from cartstudio.project.state import Project
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.charts import Chart
-from cartstudio.wording.deck import charts_footnote, segments_footnote, segments_title
+from cartstudio.wording.checks import plain_checks
+from cartstudio.wording.deck import (
+    appendix_title,
+    charts_footnote,
+    segments_footnote,
+    segments_title,
+    top_segments_title,
+)
 from cartstudio.wording.methods import methods
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.segments import (
@@ -23,41 +32,79 @@ _MOST_SEGMENTS = 60
 _MOST_TABLE_PAGES = 3
 _MOST_VALUES = 6
 _TYPE_SIZES = (18, 16, 14, 13)
+_PROSE_SIZES = (22, 20, *_TYPE_SIZES)
+_MOST_ON_A_SLIDE = 6
+_FULLEST = 0.8  # The rest of a slide's height is left as air between the segments.
+_MOST_COLUMNS = 6  # The running totals that come after these are left to the gains chart.
 _BETWEEN = 40.0
 _CHART_ZOOM = 1.25
 
 
+def top_segments_page(project: Project, paper: PageFormat, theme: Theme) -> TitledPage:
+    """As many of the first segments as can be read from across a room."""
+    foot = segments_footnote(project)
+    width, height = paper.room(NO_LEGEND, foot)[2:]
+    segments = project.segments
+    # Segments with no ranking are shown by size, as only the first few have room.
+    order = (
+        np.arange(len(segments))
+        if segments.is_ranked
+        else np.argsort(-segments.rows, kind="stable")
+    )
+    cells = (
+        segment_cells(segments, at, _MOST_VALUES, "prose")
+        for at in order[:_MOST_ON_A_SLIDE].tolist()
+    )
+    lines = [line[:_MOST_COLUMNS] for line in (segment_headings(segments), *cells)]
+    tables = [PageTable.of(lines, width, size).top(height * _FULLEST) for size in _TYPE_SIZES[:2]]
+    table = replace(max(tables, key=lambda each: len(each.lines)), marked=_marked(project))
+    title = top_segments_title(segments, len(table.lines) - 1)
+    return _table_page(table.spread(height), paper, theme, title, foot)
+
+
 def segment_pages(project: Project, paper: PageFormat, theme: Theme) -> list[TitledPage]:
+    """The appendix's table, which has more segments and all their figures."""
+    foot = segments_footnote(project)
+    width, height = paper.room(NO_LEGEND, foot)[2:]
     segments = project.segments
     shown = range(min(len(segments), _MOST_SEGMENTS))
-    lines = [
-        segment_headings(segments),
-        *(segment_cells(segments, at, _MOST_VALUES) for at in shown),
-    ]
-    foot = segments_footnote(project)
-    top = project.assessment.top_segments
-    left, y, width, height = paper.room(NO_LEGEND, foot)
-    table = replace(_fitted(lines, width, height, True), marked=top.count if top else 0)
-    tables = table.cut(height)[:_MOST_TABLE_PAGES]
+    cells = (segment_cells(segments, at, _MOST_VALUES) for at in shown)
+    table = _fitted([segment_headings(segments), *cells], width, height, True)
     pages = []
     first = 1
-    for each in tables:
+    for each in replace(table, marked=_marked(project)).cut(height)[:_MOST_TABLE_PAGES]:
         last = first + len(each.lines) - 2
-        heading = segments_title(segments, first, last)
-        body = Group(each.shapes(theme), left, y)
-        pages.append(TitledPage.of(paper, theme, heading, body, foot, native=each))
+        title = appendix_title(segments_title(segments, first, last))
+        pages.append(_table_page(each, paper, theme, title, foot))
         first = last + 1
     return pages
 
 
+def _marked(project: Project) -> int:
+    top = project.assessment.top_segments
+    return top.count if top else 0
+
+
+def checks_page(project: Project, paper: PageFormat, theme: Theme) -> TitledPage:
+    width, height = paper.room(NO_LEGEND, "")[2:]
+    table = _fitted(list(plain_checks(project).items()), width, height, False, _PROSE_SIZES)
+    return _table_page(table.spread(height), paper, theme, _("How the tree was checked"), "")
+
+
 def method_pages(project: Project, paper: PageFormat, theme: Theme) -> list[TitledPage]:
-    left, top, width, height = paper.room(NO_LEGEND, "")
-    table = _fitted(list(methods(project).items()), width, height, False)
-    title = _("How the tree was grown and checked")
+    width, height = paper.room(NO_LEGEND, "")[2:]
+    tables = _fitted(list(methods(project).items()), width, height, False).cut(height)
     return [
-        TitledPage.of(paper, theme, title, Group(each.shapes(theme), left, top), "", native=each)
-        for each in table.cut(height)
+        _table_page(table, paper, theme, appendix_title(_("The method"), at, len(tables)), "")
+        for at, table in enumerate(tables, start=1)
     ]
+
+
+def _table_page(
+    table: PageTable, paper: PageFormat, theme: Theme, title: str, foot: str
+) -> TitledPage:
+    body = Group(table.shapes(theme), *paper.room(NO_LEGEND, foot)[:2])
+    return TitledPage.of(paper, theme, title, body, foot, native=table)
 
 
 def gains_pages(project: Project, paper: PageFormat, theme: Theme) -> list[TitledPage]:
@@ -99,8 +146,12 @@ def _drawn(chart: Chart, theme: Theme, x: float, y: float, width: float, height:
 
 
 def _fitted(
-    lines: list[tuple[str, ...]], width: float, height: float, has_headings: bool
+    lines: list[tuple[str, ...]],
+    width: float,
+    height: float,
+    has_headings: bool,
+    sizes: tuple[int, ...] = _TYPE_SIZES,
 ) -> PageTable:
     """The table in the largest type that takes no more pages than the smallest does."""
-    tables = [PageTable.of(lines, width, size, has_headings) for size in _TYPE_SIZES]
+    tables = [PageTable.of(lines, width, size, has_headings) for size in sizes]
     return min(tables, key=lambda table: len(table.cut(height)))

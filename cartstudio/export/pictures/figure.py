@@ -11,9 +11,9 @@ from cartstudio.errors import CartStudioError
 from cartstudio.export.pictures.page import POINTS_A_PIXEL
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.explain.cut_off import Flagging
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.numbers import whole, with_decimal_mark
-from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.values import class_names
 
 PIXELS_A_MILLIMETRE = 72 / 25.4 / POINTS_A_PIXEL
@@ -51,17 +51,19 @@ def journal_figure(
     sideways: bool | None,
     title: str,
     millimetres: float,
-    scope: list[str],
+    notes: list[str],
+    flagging: Flagging | None,
 ) -> Picture:
-    """`scope` says which rows the tree is for, if not all."""
+    """`notes` stand under the legend. The leaves that a cut-off flags are marked."""
     width = millimetres * PIXELS_A_MILLIMETRE
     inner = width - 2 * _EDGE
     if len(nodes) > _MOST_NODES:
         raise _too_small(millimetres)
-    wording = _CountedWording(tree, look.focus)
+    flagged = flagging.segments.leaves[: flagging.count].tolist() if flagging else []
+    wording = _CountedWording(tree, look.focus, with_ranks=bool(flagged))
     tallest = _PAGE[1] * max(millimetres / _PAGE[0], 1) * PIXELS_A_MILLIMETRE
     fitter = Fitter(wording, (inner, tallest), _GOOD_ZOOM, sideways)
-    diagram = TreeDiagram(fitter.compact(nodes.tolist()), look)
+    diagram = TreeDiagram(fitter.compact(nodes.tolist()), look, flagged, flagged=len(flagged))
     zoom = min(fitter.zoom(diagram.layout), 1)
     if zoom * SMALL * POINTS_A_PIXEL < _LEAST_POINTS:
         raise _too_small(millimetres)
@@ -83,8 +85,7 @@ def journal_figure(
     )
     shapes.append(Group(key.shapes, y=len(lines) * _TITLE_LINE))
     top = len(lines) * _TITLE_LINE + key.height
-    counted = words_for(tree).counts_note()
-    for note in [*scope, *counted, *diagram.notes()]:
+    for note in [*notes, *diagram.notes()]:
         for line in wrap_whole(note, inner / zoom, SMALL):
             y = top + _NOTE_LINE / 2
             shapes.append(Label(0, y, line, SMALL, look.theme.muted, anchor="start"))

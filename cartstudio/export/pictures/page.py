@@ -1,10 +1,10 @@
 """One page: its format, and a title, a legend and a footnote around its body."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cartstudio.diagram.shapes import Box, Group, Label, Picture, Shape
-from cartstudio.diagram.text import SMALL, one_line, width_of, wrap
+from cartstudio.diagram.text import SMALL, one_line, wrap
 from cartstudio.diagram.theme import Theme
 from cartstudio.diagram.tree.layout import Frame
 from cartstudio.export.pictures.table import PageTable
@@ -19,6 +19,7 @@ _UNDER_TITLE = 64.0
 _TITLE_SIZE = 20
 _SLIDE_TITLE_SIZE = 28
 _LEAST_TITLE_SIZE = 15
+_TITLE_LINE = 1.25  # in font sizes
 _FOOT_LINE = 17
 _NUMBER_WIDTH = 110  # kept free beside the footnote for the page's number
 NO_LEGEND = Picture(0, 0, [])
@@ -49,6 +50,22 @@ class PageFormat:
         room = cls.sized(width + 2 * MARGIN, 0).room(key, foot)[3]
         return cls.sized(width + 2 * MARGIN, height - room + 6)
 
+    def with_tall_title(self) -> "PageFormat":
+        """The same page with room for a title of two lines."""
+        left, top, width, height = self.content
+        more = _TITLE_LINE * self.title_size + 6
+        title = *self.title[:3], self.title[3] + more
+        return replace(self, title=title, content=(left, top + more + 8, width, height - more - 8))
+
+    def fitted_title_size(self, title: str, least: int, share: float = 1.0) -> int:
+        """The largest type in which a title fits its frame, using this share of the width."""
+        width, height = self.title[2:]
+        for size in range(self.title_size, least, -1):
+            most_lines = max(height // (_TITLE_LINE * size), 1)
+            if len(wrap(title, width * share, size, True, 9)) <= most_lines:
+                return size
+        return min(least, self.title_size)
+
     def foot_lines(self, foot: str) -> list[str]:
         return wrap(foot, self.content[2] - _NUMBER_WIDTH, SMALL, most_lines=3) if foot else []
 
@@ -67,6 +84,7 @@ class TitledPage(Picture):
     content: Sequence[Shape]  # all but the paper, the title and what is native
     native: tuple[Chart | PageTable, Frame] | None
     theme: Theme
+    paper: PageFormat
 
     @classmethod
     def of(
@@ -95,18 +113,17 @@ class TitledPage(Picture):
         sheet = Box(0, 0, paper.width, paper.height, theme.paper, name="page")
         shapes = [sheet, *_title(paper, theme, title), *content]
         if native is None:
-            return cls(paper.width, paper.height, shapes, title, content, None, theme)
-        return cls(paper.width, paper.height, shapes, title, notes, (native, room), theme)
+            return cls(paper.width, paper.height, shapes, title, content, None, theme, paper)
+        return cls(paper.width, paper.height, shapes, title, notes, (native, room), theme, paper)
 
 
 def _title(paper: PageFormat, theme: Theme, title: str) -> list[Shape]:
     if not title:
         return []
     left, top, width, height = paper.title
-    size = paper.title_size
-    while size > _LEAST_TITLE_SIZE and width_of(title, size, True) > width:
-        size -= 1
-    lines = wrap(title, width, size, bold=True)
+    size = paper.fitted_title_size(title, _LEAST_TITLE_SIZE)
+    most_lines = max(int(height // (_TITLE_LINE * size)), 2)
+    lines = wrap(title, width, size, True, most_lines)
     step = size + 4
     first = top + (height - (len(lines) - 1) * step) / 2
     return [

@@ -20,6 +20,7 @@ from cartstudio.diagram.tree.wording import Wording
 from cartstudio.errors import CartStudioError
 from cartstudio.export.options import ExportOptions
 from cartstudio.export.pictures import lift_bars
+from cartstudio.export.pictures.answer import answer_page
 from cartstudio.export.pictures.figure import journal_figure
 from cartstudio.export.pictures.page import PageFormat, TitledPage
 from cartstudio.progress import Progress
@@ -30,13 +31,14 @@ from cartstudio.tree.explain.conditions import conditions_at
 from cartstudio.tree.explain.trace import Trace
 from cartstudio.wording.branches import step_text
 from cartstudio.wording.catalogue import _, ngettext
-from cartstudio.wording.deck import filter_note
-from cartstudio.wording.finding import finding
+from cartstudio.wording.deck import appendix_title, filter_note, tree_slide_title
+from cartstudio.wording.finding import headline
 from cartstudio.wording.lists import listing
 from cartstudio.wording.names import column_name, target_name
 from cartstudio.wording.nodes import tree_title
 from cartstudio.wording.rules import condition_text
 from cartstudio.wording.scores import summary_line
+from cartstudio.wording.screening import figure_notes
 
 MOST_PAGES = 200
 MOST_NODES = 20_000
@@ -87,11 +89,19 @@ class Pages:
             project.assessment.top_segments if self._tells_finding else project.assessment.flagging
         )
 
+    def answer(self) -> TitledPage:
+        assert self._paper
+        # A user's template keeps its title where it has it.
+        paper = self._paper if self._options.template else self._paper.with_tall_title()
+        return answer_page(self._project, paper, self.look, self._titled(headline(self._project)))
+
     def plot(self) -> TitledPage:
         project = self._project
         view = self._view
         data = project.source.data
         title = self._plot_title()
+        if self._options.subject == "deck":
+            title = appendix_title(title)
         if not (axes := self._axes()):
             width, height = self._room((), "") if self._paper else _PLOT
             text = _("The tree asks about no column, so there are no regions to draw.")
@@ -158,7 +168,9 @@ class Pages:
             )
         sideways = self._view.sideways
         title = self._titled("")
-        return journal_figure(tree, nodes, self.look, sideways, title, self._options.width, scope)
+        width = self._options.width
+        notes = [*scope, *figure_notes(self._project)]
+        return journal_figure(tree, nodes, self.look, sideways, title, width, notes, self._flagging)
 
     def _nodes(self) -> Ints:
         view = self._view
@@ -184,12 +196,13 @@ class Pages:
         foot = summary_line(self._project)
         room = self._room(notes, foot) if self._paper else _NATURAL_ROOM
         fitter = Fitter(wording, room, 1.0, view.sideways)
-        title = finding(self._project) if self._tells_finding else tree_title(tree)
+        title = tree_slide_title(self._project) if self._tells_finding else tree_title(tree)
         if top:
             title = _(
                 "{title} Where {condition}", title=tree_title(tree), condition=self._condition(top)
             )
-        title = self._titled(title)
+        if not self._tells_finding:  # Otherwise the user's title is on the answer.
+            title = self._titled(title)
         if self._tells_finding and (barred := self._with_lifts(fitter, nodes)):
             return [self._page(barred, title, notes, foot, with_markers=False)]
         style = self._options.style
@@ -200,15 +213,27 @@ class Pages:
             whole = self._diagram(layout).picture(self._progress.check)
             return [self._page(whole, title, notes, foot, with_markers=layout.style.is_classic)]
 
+        if self._options.subject == "deck" and not self._options.appendix:
+            overview = next(self._parts(layout, fitter)).layout
+            return [
+                self._page(
+                    self._diagram(overview).picture(), title, notes, foot, with_markers=False
+                )
+            ]
+
         width, height = room
         fitter = replace(fitter, room=(width, height - _CAPTION), fold_note=_onward(8 * MOST_PAGES))
         pages = list(_rows_by_page(_parts_by_row(self._parts(layout, fitter), width), height))
         if len(pages) > MOST_PAGES:
             raise _too_many_pages()
+        titles = [title] * len(pages)
+        if self._tells_finding:
+            count = len(pages) - 1
+            titles[1:] = [self._branches_title(at + 1, count) for at in range(count)]
         return [
             self._page(
                 _one_under_another([*map(self._side_by_side, rows)]),
-                title,
+                titles[at - 1],
                 notes,
                 foot,
                 _("Tree, {number} of {count}", number=at, count=len(pages)),
@@ -217,6 +242,11 @@ class Pages:
             )
             for at, rows in enumerate(pages, start=1)
         ]
+
+    def _branches_title(self, number: int, count: int) -> str:
+        if self._options.subject == "deck":
+            return appendix_title(_("The tree's branches"), number, count)
+        return _("The tree's branches ({number} of {count})", number=number, count=count)
 
     def _with_lifts(self, fitter: Fitter, nodes: Ints) -> Picture | None:
         """The tree with a bar at each leaf, if every leaf shows and there is room for its bar."""

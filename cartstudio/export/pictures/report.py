@@ -1,5 +1,6 @@
-"""The report: the finding, data, accuracy, columns, tree, charts, plot, segments and method."""
+"""The report: the answer, tree, charts and plot, and then segments, accuracy, data and method."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -14,17 +15,18 @@ from cartstudio.diagram.theme import LIGHT
 from cartstudio.export.pictures.paper import Page
 from cartstudio.export.pictures.svg import svg_text
 from cartstudio.progress import Progress
+from cartstudio.project.screening import Screening
 from cartstudio.project.state import Project
 from cartstudio.wording.catalogue import _
-from cartstudio.wording.cut_off import cut_off_text
 from cartstudio.wording.figures import confusion_table
-from cartstudio.wording.finding import finding
 from cartstudio.wording.language import in_use
 from cartstudio.wording.methods import methods_paragraph
+from cartstudio.wording.names import column_name
 from cartstudio.wording.nodes import tree_title
 from cartstudio.wording.numbers import percent
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.report import accuracy_lines, confusion_notes, data_lines, data_notes
+from cartstudio.wording.screening import rule_sentence, screening_tables
 from cartstudio.wording.segments import (
     segment_cells,
     segment_headings,
@@ -36,6 +38,7 @@ _MOST_CLASSES_ACROSS = 10
 _MOST_BARS = 8
 _LONGEST_BAR = 80  # spaces
 _MARGIN = 48.0
+_LEAST_ON_LAST = 0.3  # This is a share of the page's height.
 # Not translated: this is CSS.
 _STYLE = f"""
 h1 {{ font-size: 24px; font-weight: 600 }}
@@ -60,55 +63,48 @@ svg {{ display: block; max-width: 100%; min-width: 760px; height: auto }}
 @dataclass(frozen=True)
 class Report:
     title: str
-    opening: str  # HTML that both a browser and Qt can lay out
-    pictures: Sequence[Picture]
-    closing: str
+    pictures: Sequence[Picture]  # The first is the answer.
+    text: str  # HTML that both a browser and Qt can lay out
 
     @classmethod
     def of(
         cls, project: Project, pictures: Sequence[Picture], title: str | None, progress: Progress
     ) -> "Report":
-        found = finding(project)
-        title = title or tree_title(project.tree)
         progress.report(_("Writing the report"))
-        opening = [
-            _tag("h1", title),
-            *([] if found in (title, tree_title(project.tree)) else [_tag("p", f"{found}.")]),
-            *([_tag("p", cut_off_text(project))] if project.assessment.flagging else []),
-            *_data(project),
+        parts = [
+            *_screening(project),
+            _segments(project, progress),
             *_accuracy(project),
             *_importance(project),
-        ]
-        closing = [
-            _segments(project, progress),
+            *_data(project),
             _tag("h2", _("Method")),
             _tag("p", methods_paragraph(project)),
             _tag("h2", _("Settings")),
-            _table(
-                None,
-                describe(project.settings, words_for(project.tree)),
-                text_columns=2,
-            ),
+            _table(None, describe(project.settings, words_for(project.tree)), text_columns=2),
         ]
-        return cls(title, "\n".join(opening), pictures, "\n".join(closing))
+        return cls(title or tree_title(project.tree), pictures, "\n".join(parts))
 
     def html(self) -> str:
         figures = "\n".join(f"<figure>{svg_text(picture)}</figure>" for picture in self.pictures)
-        heading = _tag("h2", _("The tree and its charts"))
         return (
             f'<!DOCTYPE html>\n<html lang="{in_use().grammar.language}"><head><meta '
             f'charset="utf-8">{_tag("title", self.title)}'
-            f"<style>{_BROWSER_STYLE}{_STYLE}</style></head><body>\n{self.opening}\n"
-            f"{heading}\n{figures}\n{self.closing}\n</body></html>\n"
+            f"<style>{_BROWSER_STYLE}{_STYLE}</style></head><body>\n{_tag('h1', self.title)}\n"
+            f"{figures}\n{self.text}\n</body></html>\n"
         )
 
     def pages(self, progress: Progress) -> list[Page]:
-        size = self.pictures[0]
-        return [
-            *_flowed(self.opening, size, progress),
-            *self.pictures,
-            *_flowed(self.closing, size, progress),
-        ]
+        return [*self.pictures, *_flowed(self.text, self.pictures[0], progress)]
+
+
+def _screening(project: Project) -> list[str]:
+    if project.assessment.flagging is None:
+        return []
+    screening = Screening.of(project)
+    parts = [_tag("h2", _("The cut-off as a rule")), _tag("p", rule_sentence(screening.flagging))]
+    for caption, (headings, *lines) in screening_tables(screening):
+        parts += [_tag("p", caption), _table(headings, lines)]
+    return parts
 
 
 def _data(project: Project) -> list[str]:
@@ -136,7 +132,10 @@ def _accuracy(project: Project) -> list[str]:
 
 
 def _importance(project: Project) -> list[str]:
-    shares = project.tree.important_columns()[:_MOST_BARS]
+    tree = project.tree
+    shares = [
+        (column_name(tree, name), share) for name, share in tree.important_columns()[:_MOST_BARS]
+    ]
     lines = "".join(
         f"<tr>{_tag('td', name)}<td>{_bar(share / shares[0][1])} {percent(share)}</td></tr>"
         for name, share in shares
@@ -199,6 +198,12 @@ def _flowed(html: str, size: Picture, progress: Progress) -> list[Page]:
     document.setPageSize(QSizeF(width, height))
     document.setHtml(html)
     progress.check()
+    # A few lines are not left alone on a last page, so the pages before it give it some more.
+    count = document.pageCount()
+    on_last = _end_of(document) / height - (count - 1)
+    if count > 1 and on_last < _LEAST_ON_LAST:
+        height *= max((count - 1 + on_last) / (count - 1 + _LEAST_ON_LAST), 0.8)
+        document.setPageSize(QSizeF(width, height))
 
     def paint_page(number: int, painter: QPainter) -> None:
         context = QAbstractTextDocumentLayout.PaintContext()
@@ -210,4 +215,12 @@ def _flowed(html: str, size: Picture, progress: Progress) -> list[Page]:
         document.documentLayout().draw(painter, context)
         painter.restore()
 
-    return [partial(paint_page, number) for number in range(document.pageCount())]
+    return [partial(paint_page, number) for number in range(math.ceil(_end_of(document) / height))]
+
+
+def _end_of(document: QTextDocument) -> float:
+    """Where the last text ends. Qt follows a table with an empty paragraph, which is no page."""
+    block = document.lastBlock()
+    while not block.text():
+        block = block.previous()
+    return document.documentLayout().blockBoundingRect(block).bottom()

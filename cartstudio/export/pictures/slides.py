@@ -19,11 +19,11 @@ from pptx.util import Emu, Pt
 
 from cartstudio.diagram.plot.axis import number_ticks
 from cartstudio.diagram.shapes import Box
-from cartstudio.diagram.text import one_line, wrap
+from cartstudio.diagram.text import one_line
 from cartstudio.diagram.theme import Theme
 from cartstudio.export.pictures.page import TitledPage
 from cartstudio.export.pictures.slide_shapes import draw_shapes, fill_xml
-from cartstudio.export.pictures.table import INSET, PADDING, PageTable
+from cartstudio.export.pictures.table import PADDING, PageTable
 from cartstudio.export.pictures.template import Template
 from cartstudio.progress import Progress
 from cartstudio.wording.catalogue import _
@@ -53,7 +53,7 @@ def write_slides(
         slide = deck.slides.add_slide(template.layout)
         for holder in list(slide.placeholders):
             if holder.placeholder_format.type == PP_PLACEHOLDER.TITLE and page.title:
-                _title(holder, page.title, template)
+                _title(holder, page, template)
             else:
                 holder.element.getparent().remove(holder.element)
         left, top, width, height = template.paper.content
@@ -70,18 +70,18 @@ def write_slides(
     deck.save(str(path))
 
 
-def _title(holder: Any, title: str, template: Template) -> None:
+def _title(holder: Any, page: TitledPage, template: Template) -> None:
     """In the master's type, made smaller only if it would not fit."""
-    holder.text = title
-    paper = template.paper
-    width, height = paper.title[2:]
-    size = paper.title_size
-    while size > _LEAST_TITLE_SIZE and len(wrap(title, width * _TITLE_SHARE, size, True, 9)) > max(
-        height // (1.25 * size), 1
-    ):
-        size -= 1
+    holder.text = page.title
+    paper = page.paper
+    unit = template.emu_a_pixel
+    if paper.title != template.paper.title:
+        holder.left, holder.top, holder.width, holder.height = (
+            round(each * unit) for each in paper.title
+        )
+    size = paper.fitted_title_size(page.title, _LEAST_TITLE_SIZE, _TITLE_SHARE)
     if size < paper.title_size:
-        holder.text_frame.paragraphs[0].runs[0].font.size = Emu(round(size * template.emu_a_pixel))
+        holder.text_frame.paragraphs[0].runs[0].font.size = Emu(round(size * unit))
 
 
 def _table(slide: Any, table: PageTable, place: list[int], theme: Theme, unit: float) -> None:
@@ -96,7 +96,7 @@ def _table(slide: Any, table: PageTable, place: list[int], theme: Theme, unit: f
         row.height = round(table.heights[line] * unit)
         for column, (cell, text) in enumerate(zip(row.cells, texts, strict=True)):
             cell.margin_left = cell.margin_right = round(PADDING * unit)
-            cell.margin_top = cell.margin_bottom = round(INSET * unit)
+            cell.margin_top = cell.margin_bottom = round(table.inset * unit)
             paragraph = cell.text_frame.paragraphs[0]
             paragraph.alignment = PP_ALIGN.LEFT if column < 2 else PP_ALIGN.RIGHT
             run = paragraph.add_run()

@@ -11,7 +11,8 @@ from cartstudio.diagram.text import width_of, wrap
 from cartstudio.diagram.theme import Theme, blend
 
 PADDING = 8.0  # beside a cell's text
-INSET = 5.0  # above and below it
+_INSET = 5.0  # above and below it
+_MOST_INSET = 22.0
 _LINE = 1.25  # in font sizes
 _SPARE = 1.15  # a slide's typeface may be this much wider
 _SPARE_BOLD = 1.25
@@ -30,6 +31,7 @@ class PageTable:
     size: int
     has_headings: bool = True  # in its first line
     marked: int = 0  # how many lines, from the first under the headings, stand out
+    inset: float = _INSET
 
     @classmethod
     def of(
@@ -54,7 +56,7 @@ class PageTable:
     @cached_property
     def heights(self) -> list[float]:
         return [
-            max(map(len, self._wrapped(cells))) * _LINE * self.size + 2 * INSET
+            max(map(len, self._wrapped(cells))) * _LINE * self.size + 2 * self.inset
             for cells in self.lines
         ]
 
@@ -62,6 +64,15 @@ class PageTable:
         """Into the fewest tables no higher than this, of like heights, each with the headings."""
         ways = [list(self._cut(each)) for each in np.linspace(height / 2, height, 12).tolist()]
         return min(ways, key=len)
+
+    def top(self, height: float) -> "PageTable":
+        """As many of the first lines as fit in this height."""
+        return next(self._cut(height))
+
+    def spread(self, height: float) -> "PageTable":
+        """The table with some of the spare height shared out between its lines."""
+        spare = max(height - sum(self.heights) - 12, 0) / len(self.lines) / 2
+        return replace(self, inset=min(self.inset + spare, _MOST_INSET))
 
     def _cut(self, height: float) -> Iterator["PageTable"]:
         head = int(self.has_headings)
@@ -93,7 +104,7 @@ class PageTable:
                 shapes += [
                     Label(
                         x,
-                        tops[line] + INSET + (at + 0.5) * _LINE * self.size,
+                        tops[line] + self.inset + (at + 0.5) * _LINE * self.size,
                         text,
                         self.size,
                         theme.ink,

@@ -83,18 +83,11 @@ def pictures_of(
     return [*_titled_pages(project, view, options, _paper(options), progress)]
 
 
-def first_page(
-    project: Project, view: View, options: ExportOptions, progress: Progress
-) -> tuple[Page, Picture]:
-    """An export's first page, and a picture of the same size, without the work of the others."""
-    if options.subject not in ("deck", "report"):
-        picture = pictures_of(project, view, options, progress)[0]
-        return picture, picture
-    picture = Pages(project, view, options, _paper(options), progress).tree()[0]
-    if options.subject == "deck":
-        return picture, picture
-    report = replace(Report.of(project, [picture], options.title, progress), closing="")
-    return report.pages(progress)[0], picture
+def first_page(project: Project, view: View, options: ExportOptions, progress: Progress) -> Picture:
+    """An export's first page, without the work of the others."""
+    if options.subject in ("deck", "report"):
+        return Pages(project, view, options, _paper(options), progress).answer()
+    return pictures_of(project, view, options, progress)[0]
 
 
 def _paper(options: ExportOptions) -> PageFormat | None:
@@ -116,11 +109,22 @@ def _titled_pages(
     assert paper is not None
     theme = pages.look.theme
     if options.subject == "report":
-        return [*pages.tree(), *deck.chart_pages(project, paper, theme), pages.plot()]
-    return [
-        *pages.tree(),
-        *deck.segment_pages(project, paper, theme),
+        charts = deck.chart_pages(project, paper, theme)
+        return [pages.answer(), *pages.tree(), *charts, pages.plot()]
+    overview, *branches = pages.tree()
+    slides = [
+        pages.answer(),
+        overview,
+        deck.top_segments_page(project, paper, theme),
         *deck.gains_pages(project, paper, theme),
+        deck.checks_page(project, paper, theme),
+    ]
+    if not options.appendix:
+        return slides
+    return [
+        *slides,
+        *branches,
+        *deck.segment_pages(project, paper, theme),
         pages.plot(),
         *deck.method_pages(project, paper, theme),
     ]

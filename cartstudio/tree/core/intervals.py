@@ -1,5 +1,6 @@
 """How sure a share is."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,24 @@ def wilson_interval(hits: NDArray[Any], rows: NDArray[Any]) -> tuple[Floats, Flo
     root = np.sqrt(hits * np.maximum(rows - hits, 0) / np.maximum(rows, 1e-300) + Z_95**2 / 4)
     half = Z_95 * root / (rows + Z_95**2)
     return np.where(hits > 0, centre - half, 0.0), np.where(hits < rows, centre + half, 1.0)
+
+
+def ratio_of_shares(
+    share: float, rows: float, other: float, other_rows: float
+) -> tuple[float, float, float]:
+    """One share over another, and its 95% interval on the log scale (Simel and others, 1991).
+
+    If either share is none or all of its rows, half a row is added to each cell for the interval.
+    """
+    if not (share or other):
+        return math.nan, math.nan, math.nan
+    ratio = share / other if other else math.inf
+    half = 0.0 if 0 < share < 1 and 0 < other < 1 else 0.5
+    hits = np.array([share * rows, other * other_rows]) + half
+    sizes = np.array([rows, other_rows]) + 2 * half
+    centre = float(np.divide(*(hits / sizes)))
+    reach = math.exp(Z_95 * math.sqrt((1 / hits - 1 / sizes).sum()))
+    return ratio, min(centre / reach, ratio), max(centre * reach, ratio)
 
 
 def design_effect(weights: Floats | None) -> float:

@@ -7,7 +7,13 @@ from typing import Self
 import numpy as np
 
 from cartstudio.tree.core.dataset import Dataset
-from cartstudio.tree.core.intervals import Z_95, cluster_effect, design_effect, wilson_interval
+from cartstudio.tree.core.intervals import (
+    Z_95,
+    cluster_effect,
+    design_effect,
+    ratio_of_shares,
+    wilson_interval,
+)
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.model import Model
@@ -81,7 +87,7 @@ class ScoredRows(Unseen):
             taken = (outcomes.predictions == wanted).astype(np.float64)
             accuracy = self.accuracy()
         else:
-            taken = flagged[outcomes.leaves]
+            taken = self._taken(wanted, flagged)
             accuracy = _accuracy(self._share(is_wanted * taken + (1 - is_wanted) * (1 - taken)))
         sensitivity = self._share(taken, among=is_wanted)
         specificity = self._share(1 - taken, among=1 - is_wanted)
@@ -95,6 +101,31 @@ class ScoredRows(Unseen):
             accuracy,
             Figure("auc", *self._auc(wanted)),
         ]
+
+    def two_by_two(self, wanted: int, flagged: Floats) -> list[int]:
+        """The numbers of true positives, false positives, false negatives and true negatives."""
+        taken = self._taken(wanted, flagged)
+        is_wanted = self.outcomes.truth == wanted
+        hits, alarms = (round(taken[side].sum()) for side in (is_wanted, ~is_wanted))
+        return [hits, alarms, int(is_wanted.sum()) - hits, int((~is_wanted).sum()) - alarms]
+
+    def likelihood_ratios(self, wanted: int, flagged: Floats) -> list[Figure]:
+        """How many times as often the class is flagged as the others are, and is not flagged."""
+        taken = self._taken(wanted, flagged)
+        is_wanted = (self.outcomes.truth == wanted).astype(np.float64)
+        ratios = []
+        for key, result in (("positive_lr", taken), ("negative_lr", 1 - taken)):
+            cases, others = (
+                self._share_and_rows(result, self.weights, side)
+                for side in (is_wanted, 1 - is_wanted)
+            )
+            ratios.append(Figure(key, *ratio_of_shares(*cases, *others)))
+        return ratios
+
+    def _taken(self, wanted: int, flagged: Floats) -> Floats:
+        """How much of each row is flagged."""
+        sides = (self.outcomes.truth == wanted).astype(np.int64)
+        return np.asarray(flagged[self.outcomes.leaves, sides])
 
     def accuracy(self) -> Figure:
         is_right = self.outcomes.truth == self.outcomes.predictions
@@ -111,7 +142,9 @@ class ScoredRows(Unseen):
     def _share(self, hits: Floats, among: Floats | float = 1.0) -> tuple[float, float, float]:
         if not np.any(among):
             return NO_FIGURE
-        return _with_interval(*self._share_and_rows(hits, self.weights, among))
+        share, rows = self._share_and_rows(hits, self.weights, among)
+        # Without the noise of adding parts of rows, 56.5% is rounded as it is everywhere else.
+        return _with_interval(round(share, 10), rows)
 
     def _share_and_rows(
         self, hits: Floats, weights: Floats, among: Floats | float = 1.0

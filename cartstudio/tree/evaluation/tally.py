@@ -89,13 +89,20 @@ class Tally:
         hits, misses = self.ranking(wanted)
         return float(np.interp(share * (hits[-1] + misses[-1]), hits + misses, hits) / hits[-1])
 
-    def taken(self, wanted: int, share: float) -> Floats:
-        """How much of each leaf is among the likeliest share of the rows, as in `recall_at`."""
+    def taken(self, wanted: int, hits: float, others: float) -> Floats:
+        """How much of each leaf is taken, likeliest first, to reach these weights of rows.
+
+        The result is by (leaf, side). Side 1 is the class that is wanted, and side 0 the others.
+        """
         level = self.levels(wanted)
-        sizes = np.bincount(level, self.totals @ self.class_weights)
-        left = share * sizes.sum() - (sizes.cumsum() - sizes)
-        parts = np.divide(left, sizes, out=np.zeros(len(sizes)), where=sizes > 0)
-        return np.asarray(parts.clip(0, 1).round(9)[level])
+        weighed = self.totals * self.class_weights
+        sides = np.delete(weighed, wanted, 1).sum(axis=1), weighed[:, wanted]
+        parts = np.zeros((level.max() + 1, 2))
+        for side, amount in enumerate((others, hits)):
+            sizes = np.bincount(level, sides[side])
+            left = amount - (sizes.cumsum() - sizes)
+            np.divide(left, sizes, out=parts[:, side], where=sizes > 0)
+        return np.asarray(parts.clip(0, 1).round(12)[level])
 
     def ranks_beyond_chance(self, wanted: int, rows: float) -> bool:
         """A one-sided test of the AUC at 5%, among this many independent rows."""

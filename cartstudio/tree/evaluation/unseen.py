@@ -62,7 +62,7 @@ class Unseen(ABC):
 
     @abstractmethod
     def figures(self, wanted: int | None = None, flagged: Floats | None = None) -> list[Figure]:
-        """What a reviewer asks for. `flagged` is the part of each leaf that a cut-off takes."""
+        """What a reviewer asks for. `flagged` is what a cut-off takes; see `Tally.taken`."""
 
     @abstractmethod
     def lead_over(self, pinned: Self, data: Dataset) -> Lead:

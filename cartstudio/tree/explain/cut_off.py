@@ -108,6 +108,21 @@ class Gains:
             return self.hits, self.others
         return self.at_shares(np.append(0, segments.rows_so_far))
 
+    def in_whole_rows(self, catch: "Catch", least_recall: float) -> "Catch":
+        """The nearest catch that takes no row in part, so that it makes a two-by-two table.
+
+        Rounding never leaves it short of `least_recall`. Weighted rows are not rounded.
+        """
+        if (self.hits % 1).any() or (self.others % 1).any():
+            return catch
+        sizes = self.hits + self.others
+        needed = least_recall * self.hits[-1] - _ROUNDING
+        rows = round(catch.hits + catch.false_alarms)
+        while (hits := round(np.interp(rows, sizes, self.hits))) < needed and rows < sizes[-1]:
+            rows += 1
+        others = rows - hits
+        return Catch(hits, others, float(self.hits[-1] - hits), float(self.others[-1] - others))
+
 
 @dataclass(frozen=True)
 class Catch:
@@ -196,7 +211,10 @@ class Flagging:
     @cached_property
     def catch(self) -> Catch | None:
         """What the cut-off does to the unseen rows, if there are any."""
-        return Catch.at(self.count, *self._caught) if self.gains else None
+        if self.gains is None:
+            return None
+        least_recall = self.cut_off.amount if self.cut_off.by == "recall" else 0.0
+        return self.gains.in_whole_rows(Catch.at(self.count, *self._caught), least_recall)
 
     @property
     def training_catch(self) -> Catch:

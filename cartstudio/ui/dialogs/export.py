@@ -20,8 +20,8 @@ from cartstudio.ui.widgets.controls import Choice, button, icon_button, label, n
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, resize_to_fit, row, stack
 from cartstudio.ui.widgets.preview import Preview
 from cartstudio.wording.catalogue import _, pgettext
-from cartstudio.wording.finding import finding
-from cartstudio.wording.methods import methods_paragraph
+from cartstudio.wording.finding import headline
+from cartstudio.wording.methods import journal_text
 from cartstudio.wording.nodes import tree_title
 
 _ANOTHER = "another"
@@ -94,6 +94,7 @@ class ExportDialog(Dialog):
             [(_("The whole tree"), "whole"), (_("What is unfolded"), "unfolded"), *branch],
         )
         self.scope.choose(usual.scope)
+        self.appendix = QCheckBox(_("Add an appendix, with branches and method"))
         self.grey = QCheckBox(_("Greyscale"))
         self.path = QCheckBox(_("Show the traced record"))
         self.path.setChecked(usual.with_path)
@@ -108,11 +109,12 @@ class ExportDialog(Dialog):
         self.dpi = Choice(
             _("Resolution"), [(_("{dots} dpi", dots=dpi), dpi) for dpi in RESOLUTIONS]
         )
-        self.methods = named(
-            QPlainTextEdit(methods_paragraph(project), readOnly=True), _("Methods")
-        )
+        self.methods = named(QPlainTextEdit(journal_text(project), readOnly=True), _("Methods"))
         self.methods.setMaximumWidth(300)
-        self._copy_methods = button(_("Copy the methods paragraph"), self._put_methods)
+        copy = _("Copy the methods paragraph")
+        if project.assessment.flagging:
+            copy = _("Copy the rule, tables and methods")
+        self._copy_methods = button(copy, self._put_methods)
         self._form = form(
             {
                 _("What"): self.subject,
@@ -132,7 +134,7 @@ class ExportDialog(Dialog):
         self.on = icon_button("caret-right", _("Next page"), partial(self._turn, 1))
         pager = row(STRETCH, self.back, self.number, self.on, STRETCH)
         shown = stack(Grow(self.preview), pager)
-        choices = self._form, self.grey, self.path, self.methods, self._copy_methods
+        choices = self._form, self.appendix, self.grey, self.path, self.methods, self._copy_methods
         layout = row(stack(*choices, STRETCH, gap=10), Grow(shown), gap=18)
         self.hold(layout, {"print": _("Print…"), "copy": _("Copy"), "save": _("Save…")})
         resize_to_fit(self, 1040, 600)
@@ -144,6 +146,7 @@ class ExportDialog(Dialog):
             self.millimetres.valueChanged,
             self.scope.activated,
             self.page.activated,
+            self.appendix.clicked,
             self.grey.clicked,
             self.path.clicked,
         ):
@@ -162,6 +165,7 @@ class ExportDialog(Dialog):
             self._template if self.kind.chosen == ".pptx" else None,
             self.millimetres.value(),
             self.dpi.chosen,
+            appendix=self.appendix.isChecked(),
         )
 
     @property
@@ -173,13 +177,15 @@ class ExportDialog(Dialog):
         self.kind.offer(formats_of(subject).items())
         self._form.setRowVisible(self.scope, subject != "plot")
         self._form.setRowVisible(self.millimetres, subject == "figure")
+        self.appendix.setVisible(subject == "deck")
         self.path.setVisible(subject != "figure")
         self.methods.setVisible(subject == "figure")
         self._copy_methods.setVisible(subject == "figure")
         self.buttons["print"].setVisible(subject != "figure")  # a printer would not keep its width
         self.buttons["copy"].setVisible(subject not in ("deck", "report"))
         if self._own_title is None:
-            usual = finding(self._project) if subject == "deck" else tree_title(self._project.tree)
+            has_answer = subject in ("deck", "report")
+            usual = headline(self._project) if has_answer else tree_title(self._project.tree)
             self.title.setText("" if subject == "figure" else usual)
             self.title.setCursorPosition(0)
         self._offer_pages()

@@ -225,10 +225,6 @@ class OutcomeWords(ABC):
         """The sentences that the Tree page can lead with."""
 
     @abstractmethod
-    def finding(self, assessment: Assessment) -> str:
-        """A title that says what a tree with a split found. It is empty if there is no figure."""
-
-    @abstractmethod
     def training_fit(self, assessment: Assessment) -> str:
         """The sentence on how well the tree fits the rows that it was grown on."""
 

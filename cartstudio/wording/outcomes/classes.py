@@ -15,7 +15,6 @@ from cartstudio.tree.evaluation.class_scores import ClassScore
 from cartstudio.tree.evaluation.figures import ScoredRows
 from cartstudio.tree.evaluation.scores import TOP_SHARE, Score
 from cartstudio.tree.evaluation.unseen import Lead
-from cartstudio.tree.explain.cut_off import Flagging
 from cartstudio.tree.explain.segments import Segments
 from cartstudio.tree.explain.split_arithmetic import (
     MOST_TERMS,
@@ -27,7 +26,7 @@ from cartstudio.wording.basis import Where
 from cartstudio.wording.catalogue import _, ngettext, pgettext
 from cartstudio.wording.charts import Chart, calibration_chart, gains_chart, lift_chart, roc_chart
 from cartstudio.wording.lists import answer, listing, named, shorten
-from cartstudio.wording.names import column_name, readable, target_name
+from cartstudio.wording.names import column_name, readable
 from cartstudio.wording.numbers import decimal, fine_percent, percent
 from cartstudio.wording.outcomes import arithmetic as sums
 from cartstudio.wording.outcomes.base import MethodTerms, OutcomeWords
@@ -389,11 +388,10 @@ class ClassWords(OutcomeWords):
         if kind == "calibration":
             return calibration_chart(tally, wanted, name, review.unseen.independent_rows(wanted))
         catch = review.flagging.catch if review.flagging else None
-        cut = catch.flagged if catch else None
         if kind == "roc":
-            return roc_chart(tally, wanted, name, cut)
+            return roc_chart(tally, wanted, name, catch)
         make = {"gains": gains_chart, "lift": lift_chart}[kind]
-        return make(review.tally_by_segment(), wanted, name, cut)
+        return make(review.tally_by_segment(), wanted, name, catch)
 
     def headlines(self, focus: int | None) -> Headlines:
         return ClassHeadlines(self.tree, focus)
@@ -404,19 +402,6 @@ class ClassWords(OutcomeWords):
         top = project.assessment.top_segments
         review = Review.of(project.with_cut_off(top.cut_off if top and top.count else None))
         return [chart for kind in ("gains", "roc") if (chart := self.unseen_chart(review, kind))]
-
-    def finding(self, assessment: Assessment) -> str:
-        target = target_name(self.tree)
-        if (top := assessment.top_segments) is not None:
-            assert top.segments.wanted is not None
-            return _held(top, f"{target} = {self._name(top.segments.wanted)}")
-        if (score := assessment.score) is None:
-            return ""
-        assert isinstance(score, ClassScore)
-        share = percent(score.right)
-        return _(
-            "The tree gets {column} right for {share} of unseen rows", column=target, share=share
-        )
 
     def training_fit(self, assessment: Assessment) -> str:
         return ngettext(
@@ -475,29 +460,6 @@ class ClassWords(OutcomeWords):
         if self._is_weighed:
             return _("{share} · {count}", share=share, count=count)
         return _("{share} of {count}", share=share, count=count)
-
-
-def _held(top: Flagging, wanted: str) -> str:
-    """A title on how many of the rows, and of the wanted class, the top segments hold."""
-    if top.count == 0:
-        return _("No segment pays for its contacts")
-    catch = top.catch or top.training_catch
-    places = {"rows": percent(catch.flagged), "found": percent(catch.recall), "answer": wanted}
-    if top.catch is None:  # The caveat comes first, as the end of a long title is cut.
-        return ngettext(
-            "On the training rows, one segment holds {rows} of the rows and {found} of all "
-            "{answer}",
-            "On the training rows, {count} segments hold {rows} of the rows and {found} of all "
-            "{answer}",
-            top.count,
-            **places,
-        )
-    return ngettext(
-        "One segment holds {rows} of the rows and {found} of all {answer}, on unseen rows",
-        "{count} segments hold {rows} of the rows and {found} of all {answer}, on unseen rows",
-        top.count,
-        **places,
-    )
 
 
 def _formula(weights: Floats, is_entropy: bool) -> list[str]:

@@ -25,8 +25,6 @@ from cartstudio.wording.outcomes.base import MethodTerms, OutcomeWords
 from cartstudio.wording.outcomes.headlines import Headlines, NumberHeadlines
 from cartstudio.wording.values import mean_text, range_text, value_text
 
-_LEAST_SHARE = 0.05  # A finding is about at least this share of the rows.
-
 
 class NumberWords(OutcomeWords):
     ignored_settings = ("criterion", "priors")
@@ -315,24 +313,6 @@ class NumberWords(OutcomeWords):
             return []
         assert isinstance(unseen, Residuals)
         return [averages_chart(unseen, self.tree)]
-
-    def finding(self, assessment: Assessment) -> str:
-        """It takes in enough segments that a few extreme rows do not make the headline."""
-        segments = assessment.segments
-        count = int(np.searchsorted(segments.rows_so_far, _LEAST_SHARE)) + 1
-        count = min(count, len(segments) - 1)
-        highest = float(np.average(segments.values[:count], None, segments.weights[:count]))
-        return ngettext(
-            "In the highest segment ({share} of the training rows), {column} averages {mean}, "
-            "against {overall} overall",
-            "In the {count} highest segments ({share} of the training rows), {column} averages "
-            "{mean}, against {overall} overall",
-            count,
-            share=percent(segments.rows_so_far[count - 1]),
-            column=target_name(self.tree),
-            mean=self.measure(highest),
-            overall=self.measure(segments.overall),
-        )
 
     def training_fit(self, assessment: Assessment) -> str:
         return ngettext(

@@ -21,13 +21,16 @@ from cartstudio import CartStudioError, __version__
 from cartstudio.batch import main
 from cartstudio.export.formats import export
 from cartstudio.export.options import ExportOptions
+from cartstudio.export.pictures.paper import page_image
+from cartstudio.export.pictures.report import Report
 from cartstudio.export.pictures.svg import svg_text
 from cartstudio.export.pictures.writing import pictures_of
 from cartstudio.progress import Progress
 from cartstudio.project.source import Origin
 from cartstudio.project.view import View
 from cartstudio.tree.explain.cut_off import CutOff
-from cartstudio.wording.finding import finding
+from cartstudio.wording.answer import action
+from cartstudio.wording.finding import headline
 from cartstudio.wording.methods import methods_paragraph
 from tests.export.pictures.test_pictures import assert_tidy, project_of, text_of
 from tests.project.projects import project_from
@@ -35,7 +38,8 @@ from tests.tables import mixed_table, penguins
 
 pytestmark = pytest.mark.usefixtures("qapp")
 DECK = ExportOptions("deck")
-FINDING = "One segment holds 15% of the rows and 50% of all y = yes, on unseen rows"
+FINDING = "y is yes in 80% of cases where Plan is a, against 24% overall"
+WITH_APPENDIX = replace(DECK, appendix=True)
 
 
 def plans():
@@ -76,18 +80,40 @@ def series_of(slide):
     return {series.name: list(series.values) for series in chart.plots[0].series}
 
 
-def test_a_deck_has_the_finding_segments_gains_plot_and_method_as_native_objects(churn, tmp_path):
+def titles_of(deck):
+    return [slide.shapes.title.text for slide in deck.slides]
+
+
+def test_a_deck_has_the_answer_tree_segments_gains_and_checks_as_native_objects(churn, tmp_path):
     named = churn.with_segment_name(churn.segments.key(0), "<b>R&D")
-    tree, segments, gains, plot, method = deck_of(named, tmp_path).slides
-    assert tree.shapes.title.text == FINDING
+    answer, tree, segments, gains, checks = slides = deck_of(named, tmp_path).slides
+    assert answer.shapes.title.text == FINDING
+    assert {"<b>R&D", "80%", "150 rows", "24% overall"} <= {*answer.element.xpath("//a:t/text()")}
     assert "3.3×" in tree.element.xpath("//a:t/text()")
     assert cells_of(segments)[1][:4] == ["1", "<b>R&D: Plan is a", "150", "80%"]
     assert "15% of rows hold 50% of yes" in gains.shapes.title.text
     assert series_of(gains)["Tree"] == pytest.approx(churn.assessment.gains.found)
     assert series_of(gains)["Cut-off"] == pytest.approx([0.5])
-    assert plot.shapes.title.text == "y by Plan"
+    assert "hidden in turn" in dict(cells_of(checks))["The test"]
+    assert not any(slide.element.xpath("//p:pic") for slide in slides)
+    assert not re.search("Gini|Breiman", text_of(tmp_path / "deck.pptx"))
+
+
+def test_the_appendix_has_the_plot_and_the_method(churn, tmp_path):
+    *_, plot, method = deck_of(churn, tmp_path, WITH_APPENDIX).slides
+    assert plot.shapes.title.text == "Appendix: y by Plan"
     assert " ".join(text for _, text in cells_of(method)) == methods_paragraph(churn)
-    assert not any(slide.element.xpath("//p:pic") for slide in (tree, segments, gains, method))
+
+
+def test_a_large_tree_keeps_to_five_slides_and_no_title_comes_twice(large, tmp_path):
+    brief = titles_of(deck_of(large, tmp_path))
+    assert len(brief) <= 5
+    assert "see branch" not in text_of(tmp_path / "deck.pptx")
+    whole = titles_of(deck_of(large, tmp_path, WITH_APPENDIX))
+    assert "see branch 1" in text_of(tmp_path / "deck.pptx")
+    assert whole[: len(brief)] == brief
+    assert all(title.startswith("Appendix: ") for title in whole[len(brief) :])
+    assert len(set(whole)) == len(whole)
 
 
 def test_the_master_is_16_by_9_throughout(churn, tmp_path):
@@ -99,37 +125,34 @@ def test_the_master_is_16_by_9_throughout(churn, tmp_path):
         assert 0.9 < right / deck.slide_width <= 1
 
 
-def test_the_finding_follows_the_cut_off_and_never_flatters(churn):
-    wider = churn.with_cut_off(CutOff("share", 0.5))
-    assert (
-        finding(wider) == "2 segments hold 50% of the rows and 92% of all y = yes, on unseen rows"
+def test_the_reach_follows_the_cut_off_and_never_flatters(churn):
+    assert action(churn.with_cut_off(CutOff("share", 0.5))).reach == (
+        "The top 2 segments hold 500 rows (50%). Reaching them finds 92% of the cases where y is "
+        "yes on rows it had not seen: 1.8 times as many as a random pick."
     )
     noisy = plans().assign(noise=np.random.default_rng(0).random(1000))
     overgrown = project_of(noisy, prune="none").with_cut_off(CutOff("share", 0.15))
-    assert (
-        overgrown.assessment.flagging.catch.recall
-        < overgrown.assessment.flagging.training_catch.recall - 0.1
-    )
-    assert f"and {overgrown.assessment.flagging.catch.recall:.0%} of all" in finding(overgrown)
+    flagging = overgrown.assessment.flagging
+    assert flagging.catch.recall < flagging.training_catch.recall - 0.1
+    assert f"finds {flagging.catch.recall:.0%} of" in action(overgrown).reach
     noise = project_of(noisy.drop(columns="plan"), prune="none")
-    assert finding(noise) == "The tree predicts y no better than chance"
+    assert headline(noise) == "The tree predicts y no better than chance"
+    assert not any(card.is_taken for card in action(noise).cards)
 
 
-def test_a_few_extreme_rows_do_not_make_a_numbers_headline():
+def test_a_numbers_top_segments_are_summed_up():
     size = np.repeat([1, 2, 3, 4], [880, 100, 20, 50])
     price = np.array([0, 100, 200, 900, np.nan])[size] + np.tile([-1, 1], 525)
     project = project_of(pd.DataFrame({"size": size, "y": price}), outcome="number")
-    assert finding(project).startswith(
-        "In the 2 highest segments (12% of the training rows), y averages 31"
-    )
+    reach = action(project).reach
+    assert reach.startswith("These 120 rows (12%) have an average of 31")
+    assert reach.endswith(f"They make up {38_000 / 126_000:.0%} of the total.")
     assert "50 rows with no outcome were left out" in methods_paragraph(project)
 
 
 def test_a_number_has_its_means_and_its_predictions_against_the_truth(prices, tmp_path):
-    tree, segments, chart, _, method = deck_of(prices, tmp_path).slides
-    assert tree.shapes.title.text.endswith(
-        "(25% of the training rows), y averages 500, against 200 overall"
-    )
+    answer, _, segments, chart, *_, method = deck_of(prices, tmp_path, WITH_APPENDIX).slides
+    assert answer.shapes.title.text.startswith("y averages 500 where Size is 2")
     assert cells_of(segments)[1][2:4] == ["50", "500"]
     averages = series_of(chart)["Tree"]
     assert 2 <= len(averages) <= len(prices.source.data.outcomes) / 20
@@ -150,12 +173,12 @@ def test_a_deck_without_gains_leaves_them_out(churn, tmp_path, kind):
     }[kind]()
     slides = deck_of(project, tmp_path).slides
     assert len(slides) == 4
-    assert len(cells_of(slides[1])) == project.tree.leaf_count + 1
+    assert len(cells_of(slides[2])) == project.tree.leaf_count + 1
 
 
 def test_a_long_table_runs_on_in_order_and_says_what_it_leaves_out(large, tmp_path):
-    deck = deck_of(large, tmp_path)
-    slides = [s for s in deck.slides if s.shapes.title.text.startswith(("Segments", "The rules"))]
+    deck = deck_of(large, tmp_path, WITH_APPENDIX)
+    slides = [s for s in deck.slides if s.shapes.title.text.startswith("Appendix: The rules")]
     ranks = [int(cells[0]) for slide in slides for cells in cells_of(slide)[1:]]
     assert len(slides) > 1
     assert ranks == list(range(1, len(ranks) + 1))
@@ -164,10 +187,10 @@ def test_a_long_table_runs_on_in_order_and_says_what_it_leaves_out(large, tmp_pa
 
 
 def test_nothing_overlaps_on_the_slides_that_a_deck_adds(churn):
-    tree, segments, _, _, method = pictures_of(
+    answer, tree, segments, _, checks = pictures_of(
         churn, View(), replace(DECK, page="slide"), Progress()
     )
-    for page in (tree, segments, method):
+    for page in (answer, tree, segments, checks):
         assert_tidy(page)
 
 
@@ -287,6 +310,17 @@ def test_the_report_has_the_same_with_the_roc_curve(churn, tmp_path, suffix):
         assert words in text_of(path)
 
 
+def test_a_report_opens_with_the_answer_and_ends_on_no_stray_page(churn):
+    options = ExportOptions("report", page="a4")
+    pictures = pictures_of(churn, View(), options, Progress())
+    assert pictures[0].title == FINDING
+    for lines in range(28, 42, 2):  # The text ends just before a page does, and just after.
+        report = Report("", pictures[:1], "<p>A line of text</p>" * lines)
+        image = page_image(report.pages(Progress())[-1], pictures[0], 200)
+        inked = [y for y in range(image.height()) if image.pixelColor(12, y).name() != "#ffffff"]
+        assert inked[-1] > image.height() / 5
+
+
 def test_a_long_report_is_laid_out_on_a_worker_without_a_warning(large, tmp_path, qtlog):
     path = tmp_path / "report.pdf"
     worker = threading.Thread(target=export, args=(large, View(), path, ExportOptions("report")))
@@ -381,6 +415,8 @@ def test_the_batch_command_writes_a_deck_and_a_figure(tmp_path, capsys):
     template = write_template(tmp_path / "ours.potx")
     assert grow("--subject", "deck", "--template", template, "-o", tmp_path / "a.pptx") == 0
     assert Presentation(tmp_path / "a.pptx").slides[0].slide_layout.name == "Ours"
+    assert grow("--subject", "deck", "--appendix", "-o", tmp_path / "a.pdf") == 0
+    assert "Appendix: The method" in text_of(tmp_path / "a.pdf")
     assert grow("--subject", "figure", "--width", 127, "--dpi", 600, "-o", tmp_path / "a.png") == 0
     assert QImage(tmp_path / "a.png").width() == 3000
     assert "Breiman" in capsys.readouterr().out

@@ -57,7 +57,7 @@ def project(request, wards):
 
 @pytest.mark.parametrize(("suffix", "subject"), OUTPUTS)
 def test_an_export(project, suffix, subject, tmp_path):
-    export(project, View(), path := tmp_path / f"a{suffix}", ExportOptions(subject))
+    export(project, View(), path := tmp_path / f"a{suffix}", ExportOptions(subject, appendix=True))
     assert ("SELECT" if suffix == ".sql" else "Left") in all_in(path)
     assert not PRIVATE.findall(all_in(path))
 

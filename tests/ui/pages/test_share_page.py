@@ -46,6 +46,17 @@ def test_a_figure_is_saved_at_its_width_and_its_methods_are_copied(user, tmp_pat
     assert "10-fold cross-validation" in QGuiApplication.clipboard().text()
 
 
+def test_a_tick_adds_the_appendix(user, tmp_path):
+    def choose(dialog):
+        user.press("Add an appendix, with branches and method", within=dialog)
+        user.press("Save…", tmp_path / "a.pptx", within=dialog)
+
+    user.open_frame(plans(), tmp_path)
+    user.page("Share")
+    user.press("Slides: Options…", choose)
+    assert Presentation(tmp_path / "a.pptx").slides[-1].shapes.title.text == "Appendix: The method"
+
+
 def test_a_traced_record_is_lit_on_a_deck_only_if_asked_for(birds):
     birds.state.place({})
     asked = []

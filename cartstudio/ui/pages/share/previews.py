@@ -38,7 +38,8 @@ _CODE_LINE = 19
 def picture_preview(
     project: Project, view: View, options: ExportOptions, suffix: str, progress: Progress
 ) -> QImage:
-    return page_image(*first_page(project, view, settled(options, suffix), progress), _PIXELS)
+    page = first_page(project, view, settled(options, suffix), progress)
+    return page_image(page, page, _PIXELS)
 
 
 def web_preview(project: Project, view: View, progress: Progress) -> QImage:
@@ -46,7 +47,7 @@ def web_preview(project: Project, view: View, progress: Progress) -> QImage:
     from cartstudio.export.web.form import fields_of
 
     options = ExportOptions(scope="unfolded", page="slide", title="")
-    tree = first_page(project, view, options, progress)[1]
+    tree = first_page(project, view, options, progress)
     left = _SHEET.width - _MARGIN - _FORM_WIDTH
     scale = (left - _MARGIN) / tree.width
     title = elide(headline(project), _SHEET.width - 2 * _MARGIN, 18, True)

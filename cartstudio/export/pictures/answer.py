@@ -1,0 +1,237 @@
+"""The answer on one page: bars for the columns that matter most, and cards for the top segments."""
+
+import numpy as np
+
+from cartstudio.diagram.look import Look
+from cartstudio.diagram.shapes import Box, Group, Label, Lines, Shape
+from cartstudio.diagram.text import SMALL, elide, width_of, wrap, wrap_whole
+from cartstudio.diagram.theme import LIGHT, Theme, blend
+from cartstudio.export.pictures.page import NO_LEGEND, PageFormat, TitledPage
+from cartstudio.project.state import Project
+from cartstudio.tree.explain.segments import Segments
+from cartstudio.wording.answer import (
+    Action,
+    Bar,
+    Card,
+    ColumnBars,
+    action,
+    answer_footnote,
+    bars_caption,
+    bars_heading,
+    column_bars,
+    overall_label,
+)
+from cartstudio.wording.catalogue import _
+from cartstudio.wording.checks import result_sentence
+
+_GUTTER = 64.0
+_HEADING = 44.0  # This is the height from a half's top to its bars or cards.
+_LARGEST_TYPE = 17
+_FIGURE, _ANSWER, _ROWS = 32, 17, 14  # These are the sizes of the type at the left of a card.
+_LINE = 1.32  # in font sizes
+_WIDEST_PITCH = 38.0  # from one bar to the next
+_NAME_PITCHES = 1.35  # A column's name takes the height of this many bars.
+_PADDING = 18.0  # beside the text in a card
+_INSET = 9.0  # above and below it
+_GAP = 12.0  # between cards
+_TALLEST_CARD = 132.0
+
+
+def answer_page(project: Project, paper: PageFormat, look: Look, title: str) -> TitledPage:
+    theme = look.theme
+    foot = answer_footnote(project)
+    left, top, width, height = paper.room(NO_LEGEND, foot)
+    height -= 6
+    if project.tree.leaf_count == 1:
+        shapes = _paragraph(wrap_whole(result_sentence(project), width, 20), 0, 0, 20, theme.ink)
+    elif columns := column_bars(project):
+        half = (width - _GUTTER) / 2
+        shapes = [
+            *_bars(columns, project, look, half, height),
+            Lines(np.array([[width / 2, width / 2, 0, height]]), theme.line),
+            Group(_segments(action(project), project.segments, look, half, height), width - half),
+        ]
+    else:
+        shapes = _segments(action(project), project.segments, look, width, height)
+    return TitledPage.of(paper, theme, title, Group(shapes, left, top), foot)
+
+
+def _bars(
+    columns: list[ColumnBars], project: Project, look: Look, width: float, height: float
+) -> list[Shape]:
+    """Every bar has one scale, which starts from zero."""
+    theme = look.theme
+    segments = project.segments
+    bars = [bar for column in columns for bar in column.bars]
+    pitch = min(
+        (height - _HEADING - 20) / (len(bars) + _NAME_PITCHES * len(columns)), _WIDEST_PITCH
+    )
+    size = int(np.clip(pitch * 0.56, SMALL, _LARGEST_TYPE - 1))
+    start = min(max(width_of(bar.label, size) for bar in bars) + 16, 0.45 * width)
+    span = width - start - max(width_of(bar.text, size, True) for bar in bars) - 14
+    ends = [0, segments.overall if segments.is_ranked else 0, *(bar.size for bar in bars)]
+
+    def x_of(amount: float) -> float:
+        return start + span * (amount - min(ends)) / (max(ends) - min(ends) or 1)
+
+    overall = x_of(segments.overall)
+    shapes = [_heading(bars_heading(project), bars_caption(segments), width, 20, theme)]
+    y = _HEADING - 8
+    for column in columns:
+        y += _NAME_PITCHES * pitch
+        name = _heading(column.name, column.among, width, size + 1, theme)
+        drawn: list[Shape] = [Group([name], y=y - pitch / 2 - 12)]
+        top = y
+        for bar in column.bars:
+            low, high = sorted((x_of(0), x_of(bar.size)))
+            fill = _bar_colour(bar, segments, look)
+            drawn.append(
+                Box(low, y + 0.14 * pitch, max(high - low, 1), 0.72 * pitch, fill, radius=3)
+            )
+            middle = y + pitch / 2
+            drawn += _bar_label(bar.label, start - 12, middle, size, pitch, theme)
+            x = high + 8
+            if segments.is_ranked and high < overall < x + width_of(bar.text, size, True) + 4:
+                x = overall + 8  # The line would run through the figure.
+            drawn.append(Label(x, middle, bar.text, size, theme.ink, bold=True, anchor="start"))
+            y += pitch
+        if segments.is_ranked:
+            drawn.append(Lines(np.array([[overall, overall, top, y]]), theme.muted, dashed=True))
+        shapes.append(Group(drawn, name=column.name))
+    if segments.is_ranked:
+        text = overall_label(segments)
+        shapes.append(Label(overall, y + 13, text, max(size - 2, SMALL), theme.muted))
+    return shapes
+
+
+def _bar_label(
+    text: str, width: float, y: float, size: int, pitch: float, theme: Theme
+) -> list[Shape]:
+    """A long label is set smaller, and on two lines if there is room."""
+    if width_of(text, size) > width:
+        size = SMALL
+    lines = wrap(text, width, size, most_lines=2 if pitch >= 2 * _LINE * size - 2 else 1)
+    return _paragraph(lines, 0, y - len(lines) * _LINE * size / 2, size, theme.ink)
+
+
+def _bar_colour(bar: Bar, segments: Segments, look: Look) -> str:
+    if bar.answer is not None:
+        return look.colours[bar.answer]
+    return (
+        look.tints[-1]
+        if bar.size >= segments.overall
+        else blend(look.tints[0], look.theme.ink, 0.1)
+    )
+
+
+def _segments(
+    told: Action, segments: Segments, look: Look, width: float, height: float
+) -> list[Shape]:
+    theme = look.theme
+    size = _LARGEST_TYPE + 1 if height > 480 else _LARGEST_TYPE - 3
+    reach = wrap(told.reach, width, size, most_lines=5)
+    room = height - _HEADING - len(reach) * _LINE * size - 8
+    depth = min(room / max(len(told.cards), 1) - _GAP, _TALLEST_CARD)
+    widest = max((_figure_width(card) for card in told.cards), default=0)
+    indent = min(widest + 2 * _PADDING + 6, 0.4 * width)
+    type_size = min((_fitting_size(card, width - indent, depth) for card in told.cards), default=0)
+    shapes = [_heading(told.heading, "", width, 20, theme)]
+    y = _HEADING
+    for card in told.cards:
+        fill = _card_colour(card, segments, look)
+        lines = _condition_lines(card, width - indent, type_size, theme)
+        drawn = [
+            Box(0, 0, width, depth, fill, radius=10),
+            *_figure(card, indent - 1.5 * _PADDING, depth, theme),
+            Group(_stacked(lines, depth, type_size, theme), indent),
+        ]
+        shapes.append(Group(drawn, y=y, name=card.name or _("Segment")))
+        y += depth + _GAP
+    return [*shapes, *_paragraph(reach, 0, y + 6, size, theme.ink)]
+
+
+def _card_colour(card: Card, segments: Segments, look: Look) -> str:
+    if not card.is_taken:
+        return look.theme.panel
+    if segments.is_ranked:
+        return blend(look.theme.paper, look.tints[-1], 0.25)
+    return look.tints[look.colour_number(segments.tree, card.leaf)]
+
+
+def _figure_width(card: Card) -> float:
+    widths = width_of(card.figure, _FIGURE, True), width_of(card.answer, _ANSWER, True)
+    return max(*widths, width_of(card.rows, _ROWS))
+
+
+def _figure(card: Card, width: float, depth: float, theme: Theme) -> list[Shape]:
+    """The card's figure, above its class if it has one, and its rows."""
+    zoom = min(depth / 100, width / width_of(card.figure, _FIGURE, True), 1)
+    parts = (card.figure, _FIGURE, True), (card.answer, _ANSWER, True), (card.rows, _ROWS, False)
+    lines = [(text, max(int(size * zoom), SMALL), bold) for text, size, bold in parts if text]
+    y = (depth - _LINE * sum(size for _text, size, _bold in lines)) / 2
+    shapes = list[Shape]()
+    for text, size, bold in lines:
+        colour = theme.ink if bold else theme.muted
+        shown = elide(text, width + 1, size, bold)
+        shapes.append(
+            Label(_PADDING, y + _LINE * size / 2, shown, size, colour, bold=bold, anchor="start")
+        )
+        y += _LINE * size
+    return shapes
+
+
+def _fitting_size(card: Card, width: float, depth: float) -> int:
+    """The largest type in which all of the card's conditions show, or else the smallest."""
+    for size in range(_LARGEST_TYPE - 1, SMALL, -1):
+        if len(_condition_lines(card, width, size, LIGHT)) <= _lines_in(depth, size):
+            return size
+    return SMALL
+
+
+def _lines_in(depth: float, size: int) -> int:
+    return max(int((depth - 2 * _INSET) / (_LINE * size)), 2)
+
+
+def _condition_lines(card: Card, width: float, size: int, theme: Theme) -> list[Label]:
+    """Each column's name is followed by its values in bold, on the same line if they fit there."""
+    width -= _PADDING
+
+    def line(text: str, bold: bool, x: float = 0, tail: Label | None = None) -> Label:
+        return Label(x, 0, text, size, theme.ink, bold=bold, anchor="start", tail=tail)
+
+    lines = [line(elide(card.name, width, size, True), True)] if card.name else []
+    for name, values in card.conditions:
+        *first, last = wrap(name, width, size)
+        lines += [line(text, False) for text in first]
+        x = width_of(f"{last} ", size)
+        if x + width_of(values, size, True) <= width:
+            lines.append(line(last, False, tail=line(values, True, x)))
+        else:
+            lines += [line(last, False), *(line(t, True) for t in wrap(values, width, size, True))]
+    return lines
+
+
+def _stacked(lines: list[Label], depth: float, size: int, theme: Theme) -> list[Shape]:
+    """The lines in the middle of a card. The last says so if there is no room for them all."""
+    if len(lines) > (most := _lines_in(depth, size)):
+        more = _("… and more; see the table of segments")
+        lines = [*lines[: most - 1], Label(0, 0, more, size, theme.muted, anchor="start")]
+    first = (depth - (len(lines) - 1) * _LINE * size) / 2
+    return [Group([line], y=first + at * _LINE * size) for at, line in enumerate(lines)]
+
+
+def _heading(text: str, remark: str, width: float, size: int, theme: Theme) -> Shape:
+    text = elide(text, width * (0.6 if remark else 1), size, True)
+    x = width_of(text, size, True) + 10
+    small = max(size - 5, SMALL)
+    tail = Label(x, 12, elide(remark, width - x, small), small, theme.muted, anchor="start")
+    return Label(
+        0, 12, text, size, theme.ink, bold=True, anchor="start", tail=tail if remark else None
+    )
+
+
+def _paragraph(lines: list[str], x: float, top: float, size: int, colour: str) -> list[Shape]:
+    return [
+        Label(x, top + (at + 0.5) * _LINE * size, line, size, colour, anchor="start")
+        for at, line in enumerate(lines)
+    ]

@@ -1,0 +1,68 @@
+"""How a tree was checked, in plain words. `methods.py` says it in the field's own terms."""
+
+from cartstudio.project.state import Project
+from cartstudio.wording.catalogue import _
+from cartstudio.wording.cut_off import cut_off_text
+from cartstudio.wording.deck import filter_note
+from cartstudio.wording.finding import how_it_did, leak_sentence
+from cartstudio.wording.names import row_words
+from cartstudio.wording.report import data_lines
+from cartstudio.wording.scores import score_phrases
+
+
+def plain_checks(project: Project) -> dict[str, str]:
+    """Each part under its heading."""
+    edited = _("The tree was edited by hand.") if project.is_edited else ""
+    limits = _(
+        "The tree shows what goes together, not what causes what. It holds for as long as new "
+        "cases are like these, so check it again on newer ones."
+    )
+    parts = {
+        _("The data"): [data_lines(project)[0], filter_note(project)],
+        _("The test"): [_test(project)],
+        _("The result"): _result(project),
+        _("Keep in mind"): [leak_sentence(project), edited, limits],
+    }
+    return {heading: " ".join(filter(None, each)) for heading, each in parts.items() if any(each)}
+
+
+def _test(project: Project) -> str:
+    if (score := project.assessment.score) is None:
+        return ""
+    rows = row_words(project).counted(score.rows)
+    if score.basis == "cross-validation":
+        return _(
+            "The {rows} were dealt into parts. Each part was hidden in turn, a tree was grown in "
+            "the same way on the rest, and its answers for the hidden part were compared with "
+            "what really happened.",
+            rows=rows,
+        )
+    if score.basis == "later-rows":
+        return _(
+            "Trees were grown in the same way on earlier periods only. Their answers for {rows} "
+            "from later periods were compared with what really happened.",
+            rows=rows,
+        )
+    return _(
+        "The tree was grown without seeing another {rows}. Its answers for those were compared "
+        "with what really happened.",
+        rows=rows,
+    )
+
+
+def result_sentence(project: Project) -> str:
+    """How the tree did on unseen rows, for a reader who is not the one that grew it."""
+    if project.assessment.score is None:
+        return _(
+            "The tree was not tested, so its figures are of the training rows, and flatter it."
+        )
+    return how_it_did(project)
+
+
+def _result(project: Project) -> list[str]:
+    flagging = project.assessment.flagging
+    if flagging is None:
+        return [result_sentence(project)]
+    if flagging.catch is None:
+        return [result_sentence(project), cut_off_text(project)]
+    return [_("{note}.", note="; ".join(score_phrases(project)))]

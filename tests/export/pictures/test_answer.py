@@ -1,0 +1,86 @@
+"""The answer on one slide."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from cartstudio.export.options import ExportOptions
+from cartstudio.export.pictures.writing import first_page
+from cartstudio.progress import Progress
+from cartstudio.project.source import Origin
+from cartstudio.project.view import View
+from cartstudio.wording.answer import action, column_bars
+from tests.export.pictures.test_deck import write_template
+from tests.export.pictures.test_pictures import assert_tidy, project_of
+from tests.project.projects import chain_project, odd_project, random_project
+from tests.tables import mixed_table, penguins
+
+pytestmark = pytest.mark.usefixtures("qapp")
+
+
+def members():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(
+        {"plan": random.choice([*"abc"], 900), "age": random.integers(0, 9, 900).astype(float)}
+    )
+    amount = 40 * (frame["plan"] == "b") - 30 * (frame["age"] > 2) - 25 * (frame["age"] > 5)
+    frame.loc[:59, "age"] = np.nan
+    return frame.assign(y=amount + random.normal(0, 3, 900))
+
+
+@pytest.mark.parametrize("outcome", ["number", "classes"])
+def test_each_bar_is_the_outcome_of_the_rows_that_its_label_names(outcome):
+    frame = members()
+    amounts = frame["y"] if outcome == "number" else frame["y"] > -10
+    if outcome == "classes":
+        frame["y"] = np.where(amounts, "yes", "no")
+    columns = {each.name: each.bars for each in column_bars(project_of(frame, outcome=outcome))}
+    assert {bar.label: bar.size for bar in columns["Plan"]} == pytest.approx(
+        amounts.groupby(frame["plan"]).mean().to_dict()
+    )
+    assert columns["Plan"][0].label == "b"
+    ages = pd.cut(frame["age"], [-1, 2, 5, 9])
+    assert [bar.label for bar in columns["Age"]] == ["≤ 2", "3 to 5", "≥ 6", "is blank"]
+    assert [bar.size for bar in columns["Age"]] == pytest.approx(
+        amounts.groupby(ages, dropna=False, observed=True).mean().tolist()
+    )
+
+
+def test_a_group_of_a_few_rows_has_no_bar():
+    frame = members()
+    frame.loc[100:102, "plan"] = "rare"
+    columns = {each.name: each.bars for each in column_bars(project_of(frame, outcome="number"))}
+    assert {bar.label for bar in columns["Plan"]} == {*"abc"}
+
+
+def test_a_tree_without_rows_says_which_rows_its_bars_are_among():
+    alone = replace(project_of(members(), outcome="number"), source=Origin())
+    assert sorted(bool(each.among) for each in column_bars(alone)) == [False, True]
+
+
+def test_many_classes_have_a_card_each():
+    cards = action(project_of(penguins(), "species")).cards
+    assert sorted(card.answer for card in cards) == ["Adelie", "Chinstrap", "Gentoo"]
+
+
+def test_nothing_overlaps_on_any_page_or_template(tmp_path):
+    question = "Thinking of the last twelve months, " * 4 + "where did you mostly live?"
+    wordy = members().rename(columns={"plan": question})
+    wordy[question] = "Somewhere in the far north of the province of " + wordy[question]
+    projects = [
+        project_of(wordy, outcome="number"),
+        project_of(mixed_table(0, rows=300, classes=3), prune="none"),
+        *map(random_project, range(4)),
+        odd_project(),
+        chain_project(40),
+    ]
+    template = write_template(tmp_path / "ours.potx")
+    for options in (
+        ExportOptions("deck", page="slide"),
+        ExportOptions("deck", page="slide", template=template),
+        ExportOptions("report", page="letter", greyscale=True),
+    ):
+        for project in projects:
+            assert_tidy(first_page(project, View(), options, Progress()))
