@@ -14,10 +14,11 @@ if TYPE_CHECKING:
 def cut_off_of(asked: argparse.Namespace) -> "CutOff | None":
     from cartstudio.tree.explain.cut_off import CutOff
 
-    if (asked.cut_off, asked.value, asked.cost) == (None, None, None):
+    money = asked.value, asked.cost, asked.value_column
+    if all(each is None for each in (asked.cut_off, *money, asked.success)):
         return None
     text = "profit" if asked.cut_off is None else asked.cut_off
-    return CutOff.parse(text, asked.value, asked.cost)
+    return CutOff.parse(text, *money, success=1.0 if asked.success is None else asked.success)
 
 
 def made(kind: Any, asked: argparse.Namespace) -> Any:

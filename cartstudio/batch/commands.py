@@ -94,8 +94,9 @@ def _project_and_renames(
     project = open_project(asked.project, progress)[0].ranked()
     _check_outputs(asked.output, ROW_SUFFIXES, project.source.inputs)
     renames = dict(asked.match)
+    valued = getattr(asked, "value_column", None) or project.assessment.value_column
     known = raw_readings(project.source.readings, project.source.scope)
-    if unknown := [name for name in renames if name not in known]:
+    if unknown := [name for name in renames if name not in known and name != valued]:
         raise CartStudioError(
             _("The tree has no column called {names}.", names=listing(unknown, "or"))
         )

@@ -87,7 +87,10 @@ def parser_of_commands() -> argparse.ArgumentParser:
     _add_cut_off(classify)
     classify.add_argument("--sort", action="store_true", help=_("put the likeliest rows first"))
     classify.add_argument(
-        "--top", default="", metavar="N|N%|flagged", help=_("sort, and keep just these rows")
+        "--top",
+        default="",
+        metavar="N|N%|flagged|profitable",
+        help=_("sort, and keep just these rows"),
     )
 
     about = _("Say whether a saved tree still holds on a newer file.")
@@ -119,6 +122,8 @@ def _add_cut_off(parser: argparse.ArgumentParser) -> None:
     about = _('flag the top segments: 15%%, 500, "find 90%%" or "chance 70%%"')
     add("--cut-off", metavar="CUT", help=about)
     add("--value", type=_number, metavar="N", help=_("of a hit; with --cost, gives the profit"))
+    add("--value-column", metavar="COLUMN", help=_("each row's own value, in place of --value"))
+    add("--success", type=_rate, metavar="RATE", help=_("how often a contact wins a hit's value"))
     add("--cost", type=_number, metavar="N", help=_("of a contact; the best cut is the default"))
 
 
@@ -209,6 +214,10 @@ def _number(text: str) -> float:
         raise argparse.ArgumentTypeError(
             _("needs a number such as 0.25, not {text}", text=text)
         ) from None
+
+
+def _rate(text: str) -> float:
+    return _number(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
 
 
 def _numbers_by_name(text: str, shape: str) -> dict[str, float]:

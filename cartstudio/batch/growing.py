@@ -47,6 +47,8 @@ def grow_and_write(
     if like:
         project = replace(project, cut_off=like.cut_off, segment_names=like.segment_names)
         project = project.with_row_noun(like.chosen_noun)
+        if not cut_off and like.assessment.value_column:
+            cut_off = like.cut_off  # It is set again, which refuses a file that lacks the column.
         say(not_carried_over(like, project, asked.like.name))
     if cut_off:
         project = project.with_cut_off(cut_off)

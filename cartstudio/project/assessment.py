@@ -7,8 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from cartstudio.notices import Notice
+from cartstudio.project.growth import Growth
+from cartstudio.project.row_values import values_in
 from cartstudio.project.source import Source
-from cartstudio.tree.core.kernels.records import Ints
+from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.class_scores import ClassScore, training_share
@@ -19,6 +21,7 @@ from cartstudio.tree.evaluation.unseen import Unseen
 from cartstudio.tree.explain.column_profiles import ColumnProfile
 from cartstudio.tree.explain.cut_off import CutOff, Flagging, Gains
 from cartstudio.tree.explain.fit_warnings import why_only_a_root
+from cartstudio.tree.explain.profit import ProfitCurve
 from cartstudio.tree.explain.segments import Segments
 
 _USUAL_CUT = CutOff("share", 0.15)
@@ -120,7 +123,43 @@ class Assessment:
         """What the cut-off does. It rests while no class is looked for."""
         if self.cut_off is None or self.segments.wanted is None:
             return None
-        return Flagging(self.cut_off, self.segments, self.gains)
+        means = self._mean_values() if self.cut_off.by == "profit" else None
+        return Flagging(self.cut_off, self.segments, self.gains, means)
+
+    @property
+    def value_column(self) -> str | None:
+        """The column of each row's own value. Like the cut-off, it rests without a class."""
+        if self.cut_off is None or self.segments.wanted is None:
+            return None
+        return self.cut_off.value_column
+
+    def _mean_values(self) -> Floats | None:
+        """Each segment's mean value among the training rows, or NaN if none of them has one."""
+        values = values_in(self.source.table, self.value_column)
+        if values is None or (model := self.source.model) is None:
+            return None
+        rows = model.training[np.isfinite(values[model.training])]
+        weights = np.ones(len(rows)) if model.data.weights is None else model.data.weights[rows]
+        places = self.segments.ranks[self.leaf_of_row[rows]] - 1
+        sizes = np.bincount(places, weights, len(self.segments))
+        totals = np.bincount(places, weights * values[rows], len(self.segments))
+        return np.asarray(totals / np.where(sizes > 0, sizes, np.nan))
+
+    @cached_property
+    def profit_curve(self) -> ProfitCurve | None:
+        """What ranking by expected gain earns on the rows behind the score."""
+        source = self.source
+        if self.value_column is None or not isinstance(source, Growth):
+            return None
+        apart = source.evaluation_set
+        data = apart.data if apart else source.data
+        values = values_in(source.table if data is source.data else source.test, self.value_column)
+        if values is None or (unseen := self.outcomes()) is None:
+            return None
+        assert self.cut_off is not None and self.segments.wanted is not None
+        rows = unseen.rows
+        weights = np.ones(len(rows)) if data.weights is None else data.weights[rows]
+        return ProfitCurve.of(self.cut_off, unseen, self.segments.wanted, values[rows], weights)
 
     @property
     def top_segments(self) -> Flagging | None:

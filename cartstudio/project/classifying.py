@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from cartstudio.data.matching import MatchedFile
 from cartstudio.data.preparing.replaying import raw_readings
-from cartstudio.data.table import ImportOptions, Table
+from cartstudio.data.table import ImportOptions, Reading, Table
 from cartstudio.errors import CartStudioError
 from cartstudio.messages import message, some
 from cartstudio.notices import Notice
@@ -15,6 +15,7 @@ from cartstudio.progress import Progress
 from cartstudio.project.new_row_filter import FilteredRows, NewRowFilter
 from cartstudio.project.newer_rows import drift_in
 from cartstudio.project.overlap import UnseenRows
+from cartstudio.project.row_values import values_in
 from cartstudio.project.state import Project
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.target import NO_CLASS
@@ -72,6 +73,17 @@ class RoutedFile:
         progress.report(message("scoring.classifying"))
         values = tree.encode(table.frame)
         return cls(project, file, filtered, values, tree.route(values))
+
+    def row_values(self, progress: Progress) -> Floats | None:
+        """Each row's own value, if the project counts money by a column and the file has it."""
+        if (name := self.project.assessment.value_column) is None:
+            return None
+        table = self.filtered.table
+        if name not in table.frame:
+            reading = self.project.source.readings.get(name, Reading("number"))
+            with suppress(CartStudioError):  # Rows without values can still be classified.
+                table = self.file.widened(table, {name: reading}, progress)
+        return values_in(table, name)
 
     def judged(self, progress: Progress) -> Judgement:
         project = self.project

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from cartstudio.data.checks.row_nouns import RowNoun, hinted_noun
-from cartstudio.data.preparing.identity import identity_of
+from cartstudio.data.preparing.identity import identity_of, new_names
 from cartstudio.data.preparing.replaying import raw_readings
 from cartstudio.data.table import Table
 from cartstudio.messages import message
 from cartstudio.progress import Progress
 from cartstudio.project.assessment import Assessment
 from cartstudio.project.growth import Growth, Recipe, class_looked_for
+from cartstudio.project.row_values import find_value_column, value_columns
 from cartstudio.project.source import Source
 from cartstudio.tree.core.dataset import find_columns
 from cartstudio.tree.core.settings import Settings
@@ -61,7 +62,19 @@ class Project:
         if cut_off is not None:
             project = self.ranked()
             self.tree.outcome.check_cut_off(project.looking_for)
+            cut_off = project._with_values_found(cut_off)
         return project._with_marks(cut_off, self.segment_names)
+
+    def _with_values_found(self, cut_off: CutOff) -> CutOff:
+        if cut_off.value_column is None:
+            return cut_off
+        name = find_value_column(self.source, self.tree.schema.target.name, cut_off.value_column)
+        if cut_off.by == "profit" and not self.has_rows:
+            # Only rows could tell what a segment is worth, so the flags stay where they are.
+            top = self.assessment.top_segments
+            share = top.share if top else 0
+            cut_off = cut_off.placed("share", share) if share else replace(cut_off, never_pays=True)
+        return replace(cut_off, value_column=name)
 
     def with_segment_name(self, key: str, name: str) -> "Project":
         """The key is from `Segments.key`. An empty name removes the one that the segment had."""
@@ -85,7 +98,17 @@ class Project:
         named = self.with_row_noun(earlier.chosen_noun)
         if self._target_identity != earlier._target_identity:
             return named
-        return named._with_marks(earlier.cut_off, earlier.segment_names)
+        return named._with_marks(self._cut_off_like(earlier), earlier.segment_names)
+
+    def _cut_off_like(self, earlier: "Project") -> CutOff | None:
+        """The value column may have a new name. If it is gone, money is no longer counted."""
+        cut_off = earlier.cut_off
+        if cut_off is None or (old := cut_off.value_column) is None or not self.has_rows:
+            return cut_off
+        name = new_names(earlier.source.readings, self.source.readings).get(old, old)
+        if name in value_columns(self.source, self.tree.schema.target.name):
+            return replace(cut_off, value_column=name)
+        return None if cut_off.by == "profit" else CutOff(cut_off.by, cut_off.amount)
 
     @property
     def _target_identity(self) -> str:

@@ -9,7 +9,8 @@ from cartstudio.wording.basis import Where
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.figures import figure_cells
 from cartstudio.wording.names import row_words
-from cartstudio.wording.numbers import decimal, percent, with_decimal_mark
+from cartstudio.wording.numbers import percent, with_decimal_mark
+from cartstudio.wording.profit import money_sentences, profit_sentence
 from cartstudio.wording.segments import segment_subject
 
 
@@ -33,7 +34,7 @@ def cut_off_text(project: Project) -> str:
     assert assessment.flagging is not None
     review = Review.of(project) if assessment.gains and assessment.score else None
     sentences = flagging_sentences(assessment.flagging, review)
-    return " ".join([flagging_headline(assessment.flagging), *sentences])
+    return " ".join([flagging_headline(assessment.flagging), *sentences, *money_sentences(project)])
 
 
 def flagging_headline(flagging: Flagging) -> str:
@@ -127,15 +128,6 @@ def cut_off_remarks(project: Project, flagging: Flagging) -> list[str]:
     if project.cut_off is None:
         return [*remarks, _("This is a suggestion, as no cut-off is set yet.")]
     return list(filter(None, [*remarks, _inside(flagging)]))
-
-
-def profit_sentence(profit: float | None) -> str:
-    if profit is None:
-        return ""
-    amount = decimal(abs(profit), 0 if abs(profit) >= 100 else 2)
-    if profit < 0:
-        return _("Loss: {amount} per 1,000 rows.", amount=amount)
-    return _("Profit: {amount} per 1,000 rows.", amount=amount)
 
 
 def _finds(flagging: Flagging, catch: Catch, found: str, is_test_file: bool) -> str:

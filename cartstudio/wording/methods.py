@@ -17,6 +17,7 @@ from cartstudio.wording.cut_off import cut_off_label
 from cartstudio.wording.lists import listing
 from cartstudio.wording.numbers import percent, with_decimal_mark
 from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.profit import gain_definition
 from cartstudio.wording.scores import leak_warning
 from cartstudio.wording.screening import (
     measure_cells,
@@ -245,10 +246,13 @@ def _aim(cut_off: CutOff, name: str) -> str:
             number=_number(cut_off.amount * 100, 3),
             answer=name,
         )
+    if cut_off.by == "profit" and cut_off.value_column:
+        aim = _("A cut-off was set for the most expected profit.")
+        return f"{aim} {gain_definition(cut_off)}"
     if cut_off.by == "profit":
         return _(
             "A cut-off was set for the most profit, at {value} for a hit and {cost} for a contact.",
-            value=_number(cut_off.value or 0),
+            value=_number((cut_off.value or 0) * cut_off.success),
             cost=_number(cut_off.cost or 0),
         )
     return _("A cut-off was set to flag about {rows}.", rows=cut_off_label(cut_off))
@@ -274,7 +278,7 @@ def _validation(project: Project) -> Iterator[str]:
         else:
             yield _("The same folds served for tuning, which is slightly optimistic.")
     flagging = assessment.flagging
-    if flagging and flagging.catch and flagging.cut_off.by in ("recall", "profit"):
+    if flagging and flagging.catch and flagging.is_tuned:
         yield _("The cut-off was placed on the rows that scored it, which flatters it.")
     if warning := leak_warning(project):
         yield f"{warning}."

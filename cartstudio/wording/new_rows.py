@@ -100,6 +100,15 @@ def classifying_summary(
     return " ".join(sentences)
 
 
+def filter_account(rows: int, listed: int, inside: int) -> str:
+    """Says what a list does with the rows outside the tree's filter, if there are any."""
+    if inside == rows:
+        return ""
+    if listed == rows:
+        return _("Rows outside the tree's filter come last.")
+    return _("Rows outside the tree's filter are left out.")
+
+
 def call_list_account(segments: Segments, rows: int, listed: int, inside: Ints, kept: Ints) -> str:
     """Says how many of a file's rows are listed, and where that splits a segment.
 
@@ -114,10 +123,8 @@ def call_list_account(segments: Segments, rows: int, listed: int, inside: Ints, 
             measure=words_for(segments.tree).measure_name(segments.wanted),
         )
     ]
-    if inside.sum() < rows and listed == rows:
-        sentences.append(_("Rows outside the tree's filter come last."))
-    elif inside.sum() < rows:
-        sentences.append(_("Rows outside the tree's filter are left out."))
+    if outside := filter_account(rows, listed, int(inside.sum())):
+        sentences.append(outside)
     for at in np.flatnonzero((kept > 0) & (kept < inside)).tolist():
         sentences.append(
             ngettext(

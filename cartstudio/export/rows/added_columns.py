@@ -72,6 +72,14 @@ def added_columns(
     return added
 
 
+def expected_gains(project: Project, leaves: Ints, values: Floats | None) -> Floats | None:
+    """The gain to expect from contacting each row, if the rows have values of their own."""
+    if project.cut_off is None or values is None:
+        return None
+    segments = project.segments
+    return project.cut_off.gains(segments.chances[segments.ranks[leaves] - 1], values)
+
+
 def with_outside(notes: "pd.Categorical[str]", is_inside: Flags) -> "pd.Categorical[str]":
     texts = ["", *notes.categories]
     marked = [f"{text}; {outside_note()}".removeprefix("; ") for text in texts]

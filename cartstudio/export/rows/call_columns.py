@@ -7,7 +7,7 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from cartstudio.export.rows.added_columns import free_names
-from cartstudio.export.rows.classifying import Classified
+from cartstudio.export.rows.classifying import EXPECTED_GAIN, Classified
 from cartstudio.export.rows.xlsx import CENTRED
 from cartstudio.project.state import Project
 from cartstudio.tree.core.columns import texts_at
@@ -44,6 +44,8 @@ def call_columns(project: Project, classified: Classified, rows: Ints) -> pd.Dat
         del rest[prediction]
     reached, place_of_row = np.unique(places, return_inverse=True)
     add("reason", texts_at([short_reason(segments, at) for at in reached.tolist()], place_of_row))
+    if classified.gains is not None:
+        move(classified.added(EXPECTED_GAIN).name)
     if segments.names:
         move(classified.added("segment name").name)
     frame = pd.concat([pd.DataFrame(dict(leading)), rest], axis="columns")

@@ -15,11 +15,13 @@ from cartstudio.tree.explain.cut_off import CutOff
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.cut_off import cut_off_label, cut_off_text
 from cartstudio.wording.lists import quoted
-from cartstudio.wording.new_rows import call_list_account
+from cartstudio.wording.new_rows import call_list_account, filter_account
+from cartstudio.wording.profit import gain_account
 from cartstudio.wording.scores import summary_line
 from cartstudio.wording.segments import segment_cells, segment_headings, segment_subject
 
 FLAGGED = "flagged"
+PROFITABLE = "profitable"  # These are the rows whose expected gain is above 0.
 USUAL_SHARE = "15%"
 _MOST_SEGMENTS = 100
 _MOST_VALUES = 20
@@ -36,18 +38,38 @@ class CallList:
     def of(
         cls, project: Project, classified: Classified, sorts: bool = False, top: str = ""
     ) -> "CallList":
-        """`top` is a share, a number of rows or FLAGGED, and implies sorting."""
+        """`top` is a share, a number of rows, FLAGGED or PROFITABLE, and implies sorting."""
         if not (sorts or top):
             return cls(project, classified, None)
         check_call_list(project, top)
         ranks = project.segments.ranks[classified.leaves]
         # The tree knows nothing of rows outside its filter, so they must not head the list.
         is_inside = _is_inside(classified)
-        rows = np.lexsort((ranks, ~is_inside))
+        gains = classified.gains
+        if top and gains is None and (column := project.assessment.value_column):
+            raise CartStudioError(
+                _(
+                    "The call list is ranked by expected gain, but {file} has no numbers under "
+                    "{column}. Add that column, or count money without it.",
+                    file=classified.name,
+                    column=quoted(column),
+                )
+            )
+        # A blank value sorts last, and rows that tie go by their segments.
+        rows = np.lexsort((ranks, ~is_inside) if gains is None else (ranks, -gains, ~is_inside))
         if top:
             rows = rows[is_inside[rows]]
         if (size := _size(top)) is not None:
             rows = rows[: max(round(size.amount * (len(rows) if size.by == "share" else 1)), 1)]
+        elif top.lower() == PROFITABLE and gains is not None:
+            if not len(rows := rows[gains[rows] > 0]):
+                raise CartStudioError(
+                    _(
+                        "The call list would be empty: no row of {file} is expected to pay for "
+                        "its contact.",
+                        file=classified.name,
+                    )
+                )
         elif top and project.assessment.flagging:
             rows = rows[project.assessment.flagging.is_flagged[classified.leaves[rows]]]
         if top and not len(rows):
@@ -75,7 +97,12 @@ class CallList:
         if self.rows is None:
             return ""
         rows = len(self.classified.leaves)
-        return call_list_account(self.project.segments, rows, len(self.rows), *self._counts())
+        inside, kept = self._counts()
+        if (gains := self.classified.gains) is None:
+            return call_list_account(self.project.segments, rows, len(self.rows), inside, kept)
+        column = self.project.assessment.value_column or ""
+        outside = filter_account(rows, len(self.rows), int(inside.sum()))
+        return f"{gain_account(column, gains, gains[self.rows])} {outside}".rstrip()
 
     @property
     def summary(self) -> list[list[str | int]]:
@@ -148,6 +175,9 @@ def usual_top(project: Project) -> str:
     if (flagging := project.assessment.flagging) is None:
         return USUAL_SHARE
     cut_off = flagging.cut_off
+    # A tree without its rows keeps a most profitable cut-off as the share that it flagged.
+    if cut_off.value_column and (cut_off.by == "profit" or not project.has_rows):
+        return PROFITABLE
     if cut_off.by == "rows" and cut_off.amount != flagging.rows:
         return str(int(cut_off.amount))
     if cut_off.by == "share" and not math.isclose(cut_off.amount, flagging.share):
@@ -162,12 +192,14 @@ def check_call_list(project: Project, top: str) -> None:
         raise CartStudioError(
             _("Sorting by chance needs a class to look for: choose one of {column}.", column=target)
         )
+    if top.lower() == PROFITABLE and project.assessment.value_column is None:
+        raise CartStudioError(_("The rows that pay are not known, as no column gives their value."))
     if _size(top) is None and top and project.assessment.flagging is None:
         raise CartStudioError(_("No rows are flagged, as the tree has no cut-off."))
 
 
 def _size(top: str) -> CutOff | None:
-    if not top or top.lower().startswith(FLAGGED):
+    if not top or top.lower().startswith(FLAGGED) or top.lower() == PROFITABLE:
         return None
     try:
         size = CutOff.parse(top)

@@ -13,19 +13,26 @@ from numpy.typing import NDArray
 
 from cartstudio.data.matching import match_columns
 from cartstudio.data.table import ImportOptions
-from cartstudio.export.rows.added_columns import added_columns, free_names, with_outside
+from cartstudio.export.rows.added_columns import (
+    added_columns,
+    expected_gains,
+    free_names,
+    with_outside,
+)
 from cartstudio.notices import Notice
 from cartstudio.progress import Progress
 from cartstudio.project.classifying import RoutedFile
 from cartstudio.project.csv_style import UNTYPED, csv_style
+from cartstudio.project.row_values import values_in
 from cartstudio.project.state import Project
-from cartstudio.tree.core.kernels.records import Flags, Ints
+from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.evaluation.scores import Score
 from cartstudio.wording.drift import DriftReport
 from cartstudio.wording.new_rows import classifying_summary
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.steps import filter_text
 
+EXPECTED_GAIN = "expected gain"  # Not translated: scripts read the column by this heading.
 _ROWS_TO_TELL_APART = 2000
 
 
@@ -43,6 +50,7 @@ class Classified:
     identifier: int | None  # the place of the column that names each row
     warning: str = ""  # if the rows are far from training
     is_inside: Flags | None = None  # by row, if the tree has a filter
+    gains: Floats | None = None  # by row, if they have values of their own; NaN for a blank
 
     @property
     def cells(self) -> pd.DataFrame:
@@ -81,13 +89,19 @@ def classify_routed(routed: RoutedFile, progress: Progress) -> Classified:
         if "flagged" in added:
             added["flagged"] *= table.is_inside
     flagged = int(added["flagged"].sum()) if "flagged" in added else None
+    notices = [*table.notices, *judged.notices]
+    gains = expected_gains(project, routed.leaves, routed.row_values(progress))
+    if gains is not None:
+        added[EXPECTED_GAIN] = gains.round(2)
+    elif column := project.assessment.value_column:
+        notices.append(Notice("scoring.no_values", column, {"file": routed.file.path.name}))
     frame = _side_by_side(cells, added)
     frame.attrs[UNTYPED] = table.found.separator is not None
     frame.attrs.update(csv_style(table, cells))
     return Classified(
         frame=frame,
         score=judged.score,
-        notices=(*table.notices, *judged.notices),
+        notices=tuple(notices),
         summary=classifying_summary(project, routed.filtered, judged.score, steered, flagged),
         own_columns=cells.shape[1],
         inputs=(routed.file.path, *project.source.inputs),
@@ -97,6 +111,7 @@ def classify_routed(routed: RoutedFile, progress: Progress) -> Classified:
         identifier=_identifier(project, cells),
         warning=DriftReport.of(judged.drift).warning if judged.drift else "",
         is_inside=table.is_inside,
+        gains=gains,
     )
 
 
@@ -114,7 +129,13 @@ def classify_own_rows(project: Project, progress: Progress) -> Classified:
         name=project.source.name,
         row_numbers=table.row_numbers,
         identifier=_identifier(project, table.frame),
+        gains=_own_gains(project),
     )
+
+
+def _own_gains(project: Project) -> Floats | None:
+    values = values_in(project.source.table, project.assessment.value_column)
+    return expected_gains(project, project.assessment.leaf_of_row, values)
 
 
 def _identifier(project: Project, cells: pd.DataFrame) -> int | None:
@@ -151,6 +172,8 @@ def rows_with_answers(
     )
     values = tree.encode(table.frame)
     added = added_columns(project, table, values, leaves[rows], progress or Progress())
+    if (gains := _own_gains(project)) is not None:
+        added[EXPECTED_GAIN] = gains[rows].round(2)
     if kept := filter_text(project.source.stated_filter):
         added["filter"] = pd.Categorical([kept]).repeat(len(rows))
     # Not translated: scripts read the added columns by their headings.

@@ -29,6 +29,8 @@ def without_rows(project: Project) -> Project:
     readings = {name: Reading(known[name].kind) for name in (*names, *amounts)}
     readings |= {name: known[name] for name in amounts if known[name].derivation}
     readings |= {name: narrowed(known[name], column.categories) for name, column in used.items()}
+    valued = [name for name in known if name == project.assessment.value_column]
+    readings |= {name: without_strays(narrowed(known[name], ())) for name in valued}
     readings[target.name] = without_strays(narrowed(known[target.name], target.classes))
     target = target.read_as(readings[target.name])
     if project.has_rows:  # Earlier releases saved the figures unrounded.
@@ -43,14 +45,14 @@ def without_rows(project: Project) -> Project:
     if flagging and flagging.cut_off.by == "chance":  # The tree alone places this one.
         cut_off = flagging.cut_off
     elif flagging and flagging.count:
-        cut_off = replace(flagging.cut_off, by="share", amount=flagging.share, never_pays=False)
+        cut_off = flagging.cut_off.placed("share", flagging.share)
     elif flagging:
         cut_off = replace(flagging.cut_off, never_pays=True)
     segments = project.segments
     origin = Origin(
         project.source.name, project.settings, readings, project.source.looking_for, roles
     )
-    steps = _steps(project, {target.name, *used, *amounts})
+    steps = _steps(project, {target.name, *used, *amounts, *valued})
     origin = replace(
         origin, steps=steps, scope=project.source.scope, saved_score=project.assessment.score
     )

@@ -2,8 +2,8 @@
 
 import math
 import re
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Literal
 
 import numpy as np
@@ -22,45 +22,71 @@ _TYPED = re.compile(
 _MOST = 1e15
 _ROUNDING = 1e-9
 
+Way = Literal["share", "rows", "recall", "chance", "profit"]
+
 
 @dataclass(frozen=True)
 class CutOff:
     """What the user asked for. It holds for any size of the tree."""
 
-    by: Literal["share", "rows", "recall", "chance", "profit"]
+    by: Way
     amount: float = 0.0  # a share of the rows, a number of rows, a share of the class, or a chance
     value: float | None = None  # of a hit
     cost: float | None = None  # of a flagged row, hit or not
     never_pays: bool = False  # so the unseen rows showed, before the tree was saved without them
+    value_column: str | None = None  # This gives each row's own value, in place of `value`.
+    success: float = 1.0  # This is the share of the hits whose value a contact wins.
 
     def __post_init__(self) -> None:
         if self.by in ("share", "recall", "chance") and not 0 < self.amount <= 1:
             raise CartStudioError(message("settings.bad_cut_off_share"))
         if self.by == "rows" and not (1 <= self.amount <= _MOST and self.amount % 1 == 0):
             raise CartStudioError(message("settings.bad_cut_off_rows"))
-        if self.by != "profit" and self.value is None and self.cost is None:
+        if not 0 < self.success <= 1:
+            raise CartStudioError(message("settings.bad_success"))
+        values = (self.value is not None) + (self.value_column is not None)
+        if self.by != "profit" and not values and self.cost is None and self.success == 1:
             return
-        if self.value is None or self.cost is None:
+        if values > 1:
+            raise CartStudioError(message("settings.two_values"))
+        if not values or self.cost is None:
             raise CartStudioError(message("settings.prices_missing"))
-        if not (0 < self.value <= _MOST and 0 <= self.cost <= _MOST):
+        if not ((self.value is None or 0 < self.value <= _MOST) and 0 <= self.cost <= _MOST):
             raise CartStudioError(message("settings.bad_prices"))
 
+    def placed(self, by: Way, amount: float) -> "CutOff":
+        """A cut-off in another place, which counts money as this one does."""
+        return replace(self, by=by, amount=amount, never_pays=False)
+
+    def gains(self, chances: Floats, values: Floats | float) -> Floats:
+        """The expected gain of contacting each row: chance × value × success − cost."""
+        # Rounding keeps a row that just breaks even from seeming to pay.
+        return np.round(chances * values * self.success - (self.cost or 0), 9)
+
     @classmethod
-    def parse(cls, text: str, value: float | None = None, cost: float | None = None) -> "CutOff":
+    def parse(
+        cls,
+        text: str,
+        value: float | None = None,
+        cost: float | None = None,
+        value_column: str | None = None,
+        success: float = 1.0,
+    ) -> "CutOff":
         """Reads `15%`, `500 rows`, `find at least 90%`, `chance 70%` or `most profitable`."""
+        made = partial(cls, value=value, cost=cost, value_column=value_column, success=success)
         typed = " ".join(text.lower().split())
         # Not translated: this is the syntax of `--cut-off`.
         if typed in ("profit", "most profitable"):
-            return cls("profit", 0.0, value, cost)
+            return made("profit")
         match = _TYPED.fullmatch(typed)
         if match is None or (match["rows"] and (match["find"] or match["chance"])):
             raise CartStudioError(message("settings.not_a_cut_off", text=text))
         if match["rows"]:
-            return cls("rows", float(re.sub(r"\D", "", match["rows"])), value, cost)
+            return made("rows", float(re.sub(r"\D", "", match["rows"])))
         share = float(match["percent"].replace(",", ".")) / 100
         if match["chance"]:
-            return cls("chance", share, value, cost)
-        return cls("recall" if match["find"] else "share", share, value, cost)
+            return made("chance", share)
+        return made("recall" if match["find"] else "share", share)
 
 
 @dataclass(frozen=True, eq=False)
@@ -172,6 +198,7 @@ class Flagging:
     cut_off: CutOff
     segments: Segments
     gains: Gains | None  # None without unseen rows
+    mean_values: Floats | None = None  # These are by segment, if each row has its own value.
 
     @cached_property
     def count(self) -> int:
@@ -185,13 +212,19 @@ class Flagging:
         counts = np.flatnonzero(segments.rows) + 1
         if cut_off.by == "profit":
             counts = np.append(0, counts)
-            return int(counts[self._profits[counts].argmax()])
+            profits = self._profits if self.mean_values is None else self._expected_profits
+            return int(counts[profits[counts].argmax()])
         if cut_off.by == "recall":
             hits = self._caught[0]
             found = np.minimum(hits[counts] / hits[-1], segments.found_so_far[counts - 1])
             is_enough = found >= cut_off.amount - _ROUNDING
             return int(counts[is_enough.argmax() if is_enough.any() else -1])
         return int(counts[np.abs(self._sizes[counts] - cut_off.amount).argmin()])
+
+    @property
+    def is_tuned(self) -> bool:
+        """Whether the outcomes of any unseen rows place the cut, which flatters it."""
+        return self.cut_off.by in ("recall", "profit") and self.mean_values is None
 
     @cached_property
     def is_flagged(self) -> Flags:
@@ -241,7 +274,15 @@ class Flagging:
     @property
     def _profits(self) -> Floats:
         hits, others = self._caught
-        return hits * (self.cut_off.value or 0) - (hits + others) * (self.cut_off.cost or 0)
+        won = (self.cut_off.value or 0) * self.cut_off.success
+        return hits * won - (hits + others) * (self.cut_off.cost or 0)
+
+    @property
+    def _expected_profits(self) -> Floats:
+        """What 0, 1, 2... segments should earn. A segment with no values adds nothing."""
+        assert self.mean_values is not None
+        gains = self.cut_off.gains(self.segments.chances, self.mean_values)
+        return np.append(0, np.nancumsum(gains * self.segments.weights))
 
     @property
     def _sizes(self) -> Floats:

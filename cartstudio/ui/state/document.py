@@ -286,8 +286,8 @@ class Document(QObject):
         ends = [0.0, *self.project.segments.rows_so_far.tolist()]
         end = min(ends, key=lambda each: abs(each - share))
         old = self.project.cut_off
-        prices = (old.value, old.cost) if old else ()
-        self.set_cut_off(CutOff("share", end, *prices) if end else None, drag)
+        place = old.placed if old else CutOff
+        self.set_cut_off(place("share", end) if end else None, drag)
 
     def name_segment(self, key: str, name: str) -> None:
         self._mark(_("Name a segment"), self.project.with_segment_name(key, name))

@@ -15,6 +15,10 @@ SENTENCES: dict[str, Sentence] = {
     "missing_columns": Sentence(
         "{file} has no column called {columns}, which the tree needs.", columns=_any_of
     ),
+    "no_values": Sentence(
+        "{file} has no numbers under {column}, so its rows have no expected gain and are ranked "
+        "by their chance."
+    ),
     "no_score": Sentence("There is no score: {reason}"),
     "no_known_class": Sentence("There is no score: no row has a {column} that the tree knows."),
     "no_score_on_placeholder": Sentence(

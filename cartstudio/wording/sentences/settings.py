@@ -59,6 +59,13 @@ SENTENCES: dict[str, Sentence] = {
     "bad_cut_off_share": Sentence("A share must be above 0% and at most 100%."),
     "bad_cut_off_rows": Sentence("A number of rows must be a whole number from 1 up."),
     "prices_missing": Sentence("A profit needs both the value of a hit and a contact's cost."),
+    "two_values": Sentence("Give either one value for every hit or a column of values, not both."),
+    "bad_success": Sentence("A rate of success must be above 0% and at most 100%, such as 20%."),
+    "value_not_numbers": Sentence("{column} cannot give each row's value, as it holds no amounts."),
+    "value_follows_target": Sentence(
+        "{column} cannot give each row's value, as it gives away {target}. Choose a column that "
+        "is known before the contact."
+    ),
     "bad_prices": Sentence("A hit's value must be above 0, and a contact's cost 0 or more."),
     # Translators: the examples are typed in English, so leave them as they are.
     "not_a_cut_off": Sentence(

@@ -12,6 +12,7 @@ from cartstudio.tree.growing.pruning_path import index_within
 from cartstudio.ui.pages.segments.chips import flow
 from cartstudio.ui.state.page_name import PageName
 from tests.project.test_priors import screening
+from tests.project.test_row_values import MONEY, accounts
 from tests.tables import SAMPLES
 from tests.ui.pages.test_check_page import at, part
 from tests.ui.user import CONTROL, Key, cells_of
@@ -199,3 +200,29 @@ def test_both_pages_follow_equal_shares(user, tmp_path):
     assert "\t'=ill so far\n" in QGuiApplication.clipboard().text()
     matrix = part(user, "Right and wrong").matrix.sheet
     assert cells_of(matrix)[-1][:3] == ["Calls right", "80%", "80%"]
+
+
+def test_each_rows_own_value_gives_a_profit_curve_and_ranks_the_call_list(user, tmp_path):
+    def price(dialog):
+        user.choose(dialog.column, "Worth", within=dialog)
+        assert not dialog.value.isVisible()
+        user.type(dialog.success, "25", within=dialog)
+        user.type(dialog.cost, "20", within=dialog)
+        user.press("OK", within=dialog)
+
+    page = user.open_frame(accounts(0), tmp_path).page("Segments")
+    user.press("Count money instead…", price)
+    assert user.project.cut_off == MONEY
+    curve = user.project.assessment.profit_curve
+    assert page.acting.curve.chart.mark == (curve.stop_share, curve.stop_profit)
+    assert f"Profit: {curve.stop_profit:,.0f} per 1,000 rows" in user.texts(page)
+    user.press("Make a call list…")
+    user.press("Or score the rows of table.csv")
+    results = user.space.pages.current.results
+    assert results.keep.choice.currentText() == "the rows that pay"
+    at = results.grid.cells.headings.index("Expected gain")
+    gains = [float(line[at].replace(",", "")) for line in cells_of(results.grid)]
+    assert gains == sorted(gains, reverse=True) and gains[-1] >= 0
+    user.page("Segments")
+    user.press("Remove the cut-off")
+    assert page.acting.curve.chart.title == "Gains"

@@ -14,6 +14,7 @@ from cartstudio.ui.widgets.frames import FrameText
 from cartstudio.ui.widgets.lists import Role, Sheet
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.names import readable_names
+from cartstudio.wording.numbers import decimal
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.segments import segment_headings
 
@@ -92,6 +93,8 @@ def _answer_columns(scored: Scored) -> list[_Column]:
         answer = _Column(_("Predicted"), lambda row: words.label(leaves[row]))
         columns.insert(len(columns) if segments.is_ranked else 0, answer)
     columns.append(_Column(_("Segment") if segments.is_ranked else _("Leaf"), segment))
+    if (gains := classified.gains) is not None:
+        columns.append(_Column(_("Expected gain"), lambda row: decimal(gains[row], 2), True))
     if project.assessment.flagging:
         flags = classified.added("flagged").to_numpy()
         columns.append(_Column(_("Flagged"), lambda row: "✓" if flags[row] else ""))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from cartstudio.export.rows.call_list import FLAGGED, USUAL_SHARE, usual_top
+from cartstudio.export.rows.call_list import FLAGGED, PROFITABLE, USUAL_SHARE, usual_top
 from cartstudio.project.state import Project
 from cartstudio.ui.widgets.controls import Choice, button, label, literal, named, tip
 from cartstudio.ui.widgets.layouts import STRETCH, row, stack
@@ -58,8 +58,8 @@ class KeepBox(QWidget):
             return Keeping(False, "")
         if self.choice.chosen == _ALL:
             return Keeping(self.sorts.isChecked(), "")
-        if self.choice.chosen == FLAGGED:
-            return Keeping(True, FLAGGED)
+        if self.choice.chosen in (FLAGGED, PROFITABLE):
+            return Keeping(True, self.choice.chosen)
         return Keeping(True, self.amount.text().strip() or USUAL_SHARE)
 
     def want(self, call_list: bool) -> None:
@@ -69,14 +69,17 @@ class KeepBox(QWidget):
     def offer(self, project: Project) -> None:
         self._is_ranked = project.segments.is_ranked
         self._fields.setVisible(self._is_ranked)
-        has_flags = project.assessment.flagging is not None
-        flagged = [(_("the flagged rows"), FLAGGED)] if has_flags else []
-        self.choice.offer([(_("all rows"), _ALL), *flagged, (_("the highest"), _TOP)])
+        offered = {_ALL: _("all rows")}
+        if project.assessment.flagging:
+            offered[FLAGGED] = _("the flagged rows")
+        if project.assessment.value_column:
+            offered[PROFITABLE] = _("the rows that pay")
+        offered[_TOP] = _("the highest")
+        self.choice.offer((text, key) for key, text in offered.items())
         wanted = self._wanted
-        if wanted == _CALL_LIST and (wanted := usual_top(project)) != FLAGGED:
+        if wanted == _CALL_LIST and (wanted := usual_top(project)) not in offered:
             self.amount.setText(wanted)
-        is_offered = wanted == _ALL or (wanted == FLAGGED and has_flags)
-        self.choice.choose(wanted if is_offered else _TOP)
+        self.choice.choose(wanted if wanted in offered else _TOP)
         self._show_fields()
 
     def show_kept(self, project: Project, count: int, account: str) -> None:

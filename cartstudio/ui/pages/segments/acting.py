@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from cartstudio.project.review import Review
 from cartstudio.project.state import Project
 from cartstudio.tree.explain.cut_off import Flagging
+from cartstudio.tree.explain.profit import ProfitCurve
 from cartstudio.ui.base.jobs import Job
 from cartstudio.ui.pages.review_chart import ReviewChart
 from cartstudio.ui.pages.segments.cut_off_fields import CutOffFields
@@ -17,11 +18,12 @@ from cartstudio.ui.widgets.controls import Line, Sentences, button, label, tip
 from cartstudio.ui.widgets.layouts import Grow, row, stack
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.charts import Chart, Scale
-from cartstudio.wording.cut_off import cut_off_remarks, flagging_sentences, profit_sentence
+from cartstudio.wording.cut_off import cut_off_remarks, flagging_sentences
 from cartstudio.wording.figures import review_chart
 from cartstudio.wording.lists import quoted
 from cartstudio.wording.names import row_words
 from cartstudio.wording.numbers import percent, whole
+from cartstudio.wording.profit import profit_chart, profit_sentence, stop_sentence
 from cartstudio.wording.segments import segment_subject
 
 
@@ -71,8 +73,12 @@ class Acting(QWidget):
             return
         self.fields.show_project(project)
         self._show_figures(project, top)
-        has_prices = top.cut_off.value is not None
+        has_prices = top.cut_off.cost is not None
         self._money.setText(_("Change the amounts…") if has_prices else _("Count money instead…"))
+        if project.assessment.value_column:
+            self._show_profit(project, top)
+            return
+        self.curve.setAccessibleName(_("Gains curve, on unseen rows"))
         about = _("What each hit is worth, and what a contact costs")
         self.profit.setText(profit_sentence(top.profit) or about)
         self._show_curve(project)
@@ -86,6 +92,23 @@ class Acting(QWidget):
         right = percent(catch.hits / taken) if taken else "–"
         self.right.say(right, _("of them are {answer}", answer=answer))
         self.remarks.say(cut_off_remarks(project, top), " ".join(flagging_sentences(top)))
+
+    def _show_profit(self, project: Project, top: Flagging) -> None:
+        """The profit curve ranks single rows, so it stays as it is when the line moves."""
+        drawn = project.tree, project.source, top.cut_off.placed("profit", 0)
+        if drawn == self._drawn:
+            return
+
+        def show(curve: ProfitCurve | None) -> None:
+            self._drawn = drawn
+            self.profit.setText(stop_sentence(curve))
+            self.curve.show_review(None, profit_chart(curve) if curve else None)
+
+        self._drawn = None
+        self.curve.setAccessibleName(_("Profit curve, on unseen rows"))
+        self.curve.show_review(None, None)
+        self.profit.clear()
+        self._runner.start(lambda _job: project.assessment.profit_curve, show)
 
     def _show_curve(self, project: Project) -> None:
         """A new cut-off only moves the ring, so that it keeps up with a drag."""
@@ -107,6 +130,7 @@ class Acting(QWidget):
             self.curve.show_review(review, chart)
 
         if not has_curve:
+            self._runner.cancel()
             show((None, None))
         elif drawn == self._drawn:
             show((earlier, self.curve.chart))

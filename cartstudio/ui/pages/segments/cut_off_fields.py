@@ -14,7 +14,6 @@ from cartstudio.ui.state.document import Document
 from cartstudio.ui.widgets.controls import Choice, icon_button, label, named
 from cartstudio.ui.widgets.layouts import STRETCH, row
 from cartstudio.wording.catalogue import _
-from cartstudio.wording.segments import segment_subject
 
 _USUAL_RECALL = 0.9
 _LEAST_SHARE = 1e-5
@@ -82,7 +81,7 @@ class CutOffFields(QWidget):
 
     def ask_prices(self) -> None:
         project = self._document.project
-        dialog = ProfitDialog(self, segment_subject(project.segments), project.cut_off)
+        dialog = ProfitDialog(self, project)
         if dialog.ask():
             self._document.set_cut_off(dialog.cut_off)
 
@@ -100,7 +99,7 @@ class CutOffFields(QWidget):
             # The chance is rounded down, so that the last segment above the line stays there.
             last = project.segments.chances[max(top.count, 1) - 1]
             amounts["chance"] = max(math.floor(last * 100) / 100 or last, _LEAST_SHARE)
-            self._document.set_cut_off(CutOff(way, float(amounts[way]), old.value, old.cost))
+            self._document.set_cut_off(old.placed(way, float(amounts[way])))
         self.show_project(self._document.project)
 
     def _enter(self, amount: float) -> None:

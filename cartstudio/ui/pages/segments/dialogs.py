@@ -2,12 +2,16 @@
 
 from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QWidget
 
+from cartstudio.project.row_values import value_columns
+from cartstudio.project.state import Project
 from cartstudio.tree.explain.cut_off import CutOff
 from cartstudio.ui.dialogs.dialog import Dialog, form
-from cartstudio.ui.widgets.controls import label, named
+from cartstudio.ui.widgets.controls import Choice, label, named
 from cartstudio.ui.widgets.layouts import resize_to_fit, stack
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.lists import quoted, shorten
+from cartstudio.wording.names import readable_names
+from cartstudio.wording.segments import segment_subject
 
 
 class NameDialog(Dialog):
@@ -20,25 +24,49 @@ class NameDialog(Dialog):
 
 
 class ProfitDialog(Dialog):
-    def __init__(self, parent: QWidget, subject: str, old: CutOff | None) -> None:
-        super().__init__(parent, _("The most profitable cut-off"))
+    def __init__(self, parent: QWidget, project: Project) -> None:
+        super().__init__(parent, _("Count money"))
+        old = project.cut_off or CutOff("share", 1.0)
+        shown = readable_names(tuple(project.source.readings))
+        columns = value_columns(project.source, project.tree.schema.target.name)
+        choices = [(_("The same for every row"), None), *((shown[name], name) for name in columns)]
+        self.column = Choice(_("Value of a hit"), choices)
+        self.column.choose(old.value_column if old.value_column in columns else None)
         self.value = QDoubleSpinBox(minimum=0.01, maximum=1e12)
+        self.value.setValue(100 if old.value is None else old.value)
+        self.success = QDoubleSpinBox(minimum=0.01, maximum=100, suffix=self.locale().percent())
+        self.success.setValue(old.success * 100)
         self.cost = QDoubleSpinBox(maximum=1e12)
-        self.value.setValue(100 if old is None or old.value is None else old.value)
-        self.cost.setValue(10 if old is None or old.cost is None else old.cost)
+        self.cost.setValue(10 if old.cost is None else old.cost)
         about = _(
-            "A hit is a row that you act on and that really is {answer}. Give what one earns on "
-            "average: if one call in five saves 500, that is 100. Every row that you act on costs "
-            "a contact.",
-            answer=quoted(subject),
+            "A hit is a row that you act on and that really is {answer}. Give what one is worth, "
+            "or choose a column with each row's own value. If one call in five wins that value, "
+            "the rate of success is 20%. Every row that you act on costs a contact.",
+            answer=quoted(segment_subject(project.segments)),
         )
-        fields = {_("Value of a hit"): self.value, _("Cost of a contact"): self.cost}
-        fields = {name: named(field, name) for name, field in fields.items()}
-        self.hold(stack(label(about, wraps=True), form(fields), gap=12))
-        self.value.setFocus()
+        fields: dict[str, QWidget] = {
+            _("Value of a hit"): self.column,
+            _("Amount"): self.value,
+            _("Rate of success"): self.success,
+            _("Cost of a contact"): self.cost,
+        }
+        self._form = form({name: named(field, name) for name, field in fields.items()})
+        self.hold(stack(label(about, wraps=True), self._form, gap=12))
+        self.column.activated.connect(self._show_amount)
+        self._show_amount()
+        (self.value if self.column.chosen is None else self.column).setFocus()
         self.value.selectAll()
-        resize_to_fit(self, 420, 210)
+        resize_to_fit(self, 440, 280)
 
     @property
     def cut_off(self) -> CutOff:
-        return CutOff("profit", value=self.value.value(), cost=self.cost.value())
+        return CutOff(
+            "profit",
+            value=self.value.value() if self.column.chosen is None else None,
+            cost=self.cost.value(),
+            value_column=self.column.chosen,
+            success=self.success.value() / 100,
+        )
+
+    def _show_amount(self) -> None:
+        self._form.setRowVisible(self.value, self.column.chosen is None)
