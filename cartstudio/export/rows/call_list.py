@@ -151,7 +151,11 @@ class CallList:
         segments = self.project.segments
         if not self.top or segments.wanted is None:
             return ""
-        return _("The chance on the list is that of {answer}.", answer=segment_subject(segments))
+        return _(
+            "The list gives each row's chance of {answer}. It can differ a little from the share "
+            "in training, as it trusts a small segment less.",
+            answer=segment_subject(segments),
+        )
 
     def _counts(self) -> tuple[Ints, Ints]:
         """For each segment, how many of the file's rows are inside the filter, and are kept."""

@@ -148,7 +148,8 @@ def _identifier(project: Project, cells: pd.DataFrame) -> int | None:
     for name in filter(None, [roles.having("identifier"), roles.having("group")]):
         if found := match_columns([name], headings):
             return headings.index(found[name])
-    known = match_columns(list(project.source.readings), headings).values()
+    names = {*project.source.readings, *filter(None, [project.assessment.value_column])}
+    known = match_columns(list(names), headings).values()
     for at, heading in enumerate(headings):
         if heading not in known:
             first = cells[heading].head(_ROWS_TO_TELL_APART).astype("str")
