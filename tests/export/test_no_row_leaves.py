@@ -23,6 +23,7 @@ from cartstudio.project.file.saving import save_project
 from cartstudio.project.growth import Recipe
 from cartstudio.project.state import grow_project
 from cartstudio.project.view import View
+from cartstudio.tree.explain.cut_off import CutOff
 from cartstudio.wording.steps import filter_text
 from tests.export.pictures.test_pictures import text_of
 
@@ -144,6 +145,20 @@ def test_no_export_holds_a_planted_mark(seed, target, tmp_path, monkeypatch):
     results = [classify_file(each, tmp_path / "people.csv").frame for each in (project, alone)]
     added = results[0].columns[len(frame.columns) :]
     pd.testing.assert_frame_equal(*(each[added] for each in results))
+
+
+def test_a_column_of_values_leaves_only_its_name(tmp_path):
+    frame = people(0)
+    frame.to_csv(tmp_path / "people.csv", index=False)
+    table = read_table(tmp_path / "people.csv")
+    ticks = {name: name == "savings" for name in table.frame}
+    project = grow_project(Recipe(table, "left", Settings(folds=2, leaves=3), ticks), Progress())
+    project = project.with_cut_off(CutOff("profit", cost=900, value_column="debt"))
+    save_project(tmp_path / "tree.cart", project, View(), tree_only=True)
+    export(project, View(), tmp_path / "tree.txt", ExportOptions("tree"))
+    for path in (tmp_path / "tree.cart", tmp_path / "tree.txt"):
+        assert "debt" in unpacked(path.read_bytes())
+        assert not leaks_in(path, frame)
 
 
 @pytest.mark.parametrize(
