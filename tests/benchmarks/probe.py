@@ -12,6 +12,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QPointF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from cartstudio.tree.core.settings import Settings
@@ -19,10 +20,14 @@ from cartstudio.ui import launch
 from cartstudio.ui.app.window import MainWindow
 from cartstudio.ui.base.jobs import Runner
 from cartstudio.ui.state.node import Node
-from cartstudio.ui.state.samples import PENGUINS, SAMPLES
+from cartstudio.ui.state.page_name import PageName
+from cartstudio.ui.state.samples import PENGUINS, SAMPLES, NewDrawing
 from tests.benchmarks.process import peak_gigabytes, status, threads
 
 LEFT = Qt.MouseButton.LeftButton
+PRESS = QEvent.Type.MouseButtonPress
+MOVE = QEvent.Type.MouseMove
+RELEASE = QEvent.Type.MouseButtonRelease
 
 
 class Probe(QObject):
@@ -71,12 +76,34 @@ class Probe(QObject):
             times.append(time.perf_counter() - start)
         return 1000 * statistics.median(times)
 
+    @property
+    def _tree_page(self):
+        return self.window.workspace.pages.tree
+
+    def _shows_tree(self):
+        return self.window.workspace is not None and self._tree_page.isVisible()
+
+    def _point(self, kind, across, down):
+        """Use the mouse in the plot, at these fractions of its width and height."""
+        surface = self._tree_page.plot_side.plot_pane.plot.viewport()
+        point = QPointF(across * surface.width(), down * surface.height())
+        held = Qt.MouseButton.NoButton if kind == RELEASE else LEFT
+        modifier = Qt.KeyboardModifier.NoModifier
+        event = QMouseEvent(kind, point, surface.mapToGlobal(point), LEFT, held, modifier)
+        QApplication.sendEvent(surface, event)
+
+    def _click(self, number):
+        """Successive clicks are scattered over the plot."""
+        place = 0.2 + 0.7 * (number * 0.618 % 1), 0.1 + 0.7 * (number * 0.414 % 1)
+        self._point(PRESS, *place)
+        self._point(RELEASE, *place)
+
     def sample(self):
         launched = float(os.environ["LAUNCHED"])
         self.wait(lambda: self.painted)
         self.longest_pause()
         self.window.open(PENGUINS)
-        self.wait(self.window.status.summary.text)
+        self.wait(self._shows_tree)
         return {
             "painted": self.painted - launched,
             "tree": time.time() - launched,
@@ -91,37 +118,105 @@ class Probe(QObject):
         for number in range(220):
             if number == 20:
                 before = used()
-            self.window.open(SAMPLES[2 + number % 2].path)
+            sample = SAMPLES[2 + number % 2]
+            self.window.open(sample.path, sample.target)
             self.wait()
             self.window.workspace.state.place({})
         after = used()
         return {"megabytes": after[0] - before[0], "threads": after[1] - before[1]}
 
-    def large(self, path):
-        self.window.resize(1400, 900)  # with no display, the screen is smaller than anyone's
+    def _get_ready(self):
+        self.window.resize(1366, 768)  # with no display, the screen is smaller than anyone's
         self.wait(lambda: self.painted)
         self.wait(lambda: self.window.findChildren(Runner)[1:])
         self.wait()
         self.longest_pause()
+
+    def asking(self, path):
+        """Open a file as a user does, with no target, and then choose one."""
+        self._get_ready()
+        start = time.perf_counter()
+        self.window.open(Path(path))
+        self.wait(lambda: self.window.workspace and self.window.workspace.isVisible())
+        found = {"question": time.perf_counter() - start}
+        self.wait()
+        start = time.perf_counter()
+        self.window.workspace.question.targets.chosen.emit("y")
+        self.wait(self._shows_tree)
+        found["chosen"] = time.perf_counter() - start
+        self.wait()
+        return found | {"asking pause": self.longest_pause()}
+
+    def drawing(self):
+        self._get_ready()
+        self.window.open(NewDrawing())
+        self.wait(self._shows_tree)
+        self.wait()
+
+        def add_point(number):
+            shape = Qt.Key.Key_1 if number % 2 else Qt.Key.Key_2
+            QTest.keyClick(self._tree_page.plot_side.plot_pane.plot, shape)
+            self._click(number)
+
+        milliseconds = self.frames(add_point, 60)
+        assert len(self.window.workspace.document.table.frame) > 50
+        return {"drawing": milliseconds}
+
+    def large(self, path):
+        self._get_ready()
         start = time.perf_counter()
         self.window.open(Path(path), "y")
-        self.wait(self.window.status.summary.text)
+        self.wait(self._shows_tree)
         first = time.perf_counter() - start
         self.wait()
-        memory = peak_gigabytes()
-        opening = [first, time.perf_counter() - start, memory, self.longest_pause()]
+        found = {
+            "first tree": first,
+            "checked tree": time.perf_counter() - start,
+            "memory": peak_gigabytes(),
+            "opening pause": self.longest_pause(),
+        }
         self.window.workspace.files.safety_copy.keep = lambda *_: None  # saving is timed below
-        return [
-            *opening,
-            *self._steps(),
-            *self._gestures(),
-            *self._jobs(Path(path)),
-            self._number_step(),
-        ]
+        for measure in (self._pages, self._steps, self._clicks, self._huge_tree):
+            found |= measure()
+        return found | self._jobs(Path(path)) | {"number step": self._number_step()}
+
+    def _open_page(self, name):
+        self.window.workspace.pages.tabs.setCurrentIndex(name)
+
+    def _pause_over(self, *actions):
+        """The longest pause while each is done, and its work in the background ends."""
+        longest = 0
+        for action in actions:
+            self.wait()
+            self.longest_pause()
+            action()
+            self.wait()
+            self.wait()
+            pause = self.longest_pause()
+            longest = max(longest, pause)
+            if "VERBOSE" in os.environ:
+                print(f"{pause:5.0f} ms  {action}"[:150], file=sys.stderr)
+        return longest
+
+    def _pages(self):
+        def change_to(name):
+            self._open_page(PageName.DATA if name is PageName.TREE else PageName.TREE)
+            self.wait()
+            return self.frames(lambda _: self._open_page(name), 1)
+
+        filling = self._pause_over(*(partial(self._open_page, name) for name in PageName))
+        changing = max(statistics.median(change_to(name) for _ in range(5)) for name in PageName)
+        self._open_page(PageName.SEGMENTS)
+        self.wait()
+        document = self.window.workspace.document
+        cutting = self.frames(lambda n: document.flag_share((n + 1) / 20, None), 10)
+        self._open_page(PageName.TREE)
+        self.wait()
+        return {"first visit": filling, "page": changing, "cut-off": cutting}
 
     def _step(self):
         """The sizes on either side of the usual one, a step at a time."""
-        slider = self.window.workspace.toolbar.slider
+        slider = self._tree_page.foot.sizes.slider
         usual = slider.value()
         first = max(min(usual - 5, slider.maximum() - 10), 0)
         assert slider.maximum() >= 10
@@ -130,22 +225,68 @@ class Probe(QObject):
         self.wait()
         return milliseconds
 
-    def _show_tab(self, name):
-        tabs = self.window.workspace.tabs
-        tabs.setCurrentIndex([tabs.tabText(at) for at in range(tabs.count())].index(name))
-        self.wait()
-
     def _steps(self):
-        space = self.window.workspace
-        self._show_tab("Accuracy")
-        accuracy = self._step()
-        self._show_tab("Segments")
-        segments = self._step()
-        space.state.show_slice(True)
-        sliced = self._step()
-        space.state.show_slice(False)
-        cutting = self.frames(lambda n: space.document.flag_share((n + 1) / 20, None), 10)
-        return segments, accuracy, sliced, cutting
+        state = self.window.workspace.state
+        found = {"step": self._step()}
+        state.place({})
+        state.show_slice(True)
+        self.wait()
+        found["sliced step"] = self._step()
+        state.show_slice(False)
+        return found
+
+    def _clicks(self):
+        state = self.window.workspace.state
+        view = self._tree_page.tree_pane.view
+        pane = self._tree_page.plot_side.plot_pane
+
+        def click_box(number):
+            node = int(view.shown.nodes[number % len(view.shown.nodes)])
+            point = view.mapFromScene(view.item.rect_of(node).center())
+            QTest.mouseClick(view.viewport(), LEFT, pos=point)
+
+        def drag(number):
+            self._point(MOVE if number else PRESS, 0.25 + number / 80, 0.2 + number / 80)
+
+        pane.gestures._boundary_near = lambda _: None  # it is the record that is dragged
+        found = {"plot click": self.frames(self._click, 20)}
+        before = state.record
+        found["drag"] = self.frames(drag)
+        self._point(RELEASE, 0.75, 0.7)
+        assert state.trace is not None and state.record != before
+        found["plot zoom"] = self.frames(lambda n: pane.plot.box.scaleBy((0.97, 0.97)))
+        pane.plot.show_all()
+        state.set(is_traced=False)
+        found["box click"] = self.frames(click_box, 14)
+        assert state.selected is not None
+        state.select(None)
+        return found
+
+    def _huge_tree(self):
+        state = self.window.workspace.state
+        view = self._tree_page.tree_pane.view
+        usual = state.document.project
+        state.document.change_settings("Grow in full", Settings(prune="none"))
+        self.wait()
+        tree = state.project.tree
+        sizes = state.project.growth.model.sequence
+        state.unfold_all()
+        view.look_at(view.item.rect_of(int(tree.leaves[tree.leaf_count // 3])).center(), 0.5)
+        found = {
+            "nodes": int(tree.size),
+            "tree pan": self.frames(lambda n: view.pan_by(QPointF(40, -10))),
+            "tree zoom": self.frames(lambda n: view.zoom_by(0.75 if n < 30 else 1.33), 60),
+        }
+        state.fold_to_fit()
+        view.fit()
+        self._tree_page.foot.sizes.slider.setValue(int((2 * sizes.leaves - 1 < 4000).sum()))
+        state.unfold_all()
+        found["layout"] = self.frames(lambda n: state.set(sideways=n % 2 == 0), 10)
+        state.set(sideways=None)
+        state.fold_to_fit()
+        while state.document.project is not usual:
+            state.document.undo()
+        return found
 
     def _number_step(self):
         from cartstudio.ui.state.loading import with_target
@@ -159,51 +300,6 @@ class Probe(QObject):
         assert document.project.tree.schema.target.is_number
         return self._step()
 
-    def _gestures(self):
-        space = self.window.workspace
-        state, view, plot, slider = (
-            space.state,
-            space.tree_pane.view,
-            space.plot_pane.plot,
-            space.toolbar.slider,
-        )
-        usual = space.document.project
-        space.document.change_settings("Grow in full", Settings(prune="none"))
-        self.wait()
-        sizes = state.project.growth.model.sequence
-        assert state.project.tree.size > 100_000
-        state.unfold_all()
-        view.look_at(view.item.rect_of(int(state.project.tree.leaves[20_000])).center(), 0.5)
-        panning = self.frames(lambda n: view.pan_by(QPointF(40, -10)))
-        zooming = self.frames(lambda n: view.zoom_by(0.75 if n < 30 else 1.33), 60)
-        state.fold_to_fit()
-        view.fit()
-
-        def drag(number):
-            point, surface = QPointF(120 + 5 * number, 100 + 4 * number), plot.viewport()
-            kind = QEvent.Type.MouseMove if number else QEvent.Type.MouseButtonPress
-            modifier = Qt.KeyboardModifier.NoModifier
-            QApplication.sendEvent(
-                surface, QMouseEvent(kind, point, surface.mapToGlobal(point), LEFT, LEFT, modifier)
-            )
-
-        space.plot_pane.gestures._boundary_near = lambda _: None  # it is the record that is dragged
-        dragging = self.frames(drag)
-        moving = self.frames(lambda n: plot.box.scaleBy((0.97, 0.97)))
-        plot.show_all()
-        state.set(is_traced=False)
-        upper = state.replay_order()[1:8].tolist()
-        selecting = self.frames(lambda n: state.select(Node(state.project.tree, upper[n % 7])), 14)
-        state.select(None)
-        slider.setValue(int((2 * sizes.leaves - 1 < 4000).sum()))
-        state.unfold_all()
-        drawing = self.frames(lambda n: state.set(sideways=n % 2 == 0), 10)
-        state.set(sideways=None)
-        state.fold_to_fit()
-        while space.document.project is not usual:
-            space.document.undo()
-        return panning, zooming, dragging, moving, selecting, drawing
-
     def _jobs(self, path):
         from cartstudio.export.formats import export
         from cartstudio.export.options import ExportOptions
@@ -213,24 +309,9 @@ class Probe(QObject):
         space = self.window.workspace
         document, state = space.document, space.state
 
-        def pause_over(*actions):
-            longest = 0
-            for action in actions:
-                self.wait()
-                self.longest_pause()
-                action()
-                self.wait()
-                self.wait()
-                longest = max(longest, pause := self.longest_pause())
-                print(
-                    f"{pause:5.0f} ms  {action}"[:150], file=sys.stderr
-                ) if "VERBOSE" in os.environ else None
-            return longest
-
         state.select(Node(state.project.tree, 1))
-        tabs = pause_over(*(partial(space.tabs.setCurrentIndex, at) for at in (1, 2, 3, 4, 5, 0)))
         shallow = replace(document.recipe.settings, max_depth=9)
-        editing = pause_over(
+        editing = self._pause_over(
             space.edits.prune.trigger,
             space.edits.grow_on.trigger,
             document.undo,
@@ -261,7 +342,7 @@ class Probe(QObject):
                 classify_file(project, path, progress=job).frame, path.with_name("out.csv"), [], job
             )
 
-        writing = pause_over(*writers, partial(write, classify))
+        writing = self._pause_over(*writers, partial(write, classify))
         delays = []
         for wait in (0.1, 0.3, 0.6, 1.5, 3):
             document.change_settings(
@@ -272,7 +353,7 @@ class Probe(QObject):
             self.window.status.cancel_work()
             self.wait(lambda: not any(thread.name == "job" for thread in threading.enumerate()))
             delays.append(1000 * (time.perf_counter() - start))
-        return tabs, editing, writing, max(delays)
+        return {"editing": editing, "writing": writing, "cancel": max(delays)}
 
 
 def run(window, task, arguments):
