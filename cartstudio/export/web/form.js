@@ -1,6 +1,7 @@
 // Follows the record in the form through the tree, as far as it has been filled in.
 
 (() => {
+  const MOST_FIELDS = 14; // A longer form shows each field only once the tree asks for it.
   const form = byId("record");
   const fields = Array.from(form.querySelectorAll(".field"));
   const controlOf = (field) => field.querySelector("input, select");
@@ -28,10 +29,10 @@
     for (const field of fields) {
       const name = field.dataset.column;
       field.classList.toggle("wanted", name === found.wanted[0]);
-      field.classList.toggle("needless", Boolean(arrival) && !given.includes(field));
+      field.classList.toggle("given", given.includes(field));
       controlOf(field).setAttribute("aria-invalid", found.unreadable.includes(name));
     }
-    byId("result").classList.toggle("answered", Boolean(arrival));
+    byId("try").classList.toggle("answered", Boolean(arrival));
     byId("answer").textContent = arrival ? arrival.dataset.answer : byId("answer").dataset.waiting;
     byId("facts").textContent = arrival ? arrival.dataset.facts : "";
     byId("notes").replaceChildren(...found.notes.map((note) => item(note)));
@@ -69,5 +70,6 @@
     for (const field of fields) field.classList.remove("unknown");
     update();
   });
+  form.classList.toggle("long", fields.length > MOST_FIELDS);
   update();
 })();

@@ -83,6 +83,7 @@ def _searched(derivation: Derivation) -> list[str]:
 
 def field_markup(field: Field) -> Markup:
     column = field.columns[0]
+    unknown = _("Not known")
     if tick := column.reading.tick:
         ticks = filter(None, (each.reading.tick for each in field.columns))
         options = [(option, option) for option in dict.fromkeys(each.option for each in ticks)]
@@ -92,7 +93,7 @@ def field_markup(field: Field) -> Markup:
         )
         return tag(
             "fieldset.field",
-            tag("legend.name", field.label),
+            tag("legend.name", field.label, data_unknown=unknown),
             *boxes,
             data_column=field.name,
             data_separator=tick.separators[0],
@@ -105,7 +106,8 @@ def field_markup(field: Field) -> Markup:
     else:
         hint = _("such as {example}", example=field.example) if field.example else None
         control = tag("input", type=_DATE_TYPES.get(column.kind, "text"), placeholder=hint)
-    return tag("label.field", tag("span.name", field.label), control, data_column=field.name)
+    label = tag("span.name", field.label, data_unknown=unknown)
+    return tag("label.field", label, control, data_column=field.name)
 
 
 def _choice(options: list[tuple[str, str]]) -> Markup:

@@ -23,7 +23,7 @@ def tag(name: str, /, *children: str, **attributes: object) -> Markup:
 
     An attribute that is None or False is left out."""
     name, *classes = name.split(".")
-    given = {"class": " ".join(filter(None, classes)) or None, **attributes}
+    given = {"class": " ".join(classes) or None, **attributes}
     written = "".join(
         f' {key.replace("_", "-")}="{"" if value is True else _quoted(str(value))}"'
         for key, value in given.items()

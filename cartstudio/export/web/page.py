@@ -44,10 +44,7 @@ def page_html(project: Project, view: View, options: ExportOptions, progress: Pr
     if tree.size > _MOST_BOXES or tree.depth.max() > _MOST_LEVELS:
         raise CartStudioError(_("This tree is too large for a web page; choose a smaller tree."))
     progress.report(_("Writing the web page"))
-    theme = GREY if options.greyscale else LIGHT
-    look = Look.of(tree, theme, view.colours, project.looking_for)
-    fills = [look.tints[at] for at in look.tint_numbers(tree, np.arange(tree.size)).tolist()]
-    ranked = project.ranked()
+    ranked = project.ranked()  # A table ranks by one of two classes, even if the tree names both.
     title = options.title or headline(project)
     places = {"tree": _("The tree"), "try": _("Try it"), "segments": _("The segments")}
     links = (tag("a", text, href=f"#{place}") for place, text in places.items())
@@ -55,9 +52,9 @@ def page_html(project: Project, view: View, options: ExportOptions, progress: Pr
         tag("header", tag("h1", title), tag("p.muted", score_line(project)), tag("nav", *links)),
         tag(
             "main",
-            _tree_section(project, ranked, fills, progress),
+            _tree_section(project, ranked, _fills(project, view, options), progress),
             _form_section(project),
-            _segments_section(ranked, fills, progress),
+            _segments_section(ranked, _fills(ranked, view, options), progress),
         ),
         tag(
             "footer.muted",
@@ -71,6 +68,13 @@ def page_html(project: Project, view: View, options: ExportOptions, progress: Pr
         shipped("tree.js") + shipped("form.js"),
     ]
     return document(title, body, "page.css", scripts)
+
+
+def _fills(project: Project, view: View, options: ExportOptions) -> list[str]:
+    """Each node's colour, as the window has it."""
+    tree = project.tree
+    look = Look.of(tree, GREY if options.greyscale else LIGHT, view.colours, project.looking_for)
+    return [look.tints[at] for at in look.tint_numbers(tree, np.arange(tree.size)).tolist()]
 
 
 def _tree_section(
@@ -106,7 +110,9 @@ def _tree_section(
         "section",
         tag("div.heading", tag("h2", tree_title(tree)), tools),
         tag("div", tag("div", drawing, id="canvas"), id="frame"),
-        tag("p.muted.scripted", _("Press a box to fold or unfold its branches.")),
+        tag("p.muted.scripted", _("Press a box to fold or unfold its branches."))
+        if tree.size > 1
+        else "",
         id="tree",
     )
 
@@ -147,7 +153,6 @@ def _form_section(project: Project) -> Markup:
         tag("p", id="answer", data_waiting=_("Fill in the marked field to follow the tree.")),
         tag("p.muted", id="facts"),
         tag("ul", id="notes"),
-        id="result",
         role="status",
     )
     fields = tag("form", *map(field_markup, fields_of(project)), id="record", autocomplete="off")

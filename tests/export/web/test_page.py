@@ -18,6 +18,7 @@ from tests.export.web.browser import Parsed, evaluated, in_page, page_of, record
 from tests.local_styles import STYLES
 from tests.project.projects import bare_project, project_from
 from tests.tables import penguins
+from tests.tree.test_fans import FLIPPER, birds, cut
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -91,6 +92,15 @@ def test_a_path_stops_at_a_value_that_is_lacking_or_unreadable():
     assert (partly["path"], partly["wanted"], partly["leaf"]) == ([0, 2], ["b"], None)
     assert evaluated(project, "predict({a: 9, b: '9'})") == {"prediction": "r", "leaf": 3}
     assert evaluated(project, "predict({a: 1, b: 'soon'})") == {"prediction": None, "leaf": None}
+
+
+def test_a_split_at_several_cuts_is_drawn_as_one():
+    project = cut(birds(leaves=1), 0, FLIPPER, [190, 210])
+    page = page_of(project)
+    drawn = [each for each in page.values_of("id") if each.startswith("node")]
+    assert drawn == ["node0", "node1", "node3", "node4"]
+    rows = pd.DataFrame({"flipper_length_mm": [190, 191, 210, 211]})
+    assert [each["leaf"] for each in predicted(project, rows)] == [1, 2, 2, 3]
 
 
 def test_users_text_stays_text():
