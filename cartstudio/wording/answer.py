@@ -13,7 +13,7 @@ from cartstudio.tree.explain.segments import Segments
 from cartstudio.wording.basis import Where
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.checks import result_sentence
-from cartstudio.wording.cut_off import profit_sentence
+from cartstudio.wording.cut_off import flagging_headline, profit_sentence
 from cartstudio.wording.deck import filter_note
 from cartstudio.wording.finding import leak_sentence
 from cartstudio.wording.lists import in_sentence, shorten
@@ -157,7 +157,7 @@ def _card(project: Project, at: int, is_taken: bool) -> Card:
 
 def _reach(project: Project, top: Flagging) -> str:
     if top.count == 0:
-        return _("No segment pays for its contacts.")
+        return flagging_headline(top)
     rows = row_words(project)
     catch = top.catch or top.training_catch
     where = _("on the training rows, which flatter the tree")

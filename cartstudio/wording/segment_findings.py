@@ -10,7 +10,6 @@ from cartstudio.wording.deck import filter_note
 from cartstudio.wording.finding import headline, leak_sentence
 from cartstudio.wording.lists import answer, listing
 from cartstudio.wording.names import row_words
-from cartstudio.wording.none_flagged import none_flagged
 from cartstudio.wording.numbers import percent
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.outcomes.headlines import ClassHeadlines
@@ -76,8 +75,10 @@ def wanted_cases(segments: Segments) -> str:
 
 def _held(project: Project, top: Flagging) -> str:
     """The share that is found is the one beside the list, which comes from unseen rows."""
+    if top.count == 0 and top.cut_off.by == "chance":
+        return _("No segment has so high a chance")
     if top.count == 0:
-        return none_flagged(top.cut_off)
+        return _("No segment pays for its contacts")
     catch = top.catch or top.training_catch
     places = {
         "rows": row_words(project).counted(top.rows),
