@@ -13,13 +13,14 @@ from cartstudio.tree.explain.segments import Segments
 from cartstudio.wording.basis import Where
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.checks import result_sentence
-from cartstudio.wording.cut_off import flagging_headline, profit_sentence
+from cartstudio.wording.cut_off import flagging_headline
 from cartstudio.wording.deck import filter_note
 from cartstudio.wording.finding import leak_sentence
 from cartstudio.wording.lists import in_sentence, shorten
 from cartstudio.wording.names import column_name, row_words, target_name
 from cartstudio.wording.numbers import decimal, percent
 from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.profit import profit_sentence
 from cartstudio.wording.rules import clause_for, condition_text
 from cartstudio.wording.segment_findings import wanted_cases
 from cartstudio.wording.segments import segment_chips
