@@ -51,8 +51,9 @@ class Workspace(QWidget):
             lambda: self.pages.current.begin_search(),
             self.pages.tree.growing,
         )
-        # Their keys must work while their menus are out of sight.
-        self.addActions([self.views.escape, *self.edits.node_menu.actions()])
+        # Their keys must work while their menus are out of sight, but not on a box that is.
+        self.addAction(self.views.escape)
+        self.pages.tree.addActions(self.edits.node_menu.actions())
         self.modes: Modes = Modes(shell, self.state, self.pages, self.edits.steps)
         self.setLayout(stack(Grow(self.pages), self.modes.board, gap=0))
         self._needing_a_tree = QActionGroup(self)

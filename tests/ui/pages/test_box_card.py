@@ -289,3 +289,15 @@ def test_an_edited_tree_shows_no_figure_or_chart_of_the_tree_before_it(birds):
     assert (check.figures.isVisible(), check.check.isVisible()) == (False, True)
     birds.undo()
     assert check.figures.isVisible()
+
+
+def test_the_key_that_prunes_does_nothing_on_another_page(user):
+    user.press("Iris")
+    whole = user.tree
+    user.click_node(0)
+    user.page("Check")
+    user.key(Key.Key_Backspace, CONTROL, on=user.window)
+    assert user.tree is whole
+    user.page("Tree")
+    user.key(Key.Key_Backspace, CONTROL, on=user.window)
+    assert user.tree.leaf_count == 1
