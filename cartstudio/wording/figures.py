@@ -45,6 +45,28 @@ def figures_basis(review: Review) -> str:
     return _("Unseen rows, with 95% intervals")
 
 
+def opening_chart(project: Project) -> str:
+    """The kind of chart that bears out the verdict. A rare class's mistakes are a flat line."""
+    return "gains" if _goes_by_rank(project) else next(iter(words_for(project.tree).chart_kinds()))
+
+
+def why_few_are_found(review: Review) -> str:
+    """Without this, a good verdict on a rare class would stand unexplained above "Found: 0%"."""
+    found = [figure.value for figure in review.figures if figure.key == "sensitivity"]
+    if review.flagging or not _goes_by_rank(review.project) or not found or found[0] >= 0.5:
+        return ""
+    return _(
+        "With so rare a class, the tree's own answers find few of its rows. To find more, choose "
+        "whom to act on, on the Segments page."
+    )
+
+
+def _goes_by_rank(project: Project) -> bool:
+    score = project.assessment.score
+    say = words_for(project.tree).headlines(project.looking_for)
+    return score is not None and say.goes_by_rank(score)
+
+
 def figure_lines(review: Review) -> list[str]:
     """The figures as plain text, under a heading."""
     lines = [f"{figures_basis(review)}:"]
@@ -99,7 +121,7 @@ def _size_chart(project: Project) -> Chart:
     unseen, seen = errors_by_size(model)
 
     def readout(at: int) -> str:
-        size = ngettext("{count} leaf", "{count} leaves", leaves[at])
+        size = ngettext("{count} segment", "{count} segments", leaves[at])
         if at == model.recommended:
             size = _("{size} (recommended)", size=size)
         return words.errors_of_size(size, percent(unseen[at], 1), percent(seen[at], 1))
@@ -108,7 +130,7 @@ def _size_chart(project: Project) -> Chart:
     return Chart(
         _("Mistakes by tree size"),
         _("Solid: unseen rows. Dashed: training rows."),
-        Scale(_("Leaves"), max(float(leaves[-1]), 2), 1, partial(decimal, places=0), is_log=True),
+        Scale(_("Segments"), max(float(leaves[-1]), 2), 1, partial(decimal, places=0), is_log=True),
         Scale(words.error_title(), highest, text=partial(percent, places=0)),
         leaves.astype(np.float64),
         unseen,

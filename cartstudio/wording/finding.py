@@ -100,7 +100,8 @@ def how_it_did(project: Project) -> str:
     if score is None:
         return _("Not yet checked {where}.", where=rows.unseen)
     where = Where(score.basis, assessment.score_follows_priors, score.is_weighted)
-    checked = words_for(tree).headlines(project.looking_for).checked(score, where.closing_for(rows))
-    return (
-        " ".join([checked, _("That is without the cut-off.")]) if assessment.flagging else checked
-    )
+    say = words_for(tree).headlines(project.looking_for)
+    checked = say.checked(score, where.closing_for(rows))
+    if assessment.flagging and not say.goes_by_rank(score):  # A cut-off changes no ranking.
+        return " ".join([checked, _("That is without the cut-off.")])
+    return checked

@@ -14,6 +14,7 @@ from cartstudio.wording.names import readable
 from cartstudio.wording.numbers import decimal, percent, with_decimal_mark
 
 _MOST_DIGITS = 6  # A record's number with more decimals than this is rounded for reading.
+_LEAST_MARKED = 10_000  # A bare number under this may be a year, so its thousands are not marked.
 
 
 def value_text(column: Column, value: float) -> str:
@@ -25,9 +26,10 @@ def value_text(column: Column, value: float) -> str:
 
 
 def quantity_text(column: Column, value: float) -> str:
-    """As `value_text`, but an amount has its currency or unit: `$1,200`, `12.5%`, `70 kg`."""
+    """As `value_text`, but with its unit and thousands marks: `$1,200`, `12.5%`, `44,500`."""
     unit = next(iter(column.reading.units), "")
-    if not unit or column.kind != "number" or not 1e-9 < abs(value or 1) < 1e15:
+    is_short = not unit and abs(value) < _LEAST_MARKED
+    if is_short or column.kind != "number" or not 1e-9 < abs(value or 1) < 1e15:
         return value_text(column, value)
     places = len(column.show(value).partition(".")[2])
     return amount_text({"value": value, "places": places, "unit": unit})

@@ -53,6 +53,14 @@ def test_people_read_names_and_units_while_files_keep_the_real_ones(churn):
     assert next(all_rules(churn.tree)).condition == "monthly_bill ≤ 1000"
 
 
+def test_a_long_number_has_its_thousands_marked_and_a_year_does_not():
+    for low, told in ((44_500, "44,501"), (2014, "2015")):
+        prices = np.tile([10, 90], 30) + np.arange(60) / 10
+        project = grown({"level": [low, low + 1] * 30, "price": prices}, "price")
+        assert f"Level is {told} or more" in headline(project)
+        assert next(all_rules(project.tree)).condition == f"level ≤ {low}"
+
+
 def test_a_rare_class_never_leads_with_how_often_the_tree_is_right(churn):
     assert score_line(bills(200, 0.1)).startswith("It ranks a case of Churn above another case")
     assert score_line(churn.with_looking_for("")).startswith("Always answering No would get 92%")
@@ -62,6 +70,7 @@ def test_a_rare_class_never_leads_with_how_often_the_tree_is_right(churn):
     ("no", "yes", "target", "start"),
     [
         ("0", "1", "status", "Status is Yes (1) in 80% of cases where"),
+        ("0", "1", "is_canceled", "“Is canceled” is Yes in 80% of cases where"),
         ("2", "4", "grade", "Grade is “4” in 80% of cases where"),
         ("yes", "no", "renews", "Renews is no in 80% of cases where"),
         ("Never", "Now and then", "Do you ski?", "“Do you ski?” is “Now and then” in 80% of cases"),

@@ -32,6 +32,10 @@ class Headlines(ABC):
         """A sentence on the whole tree. It is empty where one node tells more."""
         return ""
 
+    def goes_by_rank(self, score: Score) -> bool:
+        """Whether `checked` tells how well the tree ranks the rows, rather than answers them."""
+        return False
+
     @abstractmethod
     def excess(self, nodes: Ints) -> Floats:
         """How far the figure that each node's box shows is above the root's."""
@@ -104,6 +108,10 @@ class ClassHeadlines(Headlines):
         super().__init__(tree)
         self.focus = focus
         self.value = tree.class_value
+        name = target_name(tree)
+        self._asks_yes_or_no = bool(hints.regex("names.yes_or_no").fullmatch(name.lower()))
+        if self._asks_yes_or_no:  # Without quotes, "Is canceled is Yes" has two verbs.
+            self.target = quoted(name, len(name))
 
     def separation(self, score: Score | None) -> str:
         tree = self.tree
@@ -247,6 +255,10 @@ class ClassHeadlines(Headlines):
             **places,
         )
 
+    def goes_by_rank(self, score: Score) -> bool:
+        assert isinstance(score, ClassScore)
+        return bool(self._ranking(score, ""))
+
     def _ranking(self, score: ClassScore, where: str) -> str:
         """How well the tree ranks a rare class, where that says more than how often it is right."""
         wanted = score.looking_for
@@ -279,6 +291,8 @@ class ClassHeadlines(Headlines):
     def _name(self, number: int) -> str:
         """A class after "is". A number takes quotes, as `is 1 in 60%` would read as odds."""
         name = self.value.classes[number]
+        if self.value.classes == ("0", "1") and self._asks_yes_or_no:
+            return _("Yes") if number else _("No")
         if self.value.classes == ("0", "1"):
             return flag_text(bool(number))
         return quoted(name, len(name)) if " " in name or not name[:1].isalpha() else name

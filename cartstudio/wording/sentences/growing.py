@@ -104,7 +104,7 @@ SENTENCES: dict[str, Sentence] = {
         "With this {count} row, no split does clearly better than luck would.",
         "With these {count} rows, no split does clearly better than luck would.",
     ),
-    "show_anyway": Plural("Show {count} leaf anyway", "Show {count} leaves anyway"),
+    "show_anyway": Plural("Show {count} segment anyway", "Show {count} segments anyway"),
     # Why a leaf was not split
     "no_rows_here": Sentence("No training row came this way, so it answers as the node above."),
     "one_value": Sentence("All its rows are {value}.", value=amount_text),

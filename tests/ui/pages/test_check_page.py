@@ -67,6 +67,21 @@ def test_a_rare_class_noise_and_a_small_table_get_verdicts_of_their_own(user, tm
     assert "no better than chance" in user.page("Check").headline.title.text()
 
 
+def test_a_rare_class_opens_on_its_gains_and_says_why_few_are_found(user, tmp_path):
+    at = np.arange(1200)
+    frame = pd.DataFrame({"x": at % 4, "y": np.where(at % 20 == 0, "yes", "no")})
+    figures = user.open_frame(frame, tmp_path).page("Check").figures
+    assert cells_of(figures.sheet)[0][2] == "0%"
+    assert figures.charts.view.chart.title == "Gains"
+    assert "choose whom to act on" in user.texts(figures)
+    user.choose(figures.charts.kind, "Lift")
+    user.space.document.flag_share(0.25, None)
+    user.settle()
+    assert figures.charts.view.chart.title == "Lift"
+    assert not figures.advice.isVisible()
+    assert "cut-off" not in user.texts(user.page("Tree").headline)
+
+
 def test_an_edited_tree_has_no_score_until_another_file_tests_it(birds, tmp_path):
     page = birds.page("Check")
     birds.space.document.edit("Prune", Node(birds.tree, 4), Editor.prune)
@@ -119,7 +134,7 @@ def test_a_chart_is_read_out_and_a_size_chosen_by_mouse_or_keys(birds):
     birds.click(charts.view, at(charts.view, 2, 0.2))
     assert birds.tree.leaf_count == 2
     birds.move(charts.view, at(charts.view, 2, 0.2))
-    assert charts.caption.text().startswith("2 leaves")
+    assert charts.caption.text().startswith("2 segments")
     birds.key(Key.Key_Left, on=charts.view)
     birds.key(Key.Key_Return, on=charts.view)
     assert birds.tree.leaf_count == 1

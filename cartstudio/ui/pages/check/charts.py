@@ -20,6 +20,7 @@ from cartstudio.ui.widgets.layouts import STRETCH, Grow, row, stack
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.charts import Chart
 from cartstudio.wording.deck import filter_note
+from cartstudio.wording.figures import opening_chart
 from cartstudio.wording.outcomes import words_for
 
 
@@ -29,6 +30,8 @@ class ChartPane(QWidget):
         self._document = document
         self._output = output
         self.kind = Choice(_("Chart"), least=18)
+        self._picked: str | None = None  # The user's choice outlasts the tree.
+        self.kind.activated.connect(self._pick)
         self.caption = Sentences("muted")
         self.caption.setFixedHeight(36)
         self._ways_out = (
@@ -43,6 +46,7 @@ class ChartPane(QWidget):
     def follow(self, project: Project) -> None:
         kinds = words_for(project.tree).chart_kinds()
         self.kind.offer((name, kind) for kind, name in kinds.items())
+        self.kind.choose(self._picked if self._picked in kinds else opening_chart(project))
 
     def show_chart(self, review: Review | None, chart: Chart | None) -> None:
         self.view.show_review(review, chart)
@@ -50,6 +54,9 @@ class ChartPane(QWidget):
             self.caption.say([])
         for link in self._ways_out:
             link.setEnabled(chart is not None)
+
+    def _pick(self) -> None:
+        self._picked = self.kind.chosen
 
     def _tell(self, text: str) -> None:
         self.caption.say([text, self.view.hint])

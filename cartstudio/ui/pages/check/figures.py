@@ -20,7 +20,7 @@ from cartstudio.ui.widgets.layouts import STRETCH, Grow, Scroller, framed, row, 
 from cartstudio.ui.widgets.lists import Sheet
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.charts import Chart
-from cartstudio.wording.figures import figure_cells, figures_basis, review_chart
+from cartstudio.wording.figures import figure_cells, figures_basis, review_chart, why_few_are_found
 from cartstudio.wording.values import class_names
 from cartstudio.wording.verdict import score_notes
 
@@ -77,11 +77,14 @@ class Figures(QWidget):
         self.wanted = Choice(_("Class for the figures and the chart"), least=18)
         self._for_class = framed(row(label(_("For the class"), "muted"), self.wanted, STRETCH))
         self.sheet = FigureSheet()
+        self.advice = label(wraps=True)
+        self.advice.hide()
         self.notes = label(role="muted", wraps=True)
         self.charts = ChartPane(state.document, output)
         self.wanted.activated.connect(self._work_out)
         self.charts.kind.activated.connect(self._work_out)
-        side = Scroller(stack(self._for_class, self.basis, self.sheet, 8, self.notes, STRETCH))
+        parts = self._for_class, self.basis, self.sheet, 8, self.advice, self.notes
+        side = Scroller(stack(*parts, STRETCH))
         side.setFixedWidth(_SIDE)
         self.setLayout(row(side, Grow(self.charts), margins=(20, 18, 16, 12), gap=32))
         Follower(state, self, self._refresh, Aspect.PROJECT | Aspect.LOOK)
@@ -124,5 +127,7 @@ class Figures(QWidget):
         self.review = review
         if review is not None:
             self.basis.setText(figures_basis(review))
+        self.advice.setText(why_few_are_found(review) if review else "")
+        self.advice.setVisible(bool(self.advice.text()))
         self.sheet.show_figures(list(figure_cells(review).values()) if review else [])
         self.charts.show_chart(review, chart)
