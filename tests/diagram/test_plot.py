@@ -224,3 +224,20 @@ def test_a_rare_class_stands_out_from_a_cloud_as_dots():
     plot = plot_of(model.sequence.tree(model.chosen), model.data, (0, 1))
     _, dots = points(plot, whole_frame(plot))
     assert len(dots.x) == (x > 2).sum()
+
+
+def test_names_that_would_be_cut_alike_give_their_initials():
+    areas = ["East North Central", "East South Central", "West", "Pacific"]
+    model = fitted(pd.DataFrame({"area": areas * 20, "y": list("aabb") * 20}))
+    across = plot_of(model.sequence.tree(-1), model.data, (0,)).scatter.across
+    assert {text for _, text in across.ticks(across.span, 200, True)} >= {"ENC", "ESC", "West"}
+    assert {text for _, text in across.ticks(across.span, 900, True)} == set(areas)
+
+
+def test_a_name_is_left_out_where_dots_would_bury_it():
+    x, z = np.indices((70, 70)).reshape(2, -1) / 69
+    model = fitted(pd.DataFrame({"x": x, "z": z, "y": np.where(x < 0.5, "left", "right")}))
+    plot = plot_of(model.sequence.tree(-1), model.data, (0, 1), focus=None)
+    assert labels(plot, Frame((0, 1), (0, 1), 400, 400)) == []
+    roomy = labels(plot, Frame((0, 1), (0, 2), 400, 400))
+    assert sorted(each.text for each in roomy) == ["left", "right"]

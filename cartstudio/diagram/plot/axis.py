@@ -1,6 +1,8 @@
 """Where a column's values lie along one side of a plot."""
 
 import math
+import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -174,7 +176,8 @@ class Axis:
             room = stride * scale - 6 if is_across else max(96, pixels / 3.5, scale - 10)
             bands = range(max(math.ceil(low), 0), min(math.floor(high) + 1, len(self.bands.codes)))
             kept = bands[stride - 1 :: stride] if ticks else bands[::stride]
-            return ticks + [(band, elide(self.band_name(band), room, TICK)) for band in kept]
+            names = _told_apart([self.band_name(band) for band in kept], room)
+            return ticks + list(zip(kept, names, strict=True))
         if self.is_yes_no:
             return ticks + [(at, flag_text(bool(at))) for at in (0, 1) if low <= at <= high]
         if high <= low:
@@ -238,3 +241,20 @@ def number_ticks(low: float, high: float, least_gap: float) -> list[tuple[float,
     step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least_gap)
     places = [n * step for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
     return [(place, with_decimal_mark(number_text(float(f"{place:.14g}")))) for place in places]
+
+
+def _told_apart(names: list[str], room: float) -> list[str]:
+    """The names, cut to fit. Those that would then read the same give their initials instead."""
+    cut = [elide(name, room, TICK) for name in names]
+    uses = Counter(cut)
+    return [
+        elide(_initials(name), room, TICK) if uses[text] > 1 and text != name else text
+        for name, text in zip(names, cut, strict=True)
+    ]
+
+
+def _initials(name: str) -> str:
+    """`ENC` for East North Central. A single word, or a name with figures, has none to give."""
+    words = re.split(r"[\s_-]+", name)
+    has_initials = len(words) > 1 and all(map(str.isalpha, words))
+    return "".join(word[0].upper() for word in words) if has_initials else name

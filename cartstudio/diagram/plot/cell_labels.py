@@ -19,7 +19,7 @@ _HEIGHT = 14.0
 _PAD = 2.0
 _INSET = 3.0
 _STEP = 2  # Places for a label are tried this many pixels apart.
-_MOST_OVER_A_FIGURE = 3  # Under more dots than this, a figure would be misread.
+_MOST_OVER_A_LABEL = 3  # Under more dots than this, a label would be misread.
 _LEAST_NAME = 30.0  # A name is not cut to fewer pixels than this.
 
 
@@ -80,7 +80,7 @@ class Clearings:
 def cell_label(
     wordings: list[Wording], edges: Floats, fill: str, look: Look, clearings: Clearings
 ) -> list[Shape]:
-    """The fullest wording that touches no dot, or else the one that touches fewest."""
+    """The fullest wording that touches no dot, or else the one that touches fewest, if few."""
     fewest = math.inf
     for wording, is_upright in _trials(wordings, edges, look):
         length = width_of(wording[0], SMALL, True) + width_of(wording[1], SMALL) + 2 * _PAD
@@ -90,7 +90,7 @@ def cell_label(
             chosen = wording, is_upright, Box(*found[1:], *size, fill, radius=4)
             if not fewest or clearings.is_cloud:
                 break
-    is_buried = fewest > _MOST_OVER_A_FIGURE and look.is_shaded and not clearings.is_cloud
+    is_buried = fewest > _MOST_OVER_A_LABEL and not clearings.is_cloud
     if math.isinf(fewest) or is_buried:
         return []
     (bold, plain), is_upright, box = chosen

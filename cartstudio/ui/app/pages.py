@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QPushButton, QStackedWidget, QTabBar, QWidget
 
 from cartstudio.ui.app.unread_notes import UnreadNotes
 from cartstudio.ui.commands.menus import command
@@ -91,7 +91,11 @@ class Pages(QWidget):
         if name not in self.made:
             self._make(name)
         self.tabs.setCurrentIndex(name)
+        is_turning = self._stack.currentWidget() is not self.current
         self._stack.setCurrentWidget(self.current)
+        # Qt hands the focus to the page's first control, and a link would then look chosen.
+        if is_turning and isinstance(self.focusWidget(), QPushButton):
+            self.current.setFocus()
         self._question.setVisible(self.current.corner is None)
         for page in self.made.values():
             if page.corner is not None:

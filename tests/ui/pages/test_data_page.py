@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPushButton
 
 from cartstudio.ui.state.page_name import PageName
 from cartstudio.ui.state.view_state import Picked
@@ -115,3 +115,10 @@ def test_the_question_fits_a_small_window_with_long_names(user, tmp_path):
     assert question.width() >= question.sizeHint().width()
     user.choose(question.looking_for, "every class")
     assert user.project.looking_for is None
+
+
+def test_a_column_that_no_tree_could_use_is_not_offered(user, tmp_path):
+    frame = pd.DataFrame({"same": "a", "x": [1, 2] * 20, "y": ["p", "q"] * 20})
+    notes = user.texts(user.open_frame(frame, tmp_path).page("Data").side)
+    assert "same value in every row" in notes
+    assert not any(each.text() == "Use it anyway" for each in user.window.findChildren(QPushButton))

@@ -212,3 +212,13 @@ def test_many_rows_are_redrawn_once_the_changes_pause(user):
     assert picture() not in (plain, early)
     user.state.select(None)
     assert picture() == plain
+
+
+def test_a_hint_invites_a_click_until_a_card_takes_its_place(birds):
+    hint = birds.plot_side.hint
+    assert hint.isVisible() and hint.text().startswith("Click in the plot")
+    birds.click_node(0)
+    assert not hint.isVisible()
+    birds.state.dismiss()
+    birds.settle()
+    assert hint.isVisible()

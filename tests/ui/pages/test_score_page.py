@@ -118,7 +118,7 @@ def test_a_call_list_keeps_the_flagged_rows_a_share_or_a_number(user, newer, tmp
     assert page.headline.title.text() == f"The cut-off flags {flagged} of 1,500 customers"
     assert page.results.keep.save.text() == "Save 600 customers…" and flagged != 600
     assert "tie, so the first" in user.texts()
-    user.choose(page.results.keep.choice, "the flagged rows")
+    user.choose(page.results.keep.choice, "those flagged")
     user.press(f"Save {flagged} customers…", tmp_path / "calls.xlsx")
     calls = pd.read_excel(tmp_path / "calls.xlsx", engine="openpyxl")
     assert calls.customer_id.tolist() == column(page, "Customer ID")
@@ -132,7 +132,7 @@ def test_a_call_list_keeps_the_flagged_rows_a_share_or_a_number(user, newer, tmp
     user.type(box.amount, "lots")
     assert "is not a number of rows" in user.texts()
     assert not box.save.isEnabled()
-    user.choose(box.choice, "all rows")
+    user.choose(box.choice, "them all")
     user.press("Highest first")
     assert column(page, "Customer ID")[:2] == ["A0000", "A0001"]
 

@@ -219,7 +219,7 @@ def test_each_rows_own_value_gives_a_profit_curve_and_ranks_the_call_list(user, 
     user.press("Make a call list…")
     user.press("Or score the rows of table.csv")
     results = user.space.pages.current.results
-    assert results.keep.choice.currentText() == "the rows that pay"
+    assert results.keep.choice.currentText() == "those that pay"
     at = results.grid.cells.headings.index("Expected gain")
     gains = [float(line[at].replace(",", "")) for line in cells_of(results.grid)]
     assert gains == sorted(gains, reverse=True) and gains[-1] >= 0

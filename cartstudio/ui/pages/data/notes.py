@@ -21,6 +21,7 @@ from cartstudio.wording.lists import named
 from cartstudio.wording.names import readable, readable_names
 
 _MOST_ALIKE = 2  # Of more, the first stands for the rest until they are asked for.
+_USELESS = ("checkup.empty", "checkup.constant")  # No tree could split on such a column.
 # These notices tell of cells that are blank now.
 _BLANKING = (
     "values.blanks",
@@ -103,6 +104,8 @@ class Notes:
                 yield self._with_settings(text, *settings[name])
             elif finding.kind == "checkup.likely_weights":
                 yield self._with_settings(text, _("Use as weights"), {"weights": name})
+            elif finding.kind in _USELESS and not is_used:
+                yield Note(text, likeness=finding.likeness)
             elif name:
                 action = _("Leave it out") if is_used else _("Use it anyway")
                 tick = partial(self._document.tick, action, {name: not is_used})

@@ -69,11 +69,11 @@ class KeepBox(QWidget):
     def offer(self, project: Project) -> None:
         self._is_ranked = project.segments.is_ranked
         self._fields.setVisible(self._is_ranked)
-        offered = {_ALL: _("all rows")}
+        offered = {_ALL: _("them all")}
         if project.assessment.flagging:
-            offered[FLAGGED] = _("the flagged rows")
+            offered[FLAGGED] = _("those flagged")
         if project.assessment.value_column:
-            offered[PROFITABLE] = _("the rows that pay")
+            offered[PROFITABLE] = _("those that pay")
         offered[_TOP] = _("the highest")
         self.choice.offer((text, key) for key, text in offered.items())
         wanted = self._wanted
