@@ -33,6 +33,7 @@ _MOST_VALUES_TOLD = 500
 
 class TreeView(Canvas):
     menu_wanted = Signal(QPoint)
+    _refreshed = Signal()
 
     def __init__(self, state: ViewState) -> None:
         self.item = TreeItem(
@@ -46,6 +47,7 @@ class TreeView(Canvas):
         self._laid_out: tuple[object, ...] = ()
         self._marked: tuple[object, ...] = ()
         self.clicked.connect(self._click)
+        self._refreshed.connect(self._flush_scene, Qt.ConnectionType.QueuedConnection)
         state.hover_changed.connect(self._show_hover)
 
     @property
@@ -93,7 +95,13 @@ class TreeView(Canvas):
                 self.pan_by(QPointF())
         self._mark(lit[-1] if lit else None, has_new_layout and self.stays_fitted)
         self._show_hover()
-        # The scene would otherwise report its changes after the view is painted, and so twice.
+        self._refreshed.emit()
+
+    def _flush_scene(self) -> None:
+        """The scene would otherwise report its changes after the view is painted, and so twice.
+
+        This can paint the whole window, so it is queued until every view has the new tree.
+        """
         for _round in range(2):
             QCoreApplication.sendPostedEvents(self.scene(), QEvent.Type.MetaCall)
 
