@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from cartstudio.batch.asked import cut_off_of, import_options, made
 from cartstudio.batch.printing import say, say_written
 from cartstudio.errors import CartStudioError
-from cartstudio.export.formats import ROW_SUFFIXES, TREE_SUFFIXES, suffix_of
+from cartstudio.export.formats import CHECK_SUFFIXES, ROW_SUFFIXES, TREE_SUFFIXES, suffix_of
 from cartstudio.export.options import ExportOptions
 from cartstudio.files import check_writable, refuse_own_input
 from cartstudio.progress import Progress
@@ -17,6 +17,7 @@ from cartstudio.wording.catalogue import _
 from cartstudio.wording.lists import listing
 
 if TYPE_CHECKING:
+    from cartstudio.project.checking import Checked
     from cartstudio.project.state import Project
 
 
@@ -36,7 +37,7 @@ def grow(asked: argparse.Namespace, progress: Progress) -> None:
 
 
 def classify(asked: argparse.Namespace, progress: Progress) -> None:
-    project, renames = _project_and_renames(asked, progress)
+    project, renames = _project_and_renames(asked, ROW_SUFFIXES, progress)
 
     from cartstudio.export.rows.call_list import CallList, check_call_list
     from cartstudio.export.rows.classifying import classify_file
@@ -64,10 +65,10 @@ def classify(asked: argparse.Namespace, progress: Progress) -> None:
 
 def check(asked: argparse.Namespace, progress: Progress) -> int:
     """Prints the verdict on a newer file, and returns the exit status that stands for it."""
-    project, renames = _project_and_renames(asked, progress)
+    _check_outputs(asked.output, CHECK_SUFFIXES, [asked.template])
+    _check_template(asked)
+    project, renames = _project_and_renames(asked, CHECK_SUFFIXES, progress)
 
-    from cartstudio.export.rows.checking import figures_of_check
-    from cartstudio.export.rows.writing import write_rows
     from cartstudio.project.checking import check_file
     from cartstudio.wording.new_rows import check_lines
 
@@ -76,23 +77,40 @@ def check(asked: argparse.Namespace, progress: Progress) -> int:
     )
     say(check_lines(project, checked))
     for path in asked.output:
-        write_rows(
-            figures_of_check(checked.drift), path, [asked.project, *checked.inputs], progress
-        )
+        _write_check(project, checked, path, asked.template, progress)
         say_written(path)
     return {"holds": 0, "similar": 0, "fails": 2, "shifted": 2, "unclear": 3}[checked.drift.status]
 
 
+def _write_check(
+    project: "Project", checked: "Checked", path: Path, template: Path | None, progress: Progress
+) -> None:
+    suffix = path.suffix.lower()
+    if suffix == ".json":
+        from cartstudio.export.check_summary import write_check_json
+
+        write_check_json(project, checked, path)
+    elif suffix == ".pptx":
+        from cartstudio.export.pictures.movement import write_movement_slide
+
+        write_movement_slide(project, checked, path, template, progress)
+    else:
+        from cartstudio.export.rows.checking import figures_of_check
+        from cartstudio.export.rows.writing import write_rows
+
+        write_rows(figures_of_check(checked.drift), path, checked.inputs, progress)
+
+
 def _project_and_renames(
-    asked: argparse.Namespace, progress: Progress
+    asked: argparse.Namespace, suffixes: Sequence[str], progress: Progress
 ) -> tuple["Project", dict[str, str]]:
-    _check_outputs(asked.output, ROW_SUFFIXES, [asked.project, asked.file])
+    _check_outputs(asked.output, suffixes, [asked.project, asked.file])
 
     from cartstudio.data.preparing.replaying import raw_readings
     from cartstudio.project.file.opening import open_project
 
     project = open_project(asked.project, progress)[0].ranked()
-    _check_outputs(asked.output, ROW_SUFFIXES, project.source.inputs)
+    _check_outputs(asked.output, suffixes, project.source.inputs)
     renames = dict(asked.match)
     valued = getattr(asked, "value_column", None) or project.assessment.value_column
     known = raw_readings(project.source.readings, project.source.scope)
@@ -106,6 +124,10 @@ def _project_and_renames(
 def _check_picture_flags(asked: argparse.Namespace) -> None:
     if (asked.width or asked.dpi) and asked.subject != "figure":
         raise CartStudioError(_("--width and --dpi need --subject figure."))
+    _check_template(asked)
+
+
+def _check_template(asked: argparse.Namespace) -> None:
     if asked.template:
         if not any(path.suffix.lower() == ".pptx" for path in asked.output):
             raise CartStudioError(_("--template needs an output that ends in .pptx."))

@@ -9,7 +9,7 @@ from typing import Any, NoReturn, get_args
 
 from cartstudio import __version__
 from cartstudio.errors import CartStudioError
-from cartstudio.export.formats import ROW_SUFFIXES, TREE_SUFFIXES
+from cartstudio.export.formats import CHECK_SUFFIXES, ROW_SUFFIXES, TREE_SUFFIXES
 from cartstudio.export.options import DIALECTS, RESOLUTIONS, PageSize, Subject
 from cartstudio.tree.core.settings import CHOICES, Settings
 from cartstudio.wording.catalogue import _
@@ -98,7 +98,9 @@ def parser_of_commands() -> argparse.ArgumentParser:
     check = commands.add_parser("check", help=about, description=f"{about} {statuses}")
     check.add_argument("project", type=Path, metavar="PROJECT", help=_("a .cart file"))
     check.add_argument("file", type=Path, metavar="FILE", help=_("the newer table"))
-    _add_outputs(check, ROW_SUFFIXES, required=False)
+    _add_outputs(check, CHECK_SUFFIXES, required=False)
+    about = _("the .potx or .pptx that the slide is made on")
+    check.add_argument("--template", type=Path, metavar="FILE", help=about)
 
     for each in (classify, check):
         each.add_argument(

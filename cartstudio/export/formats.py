@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 PICTURE_SUFFIXES = (".svg", ".pdf", ".png", ".pptx", ".html")
 TREE_SUFFIXES = (".cart", *PICTURE_SUFFIXES, ".txt", ".xlsx", ".sql", ".json")
 ROW_SUFFIXES = (".xlsx", ".csv", ".parquet")
+CHECK_SUFFIXES = (*ROW_SUFFIXES, ".json", ".pptx")
 _USUAL = ExportOptions()
 
 

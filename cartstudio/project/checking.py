@@ -2,13 +2,15 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from cartstudio.data.matching import MatchedFile
 from cartstudio.data.preparing.replaying import raw_readings
 from cartstudio.data.table import ImportOptions, Table
+from cartstudio.errors import CartStudioError
 from cartstudio.messages import Message, message
 from cartstudio.notices import Notice
 from cartstudio.progress import Progress
@@ -16,9 +18,22 @@ from cartstudio.project.classifying import MissingColumns
 from cartstudio.project.new_row_filter import FilteredRows, NewRowFilter
 from cartstudio.project.newer_rows import drift_in
 from cartstudio.project.state import Project
+from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.kernels.records import Floats
-from cartstudio.tree.drift.checking import dataset_like
+from cartstudio.tree.drift.checking import dataset_like, with_new_categories
+from cartstudio.tree.drift.movement import Movement, SharedColumn, movement_of
 from cartstudio.tree.drift.report import Drift
+
+# The check-up's reasons to think that a column's values point to single rows or people.
+_NAMING_ROWS = (
+    "checkup.names_rows",
+    "checkup.numbers_rows",
+    "checkup.repeated_identifier",
+    "checkup.may_number_rows",
+    "checkup.needed_numbers",
+    "checkup.groups",
+    "checkup.free_text",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +42,7 @@ class Checked:
     filtered: FilteredRows
     notes: tuple[Message | Notice[Any], ...]  # on anything but the filter
     inputs: tuple[Path, ...]  # the files that writing the figures may not replace
+    movement: Movement | None  # None without true answers that compare with those of training
 
 
 def check_file(
@@ -60,7 +76,29 @@ def check_opened(project: Project, file: MatchedFile, progress: Progress) -> Che
     reading = [notice for notice in table.notices if notice.column in about]
     notes: list[Message | Notice[Any]] = [*_limits(project, table, values), *seen]
     notes += [*drift.notes, *reading]
-    return Checked(drift, filtered, tuple(notes), (file.path, *project.source.inputs))
+    movement = movement_of(drift, _shared_columns(project, table))
+    return Checked(drift, filtered, tuple(notes), (file.path, *project.source.inputs), movement)
+
+
+def _shared_columns(project: Project, table: Table) -> Iterator[SharedColumn]:
+    """Each column of both files that describes rows, whether or not the tree was offered it."""
+    earlier = project.source.table
+    if earlier is None:
+        return
+    schema = project.tree.schema
+    offered = {column.name: column for column in schema.columns}
+    for name in earlier.frame.columns:
+        role = project.source.roles.of(name)
+        is_wanted = name in offered or role.describes_rows or role.reason == "checkup.rare_values"
+        is_naming = role.role == "identifier" or role.reason in _NAMING_ROWS
+        if not is_wanted or is_naming or name == schema.target.name or name not in table.frame:
+            continue
+        own = earlier.frame[name]
+        column = offered.get(name) or replace(Column.of(name, own), reading=earlier.readings[name])
+        with suppress(CartStudioError):  # A column in another unit cannot be compared.
+            newer = table.frame[name]
+            values = with_new_categories(column, newer, column.encode(newer))
+            yield SharedColumn(column, column.encode_own(own), values)
 
 
 def _limits(project: Project, table: Table, values: list[Floats]) -> Iterator[Message]:

@@ -14,6 +14,7 @@ from cartstudio.tree.explain.segments import Segments
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.drift import DriftReport
 from cartstudio.wording.lists import listing, named, quoted
+from cartstudio.wording.movement import MovementWords
 from cartstudio.wording.names import row_words
 from cartstudio.wording.numbers import percent
 from cartstudio.wording.outcomes import words_for
@@ -158,7 +159,10 @@ def check_notes(project: Project, checked: Checked) -> list[str]:
 def check_lines(project: Project, checked: Checked) -> list[str]:
     """A check as plain text, with the verdict first."""
     report = DriftReport.of(checked.drift)
-    return [report.verdict, *check_notes(project, checked), "", *report.lines()]
+    lines = [report.verdict, *check_notes(project, checked), ""]
+    if checked.movement:
+        lines += [*MovementWords(checked.movement, row_words(project)).lines(), ""]
+    return [*lines, *report.lines()]
 
 
 def clauses_text(clauses: list[Clause]) -> str:

@@ -42,6 +42,13 @@ def fine_percent(share: float) -> str:
     return percent(share, 1 if 0.001 <= share < 0.0995 else None)
 
 
+def signed(size: str, value: float, zero: str) -> str:
+    """The written size of a change with the sign of its value, unless it is written as zero."""
+    if size == zero:
+        return size
+    return f"+{size}" if value > 0 else f"\N{MINUS SIGN}{size}"
+
+
 def long_date(day: date) -> str:
     """A date with its month spelled out, as in `3 November 2024`."""
     from babel.dates import format_date

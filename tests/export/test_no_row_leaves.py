@@ -13,11 +13,14 @@ from cartstudio import Settings, read_table
 from cartstudio.data.preparing.planning import prepare
 from cartstudio.data.steps import Condition, Filter, NewColumn, Recode, Rename
 from cartstudio.diagram.shapes import Dots, Group
+from cartstudio.export.check_summary import write_check_json
 from cartstudio.export.formats import export
 from cartstudio.export.options import ExportOptions
+from cartstudio.export.pictures.movement import write_movement_slide
 from cartstudio.export.pictures.writing import pictures_of, settled
 from cartstudio.export.rows.classifying import classify_file
 from cartstudio.progress import Progress
+from cartstudio.project.checking import check_file
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
 from cartstudio.project.growth import Recipe
@@ -159,6 +162,22 @@ def test_a_column_of_values_leaves_only_its_name(tmp_path):
     for path in (tmp_path / "tree.cart", tmp_path / "tree.txt"):
         assert "debt" in unpacked(path.read_bytes())
         assert not leaks_in(path, frame)
+
+
+def test_a_check_names_no_single_row(tmp_path):
+    frame = people(0)
+    frame.to_csv(tmp_path / "people.csv", index=False)
+    recipe = Recipe(read_table(tmp_path / "people.csv"), "pay", Settings(folds=2, leaves=3), {})
+    project = grow_project(recipe, Progress())
+    newer = people(1)
+    newer.loc[(newer.savings > 7000) | (newer.ward == "zqWard"), "pay"] -= 25_000
+    newer.to_csv(tmp_path / "newer.csv", index=False)
+    checked = check_file(project, tmp_path / "newer.csv")
+    assert checked.movement.places
+    write_check_json(project, checked, tmp_path / "check.json")
+    write_movement_slide(project, checked, tmp_path / "check.pptx", None, Progress())
+    for name in ("check.json", "check.pptx"):
+        assert not leaks_in(tmp_path / name, pd.concat([frame, newer]))
 
 
 @pytest.mark.parametrize(

@@ -165,7 +165,7 @@ def print_pictures(
 def write_picture(
     project: Project, view: View, path: Path, options: ExportOptions, progress: Progress
 ) -> None:
-    _ensure_qt()
+    ensure_qt()
     suffix = path.suffix.lower()
     options = settled(options, suffix)
     progress.report(_("Drawing"))
@@ -225,7 +225,7 @@ def image_for(picture: Picture, options: ExportOptions | None = None) -> QImage:
     return image
 
 
-def _ensure_qt() -> None:
+def ensure_qt() -> None:
     """Measuring text needs a Qt application, but no display."""
     if QGuiApplication.instance() is None:
         # Only on Linux can Qt find the system's fonts without its usual platform.

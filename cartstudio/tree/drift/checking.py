@@ -19,7 +19,7 @@ from cartstudio.tree.core.target import NO_CLASS
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.drift.columns import column_shifts
 from cartstudio.tree.drift.evidence import has_placeholder
-from cartstudio.tree.drift.report import Drift
+from cartstudio.tree.drift.report import Compared, Drift
 from cartstudio.tree.drift.sample import Sample
 from cartstudio.tree.drift.segments import size_changes
 from cartstudio.tree.drift.training_rows import (
@@ -142,7 +142,7 @@ def _judged(drift: Drift, training: Sample | None, answered: Sample, leaves: Int
         doubt = message("scoring.no_verdict_on_placeholder", column=tree.schema.target.name)
         return replace(drift, doubt=doubt)
     outcomes = tree.outcome.changes(tree, training, answered, leaves, drift.looking_for)
-    return replace(drift, outcomes=outcomes)
+    return replace(drift, outcomes=outcomes, compared=Compared(training, answered, leaves))
 
 
 def _allowing_for(left: Remainder, whole: Drift, rest: Drift) -> Drift:
@@ -150,7 +150,9 @@ def _allowing_for(left: Remainder, whole: Drift, rest: Drift) -> Drift:
     old = int(whole.tree.rows[0])
     if left.is_sure and len(left.sample.rows):
         note = message("scoring.training_rows_taken_off", count=old)
-        return replace(rest, rows=whole.rows - old, notes=(note,))
+        # The rows that are left are right in each leaf's totals, but not in their other columns.
+        compared = rest.compared and rest.compared._replace(training=None)
+        return replace(rest, rows=whole.rows - old, notes=(note,), compared=compared)
     if left.is_sure:
         return rest
     if whole.status == "holds" and rest.status != "holds":
@@ -179,11 +181,11 @@ def _values(tree: Tree, frame: pd.DataFrame, data: Dataset) -> dict[int, Floats]
             series = frame[found[column.name]]
             with suppress(CartStudioError):
                 own = data.values[at][:] if at in tree.used_columns else column.encode(series)
-                values[at] = _with_new_categories(column, series, own)
+                values[at] = with_new_categories(column, series, own)
     return values
 
 
-def _with_new_categories(column: Column, series: "pd.Series[Any]", values: Floats) -> Floats:
+def with_new_categories(column: Column, series: "pd.Series[Any]", values: Floats) -> Floats:
     """Gives categories that training never saw a code of their own. Encoding made them blank."""
     if not column.has_categories:
         return values

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from cartstudio.messages import Message
 from cartstudio.tree.core.kernels.records import Flags, Ints
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.drift.columns import ColumnShift
+from cartstudio.tree.drift.sample import Sample
 from cartstudio.tree.drift.segments import Changes, OutcomeChanges
 from cartstudio.tree.explain.segments import Segments
 
@@ -17,6 +18,14 @@ from cartstudio.tree.explain.segments import Segments
 Status = Literal["holds", "fails", "similar", "shifted", "unclear"]
 _LEAST_STAKE = 0.05
 _FEWEST_ROWS = 30
+
+
+class Compared(NamedTuple):
+    """The rows whose true answers were compared."""
+
+    training: Sample | None  # None if they cannot be set against the newer rows one by one.
+    newer: Sample
+    leaves: Ints  # This is where each row of the newer data ends.
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +38,7 @@ class Drift:
     columns: list[ColumnShift] | None  # None without the training rows
     doubt: Message | None = None  # why there is no verdict, if it is not for want of rows
     notes: tuple[Message, ...] = ()
+    compared: Compared | None = None  # None without true classes
 
     @property
     def looking_for(self) -> int | None:

@@ -19,6 +19,7 @@ from cartstudio.tree.core.node_value import NodeValue
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import Kind, Target
 from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.drift.measure import Measure
 from cartstudio.tree.drift.sample import Sample
 from cartstudio.tree.drift.segments import OutcomeChanges
 from cartstudio.tree.engines.base import Engine
@@ -147,6 +148,10 @@ class Outcome(ABC):
         self, tree: Tree, training: Sample | None, newer: Sample, leaves: Ints, wanted: int | None
     ) -> OutcomeChanges:
         """Each node's measure then and now, and whether it has changed."""
+
+    @abstractmethod
+    def measure(self, tree: Tree, newer: Sample, wanted: int | None) -> Measure | None:
+        """The figure whose move is explained. None if the two files' figures do not compare."""
 
     @abstractmethod
     def expects_others(self, tree: Tree, reached: Ints, only: float) -> bool:

@@ -18,6 +18,7 @@ from cartstudio.tree.core.node_value import NodeValue
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import NO_CLASS
 from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.drift.measure import Measure, class_share
 from cartstudio.tree.drift.sample import Sample
 from cartstudio.tree.drift.segments import OutcomeChanges, outcome_changes
 from cartstudio.tree.engines.classification import ClassificationEngine
@@ -99,6 +100,9 @@ class ClassOutcome(Outcome):
         self, tree: Tree, training: Sample | None, newer: Sample, leaves: Ints, wanted: int | None
     ) -> OutcomeChanges:
         return outcome_changes(tree, training, newer, leaves, wanted)
+
+    def measure(self, tree: Tree, newer: Sample, wanted: int | None) -> Measure | None:
+        return class_share(tree, newer, wanted)
 
     def expects_others(self, tree: Tree, reached: Ints, only: float) -> bool:
         if only == NO_CLASS:

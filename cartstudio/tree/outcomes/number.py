@@ -18,6 +18,7 @@ from cartstudio.tree.core.mean_value import LEVELS, MeanValue, quantiles_by_node
 from cartstudio.tree.core.node_value import NodeValue
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.drift.measure import Measure, mean_amount
 from cartstudio.tree.drift.sample import Sample
 from cartstudio.tree.drift.segments import OutcomeChanges, mean_changes
 from cartstudio.tree.drift.training_rows import with_remaining_sums
@@ -135,6 +136,9 @@ class NumberOutcome(Outcome):
         self, tree: Tree, training: Sample | None, newer: Sample, leaves: Ints, wanted: int | None
     ) -> OutcomeChanges:
         return mean_changes(tree, training, newer, leaves)
+
+    def measure(self, tree: Tree, newer: Sample, wanted: int | None) -> Measure | None:
+        return mean_amount(tree)
 
     def expects_others(self, tree: Tree, reached: Ints, only: float) -> bool:
         means = tree.mean_value

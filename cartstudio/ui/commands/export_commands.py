@@ -13,6 +13,7 @@ from cartstudio.diagram.text import one_line
 from cartstudio.errors import CartStudioError
 from cartstudio.export.formats import export, save_card
 from cartstudio.export.options import ExportOptions, Subject
+from cartstudio.export.pictures.movement import write_movement_slide
 from cartstudio.export.pictures.writing import (
     image_for,
     pictures_of,
@@ -27,6 +28,7 @@ from cartstudio.export.rows.classifying import rows_with_answers
 from cartstudio.export.rows.inert import clipboard_text
 from cartstudio.export.rows.writing import TooManyRows, write_rows
 from cartstudio.export.rules import rules_text
+from cartstudio.project.checking import Checked
 from cartstudio.project.state import Project
 from cartstudio.project.view import View
 from cartstudio.ui.base.jobs import Job
@@ -184,6 +186,14 @@ class ExportCommands(QObject):
         ):
             news = _("Saved {file}", file=path.name)
             self.output.write(news, lambda _job: save_card(make(), path, project))
+
+    def save_movement_slide(self, project: Project, checked: Checked) -> None:
+        template = usual_options(project, View(), "deck").template
+        name = _("{file} changes", file=Path(checked.filtered.table.name).stem)
+        formats = {"PowerPoint": ".pptx"}  # Not translated: it is a product's name.
+        if path := prompts.file_to_write(self._parent, _("Save"), name, formats):
+            write = partial(write_movement_slide, project, checked, path, template)
+            self.output.write(_("Saved {file}", file=path.name), write)
 
     def save_workbook(self) -> None:
         self._save(self._file_names()["rules"], {_("Excel workbook"): ".xlsx"}, ExportOptions())

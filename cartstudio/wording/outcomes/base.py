@@ -16,6 +16,7 @@ from cartstudio.tree.explain.segments import Segments
 from cartstudio.wording.basis import Where
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.charts import Chart
+from cartstudio.wording.numbers import signed
 from cartstudio.wording.outcomes.headlines import Headlines
 
 
@@ -132,6 +133,14 @@ class OutcomeWords(ABC):
     def fine_measure(self, value: float) -> str:
         """A `measure` with enough digits to show a change in it."""
         return self.measure(value)
+
+    def difference(self, value: float) -> str:
+        """A change in a measure, with its sign: `+$12` or `+5.6 points`."""
+        return signed(self.measure(abs(value)), value, self.measure(0.0))
+
+    @abstractmethod
+    def measure_subject(self, focus: int | None) -> str:
+        """What a measure is, to start a sentence: `Churn` or `The average Price`."""
 
     @abstractmethod
     def measure_name(self, focus: int | None) -> str:

@@ -27,13 +27,14 @@ from cartstudio.wording.catalogue import _, ngettext, pgettext
 from cartstudio.wording.charts import Chart, calibration_chart, gains_chart, lift_chart, roc_chart
 from cartstudio.wording.lists import answer, listing, named, shorten
 from cartstudio.wording.names import column_name, readable
-from cartstudio.wording.numbers import decimal, fine_percent, percent
+from cartstudio.wording.numbers import decimal, fine_percent, percent, signed
 from cartstudio.wording.outcomes import arithmetic as sums
 from cartstudio.wording.outcomes.base import MethodTerms, OutcomeWords
 from cartstudio.wording.outcomes.headlines import ClassHeadlines, Headlines
 from cartstudio.wording.values import before_figure, class_name, share_of_class, weighed_share
 
 _MOST_CLASSES = 6  # Any more classes in a node are only counted.
+_RARE_SHARE = 0.02
 _MOST_WORDS = 3  # A longer heading does not read as the name of an event.
 
 
@@ -224,6 +225,21 @@ class ClassWords(OutcomeWords):
 
     def fine_measure(self, value: float) -> str:
         return fine_percent(value)
+
+    def difference(self, value: float) -> str:
+        # A rare class moves by parts of a point, which one decimal would hide.
+        places = 2 if self.tree.class_value.shares(0).min() < _RARE_SHARE else 1
+        size = signed(decimal(100 * abs(value), places), value, decimal(0, places))
+        # Translators: these are percentage points, always with decimals, as in "+5.6 points".
+        return _("{number} points", number=size)
+
+    def measure_subject(self, focus: int | None) -> str:
+        assert focus is not None
+        column = column_name(self.tree, self.tree.schema.target.name)
+        if self._event(focus) == named(column):
+            return column
+        name = answer(self._name(focus))
+        return _("The share of {answer} in {column}", answer=name, column=named(column))
 
     def measure_name(self, focus: int | None) -> str:
         assert focus is not None

@@ -17,7 +17,7 @@ from cartstudio.tree.explain.split_arithmetic import drop_in_squares, working_of
 from cartstudio.wording.basis import Where
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.charts import Chart, actual_chart, averages_chart
-from cartstudio.wording.lists import shorten
+from cartstudio.wording.lists import named, shorten
 from cartstudio.wording.names import column_name, target_name
 from cartstudio.wording.numbers import decimal, percent
 from cartstudio.wording.outcomes import arithmetic as sums
@@ -160,6 +160,9 @@ class NumberWords(OutcomeWords):
             (_("Rows so far"), segments.rows_so_far[at]),
             (_("Total so far"), so_far[at]),
         ]
+
+    def measure_subject(self, focus: int | None) -> str:
+        return _("The average of {column}", column=named(target_name(self.tree)))
 
     def measure_name(self, focus: int | None) -> str:
         return _("average {column}", column=target_name(self.tree))

@@ -2,6 +2,7 @@
 
 import pandas as pd
 import pytest
+from pptx import Presentation
 from PySide6.QtCore import QAbstractTableModel, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
@@ -60,6 +61,15 @@ def test_the_verdict_is_shown_copied_saved_and_used_as_the_test(user, newer, tmp
     assert user.project is before
     user.press("Use as the test file")
     assert user.project.assessment.score.basis == "test file"
+
+
+def test_why_it_moved_is_shown_and_saved_as_one_slide(user, newer, tmp_path):
+    score(user, newer)
+    assert "Why did it move?" in user.texts()
+    assert "Where x is over 0.6" in user.texts()
+    user.press("Save as a slide…", tmp_path / "moved.pptx")
+    (slide,) = Presentation(tmp_path / "moved.pptx").slides
+    assert " fell from " in slide.shapes.title.text
 
 
 def test_a_row_is_found_by_its_identifier_and_traced(user, newer):

@@ -1,4 +1,4 @@
-"""What stands beside the scored rows: whether the tree still holds, and what was noticed."""
+"""What stands beside the scored rows: whether the tree still holds, why it moved, and notices."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,26 +8,33 @@ from PySide6.QtWidgets import QWidget
 from cartstudio.data.table import ImportOptions
 from cartstudio.notices import Notice
 from cartstudio.tree.drift.report import Status
+from cartstudio.ui.commands.export_commands import ExportCommands
 from cartstudio.ui.pages.score.scored import Scored
 from cartstudio.ui.widgets.controls import button, label
 from cartstudio.ui.widgets.layouts import STRETCH, Part, Scroller, framed, row, stack
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.drift import DriftReport
+from cartstudio.wording.movement import MovementWords
+from cartstudio.wording.names import row_words
 
 _MOST_NOTICES = 20
 
 
 class Remarks(Scroller):
     def __init__(
-        self, compare: Callable[[], None], read_again: Callable[[ImportOptions], None]
+        self,
+        exports: ExportCommands,
+        compare: Callable[[], None],
+        read_again: Callable[[ImportOptions], None],
     ) -> None:
         super().__init__()
         self.setMinimumHeight(44)  # The question and its short answer always show.
+        self._exports = exports
         self._compare = compare
         self._read_again = read_again
 
     def show_for(self, scored: Scored) -> None:
-        parts = self._verdict(scored)
+        parts = [*self._verdict(scored), *self._movement(scored)]
         if scored.file is not None:
             notices = scored.classified.notices
             parts += [10, label(_("What was noticed"), "strong")]
@@ -51,6 +58,19 @@ class Remarks(Scroller):
         verdict = label(report.verdict, "warning" if is_alarm else "", wraps=True)
         link = button(_("Segments, then and now"), self._compare, "link")
         return [question, answer, verdict, row(link, STRETCH)]
+
+    def _movement(self, scored: Scored) -> list[Part]:
+        checked = scored.checked
+        if checked is None or (movement := checked.movement) is None:
+            return []
+        overall, *details = MovementWords(movement, row_words(scored.project)).lines()
+        has_moved = movement.is_clear or bool(movement.places)
+        question = _("Why did it move?") if has_moved else _("Has the result moved?")
+        parts: list[Part] = [10, label(question, "strong"), label(overall, wraps=True)]
+        if has_moved:
+            parts += [label(line, "muted", wraps=True) for line in details]
+        save = partial(self._exports.save_movement_slide, scored.project, checked)
+        return [*parts, row(button(_("Save as a slide…"), save, "link"), STRETCH)]
 
     def _card(self, notice: Notice[ImportOptions]) -> QWidget:
         parts: list[Part] = [label(notice.text, wraps=True)]

@@ -63,7 +63,7 @@ class Results(QStackedWidget):
         )
         self.card.foot.addLayout(row(self.trace, STRETCH, *sending, gap=4))
         self.card.hide()
-        self.remarks = Remarks(self._show_then_and_now, read_again)
+        self.remarks = Remarks(exports, self._show_then_and_now, read_again)
         self.keep = KeepBox(self._save)
 
         finder = row(self.search, Grow(self.about), margins=(4, 0, 16, 0), gap=12)
