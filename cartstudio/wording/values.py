@@ -3,6 +3,7 @@
 import math
 import unicodedata
 
+from cartstudio.data import hints
 from cartstudio.tree.core.columns import Column, number_text
 from cartstudio.tree.core.mean_value import Amount, MeanValue
 from cartstudio.tree.core.node_value import Weighing
@@ -50,8 +51,15 @@ def entry_text(column: Column, entry: Entry) -> str:
     return quantity_text(column, value)
 
 
+def asks_yes_or_no(target: Target) -> bool:
+    """Whether the target's name is a question, as `is_canceled` is."""
+    return bool(hints.regex("names.yes_or_no").fullmatch(readable(target.name).lower()))
+
+
 def class_name(target: Target, number: int, real_name: bool = False) -> str:
     """A class as a sentence can name it. A bare number would not be understood there."""
+    if target.classes == ("0", "1") and asks_yes_or_no(target) and not real_name:
+        return _("Yes") if number else _("No")
     if target.classes == ("0", "1"):
         return flag_text(bool(number))
     if target.has_numbered_classes:

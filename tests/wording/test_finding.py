@@ -14,7 +14,9 @@ from cartstudio.project.view import View
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.explain.conditions import conditions_at
 from cartstudio.wording.finding import headline, score_line
+from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.rules import all_rules, condition_text
+from cartstudio.wording.values import class_names
 from tests.tables import SAMPLES
 
 
@@ -80,6 +82,14 @@ def test_the_headline_reads_well_for_any_class(no, yes, target, start):
     project = bills(100, 0.25, no, yes, target).with_looking_for(yes)
     assert headline(project).startswith(start)
     assert score_line(project).startswith("95% right on customers it had not seen; always")
+
+
+def test_a_target_that_is_a_question_is_answered_plainly_except_in_files():
+    tree = bills(100, 0.25, "0", "1", "is_canceled").tree
+    assert class_names(tree.schema.target) == ("No", "Yes")
+    card = words_for(tree).record_answer(int(tree.leaves[-1]), 1, "It", is_real=False)
+    assert card == "It has an 80% chance of “Is canceled”"
+    assert "then No (0)" in str(next(all_rules(tree)))
 
 
 def test_columns_tell_classes_apart_only_if_the_tree_does():

@@ -186,7 +186,7 @@ class TreeLayout:
             return self.fold_note
         if self.is_dense(slot):
             return f"+ {whole(count)}"
-        return ngettext("+ {count} leaf", "+ {count} leaves", count)
+        return ngettext("+ {count} segment", "+ {count} segments", count)
 
     def fold_frame(self, slot: int) -> Frame:
         """Of the badge that opens a fold."""

@@ -31,7 +31,13 @@ from cartstudio.wording.numbers import decimal, fine_percent, percent, signed
 from cartstudio.wording.outcomes import arithmetic as sums
 from cartstudio.wording.outcomes.base import MethodTerms, OutcomeWords
 from cartstudio.wording.outcomes.headlines import ClassHeadlines, Headlines
-from cartstudio.wording.values import before_figure, class_name, share_of_class, weighed_share
+from cartstudio.wording.values import (
+    asks_yes_or_no,
+    before_figure,
+    class_name,
+    share_of_class,
+    weighed_share,
+)
 
 _MOST_CLASSES = 6  # Any more classes in a node are only counted.
 _RARE_SHARE = 0.02
@@ -166,6 +172,8 @@ class ClassWords(OutcomeWords):
         target = self.tree.schema.target
         column = column_name(self.tree, target.name)
         is_brief = len(column.split()) <= _MOST_WORDS and len(column) > 2 and "?" not in column
+        if is_brief and target.classes == ("0", "1") and focus == 1 and asks_yes_or_no(target):
+            return named(column)
         if is_brief and target.classes == ("0", "1"):  # A 1 need not be a yes, as in "Status".
             return named(f"{column} = {target.classes[focus]}")
         is_yes = target.classes[focus].lower() in hints.words("answers.yes")

@@ -11,10 +11,10 @@ from cartstudio.tree.evaluation.class_scores import ClassScore, training_share
 from cartstudio.tree.evaluation.number_scores import NumberScore
 from cartstudio.tree.evaluation.scores import TOP_SHARE, Score
 from cartstudio.wording.catalogue import _, ngettext
-from cartstudio.wording.lists import answer, in_sentence, listing, quoted
+from cartstudio.wording.lists import answer, in_sentence, listing, named, quoted
 from cartstudio.wording.names import column_name, target_name
 from cartstudio.wording.numbers import fine_percent, percent
-from cartstudio.wording.values import flag_text, mean_text
+from cartstudio.wording.values import asks_yes_or_no, class_name, mean_text
 
 _RARE = 1 / 3  # A class is rare under this share of the rows.
 _LARGE_TABLE = 1000  # From this many rows, it makes sense to work through the likeliest of them.
@@ -108,10 +108,8 @@ class ClassHeadlines(Headlines):
         super().__init__(tree)
         self.focus = focus
         self.value = tree.class_value
-        name = target_name(tree)
-        self._asks_yes_or_no = bool(hints.regex("names.yes_or_no").fullmatch(name.lower()))
-        if self._asks_yes_or_no:  # Without quotes, "Is canceled is Yes" has two verbs.
-            self.target = quoted(name, len(name))
+        if asks_yes_or_no(tree.schema.target):  # Unquoted, "Is canceled is Yes" has two verbs.
+            self.target = named(target_name(tree))
 
     def separation(self, score: Score | None) -> str:
         tree = self.tree
@@ -291,10 +289,8 @@ class ClassHeadlines(Headlines):
     def _name(self, number: int) -> str:
         """A class after "is". A number takes quotes, as `is 1 in 60%` would read as odds."""
         name = self.value.classes[number]
-        if self.value.classes == ("0", "1") and self._asks_yes_or_no:
-            return _("Yes") if number else _("No")
         if self.value.classes == ("0", "1"):
-            return flag_text(bool(number))
+            return class_name(self.tree.schema.target, number)
         return quoted(name, len(name)) if " " in name or not name[:1].isalpha() else name
 
     def _is_event(self, number: int) -> bool:

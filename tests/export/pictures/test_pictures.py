@@ -225,7 +225,7 @@ def test_only_a_branch_or_what_is_unfolded_can_be_exported(birds, tmp_path):
     assert "Where Flipper length (mm) ≥ 206" in text_of(tmp_path / "a.svg")
     assert "bill_length_mm" not in text_of(tmp_path / "a.svg")
     export(birds, View(folded=frozenset({4})), tmp_path / "b.svg", ExportOptions(scope="unfolded"))
-    assert "+ 2 leaves" in text_of(tmp_path / "b.svg")
+    assert "+ 2 segments" in text_of(tmp_path / "b.svg")
 
 
 def test_twelve_leaves_are_one_slide_whose_lines_of_text_and_branches_hold_together(tmp_path):

@@ -148,7 +148,7 @@ def test_the_tree_is_copied_and_saved_as_it_looks(birds, tmp_path):
     birds.press("Save the tree as a picture", path := tmp_path / "tree.svg")
     assert path.read_bytes() == data.data("image/svg+xml").data()
     assert headline(birds.project) in " ".join(text_of(path).split())
-    assert "+ 2 leaves" in text_of(path)
+    assert "+ 2 segments" in text_of(path)
     assert f'height="{birds.tree_view.shown.frame(0)[3]:.4g}"' in path.read_text("utf-8")
 
 

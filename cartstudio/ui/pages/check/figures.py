@@ -83,7 +83,7 @@ class Figures(QWidget):
         self.charts = ChartPane(state.document, output)
         self.wanted.activated.connect(self._work_out)
         self.charts.kind.activated.connect(self._work_out)
-        parts = self._for_class, self.basis, self.sheet, 8, self.advice, self.notes
+        parts = self._for_class, self.basis, self.sheet, 8, self.advice, 4, self.notes
         side = Scroller(stack(*parts, STRETCH))
         side.setFixedWidth(_SIDE)
         self.setLayout(row(side, Grow(self.charts), margins=(20, 18, 16, 12), gap=32))
