@@ -60,9 +60,12 @@ class PlotSide(QWidget):
         self.record_card.title.setStyleSheet("" if factor == 1 else larger)
 
     def _show_hint(self) -> None:
-        """An audience needs no hint, and in a drawing a click adds a point."""
-        is_apt = not self._is_magnified and not can_be_drawn_on(self._state.project)
+        """An audience needs no hint, and clicks do other things in Step by step or a drawing."""
+        state = self._state
+        is_apt = not (
+            self._is_magnified or state.replayed is not None or can_be_drawn_on(state.project)
+        )
         policy = self.hint.sizePolicy()
         policy.setRetainSizeWhenHidden(is_apt)
         self.hint.setSizePolicy(policy)
-        self.hint.setVisible(is_apt and self._state.subject is None)
+        self.hint.setVisible(is_apt and state.subject is None)
