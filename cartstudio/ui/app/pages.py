@@ -96,10 +96,12 @@ class Pages(QWidget):
         # Qt hands the focus to the page's first control, and a link would then look chosen.
         if is_turning and isinstance(self.focusWidget(), QPushButton):
             self.current.setFocus()
-        self._question.setVisible(self.current.corner is None)
-        for page in self.made.values():
-            if page.corner is not None:
-                page.corner.setVisible(page is self.current)
+        wanted = self.current.corner or self._question
+        # The others are hidden first, or for a moment two would widen a small window.
+        for corner in (self._question, *(page.corner for page in self.made.values())):
+            if corner is not None and corner is not wanted:
+                corner.hide()
+        wanted.show()
 
     def _make(self, name: PageName) -> None:
         page = self.made[name] = _KINDS[name](self._state, self._commands)

@@ -260,6 +260,8 @@ class RegionPlot(BarePlot):
         diagram = self.diagram
         theme = self._state.look.theme
         shapes: list[Shape] = [border(diagram.look, frame)]
+        if diagram.tree is not state.project.tree:  # The state's nodes are not this diagram's.
+            return shapes
         for node, width in ((state.hovered, 1.2), (state.view.selected, 2.6)):
             if node is not None:
                 if node not in self._boxes:
