@@ -41,10 +41,6 @@ class Rule:
         return _("If {condition}, then {answer} ({evidence}).", condition=self.condition, **places)
 
 
-def rule_of(tree: Tree, leaf: int, most_values: int | None = None) -> Rule:
-    return _rule(tree, leaf, condition_text(tree, conditions_at(tree, leaf), most_values, "real"))
-
-
 def all_rules(tree: Tree, most_values: int | None = None) -> Iterator[Rule]:
     for leaf, condition in condition_texts_of_leaves(tree, most_values):
         yield _rule(tree, leaf, condition)

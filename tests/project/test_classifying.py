@@ -9,9 +9,10 @@ from cartstudio.data import matching
 from cartstudio.export.rows.classifying import classify_file, rows_with_answers
 from cartstudio.project.classifying import MissingColumns
 from cartstudio.project.csv_style import UNTYPED
+from cartstudio.tree.explain.conditions import conditions_at
 from cartstudio.tree.explain.leaves import leaf_number
 from cartstudio.tree.explain.trace import Trace
-from cartstudio.wording.rules import rule_of
+from cartstudio.wording.rules import condition_text
 from cartstudio.wording.traces import trace_step
 from tests.project.projects import project_of
 from tests.tables import awkward_rows, mixed_table
@@ -113,7 +114,7 @@ def test_each_row_gets_what_its_trace_says(settings, tmp_path):
         entries = {name: None if pd.isna(v) else str(v) for name, v in rows.iloc[at].items()}
         trace = Trace.of(tree, entries)
         assert row["leaf"] == leaf_number(tree, trace.leaf)
-        assert row["rule"] == rule_of(tree, trace.leaf).condition
+        assert row["rule"] == condition_text(tree, conditions_at(tree, trace.leaf), style="real")
         assert (
             row.filter(like="chance of").tolist()
             == tree.class_value.probabilities(trace.leaf).tolist()

@@ -180,13 +180,6 @@ class Target:
         return int(code)
 
 
-def suits_ranges(series: "pd.Series[Any]") -> bool:
-    """Whether this is a number column with too many values to read as classes."""
-    if not types.is_any_real_numeric_dtype(series.dtype):
-        return False
-    return series.iloc[:1000].nunique() > FEW_VALUES or len(distinct_values(series)) > FEW_VALUES
-
-
 def suits_classes(series: "pd.Series[Any]") -> bool:
     """Whether a number column's values could each be a class."""
     if series.iloc[:1000].nunique() > MOST_CLASSES:

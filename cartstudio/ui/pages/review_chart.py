@@ -33,9 +33,6 @@ class ReviewChart(ChartView):
         self.setCursor(shape)
         self.show_chart(chart)
 
-    def with_hint(self, text: str) -> str:
-        return f"{text} {self.hint}".rstrip()
-
     @property
     def _sets_cut_off(self) -> bool:
         if self.review is None or self.chart is None or self.chart.flagged is None:

@@ -102,12 +102,6 @@ class Scroller(QScrollArea):
         self.setWidget(framed(layout, "content"))
         self.updateGeometry()
 
-    @property
-    def least_width(self) -> int:
-        content = self.widget()
-        assert content is not None
-        return content.minimumSizeHint().width() + self.verticalScrollBar().sizeHint().width()
-
     def sizeHint(self) -> QSize:
         content = self.widget()
         assert content is not None
