@@ -259,7 +259,7 @@ def _ranges(text: str) -> object:
 
 
 def _described_settings() -> dict[str, tuple[Callable[[str], object], str, str]]:
-    """For each setting: what reads it, its shape (none if it has CHOICES), and its help."""
+    """Give each setting's parser, its shape (none if it has CHOICES) and its help."""
     return {
         "method": (str.lower, "", _("how the tree is grown")),
         "criterion": (str.lower, "", _("how a split's gain is measured")),

@@ -150,7 +150,7 @@ def with_styles(table: Table, progress: Progress) -> Table:
 
 
 def _headings(grid: Grid, table_range: TableRange, columns: Mapping[str, int]) -> dict[str, str]:
-    """As the file has them, with the stray spaces that a database would keep too."""
+    """Give the headings as the file has them, with the stray spaces that a database keeps too."""
     headings = {}
     for name, at in columns.items():
         heading = grid.headings[at] if grid.headings else None
@@ -202,7 +202,7 @@ def _as_used(
 def _rebased(
     notice: Notice[ImportOptions], old: ImportOptions, new: ImportOptions
 ) -> Notice[ImportOptions]:
-    """Its remedy was `old` with one change; now it must be `new` with that change."""
+    """Move the notice's remedy, which is `old` with one change, to `new` with that change."""
     remedy = notice.remedy
     if remedy is None or remedy.sheet != old.sheet:  # choices do not carry over to another sheet
         return notice

@@ -62,7 +62,7 @@ def as_numbers(series: "pd.Series[Any]") -> Any:
 
 
 def plain_numbers(series: "pd.Series[Any]") -> Any:
-    """As `as_numbers`, but integers are not copied."""
+    """Convert as `as_numbers` does, but do not copy integers."""
     is_integers = isinstance(series.dtype, np.dtype) and series.dtype.kind in "iu"
     return series.to_numpy() if is_integers else as_numbers(series)
 

@@ -89,7 +89,7 @@ class Magnitudes:
             raise ValueError("sizes above 0")
 
     def cover(self, some: "Magnitudes") -> bool:
-        """Whether `some` could be those of some of this column's rows."""
+        """Tell whether `some` could describe a subset of this column's rows."""
         return some.high <= self.high and some.middle >= self.low
 
 
@@ -114,7 +114,8 @@ class Tick:
     option: str
     separators: str  # any of these characters ends an option
     is_exhaustive: bool = True  # every option that was ticked got a column
-    within: tuple[str, ...] = ()  # longer options that name it: "Apps (chat, mail, maps)" for mail
+    # These longer options name this one, as "Apps (chat, mail, maps)" names mail.
+    within: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -126,12 +127,14 @@ class Reading:
     decimal: DecimalMark | None = None
     date_order: DateOrder | None = None
     blank_markers: tuple[str, ...] = ()  # texts that were read as blanks
-    spellings: Mapping[str, str] = field(default_factory=dict)  # as typed -> the value it joined
+    # This maps each spelling as typed to the value that it was merged with.
+    spellings: Mapping[str, str] = field(default_factory=dict)
     proven: bool = False  # the column's own cells showed its decimal mark or date order
     kept_markers: tuple[str, ...] = ()  # texts such as NA that were real values
     values: tuple[str, ...] = ()  # a category's values, if they are few and repeat
     blank_codes: tuple[float, ...] = ()
-    limit_decimals: int | None = None  # with 1, <70 was read as 69.9; None if there was no limit
+    # If this is 1, <70 was read as 69.9. It is None if the column had no such limit.
+    limit_decimals: int | None = None
     declared: Declared = Declared()
     tick: Tick | None = None
     unknown_forms: tuple[ValueForm, ...] = ()  # The tree was grown without these.
@@ -143,11 +146,12 @@ class Reading:
     # What stood beside the digits: marks, signs and words. See `number_signs` and `date_signs`.
     signs: tuple[str, ...] = ()
     is_weight: bool = False  # the file declares that its rows are weighted by this column
-    derivation: "Derivation | None" = None  # for a prepared column, which no file has
+    # Only a prepared column, which no file has, has a derivation.
+    derivation: "Derivation | None" = None
 
     @property
     def decimal_mark(self) -> DecimalMark:
-        """The one that a value written in this column's style would have."""
+        """This is the decimal mark of a value that is written in this column's style."""
         return self.decimal or self.file.decimal or ("," if self.file.separator == ";" else ".")
 
     @property
@@ -188,7 +192,8 @@ class Derivation:
 class Shareable:
     """The steps and filters as they may leave the project, with no value that points to one row."""
 
-    steps: Mapping[int, Step] = field(default_factory=dict)  # by their places among all steps
+    # The keys are places among all the steps.
+    steps: Mapping[int, Step] = field(default_factory=dict)
     scope: Derivation | None = None
     stated: tuple[StatedCondition, ...] = ()  # It has every condition, even one that `scope` lacks.
 
@@ -203,20 +208,22 @@ class Table:
     path: Path | None  # None for pasted cells
     row_numbers: NDArray[np.int32]  # each row's number in the file, counted from 1
     readings: Mapping[str, Reading]
-    options: ImportOptions  # as asked for
-    found: ImportOptions  # as used, with the reader's own choices filled in
+    options: ImportOptions  # These are the options that the user asked for.
+    found: ImportOptions  # These are the options as used, with the reader's own choices filled in.
     sheets: tuple[str, ...]
     # The cells as typed, for just the columns that cannot be retyped from `frame` alone.
     originals: pd.DataFrame
     # The text of pasted cells, which have no file to be read again from. It holds every row.
     pasted: str = field(default="", repr=False)
     # The rest is for a prepared table.
-    source: "Table | None" = None  # as it was read
+    source: "Table | None" = None  # This is the table as it was read.
     steps: tuple[Step, ...] = ()
-    skipped: Mapping[int, Message] = field(default_factory=dict)  # why, by the step's place
-    scope: Derivation | None = None  # all the filters as one
+    # This says why each skipped step was skipped, by the step's place.
+    skipped: Mapping[int, Message] = field(default_factory=dict)
+    scope: Derivation | None = None  # This joins all the filters into one.
     shareable: Shareable = Shareable()
-    is_inside: NDArray[np.bool_] | None = None  # by row, unless every row passes the filters
+    # This marks the rows that pass the filters, and is None if they all do.
+    is_inside: NDArray[np.bool_] | None = None
 
     def __post_init__(self) -> None:
         # The frame carries its readings to `grow` and `predict`, as JSON so that pandas can copy
@@ -233,7 +240,7 @@ class Table:
 
     @cached_property
     def inside(self) -> "Table":
-        """The table without the rows that the filters leave out."""
+        """This is the table without the rows that the filters leave out."""
         if self.is_inside is None:
             return self
         rows = np.flatnonzero(self.is_inside)

@@ -61,7 +61,7 @@ class ChartDiagram:
         ]
 
     def across(self, values: ArrayLike) -> Floats:
-        """In pixels."""
+        """Convert values on the lower axis to pixels."""
         return self._left + _shares(self.chart.across, values) * (self._right - self._left)
 
     def up(self, values: ArrayLike) -> Floats:

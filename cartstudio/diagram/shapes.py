@@ -121,7 +121,7 @@ class DotStyle:
         return 0.7 if self.fill else 1.1
 
     def corners(self, x: float, y: float) -> list[Point]:
-        """Of its outline around a point; none for a circle."""
+        """List the corners of the marker's outline around a point. A circle has none."""
         return [(x + a * self.radius, y + b * self.radius) for a, b in MARKERS[self.marker]]
 
 

@@ -73,7 +73,7 @@ def wrap_keeping_end(text: str, width: float, size: int, most_lines: int) -> lis
 
 
 def wrap_whole(text: str, width: float, size: int, bold: bool = False) -> list[str]:
-    """In as many lines as it takes."""
+    """Wrap the text into as many lines as it takes."""
     return wrap(text, width, size, bold, most_lines=len(text) + 1)
 
 

@@ -63,7 +63,7 @@ class ValueScale:
 
 
 def ramp(stops: dict[Theme, tuple[str, ...]], theme: Theme, count: int) -> list[str]:
-    """So many colours, evenly along FILLS or MARKS."""
+    """Pick `count` colours, spaced evenly along FILLS or MARKS."""
     own = stops[theme]
     colours = []
     for place in np.linspace(0, len(own) - 1, count).tolist():

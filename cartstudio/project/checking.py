@@ -40,7 +40,7 @@ _NAMING_ROWS = (
 class Checked:
     drift: Drift
     filtered: FilteredRows
-    notes: tuple[Message | Notice[Any], ...]  # on anything but the filter
+    notes: tuple[Message | Notice[Any], ...]  # These are about anything but the filter.
     inputs: tuple[Path, ...]  # the files that writing the figures may not replace
     movement: Movement | None  # None without true answers that compare with those of training
 
@@ -102,7 +102,7 @@ def _shared_columns(project: Project, table: Table) -> Iterator[SharedColumn]:
 
 
 def _limits(project: Project, table: Table, values: list[Floats]) -> Iterator[Message]:
-    """What makes the check less than a full comparison of like with like."""
+    """Say what makes the check less than a full comparison of like with like."""
     target = project.tree.schema.target
     if not project.has_rows:
         yield message("scoring.checked_without_rows")

@@ -13,7 +13,8 @@ from cartstudio.tree.evaluation.unseen import Lead, LeadWeighing
 @dataclass(frozen=True, eq=False)
 class Comparison:
     lead: Lead | Message  # a message says why the scores cannot be compared
-    disagreeing: Ints | None  # rows of the table; None if the trees are of different tables
+    # These are rows of the table, or None if the trees are of different tables.
+    disagreeing: Ints | None
     predictions: tuple[Ints | Floats, Ints | Floats] | None
 
     @classmethod
@@ -69,7 +70,7 @@ def _whose_priors(pinned: Project, current: Project) -> LeadWeighing | None:
 
 
 def _check_of(project: Project) -> tuple[object, ...]:
-    """What decides which rows go unseen."""
+    """Gather whatever decides which rows are unseen, so that two projects can be compared."""
     assert project.growth is not None
     test = project.growth.test
     settings = project.settings

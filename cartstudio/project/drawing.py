@@ -17,7 +17,7 @@ _FULL_TREE = Settings(prune="none")
 
 
 def empty_drawing(name: str, settings: Settings = _FULL_TREE) -> Project:
-    """Its tree is a stand-in of one box, which gives the plot its columns and is never shown."""
+    """Start a drawing. A hidden stand-in tree of one box gives the plot its columns."""
     table = table_of([DrawnPoint(SIDE / 4, SIDE / 4, shape) for shape in SHAPES], name)
     tree = _grown(Recipe(table, SHAPE, _FULL_TREE), is_checked=False).tree
     source = Origin(name, settings, table.readings, looking_for="", is_empty_drawing=True)

@@ -36,7 +36,8 @@ class Recipe:
     settings: Settings = field(default_factory=Settings)
     ticks: Mapping[str, bool] = field(default_factory=dict)  # these overrule the check-up
     test: Table | None = None  # read with `read_like`, by the readings of `table.raw`
-    looking_for: str | None = None  # a class; "" for none, and None for a yes or a rare one
+    # This names a class. "" means none, and None picks a yes or a rare class.
+    looking_for: str | None = None
     # The settings name the count, the weight and the group. Any other chosen role is kept here.
     chosen_roles: Mapping[str, Role] = field(default_factory=dict)
 

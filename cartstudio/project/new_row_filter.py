@@ -22,14 +22,15 @@ class FilteredRows:
     lacking: list[Clause]  # these ask about a column that the file does not have
     set_aside: list[Clause]  # no row of the file passes these
     on_outcome: list[Clause]
-    unlike_outcomes: int  # the rows that fail only those, and so are not scored
+    # This many rows fail only the conditions on the outcome, and so are not scored.
+    unlike_outcomes: int
 
     @property
     def outside(self) -> int:
         return 0 if self.table.is_inside is None else int((~self.table.is_inside).sum())
 
     def compared(self, table: Table) -> Table:
-        """Those of the file's rows that count in a score or a check."""
+        """Keep only those of the file's rows that count in a score or a check."""
         is_all = self.is_compared.all()
         return replace(table, is_inside=None if is_all else self.is_compared).inside
 
@@ -59,7 +60,7 @@ class NewRowFilter:
 
     @property
     def scope(self) -> Derivation | None:
-        """What a new row must pass to be flagged."""
+        """A new row must pass this filter to be flagged."""
         return scope_of(self.clauses)
 
     @property
@@ -106,5 +107,5 @@ class NewRowFilter:
 
 
 def _meets(table: Table, clause: Clause) -> Flags | None:
-    """Which rows meet the condition, or None if the file lacks its column."""
+    """Tell which rows meet the condition, or return None if the file lacks its column."""
     return replayed(table.raw, {}, scope_of([clause])).is_inside

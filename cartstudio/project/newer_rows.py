@@ -46,7 +46,7 @@ def drift_in(
 def _less_training_rows(
     data: Dataset, table: Table, growth: Growth, unseen: UnseenRows | None
 ) -> tuple[Dataset, tuple[Notice[Any], ...]]:
-    """In a file that has grown since training, the old rows would hide a change."""
+    """Leave out the rows that training saw, which would hide a change in a file that has grown."""
     if len(data.labelled) == 0:
         return data, ()
     whole = EvaluationSet("test file", data, data.labelled)  # Not translated: it is a key.

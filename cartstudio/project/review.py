@@ -38,7 +38,7 @@ class Review:
 
     @property
     def flagging(self) -> Flagging | None:
-        """The cut-off, if it is about this class."""
+        """This is what the cut-off does, or None if the cut-off is about another class."""
         return (
             self.project.assessment.flagging
             if self.wanted == self.project.segments.wanted

@@ -31,7 +31,8 @@ class Project:
     size_index: int = 0  # This is the size that the tree has, or had before it was edited.
     is_edited: bool = False
     cut_off: CutOff | None = None
-    segment_names: Mapping[str, str] = field(default_factory=dict)  # by `Segments.key`
+    # The keys come from `Segments.key`.
+    segment_names: Mapping[str, str] = field(default_factory=dict)
     chosen_noun: RowNoun | None = None  # None leaves it to the identifier's heading.
 
     @classmethod

@@ -27,7 +27,7 @@ class View:
     colours: Mapping[str, str] = field(default_factory=dict)  # the user's own, by class
 
     def record(self, project: Project) -> Entries:
-        """An entry for every column."""
+        """Give the record an entry for every column, with a typical value where it has none."""
         pairs = zip(project.tree.schema.columns, project.assessment.profiles, strict=True)
         return {c.name: self.entries.get(c.name, entry_of(c, p.typical)) for c, p in pairs}
 

@@ -110,7 +110,10 @@ def _lag_correlation(values: Floats) -> float:
 
 
 def _has_one_row_at_each(steps: Indices, others: Sequence[pd.Series]) -> bool:
-    """Or one for each group, as told by one or two other columns, such as store and product."""
+    """Tell whether each time step has one row, or one for each group.
+
+    A group is told by one or two other columns, such as store and product.
+    """
     rows = np.flatnonzero(steps >= 0)
     count = steps.max() + 1
     slack = 0.02 * len(rows)  # An hour comes twice when the clocks go back.

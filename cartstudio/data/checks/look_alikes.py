@@ -105,7 +105,7 @@ def _pairs(
 
 
 def _expected_equals(values: Sequence[Floats], row_of_point: Indices, sizes: Indices) -> Floats:
-    """By repeated point, how many other rows would equal it if the columns were independent."""
+    """Estimate how many other rows would equal each repeated point if columns were independent."""
     repeated = np.flatnonzero(sizes > 1)
     count = len(values[0])
     expected = np.full(len(repeated), float(count))

@@ -53,7 +53,7 @@ class Space:
         return int(self.points.shape[1])
 
     def nearest(self, rows: Indices, among: Indices) -> tuple[Indices, NDArray[np.int16]]:
-        """By (row, place): its nearest others and their distances. `among` includes the rows."""
+        """Find each row's nearest others and their distances. `among` includes the rows."""
         count = min(_NEIGHBOURS + 1, len(among))
         others = self.points.take(among, axis=1)
         places = np.arange(len(among), dtype=np.int32)

@@ -136,7 +136,7 @@ class Roles:
         )
 
     def predictors(self, names: Iterable[str], ticks: Mapping[str, bool]) -> list[str]:
-        """Those that a tree may split on. A tick can add a group, but never a count or weight."""
+        """List the columns to split on. A tick can add a group, but never a count or weight."""
         return [
             name
             for name in names

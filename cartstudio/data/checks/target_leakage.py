@@ -157,7 +157,7 @@ def _by_class(is_marked: Mask, classes: Indices) -> Indices:
 
 
 def _only_in_one_class(is_marked: Mask, classes: Indices, slips: float, leeway: float = 1) -> Mask:
-    """By column, whether most rows of one class are marked, and all but no others."""
+    """Tell, for each column, whether most rows of one class are marked, and hardly any others."""
     counts = _by_class(is_marked, classes)
     marked = counts.max(axis=1)
     size = np.bincount(classes)[counts.argmax(axis=1)]
@@ -169,7 +169,7 @@ def _only_in_one_class(is_marked: Mask, classes: Indices, slips: float, leeway: 
 
 
 def _blanks_tell(values: Floats, classes: Indices, leeway: float = 1) -> Mask:
-    """By column, whether the class can nearly be told from whether it is filled in."""
+    """Tell, for each column, whether its being filled in nearly gives the class away."""
     is_filled = ~np.isnan(values)
     sizes = np.bincount(classes)
     filled = _by_class(is_filled, classes)

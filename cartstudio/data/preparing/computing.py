@@ -90,7 +90,7 @@ def quantities(column: pd.Series, scale: Scale) -> Floats:
 
 
 def _spelled(source: Input, column: pd.Series) -> tuple[Indices, list[str | None]]:
-    """As `distinct_texts`, but as training spelled them. The last is for the blank rows."""
+    """Give the distinct texts as training spelled them. The last is for the blank rows."""
     codes, texts = distinct_texts(column)
     if source.scale != "category" or source.reading.derivation:
         return codes, [*texts, None]

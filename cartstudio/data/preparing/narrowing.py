@@ -51,7 +51,7 @@ def narrowed_input(source: Input, wanted: Collection[str]) -> Input:
 
 
 def without_strays(reading: Reading) -> Reading:
-    """For a filter or an outcome, where any text among the numbers is a blank in any case."""
+    """Drop the stray texts, as a filter or an outcome reads any text among numbers as a blank."""
     if derivation := reading.derivation:
         inputs = (replace(each, reading=without_strays(each.reading)) for each in derivation.inputs)
         derivation = replace(derivation, inputs=tuple(inputs))
@@ -59,13 +59,13 @@ def without_strays(reading: Reading) -> Reading:
 
 
 def are_yes_and_no(values: Sequence[str]) -> bool:
-    """Only as a pair do they stand for other words for yes and no."""
+    """Tell whether these are a yes and a no. Only such a pair stands for other words for them."""
     keys = set(map(category_key, values)) if len(values) == 2 else set()
     return is_yes_no(keys) or keys == {"0", "1"}
 
 
 def _needed(known: Sequence[str], wanted: Collection[str], reading: Reading) -> tuple[str, ...]:
-    """Those wanted, and those that would otherwise be taken for one of them or for a blank."""
+    """Keep the wanted values, and those that would otherwise be taken for one or for a blank."""
     if are_yes_and_no(known):
         return tuple(known)
     lookup = CategoryLookup(list(wanted), reading)

@@ -68,7 +68,7 @@ class CodeFinder:
 
     @cached_property
     def _levels(self) -> list[Indices]:
-        """For each column, the rank of each sampled row's value among the values, or -1."""
+        """Rank each sampled row's value among its column's values. A blank has rank -1."""
         return [pd.factorize(each.values[self._rows], sort=True)[0] for each in self._columns]
 
     @cached_property

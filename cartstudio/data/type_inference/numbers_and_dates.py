@@ -161,7 +161,7 @@ def _with_codes_for_labels(column: RawColumn) -> Cells:
 
 
 def label_codes(reading: Reading) -> dict[str, str]:
-    """From each label of a column of numbers, in lower case, to its number."""
+    """Map each label of a column of numbers, in lower case, to its number."""
     return {
         label.strip().lower(): code
         for code, label in reading.declared.labels.items()
@@ -327,7 +327,7 @@ def _listed(column: RawColumn, chosen: Mask) -> tuple[str, ...]:
 
 
 def _remembered(column: RawColumn, strays: Mask) -> tuple[str, ...]:
-    """Only short texts: these are saved with a tree, and a long one may be personal."""
+    """Keep only short texts, as these are saved with a tree and a long one may be personal."""
     return _listed(column, strays & column.distinct.short(blank_markers.LONGEST))[:_MOST_STRAYS]
 
 

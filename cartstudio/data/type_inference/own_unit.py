@@ -32,7 +32,7 @@ def own_units(column: RawColumn) -> list[str]:
 
 
 def scan_in_units(texts: Cells, units: list[str]) -> Numbers:
-    """As `scan_numbers`, which also reads these units, however they are spelled."""
+    """Scan as `scan_numbers` does, and also read these units, however they are spelled."""
     if not units:
         return scan_numbers(texts)
     numbers = scan_numbers(texts, any_unit=True)

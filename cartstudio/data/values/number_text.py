@@ -142,7 +142,10 @@ def plain_numbers(text: Cells) -> tuple[Cells, DecimalMark | None] | None:
 
 
 def cast_bare(text: Cells, mark: DecimalMark | None) -> Cells | None:
-    """None unless all are numbers with this decimal mark or, with none, whole and not codes."""
+    """Cast the cells to numbers, or return None unless all are numbers with this decimal mark.
+
+    With no mark, they must all be whole numbers that are not codes.
+    """
     if text.null_count == len(text):
         return pa.nulls(len(text), pa.float64())
     data, starts = raw_bytes(text)

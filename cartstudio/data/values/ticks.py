@@ -29,7 +29,7 @@ def _options(answer: str, separators: str) -> list[str]:
 
 
 def enclosed(answer: str, separators: str) -> str:
-    """Its parts, each between two separators, so that an option is found by a plain search."""
+    """Put each part between two separators, so that a plain search finds an option."""
     return separators[0].join(["", *_options(answer, separators), ""])
 
 
@@ -88,7 +88,10 @@ def are_code_lists(answers: Collection[str]) -> bool:
 
 
 def find_ticks(question: str, answers: Mapping[str, int]) -> list[Tick]:
-    """From the rows of each answer. Empty unless a few options recur in many combinations."""
+    """Find the options of a tick-all question, given how many rows have each answer.
+
+    There are none unless a few options recur in many combinations.
+    """
     has_codes = are_code_lists(answers)
     for separator in _SEPARATORS:
         if not any(separator in answer for answer in answers):

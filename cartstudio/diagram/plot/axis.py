@@ -141,7 +141,7 @@ class Axis:
         return float(math.ceil(place - 0.5)) if self.column.kind == "date" else place
 
     def plain_value_at(self, place: float, pixel: float) -> float:
-        """As `value_at`, with no more digits than a pixel of this size can tell."""
+        """Give the value at a place, with no more digits than a pixel of this size can tell."""
         value = self.value_at(place)
         if self.column.kind in ("time", "duration"):
             unit = max((u for u in (1, 60, 3600, SECONDS_A_DAY) if u <= pixel * 2), default=1)

@@ -39,14 +39,14 @@ class Jitter:
         return cls(np.asarray(levels), reach, of_point)
 
     def limits(self, boundaries: Floats) -> Floats:
-        """By level: how far below it and above it its rows lie."""
+        """Work out how far below and above each level its rows may lie."""
         edges = np.concatenate([[-np.inf], np.unique(boundaries), [np.inf]])
         above = np.searchsorted(edges, self.levels)
         room = np.array([self.levels - edges[above - 1], edges[above] - self.levels])
         return np.asarray(np.minimum(room * _CLEARANCE, self.reach))
 
     def shifts(self, limits: Floats, chances: Floats) -> Floats:
-        """By point. `chances` run from -1 to 1."""
+        """Work out how far each point moves. `chances` run from -1 to 1."""
         below, above = np.pad(limits, ((0, 0), (0, 1)))
         shifts = ((above + below) / 2).take(self.level_of_point) * chances
         return np.asarray(shifts + ((above - below) / 2).take(self.level_of_point))

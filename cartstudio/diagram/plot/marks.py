@@ -88,7 +88,7 @@ def cloud(
 
 
 def _inks(look: Look, classes: Ints) -> density.Sums:
-    """By style, and one more for marked rows."""
+    """There is one ink for each style, and one more for marked rows."""
     counts = np.bincount(classes, minlength=len(look.colours)) + 1
     boosts = np.minimum((counts.max() / counts) ** 0.25, look.most_boost)
     kinds = [

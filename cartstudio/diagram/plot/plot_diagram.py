@@ -67,7 +67,7 @@ class PlotDiagram:
 
     @cached_property
     def regions(self) -> Regions:
-        """Its nodes are those of the projection, if there is one."""
+        """The regions' nodes are those of the projection, if there is one."""
         return self._regions_of(self.projection.cuts if self.projection else self.tree)
 
     def _regions_of(self, tree: Tree, codes: Sequence[Sequence[int]] = ()) -> Regions:
@@ -82,7 +82,7 @@ class PlotDiagram:
 
     @cached_property
     def cells(self) -> NodeValue | None:
-        """By box, of the rows in it; None where a box stands for a leaf's answer instead."""
+        """These sum up the rows in each box. They are None if boxes show their leaves' answers."""
         scatter = self.scatter
         boxes = self.regions.boxes
         is_few = self.look.is_shaded and len(boxes) <= _MOST_COUNTED
@@ -94,7 +94,7 @@ class PlotDiagram:
 
     @cached_property
     def tints(self) -> Ints:
-        """By box: its place in the look's tints, or -1 for a cell without rows."""
+        """Each box has a place in the look's tints, or -1 if it is a cell without rows."""
         look = self.look
         leaves = self.regions.leaves
         if self.cells is None:
@@ -126,7 +126,7 @@ class PlotDiagram:
 
     @cached_property
     def is_hollow(self) -> Flags | None:
-        """By point: whether its leaf lies outside this slice. None if none can."""
+        """A point is hollow if its leaf lies outside this slice. This is None if none can be."""
         if self.projection or is_whole_in(self.tree, self.scatter.columns):
             return None
         is_missing = np.ones(self.tree.size, dtype=bool)
@@ -142,7 +142,7 @@ class PlotDiagram:
         return int(hits[0]) if len(hits) else None
 
     def leaf_at(self, x: float, y: float) -> int | None:
-        """None among cells, each of which holds rows of several leaves."""
+        """Find the leaf at a place, or None among cells, which hold rows of several leaves."""
         box = None if self.projection else self.box_at(x, y)
         return None if box is None else int(self.regions.leaves[box])
 
@@ -197,7 +197,7 @@ class PlotDiagram:
         return {a.column.name: entry_of(a.column, a.value_at(at)) for a, at, _ in places}
 
     def place_of(self, entries: Entries) -> Point | None:
-        """None for a blank on an axis that has no band for blanks."""
+        """Place a record in the plot, or return None if it has a blank that no band shows."""
         axes = self.scatter.axes
         places = [
             float(a.places(np.array(value_of(a.column, entries.get(a.column.name))))) for a in axes
@@ -256,7 +256,7 @@ class PlotDiagram:
         return self._places(regions.boxes[regions.leaves == node])
 
     def _codes_under(self, node: int) -> list[list[int]]:
-        """By axis and band. The node's rows stand for a pooled band, if it has any there."""
+        """Pick a code for each axis and band. A pooled band takes it from the node's rows."""
         assert self.data is not None
         assert self.leaf_of_row is not None
         rows = self.scatter.rows[:_SOME_POINTS]

@@ -89,7 +89,7 @@ class Scatter:
 
     @property
     def axes(self) -> tuple[Axis, ...]:
-        """One for each column."""
+        """There is one axis for each plotted column."""
         return (self.across, self.up)[: len(self.columns)]
 
     def without_points(self) -> "Scatter":

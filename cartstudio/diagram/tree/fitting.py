@@ -68,7 +68,7 @@ class Fitter:
         return self.zoom(layout) >= self.least_zoom
 
     def opening(self, top: int) -> TreeLayout:
-        """For a screen: the whole branch if it can be read so, or else as much of it as can."""
+        """Lay out for a screen as much of the branch as can be read there."""
         tree = self.wording.tree
         # Left to right, the leaves stand in one column; wording them all to see that is slow.
         is_too_high = tree.leaves_below[top] * _LEAST_PITCH * self.least_zoom > self.room[1]

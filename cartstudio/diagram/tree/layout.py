@@ -100,7 +100,7 @@ class TreeLayout:
 
     @cached_property
     def parent(self) -> Ints:
-        """By slot; the top's is itself."""
+        """This gives the slot of each slot's parent. The top is its own parent."""
         parents = self.tree.parent[self.nodes]
         for joint in reversed(self._unseen_joints):
             parents[parents == joint] = self.tree.parent[joint]
@@ -108,7 +108,7 @@ class TreeLayout:
 
     @cached_property
     def depth(self) -> Ints:
-        """By slot. The branches of a fan are all on one level."""
+        """This gives each slot's level. The branches of a fan are all on one level."""
         depth = self.tree.depth[self.nodes]
         for joint in self._unseen_joints:
             depth -= self.tree.holds(joint, self.nodes)
@@ -120,7 +120,7 @@ class TreeLayout:
 
     @cached_property
     def is_end(self) -> Flags:
-        """A leaf or a fold."""
+        """A slot is an end if it holds a leaf or a fold."""
         is_end = np.ones(len(self.nodes), dtype=bool)
         is_end[self.parent[1:]] = False
         return is_end
@@ -189,7 +189,7 @@ class TreeLayout:
         return ngettext("+ {count} segment", "+ {count} segments", count)
 
     def fold_frame(self, slot: int) -> Frame:
-        """Of the badge that opens a fold."""
+        """Give the frame of the badge that opens a fold."""
         left, _, width, _ = self.frame(slot)
         span = badge_width(self.fold_text(slot))
         return left + width - BADGE_GAP - span, self.figure_y(slot) - BADGE / 2, span, BADGE
@@ -335,7 +335,7 @@ class ClassicLayout(TreeLayout):
         return wrap(self.wording.title(node), room, TITLE, True, _MOST_TITLE_LINES)
 
     def pill_frame(self, slot: int) -> Frame:
-        """Of the label on a node's branch: halfway along it, or else just above the node."""
+        """Give the frame of a branch's label: halfway along it, or else just above the node."""
         left, top, width = self.frame(slot)[:3]
         x = left + width / 2
         y = top - _STEM - PILL / 2

@@ -321,7 +321,7 @@ class TreeDiagram:
 
     @cached_property
     def _soft(self) -> str:
-        """For lesser text; nearer the ink where it must be read on deep shades."""
+        """Lesser text has this colour, which is nearer the ink where it lies on deep shades."""
         theme = self.look.theme
         return blend(theme.ink, theme.muted, 0.25) if self.look.is_shaded else theme.muted
 

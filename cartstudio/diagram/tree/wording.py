@@ -154,7 +154,7 @@ class Wording:
         return self._conditions[node, room]
 
     def extents(self, nodes: list[int], room: Room) -> Floats:
-        """By node: the width of its condition, and how many lines that takes."""
+        """Measure the width of each node's condition, and how many lines it takes."""
         known = self._extents.setdefault(room, {})
         for node in nodes:
             if node not in known:

@@ -33,7 +33,7 @@ def path_by_deviance(tree: Tree) -> PruningPath:
 
 
 def as_it_was_checked(model: Model) -> Model:
-    """With the design effect and the recommended size that its folds gave."""
+    """Give the model the design effect and the recommended size that its folds gave."""
     check = model.validation
     assert check is not None
     if not model.settings.sizes_by_evidence and model.data.groups is None:
@@ -64,7 +64,7 @@ def _recommended(model: Model, check: Validation, brier: Floats, squared_gains: 
 
 
 def _by_size(fit: FoldFit, model: Model) -> Floats:
-    """By size: the rows' squared gains on the root, then the Brier score at each shrinkage."""
+    """Give, for each size, the squared gains on the root and each shrinkage's Brier score."""
     figures = {}
     start = 0
     for outline, tree in zip(fit.outline.trees, fit.trees(), strict=True):

@@ -10,7 +10,7 @@ from cartstudio.tree.core.kernels.records import Ints, Records
 
 
 def index_ranges(starts: NDArray[Any], lengths: NDArray[Any]) -> Ints:
-    """The ranges with these starts and lengths, one after another."""
+    """Join the ranges that have these starts and lengths into one array of indices."""
     offsets = starts - (np.cumsum(lengths) - lengths)
     return np.asarray(np.repeat(offsets, lengths) + np.arange(lengths.sum()), dtype=np.int64)
 

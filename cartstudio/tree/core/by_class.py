@@ -21,7 +21,7 @@ def blocks(count: int, cells_each: int) -> list[slice]:
 
 
 def in_blocks(work: Callable[[slice], NDArray[Any]], totals: Totals) -> NDArray[Any]:
-    """What `work` gives for each block of the nodes, end to end."""
+    """Run `work` on each block of the nodes, and join the results end to end."""
     return np.concatenate([work(block) for block in blocks(*totals.shape)])
 
 
@@ -30,7 +30,7 @@ class SparseTotals:
     """Without the zeros, as most nodes hold few of the classes. Indexing gives a plain array."""
 
     class_count: int
-    starts: Ints  # of each node's entries, and the end of the last
+    starts: Ints  # These say where each node's entries start, and where the last node's end.
     classes: NDArray[np.uint8]
     values: Totals
 
@@ -48,7 +48,7 @@ StoredTotals = Totals | SparseTotals
 
 
 def stored(parts: Iterable[Totals]) -> StoredTotals:
-    """The parts end to end, in the form that suits the number of classes."""
+    """Join the parts end to end, in the form that suits the number of classes."""
     dense = []
     sparse = []
     for part in parts:

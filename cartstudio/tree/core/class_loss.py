@@ -17,8 +17,8 @@ from cartstudio.tree.core.target import Target
 
 @dataclass(frozen=True, eq=False)
 class ClassLoss:
-    weights: Floats  # of one row of each class
-    costs: Floats  # by (truth, prediction)
+    weights: Floats  # This is the weight of one row of each class.
+    costs: Floats  # These are indexed by (truth, prediction).
     split_weights: Floats  # costs reach the choice of split only through these altered weights
     has_priors: bool = False  # the user gave class shares, which every figure then follows
 

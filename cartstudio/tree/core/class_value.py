@@ -15,7 +15,7 @@ from cartstudio.tree.core.kernels.records import Floats, Ints, Totals
 from cartstudio.tree.core.node_value import Estimate, NodeValue, Weighing
 from cartstudio.tree.core.optimism import optimism
 
-_MARGIN = 0.1  # of the way from a tie back to the counted shares
+_MARGIN = 0.1  # This is a fraction of the way from a tie back to the counted shares.
 _YES = ("yes", "y", "true", "1")
 _MOSTLY = 2 / 3
 
@@ -150,7 +150,7 @@ class ClassValue(NodeValue):
         return np.asarray(back * shares + (1 - back) * shrunk)
 
     def _leads(self, shares: Floats, nodes: slice) -> Floats:
-        """By (node, class): how much more it would cost to predict that class."""
+        """Return, by (node, class), how much more it would cost to predict that class."""
         costs = -shares if self.loss.equal_costs else shares @ self.loss.costs
         return np.asarray(costs - self.of_prediction(costs, nodes)[:, None])
 
@@ -180,12 +180,12 @@ class ClassValue(NodeValue):
 
     @property
     def commonest(self) -> int:
-        """The class with the largest prior; of several, that with the most rows."""
+        """This is the class with the largest prior. A tie goes to the one with the most rows."""
         return int(np.lexsort((-self.totals[0], -self.shares(0).round(12)))[0])
 
     @property
     def usually_wanted(self) -> int | None:
-        """Of two classes, the rarer; but a yes is the event even when it is a little commoner."""
+        """Pick the rarer of two classes, but pick a yes even when it is a little commoner."""
         if len(self.classes) != 2:
             return None
         return 1 if self._is_yes(1) and self.shares(0)[1] < _MOSTLY else 1 - self.commonest

@@ -16,7 +16,7 @@ _LARGEST_EXACT = 2**53
 
 @dataclass(frozen=True, eq=False)
 class Coded:
-    """Indexed by rows, it gives floats as any other column does."""
+    """A column held in a byte a row. Indexing it by rows gives floats, as with any other column."""
 
     codes: Codes
     levels: Floats  # the value of each code, ascending; the last code is a blank
@@ -32,12 +32,13 @@ class Coded:
 
     @classmethod
     def of_places(cls, places: NDArray[Any], values: Floats, count: int) -> "Coded":
-        """Rows that are `values[places]`, each a whole number below `count` or NaN."""
+        """Encode `values[places]`, where each value is NaN or a whole number below `count`."""
         codes = np.where(np.isnan(values), count, values).astype(np.uint8)
         if len(codes) > MOST_LEVELS:
             return cls(codes.take(places), _levels(0, count))
         table = codes[:-1].tobytes().ljust(256, codes[-1:].tobytes())  # place -1 is the last
-        recoded = places.astype(np.uint8).tobytes().translate(table)  # five times numpy's speed
+        # Translating bytes is five times as fast as numpy's look-up.
+        recoded = places.astype(np.uint8).tobytes().translate(table)
         return cls(np.frombuffer(recoded, np.uint8), _levels(0, count))
 
 
@@ -45,11 +46,11 @@ Values = Floats | Coded
 
 
 def narrowed(numbers: NDArray[Any]) -> Values:
-    """Coded, if they are whole and lie close together."""
+    """Hold the numbers in a byte each, if they are whole and lie close together."""
     if _whole_range(numbers[:_GLIMPSE_ROWS]) and (span := _whole_range(numbers)):
         if numbers.dtype.kind == "f":
             codes = np.fmin(numbers - span.start, len(span)).astype(np.uint8)
-        else:  # both wrap round alike
+        else:  # The numbers and the start wrap round alike, so their difference is right.
             codes = numbers.astype(np.uint8)
             codes -= np.uint8(span.start % 256)
         return Coded(codes, _levels(span.start, len(span)))

@@ -75,11 +75,11 @@ class Column:
         return self.kind in ("category", "ordered")
 
     def encode(self, series: "pd.Series[Any]") -> Floats:
-        """The series' values. Whatever this column cannot hold becomes a blank."""
+        """Turn a series into this column's numbers. Whatever it cannot hold becomes a blank."""
         return encode_together([self], [series])[0]
 
     def encode_own(self, series: "pd.Series[Any]") -> Floats:
-        """As `encode`, for a series that is already of the type that training's was."""
+        """Encode a series that already has the type that this column had in training."""
         series = _plain(series)
         if self.has_categories:
             places, codes = places_and_codes(series, self.lookup)
@@ -94,14 +94,14 @@ class Column:
         return moments / _MICROSECONDS
 
     def encode_narrowly(self, series: "pd.Series[Any]") -> Values:
-        """As `encode_own`, but coded where that is possible."""
+        """Encode as `encode_own` does, but in a byte a row where that is possible."""
         series = _plain(series)
         if self.has_categories and len(self.categories) <= MOST_LEVELS:
             return Coded.of_places(*places_and_codes(series, self.lookup), len(self.categories))
         return narrowed(plain_numbers(series) if self.kind == "number" else self.encode_own(series))
 
     def read(self, text: str) -> float:
-        """One value as people type it. Raises if it is in another unit."""
+        """Read one value as people type it. A value in another unit raises an error."""
         if self.has_categories:
             return self.lookup.find(text)
         return float(self.encode(pd.Series([text], dtype=object))[0])
@@ -115,18 +115,19 @@ class Column:
         return is_blank_quantity(text.strip()) or text.strip() in self.reading.strays
 
     def read_strictly(self, text: str) -> float:
-        """As `read`, for where a blank will not do."""
+        """Read one value as `read` does, but raise an error in place of giving a blank."""
         if math.isnan(value := self.read(text)):
             raise CartStudioError(message("editing.not_a_value", text=text, name=self.name))
         return value
 
     def as_typed(self, value: float) -> str:
-        """As `show`, but such that `read` gives the value back."""
+        """Write the value as text from which `read` gives the same value back."""
         if self.kind != "number" or not math.isfinite(value):
             return self.show(value)
         is_percent = self.reading.units[:1] == ("%",)
         text = f"{Decimal(repr(float(value))).scaleb(2):f}%" if is_percent else self.show(value)
-        if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}%?", text):  # which might be thousands
+        # This point might be read as a thousands separator.
+        if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}%?", text):
             text = re.sub(r"(%?)$", r"0\1", text, count=1)
         return text.replace(".", self.reading.decimal_mark)
 
@@ -228,14 +229,14 @@ def _plain(series: "pd.Series[Any]") -> "pd.Series[Any]":
 
 
 def _factorize(series: "pd.Series[Any]") -> tuple[Any, "pd.Index[Any]"]:
-    """Each row's place among values, which need not all occur; -1 for a blank."""
+    """Give each row's place in a list of values, or -1 for a blank. Some values may not occur."""
     if isinstance(series.array, pd.Categorical):
         return series.array.codes, series.array.categories
     if series.dtype == np.int64 and isinstance(coded := narrowed(series.to_numpy()), Coded):
         return coded.codes, pd.Index(coded.levels[:-1].astype(np.int64))
     try:
         return pd.factorize(series)
-    except TypeError:  # cells that hold lists or the like
+    except TypeError:  # Some cells hold lists or the like.
         return pd.factorize(series.map(str, na_action="ignore"))
 
 

@@ -35,11 +35,12 @@ class Dataset:
     target: Target
     values: tuple[Values, ...]  # by column; number columns share the frame's memory
     classes: Ints
-    frequencies: Ints | None = None  # how many rows each stands for
-    weights: Floats | None = None  # the mean of those above 0 is 1
-    groups: Ints | None = None  # rows with one number stay together in any resampling
-    outcomes: Floats | None = None  # when a number is predicted; all rows with one are of class 0
-    times: Floats | None = None  # by which the latest rows are held out
+    frequencies: Ints | None = None  # This is how many rows each line of the table stands for.
+    weights: Floats | None = None  # The weights above 0 are scaled to a mean of 1.
+    groups: Ints | None = None  # Rows of one group stay together in any resampling.
+    # These are set when a number is predicted. Every row that has one is then of class 0.
+    outcomes: Floats | None = None
+    times: Floats | None = None  # These decide which rows are the latest, to be held out.
     roles: Roles = field(default_factory=Roles)
 
     @classmethod
@@ -100,7 +101,7 @@ class Dataset:
         return self.engine.truth(self)
 
     def with_amounts(self, frame: pd.DataFrame) -> "Dataset":
-        """The same data with the counts and weights that the frame gives."""
+        """Return the same data with the counts and weights that the frame gives."""
         frequencies, weights = amounts_in(frame, self.roles)
         data = replace(self, frequencies=frequencies, weights=weights)
         if weights is None or not len(data.labelled):
@@ -137,7 +138,7 @@ class Dataset:
         return np.asarray(self.totals_by(rows, np.zeros(len(rows), np.int64), 1)[0])
 
     def totals_by(self, rows: Ints, bins: Ints, size: int) -> Totals:
-        """By bin, figures that add up over rows.
+        """Total, for each bin, the figures that add up over rows.
 
         They are the weight of each class or, for a number, the weighted sums of the powers 0 to 4
         of its distance from `centre`.
@@ -146,7 +147,7 @@ class Dataset:
 
     @property
     def numbers(self) -> Floats:
-        """The outcomes, for code that only the regression engine reaches."""
+        """These are the numeric outcomes. Only code for regression trees may ask for them."""
         assert self.outcomes is not None
         return self.outcomes
 
@@ -203,7 +204,7 @@ def encode_columns(
     needed: Sequence[int],
     lacking: str = "checkup.no_needed_column",
 ) -> list[Floats]:
-    """Another table's values for the needed columns; the rest are left blank."""
+    """Encode the needed columns of another table, and leave the rest blank."""
     trained = {columns[at].name: columns[at].reading for at in needed}
     names = find_columns(frame, [columns[at].name for at in needed], lacking, trained)
     blank: Any = np.broadcast_to(np.nan, len(frame))

@@ -19,12 +19,12 @@ def is_joint(tree: Tree, node: int) -> bool:
 
 
 def joints(tree: Tree) -> list[int]:
-    """All of them, in preorder."""
+    """List the tree's joints in preorder."""
     return [node for node in tree.nodes["edited"].nonzero()[0].tolist() if is_joint(tree, node)]
 
 
 def head_of(tree: Tree, node: int) -> int:
-    """The split that a joint is part of. Any other node is its own head."""
+    """Find the split that a joint is part of. Any other node is its own head."""
     while is_joint(tree, node):
         node = int(tree.parent[node])
     return node

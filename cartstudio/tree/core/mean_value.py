@@ -16,7 +16,8 @@ from cartstudio.tree.core.kernels.records import RELATIVE_TIE, Floats, Ints
 from cartstudio.tree.core.node_value import Estimate, NodeValue, Weighing
 from cartstudio.tree.core.optimism import optimism
 
-LEVELS = (0.1, 0.25, 0.5, 0.75, 0.9)  # of a node's quantiles; the typical range is first to last
+# Each node keeps these quantiles. The typical range runs from the first to the last.
+LEVELS = (0.1, 0.25, 0.5, 0.75, 0.9)
 _DIGITS_OF_SPREAD = 3  # a value is shown to this many digits of the target's own spread
 _ROWS_OF_PARENT = 2
 _SAME_MEAN = 1e-4  # Means within this many standard deviations differ only by rounding.
@@ -57,7 +58,7 @@ class MeanValue(NodeValue):
 
     @cached_property
     def risk(self) -> Floats:
-        """The sum of squared errors."""
+        """A node's risk is its sum of squared errors."""
         return self.moments[:, SQUARES].copy()
 
     @property
@@ -73,7 +74,7 @@ class MeanValue(NodeValue):
 
     @cached_property
     def quantiles(self) -> Floats:
-        """By (node, one of LEVELS)."""
+        """The quantiles have a row for each node, and a column for each of `LEVELS`."""
         assert self.own_quantiles is not None
         return self.own_quantiles[self._source]
 
@@ -113,11 +114,11 @@ class MeanValue(NodeValue):
         return Estimate(float(self.prediction[node]), None, (low, high))
 
     def alternatives(self, node: int) -> Floats:
-        """Another mean is either higher or lower."""
+        """Give 1 for each node whose mean is higher than this node's, and -1 if it is lower."""
         return np.asarray(np.sign(self.prediction - self.prediction[node]))
 
     def disagreeing(self, one: Floats, other: Floats) -> Ints:
-        """The widest gaps come first."""
+        """Find the places where the two predictions differ, with the widest gaps first."""
         gaps = np.abs(one - other)
         places = np.flatnonzero(gaps > _SAME_MEAN * math.sqrt(self.variance[0]))
         return places[np.argsort(-gaps[places], kind="stable")]

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Method:
-    fixed: Mapping[str, str] = field(default_factory=dict)  # settings that it overrules
-    ignored: tuple[str, ...] = ("confidence",)  # settings that have no say
+    fixed: Mapping[str, str] = field(default_factory=dict)  # The method overrules these settings.
+    ignored: tuple[str, ...] = ("confidence",)  # These settings have no effect on it.
     prunes_itself: bool = False
     is_slow: bool = False
     needs_classes: bool = False

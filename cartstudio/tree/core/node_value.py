@@ -15,7 +15,8 @@ Weighing = Literal["priors", "weights"] | None
 class Estimate(NamedTuple):
     prediction: str | float  # a class as the data has it, or a mean
     share: float | None  # the share of the class that is predicted; None for a mean
-    interval: tuple[float, float]  # of that share, or the typical range about the mean
+    # This is the interval of that share, or the typical range about the mean.
+    interval: tuple[float, float]
 
 
 class NodeValue(ABC):
@@ -29,7 +30,7 @@ class NodeValue(ABC):
     @property
     @abstractmethod
     def prediction(self) -> NDArray[Any]:
-        """The number of a class, or an amount."""
+        """Each node predicts either the number of a class or an amount."""
 
     @property
     @abstractmethod
@@ -66,7 +67,7 @@ class NodeValue(ABC):
         return None
 
     def ranking(self, nodes: Ints, wanted: int | None = None) -> Floats | None:
-        """What segments are ranked by, the highest first. None leaves them unranked."""
+        """Segments are ranked by these figures, the highest first. None leaves them unranked."""
         return self.measure(nodes, wanted)
 
     def sizes(self, nodes: Ints) -> Floats:
@@ -75,7 +76,7 @@ class NodeValue(ABC):
 
     @abstractmethod
     def estimate(self, node: int) -> Estimate:
-        """One node's answer, as a rule gives it to Python."""
+        """Give one node's answer in the form that a rule has in the Python API."""
 
     @property
     def quantiles(self) -> Floats:

@@ -12,7 +12,7 @@ _TRIES_FOR_A_COLUMN = 15  # The cuts of one column are worth about this many ind
 def optimism(
     parent: Ints, rows: Floats, measures: Floats, variances: Floats, columns: int
 ) -> Floats:
-    """By node, how far its measure may lie above that of new rows. Below them, it is negative.
+    """Estimate how far each node's measure lies above that of new rows. It is negative if below.
 
     The best of m tests on noise has a chi-square of about 2 log m. So that much of the chi-square
     of each step from a parent to its child is put down to luck, as James and Stein's estimator

@@ -46,9 +46,10 @@ Kind = Literal["classes", "number"]
 @dataclass(frozen=True)
 class Target:
     name: str
-    labels: tuple[ClassLabel, ...]  # as `predict` returns them
-    cuts: tuple[float, ...] = ()  # when the classes are ranges of a number
-    column: Column | None = None  # when the number itself is predicted; there are then no labels
+    labels: tuple[ClassLabel, ...]  # These are the classes as `predict` returns them.
+    cuts: tuple[float, ...] = ()  # These are set when the classes are ranges of a number.
+    # This is set when the number itself is predicted, and there are then no labels.
+    column: Column | None = None
 
     @classmethod
     def of_numbers(
@@ -81,7 +82,7 @@ class Target:
 
     @cached_property
     def outcome(self) -> "Outcome":
-        """All that differs by the kind of target. Other code asks this, and never tests it."""
+        """The outcome holds all that differs by kind of target, so no other code tests the kind."""
         # The outcomes stand on the whole package, so they are imported only when first needed.
         from cartstudio.tree.outcomes.classes import ClassOutcome
         from cartstudio.tree.outcomes.number import NumberOutcome

@@ -56,10 +56,12 @@ class Tree:
     counts: NDArray[np.int32]  # training rows by (node, class)
     tests: Records  # may hold tests that no node uses any more
     listed: Records
-    weights: Floats | None = None  # of the same rows, if they have weights
+    # These total the weights of the rows in `counts`, if they have weights.
+    weights: Floats | None = None
     shrinkage: float = 0.0  # see `ClassValue.probabilities`
     notices: tuple[object, ...] = ()  # what `grow` set aside or decided; str() gives a sentence
-    moments: Floats | None = None  # of a regression tree, as are the quantiles; see `MeanValue`
+    # Only a regression tree has moments and quantiles; see `MeanValue`.
+    moments: Floats | None = None
     quantiles: Floats | None = None
 
     def __post_init__(self) -> None:
@@ -132,7 +134,7 @@ class Tree:
         return list(np.flatnonzero(self.end[: node + 1] > node).tolist())
 
     def holds(self, node: int, others: Ints) -> Flags:
-        """Which of the other nodes lie in the branch under this one."""
+        """Tell which of the other nodes lie in the branch under this one."""
         return (others >= node) & (others < int(self.end[node]))
 
     def counterpart(self, other: "Tree", node: int) -> int:
@@ -147,7 +149,7 @@ class Tree:
         return at
 
     def sum_below(self, per_node: NDArray[Any]) -> NDArray[Any]:
-        """For each node, the total over it and all below it."""
+        """Add up, for each node, its own figure and those of all the nodes below it."""
         running = np.cumsum(per_node, axis=0)
         return np.asarray(running.take(self.end - 1, axis=0) - running + per_node)
 
@@ -156,14 +158,14 @@ class Tree:
         return self.sum_below(self.is_leaf)
 
     def hidden_by(self, closed: Flags) -> Flags:
-        """The nodes that lie below a closed one."""
+        """Mark the nodes that lie below a closed one."""
         reach = np.maximum.accumulate(np.where(closed, self.end, 0))
         return np.concatenate([[False], reach[:-1] > np.arange(1, self.size)])
 
     # Splits
 
     def tests_of(self, node: int) -> Records:
-        """The split's own test, then its surrogates."""
+        """List the split's own test, and then its surrogates."""
         record = self.nodes[node]
         return self.tests[record["first_test"] :][: record["test_count"]]
 
@@ -199,7 +201,7 @@ class Tree:
 
     @cached_property
     def importance(self) -> Floats:
-        """By column: the gain of its splits, and a share of those it stands in for."""
+        """A column earns the gain of its splits, and a share of those that it stands in for."""
         tests = self.tests[self.live_tests]
         gains = np.maximum(tests["gain"], 0)
         return np.bincount(tests["column"], gains, len(self.schema.columns)).astype(np.float64)
@@ -274,15 +276,15 @@ class Tree:
         return Router(self.schema.columns, self.used_columns, *arrays)
 
     def encode(self, frame: pd.DataFrame) -> list[Floats]:
-        """Any table's values for `route`, its columns matched by name."""
+        """Encode a table's values for `route`, matching its columns by name."""
         return encode_columns(with_text_names(frame), self.schema.columns, self.used_columns)
 
     def predict(self, frame: pd.DataFrame) -> NDArray[Any]:
-        """One class label, or one number, for each row."""
+        """Predict one class label, or one number, for each row."""
         return self.outcome.answers(self).take(self.route(self.encode(frame)))
 
     def predict_proba(self, frame: pd.DataFrame) -> pd.DataFrame:
-        """For each row, a column of chances for each class label."""
+        """Give each row's chance of each class, with a column for each class label."""
         by_node = self.outcome.chances(self)
         labels = pd.Index(self.schema.target.labels, tupleize_cols=False)
         return pd.DataFrame(by_node[self.route(self.encode(frame))], frame.index, labels)
@@ -290,7 +292,7 @@ class Tree:
     # New trees from this one
 
     def counted(self, data: Dataset, rows: Ints) -> "Tree":
-        """This tree with every figure of its nodes worked out from these rows."""
+        """Return this tree with every figure of its nodes worked out from these rows."""
         tree = replace(self, counts=counts_by_node(self, data, rows))
         return data.engine.weighed(tree, data, rows).summarised(data, rows)
 
@@ -300,7 +302,7 @@ class Tree:
         )
 
     def summarised(self, data: Dataset, rows: Ints) -> "Tree":
-        """This tree with what its nodes show of the rows that it was grown on."""
+        """Return this tree with what its nodes show of the rows that it was grown on."""
         return self.outcome.summarised(self, data, rows)
 
     def outcomes_by_leaf(self, data: Dataset, rows: Ints) -> tuple[Ints, Floats, Floats]:
@@ -309,14 +311,14 @@ class Tree:
         return self.route(data.values, rows), data.numbers[rows], weights
 
     def collapsed(self, closed: Flags) -> "Tree":
-        """This tree with the closed nodes as leaves."""
+        """Return this tree with the closed nodes as leaves."""
         if not (closed & ~self.is_leaf).any():
             return self
         kept = np.flatnonzero(~self.hidden_by(closed))
         return self.cut_back(kept, closed[kept])
 
     def cut_back(self, kept: Ints, is_closed: Flags) -> "Tree":
-        """Just the kept nodes, which include the parents and siblings of each."""
+        """Keep only the `kept` nodes, which must include the parents and siblings of each."""
         tree = self.taking(kept)
         nodes = stacked([tree.nodes])
         for field in ("branch_count", "test_count"):
@@ -324,18 +326,18 @@ class Tree:
         return replace(tree, nodes=nodes)
 
     def branch(self, node: int) -> "Tree":
-        """The branch under a node, as a tree of its own."""
+        """Return the branch under a node as a tree of its own."""
         return self.taking(np.arange(node, self.end[node]))
 
     def grafted(self, branches: Mapping[int, "Tree"]) -> "Tree":
-        """This tree with other trees in place of some leaves.
+        """Return this tree with other trees in place of some leaves.
 
         The parts need only have parents before children and siblings in order.
         """
         parts = [self, *branches.values()]
         nodes = stacked([p.nodes for p in parts])
         tests = stacked([p.tests for p in parts])
-        source = np.arange(len(nodes))  # of each node's figures
+        source = np.arange(len(nodes))  # This says which node each node's figures come from.
         is_kept = np.ones(len(nodes), dtype=bool)
         start = self.size
         test_start = len(self.tests)
@@ -368,7 +370,7 @@ class Tree:
         )
 
     def taking(self, kept: Ints) -> "Tree":
-        """The given nodes in the given order; the first is the root."""
+        """Make a tree of the given nodes, in the given order. The first is the root."""
         by_node = {
             name: figures.take(kept, axis=0)
             for name in _BY_NODE
@@ -394,7 +396,7 @@ def _arranged(parent: Ints) -> tuple[Ints, Ints, Ints]:
 
 
 def counts_by_node(tree: Tree, data: Dataset, rows: Ints) -> NDArray[np.int32]:
-    """Class counts of these rows, by (node, class)."""
+    """Count these rows by (node, class)."""
     classes = tree.counts.shape[1]
     counts = np.zeros((tree.size, classes), np.int32)
     cells = tree.route(data.values, rows) * classes + data.classes[rows]

@@ -31,7 +31,7 @@ def _parts(column: Column, text: str) -> list[str]:
 
 
 def _as_typed(column: Column, cut: float) -> str:
-    """Halfway between whole numbers, it reads as in the tree's boxes."""
+    """A cut halfway between whole numbers is written as it is in the tree's boxes."""
     if not math.isfinite(cut):
         return ""
     return column.as_typed(cut - 0.5 * (column.is_whole and cut % 1 == 0.5))

@@ -103,7 +103,7 @@ def _number_bins(
 def _category_bins(
     column: Column, old: Floats, new: Floats
 ) -> tuple[Ints, Ints, dict[ValueSet, Flags]]:
-    """As `_number_bins`, with a bin for each common value and one for the rest."""
+    """Bin as `_number_bins` does, with a bin for each common value and one for the rest."""
     blank_code = len(column.categories) + 1
     old_codes, new_codes = (
         np.nan_to_num(each, nan=blank_code).astype(np.int64) for each in (old, new)

@@ -28,7 +28,7 @@ def tells_classes_apart(chances: Floats, totals: Floats, rows: float) -> bool:
 
 
 def tells_numbers_apart(predicted: Floats, newer: Sample, rows: float) -> bool:
-    """As `tells_classes_apart`, by rank correlation, which a few huge amounts do not sway."""
+    """Test the predictions by rank correlation, which a few huge amounts do not sway."""
     actual = newer.data.numbers[newer.rows]
     shares = newer.weights / newer.weights.sum()
     one = _ranks(predicted)

@@ -73,7 +73,7 @@ class Movement:
 
 
 def movement_of(drift: Drift, columns: Iterable[SharedColumn]) -> Movement | None:
-    """None unless the newer rows have enough true answers that compare with training's."""
+    """Explain why the result moved, or return None without enough comparable true answers."""
     compared = drift.compared
     if compared is None or drift.doubt or len(compared.newer.rows) < FEWEST_ROWS:
         return None

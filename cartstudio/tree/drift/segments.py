@@ -124,7 +124,7 @@ def outcome_changes(
 def mean_changes(
     tree: Tree, training: Sample | None, newer: Sample, leaves: Ints
 ) -> OutcomeChanges:
-    """As `outcome_changes`, for a regression tree."""
+    """Do for a regression tree what `outcome_changes` does for classes."""
     value = tree.mean_value
     reached = leaves[newer.rows]
     actual = newer.data.numbers[newer.rows]
@@ -172,7 +172,7 @@ def mean_changes(
 
 
 def _promising_rows(tree: Tree, in_leaf: Floats) -> Floats:
-    """By node, the training rows' worth behind its leaves' figures in this mix."""
+    """Give each node the training rows' worth behind its leaves' figures in this mix."""
     with np.errstate(divide="ignore", invalid="ignore"):
         squares = tree.sum_below(in_leaf**2 / np.maximum(tree.rows, 1))
         return np.asarray(tree.sum_below(in_leaf) ** 2 / squares)

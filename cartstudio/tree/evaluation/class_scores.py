@@ -20,7 +20,7 @@ from cartstudio.tree.evaluation.scores import (
 )
 from cartstudio.tree.evaluation.tally import Tally
 
-_LEVELS = 10_000  # of chance; counting rows by these spares sorting them
+_LEVELS = 10_000  # Counting rows at this many levels of chance spares sorting them.
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,8 @@ class ClassScore(Score):
     # For the class that is looked for, if there is one:
     looking_for: int | None = None
     auc: float | None = None
-    top_recall: float | None = None  # how much of it the likeliest TOP_SHARE of the rows hold
+    # This is the share of the class looked for that the likeliest TOP_SHARE of the rows hold.
+    top_recall: float | None = None
     is_chance: bool = False
     is_weighted: bool = False
 

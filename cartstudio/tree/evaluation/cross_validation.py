@@ -22,7 +22,7 @@ from cartstudio.tree.growing.sorting import SortedRows
 
 # Folds grown side by side each need a copy of the keys; above this they take turns instead.
 _SIDE_BY_SIDE_CELLS = 20_000_000
-_SIDE_BY_SIDE_COUNTS = 16_000_000  # likewise, of rows times classes
+_SIDE_BY_SIDE_COUNTS = 16_000_000  # This is the same limit for rows times classes.
 
 ERRORS, RISK, SQUARED_RISK = range(3)  # These are the figures of `Engine.node_losses`.
 
@@ -71,7 +71,7 @@ class FoldFit:
         return self._filled(self.outline.tree(own), nodes, shrinkage), self.unseen[nodes]
 
     def trees(self) -> Iterator[Tree]:
-        """Those of its sequence, one at a time."""
+        """Yield the trees of this fold's sequence, one at a time."""
         outlines = self.outline.trees
         return map(self._filled, outlines, _node_ranges(outlines))
 
@@ -96,13 +96,13 @@ def folds_side_by_side(data: Dataset, rows: int) -> int:
 
 @dataclass(frozen=True, eq=False)
 class Validation:
-    """Its figures are by size of the main sequence."""
+    """The results of cross-validation. Its figures are indexed by size of the main sequence."""
 
     root: Tree
     folds: Folds
     fits: tuple[FoldFit, ...]
     design_effect: float  # how many times unequal weights, and groups, raise a variance
-    boosted: Floats | None = None  # by training row, from the boosted model of its fold
+    boosted: Floats | None = None  # Each training row has the answer of its fold's boosted model.
 
     @classmethod
     def of(
@@ -119,7 +119,7 @@ class Validation:
         return check.measured_at(main.recommended or best, data, training)
 
     def measured_at(self, size_index: int, data: Dataset, training: Ints) -> "Validation":
-        """With the design effect that the folds' trees of this size show."""
+        """Return a copy with the design effect that the folds' trees of this size show."""
         pairs = zip(self.fits, self.folds, strict=True)
         parts = ((fit.at(size_index)[0], training[is_test]) for fit, (_, is_test) in pairs)
         return replace(self, design_effect=design_effect_on(data, training, parts))

@@ -85,7 +85,7 @@ def sampled_predictions(unseen: Residuals) -> tuple[Floats, Floats]:
 
 
 def averages(unseen: Residuals, tree: Tree) -> Averages:
-    """These are safe for others to see, as no point is a single row's."""
+    """These are safe for others to see, as no point stands for a single row."""
     groups = _predicted_alike(unseen.predicted)
     figures = []
     for rows in groups:

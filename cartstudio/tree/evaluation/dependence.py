@@ -10,7 +10,10 @@ from cartstudio.tree.growing.group_effects import outcome_effect
 
 
 def design_effect_of(data: Dataset, rows: Ints) -> float:
-    """By how alike a group's outcomes are, whatever the tree. That errs on the safe side."""
+    """Estimate the design effect from the weights and from how alike a group's outcomes are.
+
+    It takes no account of the tree, and so errs on the safe side.
+    """
     return design_effect(data.weights_of(rows)) * outcome_effect(data, rows)
 
 

@@ -26,9 +26,10 @@ class ScoredRows(Unseen):
     """Unseen rows, with how each counts."""
 
     outcomes: Outcomes
-    weights: Floats  # under the user's priors
+    weights: Floats  # These follow the user's priors.
     groups: Ints | None
-    unknown_weight: float = 0.0  # of further rows, whose class the tree never saw
+    # This is the weight of further rows, whose class the tree never saw.
+    unknown_weight: float = 0.0
     has_priors: bool = False
 
     @classmethod
@@ -123,7 +124,7 @@ class ScoredRows(Unseen):
         return ratios
 
     def _taken(self, wanted: int, flagged: Floats) -> Floats:
-        """How much of each row is flagged."""
+        """Give the fraction of each row that the cut-off flags."""
         sides = (self.outcomes.truth == wanted).astype(np.int64)
         return np.asarray(flagged[self.outcomes.leaves, sides])
 

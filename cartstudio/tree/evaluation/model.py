@@ -23,7 +23,7 @@ _FIRST_LOOK_LEAVES = 8
 class Model:
     data: Dataset
     settings: Settings
-    training: Ints  # rows of `data`
+    training: Ints  # These are row numbers in `data`.
     held_out: Ints
     sequence: TreeSequence
     validation: Validation | None  # None until checked
@@ -72,7 +72,7 @@ class Model:
         return max(index_within(self.sequence, _FIRST_LOOK_LEAVES), min(last, 1))
 
     def leaf_of_row(self, size_index: int) -> Ints:
-        """For every row of the data."""
+        """Find the leaf that each row of the data reaches in the tree of this size."""
         if isinstance(self.sequence, PruningPath):
             return self.sequence.leaves_reached(size_index, self._leaf_in_grown_tree)
         return self.sequence.tree(size_index).route(self.data.values)
@@ -82,7 +82,7 @@ class Model:
         return self.sequence.tree(-1).route(self.data.values)
 
     def unseen_leaves(self, size_index: int) -> Iterator[tuple[Tree, Ints, Ints]]:
-        """By fold: its tree at this size, its own rows' places in `training`, and their leaves."""
+        """Yield each fold's tree at this size, its rows' places in `training`, and their leaves."""
         assert self.validation is not None
         for fit, (places, grown) in zip(self.validation.fits, self._fold_rows, strict=True):
             tree = fit.at(size_index)[0]
@@ -93,7 +93,7 @@ class Model:
 
     @cached_property
     def _fold_rows(self) -> list[tuple[Ints, Ints]]:
-        """By fold: its rows' places in `training`, and their leaves in its largest tree."""
+        """List each fold's places in `training`, and those rows' leaves in its largest tree."""
         assert self.validation is not None
         found = []
         for fit, (_, is_test) in zip(self.validation.fits, self.validation.folds, strict=True):
@@ -104,11 +104,11 @@ class Model:
 
     @cached_property
     def training_errors(self) -> Floats:
-        """By size: the weight of the training rows that are classified wrongly."""
+        """Each size's error is the weight of the training rows that it classifies wrongly."""
         return self.sequence.totals(lambda tree: tree.node_value.errors()[:, None])[:, 0]
 
     def tally(self, size_index: int) -> Tally:
-        """The training rows, each in the tree of the fold that had not seen it."""
+        """Tally the training rows, each in the tree of the fold that had not seen it."""
         assert self.validation is not None
         root = self.validation.root
         if size_index == 0 and not self.validation.folds.go_forward:  # see `Validation.errors`

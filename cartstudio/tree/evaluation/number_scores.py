@@ -98,7 +98,7 @@ class Residuals(Unseen):
         ]
 
     def lead_over(self, pinned: Self, data: Dataset) -> Lead:
-        """The test is of the absolute errors."""
+        """Compare this tree with the pinned one by a test of their absolute errors."""
         was, now = (np.abs(each.actual - each.predicted) for each in (pinned, self))
         gain = self.mean(was - now)
         terms = was - now - gain
@@ -144,7 +144,7 @@ class NumberScore(Score):
     basis: Basis
     rows: int
     miss: float  # the mean absolute error
-    baseline_miss: float  # that of always answering the training rows' mean
+    baseline_miss: float  # This is the same error for always answering the training rows' mean.
     explained: float | None  # R squared; None if the unseen rows do not vary
     is_chance: bool
     is_weighted: bool
@@ -194,7 +194,7 @@ class NumberScore(Score):
     def beside_boosted(
         cls, model: Model, size_index: int, boosted: Floats, wanted: int | None
     ) -> tuple[float, float]:
-        """The share is R squared."""
+        """Give R squared for the folds' boosted models and for their trees."""
         assert model.validation is not None
         data = model.data
         errors = model.validation.errors

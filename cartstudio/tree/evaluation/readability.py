@@ -14,7 +14,7 @@ class Readability:
 
 
 def cost_of_readability(model: Model, size_index: int, wanted: int | None) -> Readability | None:
-    """Both models' figures, or None unless the folds had a boosted model."""
+    """Compare the tree with the folds' boosted model, or return None if they had none."""
     check = model.validation
     if check is None or check.boosted is None or size_index == 0:
         return None

@@ -15,7 +15,7 @@ from cartstudio.tree.core.settings import PLENTY_OF_ROWS, Settings
 
 NO_FOLD = -1
 _USUAL_FOLDS = 10
-_PLENTY_OF_A_CLASS = 2000  # rows, or groups
+_PLENTY_OF_A_CLASS = 2000  # This counts rows, or groups if there are any.
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +33,7 @@ class Folds:
 
     @classmethod
     def _in_time(cls, data: Dataset, training: Ints, settings: Settings) -> "Folds | None":
-        """None if there are too few moments, as when a filter has left only one."""
+        """Make folds in time order, or return None if all the rows are of one moment."""
         times = _times_of(data, training, by_group=not data.roles.groups)
         _, moment, sizes = np.unique(times, return_inverse=True, return_counts=True)
         if len(sizes) < 2:
@@ -88,7 +88,7 @@ class Folds:
         return map(self.pair, range(len(self)))
 
     def pair(self, fold: int) -> tuple[Flags, Flags]:
-        """Which of the training rows are the fold's (train, test) rows."""
+        """Tell which training rows the fold is grown on, and which it is scored on."""
         is_test = self.fold_of_row == fold
         if not self.go_forward:
             return ~is_test, is_test
@@ -103,7 +103,7 @@ class Folds:
 
     @cached_property
     def scored(self) -> Flags | slice:
-        """Picks, from the training rows, those that are in a fold."""
+        """This index picks, from the training rows, those that are in a fold."""
         return self.fold_of_row != NO_FOLD if self.go_forward else slice(None)
 
 

@@ -69,7 +69,7 @@ class Outcomes:
 
     rows: Ints
     truth: Ints
-    leaves: Ints  # places in the tally
+    leaves: Ints  # These are the places of the rows' leaves in the tally.
     tally: Tally
 
     @classmethod
@@ -128,7 +128,7 @@ class Score(ABC):
     def beside_boosted(
         cls, model: Model, size_index: int, boosted: Floats, wanted: int | None
     ) -> tuple[float, float]:
-        """One share, for the folds' boosted answers and for their trees. More is better."""
+        """Score the folds' boosted answers and their trees by one share, where more is better."""
 
     @abstractmethod
     def summary(self, by_class: Outcomes | None) -> dict[str, object]:

@@ -43,21 +43,21 @@ class Unseen(ABC):
     @classmethod
     @abstractmethod
     def of_set(cls, tree: Tree, unseen: EvaluationSet) -> Self:
-        """Rows that were set apart, as the tree itself answers them."""
+        """Let the tree itself answer the rows that were set apart."""
 
     @classmethod
     @abstractmethod
     def of_folds(cls, model: Model, size_index: int) -> Self:
-        """Each training row, as answered by the fold's tree that had not seen it."""
+        """Answer each training row by the tree of the fold that had not seen it."""
 
     @property
     @abstractmethod
     def rows(self) -> Ints:
-        """Their numbers in the table."""
+        """These are the unseen rows' numbers in the table."""
 
     @property
     def by_class(self) -> Outcomes | None:
-        """Their true and predicted classes, if they can be set out in a confusion matrix."""
+        """These are the rows' true and predicted classes, if they suit a confusion matrix."""
         return None
 
     @abstractmethod

@@ -35,7 +35,7 @@ class ColumnProfile:
 
 
 def profiles_of(tree: Tree, data: Dataset | None) -> tuple[ColumnProfile, ...]:
-    """From the rows or, for a tree saved without them, from its thresholds."""
+    """Profile the columns from the rows or, for a tree saved without them, from its thresholds."""
     if data is not None:
         return tuple(map(ColumnProfile.of, data.columns, data.values))
     tests = tree.tests[tree.live_tests]

@@ -42,7 +42,7 @@ class EvidenceRule:
 
     @property
     def overwhelming(self) -> Floats:
-        """By column, the drop in deviance that excuses a leaf smaller than the least."""
+        """For each column, this drop in deviance excuses a leaf that is smaller than the least."""
         target = self.data.target
         values = [len(each.categories) * (each.kind == "category") for each in self.data.columns]
         freedom = max(target.class_count - 1, 1) + _extra_freedom(np.array(values), len(self.rows))
@@ -100,7 +100,7 @@ def surprise(statistic: NDArray[Any], freedom: NDArray[Any]) -> Floats:
 
 
 def deviance(tree: Tree) -> Floats:
-    """By node: the squared error, or the weight times the entropy before any priors and costs."""
+    """A node's deviance is its squared error, or weight times entropy before priors and costs."""
     return tree.outcome.engine.plain_deviance(tree)
 
 
@@ -111,7 +111,10 @@ def drops(tree: Tree, by_node: Floats) -> Floats:
 
 
 def second_largest_branch(tree: Tree) -> Ints:
-    """By node, its rows. A split with a branch for each value needs only two that are large."""
+    """Count the rows in each node's second largest branch.
+
+    A split with a branch for each value needs only two branches that are large.
+    """
     first, children = tree.child_table
     ordered = np.sort(tree.parent[children] << 32 | tree.rows[children]) & 0xFFFFFFFF
     sizes = np.zeros(tree.size, np.int64)

@@ -119,7 +119,7 @@ class Grower:
         return without_value_rows(tree, self._uncounted_tests(tree))
 
     def _uncounted_tests(self, tree: Tree) -> Ints:
-        """Those for which the kernels list values, but do not count each value's rows."""
+        """Find the tests for which the kernels list values, but do not count their rows."""
         return tree.surrogate_tests
 
     def _split_large_nodes(

@@ -99,7 +99,10 @@ class PruningPath:
         return path
 
     def with_shrinkage(self, shrinkage: float) -> "PruningPath":
-        """Its tree is a fresh copy, without all that takes twice its memory once worked out."""
+        """Set the shrinkage on a fresh copy of the tree, whose cached figures are left behind.
+
+        Once worked out, those figures take twice the tree's own memory.
+        """
         return self.mapped(lambda tree: replace(tree, shrinkage=shrinkage))
 
     def leaves_reached(self, size_index: int, in_grown: Ints) -> Ints:
@@ -108,7 +111,7 @@ class PruningPath:
         return place.take(in_grown)
 
     def totals(self, per_node: PerNode) -> Floats:
-        """By (size, figure): the sum over that size's leaves."""
+        """Sum each figure over the leaves of each size. The result is by (size, figure)."""
         figures = per_node(self.grown)
         sizes = len(self.alphas)
         split_from = np.searchsorted(-self.alphas, -self.cut_at, "right")

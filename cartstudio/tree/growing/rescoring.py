@@ -16,7 +16,7 @@ from cartstudio.tree.growing.splits import weighted_impurity
 
 
 def rescored(tree: Tree, data: Dataset, rows: Ints, settings: Settings, report: OnProgress) -> Tree:
-    """With the gains, blanks and larger branches of `rows`, which the tree already counts."""
+    """Work out the gains, blanks and larger branches from `rows`, which the tree already counts."""
     nodes = stacked([tree.nodes])
     tests = stacked([tree.tests])
     totals = data.engine.own_totals(tree, data, rows)

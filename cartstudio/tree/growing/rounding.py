@@ -83,12 +83,12 @@ def round_cuts_of(values: Floats, keys: Ints) -> Ints:
 
 
 def round_cuts_of_levels(levels: Floats) -> Ints:
-    """Those of a coded column, whose ranks are its codes."""
+    """Find the round cuts of a coded column, whose ranks are its codes."""
     return round_cuts_of(levels, np.arange(len(levels) - 1) * (1 << RANK_SHIFT | 1 << ROW_SHIFT))
 
 
 def _round_steps(least: float, most: float) -> tuple[Floats, Ints]:
-    """As `_round_numbers`, for values that share their first digits, as years and latitudes do."""
+    """Find round numbers among values that share their first digits, as years and latitudes do."""
     power = math.floor(math.log10(most - least)) - 2
     steps = np.arange(math.floor(least / 10.0**power), math.ceil(most / 10.0**power))
     numbers = steps * 10.0**power if power >= 0 else steps / 10.0**-power

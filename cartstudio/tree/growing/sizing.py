@@ -53,7 +53,7 @@ def grow_path(
     report: OnProgress,
     threads: int,
 ) -> PruningPath:
-    """Its tree has the moments of the rule's own outcomes, which may be clipped."""
+    """Grow a path whose tree has the moments of the rule's own outcomes, which may be clipped."""
     tree = grow_tree(replace(rows, data=rule.data), schema, settings, report, threads, rule)
     return evidence_path(tree, rule)
 

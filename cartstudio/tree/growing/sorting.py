@@ -137,19 +137,19 @@ class SortedRows:
 
     @cached_property
     def totals(self) -> Totals:
-        """Those that the kernels start from; see `keys.add_row`."""
+        """The kernels start from these totals; see `keys.add_row`."""
         if self.data.outcomes is not None:
             return np.zeros(2)
         return self.counts if self.is_counted else self.data.totals(self.used)
 
     @cached_property
     def outcomes(self) -> Floats | None:
-        """For each of `rows`."""
+        """There is one outcome for each of `rows`."""
         return None if self.data.outcomes is None else self.data.outcomes[self.rows]
 
     @cached_property
     def weights(self) -> Floats | None:
-        """For each of `rows`."""
+        """There is one weight for each of `rows`."""
         return self.data.weights_of(self.rows)
 
     def subset(self, wanted: Flags | None = None, threads: int | None = None) -> "SortedRows":
@@ -206,5 +206,5 @@ def row_numbers(keys: Ints) -> Ints:
 
 
 def threads_for(columns: int, rows: int) -> int | None:
-    """None, meaning all, unless the columns are too short or too few to be worth it."""
+    """Return None, for all threads, unless the columns are too short or too few to share out."""
     return None if columns * rows > SHARED_ABOVE_CELLS and rows > 2000 else 1

@@ -62,7 +62,7 @@ class Split:
 
 
 def impurity(weighed: NDArray[Any], entropy: bool) -> Floats:
-    """Of each set of weighed class counts along the last axis. Entropy is in nats."""
+    """Measure each set of weighed class counts along the last axis. Entropy is in nats."""
     shares = weighed / np.maximum(weighed.sum(axis=-1, keepdims=True), 1e-300)
     parts = -np.log(np.where(shares > 0, shares, 1)) if entropy else 1 - shares
     return np.asarray((shares * parts).sum(axis=-1))
@@ -126,7 +126,10 @@ def best_stump(
     progress: Progress,
     rule: EvidenceRule | None = None,
 ) -> Tree:
-    """With the default tree's rule, it passes over a small leaf and rounds its cut as that does."""
+    """Grow the best tree of one split.
+
+    Given the default tree's rule, it passes over a small leaf and rounds its cut as that tree does.
+    """
     limits = settings.for_one_split()
     if rule is None:
         sorted_rows = SortedRows.of(data, rows, progress)

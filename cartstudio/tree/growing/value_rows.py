@@ -31,7 +31,7 @@ def with_value_rows(tree: Tree, data: Dataset, rows: Ints) -> Tree:
 
 
 def without_value_rows(tree: Tree, tests: Ints) -> Tree:
-    """With 0, which stands for not known, as the rows of each value that these tests list."""
+    """Set the rows of each value that these tests list to 0, which stands for not known."""
     places = index_ranges(tree.tests["first_value"][tests], tree.tests["value_count"][tests])
     if len(places) == 0:
         return tree

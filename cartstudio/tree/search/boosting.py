@@ -29,7 +29,7 @@ _NUMBER = Target("", (), column=Column("", "number"))
 
 
 def boosted(rows: SortedRows, settings: Settings, report: OnProgress, threads: int) -> Floats:
-    """For each row of the data, its value or its chance of class 1, learnt from `rows` alone."""
+    """Learn from `rows` alone, and predict every row's value or its chance of class 1."""
     data = rows.data
     used = rows.used
     loss = data.engine.search_loss

@@ -37,7 +37,10 @@ class Skeleton:
     def grown(
         self, rows: SortedRows, schema: Schema, settings: Settings, report: OnProgress
     ) -> Tree:
-        """With the counts, gains, surrogates and thresholds that growing gives. Keeps `rows`."""
+        """Grow these splits into a tree with counts, gains, surrogates and thresholds.
+
+        It works on a copy, so `rows` can be used again.
+        """
         own = {split.column for split in self.splits if split}
         copy = copy_of(rows, report, None if settings.blanks == "surrogates" else own)
         return _SkeletonGrower(copy, schema, settings, report, 1).follow(self)

@@ -68,7 +68,7 @@ class Job(Progress):
         self._postbox.posted.emit(act_if_wanted)
 
     def show_and_wait(self, action: Callable[[], object]) -> None:
-        """As `post`, but leave the processor to the window until it has drawn the result."""
+        """Post the action, and leave the processor to the window until it has drawn the result."""
         drawn = Event()
 
         def act() -> None:

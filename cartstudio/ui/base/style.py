@@ -34,7 +34,7 @@ def wash() -> str:
 
 
 def icon(name: str) -> QIcon:
-    """From Phosphor, in a grey that suits both themes."""
+    """Load a Phosphor icon. They are in a grey that suits both themes."""
     return QIcon(str(RESOURCES / "icons" / "phosphor" / f"{name}.svg"))
 
 
@@ -53,7 +53,7 @@ class Styler(QObject):
 
     @property
     def choice(self) -> str:
-        """Up to version 2.0.0, the preferences kept the English words of the menu."""
+        """This is the chosen theme. Case is ignored, as 2.0.0 saved the menu's English words."""
         saved = str(preferences().value("theme", "")).lower()
         return saved if saved in _THEMES else "system"
 

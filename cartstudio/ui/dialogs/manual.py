@@ -119,7 +119,7 @@ class Manual(Dialog):
             self.text.scroll_to(passage, _ROOM_ABOVE_A_MATCH)
 
     def _follow(self, link: QUrl) -> None:
-        """Only to the manual's own pages: the program opens no connection."""
+        """Follow links only to the manual's own pages, as the program opens no connection."""
         page = Path(link.path()).stem or PAGES[self.contents.currentRow()]
         if page in PAGES:
             self.contents.setCurrentRow(PAGES.index(page))

@@ -227,7 +227,7 @@ class Pen(QObject):
         return [columns[at].name for at in self._state.plotted]
 
     def _placed(self, values: Point) -> Point:
-        """From a point's values to its place in the plot, or back: the user may swap the axes."""
+        """Turn a point's values into its place in the plot, or back, as the axes may be swapped."""
         return values if self._plotted_names()[0] == ACROSS else (values[1], values[0])
 
     def _point_at(self, pixel: Point) -> None:

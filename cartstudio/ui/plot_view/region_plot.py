@@ -84,7 +84,7 @@ class RegionPlot(BarePlot):
         self.setTransform(QTransform.fromScale(self.magnification, self.magnification))
 
     def pixel_of(self, position: QPointF) -> Point:
-        """From the widget's own pixels to those of `frame`."""
+        """Convert the widget's own pixels to those of `frame`."""
         point = self.box.mapFromScene(self.viewportTransform().inverted()[0].map(position))
         return point.x(), point.y()
 

@@ -40,9 +40,10 @@ class Drag:
 class Document(QObject):
     changed = Signal()
     pending_changed = Signal()  # the project has changed, or what is being grown to replace it
-    recipe_changed = Signal(Recipe)  # likewise, but never for a tree without rows
+    # This is emitted with `pending_changed`, but never for a tree without rows.
+    recipe_changed = Signal(Recipe)
     checked = Signal()  # a first look has given way to the checked tree
-    refused = Signal(str)  # an impossible edit
+    refused = Signal(str)  # This says why an edit is impossible.
 
     def __init__(
         self, project: Project, grower: Runner, may_drop_edits: Callable[[], bool]
@@ -274,7 +275,7 @@ class Document(QObject):
         self.editing.start(lambda _job: start.with_looking_for(name).prepared(), show, self._refuse)
 
     def set_cut_off(self, cut_off: CutOff | None, drag: Drag | None = None) -> None:
-        """All that one drag sets is one step to undo."""
+        """Set or remove the cut-off. All the changes of one drag are one step to undo."""
         title = _("Set the cut-off") if cut_off else _("Remove the cut-off")
         try:
             self._mark(title, self.project.with_cut_off(cut_off), drag)
@@ -293,7 +294,7 @@ class Document(QObject):
         self._mark(_("Name a segment"), self.project.with_segment_name(key, name))
 
     def call_rows(self, noun: RowNoun | None) -> None:
-        """None leaves the noun to the identifier's heading."""
+        """Set what a row is called. With None, the noun comes from the identifier's heading."""
         self._mark(_("Change what a row is called"), self.project.with_row_noun(noun))
 
     def _mark(self, title: str, marked: Project, drag: Drag | None = None) -> None:

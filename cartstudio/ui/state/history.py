@@ -8,7 +8,8 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from cartstudio.project.state import Project
 
 _MOST_STEPS = 100
-_MOST_ROWS_KEPT = 60_000_000  # over all steps, as each holds its own trees and folds
+# This limit is over all the steps, as each holds its own trees and folds.
+_MOST_ROWS_KEPT = 60_000_000
 
 
 class _UndoStep(QUndoCommand):
@@ -43,7 +44,7 @@ class History(QUndoStack):
         self.setUndoLimit(max(min(_MOST_STEPS, _MOST_ROWS_KEPT // rows), 3))
 
     def record(self, name: str, before: Project, after: Project, drag: object = None) -> None:
-        """All that happens in one drag is one step."""
+        """Add a step to undo. All that happens in one drag is one step."""
         if drag is not None and self.is_in(drag):
             last = self._steps()[-1]
             last.after = after

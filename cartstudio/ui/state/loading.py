@@ -32,7 +32,8 @@ class Loaded:
     project: Project
     view: View = field(default_factory=View)
     saved_as: Path | None = None
-    fingerprint: str | None = None  # of `saved_as`, when this work was read from it
+    # This is the fingerprint that `saved_as` had when this work was read from it.
+    fingerprint: str | None = None
     leftover: Leftover | None = None
 
 
@@ -61,7 +62,8 @@ def load(
     if isinstance(source, str):
         table = read_pasted(source, progress=progress)
     elif source.suffix.lower() == ".cart":
-        known = fingerprint(source)  # first, so that a save during the reading counts as a change
+        # This is taken first, so that a save during the reading counts as a change.
+        known = fingerprint(source)
         project, view = open_project(source, progress)
         return Loaded(_plotted(project.prepared()), view, source, known)
     else:

@@ -6,7 +6,7 @@ from cartstudio.wording.catalogue import pgettext
 
 
 class PageName(IntEnum):
-    """They stand in this order along the top of the window."""
+    """The pages stand in this order along the top of the window."""
 
     DATA = 0
     TREE = 1

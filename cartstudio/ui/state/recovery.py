@@ -32,7 +32,8 @@ class CopyNote:
 
     name: str = ""
     file: str = ""  # the project's file or, until it has one, the table's
-    fingerprint: str = ""  # of the project's file, as the work last knew it
+    # This is the fingerprint of the project's file, as the work last knew it.
+    fingerprint: str = ""
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,7 @@ def _read_note(path: Path) -> CopyNote:
 
 def _lock_for(path: Path) -> QLockFile:
     lock = QLockFile(str(path.with_suffix(".lock")))
-    lock.setStaleLockTime(0)  # stale only once its process is gone
+    lock.setStaleLockTime(0)  # A lock is stale only once its process is gone.
     return lock
 
 
@@ -125,7 +126,8 @@ class SafetyCopy(QObject):
         self._timer.stop()
         self._runner.cancel()
         self._set_trouble("")
-        copies = self.path.parent.glob(f"*{self.path.stem}*.cart")  # drafts too
+        # The pattern matches drafts too.
+        copies = self.path.parent.glob(f"*{self.path.stem}*.cart")
         with suppress(OSError):
             for path in [*copies, _note_path(self.path)]:
                 with suppress(OSError):  # Windows will not remove a draft that is being written

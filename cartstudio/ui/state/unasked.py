@@ -51,6 +51,6 @@ def unasked_project(recipe: Recipe, progress: Progress) -> Project:
 
 @cache
 def _stand_in() -> Tree:
-    """A tree of one box."""
+    """Grow a tree of one box, to stand in until there is a target."""
     data = Dataset.of(pd.DataFrame({"x": [0.0, 1.0], "y": ["a", "b"]}), "y", ["x"])
     return fit(data, Settings(prune="none"), Progress()).sequence.tree(0)

@@ -29,7 +29,7 @@ from cartstudio.ui.state.node import Node
 from cartstudio.ui.state.page_name import PageName
 
 _QUICK_NODES = 150  # what-ifs in a larger tree wait until the record rests
-_ROOM_STEP = 4  # pixels; a smaller change of room leaves the folds as they are
+_ROOM_STEP = 4  # A change of room by fewer pixels leaves the folds as they are.
 
 
 class Aspect(Flag):
@@ -57,7 +57,7 @@ class Picked:
     """Rows that the user singled out."""
 
     rows: Ints
-    about: str  # "inside the lasso"
+    about: str  # This describes the rows, as in "inside the lasso".
     in_test_file: bool = False
     follows_tree: bool = False  # another size or an edit would make it untrue
 
@@ -100,7 +100,8 @@ class ViewState(QObject):
         self._rest.timeout.connect(self._find_changes)
         self._question: tuple[object, ...] = ()
         self.wording = Wording(self.project.tree)
-        self.room = (1.0, 1.0)  # for the tree, in pixels; it decides its style and its folds
+        # This is the room for the tree in pixels, which decides its style and its folds.
+        self.room = (1.0, 1.0)
         self._opening: tuple[object, Style, Folds] = (None, Style(), frozenset())
         self._derive()
         self._aspects = self._read_aspects()
@@ -112,7 +113,7 @@ class ViewState(QObject):
 
     @property
     def subject(self) -> Subject | None:
-        """Of the record and the selection, the one that the user touched last."""
+        """The subject is the record or the selection, whichever the user touched last."""
         has_selection = self.view.selected is not None or self.picked is not None
         if self.replayed is not None:  # The board explains the split in hand, so it needs no card.
             has_selection = self.picked is not None
@@ -155,7 +156,7 @@ class ViewState(QObject):
         self.changed.emit(changed)
 
     def runner(self, parent: QObject) -> Runner:
-        """For work on the project in sight. A job is dropped when that project goes."""
+        """Make a runner whose job is dropped when the project in sight gives way to another."""
         runner = Runner(parent)
         self._leaving.connect(runner.cancel)
         return runner
@@ -282,7 +283,7 @@ class ViewState(QObject):
         return inner[np.argsort(tree.depth[inner], kind="stable")]
 
     def _number_of(self, node: Node | None) -> int | None:
-        """The one way in for a node's number. None for a node of any other tree."""
+        """Give the node's number, or None for a node of another tree. Every node comes in here."""
         return int(node.number) if node and node.tree is self.project.tree else None
 
     def _follow_document(self) -> None:

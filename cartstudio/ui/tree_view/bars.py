@@ -42,7 +42,7 @@ class SearchBar(QFrame):
         self.field.selectAll()
 
     def _matches(self) -> Ints:
-        """Nearest the root first."""
+        """The nodes that match are listed with those nearest the root first."""
         tree = self._state.project.tree
         sought = spelling_key(self.field.text())
         spellings = ((each.name, column_name(tree, each.name)) for each in tree.schema.columns)

@@ -84,7 +84,7 @@ class Canvas(QGraphicsView):
         self.moved.emit()
 
     def pan_by(self, shift: QPointF) -> None:
-        """In the scene's units."""
+        """Move the view by a shift that is given in the scene's units."""
         self.look_at(self._centre + shift)
 
     def zoom_by(self, factor: float, at: QPointF | None = None) -> None:

@@ -35,12 +35,12 @@ def tip(text: str) -> str:
 
 
 def literal(text: str, most: int = 60) -> str:
-    """For a button or a menu, where `&` would mark a shortcut."""
+    """Escape text for a button or a menu, where `&` would mark a shortcut."""
     return shorten(text, most).replace("&", "&&")
 
 
 def named(widget: Widget, name: str) -> Widget:
-    """With the name that a screen reader says."""
+    """Give the widget the name that a screen reader says."""
     widget.setAccessibleName(name)
     return widget
 

@@ -155,7 +155,7 @@ class Sheet(QTableView):
         return header.sortIndicatorSection(), descends
 
     def fit_columns(self, is_sortable: bool = True) -> None:
-        """To the headings and the first few rows."""
+        """Fit the columns' widths to the headings and the first few rows."""
         cells = self.cells
         for column, heading in enumerate(cells.headings[:80]):
             texts = [cells.text(row, column)[:40] for row in range(min(cells.rows, 6))]
