@@ -293,6 +293,14 @@ class User:
             self.option("Growing options")
         return growing.fields
 
+    def treat_classes_equally(self):
+        def choose_equal(dialog):
+            self.choose(dialog.priors, "Treat all", within=dialog)
+            self.press("OK", within=dialog)
+
+        self.options()
+        self.press("Rare classes and costs…", choose_equal)
+
     def option(self, *names, answers=()):
         """Choose from the Options menu under the tree."""
         self.answers += answers

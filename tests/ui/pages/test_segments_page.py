@@ -186,13 +186,8 @@ def test_the_bars_of_a_number_start_at_zero_on_either_side(user, tmp_path):
 
 
 def test_both_pages_follow_equal_shares(user, tmp_path):
-    def choose_equal(dialog):
-        user.choose(dialog.priors, "Treat all", within=dialog)
-        user.press("OK", within=dialog)
-
     user.open_frame(screening(ill=(40, 10), well=(90, 360)).replace("ill", "=ill"), tmp_path)
-    user.options()
-    user.press("Rare classes and costs…", choose_equal)
+    user.treat_classes_equally()
     page = user.page("Segments")
     assert "by your class shares" in page.headline.detail.text()
     assert [line[3] for line in cells_of(page.listing.sheet)] == ["80%", "20%"]

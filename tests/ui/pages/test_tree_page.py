@@ -121,13 +121,8 @@ def test_options_turns_the_tree_and_finds_a_column_by_its_readable_name(birds):
 
 
 def test_the_boxes_follow_equal_shares_and_the_legend_says_so(user, tmp_path):
-    def choose_equal(dialog):
-        user.choose(dialog.priors, "Treat all", within=dialog)
-        user.press("OK", within=dialog)
-
     user.open_frame(screening(ill=(40, 10), well=(90, 360)).replace("ill", "=ill"), tmp_path)
-    user.options()
-    user.press("Rare classes and costs…", choose_equal)
+    user.treat_classes_equally()
     user.space.document.look_for("=ill")
     user.settle()
     wording = user.tree_view.shown.wording
