@@ -166,7 +166,18 @@ class Assessment:
         """The segments that the cut-off flags or, without one, the likeliest few."""
         if self.segments.wanted is None or self.tree.leaf_count == 1:
             return None
-        return self.flagging or Flagging(_USUAL_CUT, self.segments, self.gains)
+        return self.flagging or self._suggested
+
+    @cached_property
+    def _suggested(self) -> Flagging:
+        """The usual share of the rows, short of any last segments that are below the average."""
+        segments = self.segments
+        usual = Flagging(_USUAL_CUT, segments, self.gains)
+        is_above = (segments.values > segments.overall) & (segments.rows > 0)
+        above = np.flatnonzero(is_above[: usual.count])
+        if not len(above) or above[-1] == usual.count - 1:
+            return usual
+        return replace(usual, cut_off=CutOff("share", float(segments.rows_so_far[above[-1]])))
 
     @property
     def score_follows_priors(self) -> bool:

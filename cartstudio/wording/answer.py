@@ -20,7 +20,8 @@ from cartstudio.wording.lists import in_sentence, shorten
 from cartstudio.wording.names import column_name, row_words, target_name
 from cartstudio.wording.numbers import decimal, percent
 from cartstudio.wording.outcomes import words_for
-from cartstudio.wording.profit import profit_sentence
+from cartstudio.wording.profit import profit_sentence, stop_sentence
+from cartstudio.wording.report import data_lines
 from cartstudio.wording.rules import clause_for, condition_text
 from cartstudio.wording.segment_findings import wanted_cases
 from cartstudio.wording.segments import segment_chips
@@ -117,8 +118,10 @@ def overall_label(segments: Segments) -> str:
 
 
 def action(project: Project) -> Action:
-    """The tree must have a split."""
     segments = project.segments
+    if project.tree.leaf_count == 1:
+        told = " ".join([result_sentence(project), data_lines(project)[1]])
+        return Action(_("The tree has no segments to tell apart"), [_card(project, 0, False)], told)
     if not segments.is_ranked:
         cards = [_card(project, at, True) for at in _largest_of_each_answer(segments)]
         return Action(_("The main segments"), cards, result_sentence(project))
@@ -133,7 +136,8 @@ def action(project: Project) -> Action:
         return Action(_("The highest segments"), cards, result_sentence(project))
     if top is None:
         return Action(_("The highest segments"), cards, _together(project, shown))
-    return Action(_("Where to act first"), cards, _reach(project, top))
+    told = " ".join(filter(None, [_reach(project, top), _profit(project, top)]))
+    return Action(_("Where to act first"), cards, told)
 
 
 def _largest_of_each_answer(segments: Segments) -> list[int]:
@@ -182,7 +186,14 @@ def _reach(project: Project, top: Flagging) -> str:
             lift=decimal(lift, 1),
             **places,
         )
-    return " ".join(filter(None, [held, finds, profit_sentence(top.profit)]))
+    return f"{held} {finds}"
+
+
+def _profit(project: Project, top: Flagging) -> str:
+    """Where each row has its own value, the profit is that of a list ranked by expected gain."""
+    if curve := project.assessment.profit_curve:
+        return stop_sentence(curve)
+    return profit_sentence(top.profit) if top.count else ""
 
 
 def _together(project: Project, shown: list[int]) -> str:

@@ -60,7 +60,9 @@ def gains_chart(tally: Tally, wanted: int, name: str, catch: Catch | None = None
 
     def held(share: float, part: float) -> str:
         shares = {"share": percent(share), "part": percent(part)}
-        return _("The likeliest {share} of rows hold {part} of {answer}.", answer=name, **shares)
+        return _(
+            "The likeliest {share} of rows hold {part} of all {answer}.", answer=name, **shares
+        )
 
     share = catch.flagged if catch else TOP_SHARE
     part = catch.recall if catch else tally.recall_at(wanted, share)
@@ -75,7 +77,7 @@ def gains_chart(tally: Tally, wanted: int, name: str, catch: Catch | None = None
         lambda at: held(flagged[at], found[at]),
         mark=(share, part) if catch else None,
         headline=_(
-            "On unseen rows, the likeliest {share} of rows hold {part} of {answer}",
+            "On unseen rows, the likeliest {share} of rows hold {part} of all {answer}",
             share=percent(share),
             part=percent(part),
             answer=name,

@@ -102,8 +102,8 @@ def flagging_sentences(flagging: Flagging, review: Review | None = None) -> list
     if catch.flagged:
         sentences.append(
             _(
-                "Of those flagged, {right} are {answer}; of the other rows, {passed} are left "
-                "alone.",
+                "Of those flagged, {right} are {answer}. Of the rows that are not {answer}, "
+                "{passed} are left alone.",
                 right=told("ppv", catch.hits / (catch.hits + catch.false_alarms)),
                 answer=answer,
                 passed=told("specificity", catch.passed / (catch.passed + catch.false_alarms)),

@@ -32,7 +32,7 @@ def with_decimal_mark(digits: str) -> str:
 def percent(share: float, places: int | None = None) -> str:
     """A percentage. By default it is whole, unless rounding would claim none or all."""
     if places is None:
-        places = _places_needed(share)
+        places = places_needed(share)
     return _written(f"{share * 100:.{places}f}", True, in_use().numbers)
 
 
@@ -63,7 +63,8 @@ def moment_text(moment: datetime, pattern: str) -> str:
     return format_datetime(moment, pattern, locale=in_use().grammar)
 
 
-def _places_needed(share: float) -> int:
+def places_needed(share: float) -> int:
+    """The fewest decimals with which a percentage does not wrongly claim none or all."""
     for places in range(_MOST_PLACES_IN_A_PERCENTAGE):
         if share in (0, 1) or round(share * 100, places) not in (0, 100):
             return places

@@ -4,7 +4,7 @@ import numpy as np
 
 from cartstudio.diagram.look import Look
 from cartstudio.diagram.shapes import Box, Group, Label, Lines, Shape
-from cartstudio.diagram.text import SMALL, elide, width_of, wrap, wrap_whole
+from cartstudio.diagram.text import SMALL, elide, width_of, wrap
 from cartstudio.diagram.theme import LIGHT, Theme, blend
 from cartstudio.export.pictures.page import NO_LEGEND, PageFormat, TitledPage
 from cartstudio.project.state import Project
@@ -22,7 +22,6 @@ from cartstudio.wording.answer import (
     overall_label,
 )
 from cartstudio.wording.catalogue import _
-from cartstudio.wording.checks import result_sentence
 
 _GUTTER = 64.0
 _HEADING = 44.0  # This is the height from a half's top to its bars or cards.
@@ -42,9 +41,7 @@ def answer_page(project: Project, paper: PageFormat, look: Look, title: str) -> 
     foot = answer_footnote(project)
     left, top, width, height = paper.room(NO_LEGEND, foot)
     height -= 6
-    if project.tree.leaf_count == 1:
-        shapes = _paragraph(wrap_whole(result_sentence(project), width, 20), 0, 0, 20, theme.ink)
-    elif columns := column_bars(project):
+    if columns := column_bars(project):
         half = (width - _GUTTER) / 2
         shapes = [
             *_bars(columns, project, look, half, height),
@@ -129,7 +126,7 @@ def _segments(
 ) -> list[Shape]:
     theme = look.theme
     size = _LARGEST_TYPE + 1 if height > 480 else _LARGEST_TYPE - 3
-    reach = wrap(told.reach, width, size, most_lines=5)
+    reach = wrap(told.reach, width, size, most_lines=7)
     room = height - _HEADING - len(reach) * _LINE * size - 8
     depth = min(room / max(len(told.cards), 1) - _GAP, _TALLEST_CARD)
     widest = max((_figure_width(card) for card in told.cards), default=0)

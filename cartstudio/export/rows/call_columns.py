@@ -12,6 +12,8 @@ from cartstudio.export.rows.xlsx import CENTRED
 from cartstudio.project.state import Project
 from cartstudio.tree.core.columns import texts_at
 from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.explain.segments import Segments
+from cartstudio.wording.numbers import places_needed
 from cartstudio.wording.reasons import short_reason
 
 
@@ -40,7 +42,7 @@ def call_columns(project: Project, classified: Classified, rows: Ints) -> pd.Dat
     if segments.wanted is None:  # An amount has no chance, and is itself what the list goes by.
         move(prediction)
     else:
-        add("chance (%)", _percentages(segments.chances)[places])
+        add("chance (%)", _percentages(segments)[places])
         del rest[prediction]
     reached, place_of_row = np.unique(places, return_inverse=True)
     add("reason", texts_at([short_reason(segments, at) for at in reached.tolist()], place_of_row))
@@ -55,9 +57,7 @@ def call_columns(project: Project, classified: Classified, rows: Ints) -> pd.Dat
     return frame
 
 
-def _percentages(chances: Floats) -> Floats:
-    """Whole numbers, but with decimals where rounding would hide much or claim certainty."""
-    exact = chances * 100
-    return np.select(
-        [(exact < 1) | (exact > 99), exact < 10], [exact.round(2), exact.round(1)], exact.round()
-    )
+def _percentages(segments: Segments) -> Floats:
+    """Each segment's share, as the pages round it. One that no row reached has only a chance."""
+    shares = np.where(segments.rows > 0, segments.values, segments.chances)
+    return np.array([round(share * 100, places_needed(share)) for share in shares.tolist()])

@@ -152,8 +152,8 @@ class CallList:
         if not self.top or segments.wanted is None:
             return ""
         return _(
-            "The list gives each row's chance of {answer}. It can differ a little from the share "
-            "in training, as it trusts a small segment less.",
+            "A row's chance (%) is its segment's share of {answer} in training. The ranking "
+            "trusts a small segment less.",
             answer=segment_subject(segments),
         )
 

@@ -11,10 +11,13 @@ from cartstudio.export.pictures.writing import first_page
 from cartstudio.progress import Progress
 from cartstudio.project.source import Origin
 from cartstudio.project.view import View
+from cartstudio.tree.explain.cut_off import CutOff
 from cartstudio.wording.answer import action, column_bars
+from cartstudio.wording.profit import profit_sentence
 from tests.export.pictures.test_deck import write_template
 from tests.export.pictures.test_pictures import assert_tidy, project_of
 from tests.project.projects import chain_project, odd_project, random_project
+from tests.project.test_segments import by_colour
 from tests.tables import mixed_table, penguins
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -63,6 +66,27 @@ def test_a_tree_without_rows_says_which_rows_its_bars_are_among():
 def test_many_classes_have_a_card_each():
     cards = action(project_of(penguins(), "species")).cards
     assert sorted(card.answer for card in cards) == ["Adelie", "Chinstrap", "Gentoo"]
+
+
+def test_a_tree_of_one_box_shows_its_figure_and_the_columns_that_were_tried():
+    told = action(project_of(by_colour(red=(100, 20), blue=(100, 20))))
+    assert [(card.figure, card.rows) for card in told.cards] == [("20%", "200 rows")]
+    assert "Columns it could use: Colour." in told.reach
+
+
+def test_the_slide_gives_the_profit_when_each_row_has_its_own_value():
+    frame = by_colour(red=(100, 80), blue=(300, 30))
+    project = project_of(frame.assign(bill=100 + np.arange(400) % 7))
+    project = project.with_cut_off(CutOff("profit", cost=30, value_column="bill"))
+    assert action(project).reach.endswith(
+        profit_sentence(project.assessment.profit_curve.stop_profit)
+    )
+
+
+def test_no_segment_below_the_average_is_suggested_to_fill_the_usual_share():
+    project = project_of(by_colour(red=(60, 54), blue=(100, 12), grey=(840, 84)), prune="none")
+    assert project.segments.rows.tolist() == [60, 100, 840]
+    assert action(project).reach.startswith("The top segment holds 60 rows")
 
 
 def test_nothing_overlaps_on_any_page_or_template(tmp_path):

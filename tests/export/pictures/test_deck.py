@@ -91,7 +91,7 @@ def test_a_deck_has_the_answer_tree_segments_gains_and_checks_as_native_objects(
     assert {"<b>R&D", "80%", "150 rows", "24% overall"} <= {*answer.element.xpath("//a:t/text()")}
     assert "3.3×" in tree.element.xpath("//a:t/text()")
     assert cells_of(segments)[1][:4] == ["1", "<b>R&D: Plan is a", "150", "80%"]
-    assert "15% of rows hold 50% of yes" in gains.shapes.title.text
+    assert "15% of rows hold 50% of all yes" in gains.shapes.title.text
     assert series_of(gains)["Tree"] == pytest.approx(churn.assessment.gains.found)
     assert series_of(gains)["Cut-off"] == pytest.approx([0.5])
     assert "hidden in turn" in dict(cells_of(checks))["The test"]

@@ -32,7 +32,7 @@ def test_it_leads_with_what_a_caller_needs_and_has_the_share_asked_for(tmp_path,
     assert list(calls.columns[:4]) == ["rank", "customer_id", "chance (%)", "reason"]
     assert "prediction" not in calls
     assert calls["rank"].tolist() == list(range(1, 151))
-    assert calls["chance (%)"].tolist() == (calls["chance of yes"] * 100).round().tolist()
+    assert calls["chance (%)"].tolist() == [86] * 100 + [58] * 50
     assert calls["reason"].tolist() == ["Colour is red"] * 100 + ["Colour is blue"] * 50
     assert calls["flagged"].tolist() == [1] * 100 + [0] * 50
     assert "The 200 rows of segment 2 tie, so the first 50" in listed.account
