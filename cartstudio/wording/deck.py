@@ -8,6 +8,7 @@ from cartstudio.wording.lists import in_sentence
 from cartstudio.wording.names import column_name, row_words
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.scores import leak_warning
+from cartstudio.wording.segments import ranking_note
 from cartstudio.wording.steps import filter_text
 
 
@@ -72,7 +73,7 @@ def segments_footnote(project: Project) -> str:
         notes.append(f"{weighing}.")
     if project.assessment.flagging:
         notes.append(cut_off_text(project))
-    return " ".join(notes)
+    return " ".join(filter(None, [*notes, ranking_note(project.segments)]))
 
 
 def charts_footnote(project: Project) -> str:

@@ -10,6 +10,7 @@ from cartstudio.tree.explain.conditions import conditions_at
 from cartstudio.wording import conditions as say
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.conditions import Clause, Style
+from cartstudio.wording.drift import DriftReport
 from cartstudio.wording.lists import in_sentence
 from cartstudio.wording.names import RowWords, column_name
 from cartstudio.wording.outcomes import words_for
@@ -125,10 +126,11 @@ def _rose(change: Change) -> bool:
 
 
 def slide_footnote(project: Project, checked: Checked, words: MovementWords) -> str:
-    """Which rows were compared, and what the slide's terms mean."""
+    """Whether the tree holds, which rows were compared, and what the slide's terms mean."""
     overall = words.movement.overall
     stated = project.source.stated_filter
     sentences = [
+        DriftReport.of(checked.drift).verdict,
         _(
             "Then: {earlier}, {rows_then}. Now: {newer}, {rows_now}.",
             earlier=project.source.name or _("the training rows"),

@@ -18,6 +18,7 @@ from cartstudio.wording.movement import MovementWords
 from cartstudio.wording.names import row_words
 from cartstudio.wording.numbers import percent
 from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.segments import ranking_note
 from cartstudio.wording.steps import filter_text
 
 _MOST_ANSWERS = 4
@@ -124,8 +125,9 @@ def call_list_account(segments: Segments, rows: int, listed: int, inside: Ints, 
             measure=words_for(segments.tree).measure_name(segments.wanted),
         )
     ]
-    if outside := filter_account(rows, listed, int(inside.sum())):
-        sentences.append(outside)
+    sentences += filter(
+        None, [ranking_note(segments), filter_account(rows, listed, int(inside.sum()))]
+    )
     for at in np.flatnonzero((kept > 0) & (kept < inside)).tolist():
         sentences.append(
             ngettext(

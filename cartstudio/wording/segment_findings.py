@@ -13,6 +13,7 @@ from cartstudio.wording.names import row_words
 from cartstudio.wording.numbers import percent
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.outcomes.headlines import ClassHeadlines
+from cartstudio.wording.segments import ranking_note
 
 _MOST_ANSWERS = 4
 
@@ -62,8 +63,7 @@ def segments_note(project: Project) -> str:
         notes.append(_("The ranges allow for rows that come in groups."))
     if not segments.is_ranked:
         notes.append(_("To rank the segments, choose a class to look for."))
-    elif (np.diff(segments.values) > 0).any():
-        notes.append(_("The ranking trusts a small segment less."))
+    notes.append(ranking_note(segments))
     return " ".join(filter(None, notes))
 
 

@@ -1,5 +1,6 @@
 """The table of segments in words. `at` is a segment's place in the ranking, counted from 0."""
 
+import numpy as np
 import pandas as pd
 
 from cartstudio.tree.core.tree import Tree
@@ -64,6 +65,12 @@ def segment_chips(segments: Segments, at: int, most_values: int) -> list[tuple[s
         for number, allowed in conditions_at(tree, int(segments.leaves[at])).items()
     ]
     return chips or [(_("All rows"), "")]
+
+
+def ranking_note(segments: Segments) -> str:
+    """Why a segment stands above one with a higher share. It is empty if none does."""
+    is_uneven = segments.is_ranked and (np.diff(segments.values) > 0).any()
+    return _("The ranking trusts a small segment less.") if is_uneven else ""
 
 
 def segment_headings(segments: Segments) -> tuple[str, ...]:

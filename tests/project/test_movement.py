@@ -50,6 +50,7 @@ def test_the_print_the_json_and_the_slide_agree(project, tmp_path, capsys):
 
     (slide,) = Presentation("out.pptx").slides
     assert slide.shapes.title.text == f"{opening}, most of all where State {RULE}"
+    assert content["verdict"] in " ".join(slide.element.xpath("//a:t/text()"))
 
 
 def test_a_tree_without_rows_says_what_it_could_not_search(project, capsys):

@@ -28,6 +28,7 @@ from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.report import accuracy_lines, confusion_notes, data_lines, data_notes
 from cartstudio.wording.screening import rule_sentence, screening_tables
 from cartstudio.wording.segments import (
+    ranking_note,
     segment_cells,
     segment_headings,
 )
@@ -167,6 +168,7 @@ def _segments(project: Project, progress: Progress) -> str:
         _tag("h2", _("Segments") if segments.is_ranked else _("Rules"))
         + _table([*segment_headings(segments), *([_("Predicts")] if adds_answer else [])], lines, 2)
         + (_tag("p", more) if len(segments) > _MOST_RULES else "")
+        + (_tag("p", note) if (note := ranking_note(segments)) else "")
     )
 
 

@@ -152,8 +152,7 @@ class CallList:
         if not self.top or segments.wanted is None:
             return ""
         return _(
-            "A row's chance (%) is its segment's share of {answer} in training. The ranking "
-            "trusts a small segment less.",
+            "A row's chance (%) is its segment's share of {answer} in training.",
             answer=segment_subject(segments),
         )
 

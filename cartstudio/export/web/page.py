@@ -188,13 +188,11 @@ def _segments_section(project: Project, fills: list[str], progress: Progress) ->
         )
         lines.append(tag("tr", tag("td.rank", rank), who, *cells, id=f"segment{leaf}"))
     head = tag("tr", *(tag("th", heading, scope="col") for heading in headings))
-    is_uneven = segments.is_ranked and (np.diff(segments.values) > 0).any()
-    caution = _("The ranking trusts a small segment less.") if is_uneven else ""
     return tag(
         "section",
         tag("h2", segments_headline(project) if len(segments) > 1 else _("The segments")),
         tag("table", tag("thead", head), tag("tbody", *lines)),
-        tag("p.muted", segments_footnote(project), " ", caution),
+        tag("p.muted", segments_footnote(project)),
         id="segments",
     )
 
