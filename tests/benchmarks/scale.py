@@ -7,7 +7,7 @@ import numpy as np
 
 from cartstudio import grow
 from tests.benchmarks.process import peak_gigabytes
-from tests.benchmarks.timing import in_new_process, mixed, no_longer, seconds, within
+from tests.benchmarks.timing import checked_job, in_new_process, mixed, no_longer, seconds, within
 
 
 def measure():
@@ -25,5 +25,5 @@ if __name__ == "__main__":
     for name in frame.select_dtypes("float"):
         frame[name] = (frame[name] * random.uniform(0.9, 1.1, len(frame))).round(2)
     grow(source[:2000], "y")
-    time = seconds(lambda: grow(frame, "y"))
+    time = seconds(lambda: checked_job(frame))
     print(json.dumps({"time": time, "memory": peak_gigabytes()}))

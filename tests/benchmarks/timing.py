@@ -13,6 +13,11 @@ import pyarrow as pa
 import pyarrow.csv
 from sklearn.datasets import make_classification
 
+from cartstudio import Settings
+from cartstudio.progress import Progress
+from cartstudio.tree.fitting import fit
+from cartstudio.tree.training_data import training_data
+
 
 def seconds(work, runs=3):
     """The median time."""
@@ -73,3 +78,9 @@ def mixed(rows):
     for name in names[17:]:
         frame[name] = (np.exp(frame[name] / 2) * 100).round(2)
     return frame
+
+
+def checked_job(frame):
+    """`grow` skips the folds, which the default size does not need. The window runs them."""
+    data, _ = training_data(frame, "y", Settings(), {})
+    return fit(data, Settings(), Progress())

@@ -12,7 +12,7 @@ from cartstudio.export.rows.writing import write_rows
 from cartstudio.progress import Progress
 from cartstudio.project.growth import Recipe
 from cartstudio.project.state import grow_project
-from tests.benchmarks.timing import faster, mixed, no_longer, seconds, table
+from tests.benchmarks.timing import checked_job, faster, mixed, no_longer, seconds, table
 
 ROWS = 1_000_000
 BINNED = {"objective": "binary", "max_depth": 8, "num_leaves": 256, "num_threads": 2, "verbose": -1}
@@ -45,8 +45,8 @@ def _against_lightgbm(name, frame):
     theirs = seconds(lambda: lightgbm.train(BINNED, lightgbm.Dataset(values, frame["y"]), 1))
     one = seconds(lambda: grow(frame, "y", Settings(max_depth=8, prune="none")), 5)
     yield faster(f"One depth-8 tree on {name}", one, theirs, 4, "one LightGBM tree")
-    whole = seconds(lambda: grow(frame, "y"))
-    yield no_longer(f"The default job on {name}", whole, theirs, 2, "one LightGBM tree")
+    whole = seconds(lambda: checked_job(frame))
+    yield no_longer(f"The default job on {name}", whole, theirs, 1, "one LightGBM tree")
 
 
 def _against_pandas(source, fresh, output):
