@@ -121,7 +121,7 @@ class Monkey:
         pump()
         luck = self.random.random() if window is self.user.window else 1
         if luck < 0.03 and self.user.space.isEnabled():
-            self.go_deep()
+            self.go_deep(self.random.choice(list(PageName)))
         elif luck < 0.07 and self.user.space.isEnabled():
             self.tour_pages()
         elif luck < 0.22:
@@ -162,9 +162,9 @@ class Monkey:
                 self.random.choice(usable).setFocus()
             self.open_page(name)
 
-    def go_deep(self):
+    def go_deep(self, name):
         """Stay on one page for a while, as some controls lie several right moves deep."""
-        self.open_page(self.random.choice(list(PageName)))
+        self.open_page(name)
         for _ in range(6):
             self.user.answers[:] = [self.answer] * 8
             controls = self.user.space.pages.current.findChildren(QWidget)
@@ -174,13 +174,14 @@ class Monkey:
             self.user.settle()
 
     def open_page(self, name):
-        """Merely looking must change nothing."""
+        """Merely looking must change nothing, though it does end Step by step."""
         state = self.user.state
+        is_stepping = state.replayed is not None
         before = state.project, state.view
         tabs = self.user.space.pages.tabs
         if is_usable(tabs) and tabs.isTabEnabled(name):
             tabs.setCurrentIndex(name)  # A click would also let a finished job deliver its tree.
-        assert (state.project, state.view) == before
+        assert is_stepping or (state.project, state.view) == before
 
     def novel(self, choices, name):
         """Those tried least are the likeliest, as some are seldom on offer."""

@@ -28,13 +28,19 @@ class Page(QWidget):
     """A page leads with its answer, and does no work while another one is in sight."""
 
     follows: Aspect | None = Aspect.PROJECT  # With None, it is refreshed at every change.
+    needs_tree = True  # It is never refreshed for the stand-in that comes before a real tree.
 
     def __init__(self, state: ViewState, commands: Commands) -> None:
         super().__init__()
         self.state = state
         self.commands = commands
         self.corner: QWidget | None = None  # This stands in the top bar in place of the question.
-        Follower(state, self, self.refresh, self.follows)
+        Follower(state, self, self._follow_state, self.follows)
+
+    def _follow_state(self, changed: Aspect) -> None:
+        is_stand_in = self.state.document.unasked or self.state.project.source.is_empty_drawing
+        if not (self.needs_tree and is_stand_in):
+            self.refresh(changed)
 
     def refresh(self, changed: Aspect) -> None:
         """Show the state as it is now."""

@@ -189,7 +189,7 @@ def test_random_clicks_never_raise(birds, tmp_path, monkeypatch, target):
     # The window is on trial here, so short searches will do.
     monkeypatch.setattr("cartstudio.tree.search.annealer._MOST_EFFORT", 20_000_000)
     monkeypatch.setattr("cartstudio.tree.search.boosting._TREES", 3)
-    actions, seed = map(int, os.environ.get("CARTSTUDIO_MONKEY", "300,0").split(","))
+    actions, seed = map(int, os.environ.get("CARTSTUDIO_MONKEY", "180,0").split(","))
     mixed_table(0, rows=200, classes=3).to_csv(tmp_path / "mixed.csv", index=False)
     pd.DataFrame({"x": [1, 2, None, None], "y": list("aabb")}).to_csv(
         tmp_path / "tiny.csv", index=False
@@ -203,6 +203,11 @@ def test_random_clicks_never_raise(birds, tmp_path, monkeypatch, target):
     monkey = Monkey(birds, seed, tables, tmp_path)
     birds.predict(target)
     if target == "species":
+        for page in PageName:
+            monkey.go_deep(page)
+            birds.answers[:] = [monkey.answer] * 8
+            birds.window.open(SAMPLES / "penguins.csv", target)
+            birds.settle()
         monkey.run(actions)
     else:
         for _ in range(actions // 60):  # as it soon wanders off to another target

@@ -5,7 +5,10 @@ import pandas as pd
 import pytest
 from PySide6.QtTest import QTest
 
+from cartstudio.ui.pages.score.page import ScorePage
+from cartstudio.ui.pages.score.scored import Request
 from tests.data.checks.test_roles import TRUST
+from tests.tables import SAMPLES
 from tests.ui.monkey import commands_in
 from tests.ui.user import CONTROL, LEFT, Key, cells_of, plain
 
@@ -106,3 +109,13 @@ def test_the_rows_of_a_notice_are_shown_before_the_choice(user, tmp_path):
     user.press("Show them")
     assert page.about.text() == "2 rows where “x” is blank"
     assert [line[0] for line in cells_of(page.grid)] == ["3", "5"]
+
+
+def test_a_new_file_opened_from_the_score_page_scores_nothing_before_the_choice(birds):
+    birds.page("Score")
+    birds.window.findChild(ScorePage).score(Request(SAMPLES / "penguins.csv"))
+    birds.settle()
+    birds.answers.append("Don't save")
+    birds.open(SAMPLES / "iris.csv")
+    assert birds.space.document.unasked
+    assert birds.problem == ""

@@ -42,6 +42,7 @@ class ChartPane(QWidget):
         self.view.told.connect(self._tell)
         top = row(self.kind, STRETCH, *self._ways_out)
         self.setLayout(stack(top, self.caption, Grow(self.view), gap=8))
+        self.show_chart(None, None)
 
     def follow(self, project: Project) -> None:
         kinds = words_for(project.tree).chart_kinds()

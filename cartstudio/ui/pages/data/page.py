@@ -28,6 +28,7 @@ _FIRST_SKETCHED = 16  # About this many columns are in sight at first.
 
 
 class DataPage(Page):
+    needs_tree = False
     follows = Aspect.PROJECT | Aspect.SELECTION
 
     def __init__(self, state: ViewState, commands: Commands) -> None:

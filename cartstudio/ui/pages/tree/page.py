@@ -27,6 +27,8 @@ _LEAST_TO_HALVE = 1120  # Half of a narrower page is too little for the controls
 
 
 class TreePage(Page):
+    needs_tree = False
+
     def __init__(self, state: ViewState, commands: Commands) -> None:
         super().__init__(state, commands)
         checked = button(_("How it was checked"), lambda: state.open_page(PageName.CHECK), "link")
