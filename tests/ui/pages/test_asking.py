@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from PySide6.QtTest import QTest
 
-from cartstudio.ui.pages.score.page import ScorePage
-from cartstudio.ui.pages.score.scored import Request
+from cartstudio.ui.state.loading import with_target
+from cartstudio.ui.state.page_name import PageName
 from tests.data.checks.test_roles import TRUST
 from tests.tables import SAMPLES
 from tests.ui.monkey import commands_in
@@ -111,11 +111,12 @@ def test_the_rows_of_a_notice_are_shown_before_the_choice(user, tmp_path):
     assert [line[0] for line in cells_of(page.grid)] == ["3", "5"]
 
 
-def test_a_new_file_opened_from_the_score_page_scores_nothing_before_the_choice(birds):
-    birds.page("Score")
-    birds.window.findChild(ScorePage).score(Request(SAMPLES / "penguins.csv"))
-    birds.settle()
-    birds.answers.append("Don't save")
-    birds.open(SAMPLES / "iris.csv")
-    assert birds.space.document.unasked
-    assert birds.problem == ""
+def test_undoing_the_choice_from_the_score_page_scores_nothing(user):
+    user.open(SAMPLES / "iris.csv")
+    user.space.document.regrow("Predict", with_target(user.space.document.recipe, "species"))
+    user.settle()
+    user.page("Score")
+    user.press("Open a file…", SAMPLES / "iris.csv")
+    user.undo()
+    assert user.space.document.unasked
+    assert (user.state.page, user.problem) == (PageName.DATA, "")
