@@ -37,7 +37,7 @@ def styled(seed, style, folder):
     return unpruned(style.save(table[:90], folder / "train.csv")), table[90:]
 
 
-@settings(max_examples=4)
+@settings(max_examples=8)
 @given(seeds, st.permutations(STYLES))
 def test_python_reads_any_style_alike(tmp_path_factory, seed, styles):
     folder = tmp_path_factory.mktemp("styles")

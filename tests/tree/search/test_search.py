@@ -78,7 +78,7 @@ def assert_in_the_form_that_growing_gives(model, tree):
             assert (branches == ~is_valued).all()
 
 
-@settings(max_examples=16)
+@settings(max_examples=30)
 @given(any_table, any_settings)
 def test_every_size_is_sound_and_no_worse_than_cart(frame, chosen):
     model, cart = searched(frame, **chosen), fitted(frame, leaves=32, **chosen).sequence
@@ -118,7 +118,7 @@ def test_it_finds_what_greedy_growing_misses(kind):
     assert greedy.training_errors[greedy.chosen] > 150
 
 
-@settings(max_examples=12)
+@settings(max_examples=20)
 @given(any_table, any_settings)
 def test_the_trees_are_the_ones_that_the_search_weighed(frame, chosen):
     """The search counts rows by its own bits, so its skeletons must route them as a tree does."""
