@@ -62,6 +62,11 @@ TASKS = {
     "benchmark": ("test,benchmark", "print the speed table", ["python -m tests.benchmarks"]),
     "accuracy": ("test", "print the default tree's accuracy", ["python -m tests.accuracy"]),
     "screenshots": ("test", "draw the manual's pictures again", ["python -m tests.screenshots"]),
+    "translations": (
+        "",
+        "update and compile each language's catalogue, or start one: translations CODE",
+        ["python packaging/translations.py"],
+    ),
     "check-wheel": ("", "build the wheel and try it", ["python packaging/smoke.py wheel"]),
     "check-git": ("", "install from git and try it", ["python packaging/smoke.py git"]),
     "bundle": (

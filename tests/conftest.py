@@ -7,9 +7,13 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from cartstudio import files
+from cartstudio.wording import language
 from tests.garbage import fill_new_buffers
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# The programs that tests start must not follow this machine's language or region.
+os.environ.update(LC_ALL="C.UTF-8", LANGUAGE="en")
+os.environ.pop("CARTSTUDIO_LANGUAGE", None)
 
 settings.register_profile(
     "seeded",
@@ -20,6 +24,12 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def back_to_english():
+    yield
+    language.use(language.Language())
 
 
 @pytest.fixture(scope="session")

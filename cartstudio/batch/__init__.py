@@ -14,6 +14,9 @@ from cartstudio.console import print_any_text
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Cancelled, Progress
 from cartstudio.wording.catalogue import _
+from cartstudio.wording.choosing import spoken_in, system_region
+from cartstudio.wording.command_line import language_asked
+from cartstudio.wording.language import in_use, use
 
 _FAILED = 1
 _INTERRUPTED = 130
@@ -28,7 +31,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     print_any_text()
     progress = Progress()
     usual = signal.signal(signal.SIGINT, lambda *_signal: _stop(progress))
+    language = in_use()
     try:
+        if code := language_asked(arguments):
+            use(spoken_in(code, system_region()))
         asked = parser_of_commands().parse_args(arguments)
         run = {"grow": commands.grow, "classify": commands.classify, "check": commands.check}
         status = run[asked.command](asked, progress)
@@ -49,6 +55,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         )
     finally:
         signal.signal(signal.SIGINT, usual)
+        use(language)
     return status or 0
 
 

@@ -1,18 +1,17 @@
 """The commands' flags. Those for settings and options are named after their fields."""
 
 import argparse
-import re
 from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, NoReturn, get_args
+from typing import Any, get_args
 
 from cartstudio import __version__
-from cartstudio.errors import CartStudioError
 from cartstudio.export.formats import CHECK_SUFFIXES, ROW_SUFFIXES, TREE_SUFFIXES
 from cartstudio.export.options import DIALECTS, RESOLUTIONS, PageSize, Subject
 from cartstudio.tree.core.settings import CHOICES, Settings
 from cartstudio.wording.catalogue import _
+from cartstudio.wording.command_line import Parser
 from cartstudio.wording.lists import listing
 
 NO_COLUMN = "\0"  # stands for None, which means that a flag was not given
@@ -20,33 +19,9 @@ _KINDS = ("number", "date", "duration", "category")
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        problem = _in_plain_words(re.sub("^argument |'", "", message))
-        raise CartStudioError(
-            _("{problem}; see {command} --help.", problem=problem, command=self.prog)
-        )
-
-
-def _in_plain_words(error: str) -> str:
-    """argparse gives its errors only as English text, so the usual ones are known by that."""
-    if found := re.fullmatch("the following arguments are required: (.*)", error):
-        return _("This command needs {flags}", flags=found[1])
-    if found := re.fullmatch("unrecognized arguments: (.*)", error):
-        return _("This command does not understand {flags}", flags=found[1])
-    if found := re.fullmatch(r"(.*?): invalid choice: (.*) \(choose from (.*)\)", error):
-        places = {"value": found[2], "choices": found[3]}
-        if found[1].startswith("-"):
-            return _("{flag}: cannot be {value} (choose from {choices})", flag=found[1], **places)
-        return _("There is no command {value} (choose from {choices})", **places)
-    return error
-
-
 def parser_of_commands() -> argparse.ArgumentParser:
-    parser = _Parser(prog="cartstudio-batch", description=_("CART Studio without its window."))
-    parser.add_argument(
-        "--version", action="version", version=_("CART Studio {version}", version=__version__)
-    )
+    parser = Parser(prog="cartstudio-batch", description=_("CART Studio without its window."))
+    parser.add_version(__version__)
     commands = parser.add_subparsers(
         dest="command", required=True, metavar=listing(("grow", "classify", "check"), "or")
     )
@@ -158,7 +133,7 @@ def _add_reading(parser: argparse.ArgumentParser) -> Any:
 
 def _add_writing(group: Any) -> None:
     add = group.add_argument
-    add("--dialect", type=_dialect, choices=list(DIALECTS), help="of .sql (default: sqlite)")
+    add("--dialect", type=_dialect, choices=list(DIALECTS), help=_("of .sql (default: sqlite)"))
     add("--table", metavar="NAME", help=_("the table that .sql selects from (default: data)"))
     add("--subject", choices=get_args(Subject), help=_("what a picture shows (default: tree)"))
     add("--page", choices=get_args(PageSize), help=_("a picture's size (default: auto)"))

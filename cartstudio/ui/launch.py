@@ -14,19 +14,42 @@ from typing import NoReturn
 
 from cartstudio import __version__
 from cartstudio.console import print_any_text
+from cartstudio.errors import CartStudioError
+from cartstudio.ui.base.failed_start import tell, tell_failed_start
 from cartstudio.wording.catalogue import _
+from cartstudio.wording.choosing import spoken_in, system_region
+from cartstudio.wording.command_line import Parser, language_asked
+from cartstudio.wording.language import use
 
 _MOMENT = 0.3  # seconds
+_MISUSED = 2
 
 
 def main() -> NoReturn:
-    parser = argparse.ArgumentParser(
-        prog="cartstudio", description=_("Open the CART Studio window.")
-    )
+    print_any_text()
+    try:
+        arguments = _read_arguments()
+    except CartStudioError as error:
+        tell(str(error), is_attended="--self-test" not in sys.argv)
+        sys.exit(_MISUSED)
+    # We call no linear algebra, and its idle threads would cost time and address space.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    fail = partial(_fail, is_attended=not arguments.self_test)
+    try:
+        _choose_language(arguments.language)
+        status = _run(arguments.file, arguments.target, arguments.self_test, fail)
+    except Exception as error:
+        fail(_cannot_start(is_incomplete=isinstance(error, ImportError)), traceback.format_exc())
+    sys.exit(status)
+
+
+def _read_arguments() -> argparse.Namespace:
+    if code := language_asked(None):
+        use(spoken_in(code, system_region()))
+    parser = Parser(prog="cartstudio", description=_("Open the CART Studio window."))
     parser.add_argument("file", nargs="?", type=Path, help=_("a table or a .cart project"))
     parser.add_argument("--target", metavar="COLUMN", help=_("the column to predict"))
-    # Not translated: scripts read the version.
-    parser.add_argument("--version", action="version", version=f"CART Studio {__version__}")
+    parser.add_version(__version__)
     parser.add_argument(
         "--self-test",
         metavar="FOLDER",
@@ -34,20 +57,17 @@ def main() -> NoReturn:
         help=_("open FILE or a sample, trace a record, export into FOLDER and quit"),
     )
     arguments = parser.parse_args()
-    # We call no linear algebra, and its idle threads would cost time and address space.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    print_any_text()
-    fail = partial(_fail, is_attended=not arguments.self_test)
-    try:
-        status = _run(arguments.file, arguments.target, arguments.self_test, fail)
-    except Exception as error:
-        fail(_cannot_start(is_incomplete=isinstance(error, ImportError)), traceback.format_exc())
-    sys.exit(status)
+    arguments.language = code
+    return arguments
+
+
+def _choose_language(asked: str | None) -> None:
+    from cartstudio.ui.base.languages import language_of, saved_choice
+
+    use(language_of(asked or saved_choice()))
 
 
 def _fail(sentence: str, details: str, is_attended: bool) -> NoReturn:
-    from cartstudio.ui.base.failed_start import tell_failed_start
-
     tell_failed_start(sentence, details, is_attended)
     os._exit(1)
 

@@ -1,6 +1,7 @@
 """The language that sentences are in, and the region whose way of writing numbers they follow."""
 
 import gettext
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,7 +10,6 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from babel import Locale
 
-DOMAIN = "cartstudio"
 TRANSLATIONS = Path(__file__).parent / "locale"
 SOURCE_LANGUAGE = "en_GB"
 
@@ -25,7 +25,11 @@ class Language:
     @cached_property
     def translations(self) -> gettext.NullTranslations:
         """A sentence that has no translation stays in English."""
-        return gettext.translation(DOMAIN, self.folder, [self.code], fallback=True)
+        try:
+            with (self.folder / f"{self.code}.mo").open("rb") as file:
+                return gettext.GNUTranslations(file)
+        except FileNotFoundError:
+            return gettext.NullTranslations()
 
     @cached_property
     def grammar(self) -> "Locale":
@@ -52,6 +56,12 @@ def use(language: Language) -> None:
 
 def _locale(name: str) -> "Locale":
     # Babel loads on first use, so that the window's first paint does not wait for it.
-    from babel import Locale
+    from babel import Locale, UnknownLocaleError
 
-    return Locale.parse(name)
+    # A system may pair any language with any country. The country then says how to write numbers.
+    language, _, country = name.partition("_")
+    with suppress(UnknownLocaleError):
+        return Locale(language, country or None)
+    with suppress(UnknownLocaleError, ValueError):
+        return Locale.parse(f"und_{country}" if country else language)
+    return Locale.parse(SOURCE_LANGUAGE)

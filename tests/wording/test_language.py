@@ -10,7 +10,7 @@ from babel.messages.mofile import write_mo
 from cartstudio.messages import Message, message, some, some_rows
 from cartstudio.wording import language
 from cartstudio.wording.catalogue import _, ngettext
-from cartstudio.wording.language import DOMAIN, Language
+from cartstudio.wording.language import Language
 from cartstudio.wording.lists import listing, rows_named, some_quoted
 from cartstudio.wording.numbers import decimal, long_date, percent, whole, with_decimal_mark
 from cartstudio.wording.sentences.template import Plural
@@ -24,8 +24,7 @@ def in_polish(tmp_path, monkeypatch):
     forms = ("{count} wiersz", "{count} wiersze", "{count} wierszy")
     catalogue.add(("{count} row", "{count} rows"), forms)
     catalogue.add("“{text}”", "„{text}”")
-    file = tmp_path / "pl" / "LC_MESSAGES" / f"{DOMAIN}.mo"
-    file.parent.mkdir(parents=True)
+    file = tmp_path / "pl.mo"
     with file.open("wb") as stream:
         write_mo(stream, catalogue)
     monkeypatch.setattr(language, "_in_use", Language("pl", "pl_PL", tmp_path))

@@ -15,6 +15,7 @@ from cartstudio.ui.app.crash_handler import CrashHandler
 from cartstudio.ui.app.start_screen import StartScreen
 from cartstudio.ui.app.warm_up import make_qt_types, warm_up
 from cartstudio.ui.base.jobs import Collector, Job, Runner
+from cartstudio.ui.base.languages import tell_qt
 from cartstudio.ui.base.overrides import guard_overrides
 from cartstudio.ui.base.preferences import preferences, remember_file
 from cartstudio.ui.base.style import Styler
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         guard_overrides()
+        tell_qt()
         super().__init__()
         self.styler = Styler(self)
         self.workspace: Workspace | None = None

@@ -21,6 +21,10 @@ def tell_failed_start(sentence: str, details: str, is_attended: bool) -> None:
         from cartstudio.ui.base.own_files import dated, log_error
 
         sentence = f"{sentence} {log_error(dated(details))}".rstrip()
+    tell(sentence, is_attended)
+
+
+def tell(sentence: str, is_attended: bool) -> None:
     if sys.stderr:
         print(sentence, file=sys.stderr, flush=True)
     # On Windows, output that is thrown away passes for a terminal.
