@@ -75,7 +75,7 @@ def _page_sizes() -> list[tuple[str, PageSize]]:
 
 class ExportDialog(Dialog):
     def __init__(self, parent: QWidget, project: Project, view: View, subject: Subject) -> None:
-        super().__init__(parent, _("Share"))
+        super().__init__(parent, pgettext("a verb, as a title", "Share"))
         usual = usual_options(project, view, subject)
         self._project = project
         self._view = view

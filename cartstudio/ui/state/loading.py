@@ -22,7 +22,7 @@ from cartstudio.tree.explain.projection import Projection
 from cartstudio.ui.state.recovery import Leftover
 from cartstudio.ui.state.samples import NewDrawing, SampleFile
 from cartstudio.ui.state.unasked import NO_TARGET, unasked_project
-from cartstudio.wording.catalogue import _
+from cartstudio.wording.catalogue import pgettext
 
 _QUICK_CELLS = 150_000  # a smaller table is checked before a first tree could be noticed
 
@@ -53,7 +53,8 @@ def load(
         saved_as = Path(source.note.file) if known else None
         return Loaded(_plotted(project.prepared()), view, saved_as, known, source)
     if isinstance(source, NewDrawing):
-        return Loaded(empty_drawing(_("Drawing")).prepared(), View(axes=(ACROSS, UP)))
+        name = pgettext("the name of drawn data", "Drawing")
+        return Loaded(empty_drawing(name).prepared(), View(axes=(ACROSS, UP)))
     if isinstance(source, SampleFile):
         table = read_table(source.path, progress=progress)
         recipe = Recipe(table, source.target, Settings(**source.settings))

@@ -43,7 +43,8 @@ class BoxCard(Card):
         self.tabs = named(QTabBar(drawBase=False, expanding=False), _("About this box"))
         self.tabs.setObjectName("card_tabs")
         self.tabs.setUsesScrollButtons(False)
-        for name in (_("Why"), _("Working"), _("Rivals"), pgettext("a verb, on a tab", "Edit")):
+        working = pgettext("the sums behind a split", "Working")
+        for name in (_("Why"), working, _("Rivals"), pgettext("a verb, on a tab", "Edit")):
             self.tabs.addTab(name)
         self.tabs.currentChanged.connect(self._turn)
         self.rows = button(
