@@ -273,5 +273,10 @@ def _described_settings() -> dict[str, tuple[Callable[[str], object], str, str]]
         ),
         "weights": (_column, "auto|none|COLUMN", _("the column of weights")),
         "latest": (_column, "COLUMN", _("hold out the rows that are latest by this column")),
+        "duration": (_column, "COLUMN", _("the follow-up times, if the target is an event")),
+        "horizon": (_number, "TIME", _("the time by which the chance of the event is given")),
+        "treatment": (_column, "COLUMN", _("the column that says which rows were treated")),
+        "control": (str, "VALUE", _("that column's value in the control group")),
+        "event": (str, "VALUE", _("the target's value that is the event, or the result")),
         "confidence": (_number, "SHARE", _("for c4.5: the lower, the more is pruned")),
     }

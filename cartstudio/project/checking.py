@@ -72,7 +72,7 @@ def check_opened(project: Project, file: MatchedFile, progress: Progress) -> Che
     progress.report(message("scoring.comparing"))
     values = tree.encode(table.frame)
     drift, seen = drift_in(project, table, values, tree.route(values))
-    about = ("", tree.schema.target.name, *needed)
+    about = ("", *tree.schema.target.names, *needed)
     reading = [notice for notice in table.notices if notice.column in about]
     notes: list[Message | Notice[Any]] = [*_limits(project, table, values), *seen]
     notes += [*drift.notes, *reading]
@@ -91,7 +91,7 @@ def _shared_columns(project: Project, table: Table) -> Iterator[SharedColumn]:
         role = project.source.roles.of(name)
         is_wanted = name in offered or role.describes_rows or role.reason == "checkup.rare_values"
         is_naming = role.role == "identifier" or role.reason in _NAMING_ROWS
-        if not is_wanted or is_naming or name == schema.target.name or name not in table.frame:
+        if not is_wanted or is_naming or name in schema.target.names or name not in table.frame:
             continue
         own = earlier.frame[name]
         column = offered.get(name) or replace(Column.of(name, own), reading=earlier.readings[name])

@@ -89,7 +89,7 @@ class RoutedFile:
         project = self.project
         tree = project.tree
         table = self.filtered.table
-        has_truth = tree.schema.target.name in table.frame
+        has_truth = all(name in table.frame for name in tree.schema.target.names)
         if has_truth or project.source.roles.counts or project.source.roles.groups:
             table = self._read_in_full(progress)
         table = self.filtered.compared(table)
@@ -125,7 +125,7 @@ class RoutedFile:
 
 def _needed(tree: Tree) -> list[str]:
     """The columns that the tree asks about, and its target."""
-    return [*(tree.schema.columns[at].name for at in tree.used_columns), tree.schema.target.name]
+    return [*(tree.schema.columns[at].name for at in tree.used_columns), *tree.schema.target.names]
 
 
 def _rows_to_score(

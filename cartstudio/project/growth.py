@@ -14,7 +14,7 @@ from cartstudio.messages import some
 from cartstudio.notices import Notice
 from cartstudio.project.overlap import UnseenRows
 from cartstudio.tree.core.dataset import Dataset
-from cartstudio.tree.core.settings import AUTO, Settings
+from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.evaluation.scores import (
@@ -38,14 +38,16 @@ class Recipe:
     test: Table | None = None  # read with `read_like`, by the readings of `table.raw`
     # This names a class. "" means none, and None picks a yes or a rare class.
     looking_for: str | None = None
-    # The settings name the count, the weight and the group. Any other chosen role is kept here.
+    # The settings name the columns of `SETTING_OF_ROLE`. Any other chosen role is kept here.
     chosen_roles: Mapping[str, Role] = field(default_factory=dict)
 
     def with_role(self, name: str, role: Role | None) -> "Recipe":
         """The recipe in which a column has this role. None leaves the column to the check-up."""
         named = self.settings.named_columns
         changes: dict[str, Any] = {
-            setting: AUTO for setting in SETTING_OF_ROLE.values() if named.get(setting) == name
+            setting: getattr(Settings, setting)
+            for setting in SETTING_OF_ROLE.values()
+            if named.get(setting) == name
         }
         chosen = {other: each for other, each in self.chosen_roles.items() if other != name}
         if role in SETTING_OF_ROLE:
@@ -53,7 +55,7 @@ class Recipe:
         elif role is not None:
             chosen[name] = role
         ticks = {other: tick for other, tick in self.ticks.items() if other != name}
-        settings = replace(self.settings, **changes)
+        settings = self.settings.naming(changes)
         return replace(self, settings=settings, ticks=ticks, chosen_roles=chosen)
 
     def with_columns(self, names: Mapping[str, str]) -> "Recipe":
@@ -137,7 +139,7 @@ class Growth:
     def shareable_notices(self, tree: Tree) -> list[Notice[object]]:
         """The notices for a report. They show no row's own cell, and skip the unused columns."""
         columns = tree.schema.columns
-        used = {tree.schema.target.name, *(columns[at].name for at in tree.used_columns)}
+        used = {*tree.schema.target.names, *(columns[at].name for at in tree.used_columns)}
         notices: list[Notice[object]] = []
         withheld = []
         for notice in self.table.notices:

@@ -48,8 +48,9 @@ class NewRowFilter:
         target = project.tree.schema.target.name
         on_outcome: list[Clause] = []
         on_others: list[Clause] = []
+        names = project.tree.schema.target.names
+        sources = raw_readings({name: project.source.readings[name] for name in names}).keys()
         for condition, source in clauses_of(project.source.scope):
-            sources = raw_readings({target: project.source.readings[target]}).keys()
             is_outcome = sources & raw_readings({source.name: source.reading}).keys()
             (on_outcome if is_outcome else on_others).append((condition, source))
         return cls(target, on_outcome, on_others)

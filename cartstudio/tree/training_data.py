@@ -22,6 +22,7 @@ from cartstudio.notices import Notice
 from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.dataset import Dataset, find_columns
 from cartstudio.tree.core.kernels.records import Ints
+from cartstudio.tree.core.paired_targets import paired_target
 from cartstudio.tree.core.settings import AUTO, Settings
 from cartstudio.tree.core.target import Target, kind_asked_for
 
@@ -33,6 +34,8 @@ _LACKING = {
     "weights": "checkup.no_weights_column",
     "groups": "checkup.no_groups_column",
     "latest": "checkup.no_latest_column",
+    "duration": "checkup.no_duration_column",
+    "treatment": "checkup.no_treatment_column",
 }
 
 
@@ -55,7 +58,8 @@ def training_data(
     kind = kind_asked_for(frame[target], settings)
     readings = source.readings if isinstance(source, Table) else None
     predictors = roles.predictors(names, ticks)
-    data = Dataset.of(frame, target, predictors, settings.ranges, readings, kind, roles)
+    goal = paired_target(frame, target, roles, settings, readings or {}) or target
+    data = Dataset.of(frame, goal, predictors, settings.ranges, readings, kind, roles)
     notices = _uncounted_notice(roles, frame)
     pairs = None
     if settings.groups is not None:

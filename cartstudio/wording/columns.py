@@ -22,6 +22,8 @@ def role_names() -> dict[Role, str]:
         "count": pgettext("a column's role", "Count"),
         "weight": pgettext("a column's role", "Weight"),
         "time": pgettext("a column's role", "Time stamp"),
+        "duration": pgettext("a column's role", "Follow-up time"),
+        "treatment": pgettext("a column's role", "Treatment"),
         "aside": pgettext("a column's role", "Set aside"),
     }
 

@@ -6,7 +6,9 @@ from typing import Literal
 
 from cartstudio.notices import Notice
 
-Role = Literal["predictor", "identifier", "group", "count", "weight", "time", "aside"]
+Role = Literal[
+    "predictor", "identifier", "group", "count", "weight", "time", "duration", "treatment", "aside"
+]
 
 # Each reason is a kind of message, and stands with the role that it gives a column.
 _LEAKS: dict[str, Role] = {
@@ -38,9 +40,17 @@ REASONS: dict[str, Role] = _LEAKS | {
     "checkup.groups": "group",
     "checkup.counts": "count",
     "checkup.weights": "weight",
+    "checkup.duration": "duration",
+    "checkup.treatment": "treatment",
 }
 # A table has at most one column in each of these roles. It is named by the setting given here.
-SETTING_OF_ROLE: dict[Role, str] = {"count": "counts", "weight": "weights", "group": "groups"}
+SETTING_OF_ROLE: dict[Role, str] = {
+    "count": "counts",
+    "weight": "weights",
+    "group": "groups",
+    "duration": "duration",
+    "treatment": "treatment",
+}
 
 
 @dataclass(frozen=True)
@@ -59,7 +69,7 @@ class ColumnRole:
 
     @classmethod
     def chosen(cls, role: Role) -> "ColumnRole":
-        """For a count, weight or group, the reason says what the column now does."""
+        """For a role that a setting names, the reason says what the column now does."""
         reasons = (reason for reason, given in REASONS.items() if given == role)
         return cls(role, next(reasons) if role in SETTING_OF_ROLE else None, True)
 
@@ -94,8 +104,8 @@ class Roles:
     def named(
         cls, counts: str | None = None, weights: str | None = None, groups: str | None = None
     ) -> "Roles":
-        given = zip((counts, weights, groups), SETTING_OF_ROLE, strict=True)
-        return cls({name: ColumnRole.chosen(role) for name, role in given if name})
+        given: dict[Role, str | None] = {"count": counts, "weight": weights, "group": groups}
+        return cls({name: ColumnRole.chosen(role) for role, name in given.items() if name})
 
     def of(self, name: str) -> ColumnRole:
         return self.columns.get(name, ColumnRole())
@@ -136,11 +146,11 @@ class Roles:
         )
 
     def predictors(self, names: Iterable[str], ticks: Mapping[str, bool]) -> list[str]:
-        """List the columns to split on. A tick can add a group, but never a count or weight."""
+        """List the columns to split on. A tick can add a group, but no other named role."""
         return [
             name
             for name in names
-            if (role := self.of(name).role) not in ("count", "weight")
+            if (role := self.of(name).role) not in ("count", "weight", "duration", "treatment")
             and ticks.get(name, role == "predictor")
         ]
 

@@ -72,7 +72,7 @@ class _Query:
             flags = [str(int(flag)) for flag in self.flagging.is_flagged]
             flagged = self._case(flags, is_unreadable)
             added["flagged"] = f"v.cart_inside * {flagged}" if self.scope else flagged
-        names = free_names(list(added), [*taken, self.tree.schema.target.name])
+        names = free_names(list(added), [*taken, *self.tree.schema.target.names])
         lines = (
             f"  {values.selected(expression)} AS {name.replace(' ', '_')}"
             for expression, name in zip(added.values(), names, strict=True)

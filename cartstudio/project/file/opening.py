@@ -125,7 +125,7 @@ def _unpack(unpacker: Unpacker, saved: Manifest) -> tuple[Project, SavedFolds | 
 
 
 def _trees(unpacker: Unpacker, saved: Manifest, readings: Mapping[str, Reading]) -> SavedTrees:
-    require(saved.target.name in readings, "a reading for the target")
+    require(readings.keys() >= set(saved.target.names), "a reading for the target")
     columns = tuple(column.restored(readings[column.name]) for column in saved.columns)
     loss = saved.stakes.restored(saved.settings.restored())
     require(0 <= saved.shrinkage <= _MOST_SHRINKAGE, "the shrinkage")

@@ -18,7 +18,7 @@ def without_rows(project: Project) -> Project:
     tree = project.tree
     schema = tree.schema
     target = schema.target
-    names = (*(column.name for column in schema.columns), target.name)
+    names = (*(column.name for column in schema.columns), *target.names)
     roles = project.source.roles
     roles = roles.among([*names, roles.counts, roles.weights, roles.groups])
     roles = replace(roles, copies=tuple(name for name in roles.copies if name in names))
@@ -32,7 +32,9 @@ def without_rows(project: Project) -> Project:
     valued = [name for name in known if name == project.assessment.value_column]
     readings |= {name: without_strays(narrowed(known[name], ())) for name in valued}
     readings[target.name] = without_strays(narrowed(known[target.name], target.classes))
-    target = target.read_as(readings[target.name])
+    for own in filter(None, (target.column, target.duration, target.treatment)):
+        readings[own.name] = without_strays(narrowed(known[own.name], own.categories))
+    target = target.read_as(readings)
     if project.has_rows:  # Earlier releases saved the figures unrounded.
         tree = tree.outcome.rounded(tree)
     columns = tuple(
@@ -52,7 +54,7 @@ def without_rows(project: Project) -> Project:
     origin = Origin(
         project.source.name, project.settings, readings, project.source.looking_for, roles
     )
-    steps = _steps(project, {target.name, *used, *amounts, *valued})
+    steps = _steps(project, {*target.names, *used, *amounts, *valued})
     origin = replace(
         origin, steps=steps, scope=project.source.scope, saved_score=project.assessment.score
     )

@@ -170,7 +170,7 @@ def _check_schema(schema: Schema) -> None:
     target = schema.target
     loss = schema.loss
     classes = target.class_count
-    names = [target.name, *(column.name for column in schema.columns)]
+    names = [*target.names, *(column.name for column in schema.columns)]
     require(1 < len(set(names)) == len(names) <= limits.MOST_COLUMNS, "the columns")
     for column in schema.columns:
         require(column.has_categories or not column.categories, "categories")

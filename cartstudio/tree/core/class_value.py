@@ -20,6 +20,10 @@ _YES = ("yes", "y", "true", "1")
 _MOSTLY = 2 / 3
 
 
+def is_yes(label: str) -> bool:
+    return label.lower() in _YES
+
+
 @dataclass(frozen=True, eq=False)
 class ClassValue(NodeValue):
     """Every array is by node, as if each node were a leaf."""
@@ -200,7 +204,7 @@ class ClassValue(NodeValue):
         return wanted if is_rare or self._is_yes(wanted) else None
 
     def _is_yes(self, number: int) -> bool:
-        return self.classes[number].lower() in _YES
+        return is_yes(self.classes[number])
 
     @property
     def rarest(self) -> int:

@@ -42,6 +42,8 @@ class Dataset:
     outcomes: Floats | None = None
     times: Floats | None = None  # These decide which rows are the latest, to be held out.
     roles: Roles = field(default_factory=Roles)
+    # These are what was observed, from which the outcomes come. See `Target.responses`.
+    responses: Floats = field(default_factory=lambda: np.zeros((0, 0)))
 
     @classmethod
     def of(
@@ -77,7 +79,7 @@ class Dataset:
 
         threads = None if len(frame) > _SHARED_ABOVE_ROWS else 1
         columns, values = zip(*in_parallel(encoded, predictors, threads), strict=True)
-        data = cls.labelled_by(columns, goal, values, frame[goal.name])
+        data = cls.labelled_by(columns, goal, values, [frame[name] for name in goal.names])
         return replace(data, roles=roles).with_amounts(frame)
 
     @classmethod
@@ -86,10 +88,15 @@ class Dataset:
         columns: tuple[Column, ...],
         target: Target,
         values: Sequence[Floats],
-        truth: "pd.Series[Any]",
+        truth: Sequence["pd.Series[Any]"],
     ) -> "Dataset":
-        outcomes = target.outcome.numbers(truth)
-        return cls(columns, target, tuple(values), target.encode(truth), outcomes=outcomes)
+        """`truth` has a series for each of the target's `names`. A row needs them all."""
+        responses = target.responses(truth)
+        classes = target.encode(truth[0])
+        for second in responses[1:]:
+            classes[~np.isfinite(second)] = NO_CLASS
+        outcomes = target.outcome.numbers(responses)
+        return cls(columns, target, tuple(values), classes, outcomes=outcomes, responses=responses)
 
     @property
     def engine(self) -> "Engine":

@@ -66,6 +66,12 @@ class Settings:
     counts: str | None = AUTO
     weights: str | None = AUTO
     latest: str | None = None
+    # With a follow-up time or a treatment, the tree answers another question about the target.
+    duration: str | None = None
+    horizon: float | None = None
+    treatment: str | None = None
+    control: str | float | None = None
+    event: str | float | None = None
 
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():
@@ -91,6 +97,7 @@ class Settings:
         )
         self._check_priors_and_costs()
         self._check_ranges()
+        self._check_second_column()
 
     @property
     def traits(self) -> Method:
@@ -101,7 +108,7 @@ class Settings:
         """The column that each setting names, for the settings that name one."""
         named = {role: getattr(self, role) for role in ("counts", "weights", "groups")}
         named = {role: name for role, name in named.items() if name != AUTO}
-        named["latest"] = self.latest
+        named |= {role: getattr(self, role) for role in ("latest", "duration", "treatment")}
         return {role: str(name) for role, name in named.items() if name is not None}
 
     def with_columns(self, names: Mapping[str, str]) -> "Settings":
@@ -110,6 +117,19 @@ class Settings:
             role: names.get(name, getattr(Settings, role))
             for role, name in self.named_columns.items()
         }
+        return self.naming(changes)
+
+    def naming(self, columns: Mapping[str, str | None]) -> "Settings":
+        """These settings with other columns, less the choices that spoke of a column that went."""
+        changes: dict[str, Any] = dict(columns)
+        duration = columns.get("duration", self.duration)
+        treatment = columns.get("treatment", self.treatment)
+        if duration is None:
+            changes["horizon"] = None
+        if treatment is None:
+            changes["control"] = None
+        if duration is None and treatment is None:
+            changes["event"] = None
         return replace(self, **changes)
 
     @property
@@ -180,6 +200,21 @@ class Settings:
                 all(_is_number(cost) and cost >= 0 for cost in self.costs.values()),
                 message("settings.bad_cost"),
             )
+
+    def _check_second_column(self) -> None:
+        has_duration = self.duration is not None
+        has_treatment = self.treatment is not None
+        _require(not (has_duration and has_treatment), message("settings.duration_and_treatment"))
+        if self.horizon is not None:
+            _require(has_duration, message("settings.horizon_without_duration"))
+            _require(_is_number(self.horizon) and self.horizon > 0, message("settings.bad_horizon"))
+        _require(
+            self.control is None or has_treatment, message("settings.control_without_treatment")
+        )
+        if has_duration or has_treatment:
+            _require(self.ranges is None, message("settings.second_column_and_ranges"))
+        else:
+            _require(self.event is None, message("settings.event_alone"))
 
     def _check_ranges(self) -> None:
         _require(

@@ -1,6 +1,6 @@
 """The column to predict: its classes, or a number."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -40,7 +40,7 @@ NO_CLASS = -1
 LARGEST_OUTCOME = 1e50  # its fourth power, summed over the rows, must stay finite
 
 ClassLabel = str | int | float | bool
-Kind = Literal["classes", "number"]
+Kind = Literal["classes", "number", "survival", "effect"]
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,13 @@ class Target:
     name: str
     labels: tuple[ClassLabel, ...]  # These are the classes as `predict` returns them.
     cuts: tuple[float, ...] = ()  # These are set when the classes are ranges of a number.
-    # This is set when the number itself is predicted, and there are then no labels.
+    # This is set when the regression engine grows the tree, and there are then no labels.
     column: Column | None = None
+    event: str | None = None  # If it is set, this value of `column` counts as 1, and others as 0.
+    duration: Column | None = None  # These are the follow-up times of the event.
+    horizon: float | None = None  # The chance of the event is given by this time.
+    treatment: Column | None = None  # This gives the arm of a trial,
+    control: str | None = None  # and this is its value in the control arm.
 
     @classmethod
     def of_numbers(
@@ -83,15 +88,55 @@ class Target:
     @cached_property
     def outcome(self) -> "Outcome":
         """The outcome holds all that differs by kind of target, so no other code tests the kind."""
-        # The outcomes stand on the whole package, so they are imported only when first needed.
-        from cartstudio.tree.outcomes.classes import ClassOutcome
-        from cartstudio.tree.outcomes.number import NumberOutcome
+        return outcome_type(self.kind)(self)
 
-        return NumberOutcome(self) if self.is_number else ClassOutcome(self)
+    @property
+    def kind(self) -> Kind:
+        if self.duration is not None:
+            return "survival"
+        if self.treatment is not None:
+            return "effect"
+        return "number" if self.is_number else "classes"
 
-    def read_as(self, reading: Reading) -> "Target":
-        """The same target, whose numbers are read in another way. Classes keep no reading."""
-        return replace(self, column=self.column and replace(self.column, reading=reading))
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The columns that hold a row's true answer, with the target's own first."""
+        return self.name, *(each.name for each in (self.duration, self.treatment) if each)
+
+    def asked_in(self, settings: Settings) -> Settings:
+        """The settings, changed so that they ask for this target."""
+        return replace(
+            settings,
+            outcome="number" if self.is_number else "classes",
+            ranges=self.cuts or None,
+            duration=self.duration.name if self.duration else None,
+            horizon=self.horizon,
+            treatment=self.treatment.name if self.treatment else None,
+            control=self.control,
+            event=self.event,
+        )
+
+    def read_as(self, readings: Mapping[str, Reading]) -> "Target":
+        """The same target, whose columns are read in another way. Classes keep no reading."""
+        column, duration, treatment = (
+            each and replace(each, reading=readings[each.name])
+            for each in (self.column, self.duration, self.treatment)
+        )
+        return replace(self, column=column, duration=duration, treatment=treatment)
+
+    def responses(self, truth: Sequence["pd.Series[Any]"]) -> Floats:
+        """The series of `names` as numbers, by (series, row). Classes need none."""
+        if self.column is None:
+            return np.zeros((0, len(truth[0])))
+        own = self.column.encode(truth[0])
+        if self.event is not None:
+            own = _indicator(own, self.column.read(self.event))
+        if self.duration is not None:
+            return np.stack([own, self.duration.encode(truth[1])])
+        if self.treatment is not None and self.control is not None:
+            arms = self.treatment.encode(truth[1])
+            return np.stack([own, 1 - _indicator(arms, self.treatment.read(self.control))])
+        return own[None]
 
     @property
     def is_number(self) -> bool:
@@ -179,6 +224,22 @@ class Target:
                 message("targets.no_such_class", target=self.name, name=as_text(label))
             )
         return int(code)
+
+
+def outcome_type(kind: Kind) -> type["Outcome"]:
+    # The outcomes stand on the whole package, so they are imported only when first needed.
+    from cartstudio.tree.outcomes.classes import ClassOutcome
+    from cartstudio.tree.outcomes.number import NumberOutcome
+
+    types: dict[Kind, type[Outcome]] = {
+        "classes": ClassOutcome,
+        "number": NumberOutcome,
+    }
+    return types[kind]
+
+
+def _indicator(values: Floats, value: float) -> Floats:
+    return np.where(np.isnan(values), np.nan, values == value)
 
 
 def suits_classes(series: "pd.Series[Any]") -> bool:

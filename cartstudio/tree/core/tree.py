@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from cartstudio.tree.outcomes.base import Outcome
 
 ROWS_TO_CHECK = 30  # On fewer rows than this, nothing can be told from luck.
-_BY_NODE = ("counts", "weights", "moments", "quantiles")
+_BY_NODE = ("counts", "weights", "moments", "quantiles", "statistics")
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +63,7 @@ class Tree:
     # Only a regression tree has moments and quantiles; see `MeanValue`.
     moments: Floats | None = None
     quantiles: Floats | None = None
+    statistics: Floats | None = None  # These are any further figures; see `Outcome.summarised`.
 
     def __post_init__(self) -> None:
         for array in (self.nodes, self.counts, self.tests, self.listed):

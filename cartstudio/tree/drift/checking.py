@@ -48,15 +48,14 @@ def drift_on(
     target = tree.schema.target
     segments = Segments(tree, class_wanted(tree, looking_for))
     frame = with_text_names(frame)
-    outcome = target.outcome.kind
-    settings = replace(settings or Settings(), ranges=target.cuts or None, outcome=outcome)
+    settings = target.asked_in(settings or Settings())
     if training is None:
         named = settings.named_columns
         roles = Roles.named(named.get("counts"), named.get("weights"), named.get("groups"))
         return drift_of(segments, None, frame, dataset_like(tree, frame, roles))
     training = with_text_names(training)
     names = [column.name for column in tree.schema.columns]
-    find_columns(training, [*names, target.name], "checkup.no_grown_column")
+    find_columns(training, [*names, *target.names], "checkup.no_grown_column")
     ticks = dict.fromkeys(names, True)
     found, _ = training_data(training, target.name, settings, ticks)
     values = encode_columns(training, tree.schema.columns, range(len(names)))
@@ -117,7 +116,7 @@ def drift_of(
     answered = Sample(data, data.labelled)
     if truth is not None and len(data.labelled):
         # A class that training never saw counts against the promise, as it does in a score.
-        is_answered = (data.classes != NO_CLASS) | tree.outcome.is_unknown(truth, data.classes)
+        is_answered = (data.classes != NO_CLASS) | tree.outcome.is_unknown(truth[0], data.classes)
         answered = Sample(data, newer.rows[is_answered[newer.rows]])
     if len(answered.rows) and training is not None and (training.data.classes == NO_CLASS).any():
         newer = Sample(data, data.labelled)  # as training, too, left out its rows with no answer
@@ -167,9 +166,11 @@ def _unweighted(tree: Tree, training: Sample | None) -> tuple[Tree, Sample | Non
     return tree.counted(plain.data, plain.rows), plain
 
 
-def _truth(tree: Tree, frame: pd.DataFrame) -> "pd.Series[Any] | None":
-    found = match_columns([tree.schema.target.name], list(frame.columns))
-    return next((frame[heading] for heading in found.values()), None)
+def _truth(tree: Tree, frame: pd.DataFrame) -> "list[pd.Series[Any]] | None":
+    """The columns of the true answers, if the frame has them all."""
+    names = tree.schema.target.names
+    found = match_columns(list(names), list(frame.columns))
+    return [frame[found[name]] for name in names] if len(found) == len(names) else None
 
 
 def _values(tree: Tree, frame: pd.DataFrame, data: Dataset) -> dict[int, Floats]:

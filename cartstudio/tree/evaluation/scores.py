@@ -41,7 +41,8 @@ class EvaluationSet:
         """The frame needs the target and the columns that the tree uses, or that any could."""
         columns = tree.schema.columns
         target = tree.schema.target
-        truth = frame[find_columns(frame, [target.name], "checkup.no_truth_column")[0]]
+        names = find_columns(frame, target.names, "checkup.no_truth_column")
+        truth = [frame[name] for name in names]
         needed = range(len(columns)) if every_column else tree.used_columns
         need = "checkup.no_offered_column" if every_column else "checkup.no_needed_column"
         values = encode_columns(frame, columns, needed, need)
@@ -51,7 +52,7 @@ class EvaluationSet:
             raise CartStudioError(message("growing.no_known_answer", target=target.name))
         if data.roles.groups and data.roles.groups in frame:
             data = replace(data, groups=group_numbers(frame[data.roles.groups]))
-        unknown = np.flatnonzero(target.outcome.is_unknown(truth, data.classes))
+        unknown = np.flatnonzero(target.outcome.is_unknown(truth[0], data.classes))
         if data.frequencies is not None:
             unknown = np.repeat(unknown, data.frequencies[unknown])
         weights = np.ones(len(unknown)) if data.weights is None else data.weights[unknown]

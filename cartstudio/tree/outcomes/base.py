@@ -39,7 +39,7 @@ class Headings(NamedTuple):
 class Outcome(ABC):
     """The class attributes name the parts that a kind is made of, and the methods do the rest."""
 
-    kind: ClassVar[Kind]  # This is the value of `Settings.outcome` that asks for it.
+    kind: ClassVar[Kind]
     engine: ClassVar[Engine]
     score_type: ClassVar[type[Score]]
     unseen_type: ClassVar[type[Unseen]]
@@ -58,8 +58,8 @@ class Outcome(ABC):
 
     # Reading the target
 
-    def numbers(self, truth: "pd.Series[Any]") -> Floats | None:
-        """What the regression engine is grown on, for each row."""
+    def numbers(self, responses: Floats) -> Floats | None:
+        """What the regression engine is grown on, for each row of `Target.responses`."""
         return None
 
     @abstractmethod

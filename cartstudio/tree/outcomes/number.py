@@ -54,8 +54,8 @@ class NumberOutcome(Outcome):
         assert self.target.column is not None
         return self.target.column
 
-    def numbers(self, truth: "pd.Series[Any]") -> Floats:
-        return self.column.encode(truth)
+    def numbers(self, responses: Floats) -> Floats:
+        return np.asarray(responses[0])
 
     def is_unknown(self, truth: "pd.Series[Any]", classes: Ints) -> Flags:
         """Whatever is no number counts as a blank."""

@@ -40,6 +40,8 @@ SENTENCES: dict[str, Sentence] = {
     ),
     "counts": Sentence("{column} is taken as the number of rows that each line stands for."),
     "weights": Sentence("{column} gives each row its weight in shares and scores."),
+    "duration": Sentence("{column} is taken as the time for which each row was watched."),
+    "treatment": Sentence("{column} says which rows were treated, and which were the control."),
     "likely_weights": Sentence(
         "{column} looks like a weight for each row, so it is set aside. The rows are not weighted."
     ),
@@ -172,6 +174,14 @@ SENTENCES: dict[str, Sentence] = {
     ),
     "no_latest_column": Sentence(
         "There is no column called {missing}, which should say which rows are the latest.",
+        missing=_any_of,
+    ),
+    "no_duration_column": Sentence(
+        "There is no column called {missing}, which should say how long each row was watched.",
+        missing=_any_of,
+    ),
+    "no_treatment_column": Sentence(
+        "There is no column called {missing}, which should say which rows were treated.",
         missing=_any_of,
     ),
     "no_usable_column": Sentence("There is no usable column to predict {target} from."),

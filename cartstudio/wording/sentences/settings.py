@@ -29,6 +29,22 @@ SENTENCES: dict[str, Sentence] = {
     "latest_without_holdout": Sentence(
         "To hold out the latest rows (latest), also give the share to hold out (holdout)."
     ),
+    "duration_and_treatment": Sentence(
+        "A tree can use a follow-up time (duration) or a treatment, but not both."
+    ),
+    "horizon_without_duration": Sentence(
+        "To give a time (horizon), also name the column of follow-up times (duration)."
+    ),
+    "bad_horizon": Sentence("The time (horizon) must be a number above 0."),
+    "control_without_treatment": Sentence(
+        "To name the control group (control), also name the column of groups (treatment)."
+    ),
+    "second_column_and_ranges": Sentence(
+        "Ranges cannot be predicted together with a follow-up time or a treatment."
+    ),
+    "event_alone": Sentence(
+        "To name the event, also name a column of follow-up times (duration) or groups (treatment)."
+    ),
     "bad_prior": Sentence("Each class's share (prior) must be a number above 0."),
     "costs_not_by_pair": Sentence("Costs must be given for pairs of (true class, answer)."),
     "bad_cost": Sentence("A cost must be a number and cannot be negative."),

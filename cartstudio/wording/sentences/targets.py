@@ -1,12 +1,17 @@
 """Why a column cannot be predicted in the way that was asked for."""
 
 from cartstudio.tree.core.columns import number_text
+from cartstudio.wording.lists import listing
 from cartstudio.wording.numbers import with_decimal_mark
 from cartstudio.wording.sentences.template import Plural, Sentence
 
 
 def _cut(cut: float) -> str:
     return with_decimal_mark(number_text(cut))
+
+
+def _any_of(values: tuple[str, ...]) -> str:
+    return listing(values, "or")
 
 
 SENTENCES: dict[str, Sentence] = {
@@ -41,5 +46,20 @@ SENTENCES: dict[str, Sentence] = {
     "no_classes": Sentence("{target} is a number, so it has no classes."),
     "no_chances": Sentence("{target} is a number, so it has no chances."),
     "nothing_to_look_for": Sentence("{target} is a number, so it has no class to look for."),
+    "no_lengths_of_time": Sentence(
+        "{column} cannot say how long each row was watched, as it does not hold numbers."
+    ),
+    "no_event": Plural(
+        "{target} must say whether something happened, with two values, but it has {count}.",
+        "{target} must say whether something happened, with two values, but it has {count}.",
+    ),
+    "no_two_arms": Plural(
+        "{column} must have two values, for the treated and the control group, but it has {count}.",
+        "{column} must have two values, for the treated and the control group, but it has {count}.",
+    ),
+    "no_control": Sentence(
+        "Say which value of {column} marks the control group (control): {values}.", values=_any_of
+    ),
+    "no_such_value": Sentence("No row of {column} has the value {value}."),
     "no_such_class": Sentence("{target} has no class called {name}."),
 }

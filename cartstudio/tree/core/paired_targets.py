@@ -1,0 +1,88 @@
+"""Targets whose true answer needs a second column: a follow-up time, or the arm of a trial."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cartstudio.data.checks.roles import Roles
+from cartstudio.data.table import Reading
+from cartstudio.errors import CartStudioError
+from cartstudio.messages import message
+from cartstudio.tree.core.class_value import is_yes
+from cartstudio.tree.core.columns import Column, as_text
+from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.target import Target
+
+
+def paired_target(
+    frame: pd.DataFrame,
+    name: str,
+    roles: Roles,
+    settings: Settings,
+    readings: Mapping[str, Reading],
+) -> Target | None:
+    """The target with the duration or the treatment that the roles name, if they name one."""
+
+    def column(each: str) -> Column:
+        found = Column.of(each, frame[each])
+        return replace(found, reading=readings.get(each, found.reading))
+
+    if duration := roles.having("duration"):
+        times = column(duration)
+        if times.kind not in ("number", "duration"):
+            raise CartStudioError(message("targets.no_lengths_of_time", column=duration))
+        own = column(name)
+        event = _event(own, frame[name], settings.event)
+        return Target(name, (), column=own, event=event, duration=times, horizon=settings.horizon)
+    if treatment := roles.having("treatment"):
+        arms = column(treatment)
+        own = column(name)
+        if own.kind == "number" and settings.event is None and frame[name].nunique() > 2:
+            target = Target.of_numbers(name, frame[name], own.reading)
+        else:
+            target = Target(name, (), column=own, event=_event(own, frame[name], settings.event))
+        control = _control(arms, frame[treatment], settings.control)
+        return replace(target, treatment=arms, control=control)
+    return None
+
+
+def _event(column: Column, series: "pd.Series[Any]", asked: object) -> str:
+    """Unless one is asked for, it is the higher number, the yes, or else the rarer value."""
+    rows = _rows_by_value(column, series)
+    if asked is not None:
+        return _among(rows, column, asked)
+    if len(rows) != 2:
+        raise CartStudioError(message("targets.no_event", target=column.name, count=len(rows)))
+    if column.kind == "number":
+        return list(rows)[-1]
+    return next(filter(is_yes, rows), min(rows, key=rows.__getitem__))
+
+
+def _control(column: Column, series: "pd.Series[Any]", asked: object) -> str:
+    """Unless one is asked for, it is the lower number, or the value that is not a yes."""
+    rows = _rows_by_value(column, series)
+    if len(rows) != 2:
+        raise CartStudioError(message("targets.no_two_arms", column=column.name, count=len(rows)))
+    if asked is not None:
+        return _among(rows, column, asked)
+    if column.kind != "number" and not any(map(is_yes, rows)):
+        raise CartStudioError(message("targets.no_control", column=column.name, values=tuple(rows)))
+    return next(value for value in rows if column.kind == "number" or not is_yes(value))
+
+
+def _rows_by_value(column: Column, series: "pd.Series[Any]") -> dict[str, int]:
+    """How many rows have each value, in the column's own order."""
+    rows = pd.Series(column.encode_own(series)).value_counts().sort_index()
+    values = rows.index.to_numpy(np.float64)
+    return {column.show(value): int(count) for value, count in zip(values, rows, strict=True)}
+
+
+def _among(rows: dict[str, int], column: Column, asked: object) -> str:
+    value = column.show(column.read(as_text(asked)))
+    if value not in rows:
+        facts = {"column": column.name, "value": as_text(asked)}
+        raise CartStudioError(message("targets.no_such_value", **facts))
+    return value
