@@ -78,6 +78,7 @@ class Review:
         segments = self.project.segments
         if self.project.source.evaluation_set is None or self.wanted != segments.wanted:
             return tally
+        assert self.wanted is not None
         chances = tally.probabilities.copy()
-        chances[:, self.wanted] = -segments.ranks[segments.tree.leaves]
+        chances[:, tally.members(self.wanted)] = -segments.ranks[segments.tree.leaves, None]
         return replace(tally, probabilities=chances)

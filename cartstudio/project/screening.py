@@ -33,9 +33,9 @@ class Screening:
         flagging = project.assessment.flagging
         wanted = project.segments.wanted
         assert flagging is not None and wanted is not None
-        counts = project.tree.counts
-        hits = int(counts[flagging.is_flagged, wanted].sum())
-        missed = int(counts[0, wanted]) - hits
+        counts = project.tree.counts[:, project.tree.class_value.members(wanted)]
+        hits = int(counts[flagging.is_flagged].sum())
+        missed = int(counts[0].sum()) - hits
         passed = int(project.tree.rows[0]) - flagging.rows - missed
         training = TwoByTwo(hits, flagging.rows - hits, missed, passed)
         if flagging.catch is None:

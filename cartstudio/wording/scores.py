@@ -24,7 +24,7 @@ def summary_line(project: Project) -> str:
         phrases.append(_("rare classes weigh more"))
     elif loss.has_priors and not project.assessment.score_follows_priors:
         phrases.append(_("grown with your class shares"))
-    if not loss.equal_costs:
+    if (loss.costs != project.tree.outcome.usual_costs()).any():
         phrases.append(_("your costs apply"))
     size = ngettext("{count} leaf", "{count} leaves", project.tree.leaf_count)
     return "  ·  ".join([size, *phrases])

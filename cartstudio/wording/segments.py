@@ -13,7 +13,7 @@ from cartstudio.wording.names import column_name, target_name
 from cartstudio.wording.numbers import decimal, percent, whole
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.rules import clause_for, condition_text, condition_texts_of_leaves
-from cartstudio.wording.values import class_name, range_text
+from cartstudio.wording.values import range_text, sought_name
 
 
 def segments(tree: Tree, looking_for: object = None) -> pd.DataFrame:
@@ -33,7 +33,7 @@ def segment_subject(segments: Segments) -> str:
     return (
         target_name(segments.tree)
         if segments.wanted is None
-        else class_name(target, segments.wanted)
+        else sought_name(target, segments.wanted)
     )
 
 

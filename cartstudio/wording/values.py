@@ -68,6 +68,21 @@ def class_name(target: Target, number: int, real_name: bool = False) -> str:
     return target.classes[number]
 
 
+def sought_name(target: Target, number: int) -> str:
+    """What is counted when a class is looked for: `Yes` or, on a scale, `Agree or higher`."""
+    name = class_name(target, number)
+    members = target.outcome.sought(number, len(target.classes))
+    if members.sum() == 1:
+        return name
+    if members[-1]:
+        return _("{answer} or higher", answer=name)
+    return _("{answer} or lower", answer=name)
+
+
+def sought_names(target: Target) -> tuple[str, ...]:
+    return tuple(sought_name(target, number) for number in range(len(target.classes)))
+
+
 def class_names(target: Target) -> tuple[str, ...]:
     return tuple(class_name(target, number) for number in range(len(target.classes)))
 

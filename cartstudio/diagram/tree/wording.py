@@ -27,7 +27,7 @@ from cartstudio.wording.names import ROW_WORDS, RowWords, column_name, row_words
 from cartstudio.wording.numbers import whole
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.questions import Question, yes_or_no
-from cartstudio.wording.values import class_name, share_of_class
+from cartstudio.wording.values import share_of_class, sought_name
 
 SPACE = 4.0  # between the runs of a line
 WIDEST_LABEL = 184.0  # on a branch of the classic picture
@@ -169,7 +169,7 @@ class Wording:
         bold, plain = self._words.box_figure(node, self.focus, fitted)
         is_split = not self.tree.is_leaf[node]
         if bold and self.focus is not None and not (is_split and node):
-            bold = share_of_class(bold, fitted(class_name(self.tree.schema.target, self.focus)))
+            bold = share_of_class(bold, fitted(sought_name(self.tree.schema.target, self.focus)))
         if is_split and not self.counts_splits:
             return (Run(bold or plain),) if bold or node == 0 else ()
         return (Run(bold, True), Run(plain)) if bold else (Run(plain),)

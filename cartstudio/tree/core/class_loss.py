@@ -95,7 +95,7 @@ def _priors(target: Target, settings: Settings) -> Floats:
 
 
 def _costs(target: Target, settings: Settings) -> Floats:
-    costs = 1 - np.eye(target.class_count)
+    costs = target.outcome.usual_costs()
     if not settings.costs:
         return costs
     for (truth, prediction), cost in settings.costs.items():

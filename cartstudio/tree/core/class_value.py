@@ -11,9 +11,10 @@ from cartstudio.tree.core.by_class import blocks, in_blocks
 from cartstudio.tree.core.class_loss import ClassLoss
 from cartstudio.tree.core.intervals import wilson_interval
 from cartstudio.tree.core.kernels import structure
-from cartstudio.tree.core.kernels.records import Floats, Ints, Totals
+from cartstudio.tree.core.kernels.records import Flags, Floats, Ints, Totals
 from cartstudio.tree.core.node_value import Estimate, NodeValue, Weighing
 from cartstudio.tree.core.optimism import optimism
+from cartstudio.tree.core.sought import Sought, alone
 
 _MARGIN = 0.1  # This is a fraction of the way from a tie back to the counted shares.
 _YES = ("yes", "y", "true", "1")
@@ -36,6 +37,11 @@ class ClassValue(NodeValue):
     shrinkage: float
     design_effect: float = 1.0
     columns: int = 1  # The splits were chosen among this many.
+    sought: Sought = alone
+
+    def members(self, wanted: int | Ints) -> Flags:
+        """Marks the classes that count when this one is looked for."""
+        return self.sought(wanted, len(self.classes))
 
     @cached_property
     def evidence(self) -> NDArray[Any]:
@@ -76,11 +82,17 @@ class ClassValue(NodeValue):
 
     def measure(self, nodes: Ints, wanted: int | None = None) -> Floats:
         """The share of the class that is wanted, or else of the one that is predicted."""
-        return self.share[nodes] if wanted is None else self.shares(nodes)[..., wanted]
+        return self.share[nodes] if wanted is None else self.share_of(wanted, nodes)
+
+    def share_of(self, wanted: int, nodes: int | Ints) -> Floats:
+        return np.asarray(self.shares(nodes)[..., self.members(wanted)].sum(axis=-1).clip(max=1))
+
+    def chance_of(self, wanted: int, nodes: Ints) -> Floats:
+        return np.asarray(self.probabilities(nodes)[:, self.members(wanted)].sum(axis=1))
 
     def ranking(self, nodes: Ints, wanted: int | None = None) -> Floats | None:
         """Segments go by their chances, since a few lucky rows can top the shares."""
-        return None if wanted is None else self.probabilities(nodes)[:, wanted]
+        return None if wanted is None else self.chance_of(wanted, nodes)
 
     def estimate(self, node: int) -> Estimate:
         (low,), (high,) = (end.tolist() for end in self.interval(np.array([node])))
@@ -100,12 +112,14 @@ class ClassValue(NodeValue):
         It goes by the rows, and is then weighed as the share is."""
         classes = self.prediction[nodes] if wanted is None else np.full(len(nodes), wanted)
         totals = self.evidence[nodes]
-        is_own = np.arange(len(self.classes)) == classes[:, None]
+        sought = alone if wanted is None else self.sought
+        is_own = sought(classes, len(self.classes))
         rows = self.rows[nodes] / self.design_effect
-        counted = totals[is_own] / totals.sum(axis=1)
+        counted = (totals * is_own).sum(axis=1) / totals.sum(axis=1)
         expected = counted.copy()
         for number in np.unique(classes).tolist():
-            expected[classes == number] -= self._optimism(number)[nodes[classes == number]]
+            own = tuple(np.flatnonzero(sought(number, len(self.classes))).tolist())
+            expected[classes == number] -= self._optimism(own)[nodes[classes == number]]
         expected = expected.clip(0, 1)
         low = wilson_interval(np.minimum(counted, expected) * rows, rows)[0]
         high = wilson_interval(np.maximum(counted, expected) * rows, rows)[1]
@@ -115,20 +129,20 @@ class ClassValue(NodeValue):
         is_mixed = (totals * ~is_own).any(axis=1, keepdims=True)
         mix = np.where(is_mixed, totals, self.totals[0]) * ~is_own
         other = self.loss.weighed(mix).sum(axis=1) / mix.sum(axis=1)
-        own = self.loss.weights[classes]
-        low, high = (end * own / (end * own + (1 - end) * other) for end in (low, high))
+        weight = self.loss.weights[classes]
+        low, high = (end * weight / (end * weight + (1 - end) * other) for end in (low, high))
         return low, high
 
-    def _optimism(self, number: int) -> Floats:
-        if number not in self._optimism_by_class:
-            shares = self.evidence[:, number] / self.evidence.sum(axis=1)
+    def _optimism(self, classes: tuple[int, ...]) -> Floats:
+        if classes not in self._optimism_by_class:
+            shares = self.evidence[:, classes].sum(axis=1) / self.evidence.sum(axis=1)
             rows = self.rows / self.design_effect
             found = optimism(self.parent, rows, shares, shares * (1 - shares), self.columns)
-            self._optimism_by_class[number] = found
-        return self._optimism_by_class[number]
+            self._optimism_by_class[classes] = found
+        return self._optimism_by_class[classes]
 
     @cached_property
-    def _optimism_by_class(self) -> dict[int, Floats]:
+    def _optimism_by_class(self) -> dict[tuple[int, ...], Floats]:
         return {}
 
     def probabilities(self, nodes: int | Ints) -> Floats:

@@ -36,10 +36,12 @@ def class_share(tree: Tree, newer: Sample, wanted: int | None) -> Measure | None
     if focus is None:
         choices = len(value.classes)
         totals = newer.data.totals(newer.rows[newer.data.classes[newer.rows] != NO_CLASS])
-        focus = int(np.abs(totals / newer.weights.sum() - value.shares(0)).argmax())
+        moves = totals / newer.weights.sum() - value.shares(0)
+        focus = int(np.abs(value.members(np.arange(choices)) @ moves).argmax())
+    members = np.append(value.members(focus), False)  # The last is for NO_CLASS.
 
     def is_focus(sample: Sample) -> Floats:
-        return np.asarray(sample.data.classes[sample.rows] == focus, np.float64)
+        return np.asarray(members[sample.data.classes[sample.rows]], np.float64)
 
     shares = value.measure(np.arange(tree.size), focus)
     return Measure(is_focus, shares, shares * (1 - shares), (0.0, 1.0), focus, choices)

@@ -88,14 +88,18 @@ def outcome_changes(
     if training is not None:
         then_effect = training.design_effect(training.data.classes[training.rows])
     followed = value.prediction if looking_for is None else np.full(tree.size, looking_for)
-    own = np.arange(tree.size), followed
+    members = value.members(followed)
+
+    def own(by_class: Floats) -> Floats:
+        return np.asarray((by_class[:, :count] * members).sum(axis=1))
+
     outcomes = Shift(
-        (promised[own] / weight).clip(0, 1),
-        (delivered[own] / weight).clip(0, 1),
+        (own(promised) / weight).clip(0, 1),
+        (own(delivered) / weight).clip(0, 1),
         _promising_rows(tree, in_leaf) / then_effect,
         rows / effect,
     )
-    overall = shares[0, followed]
+    overall = own(shares[:1])
     is_large = outcomes.shares_differ_by(_LEAST_OUTCOME_GAP * overall * (1 - overall))
     is_changed = is_large & (outcomes.share_z() > _z_needed(outcomes))
     expected = rows[0] / effect * min(overall[0], 1 - overall[0])
@@ -112,8 +116,8 @@ def outcome_changes(
     promised = np.where((rows > 0)[:, None], promised, shares) * factors[:-1]
     delivered = delivered * factors
     return OutcomeChanges(
-        then=promised[own] / promised.sum(axis=1),
-        now=delivered[own] / np.where(rows > 0, delivered.sum(axis=1), np.nan),
+        then=own(promised) / promised.sum(axis=1),
+        now=own(delivered) / np.where(rows > 0, delivered.sum(axis=1), np.nan),
         is_changed=is_changed,
         followed=followed,
         weight=np.nan_to_num(weight / weight[0]),

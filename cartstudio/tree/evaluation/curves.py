@@ -55,14 +55,14 @@ def calibration(tally: Tally, wanted: int, independent_rows: float) -> Calibrati
     """The bins are of equal width. They end at 100% or, for a rare class, at a round chance."""
     is_reached = tally.totals.any(axis=1)
     totals = tally.totals[is_reached]
-    chances = tally.probabilities[is_reached, wanted]
+    chances = tally.chances(wanted)[is_reached]
     top = next(each for each in (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1) if chances.max() <= each)
     edges = np.linspace(0, top, _CALIBRATION_BINS + 1)[1:-1]
     bins = np.unique(np.searchsorted(edges, chances), return_inverse=True)[1]
     by_leaf = totals @ tally.class_weights
     weights = np.bincount(bins, by_leaf)
     promised = np.bincount(bins, by_leaf * chances) / weights
-    observed = np.bincount(bins, totals[:, wanted] * tally.class_weights[wanted]) / weights
+    observed = np.bincount(bins, tally.sides(wanted)[0][is_reached]) / weights
     # Priors weigh rows unequally too, which leaves fewer rows' worth (Kish, 1965).
     rows = weights**2 / np.bincount(bins, totals @ tally.class_weights**2)
     rows *= independent_rows / totals.sum()

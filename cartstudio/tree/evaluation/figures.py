@@ -83,9 +83,9 @@ class ScoredRows(Unseen):
         if wanted is None:
             return [self.accuracy()]
         outcomes = self.outcomes
-        is_wanted = (outcomes.truth == wanted).astype(np.float64)
+        is_wanted = outcomes.are(wanted).astype(np.float64)
         if flagged is None:
-            taken = (outcomes.predictions == wanted).astype(np.float64)
+            taken = outcomes.tally.members(wanted)[outcomes.predictions].astype(np.float64)
             accuracy = self.accuracy()
         else:
             taken = self._taken(wanted, flagged)
@@ -106,14 +106,14 @@ class ScoredRows(Unseen):
     def two_by_two(self, wanted: int, flagged: Floats) -> list[int]:
         """The numbers of true positives, false positives, false negatives and true negatives."""
         taken = self._taken(wanted, flagged)
-        is_wanted = self.outcomes.truth == wanted
+        is_wanted = self.outcomes.are(wanted)
         hits, alarms = (round(taken[side].sum()) for side in (is_wanted, ~is_wanted))
         return [hits, alarms, int(is_wanted.sum()) - hits, int((~is_wanted).sum()) - alarms]
 
     def likelihood_ratios(self, wanted: int, flagged: Floats) -> list[Figure]:
         """How many times as often the class is flagged as the others are, and is not flagged."""
         taken = self._taken(wanted, flagged)
-        is_wanted = (self.outcomes.truth == wanted).astype(np.float64)
+        is_wanted = self.outcomes.are(wanted).astype(np.float64)
         ratios = []
         for key, result in (("positive_lr", taken), ("negative_lr", 1 - taken)):
             cases, others = (
@@ -125,7 +125,7 @@ class ScoredRows(Unseen):
 
     def _taken(self, wanted: int, flagged: Floats) -> Floats:
         """Give the fraction of each row that the cut-off flags."""
-        sides = (self.outcomes.truth == wanted).astype(np.int64)
+        sides = self.outcomes.are(wanted).astype(np.int64)
         return np.asarray(flagged[self.outcomes.leaves, sides])
 
     def accuracy(self) -> Figure:
@@ -138,7 +138,7 @@ class ScoredRows(Unseen):
         """How many rows' worth of evidence they give about a class's share, priors aside."""
         outcomes = self.outcomes
         weights = self.weights / outcomes.tally.class_weights[outcomes.truth]
-        return self._share_and_rows((outcomes.truth == wanted).astype(np.float64), weights)[1]
+        return self._share_and_rows(outcomes.are(wanted).astype(np.float64), weights)[1]
 
     def _share(self, hits: Floats, among: Floats | float = 1.0) -> tuple[float, float, float]:
         if not np.any(among):
@@ -167,7 +167,7 @@ class ScoredRows(Unseen):
             return NO_FIGURE
         levels = outcomes.tally.levels(wanted)
         level = (levels.max() - levels)[outcomes.leaves]
-        is_wanted = outcomes.truth == wanted
+        is_wanted = outcomes.are(wanted)
         terms = np.zeros(len(level))
         for own in (is_wanted, ~is_wanted):
             others = np.bincount(level, self.weights * ~own)

@@ -12,7 +12,7 @@ from cartstudio.data.checks.roles import Roles
 from cartstudio.errors import CartStudioError
 from cartstudio.messages import message
 from cartstudio.tree.core.dataset import Dataset, encode_columns, find_columns
-from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.target import Target
 from cartstudio.tree.core.tree import Tree, totals_by_node
 from cartstudio.tree.evaluation.model import Model
@@ -98,6 +98,10 @@ class Outcomes:
     @property
     def predictions(self) -> Ints:
         return self.tally.predictions[self.leaves]
+
+    def are(self, wanted: int) -> Flags:
+        """Marks the rows that really are what is looked for."""
+        return self.tally.members(wanted)[self.truth]
 
     def confusion(self) -> Ints:
         """The number of rows for each true class and prediction."""

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cartstudio.tree.core.intervals import Z_95_ONE_SIDED, auc_error
-from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
+from cartstudio.tree.core.sought import Sought, alone
 from cartstudio.tree.core.tree import Tree
 
 
@@ -21,6 +22,7 @@ class Tally:
     totals: NDArray[Any]  # the unseen rows, by (leaf, true class)
     class_weights: Floats  # what gives these rows the user's priors; the mean row weighs 1
     sizes: tuple[Floats, ...] = ()  # for each tree, the weight of its leaves in training
+    sought: Sought = alone
 
     @classmethod
     def of(cls, root: Tree, parts: Iterable[tuple[Tree, NDArray[Any]]]) -> "Tally":
@@ -41,7 +43,22 @@ class Tally:
         if root.schema.loss.has_priors and by_class.any():
             priors = root.class_value.shares(0) * (by_class > 0)
             class_weights = priors / priors.sum() * by_class.sum() / np.where(by_class, by_class, 1)
-        return cls(predictions, probabilities, totals, class_weights, sizes)
+        return cls(
+            predictions, probabilities, totals, class_weights, sizes, root.class_value.sought
+        )
+
+    def members(self, wanted: int) -> Flags:
+        """Marks the classes that count when this one is looked for."""
+        return self.sought(wanted, len(self.class_weights))
+
+    def chances(self, wanted: int) -> Floats:
+        return np.asarray(self.probabilities[:, self.members(wanted)].sum(axis=1))
+
+    def sides(self, wanted: int) -> tuple[Floats, Floats]:
+        """By leaf, the weight of the rows that are looked for, and that of the others."""
+        members = self.members(wanted)
+        hits, others = (self.totals @ (self.class_weights * side) for side in (members, ~members))
+        return hits, others
 
     def levels(self, wanted: int) -> Ints:
         """Each leaf's place from 0, likeliest first; equal leaves share one.
@@ -49,7 +66,7 @@ class Tally:
         Leaves of different folds are compared by their percentiles in training, not their chances:
         a fold's chance is low just when its unseen rows hold many of the class.
         """
-        keys = -self.probabilities[:, wanted]
+        keys = -self.chances(wanted)
         if len(self.sizes) > 1:
             by_tree = np.split(keys, np.cumsum([len(each) for each in self.sizes[:-1]]))
             keys = np.concatenate(list(map(_percentiles, by_tree, self.sizes)))
@@ -64,9 +81,7 @@ class Tally:
     def ranking(self, wanted: int) -> tuple[Floats, Floats]:
         """The weight of (hits, misses) so far, taking the likeliest rows of one class first."""
         level = self.levels(wanted)
-        others = np.where(np.arange(len(self.class_weights)) == wanted, 0, self.class_weights)
-        hits = np.bincount(level, self.totals[:, wanted] * self.class_weights[wanted])
-        misses = np.bincount(level, self.totals @ others)
+        hits, misses = (np.bincount(level, side) for side in self.sides(wanted))
         is_reached = hits + misses > 0
         return np.append(0, hits[is_reached].cumsum()), np.append(0, misses[is_reached].cumsum())
 
@@ -95,8 +110,7 @@ class Tally:
         The result is by (leaf, side). Side 1 is the class that is wanted, and side 0 the others.
         """
         level = self.levels(wanted)
-        weighed = self.totals * self.class_weights
-        sides = np.delete(weighed, wanted, 1).sum(axis=1), weighed[:, wanted]
+        sides = self.sides(wanted)[::-1]
         parts = np.zeros((level.max() + 1, 2))
         for side, amount in enumerate((others, hits)):
             sizes = np.bincount(level, sides[side])
@@ -109,7 +123,7 @@ class Tally:
         if (auc := self.auc(wanted)) is None:
             return False
         by_class = self.totals.sum(axis=0)
-        hits = by_class[wanted] / by_class.sum() * rows
+        hits = by_class[self.members(wanted)].sum() / by_class.sum() * rows
         return auc - 0.5 > Z_95_ONE_SIDED * auc_error(auc, hits, rows - hits) + 1e-12
 
 

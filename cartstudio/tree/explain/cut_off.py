@@ -103,9 +103,8 @@ class Gains:
         assert segments.wanted is not None
         if is_own:
             order = np.searchsorted(segments.tree.leaves, segments.leaves)
-            weighed = tally.totals[order] * tally.class_weights
-            hits = np.append(0, weighed[:, segments.wanted].cumsum())
-            others = np.append(0, np.delete(weighed, segments.wanted, 1).sum(axis=1).cumsum())
+            sides = tally.sides(segments.wanted)
+            hits, others = (np.append(0, side[order].cumsum()) for side in sides)
         else:
             hits, others = tally.ranking(segments.wanted)
         return cls(hits, others, is_own) if hits[-1] and others[-1] else None

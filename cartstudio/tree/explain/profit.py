@@ -33,8 +33,8 @@ class ProfitCurve:
         is_known = np.isfinite(values) & (weights > 0)
         if not is_known.any():
             return None
-        expected = cut_off.gains(unseen.tally.probabilities[unseen.leaves, wanted], values)
-        earned = cut_off.gains((unseen.truth == wanted).astype(float), values)
+        expected = cut_off.gains(unseen.tally.chances(wanted)[unseen.leaves], values)
+        earned = cut_off.gains(unseen.are(wanted).astype(float), values)
         # Rows that tie are taken together, so that the file's order cannot bend the curve.
         losses, level = np.unique(-expected[is_known], return_inverse=True)
 

@@ -68,7 +68,7 @@ class Segments:
     def chances(self) -> Floats:
         """The chance that scoring gives a new row. It trusts a small segment's share less."""
         assert self.wanted is not None
-        return self.tree.class_value.probabilities(self.leaves)[:, self.wanted]
+        return self.tree.class_value.chance_of(self.wanted, self.leaves)
 
     @cached_property
     def ranges(self) -> tuple[Floats, Floats]:

@@ -17,6 +17,7 @@ from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.node_value import NodeValue
 from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.sought import alone
 from cartstudio.tree.core.target import Kind, Target
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.drift.measure import Measure
@@ -55,6 +56,14 @@ class Outcome(ABC):
     def classes(self) -> tuple[str, ...]:
         """This is empty if no class is predicted, so a loop over it then does nothing."""
         return self.target.classes
+
+    def sought(self, wanted: int | Ints, count: int) -> Flags:
+        """Marks the classes that count when one is looked for. See `Sought`."""
+        return alone(wanted, count)
+
+    def usual_costs(self) -> Floats:
+        """What each mistake costs unless the user says, by (true class, answer)."""
+        return 1 - np.eye(self.target.class_count)
 
     # Reading the target
 

@@ -16,7 +16,7 @@ from cartstudio.ui.widgets.controls import Choice, button, label, literal, tip
 from cartstudio.ui.widgets.layouts import Grow, framed, refill, row, stack
 from cartstudio.wording.catalogue import _, ngettext, pgettext
 from cartstudio.wording.names import column_name
-from cartstudio.wording.values import class_names
+from cartstudio.wording.values import sought_names
 
 _ROOM_FOR_TARGET = 230
 _ROOM_FOR_CLASS = 130
@@ -98,7 +98,7 @@ class Question(QFrame):
             part.setEnabled(project.has_rows)
         for each in (self._wanted_caption, self.looking_for):
             each.setVisible(bool(target.classes))
-        classes = zip(class_names(target), target.classes, strict=True)
+        classes = zip(sought_names(target), target.classes, strict=True)
         self.looking_for.offer([*classes, (_("every class"), "")])
         self.looking_for.choose(self._wanted)
         width = metrics.horizontalAdvance(self.looking_for.currentText())

@@ -21,7 +21,7 @@ from cartstudio.ui.widgets.lists import Sheet
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.charts import Chart
 from cartstudio.wording.figures import figure_cells, figures_basis, review_chart, why_few_are_found
-from cartstudio.wording.values import class_names
+from cartstudio.wording.values import sought_names
 from cartstudio.wording.verdict import score_notes
 
 _NAME, _TERM, _VALUE, _RANGE = range(4)
@@ -106,7 +106,7 @@ class Figures(QWidget):
         wanted = project.segments.wanted
         if (target.name, target.classes, wanted) != self._classes:
             self._classes = target.name, target.classes, wanted
-            self.wanted.offer(zip(class_names(target), count()))
+            self.wanted.offer(zip(sought_names(target), count()))
             if self.wanted.count():
                 self.wanted.choose(project.tree.class_value.rarest if wanted is None else wanted)
         self._for_class.setVisible(wanted is None and self.wanted.count() > 0)

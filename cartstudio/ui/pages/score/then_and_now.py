@@ -28,7 +28,7 @@ from cartstudio.wording.names import column_name, target_name
 from cartstudio.wording.new_rows import check_lines, check_notes
 from cartstudio.wording.numbers import fine_percent
 from cartstudio.wording.segments import segment_headings
-from cartstudio.wording.values import class_name
+from cartstudio.wording.values import sought_name
 
 _MOST_NOTES = 20
 _MOST_COLUMNS_IN_SIGHT = 3
@@ -117,7 +117,7 @@ def _segment_sheet(drift: DriftReport) -> Sheet:
 
     def subject(node: int) -> str:
         followed = outcomes.class_at(node) if outcomes else None
-        return target_name(tree) if followed is None else class_name(tree.schema.target, followed)
+        return target_name(tree) if followed is None else sought_name(tree.schema.target, followed)
 
     if outcomes:
         right = pgettext("the share of correct answers", "Right")
