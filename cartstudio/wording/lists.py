@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from cartstudio.messages import Rows, Some
-from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.catalogue import _, ngettext, pgettext
 from cartstudio.wording.language import in_use
 
 _ROOM_FOR_A_CELL = 40
@@ -27,9 +27,14 @@ def named(column: str) -> str:
     return quoted(column, _ROOM_FOR_A_NAME)
 
 
+def one_word(name: str) -> str:
+    """English leaves such a class bare, but a bare Polish `nie` would negate the next verb."""
+    return pgettext("a class of one word, within a sentence", "{name}", name=name)
+
+
 def answer(name: str) -> str:
     """A class within a sentence. Several words need quotes to be read as one name."""
-    return named(name) if " " in name.partition(" (")[0] else name
+    return named(name) if " " in name.partition(" (")[0] else one_word(name)
 
 
 def in_sentence(name: str) -> str:

@@ -25,7 +25,7 @@ from cartstudio.tree.explain.split_arithmetic import (
 from cartstudio.wording.basis import Where
 from cartstudio.wording.catalogue import _, ngettext, pgettext
 from cartstudio.wording.charts import Chart, calibration_chart, gains_chart, lift_chart, roc_chart
-from cartstudio.wording.lists import answer, listing, named, shorten
+from cartstudio.wording.lists import answer, listing, named, one_word, shorten
 from cartstudio.wording.names import column_name, readable
 from cartstudio.wording.numbers import decimal, fine_percent, percent, signed
 from cartstudio.wording.outcomes import arithmetic as sums
@@ -498,4 +498,4 @@ def _formula(weights: Floats, is_entropy: bool) -> list[str]:
 
 def _as_a_name(name: str) -> str:
     """Without quotes, a class such as `no` or `well done` would read as part of the sentence."""
-    return name if name.isalpha() and len(name) > 3 else named(name)
+    return one_word(name) if name.isalpha() and len(name) > 3 else named(name)

@@ -11,7 +11,7 @@ from cartstudio.tree.evaluation.class_scores import ClassScore, training_share
 from cartstudio.tree.evaluation.number_scores import NumberScore
 from cartstudio.tree.evaluation.scores import TOP_SHARE, Score
 from cartstudio.wording.catalogue import _, ngettext
-from cartstudio.wording.lists import answer, in_sentence, listing, named, quoted
+from cartstudio.wording.lists import answer, in_sentence, listing, named, one_word, quoted
 from cartstudio.wording.names import column_name, target_name
 from cartstudio.wording.numbers import fine_percent, percent
 from cartstudio.wording.values import asks_yes_or_no, class_name, mean_text
@@ -290,8 +290,8 @@ class ClassHeadlines(Headlines):
         """A class after "is". A number takes quotes, as `is 1 in 60%` would read as odds."""
         name = self.value.classes[number]
         if self.value.classes == ("0", "1"):
-            return class_name(self.tree.schema.target, number)
-        return quoted(name, len(name)) if " " in name or not name[:1].isalpha() else name
+            return one_word(class_name(self.tree.schema.target, number))
+        return quoted(name, len(name)) if " " in name or not name[:1].isalpha() else one_word(name)
 
     def _is_event(self, number: int) -> bool:
         """Whether the target's own name can stand for the class, as Churn can for its Yes."""
