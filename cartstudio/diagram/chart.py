@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cartstudio.diagram.plot.axis import number_ticks
-from cartstudio.diagram.shapes import Box, Dots, DotStyle, Label, Lines, Picture, Shape
+from cartstudio.diagram.shapes import Box, Dots, DotStyle, Label, Lines, Patches, Picture, Shape
 from cartstudio.diagram.text import SMALL, elide, width_of
-from cartstudio.diagram.theme import Theme, blend
+from cartstudio.diagram.theme import DARK, GREY, LIGHT, Theme, blend
+from cartstudio.diagram.value_scale import ramp
 from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.wording.charts import Chart, Scale
 
@@ -20,6 +21,13 @@ _BELOW_LOW = 21.0
 _LOWEST_TITLED = 110.0
 _TITLE = 22.0
 _MANY_DOTS = 60
+_NAME_GAP = 5.0
+_NAME_LINE = 13.0
+_SERIES_COLOURS = {
+    LIGHT: ("#b8480a", "#d99000", "#2f9e7d", "#0072b2", "#332288"),
+    DARK: ("#f0764a", "#f0b840", "#7fe0b8", "#56b4e9", "#c0b4ff"),
+    GREY: ("#000000", "#8c8c8c"),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +42,10 @@ class ChartDiagram:
         chart = self.chart
         theme = self.theme
         shapes: list[Shape] = [Box(0, 0, self.width, self.height, theme.paper), *self._axes()]
+        shapes[1:1] = self._band()
+        if chart.upright is not None:
+            at = float(self.across(chart.upright))
+            shapes.append(Lines(np.array([[at, at, _TOP, self._bottom]]), theme.branch))
         shapes.append(Lines(self._joined(*chart.reference, 8), theme.muted, 1.1, dashed=True))
         x = self.across(chart.x)
         if chart.intervals is not None:
@@ -41,6 +53,7 @@ class ChartDiagram:
             shapes.append(Lines(ends, blend(theme.paper, theme.accent, 0.5), 1.5))
         if chart.is_joined:
             shapes.append(Lines(self._joined(chart.x, chart.y, 3), theme.accent, 2))
+        shapes += self._series()
         if chart.has_dots:
             style = DotStyle("circle", theme.accent, theme.accent, 3)
             if len(x) > _MANY_DOTS:
@@ -52,6 +65,36 @@ class ChartDiagram:
         if chart.mark is not None:
             shapes += self.ring(*chart.mark, theme.accent)
         return Picture(self.width, self.height, shapes)
+
+    def _band(self) -> list[Shape]:
+        if self.chart.band is None:
+            return []
+        x = self.across(self.chart.x).round()  # Patches that meet on whole pixels show no seam.
+        low, high = map(self.up, self.chart.band)
+        edges = np.column_stack([x[:-1], x[1:], high[:-1], low[:-1]])[x[1:] > x[:-1]]
+        return [Patches(edges, blend(self.theme.paper, self.theme.accent, 0.16))]
+
+    def _series(self) -> list[Shape]:
+        """Each name stands at its line's end, or just low enough to be clear of the others."""
+        series = self.chart.series
+        colours = ramp(_SERIES_COLOURS, self.theme, len(series))
+        lines: list[Shape] = []
+        names: list[Label] = []
+        for at in np.argsort([-each.y[-1] for each in series], kind="stable").tolist():
+            name, x, y = series[at]
+            lines.append(Lines(self._joined(x, y, 2), colours[at], 2))
+            left = float(self.across(x[-1])) + _NAME_GAP
+            level = float(self.up(y[-1]))
+            for other in names:
+                if other.x - width_of(name, SMALL, True) < left < other.x + self._name_width:
+                    level = max(level, other.y + _NAME_LINE)
+            names.append(Label(left, level, name, SMALL, colours[at], bold=True, anchor="start"))
+        return [*lines, *names]
+
+    @cached_property
+    def _name_width(self) -> float:
+        widths = (width_of(each.name, SMALL, True) + _NAME_GAP for each in self.chart.series)
+        return max(widths, default=0.0)
 
     def ring(self, x: float, y: float, colour: str) -> list[Shape]:
         centre = float(self.across(x)), float(self.up(y))
@@ -94,7 +137,7 @@ class ChartDiagram:
 
     @cached_property
     def _right(self) -> float:
-        return max(self.width - self._tick_width / 2 - 2, self._left + 1)
+        return max(self.width - max(self._tick_width / 2, self._name_width) - 2, self._left + 1)
 
     @cached_property
     def _tick_width(self) -> float:

@@ -43,7 +43,7 @@ def moves_along(look: Look, tree: Tree, nodes: Sequence[int]) -> list[Move]:
     moves = []
     for at, (start, end) in enumerate(pairwise(places.tolist())):
         colour = (rise if end >= start else fall) if at else look.theme.branch
-        figure = words.measure(float(measures[at]))
+        figure = words.measure_at(nodes[at], shown)
         moves.append(Move(figure, min(start, end), abs(end - start), colour))
     return moves
 

@@ -83,7 +83,7 @@ def _bars(segments: Segments, driver: Driver) -> ColumnBars:
     bars = []
     for group, node, size in zip(driver.groups, driver.nodes, sizes, strict=True):
         label = clause_for(tree, driver.column, group, _MOST_VALUES, is_bare=True).text
-        text = words_for(tree).measure(size)
+        text = words_for(tree).measure_at(node, segments.wanted, driver.value)
         answer = None if segments.is_ranked else int(driver.value.prediction[node])
         if answer is not None:
             name = shorten(class_name(tree.schema.target, answer), _LONGEST_CLASS)
@@ -156,7 +156,7 @@ def _card(project: Project, at: int, is_taken: bool) -> Card:
     answer = "" if segments.is_ranked else words.answer(leaf)
     rows = row_words(project).counted(segments.rows[at])
     conditions = segment_chips(segments, at, _MOST_VALUES)
-    figure = words.measure(segments.values[at])
+    figure = words.measure_at(leaf, segments.wanted)
     return Card(leaf, segments.names.get(at, ""), figure, answer, rows, conditions, is_taken)
 
 

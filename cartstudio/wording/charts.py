@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,6 +29,14 @@ class Scale:
     is_log: bool = False
 
 
+class Series(NamedTuple):
+    """One of several lines, with its name at its end."""
+
+    name: str
+    x: Floats
+    y: Floats
+
+
 @dataclass(frozen=True, eq=False)
 class Chart:
     """One series of points, against a dashed line."""
@@ -48,6 +57,10 @@ class Chart:
     notch: float | None = None  # a place to point out on the lower axis
     flagged: Floats | None = None  # the share of the rows that each point takes
     headline: str = ""  # what it shows, as the title of a slide
+    series: tuple[Series, ...] = ()  # These are drawn from the highest down.
+    band: tuple[Floats, Floats] | None = None  # It runs on from each point to the next.
+    upright: float | None = None  # A line stands at this place on the lower axis.
+    footnote: str = ""  # This says which rows it is of, unless they are the unseen ones.
 
 
 def diagonal(low: float = 0.0, high: float = 1.0) -> tuple[Floats, Floats]:

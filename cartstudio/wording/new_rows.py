@@ -49,7 +49,7 @@ def scoring_headline(project: Project, leaves: Ints, is_inside: Flags | None) ->
         reached[in_order[0]],
         rows=rows,
         measure=words.measure_name(segments.wanted),
-        value=words.measure(segments.values[segments.ranks[in_order[0]] - 1]),
+        value=words.measure_at(in_order[0], segments.wanted),
     )
 
 

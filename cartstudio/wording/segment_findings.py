@@ -27,16 +27,16 @@ def segments_headline(project: Project) -> str:
         return _held(project, top)
     words = words_for(project.tree)
     has_rows = segments.rows > 0
+    leaves = segments.leaves[has_rows]
     if segments.is_ranked:
         return ngettext(
             "Across {count} segment, the {measure} runs from {highest} down to {lowest}",
             "Across {count} segments, the {measure} runs from {highest} down to {lowest}",
             len(segments),
             measure=words.measure_name(segments.wanted),
-            highest=words.measure(segments.values[has_rows].max()),
-            lowest=words.measure(segments.values[has_rows].min()),
+            highest=words.measure_at(leaves[segments.values[has_rows].argmax()], segments.wanted),
+            lowest=words.measure_at(leaves[segments.values[has_rows].argmin()], segments.wanted),
         )
-    leaves = segments.leaves[has_rows]
     firsts = np.unique(project.tree.node_value.prediction[leaves], return_index=True)[1]
     answers = [answer(words.answer(leaf)) for leaf in leaves[np.sort(firsts)].tolist()]
     return ngettext(

@@ -77,7 +77,13 @@ def segment_headings(segments: Segments) -> tuple[str, ...]:
     if not segments.is_ranked:
         return _("Leaf"), _("Who"), _("Rows"), _("Share"), _("Likely range"), _("Predicts")
     words = words_for(segments.tree)
-    first = _("Rank"), _("Who"), _("Rows"), *words.segment_headings(segments)
+    first = (
+        _("Rank"),
+        _("Who"),
+        _("Rows"),
+        *words.segment_headings(segments),
+        *words.further_cells(0),
+    )
     if not segments.has_total:
         return *first, _("Rows so far")
     return *first, _("Lift"), *(heading for heading, _share in words.running_shares(segments, 0))
@@ -97,13 +103,15 @@ def segment_figures(segments: Segments, at: int, who: str = "") -> tuple[str, ..
     rows = int(segments.rows[at])
     # Translators: this marks a number of rows that is too small to trust.
     cells = [str(at + 1), who, _("only {count}", count=rows) if rows < FEW_ROWS else whole(rows)]
+    leaf = int(segments.leaves[at])
     if rows:
         low, high = (words.measure(end[at]) for end in segments.spreads or segments.ranges)
-        cells += [words.measure(segments.values[at]), range_text(low, high)]
+        cells += [words.measure_at(leaf, segments.wanted), range_text(low, high)]
     else:
         cells += ["", ""]
+    cells += [text if rows else "" for text in words.further_cells(leaf).values()]
     if not segments.is_ranked:
-        return *cells, words.label(int(segments.leaves[at]))
+        return *cells, words.label(leaf)
     if not segments.has_total:
         return *cells, percent(segments.rows_so_far[at])
     cells.append(f"{decimal(segments.lifts[at], 1)}×" if rows else "")

@@ -68,7 +68,7 @@ class Scatter:
     across: Axis
     up: Axis
     rows: Ints  # in drawing order
-    outcomes: NDArray[Any]  # see `Dataset.truth`
+    outcomes: NDArray[Any]  # see `Outcome.shown`
     x: Floats
     y: Floats
     left_out: int  # points without a place, as they are blank on an axis that has no band
@@ -83,7 +83,8 @@ class Scatter:
         The latest of each data set is remembered, so a worker can make it ahead of time."""
         if data is None:
             return _Rows(tree, data, columns).placed(tree, drawn)
-        if (known := _LATEST.get(data)) is None or known.columns != columns:
+        known = _LATEST.get(data)
+        if known is None or (known.columns, known.target) != (columns, tree.schema.target):
             known = _LATEST[data] = _Rows(tree, data, columns)
         return known.placed(tree, drawn)
 
@@ -146,6 +147,7 @@ class _Rows:
         strips = tree.outcome.as_column(class_names(target))
         shown = [*(tree.schema.columns[at] for at in columns), strips][:2]
         self.columns = columns
+        self.target = target
         self._latest: tuple[object, Scatter] | None = None
         self._outcomes: NDArray[Any] = np.zeros(0, np.int64)
         if data is None:
@@ -159,7 +161,7 @@ class _Rows:
             order, chances = _shuffle(len(data.labelled))
             self._chances = list(chances)
             self._rows = order if data.is_whole else data.labelled[order]
-            self._outcomes = data.truth.take(self._rows)
+            self._outcomes = tree.outcome.shown(data, self._rows)
             self._values = [data.values[at].take(self._rows) for at in columns]
             if len(columns) == 1:
                 self._values.append(self._outcomes.astype(float, copy=False))

@@ -111,13 +111,14 @@ def gains_pages(project: Project, paper: PageFormat, theme: Theme) -> list[Title
     """A page with the chief chart of the unseen rows, if there is one."""
     pages = []
     for chart in words_for(project.tree).shareable_charts(project)[:1]:
-        foot = charts_footnote(project)
+        foot = chart.footnote or charts_footnote(project)
         if not chart.headline:
             foot += f" {chart.caption}"
         left, top, width, height = paper.room(NO_LEGEND, foot)
         body = _drawn(chart, theme, left, top, width, height)
         title = chart.headline or chart.title
-        pages.append(TitledPage.of(paper, theme, title, body, foot, native=chart))
+        native = None if chart.series else chart  # Named lines go on a slide as shapes.
+        pages.append(TitledPage.of(paper, theme, title, body, foot, native=native))
     return pages
 
 
@@ -125,7 +126,7 @@ def chart_pages(project: Project, paper: PageFormat, theme: Theme) -> list[Title
     """Every chart side by side on one page, if there is any."""
     if not (charts := words_for(project.tree).shareable_charts(project)):
         return []
-    foot = charts_footnote(project)
+    foot = charts[0].footnote or charts_footnote(project)
     left, top, width, height = paper.room(NO_LEGEND, foot)
     span = (width + _BETWEEN) / len(charts) - _BETWEEN
     shapes = list[Shape]()
@@ -137,7 +138,8 @@ def chart_pages(project: Project, paper: PageFormat, theme: Theme) -> list[Title
             Label(x, top + 28, caption, SMALL + 1, theme.muted, anchor="start"),
             _drawn(chart, theme, x, top + 46, span, min(height - 52, span)),
         ]
-    return [TitledPage.of(paper, theme, _("How well it predicts"), Group(shapes), foot)]
+    title = charts[0].headline if charts[0].footnote else _("How well it predicts")
+    return [TitledPage.of(paper, theme, title, Group(shapes), foot)]
 
 
 def _drawn(chart: Chart, theme: Theme, x: float, y: float, width: float, height: float) -> Group:

@@ -74,6 +74,10 @@ class NodeValue(ABC):
         """What each node counts for when measures are averaged."""
         return self.weight[nodes]
 
+    def further_figures(self, nodes: Ints) -> dict[str, Floats]:
+        """Any more columns of the table of segments as data, by their headings."""
+        return {}
+
     @abstractmethod
     def estimate(self, node: int) -> Estimate:
         """Give one node's answer in the form that a rule has in the Python API."""

@@ -8,7 +8,7 @@ from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.drift.sample import Sample
 
-_Z_BEYOND_CHANCE = 2.576  # shuffled outcomes pass once in 200 times
+Z_BEYOND_CHANCE = 2.576  # shuffled outcomes pass once in 200 times
 _MOST_SCALE = 2.0
 
 
@@ -64,4 +64,4 @@ def _ranks(values: Floats) -> Floats:
 
 
 def _is_beyond_chance(covariance: float, variance: float, rows: float) -> bool:
-    return bool(covariance * np.sqrt(max(rows - 1, 0)) > _Z_BEYOND_CHANCE * np.sqrt(variance))
+    return bool(covariance * np.sqrt(max(rows - 1, 0)) > Z_BEYOND_CHANCE * np.sqrt(variance))

@@ -100,8 +100,7 @@ def outcome_changes(
         rows / effect,
     )
     overall = own(shares[:1])
-    is_large = outcomes.shares_differ_by(_LEAST_OUTCOME_GAP * overall * (1 - overall))
-    is_changed = is_large & (outcomes.share_z() > _z_needed(outcomes))
+    is_changed = shares_have_changed(outcomes, overall)
     expected = rows[0] / effect * min(overall[0], 1 - overall[0])
     met = np.flatnonzero(in_leaf)
     if len(met) == 1:
@@ -123,6 +122,12 @@ def outcome_changes(
         weight=np.nan_to_num(weight / weight[0]),
         is_informative=is_informative,
     )
+
+
+def shares_have_changed(shares: Shift, overall: Floats | float) -> Flags:
+    """Marks the nodes whose share has moved by enough to matter, and beyond chance."""
+    is_large = shares.shares_differ_by(_LEAST_OUTCOME_GAP * overall * (1 - overall))
+    return np.asarray(is_large & (shares.share_z() > _z_needed(shares)))
 
 
 def mean_changes(

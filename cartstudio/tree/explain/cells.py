@@ -21,6 +21,7 @@ class Cells(NamedTuple):
     counts: Ints
     totals: Totals
     summed: Callable[[Floats], Totals]  # This adds up any figure of each of the rows.
+    boxes: Callable[[], Ints]  # This gives each row's box. A row in none gets the last node.
 
 
 def value_of_cells(
@@ -48,10 +49,35 @@ def value_of_cells(
         parts = [*zip(*ranges, strict=True), ()]
         return np.array([grid[part].reshape(-1, width).sum(axis=0) for part in parts])
 
+    def box_of_row() -> Ints:
+        grid = np.full(shape, len(boxes))
+        for box, part in enumerate(zip(*ranges, strict=True)):
+            grid[part] = box
+        return grid.take(slots)
+
     counts = by_box(None)
     totals = counts if data.weights is None else by_box(data.weights[rows])
     parent = np.append(np.full(len(boxes), len(boxes)), -1)
-    return tree.outcome.value_of_cells(tree, data, Cells(rows, parent, counts, totals, by_box))
+    cells = Cells(rows, parent, counts, totals, by_box, box_of_row)
+    return tree.outcome.value_of_cells(tree, data, cells)
+
+
+def value_of_groups(
+    tree: Tree, data: Dataset, rows: Ints, group_of_row: Ints, count: int
+) -> NodeValue:
+    """Node `n` is group `n`, and one more node holds all the rows."""
+    width = tree.counts.shape[1]
+    slots = group_of_row * width + data.classes[rows]
+
+    def summed(weights: Floats | None) -> Totals:
+        by_group = np.bincount(slots, weights, count * width).reshape(count, width)
+        return np.vstack([by_group, by_group.sum(axis=0)])
+
+    parent = np.append(np.full(count, count), -1)
+    counts = summed(None).astype(np.int64)
+    totals = summed(data.weights_of(rows))
+    cells = Cells(rows, parent, counts, totals, summed, lambda: group_of_row)
+    return tree.outcome.value_of_cells(tree, data, cells)
 
 
 def _plain(values: Floats) -> Floats:

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cartstudio.tree.core.dataset import Dataset
-from cartstudio.tree.core.kernels.records import Flags, Floats, Ints, Totals
+from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.kernels.routing import UNDECIDED
 from cartstudio.tree.core.node_value import NodeValue
 from cartstudio.tree.core.tree import Tree
-from cartstudio.tree.explain.cells import Cells
+from cartstudio.tree.explain.cells import value_of_groups
 from cartstudio.tree.explain.conditions import Allowed, Conditions, conditions_at, narrowed
 
 _MOST_GROUPS = 4
@@ -36,7 +36,7 @@ class Driver:
         group_of_row = np.zeros(len(rows), np.int64)
         for number, group in enumerate(groups):
             group_of_row[_is_in(group, values)] = number
-        value = _value_of_groups(tree, data, rows, group_of_row, len(groups))
+        value = value_of_groups(tree, data, rows, group_of_row, len(groups))
         nodes = _largest(value, np.arange(len(groups)))
         return cls(column, [groups[at] for at in nodes], value, nodes, {})
 
@@ -93,23 +93,6 @@ def _is_in(group: Allowed, values: Floats) -> Flags:
     if group.categories is None:
         return np.asarray((group.low < values) & (values <= group.high))
     return np.asarray(group.categories[np.where(is_blank, 0, values).astype(np.int64)] & ~is_blank)
-
-
-def _value_of_groups(
-    tree: Tree, data: Dataset, rows: Ints, group_of_row: Ints, count: int
-) -> NodeValue:
-    """Node `n` is group `n`, and one more node holds all the rows."""
-    width = tree.counts.shape[1]
-    slots = group_of_row * width + data.classes[rows]
-
-    def summed(weights: Floats | None) -> Totals:
-        by_group = np.bincount(slots, weights, count * width).reshape(count, width)
-        return np.vstack([by_group, by_group.sum(axis=0)])
-
-    parent = np.append(np.full(count, count), -1)
-    counts = summed(None).astype(np.int64)
-    cells = Cells(rows, parent, counts, summed(data.weights_of(rows)), summed)
-    return tree.outcome.value_of_cells(tree, data, cells)
 
 
 def _largest(value: NodeValue, nodes: Ints) -> Ints:

@@ -82,6 +82,8 @@ class Segments:
 
     @cached_property
     def overall(self) -> float:
+        if self.is_ranked:
+            return float(self.tree.node_value.measure(np.zeros(1, np.int64), self.wanted)[0])
         return float(self.values @ self.weights / self.weights.sum())
 
     @cached_property
@@ -125,6 +127,7 @@ class Segments:
         if self.spreads is not None:
             figures["typically from"], figures["typically to"] = self.spreads
         figures["likely from"], figures["likely to"] = self.ranges
+        figures |= self.tree.node_value.further_figures(self.leaves)
         if self.has_total:
             figures["lift"] = self.lifts
         columns = {

@@ -47,6 +47,7 @@ class Outcome(ABC):
     headings: ClassVar[Headings]
     nothing_to_split: ClassVar[Message]  # This refuses to split a node whose rows all agree.
     is_right_or_wrong: ClassVar[bool] = False  # An answer can be marked with a tick or a cross.
+    has_curves: ClassVar[bool] = False  # A leaf's box has a curve in place of a bar.
     saved_names: ClassVar[tuple[str, ...]] = ()  # These name the columns of `saved`.
 
     def __init__(self, target: Target) -> None:
@@ -78,6 +79,10 @@ class Outcome(ABC):
     @abstractmethod
     def as_column(self, class_names: tuple[str, ...]) -> Column:
         """The target as a column that an axis can show."""
+
+    def shown(self, data: Dataset, rows: Ints) -> NDArray[Any]:
+        """What a plot shows of each of these rows, in the terms of `as_column`."""
+        return data.truth.take(rows)
 
     # What the user may ask for. Each raises an error that says why not.
 

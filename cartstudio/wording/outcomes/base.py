@@ -4,10 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import NamedTuple
 
+import numpy as np
+
 from cartstudio.project.assessment import Assessment
 from cartstudio.project.review import Review
 from cartstudio.project.state import Project
 from cartstudio.tree.core.dataset import Dataset
+from cartstudio.tree.core.node_value import NodeValue
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.scores import Score
@@ -59,6 +62,15 @@ class OutcomeWords(ABC):
     @abstractmethod
     def measure(self, value: float) -> str:
         """A figure of the kind that segments are ranked by, such as a share or a mean."""
+
+    def measure_at(self, node: int, focus: int | None, value: NodeValue | None = None) -> str:
+        """The `measure` of one of the tree's nodes, or of a node of another `value`."""
+        measures = (value or self.tree.node_value).measure(np.array([node]), focus)
+        return self.measure(float(measures[0]))
+
+    def node_chart(self, project: Project, node: int) -> Chart | None:
+        """A chart for the card of a box that has rows, if this kind has one."""
+        return None
 
     @abstractmethod
     def evidence(self, leaf: int, interval: tuple[float, float]) -> str:
@@ -127,6 +139,10 @@ class OutcomeWords(ABC):
     @abstractmethod
     def running_shares(self, segments: Segments, at: int) -> list[tuple[str, float]]:
         """The shares that follow a segment's lift, each with its heading."""
+
+    def further_cells(self, leaf: int) -> dict[str, str]:
+        """Any more of a segment's figures, by their headings. They follow its range."""
+        return {}
 
     # New rows
 

@@ -88,7 +88,7 @@ def _answer_columns(scored: Scored) -> list[_Column]:
         return f"{place(row) + 1}  {segments.names.get(place(row), '')}".rstrip()
 
     heading = segment_headings(segments)[_FIGURE]
-    columns = [_Column(heading, lambda row: words.measure(segments.values[place(row)]), True)]
+    columns = [_Column(heading, lambda row: words.measure_at(leaves[row], segments.wanted), True)]
     if project.tree.outcome.is_right_or_wrong:
         answer = _Column(_("Predicted"), lambda row: words.label(leaves[row]))
         columns.insert(len(columns) if segments.is_ranked else 0, answer)

@@ -11,6 +11,7 @@ from cartstudio.tree.explain.segments import Segments
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.lists import quoted
 from cartstudio.wording.names import row_words
+from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.segments import (
     segment_cells,
     segment_chips,
@@ -41,6 +42,8 @@ class SegmentLines:
             self.headings[MEASURE] = _("Share of {answer}", answer=answer)
             if segments.has_total:
                 self.headings[-1] = _("Found so far")
+        # The first column after the range may be an answer too, which is then always shown.
+        self.has_answer = not segments.is_ranked or bool(words_for(segments.tree).further_cells(0))
         self.figures = cache(lambda line: segment_figures(segments, int(order[line])))
         self.chips = cache(
             lambda line: segment_chips(segments, int(order[line]), _MOST_VALUES_IN_A_CHIP)
@@ -84,6 +87,7 @@ def _sort_keys(segments: Segments, column: int) -> np.ndarray:
         segments.values,
         (segments.spreads or segments.ranges)[0],
     ]
+    keys += [-segments.values for _heading in words_for(segments.tree).further_cells(0)]
     if not segments.is_ranked:
         keys.append(segments.tree.node_value.prediction[segments.leaves])
     elif segments.has_total:

@@ -123,11 +123,12 @@ class SegmentSheet(Sheet):
         self._runs = {}
         sample = [lines.figures(line) for line in (*range(min(len(lines), _FEW)), len(lines) - 1)]
         for at, heading in enumerate(lines.headings):
-            is_answer = at == AFTER_RANGE and not lines.segments.is_ranked
+            is_answer = at == AFTER_RANGE and lines.has_answer
             self.setColumnHidden(at, at >= RANGE and not (self._shows_all_figures or is_answer))
-            widest = max(width_of(each[at][:22], 13, True) for each in sample) + 2 * _MARGIN
+            longest = 40 if is_answer and lines.segments.is_ranked else 22
+            widest = max(width_of(each[at][:longest], 13, True) for each in sample) + 2 * _MARGIN
             widest += {RANK: 24, MEASURE: self._bar + 7}.get(at, 0)
-            self.setColumnWidth(at, round(max(widest, width_of(heading[:22], 13) + 16)))
+            self.setColumnWidth(at, round(max(widest, width_of(heading[:longest], 13) + 16)))
         others = self.horizontalHeader().length() - self.columnWidth(WHO)
         spare = self.width() - self.verticalScrollBar().sizeHint().width() - others
         self.setColumnWidth(WHO, max(spare, _LEAST_WHO))

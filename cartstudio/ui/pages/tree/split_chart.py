@@ -12,8 +12,9 @@ from cartstudio.diagram.look import Look
 from cartstudio.diagram.plot.axis import Axis
 from cartstudio.diagram.theme import blend
 from cartstudio.tree.core.kernels.records import Floats, Ints, Totals
-from cartstudio.tree.core.tree import Schema
+from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.model import Model
+from cartstudio.tree.explain.cells import value_of_groups
 from cartstudio.tree.explain.gain_curve import gain_curve
 from cartstudio.tree.growing.kernels.round_cuts import MOST_LOST
 from cartstudio.tree.growing.splits import Split
@@ -36,7 +37,8 @@ class Histogram:
     present: dict[int, int]  # rows by category code
 
     @classmethod
-    def of(cls, model: Model, schema: Schema, rows: Ints, at: int) -> "Histogram":
+    def of(cls, model: Model, tree: Tree, rows: Ints, at: int) -> "Histogram":
+        schema = tree.schema
         column = schema.columns[at]
         values = model.data.values[at][rows]
         shown = rows[np.isfinite(values)]
@@ -73,9 +75,7 @@ class Histogram:
         counts = data.totals_by(shown, bars, len(edges) - 1)[:, : schema.target.class_count]
         means = None
         if counts.shape[1] == 1:
-            weights = 1.0 if data.weights is None else data.weights[shown]
-            sums = np.bincount(bars, data.truth[shown] * weights, len(counts))
-            means = sums / np.where(counts[:, 0] > 0, counts[:, 0], 1)
+            means = value_of_groups(tree, data, shown, bars, len(counts)).prediction[:-1]
         curve = None if column.kind == "category" else gain_curve(model, schema, rows, at)
         return cls(axis, codes, edges, counts, means, curve, present)
 

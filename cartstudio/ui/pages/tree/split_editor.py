@@ -100,7 +100,7 @@ class SplitEditor(QWidget):
         if self.histogram is None:
             model = self._state.project.grown.model
             self._runner.start(
-                lambda _job: Histogram.of(model, schema, ranking.rows, best.column), self._draw
+                lambda _job: Histogram.of(model, node.tree, ranking.rows, best.column), self._draw
             )
         elif self._look != self._state.look:
             self._draw(self.histogram)
