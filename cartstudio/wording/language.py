@@ -19,7 +19,7 @@ class Language:
     """The code and the region are locale names, such as `pl` and `pl_PL`."""
 
     code: str = SOURCE_LANGUAGE
-    region: str = SOURCE_LANGUAGE
+    region: str = ""  # With none, numbers are as in English, and dates as in 2024-12-31.
     folder: Path = TRANSLATIONS
 
     @cached_property
@@ -39,7 +39,7 @@ class Language:
     @cached_property
     def numbers(self) -> "Locale":
         """The locale that writes numbers and percentages."""
-        return _locale(self.region)
+        return _locale(self.region or SOURCE_LANGUAGE)
 
 
 _in_use = Language()

@@ -1,11 +1,13 @@
 """Names, quotations and lists, as they stand in the places of a sentence."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from cartstudio.messages import Rows, Some
 from cartstudio.wording.catalogue import _, ngettext, pgettext
 from cartstudio.wording.language import in_use
+from cartstudio.wording.numbers import decimal_mark
 
 _ROOM_FOR_A_CELL = 40
 _ROOM_FOR_A_NAME = 120
@@ -60,7 +62,20 @@ def listing(
     if count > most:
         rest = count - most + 1
         items = [*items[: most - 1], ngettext("{count} more", "{count} more", rest)]
-    return format_list(list(items), "or" if joiner == "or" else "standard", in_use().grammar)
+    style: Literal["or", "standard"] = "or" if joiner == "or" else "standard"
+    frame = format_list(["{}"] * len(items), style, in_use().grammar)
+    return frame.replace(", ", _separator(items)).format(*items)
+
+
+def joined(items: Iterable[str]) -> str:
+    """`a, b, c`, or `1,5; 2,5` where a comma would be taken for a decimal mark."""
+    items = list(items)
+    return _separator(items).join(items)
+
+
+def _separator(items: Sequence[str]) -> str:
+    has_commas = any(re.search(r"\d,\d", item) for item in items)
+    return "; " if has_commas and decimal_mark() == "," else ", "
 
 
 def some_listed(items: Some) -> str:

@@ -1,10 +1,11 @@
 """Numbers, percentages and dates, written as the user's region writes them."""
 
+import re
 from copy import copy
 from datetime import date, datetime
 from decimal import Decimal, localcontext
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from cartstudio.wording.language import in_use
 
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from babel import Locale
 
 _MOST_PLACES_IN_A_PERCENTAGE = 6
+_EXACT_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)(.*)")
 
 
 def whole(count: int) -> str:
@@ -26,7 +28,33 @@ def decimal(value: float, places: int) -> str:
 
 def with_decimal_mark(digits: str) -> str:
     """Exact digits, such as those of a cut, with only their decimal point changed."""
-    return digits.replace(".", _decimal_mark(in_use().numbers))
+    return digits.replace(".", decimal_mark())
+
+
+def in_region(exact: str) -> str:
+    """A number, a date or a time that is written as in JSON, as the region writes it."""
+    found = _EXACT_DATE.fullmatch(exact)
+    if found is None or not in_use().region:
+        return with_decimal_mark(exact)
+    year, month, day, clock = found.groups()
+    return _date_form(in_use().numbers).format(y=year, M=month, d=day) + with_decimal_mark(clock)
+
+
+def decimal_mark() -> str:
+    return _symbol("decimal", in_use().numbers)
+
+
+def group_mark() -> str:
+    """What marks the thousands."""
+    return _symbol("group", in_use().numbers)
+
+
+def date_order() -> Literal["day-first", "month-first"] | None:
+    """How the region reads 03/04/2024. There is no telling where the year is written first."""
+    form = _date_form(in_use().numbers) if in_use().region else "{y}"
+    if form.startswith("{y}"):
+        return None
+    return "day-first" if form.startswith("{d}") else "month-first"
 
 
 def percent(share: float, places: int | None = None) -> str:
@@ -88,5 +116,17 @@ def _written(digits: str, is_percent: bool, locale: "Locale") -> str:
 
 
 @lru_cache
-def _decimal_mark(locale: "Locale") -> str:
-    return str(locale.number_symbols["latn"]["decimal"])
+def _symbol(name: str, locale: "Locale") -> str:
+    return str(locale.number_symbols["latn"][name])
+
+
+@lru_cache
+def _date_form(locale: "Locale") -> str:
+    """The order and the mark of the region's short date, such as `{d}.{M}.{y}`."""
+    pattern = re.sub("'.*?'", "", locale.date_formats["short"].pattern)
+    parts = "".join(dict.fromkeys(re.findall("[dMy]", pattern)))
+    mark = re.search("[-/.]", pattern)
+    # Not translated: these are the only orders that are read back as the same day.
+    if mark is None or parts not in ("dMy", "Mdy", "yMd") or (parts, mark[0]) == ("Mdy", "."):
+        return "{y}-{M}-{d}"
+    return mark[0].join(f"{{{part}}}" for part in parts)

@@ -6,7 +6,7 @@ from cartstudio.data.checks.roles import Roles
 from cartstudio.tree.core.methods import METHODS
 from cartstudio.tree.core.settings import AUTO, Settings
 from cartstudio.wording.catalogue import _
-from cartstudio.wording.lists import named
+from cartstudio.wording.lists import joined, named
 from cartstudio.wording.numbers import percent, with_decimal_mark
 from cartstudio.wording.outcomes.base import OutcomeWords
 
@@ -118,7 +118,7 @@ def _value_text(name: str, settings: Settings, outcome: OutcomeWords) -> str:
     value = getattr(settings, name)
     if isinstance(value, Mapping):
         total = sum(value.values())
-        return ", ".join(f"{label} {percent(share / total)}" for label, share in value.items())
+        return joined(f"{label} {percent(share / total)}" for label, share in value.items())
     if text := choice_words(name, outcome).get(value):
         return text
     if value is None:

@@ -19,7 +19,7 @@ from cartstudio.wording import conditions
 from cartstudio.wording.catalogue import _, ngettext, pgettext
 from cartstudio.wording.conditions import Clause
 from cartstudio.wording.lists import listing
-from cartstudio.wording.numbers import with_decimal_mark
+from cartstudio.wording.numbers import in_region
 
 _OPERATORS = {"sum": " + ", "difference": " − ", "ratio": " ÷ ", "product": " × "}
 _SIGNS = {"<=": "≤", "<": "<", ">": ">", ">=": "≥", "<>": "≠"}
@@ -120,11 +120,11 @@ def _withheld(count: int) -> list[str]:
 def _number_text(condition: Condition) -> str:
     number = condition.number
     if condition.scale == "date":
-        return str(np.datetime64(int(number), "D"))
+        return in_region(str(np.datetime64(int(number), "D")))
     if condition.scale == "time":
-        return str(np.datetime64(int(number), "s")).replace("T", " ")
+        return in_region(str(np.datetime64(int(number), "s")).replace("T", " "))
     is_duration = condition.scale == "duration"
-    return with_decimal_mark(duration_text(number) if is_duration else exact_text(number))
+    return in_region(duration_text(number) if is_duration else exact_text(number))
 
 
 def _changes_text(step: Recode) -> str:

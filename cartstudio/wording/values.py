@@ -4,7 +4,7 @@ import math
 import unicodedata
 
 from cartstudio.data import hints
-from cartstudio.tree.core.columns import Column, number_text
+from cartstudio.tree.core.columns import Column, as_text, number_text
 from cartstudio.tree.core.mean_value import Amount, MeanValue
 from cartstudio.tree.core.node_value import Weighing
 from cartstudio.tree.core.target import Target
@@ -12,10 +12,12 @@ from cartstudio.tree.explain.trace import Entry, value_of
 from cartstudio.wording.catalogue import _, pgettext
 from cartstudio.wording.lists import shorten
 from cartstudio.wording.names import readable
-from cartstudio.wording.numbers import decimal, percent, with_decimal_mark
+from cartstudio.wording.numbers import decimal, in_region, percent, with_decimal_mark
 
 _MOST_DIGITS = 6  # A record's number with more decimals than this is rounded for reading.
-_LEAST_MARKED = 10_000  # A bare number under this may be a year, so its thousands are not marked.
+LEAST_MARKED = (
+    10_000  # A column of smaller numbers may hold years, so its thousands are not marked.
+)
 
 
 def value_text(column: Column, value: float) -> str:
@@ -23,13 +25,19 @@ def value_text(column: Column, value: float) -> str:
     if not math.isfinite(value):
         return pgettext("a missing value", "blank")
     text = column.show(value)
-    return with_decimal_mark(text) if column.kind == "number" else text
+    return text if column.has_categories else in_region(text)
+
+
+def cell_text(value: object) -> str:
+    """A cell of a table. Text stays as it is, even if it looks like a number."""
+    return value if isinstance(value, str) else in_region(as_text(value))
 
 
 def quantity_text(column: Column, value: float) -> str:
     """As `value_text`, but with its unit and thousands marks: `$1,200`, `12.5%`, `44,500`."""
     unit = next(iter(column.reading.units), "")
-    is_short = not unit and abs(value) < _LEAST_MARKED
+    sizes = column.reading.magnitudes
+    is_short = not unit and abs(value) < LEAST_MARKED and not (sizes and sizes.high > LEAST_MARKED)
     if is_short or column.kind != "number" or not 1e-9 < abs(value or 1) < 1e15:
         return value_text(column, value)
     places = len(column.show(value).partition(".")[2])
@@ -65,7 +73,19 @@ def class_name(target: Target, number: int, real_name: bool = False) -> str:
     if target.has_numbered_classes:
         name = target.name if real_name else readable(target.name)
         return f"{shorten(name, 20)} {target.classes[number]}"
-    return target.classes[number]
+    return class_label(target, number)
+
+
+def class_label(target: Target, number: int) -> str:
+    """A class as the data has it. A range of a number is worded here, as the data has no words."""
+    if not target.cuts:
+        return target.classes[number]
+    cuts = [in_region(number_text(cut)) for cut in target.cuts]
+    if number == 0:
+        return _("up to {high}", high=cuts[0])
+    if number == len(cuts):
+        return _("over {low}", low=cuts[-1])
+    return _("over {low} to {high}", low=cuts[number - 1], high=cuts[number])
 
 
 def sought_name(target: Target, number: int) -> str:
@@ -120,6 +140,8 @@ def amount_text(amount: Amount) -> str:
     unit = amount["unit"]
     if unit == "%":
         return percent(rounded, max(places - 2, 0))
+    if amount.get("is_year"):
+        return with_decimal_mark(f"{rounded:.{max(places, 0)}f}")
     digits = decimal(abs(rounded), max(places, 0))
     sign = "-" if rounded < 0 else ""
     is_currency = bool(unit) and unicodedata.category(unit[-1]) == "Sc"

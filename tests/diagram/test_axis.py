@@ -29,7 +29,9 @@ def test_number_ticks_are_in_range_apart_and_say_where_they_are(low, span):
     assert len(places) >= 3
     assert low - span / 1000 <= places[0] < places[-1] <= low + span * 1.001
     assert np.diff(places).min() >= span / 10.01
-    assert [float(text) for text in texts] == pytest.approx(places, abs=span / 1000)
+    assert [float(text.replace(",", "")) for text in texts] == pytest.approx(
+        places, abs=span / 1000
+    )
 
 
 def test_number_ticks_are_round():

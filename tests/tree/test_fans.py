@@ -19,12 +19,12 @@ from cartstudio.project.state import grow_project
 from cartstudio.project.view import View
 from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.fans import branches_of, cuts_of
-from cartstudio.tree.core.typed_cuts import cuts_as_typed, read_cuts
 from cartstudio.tree.edits import Editor
 from cartstudio.tree.growing.splits import Split
 from cartstudio.wording.branches import branch_label
 from cartstudio.wording.nodes import working
 from cartstudio.wording.rules import all_rules
+from cartstudio.wording.typed import cuts_as_typed, read_cuts
 from tests.export.code.engines import in_sqlite, in_workbook
 from tests.tables import SAMPLES, mixed_table, penguins
 

@@ -112,7 +112,7 @@ def test_the_wheel_and_a_pinch_zoom_at_the_pointer_and_fit_comes_back(birds):
     assert view.zoom == start
 
 
-def test_a_typed_threshold_follows_the_tables_decimal_mark(user, tmp_path):
+def test_a_threshold_can_be_typed_with_the_tables_decimal_mark(user, tmp_path):
     lines = (f"{at / 8:.3f};{at % 28 + 1}.03.2024;{'ab'[at > 48]}" for at in range(8, 90))
     text = "\n".join(["x;day;y", *(line.replace(".", ",", 1) for line in lines)])
     (tmp_path / "t.csv").write_text(text)
@@ -120,6 +120,6 @@ def test_a_typed_threshold_follows_the_tables_decimal_mark(user, tmp_path):
     user.click_node(0)
     editor = user.box_card("Edit").editor
     user.type(editor.cuts, "4,125", enter=True)
-    assert (user.tree.tests_of(0)[0]["threshold"], editor.cuts.text()) == (4.125, "4,1250")
+    assert (user.tree.tests_of(0)[0]["threshold"], editor.cuts.text()) == (4.125, "4.125")
     user.type(editor.cuts, "1,5; 2,5", enter=True)
-    assert (user.tree.leaf_count, editor.cuts.text()) == (3, "1,5; 2,5")
+    assert (user.tree.leaf_count, editor.cuts.text()) == (3, "1.5, 2.5")

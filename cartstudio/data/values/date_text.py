@@ -24,6 +24,7 @@ from cartstudio.data.cells import (
     shapes,
     trimmed,
 )
+from cartstudio.data.table import DateOrder
 
 DAY_SECONDS = 86_400
 DAY = DAY_SECONDS * 1e6  # moments are counted in microseconds since 1970
@@ -150,6 +151,18 @@ def date_signs(text: Cells) -> tuple[str, ...]:
             if part.startswith("0") or len(part) == 1:
                 signs.add(("9" if len(part) == 1 else "0") + mark)
     return tuple(sorted(signs))
+
+
+def with_year_first(text: str, order: DateOrder) -> str:
+    """A typed date such as 3/4/24 14:05 as 2024-04-03 14:05. Any other text stays as it is."""
+    found = _YEAR_LAST.match(text.strip())
+    rest = text.strip()[found.end() :] if found else ""
+    if found is None or rest[:1].isdigit():
+        return text
+    day_first, month_first = _days(found[0])
+    # Only those who put the day first write dates with points.
+    days = month_first if order == "month-first" and found[2] != "." else day_first
+    return text if np.isnan(days) else f"{np.datetime64(int(days), 'D')}{rest}"
 
 
 def _days(text: str) -> tuple[float, float]:

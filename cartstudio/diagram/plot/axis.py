@@ -16,8 +16,8 @@ from cartstudio.tree.core.columns import SECONDS_A_DAY, Column, number_text
 from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.tree.explain.bands import Bands
 from cartstudio.wording.catalogue import ngettext
-from cartstudio.wording.numbers import moment_text, with_decimal_mark
-from cartstudio.wording.values import flag_text, value_text
+from cartstudio.wording.numbers import decimal, in_region, moment_text, with_decimal_mark
+from cartstudio.wording.values import LEAST_MARKED, flag_text, value_text
 
 TICK = 12  # font size
 _BLANKS_WORTH_A_BAND = 0.01
@@ -184,6 +184,7 @@ class Axis:
             return ticks
         if self.column.kind == "number":
             digits = len(f"{max(abs(low), abs(high)):.0f}"[:12])
+            digits += digits // 7  # The marks of the thousands take room too.
             gap = (22 + 8 * digits if is_across else 32) / scale
             return ticks + number_ticks(low, high, max(gap, 1.0 * self.is_whole))
         if self.column.kind == "duration":
@@ -216,7 +217,8 @@ class Axis:
         moments = pd.date_range(start, last, freq=step, unit="s")
         moments = moments[moments >= first][:: math.ceil(least_gap * unit / seconds)]
         places = moments.to_numpy().astype(np.int64) / unit
-        texts = (moment_text(moment, pattern) for moment in moments)
+        texts = [moment_text(moment, pattern) for moment in moments]
+        texts = list(map(in_region, texts)) if pattern == _WHOLE_DATE else texts
         return list(zip(places.tolist(), texts, strict=True))
 
 
@@ -225,12 +227,13 @@ _DURATION_STEPS = (
     *(n * 3600 for n in (1, 2, 3, 6, 12)),
 )
 _DAY = SECONDS_A_DAY
+_WHOLE_DATE = "yyyy-MM-dd"  # Not translated: `in_region` rewrites it.
 # Not translated: each step is its seconds, its name in pandas, and a Unicode date pattern.
 _DATE_STEPS = (
     *((n, f"{n}s", "HH:mm:ss") for n in (1, 15)),
     *((n * 60, f"{n}min", "HH:mm") for n in (1, 15)),
     *((n * 3600, f"{n}h", "dd LLL HH:mm") for n in (1, 6)),
-    *((n * _DAY, f"{n}D", "yyyy-MM-dd") for n in (1, 2, 7, 14)),
+    *((n * _DAY, f"{n}D", _WHOLE_DATE) for n in (1, 2, 7, 14)),
     *((n * 30 * _DAY, f"{n}MS", "LLL y") for n in (1, 2, 3, 6)),
     (365 * _DAY, "YS", "y"),
 )
@@ -240,6 +243,8 @@ def number_ticks(low: float, high: float, least_gap: float) -> list[tuple[float,
     power = 10.0 ** math.floor(math.log10(least_gap))
     step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least_gap)
     places = [n * step for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    if step >= 1 and LEAST_MARKED <= max(abs(low), abs(high)) < 1e14:
+        return [(place, decimal(place, 0)) for place in places]
     return [(place, with_decimal_mark(number_text(float(f"{place:.14g}")))) for place in places]
 
 

@@ -1,5 +1,6 @@
 """The page's form, with one field for each raw column that the rule reads."""
 
+import json
 import math
 from collections import defaultdict
 from typing import NamedTuple
@@ -17,6 +18,11 @@ from cartstudio.project.state import Project
 from cartstudio.tree.core.columns import Column
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.names import column_name
+from cartstudio.wording.numbers import decimal_mark, group_mark, in_region
+from cartstudio.wording.typed import (
+    as_typed,
+    likely_sizes,
+)
 from cartstudio.wording.values import flag_text
 
 _BLANK = " "  # The rule reads this as a blank, while an empty field has not been answered yet.
@@ -70,7 +76,7 @@ def _example(column: Column, threshold: float) -> str:
     """A threshold shows how values are written, and is no secret of any row."""
     if column.has_categories or not math.isfinite(threshold):
         return ""
-    return column.as_typed(math.floor(threshold) if column.is_whole else float(threshold))
+    return as_typed(column, math.floor(threshold) if column.is_whole else float(threshold))
 
 
 def _searched(derivation: Derivation) -> list[str]:
@@ -107,7 +113,27 @@ def field_markup(field: Field) -> Markup:
         hint = _("such as {example}", example=field.example) if field.example else None
         control = tag("input", type=_DATE_TYPES.get(column.kind, "text"), placeholder=hint)
     label = tag("span.name", field.label, data_unknown=unknown)
-    return tag("label.field", label, control, data_column=field.name)
+    is_typed_number = column.kind == "number" and not column.is_flag
+    marks = _marks(column, field.label) if is_typed_number else None
+    return tag("label.field", label, control, data_column=field.name, data_number=marks)
+
+
+def _marks(column: Column, label: str) -> str:
+    """What `form.js` needs to read a number as `wording/typed.py` does."""
+    return json.dumps(
+        {
+            "decimal": decimal_mark(),
+            "group": group_mark(),
+            "inFile": column.reading.decimal_mark,
+            "sizes": likely_sizes(column.reading),
+            "ifAmbiguous": _(
+                "The number for {column} can be read in two ways. Type it as {large} or {small}.",
+                column=label,
+                large="1234",
+                small=in_region("1.2340"),
+            ),
+        }
+    )
 
 
 def _choice(options: list[tuple[str, str]]) -> Markup:

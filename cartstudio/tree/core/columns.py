@@ -1,11 +1,9 @@
 """A column as the tree sees it: every value a float64, and a blank NaN."""
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
-from decimal import Decimal
 from functools import cached_property
 from typing import Any, Literal
 
@@ -26,8 +24,6 @@ from cartstudio.data.values.blank_markers import is_blank_quantity
 from cartstudio.data.values.category_lookup import CategoryLookup, misreadings
 from cartstudio.data.values.duration_text import MINUTES_FIRST, duration_text
 from cartstudio.data.values.typed_text import parse_number
-from cartstudio.errors import CartStudioError
-from cartstudio.messages import message
 from cartstudio.tree.core.coded import MOST_LEVELS, Coded, Values, narrowed
 from cartstudio.tree.core.kernels.records import Floats, Ints
 
@@ -101,7 +97,7 @@ class Column:
         return narrowed(plain_numbers(series) if self.kind == "number" else self.encode_own(series))
 
     def read(self, text: str) -> float:
-        """Read one value as people type it. A value in another unit raises an error."""
+        """Read one value as a file might hold it. A value in another unit raises an error."""
         if self.has_categories:
             return self.lookup.find(text)
         return float(self.encode(pd.Series([text], dtype=object))[0])
@@ -113,23 +109,6 @@ class Column:
         if parse_number(text) in self.reading.blank_codes:
             return True
         return is_blank_quantity(text.strip()) or text.strip() in self.reading.strays
-
-    def read_strictly(self, text: str) -> float:
-        """Read one value as `read` does, but raise an error in place of giving a blank."""
-        if math.isnan(value := self.read(text)):
-            raise CartStudioError(message("editing.not_a_value", text=text, name=self.name))
-        return value
-
-    def as_typed(self, value: float) -> str:
-        """Write the value as text from which `read` gives the same value back."""
-        if self.kind != "number" or not math.isfinite(value):
-            return self.show(value)
-        is_percent = self.reading.units[:1] == ("%",)
-        text = f"{Decimal(repr(float(value))).scaleb(2):f}%" if is_percent else self.show(value)
-        # This point might be read as a thousands separator.
-        if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}%?", text):
-            text = re.sub(r"(%?)$", r"0\1", text, count=1)
-        return text.replace(".", self.reading.decimal_mark)
 
     def show(self, value: float) -> str:
         """The value as exact text, the same in every language. A blank is empty."""

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,7 @@ from cartstudio.tree.core.optimism import optimism
 LEVELS = (0.1, 0.25, 0.5, 0.75, 0.9)
 _DIGITS_OF_SPREAD = 3  # a value is shown to this many digits of the target's own spread
 _ROWS_OF_PARENT = 2
+_YEARS = (1500, 2200)
 _SAME_MEAN = 1e-4  # Means within this many standard deviations differ only by rounding.
 
 
@@ -29,6 +30,7 @@ class Amount(TypedDict):
     value: float
     places: int
     unit: str
+    is_year: NotRequired[bool]
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,7 +137,11 @@ class MeanValue(NodeValue):
 
     def amount(self, value: float) -> Amount:
         unit = next(iter(self.column.reading.units), "")
-        return {"value": float(value), "places": self.places(value), "unit": unit}
+        amount: Amount = {"value": float(value), "places": self.places(value), "unit": unit}
+        low, *_, high = self.quantiles[0].tolist() if self.own_quantiles is not None else (0, 0)
+        if not unit and self.column.is_whole and _YEARS[0] <= low <= high <= _YEARS[1]:
+            amount["is_year"] = True
+        return amount
 
     def places(self, value: float) -> int:
         """The decimal places worth reading in a value of the target, or in a distance."""

@@ -17,7 +17,12 @@ from cartstudio.ui.widgets.layouts import STRETCH, Grow, Scroller, row, stack
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.lists import shorten
 from cartstudio.wording.names import readable
+from cartstudio.wording.numbers import in_region
 from cartstudio.wording.steps import comparison_labels
+from cartstudio.wording.typed import (
+    as_typed,
+    read_strictly,
+)
 
 _VALUE = Qt.ItemDataRole.UserRole
 _OF_CATEGORIES = ("in", "not in")
@@ -73,7 +78,7 @@ class ConditionRow(QWidget):
             return Condition(column.name, comparison, tuple(ticked), or_blank=or_blank)
         if not self.number.text().strip():
             raise CartStudioError(_("Type a value of {column}.", column=readable(column.name)))
-        number = column.read_strictly(self.number.text())
+        number = read_strictly(column, self.number.text())
         scale: Scale = "category" if column.kind == "ordered" else column.kind
         if scale == "time" and ":" not in self.number.text():  # a date stands for its whole day
             scale = "date"
@@ -103,7 +108,9 @@ class ConditionRow(QWidget):
             )
             self.comparison.setCurrentIndex(0)
             self.number.setPlaceholderText(
-                _("such as 2024-12-31") if reading.kind == "date" else ""
+                _("such as {example}", example=in_region("2024-12-31"))
+                if reading.kind == "date"
+                else ""
             )
             if column.has_categories:
                 self._list_values(name, start.values if start else ())
@@ -111,7 +118,7 @@ class ConditionRow(QWidget):
                 self.comparison.choose(start.comparison)
                 self.or_blank.setChecked(start.or_blank)
             if start and start.comparison not in (*_OF_ANY, *_OF_CATEGORIES):
-                self.number.setText(Column(name, start.scale, (), reading).as_typed(start.number))
+                self.number.setText(as_typed(Column(name, start.scale, (), reading), start.number))
         self._show_fields()
 
     def _list_values(self, name: str, ticked: Sequence[str]) -> None:

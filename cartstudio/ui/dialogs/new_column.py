@@ -1,7 +1,5 @@
 """A column made from others."""
 
-import re
-
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from cartstudio.data.preparing.planning import kinds_taken
@@ -16,6 +14,7 @@ from cartstudio.ui.widgets.layouts import Grow, row, stack
 from cartstudio.wording.catalogue import _, pgettext
 from cartstudio.wording.lists import shorten
 from cartstudio.wording.steps import definition_text
+from cartstudio.wording.typed import as_typed, read_cuts
 
 
 def _operations() -> dict[Operation, str]:
@@ -77,7 +76,7 @@ class NewColumnDialog(StepDialog):
             self.name.setText(start.name)
         self._offer([*start.columns] if start else [])
         if start and start.cuts and self.columns[0].chosen:
-            self.cuts.setText("; ".join(map(self._first_column().as_typed, start.cuts)))
+            self.cuts.setText("; ".join(as_typed(self._first_column(), cut) for cut in start.cuts))
         self.operation.activated.connect(self._change_operation)
         for field in (self.cuts, self.word, self.name):
             field.textChanged.connect(self.preview)
@@ -101,9 +100,8 @@ class NewColumnDialog(StepDialog):
         return Column(name, "number", reading=self.table.readings[name])
 
     def _cuts(self) -> tuple[float, ...]:
-        column = self._first_column()
-        texts = filter(str.strip, re.split(r";|,\s", self.cuts.text()))
-        cuts = sorted({column.read_strictly(text.strip()) for text in texts})
+        text = self.cuts.text().strip(" ;")
+        cuts = sorted(set(read_cuts(self._first_column(), text))) if text else []
         if not 0 < len(cuts) <= MOST_CUTS:
             raise CartStudioError(
                 _("Type up to {most} numbers, with semicolons between them.", most=MOST_CUTS)

@@ -6,7 +6,6 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTableWidget, QTableWidgetItem, QWidget
 
-from cartstudio.data.values.typed_text import parse_number
 from cartstudio.errors import CartStudioError
 from cartstudio.tree.core.class_loss import ClassLoss
 from cartstudio.tree.core.settings import Settings
@@ -15,8 +14,12 @@ from cartstudio.ui.dialogs.dialog import Dialog
 from cartstudio.ui.widgets.controls import Choice, label, named, tip
 from cartstudio.ui.widgets.layouts import resize_to_fit, stack
 from cartstudio.wording.catalogue import _
-from cartstudio.wording.lists import quoted, shorten
+from cartstudio.wording.lists import shorten
+from cartstudio.wording.numbers import in_region
 from cartstudio.wording.settings import choice_words
+from cartstudio.wording.typed import (
+    read_number,
+)
 
 
 class PriorsAndCostsDialog(Dialog):
@@ -31,10 +34,10 @@ class PriorsAndCostsDialog(Dialog):
         self.priors.choose("own" if isinstance(settings.priors, Mapping) else settings.priors)
         self.priors.setToolTip(tip(_("Prior probabilities")))
         shares = tree.counts[0] * (loss.weights if self.priors.chosen == "own" else 1)
-        percents = [f"{100 * share / shares.sum():.3g}" for share in shares]
+        percents = [in_region(f"{100 * share / shares.sum():.3g}") for share in shares]
         self.shares = _table(_("Share of each class"), [_("Share, %")], names, [percents])
         self.shares.setFixedHeight(72)
-        costs = [[f"{cost:g}" for cost in line] for line in loss.costs]
+        costs = [[in_region(f"{cost:g}") for cost in line] for line in loss.costs]
         truths = [_("Really {answer}", answer=name) for name in names]
         predictions = [_("Called {answer}", answer=name) for name in names]
         self.costs = _table(_("Cost of each mistake"), truths, predictions, costs)
@@ -108,7 +111,4 @@ def _item(table: QTableWidget, line: int, column: int) -> QTableWidgetItem:
 
 
 def _number(table: QTableWidget, line: int, column: int) -> float:
-    text = _item(table, line, column).text()
-    if (number := parse_number(text.replace("%", ""))) is None:
-        raise CartStudioError(_("{text} is not a number.", text=quoted(text, 20)))
-    return number
+    return read_number(_item(table, line, column).text())

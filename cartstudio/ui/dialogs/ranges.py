@@ -1,6 +1,5 @@
 """Dividing a number into the classes to predict."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -19,6 +18,8 @@ from cartstudio.ui.widgets.lists import Sheet
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.names import readable
 from cartstudio.wording.numbers import whole
+from cartstudio.wording.typed import AmbiguousNumber, as_typed, read_cuts
+from cartstudio.wording.values import class_label
 
 
 class RangesDialog(Dialog):
@@ -62,22 +63,19 @@ class RangesDialog(Dialog):
         return Column(name, "number", reading=self._recipe.table.readings[name])
 
     def _cuts_text(self, cuts: Sequence[float]) -> str:
-        return "; ".join(map(self._column.as_typed, cuts))
+        return "; ".join(as_typed(self._column, cut) for cut in cuts)
 
     def _preview(self) -> None:
         way = self.way.chosen
         name = self._recipe.target
         self._form.setRowVisible(self.count, way == "even")
         self._form.setRowVisible(self.cuts, way == "own")
-        # A comma alone may be a decimal mark, so it separates only with a space after it.
-        typed = re.split(r";|,?\s+", self.cuts.text().strip(" ;,"))
         try:
-            cuts = tuple(self._column.read_strictly(text) for text in typed if text)
-        except CartStudioError:
-            cuts = ()
-        if way == "own" and not cuts:
+            cuts = tuple(read_cuts(self._column, self.cuts.text())) if way == "own" else ()
+        except CartStudioError as error:
             self._runner.cancel()
-            self.complain(_("Type numbers with a semicolon between them."))
+            advice = _("Type numbers with a semicolon between them.")
+            self.complain(str(error) if isinstance(error, AmbiguousNumber) else advice)
             return
         ranges = self.count.value() if way == "even" else cuts if way == "own" else None
         settings = replace(self.settings, outcome="classes", ranges=ranges)
@@ -94,7 +92,7 @@ class RangesDialog(Dialog):
             self.classes.cells.show(
                 len(counts),
                 [_("Class"), _("Rows")],
-                lambda line, at: whole(counts[line]) if at else target.classes[line],
+                lambda line, at: whole(counts[line]) if at else class_label(target, line),
                 (1,),
             )
             self.classes.setColumnWidth(0, 220)

@@ -16,7 +16,7 @@ from cartstudio.ui.widgets.frames import FrameText
 from cartstudio.ui.widgets.layouts import Grow, resize_to_fit, stack
 from cartstudio.ui.widgets.lists import Sheet
 from cartstudio.wording.catalogue import _, ngettext
-from cartstudio.wording.lists import shorten
+from cartstudio.wording.lists import joined, shorten
 from cartstudio.wording.numbers import decimal, whole, with_decimal_mark
 
 _PREVIEW_ROWS = 100
@@ -113,7 +113,7 @@ def _outcome(step: Step, before: Table, after: Table) -> str:
         parts = [_("from {low} to {high}", low=low, high=high)]
     if blanks := int(column.isna().sum()):
         parts.append(ngettext("blank in {count} row", "blank in {count} rows", blanks))
-    return _("{column}: {values}", column=name, values=", ".join(parts) or _("no blanks"))
+    return _("{column}: {values}", column=name, values=joined(parts) or _("no blanks"))
 
 
 def _seven_digits(value: float) -> str:

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cartstudio.tree.core.columns import as_text
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.ui.widgets.lists import Sheet
+from cartstudio.wording.values import cell_text
 
 Leading = Mapping[str, Callable[[int], object]]  # by heading, a function of the row
 
@@ -22,7 +22,7 @@ class FrameText:
         if column not in self._columns:
             self._columns[column] = self._frame.iloc[:, column].array
         value = self._columns[column][row]
-        return "" if pd.isna(value) else as_text(value)
+        return "" if pd.isna(value) else cell_text(value)
 
     def numeric(self, first: int = 0) -> set[int]:
         """The columns to set flush right, if the frame's start at `first`."""

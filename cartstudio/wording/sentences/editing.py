@@ -1,6 +1,7 @@
 """Why an edit of a tree by hand cannot be made."""
 
 from cartstudio.wording.lists import quoted
+from cartstudio.wording.numbers import in_region
 from cartstudio.wording.sentences.template import Sentence
 
 SENTENCES: dict[str, Sentence] = {
@@ -11,10 +12,14 @@ SENTENCES: dict[str, Sentence] = {
     "too_weak": Sentence("No further split here is strong enough; try Split once on a leaf."),
     "empty_branch": Sentence("That would leave a branch with no rows."),
     "outside_the_rows": Sentence(
-        "That would leave a branch with no rows: here {name} runs from {low} to {high}."
+        "That would leave a branch with no rows: here {name} runs from {low} to {high}.",
+        low=in_region,
+        high=in_region,
     ),
     "none_between": Sentence(
-        "That would leave a branch with no rows: none here is over {low} and up to {high}."
+        "That would leave a branch with no rows: none here is over {low} and up to {high}.",
+        low=in_region,
+        high=in_region,
     ),
     "not_a_value": Sentence("{text} is not a value of {name}.", text=quoted),
 }

@@ -110,7 +110,7 @@ def test_typed_values_follow_the_table_and_the_card_says_how_it_read_them(user, 
     text = "\n".join(["x;day;y", *(line.replace(".", ",", 1) for line in lines)])
     (tmp_path / "t.csv").write_text(text)
     fields = lines_of(details_of(user.open(tmp_path / "t.csv", "y")).form)
-    assert "," in fields["x"].text()
+    assert "." in fields["x"].text()
     user.type(fields["x"], "5,125")
     assert user.record_card.echo.text() == "This is read as 5.125."
     user.type(fields["day"], "03/04/2024")

@@ -18,6 +18,7 @@ from cartstudio.ui.state.view_state import Picked
 from cartstudio.ui.widgets.frames import FrameText
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.typed import sought_exactly
 
 ROW_NUMBER = 0  # The grid starts with the row's number in the file, and then its prediction.
 PREDICTION = 1
@@ -155,4 +156,5 @@ def _found(columns: Columns, sought: str) -> Ints:
     frame = columns.table.frame
     naming = [n for n in columns.titles if columns.roles.of(n).role in ("identifier", "group")]
     parts = frame[naming], frame.drop(columns=naming)
-    return np.asarray(pd.unique(np.concatenate([rows_holding(part, sought) for part in parts])))
+    found = [rows_holding(part, sought, sought_exactly(sought)) for part in parts]
+    return np.asarray(pd.unique(np.concatenate(found)))

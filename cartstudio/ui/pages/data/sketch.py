@@ -10,14 +10,14 @@ import pandas as pd
 from cartstudio.data.checks.roles import Roles
 from cartstudio.data.table import Table
 from cartstudio.diagram.shapes import Box, Shape
-from cartstudio.tree.core.columns import as_text, is_ordered
+from cartstudio.tree.core.columns import is_ordered
 from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import is_in_doubt, is_regression
 from cartstudio.wording.catalogue import _, ngettext
-from cartstudio.wording.lists import shorten
-from cartstudio.wording.numbers import decimal, percent
-from cartstudio.wording.values import before_figure, flag_text, range_text
+from cartstudio.wording.lists import joined, shorten
+from cartstudio.wording.numbers import decimal, in_region, percent
+from cartstudio.wording.values import before_figure, cell_text, flag_text, range_text
 
 _BARS = 14
 _SAMPLE = 5_000
@@ -61,14 +61,14 @@ class Sketch:
         if len(values) != 2:
             return ngettext("{count} class", "{count} classes", len(values))
         rows = np.bincount(codes + 1, self.frequencies)[1:]
-        names = [shorten(as_text(value), 24) for value in values]
+        names = [shorten(cell_text(value), 24) for value in values]
         if names == ["0", "1"]:
             names = [flag_text(False), flag_text(True)]
         shares = rows / (rows.sum() or 1)
         # They are told in the order of the chart's bars.
         is_by_size = series.dtype == "category" and not is_ordered(series)
         order = np.argsort(-rows, kind="stable") if is_by_size else range(2)
-        return ", ".join(f"{before_figure(names[at])} {percent(shares[at])}" for at in order)
+        return joined(f"{before_figure(names[at])} {percent(shares[at])}" for at in order)
 
     @cached_property
     def bars(self) -> Floats:
@@ -102,10 +102,10 @@ class Sketch:
         low = self.series.min()
         high = self.series.max()
         if self.series.dtype.kind not in "fiu":
-            return range_text(as_text(low), as_text(high))
+            return range_text(cell_text(low), cell_text(high))
         span = float(high) / 2 - float(low) / 2
         if not 0.005 < span < 1e15:
-            return range_text(f"{low:.4g}", f"{high:.4g}")
+            return range_text(in_region(f"{low:.4g}"), in_region(f"{high:.4g}"))
         is_whole = span >= 25 or (low == int(low) and high == int(high))
         places = 0 if is_whole else 1 if span >= 2.5 else 2
         if low >= 1000 and high < 2200 and is_whole:  # These may well be years.

@@ -1,17 +1,24 @@
 """Which of the scored rows to keep, and the button that saves them."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
+from cartstudio.errors import CartStudioError
 from cartstudio.export.rows.call_list import FLAGGED, PROFITABLE, USUAL_SHARE, usual_top
 from cartstudio.project.state import Project
+from cartstudio.tree.core.columns import number_text
 from cartstudio.ui.widgets.controls import Choice, button, label, literal, named, tip
 from cartstudio.ui.widgets.layouts import STRETCH, row, stack
 from cartstudio.wording.catalogue import _, pgettext
 from cartstudio.wording.names import row_words
+from cartstudio.wording.numbers import in_region
+from cartstudio.wording.typed import (
+    read_number,
+)
 
 _ALL = "all"
 _TOP = "top"
@@ -60,7 +67,7 @@ class KeepBox(QWidget):
             return Keeping(self.sorts.isChecked(), "")
         if self.choice.chosen in (FLAGGED, PROFITABLE):
             return Keeping(True, self.choice.chosen)
-        return Keeping(True, self.amount.text().strip() or USUAL_SHARE)
+        return Keeping(True, _as_a_flag(self.amount.text().strip()) or USUAL_SHARE)
 
     def want(self, call_list: bool) -> None:
         """A call list follows the cut-off, until the user chooses other rows."""
@@ -78,7 +85,7 @@ class KeepBox(QWidget):
         self.choice.offer((text, key) for key, text in offered.items())
         wanted = self._wanted
         if wanted == _CALL_LIST and (wanted := usual_top(project)) not in offered:
-            self.amount.setText(wanted)
+            self.amount.setText(in_region(wanted))
         self.choice.choose(wanted if wanted in offered else _TOP)
         self._show_fields()
 
@@ -104,3 +111,12 @@ class KeepBox(QWidget):
     def _show_fields(self) -> None:
         self.amount.setVisible(self.choice.chosen == _TOP)
         self.sorts.setVisible(self.choice.chosen == _ALL)
+
+
+def _as_a_flag(text: str) -> str:
+    """A typed amount as `--top` takes it. Any other text is left for `CallList` to judge."""
+    with suppress(CartStudioError):
+        number = read_number(text)
+        if "%" in text or number.is_integer():
+            return number_text(number) + "%" * ("%" in text)
+    return text

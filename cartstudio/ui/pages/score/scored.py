@@ -24,6 +24,7 @@ from cartstudio.ui.widgets.frames import FrameText
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.lists import shorten
 from cartstudio.wording.new_rows import scoring_headline
+from cartstudio.wording.typed import sought_exactly
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +98,7 @@ class Scored:
         at = self.identifier
         if at is not None and len(rows := rows_holding(cells.iloc[:, [at]], text)):
             return rows
-        return rows_holding(cells, text)
+        return rows_holding(cells, text, sought_exactly(text))
 
     def _all_values(self, table: Table) -> list[Floats]:
         tree = self.project.tree

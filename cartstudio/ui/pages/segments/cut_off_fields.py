@@ -3,9 +3,9 @@
 import math
 from dataclasses import replace
 
-from PySide6.QtCore import QLocale, QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent, QWheelEvent
-from PySide6.QtWidgets import QDoubleSpinBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from cartstudio.project.state import Project
 from cartstudio.tree.explain.cut_off import CutOff
@@ -13,6 +13,7 @@ from cartstudio.ui.pages.segments.dialogs import ProfitDialog
 from cartstudio.ui.state.document import Document
 from cartstudio.ui.widgets.controls import Choice, icon_button, label, named
 from cartstudio.ui.widgets.layouts import STRETCH, row
+from cartstudio.ui.widgets.number_box import NumberBox
 from cartstudio.wording.catalogue import _
 
 _USUAL_RECALL = 0.9
@@ -20,8 +21,8 @@ _LEAST_SHARE = 1e-5
 _MOST_ROWS = 1e9
 
 
-class Amount(QDoubleSpinBox):
-    """A number without trailing zeros. Enter confirms it even if it was not changed."""
+class Amount(NumberBox):
+    """Enter confirms the number even if it was not changed."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -30,22 +31,20 @@ class Amount(QDoubleSpinBox):
         self.setFixedWidth(78)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
-    def textFromValue(self, value: float) -> str:
-        shortest = QLocale.FloatingPointPrecisionOption.FloatingPointShortest.value
-        return self.locale().toString(float(value), "f", shortest)
-
     def show_amount(self, cut_off: CutOff) -> None:
         is_share = cut_off.by != "rows"
         with QSignalBlocker(self):
             self.setDecimals(3 if is_share else 0)
             self.setRange(*((_LEAST_SHARE * 100, 100) if is_share else (1, _MOST_ROWS)))
-            self.setSuffix(self.locale().percent() if is_share else "")
+            self.setSuffix("%" if is_share else "")
             self.setValue(float(f"{cut_off.amount * 100:.3g}") if is_share else cut_off.amount)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         before = self.value()
+        is_number = not self.complaint
         super().keyPressEvent(event)
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.value() == before:
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if is_enter and is_number and self.value() == before:
             self.valueChanged.emit(before)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -68,6 +67,7 @@ class CutOffFields(QWidget):
         self.way.activated.connect(self._choose_way)
         self.amount = named(Amount(), _("Amount of the cut-off"))
         self.amount.valueChanged.connect(self._enter)
+        self.amount.refused.connect(document.refused)
         remove = _("Remove the cut-off")
         self._remove = icon_button("x", remove, lambda: document.set_cut_off(None), "bare")
         self.setLayout(row(label(_("Act on")), self.way, self.amount, self._remove, STRETCH, gap=6))

@@ -1,6 +1,6 @@
 """The dialogs of the Segments page: a segment's name, and what a hit and a contact are worth."""
 
-from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from cartstudio.project.row_values import value_columns
 from cartstudio.project.state import Project
@@ -8,6 +8,7 @@ from cartstudio.tree.explain.cut_off import CutOff
 from cartstudio.ui.dialogs.dialog import Dialog, form
 from cartstudio.ui.widgets.controls import Choice, label, named
 from cartstudio.ui.widgets.layouts import resize_to_fit, stack
+from cartstudio.ui.widgets.number_box import NumberBox
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.lists import quoted, shorten
 from cartstudio.wording.names import readable_names
@@ -32,11 +33,11 @@ class ProfitDialog(Dialog):
         choices = [(_("The same for every row"), None), *((shown[name], name) for name in columns)]
         self.column = Choice(_("Value of a hit"), choices)
         self.column.choose(old.value_column if old.value_column in columns else None)
-        self.value = QDoubleSpinBox(minimum=0.01, maximum=1e12)
+        self.value = NumberBox(minimum=0.01, maximum=1e12)
         self.value.setValue(100 if old.value is None else old.value)
-        self.success = QDoubleSpinBox(minimum=0.01, maximum=100, suffix=self.locale().percent())
+        self.success = NumberBox(minimum=0.01, maximum=100, suffix="%")
         self.success.setValue(old.success * 100)
-        self.cost = QDoubleSpinBox(maximum=1e12)
+        self.cost = NumberBox(maximum=1e12)
         self.cost.setValue(10 if old.cost is None else old.cost)
         about = _(
             "A hit is a row that you act on and that really is {answer}. Give what one is worth, "
@@ -54,6 +55,8 @@ class ProfitDialog(Dialog):
         self.hold(stack(label(about, wraps=True), self._form, gap=12))
         self.column.activated.connect(self._show_amount)
         self._show_amount()
+        for box in (self.value, self.success, self.cost):
+            box.lineEdit().textChanged.connect(self._check)
         (self.value if self.column.chosen is None else self.column).setFocus()
         self.value.selectAll()
         resize_to_fit(self, 440, 280)
@@ -67,6 +70,9 @@ class ProfitDialog(Dialog):
             value_column=self.column.chosen,
             success=self.success.value() / 100,
         )
+
+    def _check(self) -> None:
+        self.complain(self.value.complaint or self.success.complaint or self.cost.complaint)
 
     def _show_amount(self) -> None:
         self._form.setRowVisible(self.value, self.column.chosen is None)

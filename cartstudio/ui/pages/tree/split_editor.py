@@ -10,7 +10,6 @@ from cartstudio.errors import CartStudioError
 from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.fans import cuts_of
 from cartstudio.tree.core.tree import Tree
-from cartstudio.tree.core.typed_cuts import cuts_as_typed, read_cuts
 from cartstudio.tree.edits import Editor
 from cartstudio.tree.growing.splits import Split
 from cartstudio.tree.ranking import Ranking
@@ -26,6 +25,11 @@ from cartstudio.wording.boxes import is_in_use
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.names import column_name
 from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.typed import (
+    cuts_as_typed,
+    list_as_typed,
+    read_cuts,
+)
 
 _CHART_HEIGHT = 100
 
@@ -119,7 +123,10 @@ class SplitEditor(QWidget):
             hints = [_("Each bar is one value."), words.bars_hint()]
         else:
             hints = [
-                _("Drag a cut, or type several, such as 150, 250."),
+                _(
+                    "Drag a cut, or type several, such as {example}.",
+                    example=list_as_typed(["150", "250"]),
+                ),
                 _("The line is the gain."),
             ]
             hints.append(words.bars_hint())

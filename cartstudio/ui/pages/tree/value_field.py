@@ -13,7 +13,12 @@ from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.widgets.controls import Choice, named, tip
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.names import column_name
-from cartstudio.wording.numbers import long_date
+from cartstudio.wording.numbers import in_region, long_date
+from cartstudio.wording.typed import (
+    AmbiguousNumber,
+    as_typed,
+    read_value,
+)
 from cartstudio.wording.values import value_text
 
 _MOST_LISTED = 500  # Any further values can be typed.
@@ -45,7 +50,7 @@ class ValueField(QObject):
         if not is_other or self.line.isModified():
             return
         text = "" if entry is None else entry
-        text = text if isinstance(text, str) else self._column.as_typed(text)
+        text = text if isinstance(text, str) else as_typed(self._column, text)
         # A list that disagreed with its field would enter the value on losing the focus.
         if isinstance(self.widget, Choice):
             self.widget.setCurrentIndex(self.widget.findText(text))
@@ -69,7 +74,10 @@ class ValueField(QObject):
     def _enter(self, text: str) -> None:
         column = self._column
         try:
-            value = column.read(text)
+            value = read_value(column, text)
+        except AmbiguousNumber as error:
+            self._mark(str(error), is_invalid=True)
+            return
         except CartStudioError:
             self._mark(_("Type it in {unit}.", unit=column.reading.units[0]), is_invalid=True)
             return
@@ -100,7 +108,7 @@ def _not_a_value(column: Column) -> str:
         return _("This is not a number.")
     if column.kind == "duration":
         return _("This is not a time, such as 15:00.")
-    return _("This is not a date, such as 2024-04-03.")
+    return _("This is not a date, such as {example}.", example=in_region("2024-12-31"))
 
 
 def _how_read(column: Column, text: str, value: float) -> str:
@@ -109,6 +117,6 @@ def _how_read(column: Column, text: str, value: float) -> str:
     if shown == text.strip():
         return ""
     if column.kind in ("date", "time"):
-        day, _space, clock = shown.partition(" ")
-        shown = f"{long_date(date.fromisoformat(day))} {clock}".strip()
+        day, _space, clock = column.show(value).partition(" ")
+        shown = f"{long_date(date.fromisoformat(day))} {in_region(clock)}".strip()
     return _("This is read as {value}.", value=shown)
