@@ -24,7 +24,7 @@ ALLOWED = {
 }
 
 _KINDS_OWN_CLASS = re.compile(
-    r"\b(Class|Mean|Number|Scale)(Value|Score|Words|Look|Outcome)\b"
+    r"\b(Class|Mean|Number|Ordered|Scale)(Value|Score|Words|Look|Outcome)\b"
     r"|\b(Residuals|ScoredRows|(Classification|Regression)Engine|(Log|Squared)Loss)\b"
 )
 # Each of these is empty, or None, for just one kind.

@@ -227,6 +227,10 @@ def _column(text: str) -> str:
     return NO_COLUMN if text.lower() == "none" else text
 
 
+def _listed(text: str) -> tuple[str, ...]:
+    return tuple(part.strip() for part in text.split(","))
+
+
 def _ranges(text: str) -> object:
     if text.isdecimal():
         return _whole(text)
@@ -260,7 +264,12 @@ def _described_settings() -> dict[str, tuple[Callable[[str], object], str, str]]
             _("predict a number in N ranges, or in ranges with these cuts"),
         ),
         "many_values": (str.lower, "", _("whether a column's many values count against it")),
-        "outcome": (str.lower, "", _("whether a target of numbers holds classes or an amount")),
+        "outcome": (
+            str.lower,
+            "",
+            _("whether the target is classes, ordered classes or an amount"),
+        ),
+        "scale": (_listed, "A,B,C", _("the ordered classes, lowest first; others are left out")),
         "groups": (
             _column,
             "auto|none|COLUMN",

@@ -25,6 +25,7 @@ from cartstudio.project.review import Review
 from cartstudio.project.state import Project, grow_project
 from cartstudio.project.view import View
 from cartstudio.tree.core.dataset import find_columns
+from cartstudio.tree.core.ordered_target import ordered_target
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import Target, kind_asked_for
 from cartstudio.wording.catalogue import _
@@ -96,6 +97,10 @@ def _recipe(
     progress: Progress,
 ) -> Recipe:
     target = _target(asked, table, like)
+    is_scale = settings.outcome == "ordered" and settings.ranges is None and asked.scale is None
+    if is_scale and target in dict(asked.order):
+        # A value that --order leaves out is put last, but it is no step of the scale.
+        settings = replace(settings, scale=table.options.columns[target].order)
     wanted = _class_wanted(asked, table, target, settings, like)
     if unknown := [
         pair[0] for pair in (*asked.type, *asked.order) if pair[0] not in table.raw.frame
@@ -128,8 +133,9 @@ def _class_wanted(
     if asked.looking_for is None:
         return like.source.looking_for if like else None
     values = table.frame[target]
-    outcome = Target.asked_for(
-        target, values, kind_asked_for(values, settings), settings.ranges
+    outcome = (
+        ordered_target(target, values, settings)
+        or Target.asked_for(target, values, kind_asked_for(values, settings), settings.ranges)
     ).outcome
     return outcome.classes[outcome.class_wanted(asked.looking_for)]
 

@@ -4,11 +4,14 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from cartstudio.diagram.shapes import Box, Dots, DotStyle, Shape
+from cartstudio.diagram.shapes import Box, Dots, DotStyle, Label, Shape
+from cartstudio.diagram.text import width_of
 from cartstudio.diagram.theme import GREY, Theme, blend
 from cartstudio.tree.core.tree import Tree
+from cartstudio.wording.numbers import percent
 
 _LEAST_SPREAD = 2.0  # the width of a box plot of equal values
+_MIX_TEXT = 12
 _SPREAD_SHARE = 0.005  # of the rows
 _MARKED_FROM = 9.0  # the width of a part of a class bar that has room for its marker
 
@@ -36,6 +39,26 @@ def class_bars(tree: Tree, theme: Theme, colours: Sequence[str], markers: Sequen
         return shapes
 
     return bar
+
+
+def mix_bar(
+    parts: Sequence[tuple[float, str]], x: float, y: float, width: float, height: float
+) -> list[Shape]:
+    """Each part is a share and its colour. One that has room is labelled with its share."""
+    shapes: list[Shape] = []
+    for share, colour in parts:
+        span = share * width
+        if span:
+            shapes.append(Box(x, y, span, height, colour))
+        if width_of(text := percent(share), _MIX_TEXT) + 4 <= span:
+            shapes.append(Label(x + span / 2, y + height / 2, text, _MIX_TEXT, _ink_on(colour)))
+        x += span
+    return shapes
+
+
+def _ink_on(colour: str) -> str:
+    red, green, blue = (int(colour[at : at + 2], 16) for at in (1, 3, 5))
+    return "#000000" if 0.3 * red + 0.59 * green + 0.11 * blue > 125 else "#ffffff"
 
 
 def spread_bars(tree: Tree, ink: str, fill_of: Callable[[int], str]) -> Bars:

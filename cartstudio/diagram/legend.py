@@ -22,7 +22,7 @@ def legend(
 ) -> Picture:
     """The scale of shades, if there is one; the rows' markers; then the `notes`."""
     entries = look.keys(width, longest_name, with_markers, with_scale)
-    for marker, colour, name in look.legend() if with_markers or look.focus is None else []:
+    for marker, colour, name in look.legend() if with_markers or look.names_in_bars else []:
         dot = Dots.one(6, 0, DotStyle(marker, fill=colour, stroke=colour, radius=4.2))
         entry = text_key(look.theme, _KEY, name, min(longest_name, width - _KEY))
         entries.append(replace(entry, shapes=[dot, *entry.shapes]))

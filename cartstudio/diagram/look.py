@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any, ClassVar
 
@@ -20,12 +20,13 @@ from cartstudio.tree.core.class_value import ClassValue
 from cartstudio.tree.core.few_numbers import may_be_score
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.node_value import NodeValue
+from cartstudio.tree.core.sought import and_beyond
 from cartstudio.tree.core.target import Kind, Target
 from cartstudio.tree.core.tree import Tree
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.lists import shorten
 from cartstudio.wording.numbers import percent
-from cartstudio.wording.values import class_names, share_of_class
+from cartstudio.wording.values import class_names, share_of_class, sought_name
 
 _BLUE = "#0072b2"
 _AMBER = "#e69f00"
@@ -57,6 +58,7 @@ class Look(ABC):
     focus: int | None = None  # the class looked for, whose share shades everything
     overall: float = 0.0  # its share of all rows
     scale: ValueScale | None = None  # of a regression tree, which has no classes
+    sought: str = ""  # what is looked for, as people read it
 
     most_boost: ClassVar[float] = 1.0  # How much stronger a rare colour may be in a dense cloud.
     needs_key: ClassVar[bool] = False  # The boxes cannot be read without the legend.
@@ -81,6 +83,11 @@ class Look(ABC):
     def is_shaded(self) -> bool:
         """Whether fills say how much, of a share or a mean, and not which class."""
         return True
+
+    @property
+    def names_in_bars(self) -> bool:
+        """Whether the boxes' bars need a key to the classes, even where there are no dots."""
+        return self.focus is None or self.needs_key
 
     # Markers
 
@@ -143,6 +150,10 @@ class Look(ABC):
     def cell_wordings(self, value: NodeValue, cell: int) -> list[tuple[str, str]]:
         """The ways to label a cell, each as bold and then plain words, with the fullest first."""
 
+    def mix(self, tree: Tree, node: int) -> list[tuple[float, str]]:
+        """The share and colour of each part of a segment's bar, if that shows its whole mix."""
+        return []
+
     def levels(self, value: NodeValue) -> Floats:
         """The height of each node's line, where the target goes up the side. NaN has none."""
         return np.full(len(value.rows), np.nan)
@@ -178,20 +189,32 @@ class ClassLook(Look):
         cls, tree: Tree, theme: Theme, own_colours: Mapping[str, str], looking_for: int | None
     ) -> Look:
         target = tree.schema.target
-        numbers = range(len(target.classes))
-        usual = [_COLOURS[at % len(_COLOURS)] for at in numbers]
-        if looking_for is not None:
-            usual = [_AMBER if at == looking_for else _BLUE for at in numbers]
-        elif order := _in_order(target):
-            steps_by_class = dict(zip(order, ramp(MARKS, theme, len(order)), strict=True))
-            usual = [steps_by_class.get(name, _UNRANKED) for name in target.classes]
+        usual = cls._usual_colours(target, theme, looking_for)
         colours = list(map(own_colours.get, target.classes, usual))
         if theme is DARK:
             colours = [_ON_DARK.get(colour) or blend(colour, theme.ink, 0.2) for colour in colours]
         if theme is GREY:
-            colours = _greys(len(numbers), darkest=looking_for or 0)
-        overall = 0.0 if looking_for is None else float(tree.class_value.shares(0)[looking_for])
-        return cls(theme, target.classes, class_names(target), tuple(colours), looking_for, overall)
+            colours = cls._in_grey(len(usual), looking_for)
+        look = cls(theme, target.classes, class_names(target), tuple(colours))
+        if looking_for is None:
+            return look
+        overall = float(tree.class_value.share_of(looking_for, 0))
+        sought = sought_name(target, looking_for)
+        return replace(look, focus=looking_for, overall=overall, sought=sought)
+
+    @staticmethod
+    def _usual_colours(target: Target, theme: Theme, looking_for: int | None) -> list[str]:
+        numbers = range(len(target.classes))
+        if looking_for is not None:
+            return [_AMBER if at == looking_for else _BLUE for at in numbers]
+        if order := _in_order(target):
+            steps_by_class = dict(zip(order, ramp(MARKS, theme, len(order)), strict=True))
+            return [steps_by_class.get(name, _UNRANKED) for name in target.classes]
+        return [_COLOURS[at % len(_COLOURS)] for at in numbers]
+
+    @staticmethod
+    def _in_grey(count: int, looking_for: int | None) -> list[str]:
+        return _greys(count, darkest=looking_for or 0)
 
     @property
     def is_shaded(self) -> bool:
@@ -243,10 +266,13 @@ class ClassLook(Look):
 
     def cell_tints(self, value: NodeValue, cells: Ints) -> Ints:
         assert isinstance(value, ClassValue)
-        shares = value.shares(cells)
         if self.focus is None:
-            return np.asarray(shares.argmax(axis=-1))
-        return self.shades(shares[..., self.focus])
+            return self._told(value, cells)
+        return self.shades(value.share_of(self.focus, cells))
+
+    def _told(self, value: ClassValue, cells: Ints) -> Ints:
+        """The class that each cell is named after."""
+        return np.asarray(value.shares(cells).argmax(axis=-1))
 
     def tint_numbers(self, tree: Tree, nodes: Ints) -> Ints:
         """Under costs, a node may predict a class that is not its commonest."""
@@ -269,10 +295,11 @@ class ClassLook(Look):
     def cell_wordings(self, value: NodeValue, cell: int) -> list[tuple[str, str]]:
         assert isinstance(value, ClassValue)
         rows = int(value.rows[cell])
-        shares = value.shares(cell)
-        shown = int(shares.argmax()) if self.focus is None else self.focus
-        name = shorten(self.names[shown], 24)
-        share = percent(shares[shown])
+        if self.focus is None:
+            told = int(self._told(value, np.array([cell]))[0])
+            name, share = shorten(self.names[told], 24), percent(value.shares(cell)[told])
+        else:
+            name, share = shorten(self.sought, 24), percent(float(value.share_of(self.focus, cell)))
         both = share_of_class(share, name)
         # Translators: each of these counts of rows follows a share, as in "80% of 120".
         if value.weighing:  # A weighted share is not one "of" the rows.
@@ -292,10 +319,60 @@ class ClassLook(Look):
             return []
         shades = self.shades((np.arange(_SCALE_PARTS) + 0.5) / _SCALE_PARTS).tolist()
         fills = [self.tints[shade] for shade in shades]
-        return [share_key(self.theme, self.names[self.focus], self.overall, fills, width, longest)]
+        return [share_key(self.theme, self.sought, self.overall, fills, width, longest)]
 
     def ring_notes(self) -> tuple[str, ...]:
         return (_("Ringed: classified wrongly"),)
+
+
+class OrderedLook(ClassLook):
+    """The classes keep their places on one ramp, whichever is looked for."""
+
+    needs_key = True
+
+    @staticmethod
+    def _usual_colours(target: Target, theme: Theme, looking_for: int | None) -> list[str]:
+        return ramp(MARKS, theme, len(target.classes))
+
+    @staticmethod
+    def _in_grey(count: int, looking_for: int | None) -> list[str]:
+        return ramp(MARKS, GREY, count)
+
+    def ringed(self, tree: Tree, leaves: Ints, outcomes: NDArray[Any]) -> Flags:
+        return np.asarray(np.abs(tree.class_value.prediction.take(leaves) - outcomes) > 1)
+
+    def rise_and_fall(self, number: int) -> tuple[str, str]:
+        ends = self.colours[-1], self.colours[0]
+        return ends if self._runs_upwards(number) else (ends[1], ends[0])
+
+    @cached_property
+    def tints(self) -> list[str]:
+        """A fill is deeper towards the top of the scale, as the classes' own colours are."""
+        if self.focus is None:
+            return ramp(FILLS, self.theme, len(self.colours))
+        fills = ramp(FILLS, self.theme, 2 * _STEPS + 1)
+        return fills if self._runs_upwards(self.focus) else fills[::-1]
+
+    def _told(self, value: ClassValue, cells: Ints) -> Ints:
+        return value.prediction[cells]
+
+    def cell_wordings(self, value: NodeValue, cell: int) -> list[tuple[str, str]]:
+        if self.focus is not None:
+            return super().cell_wordings(value, cell)
+        name = shorten(self.names[int(value.prediction[cell])], 24)
+        rows = ngettext(" · {count} row", " · {count} rows", int(value.rows[cell]))
+        return [(name, rows), (name, "")]
+
+    def mix(self, tree: Tree, node: int) -> list[tuple[float, str]]:
+        """The classes that are looked for come first, so that their share can be read off."""
+        parts = list(zip(tree.class_value.shares(node).tolist(), self.colours, strict=True))
+        return parts[::-1] if self.focus is not None and self._runs_upwards(self.focus) else parts
+
+    def ring_notes(self) -> tuple[str, ...]:
+        return (_("Ringed: more than one step off"),)
+
+    def _runs_upwards(self, number: int) -> bool:
+        return bool(and_beyond(number, len(self.classes))[-1])
 
 
 class ScaleLook(Look):
@@ -352,7 +429,7 @@ class ScaleLook(Look):
         return [_("Bars: the middle 50% and 80% of rows")]
 
 
-_LOOKS: dict[Kind, type[Look]] = {"classes": ClassLook, "number": ScaleLook}
+_LOOKS: dict[Kind, type[Look]] = {"classes": ClassLook, "number": ScaleLook, "ordered": OrderedLook}
 
 
 @lru_cache(maxsize=8)

@@ -22,6 +22,7 @@ from cartstudio.notices import Notice
 from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.dataset import Dataset, find_columns
 from cartstudio.tree.core.kernels.records import Ints
+from cartstudio.tree.core.ordered_target import ordered_target
 from cartstudio.tree.core.paired_targets import paired_target
 from cartstudio.tree.core.settings import AUTO, Settings
 from cartstudio.tree.core.target import Target, kind_asked_for
@@ -58,7 +59,12 @@ def training_data(
     kind = kind_asked_for(frame[target], settings)
     readings = source.readings if isinstance(source, Table) else None
     predictors = roles.predictors(names, ticks)
-    goal = paired_target(frame, target, roles, settings, readings or {}) or target
+    counted = frame[target] if rows is None else frame[target].take(rows)
+    goal = (
+        paired_target(frame, target, roles, settings, readings or {})
+        or ordered_target(target, counted, settings)
+        or target
+    )
     data = Dataset.of(frame, goal, predictors, settings.ranges, readings, kind, roles)
     notices = _uncounted_notice(roles, frame)
     pairs = None

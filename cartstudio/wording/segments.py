@@ -94,6 +94,8 @@ def segment_cells(
 ) -> tuple[str, ...]:
     """A line under `segment_headings`."""
     who = _named(segments, at, segment_rule(segments, at, most_values, style))
+    if mix := words_for(segments.tree).mix(int(segments.leaves[at])):
+        who = _("{rule} ({mix})", rule=who, mix=mix)
     return segment_figures(segments, at, who)
 
 

@@ -88,9 +88,9 @@ def class_label(target: Target, number: int) -> str:
     return _("over {low} to {high}", low=cuts[number - 1], high=cuts[number])
 
 
-def sought_name(target: Target, number: int) -> str:
+def sought_name(target: Target, number: int, name: str = "") -> str:
     """What is counted when a class is looked for: `Yes` or, on a scale, `Agree or higher`."""
-    name = class_name(target, number)
+    name = name or class_name(target, number)
     members = target.outcome.sought(number, len(target.classes))
     if members.sum() == 1:
         return name

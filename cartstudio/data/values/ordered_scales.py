@@ -43,9 +43,14 @@ def is_non_answer(text: str) -> bool:
     return _NON_ANSWER.fullmatch(_key(text)) is not None
 
 
+def is_off_scale(text: str) -> bool:
+    """Whether an answer has no place on any scale, as "don't know" and "other" have none."""
+    return is_non_answer(text) or _key(text) in _OTHER
+
+
 def scale_order(values: Sequence[str]) -> tuple[str, ...]:
     """The values from low to high, with "don't know" last, or none if they are no known scale."""
-    steps = [value for value in values if not is_non_answer(value) and _key(value) not in _OTHER]
+    steps = [value for value in values if not is_off_scale(value)]
     if len(steps) < _LEAST_STEPS:
         return ()
     keys = list(map(_key, steps))

@@ -18,6 +18,7 @@ from cartstudio.progress import Progress
 from cartstudio.project.state import Project
 from cartstudio.project.view import View
 from cartstudio.tree.core.fans import branches_of, is_joint
+from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.segments import Segments
 from cartstudio.wording.branches import branch_label
 from cartstudio.wording.catalogue import _
@@ -52,9 +53,11 @@ def page_html(project: Project, view: View, options: ExportOptions, progress: Pr
         tag("header", tag("h1", title), tag("p.muted", score_line(project)), tag("nav", *links)),
         tag(
             "main",
-            _tree_section(project, ranked, _fills(project, view, options), progress),
+            _tree_section(
+                project, ranked, _fills(project.tree, _look(project, view, options)), progress
+            ),
             _form_section(project),
-            _segments_section(ranked, _fills(ranked, view, options), progress),
+            _segments_section(ranked, _look(ranked, view, options), progress),
         ),
         tag(
             "footer.muted",
@@ -70,10 +73,13 @@ def page_html(project: Project, view: View, options: ExportOptions, progress: Pr
     return document(title, body, "page.css", scripts)
 
 
-def _fills(project: Project, view: View, options: ExportOptions) -> list[str]:
+def _look(project: Project, view: View, options: ExportOptions) -> Look:
+    theme = GREY if options.greyscale else LIGHT
+    return Look.of(project.tree, theme, view.colours, project.looking_for)
+
+
+def _fills(tree: Tree, look: Look) -> list[str]:
     """Each node's colour, as the window has it."""
-    tree = project.tree
-    look = Look.of(tree, GREY if options.greyscale else LIGHT, view.colours, project.looking_for)
     return [look.tints[at] for at in look.tint_numbers(tree, np.arange(tree.size)).tolist()]
 
 
@@ -172,7 +178,8 @@ def _form_section(project: Project) -> Markup:
     )
 
 
-def _segments_section(project: Project, fills: list[str], progress: Progress) -> Markup:
+def _segments_section(project: Project, look: Look, progress: Progress) -> Markup:
+    fills = _fills(project.tree, look)
     segments = project.segments
     flagging = project.assessment.flagging
     headings = segment_headings(segments)[:_COLUMNS]
@@ -180,7 +187,7 @@ def _segments_section(project: Project, fills: list[str], progress: Progress) ->
     for at, leaf in enumerate(segments.leaves.tolist()):
         progress.check()
         rank, _who, rows, measure, *others = segment_figures(segments, at)[:_COLUMNS]
-        who = _who_is_in(segments, at, is_flagged=bool(flagging and at < flagging.count))
+        who = _who_is_in(segments, at, look, is_flagged=bool(flagging and at < flagging.count))
         figures = [rows, tag("b.tinted", measure, style=f"background:{fills[leaf]}"), *others]
         cells = (
             tag("td", figure, data_heading=heading)
@@ -197,11 +204,23 @@ def _segments_section(project: Project, fills: list[str], progress: Progress) ->
     )
 
 
-def _who_is_in(segments: Segments, at: int, is_flagged: bool) -> Markup:
+def _who_is_in(segments: Segments, at: int, look: Look, is_flagged: bool) -> Markup:
     chips = [
         tag("span.chip", name, " ", tag("b", values))
         for name, values in segment_chips(segments, at, _MOST_SEGMENT_VALUES)
     ]
     name = segments.names.get(at)
     flag = tag("span.chip.flag", _("Flagged")) if is_flagged else ""
-    return tag("td.who", tag("b.named", name) if name else "", flag, *chips)
+    mix = _mix(segments.tree, int(segments.leaves[at]), look)
+    return tag("td.who", tag("b.named", name) if name else "", flag, *chips, *mix)
+
+
+def _mix(tree: Tree, leaf: int, look: Look) -> list[Markup]:
+    """A bar of all the classes and the same in words, if the outcome shows its whole mix."""
+    if not (words := words_for(tree).mix(leaf)):
+        return []
+    parts = (
+        tag("span", style=f"width:{100 * share:.1f}%;background:{colour}")
+        for share, colour in look.mix(tree, leaf)
+    )
+    return [tag("div.mix", *parts), tag("small.muted", words)]

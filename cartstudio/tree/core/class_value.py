@@ -224,6 +224,11 @@ class ClassValue(NodeValue):
     def rarest(self) -> int:
         return int(np.lexsort((self.totals[0], self.shares(0).round(12)))[0])
 
+    @property
+    def first_checked(self) -> int:
+        """The class that the Check page sets against the rest while none is looked for."""
+        return self.rarest
+
     def label(self, node: int) -> str:
         return self.classes[int(self.prediction[node])]
 

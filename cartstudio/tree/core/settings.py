@@ -15,7 +15,7 @@ CategorySplits = Literal["two-way", "per-value"]
 Prune = Literal["auto", "one-se", "best", "none"]
 Blanks = Literal["best-side", "surrogates"]
 ManyValues = Literal["discount", "plain"]
-Outcome = Literal["auto", "classes", "number"]
+Outcome = Literal["auto", "classes", "ordered", "number"]
 NamedPriors = Literal["auto", "data", "equal"]
 
 PLENTY_OF_ROWS = 100_000
@@ -61,6 +61,7 @@ class Settings:
     confidence: float = 0.25
     many_values: ManyValues = "discount"
     outcome: Outcome = "auto"
+    scale: Sequence[str | float] | None = None  # These are the ordered classes, lowest first.
     # Each of these is a column's name, None or, but for the last, AUTO.
     groups: str | None = AUTO
     counts: str | None = AUTO
@@ -97,6 +98,7 @@ class Settings:
         )
         self._check_priors_and_costs()
         self._check_ranges()
+        self._check_scale()
         self._check_second_column()
 
     @property
@@ -180,7 +182,24 @@ class Settings:
         """These settings for predicting the number itself, less any choice that needs classes."""
         method = "cart" if self.traits.needs_classes else self.method
         usual = replace(self, method=method, criterion="gini", priors="auto", costs=None)
-        return replace(usual, outcome="number", ranges=None)
+        return replace(usual, outcome="number", ranges=None, scale=None)
+
+    def as_ordered(self, scale: Sequence[str | float] | None = None) -> "Settings":
+        """These settings for ordered classes, less any choice that only plain classes have."""
+        ranges = self.ranges if scale is None else None
+        plain = self.naming({"duration": None, "treatment": None}).as_number()
+        return replace(plain, method="cart", outcome="ordered", ranges=ranges, scale=scale)
+
+    def _check_scale(self) -> None:
+        if self.outcome == "ordered":
+            is_alone = self.duration is None and self.treatment is None
+            _require(is_alone, message("settings.second_column_and_order"))
+        if self.scale is not None:
+            is_wanted = self.outcome == "ordered" and self.ranges is None
+            _require(is_wanted, message("settings.scale_without_order"))
+            is_list = isinstance(self.scale, Sequence) and not isinstance(self.scale, str)
+            is_distinct = is_list and len(set(map(str, self.scale))) == len(self.scale)
+            _require(is_distinct, message("settings.bad_scale"))
 
     def _check_priors_and_costs(self) -> None:
         if isinstance(self.priors, Mapping):

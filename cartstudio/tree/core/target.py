@@ -30,7 +30,7 @@ from cartstudio.tree.core.few_numbers import (
     may_be_score,
     rows_by_value,
 )
-from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.settings import Settings
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ NO_CLASS = -1
 LARGEST_OUTCOME = 1e50  # its fourth power, summed over the rows, must stay finite
 
 ClassLabel = str | int | float | bool
-Kind = Literal["classes", "number", "survival", "effect"]
+Kind = Literal["classes", "number", "ordered", "survival", "effect"]
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,8 @@ class Target:
     horizon: float | None = None  # The chance of the event is given by this time.
     treatment: Column | None = None  # This gives the arm of a trial,
     control: str | None = None  # and this is its value in the control arm.
+    is_ordered: bool = False  # The labels are then the steps of a scale, lowest first,
+    off_scale: tuple[str, ...] = ()  # and rows with these answers are left out.
 
     @classmethod
     def of_numbers(
@@ -96,6 +98,8 @@ class Target:
             return "survival"
         if self.treatment is not None:
             return "effect"
+        if self.is_ordered:
+            return "ordered"
         return "number" if self.is_number else "classes"
 
     @property
@@ -107,7 +111,8 @@ class Target:
         """The settings, changed so that they ask for this target."""
         return replace(
             settings,
-            outcome="number" if self.is_number else "classes",
+            outcome="ordered" if self.is_ordered else "number" if self.is_number else "classes",
+            scale=self.classes if self.is_ordered and not self.cuts else None,
             ranges=self.cuts or None,
             duration=self.duration.name if self.duration else None,
             horizon=self.horizon,
@@ -125,7 +130,9 @@ class Target:
         return replace(self, column=column, duration=duration, treatment=treatment)
 
     def responses(self, truth: Sequence["pd.Series[Any]"]) -> Floats:
-        """The series of `names` as numbers, by (series, row). Classes need none."""
+        """The series of `names` as numbers, by (series, row). Plain classes need none."""
+        if self.is_ordered:
+            return self._steps(truth[0])[None]
         if self.column is None:
             return np.zeros((0, len(truth[0])))
         own = self.column.encode(truth[0])
@@ -137,6 +144,18 @@ class Target:
             arms = self.treatment.encode(truth[1])
             return np.stack([own, 1 - _indicator(arms, self.treatment.read(self.control))])
         return own[None]
+
+    def _steps(self, series: "pd.Series[Any]") -> Floats:
+        """Each row's step. An answer off the scale has NO_CLASS, and a blank has NaN."""
+        steps = self.encode(series)
+        return np.where(steps != NO_CLASS, steps, np.where(self.is_off(series), NO_CLASS, np.nan))
+
+    def is_off(self, series: "pd.Series[Any]") -> Flags:
+        """Marks the answers that are off the scale."""
+        if not self.off_scale:
+            return np.zeros(len(series), bool)
+        places, codes = places_and_codes(series, CategoryLookup(self.off_scale))
+        return np.asarray(~np.isnan(codes).take(places))
 
     @property
     def is_number(self) -> bool:
@@ -230,10 +249,12 @@ def outcome_type(kind: Kind) -> type["Outcome"]:
     # The outcomes stand on the whole package, so they are imported only when first needed.
     from cartstudio.tree.outcomes.classes import ClassOutcome
     from cartstudio.tree.outcomes.number import NumberOutcome
+    from cartstudio.tree.outcomes.ordered import OrderedOutcome
 
     types: dict[Kind, type[Outcome]] = {
         "classes": ClassOutcome,
         "number": NumberOutcome,
+        "ordered": OrderedOutcome,
     }
     return types[kind]
 

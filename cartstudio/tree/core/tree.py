@@ -236,7 +236,7 @@ class Tree:
     @cached_property
     def class_value(self) -> ClassValue:
         schema = self.schema
-        return ClassValue(
+        return self.outcome.class_value_type(
             schema.target.classes,
             schema.loss,
             self.parent,
@@ -245,6 +245,7 @@ class Tree:
             self.shrinkage,
             schema.design_effect,
             len(schema.columns),
+            self.outcome.sought,
         )
 
     @cached_property

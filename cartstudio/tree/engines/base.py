@@ -46,6 +46,10 @@ class Engine(ABC):
     def strata(self, data: Dataset) -> Ints:
         """A few groups of rows with like outcomes, for tests that need classes."""
 
+    def classes_told_apart(self, target: Target) -> int:
+        """How many classes the kernels count. Least squares has all its rows in one."""
+        return target.class_count
+
     def clipped(self, data: Dataset, rows: Ints) -> Dataset:
         """The data that evidence is judged on."""
         return data

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import ClassVar
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from cartstudio.tree.core.target import Target
 from cartstudio.tree.core.tree import Schema, Tree, counts_by_node
 from cartstudio.tree.engines.base import Engine, SplitTests
 from cartstudio.tree.explain.split_arithmetic import drop_in_impurity
-from cartstudio.tree.growing.rank_test import ClassesInLeaves
+from cartstudio.tree.growing.rank_test import ClassesInLeaves, RanksInLeaves
 from cartstudio.tree.growing.splits import impurity
 from cartstudio.tree.search.losses import LogLoss
 
@@ -24,7 +25,7 @@ _MOST_SHRINKAGE = 50
 
 class ClassificationEngine(Engine):
     search_loss = LogLoss()
-    within_leaves = ClassesInLeaves
+    within_leaves: ClassVar[type[ClassesInLeaves | RanksInLeaves]] = ClassesInLeaves
 
     def truth(self, data: Dataset) -> Ints | Floats:
         return data.classes

@@ -9,6 +9,7 @@ from cartstudio.tree.core.arrays import stacked
 from cartstudio.tree.core.by_class import StoredTotals
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Floats, Ints, Totals
+from cartstudio.tree.core.mean_value import MeanValue
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import Target
 from cartstudio.tree.core.tree import Schema, Tree
@@ -69,11 +70,7 @@ class RegressionEngine(Engine):
     def finished(self, tree: Tree, data: Dataset, rows: Ints) -> Tree:
         """The kernels keep no moments, and give gains in units of each node's variance."""
         tree = tree.with_moments(data, rows)
-        tests = stacked([tree.tests])
-        variances = np.repeat(tree.mean_value.variance, tree.nodes["test_count"])
-        for field in ("gain", "discount"):
-            tests[field][tree.live_tests] *= variances
-        return replace(tree, tests=tests)
+        return with_true_gains(tree, tree.mean_value)
 
     def weighted_impurity(self, totals: Totals, schema: Schema, settings: Settings) -> Floats:
         weight, total, squares = np.moveaxis(totals, -1, 0)[:3]
@@ -88,9 +85,8 @@ class RegressionEngine(Engine):
     def test_splits(
         self, tree: Tree, data: Dataset, rows: Ints, saved: Floats, luck: Floats
     ) -> SplitTests:
-        drop = saved / tree.mean_value.risk[~tree.is_leaf].clip(1e-300) / 2
         powers = self.totals_by_node(tree, data, rows)
-        return SplitTests(drop, _of_least_squares(tree, powers, (2 * drop - luck).clip(0)), 1)
+        return least_squares_tests(tree, tree.mean_value, powers, saved, luck)
 
     def least_leaf_divisor(self, target: Target) -> int:
         return 2
@@ -98,6 +94,22 @@ class RegressionEngine(Engine):
     def node_losses(self, tree: Tree, data: Dataset, unseen: StoredTotals, first: int) -> Floats:
         means = tree.mean_value.prediction - data.centre
         return _squared_errors(means, unseen[first : first + tree.size])
+
+
+def with_true_gains(tree: Tree, value: MeanValue) -> Tree:
+    tests = stacked([tree.tests])
+    variances = np.repeat(value.variance, tree.nodes["test_count"])
+    for field in ("gain", "discount"):
+        tests[field][tree.live_tests] *= variances
+    return replace(tree, tests=tests)
+
+
+def least_squares_tests(
+    tree: Tree, value: MeanValue, powers: Floats, saved: Floats, luck: Floats
+) -> SplitTests:
+    """See `Engine.test_splits`. `powers` has each node's sums of the powers of its outcomes."""
+    drop = saved / value.risk[~tree.is_leaf].clip(1e-300) / 2
+    return SplitTests(drop, _of_least_squares(tree, value, powers, (2 * drop - luck).clip(0)), 1)
 
 
 def _squared_errors(means: Floats, unseen: Totals) -> Floats:
@@ -109,14 +121,13 @@ def _squared_errors(means: Floats, unseen: Totals) -> Floats:
     return np.column_stack([squares, squares, fourths])
 
 
-def _of_least_squares(tree: Tree, powers: Floats, squares: Floats) -> Floats:
+def _of_least_squares(tree: Tree, value: MeanValue, powers: Floats, squares: Floats) -> Floats:
     """By split, the chi-square statistic. `squares` is its gain in units of the node's variance.
 
     Luck often gives a small branch of skewed amounts a high mean. So its sum is taken to follow
     a gamma distribution with the node's own skewness, where that is the more cautious.
     """
     splits = np.flatnonzero(~tree.is_leaf)
-    value = tree.mean_value
     rows = tree.rows[splits]
     weight, s1, s2, s3 = powers[splits, :4].T  # See `Dataset.totals_by`.
     mean = s1 / weight

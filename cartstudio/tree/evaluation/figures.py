@@ -14,7 +14,7 @@ from cartstudio.tree.core.intervals import (
     ratio_of_shares,
     wilson_interval,
 )
-from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.evaluation.scores import EvaluationSet, Outcomes
@@ -129,10 +129,13 @@ class ScoredRows(Unseen):
         return np.asarray(flagged[self.outcomes.leaves, sides])
 
     def accuracy(self) -> Figure:
-        is_right = self.outcomes.truth == self.outcomes.predictions
+        return _accuracy(self.share_right(self.outcomes.truth == self.outcomes.predictions))
+
+    def share_right(self, is_right: Flags) -> tuple[float, float, float]:
+        """The share and its interval. A row of a class that the tree never saw is wrong."""
         known = self.weights.sum() / (self.weights.sum() + self.unknown_weight)
         share, rows = self._share_and_rows(is_right.astype(np.float64), self.weights)
-        return _accuracy(_with_interval(share * known, rows / known))
+        return _with_interval(share * known, rows / known)
 
     def independent_rows(self, wanted: int) -> float:
         """How many rows' worth of evidence they give about a class's share, priors aside."""

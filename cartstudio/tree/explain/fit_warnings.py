@@ -7,7 +7,6 @@ import numpy as np
 from cartstudio.messages import Message, message, some
 from cartstudio.notices import Notice
 from cartstudio.tree.core.settings import Settings
-from cartstudio.tree.core.target import NO_CLASS
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.evaluation.resampling import fold_count
@@ -26,7 +25,7 @@ def fit_warnings(model: Model) -> list[Notice[Settings]]:
         notices.append(Notice("growing.only_describes", facts={"count": len(model.training)}))
     if isinstance(model.sequence, TreeList) and model.sequence.is_ordinary:
         notices.append(Notice("growing.nothing_better"))
-    if blank := data.rows_counted(np.flatnonzero(data.classes == NO_CLASS)):
+    if blank := data.rows_counted(root.outcome.blank_rows(data)):
         notices.append(Notice("growing.blank_targets", name, {"count": blank, "target": name}))
     if data.weights is not None and (unweighted := np.count_nonzero(data.weights == 0)):
         notices.append(Notice("growing.no_weight", facts={"count": unweighted}))

@@ -8,6 +8,7 @@ import numpy as np
 
 from cartstudio.tree.core.fans import branches_of
 from cartstudio.tree.core.kernels.records import Floats
+from cartstudio.tree.core.mean_value import MeanValue
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.growing.splits import impurity
@@ -65,11 +66,11 @@ def working_of_classes(tree: Tree, node: int, is_entropy: bool) -> Working:
     return working
 
 
-def working_of_number(tree: Tree, node: int) -> Working:
-    value = tree.mean_value
+def working_of_number(tree: Tree, node: int, value: MeanValue | None = None) -> Working:
+    value = value or tree.mean_value
     children = branches_of(tree, node)
     own, parts = value.variance[node], value.variance[children]
-    gain = drop_in_squares(tree, node) / value.weight[node]
+    gain = drop_in_squares(tree, node, value) / value.weight[node]
     shown = 2 - math.floor(math.log10(gain or own or 1))  # This keeps three digits of the gain.
     for more in range(1, 10):
         weights = _rounded(value.weight[children, None], more + 4)
@@ -94,8 +95,8 @@ def gain_for_each_row(tree: Tree, node: int, gain: float) -> float:
     return max(gain, 0) / float(tree.totals[node] @ tree.schema.loss.split_weights)
 
 
-def drop_in_squares(tree: Tree, node: int) -> float:
-    risk = tree.mean_value.risk
+def drop_in_squares(tree: Tree, node: int, value: MeanValue | None = None) -> float:
+    risk = (value or tree.mean_value).risk
     drop = float(risk[node] - risk[branches_of(tree, node)].sum())
     return drop if drop > 1e-12 * risk[node] else 0.0
 

@@ -43,9 +43,9 @@ class EvidenceRule:
     @property
     def overwhelming(self) -> Floats:
         """For each column, this drop in deviance excuses a leaf that is smaller than the least."""
-        target = self.data.target
+        classes = self.data.engine.classes_told_apart(self.data.target)
         values = [len(each.categories) * (each.kind == "category") for each in self.data.columns]
-        freedom = max(target.class_count - 1, 1) + _extra_freedom(np.array(values), len(self.rows))
+        freedom = max(classes - 1, 1) + _extra_freedom(np.array(values), len(self.rows))
         return np.asarray((_OVERWHELMING + freedom) * self.group_effects * self.weight_effect)
 
     def price(self, alpha: float) -> float:

@@ -75,7 +75,7 @@ def usual_price(rule: EvidenceRule) -> float:
 
 def readable_leaves(tree: Tree) -> int:
     """The cap on a recommended tree's leaves."""
-    return max(_READABLE_LEAVES, 2 * int(tree.counts.shape[1]))
+    return max(_READABLE_LEAVES, 2 * tree.outcome.engine.classes_told_apart(tree.schema.target))
 
 
 def with_recommended(path: PruningPath, rule: EvidenceRule, weak_price: float) -> PruningPath:
@@ -93,7 +93,7 @@ def with_recommended(path: PruningPath, rule: EvidenceRule, weak_price: float) -
         if is_all or not some_column_still_matters(path.tree(shown), rule, _ALPHA_FOR_MORE):
             size_index = clear
     capped = _capped(path, size_index)
-    if capped < size_index and rule.data.target.class_count > 2:
+    if capped < size_index and rule.data.engine.classes_told_apart(rule.data.target) > 2:
         most_leaves = max(readable_leaves(path.grown), path.leaves[capped])
         path = _by_answers_too(path, size_index, rule)
         capped = max(index_within(path, most_leaves), 1)

@@ -68,7 +68,10 @@ class SortedRows:
     ) -> "SortedRows":
         """Without the settings that it will be grown by, every column is sorted."""
         is_every_row = rows is data.labelled and data.is_whole
+        class_count = data.engine.classes_told_apart(data.target)
         classes = data.classes if is_every_row else data.classes[rows]
+        if class_count < data.target.class_count:
+            classes = np.zeros_like(classes)
         coded = _coded_columns(data) if settings and settings.uses_histograms else {}
         bins = np.zeros(len(data.columns), np.int64)
         bins[list(coded)] = [len(values.levels) for values in coded.values()]
@@ -87,7 +90,7 @@ class SortedRows:
             values = _read_only(data.values[column][slice(None) if is_every_row else rows])
             is_category = data.columns[column].kind == "category"
             own = keys[layout.key_place[column]]
-            _sort(values, classes, data.target.class_count, is_category, own, progress)
+            _sort(values, classes, class_count, is_category, own, progress)
             if column in rounded:
                 cuts[column] = round_cuts_of(values, own)
 
@@ -104,7 +107,7 @@ class SortedRows:
         if coded:
             jobs += [partial(code_rows, start) for start in range(0, len(rows), _ROWS_IN_CACHE)]
         in_parallel(lambda job: job(), jobs, threads_for(len(bins), len(rows)))
-        counts = np.bincount(classes, minlength=data.target.class_count)
+        counts = np.bincount(classes, minlength=class_count)
         return cls(data, rows, keys, counts, layout, round_cuts=cuts)
 
     @property
@@ -155,6 +158,8 @@ class SortedRows:
     def subset(self, wanted: Flags | None = None, threads: int | None = None) -> "SortedRows":
         """A sorted copy of some of the rows, or all; `wanted` has a flag for each of `rows`."""
         counts = self.counts if wanted is None else self.data.class_counts(self.rows[wanted])
+        if len(counts) > len(self.counts):  # The kernels do not tell these classes apart.
+            counts = counts.sum(keepdims=True)
         keys = np.empty((len(self.keys), counts.sum()), np.int64)
 
         def copy(column: int) -> None:
@@ -168,7 +173,7 @@ class SortedRows:
 
 
 def _coded_columns(data: Dataset) -> dict[int, Coded]:
-    most = _MOST_HISTOGRAM_CELLS // max(data.target.class_count, 2)
+    most = _MOST_HISTOGRAM_CELLS // max(data.engine.classes_told_apart(data.target), 2)
     return {
         at: values
         for at, values in enumerate(data.values)

@@ -12,13 +12,14 @@ from numpy.typing import NDArray
 from cartstudio.errors import CartStudioError
 from cartstudio.messages import Message, message
 from cartstudio.notices import Notice
+from cartstudio.tree.core.class_value import ClassValue
 from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.node_value import NodeValue
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.sought import alone
-from cartstudio.tree.core.target import Kind, Target
+from cartstudio.tree.core.target import NO_CLASS, Kind, Target
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.drift.measure import Measure
 from cartstudio.tree.drift.sample import Sample
@@ -44,6 +45,7 @@ class Outcome(ABC):
     engine: ClassVar[Engine]
     score_type: ClassVar[type[Score]]
     unseen_type: ClassVar[type[Unseen]]
+    class_value_type: ClassVar[type[ClassValue]] = ClassValue
     headings: ClassVar[Headings]
     nothing_to_split: ClassVar[Message]  # This refuses to split a node whose rows all agree.
     is_right_or_wrong: ClassVar[bool] = False  # An answer can be marked with a tick or a cross.
@@ -124,6 +126,10 @@ class Outcome(ABC):
         return tree
 
     # Remarks on the growing
+
+    def blank_rows(self, data: Dataset) -> Ints:
+        """The rows that are left out for want of an outcome."""
+        return np.flatnonzero(data.classes == NO_CLASS)
 
     def warnings(self, root: Tree, data: Dataset, rows: Ints) -> list[Notice[Settings]]:
         """What the user should know about the outcomes of the training rows."""

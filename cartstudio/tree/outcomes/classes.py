@@ -1,7 +1,7 @@
 """The outcome is one of a few classes."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -10,13 +10,12 @@ from numpy.typing import NDArray
 from cartstudio.data.limits import MOST_CLASSES
 from cartstudio.errors import CartStudioError
 from cartstudio.messages import Message, message
-from cartstudio.tree.core.class_value import ClassValue
 from cartstudio.tree.core.columns import Column, texts_at
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.node_value import NodeValue
 from cartstudio.tree.core.settings import Settings
-from cartstudio.tree.core.target import NO_CLASS
+from cartstudio.tree.core.target import NO_CLASS, Kind
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.drift.measure import Measure, class_share
 from cartstudio.tree.drift.sample import Sample
@@ -31,7 +30,7 @@ _FEWEST_SURPRISES = 3  # if as many are expected, none turn up once in 20 times
 
 
 class ClassOutcome(Outcome):
-    kind = "classes"
+    kind: ClassVar[Kind] = "classes"
     engine = ClassificationEngine()
     score_type = ClassScore
     unseen_type = ScoredRows
@@ -63,7 +62,15 @@ class ClassOutcome(Outcome):
 
     def value_of_cells(self, tree: Tree, data: Dataset, cells: Cells) -> NodeValue:
         rows = cells.counts.sum(axis=1)
-        return ClassValue(self.classes, tree.schema.loss, cells.parent, rows, cells.totals, 0.0)
+        return self.class_value_type(
+            self.classes,
+            tree.schema.loss,
+            cells.parent,
+            rows,
+            cells.totals,
+            0.0,
+            sought=self.sought,
+        )
 
     def why_pure(self, tree: Tree, leaf: int) -> Message:
         return message("growing.one_class", name=self.classes[tree.counts[leaf].argmax()])

@@ -76,7 +76,9 @@ def load(
 def with_target(recipe: Recipe, target: str) -> Recipe:
     """Drops the settings that spoke of the old target's classes, or that name the new target."""
     priors = recipe.settings.priors if isinstance(recipe.settings.priors, str) else "auto"
-    settings = replace(recipe.settings, ranges=None, outcome="auto", priors=priors, costs=None)
+    settings = replace(
+        recipe.settings, ranges=None, scale=None, outcome="auto", priors=priors, costs=None
+    )
     settings = settings.naming({"duration": None, "treatment": None})
     if settings.needs_classes and target != NO_TARGET:
         plain = replace(settings.as_number(), outcome="auto")

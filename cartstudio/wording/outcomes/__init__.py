@@ -5,8 +5,13 @@ from cartstudio.tree.core.tree import Tree
 from cartstudio.wording.outcomes.base import OutcomeWords
 from cartstudio.wording.outcomes.classes import ClassWords
 from cartstudio.wording.outcomes.number import NumberWords
+from cartstudio.wording.outcomes.ordered import OrderedWords
 
-_WORDS: dict[Kind, type[OutcomeWords]] = {"classes": ClassWords, "number": NumberWords}
+_WORDS: dict[Kind, type[OutcomeWords]] = {
+    "classes": ClassWords,
+    "number": NumberWords,
+    "ordered": OrderedWords,
+}
 
 
 def words_for(tree: Tree) -> OutcomeWords:

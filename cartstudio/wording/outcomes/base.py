@@ -84,6 +84,10 @@ class OutcomeWords(ABC):
     def make_up(self, node: int) -> str:
         """What the node's rows come to: `214 rows: 150 Adelie and 64 Chinstrap`."""
 
+    def mix(self, node: int) -> str:
+        """The share of each outcome among a node's rows, if a segment is to show them all."""
+        return ""
+
     @abstractmethod
     def arrival(self, leaf: int) -> str:
         """The last line of a record's trace, for a leaf that has rows."""

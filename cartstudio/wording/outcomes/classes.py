@@ -36,6 +36,7 @@ from cartstudio.wording.values import (
     before_figure,
     class_name,
     share_of_class,
+    sought_name,
     weighed_share,
 )
 
@@ -79,7 +80,7 @@ class ClassWords(OutcomeWords):
         return ngettext("{share} of {count} row", "{share} of {count} rows", rows, share=share)
 
     def in_brief(self, node: int, focus: int | None) -> str:
-        name = self.answer(node) if focus is None else self._name(focus)
+        name = self.answer(node) if focus is None else self._sought(focus)
         return self._weighed(share_of_class(self._share(node, focus), name))
 
     def make_up(self, node: int) -> str:
@@ -124,7 +125,7 @@ class ClassWords(OutcomeWords):
     def shade_note(self, focus: int | None) -> str:
         shade = _("commonest class")
         if focus is not None:
-            shade = _("share of {answer}", answer=self._name(focus))
+            shade = _("share of {answer}", answer=self._sought(focus))
         if self.tree.class_value.weighing == "priors":
             return _("Shade: {shade} among the rows there, by your class shares.", shade=shade)
         if self._is_weighed:
@@ -132,8 +133,8 @@ class ClassWords(OutcomeWords):
         return _("Shade: {shade} among the rows there.", shade=shade)
 
     def record_answer(self, leaf: int, focus: int | None, who: str, is_real: bool) -> str:
-        if focus is None or not 0 < self.tree.class_value.shares(leaf)[focus] < 1:
-            name = _as_a_name(self.answer(leaf))
+        if focus is None or not 0 < self.tree.class_value.share_of(focus, leaf) < 1:
+            name = as_a_name(self.answer(leaf))
             if is_real:
                 return _("{who} is classified as {answer}", who=who, answer=name)
             if self.tree.class_value.share[leaf] <= 0.5 or "?" in self.tree.schema.target.name:
@@ -151,21 +152,21 @@ class ClassWords(OutcomeWords):
         if self._is_weighed or self.tree.rows[leaf] == 1:
             return _("Its segment has {rows}.", rows=rows)
         if self.tree.class_value.share[leaf] == 1:
-            name = _as_a_name(self.answer(leaf))
+            name = as_a_name(self.answer(leaf))
             return _("All {rows} in its segment are {answer}.", rows=rows, answer=name)
-        name = _as_a_name(self.answer(leaf) if focus is None else self._name(focus))
+        name = as_a_name(self.answer(leaf) if focus is None else self._sought(focus))
         places = {"rows": rows, "share": self._share(leaf, focus), "answer": name}
         return _("Of the {rows} in its segment, {share} are {answer}.", **places)
 
     def truth(self, data: Dataset, row: int) -> str:
         if data.classes[row] < 0:
             return _("Its true class is blank.")
-        return _("It really is {answer}.", answer=_as_a_name(self._name(int(data.classes[row]))))
+        return _("It really is {answer}.", answer=as_a_name(self._name(int(data.classes[row]))))
 
     def would_be(self, leaf: int, focus: int | None) -> str:
         if focus is None:
-            return _as_a_name(self.answer(leaf))
-        return share_of_class(self._share(leaf, focus), self._name(focus))
+            return as_a_name(self.answer(leaf))
+        return share_of_class(self._share(leaf, focus), self._sought(focus))
 
     def _event(self, focus: int) -> str:
         """A yes goes by its column's name, unless that is a whole question."""
@@ -178,19 +179,19 @@ class ClassWords(OutcomeWords):
             return named(f"{column} = {target.classes[focus]}")
         is_yes = target.classes[focus].lower() in hints.words("answers.yes")
         is_named = is_brief and is_yes and len(target.classes) == 2
-        return named(column) if is_named else _as_a_name(self._name(focus))
+        return named(column) if is_named else as_a_name(self._sought(focus))
 
     def box_title(self, leaf: int, focus: int | None) -> str:
         if focus is None:
             return self.answer(leaf)
-        return share_of_class(self._share(leaf, focus), self._name(focus))
+        return share_of_class(self._share(leaf, focus), self._sought(focus))
 
     def box_footer(self, node: int, focus: int | None) -> str:
         count = int(self.tree.rows[node])
         if not self.tree.is_leaf[node]:
             if focus is None:
                 return ngettext("{count} row", "{count} rows", count)
-            share = share_of_class(self._share(node, focus), shorten(self._name(focus), 12))
+            share = share_of_class(self._share(node, focus), shorten(self._sought(focus), 12))
             return self._share_of_count(share, count)
         if focus is None and self._is_weighed:
             share = self._share(node)
@@ -246,16 +247,16 @@ class ClassWords(OutcomeWords):
         column = column_name(self.tree, self.tree.schema.target.name)
         if self._event(focus) == named(column):
             return column
-        name = answer(self._name(focus))
+        name = answer(self._sought(focus))
         return _("The share of {answer} in {column}", answer=name, column=named(column))
 
     def measure_name(self, focus: int | None) -> str:
         assert focus is not None
-        return _("share of {answer}", answer=self._name(focus))
+        return _("share of {answer}", answer=self._sought(focus))
 
     def measure_phrase(self, value: float, focus: int | None) -> str:
         assert focus is not None
-        return _("{share} {answer}", share=fine_percent(value), answer=self._name(focus))
+        return _("{share} {answer}", share=fine_percent(value), answer=self._sought(focus))
 
     def trend(self, is_up: bool) -> str:
         return _("rate up") if is_up else _("rate down")
@@ -339,7 +340,7 @@ class ClassWords(OutcomeWords):
                 where=where.opening,
                 top=percent(TOP_SHARE),
                 share=percent(score.top_recall),
-                answer=self._name(score.looking_for),
+                answer=self._sought(score.looking_for),
             )
             remarks = [
                 _(
@@ -374,7 +375,7 @@ class ClassWords(OutcomeWords):
             return accuracy
         return accuracy | {
             "sensitivity": (
-                _("Found, of all {answer}", answer=self._name(focus)),
+                _("Found, of all {answer}", answer=self._sought(focus)),
                 _("Sensitivity"),
             ),
             "specificity": (_("Others passed over"), _("Specificity")),
@@ -408,7 +409,7 @@ class ClassWords(OutcomeWords):
         wanted = review.wanted
         if wanted is None or tally.auc(wanted) is None:
             return None
-        name = self._name(wanted)
+        name = self._sought(wanted)
         if kind == "calibration":
             return calibration_chart(tally, wanted, name, review.unseen.independent_rows(wanted))
         catch = review.flagging.catch if review.flagging else None
@@ -459,7 +460,7 @@ class ClassWords(OutcomeWords):
         error = _("accuracy was {right} (majority class: {baseline})", **shares)
         if score.auc is None or score.looking_for is None:
             return error, ""
-        places = {"answer": self._name(score.looking_for), "area": decimal(score.auc, 2)}
+        places = {"answer": self._sought(score.looking_for), "area": decimal(score.auc, 2)}
         return error, _("The area under the ROC curve for {answer} was {area}.", **places)
 
     @property
@@ -472,13 +473,16 @@ class ClassWords(OutcomeWords):
     def _name(self, number: int) -> str:
         return class_name(self.tree.schema.target, number)
 
+    def _sought(self, number: int) -> str:
+        return sought_name(self.tree.schema.target, number)
+
     def _wanted(self, segments: Segments) -> str:
         assert segments.wanted is not None
-        return shorten(self._name(segments.wanted), 20)
+        return shorten(self._sought(segments.wanted), 20)
 
     def _share(self, node: int, focus: int | None = None) -> str:
         value = self.tree.class_value
-        return percent(value.share[node] if focus is None else value.shares(node)[focus])
+        return percent(value.share[node] if focus is None else float(value.share_of(focus, node)))
 
     def _share_of_count(self, share: str, count: int) -> str:
         if self._is_weighed:
@@ -496,6 +500,6 @@ def _formula(weights: Floats, is_entropy: bool) -> list[str]:
     return [" − ".join(["1", *(f"({share})²" for share in shares)])]
 
 
-def _as_a_name(name: str) -> str:
+def as_a_name(name: str) -> str:
     """Without quotes, a class such as `no` or `well done` would read as part of the sentence."""
     return one_word(name) if name.isalpha() and len(name) > 3 else named(name)

@@ -72,6 +72,13 @@ SENTENCES: dict[str, Sentence] = {
         "{classes} each have only one row, too few to learn and check.",
         classes=some_listed,
     ),
+    "off_scale": Plural(
+        "{column} has an answer that is off its scale in {count} row, which is left out: "
+        "{classes}.",
+        "{column} has an answer that is off its scale in {count} rows, which are left out: "
+        "{classes}.",
+        classes=some_listed,
+    ),
     "folds_of_a_row": Plural(
         "With so few rows, the check used {count} fold of one row.",
         "With so few rows, the check used {count} folds of one row.",

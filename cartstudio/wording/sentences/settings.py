@@ -45,6 +45,21 @@ SENTENCES: dict[str, Sentence] = {
     "event_alone": Sentence(
         "To name the event, also name a column of follow-up times (duration) or groups (treatment)."
     ),
+    "second_column_and_order": Sentence(
+        "Ordered classes cannot be predicted together with a follow-up time or a treatment."
+    ),
+    "scale_without_order": Sentence(
+        "A list of steps (scale) is only for ordered classes (outcome) that are not ranges."
+    ),
+    "bad_scale": Sentence("The steps (scale) must be a list, with each value given once."),
+    "method_needs_no_order": Sentence("Ordered classes can only be grown by the method cart."),
+    "priors_need_no_order": Sentence("Ordered classes cannot be given class shares (priors)."),
+    "costs_need_no_order": Sentence(
+        "Ordered classes cannot be given costs, as a mistake costs the steps by which it is off."
+    ),
+    "criterion_needs_no_order": Sentence(
+        "Ordered classes are split by the spread of their steps, and not by entropy."
+    ),
     "bad_prior": Sentence("Each class's share (prior) must be a number above 0."),
     "costs_not_by_pair": Sentence("Costs must be given for pairs of (true class, answer)."),
     "bad_cost": Sentence("A cost must be a number and cannot be negative."),

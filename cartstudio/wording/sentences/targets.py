@@ -61,5 +61,13 @@ SENTENCES: dict[str, Sentence] = {
         "Say which value of {column} marks the control group (control): {values}.", values=_any_of
     ),
     "no_such_value": Sentence("No row of {column} has the value {value}."),
+    "no_known_order": Sentence(
+        "The values of {target} have no known order. List them from the lowest to the highest "
+        "(scale)."
+    ),
+    "too_few_steps": Plural(
+        "Ordered classes need at least three steps, but {target} has {count}.",
+        "Ordered classes need at least three steps, but {target} has {count}.",
+    ),
     "no_such_class": Sentence("{target} has no class called {name}."),
 }

@@ -108,7 +108,9 @@ class Figures(QWidget):
             self._classes = target.name, target.classes, wanted
             self.wanted.offer(zip(sought_names(target), count()))
             if self.wanted.count():
-                self.wanted.choose(project.tree.class_value.rarest if wanted is None else wanted)
+                self.wanted.choose(
+                    project.tree.class_value.first_checked if wanted is None else wanted
+                )
         self._for_class.setVisible(wanted is None and self.wanted.count() > 0)
 
     def _work_out(self) -> None:

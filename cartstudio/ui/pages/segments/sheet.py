@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView
 
+from cartstudio.diagram.bars import mix_bar
 from cartstudio.diagram.look import Look
 from cartstudio.diagram.painting import paint
 from cartstudio.diagram.shapes import Box, Label, Lines, Shape
@@ -210,6 +211,9 @@ class SegmentSheet(Sheet):
         segments = self.lines.segments
         at = self.lines.order[line]
         if not segments.rows[at]:
+            return
+        if parts := self.look.mix(segments.tree, int(self.lines.leaves[line])):
+            yield from mix_bar(parts, self.x_of(0), middle - 8, self._bar, 16)
             return
         start, stop = sorted((self.x_of(0), self.x_of(segments.values[at])))
         colour = self.lines.colour(line, self.look)

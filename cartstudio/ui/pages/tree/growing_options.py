@@ -144,7 +144,7 @@ class GrowingOptions(QFrame):
                     if field.value() != shown:
                         field.setValue(min(shown, field.maximum()))
             self._rows[name].setVisible(name not in ignored)
-        self._loss.setVisible(bool(tree.schema.target.classes))
+        self._loss.setVisible(tree.outcome.allows(Settings(priors="equal")))
 
     def _offered(self, name: str) -> list[tuple[str, str | None]]:
         tree = self._document.project.tree

@@ -1,0 +1,272 @@
+"""What is said about a tree that predicts the steps of a scale."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.engines.ordered import mean_step
+from cartstudio.tree.evaluation.scores import Score
+from cartstudio.tree.evaluation.unseen import Lead
+from cartstudio.tree.explain.split_arithmetic import working_of_number
+from cartstudio.tree.outcomes.ordered import OrderedScore
+from cartstudio.wording.basis import Where
+from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.lists import listing, quoted
+from cartstudio.wording.numbers import decimal, fine_percent, percent
+from cartstudio.wording.outcomes import arithmetic as sums
+from cartstudio.wording.outcomes.base import MethodTerms
+from cartstudio.wording.outcomes.classes import ClassWords, as_a_name
+from cartstudio.wording.outcomes.headlines import Headlines
+from cartstudio.wording.values import share_of_class, sought_name
+
+_MOST_OFF_SCALE = 2
+
+
+class OrderedWords(ClassWords):
+    """While no class is looked for, a box names its median class, and its bar shows the mix."""
+
+    ignored_settings = ("criterion", "priors", "costs")
+
+    def tree_kind(self) -> str:
+        return _("ordinal classification tree")
+
+    def mix(self, node: int) -> str:
+        if not self.tree.rows[node]:
+            return ""
+        shares = self.tree.class_value.shares(node)
+        parts = (share_of_class(percent(shares[k]), self._name(k)) for k in self._present(node))
+        return " · ".join(parts)
+
+    def evidence(self, leaf: int, interval: tuple[float, float]) -> str:
+        rows = int(self.tree.rows[leaf])
+        return ngettext("{count} row: {mix}", "{count} rows: {mix}", rows, mix=self.mix(leaf))
+
+    def in_brief(self, node: int, focus: int | None) -> str:
+        if focus is not None:
+            return super().in_brief(node, focus)
+        return _("typically {answer}", answer=self.answer(node))
+
+    def make_up(self, node: int) -> str:
+        if not self.tree.rows[node]:
+            return super().make_up(node)
+        return self._weighed(self.evidence(node, (0.0, 1.0)))
+
+    def arrival(self, leaf: int) -> str:
+        return ngettext(
+            "Leaf: the middle answer of its {count} row is {answer}",
+            "Leaf: the middle answer of its {count} rows is {answer}",
+            int(self.tree.rows[leaf]),
+            answer=self.answer(leaf),
+        )
+
+    def shade_note(self, focus: int | None) -> str:
+        if focus is not None:
+            return super().shade_note(focus)
+        if self._is_weighed:
+            return _("Shade: the middle answer among the rows there, by weight.")
+        return _("Shade: the middle answer among the rows there.")
+
+    def record_answer(self, leaf: int, focus: int | None, who: str, is_real: bool) -> str:
+        if focus is not None and 0 < self.tree.class_value.share_of(focus, leaf) < 1:
+            return super().record_answer(leaf, focus, who, is_real)
+        return _("{who}: the tree answers {answer}", who=who, answer=as_a_name(self.answer(leaf)))
+
+    def record_support(self, leaf: int, focus: int | None, rows: str) -> str:
+        if focus is not None or self.tree.class_value.share[leaf] == 1:
+            return super().record_support(leaf, focus, rows)
+        return _("That is the middle answer of the {rows} in its segment.", rows=rows)
+
+    def box_footer(self, node: int, focus: int | None) -> str:
+        if focus is not None:
+            return super().box_footer(node, focus)
+        return ngettext("{count} row", "{count} rows", int(self.tree.rows[node]))
+
+    def box_figure(
+        self, node: int, focus: int | None, fitted: Callable[[str], str]
+    ) -> tuple[str, str]:
+        if focus is not None or not self.tree.is_leaf[node] or not self.tree.rows[node]:
+            return super().box_figure(node, focus, fitted)
+        return fitted(self.answer(node)), _("· {count}", count=int(self.tree.rows[node]))
+
+    def score_on_file(self, score: Score) -> str:
+        return ngettext(
+            "Of the {count} with a true class: {phrases}.",
+            "Of the {count} with a true class: {phrases}.",
+            score.rows,
+            phrases="; ".join(_against_guessing(self.tree, score)),
+        )
+
+    def lead(self, lead: Lead, leader: str | None) -> str:
+        if leader is None:
+            return _("Both are off by as many steps on the same unseen rows.")
+        least, most = (decimal(each, 2) for each in sorted(lead.misses))
+        return ngettext(
+            "{tree} is {least} steps off on average, against {most}, on the same {count} unseen "
+            "row.",
+            "{tree} is {least} steps off on average, against {most}, on the same {count} unseen "
+            "rows.",
+            lead.rows,
+            tree=leader,
+            least=least,
+            most=most,
+        )
+
+    def arithmetic(self, node: int, settings: Settings) -> list[str]:
+        working = working_of_number(self.tree, node, mean_step(self.tree))
+        lines = [
+            _("The classes count as steps 1, 2, 3 and so on."),
+            _("Variance here = {sum}", sum=sums.figure(working, working.own)),
+        ]
+        for branch, _child, label in sums.shown_branches(self.tree, node):
+            part = sums.figure(working, working.parts[branch])
+            lines.append(_("{branch}: variance = {sum}", branch=label, sum=part))
+        lines += sums.mean_of_branches(working)
+        lines.append(_("Gain = {sum}", sum=sums.subtraction(working)))
+        if self.tree.weights is not None:
+            lines.append(_("Rows count by their weights."))
+        return lines
+
+    def score_phrases(self, score: Score, where: Where) -> list[str]:
+        first, second = _against_guessing(self.tree, score)
+        headline = _("{score} {where}", score=first, where=where.closing)
+        return [headline, *([_("no better than chance")] if score.is_chance else []), second]
+
+    def figure_names(self, focus: int | None) -> dict[str, tuple[str, str]]:
+        return super().figure_names(focus) | {
+            "near": (_("Within one step"), _("Adjacent accuracy")),
+            "exact": (_("Exactly right"), _("Exact accuracy")),
+        }
+
+    def headlines(self, focus: int | None) -> Headlines:
+        return OrderedHeadlines(self.tree, focus)
+
+    def method_terms(self, settings: Settings) -> MethodTerms:
+        loss = _("absolute error in steps")
+        return MethodTerms(_("least squares on the ranks of the classes"), loss, loss)
+
+    def score_in_terms(self, score: Score) -> tuple[str, str]:
+        assert isinstance(score, OrderedScore)
+        error, fit = super().score_in_terms(score)
+        steps = _(
+            "Each leaf predicts its median class. {near} of the predictions were within one class "
+            "(best constant answer: {baseline}), and the mean absolute error was {miss} classes "
+            "(overall median: {baseline_miss}).",
+            near=percent(score.near, 1),
+            baseline=percent(score.near_baseline, 1),
+            miss=decimal(score.miss, 2),
+            baseline_miss=decimal(score.baseline_miss, 2),
+        )
+        return error, " ".join(filter(None, [steps, fit, _off_scale_note(self.tree)]))
+
+    def _present(self, node: int) -> list[int]:
+        return list(np.flatnonzero(self.tree.counts[node]).tolist())
+
+
+class OrderedHeadlines(Headlines):
+    """A node is told by its median class or, if that is the root's, by a share."""
+
+    def __init__(self, tree: Tree, focus: int | None) -> None:
+        super().__init__(tree)
+        self.focus = focus
+        self.value = tree.class_value
+
+    def excess(self, nodes: Ints) -> Floats:
+        if self.focus is not None:
+            return self.value.share_of(self.focus, nodes) - self.value.share_of(self.focus, 0)
+        means = mean_step(self.tree).prediction
+        return np.asarray(np.abs(means[nodes] - means[0]))
+
+    def contrast(self, node: int, conditions: str) -> str:
+        own, overall = self.value.prediction[[node, 0]].tolist()
+        places = {"column": self.target, "conditions": conditions}
+        if self.focus is None and own != overall:
+            return _(
+                "{column} is typically {answer} where {conditions}, against {overall} overall",
+                answer=self._name(own),
+                overall=self._name(overall),
+                **places,
+            )
+        told = self._risen_most(node) if self.focus is None else self.focus
+        shares = [float(self.value.share_of(told, at)) for at in (node, 0)]
+        written = percent if len(set(map(percent, shares))) > 1 else fine_percent
+        return _(
+            "{column} is {answer} in {share} of cases where {conditions}, against {overall} "
+            "overall",
+            answer=self._sought(told),
+            share=written(shares[0]),
+            overall=written(shares[1]),
+            **places,
+        )
+
+    def overall(self) -> str:
+        return _(
+            "{column} is typically {answer}, and the tree asks no question",
+            column=self.target,
+            answer=self._name(int(self.value.prediction[0])),
+        )
+
+    def checked(self, score: Score, where: str) -> str:
+        first, second = _against_guessing(self.tree, score)
+        told = _("{first} {where}; {second}.", first=first, where=where, second=second)
+        return " ".join(filter(None, [told, _off_scale_note(self.tree)]))
+
+    def verdict(self, score: Score, where: str) -> str:
+        assert isinstance(score, OrderedScore)
+        if _is_near_telling(self.tree):
+            return _(
+                "The tree is within one step {near} of the time {where}, against {baseline} for "
+                "always answering {answer}",
+                near=percent(score.near),
+                where=where,
+                baseline=percent(score.near_baseline),
+                answer=self._name(score.near_guess),
+            )
+        return _(
+            "The tree is {right} right {where}, against {baseline} for always answering {answer}",
+            right=percent(score.right),
+            where=where,
+            baseline=percent(score.baseline),
+            answer=self._name(score.commonest),
+        )
+
+    def _risen_most(self, node: int) -> int:
+        members = self.value.members(np.arange(len(self.value.classes)))
+        return int((members @ (self.value.shares(node) - self.value.shares(0))).argmax())
+
+    def _name(self, number: int) -> str:
+        name = self.value.classes[number]
+        return quoted(name, len(name))
+
+    def _sought(self, number: int) -> str:
+        return sought_name(self.tree.schema.target, number, self._name(number))
+
+
+def _is_near_telling(tree: Tree) -> bool:
+    """On a scale of three, the middle class is within one step of every row."""
+    return len(tree.schema.target.classes) > 3
+
+
+def _against_guessing(tree: Tree, score: Score) -> list[str]:
+    """The two shares that are right, each beside that of the best single answer."""
+    assert isinstance(score, OrderedScore)
+    near = _(
+        "{share} within one step (guessing: {baseline})",
+        share=percent(score.near),
+        baseline=percent(score.near_baseline),
+    )
+    exact = _(
+        "{share} exactly right (guessing: {baseline})",
+        share=percent(score.right),
+        baseline=percent(score.baseline),
+    )
+    return [near, exact] if _is_near_telling(tree) else [exact, near]
+
+
+def _off_scale_note(tree: Tree) -> str:
+    if not (answers := tree.schema.target.off_scale):
+        return ""
+    names = listing([quoted(each) for each in answers], most=_MOST_OFF_SCALE)
+    return _("Left out, as off the scale: {answers}.", answers=names)
