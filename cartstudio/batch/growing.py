@@ -43,7 +43,10 @@ def grow_and_write(
     table = _table(asked, like, progress)
     say(table.notices)
     if like:
-        settings = replace(like.settings, **given(Settings, asked))
+        own = given(Settings, asked)
+        if own.get("outcome", "ordered") != "ordered" or "ranges" in own:
+            own.setdefault("scale", None)
+        settings = replace(like.settings, **own)
     project = grow_project(_recipe(asked, table, settings, like, progress), progress)
     if like:
         project = replace(project, cut_off=like.cut_off, segment_names=like.segment_names)

@@ -61,7 +61,7 @@ class SavedColumn:
 class SavedSettings:
     """Priors and costs are lists, as the keys of a JSON object can only be text."""
 
-    plain: dict[str, ClassLabel | tuple[float, ...] | None]
+    plain: dict[str, ClassLabel | tuple[float | str, ...] | None]
     priors: list[tuple[ClassLabel, float]] | None
     costs: list[tuple[ClassLabel, ClassLabel, float]] | None
 
