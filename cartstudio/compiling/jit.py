@@ -12,6 +12,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import register_jitable
 
 from cartstudio.compiling.cache import cache_folder, discard_if_damaged, seal
+from cartstudio.compiling.helper_library import HelperCompiler
 from cartstudio.progress import COMPILING
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -100,7 +101,8 @@ def helper(function: Function) -> Function:
 
     LLVM inlines it, as in a small node copying the arguments would take longer than the work.
     """
-    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+    register = register_jitable(forceinline=True, pipeline_class=HelperCompiler, **_OPTIONS)
+    return cast(Function, register(function))
 
 
 def inlined(function: Function) -> Function:

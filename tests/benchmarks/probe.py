@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import statistics
 import sys
 import threading
@@ -22,7 +23,7 @@ from cartstudio.ui.base.jobs import Runner
 from cartstudio.ui.state.node import Node
 from cartstudio.ui.state.page_name import PageName
 from cartstudio.ui.state.samples import PENGUINS, SAMPLES, NewDrawing
-from tests.benchmarks.process import peak_gigabytes, status, threads
+from tests.benchmarks.process import children, peak_gigabytes, status, threads
 
 LEFT = Qt.MouseButton.LeftButton
 PRESS = QEvent.Type.MouseButtonPress
@@ -363,6 +364,8 @@ def run(window, task, arguments):
         code = 0
     except Exception:
         sys.__excepthook__(*sys.exc_info())
+    for child in children():  # as the window, on closing, stops compiling in the background
+        os.kill(child, signal.SIGKILL)
     os._exit(code)
 
 

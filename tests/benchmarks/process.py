@@ -13,6 +13,11 @@ def peak_gigabytes():
     return status("VmHWM") * 1024 / 1e9
 
 
+def children():
+    lists = (path.read_text() for path in Path("/proc/self/task").glob("*/children"))
+    return [int(child) for each in lists for child in each.split()]
+
+
 def threads():
     """Less Qt's pool for painting, one thread to a core, which comes and goes."""
     names = (path.read_text() for path in Path("/proc/self/task").glob("*/comm"))

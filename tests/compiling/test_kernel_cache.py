@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from numba.core.codegen import JITCodeLibrary
 
 from cartstudio.compiling import cache, jit
 
@@ -72,6 +73,30 @@ def test_a_kernel_made_by_a_function_is_checked_too(folder):
     again = jit.kernel(triple)
     assert again(2) == 6
     assert not again.stats.cache_hits
+
+
+def test_a_helper_gets_machine_code_only_within_its_kernel(folder, monkeypatch):
+    """This fails if a new numba passes over `helper_library`, which slows compiling."""
+    made = []
+    finalize = JITCodeLibrary._finalize_specific
+
+    def note(library):
+        made.extend(
+            each.name for each in library._final_module.functions if not each.is_declaration
+        )
+        finalize(library)
+
+    @jit.helper
+    def halve(number):
+        return number // 2
+
+    def quarter(number):
+        return halve(halve(number))
+
+    monkeypatch.setattr(JITCodeLibrary, "_finalize_specific", note)
+    assert jit.kernel(quarter)(12) == 3
+    assert any("quarter" in name for name in made)
+    assert not any("halve" in name for name in made)
 
 
 def test_the_cache_serves_from_another_folder(folder, tmp_path_factory, monkeypatch):

@@ -25,13 +25,15 @@ _PREDICTORS = {"amount": True, "whole": True, "kind": True}
 
 
 def compile_all() -> None:
-    call_each_kernel()
+    """A window that has just opened is compiling the grower for classes, so that comes later."""
+    call_each_kernel(but_the_grower=True)
     for frame in (_made_up_table(_FEW_ROWS), _made_up_table(2 * PLENTY_OF_ROWS)):
         for target, settings in _ways_to_grow():
             if len(frame) == _FEW_ROWS or not settings.traits.is_slow:
                 ticks = dict.fromkeys(frame.columns, False) | _PREDICTORS
                 data, _ = training_data(frame, target, settings, ticks)
                 fit(data, settings, Progress()).sequence.tree(-1).route(data.values, None)
+    call_each_kernel()
     if CACHE_FOLDER:
         Path(CACHE_FOLDER, COMPLETE).touch()
 
@@ -39,7 +41,7 @@ def compile_all() -> None:
 def _ways_to_grow() -> Iterator[tuple[str, Settings]]:
     """The commonest come first."""
     for weights, blanks, method, target in product(
-        (None, "weight"), get_args(Blanks), METHODS, ("class", "number")
+        (None, "weight"), get_args(Blanks), METHODS, ("number", "class")
     ):
         if target == "class" or not METHODS[method].needs_classes:
             yield target, Settings(method, blanks=blanks, weights=weights, folds=2, max_depth=3)

@@ -15,7 +15,7 @@ from cartstudio.compiling.cache import cache_folder
 
 COMPLETE = "complete"  # the file that marks a cache with every kernel
 _COMMAND = [sys.executable, "-P", "-m", "cartstudio.ui.app.all_kernels"]
-_DELAY = 20_000  # milliseconds; the first tree's own kernels come first
+_DELAY = 2000  # milliseconds; the window's libraries are loaded first
 
 
 def compile_later(app: QCoreApplication) -> None:

@@ -16,10 +16,12 @@ from cartstudio.tree.explain.regions import Regions
 from cartstudio.tree.fitting import fit
 
 
-def call_each_kernel() -> None:
+def call_each_kernel(but_the_grower: bool = False) -> None:
     frame = pd.DataFrame({"x": [1.0, 2.0, 3.0, 4.0], "y": [0, 0, 1, 1]})
     data = Dataset.of(frame, "y", ["x"])
-    tree = fit(data, Settings(folds=2), Progress()).sequence.tree(-1)
+    settings = Settings(folds=2, min_split=len(frame) + 1) if but_the_grower else Settings(folds=2)
+    tree = fit(data, settings, Progress()).sequence.tree(-1)
+    tree.router_on([0]).route(data.values, None)
     regions = Regions.of(Projection.of(tree, data, [0]).cuts, np.zeros(1), [0])
     value_of_cells(tree, data, [0], [Bands.plain(data.columns[0])], regions.boxes)
     cloud(Look.of(tree), np.zeros(1), np.zeros(1), np.zeros(1, np.int64), np.arange(0), (2, 2))
