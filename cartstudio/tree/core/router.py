@@ -1,6 +1,6 @@
 """A tree laid out for sending many rows through it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from cartstudio.tree.core.arrays import index_ranges, stacked
 from cartstudio.tree.core.coded import Values
 from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.kernels import routing
-from cartstudio.tree.core.kernels.records import Flags, Ints, Records
+from cartstudio.tree.core.kernels.records import Flags, Floats, Ints, Records
 
 _CELLS_AT_ONCE = 1 << 19
 
@@ -31,7 +31,10 @@ class Router:
         self._used = used
         slots = np.zeros(len(columns), np.int32)
         slots[used] = np.arange(len(used))
-        tests = stacked([tests])
+        # A pruned tree still holds all the tests of the tree as grown, which may be millions.
+        tests = tests.take(index_ranges(nodes["first_test"], nodes["test_count"]))
+        nodes = stacked([nodes])
+        nodes["first_test"] = np.cumsum(nodes["test_count"]) - nodes["test_count"]
         tests["column"] = slots[tests["column"]]
         has_few = np.array([len(columns[at].categories) <= routing.MOST_CODES for at in used], bool)
         shortcuts = _shortcuts(nodes, tests, listed, end, has_few)
@@ -39,20 +42,35 @@ class Router:
 
     def route(self, values: Sequence[Values], rows: Ints | None) -> Ints:
         reached = np.zeros(len(values[0]) if rows is None else len(rows), np.int64)
-        if not self._used:
-            return reached
-        chunk = max(_CELLS_AT_ONCE // len(self._used), 2048)
 
-        def route_chunk(start: int) -> None:
-            part = slice(start, start + chunk)
-            block = np.empty((len(self._used), len(reached[part])))
-            for slot, column in enumerate(self._used):
-                block[slot] = values[column][part if rows is None else rows[part]]
-            moving = np.empty(block.shape[1], np.int64)
-            routing.route(*self._arrays, block, reached[part], moving)
+        def route_block(part: slice, block: Floats) -> None:
+            self.descend(block, reached[part])
 
-        in_parallel(route_chunk, range(0, len(reached), chunk))
+        for_each_block(route_block, [values[column] for column in self._used], rows)
         return reached
+
+    def descend(self, block: Floats, reached: Ints) -> None:
+        """Move the rows of a block, which is by (used column, row), down from `reached`."""
+        routing.route(*self._arrays, block, reached, np.empty(len(reached), np.int64))
+
+
+def for_each_block(
+    work: Callable[[slice, Floats], None], values: Sequence[Values], rows: Ints | None = None
+) -> None:
+    """Hand over the rows a part at a time, with their values by (column, row), on all cores."""
+    if not values:
+        return
+    count = len(values[0]) if rows is None else len(rows)
+    chunk = max(_CELLS_AT_ONCE // len(values), 2048)
+
+    def gather(start: int) -> None:
+        part = slice(start, min(start + chunk, count))
+        block = np.empty((len(values), part.stop - start))
+        for slot, column in enumerate(values):
+            block[slot] = column[part if rows is None else rows[part]]
+        work(part, block)
+
+    in_parallel(gather, range(0, count, chunk))
 
 
 def _shortcuts(

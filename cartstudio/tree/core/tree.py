@@ -274,8 +274,12 @@ class Tree:
 
     @cached_property
     def _router(self) -> Router:
+        return self.router_on(self.used_columns)
+
+    def router_on(self, columns: Sequence[int]) -> Router:
+        """A router for blocks of these columns, which must include the used ones."""
         arrays = self.nodes, self.tests, self.listed, self.child_table, self.end
-        return Router(self.schema.columns, self.used_columns, *arrays)
+        return Router(self.schema.columns, columns, *arrays)
 
     def encode(self, frame: pd.DataFrame) -> list[Floats]:
         """Encode a table's values for `route`, matching its columns by name."""

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from cartstudio.tree.core.kernels import structure
-from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.tree import Tree
 
 AS_GROWN = -1.0  # the alpha at which nothing at all is pruned
@@ -156,7 +156,15 @@ class TreeList:
         return self.mapped(lambda tree: replace(tree, shrinkage=shrinkage))
 
     def mapped(self, change: Callable[[Tree], Tree]) -> "TreeList":
-        return replace(self, trees=tuple(map(change, self.trees)), boosted=None)
+        """As a path's. A pruning of a larger tree is cut from that, as a change may be slow."""
+        trees = []
+        larger: dict[int, tuple[Tree, Tree]] = {}  # Prunings of one tree share its tests.
+        for tree in reversed(self.trees):
+            before, after = larger.get(id(tree.tests), (None, tree))
+            closed = None if before is None else _closed_to_give(tree, before)
+            trees.append(change(tree) if closed is None else after.collapsed(closed))
+            larger[id(tree.tests)] = tree, trees[-1]
+        return replace(self, trees=tuple(reversed(trees)), boosted=None)
 
     def totals(self, per_node: PerNode) -> Floats:
         return np.array([per_node(tree)[tree.leaves].sum(axis=0) for tree in self.trees])
@@ -166,6 +174,12 @@ class TreeList:
         halfway = np.sqrt(main.leaves * np.append(main.leaves[1:], np.inf))
         most = np.where(main.leaves > SMALL_LEAVES, halfway, main.leaves)
         return np.searchsorted(self.leaves, most, "right") - 1
+
+
+def _closed_to_give(pruned: Tree, larger: Tree) -> Flags | None:
+    """The nodes to close to get one tree from another with the same tests, if there are such."""
+    is_closed = ~np.isin(larger.nodes["first_test"], pruned.nodes["first_test"][~pruned.is_leaf])
+    return is_closed if np.count_nonzero(~larger.hidden_by(is_closed)) == pruned.size else None
 
 
 TreeSequence = PruningPath | TreeList

@@ -1,5 +1,6 @@
 """Training rows with each column sorted, or coded, once for a tree and all its folds."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -114,10 +115,10 @@ class SortedRows:
     def cells(self) -> int:
         return len(self.data.columns) * int(self.keys.shape[1])
 
-    @property
+    @cached_property
     def used(self) -> Ints:
         """The data's rows that are in `keys`."""
-        return self.rows if self.wanted is None else self.rows[self.wanted]
+        return self.rows if self.wanted is None else self.rows.compress(self.wanted)
 
     @property
     def is_counted(self) -> bool:
@@ -155,12 +156,23 @@ class SortedRows:
         """There is one weight for each of `rows`."""
         return self.data.weights_of(self.rows)
 
-    def subset(self, wanted: Flags | None = None, threads: int | None = None) -> "SortedRows":
-        """A sorted copy of some of the rows, or all; `wanted` has a flag for each of `rows`."""
-        counts = self.counts if wanted is None else self.data.class_counts(self.rows[wanted])
+    def subset(
+        self,
+        wanted: Flags | None = None,
+        threads: int | None = None,
+        columns: Iterable[int] | None = None,
+    ) -> "SortedRows":
+        """A sorted copy of some of the rows, or all; `wanted` has a flag for each of `rows`.
+
+        If `columns` names some of the keys, the rest look constant, so growing passes over them.
+        """
+        counts = self.counts
+        if wanted is not None:
+            counts = self.data.class_counts(self.rows.compress(wanted))
         if len(counts) > len(self.counts):  # The kernels do not tell these classes apart.
             counts = counts.sum(keepdims=True)
-        keys = np.empty((len(self.keys), counts.sum()), np.int64)
+        allocate = np.empty if columns is None else np.zeros
+        keys = allocate((len(self.keys), counts.sum()), np.int64)
 
         def copy(column: int) -> None:
             if wanted is None:
@@ -168,7 +180,8 @@ class SortedRows:
             else:
                 key_kernels.keep_rows(self.keys[column], wanted, keys[column])
 
-        in_parallel(copy, range(len(keys)), threads or threads_for(*keys.shape))
+        copied = range(len(keys)) if columns is None else columns
+        in_parallel(copy, copied, threads or threads_for(*keys.shape))
         return replace(self, keys=keys, counts=counts, wanted=wanted)
 
 

@@ -13,12 +13,11 @@ from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Schema, Tree
 from cartstudio.tree.growing.evidence import EvidenceRule
-from cartstudio.tree.growing.grower import OnProgress
+from cartstudio.tree.growing.grower import OnProgress, grow_tree
 from cartstudio.tree.growing.pruning_path import PruningPath
 from cartstudio.tree.growing.rescoring import rescored
 from cartstudio.tree.growing.sorting import SortedRows
-from cartstudio.tree.search.boosting import regression_tree
-from cartstudio.tree.search.skeleton import copy_of
+from cartstudio.tree.search.boosting import as_regression
 
 
 def distilled(
@@ -33,15 +32,14 @@ def distilled(
 ) -> list[Tree]:
     """Nested trees of up to these numbers of leaves. Only their splits come from `boosted`.
 
-    With a rule, their cuts are round.
+    With a rule, their cuts are round. This uses up `rows`.
     """
     data = rows.data
     weights = np.ones(len(boosted)) if data.weights is None else data.weights
     outcomes, weights = data.engine.search_loss.lesson(boosted, weights, rows.used, schema)
     # A small tree never gets as far as the tiny nodes of a large table.
     limits = replace(settings, min_split=max(settings.min_split, len(rows.used) // 1000))
-    copy = copy_of(rows, report)
-    pupil = regression_tree(copy, outcomes, weights, limits, report, threads, rule)
+    pupil = grow_tree(*as_regression(rows, outcomes, weights), limits, report, threads, rule)
     counts = np.zeros((pupil.size, schema.target.class_count), np.int32)
     tests = stacked([pupil.tests])
     tests["discount"] = 0

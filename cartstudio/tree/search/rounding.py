@@ -8,7 +8,7 @@ import numpy as np
 
 from cartstudio.tree.core.arrays import stacked
 from cartstudio.tree.core.dataset import Dataset
-from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.kernels.records import Floats, Ints, Totals
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.growing.evidence import EvidenceRule
@@ -28,52 +28,62 @@ def with_round_cuts(
 ) -> Tree:
     """From the root down, each cut moves to the roundest number that costs next to nothing."""
     least = max(rule.least_leaf, settings.min_leaf, math.ceil(settings.min_split / 2))
+    leaves = tree.route(data.values, rule.rows)
     for node in np.flatnonzero(~tree.is_leaf).tolist():
         report(1)
         test = tree.tests_of(node)[0]
         if data.columns[test["column"]].kind == "number" and np.isfinite(test["threshold"]):
+            here = np.flatnonzero(tree.holds(node, leaves))
             tests = stacked([tree.tests])
-            threshold = _round_cut(tree, node, data, rule.rows, least, settings)
-            tests["threshold"][tree.nodes["first_test"][node]] = threshold
+            tests["threshold"][tree.nodes["first_test"][node]], leaves[here] = _round_cut(
+                tree, node, data, rule.rows[here], leaves[here], least, settings
+            )
             tree = replace(tree, tests=tests)
     tree = rescored(tree.counted(data, rule.rows), data, rule.rows, settings, report)
     return with_value_rows(tree, data, rule.rows)
 
 
 def _round_cut(
-    tree: Tree, node: int, data: Dataset, rows: Ints, least: int, settings: Settings
-) -> float:
-    """A cut is judged by the leaves under it, and may cost a hundredth of their gain per split."""
+    tree: Tree, node: int, data: Dataset, rows: Ints, leaves: Ints, least: int, settings: Settings
+) -> tuple[float, Ints]:
+    """The node's new threshold, and the leaves that its rows then reach.
+
+    A cut is judged by the leaves under it, and may cost a hundredth of their gain per split.
+    """
     test = tree.tests_of(node)[0]
-    leaves = tree.route(data.values, rows)
-    is_here = tree.holds(node, leaves)
-    rows = rows[is_here]
-    leaves = leaves[is_here]
+    threshold = float(test["threshold"])
     values = data.values[test["column"]][rows]
     is_valued = np.isfinite(values)
-    if_low, if_high = (
-        child + tree.branch(child).route(data.values, rows) for child in tree.children(node)
-    )
+    values = np.where(is_valued, values, np.nan)
     below = tree.leaves[tree.holds(node, tree.leaves)]
 
-    def impurity(reached: Ints) -> float:
-        totals = data.engine.totals_by(data, rows, reached, tree.size)
+    def impurity(totals: Totals) -> float:
         return float(weighted_impurity(totals, tree.schema, settings).sum())
 
-    left = impurity(leaves)
-    gain = (impurity(np.zeros_like(leaves)) - left) / (len(below) - 1)
+    def figures(some: Ints, reached: Ints) -> tuple[Totals, Ints]:
+        totals = data.totals_by(some, reached, tree.size)
+        return totals[below], np.bincount(reached, minlength=tree.size)[below]
+
+    totals, sizes = figures(rows, leaves)
+    left = impurity(totals)
+    gain = (impurity(totals.sum(axis=0, keepdims=True)) - left) / (len(below) - 1)
     bar = left + min(MOST_LOST * gain, _CANNOT_TELL * left / len(rows))
-    fewest = np.bincount(leaves, minlength=tree.size)[below].clip(max=least)
-    for cut in _cuts_near(test["threshold"], values[is_valued]):
-        is_low = is_valued & (values <= cut)
-        is_high = is_valued & (values > cut)
-        reached = np.select([is_low, is_high], [if_low, if_high], leaves)
-        has_room = (np.bincount(reached, minlength=tree.size)[below] >= fewest).all()
-        if has_room and is_low.any() and is_high.any() and impurity(reached) <= bar:
-            ends = values[is_low].max(keepdims=True), values[is_high].min(keepdims=True)
-            is_whole = data.columns[test["column"]].is_whole
-            return float(threshold_between(*ends, "number", True, is_whole)[0])
-    return float(test["threshold"])
+    for cut in _cuts_near(threshold, values[is_valued]):
+        # Only the rows between the two cuts change sides.
+        moved = np.flatnonzero((values > min(cut, threshold)) & (values <= max(cut, threshold)))
+        child = tree.children(node)[cut < threshold]
+        reached = child + tree.branch(child).route(data.values, rows[moved])
+        lost, leaving = figures(rows[moved], leaves[moved])
+        won, coming = figures(rows[moved], reached)
+        has_room = (sizes - leaving + coming >= sizes.clip(max=least)).all()
+        if has_room and impurity(totals + (won - lost)) <= bar:
+            ends = values.compress(values <= cut), values.compress(values > cut)
+            if all(map(len, ends)):
+                low, high = ends[0].max(keepdims=True), ends[1].min(keepdims=True)
+                is_whole = data.columns[test["column"]].is_whole
+                leaves[moved] = reached
+                return float(threshold_between(low, high, "number", True, is_whole)[0]), leaves
+    return threshold, leaves
 
 
 def _cuts_near(threshold: float, values: Floats) -> Iterator[float]:

@@ -8,6 +8,8 @@ and one of them is recommended only if it beats the ordinary tree (`contest`).
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -24,26 +26,26 @@ from cartstudio.tree.search.boosting import boosted, part_of
 from cartstudio.tree.search.contest import Contest
 from cartstudio.tree.search.distilling import distilled
 from cartstudio.tree.search.searched_rows import searched_rows
-from cartstudio.tree.search.skeleton import copy_of
 
 _MOST_LEAVES = 256
 _SIZE_RATIO = 1.25  # beyond the small sizes, each tree is this much larger
 _SAME_LOSS = 1e-11  # of the root's
 _EFFORT_FOR_CHANCES = 0.25  # annealing then only has to find what boosting cannot see
 _CART_DONE = 0.05  # of the progress bar
-_BOOSTING_DONE = 0.55
 
 
 def search(
     rows: SortedRows, schema: Schema, settings: Settings, report: OnProgress, threads: int
 ) -> TreeList:
-    """The best tree found for each size, the same for the same rows in any order."""
+    """The best tree found for each size, the same for the same rows in any order.
+
+    This uses up `rows`.
+    """
     early = part_of(report, 0, _CART_DONE)
-    copy = copy_of(rows, early)
     if settings.sizes_by_evidence:
-        greedy = grow_by_evidence(copy, schema, settings, early, threads)
+        greedy = grow_by_evidence(rows, schema, settings, early, threads)
     else:
-        greedy = PruningPath(grow_tree(copy, schema, settings, early, threads))
+        greedy = PruningPath(grow_tree(rows, schema, settings, early, threads))
     if greedy.grown.size == 1:
         return TreeList((greedy.grown,), recommended=greedy.recommended)
     is_tiny = len(rows.rows) < ROWS_TO_CHECK
@@ -89,10 +91,9 @@ def _improved(
     useful = int(np.count_nonzero(greedy.alphas >= 0)) - 1
     indices = {min(index_within(greedy, size), useful) for size in (*sizes, settings.leaves or 1)}
 
-    def anneal(effort: float, start: float) -> list[Tree]:
-        later = part_of(report, start, 1)
+    def anneal(effort: float, report: OnProgress) -> list[Tree]:
         loss = rows.data.engine.search_loss
-        skeletons = loss.annealed(rows, greedy, settings, most_leaves, effort, later)
+        skeletons = loss.annealed(rows, greedy, settings, most_leaves, effort, report)
         return in_parallel(
             lambda skeleton: skeleton.grown(rows, schema, settings, part_of(report, 1, 1)),
             skeletons,
@@ -101,18 +102,37 @@ def _improved(
 
     classes = schema.target.class_count
     if classes > 2 or (classes == 2 and not settings.sizes_by_evidence):
-        found = anneal(1, _CART_DONE)
+        found = anneal(1, part_of(report, _CART_DONE, 1))
         trees = _best_of([], found, greedy, indices, _risk, lambda *_: 0, report)
         return TreeList(trees), found, []
     clipped = replace(rows, data=rule.data) if rule else rows
-    answers = boosted(clipped, settings, part_of(report, _CART_DONE, _BOOSTING_DONE), threads)
-    imitating = part_of(report, _BOOSTING_DONE, _BOOSTING_DONE)
+    answers, found = _side_by_side(
+        [
+            partial(boosted, clipped, settings, threads=threads),
+            partial(anneal, _EFFORT_FOR_CHANCES),
+        ],
+        part_of(report, _CART_DONE, 1),
+        threads,
+    )
+    imitating = part_of(report, 1, 1)
     sizes = [size for size in sizes if size <= _MOST_LEAVES]
     pupils = distilled(rows, answers, schema, settings, sizes, imitating, threads, rule)
-    found = anneal(_EFFORT_FOR_CHANCES, _BOOSTING_DONE)
     luck = _luck_of_a_split(rows, schema)
     trees = _best_of(pupils, found, greedy, indices, _deviance, luck, report)
     return TreeList(trees, answers), found, pupils
+
+
+def _side_by_side(
+    jobs: list[Callable[[OnProgress], Any]], report: OnProgress, threads: int
+) -> list[Any]:
+    """The results of jobs that each keep only one core busy. Their progress is averaged."""
+    shares = [0.0] * len(jobs)
+
+    def note(job: int, done: float) -> None:
+        shares[job] = done
+        report(sum(shares) / len(jobs))
+
+    return in_parallel(lambda job: jobs[job](partial(note, job)), range(len(jobs)), threads)
 
 
 def _risk(tree: Tree) -> Floats:

@@ -1,6 +1,7 @@
 """Growing, on all the rows, a tree whose splits the search has chosen."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -34,6 +35,13 @@ class Skeleton:
         below = filter(None, (self.splits[child] for child in split.children))
         return max(below, key=lambda each: each.leaves, default=None)
 
+    def columns_of(self, tops: Iterable[SkeletonSplit | None]) -> set[int]:
+        """The columns that these splits, and all those below them, ask about."""
+        splits = list(filter(None, tops))
+        for split in splits:
+            splits += filter(None, (self.splits[child] for child in split.children))
+        return {split.column for split in splits}
+
     def grown(
         self, rows: SortedRows, schema: Schema, settings: Settings, report: OnProgress
     ) -> Tree:
@@ -41,18 +49,8 @@ class Skeleton:
 
         It works on a copy, so `rows` can be used again.
         """
-        own = {split.column for split in self.splits if split}
-        copy = copy_of(rows, report, None if settings.blanks == "surrogates" else own)
-        return _SkeletonGrower(copy, schema, settings, report, 1).follow(self)
-
-
-def copy_of(rows: SortedRows, report: OnProgress, columns: set[int] | None = None) -> SortedRows:
-    """Keys for growing to use up. Any other columns look constant, so they take no time."""
-    keys = np.zeros(rows.keys.shape, np.int64)
-    for column in columns or range(len(keys)):
-        report(0)
-        keys[column] = rows.keys[column]
-    return replace(rows, keys=keys)
+        own = None if settings.blanks == "surrogates" else self.columns_of(self.splits[:1])
+        return _SkeletonGrower(rows.subset(None, 1, own), schema, settings, report, 1).follow(self)
 
 
 class _SkeletonGrower(Grower):
@@ -81,9 +79,17 @@ class _SkeletonGrower(Grower):
             waiting |= onward
             needs_surrogates = self.context.surrogates and count == 2
             stage = stages.SCAN_SURROGATES if needs_surrogates else stages.BRANCH
-            while stage < (stages.DONE if onward else stages.PARTITION):
+            while stage < stages.PARTITION:
                 stage = self._run_stage(buffers, at, stage)
+            if stage == stages.PARTITION and onward:
+                self._partition(buffers, at, skeleton.columns_of(onward.values()))
         return self._finished(buffers, {})
+
+    def _partition(self, buffers: TreeBuffers, at: int, needed: set[int]) -> None:
+        """Only surrogates read any column but those of the splits below."""
+        columns = len(self.rows.keys)
+        for column in range(columns) if self.context.surrogates else needed:
+            self._advance(buffers, at, stages.PARTITION, shares=columns, share=column)
 
     def _force(self, buffers: TreeBuffers, at: int, split: SkeletonSplit, planned: Ints) -> bool:
         test = np.zeros(1, TEST)[0]

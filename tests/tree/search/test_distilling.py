@@ -1,5 +1,7 @@
 """The search when it aims at chances or values, and what it says that a readable tree costs."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -13,8 +15,9 @@ from cartstudio.project.state import Project
 from cartstudio.project.view import View
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.settings import Settings
-from cartstudio.tree.fitting import grow
+from cartstudio.tree.fitting import fit, grow
 from cartstudio.tree.growing.sorting import SortedRows
+from cartstudio.tree.search import boosting
 from cartstudio.tree.search.boosting import boosted
 from cartstudio.wording.scores import readability_note
 from tests.project.projects import edited, project_of
@@ -81,6 +84,34 @@ def test_the_boosted_model_learns_nothing_from_the_rows_left_out(number):
         answers.append(boosted(rows, Settings(), lambda _: None, 1))
     assert answers[0].std() > 0.01
     assert answers[0].tolist() == answers[1].tolist()
+
+
+@pytest.mark.parametrize("number", [False, True])
+def test_a_large_table_is_learnt_from_a_draw_and_every_row_is_answered(number, monkeypatch):
+    frame = graded(0, 900, number).assign(w=np.arange(900) % 3 + 1.0)
+    frame["x1"] = pd.qcut(frame["x1"], 5, labels=list("abcde"))
+    frame.loc[::7, "x0"] = np.nan
+    kind = "number" if number else "classes"
+    data = Dataset.of(frame, "y", ["x0", "x1", "x2"], kind=kind)
+    data = replace(data, weights=frame["w"].to_numpy() / 2)
+    rows = SortedRows.of(data, data.labelled[::-1], Progress()).subset(np.arange(900) > 99)
+    monkeypatch.setattr(boosting, "_MOST_ROWS", 500)
+    monkeypatch.setattr(boosting, "_TREES", 20)
+    renumbered = boosted(rows, Settings(), lambda _: None, 1)
+    monkeypatch.setattr(boosting, "_as_own_table", lambda drawn: drawn)
+    assert renumbered.tolist() == boosted(rows, Settings(), lambda _: None, 1).tolist()
+    assert np.corrcoef(renumbered, data.truth)[0, 1] > 0.2
+
+
+def test_every_size_has_the_quantiles_of_its_own_rows():
+    data = Dataset.of(graded(0, 400, number=True), "y", ["x0", "x1", "x2"], kind="number")
+    model = fit(data, Settings(method="search"), Progress(), needs_score=False)
+    trees = model.sequence.trees
+    assert 1 < len({id(tree.tests) for tree in trees}) < len(trees)
+    for tree in trees:
+        afresh = tree.counted(model.data, model.training)
+        assert tree.counts.tolist() == afresh.counts.tolist()
+        assert tree.quantiles.tolist() == afresh.quantiles.tolist()
 
 
 def test_it_says_what_the_readable_tree_costs_and_a_project_keeps_that(tmp_path):

@@ -71,17 +71,19 @@ def route(
     Many rows take one step each in turn, so that their trips to memory overlap.
     """
     for start in range(0, len(reached), _ROWS_AT_ONCE):
-        count = 0
-        for row in range(start, min(start + _ROWS_AT_ONCE, len(reached))):
-            moving[count] = row
-            count += shortcuts[reached[row]]["column"] != LEAF
+        # An unsigned index skips the check for a negative one.
+        count = np.uint64(min(_ROWS_AT_ONCE, len(reached) - start))
+        for slot in range(count):
+            moving[slot] = start + slot
         while count:
-            still = 0
+            still = np.uint64(0)
             for slot in range(count):
-                row = moving[slot]
-                at = reached[np.uint64(row)]  # an unsigned index skips the check for a negative one
+                row = np.uint64(moving[slot])
+                at = reached[row]
                 shortcut = shortcuts[np.uint64(at)]
-                value = values[np.uint32(shortcut["column"]), np.uint64(row)]
+                if shortcut["column"] == LEAF:
+                    continue
+                value = values[np.uint32(shortcut["column"]), row]
                 if shortcut["high_child"] != NO_SHORTCUT and math.isfinite(value):
                     # In preorder the low child comes next. Arithmetic, as a jump would mispredict.
                     further = shortcut["high_child"] - at - 1
@@ -89,9 +91,9 @@ def route(
                     is_listed_high = (shortcut["high_codes"] >> code) & 1
                     at += 1 + further * (is_high(value, shortcut["threshold"]) | is_listed_high)
                 else:
-                    branch, _ = decide(nodes[at], tests, listed, values, row)
+                    branch, _ = decide(nodes[at], tests, listed, values, int(row))
                     at = children[first_child[at] + branch]
-                reached[np.uint64(row)] = at
-                moving[np.uint64(still)] = row
-                still += shortcuts[np.uint64(at)]["column"] != LEAF
+                reached[row] = at
+                moving[still] = row
+                still += np.uint64(1)
             count = still

@@ -29,6 +29,16 @@ def _add_weight(row_weights: Floats | None, totals: Totals, side: int, key: int)
 
 
 @helper
+def first_run(test: Record, listed: Records, keys: Ints) -> tuple[int, Ints]:
+    """The branch of the first key, and the keys from there on that are sure to take it too."""
+    last = keys[0] >> RANK_SHIFT
+    side = branch_of_rank(test, listed, last)
+    if test["value_count"] == 0 and last != BLANK:
+        last = BLANK - 1 if side else int(min(test["threshold"], BLANK - 1))
+    return side, keys[: count_up_to(keys, last)]
+
+
+@helper
 def _send_sorted(context: GrowContext, buffers: TreeBuffers, at: int, children: slice) -> None:
     """Count each branch's classes, and note each row's branch for `partition`."""
     node = buffers.nodes[at]
@@ -37,15 +47,10 @@ def _send_sorted(context: GrowContext, buffers: TreeBuffers, at: int, children: 
     totals = buffers.totals[children]
     keys = keys_of(context, buffers, at, test["column"])
     while len(keys):
-        last = keys[0] >> RANK_SHIFT
-        side = branch_of_rank(test, buffers.listed, last)
-        if test["value_count"] == 0 and last != BLANK:
-            last = BLANK - 1 if side else int(min(test["threshold"], BLANK - 1))
+        side, run = first_run(test, buffers.listed, keys)
         if side == UNDECIDED and context.surrogates:
             side = context.sides[row_of(keys[0])]
             run = keys[:1]
-        else:
-            run = keys[: count_up_to(keys, last)]
         # The search, which looks for no surrogates, may not have placed the blanks yet.
         side = max(node["blank_branch"], 0) if side == UNDECIDED else side
         add_rows(None, None, counts[side], run)

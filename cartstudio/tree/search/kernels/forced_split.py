@@ -5,15 +5,14 @@ import math
 from cartstudio.compiling.jit import helper, kernel
 from cartstudio.tree.core.kernels.records import Ints, Record, Records
 from cartstudio.tree.core.kernels.routing import UNDECIDED, branch_of
-from cartstudio.tree.growing.kernels.branching import branch_of_rank
+from cartstudio.tree.growing.kernels.branching import first_run
 from cartstudio.tree.growing.kernels.buffers import GrowContext, TreeBuffers
 from cartstudio.tree.growing.kernels.choosing import add_split
 from cartstudio.tree.growing.kernels.keys import (
-    CLASS_MASK,
-    RANK_SHIFT,
+    add_rows,
+    count_up_to,
     count_valued,
     is_constant,
-    weight_of,
 )
 from cartstudio.tree.growing.kernels.scoring import Criterion, Scratch, purity
 from cartstudio.tree.growing.kernels.subsets import tabulate
@@ -33,11 +32,12 @@ def _gain(
     rows = scratch.order[: len(table)]
     for branch in range(len(table)):
         rows[branch] = 0
-    for key in keys:
-        side = branch_of_rank(buffers.tests[node["first_test"]], buffers.listed, key >> RANK_SHIFT)
+    while len(keys):
+        side, run = first_run(buffers.tests[node["first_test"]], buffers.listed, keys)
         side = node["blank_branch"] if side == UNDECIDED else side
-        table[side, key & CLASS_MASK] += weight_of(criterion.row_weights, key)
-        rows[side] += 1
+        add_rows(criterion.row_weights, None, table[side], run)
+        rows[side] += len(run)
+        keys = keys[len(run) :]
     gain = 0.0
     for branch in range(len(table)):
         for k in range(len(whole)):
@@ -87,8 +87,7 @@ def force_split(
                 swap = branch if slot == 0 else swap  # branch 0 holds the first value
                 slots[slot]["branch"] = branch ^ swap
     else:
-        while found["cut"] < valued and keys[found["cut"]] >> RANK_SHIFT <= test["threshold"]:
-            found["cut"] += 1
+        found["cut"] = count_up_to(keys[:valued], int(test["threshold"]))
         if found["cut"] == 0:  # blanks that are on their own come last
             found["cut"] = valued
             swap = 1
