@@ -287,5 +287,6 @@ def _described_settings() -> dict[str, tuple[Callable[[str], object], str, str]]
         "treatment": (_column, "COLUMN", _("the column that says which rows were treated")),
         "control": (str, "VALUE", _("that column's value in the control group")),
         "event": (str, "VALUE", _("the target's value that is the event, or the result")),
+        "aim": (str, "", _("whether the treatment should bring more of the target, or less")),
         "confidence": (_number, "SHARE", _("for c4.5: the lower, the more is pruned")),
     }

@@ -72,6 +72,21 @@ def dots_key(
     return Picture(after.width, LINE, [*before.shapes, *dots, *after.shapes])
 
 
+def ends_key(theme: Theme, low: str, high: str, fills: list[str], room: float) -> Picture:
+    """A scale that diverges from a tick in its middle."""
+    before = text_key(theme, 0, low, room)
+    left = before.width + GAP * 0.375
+    after = text_key(theme, left + _SCALE + GAP * 0.375, high, room)
+    strip = _strip(theme, left, fills, 0.5)
+    return Picture(after.width, LINE, [*before.shapes, *strip, *after.shapes])
+
+
+def dot_key(theme: Theme, colour: str, name: str) -> Picture:
+    entry = text_key(theme, 1.5 * _DOT, name, LONGEST)
+    dot = Dots.one(_DOT / 2, 0, DotStyle("circle", colour, colour, 3.2))
+    return Picture(entry.width, LINE, [dot, *entry.shapes])
+
+
 def _strip(theme: Theme, left: float, fills: list[str], tick_at: float) -> list[Shape]:
     part = _SCALE / len(fills)
     # Each part runs to the end, under the next, so that no seam shows.

@@ -2,8 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache, partial
 from typing import Any, ClassVar
 
 import numpy as np
@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 
 from cartstudio.data.values.ordered_scales import is_non_answer, scale_order
 from cartstudio.diagram.bars import Bars, class_bars, spread_bars
-from cartstudio.diagram.keys import dots_key, scale_key, share_key
+from cartstudio.diagram.keys import dot_key, dots_key, scale_key, share_key
 from cartstudio.diagram.shapes import MARKERS, Picture
 from cartstudio.diagram.theme import DARK, GREY, LIGHT, Theme, blend
+from cartstudio.diagram.two_arms import ArmScale
 from cartstudio.diagram.value_scale import FILLS, MARKS, ValueScale, ramp
 from cartstudio.tree.core.class_value import ClassValue
 from cartstudio.tree.core.few_numbers import may_be_score
@@ -42,6 +43,7 @@ _PALER = 0.45  # A region of the plot keeps this much of a shade, so that its do
 _TINT = 0.145  # the share of a class's colour in the fill of its leaves
 _STEPS = 16  # shades on either side of the overall share
 _VALUE_COLOURS = 13
+_INK_IN_DOTS = (0.28, 0.42, 0.58, 0.74, 0.9)  # These dots must not be taken for differences.
 _SCALE_PARTS = 28  # of the scale of shares in a legend
 MOST_BOOST = 2.5  # of a rare class's say in the colour of a pixel
 _LEAST_REACH = 3.0  # in log-odds, from the overall share to the deepest shade
@@ -97,7 +99,11 @@ class Look(ABC):
 
     def colour_number(self, tree: Tree, node: int) -> int:
         """The place in `colours` of a node's prediction."""
-        return int(self.colour_numbers(tree.node_value.prediction[node]))
+        return int(self.answer_colours(tree.node_value, np.array([node]))[0])
+
+    def answer_colours(self, value: NodeValue, nodes: Ints) -> Ints:
+        """The same for the nodes of any value."""
+        return self.colour_numbers(value.prediction[nodes])
 
     def marker(self, number: int) -> str:
         return "circle"
@@ -429,7 +435,66 @@ class ScaleLook(Look):
         return [_("Bars: the middle 50% and 80% of rows")]
 
 
-_LOOKS: dict[Kind, type[Look]] = {"classes": ClassLook, "number": ScaleLook, "ordered": OrderedLook}
+@dataclass(frozen=True)
+class EffectLook(Look):
+    """Fills diverge from no difference. The `colours` are for differences, and then for dots."""
+
+    arms: ArmScale = field(kw_only=True)
+    needs_key = True
+
+    @classmethod
+    def made(
+        cls, tree: Tree, theme: Theme, own_colours: Mapping[str, str], looking_for: int | None
+    ) -> Look:
+        arms = ArmScale.of(tree, theme)
+        marks = arms.shades(_VALUE_COLOURS, 1, blend(theme.paper, theme.ink, 0.3))
+        dots = [blend(theme.paper, theme.ink, part) for part in _INK_IN_DOTS]
+        return cls(theme, (), (), (*marks, *dots), arms=arms)
+
+    def colour_numbers(self, outcomes: NDArray[Any]) -> Ints:
+        return _VALUE_COLOURS + self.arms.dot_steps(outcomes, len(_INK_IN_DOTS))
+
+    def answer_colours(self, value: NodeValue, nodes: Ints) -> Ints:
+        return self.arms.steps(value.prediction[nodes], _VALUE_COLOURS)
+
+    def rise_and_fall(self, number: int) -> tuple[str, str]:
+        rise, fall = self.arms.steps(np.array([np.inf, -np.inf]), _VALUE_COLOURS)
+        return self.colours[rise], self.colours[fall]
+
+    @cached_property
+    def tints(self) -> list[str]:
+        return self.arms.shades(2 * _STEPS + 1, 0.5, self.theme.paper)
+
+    def cell_tints(self, value: NodeValue, cells: Ints) -> Ints:
+        return self.arms.steps(value.measure(cells), len(self.tints))
+
+    def bars(self, tree: Tree) -> Bars:
+        return self.arms.bars(tree)
+
+    def cell_wordings(self, value: NodeValue, cell: int) -> list[tuple[str, str]]:
+        text = self.arms.terms.difference(value.prediction[cell])
+        rows = ngettext(" · {count} row", " · {count} rows", int(value.rows[cell]))
+        return [(text, rows), (text, ""), (self.arms.terms.bare(value.prediction[cell]), "")]
+
+    def keys(
+        self, width: float, longest: float, with_markers: bool, with_scale: bool
+    ) -> list[Picture]:
+        keys = [self.arms.key(self.tints, width)] if with_scale else []
+        if with_markers:
+            ends = self.colours[_VALUE_COLOURS], self.colours[-1]
+            keys += map(partial(dot_key, self.theme), ends, self.arms.dot_names())
+        return keys
+
+    def bar_notes(self) -> list[str]:
+        return [_("Bars and figures: treated, then control")]
+
+
+_LOOKS: dict[Kind, type[Look]] = {
+    "classes": ClassLook,
+    "number": ScaleLook,
+    "effect": EffectLook,
+    "ordered": OrderedLook,
+}
 
 
 @lru_cache(maxsize=8)

@@ -3,11 +3,14 @@
 import json
 import math
 
+import numpy as np
+
 from cartstudio.progress import Progress
 from cartstudio.project.review import Review
 from cartstudio.project.state import Project
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.cut_off import cut_off_label
+from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.rules import all_rules
 from cartstudio.wording.steps import filter_text
 
@@ -29,6 +32,8 @@ def summary_json(project: Project, progress: Progress) -> str:
             "rows": rule.rows,
             tree.outcome.headings.key: float(ranked.values[at]),
         }
+        further = tree.node_value.further_figures(np.array([leaf]))
+        segment |= {name.replace(" ", "_"): float(each[0]) for name, each in further.items()}
         if ranked.is_ranked:
             segment["rank"] = at + 1
             segment["name"] = ranked.names.get(at)
@@ -62,7 +67,9 @@ def summary_json(project: Project, progress: Progress) -> str:
 def _cut_off(project: Project) -> dict[str, object] | None:
     if (flagging := project.assessment.flagging) is None:
         return None
+    acting = words_for(project.tree).acting(project, flagging)
     return {
+        **(acting.summary() if acting else {}),
         "rule": cut_off_label(flagging.cut_off),
         "segments": flagging.count,
         "rows": flagging.rows,

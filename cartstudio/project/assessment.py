@@ -24,7 +24,6 @@ from cartstudio.tree.explain.fit_warnings import why_only_a_root
 from cartstudio.tree.explain.profit import ProfitCurve
 from cartstudio.tree.explain.segments import Segments
 
-_USUAL_CUT = CutOff("share", 0.15)
 # These are slow to work out, and depend on neither the cut-off nor the segments' names.
 _KEPT_WHEN_MARKED = ("leaf_of_row", "score", "profiles", "gains", "readability")
 
@@ -121,15 +120,21 @@ class Assessment:
     @cached_property
     def flagging(self) -> Flagging | None:
         """What the cut-off does. It rests while no class is looked for."""
-        if self.cut_off is None or self.segments.wanted is None:
+        if self.cut_off is None or not self._can_flag:
             return None
-        means = self._mean_values() if self.cut_off.by == "profit" else None
-        return Flagging(self.cut_off, self.segments, self.gains, means)
+        flagging_type = self.tree.outcome.flagging_type
+        if self.cut_off.by not in flagging_type.ways:
+            return None
+        return flagging_type(self.cut_off, self.segments, self.gains, self._mean_values())
+
+    @property
+    def _can_flag(self) -> bool:
+        return self.tree.outcome.can_flag(self.segments.wanted)
 
     @property
     def value_column(self) -> str | None:
         """The column of each row's own value. Like the cut-off, it rests without a class."""
-        if self.cut_off is None or self.segments.wanted is None:
+        if self.cut_off is None or not self._can_flag:
             return None
         return self.cut_off.value_column
 
@@ -164,20 +169,13 @@ class Assessment:
     @property
     def top_segments(self) -> Flagging | None:
         """The segments that the cut-off flags or, without one, the likeliest few."""
-        if self.segments.wanted is None or self.tree.leaf_count == 1:
+        if not self._can_flag or self.tree.leaf_count == 1:
             return None
         return self.flagging or self._suggested
 
     @cached_property
     def _suggested(self) -> Flagging:
-        """The usual share of the rows, short of any last segments that are below the average."""
-        segments = self.segments
-        usual = Flagging(_USUAL_CUT, segments, self.gains)
-        is_above = (segments.values > segments.overall) & (segments.rows > 0)
-        above = np.flatnonzero(is_above[: usual.count])
-        if not len(above) or above[-1] == usual.count - 1:
-            return usual
-        return replace(usual, cut_off=CutOff("share", float(segments.rows_so_far[above[-1]])))
+        return self.tree.outcome.flagging_type.suggested(self.segments, self.gains)
 
     @property
     def score_follows_priors(self) -> bool:

@@ -27,6 +27,11 @@ class Screening:
     unseen: TwoByTwo | None
     figures: list[Figure]  # These are of the unseen rows, so there are none without them.
 
+    @staticmethod
+    def suits(project: Project) -> bool:
+        """Whether the project has a cut-off that looks for a class."""
+        return project.assessment.flagging is not None and project.segments.wanted is not None
+
     @classmethod
     def of(cls, project: Project) -> "Screening":
         """The project must have a cut-off."""

@@ -41,6 +41,7 @@ class Project:
         return cls(growth.model.sequence.tree(size_index), growth, size_index)
 
     def with_tree(self, edited: Tree) -> "Project":
+        edited.outcome.check_edited(edited)
         # A new branch's figures are rounded only to its own spread.
         return replace(self, tree=edited.outcome.rounded(edited), is_edited=True)
 
@@ -63,6 +64,7 @@ class Project:
         if cut_off is not None:
             project = self.ranked()
             self.tree.outcome.check_cut_off(project.looking_for)
+            self.tree.outcome.flagging_type.check(cut_off)
             cut_off = project._with_values_found(cut_off)
         return project._with_marks(cut_off, self.segment_names)
 

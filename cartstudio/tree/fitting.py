@@ -73,6 +73,7 @@ def fit(
     """Grow, prune and check. Without `needs_score`, check only if the size depends on it."""
     progress.report(message("growing.sorting"))
     training, held_out = hold_out(data, settings)
+    data = data.target.outcome.prepared(data, training, settings)
     rows = SortedRows.of(data, training, progress, settings)
     loss = ClassLoss.of(data.target, rows.totals, settings)
     schema = Schema(data.columns, data.target, loss, design_effect_of(data, training))

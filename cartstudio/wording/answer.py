@@ -136,7 +136,9 @@ def action(project: Project) -> Action:
         return Action(_("The highest segments"), cards, result_sentence(project))
     if top is None:
         return Action(_("The highest segments"), cards, _together(project, shown))
-    told = " ".join(filter(None, [_reach(project, top), _profit(project, top)]))
+    acting = words_for(project.tree).acting(project, top)
+    sentences = acting.sentences() if acting else [_reach(project, top), _profit(project, top)]
+    told = " ".join(filter(None, sentences))
     return Action(_("Where to act first"), cards, told)
 
 
@@ -224,7 +226,8 @@ def answer_footnote(project: Project) -> str:
     if project.tree.leaf_count > 1:
         notes += [
             _("{note}.", note=weighing) if weighing else "",
-            _(
+            words_for(project.tree).cause_note()
+            or _(
                 "The bars and segments describe them, and show what goes with {column}, not what "
                 "causes it.",
                 column=in_sentence(target_name(project.tree)),

@@ -22,6 +22,8 @@ class Where:
             return self._weighed(_("On later rows than it had seen"))
         if self.basis == "held-out rows":
             return self._weighed(_("On held-out rows it had not seen"))
+        if self.basis == "measuring half":
+            return self._weighed(_("On the unseen half"))
         return self._weighed(_("On the test file"))
 
     @property
@@ -33,11 +35,13 @@ class Where:
             return self._weighed(_("on later rows than it had seen"))
         if self.basis == "held-out rows":
             return self._weighed(_("on held-out rows it had not seen"))
+        if self.basis == "measuring half":
+            return self._weighed(_("on the unseen half"))
         return self._weighed(_("on the test file"))
 
     def closing_for(self, rows: RowWords) -> str:
         """As `closing`, but with the project's own noun for rows that were picked at random."""
-        if self.basis in ("test file", "later-rows"):  # Not translated: these are keys.
+        if self.basis not in ("cross-validation", "held-out rows"):  # Not translated: keys.
             return self.closing
         return self._weighed(rows.unseen)
 

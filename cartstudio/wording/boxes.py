@@ -36,9 +36,12 @@ def box_rule(project: Project, node: int) -> str:
 
 def box_reason(project: Project, node: int, ranking: Ranking | None) -> str:
     """Why a box is split as it is, or not at all. It says less until there is a ranking."""
+    facts = words_for(project.tree).node_facts(node) if project.tree.rows[node] else ""
     if project.tree.is_leaf[node]:
-        return " ".join(_why_it_stopped(project, node, ranking))
-    return " ".join(_why_it_split(project, node, ranking.splits if ranking else []))
+        reasons = _why_it_stopped(project, node, ranking)
+    else:
+        reasons = _why_it_split(project, node, ranking.splits if ranking else [])
+    return " ".join(filter(None, [facts, *reasons]))
 
 
 def rival_note(project: Project, node: int, ranking: Ranking, place: int) -> str:

@@ -6,6 +6,7 @@ from cartstudio.wording.cut_off import cut_off_text
 from cartstudio.wording.deck import filter_note
 from cartstudio.wording.finding import how_it_did, leak_sentence
 from cartstudio.wording.names import row_words
+from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.report import data_lines
 from cartstudio.wording.scores import score_phrases
 
@@ -13,7 +14,7 @@ from cartstudio.wording.scores import score_phrases
 def plain_checks(project: Project) -> dict[str, str]:
     """Each part under its heading."""
     edited = _("The tree was edited by hand.") if project.is_edited else ""
-    limits = _(
+    limits = words_for(project.tree).cause_note() or _(
         "The tree shows what goes together, not what causes what. It holds for as long as new "
         "cases are like these, so check it again on newer ones."
     )
@@ -37,6 +38,8 @@ def _test(project: Project) -> str:
             "what really happened.",
             rows=rows,
         )
+    if score.basis == "measuring half":
+        return words_for(project.tree).training_fit(project.assessment)
     if score.basis == "later-rows":
         return _(
             "Trees were grown in the same way on earlier periods only. Their answers for {rows} "

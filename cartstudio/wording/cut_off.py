@@ -10,6 +10,7 @@ from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.figures import figure_cells
 from cartstudio.wording.names import row_words
 from cartstudio.wording.numbers import percent, with_decimal_mark
+from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.profit import money_sentences, profit_sentence
 from cartstudio.wording.segments import segment_subject
 
@@ -32,6 +33,8 @@ def cut_off_text(project: Project) -> str:
     """A paragraph on the project's cut-off, with intervals where unseen rows give them."""
     assessment = project.assessment
     assert assessment.flagging is not None
+    if acting := words_for(project.tree).acting(project, assessment.flagging):
+        return " ".join(acting.sentences())
     review = Review.of(project) if assessment.gains and assessment.score else None
     sentences = flagging_sentences(assessment.flagging, review)
     return " ".join([flagging_headline(assessment.flagging), *sentences, *money_sentences(project)])
@@ -44,7 +47,7 @@ def flagging_headline(flagging: Flagging) -> str:
     if flagging.count == 0:
         return _("Flags no rows, as no segment pays for its contacts.")
     share = percent(flagging.share)
-    weighing = flagging.segments.tree.class_value.weighing
+    weighing = flagging.segments.tree.node_value.weighing
     if weighing == "priors":
         share = _("{share} by your class shares", share=share)
     elif weighing:

@@ -69,6 +69,8 @@ def segments_footnote(project: Project) -> str:
         project.tree.rows[0],
     )
     notes = [grown_on]
+    if not project.assessment.flagging:
+        notes.append(words_for(project.tree).segments_warning(project.segments))
     if weighing := words_for(project.tree).weighing_note():
         notes.append(f"{weighing}.")
     if project.assessment.flagging:
@@ -83,6 +85,7 @@ def charts_footnote(project: Project) -> str:
         "cross-validation": _("On rows it had not seen (cross-validation)."),
         "later-rows": _("On later rows than it had seen."),
         "held-out rows": _("On rows it had not seen (held-out rows)."),
+        "measuring half": _("On the half of the rows that neither chose nor ranked the segments."),
         "test file": _("On rows it had not seen (test file)."),
     }[assessment.score.basis]
     dashed = _("The dashed line is guessing.") if assessment.gains else ""

@@ -38,6 +38,8 @@ def value_and_interval(figure: Figure, text: Callable[[float], str]) -> list[str
 
 def figures_basis(review: Review) -> str:
     """What the figures are of."""
+    if own := words_for(review.project.tree).figures_note():
+        return own
     if review.flagging:
         return _("Unseen rows, at your cut-off, with 95% intervals")
     if review.wanted is not None:
@@ -47,7 +49,8 @@ def figures_basis(review: Review) -> str:
 
 def opening_chart(project: Project) -> str:
     """The kind of chart that bears out the verdict. A rare class's mistakes are a flat line."""
-    return "gains" if _goes_by_rank(project) else next(iter(words_for(project.tree).chart_kinds()))
+    kinds = words_for(project.tree).chart_kinds()
+    return "gains" if "gains" in kinds and _goes_by_rank(project) else next(iter(kinds))
 
 
 def why_few_are_found(review: Review) -> str:

@@ -7,8 +7,8 @@ from cartstudio.tree.core.tree import ROWS_TO_CHECK, Tree
 from cartstudio.wording.basis import Where
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.deck import filter_note
-from cartstudio.wording.lists import in_sentence, listing, named
-from cartstudio.wording.names import column_name, row_words, target_name
+from cartstudio.wording.lists import listing, named
+from cartstudio.wording.names import column_name, row_words
 from cartstudio.wording.nodes import tree_title
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.outcomes.headlines import Headlines
@@ -24,23 +24,19 @@ def headline(project: Project) -> str:
     """The finding in one sentence. Its figures are those of the boxes, and it ranks nothing."""
     tree = project.tree
     say = words_for(tree).headlines(project.looking_for)
-    if tree.leaf_count == 1:
+    if tree.leaf_count == 1 or say.leads_with_overall:
         return _weighed(tree, say.overall())
     score = None if tree.only_describes else project.assessment.score
     if score and score.is_chance:
-        return _no_better_than_chance(tree)
+        return say.no_better_than_chance()
     return say.separation(score) or _standout(tree, say) or tree_title(tree)
 
 
 def score_line(project: Project) -> str:
     """The line under the headline. A warning comes first, as the end of a long line is cut."""
-    parts = leak_sentence(project), how_it_did(project), filter_note(project)
+    caution = words_for(project.tree).headlines(project.looking_for).caution()
+    parts = caution, leak_sentence(project), how_it_did(project), filter_note(project)
     return " ".join(filter(None, parts))
-
-
-def _no_better_than_chance(tree: Tree) -> str:
-    column = in_sentence(target_name(tree))
-    return _("The tree predicts {column} no better than chance", column=column)
 
 
 def _standout(tree: Tree, say: Headlines) -> str:
@@ -93,14 +89,14 @@ def how_it_did(project: Project) -> str:
             "others.",
             rows=rows.counted(tree.rows[0]),
         )
+    say = words_for(tree).headlines(project.looking_for)
     if tree.leaf_count == 1:
-        return _("One box gives every row the same answer.")
+        return say.one_box()
     if score is None and project.is_edited:
         return _("Not checked {where} since you edited it.", where=rows.unseen)
     if score is None:
         return _("Not yet checked {where}.", where=rows.unseen)
     where = Where(score.basis, assessment.score_follows_priors, score.is_weighted)
-    say = words_for(tree).headlines(project.looking_for)
     checked = say.checked(score, where.closing_for(rows))
     if assessment.flagging and not say.goes_by_rank(score):  # A cut-off changes no ranking.
         return " ".join([checked, _("That is without the cut-off.")])

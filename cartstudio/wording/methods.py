@@ -38,7 +38,7 @@ def methods_paragraph(project: Project) -> str:
 
 def journal_text(project: Project) -> str:
     """The text that goes with a journal's figure: any rule with its tables, and the methods."""
-    rule = [screening_text(Screening.of(project))] if project.assessment.flagging else []
+    rule = [screening_text(Screening.of(project))] if Screening.suits(project) else []
     return "\n\n".join([*rule, methods_paragraph(project)])
 
 
@@ -105,6 +105,7 @@ def _growing(project: Project) -> Iterator[str]:
     else:
         yield _("Missing values took the branch that fitted them best.")
     yield from _priors_and_costs(settings)
+    yield from words_for(project.tree).method_notes()
 
 
 def _limits(settings: Settings) -> Iterator[str]:
@@ -218,6 +219,9 @@ def _cut_off(project: Project) -> Iterator[str]:
         return
     name = segment_subject(flagging.segments)
     yield _aim(flagging.cut_off, name)
+    if acting := words_for(project.tree).acting(project, flagging):
+        yield from acting.sentences()
+        return
     if not flagging.count:
         yield _("It flags no rows.")
         return
@@ -297,6 +301,8 @@ def _where(project: Project, score: Score, folds: str) -> str:
             rows=rows,
             cross_validation=folds,
         )
+    elif score.basis == "measuring half":
+        where = _("On the {rows} of the estimation half (random seed {seed})", rows=rows, seed=seed)
     elif score.basis == "held-out rows" and project.source.roles.holds_out_latest:
         where = _("On the latest {rows}, held out from training", rows=rows)
     elif score.basis == "held-out rows":
@@ -312,7 +318,7 @@ def _results(project: Project, score: Score, where: str) -> Iterator[str]:
     """The score. It is at the cut-off, if one is set and there are rows to say what it does."""
     error, fit = words_for(project.tree).score_in_terms(score)
     flagging = project.assessment.flagging
-    if flagging is None:
+    if flagging is None or not Screening.suits(project):
         yield _("{where}, {result}.", where=where, result=error)
     elif flagging.catch is None:
         yield _("{where}, without the cut-off, {result}.", where=where, result=error)

@@ -20,6 +20,8 @@ from cartstudio.wording.outcomes import words_for
 
 
 def tree_title(tree: Tree) -> str:
+    if own := words_for(tree).title():
+        return own
     name = target_name(tree)
     if name.endswith("?"):
         return _("What predicts the answer to “{question}”", question=name)

@@ -45,7 +45,7 @@ def score_phrases(project: Project) -> list[str]:
             return [headline, _("no better than chance"), accuracy]
         return [headline, accuracy]
     phrases = words_for(project.tree).score_phrases(score, where)
-    if flagging:
+    if flagging and project.segments.wanted is not None:
         label = cut_off_label(flagging.cut_off)
         phrases.append(_("that is without the cut-off ({cut_off})", cut_off=label))
     return phrases

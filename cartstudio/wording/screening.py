@@ -68,6 +68,8 @@ def figure_notes(project: Project) -> list[str]:
     if flagging is None or not flagging.count:
         return words_for(project.tree).counts_note()
     marks = _("Flagged leaves have a heavy outline and a filled number, which is their rank.")
+    if not Screening.suits(project):
+        return [marks, *words_for(project.tree).counts_note()]
     counts = _("Counts: training rows by {column}", column=target_name(project.tree))
     return [rule_sentence(flagging), marks, counts]
 

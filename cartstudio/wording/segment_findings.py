@@ -24,7 +24,8 @@ def segments_headline(project: Project) -> str:
     if len(segments) == 1 or (score and score.is_chance):
         return headline(project)
     if (top := project.assessment.top_segments) is not None:
-        return _held(project, top)
+        acting = words_for(project.tree).acting(project, top)
+        return acting.headline() if acting else _held(project, top)
     words = words_for(project.tree)
     has_rows = segments.rows > 0
     leaves = segments.leaves[has_rows]
@@ -53,6 +54,7 @@ def segments_note(project: Project) -> str:
     segments = project.segments
     weighing = words_for(project.tree).weighing_note()
     notes = [
+        words_for(project.tree).segments_warning(segments),
         leak_sentence(project),
         filter_note(project),
         _("{note}.", note=weighing) if weighing else "",

@@ -1,6 +1,5 @@
 """The table of segments in words. `at` is a segment's place in the ranking, counted from 0."""
 
-import numpy as np
 import pandas as pd
 
 from cartstudio.tree.core.tree import Tree
@@ -69,8 +68,7 @@ def segment_chips(segments: Segments, at: int, most_values: int) -> list[tuple[s
 
 def ranking_note(segments: Segments) -> str:
     """Why a segment stands above one with a higher share. It is empty if none does."""
-    is_uneven = segments.is_ranked and (np.diff(segments.values) > 0).any()
-    return _("The ranking trusts a small segment less.") if is_uneven else ""
+    return words_for(segments.tree).ranking_note(segments)
 
 
 def segment_headings(segments: Segments) -> tuple[str, ...]:

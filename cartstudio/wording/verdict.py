@@ -6,7 +6,7 @@ from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.deck import filter_note
 from cartstudio.wording.finding import is_too_small_to_check, leak_sentence
 from cartstudio.wording.lists import in_sentence
-from cartstudio.wording.names import column_name, row_words, target_name
+from cartstudio.wording.names import column_name, row_words
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.scores import readability_note
 from cartstudio.wording.settings import how_rows_count
@@ -15,7 +15,8 @@ from cartstudio.wording.settings import how_rows_count
 def verdict(project: Project) -> tuple[str, str]:
     """The sentence that the page leads with, and the line under it."""
     title, detail = _verdict(project)
-    return title, " ".join(filter(None, [detail, filter_note(project)]))
+    caution = words_for(project.tree).headlines(project.looking_for).caution()
+    return title, " ".join(filter(None, [caution, detail, filter_note(project)]))
 
 
 def score_notes(project: Project) -> list[str]:
@@ -50,12 +51,11 @@ def _verdict(project: Project) -> tuple[str, str]:
     say = words_for(tree).headlines(project.looking_for)
     checked = say.checked(score, where.closing_for(rows))
     if tree.leaf_count == 1:
-        return _("The tree gives every row the same answer, so it is only guessing"), checked
+        return say.only_guessing(), checked
     if leak := leak_sentence(project):
         return _("The score may be too good to be true"), " ".join([leak, checked])
     if score.is_chance:
-        target = in_sentence(target_name(tree))
-        return _("The tree predicts {column} no better than chance", column=target), checked
+        return say.no_better_than_chance(), checked
     return say.verdict(score, where.closing_for(rows)), _how_checked(project)
 
 
@@ -66,6 +66,8 @@ def _how_checked(project: Project) -> str:
     latest = project.source.roles.latest or project.source.roles.clock
     if score.basis == "test file":  # Not translated: this is a key.
         return _("It was tested on {rows} from another file.", rows=rows)
+    if score.basis == "measuring half":  # Not translated: this is a key.
+        return _("It was tested on {rows}, which neither chose nor ranked the segments.", rows=rows)
     if latest and score.basis != "later-rows":
         return _(
             "It was grown on earlier rows, and tested on the latest by {column} ({rows}).",

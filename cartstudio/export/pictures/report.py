@@ -99,7 +99,7 @@ class Report:
 
 
 def _screening(project: Project) -> list[str]:
-    if project.assessment.flagging is None:
+    if not Screening.suits(project):
         return []
     screening = Screening.of(project)
     parts = [_tag("h2", _("The cut-off as a rule")), _tag("p", rule_sentence(screening.flagging))]

@@ -174,6 +174,7 @@ def _with_rows(
     require((left >= 0).all(), "the held-out rows")
     training = np.repeat(np.arange(lines), left)
     settings = saved.settings.restored()
+    data = data.target.outcome.prepared(data, training, settings)
     prices = None
     if rows.sizes.first_price is not None:
         prices = array_of(unpacker.table("trees/prices"), "price", np.float64)

@@ -90,6 +90,10 @@ class ClassValue(NodeValue):
     def chance_of(self, wanted: int, nodes: Ints) -> Floats:
         return np.asarray(self.probabilities(nodes)[:, self.members(wanted)].sum(axis=1))
 
+    def yields(self, nodes: Ints, wanted: int | None) -> Floats:
+        assert wanted is not None
+        return self.chance_of(wanted, nodes)
+
     def ranking(self, nodes: Ints, wanted: int | None = None) -> Floats | None:
         """Segments go by their chances, since a few lucky rows can top the shares."""
         return None if wanted is None else self.chance_of(wanted, nodes)

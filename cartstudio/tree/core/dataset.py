@@ -44,6 +44,8 @@ class Dataset:
     roles: Roles = field(default_factory=Roles)
     # These are what was observed, from which the outcomes come. See `Target.responses`.
     responses: Floats = field(default_factory=lambda: np.zeros((0, 0)))
+    # With a treatment, this share of each line measures the segments, and the rest chooses them.
+    measuring: Floats = field(default_factory=lambda: np.zeros(0))
 
     @classmethod
     def of(

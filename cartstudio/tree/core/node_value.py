@@ -1,7 +1,7 @@
 """What each node predicts, and what that loses. Views ask here, and never count rows."""
 
 from abc import ABC, abstractmethod
-from typing import Any, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +26,9 @@ class NodeValue(ABC):
     """
 
     rows: Ints
+    has_total: ClassVar[bool] = (
+        True  # The measures add up, so that a node has a share of the whole.
+    )
 
     @property
     @abstractmethod
@@ -68,6 +71,10 @@ class NodeValue(ABC):
 
     def ranking(self, nodes: Ints, wanted: int | None = None) -> Floats | None:
         """Segments are ranked by these figures, the highest first. None leaves them unranked."""
+        return self.measure(nodes, wanted)
+
+    def yields(self, nodes: Ints, wanted: int | None) -> Floats:
+        """The results to expect from acting on one row, which a cut-off counts money on."""
         return self.measure(nodes, wanted)
 
     def sizes(self, nodes: Ints) -> Floats:

@@ -1,5 +1,6 @@
 """Targets whose true answer needs a second column: a follow-up time, or the arm of a trial."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -7,8 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from cartstudio.data import hints
 from cartstudio.data.checks.roles import Roles
 from cartstudio.data.table import Reading
+from cartstudio.data.values.spelling import heading_words
 from cartstudio.errors import CartStudioError
 from cartstudio.messages import message
 from cartstudio.tree.core.class_value import is_yes
@@ -62,15 +65,24 @@ def _event(column: Column, series: "pd.Series[Any]", asked: object) -> str:
 
 
 def _control(column: Column, series: "pd.Series[Any]", asked: object) -> str:
-    """Unless one is asked for, it is the lower number, or the value that is not a yes."""
+    """Unless one is asked for, it is the lower number, or the value that its words suggest."""
     rows = _rows_by_value(column, series)
     if len(rows) != 2:
         raise CartStudioError(message("targets.no_two_arms", column=column.name, count=len(rows)))
     if asked is not None:
         return _among(rows, column, asked)
-    if column.kind != "number" and not any(map(is_yes, rows)):
-        raise CartStudioError(message("targets.no_control", column=column.name, values=tuple(rows)))
-    return next(value for value in rows if column.kind == "number" or not is_yes(value))
+    if column.kind == "number":
+        return next(iter(rows))
+    controls = [value for value in rows if _has_hint(value, "arms.control")]
+    untreated = [value for value in rows if not (is_yes(value) or _has_hint(value, "arms.treated"))]
+    for found in (controls, untreated):
+        if len(found) == 1:
+            return found[0]
+    raise CartStudioError(message("targets.no_control", column=column.name, values=tuple(rows)))
+
+
+def _has_hint(value: str, key: str) -> bool:
+    return bool(re.search(rf"\b{hints.pattern(key)}\b", heading_words(value)))
 
 
 def _rows_by_value(column: Column, series: "pd.Series[Any]") -> dict[str, int]:

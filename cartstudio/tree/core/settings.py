@@ -16,6 +16,7 @@ Prune = Literal["auto", "one-se", "best", "none"]
 Blanks = Literal["best-side", "surrogates"]
 ManyValues = Literal["discount", "plain"]
 Outcome = Literal["auto", "classes", "ordered", "number"]
+Aim = Literal["more", "less"]
 NamedPriors = Literal["auto", "data", "equal"]
 
 PLENTY_OF_ROWS = 100_000
@@ -28,6 +29,7 @@ CHOICES: dict[str, tuple[str, ...]] = {
     "blanks": get_args(Blanks),
     "many_values": get_args(ManyValues),
     "outcome": get_args(Outcome),
+    "aim": (AUTO, *get_args(Aim)),
 }
 _WHOLE_NUMBERS = {  # Each has the kind of message that refuses it, and its least value.
     "max_depth": ("settings.bad_max_depth", 0),
@@ -73,6 +75,7 @@ class Settings:
     treatment: str | None = None
     control: str | float | None = None
     event: str | float | None = None
+    aim: Aim | Literal["auto"] = "auto"  # A treatment should bring more of the target, or less.
 
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():
@@ -129,7 +132,7 @@ class Settings:
         if duration is None:
             changes["horizon"] = None
         if treatment is None:
-            changes["control"] = None
+            changes |= {"control": None, "aim": AUTO}
         if duration is None and treatment is None:
             changes["event"] = None
         return replace(self, **changes)

@@ -31,7 +31,7 @@ from cartstudio.tree.core.few_numbers import (
     rows_by_value,
 )
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
-from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.settings import Aim, Settings
 
 if TYPE_CHECKING:
     from cartstudio.tree.outcomes.base import Outcome
@@ -57,6 +57,8 @@ class Target:
     control: str | None = None  # and this is its value in the control arm.
     is_ordered: bool = False  # The labels are then the steps of a scale, lowest first,
     off_scale: tuple[str, ...] = ()  # and rows with these answers are left out.
+    aim: Aim | None = None
+    confounder: str | None = None  # This column shows that the arms were not drawn at random.
 
     @classmethod
     def of_numbers(
@@ -119,6 +121,7 @@ class Target:
             treatment=self.treatment.name if self.treatment else None,
             control=self.control,
             event=self.event,
+            aim=self.aim or "auto",
         )
 
     def read_as(self, readings: Mapping[str, Reading]) -> "Target":
@@ -248,6 +251,7 @@ class Target:
 def outcome_type(kind: Kind) -> type["Outcome"]:
     # The outcomes stand on the whole package, so they are imported only when first needed.
     from cartstudio.tree.outcomes.classes import ClassOutcome
+    from cartstudio.tree.outcomes.effect.outcome import EffectOutcome
     from cartstudio.tree.outcomes.number import NumberOutcome
     from cartstudio.tree.outcomes.ordered import OrderedOutcome
 
@@ -255,6 +259,7 @@ def outcome_type(kind: Kind) -> type["Outcome"]:
         "classes": ClassOutcome,
         "number": NumberOutcome,
         "ordered": OrderedOutcome,
+        "effect": EffectOutcome,
     }
     return types[kind]
 

@@ -27,6 +27,8 @@ class SplitTests(NamedTuple):
 class Engine(ABC):
     search_loss: ClassVar[SearchLoss]
     within_leaves: ClassVar[type[ClassesInLeaves | RanksInLeaves]]  # for the rank test
+    # If this is set, there is no rank test, and every split must pass at this one level.
+    fixed_alpha: ClassVar[float | None] = None
 
     # The outcomes of rows
 
@@ -105,6 +107,10 @@ class Engine(ABC):
     @abstractmethod
     def least_leaf_divisor(self, target: Target) -> int:
         """How many times smaller the least leaf may be than for two classes."""
+
+    def least_rows(self, data: Dataset) -> int:
+        """The rows that a leaf needs, whatever the settings and the evidence."""
+        return 1
 
     def shrinkage(self, tree: Tree) -> float:
         """How far to draw each node's chances towards those of the nodes above."""

@@ -4,7 +4,7 @@ import math
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Literal
+from typing import ClassVar, Literal, get_args
 
 import numpy as np
 
@@ -19,6 +19,7 @@ _TYPED = re.compile(
     r"(?:(?P<find>find )|(?P<chance>chance (?:of )?))?(?:(?<= )at least )?(?:top )?"
     r"(?:(?P<percent>\d*[.,]?\d+) ?%(?: of \w+)?|(?P<rows>\d{1,3}(?:[, ]\d{3})+|\d+)(?: rows?)?)"
 )
+_USUAL_SHARE = 0.15
 _MOST = 1e15
 _ROUNDING = 1e-9
 
@@ -199,6 +200,23 @@ class Flagging:
     gains: Gains | None  # None without unseen rows
     mean_values: Floats | None = None  # These are by segment, if each row has its own value.
 
+    ways: ClassVar[tuple[Way, ...]] = get_args(Way)
+
+    @classmethod
+    def check(cls, cut_off: CutOff) -> None:
+        if cut_off.by not in cls.ways:
+            raise CartStudioError(message("treatment.no_such_cut_off"))
+
+    @classmethod
+    def suggested(cls, segments: Segments, gains: Gains | None) -> "Flagging":
+        """The usual share of the rows, short of any last segments that are below the average."""
+        usual = cls(CutOff("share", _USUAL_SHARE), segments, gains)
+        is_above = (segments.values > segments.overall) & (segments.rows > 0)
+        above = np.flatnonzero(is_above[: usual.count])
+        if not len(above) or above[-1] == usual.count - 1:
+            return usual
+        return replace(usual, cut_off=CutOff("share", float(segments.rows_so_far[above[-1]])))
+
     @cached_property
     def count(self) -> int:
         """How many segments are flagged, from the top."""
@@ -223,7 +241,9 @@ class Flagging:
     @property
     def is_tuned(self) -> bool:
         """Whether the outcomes of any unseen rows place the cut, which flatters it."""
-        return self.cut_off.by in ("recall", "profit") and self.mean_values is None
+        return self.cut_off.by == "recall" or (
+            self.cut_off.by == "profit" and self.mean_values is None
+        )
 
     @cached_property
     def is_flagged(self) -> Flags:

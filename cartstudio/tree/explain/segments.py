@@ -67,8 +67,7 @@ class Segments:
     @cached_property
     def chances(self) -> Floats:
         """The chance that scoring gives a new row. It trusts a small segment's share less."""
-        assert self.wanted is not None
-        return self.tree.class_value.chance_of(self.wanted, self.leaves)
+        return self.tree.node_value.yields(self.leaves, self.wanted)
 
     @cached_property
     def ranges(self) -> tuple[Floats, Floats]:
@@ -89,7 +88,8 @@ class Segments:
     @cached_property
     def has_total(self) -> bool:
         """Whether lifts and shares of the total mean anything, as they do not below zero."""
-        return self.is_ranked and self.overall > 0 and bool(self.values.min() >= 0)
+        adds_up = self.is_ranked and self.tree.node_value.has_total
+        return adds_up and self.overall > 0 and bool(self.values.min() >= 0)
 
     @cached_property
     def lifts(self) -> Floats:

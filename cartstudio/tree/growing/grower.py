@@ -80,6 +80,8 @@ class Grower:
         threads: int,
         rule: EvidenceRule | None = None,
     ) -> None:
+        least = max(settings.min_leaf, rows.data.engine.least_rows(rows.data))
+        settings = replace(settings, min_leaf=least)
         self.rows = rows
         self.schema = schema
         self.report = report

@@ -80,6 +80,9 @@ def readable_leaves(tree: Tree) -> int:
 
 def with_recommended(path: PruningPath, rule: EvidenceRule, weak_price: float) -> PruningPath:
     """Keep the clear splits of an `evidence_path`, and weak ones only if more is left to find."""
+    if alpha := rule.data.engine.fixed_alpha:
+        passing = int(np.count_nonzero(path.alphas > rule.price(alpha)))
+        return replace(path, recommended=_capped(path, passing))
     clear, weak = (
         int(np.count_nonzero(path.alphas > price))
         for price in (rule.price(_ALPHA_FOR_CLEAR), weak_price)

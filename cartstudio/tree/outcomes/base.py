@@ -28,6 +28,7 @@ from cartstudio.tree.engines.base import Engine
 from cartstudio.tree.evaluation.scores import Score
 from cartstudio.tree.evaluation.unseen import Unseen
 from cartstudio.tree.explain.cells import Cells
+from cartstudio.tree.explain.cut_off import Flagging
 
 
 class Headings(NamedTuple):
@@ -46,6 +47,7 @@ class Outcome(ABC):
     score_type: ClassVar[type[Score]]
     unseen_type: ClassVar[type[Unseen]]
     class_value_type: ClassVar[type[ClassValue]] = ClassValue
+    flagging_type: ClassVar[type[Flagging]] = Flagging
     headings: ClassVar[Headings]
     nothing_to_split: ClassVar[Message]  # This refuses to split a node whose rows all agree.
     is_right_or_wrong: ClassVar[bool] = False  # An answer can be marked with a tick or a cross.
@@ -74,6 +76,10 @@ class Outcome(ABC):
         """What the regression engine is grown on, for each row of `Target.responses`."""
         return None
 
+    def prepared(self, data: Dataset, training: Ints, settings: Settings) -> Dataset:
+        """The data with whatever must be estimated from the training rows, before any growing."""
+        return data
+
     @abstractmethod
     def is_unknown(self, truth: "pd.Series[Any]", classes: Ints) -> Flags:
         """Marks the rows whose answer is no blank, but one that the tree can never give."""
@@ -98,6 +104,14 @@ class Outcome(ABC):
         except CartStudioError:
             return False
         return True
+
+    def can_flag(self, wanted: int | None) -> bool:
+        """Whether a cut-off has anything to flag. If not, it rests."""
+        return wanted is not None
+
+    def check_edited(self, tree: Tree) -> None:
+        """Refuses a tree that an edit has left with a leaf that can say nothing."""
+        return
 
     @abstractmethod
     def check_cut_off(self, wanted: int | None) -> None:

@@ -1,6 +1,7 @@
 """The question along the top: what to predict, which class to look for, and from what."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -16,6 +17,7 @@ from cartstudio.ui.widgets.controls import Choice, button, label, literal, tip
 from cartstudio.ui.widgets.layouts import Grow, framed, refill, row, stack
 from cartstudio.wording.catalogue import _, ngettext, pgettext
 from cartstudio.wording.names import column_name
+from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.values import sought_names
 
 _ROOM_FOR_TARGET = 230
@@ -96,15 +98,16 @@ class Question(QFrame):
         self.columns.setText(ngettext("{count} column", "{count} columns", count))
         for part in (self.target, self.columns):
             part.setEnabled(project.has_rows)
+        aims = [(text, aim) for aim, text in words_for(project.tree).own_choices("aim").items()]
         for each in (self._wanted_caption, self.looking_for):
-            each.setVisible(bool(target.classes))
+            each.setVisible(bool(target.classes or aims))
         classes = zip(sought_names(target), target.classes, strict=True)
-        self.looking_for.offer([*classes, (_("every class"), "")])
-        self.looking_for.choose(self._wanted)
+        self.looking_for.offer(aims or [*classes, (_("every class"), "")])
+        self.looking_for.choose(target.aim or self._wanted)
         width = metrics.horizontalAdvance(self.looking_for.currentText())
         self.looking_for.setFixedWidth(min(width, _ROOM_FOR_CLASS // parts) + 38)
         # Until a new target's tree arrives, these are the classes of the last one.
-        self.looking_for.setEnabled(name == target.name)
+        self.looking_for.setEnabled(name == target.name and (project.has_rows or not aims))
 
     @property
     def _wanted(self) -> str:
@@ -140,5 +143,9 @@ class Question(QFrame):
         way.take()
 
     def _choose_class(self) -> None:
-        if self.looking_for.chosen != self._wanted or self._document.editing.job is not None:
+        if aim := self._document.project.tree.schema.target.aim:
+            if self.looking_for.chosen != aim:
+                settings = replace(self._document.recipe.settings, aim=self.looking_for.chosen)
+                self._document.change_settings(_("Change what is looked for"), settings)
+        elif self.looking_for.chosen != self._wanted or self._document.editing.job is not None:
             self._document.look_for(self.looking_for.chosen)

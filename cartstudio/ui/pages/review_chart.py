@@ -27,7 +27,7 @@ class ReviewChart(ChartView):
         self.hint = ""
         if chart and chart.across.is_log:
             self.hint = _("Click a size to take it.")
-        elif review and self._sets_cut_off:
+        elif self._sets_cut_off:
             self.hint = _("Click or drag on the curve to move the cut-off.")
         shape = Qt.CursorShape.PointingHandCursor if self.hint else Qt.CursorShape.ArrowCursor
         self.setCursor(shape)
@@ -35,9 +35,9 @@ class ReviewChart(ChartView):
 
     @property
     def _sets_cut_off(self) -> bool:
-        if self.review is None or self.chart is None or self.chart.flagged is None:
+        if self.chart is None or self.chart.flagged is None:
             return False
-        return self.review.wanted == self._document.project.segments.wanted
+        return self.review is None or self.review.wanted == self._document.project.segments.wanted
 
     def _choose(self, at: int) -> None:
         project = self._document.project
@@ -50,11 +50,13 @@ class ReviewChart(ChartView):
 
     def _move_cut_off(self, at: int) -> None:
         project = self._document.project
-        if not self._sets_cut_off or project.assessment.gains is None:
+        if not self._sets_cut_off:
             return
         assert self.chart is not None and self.chart.flagged is not None
-        # A segment holds a little more or less of the unseen rows than of the training rows.
-        unseen = np.add(*project.assessment.gains.at_cuts(project.segments))
-        nearest = np.abs(unseen / unseen[-1] - self.chart.flagged[at]).argmin()
-        share = np.append(0, project.segments.rows_so_far)[nearest]
+        share = self.chart.flagged[at]
+        if (gains := project.assessment.gains) is not None:
+            # A segment holds a little more or less of the unseen rows than of the training rows.
+            unseen = np.add(*gains.at_cuts(project.segments))
+            nearest = np.abs(unseen / unseen[-1] - share).argmin()
+            share = np.append(0, project.segments.rows_so_far)[nearest]
         self._document.flag_share(float(share), self._drag)

@@ -50,6 +50,13 @@ SAMPLES = (
         "Churn",
     ),
     SampleFile(
+        Sentence("A campaign"),
+        Sentence("Whom does a voucher sway? An invented trial"),
+        "campaign.csv",
+        "Bought",
+        {"treatment": "Group", "control": "Control"},
+    ),
+    SampleFile(
         Sentence("Circles and triangles"),
         Sentence("Two columns, so the plot shows the whole tree"),
         "shapes.csv",

@@ -4,12 +4,14 @@ from cartstudio.tree.core.target import Kind
 from cartstudio.tree.core.tree import Tree
 from cartstudio.wording.outcomes.base import OutcomeWords
 from cartstudio.wording.outcomes.classes import ClassWords
+from cartstudio.wording.outcomes.effect.words import EffectWords
 from cartstudio.wording.outcomes.number import NumberWords
 from cartstudio.wording.outcomes.ordered import OrderedWords
 
 _WORDS: dict[Kind, type[OutcomeWords]] = {
     "classes": ClassWords,
     "number": NumberWords,
+    "effect": EffectWords,
     "ordered": OrderedWords,
 }
 

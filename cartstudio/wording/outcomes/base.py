@@ -15,11 +15,13 @@ from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.scores import Score
 from cartstudio.tree.evaluation.unseen import Lead
+from cartstudio.tree.explain.cut_off import Flagging
 from cartstudio.tree.explain.segments import Segments
 from cartstudio.wording.basis import Where
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.charts import Chart
 from cartstudio.wording.numbers import signed
+from cartstudio.wording.outcomes.acting import ActingWords
 from cartstudio.wording.outcomes.headlines import Headlines
 
 
@@ -45,7 +47,19 @@ class OutcomeWords(ABC):
     def tree_kind(self) -> str:
         """The field's name for such a tree: `classification tree`."""
 
+    def title(self) -> str:
+        """The question that the tree answers, if it is not what predicts the target."""
+        return ""
+
+    def cause_note(self) -> str:
+        """What the figures say about causes, if they show more than what goes together."""
+        return ""
+
     # Nodes
+
+    def node_facts(self, node: int) -> str:
+        """A sentence for the card of a box, if its title cannot hold all of its figures."""
+        return ""
 
     @abstractmethod
     def answer(self, node: int) -> str:
@@ -148,6 +162,19 @@ class OutcomeWords(ABC):
         """Any more of a segment's figures, by their headings. They follow its range."""
         return {}
 
+    def ranking_note(self, segments: Segments) -> str:
+        """Why a segment stands above one with a higher measure. It is empty if none does."""
+        is_uneven = segments.is_ranked and (np.diff(segments.values) > 0).any()
+        return _("The ranking trusts a small segment less.") if is_uneven else ""
+
+    def segments_warning(self, segments: Segments) -> str:
+        """What a reader of the list of segments must know first."""
+        return ""
+
+    def acting(self, project: Project, top: Flagging) -> ActingWords | None:
+        """The words for a cut-off, unless they are those of a class that is found."""
+        return None
+
     # New rows
 
     def fine_measure(self, value: float) -> str:
@@ -225,6 +252,10 @@ class OutcomeWords(ABC):
     def figure_value(self, key: str, value: float) -> str:
         """A `Figure`'s estimate, or an end of its interval."""
 
+    def figures_note(self) -> str:
+        """What the figures are of, if they are not scores of answers."""
+        return ""
+
     # Charts
 
     @abstractmethod
@@ -268,6 +299,10 @@ class OutcomeWords(ABC):
     @abstractmethod
     def method_terms(self, settings: Settings) -> MethodTerms:
         """The field's names for what growing and pruning went by."""
+
+    def method_notes(self) -> list[str]:
+        """Any further sentences on how the tree was grown."""
+        return []
 
     @abstractmethod
     def score_in_terms(self, score: Score) -> tuple[str, str]:

@@ -24,9 +24,27 @@ _MOST_NAMED = 3  # This applies to the classes and to the columns in a sentence.
 
 
 class Headlines(ABC):
+    leads_with_overall = False  # The root's figure is the finding, whatever the tree.
+
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self.target = in_sentence(target_name(tree))
+
+    def caution(self) -> str:
+        """A warning that must come before any score."""
+        return ""
+
+    def one_box(self) -> str:
+        return _("One box gives every row the same answer.")
+
+    def only_guessing(self) -> str:
+        return _("The tree gives every row the same answer, so it is only guessing")
+
+    def no_better_than_chance(self) -> str:
+        return _(
+            "The tree predicts {column} no better than chance",
+            column=in_sentence(target_name(self.tree)),
+        )
 
     def separation(self, score: Score | None) -> str:
         """A sentence on the whole tree. It is empty where one node tells more."""

@@ -21,6 +21,7 @@ TOPICS = (
     "scoring",
     "settings",
     "targets",
+    "treatment",
     "values",
 )
 

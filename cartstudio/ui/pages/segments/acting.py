@@ -23,6 +23,8 @@ from cartstudio.wording.figures import review_chart
 from cartstudio.wording.lists import quoted
 from cartstudio.wording.names import row_words
 from cartstudio.wording.numbers import percent, whole
+from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.outcomes.acting import ActingWords
 from cartstudio.wording.profit import profit_chart, profit_sentence, stop_sentence
 from cartstudio.wording.segments import segment_subject
 
@@ -30,16 +32,16 @@ from cartstudio.wording.segments import segment_subject
 class _Figure(QWidget):
     """A large figure over its caption. Its size is fixed, so that a drag moves nothing."""
 
-    def __init__(self, term: str) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.figure = Line(role="huge")
         self.caption = Sentences("small")
         self.caption.setFixedHeight(32)
-        self.figure.setToolTip(tip(term))
         self.setLayout(stack(self.figure, self.caption, gap=0))
 
-    def say(self, figure: str, caption: str) -> None:
+    def say(self, figure: str, caption: str, term: str) -> None:
         self.figure.setText(figure)
+        self.figure.setToolTip(tip(term))
         self.caption.say([caption])
 
 
@@ -50,9 +52,9 @@ class Acting(QWidget):
         self._runner = state.runner(self)
         self._drawn: object = None
         self.fields = CutOffFields(state.document)
-        self.reached = _Figure(_("The rows that are flagged in this table"))
-        self.found = _Figure(_("Sensitivity, or recall"))
-        self.right = _Figure(_("Positive predictive value, or precision"))
+        self.reached = _Figure()
+        self.found = _Figure()
+        self.right = _Figure()
         self.remarks = Sentences("small")
         self.remarks.setFixedHeight(46)
         self.curve = ReviewChart(_("Gains curve, on unseen rows"), state.document)
@@ -72,9 +74,14 @@ class Acting(QWidget):
         if (top := project.assessment.top_segments) is None:
             return
         self.fields.show_project(project)
-        self._show_figures(project, top)
+        about = _("The rows that are flagged in this table")
+        self.reached.say(whole(top.rows), row_words(project).heading, about)
         has_prices = top.cut_off.cost is not None
         self._money.setText(_("Change the amounts…") if has_prices else _("Count money instead…"))
+        if acting := words_for(project.tree).acting(project, top):
+            self._show_acting(project, acting)
+            return
+        self._show_figures(project, top)
         if project.assessment.value_column:
             self._show_profit(project, top)
             return
@@ -83,14 +90,27 @@ class Acting(QWidget):
         self.profit.setText(profit_sentence(top.profit) or about)
         self._show_curve(project)
 
+    def _show_acting(self, project: Project, acting: ActingWords) -> None:
+        """These figures follow from the segments' own, so they need no job."""
+        self._runner.cancel()
+        self._drawn = None
+        for place, figure in zip((self.found, self.right), acting.figures(), strict=True):
+            place.say(*figure)
+        self.remarks.say(acting.remarks(), " ".join(acting.sentences()))
+        about = _("What a result is worth, and what a contact costs")
+        self.profit.setText(acting.profit() or about)
+        self.curve.setAccessibleName(_("Gains curve, on unseen rows"))
+        self.curve.show_review(None, replace(acting.chart(), caption=""))
+
     def _show_figures(self, project: Project, top: Flagging) -> None:
         catch = top.catch or top.training_catch
         answer = quoted(segment_subject(project.segments))
         taken = catch.hits + catch.false_alarms
-        self.reached.say(whole(top.rows), row_words(project).heading)
-        self.found.say(percent(catch.recall), _("of all {answer} found", answer=answer))
+        found = _("of all {answer} found", answer=answer)
+        self.found.say(percent(catch.recall), found, _("Sensitivity, or recall"))
         right = percent(catch.hits / taken) if taken else "–"
-        self.right.say(right, _("of them are {answer}", answer=answer))
+        term = _("Positive predictive value, or precision")
+        self.right.say(right, _("of them are {answer}", answer=answer), term)
         self.remarks.say(cut_off_remarks(project, top), " ".join(flagging_sentences(top)))
 
     def _show_profit(self, project: Project, top: Flagging) -> None:

@@ -56,14 +56,14 @@ class CutOffFields(QWidget):
         super().__init__()
         self._document = document
         # Translators: each of these follows "Act on", and all but the last have an amount after.
-        ways = [
+        self._ways = [
             (_("the likeliest"), "share"),
             (_("this many"), "rows"),
             (_("enough to find"), "recall"),
             (_("a chance of at least"), "chance"),
             (_("those that pay"), "profit"),
         ]
-        self.way = Choice(_("Whom to act on"), ways, least=14)
+        self.way = Choice(_("Whom to act on"), self._ways, least=14)
         self.way.activated.connect(self._choose_way)
         self.amount = named(Amount(), _("Amount of the cut-off"))
         self.amount.valueChanged.connect(self._enter)
@@ -74,6 +74,11 @@ class CutOffFields(QWidget):
 
     def show_project(self, project: Project) -> None:
         cut_off = _shown_cut_off(project)
+        allowed = project.tree.outcome.flagging_type.ways
+        ways = [(text, way) for text, way in self._ways if way in allowed]
+        if project.segments.wanted is None:  # Without a class, no row is likelier than another.
+            ways[0] = _("the best"), "share"
+        self.way.offer(ways)
         self.way.choose(cut_off.by)
         self.amount.setVisible(cut_off.by != "profit")
         self.amount.show_amount(cut_off)

@@ -12,6 +12,8 @@ from cartstudio.ui.widgets.number_box import NumberBox
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.lists import quoted, shorten
 from cartstudio.wording.names import readable_names
+from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.outcomes.acting import Prices
 from cartstudio.wording.segments import segment_subject
 
 
@@ -28,31 +30,27 @@ class ProfitDialog(Dialog):
     def __init__(self, parent: QWidget, project: Project) -> None:
         super().__init__(parent, _("Count money"))
         old = project.cut_off or CutOff("share", 1.0)
+        prices = _prices(project)
         shown = readable_names(tuple(project.source.readings))
         columns = value_columns(project.source, project.tree.schema.target.name)
         choices = [(_("The same for every row"), None), *((shown[name], name) for name in columns)]
-        self.column = Choice(_("Value of a hit"), choices)
+        self.column = Choice(prices.value_name, choices)
         self.column.choose(old.value_column if old.value_column in columns else None)
         self.value = NumberBox(minimum=0.01, maximum=1e12)
-        self.value.setValue(100 if old.value is None else old.value)
+        self.value.setValue(prices.usual_value if old.value is None else old.value)
         self.success = NumberBox(minimum=0.01, maximum=100, suffix="%")
         self.success.setValue(old.success * 100)
         self.cost = NumberBox(maximum=1e12)
         self.cost.setValue(10 if old.cost is None else old.cost)
-        about = _(
-            "A hit is a row that you act on and that really is {answer}. Give what one is worth, "
-            "or choose a column with each row's own value. If one call in five wins that value, "
-            "the rate of success is 20%. Every row that you act on costs a contact.",
-            answer=quoted(segment_subject(project.segments)),
-        )
         fields: dict[str, QWidget] = {
-            _("Value of a hit"): self.column,
+            prices.value_name: self.column,
             _("Amount"): self.value,
             _("Rate of success"): self.success,
             _("Cost of a contact"): self.cost,
         }
         self._form = form({name: named(field, name) for name, field in fields.items()})
-        self.hold(stack(label(about, wraps=True), self._form, gap=12))
+        self._form.setRowVisible(self.success, prices.has_rate)
+        self.hold(stack(label(prices.about, wraps=True), self._form, gap=12))
         self.column.activated.connect(self._show_amount)
         self._show_amount()
         for box in (self.value, self.success, self.cost):
@@ -76,3 +74,16 @@ class ProfitDialog(Dialog):
 
     def _show_amount(self) -> None:
         self._form.setRowVisible(self.value, self.column.chosen is None)
+
+
+def _prices(project: Project) -> Prices:
+    top = project.assessment.top_segments
+    if top and (acting := words_for(project.tree).acting(project, top)):
+        return acting.prices()
+    about = _(
+        "A hit is a row that you act on and that really is {answer}. Give what one is worth, "
+        "or choose a column with each row's own value. If one call in five wins that value, "
+        "the rate of success is 20%. Every row that you act on costs a contact.",
+        answer=quoted(segment_subject(project.segments)),
+    )
+    return Prices(about, _("Value of a hit"), 100, has_rate=True)

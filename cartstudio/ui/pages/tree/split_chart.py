@@ -12,6 +12,7 @@ from cartstudio.diagram.look import Look
 from cartstudio.diagram.plot.axis import Axis
 from cartstudio.diagram.theme import blend
 from cartstudio.tree.core.kernels.records import Floats, Ints, Totals
+from cartstudio.tree.core.node_value import NodeValue
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.explain.cells import value_of_groups
@@ -32,7 +33,7 @@ class Histogram:
     codes: Ints  # those values
     edges: Floats
     counts: Totals  # by (bar, class); by weight, if the rows have weights
-    means: Floats | None  # by bar, if there are no classes to stack
+    value: NodeValue | None  # by bar, if there are no classes to stack
     curve: tuple[Floats, Floats] | None
     present: dict[int, int]  # rows by category code
 
@@ -73,11 +74,11 @@ class Histogram:
         bars = np.clip(np.searchsorted(edges, values) - 1, 0, len(edges) - 2)
         data = model.data
         counts = data.totals_by(shown, bars, len(edges) - 1)[:, : schema.target.class_count]
-        means = None
+        value = None
         if counts.shape[1] == 1:
-            means = value_of_groups(tree, data, shown, bars, len(counts)).prediction[:-1]
+            value = value_of_groups(tree, data, shown, bars, len(counts))
         curve = None if column.kind == "category" else gain_curve(model, schema, rows, at)
-        return cls(axis, codes, edges, counts, means, curve, present)
+        return cls(axis, codes, edges, counts, value, curve, present)
 
     def peaks_away_from(self, cut: float) -> bool:
         """Whether some threshold gains more than this cut, by more than rounding it could lose."""
@@ -118,8 +119,8 @@ class SplitChart(BarePlot):
         lefts, rights = histogram.edges[:-1] + inset, histogram.edges[1:] - inset
         for k in np.flatnonzero(histogram.counts.any(axis=0))[::-1]:
             numbers = np.full(len(tops), k)
-            if histogram.means is not None:
-                numbers = look.colour_numbers(histogram.means)
+            if histogram.value is not None:
+                numbers = look.answer_colours(histogram.value, np.arange(len(tops)))
             fills = [blend(look.theme.paper, look.colours[at], 0.75) for at in numbers]
             bars = pg.BarGraphItem(
                 x0=lefts, x1=rights, y0=0, y1=tops[:, k], brushes=fills, pen=pg.mkPen(None)

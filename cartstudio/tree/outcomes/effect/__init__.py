@@ -1,0 +1,1 @@
+"""The effect of a treatment, against a control group. Start at `outcome.py`."""

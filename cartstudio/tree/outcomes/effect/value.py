@@ -1,0 +1,144 @@
+"""What the treatment changes in each node."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
+from cartstudio.tree.core.mean_value import MeanValue
+from cartstudio.tree.core.node_value import Estimate, NodeValue, Weighing
+from cartstudio.tree.core.target import Target
+from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.outcomes.effect.arms import CONTROL, FIGURES, TREATED, Arms, Range
+
+_SAME = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class EffectValue(NodeValue):
+    """The root's figures are of all its rows, as nobody chose it. The rest are of one half."""
+
+    target: Target
+    parent: Ints
+    rows: Ints
+    choosing: Arms
+    measuring: Arms
+    grown: MeanValue  # These are the moments of the transformed outcome, which no view may show.
+
+    has_total = False
+
+    @cached_property
+    def whole(self) -> Arms:
+        return self.measuring.joined(self.choosing)
+
+    @cached_property
+    def root(self) -> int:
+        return int(self.parent.argmin())
+
+    @cached_property
+    def arms(self) -> Arms:
+        """The figures to show. A node with too few rows of its own has its parent's."""
+        figures = np.where(self.parent < 0, self.whole.figures, self.measuring.figures)
+        source = np.where(self.is_measured, np.arange(len(self.rows)), self.parent)
+        return Arms(figures[..., source], self.measuring.is_share, self.measuring.design_effect)
+
+    @cached_property
+    def is_measured(self) -> Flags:
+        return self.measuring.are_enough | (self.parent < 0)
+
+    @property
+    def sign(self) -> int:
+        """This turns a difference into the good that it does."""
+        return -1 if self.target.aim == "less" else 1
+
+    @property
+    def prediction(self) -> Floats:
+        return self.arms.difference
+
+    @property
+    def weight(self) -> Floats:
+        return self.grown.weight
+
+    @property
+    def weighing(self) -> Weighing:
+        return self.grown.weighing
+
+    def measure(self, nodes: Ints, wanted: int | None = None) -> Floats:
+        return self.prediction[nodes]
+
+    def interval(self, nodes: Ints, wanted: int | None = None) -> tuple[Floats, Floats]:
+        low, high = self.arms.interval
+        return low[nodes], high[nodes]
+
+    def ranking(self, nodes: Ints, wanted: int | None = None) -> Floats:
+        """The half that chose the segments also ranks them, so the other can test the order."""
+        return np.asarray(self.sign * self.grown.prediction[nodes])
+
+    def yields(self, nodes: Ints, wanted: int | None) -> Floats:
+        return np.asarray(self.sign * self.prediction[nodes])
+
+    # Not translated: these are headings.
+    def further_figures(self, nodes: Ints) -> dict[str, Floats]:
+        means = self.arms.means[:, nodes]
+        return {"treated group": means[TREATED], "control group": means[CONTROL]}
+
+    def benefit(self, node: int) -> Range:
+        return self.arms.range_at(node).times(self.sign)
+
+    def estimate(self, node: int) -> Estimate:
+        value, low, high = self.arms.range_at(node)
+        return Estimate(value, None, (low, high))
+
+    def alternatives(self, node: int) -> Floats:
+        return np.asarray(np.sign(self.prediction - self.prediction[node]))
+
+    def disagreeing(self, one: Floats, other: Floats) -> Ints:
+        gaps = np.abs(one - other)
+        places = np.flatnonzero(gaps > _SAME * self.deviation)
+        return places[np.argsort(-gaps[places], kind="stable")]
+
+    @cached_property
+    def deviation(self) -> float:
+        """The standard deviation of the outcome within the arms."""
+        _, weight, _, squares = self.whole.figures[..., self.root].sum(axis=1)
+        return math.sqrt(squares / weight)
+
+    @cached_property
+    def quantiles(self) -> Floats:
+        """Only the arms' means are kept, which give an axis of the outcome its span."""
+        return np.sort(self.arms.means.T)
+
+    @property
+    def risk(self) -> Floats:
+        return self.grown.risk
+
+    @property
+    def deviance(self) -> Floats:
+        return self.risk
+
+    def errors(self) -> Floats:
+        return self.risk
+
+    @property
+    def whole_error(self) -> float:
+        return self.grown.whole_error
+
+    def is_pure(self, node: int) -> bool:
+        return self.grown.is_pure(node)
+
+
+def halves_of(tree: Tree) -> tuple[Arms, Arms]:
+    """The arms of the choosing and of the measuring rows. The trees of folds have none."""
+    shape = 2, len(FIGURES), 2, tree.size
+    figures = np.zeros(shape) if tree.statistics is None else tree.statistics.T.reshape(shape)
+    is_share = tree.schema.target.event is not None
+    choosing, measuring = (Arms(each, is_share, tree.schema.design_effect) for each in figures)
+    return choosing, measuring
+
+
+def effect_value(tree: Tree) -> EffectValue:
+    value = tree.node_value
+    assert isinstance(value, EffectValue)
+    return value

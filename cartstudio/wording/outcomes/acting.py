@@ -1,0 +1,55 @@
+"""The words for a cut-off that counts what acting changes, rather than the rows that it finds."""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+from cartstudio.wording.charts import Chart
+
+
+class BigFigure(NamedTuple):
+    figure: str
+    caption: str
+    hint: str
+
+
+class Prices(NamedTuple):
+    """What the dialog that counts money says, and the value that it starts with."""
+
+    about: str
+    value_name: str
+    usual_value: float
+    has_rate: bool = False  # The user must guess how often a contact wins the value.
+
+
+class ActingWords(ABC):
+    @abstractmethod
+    def headline(self) -> str:
+        """What acting on the flagged segments brings, without a full stop."""
+
+    @abstractmethod
+    def figures(self) -> tuple[BigFigure, BigFigure]:
+        """The two figures that stand beside the number of flagged rows."""
+
+    @abstractmethod
+    def remarks(self) -> list[str]:
+        """Short sentences to stand under those figures."""
+
+    @abstractmethod
+    def sentences(self) -> list[str]:
+        """The whole account, for a slide or a report."""
+
+    @abstractmethod
+    def profit(self) -> str:
+        """The sentence on money. It is empty if none is counted."""
+
+    @abstractmethod
+    def prices(self) -> Prices:
+        """See `Prices`."""
+
+    @abstractmethod
+    def chart(self) -> Chart:
+        """The gains curve, with the cut-off marked."""
+
+    @abstractmethod
+    def summary(self) -> dict[str, object]:
+        """The figures under their keys in JSON."""

@@ -1,0 +1,179 @@
+"""What acting on the first segments brings, against acting on nobody."""
+
+from functools import partial
+
+import numpy as np
+
+from cartstudio.project.state import Project
+from cartstudio.tree.explain.cut_off import Flagging
+from cartstudio.tree.outcomes.effect.acting import EffectFlagging
+from cartstudio.tree.outcomes.effect.arms import Range
+from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.charts import Chart, Scale
+from cartstudio.wording.names import row_words
+from cartstudio.wording.numbers import decimal, percent, signed
+from cartstudio.wording.outcomes.acting import ActingWords, BigFigure, Prices
+from cartstudio.wording.outcomes.effect.terms import Terms
+from cartstudio.wording.profit import money
+from cartstudio.wording.values import range_text
+
+
+class EffectActing(ActingWords):
+    def __init__(self, project: Project, top: Flagging) -> None:
+        assert isinstance(top, EffectFlagging)
+        self.project = project
+        self.top = top
+        self.terms = Terms(project.tree)
+        self.extra = top.extra(top.count)
+        self.everyone = top.extra(len(top.segments))
+
+    def headline(self) -> str:
+        top = self.top
+        if not top.count:
+            return _("No segment pays for its contacts")
+        return ngettext(
+            "Acting on the top segment, with {rows} ({share}), brings about {results}",
+            "Acting on the top {count} segments, with {rows} ({share}), brings about {results}",
+            top.count,
+            rows=row_words(self.project).counted(top.rows),
+            share=percent(top.share),
+            results=self._results(self.extra.value),
+        )
+
+    def figures(self) -> tuple[BigFigure, BigFigure]:
+        hint = _("The uplift: each segment's effect, times its rows")
+        caption = _("prevented") if self.terms.wants_less else _("extra")
+        return (
+            BigFigure(
+                self._total(self.extra.value),
+                _("{kind}, likely {range}", kind=caption, range=self._range(self.extra)),
+                hint,
+            ),
+            BigFigure(self._total(self.everyone.value), _("if you act on all"), hint),
+        )
+
+    def remarks(self) -> list[str]:
+        remarks = [
+            _("These count {subject}, as measured on the unseen half.", subject=self.terms.subject)
+        ]
+        if self.project.cut_off is None:
+            remarks.append(_("This is a suggestion, as no cut-off is set yet."))
+        return remarks
+
+    def sentences(self) -> list[str]:
+        reach = _(
+            "{finding} (likely {range}), against {everyone} from acting on all.",
+            finding=self.headline(),
+            range=self._range(self.extra),
+            everyone=self._total(self.everyone.value),
+        )
+        if not self.top.count:
+            reach = _("{note}.", note=self.headline())
+        return list(filter(None, [reach, self.profit(), self.terms.harm(self.top.segments)]))
+
+    def profit(self) -> str:
+        if (earnings := self.top.earnings) is None or not self.top.count:
+            return ""
+        low, high = (signed(money(abs(end)), end, money(0)) for end in earnings[1:])
+        places = {"amount": money(abs(earnings.value)), "range": range_text(low, high)}
+        if earnings.value < 0:
+            return _("Loss: {amount} per 1,000 rows (the profit is likely {range}).", **places)
+        if self.top.cut_off.by == "profit" and self._is_close_call:
+            return _(
+                "Profit: {amount} per 1,000 rows (likely {range}). The same rows placed the line, "
+                "which flatters it a little.",
+                **places,
+            )
+        return _("Profit: {amount} per 1,000 rows (likely {range}).", **places)
+
+    @property
+    def _is_close_call(self) -> bool:
+        """Whether luck could have put some flagged segment on the paying side of the line."""
+        values = self.top.result_values
+        assert values is not None
+        leaves = self.top.segments.leaves[: self.top.count].tolist()
+        lows = np.array([self.terms.value.benefit(leaf).low for leaf in leaves])
+        return bool((lows * values[: len(lows)] < (self.top.cut_off.cost or 0)).any())
+
+    def prices(self) -> Prices:
+        subject = self.terms.subject
+        if not self.terms.is_share and self.terms.wants_less:
+            about = _("Give what it is worth to lower {subject} by one unit.", subject=subject)
+        elif not self.terms.is_share:
+            about = _("Give what one more unit of {subject} is worth.", subject=subject)
+        elif self.terms.wants_less:
+            about = _("Give what it is worth to prevent one case of {subject}.", subject=subject)
+        else:
+            about = _("Give what one extra case of {subject} is worth.", subject=subject)
+        rest = _(
+            "Only what acting changes is counted, and not what would have happened anyway. Every "
+            "row that you act on costs a contact."
+        )
+        return Prices(f"{about} {rest}", _("Value of a result"), 100 if self.terms.is_share else 1)
+
+    def chart(self) -> Chart:
+        top = self.top
+        shares = np.append(0, top.segments.rows_so_far)
+        totals = np.append(0, np.cumsum(top.sizes * top.segments.chances))
+
+        def brought(at: int) -> str:
+            places = {"share": percent(shares[at]), "results": self._results(totals[at])}
+            return _("Acting on the top {share} brings about {results}.", **places)
+
+        title = _("Results prevented") if self.terms.wants_less else _("Extra results")
+        room = float(np.ptp(totals)) * 0.08 or 1.0
+        low = float(totals.min())
+        text = partial(decimal, places=0 if np.ptp(totals) > 10 else 2)
+        return Chart(
+            title,
+            _("The dashed line is acting on rows taken at random."),
+            Scale(_("Rows acted on, best first")),
+            Scale(title, float(totals.max()) + room, low - room * (low < 0), text),
+            shares,
+            totals,
+            (np.array([0.0, 1.0]), totals[[0, -1]]),
+            brought,
+            has_dots=len(shares) < 40,
+            mark=(float(shares[top.count]), float(totals[top.count])),
+            flagged=shares,
+            headline=self.headline(),
+        )
+
+    def summary(self) -> dict[str, object]:
+        """The figures under their keys in JSON."""
+        earnings = self.top.earnings
+        return {
+            "extra": self.extra._asdict(),
+            "profit_per_1000": None if earnings is None else earnings._asdict(),
+        }
+
+    def _results(self, amount: float) -> str:
+        """A total of good done, in the outcome's own direction: `120 fewer cases of Churn`."""
+        terms = self.terms
+        is_fewer = (amount < 0) != terms.wants_less
+        if not terms.is_share:
+            places = {"amount": self._total(abs(amount)), "subject": terms.subject}
+            if is_fewer:
+                return _("{amount} less in total {subject}", **places)
+            return _("{amount} extra in total {subject}", **places)
+        count = round(abs(amount))
+        if is_fewer:
+            return ngettext(
+                "{count} fewer case of {subject}",
+                "{count} fewer cases of {subject}",
+                count,
+                subject=terms.subject,
+            )
+        return ngettext(
+            "{count} extra case of {subject}",
+            "{count} extra cases of {subject}",
+            count,
+            subject=terms.subject,
+        )
+
+    def _total(self, amount: float) -> str:
+        size = decimal(abs(amount), 0) if self.terms.is_share else self.terms.total(abs(amount))
+        return size if amount > 0 or not size.strip("0") else f"\N{MINUS SIGN}{size}"
+
+    def _range(self, found: Range) -> str:
+        return range_text(self._total(found.low), self._total(found.high))

@@ -1,0 +1,106 @@
+"""Simulated trials, whose true effects are known. Run it for the figures in docs/performance.md."""
+
+import sys
+
+import numpy as np
+import pandas as pd
+
+from cartstudio import Settings, grow
+from cartstudio.tree.explain.segments import Segments
+
+SETTINGS = Settings(treatment="arm")
+
+
+def trial(rows, seed, outcome="yes/no", treated=0.5, uneven=0.0, prognosis=1.0, leaning=0.0):
+    """A table, and each row's true effect. `uneven` more is gained where `a` is above 0.
+
+    `prognosis` is how strongly the columns predict the outcome, and `leaning` the arm.
+    """
+    random = np.random.default_rng([seed, rows])
+    frame = pd.DataFrame(random.normal(size=(rows, 8)).round(3), columns=list("abcdefgh"))
+    frame["k"] = random.choice(list("uvwxyz"), rows)
+    frame["m"] = random.choice(["p", "q"], rows)
+    risk = prognosis * (0.8 * frame.b + 0.5 * frame.c * frame.d + 0.5 * frame.k.isin(["u", "v"]))
+    odds = treated / (1 - treated) * np.exp(leaning * frame.b)
+    arm = random.random(rows) < odds / (1 + odds)
+    more = uneven * (frame.a > 0)
+    if outcome == "yes/no":
+        effect = 0.05 + more
+        y = random.random(rows) < 0.02 + 0.6 / (1 + np.exp(1.2 - risk)) + effect * arm
+    elif outcome == "number":  # The spread differs by segment and by arm, but the mean does not.
+        effect = 0.3 + more
+        y = risk + effect * arm + random.normal(size=rows) * (1 + 0.5 * arm * (frame.e > 0))
+    else:  # Most customers spend nothing, and a few spend a lot.
+        lift = 0.03 + more
+        buys = random.random(rows) < 0.02 + 0.2 / (1 + np.exp(1 - risk)) + lift * arm
+        y = buys * random.lognormal(3, 0.8, rows)
+        effect = lift * np.exp(3 + 0.8**2 / 2)
+    return frame.assign(arm=arm.astype(int), y=np.asarray(y, float)), np.asarray(effect)
+
+
+def campaign(rows=12_000):
+    """The sample table. Vouchers win back lapsing customers, and put off those who get much mail."""
+    random = np.random.default_rng(1)
+    months = np.minimum(random.geometric(0.16, rows), 24)
+    orders = random.poisson(2.5, rows) + 1
+    mails = random.choice(9, rows, p=[0.1, 0.14, 0.16, 0.16, 0.12, 0.1, 0.08, 0.08, 0.06])
+    is_member = random.random(rows) < 0.35
+    is_treated = random.random(rows) < 0.6
+    chance = 1 / (1 + np.exp(1.9 - 0.12 * orders - 0.5 * is_member + 0.04 * months))
+    lift = np.where(mails > 5, -0.08, np.where(months > 6, 0.2, 0.02))
+    bought = random.random(rows) < chance + lift * is_treated
+    return pd.DataFrame(
+        {
+            "Customer ID": [f"C{10_001 + at}" for at in range(rows)],
+            "Age": random.integers(18, 80, rows),
+            "Region": random.choice(["North", "South", "East", "West"], rows),
+            "Member": np.where(is_member, "Yes", "No"),
+            "Orders": orders,
+            "Usual basket": random.lognormal(3.8, 0.5, rows).round(2),
+            "Months since order": months,
+            "Emails a month": mails,
+            "Group": np.where(is_treated, "Voucher", "Control"),
+            "Bought": np.where(bought, "Yes", "No"),
+        }
+    )
+
+
+def measured(runs, rows, settings=SETTINGS, **kind):
+    """The shares of runs with one box, a first split on `a` and an alarm, and of ranges that cover."""
+    found = []
+    covers = []
+    for seed in range(runs):
+        frame, effect = trial(rows, seed, **kind)
+        tree = grow(frame, "y", settings)
+        segments = Segments(tree)
+        leaves = tree.route(tree.encode(frame))
+        truth = np.array([effect[leaves == leaf].mean() for leaf in segments.leaves])
+        low, high = segments.ranges
+        is_covered = (low <= truth) & (truth <= high)
+        covers += is_covered.tolist()
+        is_doubted = tree.schema.target.confounder is not None
+        found.append([tree.size == 1, tree.column_at[0] == 0, is_doubted, is_covered[0]])
+    names = "one box", "found", "not random", "first covers"
+    return dict(zip(names, np.mean(found, axis=0), strict=True)) | {"all cover": np.mean(covers)}
+
+
+def main(runs):
+    eight = Settings(treatment="arm", leaves=8)
+    for outcome, uneven in (("yes/no", 0.2), ("number", 0.6), ("spend", 0.1)):
+        for rows, treated in ((600, 0.5), (3000, 0.5), (10_000, 0.5), (10_000, 0.9)):
+            cases = {
+                "even": {"prognosis": 3},
+                "uneven": {"uneven": uneven},
+                "8 leaves": {"settings": eight},
+            }
+            for name, case in cases.items():
+                shares = measured(runs, rows, outcome=outcome, treated=treated, **case)
+                told = ", ".join(f"{key} {share:.1%}" for key, share in shares.items())
+                print(f"{outcome}, {rows} rows, {treated:.0%} treated, {name}: {told}", flush=True)
+    for rows, leaning in ((600, 0.5), (3000, 0.25), (10_000, 0.15)):
+        share = measured(runs, rows, leaning=leaning)["not random"]
+        print(f"{rows} rows, log-odds of treatment {leaning} a deviation: not random {share:.1%}")
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 200)
