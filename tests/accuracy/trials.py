@@ -39,7 +39,7 @@ def trial(rows, seed, outcome="yes/no", treated=0.5, uneven=0.0, prognosis=1.0, 
 
 
 def campaign(rows=12_000):
-    """The sample table. Vouchers win back lapsing customers, and put off those who get much mail."""
+    """The sample table. Vouchers win back lapsing customers, but annoy those with much mail."""
     random = np.random.default_rng(1)
     months = np.minimum(random.geometric(0.16, rows), 24)
     orders = random.poisson(2.5, rows) + 1
@@ -66,7 +66,7 @@ def campaign(rows=12_000):
 
 
 def measured(runs, rows, settings=SETTINGS, **kind):
-    """The shares of runs with one box, a first split on `a` and an alarm, and of ranges that cover."""
+    """How often there is one box, a first split on `a` or an alarm, and how often ranges cover."""
     found = []
     covers = []
     for seed in range(runs):

@@ -60,7 +60,7 @@ def test_the_working_of_a_split_adds_up_and_follows_an_edit(masses):
             assert cells_of(masses.box_card("Rivals").rivals.sheet)[0][2] == f"{share}%"
             masses.choose(masses.box_card("Edit").editor.column, "Bill length")
             histogram = panel.editor.histogram
-            mean = np.average(histogram.means, weights=histogram.counts[:, 0])
+            mean = np.average(histogram.value.prediction[:-1], weights=histogram.counts[:, 0])
             assert mean == pytest.approx(masses.tree.mean_value.prediction[0])
             masses.type(panel.editor.cuts, "40", enter=True)
     assert masses.tree.leaf_count == 2

@@ -26,9 +26,7 @@ class NodeValue(ABC):
     """
 
     rows: Ints
-    has_total: ClassVar[bool] = (
-        True  # The measures add up, so that a node has a share of the whole.
-    )
+    has_total: ClassVar[bool] = True  # The measures add up, so a node has a share of the whole.
 
     @property
     @abstractmethod

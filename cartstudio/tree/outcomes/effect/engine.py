@@ -18,7 +18,7 @@ _TAIL = 0.002  # This share of a number's rows at each end is drawn in, for choo
 
 
 class EffectEngine(RegressionEngine):
-    fixed_alpha = 0.06  # A test of ranks would take a change of spread for a change of effect.
+    fixed_alpha = 0.015  # A test of ranks would take a change of spread for a change of effect.
 
     def truth(self, data: Dataset) -> Floats:
         return np.asarray(data.responses[0])
@@ -33,7 +33,7 @@ class EffectEngine(RegressionEngine):
         return data
 
     def least_rows(self, data: Dataset) -> int:
-        treated = data.responses[1][data.labelled].mean()
+        treated = float(data.responses[1][data.labelled].mean())
         return math.ceil(2 * _ROOM_FOR_LUCK * FEWEST_IN_AN_ARM / min(treated, 1 - treated))
 
     def finished(self, tree: Tree, data: Dataset, rows: Ints) -> Tree:
@@ -67,7 +67,8 @@ class EffectEngine(RegressionEngine):
             precision = counts / variance.clip(1e-12 * variances[0] + 1e-200)
             centres = np.bincount(above, precision * means[1:], tree.size)
             centres = centres / np.bincount(above, precision, tree.size).clip(1e-300)
-            return np.bincount(above, precision * (means[1:] - centres[above]) ** 2, tree.size)
+            squares = precision * (means[1:] - centres[above]) ** 2
+            return np.bincount(above, squares, tree.size).astype(np.float64)
 
         least = np.minimum(statistic(variances[above]), statistic(variances[1:]))[~tree.is_leaf]
         return SplitTests(least / 2, (least - luck).clip(0), 1)

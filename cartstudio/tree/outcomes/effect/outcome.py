@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from cartstudio.data import hints
 from cartstudio.data.values.spelling import heading_words
@@ -13,7 +14,7 @@ from cartstudio.messages import Message, message
 from cartstudio.notices import Notice
 from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.dataset import Dataset
-from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.mean_value import MeanValue
 from cartstudio.tree.core.node_value import NodeValue
 from cartstudio.tree.core.settings import Aim, Settings
@@ -44,7 +45,7 @@ _FEWEST_LIKE_OUTCOMES = 10
 _MOMENTS = ("weight", "mean", "squares")
 
 
-class EffectOutcome(NumberOutcome):
+class EffectOutcome(Outcome):
     kind = "effect"
     engine = EffectEngine()
     score_type = EffectScore
@@ -63,6 +64,18 @@ class EffectOutcome(NumberOutcome):
         ),
     )
 
+    @property
+    def column(self) -> Column:
+        assert self.target.column is not None
+        return self.target.column
+
+    def numbers(self, responses: Floats) -> Floats:
+        """These stand in until the data is `prepared`."""
+        return np.asarray(responses[0])
+
+    def is_unknown(self, truth: "pd.Series[Any]", classes: Ints) -> Flags:
+        return np.zeros(len(classes), bool)
+
     def as_column(self, class_names: tuple[str, ...]) -> Column:
         return self.column if self.target.event is None else Column(self.target.name, "number")
 
@@ -70,8 +83,8 @@ class EffectOutcome(NumberOutcome):
         """The rows are dealt into halves, and the choosing half gets its transformed outcomes."""
         treated = int(data.responses[1][training].sum())
         if min(treated, len(training) - treated) < _FEWEST_IN_ALL:
-            rows = {"treated": treated, "control": len(training) - treated}
-            raise CartStudioError(message("treatment.small_arm", least=_FEWEST_IN_ALL, **rows))
+            sizes = {"treated": treated, "control": len(training) - treated}
+            raise CartStudioError(message("treatment.small_arm", least=_FEWEST_IN_ALL, **sizes))
         rows, is_measuring = drawn_halves(data, training, settings.seed)
         lines = len(data.classes)
         copies = np.bincount(rows, minlength=lines).clip(1)
@@ -108,7 +121,7 @@ class EffectOutcome(NumberOutcome):
         """A cell that has too few rows to compare the arms is given as if it had none."""
         halves = _halves(data, cells.rows, lambda terms: cells.summed(terms)[:, 0])
         choosing, measuring = (replace(a, design_effect=tree.schema.design_effect) for a in halves)
-        grown = super().value_of_cells(tree, data, cells)
+        grown = NumberOutcome(self.target).value_of_cells(tree, data, cells)
         assert isinstance(grown, MeanValue)
         rows = grown.rows * (measuring.are_enough | (cells.parent < 0))
         return EffectValue(self.target, cells.parent, rows, choosing, measuring, grown)
@@ -117,9 +130,6 @@ class EffectOutcome(NumberOutcome):
         halves = _halves(data, rows, summed_by_node(tree, tree.route(data.values, rows)))
         figures = np.stack([each.figures for each in halves]).reshape(-1, tree.size)
         return replace(tree, statistics=np.ascontiguousarray(figures.T))
-
-    def rounded(self, tree: Tree) -> Tree:
-        return tree
 
     def warnings(self, root: Tree, data: Dataset, rows: Ints) -> list[Notice[Settings]]:
         if column := self.target.confounder:
@@ -164,9 +174,6 @@ class EffectOutcome(NumberOutcome):
             np.abs(arms.means[:, reached] - only).min(axis=0).sum() >= _FEWEST_LIKE_OUTCOMES
         )
 
-    def remainder(self, tree: Tree, newer: Sample, reached: Ints, is_left: Any) -> Sample | None:
-        return Outcome.remainder(self, tree, newer, reached, is_left)
-
     def saved(self, tree: Tree) -> Floats:
         figures = np.stack([each.figures for each in halves_of(tree)]).reshape(-1, tree.size)
         return np.hstack([tree.mean_value.moments, figures.T])
@@ -182,7 +189,9 @@ class EffectOutcome(NumberOutcome):
     def is_sound(self) -> bool:
         target = self.target
         has_parts = None not in (target.column, target.treatment, target.control, target.aim)
-        return has_parts and not target.labels and (target.event is not None or super().is_sound)
+        if not has_parts or target.labels:
+            return False
+        return target.event is not None or NumberOutcome(target).is_sound
 
 
 def _halves(data: Dataset, rows: Ints | slice, summed: Summed) -> tuple[Arms, Arms]:

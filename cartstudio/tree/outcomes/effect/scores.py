@@ -39,7 +39,7 @@ class Contrast:
     def leaves(self) -> Ints:
         """Only the leaves that have rows of both arms can be compared."""
         leaves = self.tree.leaves
-        return leaves[self.arms.rows[:, leaves].min(axis=0) >= _FEWEST_TO_COMPARE]
+        return leaves.compress(self.arms.rows[:, leaves].min(axis=0) >= _FEWEST_TO_COMPARE)
 
     @cached_property
     def _shares(self) -> tuple[Floats, Floats]:
@@ -131,9 +131,8 @@ class UnseenArms(Unseen):
 
     def _is_top(self) -> Floats:
         ranking = effect_value(self.tree).ranking(np.arange(self.tree.size))
-        return (ranking > ranking[0]).astype(np.float64)[
-            self.tree.route(self.data.values, self.rows)
-        ]
+        leaves = self.tree.route(self.data.values, self.rows)
+        return np.asarray(ranking[leaves] > ranking[0], np.float64)
 
 
 @dataclass(frozen=True)

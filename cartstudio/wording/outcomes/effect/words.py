@@ -313,7 +313,7 @@ class EffectWords(NumberWords):
             _("Each line is a likely range. On the dashed line the groups do not differ."),
             Scale(_("Segment"), len(segments) + 0.5, 0.5, rank),
             Scale(title, ends[1] + room, ends[0] - room, self.terms.bare),
-            ranks + 1.0,
+            ranks.astype(np.float64) + 1,
             arms.difference[leaves],
             (np.array([0.5, len(segments) + 0.5]), np.zeros(2)),
             readout,
