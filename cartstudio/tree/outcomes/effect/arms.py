@@ -15,6 +15,7 @@ from cartstudio.tree.core.tree import Tree
 
 CONTROL, TREATED = range(2)
 FEWEST_IN_AN_ARM = 10  # Each half of a leaf needs this many rows in each arm.
+_ROWS_OF_ROOT = 10
 # Not translated: these name the columns of a project file.
 FIGURES = ("rows", "weight", "mean", "squares")
 
@@ -101,13 +102,24 @@ class Arms:
                 self.difference - np.hypot(down[TREATED], up[CONTROL]),
                 self.difference + np.hypot(up[TREATED], down[CONTROL]),
             )
-        _, weight, _, squares = self.figures
         spare = np.maximum(rows - 1, 1)
-        errors = squares / np.where(weight > 0, weight, 1) / spare
+        errors = self._spreads / spare
         variance = errors.sum(axis=0)
         parts = errors / np.where(variance > 0, variance, 1)
         reach = _student_95((parts**2 / spare).sum(axis=0)) * np.sqrt(variance)
         return self.difference - reach, self.difference + reach
+
+    @property
+    def _spreads(self) -> Floats:
+        """Each arm's variance, raised to that of both arms and towards that of the whole table.
+
+        A small arm of skewed amounts often lacks the large ones, and then seems far too sure.
+        """
+        rows, weight, _, squares = self.figures
+        both = squares.sum(axis=0) / weight.sum(axis=0).clip(1e-300)
+        count = rows.sum(axis=0)
+        drawn = (both * count + both[count.argmax()] * _ROWS_OF_ROOT) / (count + _ROWS_OF_ROOT)
+        return np.asarray(np.maximum(squares / weight.clip(1e-300), np.maximum(both, drawn)))
 
     @cached_property
     def variance(self) -> Floats:

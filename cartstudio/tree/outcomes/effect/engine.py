@@ -18,7 +18,7 @@ _TAIL = 0.002  # This share of a number's rows at each end is drawn in, for choo
 
 
 class EffectEngine(RegressionEngine):
-    fixed_alpha = 0.015  # A test of ranks would take a change of spread for a change of effect.
+    fixed_alpha = 0.008  # A test of ranks would take a change of spread for a change of effect.
 
     def truth(self, data: Dataset) -> Floats:
         return np.asarray(data.responses[0])

@@ -62,7 +62,8 @@ class EffectActing(ActingWords):
 
     def sentences(self) -> list[str]:
         reach = _(
-            "{finding} (likely {range}), against {everyone} from acting on all.",
+            "{finding} (likely {range}), against {everyone} from acting on all, as measured on "
+            "the unseen half.",
             finding=self.headline(),
             range=self._range(self.extra),
             everyone=self._total(self.everyone.value),

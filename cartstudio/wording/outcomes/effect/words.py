@@ -345,11 +345,15 @@ class EffectWords(NumberWords):
         return MethodTerms(error, error, error)
 
     def method_notes(self) -> list[str]:
-        intervals = _("Newcombe") if self.terms.is_share else _("Welch")
+        intervals = (
+            _("Newcombe")
+            if self.terms.is_share
+            else _("Welch (with no arm's variance below the pooled one)")
+        )
         honesty = _(
             "The control arm was {control}. A random half of the rows chose the splits, and the "
-            "other half estimated each node's difference between the arms, with a 95% {name} "
-            "interval (Athey and Imbens, 2016). Each half of a leaf needed {least} rows in each "
+            "other half estimated each node's difference between the arms, with a 95% interval by {name} "
+            "(Athey and Imbens, 2016). Each half of a leaf needed {least} rows in each "
             "arm.",
             control=self.terms.control,
             name=intervals,
