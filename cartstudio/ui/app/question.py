@@ -99,10 +99,11 @@ class Question(QFrame):
         for part in (self.target, self.columns):
             part.setEnabled(project.has_rows)
         aims = [(text, aim) for aim, text in words_for(project.tree).own_choices("aim").items()]
-        for each in (self._wanted_caption, self.looking_for):
-            each.setVisible(bool(target.classes or aims))
         classes = zip(sought_names(target), target.classes, strict=True)
-        self.looking_for.offer(aims or [*classes, (_("every class"), "")])
+        choices = aims or [*classes, (_("every class"), "")]
+        for each in (self._wanted_caption, self.looking_for):
+            each.setVisible(len(choices) > 1)
+        self.looking_for.offer(choices)
         self.looking_for.choose(target.aim or self._wanted)
         width = metrics.horizontalAdvance(self.looking_for.currentText())
         self.looking_for.setFixedWidth(min(width, _ROOM_FOR_CLASS // parts) + 38)

@@ -188,8 +188,7 @@ class EffectOutcome(Outcome):
     @property
     def is_sound(self) -> bool:
         target = self.target
-        has_parts = None not in (target.column, target.treatment, target.control, target.aim)
-        if not has_parts or target.labels:
+        if None in (target.column, target.control, target.aim) or target.class_count > 1:
             return False
         return target.event is not None or NumberOutcome(target).is_sound
 

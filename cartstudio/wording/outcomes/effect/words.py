@@ -352,8 +352,8 @@ class EffectWords(NumberWords):
         )
         honesty = _(
             "The control arm was {control}. A random half of the rows chose the splits, and the "
-            "other half estimated each node's difference between the arms, with a 95% interval by {name} "
-            "(Athey and Imbens, 2016). Each half of a leaf needed {least} rows in each "
+            "other half estimated each node's difference between the arms, with a 95% interval "
+            "by {name} (Athey and Imbens, 2016). Each half of a leaf needed {least} rows in each "
             "arm.",
             control=self.terms.control,
             name=intervals,
