@@ -6,18 +6,53 @@ window's language. `en.toml` explains every key. A key is written with dots: `bl
 
 import re
 import tomllib
+import unicodedata
 from functools import cache
 from importlib.resources import files
 from typing import Any
+
+_IN_ORDER = ("months", "weekdays", "listed")  # In these lists, a word's place is its meaning.
 
 
 @cache
 def by_language() -> dict[str, dict[str, Any]]:
     found = (each for each in files(__name__).iterdir() if each.name.endswith(".toml"))
     return {
-        each.name.removesuffix(".toml"): tomllib.loads(each.read_text("utf-8"))
+        each.name.removesuffix(".toml"): _read(each.read_text("utf-8"))
         for each in sorted(found, key=lambda each: each.name)
     }
+
+
+def _read(text: str) -> dict[str, Any]:
+    file = tomllib.loads(text)
+    if not file.pop("also_without_accents", False):
+        return file
+    # A unit is also written into SQL and formulas, so the file itself lists its spellings.
+    return {name: part if name == "units" else _both_ways(part) for name, part in file.items()}
+
+
+def _both_ways(part: Any, key: str = "") -> Any:
+    """A part of a file, with each word also as it is typed without accents."""
+    if isinstance(part, dict):
+        table = {name: _both_ways(each, name) for name, each in part.items()}
+        bare = {_bare(name): _bare(each) for name, each in part.items() if isinstance(each, str)}
+        return {_bare(name): each for name, each in table.items()} | bare | table
+    if not isinstance(part, list):
+        return part
+    if key not in _IN_ORDER:
+        return list(dict.fromkeys([*part, *map(_bare, part)]))
+    return [
+        _both_ways(step, key) if isinstance(step, list) else f"{step}|{_bare(step)}"
+        for step in part
+    ]
+
+
+def _bare(text: str) -> str:
+    """Unicode does not count the stroke of ł as an accent."""
+    if text.isascii():
+        return text
+    letters = unicodedata.normalize("NFD", text.replace("ł", "l"))
+    return letters.encode("ascii", "ignore").decode()
 
 
 def entries(key: str) -> list[Any]:

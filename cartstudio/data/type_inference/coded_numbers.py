@@ -12,7 +12,7 @@ from cartstudio.data.type_inference.category_codes import are_whole_and_repeated
 from cartstudio.data.type_inference.raw_column import RawColumn, TypedColumn
 from cartstudio.data.values.date_text import SERIALS, as_datetimes, iso_day, moments_from_numbers
 from cartstudio.data.values.headings import hints_at_price
-from cartstudio.data.values.ordered_scales import is_non_answer
+from cartstudio.data.values.ordered_scales import non_answers
 from cartstudio.data.values.spelling import heading_words
 from cartstudio.messages import message
 
@@ -63,7 +63,8 @@ def _blank_codes(column: RawColumn, values: Floats) -> BlankCodes:
         for code, label in column.declared.labels.items()
         if re.fullmatch(r"-?\d+", code)
     }
-    if declared := tuple(code for code, label in labels.items() if is_non_answer(label)):
+    blanks = non_answers([labels[code] for code in sorted(labels)])
+    if declared := tuple(code for code, label in labels.items() if label in blanks):
         return BlankCodes(declared)
     found = find_blank_codes(values, column.context.blank_codes, hints_at_price(column.name))
     # A label such as "99 or older" makes it a real value.

@@ -2,7 +2,7 @@
 
 from cartstudio.data.cells import MOMENT, Distinct, encoded_text, labelled, matches
 from cartstudio.data.type_inference.raw_column import RawColumn
-from cartstudio.data.values.ordered_scales import is_non_answer, words_recur
+from cartstudio.data.values.ordered_scales import is_non_answer, non_answers, words_recur
 
 _MOST_BARE_CODES = 30  # SPSS calls many a measurement nominal, only because nobody said otherwise
 _SCALE_STEPS = range(3, 13)
@@ -28,8 +28,8 @@ def _are_categories(column: RawColumn) -> bool:
     distinct = Distinct(encoded_text(column.cells))
     if not matches(distinct.text.filter(distinct.filled), r"^-?[\d.]+(e[-+]?\d+)?$").all():
         return any(text in declared.labels for text in distinct.texts(distinct.filled, 1000))
-    non_answers = [code for code, label in declared.labels.items() if is_non_answer(label)]
-    answers = distinct.filled & ~distinct.among(non_answers)
+    unanswered = [code for code, label in declared.labels.items() if is_non_answer(label)]
+    answers = distinct.filled & ~distinct.among(unanswered)
     named = (answers & distinct.among(list(declared.labels))).sum()
     if named:  # a label at each end of a scale, or on 0 alone, leaves it numbers
         return bool(named >= (0.5 if declared.measure == "nominal" else 0.75) * answers.sum())
@@ -49,9 +49,10 @@ def declared_order(column: RawColumn, worded: tuple[str, ...]) -> tuple[str, ...
         return declared.order
     ordered = sorted(codes.to_pylist(), key=float if is_numeric else str)
     labels = [declared.labels.get(code, code).strip() for code in ordered]
-    steps = [label for label in labels if not is_non_answer(label)]
+    last = non_answers(labels)
+    steps = [label for label in labels if label not in last]
     if is_ordinal or _are_a_scale(steps, worded, declared.measure == "scale"):
-        return tuple(sorted(labels, key=is_non_answer))
+        return (*steps, *last)
     return declared.order
 
 

@@ -66,7 +66,7 @@ from cartstudio.data.values.units import is_common, names_of_unit, same_unit
 from cartstudio.messages import some
 
 _CODE_LIKE = r"^([A-Za-z]{0,4}[-/]?|[A-Z][A-Z\d./_# -]*)\d{3,}[-/A-Za-z\d]*$"
-_INFINITY = r"(?i)^[-+−]?(inf|infinity|∞)$"
+_INFINITY = rf"(?i)^[-+−]?({hints.pattern('blanks.infinities')}|∞)$"
 _MOST_SCALE_POINTS = 10  # a rating scale has no more different numbers
 _MOST_MARKERS = 1000  # different texts that are looked at as possible markers
 _MOST_STRAYS = 100  # that are remembered

@@ -19,6 +19,7 @@ NO = frozenset(hints.words("answers.no"))
 _ALIKE_ENCODINGS = ("cp1252", "cp1250", "cp1251")
 # A lone letter means yes or no only beside its opposite.
 _PARTNERS = {letter: set(words) for letter, words in hints.meanings("answers.partners").items()}
+SURELY_YES = YES - _PARTNERS.keys()  # A lone T may as well be a treatment.
 _NUMBER = re.compile(r"-?\d{1,15}([.,]\d{1,2}|\.\d+)?", re.ASCII)
 _CLOCK = re.compile(r"(\d\d?):([0-5]\d)(?::([0-5]\d)(?:\.0+)?)? ?([ap]m)?", re.ASCII)
 _DIGITS = 9  # a time cell is a fraction of a day, which does not come back exactly

@@ -48,6 +48,7 @@ def _months() -> dict[str, int]:
 
 
 MONTHS = _months()
+MONTH_NUMERALS = {name: at + 1 for at, name in enumerate(hints.words("dates.month_numerals"))}
 WEEKDAYS = [hints.ranks(names) for names in hints.entries("dates.weekdays")]
 ZONE = hints.pattern("dates.zones")
 _OFFSET = r"[-+]\d\d?:?(?:\d\d)?"
@@ -71,13 +72,14 @@ _ISO = r"^\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d{1,6})?)?)?$"
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)[.日일]?")
 _YEAR_MONTH = re.compile(r"((?:19|20)\d\d)[-/年](\d\d)月?|(\d\d)/((?:19|20)\d\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)\.?")
+_WITH_NUMERAL = re.compile(rf"(\d\d?)[-/. ]+({'|'.join(MONTH_NUMERALS)})[-/. ]+(\d{{4}})")
 YEAR_WORDS = hints.words("dates.after_year")
 _YEAR_WORD = re.compile(rf"(?<=\d{{4}}) ?({'|'.join(YEAR_WORDS)})\.?$")
 # These are blanks to a reading that does not know the `ValueForm` called "rare-date".
 RARE_FORMS = r"(?i)\d{4} ?(r|roku|г|года|р)\.?( |,|$)|:\d\d.*[-+]\d(:\d\d)?$"
 _WEEKDAY_START = "|".join(sorted({name[:3] for names in WEEKDAYS for name in names}))
 _FILLER = re.compile(
-    rf"^({_WEEKDAY_START})[a-z]*|(?<=\d){hints.pattern('dates.ordinals')}\b|"
+    rf"^({_WEEKDAY_START})[^\W\d_]*|(?<=\d){hints.pattern('dates.ordinals')}\b|"
     rf"\b{hints.pattern('dates.fillers')}\b"
 )
 
@@ -183,6 +185,8 @@ def _days(text: str) -> tuple[float, float]:
 
 def _day_with_named_month(text: str) -> float:
     text = _FILLER.sub("", text)
+    if found := _WITH_NUMERAL.fullmatch(text.strip(" ,.")):
+        return _day(found[3], str(MONTH_NUMERALS[found[2]]), found[1])
     words = re.findall(r"[^\d\s,./'-]+", text)
     numbers = re.findall("[0-9]+", text)
     if len(words) != 1 or words[0] not in MONTHS:

@@ -88,7 +88,8 @@ def hints_at_price(name: str) -> bool:
 
 def hints_at_measurement(name: str) -> bool:
     is_axis = _is_in(heading_words(name), "axis")
-    return is_axis or any(_is_in(word.removesuffix("s"), "measurement") for word in _words(name))
+    forms = (form for word in _words(name) for form in (word, word.removesuffix("s")))
+    return is_axis or any(_is_in(form, "measurement") for form in forms)
 
 
 def hints_at_afterwards(name: str) -> bool:

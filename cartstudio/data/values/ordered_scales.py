@@ -19,14 +19,14 @@ _OPPOSITES: dict[str, str] = hints.meanings("scales.opposites")
 
 
 def _amount(name: str) -> str:
-    return rf"[$€£]?(?P<{name}>\d{{1,3}}(?:,\d{{3}})+|\d+(?:\.\d+)?) ?(?P<{name}_k>k\b)?%?"
+    return rf"[$€£]?(?P<{name}>\d{{1,3}}(?:[, ]\d{{3}})+|\d+(?:\.\d+)?) ?(?P<{name}_k>k\b)?%?"
 
 
 _RANGE = re.compile(
     rf"(?P<below><=?|≤|{hints.pattern('ranges.below')})?"
     rf"(?P<above>>=?|≥|{hints.pattern('ranges.above')})? ?[\[(]?{_amount('low')}"
     rf"(?: ?(?:-|–|—|{hints.pattern('ranges.between')}|, |(?<=\d),(?=[\d.]+[\])]))"
-    rf" ?{_amount('high')})?[\])]? ?\+? ?(?P<unit>[a-z ]*)\+?"
+    rf" ?{_amount('high')})?[\])]? ?\+? ?(?P<unit>(?:[^\W\d_]\.?| )*)\+?"
 )
 _OPEN_END = re.compile(
     rf"\b(?:{hints.pattern('ranges.and_above')}|(?P<below>{hints.pattern('ranges.and_below')}))\b"
@@ -36,7 +36,7 @@ _DAYS = {unit: minutes / 1440 for unit, minutes in hints.meanings("ranges.minute
 
 
 def _key(text: str) -> str:
-    return " ".join(re.sub(r"[-_/.]", " ", re.sub("['’]", "", spelling_key(text))).split())
+    return " ".join(re.sub(r"[-_/.,]", " ", re.sub("['’]", "", spelling_key(text))).split())
 
 
 def is_non_answer(text: str) -> bool:
@@ -48,6 +48,18 @@ def is_off_scale(text: str) -> bool:
     return is_non_answer(text) or _key(text) in _OTHER
 
 
+def non_answers(labels: Sequence[str]) -> list[str]:
+    """Of labels in the order of their codes. "Hard to say" between two answers is one too."""
+    answers = [at for at, label in enumerate(labels) if not is_non_answer(label)]
+    inner = labels[answers[0] : answers[-1]] if answers else ()
+    middles = [label for label in inner if _is_neutral(_key(label))]
+    return [label for label in labels if is_non_answer(label) and label not in middles]
+
+
+def _is_neutral(key: str) -> bool:
+    return hints.regex("scales.neutral").fullmatch(key) is not None
+
+
 def scale_order(values: Sequence[str]) -> tuple[str, ...]:
     """The values from low to high, with "don't know" last, or none if they are no known scale."""
     steps = [value for value in values if not is_off_scale(value)]
@@ -57,6 +69,13 @@ def scale_order(values: Sequence[str]) -> tuple[str, ...]:
     ranks = _listed(keys) or _graded(keys) or _ranges(steps) or _numbered(keys)
     if not ranks:
         return ()
+    # "Hard to say" is the middle of a scale that has no other, and otherwise no step of it.
+    for middle in [value for value in values if value not in steps and _is_neutral(_key(value))]:
+        more = _listed([*keys, _key(middle)]) or _graded([*keys, _key(middle)])
+        if more and more[-1] not in more[:-1]:
+            steps.append(middle)
+            ranks = more
+            break
     ordered = [step for _, step in sorted(zip(ranks, steps, strict=True))]
     return (*ordered, *(value for value in values if value not in steps))
 
@@ -92,7 +111,7 @@ def _graded(keys: list[str]) -> list[float]:
     ranks: list[float] = []
     words = set()
     for key in keys:
-        if hints.regex("scales.neutral").fullmatch(key):
+        if _is_neutral(key):
             ranks.append(0)
             continue
         *before, word = key.split() or [""]
@@ -131,11 +150,11 @@ def _ranges(texts: list[str]) -> list[float]:
         unit = _UNIT_ENDING.sub("", _OPEN_END.sub("", words).strip())
         size = _DAYS.get(unit, 1)
         units.add("day" if unit in _DAYS else unit)
-        first = float(low.replace(",", "")) * size * (1000 if low_k or high_k else 1)
-        last = float(high.replace(",", "")) * size * (1000 if high_k else 1) if high else first
+        first = float(re.sub("[, ]", "", low)) * size * (1000 if low_k or high_k else 1)
+        last = float(re.sub("[, ]", "", high)) * size * (1000 if high_k else 1) if high else first
         if found["below"] or (end and end["below"]):
             first = -math.inf
-        elif found["above"] or end or "+" in text:
+        elif (found["above"] and not high) or end or "+" in text:
             last = math.inf
         spans.append((first, last))
     ordered = sorted(spans)

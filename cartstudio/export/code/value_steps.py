@@ -31,12 +31,11 @@ from cartstudio.tree.core.columns import SECONDS_A_DAY, Column
 Steps = dict[str, str]
 
 _BLANKS = (*NO_ANSWER, "nat", "none")  # Python writes these two for a blank.
-_INFINITIES = ("inf", "-inf", "infinity", "-infinity")
+_INFINITIES = tuple(sign + word for word in hints.words("blanks.infinities") for sign in ("", "-"))
 _IGNORED_SIGNS = "'’\u2009\u202f"
 _MINUS_SIGNS = "−–"
 _NEAR_THOUSANDS = 100
 _TOKEN = 20  # characters; the parts of a date are spread this far apart to be cut out
-_ORDINALS = {"1st": "1", "2nd": "2", "3rd": "3", "1er": "1", "th": ""}
 _LAST_SERIAL = 2_958_466  # the end of 9999
 
 
@@ -83,6 +82,17 @@ def _lowered(texts: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(forms))
 
 
+def _in_any_case(words: list[str]) -> list[str]:
+    return _lowered([*words, *map(str.upper, words)])
+
+
+def _in_lower_case(text: str, letters: Iterable[str]) -> str:
+    """For the programs that lower only the letters A to Z."""
+    for letter in letters:
+        text = _replaced(text, [letter.upper()], letter)
+    return text
+
+
 def _number_steps(reading: Reading) -> Steps:
     steps: Steps = {}
     units = _lowered(part for unit in reading.units for part in written_parts(unit))
@@ -120,7 +130,7 @@ def _number_steps(reading: Reading) -> Steps:
         value = f"""CASE WHEN POSITION('%' IN text) > 0
             OR ABS(share) <= {largest_fraction(reading):g} THEN share END"""
     elif reading.is_indicator:
-        no, yes = (_listed(sorted(words - {"0", "1"})) for words in (NO, YES))
+        no, yes = (_listed(_in_any_case(sorted(words - {"0", "1"}))) for words in (NO, YES))
         value = f"CASE WHEN text IN ({yes}) THEN 1 WHEN text IN ({no}) THEN 0 ELSE {value} END"
     if reading.limit_decimals is not None:
         scale = f"1e{reading.limit_decimals}"
@@ -203,13 +213,20 @@ def _without_thousands(digits: str, reading: Reading) -> str:
 def _day_steps(reading: Reading) -> Steps:
     """They end in `days` since 1970."""
     words = [sign for sign in reading.signs if sign.isalpha()]
-    has_names = any(word in date_text.MONTHS for word in words)
+    has_numerals = any(word in date_text.MONTH_NUMERALS for word in words)
+    months = date_text.MONTHS | (date_text.MONTH_NUMERALS if has_numerals else {})
+    has_names = any(word in months for word in words)
     steps = {
         "colon": "POSITION(':' IN text)",
         "dated": """CASE WHEN colon < 5 THEN text
             WHEN SUBSTRING(text, colon - 3, 1) = 't' THEN SUBSTRING(text, 1, colon - 4)
             ELSE SUBSTRING(text, 1, colon - 3) END""",
     }
+    if accents := sorted(
+        {each for each in "".join(words) if each.islower() and not each.isascii()}
+    ):
+        steps["cased"] = steps.pop("dated")
+        steps["dated"] = _in_lower_case("cased", accents)
     ideographs = [word for word in words if word in "年月日년월일"]
     spaced = _replaced("dated", [*"-/.,", *"'" * has_names, *ideographs], " ")
     if has_names:  # SAS writes 03apr2024
@@ -231,7 +248,7 @@ def _day_steps(reading: Reading) -> Steps:
             parts = f"""CASE WHEN {ending} = '{word}'
                 THEN SUBSTRING({before}, 1, LENGTH(TRIM({before})) + 1 - {len(word)}) || ' '
                 ELSE {before} END"""
-        elif word not in (*date_text.MONTHS, *ideographs) and len(word) > 1:
+        elif word not in (*months, *ideographs) and len(word) > 1:
             parts = f"REPLACE({parts}, {_literal(f' {word} ')}, ' ')"
             if len(parts) > 200:  # databases limit how deep calls may nest
                 steps[f"spaced{len(steps)}"] = parts
@@ -239,16 +256,16 @@ def _day_steps(reading: Reading) -> Steps:
     if set(hints.words("dates.ordinals")) & set(words):
         steps["worded"] = parts
         parts = "worded"
-        for ordinal, digit in _ORDINALS.items():
+        for ordinal, digit in hints.meanings("dates.ordinal_endings").items():
             parts = f"REPLACE({parts}, '{ordinal} ', '{digit} ')"
     steps["spread"] = _replaced(f"TRIM({_replaced(parts, ['  '] * 2, ' ')})", " ", " " * _TOKEN)
     for place, name in enumerate(("first", "second", "third")):
         width = _TOKEN if name != "third" else 20 * _TOKEN
         steps[f"{name}_part"] = f"TRIM(SUBSTRING(spread, {place * _TOKEN + 1}, {width}))"
-    return steps | _calendar_steps(reading, has_names)
+    return steps | _calendar_steps(reading, months if has_names else {})
 
 
-def _calendar_steps(reading: Reading, has_names: bool) -> Steps:
+def _calendar_steps(reading: Reading, months: dict[str, int]) -> Steps:
     """Which part is the year, the month and the day."""
     first = "first_part"
     second = "second_part"
@@ -264,7 +281,7 @@ def _calendar_steps(reading: Reading, has_names: bool) -> Steps:
     }
     if date_text.MONTH_AND_YEAR in reading.signs:
         layouts[f"WHOLE({first}) IS NULL AND {third} = ''"] = (second, first, "'1'")
-    if has_names:
+    if months:
         layouts[f"WHOLE({first}) IS NULL"] = (third, first, second)
         layouts[f"WHOLE({second}) IS NULL"] = (third, second, first)
     if order := reading.date_order or reading.file.date_order:
@@ -281,9 +298,9 @@ def _calendar_steps(reading: Reading, has_names: bool) -> Steps:
 
     century = date_text.FIRST_SHORT_YEAR // 100 * 100
     month = "WHOLE(month_text)"
-    if has_names:
+    if months:
         names = defaultdict(list)
-        for name, number in date_text.MONTHS.items():
+        for name, number in months.items():
             names[number].append(name)
         cases = " ".join(f"WHEN month_text IN ({_listed(v)}) THEN {k}" for k, v in names.items())
         month = f"CASE {cases} ELSE {month} END"

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cartstudio.data.values.category_lookup import SURELY_YES
 from cartstudio.tree.core.by_class import blocks, in_blocks
 from cartstudio.tree.core.class_loss import ClassLoss
 from cartstudio.tree.core.intervals import wilson_interval
@@ -17,12 +18,11 @@ from cartstudio.tree.core.optimism import optimism
 from cartstudio.tree.core.sought import Sought, alone
 
 _MARGIN = 0.1  # This is a fraction of the way from a tie back to the counted shares.
-_YES = ("yes", "y", "true", "1")
 _MOSTLY = 2 / 3
 
 
 def is_yes(label: str) -> bool:
-    return label.lower() in _YES
+    return label.lower() in SURELY_YES
 
 
 @dataclass(frozen=True, eq=False)
