@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cartstudio.data.values.ordered_scales import is_non_answer, scale_order
+from cartstudio.data.values.ordered_scales import on_scale, scale_order
 from cartstudio.diagram.bars import Bars, class_bars, spread_bars
 from cartstudio.diagram.keys import dot_key, dots_key, scale_key, share_key
 from cartstudio.diagram.shapes import MARKERS, Picture
@@ -506,7 +506,7 @@ def _in_order(target: Target) -> tuple[str, ...]:
         return target.classes if may_be_score(pd.Series(1, list(target.labels))) else ()
     if target.cuts:
         return target.classes
-    return tuple(name for name in scale_order(target.classes) if not is_non_answer(name))
+    return on_scale(scale_order(target.classes))
 
 
 def _log_odds(shares: Floats) -> Floats:

@@ -7,7 +7,7 @@ import pytest
 from cartstudio import Settings, read_table
 from cartstudio.data import hints
 from cartstudio.data.values.headings import hints_at_identifier, hints_at_measurement
-from cartstudio.data.values.ordered_scales import non_answers, scale_order
+from cartstudio.data.values.ordered_scales import non_answers, on_scale, scale_order
 from cartstudio.progress import Progress
 from cartstudio.project.growth import Recipe
 from cartstudio.project.state import grow_project
@@ -55,6 +55,7 @@ def test_a_scale_is_put_in_order(scale):
 
 def test_hard_to_say_is_an_answer_only_where_its_code_lies_between_others():
     assert non_answers(["tak", "trudno powiedzieć", "nie", "odmowa"]) == ["odmowa"]
+    assert on_scale(["tak", "nie mam zdania", "nie", "inne"]) == ("tak", "nie mam zdania", "nie")
     assert non_answers(["tak", "nie", "trudno powiedzieć"]) == ["trudno powiedzieć"]
 
 
@@ -78,7 +79,7 @@ def test_a_survey_opens_with_its_scale_in_order_and_without_its_total(tmp_path):
         "{day}.09.2024 r. godz. 14:05",
     ],
 )
-def test_every_export_reads_a_date_as_python_does(written, tmp_path):
+def test_every_export_reads_a_date_as_python_does(written, tmp_path, qapp):
     rows = [
         f"{written.format(day=at % 28 + 1)};{'tak' if at % 28 > 15 else 'nie'}" for at in range(84)
     ]
@@ -93,7 +94,7 @@ def test_every_export_reads_a_date_as_python_does(written, tmp_path):
 
 
 @pytest.mark.parametrize("written", [("tak", "nie"), ("1", "0")])
-def test_every_export_knows_the_polish_for_true_and_false(written, tmp_path):
+def test_every_export_knows_the_polish_for_true_and_false(written, tmp_path, qapp):
     rows = [f"{written[at % 2]};{'ab'[at % 2]}" for at in range(60)]
     table = read_table(sheet(tmp_path, ["Pali;y", *rows]))
     project = grow_project(Recipe(table, "y", Settings(folds=2)), Progress())

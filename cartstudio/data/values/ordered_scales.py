@@ -56,6 +56,12 @@ def non_answers(labels: Sequence[str]) -> list[str]:
     return [label for label in labels if is_non_answer(label) and label not in middles]
 
 
+def on_scale(ordered: Sequence[str]) -> tuple[str, ...]:
+    """Of answers in their order, those that are steps of the scale."""
+    off = non_answers(ordered)
+    return tuple(each for each in ordered if each not in off and _key(each) not in _OTHER)
+
+
 def _is_neutral(key: str) -> bool:
     return hints.regex("scales.neutral").fullmatch(key) is not None
 

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from cartstudio.data.values.category_lookup import CategoryLookup
-from cartstudio.data.values.ordered_scales import is_off_scale, scale_order
+from cartstudio.data.values.ordered_scales import on_scale, scale_order
 from cartstudio.errors import CartStudioError
 from cartstudio.messages import message
 from cartstudio.tree.core.columns import as_text, is_ordered
@@ -49,4 +49,4 @@ def known_steps(plain: Target, series: "pd.Series[Any]") -> tuple[str, ...]:
     """The classes that lie on a scale, lowest first. There are none if no order is known."""
     has_order = plain.cuts or plain.has_numbered_classes or is_ordered(series)
     ordered = plain.classes if has_order else scale_order(plain.classes)
-    return tuple(each for each in ordered if not is_off_scale(each))
+    return on_scale(ordered)
