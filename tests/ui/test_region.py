@@ -31,7 +31,7 @@ def test_cells_records_and_cuts_are_shown_and_typed_as_the_region_writes_them(ge
     german.type(cuts, "2.5, 4,125", enter=True)
     assert (german.tree.leaf_count, cuts.text()) == (3, "2,5; 4,125")
     german.type(cuts, "50", enter=True)
-    assert "runs from 1,125 to 11,125" in german.problem
+    assert "runs from 1,125 to 11,125" in german.texts()
 
 
 def test_a_point_in_an_amount_is_never_just_dropped(german):
@@ -46,7 +46,7 @@ def test_a_point_in_an_amount_is_never_just_dropped(german):
     german.type(fields.amount, "12.5", enter=True)
     assert (german.project.cut_off, fields.amount.text()) == (CutOff("share", 0.125), "12,5%")
     german.type(fields.amount, "1.250", enter=True)
-    assert "Type a number from 0,001 to 100." in german.problem
+    assert "Type a number from 0,001 to 100." in german.texts()
     assert (german.project.cut_off, fields.amount.text()) == (CutOff("share", 0.125), "12,5%")
     german.choose(fields.way, "those that pay", price)
     assert (german.project.cut_off.cost, german.project.cut_off.value) == (1.5, 1200)
