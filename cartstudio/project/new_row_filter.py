@@ -49,8 +49,8 @@ class NewRowFilter:
         on_outcome: list[Clause] = []
         on_others: list[Clause] = []
         names = project.tree.schema.target.names
-        sources = raw_readings({name: project.source.readings[name] for name in names}).keys()
         for condition, source in clauses_of(project.source.scope):
+            sources = raw_readings({name: project.source.readings[name] for name in names}).keys()
             is_outcome = sources & raw_readings({source.name: source.reading}).keys()
             (on_outcome if is_outcome else on_others).append((condition, source))
         return cls(target, on_outcome, on_others)
