@@ -15,6 +15,7 @@ from cartstudio.tree.evaluation.scores import Outcomes
 from cartstudio.tree.evaluation.unseen import Figure
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.charts import Chart, Scale
+from cartstudio.wording.lists import joined
 from cartstudio.wording.numbers import decimal, percent, whole
 from cartstudio.wording.outcomes import words_for
 
@@ -74,7 +75,7 @@ def figure_lines(review: Review) -> list[str]:
     """The figures as plain text, under a heading."""
     lines = [f"{figures_basis(review)}:"]
     for plain, term, value, interval in figure_cells(review).values():
-        lines.append(f"  {term} ({plain}): {', '.join(filter(None, [value, interval]))}")
+        lines.append(f"  {term} ({plain}): {joined(filter(None, [value, interval]))}")
     return lines
 
 

@@ -104,6 +104,12 @@ def test_every_export_knows_the_polish_for_true_and_false(written, tmp_path, qap
         assert engine(project, raw) == [(each, None) for each in "abab"]
 
 
+def test_no_data_is_a_blank_but_a_dose_is_not(tmp_path):
+    rows = ["tak;o.d.", "nie;t.d.s.", "Brak danych;b.d.", "b.d.;o.d.", "#DZIEL/0!;b.d."]
+    frame = read_table(sheet(tmp_path, ["Pali;Dose", *rows * 3])).frame
+    assert frame.isna().sum().tolist() == [9, 0]
+
+
 def test_headings_hint_with_and_without_accents():
     assert all(map(hints_at_identifier, ["id_pacjenta", "Nr", "Lp.", "PESEL", "NIP", "zamowienie"]))
     assert all(map(hints_at_measurement, ["Czas", "Długość", "dlugosc"]))

@@ -22,6 +22,7 @@ from cartstudio.data.values.spelling import spelling_key
 from cartstudio.messages import message, some
 
 _LEADING_NUMBER = re.compile(r"[<>]? ?([0-9]{1,9})")
+_MARKER = f"(?i)^({'|'.join(map(re.escape, sorted(blank_markers.ALL)))})$"
 _PLACE_CODE = hints.regex("blanks.places")
 _MOST_COMPARED = 50_000  # a column with more values is names or notes, and is only trimmed
 _MOST_REMEMBERED = 1000
@@ -86,7 +87,7 @@ def _blanks_and_kept(column: RawColumn) -> tuple[Mask, tuple[str, ...]]:
     """The texts that are blanks, and those that look like it but are values."""
     distinct = column.distinct
     trained = column.trained
-    short = distinct.short(8) & matches(distinct.text, r"^[#?<(.\\]|^[Nn][AaUu/.]")  # a quick sieve
+    short = distinct.short(blank_markers.LONGEST) & matches(distinct.text, _MARKER)  # a quick sieve
     found = {
         text
         for text in distinct.texts(short)

@@ -9,6 +9,7 @@ _ERRORS = frozenset(hints.words("blanks.errors"))
 _NOT_A_QUANTITY = frozenset(hints.words("blanks.among_quantities"))
 SOMETIMES_BLANK = frozenset(hints.words("blanks.sometimes"))
 LONGEST = 16
+ALL = _PROGRAMS | _PEOPLE | _ERRORS | SOMETIMES_BLANK
 USUAL = (*sorted(_PROGRAMS | _PEOPLE | SOMETIMES_BLANK), "N/A", "#N/A")
 
 

@@ -158,7 +158,7 @@ def _segments(project: Project, progress: Progress) -> str:
     lines = []
     for at, leaf in enumerate(segments.leaves[:_MOST_RULES].tolist()):
         progress.check()
-        answer = [project.tree.class_value.label(leaf)] if adds_answer else []
+        answer = [words_for(project.tree).label(leaf)] if adds_answer else []
         lines.append([*segment_cells(segments, at, most_values=40), *answer])
     more = _(
         "These are the first {count}; the rules as text or a workbook list them all.",

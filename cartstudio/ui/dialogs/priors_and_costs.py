@@ -20,6 +20,7 @@ from cartstudio.wording.settings import choice_words
 from cartstudio.wording.typed import (
     read_number,
 )
+from cartstudio.wording.values import class_label
 
 
 class PriorsAndCostsDialog(Dialog):
@@ -28,7 +29,8 @@ class PriorsAndCostsDialog(Dialog):
         self._tree = tree
         self.settings = settings
         loss = tree.schema.loss
-        names = [shorten(name, 24) for name in tree.schema.target.classes]
+        target = tree.schema.target
+        names = [shorten(class_label(target, at), 24) for at in range(len(target.classes))]
         usual = [(text, value) for value, text in choice_words("priors").items()]
         self.priors = Choice(_("How common the classes are"), [*usual, (_("My own shares"), "own")])
         self.priors.choose("own" if isinstance(settings.priors, Mapping) else settings.priors)

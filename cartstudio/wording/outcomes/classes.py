@@ -34,6 +34,7 @@ from cartstudio.wording.outcomes.headlines import ClassHeadlines, Headlines
 from cartstudio.wording.values import (
     asks_yes_or_no,
     before_figure,
+    class_label,
     class_name,
     share_of_class,
     sought_name,
@@ -59,7 +60,7 @@ class ClassWords(OutcomeWords):
         return class_name(self.tree.schema.target, number, real_name=True)
 
     def label(self, node: int) -> str:
-        return self.tree.class_value.label(node)
+        return class_label(self.tree.schema.target, int(self.tree.class_value.prediction[node]))
 
     def measure(self, value: float) -> str:
         return percent(value)

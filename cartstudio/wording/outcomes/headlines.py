@@ -14,7 +14,7 @@ from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.lists import answer, in_sentence, listing, named, one_word, quoted
 from cartstudio.wording.names import column_name, target_name
 from cartstudio.wording.numbers import fine_percent, percent
-from cartstudio.wording.values import asks_yes_or_no, class_name, mean_text
+from cartstudio.wording.values import asks_yes_or_no, class_label, class_name, mean_text
 
 _RARE = 1 / 3  # A class is rare under this share of the rows.
 _LARGE_TABLE = 1000  # From this many rows, it makes sense to work through the likeliest of them.
@@ -306,7 +306,7 @@ class ClassHeadlines(Headlines):
 
     def _name(self, number: int) -> str:
         """A class after "is". A number takes quotes, as `is 1 in 60%` would read as odds."""
-        name = self.value.classes[number]
+        name = class_label(self.tree.schema.target, number)
         if self.value.classes == ("0", "1"):
             return one_word(class_name(self.tree.schema.target, number))
         return quoted(name, len(name)) if " " in name or not name[:1].isalpha() else one_word(name)

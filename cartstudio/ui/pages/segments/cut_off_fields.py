@@ -12,7 +12,7 @@ from cartstudio.tree.explain.cut_off import CutOff
 from cartstudio.ui.pages.segments.dialogs import ProfitDialog
 from cartstudio.ui.state.document import Document
 from cartstudio.ui.widgets.controls import Choice, icon_button, label, named
-from cartstudio.ui.widgets.layouts import STRETCH, row
+from cartstudio.ui.widgets.layouts import STRETCH, row, stack
 from cartstudio.ui.widgets.number_box import NumberBox
 from cartstudio.wording.catalogue import _
 
@@ -67,10 +67,13 @@ class CutOffFields(QWidget):
         self.way.activated.connect(self._choose_way)
         self.amount = named(Amount(), _("Amount of the cut-off"))
         self.amount.valueChanged.connect(self._enter)
-        self.amount.refused.connect(document.refused)
+        self.amount.refused.connect(self._complain)
+        self.complaint = label(role="warning", wraps=True)
         remove = _("Remove the cut-off")
         self._remove = icon_button("x", remove, lambda: document.set_cut_off(None), "bare")
-        self.setLayout(row(label(_("Act on")), self.way, self.amount, self._remove, STRETCH, gap=6))
+        fields = row(label(_("Act on")), self.way, self.amount, self._remove, STRETCH, gap=6)
+        self.setLayout(stack(fields, self.complaint))
+        self._complain("")
 
     def show_project(self, project: Project) -> None:
         cut_off = _shown_cut_off(project)
@@ -79,6 +82,7 @@ class CutOffFields(QWidget):
         if project.segments.wanted is None:  # Without a class, no row is likelier than another.
             ways[0] = _("the best"), "share"
         self.way.offer(ways)
+        self._complain("")
         self.way.choose(cut_off.by)
         self.amount.setVisible(cut_off.by != "profit")
         self.amount.show_amount(cut_off)
@@ -107,7 +111,12 @@ class CutOffFields(QWidget):
             self._document.set_cut_off(old.placed(way, float(amounts[way])))
         self.show_project(self._document.project)
 
+    def _complain(self, text: str) -> None:
+        self.complaint.setText(text)
+        self.complaint.setVisible(bool(text))
+
     def _enter(self, amount: float) -> None:
+        self._complain("")
         project = self._document.project
         old = _shown_cut_off(project)
         if old.by != "profit":
