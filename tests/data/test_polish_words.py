@@ -104,6 +104,16 @@ def test_every_export_knows_the_polish_for_true_and_false(written, tmp_path, qap
         assert engine(project, raw) == [(each, None) for each in "abab"]
 
 
+def test_every_export_reads_hours_and_minutes(tmp_path, qapp):
+    rows = [f"{at // 20 + 1} godz. {at % 20} minut;{'ab'[at >= 40]}" for at in range(80)]
+    path = sheet(tmp_path, ["Czas;y", *rows])
+    table = read_table(path)
+    assert table.frame["Czas"][5] == pd.Timedelta(minutes=65)
+    project = grow_project(Recipe(table, "y", Settings(folds=2)), Progress())
+    for engine in (in_sqlite, in_page, in_workbook):
+        assert engine(project, raw_rows(path, ";", "cp1250")[39:41]) == [("a", None), ("b", None)]
+
+
 def test_no_data_is_a_blank_but_a_dose_is_not(tmp_path):
     rows = ["tak;o.d.", "nie;t.d.s.", "Brak danych;b.d.", "b.d.;o.d.", "#DZIEL/0!;b.d."]
     frame = read_table(sheet(tmp_path, ["Pali;Dose", *rows * 3])).frame

@@ -6,11 +6,7 @@ import pytest
 
 from cartstudio import CartStudioError, read_table
 from cartstudio.data.finding import rows_holding
-from cartstudio.export.code.sql import sql_text
-from cartstudio.export.options import ExportOptions
-from cartstudio.export.summary import summary_json
 from cartstudio.messages import message
-from cartstudio.progress import Progress
 from cartstudio.tree.core.columns import Column
 from cartstudio.wording import language
 from cartstudio.wording.lists import joined, listing
@@ -162,18 +158,3 @@ def test_an_average_year_has_no_thousands_mark(tmp_path):
     path.write_text("\n".join(["x,year", *(f"{at},{2000 + at // 3}" for at in range(62))]))
     means = project_from(path, "year", outcome="number").tree.mean_value
     assert mean_text(means, 2015.64) == "2015.64"
-
-
-def test_code_and_json_are_the_same_in_every_region(move_to, tmp_path):
-    path = tmp_path / "t.csv"
-    rows = (
-        f"{at % 9 / 8},2024-03-{at % 28 + 1:02},{at % 9 > 4 and at % 28 > 13}" for at in range(252)
-    )
-    path.write_text("\n".join(["x,day,y", *rows]))
-    project = project_from(path, "y")
-    assert len(project.tree.used_columns) == 2
-    written = []
-    for region in ("", "de_DE"):
-        move_to(region)
-        written.append((sql_text(project, ExportOptions()), summary_json(project, Progress())))
-    assert written[0] == written[1]

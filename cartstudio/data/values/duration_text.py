@@ -14,11 +14,16 @@ UNITS = {"d": 86_400, "h": 3600, "m": 60, "s": 1}
 UNIT_WORDS = {
     unit: sorted(hints.words(f"durations.{unit}"), key=len, reverse=True) for unit in UNITS
 }
+
+
+def _words_for(units: str) -> str:
+    return "|".join(re.escape(word) for unit in units for word in UNIT_WORDS[unit])
+
+
 MINUTES_FIRST = "m:s"  # among a column's signs: 59:30 is under an hour
 _ZONED_CLOCK = rf"(?i)^(\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?)(?: (?:{ZONE}))+$"
 _AMOUNTS = "".join(
-    rf"(?:(?P<{unit}>\d{{1,6}}(?:\.\d+)?)(?:{'|'.join(map(re.escape, words))}|{unit}),?)?"
-    for unit, words in UNIT_WORDS.items()
+    rf"(?:(?P<{unit}>\d{{1,6}}(?:\.\d+)?)(?:{_words_for(unit)}|{unit}),?)?" for unit in UNITS
 )
 _DURATION = (
     rf"^(?P<sign>-?)(?:pt)?{_AMOUNTS}(?:(?P<first>\d{{1,4}}):(?P<second>[0-5]\d)"
@@ -26,7 +31,10 @@ _DURATION = (
 )
 # A workbook gives 39:00 as a moment on its calendar's first day.
 _FIRST_DAYS = r"^1900-01-(\d\d)"
-SURELY_DURATION = r"(?i)^-?\d{1,4}:\d\d|^(pt)?\d+ ?[dhm][a-z]*,? ?\d+ ?[hms:]"
+SURELY_DURATION = (
+    rf"(?i)^-?\d{{1,4}}:\d\d|^(pt)?\d+ ?([dhm][a-z]*|{_words_for('dhm')}),? ?\d+ ?"
+    rf"([hms:]|{_words_for('hms')})"
+)
 
 
 def scan_durations(raw: Cells, minutes_first: bool = False) -> Floats:
