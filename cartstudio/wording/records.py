@@ -13,7 +13,7 @@ from cartstudio.wording.lists import listing, named
 from cartstudio.wording.names import ROW_WORDS, column_name, row_words, target_name
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.segments import segment_title
-from cartstudio.wording.values import flag_text, value_text
+from cartstudio.wording.values import flag_text, quantity_text
 
 _MOST_WORDS = 4  # A longer heading needs quotes, to be read as a name.
 _MOST_CHANGES = 2
@@ -135,8 +135,8 @@ def _within(name: str, column: Column, low: float, high: float) -> str:
     is_whole = column.is_whole and not first > high
     places = {
         "column": name,
-        "low": value_text(column, first if is_whole else low),
-        "high": value_text(column, high // 1 if is_whole else high),
+        "low": quantity_text(column, first if is_whole else low),
+        "high": quantity_text(column, high // 1 if is_whole else high),
     }
     if math.isinf(low):
         if is_date:

@@ -60,13 +60,13 @@ def entry_text(column: Column, entry: Entry) -> str:
 
 
 def asks_yes_or_no(target: Target) -> bool:
-    """Whether the target's name is a question, as `is_canceled` is."""
+    """Whether the target's name is a question, as `is_canceled` and `Exited` are."""
     return bool(hints.regex("names.yes_or_no").fullmatch(readable(target.name).lower()))
 
 
 def class_name(target: Target, number: int, real_name: bool = False) -> str:
     """A class as a sentence can name it. A bare number would not be understood there."""
-    if target.classes == ("0", "1") and asks_yes_or_no(target) and not real_name:
+    if target.classes == ("0", "1") and not real_name:
         return _("Yes") if number else _("No")
     if target.classes == ("0", "1"):
         return flag_text(bool(number))
@@ -74,6 +74,12 @@ def class_name(target: Target, number: int, real_name: bool = False) -> str:
         name = target.name if real_name else readable(target.name)
         return f"{shorten(name, 20)} {target.classes[number]}"
     return class_label(target, number)
+
+
+def introduced_name(target: Target, number: int) -> str:
+    """A class where it is first met. A 1 need not be a yes, as in "Status", so that is told."""
+    is_coded = target.classes == ("0", "1") and not asks_yes_or_no(target)
+    return class_name(target, number, real_name=is_coded)
 
 
 def class_label(target: Target, number: int) -> str:
@@ -100,7 +106,8 @@ def sought_name(target: Target, number: int, name: str = "") -> str:
 
 
 def sought_names(target: Target) -> tuple[str, ...]:
-    return tuple(sought_name(target, number) for number in range(len(target.classes)))
+    numbers = range(len(target.classes))
+    return tuple(sought_name(target, at, introduced_name(target, at)) for at in numbers)
 
 
 def class_names(target: Target) -> tuple[str, ...]:

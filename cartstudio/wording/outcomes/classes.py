@@ -176,8 +176,6 @@ class ClassWords(OutcomeWords):
         is_brief = len(column.split()) <= _MOST_WORDS and len(column) > 2 and "?" not in column
         if is_brief and target.classes == ("0", "1") and focus == 1 and asks_yes_or_no(target):
             return named(column)
-        if is_brief and target.classes == ("0", "1"):  # A 1 need not be a yes, as in "Status".
-            return named(f"{column} = {target.classes[focus]}")
         is_yes = target.classes[focus].lower() in hints.words("answers.yes")
         is_named = is_brief and is_yes and len(target.classes) == 2
         return named(column) if is_named else as_a_name(self._sought(focus))

@@ -14,7 +14,7 @@ from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.lists import answer, in_sentence, listing, named, one_word, quoted
 from cartstudio.wording.names import column_name, target_name
 from cartstudio.wording.numbers import fine_percent, percent
-from cartstudio.wording.values import asks_yes_or_no, class_label, class_name, mean_text
+from cartstudio.wording.values import asks_yes_or_no, class_label, introduced_name, mean_text
 
 _RARE = 1 / 3  # A class is rare under this share of the rows.
 _LARGE_TABLE = 1000  # From this many rows, it makes sense to work through the likeliest of them.
@@ -126,7 +126,8 @@ class ClassHeadlines(Headlines):
         super().__init__(tree)
         self.focus = focus
         self.value = tree.class_value
-        if asks_yes_or_no(tree.schema.target):  # Unquoted, "Is canceled is Yes" has two verbs.
+        # Unquoted, "Is canceled is Yes" has two verbs.
+        if asks_yes_or_no(tree.schema.target) and " " in self.target:
             self.target = named(target_name(tree))
 
     def separation(self, score: Score | None) -> str:
@@ -308,7 +309,7 @@ class ClassHeadlines(Headlines):
         """A class after "is". A number takes quotes, as `is 1 in 60%` would read as odds."""
         name = class_label(self.tree.schema.target, number)
         if self.value.classes == ("0", "1"):
-            return one_word(class_name(self.tree.schema.target, number))
+            return one_word(introduced_name(self.tree.schema.target, number))
         return quoted(name, len(name)) if " " in name or not name[:1].isalpha() else one_word(name)
 
     def _is_event(self, number: int) -> bool:

@@ -23,7 +23,7 @@ from cartstudio.wording.numbers import decimal, percent
 from cartstudio.wording.outcomes import arithmetic as sums
 from cartstudio.wording.outcomes.base import MethodTerms, OutcomeWords
 from cartstudio.wording.outcomes.headlines import Headlines, NumberHeadlines
-from cartstudio.wording.values import mean_text, range_text, value_text
+from cartstudio.wording.values import entry_text, mean_text, range_text
 
 
 class NumberWords(OutcomeWords):
@@ -126,7 +126,7 @@ class NumberWords(OutcomeWords):
         assert data.outcomes is not None
         if not np.isfinite(data.outcomes[row]):
             return _("Its true value is blank.")
-        value = value_text(self.tree.mean_value.column, data.outcomes[row])
+        value = entry_text(self.tree.mean_value.column, float(data.outcomes[row]))
         return _("It really is {answer}.", answer=value)
 
     def would_be(self, leaf: int, focus: int | None) -> str:
