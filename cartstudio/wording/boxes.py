@@ -7,7 +7,7 @@ from cartstudio.tree.explain.conditions import conditions_at
 from cartstudio.tree.growing.evidence import least_leaf
 from cartstudio.tree.growing.splits import Split, are_tied
 from cartstudio.tree.ranking import Ranking, is_as_grown
-from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.catalogue import _
 from cartstudio.wording.lists import in_sentence
 from cartstudio.wording.names import column_name, row_words
 from cartstudio.wording.nodes import split_text, why_a_leaf, why_passed_over
@@ -101,7 +101,7 @@ def _why_it_split(project: Project, node: int, splits: list[Split]) -> list[str]
         best = split_text(splits[0], tree.schema)
         return [plain, _("Its best split would be “{split}”.", split=best)]
     if len(splits) == 1:
-        return [_("It splits on {column}, as no other column divides these rows.", column=column)]
+        return [_("It splits on {column}, as no other column divides this box.", column=column)]
     own, rival = splits[:2]
     name = in_sentence(column_name(tree, tree.schema.columns[rival.column].name))
     if are_tied(own, rival):
@@ -110,7 +110,7 @@ def _why_it_split(project: Project, node: int, splits: list[Split]) -> list[str]
         closest = _("Its closest rival is {column}.", column=name)
         return [plain, closest, _against(project, own, rival)]
     return [
-        _("It splits on {column}, which tells these rows apart best.", column=column),
+        _("It splits on {column}, which separates the answers best.", column=column),
         _(
             "Next comes {column}, which gains {share} as much.",
             column=name,
@@ -140,11 +140,6 @@ def _why_it_stopped(project: Project, leaf: int, ranking: Ranking | None) -> lis
     sentences = [reason, _("Its best split would be “{split}”.", split=text)]
     is_small = best.fewest_rows < least_leaf(tree.schema.target, int(tree.rows[0]))
     if is_small and project.is_sized_by_evidence:
-        sentences.append(
-            ngettext(
-                "That leaves only {count} row in a branch.",
-                "That leaves only {count} rows in a branch.",
-                best.fewest_rows,
-            )
-        )
+        rows = row_words(project).counted(best.fewest_rows)
+        sentences.append(_("That leaves only {rows} in a branch.", rows=rows))
     return sentences

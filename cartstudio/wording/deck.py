@@ -63,11 +63,8 @@ def segments_title(segments: Segments, first: int, last: int) -> str:
 
 
 def segments_footnote(project: Project) -> str:
-    grown_on = ngettext(
-        "On the {count} row that the tree was grown on.",
-        "On the {count} rows that the tree was grown on.",
-        project.tree.rows[0],
-    )
+    rows = row_words(project).counted(project.tree.rows[0])
+    grown_on = _("The tree was grown on {rows}.", rows=rows)
     notes = [grown_on]
     if not project.assessment.flagging:
         notes.append(words_for(project.tree).segments_warning(project.segments))

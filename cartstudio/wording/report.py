@@ -4,7 +4,7 @@ from cartstudio.project.state import Project
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.cut_off import cut_off_label, cut_off_text
 from cartstudio.wording.lists import listing
-from cartstudio.wording.names import column_name
+from cartstudio.wording.names import column_name, row_words
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.scores import readability_note, summary_line
 from cartstudio.wording.settings import how_rows_count
@@ -34,7 +34,7 @@ def rule_mark(project: Project, leaf: int) -> str:
 
 def data_lines(project: Project) -> list[str]:
     tree = project.tree
-    rows = words_for(tree).make_up(0)
+    rows = words_for(tree, row_words(project)).make_up(0)
     columns = listing(
         [column_name(tree, column.name) for column in tree.schema.columns], most=_MOST_COLUMNS
     )

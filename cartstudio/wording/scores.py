@@ -11,7 +11,7 @@ from cartstudio.wording.steps import filter_text
 
 
 def summary_line(project: Project) -> str:
-    """The line that sums up a tree. It starts with the number of leaves."""
+    """The line that sums up a tree. It starts with the number of segments."""
     phrases = score_phrases(project)
     if rows := filter_text(project.source.stated_filter):
         phrases.insert(1, rows)
@@ -26,7 +26,7 @@ def summary_line(project: Project) -> str:
         phrases.append(_("grown with your class shares"))
     if (loss.costs != project.tree.outcome.usual_costs()).any():
         phrases.append(_("your costs apply"))
-    size = ngettext("{count} leaf", "{count} leaves", project.tree.leaf_count)
+    size = ngettext("{count} segment", "{count} segments", project.tree.leaf_count)
     return "  ·  ".join([size, *phrases])
 
 

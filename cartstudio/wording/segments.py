@@ -8,7 +8,7 @@ from cartstudio.tree.explain.leaves import FEW_ROWS
 from cartstudio.tree.explain.segments import Segments, class_wanted
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.conditions import Style
-from cartstudio.wording.names import column_name, target_name
+from cartstudio.wording.names import ROW_WORDS, RowWords, column_name, target_name
 from cartstudio.wording.numbers import decimal, percent, whole
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.rules import clause_for, condition_text, condition_texts_of_leaves
@@ -37,12 +37,9 @@ def segment_subject(segments: Segments) -> str:
 
 
 def segment_title(segments: Segments, leaf: int) -> str:
-    """A leaf as a sentence names it: `segment 2 (Call first)`, or `leaf 2` without a ranking."""
+    """A leaf as a sentence names it: `segment 2 (Call first)`."""
     rank = int(segments.ranks[leaf])
-    if segments.is_ranked:
-        title = _("segment {number}", number=str(rank))
-    else:
-        title = _("leaf {number}", number=str(rank))
+    title = _("segment {number}", number=str(rank))
     return f"{title} ({name})" if (name := segments.names.get(rank - 1)) else title
 
 
@@ -71,14 +68,14 @@ def ranking_note(segments: Segments) -> str:
     return words_for(segments.tree).ranking_note(segments)
 
 
-def segment_headings(segments: Segments) -> tuple[str, ...]:
+def segment_headings(segments: Segments, rows: RowWords = ROW_WORDS["row"]) -> tuple[str, ...]:
     if not segments.is_ranked:
-        return _("Leaf"), _("Who"), _("Rows"), _("Share"), _("Likely range"), _("Predicts")
+        return _("Segment"), _("Who"), rows.heading, _("Share"), _("Likely range"), _("Predicts")
     words = words_for(segments.tree)
     first = (
         _("Rank"),
         _("Who"),
-        _("Rows"),
+        rows.heading,
         *words.segment_headings(segments),
         *words.further_cells(0),
     )

@@ -7,7 +7,7 @@ from cartstudio.tree.core.kernels.routing import UNDECIDED
 from cartstudio.tree.explain.trace import Trace, value_of
 from cartstudio.wording import conditions as say
 from cartstudio.wording.catalogue import _
-from cartstudio.wording.names import column_name
+from cartstudio.wording.names import ROW_WORDS, RowWords, column_name
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.values import entry_text, flag_text, quantity_text
 
@@ -17,15 +17,15 @@ def trace_answer(trace: Trace) -> str:
     return words_for(trace.tree).answer(trace.leaf)
 
 
-def trace_step(trace: Trace, step: int) -> str:
+def trace_step(trace: Trace, step: int, rows: RowWords = ROW_WORDS["row"]) -> str:
     """What happened at the node that is number `step` on the record's path."""
     tree = trace.tree
     node = trace.path[step]
     if node == trace.leaf:
         if tree.rows[node]:
-            return words_for(tree).arrival(node)
+            return words_for(tree, rows).arrival(node)
         return _(
-            "Leaf: no row came this way, so it answers {answer} as the node above",
+            "Segment: none came this way, so it answers {answer} as the box above",
             answer=trace_answer(trace),
         )
     tests = tree.tests_of(node)

@@ -75,7 +75,7 @@ def test_a_leaf(project):
     assert rule.interval == pytest.approx(odds / (1 + odds))
     assert "91% by your class shares, from 287 rows" in rules_text(project)
     assert trace_step(Trace.of(project.tree, {"test": "high"}), 1) == (
-        "Leaf: 285 of its 287 rows are ill, which is 91% by your class shares"
+        "Segment: 285 of its 287 rows are ill, which is 91% by your class shares"
     )
 
 

@@ -225,9 +225,9 @@ class PlotDiagram:
             parts.append(_("Regions for {values}.", values=listing(facts, most=4)))
         if self.is_hollow is not None and self.is_hollow.any():
             if len(self.scatter.rows) > MOST_DOTS:
-                parts.append(_("Faint rows end in a leaf that is not in this view."))
+                parts.append(_("Faint rows end in a segment that is not in this view."))
             else:
-                parts.append(_("Hollow rows end in a leaf that is not in this view."))
+                parts.append(_("Hollow rows end in a segment that is not in this view."))
         if blank := self.scatter.left_out:
             parts.append(
                 ngettext(

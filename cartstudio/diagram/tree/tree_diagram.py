@@ -33,7 +33,7 @@ from cartstudio.diagram.tree.wording import SPACE, Line, line_width
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.explain.leaves import FEW_ROWS, rests_on_few_rows
 from cartstudio.tree.explain.segments import Segments
-from cartstudio.wording.catalogue import ngettext
+from cartstudio.wording.catalogue import _
 from cartstudio.wording.outcomes import words_for
 
 _THINNEST = 1.3  # a branch's width goes by its share of the rows
@@ -82,9 +82,7 @@ class TreeDiagram:
         tree = self.layout.tree
         notes = self.look.bar_notes() if self.layout.has_bar.any() else []
         if rests_on_few_rows(tree)[self.layout.nodes].any():
-            notes.append(
-                ngettext("Dashed: under {count} row", "Dashed: under {count} rows", FEW_ROWS)
-            )
+            notes.append(_("Dashed: under {rows}", rows=self.layout.wording.rows.counted(FEW_ROWS)))
         if weighing := words_for(tree).weighing_note():
             notes.append(weighing)
         return tuple(notes)

@@ -75,7 +75,7 @@ class Wording:
         has_ranking = self.tree.node_value.ranking(self.tree.leaves[:1], self.focus) is not None
         self.is_ranked = self.with_ranks and has_ranking
         self.names_classes = not has_ranking
-        self._words = words_for(self.tree)
+        self._words = words_for(self.tree, self.rows)
         self._questions: dict[int, Question | None] = {}
         self._branches: dict[int, Branch] = {}
         self._branch_texts: dict[int, tuple[Pieces, ...]] = {}

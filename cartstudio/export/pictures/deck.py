@@ -22,6 +22,7 @@ from cartstudio.wording.deck import (
     top_segments_title,
 )
 from cartstudio.wording.methods import methods
+from cartstudio.wording.names import row_words
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.segments import (
     segment_cells,
@@ -55,7 +56,8 @@ def top_segments_page(project: Project, paper: PageFormat, theme: Theme) -> Titl
         segment_cells(segments, at, _MOST_VALUES, "prose")
         for at in order[:_MOST_ON_A_SLIDE].tolist()
     )
-    lines = [line[:_MOST_COLUMNS] for line in (segment_headings(segments), *cells)]
+    headings = segment_headings(segments, row_words(project))
+    lines = [line[:_MOST_COLUMNS] for line in (headings, *cells)]
     tables = [PageTable.of(lines, width, size).top(height * _FULLEST) for size in _TYPE_SIZES[:2]]
     table = replace(max(tables, key=lambda each: len(each.lines)), marked=_marked(project))
     title = top_segments_title(segments, len(table.lines) - 1)
@@ -69,7 +71,7 @@ def segment_pages(project: Project, paper: PageFormat, theme: Theme) -> list[Tit
     segments = project.segments
     shown = range(min(len(segments), _MOST_SEGMENTS))
     cells = (segment_cells(segments, at, _MOST_VALUES) for at in shown)
-    table = _fitted([segment_headings(segments), *cells], width, height, True)
+    table = _fitted([segment_headings(segments, row_words(project)), *cells], width, height, True)
     pages = []
     first = 1
     for each in replace(table, marked=_marked(project)).cut(height)[:_MOST_TABLE_PAGES]:

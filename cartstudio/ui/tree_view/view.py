@@ -167,7 +167,7 @@ class TreeView(Canvas):
         if node:
             values = branch_label(tree, node, _MOST_VALUES_TOLD)
             lines.insert(0, _("{column}: {branch}", column=name(tree.parent[node]), branch=values))
-        return "\n".join([*lines, words_for(tree).make_up(node)])
+        return "\n".join([*lines, words_for(tree, self.shown.wording.rows).make_up(node)])
 
     def _click(self, point: QPointF) -> None:
         shown = self.shown

@@ -2,6 +2,7 @@
 
 from cartstudio.tree.core.target import Kind
 from cartstudio.tree.core.tree import Tree
+from cartstudio.wording.names import ROW_WORDS, RowWords
 from cartstudio.wording.outcomes.base import OutcomeWords
 from cartstudio.wording.outcomes.classes import ClassWords
 from cartstudio.wording.outcomes.effect.words import EffectWords
@@ -16,5 +17,5 @@ _WORDS: dict[Kind, type[OutcomeWords]] = {
 }
 
 
-def words_for(tree: Tree) -> OutcomeWords:
-    return _WORDS[tree.outcome.kind](tree)
+def words_for(tree: Tree, rows: RowWords = ROW_WORDS["row"]) -> OutcomeWords:
+    return _WORDS[tree.outcome.kind](tree, rows)

@@ -20,6 +20,7 @@ from cartstudio.tree.explain.segments import Segments
 from cartstudio.wording.basis import Where
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.charts import Chart
+from cartstudio.wording.names import ROW_WORDS, RowWords
 from cartstudio.wording.numbers import signed
 from cartstudio.wording.outcomes.acting import ActingWords
 from cartstudio.wording.outcomes.headlines import Headlines
@@ -36,8 +37,13 @@ class OutcomeWords(ABC):
 
     ignored_settings: tuple[str, ...] = ()  # These settings have no say for this kind of outcome.
 
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, rows: RowWords = ROW_WORDS["row"]) -> None:
         self.tree = tree
+        self._row_words = rows
+
+    def counted(self, node: int) -> str:
+        """The node's rows, as the project calls them: `120 customers`."""
+        return self._row_words.counted(self.tree.rows[node])
 
     def own_choices(self, setting: str) -> dict[str | None, str]:
         """The choices of a setting that go by another name for this kind of outcome."""

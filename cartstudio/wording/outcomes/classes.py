@@ -72,13 +72,10 @@ class ClassWords(OutcomeWords):
 
     def support(self, node: int) -> str:
         """The share of the class that is predicted, and its rows: `80% of 120 rows`."""
-        rows = int(self.tree.rows[node])
-        share = self._weighed(self._share(node))
+        places = {"share": self._weighed(self._share(node)), "rows": self.counted(node)}
         if self._is_weighed:
-            return ngettext(
-                "{share}, from {count} row", "{share}, from {count} rows", rows, share=share
-            )
-        return ngettext("{share} of {count} row", "{share} of {count} rows", rows, share=share)
+            return _("{share}, from {rows}", **places)
+        return _("{share} of {rows}", **places)
 
     def in_brief(self, node: int, focus: int | None) -> str:
         name = self.answer(node) if focus is None else self._sought(focus)
@@ -86,14 +83,13 @@ class ClassWords(OutcomeWords):
 
     def make_up(self, node: int) -> str:
         counts = self.tree.counts[node]
-        rows = int(self.tree.rows[node])
-        if not rows:
-            return ngettext("{count} row", "{count} rows", rows)
+        if not self.tree.rows[node]:
+            return self.counted(node)
         order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
         # Translators: a number of rows and their class, as in "150 Adelie".
         parts = [_("{count} {answer}", count=counts[k], answer=self._name(k)) for k in order]
         classes = listing(parts, most=_MOST_CLASSES)
-        text = ngettext("{count} row: {classes}", "{count} rows: {classes}", rows, classes=classes)
+        text = _("{rows}: {classes}", rows=self.counted(node), classes=classes)
         if not self._is_weighed:
             return text
         share = _("{share} {answer}", share=self._share(node), answer=self.answer(node))
@@ -101,18 +97,17 @@ class ClassWords(OutcomeWords):
 
     def arrival(self, leaf: int) -> str:
         right = int(self.tree.counts[leaf, self.tree.class_value.prediction[leaf]])
-        rows = ngettext("{count} row", "{count} rows", self.tree.rows[leaf])
-        places = {"rows": rows, "answer": self.answer(leaf)}
+        places = {"rows": self.counted(leaf), "answer": self.answer(leaf)}
         if not self._is_weighed:
             return ngettext(
-                "Leaf: {count} of its {rows} is {answer}",
-                "Leaf: {count} of its {rows} are {answer}",
+                "Segment: {count} of its {rows} is {answer}",
+                "Segment: {count} of its {rows} are {answer}",
                 right,
                 **places,
             )
         return ngettext(
-            "Leaf: {count} of its {rows} is {answer}, which is {share}",
-            "Leaf: {count} of its {rows} are {answer}, which is {share}",
+            "Segment: {count} of its {rows} is {answer}, which is {share}",
+            "Segment: {count} of its {rows} are {answer}, which is {share}",
             right,
             share=self._weighed(self._share(leaf)),
             **places,
@@ -189,23 +184,22 @@ class ClassWords(OutcomeWords):
         count = int(self.tree.rows[node])
         if not self.tree.is_leaf[node]:
             if focus is None:
-                return ngettext("{count} row", "{count} rows", count)
+                return self.counted(node)
             share = share_of_class(self._share(node, focus), shorten(self._sought(focus), 12))
             return self._share_of_count(share, count)
         if focus is None and self._is_weighed:
-            share = self._share(node)
-            return ngettext("{share} · {count} row", "{share} · {count} rows", count, share=share)
+            return f"{self._share(node)} · {self.counted(node)}"
         right = self.tree.counts[node, self.tree.class_value.prediction[node]]
         if focus is None and 1 < count == right:
             # Translators: this stands under the name of a class, which every row has.
-            return ngettext("all {count} row", "all {count} rows", count)
+            return _("all {rows}", rows=self.counted(node))
         if focus is None:
             return self.support(node)
         if self._is_weighed:
             # Translators: this stands under a share, such as "80% Yes".
-            return ngettext("from {count} row", "from {count} rows", count)
+            return _("from {rows}", rows=self.counted(node))
         # Translators: this stands under a share, such as "80% Yes".
-        return ngettext("of {count} row", "of {count} rows", count)
+        return _("of {rows}", rows=self.counted(node))
 
     def box_figure(
         self, node: int, focus: int | None, fitted: Callable[[str], str]
@@ -218,7 +212,7 @@ class ClassWords(OutcomeWords):
             rows = _("· {count}", count=count) if self._is_weighed else _("of {count}", count=count)
             return self._share(node, focus), rows
         if not self.tree.is_leaf[node]:
-            return "", ngettext("{count} row", "{count} rows", count)
+            return "", self.counted(node)
         answer = before_figure(fitted(self.answer(node)))
         return answer, self._share_of_count(self._share(node), count) if count else _("no rows")
 

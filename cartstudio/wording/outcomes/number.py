@@ -68,40 +68,23 @@ class NumberWords(OutcomeWords):
         return _("average {mean}", mean=self.answer(node))
 
     def make_up(self, node: int) -> str:
-        rows = int(self.tree.rows[node])
-        if not rows:
-            return ngettext("{count} row", "{count} rows", rows)
-        places = {"mean": self.answer(node), "range": self.typical_range(node)}
+        if not self.tree.rows[node]:
+            return self.counted(node)
         if self._is_weighed:
-            return ngettext(
-                "{count} row: weighted average {mean}, typically {range}",
-                "{count} rows: weighted average {mean}, typically {range}",
-                rows,
-                **places,
-            )
-        return ngettext(
-            "{count} row: average {mean}, typically {range}",
-            "{count} rows: average {mean}, typically {range}",
-            rows,
-            **places,
-        )
+            return _("{rows}: weighted average {mean}, typically {range}", **self._facts(node))
+        return _("{rows}: average {mean}, typically {range}", **self._facts(node))
 
     def arrival(self, leaf: int) -> str:
-        rows = int(self.tree.rows[leaf])
-        places = {"mean": self.answer(leaf), "range": self.typical_range(leaf)}
+        told = self._facts(leaf)
         if self._is_weighed:
-            return ngettext(
-                "Leaf: {mean} is the weighted average of {count} row, typically {range}",
-                "Leaf: {mean} is the weighted average of {count} rows, typically {range}",
-                rows,
-                **places,
+            return _(
+                "Segment: {mean} is the weighted average of {rows}, typically {range}", **told
             )
-        return ngettext(
-            "Leaf: {mean} is the average of {count} row, typically {range}",
-            "Leaf: {mean} is the average of {count} rows, typically {range}",
-            rows,
-            **places,
-        )
+        return _("Segment: {mean} is the average of {rows}, typically {range}", **told)
+
+    def _facts(self, node: int) -> dict[str, str]:
+        rows = self.counted(node)
+        return {"rows": rows, "mean": self.answer(node), "range": self.typical_range(node)}
 
     def weighing_note(self) -> str:
         return _("Averages by weight") if self._is_weighed else ""
@@ -136,17 +119,13 @@ class NumberWords(OutcomeWords):
         return self.answer(leaf)
 
     def box_footer(self, node: int, focus: int | None) -> str:
-        rows = int(self.tree.rows[node])
-        if self.tree.is_leaf[node]:
-            return ngettext("{count} row", "{count} rows", rows)
-        mean = self.answer(node)
-        return ngettext("{mean} · {count} row", "{mean} · {count} rows", rows, mean=mean)
+        rows = self.counted(node)
+        return rows if self.tree.is_leaf[node] else f"{self.answer(node)} · {rows}"
 
     def box_figure(
         self, node: int, focus: int | None, fitted: Callable[[str], str]
     ) -> tuple[str, str]:
-        rows = int(self.tree.rows[node])
-        counted = ngettext("{count} row", "{count} rows", rows) if rows else _("no rows")
+        counted = self.counted(node) if self.tree.rows[node] else _("no rows")
         return self.answer(node), f"· {counted}"
 
     def segment_headings(self, segments: Segments) -> tuple[str, str]:

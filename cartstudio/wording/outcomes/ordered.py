@@ -41,8 +41,7 @@ class OrderedWords(ClassWords):
         return " · ".join(parts)
 
     def evidence(self, leaf: int, interval: tuple[float, float]) -> str:
-        rows = int(self.tree.rows[leaf])
-        return ngettext("{count} row: {mix}", "{count} rows: {mix}", rows, mix=self.mix(leaf))
+        return _("{rows}: {classes}", rows=self.counted(leaf), classes=self.mix(leaf))
 
     def in_brief(self, node: int, focus: int | None) -> str:
         if focus is not None:
@@ -55,10 +54,9 @@ class OrderedWords(ClassWords):
         return self._weighed(self.evidence(node, (0.0, 1.0)))
 
     def arrival(self, leaf: int) -> str:
-        return ngettext(
-            "Leaf: the middle answer of its {count} row is {answer}",
-            "Leaf: the middle answer of its {count} rows is {answer}",
-            int(self.tree.rows[leaf]),
+        return _(
+            "Segment: the middle answer of its {rows} is {answer}",
+            rows=self.counted(leaf),
             answer=self.answer(leaf),
         )
 
@@ -82,7 +80,7 @@ class OrderedWords(ClassWords):
     def box_footer(self, node: int, focus: int | None) -> str:
         if focus is not None:
             return super().box_footer(node, focus)
-        return ngettext("{count} row", "{count} rows", int(self.tree.rows[node]))
+        return self.counted(node)
 
     def box_figure(
         self, node: int, focus: int | None, fitted: Callable[[str], str]

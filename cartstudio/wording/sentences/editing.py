@@ -6,10 +6,10 @@ from cartstudio.wording.sentences.template import Sentence
 
 SENTENCES: dict[str, Sentence] = {
     "growing": Sentence("Growing the tree"),
-    "already_a_leaf": Sentence("This is a leaf already."),
+    "already_a_leaf": Sentence("This box is not split."),
     "one_value": Sentence("These rows have one value, or no column can divide them."),
     "one_class": Sentence("These rows are of one class, or no column can divide them."),
-    "too_weak": Sentence("No further split here is strong enough; try Split once on a leaf."),
+    "too_weak": Sentence("No further split here is strong enough; try Split once on a segment."),
     "empty_branch": Sentence("That would leave a branch with no rows."),
     "outside_the_rows": Sentence(
         "That would leave a branch with no rows: here {name} runs from {low} to {high}.",

@@ -38,7 +38,7 @@ def test_a_box_says_who_is_in_it_and_why_it_split_with_the_rest_a_step_away(bird
     card = birds.box_card()
     assert card.title.text() == "214 rows, 70% Adelie"
     assert card.story.rule.text().startswith("Flipper length (mm) ≤ 205")
-    assert "It splits on Bill length (mm), which tells these rows apart best" in birds.texts(card)
+    assert "It splits on Bill length (mm), which separates the answers best" in birds.texts(card)
     assert "Gain =" not in birds.texts(card)
     birds.click_node(0)
     birds.box_card("Working")

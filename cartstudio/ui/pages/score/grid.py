@@ -92,7 +92,7 @@ def _answer_columns(scored: Scored) -> list[_Column]:
     if project.tree.outcome.is_right_or_wrong:
         answer = _Column(_("Predicted"), lambda row: words.label(leaves[row]))
         columns.insert(len(columns) if segments.is_ranked else 0, answer)
-    columns.append(_Column(_("Segment") if segments.is_ranked else _("Leaf"), segment))
+    columns.append(_Column(_("Segment"), segment))
     if (gains := classified.gains) is not None:
         columns.append(_Column(_("Expected gain"), lambda row: decimal(gains[row], 2), True))
     if project.assessment.flagging:

@@ -112,8 +112,7 @@ def _segment_sheet(drift: DriftReport) -> Sheet:
     sizes = drift.sizes
     outcomes = drift.outcomes
     drawn = outcomes or sizes
-    first = _("Segment") if segments.is_ranked else _("Leaf")
-    headings = [first, _("Who"), _("Rows then"), _("Rows now")]
+    headings = [_("Segment"), _("Who"), _("Rows then"), _("Rows now")]
 
     def subject(node: int) -> str:
         followed = outcomes.class_at(node) if outcomes else None

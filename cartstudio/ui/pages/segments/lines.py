@@ -35,8 +35,7 @@ class SegmentLines:
         order = self.order = np.argsort(-keys if descends else keys, kind="stable")
         self.is_by_rank = (column, descends) == (RANK, False)
         self.leaves = segments.leaves[order]
-        self.headings = list(segment_headings(segments))
-        self.headings[ROWS] = row_words(project).heading
+        self.headings = list(segment_headings(segments, row_words(project)))
         if segments.wanted is not None:
             answer = quoted(segment_subject(segments), 20)
             self.headings[MEASURE] = _("Share of {answer}", answer=answer)

@@ -19,6 +19,7 @@ from cartstudio.ui.widgets.controls import button, label, named
 from cartstudio.ui.widgets.layouts import STRETCH, row, stack
 from cartstudio.wording.boxes import box_rule, box_title
 from cartstudio.wording.catalogue import _, pgettext
+from cartstudio.wording.names import row_words
 from cartstudio.wording.nodes import working
 from cartstudio.wording.outcomes import words_for
 
@@ -129,7 +130,7 @@ class BoxCard(Card):
     def _working(self, node: Node) -> list[str]:
         project = self._state.project
         tree = node.tree
-        lines = [words_for(tree).make_up(node.number)]
+        lines = [words_for(tree, row_words(project)).make_up(node.number)]
         if not tree.is_leaf[node.number]:
             lines += working(tree, node.number, project.settings, project.is_sized_by_evidence)
         return lines

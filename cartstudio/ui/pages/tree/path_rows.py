@@ -100,7 +100,8 @@ class PathRows(QWidget):
         at = min(int(np.searchsorted(self._tops[1:], event.y())), len(self.rows) - 1)
         steps = [] if (step := self.rows[at].step) is None else [step]
         steps += [len(self._trace.path) - 1] if at == len(self.rows) - 1 else []
-        text = "\n".join(trace_step(self._trace, step) for step in steps)
+        rows = row_words(self._state.project)
+        text = "\n".join(trace_step(self._trace, step, rows) for step in steps)
         QToolTip.showText(event.globalPos(), tip(text), self)
         return True
 

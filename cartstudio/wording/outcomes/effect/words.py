@@ -20,7 +20,7 @@ from cartstudio.tree.outcomes.effect.scores import EffectScore, UnseenArms
 from cartstudio.wording.basis import Where
 from cartstudio.wording.catalogue import _, ngettext, pgettext
 from cartstudio.wording.charts import Chart, Scale
-from cartstudio.wording.names import target_name
+from cartstudio.wording.names import ROW_WORDS, RowWords, target_name
 from cartstudio.wording.numbers import decimal, percent
 from cartstudio.wording.outcomes import arithmetic as sums
 from cartstudio.wording.outcomes.acting import ActingWords
@@ -33,8 +33,8 @@ from cartstudio.wording.values import range_text, value_text
 
 
 class EffectWords(NumberWords):
-    def __init__(self, tree: Tree) -> None:
-        super().__init__(tree)
+    def __init__(self, tree: Tree, rows: RowWords = ROW_WORDS["row"]) -> None:
+        super().__init__(tree, rows)
         self.terms = Terms(tree)
         self.value = self.terms.value
 
@@ -74,7 +74,7 @@ class EffectWords(NumberWords):
     def make_up(self, node: int) -> str:
         rows = int(self.tree.rows[node])
         if not rows:
-            return ngettext("{count} row", "{count} rows", rows)
+            return self.counted(node)
         return ngettext(
             "{count} row: {treated} if treated and {control} if not, a difference of {difference}",
             "{count} rows: {treated} if treated and {control} if not, a difference of {difference}",
@@ -91,7 +91,7 @@ class EffectWords(NumberWords):
 
     def arrival(self, leaf: int) -> str:
         places = {"difference": self.terms.with_range(leaf), "arms": self.terms.both_arms(leaf)}
-        return _("Leaf: {difference}, from {arms}", **places)
+        return _("Segment: {difference}, from {arms}", **places)
 
     def weighing_note(self) -> str:
         return _("Figures by weight") if self._is_weighed else ""
@@ -143,7 +143,7 @@ class EffectWords(NumberWords):
         return _("{treated} v {control}", **self.terms.levels(node))
 
     def _arms_and_rows(self, node: int) -> str:
-        rows = ngettext("{count} row", "{count} rows", int(self.tree.rows[node]))
+        rows = self.counted(node)
         return f"{self._arms(node)} · {rows}"
 
     # Segments
