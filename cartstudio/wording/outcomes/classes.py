@@ -165,14 +165,14 @@ class ClassWords(OutcomeWords):
         return share_of_class(self._share(leaf, focus), self._sought(focus))
 
     def _event(self, focus: int) -> str:
-        """A yes goes by its column's name, unless that is a whole question."""
+        """A yes goes by its column's name, unless that is a whole question or names no event."""
         target = self.tree.schema.target
         column = column_name(self.tree, target.name)
         is_brief = len(column.split()) <= _MOST_WORDS and len(column) > 2 and "?" not in column
-        if is_brief and target.classes == ("0", "1") and focus == 1 and asks_yes_or_no(target):
-            return named(column)
+        no_event = hints.regex("names.no_event")
+        is_event = asks_yes_or_no(target) or not no_event.fullmatch(column.lower())
         is_yes = target.classes[focus].lower() in hints.words("answers.yes")
-        is_named = is_brief and is_yes and len(target.classes) == 2
+        is_named = is_brief and is_event and is_yes and len(target.classes) == 2
         return named(column) if is_named else as_a_name(self._sought(focus))
 
     def box_title(self, leaf: int, focus: int | None) -> str:

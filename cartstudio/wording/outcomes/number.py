@@ -77,9 +77,7 @@ class NumberWords(OutcomeWords):
     def arrival(self, leaf: int) -> str:
         told = self._facts(leaf)
         if self._is_weighed:
-            return _(
-                "Segment: {mean} is the weighted average of {rows}, typically {range}", **told
-            )
+            return _("Segment: {mean} is the weighted average of {rows}, typically {range}", **told)
         return _("Segment: {mean} is the average of {rows}, typically {range}", **told)
 
     def _facts(self, node: int) -> dict[str, str]:
