@@ -25,14 +25,18 @@ def text_key(theme: Theme, x: float, text: str, room: float) -> Picture:
 def share_key(
     theme: Theme, name: str, share: float, fills: list[str], room: float, longest: float
 ) -> Picture:
-    """The scale of shares from none to all, with a tick at the overall share."""
+    """The scale of shares from none to all. The tick on it is repeated before its meaning."""
     overall = _("{share} overall", share=percent(share))
-    rest = _SCALE + GAP + width_of(overall, SMALL)
-    before = text_key(theme, 0, _("Share of {answer}", answer=name), min(longest, room - rest))
-    left = before.width + GAP / 2
-    after = text_key(theme, left + _SCALE + GAP / 2, overall, room)
-    strip = _strip(theme, left, fills, share)
-    return Picture(after.width, LINE, [*before.shapes, *strip, *after.shapes])
+    low, high = percent(0), percent(1)
+    rest = _SCALE + 3 * GAP + width_of(low + high + overall, SMALL)
+    name = text_key(theme, 0, _("Share of {answer}", answer=name), min(longest, room - rest))
+    before = text_key(theme, name.width + GAP * 0.75, low, room)
+    left = before.width + GAP * 0.375
+    after = text_key(theme, left + _SCALE + GAP * 0.375, high, room)
+    meaning = text_key(theme, after.width + GAP * 1.5, overall, room)
+    texts = [shape for part in (name, before, after, meaning) for shape in part.shapes]
+    marks = [*_strip(theme, left, fills, share), _tick(theme, after.width + GAP * 1.125)]
+    return Picture(meaning.width, LINE, [*texts, *marks])
 
 
 def scale_key(
@@ -94,5 +98,8 @@ def _strip(theme: Theme, left: float, fills: list[str], tick_at: float) -> list[
         Box(left + at * part, -5, _SCALE - at * part, 10, fill) for at, fill in enumerate(fills)
     ]
     frame = Box(left, -5, _SCALE, 10, None, theme.line)
-    tick = Box(left + tick_at * _SCALE - 0.6, -8, 1.2, 16, theme.ink)
-    return [*parts, frame, tick]
+    return [*parts, frame, _tick(theme, left + tick_at * _SCALE)]
+
+
+def _tick(theme: Theme, x: float) -> Box:
+    return Box(x - 0.6, -8, 1.2, 16, theme.ink)

@@ -8,7 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cartstudio.diagram.keys import share_key
 from cartstudio.diagram.look import Look
+from cartstudio.diagram.shapes import Label
 from cartstudio.diagram.text import SMALL
 from cartstudio.diagram.theme import DARK, GREY, LIGHT
 from cartstudio.diagram.tree.fitting import READABLE, STYLES, Fitter
@@ -163,3 +165,9 @@ def test_a_class_that_is_a_numeral_is_kept_apart_from_its_share():
     tree = grown(frame)
     figures = [" ".join(run.text for run in Wording(tree).figure(n)) for n in tree.leaves.tolist()]
     assert figures == ["7: 100% of 20", "10+: 100% of 10", "none 100% of 10"]
+
+
+def test_the_key_names_both_ends_so_that_the_overall_share_is_not_taken_for_one():
+    key = share_key(LIGHT, "Yes", 0.14, ["#ffffff"], 600, 220)
+    labels = sorted((each.x, each.text) for each in key.shapes if isinstance(each, Label))
+    assert [text for _x, text in labels] == ["Share of Yes", "0%", "100%", "14% overall"]
