@@ -42,7 +42,7 @@ def call_columns(project: Project, classified: Classified, rows: Ints) -> pd.Dat
     if segments.wanted is None:  # An amount has no chance, and is itself what the list goes by.
         move(prediction)
     else:
-        add("chance (%)", _percentages(segments)[places])
+        add("chance (%)", percentages(segments)[places])
         del rest[prediction]
     reached, place_of_row = np.unique(places, return_inverse=True)
     add("reason", texts_at([short_reason(segments, at) for at in reached.tolist()], place_of_row))
@@ -57,7 +57,7 @@ def call_columns(project: Project, classified: Classified, rows: Ints) -> pd.Dat
     return frame
 
 
-def _percentages(segments: Segments) -> Floats:
+def percentages(segments: Segments) -> Floats:
     """Each segment's share, as the pages round it. One that no row reached has only a chance."""
     shares = np.where(segments.rows > 0, segments.values, segments.chances)
     return np.array([round(share * 100, places_needed(share)) for share in shares.tolist()])

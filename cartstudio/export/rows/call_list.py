@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from cartstudio.errors import CartStudioError
-from cartstudio.export.rows.call_columns import call_columns
+from cartstudio.export.rows.call_columns import call_columns, percentages
 from cartstudio.export.rows.classifying import Classified
 from cartstudio.project.state import Project
 from cartstudio.tree.core.kernels.records import Flags, Ints
@@ -80,6 +80,10 @@ class CallList:
                     file=classified.name,
                 )
             )
+        if top and gains is None and project.segments.wanted is not None:
+            # The ranking chose the rows, but they are listed by the figure that stands beside them.
+            shown = percentages(project.segments)[ranks[rows] - 1]
+            rows = rows[np.argsort(-shown, kind="stable")]
         return cls(project, classified, rows, top)
 
     @property
