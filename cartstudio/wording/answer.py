@@ -142,6 +142,16 @@ def action(project: Project) -> Action:
     return Action(_("Where to act first"), cards, told)
 
 
+def deck_reach(project: Project) -> str:
+    """What the first slide says that its segments find, for the other slides to say the same.
+
+    It is empty where that slide gives no such figure, or where a cut-off gives it everywhere."""
+    top = project.assessment.top_segments
+    if top is None or top.segments.wanted is None or project.assessment.flagging:
+        return ""
+    return _reach(project, top) if top.catch and not _is_doubtful(project) else ""
+
+
 def _largest_of_each_answer(segments: Segments) -> list[int]:
     """The places of the segments that get the most rows right, with one for each answer first."""
     order = np.argsort(-segments.weights * segments.values, kind="stable")
@@ -194,7 +204,8 @@ def _reach(project: Project, top: Flagging) -> str:
 def _profit(project: Project, top: Flagging) -> str:
     """Where each row has its own value, the profit is that of a list ranked by expected gain."""
     if curve := project.assessment.profit_curve:
-        return stop_sentence(curve)
+        other = _("A call list goes by each one's value rather than by whole segments.")
+        return f"{other} {stop_sentence(curve)}"
     return profit_sentence(top.profit) if top.count else ""
 
 

@@ -11,8 +11,8 @@ from cartstudio.wording.report import data_lines
 from cartstudio.wording.scores import score_phrases
 
 
-def plain_checks(project: Project) -> dict[str, str]:
-    """Each part under its heading."""
+def plain_checks(project: Project, reach: str = "") -> dict[str, str]:
+    """Each part under its heading. A `reach` stands in place of that of the likeliest rows."""
     edited = _("The tree was edited by hand.") if project.is_edited else ""
     limits = words_for(project.tree).cause_note() or _(
         "The tree shows what goes together, not what causes what. It holds for as long as new "
@@ -21,7 +21,7 @@ def plain_checks(project: Project) -> dict[str, str]:
     parts = {
         _("The data"): [data_lines(project)[0], filter_note(project)],
         _("The test"): [_test(project)],
-        _("The result"): _result(project),
+        _("The result"): _result(project, reach),
         _("Keep in mind"): [leak_sentence(project), edited, limits],
     }
     return {heading: " ".join(filter(None, each)) for heading, each in parts.items() if any(each)}
@@ -62,10 +62,14 @@ def result_sentence(project: Project) -> str:
     return how_it_did(project)
 
 
-def _result(project: Project) -> list[str]:
+def _result(project: Project, reach: str) -> list[str]:
     flagging = project.assessment.flagging
     if flagging is None:
-        return [result_sentence(project)]
+        score = project.assessment.score
+        say = words_for(project.tree).headlines(project.looking_for)
+        if reach and score and say.goes_by_rank(score):
+            return [reach]
+        return [result_sentence(project), reach]
     if flagging.catch is None:
         return [result_sentence(project), cut_off_text(project)]
     return [_("{note}.", note="; ".join(score_phrases(project)))]

@@ -3,7 +3,7 @@
 from cartstudio.project.state import Project
 from cartstudio.tree.explain.segments import Segments
 from cartstudio.wording.catalogue import _, ngettext
-from cartstudio.wording.cut_off import cut_off_text
+from cartstudio.wording.cut_off import flagging_headline
 from cartstudio.wording.lists import in_sentence
 from cartstudio.wording.names import column_name, row_words
 from cartstudio.wording.outcomes import words_for
@@ -70,8 +70,8 @@ def segments_footnote(project: Project) -> str:
         notes.append(words_for(project.tree).segments_warning(project.segments))
     if weighing := words_for(project.tree).weighing_note():
         notes.append(f"{weighing}.")
-    if project.assessment.flagging:
-        notes.append(cut_off_text(project))
+    if flagging := project.assessment.flagging:  # What that finds is told on the first slide.
+        notes.append(flagging_headline(flagging))
     return " ".join(filter(None, [*notes, ranking_note(project.segments)]))
 
 

@@ -10,9 +10,11 @@ from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.steps import filter_text
 
 
-def summary_line(project: Project) -> str:
-    """The line that sums up a tree. It starts with the number of segments."""
-    phrases = score_phrases(project)
+def summary_line(project: Project, score: str = "") -> str:
+    """The line that sums up a tree. It starts with the number of segments.
+
+    Any `score` stands in place of the usual phrases."""
+    phrases = [score] if score else score_phrases(project)
     if rows := filter_text(project.source.stated_filter):
         phrases.insert(1, rows)
     if project.tree.only_describes:

@@ -11,6 +11,7 @@ from cartstudio.diagram.theme import Theme
 from cartstudio.export.pictures.page import NO_LEGEND, PageFormat, TitledPage
 from cartstudio.export.pictures.table import PageTable
 from cartstudio.project.state import Project
+from cartstudio.wording.answer import deck_reach
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.charts import Chart
 from cartstudio.wording.checks import plain_checks
@@ -89,7 +90,8 @@ def _marked(project: Project) -> int:
 
 def checks_page(project: Project, paper: PageFormat, theme: Theme) -> TitledPage:
     width, height = paper.room(NO_LEGEND, "")[2:]
-    table = _fitted(list(plain_checks(project).items()), width, height, False, _PROSE_SIZES)
+    checks = plain_checks(project, deck_reach(project))
+    table = _fitted(list(checks.items()), width, height, False, _PROSE_SIZES)
     return _table_page(table.spread(height), paper, theme, _("How the tree was checked"), "")
 
 

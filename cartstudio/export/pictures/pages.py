@@ -29,6 +29,7 @@ from cartstudio.project.view import View
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.explain.conditions import conditions_at
 from cartstudio.tree.explain.trace import Trace
+from cartstudio.wording.answer import deck_reach
 from cartstudio.wording.branches import step_text
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.deck import appendix_title, filter_note, tree_slide_title
@@ -193,7 +194,7 @@ class Pages:
         top = int(nodes[0])
         wording = Wording.of(self._project, with_ranks=self._flagging is not None)
         notes = self._diagram(TreeLayout(wording, nodes, Style())).notes()
-        foot = summary_line(self._project)
+        foot = summary_line(self._project, deck_reach(self._project) if self._tells_finding else "")
         room = self._room(notes, foot) if self._paper else _NATURAL_ROOM
         fitter = Fitter(wording, room, 1.0, view.sideways)
         title = tree_slide_title(self._project) if self._tells_finding else tree_title(tree)

@@ -140,6 +140,13 @@ def test_the_reach_follows_the_cut_off_and_never_flatters(churn):
     assert not any(card.is_taken for card in action(noise).cards)
 
 
+@pytest.mark.parametrize("cut_off", [None, CutOff("share", 0.2)])
+def test_every_slide_gives_the_same_reach(churn, tmp_path, cut_off):
+    deck_of(churn.with_cut_off(cut_off), tmp_path)
+    told = " ".join(text_of(tmp_path / "deck.pptx").split())
+    assert set(re.findall(r"(?:finds?|hold) (?:about )?(\d+)%", told)) == {"50"}
+
+
 def test_a_numbers_top_segments_are_summed_up():
     size = np.repeat([1, 2, 3, 4], [880, 100, 20, 50])
     price = np.array([0, 100, 200, 900, np.nan])[size] + np.tile([-1, 1], 525)
