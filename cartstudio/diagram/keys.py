@@ -29,12 +29,12 @@ def share_key(
     overall = _("{share} overall", share=percent(share))
     low, high = percent(0), percent(1)
     rest = _SCALE + 3 * GAP + width_of(low + high + overall, SMALL)
-    name = text_key(theme, 0, _("Share of {answer}", answer=name), min(longest, room - rest))
+    title = text_key(theme, 0, _("Share of {answer}", answer=name), min(longest, room - rest))
     before = text_key(theme, name.width + GAP * 0.75, low, room)
     left = before.width + GAP * 0.375
     after = text_key(theme, left + _SCALE + GAP * 0.375, high, room)
     meaning = text_key(theme, after.width + GAP * 1.5, overall, room)
-    texts = [shape for part in (name, before, after, meaning) for shape in part.shapes]
+    texts = [shape for part in (title, before, after, meaning) for shape in part.shapes]
     marks = [*_strip(theme, left, fills, share), _tick(theme, after.width + GAP * 1.125)]
     return Picture(meaning.width, LINE, [*texts, *marks])
 
