@@ -1,17 +1,20 @@
 """Loading the libraries and kernels in the background, so that the window need never wait."""
 
 import gc
+from collections.abc import Callable
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from threading import Lock
+from typing import TYPE_CHECKING
 
 from PySide6 import QtCore, QtGui, QtWidgets
 
 from cartstudio.progress import Progress
 from cartstudio.wording.catalogue import _
 
-_lock = Lock()
-_is_warm = False
+if TYPE_CHECKING:
+    from cartstudio.data.table import ImportOptions, Table
 
 
 @cache
@@ -26,17 +29,44 @@ def make_qt_types() -> None:
             getattr(module, name)
 
 
+def _once(work: Callable[[], None]) -> Callable[[Progress], None]:
+    """The first job to ask does the work, and any other waits for it, but can be cancelled."""
+    lock = Lock()
+    work_once = cache(work)
+
+    def wait(progress: Progress) -> None:
+        progress.report(_("Getting ready"))
+        while not lock.acquire(timeout=0.05):
+            progress.check()
+        try:
+            work_once()
+        finally:
+            lock.release()
+
+    return wait
+
+
+@_once
+def _load_readers() -> None:
+    import_module("cartstudio.data.reading")
+
+
+@_once
+def _load_the_rest() -> None:
+    import_module("cartstudio.ui.app.workspace")
+    gc.freeze()  # or a collection during compiling would walk all of the libraries
+    import_module("cartstudio.ui.app.jit_warm_up").call_each_kernel()
+
+
 def warm_up(progress: Progress) -> None:
     """Returns once everything that the window's own thread calls is loaded."""
-    global _is_warm
-    progress.report(_("Getting ready"))
-    while not _lock.acquire(timeout=0.05):
-        progress.check()
-    try:
-        if not _is_warm:
-            import_module("cartstudio.ui.app.workspace")
-            gc.freeze()  # or a collection during compiling would walk all of the libraries
-            import_module("cartstudio.ui.app.jit_warm_up").call_each_kernel()
-            _is_warm = True
-    finally:
-        _lock.release()
+    _load_readers(progress)
+    _load_the_rest(progress)
+
+
+def read_while_warming(path: Path, options: "ImportOptions | None", progress: Progress) -> "Table":
+    """Reading needs few of the libraries, so it has one core while the rest load on another."""
+    _load_readers(progress)
+    from cartstudio.data.reading import read_table
+
+    return read_table(path, options=options, progress=progress)

@@ -4,7 +4,7 @@ import gc
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeGuard
 
 from PySide6.QtCore import QByteArray, QTimer
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 from cartstudio.errors import CartStudioError
 from cartstudio.ui.app.crash_handler import CrashHandler
 from cartstudio.ui.app.start_screen import StartScreen
-from cartstudio.ui.app.warm_up import make_qt_types, warm_up
+from cartstudio.ui.app.warm_up import make_qt_types, read_while_warming, warm_up
 from cartstudio.ui.base.jobs import Collector, Job, Runner
 from cartstudio.ui.base.languages import tell_qt
 from cartstudio.ui.base.overrides import guard_overrides
@@ -100,6 +100,7 @@ class MainWindow(QMainWindow):
             self._build_workspace(first).document.finish_checking(first.project, checked.project)
 
         def work(job: Job, hand_over: Callable[["Loaded"], None]) -> "Loaded":
+            opened = read_while_warming(source, options, job) if _is_table(source) else source
             warm_up(job)
             from cartstudio.ui.state.loading import load
 
@@ -107,7 +108,7 @@ class MainWindow(QMainWindow):
                 job.show_and_wait(partial(self._build_workspace, loaded))
                 hand_over(loaded)
 
-            loaded = load(source, target, options, job, show_first)
+            loaded = load(opened, target, job, show_first)
             if self.workspace is None:  # in a turn of its own, to keep each pause short
                 job.show_and_wait(partial(self._build_workspace, loaded))
             return loaded
@@ -154,7 +155,7 @@ class MainWindow(QMainWindow):
         text = str(error)
         if isinstance(source, Path) and source.name not in text:
             text = f"{source.name}: {text}"
-        if isinstance(source, Path) and source.is_file() and source.suffix.lower() != ".cart":
+        if _is_table(source) and source.is_file():
             self.problem.tell(text, _("Import options…"), partial(self._open_with_options, source))
         else:
             self.problem.tell(text)
@@ -207,3 +208,7 @@ class MainWindow(QMainWindow):
         workspace.begin(loaded)
         if loaded.saved_as is not None:
             self._mention_nameless_work()
+
+
+def _is_table(source: "Openable") -> TypeGuard[Path]:
+    return isinstance(source, Path) and source.suffix.lower() != ".cart"

@@ -170,7 +170,8 @@ class Collector(QTimer):
         super().__init__(parent)
         gc.disable()
         self.timeout.connect(self._collect)
-        self.start(250)
+        # The first second goes to loading libraries, which are never garbage.
+        QTimer.singleShot(1000, self, partial(self.start, 250))
 
     def _collect(self) -> None:
         young, middle, old = gc.get_count()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cartstudio.data.drawing import ACROSS, UP
 from cartstudio.data.reading import read_pasted, read_table
-from cartstudio.data.table import ImportOptions
+from cartstudio.data.table import Table
 from cartstudio.diagram.plot.scatter import Scatter
 from cartstudio.files import fingerprint
 from cartstudio.progress import Progress
@@ -41,12 +41,12 @@ Openable = Path | SampleFile | NewDrawing | Leftover | str  # text is pasted cel
 
 
 def load(
-    source: Openable,
+    source: Openable | Table,
     target: str | None,
-    options: ImportOptions | None,
     progress: Progress,
     show_first: Callable[[Loaded], None],
 ) -> Loaded:
+    """A path is that of a project. Any other file comes as the table that was read from it."""
     if isinstance(source, Leftover):
         project, view = open_project(source.path, progress)
         known = source.note.fingerprint or None
@@ -62,13 +62,13 @@ def load(
         return Loaded(project, View(axes=source.axes))
     if isinstance(source, str):
         table = read_pasted(source, progress=progress)
-    elif source.suffix.lower() == ".cart":
+    elif isinstance(source, Path):
         # This is taken first, so that a save during the reading counts as a change.
         known = fingerprint(source)
         project, view = open_project(source, progress)
         return Loaded(_plotted(project.prepared()), view, source, known)
     else:
-        table = read_table(source, options=options, progress=progress)
+        table = source
     recipe = Recipe(table, find_columns(table.frame, [target])[0] if target else NO_TARGET)
     return Loaded(grow_showing_first(recipe, progress, lambda first: show_first(Loaded(first))))
 
