@@ -18,6 +18,7 @@ from cartstudio.diagram.plot.plot_diagram import PlotDiagram
 from cartstudio.diagram.plot.scatter import Frame, Scatter
 from cartstudio.diagram.shapes import Dots, DotStyle, Group, Label, Lines, Point, Shape
 from cartstudio.tree.core.kernels.records import Flags, Floats
+from cartstudio.ui.base.jobs import Runner
 from cartstudio.ui.plot_view.item import Layer, PlotItem
 from cartstudio.ui.state.follower import Follower
 from cartstudio.ui.state.view_state import Aspect, ViewState
@@ -25,7 +26,7 @@ from cartstudio.ui.widgets.chart import BarePlot
 from cartstudio.wording.catalogue import _
 
 _HEAVY = 1500  # points or regions
-_SLOW = 100_000  # points; so many come a moment after the rest
+_SLOW = 100_000  # points; so many are drawn by a worker, a moment after the rest
 _REGIONS = Aspect.PROJECT | Aspect.PLOT | Aspect.SLICE | Aspect.LOOK  # what they depend on
 
 
@@ -58,7 +59,7 @@ class RegionPlot(BarePlot):
             )
         self.getPlotItem().getAxis("bottom").setHeight(BOTTOM_GUTTER)
         self._boxes: dict[int, Floats] = {}
-        self.item = PlotItem(self._marks)
+        self.item = PlotItem(self._marks, Runner(self))
         self.item.setParentItem(self.box)
         self.refresh(Aspect.ALL)
         self.box.sigRangeChanged.connect(self._follow_view)
@@ -156,10 +157,11 @@ class RegionPlot(BarePlot):
         if self._points is None or self._points[0] != key:
             plotted = diagram.data, diagram.scatter.columns
             points = partial(layers.points, diagram, stands_out=chosen, rings_wrong=rings)
+            is_slow = len(diagram.scatter.rows) > _SLOW
             if is_heavy and self._points and self._plotted == plotted:
-                self.item.postpone(points, self._points[1])
-            elif len(diagram.scatter.rows) > _SLOW:
-                self.item.postpone(points, None)
+                self.item.postpone(points, self._points[1], is_slow)
+            elif is_slow:
+                self.item.postpone(points, None, is_slow)
             self._points = key, points
             self._plotted = plotted
 

@@ -1,6 +1,7 @@
 """The plot on the Tree page: clicks, drags, its two views and its menu."""
 
 import re
+import threading
 
 import numpy as np
 import pytest
@@ -197,6 +198,29 @@ def test_the_exported_plot_has_the_cells_labels(birds, tmp_path):
     export(birds.project, birds.state.view, tmp_path / "a.svg", ExportOptions("plot"))
     text = (tmp_path / "a.svg").read_text(encoding="utf-8")
     assert re.search(r">9\d% Chinstrap<.*of \d\d<", text, re.DOTALL)
+
+
+def test_a_worker_draws_very_many_rows_as_the_window_would(user, monkeypatch):
+    def picture():
+        user.press("Customer churn")
+        user.plot.grab()
+        wait_until(lambda: not any(t.isActive() for t in user.plot.item.findChildren(QTimer)))
+        user.plot.grab()
+        user.settle()
+        return user.plot.grab().toImage()
+
+    def points(*arguments, **options):
+        threads.add(threading.current_thread().name)
+        return usual_points(*arguments, **options)
+
+    usual = picture()
+    threads = set()
+    usual_points = layers.points
+    monkeypatch.setattr(layers, "points", points)
+    monkeypatch.setattr("cartstudio.ui.plot_view.region_plot._SLOW", 1000)
+    user.window.pages.setCurrentWidget(user.window.start)
+    assert picture() == usual
+    assert threads == {"job"}
 
 
 def test_many_rows_are_redrawn_once_the_changes_pause(user):
