@@ -18,7 +18,7 @@ from cartstudio.tree.core.fans import branches_of, cuts_of
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import Target
-from cartstudio.tree.core.tree import Schema, Tree, counts_by_node, totals_by_node
+from cartstudio.tree.core.tree import Schema, Tree
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.growing.evidence import EvidenceRule
 from cartstudio.tree.growing.grower import grow_tree
@@ -201,8 +201,9 @@ class Editor:
         schema = self.tree.schema
         settings = self.model.settings
         trial = split.as_tree(schema, spare_branch=True)
-        *parts, blanks = totals_by_node(trial, data, rows)[1:]
-        sizes = counts_by_node(trial, data, rows)[1:-1].sum(axis=1)
+        leaves = trial.route(data.values, rows)
+        *parts, blanks = data.totals_by(rows, leaves, trial.size)[1:]
+        sizes = np.bincount(leaves, minlength=trial.size)[1:-1]
         has_surrogates = settings.blanks == "surrogates"
         blank_branch = int(sizes.argmax())
         if blanks.any() and not has_surrogates:
@@ -216,7 +217,7 @@ class Editor:
             raise CartStudioError(self._why_empty(split, rows))
         stump = replace(split, blank_branch=blank_branch).as_tree(schema)
         if has_surrogates and len(parts) == 2:
-            stump = self._with_surrogates(stump, rows, trial.route(data.values, rows) - 1)
+            stump = self._with_surrogates(stump, rows, leaves - 1)
         return stump
 
     def _why_empty(self, split: Split, rows: Ints) -> Message:

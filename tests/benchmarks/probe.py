@@ -177,7 +177,7 @@ class Probe(QObject):
             "opening pause": self.longest_pause(),
         }
         self.window.workspace.files.safety_copy.keep = lambda *_: None  # saving is timed below
-        for measure in (self._pages, self._steps, self._clicks, self._huge_tree):
+        for measure in (self._pages, self._steps, self._clicks, self._cut_drag, self._huge_tree):
             found |= measure()
         return found | self._jobs(Path(path)) | {"number step": self._number_step()}
 
@@ -262,6 +262,36 @@ class Probe(QObject):
         assert state.selected is not None
         state.select(None)
         return found
+
+    def _cut_drag(self):
+        """The root's cut follows a mouse that reports 125 times a second."""
+        from cartstudio.tree.growing.splits import Split
+        from cartstudio.ui.state.document import Drag
+
+        document = self.window.workspace.document
+        drag = Drag(document.project)
+        root = Node(document.project.tree, 0)
+        split = Split.at(root.tree, 0)
+        start = time.perf_counter()
+        shown = []
+
+        def move():
+            moved = replace(split, threshold=split.threshold + (time.perf_counter() - start) / 4)
+            document.edit("Move", root, lambda editor, at: editor.use_split(at, moved), drag)
+
+        def note():
+            shown.append(time.perf_counter())
+
+        mouse = QTimer(interval=8)
+        mouse.timeout.connect(move)
+        document.changed.connect(note)
+        mouse.start()
+        self.wait(lambda: len(shown) > 30)
+        mouse.stop()
+        self.wait()
+        document.changed.disconnect(note)
+        document.undo()
+        return {"cut drag": 1000 * (shown[30] - shown[0]) / 30}
 
     def _huge_tree(self):
         state = self.window.workspace.state

@@ -27,6 +27,7 @@ TARGETS = {
     "box click": ("A click on a box", 50, "ms"),
     "drawing": ("Adding a point to a drawing of up to 60", 50, "ms"),
     "drag": ("Dragging the record, a frame", 16, "ms"),
+    "cut drag": ("Dragging the root's cut, from one recount to the next", 50, "ms"),
     "plot zoom": ("Zooming the plot, a frame", 16, "ms"),
     "tree pan": ("Panning a 100,000-node tree, a frame", 16, "ms"),
     "tree zoom": ("Zooming it, a frame", 16, "ms"),

@@ -37,7 +37,11 @@ class Projection:
     @classmethod
     def of(cls, tree: Tree, data: Dataset, axes: Sequence[int]) -> "Projection":
         """The cuts that tell the rows apart best. Each runs only where its split applies."""
-        sample = _Sample(tree, data, axes)
+        return cls._of_sample(_Sample(tree, data), axes)
+
+    @classmethod
+    def _of_sample(cls, sample: "_Sample", axes: Sequence[int]) -> "Projection":
+        tree = sample.tree
         below = _splits_below(tree, axes)
         offers = {Path(): sample.best_cut(np.arange(len(sample.classes)), below[-1, 0], below)}
         splits: dict[Path, int] = {}
@@ -106,10 +110,11 @@ class _Cut(NamedTuple):
 
 
 class _Sample:
-    def __init__(self, tree: Tree, data: Dataset, axes: Sequence[int]) -> None:
-        rows = _some_rows(data)
-        self._tree = tree
-        self._values = {at: data.values[at].take(rows) for at in axes}
+    def __init__(self, tree: Tree, data: Dataset) -> None:
+        rows = self._rows = _some_rows(data)
+        self.tree = tree
+        self._data = data
+        self._branches: dict[int, Ints] = {}
         self.classes = data.classes.take(rows)
         self._weights = tree.schema.loss.weights.take(self.classes)
         if data.weights is not None:
@@ -119,9 +124,21 @@ class _Sample:
         whole = self._purity(np.arange(len(rows)), np.zeros(len(rows), np.int64))
         self._variation = float((self._weighed * outcomes).sum() - whole) or 1.0
 
+    def values(self, column: int) -> Floats:
+        return np.asarray(self._data.values[column].take(self._rows))
+
+    def _branches_at(self, node: int) -> Ints:
+        """The branch that each row would take at a split, whether or not it gets there."""
+        if node not in self._branches:
+            tree = self.tree
+            branches = self._branches[node] = np.empty(len(self._rows), np.int64)
+            values = self.values(tree.column_at[node])
+            take_branches(tree.nodes, node, tree.tests, tree.listed, values, branches)
+        return self._branches[node]
+
     def _purity(self, rows: Ints, branches: Ints) -> float:
         """The sum of squares that the branches' means account for."""
-        width = self._tree.counts.shape[1]
+        width = self.tree.counts.shape[1]
         weights = np.bincount(branches, self._weights.take(rows))
         cells = branches * width + self.classes.take(rows)
         sums = np.bincount(cells, self._weighed.take(rows), len(weights) * width).reshape(-1, width)
@@ -130,17 +147,15 @@ class _Sample:
     def best_cut(
         self, rows: Ints, splits: list[int], below: Mapping[tuple[int, int], list[int]]
     ) -> _Cut | None:
-        tree = self._tree
-        values = {at: each.take(rows) for at, each in self._values.items()}
-        uncut = self._purity(rows, np.zeros(len(rows), np.int64)) if len(rows) else 0.0
-        untried = list(splits) if len(rows) else []
+        if not len(rows) or not splits:
+            return None
+        uncut = self._purity(rows, np.zeros(len(rows), np.int64))
+        untried = list(splits)
         waiting: list[int] = []
         best = None
         while untried:
             node = untried.pop()
-            branches = np.empty(len(rows), np.int64)
-            own = values[tree.column_at[node]]
-            take_branches(tree.nodes, node, tree.tests, tree.listed, own, branches)
+            branches = self._branches_at(node).take(rows)
             sizes = np.bincount(branches)
             if sizes.max() == len(rows):
                 untried += below.get((node, int(branches[0])), [])
@@ -170,12 +185,12 @@ def best_pair(tree: Tree, data: Dataset | None, larger: Tree | None = None) -> t
     asked = [at for at in tree.ranked_columns if at in tree.column_at][:_MOST_RIVALS]
     if data is None or len(asked) < 2:
         return telling_pair(tree, larger=larger)
-    rows = _some_rows(data)
-    spread = {at: _spread(data.values[at].take(rows)) for at in asked}
+    sample = _Sample(tree, data)
+    spread = {at: _spread(sample.values(at)) for at in asked}
 
     def shown(pair: tuple[int, int]) -> float:
         bias = float(spread[pair[0]] * spread[pair[1]]) ** _SPREAD_POWER
-        return float(Projection.of(tree, data, pair).explained * bias)
+        return float(Projection._of_sample(sample, pair).explained * bias)
 
     def place(at: int) -> tuple[int, int]:
         """Numbers go across, as names are best read up the side; else the first split does."""

@@ -24,7 +24,7 @@ def rescored(tree: Tree, data: Dataset, rows: Ints, settings: Settings, report: 
     for column in np.unique(tree.column_at[~tree.is_leaf]):
         report(1)
         splits_on_it = tree.column_at == column
-        blank_rows = rows[~np.isfinite(data.values[column][rows])]
+        blank_rows = rows[~np.isfinite(data.values[column].take(rows))]
         nodes["saw_blank"][splits_on_it] = False
         if len(blank_rows):
             blanks = totals_by_node(tree, data, blank_rows)
