@@ -26,6 +26,9 @@ Priority: optional
 Description: Classification and regression trees from a spreadsheet
  Open a spreadsheet, pick the column to predict, and get a tree that you can
  read, trust, question and put on a slide.
+Description-pl: Drzewa klasyfikacyjne i regresyjne z arkusza kalkulacyjnego
+ Otwórz arkusz, wybierz kolumnę do przewidywania i otrzymaj drzewo, które można
+ odczytać, sprawdzić i umieścić na slajdzie.
 """
 
 
@@ -38,7 +41,7 @@ def main() -> None:
         kilobytes=sum(path.lstat().st_size for path in files_in(root)) // 1024,
         depends=", ".join(_DEPENDS),
     )
-    (emptied(root / "DEBIAN") / "control").write_text(control)
+    (emptied(root / "DEBIAN") / "control").write_text(control, "utf-8")
     run("chmod", "-R", "u+rwX,go+rX,go-w", root)
     DIST.mkdir(exist_ok=True)
     compressor = ["-Zgzip", "-z1"] if "--quick" in sys.argv else ["-Zxz"]
@@ -49,9 +52,9 @@ def main() -> None:
 def _add_to_desktop(root: Path) -> None:
     """dpkg's triggers bring the menu, the file types and the icons up to date."""
     share = root / "usr" / "share"
-    entry = (PACKAGING / "linux" / "cartstudio.desktop").read_text()
+    entry = (PACKAGING / "linux" / "cartstudio.desktop").read_text("utf-8")
     menu = emptied(share / "applications")
-    (menu / "cartstudio.desktop").write_text(entry.replace("@FOLDER@", f"/{PLACE}"))
+    (menu / "cartstudio.desktop").write_text(entry.replace("@FOLDER@", f"/{PLACE}"), "utf-8")
     shutil.copy(PACKAGING / "linux" / "cartstudio.xml", emptied(share / "mime" / "packages"))
     shutil.copy(ICON, emptied(share / "icons" / "hicolor" / "scalable" / "apps"))
     licences = emptied(share / "doc" / "cartstudio") / "copyright"

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from common import files_in, run
 
+from cartstudio.wording.choosing import offered
+
 # Patterns for the end of a path, whether of a file or of a folder.
 _UNUSED = r"""
     __pycache__  py\.typed  [^/]*\.(a|c|cc|cpp|h|hpp|lib|orig|pxd|pxi|pyi|pyx)
@@ -23,7 +25,7 @@ _UNUSED = r"""
     site/pyqtgraph/(examples|opengl)
     site/(PySide6|shiboken6)/(doc|glue|include|lib|resources|scripts|typesystems|[^/]*\.exe)
     site/PySide6/(assistant|designer|linguist|lrelease|lupdate|qml[a-z]+|svgtoqml)
-    site/PySide6/(Qt/)?(libexec|metatypes|qml|translations)
+    site/PySide6/(Qt/)?(libexec|metatypes|qml)
     site/PySide6/Qt(?!(Core|Gui|Widgets|OpenGL|OpenGLWidgets|PrintSupport|Svg|Test)\.)\w+\.(pyd|abi3\.so)
     plugins/(designer|egldeviceintegrations|generic|networkinformation|qmltooling|sqldrivers|tls)
     plugins/(vectorimageformats|wayland-graphics-integration-server)
@@ -40,6 +42,9 @@ _ALWAYS_KEPT = re.compile(r".*/(plugins/.*|(lib)?llvmlite\.\w+|\w*\.libs/.*\.dll
 
 def prune(folder: Path, for_tests: bool) -> None:
     patterns = (_UNUSED + ("" if for_tests else _ONLY_FOR_TESTS)).split()
+    if not for_tests:  # The test of a made-up language borrows Qt's words in another.
+        kept = "|".join(offered())
+        patterns.append(rf"site/PySide6/(Qt/)?translations/(?!qtbase_({kept})\.qm)[^/]*")
     unused = re.compile(f"(.*/)?({'|'.join(patterns)})")
     for path in sorted(folder.rglob("*"), reverse=True):
         if unused.fullmatch(path.relative_to(folder).as_posix()):

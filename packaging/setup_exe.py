@@ -38,7 +38,7 @@ def main() -> None:
         "KILOBYTES": sum(path.stat().st_size for path in files_in(folder)) // 1024,
     } | ({"QUICK": 1} if "--quick" in sys.argv else {})
     defines = (f"-D{name}={value}" for name, value in names.items())
-    run("makensis", "-V2", "-WX", *defines, _SOURCES / "setup.nsi")
+    run("makensis", "-V2", "-WX", "-INPUTCHARSET", "UTF8", *defines, _SOURCES / "setup.nsi")
     tell_size(SETUP)
 
 

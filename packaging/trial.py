@@ -52,6 +52,7 @@ class Trial:
         self.expect(["150 rows"], "cartstudio-batch", *classify)
         grow = ["grow", _WORKBOOK, "--target", "species", "-o", "out/batch.pdf"]
         self.expect(["ірис", "Wrote"], "cartstudio-batch", *grow)
+        self.expect(["wiersz"], "cartstudio-batch", "--language", "pl", *classify)
         empty = [path for path in self.folder.glob("out/*") if path.stat().st_size < 100]
         require(not empty, f"These exports are empty: {empty}")
 

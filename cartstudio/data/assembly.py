@@ -12,6 +12,7 @@ import pyarrow as pa
 from cartstudio.data.cells import MOMENT, TEXT, Cells, as_text
 from cartstudio.data.readers.grid import Grid, TableRange
 from cartstudio.data.table import (
+    PASTED,
     ColumnChoice,
     Declared,
     FileStyle,
@@ -24,7 +25,6 @@ from cartstudio.data.type_inference.columns import agreed, type_columns
 from cartstudio.data.type_inference.raw_column import FileContext, TypedColumn
 from cartstudio.data.type_inference.tick_columns import split_ticks
 from cartstudio.data.values.scales import magnitudes_of
-from cartstudio.messages import message
 from cartstudio.notices import Notice
 from cartstudio.progress import Progress
 
@@ -82,7 +82,7 @@ def assemble(
     return Table(
         frame=frame_of({name: column.values for name, column in typed.items()}, len(numbers)),
         notices=(*table_range.notices, *grid.cell_notices(table_range), *split, *_notices(typed)),
-        name=path.name if path else str(message("values.pasted_table")),
+        name=path.name if path else PASTED,
         path=path,
         row_numbers=numbers,
         readings=readings,

@@ -26,6 +26,8 @@ Quote = Literal['"', "'"]
 # - A date with a word for the year, or with a zone of one digit, is a blank.
 ValueForm = Literal["limit", "labelled-number", "odd-unit", "rare-date"]
 
+# Not translated: projects save these names of tables that have no file.
+PASTED, DRAWING = "Pasted table", "Drawing"
 _READINGS = "cartstudio readings"  # Not translated: it is a key in a frame's attributes.
 
 

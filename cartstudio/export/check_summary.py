@@ -10,10 +10,12 @@ from cartstudio.project.state import Project
 from cartstudio.tree.drift.movement import Change
 from cartstudio.tree.explain.leaves import leaf_number
 from cartstudio.wording.drift import DriftReport, shifted_values
+from cartstudio.wording.language import in_english
 from cartstudio.wording.movement import MovementWords
 from cartstudio.wording.names import row_words
 
 
+@in_english()
 def write_check_json(project: Project, checked: Checked, path: Path) -> None:
     """See docs/batch-and-python.md for the keys."""
     report = DriftReport.of(checked.drift)

@@ -10,11 +10,13 @@ from cartstudio.project.review import Review
 from cartstudio.project.state import Project
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.cut_off import cut_off_label
+from cartstudio.wording.language import in_english
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.rules import all_rules
 from cartstudio.wording.steps import filter_text
 
 
+@in_english()
 def summary_json(project: Project, progress: Progress) -> str:
     """See docs/batch-and-python.md for the keys."""
     tree = project.tree

@@ -20,6 +20,7 @@ from cartstudio.wording.lists import in_sentence, shorten
 from cartstudio.wording.names import column_name, row_words, target_name
 from cartstudio.wording.numbers import decimal, percent
 from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.own_words import table_title
 from cartstudio.wording.profit import profit_sentence, stop_sentence
 from cartstudio.wording.report import data_lines
 from cartstudio.wording.rules import clause_for, condition_text
@@ -230,7 +231,7 @@ def answer_footnote(project: Project) -> str:
     """A warning comes first, as the end of a long footnote is cut."""
     rows = row_words(project).counted(project.tree.rows[0])
     source = _("The tree was grown on {rows}.", rows=rows)
-    if file := project.source.name:
+    if file := table_title(project.source.name):
         source = _("The tree was grown on {rows} in {file}.", rows=rows, file=file)
     weighing = words_for(project.tree).weighing_note()
     notes = [leak_sentence(project), filter_note(project), source]

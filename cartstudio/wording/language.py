@@ -1,7 +1,9 @@
 """The language that sentences are in, and the region whose way of writing numbers they follow."""
 
 import gettext
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -37,16 +39,35 @@ class Language:
         return _locale(self.code)
 
     @cached_property
+    def tag(self) -> str:
+        """The language as documents name it, with its usual country: `pl-PL`."""
+        from babel.core import get_global
+
+        usual = get_global("likely_subtags").get(self.code, self.code).split("_")
+        return "-".join(dict.fromkeys([usual[0], usual[-1]]))
+
+    @cached_property
     def numbers(self) -> "Locale":
         """The locale that writes numbers and percentages."""
         return _locale(self.region or SOURCE_LANGUAGE)
 
 
-_in_use = Language()
+_ENGLISH = _in_use = Language()
+_is_for_scripts = ContextVar("is_for_scripts", default=False)
 
 
 def in_use() -> Language:
-    return _in_use
+    return _ENGLISH if _is_for_scripts.get() else _in_use
+
+
+@contextmanager
+def in_english() -> Iterator[None]:
+    """For JSON and SQL, which scripts read. Other threads keep the user's language meanwhile."""
+    token = _is_for_scripts.set(True)
+    try:
+        yield
+    finally:
+        _is_for_scripts.reset(token)
 
 
 def use(language: Language) -> None:

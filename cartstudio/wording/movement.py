@@ -14,6 +14,7 @@ from cartstudio.wording.drift import DriftReport
 from cartstudio.wording.lists import in_sentence
 from cartstudio.wording.names import RowWords, column_name
 from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.own_words import table_title
 from cartstudio.wording.rules import condition_text
 from cartstudio.wording.steps import filter_title
 
@@ -133,7 +134,7 @@ def slide_footnote(project: Project, checked: Checked, words: MovementWords) -> 
         DriftReport.of(checked.drift).verdict,
         _(
             "Then: {earlier}, {rows_then}. Now: {newer}, {rows_now}.",
-            earlier=project.source.name or _("the training rows"),
+            earlier=table_title(project.source.name) or _("the training rows"),
             rows_then=words.rows.counted(overall.rows_then),
             newer=checked.filtered.table.name,
             rows_now=words.rows.counted(overall.rows_now),

@@ -6,6 +6,7 @@ from cartstudio.wording.cut_off import cut_off_label, cut_off_text
 from cartstudio.wording.lists import listing
 from cartstudio.wording.names import column_name, row_words
 from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.own_words import table_title
 from cartstudio.wording.scores import readability_note, summary_line
 from cartstudio.wording.settings import how_rows_count
 
@@ -14,7 +15,7 @@ _MOST_COLUMNS = 40
 
 def rules_title(project: Project) -> str:
     target = project.tree.schema.target.name
-    if file := project.source.name:
+    if file := table_title(project.source.name):
         return _("Rules for {column}, from {file}", column=target, file=file)
     return _("Rules for {column}", column=target)
 
@@ -39,7 +40,7 @@ def data_lines(project: Project) -> list[str]:
         [column_name(tree, column.name) for column in tree.schema.columns], most=_MOST_COLUMNS
     )
     grown = _("Grown on {rows}.", rows=rows)
-    if file := project.source.name:
+    if file := table_title(project.source.name):
         grown = _("Grown on {file}, with {rows}.", file=file, rows=rows)
     return [grown, _("Columns it could use: {columns}.", columns=columns)]
 

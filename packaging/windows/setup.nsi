@@ -37,18 +37,36 @@ VIAddVersionKey LegalCopyright "See THIRD-PARTY-NOTICES.txt"
 !define MUI_ICON "${PICTURES}/cartstudio.ico"
 !define MUI_UNICON "${PICTURES}/cartstudio.ico"
 !define MUI_WELCOMEFINISHPAGE_BITMAP "${PICTURES}/side.bmp"
-!define MUI_WELCOMEPAGE_TEXT "This installs ${NAME} ${VERSION} for you alone, and needs no \
-  administrator.$\n$\nIt replaces any version that you have. Your projects and preferences stay \
-  as they are."
-!define MUI_FINISHPAGE_TEXT "${NAME} is in your Start menu."
+!define MUI_WELCOMEPAGE_TEXT "$(Welcome)"
+!define MUI_FINISHPAGE_TEXT "$(Finished)"
 !define MUI_FINISHPAGE_RUN "${WINDOW}"
-!define MUI_UNCONFIRMPAGE_TEXT_TOP "This removes ${NAME}. Your projects and preferences stay."
+!define MUI_UNCONFIRMPAGE_TEXT_TOP "$(Removing)"
 !insertmacro MUI_PAGE_WELCOME
 !insertmacro MUI_PAGE_INSTFILES
 !insertmacro MUI_PAGE_FINISH
 !insertmacro MUI_UNPAGE_CONFIRM
 !insertmacro MUI_UNPAGE_INSTFILES
+
+; Setup takes the system's language, or else the first.
 !insertmacro MUI_LANGUAGE English
+LangString Welcome 0 "This installs ${NAME} ${VERSION} for you alone, and needs no \
+  administrator.$\n$\nIt replaces any version that you have. Your projects and preferences stay \
+  as they are."
+LangString Finished 0 "${NAME} is in your Start menu."
+LangString Removing 0 "This removes ${NAME}. Your projects and preferences stay."
+LangString StillOpen 0 "${NAME} is open. Save your work and close it, then choose Retry."
+LangString TooOld 0 "${NAME} needs Windows 10, version 1903 or later."
+LangString Project 0 "${NAME} project"
+
+!insertmacro MUI_LANGUAGE Polish
+LangString Welcome 0 "Program ${NAME} ${VERSION} zostanie zainstalowany tylko dla Ciebie, bez \
+  uprawnień administratora.$\n$\nZastąpi wersję, którą masz teraz. Twoje projekty i ustawienia \
+  pozostaną bez zmian."
+LangString Finished 0 "Program ${NAME} znajdziesz w menu Start."
+LangString Removing 0 "Program ${NAME} zostanie usunięty. Twoje projekty i ustawienia pozostaną."
+LangString StillOpen 0 "Program ${NAME} jest otwarty. Zapisz pracę, zamknij go i ponów próbę."
+LangString TooOld 0 "Program ${NAME} wymaga systemu Windows 10 w wersji 1903 lub nowszej."
+LangString Project 0 "Projekt ${NAME}"
 
 ; A program's file cannot be opened for writing while it runs.
 !macro WaitUntilClosed program
@@ -59,8 +77,8 @@ VIAddVersionKey LegalCopyright "See THIRD-PARTY-NOTICES.txt"
       FileClose $0
       ${Break}
     ${EndIf}
-    ${IfNot} ${Cmd} `MessageBox MB_RETRYCANCEL|MB_ICONEXCLAMATION \
-      "${NAME} is open. Save your work and close it, then choose Retry." /SD IDCANCEL IDRETRY`
+    ${IfNot} ${Cmd} `MessageBox MB_RETRYCANCEL|MB_ICONEXCLAMATION "$(StillOpen)" \
+      /SD IDCANCEL IDRETRY`
       SetErrorLevel 2
       Quit
     ${EndIf}
@@ -82,7 +100,7 @@ Function .onInit
   StrCpy $INSTDIR "${PLACE}"
   ${IfNot} ${AtLeastWin10}
   ${OrIfNot} ${AtLeastBuild} 18362 ; version 1903, the first with the icu.dll that Qt loads
-    MessageBox MB_ICONSTOP "${NAME} needs Windows 10, version 1903 or later." /SD IDOK
+    MessageBox MB_ICONSTOP "$(TooOld)" /SD IDOK
     Abort
   ${EndIf}
 FunctionEnd
@@ -111,7 +129,7 @@ Section
   SetOutPath "$DOCUMENTS" ; the shortcut's working folder
   CreateShortcut "$SMPROGRAMS\${NAME}.lnk" "${WINDOW}"
   WriteRegStr HKCU "Software\Classes\.cart" "" "${FILE_TYPE}"
-  WriteRegStr HKCU "Software\Classes\${FILE_TYPE}" "" "${NAME} project"
+  WriteRegStr HKCU "Software\Classes\${FILE_TYPE}" "" "$(Project)"
   WriteRegStr HKCU "Software\Classes\${FILE_TYPE}\DefaultIcon" "" "${WINDOW},0"
   WriteRegStr HKCU "Software\Classes\${FILE_TYPE}\shell\open\command" "" '"${WINDOW}" "%1"'
   !insertmacro TellExplorer

@@ -2,6 +2,8 @@
 
 import math
 import re
+from contextlib import suppress
+from functools import partial
 
 from cartstudio.data.preparing.replaying import raw_readings
 from cartstudio.errors import CartStudioError
@@ -17,6 +19,7 @@ from cartstudio.project.new_row_filter import NewRowFilter
 from cartstudio.project.state import Project
 from cartstudio.tree.core.columns import as_text
 from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.language import in_english
 from cartstudio.wording.lists import listing
 from cartstudio.wording.new_rows import clauses_text, withheld_filter_note
 from cartstudio.wording.outcomes import words_for
@@ -35,11 +38,15 @@ def sql_text(
                 dialect=options.dialect,
             )
         )
-    return _Query(project, options.dialect, progress or Progress()).text(options.table)
+    query = partial(_Query, project, options.dialect, progress or Progress(), _("Writing the SQL"))
+    with suppress(CartStudioError), in_english():
+        return query().text(options.table)
+    return query().text(options.table)  # This raises the error again, in the user's language.
 
 
 class _Query:
-    def __init__(self, project: Project, dialect: str, progress: Progress) -> None:
+    def __init__(self, project: Project, dialect: str, progress: Progress, stage: str) -> None:
+        self._stage = stage
         self.tree = project.tree
         self.flagging = project.assessment.flagging
         self.readings = raw_readings(project.source.readings, project.source.scope)
@@ -154,7 +161,7 @@ class _Query:
                 lines.append(f"    WHEN {is_unreadable} THEN NULL")
             steps: list[tuple[str, int | None, int]] = []
             while only[node] is None:
-                self.progress.report(_("Writing the SQL"), len(lines) / tree.size / 2)
+                self.progress.report(self._stage, len(lines) / tree.size / 2)
                 for question in questions_at(tree, node, last[node]):
                     steps.append((f"WHEN {self._ask(question)} THEN ", question.child, indent + 1))
                 node = last[node]

@@ -221,6 +221,8 @@ def _heading(text: str, remark: str, width: float, size: int, theme: Theme) -> S
     text = elide(text, width * (0.6 if remark else 1), size, True)
     x = width_of(text, size, True) + 10
     small = max(size - 5, SMALL)
+    while small > SMALL and width_of(remark, small) > width - x:
+        small -= 1
     tail = Label(x, 12, elide(remark, width - x, small), small, theme.muted, anchor="start")
     return Label(
         0, 12, text, size, theme.ink, bold=True, anchor="start", tail=tail if remark else None

@@ -28,6 +28,7 @@ from cartstudio.export.pictures.template import Template
 from cartstudio.progress import Progress
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.charts import Chart, Scale
+from cartstudio.wording.language import in_use
 from cartstudio.wording.numbers import percent
 
 _PLAIN_TABLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"  # PowerPoint's "No Style, No Grid"
@@ -44,6 +45,7 @@ def write_slides(
     unit = template.emu_a_pixel
     properties = deck.core_properties
     properties.title = pages[0].title[:250]
+    properties.language = in_use().tag
     properties.author = ""
     properties.last_modified_by = ""
     properties.comments = ""
@@ -67,6 +69,9 @@ def write_slides(
                 _table(slide, native, place, page.theme, unit)
             else:
                 _chart(slide, native, place, page.theme, unit)
+        # Or PowerPoint would check the spelling in another language, and underline every word.
+        for run in slide.element.xpath(".//a:r"):
+            run.get_or_add_rPr().set("lang", in_use().tag)
     deck.save(str(path))
 
 

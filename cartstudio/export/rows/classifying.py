@@ -30,6 +30,7 @@ from cartstudio.tree.evaluation.scores import Score
 from cartstudio.wording.drift import DriftReport
 from cartstudio.wording.new_rows import classifying_summary
 from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.own_words import table_title
 from cartstudio.wording.steps import filter_text
 
 EXPECTED_GAIN = "expected gain"  # Not translated: scripts read the column by this heading.
@@ -126,7 +127,7 @@ def classify_own_rows(project: Project, progress: Progress) -> Classified:
         own_columns=table.frame.shape[1],
         inputs=project.source.inputs,
         leaves=project.assessment.leaf_of_row,
-        name=project.source.name,
+        name=table_title(project.source.name),
         row_numbers=table.row_numbers,
         identifier=_identifier(project, table.frame),
         gains=_own_gains(project),

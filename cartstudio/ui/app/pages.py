@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import cast
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QAction
@@ -71,6 +72,13 @@ class Pages(QWidget):
         for page in self.made.values():
             page.begin()
         self.unread.begin()
+
+    def carry_on_from(self, old: "Pages") -> None:
+        """Show the same page, and keep the file that is being scored."""
+        if isinstance(scoring := old.made.get(PageName.SCORE), ScorePage) and scoring.request:
+            self._state.open_page(PageName.SCORE)
+            cast(ScorePage, self.current).score(scoring.request)
+        self._state.open_page(old._state.page)
 
     def _grey_out(self) -> None:
         """The other pages have nothing to show until there is a tree."""

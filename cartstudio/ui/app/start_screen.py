@@ -36,8 +36,8 @@ class StartScreen(Scroller):
         for at, card in enumerate(cards):
             samples.addWidget(card, 1 + at // 2, at % 2)
         # Not translated: this is the program's name.
-        name = stack(label("CART Studio", "huge"), label(promise, "muted"), gap=0)
-        heading = row(logo, 6, name, STRETCH)
+        name = stack(label("CART Studio", "huge"), label(promise, "muted", wraps=True), gap=0)
+        heading = row(logo, 6, Grow(name))
         own = [*map(self._offer_back, leftovers()), self._drop_zone()]
         others = [label(_("Or try a sample"), "strong"), samples, *self._recent()]
         content = framed(stack(heading, 18, *own, 18, *others, gap=8))
@@ -62,7 +62,7 @@ class StartScreen(Scroller):
         card = button("", partial(self.chose.emit, sample), "card")
         card.setAccessibleName(sample.title)
         title = label(sample.title, "strong")
-        about = label(sample.about, "small")
+        about = label(sample.about, "small", wraps=True)
         card.setLayout(stack(STRETCH, title, about, STRETCH, margins=(16, 0, 16, 0), gap=3))
         return card
 

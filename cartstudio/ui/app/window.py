@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeGuard
 
-from PySide6.QtCore import QByteArray, QTimer
+from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenuBar, QStackedWidget
 
 from cartstudio.errors import CartStudioError
 from cartstudio.ui.app.crash_handler import CrashHandler
@@ -22,45 +22,81 @@ from cartstudio.ui.base.style import Styler
 from cartstudio.ui.commands.menus import Menus
 from cartstudio.ui.commands.shell import Shell
 from cartstudio.ui.dialogs import prompts
+from cartstudio.ui.dialogs.manual import Manual
 from cartstudio.ui.state.recovery import Leftover, leftovers
 from cartstudio.ui.widgets.layouts import Grow, framed, resize_to_fit, stack
 from cartstudio.ui.widgets.status import ProblemBar, Status
 from cartstudio.wording.catalogue import _
+from cartstudio.wording.language import Language, in_use, use
 
 if TYPE_CHECKING:
     from cartstudio.data.table import ImportOptions
     from cartstudio.ui.app.workspace import Workspace
     from cartstudio.ui.state.loading import Loaded, Openable
 
+_PATIENCE = 100  # milliseconds between looks at whether the work has finished
+
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         guard_overrides()
-        tell_qt()
         super().__init__()
         self.styler = Styler(self)
-        self.workspace: Workspace | None = None
-        self.runner = Runner(self)  # opens and grows
-        self.status = Status(self)
-        self.problem = ProblemBar()
-        self.start = StartScreen()
-        self.status.watch(self.runner)
-        self.runner.failed.connect(self.problem.tell)
-        self.runner.busy_changed.connect(self._free_work_if_idle)
-        self.pages = QStackedWidget()
-        self.pages.addWidget(self.start)
-        self.setCentralWidget(framed(stack(self.problem, Grow(self.pages), gap=0), "page"))
-        self.menus = Menus(self.menuBar(), self.styler, self.browse, self.paste)
-        self.menus.chose.connect(self.open)
-        self.start.chose.connect(self.open)
-        self.start.browse.connect(self.browse)
-        self.start.paste.connect(self.paste)
+        self._furnish()
         self.setAcceptDrops(True)
         self.setWindowTitle("CART Studio")  # Not translated: this is the program's name.
         geometry = preferences().value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             resize_to_fit(self, 1440, 900)
         QTimer.singleShot(30, self, self._warm_up)
+
+    def _furnish(self) -> None:
+        """Make all that has words in it. A change of language makes it again."""
+        tell_qt()
+        self.workspace: Workspace | None = None
+        self.problem = ProblemBar()
+        self.start = StartScreen()
+        self.pages = QStackedWidget()
+        self.pages.addWidget(self.start)
+        self._content = framed(stack(self.problem, Grow(self.pages), gap=0), "page")
+        self.setCentralWidget(self._content)
+        self.runner = Runner(self._content)  # opens and grows
+        self.status = Status(self)
+        self.status.watch(self.runner)
+        self.runner.failed.connect(self.problem.tell)
+        self.runner.busy_changed.connect(self._free_work_if_idle)
+        self.menus = Menus(self.menuBar(), self.styler, self.browse, self.paste)
+        self.menus.chose.connect(self.open)
+        self.menus.languages.chose.connect(self._speak, Qt.ConnectionType.QueuedConnection)
+        self.start.chose.connect(self.open)
+        self.start.browse.connect(self.browse)
+        self.start.paste.connect(self.paste)
+
+    def _speak(self, language: Language) -> None:
+        """Build the window anew in this language, round the same work."""
+        if language == in_use():
+            return
+        if self._is_busy():
+            QTimer.singleShot(_PATIENCE, self, partial(self._speak, language))
+            return
+        old = self.workspace
+        if old is not None:
+            old.modes.leave()
+        self.takeCentralWidget()
+        for part in (self._content, self.status, *self.findChildren(Manual)):
+            part.hide()
+            part.deleteLater()
+        use(language)
+        self.setMenuBar(QMenuBar())
+        self._furnish()
+        if old is not None:
+            self._show(old.files.as_loaded()).carry_on_from(old)
+
+    def _is_busy(self) -> bool:
+        """Whether building the window anew would drop a job or a question."""
+        is_asking = QApplication.activeModalWidget() or QApplication.activePopupWidget()
+        runners = self._content.findChildren(Runner)
+        return bool(is_asking) or any(runner.job for runner in runners)
 
     def handle_errors_and_garbage(self) -> None:
         """Take over the process's handling of errors and garbage."""
@@ -201,13 +237,14 @@ class MainWindow(QMainWindow):
             self._hold_work(True)
         return self.workspace
 
-    def _show(self, loaded: "Loaded") -> None:
+    def _show(self, loaded: "Loaded") -> "Workspace":
         workspace = self._build_workspace(loaded)
         self._hold_work(False)
         self.pages.setCurrentWidget(workspace)
         workspace.begin(loaded)
         if loaded.saved_as is not None:
             self._mention_nameless_work()
+        return workspace
 
 
 def _is_table(source: "Openable") -> TypeGuard[Path]:

@@ -73,6 +73,14 @@ class Workspace(QWidget):
         self.state.open_page(PageName.DATA if self.document.unasked else PageName.TREE)
         self.pages.begin()
 
+    def carry_on_from(self, old: "Workspace") -> None:
+        """Take over what a project's file does not hold, after a change of language."""
+        self.document.history.copy(old.document.history)
+        self.files.carry_on_from(old.files)
+        self.edits.comparing.keep(old.edits.comparing.pinned)
+        self.pages.carry_on_from(old.pages)
+        old.put_away()
+
     def put_away(self) -> None:
         self.files.safety_copy.drop()
         self.modes.leave()

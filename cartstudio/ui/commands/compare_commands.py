@@ -29,14 +29,14 @@ class CompareCommands(QObject):
             self.pin.trigger()
 
     def unpin(self) -> None:
-        self._keep(None)
+        self.keep(None)
 
     def _pin(self) -> None:
-        self._keep(self._state.document.project)
+        self.keep(self._state.document.project)
         if self._state.page is not PageName.CHECK:
             self._shell.status.tell(_("Pinned. The Check page compares it with the next tree."))
 
-    def _keep(self, project: Project | None) -> None:
+    def keep(self, project: Project | None) -> None:
         self.pinned = project
         self._refresh()
         self.pinned_changed.emit()

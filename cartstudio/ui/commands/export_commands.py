@@ -42,6 +42,7 @@ from cartstudio.ui.state.page_name import PageName
 from cartstudio.ui.state.view_state import ViewState
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.finding import headline
+from cartstudio.wording.own_words import table_title
 from cartstudio.wording.segments import (
     segment_cells,
     segment_frame,
@@ -51,7 +52,7 @@ from cartstudio.wording.steps import filter_text, filter_title
 
 
 def suggested_name(project: Project) -> str:
-    return Path(project.source.name).stem or "tree"
+    return Path(table_title(project.source.name)).stem or "tree"
 
 
 class ExportCommands(QObject):

@@ -22,6 +22,7 @@ from cartstudio.ui.state.loading import Loaded
 from cartstudio.ui.state.recovery import CopyNote, SafetyCopy
 from cartstudio.ui.state.view_state import ViewState
 from cartstudio.wording.catalogue import _
+from cartstudio.wording.own_words import table_title
 
 
 def _project_format() -> dict[str, str]:
@@ -99,6 +100,14 @@ class FileCommands(QObject):
         if loaded.leftover is not None:
             self._document.history.resetClean()
             self.safety_copy.adopt(loaded.leftover)
+        self._refresh()
+
+    def as_loaded(self) -> Loaded:
+        view = self._state.settled_view()
+        return Loaded(self._document.project, view, self.path, self._fingerprint)
+
+    def carry_on_from(self, old: "FileCommands") -> None:
+        self._saved_colours = old._saved_colours
         self._refresh()
 
     def may_let_go(self) -> bool:
@@ -228,7 +237,7 @@ class FileCommands(QObject):
         table = self._document.table
         self.reload.setEnabled(table is not None and table.path is not None)
         self.options.setEnabled(table is not None and not is_drawing(table.raw.readings))
-        name = self.path.name if self.path else project.source.name
+        name = self.path.name if self.path else table_title(project.source.name)
         # Not translated: these are the names of the file and of the program.
         window.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – CART Studio")
         window.setWindowModified(self.is_unsaved)

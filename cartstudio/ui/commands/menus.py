@@ -7,12 +7,15 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
+from cartstudio.ui.base.languages import SYSTEM, language_of, save_choice, saved_choice
 from cartstudio.ui.base.preferences import recent_files
 from cartstudio.ui.base.style import Styler, icon, theme_choices
 from cartstudio.ui.dialogs import help as help_dialogs
 from cartstudio.ui.state.samples import SAMPLES, NewDrawing
 from cartstudio.ui.widgets.controls import literal, tip
 from cartstudio.wording.catalogue import _
+from cartstudio.wording.choosing import first_offered, offered, own_name
+from cartstudio.wording.language import in_use
 
 Keys = QKeySequence.StandardKey
 
@@ -54,6 +57,30 @@ def add_groups(menu: QMenu, *groups: list[QAction], before: QAction | None = Non
             menu.insertActions(before, [*group, line])
 
 
+class LanguageMenu(QMenu):
+    chose = Signal(object)  # a Language
+
+    def __init__(self, bar: QMenuBar) -> None:
+        super().__init__(_("&Language"), bar)
+        self.aboutToShow.connect(self._list)  # The names need Babel, and the first paint must not.
+
+    def _list(self) -> None:
+        self.clear()
+        spoken = first_offered([in_use().code])
+        is_following = saved_choice() == SYSTEM and language_of(SYSTEM).code == in_use().code
+        names = {SYSTEM: _("Follow the system"), **{code: own_name(code) for code in offered()}}
+        for choice, name in names.items():
+            action = command(self, name, partial(self._choose, choice))
+            action.setCheckable(True)
+            action.setChecked(choice == (SYSTEM if is_following else spoken))
+            self.addAction(action)
+        self.insertSeparator(self.actions()[1])
+
+    def _choose(self, choice: str) -> None:
+        save_choice(choice)
+        self.chose.emit(language_of(choice))
+
+
 class Menus(QObject):
     chose = Signal(object)  # a path or a sample
 
@@ -65,6 +92,8 @@ class Menus(QObject):
         self.file = bar.addMenu(_("&File"))
         self.edit = bar.addMenu(_("&Edit"))
         self.view = bar.addMenu(_("&View"))
+        self.languages = LanguageMenu(bar)
+        bar.addMenu(self.languages)
         self.help = bar.addMenu(_("&Help"))
         # These two open from buttons, on the Data page and the Tree page.
         self.prepare = QMenu(bar)

@@ -16,7 +16,7 @@ Result = TypeVar("Result")
 
 class Output(QObject):
     def __init__(self, shell: Shell) -> None:
-        super().__init__(shell.window)
+        super().__init__(shell.window.centralWidget())
         self._shell = shell
         self._waiting: deque[Callable[[], None]] = deque()
         self.runner = Runner(self)

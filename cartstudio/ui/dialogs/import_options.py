@@ -99,6 +99,7 @@ class ImportDialog(Dialog):
                 [(_automatic(guess), None), *((text, value) for value, text in names.items())]
             )
             choice.choose(own)
+            choice.widen_to_fit()
             is_text_only = name in ("separator", "encoding") and table is not None and used is None
             self._form.setRowVisible(choice, bool(names) and not is_text_only)
         used = found.header_row if self.options.header_row is None else None

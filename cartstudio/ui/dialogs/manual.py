@@ -17,7 +17,14 @@ from PySide6.QtWidgets import (
 
 from cartstudio.ui.base.style import theme, wash
 from cartstudio.ui.dialogs.dialog import Dialog
-from cartstudio.ui.dialogs.manual_pages import PAGES, Passage, Query, passages, title
+from cartstudio.ui.dialogs.manual_pages import (
+    PAGES,
+    Passage,
+    Query,
+    is_only_in_english,
+    passages,
+    title,
+)
 from cartstudio.ui.dialogs.manual_view import PageView
 from cartstudio.ui.widgets.controls import label, named
 from cartstudio.ui.widgets.layouts import Grow, framed, resize_to_fit, row, stack
@@ -51,12 +58,17 @@ class Manual(Dialog):
         self.contents = _list(_("Pages"))
         self.contents.addItems([title(page) for page in PAGES])
         self.text = PageView()
+        self.english = label(_("This page of the manual is in English only."), "muted")
         self.text.anchorClicked.connect(self._follow)
-        self.contents.currentRowChanged.connect(lambda at: self.text.show_page(PAGES[at]))
-        self.contents.setCurrentRow(0)
+        self.contents.currentRowChanged.connect(self._show_page)
         side = framed(stack(self.search, self.outcome, self.results, self.contents))
         side.setFixedWidth(260)
-        self.hold(row(side, Grow(self.text), gap=12), {}, leave=_("Close"))
+        self.hold(
+            row(side, Grow(framed(stack(self.english, Grow(self.text)))), gap=12),
+            {},
+            leave=_("Close"),
+        )
+        self.contents.setCurrentRow(0)
         self._find("")
         resize_to_fit(self, 1040, 660)
 
@@ -85,6 +97,10 @@ class Manual(Dialog):
             self.search.setFocus()
         else:
             super().keyPressEvent(event)
+
+    def _show_page(self, at: int) -> None:
+        self.english.setVisible(is_only_in_english(PAGES[at]))
+        self.text.show_page(PAGES[at])
 
     def _find(self, text: str) -> None:
         self._query = Query(text)

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from PySide6.QtGui import QTextBlock, QTextCursor, QTextDocument
 
+from cartstudio.wording.language import SOURCE_LANGUAGE, in_use
+
 FOLDER = Path(str(files("cartstudio.docs")))
 PAGES = (
     "tour", "preparing", "tree", "plot", "editing", "segments", "checking", "scoring", "presenting",
@@ -30,8 +32,18 @@ class Passage(NamedTuple):
         return re.sub(r"[^\w -]", "", self.heading.lower()).replace(" ", "-")
 
 
+def file_of(page: str) -> Path:
+    """The page in the language in use, if it has been translated."""
+    translated = FOLDER / in_use().code / f"{page}.md"
+    return translated if translated.exists() else FOLDER / f"{page}.md"
+
+
+def is_only_in_english(page: str) -> bool:
+    return in_use().code != SOURCE_LANGUAGE and file_of(page).parent == FOLDER
+
+
 def source(page: str) -> str:
-    return (FOLDER / f"{page}.md").read_text(encoding="utf-8")
+    return file_of(page).read_text(encoding="utf-8")
 
 
 def title(page: str) -> str:
@@ -42,10 +54,14 @@ def blocks(document: QTextDocument) -> list[QTextBlock]:
     return [document.findBlockByNumber(at) for at in range(document.blockCount())]
 
 
-@cache
 def passages(page: str) -> list[Passage]:
+    return _passages(page, file_of(page))
+
+
+@cache
+def _passages(page: str, file: Path) -> list[Passage]:
     document = QTextDocument()
-    document.setMarkdown(source(page))
+    document.setMarkdown(file.read_text(encoding="utf-8"))
     found = []
     heading = ""
     for _, group in groupby(blocks(document), _line_of):

@@ -1,5 +1,6 @@
 """One page of the manual, with the words that were searched for."""
 
+from os.path import relpath
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
@@ -21,6 +22,7 @@ from cartstudio.ui.dialogs.manual_pages import (
     Passage,
     Query,
     blocks,
+    file_of,
     passages,
     source,
 )
@@ -44,7 +46,8 @@ class PageView(QTextBrowser):
         for path in (FOLDER / "pictures").glob("*.png"):
             if path.name in markdown:
                 kind = QTextDocument.ResourceType.ImageResource
-                document.addResource(kind, QUrl(f"pictures/{path.name}"), self._scaled(path))
+                link = Path(relpath(path, file_of(page).parent)).as_posix()
+                document.addResource(kind, QUrl(link), self._scaled(path))
         for block in blocks(document)[1:]:
             cursor = QTextCursor(block)
             spacing = block.blockFormat()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QSignalBlocker
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from cartstudio.project.state import Project
@@ -25,13 +25,17 @@ class _UndoStep(QUndoCommand):
         self.before = before
         self.after = after
         self.drag = drag
-        self._show = show
+        self.show = show
 
     def undo(self) -> None:
-        self._show(self.before)
+        self.show(self.before)
 
     def redo(self) -> None:
-        self._show(self.after)
+        self.show(self.after)
+
+
+def _unseen(_project: Project) -> None:
+    """A stack does each step as it takes it on, and a copy must not show those."""
 
 
 class History(QUndoStack):
@@ -51,6 +55,22 @@ class History(QUndoStack):
             self._show(after)
         else:
             self.push(_UndoStep(name, before, after, drag, self._show))
+
+    def copy(self, other: "History") -> None:
+        """Take on another's steps without their names, which are in another language."""
+        steps = [_UndoStep("", each.before, each.after, None, _unseen) for each in other._steps()]
+        self.clear()
+        self.resetClean()
+        with QSignalBlocker(self):
+            for step in steps:
+                self.push(step)
+            if other.cleanIndex() >= 0:
+                self.setIndex(other.cleanIndex())
+                self.setClean()
+            self.setIndex(other.index())
+        for step in steps:
+            step.show = self._show
+        self.indexChanged.emit(self.index())
 
     def is_in(self, drag: object) -> bool:
         is_at_end = self.count() > 0 and self.index() == self.count() and not self.isClean()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cartstudio.data.drawing import ACROSS, UP
 from cartstudio.data.reading import read_pasted, read_table
-from cartstudio.data.table import Table
+from cartstudio.data.table import DRAWING, Table
 from cartstudio.diagram.plot.scatter import Scatter
 from cartstudio.files import fingerprint
 from cartstudio.progress import Progress
@@ -22,7 +22,6 @@ from cartstudio.tree.explain.projection import Projection
 from cartstudio.ui.state.recovery import Leftover
 from cartstudio.ui.state.samples import NewDrawing, SampleFile
 from cartstudio.ui.state.unasked import NO_TARGET, unasked_project
-from cartstudio.wording.catalogue import pgettext
 
 _QUICK_CELLS = 150_000  # a smaller table is checked before a first tree could be noticed
 
@@ -53,7 +52,7 @@ def load(
         saved_as = Path(source.note.file) if known else None
         return Loaded(_plotted(project.prepared()), view, saved_as, known, source)
     if isinstance(source, NewDrawing):
-        name = pgettext("the name of drawn data", "Drawing")
+        name = DRAWING
         return Loaded(empty_drawing(name).prepared(), View(axes=(ACROSS, UP)))
     if isinstance(source, SampleFile):
         table = read_table(source.path, progress=progress)

@@ -14,6 +14,7 @@ from cartstudio.project.growth import Recipe
 from cartstudio.ui.state.loading import with_target
 from cartstudio.ui.state.unasked import NO_TARGET
 from cartstudio.wording.catalogue import _
+from cartstudio.wording.own_words import table_title
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class PendingChange:
                 raise CartStudioError(
                     _(
                         "{file} no longer has a column called {column}.",
-                        file=table.name,
+                        file=table_title(table.name),
                         column=recipe.target,
                     )
                 )

@@ -25,6 +25,8 @@ from cartstudio.wording.catalogue import _
 from cartstudio.wording.lists import shorten
 
 Widget = TypeVar("Widget", bound=QWidget)
+_AROUND_A_CHOICE = 44  # pixels
+_WIDEST_CHOICE = 330
 
 
 def tip(text: str) -> str:
@@ -173,6 +175,14 @@ class Choice(QComboBox):
             with QSignalBlocker(self):
                 self.clear()
                 self.addItems([shorten(text, 120) for text, _ in items])
+
+    def width_for(self, text: str) -> int:
+        """The width in which this text shows whole."""
+        return self.fontMetrics().horizontalAdvance(text) + _AROUND_A_CHOICE
+
+    def widen_to_fit(self) -> None:
+        """Make room for the text that is chosen now, which some languages make long."""
+        self.setMinimumWidth(min(self.width_for(self.currentText()), _WIDEST_CHOICE))
 
     def offer_names(self, names: Iterable[str], chosen: object) -> None:
         self.offer((name, name) for name in names)

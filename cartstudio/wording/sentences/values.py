@@ -49,7 +49,6 @@ def _date(iso: str) -> str:
 
 SENTENCES: dict[str, Sentence] = {
     "reading_columns": Sentence("Reading the columns"),
-    "pasted_table": Sentence("Pasted table"),
     # Blanks.
     "blanks": Sentence("In {column}, read as blank: {cells}.", cells=_examples),
     "infinity": Sentence("In {column}, infinity was read as blank in {rows}.", rows=rows_named),

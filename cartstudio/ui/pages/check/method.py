@@ -56,6 +56,7 @@ class CheckChoice(Choice):
             items.append((_("Test on {file}", file=recipe.test.name), _TESTED))
         self.offer(items)
         self.choose(_TESTED if recipe.test else (share, latest))
+        self.widen_to_fit()
 
     def _choose_check(self) -> None:
         recipe = self._document.recipe

@@ -7,6 +7,7 @@ from cartstudio.ui.widgets.controls import Line, tip
 from cartstudio.ui.widgets.layouts import row
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.lists import shorten
+from cartstudio.wording.own_words import table_title
 
 
 class Corner(QFrame):
@@ -32,5 +33,5 @@ class Corner(QFrame):
         else:
             rows = ngettext("{count} row", "{count} rows", lines)
         width = ngettext("{count} column", "{count} columns", columns)
-        self.facts.setText(" · ".join([shorten(table.name, 50), rows, width]))
-        self.facts.setToolTip(tip(str(table.path or table.name)))
+        self.facts.setText(" · ".join([shorten(table_title(table.name), 50), rows, width]))
+        self.facts.setToolTip(tip(str(table.path or table_title(table.name))))

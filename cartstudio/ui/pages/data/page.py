@@ -22,6 +22,7 @@ from cartstudio.ui.widgets.layouts import Grow, divider, framed, row, stack
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.lists import quoted
 from cartstudio.wording.names import row_words
+from cartstudio.wording.own_words import table_title
 from cartstudio.wording.steps import filter_title
 
 _FIRST_SKETCHED = 16  # About this many columns are in sight at first.
@@ -54,7 +55,9 @@ class DataPage(Page):
         self._all = button(_("Show all rows"), self._show_all, "link")
         self._save = button(_("Save these rows…"), commands.exports.export_rows, "link")
         self.search = search_field(_("Find a row or a column"))
-        self.search.setFixedWidth(190)
+        self.search.setFixedWidth(
+            max(190, self.fontMetrics().horizontalAdvance(self.search.placeholderText()) + 50)
+        )
         self.search.textEdited.connect(lambda: self._list())
         self.search.returnPressed.connect(lambda: self._list(takes_first=True))
         parts = self.about, self._all, Grow(self.advice), self._save, self.search
@@ -110,7 +113,7 @@ class DataPage(Page):
 
     def _tell_of_no_rows(self) -> None:
         source = self.state.project.source
-        self.facts.tell_name(source.name)
+        self.facts.tell_name(table_title(source.name))
         text = _(
             "This tree was saved without its rows. It can still be read, shared, and used to "
             "score a file."

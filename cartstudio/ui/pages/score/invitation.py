@@ -10,6 +10,7 @@ from cartstudio.ui.widgets.layouts import STRETCH, Grow, Scroller, framed, row, 
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.lists import listing, shorten
 from cartstudio.wording.names import column_name
+from cartstudio.wording.own_words import table_title
 
 _MOST_COLUMNS = 8
 
@@ -39,6 +40,6 @@ class Invitation(Scroller):
         self.needs.setText(_("It needs only {columns}.", columns=columns) if used else "")
         self.problem.setText(problem)
         self.problem.setVisible(bool(problem))
-        name = shorten(project.source.name, 36)
+        name = shorten(table_title(project.source.name), 36)
         self.own.setText(literal(_("Or score the rows of {file}", file=name), 90))
         self.own.setVisible(project.has_rows)

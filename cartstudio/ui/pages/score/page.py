@@ -24,6 +24,7 @@ from cartstudio.ui.widgets.headline import Headline
 from cartstudio.ui.widgets.layouts import Grow, stack
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.lists import shorten
+from cartstudio.wording.own_words import table_title
 
 
 class ScorePage(Page):
@@ -31,7 +32,7 @@ class ScorePage(Page):
 
     def __init__(self, state: ViewState, commands: Commands) -> None:
         super().__init__(state, commands)
-        self._request: Request | None = None
+        self.request: Request | None = None
         self._runner = state.runner(self)
         self._checker = state.runner(self)
         self._other = button(_("Open another file…"), self.browse, "link")
@@ -65,7 +66,7 @@ class ScorePage(Page):
             self.score(Request(path))
 
     def score(self, request: Request | None) -> None:
-        self._request = request
+        self.request = request
         self.results.empty()
         self.results.search.clear()
         self.refresh(Aspect.PROJECT)
@@ -75,7 +76,7 @@ class ScorePage(Page):
         self._checker.cancel()
         self.results.empty()
         project = self.state.project
-        request = self._request
+        request = self.request
         if request is None or not (request.path or project.has_rows):
             self._invite()
             return
@@ -97,8 +98,8 @@ class ScorePage(Page):
         self._panes.setCurrentWidget(pane)
 
     def _file_name(self) -> str:
-        path = self._request.path if self._request else None
-        return shorten(path.name if path else self.state.project.source.name, 80)
+        path = self.request.path if self.request else None
+        return shorten(path.name if path else table_title(self.state.project.source.name), 80)
 
     def _invite(self) -> None:
         self.invitation.invite(self.state.project)
@@ -138,12 +139,12 @@ class ScorePage(Page):
             self._turn_to(self.invitation, title, _("The tree is as it was."))
 
     def _match(self, renames: Mapping[str, str]) -> None:
-        assert self._request is not None
-        self.score(replace(self._request, renames={**self._request.renames, **renames}))
+        assert self.request is not None
+        self.score(replace(self.request, renames={**self.request.renames, **renames}))
 
     def _read_again(self, options: ImportOptions) -> None:
-        assert self._request is not None
-        self.score(replace(self._request, options=options))
+        assert self.request is not None
+        self.score(replace(self.request, options=options))
 
     def _ready_call_list(self) -> None:
         self.results.keep.want(call_list=True)

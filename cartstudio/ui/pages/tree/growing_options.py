@@ -107,7 +107,6 @@ class GrowingOptions(QFrame):
 
     def _choice(self, name: str) -> Choice:
         choice = Choice(name)
-        choice.setFixedWidth(_CHOICE_WIDTH)
         choice.activated.connect(lambda: self._set(name, choice.chosen))
         return choice
 
@@ -122,6 +121,13 @@ class GrowingOptions(QFrame):
         number.setSuffix("%" if name == "confidence" else "")
         number.valueChanged.connect(partial(self._type, name))
         return number
+
+    def _align_choices(self) -> None:
+        """They are all as wide as the longest thing that is chosen in any."""
+        choices = [field for field in self.fields.values() if isinstance(field, Choice)]
+        width = max(_CHOICE_WIDTH, *(each.width_for(each.currentText()) for each in choices))
+        for each in choices:
+            each.setFixedWidth(min(width, self.width() * 3 // 5))
 
     def _close_without_rows(self) -> None:
         if not self._document.project.has_rows:
@@ -145,6 +151,7 @@ class GrowingOptions(QFrame):
                         field.setValue(min(shown, field.maximum()))
             self._rows[name].setVisible(name not in ignored)
         self._loss.setVisible(tree.outcome.allows(Settings(priors="equal")))
+        self._align_choices()
 
     def _offered(self, name: str) -> list[tuple[str, str | None]]:
         tree = self._document.project.tree

@@ -1,0 +1,208 @@
+"""The window in other languages: nothing stays in English, nothing is cut, and no work is lost."""
+
+import math
+import re
+import string
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+from babel.messages.catalog import Catalog
+from pptx import Presentation
+from PySide6.QtWidgets import QDoubleSpinBox, QMessageBox, QTabBar
+
+from cartstudio.ui.base.languages import saved_choice
+from cartstudio.ui.dialogs.manual import Manual
+from cartstudio.ui.state.page_name import PageName
+from cartstudio.wording import language
+from cartstudio.wording.catalogue import _
+from cartstudio.wording.language import Language
+from tests.ui.reader import Reader
+from tests.ui.user import CONTROL, Key, plain
+from tests.wording.translations import messages, task
+
+ACCENTED = str.maketrans(
+    string.ascii_letters, "áḃçďéḟğĥíĵķĺṁñóṗɋŕšţúṽŵẋýžÁḂÇĎÉḞĞĤÍĴĶĹṀÑÓṖɊŔŠŢÚṼŴẊÝŽ"
+)
+# These are the same in every language: products, formats and our own name.
+NAMES = {"CART", "Studio", "PowerPoint", "SQLite", "Excel", "Parquet", "csv", "pptx", "cart"}
+
+
+def made_up(text):
+    """Accented, and 40% longer. The places stay as they are."""
+    parts = re.split(r"(\{\w+\}|%%|&.)", text)
+    parts[::2] = [re.sub(r"[A-Za-z]+", _longer, part) for part in parts[::2]]
+    return re.sub(r"&\w", lambda key: key[0].translate(ACCENTED), "".join(parts))
+
+
+def _longer(word):
+    extra = math.floor(len(word[0]) * 0.4 + 0.75)  # It also makes up for the spaces.
+    return (word[0] + word[0].lower()[:extra]).translate(ACCENTED)
+
+
+@pytest.fixture
+def in_made_up(tmp_path):
+    """It poses as Ukrainian, so that Qt's and Babel's own words have no Latin letters either."""
+    catalogue = Catalog("uk")
+    for message in list(messages())[1:]:
+        one, *many = map(made_up, message.id if message.pluralizable else [message.id])
+        catalogue.add(message.id, (one, *many * 2) if many else one, context=message.context)
+    (tmp_path / "uk.mo").write_bytes(task.compiled(catalogue))
+    language.use(Language("uk", "uk_UA", tmp_path))
+
+
+def customers(names, plans, answers):
+    random = np.random.default_rng(1)
+    age = random.integers(18, 80, 300)
+    bill = random.uniform(20, 120, 300).round(2)
+    plan = random.choice(plans, 300)
+    leaves = (bill > 75) & (age < 50) | (plan == plans[0]) & (random.random(300) < 0.7)
+    columns = age, np.where(random.random(300) < 0.05, np.nan, bill), plan
+    return pd.DataFrame(dict(zip(names, [*columns, np.take(answers, leaves * 1)], strict=True)))
+
+
+def look_at_tabs(user, reader, within):
+    tabs = within.findChild(QTabBar)
+    for at in filter(tabs.isTabVisible, range(tabs.count())):
+        user.click(tabs, tabs.tabRect(at).center())
+        reader.look()
+
+
+def trace_step_and_share(user, reader, deck):
+    """Goes from the Tree page to a traced point, through Step by step, to the slides."""
+    reader.look()
+    (left, right), (bottom, top) = user.plot.box.viewRange()
+    user.click_place((left + right) / 2, (bottom + top) / 2)
+    assert user.state.trace is not None
+    reader.look()
+    user.menu(plain(_("&View")), plain(_("Ste&p by step")))
+    for _step in range(2):
+        reader.look()
+        user.press(_("Next"))
+    user.press(_("Done"))
+    tile = user.page("Share").slides
+    reader.look()
+    user.answers.append(deck)
+    user.click(tile.preview, tile.preview.rect().center())
+    runs = [run for slide in Presentation(deck).slides for run in slide.element.xpath(".//a:r")]
+    reader.texts |= {run.text for run in runs}
+    return runs
+
+
+def test_a_longer_language_is_neither_cut_nor_mixed_with_english(
+    in_made_up, user, monkeypatch, tmp_path
+):
+    reader = Reader(user, monkeypatch)
+    reader.look()
+    table = customers(["вік", "рахунок", "план", "пішов"], ["малий", "сім", "про"], ["ні", "так"])
+    table.to_csv(tmp_path / "дані.csv", index=False)
+    user.open(tmp_path / "дані.csv", "пішов")
+    runs = trace_step_and_share(user, reader, tmp_path / "слайди.pptx")
+    assert [run.text for run in runs if run.text.endswith("…")] == []
+    for name in ("Data", "Segments", "Score"):
+        user.page(name)
+        reader.look()
+    user.press(_("Or score the rows of {file}", file="дані.csv"))
+    reader.look()
+    look_at_tabs(user, reader, user.page("Check"))
+    page = user.page("Tree")
+    user.click_node(0)
+    look_at_tabs(user, reader, page.plot_side.box_card)
+    user.option(plain(_("&Growing options…")))
+    reader.look()
+    user.press(_("Rare classes and costs…"), reader.look_and_leave)
+    space = user.space
+    for action in (*space.preparing.adding, space.files.options, *space.exports.sharing[:2]):
+        user.answers.append(reader.look_and_leave)
+        action.trigger()
+        user.settle()
+    about = plain(_("&Help")), plain(_("&About CART Studio"))
+    user.menu(*about, answers=[reader.look_and_leave])
+
+    assert reader.cut == set()
+    assert len(reader.words()) > 500
+    reader.texts = {text.replace(str(tmp_path), "") for text in reader.texts}
+    english = {word for word in reader.words() if re.search("[A-Za-z]", word)} - NAMES
+    assert {text for text in reader.texts if english & set(re.findall(r"\w+", text))} == set()
+
+
+def test_a_polish_sheet_goes_to_a_deck_with_no_english(user, monkeypatch, tmp_path):
+    user.menu("Language", "Polski")
+    reader = Reader(user, monkeypatch)
+    reader.look()
+    names = ["wiek", "opłata", "umowa", "odejście"]
+    table = customers(names, ["miesięczna", "roczna", "stała"], ["nie", "tak"])
+    path = tmp_path / "klienci.csv"
+    table.to_csv(path, sep=";", decimal=",", encoding="cp1250", index=False)
+    user.open(path, "odejście")
+    runs = trace_step_and_share(user, reader, tmp_path / "slajdy.pptx")
+    assert {run.rPr.get("lang") for run in runs} == {"pl-PL"}
+
+    def words(texts):
+        return set(re.findall(r"[^\W\d_]{2,}", re.sub(r"\{\w+\}|&", "", " ".join(texts)).lower()))
+
+    polish = words(language.in_use().translations._catalog.values())
+    english = words(str(message.id) for message in list(messages())[1:]) - polish
+    assert "opłata" in words(reader.texts)
+    assert words(reader.words() - NAMES) & english == set()
+    assert not [text for text in reader.texts if re.search(r"\d\.\d+\b(?!\.\d)", text)]
+    assert reader.cut == set()
+
+
+def test_the_language_changes_at_once_and_no_work_is_lost(birds, tmp_path):
+    birds.menu("File", "Save", answers=[tmp_path / "birds.cart"])
+    saved = birds.project
+    birds.option("Pin this tree")
+    birds.click_node(1)
+    birds.key(Key.Key_Backspace, CONTROL)
+    edited = birds.project
+    birds.page("Score")
+    birds.press("Or score the rows of penguins.csv")
+
+    birds.menu("Language", "Polski")
+    assert (saved_choice(), birds.project, birds.state.page) == ("pl", edited, PageName.SCORE)
+    assert birds.space.pages.current.results.isVisible()
+    assert birds.space.edits.comparing.pinned is saved
+    assert (birds.space.files.path.name, birds.window.isWindowModified()) == ("birds.cart", True)
+    assert "344 wiersze" in birds.texts()
+    assert QDoubleSpinBox(value=2.5).text() == "2,50"
+    assert QMessageBox().addButton(QMessageBox.StandardButton.Cancel).text() == "Anuluj"
+    birds.page("Tree")
+    birds.undo()
+    assert (birds.project, birds.window.isWindowModified()) == (saved, False)
+
+    birds.menu("Język", _("Follow the system"))
+    assert (saved_choice(), language.in_use().code) == ("", "en_GB")
+    assert QMessageBox().addButton(QMessageBox.StandardButton.Cancel).text() == "Cancel"
+    birds.menu("Edit", "Redo")
+    assert birds.project is edited
+
+
+def test_the_tour_is_in_polish_and_the_other_pages_say_that_they_are_not(user):
+    user.menu("Help", "Manual")
+    user.menu("Language", "Polski")
+    user.menu("Pomoc", plain(_("&Manual")))
+    manual = user.window.findChild(Manual)
+    assert "drzew" in manual.text.toPlainText() and not manual.english.isVisible()
+    user.click_cell(manual.contents, 1, within=manual)
+    assert manual.english.isVisible()
+
+
+@pytest.mark.parametrize("way", ["paste", "draw"])
+def test_a_project_is_the_same_file_in_any_language(user, tmp_path, way):
+    def saved(name):
+        if way == "paste":
+            table = customers(["age", "bill", "plan", "left"], ["a", "b"], ["no", "yes"])
+            user.window.open(table.to_csv(sep="\t", index=False), "left")
+            user.settle()
+        else:
+            user.menu(plain(_("&File")), plain(_("&Draw your own data")))
+            user.click_place(2, 2)
+        user.menu(plain(_("&File")), plain(_("Save &as…")), answers=[tmp_path / name])
+        with zipfile.ZipFile(tmp_path / name) as archive:
+            return {part: archive.read(part) for part in archive.namelist()}
+
+    english = saved("english.cart")
+    user.menu("Language", "Polski")
+    assert saved("polish.cart") == english
