@@ -30,7 +30,7 @@ def share_key(
     low, high = percent(0), percent(1)
     rest = _SCALE + 3 * GAP + width_of(low + high + overall, SMALL)
     title = text_key(theme, 0, _("Share of {answer}", answer=name), min(longest, room - rest))
-    before = text_key(theme, name.width + GAP * 0.75, low, room)
+    before = text_key(theme, title.width + GAP * 0.75, low, room)
     left = before.width + GAP * 0.375
     after = text_key(theme, left + _SCALE + GAP * 0.375, high, room)
     meaning = text_key(theme, after.width + GAP * 1.5, overall, room)
