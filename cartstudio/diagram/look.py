@@ -486,7 +486,7 @@ class EffectLook(Look):
         return keys
 
     def bar_notes(self) -> list[str]:
-        return [_("Bars and figures: treated, then control")]
+        return [_("Treated v control; below the top box, in the unseen half")]
 
 
 _LOOKS: dict[Kind, type[Look]] = {

@@ -82,8 +82,8 @@ class ArmScale:
             shapes: list[Shape] = []
             for line, (arm, colour) in enumerate(colours.items()):
                 start, stop = sorted((end - low) / span * width for end in (0, means[arm, node]))
-                top = y + line * (height + 1) / 2
-                shapes.append(Box(x + start, top, max(stop - start, 1), (height - 1) / 2, colour))
+                top = y - 0.5 + line * (height / 2 + 1)
+                shapes.append(Box(x + start, top, max(stop - start, 1), height / 2, colour))
             return shapes
 
         return bar

@@ -66,8 +66,7 @@ def segments_footnote(project: Project) -> str:
     rows = row_words(project).counted(project.tree.rows[0])
     grown_on = _("The tree was grown on {rows}.", rows=rows)
     notes = [grown_on]
-    if not project.assessment.flagging:
-        notes.append(words_for(project.tree).segments_warning(project.segments))
+    notes.append(words_for(project.tree).segments_warning(project.segments))
     if weighing := words_for(project.tree).weighing_note():
         notes.append(f"{weighing}.")
     if flagging := project.assessment.flagging:  # What that finds is told on the first slide.

@@ -34,7 +34,7 @@ def headline(project: Project) -> str:
 
 def score_line(project: Project) -> str:
     """The line under the headline. A warning comes first, as the end of a long line is cut."""
-    caution = words_for(project.tree).headlines(project.looking_for).caution()
+    caution = words_for(project.tree).segments_warning(project.segments)
     parts = caution, leak_sentence(project), how_it_did(project), filter_note(project)
     return " ".join(filter(None, parts))
 

@@ -126,11 +126,12 @@ def _limits(settings: Settings) -> Iterator[str]:
 
 def _rules_of_evidence(model: Model) -> Iterator[str]:
     rule = EvidenceRule.of(model.data, model.training)
-    yield ngettext(
-        "A leaf of under {count} row needed overwhelming evidence.",
-        "A leaf of under {count} rows needed overwhelming evidence.",
-        rule.least_leaf,
-    )
+    if rule.least_leaf > model.data.engine.least_rows(model.data):
+        yield ngettext(
+            "A leaf of under {count} row needed overwhelming evidence.",
+            "A leaf of under {count} rows needed overwhelming evidence.",
+            rule.least_leaf,
+        )
     yield _("Thresholds were rounded where that cost under 1% of a split's gain.")
     if rule.is_clipped:
         yield _("Extreme outcomes were winsorised for choosing splits, but not for means.")
@@ -218,10 +219,10 @@ def _cut_off(project: Project) -> Iterator[str]:
     if (flagging := project.assessment.flagging) is None:
         return
     name = segment_subject(flagging.segments)
-    yield _aim(flagging.cut_off, name)
     if acting := words_for(project.tree).acting(project, flagging):
-        yield from acting.sentences()
+        yield from (acting.aim(cut_off_label(flagging.cut_off)), *acting.sentences())
         return
+    yield _aim(flagging.cut_off, name)
     if not flagging.count:
         yield _("It flags no rows.")
         return

@@ -62,6 +62,7 @@ def drift_on(
     own = dataset_like(tree, training, found.roles, values)
     if len(own.labelled) == 0:
         raise CartStudioError(message("scoring.no_known_training_row", column=target.name))
+    own = target.outcome.prepared(own, own.labelled, settings)
     data = dataset_like(tree, frame, found.roles)
     trained = Sample(own, own.labelled)
     if len(rows := data.labelled):

@@ -39,6 +39,10 @@ class ActingWords(ABC):
         """The whole account, for a slide or a report."""
 
     @abstractmethod
+    def aim(self, label: str) -> str:
+        """What the user asked for, with any amounts. `label` names the cut-off."""
+
+    @abstractmethod
     def profit(self) -> str:
         """The sentence on money. It is empty if none is counted."""
 

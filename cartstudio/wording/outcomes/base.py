@@ -258,6 +258,10 @@ class OutcomeWords(ABC):
     def figure_value(self, key: str, value: float) -> str:
         """A `Figure`'s estimate, or an end of its interval."""
 
+    def usual_check(self) -> str:
+        """How the tree is checked while no rows are held out."""
+        return _("On all rows, a part at a time")
+
     def figures_note(self) -> str:
         """What the figures are of, if they are not scores of answers."""
         return ""

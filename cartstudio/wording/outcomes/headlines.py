@@ -30,10 +30,6 @@ class Headlines(ABC):
         self.tree = tree
         self.target = in_sentence(target_name(tree))
 
-    def caution(self) -> str:
-        """A warning that must come before any score."""
-        return ""
-
     def one_box(self) -> str:
         return _("One box gives every row the same answer.")
 

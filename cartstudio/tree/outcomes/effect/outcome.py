@@ -131,10 +131,18 @@ class EffectOutcome(Outcome):
         figures = np.stack([each.figures for each in halves]).reshape(-1, tree.size)
         return replace(tree, statistics=np.ascontiguousarray(figures.T))
 
+    def blank_rows(self, data: Dataset) -> Ints:
+        return np.flatnonzero(~np.isfinite(data.responses[0]))
+
     def warnings(self, root: Tree, data: Dataset, rows: Ints) -> list[Notice[Settings]]:
+        notices: list[Notice[Settings]] = []
         if column := self.target.confounder:
-            return [Notice("treatment.not_random", facts={"column": column})]
-        return []
+            notices.append(Notice("treatment.not_random", facts={"column": column}))
+        has_outcome, has_arm = np.isfinite(data.responses)
+        if count := data.rows_counted(np.flatnonzero(has_outcome & ~has_arm)):
+            name = self.target.names[1]
+            notices.append(Notice("growing.blank_targets", name, {"count": count, "target": name}))
+        return notices
 
     def why_pure(self, tree: Tree, leaf: int) -> Message:
         return message("treatment.no_variation")

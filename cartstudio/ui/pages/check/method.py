@@ -13,6 +13,7 @@ from cartstudio.ui.widgets.controls import Choice, literal, tip
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.names import readable
 from cartstudio.wording.numbers import percent
+from cartstudio.wording.outcomes import words_for
 
 _TEST_FILE = "file"
 _LATEST = "latest"
@@ -46,7 +47,8 @@ class CheckChoice(Choice):
         share = recipe.settings.holdout
         latest = recipe.settings.latest
         shares = sorted({*_HOLDOUTS, share} - {0})
-        items: list[tuple[str, object]] = [(_("On all rows, a part at a time"), (0, None))]
+        usual = words_for(self._document.project.tree).usual_check()
+        items: list[tuple[str, object]] = [(usual, (0, None))]
         items += map(_holding_out, shares)
         items += [_holding_out(each, latest) for each in shares if latest]
         if _time_columns(recipe):

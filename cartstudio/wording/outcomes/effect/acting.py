@@ -10,6 +10,7 @@ from cartstudio.tree.outcomes.effect.acting import EffectFlagging
 from cartstudio.tree.outcomes.effect.arms import Range
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.charts import Chart, Scale
+from cartstudio.wording.lists import quoted
 from cartstudio.wording.names import row_words
 from cartstudio.wording.numbers import decimal, percent, signed
 from cartstudio.wording.outcomes.acting import ActingWords, BigFigure, Prices
@@ -42,11 +43,14 @@ class EffectActing(ActingWords):
 
     def figures(self) -> tuple[BigFigure, BigFigure]:
         hint = _("The uplift: each segment's effect, times its rows")
-        caption = _("prevented") if self.terms.wants_less else _("extra")
+        likely = self._range(self.extra)
+        caption = _("extra (likely {range})", range=likely)
+        if self.terms.wants_less:
+            caption = _("prevented (likely {range})", range=likely)
         return (
             BigFigure(
                 self._total(self.extra.value),
-                _("{kind}, likely {range}", kind=caption, range=self._range(self.extra)),
+                caption,
                 hint,
             ),
             BigFigure(self._total(self.everyone.value), _("if you act on all"), hint),
@@ -71,6 +75,21 @@ class EffectActing(ActingWords):
         if not self.top.count:
             reach = _("{note}.", note=self.headline())
         return list(filter(None, [reach, self.profit(), self.terms.harm(self.top.segments)]))
+
+    def aim(self, label: str) -> str:
+        cut_off = self.top.cut_off
+        if cut_off.cost is None:
+            return _("A cut-off was set to flag about {rows}.", rows=label)
+        value = money(cut_off.value) if cut_off.value else quoted(cut_off.value_column or "")
+        if cut_off.success < 1:
+            value = f"{value} × {percent(cut_off.success)}"
+        return _(
+            "A cut-off was set ({cut_off}), at {value} for each result that acting brings and "
+            "{cost} for a contact.",
+            cut_off=label,
+            value=value,
+            cost=money(cut_off.cost),
+        )
 
     def profit(self) -> str:
         if (earnings := self.top.earnings) is None or not self.top.count:

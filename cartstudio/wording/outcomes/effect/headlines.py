@@ -3,7 +3,6 @@
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.scores import Score
-from cartstudio.tree.explain.segments import Segments
 from cartstudio.tree.outcomes.effect.scores import EffectScore
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.numbers import percent
@@ -53,9 +52,6 @@ class EffectHeadlines(Headlines):
             overall=self.terms.difference(self.terms.value.prediction[0]),
         )
 
-    def caution(self) -> str:
-        return self.terms.not_random()
-
     def one_box(self) -> str:
         return _(
             "That is {arms} ({control}). The tree shows no segment that differs from the rest.",
@@ -76,8 +72,7 @@ class EffectHeadlines(Headlines):
         assert isinstance(score, EffectScore)
         if self.tree.leaf_count == 1:
             return self.one_box()
-        harm = self.terms.harm(Segments(self.tree))
-        return f"{_('{note}.', note=self.verdict(score, where))} {harm}".rstrip()
+        return _("{note}.", note=self.verdict(score, where))
 
     def verdict(self, score: Score, where: str) -> str:
         assert isinstance(score, EffectScore)

@@ -11,12 +11,13 @@ from cartstudio.tree.explain.segments import Segments
 from cartstudio.tree.outcomes.effect.arms import CONTROL, TREATED, Range
 from cartstudio.tree.outcomes.effect.value import effect_value
 from cartstudio.wording.catalogue import _, ngettext
-from cartstudio.wording.lists import in_sentence, listing, named, quoted
+from cartstudio.wording.lists import in_sentence, listing, named, quoted, shorten
 from cartstudio.wording.names import column_name, target_name
 from cartstudio.wording.numbers import decimal, percent, signed, whole
 from cartstudio.wording.values import amount_text, range_text
 
 _MOST_NAMED = 4
+_LONGEST_RULE = 90
 
 
 class Terms:
@@ -137,33 +138,40 @@ class Terms:
         )
 
     def basis(self) -> str:
-        return _(
-            "A random half of the rows chose and ranked the segments, and the other half gives "
-            "their figures. The overall figure rests on all rows."
-        )
+        return _("A random half chose and ranked the segments, and the other half measured them.")
 
     def harm(self, segments: Segments) -> str:
         """This names the segments whose whole range lies on the unwanted side of zero."""
         if not self.is_effect or len(segments) == 1:
             return ""
-        harmed = [
-            f"{at + 1} ({name})" if (name := segments.names.get(at)) else str(at + 1)
-            for at, leaf in enumerate(segments.leaves.tolist())
-            if segments.rows[at] and self.value.benefit(leaf).high < 0
-        ]
+        leaves = segments.leaves.tolist()
+        harmed = [at for at, leaf in enumerate(leaves) if self._is_harmed(leaf)]
         if not harmed:
             return ""
-        places = {"segments": listing(harmed, most=_MOST_NAMED), "subject": self.subject}
+        names = [str(at + 1) for at in harmed]
+        if len(harmed) == 1:
+            names[0] += f" ({self._who(segments, harmed[0])})"
+        places = {"segments": listing(names, most=_MOST_NAMED), "subject": self.subject}
         if self.wants_less:
             return ngettext(
-                "It harms segment {segments}, where it raises {subject}.",
-                "It harms segments {segments}, where it raises {subject}.",
+                "The treatment harms segment {segments}, where it raises {subject}.",
+                "The treatment harms segments {segments}, where it raises {subject}.",
                 len(harmed),
                 **places,
             )
         return ngettext(
-            "It harms segment {segments}, where it lowers {subject}.",
-            "It harms segments {segments}, where it lowers {subject}.",
+            "The treatment harms segment {segments}, where it lowers {subject}.",
+            "The treatment harms segments {segments}, where it lowers {subject}.",
             len(harmed),
             **places,
         )
+
+    def _is_harmed(self, leaf: int) -> bool:
+        return bool(self.tree.rows[leaf]) and self.value.benefit(leaf).high < 0
+
+    def _who(self, segments: Segments, at: int) -> str:
+        # The words for segments stand on those for outcomes, so they cannot be imported first.
+        from cartstudio.wording.segments import segment_rule
+
+        rule = segment_rule(segments, at, _MOST_NAMED)
+        return segments.names.get(at) or shorten(rule, _LONGEST_RULE)

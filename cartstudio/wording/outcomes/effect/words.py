@@ -1,6 +1,7 @@
 """What is said about a tree that compares a treated group with a control group."""
 
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 
@@ -10,17 +11,16 @@ from cartstudio.project.state import Project
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.fans import branches_of
 from cartstudio.tree.core.settings import Settings
-from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.scores import Score
 from cartstudio.tree.evaluation.unseen import Lead
 from cartstudio.tree.explain.cut_off import Flagging
 from cartstudio.tree.explain.segments import Segments
 from cartstudio.tree.outcomes.effect.arms import FEWEST_IN_AN_ARM, Arms
 from cartstudio.tree.outcomes.effect.scores import EffectScore, UnseenArms
+from cartstudio.tree.outcomes.effect.value import EffectValue
 from cartstudio.wording.basis import Where
 from cartstudio.wording.catalogue import _, ngettext, pgettext
 from cartstudio.wording.charts import Chart, Scale
-from cartstudio.wording.names import ROW_WORDS, RowWords, target_name
 from cartstudio.wording.numbers import decimal, percent
 from cartstudio.wording.outcomes import arithmetic as sums
 from cartstudio.wording.outcomes.acting import ActingWords
@@ -33,10 +33,13 @@ from cartstudio.wording.values import range_text, value_text
 
 
 class EffectWords(NumberWords):
-    def __init__(self, tree: Tree, rows: RowWords = ROW_WORDS["row"]) -> None:
-        super().__init__(tree, rows)
-        self.terms = Terms(tree)
-        self.value = self.terms.value
+    @cached_property
+    def terms(self) -> Terms:
+        return Terms(self.tree)
+
+    @property
+    def value(self) -> EffectValue:
+        return self.terms.value
 
     def own_choices(self, setting: str) -> dict[str | None, str]:
         if setting != "aim" or not self.terms.is_effect:
@@ -72,13 +75,12 @@ class EffectWords(NumberWords):
         return self.answer(node)
 
     def make_up(self, node: int) -> str:
-        rows = int(self.tree.rows[node])
-        if not rows:
+        if not self.tree.rows[node]:
             return self.counted(node)
-        return ngettext(
-            "{count} row: {treated} if treated and {control} if not, a difference of {difference}",
-            "{count} rows: {treated} if treated and {control} if not, a difference of {difference}",
-            rows,
+        return _(
+            "{rows}: {treated} in the treated group and {control} in the control group, a "
+            "difference of {difference}",
+            rows=self.counted(node),
             difference=self.terms.with_range(node),
             **self.terms.levels(node),
         )
@@ -98,7 +100,7 @@ class EffectWords(NumberWords):
 
     def shade_note(self, focus: int | None) -> str:
         return _(
-            "Shade: the treated rows' {subject} there, less the control rows'.",
+            "Shade: {subject} among the treated rows there, less that among the control rows.",
             subject=self.terms.subject,
         )
 
@@ -152,8 +154,7 @@ class EffectWords(NumberWords):
         return self.terms.noun, _("Likely range")
 
     def further_cells(self, leaf: int) -> dict[str, str]:
-        levels = self.terms.levels(leaf)
-        return {_("Treated"): levels["treated"], _("Control"): levels["control"]}
+        return {_("Treated v control"): self._arms(leaf)}
 
     def ranking_note(self, segments: Segments) -> str:
         return self.terms.basis() if len(segments) > 1 else ""
@@ -267,6 +268,9 @@ class EffectWords(NumberWords):
 
     # Charts
 
+    def usual_check(self) -> str:
+        return _("On a half that did not choose")
+
     def chart_kinds(self) -> dict[str, str]:
         kinds = {"segments": _("By segment")}
         if self.terms.is_effect and self.tree.leaf_count > 1:
@@ -329,16 +333,15 @@ class EffectWords(NumberWords):
         return EffectHeadlines(self.tree)
 
     def training_fit(self, assessment: Assessment) -> str:
-        if self.tree.leaf_count == 1:
-            return _("The overall figure rests on all rows.")
-        return self.terms.basis()
+        overall = _("The overall figure rests on all the rows that the tree was grown on.")
+        return overall if self.tree.leaf_count == 1 else f"{self.terms.basis()} {overall}"
 
     def rule_columns(self) -> dict[str, str]:
         return dict.fromkeys([_("Likely from"), _("Likely to")], "")
 
     def counts_note(self) -> list[str]:
-        arms = _("Boxes: {column}, treated v control.", column=target_name(self.tree))
-        return [arms, self.terms.basis()]
+        about = _("Figures: {subject}", subject=self.terms.subject)
+        return list(filter(None, [about, self.terms.not_random()]))
 
     def method_terms(self, settings: Settings) -> MethodTerms:
         error = _("squared error of the transformed outcome (Nie and Wager, 2021)")

@@ -1,0 +1,107 @@
+"""A treatment and its control group in the window, and in all that leaves it."""
+
+import json
+import re
+import sqlite3
+import zipfile
+
+import pandas as pd
+import pytest
+
+from cartstudio.batch import main
+from cartstudio.project.file.opening import open_project
+from cartstudio.ui.pages.segments.acting import Acting
+from cartstudio.wording.finding import headline, score_line
+from tests.accuracy.trials import trial
+from tests.ui.user import Key
+
+CAUSAL = re.compile(r"\b(effects?|extra|harms?|helps|raises|lowers|causal|uplift)\b", re.IGNORECASE)
+
+
+def grown(folder, frame, *flags):
+    frame.to_csv(folder / "t.csv", index=False)
+    words = ["grow", folder / "t.csv", "--target", "y", "--treatment", "arm", *flags]
+    return main(list(map(str, words)))
+
+
+def test_the_sample_goes_from_its_headline_to_money_and_the_other_aim(user):
+    user.press("A campaign")
+    assert "“Voucher” raises Bought by 3.5 points overall (likely 2.0 to 4.9)" in user.texts()
+    assert "harms segment 3 (Emails a month ≥ 6), where it lowers" in score_line(user.project)
+    user.click_node(int(user.project.segments.leaves[0]))
+    assert "so +18.6 points (likely +14.4 to +22.6)" in user.texts()
+    user.key(Key.Key_Escape)
+
+    acting = user.page("Segments").findChild(Acting)
+    assert acting.found.figure.text() == "615"  # This is 18.6% of 3,308 customers.
+
+    def prices(dialog):
+        user.type(dialog.value, "40", within=dialog)
+        user.type(dialog.cost, "0.5", within=dialog)
+        dialog.accept()
+
+    user.press("Count money instead…", prices)
+    flagging = user.project.assessment.flagging
+    values, rows = user.project.segments.values, user.project.segments.rows
+    assert flagging.count == 2
+    assert flagging.profit == pytest.approx((values[:2] * 40 - 0.5) @ rows[:2] / 12)
+    assert "Profit: 2,1" in acting.profit.text()
+
+    user.choose(user.space.question.looking_for, "a fall")
+    assert user.project.segments.values.tolist() == pytest.approx(values[::-1])
+    assert "raises Bought by 3.5 points" in headline(user.project)
+    assert "harms segment 3" in score_line(user.project)
+    assert "where it raises Bought" in score_line(user.project)
+    assert "fewer cases of Bought" in user.texts()
+    user.undo()
+    assert user.space.question.looking_for.currentText() == "a rise"
+
+
+def test_groups_that_were_not_drawn_at_random_only_differ(user, tmp_path, capsys):
+    frame = trial(2500, 0, uneven=0.35, leaning=0.7)[0]
+    outputs = [tmp_path / f"t.{suffix}" for suffix in ("cart", "json", "sql", "pptx", "xlsx")]
+    assert (
+        grown(tmp_path, frame, "--subject", "deck", "--appendix", *(f"-o{p}" for p in outputs)) == 0
+    )
+    said = [capsys.readouterr().out, *(path.read_text("utf-8") for path in outputs[1:3])]
+    for path in outputs[3:]:
+        with zipfile.ZipFile(path) as parts:
+            for name in parts.namelist():
+                said += re.findall(
+                    r"<(?:a:t|t|c:v)\b[^>]*>([^<]*)", parts.read(name).decode("latin1")
+                )
+    user.open(outputs[0])
+    assert user.tree.leaf_count > 1
+    for page in ("Tree", "Segments", "Check"):
+        user.page(page)
+        assert "not drawn at random, as “B” tells" in user.texts()
+        said.append(user.texts())
+    assert not CAUSAL.findall(" ".join(said).replace(tmp_path.name, ""))
+    assert user.project.assessment.top_segments is None
+    assert grown(tmp_path, frame, "--value", "9", "--cost", "1") != 0
+    assert "counts no money" in capsys.readouterr().err
+
+
+def test_a_saved_tree_its_query_and_its_call_list_give_the_same_effects(tmp_path, qapp):
+    frame = trial(2500, 1, "number", uneven=1.5)[0].assign(y=lambda own: -own.y)
+    paths = {name: tmp_path / name for name in ("a.cart", "a.sql", "a.json", "b.cart", "calls.csv")}
+    money = "--value", "10", "--cost", "8"
+    assert grown(tmp_path, frame, *money, *(f"-o{path}" for path in list(paths.values())[:3])) == 0
+    assert grown(tmp_path, frame, *money, "--tree-only", "-o", paths["b.cart"]) == 0
+    whole, alone = (open_project(paths[name])[0] for name in ("a.cart", "b.cart"))
+    assert "lowers" in headline(whole) and "The ranking holds" in score_line(whole)
+    assert (headline(alone), score_line(alone)) == (headline(whole), score_line(whole))
+    effects = whole.tree.predict(frame)
+
+    with sqlite3.connect(":memory:") as database:
+        query = paths["a.sql"].read_text("utf-8")
+        frame.to_sql(re.findall(r'FROM "?(\w+)"? AS d', query)[-1], database, index=False)
+        assert pd.read_sql(query, database).prediction.to_numpy() == pytest.approx(effects)
+    database.close()
+
+    words = ["classify", paths["b.cart"], tmp_path / "t.csv", "--top", "flagged"]
+    assert main([*map(str, words), f"-o{paths['calls.csv']}"]) == 0
+    calls = pd.read_csv(paths["calls.csv"])
+    assert len(calls) == (effects < -0.8).sum() > 0 and calls.prediction.max() < -0.8
+    extra = json.loads(paths["a.json"].read_text("utf-8"))["cut_off"]["extra"]
+    assert extra["value"] == pytest.approx(-calls.prediction.sum(), rel=1e-3)
