@@ -37,5 +37,7 @@ def role_offers() -> dict[Role, str]:
         "count": _("Count: how many rows each line stands for"),
         "weight": _("Weight: how much each row counts"),
         "time": _("Time stamp: the tree is checked on the latest rows"),
+        "duration": _("Follow-up time: how long each row was watched"),
+        "treatment": _("Treatment: which rows were treated"),
         "aside": _("Set aside: it is not used"),
     }

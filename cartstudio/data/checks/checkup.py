@@ -17,6 +17,7 @@ from cartstudio.data.checks.counts_and_weights import (
 )
 from cartstudio.data.checks.groups import repeated_identifiers
 from cartstudio.data.checks.identifiers import identifier_reason
+from cartstudio.data.checks.questions import questions_about
 from cartstudio.data.checks.roles import REASONS, SETTING_OF_ROLE, ColumnRole, Role, Roles
 from cartstudio.data.checks.screening import (
     SAMPLE_ROWS,
@@ -43,6 +44,8 @@ _LAST_RESORTS = {
     "checkup.follows_target": "checkup.needed_leak",
     "checkup.settles_target": "checkup.needed_leak",
     "checkup.multiple_of_target": "checkup.needed_leak",
+    "checkup.follow_up_time": "checkup.needed_leak",
+    "checkup.ends_follow_up": "checkup.needed_leak",
     "checkup.clock": "checkup.needed_clock",
     "checkup.numbers_rows": "checkup.needed_numbers",
 }
@@ -279,4 +282,22 @@ def _leaks(
         return {}
     if (rows := _rows_that_count(frame, reasons, choices)) is not None:
         frame = frame[[target, *names]].take(rows)
-    return leaks_among(frame, target, names)
+    return _other_questions(frame, target, names, choices, leaks_among(frame, target, names))
+
+
+def _other_questions(
+    frame: pd.DataFrame, target: str, names: Sequence[str], choices: Choices, leaks: Reasons
+) -> Reasons:
+    """Adds to the leaks. A follow-up time and its event become known together, so each is one."""
+    reasons = dict(leaks)
+    is_open = not {"duration", "treatment"}.intersection(choices.roles.values())
+    for question in questions_about(frame, target, names):
+        if not question.is_sure:
+            continue
+        if question.target != target:
+            reasons[question.target] = "checkup.ends_follow_up"
+        elif question.role == "duration":
+            reasons[question.column] = "checkup.follow_up_time"
+        elif is_open:
+            reasons.setdefault(question.column, "checkup.likely_treatment")
+    return reasons

@@ -1,9 +1,10 @@
 """A target whose classes are the steps of a scale."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from cartstudio.data.values.category_lookup import CategoryLookup
@@ -11,8 +12,9 @@ from cartstudio.data.values.ordered_scales import on_scale, scale_order
 from cartstudio.errors import CartStudioError
 from cartstudio.messages import message
 from cartstudio.tree.core.columns import as_text, is_ordered
+from cartstudio.tree.core.few_numbers import may_be_score
 from cartstudio.tree.core.settings import Settings
-from cartstudio.tree.core.target import Target
+from cartstudio.tree.core.target import NO_CLASS, Target
 
 FEWEST_STEPS = 3
 
@@ -43,6 +45,33 @@ def ordered_target(name: str, series: "pd.Series[Any]", settings: Settings) -> T
         is_ordered=True,
         off_scale=tuple(each for each in plain.classes if each not in steps),
     )
+
+
+@dataclass(frozen=True)
+class Scale:
+    """A column's classes as they are put to the user, who may correct their order."""
+
+    rows: dict[str, int]  # by class
+    steps: tuple[str, ...]
+    known: tuple[str, ...]  # These are the steps that the column itself gives, if any.
+    is_known: bool
+
+    @classmethod
+    def of(cls, name: str, series: "pd.Series[Any]", settings: Settings) -> "Scale":
+        plain = Target.of(name, series)
+        counts = np.bincount(plain.encode(series) - NO_CLASS)[1:].tolist()
+        rows = dict(zip(plain.classes, counts, strict=True))
+        known = known_steps(plain, series)
+        steps = tuple(step for step in map(as_text, settings.scale or ()) if step in rows) or known
+        unordered = tuple(each for each in rows if not is_off_scale(each))
+        return cls(rows, steps or unordered, known, bool(steps))
+
+
+def looks_ordered(target: Target, series: "pd.Series[Any]") -> bool:
+    """Whether plain classes are worth offering as ordered. Numbers may be mere codes."""
+    if target.has_numbered_classes and not may_be_score(pd.Series(1, list(target.labels))):
+        return False
+    return len(known_steps(target, series)) >= FEWEST_STEPS
 
 
 def known_steps(plain: Target, series: "pd.Series[Any]") -> tuple[str, ...]:

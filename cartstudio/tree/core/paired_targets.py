@@ -1,7 +1,7 @@
 """Targets whose true answer needs a second column: a follow-up time, or the arm of a trial."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -18,6 +18,8 @@ from cartstudio.tree.core.class_value import is_yes
 from cartstudio.tree.core.columns import Column, as_text
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.target import Target
+
+Offered = tuple[dict[str, int], str | None]  # These are the rows by value, and the usual value.
 
 
 def paired_target(
@@ -90,6 +92,25 @@ def _rows_by_value(column: Column, series: "pd.Series[Any]") -> dict[str, int]:
     rows = pd.Series(column.encode_own(series)).value_counts().sort_index()
     values = rows.index.to_numpy(np.float64)
     return {column.show(value): int(count) for value, count in zip(values, rows, strict=True)}
+
+
+def usual_values(
+    frame: pd.DataFrame, target: str, treatment: str | None
+) -> tuple[Offered, Offered]:
+    """What a user may choose as the event and as the control. An amount has no event."""
+
+    def offered(name: str, pick: Callable[[Column, "pd.Series[Any]", None], str]) -> Offered:
+        column = Column.of(name, frame[name])
+        try:
+            usual = pick(column, frame[name], None)
+        except CartStudioError:
+            usual = None
+        return _rows_by_value(column, frame[name]), usual
+
+    if treatment is None:
+        return offered(target, _event), ({}, None)
+    is_amount = frame[target].dtype.kind in "iuf" and frame[target].nunique() > 2
+    return ({}, None) if is_amount else offered(target, _event), offered(treatment, _control)
 
 
 def _among(rows: dict[str, int], column: Column, asked: object) -> str:

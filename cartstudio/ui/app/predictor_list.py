@@ -37,7 +37,8 @@ class PredictorList(ColumnPicker):
         every = recipe.table.frame.columns.tolist()
         columns = project.tree.schema.columns
         ranks = {columns[at].name: rank for rank, at in enumerate(project.tree.ranked_columns)}
-        fixed = (recipe.target, roles.counts, roles.weights)
+        settings = recipe.settings
+        fixed = (recipe.target, roles.counts, roles.weights, settings.duration, settings.treatment)
         listed = [name for name in every if name not in fixed]
         unusable = {name for name in listed if not roles.of(name).describes_rows}
         listed.sort(key=lambda name: ranks.get(name, len(ranks) + (name in unusable)))

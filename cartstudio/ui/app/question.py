@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QPushButton
 
 from cartstudio.ui.app.predictor_list import PredictorList, predictors_of
 from cartstudio.ui.base.style import RESOURCES
-from cartstudio.ui.commands.target_choice import TargetChoice, Way
+from cartstudio.ui.commands.target_choice import TargetChoice, Way, question_title
 from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.widgets.column_picker import ColumnPicker
 from cartstudio.ui.widgets.controls import Choice, button, label, literal, tip
@@ -86,7 +86,8 @@ class Question(QFrame):
         project = self._document.project
         target = project.tree.schema.target
         name = self._document.recipe.target if project.has_rows else target.name
-        title = column_name(project.tree, name)
+        is_grown = name == target.name
+        title = question_title(project.tree) if is_grown else column_name(project.tree, name)
         metrics = self.target.fontMetrics()
         parts = 1 if self.window().width() >= _ROOMY_WINDOW else 2
         fitted = metrics.elidedText(title, Qt.TextElideMode.ElideRight, _ROOM_FOR_TARGET // parts)
@@ -124,7 +125,9 @@ class Question(QFrame):
     def _list_targets(self) -> None:
         recipe = self._document.recipe
         ways = self._choice.ways()
-        buttons = row(*(Grow(self._way_button(way)) for way in ways), margins=(2, 2, 2, 2), gap=2)
+        each = [Grow(self._way_button(way)) for way in ways]
+        lines = (row(*each[at : at + 2], gap=2) for at in range(0, len(each), 2))
+        buttons = stack(*lines, margins=(2, 2, 2, 2), gap=2)
         refill(self._ways, stack(framed(buttons, "segments")))
         self._ways.setVisible(bool(ways))
         self.targets.offer(recipe.table.frame.columns.tolist())

@@ -78,7 +78,7 @@ class RangesDialog(Dialog):
             self.complain(str(error) if isinstance(error, AmbiguousNumber) else advice)
             return
         ranges = self.count.value() if way == "even" else cuts if way == "own" else None
-        settings = replace(self.settings, outcome="classes", ranges=ranges)
+        settings = replace(self.settings, ranges=ranges)
         series = self._recipe.table.frame[name]
 
         def work(_job: Job) -> tuple[Target, list[int]]:

@@ -31,13 +31,20 @@ def _listed(name: str, texts: Mapping[str, str] | Mapping[int, str]) -> QListWid
     return result
 
 
+def move_current(values: QListWidget, by: int) -> None:
+    at = values.currentRow()
+    if 0 <= at + by < values.count():
+        values.insertItem(at + by, values.takeItem(at))
+        values.setCurrentRow(at + by)
+
+
 class OrderDialog(Dialog):
     def __init__(self, parent: QWidget, name: str, values: Sequence[str]) -> None:
         super().__init__(parent, _("Order of the values"))
         self.values = _listed(_("Values, lowest first"), {value: value for value in values})
         self.values.setDragDropMode(QListWidget.DragDropMode.InternalMove)
-        self.up = button(_("Move up"), partial(self._move, -1))
-        self.down = button(_("Move down"), partial(self._move, 1))
+        self.up = button(_("Move up"), partial(move_current, self.values, -1))
+        self.down = button(_("Move down"), partial(move_current, self.values, 1))
         about = label(
             _(
                 "Put the values of {column} in order, lowest first. Splits will then keep "
@@ -55,12 +62,6 @@ class OrderDialog(Dialog):
     def order(self) -> tuple[str, ...]:
         count = self.values.count() if self.action == "ok" else 0
         return tuple(self.values.item(at).data(_VALUE) for at in range(count))
-
-    def _move(self, by: int) -> None:
-        at = self.values.currentRow()
-        if 0 <= at + by < self.values.count():
-            self.values.insertItem(at + by, self.values.takeItem(at))
-            self.values.setCurrentRow(at + by)
 
 
 class ValuesDialog(Dialog):

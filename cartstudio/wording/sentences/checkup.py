@@ -67,6 +67,21 @@ SENTENCES: dict[str, Sentence] = {
         "aside.",
         target=named,
     ),
+    "follow_up_time": Sentence(
+        "{column} looks like how long each row was watched, which is known only afterwards; it is "
+        "set aside. To predict when {target} happens, make it the follow-up time (duration).",
+        target=named,
+    ),
+    "ends_follow_up": Sentence(
+        "{column} seems to say whether {target} ended in an event or was cut short; it is set "
+        "aside. To allow for that, predict it, with {target} as the follow-up time (duration).",
+        target=named,
+    ),
+    "likely_treatment": Sentence(
+        "{column} looks like the groups of a trial. To find for whom it changes {target}, name it "
+        "as the treatment.",
+        target=named,
+    ),
     "needed_leak": Sentence(
         "{column} gives the answer away, but it is used because nothing else can be."
     ),

@@ -8,11 +8,13 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
+from cartstudio.data.checks.questions import SecondRole, can_pair, could_be
 from cartstudio.data.checks.roles import Role
 from cartstudio.data.steps import Recode, Rename
 from cartstudio.data.table import ColumnChoice, Kind, Table
 from cartstudio.ui.commands.menus import add_groups, command
 from cartstudio.ui.commands.prepare_commands import PrepareCommands
+from cartstudio.ui.commands.target_choice import TargetChoice
 from cartstudio.ui.dialogs.values import OrderDialog
 from cartstudio.ui.pages.data.listing import Sorting
 from cartstudio.ui.state.document import Document
@@ -28,16 +30,17 @@ class ColumnMenu(QMenu):
         parent: QWidget,
         document: Document,
         preparing: PrepareCommands,
-        predict: Callable[[str], None],
+        targets: TargetChoice,
         sort: Callable[[Sorting], None],
     ) -> None:
         super().__init__(parent)
         self._page = parent
         self._document = document
         self._preparing = preparing
-        self._predict = predict
+        self._targets = targets
         self._sort = sort
         self._roles = QMenu(_("Role"), self)
+        self._ways = QMenu(_("How to predict it"), self)
 
     def offer(self, name: str, where: QPoint) -> None:
         self.clear()
@@ -46,9 +49,15 @@ class ColumnMenu(QMenu):
         if name not in table.frame:  # It is a column of the test file alone.
             return
         if name != recipe.target:
-            self.addAction(command(self, _("Predict this column"), partial(self._predict, name)))
+            self.addAction(
+                command(self, _("Predict this column"), partial(self._targets.predict, name))
+            )
             self._list_roles(name)
             self.addMenu(self._roles)
+        elif ways := self._targets.ways():
+            self._ways.clear()
+            self._ways.addActions([_option(self._ways, w.title, w.take, w.is_in_use) for w in ways])
+            self.addMenu(self._ways)
         add = self._preparing.add
         steps = [command(self, _("Rename…"), partial(add, Rename, Rename(name, name)))]
         if table.readings[name].kind in ("category", "number"):
@@ -66,7 +75,11 @@ class ColumnMenu(QMenu):
         menu.clear()
         now = self._document.project.source.roles.of(name)
         for role, text in role_offers().items():
-            give = partial(self._set_role, name, role)
+            give: Callable[[], None] = partial(self._set_role, name, role)
+            if role == "duration" or role == "treatment":
+                if not self._suits(role, name):
+                    continue
+                give = partial(self._pair, role, name)
             menu.addAction(_option(menu, text, give, role == now.role))
         others = []
         if now.is_chosen:
@@ -96,7 +109,10 @@ class ColumnMenu(QMenu):
             kinds.append(_option(self, text, read, kind == reading.kind))
         if reading.kind != "category":
             return [kinds]
-        order = partial(self._order, table, source, choice)
+        order: Callable[[], None] = partial(self._order, table, source, choice)
+        recipe = self._document.recipe
+        if name == recipe.target and recipe.settings.outcome == "ordered":
+            order = self._targets.order_classes
         merges = choice.merge_spellings
         merge = partial(self._read_as, source, replace(choice, merge_spellings=not merges))
         return [
@@ -110,6 +126,21 @@ class ColumnMenu(QMenu):
     def _set_role(self, name: str, role: Role | None) -> None:
         title = _("Change the role of {column}", column=literal(readable(name), 30))
         self._document.set_role(title, name, role)
+
+    def _suits(self, role: SecondRole, name: str) -> bool:
+        recipe = self._document.recipe
+        frame = recipe.table.frame
+        has_use = recipe.target not in frame or can_pair(frame[recipe.target], role)
+        return has_use and bool(could_be(frame, role, [name]))
+
+    def _pair(self, role: SecondRole, name: str) -> None:
+        """Until there is a target, the role is only noted, and its values are asked for then."""
+        if not self._document.unasked:
+            self._targets.pair_with(role, name)
+            return
+        settings = self._document.recipe.settings.naming({"duration": None, "treatment": None})
+        title = _("Change the role of {column}", column=literal(readable(name), 30))
+        self._document.change_settings(title, settings.naming({role: name}))
 
     def _use_only(self, name: str) -> None:
         recipe = self._document.recipe

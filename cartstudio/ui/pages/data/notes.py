@@ -8,13 +8,16 @@ from typing import Any
 
 import numpy as np
 
+from cartstudio.data.checks.questions import Question
 from cartstudio.data.table import Table
 from cartstudio.notices import Notice
 from cartstudio.project.growth import Recipe
 from cartstudio.project.state import Project
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.settings import AUTO
+from cartstudio.ui.commands.target_choice import TargetChoice, has_unused_order, questions_in
 from cartstudio.ui.state.document import Document
+from cartstudio.ui.state.unasked import Unasked
 from cartstudio.ui.state.view_state import Picked
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.lists import named
@@ -56,7 +59,10 @@ def alike_together(notes: list[Note]) -> list[list[Note]]:
 class Notes:
     """Gathers a project's notes, on a worker thread. Only the remedies touch the document."""
 
-    def __init__(self, document: Document, project: Project, recipe: Recipe) -> None:
+    def __init__(
+        self, document: Document, project: Project, recipe: Recipe, targets: TargetChoice
+    ) -> None:
+        self._targets = targets
         self._document = document
         self._project = project
         self._recipe = recipe
@@ -64,8 +70,55 @@ class Notes:
 
     def gathered(self) -> list[Note]:
         """Warnings come first, and then whatever can be decided otherwise."""
-        notes = [*self._on_growing(), *self._on_roles(), *self._on_reading(), *self._on_blanks()]
+        notes = [
+            *self._on_questions(),
+            *self._on_growing(),
+            *self._on_roles(),
+            *self._on_reading(),
+            *self._on_blanks(),
+        ]
         return sorted(notes, key=lambda note: (not note.is_warning, note.remedy is None))
+
+    def _on_questions(self) -> Iterator[Note]:
+        """Offers the other questions that the table looks made for, the likeliest of each kind."""
+        recipe = self._recipe
+        source = self._project.source
+        if recipe.settings.duration or recipe.settings.treatment:
+            return
+        is_unasked = isinstance(source, Unasked)
+        names = source.proposed if isinstance(source, Unasked) else (recipe.target,)
+        offered: dict[str, Question] = {}
+        for at, name in enumerate(names):
+            for question in questions_in(recipe, source.roles, name):
+                if question.is_sure or not at:
+                    offered.setdefault(question.role, question)
+        for question in offered.values():
+            places = {
+                "column": named(self._title(question.column)),
+                "target": named(self._title(question.target)),
+            }
+            take = partial(self._targets.pair_with, question.role, question.column, question.target)
+            if question.role == "duration":
+                text = _(
+                    "If {column} is how long each row was watched, the tree can predict how soon "
+                    "the event in {target} comes.",
+                    **places,
+                )
+                yield Note(text, _("Predict when it happens…"), take)
+            else:
+                text = _(
+                    "If {column} was given at random, the tree can find for whom it changes "
+                    "{target}.",
+                    **places,
+                )
+                yield Note(text, _("Predict its effect…"), take)
+        target = self._project.tree.schema.target
+        if not is_unasked and has_unused_order(target, recipe.table.frame[target.name]):
+            text = _(
+                "The classes of {column} have an order, which the tree does not use yet.",
+                column=named(self._title(target.name)),
+            )
+            yield Note(text, _("Use their order…"), self._targets.order_classes)
 
     def _on_growing(self) -> Iterator[Note]:
         for remark in self._project.source.remarks:
@@ -100,6 +153,11 @@ class Notes:
             if finding.kind == "checkup.look_alikes":
                 rows = None if roles.groups else self._copies
                 yield replace(self._with_settings(text, *apart), rows=rows)
+            elif finding.kind == "checkup.likely_treatment":
+                continue  # The offer of its effect says as much.
+            elif (role := roles.of(name).role) == "duration" or role == "treatment":
+                change = partial(self._targets.pair_with, role, name)
+                yield Note(text, _("Change…"), change) if growth else Note(text)
             elif name in settings:
                 yield self._with_settings(text, *settings[name])
             elif finding.kind == "checkup.likely_weights":

@@ -40,15 +40,13 @@ class DataPage(Page):
         self.targets = TargetChoice(self, state)
         self.corner = self.facts = Corner(commands.shell.menus.prepare)
         self.asking = Asking(state, self.targets.predict)
-        self.side = Side(state, commands.preparing)
+        self.side = Side(state, commands.preparing, self.targets)
         self.grid = Grid()
         self.side.pointed.connect(self._point_at)
         self.grid.followed.connect(self._trace)
         self.grid.headings.chosen.connect(self._choose_heading)
         self.grid.headings.menu_wanted.connect(self._offer_menu)
-        self.menu = ColumnMenu(
-            self, state.document, commands.preparing, self.targets.predict, self._sort
-        )
+        self.menu = ColumnMenu(self, state.document, commands.preparing, self.targets, self._sort)
         self.about = Line(role="title")
         self.advice = Line(role="muted")
         self.advice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QPushButton
 
 from cartstudio.data.steps import Step
 from cartstudio.ui.commands.prepare_commands import PrepareCommands
+from cartstudio.ui.commands.target_choice import TargetChoice
 from cartstudio.ui.pages.data.notes import Note, Notes, alike_together
 from cartstudio.ui.state.view_state import Picked, ViewState
 from cartstudio.ui.widgets.controls import button, label, tip
@@ -27,11 +28,12 @@ _BREAKS = re.compile(r"(?<=\S{8})_|[^\s_]{30}(?=\S{3})")
 class Side(QFrame):
     pointed = Signal(str)  # The rows of a note on this column are about to be shown.
 
-    def __init__(self, state: ViewState, preparing: PrepareCommands) -> None:
+    def __init__(self, state: ViewState, preparing: PrepareCommands, targets: TargetChoice) -> None:
         super().__init__()
         self.setFixedWidth(_WIDTH)
         self._state = state
         self._preparing = preparing
+        self._targets = targets
         self._gatherer = state.runner(self)
         self._finder = state.runner(self)
         self._scroller = Scroller()
@@ -61,7 +63,8 @@ class Side(QFrame):
         # The old cards stay in sight meanwhile, but their remedies are for another project.
         self._shown = None
         self._scroller.setEnabled(False)
-        self._gatherer.start(lambda _job: Notes(document, project, asked.recipe).gathered(), show)
+        notes = Notes(document, project, asked.recipe, self._targets)
+        self._gatherer.start(lambda _job: notes.gathered(), show)
 
     def clear(self) -> None:
         self._shown = None
