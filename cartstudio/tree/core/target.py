@@ -100,9 +100,9 @@ class Target:
             return "survival"
         if self.treatment is not None:
             return "effect"
-        if self.is_ordered:
-            return "ordered"
-        return "number" if self.is_number else "classes"
+        if self.is_number:
+            return "number"
+        return "ordered" if self.is_ordered else "classes"
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -134,7 +134,7 @@ class Target:
 
     def responses(self, truth: Sequence["pd.Series[Any]"]) -> Floats:
         """The series of `names` as numbers, by (series, row). Plain classes need none."""
-        if self.is_ordered:
+        if self.kind == "ordered":
             return self._steps(truth[0])[None]
         if self.column is None:
             return np.zeros((0, len(truth[0])))

@@ -195,4 +195,4 @@ class OrderedOutcome(ClassOutcome):
 
     @property
     def is_sound(self) -> bool:
-        return super().is_sound and len(self.classes) >= FEWEST_STEPS and not self.target.is_number
+        return super().is_sound and len(self.classes) >= FEWEST_STEPS
