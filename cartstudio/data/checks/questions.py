@@ -149,9 +149,10 @@ def _likely_event(sample: _Sample, target: str, levels: Floats) -> float:
     """It is the highest number, the yes, or else the rarest value."""
     if sample.frame[target].dtype.kind in "iufb":
         return float(levels[-1])
-    yes = (*hints.words("answers.yes"), *hints.words("questions.had_event"))
     endings = sample.values(target)
-    named = (level for level in levels if sample.label(target, level).lower() in yes)
+    labels = {level: sample.label(target, level).lower() for level in levels}
+    yes = hints.words("answers.yes")
+    named = (level for level, text in labels.items() if text in yes or _says(text, "had_event"))
     return float(next(named, min(levels, key=lambda level: np.count_nonzero(endings == level))))
 
 

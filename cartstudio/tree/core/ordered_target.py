@@ -63,7 +63,7 @@ class Scale:
         rows = dict(zip(plain.classes, counts, strict=True))
         known = known_steps(plain, series)
         steps = tuple(step for step in map(as_text, settings.scale or ()) if step in rows) or known
-        unordered = tuple(each for each in rows if not is_off_scale(each))
+        unordered = on_scale(plain.classes)
         return cls(rows, steps or unordered, known, bool(steps))
 
 
