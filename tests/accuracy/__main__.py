@@ -2,4 +2,4 @@
 
 from tests.benchmarks.table import print_sections
 
-print_sections("tests.accuracy", ("public_tables", "simulations", "new_rows"))
+print_sections("tests.accuracy", ("public_tables", "simulations", "new_rows", "trials"))

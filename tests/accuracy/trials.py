@@ -1,6 +1,4 @@
-"""Simulated trials, whose true effects are known. Run it for the figures in docs/performance.md."""
-
-import sys
+"""Simulated trials, whose true effects are known."""
 
 import numpy as np
 import pandas as pd
@@ -8,6 +6,7 @@ import pandas as pd
 from cartstudio import Settings, grow
 from cartstudio.tree.explain.segments import Segments
 
+RUNS = 300
 SETTINGS = Settings(treatment="arm")
 
 
@@ -84,23 +83,25 @@ def measured(runs, rows, settings=SETTINGS, **kind):
     return dict(zip(names, np.mean(found, axis=0), strict=True)) | {"all cover": np.mean(covers)}
 
 
-def main(runs):
+def measure():
     eight = Settings(treatment="arm", leaves=8)
     for outcome, uneven in (("yes/no", 0.2), ("number", 0.6), ("spend", 0.1)):
         for rows, treated in ((600, 0.5), (3000, 0.5), (10_000, 0.5), (10_000, 0.9)):
-            cases = {
-                "even": {"prognosis": 3},
-                "uneven": {"uneven": uneven},
-                "8 leaves": {"settings": eight},
-            }
-            for name, case in cases.items():
-                shares = measured(runs, rows, outcome=outcome, treated=treated, **case)
-                told = ", ".join(f"{key} {share:.1%}" for key, share in shares.items())
-                print(f"{outcome}, {rows} rows, {treated:.0%} treated, {name}: {told}", flush=True)
-    for rows, leaning in ((600, 0.5), (3000, 0.25), (10_000, 0.15)):
-        share = measured(runs, rows, leaning=leaning)["not random"]
-        print(f"{rows} rows, log-odds of treatment {leaning} a deviation: not random {share:.1%}")
+            kind = {"rows": rows, "outcome": outcome, "treated": treated}
+            even = measured(RUNS, prognosis=3, **kind)
+            real = measured(RUNS, uneven=uneven, **kind)
+            forced = measured(RUNS, settings=eight, **kind)
+            name = f"Trial, {outcome}, {rows:,} rows, {treated:.0%} treated"
+            yield _at_least(f"{name}: one box if even", even["one box"], 0.9)
+            yield _at_least(f"{name}: a real difference is found", real["found"], 0)
+            for key in ("all cover", "first covers"):
+                least = min(each[key] for each in (even, real, forced))
+                yield _at_least(f"{name}: {key}, at worst", least, 0.9)
+            yield _at_least(f"{name}: taken as random", 1 - even["not random"], 0.98)
+    for rows, leaning in ((600, 0.5), (3000, 0.25), (10_000, 0.1)):
+        share = measured(RUNS, rows, leaning=leaning)["not random"]
+        yield _at_least(f"Arms that lean by {leaning} in log-odds, {rows:,} rows: seen", share, 0)
 
 
-if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 200)
+def _at_least(what, share, least):
+    return what, f"{share:.1%}", f"{least:.0%}" if least else "", share >= least

@@ -12,6 +12,7 @@ SECTIONS = (
     "window",
     "batch",
     "searching",
+    "trials",
 )
 
 print_sections("tests.benchmarks", SECTIONS)

@@ -74,7 +74,7 @@ def test_groups_that_were_not_drawn_at_random_only_differ(user, tmp_path, capsys
     assert user.tree.leaf_count > 1
     for page in ("Tree", "Segments", "Check"):
         user.page(page)
-        assert "not drawn at random, as “B” tells" in user.texts()
+        assert "not drawn at random, as “b” tells" in user.texts()
         said.append(user.texts())
     assert not CAUSAL.findall(" ".join(said).replace(tmp_path.name, ""))
     assert user.project.assessment.top_segments is None
