@@ -203,9 +203,10 @@ def _ticks(scale: Scale, most: float) -> list[tuple[float, str]]:
         places = [f * 10**p for p in range(8) for f in (1, 2, 5) if f * 10**p <= scale.high]
         places = places if len(places) <= most else places[::3]
     else:
-        gap = (scale.high - scale.low) / min(max(most, 2.5), 8)
-        ticks = number_ticks(scale.low, scale.high, gap)
+        low, high = scale.low / scale.unit, scale.high / scale.unit
+        gap = (high - low) / min(max(most, 2.5), 8)
+        ticks = number_ticks(low, high, gap)
         if len(ticks) < 2:  # one tick gives no scale
-            ticks = number_ticks(scale.low, scale.high, gap / 2)
-        places = [float(f"{at:.14g}") for at, _ in ticks]
+            ticks = number_ticks(low, high, gap / 2)
+        places = [float(f"{at:.14g}") * scale.unit for at, _ in ticks]
     return [(at, scale.text(at)) for at in places]

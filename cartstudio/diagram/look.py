@@ -44,7 +44,7 @@ _TINT = 0.145  # the share of a class's colour in the fill of its leaves
 _STEPS = 16  # shades on either side of the overall share
 _VALUE_COLOURS = 13
 _INK_IN_DOTS = (0.28, 0.42, 0.58, 0.74, 0.9)  # These dots must not be taken for differences.
-_SCALE_PARTS = 28  # of the scale of shares in a legend
+SCALE_PARTS = 28  # of the scale of shares in a legend
 MOST_BOOST = 2.5  # of a rare class's say in the colour of a pixel
 _LEAST_REACH = 3.0  # in log-odds, from the overall share to the deepest shade
 
@@ -72,7 +72,10 @@ class Look(ABC):
         own_colours: Mapping[str, str] | None = None,
         looking_for: int | None = None,
     ) -> "Look":
-        return _LOOKS[tree.outcome.kind].made(tree, theme, own_colours or {}, looking_for)
+        from cartstudio.diagram.event_look import EventLook  # It stands on this module.
+
+        looks: dict[Kind, type[Look]] = {**_LOOKS, "survival": EventLook}
+        return looks[tree.outcome.kind].made(tree, theme, own_colours or {}, looking_for)
 
     @classmethod
     @abstractmethod
@@ -209,6 +212,13 @@ class ClassLook(Look):
         return replace(look, focus=looking_for, overall=overall, sought=sought)
 
     @staticmethod
+    def yes_and_no(theme: Theme) -> tuple[str, ...]:
+        """The colours of the rest, and of what is looked for."""
+        if theme is GREY:
+            return tuple(_greys(2, darkest=1))
+        return tuple(blend(each, theme.ink, 0.2 * (theme is DARK)) for each in (_BLUE, _AMBER))
+
+    @staticmethod
     def _usual_colours(target: Target, theme: Theme, looking_for: int | None) -> list[str]:
         numbers = range(len(target.classes))
         if looking_for is not None:
@@ -323,7 +333,7 @@ class ClassLook(Look):
     ) -> list[Picture]:
         if self.focus is None or not with_scale:
             return []
-        shades = self.shades((np.arange(_SCALE_PARTS) + 0.5) / _SCALE_PARTS).tolist()
+        shades = self.shades((np.arange(SCALE_PARTS) + 0.5) / SCALE_PARTS).tolist()
         fills = [self.tints[shade] for shade in shades]
         return [share_key(self.theme, self.sought, self.overall, fills, width, longest)]
 

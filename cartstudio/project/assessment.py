@@ -50,6 +50,14 @@ class Assessment:
         vars(marked).update({name: known[name] for name in _KEPT_WHEN_MARKED if name in known})
         return marked
 
+    def of_same_splits(self, segments: Segments, source: Source) -> "Assessment":
+        """The assessment of a tree that differs only in its horizon."""
+        moved = replace(self, segments=segments, source=source)
+        vars(moved).update(
+            {name: each for name, each in vars(self).items() if name in _KEPT_WHEN_MARKED}
+        )
+        return moved
+
     def prepare(self) -> None:
         """Works out now, on a worker thread, what the views will ask for."""
         _ = self.score, self.profiles, self.gains, self.readability

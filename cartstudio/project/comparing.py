@@ -25,7 +25,8 @@ class Comparison:
             or other is None
             or not (
                 pinned.tree.schema.target == current.tree.schema.target
-                and np.array_equal(one.data.truth, other.data.truth, equal_nan=True)
+                and np.array_equal(one.data.classes, other.data.classes)
+                and np.array_equal(one.data.responses, other.data.responses, equal_nan=True)
             )
         ):
             return cls(message("scoring.unlike_trees"), None, None)

@@ -136,6 +136,13 @@ class Growth:
     def with_looking_for(self, name: str | None) -> "Growth":
         return replace(self, recipe=replace(self.recipe, looking_for=name))
 
+    def with_horizon(self, horizon: float) -> "Growth":
+        """What has been worked out from the rows stays, as none of it goes by the horizon."""
+        settings = replace(self.settings, horizon=horizon)
+        moved = replace(self, recipe=replace(self.recipe, settings=settings))
+        vars(moved).update(vars(self) | vars(moved))
+        return moved
+
     def shareable_notices(self, tree: Tree) -> list[Notice[object]]:
         """The notices for a report. They show no row's own cell, and skip the unused columns."""
         columns = tree.schema.columns

@@ -61,6 +61,9 @@ class Origin:
     def with_looking_for(self, name: str | None) -> "Origin":
         return replace(self, looking_for=name)
 
+    def with_horizon(self, horizon: float) -> "Origin":
+        return replace(self, settings=replace(self.settings, horizon=horizon))
+
     def shareable_notices(self, tree: Tree) -> list[Notice[object]]:
         return []
 

@@ -38,7 +38,8 @@ class Project:
     @classmethod
     def of(cls, growth: Growth, size_index: int | None = None) -> "Project":
         size_index = growth.model.chosen if size_index is None else size_index
-        return cls(growth.model.sequence.tree(size_index), growth, size_index)
+        tree = growth.model.sequence.tree(size_index).by_horizon(growth.settings.horizon)
+        return cls(tree, growth, size_index)
 
     def with_tree(self, edited: Tree) -> "Project":
         edited.outcome.check_edited(edited)
@@ -51,6 +52,13 @@ class Project:
 
     def with_looking_for(self, name: str | None) -> "Project":
         return replace(self, source=self.source.with_looking_for(name))
+
+    def with_horizon(self, horizon: float) -> "Project":
+        """The horizon is one of the target's times. Nothing is grown, routed or scored again."""
+        tree = self.tree.by_horizon(horizon)
+        moved = replace(self, tree=tree, source=self.source.with_horizon(horizon))
+        vars(moved)["assessment"] = self.assessment.of_same_splits(moved.segments, moved.source)
+        return moved
 
     def ranked(self) -> "Project":
         """This project, looking for the usual one of two classes unless the user has chosen."""

@@ -27,6 +27,7 @@ class Scale:
     low: float = 0.0
     text: Callable[[float], str] = percent
     is_log: bool = False
+    unit: float = 1.0  # The ticks are at round numbers of this.
 
 
 class Series(NamedTuple):

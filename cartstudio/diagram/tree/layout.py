@@ -22,6 +22,7 @@ BADGE = 15.0  # the height of a badge
 BADGE_GAP = 3.0
 TRUNK = 11.0  # from a tucked box's left side to where its links leave it
 _SHORT_BAR = 34.0
+_CURVE = 20.0  # A leaf's curve takes this height in place of a bar's.
 _DROP = 24.0  # from a box to the next, top to bottom
 _MARGIN = 2.0
 _MEASURED_NODES = 250  # Beyond this every box has one size, and is worded when drawn.
@@ -163,14 +164,25 @@ class TreeLayout:
         if self.wording.names_classes:
             return ~self.tree.is_leaf[self.nodes]
         has_spread = self.wording.focus is None and not self.is_tucked
-        return np.full(len(self.nodes), has_spread)
+        return self._may_have_bar & has_spread
+
+    @property
+    def _may_have_bar(self) -> Flags:
+        """Only the leaves have curves, which take more room."""
+        return self.tree.is_leaf[self.nodes] | (not self.tree.outcome.has_curves)
+
+    @cached_property
+    def bar(self) -> float:
+        """The height that a bar takes, with the gap above it."""
+        return _CURVE if self.tree.outcome.has_curves else BAR
 
     def bar_frame(self, slot: int) -> Frame:
         """Along the foot of a box, or at the end of a slim one."""
         left, top, width, height = self.frame(slot)
         if self._is_slim[slot]:
             return left + width - PADDING - _SHORT_BAR, top + height / 2 - 3, _SHORT_BAR, 6.0
-        return left + PADDING, top + height - self.style.inset - BAR + 1, width - 2 * PADDING, 4.0
+        y = top + height - self.style.inset - self.bar + 1
+        return left + PADDING, y, width - 2 * PADDING, self.bar - 2
 
     @cached_property
     def _is_slim(self) -> Flags:
@@ -178,7 +190,7 @@ class TreeLayout:
 
     @cached_property
     def _bar_heights(self) -> Floats:
-        return np.where(self.has_bar & ~self._is_slim, BAR, 0.0)
+        return np.where(self.has_bar & ~self._is_slim, self.bar, 0.0)
 
     def fold_text(self, slot: int) -> str:
         count = int(self.tree.leaves_below[self.nodes[slot]])
@@ -368,7 +380,7 @@ class ClassicLayout(TreeLayout):
         if self.wording.names_classes:
             is_counted = [bool(self.wording.tally(node)) for node in self.nodes.tolist()]
             return ~self.tree.is_leaf[self.nodes] & ~np.array(is_counted, dtype=np.bool_)
-        return np.full(len(self.nodes), self.wording.focus is None)
+        return self._may_have_bar & (self.wording.focus is None)
 
     def _mark_width(self, node: int) -> float:
         return CLASSIC_MARK * (self.wording.mark(node) is not None)
@@ -398,7 +410,7 @@ class ClassicLayout(TreeLayout):
     @cached_property
     def sizes(self) -> tuple[Floats, Floats]:
         lines = np.array([len(self.title_lines(node)) for node in self.nodes.tolist()])
-        heights = 30 + 12 * self.style.air + TITLE_LINE * lines + BAR * self.has_bar
+        heights = 30 + 12 * self.style.air + TITLE_LINE * lines + self.bar * self.has_bar
         return self._widths, _largest_among(heights, self.depth)
 
     @cached_property

@@ -14,7 +14,6 @@ from cartstudio.diagram.theme import blend
 from cartstudio.diagram.tree.layout import (
     BADGE,
     BADGE_GAP,
-    BAR,
     CLASSIC_MARK,
     MARK,
     PADDING,
@@ -206,10 +205,10 @@ class TreeDiagram:
             shapes.append(Box(*behind, theme.panel, theme.branch, radius=9))
         shapes.append(self._box(slot, corner=9))
         foot = top + height - 13 - 4 * layout.style.air
-        bar = BAR * bool(layout.has_bar[slot])
+        bar = layout.bar * bool(layout.has_bar[slot])
         shapes += self._title(layout, node, x, (top + foot - bar - 7 + 4 * layout.style.air) / 2)
         if bar:
-            shapes += self._bar(node, (left + 11, foot - 8 - BAR, width - 22, 4.0))
+            shapes += self._bar(node, (left + 11, foot - 8 - bar, width - 22, bar - 2))
         if tally := layout.wording.tally(node):
             shapes += self._tally(tally, x, foot)
         else:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from cartstudio.data import hints
+from cartstudio.data.checks.counts_and_weights import written_out
 from cartstudio.data.checks.roles import Roles
 from cartstudio.data.table import Reading
 from cartstudio.data.values.spelling import heading_words
@@ -16,8 +17,9 @@ from cartstudio.errors import CartStudioError
 from cartstudio.messages import message
 from cartstudio.tree.core.class_value import is_yes
 from cartstudio.tree.core.columns import Column, as_text
+from cartstudio.tree.core.follow_up import with_times
 from cartstudio.tree.core.settings import Settings
-from cartstudio.tree.core.target import Target
+from cartstudio.tree.core.target import ClassLabel, Target
 
 Offered = tuple[dict[str, int], str | None]  # These are the rows by value, and the usual value.
 
@@ -37,11 +39,17 @@ def paired_target(
 
     if duration := roles.having("duration"):
         times = column(duration)
+        if times.kind in ("date", "time"):
+            raise CartStudioError(message("targets.date_as_duration", column=duration))
         if times.kind not in ("number", "duration"):
             raise CartStudioError(message("targets.no_lengths_of_time", column=duration))
         own = column(name)
         event = _event(own, frame[name], settings.event)
-        return Target(name, (), column=own, event=event, duration=times, horizon=settings.horizon)
+        target = Target(name, (), column=own, event=event, duration=times, horizon=settings.horizon)
+        target = replace(target, event_labels=_event_labels(frame[name], event))
+        responses = target.responses([frame[name], frame[duration]])
+        rows = written_out(frame, roles)
+        return with_times(target, responses if rows is None else responses[:, rows])
     if treatment := roles.having("treatment"):
         arms = column(treatment)
         own = column(name)
@@ -55,7 +63,7 @@ def paired_target(
 
 
 def _event(column: Column, series: "pd.Series[Any]", asked: object) -> str:
-    """Unless one is asked for, it is the higher number, the yes, or else the rarer value."""
+    """Unless one is asked for, it is the higher number, the yes, an end, or the rarer value."""
     rows = _rows_by_value(column, series)
     if asked is not None:
         return _among(rows, column, asked)
@@ -63,7 +71,18 @@ def _event(column: Column, series: "pd.Series[Any]", asked: object) -> str:
         raise CartStudioError(message("targets.no_event", target=column.name, count=len(rows)))
     if column.kind == "number":
         return list(rows)[-1]
-    return next(filter(is_yes, rows), min(rows, key=rows.__getitem__))
+    going_on = hints.words("follow_up.no_event")
+    ended = [value for value in rows if value.lower() not in going_on]
+    return next(filter(is_yes, rows), min(ended or rows, key=rows.__getitem__))
+
+
+# Not translated: these are labels, which `predict_proba` returns.
+def _event_labels(series: "pd.Series[Any]", event: str) -> tuple[ClassLabel, ...]:
+    """The file's own values for no event and for the event, if it has just those two."""
+    labels = Target.of(event, series).labels if series.nunique() == 2 else ()
+    if event not in map(as_text, labels):
+        return f"not {event}", event
+    return tuple(sorted(labels, key=lambda label: as_text(label) == event))
 
 
 def _control(column: Column, series: "pd.Series[Any]", asked: object) -> str:

@@ -52,7 +52,9 @@ class Target:
     column: Column | None = None
     event: str | None = None  # If it is set, this value of `column` counts as 1, and others as 0.
     duration: Column | None = None  # These are the follow-up times of the event.
-    horizon: float | None = None  # The chance of the event is given by this time.
+    horizon: float | None = None  # The chance of the event is given by this time,
+    times: tuple[float, ...] = ()  # which is one of these, at which the nodes keep their curves.
+    event_labels: tuple[ClassLabel, ...] = ()  # These head the chances of no event and of one.
     treatment: Column | None = None  # This gives the arm of a trial,
     control: str | None = None  # and this is its value in the control arm.
     is_ordered: bool = False  # The labels are then the steps of a scale, lowest first,
@@ -254,10 +256,12 @@ def outcome_type(kind: Kind) -> type["Outcome"]:
     from cartstudio.tree.outcomes.effect.outcome import EffectOutcome
     from cartstudio.tree.outcomes.number import NumberOutcome
     from cartstudio.tree.outcomes.ordered import OrderedOutcome
+    from cartstudio.tree.outcomes.survival.outcome import SurvivalOutcome
 
     types: dict[Kind, type[Outcome]] = {
         "classes": ClassOutcome,
         "number": NumberOutcome,
+        "survival": SurvivalOutcome,
         "ordered": OrderedOutcome,
         "effect": EffectOutcome,
     }

@@ -292,7 +292,8 @@ class Tree:
     def predict_proba(self, frame: pd.DataFrame) -> pd.DataFrame:
         """Give each row's chance of each class, with a column for each class label."""
         by_node = self.outcome.chances(self)
-        labels = pd.Index(self.schema.target.labels, tupleize_cols=False)
+        target = self.schema.target
+        labels = pd.Index((*target.labels, *target.event_labels), tupleize_cols=False)
         return pd.DataFrame(by_node[self.route(self.encode(frame))], frame.index, labels)
 
     # New trees from this one
@@ -301,6 +302,13 @@ class Tree:
         """Return this tree with every figure of its nodes worked out from these rows."""
         tree = replace(self, counts=counts_by_node(self, data, rows))
         return data.engine.weighed(tree, data, rows).summarised(data, rows)
+
+    def by_horizon(self, horizon: float | None) -> "Tree":
+        """Return this tree with its chances given by another of its target's times."""
+        if horizon in (None, self.schema.target.horizon):
+            return self
+        target = replace(self.schema.target, horizon=horizon)
+        return replace(self, schema=replace(self.schema, target=target))
 
     def with_moments(self, data: Dataset, rows: Ints) -> "Tree":
         return replace(

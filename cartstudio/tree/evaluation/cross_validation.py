@@ -180,7 +180,10 @@ def cross_validate(
     def fit_fold(fold: int) -> FoldFit:
         report(fold, 0)
         is_train, is_test = folds.pair(fold)
-        sequence = grow(rows.subset(is_train, threads), partial(report, fold), threads)
+        own = rows.subset(is_train, threads)
+        if (data := rows.data.target.outcome.estimated_on(rows.data, own.used)) is not rows.data:
+            own = replace(own, data=data)
+        sequence = grow(own, partial(report, fold), threads)
         report(fold, 1)
         if isinstance(sequence, TreeList) and sequence.boosted is not None:
             boosted[is_test] = sequence.boosted[rows.rows[is_test]]

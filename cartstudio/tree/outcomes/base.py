@@ -52,7 +52,7 @@ class Outcome(ABC):
     nothing_to_split: ClassVar[Message]  # This refuses to split a node whose rows all agree.
     is_right_or_wrong: ClassVar[bool] = False  # An answer can be marked with a tick or a cross.
     has_curves: ClassVar[bool] = False  # A leaf's box has a curve in place of a bar.
-    saved_names: ClassVar[tuple[str, ...]] = ()  # These name the columns of `saved`.
+    saved_names: tuple[str, ...] = ()  # These name the columns of `saved`.
 
     def __init__(self, target: Target) -> None:
         self.target = target
@@ -78,6 +78,10 @@ class Outcome(ABC):
 
     def prepared(self, data: Dataset, training: Ints, settings: Settings) -> Dataset:
         """The data with whatever must be estimated from the training rows, before any growing."""
+        return self.estimated_on(data, training)
+
+    def estimated_on(self, data: Dataset, rows: Ints) -> Dataset:
+        """The part of `prepared` that each fold must repeat on its own training rows."""
         return data
 
     @abstractmethod

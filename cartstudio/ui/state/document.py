@@ -200,6 +200,19 @@ class Document(QObject):
         else:
             self._tell_controls()
 
+    def move_horizon(self, horizon: float, drag: Drag | None = None) -> None:
+        """The tree holds its shares at round times. Any other takes the rows, and growing."""
+        title = _("Move the time")
+        target = self.project.tree.schema.target
+        if self.is_waiting or horizon == target.horizon:
+            self._tell_controls()
+        elif horizon in target.times:
+            self.history.record(title, self.project, self.project.with_horizon(horizon), drag)
+        elif self.project.has_rows:
+            self.change_settings(title, replace(self.recipe.settings, horizon=horizon))
+        else:
+            self.refused.emit(_("Without its rows, the tree knows only the slider's times."))
+
     def edit(
         self,
         title: str,

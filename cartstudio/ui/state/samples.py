@@ -57,6 +57,13 @@ SAMPLES = (
         {"treatment": "Group", "control": "Control"},
     ),
     SampleFile(
+        Sentence("Subscriptions"),
+        Sentence("When do they cancel? 2,000 invented members"),
+        "subscriptions.csv",
+        "Cancelled",
+        {"duration": "Months subscribed"},
+    ),
+    SampleFile(
         Sentence("Circles and triangles"),
         Sentence("Two columns, so the plot shows the whole tree"),
         "shapes.csv",

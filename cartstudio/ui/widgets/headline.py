@@ -3,19 +3,20 @@
 from PySide6.QtWidgets import QFrame, QWidget
 
 from cartstudio.ui.widgets.controls import Line, label
-from cartstudio.ui.widgets.layouts import STRETCH, row, stack
+from cartstudio.ui.widgets.layouts import STRETCH, Grow, row, stack
 
 
 class Headline(QFrame):
     """One sentence in large type, and under it a quieter one that links may follow."""
 
-    def __init__(self, *links: QWidget) -> None:
+    def __init__(self, *links: QWidget, control: QWidget | None = None) -> None:
         super().__init__()
         self.setObjectName("headline")
         self.title = label(role="headline", wraps=True)
         self.detail = Line(role="muted")
         below = row(self.detail, *links, STRETCH, gap=2)
-        self.setLayout(stack(self.title, below, margins=(20, 10, 20, 7), gap=2))
+        above = row(Grow(self.title), *filter(None, [control]), gap=16)
+        self.setLayout(stack(above, below, margins=(20, 10, 20, 7), gap=2))
 
     def say(self, title: str, detail: str = "") -> None:
         self.title.setText(title)

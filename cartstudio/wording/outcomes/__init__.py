@@ -8,12 +8,14 @@ from cartstudio.wording.outcomes.classes import ClassWords
 from cartstudio.wording.outcomes.effect.words import EffectWords
 from cartstudio.wording.outcomes.number import NumberWords
 from cartstudio.wording.outcomes.ordered import OrderedWords
+from cartstudio.wording.outcomes.survival.words import SurvivalWords
 
 _WORDS: dict[Kind, type[OutcomeWords]] = {
     "classes": ClassWords,
     "number": NumberWords,
     "effect": EffectWords,
     "ordered": OrderedWords,
+    "survival": SurvivalWords,
 }
 
 

@@ -8,6 +8,7 @@ SENTENCES: dict[str, Sentence] = {
     "growing": Sentence("Growing the tree"),
     "already_a_leaf": Sentence("This box is not split."),
     "one_value": Sentence("These rows have one value, or no column can divide them."),
+    "one_course": Sentence("These rows all fared alike, or no column can divide them."),
     "one_class": Sentence("These rows are of one class, or no column can divide them."),
     "too_weak": Sentence("No further split here is strong enough; try Split once on a segment."),
     "empty_branch": Sentence("That would leave a branch with no rows."),

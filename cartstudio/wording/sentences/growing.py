@@ -115,6 +115,13 @@ SENTENCES: dict[str, Sentence] = {
     # Why a leaf was not split
     "no_rows_here": Sentence("No training row came this way, so it answers as the node above."),
     "one_value": Sentence("All its rows are {value}.", value=amount_text),
+    "one_course": Sentence("All its rows fared alike."),
+    "no_follow_up": Plural(
+        "{count} row has a blank in {column}, and is left out. If it is still being watched, "
+        "enter how long it has been, or the shares will be too high.",
+        "{count} rows have a blank in {column}, and are left out. If they are still being "
+        "watched, enter how long they have been, or the shares will be too high.",
+    ),
     "one_class": Sentence("All its rows are {name}."),
     "too_deep": Sentence("It is at the greatest depth allowed, {depth}."),
     "too_small": Plural(

@@ -49,6 +49,26 @@ SENTENCES: dict[str, Sentence] = {
     "no_lengths_of_time": Sentence(
         "{column} cannot say how long each row was watched, as it does not hold numbers."
     ),
+    "negative_times": Plural(
+        "{column} must say how long each row was watched, but {count} row has a time below 0.",
+        "{column} must say how long each row was watched, but {count} rows have a time below 0.",
+    ),
+    "no_events": Sentence(
+        "No row with a time in {column} has the value {value} in {target}, so there is no event "
+        "to learn from."
+    ),
+    "no_time_passes": Sentence("{column} must say how long each row was watched, but it is all 0."),
+    "late_horizon": Sentence(
+        "No row was watched for as long as {horizon} in {column}. Choose an earlier horizon.",
+        horizon=_cut,
+    ),
+    "date_as_duration": Sentence(
+        "{column} holds dates, not how long each row was watched. Add a column with the days "
+        "between the start and the end, and use that."
+    ),
+    "looks_for_the_event": Sentence(
+        "With a follow-up time, the tree looks for the event in {target}, and for no class."
+    ),
     "no_event": Plural(
         "{target} must say whether something happened, with two values, but it has {count}.",
         "{target} must say whether something happened, with two values, but it has {count}.",

@@ -9,15 +9,18 @@ from cartstudio.tree.explain.segment_keys import segment_key
 from cartstudio.tree.ranking import Ranking
 from cartstudio.ui.state.node import Node
 from cartstudio.ui.state.view_state import ViewState
-from cartstudio.ui.widgets.controls import label, named
+from cartstudio.ui.widgets.chart_view import ChartView
+from cartstudio.ui.widgets.controls import Line, label, named
 from cartstudio.ui.widgets.layouts import Grow, row, stack
 from cartstudio.wording.boxes import box_reason, box_rule, box_title
 from cartstudio.wording.branches import branch_label
 from cartstudio.wording.catalogue import _
+from cartstudio.wording.outcomes import words_for
 
 _MOST_BRANCHES = 4  # More are best read in the tree itself.
 _MOST_VALUES = 3
 _LONGEST_NAME = 80
+_CHART_HEIGHT = 150
 
 
 class BoxStory(QWidget):
@@ -33,7 +36,13 @@ class BoxStory(QWidget):
         self.name.setPlaceholderText(_("Name this segment"))
         self.name.editingFinished.connect(self._rename)
         branches = row(*map(Grow, self.branches), gap=6)
-        self.setLayout(stack(self.rule, self.reason, branches, self.name, gap=8))
+        self.chart = ChartView(_("The box's curve"))
+        self.chart.setFixedHeight(_CHART_HEIGHT)
+        self.caption = Line(role="muted")
+        self.chart.told.connect(self.caption.setText)
+        self.setLayout(
+            stack(self.rule, self.chart, self.caption, self.reason, branches, self.name, gap=8)
+        )
 
     def show_box(self, node: Node, ranking: Ranking | None) -> None:
         project = self._state.project
@@ -42,6 +51,10 @@ class BoxStory(QWidget):
         self.rule.setText(box_rule(project, at))
         self.reason.setText(box_reason(project, at, ranking))
         self._show_branches(node)
+        chart = words_for(tree).node_chart(project, at) if tree.rows[at] else None
+        self.chart.show_chart(chart)
+        for part in (self.chart, self.caption):
+            part.setVisible(chart is not None)
         key = segment_key(tree, conditions_at(tree, at)) if tree.is_leaf[at] else ""
         name = project.segment_names.get(key, "")
         if (key, name) != (self._key, self.segment_name):  # Otherwise the user may be typing.

@@ -9,6 +9,7 @@ from cartstudio.project.drawing import can_be_drawn_on
 from cartstudio.ui.pages.page import Commands, Page
 from cartstudio.ui.pages.tree.foot import Foot
 from cartstudio.ui.pages.tree.growing_options import GrowingOptions
+from cartstudio.ui.pages.tree.horizon_control import HorizonControl
 from cartstudio.ui.pages.tree.plot_side import PlotSide
 from cartstudio.ui.state.page_name import PageName
 from cartstudio.ui.state.view_state import Aspect, ViewState
@@ -36,7 +37,9 @@ class TreePage(Page):
         policy = checked.sizePolicy()
         policy.setRetainSizeWhenHidden(True)  # The page under it must keep still.
         checked.setSizePolicy(policy)
-        self.headline = Headline(checked)
+        self.horizon = HorizonControl(state.document)
+        self.horizon.hide()
+        self.headline = Headline(checked, control=self.horizon)
         self.tree_pane = TreePane(state)
         self.foot = Foot(commands, self.tree_pane.view, state)
         self.plot_side = PlotSide(state, commands)
@@ -60,6 +63,7 @@ class TreePage(Page):
             self.headline.say(*drawing_headline(project))
         else:
             self.headline.say(headline(project), score_line(project))
+        self.horizon.setVisible(project.tree.schema.target.horizon is not None)
         self._checked.setVisible(project.tree.size > 1 or not can_be_drawn_on(project))
         self.tree_side.setCurrentIndex(int(project.source.is_empty_drawing))
         self._share_width()

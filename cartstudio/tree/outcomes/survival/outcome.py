@@ -1,0 +1,200 @@
+"""The tree is grown on censored rank scores, and its nodes show Kaplan-Meier curves."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cartstudio.errors import CartStudioError
+from cartstudio.messages import Message, message
+from cartstudio.notices import Notice
+from cartstudio.tree.core.columns import Column
+from cartstudio.tree.core.dataset import Dataset
+from cartstudio.tree.core.follow_up import MOST_TIMES
+from cartstudio.tree.core.intervals import design_effect
+from cartstudio.tree.core.kernels.moments import SQUARES, WEIGHT
+from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
+from cartstudio.tree.core.mean_value import MeanValue
+from cartstudio.tree.core.node_value import NodeValue
+from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.target import LARGEST_OUTCOME, Target
+from cartstudio.tree.core.tree import Tree
+from cartstudio.tree.drift.measure import Measure
+from cartstudio.tree.drift.sample import Sample
+from cartstudio.tree.drift.segments import OutcomeChanges
+from cartstudio.tree.engines.regression import RegressionEngine
+from cartstudio.tree.explain.cells import Cells
+from cartstudio.tree.outcomes.base import Headings, Outcome
+from cartstudio.tree.outcomes.survival.changes import survival_changes
+from cartstudio.tree.outcomes.survival.kaplan_meier import Curves, FollowUp, rank_scores
+from cartstudio.tree.outcomes.survival.scores import RankedRows, SurvivalScore
+from cartstudio.tree.outcomes.survival.value import MEDIANS, SurvivalValue, statistics_of
+
+_MOMENTS = ("weight", "mean", "squares")
+_FEWEST_SURPRISES = 3  # If as many events are expected, none turn up once in 20 times.
+
+
+class SurvivalOutcome(Outcome):
+    kind = "survival"
+    engine = RegressionEngine()
+    score_type = SurvivalScore
+    unseen_type = RankedRows
+    # Not translated: these are headings.
+    headings = Headings("share", "share", "found so far")
+    nothing_to_split = message("editing.one_course")
+    has_curves = True
+
+    def __init__(self, target: Target) -> None:
+        super().__init__(target)
+        places = range(len(target.times))
+        curves = (f"{figure}_{at}" for figure in ("share", "worth") for at in places)
+        self.saved_names = (*_MOMENTS, *MEDIANS, *curves)
+
+    @property
+    def horizon(self) -> float:
+        assert self.target.horizon is not None
+        return self.target.horizon
+
+    def numbers(self, responses: Floats) -> Floats:
+        events, times = responses
+        is_known = np.isfinite(events + times)
+        if not is_known.any():
+            return np.full(len(events), np.nan)
+        known = FollowUp(events[is_known], times[is_known], None)
+        return rank_scores(known, events, times)
+
+    def estimated_on(self, data: Dataset, rows: Ints) -> Dataset:
+        if data.is_whole and data.weights is None and len(rows) == len(data.classes):
+            return data
+        scores = rank_scores(FollowUp.of(data, rows), *data.responses)
+        return replace(data, outcomes=scores)
+
+    def is_unknown(self, truth: "pd.Series[Any]", classes: Ints) -> Flags:
+        return np.zeros(len(classes), bool)
+
+    def as_column(self, class_names: tuple[str, ...]) -> Column:
+        return Column(self.target.name, "number", is_whole=True, is_flag=True)
+
+    def shown(self, data: Dataset, rows: Ints) -> Floats:
+        """Whether each row had the event by the horizon. It is NaN if the row left before then."""
+        events, times = data.responses[:, rows]
+        has_had_it = (events > 0) & (times <= self.horizon)
+        return np.where(has_had_it | (times >= self.horizon), has_had_it, np.nan)
+
+    def check_settings(self, settings: Settings) -> None:
+        if setting := settings.needs_classes:
+            raise CartStudioError(message("settings.not_for_an_event", setting=setting))
+
+    def check_cut_off(self, wanted: int | None) -> None:
+        raise CartStudioError(message("settings.cut_off_for_an_event"))
+
+    def class_wanted(self, label: object) -> int:
+        raise CartStudioError(message("targets.looks_for_the_event", target=self.target.name))
+
+    def node_value(self, tree: Tree) -> SurvivalValue:
+        return SurvivalValue(self.target, tree.mean_value, tree.statistics, tree.rows)
+
+    def value_of_cells(self, tree: Tree, data: Dataset, cells: Cells) -> NodeValue:
+        """A cell needs its share at the horizon, but no curve."""
+        target = replace(self.target, times=(self.horizon,))
+        rows = cells.counts[:, 0]
+        follow_up = FollowUp.of(data, cells.rows)
+        levels = []
+        if rows[-1]:
+            own = Curves.of(follow_up, cells.boxes(), target.times)
+            levels = [own, own.together(len(rows) - 1)]
+        statistics = statistics_of(levels, len(rows), target, 1.0)
+        moments = np.pad(cells.totals.astype(np.float64), ((0, 0), (0, len(_MOMENTS) - 1)))
+        sizes = MeanValue(tree.mean_value.column, cells.parent, rows, moments, None)
+        return SurvivalValue(target, sizes, statistics, rows)
+
+    def summarised(self, tree: Tree, data: Dataset, rows: Ints) -> Tree:
+        times = self.target.times
+        by_leaf = Curves.of(FollowUp.of(data, rows), tree.route(data.values, rows), times)
+        levels = by_leaf.upwards(tree.parent, tree.depth)
+        effect = group_effect(tree, data, rows)
+        return replace(tree, statistics=statistics_of(levels, tree.size, self.target, effect))
+
+    def warnings(self, root: Tree, data: Dataset, rows: Ints) -> list[Notice[Settings]]:
+        """A row with an answer but no time is left out, which could hide the rows still going."""
+        events, times = data.responses
+        if not (count := data.rows_counted(np.flatnonzero(np.isfinite(events) & np.isnan(times)))):
+            return []
+        column = self.target.names[1]
+        return [Notice("growing.no_follow_up", column, {"count": count, "column": column})]
+
+    def why_pure(self, tree: Tree, leaf: int) -> Message:
+        return message("growing.one_course")
+
+    def answers(self, tree: Tree) -> Floats:
+        return np.asarray(tree.node_value.prediction)
+
+    def chances(self, tree: Tree) -> Floats:
+        shares = self.answers(tree)
+        return np.column_stack([1 - shares, shares])
+
+    # Not translated: these are headings.
+    def scored_columns(self, tree: Tree, leaves: Ints) -> Iterator[tuple[str, Any]]:
+        value = tree.node_value
+        figures = value.further_figures(leaves)
+        yield "prediction", value.measure(leaves)
+        yield "by time", np.full(len(leaves), self.horizon)
+        yield "watched that long", figures["watched that long"].astype(np.int64)
+        yield "median time", figures["median time"]
+
+    # Not translated: this is a heading.
+    def lookup_columns(self, tree: Tree) -> dict[str, list[Any]]:
+        columns = super().lookup_columns(tree)
+        medians = ["" if np.isnan(each) else each for each in columns["median time"]]
+        return columns | {"median time": medians}
+
+    def changes(
+        self, tree: Tree, training: Sample | None, newer: Sample, leaves: Ints, wanted: int | None
+    ) -> OutcomeChanges:
+        return survival_changes(tree, self.node_value(tree), newer, leaves)
+
+    def measure(self, tree: Tree, newer: Sample, wanted: int | None) -> Measure | None:
+        """A Kaplan-Meier share is no mean over rows, so its move cannot be shared out."""
+        return None
+
+    def expects_others(self, tree: Tree, reached: Ints, only: float) -> bool:
+        return bool(self.answers(tree)[reached].sum() >= _FEWEST_SURPRISES)
+
+    def remainder(self, tree: Tree, newer: Sample, reached: Ints, is_left: Flags) -> Sample | None:
+        """A curve cannot be subtracted, so training's rows are taken off only if they are a run."""
+        is_one_run = np.count_nonzero(np.diff(is_left)) <= 1
+        return super().remainder(tree, newer, reached, is_left) if is_one_run else None
+
+    def saved(self, tree: Tree) -> Floats:
+        """The trees of folds have no curves, and need none."""
+        blank = np.zeros((tree.size, len(self.saved_names) - len(_MOMENTS)))
+        statistics = blank if tree.statistics is None else tree.statistics
+        return np.hstack([tree.mean_value.moments, statistics])
+
+    def restored(self, tree: Tree, saved: Floats) -> Tree | None:
+        moments, statistics = np.hsplit(saved, [len(_MOMENTS)])
+        shares, worth = np.hsplit(statistics[:, len(MEDIANS) :], 2)
+        are_curves = (np.diff(shares, prepend=0, append=1) >= 0).all() and (worth >= 0).all()
+        has_weights = (np.sign(moments[:, WEIGHT]) == (tree.rows > 0)).all()
+        if not (are_curves and has_weights and (moments[:, SQUARES] >= 0).all()):
+            return None
+        return replace(tree, moments=moments, statistics=statistics)
+
+    @property
+    def is_sound(self) -> bool:
+        target = self.target
+        gaps = np.diff([0, *target.times, 2 * LARGEST_OUTCOME])
+        has_times = target.horizon in target.times and len(gaps) <= MOST_TIMES and (gaps > 0).all()
+        has_event = None not in (target.column, target.event) and target.class_count == 1
+        has_event = has_event and len(target.event_labels) == 2
+        is_time = target.duration is not None and target.duration.kind in ("number", "duration")
+        return bool(has_times and has_event and is_time and target.treatment is None)
+
+
+def group_effect(tree: Tree, data: Dataset, rows: Ints) -> float:
+    """The part of the design effect that is owed to groups, as a curve allows for its weights."""
+    if data.groups is None:
+        return 1.0
+    return max(tree.schema.design_effect / design_effect(data.weights_of(rows)), 1.0)
