@@ -39,4 +39,4 @@ def _regression_tree(rows, depth):
     ours = seconds(lambda: grow(frame, "y", Settings(max_depth=depth, prune="none")))
     theirs = seconds(lambda: DecisionTreeRegressor(max_depth=depth).fit(values, frame["y"]), 1)
     size = f"depth {depth}" if depth else "fully grown"
-    return faster(f"A regression tree, {rows:,} by 20, {size}", ours, theirs, 25)
+    return faster(f"A regression tree, {rows:,} by 20, {size}", ours, theirs, 30)

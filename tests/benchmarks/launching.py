@@ -16,5 +16,5 @@ def measure():
     first = {name: statistics.median(run[name] for run in firsts) for name in ("tree", "pause")}
     for what, name, most in (("first paint", "painted", 0.4), ("a sample's tree", "tree", 1.5)):
         yield within(f"Launch to {what}", statistics.median(run[name] for run in later), most)
-    yield within("The very first launch, compiling, to a sample's tree", first["tree"], 12)
+    yield within("The very first launch, compiling, to a sample's tree", first["tree"], 10)
     yield within("Longest pause of the window while it compiles", first["pause"], 50, "ms")

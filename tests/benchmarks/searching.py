@@ -46,8 +46,8 @@ def _speeds() -> Iterator[Line]:
     _, seconds = _timed(fitted, table, needs_score=True, method="search", leaves=12)
     yield "The search and its folds, 10,000 by 30", f"{seconds:.1f} s", "about 5 s", seconds <= 6
     large = _table(1_000_000, 20)
-    _, cart = _timed(fitted, large, prune="none")
-    for name, method, most in (("C4.5", "c4.5", 3), ("One search", "search", 8)):
+    cart = np.median([_timed(fitted, large, prune="none")[1] for _ in range(3)])
+    for name, method, most in (("C4.5", "c4.5", 3), ("One search", "search", 6)):
         _, seconds = _timed(fitted, large, method=method, leaves=32)
         yield (
             f"{name}, 1,000,000 by 20",

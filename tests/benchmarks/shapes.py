@@ -56,4 +56,4 @@ def _compare(name, frame, settings, peers_settings):
     ours = seconds(lambda: grow(frame, "y", Settings(prune="none", **settings)))
     peer = DecisionTreeClassifier(random_state=0, **peers_settings)
     theirs = seconds(lambda: peer.fit(values, frame["y"]), 1 if len(frame) >= ROWS else 5)
-    return faster(f"Growing: {name}", ours, theirs, 25 if len(frame) >= ROWS else 0)
+    return faster(f"Growing: {name}", ours, theirs, 20 if len(frame) >= ROWS else 0)

@@ -44,7 +44,7 @@ def _against_lightgbm(name, frame):
     values = frame.drop(columns="y")
     theirs = seconds(lambda: lightgbm.train(BINNED, lightgbm.Dataset(values, frame["y"]), 1))
     one = seconds(lambda: grow(frame, "y", Settings(max_depth=8, prune="none")), 5)
-    yield faster(f"One depth-8 tree on {name}", one, theirs, 4, "one LightGBM tree")
+    yield faster(f"One depth-8 tree on {name}", one, theirs, 5, "one LightGBM tree")
     whole = seconds(lambda: checked_job(frame))
     yield no_longer(f"The default job on {name}", whole, theirs, 1, "one LightGBM tree")
 

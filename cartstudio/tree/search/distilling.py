@@ -43,7 +43,8 @@ def distilled(
     counts = np.zeros((pupil.size, schema.target.class_count), np.int32)
     tests = stacked([pupil.tests])
     tests["discount"] = 0
-    real = Tree(schema, pupil.nodes, counts, tests, pupil.listed).counted(data, rows.used)
+    used = np.sort(rows.used)  # Rows are routed fastest in the order of the table.
+    real = Tree(schema, pupil.nodes, counts, tests, pupil.listed).counted(data, used)
     # Weakest links last, and parents before children. Rows that all agree need no dividing.
     own = pupil.tests.take(pupil.nodes["first_test"][~pupil.is_leaf])
     worth = np.zeros(pupil.size)
@@ -53,6 +54,6 @@ def distilled(
     leaves = np.full(real.size, np.inf)
     leaves[order] = 1 + np.cumsum(real.nodes["branch_count"][order] - 1)
     is_closed = leaves > sizes[-1]
-    largest = rescored(real.collapsed(is_closed), data, rows.used, settings, report)
+    largest = rescored(real.collapsed(is_closed), data, used, settings, report)
     leaves = leaves[~real.hidden_by(is_closed)]
     return [largest.collapsed(leaves > size) for size in sizes]

@@ -28,7 +28,8 @@ def with_round_cuts(
 ) -> Tree:
     """From the root down, each cut moves to the roundest number that costs next to nothing."""
     least = max(rule.least_leaf, settings.min_leaf, math.ceil(settings.min_split / 2))
-    leaves = tree.route(data.values, rule.rows)
+    rows = np.sort(rule.rows)  # Values are gathered several times as fast in the table's order.
+    leaves = tree.route(data.values, rows)
     for node in np.flatnonzero(~tree.is_leaf).tolist():
         report(1)
         test = tree.tests_of(node)[0]
@@ -36,11 +37,11 @@ def with_round_cuts(
             here = np.flatnonzero(tree.holds(node, leaves))
             tests = stacked([tree.tests])
             tests["threshold"][tree.nodes["first_test"][node]], leaves[here] = _round_cut(
-                tree, node, data, rule.rows[here], leaves[here], least, settings
+                tree, node, data, rows[here], leaves[here], least, settings
             )
             tree = replace(tree, tests=tests)
-    tree = rescored(tree.counted(data, rule.rows), data, rule.rows, settings, report)
-    return with_value_rows(tree, data, rule.rows)
+    tree = rescored(tree.counted(data, rows), data, rows, settings, report)
+    return with_value_rows(tree, data, rows)
 
 
 def _round_cut(
