@@ -163,8 +163,7 @@ class Settings:
 
     def stops_early(self, rows: int) -> bool:
         """Whether growing ends where the default size would cut it anyway."""
-        is_default = self.method == "cart" and self.prune == "auto" and self.leaves is None
-        return is_default and rows >= PLENTY_OF_ROWS
+        return self.sizes_by_evidence and self.leaves is None and rows >= PLENTY_OF_ROWS
 
     @property
     def has_priors(self) -> bool:

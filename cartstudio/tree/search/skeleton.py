@@ -1,7 +1,7 @@
 """Growing, on all the rows, a tree whose splits the search has chosen."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -50,6 +50,7 @@ class Skeleton:
         It works on a copy, so `rows` can be used again.
         """
         own = None if settings.blanks == "surrogates" else self.columns_of(self.splits[:1])
+        settings = replace(settings, prune="none")  # Weak splits must not stop it early.
         return _SkeletonGrower(rows.subset(None, 1, own), schema, settings, report, 1).follow(self)
 
 

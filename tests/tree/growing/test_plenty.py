@@ -10,6 +10,7 @@ from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.settings import PLENTY_OF_ROWS
 from cartstudio.tree.evaluation.resampling import fold_count
 from cartstudio.tree.fitting import fit
+from cartstudio.tree.search import boosting
 
 
 def dataset(outcome, rows=PLENTY_OF_ROWS, as_number=False):
@@ -34,6 +35,16 @@ def test_stopping_early_gives_the_tree_that_pruning_would(as_number):
     assert early.leaf_of_row(early.recommended).tolist() == (
         full.leaf_of_row(full.recommended).tolist()
     )
+
+
+def test_the_search_stops_early_too(monkeypatch):
+    def outcome(a, b, luck):
+        return (a > 29) | ((a // 5 + b // 20) % 2 == 1) & (a < 10) ^ (luck < 0.1)
+
+    monkeypatch.setattr(boosting, "_TREES", 2)
+    model = fit(dataset(outcome), Settings(method="search"), Progress(), needs_score=False)
+    assert model.sequence.leaves[-1] < 200
+    assert model.training_errors[model.recommended] < 0.08 * PLENTY_OF_ROWS
 
 
 def test_a_signal_that_the_root_cannot_see_is_still_found():
