@@ -14,7 +14,7 @@ from cartstudio.wording.drift import DriftReport
 from cartstudio.wording.lists import in_sentence
 from cartstudio.wording.names import RowWords, column_name
 from cartstudio.wording.outcomes import words_for
-from cartstudio.wording.own_words import table_title
+from cartstudio.wording.own_words import table_title, value_titles
 from cartstudio.wording.rules import condition_text
 from cartstudio.wording.steps import filter_title
 
@@ -118,7 +118,7 @@ class MovementWords:
             return say.is_not_blank(name)
         if not column.has_categories:
             return say.is_within(name, column, allowed.low, allowed.high, style)
-        clause = say.is_one_of(name, allowed.names(column), most)
+        clause = say.is_one_of(name, value_titles(column, allowed.names(column)), most)
         return say.or_blank(clause, style) if allowed.blank else clause
 
 

@@ -17,6 +17,7 @@ from cartstudio.wording.catalogue import _
 from cartstudio.wording.lists import listing
 from cartstudio.wording.names import column_name, target_name
 from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.values import value_text
 
 
 def tree_title(tree: Tree) -> str:
@@ -41,7 +42,7 @@ def split_text(split: Split, schema: Schema) -> str:
     if not codes:  # Such a split parts the blanks from all the values.
         return say.is_blank(name).text
     codes.sort(key=lambda code: -split.value_rows.get(code, 0))
-    return say.is_one_of(name, [column.categories[code] for code in codes], most=4).text
+    return say.is_one_of(name, [value_text(column, code) for code in codes], most=4).text
 
 
 def why_a_leaf(tree: Tree, leaf: int, model: Model | None, can_be_split: bool) -> str:

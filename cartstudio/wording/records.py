@@ -12,6 +12,7 @@ from cartstudio.wording.finding import score_line
 from cartstudio.wording.lists import listing, named
 from cartstudio.wording.names import ROW_WORDS, column_name, row_words, target_name
 from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.own_words import value_titles
 from cartstudio.wording.segments import segment_title
 from cartstudio.wording.values import flag_text, quantity_text
 
@@ -119,9 +120,9 @@ def _change_text(tree: Tree, change: Change) -> str:
 
 
 def _among(name: str, column: Column, allowed: Allowed) -> str:
-    names = allowed.names(column)
+    names = value_titles(column, allowed.names(column))
     kept = set(names)
-    others = [each for each in column.categories if each not in kept]
+    others = [each for each in value_titles(column, column.categories) if each not in kept]
     if len(names) > 3 and 0 < len(others) < len(names):
         listed = listing(others, "or", _MOST_VALUES)
         return _("{column} were anything but {value}", column=name, value=listed)

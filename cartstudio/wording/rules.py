@@ -19,6 +19,7 @@ from cartstudio.wording.conditions import Clause, Style
 from cartstudio.wording.lists import in_sentence, listing, shorten
 from cartstudio.wording.names import column_name
 from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.own_words import value_titles
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,7 @@ def clause_for(
 def _categories(
     name: str | None, column: Column, allowed: Allowed, most: int | None, says_blank: bool
 ) -> Clause:
-    values = allowed.names(column)
+    values = value_titles(column, allowed.names(column))
     if most is None or len(values) <= most:
         return say.is_one_of(name, values)
     if column.kind == "ordered" and allowed.rows is None:
@@ -115,7 +116,9 @@ def _categories(
     # "not" is true only where values that were never seen come this way too.
     takes_unseen = allowed.blank and not allowed.by_surrogate
     if takes_unseen and not says_blank and 0 < len(column.categories) - len(values) < most:
-        return say.is_none_of(name, sorted(set(column.categories) - set(values)))
+        return say.is_none_of(
+            name, sorted(set(value_titles(column, column.categories)) - set(values))
+        )
     return say.is_one_of(name, values, most)
 
 

@@ -19,6 +19,7 @@ from cartstudio.tree.core.columns import Column, number_text
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.lists import quoted
 from cartstudio.wording.numbers import date_order, decimal_mark, group_mark, in_region
+from cartstudio.wording.own_words import value_titles
 
 _EITHER_WAY = re.compile(r"([^\d.,]*)([1-9]\d{0,2})([.,])(\d{3})(\D*)", re.ASCII)
 _SLACK = 3  # A number is still likely this many times beyond its column's range.
@@ -46,6 +47,9 @@ def read_value(column: Column, text: str) -> float:
     """A column's value, or NaN. An ambiguous number, or one in another unit, raises an error."""
     if column.kind == "number":
         return column.read(_settled_number(text, column.reading))
+    if column.has_categories and math.isnan(column.read(text)):
+        titles = value_titles(column, column.categories)
+        return float(titles.index(text)) if text in titles else math.nan
     if column.kind == "duration":
         return column.read(re.sub(r"(?<=\d),(?=\d)", ".", text))
     if column.kind in ("date", "time") and (order := date_order()):
@@ -129,12 +133,13 @@ def _settled_number(text: str, reading: Reading) -> str:
             is_decimal = fits_small if is_decimal is None or is_as_in_file else None
     large = f"{before}{units}{rest}{after}"
     if is_decimal is None:
+        small = f"{before}{units}{decimal_mark()}{rest}0{after}"
         raise AmbiguousNumber(
             _(
                 "{text} can be read in two ways. Type {large} or {small}.",
                 text=quoted(text),
                 large=large.strip(),
-                small=f"{before}{units}{decimal_mark()}{rest}0{after}".strip(),
+                small=small.strip(),
             )
         )
     return f"{before}{units}{mark}{rest}0{after}" if is_decimal else large

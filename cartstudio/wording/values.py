@@ -13,6 +13,7 @@ from cartstudio.wording.catalogue import _, pgettext
 from cartstudio.wording.lists import shorten
 from cartstudio.wording.names import readable
 from cartstudio.wording.numbers import decimal, in_region, percent, with_decimal_mark
+from cartstudio.wording.own_words import range_title, value_title, value_titles
 
 _MOST_DIGITS = 6  # A record's number with more decimals than this is rounded for reading.
 LEAST_MARKED = (
@@ -25,7 +26,7 @@ def value_text(column: Column, value: float) -> str:
     if not math.isfinite(value):
         return pgettext("a missing value", "blank")
     text = column.show(value)
-    return text if column.has_categories else in_region(text)
+    return value_titles(column, [text])[0] if column.has_categories else in_region(text)
 
 
 def cell_text(value: object) -> str:
@@ -52,7 +53,7 @@ def flag_text(is_set: bool) -> str:
 def entry_text(column: Column, entry: Entry) -> str:
     """A record's value in a column, without a number's long tail of decimals."""
     if isinstance(entry, str):
-        return entry
+        return value_titles(column, [entry])[0]
     value = value_of(column, entry)
     if column.kind == "number" and len(column.show(value).partition(".")[2]) > _MOST_DIGITS:
         return _("about {number}", number=quantity_text(column, float(f"{value:.{_MOST_DIGITS}g}")))
@@ -85,13 +86,9 @@ def introduced_name(target: Target, number: int) -> str:
 def class_label(target: Target, number: int) -> str:
     """A class as the data has it. A range of a number is worded here, as the data has no words."""
     if not target.cuts:
-        return target.classes[number]
-    cuts = [in_region(number_text(cut)) for cut in target.cuts]
-    if number == 0:
-        return _("up to {high}", high=cuts[0])
-    if number == len(cuts):
-        return _("over {low}", low=cuts[-1])
-    return _("over {low} to {high}", low=cuts[number - 1], high=cuts[number])
+        return value_title(target.classes[number], target.classes)
+    cuts = [None, *map(number_text, target.cuts), None]
+    return range_title(cuts[number], cuts[number + 1])
 
 
 def sought_name(target: Target, number: int, name: str = "") -> str:

@@ -12,12 +12,16 @@ from babel.messages.catalog import Catalog
 from pptx import Presentation
 from PySide6.QtWidgets import QDoubleSpinBox, QMessageBox, QTabBar
 
+from cartstudio.data.steps import NewColumn
+from cartstudio.data.table import Reading
 from cartstudio.ui.base.languages import saved_choice
 from cartstudio.ui.dialogs.manual import Manual
 from cartstudio.ui.state.page_name import PageName
 from cartstudio.wording import language
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.language import Language
+from cartstudio.wording.own_words import value_title
+from cartstudio.wording.typed import read_value
 from tests.ui.reader import Reader
 from tests.ui.user import CONTROL, Key, plain
 from tests.wording.translations import messages, task
@@ -177,6 +181,31 @@ def test_the_language_changes_at_once_and_no_work_is_lost(birds, tmp_path):
     assert QMessageBox().addButton(QMessageBox.StandardButton.Cancel).text() == "Cancel"
     birds.menu("Edit", "Redo")
     assert birds.project is edited
+
+
+def test_the_values_that_the_program_makes_read_as_polish(user, monkeypatch, tmp_path):
+    user.menu("Language", "Polski")
+    reader = Reader(user, monkeypatch)
+    user.press(_("Circles and triangles"))
+    user.click_place(5, 5)
+    for page in ("Tree", "Data", "Segments"):
+        user.page(page)
+        reader.look()
+    days = pd.date_range("2024-01-01", periods=280)
+    table = pd.DataFrame({"data": days, "y": np.where(days.day_of_week < 5, "praca", "wolne")})
+    user.open_frame(table, tmp_path)
+    steps = (NewColumn("dzień", "weekday", ("data",)),)
+    user.space.document.regrow("", steps=steps)
+    user.settle()
+    user.click_node(0)
+    for page in ("Data", "Tree"):
+        user.page(page)
+        reader.look()
+    assert {"kółko", "trójkąt", "sobota"} <= reader.words()
+    assert [text for text in reader.texts if re.search("circle|triangle|day", text)] == []
+    column = next(each for each in user.tree.schema.columns if each.name == "dzień")
+    assert column.categories[int(read_value(column, "sobota"))] == "Saturday"
+    assert value_title("Saturday", column.categories, Reading("category")) == "Saturday"
 
 
 def test_the_tour_is_in_polish_and_the_other_pages_say_that_they_are_not(user):

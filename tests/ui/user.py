@@ -18,6 +18,7 @@ from shiboken6 import isValid
 from cartstudio.ui.app.window import MainWindow
 from cartstudio.ui.base.jobs import Runner
 from cartstudio.ui.state.page_name import PageName
+from cartstudio.wording.catalogue import _
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 NO_KEYS = Qt.KeyboardModifier.NoModifier
@@ -55,7 +56,7 @@ class User:
         self.activate()
 
     def leave(self):
-        self.answers[:] = ["Don't save"]
+        self.answers[:] = [_("Don't save")]
         self.window.close()
         self._watch.stop()
         QApplication.clipboard().clear()
@@ -122,7 +123,7 @@ class User:
 
     def settle(self, within=None):
         runners = (within or self.window).findChildren
-        for _ in range(3):
+        for _turn in range(3):
             wait_until(lambda: not any(runner.job for runner in runners(Runner)))
             QApplication.processEvents()
             for glide in runners(QVariantAnimation):

@@ -17,12 +17,12 @@ from cartstudio.data.table import Derivation, Input
 from cartstudio.data.values.category_lookup import CategoryLookup
 
 # Not translated: a step's values are data, which projects save and SQL returns.
-_MONTHS = (
+MONTHS = (
     *("January", "February", "March", "April", "May", "June", "July", "August", "September"),
     *("October", "November", "December"),
 )
 # Not translated, for the same reason.
-_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _ARITHMETIC = {
     "sum": operator.add,
     "difference": operator.sub,
@@ -69,7 +69,7 @@ def categories_of(step: NewColumn) -> tuple[str, ...]:
         return (f"up to {cuts[0]}", *middle, f"over {cuts[-1]}")
     if step.operation in ("blank", "contains"):
         return ("no", "yes")
-    return {"month": _MONTHS, "weekday": _WEEKDAYS}.get(step.operation, ())
+    return {"month": MONTHS, "weekday": WEEKDAYS}.get(step.operation, ())
 
 
 def distinct_texts(column: pd.Series) -> tuple[Indices, list[str]]:

@@ -193,7 +193,7 @@ class Axis:
 
     def band_name(self, band: int) -> str:
         if (size := self.bands.sizes[band]) == 1:
-            return self.column.categories[self.bands.codes[band]]
+            return value_text(self.column, self.bands.codes[band])
         # Translators: this names several rare categories that share a place on an axis.
         return ngettext("{count} other", "{count} others", size)
 

@@ -18,6 +18,7 @@ from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.tree_view.pane import TreePane
 from cartstudio.ui.widgets.controls import literal
 from cartstudio.wording.catalogue import _
+from cartstudio.wording.values import class_label
 
 
 class Sheet(Protocol):
@@ -133,10 +134,9 @@ class ViewCommands(QObject):
         self.colours.clear()
         project = self._state.project
         look = Look.of(project.tree, LIGHT, self._state.view.colours, project.looking_for)
-        for name, colour in zip(look.classes, look.colours, strict=False):
-            action = command(
-                self.colours, f"{literal(name)}…", partial(self._choose_colour, name, colour)
-            )
+        for at, (name, colour) in enumerate(zip(look.classes, look.colours, strict=False)):
+            title = literal(class_label(project.tree.schema.target, at))
+            action = command(self.colours, f"{title}…", partial(self._choose_colour, name, colour))
             swatch = QPixmap(14, 14)
             swatch.fill(QColor(colour))
             action.setIcon(swatch)

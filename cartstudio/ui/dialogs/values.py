@@ -13,6 +13,7 @@ from cartstudio.ui.widgets.controls import button, label, named
 from cartstudio.ui.widgets.layouts import STRETCH, row, stack
 from cartstudio.wording.catalogue import _, ngettext, pgettext
 from cartstudio.wording.names import readable
+from cartstudio.wording.values import value_text
 
 _VALUE = Qt.ItemDataRole.UserRole
 
@@ -70,7 +71,7 @@ class ValuesDialog(Dialog):
     ) -> None:
         super().__init__(parent, _("Choose the values"))
         texts = {
-            code: with_its_rows(column.categories[code], count) for code, count in rows.items()
+            code: with_its_rows(value_text(column, code), count) for code, count in rows.items()
         }
         self.values = _listed(_("Values of the first branch"), texts)
         self._items = {code: self.values.item(at) for at, code in enumerate(rows)}

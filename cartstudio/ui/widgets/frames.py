@@ -6,22 +6,28 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from cartstudio.data.table import Reading
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.ui.widgets.lists import Sheet
+from cartstudio.wording.own_words import value_title
 from cartstudio.wording.values import cell_text
 
 Leading = Mapping[str, Callable[[int], object]]  # by heading, a function of the row
 
 
 class FrameText:
-    def __init__(self, frame: pd.DataFrame) -> None:
+    def __init__(self, frame: pd.DataFrame, readings: Mapping[str, Reading] | None = None) -> None:
         self._frame = frame
+        self._readings = readings or {}
         self._columns: dict[int, Any] = {}
 
     def cell(self, row: int, column: int) -> str:
         if column not in self._columns:
             self._columns[column] = self._frame.iloc[:, column].array
         value = self._columns[column][row]
+        if isinstance(value, str):
+            values = getattr(self._columns[column], "categories", ())
+            return value_title(value, values, self._readings.get(self._frame.columns[column]))
         return "" if pd.isna(value) else cell_text(value)
 
     def numeric(self, first: int = 0) -> set[int]:

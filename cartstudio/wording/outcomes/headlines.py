@@ -142,7 +142,8 @@ class ClassHeadlines(Headlines):
             "columns": listing(list(map(in_sentence, used)), most=_MOST_NAMED),
             "questions": ngettext("in {count} question", "in {count} questions", splits),
         }
-        names = list(map(answer, self.value.classes))
+        target = self.tree.schema.target
+        names = [answer(class_label(target, at)) for at in range(len(target.classes))]
         if len(names) > _MOST_NAMED or not all(map(_speaks_for_itself, self.value.classes)):
             return ngettext(
                 "{columns} predicts {target}, {questions}",

@@ -20,7 +20,7 @@ from cartstudio.wording.outcomes import arithmetic as sums
 from cartstudio.wording.outcomes.base import MethodTerms
 from cartstudio.wording.outcomes.classes import ClassWords, as_a_name
 from cartstudio.wording.outcomes.headlines import Headlines
-from cartstudio.wording.values import share_of_class, sought_name
+from cartstudio.wording.values import class_label, share_of_class, sought_name
 
 _MOST_OFF_SCALE = 2
 
@@ -235,7 +235,7 @@ class OrderedHeadlines(Headlines):
         return int((members @ (self.value.shares(node) - self.value.shares(0))).argmax())
 
     def _name(self, number: int) -> str:
-        name = self.value.classes[number]
+        name = class_label(self.tree.schema.target, number)
         return quoted(name, len(name))
 
     def _sought(self, number: int) -> str:

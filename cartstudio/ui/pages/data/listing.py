@@ -144,7 +144,7 @@ class Listing:
 
     @cached_property
     def _text(self) -> FrameText:
-        return FrameText(self.columns.table.frame)
+        return FrameText(self.columns.table.frame, self.columns.table.readings)
 
     @cached_property
     def _places(self) -> dict[str | int, int]:

@@ -17,6 +17,7 @@ from cartstudio.tree.core.target import is_in_doubt, is_regression
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.lists import joined, shorten
 from cartstudio.wording.numbers import decimal, in_region, percent
+from cartstudio.wording.own_words import value_title
 from cartstudio.wording.values import before_figure, cell_text, flag_text, range_text
 
 _BARS = 14
@@ -61,7 +62,8 @@ class Sketch:
         if len(values) != 2:
             return ngettext("{count} class", "{count} classes", len(values))
         rows = np.bincount(codes + 1, self.frequencies)[1:]
-        names = [shorten(cell_text(value), 24) for value in values]
+        texts = list(map(cell_text, values))
+        names = [shorten(value_title(text, texts), 24) for text in texts]
         if names == ["0", "1"]:
             names = [flag_text(False), flag_text(True)]
         shares = rows / (rows.sum() or 1)

@@ -14,6 +14,7 @@ from cartstudio.ui.widgets.controls import Choice, named, tip
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.names import column_name
 from cartstudio.wording.numbers import in_region, long_date
+from cartstudio.wording.own_words import value_titles
 from cartstudio.wording.typed import (
     AmbiguousNumber,
     as_typed,
@@ -51,6 +52,7 @@ class ValueField(QObject):
             return
         text = "" if entry is None else entry
         text = text if isinstance(text, str) else as_typed(self._column, text)
+        text = value_titles(self._column, [text])[0] if self._column.has_categories else text
         # A list that disagreed with its field would enter the value on losing the focus.
         if isinstance(self.widget, Choice):
             self.widget.setCurrentIndex(self.widget.findText(text))
@@ -59,7 +61,7 @@ class ValueField(QObject):
         self._mark()
 
     def _choice(self, name: str) -> Choice:
-        values = [*self._column.categories[:_MOST_LISTED], ""]
+        values = [*value_titles(self._column, self._column.categories[:_MOST_LISTED]), ""]
         choice = Choice(name, [(value, value) for value in values])
         choice.setLineEdit(self.line)
         choice.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
