@@ -9,6 +9,7 @@ from cartstudio.wording import conditions as say
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.conditions import Clause
 from cartstudio.wording.names import column_name
+from cartstudio.wording.own_words import value_titles
 
 _FEW = 3  # values
 _BRIEF = 24  # characters; a few values that are as brief as this are never cut
@@ -46,7 +47,7 @@ def first_and_rest(branch: Branch) -> tuple[str, str]:
     """The briefest words in two parts, such as `Dream` and `+2 more`, so that one can be cut."""
     if branch.values:
         rest = _marked(branch, 1, stands_alone=False, has_first=False)
-        return branch.values[0], rest.replace(_BREAK, "").strip()
+        return value_titles(branch.column, branch.values[:1])[0], rest.replace(_BREAK, "").strip()
     first, *others = branch_pieces(branch)
     return first, " ".join(others)
 
@@ -59,7 +60,7 @@ def complement(branch: Branch) -> str:
 
 
 def _marked(branch: Branch, shown: int | None, stands_alone: bool, has_first: bool = True) -> str:
-    values = branch.values
+    values = tuple(value_titles(branch.column, branch.values))
     if math.isfinite(branch.floor):
         return _with_blanks(branch, say.between(branch.column, branch.floor, branch.threshold).text)
     if not branch.column.has_categories:
@@ -78,7 +79,7 @@ def _marked(branch: Branch, shown: int | None, stands_alone: bool, has_first: bo
         if not stands_alone:
             return complement(branch)
         if not branch.takes_blanks:
-            return say.is_none_of(None, branch.excluded).text
+            return say.is_none_of(None, value_titles(branch.column, branch.excluded)).text
     if is_long and branch.is_run:
         ends = values[0], values[-1]
         run = say.is_in_run(None, *ends) if len(values) > 2 else say.is_one_of(None, ends)

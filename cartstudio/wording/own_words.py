@@ -36,6 +36,8 @@ def value_title(value: str, values: Collection[str], reading: Reading | None = N
 
 
 def value_titles(column: Column, values: Iterable[str]) -> list[str]:
+    if len(column.categories) != 2 and not _is_made(column.reading):  # There may be thousands.
+        return list(values)
     return [value_title(value, column.categories, column.reading) for value in values]
 
 

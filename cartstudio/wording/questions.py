@@ -8,6 +8,7 @@ from cartstudio.tree.explain.branches import Branch
 from cartstudio.wording import conditions as say
 from cartstudio.wording.catalogue import _, pgettext
 from cartstudio.wording.names import column_name
+from cartstudio.wording.own_words import value_titles
 
 _MOST_VALUES = 3
 
@@ -37,7 +38,7 @@ def yes_or_no(tree: Tree, node: int) -> Question | None:
         if not named:
             return None
         yes = min(named, key=lambda child: len(branches[child].values))
-        clause = say.is_one_of(name, branches[yes].values)
+        clause = say.is_one_of(name, value_titles(column, branches[yes].values))
     else:
         yes = children[column.is_flag]
         clause = say.is_on_side(name, column, branches[yes].threshold, branches[yes].is_high)

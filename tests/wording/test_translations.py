@@ -9,7 +9,7 @@ from babel.messages.catalog import Catalog
 from cartstudio.batch import main
 from cartstudio.wording.choosing import offered
 from cartstudio.wording.language import TRANSLATIONS, Language, in_use
-from tests.wording.translations import messages, task
+from tests.wording.translations import ROOT, messages, task
 
 FILES = sorted(TRANSLATIONS.glob("*.po"))
 ROWS = ("{count} row of {file}", "{count} rows of {file}")
@@ -66,7 +66,7 @@ def test_the_batch_command_is_english_unless_asked_and_its_data_never_changes(
     tmp_path, monkeypatch, capsys
 ):
     def run(*flags):
-        table = TRANSLATIONS.parents[2] / "resources" / "samples" / "iris.csv"
+        table = ROOT / "resources" / "samples" / "iris.csv"
         outputs = [f"-o={tmp_path}/tree.{kind}" for kind in ("json", "sql", "cart")]
         assert main(["grow", str(table), "--target", "species", *outputs, *flags]) == 0
         scored = tmp_path / "rows.csv"
