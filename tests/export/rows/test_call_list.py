@@ -67,10 +67,11 @@ def test_a_list_keeps_to_an_amount_that_splits_a_segment(tmp_path):
 
 
 def test_the_chances_fall_down_the_list_though_a_small_segment_is_trusted_less(tmp_path):
-    by_colour(red=(200, 196), blue=(3, 3), grey=(700, 70)).to_csv(tmp_path / "t.csv", index=False)
-    project = project_from(tmp_path / "t.csv", "y", prune="none", category_splits="per-value")
-    assert project.segments.rows.tolist() == [200, 3, 700]
-    scored = classify_file(project, tmp_path / "t.csv")
-    chances = [CallList.of(project, scored, top=top).frame["chance (%)"] for top in ("205", "5")]
-    assert chances[0].tolist() == [100] * 3 + [98] * 200 + [10] * 2
-    assert chances[1].tolist() == [98] * 5
+    first = by_colour(red=(400, 316), grey=(200, 80)).assign(shop="a")
+    second = by_colour(red=(900, 18), grey=(30, 24)).assign(shop="b")
+    project, path = grown(pd.concat([first, second]), tmp_path)
+    assert project.segments.rows.tolist() == [400, 30, 200, 900]
+    scored = classify_file(project, path)
+    chances = [CallList.of(project, scored, top=top).frame["chance (%)"] for top in ("432", "5")]
+    assert chances[0].tolist() == [80] * 30 + [79] * 400 + [40] * 2
+    assert chances[1].tolist() == [79] * 5
