@@ -91,8 +91,19 @@ def test_no_link_of_a_tucked_tree_runs_behind_a_box(tree, style):
         (x0, y0), (x1, y1) = link.start, link.stop
         low, high = sorted((y0, y1))
         assert x0 < x1
-        assert not ((left < x0) & (x0 < right) & (top < high - 0.01) & (bottom > low + 0.01)).any()
-        assert not ((top < y1) & (y1 < bottom) & (left < x1 - 0.01) & (right > x0)).any()
+        turn = x0 if link.is_elbow else link.curve_end[0]
+        is_across = (left < turn - 0.01) & (right > x0 + 0.01)
+        assert not (is_across & (top < high - 0.01) & (bottom > low + 0.01)).any()
+        assert not ((top < y1) & (y1 < bottom) & (left < x1 - 0.01) & (right > turn)).any()
+
+
+@pytest.mark.parametrize("style", [style for style in STYLES if style.is_tucked])
+def test_a_tucked_split_leads_from_its_right_end_to_its_leaves(tree, style):
+    layout = TreeLayout(Wording(tree), np.arange(tree.size), style)
+    diagram = TreeDiagram(layout, Look.of(tree))
+    for leaf in tree.leaves:
+        if len(tree.children(above := tree.parent[leaf])) == 2:
+            assert diagram.link(leaf).start[0] == pytest.approx(layout.bounds[1][above])
 
 
 def test_a_fold_hides_just_what_is_below_it(tree):

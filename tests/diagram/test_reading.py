@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 
 from cartstudio.diagram.keys import share_key
 from cartstudio.diagram.look import Look
-from cartstudio.diagram.shapes import Label
+from cartstudio.diagram.shapes import Box, Label
 from cartstudio.diagram.text import SMALL
 from cartstudio.diagram.theme import DARK, GREY, LIGHT
 from cartstudio.diagram.tree.fitting import READABLE, STYLES, Fitter
+from cartstudio.diagram.tree.tree_diagram import TreeDiagram
 from cartstudio.diagram.tree.wording import Wording
 from tests.tables import grown, penguins
 
@@ -171,3 +172,19 @@ def test_the_key_names_both_ends_so_that_the_overall_share_is_not_taken_for_one(
     key = share_key(LIGHT, "Yes", 0.14, ["#ffffff"], 600, 220)
     labels = sorted((each.x, each.text) for each in key.shapes if isinstance(each, Label))
     assert [text for _x, text in labels] == ["Share of Yes", "0%", "100%", "14% overall"]
+
+
+def test_a_tree_is_not_tucked_while_leaves_of_one_line_would_fit():
+    at = np.arange(320)
+    frame = pd.DataFrame({f"Rooms {bit}": at // 2**bit % 2 + 5 for bit in range(4)})
+    tree = grown(frame.assign(y=at % 16 * 1000.5))
+    layout = Fitter(Wording(tree), (PANE[0], PANE[1] - 24), READABLE).opening(0)
+    assert (layout.is_end.sum(), layout.is_tucked) == (16, False)
+    texts = TreeDiagram(layout, Look.of(tree)).node(4).shapes
+    condition, figure = (each for each in texts if isinstance(each, Label))
+    assert any(isinstance(each, Box) and condition.x < each.x < figure.x for each in texts)
+
+
+def test_the_root_says_rows_once():
+    wording = Wording(grown(penguins().rename(columns={"species": "y"}), max_depth=2))
+    assert (said(wording, 0, STYLES[0].inner), wording.figure(0)) == ("344 rows", ())

@@ -26,6 +26,11 @@ _SIDEWAYS = (
         Style(True, Room(96), Room(220)),
     ),
     (Style(True, Room(170, 1), Room(240, 1)), Style(True, Room(84, 1), Room(190, 1, 4))),
+    (
+        Style(True, Room(170, 1), Room(240, 1), is_dense=True, in_columns=True),
+        Style(True, Room(110, 1), Room(200, 1), is_dense=True),
+        Style(True, Room(72, 1), Room(150, 1), is_dense=True),
+    ),
     (_TUCKED, replace(_TUCKED, inner=Room(220, 1), end=Room(240, 1))),
     (replace(_TUCKED, inner=Room(250, 1), end=Room(260, 1), is_dense=True),),
     (replace(_TUCKED, inner=Room(200, 1, 4), end=Room(250, 1, 4), is_dense=True),),
@@ -35,7 +40,7 @@ _SIDEWAYS = (
 )
 _TOP_DOWN = ((Style(False, Room(170), Room(170)), Style(False, Room(96), Room(96))),)
 STYLES = tuple(style for group in (*_TOP_DOWN, *_SIDEWAYS) for style in group)
-_FOR_LARGE_TREES = (_SIDEWAYS[2][1], _SIDEWAYS[3][0], _TOP_DOWN[0][1])
+_FOR_LARGE_TREES = (_SIDEWAYS[3][1], _SIDEWAYS[4][0], _TOP_DOWN[0][1])
 _LEAST_PITCH = 21.0  # from one leaf to the next, left to right
 _TWO_LINE_PITCH = 35.0
 _MOST_REACH = 26.0

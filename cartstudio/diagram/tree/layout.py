@@ -7,7 +7,7 @@ import numpy as np
 
 from cartstudio.diagram.text import SMALL, width_of, wrap
 from cartstudio.diagram.tree.placing import between_ends, in_bands, tidy_places
-from cartstudio.diagram.tree.wording import WIDEST_LABEL, Line, Room, Run, Wording, line_width
+from cartstudio.diagram.tree.wording import WIDEST_LABEL, Line, Room, Wording, line_width
 from cartstudio.tree.core.fans import joints
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.tree import Tree
@@ -16,11 +16,13 @@ from cartstudio.wording.numbers import whole
 
 PADDING = 7.0  # beside a box's text
 BAR = 6.0  # the height taken by the bar of class shares, or of a number's spread
+DIVIDE = 12.0  # This gap, with a line down it, parts a condition from a figure beside it.
 MARK = 14.0  # the width taken by the mark before the name of a class
 RANK = 20.0  # kept free at the right of a leaf's figure, for its rank
 BADGE = 15.0  # the height of a badge
 BADGE_GAP = 3.0
 TRUNK = 11.0  # from a tucked box's left side to where its links leave it
+TURN = 14.0  # A link turns within this width from a tucked box to the leaf beside it.
 _SHORT_BAR = 34.0
 _CURVE = 20.0  # A leaf's curve takes this height in place of a bar's.
 _DROP = 24.0  # from a box to the next, top to bottom
@@ -130,6 +132,14 @@ class TreeLayout:
     def is_folded(self) -> Flags:
         return self.is_end & ~self.tree.is_leaf[self.nodes]
 
+    def is_beside_parent(self, slot: int) -> bool:
+        """Whether a slot is an end with no other box between it and its parent."""
+        if not self.is_end[slot]:
+            return False
+        y = self.centres[1]
+        low, high = sorted((y[slot], y[self.parent[slot]]))
+        return not ((low < y) & (y < high)).any()
+
     def slot_of(self, node: int) -> int | None:
         slot = int(np.searchsorted(self.nodes, node))
         return slot if slot < len(self.nodes) and self.nodes[slot] == node else None
@@ -154,16 +164,14 @@ class TreeLayout:
         return self.style.is_tucked and self._is_measured
 
     def figure(self, slot: int) -> Line:
-        """Right beside a condition, a dot keeps it from reading as part of that."""
-        figure = self.wording.figure(int(self.nodes[slot]))
-        return (Run("·"), *figure) if figure and self._is_slim[slot] else figure
+        return self.wording.figure(int(self.nodes[slot]))
 
     @cached_property
     def has_bar(self) -> Flags:
         """A split shows its mix of classes. A number's spread shows where there is room for it."""
         if self.wording.names_classes:
             return ~self.tree.is_leaf[self.nodes]
-        has_spread = self.wording.focus is None and not self.is_tucked
+        has_spread = self.wording.focus is None and not (self.is_tucked or self.style.is_dense)
         return self._may_have_bar & has_spread
 
     @property
@@ -253,7 +261,7 @@ class TreeLayout:
                 texts[slots] = self.wording.extents(self.nodes[slots].tolist(), room)
             aligned = self.is_end & self._is_dense
             figures = np.where(aligned, self.figure_column, self._figure_widths)
-            beside = texts[:, 0] + np.where(self._is_slim, 5.0, 9.0) * (figures > 0) + figures
+            beside = texts[:, 0] + DIVIDE * (figures > 0) + figures
             widths = np.where(self._is_dense, beside, np.maximum(texts[:, 0], figures))
             lines = texts[:, 1].astype(np.int64) + (~self._is_dense & (figures > 0))
             depth = self.depth
@@ -282,7 +290,7 @@ class TreeLayout:
         for slot, above in enumerate(parent[1:], start=1):
             lefts[slot] = lefts[above] + style.stride + (0.0 if self.is_tucked else widths[above])
         if self.is_tucked:
-            lefts[self.is_end] = (lefts + widths + 10)[~self.is_end].max(initial=_MARGIN)
+            lefts[self.is_end] = (lefts + widths + TURN)[~self.is_end].max(initial=_MARGIN)
             # A split keeps clear of the links that pass it.
             down = between_ends(parent, (heights + np.where(self.is_end, style.gap, 5.0)).tolist())
         else:

@@ -15,12 +15,14 @@ from cartstudio.diagram.tree.layout import (
     BADGE,
     BADGE_GAP,
     CLASSIC_MARK,
+    DIVIDE,
     MARK,
     PADDING,
     PILL,
     TITLE,
     TITLE_LINE,
     TRUNK,
+    TURN,
     ClassicLayout,
     Frame,
     TreeLayout,
@@ -95,6 +97,10 @@ class TreeDiagram:
         x, y, span, drop = layout.frame(slot)
         ends = _box_name(layout.nodes[above]), _box_name(node)
         stroke = self._stroke(node)
+        if layout.is_tucked and layout.is_beside_parent(slot):
+            start = left + width, top + height / 2
+            turn = min(x - start[0], 2 * TURN)
+            return Link(start, (x, y + drop / 2), *stroke, sideways=True, bend=turn, ends=ends)
         if layout.is_tucked:
             stop = x, y + drop / 2
             start = left + TRUNK, top + (height if stop[1] > top else 0.0)
@@ -182,6 +188,8 @@ class TreeDiagram:
             shapes.append(self._line(line, left + PADDING, y))
         x = layout.figure_x(slot)
         y = layout.figure_y(slot)
+        if layout.is_dense(slot) and layout.figure(slot):
+            shapes.append(self._divider(slot, x - DIVIDE / 2))
         if (number := layout.wording.mark(node)) is not None:
             shapes.append(self._mark(number, x + 4.5, y, 3.8))
             x += MARK
@@ -193,6 +201,11 @@ class TreeDiagram:
         if layout.has_bar[slot]:
             shapes += self._bar(node, layout.bar_frame(slot))
         return shapes
+
+    def _divider(self, slot: int, x: float) -> Box:
+        top, height = self.layout.frame(slot)[1::2]
+        colour = blend(self._fill(slot), self.look.theme.ink, 0.3)
+        return Box(x - 0.5, top + 0.5, 1.0, height - 1, colour)
 
     def _classic(self, layout: ClassicLayout, slot: int) -> list[Shape]:
         theme = self.look.theme
@@ -250,19 +263,22 @@ class TreeDiagram:
         theme = self.look.theme
         tree = self.layout.tree
         node = int(self.layout.nodes[slot])
-        is_tinted = tree.is_leaf[node] or self.look.is_shaded
         is_small = bool(tree.is_leaf[node] and tree.rows[node] < FEW_ROWS)
         is_lit = node in self.lit
         stroke = theme.muted if is_small else theme.branch
         return Box(
             *self.layout.frame(slot),
-            fill=self.look.tints[self.tint_numbers[slot]] if is_tinted else theme.paper,
+            fill=self._fill(slot),
             stroke=theme.accent if is_lit or self._is_flagged(node) else stroke,
             stroke_width=2.0 if is_lit else 1.1,
             radius=corner,
             dashed=is_small,
             name=_box_name(node),
         )
+
+    def _fill(self, slot: int) -> str:
+        is_tinted = self.layout.tree.is_leaf[self.layout.nodes[slot]] or self.look.is_shaded
+        return self.look.tints[self.tint_numbers[slot]] if is_tinted else self.look.theme.paper
 
     def _line(self, line: Line, x: float, y: float) -> Label:
         (text, bold), *rest = line

@@ -171,12 +171,13 @@ class Wording:
         if bold and self.focus is not None and not (is_split and node):
             bold = share_of_class(bold, fitted(sought_name(self.tree.schema.target, self.focus)))
         if is_split and not self.counts_splits:
-            return (Run(bold or plain),) if bold or node == 0 else ()
+            return (Run(bold),) if bold else ()
         return (Run(bold, True), Run(plain)) if bold else (Run(plain),)
 
     def _condition(self, node: int, room: Room) -> list[Line]:
         if node == 0:
-            return [(Run(self.rows.all, True),)]
+            # A root that has no figure gives its count here, as "All rows" would only repeat it.
+            return [(Run(self.rows.all if self.figure(0) else self._words.counted(0), True),)]
         name = one_line(self.name(int(self.tree.parent[node])))
         texts = self._texts(node)
         branch = self.branch(node)
