@@ -41,6 +41,7 @@ _ON_DARK = {"#2fb58f": "#7fe0b8", "#8e1b5b": "#a8457a", "#cc3311": "#e0553a", "#
 _UNRANKED = "#9aa0aa"  # This is for an answer such as "don't know" among ordered classes.
 _PALER = 0.45  # A region of the plot keeps this much of a shade, so that its dots stand out.
 _TINT = 0.145  # the share of a class's colour in the fill of its leaves
+_RAMP_TINT = 0.22  # Neighbours on a ramp need more, to be told apart.
 _STEPS = 16  # shades on either side of the overall share
 _VALUE_COLOURS = 13
 _INK_IN_DOTS = (0.28, 0.42, 0.58, 0.74, 0.9)  # These dots must not be taken for differences.
@@ -365,7 +366,7 @@ class OrderedLook(ClassLook):
     def tints(self) -> list[str]:
         """A fill is deeper towards the top of the scale, as the classes' own colours are."""
         if self.focus is None:
-            return ramp(FILLS, self.theme, len(self.colours))
+            return [blend(self.theme.paper, colour, _RAMP_TINT) for colour in self.colours]
         fills = ramp(FILLS, self.theme, 2 * _STEPS + 1)
         return fills if self._runs_upwards(self.focus) else fills[::-1]
 

@@ -110,7 +110,7 @@ def bars_heading(project: Project) -> str:
 def bars_caption(segments: Segments) -> str:
     """What the bars measure."""
     if not segments.is_ranked:
-        return _("the likeliest answer, and its share")
+        return words_for(segments.tree).answer_caption()
     return words_for(segments.tree).measure_name(segments.wanted)
 
 

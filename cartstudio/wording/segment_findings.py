@@ -58,7 +58,7 @@ def segments_note(project: Project) -> str:
         leak_sentence(project),
         filter_note(project),
         _("{note}.", note=weighing) if weighing else "",
-        _("Each thin line is the range to expect on new rows."),
+        words_for(project.tree).bars_note(segments.wanted),
     ]
     roles = project.source.roles
     if roles.groups or roles.copies:

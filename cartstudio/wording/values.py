@@ -15,6 +15,7 @@ from cartstudio.wording.names import readable
 from cartstudio.wording.numbers import decimal, in_region, percent, with_decimal_mark
 from cartstudio.wording.own_words import range_title, value_title, value_titles
 
+_LONGEST_BEFORE_WORDS = 8
 _MOST_DIGITS = 6  # A record's number with more decimals than this is rounded for reading.
 LEAST_MARKED = (
     10_000  # A column of smaller numbers may hold years, so its thousands are not marked.
@@ -92,12 +93,24 @@ def class_label(target: Target, number: int) -> str:
 
 
 def sought_name(target: Target, number: int, name: str = "") -> str:
-    """What is counted when a class is looked for: `Yes` or, on a scale, `Agree or higher`."""
+    """What is counted when a class is looked for: `Yes` or, on a scale, `Agree or higher`.
+
+    A long name takes a sign in front, as words behind it would be the first to be cut."""
     name = name or class_name(target, number)
+    if len(name) > _LONGEST_BEFORE_WORDS and (sign := _beyond(target, number)):
+        return f"{sign} {name}"
+    return sought_in_words(target, number, name)
+
+
+def _beyond(target: Target, number: int) -> str:
     members = target.outcome.sought(number, len(target.classes))
-    if members.sum() == 1:
+    return "" if members.sum() == 1 else "≥" if members[-1] else "≤"
+
+
+def sought_in_words(target: Target, number: int, name: str) -> str:
+    if not (sign := _beyond(target, number)):
         return name
-    if members[-1]:
+    if sign == "≥":
         return _("{answer} or higher", answer=name)
     return _("{answer} or lower", answer=name)
 

@@ -169,6 +169,8 @@ class TreeLayout:
     @cached_property
     def has_bar(self) -> Flags:
         """A split shows its mix of classes. A number's spread shows where there is room for it."""
+        if self.wording.shows_mix:
+            return np.ones(len(self.nodes), bool)
         if self.wording.names_classes:
             return ~self.tree.is_leaf[self.nodes]
         has_spread = self.wording.focus is None and not (self.is_tucked or self.style.is_dense)
@@ -385,6 +387,8 @@ class ClassicLayout(TreeLayout):
     @cached_property
     def has_bar(self) -> Flags:
         """A number's spread has one, and so has a mix of too many classes to count them."""
+        if self.wording.shows_mix:
+            return np.ones(len(self.nodes), bool)
         if self.wording.names_classes:
             is_counted = [bool(self.wording.tally(node)) for node in self.nodes.tolist()]
             return ~self.tree.is_leaf[self.nodes] & ~np.array(is_counted, dtype=np.bool_)

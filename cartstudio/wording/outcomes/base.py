@@ -104,6 +104,14 @@ class OutcomeWords(ABC):
     def make_up(self, node: int) -> str:
         """What the node's rows come to: `214 rows: 150 Adelie and 64 Chinstrap`."""
 
+    def bars_note(self, focus: int | None) -> str:
+        """The sentence on how to read the bars in the list of segments."""
+        return _("Each thin line is the range to expect on new rows.")
+
+    def answer_caption(self) -> str:
+        """What a bar shows of some rows, while no class is looked for."""
+        return _("the likeliest answer, and its share")
+
     def mix(self, node: int) -> str:
         """The share of each outcome among a node's rows, if a segment is to show them all."""
         return ""

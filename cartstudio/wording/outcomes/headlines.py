@@ -14,7 +14,13 @@ from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.lists import answer, in_sentence, listing, named, one_word, quoted
 from cartstudio.wording.names import column_name, target_name
 from cartstudio.wording.numbers import fine_percent, percent
-from cartstudio.wording.values import asks_yes_or_no, class_label, introduced_name, mean_text
+from cartstudio.wording.values import (
+    asks_yes_or_no,
+    class_label,
+    introduced_name,
+    mean_text,
+    sought_in_words,
+)
 
 _RARE = 1 / 3  # A class is rare under this share of the rows.
 _LARGE_TABLE = 1000  # From this many rows, it makes sense to work through the likeliest of them.
@@ -321,7 +327,8 @@ class ClassHeadlines(Headlines):
         if self._is_event(number):
             # Translators: this is the name of an event, as in "48% of all Churn".
             return _("all {event}", event=self.target)
-        places = {"column": self.target, "answer": self._name(number)}
+        sought = sought_in_words(self.tree.schema.target, number, self._name(number))
+        places = {"column": self.target, "answer": sought}
         return _("the cases where {column} is {answer}", **places)
 
 

@@ -14,13 +14,13 @@ from cartstudio.tree.explain.split_arithmetic import working_of_number
 from cartstudio.tree.outcomes.ordered import OrderedScore
 from cartstudio.wording.basis import Where
 from cartstudio.wording.catalogue import _, ngettext
-from cartstudio.wording.lists import listing, quoted
+from cartstudio.wording.lists import answer, listing, quoted
 from cartstudio.wording.numbers import decimal, fine_percent, percent
 from cartstudio.wording.outcomes import arithmetic as sums
 from cartstudio.wording.outcomes.base import MethodTerms
 from cartstudio.wording.outcomes.classes import ClassWords, as_a_name
 from cartstudio.wording.outcomes.headlines import Headlines
-from cartstudio.wording.values import class_label, share_of_class, sought_name
+from cartstudio.wording.values import class_label, share_of_class, sought_in_words
 
 _MOST_OFF_SCALE = 2
 
@@ -39,6 +39,21 @@ class OrderedWords(ClassWords):
         shares = self.tree.class_value.shares(node)
         parts = (share_of_class(percent(shares[k]), self._name(k)) for k in self._present(node))
         return " · ".join(parts)
+
+    def bars_note(self, focus: int | None) -> str:
+        ends = [answer(self._name(0)), answer(self._name(len(self.tree.outcome.classes) - 1))]
+        if focus is None:
+            return _("Each bar runs from {first} to {last}.", first=ends[0], last=ends[1])
+        first, last = ends[::-1] if self.tree.class_value.members(focus)[-1] else ends
+        return _(
+            "Each bar runs from {first} to {last}, and its thin line is the range to expect on "
+            "new rows.",
+            first=first,
+            last=last,
+        )
+
+    def answer_caption(self) -> str:
+        return _("the middle answer, and its share")
 
     def evidence(self, leaf: int, interval: tuple[float, float]) -> str:
         return _("{rows}: {classes}", rows=self.counted(leaf), classes=self.mix(leaf))
@@ -239,7 +254,7 @@ class OrderedHeadlines(Headlines):
         return quoted(name, len(name))
 
     def _sought(self, number: int) -> str:
-        return sought_name(self.tree.schema.target, number, self._name(number))
+        return sought_in_words(self.tree.schema.target, number, self._name(number))
 
 
 def _is_near_telling(tree: Tree) -> bool:

@@ -214,6 +214,9 @@ class SegmentSheet(Sheet):
             return
         if parts := self.look.mix(segments.tree, int(self.lines.leaves[line])):
             yield from mix_bar(parts, self.x_of(0), middle - 8, self._bar, 16)
+            if segments.is_ranked:
+                low, high = (self.x_of(end[at]) for end in segments.ranges)
+                yield Box(low, middle + 10, max(high - low, 1.5), 1.5, self.look.theme.ink)
             return
         start, stop = sorted((self.x_of(0), self.x_of(segments.values[at])))
         colour = self.lines.colour(line, self.look)
