@@ -221,6 +221,6 @@ def _mix(tree: Tree, leaf: int, look: Look) -> list[Markup]:
         return []
     parts = (
         tag("span", style=f"width:{100 * share:.1f}%;background:{colour}")
-        for share, colour in look.mix(tree, leaf)
+        for share, colour in zip(tree.class_value.shares(leaf), look.colours, strict=True)
     )
     return [tag("div.mix", *parts), tag("small.muted", words)]

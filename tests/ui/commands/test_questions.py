@@ -1,0 +1,84 @@
+"""The ways into ordered classes, the time to an event and the effect of a treatment."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from tests.data.checks.test_questions import follow_up, trial
+from tests.tree.test_ordered import STEPS, survey
+from tests.ui.user import LEFT
+
+
+def opened(user, folder, frame):
+    frame.to_csv(folder / "table.csv", index=False)
+    user.open(folder / "table.csv")
+
+
+def target(user):
+    return user.project.tree.schema.target
+
+
+def predictors(user):
+    return [column.name for column in user.project.tree.schema.columns]
+
+
+def test_a_follow_up_is_asked_about_and_either_answer_keeps_the_time_out(user, tmp_path):
+    opened(user, tmp_path, follow_up())
+    assert "Predict when it happens…" in user.texts()
+    user.press("Status", "Only whether it happens")
+    assert (target(user).kind, predictors(user)) == ("classes", ["nodes", "age", "sex"])
+    user.predict(way="When it happens…", answers=["When it happens"])
+    assert (target(user).duration.name, target(user).event) == ("futime", "1")
+    assert user.page("Data").grid.listing.columns.caption("futime") == "Follow-up time"
+    user.predict("age")
+    assert target(user).kind == "number"
+    user.undo()
+    assert target(user).kind == "survival"
+    user.predict(way="As classes")
+    assert target(user).kind == "classes"
+    user.predict("nodes", answers=["As a number"])
+    user.predict("futime", answers=["When it happens"])
+    assert target(user).names == ("status", "futime")
+
+
+def test_a_treatment_is_chosen_renamed_and_given_up(user, tmp_path):
+    def swap_the_arms(dialog):
+        assert dialog.control.chosen == "placebo"
+        user.choose_item(dialog.control, 0)
+        QTest.mouseClick(dialog.buttons["ok"], LEFT)
+
+    def rename(dialog):
+        field = dialog.focusWidget()
+        user.type(field, "pill", enter=True, within=dialog)
+
+    opened(user, tmp_path, trial())
+    user.column_menu("given", "Role", "Treatment: which rows were treated")
+    user.press("Cured", swap_the_arms)
+    assert (target(user).treatment.name, target(user).control) == ("given", "drug")
+    user.column_menu("given", "Rename…", answers=[rename])
+    assert (target(user).treatment.name, target(user).control) == ("pill", "drug")
+    user.column_menu("pill", "Role", "Predictor: the tree may ask about it")
+    assert target(user).kind == "classes"
+    assert "pill" in predictors(user)
+
+
+def test_the_order_of_a_scale_is_offered_corrected_and_looked_along(user, tmp_path):
+    def drop_the_lowest_and_reverse(dialog):
+        assert dialog.steps == tuple(STEPS)
+        QTest.keyClick(dialog.values, Qt.Key.Key_Space)
+        QTest.mouseClick(user.button("Reverse", dialog), LEFT)
+        QTest.mouseClick(dialog.buttons["ok"], LEFT)
+
+    user.open_frame(survey(300), tmp_path)
+    user.page("Data")
+    user.press("Use their order…", "Use this order")
+    assert target(user).off_scale == ("Don't know",)
+    assert "off its scale in 15 rows" in user.texts()
+    user.page("Segments")
+    user.choose(user.space.question.looking_for, "Agree or higher")
+    assert "is Agree or higher" in user.texts()
+    user.page("Check")
+    assert "Within one step" in user.texts()
+    user.predict(way="Ordered classes…", answers=[drop_the_lowest_and_reverse])
+    assert target(user).classes == tuple(STEPS[:0:-1])
+    user.predict(way="As classes")
+    assert len(target(user).classes) == 6
