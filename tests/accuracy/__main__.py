@@ -2,4 +2,6 @@
 
 from tests.benchmarks.table import print_sections
 
-print_sections("tests.accuracy", ("public_tables", "simulations", "new_rows", "trials"))
+print_sections(
+    "tests.accuracy", ("public_tables", "simulations", "new_rows", "scales", "offers", "trials")
+)

@@ -12,6 +12,7 @@ SECTIONS = (
     "window",
     "batch",
     "searching",
+    "scales",
     "trials",
 )
 

@@ -23,7 +23,7 @@ def predictors(user):
 
 def test_a_follow_up_is_asked_about_and_either_answer_keeps_the_time_out(user, tmp_path):
     opened(user, tmp_path, follow_up())
-    assert "Predict when it happens…" in user.texts()
+    assert "how soon the event in “Status” comes" in user.texts()
     user.press("Status", "Only whether it happens")
     assert (target(user).kind, predictors(user)) == ("classes", ["nodes", "age", "sex"])
     user.predict(way="When it happens…", answers=["When it happens"])
@@ -35,7 +35,7 @@ def test_a_follow_up_is_asked_about_and_either_answer_keeps_the_time_out(user, t
     assert target(user).kind == "survival"
     user.predict(way="As classes")
     assert target(user).kind == "classes"
-    user.predict("nodes", answers=["As a number"])
+    user.predict("age")
     user.predict("futime", answers=["When it happens"])
     assert target(user).names == ("status", "futime")
 
@@ -48,7 +48,8 @@ def test_a_treatment_is_chosen_renamed_and_given_up(user, tmp_path):
 
     def rename(dialog):
         field = dialog.focusWidget()
-        user.type(field, "pill", enter=True, within=dialog)
+        user.type(field, "pill", within=dialog)
+        QTest.mouseClick(dialog.buttons["ok"], LEFT)
 
     opened(user, tmp_path, trial())
     user.column_menu("given", "Role", "Treatment: which rows were treated")
@@ -77,7 +78,7 @@ def test_the_order_of_a_scale_is_offered_corrected_and_looked_along(user, tmp_pa
     user.choose(user.space.question.looking_for, "Agree or higher")
     assert "is Agree or higher" in user.texts()
     user.page("Check")
-    assert "Within one step" in user.texts()
+    assert "is within one step" in user.texts()
     user.predict(way="Ordered classes…", answers=[drop_the_lowest_and_reverse])
     assert target(user).classes == tuple(STEPS[:0:-1])
     user.predict(way="As classes")
