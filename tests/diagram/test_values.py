@@ -14,8 +14,8 @@ from cartstudio.diagram.plot.layers import plot_picture
 from cartstudio.diagram.plot.plot_diagram import PlotDiagram
 from cartstudio.diagram.shapes import Box, Dots, Group, Label
 from cartstudio.diagram.theme import DARK, GREY, LIGHT
-from cartstudio.diagram.tree.fitting import CLASSIC, STYLES
-from cartstudio.diagram.tree.layout import BAR, TreeLayout
+from cartstudio.diagram.tree.fitting import CLASSIC, STYLES, layout_of
+from cartstudio.diagram.tree.layout import BAR
 from cartstudio.diagram.tree.tree_diagram import TreeDiagram
 from cartstudio.diagram.tree.wording import Wording
 from cartstudio.tree.explain.projection import best_pair
@@ -71,7 +71,7 @@ def test_each_cell_has_the_mean_of_the_rows_drawn_in_it(seed, routing, offset):
 @pytest.mark.parametrize("style", [CLASSIC, STYLES[0], STYLES[2]])
 def test_a_box_has_its_mean_its_rows_and_its_spread(style):
     tree, _ = sized(numbers(600))
-    diagram = TreeDiagram(TreeLayout.of(Wording(tree), np.arange(tree.size), style), Look.of(tree))
+    diagram = TreeDiagram(layout_of(Wording(tree), np.arange(tree.size), style), Look.of(tree))
     starts = []
     for node in range(tree.size):
         shapes = diagram.node(node).shapes

@@ -5,8 +5,7 @@ import pandas as pd
 import pytest
 
 from cartstudio import CartStudioError, Settings, read_table
-from cartstudio.diagram.tree.fitting import CLASSIC, STYLES
-from cartstudio.diagram.tree.layout import TreeLayout
+from cartstudio.diagram.tree.fitting import CLASSIC, STYLES, layout_of
 from cartstudio.diagram.tree.wording import Wording
 from cartstudio.export.formats import export
 from cartstudio.export.options import ExportOptions
@@ -55,7 +54,7 @@ def test_two_cuts_read_as_one_split_with_three_branches(fan):
     assert "191 ≤ flipper_length_mm ≤ 210" in list(all_rules(tree))[1].condition
     assert working(tree, 0, fan.settings)[-1].count("/344 ×") == 3
     for style in (CLASSIC, *STYLES):
-        layout = TreeLayout.of(Wording.of(fan), np.arange(tree.size), style)
+        layout = layout_of(Wording.of(fan), np.arange(tree.size), style)
         assert layout.nodes.tolist() == [0, *branches]
         assert (layout.parent.tolist(), layout.depth.tolist()) == ([0] * 4, [0, 1, 1, 1])
 

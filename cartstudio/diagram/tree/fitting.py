@@ -7,9 +7,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from cartstudio.diagram.tree.classic import ClassicLayout
 from cartstudio.diagram.tree.folding import Folds
-from cartstudio.diagram.tree.layout import ClassicLayout, Style, TreeLayout
+from cartstudio.diagram.tree.layout import Style, TreeLayout
 from cartstudio.diagram.tree.wording import Room, Wording
+from cartstudio.tree.core.fans import joints
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.tree import Tree
 
@@ -51,6 +53,13 @@ _MOST_MISFITS = 12  # after so many branches that do not fit, the room is taken 
 _TOO_BROAD = 6  # misfits that such a branch counts as, since the next will want breadth too
 _AMPLE = 1.1  # times the least zoom; type need be no larger
 _NEARLY = 0.94  # a roomier style is worth this much of the type's size
+
+
+def layout_of(wording: Wording, nodes: Ints, style: Style, fold_note: str = "") -> TreeLayout:
+    """An open joint gets no box, so that the branches of its fan all leave one split."""
+    is_open = np.isin(nodes, [node for node in joints(wording.tree) if node + 1 in nodes])
+    nodes = nodes[~is_open | (nodes == nodes[0])]
+    return (ClassicLayout if style.is_classic else TreeLayout)(wording, nodes, style, fold_note)
 
 
 def is_small(tree: Tree, top: int = 0) -> bool:
@@ -134,7 +143,7 @@ class Fitter:
 
     def laid_out(self, nodes: Iterable[int], style: Style) -> TreeLayout:
         shown = nodes if isinstance(nodes, np.ndarray) else np.sort(np.fromiter(nodes, np.int64))
-        return TreeLayout.of(self.wording, shown, style, self.fold_note)
+        return layout_of(self.wording, shown, style, self.fold_note)
 
     @property
     def large_styles(self) -> list[Style]:

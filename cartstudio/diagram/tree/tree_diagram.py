@@ -11,24 +11,26 @@ from cartstudio.diagram.look import Look
 from cartstudio.diagram.shapes import Box, Dots, DotStyle, Group, Label, Link, Picture, Shape
 from cartstudio.diagram.text import SMALL, width_of
 from cartstudio.diagram.theme import blend
-from cartstudio.diagram.tree.layout import (
-    BADGE,
-    BADGE_GAP,
+from cartstudio.diagram.tree.classic import (
     CLASSIC_MARK,
-    DIVIDE,
-    MARK,
-    PADDING,
     PILL,
     TITLE,
     TITLE_LINE,
+    ClassicLayout,
+    tally_widths,
+)
+from cartstudio.diagram.tree.layout import (
+    BADGE,
+    BADGE_GAP,
+    DIVIDE,
+    MARK,
+    PADDING,
     TRUNK,
     TURN,
-    ClassicLayout,
     Frame,
     TreeLayout,
     badge_width,
     edited,
-    tally_widths,
 )
 from cartstudio.diagram.tree.wording import SPACE, Line, line_width
 from cartstudio.tree.core.kernels.records import Ints

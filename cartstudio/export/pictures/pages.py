@@ -1,28 +1,26 @@
 """The tree or the plot on pages, with a title and a legend, and never in type under 9 points."""
 
-from collections import deque
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 from cartstudio.diagram.legend import legend
 from cartstudio.diagram.look import Look
 from cartstudio.diagram.plot.layers import plot_picture
 from cartstudio.diagram.plot.plot_diagram import PlotDiagram
-from cartstudio.diagram.shapes import Group, Label, Picture, Shape
-from cartstudio.diagram.text import SMALL, wrap
+from cartstudio.diagram.shapes import Group, Label, Picture
+from cartstudio.diagram.text import SMALL
 from cartstudio.diagram.theme import GREY, LIGHT
 from cartstudio.diagram.tree.fitting import Fitter
 from cartstudio.diagram.tree.folding import shown_nodes
-from cartstudio.diagram.tree.layout import TITLE, Style, TreeLayout
+from cartstudio.diagram.tree.layout import Style, TreeLayout
 from cartstudio.diagram.tree.tree_diagram import TreeDiagram
 from cartstudio.diagram.tree.wording import Wording
-from cartstudio.errors import CartStudioError
 from cartstudio.export.options import ExportOptions
 from cartstudio.export.pictures import lift_bars
 from cartstudio.export.pictures.answer import answer_page
 from cartstudio.export.pictures.figure import journal_figure
 from cartstudio.export.pictures.page import PageFormat, TitledPage
+from cartstudio.export.pictures.parts import Parts, too_large, way_to
 from cartstudio.progress import Progress
 from cartstudio.project.state import Project
 from cartstudio.project.view import View
@@ -30,7 +28,6 @@ from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.explain.conditions import conditions_at
 from cartstudio.tree.explain.trace import Trace
 from cartstudio.wording.answer import deck_reach
-from cartstudio.wording.branches import step_text
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.deck import appendix_title, filter_note, tree_slide_title
 from cartstudio.wording.finding import headline
@@ -41,24 +38,12 @@ from cartstudio.wording.rules import condition_text
 from cartstudio.wording.scores import summary_line
 from cartstudio.wording.screening import figure_notes
 
-MOST_PAGES = 200
 MOST_NODES = 20_000
 _MOST_NODES_WITH_BARS = 80
-_CAPTION = 52.0  # the height of the words above a part
-_BETWEEN = 36.0  # parts
 _LEAST_NATURAL_WIDTH = 620.0
 _NATURAL_ROOM = (1200.0, 700.0)  # a picture of its own size is styled as if for this room
 _LARGEST_ZOOM = 1.8
 _PLOT = (760.0, 560.0)
-
-
-@dataclass(frozen=True)
-class _Part:
-    """A branch, or as much of its top as fits on a page."""
-
-    number: int  # 0 is the overview
-    layout: TreeLayout
-    onward: dict[int, str]  # what to write on each fold
 
 
 class Pages:
@@ -184,7 +169,7 @@ class Pages:
         }[scope]
         nodes = shown_nodes(tree, top, (view.folded or ()) if scope == "unfolded" else ())
         if len(nodes) > MOST_NODES:
-            raise _too_large(ngettext("{count} box", "{count} boxes", len(nodes)))
+            raise too_large(ngettext("{count} box", "{count} boxes", len(nodes)))
         return nodes
 
     def tree(self) -> list[TitledPage]:
@@ -193,6 +178,7 @@ class Pages:
         nodes = self._nodes()
         top = int(nodes[0])
         wording = Wording.of(self._project, with_ranks=self._flagging is not None)
+        # The room allows for every note, though the style that is chosen may need fewer.
         notes = self._diagram(TreeLayout(wording, nodes, Style())).notes()
         foot = summary_line(self._project, deck_reach(self._project) if self._tells_finding else "")
         room = self._room(notes, foot) if self._paper else _NATURAL_ROOM
@@ -200,40 +186,39 @@ class Pages:
         title = tree_slide_title(self._project) if self._tells_finding else tree_title(tree)
         if top:
             title = _(
-                "{title} Where {condition}", title=tree_title(tree), condition=self._condition(top)
+                "{title} Where {condition}", title=tree_title(tree), condition=way_to(tree, top)
             )
         if not self._tells_finding:  # Otherwise the user's title is on the answer.
             title = self._titled(title)
-        if self._tells_finding and (barred := self._with_lifts(fitter, nodes)):
-            return [self._page(barred, title, notes, foot, with_markers=False)]
+        if self._tells_finding and (barred := self._with_room_for_lifts(fitter, nodes)):
+            body = lift_bars.with_lift_bars(barred, self._project.segments)
+            return [self._page(body, title, barred.notes(), foot, with_markers=False)]
         style = self._options.style
         layout = fitter.laid_out(nodes, style) if style else fitter.best(nodes)
         if style and self._paper and not fitter.fits(layout):
             layout = fitter.best(nodes)
         if self._paper is None or fitter.fits(layout):
-            whole = self._diagram(layout).picture(self._progress.check)
-            return [self._page(whole, title, notes, foot, with_markers=layout.style.is_classic)]
-
-        if self._options.subject == "deck" and not self._options.appendix:
-            overview = next(self._parts(layout, fitter)).layout
+            whole = self._diagram(layout)
+            body = whole.picture(self._progress.check)
             return [
-                self._page(
-                    self._diagram(overview).picture(), title, notes, foot, with_markers=False
-                )
+                self._page(body, title, whole.notes(), foot, with_markers=layout.style.is_classic)
             ]
 
-        width, height = room
-        fitter = replace(fitter, room=(width, height - _CAPTION), fold_note=_onward(8 * MOST_PAGES))
-        pages = list(_rows_by_page(_parts_by_row(self._parts(layout, fitter), width), height))
-        if len(pages) > MOST_PAGES:
-            raise _too_many_pages()
+        parts = Parts(layout, self._diagram, self._paper.content[2], self._progress)
+        if self._options.subject == "deck" and not self._options.appendix:
+            overview = self._diagram(parts.overview(fitter))
+            return [
+                self._page(overview.picture(), title, overview.notes(), foot, with_markers=False)
+            ]
+
+        pages = parts.bodies(fitter)
         titles = [title] * len(pages)
         if self._tells_finding:
             count = len(pages) - 1
             titles[1:] = [self._branches_title(at + 1, count) for at in range(count)]
         return [
             self._page(
-                _one_under_another([*map(self._side_by_side, rows)]),
+                body,
                 titles[at - 1],
                 notes,
                 foot,
@@ -241,7 +226,7 @@ class Pages:
                 may_enlarge=False,
                 with_markers=False,
             )
-            for at, rows in enumerate(pages, start=1)
+            for at, body in enumerate(pages, start=1)
         ]
 
     def _branches_title(self, number: int, count: int) -> str:
@@ -249,8 +234,8 @@ class Pages:
             return appendix_title(_("The tree's branches"), number, count)
         return _("The tree's branches ({number} of {count})", number=number, count=count)
 
-    def _with_lifts(self, fitter: Fitter, nodes: Ints) -> Picture | None:
-        """The tree with a bar at each leaf, if every leaf shows and there is room for its bar."""
+    def _with_room_for_lifts(self, fitter: Fitter, nodes: Ints) -> TreeDiagram | None:
+        """The tree, if every leaf shows and there is room for a bar beside each."""
         segments = self._project.segments
         is_whole = 1 < len(nodes) == self._tree.size <= _MOST_NODES_WITH_BARS
         if not (is_whole and segments.has_total) or fitter.sideways is False:
@@ -258,9 +243,7 @@ class Pages:
         room = fitter.room[0] - lift_bars.WIDTH, fitter.room[1] - lift_bars.HEAD
         fitter = replace(fitter, room=room, sideways=True)
         layout = fitter.best(nodes)
-        if not fitter.fits(layout):
-            return None
-        return lift_bars.with_lift_bars(self._diagram(layout), segments)
+        return self._diagram(layout) if fitter.fits(layout) else None
 
     def _diagram(self, layout: TreeLayout, onward: dict[int, str] | None = None) -> TreeDiagram:
         flagged = self._flagging.count if self._flagging else 0
@@ -279,64 +262,6 @@ class Pages:
                 lit.add(node)
                 node = int(self._tree.parent[node])
         return frozenset(lit)
-
-    def _condition(self, node: int) -> str:
-        return condition_text(self._tree, conditions_at(self._tree, node), 4)
-
-    def _parts(self, whole: TreeLayout, fitter: Fitter) -> Iterator[_Part]:
-        """The overview, then each branch that was folded on an earlier part."""
-        tree = self._tree
-        stops = frozenset(whole.nodes[whole.is_folded].tolist())
-        waiting = deque([(0, int(whole.nodes[0]))])
-        count = 0
-        while waiting:
-            number, top = waiting.popleft()
-            self._progress.report(_("Laying out the pages"))
-            if count > 4 * MOST_PAGES:
-                raise _too_many_pages()
-            children = tree.children(top)
-            while children:  # a split with very many branches runs on over several parts
-                taken = 1
-                while taken < len(children) and any(
-                    fitter.fits(fitter.laid_out([top, *children[: taken + 1]], style))
-                    for style in fitter.large_styles
-                ):
-                    taken += 1
-                layout = fitter.readable_top(top, children[:taken], stops)
-                onward = {}
-                for node in sorted(set(layout.nodes[layout.is_folded].tolist()) - stops):
-                    count += 1
-                    onward[node] = _onward(count)
-                    waiting.append((count, node))
-                yield _Part(number, layout, onward)
-                children = children[taken:]
-
-    def _side_by_side(self, parts: Sequence[_Part]) -> Picture:
-        assert self._paper
-        theme = self.look.theme
-        shapes = list[Shape]()
-        x = 0.0
-        for part in parts:
-            picture = self._diagram(part.layout, part.onward).picture()
-            top = int(part.layout.nodes[0])
-            across = picture.width / 2 if part.layout.sideways else float(part.layout.centres[0][0])
-            middle = x + across
-            span = 2 * min(across, picture.width - across) + _BETWEEN / 2
-            name = _("Branch {number}", number=str(part.number)) if part.number else _("Overview")
-            shapes.append(Label(middle, 10, name, size=TITLE, colour=theme.accent, bold=True))
-            room = span if len(parts) > 1 else span + self._paper.content[2] - picture.width
-            for at, line in enumerate(self._way_to(top, room) if part.number else []):
-                shapes.append(Label(middle, 27 + 15 * at, line, size=SMALL, colour=theme.muted))
-            shapes.append(Group(picture.shapes, x=x, y=_CAPTION))
-            x += picture.width + _BETWEEN
-        return Picture(x - _BETWEEN, _height(parts), shapes)
-
-    def _way_to(self, node: int, width: float) -> list[str]:
-        """A branch's conditions or, if they are too long, the last of them."""
-        lines = wrap(self._condition(node), width, SMALL)
-        if not lines[-1].endswith("…"):
-            return lines
-        return wrap(_("… and {condition}", condition=step_text(self._tree, node)), width, SMALL)
 
     def _room(self, notes: tuple[str, ...], foot: str) -> tuple[float, float]:
         assert self._paper
@@ -363,58 +288,3 @@ class Pages:
         top += (height - body.height * zoom) / (2 if may_enlarge else 4)
         placed = Group(body.shapes, x=left, y=top, scale=zoom)
         return TitledPage.of(paper, self.look.theme, title, placed, foot, key, number)
-
-
-def _parts_by_row(parts: Iterator[_Part], width: float) -> Iterator[list[_Part]]:
-    row: list[_Part] = []
-    for part in parts:
-        needed = sum(each.layout.size[0] + _BETWEEN for each in row) + part.layout.size[0]
-        if row and (needed > width or row[0].number == 0):
-            yield row
-            row = []
-        row.append(part)
-    yield row
-
-
-def _rows_by_page(rows: Iterator[list[_Part]], height: float) -> Iterator[list[list[_Part]]]:
-    """Small branches share a page. The overview has its own."""
-    page: list[list[_Part]] = []
-    for row in rows:
-        needed = sum(_height(each) + _BETWEEN for each in page) + _height(row)
-        if page and (needed > height or page[0][0].number == 0):
-            yield page
-            page = []
-        page.append(row)
-    yield page
-
-
-def _height(row: Sequence[_Part]) -> float:
-    return _CAPTION + max(part.layout.size[1] for part in row)
-
-
-def _one_under_another(rows: Sequence[Picture]) -> Picture:
-    width = max(row.width for row in rows)
-    shapes = list[Shape]()
-    y = 0.0
-    for row in rows:
-        shapes.append(Group(row.shapes, x=(width - row.width) / 2, y=y))
-        y += row.height + _BETWEEN
-    return Picture(width, y - _BETWEEN, shapes)
-
-
-def _onward(number: int) -> str:
-    return _("see branch {number}", number=str(number))
-
-
-def _too_many_pages() -> CartStudioError:
-    return _too_large(ngettext("more than {count} page", "more than {count} pages", MOST_PAGES))
-
-
-def _too_large(extent: str) -> CartStudioError:
-    return CartStudioError(
-        _(
-            "This tree would take {extent}; choose a smaller size, what is unfolded, or one "
-            "branch.",
-            extent=extent,
-        )
-    )

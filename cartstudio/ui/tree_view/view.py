@@ -12,7 +12,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QToolTip
 
-from cartstudio.diagram.tree.fitting import READABLE
+from cartstudio.diagram.tree.fitting import READABLE, layout_of
 from cartstudio.diagram.tree.folding import Folds, shown_nodes
 from cartstudio.diagram.tree.layout import Style, TreeLayout
 from cartstudio.diagram.tree.tree_diagram import TreeDiagram
@@ -73,7 +73,7 @@ class TreeView(Canvas):
         if has_new_layout := key != self._laid_out:
             self.stays_fitted |= self._laid_out[1:3] != key[1:3]
             self._laid_out = key
-            layout = TreeLayout.of(state.wording, shown_nodes(tree, view.top, folds), state.style)
+            layout = layout_of(state.wording, shown_nodes(tree, view.top, folds), state.style)
         old = self.item.diagram
         flagged = (
             state.project.assessment.flagging.count if state.project.assessment.flagging else 0

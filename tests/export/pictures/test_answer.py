@@ -14,8 +14,8 @@ from cartstudio.project.view import View
 from cartstudio.tree.explain.cut_off import CutOff
 from cartstudio.wording.answer import action, column_bars
 from cartstudio.wording.profit import profit_sentence
-from tests.export.pictures.test_deck import write_template
 from tests.export.pictures.test_pictures import assert_tidy, project_of
+from tests.export.pictures.test_template import write_template
 from tests.project.projects import chain_project, odd_project, random_project
 from tests.project.test_segments import by_colour
 from tests.tables import mixed_table, penguins

@@ -1,29 +1,14 @@
 import re
-import threading
-import zipfile
 from dataclasses import replace
-from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
 import pytest
 from pptx import Presentation
-from pptx.opc.constants import RELATIONSHIP_TYPE
-from pptx.opc.package import Part
-from pptx.opc.packuri import PackURI
-from pptx.oxml import parse_xml
-from pptx.oxml.ns import nsdecls
-from pptx.util import Inches
-from pypdf import PdfReader
-from PySide6.QtGui import QImage
 
-from cartstudio import CartStudioError, __version__
-from cartstudio.batch import main
+from cartstudio import __version__
 from cartstudio.export.formats import export
 from cartstudio.export.options import ExportOptions
-from cartstudio.export.pictures.paper import page_image
-from cartstudio.export.pictures.report import Report
-from cartstudio.export.pictures.svg import svg_text
 from cartstudio.export.pictures.writing import pictures_of
 from cartstudio.progress import Progress
 from cartstudio.project.source import Origin
@@ -33,8 +18,7 @@ from cartstudio.wording.answer import action
 from cartstudio.wording.finding import headline
 from cartstudio.wording.methods import methods_paragraph
 from tests.export.pictures.test_pictures import assert_tidy, project_of, text_of
-from tests.project.projects import project_from
-from tests.tables import mixed_table, penguins
+from tests.tables import penguins
 
 pytestmark = pytest.mark.usefixtures("qapp")
 DECK = ExportOptions("deck")
@@ -50,19 +34,9 @@ def plans():
 
 
 @pytest.fixture(scope="module")
-def churn():
-    return project_of(plans())
-
-
-@pytest.fixture(scope="module")
 def prices():
     price = np.repeat([100, 500], [150, 50]) + np.tile(np.arange(-12, 13), 8)
     return project_of(pd.DataFrame({"size": [1] * 150 + [2] * 50, "y": price}), outcome="number")
-
-
-@pytest.fixture(scope="module")
-def large():
-    return project_of(mixed_table(0, rows=400, classes=3), prune="none")
 
 
 def deck_of(project, folder, options=DECK):
@@ -201,207 +175,6 @@ def test_nothing_overlaps_on_the_slides_that_a_deck_adds(churn):
         assert_tidy(page)
 
 
-def write_template(path, change=lambda deck: None):
-    deck = Presentation()
-    deck.slide_layouts.get_by_name("Title Only").name = "Ours"
-    deck.slides.add_slide(deck.slide_layouts[0]).shapes.title.text = "Last year's secret"
-    change(deck)
-    deck.save(plain := path.with_name("plain.zip"))
-    with zipfile.ZipFile(plain) as source, zipfile.ZipFile(path, "w") as copy:
-        for name in source.namelist():
-            kind = b"template.main" if path.suffix == ".potx" else b"presentation.main"
-            copy.writestr(name, source.read(name).replace(b"presentation.main", kind))
-    return path
-
-
-@pytest.mark.parametrize("suffix", [".potx", ".pptx"])
-def test_a_template_gives_its_size_and_layout_but_not_its_slides(churn, tmp_path, suffix):
-    template = write_template(tmp_path / f"ours{suffix}")
-    deck = deck_of(churn, tmp_path, replace(DECK, template=template, title="Call plan a"))
-    assert deck.slide_width == Inches(10)
-    assert [slide.slide_layout.name for slide in deck.slides] == ["Ours"] * 5
-    assert deck.slides[0].shapes.title.text == "Call plan a"
-    for slide in deck.slides:
-        title, *others = slide.shapes
-        assert min(shape.top for shape in others) >= title.top + title.height
-        assert max(shape.left + shape.width for shape in others) <= deck.slide_width
-    with zipfile.ZipFile(tmp_path / "deck.pptx") as archive:
-        assert not any(b"secret" in archive.read(name) for name in archive.namelist())
-
-
-def refer_to_the_slide(deck):
-    """In every way that PowerPoint has, with a word to search for wherever there is text."""
-    slide = deck.slides[0]
-    slide.notes_slide.notes_text_frame.text = "secret"
-    deck.core_properties.subject = deck.core_properties.keywords = "secret"
-    parts = {str(part.partname): part for part in deck.part.package.iter_parts()}
-
-    def change(name, old, new):
-        assert old.encode() in parts[name].blob
-        parts[name].blob = parts[name].blob.replace(old.encode(), new.encode(), 1)
-
-    def add(parent, tag, rest):
-        parent.append(parse_xml(f"<{tag} {nsdecls('a', 'p', 'r')} {rest}</{tag}>"))
-
-    change("/docProps/app.xml", "Office Theme", "secret")
-    change(
-        "/ppt/presProps.xml", "<p:extLst>", '<p:showPr><p:custShow id="0"/></p:showPr><p:extLst>'
-    )
-    key = parts["/ppt/viewProps.xml"].relate_to(slide.part, RELATIONSHIP_TYPE.SLIDE)
-    outline = f'<p:outlineViewPr><p:sldLst><p:sld r:id="{key}"/></p:sldLst></p:outlineViewPr>'
-    change("/ppt/viewProps.xml", "<p:notesTextViewPr>", f"{outline}<p:notesTextViewPr>")
-    add(deck.element, "p:custShowLst", '><p:custShow name="secret" id="0"/>')
-    add(
-        deck.element,
-        "p:extLst",
-        '><p:ext><sectionLst><section name="secret"/></sectionLst></p:ext>',
-    )
-    authors = Part(PackURI("/ppt/authors.xml"), "text/xml", deck.part.package, b"<a>secret</a>")
-    deck.part.relate_to(authors, RELATIONSHIP_TYPE.COMMENT_AUTHORS)
-    for owner in (deck.slide_master, deck.slide_layouts.get_by_name("Ours")):
-        key = owner.part.relate_to(slide.part, RELATIONSHIP_TYPE.SLIDE)
-        first, second, *_ = owner.element.xpath("//p:sp//p:cNvPr")
-        add(first, "a:hlinkClick", f'r:id="{key}" tooltip="secret">')
-        add(second, "a:hlinkClick", 'r:id="" action="ppaction://customshow?id=0">')
-
-
-def assert_nothing_of_old_slides(path, secret):
-    with zipfile.ZipFile(path) as archive:
-        parts = {name: archive.read(name).decode("latin-1") for name in archive.namelist()}
-    for name, text in parts.items():
-        assert not re.search(f"{secret}|custShow|customshow|sectionLst|thumbnail", name + text)
-        folder, _, file = name.rpartition("/")
-        for key in re.findall(r' r:\w+="(\w+)"', text):
-            assert f'Id="{key}"' in parts[f"{folder}/_rels/{file}.rels"], name
-
-
-def test_nothing_in_a_deck_refers_to_the_templates_slides(churn, tmp_path):
-    template = write_template(tmp_path / "ours.pptx", refer_to_the_slide)
-    deck = deck_of(churn, tmp_path, replace(DECK, template=template))
-    assert_nothing_of_old_slides(tmp_path / "deck.pptx", "secret")
-    assert not deck.slide_master.element.xpath("//a:hlinkClick")
-    assert len(deck.slide_master.placeholders) == 5
-
-
-def test_a_template_with_links_to_its_slide(churn, tmp_path, shared):
-    template = shared / "faults-2.0/exports/template_with_link.pptx"
-    deck_of(churn, tmp_path, replace(DECK, template=template))
-    assert_nothing_of_old_slides(tmp_path / "deck.pptx", "Falcon")
-
-
-def test_a_bad_template_gets_one_sentence_and_nothing_is_written(churn, tmp_path):
-    def remove_titles(deck):
-        for layout in [each for each in deck.slide_layouts if each.name != "Title Slide"]:
-            deck.slide_layouts.remove(layout)
-
-    (tmp_path / "text.potx").write_text("no")
-    zipfile.ZipFile(tmp_path / "empty.potx", "w").close()
-    write_template(tmp_path / "bare.potx", remove_titles)
-    for name, complaint in {
-        "text": "text.potx is not a PowerPoint template",
-        "empty": "empty.potx is not a PowerPoint template",
-        "gone": "gone.potx cannot be read",
-        "bare": "has no layout with a title",
-    }.items():
-        with pytest.raises(CartStudioError, match=complaint):
-            deck_of(churn, tmp_path, replace(DECK, template=tmp_path / f"{name}.potx"))
-    assert not list(tmp_path.glob("*deck*"))
-    with pytest.raises(CartStudioError, match="is being read from"):
-        deck_of(churn, tmp_path, replace(DECK, template=write_template(tmp_path / "deck.pptx")))
-
-
-@pytest.mark.parametrize("suffix", [".html", ".pdf"])
-def test_the_report_has_the_same_with_the_roc_curve(churn, tmp_path, suffix):
-    export(churn, View(), path := tmp_path / f"report{suffix}", ExportOptions("report"))
-    for words in (FINDING, "Segments", "Lift", "Gains", "ROC curve", "Breiman"):
-        assert words in text_of(path)
-
-
-def test_a_report_opens_with_the_answer_and_ends_on_no_stray_page(churn):
-    options = ExportOptions("report", page="a4")
-    pictures = pictures_of(churn, View(), options, Progress())
-    assert pictures[0].title == FINDING
-    for lines in range(28, 42, 2):  # The text ends just before a page does, and just after.
-        report = Report("", pictures[:1], "<p>A line of text</p>" * lines)
-        image = page_image(report.pages(Progress())[-1], pictures[0], 200)
-        inked = [y for y in range(image.height()) if image.pixelColor(12, y).name() != "#ffffff"]
-        assert inked[-1] > image.height() / 5
-
-
-def test_a_long_report_is_laid_out_on_a_worker_without_a_warning(large, tmp_path, qtlog):
-    path = tmp_path / "report.pdf"
-    worker = threading.Thread(target=export, args=(large, View(), path, ExportOptions("report")))
-    worker.start()
-    worker.join()
-    assert path.exists()
-    assert not qtlog.records
-
-
-@pytest.mark.parametrize(("dpi", "pixels"), [(300, 1004), (600, 2008)])
-def test_a_figure_has_its_width_in_every_format(churn, tmp_path, dpi, pixels):
-    for suffix in ("png", "pdf", "svg"):
-        export(churn, View(), tmp_path / f"a.{suffix}", ExportOptions("figure", width=85, dpi=dpi))
-    image = QImage(tmp_path / "a.png")
-    assert (image.width(), round(image.dotsPerMeterX() * 0.0254)) == (pixels, dpi)
-    (page,) = PdfReader(tmp_path / "a.pdf").pages
-    assert page.mediabox.width / 72 * 25.4 == pytest.approx(85, abs=0.2)
-    drawing = ElementTree.parse(tmp_path / "a.svg").getroot()
-    assert drawing.get("width") == "85mm"
-    assert all(text.get("textLength") for text in drawing.findall(".//{*}text"))
-
-
-@pytest.mark.parametrize("title", [None, "Figure 2"])
-def test_a_figure_has_class_counts_no_footnote_and_only_its_own_title(churn, tmp_path, title):
-    options = ExportOptions("figure", title=title)
-    export(churn, View(), tmp_path / "a.svg", options)
-    text = text_of(tmp_path / "a.svg")
-    for counts in ("no: 760", "yes: 240", "no: 30", "yes: 120"):
-        assert counts in text
-    assert "What predicts" not in text
-    assert "had not seen" not in text
-    assert ("Figure 2" in text) == bool(title)
-    assert_tidy(*pictures_of(churn, View(), options, Progress()))
-
-
-def figure_text(project, view, **options):
-    (picture,) = pictures_of(project, view, ExportOptions("figure", **options), Progress())
-    assert_tidy(picture)
-    text = " ".join(" ".join(ElementTree.fromstring(svg_text(picture)).itertext()).split())
-    assert not re.search(r"…|\+\d+ more", text)
-    return text
-
-
-@pytest.mark.parametrize("sideways", [False, True])
-@pytest.mark.parametrize("classes", [2, 3])
-def test_a_figure_cuts_no_question_value_or_class(sideways, classes):
-    question = "Thinking of the last twelve months, " * 4 + "where did you mostly live?"
-    places = [f"Somewhere in the province numbered {at}" for at in range(18)]
-    answers = [f"Would on the whole rather agree with statement {at}" for at in range(classes)]
-    rows = [(place, answers[at % classes]) for at, place in enumerate(places)]
-    project = project_of(pd.DataFrame(rows * 20, columns=[question, "y"]))
-    text = figure_text(project, View(sideways=sideways))
-    assert all(each in text for each in (question, *places, *answers))
-
-
-def test_a_figure_of_a_branch_says_how_it_is_reached(churn):
-    (node,) = np.flatnonzero(~churn.tree.is_leaf)[1:]
-    assert "Where Plan is c or b" in figure_text(churn, View(selected=int(node)), scope="branch")
-
-
-def test_a_surveys_figure_is_whole(shared):
-    path = shared / "faults-2.0/exports/survey_figure.sav"
-    text = figure_text(project_from(path, "Should abortion be banned?"), View())
-    assert "PE, SK, MB, AB, NB, NL" in text
-    assert "Not very important, Somewhat important" in text
-
-
-def test_a_figure_that_could_not_be_read_is_refused(churn, tmp_path):
-    with pytest.raises(CartStudioError, match="under 5 points"):
-        export(churn, View(), tmp_path / "a.png", ExportOptions("figure", width=30))
-    with pytest.raises(CartStudioError, match="30 to 500 millimetres"):
-        ExportOptions("figure", width=float("nan"))
-
-
 def test_the_methods_say_what_was_done(churn):
     text = methods_paragraph(churn)
     for words in ("1,000 rows: 760 no and 240 yes", "Gini", "10-fold", "85.0%", __version__):
@@ -413,21 +186,9 @@ def test_the_methods_say_what_was_done(churn):
         assert words in text
 
 
-def test_the_batch_command_writes_a_deck_and_a_figure(tmp_path, capsys):
-    plans().to_csv(tmp_path / "plans.csv", index=False)
-
-    def grow(*flags):
-        return main(["grow", str(tmp_path / "plans.csv"), "--target", "y", *map(str, flags)])
-
-    template = write_template(tmp_path / "ours.potx")
-    assert grow("--subject", "deck", "--template", template, "-o", tmp_path / "a.pptx") == 0
-    assert Presentation(tmp_path / "a.pptx").slides[0].slide_layout.name == "Ours"
-    assert grow("--subject", "deck", "--appendix", "-o", tmp_path / "a.pdf") == 0
-    assert "Appendix: The method" in text_of(tmp_path / "a.pdf")
-    assert grow("--subject", "figure", "--width", 127, "--dpi", 600, "-o", tmp_path / "a.png") == 0
-    assert QImage(tmp_path / "a.png").width() == 3000
-    assert "Breiman" in capsys.readouterr().out
-    assert grow("--template", tmp_path / "plans.csv", "-o", tmp_path / "b.pptx") == 1
-    said = capsys.readouterr()
-    assert not said.out
-    assert "is not a PowerPoint template" in said.err
+def test_the_legend_tells_of_bars_in_the_boxes_only_if_they_are_drawn(tmp_path):
+    at = np.arange(320)
+    frame = pd.DataFrame({f"Rooms {bit}": at // 2**bit % 2 + 5 for bit in range(4)})
+    for leaves, has_bars in ((2, True), (16, False)):
+        deck_of(project_of(frame.assign(y=at % leaves * 1000.5), outcome="number"), tmp_path)
+        assert ("Bars: the middle" in text_of(tmp_path / "deck.pptx")) == has_bars

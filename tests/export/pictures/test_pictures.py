@@ -18,8 +18,7 @@ from cartstudio.data.reading import read_pasted
 from cartstudio.diagram.look import Look
 from cartstudio.diagram.shapes import Box, Group, Label
 from cartstudio.diagram.text import width_of
-from cartstudio.diagram.tree.fitting import CLASSIC, STYLES
-from cartstudio.diagram.tree.layout import TreeLayout
+from cartstudio.diagram.tree.fitting import CLASSIC, STYLES, layout_of
 from cartstudio.diagram.tree.tree_diagram import TreeDiagram
 from cartstudio.diagram.tree.wording import Wording
 from cartstudio.export.formats import export
@@ -123,7 +122,7 @@ def text_of(path):
 def test_nothing_in_a_tree_overlaps_or_is_clipped(frame, routing, style, name_length, focus):
     long_names = {name: (f"{name} Wide_words " * 9)[:name_length] for name in frame if name != "y"}
     tree = grown(frame.head(40).rename(columns=long_names), **routing)
-    layout = TreeLayout.of(Wording(tree, focus), np.arange(tree.size), style)
+    layout = layout_of(Wording(tree, focus), np.arange(tree.size), style)
     assert_tidy(TreeDiagram(layout, Look.of(tree, looking_for=focus)).picture())
     across = layout.centres[style.sideways]
     for node in np.flatnonzero(~tree.is_leaf):

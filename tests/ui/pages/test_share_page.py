@@ -4,7 +4,8 @@ from pptx import Presentation
 from PySide6.QtGui import QGuiApplication, QImage
 
 from cartstudio.ui.state.page_name import PageName
-from tests.export.pictures.test_deck import FINDING, plans, write_template
+from tests.export.pictures.test_deck import FINDING, plans
+from tests.export.pictures.test_template import write_template
 from tests.ui.user import CONTROL, SHIFT, Key
 
 
