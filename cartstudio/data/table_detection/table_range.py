@@ -82,8 +82,8 @@ def _search(
     known: Collection[str],
 ) -> TableRange:
     header, start = _start(grid, rows, options, expected)
-    titles = rows[rows < start]
-    rows = rows[rows >= start + (header is not None)]
+    titles = rows[: rows.searchsorted(start)]
+    rows = rows[rows.searchsorted(start + (header is not None)) :]
     if not len(rows):
         return TableRange(header, rows, {})
     notices: list[Notice[ImportOptions]] = []

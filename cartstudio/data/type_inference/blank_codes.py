@@ -55,6 +55,8 @@ def _is_usual(value: float) -> bool:
 
 def _may_have_codes(values: Floats, low: float, high: float) -> bool:
     """Rules most columns out by their ends and a sample, since sorting them all would be slow."""
+    if low >= 0 and not _is_usual(high):
+        return False
     some = values[:: len(values) // _SAMPLE_ROWS + 1]
     some = some[(low < some) & (some <= high - _MOST_CODES)]
     if len(some) < 2:

@@ -27,18 +27,21 @@ def group_effects(data: Dataset, rows: Ints) -> Floats:
     if data.groups is None or effect < _NEGLIGIBLE:
         return np.full(len(data.columns), effect)
     groups = data.groups[rows]
-    others = np.bincount(groups)[groups] - 1
-    has_others = others > 0
-    shared = rows[has_others], groups[has_others], others[has_others]
-    stillness = np.array([_stillness(values[shared[0]], *shared[1:]) for values in data.values])
+    has_others = np.bincount(groups)[groups] > 1
+    rows = rows[has_others]
+    groups = groups[has_others]
+    sizes = np.bincount(groups)
+    stillness = np.array([_stillness(values.take(rows), groups, sizes) for values in data.values])
     return np.asarray(1 + (effect - 1) * stillness)
 
 
-def _stillness(values: Floats, groups: Ints, others: Ints) -> float:
+def _stillness(values: Floats, groups: Ints, sizes: Ints) -> float:
     """The correlation, between two rows of a group, of being above the column's mean."""
     valued = values[np.isfinite(values)]
-    is_high = values > (valued.mean() if len(valued) else 0)
-    terms = is_high - np.average(is_high, weights=others)
-    sums = np.bincount(groups, terms)
-    most = others @ terms**2
-    return float(np.clip((sums @ sums - terms @ terms) / most, 0, 1)) if most else 1.0
+    highs = np.bincount(groups, values > (valued.mean() if len(valued) else 0))
+    pairs = sizes @ (sizes - 1)
+    share = (highs * (sizes - 1)).sum() / max(pairs, 1)
+    if not 0 < share < 1:
+        return 1.0
+    both = (highs * (highs - 1)).sum() / pairs
+    return float(np.clip((both - share**2) / (share * (1 - share)), 0, 1))
