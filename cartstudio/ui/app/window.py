@@ -240,8 +240,8 @@ class MainWindow(QMainWindow):
     def _show(self, loaded: "Loaded") -> "Workspace":
         workspace = self._build_workspace(loaded)
         self._hold_work(False)
+        workspace.begin(loaded)  # First, so that hidden views catch up only once.
         self.pages.setCurrentWidget(workspace)
-        workspace.begin(loaded)
         if loaded.saved_as is not None:
             self._mention_nameless_work()
         return workspace
