@@ -14,7 +14,7 @@ from cartstudio.ui.commands.target_choice import TargetChoice, Way, question_tit
 from cartstudio.ui.state.view_state import ViewState
 from cartstudio.ui.widgets.column_picker import ColumnPicker
 from cartstudio.ui.widgets.controls import Choice, button, label, literal, tip
-from cartstudio.ui.widgets.layouts import Grow, framed, refill, row, stack
+from cartstudio.ui.widgets.layouts import STRETCH, Grow, framed, refill, row, stack
 from cartstudio.wording.catalogue import _, ngettext, pgettext
 from cartstudio.wording.names import column_name
 from cartstudio.wording.outcomes import words_for
@@ -66,7 +66,9 @@ class Question(QFrame):
         self.columns.setToolTip(tip(_("The columns that the tree may ask about (the predictors)")))
         predict = label(pgettext("question", "Predict"), "muted"), self.target
         source = label(pgettext("question", "from"), "muted"), self.columns
-        self.setLayout(row(*predict, self._wanted_caption, self.looking_for, *source, gap=7))
+        self.setLayout(
+            row(STRETCH, *predict, self._wanted_caption, self.looking_for, *source, gap=7)
+        )
         self.setMinimumWidth(_LEAST_WIDTH)
         document.pending_changed.connect(self._refresh)
         document.editing.busy_changed.connect(self._refresh_if_idle)

@@ -108,6 +108,10 @@ class OutcomeWords(ABC):
         """The sentence on how to read the bars in the list of segments."""
         return _("Each thin line is the range to expect on new rows.")
 
+    def followed(self, shown: int) -> str:
+        """What the figures on a record's path are of, if its card's title may not say so."""
+        return ""
+
     def answer_caption(self) -> str:
         """What a bar shows of some rows, while no class is looked for."""
         return _("the likeliest answer, and its share")

@@ -52,6 +52,9 @@ class OrderedWords(ClassWords):
             last=last,
         )
 
+    def followed(self, shown: int) -> str:
+        return self._sought(shown)
+
     def answer_caption(self) -> str:
         return _("the middle answer, and its share")
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QSize, Signal
 from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
-from cartstudio.diagram.moves import move_shapes, moves_along
+from cartstudio.diagram.moves import move_shapes, moves_along, shown_number
 from cartstudio.diagram.painting import paint
 from cartstudio.diagram.shapes import Label, Shape
 from cartstudio.diagram.text import SMALL, elide, width_of, wrap
@@ -20,6 +20,7 @@ from cartstudio.ui.widgets.controls import tip
 from cartstudio.wording.branches import branch_label
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.names import column_name, row_words
+from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.traces import trace_step
 
 _TYPE = 13
@@ -114,7 +115,10 @@ class PathRows(QWidget):
 
     def _rows_of(self, trace: Trace) -> list[_Row]:
         tree = trace.tree
-        rows = [_Row(row_words(self._state.project).all)]
+        shown = shown_number(self._state.look, trace.tree, trace.leaf)
+        rows = [
+            _Row(row_words(self._state.project).all, branch=words_for(trace.tree).followed(shown))
+        ]
         for step, (node, child) in enumerate(pairwise(trace.path[: _MOST_QUESTIONS + 1])):
             column = tree.schema.columns[tree.column_at[node]]
             name = column_name(tree, column.name)
