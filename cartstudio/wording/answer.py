@@ -32,6 +32,7 @@ _MOST_COLUMNS = 3
 _MOST_CARDS = 3
 _MOST_VALUES = 4
 _LONGEST_CLASS = 22
+_RARE = 0.05  # This is a share of all the rows.
 
 
 class Bar(NamedTuple):
@@ -85,6 +86,8 @@ def _bars(segments: Segments, driver: Driver) -> ColumnBars:
     for group, node, size in zip(driver.groups, driver.nodes, sizes, strict=True):
         label = clause_for(tree, driver.column, group, _MOST_VALUES, is_bare=True).text
         text = words_for(tree).measure_at(node, segments.wanted, driver.value)
+        if _is_rare(segments):
+            text = words_for(tree).fine_measure(size)
         answer = None if segments.is_ranked else int(driver.value.prediction[node])
         if answer is not None:
             name = shorten(class_name(tree.schema.target, answer), _LONGEST_CLASS)
@@ -95,6 +98,11 @@ def _bars(segments: Segments, driver: Driver) -> ColumnBars:
     among = condition_text(tree, driver.among, _MOST_VALUES)
     where = _("where {condition}", condition=among) if among else ""
     return ColumnBars(column_name(tree, column.name), where, bars)
+
+
+def _is_rare(segments: Segments) -> bool:
+    """Whether whole percentages would make bars on both sides of the overall share read alike."""
+    return segments.wanted is not None and segments.overall < _RARE
 
 
 def _is_doubtful(project: Project) -> bool:
@@ -115,7 +123,9 @@ def bars_caption(segments: Segments) -> str:
 
 
 def overall_label(segments: Segments) -> str:
-    return _("{figure} overall", figure=words_for(segments.tree).measure(segments.overall))
+    words = words_for(segments.tree)
+    written = words.fine_measure if _is_rare(segments) else words.measure
+    return _("{figure} overall", figure=written(segments.overall))
 
 
 def action(project: Project) -> Action:

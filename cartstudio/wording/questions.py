@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from cartstudio.data import hints
 from cartstudio.tree.core.fans import branches_of, head_of
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.branches import Branch
@@ -37,7 +38,8 @@ def yes_or_no(tree: Tree, node: int) -> Question | None:
         ]
         if not named:
             return None
-        yes = min(named, key=lambda child: len(branches[child].values))
+        # "Windy is no?" would be answered by a double negative.
+        yes = min(named, key=lambda child: (len(branches[child].values), _denies(branches[child])))
         clause = say.is_one_of(name, value_titles(column, branches[yes].values))
     else:
         yes = children[column.is_flag]
@@ -45,6 +47,10 @@ def yes_or_no(tree: Tree, node: int) -> Question | None:
     answers = {child: _answer(child == yes, branches[child].takes_blanks) for child in children}
     # Translators: the condition is a statement, such as "Age ≤ 30" or "Island is Biscoe".
     return Question(_("{condition}?", condition=clause.text), answers)
+
+
+def _denies(branch: Branch) -> bool:
+    return branch.values[0].lower() in hints.words("answers.no")
 
 
 def _answer(is_yes: bool, takes_blanks: bool) -> str:

@@ -5,6 +5,7 @@ import pytest
 
 from cartstudio.diagram.tree.wording import Wording
 from cartstudio.tree.explain.trace import Trace
+from cartstudio.wording.answer import column_bars, overall_label
 from cartstudio.wording.finding import headline
 from cartstudio.wording.names import row_words
 from cartstudio.wording.records import record_answer, record_facts
@@ -48,3 +49,18 @@ def test_boxes_and_traces_speak_of_customers_and_segments(spending):
         assert all("customers" in text for text in told)
         assert told[1].startswith("Segment: ")
         assert summary_line(project).startswith("2 segments")
+
+
+def test_a_question_is_not_answered_by_a_double_negative():
+    project = grown({"windy": ["no", "yes"] * 9, "y": ["a", "b"] * 9}, "y")
+    assert Wording.of(project).title(0) == "Windy is yes?"
+
+
+def test_the_bars_of_a_rare_class_differ_from_the_overall_share():
+    at = np.arange(1000)
+    project = grown(
+        {"x": at // 500 + 5, "Churn": np.where(at % 500 < 8 + at // 500 * 4, "Yes", "No")},
+        prune="none",
+    )
+    assert [bar.text for bar in column_bars(project)[0].bars] == ["1.6%", "2.4%"]
+    assert overall_label(project.segments) == "2.0% overall"
