@@ -16,6 +16,7 @@ from cartstudio.data.steps import NewColumn
 from cartstudio.data.table import Reading
 from cartstudio.ui.base.languages import saved_choice
 from cartstudio.ui.dialogs.manual import Manual
+from cartstudio.ui.state.loading import with_target
 from cartstudio.ui.state.page_name import PageName
 from cartstudio.wording import language
 from cartstudio.wording.catalogue import _
@@ -23,7 +24,7 @@ from cartstudio.wording.language import Language
 from cartstudio.wording.own_words import value_title
 from cartstudio.wording.typed import read_value
 from tests.ui.reader import Reader
-from tests.ui.user import CONTROL, Key, plain
+from tests.ui.user import CONTROL, Key, plain, wait_until
 from tests.wording.translations import messages, task
 
 ACCENTED = str.maketrans(
@@ -99,7 +100,7 @@ def test_a_longer_language_is_neither_cut_nor_mixed_with_english(
 ):
     reader = Reader(user, monkeypatch)
     reader.look()
-    table = customers(["вік", "рахунок", "план", "пішов"], ["малий", "сім", "про"], ["ні", "так"])
+    table = customers(["вік", "рахунок", "план", "пішов"], ["малий", "сім", "про"], ["nie", "tak"])
     table.to_csv(tmp_path / "дані.csv", index=False)
     user.open(tmp_path / "дані.csv", "пішов")
     runs = trace_step_and_share(user, reader, tmp_path / "слайди.pptx")
@@ -128,6 +129,7 @@ def test_a_longer_language_is_neither_cut_nor_mixed_with_english(
     assert len(reader.words()) > 500
     reader.texts = {text.replace(str(tmp_path), "") for text in reader.texts}
     english = {word for word in reader.words() if re.search("[A-Za-z]", word)} - NAMES
+    english -= {"nie", "tak"}  # These answers make the tree look for a class, as most do.
     assert {text for text in reader.texts if english & set(re.findall(r"\w+", text))} == set()
 
 
@@ -181,6 +183,19 @@ def test_the_language_changes_at_once_and_no_work_is_lost(birds, tmp_path):
     assert QMessageBox().addButton(QMessageBox.StandardButton.Cancel).text() == "Cancel"
     birds.menu("Edit", "Redo")
     assert birds.project is edited
+
+
+def test_the_language_waits_for_a_tree_and_changes_even_before_there_is_a_target(user, tmp_path):
+    user.open_frame(customers(["age", "bill", "plan", "left"], ["a", "b"], [0, 1]), tmp_path, None)
+    user.menu("Language", "Polski")
+    assert user.space.document.unasked and user.state.page == PageName.DATA
+    user.menu("Widok", plain(_("&Theme")), _("Light"))
+    document = user.space.document
+    document.regrow("", with_target(document.recipe, "left"))
+    user.window.menus.languages.chose.emit(Language())
+    wait_until(lambda: user.space.document is not document)
+    user.settle()
+    assert user.tree.schema.target.name == "left" and "segments" in user.summary
 
 
 def test_the_values_that_the_program_makes_read_as_polish(user, monkeypatch, tmp_path):

@@ -24,6 +24,7 @@ _KEYS = (
     "not in",
     "held-out rows",
     "test file",
+    "measuring half",
 )  # These names of things in the code read like prose.
 _WORD_BESIDE_A_VALUE = re.compile(r"^,? [a-z]{2,}|[A-Za-z]{2,}:? $")
 
