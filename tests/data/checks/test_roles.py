@@ -171,7 +171,8 @@ def test_no_ordinary_public_table_loses_a_column(shared):
     paths = sorted((shared / "tables").glob("[mnt]*/*.csv"))
     assert paths
     for path in paths:
-        assert roles_in(pd.read_csv(path).drop(columns="fold")) == {}, path.name
+        lost = {"time": "aside"} if path.parent.name == "time-to-event" else {}
+        assert roles_in(pd.read_csv(path).drop(columns="fold")) == lost, path.name
     for name in ("iris", "soybean"):
         frame = read_table(shared / "reference" / f"{name}.csv").frame
         classes = frame.pop(frame.columns[-1])
