@@ -69,9 +69,10 @@ class ChartDiagram:
     def _band(self) -> list[Shape]:
         if self.chart.band is None:
             return []
-        x = self.across(self.chart.x).round()  # Patches that meet on whole pixels show no seam.
-        low, high = map(self.up, self.chart.band)
-        edges = np.column_stack([x[:-1], x[1:], high[:-1], low[:-1]])[x[1:] > x[:-1]]
+        own = self.across(self.chart.x)
+        x = np.arange(round(own[0]), round(own[-1]))  # Patches on whole pixels show no seam.
+        low, high = (np.interp(x + 0.5, own, self.up(each)) for each in self.chart.band)
+        edges = np.column_stack([x, x + 1, high, low])
         return [Patches(edges, blend(self.theme.paper, self.theme.accent, 0.16))]
 
     def _series(self) -> list[Shape]:

@@ -13,7 +13,7 @@ from cartstudio.diagram.keys import share_key
 from cartstudio.diagram.look import SCALE_PARTS, ClassLook, Look
 from cartstudio.diagram.shapes import Lines, Picture, Shape
 from cartstudio.diagram.theme import Theme, blend
-from cartstudio.tree.core.kernels.records import Floats, Ints
+from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.node_value import NodeValue
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.outcomes.survival.value import SurvivalValue
@@ -91,10 +91,6 @@ class EventLook(Look):
         assert isinstance(value, SurvivalValue)
         rows = ngettext(" · {count} row", " · {count} rows", int(value.rows[cell]))
         return [(share_text(value, cell), rows), (share_text(value, cell), "")]
-
-    def levels(self, value: NodeValue) -> Floats:
-        assert isinstance(value, SurvivalValue)
-        return np.where(value.is_known, value.prediction, np.nan)
 
     def keys(
         self, width: float, longest: float, with_markers: bool, with_scale: bool

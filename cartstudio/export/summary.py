@@ -35,7 +35,8 @@ def summary_json(project: Project, progress: Progress) -> str:
             tree.outcome.headings.key: float(ranked.values[at]),
         }
         further = tree.node_value.further_figures(np.array([leaf]))
-        segment |= {name.replace(" ", "_"): float(each[0]) for name, each in further.items()}
+        for name, (figure,) in further.items():
+            segment[name.replace(" ", "_")] = None if math.isnan(figure) else float(figure)
         if ranked.is_ranked:
             segment["rank"] = at + 1
             segment["name"] = ranked.names.get(at)
@@ -47,6 +48,7 @@ def summary_json(project: Project, progress: Progress) -> str:
     review = Review.of(project) if is_reviewed else None
     content = {
         "target": tree.schema.target.name,
+        **tree.outcome.summary(),
         "looking_for": None if wanted is None else tree.outcome.classes[wanted],
         **(
             {"filter": filter_text(project.source.stated_filter)}

@@ -19,6 +19,7 @@ class Comparison:
 
     @classmethod
     def of(cls, pinned: Project, current: Project) -> "Comparison":
+        pinned = pinned.with_horizon_of(current)
         one, other = pinned.growth, current.growth
         if (
             one is None

@@ -60,6 +60,13 @@ class Project:
         vars(moved)["assessment"] = self.assessment.of_same_splits(moved.segments, moved.source)
         return moved
 
+    def with_horizon_of(self, other: "Project") -> "Project":
+        """This project with the other's horizon, if that is one of its own times."""
+        target = self.tree.schema.target
+        horizon = other.tree.schema.target.horizon
+        is_other = horizon != target.horizon and horizon in target.times
+        return self.with_horizon(horizon) if horizon and is_other else self
+
     def ranked(self) -> "Project":
         """This project, looking for the usual one of two classes unless the user has chosen."""
         usual = self.tree.node_value.usually_wanted

@@ -59,7 +59,7 @@ class Chart:
     flagged: Floats | None = None  # the share of the rows that each point takes
     headline: str = ""  # what it shows, as the title of a slide
     series: tuple[Series, ...] = ()  # These are drawn from the highest down.
-    band: tuple[Floats, Floats] | None = None  # It runs on from each point to the next.
+    band: tuple[Floats, Floats] | None = None  # These are its low and high ends at each point.
     upright: float | None = None  # A line stands at this place on the lower axis.
     footnote: str = ""  # This says which rows it is of, unless they are the unseen ones.
 

@@ -3,5 +3,6 @@
 from tests.benchmarks.table import print_sections
 
 print_sections(
-    "tests.accuracy", ("public_tables", "simulations", "new_rows", "scales", "offers", "trials")
+    "tests.accuracy",
+    ("public_tables", "simulations", "new_rows", "scales", "offers", "trials", "follow_up"),
 )

@@ -14,6 +14,7 @@ SECTIONS = (
     "searching",
     "scales",
     "trials",
+    "follow_up",
 )
 
 print_sections("tests.benchmarks", SECTIONS)

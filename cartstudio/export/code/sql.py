@@ -75,6 +75,8 @@ class _Query:
         self._refuse_clashing_names()
         is_unreadable = "\n      OR ".join(values.unreadable)
         added = {"note": values.note(), "prediction": self._case(self._literals(), is_unreadable)}
+        for heading, marks in self.tree.outcome.caveats(self.tree).items():
+            added[heading] = self._case([str(int(mark)) for mark in marks], is_unreadable)
         if self.flagging:
             flags = [str(int(flag)) for flag in self.flagging.is_flagged]
             flagged = self._case(flags, is_unreadable)
@@ -91,8 +93,9 @@ class _Query:
             kind=words_for(self.tree).tree_kind(),
             dialect=self.title,
         )
+        about = filter(None, [title, words_for(self.tree).title()])
         text = (
-            "".join(map(_comment, [title, *values.expected()]))
+            "".join(map(_comment, [*about, *values.expected()]))
             + self._filter_comment()
             + "SELECT\n"
             + ",\n".join(["  d.*", *lines])

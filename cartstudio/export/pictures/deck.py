@@ -116,7 +116,7 @@ def gains_pages(project: Project, paper: PageFormat, theme: Theme) -> list[Title
     pages = []
     for chart in words_for(project.tree).shareable_charts(project)[:1]:
         foot = chart.footnote or charts_footnote(project)
-        if not chart.headline:
+        if chart.series or not chart.headline:
             foot += f" {chart.caption}"
         left, top, width, height = paper.room(NO_LEGEND, foot)
         body = _drawn(chart, theme, left, top, width, height)

@@ -142,6 +142,8 @@ def _judged(drift: Drift, training: Sample | None, answered: Sample, leaves: Int
         doubt = message("scoring.no_verdict_on_placeholder", column=tree.schema.target.name)
         return replace(drift, doubt=doubt)
     outcomes = tree.outcome.changes(tree, training, answered, leaves, drift.looking_for)
+    if outcomes.doubt:
+        return replace(drift, doubt=outcomes.doubt)
     return replace(drift, outcomes=outcomes, compared=Compared(training, answered, leaves))
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from cartstudio.messages import Message
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.target import NO_CLASS
 from cartstudio.tree.core.tree import Tree
@@ -37,6 +38,7 @@ class OutcomeChanges(Changes):
     weight: Floats  # the part of the newer rows that have a true class
     is_informative: bool  # the rows bear the tree out, so that no change means something
     followed: Ints | None = None  # By node, the class whose share is compared, if it is a share.
+    doubt: Message | None = None  # This says why nothing could be compared.
 
     def class_at(self, node: int) -> int | None:
         return None if self.followed is None else int(self.followed[node])

@@ -175,6 +175,14 @@ class Outcome(ABC):
     def scored_columns(self, tree: Tree, leaves: Ints) -> Iterator[tuple[str, Any]]:
         """The heading and values of each column that is added to rows that reach these leaves."""
 
+    def caveats(self, tree: Tree) -> dict[str, Flags]:
+        """By their headings, the marks of each node without which its prediction would mislead."""
+        return {}
+
+    def summary(self) -> dict[str, object]:
+        """What a prediction is of, under keys in JSON, if the target's name does not say it all."""
+        return {}
+
     def lookup_columns(self, tree: Tree) -> dict[str, list[Any]]:
         """The few of those that a spreadsheet looks up, with a value for each leaf."""
         return {name: each.tolist() for name, each in self.scored_columns(tree, tree.leaves)}

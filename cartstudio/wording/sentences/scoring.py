@@ -63,6 +63,10 @@ SENTENCES: dict[str, Sentence] = {
         "There is no verdict: {column} is the same in every new row, which looks like a "
         "placeholder."
     ),
+    "not_watched_long_enough": Sentence(
+        "There is no verdict: no new row has been watched up to the tree's time yet. Move that "
+        "time earlier on the Tree page (horizon), and check again."
+    ),
     "training_rows_taken_off": Plural(
         "The file's counts show that it holds the {count} training row, so it was taken off its "
         "segment's result.",

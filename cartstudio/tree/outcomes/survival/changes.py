@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from cartstudio.messages import message
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.drift.evidence import Z_BEYOND_CHANCE
@@ -61,4 +62,5 @@ def survival_changes(
         is_changed=shares_have_changed(shift, overall) & value.is_known,
         weight=weight / weight[0],
         is_informative=bool(is_informative),
+        doubt=None if now_rows[0] else message("scoring.not_watched_long_enough"),
     )

@@ -117,6 +117,9 @@ class SurvivalOutcome(Outcome):
         effect = group_effect(tree, data, rows)
         return replace(tree, statistics=statistics_of(levels, tree.size, self.target, effect))
 
+    def blank_rows(self, data: Dataset) -> Ints:
+        return np.flatnonzero(np.isnan(data.responses[0]))
+
     def warnings(self, root: Tree, data: Dataset, rows: Ints) -> list[Notice[Settings]]:
         """A row with an answer but no time is left out, which could hide the rows still going."""
         events, times = data.responses
@@ -149,6 +152,14 @@ class SurvivalOutcome(Outcome):
         columns = super().lookup_columns(tree)
         medians = ["" if np.isnan(each) else each for each in columns["median time"]]
         return columns | {"median time": medians}
+
+    # Not translated: this is a heading.
+    def caveats(self, tree: Tree) -> dict[str, Flags]:
+        return {"watched that long": self.node_value(tree).is_known}
+
+    def summary(self) -> dict[str, object]:
+        target = self.target
+        return {"event": target.event, "duration": target.names[1], "horizon": target.horizon}
 
     def changes(
         self, tree: Tree, training: Sample | None, newer: Sample, leaves: Ints, wanted: int | None

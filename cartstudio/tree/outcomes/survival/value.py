@@ -130,7 +130,10 @@ class SurvivalValue(NodeValue):
         with np.errstate(invalid="ignore"):
             shifts = np.where(new == plain, 0, new - plain)
             earliest = np.where(np.isfinite(low + shifts[1]), low + shifts[1], np.fmin(low, new[1]))
-        return rounded_times(np.stack([median, earliest.clip(0), high + shifts[0]]))
+        ends = earliest.clip(0), high + shifts[0]
+        if self.target.duration and self.target.duration.is_whole:
+            ends = np.floor(ends[0]), np.ceil(ends[1])
+        return rounded_times(np.stack([median, *ends]))
 
     def _halfway(self, allows_for_luck: bool) -> Floats:
         """By (end, node): when the band's low and high ends reach a half, between round times."""

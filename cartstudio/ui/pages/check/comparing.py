@@ -131,6 +131,7 @@ class Comparing(QWidget):
             return
         if not self.sides:
             self._make_sides(pinned)
+        pinned = pinned.with_horizon_of(current)
         for side, project in zip(self.sides, (pinned, current), strict=True):
             side.show_project(project)
         self._runner.start(lambda job: Comparison.of(pinned, current), self._show)
@@ -175,12 +176,13 @@ class Comparing(QWidget):
         rows = self._comparison.disagreeing if self._comparison else None
         if pinned is None or rows is None:
             return
+        earlier = pinned.with_horizon_of(current)
         table = current.grown.recipe.table
         target = current.tree.schema.target.name
         frame = table.frame[sorted(table.frame.columns, key=lambda name: name != target)]
         leading = {
             _("Row"): lambda at: table.row_numbers[at],
-            _("Pinned says"): lambda at: _answer(pinned, at),
+            _("Pinned says"): lambda at: _answer(earlier, at),
             _("Current says"): lambda at: _answer(current, at),
         }
         show_rows(self.sheet, frame, rows, leading)

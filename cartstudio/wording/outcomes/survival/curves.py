@@ -133,7 +133,7 @@ def segments_chart(project: Project, is_shared: bool) -> Chart:
         title=_("The segments over time"),
         caption=caption if is_shared else f"{caption} {grown_on}",
         headline=headline if len(places) > 1 else _("All rows over time"),
-        footnote=f"{grown_on} {caption}",
+        footnote=grown_on,
     )
 
 

@@ -201,10 +201,9 @@ class SurvivalWords(OutcomeWords):
         working = working_of_number(tree, node)
         lines = [
             _(
-                "Each row has a score for how early it had the event: from 1 for the first of all "
-                "rows, to −1 for one that outlasted them all (the Peto-Peto score)."
+                "Variance of the rows' earliness here = {sum}",
+                sum=sums.figure(working, working.own),
             ),
-            _("Variance of the scores here = {sum}", sum=sums.figure(working, working.own)),
         ]
         for branch, child, label in sums.shown_branches(tree, node):
             places = {
@@ -216,6 +215,7 @@ class SurvivalWords(OutcomeWords):
         share = self.gain(node, drop_in_squares(tree, node))
         gain = sums.subtraction(working)
         lines.append(_("Gain = {sum} ({share} of the error here)", sum=gain, share=share))
+        lines.append(_("Earliness runs from 1, for the first event, to −1 (Peto-Peto scores)."))
         if self._value.weighing:
             lines.append(_("Rows count by their weights."))
         return lines
