@@ -115,13 +115,16 @@ class Axis:
 
     def places(self, values: Floats, jitter: Floats | float = 0.0) -> Floats:
         """NaN for a blank that has no band. `jitter` runs from -1 to 1."""
-        jitter = _BAND_JITTER * jitter
-        blank = self.low + self.blank_band * (jitter - 0.5) if self.blank_band else np.nan
         is_known = np.isfinite(values)
+        if not is_known.all():
+            depth = self.blank_band * (_BAND_JITTER * jitter - 0.5) if self.blank_band else np.nan
+            known = self.places(np.where(is_known, values, -1), jitter)
+            return np.where(is_known, known, self.low + depth)
         if not self.column.has_categories:
-            return np.where(is_known, values.clip(-_FURTHEST, _FURTHEST), blank)
-        codes = np.where(is_known, values, -1).astype(np.int64)
-        return np.where(is_known, np.array([*self.bands.of_code, 0]).take(codes) + jitter, blank)
+            return values.clip(-_FURTHEST, _FURTHEST)
+        places = np.array([*self.bands.of_code, 0], float).take(values.astype(np.int64))
+        places += _BAND_JITTER * jitter
+        return places
 
     def edges(self, bounds: Floats) -> Floats:
         """The places of (low, high) pairs from `Regions`."""
