@@ -60,7 +60,7 @@ class Classified:
 
     def added(self, heading: str) -> "pd.Series[Any]":
         """An added column, which has a number after its heading if the file had that one too."""
-        return self.frame[free_names([heading], self.cells.columns)[0]]
+        return self.frame[free_names([heading], self.frame.columns[: self.own_columns])[0]]
 
 
 def classify_file(

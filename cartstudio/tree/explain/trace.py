@@ -38,7 +38,8 @@ def value_of(column: Column, entry: Entry) -> float:
 
 
 def values_of(tree: Tree, entries: Entries) -> Floats:
-    return np.array([value_of(column, entries.get(column.name)) for column in tree.schema.columns])
+    values = [value_of(column, entries.get(column.name)) for column in tree.schema.columns]
+    return np.array(values, np.float64)
 
 
 def carried_over(entries: Entries, old: Tree, new: Tree) -> Entries:
