@@ -61,7 +61,7 @@ class Assessment:
     def prepare(self) -> None:
         """Works out now, on a worker thread, what the views will ask for."""
         _ = self.score, self.profiles, self.gains, self.readability
-        _ = self.tree.used_columns, self.tree.end, self.tree.node_value.risk
+        _ = self.tree.used_columns, self.tree.end, self.tree.node_value.risk, self.segments.leaves
         if (model := self.source.model) is not None:
             _ = self.leaf_of_row, model.training_errors
 

@@ -22,7 +22,6 @@ def call_each_kernel(but_the_grower: bool = False) -> None:
     settings = Settings(folds=2, min_split=len(frame) + 1) if but_the_grower else Settings(folds=2)
     tree = fit(data, settings, Progress()).sequence.tree(-1)
     tree.router_on([0]).route(data.values, None)
-    tree.node_value.ranking(tree.leaves, 1)
     regions = Regions.of(Projection.of(tree, data, [0]).cuts, np.zeros(1), [0])
     value_of_cells(tree, data, [0], [Bands.plain(data.columns[0])], regions.boxes)
     cloud(Look.of(tree), np.zeros(1), np.zeros(1), np.zeros(1, np.int64), np.arange(0), (2, 2))
