@@ -38,13 +38,18 @@ def time_unit(column: Column) -> TimeUnit | None:
     return None
 
 
+def refuse_negative(target: Target, times: Floats) -> None:
+    if count := int(np.count_nonzero(times < 0)):
+        facts = {"count": count, "column": target.names[1]}
+        raise CartStudioError(message("targets.negative_times", **facts))
+
+
 def with_times(target: Target, responses: Floats) -> Target:
     """The target with its round times and its horizon. Rows that cannot give them are refused."""
     assert target.duration is not None
     events, times = responses[:, np.isfinite(responses).all(axis=0)]
     facts = {"column": target.duration.name}
-    if negative := int(np.count_nonzero(responses[1] < 0)):
-        raise CartStudioError(message("targets.negative_times", count=negative, **facts))
+    refuse_negative(target, responses[1])
     if not events.any():
         raise CartStudioError(
             message("targets.no_events", value=target.event, target=target.name, **facts)

@@ -12,7 +12,7 @@ from cartstudio.messages import Message, message
 from cartstudio.notices import Notice
 from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.dataset import Dataset
-from cartstudio.tree.core.follow_up import MOST_TIMES
+from cartstudio.tree.core.follow_up import MOST_TIMES, refuse_negative
 from cartstudio.tree.core.intervals import design_effect
 from cartstudio.tree.core.kernels.moments import SQUARES, WEIGHT
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
@@ -59,6 +59,7 @@ class SurvivalOutcome(Outcome):
 
     def numbers(self, responses: Floats) -> Floats:
         events, times = responses
+        refuse_negative(self.target, times)
         is_known = np.isfinite(events + times)
         if not is_known.any():
             return np.full(len(events), np.nan)
@@ -79,9 +80,11 @@ class SurvivalOutcome(Outcome):
 
     def shown(self, data: Dataset, rows: Ints) -> Floats:
         """Whether each row had the event by the horizon. It is NaN if the row left before then."""
-        events, times = data.responses[:, rows]
+        events, times = data.responses
         has_had_it = (events > 0) & (times <= self.horizon)
-        return np.where(has_had_it | (times >= self.horizon), has_had_it, np.nan)
+        # A byte for each row is quick to shuffle, which counts as the horizon is dragged.
+        states = has_had_it.view(np.uint8) + (has_had_it | (times >= self.horizon))
+        return np.array([np.nan, 0.0, 1.0]).take(states.take(rows))
 
     def check_settings(self, settings: Settings) -> None:
         if setting := settings.needs_classes:

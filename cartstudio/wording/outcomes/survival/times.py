@@ -17,7 +17,7 @@ from cartstudio.wording.numbers import decimal, percent
 from cartstudio.wording.typed import read_number
 
 _SECONDS_IN: dict[TimeUnit, int] = {"days": SECONDS_A_DAY, "hours": 3600, "minutes": 60}
-_FEWEST_UNITS = 3  # Clock times are told in the longest unit of which the curves span this many.
+_FEWEST_UNITS = 21  # Clock times are told in the longest unit of which the curves span this many.
 _FRACTION = 2  # A fraction takes the plural form of this number.
 
 
