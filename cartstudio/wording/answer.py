@@ -223,6 +223,9 @@ def _profit(project: Project, top: Flagging) -> str:
 def _together(project: Project, shown: list[int]) -> str:
     segments = project.segments
     words = words_for(project.tree)
+    caveats = project.tree.outcome.caveats(project.tree).values()
+    if not all(marks[segments.leaves[shown]].all() for marks in caveats):
+        return result_sentence(project)
     mean = float(np.average(segments.values[shown], weights=segments.weights[shown]))
     sentence = _(
         "These {rows} ({share}) have {measure}, against {overall} overall.",

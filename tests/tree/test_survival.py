@@ -194,6 +194,7 @@ def test_a_share_after_the_last_row_has_left_is_only_a_lower_bound():
     table = segments(tree)
     assert table["watched that long"].tolist() == [0, 1]
     assert table["likely to"][0] == 1
+    assert "lift" not in table
     answers = [words_for(tree).answer(leaf) for leaf in tree.leaves]
     assert sorted(each.startswith("≥ ") for each in answers) == [False, True]
 

@@ -84,7 +84,7 @@ class SurvivalOutcome(Outcome):
         has_had_it = (events > 0) & (times <= self.horizon)
         # A byte for each row is quick to shuffle, which counts as the horizon is dragged.
         states = has_had_it.view(np.uint8) + (has_had_it | (times >= self.horizon))
-        return np.array([np.nan, 0.0, 1.0]).take(states.take(rows))
+        return np.asarray(np.array([np.nan, 0.0, 1.0]).take(states.take(rows)))
 
     def check_settings(self, settings: Settings) -> None:
         if setting := settings.needs_classes:
