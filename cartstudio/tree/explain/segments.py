@@ -88,7 +88,9 @@ class Segments:
     @cached_property
     def has_total(self) -> bool:
         """Whether lifts and shares of the total mean anything, as they do not below zero."""
-        adds_up = self.is_ranked and self.tree.node_value.has_total
+        caveats = self.tree.outcome.caveats(self.tree).values()
+        are_known = all(marks[self.leaves].all() for marks in caveats)
+        adds_up = self.is_ranked and self.tree.node_value.has_total and are_known
         return adds_up and self.overall > 0 and bool(self.values.min() >= 0)
 
     @cached_property

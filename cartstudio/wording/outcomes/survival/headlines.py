@@ -31,7 +31,7 @@ class SurvivalHeadlines(Headlines):
 
     def excess(self, nodes: Ints) -> Floats:
         shares = self._value.prediction
-        return np.asarray((shares[nodes] - shares[0]) * self._value.is_known[nodes])
+        return np.asarray(shares[nodes] - shares[0])
 
     def contrast(self, node: int, conditions: str) -> str:
         return _(
