@@ -26,6 +26,9 @@ _WAYS_TO_GROW = """
     people.csv --target region --method search --leaves 4 --weights weight
     large.parquet --target buys
     large.parquet --target spend --weights weight
+    people.csv --target buys --duration age
+    people.csv --target buys --treatment arm --control control
+    people.csv --target visits --outcome ordered
 """
 
 
@@ -53,6 +56,8 @@ class Trial:
         grow = ["grow", _WORKBOOK, "--target", "species", "-o", "out/batch.pdf"]
         self.expect(["ірис", "Wrote"], "cartstudio-batch", *grow)
         self.expect(["wiersz"], "cartstudio-batch", "--language", "pl", *classify)
+        polish = ["out/tree.cart", "--language", "pl", "--self-test", "polish"]
+        self.expect(["segmenty"], "cartstudio", *polish)
         empty = [path for path in self.folder.glob("out/*") if path.stat().st_size < 100]
         require(not empty, f"These exports are empty: {empty}")
 
@@ -68,7 +73,7 @@ class Trial:
         _people(_LARGE).to_parquet(self.folder / "large.parquet")
         for number, way in enumerate(_WAYS_TO_GROW.strip().splitlines()):
             self.expect(["Wrote"], "cartstudio-batch", "grow", *way.split(), "-o", f"{number}.cart")
-        for project in ("1.cart", "3.cart", "8.cart"):
+        for project in ("1.cart", "3.cart", "8.cart", "10.cart", "11.cart", "12.cart"):
             self.expect(["earlier: yes"], "cartstudio", project, "--self-test", "again")
         classify = ["classify", "6.cart", "large.parquet", "-o", "rows.csv"]
         self.expect(["150,000 rows"], "cartstudio-batch", *classify)
@@ -112,6 +117,7 @@ def _people(rows: int) -> pd.DataFrame:
             "region": region,
             "joined": pd.Timestamp("2020-01-01", tz="Europe/Paris") + days,
             "visits": random.integers(1, 5, rows),
+            "arm": random.choice(["control", "treated"], rows),
             "weight": random.uniform(0.5, 2, rows),
             "spend": leaning * 100 + random.normal(0, 100, rows),
             "buys": np.where(leaning > 4, "yes", "no"),

@@ -21,6 +21,7 @@ def call_each_kernel(but_the_grower: bool = False) -> None:
     data = Dataset.of(frame, "y", ["x"])
     settings = Settings(folds=2, min_split=len(frame) + 1) if but_the_grower else Settings(folds=2)
     tree = fit(data, settings, Progress()).sequence.tree(-1)
+    tree.class_value.shrunk(np.zeros((tree.size, 2)), 1)
     tree.router_on([0]).route(data.values, None)
     regions = Regions.of(Projection.of(tree, data, [0]).cuts, np.zeros(1), [0])
     value_of_cells(tree, data, [0], [Bands.plain(data.columns[0])], regions.boxes)
