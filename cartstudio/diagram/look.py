@@ -466,7 +466,8 @@ class EffectLook(Look):
         return _VALUE_COLOURS + self.arms.dot_steps(outcomes, len(_INK_IN_DOTS))
 
     def answer_colours(self, value: NodeValue, nodes: Ints) -> Ints:
-        return self.arms.steps(value.prediction[nodes], _VALUE_COLOURS)
+        known = value.prediction[nodes] * (value.rows[nodes] > 0)
+        return self.arms.steps(known, _VALUE_COLOURS)
 
     def rise_and_fall(self, number: int) -> tuple[str, str]:
         rise, fall = self.arms.steps(np.array([np.inf, -np.inf]), _VALUE_COLOURS)
@@ -490,14 +491,11 @@ class EffectLook(Look):
     def keys(
         self, width: float, longest: float, with_markers: bool, with_scale: bool
     ) -> list[Picture]:
-        keys = [self.arms.key(self.tints, width)] if with_scale else []
+        keys = self.arms.keys(self.tints, width) if with_scale else []
         if with_markers:
             ends = self.colours[_VALUE_COLOURS], self.colours[-1]
             keys += map(partial(dot_key, self.theme), ends, self.arms.dot_names())
         return keys
-
-    def bar_notes(self) -> list[str]:
-        return [_("Treated v control; below the top box, in the unseen half")]
 
 
 _LOOKS: dict[Kind, type[Look]] = {

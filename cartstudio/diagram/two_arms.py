@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from cartstudio.diagram.bars import Bars
-from cartstudio.diagram.keys import ends_key
+from cartstudio.diagram.keys import ends_key, text_key
 from cartstudio.diagram.shapes import Box, Picture, Shape
 from cartstudio.diagram.theme import DARK, GREY, Theme, blend
 from cartstudio.tree.core.kernels.records import Floats, Ints
@@ -55,13 +55,16 @@ class ArmScale:
             outcomes = (outcomes - centre) / (2 * _SPAN_OF_DOTS * value.deviation or 1) + 0.5
         return np.asarray(np.rint(np.clip(outcomes, 0, 1) * (count - 1)), np.int64)
 
-    def key(self, fills: list[str], room: float) -> Picture:
+    def keys(self, fills: list[str], room: float) -> list[Picture]:
         terms = self.terms
-        low, high = (terms.difference(side * terms.value.sign * self.reach) for side in (-1, 1))
+        low, high = (terms.bare(side * terms.value.sign * self.reach) for side in (-1, 1))
         if terms.is_effect:
             low = _("Harms: {difference}", difference=low)
             high = _("Helps: {difference}", difference=high)
-        return ends_key(self.theme, low, high, fills, room)
+        note = _("Treated v control")
+        if terms.tree.leaf_count > 1:
+            note = _("Segments: treated v control, in the unseen half")
+        return [ends_key(self.theme, low, high, fills, room), text_key(self.theme, 0, note, room)]
 
     def dot_names(self) -> tuple[str, str]:
         subject = self.terms.subject

@@ -177,7 +177,8 @@ class Assessment:
     @property
     def top_segments(self) -> Flagging | None:
         """The segments that the cut-off flags or, without one, the likeliest few."""
-        if not self._can_flag or self.tree.leaf_count == 1:
+        fewest = self.tree.outcome.flagging_type.fewest_segments
+        if not self._can_flag or self.tree.leaf_count < fewest:
             return None
         return self.flagging or self._suggested
 

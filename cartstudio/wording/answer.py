@@ -131,7 +131,10 @@ def overall_label(segments: Segments) -> str:
 def action(project: Project) -> Action:
     segments = project.segments
     if project.tree.leaf_count == 1:
-        told = " ".join([result_sentence(project), data_lines(project)[1]])
+        flagging = project.assessment.flagging
+        acting = flagging and words_for(project.tree).acting(project, flagging)
+        more = acting.sentences() if acting else data_lines(project)[1:]
+        told = " ".join([result_sentence(project), *more])
         return Action(_("The tree has no segments to tell apart"), [_card(project, 0, False)], told)
     if not segments.is_ranked:
         cards = [_card(project, at, True) for at in _largest_of_each_answer(segments)]
@@ -247,15 +250,13 @@ def answer_footnote(project: Project) -> str:
     if file := table_title(project.source.name):
         source = _("The tree was grown on {rows} in {file}.", rows=rows, file=file)
     weighing = words_for(project.tree).weighing_note()
-    notes = [leak_sentence(project), filter_note(project), source]
+    cause = words_for(project.tree).cause_note()
+    notes = [leak_sentence(project), cause, filter_note(project), source]
     if project.tree.leaf_count > 1:
-        notes += [
-            _("{note}.", note=weighing) if weighing else "",
-            words_for(project.tree).cause_note()
-            or _(
-                "The bars and segments describe them, and show what goes with {column}, not what "
-                "causes it.",
-                column=in_sentence(target_name(project.tree)),
-            ),
-        ]
+        usual = _(
+            "The bars and segments describe them, and show what goes with {column}, not what "
+            "causes it.",
+            column=in_sentence(target_name(project.tree)),
+        )
+        notes += [_("{note}.", note=weighing) if weighing else "", "" if cause else usual]
     return " ".join(filter(None, notes))

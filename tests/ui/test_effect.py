@@ -5,11 +5,13 @@ import re
 import sqlite3
 import zipfile
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from cartstudio.batch import main
 from cartstudio.project.file.opening import open_project
+from cartstudio.tree.explain.cells import value_of_groups
 from cartstudio.ui.pages.segments.acting import Acting
 from cartstudio.wording.finding import headline, score_line
 from tests.accuracy.trials import trial
@@ -75,7 +77,7 @@ def test_groups_that_were_not_drawn_at_random_only_differ(user, tmp_path, capsys
     for page in ("Tree", "Segments", "Check"):
         user.page(page)
         assert "not drawn at random, as “b” tells" in user.texts()
-        said.append(user.texts())
+        said += [user.texts(), user.space.question.target.text()]
     assert not CAUSAL.findall(" ".join(said).replace(tmp_path.name, ""))
     assert user.project.assessment.top_segments is None
     assert grown(tmp_path, frame, "--value", "9", "--cost", "1") != 0
@@ -105,3 +107,16 @@ def test_a_saved_tree_its_query_and_its_call_list_give_the_same_effects(tmp_path
     assert len(calls) == (effects < -0.8).sum() > 0 and calls.prediction.max() < -0.8
     extra = json.loads(paths["a.json"].read_text("utf-8"))["cut_off"]["extra"]
     assert extra["value"] == pytest.approx(-calls.prediction.sum(), rel=1e-3)
+
+
+def test_one_box_has_one_figure_everywhere_and_counts_money_on_everyone(user, tmp_path):
+    frame = trial(1500, 2, "number")[0]
+    flags = "--holdout", "0.2", "--value", "10", "--cost", "1", "-o", tmp_path / "t.cart"
+    assert grown(tmp_path, frame, *flags) == 0
+    user.open(tmp_path / "t.cart")
+    (effect,) = user.tree.node_value.prediction
+    data = user.project.grown.data
+    cell = value_of_groups(user.tree, data, data.labelled, np.zeros(1500, np.int64), 1)
+    assert cell.prediction[0] == pytest.approx(effect)
+    acting = user.page("Segments").findChild(Acting)
+    assert acting.isVisible() and f"{(effect * 10 - 1) * 1000:,.0f} per" in acting.profit.text()

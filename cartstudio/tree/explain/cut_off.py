@@ -201,6 +201,7 @@ class Flagging:
     mean_values: Floats | None = None  # These are by segment, if each row has its own value.
 
     ways: ClassVar[tuple[Way, ...]] = get_args(Way)
+    fewest_segments: ClassVar[int] = 2  # With fewer than these, there is nothing to suggest.
 
     @classmethod
     def check(cls, cut_off: CutOff) -> None:

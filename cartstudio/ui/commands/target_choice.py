@@ -230,6 +230,8 @@ def question_title(tree: Tree) -> str:
         return _("{column}: when", column=title)
     if target.treatment:
         treatment = column_name(tree, target.treatment.name)
+        if target.confounder:  # Groups that were not drawn at random show no effect.
+            return _("{column}: difference by {treatment}", column=title, treatment=treatment)
         return _("{column}: effect of {treatment}", column=title, treatment=treatment)
     return title
 

@@ -75,7 +75,8 @@ SENTENCES: dict[str, Sentence] = {
     ),
     "no_two_arms": Plural(
         "{column} must have two values, for the treated and the control group, but it has {count}.",
-        "{column} must have two values, for the treated and the control group, but it has {count}.",
+        "{column} must have two values, for the treated and the control group, but it has {count}. "
+        "Filter the rows to two of them, or merge the treatments into one.",
     ),
     "no_control": Sentence(
         "Say which value of {column} marks the control group (control): {values}.", values=_any_of

@@ -15,13 +15,17 @@ class EffectFlagging(Flagging):
     """Its figures follow from the segments' own, for as many rows as the table has."""
 
     ways = ("share", "rows", "profit")
+    fewest_segments = 1  # It may pay to act on everyone.
 
     @classmethod
     def suggested(cls, segments: Segments, gains: Gains | None) -> "Flagging":
         """The leading segments that gain more than the average row, and more than nothing."""
         average = max(np.average(segments.chances, weights=segments.weights), 0)
-        last = np.cumsum(segments.weights * (segments.chances - average))[:-1].argmax()
-        return cls(CutOff("share", float(segments.rows_so_far[last])), segments, gains)
+        leads = np.cumsum(segments.weights * (segments.chances - average))
+        last = leads[: max(len(leads) - 1, 1)].argmax()
+        gains_nothing = segments.weights[: last + 1] @ segments.chances[: last + 1] <= 0
+        share = float(segments.rows_so_far[last])
+        return cls(CutOff("share", share, never_pays=bool(gains_nothing)), segments, gains)
 
     @cached_property
     def sizes(self) -> Floats:

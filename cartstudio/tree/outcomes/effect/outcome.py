@@ -123,8 +123,12 @@ class EffectOutcome(Outcome):
         choosing, measuring = (replace(a, design_effect=tree.schema.design_effect) for a in halves)
         grown = NumberOutcome(self.target).value_of_cells(tree, data, cells)
         assert isinstance(grown, MeanValue)
-        rows = grown.rows * (measuring.are_enough | (cells.parent < 0))
-        return EffectValue(self.target, cells.parent, rows, choosing, measuring, grown)
+        own = effect_value(tree)
+        is_root = (measuring.rows == own.measuring.rows[:, :1]).all(axis=0)
+        # The cells count held-out rows too, which must not move a figure that a box shows.
+        choosing.figures[..., is_root] = own.choosing.figures[..., :1]
+        value = EffectValue(self.target, cells.parent, grown.rows, choosing, measuring, grown)
+        return replace(value, rows=grown.rows * value.is_measured)
 
     def summarised(self, tree: Tree, data: Dataset, rows: Ints) -> Tree:
         halves = _halves(data, rows, summed_by_node(tree, tree.route(data.values, rows)))

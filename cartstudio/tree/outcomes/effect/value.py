@@ -40,13 +40,18 @@ class EffectValue(NodeValue):
     @cached_property
     def arms(self) -> Arms:
         """The figures to show. A node with too few rows of its own has its parent's."""
-        figures = np.where(self.parent < 0, self.whole.figures, self.measuring.figures)
+        figures = np.where(self._is_whole, self.whole.figures, self.measuring.figures)
         source = np.where(self.is_measured, np.arange(len(self.rows)), self.parent)
         return Arms(figures[..., source], self.measuring.is_share, self.measuring.design_effect)
 
     @cached_property
     def is_measured(self) -> Flags:
-        return self.measuring.are_enough | (self.parent < 0)
+        return self.measuring.are_enough | self._is_whole
+
+    @property
+    def _is_whole(self) -> Flags:
+        """Besides the root, a plot's only cell has all the rows."""
+        return np.asarray(self.grown.rows == self.grown.rows[self.root])
 
     @property
     def sign(self) -> int:

@@ -30,36 +30,42 @@ class EffectActing(ActingWords):
 
     def headline(self) -> str:
         top = self.top
+        if not top.count and top.cut_off.cost is None:
+            return _("No segment seems to gain from the treatment")
         if not top.count:
             return _("No segment pays for its contacts")
+        rows = row_words(self.project).counted(top.rows)
+        results = self._results(self.extra.value)
+        if top.count == len(top.segments):
+            return _("Acting on all {rows} brings about {results}", rows=rows, results=results)
         return ngettext(
             "Acting on the top segment, with {rows} ({share}), brings about {results}",
             "Acting on the top {count} segments, with {rows} ({share}), brings about {results}",
             top.count,
-            rows=row_words(self.project).counted(top.rows),
+            rows=rows,
             share=percent(top.share),
-            results=self._results(self.extra.value),
+            results=results,
         )
 
     def figures(self) -> tuple[BigFigure, BigFigure]:
         hint = _("The uplift: each segment's effect, times its rows")
-        likely = self._range(self.extra)
-        caption = _("extra (likely {range})", range=likely)
-        if self.terms.wants_less:
-            caption = _("prevented (likely {range})", range=likely)
+        captions = _("extra in total"), _("less in total")
+        if self.terms.is_share:
+            captions = _("extra cases"), _("fewer cases")
         return (
             BigFigure(
                 self._total(self.extra.value),
-                caption,
+                captions[self.terms.wants_less],
                 hint,
             ),
             BigFigure(self._total(self.everyone.value), _("if you act on all"), hint),
         )
 
     def remarks(self) -> list[str]:
-        remarks = [
-            _("These count {subject}, as measured on the unseen half.", subject=self.terms.subject)
-        ]
+        likely = self._range(self.extra)
+        remarks = [_("That is likely {range}, by the unseen half.", range=likely)]
+        if len(self.top.segments) == 1:
+            remarks = [_("That is likely {range}.", range=likely)]
         if self.project.cut_off is None:
             remarks.append(_("This is a suggestion, as no cut-off is set yet."))
         return remarks
@@ -74,6 +80,9 @@ class EffectActing(ActingWords):
         )
         if not self.top.count:
             reach = _("{note}.", note=self.headline())
+        elif self.top.count == len(self.top.segments):
+            likely = self._range(self.extra)
+            reach = _("{finding} (likely {range}).", finding=self.headline(), range=likely)
         return list(filter(None, [reach, self.profit(), self.terms.harm(self.top.segments)]))
 
     def aim(self, label: str) -> str:
@@ -98,7 +107,7 @@ class EffectActing(ActingWords):
         places = {"amount": money(abs(earnings.value)), "range": range_text(low, high)}
         if earnings.value < 0:
             return _("Loss: {amount} per 1,000 rows (the profit is likely {range}).", **places)
-        if self.top.cut_off.by == "profit" and self._is_close_call:
+        if self.top.cut_off.by == "profit" and len(self.top.segments) > 1 and self._is_close_call:
             return _(
                 "Profit: {amount} per 1,000 rows (likely {range}). The same rows placed the line, "
                 "which flatters it a little.",

@@ -54,7 +54,8 @@ class EffectHeadlines(Headlines):
 
     def one_box(self) -> str:
         return _(
-            "That is {arms} ({control}). The tree shows no segment that differs from the rest.",
+            "{subject}: {arms} ({control}). No segment is shown to differ.",
+            subject=self.terms.subject,
             arms=self.terms.both_arms(0),
             control=self.terms.control,
         )

@@ -138,7 +138,8 @@ class EffectWords(NumberWords):
     def box_figure(
         self, node: int, focus: int | None, fitted: Callable[[str], str]
     ) -> tuple[str, str]:
-        return self.answer(node), self._arms(node) if self.tree.rows[node] else _("no rows")
+        arms = self._arms(node) if self.tree.rows[node] else _("no rows")
+        return self.answer(node), f"· {arms}"
 
     def _arms(self, node: int) -> str:
         # Translators: the treated and the control group's figures, in a small box.
@@ -245,9 +246,10 @@ class EffectWords(NumberWords):
 
     def score_phrases(self, score: Score, where: Where) -> list[str]:
         overall = self.headlines(None).overall()
+        phrases = [overall] if self.terms.is_effect else [_("groups not drawn at random"), overall]
         if self.tree.leaf_count == 1:
-            return [overall]
-        return [overall, self._verdict(score, where.closing)]
+            return phrases
+        return [*phrases, self._verdict(score, where.closing)]
 
     def figure_names(self, focus: int | None) -> dict[str, tuple[str, str]]:
         overall = _("Average treatment effect") if self.terms.is_effect else _("Raw difference")
