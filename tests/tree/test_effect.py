@@ -79,6 +79,16 @@ def test_the_order_of_rows_changes_nothing(roles):
     pd.testing.assert_frame_equal(segments(one), segments(other))
 
 
+def test_leaving_a_column_out_deals_the_rows_as_before():
+    frame, _ = trial(3000, 1, "number", uneven=1.5)
+    halves = [
+        fit(training_data(frame, "y", SETTINGS, ticks)[0], SETTINGS, Progress(), needs_score=False)
+        for ticks in ({}, {"k": False, "h": False})
+    ]
+    assert [len(each.data.columns) for each in halves] == [10, 8]
+    assert np.array_equal(*(each.data.measuring for each in halves))
+
+
 def test_a_table_of_counts_has_each_line_in_both_halves():
     lines = [(x, arm, y) for x in "pq" for arm in (0, 1) for y in (0, 1)]
     frame = pd.DataFrame(lines, columns=["x", "arm", "y"])

@@ -46,6 +46,8 @@ class Dataset:
     responses: Floats = field(default_factory=lambda: np.zeros((0, 0)))
     # With a treatment, this share of each line measures the segments, and the rest chooses them.
     measuring: Floats = field(default_factory=lambda: np.zeros(0))
+    # The halves are drawn by these, which include any unticked columns, so a tick moves no row.
+    descriptions: tuple[Values, ...] = ()
 
     @classmethod
     def of(
@@ -82,6 +84,11 @@ class Dataset:
         threads = None if len(frame) > _SHARED_ABOVE_ROWS else 1
         columns, values = zip(*in_parallel(encoded, predictors, threads), strict=True)
         data = cls.labelled_by(columns, goal, values, [frame[name] for name in goal.names])
+        if goal.treatment:
+            used = dict(zip(predictors, values, strict=True))
+            names = (n for n in frame.columns if n in used or roles.of(n).describes_rows)
+            known = (used[n] if n in used else encoded(n)[1] for n in names if n not in goal.names)
+            data = replace(data, descriptions=tuple(known))
         return replace(data, roles=roles).with_amounts(frame)
 
     @classmethod

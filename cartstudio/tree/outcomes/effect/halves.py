@@ -38,7 +38,7 @@ def _keys(data: Dataset) -> Keys:
     weights = [] if data.weights is None else [np.unique(data.weights, return_inverse=True)[1]]
     counts = [] if data.frequencies is None else [data.frequencies]
     keys = np.zeros(len(data.classes), np.uint64)
-    for values in (*data.values, *data.responses, *weights, *counts):
+    for values in (*(data.descriptions or data.values), *data.responses, *weights, *counts):
         numbers = np.asarray(values[:], np.float64)
         keys += np.where(np.isnan(numbers), np.inf, numbers + 0.0).view(np.uint64)
         keys ^= keys >> np.uint64(31)
