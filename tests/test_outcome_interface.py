@@ -24,8 +24,9 @@ ALLOWED = {
 }
 
 _KINDS_OWN_CLASS = re.compile(
-    r"\b(Class|Mean|Number|Ordered|Scale|Survival|Event)(Value|Score|Words|Look|Outcome)\b"
-    r"|\b(Residuals|RankedRows|ScoredRows|(Classification|Regression)Engine|(Log|Squared)Loss)\b"
+    r"\b(Class|Effect|Mean|Number|Ordered|Scale|Survival|Event)(Value|Score|Words|Look|Outcome)\b"
+    r"|\b(Residuals|RankedRows|ScoredRows|UnseenArms|(Log|Squared)Loss)\b"
+    r"|\b(Classification|Effect|Regression)Engine\b"
 )
 # Each of these is empty, or None, for just one kind.
 _TELLING = re.compile(

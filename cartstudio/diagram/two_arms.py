@@ -42,7 +42,7 @@ class ArmScale:
     def shades(self, count: int, strength: float, middle: str) -> list[str]:
         places = np.linspace(-1, 1, count).tolist()
         if self.theme is GREY:  # It has no hue to diverge in, so darker is simply more.
-            return [blend(middle, "#000000", strength * 0.35 * (place + 1)) for place in places]
+            return [blend(middle, "#000000", strength * 0.26 * (place + 1)) for place in places]
         ends = _HARM_AND_HELP if self.terms.is_effect else _LOWER_AND_HIGHER
         strength *= 0.85 if self.theme is DARK else 1
         return [blend(middle, ends[place > 0], strength * abs(place)) for place in places]

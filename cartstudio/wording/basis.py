@@ -22,7 +22,7 @@ class Where:
             return self._weighed(_("On later rows than it had seen"))
         if self.basis == "held-out rows":
             return self._weighed(_("On held-out rows it had not seen"))
-        if self.basis == "measuring half":
+        if self.basis == "measuring-half":
             return self._weighed(_("On the unseen half"))
         return self._weighed(_("On the test file"))
 
@@ -35,7 +35,7 @@ class Where:
             return self._weighed(_("on later rows than it had seen"))
         if self.basis == "held-out rows":
             return self._weighed(_("on held-out rows it had not seen"))
-        if self.basis == "measuring half":
+        if self.basis == "measuring-half":
             return self._weighed(_("on the unseen half"))
         return self._weighed(_("on the test file"))
 

@@ -38,7 +38,7 @@ def _test(project: Project) -> str:
             "what really happened.",
             rows=rows,
         )
-    if score.basis == "measuring half":
+    if score.basis == "measuring-half":
         return words_for(project.tree).training_fit(project.assessment)
     if score.basis == "later-rows":
         return _(

@@ -81,7 +81,7 @@ def charts_footnote(project: Project) -> str:
         "cross-validation": _("On rows it had not seen (cross-validation)."),
         "later-rows": _("On later rows than it had seen."),
         "held-out rows": _("On rows it had not seen (held-out rows)."),
-        "measuring half": _("On the half of the rows that neither chose nor ranked the segments."),
+        "measuring-half": _("On the half of the rows that neither chose nor ranked the segments."),
         "test file": _("On rows it had not seen (test file)."),
     }[assessment.score.basis]
     dashed = _("The dashed line is guessing.") if assessment.gains else ""

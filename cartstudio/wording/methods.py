@@ -302,7 +302,7 @@ def _where(project: Project, score: Score, folds: str) -> str:
             rows=rows,
             cross_validation=folds,
         )
-    elif score.basis == "measuring half":
+    elif score.basis == "measuring-half":
         where = _("On the {rows} of the estimation half (random seed {seed})", rows=rows, seed=seed)
     elif score.basis == "held-out rows" and project.source.roles.holds_out_latest:
         where = _("On the latest {rows}, held out from training", rows=rows)

@@ -66,8 +66,10 @@ def _how_checked(project: Project) -> str:
     latest = project.source.roles.latest or project.source.roles.clock
     if score.basis == "test file":  # Not translated: this is a key.
         return _("It was tested on {rows} from another file.", rows=rows)
-    if score.basis == "measuring half":  # Not translated: this is a key.
-        return _("The tree was tested on {rows}, which neither chose nor ranked the segments.", rows=rows)
+    if score.basis == "measuring-half":  # Not translated: this is a key.
+        return _(
+            "The tree was tested on {rows}, which neither chose nor ranked the segments.", rows=rows
+        )
     if latest and score.basis != "later-rows":
         return _(
             "It was grown on earlier rows, and tested on the latest by {column} ({rows}).",

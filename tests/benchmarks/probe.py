@@ -119,7 +119,7 @@ class Probe(QObject):
         for number in range(220):
             if number == 20:
                 before = used()
-            sample = SAMPLES[2 + number % 2]
+            sample = SAMPLES[-3 + number % 2]
             self.window.open(sample.path, sample.target)
             self.wait()
             self.window.workspace.state.place({})

@@ -20,7 +20,7 @@ from cartstudio.tree.evaluation.resampling import Folds
 from cartstudio.tree.evaluation.tally import Tally
 
 # Not translated: these are keys in project files and in JSON.
-Basis = Literal["cross-validation", "later-rows", "held-out rows", "test file", "measuring half"]
+Basis = Literal["cross-validation", "later-rows", "held-out rows", "test file", "measuring-half"]
 TOP_SHARE = 0.2
 
 

@@ -91,7 +91,7 @@ class UnseenArms(Unseen):
         tree = model.sequence.tree(size_index)
         rows = model.training[model.data.measuring[model.training] > 0]
         # Not translated: this is a key.
-        return cls("measuring half", tree, model.data, rows, effect_value(tree).arms)
+        return cls("measuring-half", tree, model.data, rows, effect_value(tree).arms)
 
     @property
     def rows(self) -> Ints:
@@ -114,7 +114,7 @@ class UnseenArms(Unseen):
         rows = self.rows
         outcomes, arms = data.responses[:, rows]
         weights = np.ones(len(rows)) if data.weights is None else data.weights[rows]
-        if self.basis == "measuring half":
+        if self.basis == "measuring-half":
             weights = weights * data.measuring[rows]
         share = np.average(arms, weights=weights)
         if not 0 < share < 1:
