@@ -22,6 +22,7 @@ _CALLS = {
     "ngettext": (1, 2),
     "Plural": (1, 2),
     "pgettext": ((1, "c"), 2),
+    "npgettext": ((1, "c"), 2, 3),
 }
 
 

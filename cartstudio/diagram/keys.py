@@ -7,6 +7,7 @@ from cartstudio.diagram.text import SMALL, elide, width_of
 from cartstudio.diagram.theme import Theme
 from cartstudio.diagram.value_scale import ValueScale
 from cartstudio.wording.catalogue import _, pgettext
+from cartstudio.wording.lists import one_word
 from cartstudio.wording.numbers import percent
 
 LINE = 20.0
@@ -29,7 +30,8 @@ def share_key(
     overall = _("{share} overall", share=percent(share))
     low, high = percent(0), percent(1)
     rest = _SCALE + 3 * GAP + width_of(low + high + overall, SMALL)
-    title = text_key(theme, 0, _("Share of {answer}", answer=name), min(longest, room - rest))
+    subject = _("Share of {answer}", answer=one_word(name))
+    title = text_key(theme, 0, subject, min(longest, room - rest))
     before = text_key(theme, title.width + GAP * 0.75, low, room)
     left = before.width + GAP * 0.375
     after = text_key(theme, left + _SCALE + GAP * 0.375, high, room)

@@ -26,6 +26,12 @@ def pgettext(context: str, text: str, /, **places: object) -> str:
     return filled(in_use().translations.pgettext(context, text), places)
 
 
+def npgettext(context: str, one: str, many: str, count: int, /, **places: object) -> str:
+    """As `ngettext`, with a context for the translator."""
+    text = in_use().translations.npgettext(context, one, many, int(count))
+    return filled(text, {"count": count, **places})
+
+
 def filled(text: str, places: dict[str, object]) -> str:
     written = {
         name: whole(int(value)) if isinstance(value, Integral) else value

@@ -8,7 +8,7 @@ import cartstudio
 
 PACKAGE = Path(cartstudio.__file__).parent
 # By each call that marks a text for translation: how many of its first arguments are texts.
-CATALOGUE_CALLS = {"_": 1, "Sentence": 1, "ngettext": 2, "Plural": 2, "pgettext": 2}
+CATALOGUE_CALLS = {"_": 1, "Sentence": 1, "ngettext": 2, "Plural": 2, "pgettext": 2, "npgettext": 3}
 
 
 @cache

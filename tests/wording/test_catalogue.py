@@ -69,9 +69,8 @@ def test_the_lower_layers_translate_nothing_themselves():
 
 
 def test_every_place_in_a_text_is_named_and_filled():
-    calls = [
-        (path, node) for path, node in nodes() if called(node) in ("_", "ngettext", "pgettext")
-    ]
+    names = "_", "ngettext", "pgettext", "npgettext"
+    calls = [(path, node) for path, node in nodes() if called(node) in names]
     assert calls
     for path, call in calls:
         texts = call.args[: CATALOGUE_CALLS[called(call)]]

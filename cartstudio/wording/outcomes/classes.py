@@ -217,7 +217,8 @@ class ClassWords(OutcomeWords):
         return answer, self._share_of_count(self._share(node), count) if count else _("no rows")
 
     def segment_headings(self, segments: Segments) -> tuple[str, str]:
-        return _("Share of {answer}", answer=self._wanted(segments)), _("Likely range")
+        wanted = one_word(self._wanted(segments))
+        return _("Share of {answer}", answer=wanted), _("Likely range")
 
     def running_shares(self, segments: Segments, at: int) -> list[tuple[str, float]]:
         return [

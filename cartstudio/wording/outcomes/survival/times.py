@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 
 from cartstudio.errors import CartStudioError
 from cartstudio.tree.core.class_value import is_yes
@@ -10,15 +11,14 @@ from cartstudio.tree.core.follow_up import TimeUnit, time_unit
 from cartstudio.tree.core.target import Target
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.outcomes.survival.value import SurvivalValue
-from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.catalogue import _, ngettext, npgettext, pgettext
 from cartstudio.wording.lists import in_sentence, shorten
 from cartstudio.wording.names import readable, target_name
-from cartstudio.wording.numbers import decimal, percent
+from cartstudio.wording.numbers import decimal, group_mark, percent
 from cartstudio.wording.typed import read_number
 
 _SECONDS_IN: dict[TimeUnit, int] = {"days": SECONDS_A_DAY, "hours": 3600, "minutes": 60}
 _FEWEST_UNITS = 21  # Clock times are told in the longest unit of which the curves span this many.
-_FRACTION = 2  # A fraction takes the plural form of this number.
 
 
 def survival_value(tree: Tree) -> SurvivalValue:
@@ -62,23 +62,15 @@ class Times:
 
     def length(self, time: float) -> str:
         """`12 months`, or the bare number if the file gives no unit."""
-        units = time / self.size
-        count = round(units) if units == round(units) else _FRACTION
-        own = {"number": self.number(time)}
-        match self._unit:
-            case "minutes":
-                return ngettext("{number} minute", "{number} minutes", count, **own)
-            case "hours":
-                return ngettext("{number} hour", "{number} hours", count, **own)
-            case "days":
-                return ngettext("{number} day", "{number} days", count, **own)
-            case "weeks":
-                return ngettext("{number} week", "{number} weeks", count, **own)
-            case "months":
-                return ngettext("{number} month", "{number} months", count, **own)
-            case "years":
-                return ngettext("{number} year", "{number} years", count, **own)
-        return " ".join([own["number"], *self._column.reading.units[:1]])
+        return self._in_units(time, _length)
+
+    def _in_units(self, time: float, whole: Callable[[TimeUnit, int, str], str]) -> str:
+        number = self.number(time)
+        if self._unit is None:
+            return " ".join([number, *self._column.reading.units[:1]])
+        if not number.replace(group_mark(), "").isdigit():
+            return _fraction(self._unit, number)
+        return whole(self._unit, round(time / self.size), number)
 
     def read(self, text: str) -> float:
         """A length of time as it is typed, with or without its unit. Anything else is refused."""
@@ -91,7 +83,7 @@ class Times:
     def moment(self, time: float) -> str:
         """A time as it follows "by": `12 months` or, without a unit, `time 500`."""
         if self._unit or self._column.reading.units:
-            return self.length(time)
+            return self._in_units(time, _moment)
         return _("time {number}", number=self.number(time))
 
     @property
@@ -121,3 +113,40 @@ class Times:
             return _("{median} ({low} or more)", median=text, low=self.number(low))
         ends = {"low": self.number(low), "high": self.number(high)}
         return _("{median} ({low} to {high})", median=text, **ends)
+
+
+def _length(unit: TimeUnit, count: int, number: str) -> str:
+    return {
+        "minutes": ngettext("{number} minute", "{number} minutes", count, number=number),
+        "hours": ngettext("{number} hour", "{number} hours", count, number=number),
+        "days": ngettext("{number} day", "{number} days", count, number=number),
+        "weeks": ngettext("{number} week", "{number} weeks", count, number=number),
+        "months": ngettext("{number} month", "{number} months", count, number=number),
+        "years": ngettext("{number} year", "{number} years", count, number=number),
+    }[unit]
+
+
+def _moment(unit: TimeUnit, count: int, number: str) -> str:
+    """Other languages inflect a time that follows a preposition."""
+    return {
+        "minutes": npgettext(
+            "after by", "{number} minute", "{number} minutes", count, number=number
+        ),
+        "hours": npgettext("after by", "{number} hour", "{number} hours", count, number=number),
+        "days": npgettext("after by", "{number} day", "{number} days", count, number=number),
+        "weeks": npgettext("after by", "{number} week", "{number} weeks", count, number=number),
+        "months": npgettext("after by", "{number} month", "{number} months", count, number=number),
+        "years": npgettext("after by", "{number} year", "{number} years", count, number=number),
+    }[unit]
+
+
+def _fraction(unit: TimeUnit, number: str) -> str:
+    """A fraction may take a form that no whole number has, as in the Polish `2,5 roku`."""
+    return {
+        "minutes": pgettext("a fraction", "{number} minutes", number=number),
+        "hours": pgettext("a fraction", "{number} hours", number=number),
+        "days": pgettext("a fraction", "{number} days", number=number),
+        "weeks": pgettext("a fraction", "{number} weeks", number=number),
+        "months": pgettext("a fraction", "{number} months", number=number),
+        "years": pgettext("a fraction", "{number} years", number=number),
+    }[unit]
