@@ -55,6 +55,7 @@ def test_the_sample_goes_from_its_headline_to_money_and_the_other_aim(user):
     assert "harms segment 3" in score_line(user.project)
     assert "where it raises Bought" in score_line(user.project)
     assert "fewer cases of Bought" in user.texts()
+    assert (acting.right.figure.text(), "extra, if you act on all" in user.texts()) == ("498", True)
     user.undo()
     assert user.space.question.looking_for.currentText() == "a rise"
 

@@ -49,17 +49,16 @@ class EffectActing(ActingWords):
 
     def figures(self) -> tuple[BigFigure, BigFigure]:
         hint = _("The uplift: each segment's effect, times its rows")
-        captions = _("extra in total"), _("less in total")
+        own = _("extra in total"), _("less in total")
+        of_all = _("extra, if you act on all"), _("less, if you act on all")
         if self.terms.is_share:
-            captions = _("extra cases"), _("fewer cases")
-        return (
-            BigFigure(
-                self._total(self.extra.value),
-                captions[self.terms.wants_less],
-                hint,
-            ),
-            BigFigure(self._total(self.everyone.value), _("if you act on all"), hint),
+            own = _("extra cases"), _("fewer cases")
+            of_all = _("extra, if you act on all"), _("fewer, if you act on all")
+        first, second = (
+            BigFigure(self._total(abs(found.value)), captions[self._is_fewer(found.value)], hint)
+            for found, captions in ((self.extra, own), (self.everyone, of_all))
         )
+        return first, second
 
     def remarks(self) -> list[str]:
         likely = self._range(self.extra)
@@ -76,7 +75,7 @@ class EffectActing(ActingWords):
             "the unseen half.",
             finding=self.headline(),
             range=self._range(self.extra),
-            everyone=self._total(self.everyone.value),
+            everyone=self._results(self.everyone.value),
         )
         if not self.top.count:
             reach = _("{note}.", note=self.headline())
@@ -176,10 +175,13 @@ class EffectActing(ActingWords):
             "profit_per_1000": None if earnings is None else earnings._asdict(),
         }
 
+    def _is_fewer(self, good: float) -> bool:
+        return bool(good < 0) != self.terms.wants_less
+
     def _results(self, amount: float) -> str:
         """A total of good done, in the outcome's own direction: `120 fewer cases of Churn`."""
         terms = self.terms
-        is_fewer = (amount < 0) != terms.wants_less
+        is_fewer = self._is_fewer(amount)
         if not terms.is_share:
             places = {"amount": self._total(abs(amount)), "subject": terms.subject}
             if is_fewer:
@@ -205,4 +207,6 @@ class EffectActing(ActingWords):
         return size if amount > 0 or not size.strip("0") else f"\N{MINUS SIGN}{size}"
 
     def _range(self, found: Range) -> str:
-        return range_text(self._total(found.low), self._total(found.high))
+        """The range of a total whose direction is given in words."""
+        _value, low, high = found.times(-1 if found.value < 0 else 1)
+        return range_text(self._total(low), self._total(high))
