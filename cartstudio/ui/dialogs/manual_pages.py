@@ -14,8 +14,8 @@ from cartstudio.wording.language import SOURCE_LANGUAGE, in_use
 FOLDER = Path(str(files("cartstudio.docs")))
 PAGES = (
     "tour", "preparing", "tree", "plot", "editing", "segments", "checking", "scoring", "presenting",
-    "time-to-event", "treatment-effect",
-    "teaching", "opening-files", "saving", "keys", "method", "batch-and-python", "project-format",
+    "time-to-event", "treatment-effect", "teaching", "opening-files", "exports", "saving", "keys",
+    "method", "batch-and-python", "project-format",
 )  # fmt: skip
 
 
