@@ -374,6 +374,7 @@ class Probe(QObject):
             )
 
         writing = self._pause_over(*writers, partial(write, classify))
+        state.select(None)  # The card's ranking is a job too, but not the one that is cancelled.
         delays = []
         for wait in (0.1, 0.3, 0.6, 1.5, 3):
             document.change_settings(
