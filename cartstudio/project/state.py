@@ -15,6 +15,7 @@ from cartstudio.project.growth import Growth, Recipe, class_looked_for
 from cartstudio.project.row_values import find_value_column, value_columns
 from cartstudio.project.source import Source
 from cartstudio.tree.core.dataset import find_columns
+from cartstudio.tree.core.follow_up import with_times
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.model import Model
@@ -59,6 +60,19 @@ class Project:
         moved = replace(self, tree=tree, source=self.source.with_horizon(horizon))
         vars(moved)["assessment"] = self.assessment.of_same_splits(moved.segments, moved.source)
         return moved
+
+    def with_new_horizon(self, horizon: float) -> "Project":
+        """Any other horizon takes the rows. The splits stay, and their curves are read again."""
+        growth = self.grown
+        settings = replace(growth.settings, horizon=horizon)
+        responses = growth.data.responses
+        target = with_times(replace(self.tree.schema.target, horizon=horizon), responses)
+        model = replace(growth.model.with_target(target), settings=settings)
+        growth = replace(growth, recipe=replace(growth.recipe, settings=settings), model=model)
+        tree = model.sequence.tree(self.size_index)
+        if self.is_edited:
+            tree = self.tree.with_target(target).summarised(model.data, model.training)
+        return replace(self, tree=tree, source=growth)
 
     def with_horizon_of(self, other: "Project") -> "Project":
         """This project with the other's horizon, if that is one of its own times."""

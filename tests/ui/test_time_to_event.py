@@ -1,13 +1,18 @@
 """The time to an event, in the window."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import QPointF
 
+from cartstudio.progress import Progress
 from cartstudio.project.comparing import Comparison
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
+from cartstudio.project.state import Project, grow_project
 from cartstudio.project.view import View
 from cartstudio.ui.pages.tree.horizon_control import HorizonControl
+from cartstudio.ui.state.node import Node
 from tests.ui.user import Key
 
 
@@ -48,3 +53,32 @@ def test_moving_the_time_is_one_step_that_everything_follows(user, tmp_path):
     assert (_horizon(user), control.field.text()) == (7.5, "7.5 months")
     user.type(control.field, "2 years", enter=True)
     assert (_horizon(user), control.field.text()) == (7.5, "7.5 months")
+
+
+def test_a_typed_time_keeps_the_edits_by_hand(user, tmp_path):
+    user.press("Subscriptions")
+    document = user.state.document
+    regrown = grow_project(
+        replace(document.recipe, settings=replace(document.recipe.settings, horizon=7.5)),
+        Progress(),
+    )
+    document.edit("Prune", Node(user.tree, 1), lambda editor, node: editor.prune(node))
+    user.settle()
+    edited = user.project
+    control = user.page("Tree").findChild(HorizonControl)
+    user.type(control.field, "7.5", enter=True)
+    assert user.project.is_edited and np.array_equal(user.tree.parent, edited.tree.parent)
+    assert np.allclose(user.tree.node_value.prediction[:2], regrown.tree.node_value.prediction[:2])
+
+    save_project(tmp_path / "when.cart", user.project, View())
+    reopened = open_project(tmp_path / "when.cart")[0]
+    assert np.array_equal(reopened.tree.statistics, user.tree.statistics)
+    unedited = Project.of(reopened.grown)
+    assert np.array_equal(unedited.tree.statistics, regrown.tree.statistics)
+    assert unedited.assessment.score == regrown.assessment.score
+
+    user.type(control.field, "900", enter=True)
+    assert "No row was watched for as long as 900" in user.texts()
+    assert control.field.text() == "7.5 months"
+    user.undo()
+    assert user.project is edited

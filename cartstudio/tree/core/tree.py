@@ -307,7 +307,9 @@ class Tree:
         """Return this tree with its chances given by another of its target's times."""
         if horizon in (None, self.schema.target.horizon):
             return self
-        target = replace(self.schema.target, horizon=horizon)
+        return self.with_target(replace(self.schema.target, horizon=horizon))
+
+    def with_target(self, target: Target) -> "Tree":
         return replace(self, schema=replace(self.schema, target=target))
 
     def with_moments(self, data: Dataset, rows: Ints) -> "Tree":

@@ -1,7 +1,7 @@
 """All that came of growing on one table with one set of settings."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from cartstudio.tree.core.dataset import Dataset
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.target import Target
 from cartstudio.tree.core.tree import ROWS_TO_CHECK, Tree
 from cartstudio.tree.evaluation import sizing
 from cartstudio.tree.evaluation.cross_validation import Validation
@@ -70,6 +71,19 @@ class Model:
         if self.recommended is not None:
             return self.recommended
         return max(index_within(self.sequence, _FIRST_LOOK_LEAVES), min(last, 1))
+
+    def with_target(self, target: Target) -> "Model":
+        """The same trees, summarised for a target that differs in nothing they were grown on."""
+        data = replace(self.data, target=target)
+
+        def relabelled(tree: Tree) -> Tree:
+            return tree.with_target(target)
+
+        sequence = self.sequence.mapped(lambda t: relabelled(t).summarised(data, self.training))
+        if (check := self.validation) is not None:
+            fits = tuple(replace(fit, outline=fit.outline.mapped(relabelled)) for fit in check.fits)
+            check = replace(check, root=replace(sequence.tree(0), shrinkage=0.0), fits=fits)
+        return replace(self, data=data, sequence=sequence, validation=check)
 
     def leaf_of_row(self, size_index: int) -> Ints:
         """Find the leaf that each row of the data reaches in the tree of this size."""

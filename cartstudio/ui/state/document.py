@@ -201,7 +201,7 @@ class Document(QObject):
             self._tell_controls()
 
     def move_horizon(self, horizon: float, drag: Drag | None = None) -> None:
-        """The tree holds its shares at round times. Any other takes the rows, and growing."""
+        """The tree holds its shares at round times. Any other takes the rows."""
         title = _("Move the time")
         target = self.project.tree.schema.target
         if self.is_waiting or horizon == target.horizon:
@@ -209,9 +209,23 @@ class Document(QObject):
         elif horizon in target.times:
             self.history.record(title, self.project, self.project.with_horizon(horizon), drag)
         elif self.project.has_rows:
-            self.change_settings(title, replace(self.recipe.settings, horizon=horizon))
+            self._move_to_new_horizon(title, horizon)
         else:
             self.refused.emit(_("Without its rows, the tree knows only the slider's times."))
+
+    def _move_to_new_horizon(self, title: str, horizon: float) -> None:
+        start = self.project
+        if start.source.is_unchecked and not start.is_edited:
+            self.change_settings(title, replace(self.recipe.settings, horizon=horizon))
+            return
+
+        def show(moved: Project) -> None:
+            if self.project is start:
+                self.history.record(title, start, moved)
+
+        self.editing.start(
+            lambda _job: start.with_new_horizon(horizon).prepared(), show, self._refuse
+        )
 
     def edit(
         self,
