@@ -27,9 +27,18 @@ from cartstudio.tree.growing.splits import best_of_each_column
 from cartstudio.wording.row_notes import outside_note
 from cartstudio.wording.scores import summary_line
 from tests.export.code.engines import in_duckdb, in_sqlite, in_workbook
+from tests.export.web.browser import in_page
 
 # A smaller seed is no simpler, so failures are not shrunk.
 EXAMPLES = int(os.environ.get("CARTSTUDIO_EXAMPLES", "5"))
+OUTCOMES = {
+    "two classes": {},
+    "three classes": {},
+    "a number": {"outcome": "number"},
+    "ordered classes": {"outcome": "ordered", "scale": ("no", "maybe", "yes")},
+    "a time": {"duration": "months", "event": "yes"},
+    "an effect": {"treatment": "arm", "control": "control", "event": "yes"},
+}
 
 
 def customers(random, rows, outcome):
@@ -50,6 +59,15 @@ def customers(random, rows, outcome):
         "three classes": np.array(["no", "maybe", "yes"])[np.digitize(level, [1.4, 2.4])],
         "a number": level.round(2).astype(str),
     }
+    if outcome == "an effect":
+        is_treated = random.random(rows) < 0.5
+        frame["arm"] = np.where(is_treated, "letter", "control")
+        answers[outcome] = np.where(level + 3 * is_treated * (visits > 2) > 3, "yes", "no")
+    if outcome == "a time":
+        ends, leaves = random.exponential(40 * np.exp(-level / 2)), random.integers(1, 30, rows)
+        frame["months"] = np.ceil(np.minimum(ends, leaves)).astype(int).astype(str)
+        answers[outcome] = np.where(ends <= leaves, "yes", "no")
+    answers["ordered classes"] = answers["three classes"]
     return frame.assign(y=np.where(random.random(rows) < 0.05, "", answers[outcome]))
 
 
@@ -116,23 +134,31 @@ def random_project(path, random, outcome, method):
 
     table, now = prepared(read_table(path), random, outcome)
     roles = {"groups": "shop", "counts": "lines", "weights": "share"}
+    asked = {
+        name: now[value] if name in ("duration", "treatment") else value
+        for name, value in OUTCOMES[outcome].items()
+    }
     chosen = Settings(
         **{role: one_of(None, now[column]) for role, column in roles.items()},
         **{name: one_of(*CHOICES[name]) for name in ("blanks", "category_splits")},
         method=method,
-        outcome="number" if outcome == "a number" else "auto",
+        **asked,
         leaves=one_of(None, 5, 12),
         holdout=one_of(Settings().holdout, 0.25),
         max_depth=4,
         folds=2,
     )
-    wanted = None if outcome == "a number" else "yes"
+    wanted = "yes" if outcome.endswith("classes") else None
     project = grow_project(Recipe(table, now["y"], chosen, looking_for=wanted), Progress())
     for _ in range(random.integers(3)):
         project = edited_at_random(project, random)
-    if wanted:
+    if outcome == "a time":
+        project = project.with_new_horizon(one_of(7.5, 12.0))
+    if project.tree.outcome.can_flag(project.looking_for):
         by_share = (CutOff("share", 0.3), CutOff("recall", 0.8), CutOff("chance", 0.5))
-        cut_off = one_of(None, *by_share, CutOff("rows", 40), CutOff("profit", 0, 10, 4))
+        cut_offs = (*by_share, CutOff("rows", 40), CutOff("profit", 0, 10, 4))
+        ways = project.tree.outcome.flagging_type.ways
+        cut_off = one_of(None, *(each for each in cut_offs if each.by in ways))
         project = project.with_cut_off(cut_off)
     return project.with_segment_name(project.segments.key(0), "Call first")
 
@@ -168,13 +194,18 @@ def check_exports(project, rows, expected, engines):
 
 
 @settings(max_examples=EXAMPLES, phases=[Phase.explicit, Phase.generate])
-@example(1051)  # its most profitable cut-off flags no rows
-@given(st.integers(0, 10**9))
-def test_a_row_has_one_answer_everywhere(tmp_path_factory, seed):
+@example(1051, None)  # its most profitable cut-off flags no rows
+@example(1, "ordered classes")
+@example(2, "a time")
+@example(3, "an effect")
+@given(st.integers(0, 10**9), st.sampled_from([None, *OUTCOMES]))
+def test_a_row_has_one_answer_everywhere(qapp, tmp_path_factory, seed, outcome):
     random = np.random.default_rng(seed)
     folder = tmp_path_factory.mktemp("together")
-    outcome = random.choice(["two classes", "three classes", "a number"], p=[0.5, 0.3, 0.2])
-    methods = [each for each in CHOICES["method"] if (outcome, each) != ("a number", "c4.5")]
+    outcome = outcome or random.choice(list(OUTCOMES)[:3], p=[0.5, 0.3, 0.2])
+    methods = [each for each in CHOICES["method"] if not OUTCOMES[outcome] or each != "c4.5"]
+    if outcome in ("ordered classes", "an effect"):
+        methods = ["cart"]
     customers(random, 240, outcome).to_csv(folder / "train.csv", index=False)
     project = random_project(folder / "train.csv", random, outcome, str(random.choice(methods)))
 
@@ -194,3 +225,5 @@ def test_a_row_has_one_answer_everywhere(tmp_path_factory, seed):
         pd.testing.assert_frame_equal(classified.frame, expected)
         check_call_lists(opened, classified)
         check_exports(opened, rows, expected, engines)
+    answers = [answer for answer, _notes in in_page(whole, rows)]
+    assert answers == pytest.approx(expected["prediction"].tolist())

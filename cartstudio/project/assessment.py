@@ -117,7 +117,7 @@ class Assessment:
     def gains(self) -> Gains | None:
         """The gains curve of the class that is looked for, on the rows behind the score."""
         if self.segments.wanted is None:
-            return None
+            return self.tree.outcome.flagging_type.gains_of(self.segments, self.unseen)
         if (unseen := self.source.evaluation_set) is not None:
             return Gains.of(self.segments, unseen.tally(self.tree), is_own=True)
         if self._folds is None:

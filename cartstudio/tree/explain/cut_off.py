@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import ClassVar, Literal, get_args
@@ -12,6 +13,7 @@ from cartstudio.errors import CartStudioError
 from cartstudio.messages import message
 from cartstudio.tree.core.kernels.records import Flags, Floats
 from cartstudio.tree.evaluation.tally import Tally
+from cartstudio.tree.evaluation.unseen import Unseen
 from cartstudio.tree.explain.segments import Segments
 
 # Not translated: this is the syntax of `--cut-off`.
@@ -207,6 +209,11 @@ class Flagging:
     def check(cls, cut_off: CutOff) -> None:
         if cut_off.by not in cls.ways:
             raise CartStudioError(message("treatment.no_such_cut_off"))
+
+    @classmethod
+    def gains_of(cls, segments: Segments, unseen: Callable[[], Unseen | None]) -> Gains | None:
+        """The gains curve where no class is looked for, if the outcome has one."""
+        return None
 
     @classmethod
     def suggested(cls, segments: Segments, gains: Gains | None) -> "Flagging":

@@ -107,10 +107,6 @@ SENTENCES: dict[str, Sentence] = {
     "not_for_an_event": Sentence(
         "This choice of {setting} needs classes, and cannot be used with a follow-up time."
     ),
-    "cut_off_for_an_event": Sentence(
-        "A cut-off counts the rows that it finds, which cannot be done while some are still "
-        "being watched. Take the top segments instead."
-    ),
     "cut_off_for_a_number": Sentence(
         "A cut-off needs a class to look for, and {target} is a number."
     ),

@@ -27,6 +27,7 @@ from cartstudio.tree.drift.segments import OutcomeChanges
 from cartstudio.tree.engines.regression import RegressionEngine
 from cartstudio.tree.explain.cells import Cells
 from cartstudio.tree.outcomes.base import Headings, Outcome
+from cartstudio.tree.outcomes.survival.acting import EventFlagging
 from cartstudio.tree.outcomes.survival.changes import survival_changes
 from cartstudio.tree.outcomes.survival.kaplan_meier import Curves, FollowUp, rank_scores
 from cartstudio.tree.outcomes.survival.scores import RankedRows, SurvivalScore
@@ -41,6 +42,7 @@ class SurvivalOutcome(Outcome):
     engine = RegressionEngine()
     score_type = SurvivalScore
     unseen_type = RankedRows
+    flagging_type = EventFlagging
     # Not translated: these are headings.
     headings = Headings("share", "share", "found so far")
     nothing_to_split = message("editing.one_course")
@@ -90,8 +92,11 @@ class SurvivalOutcome(Outcome):
         if setting := settings.needs_classes:
             raise CartStudioError(message("settings.not_for_an_event", setting=setting))
 
+    def can_flag(self, wanted: int | None) -> bool:
+        return True
+
     def check_cut_off(self, wanted: int | None) -> None:
-        raise CartStudioError(message("settings.cut_off_for_an_event"))
+        """Any tree has a chance by the horizon to flag its rows by."""
 
     def class_wanted(self, label: object) -> int:
         raise CartStudioError(message("targets.looks_for_the_event", target=self.target.name))

@@ -13,6 +13,7 @@ from cartstudio.tree.core.node_value import NodeValue
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.evaluation.scores import Score
 from cartstudio.tree.evaluation.unseen import Lead
+from cartstudio.tree.explain.cut_off import Flagging
 from cartstudio.tree.explain.segments import Segments
 from cartstudio.tree.explain.split_arithmetic import drop_in_squares, working_of_number
 from cartstudio.tree.outcomes.survival.scores import RankedRows, SurvivalScore
@@ -25,6 +26,7 @@ from cartstudio.wording.outcomes import arithmetic as sums
 from cartstudio.wording.outcomes.base import MethodTerms, OutcomeWords
 from cartstudio.wording.outcomes.headlines import Headlines
 from cartstudio.wording.outcomes.survival import curves
+from cartstudio.wording.outcomes.survival.acting import EventActing
 from cartstudio.wording.outcomes.survival.headlines import SurvivalHeadlines, score_places
 from cartstudio.wording.outcomes.survival.times import Times, event_name, share_text, survival_value
 from cartstudio.wording.values import range_text, weighed_share
@@ -77,6 +79,9 @@ class SurvivalWords(OutcomeWords):
 
     def node_chart(self, project: Project, node: int) -> Chart:
         return curves.node_chart(project, node)
+
+    def acting(self, project: Project, top: Flagging) -> EventActing:
+        return EventActing(project, top)
 
     def evidence(self, leaf: int, interval: tuple[float, float]) -> str:
         return _(
