@@ -8,12 +8,17 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from cartstudio import Settings, grow, segments
+from cartstudio import Settings, grow, read_table, segments
 from cartstudio.batch import main
 from cartstudio.errors import CartStudioError
 from cartstudio.progress import Progress
 from cartstudio.project.file.opening import open_project
+from cartstudio.project.file.saving import save_project
+from cartstudio.project.growth import Recipe
+from cartstudio.project.state import grow_project
+from cartstudio.project.view import View
 from cartstudio.tree.drift.checking import drift_on
+from cartstudio.tree.explain.cut_off import CutOff
 from cartstudio.tree.fitting import fit
 from cartstudio.tree.outcomes.survival.concordance import Pairs
 from cartstudio.tree.outcomes.survival.kaplan_meier import Curves, FollowUp
@@ -222,6 +227,45 @@ def test_exports_say_the_horizon_and_keep_no_time_of_a_row(tmp_path):
     assert project.tree.node_value.medians[0, 2] == 2.5
     assert not np.isin(project.tree.schema.target.times, own).any()
     assert not any("table" in name for name in zipfile.ZipFile(tmp_path / "t.cart").namelist())
+
+
+def _project(frame, folder, settings):
+    frame.to_csv(folder / "rows.csv", index=False)
+    return grow_project(Recipe(read_table(folder / "rows.csv"), "y", settings), Progress())
+
+
+def test_a_median_is_exact_only_in_a_crowd_whose_rows_are_at_hand(tmp_path):
+    frame = pd.DataFrame({"few": np.arange(45) < 6, "time": 1001 + 31 * np.arange(45), "y": 1})
+    frame.loc[44, "y"] = 0
+    project = _project(frame, tmp_path, Settings(duration="time", leaves=2))
+    assert sorted(project.tree.node_value.medians[0]) == [1100, 1683, 1776]
+    save_project(tmp_path / "t.cart", project, View(), tree_only=True)
+    shared = open_project(tmp_path / "t.cart")[0]
+    assert sorted(shared.tree.node_value.medians[0]) == [1100, 1700, 1800]
+
+
+@pytest.mark.parametrize("holdout", [Settings().holdout, 0.5])
+def test_a_cut_off_expects_what_full_follow_up_would_show(tmp_path, holdout):
+    random = np.random.default_rng(0)
+    kind = random.integers(0, 3, 3000)
+    ends, leaves = random.exponential(np.array([5, 15, 60])[kind]), random.uniform(0, 20, 3000)
+    frame = pd.DataFrame({"kind": kind, "time": np.minimum(ends, leaves), "y": ends <= leaves})
+    settings = Settings(duration="time", horizon=12, holdout=holdout, folds=3, groups=None)
+    project = _project(frame, tmp_path, settings).with_cut_off(CutOff("share", 0.33, 10, 4))
+    for horizon in (12, 4):
+        top = project.with_horizon(horizon).assessment.flagging
+        hits = (ends <= horizon) & (kind == 0)
+        assert top.count == 1
+        assert top.expected.recall == pytest.approx(hits.sum() / (ends <= horizon).sum(), abs=0.04)
+        assert top.profit == pytest.approx(1000 * (10 * hits - 4 * (kind == 0)).mean(), abs=200)
+
+
+def test_the_web_page_draws_the_curves(qapp, tmp_path):
+    _one_half_watched_briefly().to_csv(tmp_path / "rows.csv", index=False)
+    asked = ["grow", str(tmp_path / "rows.csv"), "--target", "y", "--duration", "months"]
+    assert main([*asked, "--subject", "page", "-o", str(tmp_path / "t.html")]) == 0
+    figure = (tmp_path / "t.html").read_text().partition("<figure>")[2]
+    assert "<svg" in figure and "Each line is a segment" in figure
 
 
 def test_a_newer_file_is_judged_at_the_horizon():

@@ -7,10 +7,13 @@ import json
 
 import numpy as np
 
+from cartstudio.diagram.chart import ChartDiagram
 from cartstudio.diagram.look import Look
 from cartstudio.diagram.theme import GREY, LIGHT
 from cartstudio.errors import CartStudioError
 from cartstudio.export.options import ExportOptions
+from cartstudio.export.pictures.svg import svg_text
+from cartstudio.export.pictures.writing import ensure_qt
 from cartstudio.export.web.form import field_markup, fields_of
 from cartstudio.export.web.markup import Markup, document, shipped, tag
 from cartstudio.export.web.rule import rule_data
@@ -22,6 +25,7 @@ from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.segments import Segments
 from cartstudio.wording.branches import branch_label
 from cartstudio.wording.catalogue import _
+from cartstudio.wording.charts import Chart
 from cartstudio.wording.deck import segments_footnote
 from cartstudio.wording.finding import headline, score_line
 from cartstudio.wording.names import column_name, row_words
@@ -37,6 +41,7 @@ _MOST_LEVELS = 200  # Browsers nest at most 512 elements, and each level takes t
 _MOST_OPEN = 24  # A tree with more leaves starts with its lower levels folded.
 _MOST_VALUES = 3  # A box only counts any further values, and lists them in its tooltip.
 _MOST_SEGMENT_VALUES = 12
+_CHART_SIZE = 640, 340
 _COLUMNS = 6  # The running shares that follow are of training rows, and would rival the headline.
 
 
@@ -200,7 +205,19 @@ def _segments_section(project: Project, look: Look, progress: Progress) -> Marku
         tag("h2", segments_headline(project) if len(segments) > 1 else _("The segments")),
         tag("table", tag("thead", head), tag("tbody", *lines)),
         tag("p.muted", segments_footnote(project)),
+        *(_figure(chart, look) for chart in words_for(project.tree).segment_charts(project)),
         id="segments",
+    )
+
+
+def _figure(chart: Chart, look: Look) -> Markup:
+    ensure_qt()  # The chart's labels are measured.
+    drawn = svg_text(ChartDiagram(chart, look.theme, *_CHART_SIZE).picture())
+    return tag(
+        "figure",
+        tag("h2", chart.title),
+        tag("div", Markup(drawn), role="img", aria_label=chart.headline),
+        tag("figcaption.muted", chart.caption),
     )
 
 

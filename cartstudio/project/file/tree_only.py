@@ -36,7 +36,7 @@ def without_rows(project: Project) -> Project:
         readings[own.name] = without_strays(narrowed(known[own.name], own.categories))
     target = target.read_as(readings)
     if project.has_rows:  # Earlier releases saved the figures unrounded.
-        tree = tree.outcome.rounded(tree)
+        tree = tree.outcome.without_rows(tree)
     columns = tuple(
         replace(used.get(each.name) or Column(each.name, each.kind), reading=readings[each.name])
         for each in schema.columns

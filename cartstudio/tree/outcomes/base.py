@@ -143,6 +143,10 @@ class Outcome(ABC):
         """The tree with no figure so exact that it gives away one row's own value."""
         return tree
 
+    def without_rows(self, tree: Tree) -> Tree:
+        """The tree as it is saved without its rows."""
+        return self.rounded(tree)
+
     # Remarks on the growing
 
     def blank_rows(self, data: Dataset) -> Ints:

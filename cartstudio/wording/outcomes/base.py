@@ -296,6 +296,10 @@ class OutcomeWords(ABC):
     def unseen_chart(self, review: Review, kind: str) -> Chart | None:
         """A chart of the unseen rows, or None if they cannot give that kind."""
 
+    def segment_charts(self, project: Project) -> list[Chart]:
+        """Any charts that go with the table of segments, and that show no row's own value."""
+        return []
+
     @abstractmethod
     def shareable_charts(self, project: Project) -> list[Chart]:
         """The charts of unseen rows for a slide. No point in them is one row's own."""

@@ -1,7 +1,7 @@
 """Kaplan and Meier's (1958) estimate of the share that has had an event, for groups of rows."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -51,6 +51,7 @@ class Curves:
     keys: Ints  # A key is the group times the number of distinct times, plus the time's place.
     # By (sum, step): the weight of the events and of the censored rows, then any sums of squares.
     sums: Floats
+    is_exact: bool  # This is false if very many times were merged.
 
     @classmethod
     def of(
@@ -63,19 +64,17 @@ class Curves:
         sums = np.stack([rows.events, 1 - rows.events])
         if rows.weights is not None:
             sums = np.vstack([sums * rows.weights, sums * rows.weights**2])
-        return cls._merged(distinct, groups * len(distinct) + places, sums, is_in_runs=False)
+        steps = _added_up(groups * len(distinct) + places, sums, is_in_runs=False)
+        return cls(distinct, *steps, np.array_equal(distinct.take(places), rows.times))
 
-    @classmethod
-    def _merged(cls, distinct: Floats, keys: Ints, sums: Floats, is_in_runs: bool) -> "Curves":
-        order = np.argsort(keys, kind="stable" if is_in_runs else None)
-        keys = keys[order]
-        starts = np.flatnonzero(np.diff(keys, prepend=-1))
-        return cls(distinct, keys[starts], np.add.reduceat(sums.take(order, axis=1), starts, 1))
+    def _merged(self, keys: Ints, sums: Floats) -> "Curves":
+        keys, sums = _added_up(keys, sums, is_in_runs=True)
+        return replace(self, keys=keys, sums=sums)
 
     def together(self, group: int) -> "Curves":
         """The one curve of all the rows, as the group of this number."""
         keys = self.keys + (group - self.groups) * len(self.distinct)
-        return self._merged(self.distinct, keys, self.sums, is_in_runs=True)
+        return self._merged(keys, self.sums)
 
     def upwards(self, parent: Ints, depth: Ints) -> Iterator["Curves"]:
         """If the groups are a tree's leaves, yield the curves of all its nodes, level by level."""
@@ -89,7 +88,7 @@ class Curves:
             own = order[starts[at] : starts[at + 1]]
             keys = np.append(keys, self.keys[own])
             sums = np.hstack([sums, self.sums[:, own]])
-            level = self._merged(self.distinct, keys, sums, is_in_runs=True)
+            level = self._merged(keys, sums)
             yield level
             keys = level.keys + (parent[level.groups] - level.groups) * count
             sums = level.sums
@@ -194,6 +193,14 @@ class Curves:
 
     def _first_time(self, is_met: Flags) -> Floats:
         return np.asarray(np.minimum.reduceat(np.where(is_met, self.times, np.inf), self.first))
+
+
+def _added_up(keys: Ints, sums: Floats, is_in_runs: bool) -> tuple[Ints, Floats]:
+    """Each key once and in order, with its sums."""
+    order = np.argsort(keys, kind="stable" if is_in_runs else None)
+    keys = keys[order]
+    starts = np.flatnonzero(np.diff(keys, prepend=-1))
+    return keys[starts], np.add.reduceat(sums.take(order, axis=1), starts, 1)
 
 
 def rank_scores(known: FollowUp, events: Floats, times: Floats) -> Floats:

@@ -31,7 +31,12 @@ from cartstudio.tree.outcomes.survival.acting import EventFlagging
 from cartstudio.tree.outcomes.survival.changes import survival_changes
 from cartstudio.tree.outcomes.survival.kaplan_meier import Curves, FollowUp, rank_scores
 from cartstudio.tree.outcomes.survival.scores import RankedRows, SurvivalScore
-from cartstudio.tree.outcomes.survival.value import MEDIANS, SurvivalValue, statistics_of
+from cartstudio.tree.outcomes.survival.value import (
+    MEDIANS,
+    SurvivalValue,
+    statistics_of,
+    with_rounded_medians,
+)
 
 _MOMENTS = ("weight", "mean", "squares")
 _FEWEST_SURPRISES = 3  # If as many events are expected, none turn up once in 20 times.
@@ -113,7 +118,7 @@ class SurvivalOutcome(Outcome):
         if rows[-1]:
             own = Curves.of(follow_up, cells.boxes(), target.times)
             levels = [own, own.together(len(rows) - 1)]
-        statistics = statistics_of(levels, len(rows), target, 1.0)
+        statistics = statistics_of(levels, rows, target, 1.0)
         moments = np.pad(cells.totals.astype(np.float64), ((0, 0), (0, len(_MOMENTS) - 1)))
         sizes = MeanValue(tree.mean_value.column, cells.parent, rows, moments, None)
         return SurvivalValue(target, sizes, statistics, rows)
@@ -123,7 +128,11 @@ class SurvivalOutcome(Outcome):
         by_leaf = Curves.of(FollowUp.of(data, rows), tree.route(data.values, rows), times)
         levels = by_leaf.upwards(tree.parent, tree.depth)
         effect = group_effect(tree, data, rows)
-        return replace(tree, statistics=statistics_of(levels, tree.size, self.target, effect))
+        return replace(tree, statistics=statistics_of(levels, tree.rows, self.target, effect))
+
+    def without_rows(self, tree: Tree) -> Tree:
+        assert tree.statistics is not None
+        return replace(tree, statistics=with_rounded_medians(tree.statistics))
 
     def blank_rows(self, data: Dataset) -> Ints:
         return np.flatnonzero(np.isnan(data.responses[0]))
@@ -148,7 +157,8 @@ class SurvivalOutcome(Outcome):
 
     # Not translated: these are headings.
     def scored_columns(self, tree: Tree, leaves: Ints) -> Iterator[tuple[str, Any]]:
-        value = tree.node_value
+        # The medians are rounded, so that a tree gives the same columns with or without its rows.
+        value = self.without_rows(tree).node_value
         figures = value.further_figures(leaves)
         yield "prediction", value.measure(leaves)
         yield "by time", np.full(len(leaves), self.horizon)

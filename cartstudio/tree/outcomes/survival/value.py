@@ -16,22 +16,31 @@ from cartstudio.tree.outcomes.survival.kaplan_meier import Curves
 
 MEDIANS = ("median", "median_low", "median_high")
 NOT_REACHED = -1.0  # This stands for an infinite median, as a file holds only finite figures.
-_DIGITS = 2  # A median is one row's own time, so no more of it is kept.
+_DIGITS = 2  # A median is one row's own time, so no more of it is kept,
+_CROWD = 20  # unless it is among this many rows and the project holds them anyway.
 
 
-def statistics_of(levels: Iterable[Curves], size: int, target: Target, effect: float) -> Floats:
+def statistics_of(levels: Iterable[Curves], rows: Ints, target: Target, effect: float) -> Floats:
     """By node: the `MEDIANS`, its share at each of the target's times, and each share's worth.
 
     Rows that come in groups raise the variances by `effect`.
     """
-    statistics = np.zeros((size, len(MEDIANS) + 2 * len(target.times)))
+    statistics = np.zeros((len(rows), len(MEDIANS) + 2 * len(target.times)))
     statistics[:, : len(MEDIANS)] = NOT_REACHED
     for curves in levels:
-        medians = rounded_times(curves.medians(effect))
+        nodes = curves.groups[curves.first]
+        exact = curves.medians(effect)
+        medians = rounded_times(exact)
+        medians[0] = np.where(curves.is_exact & (rows[nodes] >= _CROWD), exact[0], medians[0])
         medians[np.isinf(medians)] = NOT_REACHED
         shares, worth = curves.at(target.times)
-        statistics[curves.groups[curves.first]] = np.hstack([medians.T, shares, worth / effect])
+        statistics[nodes] = np.hstack([medians.T, shares, worth / effect])
     return statistics
+
+
+def with_rounded_medians(statistics: Floats) -> Floats:
+    medians, curves = np.hsplit(statistics, [len(MEDIANS)])
+    return np.hstack([rounded_times(medians.T).T, curves])
 
 
 def rounded_times(medians: Floats) -> Floats:
@@ -133,7 +142,7 @@ class SurvivalValue(NodeValue):
         ends = earliest.clip(0), high + shifts[0]
         if self.target.duration and self.target.duration.is_whole:
             ends = np.floor(ends[0]), np.ceil(ends[1])
-        return rounded_times(np.stack([median, *ends]))
+        return np.vstack([median, rounded_times(np.stack([median, *ends]))[1:]])
 
     def _halfway(self, allows_for_luck: bool) -> Floats:
         """By (end, node): when the band's low and high ends reach a half, between round times."""

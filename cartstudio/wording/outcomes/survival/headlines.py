@@ -29,6 +29,9 @@ class SurvivalHeadlines(Headlines):
             "overall": share_text(self._value, 0),
         }
 
+    def goes_by_rank(self, score: Score) -> bool:
+        return True
+
     def excess(self, nodes: Ints) -> Floats:
         shares = self._value.prediction
         return np.asarray(shares[nodes] - shares[0])

@@ -101,8 +101,7 @@ class Times:
             "months": _("Months"),
             "years": _("Years"),
         }
-        own = _("Time ({column})", column=readable(self._column.name))
-        return names[self._unit] if self._unit else own
+        return names[self._unit] if self._unit else readable(self._column.name)
 
     def median(self, median: float, low: float, high: float) -> str:
         """`14 months (11 to 18)`. What lies beyond the follow-up is "not reached"."""

@@ -272,8 +272,11 @@ class SurvivalWords(OutcomeWords):
         assert isinstance(review.unseen, RankedRows)
         return curves.unseen_chart(review.unseen, self.tree)
 
-    def shareable_charts(self, project: Project) -> list[Chart]:
+    def segment_charts(self, project: Project) -> list[Chart]:
         return [curves.segments_chart(project, is_shared=True)]
+
+    def shareable_charts(self, project: Project) -> list[Chart]:
+        return self.segment_charts(project)
 
     def headlines(self, focus: int | None) -> Headlines:
         return SurvivalHeadlines(self.tree)
