@@ -41,7 +41,7 @@ def figures_basis(review: Review) -> str:
     """What the figures are of."""
     if own := words_for(review.project.tree).figures_note():
         return own
-    if review.flagging:
+    if review.flagged is not None:
         return _("Unseen rows, at your cut-off, with 95% intervals")
     if review.wanted is not None:
         return _("Unseen rows, by the tree's answers, with 95% intervals")

@@ -200,9 +200,8 @@ class Pages:
         if self._paper is None or fitter.fits(layout):
             whole = self._diagram(layout)
             body = whole.picture(self._progress.check)
-            return [
-                self._page(body, title, whole.notes(), foot, with_markers=layout.style.is_classic)
-            ]
+            has_marks = layout.style.is_classic and bool(self.look.names)
+            return [self._page(body, title, whole.notes(), foot, with_markers=has_marks)]
 
         parts = Parts(layout, self._diagram, self._paper.content[2], self._progress)
         if self._options.subject == "deck" and not self._options.appendix:
@@ -212,6 +211,7 @@ class Pages:
             ]
 
         pages = parts.bodies(fitter)
+        notes = self._diagram(layout).notes()
         titles = [title] * len(pages)
         if self._tells_finding:
             count = len(pages) - 1

@@ -64,7 +64,7 @@ class OrderedWords(ClassWords):
     def in_brief(self, node: int, focus: int | None) -> str:
         if focus is not None:
             return super().in_brief(node, focus)
-        return _("typically {answer}", answer=self.answer(node))
+        return _("middle answer: {answer}", answer=self.answer(node))
 
     def make_up(self, node: int) -> str:
         if not self.tree.rows[node]:
@@ -198,7 +198,8 @@ class OrderedHeadlines(Headlines):
     def contrast(self, node: int, conditions: str) -> str:
         own, overall = self.value.prediction[[node, 0]].tolist()
         places = {"column": self.target, "conditions": conditions}
-        if self.focus is None and own != overall:
+        # A median that lies between two commoner classes is not typical.
+        if self.focus is None and own != overall and own == self.value.shares(node).argmax():
             return _(
                 "{column} is typically {answer} where {conditions}, against {overall} overall",
                 answer=self._name(own),
@@ -266,7 +267,7 @@ def _is_near_telling(tree: Tree) -> bool:
 
 
 def _against_guessing(tree: Tree, score: Score) -> list[str]:
-    """The two shares that are right, each beside that of the best single answer."""
+    """The two scores, each beside that of the best single answer."""
     assert isinstance(score, OrderedScore)
     near = _(
         "{share} within one step (guessing: {baseline})",
@@ -278,7 +279,12 @@ def _against_guessing(tree: Tree, score: Score) -> list[str]:
         share=percent(score.right),
         baseline=percent(score.baseline),
     )
-    return [near, exact] if _is_near_telling(tree) else [exact, near]
+    off = _(
+        "{miss} steps off on average (guessing: {baseline})",
+        miss=decimal(score.miss, 2),
+        baseline=decimal(score.baseline_miss, 2),
+    )
+    return [near, exact] if _is_near_telling(tree) else [off, exact]
 
 
 def _off_scale_note(tree: Tree) -> str:

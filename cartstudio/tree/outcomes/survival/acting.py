@@ -73,8 +73,10 @@ class EventFlagging(Flagging):
 
     @classmethod
     def gains_of(cls, segments: Segments, unseen: Callable[[], Unseen | None]) -> Gains | None:
-        rows = unseen()
-        return EventGains.of_rows(segments, rows) if isinstance(rows, RankedRows) else None
+        if (rows := unseen()) is None:
+            return None
+        assert isinstance(rows, RankedRows)
+        return EventGains.of_rows(segments, rows)
 
     @cached_property
     def count(self) -> int:
