@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cartstudio.data.steps import Scale, StatedCondition, Step
+from cartstudio.data.steps import NewColumn, Rename, Scale, StatedCondition, Step
 from cartstudio.messages import Message
 from cartstudio.notices import Notice
 
@@ -155,6 +155,14 @@ class Reading:
     def decimal_mark(self) -> DecimalMark:
         """This is the decimal mark of a value that is written in this column's style."""
         return self.decimal or self.file.decimal or ("," if self.file.separator == ";" else ".")
+
+    @property
+    def is_made(self) -> bool:
+        """Whether a step made its values, so that their words are the program's own."""
+        made = self.derivation
+        if made and isinstance(made.step, Rename):
+            return made.inputs[0].reading.is_made
+        return made is not None and isinstance(made.step, NewColumn)
 
     @property
     def is_indicator(self) -> bool:

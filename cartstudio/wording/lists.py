@@ -12,6 +12,7 @@ from cartstudio.wording.numbers import decimal_mark
 _ROOM_FOR_A_CELL = 40
 _ROOM_FOR_A_NAME = 120
 _MOST_WORDS_UNQUOTED = 4
+_NUMBERED = re.compile(r"(?:(?P<column>Column)|Table) (?P<number>\d+(?: \(\d+\))?)")
 
 
 def shorten(text: str, most: int) -> str:
@@ -24,9 +25,18 @@ def quoted(text: str, most: int = _ROOM_FOR_A_CELL) -> str:
     return _("“{text}”", text=shorten(text, most))
 
 
+def name_title(name: str) -> str:
+    """A column or a table without a name is saved under an English one, and shown translated."""
+    if (found := _NUMBERED.fullmatch(name)) is None:
+        return name
+    if found["column"]:
+        return _("Column {number}", number=found["number"])
+    return _("Table {number}", number=found["number"])
+
+
 def named(column: str) -> str:
     """A column's name in quotes. It is given more room than a cell."""
-    return quoted(column, _ROOM_FOR_A_NAME)
+    return quoted(name_title(column), _ROOM_FOR_A_NAME)
 
 
 def one_word(name: str) -> str:

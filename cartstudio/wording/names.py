@@ -23,6 +23,8 @@ from cartstudio.data import hints
 from cartstudio.data.checks.row_nouns import RowNoun
 from cartstudio.project.state import Project
 from cartstudio.tree.core.tree import Schema, Tree
+from cartstudio.wording.language import in_use
+from cartstudio.wording.lists import name_title
 from cartstudio.wording.sentences.template import Plural, Sentence
 
 _LETTER = r"[^\W\d_]"
@@ -42,7 +44,7 @@ _FEWEST_WORDS_OF_A_QUESTION = 4
 def readable(name: str) -> str:
     """`total_day_minutes` as `Total day minutes`. A name with spaces or signs stays as typed."""
     if not re.fullmatch(r"[\w.-]+", name):
-        return " ".join(_LINE_BREAK.sub(" ", name).split()) or name
+        return " ".join(_LINE_BREAK.sub(" ", name_title(name)).split()) or name
     words = [word for part in _SEPARATOR.split(name) for word in _CAPITAL.split(part)]
     if name.endswith(".") or all(len(word) == 1 for word in words):  # U.S. and x_1 are symbols.
         return name
@@ -58,9 +60,13 @@ def _in_sentence_case(word: str) -> str:
     return word.lower() if len(word) > 1 and word[1:].islower() and word.isalpha() else word
 
 
-@lru_cache(maxsize=8)
 def readable_names(names: tuple[str, ...]) -> Mapping[str, str]:
     """The readable name of each column of a table. No two of them read the same."""
+    return _readable_names(names, in_use().code)
+
+
+@lru_cache(maxsize=8)
+def _readable_names(names: tuple[str, ...], _language: str) -> Mapping[str, str]:
     shown = {name: readable(name) for name in names}
     items = _grid_items(shown.values())
     shortest = {name: items.get(text, text) for name, text in shown.items()}
@@ -91,7 +97,7 @@ def _grid_items(headings: Iterable[str]) -> dict[str, str]:
 def column_name(tree: Tree | Schema, name: str) -> str:
     """The readable name of the tree's target, or of a column of the table that it was grown on."""
     schema = tree.schema if isinstance(tree, Tree) else tree
-    return _names_in(schema).get(name) or readable(name)
+    return _names_in(schema, in_use().code).get(name) or readable(name)
 
 
 def target_name(tree: Tree) -> str:
@@ -99,7 +105,7 @@ def target_name(tree: Tree) -> str:
 
 
 @lru_cache(maxsize=8)
-def _names_in(schema: Schema) -> Mapping[str, str]:
+def _names_in(schema: Schema, _language: str) -> Mapping[str, str]:
     return readable_names((schema.target.name, *(column.name for column in schema.columns)))
 
 

@@ -6,7 +6,6 @@ from datetime import datetime
 
 from cartstudio.data.drawing import SHAPES
 from cartstudio.data.preparing.computing import MONTHS, WEEKDAYS
-from cartstudio.data.steps import NewColumn, Rename
 from cartstudio.data.table import DRAWING, PASTED, Reading
 from cartstudio.tree.core.columns import Column
 from cartstudio.wording.catalogue import _, pgettext
@@ -27,8 +26,8 @@ def table_title(name: str) -> str:
 
 def value_title(value: str, values: Collection[str], reading: Reading | None = None) -> str:
     """One of a column's values. Those that the user's file holds stay just as they are."""
-    if _is_made(reading):
-        return _made_title(value)
+    if reading and reading.is_made:
+        return made_title(value)
     if len(values) == 2 and tuple(sorted(values)) in (SHAPES, _TRUTHS):
         titles = _("circle"), _("triangle"), _("FALSE"), _("TRUE")
         return dict(zip((*SHAPES, *_TRUTHS), titles, strict=True)).get(value, value)
@@ -36,7 +35,7 @@ def value_title(value: str, values: Collection[str], reading: Reading | None = N
 
 
 def value_titles(column: Column, values: Iterable[str]) -> list[str]:
-    if len(column.categories) != 2 and not _is_made(column.reading):  # There may be thousands.
+    if len(column.categories) != 2 and not column.reading.is_made:  # There may be thousands.
         return list(values)
     return [value_title(value, column.categories, column.reading) for value in values]
 
@@ -50,14 +49,8 @@ def range_title(low: str | None, high: str | None) -> str:
     return _("over {low} to {high}", low=in_region(low), high=in_region(high))
 
 
-def _is_made(reading: Reading | None) -> bool:
-    made = reading.derivation if reading else None
-    if made and isinstance(made.step, Rename):
-        return _is_made(made.inputs[0].reading)
-    return made is not None and isinstance(made.step, NewColumn)
-
-
-def _made_title(value: str) -> str:
+def made_title(value: str) -> str:
+    """A value that a step made: a range, a month, a weekday, a yes or a no."""
     if found := _RANGE.fullmatch(value):
         return range_title(found["low"], found["high"])
     if in_use().code == SOURCE_LANGUAGE:

@@ -18,7 +18,7 @@ from cartstudio.data.values.duration_text import duration_text
 from cartstudio.wording import conditions
 from cartstudio.wording.catalogue import _, ngettext, pgettext
 from cartstudio.wording.conditions import Clause
-from cartstudio.wording.lists import listing
+from cartstudio.wording.lists import listing, name_title
 from cartstudio.wording.numbers import in_region
 
 _OPERATORS = {"sum": " + ", "difference": " − ", "ratio": " ÷ ", "product": " × "}
@@ -45,17 +45,18 @@ def step_text(step: Step) -> str:
         case Filter():
             return filter_title(step.conditions)
         case Rename():
-            return _("{column} is called {name}", column=step.column, name=step.name)
+            return _("{column} is called {name}", column=name_title(step.column), name=step.name)
         case Recode():
-            return f"{listing(step.columns, most=3)}: {_changes_text(step)}"
+            return f"{listing(list(map(name_title, step.columns)), most=3)}: {_changes_text(step)}"
     return f"{step.name} = {definition_text(step)}"
 
 
 def definition_text(step: NewColumn) -> str:
     """How a new column is made, which is also the name that it is offered."""
-    first = step.columns[0]
+    columns = list(map(name_title, step.columns))
+    first = columns[0]
     if step.operation in _OPERATORS:
-        return _OPERATORS[step.operation].join(step.columns)
+        return _OPERATORS[step.operation].join(columns)
     return {
         "year": _("year of {column}", column=first),
         "quarter": _("quarter of {column}", column=first),
@@ -63,7 +64,7 @@ def definition_text(step: NewColumn) -> str:
         "day": _("day of {column}", column=first),
         "weekday": _("weekday of {column}", column=first),
         "hour": _("hour of {column}", column=first),
-        "days": _("days from {first} to {last}", first=first, last=step.columns[-1]),
+        "days": _("days from {first} to {last}", first=first, last=columns[-1]),
         "ranges": _("{column} in ranges", column=first),
         "blank": conditions.is_blank(first).text,
         "contains": _("{column} contains {word}", column=first, word=step.word),
@@ -93,7 +94,7 @@ def _all_of(asked: Conditions) -> str:
 
 def _clause(stated: StatedCondition) -> Clause:
     condition = stated.condition
-    name = condition.column
+    name = name_title(condition.column)
     values = [*condition.values, *_withheld(stated.withheld)]
     match condition.comparison:
         case "blank":

@@ -13,7 +13,7 @@ from cartstudio.wording.catalogue import _, pgettext
 from cartstudio.wording.lists import shorten
 from cartstudio.wording.names import readable
 from cartstudio.wording.numbers import decimal, in_region, percent, with_decimal_mark
-from cartstudio.wording.own_words import range_title, value_title, value_titles
+from cartstudio.wording.own_words import made_title, range_title, value_title, value_titles
 
 _LONGEST_BEFORE_WORDS = 8
 _MOST_DIGITS = 6  # A record's number with more decimals than this is rounded for reading.
@@ -86,6 +86,8 @@ def introduced_name(target: Target, number: int) -> str:
 
 def class_label(target: Target, number: int) -> str:
     """A class as the data has it. A range of a number is worded here, as the data has no words."""
+    if target.is_made and not target.cuts:
+        return made_title(target.classes[number])
     if not target.cuts:
         return value_title(target.classes[number], target.classes)
     cuts = [None, *map(number_text, target.cuts), None]

@@ -19,6 +19,7 @@ from cartstudio.tree.core.columns import Column
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.names import column_name
 from cartstudio.wording.numbers import decimal_mark, group_mark, in_region
+from cartstudio.wording.own_words import value_titles
 from cartstudio.wording.typed import (
     as_typed,
     likely_sizes,
@@ -106,7 +107,8 @@ def field_markup(field: Field) -> Markup:
         )
     if column.has_categories and not field.is_searched:
         names = dict.fromkeys(name for each in field.columns for name in each.categories)
-        control = _choice([*((name, name) for name in names), (_OTHER, _("Something else"))])
+        titles = zip(names, value_titles(column, names), strict=True)
+        control = _choice([*titles, (_OTHER, _("Something else"))])
     elif column.is_flag:
         control = _choice([("1", flag_text(True)), ("0", flag_text(False))])
     else:

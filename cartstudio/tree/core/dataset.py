@@ -72,6 +72,8 @@ class Dataset:
         else:
             reading = (readings or {}).get(target)
             goal = Target.asked_for(target, counted(target), kind, ranges, reading)
+        if readings and goal.name in readings and readings[goal.name].is_made:
+            goal = replace(goal, is_made=True)
         if not predictors:
             raise CartStudioError(message("checkup.no_usable_column", target=goal.name))
 

@@ -1,7 +1,7 @@
 """The column to predict: its classes, or a number."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from numbers import Integral, Real
@@ -59,6 +59,7 @@ class Target:
     control: str | None = None  # and this is its value in the control arm.
     is_ordered: bool = False  # The labels are then the steps of a scale, lowest first,
     off_scale: tuple[str, ...] = ()  # and rows with these answers are left out.
+    is_made: bool = field(default=False, compare=False)  # A step worded the labels.
     aim: Aim | None = None
     confounder: str | None = None  # This column shows that the arms were not drawn at random.
 

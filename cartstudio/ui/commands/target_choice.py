@@ -182,7 +182,7 @@ class TargetChoice(QObject):
         name = recipe.target
 
         def ask(scale: Scale) -> None:
-            dialog = ScaleDialog(self._parent, readable(name), scale)
+            dialog = ScaleDialog(self._parent, readable(name), scale, recipe.table.readings[name])
             if not dialog.ask():
                 return
             # The column's own order needs no list, and so survives a step that renames values.

@@ -18,6 +18,7 @@ from cartstudio.wording.catalogue import _
 from cartstudio.wording.lists import shorten
 from cartstudio.wording.names import readable
 from cartstudio.wording.numbers import in_region
+from cartstudio.wording.own_words import value_title
 from cartstudio.wording.steps import comparison_labels
 from cartstudio.wording.typed import (
     as_typed,
@@ -126,7 +127,8 @@ class ConditionRow(QWidget):
         chosen = set(ticked)
         self.values.blockSignals(True)
         for value, count in rows.items():
-            item = QListWidgetItem(with_its_rows(shorten(value, 120), count))
+            title = value_title(value, rows, self._table.readings[name])
+            item = QListWidgetItem(with_its_rows(shorten(title, 120), count))
             item.setData(_VALUE, value)
             item.setCheckState(
                 Qt.CheckState.Checked if value in chosen else Qt.CheckState.Unchecked

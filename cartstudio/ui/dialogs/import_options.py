@@ -17,6 +17,7 @@ from cartstudio.ui.widgets.layouts import STRETCH, Grow, Scroller, resize_to_fit
 from cartstudio.ui.widgets.lists import Sheet
 from cartstudio.wording.catalogue import _, pgettext
 from cartstudio.wording.encodings import encoding_name
+from cartstudio.wording.lists import name_title
 
 _PREVIEW_ROWS = 100
 
@@ -89,7 +90,7 @@ class ImportDialog(Dialog):
         for name, choice in self.choices.items():
             names = _choices()[name][1]
             if table and name == "sheet":
-                names = {sheet: sheet for sheet in table.sheets}
+                names = {sheet: name_title(sheet) for sheet in table.sheets}
             own = getattr(self.options, name)
             used = getattr(found, name)
             if own is not None:
@@ -151,7 +152,7 @@ class ImportDialog(Dialog):
     def _show(self, table: Table) -> None:
         frame = table.frame.head(_PREVIEW_ROWS)
         text = FrameText(frame)
-        headings = [_heading(name, table.readings[name].kind) for name in frame.columns]
+        headings = [_heading(name_title(name), table.readings[name].kind) for name in frame.columns]
         self.sheet.cells.show(
             len(frame),
             [_("Row"), *headings],

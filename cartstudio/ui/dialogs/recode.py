@@ -27,8 +27,9 @@ from cartstudio.ui.dialogs.step import StepDialog
 from cartstudio.ui.widgets.controls import Choice, button, label, named
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, row, stack
 from cartstudio.wording.catalogue import _
-from cartstudio.wording.lists import listing, shorten
+from cartstudio.wording.lists import listing, name_title, shorten
 from cartstudio.wording.numbers import whole
+from cartstudio.wording.own_words import value_title
 
 _VALUE = Qt.ItemDataRole.UserRole
 _MOST_LISTED = 2000
@@ -146,7 +147,7 @@ class RecodeDialog(StepDialog):
                 or name in ticked
                 or frame[name].cat.categories.isin(frame[own].cat.categories[:_MOST_LISTED]).any()
             ):
-                item = QListWidgetItem(shorten(name, 120))
+                item = QListWidgetItem(shorten(name_title(name), 120))
                 item.setData(_VALUE, name)
                 item.setCheckState(_CHECKED if name in ticked else Qt.CheckState.Unchecked)
                 self.others.addItem(item)
@@ -162,7 +163,8 @@ class RecodeDialog(StepDialog):
             places: dict[str | None, int] = {value: at for at, value in enumerate(like.order)}
             values.sort(key=lambda value: places.get(like.changed(value), len(places)))
         for value in values:
-            item = QTreeWidgetItem(self.values, [shorten(value, 120), whole(rows[value])])
+            title = value_title(value, rows, self.table.readings[self.column.chosen])
+            item = QTreeWidgetItem(self.values, [shorten(title, 120), whole(rows[value])])
             item.setData(0, _VALUE, value)
         self._say_what_they_become()
 

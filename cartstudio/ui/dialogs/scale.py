@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
+from cartstudio.data.table import Reading
 from cartstudio.diagram.text import one_line
 from cartstudio.tree.core.ordered_target import FEWEST_STEPS, Scale
 from cartstudio.ui.dialogs.dialog import Dialog
@@ -13,18 +14,20 @@ from cartstudio.ui.widgets.controls import button, label, named
 from cartstudio.ui.widgets.layouts import STRETCH, row, stack
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.lists import named as in_quotes
+from cartstudio.wording.own_words import value_title
 
 _VALUE = Qt.ItemDataRole.UserRole
 
 
 class ScaleDialog(Dialog):
-    def __init__(self, parent: QWidget, title: str, scale: Scale) -> None:
+    def __init__(self, parent: QWidget, title: str, scale: Scale, reading: Reading) -> None:
         super().__init__(parent, _("Ordered classes"))
         self.values = named(QListWidget(), _("Classes, lowest first"))
         self.values.setSpacing(2)
         self.values.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         for value in dict.fromkeys([*scale.steps, *scale.rows]):
-            item = QListWidgetItem(one_line(with_its_rows(value, scale.rows[value])), self.values)
+            text = with_its_rows(value_title(value, scale.rows, reading), scale.rows[value])
+            item = QListWidgetItem(one_line(text), self.values)
             item.setData(_VALUE, value)
             is_step = value in scale.steps
             item.setCheckState(Qt.CheckState.Checked if is_step else Qt.CheckState.Unchecked)

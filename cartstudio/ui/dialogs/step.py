@@ -16,8 +16,9 @@ from cartstudio.ui.widgets.frames import FrameText
 from cartstudio.ui.widgets.layouts import Grow, resize_to_fit, stack
 from cartstudio.ui.widgets.lists import Sheet
 from cartstudio.wording.catalogue import _, ngettext
-from cartstudio.wording.lists import joined, shorten
+from cartstudio.wording.lists import joined, name_title, shorten
 from cartstudio.wording.numbers import decimal, whole, with_decimal_mark
+from cartstudio.wording.own_words import value_title
 
 _PREVIEW_ROWS = 100
 _PREVIEW_COLUMNS = 80
@@ -75,14 +76,14 @@ class StepDialog(Dialog):
     def _show_rows(self, table: Table, names: Sequence[str], with_old: bool = False) -> None:
         names = [name for name in dict.fromkeys(names) if name in table.readings][:_PREVIEW_COLUMNS]
         frame = table.frame[names].head(_PREVIEW_ROWS)
+        headings = list(map(name_title, names))
         if with_old:
-            old = self.table.frame[names].head(_PREVIEW_ROWS)
-            old = old.rename(columns=lambda name: _("{column} (before)", column=name))
-            frame = pd.concat([old, frame], axis="columns")
-        text = FrameText(frame)
+            frame = pd.concat([self.table.frame[names].head(_PREVIEW_ROWS), frame], axis="columns")
+            headings[:0] = [_("{column} (before)", column=each) for each in headings]
+        text = FrameText(frame, table.readings)
         self.sheet.cells.show(
             len(frame),
-            [_("Row"), *frame.columns],
+            [_("Row"), *headings],
             lambda line, at: text.cell(line, at - 1) if at else str(table.row_numbers[line]),
             text.numeric(1),
         )
@@ -102,10 +103,9 @@ def _outcome(step: Step, before: Table, after: Table) -> str:
     parts = []
     if after.readings[name].kind == "category":
         counts = column.value_counts(sort=not column.cat.ordered)
-        parts = [
-            f"{shorten(str(value), 24)} ({whole(rows)})"
-            for value, rows in counts.head(_MOST_VALUES_TOLD).items()
-        ]
+        for value, rows in counts.head(_MOST_VALUES_TOLD).items():
+            title = value_title(str(value), column.cat.categories, after.readings[name])
+            parts.append(f"{shorten(title, 24)} ({whole(rows)})")
         if len(counts) > _MOST_VALUES_TOLD:
             parts.append(ngettext("{count} more", "{count} more", len(counts) - _MOST_VALUES_TOLD))
     elif after.readings[name].kind == "number" and column.notna().any():
@@ -113,7 +113,7 @@ def _outcome(step: Step, before: Table, after: Table) -> str:
         parts = [_("from {low} to {high}", low=low, high=high)]
     if blanks := int(column.isna().sum()):
         parts.append(ngettext("blank in {count} row", "blank in {count} rows", blanks))
-    return _("{column}: {values}", column=name, values=joined(parts) or _("no blanks"))
+    return _("{column}: {values}", column=name_title(name), values=joined(parts) or _("no blanks"))
 
 
 def _seven_digits(value: float) -> str:
@@ -126,7 +126,7 @@ def _seven_digits(value: float) -> str:
 class RenameDialog(StepDialog):
     def __init__(self, parent: QWidget, table: Table, start: Rename | None) -> None:
         super().__init__(parent, _("Rename a column"), table)
-        self.column = Choice(_("Column"), ((name, name) for name in table.readings))
+        self.column = Choice(_("Column"), ((name_title(name), name) for name in table.readings))
         self.name = named(QLineEdit(start.name if start else ""), _("New name"))
         if start:
             self.column.choose(start.column)

@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 
 from cartstudio.ui.base.style import icon
 from cartstudio.wording.catalogue import _
-from cartstudio.wording.lists import shorten
+from cartstudio.wording.lists import name_title, shorten
 
 Widget = TypeVar("Widget", bound=QWidget)
 _AROUND_A_CHOICE = 44  # pixels
@@ -185,7 +185,7 @@ class Choice(QComboBox):
         self.setMinimumWidth(min(self.width_for(self.currentText()), _WIDEST_CHOICE))
 
     def offer_names(self, names: Iterable[str], chosen: object) -> None:
-        self.offer((name, name) for name in names)
+        self.offer((name_title(name), name) for name in names)
         self.choose(chosen)
 
     @property

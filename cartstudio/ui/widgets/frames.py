@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cartstudio.data.table import Reading
+from cartstudio.data.table import Reading, Table
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.ui.widgets.lists import Sheet
+from cartstudio.wording.lists import name_title
 from cartstudio.wording.own_words import value_title
 from cartstudio.wording.values import cell_text
 
@@ -42,12 +43,14 @@ class FrameText:
         return np.where(series.isna(), np.nan, values)
 
 
-def show_rows(sheet: Sheet, frame: pd.DataFrame, rows: Ints, leading: Leading) -> None:
-    """Some rows of a frame, after columns of our own."""
-    text = FrameText(frame)
+def show_rows(sheet: Sheet, table: Table, first: str, rows: Ints, leading: Leading) -> None:
+    """Some rows of a table, after columns of our own. The table's start with `first`."""
+    frame = table.frame[sorted(table.frame.columns, key=lambda name: name != first)]
+    text = FrameText(frame, table.readings)
     own = list(leading.values())
 
     def cell(line: int, at: int) -> str:
         return str(own[at](rows[line])) if at < len(own) else text.cell(rows[line], at - len(own))
 
-    sheet.cells.show(len(rows), [*leading, *frame.columns], cell, text.numeric(len(own)))
+    headings = [*leading, *map(name_title, frame.columns)]
+    sheet.cells.show(len(rows), headings, cell, text.numeric(len(own)))

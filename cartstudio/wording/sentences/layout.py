@@ -2,7 +2,7 @@
 
 from cartstudio.messages import Some
 from cartstudio.wording.catalogue import _
-from cartstudio.wording.lists import listing, named, quoted, rows_named, some_quoted
+from cartstudio.wording.lists import listing, named, quoted, rows_named, some_named, some_quoted
 from cartstudio.wording.sentences.template import Plural, Sentence
 
 
@@ -18,12 +18,12 @@ SENTENCES: dict[str, Sentence] = {
     "finding": Sentence("Finding the table"),
     # Which table was read.
     "hidden_sheet": Sentence(
-        "The hidden sheet {sheet} was read, as no visible sheet holds a table.", sheet=quoted
+        "The hidden sheet {sheet} was read, as no visible sheet holds a table.", sheet=named
     ),
     "other_sheets": Sentence(
         "The sheet {sheet} was read; there is also a table on {others}.",
-        sheet=quoted,
-        others=some_quoted,
+        sheet=named,
+        others=some_named,
     ),
     "other_tables": Sentence(
         "{table} was read; the file also holds {others}.", table=quoted, others=some_quoted
@@ -34,10 +34,10 @@ SENTENCES: dict[str, Sentence] = {
     # Translators: A button that opens another sheet or table of the file.
     "read_other": Sentence("Read {table}", table=quoted),
     "empty_file": Sentence("The file is empty."),
-    "empty_sheet": Sentence("The sheet {sheet} is empty.", sheet=quoted),
+    "empty_sheet": Sentence("The sheet {sheet} is empty.", sheet=named),
     "file_without_rows": Sentence("The file has column names but no data rows."),
     "sheet_without_rows": Sentence(
-        "The sheet {sheet} has column names but no data rows.", sheet=quoted
+        "The sheet {sheet} has column names but no data rows.", sheet=named
     ),
     # Its headings.
     "titles_left_out": Plural(

@@ -3,7 +3,7 @@
 from cartstudio.messages import Some
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.encodings import encoding_name
-from cartstudio.wording.lists import listing, named, quoted, rows_named, some_quoted
+from cartstudio.wording.lists import listing, named, quoted, rows_named, some_named, some_quoted
 from cartstudio.wording.numbers import decimal, with_decimal_mark
 from cartstudio.wording.sentences.template import Plural, Sentence
 
@@ -29,7 +29,7 @@ SENTENCES: dict[str, Sentence] = {
     # Stages of the work.
     "unpacking": Sentence("Unpacking the file"),
     "the_file": Sentence("Reading the file"),
-    "the_sheet": Sentence("Reading the sheet {sheet}", sheet=quoted),
+    "the_sheet": Sentence("Reading the sheet {sheet}", sheet=named),
     "the_cells": Sentence("Reading the cells"),
     "reader_did_not_start": Sentence(
         "The part of CART Studio that reads such files did not start; install it again."
@@ -175,7 +175,7 @@ SENTENCES: dict[str, Sentence] = {
     ),
     "no_sheet_of_cells": Sentence("The workbook has no sheet of cells."),
     "not_in_workbook": Sentence(
-        "The workbook has no sheet called {name}; it has {sheets}.", name=quoted, sheets=some_quoted
+        "The workbook has no sheet called {name}; it has {sheets}.", name=quoted, sheets=some_named
     ),
     "sparse_workbook": Sentence(
         "The workbook is damaged, or a sheet spans far more cells than it fills; delete the stray "
@@ -184,7 +184,7 @@ SENTENCES: dict[str, Sentence] = {
     "sparse_sheet": Sentence(
         "The sheet {sheet} spans far more cells than it fills; delete the stray cell far below or "
         "right of the table (Ctrl+End goes there).",
-        sheet=quoted,
+        sheet=named,
     ),
     "formulas_without_results": Sentence(
         "The workbook has formulas that were never worked out, the first in cell {address}; they "
@@ -199,7 +199,7 @@ SENTENCES: dict[str, Sentence] = {
     # Web pages and XML.
     "markup_without_table": Sentence("The file is a web page or XML with no table in it."),
     "not_in_markup": Sentence(
-        "The file has no sheet called {name}; it has {sheets}.", name=quoted, sheets=some_quoted
+        "The file has no sheet called {name}; it has {sheets}.", name=quoted, sheets=some_named
     ),
     "sparse_table": Sentence("The table spans far more cells than it fills."),
     "own_entities": Sentence("The XML file defines entities of its own, so it is not opened."),

@@ -179,13 +179,12 @@ class Comparing(QWidget):
         earlier = pinned.with_horizon_of(current)
         table = current.grown.recipe.table
         target = current.tree.schema.target.name
-        frame = table.frame[sorted(table.frame.columns, key=lambda name: name != target)]
         leading = {
             _("Row"): lambda at: table.row_numbers[at],
             _("Pinned says"): lambda at: _answer(earlier, at),
             _("Current says"): lambda at: _answer(current, at),
         }
-        show_rows(self.sheet, frame, rows, leading)
+        show_rows(self.sheet, table, target, rows, leading)
         self.sheet.fit_columns(is_sortable=False)
 
     def _trace(self, index: QModelIndex) -> None:

@@ -22,7 +22,8 @@ class Columns:
 
     def sketch(self, name: str) -> Sketch:
         if name not in self._sketches:
-            self._sketches[name] = Sketch(self.table.frame[name], self.frequencies)
+            reading = self.table.readings[name]
+            self._sketches[name] = Sketch(self.table.frame[name], self.frequencies, reading)
         return self._sketches[name]
 
     def first_called(self, text: str) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from cartstudio.data.checks.roles import Roles
-from cartstudio.data.table import Table
+from cartstudio.data.table import Reading, Table
 from cartstudio.diagram.shapes import Box, Shape
 from cartstudio.tree.core.columns import is_ordered
 from cartstudio.tree.core.kernels.records import Floats
@@ -36,6 +36,7 @@ def frequencies_in(table: Table, roles: Roles) -> Floats | None:
 class Sketch:
     series: "pd.Series[Any]"
     frequencies: Floats | None
+    reading: Reading
 
     @cached_property
     def about(self) -> str:
@@ -63,7 +64,7 @@ class Sketch:
             return ngettext("{count} class", "{count} classes", len(values))
         rows = np.bincount(codes + 1, self.frequencies)[1:]
         texts = list(map(cell_text, values))
-        names = [shorten(value_title(text, texts), 24) for text in texts]
+        names = [shorten(value_title(text, texts, self.reading), 24) for text in texts]
         if names == ["0", "1"]:
             names = [flag_text(False), flag_text(True)]
         shares = rows / (rows.sum() or 1)

@@ -105,7 +105,8 @@ def _answer_columns(scored: Scored) -> list[_Column]:
 
 def _own_columns(scored: Scored) -> list[_Column]:
     cells = scored.classified.cells
-    text = FrameText(cells)
+    # Only the open table has the columns that steps made.
+    text = FrameText(cells, None if scored.file else scored.project.source.readings)
     numeric = text.numeric()
     names = readable_names(tuple(cells.columns))
     identifier = scored.identifier
