@@ -53,7 +53,15 @@ def is_none_of(name: str | None, values: Sequence[str], most: int | None = None)
 
 def is_in_run(name: str | None, first: str, last: str) -> Clause:
     """`size is Small to Large`, for a column whose values have an order."""
-    return equals(name, range_text(first, last))
+    # Translators: the two values cannot be inflected, and the text must start with the first.
+    run = pgettext("a run of ordered categories", "{first} to {last}", first=first, last=last)
+    return equals(name, run)
+
+
+def _is_from_to(name: str | None, low: str, high: str) -> Clause:
+    if name is None or low == high:
+        return equals(name, range_text(low, high))
+    return Clause(_("{column} is {low} to {high}", column=name, low=low, high=high))
 
 
 def compares(name: str | None, sign: str, value: str) -> Clause:
@@ -99,7 +107,7 @@ def is_within(
     first = _written(column, math.floor(low) + 1.0, style)
     last = _written(column, float(math.floor(high)), style)
     if first == last or style == "prose" or name is None:
-        return is_in_run(name, first, last)
+        return _is_from_to(name, first, last)
     return Clause(f"{first} ≤ {name} ≤ {last}")
 
 
@@ -107,7 +115,7 @@ def between(column: Column, low: float, high: float) -> Clause:
     """As `is_within`, for a place that names the column already: `16 to 30`, `> 2 and ≤ 3`."""
     if column.is_whole:
         ends = math.floor(low) + 1.0, float(math.floor(high))
-        return is_in_run(None, *(quantity_text(column, end) for end in ends))
+        return _is_from_to(None, *(quantity_text(column, end) for end in ends))
     first, last = (quantity_text(column, end) for end in (low, high))
     return Clause(_("> {low} and ≤ {high}", low=first, high=last))
 

@@ -14,7 +14,7 @@ from cartstudio.tree.explain.cut_off import CutOff
 from cartstudio.tree.growing.evidence import EvidenceRule
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.cut_off import cut_off_label
-from cartstudio.wording.lists import listing
+from cartstudio.wording.lists import listing, name_title
 from cartstudio.wording.numbers import percent, with_decimal_mark
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.profit import gain_definition
@@ -62,7 +62,7 @@ def _data(project: Project) -> Iterator[str]:
     yield _(
         "A {kind} for {column} was grown on {rows}.",
         kind=words.tree_kind(),
-        column=tree.schema.target.name,
+        column=name_title(tree.schema.target.name),
         rows=words.make_up(0),
     )
     if project.has_rows:  # A tree that was saved alone may keep only the columns that it uses.
@@ -162,7 +162,7 @@ def _size(project: Project) -> Iterator[str]:
     yield _how_sized(project)
     if project.is_edited:
         yield _("It was then edited by hand.")
-    if used := [tree.schema.columns[at].name for at in tree.ranked_columns]:
+    if used := [name_title(tree.schema.columns[at].name) for at in tree.ranked_columns]:
         yield ngettext(
             "It has {count} leaf and uses {columns}.",
             "It has {count} leaves and uses {columns}.",

@@ -101,6 +101,9 @@ def _folder() -> str:
 
 def _chosen(dialog: QFileDialog) -> Path | None:
     dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
+    # Qt's own translations lack these two labels.
+    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, _("&Look in:"))
+    dialog.setLabelText(QFileDialog.DialogLabel.FileType, _("Files of &type:"))
     if not answered(dialog) or not dialog.selectedFiles():
         return None
     path = Path(dialog.selectedFiles()[0])

@@ -205,7 +205,9 @@ class Choice(QComboBox):
         field = QStyle.SubControl.SC_ComboBoxEditField
         room = style.subControlRect(box, option, field, self).width() - 2
         option.currentText = self.fontMetrics().elidedText(
-            option.currentText, Qt.TextElideMode.ElideRight, room
+            option.currentText if self.currentIndex() >= 0 else self.placeholderText(),
+            Qt.TextElideMode.ElideRight,
+            room,
         )
         with QPainter(self) as painter:
             style.drawComplexControl(box, option, painter, self)

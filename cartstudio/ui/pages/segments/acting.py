@@ -75,7 +75,9 @@ class Acting(QWidget):
             return
         self.fields.show_project(project)
         about = _("The rows that are flagged in this table")
-        self.reached.say(whole(top.rows), row_words(project).heading, about)
+        # The noun takes the form that follows this number.
+        noun = row_words(project).counted(top.rows).replace(whole(top.rows), "").strip()
+        self.reached.say(whole(top.rows), noun, about)
         has_prices = top.cut_off.cost is not None
         self._money.setText(_("Change the amounts…") if has_prices else _("Count money instead…"))
         if acting := words_for(project.tree).acting(project, top):
