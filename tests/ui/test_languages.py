@@ -4,6 +4,7 @@ import math
 import re
 import string
 import zipfile
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -14,15 +15,19 @@ from PySide6.QtWidgets import QDoubleSpinBox, QMessageBox, QTabBar
 
 from cartstudio.data.steps import NewColumn
 from cartstudio.data.table import Reading
+from cartstudio.progress import Progress
+from cartstudio.project.file.opening import open_project
 from cartstudio.ui.base.languages import saved_choice
 from cartstudio.ui.dialogs.manual import Manual
-from cartstudio.ui.state.loading import with_target
+from cartstudio.ui.state.loading import load, with_target
 from cartstudio.ui.state.page_name import PageName
+from cartstudio.ui.state.samples import SAMPLES
 from cartstudio.wording import language
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.language import Language
 from cartstudio.wording.own_words import value_title
 from cartstudio.wording.typed import read_value
+from cartstudio.wording.values import class_label
 from tests.ui.reader import Reader
 from tests.ui.user import CONTROL, Key, plain, wait_until
 from tests.wording.translations import messages, task
@@ -221,6 +226,52 @@ def test_the_values_that_the_program_makes_read_as_polish(user, monkeypatch, tmp
     column = next(each for each in user.tree.schema.columns if each.name == "dzień")
     assert column.categories[int(read_value(column, "sobota"))] == "Saturday"
     assert value_title("Saturday", column.categories, Reading("category")) == "Saturday"
+
+
+def test_made_names_and_classes_read_as_polish_and_are_saved_in_english(
+    user, monkeypatch, tmp_path
+):
+    user.menu("Language", "Polski")
+    reader = Reader(user, monkeypatch)
+    days = pd.date_range("2024-01-01", periods=280)
+    table = pd.DataFrame({"data": days, "": days.day_of_week, "y": days.day_of_week < 5})
+    user.open_frame(table, tmp_path)
+    user.space.document.regrow("", steps=(NewColumn("dzień", "weekday", ("data",)),))
+    user.settle()
+    user.press = partial(_in_polish, user.press)
+    user.predict("dzień")
+    user.prepare("Zmień nazwę", answers=[reader.look_and_leave])
+    user.menu("Plik", "Otwórz…", answers=[reader.look_and_leave])
+    user.page("Score")
+    user.press(_("Or score the rows of {file}", file="table.csv"))
+    for page in ("Score", "Data", "Tree", "Segments"):
+        user.page(page)
+        reader.look()
+    assert "Kolumna 2" in reader.texts and "sobota" in reader.words()
+    assert [text for text in reader.texts if re.search(r"Column|day\b|Look in|of type", text)] == []
+    user.menu("Plik", "Zapisz jako", answers=[tmp_path / "days.cart"])
+    saved = open_project(tmp_path / "days.cart")[0]
+    target = saved.tree.schema.target
+    assert "Column 2" in saved.source.readings
+    assert class_label(target, target.classes.index("Saturday")) == "sobota"
+
+
+def _in_polish(press, words, *answers, **places):
+    press(_(words), *answers, **places)
+
+
+@pytest.mark.parametrize("sample", SAMPLES[:3], ids=lambda sample: sample.file)
+def test_a_sample_in_polish_has_polish_names_and_the_same_tree(user, sample):
+    def tree():
+        return load(sample, None, Progress(), lambda _first: None).project.tree
+
+    english = tree()
+    user.menu("Language", "Polski")
+    polish = tree()
+    assert sorted(polish.rows) == sorted(english.rows)
+    assert polish.schema.target.horizon == english.schema.target.horizon
+    assert polish.schema.target.name in ("Odejście", "Zakup", "Rezygnacja")
+    assert "Wiek" in [column.name for column in polish.schema.columns]
 
 
 def test_the_tour_is_in_polish_and_the_other_pages_say_that_they_are_not(user):

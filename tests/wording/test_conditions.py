@@ -7,10 +7,12 @@ import pytest
 
 from cartstudio import Settings, grow
 from cartstudio.tree.core.columns import Column
+from cartstudio.tree.core.target import Target
 from cartstudio.tree.explain.branches import Branch
 from cartstudio.wording import conditions as say
 from cartstudio.wording import language
 from cartstudio.wording.branches import branch_pieces, branch_text, first_and_rest
+from cartstudio.wording.outcomes.survival.times import Times
 from cartstudio.wording.rules import all_rules
 
 
@@ -52,3 +54,18 @@ def test_a_value_that_reads_as_alternatives_is_bracketed():
     frame = pd.concat([frame.assign(y=list("abbb"))] * 10, ignore_index=True)
     tree = grow(frame, "y", Settings(prune="none"), ["age", "sex"])
     assert "(age is 65 or over) and sex is f" in [rule.condition for rule in all_rules(tree)]
+
+
+def test_a_run_of_categories_wraps_whole_and_uninflected_in_polish(monkeypatch):
+    monkeypatch.setattr(language, "_in_use", language.Language("pl", "pl_PL"))
+    days = ("poniedziałek", "wtorek", "środa", "czwartek", "piątek")
+    branch = Branch(Column("dzień", "ordered", days), days, is_run=True)
+    assert branch_text(branch) == "poniedziałek \N{EN DASH} piątek"
+    assert " ".join(branch_pieces(branch)).split() == branch_text(branch).split()
+
+
+def test_a_polish_time_is_inflected(monkeypatch):
+    monkeypatch.setattr(language, "_in_use", language.Language("pl", "pl_PL"))
+    months = Times(Target("y", (), duration=Column("Miesiące umowy", "number"), horizon=3))
+    told = [months.length(3), months.moment(3), months.moment(1), months.length(2.5)]
+    assert told == ["3 miesiące", "3 miesięcy", "1 miesiąca", "2,5 miesiąca"]

@@ -33,7 +33,7 @@ def time_unit(column: Column) -> TimeUnit | None:
     words = column.reading.units[:1] or _WORD.findall(column.name)
     for word in words:
         for unit in get_args(TimeUnit):
-            if word.lower() in hints.words(f"follow_up.{unit}"):
+            if hints.regex(f"follow_up.{unit}").fullmatch(word.lower()):
                 return unit  # type: ignore[no-any-return]
     return None
 

@@ -55,6 +55,7 @@ def load(
         name = DRAWING
         return Loaded(empty_drawing(name).prepared(), View(axes=(ACROSS, UP)))
     if isinstance(source, SampleFile):
+        source = source.translated()
         table = read_table(source.path, progress=progress)
         recipe = Recipe(table, source.target, Settings(**source.settings))
         project = grow_project(replace(recipe, looking_for=source.looking_for), progress)

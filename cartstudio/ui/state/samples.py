@@ -1,11 +1,18 @@
 """The tables that come with the program."""
 
-from dataclasses import dataclass, field
+import tomllib
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from cartstudio.errors import CartStudioError
+from cartstudio.files import replacing
+from cartstudio.ui.base.own_files import own_folder
 from cartstudio.ui.base.style import RESOURCES
+from cartstudio.wording.language import in_use
 from cartstudio.wording.sentences.template import Sentence
+
+_FOLDER = RESOURCES / "samples"
 
 
 @dataclass(frozen=True)
@@ -17,6 +24,7 @@ class SampleFile:
     settings: dict[str, Any] = field(default_factory=dict)
     axes: tuple[str, ...] | None = None
     looking_for: str | None = None
+    folder: Path = _FOLDER
 
     @property
     def title(self) -> str:
@@ -28,7 +36,33 @@ class SampleFile:
 
     @property
     def path(self) -> Path:
-        return RESOURCES / "samples" / self.file
+        return self.folder / self.file
+
+    def translated(self) -> "SampleFile":
+        """A copy in the window's language, if that has words for it and it can be written."""
+        code = in_use().code
+        listed = _FOLDER / f"{code}.toml"
+        if not listed.is_file():
+            return self
+        words = tomllib.loads(listed.read_text("utf-8")).get(self.file)
+        if not words:
+            return self
+        copy = replace(
+            self,
+            file=words.get(self.file, self.file),
+            target=words.get(self.target, self.target),
+            settings={name: words.get(value, value) for name, value in self.settings.items()},
+            folder=own_folder() / "samples" / code,
+        )
+        lines = (line.split(",") for line in self.path.read_text("utf-8").splitlines())
+        text = "".join(",".join(words.get(cell, cell) for cell in line) + "\n" for line in lines)
+        try:
+            copy.folder.mkdir(parents=True, exist_ok=True)
+            with replacing(copy.path, ()) as draft:
+                draft.write_text(text, "utf-8")
+        except (OSError, CartStudioError):
+            return self
+        return copy
 
 
 class NewDrawing:
