@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from PySide6.QtCore import QPointF
 
 from cartstudio.progress import Progress
@@ -11,6 +12,7 @@ from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
 from cartstudio.project.state import Project, grow_project
 from cartstudio.project.view import View
+from cartstudio.ui.pages.segments.cut_off_fields import Amount
 from cartstudio.ui.pages.tree.horizon_control import HorizonControl
 from cartstudio.ui.state.node import Node
 from tests.ui.user import Key
@@ -30,6 +32,10 @@ def test_moving_the_time_is_one_step_that_everything_follows(user, tmp_path):
     assert later > 12 and user.project.grown.model is start.grown.model
     assert (user.tree.node_value.prediction > start.tree.node_value.prediction).all()
     assert f"By {later:.0f} months, Cancelled" in user.texts()
+    diagram = user.plot.diagram
+    shown = user.tree.outcome.shown(diagram.data, diagram.scatter.rows)
+    assert np.array_equal(diagram.scatter.outcomes, shown, equal_nan=True)
+    assert diagram.cells.prediction[-1] == pytest.approx(user.tree.node_value.prediction[0])
     assert Comparison.of(start, user.project).disagreeing.size == 0
 
     user.click_node(int(user.tree.leaves[0]))
@@ -53,6 +59,20 @@ def test_moving_the_time_is_one_step_that_everything_follows(user, tmp_path):
     assert (_horizon(user), control.field.text()) == (7.5, "7.5 months")
     user.type(control.field, "2 years", enter=True)
     assert (_horizon(user), control.field.text()) == (7.5, "7.5 months")
+
+
+def test_the_cut_off_follows_the_time_into_a_call_list(user):
+    user.press("Subscriptions")
+    user.type(user.page("Segments").findChild(Amount), "35", enter=True)
+    assert "and about 56% of those with Cancelled by 12 months" in user.texts()
+    user.type(user.page("Tree").findChild(HorizonControl).field, "24", enter=True)
+    user.page("Segments")
+    assert "of those with Cancelled by 24 months" in user.texts()
+    assert user.project.assessment.flagging.expected.recall < 0.53
+    user.press("Make a call list…")
+    user.page("Score")
+    user.press("Or score the rows of subscriptions.csv")
+    assert "The cut-off flags 705 of 2,000 customers" in user.texts()
 
 
 def test_a_typed_time_keeps_the_edits_by_hand(user, tmp_path):

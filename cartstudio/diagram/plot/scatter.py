@@ -1,5 +1,6 @@
 """The rows as points in the plane of two columns."""
 
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, TypeVar
@@ -84,8 +85,11 @@ class Scatter:
         if data is None:
             return _Rows(tree, data, columns).placed(tree, drawn)
         known = _LATEST.get(data)
-        if known is None or (known.columns, known.target) != (columns, tree.schema.target):
+        is_other = known is not None and known.target != tree.schema.target
+        if known is None or known.columns != columns or (is_other and len(columns) == 1):
             known = _LATEST[data] = _Rows(tree, data, columns)
+        elif is_other:
+            known = _LATEST[data] = known.recoloured(tree, data)
         return known.placed(tree, drawn)
 
     @property
@@ -175,6 +179,15 @@ class _Rows:
                 self._axes, self._values, crowded_axes(self._values), strict=True
             )
         ]
+
+    def recoloured(self, tree: Tree, data: Dataset) -> "_Rows":
+        """The points of two columns stay where they are when the target's horizon moves."""
+        rows = copy(self)
+        rows.target = tree.schema.target
+        rows._outcomes = tree.outcome.shown(data, self._rows)
+        if (latest := self._latest) is not None:
+            rows._latest = latest[0], replace(latest[1], outcomes=rows._outcomes, _last_seen={})
+        return rows
 
     def placed(self, tree: Tree, drawn: Tree) -> Scatter:
         axes = list(self._axes)

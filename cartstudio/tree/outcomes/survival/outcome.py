@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -39,6 +40,7 @@ from cartstudio.tree.outcomes.survival.value import (
 )
 
 _MOMENTS = ("weight", "mean", "squares")
+_LATEST: "WeakKeyDictionary[Dataset, tuple[list[Any], list[Curves]]]" = WeakKeyDictionary()
 _FEWEST_SURPRISES = 3  # If as many events are expected, none turn up once in 20 times.
 
 
@@ -113,11 +115,7 @@ class SurvivalOutcome(Outcome):
         """A cell needs its share at the horizon, but no curve."""
         target = replace(self.target, times=(self.horizon,))
         rows = cells.counts[:, 0]
-        follow_up = FollowUp.of(data, cells.rows)
-        levels = []
-        if rows[-1]:
-            own = Curves.of(follow_up, cells.boxes(), target.times)
-            levels = [own, own.together(len(rows) - 1)]
+        levels = _curves_of_cells(data, cells, self.target.times) if rows[-1] else []
         statistics = statistics_of(levels, rows, target, 1.0)
         moments = np.pad(cells.totals.astype(np.float64), ((0, 0), (0, len(_MOMENTS) - 1)))
         sizes = MeanValue(tree.mean_value.column, cells.parent, rows, moments, None)
@@ -220,6 +218,17 @@ class SurvivalOutcome(Outcome):
         has_event = has_event and len(target.event_labels) == 2
         is_time = target.duration is not None and target.duration.kind in ("number", "duration")
         return bool(has_times and has_event and is_time and target.treatment is None)
+
+
+def _curves_of_cells(data: Dataset, cells: Cells, times: tuple[float, ...]) -> list[Curves]:
+    """The cells' curves and that of all their rows. They are kept while the horizon is dragged."""
+    boxes = cells.boxes()
+    key = [times, len(cells.parent), cells.rows, boxes]
+    known = _LATEST.get(data)
+    if known is None or not all(map(np.array_equal, known[0], key)):
+        own = Curves.of(FollowUp.of(data, cells.rows), boxes, times)
+        known = _LATEST[data] = key, [own, own.together(len(cells.parent) - 1)]
+    return known[1]
 
 
 def group_effect(tree: Tree, data: Dataset, rows: Ints) -> float:
