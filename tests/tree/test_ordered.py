@@ -17,6 +17,7 @@ from cartstudio.project.state import grow_project
 from cartstudio.project.view import View
 from cartstudio.tree.explain.cut_off import CutOff
 from cartstudio.wording.finding import score_line
+from cartstudio.wording.outcomes import words_for
 
 STEPS = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"]
 ORDERED = Settings(outcome="ordered")
@@ -162,3 +163,13 @@ def test_what_has_no_meaning_is_refused(target, settings, complaint):
 
 def test_a_scale_is_plain_classes_unless_asked():
     assert "Don't know" in grow(survey(), "y").schema.target.classes
+
+
+def test_a_median_between_two_commoner_classes_is_not_called_typical():
+    steps = ["Too little", "About right", "Too much"]
+    answers = np.repeat(steps * 2, [300, 80, 20, 70, 50, 80])
+    frame = pd.DataFrame({"land": ["a"] * 400 + ["b"] * 200, "y": answers})
+    tree = grow(frame, "y", Settings(outcome="ordered", groups=None))
+    (smaller,) = np.flatnonzero(tree.rows == 200)
+    told = words_for(tree).headlines(None).contrast(smaller, "land is b")
+    assert "typically" not in told and "65% of cases" in told

@@ -11,6 +11,7 @@ import pytest
 from cartstudio import Settings, grow, read_table, segments
 from cartstudio.batch import main
 from cartstudio.errors import CartStudioError
+from cartstudio.export.formats import export
 from cartstudio.progress import Progress
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
@@ -266,6 +267,13 @@ def test_the_web_page_draws_the_curves(qapp, tmp_path):
     assert main([*asked, "--subject", "page", "-o", str(tmp_path / "t.html")]) == 0
     figure = (tmp_path / "t.html").read_text().partition("<figure>")[2]
     assert "<svg" in figure and "Each line is a segment" in figure
+
+
+def test_the_legend_of_a_tree_keys_no_dots(qapp, tmp_path):
+    project = _project(_one_half_watched_briefly(), tmp_path, Settings(duration="months"))
+    export(project, View(), tmp_path / "t.svg")
+    drawn = (tmp_path / "t.svg").read_text()
+    assert "Curves: the share over time" in drawn and "Watched less long" not in drawn
 
 
 def test_a_newer_file_is_judged_at_the_horizon():

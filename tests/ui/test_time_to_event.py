@@ -93,6 +93,8 @@ def test_a_typed_time_keeps_the_edits_by_hand(user, tmp_path):
     save_project(tmp_path / "when.cart", user.project, View())
     reopened = open_project(tmp_path / "when.cart")[0]
     assert np.array_equal(reopened.tree.statistics, user.tree.statistics)
+    save_project(tmp_path / "later.cart", reopened.with_new_horizon(40.5), View())
+    assert open_project(tmp_path / "later.cart")[0].tree.schema.target.horizon == 40.5
     unedited = Project.of(reopened.grown)
     assert np.array_equal(unedited.tree.statistics, regrown.tree.statistics)
     assert unedited.assessment.score == regrown.assessment.score

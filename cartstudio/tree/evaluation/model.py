@@ -77,7 +77,7 @@ class Model:
         data = replace(self.data, target=target)
 
         def relabelled(tree: Tree) -> Tree:
-            return tree.with_target(target)
+            return replace(tree.with_target(target), statistics=None)
 
         sequence = self.sequence.mapped(lambda t: relabelled(t).summarised(data, self.training))
         if (check := self.validation) is not None:

@@ -15,6 +15,7 @@ from cartstudio.tree.explain.conditions import Allowed, Conditions, conditions_a
 
 _MOST_GROUPS = 4
 _ENOUGH_RANGES = 3  # These can show that an outcome rises and then falls.
+_SLIVER = 0.05  # This is a share of the rows.
 _LEAST_ROWS = 5  # The figure of a smaller group would come close to a single row's own value.
 
 
@@ -31,8 +32,8 @@ class Driver:
     @classmethod
     def of_rows(cls, tree: Tree, column: int, data: Dataset, rows: Ints) -> "Driver":
         """The column taken by itself, over all these rows."""
-        groups = _groups(tree, column)
         values = data.values[column][rows]
+        groups = _groups(tree, column, values)
         group_of_row = np.zeros(len(rows), np.int64)
         for number, group in enumerate(groups):
             group_of_row[_is_in(group, values)] = number
@@ -62,7 +63,7 @@ def _splits_on(tree: Tree, column: int) -> list[int]:
     return list(nodes[np.argsort(-gains, kind="stable")].tolist())
 
 
-def _groups(tree: Tree, at: int) -> list[Allowed]:
+def _groups(tree: Tree, at: int, values: Floats) -> list[Allowed]:
     """Each of a few categories, or else the parts that the best splits make. Blanks come last."""
     column = tree.schema.columns[at]
     count = len(column.categories)
@@ -75,14 +76,20 @@ def _groups(tree: Tree, at: int) -> list[Allowed]:
     groups = [Allowed.anything(column)]
     # A second split of unordered categories would leave lists that nobody can take in.
     enough = 2 if column.kind == "category" else _ENOUGH_RANGES
-    for node in _splits_on(tree, at):
+    best, *others = _splits_on(tree, at)
+    for node in (best, *others):
         if len(groups) >= enough:
             break
         test = tree.tests_of(node)[0]
         ways = [[branch] for branch in range(tree.nodes["branch_count"][node])]
         ways[tree.nodes["blank_branch"][node]].append(UNDECIDED)
         parts = (narrowed(tree, test, {at: group}, *way) for group in groups for way in ways)
-        groups = [replace(part, blank=False) for part in parts if part.has_values]
+        finer = [replace(part, blank=False) for part in parts if part.has_values]
+        # Two branches often cut at nearly one place, and the sliver between is no segment.
+        is_nested = max(best, node) < tree.end[min(best, node)]
+        between = (each for each in finer if math.isfinite(each.high - each.low))
+        if is_nested or all(_is_in(each, values).mean() >= _SLIVER for each in between):
+            groups = finer
     return [*sorted(groups, key=lambda group: group.low), blanks]
 
 
