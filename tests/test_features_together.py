@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from cartstudio import CartStudioError, Settings, read_table
 from cartstudio.data.preparing.planning import prepare
 from cartstudio.data.steps import Condition, Filter, NewColumn, Recode, Rename
+from cartstudio.export.rows.call_columns import percentages
 from cartstudio.export.rows.call_list import CallList
 from cartstudio.export.rows.classifying import classify_file
 from cartstudio.progress import Progress
@@ -168,14 +169,24 @@ def reopened(project, path, **how):
     return open_project(path)[0]
 
 
+def as_listed(project, chosen):
+    """The ranking chooses the rows, and a class's share as it is shown then orders them."""
+    if project.segments.wanted is not None:
+        shown = percentages(project.segments)[chosen["segment"] - 1]
+        chosen = chosen.iloc[np.argsort(-shown, kind="stable")]
+    return chosen["id"].tolist()
+
+
 def check_call_lists(project, classified):
     frame = classified.frame
     inside = frame[[outside_note() not in str(note) for note in frame["note"]]]
     in_order = inside.sort_values("segment", kind="stable")
     listed = CallList.of(project, classified, top="7").frame
-    assert listed["id"].tolist() == in_order["id"].tolist()[:7]
+    assert listed["id"].tolist() == as_listed(project, in_order[:7])
     if project.assessment.flagging:
-        flagged = frame[frame["flagged"] == 1].sort_values("segment", kind="stable")["id"].tolist()
+        flagged = as_listed(
+            project, frame[frame["flagged"] == 1].sort_values("segment", kind="stable")
+        )
         if flagged:
             assert CallList.of(project, classified, top="flagged").frame["id"].tolist() == flagged
         else:

@@ -223,7 +223,7 @@ class SurvivalOutcome(Outcome):
 def _curves_of_cells(data: Dataset, cells: Cells, times: tuple[float, ...]) -> list[Curves]:
     """The cells' curves and that of all their rows. They are kept while the horizon is dragged."""
     boxes = cells.boxes()
-    key = [times, len(cells.parent), cells.rows, boxes]
+    key: list[Any] = [times, len(cells.parent), cells.rows, boxes]
     known = _LATEST.get(data)
     if known is None or not all(map(np.array_equal, known[0], key)):
         own = Curves.of(FollowUp.of(data, cells.rows), boxes, times)
