@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from cartstudio.wording.drift import check
     from cartstudio.wording.segments import segments
 
-__version__ = "2.0.0"
+__version__ = "3.0.0"
 # Not translated: these are Python names.
 __all__ = ["CartStudioError", "Settings", "check", "grow", "read_table", "segments"]
 
