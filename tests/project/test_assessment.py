@@ -10,7 +10,6 @@ import pytest
 from cartstudio.project.file import version_2
 from cartstudio.project.file.tree_only import without_rows
 from cartstudio.tree.explain.cut_off import CutOff
-from cartstudio.wording.values import class_names
 from tests.project.projects import project_of
 
 
@@ -30,13 +29,22 @@ def test_a_cut_off_keeps_the_scores_and_an_edit_cannot_reach_them(tmp_path):
     assert (edited.score, edited.gains, edited.outcomes()) == (None, None, None)
 
 
-@pytest.mark.parametrize("classes", [(0, 1), (3, 7), ("Grade 1", "1"), ("No (0)", "not now")])
-def test_the_classes_that_an_old_score_named_become_numbers(tmp_path, classes):
-    project = without_rows(graded(tmp_path, *classes))
+@pytest.mark.parametrize(
+    "old_names",
+    [
+        {0: "No (0)", 1: "Yes (1)"},
+        {3: "Grade 3", 7: "Grade 7"},
+        {"Grade 1": "Grade 1", "1": "1"},
+        {"No (0)": "No (0)", "not now": "not now"},
+    ],
+)
+def test_the_classes_that_an_old_score_named_become_numbers(tmp_path, old_names):
+    project = without_rows(graded(tmp_path, *old_names))
     target = project.tree.schema.target
     score = asdict(project.assessment.score)
     assert [key for key, value in score.items() if isinstance(value, str)] == ["basis"]
-    named = {key: class_names(target)[score[key]] for key in ("commonest", "rarest", "looking_for")}
+    keys = ("commonest", "rarest", "looking_for")
+    named = {key: old_names[target.labels[score[key]]] for key in keys}
     content = {"target": msgspec.to_builtins(target), "origin": {"score": score | named}}
     version_2._number_the_classes_of_the_score(content)
     assert content["origin"]["score"] == score

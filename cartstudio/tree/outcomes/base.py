@@ -62,7 +62,8 @@ class Outcome(ABC):
         """This is empty if no class is predicted, so a loop over it then does nothing."""
         return self.target.classes
 
-    def sought(self, wanted: int | Ints, count: int) -> Flags:
+    @staticmethod
+    def sought(wanted: int | Ints, count: int) -> Flags:
         """Marks the classes that count when one is looked for. See `Sought`."""
         return alone(wanted, count)
 

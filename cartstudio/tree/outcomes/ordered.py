@@ -160,7 +160,8 @@ class OrderedOutcome(ClassOutcome):
     unseen_type = OrderedRows
     class_value_type = OrderedValue
 
-    def sought(self, wanted: int | Ints, count: int) -> Flags:
+    @staticmethod
+    def sought(wanted: int | Ints, count: int) -> Flags:
         return and_beyond(wanted, count)
 
     def usual_costs(self) -> Floats:

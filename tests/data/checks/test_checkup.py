@@ -150,8 +150,8 @@ def test_a_likely_target_is_proposed(columns, target):
 def test_the_next_proposals_are_of_other_sorts():
     flags = {f"flag {at}": [0, 1, 1, at % 2] * 10 for at in range(6)}
     frame = pd.DataFrame({"id": range(40), "metraz": np.arange(40) / 3, **flags})
-    proposed = propose_targets(frame.assign(cena=np.arange(40) * 1000), unlikely={"id"})
-    assert proposed[:3] == ["flag 5", "cena", "metraz"]
+    proposed = propose_targets(frame.assign(czynsz=np.arange(40) * 1000), unlikely={"id"})
+    assert proposed[:3] == ["flag 5", "czynsz", "metraz"]
     assert "id" not in proposed
     assert propose_targets(pd.DataFrame({"a": [1, 1], "b": [None] * 2})) == []
 
