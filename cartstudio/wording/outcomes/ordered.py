@@ -31,7 +31,7 @@ class OrderedWords(ClassWords):
     ignored_settings = ("criterion", "priors", "costs")
 
     def tree_kind(self) -> str:
-        return _("ordinal classification tree")
+        return _("tree of ordered classes")
 
     def mix(self, node: int) -> str:
         if not self.tree.rows[node]:
@@ -242,11 +242,12 @@ class OrderedHeadlines(Headlines):
                 answer=self._name(score.near_guess),
             )
         return _(
-            "The tree is {right} right {where}, against {baseline} for always answering {answer}",
-            right=percent(score.right),
+            "The tree is {miss} steps off on average {where}, against {baseline} for always "
+            "answering {answer}",
+            miss=decimal(score.miss, 2),
             where=where,
-            baseline=percent(score.baseline),
-            answer=self._name(score.commonest),
+            baseline=decimal(score.baseline_miss, 2),
+            answer=self._name(int(self.value.prediction[0])),
         )
 
     def _risen_most(self, node: int) -> int:
