@@ -49,6 +49,7 @@ class StatedCondition(Struct, frozen=True):
 
     condition: Condition
     withheld: int = 0  # How many more values it lists.
+    is_made: bool = False  # A step worded its values.
 
 
 class Filter(Struct, frozen=True, tag="filter"):

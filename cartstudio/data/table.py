@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cartstudio.data.steps import NewColumn, Rename, Scale, StatedCondition, Step
+from cartstudio.data.steps import NewColumn, Recode, Rename, Scale, StatedCondition, Step
 from cartstudio.messages import Message
 from cartstudio.notices import Notice
 
@@ -160,7 +160,7 @@ class Reading:
     def is_made(self) -> bool:
         """Whether a step made its values, so that their words are the program's own."""
         made = self.derivation
-        if made and isinstance(made.step, Rename):
+        if made and isinstance(made.step, Rename | Recode):
             return made.inputs[0].reading.is_made
         return made is not None and isinstance(made.step, NewColumn)
 

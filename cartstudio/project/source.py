@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from cartstudio.data.checks.roles import Roles
-from cartstudio.data.preparing.periods import clauses_of
+from cartstudio.data.preparing.periods import clauses_of, stated_whole
 from cartstudio.data.steps import StatedCondition, Step
 from cartstudio.data.table import Derivation, Reading
 from cartstudio.notices import Notice
@@ -47,8 +47,7 @@ class Origin:
 
     @property
     def stated_filter(self) -> tuple[StatedCondition, ...]:
-        whole = (StatedCondition(condition) for condition, _ in clauses_of(self.scope))
-        return self.saved_filter or tuple(whole)
+        return self.saved_filter or stated_whole(clauses_of(self.scope))
 
     @property
     def inputs(self) -> tuple[Path, ...]:

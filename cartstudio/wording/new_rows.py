@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from cartstudio.data.preparing.periods import Clause, clauses_of
+from cartstudio.data.preparing.periods import Clause, clauses_of, stated_whole
 from cartstudio.project.checking import Checked
 from cartstudio.project.new_row_filter import FilteredRows
 from cartstudio.project.state import Project
@@ -168,7 +168,7 @@ def check_lines(project: Project, checked: Checked) -> list[str]:
 
 
 def clauses_text(clauses: list[Clause]) -> str:
-    return filter_text([clause[0] for clause in clauses])
+    return filter_text(stated_whole(clauses))
 
 
 def withheld_filter_note(project: Project) -> str:

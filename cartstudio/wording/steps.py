@@ -1,6 +1,6 @@
 """The steps that prepare a table, as the user reads them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from cartstudio.wording.catalogue import _, ngettext, pgettext
 from cartstudio.wording.conditions import Clause
 from cartstudio.wording.lists import listing, name_title
 from cartstudio.wording.numbers import in_region
+from cartstudio.wording.own_words import made_title
 
 _OPERATORS = {"sum": " + ", "difference": " − ", "ratio": " ÷ ", "product": " × "}
 _SIGNS = {"<=": "≤", "<": "<", ">": ">", ">=": "≥", "<>": "≠"}
@@ -40,14 +41,18 @@ def filter_title(asked: Conditions) -> str:
     return _("Only rows where {conditions}", conditions=_all_of(asked)) if asked else ""
 
 
-def step_text(step: Step) -> str:
+def step_text(step: Step, made: Collection[str] = ()) -> str:
+    """`made` names the columns whose values a step worded."""
     match step:
         case Filter():
-            return filter_title(step.conditions)
+            return filter_title(
+                [StatedCondition(each, is_made=each.column in made) for each in step.conditions]
+            )
         case Rename():
             return _("{column} is called {name}", column=name_title(step.column), name=step.name)
         case Recode():
-            return f"{listing(list(map(name_title, step.columns)), most=3)}: {_changes_text(step)}"
+            columns = listing(list(map(name_title, step.columns)), most=3)
+            return f"{columns}: {_changes_text(step, step.columns[0] in made)}"
     return f"{step.name} = {definition_text(step)}"
 
 
@@ -95,7 +100,8 @@ def _all_of(asked: Conditions) -> str:
 def _clause(stated: StatedCondition) -> Clause:
     condition = stated.condition
     name = name_title(condition.column)
-    values = [*condition.values, *_withheld(stated.withheld)]
+    listed = map(made_title, condition.values) if stated.is_made else condition.values
+    values = [*listed, *_withheld(stated.withheld)]
     match condition.comparison:
         case "blank":
             return conditions.is_blank(name)
@@ -128,10 +134,10 @@ def _number_text(condition: Condition) -> str:
     return in_region(duration_text(number) if is_duration else exact_text(number))
 
 
-def _changes_text(step: Recode) -> str:
+def _changes_text(step: Recode, is_made: bool) -> str:
     groups: dict[str | None, list[str]] = {}
     for old, new in step.changes.items():
-        groups.setdefault(new, []).append(old)
+        groups.setdefault(new, []).append(made_title(old) if is_made else old)
     blank = pgettext("a missing value", "blank")
     parts = [
         new if olds == [new] else f"{listing(olds, most=3)} → {new or blank}"

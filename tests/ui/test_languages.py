@@ -13,7 +13,7 @@ from babel.messages.catalog import Catalog
 from pptx import Presentation
 from PySide6.QtWidgets import QDoubleSpinBox, QMessageBox, QTabBar
 
-from cartstudio.data.steps import NewColumn
+from cartstudio.data.steps import Condition, Filter, NewColumn
 from cartstudio.data.table import Reading
 from cartstudio.progress import Progress
 from cartstudio.project.file.opening import open_project
@@ -236,7 +236,9 @@ def test_made_names_and_classes_read_as_polish_and_are_saved_in_english(
     days = pd.date_range("2024-01-01", periods=280)
     table = pd.DataFrame({"data": days, "": days.day_of_week, "y": days.day_of_week < 5})
     user.open_frame(table, tmp_path)
-    user.space.document.regrow("", steps=(NewColumn("dzień", "weekday", ("data",)),))
+    no_mondays = Filter((Condition("dzień", "not in", ("Monday",)),))
+    steps = NewColumn("dzień", "weekday", ("data",)), no_mondays
+    user.space.document.regrow("", steps=steps)
     user.settle()
     user.press = partial(_in_polish, user.press)
     user.predict("dzień")
@@ -248,6 +250,7 @@ def test_made_names_and_classes_read_as_polish_and_are_saved_in_english(
         user.page(page)
         reader.look()
     assert "Kolumna 2" in reader.texts and "sobota" in reader.words()
+    assert "Tylko wiersze, w których dzień ≠ poniedziałek" in reader.texts
     assert [text for text in reader.texts if re.search(r"Column|day\b|Look in|of type", text)] == []
     user.menu("Plik", "Zapisz jako", answers=[tmp_path / "days.cart"])
     saved = open_project(tmp_path / "days.cart")[0]

@@ -5,7 +5,7 @@ import re
 from msgspec import structs
 
 from cartstudio.data import hints
-from cartstudio.data.steps import Condition, Filter, NewColumn
+from cartstudio.data.steps import Condition, Filter, NewColumn, StatedCondition
 from cartstudio.data.table import Derivation, Input
 
 # One of a filter's conditions, with the column that it asks about.
@@ -20,6 +20,10 @@ def clauses_of(scope: Derivation | None) -> list[Clause]:
     if scope is None or not isinstance(scope.step, Filter):
         return []
     return list(zip(scope.step.conditions, scope.inputs, strict=True))
+
+
+def stated_whole(clauses: list[Clause]) -> tuple[StatedCondition, ...]:
+    return tuple(StatedCondition(each, is_made=source.reading.is_made) for each, source in clauses)
 
 
 def scope_of(clauses: list[Clause]) -> Derivation | None:

@@ -273,7 +273,8 @@ class _Sharing:
     def _kept(self, condition: Condition, plan: _Plan) -> Condition | None:
         """What is left of it for other files, or None if it picks its rows one by one."""
         stated, kept = stated_and_kept(condition, partial(plan.column, condition.column))
-        self._stated.append(stated)
+        is_made = plan.readings[condition.column].is_made
+        self._stated.append(structs.replace(stated, is_made=is_made))
         if kept is None or (kept == condition and self._plan is plan):
             return kept
         still_meets = self._plan.meets(kept)[plan.meets(condition)]

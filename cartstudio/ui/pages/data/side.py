@@ -113,8 +113,11 @@ class Side(QFrame):
         self._finder.start(lambda _job: find(), self._state.pick)
 
     def _step_card(self, at: int, step: Step, why_skipped: object) -> QFrame:
-        texts = [_text(shorten(step_text(step), 200))]
-        texts[0].setToolTip(tip(step_text(step)))
+        table = self._state.document.table
+        made = [name for name, each in table.readings.items() if each.is_made] if table else []
+        said = step_text(step, made)
+        texts = [_text(shorten(said, 200))]
+        texts[0].setToolTip(tip(said))
         if why_skipped:
             texts.append(_text(_("Skipped. {reason}", reason=str(why_skipped)), "warning"))
         change = button(_("Change…"), partial(self._preparing.change, at), "link")
