@@ -36,7 +36,11 @@ class Comparison:
             current.tree.node_value.prediction[current.assessment.leaf_of_row],
         )
         rows = current.tree.node_value.disagreeing(*predictions)
-        return cls(_lead(pinned, current), rows, predictions)
+        lead = _lead(pinned, current)
+        # The folds grow trees of their own, which may differ where these two do not.
+        if isinstance(lead, Lead) and lead.gain and not len(rows) and not other.evaluation_set:
+            lead = message("scoring.same_answers")
+        return cls(lead, rows, predictions)
 
 
 def _lead(pinned: Project, current: Project) -> Lead | Message:

@@ -23,6 +23,7 @@ from cartstudio.tree.evaluation.scores import (
 from cartstudio.tree.explain.column_profiles import ColumnProfile, profiles_of
 from cartstudio.tree.explain.fit_warnings import fit_warnings
 from cartstudio.tree.explain.projection import best_pair
+from cartstudio.tree.explain.regions import telling_pair
 
 _MOST_NAMED = 40
 
@@ -167,8 +168,11 @@ class Growth:
         return self._profiles
 
     def telling_pair(self, tree: Tree) -> tuple[int, ...]:
-        """The pair is that of the tree first shown, so that the plot keeps still during edits."""
-        return self._telling_pair
+        """The plot keeps the first tree's pair during edits, unless no split is left on either."""
+        pair = self._telling_pair
+        if tree.leaf_count == 1 or any(at in tree.column_at for at in pair):
+            return pair
+        return telling_pair(tree, larger=self.model.sequence.tree(-1))
 
     @cached_property
     def evaluation_set(self) -> EvaluationSet | None:

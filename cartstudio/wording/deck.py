@@ -94,4 +94,4 @@ def charts_footnote(project: Project) -> str:
 def filter_note(project: Project) -> str:
     """A note on which rows a picture is of. It is empty if the tree has no filter."""
     rows = filter_text(project.source.stated_filter)
-    return _("For {filter}.", filter=rows) if rows else ""
+    return _("This covers {filter}.", filter=rows) if rows else ""

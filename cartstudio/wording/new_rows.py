@@ -33,7 +33,7 @@ def scoring_headline(project: Project, leaves: Ints, is_inside: Flags | None) ->
     reached = np.bincount(leaves if is_inside is None else leaves[is_inside], minlength=tree.size)
     if flagging := project.assessment.flagging:
         count = int(reached[flagging.is_flagged].sum())
-        return _("The cut-off flags {count} of {rows}", count=count, rows=rows)
+        return _("The flagged segments hold {count} of {rows}", count=count, rows=rows)
     if tree.leaf_count == 1 or not reached.any():
         return _("The tree has no way to tell {rows} apart", rows=rows)
     in_order = segments.leaves[reached[segments.leaves] > 0].tolist()

@@ -72,7 +72,7 @@ def test_the_cut_off_follows_the_time_into_a_call_list(user):
     user.press("Make a call list…")
     user.page("Score")
     user.press("Or score the rows of subscriptions.csv")
-    assert "The cut-off flags 705 of 2,000 customers" in user.texts()
+    assert "The flagged segments hold 705 of 2,000 customers" in user.texts()
 
 
 def test_a_typed_time_keeps_the_edits_by_hand(user, tmp_path):

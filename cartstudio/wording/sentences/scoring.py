@@ -83,6 +83,7 @@ SENTENCES: dict[str, Sentence] = {
         "{count} rows have a {column} that the tree has never seen.",
     ),
     # Comparing two trees
+    "same_answers": Sentence("Both trees give every row the same answer, so neither is ahead."),
     "unlike_trees": Sentence("These trees do not predict the same thing for the same rows."),
     "edited_tree_has_no_score": Sentence(
         "An edited tree has no score of its own from the folds; hold out rows or test on another "

@@ -125,7 +125,7 @@ def test_a_call_list_keeps_the_flagged_rows_a_share_or_a_number(user, newer, tmp
     user.press("Or score the rows of table.csv")
     page = user.space.pages.current
     flagged = project.assessment.flagging.rows
-    assert page.headline.title.text() == f"The cut-off flags {flagged} of 1,500 customers"
+    assert page.headline.title.text() == f"The flagged segments hold {flagged} of 1,500 customers"
     assert page.results.keep.save.text() == "Save 600 customers…" and flagged != 600
     assert "tie, so the first" in user.texts()
     user.choose(page.results.keep.choice, "those flagged")

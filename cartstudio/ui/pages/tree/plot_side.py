@@ -27,7 +27,9 @@ class PlotSide(QWidget):
         self._is_magnified = False
         self.plot_pane = PlotPane(state)
         self.hint = Line(role="small")
-        self.hint.setText(_("Click in the plot to trace a case, or on a box to see why it split."))
+        self.hint.setText(
+            _("Click in the plot to trace a record, or on a box to see why it split.")
+        )
         self.slot = CardSlot(state, self)
         self.record_card = RecordCard(state)
         self.record_card.title.setObjectName("prediction")
