@@ -14,7 +14,7 @@ KERNELS = "tree/growing/kernels/"
 ALLOWED = {
     "tree/core/target.py",  # It picks the outcome,
     "wording/outcomes/__init__.py",  # this picks its words,
-    "diagram/look.py",  # and this its colours.
+    "diagram/looks/__init__.py",  # and this its colours.
     "tree/growing/sorting.py",  # It makes the buffers that tell the kernels which engine to be.
     "tree/outcomes/number.py",  # It checks its own parts of a project file.
     "project/file/version_2_sizes.py",  # Version 2 had just these two kinds.

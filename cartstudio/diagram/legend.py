@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from cartstudio.diagram.keys import GAP, LINE, LONGEST, text_key
-from cartstudio.diagram.look import Look
+from cartstudio.diagram.looks.base import Look
 from cartstudio.diagram.shapes import Dots, DotStyle, Group, Label, Picture, Shape
 from cartstudio.diagram.text import SMALL, width_of
 from cartstudio.wording.catalogue import ngettext

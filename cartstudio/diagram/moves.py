@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cartstudio.diagram.look import Look
+from cartstudio.diagram.looks.base import Look
 from cartstudio.diagram.shapes import Box, Label, Shape
 from cartstudio.diagram.text import width_of
 from cartstudio.tree.core.tree import Tree

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
 
-from cartstudio.diagram.look import Look
+from cartstudio.diagram.looks import look_of
 from cartstudio.diagram.moves import Move, move_shapes, moves_along, shown_number
 from cartstudio.diagram.shapes import Box, Label, Picture, Shape
 from cartstudio.diagram.text import SMALL, elide, one_line, wrap_whole
@@ -57,7 +57,7 @@ class SentCard:
         """`title` is the record's identifier. The `changes` are worked out unless given."""
         tree = trace.tree
         row = view.traced_row
-        look = Look.of(tree, LIGHT, view.colours, project.looking_for)
+        look = look_of(tree, LIGHT, view.colours, project.looking_for)
         if changes is None:
             changes = changes_that_matter(project, trace.entries, view.locked)
         # Questions in a row that the same value answers, as in "Class is 1st", are one reason.

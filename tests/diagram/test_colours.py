@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from cartstudio.diagram.look import Look
+from cartstudio.diagram.looks import look_of
 from cartstudio.diagram.theme import DARK, LIGHT
 from tests.tables import grown
 
@@ -29,14 +29,14 @@ def seen(colour, sight="usual"):
     return np.array([116 * y - 16, 500 * (x - y), 200 * (y - z)])
 
 
-def look_of(classes, theme=LIGHT, looking_for=None):
+def coloured(classes, theme=LIGHT, looking_for=None):
     frame = pd.DataFrame({"x": range(len(classes) * 5), "y": np.repeat(classes, 5)})
-    return Look.of(grown(frame), theme, looking_for=looking_for)
+    return look_of(grown(frame), theme, looking_for=looking_for)
 
 
 @pytest.mark.parametrize("theme", [LIGHT, DARK])
 def test_six_classes_stay_apart_for_every_kind_of_sight(theme):
-    colours = look_of(["ash", "birch", "elm", "fir", "oak", "yew"], theme).colours
+    colours = coloured(["ash", "birch", "elm", "fir", "oak", "yew"], theme).colours
     for sight in SIGHTS:
         pairs = combinations([seen(colour, sight) for colour in colours], 2)
         assert min(np.linalg.norm(one - other) for one, other in pairs) > 20, sight
@@ -46,7 +46,7 @@ def test_six_classes_stay_apart_for_every_kind_of_sight(theme):
     "classes", [["Low", "Medium", "High"], ["Disagree", "Neutral", "Agree"], [1, 2, 3, 4, 5]]
 )
 def test_ordered_classes_grow_steadily_darker(classes):
-    look = look_of(classes)
+    look = coloured(classes)
     lightness = [seen(look.colours[look.classes.index(str(name))])[0] for name in classes]
     assert (np.diff(lightness) < -8).all()
 
@@ -54,7 +54,7 @@ def test_ordered_classes_grow_steadily_darker(classes):
 @pytest.mark.parametrize("theme", [LIGHT, DARK])
 @pytest.mark.parametrize("looking_for", [None, 1])
 def test_every_region_is_paler_than_every_dot(theme, looking_for):
-    look = look_of(["no", "yes"], theme, looking_for)
+    look = coloured(["no", "yes"], theme, looking_for)
 
     def depth(colour):
         return abs(seen(colour)[0] - seen(theme.paper)[0])

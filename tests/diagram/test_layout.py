@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cartstudio.diagram.look import Look
+from cartstudio.diagram.looks import look_of
 from cartstudio.diagram.tree.fitting import READABLE, STYLES, Fitter
 from cartstudio.diagram.tree.folding import shown_nodes, unfolded
 from cartstudio.diagram.tree.layout import Style, TreeLayout
@@ -85,7 +85,7 @@ def test_a_parent_is_centred_before_its_children(tree, style):
 @pytest.mark.parametrize("style", [style for style in STYLES if style.is_tucked])
 def test_no_link_of_a_tucked_tree_runs_behind_a_box(tree, style):
     layout = TreeLayout(Wording(tree), np.arange(tree.size), style)
-    diagram = TreeDiagram(layout, Look.of(tree))
+    diagram = TreeDiagram(layout, look_of(tree))
     left, right, top, bottom = layout.bounds
     for link in map(diagram.link, range(1, tree.size)):
         (x0, y0), (x1, y1) = link.start, link.stop
@@ -100,7 +100,7 @@ def test_no_link_of_a_tucked_tree_runs_behind_a_box(tree, style):
 @pytest.mark.parametrize("style", [style for style in STYLES if style.is_tucked])
 def test_a_tucked_split_leads_from_its_right_end_to_its_leaves(tree, style):
     layout = TreeLayout(Wording(tree), np.arange(tree.size), style)
-    diagram = TreeDiagram(layout, Look.of(tree))
+    diagram = TreeDiagram(layout, look_of(tree))
     for leaf in tree.leaves:
         if len(tree.children(above := tree.parent[leaf])) == 2:
             assert diagram.link(leaf).start[0] == pytest.approx(layout.bounds[1][above])

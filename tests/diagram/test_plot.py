@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cartstudio.diagram.look import Look
+from cartstudio.diagram.looks import look_of
 from cartstudio.diagram.plot.gutters import axis_labels
 from cartstudio.diagram.plot.layers import labels, points
 from cartstudio.diagram.plot.plot_diagram import PlotDiagram
@@ -23,7 +23,7 @@ pytestmark = pytest.mark.usefixtures("qapp")
 
 
 def plot_of(tree, data, columns, focus=1, is_sliced=False):
-    look = Look.of(tree, looking_for=focus)
+    look = look_of(tree, looking_for=focus)
     return PlotDiagram.of(tree, tuple(columns), look, {}, data, tree.route(data.values), is_sliced)
 
 

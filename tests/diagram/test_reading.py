@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cartstudio.diagram.keys import share_key
-from cartstudio.diagram.look import Look
+from cartstudio.diagram.looks import look_of
 from cartstudio.diagram.shapes import Box, Label
 from cartstudio.diagram.text import SMALL
 from cartstudio.diagram.theme import DARK, GREY, LIGHT
@@ -140,7 +140,7 @@ def luminance(colour):
 
 @pytest.mark.parametrize("theme", [LIGHT, DARK, GREY])
 def test_shades_part_at_the_overall_share_and_text_can_be_read_on_all(theme):
-    look = Look.of(grown(pd.DataFrame({"x": range(20), "y": ["a"] * 19 + ["b"]})), theme, None, 1)
+    look = look_of(grown(pd.DataFrame({"x": range(20), "y": ["a"] * 19 + ["b"]})), theme, None, 1)
     places = look.shades(np.array([0, 0.02, 0.05, 0.1, 0.5, 1]))
     assert (np.diff(places) > 0).all()
     assert theme is GREY or look.tints[places[2]] == theme.paper
@@ -152,7 +152,7 @@ def test_shades_part_at_the_overall_share_and_text_can_be_read_on_all(theme):
 @pytest.mark.parametrize("count", [2, 5, 9, 26])
 def test_greyscale_tells_every_class_apart(count):
     frame = pd.DataFrame({"x": range(count), "y": [f"class {n}" for n in range(count)]})
-    look = Look.of(grown(frame), GREY)
+    look = look_of(grown(frame), GREY)
     greys = [int(colour[1:3], 16) for colour in look.colours]
     assert len(set(greys)) == count
     for one in range(count):
@@ -180,7 +180,7 @@ def test_a_tree_is_not_tucked_while_leaves_of_one_line_would_fit():
     tree = grown(frame.assign(y=at % 16 * 1000.5))
     layout = Fitter(Wording(tree), (PANE[0], PANE[1] - 24), READABLE).opening(0)
     assert (layout.is_end.sum(), layout.is_tucked) == (16, False)
-    texts = TreeDiagram(layout, Look.of(tree)).node(4).shapes
+    texts = TreeDiagram(layout, look_of(tree)).node(4).shapes
     condition, figure = (each for each in texts if isinstance(each, Label))
     assert any(isinstance(each, Box) and condition.x < each.x < figure.x for each in texts)
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cartstudio.diagram.legend import legend
-from cartstudio.diagram.look import Look
+from cartstudio.diagram.looks import look_of
 from cartstudio.diagram.painting import render
 from cartstudio.diagram.plot.layers import plot_picture
 from cartstudio.diagram.plot.plot_diagram import PlotDiagram
@@ -54,7 +54,7 @@ def test_each_cell_has_the_mean_of_the_rows_drawn_in_it(seed, routing, offset):
     tree = model.sequence.tree(-1)
     data = model.data
     columns = tuple(random.permutation(5)[: 1 + (seed % 3 > 0)].tolist())
-    look = Look.of(tree)
+    look = look_of(tree)
     plot = PlotDiagram.of(tree, columns, look, {}, data, tree.route(data.values), False)
     x, y = plot.scatter.x, plot.scatter.y
     for cell, box in enumerate(plot.boxes):
@@ -71,7 +71,7 @@ def test_each_cell_has_the_mean_of_the_rows_drawn_in_it(seed, routing, offset):
 @pytest.mark.parametrize("style", [CLASSIC, STYLES[0], STYLES[2]])
 def test_a_box_has_its_mean_its_rows_and_its_spread(style):
     tree, _ = sized(numbers(600))
-    diagram = TreeDiagram(layout_of(Wording(tree), np.arange(tree.size), style), Look.of(tree))
+    diagram = TreeDiagram(layout_of(Wording(tree), np.arange(tree.size), style), look_of(tree))
     starts = []
     for node in range(tree.size):
         shapes = diagram.node(node).shapes
@@ -87,7 +87,7 @@ def test_a_box_has_its_mean_its_rows_and_its_spread(style):
 
 @pytest.mark.parametrize("theme", [LIGHT, DARK, GREY])
 def test_a_higher_value_is_further_from_the_paper_and_can_still_be_read(theme):
-    look = Look.of(sized(numbers(300))[0], theme)
+    look = look_of(sized(numbers(300))[0], theme)
     for colours in (look.tints, look.colours):
         apart = [abs(luminance(colour) - luminance(theme.paper)) for colour in colours]
         assert (np.diff(apart) > 0).all()
@@ -100,7 +100,7 @@ def test_a_higher_value_is_further_from_the_paper_and_can_still_be_read(theme):
 
 def test_a_narrow_key_never_cuts_a_number():
     frame = numbers(300)
-    look = Look.of(sized(frame.assign(y=1e9 + frame["y"] / 100))[0])
+    look = look_of(sized(frame.assign(y=1e9 + frame["y"] / 100))[0])
     key = legend(look, 150, with_scale=False)
     assert key.width <= 150 and list(texts(key.shapes)) == ["low", "high"]
 
@@ -108,14 +108,14 @@ def test_a_narrow_key_never_cuts_a_number():
 def test_a_number_that_is_mostly_zero_is_still_shaded():
     frame = numbers(600)
     tree, _ = sized(frame.assign(y=frame["y"].where(frame["x0"] > 1.6, 0)))
-    look = Look.of(tree)
+    look = look_of(tree)
     assert np.ptp(look.tint_numbers(tree, tree.leaves)) == len(look.tints) - 1
 
 
 @pytest.mark.parametrize("columns", [(0,), (0, 1)])
 def test_dots_go_by_value_and_a_slice_by_its_leaves(columns):
     tree, data = sized(numbers(600), 12)
-    look = Look.of(tree)
+    look = look_of(tree)
     plot = PlotDiagram.of(tree, columns, look, {}, data, tree.route(data.values), True)
     order = np.argsort(tree.mean_value.prediction[plot.regions.leaves])
     assert (np.diff(plot.tints[order]) >= 0).all() and np.ptp(plot.tints) > 10

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from cartstudio.diagram.look import Look
+from cartstudio.diagram.looks.base import Look
 from cartstudio.diagram.plot.marks import MOST_DOTS, dot_radius
 from cartstudio.diagram.plot.plot_diagram import PlotDiagram
 from cartstudio.diagram.plot.scatter import Frame, Scatter

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from cartstudio.diagram.look import MOST_BOOST, Look
+from cartstudio.diagram.looks.base import MOST_BOOST, Look
 from cartstudio.diagram.plot.kernels import density
 from cartstudio.diagram.shapes import Dots, DotStyle, Raster, Shape
 from cartstudio.diagram.theme import LIGHT, blend

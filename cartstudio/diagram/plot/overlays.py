@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cartstudio.diagram.look import Look
+from cartstudio.diagram.looks.base import Look
 from cartstudio.diagram.plot.axis import TICK
 from cartstudio.diagram.plot.scatter import Frame
 from cartstudio.diagram.shapes import Box, Label, Lines, Point, Shape

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from cartstudio.diagram.look import Look
+from cartstudio.diagram.looks.base import Look
 from cartstudio.diagram.plot.marks import MOST_DOTS, dot_radius
 from cartstudio.diagram.plot.scatter import MOST_ROWS, Frame, Scatter
 from cartstudio.diagram.shapes import Point

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cartstudio.data.drawing import is_drawn
-from cartstudio.diagram.look import Look
+from cartstudio.diagram.looks.base import Look
 from cartstudio.diagram.plot.axis import Axis
 from cartstudio.diagram.plot.jitter import Jitter, crowded_axes
 from cartstudio.diagram.plot.marks import MOST_DOTS, cloud, dots, rare_dots

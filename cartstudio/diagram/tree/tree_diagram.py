@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from cartstudio.diagram.bars import Bars
-from cartstudio.diagram.look import Look
+from cartstudio.diagram.looks.base import Look
 from cartstudio.diagram.shapes import Box, Dots, DotStyle, Group, Label, Link, Picture, Shape
 from cartstudio.diagram.text import SMALL, width_of
 from cartstudio.diagram.theme import blend

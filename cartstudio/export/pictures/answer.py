@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cartstudio.diagram.look import Look
+from cartstudio.diagram.looks.base import Look
 from cartstudio.diagram.shapes import Box, Group, Label, Lines, Shape
 from cartstudio.diagram.text import SMALL, elide, width_of, wrap
 from cartstudio.diagram.theme import LIGHT, Theme, blend

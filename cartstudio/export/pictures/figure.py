@@ -1,7 +1,7 @@
 """The tree as a figure for a journal: of a set width, with class counts, and with no footnote."""
 
 from cartstudio.diagram.legend import legend
-from cartstudio.diagram.look import Look
+from cartstudio.diagram.looks.base import Look
 from cartstudio.diagram.shapes import Box, Group, Label, Picture, Shape
 from cartstudio.diagram.text import SMALL, wrap_whole
 from cartstudio.diagram.tree.fitting import Fitter

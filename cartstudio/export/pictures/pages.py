@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from cartstudio.diagram.legend import legend
-from cartstudio.diagram.look import Look
+from cartstudio.diagram.looks import look_of
 from cartstudio.diagram.plot.layers import plot_picture
 from cartstudio.diagram.plot.plot_diagram import PlotDiagram
 from cartstudio.diagram.shapes import Group, Label, Picture
@@ -61,7 +61,7 @@ class Pages:
         self._options = options
         self._progress = progress
         self._tree = project.tree
-        self.look = Look.of(
+        self.look = look_of(
             self._tree, GREY if options.greyscale else LIGHT, view.colours, project.looking_for
         )
         self._trace = (

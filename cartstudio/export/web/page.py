@@ -8,7 +8,8 @@ import json
 import numpy as np
 
 from cartstudio.diagram.chart import ChartDiagram
-from cartstudio.diagram.look import Look
+from cartstudio.diagram.looks import look_of
+from cartstudio.diagram.looks.base import Look
 from cartstudio.diagram.theme import GREY, LIGHT
 from cartstudio.errors import CartStudioError
 from cartstudio.export.options import ExportOptions
@@ -80,7 +81,7 @@ def page_html(project: Project, view: View, options: ExportOptions, progress: Pr
 
 def _look(project: Project, view: View, options: ExportOptions) -> Look:
     theme = GREY if options.greyscale else LIGHT
-    return Look.of(project.tree, theme, view.colours, project.looking_for)
+    return look_of(project.tree, theme, view.colours, project.looking_for)
 
 
 def _fills(tree: Tree, look: Look) -> list[str]:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from cartstudio.diagram.look import Look
+from cartstudio.diagram.looks import look_of
 from cartstudio.diagram.plot.marks import cloud
 from cartstudio.diagram.tree.placing import tidy_places
 from cartstudio.progress import Progress
@@ -25,5 +25,5 @@ def call_each_kernel(but_the_grower: bool = False) -> None:
     tree.router_on([0]).route(data.values, None)
     regions = Regions.of(Projection.of(tree, data, [0]).cuts, np.zeros(1), [0])
     value_of_cells(tree, data, [0], [Bands.plain(data.columns[0])], regions.boxes)
-    cloud(Look.of(tree), np.zeros(1), np.zeros(1), np.zeros(1, np.int64), np.arange(0), (2, 2))
+    cloud(look_of(tree), np.zeros(1), np.zeros(1), np.zeros(1, np.int64), np.arange(0), (2, 2))
     tidy_places(tree.parent, tree.end, np.ones(tree.size))

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QColor, QPixmap
 from PySide6.QtWidgets import QMenu, QWidget
 
-from cartstudio.diagram.look import Look
+from cartstudio.diagram.looks import look_of
 from cartstudio.diagram.theme import LIGHT
 from cartstudio.ui.commands.menus import Keys, add_groups, command, toggle
 from cartstudio.ui.commands.shell import Shell
@@ -133,7 +133,7 @@ class ViewCommands(QObject):
     def _list_colours(self) -> None:
         self.colours.clear()
         project = self._state.project
-        look = Look.of(project.tree, LIGHT, self._state.view.colours, project.looking_for)
+        look = look_of(project.tree, LIGHT, self._state.view.colours, project.looking_for)
         for at, (name, colour) in enumerate(zip(look.classes, look.colours, strict=False)):
             title = literal(class_label(project.tree.schema.target, at))
             action = command(self.colours, f"{title}…", partial(self._choose_colour, name, colour))

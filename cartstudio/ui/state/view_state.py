@@ -9,7 +9,7 @@ from typing import Any, TypedDict, Unpack
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from cartstudio.diagram.look import Look
+from cartstudio.diagram.looks import look_of
 from cartstudio.diagram.tree.fitting import READABLE, Fitter
 from cartstudio.diagram.tree.folding import Folds, unfolded
 from cartstudio.diagram.tree.layout import Style
@@ -334,7 +334,7 @@ class ViewState(QObject):
     def _derive(self) -> None:
         project = self.project
         view = self.view
-        self.look = Look.of(project.tree, theme(), view.colours, project.looking_for)
+        self.look = look_of(project.tree, theme(), view.colours, project.looking_for)
         self.record = view.record(project)
         self.plotted = view.plotted(project)
         self.trace = Trace.of(project.tree, self.record) if view.is_traced else None

@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
 from cartstudio.diagram.legend import legend
-from cartstudio.diagram.look import Look
+from cartstudio.diagram.looks.base import Look
 from cartstudio.diagram.painting import paint
 from cartstudio.diagram.tree.tree_diagram import TreeDiagram
 from cartstudio.ui.widgets.controls import tip

@@ -15,7 +15,7 @@ from PySide6.QtGui import QImage
 
 from cartstudio import CartStudioError, Settings
 from cartstudio.data.reading import read_pasted
-from cartstudio.diagram.look import Look
+from cartstudio.diagram.looks import look_of
 from cartstudio.diagram.shapes import Box, Group, Label
 from cartstudio.diagram.text import width_of
 from cartstudio.diagram.tree.fitting import CLASSIC, STYLES, layout_of
@@ -123,7 +123,7 @@ def test_nothing_in_a_tree_overlaps_or_is_clipped(frame, routing, style, name_le
     long_names = {name: (f"{name} Wide_words " * 9)[:name_length] for name in frame if name != "y"}
     tree = grown(frame.head(40).rename(columns=long_names), **routing)
     layout = layout_of(Wording(tree, focus), np.arange(tree.size), style)
-    assert_tidy(TreeDiagram(layout, Look.of(tree, looking_for=focus)).picture())
+    assert_tidy(TreeDiagram(layout, look_of(tree, looking_for=focus)).picture())
     across = layout.centres[style.sideways]
     for node in np.flatnonzero(~tree.is_leaf):
         children = across[tree.children(node)]
@@ -132,7 +132,7 @@ def test_nothing_in_a_tree_overlaps_or_is_clipped(frame, routing, style, name_le
 
 
 def test_26_classes_each_have_their_own_colour_and_shape():
-    look = Look.of(grown(pd.DataFrame({"x": range(26), "y": list("abcdefghijklmnopqrstuvwxyz")})))
+    look = look_of(grown(pd.DataFrame({"x": range(26), "y": list("abcdefghijklmnopqrstuvwxyz")})))
     assert len({(marker, colour) for marker, colour, _ in look.legend()}) == 26
 
 
@@ -172,7 +172,7 @@ def test_a_png_is_whole_and_fine(birds, tmp_path):
     image = QImage(tmp_path / "tree.png")
     assert image.width() == round(2 * picture.width)
     pixels = np.frombuffer(image.constBits(), np.uint32)
-    marks = {int(f"ff{colour[1:]}", 16) for _, colour, _ in Look.of(birds.tree).legend()}
+    marks = {int(f"ff{colour[1:]}", 16) for _, colour, _ in look_of(birds.tree).legend()}
     assert len(marks & set(np.unique(pixels).tolist())) == 3
 
 

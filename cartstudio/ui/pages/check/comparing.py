@@ -4,7 +4,7 @@ from PySide6.QtCore import QModelIndex, QRectF
 from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from cartstudio.diagram.look import Look
+from cartstudio.diagram.looks import look_of
 from cartstudio.diagram.tree.fitting import READABLE, Fitter
 from cartstudio.diagram.tree.tree_diagram import TreeDiagram
 from cartstudio.diagram.tree.wording import Wording
@@ -68,7 +68,7 @@ class _Side(QWidget):
         view = self._state.view
         wording = Wording.of(project)
         layout = Fitter(wording, _ROOM, READABLE, view.sideways).opening(0)
-        return TreeDiagram(layout, Look.of(project.tree, theme(), view.colours, wording.focus))
+        return TreeDiagram(layout, look_of(project.tree, theme(), view.colours, wording.focus))
 
 
 class Comparing(QWidget):

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from cartstudio.diagram.look import Look
+from cartstudio.diagram.looks.base import Look
 from cartstudio.diagram.theme import blend
 from cartstudio.project.state import Project
 from cartstudio.tree.explain.segments import Segments

@@ -8,7 +8,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView
 
 from cartstudio.diagram.bars import mix_bar
-from cartstudio.diagram.look import Look
+from cartstudio.diagram.looks.base import Look
 from cartstudio.diagram.painting import paint
 from cartstudio.diagram.shapes import Box, Label, Lines, Shape
 from cartstudio.diagram.text import width_of, wrap

@@ -8,7 +8,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
-from cartstudio.diagram.look import Look
+from cartstudio.diagram.looks.base import Look
 from cartstudio.diagram.plot.axis import Axis
 from cartstudio.diagram.theme import blend
 from cartstudio.tree.core.kernels.records import Floats, Ints, Totals

@@ -9,15 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cartstudio.diagram.bars import Bars
-from cartstudio.diagram.keys import share_key
-from cartstudio.diagram.look import SCALE_PARTS, ClassLook, Look
+from cartstudio.diagram.looks.base import Look, with_rows
+from cartstudio.diagram.looks.classes import ClassLook
 from cartstudio.diagram.shapes import Lines, Picture, Shape
 from cartstudio.diagram.theme import Theme, blend
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.node_value import NodeValue
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.outcomes.survival.value import SurvivalValue
-from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.catalogue import _
 from cartstudio.wording.outcomes.survival.times import Times, event_name, share_text, survival_value
 
 _NOT_YET, _HAD_IT, _LEFT = range(3)
@@ -43,7 +43,8 @@ class EventLook(Look):
 
     @cached_property
     def _as_class(self) -> ClassLook:
-        return ClassLook(self.theme, (), (), self.colours[:_LEFT], _HAD_IT, self.overall)
+        colours = self.colours[:_LEFT]
+        return ClassLook(self.theme, (), (), colours, _HAD_IT, self.overall, sought=self.sought)
 
     def colour_numbers(self, outcomes: NDArray[Any]) -> Ints:
         """A row has a 1, a 0 or NaN. A share has the event's colour if it is above the overall."""
@@ -89,18 +90,12 @@ class EventLook(Look):
 
     def cell_wordings(self, value: NodeValue, cell: int) -> list[tuple[str, str]]:
         assert isinstance(value, SurvivalValue)
-        rows = ngettext(" · {count} row", " · {count} rows", int(value.rows[cell]))
-        return [(share_text(value, cell), rows), (share_text(value, cell), "")]
+        return with_rows(share_text(value, cell), value, cell)
 
     def keys(
         self, width: float, longest: float, with_markers: bool, with_scale: bool
     ) -> list[Picture]:
-        keys = []
-        if with_scale:
-            shades = self._as_class.shades((np.arange(SCALE_PARTS) + 0.5) / SCALE_PARTS)
-            fills = [self.tints[shade] for shade in shades.tolist()]
-            keys.append(share_key(self.theme, self.sought, self.overall, fills, width, longest))
-        return keys
+        return self._as_class.keys(width, longest, with_markers, with_scale)
 
     def legend(self) -> list[tuple[str, str, str]]:
         names = {
