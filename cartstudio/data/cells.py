@@ -27,6 +27,7 @@ STORED = "\u2060"
 PADDING = " \t\r\n\x00\x1a\u00a0\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff" + STORED
 _MAY_START_PADDING = np.isin(np.arange(256), [letter.encode()[0] for letter in PADDING])
 _AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
+_WIDE = "０".encode()[:1]  # Every full-width digit starts with this byte.
 _ROWS_IN_CACHE = 32_768
 
 
@@ -70,6 +71,17 @@ def has_bytes(text: Cells, sought: bytes) -> bool:
     return len(text) > 0 and sought in raw_bytes(text)[0].tobytes()
 
 
+def may_have_digits(text: Cells) -> bool:
+    """Tells from the bytes alone, which spares most words the patterns of numbers and dates."""
+    data = raw_bytes(text)[0].tobytes()
+    return any(digit in data for digit in b"0123456789" + _WIDE)
+
+
+def characters_beyond_ascii(text: Cells) -> set[str]:
+    data = raw_bytes(text)[0]
+    return set(data[data > 127].tobytes().decode(errors="ignore"))
+
+
 def is_blank(cells: Cells) -> Mask:
     if is_encoded(cells):
         return ~as_mask(pa.array(~is_blank(cells.dictionary)).take(cells.indices))
@@ -95,6 +107,8 @@ def concatenated(*parts: Cells | str) -> Cells:
 
 def narrow_digits(text: Cells) -> Cells:
     """Makes full-width digits ordinary. Other cells are left alone, or 10² would become 102."""
+    if not has_bytes(text, _WIDE):
+        return text
     wide = matches(text, "[０-９]")
     return pc.if_else(wide, pc.utf8_normalize(text, "NFKC"), text) if wide.any() else text
 

@@ -7,7 +7,15 @@ from typing import TypeVar
 import numpy as np
 import pyarrow as pa
 
-from cartstudio.data.cells import MOMENT, Cells, as_floats, as_text, encoded_text, is_text
+from cartstudio.data.cells import (
+    MOMENT,
+    Cells,
+    as_floats,
+    as_text,
+    encoded_text,
+    is_text,
+    may_have_digits,
+)
 from cartstudio.data.table import Reading
 from cartstudio.data.type_inference.categories import type_categories
 from cartstudio.data.type_inference.category_codes import CodeFinder
@@ -60,8 +68,11 @@ def type_columns(
         ),
         blank_codes=frozenset(code for each in readings for code in each.blank_codes),
     )
+    is_news = any(
+        (informed.decimal, informed.date_order, informed.blank_markers, informed.blank_codes)
+    )
     for name in names:
-        if typed[name].unsure:
+        if is_news and typed[name].unsure:
             progress.check()
             typed[name] = _type_column(RawColumn(name, typed[name].original, informed))
         if name not in context.trained and case_matters(typed[name], typed.values()):
@@ -114,6 +125,8 @@ def _by_its_cells(column: RawColumn) -> TypedColumn:
         return numbers
     if not is_text(column.cells):
         column.cells = as_text(column.cells)
+    if kind is None and not may_have_digits(column.distinct.raw):
+        return type_categories(column)
     typed = None
     if kind in (None, "duration"):
         typed = type_durations(column)

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from datetime import date
+from itertools import groupby
 from math import nan
 
 import numpy as np
@@ -142,8 +143,8 @@ def date_signs(text: Cells) -> tuple[str, ...]:
     A shape is the mark between day and month, after a 0 if one of them is padded with a zero,
     or a 9 if one is a lone digit. So 04/25/2024 gives "/" and "0/", and 4.3.24 "." and "9.".
     """
-    words = pc.replace_substring_regex(pc.utf8_lower(shapes(text)), r"\PL+", " ").unique()
-    signs = {word for each in words.to_pylist() for word in each.split()}
+    written = " ".join(pc.utf8_lower(shapes(text)).to_pylist())
+    signs = {"".join(run) for is_word, run in groupby(written, str.isalpha) if is_word}
     tops = pc.utf8_slice_codeunits(text, 0, len("12. 12.")).unique()
     starts = pc.extract_regex(tops, r"^(?P<start>\d\d?[-/.] ?\d\d?)[-/.]").flatten()[0]
     for start in starts.drop_null().unique().to_pylist():

@@ -1,6 +1,7 @@
 """Numbers as people write them: 1,234.50, 1 234,50 zł, (12), 7.5%."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,9 +20,11 @@ from cartstudio.data.cells import (
     TwoWays,
     as_floats,
     as_mask,
+    characters_beyond_ascii,
     concatenated,
     decoded,
     matches,
+    may_have_digits,
     narrow_digits,
     number_text,
     raw_bytes,
@@ -37,11 +40,6 @@ MEASURE = hints.pattern("units.measures")
 _GAP = "[ \u00a0\u202f\u2009]"
 _GROUP = "[ \u00a0\u202f\u2009'’]"
 RARE_CURRENCY = rf"[A-Z]{{3}}{_GAP}|{hints.pattern('units.rare_currencies')}|[A-Z]*\p{{Sc}}"
-# Words and signs such as bhp, sq. ft, lb-ft, kg/m2 and l/100 km, with no second number among them.
-_ANY_MEASURE = (
-    r"""(?:[\pL\pM\p{Sc}°%‰/"″′][.·²³]?|[ '-]\pL|/ ?(?:10+|24) ?\pL|"""
-    r" ?(?:(?:m|ft|in|/s)\^?[23]|H2O|CO2))+"
-)
 
 
 def _parts(before: str, after: str) -> str:
@@ -52,8 +50,22 @@ def _parts(before: str, after: str) -> str:
     )
 
 
+def _parts_in_any_unit(text: Cells) -> str:
+    """Takes in words and signs such as bhp, sq. ft, kg/m2 and l/100 km, but no second number.
+
+    Only the text's own letters are listed, as all of Unicode's are slow to compile.
+    """
+    others = sorted(characters_beyond_ascii(text))
+    letters = "A-Za-z" + "".join(filter(str.isalpha, others))
+    accents = "".join(each for each in others if unicodedata.category(each).startswith("M"))
+    measure = (
+        rf"""(?:[{letters}{accents}\p{{Sc}}°%‰/"″′][.·²³]?|[ '-][{letters}]|"""
+        rf"/ ?(?:10+|24) ?[{letters}]| ?(?:(?:m|ft|in|/s)\^?[23]|H2O|CO2))+"
+    )
+    return _parts(f"{CURRENCY}|{RARE_CURRENCY}", f"{MEASURE}|{measure}")
+
+
 _PARTS = _parts(CURRENCY, MEASURE)
-_PARTS_IN_ANY_UNIT = _parts(f"{CURRENCY}|{RARE_CURRENCY}", f"{MEASURE}|{_ANY_MEASURE}")
 _ACCOUNTANTS_ZERO = rf"^([$€£¥]){_GAP}*-$|^-{_GAP}*([$€£¥])$"
 _GROUPED = {
     ".": r"^(\d*|[1-9]\d{0,2}([, ]\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d*)?$",
@@ -84,7 +96,7 @@ def scan_numbers(raw: Cells, any_unit: bool = False) -> Numbers:
     comma = point.copy()
     point[as_mask(pc.match_substring(text, ","))] = np.nan
     comma[as_mask(pc.match_substring(text, ".")) & ~stored] = np.nan
-    units = pa.repeat(pa.scalar("", TEXT), len(text))
+    units = _no_units(text)
     if not bare.all():
         point[~bare], comma[~bare], found = _scan_formatted(text.filter(~bare), any_unit)
         units = pc.replace_with_mask(units, pa.array(~bare), found)
@@ -92,9 +104,15 @@ def scan_numbers(raw: Cells, any_unit: bool = False) -> Numbers:
     return Numbers(point, comma, units)
 
 
+def _no_units(text: Cells) -> Cells:
+    return pa.repeat(pa.scalar("", TEXT), len(text))
+
+
 def _scan_formatted(text: Cells, any_unit: bool) -> tuple[Floats, Floats, Cells]:
     text = pc.replace_substring_regex(narrow_digits(text), _ACCOUNTANTS_ZERO, r"\10\2")
-    found = pc.extract_regex(text, _PARTS_IN_ANY_UNIT if any_unit else _PARTS)
+    if not may_have_digits(text):
+        return np.full(len(text), np.nan), np.full(len(text), np.nan), _no_units(text)
+    found = pc.extract_regex(text, _parts_in_any_unit(text) if any_unit else _PARTS)
     opening, sign, before, inner, digits, power, after, close = (
         part.fill_null("") for part in found.flatten()
     )
