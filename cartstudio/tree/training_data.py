@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -38,6 +39,7 @@ _LACKING = {
     "duration": "checkup.no_duration_column",
     "treatment": "checkup.no_treatment_column",
 }
+_LAST_LOOK_ALIKES: WeakKeyDictionary[Table, tuple[object, Ints]] = WeakKeyDictionary()
 
 
 def training_data(
@@ -71,7 +73,7 @@ def training_data(
     if settings.groups is not None:
         usable = tuple(n for n in names if roles.of(n).describes_rows or n in predictors)
         classes = data.engine.strata(data)
-        pairs = _look_alikes(frame, data, usable, classes)
+        pairs = _remembered_look_alikes(source, data, usable, classes)
         if pairs.size:
             roles = replace(roles, look_alikes=usable)
         # Rows that are alike by nature stay together too, but that is not worth a notice.
@@ -169,6 +171,20 @@ def _equal_rows(frame: pd.DataFrame, data: Dataset, names: Sequence[str]) -> Int
     keys = row_keys([comparable(frame[name], rows) for name in names])
     _, first, which = np.unique(keys, return_index=True, return_inverse=True)
     return np.stack([rows, rows[first[which]]])
+
+
+def _remembered_look_alikes(
+    source: Table | pd.DataFrame, data: Dataset, usable: Sequence[str], classes: Ints
+) -> Ints:
+    """A regrow of another size or method need not search again. Only a frame can have changed."""
+    if not isinstance(source, Table):
+        return _look_alikes(source, data, usable, classes)
+    asked = (data.target, data.columns, data.roles, usable)
+    last_asked, pairs = _LAST_LOOK_ALIKES.get(source, (None, None))
+    if pairs is None or asked != last_asked:
+        pairs = _look_alikes(source.frame, data, usable, classes)
+        _LAST_LOOK_ALIKES[source] = asked, pairs
+    return pairs
 
 
 def _look_alikes(frame: pd.DataFrame, data: Dataset, usable: Sequence[str], classes: Ints) -> Ints:

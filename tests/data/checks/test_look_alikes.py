@@ -1,10 +1,12 @@
 """Copies and near copies share a fold, and rows that are alike by nature do not."""
 
+from unittest.mock import Mock
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from cartstudio import Settings
+from cartstudio import Settings, read_table
 from cartstudio.data.checks.look_alikes import linked_groups, look_alikes
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
@@ -122,3 +124,18 @@ def test_links_join_groups_at_any_remove():
 def test_a_published_table_of_near_copies(shared):
     project = project_from(shared / "tables" / "as-published" / "shop_churn.xlsx", "Churn")
     assert 0.85 < project.assessment.score.right < 0.9
+
+
+def test_a_table_is_searched_again_only_when_the_question_changes(tmp_path, monkeypatch):
+    near_copies().to_csv(tmp_path / "table.csv", index=False)
+    table = read_table(tmp_path / "table.csv")
+    first, _ = training_data(table, "y", Settings(), {})
+    search = Mock(wraps=look_alikes)
+    monkeypatch.setattr("cartstudio.tree.training_data.look_alikes", search)
+    again, _ = training_data(table, "y", Settings(method="c4.5", max_depth=2), {})
+    assert not search.called
+    assert again.groups.tolist() == first.groups.tolist()
+    for target, ticks in [("y", {"qq": False}), ("kanał", {"qq": False})]:
+        search.reset_mock()
+        training_data(table, target, Settings(), ticks)
+        assert search.called
