@@ -16,7 +16,8 @@ from cartstudio.project.row_values import find_value_column, value_columns
 from cartstudio.project.source import Source
 from cartstudio.tree.core.dataset import find_columns
 from cartstudio.tree.core.follow_up import with_times
-from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.settings import Aim, Settings
+from cartstudio.tree.core.target import Target
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.explain.cut_off import CutOff
@@ -63,10 +64,17 @@ class Project:
 
     def with_new_horizon(self, horizon: float) -> "Project":
         """Any other horizon takes the rows. The splits stay, and their curves are read again."""
-        growth = self.grown
-        settings = replace(growth.settings, horizon=horizon)
-        responses = growth.data.responses
+        responses = self.grown.data.responses
         target = with_times(replace(self.tree.schema.target, horizon=horizon), responses)
+        return self._with_target(target, replace(self.settings, horizon=horizon))
+
+    def with_aim(self, aim: Aim) -> "Project":
+        """The splits stay, as the aim only says which way is good."""
+        target = replace(self.tree.schema.target, aim=aim)
+        return self._with_target(target, replace(self.settings, aim=aim))
+
+    def _with_target(self, target: Target, settings: Settings) -> "Project":
+        growth = self.grown
         model = replace(growth.model.with_target(target), settings=settings)
         growth = replace(growth, recipe=replace(growth.recipe, settings=settings), model=model)
         tree = model.sequence.tree(self.size_index)

@@ -1,7 +1,6 @@
 """The question along the top: what to predict, which class to look for, and from what."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -150,8 +149,7 @@ class Question(QFrame):
 
     def _choose_class(self) -> None:
         if aim := self._document.project.tree.schema.target.aim:
-            if self.looking_for.chosen != aim:
-                settings = replace(self._document.recipe.settings, aim=self.looking_for.chosen)
-                self._document.change_settings(_("Change what is looked for"), settings)
+            if self.looking_for.chosen != aim or self._document.editing.job is not None:
+                self._document.aim_at(self.looking_for.chosen)
         elif self.looking_for.chosen != self._wanted or self._document.editing.job is not None:
             self._document.look_for(self.looking_for.chosen)

@@ -17,7 +17,7 @@ from cartstudio.errors import CartStudioError
 from cartstudio.project.drawing import redrawn
 from cartstudio.project.growth import Recipe
 from cartstudio.project.state import Project, grow_project
-from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.core.settings import Aim, Settings
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.edits import Editor
 from cartstudio.tree.explain.cut_off import CutOff
@@ -300,6 +300,24 @@ class Document(QObject):
                 self.look_for(name)
 
         self.editing.start(lambda _job: start.with_looking_for(name).prepared(), show, self._refuse)
+
+    def aim_at(self, aim: Aim) -> None:
+        """Say whether a treatment should raise the target or lower it. The tree stays."""
+        start = self.project
+        title = _("Change what is looked for")
+
+        def show(changed: Project) -> None:
+            if self._pending_change is not None:
+                self.change_settings(title, replace(self.recipe.settings, aim=aim))
+            elif self.project is not start:  # The tree has changed meanwhile.
+                self.aim_at(aim)
+            elif aim != start.tree.schema.target.aim:
+                self.history.record(title, start, changed)
+
+        if start.source.is_unchecked and not start.is_edited:
+            self.change_settings(title, replace(self.recipe.settings, aim=aim))
+        elif start.has_rows and start.tree.schema.target.aim:
+            self.editing.start(lambda _job: start.with_aim(aim).prepared(), show, self._refuse)
 
     def set_cut_off(self, cut_off: CutOff | None, drag: Drag | None = None) -> None:
         """Set or remove the cut-off. All the changes of one drag are one step to undo."""
