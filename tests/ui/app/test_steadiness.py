@@ -12,7 +12,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
 from cartstudio.progress import Progress
-from cartstudio.project.state import Project
+from cartstudio.project.state import Project, grow_project
 from cartstudio.tree.edits import Editor
 from cartstudio.ui.app.crash_handler import CrashHandler
 from cartstudio.ui.dialogs.dialog import Dialog
@@ -21,7 +21,9 @@ from cartstudio.ui.state import loading
 from cartstudio.ui.state.document import Drag
 from cartstudio.ui.state.node import Node
 from cartstudio.ui.state.page_name import PageName
+from tests.accuracy.trials import trial
 from tests.tables import SAMPLES, mixed_table
+from tests.test_features_together import OUTCOMES, customers
 from tests.tree import problems
 from tests.ui.monkey import Monkey
 from tests.ui.user import CONTROL, Key, wait_until
@@ -220,6 +222,33 @@ def test_random_clicks_never_raise(birds, tmp_path, monkeypatch, target):
     if target == "species" and actions >= 5000:
         kinds = {*Dialog.__subclasses__(), *StepDialog.__subclasses__()} - {StepDialog}
         assert kinds <= monkey.reached.keys()
+
+
+@pytest.mark.timeout(0)
+@pytest.mark.qt_log_ignore("not accepted by receiving|outside target window", extend=True)
+@pytest.mark.parametrize("outcome", ["ordered classes", "a time", "an effect", "a weighted effect"])
+def test_random_clicks_never_raise_on_the_other_kinds(user, tmp_path, monkeypatch, outcome):
+    monkeypatch.setattr("cartstudio.tree.search.annealer._MOST_EFFORT", 20_000_000)
+    monkeypatch.setattr("cartstudio.tree.search.boosting._TREES", 3)
+    actions, seed = map(int, os.environ.get("CARTSTUDIO_MONKEY", "15,0").split(","))
+    for at, name in enumerate(("table.csv", "newer.csv")):
+        random = np.random.default_rng([seed, at])
+        if outcome in OUTCOMES:
+            frame, asked = customers(random, 600, outcome), OUTCOMES[outcome]
+        else:
+            frame = trial(600, seed + at, "number", uneven=2.5)[0]
+            frame["share"] = random.integers(2, 9, len(frame)) / 4
+            asked = {"treatment": "arm", "weights": "share"}
+        frame.to_csv(tmp_path / name, index=False)
+    table = loading.read_table(tmp_path / "table.csv")
+    project = grow_project(loading.Recipe(table, "y", loading.Settings(**asked)), Progress())
+    monkey = Monkey(user, seed, [tmp_path / "table.csv"], tmp_path)
+    user.press("Iris")
+    for _ in range(actions // 15):  # as it soon wanders off to another target
+        user.space.document.begin(project)
+        user.settle()
+        monkey.go_deep(monkey.random.choice(list(PageName)))
+        monkey.run(15)
 
 
 def test_work_that_is_being_replaced_cannot_be_changed_or_saved(birds, gate):
