@@ -39,6 +39,14 @@ def parser_of_commands() -> argparse.ArgumentParser:
         metavar="COLUMN",
         help=_("use just these columns"),
     )
+    grow.add_argument(
+        "--after-treatment",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="COLUMN",
+        help=_("the columns that were recorded after the treatment"),
+    )
     grow.add_argument("--looking-for", metavar="CLASS", help=_("the class to show and rank by"))
     _add_cut_off(grow)
     grow.add_argument("--test", type=Path, metavar="FILE", help=_("score the tree on this table"))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from cartstudio.batch.asked import cut_off_of, given, import_options
-from cartstudio.batch.like import not_carried_over, ticks_like, typed_like
+from cartstudio.batch.like import not_carried_over, roles_like, ticks_like, typed_like
 from cartstudio.batch.printing import say, say_written
 from cartstudio.data.matching import read_like
 from cartstudio.data.preparing.planning import prepare
@@ -114,8 +114,10 @@ def _recipe(
     else:
         ticks = _ticks(table, target, asked.predictors)
     test = _test_table(asked.test, table, target, progress) if asked.test else None
-    chosen = like.growth.recipe.chosen_roles if like and like.growth else {}
-    return Recipe(table, target, settings, ticks, test, wanted, chosen)
+    recipe = Recipe(table, target, settings, ticks, test, wanted, roles_like(like) if like else {})
+    for name in _listed(table, asked.after_treatment):
+        recipe = recipe.with_role(name, "later")
+    return recipe
 
 
 def _target(asked: argparse.Namespace, table: Table, like: Project | None) -> str:
@@ -143,15 +145,19 @@ def _class_wanted(
     return outcome.classes[outcome.class_wanted(asked.looking_for)]
 
 
+def _listed(table: Table, names: list[str]) -> list[str]:
+    listed = [
+        part.strip()
+        for name in names
+        for part in ([name] if name in table.frame else name.split(","))
+    ]
+    return find_columns(table.frame, [name for name in listed if name])
+
+
 def _ticks(table: Table, target: str, predictors: list[str] | None) -> dict[str, bool]:
     if predictors is None:
         return {}
-    listed = [
-        part.strip()
-        for name in predictors
-        for part in ([name] if name in table.frame else name.split(","))
-    ]
-    wanted = set(find_columns(table.frame, [name for name in listed if name]))
+    wanted = set(_listed(table, predictors))
     if target in wanted:
         raise CartStudioError(_("{column} cannot be used to predict itself.", column=target))
     return {name: name in wanted for name in table.frame.columns if name != target}

@@ -1,8 +1,9 @@
 """What `--like` takes from an earlier project, and what it cannot."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from cartstudio.data.checks.roles import Role
 from cartstudio.data.matching import match_columns
 from cartstudio.data.preparing.replaying import raw_readings
 from cartstudio.data.reading import change_options
@@ -44,6 +45,13 @@ def typed_like(like: Project, table: Table, progress: Progress) -> Table:
     }
     options = replace(table.options, columns={**choices, **table.options.columns})
     return change_options(table, options, progress) if choices else table
+
+
+def roles_like(like: Project) -> Mapping[str, Role]:
+    """The chosen roles. Without its rows a tree needs only one, as its ticks say the rest."""
+    if like.growth:
+        return like.growth.recipe.chosen_roles
+    return {name: "later" for name, own in like.source.roles.columns.items() if own.role == "later"}
 
 
 def ticks_like(like: Project, table: Table, target: str) -> dict[str, bool]:

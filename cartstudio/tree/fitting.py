@@ -6,6 +6,7 @@ from functools import partial
 
 import pandas as pd
 
+from cartstudio.data.checks.roles import Role
 from cartstudio.errors import CartStudioError
 from cartstudio.messages import message
 from cartstudio.progress import Progress
@@ -37,29 +38,35 @@ def grow(
     target: Hashable,
     settings: Settings | None = None,
     predictors: Sequence[Hashable] | None = None,
+    after_treatment: Sequence[Hashable] = (),
 ) -> Tree:
     """A tree that predicts `target`. Its `notices` say what was set aside or decided on the way.
 
     Without `predictors`, it uses every column that passes the check-up, as the window does.
+    The columns in `after_treatment` are neither used nor tested for telling the arms apart.
     """
     frame = with_text_names(frame)
     settings = settings or Settings()
     (goal,) = find_columns(frame, [target])
     ticks = {}
     if predictors is not None:
-        wanted = set(
-            find_columns(frame, [predictors] if isinstance(predictors, str) else predictors)
-        )
+        wanted = set(_found(frame, predictors))
         if goal in wanted:
             raise CartStudioError(message("growing.predicts_itself", name=goal))
         ticks = {name: name in wanted for name in frame.columns}
-    data, findings = training_data(frame, goal, settings, ticks)
+    later: dict[str, Role] = dict.fromkeys(_found(frame, after_treatment), "later")
+    ticks = {name: tick for name, tick in ticks.items() if name not in later}
+    data, findings = training_data(frame, goal, settings, ticks, later)
     if ticks:  # the user has settled which columns are set aside
         roles = data.roles
         told = ("", roles.counts, roles.weights, roles.groups, *roles.leaks)
         findings = tuple(finding for finding in findings if finding.column in told)
     model = fit(data, settings, Progress(), needs_score=False)
     return replace(model.sequence.tree(model.chosen), notices=(*findings, *fit_warnings(model)))
+
+
+def _found(frame: pd.DataFrame, names: Sequence[Hashable]) -> list[str]:
+    return find_columns(frame, [names] if isinstance(names, str) else names)
 
 
 def fit(

@@ -24,6 +24,7 @@ def role_names() -> dict[Role, str]:
         "time": pgettext("a column's role", "Time stamp"),
         "duration": pgettext("a column's role", "Follow-up time"),
         "treatment": pgettext("a column's role", "Treatment"),
+        "later": pgettext("a column's role", "After the treatment"),
         "aside": pgettext("a column's role", "Set aside"),
     }
 
@@ -39,5 +40,6 @@ def role_offers() -> dict[Role, str]:
         "time": _("Time stamp: the tree is checked on the latest rows"),
         "duration": _("Follow-up time: how long each row was watched"),
         "treatment": _("Treatment: which rows were treated"),
+        "later": _("After the treatment: it was recorded later, so it is not used"),
         "aside": _("Set aside: it is not used"),
     }

@@ -122,6 +122,14 @@ def test_the_column_that_gives_the_arm_away_is_named():
     assert any("not drawn at random, as “b”" in str(each) for each in tree.notices)
 
 
+def test_only_its_role_keeps_a_column_from_giving_the_arm_away():
+    frame = trial(2000, 5, leaning=0.6)[0]
+    assert grow(frame, "y", SETTINGS, ["a", "c"]).schema.target.confounder == "b"
+    tree = grow(frame, "y", SETTINGS, after_treatment="b")
+    assert tree.schema.target.confounder is None
+    assert "b" not in [column.name for column in tree.schema.columns]
+
+
 def test_arms_that_were_drawn_by_whole_groups_raise_no_alarm():
     random = np.random.default_rng(0)
     shop = np.arange(3000) // 50

@@ -11,11 +11,12 @@ import pytest
 
 from cartstudio.batch import main
 from cartstudio.project.file.opening import open_project
+from cartstudio.project.file.saving import save_project
 from cartstudio.tree.explain.cells import value_of_groups
 from cartstudio.ui.pages.segments.acting import Acting
 from cartstudio.wording.finding import headline, score_line
 from tests.accuracy.trials import trial
-from tests.ui.user import Key
+from tests.ui.user import CONTROL, Key
 
 CAUSAL = re.compile(r"\b(effects?|extra|harms?|helps|raises|lowers|causal|uplift)\b", re.IGNORECASE)
 
@@ -83,6 +84,39 @@ def test_groups_that_were_not_drawn_at_random_only_differ(user, tmp_path, capsys
     assert user.project.assessment.top_segments is None
     assert grown(tmp_path, frame, "--value", "9", "--cost", "1") != 0
     assert "counts no money" in capsys.readouterr().err
+
+
+def test_an_untick_does_not_bring_the_effect_back_but_a_role_does(user, tmp_path, capsys):
+    frame = trial(800, 0)[0]
+    frame["clicked"] = frame.arm * (frame.h > 0)
+    whole, alone = tmp_path / "t.cart", tmp_path / "alone.cart"
+    assert grown(tmp_path, frame, "--predictors", "a,b", "-o", whole) == 0
+    assert "not drawn at random" in capsys.readouterr().out
+    assert grown(tmp_path, frame, "--after-treatment", "clicked", "--tree-only", "-o", alone) == 0
+    assert grown(tmp_path, frame, "--like", alone) == 0
+    assert "not drawn at random" not in capsys.readouterr().out
+
+    user.open(whole)
+    user.column_menu("clicked", "Role", "Set aside")
+    assert user.tree.schema.target.confounder == "clicked"
+    user.column_menu("clicked", "Role", "After the treatment")
+    assert user.tree.schema.target.confounder is None
+    user.undo()
+    user.press("It was recorded after the treatment")
+    assert user.tree.schema.target.confounder is None
+
+
+def test_the_other_aim_keeps_the_edits_by_hand(user, tmp_path):
+    user.press("A campaign")
+    user.click_node(1)
+    user.key(Key.Key_Backspace, CONTROL)
+    values = user.project.segments.values
+    user.choose(user.space.question.looking_for, "a fall")
+    assert user.project.is_edited and len(values) == 2
+    save_project(tmp_path / "t.cart", user.project, user.state.view)
+    for project in (user.project, open_project(tmp_path / "t.cart")[0]):
+        assert project.segments.values.tolist() == pytest.approx(values[::-1])
+        assert project.settings.aim == "less"
 
 
 def test_a_saved_tree_its_query_and_its_call_list_give_the_same_effects(tmp_path, qapp):

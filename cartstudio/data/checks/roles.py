@@ -7,7 +7,16 @@ from typing import Literal
 from cartstudio.notices import Notice
 
 Role = Literal[
-    "predictor", "identifier", "group", "count", "weight", "time", "duration", "treatment", "aside"
+    "predictor",
+    "identifier",
+    "group",
+    "count",
+    "weight",
+    "time",
+    "duration",
+    "treatment",
+    "later",
+    "aside",
 ]
 
 # Each reason is a kind of message, and stands with the role that it gives a column.
@@ -85,6 +94,12 @@ class ColumnRole:
         """Whether it could be grown on, even if the user has left it out."""
         found = REASONS[self.reason] if self.reason else "predictor"
         return found == "predictor" and self.role in ("predictor", "aside")
+
+    @property
+    def precedes_treatment(self) -> bool:
+        """Whether it is taken as known before any treatment, so that it cannot tell the arm."""
+        is_known = self.role == "time" or self.reason in ("checkup.clock", "checkup.rare_values")
+        return self.describes_rows or (is_known and self.role in ("time", "aside"))
 
     def why(self, column: str, target: str) -> Notice[None] | None:
         """What the check-up has to say about the column, if anything."""

@@ -20,7 +20,8 @@ def without_rows(project: Project) -> Project:
     target = schema.target
     names = (*(column.name for column in schema.columns), *target.names)
     roles = project.source.roles
-    roles = roles.among([*names, roles.counts, roles.weights, roles.groups])
+    later = [name for name, own in roles.columns.items() if own.role == "later"]
+    roles = roles.among([*names, *later, roles.counts, roles.weights, roles.groups])
     roles = replace(roles, copies=tuple(name for name in roles.copies if name in names))
     roles = replace(roles, look_alikes=tuple(name for name in roles.look_alikes if name in names))
     amounts = [name for name in (roles.counts, roles.weights) if name]

@@ -48,6 +48,8 @@ class Dataset:
     measuring: Floats = field(default_factory=lambda: np.zeros(0))
     # The halves are drawn by these, which include any unticked columns, so a tick moves no row.
     descriptions: tuple[Values, ...] = ()
+    # If chance drew the arms, none of these tells them apart. They too include unticked columns.
+    background: tuple[tuple[Column, Values], ...] = ()
 
     @classmethod
     def of(
@@ -87,10 +89,12 @@ class Dataset:
         columns, values = zip(*in_parallel(encoded, predictors, threads), strict=True)
         data = cls.labelled_by(columns, goal, values, [frame[name] for name in goal.names])
         if goal.treatment:
-            used = dict(zip(predictors, values, strict=True))
-            names = (n for n in frame.columns if n in used or roles.of(n).describes_rows)
-            known = (used[n] if n in used else encoded(n)[1] for n in names if n not in goal.names)
-            data = replace(data, descriptions=tuple(known))
+            used = dict(zip(predictors, zip(columns, values, strict=True), strict=True))
+            names = [name for name in frame.columns if name not in goal.names]
+            earlier = [n for n in names if n in used or roles.of(n).precedes_treatment]
+            known = {name: used.get(name) or encoded(name) for name in earlier}
+            described = (known[n][1] for n in earlier if n in used or roles.of(n).describes_rows)
+            data = replace(data, descriptions=tuple(described), background=tuple(known.values()))
         return replace(data, roles=roles).with_amounts(frame)
 
     @classmethod

@@ -5,7 +5,8 @@ from cartstudio.wording.sentences.template import Sentence
 SENTENCES: dict[str, Sentence] = {
     "not_random": Sentence(
         "The two groups were not drawn at random, as {column} tells them apart. So the tree only "
-        "describes how they differ. If that column was recorded after the treatment, leave it out."
+        "describes how they differ. If that column was recorded after the treatment, give it "
+        "that role."
     ),
     "no_cut_off": Sentence(
         "The two groups were not drawn at random, as {column} tells them apart. So the tree "

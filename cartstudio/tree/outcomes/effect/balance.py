@@ -1,6 +1,7 @@
 """Whether the columns predict the arm, as they cannot if it was drawn at random."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -18,8 +19,11 @@ _FEWEST_EXPECTED = 5  # A bin should expect this many rows of the rarer arm.
 def confounder(data: Dataset, rows: Ints, is_measuring: Flags) -> str | None:
     """The column that best gives the arm away, if the columns do so beyond doubt.
 
-    Each is tested alone, and then all together. The rows must be in a random order.
+    Each is tested alone, and then all together, whether or not the tree may ask about it.
+    The rows must be in a random order.
     """
+    tested, values = zip(*data.background, strict=True)
+    data = replace(data, columns=tested, values=values)
     arms = data.responses[1][rows]
     least_rows = _FEWEST_EXPECTED / min(arms.mean(), 1 - arms.mean())
     # The sample is large enough to hold plenty of the rarer arm.

@@ -76,6 +76,12 @@ class ColumnMenu(QMenu):
         now = self._document.project.source.roles.of(name)
         for role, text in role_offers().items():
             give: Callable[[], None] = partial(self._set_role, name, role)
+            if (
+                role == "later"
+                and role != now.role
+                and not self._document.recipe.settings.treatment
+            ):
+                continue
             if role == "duration" or role == "treatment":
                 if not self._suits(role, name):
                     continue

@@ -37,7 +37,7 @@ class Columns:
         return name != self.target and self.roles.of(name).role == "predictor"
 
     def is_unused(self, name: str) -> bool:
-        return self.roles.of(name).role in ("identifier", "group", "time", "aside")
+        return self.roles.of(name).role in ("identifier", "group", "time", "later", "aside")
 
     def caption(self, name: str) -> str:
         """The type of a predictor, or the role of any other column."""

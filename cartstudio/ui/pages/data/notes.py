@@ -123,10 +123,14 @@ class Notes:
     def _on_growing(self) -> Iterator[Note]:
         for remark in self._project.source.remarks:
             action = remark.remedy_text
+            is_not_random = remark.kind == "treatment.not_random"
             change = None
             if remark.remedy is not None:
                 change = partial(self._document.change_settings, action, remark.remedy)
-            yield Note(self._text(remark), action, change)
+            elif is_not_random:
+                action = _("It was recorded after the treatment")
+                change = partial(self._document.set_role, action, remark.facts["column"], "later")
+            yield Note(self._text(remark), action, change, is_warning=is_not_random)
         growth = self._project.growth
         for notice in growth.test.notices if growth and growth.test else ():
             yield Note(_("In the test file: {notice}", notice=self._text(notice)))
@@ -226,8 +230,8 @@ class Notes:
     def _text(self, notice: Notice[object]) -> str:
         """The notice's sentence, with the readable names of its columns."""
         facts = dict(notice.facts)
-        if facts.get("target"):
-            facts["target"] = self._title(facts["target"])
+        for key in filter(facts.get, ("target", "column")):
+            facts[key] = self._title(facts[key])
         return replace(
             notice, column=notice.column and self._title(notice.column), facts=facts
         ).text

@@ -364,7 +364,10 @@ class EffectWords(NumberWords):
             name=intervals,
             least=FEWEST_IN_AN_ARM,
         )
-        balance = _("The predictors did not predict the arm, as befits a randomised trial.")
+        balance = _(
+            "The columns that were taken as known beforehand, whether predictors or not, did not "
+            "predict the arm, as befits a randomised trial."
+        )
         return [honesty, self.terms.not_random() or balance]
 
     def score_in_terms(self, score: Score) -> tuple[str, str]:
