@@ -60,6 +60,9 @@ class Grid(Sheet):
                 len(wrap(title, width - 2 * PADDING + 2, 13, True, MOST_LINES))
                 for title, width in zip(listing.titles, widths, strict=False)
             )
+        if listing.answers:  # Another tree may give longer answers.
+            needed = _width(listing, PREDICTION)
+            self.setColumnWidth(PREDICTION, max(self.columnWidth(PREDICTION), needed))
             self.updateGeometries()
             self.scrollToTop()
         cursor = (
@@ -179,6 +182,8 @@ def _width(listing: Listing, at: int) -> int:
         widest = max(width_of("0" * len(str(last)), 13), width_of(listing.titles[at], 13, True))
         return round(widest) + 2 * PADDING + 2
     texts = {listing.cell(line, at)[:40] for line in range(min(len(listing.rows), 8))}
+    if listing.keys[at] == PREDICTION:
+        texts = listing.possible_answers()
     heading = width_of(listing.titles[at][:60], 13, True)
     if heading > _LONGEST_LINE:
         heading = max(0.6 * heading, _LONGEST_LINE)

@@ -22,6 +22,7 @@ from cartstudio.wording.typed import sought_exactly
 
 ROW_NUMBER = 0  # The grid starts with the row's number in the file, and then its prediction.
 PREDICTION = 1
+_MOST_ANSWERS = 30  # No more than these are measured for the width of their column.
 
 
 class Sorting(NamedTuple):
@@ -125,8 +126,18 @@ class Listing:
             return self._text.cell(row, self._places[key])
         if key == ROW_NUMBER or self.answers is None:
             return str(self.columns.table.row_numbers[row])
-        answer = words_for(self.project.tree).label(self.answers.leaves[row])
-        return f"{answer}  ✗" if self.is_wrong(line) else answer
+        return self._answer(self.answers.leaves[row], self.is_wrong(line))
+
+    def possible_answers(self) -> set[str]:
+        """What the column of predictions may hold, with one leaf standing for each answer."""
+        tree = self.project.tree
+        firsts = np.unique(tree.node_value.prediction[tree.leaves], return_index=True)[1]
+        leaves = tree.leaves[firsts[-_MOST_ANSWERS:]].tolist()
+        return {self._answer(leaf, tree.outcome.is_right_or_wrong) for leaf in leaves}
+
+    def _answer(self, leaf: int, is_wrong: bool) -> str:
+        answer = words_for(self.project.tree).label(leaf)
+        return f"{answer}  ✗" if is_wrong else answer
 
     def identifier(self, line: int) -> str:
         """What the row is called, if a column names the rows."""
