@@ -40,6 +40,7 @@ class Bar(NamedTuple):
     size: float
     text: str
     answer: int | None  # This is the bar's own class, where no class is looked for.
+    mix: list[float]  # The bar is divided into these shares of the classes, if there are any.
 
 
 class ColumnBars(NamedTuple):
@@ -56,6 +57,7 @@ class Card(NamedTuple):
     rows: str
     conditions: list[tuple[str, str]]  # Each is a column's name and its values.
     is_taken: bool  # The sentence under the cards counts this one.
+    mix: list[float]  # These are the shares of all the classes, if they replace the one figure.
 
 
 @dataclass(frozen=True)
@@ -89,10 +91,11 @@ def _bars(segments: Segments, driver: Driver) -> ColumnBars:
         if _is_rare(segments):
             text = words_for(tree).fine_measure(size)
         answer = None if segments.is_ranked else int(driver.value.prediction[node])
+        mix = [] if segments.is_ranked else driver.value.mix(node)
         if answer is not None:
             name = shorten(class_name(tree.schema.target, answer), _LONGEST_CLASS)
-            text = share_of_class(text, name)
-        bars.append(Bar(label, size, text, answer))
+            text = name if mix else share_of_class(text, name)
+        bars.append(Bar(label, 1.0 if mix else size, text, answer, mix))
     if column.kind == "category" and segments.is_ranked:  # Its values have no order of their own.
         bars.sort(key=lambda bar: -bar.size)
     among = condition_text(tree, driver.among, _MOST_VALUES)
@@ -183,7 +186,9 @@ def _card(project: Project, at: int, is_taken: bool) -> Card:
     rows = row_words(project).counted(segments.rows[at])
     conditions = segment_chips(segments, at, _MOST_VALUES)
     figure = words.measure_at(leaf, segments.wanted)
-    return Card(leaf, segments.names.get(at, ""), figure, answer, rows, conditions, is_taken)
+    if mix := [] if segments.is_ranked else project.tree.node_value.mix(leaf):
+        figure = ""
+    return Card(leaf, segments.names.get(at, ""), figure, answer, rows, conditions, is_taken, mix)
 
 
 def _reach(project: Project, top: Flagging) -> str:

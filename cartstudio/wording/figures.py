@@ -10,7 +10,6 @@ import numpy as np
 from cartstudio.project.review import Review
 from cartstudio.project.state import Project
 from cartstudio.tree.core.kernels.records import Floats
-from cartstudio.tree.evaluation.curves import errors_by_size
 from cartstudio.tree.evaluation.scores import Outcomes
 from cartstudio.tree.evaluation.unseen import Figure
 from cartstudio.wording.catalogue import _, ngettext
@@ -122,20 +121,20 @@ def _size_chart(project: Project) -> Chart:
     model = project.grown.model
     words = words_for(project.tree)
     leaves = model.sequence.leaves
-    unseen, seen = errors_by_size(model)
+    unseen, seen = project.tree.outcome.errors_by_size(model)
 
     def readout(at: int) -> str:
         size = ngettext("{count} segment", "{count} segments", leaves[at])
         if at == model.recommended:
             size = _("{size} (recommended)", size=size)
-        return words.errors_of_size(size, percent(unseen[at], 1), percent(seen[at], 1))
+        return words.errors_of_size(size, unseen[at], seen[at])
 
     highest = max(unseen.max(), seen.max(), 0.05) * 1.08
     return Chart(
         _("Mistakes by tree size"),
         _("Solid: unseen rows. Dashed: training rows."),
         Scale(_("Segments"), max(float(leaves[-1]), 2), 1, partial(decimal, places=0), is_log=True),
-        Scale(words.error_title(), highest, text=partial(percent, places=0)),
+        words.error_scale(highest),
         leaves.astype(np.float64),
         unseen,
         (leaves.astype(np.float64), seen),

@@ -16,6 +16,8 @@ from cartstudio.project.review import Review
 from cartstudio.project.state import grow_project
 from cartstudio.project.view import View
 from cartstudio.tree.explain.cut_off import CutOff
+from cartstudio.wording.answer import action, column_bars
+from cartstudio.wording.figures import review_chart
 from cartstudio.wording.finding import score_line
 from cartstudio.wording.outcomes import words_for
 
@@ -173,3 +175,24 @@ def test_a_median_between_two_commoner_classes_is_not_called_typical():
     (smaller,) = np.flatnonzero(tree.rows == 200)
     told = words_for(tree).headlines(None).contrast(smaller, "land is b")
     assert "typically" not in told and "65% of cases" in told
+
+
+@pytest.mark.parametrize("weights", [None, "w"])
+def test_the_chart_of_sizes_shows_the_steps_off_that_the_score_gives(weights):
+    recipe = Recipe(table_of(survey()), "y", replace(ORDERED, weights=weights))
+    project = grow_project(recipe, Progress())
+    score = project.assessment.score
+    chart = review_chart(Review.of(project), "sizes")
+    assert chart.mark[1] == pytest.approx(score.miss)
+    assert f"{score.baseline_miss:.2f} steps off on unseen rows" in chart.readout(0)
+
+
+def test_the_first_slide_shows_each_whole_mix(tested):
+    tree = tested.tree
+    bars = [bar for column in column_bars(tested) for bar in column.bars]
+    assert {bar.size for bar in bars} == {1}
+    assert [STEPS[np.searchsorted(np.cumsum(bar.mix), 0.5)] for bar in bars] == [
+        bar.text for bar in bars
+    ]
+    for card in action(tested).cards:
+        assert card.mix == pytest.approx(tree.counts[card.leaf] / tree.rows[card.leaf])

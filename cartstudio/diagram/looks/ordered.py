@@ -61,7 +61,7 @@ class OrderedLook(ClassLook):
 
     def mix(self, tree: Tree, node: int) -> list[tuple[float, str]]:
         """The classes that are looked for come first, so that their share can be read off."""
-        parts = list(zip(tree.class_value.shares(node).tolist(), self.colours, strict=True))
+        parts = list(zip(tree.node_value.mix(node), self.colours, strict=True))
         return parts[::-1] if self.focus is not None and self._runs_upwards(self.focus) else parts
 
     def ring_notes(self) -> tuple[str, ...]:

@@ -34,6 +34,7 @@ _PADDING = 18.0  # beside the text in a card
 _INSET = 9.0  # above and below it
 _GAP = 12.0  # between cards
 _TALLEST_CARD = 132.0
+_MIX = 12.0  # This is the height of the bar of a card's whole mix.
 
 
 def answer_page(project: Project, paper: PageFormat, look: Look, title: str) -> TitledPage:
@@ -60,8 +61,10 @@ def _bars(
     theme = look.theme
     segments = project.segments
     bars = [bar for column in columns for bar in column.bars]
+    key = _class_key(look, width) if bars[0].mix else []
+    foot = max([20, *(each.y + 24 for each in key)])
     pitch = min(
-        (height - _HEADING - 20) / (len(bars) + _NAME_PITCHES * len(columns)), _WIDEST_PITCH
+        (height - _HEADING - foot) / (len(bars) + _NAME_PITCHES * len(columns)), _WIDEST_PITCH
     )
     size = int(np.clip(pitch * 0.56, SMALL, _LARGEST_TYPE - 1))
     start = min(max(width_of(bar.label, size) for bar in bars) + 16, 0.45 * width)
@@ -82,9 +85,8 @@ def _bars(
         for bar in column.bars:
             low, high = sorted((x_of(0), x_of(bar.size)))
             fill = _bar_colour(bar, segments, look)
-            drawn.append(
-                Box(low, y + 0.14 * pitch, max(high - low, 1), 0.72 * pitch, fill, radius=3)
-            )
+            frame = low, y + 0.14 * pitch, max(high - low, 1), 0.72 * pitch
+            drawn += _mix_bar(bar.mix, look, *frame) or [Box(*frame, fill, radius=3)]
             middle = y + pitch / 2
             drawn += _bar_label(bar.label, start - 12, middle, size, pitch, theme)
             x = high + 8
@@ -98,7 +100,36 @@ def _bars(
     if segments.is_ranked:
         text = overall_label(segments)
         shapes.append(Label(overall, y + 13, text, max(size - 2, SMALL), theme.muted))
+    if key:
+        shapes.append(Group(list[Shape](key), y=y + 12, name=_("Legend")))
     return shapes
+
+
+def _mix_bar(
+    mix: list[float], look: Look, x: float, y: float, width: float, height: float
+) -> list[Shape]:
+    parts = list[Shape]()
+    for number, share in enumerate(mix):
+        if share:
+            parts.append(Box(x, y, share * width, height, look.colours[number]))
+        x += share * width
+    return parts
+
+
+def _class_key(look: Look, width: float) -> list[Group]:
+    """A patch and a name for each class, in as many lines as they need."""
+    entries = []
+    x = y = 0.0
+    for name, colour in zip(look.names, look.colours, strict=True):
+        name = elide(name, width / 2, SMALL)
+        length = 16 + width_of(name, SMALL)
+        if x + length > width:
+            x = 0.0
+            y += _LINE * SMALL
+        text = Label(16, 6, name, SMALL, look.theme.ink, anchor="start")
+        entries.append(Group([Box(0, 0, 12, 12, colour, radius=2), text], x, y))
+        x += length + 14
+    return entries
 
 
 def _bar_label(
@@ -131,7 +162,8 @@ def _segments(
     depth = min(room / max(len(told.cards), 1) - _GAP, _TALLEST_CARD)
     widest = max((_figure_width(card) for card in told.cards), default=0)
     indent = min(widest + 2 * _PADDING + 6, 0.4 * width)
-    type_size = min((_fitting_size(card, width - indent, depth) for card in told.cards), default=0)
+    above = depth - _MIX * any(card.mix for card in told.cards)
+    type_size = min((_fitting_size(card, width - indent, above) for card in told.cards), default=0)
     shapes = [_heading(told.heading, "", width, 20, theme)]
     y = _HEADING
     for card in told.cards:
@@ -139,8 +171,9 @@ def _segments(
         lines = _condition_lines(card, width - indent, type_size, theme)
         drawn = [
             Box(0, 0, width, depth, fill, radius=10),
-            *_figure(card, indent - 1.5 * _PADDING, depth, theme),
-            Group(_stacked(lines, depth, type_size, theme), indent),
+            *_figure(card, indent - 1.5 * _PADDING, above, theme),
+            Group(_stacked(lines, above, type_size, theme), indent),
+            *_mix_bar(card.mix, look, _PADDING, above - _INSET, width - 2 * _PADDING, _MIX),
         ]
         shapes.append(Group(drawn, y=y, name=card.name or _("Segment")))
         y += depth + _GAP
@@ -162,7 +195,7 @@ def _figure_width(card: Card) -> float:
 
 def _figure(card: Card, width: float, depth: float, theme: Theme) -> list[Shape]:
     """The card's figure, above its class if it has one, and its rows."""
-    zoom = min(depth / 100, width / width_of(card.figure, _FIGURE, True), 1)
+    zoom = min(depth / 100, width / (width_of(card.figure, _FIGURE, True) or 1), 1)
     parts = (card.figure, _FIGURE, True), (card.answer, _ANSWER, True), (card.rows, _ROWS, False)
     lines = [(text, max(int(size * zoom), SMALL), bold) for text, size, bold in parts if text]
     y = (depth - _LINE * sum(size for _text, size, _bold in lines)) / 2

@@ -67,6 +67,10 @@ class NodeValue(ABC):
         """The range that most single rows lie in. Classes have none."""
         return None
 
+    def mix(self, node: int) -> list[float]:
+        """The share of each class, if one share cannot stand for the node."""
+        return []
+
     def ranking(self, nodes: Ints, wanted: int | None = None) -> Floats | None:
         """Segments are ranked by these figures, the highest first. None leaves them unranked."""
         return self.measure(nodes, wanted)

@@ -135,11 +135,15 @@ class Validation:
     @cached_property
     def errors(self) -> Floats:
         """The weight of the unseen rows that are classified wrongly."""
-        if self.folds.go_forward:  # They are scaled up, to compare with the training rows' errors.
-            return np.asarray(self._losses[ERRORS] * self.root.rows[0] / self._scored_rows)
+        return self.like_training(self._losses[ERRORS], self.root.node_value.errors())
+
+    def like_training(self, by_size: Floats, roots_own: Floats) -> Floats:
+        """Make a loss on the unseen rows comparable with the same loss on the training rows."""
+        if self.folds.go_forward:
+            return np.asarray(by_size * self.root.rows[0] / self._scored_rows)
         # A fold of a few rows tips a near tie against every row left out, so the root, which has
         # no more to learn, is scored on its own rows.
-        return np.append(self.root.node_value.errors(), self._losses[ERRORS, 1:])
+        return np.append(roots_own, by_size[1:])
 
     @property
     def risk(self) -> Floats:

@@ -7,7 +7,6 @@ import numpy as np
 from cartstudio.tree.core.intervals import wilson_interval
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.tree import Tree
-from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.evaluation.number_scores import Residuals
 from cartstudio.tree.evaluation.tally import Tally
 
@@ -68,13 +67,6 @@ def calibration(tally: Tally, wanted: int, independent_rows: float) -> Calibrati
     rows *= independent_rows / totals.sum()
     low, high = wilson_interval(observed * rows, rows)
     return Calibration(promised, observed, (low, high), top)
-
-
-def errors_by_size(model: Model) -> tuple[Floats, Floats]:
-    """The error of each size on unseen rows and on training rows, as a share of the most."""
-    assert model.validation is not None
-    whole = model.validation.root.node_value.whole_error
-    return model.validation.errors / (whole or 1), model.training_errors / (whole or 1)
 
 
 def sampled_predictions(unseen: Residuals) -> tuple[Floats, Floats]:

@@ -125,6 +125,6 @@ class Model:
         """Tally the training rows, each in the tree of the fold that had not seen it."""
         assert self.validation is not None
         root = self.validation.root
-        if size_index == 0 and not self.validation.folds.go_forward:  # see `Validation.errors`
+        if size_index == 0 and not self.validation.folds.go_forward:  # see `like_training`
             return Tally.of(root, [(root, root.class_value.totals)])
         return Tally.of(root, (fit.at(size_index, self.shrinkage) for fit in self.validation.fits))

@@ -25,6 +25,7 @@ from cartstudio.tree.drift.measure import Measure
 from cartstudio.tree.drift.sample import Sample
 from cartstudio.tree.drift.segments import OutcomeChanges
 from cartstudio.tree.engines.base import Engine
+from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.evaluation.scores import Score
 from cartstudio.tree.evaluation.unseen import Unseen
 from cartstudio.tree.explain.cells import Cells
@@ -149,6 +150,12 @@ class Outcome(ABC):
         return self.rounded(tree)
 
     # Remarks on the growing
+
+    def errors_by_size(self, model: Model) -> tuple[Floats, Floats]:
+        """The error of each size on unseen rows and on training rows, as a share of the most."""
+        assert model.validation is not None
+        whole = model.validation.root.node_value.whole_error or 1
+        return model.validation.errors / whole, model.training_errors / whole
 
     def blank_rows(self, data: Dataset) -> Ints:
         """The rows that are left out for want of an outcome."""

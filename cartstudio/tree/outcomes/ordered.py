@@ -24,6 +24,7 @@ from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.engines.ordered import OrderedEngine
 from cartstudio.tree.evaluation.class_scores import ClassScore
 from cartstudio.tree.evaluation.figures import ScoredRows
+from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.evaluation.scores import Basis, Outcomes
 from cartstudio.tree.evaluation.tally import Tally
 from cartstudio.tree.evaluation.unseen import Figure, Lead
@@ -58,6 +59,9 @@ class OrderedValue(ClassValue):
     @property
     def first_checked(self) -> int:
         return self.usually_wanted
+
+    def mix(self, node: int) -> list[float]:
+        return list(self.shares(node).tolist())
 
     @property
     def halving(self) -> int:
@@ -182,6 +186,14 @@ class OrderedOutcome(ClassOutcome):
     def check_settings(self, settings: Settings) -> None:
         if setting := "method" if settings.method != "cart" else settings.needs_classes:
             raise CartStudioError(message(_FOR_PLAIN_CLASSES[setting]))
+
+    def errors_by_size(self, model: Model) -> tuple[Floats, Floats]:
+        """The mean steps off. A median may be exactly right less often as the tree gets better."""
+        assert model.validation is not None
+        root = model.validation.root.node_value
+        unseen = model.validation.like_training(model.validation.risk, root.risk)
+        seen = model.sequence.totals(lambda tree: tree.node_value.risk[:, None])[:, 0]
+        return unseen / root.whole_error, seen / root.whole_error
 
     def blank_rows(self, data: Dataset) -> Ints:
         return np.flatnonzero(np.isnan(data.responses[0]))

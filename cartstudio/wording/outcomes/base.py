@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -19,9 +20,9 @@ from cartstudio.tree.explain.cut_off import Flagging
 from cartstudio.tree.explain.segments import Segments
 from cartstudio.wording.basis import Where
 from cartstudio.wording.catalogue import _
-from cartstudio.wording.charts import Chart
+from cartstudio.wording.charts import Chart, Scale
 from cartstudio.wording.names import ROW_WORDS, RowWords
-from cartstudio.wording.numbers import signed
+from cartstudio.wording.numbers import percent, signed
 from cartstudio.wording.outcomes.acting import ActingWords
 from cartstudio.wording.outcomes.headlines import Headlines
 
@@ -284,13 +285,14 @@ class OutcomeWords(ABC):
     def chart_kinds(self) -> dict[str, str]:
         """The name of each chart that suits this outcome, by its kind. The first is shown first."""
 
-    @abstractmethod
-    def error_title(self) -> str:
-        """The title of the axis that shows the error of each size."""
+    def error_scale(self, highest: float) -> Scale:
+        """The axis that shows the error of each size."""
+        return Scale(_("Unexplained"), highest, text=partial(percent, places=0))
 
-    @abstractmethod
-    def errors_of_size(self, size: str, unseen: str, seen: str) -> str:
+    def errors_of_size(self, size: str, unseen: float, seen: float) -> str:
         """A sentence on one size's errors, on unseen rows and on training rows."""
+        places = {"size": size, "unseen": percent(unseen, 1), "seen": percent(seen, 1)}
+        return _("{size}: {unseen} unexplained on unseen rows, {seen} on training rows.", **places)
 
     @abstractmethod
     def unseen_chart(self, review: Review, kind: str) -> Chart | None:

@@ -1,6 +1,7 @@
 """What is said about a tree that predicts classes."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -24,7 +25,14 @@ from cartstudio.tree.explain.split_arithmetic import (
 )
 from cartstudio.wording.basis import Where
 from cartstudio.wording.catalogue import _, ngettext, pgettext
-from cartstudio.wording.charts import Chart, calibration_chart, gains_chart, lift_chart, roc_chart
+from cartstudio.wording.charts import (
+    Chart,
+    Scale,
+    calibration_chart,
+    gains_chart,
+    lift_chart,
+    roc_chart,
+)
 from cartstudio.wording.lists import answer, listing, named, one_word, shorten
 from cartstudio.wording.names import column_name, readable
 from cartstudio.wording.numbers import decimal, fine_percent, percent, signed
@@ -390,11 +398,11 @@ class ClassWords(OutcomeWords):
             "calibration": _("Calibration"),
         }
 
-    def error_title(self) -> str:
-        return _("Wrong")
+    def error_scale(self, highest: float) -> Scale:
+        return Scale(_("Wrong"), highest, text=partial(percent, places=0))
 
-    def errors_of_size(self, size: str, unseen: str, seen: str) -> str:
-        places = {"size": size, "unseen": unseen, "seen": seen}
+    def errors_of_size(self, size: str, unseen: float, seen: float) -> str:
+        places = {"size": size, "unseen": percent(unseen, 1), "seen": percent(seen, 1)}
         return _("{size}: {unseen} wrong on unseen rows, {seen} on training rows.", **places)
 
     def unseen_chart(self, review: Review, kind: str) -> Chart | None:

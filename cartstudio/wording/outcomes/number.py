@@ -274,13 +274,6 @@ class NumberWords(OutcomeWords):
     def chart_kinds(self) -> dict[str, str]:
         return {"actual": _("Predicted against actual"), "sizes": _("Mistakes by size")}
 
-    def error_title(self) -> str:
-        return _("Unexplained")
-
-    def errors_of_size(self, size: str, unseen: str, seen: str) -> str:
-        places = {"size": size, "unseen": unseen, "seen": seen}
-        return _("{size}: {unseen} unexplained on unseen rows, {seen} on training rows.", **places)
-
     def unseen_chart(self, review: Review, kind: str) -> Chart | None:
         assert isinstance(review.unseen, Residuals)
         return actual_chart(review.unseen, self.tree)

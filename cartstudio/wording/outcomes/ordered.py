@@ -1,6 +1,7 @@
 """What is said about a tree that predicts the steps of a scale."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from cartstudio.tree.explain.split_arithmetic import working_of_number
 from cartstudio.tree.outcomes.ordered import OrderedScore
 from cartstudio.wording.basis import Where
 from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.charts import Scale
 from cartstudio.wording.lists import answer, listing, quoted
 from cartstudio.wording.numbers import decimal, fine_percent, percent
 from cartstudio.wording.outcomes import arithmetic as sums
@@ -56,7 +58,7 @@ class OrderedWords(ClassWords):
         return self._sought(shown)
 
     def answer_caption(self) -> str:
-        return _("the middle answer, and its share")
+        return _("the mix of answers, and the middle one")
 
     def evidence(self, leaf: int, interval: tuple[float, float]) -> str:
         return _("{rows}: {classes}", rows=self.counted(leaf), classes=self.mix(leaf))
@@ -155,6 +157,13 @@ class OrderedWords(ClassWords):
             "near": (_("Within one step"), _("Adjacent accuracy")),
             "exact": (_("Exactly right"), _("Exact accuracy")),
         }
+
+    def error_scale(self, highest: float) -> Scale:
+        return Scale(_("Steps off, on average"), highest, text=partial(decimal, places=2))
+
+    def errors_of_size(self, size: str, unseen: float, seen: float) -> str:
+        places = {"size": size, "unseen": decimal(unseen, 2), "seen": decimal(seen, 2)}
+        return _("{size}: {unseen} steps off on unseen rows, {seen} on training rows.", **places)
 
     def headlines(self, focus: int | None) -> Headlines:
         return OrderedHeadlines(self.tree, focus)

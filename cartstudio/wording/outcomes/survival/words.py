@@ -259,13 +259,6 @@ class SurvivalWords(OutcomeWords):
             "sizes": _("Mistakes by size"),
         }
 
-    def error_title(self) -> str:
-        return _("Unexplained")
-
-    def errors_of_size(self, size: str, unseen: str, seen: str) -> str:
-        places = {"size": size, "unseen": unseen, "seen": seen}
-        return _("{size}: {unseen} unexplained on unseen rows, {seen} on training rows.", **places)
-
     def unseen_chart(self, review: Review, kind: str) -> Chart | None:
         if kind == "curves":
             return curves.segments_chart(review.project, is_shared=False)
