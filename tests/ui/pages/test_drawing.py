@@ -93,3 +93,11 @@ def test_a_saved_drawing_can_be_drawn_on_again(artist, tmp_path, undone):
     artist.open(tmp_path / "mine.cart")
     artist.click_place(1, 9)
     assert points_of(artist.project) == [*points, (1, 9, "triangle")]
+
+
+def test_a_card_is_in_full_sight_where_the_plot_has_no_hint(artist):
+    draw_three(artist)
+    use(artist, "tries a record")
+    artist.click_place(9, 9)
+    card = artist.record_card
+    assert card.visibleRegion().boundingRect().width() == card.width() > 300

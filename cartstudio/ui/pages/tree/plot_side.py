@@ -12,7 +12,7 @@ from cartstudio.ui.plot_view.pane import PlotPane
 from cartstudio.ui.state.follower import Follower
 from cartstudio.ui.state.view_state import Aspect, Subject, ViewState
 from cartstudio.ui.widgets.controls import Line
-from cartstudio.ui.widgets.layouts import Grow, row, stack
+from cartstudio.ui.widgets.layouts import STRETCH, Grow, row, stack
 from cartstudio.wording.catalogue import _
 
 _LEAST_WIDTH = 380  # A card cannot be read in less.
@@ -47,7 +47,8 @@ class PlotSide(QWidget):
         # The card gives way to a smaller window, so its height must not hold the window open.
         self.setMinimumSize(_LEAST_WIDTH, _LEAST_HEIGHT)
         foot = QGridLayout()  # A card takes the hint's place, so the plot moves only once.
-        foot.addLayout(row(Grow(self.hint), margins=(14, 0, 14, 8)), 0, 0)
+        # Without the stretch, a hidden hint would hold the card to the width of these margins.
+        foot.addLayout(row(self.hint, STRETCH, margins=(14, 0, 14, 8)), 0, 0)
         foot.addWidget(self.slot, 0, 0)
         self.setLayout(stack(Grow(self.plot_pane), foot, gap=0))
         Follower(state, self, lambda _changed: self._show_hint())
