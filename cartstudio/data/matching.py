@@ -81,18 +81,17 @@ def read_like(
     path: str | os.PathLike[str],
     readings: Mapping[str, Reading],
     *,
-    scope: Derivation | None = None,
     renames: Mapping[str, str] | None = None,
     options: ImportOptions | None = None,
     progress: Progress | None = None,
 ) -> tuple[Table, pd.DataFrame]:
     """Gives the matched columns, typed as in training, and every column as the file has it.
 
-    Prepared columns are made from the file's raw ones, and `scope` marks the rows that training's
-    filters would keep. `renames` leads from a raw name in training to a heading in this file.
+    Prepared columns are made from the file's raw ones. `renames` leads from a raw name in training
+    to a heading in this file.
     """
-    file = MatchedFile.open(path, raw_readings(readings, scope), renames, options, progress)
-    return file.table(readings, scope, progress), file.cells
+    file = MatchedFile.open(path, raw_readings(readings), renames, options, progress)
+    return file.table(readings, None, progress), file.cells
 
 
 @dataclass(frozen=True, eq=False)

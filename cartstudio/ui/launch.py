@@ -22,7 +22,7 @@ from cartstudio.wording.command_line import Parser, language_asked
 from cartstudio.wording.language import use
 
 _MOMENT = 0.3  # seconds
-_MISUSED = 2
+_USAGE_ERROR_STATUS = 2
 
 
 def main() -> NoReturn:
@@ -31,7 +31,7 @@ def main() -> NoReturn:
         arguments = _read_arguments()
     except CartStudioError as error:
         tell(str(error), is_attended="--self-test" not in sys.argv)
-        sys.exit(_MISUSED)
+        sys.exit(_USAGE_ERROR_STATUS)
     # We call no linear algebra, and its idle threads would cost time and address space.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     fail = partial(_fail, is_attended=not arguments.self_test)

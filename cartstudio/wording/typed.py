@@ -73,12 +73,12 @@ def as_typed(column: Column, value: float) -> str:
     is_percent = column.reading.units[:1] == ("%",)
     digits = f"{Decimal(repr(float(value))).scaleb(2):f}" if is_percent else column.show(value)
     digits = in_region(digits)
-    unit = "%" * is_percent
+    unit = "%" if is_percent else ""
     with suppress(AmbiguousNumber):
         if _settled_number(digits + unit, column.reading).count(decimal_mark()):
             return digits + unit
     # One more place keeps the decimal mark from being read as a thousands mark.
-    return digits + "0" * bool(_EITHER_WAY.fullmatch(digits)) + unit
+    return f"{digits}0{unit}" if _EITHER_WAY.fullmatch(digits) else digits + unit
 
 
 def cuts_as_typed(column: Column, cuts: Sequence[float]) -> str:

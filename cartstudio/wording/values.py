@@ -17,9 +17,8 @@ from cartstudio.wording.own_words import made_title, range_title, value_title, v
 
 _LONGEST_BEFORE_WORDS = 8
 _MOST_DIGITS = 6  # A record's number with more decimals than this is rounded for reading.
-LEAST_MARKED = (
-    10_000  # A column of smaller numbers may hold years, so its thousands are not marked.
-)
+# A column of smaller numbers may hold years, so its thousands are not marked.
+LEAST_MARKED = 10_000
 
 
 def value_text(column: Column, value: float) -> str:

@@ -28,26 +28,32 @@ def _read(text: str) -> dict[str, Any]:
     if not file.pop("also_without_accents", False):
         return file
     # A unit is also written into SQL and formulas, so the file itself lists its spellings.
-    return {name: part if name == "units" else _both_ways(part) for name, part in file.items()}
+    return {
+        name: part if name == "units" else _with_unaccented(part) for name, part in file.items()
+    }
 
 
-def _both_ways(part: Any, key: str = "") -> Any:
+def _with_unaccented(part: Any, key: str = "") -> Any:
     """A part of a file, with each word also as it is typed without accents."""
     if isinstance(part, dict):
-        table = {name: _both_ways(each, name) for name, each in part.items()}
-        bare = {_bare(name): _bare(each) for name, each in part.items() if isinstance(each, str)}
-        return {_bare(name): each for name, each in table.items()} | bare | table
+        table = {name: _with_unaccented(each, name) for name, each in part.items()}
+        bare = {
+            _unaccented(name): _unaccented(each)
+            for name, each in part.items()
+            if isinstance(each, str)
+        }
+        return {_unaccented(name): each for name, each in table.items()} | bare | table
     if not isinstance(part, list):
         return part
     if key not in _IN_ORDER:
-        return list(dict.fromkeys([*part, *map(_bare, part)]))
+        return list(dict.fromkeys([*part, *map(_unaccented, part)]))
     return [
-        _both_ways(step, key) if isinstance(step, list) else f"{step}|{_bare(step)}"
+        _with_unaccented(step, key) if isinstance(step, list) else f"{step}|{_unaccented(step)}"
         for step in part
     ]
 
 
-def _bare(text: str) -> str:
+def _unaccented(text: str) -> str:
     """Unicode does not count the stroke of ł as an accent."""
     if text.isascii():
         return text

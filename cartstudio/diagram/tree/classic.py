@@ -115,9 +115,9 @@ class ClassicLayout(TreeLayout):
     def bounds(self) -> tuple[Floats, Floats, Floats, Floats]:
         x, y = self.centres
         widths, heights = self.sizes
-        is_crowned = ~self.is_labelled_halfway & (self.nodes != self.nodes[0])
-        half = np.maximum(widths, self._pill_widths * is_crowned) / 2
-        top = y - heights / 2 - (PILL + _STEM) * is_crowned
+        has_label_above = ~self.is_labelled_halfway & (self.nodes != self.nodes[0])
+        half = np.maximum(widths, self._pill_widths * has_label_above) / 2
+        top = y - heights / 2 - (PILL + _STEM) * has_label_above
         has_badge = self.is_end if self.wording.is_ranked else self.is_folded
         return x - half, x + half, top, y + heights / 2 + BADGE * has_badge
 

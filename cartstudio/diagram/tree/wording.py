@@ -198,7 +198,7 @@ class Wording:
         low = min(firsts.values())
         shared = low[: sum(takewhile(bool, map(eq, low, max(firsts.values()))))]
         start = max(shared.rfind(" ") + 1, len(shared) - 12)
-        ends = {each: "…" * bool(start) + first[start:] for each, first in firsts.items()}
+        ends = {each: f"…{first[start:]}" if start else first for each, first in firsts.items()}
         rest = first_and_rest(self.branch(node))[1]
         lines = wrap(ends[node], width, SMALL, True, max(most - 1, 1))
         kept = ends[node][: sum(map(len, lines)) - 1]

@@ -186,10 +186,14 @@ class Settings:
         usual = replace(self, method=method, criterion="gini", priors="auto", costs=None)
         return replace(usual, outcome="number", ranges=None, scale=None)
 
+    def without_second_column(self) -> "Settings":
+        """Return these settings with neither a follow-up time nor a treatment."""
+        return self.naming({"duration": None, "treatment": None})
+
     def as_ordered(self, scale: Sequence[str | float] | None = None) -> "Settings":
         """These settings for ordered classes, less any choice that only plain classes have."""
         ranges = self.ranges if scale is None else None
-        plain = self.naming({"duration": None, "treatment": None}).as_number()
+        plain = self.without_second_column().as_number()
         return replace(plain, method="cart", outcome="ordered", ranges=ranges, scale=scale)
 
     def _check_scale(self) -> None:

@@ -31,11 +31,13 @@ def group_effects(data: Dataset, rows: Ints) -> Floats:
     rows = rows[has_others]
     groups = groups[has_others]
     sizes = np.bincount(groups)
-    stillness = np.array([_stillness(values.take(rows), groups, sizes) for values in data.values])
-    return np.asarray(1 + (effect - 1) * stillness)
+    correlations = np.array(
+        [_intraclass_correlation(values.take(rows), groups, sizes) for values in data.values]
+    )
+    return np.asarray(1 + (effect - 1) * correlations)
 
 
-def _stillness(values: Floats, groups: Ints, sizes: Ints) -> float:
+def _intraclass_correlation(values: Floats, groups: Ints, sizes: Ints) -> float:
     """The correlation, between two rows of a group, of being above the column's mean."""
     valued = values[np.isfinite(values)]
     highs = np.bincount(groups, values > (valued.mean() if len(valued) else 0))

@@ -47,11 +47,13 @@ def boosted(rows: SortedRows, settings: Settings, report: OnProgress, threads: i
     random = np.random.default_rng([settings.seed, 2])
     if len(used) > _MOST_ROWS:
         rows = _as_own_table(rows.subset(_drawn(rows, _MOST_ROWS, random), threads))
-    steps = _learnt(rows, loss, start, limits, random, part_of(report, 0, _LEARNING_DONE), threads)
+    steps = _fit_trees(
+        rows, loss, start, limits, random, part_of(report, 0, _LEARNING_DONE), threads
+    )
     return loss.answers(_scores(steps, start, data, part_of(report, _LEARNING_DONE, 1)))
 
 
-def _learnt(
+def _fit_trees(
     pool: SortedRows,
     loss: "SearchLoss",
     start: float,

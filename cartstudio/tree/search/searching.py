@@ -106,7 +106,7 @@ def _improved(
         trees = _best_of([], found, greedy, indices, _risk, lambda *_: 0, report)
         return TreeList(trees), found, []
     clipped = replace(rows, data=rule.data) if rule else rows
-    answers, found = _side_by_side(
+    answers, found = _run_concurrently(
         [
             partial(boosted, clipped, settings, threads=threads),
             partial(anneal, _EFFORT_FOR_CHANCES),
@@ -122,7 +122,7 @@ def _improved(
     return TreeList(trees, answers), found, pupils
 
 
-def _side_by_side(
+def _run_concurrently(
     jobs: list[Callable[[OnProgress], Any]], report: OnProgress, threads: int
 ) -> list[Any]:
     """The results of jobs that each keep only one core busy. Their progress is averaged."""

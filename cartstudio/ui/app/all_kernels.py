@@ -26,7 +26,7 @@ _PREDICTORS = {"amount": True, "whole": True, "kind": True}
 
 def compile_all() -> None:
     """A window that has just opened is compiling the grower for classes, so that comes later."""
-    call_each_kernel(but_the_grower=True)
+    call_each_kernel(skips_grower=True)
     for frame in (_made_up_table(_FEW_ROWS), _made_up_table(2 * PLENTY_OF_ROWS)):
         for target, settings in _ways_to_grow():
             if len(frame) == _FEW_ROWS or not settings.traits.is_slow:

@@ -16,10 +16,10 @@ from cartstudio.tree.explain.regions import Regions
 from cartstudio.tree.fitting import fit
 
 
-def call_each_kernel(but_the_grower: bool = False) -> None:
+def call_each_kernel(skips_grower: bool = False) -> None:
     frame = pd.DataFrame({"x": [1.0, 2.0, 3.0, 4.0], "y": [0, 0, 1, 1]})
     data = Dataset.of(frame, "y", ["x"])
-    settings = Settings(folds=2, min_split=len(frame) + 1) if but_the_grower else Settings(folds=2)
+    settings = Settings(folds=2, min_split=len(frame) + 1) if skips_grower else Settings(folds=2)
     tree = fit(data, settings, Progress()).sequence.tree(-1)
     tree.class_value.shrunk(np.zeros((tree.size, 2)), 1)
     tree.router_on([0]).route(data.values, None)

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from cartstudio.ui.app.workspace import Workspace
     from cartstudio.ui.state.loading import Loaded, Openable
 
-_PATIENCE = 100  # milliseconds between looks at whether the work has finished
+_RETRY_DELAY = 100  # milliseconds between looks at whether the work has finished
 
 
 class MainWindow(QMainWindow):
@@ -42,7 +42,7 @@ class MainWindow(QMainWindow):
         guard_overrides()
         super().__init__()
         self.styler = Styler(self)
-        self._furnish()
+        self._build_widgets()
         self.setAcceptDrops(True)
         self.setWindowTitle("CART Studio")  # Not translated: this is the program's name.
         geometry = preferences().value("geometry")
@@ -50,7 +50,7 @@ class MainWindow(QMainWindow):
             resize_to_fit(self, 1440, 900)
         QTimer.singleShot(30, self, self._warm_up)
 
-    def _furnish(self) -> None:
+    def _build_widgets(self) -> None:
         """Make all that has words in it. A change of language makes it again."""
         tell_qt()
         self.workspace: Workspace | None = None
@@ -67,17 +67,19 @@ class MainWindow(QMainWindow):
         self.runner.busy_changed.connect(self._free_work_if_idle)
         self.menus = Menus(self.menuBar(), self.styler, self.browse, self.paste)
         self.menus.chose.connect(self.open)
-        self.menus.languages.chose.connect(self._speak, Qt.ConnectionType.QueuedConnection)
+        self.menus.languages.chose.connect(
+            self._switch_language, Qt.ConnectionType.QueuedConnection
+        )
         self.start.chose.connect(self.open)
         self.start.browse.connect(self.browse)
         self.start.paste.connect(self.paste)
 
-    def _speak(self, language: Language) -> None:
+    def _switch_language(self, language: Language) -> None:
         """Build the window anew in this language, round the same work."""
         if language == in_use():
             return
         if self._is_busy():
-            QTimer.singleShot(_PATIENCE, self, partial(self._speak, language))
+            QTimer.singleShot(_RETRY_DELAY, self, partial(self._switch_language, language))
             return
         old = self.workspace
         if old is not None:
@@ -88,7 +90,7 @@ class MainWindow(QMainWindow):
             part.deleteLater()
         use(language)
         self.setMenuBar(QMenuBar())
-        self._furnish()
+        self._build_widgets()
         if old is not None:
             self._show(old.files.as_loaded()).carry_on_from(old)
 

@@ -36,7 +36,7 @@ from cartstudio.wording.lists import named
 from cartstudio.wording.names import column_name, readable
 
 _USUAL_RANGES = 3
-_GLIMPSE = 1000  # So many rows usually show that a column has more than two values.
+_FIRST_ROWS = 1000  # So many rows usually show that a column has more than two values.
 _FREE_ROLES = ("predictor", "aside", "duration", "treatment")
 
 
@@ -101,7 +101,7 @@ class TargetChoice(QObject):
         series = recipe.table.frame[recipe.target]
         is_numeric = series.dtype.kind in "fiu"
         kind = target.outcome.kind
-        is_two_valued = series.iloc[:_GLIMPSE].nunique() <= 2 and series.nunique() == 2
+        is_two_valued = series.iloc[:_FIRST_ROWS].nunique() <= 2 and series.nunique() == 2
         if is_numeric and not is_two_valued:
             hint = _("Predict the number itself (a regression tree)")
             take = partial(self._change, _("Predict the number"), _as_number)
@@ -151,7 +151,7 @@ class TargetChoice(QObject):
         title = _("Predict {column}", column=literal(readable(name), 30))
         if question is not None:
             paired = with_target(recipe, question.target)
-            texts = _asking(question, name)
+            texts = _question_texts(question, name)
             dialog = SecondColumnDialog(
                 self._parent, paired, question.role, question.column, *texts
             )
@@ -248,7 +248,7 @@ def _question_to_ask(recipe: Recipe, roles: Roles, name: str) -> Question | None
     return next((each for each in questions_in(recipe, roles, name) if each.is_sure), None)
 
 
-def _asking(question: Question, chosen: str) -> tuple[str, str]:
+def _question_texts(question: Question, chosen: str) -> tuple[str, str]:
     """What was noticed, and the words for predicting the chosen column as it stands."""
     column = named(readable(question.column))
     if question.role == "treatment":
@@ -264,7 +264,7 @@ def _pairing_title(role: SecondRole) -> str:
 
 
 def _alone(settings: Settings) -> Settings:
-    return replace(settings.naming({"duration": None, "treatment": None}), scale=None)
+    return replace(settings.without_second_column(), scale=None)
 
 
 def _as_number(recipe: Recipe) -> Recipe:

@@ -12,7 +12,7 @@ from cartstudio.data.table import ImportOptions, Kind, Table
 from cartstudio.ui.base.jobs import Job
 from cartstudio.ui.dialogs.dialog import Dialog, form
 from cartstudio.ui.widgets.controls import Choice, label
-from cartstudio.ui.widgets.frames import FrameText
+from cartstudio.ui.widgets.frames import FrameText, show_preview
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, Scroller, resize_to_fit, row, stack
 from cartstudio.ui.widgets.lists import Sheet
 from cartstudio.wording.catalogue import _, pgettext
@@ -153,13 +153,7 @@ class ImportDialog(Dialog):
         frame = table.frame.head(_PREVIEW_ROWS)
         text = FrameText(frame)
         headings = [_heading(name_title(name), table.readings[name].kind) for name in frame.columns]
-        self.sheet.cells.show(
-            len(frame),
-            [_("Row"), *headings],
-            lambda line, at: text.cell(line, at - 1) if at else str(table.row_numbers[line]),
-            text.numeric(1),
-        )
-        self.sheet.fit_columns(is_sortable=False)
+        show_preview(self.sheet, text, headings, table.row_numbers[: len(frame)])
         self.notices.setText("\n".join(map(str, table.notices[:30])))
         self._offer(table)
         self.complain()

@@ -66,7 +66,7 @@ class SecondColumnDialog(Dialog):
         settings = self._recipe.settings
         is_same = getattr(settings, self._role) == self.column.chosen
         if not is_same:
-            settings = settings.naming({"duration": None, "treatment": None})
+            settings = settings.without_second_column()
         settings = replace(settings.as_number(), method="cart", outcome="auto")
         settings = settings.naming({self._role: self.column.chosen})
         return replace(settings, control=self.control.chosen, event=self.event_value.chosen)

@@ -12,7 +12,7 @@ from cartstudio.errors import CartStudioError
 from cartstudio.ui.base.jobs import Job
 from cartstudio.ui.dialogs.dialog import Dialog, form
 from cartstudio.ui.widgets.controls import Choice, label, named
-from cartstudio.ui.widgets.frames import FrameText
+from cartstudio.ui.widgets.frames import FrameText, show_preview
 from cartstudio.ui.widgets.layouts import Grow, resize_to_fit, stack
 from cartstudio.ui.widgets.lists import Sheet
 from cartstudio.wording.catalogue import _, ngettext
@@ -81,13 +81,7 @@ class StepDialog(Dialog):
             frame = pd.concat([self.table.frame[names].head(_PREVIEW_ROWS), frame], axis="columns")
             headings[:0] = [_("{column} (before)", column=each) for each in headings]
         text = FrameText(frame, table.readings)
-        self.sheet.cells.show(
-            len(frame),
-            [_("Row"), *headings],
-            lambda line, at: text.cell(line, at - 1) if at else str(table.row_numbers[line]),
-            text.numeric(1),
-        )
-        self.sheet.fit_columns(is_sortable=False)
+        show_preview(self.sheet, text, headings, table.row_numbers[: len(frame)])
 
 
 def _outcome(step: Step, before: Table, after: Table) -> str:

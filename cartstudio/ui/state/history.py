@@ -34,7 +34,7 @@ class _UndoStep(QUndoCommand):
         self.show(self.after)
 
 
-def _unseen(_project: Project) -> None:
+def _show_nothing(_project: Project) -> None:
     """A stack does each step as it takes it on, and a copy must not show those."""
 
 
@@ -58,7 +58,9 @@ class History(QUndoStack):
 
     def copy(self, other: "History") -> None:
         """Take on another's steps without their names, which are in another language."""
-        steps = [_UndoStep("", each.before, each.after, None, _unseen) for each in other._steps()]
+        steps = [
+            _UndoStep("", each.before, each.after, None, _show_nothing) for each in other._steps()
+        ]
         self.clear()
         self.resetClean()
         with QSignalBlocker(self):

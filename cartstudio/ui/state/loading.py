@@ -52,8 +52,7 @@ def load(
         saved_as = Path(source.note.file) if known else None
         return Loaded(_plotted(project.prepared()), view, saved_as, known, source)
     if isinstance(source, NewDrawing):
-        name = DRAWING
-        return Loaded(empty_drawing(name).prepared(), View(axes=(ACROSS, UP)))
+        return Loaded(empty_drawing(DRAWING).prepared(), View(axes=(ACROSS, UP)))
     if isinstance(source, SampleFile):
         source = source.translated()
         table = read_table(source.path, progress=progress)
@@ -79,7 +78,7 @@ def with_target(recipe: Recipe, target: str) -> Recipe:
     settings = replace(
         recipe.settings, ranges=None, scale=None, outcome="auto", priors=priors, costs=None
     )
-    settings = settings.naming({"duration": None, "treatment": None})
+    settings = settings.without_second_column()
     if settings.needs_classes and target != NO_TARGET:
         plain = replace(settings.as_number(), outcome="auto")
         settings = plain if is_regression(recipe.table.frame[target], plain) else settings

@@ -1,7 +1,5 @@
 """A pyqtgraph widget in the window's style."""
 
-import html
-
 import pyqtgraph as pg
 from PySide6.QtGui import QColor
 
@@ -28,16 +26,12 @@ class BarePlot(pg.PlotWidget):  # type: ignore[misc]
                 tickFont=font(TICK), tickLength=0, tickTextOffset=6, hideOverlappingLabels=False
             )
 
-    def dress(self, across: str = "") -> None:
-        """Take on the theme, and name the lower axis."""
+    def take_theme(self) -> None:
         self.setBackground(QColor(theme().paper))
-        for side, name in (("bottom", across), ("left", "")):
+        for side in ("bottom", "left"):
             axis = self.getPlotItem().getAxis(side)
             axis.setPen(theme().line)
             axis.setTextPen(theme().muted)
-            # pyqtgraph's labels are HTML.
-            axis.setLabel(html.escape(name) or None, color=theme().ink)
-            axis.resizeEvent()  # which alone centres the label
 
     def set_ticks(self, side: str, ticks: list[tuple[float, str]]) -> None:
         self.getPlotItem().getAxis(side).setTicks([ticks])

@@ -5,10 +5,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from cartstudio.data.table import Reading, Table
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.ui.widgets.lists import Sheet
+from cartstudio.wording.catalogue import _
 from cartstudio.wording.lists import name_title
 from cartstudio.wording.own_words import value_title
 from cartstudio.wording.values import cell_text
@@ -54,3 +56,16 @@ def show_rows(sheet: Sheet, table: Table, first: str, rows: Ints, leading: Leadi
 
     headings = [*leading, *map(name_title, frame.columns)]
     sheet.cells.show(len(rows), headings, cell, text.numeric(len(own)))
+
+
+def show_preview(
+    sheet: Sheet, text: FrameText, headings: list[str], row_numbers: NDArray[np.int32]
+) -> None:
+    """Show every row of a small frame, after the number that it has in its file."""
+    sheet.cells.show(
+        len(row_numbers),
+        [_("Row"), *headings],
+        lambda line, at: text.cell(line, at - 1) if at else str(row_numbers[line]),
+        text.numeric(1),
+    )
+    sheet.fit_columns(is_sortable=False)

@@ -91,9 +91,8 @@ def test_what_is_not_a_date(text):
     assert parse_date(text) is None
 
 
-def test_a_typed_value_follows_its_columns_convention_only_where_in_doubt():
-    assert [parse_number("1,234", mark) for mark in (None, ".", ",")] == [1234, 1234, 1.234]
-    assert parse_number("1.5", ",") == 1.5
+def test_a_typed_value_in_doubt_has_a_decimal_point():
+    assert [parse_number(text) for text in ("1,234", "1.234", "1.5")] == [1234, 1.234, 1.5]
     assert parse_date("03/04/2024", "month-first") == pd.Timestamp("2024-03-04")
     assert parse_date("25/04/2024", "month-first") == pd.Timestamp("2024-04-25")
 

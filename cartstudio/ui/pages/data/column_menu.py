@@ -144,7 +144,7 @@ class ColumnMenu(QMenu):
         if not self._document.unasked:
             self._targets.pair_with(role, name)
             return
-        settings = self._document.recipe.settings.naming({"duration": None, "treatment": None})
+        settings = self._document.recipe.settings.without_second_column()
         title = _("Change the role of {column}", column=literal(readable(name), 30))
         self._document.change_settings(title, settings.naming({role: name}))
 

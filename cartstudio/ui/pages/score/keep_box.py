@@ -67,7 +67,7 @@ class KeepBox(QWidget):
             return Keeping(self.sorts.isChecked(), "")
         if self.choice.chosen in (FLAGGED, PROFITABLE):
             return Keeping(True, self.choice.chosen)
-        return Keeping(True, _as_a_flag(self.amount.text().strip()) or USUAL_SHARE)
+        return Keeping(True, _as_top_argument(self.amount.text().strip()) or USUAL_SHARE)
 
     def want(self, call_list: bool) -> None:
         """A call list follows the cut-off, until the user chooses other rows."""
@@ -113,10 +113,10 @@ class KeepBox(QWidget):
         self.sorts.setVisible(self.choice.chosen == _ALL)
 
 
-def _as_a_flag(text: str) -> str:
+def _as_top_argument(text: str) -> str:
     """A typed amount as `--top` takes it. Any other text is left for `CallList` to judge."""
     with suppress(CartStudioError):
         number = read_number(text)
         if "%" in text or number.is_integer():
-            return number_text(number) + "%" * ("%" in text)
+            return f"{number_text(number)}%" if "%" in text else number_text(number)
     return text

@@ -107,7 +107,7 @@ class SplitChart(BarePlot):
         self._histogram = None
         self._marks = []
         self.getPlotItem().clear()
-        self.dress()
+        self.take_theme()
         self.set_ticks("bottom", [])
 
     def show_histogram(self, histogram: Histogram, look: Look) -> None:
