@@ -12,6 +12,8 @@ from cartstudio import Settings, grow, read_table, segments
 from cartstudio.batch import main
 from cartstudio.errors import CartStudioError
 from cartstudio.export.formats import export
+from cartstudio.export.rows.call_list import CallList
+from cartstudio.export.rows.classifying import classify_file
 from cartstudio.progress import Progress
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
@@ -284,3 +286,16 @@ def test_a_newer_file_is_judged_at_the_horizon():
     assert drift_on(tree, newer.assign(**{months.name: (months + 1) // 2})).status == "fails"
     brief = {months.name: months.clip(0, 6), "Cancelled": newer["Cancelled"].mask(months > 6, "No")}
     assert "no new row has been watched" in str(drift_on(tree, newer.assign(**brief)).doubt)
+
+
+@pytest.mark.parametrize(("column", "span"), [("time", "time units"), ("stay_yrs", "years")])
+def test_a_call_list_says_that_its_chance_counts_from_the_start(tmp_path, column, span):
+    random = np.random.default_rng(0)
+    kind = random.integers(0, 2, 300)
+    frame = pd.DataFrame({"kind": kind, column: random.exponential(5 + 30 * kind)})
+    frame["y"] = random.random(300) < 0.8
+    project = _project(frame, tmp_path, Settings(duration=column, horizon=12, groups=None))
+    frame.to_csv(tmp_path / "new.csv", index=False)
+    calls = CallList.of(project, classify_file(project, tmp_path / "new.csv"), top="5").frame
+    highest = 100 * project.tree.predict(frame).max()
+    assert list(calls[f"chance within 12 {span} of start (%)"]) == [round(highest)] * 5

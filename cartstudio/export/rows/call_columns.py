@@ -14,6 +14,7 @@ from cartstudio.tree.core.columns import texts_at
 from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.explain.segments import Segments
 from cartstudio.wording.numbers import places_needed
+from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.reasons import short_reason
 
 
@@ -39,10 +40,12 @@ def call_columns(project: Project, classified: Classified, rows: Ints) -> pd.Dat
     else:
         add("row in file", classified.row_numbers[rows])
     prediction = classified.added("prediction").name
-    if segments.wanted is None:  # An amount has no chance, and is itself what the list goes by.
+    heading = words_for(project.tree).call_heading()
+    if segments.wanted is None and not heading:
+        # An amount has no chance, and is itself what the list goes by.
         move(prediction)
     else:
-        add("chance (%)", percentages(segments)[places])
+        add(heading or "chance (%)", percentages(segments)[places])
         del rest[prediction]
     reached, place_of_row = np.unique(places, return_inverse=True)
     add("reason", texts_at([short_reason(segments, at) for at in reached.tolist()], place_of_row))

@@ -196,6 +196,10 @@ class OutcomeWords(ABC):
 
     # New rows
 
+    def call_heading(self) -> str:
+        """The heading of a call list's chance, if that is not of a class that is looked for."""
+        return ""
+
     def fine_measure(self, value: float) -> str:
         """A `measure` with enough digits to show a change in it."""
         return self.measure(value)

@@ -81,10 +81,15 @@ class Times:
         raise CartStudioError(_("Type the time as a number above 0, in the unit that is shown."))
 
     def moment(self, time: float) -> str:
-        """A time as it follows "by": `12 months` or, without a unit, `time 500`."""
+        """A time as it follows "by": `12 months` or, without a unit, `500 time units`."""
         if self._unit or self._column.reading.units:
             return self._in_units(time, _moment)
-        return _("time {number}", number=self.number(time))
+        number = self.number(time)
+        if time % 1:
+            return pgettext("a fraction", "{number} time units", number=number)
+        return npgettext(
+            "after by", "{number} time unit", "{number} time units", int(time), number=number
+        )
 
     @property
     def horizon(self) -> str:

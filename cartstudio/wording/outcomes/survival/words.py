@@ -21,6 +21,7 @@ from cartstudio.tree.outcomes.survival.value import SurvivalValue
 from cartstudio.wording.basis import Where
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.charts import Chart
+from cartstudio.wording.language import in_english
 from cartstudio.wording.numbers import decimal, fine_percent, percent, signed
 from cartstudio.wording.outcomes import arithmetic as sums
 from cartstudio.wording.outcomes.base import MethodTerms, OutcomeWords
@@ -157,6 +158,11 @@ class SurvivalWords(OutcomeWords):
             (_("Rows so far"), segments.rows_so_far[at]),
             (_("Events so far"), segments.found_so_far[at]),
         ]
+
+    # Not translated: this is a heading.
+    def call_heading(self) -> str:
+        with in_english():
+            return f"chance within {self._times.horizon} of start (%)"
 
     def fine_measure(self, value: float) -> str:
         return fine_percent(value)
