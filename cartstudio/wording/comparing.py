@@ -11,16 +11,23 @@ def comparison_verdict(comparison: Comparison, current: Tree) -> str:
     lead = comparison.lead
     if not isinstance(lead, Lead):
         return str(lead)
+    sentences = _lead_sentences(current, lead)
+    if comparison.second_lead:
+        sentences += _lead_sentences(*comparison.second_lead)
+    if lead.weighing:
+        sentences.append(_weighing_note(lead.weighing))
+    return " ".join(sentences)
+
+
+def _lead_sentences(judge: Tree, lead: Lead) -> list[str]:
     # Translators: each of these is the subject that starts a sentence.
     leader = _("The current tree") if lead.gain > 0 else _("The pinned tree")
-    sentences = [words_for(current).lead(lead, leader if lead.gain else None)]
+    sentences = [words_for(judge).lead(lead, leader if lead.gain else None)]
     if lead.is_clear:
         sentences.append(_("That is more than luck would explain."))
     elif lead.gain:
         sentences.append(_("That is within noise: neither is clearly better."))
-    if lead.weighing:
-        sentences.append(_weighing_note(lead.weighing))
-    return " ".join(sentences)
+    return sentences
 
 
 def _weighing_note(weighing: LeadWeighing) -> str:

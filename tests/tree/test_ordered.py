@@ -9,6 +9,7 @@ import pytest
 from cartstudio import CartStudioError, Settings, grow, segments
 from cartstudio.data.reading import read_pasted
 from cartstudio.progress import Progress
+from cartstudio.project.comparing import Comparison
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
 from cartstudio.project.growth import Recipe
@@ -17,6 +18,7 @@ from cartstudio.project.state import grow_project
 from cartstudio.project.view import View
 from cartstudio.tree.explain.cut_off import CutOff
 from cartstudio.wording.answer import action, column_bars
+from cartstudio.wording.comparing import comparison_verdict
 from cartstudio.wording.figures import review_chart
 from cartstudio.wording.finding import score_line
 from cartstudio.wording.outcomes import words_for
@@ -196,3 +198,34 @@ def test_the_first_slide_shows_each_whole_mix(tested):
     ]
     for card in action(tested).cards:
         assert card.mix == pytest.approx(tree.counts[card.leaf] / tree.rows[card.leaf])
+
+
+def test_it_is_compared_with_plain_classes_by_the_measure_of_each():
+    frame, test = (each[each.y != "Don't know"] for each in (survey(), survey(400, seed=1)))
+    plain, ordered = (
+        grow_project(Recipe(table_of(frame), "y", settings, test=table_of(test)), Progress())
+        for settings in (Settings(), replace(ORDERED, scale=(*STEPS[1:], STEPS[0])))
+    )
+    scale = ordered.tree.schema.target.classes
+    assert plain.tree.schema.target.classes != scale
+    offs = [
+        np.abs([scale.index(a) - scale.index(b) for a, b in zip(said, test.y, strict=True)])
+        for said in (plain.tree.predict(test), ordered.tree.predict(test))
+    ]
+    comparison = Comparison.of(plain, ordered)
+    assert comparison.lead.misses == pytest.approx([each.mean() for each in offs])
+    exact = np.mean(offs[1] == 0) - np.mean(offs[0] == 0)
+    assert comparison.second_lead[1].gain == pytest.approx(exact)
+    assert Comparison.of(ordered, plain).lead.gain == pytest.approx(-exact)
+    differs = plain.tree.predict(frame) != ordered.tree.predict(frame)
+    assert comparison.disagreeing.tolist() == np.flatnonzero(differs).tolist()
+    verdict = comparison_verdict(comparison, ordered.tree)
+    assert "steps off" in verdict and "right" in verdict
+
+
+def test_three_steps_are_not_praised_for_being_within_one():
+    recipe = Recipe(table_of(survey()), "y", replace(ORDERED, scale=tuple(STEPS[1:4])))
+    assessment = grow_project(recipe, Progress()).assessment
+    miss, exact = assessment.unseen().figures()
+    assert (miss.key, exact.key) == ("miss", "exact")
+    assert miss.low < miss.value == pytest.approx(assessment.score.miss)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cartstudio.diagram.bars import mix_bar
 from cartstudio.diagram.looks.base import Look
 from cartstudio.diagram.shapes import Box, Group, Label, Lines, Shape
 from cartstudio.diagram.text import SMALL, elide, width_of, wrap
@@ -34,7 +35,7 @@ _PADDING = 18.0  # beside the text in a card
 _INSET = 9.0  # above and below it
 _GAP = 12.0  # between cards
 _TALLEST_CARD = 132.0
-_MIX = 12.0  # This is the height of the bar of a card's whole mix.
+_MIX = 16.0  # This is the height of the bar of a card's whole mix.
 
 
 def answer_page(project: Project, paper: PageFormat, look: Look, title: str) -> TitledPage:
@@ -44,13 +45,19 @@ def answer_page(project: Project, paper: PageFormat, look: Look, title: str) -> 
     height -= 6
     if columns := column_bars(project):
         half = (width - _GUTTER) / 2
-        shapes = [
+        shapes: list[Shape] = [
             *_bars(columns, project, look, half, height),
             Lines(np.array([[width / 2, width / 2, 0, height]]), theme.line),
             Group(_segments(action(project), project.segments, look, half, height), width - half),
         ]
     else:
-        shapes = _segments(action(project), project.segments, look, width, height)
+        told = action(project)
+        key = _class_key(look, width) if any(card.mix for card in told.cards) else []
+        head = max([0, *(each.y + 24 for each in key)])
+        shapes = [
+            Group(_segments(told, project.segments, look, width, height - head), y=head),
+            *key,
+        ]
     return TitledPage.of(paper, theme, title, Group(shapes, left, top), foot)
 
 
@@ -105,15 +112,8 @@ def _bars(
     return shapes
 
 
-def _mix_bar(
-    mix: list[float], look: Look, x: float, y: float, width: float, height: float
-) -> list[Shape]:
-    parts = list[Shape]()
-    for number, share in enumerate(mix):
-        if share:
-            parts.append(Box(x, y, share * width, height, look.colours[number]))
-        x += share * width
-    return parts
+def _mix_bar(mix: list[float], look: Look, *frame: float) -> list[Shape]:
+    return mix_bar(list(zip(mix, look.colours, strict=False)), *frame)
 
 
 def _class_key(look: Look, width: float) -> list[Group]:

@@ -127,6 +127,12 @@ class Target:
             aim=self.aim or "auto",
         )
 
+    def places_in(self, other: "Target") -> Ints | None:
+        """Each class's number in another target, if that has the same classes of this column."""
+        if self.names != other.names or sorted(self.classes) != sorted(other.classes):
+            return None
+        return np.array([other.classes.index(name) for name in self.classes], np.int64)
+
     def read_as(self, readings: Mapping[str, Reading]) -> "Target":
         """The same target, whose columns are read in another way. Classes keep no reading."""
         column, duration, treatment = (

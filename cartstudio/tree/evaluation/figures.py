@@ -57,6 +57,12 @@ class ScoredRows(Unseen):
     def by_class(self) -> Outcomes:
         return self.outcomes
 
+    def alike(self, other: Unseen, places: Ints) -> Self:
+        assert isinstance(other, ScoredRows)
+        outcomes = other.outcomes.renumbered(places)
+        weighing = other.weights, other.groups, other.unknown_weight, other.has_priors
+        return type(self)(outcomes, *weighing)
+
     def lead_over(self, pinned: Self, data: Dataset) -> Lead:
         """McNemar's test: only the rows that just one of the trees gets right tell them apart."""
         was = pinned.outcomes

@@ -99,6 +99,18 @@ class Outcomes:
     def predictions(self) -> Ints:
         return self.tally.predictions[self.leaves]
 
+    def renumbered(self, places: Ints) -> "Outcomes":
+        """The same outcomes, with each class under the number that `places` gives it."""
+        order = places.argsort()
+        tally = replace(
+            self.tally,
+            predictions=places[self.tally.predictions],
+            probabilities=self.tally.probabilities[:, order],
+            totals=self.tally.totals[:, order],
+            class_weights=self.tally.class_weights[order],
+        )
+        return replace(self, truth=places[self.truth], tally=tally)
+
     def are(self, wanted: int) -> Flags:
         """Marks the rows that really are what is looked for."""
         return self.tally.members(wanted)[self.truth]

@@ -64,6 +64,11 @@ class Unseen(ABC):
     def figures(self, wanted: int | None = None, flagged: Floats | None = None) -> list[Figure]:
         """What a reviewer asks for. `flagged` is what a cut-off takes; see `Tally.taken`."""
 
+    def alike(self, other: "Unseen", places: Ints) -> Self:
+        """Another tree's answers, to be judged as these are. See `Target.places_in`."""
+        assert isinstance(other, type(self))
+        return other
+
     @abstractmethod
     def lead_over(self, pinned: Self, data: Dataset) -> Lead:
         """A paired test against another tree. Both are judged by the weights of `data`."""

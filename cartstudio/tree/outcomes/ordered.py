@@ -44,6 +44,11 @@ def steps_apart(count: int) -> Floats:
     return np.asarray(np.abs(steps[:, None] - steps))
 
 
+def is_near_telling(count: int) -> bool:
+    """On a scale of three, the middle class is within one step of every row."""
+    return count > 3
+
+
 class OrderedValue(ClassValue):
     """A mistake costs the steps by which it is off, so the cheapest answer is the median."""
 
@@ -135,14 +140,27 @@ class OrderedRows(ScoredRows):
 
     def figures(self, wanted: int | None = None, flagged: Floats | None = None) -> list[Figure]:
         """The figures of the whole scale come first, and no cut-off changes them."""
-        whole = [
-            Figure("near", *self.share_right(self.steps_off <= 1)),
-            Figure("exact", *self.share_right(self.steps_off == 0)),
-        ]
+        if is_near_telling(len(self.outcomes.tally.class_weights)):
+            first = Figure("near", *self.share_right(self.steps_off <= 1))
+        else:
+            first = self._miss()
+        whole = [first, Figure("exact", *self.share_right(self.steps_off == 0))]
         if wanted is None:
             return whole
         sides = super().figures(wanted, flagged)
         return whole + [each for each in sides if flagged is not None or each.key != "accuracy"]
+
+    def _miss(self) -> Figure:
+        miss = float(np.average(self.steps_off, weights=self.weights))
+        reach = Z_95 * self._error_of_sum(
+            (self.steps_off - miss) * self.weights / self.weights.sum()
+        )
+        return Figure("miss", miss, max(miss - reach, 0), miss + reach)
+
+    def _error_of_sum(self, terms: Floats) -> float:
+        """The rows of a group stand or fall together."""
+        together = terms if self.groups is None else np.bincount(self.groups, terms)
+        return math.sqrt(max(terms @ terms, together @ together))
 
     def lead_over(self, pinned: Self, data: Dataset) -> Lead:
         """A paired test of the steps by which the two trees are off."""
@@ -152,8 +170,7 @@ class OrderedRows(ScoredRows):
         if abs(gain) < 1e-9:
             return Lead(0.0, len(self.rows))
         terms = (pinned.steps_off - self.steps_off) * weights / weights.sum()
-        together = terms if self.groups is None else np.bincount(self.groups, terms)
-        error = math.sqrt(max(terms @ terms, together @ together))
+        error = self._error_of_sum(terms)
         return Lead(gain, len(self.rows), abs(gain) > Z_95 * error, misses)
 
 

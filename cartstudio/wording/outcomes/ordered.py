@@ -12,7 +12,7 @@ from cartstudio.tree.engines.ordered import mean_step
 from cartstudio.tree.evaluation.scores import Score
 from cartstudio.tree.evaluation.unseen import Lead
 from cartstudio.tree.explain.split_arithmetic import working_of_number
-from cartstudio.tree.outcomes.ordered import OrderedScore
+from cartstudio.tree.outcomes.ordered import OrderedScore, is_near_telling
 from cartstudio.wording.basis import Where
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.charts import Scale
@@ -156,7 +156,11 @@ class OrderedWords(ClassWords):
         return super().figure_names(focus) | {
             "near": (_("Within one step"), _("Adjacent accuracy")),
             "exact": (_("Exactly right"), _("Exact accuracy")),
+            "miss": (_("Steps off, on average"), _("MAE")),
         }
+
+    def figure_value(self, key: str, value: float) -> str:
+        return decimal(value, 2) if key == "miss" else super().figure_value(key, value)
 
     def error_scale(self, highest: float) -> Scale:
         return Scale(_("Steps off, on average"), highest, text=partial(decimal, places=2))
@@ -272,8 +276,7 @@ class OrderedHeadlines(Headlines):
 
 
 def _is_near_telling(tree: Tree) -> bool:
-    """On a scale of three, the middle class is within one step of every row."""
-    return len(tree.schema.target.classes) > 3
+    return is_near_telling(len(tree.schema.target.classes))
 
 
 def _against_guessing(tree: Tree, score: Score) -> list[str]:
