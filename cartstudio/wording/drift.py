@@ -20,7 +20,7 @@ from cartstudio.wording.numbers import fine_percent
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.rules import condition_text
 from cartstudio.wording.segments import segment_title
-from cartstudio.wording.values import value_text
+from cartstudio.wording.values import entry_text, value_text
 
 _MOST_VALUES = 20
 _MOST_COLUMNS = 3
@@ -246,7 +246,8 @@ def shifted_values(shift: ColumnShift) -> str:
             return _("up to {value}", value=quoted(bounds[0], _ROOM_FOR_A_VALUE))
         case "up_to":
             return f"≤ {bounds[0]}"
-    return _("outside {low} to {high}", low=bounds[0], high=bounds[1])
+    low, high = (entry_text(column, bound) for bound in shift.values.bounds)
+    return _("outside {low} to {high}", low=low, high=high)
 
 
 def _columns_changed(names: list[str], is_outside: bool) -> str:

@@ -17,6 +17,8 @@ _MOST_CATEGORIES = 20
 _LEAST_SHIFT = 0.1
 _LEAST_OUTSIDE = 0.02
 _DECILES = np.linspace(0.1, 0.9, 9)
+# Two files seldom keep the same digits of a number, so this share of a scale is no difference.
+_SLACK = 1e-3
 
 
 class ValueSet(NamedTuple):
@@ -89,15 +91,29 @@ def _number_bins(
     """Each row's bin, and named sets of bins. The last bin is for blanks."""
     known = old[np.isfinite(old)]
     cuts = np.unique(np.quantile(known, _DECILES, method="inverted_cdf")) if len(known) else known
+    limits = cuts
+    if column.kind == "number" and not column.is_whole and len(cuts):
+        cuts, limits = _rounded_up(cuts)
     blank = len(cuts) + 1
     bins = np.arange(blank + 1)
     sets = {ValueSet("blank"): bins == blank}
     for place, cut in enumerate(cuts.tolist()):
         sets[ValueSet("up_to", (cut,))] = bins <= place
     old_bins, new_bins = (
-        np.where(np.isfinite(each), np.searchsorted(cuts, each), blank) for each in (old, new)
+        np.where(np.isfinite(each), np.searchsorted(limits, each), blank) for each in (old, new)
     )
     return old_bins, new_bins, sets
+
+
+def _rounded_up(cuts: Floats) -> tuple[Floats, Floats]:
+    """Each cut as a short number before the next, and the most that counts as that number."""
+    gaps = np.diff(cuts / 2) if len(cuts) > 1 else np.abs(cuts) + (cuts == 0)
+    room = np.append(gaps, gaps[-1])[: len(cuts)]
+    digits = 1 - np.floor(np.log10(room.clip(1e-300))).astype(int)
+    steps = 10.0**-digits
+    raised = np.ceil(cuts / steps - _SLACK) * steps
+    short = np.array(list(map(round, raised.tolist(), digits.tolist())))
+    return short, short + _SLACK * steps
 
 
 def _category_bins(
@@ -138,4 +154,7 @@ def _outside(
         return is_new, seen_once / len(old), ValueSet("new")
     low = float(known.min())
     high = float(known.max())
-    return (new < low) | (new > high), min(2 / (rows + 1), 1), ValueSet("outside", (low, high))
+    first, last = np.quantile(known, _DECILES[[0, -1]], method="inverted_cdf").tolist()
+    slack = _SLACK * (last - first or abs(last) * _SLACK**2)
+    is_beyond = (new < low - slack) | (new > high + slack)
+    return is_beyond, min(2 / (rows + 1), 1), ValueSet("outside", (low, high))

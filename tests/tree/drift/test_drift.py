@@ -200,3 +200,16 @@ def test_averages_are_checked_too():
     means = newer.y.groupby(tree.route(tree.encode(newer))).mean()
     assert drift.outcomes.now[tree.leaves] == pytest.approx(means.tolist())
     assert check(tree, newer.drop(columns="y")).status == "similar"
+
+
+@pytest.mark.parametrize("digits", [2, 6, 15])
+def test_a_file_that_keeps_other_digits_has_not_shifted(digits):
+    weeks = np.random.default_rng(0).choice([92, 183, 275, 360, 1000], 2000) / 7
+    training = pd.DataFrame({"weeks": weeks, "y": np.where(weeks > 30, "yes", "no")})
+    tree = grow(training, "y", Settings(leaves=2, folds=2))
+    for written in (weeks.round(digits), np.nextafter(weeks, 0), np.nextafter(weeks, 999)):
+        assert check(tree, pd.DataFrame({"weeks": written}), training).columns == []
+    (shift,) = check(tree, pd.DataFrame({"weeks": weeks[weeks > 30]}), training).columns
+    assert shift.values == ("up_to", (26.2,))
+    (shift,) = check(tree, pd.DataFrame({"weeks": weeks - 1}), training).columns
+    assert shift.is_outside
