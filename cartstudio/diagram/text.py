@@ -55,7 +55,9 @@ def wrap(text: str, width: float, size: int, bold: bool = False, most_lines: int
     rest = one_line(text)
     while len(lines) < most_lines - 1 and (fits := _fitting(rest, width, size, bold)) < len(rest):
         gap = max(rest.rfind(" ", 0, fits + 1), rest.rfind("_", 0, fits)) + 1
-        at = gap if gap > fits // 3 else max(fits, 1)
+        # An early gap wastes a line, but is better than breaking a word that fits on the next.
+        saves_word = gap and width_of(rest[gap:].partition(" ")[0], size, bold) <= width
+        at = gap if saves_word or gap > fits // 3 else max(fits, 1)
         lines.append(rest[:at].rstrip())
         rest = rest[at:].lstrip()
     return [*lines, elide(rest, width, size, bold)]

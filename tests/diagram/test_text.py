@@ -28,5 +28,9 @@ def test_lines_break_after_a_space_or_an_underscore():
     assert wrap("monthly_charges", width, SMALL) == ["monthly_", "charges"]
 
 
+def test_a_date_that_fits_on_a_line_is_not_broken_to_stay_beside_its_sign():
+    assert wrap("≤ 04/10/2016", width_of("04/10/2016", SMALL) + 1, SMALL) == ["≤", "04/10/2016"]
+
+
 def test_line_breaks_and_control_characters_become_one_space():
     assert one_line("a\r\nb\x00\x1bc") == "a b c"
