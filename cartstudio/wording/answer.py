@@ -73,7 +73,9 @@ def column_bars(project: Project) -> list[ColumnBars]:
     tree = project.tree
     model = project.source.model
     drivers = (
-        Driver.of_rows(tree, at, model.data, model.training) if model else Driver.of_split(tree, at)
+        Driver.of_rows(tree, at, model.data, model.training, project.segments.wanted)
+        if model
+        else Driver.of_split(tree, at)
         for at in driving_columns(tree)
     )
     telling = (driver for driver in drivers if len(driver.groups) > 1)

@@ -30,14 +30,36 @@ class Driver:
     among: Conditions  # The groups hold only the rows that meet these.
 
     @classmethod
-    def of_rows(cls, tree: Tree, column: int, data: Dataset, rows: Ints) -> "Driver":
-        """The column taken by itself, over all these rows."""
+    def of_rows(
+        cls, tree: Tree, column: int, data: Dataset, rows: Ints, wanted: int | None = None
+    ) -> "Driver":
+        """The column taken by itself, unless that would say the opposite of its best split."""
+        split = cls.of_split(tree, column)
+        if split.among and tree.node_value.ranking(tree.leaves[:1], wanted) is not None:
+            groups = [replace(group, blank=not group.has_values) for group in split.groups]
+            overall = cls._of_groups(tree, column, data, rows, groups)
+            if split._is_reversed_in(overall, wanted):
+                return split
+        groups = _groups(tree, column, data.values[column][rows])
+        return cls._of_groups(tree, column, data, rows, groups)
+
+    def _is_reversed_in(self, other: "Driver", wanted: int | None) -> bool:
+        """Whether the highest of these groups is below the lowest in the other's rows."""
+        if not 1 < len(self.nodes) == len(other.nodes):
+            return False
+        own = self.value.measure(self.nodes, wanted)
+        others = other.value.measure(other.nodes, wanted)
+        return bool(others[own.argmax()] < others[own.argmin()])
+
+    @classmethod
+    def _of_groups(
+        cls, tree: Tree, column: int, data: Dataset, rows: Ints, groups: list[Allowed]
+    ) -> "Driver":
         values = data.values[column][rows]
-        groups = _groups(tree, column, values)
-        group_of_row = np.zeros(len(rows), np.int64)
+        group_of_row = np.full(len(rows), len(groups))  # This last group gets no bar.
         for number, group in enumerate(groups):
             group_of_row[_is_in(group, values)] = number
-        value = value_of_groups(tree, data, rows, group_of_row, len(groups))
+        value = value_of_groups(tree, data, rows, group_of_row, len(groups) + 1)
         nodes = _largest(value, np.arange(len(groups)))
         return cls(column, [groups[at] for at in nodes], value, nodes, {})
 

@@ -51,6 +51,19 @@ def test_each_bar_is_the_outcome_of_the_rows_that_its_label_names(outcome):
     )
 
 
+def test_bars_never_say_the_opposite_of_the_split_that_they_come_from():
+    random = np.random.default_rng(0)
+    is_summer = random.random(900) < 0.5
+    is_early = random.random(900) < np.where(is_summer, 0.8, 0.1)
+    price = np.where(is_summer, 200 - 50 * is_early, 60) + random.normal(0, 3, 900)
+    season = np.where(is_summer, "summer", "winter")
+    frame = pd.DataFrame({"season": season, "booked": np.where(is_early, "early", "late")})
+    assert price[is_early].mean() > price[~is_early].mean()
+    first, second = column_bars(project_of(frame.assign(y=price), outcome="number"))
+    assert (first.among, second.among) == ("", "where Season is summer")
+    assert {bar.label: round(bar.size, -1) for bar in second.bars} == {"late": 200, "early": 150}
+
+
 def test_a_group_of_a_few_rows_has_no_bar():
     frame = members()
     frame.loc[100:102, "plan"] = "rare"
