@@ -173,6 +173,14 @@ class OutcomeWords(ABC):
     def segment_headings(self, segments: Segments) -> tuple[str, str]:
         """The headings over a ranked segment's measure and over its range."""
 
+    def brief_heading(self, segments: Segments) -> str:
+        """The heading over the measure where room is short."""
+        return self.segment_headings(segments)[0]
+
+    def scored_heading(self, segments: Segments) -> str:
+        """The heading over the measure beside a single scored row."""
+        return self.segment_headings(segments)[0]
+
     @abstractmethod
     def running_shares(self, segments: Segments, at: int) -> list[tuple[str, float]]:
         """The shares that follow a segment's lift, each with its heading."""

@@ -130,6 +130,12 @@ class NumberWords(OutcomeWords):
         name = target_name(self.tree)
         return _("Average {column}", column=name), _("Typical range")
 
+    def brief_heading(self, segments: Segments) -> str:
+        return _("Average")
+
+    def scored_heading(self, segments: Segments) -> str:
+        return _("Predicted")
+
     def running_shares(self, segments: Segments, at: int) -> list[tuple[str, float]]:
         so_far = segments.found_so_far
         return [

@@ -27,7 +27,7 @@ from cartstudio.wording.lists import listing, shorten
 from cartstudio.wording.names import column_name, target_name
 from cartstudio.wording.new_rows import check_lines, check_notes
 from cartstudio.wording.numbers import fine_percent
-from cartstudio.wording.segments import segment_headings
+from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.values import sought_name
 
 _MOST_NOTES = 20
@@ -120,7 +120,7 @@ def _segment_sheet(drift: DriftReport) -> Sheet:
 
     if outcomes:
         right = pgettext("the share of correct answers", "Right")
-        name = shorten(segment_headings(segments)[3], 24) if segments.is_ranked else right
+        name = shorten(words_for(tree).brief_heading(segments), 24) if segments.is_ranked else right
         headings += [_("{measure}, then", measure=name), _("{measure}, now", measure=name)]
 
     def change(leaf: int) -> str:
