@@ -8,7 +8,7 @@ from cartstudio.data.preparing.periods import Clause, clauses_of, stated_whole
 from cartstudio.project.checking import Checked
 from cartstudio.project.new_row_filter import FilteredRows
 from cartstudio.project.state import Project
-from cartstudio.tree.core.kernels.records import Flags, Ints
+from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.evaluation.scores import Score
 from cartstudio.tree.explain.segments import Segments
 from cartstudio.wording.catalogue import _, ngettext
@@ -24,12 +24,21 @@ from cartstudio.wording.steps import filter_text
 _MOST_ANSWERS = 4
 
 
-def scoring_headline(project: Project, leaves: Ints, is_inside: Flags | None) -> str:
+def scoring_headline(
+    project: Project, leaves: Ints, is_inside: Flags | None, gains: Floats | None = None
+) -> str:
     """What the tree makes of some rows. Those outside its filter are counted, but never picked."""
     tree = project.tree
     segments = project.segments
     words = words_for(tree)
     rows = row_words(project).counted(len(leaves))
+    if gains is not None:
+        return ngettext(
+            "{count} of {rows} is expected to pay for its contact",
+            "{count} of {rows} are expected to pay for their contact",
+            int(np.count_nonzero((gains if is_inside is None else gains[is_inside]) > 0)),
+            rows=rows,
+        )
     reached = np.bincount(leaves if is_inside is None else leaves[is_inside], minlength=tree.size)
     if flagging := project.assessment.flagging:
         count = int(reached[flagging.is_flagged].sum())

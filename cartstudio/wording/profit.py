@@ -84,6 +84,16 @@ def gain_account(column: str, gains: Floats, kept: Floats) -> str:
     return " ".join(sentences)
 
 
+def total_sentence(gains: Floats) -> str:
+    """What a list should earn. A row with no value counts for nothing."""
+    total = float(np.nansum(gains))
+    if total < 0:
+        return _("By the tree's chances, the list should lose {amount}.", amount=money(-total))
+    return _(
+        "By the tree's chances, the list should earn {amount} after costs.", amount=money(total)
+    )
+
+
 def profit_chart(curve: ProfitCurve) -> Chart:
     def earned(at: int) -> str:
         taken = _("Contact {share}.", share=percent(curve.shares[at]))

@@ -67,6 +67,20 @@ def test_a_tree_that_learnt_noise_shows_no_profit_from_it(tmp_path):
     project = project_from(written(frame, tmp_path / "noise.csv"), "y", prune="none")
     curve = project.with_cut_off(replace(MONEY, success=1, cost=50)).assessment.profit_curve
     assert curve.stop_share > 0.1 and curve.stop_profit < 0
+    project = project.with_cut_off(replace(MONEY, success=1, cost=50).placed("share", 0.3))
+    calls = CallList.of(project, classify_file(project, tmp_path / "noise.csv"), top="profitable")
+    assert "should earn" not in calls.account
+
+
+@pytest.mark.parametrize("cut_off", [MONEY, CutOff("profit", value=400, cost=20, success=0.25)])
+def test_a_call_list_says_what_it_should_earn(project, tmp_path, cut_off):
+    project = project.with_cut_off(cut_off)
+    classified = classify_file(project, written(accounts(1), tmp_path / "new.csv"))
+    calls = CallList.of(project, classified, top="200")
+    worth = cut_off.value or calls.frame.worth.astype(float)
+    total = (calls.frame["chance of yes"] * worth * 0.25 - 20).sum()
+    assert f"should earn {total:,.0f} after costs" in calls.account
+    assert ("The cut-off flags" in classified.summary) == (cut_off is not MONEY)
 
 
 @pytest.mark.parametrize("tree_only", [False, True])

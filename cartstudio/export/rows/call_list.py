@@ -7,16 +7,17 @@ import numpy as np
 import pandas as pd
 
 from cartstudio.errors import CartStudioError
+from cartstudio.export.rows.added_columns import expected_gains
 from cartstudio.export.rows.call_columns import call_columns, percentages
 from cartstudio.export.rows.classifying import Classified
 from cartstudio.project.state import Project
-from cartstudio.tree.core.kernels.records import Flags, Ints
+from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.explain.cut_off import CutOff
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.cut_off import cut_off_label, cut_off_text
 from cartstudio.wording.lists import quoted
 from cartstudio.wording.new_rows import call_list_account, filter_account
-from cartstudio.wording.profit import gain_account
+from cartstudio.wording.profit import gain_account, total_sentence
 from cartstudio.wording.scores import summary_line
 from cartstudio.wording.segments import segment_cells, segment_headings, segment_subject
 
@@ -25,6 +26,7 @@ PROFITABLE = "profitable"  # These are the rows whose expected gain is above 0.
 USUAL_SHARE = "15%"
 _MOST_SEGMENTS = 100
 _MOST_VALUES = 20
+_BORNE_OUT = 0.85  # Unseen rows must show this much of the lift that the training rows do.
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,16 +99,31 @@ class CallList:
 
     @property
     def account(self) -> str:
-        """What was kept, and where that splits a segment."""
+        """What was kept, where that splits a segment, and what it should earn."""
         if self.rows is None:
             return ""
         rows = len(self.classified.leaves)
         inside, kept = self._counts()
         if (gains := self.classified.gains) is None:
-            return call_list_account(self.project.segments, rows, len(self.rows), inside, kept)
-        column = self.project.assessment.value_column or ""
-        outside = filter_account(rows, len(self.rows), int(inside.sum()))
-        return f"{gain_account(column, gains, gains[self.rows])} {outside}".rstrip()
+            said = [call_list_account(self.project.segments, rows, len(self.rows), inside, kept)]
+            gains = self._gains_at_one_value()
+        else:
+            column = self.project.assessment.value_column or ""
+            outside = filter_account(rows, len(self.rows), int(inside.sum()))
+            said = [gain_account(column, gains, gains[self.rows]), outside]
+        if self.top and gains is not None and not _is_overfitted(self.project):
+            said.append(total_sentence(gains[self.rows]))
+        return " ".join(filter(None, said))
+
+    def _gains_at_one_value(self) -> Floats | None:
+        """Each row's expected gain, if money is counted and every hit is worth the same."""
+        flagging = self.project.assessment.flagging
+        if not (flagging and self.project.tree.outcome.is_right_or_wrong):
+            return None
+        if (value := flagging.cut_off.value) is None:
+            return None
+        leaves = self.classified.leaves
+        return expected_gains(self.project, leaves, np.full(len(leaves), value))
 
     @property
     def summary(self) -> list[list[str | int]]:
@@ -170,6 +187,15 @@ class CallList:
             return in_file, in_file
         kept = self.rows[is_inside[self.rows]]
         return in_file, np.bincount(places[kept], minlength=len(segments))
+
+
+def _is_overfitted(project: Project) -> bool:
+    """Whether unseen rows belie the flagged segments' chances, so that a total would flatter."""
+    flagging = project.assessment.flagging
+    if flagging is None or (unseen := flagging.catch) is None:
+        return False
+    seen = flagging.training_catch
+    return unseen.recall * seen.flagged < _BORNE_OUT * seen.recall * unseen.flagged
 
 
 def _is_inside(classified: Classified) -> Flags:

@@ -89,13 +89,14 @@ def classify_routed(routed: RoutedFile, progress: Progress) -> Classified:
         added["note"] = with_outside(added["note"], table.is_inside)
         if "flagged" in added:
             added["flagged"] *= table.is_inside
-    flagged = int(added["flagged"].sum()) if "flagged" in added else None
     notices = [*table.notices, *judged.notices]
     gains = expected_gains(project, routed.leaves, routed.row_values(progress))
     if gains is not None:
         added[EXPECTED_GAIN] = gains.round(2)
     elif column := project.assessment.value_column:
         notices.append(Notice("scoring.no_values", column, {"file": routed.file.path.name}))
+    # Rows that have their own values are picked one by one, so a count by segments would mislead.
+    flagged = int(added["flagged"].sum()) if "flagged" in added and gains is None else None
     frame = _side_by_side(cells, added)
     frame.attrs[UNTYPED] = table.found.separator is not None
     frame.attrs.update(csv_style(table, cells))

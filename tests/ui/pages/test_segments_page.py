@@ -212,9 +212,12 @@ def test_each_rows_own_value_gives_a_profit_curve_and_ranks_the_call_list(user, 
     assert page.acting.curve.chart.mark == (curve.stop_share, curve.stop_profit)
     assert f"Profit: {curve.stop_profit:,.0f} per 1,000 rows" in user.texts(page)
     user.press("Make a call list…")
+    assert "Worth" in user.space.pages.current.invitation.needs.text()
     user.press("Or score the rows of table.csv")
     results = user.space.pages.current.results
     assert results.keep.choice.currentText() == "those that pay"
+    assert f"{len(results.grid.rows):,} of " in user.texts(user.space.pages.current)
+    assert "Flagged" not in results.grid.cells.headings
     at = results.grid.cells.headings.index("Expected gain")
     gains = [float(line[at].replace(",", "")) for line in cells_of(results.grid)]
     assert gains == sorted(gains, reverse=True) and gains[-1] >= 0

@@ -16,11 +16,9 @@ from cartstudio.wording.catalogue import _
 from cartstudio.wording.names import readable_names
 from cartstudio.wording.numbers import decimal
 from cartstudio.wording.outcomes import words_for
-from cartstudio.wording.segments import segment_headings
 
 _ROW_HEIGHT = 28
 _ANSWER = 1  # This column takes the colour of the leaf's box.
-_FIGURE = 3  # This is the place of a segment's share or average among its headings.
 
 
 class _Column(NamedTuple):
@@ -87,7 +85,7 @@ def _answer_columns(scored: Scored) -> list[_Column]:
     def segment(row: int) -> str:
         return f"{place(row) + 1}  {segments.names.get(place(row), '')}".rstrip()
 
-    heading = segment_headings(segments)[_FIGURE]
+    heading = words.scored_heading(segments) if segments.is_ranked else _("Share")
     columns = [_Column(heading, lambda row: words.measure_at(leaves[row], segments.wanted), True)]
     if project.tree.outcome.is_right_or_wrong:
         answer = _Column(_("Predicted"), lambda row: words.label(leaves[row]))
@@ -95,7 +93,7 @@ def _answer_columns(scored: Scored) -> list[_Column]:
     columns.append(_Column(_("Segment"), segment))
     if (gains := classified.gains) is not None:
         columns.append(_Column(_("Expected gain"), lambda row: decimal(gains[row], 2), True))
-    if project.assessment.flagging:
+    elif project.assessment.flagging:
         flags = classified.added("flagged").to_numpy()
         columns.append(_Column(_("Flagged"), lambda row: "✓" if flags[row] else ""))
     if len((notes := classified.added("note")).cat.categories):

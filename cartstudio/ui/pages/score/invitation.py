@@ -35,6 +35,8 @@ class Invitation(Scroller):
     def invite(self, project: Project, problem: str = "") -> None:
         tree = project.tree
         used = [tree.schema.columns[at].name for at in tree.used_columns]
+        if (value := project.assessment.value_column) and value not in used:
+            used.append(value)
         names = [shorten(column_name(tree, name), 60) for name in used[: _MOST_COLUMNS + 1]]
         columns = listing(names, most=_MOST_COLUMNS, count=len(used))
         self.needs.setText(_("It needs only {columns}.", columns=columns) if used else "")

@@ -65,7 +65,9 @@ class Scored:
             file = routed.file
             table = routed.filtered.table
             values = routed.values
-        headline = scoring_headline(project, classified.leaves, classified.is_inside)
+        headline = scoring_headline(
+            project, classified.leaves, classified.is_inside, classified.gains
+        )
         return cls(project, request, classified, headline, table.row_numbers, values, file)
 
     def with_check(self, progress: Progress) -> "Scored":
