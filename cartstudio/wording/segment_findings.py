@@ -12,7 +12,7 @@ from cartstudio.wording.lists import answer, listing
 from cartstudio.wording.names import row_words
 from cartstudio.wording.numbers import percent
 from cartstudio.wording.outcomes import words_for
-from cartstudio.wording.outcomes.headlines import ClassHeadlines
+from cartstudio.wording.outcomes.classes.headlines import ClassHeadlines
 from cartstudio.wording.segments import ranking_note
 
 _MOST_ANSWERS = 4

@@ -16,7 +16,6 @@ from cartstudio.tree.core.class_value import ClassValue
 from cartstudio.tree.core.coded import Values
 from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.dataset import Dataset, encode_columns, with_text_names
-from cartstudio.tree.core.kernels import structure
 from cartstudio.tree.core.kernels.records import (
     Flags,
     Floats,
@@ -27,6 +26,7 @@ from cartstudio.tree.core.kernels.records import (
 )
 from cartstudio.tree.core.mean_value import MeanValue, moments_by_node
 from cartstudio.tree.core.node_value import NodeValue
+from cartstudio.tree.core.preorder import Preorder, arranged, renumbered
 from cartstudio.tree.core.router import Router
 from cartstudio.tree.core.target import Target
 
@@ -48,8 +48,8 @@ class Schema:
 
 
 @dataclass(frozen=True, eq=False)
-class Tree:
-    """Node 0 is the root, and the branch under node `n` is the range from `n` to `end[n]`."""
+class Tree(Preorder):
+    """The nodes' splits and figures, and what they predict."""
 
     schema: Schema
     nodes: Records  # see kernels/records.py
@@ -72,96 +72,6 @@ class Tree:
     # Not translated: only a programmer reads it.
     def __repr__(self) -> str:
         return f"<Tree for {self.schema.target.name}: {self.leaf_count} leaves>"
-
-    # Shape
-
-    @property
-    def size(self) -> int:
-        return len(self.nodes)
-
-    @cached_property
-    def parent(self) -> Ints:
-        return self.nodes["parent"].astype(np.int64)
-
-    @cached_property
-    def is_leaf(self) -> Flags:
-        return np.asarray(self.nodes["branch_count"] == 0)
-
-    @cached_property
-    def leaves(self) -> Ints:
-        """The leaves from left to right, in which order users number them from 1."""
-        return np.flatnonzero(self.is_leaf)
-
-    @property
-    def leaf_count(self) -> int:
-        return len(self.leaves)
-
-    @cached_property
-    def _arrangement(self) -> tuple[Ints, Ints, Ints]:
-        return _arranged(self.parent)
-
-    @cached_property
-    def end(self) -> Ints:
-        return np.arange(self.size) + self._arrangement[0]
-
-    @property
-    def depth(self) -> Ints:
-        return self._arrangement[1]
-
-    @cached_property
-    def child_table(self) -> tuple[Ints, Ints]:
-        """(first, children): branch `b` of node `n` leads to `children[first[n] + b]`."""
-        branches = self.nodes["branch_count"].astype(np.int64)
-        by_parent = np.sort(self.parent[1:] << 32 | np.arange(1, self.size))
-        return np.cumsum(branches) - branches, by_parent & 0xFFFFFFFF
-
-    def children(self, node: int) -> list[int]:
-        first, children = self.child_table
-        return list(children[first[node] :][: self.nodes["branch_count"][node]].tolist())
-
-    def branch_to(self, node: int) -> int:
-        """Which of its parent's branches leads to this node."""
-        return int(self._branch_numbers[node])
-
-    @cached_property
-    def _branch_numbers(self) -> Ints:
-        first, children = self.child_table
-        numbers = np.zeros(self.size, np.int64)
-        numbers[children] = np.arange(len(children)) - first[self.parent[children]]
-        return numbers
-
-    def path(self, node: int) -> list[int]:
-        """The nodes from the root down to this one."""
-        return list(np.flatnonzero(self.end[: node + 1] > node).tolist())
-
-    def holds(self, node: int, others: Ints) -> Flags:
-        """Tell which of the other nodes lie in the branch under this one."""
-        return (others >= node) & (others < int(self.end[node]))
-
-    def counterpart(self, other: "Tree", node: int) -> int:
-        """The node here that the same branches lead to as lead to `node` in `other`, or nearest."""
-        at = 0
-        for step in other.path(node)[1:]:
-            children = self.children(at)
-            branch = other.branch_to(step)
-            if branch >= len(children):
-                break
-            at = children[branch]
-        return at
-
-    def sum_below(self, per_node: NDArray[Any]) -> NDArray[Any]:
-        """Add up, for each node, its own figure and those of all the nodes below it."""
-        running = np.cumsum(per_node, axis=0)
-        return np.asarray(running.take(self.end - 1, axis=0) - running + per_node)
-
-    @cached_property
-    def leaves_below(self) -> Ints:
-        return self.sum_below(self.is_leaf)
-
-    def hidden_by(self, closed: Flags) -> Flags:
-        """Mark the nodes that lie below a closed one."""
-        reach = np.maximum.accumulate(np.where(closed, self.end, 0))
-        return np.concatenate([[False], reach[:-1] > np.arange(1, self.size)])
 
     # Splits
 
@@ -371,15 +281,15 @@ class Tree:
             test_start = test_start + len(part.tests)
             value_start += len(part.listed)
         kept = np.flatnonzero(is_kept)
-        parent = _renumbered(nodes, kept)["parent"].astype(np.int64)
+        parent = renumbered(nodes, kept)["parent"].astype(np.int64)
         order = np.empty(len(kept), np.int64)
-        order[_arranged(parent)[2]] = kept
+        order[arranged(parent)[2]] = kept
         by_node: dict[str, Any] = {
             name: taken_from([getattr(part, name) for part in parts], source[order])
             for name in _BY_NODE
             if all(getattr(part, name) is not None for part in parts)
         }
-        nodes = _renumbered(nodes, order)
+        nodes = renumbered(nodes, order)
         listed = stacked([part.listed for part in parts])
         return Tree(
             self.schema, nodes, tests=tests, listed=listed, shrinkage=self.shrinkage, **by_node
@@ -392,23 +302,7 @@ class Tree:
             for name in _BY_NODE
             if (figures := getattr(self, name)) is not None
         }
-        return replace(self, nodes=_renumbered(self.nodes, kept), **by_node)
-
-
-def _renumbered(nodes: Records, kept: Ints) -> Records:
-    place = np.empty(len(nodes), np.int32)
-    place[kept] = np.arange(len(kept))
-    taken = nodes.take(kept)
-    taken["parent"] = place[taken["parent"]]
-    taken["parent"][0] = -1
-    return taken
-
-
-def _arranged(parent: Ints) -> tuple[Ints, Ints, Ints]:
-    """The size of each node's branch, its depth, and its place in preorder."""
-    sizes, depth, place, free = np.ones((4, len(parent)), np.int64)
-    structure.arrange(parent, sizes, depth, place, free)
-    return sizes, depth, place
+        return replace(self, nodes=renumbered(self.nodes, kept), **by_node)
 
 
 def counts_by_node(tree: Tree, data: Dataset, rows: Ints) -> NDArray[np.int32]:

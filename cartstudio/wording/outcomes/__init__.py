@@ -4,7 +4,7 @@ from cartstudio.tree.core.target import Kind
 from cartstudio.tree.core.tree import Tree
 from cartstudio.wording.names import ROW_WORDS, RowWords
 from cartstudio.wording.outcomes.base import OutcomeWords
-from cartstudio.wording.outcomes.classes import ClassWords
+from cartstudio.wording.outcomes.classes.words import ClassWords
 from cartstudio.wording.outcomes.effect.words import EffectWords
 from cartstudio.wording.outcomes.number import NumberWords
 from cartstudio.wording.outcomes.ordered import OrderedWords

@@ -8,6 +8,7 @@ from cartstudio.project.assessment import Assessment
 from cartstudio.project.review import Review
 from cartstudio.project.state import Project
 from cartstudio.tree.core.dataset import Dataset
+from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.evaluation.number_scores import NumberScore, Residuals, training_explained
 from cartstudio.tree.evaluation.scores import Score
@@ -22,7 +23,7 @@ from cartstudio.wording.names import column_name, target_name
 from cartstudio.wording.numbers import decimal, percent
 from cartstudio.wording.outcomes import arithmetic as sums
 from cartstudio.wording.outcomes.base import MethodTerms, OutcomeWords
-from cartstudio.wording.outcomes.headlines import Headlines, NumberHeadlines
+from cartstudio.wording.outcomes.headlines import Headlines
 from cartstudio.wording.values import entry_text, mean_text, range_text
 
 
@@ -321,3 +322,47 @@ class NumberWords(OutcomeWords):
     @property
     def _is_weighed(self) -> bool:
         return self.tree.mean_value.weighing is not None
+
+
+class NumberHeadlines(Headlines):
+    def excess(self, nodes: Ints) -> Floats:
+        means = self.tree.mean_value.prediction
+        return np.asarray(means[nodes] - means[0])
+
+    def contrast(self, node: int, conditions: str) -> str:
+        return _(
+            "{column} averages {mean} where {conditions}, against {overall} overall",
+            column=self.target,
+            mean=self._mean(node),
+            conditions=conditions,
+            overall=self._mean(0),
+        )
+
+    def overall(self) -> str:
+        return _(
+            "{column} averages {mean}, and the tree asks no question",
+            column=self.target,
+            mean=self._mean(0),
+        )
+
+    def checked(self, score: Score, where: str) -> str:
+        assert isinstance(score, NumberScore)
+        return _(
+            "Typically {miss} off {where}; always answering the average would be {baseline} off.",
+            miss=mean_text(self.tree.mean_value, score.miss),
+            where=where,
+            baseline=mean_text(self.tree.mean_value, score.baseline_miss),
+        )
+
+    def verdict(self, score: Score, where: str) -> str:
+        assert isinstance(score, NumberScore)
+        return _(
+            "The tree is typically {miss} off {where}, against {baseline} for always answering "
+            "the average",
+            miss=mean_text(self.tree.mean_value, score.miss),
+            where=where,
+            baseline=mean_text(self.tree.mean_value, score.baseline_miss),
+        )
+
+    def _mean(self, node: int) -> str:
+        return mean_text(self.tree.mean_value, self.tree.mean_value.prediction[node])

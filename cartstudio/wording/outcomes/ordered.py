@@ -20,7 +20,8 @@ from cartstudio.wording.lists import answer, listing, quoted
 from cartstudio.wording.numbers import decimal, fine_percent, percent
 from cartstudio.wording.outcomes import arithmetic as sums
 from cartstudio.wording.outcomes.base import MethodTerms
-from cartstudio.wording.outcomes.classes import ClassWords, as_a_name
+from cartstudio.wording.outcomes.classes.nodes import as_a_name
+from cartstudio.wording.outcomes.classes.words import ClassWords
 from cartstudio.wording.outcomes.headlines import Headlines
 from cartstudio.wording.values import class_label, share_of_class, sought_in_words
 
