@@ -100,7 +100,9 @@ class Column:
         """Read one value as a file might hold it. A value in another unit raises an error."""
         if self.has_categories:
             return self.lookup.find(text)
-        return float(self.encode(pd.Series([text], dtype=object))[0])
+        if text not in self._read_before:
+            self._read_before[text] = float(self.encode(pd.Series([text], dtype=object))[0])
+        return self._read_before[text]
 
     def is_blank(self, text: str) -> bool:
         """Whether a text that `read` makes nothing of says that there is no value."""
@@ -128,6 +130,11 @@ class Column:
     @cached_property
     def lookup(self) -> CategoryLookup:
         return CategoryLookup(self.categories, self.reading)
+
+    @cached_property
+    def _read_before(self) -> dict[str, float]:
+        """Each step of a record's explanation asks for its values, and each takes a millisecond."""
+        return {}
 
 
 def encode_together(columns: Sequence[Column], series: Sequence["pd.Series[Any]"]) -> list[Floats]:
