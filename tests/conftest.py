@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from contextlib import contextmanager
@@ -14,6 +15,10 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 # The programs that tests start must not follow this machine's language or region.
 os.environ.update(LC_ALL="C.UTF-8", LANGUAGE="en")
 os.environ.pop("CARTSTUDIO_LANGUAGE", None)
+# These two reach the workers and the programs that tests start. Idle BLAS and OpenMP threads spin
+# on the other worker's core, and without bytecode each process compiles all the source again.
+os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile(
     "seeded",
@@ -64,6 +69,10 @@ def open_in_excel(monkeypatch):
 def pytest_addoption(parser):
     parser.addoption("--databases", action="store_true", help="also run PostgreSQL and Spark")
     parser.addoption("--garbage", action="store_true", help="fill new buffers with garbage")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # The libraries' objects are never garbage, so no collection need visit them.
 
 
 def pytest_configure(config):

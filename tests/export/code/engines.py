@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 from contextlib import closing, contextmanager
+from functools import cache
 from pathlib import Path
 from unittest import mock
 
@@ -70,10 +71,16 @@ def _is_text(node):
     return last is not None and (last.is_string or bool(last.find(exp.National)))
 
 
+@cache
+def _duckdb():
+    """Starting DuckDB takes longer than a query. Each cursor has temporary tables of its own."""
+    return duckdb.connect(config={"threads": 1})
+
+
 def _run_in_duckdb(query, rows, types):
-    with duckdb.connect() as database:
+    with _duckdb().cursor() as database:
         database.register("frame", rows.assign(place=range(len(rows))))
-        database.execute("CREATE TABLE data AS FROM frame")
+        database.execute("CREATE TEMPORARY TABLE data AS FROM frame")
         for name, kind in (types or {}).items():
             database.execute(f'ALTER TABLE data ALTER "{name}" TYPE {kind}')
         return _answers(database.execute(query).df())
