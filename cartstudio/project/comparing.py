@@ -29,6 +29,9 @@ class Comparison:
             return cls(message("scoring.unlike_trees"), None, None)
         rows = current.tree.node_value.disagreeing(*predictions)
         lead = _lead(pinned, current, judge=current)
+        # The folds grow trees of their own, which may differ where these two do not.
+        if isinstance(lead, Lead) and lead.gain and not (len(rows) or current.grown.evaluation_set):
+            return cls(message("scoring.same_answers"), rows, predictions)
         if pinned.tree.outcome.unseen_type is not current.tree.outcome.unseen_type:
             second = _lead(pinned, current, judge=pinned)
             if isinstance(second, Lead):
