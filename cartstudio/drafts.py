@@ -14,7 +14,7 @@ if sys.platform != "win32":
 
 PRIVATE = 0o600
 _STEM_LENGTH = 40
-_ABANDONED_AFTER = 600  # seconds, where no lock tells whether the writer lives
+_ABANDONED_AFTER = 600  # These seconds apply where no lock tells whether the writer lives.
 _DRAFT = re.compile(r"(\..*-[0-9a-f]{8})\.cartstudio-draft(\.[^.]*)?")
 _LOCK = re.compile(r"\..*-[0-9a-f]{8}\.cartstudio-lock")
 
@@ -34,7 +34,7 @@ def draft_for(path: Path) -> Iterator[tuple[Path, int]]:
     draft = path.with_name(f"{name}.cartstudio-draft{path.suffix}")
     try:
         with lock.open("xb") as held:
-            if sys.platform != "win32":  # there, to hold a file open is to lock it
+            if sys.platform != "win32":  # On Windows, to hold a file open is to lock it.
                 with suppress(OSError):
                     fcntl.flock(held, fcntl.LOCK_EX)
             draft.touch(PRIVATE, exist_ok=False)
@@ -73,7 +73,7 @@ def _has_writer(draft: Path, lock: Path) -> bool:
         return False
     except (BlockingIOError, PermissionError):
         return True
-    except OSError:  # this file system has no locks
+    except OSError:  # This file system has no locks.
         return not _is_old(draft)
     return False
 

@@ -16,7 +16,7 @@ from cartstudio.messages import Message, message
 _ZIP_DIRECTORY_BYTES = 1 << 16
 _ON_WINDOWS = sys.platform == "win32"
 _DEVICE_NAME = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *(\..*)?", re.I)
-_ACCESS_DENIED, _SHARING_VIOLATION = 5, 32  # Windows' numbers for them
+_ACCESS_DENIED, _SHARING_VIOLATION = 5, 32  # These are Windows' error codes.
 
 
 @contextmanager
@@ -32,7 +32,7 @@ def replacing(
         yield path
         return
     refuse_own_input(path, inputs)
-    real = Path(os.path.realpath(path))  # write through a link, not over it
+    real = Path(os.path.realpath(path))  # Write through a link, not over it.
     try:
         _refuse_if_unwritable(path)
         clear_stale_drafts(real.parent)
@@ -40,10 +40,10 @@ def replacing(
             yield draft
             with draft.open("rb+") as written:
                 os.fsync(written.fileno())
-            with suppress(OSError):  # not every file system has modes
+            with suppress(OSError):  # Not every file system has modes.
                 mode = real.stat().st_mode if real.exists() else usual_mode
                 draft.chmod(PRIVATE if private else stat.S_IMODE(mode))
-            _refuse_if_unwritable(path)  # it may have been opened meanwhile
+            _refuse_if_unwritable(path)  # It may have been opened meanwhile.
             draft.replace(real)
     except OSError as error:
         raise _refusal(path, error) from error

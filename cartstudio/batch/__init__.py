@@ -62,7 +62,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _start_and_end_quickly() -> None:
     """Loading the libraries is most of a small job. This is for a process of our own only."""
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)  # or Python searches them all for garbage as it ends
+    atexit.register(gc.freeze)  # Otherwise Python searches every object for garbage as it ends.
     # numba loads SciPy if it is installed, for linear algebra that no kernel uses.
     sys.modules.setdefault("scipy", None)  # type: ignore[arg-type]
 

@@ -14,7 +14,7 @@ from cartstudio.wording.catalogue import _
 from cartstudio.wording.command_line import Parser
 from cartstudio.wording.lists import listing
 
-NO_COLUMN = "\0"  # stands for None, which means that a flag was not given
+NO_COLUMN = "\0"  # This stands for None, which means that a flag was not given.
 _KINDS = ("number", "date", "duration", "category")
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 

@@ -204,7 +204,7 @@ def _rebased(
 ) -> Notice[ImportOptions]:
     """Move the notice's remedy, which is `old` with one change, to `new` with that change."""
     remedy = notice.remedy
-    if remedy is None or remedy.sheet != old.sheet:  # choices do not carry over to another sheet
+    if remedy is None or remedy.sheet != old.sheet:  # Choices do not carry over to another sheet.
         return notice
     changes = {
         each.name: getattr(remedy, each.name)

@@ -199,7 +199,7 @@ class Distinct:
 
     def __init__(self, text: Cells) -> None:
         encoded = text.dictionary_encode()
-        self.raw: Cells = encoded.dictionary  # before trimming
+        self.raw: Cells = encoded.dictionary  # These are the texts before trimming.
         self.text: Cells = trimmed(self.raw)
         codes = encoded.indices.fill_null(len(self.raw)) if text.null_count else encoded.indices
         self.codes: Indices = codes.to_numpy()

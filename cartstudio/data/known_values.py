@@ -51,7 +51,7 @@ def read_ticks(series: "pd.Series[Any]", tick: Tick) -> "pd.Series[Any]":
     """Yes or no, from whole answers or from any yes/no column that was made of them."""
     own = reading_of(series)
     if own and own.tick and option_key(own.tick.option) != option_key(tick.option):
-        return series.astype(object).mask(series.notna(), "no")  # nobody there ticked it
+        return series.astype(object).mask(series.notna(), "no")  # Nobody there ticked it.
     return pd.Series(ticked(_as_cells(series), tick), dtype="str")
 
 

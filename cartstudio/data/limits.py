@@ -8,11 +8,11 @@ MOST_COLUMNS = 10_000
 MOST_CELLS = 300_000_000
 MOST_TEXT_BYTES = 8 * 10**9
 MOST_UNPACKED_BYTES = 2 * 10**9
-MOST_MARKUP_BYTES = 3 * 10**8  # HTML, XML and ARFF are held whole, at many times their size
+MOST_MARKUP_BYTES = 3 * 10**8  # HTML, XML and ARFF are held whole, at many times their size.
 MOST_ROW_BYTES = 32 * 10**6
 MOST_CLASSES = 200
-FEW_VALUES = 20  # a target of numbers with more is better predicted in ranges
-EXACT_DIGITS = 15  # with more, a float no longer tells neighbouring whole numbers apart
+FEW_VALUES = 20  # A target of numbers with more is better predicted in ranges.
+EXACT_DIGITS = 15  # With more, a float no longer tells neighbouring whole numbers apart.
 # A workbook's cells are handled this many at a time, so that other threads get their turn.
 BATCH_CELLS = 20_000
 

@@ -101,10 +101,10 @@ class MatchedFile:
     path: Path
     options: ImportOptions
     renames: Mapping[str, str]
-    sought: Mapping[str, Reading]  # the raw columns that it was opened for
+    sought: Mapping[str, Reading]  # These are the raw columns that it was opened for.
     grid: Grid
     table_range: TableRange
-    cells: pd.DataFrame  # every column as the file has it
+    cells: pd.DataFrame  # This has every column as the file has it.
 
     @classmethod
     def open(

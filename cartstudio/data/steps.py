@@ -36,7 +36,7 @@ class Condition(Struct, frozen=True):
     comparison: Comparison
     values: tuple[str, ...] = ()
     number: float = 0.0
-    scale: Scale = "number"  # of `number`
+    scale: Scale = "number"  # This is the scale of `number`.
     or_blank: bool = False
 
     def __post_init__(self) -> None:
@@ -70,7 +70,7 @@ class NewColumn(Struct, frozen=True, tag="column"):
     name: str
     operation: Operation
     columns: tuple[str, ...]
-    cuts: tuple[float, ...] = ()  # each is the top of a range
+    cuts: tuple[float, ...] = ()  # Each is the top of a range.
     word: str = ""
 
     def __post_init__(self) -> None:
@@ -88,8 +88,8 @@ class Recode(Struct, frozen=True, tag="values"):
     """Changes the values of like columns in place."""
 
     columns: tuple[str, ...]
-    changes: dict[str, str | None]  # None is a blank
-    rest: str | None = None  # what any other value becomes; with None it stays
+    changes: dict[str, str | None]  # None is a blank.
+    rest: str | None = None  # Any other value becomes this or, with None, stays.
     order: tuple[str, ...] = ()
 
     @property

@@ -15,7 +15,7 @@ from cartstudio.data.steps import NewColumn, Recode, Rename, Scale, StatedCondit
 from cartstudio.messages import Message
 from cartstudio.notices import Notice
 
-Kind = Literal["number", "date", "duration", "category"]  # a time of day is a duration too
+Kind = Literal["number", "date", "duration", "category"]  # A time of day is a duration too.
 DecimalMark = Literal[".", ","]
 DateOrder = Literal["day-first", "month-first"]
 Quote = Literal['"', "'"]
@@ -40,8 +40,9 @@ class ColumnChoice:
     merge_spellings: bool = True
     decimal: DecimalMark | None = None
     date_order: DateOrder | None = None
-    markers_are_blank: bool | None = None  # whether NA, ? and the like are blanks in a category
-    blank_codes: tuple[float, ...] | None = None  # numbers, such as 999, that stand for a blank
+    # This says whether NA, ? and the like are blanks in a category.
+    markers_are_blank: bool | None = None
+    blank_codes: tuple[float, ...] | None = None  # These numbers, such as 999, stand for a blank.
 
 
 @dataclass(frozen=True)
@@ -49,15 +50,16 @@ class ImportOptions:
     """What the user decided about the file. None leaves it to the reader."""
 
     sheet: str | None = None
-    header_row: int | None = None  # counted from 1, as in the file; 0 means there is none
+    # It is counted from 1, as in the file, and 0 means that there is none.
+    header_row: int | None = None
     separator: str | None = None
     encoding: str | None = None
     decimal: DecimalMark | None = None
     date_order: DateOrder | None = None
     columns: Mapping[str, ColumnChoice] = field(default_factory=dict)
-    keep_all_rows: bool = False  # even those that look like totals, units or notes
+    keep_all_rows: bool = False  # This keeps even the rows that look like totals, units or notes.
     skip_hidden_rows: bool = False
-    unsplit: tuple[str, ...] = ()  # tick-all answers that stay one column
+    unsplit: tuple[str, ...] = ()  # These tick-all answers stay one column.
     # A tree reads new files by these three as well, as they decide its columns' names and values.
     quote: Quote | None = None  # The character that may enclose a field of a text file.
     plain_headings: bool = False  # Labels and further heading rows do not name the columns.
@@ -87,7 +89,7 @@ class Magnitudes:
     high: float
 
     def __post_init__(self) -> None:
-        if min(self.low, self.middle, self.high) <= 0:  # only in a damaged project
+        if min(self.low, self.middle, self.high) <= 0:  # This happens only in a damaged project.
             raise ValueError("sizes above 0")
 
     def cover(self, some: "Magnitudes") -> bool:
@@ -99,11 +101,12 @@ class Magnitudes:
 class Declared:
     """What is known of a column apart from its cells, mostly because its file says so."""
 
-    labels: Mapping[str, str] = field(default_factory=dict)  # code -> what it stands for
+    # This maps each code to what it stands for.
+    labels: Mapping[str, str] = field(default_factory=dict)
     measure: Literal["nominal", "ordinal", "scale"] | None = None
     order: tuple[str, ...] = ()
     role: Literal["target", "weight"] | None = None
-    keeps_case: bool = False  # BB and Bb are different values
+    keeps_case: bool = False  # If it is set, BB and Bb are different values.
     is_code: bool = False  # Its numbers name places or kinds, and so are categories.
     is_drawn: bool = False  # The user drew its values in the plot; see `drawing.py`.
 
@@ -112,10 +115,10 @@ class Declared:
 class Tick:
     """One option of a tick-all answer, which a yes/no column stands for."""
 
-    question: str  # the name that the column of whole answers would have
+    question: str  # This is the name that the column of whole answers would have.
     option: str
-    separators: str  # any of these characters ends an option
-    is_exhaustive: bool = True  # every option that was ticked got a column
+    separators: str  # Any of these characters ends an option.
+    is_exhaustive: bool = True  # Every option that was ticked got a column.
     # These longer options name this one, as "Apps (chat, mail, maps)" names mail.
     within: tuple[str, ...] = ()
 
@@ -128,26 +131,27 @@ class Reading:
     merge_spellings: bool = True
     decimal: DecimalMark | None = None
     date_order: DateOrder | None = None
-    blank_markers: tuple[str, ...] = ()  # texts that were read as blanks
+    blank_markers: tuple[str, ...] = ()  # These texts were read as blanks.
     # This maps each spelling as typed to the value that it was merged with.
     spellings: Mapping[str, str] = field(default_factory=dict)
-    proven: bool = False  # the column's own cells showed its decimal mark or date order
-    kept_markers: tuple[str, ...] = ()  # texts such as NA that were real values
-    values: tuple[str, ...] = ()  # a category's values, if they are few and repeat
+    proven: bool = False  # The column's own cells showed its decimal mark or date order.
+    kept_markers: tuple[str, ...] = ()  # These texts, such as NA, were real values.
+    values: tuple[str, ...] = ()  # These are a category's values, if they are few and repeat.
     blank_codes: tuple[float, ...] = ()
     # If this is 1, <70 was read as 69.9. It is None if the column had no such limit.
     limit_decimals: int | None = None
     declared: Declared = Declared()
     tick: Tick | None = None
     unknown_forms: tuple[ValueForm, ...] = ()  # The tree was grown without these.
-    heading: str | None = None  # exactly as the file has it; None if there was no file
+    heading: str | None = None  # It is exactly as the file has it, or None if there was no file.
     file: FileStyle = FileStyle()
-    units: tuple[str, ...] = ()  # the currency, measure or % beside the numbers
+    units: tuple[str, ...] = ()  # This is the currency, measure or % beside the numbers.
     magnitudes: Magnitudes | None = None
-    strays: tuple[str, ...] = ()  # short texts among numbers or dates, also read as blanks
+    # These short texts among numbers or dates were also read as blanks.
+    strays: tuple[str, ...] = ()
     # What stood beside the digits: marks, signs and words. See `number_signs` and `date_signs`.
     signs: tuple[str, ...] = ()
-    is_weight: bool = False  # the file declares that its rows are weighted by this column
+    is_weight: bool = False  # The file declares that its rows are weighted by this column.
     # Only a prepared column, which no file has, has a derivation.
     derivation: "Derivation | None" = None
 
@@ -177,7 +181,7 @@ class Input:
     name: str
     reading: Reading
     scale: Scale
-    categories: tuple[str, ...] = ()  # the values that the step tells apart
+    categories: tuple[str, ...] = ()  # These are the values that the step tells apart.
 
 
 @dataclass(frozen=True)
@@ -215,8 +219,8 @@ class Table:
     frame: pd.DataFrame
     notices: tuple[Notice[ImportOptions], ...]
     name: str
-    path: Path | None  # None for pasted cells
-    row_numbers: NDArray[np.int32]  # each row's number in the file, counted from 1
+    path: Path | None  # It is None for pasted cells.
+    row_numbers: NDArray[np.int32]  # This is each row's number in the file, counted from 1.
     readings: Mapping[str, Reading]
     options: ImportOptions  # These are the options that the user asked for.
     found: ImportOptions  # These are the options as used, with the reader's own choices filled in.

@@ -10,10 +10,10 @@ from cartstudio.diagram.theme import GREY, Theme, blend
 from cartstudio.tree.core.tree import Tree
 from cartstudio.wording.numbers import percent
 
-_LEAST_SPREAD = 2.0  # the width of a box plot of equal values
+_LEAST_SPREAD = 2.0  # This is the width of a box plot of equal values.
 _MIX_TEXT = 12
-_SPREAD_SHARE = 0.005  # of the rows
-_MARKED_FROM = 9.0  # the width of a part of a class bar that has room for its marker
+_SPREAD_SHARE = 0.005  # This is a share of the rows.
+_MARKED_FROM = 9.0  # A part of a class bar has room for its marker from this width.
 
 # This draws a node's bar in a frame, which is (x, y, width, height).
 Bars = Callable[[int, tuple[float, float, float, float]], list[Shape]]

@@ -15,8 +15,8 @@ from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.wording.charts import Chart, Scale
 
 _TOP = 9.0
-_BELOW = 38.0  # for the ticks and the title of the lower axis
-_LOW = 130.0  # a chart under this height has that title between the two end ticks
+_BELOW = 38.0  # This is the room for the ticks and the title of the lower axis.
+_LOW = 130.0  # A chart under this height has that title between the two end ticks.
 _BELOW_LOW = 21.0
 _LOWEST_TITLED = 110.0
 _TITLE = 22.0
@@ -38,7 +38,7 @@ class ChartDiagram:
     height: float
 
     def picture(self) -> Picture:
-        """Without the chart's title and caption."""
+        """The picture leaves out the chart's title and caption."""
         chart = self.chart
         theme = self.theme
         shapes: list[Shape] = [Box(0, 0, self.width, self.height, theme.paper), *self._axes()]
@@ -207,7 +207,7 @@ def _ticks(scale: Scale, most: float) -> list[tuple[float, str]]:
         low, high = scale.low / scale.unit, scale.high / scale.unit
         gap = (high - low) / min(max(most, 2.5), 8)
         ticks = number_ticks(low, high, gap)
-        if len(ticks) < 2:  # one tick gives no scale
+        if len(ticks) < 2:  # One tick gives no scale.
             ticks = number_ticks(low, high, gap / 2)
         places = [float(f"{at:.14g}") * scale.unit for at, _ in ticks]
     return [(at, scale.text(at)) for at in places]

@@ -13,8 +13,8 @@ from cartstudio.wording.numbers import percent
 LINE = 20.0
 GAP = 16.0
 LONGEST = 220.0
-_SCALE = 112.0  # the width of the scale of shades
-_DOT = 8.0  # from one dot of a value's colours to the next
+_SCALE = 112.0  # This is the width of the scale of shades.
+_DOT = 8.0  # This is the distance from one dot of a value's colours to the next.
 
 
 def text_key(theme: Theme, x: float, text: str, room: float) -> Picture:
@@ -26,7 +26,7 @@ def text_key(theme: Theme, x: float, text: str, room: float) -> Picture:
 def share_key(
     theme: Theme, name: str, share: float, fills: list[str], room: float, longest: float
 ) -> Picture:
-    """The scale of shares from none to all. The tick on it is repeated before its meaning."""
+    """Draw the scale of shares from none to all, and then a key to the tick that marks `share`."""
     overall = _("{share} overall", share=percent(share))
     low, high = percent(0), percent(1)
     rest = _SCALE + 3 * GAP + width_of(low + high + overall, SMALL)
@@ -79,7 +79,7 @@ def dots_key(
 
 
 def ends_key(theme: Theme, low: str, high: str, fills: list[str], room: float) -> Picture:
-    """A scale that diverges from a tick in its middle."""
+    """Draw a scale that diverges from a tick in its middle."""
     before = text_key(theme, 0, low, room)
     left = before.width + GAP * 0.375
     after = text_key(theme, left + _SCALE + GAP * 0.375, high, room)

@@ -8,7 +8,7 @@ from cartstudio.diagram.shapes import Dots, DotStyle, Group, Label, Picture, Sha
 from cartstudio.diagram.text import SMALL, width_of
 from cartstudio.wording.catalogue import ngettext
 
-_KEY = 17.0  # the width of an entry's marker
+_KEY = 17.0  # This is the width of an entry's marker.
 
 
 def legend(

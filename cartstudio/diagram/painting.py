@@ -31,8 +31,8 @@ from cartstudio.diagram.shapes import (
 )
 from cartstudio.diagram.text import font, width_of
 
-DASHES = (4.0, 3.0)  # in line widths
-BASELINE = 0.36  # below a line's middle, in font sizes
+DASHES = (4.0, 3.0)  # These are in line widths.
+BASELINE = 0.36  # The baseline lies this many font sizes below a line's middle.
 _LEAST_DOTS_TO_STAMP = 50
 
 

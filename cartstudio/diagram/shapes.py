@@ -12,7 +12,8 @@ from cartstudio.tree.core.kernels.records import Floats, Ints
 
 Point = tuple[float, float]
 
-ANCHORS = {"start": 0.0, "middle": 0.5, "end": 1.0}  # the share of a label's width before its x
+# Each gives the share of a label's width before its x.
+ANCHORS = {"start": 0.0, "middle": 0.5, "end": 1.0}
 
 
 def _star(points: int, outer: float, inner: float, turn: float = 0.0) -> tuple[Point, ...]:
@@ -45,7 +46,7 @@ class Box:
     radius: float = 0.0
     _: KW_ONLY
     dashed: bool = False
-    name: str = ""  # lets a link be glued to it in a slide
+    name: str = ""  # A name lets a link be glued to it in a slide.
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +61,7 @@ class Label:
     _: KW_ONLY
     bold: bool = False
     anchor: Literal["start", "middle", "end"] = "middle"
-    upright: bool = False  # reads from the bottom up
+    upright: bool = False  # An upright label reads from the bottom up.
     # It goes on after a space, in another weight. Where the typeface may differ, the two flow.
     tail: "Label | None" = None
 
@@ -75,9 +76,9 @@ class Link:
     colour: str
     _: KW_ONLY
     sideways: bool = False
-    bend: float | None = None  # sideways, the curve is this long and the rest is straight
+    bend: float | None = None  # Sideways, the curve is this long and the rest is straight.
     is_elbow: bool = False  # It leaves upwards or downwards, and turns once to arrive sideways.
-    ends: tuple[str, str] | None = None  # the names of the boxes it joins
+    ends: tuple[str, str] | None = None  # These are the names of the boxes it joins.
 
     @property
     def curve_end(self) -> Point:
@@ -96,13 +97,13 @@ class Link:
 
 @dataclass(frozen=True, slots=True)
 class Patches:
-    edges: Floats  # by patch: left, right, top, bottom
+    edges: Floats  # Each patch has its left, right, top and bottom.
     fill: str
 
 
 @dataclass(frozen=True, slots=True)
 class Lines:
-    ends: Floats  # by line: x from, x to, y from, y to
+    ends: Floats  # Each line has its first x, last x, first y and last y.
     colour: str
     width: float = 1.0
     _: KW_ONLY
@@ -161,7 +162,7 @@ class Group:
     y: float = 0.0
     _: KW_ONLY
     scale: float = 1.0
-    name: str = ""  # a named group is one object in a slide
+    name: str = ""  # A named group is one object in a slide.
 
 
 Shape = Box | Label | Link | Patches | Lines | Dots | Raster | Group

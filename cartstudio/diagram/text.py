@@ -7,7 +7,7 @@ from importlib.resources import files
 from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF
 
 FAMILY = "Inter"  # Not translated: it is the name of a typeface.
-SMALL = 12  # pixels: the least type in an exported picture
+SMALL = 12  # This is the smallest type in an exported picture, in pixels.
 
 
 @cache

@@ -48,7 +48,7 @@ class ArmScale:
         return [blend(middle, ends[place > 0], strength * abs(place)) for place in places]
 
     def dot_steps(self, outcomes: Floats, count: int) -> Ints:
-        """A single row has no difference, so its dot shows its own outcome."""
+        """A single row has no treatment effect, so its dot shows its own outcome."""
         value = self.terms.value
         if not self.terms.is_share:
             centre = value.arms.means[:, 0].mean()

@@ -24,8 +24,8 @@ MARKS = {
     DARK: ("#5560a8", "#3f8fc0", "#3cb9a0", "#8fd862", "#fdf06a"),
     GREY: ("#c0c0c0", "#000000"),
 }
-_TAIL = 8  # times the gap from the median to the mean
-_LONGEST_TAIL = 2  # standard deviations
+_TAIL = 8  # This is a multiple of the gap from the median to the mean.
+_LONGEST_TAIL = 2  # This is in standard deviations.
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class ValueScale:
         tail = mean + min(max(_TAIL * (mean - median), -furthest), furthest)
         low = min(low, tail)
         high = max(high, tail)
-        if high - low <= deviation * 1e-6:  # nearly all rows have one value
+        if high - low <= deviation * 1e-6:  # Nearly all rows have one value.
             low = mean - deviation
             high = mean + deviation
         return cls(target_name(tree), low, high, mean, partial(mean_text, value))

@@ -14,7 +14,7 @@ Subject = Literal["tree", "plot", "deck", "report", "figure", "page"]
 Scope = Literal["whole", "unfolded", "branch"]
 PageSize = Literal["auto", "natural", "slide", "a4", "letter"]
 
-WIDTHS = (30, 500)  # of a figure, in millimetres
+WIDTHS = (30, 500)  # A figure's width lies between these, in millimetres.
 RESOLUTIONS = (300, 600)
 
 # Not translated: these are the names of products.
@@ -31,21 +31,21 @@ DIALECTS: dict[str, str] = {
 
 @dataclass(frozen=True)
 class ExportOptions:
-    # Pictures.
+    # These are for pictures.
     subject: Subject = "tree"
     scope: Scope = "whole"
     page: PageSize = "auto"
     greyscale: bool = False
     with_path: bool = False
-    title: str | None = None  # None for the usual one, and "" for none
-    template: Path | None = None  # for PowerPoint
+    title: str | None = None  # None gives the usual title, and "" gives none.
+    template: Path | None = None  # Only PowerPoint uses it.
     style: "Style | None" = field(default=None, kw_only=True)  # None suits the tree to the page.
     appendix: bool = field(default=False, kw_only=True)  # A deck then has its detail too.
-    # A figure for a journal.
-    width: float = 170  # millimetres
+    # These are for a journal's figure.
+    width: float = 170  # This is in millimetres.
     dpi: int = 300
-    # SQL.
-    dialect: str = "sqlite"  # a key of DIALECTS
+    # These are for SQL.
+    dialect: str = "sqlite"  # This is a key of DIALECTS.
     table: str = "data"
 
     def __post_init__(self) -> None:

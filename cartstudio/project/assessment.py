@@ -51,7 +51,7 @@ class Assessment:
         return marked
 
     def of_same_splits(self, segments: Segments, source: Source) -> "Assessment":
-        """The assessment of a tree that differs only in its horizon."""
+        """Reuse this assessment for a tree that differs only in its horizon."""
         moved = replace(self, segments=segments, source=source)
         vars(moved).update(
             {name: each for name, each in vars(self).items() if name in _KEPT_WHEN_MARKED}

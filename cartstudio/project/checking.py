@@ -41,8 +41,9 @@ class Checked:
     drift: Drift
     filtered: FilteredRows
     notes: tuple[Message | Notice[Any], ...]  # These are about anything but the filter.
-    inputs: tuple[Path, ...]  # the files that writing the figures may not replace
-    movement: Movement | None  # None without true answers that compare with those of training
+    inputs: tuple[Path, ...]  # These are the files that writing the figures may not replace.
+    # It is None without true answers that compare with those of training.
+    movement: Movement | None
 
 
 def check_file(

@@ -37,9 +37,9 @@ class MissingColumns(CartStudioError):
 class Judgement:
     """What a file's rows show about the tree."""
 
-    score: Score | None  # if the file holds the true answers
+    score: Score | None  # There is one if the file holds the true answers.
     notices: tuple[Notice[ImportOptions], ...]
-    drift: Drift | None  # None if the rows cannot be compared with training
+    drift: Drift | None  # It is None if the rows cannot be compared with training.
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,7 @@ class RoutedFile:
     project: Project
     file: MatchedFile
     filtered: FilteredRows
-    values: list[Floats]  # as the tree encodes them
+    values: list[Floats]  # These are as the tree encodes them.
     leaves: Ints
 
     @classmethod

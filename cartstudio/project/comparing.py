@@ -14,7 +14,7 @@ from cartstudio.tree.evaluation.unseen import Lead, LeadWeighing, Unseen
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    lead: Lead | Message  # a message says why the scores cannot be compared
+    lead: Lead | Message  # A message says why the scores cannot be compared.
     # These are rows of the table, or None if the trees are of different tables.
     disagreeing: Ints | None
     predictions: tuple[Ints | Floats, Ints | Floats] | None

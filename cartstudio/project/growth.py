@@ -35,8 +35,8 @@ class Recipe:
     table: Table
     target: str
     settings: Settings = field(default_factory=Settings)
-    ticks: Mapping[str, bool] = field(default_factory=dict)  # these overrule the check-up
-    test: Table | None = None  # read with `read_like`, by the readings of `table.raw`
+    ticks: Mapping[str, bool] = field(default_factory=dict)  # These overrule the check-up.
+    test: Table | None = None  # It is read with `read_like`, by the readings of `table.raw`.
     # This names a class. "" means none, and None picks a yes or a rare class.
     looking_for: str | None = None
     # The settings name the columns of `SETTING_OF_ROLE`. Any other chosen role is kept here.

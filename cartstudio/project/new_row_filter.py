@@ -15,12 +15,12 @@ from cartstudio.tree.core.kernels.records import Flags
 class FilteredRows:
     """The rows of a new file, and what became of each of the filter's conditions there."""
 
-    table: Table  # every row; those that `is_inside` marks may be flagged and listed
-    is_compared: Flags  # by row, whether it counts in a score or a check
+    table: Table  # This has every row. Those that `is_inside` marks may be flagged and listed.
+    is_compared: Flags  # This marks the rows that count in a score or a check.
     applied: list[Clause]
-    periods: list[Clause]  # these ended training's period, and let later rows through
-    lacking: list[Clause]  # these ask about a column that the file does not have
-    set_aside: list[Clause]  # no row of the file passes these
+    periods: list[Clause]  # These ended training's period, and let later rows through.
+    lacking: list[Clause]  # These ask about a column that the file does not have.
+    set_aside: list[Clause]  # No row of the file passes these.
     on_outcome: list[Clause]
     # This many rows fail only the conditions on the outcome, and so are not scored.
     unlike_outcomes: int

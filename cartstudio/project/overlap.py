@@ -19,7 +19,7 @@ from cartstudio.tree.evaluation.scores import EvaluationSet
 
 @dataclass(frozen=True, eq=False)
 class UnseenRows:
-    evaluation_set: EvaluationSet | None  # None if the tree was grown on them all
+    evaluation_set: EvaluationSet | None  # It is None if the tree was grown on them all.
     notices: tuple[Notice[Any], ...] = ()
 
     @classmethod

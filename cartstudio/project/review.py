@@ -16,7 +16,7 @@ from cartstudio.tree.explain.cut_off import Flagging
 class Review:
     project: Project
     unseen: Unseen
-    wanted: int | None  # the class that is set against the rest
+    wanted: int | None  # This is the class that is set against the rest.
 
     @classmethod
     def of(

@@ -63,7 +63,9 @@ class Project:
         return moved
 
     def with_new_horizon(self, horizon: float) -> "Project":
-        """Any other horizon takes the rows. The splits stay, and their curves are read again."""
+        """A horizon between the target's times needs the rows. The splits stay, and their curves
+        are read again.
+        """
         responses = self.grown.data.responses
         target = with_times(replace(self.tree.schema.target, horizon=horizon), responses)
         return self._with_target(target, replace(self.settings, horizon=horizon))
@@ -83,7 +85,7 @@ class Project:
         return replace(self, tree=tree, source=growth)
 
     def with_horizon_of(self, other: "Project") -> "Project":
-        """This project with the other's horizon, if that is one of its own times."""
+        """Give this project the other's horizon, if that is one of its own times."""
         target = self.tree.schema.target
         horizon = other.tree.schema.target.horizon
         is_other = horizon != target.horizon and horizon in target.times

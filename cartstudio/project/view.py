@@ -11,20 +11,20 @@ from cartstudio.tree.explain.trace import Entries, entry_of
 class View:
     # The tree. Numbers are nodes of the project's tree.
     selected: int | None = None
-    top: int = 0  # the branch in focus
-    folded: frozenset[int] | None = None  # None until the user folds or unfolds something
-    sideways: bool | None = None  # None takes the direction that gives larger type
-    # The record, which also fixes the plot's slice. A column left out has its typical value.
+    top: int = 0  # This is the top node of the branch in focus.
+    folded: frozenset[int] | None = None  # It is None until the user folds or unfolds something.
+    sideways: bool | None = None  # None takes the direction that gives larger type.
+    # The record also fixes the plot's slice. A column left out has its typical value.
     entries: Entries = field(default_factory=dict)
     is_traced: bool = False
     traced_row: int | None = None
     locked: frozenset[str] = frozenset()
-    # The plot.
-    axes: tuple[str, ...] | None = None  # None picks the most telling pair
-    is_sliced: bool = False  # it shows the slice through the record, not the cells of all rows
+    # These belong to the plot.
+    axes: tuple[str, ...] | None = None  # None picks the most telling pair.
+    is_sliced: bool = False  # It shows the slice through the record, not the cells of all rows.
     marks_wrong_rows: bool = False
-    # Both.
-    colours: Mapping[str, str] = field(default_factory=dict)  # the user's own, by class
+    # The tree and the plot share the colours that the user gave to classes.
+    colours: Mapping[str, str] = field(default_factory=dict)
 
     def record(self, project: Project) -> Entries:
         """Give the record an entry for every column, with a typical value where it has none."""

@@ -140,7 +140,7 @@ class Editor:
             sequence = self._grown(rows, limits, rule)
             branch = sequence.at_alpha(alpha)
             if branch.size == 1 and leaf == node and len(sequence.leaves) > 1:
-                branch = sequence.tree(1)  # the user asked for more, so give the least there is
+                branch = sequence.tree(1)  # The user asked for more, so give the least there is.
             if branch.size > 1:
                 branches[leaf] = self._marked_as_grown(
                     branch.summarised(rows.data, rows.rows), leaf
@@ -212,7 +212,7 @@ class Editor:
             )
             blank_branch = int(added.argmin()) if split.blank_branch is None else split.blank_branch
             if split.blank_branch is not None and np.isinf(split.threshold):
-                sizes[blank_branch] += 1  # they may have a branch to themselves
+                sizes[blank_branch] += 1  # They may have a branch to themselves.
         if not sizes.all():
             raise CartStudioError(self._why_empty(split, rows))
         stump = replace(split, blank_branch=blank_branch).as_tree(schema)

@@ -57,7 +57,7 @@ def grow(
     later: dict[str, Role] = dict.fromkeys(_found(frame, after_treatment), "later")
     ticks = {name: tick for name, tick in ticks.items() if name not in later}
     data, findings = training_data(frame, goal, settings, ticks, later)
-    if ticks:  # the user has settled which columns are set aside
+    if ticks:  # The user has settled which columns are set aside.
         roles = data.roles
         told = ("", roles.counts, roles.weights, roles.groups, *roles.leaks)
         findings = tuple(finding for finding in findings if finding.column in told)

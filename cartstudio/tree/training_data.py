@@ -142,7 +142,7 @@ def with_resampling_columns(
 
 
 def _named_columns(frame: pd.DataFrame, target: str | None, settings: Settings) -> dict[str, str]:
-    """By setting, the frame's own name for the column that it names."""
+    """Map each setting to the frame's own name for the column that it names."""
     named: dict[str, str] = {}
     for setting, wanted in settings.named_columns.items():
         (name,) = find_columns(frame, [wanted], _LACKING[setting])

@@ -21,7 +21,7 @@ from cartstudio.wording.choosing import spoken_in, system_region
 from cartstudio.wording.command_line import Parser, language_asked
 from cartstudio.wording.language import use
 
-_MOMENT = 0.3  # seconds
+_MOMENT = 0.3  # This is in seconds.
 _USAGE_ERROR_STATUS = 2
 
 
@@ -131,7 +131,8 @@ def _run(
     status = app.exec()
     if _is_still_working():
         os._exit(status)
-    app.shutdown()  # while Python still lives, as Qt's clipboard may hold an object of ours
+    # This must come while Python still lives, as Qt's clipboard may hold an object of ours.
+    app.shutdown()
     return status
 
 

@@ -1,4 +1,4 @@
-"""What the first slide says: the columns that matter most, the top segments, and their reach."""
+"""Give the first slide's sentence on what its segments find, for the other slides to repeat."""
 
 from dataclasses import dataclass
 from itertools import islice
@@ -121,7 +121,7 @@ def bars_heading(project: Project) -> str:
 
 
 def bars_caption(segments: Segments) -> str:
-    """What the bars measure."""
+    """Say what the bars measure."""
     if not segments.is_ranked:
         return words_for(segments.tree).answer_caption()
     return words_for(segments.tree).measure_name(segments.wanted)

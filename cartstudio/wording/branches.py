@@ -11,8 +11,8 @@ from cartstudio.wording.conditions import Clause
 from cartstudio.wording.names import column_name
 from cartstudio.wording.own_words import value_titles
 
-_FEW = 3  # values
-_BRIEF = 24  # characters; a few values that are as brief as this are never cut
+_FEW = 3  # This counts values.
+_BRIEF = 24  # A few values with no more characters than this are never cut.
 _BREAK = "\ufdd0"  # This marks a good place to end a line. Unicode keeps it out of real text.
 
 

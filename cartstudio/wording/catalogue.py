@@ -27,7 +27,7 @@ def pgettext(context: str, text: str, /, **places: object) -> str:
 
 
 def npgettext(context: str, one: str, many: str, count: int, /, **places: object) -> str:
-    """As `ngettext`, with a context for the translator."""
+    """Translate as `ngettext` does, with a context for the translator."""
     text = in_use().translations.npgettext(context, one, many, int(count))
     return filled(text, {"count": count, **places})
 

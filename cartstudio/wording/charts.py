@@ -49,15 +49,15 @@ class Chart:
     x: Floats
     y: Floats
     reference: tuple[Floats, Floats]
-    readout: Callable[[int], str]  # what one point says
+    readout: Callable[[int], str]  # It gives the words for one point.
     _keywords: KW_ONLY
     is_joined: bool = True
     has_dots: bool = False
-    intervals: tuple[Floats, Floats] | None = None  # of y
-    mark: tuple[float, float] | None = None  # where the tree, or its cut-off, stands
-    notch: float | None = None  # a place to point out on the lower axis
-    flagged: Floats | None = None  # the share of the rows that each point takes
-    headline: str = ""  # what it shows, as the title of a slide
+    intervals: tuple[Floats, Floats] | None = None  # These are the intervals of y.
+    mark: tuple[float, float] | None = None  # This is where the tree, or its cut-off, stands.
+    notch: float | None = None  # This is a place to point out on the lower axis.
+    flagged: Floats | None = None  # This is the share of the rows that each point takes.
+    headline: str = ""  # This says what it shows, as the title of a slide.
     series: tuple[Series, ...] = ()  # These are drawn from the highest down.
     band: tuple[Floats, Floats] | None = None  # These are its low and high ends at each point.
     upright: float | None = None  # A line stands at this place on the lower axis.

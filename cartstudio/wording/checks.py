@@ -12,7 +12,7 @@ from cartstudio.wording.scores import score_phrases
 
 
 def plain_checks(project: Project, reach: str = "") -> dict[str, str]:
-    """Each part under its heading. A `reach` stands in place of that of the likeliest rows."""
+    """Put each part under its heading. `reach` replaces the sentence on the likeliest rows."""
     edited = _("The tree was edited by hand.") if project.is_edited else ""
     limits = words_for(project.tree).cause_note() or _(
         "The tree shows what goes together, not what causes what. It holds for as long as new "

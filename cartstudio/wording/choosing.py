@@ -19,18 +19,18 @@ _LONGEST_WINDOWS_LOCALE = 85
 
 
 def offered() -> list[str]:
-    """The codes of English and of each compiled catalogue."""
+    """List the codes of English and of each compiled catalogue."""
     return [ENGLISH, *sorted(path.stem for path in language.TRANSLATIONS.glob("*.mo"))]
 
 
 def own_name(code: str) -> str:
-    """What a language calls itself, such as `Polski`."""
+    """Give what a language calls itself, such as `Polski`."""
     name = Language(code).grammar.get_display_name() or code
     return name[0].upper() + name[1:]
 
 
 def first_offered(names: Iterable[str]) -> str | None:
-    """The first language on offer among names such as `pl`, `pl-PL` and `pl_PL.UTF-8`."""
+    """Find the first language on offer among names such as `pl`, `pl-PL` and `pl_PL.UTF-8`."""
     codes = offered()
     for name in map(locale_name, names):
         for code in (name, name.partition("_")[0]):
@@ -40,7 +40,7 @@ def first_offered(names: Iterable[str]) -> str | None:
 
 
 def asked_for(flag: str | None) -> str | None:
-    """The language that `--language` names or, failing that, the environment does."""
+    """Give the language that `--language` names or, failing that, the environment does."""
     name = flag or os.environ.get(VARIABLE)
     if not name:
         return None
@@ -62,7 +62,7 @@ def spoken_in(code: str, region: str) -> Language:
 
 
 def system_region() -> str:
-    """The locale that the system writes numbers in. It is empty if the system names none."""
+    """Give the locale that the system writes numbers in. It is empty if the system names none."""
     for variable in ("LC_ALL", "LC_NUMERIC"):
         if name := os.environ.get(variable):
             return locale_name(name)
@@ -74,7 +74,7 @@ def system_region() -> str:
 
 
 def locale_name(text: str) -> str:
-    """`pl_PL` for `pl-PL` or `pl_PL.UTF-8`. It is empty for `C` and `POSIX`."""
+    """Turn `pl-PL` or `pl_PL.UTF-8` into `pl_PL`. The result is empty for `C` and `POSIX`."""
     found = _LOCALE_NAME.fullmatch(text.strip().lower().replace("-", "_"))
     if found is None:
         return ""

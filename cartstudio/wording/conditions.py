@@ -112,7 +112,7 @@ def is_within(
 
 
 def between(column: Column, low: float, high: float) -> Clause:
-    """As `is_within`, for a place that names the column already: `16 to 30`, `> 2 and ≤ 3`."""
+    """Word a range where the column is named already: `16 to 30`, `> 2 and ≤ 3`."""
     if column.is_whole:
         ends = math.floor(low) + 1.0, float(math.floor(high))
         return _is_from_to(None, *(quantity_text(column, end) for end in ends))

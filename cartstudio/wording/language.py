@@ -40,7 +40,7 @@ class Language:
 
     @cached_property
     def tag(self) -> str:
-        """The language as documents name it, with its usual country: `pl-PL`."""
+        """Name the language as documents name it, with its usual country: `pl-PL`."""
         from babel.core import get_global
 
         usual = get_global("likely_subtags").get(self.code, self.code).split("_")
@@ -62,7 +62,7 @@ def in_use() -> Language:
 
 @contextmanager
 def in_english() -> Iterator[None]:
-    """For JSON and SQL, which scripts read. Other threads keep the user's language meanwhile."""
+    """Switch to English for JSON and SQL, which scripts read. Other threads keep their language."""
     token = _is_for_scripts.set(True)
     try:
         yield

@@ -35,7 +35,7 @@ def name_title(name: str) -> str:
 
 
 def named(column: str) -> str:
-    """A column's name in quotes. It is given more room than a cell."""
+    """Put a column's name in quotes. It is given more room than a cell."""
     return quoted(name_title(column), _ROOM_FOR_A_NAME)
 
 
@@ -78,7 +78,7 @@ def listing(
 
 
 def joined(items: Iterable[str]) -> str:
-    """`a, b, c`, or `1,5; 2,5` where a comma would be taken for a decimal mark."""
+    """Join items as `a, b, c`, or `1,5; 2,5` where a comma would be taken for a decimal mark."""
     items = list(items)
     return _separator(items).join(items)
 

@@ -32,7 +32,7 @@ def with_decimal_mark(digits: str) -> str:
 
 
 def in_region(exact: str) -> str:
-    """A number, a date or a time that is written as in JSON, as the region writes it."""
+    """Rewrite a number, a date or a time from its form in JSON to that of the region."""
     found = _EXACT_DATE.fullmatch(exact)
     if found is None or not in_use().region:
         return with_decimal_mark(exact)
@@ -45,12 +45,12 @@ def decimal_mark() -> str:
 
 
 def group_mark() -> str:
-    """What marks the thousands."""
+    """Give the sign that marks the thousands."""
     return _symbol("group", in_use().numbers)
 
 
 def date_order() -> Literal["day-first", "month-first"] | None:
-    """How the region reads 03/04/2024. There is no telling where the year is written first."""
+    """Say how the region reads 03/04/2024. A region that writes the year first gives None."""
     form = _date_form(in_use().numbers) if in_use().region else "{y}"
     if form.startswith("{y}"):
         return None
@@ -122,7 +122,7 @@ def _symbol(name: str, locale: "Locale") -> str:
 
 @lru_cache
 def _date_form(locale: "Locale") -> str:
-    """The order and the mark of the region's short date, such as `{d}.{M}.{y}`."""
+    """Give the order and the mark of the region's short date, such as `{d}.{M}.{y}`."""
     pattern = re.sub("'.*?'", "", locale.date_formats["short"].pattern)
     parts = "".join(dict.fromkeys(re.findall("[dMy]", pattern)))
     mark = re.search("[-/.]", pattern)

@@ -18,14 +18,14 @@ _A_YEAR_FROM_MONDAY = 2024
 
 
 def table_title(name: str) -> str:
-    """A file's name, or the words for a table that has no file."""
+    """Give a file's name, or the words for a table that has no file."""
     if name == DRAWING:
         return pgettext("the name of drawn data", "Drawing")
     return _("Pasted table") if name == PASTED else name
 
 
 def value_title(value: str, values: Collection[str], reading: Reading | None = None) -> str:
-    """One of a column's values. Those that the user's file holds stay just as they are."""
+    """Show one of a column's values. Those that the user's file holds stay just as they are."""
     if reading and reading.is_made:
         return made_title(value)
     if len(values) == 2 and tuple(sorted(values)) in (SHAPES, _TRUTHS):
@@ -41,7 +41,7 @@ def value_titles(column: Column, values: Iterable[str]) -> list[str]:
 
 
 def range_title(low: str | None, high: str | None) -> str:
-    """A range between two cuts, which are exact digits. The first and the last lack one."""
+    """Word a range between two cuts, which are exact digits. The first and the last lack one."""
     if low is None:
         return _("up to {high}", high=in_region(high or ""))
     if high is None:
@@ -50,7 +50,7 @@ def range_title(low: str | None, high: str | None) -> str:
 
 
 def made_title(value: str) -> str:
-    """A value that a step made: a range, a month, a weekday, a yes or a no."""
+    """Translate a value that a step made: a range, a month, a weekday, a yes or a no."""
     if found := _RANGE.fullmatch(value):
         return range_title(found["low"], found["high"])
     if in_use().code == SOURCE_LANGUAGE:

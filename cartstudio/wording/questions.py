@@ -16,7 +16,7 @@ _MOST_VALUES = 3
 
 class Question(NamedTuple):
     text: str
-    answers: dict[int, str]  # by the node that each leads to
+    answers: dict[int, str]  # They are keyed by the node that each leads to.
 
 
 def yes_or_no(tree: Tree, node: int) -> Question | None:

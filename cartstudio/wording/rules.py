@@ -26,14 +26,15 @@ from cartstudio.wording.own_words import value_titles
 class Rule:
     """A leaf for files and for Python, which name the columns as the data does."""
 
-    number: int  # the leaf's, counted from 1
+    number: int  # This is the leaf's number, counted from 1.
     condition: str
-    prediction: str | float  # a class as the data has it, or a mean
-    answer: str  # the prediction as people read it
+    prediction: str | float  # This is a class as the data has it, or a mean.
+    answer: str  # This is the prediction as people read it.
     rows: int
-    share: float | None  # the share of the class that it answers; None for a mean
-    interval: tuple[float, float]  # of that share, or the typical range about the mean
-    evidence: str  # `80% of 120 rows; likely 72% to 86%`
+    share: float | None  # This is the share of the class that it answers, or None for a mean.
+    # This is the interval of that share, or the typical range about the mean.
+    interval: tuple[float, float]
+    evidence: str  # An example is `80% of 120 rows; likely 72% to 86%`.
 
     def __str__(self) -> str:
         places = {"answer": self.answer, "evidence": self.evidence}

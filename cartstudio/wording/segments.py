@@ -87,7 +87,7 @@ def segment_headings(segments: Segments, rows: RowWords = ROW_WORDS["row"]) -> t
 def segment_cells(
     segments: Segments, at: int, most_values: int | None = None, style: Style = "signs"
 ) -> tuple[str, ...]:
-    """A line under `segment_headings`."""
+    """Give the cells of one line under `segment_headings`."""
     who = _named(segments, at, segment_rule(segments, at, most_values, style))
     if mix := words_for(segments.tree).mix(int(segments.leaves[at])):
         who = _("{rule} ({mix})", rule=who, mix=mix)

@@ -31,7 +31,9 @@ class AmbiguousNumber(CartStudioError):
 
 
 def read_number(text: str) -> float:
-    """A number that belongs to no column. A percent sign is ignored, as the field says its unit."""
+    """Read a number that belongs to no column. A percent sign is ignored, as the field
+    has a unit.
+    """
     number = parse_number(_settled_number(text.replace("%", "").strip(), _NO_COLUMN))
     if number is None:
         raise CartStudioError(_("{text} is not a number.", text=quoted(text, 20)))
@@ -39,12 +41,12 @@ def read_number(text: str) -> float:
 
 
 def number_as_typed(number: float) -> str:
-    """The text from which `read_number` gives this number back."""
+    """Write the text from which `read_number` gives this number back."""
     return in_region(number_text(number))
 
 
 def read_value(column: Column, text: str) -> float:
-    """A column's value, or NaN. An ambiguous number, or one in another unit, raises an error."""
+    """Read a column's value, or NaN. An ambiguous number, or another unit, raises an error."""
     if column.kind == "number":
         return column.read(_settled_number(text, column.reading))
     if column.has_categories and math.isnan(column.read(text)):
@@ -58,14 +60,14 @@ def read_value(column: Column, text: str) -> float:
 
 
 def read_strictly(column: Column, text: str) -> float:
-    """As `read_value`, but it raises an error in place of giving a blank."""
+    """Read as `read_value` does, but raise an error in place of giving a blank."""
     if math.isnan(value := read_value(column, text)):
         raise CartStudioError(message("editing.not_a_value", text=text, name=column.name))
     return value
 
 
 def as_typed(column: Column, value: float) -> str:
-    """The text from which `read_value` gives this value back."""
+    """Write the text from which `read_value` gives this value back."""
     if column.has_categories:
         return column.show(value)
     if column.kind != "number" or not math.isfinite(value):
@@ -82,7 +84,7 @@ def as_typed(column: Column, value: float) -> str:
 
 
 def cuts_as_typed(column: Column, cuts: Sequence[float]) -> str:
-    """The text from which `read_cuts` gives these cuts back: `150, 250`, or `1,5; 2,5`."""
+    """Write the text from which `read_cuts` gives these cuts back: `150, 250`, or `1,5; 2,5`."""
     return list_as_typed([_cut_as_typed(column, cut) for cut in cuts])
 
 
@@ -93,14 +95,16 @@ def list_as_typed(texts: Sequence[str]) -> str:
 
 
 def read_cuts(column: Column, text: str, present: Sequence[float] = ()) -> list[float]:
-    """A cut that reads as one of those `present` is exactly that one. Raises if any is no value."""
+    """A cut that reads as one of those `present` is exactly that one. Other text raises
+    an error.
+    """
     shown = {_cut_as_typed(column, cut): cut for cut in present if math.isfinite(cut)}
     parts = [part.strip() for part in _parts(column, text) if part.strip()] or [text]
     return [shown[part] if part in shown else read_strictly(column, part) for part in parts]
 
 
 def sought_exactly(text: str) -> str:
-    """A number or a date that is searched for, as JSON would have it. Other text stays as it is."""
+    """Rewrite a number or a date that is searched for as JSON has it. Other text stays as it is."""
     if not re.search("[%a-zA-Z]", text):
         with suppress(CartStudioError):
             return number_text(read_number(text))
@@ -108,7 +112,7 @@ def sought_exactly(text: str) -> str:
 
 
 def likely_sizes(reading: Reading) -> tuple[float, float] | None:
-    """The least and greatest size that a number is likely to have, as it is typed."""
+    """Give the least and greatest size that a number is likely to have, as it is typed."""
     if reading.magnitudes is None:
         return None
     scale = 100 if "%" in reading.units else 1
@@ -116,7 +120,7 @@ def likely_sizes(reading: Reading) -> tuple[float, float] | None:
 
 
 def _settled_number(text: str, reading: Reading) -> str:
-    """The text with a number such as 1,234 rewritten as 1234 or as 1,2340.
+    """Rewrite an ambiguous number, such as 1,234, as 1234 or as 1,2340.
 
     The region decides, unless only the other reading is of the column's size. That one is then
     taken if the file writes it so, and otherwise the user is asked.

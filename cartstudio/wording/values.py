@@ -30,12 +30,12 @@ def value_text(column: Column, value: float) -> str:
 
 
 def cell_text(value: object) -> str:
-    """A cell of a table. Text stays as it is, even if it looks like a number."""
+    """Write a cell of a table. Text stays as it is, even if it looks like a number."""
     return value if isinstance(value, str) else in_region(as_text(value))
 
 
 def quantity_text(column: Column, value: float) -> str:
-    """As `value_text`, but with its unit and thousands marks: `$1,200`, `12.5%`, `44,500`."""
+    """Write a value with its unit and thousands marks: `$1,200`, `12.5%`, `44,500`."""
     unit = next(iter(column.reading.units), "")
     sizes = column.reading.magnitudes
     is_short = not unit and abs(value) < LEAST_MARKED and not (sizes and sizes.high > LEAST_MARKED)
@@ -78,13 +78,17 @@ def class_name(target: Target, number: int, real_name: bool = False) -> str:
 
 
 def introduced_name(target: Target, number: int) -> str:
-    """A class where it is first met. A 1 need not be a yes, as in "Status", so that is told."""
+    """Name a class where it is first met. A 1 need not mean yes, as in "Status", so it
+    stays a 1.
+    """
     is_coded = target.classes == ("0", "1") and not asks_yes_or_no(target)
     return class_name(target, number, real_name=is_coded)
 
 
 def class_label(target: Target, number: int) -> str:
-    """A class as the data has it. A range of a number is worded here, as the data has no words."""
+    """Name a class as the data does. A range of a number is worded here, as the data has
+    no words.
+    """
     if target.is_made and not target.cuts:
         return made_title(target.classes[number])
     if not target.cuts:
@@ -94,7 +98,7 @@ def class_label(target: Target, number: int) -> str:
 
 
 def sought_name(target: Target, number: int, name: str = "") -> str:
-    """What is counted when a class is looked for: `Yes` or, on a scale, `Agree or higher`.
+    """Name what is counted when a class is looked for: `Yes` or, on a scale, `Agree or higher`.
 
     A long name takes a sign in front, as words behind it would be the first to be cut."""
     name = name or class_name(target, number)

@@ -34,7 +34,7 @@ def _read(text: str) -> dict[str, Any]:
 
 
 def _with_unaccented(part: Any, key: str = "") -> Any:
-    """A part of a file, with each word also as it is typed without accents."""
+    """Add to a part of a file each of its words as it is typed without accents."""
     if isinstance(part, dict):
         table = {name: _with_unaccented(each, name) for name, each in part.items()}
         bare = {

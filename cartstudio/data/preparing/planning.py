@@ -253,7 +253,7 @@ class _Sharing:
     """Follows a plan with another, whose steps name no value that points to one row."""
 
     def __init__(self, plan: _Plan) -> None:
-        self._plan = plan  # the very same one, until something is withheld
+        self._plan = plan  # It stays the same object until something is withheld.
         self._steps: dict[int, Step] = {}
         self._stated: list[StatedCondition] = []
 
@@ -263,7 +263,8 @@ class _Sharing:
             kept = without_rare_values(step, list(map(before.column, step.columns)))
         elif isinstance(step, Filter):
             assert after.scope and isinstance(after.scope.step, Filter)
-            step = Filter(after.scope.step.conditions[-len(step.conditions) :])  # as respelled
+            # These are the step's conditions as they were respelled.
+            step = Filter(after.scope.step.conditions[-len(step.conditions) :])
             conditions = tuple(filter(None, (self._kept(each, before) for each in step.conditions)))
             kept = Filter(conditions) if conditions else None
         if kept is not None:

@@ -104,7 +104,7 @@ def replayed(raw: Table, readings: Mapping[str, Reading], scope: Derivation | No
 def prepared_like(test: Table, training: Table) -> Table:
     """The rows of a raw test file that training's filters would keep."""
     table = replayed(test, training.readings, training.scope).inside
-    if not len(table.frame):  # it may be from a later period
+    if not len(table.frame):  # It may be from a later period.
         later = scope_of(open_ended(clauses_of(training.scope)))
         table = replayed(test, training.readings, later).inside
     if training.scope and not len(table.frame):

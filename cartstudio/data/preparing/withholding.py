@@ -12,7 +12,7 @@ from cartstudio.data.preparing.computing import distinct_texts, quantities
 from cartstudio.data.steps import Comparison, Condition, Recode, StatedCondition
 from cartstudio.data.values.category_lookup import CategoryLookup
 
-_MOST_NAMESAKES = 4  # rows that may share a value by chance, in a column of names
+_MOST_NAMESAKES = 4  # So many rows may share a value by chance, in a column of names.
 
 
 def stated_and_kept(

@@ -66,7 +66,7 @@ def open_archive(
         except RuntimeError:
             raise CartStudioError(message("reading.archive_protected")) from None
         except _DAMAGE as error:
-            if getattr(error, "errno", None):  # the disk's fault, not the file's
+            if getattr(error, "errno", None):  # The disk is at fault, and not the file.
                 raise
             raise CartStudioError(message("reading.archive_damaged")) from None
         if len(names) < 2:

@@ -53,7 +53,7 @@ def read_arff(text: str, progress: Progress, most_rows: int | None) -> ColumnarG
             rows.append(_row(line, number, zeros))
     cells: list[Sequence[str | None]] = list(zip(*rows, strict=True))
     declared = [Declared(measure="nominal" if kind[0] == "{" else None) for kind in kinds]
-    if weights:  # they go first, as the last column is taken for the class
+    if weights:  # They go first, as the last column is taken for the class.
         names.insert(0, f"{_WEIGHT_NAME} (Weka)" if _WEIGHT_NAME in names else _WEIGHT_NAME)
         kinds.insert(0, "numeric")
         cells.insert(0, [weights.get(row, "1") for row in range(len(rows))])

@@ -28,15 +28,16 @@ from cartstudio.messages import message
 from cartstudio.threads import CORES
 
 _MOST_THREADS = 8
-_HEADROOM_BYTES = 160 << 20  # asked for, but never touched
+_HEADROOM_BYTES = 160 << 20  # This memory is asked for, but never touched.
 
 
 @dataclass(frozen=True)
 class Block:
-    columns: list[Cells]  # as many as a row usually has
-    fields: Indices  # how many each row really has
-    overflow: dict[int, list[str]]  # the fields past the usual ones, for the rows that have any
-    unfinished: bytes  # the start of a row that the block ends within, inside a quotation
+    columns: list[Cells]  # There are as many as a row usually has fields.
+    fields: Indices  # This counts the fields that each row really has.
+    # This holds the fields past the usual ones, for the rows that have any.
+    overflow: dict[int, list[str]]
+    unfinished: bytes  # This is the start of a row that the block ends within, inside a quotation.
 
 
 class Splitter:
@@ -49,7 +50,8 @@ class Splitter:
         self.ends_mid_line = False
         # Columns known to hold bare numbers, with their decimal mark. Their text is not kept.
         self.numeric: dict[int, DecimalMark | None] = {}
-        self.repeating: set[int] = set()  # columns of text that is dictionary-encoded as it comes
+        # These are the columns of text that is dictionary-encoded as it comes.
+        self.repeating: set[int] = set()
         # Ends every block. It closes any open quotation and makes its row too long, so Arrow hands
         # back that row's text, which shows how much of the block belongs with the next one.
         self._sentinel = f"x{quote}{separator * self.width}x"

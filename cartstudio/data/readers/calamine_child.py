@@ -28,17 +28,17 @@ from cartstudio.messages import Message, message, some
 _SMALL_SHEET_CELLS = 100_000
 _MOST_COVER_ROWS = 50
 _PLAIN = {type(None), str, float, int, bool}
-_TAGGED = (date, datetime, time, timedelta, CellError)  # MessagePack would make text of these
+_TAGGED = (date, datetime, time, timedelta, CellError)  # MessagePack would make text of these.
 
 
 class Outline(Struct):
     """The chosen sheet. Its cells are those from row `top` and column `left` on."""
 
     name: str
-    place: int  # among the sheets of every kind
+    place: int  # This counts the sheets of every kind.
     sheets: tuple[str, ...]
     other_tables: list[str]
-    is_hidden: bool  # and was chosen for the user
+    is_hidden: bool  # The sheet is hidden, and was chosen for the user.
     top: int
     left: int
     height: int
@@ -142,7 +142,7 @@ def _choose(sheets: Iterator[CalamineSheet]) -> tuple[CalamineSheet, list[str]]:
         size = _table_size(sheet)
         if _has_table(sheet):
             tables.append(sheet.name)
-        if best is None or size > 2 * best_size:  # an earlier sheet has the benefit of the doubt
+        if best is None or size > 2 * best_size:  # An earlier sheet has the benefit of the doubt.
             best = sheet
             best_size = size
     if best is None:

@@ -20,8 +20,8 @@ from cartstudio.errors import CartStudioError
 from cartstudio.messages import Message, message, restored
 from cartstudio.progress import Cancelled, Progress
 
-POLL_SECONDS = 0.03  # how often a wait looks for Cancel
-_SILENT_SECONDS = 60  # and one more for each megabyte of the file
+POLL_SECONDS = 0.03  # A wait checks for Cancel this often.
+_SILENT_SECONDS = 60  # One more second is allowed for each megabyte of the file.
 _LENGTH_BYTES = 8
 _sending = Lock()
 _pipe: IO[bytes]
@@ -44,7 +44,7 @@ def in_child(
         assert process.stdin
         Thread(target=_watch, args=(process, progress, heard, patience), daemon=True).start()
         try:
-            with suppress(OSError), process.stdin:  # a child that is gone shows as silence below
+            with suppress(OSError), process.stdin:  # A child that is gone shows as silence below.
                 request = [module, function, os.fsencode(path), arguments]
                 process.stdin.write(msgpack.encode(request))
             yield _results(process, progress, heard, damaged, msgpack.Decoder(ext_hook=ext_hook))
@@ -118,7 +118,7 @@ def serve() -> None:
     """This is the child's main function. Any error that it does not catch counts as a crash."""
     global _pipe
     _pipe = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # what a library prints must not get among the packets
+    os.dup2(2, 1)  # What a library prints must not get among the packets.
     with os.fdopen(0, "rb", closefd=False) as request:
         module, function, path, arguments = msgpack.decode(request.read())
     read = getattr(import_module(module), function)

@@ -45,7 +45,7 @@ class ColumnarGrid(Grid):
             cells = labelled(self.cells(column, rows), labels)
             return pd.Series(trimmed(as_text(cells)), dtype="str")
         values = take(self._columns[column], rows)
-        if values.type == pa.time64("ns"):  # finer than Python's times of day
+        if values.type == pa.time64("ns"):  # This is finer than Python's times of day.
             values = values.cast(pa.time64("us"), safe=False)
         exact = pa.types.is_integer(values.type) and values.null_count
         series: pd.Series = values.to_pandas(types_mapper=pd.ArrowDtype if exact else None)
@@ -72,7 +72,7 @@ def _plain(values: pa.ChunkedArray) -> pa.ChunkedArray:
         return local.cast(MOMENT, safe=False)
     if pa.types.is_integer(kind) or pa.types.is_decimal(kind) or pa.types.is_floating(kind):
         if pa.types.is_decimal(kind):
-            values = values.cast(TEXT)  # by way of text, 0.1 becomes the float nearest to it
+            values = values.cast(TEXT)  # By way of text, 0.1 becomes the float nearest to it.
         numbers = values.cast(pa.float64(), safe=False)
         whole = pa.types.is_integer(kind) or getattr(kind, "scale", None) == 0
         if whole and (pc.max(pc.abs(numbers)).as_py() or 0) >= 10**limits.EXACT_DIGITS:
@@ -96,7 +96,7 @@ def _plain(values: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def _as_seen(table: pa.Table) -> pa.Table:
-    """By way of text, a 32-bit 0.7 becomes 0.7 and not 0.699999988079071."""
+    """Going by way of text makes a 32-bit 0.7 become 0.7, and not 0.699999988079071."""
     for at, column in enumerate(table.columns):
         if column.type == pa.float32():
             table = table.set_column(at, table.field(at).name, column.cast(TEXT).cast(pa.float64()))

@@ -88,7 +88,7 @@ class Decoder:
 
     def _guess(self, raw: bytes, top: bytes) -> None:
         lines = [line for line in raw.splitlines() if not line.isascii()]
-        declared = b"".join(_DECLARATION.findall(top))  # chardet obeys it
+        declared = b"".join(_DECLARATION.findall(top))  # chardet obeys it.
         self._evidence = b"" if declared else b"\n".join(lines)[:_SAMPLE_BYTES]
         fields = (field[0] for line in lines for field in _FIELD.finditer(line))
         sample = raw if 0 in top else declared + as_prose(fields)

@@ -42,7 +42,7 @@ from cartstudio.progress import Progress
 
 _TOP_BYTES = 1 << 18
 _BLOCK_BYTES = 1 << 22
-_BYTES_PER_COLUMN = 2000  # in a wide file, small blocks would hold only a few rows
+_BYTES_PER_COLUMN = 2000  # In a wide file, small blocks would hold only a few rows.
 _LARGE_FILE_BYTES = 1 << 23
 _ROWS_SEEN = 8000
 

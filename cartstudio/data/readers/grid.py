@@ -28,16 +28,17 @@ class TableRange:
 class Grid(ABC):
     height: int
     width: int
-    found = ImportOptions()  # the sheet, separator and encoding that were used
+    found = ImportOptions()  # These are the sheet, separator and encoding that were used.
     sheets: tuple[str, ...] = ()
-    headings: Sequence[str] | None = None  # in formats that store them apart from the cells
-    titles: Mapping[int, str] = {}  # variable labels, shown in place of those headings
+    headings: Sequence[str] | None = None  # Only some formats store them apart from the cells.
+    titles: Mapping[int, str] = {}  # These variable labels are shown in place of those headings.
     declared: Mapping[int, Declared] = {}
     hidden_rows: Sequence[int] = ()
-    notices: Sequence[Notice[ImportOptions]] = ()  # about which part of the file was read
-    decimal_marks: Mapping[int, DecimalMark | None] = {}  # of columns converted while reading
-    first_row = 0  # any above are instructions to the reader
-    whole = True  # False if only the top was read, for a preview
+    notices: Sequence[Notice[ImportOptions]] = ()  # These say which part of the file was read.
+    # These are the marks of the columns that were converted while reading.
+    decimal_marks: Mapping[int, DecimalMark | None] = {}
+    first_row = 0  # Any rows above it are instructions to the reader.
+    whole = True  # This is False if only the top was read, for a preview.
 
     @abstractmethod
     def cells(self, column: int, rows: Indices) -> Cells:

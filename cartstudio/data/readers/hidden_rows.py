@@ -54,5 +54,5 @@ def hidden_rows(
                 if each.get("hidden") in ("1", "true"):
                     hidden.append(row - 1)
         except (KeyError, ValueError, StopIteration, etree.XMLSyntaxError):
-            pass  # calamine has read the cells, so an odd layout only costs the notice
+            pass  # calamine has read the cells, so an odd layout only costs the notice.
     return hidden

@@ -21,7 +21,7 @@ from cartstudio.notices import Notice
 from cartstudio.progress import Progress
 
 _SHEET = "{urn:schemas-microsoft-com:office:spreadsheet}"
-_MOST_CELLS_PER_BYTE = 10  # spans and indexes can claim far more cells than a file fills
+_MOST_CELLS_PER_BYTE = 10  # Spans and indexes can claim far more cells than a file fills.
 
 
 class MarkupGrid(Grid):
@@ -118,7 +118,7 @@ def _sheet_cells(row: Any) -> Iterator[Cell]:
             text += STORED
         elif kind == "Boolean":
             text = "TRUE" if text == "1" else "FALSE"
-        elif kind == "DateTime":  # a time of day is stored as one on the calendar's day 0
+        elif kind == "DateTime":  # A time of day is stored as one on the calendar's day 0.
             text = text.removesuffix(".000").removeprefix("1899-12-31T").replace("T", " ")
         width, height = (_count(cell, f"{_SHEET}Merge{way}") + 1 for way in ("Across", "Down"))
         yield text or None, _count(cell, f"{_SHEET}Index") or None, width, height

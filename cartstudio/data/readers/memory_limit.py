@@ -36,6 +36,6 @@ def _resident_bytes() -> int:
         return int(counters[2])
     import resource
 
-    if sys.platform == "linux":  # where ru_maxrss starts at the parent's
+    if sys.platform == "linux":  # On Linux, ru_maxrss starts at the parent's peak.
         return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize()
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss

@@ -24,11 +24,11 @@ _READERS = {
     "SAS": pyreadstat.read_sas7bdat,
     "SAS transport": pyreadstat.read_xport,
 }
-_MOST_CELLS_PER_BYTE = 1000  # about the best that zlib can compress
+_MOST_CELLS_PER_BYTE = 1000  # This is about the best that zlib can compress.
 _XPORT_RECORD_BYTES = 80
 _XPORT_DATA_HEADER = re.compile(rb"HEADER RECORD\*{7}OBS(V8|  )   HEADER RECORD!{7}(.{32})", re.S)
 _XPORT_TOP_BYTES = 1 << 23
-_WORD = re.compile(rb"[A-Za-z\x80-\xff]{3,}+(?= )")  # texts are padded with spaces
+_WORD = re.compile(rb"[A-Za-z\x80-\xff]{3,}+(?= )")  # Texts are padded with spaces.
 _ICONV_NAMES = {"mac-roman": "MACINTOSH"}
 
 
@@ -55,7 +55,7 @@ def read(
             try:
                 name = _iconv_name(used)
                 return _READERS[program](stream, output_format="dict", encoding=name, **how)
-            except UnicodeDecodeError:  # the file names no encoding, and is not in UTF-8
+            except UnicodeDecodeError:  # The file names no encoding, and is not in UTF-8.
                 if used:
                     raise CartStudioError(message("reading.in_other_encoding")) from None
                 guess = _likely_encoding(path)
@@ -137,7 +137,7 @@ def _weight(path: Path, about: Any) -> str | None:
         if place == wanted:
             return str(name) if about.readstat_variable_types[name] != "string" else None
         width = about.variable_storage_width[name]
-        pieces = -(-width // 252) - 1 if width > 256 else 0  # a long text is stored in pieces
+        pieces = -(-width // 252) - 1 if width > 256 else 0  # A long text is stored in pieces.
         place += 32 * pieces + -(-(width - 252 * pieces) // 8)
     return None
 
@@ -166,7 +166,7 @@ def _lacks_rows(path: Path, rows: int, row_bytes: int) -> bool:
         stream.seek(header.end() + rows * row_bytes)
         rest = stream.read()
     count = re.fullmatch(rb" +(\d+) *", header[2])
-    blank_rows = len(rest) // row_bytes  # which pyreadstat takes for padding
+    blank_rows = len(rest) // row_bytes  # pyreadstat takes these rows for padding.
     return bool(rest.strip(b" \0") or (count and int(count[1]) > rows + blank_rows))
 
 

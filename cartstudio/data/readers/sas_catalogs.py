@@ -12,7 +12,7 @@ from cartstudio.notices import Notice
 from cartstudio.progress import Progress
 
 AnyPath = TypeVar("AnyPath", bound=PurePath)
-Formats = dict[str, dict[str, str]]  # by a format's name, each code's label
+Formats = dict[str, dict[str, str]]  # This maps a format's name to the label of each code.
 
 
 def catalogs_of(table: PurePath, files: Iterable[AnyPath]) -> list[AnyPath]:

@@ -10,12 +10,13 @@ from typing import Any
 from cartstudio.errors import CartStudioError
 from cartstudio.messages import message
 
-USABLE = r"[\t !#-/:-@\[-`{-~]"  # a tab, a space or any sign but the quotation mark
-_SEPARATORS = "\t;|,"  # the earlier wins a tie
+USABLE = r"[\t !#-/:-@\[-`{-~]"  # This matches a tab, a space or any sign but the quotation mark.
+_SEPARATORS = "\t;|,"  # The earlier wins a tie.
 _TOP_ROWS = 1000
-_ENOUGH_ROWS = 20  # to be a table, however many notes stand around it
+_ENOUGH_ROWS = 20  # So many rows make a table, however many notes stand around it.
 _DECIMAL_COMMA = re.compile(r"-?[\d.]+(,\d+)?")
-_ALIGNED = re.compile(r"(^|\s)-?[\d.]+ {2,}-?[\d.]+(\s|$)")  # numbers lined up with spaces
+# This matches numbers lined up with spaces.
+_ALIGNED = re.compile(r"(^|\s)-?[\d.]+ {2,}-?[\d.]+(\s|$)")
 _OTHER_TEXT_FORMATS = (
     (r"(?i)\s*<(!doctype|html|head|body|table|meta|\?xml)", "reading.is_markup"),
     (r'\s*(\{\s*"|\[\s*[{\[])', "reading.is_json"),

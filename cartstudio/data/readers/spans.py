@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from cartstudio.data import limits
 
-Cell = tuple[str | None, int | None, int, int]  # text, column if it is given, width, height
+# A cell has its text, any given column, its width and its height.
+Cell = tuple[str | None, int | None, int, int]
 
 
 class Row(NamedTuple):
     cells: Iterable[Cell]
     is_hidden: bool
-    number: int = 0  # counted from 1, if it is given
+    number: int = 0  # It is counted from 1, if it is given.
 
 
 def laid_out(

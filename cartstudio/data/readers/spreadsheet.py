@@ -70,7 +70,7 @@ class SheetGrid(Grid):
         self._other_tables = sheet.other_tables
         self._left = sheet.left
         self._errors: dict[int, list[tuple[int, str]]] = {}
-        for column, top, bottom in sheet.merges:  # such a cell shows its value beside each row
+        for column, top, bottom in sheet.merges:  # Such a cell shows its value beside each row.
             if self._left <= column < self.width and top < self.height:
                 values = self._columns[column - self._left]
                 values[top : bottom + 1] = values[top]

@@ -46,7 +46,7 @@ _FORMATS: dict[str, list[tuple[str, str | None, float]]] = {
     ],
 }
 _STATA_MONTHS = {"m": 1, "q": 3, "h": 6}
-_FURTHEST_SECONDS = 2.534e11  # within the year 9999
+_FURTHEST_SECONDS = 2.534e11  # This lies within the year 9999.
 
 
 def format_name(display: str) -> str:
@@ -67,7 +67,8 @@ def as_shown(values: pa.Array, program: str, display: str) -> pa.Array:
             seconds = values.to_numpy(zero_copy_only=False).astype(np.float64) * unit
             if epoch:
                 seconds += np.datetime64(epoch, "s").astype(np.int64)
-            elif program == "Stata":  # a whole moment, of which only the time is shown
+            elif program == "Stata":
+                # Stata stores a whole moment, of which only the time is shown.
                 seconds %= _DAY
             blank = ~(np.abs(seconds) < _FURTHEST_SECONDS)
             milliseconds = np.round(np.where(blank, 0, seconds) * 1e3).astype(np.int64)

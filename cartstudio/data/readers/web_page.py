@@ -12,7 +12,8 @@ from cartstudio.errors import CartStudioError
 from cartstudio.messages import message
 from cartstudio.notices import Notice
 
-_SECTIONS = ("thead", "tbody", "tfoot")  # in the order shown, whatever their order in the file
+# They are shown in this order, whatever their order in the file.
+_SECTIONS = ("thead", "tbody", "tfoot")
 _CELLS = ("td", "th")
 _UNSEEN = ("script", "style", "noscript", "datalist")
 _BLOCKS = ("br", "p", "div", "li", "hr", "dt", "dd", "h1", "h2", "h3", "h4", "h5", "h6")
@@ -23,12 +24,12 @@ _NOT_PLAIN = (
 _HIDDEN = re.compile(r"(?i)display\s*:\s*none")
 _SUPER = re.compile(r"(?i)vertical-align\s*:\s*super")
 _SPAN = re.compile(r"\s*\+?([0-9]{1,9})")
-_MOST_COLUMN_SPAN = 1000  # as in browsers
+_MOST_COLUMN_SPAN = 1000  # Browsers have the same limit.
 _RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _REFERENCE = re.compile(r"(\[[^\]]*\])+|[*†‡§]+")
 _MARK = re.compile(r"\(?[1-9a-z](, ?[1-9a-z])*\)?")
-_ENDS_IN_NUMBER = re.compile(r"[\d%](?<!\b10)\s*$")  # what is raised after 10 may be a power
+_ENDS_IN_NUMBER = re.compile(r"[\d%](?<!\b10)\s*$")  # What is raised after 10 may be a power.
 _LAST_ROW = re.compile(rb"(?is).*<t[rdh][\s>]")
 
 
@@ -72,7 +73,7 @@ class WebPage:
     def _cells(self, row: LexborNode, rows_left: int) -> Iterator[Cell]:
         cells = [cell for cell in row.iter() if cell.tag in _CELLS]
         if len(cells) == 1 and cells[0].css_first("table"):
-            return  # page numbers, or details of the row above
+            return  # Such a row holds page numbers, or details of the row above.
         for cell in cells:
             if cell.mem_id not in self._intricate:
                 yield " ".join(cell.text().split()) or None, None, 1, 1
@@ -84,7 +85,7 @@ class WebPage:
 
     def _text(self, cell: LexborNode) -> str:
         parts = [""]
-        waiting: list[LexborNode | None] = [cell]  # None stands for the end of a block
+        waiting: list[LexborNode | None] = [cell]  # None stands for the end of a block.
         while waiting:
             node = waiting.pop()
             if node is None:

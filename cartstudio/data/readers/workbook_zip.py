@@ -43,7 +43,7 @@ def parts_that_hide(path: Path, progress: Progress) -> set[str] | None:
     try:
         with zipfile.ZipFile(path) as archive:
             for part in archive.infolist():
-                if part.filename.lower().endswith((".xml", ".bin")):  # a picture does not matter
+                if part.filename.lower().endswith((".xml", ".bin")):  # A picture does not matter.
                     with archive.open(part) as stream:
                         seam = b""
                         while block := stream.read(_BLOCK_BYTES):
@@ -52,7 +52,7 @@ def parts_that_hide(path: Path, progress: Progress) -> set[str] | None:
                             if any(sign in block or sign in seam + block[:20] for sign in signs):
                                 hiding.add(part.filename)
                             seam = block[-20:]
-    except (*_DAMAGE, OSError):  # a damaged offset makes a seek fail
+    except (*_DAMAGE, OSError):  # A damaged offset makes a seek fail.
         return None
     return hiding
 
@@ -66,6 +66,6 @@ def first_uncalculated_cell(path: Path) -> str | None:
                     with archive.open(name) as sheet:
                         if found := _NO_RESULT.search(sheet.read(_TOP_BYTES)):
                             return found[1].decode()
-    except _DAMAGE:  # which is also what an xls file is, to zipfile
+    except _DAMAGE:  # To zipfile, an xls file looks damaged too.
         pass
     return None

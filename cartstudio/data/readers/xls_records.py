@@ -13,10 +13,11 @@ _ROW = 0x208
 _ROW_IS_HIDDEN = 0x20
 _STRINGS = 0xFC
 _CONTINUE = 0x3C
-_CELL_BYTES = {0x203: 16, 0x27E: 12, 0xFD: 12}  # Number, RK and LabelSst, with two bytes of slack
+# These are the records Number, RK and LabelSst, with two bytes of slack.
+_CELL_BYTES = {0x203: 16, 0x27E: 12, 0xFD: 12}
 _LONGEST_RECORD = 8224
 _HOLE = bytes(64)
-_LAST_SECTOR = 0xFFFFFFFA  # higher numbers are markers
+_LAST_SECTOR = 0xFFFFFFFA  # Higher numbers are markers.
 _SMALL_STREAM_BYTES = 4096
 _SMALL_SECTOR_BYTES = 64
 
@@ -63,7 +64,7 @@ def _walk(stream: bytes, at: int) -> list[int]:
                 raise ValueError("a hole in the shared strings")
         elif kind in _CELL_BYTES and length > _CELL_BYTES[kind]:
             raise ValueError("a cell that swallows those after it")
-        elif not kind or length > 2 * _LONGEST_RECORD:  # some writers overstep a little
+        elif not kind or length > 2 * _LONGEST_RECORD:  # Some writers overstep a little.
             raise ValueError("not a record")
         at = end
 
@@ -82,7 +83,8 @@ def _workbook_stream(file: bytes) -> bytes:
     entries = list(struct.iter_unpack("<64sH50xII4x", listing[: len(listing) // 128 * 128]))
     for name, name_bytes, start, length in entries:
         if name[:name_bytes].decode("utf-16-le", "replace").lower() in ("workbook\0", "book\0"):
-            if length < _SMALL_STREAM_BYTES:  # kept within the root entry's own stream
+            # A small stream is kept within the root entry's own stream.
+            if length < _SMALL_STREAM_BYTES:
                 small_body = b"".join(_chain(body, size, table, entries[0][2]))
                 links = _numbers(b"".join(_chain(body, size, table, small_table)))
                 return b"".join(_chain(small_body, _SMALL_SECTOR_BYTES, links, start))

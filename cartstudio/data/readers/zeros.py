@@ -52,7 +52,7 @@ def zeroed_rows(table: pa.Table) -> Indices:
         zeroed &= masks[-1]
         if not (zeroed[1:] & zeroed[:-1]).any():
             return none
-    elsewhere = ~(zeroed | np.roll(zeroed, 1) | np.roll(zeroed, -1))  # a hole ends within a row
+    elsewhere = ~(zeroed | np.roll(zeroed, 1) | np.roll(zeroed, -1))  # A hole ends within a row.
     telling = [elsewhere.any() and not mask[elsewhere].any() for mask in masks]
     unlikely = any(telling[len(numbers) :]) or sum(telling) >= _TELLING_COLUMNS
     return np.flatnonzero(zeroed) if unlikely else none

@@ -91,7 +91,7 @@ class ExtraRows:
         heading = self._headings[0][:200] if self._headings else ""
         if self._cautious and heading and not has_bytes(first, heading.encode()):
             return {}
-        heading = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", heading)  # escaped for RE2
+        heading = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", heading)  # This escapes the signs for RE2.
         pattern = rf"{_TOTAL}|^\s*{heading}\s*$" if heading else _TOTAL
         places = np.flatnonzero(matches(first, pattern))[:_MOST_CHECKED]
         rows = read_rows(self._grid, self._rows[places], self._columns) if len(places) else []
@@ -202,7 +202,7 @@ class ExtraRows:
         profile = self._profile
         if profile.familiar(row):
             return False
-        if filled(row) > max(self._width / 2, 1):  # a sentence may have been split at its commas
+        if filled(row) > max(self._width / 2, 1):  # A sentence may have been split at its commas.
             return self._follows_gap(place) and profile.words(row) > 0 and not profile.values(row)
         first = next((text for text in row if text), "")
         return not profile.values(row) or bool(_NOTE.match(first))

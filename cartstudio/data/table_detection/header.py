@@ -45,7 +45,7 @@ def find_header(
         return start, True
     above = rows[start - 1] if start and numbers[start - 1] == numbers[start] - 1 else None
     if above and any(above[1:]) and not below.values(above) and not below.familiar(above):
-        return start - 1, True  # most of the headings are empty
+        return start - 1, True  # Most of the headings are empty.
     return start, False
 
 

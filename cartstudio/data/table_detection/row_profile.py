@@ -43,9 +43,10 @@ class RowProfile:
     def __init__(self, rows: Sequence[Row]) -> None:
         self._seen = [Counter(filter(None, column)) for column in zip(*rows, strict=True)]
         self._rows = Counter(rows)
-        self.quantities: list[int] = []  # the columns of numbers or dates
+        self.quantities: list[int] = []  # These are the columns of numbers or dates.
         self.texts: list[int] = []
-        self._dated: set[int] = set()  # where over a fifth of the different texts are dates
+        # In these columns, over a fifth of the different texts are dates.
+        self._dated: set[int] = set()
         for at, seen in enumerate(self._seen):
             values = sum(uses for text, uses in seen.items() if looks_like_quantity(text))
             others = (text for text in seen if values and not looks_like_quantity(text))

@@ -19,12 +19,12 @@ from cartstudio.wording.catalogue import ngettext
 from cartstudio.wording.numbers import decimal, in_region, moment_text, with_decimal_mark
 from cartstudio.wording.values import LEAST_MARKED, flag_text, value_text
 
-TICK = 12  # font size
+TICK = 12  # This is a font size.
 _BLANKS_WORTH_A_BAND = 0.01
 _BAND_JITTER = 0.28  # The rest of a band is left clear for its label.
 _MANY_ROWS = 100
 _FINEST = 1e-140
-_FURTHEST = 1e140  # Qt multiplies two scales, which must not overflow
+_FURTHEST = 1e140  # Qt multiplies two scales, which must not overflow.
 
 
 @dataclass(frozen=True)
@@ -34,11 +34,12 @@ class Axis:
     column: Column
     low: float
     high: float
-    blank_band: float = 0.0  # its breadth; none when blanks are few
-    bulk: tuple[float, float] | None = None  # where most rows are, if a few lie far from them
-    is_whole: bool = False  # its rows have only whole numbers
-    is_yes_no: bool = False  # only 0 and 1
-    arranged: Bands | None = None  # None for categories in their own order
+    blank_band: float = 0.0  # This is the breadth of the band for blanks, or 0 when they are few.
+    # This is where most rows are, if a few lie far from them.
+    bulk: tuple[float, float] | None = None
+    is_whole: bool = False  # Its rows have only whole numbers.
+    is_yes_no: bool = False  # Its rows have only 0 and 1.
+    arranged: Bands | None = None  # It is None for categories in their own order.
 
     @classmethod
     def of(cls, column: Column, values: Floats) -> "Axis":

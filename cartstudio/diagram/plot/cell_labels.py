@@ -13,7 +13,7 @@ from cartstudio.diagram.text import SMALL, elide, width_of
 from cartstudio.tree.core.kernels.records import Floats
 from cartstudio.wording.lists import shorten
 
-Wording = tuple[str, str]  # bold and then plain words
+Wording = tuple[str, str]  # The first words are bold, and the second are plain.
 
 _HEIGHT = 14.0
 _PAD = 2.0

@@ -10,7 +10,7 @@ from cartstudio.diagram.text import elide, width_of
 from cartstudio.wording.names import column_name
 
 _NAME_SIZE = 13
-BOTTOM_GUTTER = 40  # pixels for the ticks and the name under the frame
+BOTTOM_GUTTER = 40  # So many pixels hold the ticks and the name under the frame.
 
 
 def left_gutter(scatter: Scatter, span: tuple[float, float], height: float) -> int:

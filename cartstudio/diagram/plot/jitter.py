@@ -10,19 +10,19 @@ from cartstudio.tree.core.kernels.records import Floats, Ints
 
 _SAMPLE = 5_000
 _MOST_LEVELS = 2_000
-_FEW_LEVELS = 100  # many rows on so few values would be lines, even if they did not coincide
-_GAP_SHARE = 0.42  # of the way to the next value
+_FEW_LEVELS = 100  # Many rows on so few values would be lines, even if they did not coincide.
+_GAP_SHARE = 0.42  # This is a share of the way to the next value.
 _WHOLE_REACH = 0.36
-_REACH = (0.005, 0.025)  # the least and the most, as shares of the axis
+_REACH = (0.005, 0.025)  # These are the least and the most jitter, as shares of the axis.
 _FURTHEST = 1e100
-_CLEARANCE = 0.85  # of the way to a boundary
+_CLEARANCE = 0.85  # This is a share of the way to a boundary.
 
 
 @dataclass(frozen=True, eq=False)
 class Jitter:
-    levels: Floats  # the values that a column of numbers has, in order
-    reach: Floats  # how far to either side of each its rows may lie
-    level_of_point: Ints  # -1 for a blank
+    levels: Floats  # These are the values that a column of numbers has, in order.
+    reach: Floats  # This is how far to either side of each its rows may lie.
+    level_of_point: Ints  # It is -1 for a blank.
 
     @classmethod
     def of(cls, values: Floats, length: float, is_whole: bool) -> "Jitter | None":

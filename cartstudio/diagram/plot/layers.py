@@ -13,17 +13,17 @@ from cartstudio.tree.core.kernels.records import Flags
 from cartstudio.tree.explain.trace import Entries
 from cartstudio.wording.catalogue import _
 
-_SMALLEST_SEEN = 1.0  # pixels
-_MOST_DASHED = 1500  # more boundaries than this would hide the regions
+_SMALLEST_SEEN = 1.0  # This is in pixels.
+_MOST_DASHED = 1500  # More boundaries than this would hide the regions.
 _MOST_PATCHES = 6000
 _MOST_LABELS = 60
 
 
 def ground(plot: PlotDiagram, frame: Frame) -> list[Shape]:
-    """The tinted regions."""
+    """Draw the tinted regions."""
     edges, seen = frame.clipped(plot.boxes)
     tints = plot.tints[seen]
-    if len(edges) > _MOST_PATCHES:  # most are then too small to cover a pixel
+    if len(edges) > _MOST_PATCHES:  # Most are then too small to cover a pixel.
         edges = np.rint(edges)
         covers = (edges[:, 1] > edges[:, 0]) & (edges[:, 3] > edges[:, 2])
         edges = edges[covers]
@@ -43,7 +43,7 @@ def boundaries(plot: PlotDiagram, frame: Frame) -> list[Shape]:
     bands += [(*frame.across, up.low, up.low)] if up.blank_band else []
     gaps, _ = frame.clipped(np.array(bands).reshape(-1, 4))
     paper = plot.look.theme.paper
-    is_dense = len(plot.scatter.rows) > MOST_DOTS  # a cloud would swallow the dashes
+    is_dense = len(plot.scatter.rows) > MOST_DOTS  # A cloud would swallow the dashes.
     backing = [Lines(cuts[longest], paper, width=1.2)] if is_dense else []
     return [*backing, dashes, *_means(plot, frame), Lines(gaps, paper, width=3.0)]
 

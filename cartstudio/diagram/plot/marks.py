@@ -11,8 +11,8 @@ from cartstudio.diagram.theme import LIGHT, blend
 from cartstudio.tree.core.kernels.records import Floats, Ints
 
 MOST_DOTS = 8_000
-SOLID, HOLLOW, FAINT = range(3)  # a point's style is three times its colour, plus one of these
-_STRENGTHS = (1.0, 0.12, 0.03)  # of each, in a picture of density
+SOLID, HOLLOW, FAINT = range(3)  # A point's style is three times its colour, plus one of these.
+_STRENGTHS = (1.0, 0.12, 0.03)  # These are the strengths of those three in a picture of density.
 _RUST = "#a83c00"
 _MOST_RARE = 500
 _MOST_PIXELS = 300_000

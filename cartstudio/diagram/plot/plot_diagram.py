@@ -25,11 +25,11 @@ from cartstudio.wording.names import column_name
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.values import entry_text
 
-_MOST_COUNTED = 100  # boxes of a tree that is shown whole
+_MOST_COUNTED = 100  # This counts the boxes of a tree that is shown whole.
 _SOME_POINTS = 20_000
 _MOST_TYPICAL = 2_000  # So many of a cell's rows say what is typical of it.
 _LEAST_TO_AIM_AT = 2.6  # This is the radius of a dot, in pixels.
-_LEAST_SHARED = 5  # rows in a cell
+_LEAST_SHARED = 5  # A shared picture describes a cell only if it has so many rows.
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +37,11 @@ class PlotDiagram:
     tree: Tree
     scatter: Scatter
     look: Look
-    entries: Entries  # only the columns that are not plotted matter, and only in a slice
+    entries: Entries  # Only the columns that are not plotted matter, and only in a slice.
     data: Dataset | None
     leaf_of_row: Ints | None
-    projection: Projection | None  # None for a slice, or a tree that the plane shows whole
-    least_rows: int = 1  # a cell with fewer says nothing about them
+    projection: Projection | None  # It is None for a slice, or a tree that the plane shows whole.
+    least_rows: int = 1  # A cell with fewer says nothing about them.
     _typical: dict[int | None, TypicalRecord] = field(default_factory=dict, init=False)
 
     @classmethod

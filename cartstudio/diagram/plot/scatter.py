@@ -22,7 +22,7 @@ from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.bands import Bands
 from cartstudio.wording.values import class_names
 
-MOST_ROWS = 1_000_000  # more would only cover one another
+MOST_ROWS = 1_000_000  # More would only cover one another.
 _LATEST: "WeakKeyDictionary[Dataset, _Rows]" = WeakKeyDictionary()
 
 Places = TypeVar("Places", float, Floats)
@@ -65,14 +65,14 @@ class Frame:
 
 @dataclass(frozen=True, eq=False)
 class Scatter:
-    columns: tuple[int, ...]  # one or two; with one, the target goes up the side
+    columns: tuple[int, ...]  # There are one or two. With one, the target goes up the side.
     across: Axis
     up: Axis
-    rows: Ints  # in drawing order
-    outcomes: NDArray[Any]  # see `Outcome.shown`
+    rows: Ints  # These are in drawing order.
+    outcomes: NDArray[Any]  # See `Outcome.shown`.
     x: Floats
     y: Floats
-    left_out: int  # points without a place, as they are blank on an axis that has no band
+    left_out: int  # So many points have no place, as they are blank on an axis that has no band.
     _last_seen: dict[Frame, tuple[Ints, NDArray[Any], Floats, Floats]] = field(default_factory=dict)
 
     @classmethod
@@ -197,7 +197,7 @@ class _Rows:
             axes[side] = axis.in_bands(Bands.of(drawn, at, self._counts[side], side == 1))
             if jitter := self._jitters[side]:
                 limits[side] = jitter.limits(axis.edges(_thresholds(tree, at)[:, None])[:, 0])
-        if len(self.columns) == 1 and (jitter := self._jitters[1]):  # nothing cuts the target
+        if len(self.columns) == 1 and (jitter := self._jitters[1]):  # Nothing cuts the target.
             limits[1] = jitter.limits(np.zeros(0))
         key = axes, [each.tobytes() for each in limits]
         if (latest := self._latest) is None or latest[0] != key:

@@ -18,11 +18,11 @@ from cartstudio.diagram.tree.layout import (
 from cartstudio.diagram.tree.wording import WIDEST_LABEL
 from cartstudio.tree.core.kernels.records import Flags, Floats
 
-TITLE = 14  # font size
+TITLE = 14  # This is a font size.
 TITLE_LINE = 17.0
-PILL = 20.0  # the height of the label on a branch
+PILL = 20.0  # This is the height of the label on a branch.
 CLASSIC_MARK = 20.0
-_STEM = 5.0  # from a long label to its node's box
+_STEM = 5.0  # This is the gap from a long label to its node's box.
 _CLASSIC_PADDING = 10.0
 _LEAST_CLASSIC_WIDTH = 100.0
 _MOST_TITLE_LINES = 4
@@ -67,7 +67,7 @@ class ClassicLayout(TreeLayout):
 
     @cached_property
     def has_bar(self) -> Flags:
-        """A number's spread has one, and so has a mix of too many classes to count them."""
+        """A box has a bar for a number's spread, or for a mix of too many classes to count."""
         if self.wording.shows_mix:
             return np.ones(len(self.nodes), bool)
         if self.wording.names_classes:
@@ -123,5 +123,5 @@ class ClassicLayout(TreeLayout):
 
 
 def tally_widths(tally: list[tuple[int, str]]) -> list[float]:
-    """The width of each class's mark and count, with the space that follows."""
+    """Give the width of each class's mark and count, with the space that follows."""
     return [MARK + width_of(count, SMALL) + 2 * PADDING for _number, count in tally]

@@ -43,16 +43,17 @@ _SIDEWAYS = (
 _TOP_DOWN = ((Style(False, Room(170), Room(170)), Style(False, Room(96), Room(96))),)
 STYLES = tuple(style for group in (*_TOP_DOWN, *_SIDEWAYS) for style in group)
 _FOR_LARGE_TREES = (_SIDEWAYS[3][1], _SIDEWAYS[4][0], _TOP_DOWN[0][1])
-_LEAST_PITCH = 21.0  # from one leaf to the next, left to right
+_LEAST_PITCH = 21.0  # This is the distance from one leaf to the next, in a sideways tree.
 _TWO_LINE_PITCH = 35.0
 _MOST_REACH = 26.0
 _MOST_TUCKED_REACH = 70.0
 _CLASSIC_LEAVES = 6
-_MOST_TRIED = 200  # nodes
-_MOST_MISFITS = 12  # after so many branches that do not fit, the room is taken to be full
-_TOO_BROAD = 6  # misfits that such a branch counts as, since the next will want breadth too
-_AMPLE = 1.1  # times the least zoom; type need be no larger
-_NEARLY = 0.94  # a roomier style is worth this much of the type's size
+_MOST_TRIED = 200  # This counts nodes.
+_MOST_MISFITS = 12  # After so many branches that do not fit, the room is taken to be full.
+# A branch that is too broad counts as so many misfits, since the next will be broad too.
+_TOO_BROAD = 6
+_AMPLE = 1.1  # Type need be no larger than this many times the least zoom.
+_NEARLY = 0.94  # A roomier style is worth this much of the type's size.
 
 
 def layout_of(wording: Wording, nodes: Ints, style: Style, fold_note: str = "") -> TreeLayout:

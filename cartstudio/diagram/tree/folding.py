@@ -8,7 +8,7 @@ from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.tree.core.tree import Tree
 
 Folds = frozenset[int]
-_UNFOLDS_WHOLE = 7  # nodes; a larger branch unfolds one level at a time
+_UNFOLDS_WHOLE = 7  # A branch with more nodes than this unfolds one level at a time.
 
 
 def shown_nodes(tree: Tree, top: int, folds: Collection[int]) -> Ints:

@@ -14,31 +14,31 @@ from cartstudio.tree.core.tree import Tree
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.numbers import whole
 
-PADDING = 7.0  # beside a box's text
-BAR = 6.0  # the height taken by the bar of class shares, or of a number's spread
+PADDING = 7.0  # This is the space beside a box's text.
+BAR = 6.0  # This is the height taken by the bar of class shares, or of a number's spread.
 DIVIDE = 12.0  # This gap, with a line down it, parts a condition from a figure beside it.
-MARK = 14.0  # the width taken by the mark before the name of a class
-RANK = 20.0  # kept free at the right of a leaf's figure, for its rank
-BADGE = 15.0  # the height of a badge
+MARK = 14.0  # This is the width taken by the mark before the name of a class.
+RANK = 20.0  # This width is kept free at the right of a leaf's figure, for its rank.
+BADGE = 15.0  # This is the height of a badge.
 BADGE_GAP = 3.0
-TRUNK = 11.0  # from a tucked box's left side to where its links leave it
+TRUNK = 11.0  # This is the distance from a tucked box's left side to where its links leave it.
 TURN = 14.0  # A link turns within this width from a tucked box to the leaf beside it.
 _SHORT_BAR = 34.0
 _CURVE = 20.0  # A leaf's curve takes this height in place of a bar's.
-_DROP = 24.0  # from a box to the next, top to bottom
+_DROP = 24.0  # This is the gap from a box to the next, in a top-down tree.
 _MARGIN = 2.0
 _MEASURED_NODES = 250  # Beyond this every box has one size, and is worded when drawn.
 _ROOMY = Room(170.0)
 _UNMEASURED = Room(220.0, most_lines=3)
 
-Frame = tuple[float, float, float, float]  # left, top, width, height
+Frame = tuple[float, float, float, float]  # A frame has its left, top, width and height.
 
 
 @dataclass(frozen=True)
 class Style:
     sideways: bool = False
     inner: Room = _ROOMY
-    end: Room = _ROOMY  # for leaves and folds
+    end: Room = _ROOMY  # This is the room for leaves and folds.
     is_dense: bool = False  # An end's figure stands beside its condition, not under it.
     in_columns: bool = False  # A whole level lines up, not just siblings.
     is_tucked: bool = False  # Splits lie between their branches, so a deep tree is narrow.
@@ -73,7 +73,8 @@ class TreeLayout:
     wording: Wording
     nodes: Ints
     style: Style
-    fold_note: str = ""  # as wide as what will stand in place of a fold's count of leaves
+    # This text is as wide as what will stand in place of a fold's count of leaves.
+    fold_note: str = ""
 
     @property
     def tree(self) -> Tree:

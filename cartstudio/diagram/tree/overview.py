@@ -6,9 +6,9 @@ from cartstudio.diagram.shapes import Lines, Patches, Raster, Shape
 from cartstudio.diagram.tree.tree_diagram import TreeDiagram
 from cartstudio.tree.core.kernels.records import Floats
 
-_MOST_BLOCKS = 700  # more nodes than this are drawn as pixels
+_MOST_BLOCKS = 700  # More nodes than this are drawn as pixels.
 _MOST_LINES = 300
-_CELL = 2.0  # the side of such a pixel
+_CELL = 2.0  # This is the side of such a pixel.
 _OPAQUE = 255 << 24
 
 

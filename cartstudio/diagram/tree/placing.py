@@ -17,9 +17,10 @@ def tidy_places(parent: Ints, end: Ints, breadth: Floats) -> Floats:
 def in_bands(parent: list[int], breadth: list[float]) -> Floats:
     """No two branches share any of the breadth, and a parent is centred on its children."""
     children = _children(parent)
-    before = [each / 2 for each in breadth]  # how far a node's branch reaches to either side
+    # This is how far a node's branch reaches to either side.
+    before = [each / 2 for each in breadth]
     after = before.copy()
-    places = [0.0] * len(parent)  # at first, from its parent
+    places = [0.0] * len(parent)  # At first, each is measured from its parent.
     for slot in reversed(range(len(parent))):
         if own := children[slot]:
             total = 0.0

@@ -39,21 +39,22 @@ from cartstudio.tree.explain.segments import Segments
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.outcomes import words_for
 
-_THINNEST = 1.3  # a branch's width goes by its share of the rows
+_THINNEST = 1.3  # A branch's width goes by its share of the rows.
 _THICKEST = 11.0
 _THICKEST_TUCKED = 6.0
 _WIDEST_TURN = 22.0
 _MOST_LEAVES_SEEN = 24  # More are folded, which can hide the one that names a class.
-_LAST_RANK = 99  # a longer number would not fit
+_LAST_RANK = 99  # A longer number would not fit.
 
 
 @dataclass(frozen=True, eq=False)
 class TreeDiagram:
     layout: TreeLayout
     look: Look
-    lit: Collection[int] = ()  # the nodes on a traced path
-    fold_texts: Mapping[int, str] = field(default_factory=dict)  # in place of a count of leaves
-    flagged: int = 0  # how many of the top segments the cut-off takes
+    lit: Collection[int] = ()  # These are the nodes on a traced path.
+    # These stand in place of a count of leaves.
+    fold_texts: Mapping[int, str] = field(default_factory=dict)
+    flagged: int = 0  # This is how many of the top segments the cut-off takes.
 
     def picture(self, check: Callable[[], None] = lambda: None) -> Picture:
         links = []

@@ -29,14 +29,14 @@ from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.questions import Question, yes_or_no
 from cartstudio.wording.values import share_of_class, sought_name
 
-SPACE = 4.0  # between the runs of a line
-WIDEST_LABEL = 184.0  # on a branch of the classic picture
+SPACE = 4.0  # This is the gap between the runs of a line.
+WIDEST_LABEL = 184.0  # This limits the label on a branch of the classic picture.
 _MOST_VALUES = 5
-_MOST_TALLIED = 3  # classes
-_LONGEST_QUESTION = 60  # characters
-_WIDEST_WORD = 128.0  # a box widens this far rather than break a word
+_MOST_TALLIED = 3  # A box counts at most so many classes.
+_LONGEST_QUESTION = 60  # This is in characters.
+_WIDEST_WORD = 128.0  # A box widens this far rather than break a word.
 _WIDEST_WHOLE_WORD = 240.0
-_REMEMBERED = 10_000  # the next size of a tree says nearly the same
+_REMEMBERED = 10_000  # The next size of a tree says nearly the same.
 
 
 class Run(NamedTuple):
@@ -45,7 +45,7 @@ class Run(NamedTuple):
 
 
 Line = tuple[Run, ...]
-Pieces = tuple[str, ...]  # the words on a branch, parted where a line may best end
+Pieces = tuple[str, ...]  # These are the words on a branch, parted where a line may best end.
 
 
 @lru_cache(maxsize=_REMEMBERED)
@@ -65,7 +65,7 @@ class Room:
 @dataclass
 class Wording:
     tree: Tree
-    focus: int | None = None  # the class that is looked for
+    focus: int | None = None  # This is the class that is looked for.
     with_ranks: bool = False
     rows: RowWords = field(default_factory=lambda: ROW_WORDS["row"])
     widest_class: ClassVar[float] = 130.0
@@ -219,7 +219,7 @@ class Wording:
 class WholeWording(Wording):
     """For print, where nobody can point at a box for the rest: a box grows to hold it all."""
 
-    widest_class = 2000.0  # wider than any page
+    widest_class = 2000.0  # This is wider than any page.
     counts_splits = True
 
     def _condition(self, node: int, room: Room) -> list[Line]:
@@ -276,6 +276,6 @@ def _whole(pieces: Pieces, width: float, most: int) -> list[str]:
             lines[-1] += f" {piece}"
         else:
             lines += wrap(piece, width, SMALL, True, most + 1)
-    if len(lines) > most:  # breaking inside a value may save a line
+    if len(lines) > most:  # Breaking inside a value may save a line.
         lines = wrap(text, width, SMALL, True, most + 1)
     return lines if len(lines) <= most else []

@@ -63,13 +63,13 @@ def _of_blanks(derivation: Derivation) -> str | None:
 
 
 def tree_places(column: Column, derivation: Derivation) -> Match:
-    """From a derivation's categories to the tree's, which lacks those of no training row."""
+    """Map a derivation's categories to the tree's, which lacks those of no training row."""
     found = enumerate(map(column.lookup.find, derivation.categories), start=1)
     return Match({place: int(code) + 1 for place, code in found if code >= 0}, 0)
 
 
 def matches(derivation: Derivation) -> dict[int, Match]:
-    """By input."""
+    """Give one entry for each of the derivation's inputs."""
     step = derivation.step
     if isinstance(step, Filter):
         return {
@@ -156,7 +156,7 @@ def _new_column(step: NewColumn) -> dict[str, str]:
     simple = {
         "blank": "CASE WHEN in0 IS NULL THEN 2 ELSE 1 END",
         "days": "in1 - in0",
-        "weekday": "in0 + 4 - 7 * FLOOR((in0 + 3) / 7)",  # 1970 began on a Thursday
+        "weekday": "in0 + 4 - 7 * FLOOR((in0 + 3) / 7)",  # 1970 began on a Thursday.
         "hour": "FLOOR(in0 / 3600) - 24 * FLOOR(in0 / 86400)",
     }
     if operation in simple:

@@ -9,35 +9,35 @@ class Dialect:
 
     sqlglot_name: str
     _: KW_ONLY
-    text: str  # a column of any type as text
-    number: str  # text such as -12.5e3 as a double, and any other as NULL
+    text: str  # This casts a column of any type to text.
+    number: str  # This casts text such as -12.5e3 to a double, and any other to NULL.
     # Joins some {values} to each row as {name}. Without it they go in a subquery.
     join: str | None
     floor: str = "FLOOR({x})"
-    collation: str = ""  # makes a text's case count, where it otherwise would not
-    most_levels: int = 20  # of CASE within CASE
+    collation: str = ""  # This makes a text's case count, where it otherwise would not.
+    most_levels: int = 20  # CASE may be nested this deep.
     most_characters: int | None = None
-    tells_case: bool = False  # whether "Age" and "age" can be two columns
-    name_bytes: int | None = None  # a longer name is silently cut to this
+    tells_case: bool = False  # This says whether "Age" and "age" can be two columns.
+    name_bytes: int | None = None  # A longer name is silently cut to this.
 
 
 @dataclass(frozen=True, kw_only=True)
 class AnyTypeDialect(Dialect):
     """A database that the tests run, so that its SQL can be trusted to parse raw text."""
 
-    one_space: str  # text with each run of white space as one space
-    stored: str  # a column of a numeric type as a finite double, and any other as NULL
+    one_space: str  # This turns each run of white space into one space.
+    stored: str  # This gives a column of a numeric type as a finite double, and any other as NULL.
 
 
 @dataclass(frozen=True, kw_only=True)
 class TypedDialect(Dialect):
     """A database that the tests cannot run, which gets plain SQL on typed columns."""
 
-    double: str  # the name of the type
-    timestamp: str  # the name of the type for a date and time with no zone
-    elapsed: str  # each {unit} from {start} to {end}, which are both of one {type}
+    double: str  # This is the name of the type.
+    timestamp: str  # This is the name of the type for a date and time with no zone.
+    elapsed: str  # This counts each {unit} from {start} to {end}, which are both of one {type}.
     date_part: str = "EXTRACT({part} FROM {x})"
-    has_nan: bool = True  # and infinity
+    has_nan: bool = True  # A database that has NaN has infinity too.
 
 
 def _replacing_spaces() -> str:
@@ -65,8 +65,9 @@ SPOKEN: dict[str, AnyTypeDialect | TypedDialect] = {
         number="CASE WHEN CAST({x} AS NUMERIC) = {x} AND ABS(CAST({x} AS REAL)) < 9e999 "
         "THEN CAST({x} AS REAL) END",
         join=None,
-        floor="(CAST({x} AS INTEGER) - ({x} < CAST({x} AS INTEGER)))",  # FLOOR is an option
-        most_levels=13,  # before version 3.46 the parser's stack holds 100 entries
+        # SQLite may be built without FLOOR.
+        floor="(CAST({x} AS INTEGER) - ({x} < CAST({x} AS INTEGER)))",
+        most_levels=13,  # Before version 3.46 the parser's stack holds 100 entries.
     ),
     "postgres": AnyTypeDialect(
         "postgres",
@@ -116,7 +117,7 @@ SPOKEN: dict[str, AnyTypeDialect | TypedDialect] = {
     "snowflake": TypedDialect(
         "snowflake",
         text="CAST({x} AS VARCHAR)",
-        number="TRY_CAST(CAST({x} AS VARCHAR) AS DOUBLE)",  # TRY_CAST takes only text
+        number="TRY_CAST(CAST({x} AS VARCHAR) AS DOUBLE)",  # TRY_CAST takes only text.
         double="DOUBLE",
         timestamp="TIMESTAMP_NTZ",
         elapsed="DATEDIFF({unit}, {start}, {end})",
@@ -126,7 +127,7 @@ SPOKEN: dict[str, AnyTypeDialect | TypedDialect] = {
     "bigquery": TypedDialect(
         "bigquery",
         text="CAST({x} AS STRING)",
-        number="SAFE_CAST(CAST({x} AS STRING) AS FLOAT64)",  # a BOOL has no cast to FLOAT64
+        number="SAFE_CAST(CAST({x} AS STRING) AS FLOAT64)",  # A BOOL has no cast to FLOAT64.
         double="FLOAT64",
         timestamp="DATETIME",
         elapsed="{type}_DIFF({end}, {start}, {unit})",

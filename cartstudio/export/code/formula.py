@@ -39,7 +39,7 @@ from cartstudio.wording.row_notes import never_seen_note, outside_note, unreadab
 
 LOOKUPS = "Lookups"  # Not translated: the formulas name this sheet.
 # Users' names and values stay on that sheet. Only units and a date's words enter a formula.
-ROW = "§"  # stands for the row's number, and is in no unit
+ROW = "§"  # This stands for the row's number, and is in no unit.
 # Excel allows 8,192 characters and 64 levels. The rest is room for row numbers and one more split.
 _MOST_PART_CHARACTERS = 2400
 _MOST_PART_LEVELS = 40
@@ -76,8 +76,8 @@ class Formulas:
     def __init__(self, project: Project, first_working: int, progress: Progress) -> None:
         self._tree = project.tree
         self._first_working = first_working
-        self.working: list[str] = []  # the formulas of the cells from `first_working` on
-        self.lookups: list[str | float] = []  # the one column of the sheet LOOKUPS
+        self.working: list[str] = []  # These are the formulas of the cells from `first_working` on.
+        self.lookups: list[str | float] = []  # This is the one column of the sheet LOOKUPS.
         self._columns = project.tree.schema.columns
         self._clean = {}
         self._is_unreadable: list[str] = []
@@ -87,7 +87,7 @@ class Formulas:
         for at in project.tree.used_columns:
             progress.check()
             self._clean[at] = self._column(self._columns[at])
-        self.is_inside = ""  # the cell that holds 1 or 0, if a filter bears on new rows
+        self.is_inside = ""  # This is the cell that holds 1 or 0, if a filter bears on new rows.
         if scope := NewRowFilter.of(project).scope:
             self.is_inside = self._derived(scope, is_needed=False)
             self._add_note(f"{self.is_inside}=0", outside_note())

@@ -38,11 +38,11 @@ from cartstudio.wording.rules import all_rules
 _MOST_READY_ROWS = 1000
 _LEAST_READY_ROWS = 3
 _AFTER_ANSWERS = ("leaf", "note")
-_FORMULA_CHARACTERS = 12_000_000  # over all the rows that come ready
+_FORMULA_CHARACTERS = 12_000_000  # This limits the total over all the rows that come with formulas.
 _RULE_WIDTH = 90
 _LINE_HEIGHT = 15
 _MOST_HEIGHT = 400
-_Columns = dict[str, tuple[int, dict[str, object]]]  # each heading's width and format
+_Columns = dict[str, tuple[int, dict[str, object]]]  # This gives each heading's width and format.
 
 
 def write_workbook(project: Project, path: Path, progress: Progress | None = None) -> None:

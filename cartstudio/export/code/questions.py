@@ -14,7 +14,7 @@ from cartstudio.tree.core.kernels.records import Record
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.conditions import narrowed
 
-MOST_NOTE_CHARACTERS = 4000  # of a row's notes together
+MOST_NOTE_CHARACTERS = 4000  # This limits all of a row's notes together.
 _CODE = re.compile(r"-?[0-9]{1,15}(\.[0-9]+)?")
 
 
@@ -23,7 +23,7 @@ class Cut:
     """Yes for the values on one side of a threshold, and no for the others."""
 
     column: int
-    threshold: float  # infinite when the test only tells values from blanks
+    threshold: float  # It is infinite when the test only tells values from blanks.
     yes_if_low: bool
 
 
@@ -58,7 +58,7 @@ def questions_at(tree: Tree, node: int, last: int) -> Iterator[Question]:
 def _check(tree: Tree, test: Record, branch: int) -> Cut | Among:
     at = int(test["column"])
     if not tree.schema.columns[at].has_categories:
-        if branch > 1:  # a threshold sends no value here
+        if branch > 1:  # A threshold sends no value here.
             return Cut(at, math.inf, False)
         return Cut(at, float(test["threshold"]), branch == int(test["flipped"]))
     if test["value_count"]:
@@ -73,9 +73,11 @@ def _check(tree: Tree, test: Record, branch: int) -> Cut | Among:
 class Spellings:
     """Which category a text is: look it up as typed, then trimmed and in lower case."""
 
-    exact: Mapping[str, int | None]  # only where the second look-up would go wrong; None is blank
+    # This lists only the texts that the second look-up would get wrong. None is a blank.
+    exact: Mapping[str, int | None]
     loose: Mapping[str, int]
-    blanks: list[str]  # in lower case; any other text is a value that the tree has never seen
+    # These are in lower case. Any other text is a value that the tree has never seen.
+    blanks: list[str]
 
     @classmethod
     def of(cls, column: Column) -> "Spellings":
@@ -91,7 +93,8 @@ class Spellings:
             if any(loose[form] != code for form in _lower_forms(text)) or not text.isprintable()
         }
         blanks = blank_spellings(column)
-        exact |= {marker: None for marker in blanks if marker.lower() in loose}  # NA beside Na
+        # The marker NA may stand beside a value Na.
+        exact |= {marker: None for marker in blanks if marker.lower() in loose}
         return cls(exact, loose, list(dict.fromkeys(["", *map(str.lower, blanks)])))
 
 

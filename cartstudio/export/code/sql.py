@@ -152,7 +152,8 @@ class _Query:
         if only[0] is not None and is_unreadable:
             return f"CASE WHEN {is_unreadable} THEN NULL ELSE {only[0]} END"
         lines = []
-        waiting: list[tuple[str, int | None, int]] = [("", 0, 1)]  # opening, node, indent
+        # Each has its opening text, its node and its indent.
+        waiting: list[tuple[str, int | None, int]] = [("", 0, 1)]
         while waiting:
             opening, node, indent = waiting.pop()
             line = "  " * indent + opening
@@ -182,7 +183,7 @@ class _Query:
         return only
 
     def _literals(self) -> list[str]:
-        """Each node's prediction."""
+        """Write each node's prediction as a literal."""
         outcome = self.tree.outcome
         answers = outcome.answers(self.tree).tolist()
         if len({type(label) for label in outcome.target.labels} - {float}) > 1:

@@ -79,7 +79,7 @@ class AnyTypeValues(CleanValues):
             typed = text
         else:
             typed = self._dialect.text.format(x=self._source(column))
-            if column.reading.declared.keeps_case:  # a stray space must not decide the case
+            if column.reading.declared.keeps_case:  # A stray space must not decide the case.
                 typed = f"TRIM({typed})"
             typed = self._add(f"{prefix}typed", typed)
         stage = 1 + self._stage_of[prefix + ("value" if tick else "text")]
@@ -90,7 +90,7 @@ class AnyTypeValues(CleanValues):
             stage += 1
         value = self._looked_up(results, text, spellings.loose, value, self._quoter.literal)
         value = self._looked_up(results, typed, spellings.exact, value, self._quoter.literal)
-        if not results and isinstance(results, range):  # a bare NULL would be of no numeric type
+        if not results and isinstance(results, range):  # A bare NULL would be of no numeric type.
             value = "NULLIF(0, 0)"
         value = self._add(f"{prefix}category", value, stage)
         blanks = ", ".join(map(self._quoter.literal, spellings.blanks))

@@ -58,7 +58,7 @@ class _Texts:
     """A category as a text that is never NULL, and the place from 1 that each text stands for."""
 
     value: str
-    stage: int  # the first in which `value` can be worked out
+    stage: int  # This is the first stage in which `value` can be worked out.
     places: dict[str, int]
     rest: int = _UNSEEN
 
@@ -137,7 +137,7 @@ class TypedValues(CleanValues):
     # Numbers, dates and times
 
     def _type_of(self, column: Column) -> str | None:
-        """None for a number."""
+        """The type is None for a column of numbers."""
         return None if column.name in self._in_seconds else self._types.get(column.kind)
 
     def _double(self, value: str) -> str:
@@ -145,7 +145,7 @@ class TypedValues(CleanValues):
 
     def _typed(self, column: Column, is_needed: bool) -> str:
         if kind := self._type_of(column):
-            if kind != "DATE" or heading_of(column) not in self._expected:  # its hour may be read
+            if kind != "DATE" or heading_of(column) not in self._expected:  # Its hour may be read.
                 self._expected[heading_of(column)] = kind
             return f"CAST({self._source(column)} AS {kind})"
         reading = column.reading

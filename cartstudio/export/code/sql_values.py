@@ -80,11 +80,11 @@ class CleanValues(ABC):
         self._stages: dict[int, list[str]] = defaultdict(list)
         self._stage_of: dict[str, int] = {}
         self._final: list[str] = []
-        self.unreadable: list[str] = []  # conditions under which a row gets no class
-        self._notes: list[tuple[str, str]] = []  # (condition, what to say)
+        self.unreadable: list[str] = []  # Under these conditions a row gets no class.
+        self._notes: list[tuple[str, str]] = []  # Each has a condition and what to say.
         self._numbers = count(1)
         self._aliases: dict[str, str] = {}
-        self.headings: list[str] = []  # of the table's columns that are read
+        self.headings: list[str] = []  # These name the table's columns that are read.
 
     def read(self, columns: Sequence[Column], scope: Derivation | None) -> None:
         for at, column in enumerate(columns, start=1):
@@ -103,7 +103,7 @@ class CleanValues(ABC):
         return f"v.{self._aliases[column.name]}"
 
     def among(self, column: Column, codes: Collection[int]) -> str:
-        """Holds for these categories."""
+        """Write a condition that holds for these categories."""
         return f"{self.value(column)} IN ({self._categories(column, codes)})"
 
     def not_among(self, column: Column, codes: Collection[int]) -> str:
@@ -112,7 +112,7 @@ class CleanValues(ABC):
         return f"{value} NOT IN ({self._categories(column, codes)}) OR {value} IS NULL"
 
     def threshold(self, column: Column, threshold: float) -> str:
-        if column.kind != "number":  # counted in days or seconds
+        if column.kind != "number":  # Its values are counted in days or seconds.
             return f"{number_text(threshold)}e0 /* {column.show(threshold)} */"
         return exact_number(threshold)
 
@@ -123,7 +123,7 @@ class CleanValues(ABC):
     def note(self) -> str:
         """Why a row has no class, or which of its values the tree has never seen."""
         if not self._notes:
-            return "NULLIF('', '')"  # a NULL whose type is text
+            return "NULLIF('', '')"  # This is a NULL whose type is text.
         literal = self._quoter.literal
         parts = [
             f"CASE WHEN {condition} THEN {literal(f'; {text}')} ELSE '' END"
@@ -215,7 +215,7 @@ class CleanValues(ABC):
         """The name of its value. With `is_needed`, an unreadable one stops the prediction."""
 
     def _named(self, column: Column, place: str) -> str:
-        """A prepared category's text."""
+        """Write the expression for a prepared category's text."""
         prefix = self._new_prefix()
         found = self._reference(place)
         self._note(f"{prefix}unseen", f"{found} = 0", never_seen_note(column.name))

@@ -35,8 +35,8 @@ _INFINITIES = tuple(sign + word for word in hints.words("blanks.infinities") for
 _IGNORED_SIGNS = "'’\u2009\u202f"
 _MINUS_SIGNS = "−–"
 _NEAR_THOUSANDS = 100
-_TOKEN = 20  # characters; the parts of a date are spread this far apart to be cut out
-_LAST_SERIAL = 2_958_466  # the end of 9999
+_TOKEN = 20  # The parts of a date are spread this many characters apart, to be cut out.
+_LAST_SERIAL = 2_958_466  # This is the end of 9999.
 
 
 def steps_for(column: Column, stores_serials: bool) -> dict[str, exp.Expr]:
@@ -54,7 +54,7 @@ def steps_for(column: Column, stores_serials: bool) -> dict[str, exp.Expr]:
 
 
 def tick_steps(tick: Tick) -> dict[str, exp.Expr]:
-    """From whole answers to a `value` of yes, no or empty text."""
+    """These steps turn whole answers into a `value` of yes, no or empty text."""
     first, *others = list(tick.separators)
     listed = _replaced(_replaced("text", others, first), [f"{first} ", f" {first}"], first)
     longer = _lowered(enclosed(option, tick.separators) for option in tick.within)
@@ -77,7 +77,7 @@ def blank_texts(reading: Reading) -> list[str]:
 
 
 def _lowered(texts: Iterable[str]) -> list[str]:
-    """In two ways, as some programs lower only the letters A to Z."""
+    """Lower each word in two ways, as some programs lower only the letters A to Z."""
     forms = (form for text in texts for form in (text.lower(), text.encode().lower().decode()))
     return list(dict.fromkeys(forms))
 
@@ -87,7 +87,7 @@ def _in_any_case(words: list[str]) -> list[str]:
 
 
 def _in_lower_case(text: str, letters: Iterable[str]) -> str:
-    """For the programs that lower only the letters A to Z."""
+    """Lower these letters by replacing them, as some programs lower only A to Z."""
     for letter in letters:
         text = _replaced(text, [letter.upper()], letter)
     return text
@@ -108,7 +108,7 @@ def _number_steps(reading: Reading) -> Steps:
     if digits != "text":
         steps["bare"] = digits
         digits = "bare"
-    if {"(", "-"} & set(reading.signs):  # accountants write (12), 12- and, for zero, $ -
+    if {"(", "-"} & set(reading.signs):  # Accountants write (12), 12- and, for zero, "$ -".
         steps["signed"] = f"""CASE
             WHEN {digits} IN ('-', '') THEN REPLACE({digits}, '-', '0')
             WHEN SUBSTRING({digits}, 1, 1) = '(' AND POSITION(')' IN {digits}) = LENGTH({digits})
@@ -194,7 +194,7 @@ def _duration_steps(reading: Reading, stores_serials: bool) -> Steps:
 
 
 def _without_thousands(digits: str, reading: Reading) -> str:
-    """With a decimal point. Thousands marks go only if they stand where such marks do."""
+    """Give the text a decimal point. Thousands marks go only if they stand where such marks do."""
     mark = reading.decimal_mark
     group = "." if mark == "," else ","
     unsigned = f"REPLACE({digits}, '-', '')"
@@ -204,7 +204,7 @@ def _without_thousands(digits: str, reading: Reading) -> str:
     """
     ungrouped = f"REPLACE({digits}, '{group}', '')"
     is_large = reading.magnitudes is None or reading.magnitudes.high >= _NEAR_THOUSANDS
-    if not (is_large or group in reading.signs):  # then 1,030 may as well be 1.03
+    if not (is_large or group in reading.signs):  # Without either sign, 1,030 may as well be 1.03.
         ungrouped = f"CASE WHEN POSITION('{mark}' IN {digits}) > 0 THEN {ungrouped} ELSE '' END"
     plain = f"CASE WHEN {is_grouped} THEN {ungrouped} ELSE {digits} END"
     return _replaced(plain, [","] if mark == "," else [], ".")
@@ -229,7 +229,7 @@ def _day_steps(reading: Reading) -> Steps:
         steps["dated"] = _in_lower_case("cased", accents)
     ideographs = [word for word in words if word in "年月日년월일"]
     spaced = _replaced("dated", [*"-/.,", *"'" * has_names, *ideographs], " ")
-    if has_names:  # SAS writes 03apr2024
+    if has_names:  # SAS writes 03apr2024.
         spaced = f"""CASE WHEN LENGTH(dated) = 9 AND POSITION(' ' IN {spaced}) = 0
             THEN {_cut_apart((1, 2), (3, 3), (6, 4))} ELSE {spaced} END"""
     if date_text.PLAIN_NUMBER in reading.signs:
@@ -239,7 +239,7 @@ def _day_steps(reading: Reading) -> Steps:
     steps["spaced"] = f"' ' || {spaced} || ' '"
     parts = "spaced"
     for word in words:
-        if word in date_text.YEAR_WORDS:  # which may follow the year with no space
+        if word in date_text.YEAR_WORDS:  # Such a word may follow the year with no space.
             steps[f"spaced{len(steps)}"] = parts
             before = f"spaced{len(steps) - 1}"
             ending = (
@@ -250,7 +250,7 @@ def _day_steps(reading: Reading) -> Steps:
                 ELSE {before} END"""
         elif word not in (*months, *ideographs) and len(word) > 1:
             parts = f"REPLACE({parts}, {_literal(f' {word} ')}, ' ')"
-            if len(parts) > 200:  # databases limit how deep calls may nest
+            if len(parts) > 200:  # Databases limit how deep calls may nest.
                 steps[f"spaced{len(steps)}"] = parts
                 parts = f"spaced{len(steps) - 1}"
     if set(hints.words("dates.ordinals")) & set(words):
@@ -349,7 +349,7 @@ def _moment_steps(column: Column, stores_serials: bool) -> Steps:
         steps["serial"] = "COALESCE(stored, NUMBER(text))" if has_serials else "stored"
         first, last = date_text.SERIALS if has_serials else (1, _LAST_SERIAL)
         counted = f"FLOOR(serial) - {date_text.SPREADSHEET_1970}"
-        if column.kind == "time":  # a serial holds no more than milliseconds
+        if column.kind == "time":  # A serial holds no more than milliseconds.
             milliseconds = f"(serial - {date_text.SPREADSHEET_1970}) * {SECONDS_A_DAY}e3"
             counted = f"FLOOR({milliseconds} + 0.5) / 1e3"
         value = f"CASE WHEN serial BETWEEN {first} AND {last} THEN {counted} ELSE {value} END"

@@ -28,12 +28,12 @@ _GUTTER = 64.0
 _HEADING = 44.0  # This is the height from a half's top to its bars or cards.
 _LARGEST_TYPE = 17
 _FIGURE, _ANSWER, _ROWS = 32, 17, 14  # These are the sizes of the type at the left of a card.
-_LINE = 1.32  # in font sizes
-_WIDEST_PITCH = 38.0  # from one bar to the next
+_LINE = 1.32  # This is a line's height, in font sizes.
+_WIDEST_PITCH = 38.0  # This is the distance from one bar to the next.
 _NAME_PITCHES = 1.35  # A column's name takes the height of this many bars.
-_PADDING = 18.0  # beside the text in a card
-_INSET = 9.0  # above and below it
-_GAP = 12.0  # between cards
+_PADDING = 18.0  # This is the space beside the text in a card.
+_INSET = 9.0  # This is the space above and below that text.
+_GAP = 12.0  # This is the gap between cards.
 _TALLEST_CARD = 132.0
 _MIX = 16.0  # This is the height of the bar of a card's whole mix.
 

@@ -20,7 +20,7 @@ _HEIGHT = 400
 _MARGIN = 16
 _TITLE = 44
 _LINE = 17
-_SCALE = 1.6  # an image then has over 300 dots to the inch when printed 5 inches wide
+_SCALE = 1.6  # An image then has over 300 dots to the inch when printed 5 inches wide.
 
 
 def chart_formats() -> dict[str, str]:

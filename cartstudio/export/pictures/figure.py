@@ -17,8 +17,9 @@ from cartstudio.wording.numbers import whole, with_decimal_mark
 from cartstudio.wording.values import class_names
 
 PIXELS_A_MILLIMETRE = 72 / 25.4 / POINTS_A_PIXEL
-_PAGE = (170, 230)  # a journal's, in millimetres; a wider figure may be as much taller
-_LEAST_POINTS = 5  # the smallest type that journals take
+# This is a journal's page, in millimetres. A wider figure may be as much taller.
+_PAGE = (170, 230)
+_LEAST_POINTS = 5  # This is the smallest type that journals take.
 _GOOD_ZOOM = 8 / 9
 _MOST_NODES = 200
 _EDGE = 2.0

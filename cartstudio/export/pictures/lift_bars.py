@@ -11,7 +11,7 @@ from cartstudio.wording.catalogue import _
 from cartstudio.wording.numbers import decimal
 
 WIDTH = 180.0
-HEAD = 16.0  # above the tree, for the word over the line
+HEAD = 16.0  # This is the room above the tree, for the word over the line.
 _GAP = 10.0
 _LONGEST = 122.0
 _THICKNESS = 14.0

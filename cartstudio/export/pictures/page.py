@@ -19,9 +19,9 @@ _UNDER_TITLE = 64.0
 _TITLE_SIZE = 20
 _SLIDE_TITLE_SIZE = 28
 _LEAST_TITLE_SIZE = 15
-_TITLE_LINE = 1.25  # in font sizes
+_TITLE_LINE = 1.25  # This is a line's height, in font sizes.
 _FOOT_LINE = 17
-_NUMBER_WIDTH = 110  # kept free beside the footnote for the page's number
+_NUMBER_WIDTH = 110  # This width is kept free beside the footnote for the page's number.
 NO_LEGEND = Picture(0, 0, [])
 
 
@@ -81,7 +81,7 @@ class TitledPage(Picture):
     """It keeps apart what a slide holds as objects of its own."""
 
     title: str
-    content: Sequence[Shape]  # all but the paper, the title and what is native
+    content: Sequence[Shape]  # This is all but the paper, the title and what is native.
     native: tuple[Chart | PageTable, Frame] | None
     theme: Theme
     paper: PageFormat

@@ -41,7 +41,7 @@ from cartstudio.wording.screening import figure_notes
 MOST_NODES = 20_000
 _MOST_NODES_WITH_BARS = 80
 _LEAST_NATURAL_WIDTH = 620.0
-_NATURAL_ROOM = (1200.0, 700.0)  # a picture of its own size is styled as if for this room
+_NATURAL_ROOM = (1200.0, 700.0)  # A picture of its own size is styled as if for this room.
 _LARGEST_ZOOM = 1.8
 _PLOT = (760.0, 560.0)
 
@@ -235,7 +235,7 @@ class Pages:
         return _("The tree's branches ({number} of {count})", number=number, count=count)
 
     def _with_room_for_lifts(self, fitter: Fitter, nodes: Ints) -> TreeDiagram | None:
-        """The tree, if every leaf shows and there is room for a bar beside each."""
+        """Draw the tree, if every leaf shows and there is room for a bar beside each."""
         segments = self._project.segments
         is_whole = 1 < len(nodes) == self._tree.size <= _MOST_NODES_WITH_BARS
         if not (is_whole and segments.has_total) or fitter.sideways is False:

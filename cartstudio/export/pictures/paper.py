@@ -18,9 +18,9 @@ if TYPE_CHECKING:
     from PySide6.QtPrintSupport import QPrinter
 
 _GLYPH_MAP = re.compile(rb"(?<=> )\[(?:<[0-9A-F]{4}> )+\]")
-_LONGEST_SIDE = 14_400  # points; readers refuse a longer page
+_LONGEST_SIDE = 14_400  # This is in points. Readers refuse a longer page.
 
-Page = Picture | Callable[[QPainter], None]  # or whatever paints one
+Page = Picture | Callable[[QPainter], None]  # A page is a picture, or a function that paints one.
 
 
 def pdf_bytes(pages: Sequence[Page], size: Picture, title: str, progress: Progress) -> bytes:

@@ -19,31 +19,31 @@ from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.rules import condition_text
 
 MOST_PAGES = 200
-_CAPTION = 52.0  # the height of the words above a part
-_BETWEEN = 36.0  # parts
+_CAPTION = 52.0  # This is the height of the words above a part.
+_BETWEEN = 36.0  # This is the gap between two parts.
 
 
 @dataclass(frozen=True)
 class _Part:
     """A branch, or as much of its top as fits on a page."""
 
-    number: int  # 0 is the overview
+    number: int  # The overview is number 0.
     layout: TreeLayout
-    onward: dict[int, str]  # what to write on each fold
+    onward: dict[int, str]  # This is what to write on each fold.
 
 
 @dataclass(frozen=True)
 class Parts:
     whole: TreeLayout
     drawn: Callable[[TreeLayout, dict[int, str]], TreeDiagram]  # It takes the words on the folds.
-    width: float  # of a page's content
+    width: float  # This is the width of a page's content.
     progress: Progress
 
     def overview(self, fitter: Fitter) -> TreeLayout:
         return next(self._parts(fitter)).layout
 
     def bodies(self, fitter: Fitter) -> list[Picture]:
-        """The body of each page."""
+        """Lay out the body of each page."""
         width, height = fitter.room
         fitter = replace(fitter, room=(width, height - _CAPTION), fold_note=_onward(8 * MOST_PAGES))
         pages = list(_rows_by_page(_parts_by_row(self._parts(fitter), width), height))
@@ -52,7 +52,7 @@ class Parts:
         return [_one_under_another([*map(self._side_by_side, rows)]) for rows in pages]
 
     def _parts(self, fitter: Fitter) -> Iterator[_Part]:
-        """The overview, then each branch that was folded on an earlier part."""
+        """Yield the overview, and then each branch that was folded on an earlier part."""
         whole = self.whole
         tree = whole.tree
         stops = frozenset(whole.nodes[whole.is_folded].tolist())
@@ -64,7 +64,7 @@ class Parts:
             if count > 4 * MOST_PAGES:
                 raise _too_many_pages()
             children = tree.children(top)
-            while children:  # a split with very many branches runs on over several parts
+            while children:  # A split with very many branches runs on over several parts.
                 taken = 1
                 while taken < len(children) and any(
                     fitter.fits(fitter.laid_out([top, *children[: taken + 1]], style))
@@ -101,7 +101,7 @@ class Parts:
         return Picture(x - _BETWEEN, _height(parts), shapes)
 
     def _caption(self, node: int, width: float) -> list[str]:
-        """A branch's conditions or, if they are too long, the last of them."""
+        """Word a branch's conditions or, if they are too long, the last of them."""
         lines = wrap(way_to(self.whole.tree, node), width, SMALL)
         if not lines[-1].endswith("…"):
             return lines

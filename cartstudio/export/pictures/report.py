@@ -37,7 +37,7 @@ from cartstudio.wording.settings import describe
 _MOST_RULES = 2000
 _MOST_CLASSES_ACROSS = 10
 _MOST_BARS = 8
-_LONGEST_BAR = 80  # spaces
+_LONGEST_BAR = 80  # This is counted in spaces.
 _MARGIN = 48.0
 _LEAST_ON_LAST = 0.3  # This is a share of the page's height.
 # Not translated: this is CSS.
@@ -65,7 +65,7 @@ svg {{ display: block; max-width: 100%; min-width: 760px; height: auto }}
 class Report:
     title: str
     pictures: Sequence[Picture]  # The first is the answer.
-    text: str  # HTML that both a browser and Qt can lay out
+    text: str  # This is HTML that both a browser and Qt can lay out.
 
     @classmethod
     def of(
@@ -193,7 +193,7 @@ def _table(
 
 def _flowed(html: str, size: Picture, progress: Progress) -> list[Page]:
     width, height = size.width - 2 * _MARGIN, size.height - 2 * _MARGIN
-    QEventLoop()  # gives a worker's thread the event dispatcher that the layout's timers need
+    QEventLoop()  # This gives a worker's thread the event dispatcher that the layout's timers need.
     document = QTextDocument()
     document.setDefaultFont(font(13))
     document.setDefaultStyleSheet(_STYLE)
@@ -210,7 +210,8 @@ def _flowed(html: str, size: Picture, progress: Progress) -> list[Page]:
     def paint_page(number: int, painter: QPainter) -> None:
         context = QAbstractTextDocumentLayout.PaintContext()
         context.clip = QRectF(0, number * height, width, height)
-        context.palette = QPalette(QColor(LIGHT.paper))  # whatever the window's theme is
+        # The page is light, whatever the window's theme is.
+        context.palette = QPalette(QColor(LIGHT.paper))
         painter.save()
         painter.translate(_MARGIN, _MARGIN - number * height)
         painter.setClipRect(context.clip)

@@ -30,13 +30,13 @@ from cartstudio.diagram.text import one_line, width_of
 from cartstudio.export.pictures.template import FONT
 from cartstudio.wording.catalogue import _
 
-_SPARE = 6.0  # beside a label's text; less than a box's padding
+_SPARE = 6.0  # This space beside a label's text is less than a box's padding.
 _ALIGNMENTS = {"start": "l", "middle": "ctr", "end": "r"}
-_LINE_HEIGHT = 1.4  # in font sizes
-_TOP, _LEFT, _BOTTOM, _RIGHT = range(4)  # a box's connection sites
+_LINE_HEIGHT = 1.4  # This is in font sizes.
+_TOP, _LEFT, _BOTTOM, _RIGHT = range(4)  # These are a box's connection sites.
 _RECTANGLE = '<a:prstGeom prst="rect"/>'
 
-_Edges = tuple[int, int, int, int]  # left, top, right, bottom
+_Edges = tuple[int, int, int, int]  # These are the left, top, right and bottom.
 
 
 def draw_shapes(slide: Any, shapes: Sequence[Shape], emu_a_pixel: float) -> None:
@@ -70,8 +70,8 @@ class _Pen:
 
     slide: Any
     ids: "count[int]"
-    boxes: dict[str, int]  # the identity of each box that a link may be glued to
-    scale: float  # EMU to a pixel
+    boxes: dict[str, int]  # This gives the identity of each box that a link may be glued to.
+    scale: float  # So many of PowerPoint's units (EMU) make a pixel.
     x: float = 0.0
     y: float = 0.0
     parts: list[str] = field(default_factory=list)

@@ -31,9 +31,10 @@ from cartstudio.wording.charts import Chart, Scale
 from cartstudio.wording.language import in_use
 from cartstudio.wording.numbers import percent
 
-_PLAIN_TABLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"  # PowerPoint's "No Style, No Grid"
-_HYPHEN_AS_MINUS = re.compile(r"(?<=[≤≥<>] )-(?=\d)")  # a line could break after it
-_TITLE_SHARE = 0.82  # of its box, as the master's typeface may be wider than ours
+_PLAIN_TABLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"  # This is PowerPoint's "No Style, No Grid".
+_HYPHEN_AS_MINUS = re.compile(r"(?<=[≤≥<>] )-(?=\d)")  # A line could break after it.
+# A title fills only this share of its box, as the master's typeface may be wider than ours.
+_TITLE_SHARE = 0.82
 _LEAST_TITLE_SIZE = 14
 _CHART_TYPE_SIZE = 17
 

@@ -10,13 +10,13 @@ from cartstudio.diagram.shapes import Box, Label, Lines, Shape
 from cartstudio.diagram.text import width_of, wrap
 from cartstudio.diagram.theme import Theme, blend
 
-PADDING = 8.0  # beside a cell's text
-_INSET = 5.0  # above and below it
+PADDING = 8.0  # This is the space beside a cell's text.
+_INSET = 5.0  # This is the space above and below that text.
 _MOST_INSET = 22.0
-_LINE = 1.25  # in font sizes
-_SPARE = 1.15  # a slide's typeface may be this much wider
+_LINE = 1.25  # This is a line's height, in font sizes.
+_SPARE = 1.15  # A slide's typeface may be this much wider.
 _SPARE_BOLD = 1.25
-_WIDEST_HEADING = 6  # in font sizes; a longer one wraps
+_WIDEST_HEADING = 6  # This is in font sizes. A longer heading wraps.
 _MOST_LINES = 16
 
 Cells = Sequence[str]
@@ -29,8 +29,8 @@ class PageTable:
     lines: Sequence[Cells]
     widths: Sequence[float]
     size: int
-    has_headings: bool = True  # in its first line
-    marked: int = 0  # how many lines, from the first under the headings, stand out
+    has_headings: bool = True  # The headings are then its first line.
+    marked: int = 0  # So many lines stand out, from the first under the headings.
     inset: float = _INSET
 
     @classmethod
@@ -66,7 +66,7 @@ class PageTable:
         return min(ways, key=len)
 
     def top(self, height: float) -> "PageTable":
-        """As many of the first lines as fit in this height."""
+        """Keep as many of the first lines as fit in this height."""
         return next(self._cut(height))
 
     def spread(self, height: float) -> "PageTable":

@@ -25,7 +25,8 @@ from cartstudio.wording.catalogue import _
 # Arial is on almost every computer, and no wider than the typeface that was measured.
 FONT = "Arial"  # Not translated
 _EMU_A_PIXEL = Pt(1) * POINTS_A_PIXEL
-_SLIDE_HEIGHT = 720  # pixels, whatever a template's size, as every slide fills the same screen
+# This is in pixels, whatever a template's size, as every slide fills the same screen.
+_SLIDE_HEIGHT = 720
 _LEAST_ROOM = (600, 340)
 _MOST_BYTES = 500_000_000
 _FOOTERS = (PP_PLACEHOLDER.DATE, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.SLIDE_NUMBER)
@@ -112,7 +113,7 @@ class Template:
             raise CartStudioError(
                 _("The template {file} cannot be read: {cause}.", file=path.name, cause=cause)
             ) from error
-        except Exception as error:  # python-pptx has no error of its own for a damaged file
+        except Exception as error:  # python-pptx has no error of its own for a damaged file.
             raise CartStudioError(
                 _(
                     "{file} is not a PowerPoint template (.potx or .pptx) that can be read.",
@@ -144,7 +145,7 @@ def _as_presentation(path: Path) -> io.BytesIO:
 def _keep_only_design(deck: Any) -> None:
     """Remove the slides, all that refers to them, and the file's properties and thumbnail."""
     package = deck.part.package
-    for key, link in list(package._rels.items()):  # python-pptx has no public list of these
+    for key, link in list(package._rels.items()):  # python-pptx has no public list of these.
         if link.reltype != RELATIONSHIP_TYPE.OFFICE_DOCUMENT:
             package.drop_rel(key)
     _unlink(deck.part, [key for key, link in deck.part.rels.items() if link.reltype not in _DESIGN])

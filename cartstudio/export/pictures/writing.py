@@ -45,7 +45,7 @@ _ONLY_AS = {
     "deck": (".pptx", ".pdf"),
     "figure": (".png", ".pdf", ".svg"),
 }
-_LONGEST_SIDE = 32_000  # pixels; Qt paints no further than 32,767
+_LONGEST_SIDE = 32_000  # This is in pixels. Qt paints no further than 32,767.
 _IMAGE_SCALE = 2.0
 _SCREEN_DPI = 96
 _METRES_AN_INCH = 0.0254
@@ -153,7 +153,7 @@ def print_pictures(
     options: ExportOptions,
     progress: Progress,
 ) -> None:
-    """On the printer's own paper, whatever page the options name."""
+    """Print on the printer's own paper, whatever page the options name."""
     is_letter = printer.pageLayout().pageSize().id() == QPageSize.PageSizeId.Letter
     options = replace(options, page="letter" if is_letter else "a4", template=None)
     pictures = pictures_of(project, view, options, progress)

@@ -62,7 +62,7 @@ def added_columns(
     added["rule"] = texts_at(_rules(tree, leaves, progress), places)
     added["note"] = _notes(tree, table, values, leaves, progress)
     segments = project.segments
-    if segments.is_ranked:  # the number on the tree's box, which `leaf` is not
+    if segments.is_ranked:  # The rank is the number on the tree's box, which `leaf` is not.
         added["segment"] = segments.ranks[leaves]
     if segments.names:
         names = map(segments.names.get, range(len(segments)))

@@ -22,7 +22,7 @@ NamedColumn = tuple[Hashable, "pd.Series[Any]"]
 def batches(
     frame: pd.DataFrame, progress: Progress, cells: int = _CELLS_AT_ONCE
 ) -> Iterator[Iterator[NamedColumn]]:
-    """For each run of rows, its columns."""
+    """Yield the columns of each run of rows."""
 
     def columns(start: int) -> Iterator[NamedColumn]:
         for named in frame.iloc[start : start + size].items():

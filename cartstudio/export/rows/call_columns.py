@@ -61,6 +61,6 @@ def call_columns(project: Project, classified: Classified, rows: Ints) -> pd.Dat
 
 
 def percentages(segments: Segments) -> Floats:
-    """Each segment's share, as the pages round it. One that no row reached has only a chance."""
+    """Give each segment's share as the pages round it, or its chance if no row reached it."""
     shares = np.where(segments.rows > 0, segments.values, segments.chances)
     return np.array([round(share * 100, places_needed(share)) for share in shares.tolist()])

@@ -33,7 +33,7 @@ _BORNE_OUT = 0.85  # Unseen rows must show this much of the lift that the traini
 class CallList:
     project: Project
     classified: Classified
-    rows: Ints | None  # those kept, in their new order; None for all, as they came
+    rows: Ints | None  # These rows are kept, in this order. None keeps them all as they came.
     top: str = ""  # Without this the rows are only scored, and keep their columns.
 
     @classmethod

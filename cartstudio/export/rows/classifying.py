@@ -39,27 +39,31 @@ _ROWS_TO_TELL_APART = 2000
 
 @dataclass(frozen=True, eq=False)
 class Classified:
-    frame: pd.DataFrame  # the file's own cells, then the added columns
-    score: Score | None  # if the file holds the true classes
+    frame: pd.DataFrame  # This has the file's own cells, then the added columns.
+    score: Score | None  # There is one if the file holds the true classes.
     notices: tuple[Notice[ImportOptions], ...]
     summary: str
-    own_columns: int  # how many of the frame's are the file's
-    inputs: tuple[Path, ...]  # the files that writing `frame` may not replace
-    leaves: Ints  # by row
-    name: str  # of the file or table
-    row_numbers: NDArray[np.int32]  # as the file numbers its rows
-    identifier: int | None  # the place of the column that names each row
-    warning: str = ""  # if the rows are far from training
-    is_inside: Flags | None = None  # by row, if the tree has a filter
-    gains: Floats | None = None  # by row, if they have values of their own; NaN for a blank
+    own_columns: int  # So many of the frame's columns are the file's.
+    inputs: tuple[Path, ...]  # These are the files that writing `frame` may not replace.
+    leaves: Ints  # This gives each row's leaf.
+    name: str  # This is the name of the file or table.
+    row_numbers: NDArray[np.int32]  # These follow the file's own numbering.
+    identifier: int | None  # This is the place of the column that names each row.
+    warning: str = ""  # There is one if the rows are far from training.
+    # This marks the rows that pass the tree's filter, if it has one.
+    is_inside: Flags | None = None
+    # Rows have gains if they have values of their own. A blank gives NaN.
+    gains: Floats | None = None
 
     @property
     def cells(self) -> pd.DataFrame:
-        """The file's own columns."""
+        """These are the file's own columns."""
         return self.frame.iloc[:, : self.own_columns]
 
     def added(self, heading: str) -> "pd.Series[Any]":
-        """An added column, which has a number after its heading if the file had that one too."""
+        """Give an added column, which has a number after its heading if the file had that
+        one too.
+        """
         return self.frame[free_names([heading], self.frame.columns[: self.own_columns])[0]]
 
 

@@ -70,7 +70,7 @@ def _write_csv(frame: pd.DataFrame, draft: Path, progress: Progress) -> None:
     threads = min(CORES, _MOST_THREADS)
     waiting: deque[Future[pa.Buffer]] = deque()
     with draft.open("wb") as stream, ThreadPoolExecutor(threads) as pool:
-        stream.write(codecs.BOM_UTF8)  # without it, Excel assumes an old code page
+        stream.write(codecs.BOM_UTF8)  # Without it, Excel assumes an old code page.
         pyarrow.csv.write_csv(headings, stream, pyarrow.csv.WriteOptions(delimiter=separator))
         for rows in batches(frame, progress, _CSV_CELLS_AT_ONCE):
             waiting.append(pool.submit(lines_of, [cells_of(column) for _, column in rows]))

@@ -44,11 +44,11 @@ NUMBER_FORMATS = {
 }
 
 _SHEET = "xl/worksheets/sheet1.xml"
-_WIDE = 80  # characters
+_WIDE = 80  # This is in characters.
 _EMPTY = pa.scalar("<c/>", TEXT)
 _OWN_TYPES = (bool, int, float, date, datetime, time, timedelta)
 _MICROSECONDS_A_DAY = SECONDS_A_DAY * 1e6
-_FIRST_SURE_DAY = 61  # Excel has no earlier dates, and believes in 29 February 1900
+_FIRST_SURE_DAY = 61  # Excel has no earlier dates, and believes in 29 February 1900.
 _PLAIN_NUMBER = r"^-?(0|[1-9]\d{0,14})(\.\d{1,21})?(e-\d\d?)?$"
 _MAYBE_THOUSANDS = r"^-?[1-9]\d{0,2}\.\d{3}$"
 _NOT_IN_XML = [*range(9), 11, 12, *range(13, 32), 0xFFFE, 0xFFFF]
@@ -60,7 +60,8 @@ class TooManyRows(CartStudioError):
 
 def write_text(sheet: Any, row: int, column: int, text: str, look: Any = None) -> None:
     """Never as a formula, a link or markup."""
-    if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for its own XML
+    # XlsxWriter would take it for its own XML.
+    if text.startswith("<r>") and text.endswith("</r>"):
         sheet.write_rich_string(row, column, text[0], text[1], text[2:], *filter(None, [look]))
     else:
         sheet.write_string(row, column, text, look)
@@ -203,7 +204,8 @@ def _holds_plain_numbers(text: Cells) -> bool:
     fractions = some.filter(pc.match_substring(some, "."))
     if len(fractions) and matches(fractions, _MAYBE_THOUSANDS).all():
         return False
-    return len(some.unique()) == len(some.cast(pa.float64()).unique())  # unlike 1.1 and 1.10
+    # As numbers, 1.1 and 1.10 would become one value.
+    return len(some.unique()) == len(some.cast(pa.float64()).unique())
 
 
 def _xml(column: "pd.Series[Any]", as_numbers: bool, styles: _Styles) -> Cells:
@@ -223,7 +225,7 @@ def _xml(column: "pd.Series[Any]", as_numbers: bool, styles: _Styles) -> Cells:
         numbers = pa.array(days, from_pandas=True).cast(TEXT)
         xml = _or_text(
             days >= 0, styles.duration, numbers, as_plain_text(cells)
-        )  # Excel shows no less
+        )  # Excel shows no less.
     elif pa.types.is_time(cells.type):
         days = (
             as_floats(cells.cast(pa.time64("us"), safe=False).cast(pa.int64()))

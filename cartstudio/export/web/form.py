@@ -121,7 +121,7 @@ def field_markup(field: Field) -> Markup:
 
 
 def _marks(column: Column, label: str) -> str:
-    """What `form.js` needs to read a number as `wording/typed.py` does."""
+    """Give what `form.js` needs to read a number as `wording/typed.py` does."""
     return json.dumps(
         {
             "decimal": decimal_mark(),

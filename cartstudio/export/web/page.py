@@ -234,7 +234,9 @@ def _who_is_in(segments: Segments, at: int, look: Look, is_flagged: bool) -> Mar
 
 
 def _mix(tree: Tree, leaf: int, look: Look) -> list[Markup]:
-    """A bar of all the classes and the same in words, if the outcome shows its whole mix."""
+    """Draw a bar of all the classes and say the same in words, if the outcome shows its
+    whole mix.
+    """
     if not (words := words_for(tree).mix(leaf)):
         return []
     parts = (

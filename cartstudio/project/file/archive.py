@@ -16,7 +16,8 @@ from cartstudio.progress import Progress
 
 MOST_JSON_BYTES = 500 * 10**6
 MOST_UNPACKED_BYTES = 16 * 10**9
-MOST_VALUES = 4 * limits.MOST_CELLS  # the rows, their cells as typed, and the same of a test file
+# This allows for the rows, their cells as typed, and the same of a test file.
+MOST_VALUES = 4 * limits.MOST_CELLS
 _CELLS_IN_A_GROUP = 1_000_000
 _LEAST_ROWS_IN_A_GROUP = 2000
 _BYTES_AT_ONCE = 1 << 23

@@ -124,7 +124,7 @@ class SavedTable:
 @dataclass(frozen=True)
 class SavedSequence:
     kind: Literal["pruned", "listed"]
-    trees: list[int]  # places in the list of all trees
+    trees: list[int]  # These are places in the list of all trees.
     first_price: int | None = None  # Its splits' prices start here, unless its risk gives them.
     recommended: int | None = None
     is_ordinary: bool = False  # See `TreeList`.
@@ -139,7 +139,7 @@ class SavedRows:
     ticks: dict[str, bool]
     findings: tuple[Notice[None], ...]
     sizes: SavedSequence
-    folds: list[SavedSequence]  # none if the tree has not been checked
+    folds: list[SavedSequence]  # There are none if the tree has not been checked.
     step: int
     chosen_roles: dict[str, Role] = field(default_factory=dict)
     earlier_choice: int | None = None
@@ -190,7 +190,7 @@ class Manifest:
         content = msgspec.to_builtins(self, enc_hook=_plain)
         drop_infinities(content)
         text = json.dumps({"format": FORMAT, **content}, ensure_ascii=False, indent=1)
-        return text.encode(errors="replace")  # a file's name need not be valid Unicode
+        return text.encode(errors="replace")  # A file's name need not be valid Unicode.
 
     @classmethod
     def decoded(cls, raw: bytes | bytearray, file: str) -> "Manifest":

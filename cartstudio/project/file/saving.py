@@ -123,7 +123,7 @@ def _all_trees(project: Project) -> Iterator[Tree]:
 
 
 def _pack_rows(packer: Packer, growth: Growth, size_index: int) -> SavedRows:
-    places = count(1)  # in `_all_trees`
+    places = count(1)  # These are places in `_all_trees`.
     prices = [np.zeros(0)]
 
     def saved(sequence: TreeSequence) -> SavedSequence:

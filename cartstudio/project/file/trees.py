@@ -26,8 +26,8 @@ from cartstudio.tree.core.tree import Schema, Tree
 
 # These follow from the other fields, so a file cannot get them wrong.
 _DERIVED = ("branch_count", "first_test", "first_value")
-_FURTHEST_DAY = 10**8  # about as far as microseconds since 1970 reach in 64 bits
-_LARGEST_FACTOR = 1e140  # sums of squared costs stay finite
+_FURTHEST_DAY = 10**8  # This is about as far as microseconds since 1970 reach in 64 bits.
+_LARGEST_FACTOR = 1e140  # Sums of squared costs stay finite.
 
 
 def pack_trees(packer: Packer, trees: Iterable[Tree]) -> None:

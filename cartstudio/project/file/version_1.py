@@ -92,7 +92,7 @@ def _upgraded(notice: dict[str, Any], names: Collection[str]) -> dict[str, Any]:
     """Whatever may show a cell goes in `cells`. `names` are the columns and sheets, quoted."""
     if not isinstance(text := _text_of(notice), str):
         return {}
-    if notice.get("column"):  # even outside its quotes, it may say what a cell was read as
+    if notice.get("column"):  # Even outside its quotes, it may say what a cell was read as.
         return {**notice, "template": "{text}", "cells": {"text": text}}
     notice["column"] = ""
     rest = re.sub("“[^“”]*”", lambda found: "" if found[0] in names else found[0], text)

@@ -16,9 +16,9 @@ from cartstudio.tree.growing.rounding import seen_value_between
 from cartstudio.tree.growing.sorting import SortedRows, row_numbers
 
 _LEAST_IN_TWO_BRANCHES = 2
-_MANY_VALUES = 0.3  # for each row; such a column's gain would swamp the average
-_LEAST_SAVING = 1e-3  # of training errors; a branch that saves less is collapsed
-_GROWING_SHARE = 0.7  # of the time
+_MANY_VALUES = 0.3  # With so many values for each row, a column's gain would swamp the average.
+_LEAST_SAVING = 1e-3  # A branch that saves fewer training errors than this is collapsed.
+_GROWING_SHARE = 0.7  # Growing takes this share of the time.
 
 
 def grow_c45(

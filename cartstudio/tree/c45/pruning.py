@@ -53,10 +53,10 @@ def prune_by_errors(
         row_weights=data.weights_of(training),
     )
     counts = np.zeros((tree.size + 1, len(weights)), data.totals(training[:1]).dtype)
-    height = 1  # of the kernel's stack
+    height = 1  # This is the height of the kernel's stack.
     while height:
         top = flow.queue[height - 1]
-        left = int(flow.spans["stop"][max(top, ~top)]) / len(training)  # it works leftwards
+        left = int(flow.spans["stop"][max(top, ~top)]) / len(training)  # It works leftwards.
         report(1 - left)
         height = prune(mutable, flow, trial, bound, counts, height, CELLS_A_CALL // 4)
 

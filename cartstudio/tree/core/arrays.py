@@ -23,7 +23,7 @@ def stacked(arrays: Sequence[Records]) -> Records:
 def taken_from(arrays: Sequence[NDArray[Any]], rows: Ints) -> NDArray[Any]:
     """Different rows of the arrays, numbered as if they lay end to end, without joining them."""
     ends = np.cumsum([len(array) for array in arrays])
-    places = np.full(ends[-1], len(rows))  # rows that are not wanted go to a spare last one
+    places = np.full(ends[-1], len(rows))  # Rows that are not wanted go to a spare last one.
     places[rows] = np.arange(len(rows))
     taken = np.empty((len(rows) + 1, *arrays[0].shape[1:]), arrays[0].dtype)
     for array, own in zip(arrays, np.split(places, ends[:-1]), strict=True):

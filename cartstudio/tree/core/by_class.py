@@ -11,7 +11,7 @@ from cartstudio.tree.core.arrays import index_ranges
 from cartstudio.tree.core.kernels.records import Ints, Totals
 
 CELLS_A_BLOCK = 250_000
-_FEW_CLASSES = 8  # up to this, leaving out the zeros would cost time and save little
+_FEW_CLASSES = 8  # Up to this, leaving out the zeros would cost time and save little.
 
 
 def blocks(count: int, cells_each: int) -> list[slice]:

@@ -19,8 +19,8 @@ from cartstudio.tree.core.target import Target
 class ClassLoss:
     weights: Floats  # This is the weight of one row of each class.
     costs: Floats  # These are indexed by (truth, prediction).
-    split_weights: Floats  # costs reach the choice of split only through these altered weights
-    has_priors: bool = False  # the user gave class shares, which every figure then follows
+    split_weights: Floats  # Costs reach the choice of split only through these altered weights.
+    has_priors: bool = False  # The user gave class shares, which every figure then follows.
 
     @classmethod
     def of(cls, target: Target, rows: Totals, settings: Settings) -> "ClassLoss":

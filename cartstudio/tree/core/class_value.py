@@ -33,7 +33,7 @@ class ClassValue(NodeValue):
     loss: ClassLoss
     parent: Ints
     rows: Ints
-    totals: Totals  # the training rows' weight by (node, class), before priors
+    totals: Totals  # This is the training rows' weight by (node, class), before priors.
     shrinkage: float
     design_effect: float = 1.0
     columns: int = 1  # The splits were chosen among this many.
@@ -230,7 +230,7 @@ class ClassValue(NodeValue):
 
     @property
     def first_checked(self) -> int:
-        """The class that the Check page sets against the rest while none is looked for."""
+        """The Check page sets this class against the rest while none is looked for."""
         return self.rarest
 
     def label(self, node: int) -> str:

@@ -19,7 +19,7 @@ class Coded:
     """A column held in a byte a row. Indexing it by rows gives floats, as with any other column."""
 
     codes: Codes
-    levels: Floats  # the value of each code, ascending; the last code is a blank
+    levels: Floats  # This gives the value of each code, ascending. The last code is a blank.
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -36,7 +36,7 @@ class Coded:
         codes = np.where(np.isnan(values), count, values).astype(np.uint8)
         if len(codes) > MOST_LEVELS:
             return cls(codes.take(places), _levels(0, count))
-        table = codes[:-1].tobytes().ljust(256, codes[-1:].tobytes())  # place -1 is the last
+        table = codes[:-1].tobytes().ljust(256, codes[-1:].tobytes())  # Place -1 is the last.
         # Translating bytes is five times as fast as numpy's look-up.
         recoded = places.astype(np.uint8).tobytes().translate(table)
         return cls(np.frombuffer(recoded, np.uint8), _levels(0, count))

@@ -33,7 +33,7 @@ ColumnKind = Literal["number", "date", "time", "duration", "category", "ordered"
 SECONDS_A_DAY = 86_400
 _MICROSECONDS = 1_000_000
 _GLIMPSE_ROWS = 10_000
-_LARGEST_WHOLE = 1e15  # beyond this, the next whole number may not be a float
+_LARGEST_WHOLE = 1e15  # Beyond this, the next whole number may not be a float.
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Column:
     reading: Reading = field(default=Reading("category"), compare=False, repr=False)
     # These change only how a threshold is worded.
     is_whole: bool = field(default=False, compare=False, repr=False)
-    is_flag: bool = field(default=False, compare=False, repr=False)  # it holds just 0 and 1
+    is_flag: bool = field(default=False, compare=False, repr=False)  # It holds just 0 and 1.
 
     @classmethod
     def of(cls, name: str, series: "pd.Series[Any]") -> "Column":
@@ -85,7 +85,7 @@ class Column:
         if self.kind == "duration":
             return np.asarray(series.dt.total_seconds(), dtype=np.float64)
         moments = _microseconds(series)
-        if self.kind == "date":  # the whole of a day is on one side of a split
+        if self.kind == "date":  # The whole of a day is on one side of a split.
             return np.floor(moments / (SECONDS_A_DAY * _MICROSECONDS))
         return moments / _MICROSECONDS
 
@@ -228,7 +228,7 @@ def _factorize(series: "pd.Series[Any]") -> tuple[Any, "pd.Index[Any]"]:
 
 def _microseconds(series: "pd.Series[Any]") -> Floats:
     """Each moment in microseconds since 1970, by its local clock."""
-    if series.dtype == object:  # each value may be in a zone of its own
+    if series.dtype == object:  # Each value may be in a zone of its own.
         series = series.map(lambda value: pd.Timestamp(value).tz_localize(None), na_action="ignore")
     moments = pd.to_datetime(series).dt.tz_localize(None).to_numpy("datetime64[us]")
     return np.where(np.isnat(moments), np.nan, moments.view(np.int64))

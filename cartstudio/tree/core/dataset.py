@@ -33,7 +33,8 @@ class Dataset:
 
     columns: tuple[Column, ...]
     target: Target
-    values: tuple[Values, ...]  # by column; number columns share the frame's memory
+    # There is an array for each column. Number columns share the frame's memory.
+    values: tuple[Values, ...]
     classes: Ints
     frequencies: Ints | None = None  # This is how many rows each line of the table stands for.
     weights: Floats | None = None  # The weights above 0 are scaled to a mean of 1.
@@ -81,7 +82,7 @@ class Dataset:
 
         def encoded(name: str) -> tuple[Column, Values]:
             column = Column.of(name, counted(name))
-            if readings:  # these have the spellings too, which a frame does not carry
+            if readings:  # These have the spellings too, which a frame does not carry.
                 column = replace(column, reading=readings[name])
             return column, column.encode_narrowly(frame[name])
 

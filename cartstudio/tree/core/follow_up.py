@@ -29,7 +29,7 @@ _WORD = re.compile(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+")
 
 
 def time_unit(column: Column) -> TimeUnit | None:
-    """The unit that the cells give or, failing that, the heading."""
+    """Find the unit that the cells give or, failing that, the heading."""
     words = column.reading.units[:1] or _WORD.findall(column.name)
     for word in words:
         for unit in get_args(TimeUnit):
@@ -45,7 +45,7 @@ def refuse_negative(target: Target, times: Floats) -> None:
 
 
 def with_times(target: Target, responses: Floats) -> Target:
-    """The target with its round times and its horizon. Rows that cannot give them are refused."""
+    """Give the target its round times and its horizon. Rows that cannot give them are refused."""
     assert target.duration is not None
     events, times = responses[:, np.isfinite(responses).all(axis=0)]
     facts = {"column": target.duration.name}
@@ -75,7 +75,7 @@ def with_times(target: Target, responses: Floats) -> Target:
 
 
 def _round_steps(column: Column, end: float, is_whole: bool) -> list[float]:
-    """The lengths of time that people count in, from the shortest up."""
+    """List the lengths of time that people count in, from the shortest up."""
     own = _STEPS.get(time_unit(column), ())
     if column.kind == "duration":
         own = (*_SECONDS, *(days * SECONDS_A_DAY for days in _DAYS))
@@ -91,7 +91,7 @@ def _multiples(step: float, end: float) -> list[float]:
 
 
 def _roundest(grid: list[float], steps: list[float], typical: float) -> float:
-    """Of the times near the typical one, the nearest multiple of the longest step."""
+    """Pick, of the times near the typical one, the nearest multiple of the longest step."""
     by_distance = sorted(grid, key=lambda time: abs(time - typical))
     near = [time for time in by_distance if _NEAR[0] <= time / typical <= _NEAR[1]]
     round_ones = (

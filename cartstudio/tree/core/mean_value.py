@@ -18,7 +18,7 @@ from cartstudio.tree.core.optimism import optimism
 
 # Each node keeps these quantiles. The typical range runs from the first to the last.
 LEVELS = (0.1, 0.25, 0.5, 0.75, 0.9)
-_DIGITS_OF_SPREAD = 3  # a value is shown to this many digits of the target's own spread
+_DIGITS_OF_SPREAD = 3  # A value is shown to this many digits of the target's own spread.
 _ROWS_OF_PARENT = 2
 _YEARS = (1500, 2200)
 _SAME_MEAN = 1e-4  # Means within this many standard deviations differ only by rounding.
@@ -40,8 +40,8 @@ class MeanValue(NodeValue):
     column: Column
     parent: Ints
     rows: Ints
-    moments: Floats  # see kernels/moments.py
-    own_quantiles: Floats | None  # the trees of folds have none
+    moments: Floats  # See kernels/moments.py.
+    own_quantiles: Floats | None  # The trees of folds have none.
     design_effect: float = 1.0
     columns: int = 1  # The splits were chosen among this many.
 

@@ -13,8 +13,8 @@ Weighing = Literal["priors", "weights"] | None
 
 
 class Estimate(NamedTuple):
-    prediction: str | float  # a class as the data has it, or a mean
-    share: float | None  # the share of the class that is predicted; None for a mean
+    prediction: str | float  # This is a class as the data has it, or a mean.
+    share: float | None  # This is the share of the predicted class, or None for a mean.
     # This is the interval of that share, or the typical range about the mean.
     interval: tuple[float, float]
 
@@ -76,7 +76,9 @@ class NodeValue(ABC):
         return self.measure(nodes, wanted)
 
     def yields(self, nodes: Ints, wanted: int | None) -> Floats:
-        """The results to expect from acting on one row, which a cut-off counts money on."""
+        """Give the results to expect from acting on one row. A cut-off counts its money on
+        these.
+        """
         return self.measure(nodes, wanted)
 
     def sizes(self, nodes: Ints) -> Floats:
@@ -84,7 +86,7 @@ class NodeValue(ABC):
         return self.weight[nodes]
 
     def further_figures(self, nodes: Ints) -> dict[str, Floats]:
-        """Any more columns of the table of segments as data, by their headings."""
+        """Give any more columns of the table of segments as data, by their headings."""
         return {}
 
     @abstractmethod

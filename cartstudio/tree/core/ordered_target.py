@@ -20,7 +20,7 @@ FEWEST_STEPS = 3
 
 
 def ordered_target(name: str, series: "pd.Series[Any]", settings: Settings) -> Target | None:
-    """The target, if the settings ask for ordered classes."""
+    """Make the target, if the settings ask for ordered classes."""
     if settings.outcome != "ordered":
         return None
     plain = Target.of(name, series, settings.ranges)
@@ -51,7 +51,7 @@ def ordered_target(name: str, series: "pd.Series[Any]", settings: Settings) -> T
 class Scale:
     """A column's classes as they are put to the user, who may correct their order."""
 
-    rows: dict[str, int]  # by class
+    rows: dict[str, int]  # This counts the rows of each class.
     steps: tuple[str, ...]
     known: tuple[str, ...]  # These are the steps that the column itself gives, if any.
     is_known: bool
@@ -75,7 +75,7 @@ def looks_ordered(target: Target, series: "pd.Series[Any]") -> bool:
 
 
 def known_steps(plain: Target, series: "pd.Series[Any]") -> tuple[str, ...]:
-    """The classes that lie on a scale, lowest first. There are none if no order is known."""
+    """List the classes that lie on a scale, lowest first. There are none if no order is known."""
     has_order = plain.cuts or plain.has_numbered_classes or is_ordered(series)
     ordered = plain.classes if has_order else scale_order(plain.classes)
     return on_scale(ordered)

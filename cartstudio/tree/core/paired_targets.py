@@ -31,7 +31,7 @@ def paired_target(
     settings: Settings,
     readings: Mapping[str, Reading],
 ) -> Target | None:
-    """The target with the duration or the treatment that the roles name, if they name one."""
+    """Pair the target with the duration or the treatment that the roles name, if they name one."""
 
     def column(each: str) -> Column:
         found = Column.of(each, frame[each])
@@ -63,7 +63,7 @@ def paired_target(
 
 
 def _event(column: Column, series: "pd.Series[Any]", asked: object) -> str:
-    """Unless one is asked for, it is the higher number, the yes, an end, or the rarer value."""
+    """By default the event is the higher number, the yes, an ending, or the rarer value."""
     rows = _rows_by_value(column, series)
     if asked is not None:
         return _among(rows, column, asked)
@@ -78,7 +78,7 @@ def _event(column: Column, series: "pd.Series[Any]", asked: object) -> str:
 
 # Not translated: these are labels, which `predict_proba` returns.
 def _event_labels(series: "pd.Series[Any]", event: str) -> tuple[ClassLabel, ...]:
-    """The file's own values for no event and for the event, if it has just those two."""
+    """Give the file's own values for no event and for the event, if it has just those two."""
     labels = Target.of(event, series).labels if series.nunique() == 2 else ()
     if event not in map(as_text, labels):
         return f"not {event}", event
@@ -86,7 +86,7 @@ def _event_labels(series: "pd.Series[Any]", event: str) -> tuple[ClassLabel, ...
 
 
 def _control(column: Column, series: "pd.Series[Any]", asked: object) -> str:
-    """Unless one is asked for, it is the lower number, or the value that its words suggest."""
+    """By default the control is the lower number, or the value that its words suggest."""
     rows = _rows_by_value(column, series)
     if len(rows) != 2:
         raise CartStudioError(message("targets.no_two_arms", column=column.name, count=len(rows)))
@@ -107,7 +107,7 @@ def _has_hint(value: str, key: str) -> bool:
 
 
 def _rows_by_value(column: Column, series: "pd.Series[Any]") -> dict[str, int]:
-    """How many rows have each value, in the column's own order."""
+    """Count how many rows have each value, in the column's own order."""
     rows = pd.Series(column.encode_own(series)).value_counts().sort_index()
     values = rows.index.to_numpy(np.float64)
     return {column.show(value): int(count) for value, count in zip(values, rows, strict=True)}
@@ -116,7 +116,7 @@ def _rows_by_value(column: Column, series: "pd.Series[Any]") -> dict[str, int]:
 def usual_values(
     frame: pd.DataFrame, target: str, treatment: str | None
 ) -> tuple[Offered, Offered]:
-    """What a user may choose as the event and as the control. An amount has no event."""
+    """List what a user may choose as the event and as the control. An amount has no event."""
 
     def offered(name: str, pick: Callable[[Column, "pd.Series[Any]", None], str]) -> Offered:
         column = Column.of(name, frame[name])

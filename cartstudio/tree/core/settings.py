@@ -56,7 +56,7 @@ class Settings:
     blanks: Blanks = "best-side"
     priors: NamedPriors | Mapping[Hashable, float] = "auto"
     costs: Mapping[tuple[Hashable, Hashable], float] | None = None
-    folds: int | None = None  # see `resampling.fold_count`
+    folds: int | None = None  # See `resampling.fold_count`.
     seed: int = 0
     holdout: float = 0.0
     ranges: int | Sequence[float] | None = None
@@ -125,7 +125,9 @@ class Settings:
         return self.naming(changes)
 
     def naming(self, columns: Mapping[str, str | None]) -> "Settings":
-        """These settings with other columns, less the choices that spoke of a column that went."""
+        """Name other columns in these settings, and drop the choices that needed a column that
+        went.
+        """
         changes: dict[str, Any] = dict(columns)
         duration = columns.get("duration", self.duration)
         treatment = columns.get("treatment", self.treatment)
@@ -191,7 +193,7 @@ class Settings:
         return self.naming({"duration": None, "treatment": None})
 
     def as_ordered(self, scale: Sequence[str | float] | None = None) -> "Settings":
-        """These settings for ordered classes, less any choice that only plain classes have."""
+        """Ask for ordered classes, and drop any choice that only plain classes have."""
         ranges = self.ranges if scale is None else None
         plain = self.without_second_column().as_number()
         return replace(plain, method="cart", outcome="ordered", ranges=ranges, scale=scale)

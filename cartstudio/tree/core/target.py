@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from cartstudio.tree.outcomes.base import Outcome
 
 NO_CLASS = -1
-LARGEST_OUTCOME = 1e50  # its fourth power, summed over the rows, must stay finite
+LARGEST_OUTCOME = 1e50  # Its fourth power, summed over the rows, must stay finite.
 
 ClassLabel = str | int | float | bool
 Kind = Literal["classes", "number", "ordered", "survival", "effect"]
@@ -113,7 +113,7 @@ class Target:
         return self.name, *(each.name for each in (self.duration, self.treatment) if each)
 
     def asked_in(self, settings: Settings) -> Settings:
-        """The settings, changed so that they ask for this target."""
+        """Change the settings so that they ask for this target."""
         return replace(
             settings,
             outcome="ordered" if self.is_ordered else "number" if self.is_number else "classes",
@@ -134,7 +134,7 @@ class Target:
         return np.array([other.classes.index(name) for name in self.classes], np.int64)
 
     def read_as(self, readings: Mapping[str, Reading]) -> "Target":
-        """The same target, whose columns are read in another way. Classes keep no reading."""
+        """Give the target's columns other readings. Classes keep no reading."""
         column, duration, treatment = (
             each and replace(each, reading=readings[each.name])
             for each in (self.column, self.duration, self.treatment)
@@ -142,7 +142,7 @@ class Target:
         return replace(self, column=column, duration=duration, treatment=treatment)
 
     def responses(self, truth: Sequence["pd.Series[Any]"]) -> Floats:
-        """The series of `names` as numbers, by (series, row). Plain classes need none."""
+        """Encode the series of `names` as numbers, by (series, row). Plain classes need none."""
         if self.kind == "ordered":
             return self._steps(truth[0])[None]
         if self.column is None:
@@ -158,7 +158,7 @@ class Target:
         return own[None]
 
     def _steps(self, series: "pd.Series[Any]") -> Floats:
-        """Each row's step. An answer off the scale has NO_CLASS, and a blank has NaN."""
+        """Give each row's step. An answer off the scale has NO_CLASS, and a blank has NaN."""
         steps = self.encode(series)
         return np.where(steps != NO_CLASS, steps, np.where(self.is_off(series), NO_CLASS, np.nan))
 

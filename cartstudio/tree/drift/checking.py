@@ -83,7 +83,7 @@ def dataset_like(
     values = values or tree.encode(frame)
     data = Dataset(schema.columns, schema.target, tuple(values), np.full(len(frame), NO_CLASS))
     if (truth := _truth(tree, frame)) is not None:
-        with suppress(CartStudioError):  # numbers in another unit are no true answers
+        with suppress(CartStudioError):  # Numbers in another unit are no true answers.
             data = Dataset.labelled_by(schema.columns, schema.target, values, truth)
     if roles is None or len(frame) == 0:
         return data
@@ -111,7 +111,7 @@ def drift_of(
     if row_count == 0:
         raise CartStudioError(message("scoring.no_rows_to_check"))
     leaves = tree.route(data.values) if leaves is None else leaves
-    if data.weights is None and tree.node_value.weighing:  # like is compared with like
+    if data.weights is None and tree.node_value.weighing:  # Like is compared with like.
         tree, training = _unweighted(tree, training)
     truth = _truth(tree, frame)
     answered = Sample(data, data.labelled)
@@ -120,7 +120,7 @@ def drift_of(
         is_answered = (data.classes != NO_CLASS) | tree.outcome.is_unknown(truth[0], data.classes)
         answered = Sample(data, newer.rows[is_answered[newer.rows]])
     if len(answered.rows) and training is not None and (training.data.classes == NO_CLASS).any():
-        newer = Sample(data, data.labelled)  # as training, too, left out its rows with no answer
+        newer = Sample(data, data.labelled)  # Training, too, left out its rows with no answer.
     sizes = size_changes(tree, training, newer, leaves)
     values = {} if training is None else _values(tree, frame, data)
     columns = None if training is None else column_shifts(tree, training, newer, values)

@@ -12,7 +12,7 @@ from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.drift.sample import Sample
 from cartstudio.tree.drift.shares import FALSE_ALARMS, Shift, critical_z
 
-_MOST_ROWS = 50_000  # of each sample; more would only find gaps that are too small to report
+_MOST_ROWS = 50_000  # More rows of each sample would only find gaps that are too small to report.
 _MOST_CATEGORIES = 20
 _LEAST_SHIFT = 0.1
 _LEAST_OUTSIDE = 0.02
@@ -34,7 +34,7 @@ class ColumnShift:
 
     column: Column
     is_used: bool
-    is_outside: bool  # of training's range or categories
+    is_outside: bool  # The values lie outside training's range or categories.
     values: ValueSet
     then: float
     now: float
@@ -150,7 +150,7 @@ def _outside(
     if column.has_categories:
         counts = np.bincount(known.astype(np.int64))
         is_new = np.isfinite(new) & ~np.isin(new, np.flatnonzero(counts))
-        seen_once = np.count_nonzero(counts == 1)  # Good and Turing's estimate
+        seen_once = np.count_nonzero(counts == 1)  # This is Good and Turing's estimate.
         return is_new, seen_once / len(old), ValueSet("new")
     low = float(known.min())
     high = float(known.max())

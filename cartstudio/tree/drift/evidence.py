@@ -8,7 +8,7 @@ from cartstudio.tree.core.kernels.records import Floats, Ints
 from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.drift.sample import Sample
 
-Z_BEYOND_CHANCE = 2.576  # shuffled outcomes pass once in 200 times
+Z_BEYOND_CHANCE = 2.576  # Shuffled outcomes pass once in 200 times.
 _MOST_SCALE = 2.0
 
 

@@ -31,14 +31,15 @@ class Compared(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Drift:
     tree: Tree
-    segments: Segments  # ranked and named as the user knows them
+    segments: Segments  # They are ranked and named as the user knows them.
     rows: int
     sizes: Changes
-    outcomes: OutcomeChanges | None  # None without true classes
-    columns: list[ColumnShift] | None  # None without the training rows
-    doubt: Message | None = None  # why there is no verdict, if it is not for want of rows
+    outcomes: OutcomeChanges | None  # It is None without true classes.
+    columns: list[ColumnShift] | None  # It is None without the training rows.
+    # This says why there is no verdict, if it is not for want of rows.
+    doubt: Message | None = None
     notes: tuple[Message, ...] = ()
-    compared: Compared | None = None  # None without true classes
+    compared: Compared | None = None  # It is None without true classes.
 
     @property
     def looking_for(self) -> int | None:

@@ -15,8 +15,8 @@ from cartstudio.tree.core.kernels.records import Floats, Ints
 @dataclass(frozen=True, eq=False)
 class Sample:
     data: Dataset
-    rows: Ints  # each as often as it counts
-    has_only_averages: bool = False  # its numbers are right by leaf, but not row by row
+    rows: Ints  # Each row is listed as often as it counts.
+    has_only_averages: bool = False  # Its numbers are right by leaf, but not row by row.
 
     @classmethod
     def of(cls, data: Dataset) -> "Sample":

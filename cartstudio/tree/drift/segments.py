@@ -13,12 +13,13 @@ from cartstudio.tree.drift.sample import Sample
 from cartstudio.tree.drift.shares import FALSE_ALARMS, Shift, critical_z
 
 _LEAST_SIZE_GAP = 0.02
-_LEAST_OUTCOME_GAP = 0.25  # times p(1 - p) of the whole table, so that a rare class can change too
+# This is a multiple of the table's p(1 - p), so that a rare class can change too.
+_LEAST_OUTCOME_GAP = 0.25
 # A split is chosen for how far its branches lie apart, so a node's training share is allowed to be
 # out by this many of its standard errors, besides chance.
 _OPTIMISM = 1.5
 _FEWEST_EXPECTED = 5
-_FEWEST_EXPECTED_IN_ONE_LEAF = 20  # where no order of leaves can bear the tree out
+_FEWEST_EXPECTED_IN_ONE_LEAF = 20  # This applies where no order of leaves can bear the tree out.
 # Of the whole table's standard deviation or, if that is less, of the size of the tree's answers.
 _LEAST_MEAN_GAP = 0.2
 _FEWEST_FOR_A_MEAN = 10
@@ -35,8 +36,8 @@ class Changes:
 
 @dataclass(frozen=True, eq=False)
 class OutcomeChanges(Changes):
-    weight: Floats  # the part of the newer rows that have a true class
-    is_informative: bool  # the rows bear the tree out, so that no change means something
+    weight: Floats  # This is each node's share of the newer rows that have a true class.
+    is_informative: bool  # The rows bear the tree out, so that no change means something.
     followed: Ints | None = None  # By node, the class whose share is compared, if it is a share.
     doubt: Message | None = None  # This says why nothing could be compared.
 
@@ -48,7 +49,7 @@ def size_changes(tree: Tree, training: Sample | None, newer: Sample, leaves: Int
     """Each node's share of the rows. `leaves` says where each row of the newer data ends."""
     reached = leaves[newer.rows]
     effect = newer.design_effect(reached)
-    then_effect = effect  # the best guess, for a tree that was saved without its rows
+    then_effect = effect  # This is the best guess, for a tree that was saved without its rows.
     if training is not None:
         some = training.at_most(200_000)
         then_effect = some.design_effect(tree.route(some.data.values, some.rows))
@@ -192,7 +193,7 @@ def _promising_rows(tree: Tree, in_leaf: Floats) -> Floats:
 def _z_needed(outcomes: Shift) -> Floats:
     """The z that each node's change of outcome must pass to count as more than chance."""
     training_part = np.sqrt(outcomes.now_rows / np.add(outcomes.now_rows, outcomes.then_rows))
-    training_part[0] = 0  # nobody chose the root
+    training_part[0] = 0  # Nobody chose the root.
     tests = int(np.count_nonzero(outcomes.now_rows))
     return np.asarray(critical_z(tests, FALSE_ALARMS) + _OPTIMISM * training_part)
 

@@ -22,20 +22,21 @@ from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.drift.sample import Sample
 
 _MOST_COINCIDENCE = 0.002
-_GROWTH_THAT_SHOWS = 1.75  # in so much larger a file, training rows cannot hide a large change
+_GROWTH_THAT_SHOWS = 1.75  # In so much larger a file, training rows cannot hide a large change.
 
 
 def is_training_row(training: Sample, newer: Sample, frame: pd.DataFrame) -> Flags:
     """Marks the newer rows that match a training row in the class and in `frame`'s predictors."""
     data = training.data
-    series = dict(frame.items())  # a frame's own look-up is not safe on several threads
+    series = dict(frame.items())  # A frame's own look-up is not safe on several threads.
 
     def encoded(column: Column) -> Values | None:
         if column.name not in series:
             return None
         if column.has_categories and not column.reading.tick:
             return column.encode_narrowly(series[column.name])
-        with suppress(CartStudioError):  # in another unit, which the tree may never ask about
+        # The column is in another unit, which the tree may never ask about.
+        with suppress(CartStudioError):
             return column.encode(series[column.name])
         return None
 
@@ -73,7 +74,7 @@ class Remainder:
     """
 
     sample: Sample
-    is_sure: bool  # a file of new rows would hardly ever have as many everywhere
+    is_sure: bool  # A file of new rows would hardly ever have as many everywhere.
 
     @classmethod
     def of(cls, tree: Tree, newer: Sample, leaves: Ints) -> "Remainder | None":
@@ -109,7 +110,7 @@ def with_remaining_sums(tree: Tree, newer: Sample, reached: Ints, is_left: Flags
     errors = newer.data.numbers[newer.rows] - means.prediction[reached]
     shift = np.bincount(reached, newer.weights * errors * ~is_left, tree.size)
     weight = np.bincount(reached, newer.weights * is_left, tree.size)
-    if not means.weighing:  # the squares that are left must be enough for the sum that is left
+    if not means.weighing:  # The squares that are left must be enough for the sum that is left.
         sums = np.bincount(reached, errors, tree.size)
         squares = np.bincount(reached, errors**2, tree.size) - sums**2 / np.maximum(weight, 1)
         if (squares < means.risk - 1e-6 * means.risk[0])[tree.leaves].any():
@@ -121,7 +122,7 @@ def with_remaining_sums(tree: Tree, newer: Sample, reached: Ints, is_left: Flags
 
 def _chance_of_as_many(counts: NDArray[Any], growth: float) -> float:
     """The chance that new rows, `growth` times as many in all, reach every one of these counts."""
-    if growth == 1:  # then each must be met exactly, and the largest follows from the others
+    if growth == 1:  # Each must then be met exactly, and the largest follows from the others.
         return float(np.prod(1 / np.sqrt(4 * np.pi * np.sort(counts)[:-1])))
     z = (counts * (growth - 1) + 0.5) / np.sqrt(counts * growth * (1 + growth))
     return float(np.prod([NormalDist().cdf(each) for each in z.tolist()]))

@@ -19,14 +19,14 @@ from cartstudio.tree.search.losses import SearchLoss
 class SplitTests(NamedTuple):
     """Each array has a figure for each split of a tree."""
 
-    drop: Floats  # in deviance, on the scale of a log-likelihood
+    drop: Floats  # This is the drop in deviance, on the scale of a log-likelihood.
     statistic: Floats  # By luck alone, this follows a chi-square distribution.
-    freedom: Ints | int  # the degrees of freedom that each further branch adds
+    freedom: Ints | int  # These are the degrees of freedom that each further branch adds.
 
 
 class Engine(ABC):
     search_loss: ClassVar[SearchLoss]
-    within_leaves: ClassVar[type[ClassesInLeaves | RanksInLeaves]]  # for the rank test
+    within_leaves: ClassVar[type[ClassesInLeaves | RanksInLeaves]]  # The rank test uses this.
     # If this is set, there is no rank test, and every split must pass at this one level.
     fixed_alpha: ClassVar[float | None] = None
 
@@ -49,7 +49,7 @@ class Engine(ABC):
         """A few groups of rows with like outcomes, for tests that need classes."""
 
     def classes_told_apart(self, target: Target) -> int:
-        """How many classes the kernels count. Least squares has all its rows in one."""
+        """Say how many classes the kernels count. Least squares has all its rows in one."""
         return target.class_count
 
     def clipped(self, data: Dataset, rows: Ints) -> Dataset:
@@ -109,7 +109,7 @@ class Engine(ABC):
         """How many times smaller the least leaf may be than for two classes."""
 
     def least_rows(self, data: Dataset) -> int:
-        """The rows that a leaf needs, whatever the settings and the evidence."""
+        """A leaf needs this many rows, whatever the settings and the evidence."""
         return 1
 
     def shrinkage(self, tree: Tree) -> float:

@@ -63,13 +63,13 @@ class OrderedEngine(ClassificationEngine):
 
 
 def mean_step(tree: Tree) -> MeanValue:
-    """The nodes as a regression tree would have them, with the lowest class at step 0."""
+    """Give the nodes as a regression tree would have them, with the lowest class at step 0."""
     moments = np.column_stack(_moments(tree.totals))
     return MeanValue(Column("", "number"), tree.parent, tree.rows, moments, None)
 
 
 def _moments(totals: NDArray[Any]) -> tuple[Floats, Floats, Floats]:
-    """The weight, the mean step and the sum of squares of each set of totals by class."""
+    """Give the weight, the mean step and the sum of squares of each set of totals by class."""
     steps = np.arange(totals.shape[-1], dtype=np.float64)
     weight = totals.sum(axis=-1, dtype=np.float64)
     mean = (totals * steps).sum(axis=-1) / np.where(weight > 0, weight, 1)

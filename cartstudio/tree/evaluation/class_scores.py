@@ -31,9 +31,9 @@ class ClassScore(Score):
     rows: int
     right: float
     commonest: int
-    baseline: float  # what always answering the commonest class scores on these rows
+    baseline: float  # This is what always answering the commonest class scores on these rows.
     rarest: int
-    rarest_found: float | None  # told only when priors or costs make `right` a poor summary
+    rarest_found: float | None  # It is told only when priors or costs make `right` a poor summary.
     # For the class that is looked for, if there is one:
     looking_for: int | None = None
     auc: float | None = None

@@ -34,12 +34,13 @@ GrowSequence = Callable[[SortedRows, OnProgress, int], TreeSequence]
 class FoldFit:
     """The trees grown without one fold, and how they do on it."""
 
-    outline: TreeSequence  # its trees only route rows, as their counts and weights are kept apart
-    size_indices: Ints  # for each size of the main sequence, the size here that stands for it
-    counts: StoredTotals  # this and the next two are by (node of the sequence, class)
+    outline: TreeSequence  # Its trees only route rows, as their counts and weights are kept apart.
+    # For each size of the main sequence, this gives the size here that stands for it.
+    size_indices: Ints
+    counts: StoredTotals  # This and the next two are by (node of the sequence, class).
     weights: StoredTotals | None
-    unseen: StoredTotals  # the fold's own rows
-    losses: Floats  # by (size of the main sequence, figure)
+    unseen: StoredTotals  # These are the totals of the fold's own rows.
+    losses: Floats  # These are by (size of the main sequence, figure).
 
     @classmethod
     def of(
@@ -101,7 +102,7 @@ class Validation:
     root: Tree
     folds: Folds
     fits: tuple[FoldFit, ...]
-    design_effect: float  # how many times unequal weights, and groups, raise a variance
+    design_effect: float  # Unequal weights and groups raise a variance this many times.
     boosted: Floats | None = None  # Each training row has the answer of its fold's boosted model.
 
     @classmethod

@@ -97,4 +97,4 @@ def _predicted_alike(predicted: Floats) -> list[Ints]:
     starts = [0]
     while starts[-1] + least <= len(order):
         starts.append(int(np.searchsorted(ranked, ranked[starts[-1] + least - 1], "right")))
-    return np.split(order, starts[1:-1])  # any rows left over join the last group
+    return np.split(order, starts[1:-1])  # Any rows left over join the last group.

@@ -162,7 +162,8 @@ class ScoredRows(Unseen):
         """A weighted share, and how many independent rows would make it as sure."""
         parts = weights * among
         share = float((parts * hits).sum() / parts.sum())
-        rows = parts.sum() ** 2 / (parts * weights).sum()  # Kish's, for rows that count in part
+        # This is Kish's effective size, for rows that count in part.
+        rows = parts.sum() ** 2 / (parts * weights).sum()
         if self.groups is not None:
             terms = parts * (hits - share)
             # Rows that all agree cannot show how alike a group is, so it counts once.
@@ -187,7 +188,7 @@ class ScoredRows(Unseen):
             bessel = math.sqrt(rows / max(rows - 1, 1))
             terms[own] = (placements - auc) * weights / weights.sum() * bessel
         variance = terms @ terms
-        if variance < 1e-20:  # a perfect ranking is only as sure as the rarer side has rows
+        if variance < 1e-20:  # A perfect ranking is only as sure as the rarer side has rows.
             sides = (
                 self._share_and_rows(terms * 0, self.weights, 1.0 * (is_wanted == side))
                 for side in (True, False)

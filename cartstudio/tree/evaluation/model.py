@@ -27,7 +27,7 @@ class Model:
     training: Ints  # These are row numbers in `data`.
     held_out: Ints
     sequence: TreeSequence
-    validation: Validation | None  # None until checked
+    validation: Validation | None  # It is None until the tree is checked.
     earlier_choice: int | None = None  # An earlier version recommended this size, by its own rule.
 
     @property
@@ -73,7 +73,7 @@ class Model:
         return max(index_within(self.sequence, _FIRST_LOOK_LEAVES), min(last, 1))
 
     def with_target(self, target: Target) -> "Model":
-        """The same trees, summarised for a target that differs in nothing they were grown on."""
+        """Summarise the same trees for a target that differs in nothing that they were grown on."""
         data = replace(self.data, target=target)
 
         def relabelled(tree: Tree) -> Tree:

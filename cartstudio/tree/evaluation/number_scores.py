@@ -28,7 +28,8 @@ class Residuals(Unseen):
     table_rows: Ints
     actual: Floats
     predicted: Floats
-    baseline: Floats | float  # the training rows' mean; with a clock, that of the earlier rows
+    # This is the training rows' mean or, with a time stamp, that of the earlier rows.
+    baseline: Floats | float
     weights: Floats | None
     design_effect: float
 
@@ -143,9 +144,9 @@ class Residuals(Unseen):
 class NumberScore(Score):
     basis: Basis
     rows: int
-    miss: float  # the mean absolute error
+    miss: float  # This is the mean absolute error.
     baseline_miss: float  # This is the same error for always answering the training rows' mean.
-    explained: float | None  # R squared; None if the unseen rows do not vary
+    explained: float | None  # This is R squared, or None if the unseen rows do not vary.
     is_chance: bool
     is_weighted: bool
 
@@ -218,7 +219,7 @@ def _ranks(values: Floats) -> Floats:
 
 
 def _ranks_of_leaves(model: Model, size_index: int) -> Floats:
-    """For each training row, the mean rank of the other folds' rows in its leaf.
+    """Give each training row the mean rank of the other folds' rows in its leaf.
 
     Unlike the leaf's average, one extreme amount cannot move it far.
     """

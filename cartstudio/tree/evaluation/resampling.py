@@ -171,7 +171,7 @@ def _some_groups(data: Dataset, rows: Ints, share: float, random: np.random.Gene
     groups, sizes, strata = _groups_of(data, rows)
     is_held = np.zeros(len(sizes), dtype=bool)
     spare = []
-    owed = 0.0  # what one stratum falls short by, the next makes up
+    owed = 0.0  # What one stratum falls short by, the next makes up.
     for stratum in np.unique(strata):
         members = random.permutation(np.flatnonzero(strata == stratum))
         owed += share * sizes[members].sum()

@@ -31,7 +31,8 @@ class EvaluationSet:
     basis: Basis
     data: Dataset
     rows: Ints
-    unknown_class_rows: int = 0  # further rows, of classes that training never saw: always wrong
+    # These further rows are of classes that training never saw, so they are always wrong.
+    unknown_class_rows: int = 0
     unknown_class_weight: float = 0.0
 
     @classmethod
@@ -85,7 +86,7 @@ class Outcomes:
         assert validation is not None
         leaves = np.zeros(len(model.training), np.int64)
         first = 0
-        if size_index or validation.folds.go_forward:  # a root alone is tallied once
+        if size_index or validation.folds.go_forward:  # A root alone is tallied once.
             for fit, (_, is_test) in zip(validation.fits, validation.folds, strict=True):
                 tree = fit.at(size_index)[0]
                 reached = tree.route(model.data.values, model.training[is_test])
@@ -127,7 +128,7 @@ class Score(ABC):
 
     basis: Basis
     rows: int
-    is_chance: bool  # whether luck could explain it
+    is_chance: bool  # Luck could explain the score.
     is_weighted: bool
 
     @classmethod

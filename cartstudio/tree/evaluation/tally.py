@@ -18,10 +18,10 @@ class Tally:
     """Each array is by leaf. A tally of the folds holds the leaves of all their trees."""
 
     predictions: Ints
-    probabilities: Floats  # by (leaf, class)
-    totals: NDArray[Any]  # the unseen rows, by (leaf, true class)
-    class_weights: Floats  # what gives these rows the user's priors; the mean row weighs 1
-    sizes: tuple[Floats, ...] = ()  # for each tree, the weight of its leaves in training
+    probabilities: Floats  # These are by (leaf, class).
+    totals: NDArray[Any]  # These are the totals of the unseen rows, by (leaf, true class).
+    class_weights: Floats  # These give the rows the user's priors. The mean row weighs 1.
+    sizes: tuple[Floats, ...] = ()  # For each tree, this has the weight of its leaves in training.
     sought: Sought = alone
 
     @classmethod
@@ -55,7 +55,7 @@ class Tally:
         return np.asarray(self.probabilities[:, self.members(wanted)].sum(axis=1))
 
     def sides(self, wanted: int) -> tuple[Floats, Floats]:
-        """By leaf, the weight of the rows that are looked for, and that of the others."""
+        """Give each leaf's weight of the rows that are looked for, and that of the others."""
         members = self.members(wanted)
         hits, others = (self.totals @ (self.class_weights * side) for side in (members, ~members))
         return hits, others

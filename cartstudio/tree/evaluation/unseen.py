@@ -30,10 +30,10 @@ class Figure:
 class Lead:
     """How far the current tree is ahead of the pinned one, on the same unseen rows."""
 
-    gain: float  # the drop in the average error for each row; it is 0 for a tie
+    gain: float  # This is the drop in the average error for each row; it is 0 for a tie.
     rows: int
-    is_clear: bool = False  # whether it is more than luck would explain
-    misses: tuple[float, ...] = ()  # for a number, each tree's mean absolute error
+    is_clear: bool = False  # The gain is more than luck would explain.
+    misses: tuple[float, ...] = ()  # For a number, this has each tree's mean absolute error.
     weighing: LeadWeighing | None = None
 
 

@@ -16,9 +16,9 @@ _MOST_TESTS = 64  # If the tree has more tests on the column, nothing is pooled.
 
 @dataclass(frozen=True)
 class Bands:
-    of_code: tuple[int, ...]  # the band that each category lies in
-    codes: tuple[int, ...]  # by band: its commonest category, which stands for it
-    sizes: tuple[int, ...]  # by band: how many categories it pools
+    of_code: tuple[int, ...]  # This gives the band that each category lies in.
+    codes: tuple[int, ...]  # This gives each band's commonest category, which stands for it.
+    sizes: tuple[int, ...]  # This counts the categories that each band pools.
 
     @classmethod
     def plain(cls, column: Column) -> "Bands":

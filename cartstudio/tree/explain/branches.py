@@ -15,11 +15,12 @@ class Branch:
     """A column of categories fills `values`, and any other column `threshold` and `is_high`."""
 
     column: Column
-    values: tuple[str, ...] = ()  # the commonest first, or in the column's own order
+    values: tuple[str, ...] = ()  # The commonest come first, unless the column has its own order.
     takes_blanks: bool = False
-    takes_unseen: bool = False  # the values that no training row here had
-    is_run: bool = False  # of an ordered column, from the first value to the last
-    excluded: tuple[str, ...] = ()  # its sibling's values, if they are fewer and it takes the rest
+    takes_unseen: bool = False  # It takes the values that no training row here had.
+    is_run: bool = False  # It takes a run of an ordered column, from the first value to the last.
+    # These are its sibling's values, if they are fewer and it takes the rest.
+    excluded: tuple[str, ...] = ()
     threshold: float = math.nan
     is_high: bool = False
     floor: float = -math.inf  # A middle branch of a fan takes only the values above this.

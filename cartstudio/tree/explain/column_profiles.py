@@ -14,9 +14,9 @@ _SAMPLE = 20_000
 
 @dataclass(frozen=True)
 class ColumnProfile:
-    typical: float  # the median, or the commonest category
-    spread: float  # the standard deviation
-    is_whole: bool  # only whole numbers make sense
+    typical: float  # This is the median, or the commonest category.
+    spread: float  # This is the standard deviation.
+    is_whole: bool  # Only whole numbers make sense.
 
     @classmethod
     def of(cls, column: Column, every: Values) -> "ColumnProfile":
@@ -29,7 +29,7 @@ class ColumnProfile:
         if column.has_categories:
             return cls(float(np.bincount(values.astype(np.int64)).argmax()), 1.0, True)
         middle = float(np.partition(values, len(values) // 2)[len(values) // 2])
-        scale = float(np.abs(values).max()) or 1.0  # squares of very large numbers overflow
+        scale = float(np.abs(values).max()) or 1.0  # Squares of very large numbers overflow.
         spread = float((values / scale).std()) * scale
         return cls(middle, spread or 1.0, bool((values == np.floor(values)).all()))
 

@@ -19,9 +19,10 @@ class Allowed:
     low: float = -math.inf
     high: float = math.inf
     categories: Flags | None = None
-    blank: bool = True  # a category that training never saw counts as a blank
-    by_surrogate: bool = False  # whether a blank gets here depends on other columns
-    rows: Ints | None = None  # by category, at the last split that listed them
+    blank: bool = True  # A category that training never saw counts as a blank.
+    by_surrogate: bool = False  # Whether a blank gets here depends on other columns.
+    # This counts each category's rows, at the last split that listed them.
+    rows: Ints | None = None
 
     @classmethod
     def anything(cls, column: Column) -> "Allowed":
@@ -55,7 +56,7 @@ class Allowed:
         return bool(self.categories[int(value)])
 
 
-Conditions = Mapping[int, Allowed]  # by column, in the order first tested
+Conditions = Mapping[int, Allowed]  # They are keyed by column, in the order first tested.
 
 
 def narrowed(tree: Tree, test: Record, conditions: Conditions, *branches: int) -> Allowed:

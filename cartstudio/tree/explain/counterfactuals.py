@@ -36,9 +36,9 @@ class Change(NamedTuple):
 
 @dataclass(frozen=True)
 class Counterfactual:
-    node: int  # where the changed record arrives
+    node: int  # This is where the changed record arrives.
     size: float
-    entries: Entries  # just those that change
+    entries: Entries  # These are just the values that change.
     changes: tuple[Change, ...]
 
 

@@ -33,10 +33,11 @@ class CutOff:
     """What the user asked for. It holds for any size of the tree."""
 
     by: Way
-    amount: float = 0.0  # a share of the rows, a number of rows, a share of the class, or a chance
-    value: float | None = None  # of a hit
-    cost: float | None = None  # of a flagged row, hit or not
-    never_pays: bool = False  # so the unseen rows showed, before the tree was saved without them
+    # This is a share of the rows, a number of rows, a share of the class, or a chance.
+    amount: float = 0.0
+    value: float | None = None  # This is the value of a hit.
+    cost: float | None = None  # This is the cost of a flagged row, hit or not.
+    never_pays: bool = False  # The unseen rows showed this before the tree was saved without them.
     value_column: str | None = None  # This gives each row's own value, in place of `value`.
     success: float = 1.0  # This is the share of the hits whose value a contact wins.
 
@@ -98,7 +99,7 @@ class Gains:
 
     hits: Floats
     others: Floats
-    is_by_segment: bool  # a point for each segment, as the tree itself was tested
+    is_by_segment: bool  # There is a point for each segment, as the tree itself was tested.
 
     @classmethod
     def of(cls, segments: Segments, tally: Tally, is_own: bool) -> "Gains | None":
@@ -159,7 +160,7 @@ class Catch:
     hits: float
     false_alarms: float
     missed: float
-    passed: float  # rightly left alone
+    passed: float  # These are the true negatives.
 
     @classmethod
     def at(cls, count: int, hits: Floats, others: Floats) -> "Catch":
@@ -199,7 +200,7 @@ class Flagging:
 
     cut_off: CutOff
     segments: Segments
-    gains: Gains | None  # None without unseen rows
+    gains: Gains | None  # It is None without unseen rows.
     mean_values: Floats | None = None  # These are by segment, if each row has its own value.
 
     ways: ClassVar[tuple[Way, ...]] = get_args(Way)
@@ -212,12 +213,14 @@ class Flagging:
 
     @classmethod
     def gains_of(cls, segments: Segments, unseen: Callable[[], Unseen | None]) -> Gains | None:
-        """The gains curve where no class is looked for, if the outcome has one."""
+        """Give the gains curve where no class is looked for, if the outcome has one."""
         return None
 
     @classmethod
     def suggested(cls, segments: Segments, gains: Gains | None) -> "Flagging":
-        """The usual share of the rows, short of any last segments that are below the average."""
+        """Flag the usual share of the rows, short of any last segments that are below the
+        average.
+        """
         usual = cls(CutOff("share", _USUAL_SHARE), segments, gains)
         is_above = (segments.values > segments.overall) & (segments.rows > 0)
         above = np.flatnonzero(is_above[: usual.count])

@@ -14,25 +14,25 @@ from cartstudio.tree.core.tree import Tree
 from cartstudio.tree.explain.kernels.slicing import take_branches
 from cartstudio.tree.explain.regions import telling_pair
 
-_SAMPLE = 12_000  # rows that choose the cuts
-_MOST_SPLITS = 32  # the largest, of which the cuts are chosen
+_SAMPLE = 12_000  # So many rows choose the cuts.
+_MOST_SPLITS = 32  # The cuts are chosen from this many of the largest splits.
 _MOST_CELLS = 9
 _MOST_BRANCHES = 40
-_LEAST_ROWS = 0.02  # a cut leaves this share of the rows on two sides,
-_LEAST_GAIN = 0.01  # or else explains this share of the variation
-_IDLE_GAIN = 0.002  # after the first cut, one that explains less would only clutter
-_MOST_RIVALS = 6  # columns that the best pair is chosen from
-_WELL_SPREAD = 8  # places along an axis
+_LEAST_ROWS = 0.02  # A cut must leave this share of the rows on two sides, or gain as below.
+_LEAST_GAIN = 0.01  # A cut that explains this share of the variation needs no least share of rows.
+_IDLE_GAIN = 0.002  # After the first cut, one that explains less would only clutter.
+_MOST_RIVALS = 6  # The best pair is chosen from at most so many columns.
+_WELL_SPREAD = 8  # A column with so many places along an axis is well spread.
 _SPREAD_POWER = 0.2
 
-Path = tuple[int, ...]  # the branches that lead to a cell
+Path = tuple[int, ...]  # A path lists the branches that lead to a cell.
 
 
 @dataclass(frozen=True, eq=False)
 class Projection:
-    cuts: Tree  # asks about the plotted columns alone; its counts are its sources'
-    sources: Ints  # by node: the split of the whole tree that it repeats
-    explained: float = 0.0  # the share of the target's variation
+    cuts: Tree  # This tree asks about the plotted columns alone, and has the counts of its sources.
+    sources: Ints  # This gives the split of the whole tree that each node repeats.
+    explained: float = 0.0  # This is the share of the target's variation.
 
     @classmethod
     def of(cls, tree: Tree, data: Dataset, axes: Sequence[int]) -> "Projection":
@@ -78,7 +78,7 @@ class Projection:
         nodes = stacked([tree.nodes.take(sources)])
         nodes["parent"] = [numbers[path[:-1]] if path else -1 for path in paths]
         nodes["branch_count"] *= is_split
-        nodes["test_count"] = is_split  # a surrogate asks about another column
+        nodes["test_count"] = is_split  # A surrogate asks about another column.
         return cls(Tree(tree.schema, nodes, tree.counts[sources], tree.tests, tree.listed), sources)
 
 
@@ -106,7 +106,7 @@ class _Cut(NamedTuple):
     node: int
     rows: Ints
     branches: Ints
-    waiting: list[int]  # the splits that apply to the whole cell, this one too
+    waiting: list[int]  # These are the splits that apply to the whole cell, this one too.
 
 
 class _Sample:
@@ -128,7 +128,7 @@ class _Sample:
         return np.asarray(self._data.values[column].take(self._rows))
 
     def _branches_at(self, node: int) -> Ints:
-        """The branch that each row would take at a split, whether or not it gets there."""
+        """Give the branch that each row would take at a split, whether or not it gets there."""
         if node not in self._branches:
             tree = self.tree
             branches = self._branches[node] = np.empty(len(self._rows), np.int64)
@@ -201,7 +201,7 @@ def best_pair(tree: Tree, data: Dataset | None, larger: Tree | None = None) -> t
 
 def _spread(values: Floats) -> float:
     """In effect, how many places along an axis the rows take up: e to their entropy."""
-    known = values[np.isfinite(values)] / 4  # so that no difference overflows
+    known = values[np.isfinite(values)] / 4  # Dividing keeps any difference from overflowing.
     if not len(known):
         return 1.0
     low, high = np.quantile(known, [0.01, 0.99])

@@ -20,8 +20,8 @@ class Regions:
     """Boxes are (x low, x high, y low, y high) and hold `low < value <= high`; NaN holds blanks."""
 
     boxes: Floats
-    leaves: Ints  # by box; a leaf may have several
-    cuts: Floats  # the boundaries, as boxes without width or height
+    leaves: Ints  # This gives each box's leaf. A leaf may have several boxes.
+    cuts: Floats  # These are the boundaries, as boxes without width or height.
     cut_nodes: Ints
 
     @classmethod

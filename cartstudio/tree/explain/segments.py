@@ -22,7 +22,7 @@ class Segments:
 
     tree: Tree
     wanted: int | None = None
-    names_by_key: Mapping[str, str] = field(default_factory=dict)  # see `key`
+    names_by_key: Mapping[str, str] = field(default_factory=dict)  # See `key`.
 
     def __len__(self) -> int:
         return self.tree.leaf_count

@@ -22,11 +22,12 @@ _PLACES = range(3, 13)
 class Working:
     """The gain is `own` less `mean`. All are rounded to as few places as keep that true."""
 
-    own: float  # the impurity at the split
-    parts: Floats  # the impurity in each branch
-    weights: Floats  # by (branch, class)
-    mean: float  # of the parts, each by the weight of its branch
-    places: int  # the decimal places of the impurities; negative for tens, hundreds and so on
+    own: float  # This is the impurity at the split.
+    parts: Floats  # This is the impurity in each branch.
+    weights: Floats  # These are by (branch, class).
+    mean: float  # This is the mean of the parts, each by the weight of its branch.
+    # The impurities have so many decimal places. It is negative for tens, hundreds and so on.
+    places: int
     gain: float
     gain_places: int
     is_in_fractions: bool = False  # Every figure is exactly a simple fraction, and is not rounded.

@@ -53,7 +53,8 @@ class EvidenceRule:
         return math.log(5 * len(self.data.columns) / alpha)
 
     def evidence(self, tree: Tree) -> Floats:
-        """By node, and 0 in leaves. A regression tree must have the moments of `self.data`.
+        """Give each split's evidence, and 0 for a leaf. A regression tree must have the moments of
+        `self.data`.
 
         The rows are counted as they are, since priors and costs make no split more or less real.
         """

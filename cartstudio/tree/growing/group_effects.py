@@ -18,7 +18,8 @@ def outcome_effect(data: Dataset, rows: Ints) -> float:
 
 
 def group_effects(data: Dataset, rows: Ints) -> Floats:
-    """By column, how many times groups raise the variance of a split on it (Moulton, 1986).
+    """Give, for each column, how many times groups raise the variance of a split on it (Moulton,
+    1986).
 
     A column that keeps still within each group bears the outcome's whole effect, and one that
     varies freely within them bears none.
@@ -38,7 +39,7 @@ def group_effects(data: Dataset, rows: Ints) -> Floats:
 
 
 def _intraclass_correlation(values: Floats, groups: Ints, sizes: Ints) -> float:
-    """The correlation, between two rows of a group, of being above the column's mean."""
+    """Estimate the correlation, between two rows of a group, of being above the column's mean."""
     valued = values[np.isfinite(values)]
     highs = np.bincount(groups, values > (valued.mean() if len(valued) else 0))
     pairs = sizes @ (sizes - 1)

@@ -42,8 +42,8 @@ from cartstudio.tree.growing.value_rows import without_value_rows
 # No call to a kernel scans many more keys than this, so that Cancel is noticed quickly.
 CELLS_A_CALL = 4_000_000
 
-OnProgress = Callable[[float], None]  # is told the share done, and raises to cancel
-Each = Callable[..., Iterator[int]]  # `map`, or a pool's
+OnProgress = Callable[[float], None]  # It is told the share done, and raises to cancel.
+Each = Callable[..., Iterator[int]]  # This is `map`, or that of a thread pool.
 
 
 def grow_tree(
@@ -69,7 +69,7 @@ def _gaps(buffers: TreeBuffers) -> Ints:
 class Grower:
     """Grows as CART does. Other methods change how splits are chosen and thresholds placed."""
 
-    cells_a_share = 5 * CELLS_A_CALL  # long runs of keys are scanned fastest
+    cells_a_share = 5 * CELLS_A_CALL  # Long runs of keys are scanned fastest.
 
     def __init__(
         self,
@@ -92,7 +92,7 @@ class Grower:
         self.criterion = criterion_for(
             settings, schema.loss.split_weights, rows.weights, self.total, self.context.residuals
         )
-        self.rules: object = self.criterion  # what the kernel chooses splits by
+        self.rules: object = self.criterion  # This is what the kernel chooses splits by.
         self.kernel = stages.advance_with_surrogates if self.context.surrogates else stages.advance
         self.most_branches = max(
             np.diff(rows.layout.first_bins).max(initial=2).item(),

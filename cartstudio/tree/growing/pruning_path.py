@@ -10,11 +10,11 @@ from cartstudio.tree.core.kernels import structure
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
 from cartstudio.tree.core.tree import Tree
 
-AS_GROWN = -1.0  # the alpha at which nothing at all is pruned
-SMALL_LEAVES = 32  # the search looks for a tree of every size up to this
-_SAME_ALPHA = 1e-11  # of the root's risk
+AS_GROWN = -1.0  # This is the alpha at which nothing at all is pruned.
+SMALL_LEAVES = 32  # The search looks for a tree of every size up to this.
+_SAME_ALPHA = 1e-11  # This is a share of the root's risk.
 
-PerNode = Callable[[Tree], Floats]  # figures by (node, figure), were each node a leaf
+PerNode = Callable[[Tree], Floats]  # It gives figures by (node, figure), were each node a leaf.
 
 
 def cut_prices(tree: Tree, risk: Floats, before: Floats) -> Floats:
@@ -137,7 +137,8 @@ class TreeList:
     """Trees that need not be prunings of one another. The first is the root alone."""
 
     trees: tuple[Tree, ...]
-    boosted: Floats | None = None  # what a boosted model of the same rows says of each data row
+    # This is what a boosted model of the same rows says of each data row.
+    boosted: Floats | None = None
     recommended: int | None = None  # This is the size that the evidence chose, if it did.
     is_ordinary: bool = False  # The search found nothing better, so that size is CART's own tree.
 
@@ -156,7 +157,9 @@ class TreeList:
         return self.mapped(lambda tree: replace(tree, shrinkage=shrinkage))
 
     def mapped(self, change: Callable[[Tree], Tree]) -> "TreeList":
-        """As a path's. A pruning of a larger tree is cut from that, as a change may be slow."""
+        """Apply a change to every tree. A pruning of a larger tree is cut from that tree's result,
+        as the change may be slow.
+        """
         trees = []
         larger: dict[int, tuple[Tree, Tree]] = {}  # Prunings of one tree share its tests.
         for tree in reversed(self.trees):
@@ -177,7 +180,9 @@ class TreeList:
 
 
 def _closed_to_give(pruned: Tree, larger: Tree) -> Flags | None:
-    """The nodes to close to get one tree from another with the same tests, if there are such."""
+    """Mark the nodes to close to get one tree from another with the same tests, if that can be
+    done.
+    """
     is_closed = ~np.isin(larger.nodes["first_test"], pruned.nodes["first_test"][~pruned.is_leaf])
     return is_closed if np.count_nonzero(~larger.hidden_by(is_closed)) == pruned.size else None
 

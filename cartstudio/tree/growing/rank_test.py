@@ -46,7 +46,7 @@ class RanksInLeaves:
         self._variances = _leaf_means(self._ranks**2, leaves)
 
     def sums(self, labels: Ints, scores: Floats) -> tuple[Floats, Floats]:
-        """By (label, 1): the sum of the scores times the ranks, and its variance by luck."""
+        """Give, by (label, 1), the sum of the scores times the ranks, and its variance by luck."""
         alike = np.zeros_like(labels)
         sums = _table(labels, alike, scores * self._ranks)
         return sums, _table(labels, alike, scores**2 * self._variances)
@@ -62,7 +62,9 @@ class ClassesInLeaves:
         self._shares = counts / counts.sum(axis=1, keepdims=True)
 
     def sums(self, labels: Ints, scores: Floats) -> tuple[Floats, Floats]:
-        """By (label, class): how far the scores' sum exceeds the expected, and its variance."""
+        """Give, by (label, class), the excess of the scores' sum over the expected, and its
+        variance.
+        """
         expected = _table(labels, self._leaves, scores) @ self._shares
         variances = _table(labels, self._leaves, scores**2) @ (self._shares * (1 - self._shares))
         return _table(labels, self._classes, scores) - expected, variances

@@ -29,12 +29,13 @@ def rescored(tree: Tree, data: Dataset, rows: Ints, settings: Settings, report: 
         if len(blank_rows):
             blanks = totals_by_node(tree, data, blank_rows)
             nodes["saw_blank"][splits_on_it & blanks.any(axis=1)] = True
-            if settings.blanks == "surrogates":  # then only the rows that have a value count
+            # With surrogates, only the rows that have a value count.
+            if settings.blanks == "surrogates":
                 gains = np.where(splits_on_it, _gains(tree, totals - blanks, settings), gains)
 
     own = np.repeat(nodes["first_test"], nodes["test_count"])
     credit = tests["gain"][tree.live_tests] / np.maximum(tests["gain"][own], 1e-300)
-    credit[tree.live_tests == own] = 1  # and each surrogate keeps its share
+    credit[tree.live_tests == own] = 1  # Each surrogate keeps its share.
     tests["gain"][tree.live_tests] = credit * np.repeat(gains, nodes["test_count"])
 
     # Only where no row takes the blanks' branch for want of another can it move.

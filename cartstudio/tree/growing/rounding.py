@@ -14,7 +14,7 @@ NO_CUTS = np.zeros(0, np.int64)
 _EXACT_DIGITS = 4  # A threshold keeps at least this many, or the next if it is to be round.
 _ROUND_DIGITS = 2
 _DECADES = 6  # Round cuts go down this many powers of ten from a column's largest value.
-_EXACT_POWERS = 22  # 10 ** 22 is the last power of ten that float64 holds exactly
+_EXACT_POWERS = 22  # 10 ** 22 is the last power of ten that float64 holds exactly.
 
 
 def threshold_between(

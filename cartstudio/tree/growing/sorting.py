@@ -15,9 +15,10 @@ from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.growing.kernels import keys as key_kernels
 from cartstudio.tree.growing.rounding import NO_CUTS, round_cuts_of, round_cuts_of_levels
 
-SHARED_ABOVE_CELLS = 60_000  # below this, starting threads takes longer than the work
-_MOST_COUNTED = 8192  # different whole numbers that are counted into place, not sorted
-_MOST_HISTOGRAM_CELLS = 256  # values times classes; each node, however small, visits them all
+SHARED_ABOVE_CELLS = 60_000  # Below this, starting threads takes longer than the work.
+_MOST_COUNTED = 8192  # Up to so many different whole numbers are put in order by a counting sort.
+# This limits values times classes, as each node, however small, visits them all.
+_MOST_HISTOGRAM_CELLS = 256
 _ROWS_IN_CACHE = 32_768
 
 
@@ -56,12 +57,13 @@ class SortedRows:
     """Growing rearranges `keys`, so each tree takes a `subset` unless it is the last."""
 
     data: Dataset
-    rows: Ints  # a key's row number is a place in this list of the data's rows
-    keys: Ints  # by (sorted column, place)
-    counts: Ints  # by class, of the rows in `keys`
+    rows: Ints  # A key's row number is a place in this list of the data's rows.
+    keys: Ints  # These are by (sorted column, place).
+    counts: Ints  # This counts the rows in `keys` by class.
     layout: Layout
-    wanted: Flags | None = None  # which of `rows` are in `keys`, if not all
-    round_cuts: list[Ints] | None = None  # by column; see kernels/round_cuts.py
+    wanted: Flags | None = None  # This marks which of `rows` are in `keys`, if not all.
+    # There is an array for each column; see kernels/round_cuts.py.
+    round_cuts: list[Ints] | None = None
 
     @classmethod
     def of(
@@ -196,7 +198,7 @@ def _coded_columns(data: Dataset) -> dict[int, Coded]:
 
 def _read_only(values: Floats) -> Floats:
     values = np.ascontiguousarray(values).view()
-    values.flags.writeable = False  # or numba would compile for both kinds of array
+    values.flags.writeable = False  # Otherwise numba would compile for both kinds of array.
     return values
 
 

@@ -28,11 +28,14 @@ class Split:
     column: int
     threshold: float = math.inf
     branches: Mapping[int, int] = field(default_factory=dict)
-    blank_branch: int | None = None  # None leaves it to the usual rule
-    gain: float = 0.0  # times the rows, as in a tree's tests
-    discount: float = 0.0  # for its column's many values; splits rank by the gain less this
-    value_rows: Mapping[int, int] = field(default_factory=dict, compare=False)  # by code
-    fewest_rows: int = field(default=0, compare=False)  # in the smaller of its largest two branches
+    blank_branch: int | None = None  # None leaves it to the usual rule.
+    gain: float = 0.0  # It is multiplied by the rows, as in a tree's tests.
+    # This is the penalty for its column's many values. Splits rank by the gain less this.
+    discount: float = 0.0
+    # This counts the rows of each code.
+    value_rows: Mapping[int, int] = field(default_factory=dict, compare=False)
+    # This counts the rows in the smaller of its largest two branches.
+    fewest_rows: int = field(default=0, compare=False)
 
     @classmethod
     def at(cls, tree: Tree, node: int) -> "Split":
@@ -81,7 +84,7 @@ def best_of_each_column(
     progress: Progress,
     rule: EvidenceRule | None = None,
 ) -> list[Split]:
-    """Largest gain first. A column that cannot divide these rows is left out."""
+    """The largest gain comes first. A column that cannot divide these rows is left out."""
     splits = []
     for at in range(len(data.columns)):
         progress.report(message("growing.ranking"), at / len(data.columns))

@@ -24,10 +24,11 @@ from cartstudio.tree.search.subsample import Subsample
 # Effort counts work, about one word read a unit, so that a seed gives one tree on any machine.
 _EFFORT_A_ROW = 2_500_000
 _MOST_EFFORT = 4_000_000_000
-_EFFORT_A_ROW_AND_START = 1_000_000  # many short starts come closest to the fewest mistakes
+_EFFORT_A_ROW_AND_START = 1_000_000  # Many short starts come closest to the fewest mistakes.
 _MOST_STARTS = 20
-_EFFORT_A_CALL = 50_000_000  # so that Cancel is noticed quickly
-_FOR_EVERY_SIZE = 0.5  # of the effort; trees of other sizes give the target new shapes
+_EFFORT_A_CALL = 50_000_000  # A call stops after this much, so that Cancel is noticed quickly.
+# This share of the effort goes to trees of other sizes, which give the target new shapes.
+_FOR_EVERY_SIZE = 0.5
 # T = 0.1 × √rows × the mean cost of an error, as the noise in a count of errors grows with √rows.
 _TEMPERATURE_SCALE = 0.1
 

@@ -11,7 +11,7 @@ from cartstudio.tree.growing.sorting import row_numbers
 from cartstudio.tree.search.kernels.row_sets import BINS, BLANK_BIN, WHOLE_ROW, BitsetData, Words
 from cartstudio.tree.search.subsample import Subsample
 
-_MEAN_WEIGHT = 16  # weights are whole numbers, so this sets their precision
+_MEAN_WEIGHT = 16  # Weights are whole numbers, so this sets their precision.
 
 
 def bitset_data(
@@ -70,7 +70,7 @@ def _ranks_to_search(
     values = len(np.unique(ranks))
     bitsets.is_per_value[column] = settings.category_splits == "per-value" and values > 2
     if bitsets.is_per_value[column] and values > BLANK_BIN:
-        ranks[:] = BLANK  # too many branches for a small tree
+        ranks[:] = BLANK  # The column would make too many branches for a small tree.
     return places_of_values(keys)[np.where(ranks == BLANK, -1, ranks)]
 
 

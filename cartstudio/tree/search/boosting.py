@@ -26,12 +26,12 @@ _RATE = 0.13
 _MOST_ROWS = 100_000
 _ROWS_A_TREE = 0.5
 _COLUMNS_A_TREE = 0.5
-_RIDGE = 5.0  # added to a leaf's curvature, so that a few rows take only a short step
-_LUCK = 4.0  # a leaf takes no step unless it is two standard errors from 0
+_RIDGE = 5.0  # This is added to a leaf's curvature, so that a few rows take only a short step.
+_LUCK = 4.0  # A leaf takes no step unless it is two standard errors from 0.
 _LEAST_LEAF = 3
 _DEEPER_FROM = (1_000, 20_000, 100_000)  # Trees are one level deeper from each of these rows.
 _NUMBER = Target("", (), column=Column("", "number"))
-_LEARNING_DONE = 0.8  # of the progress bar
+_LEARNING_DONE = 0.8  # This is a share of the progress bar.
 
 Steps = list[tuple[Tree, Floats]]  # Each tree comes with what its nodes add to a row's score.
 
@@ -99,7 +99,8 @@ def _fit_trees(
 def _scores(steps: Steps, start: float, data: Dataset, report: OnProgress) -> Floats:
     """A block of rows goes through all the trees while it is in the processor's cache."""
     scores = np.full(len(data.classes), start)
-    used = sorted({0}.union(*(tree.used_columns for tree, _ in steps)))  # never empty
+    # Column 0 keeps the list from being empty.
+    used = sorted({0}.union(*(tree.used_columns for tree, _ in steps)))
     routers = [(tree.router_on(used), step) for tree, step in steps if step.any()]
 
     def add_up(part: slice, block: Floats) -> None:
@@ -142,7 +143,7 @@ def _as_own_table(rows: SortedRows) -> SortedRows:
 def as_regression(
     rows: SortedRows, outcomes: Floats, weights: Floats | None
 ) -> tuple[SortedRows, Schema]:
-    """The rows with other outcomes and weights, by row of the data. This uses up `rows`."""
+    """Give the rows other outcomes and weights, by row of the data. This uses up `rows`."""
     data = replace(rows.data, target=_NUMBER, outcomes=outcomes, weights=weights)
     rows.keys[:] &= ~CLASS_MASK
     relabelled = replace(rows, data=data, counts=rows.counts.sum(keepdims=True))

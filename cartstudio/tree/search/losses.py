@@ -23,7 +23,7 @@ _ALPHA_FOR_A_PUPIL = 0.2
 
 
 class SearchLoss(ABC):
-    least_depth: ClassVar[int]  # of the boosted trees
+    least_depth: ClassVar[int]  # This is the least depth of the boosted trees.
 
     @abstractmethod
     def score_of(self, mean: float) -> float:

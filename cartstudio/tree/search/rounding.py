@@ -47,7 +47,7 @@ def with_round_cuts(
 def _round_cut(
     tree: Tree, node: int, data: Dataset, rows: Ints, leaves: Ints, least: int, settings: Settings
 ) -> tuple[float, Ints]:
-    """The node's new threshold, and the leaves that its rows then reach.
+    """Give the node's new threshold, and the leaves that its rows then reach.
 
     A cut is judged by the leaves under it, and may cost a hundredth of their gain per split.
     """

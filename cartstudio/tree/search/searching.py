@@ -28,10 +28,10 @@ from cartstudio.tree.search.distilling import distilled
 from cartstudio.tree.search.searched_rows import searched_rows
 
 _MOST_LEAVES = 256
-_SIZE_RATIO = 1.25  # beyond the small sizes, each tree is this much larger
-_SAME_LOSS = 1e-11  # of the root's
-_EFFORT_FOR_CHANCES = 0.25  # annealing then only has to find what boosting cannot see
-_CART_DONE = 0.05  # of the progress bar
+_SIZE_RATIO = 1.25  # Beyond the small sizes, each tree is this much larger.
+_SAME_LOSS = 1e-11  # This is a share of the root's loss.
+_EFFORT_FOR_CHANCES = 0.25  # Annealing then only has to find what boosting cannot see.
+_CART_DONE = 0.05  # This is a share of the progress bar.
 
 
 def search(
@@ -125,7 +125,7 @@ def _improved(
 def _run_concurrently(
     jobs: list[Callable[[OnProgress], Any]], report: OnProgress, threads: int
 ) -> list[Any]:
-    """The results of jobs that each keep only one core busy. Their progress is averaged."""
+    """Run jobs that each keep only one core busy, and give their results. Progress is averaged."""
     shares = [0.0] * len(jobs)
 
     def note(job: int, done: float) -> None:

@@ -18,10 +18,10 @@ from cartstudio.tree.search.kernels.forced_split import force_split
 
 class SkeletonSplit(NamedTuple):
     column: int
-    last_rank: int  # of the numbers that take branch 0
-    listed: Records  # or the branch of each value of a category
+    last_rank: int  # This is the last rank of the numbers that take branch 0.
+    listed: Records  # For a category, this gives the branch of each value.
     blank_branch: int
-    children: range  # places in the skeleton's splits
+    children: range  # These are places in the skeleton's splits.
     leaves: int
 
 
@@ -29,14 +29,14 @@ class SkeletonSplit(NamedTuple):
 class Skeleton:
     """A tree's splits, without its counts or thresholds."""
 
-    splits: list[SkeletonSplit | None]  # the root first; None for a leaf
+    splits: list[SkeletonSplit | None]  # The root comes first, and a leaf is None.
 
     def largest_below(self, split: SkeletonSplit) -> SkeletonSplit | None:
         below = filter(None, (self.splits[child] for child in split.children))
         return max(below, key=lambda each: each.leaves, default=None)
 
     def columns_of(self, tops: Iterable[SkeletonSplit | None]) -> set[int]:
-        """The columns that these splits, and all those below them, ask about."""
+        """Find the columns that these splits, and all those below them, ask about."""
         splits = list(filter(None, tops))
         for split in splits:
             splits += filter(None, (self.splits[child] for child in split.children))
@@ -87,7 +87,9 @@ class _SkeletonGrower(Grower):
         return self._finished(buffers, {})
 
     def _partition(self, buffers: TreeBuffers, at: int, needed: set[int]) -> None:
-        """Only surrogates read any column but those of the splits below."""
+        """Partition just the columns that the splits below ask about, unless surrogates need them
+        all.
+        """
         columns = len(self.rows.keys)
         for column in range(columns) if self.context.surrogates else needed:
             self._advance(buffers, at, stages.PARTITION, shares=columns, share=column)

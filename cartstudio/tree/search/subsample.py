@@ -24,9 +24,9 @@ class Subsample:
 
     rows: SortedRows
     schema: Schema
-    columns: Ints  # of the table
+    columns: Ints  # These are places among the table's columns.
     classes: Ints
-    sampling_weights: Floats  # by class: how many of the table's rows one row here stands for
+    sampling_weights: Floats  # For each class, one row here stands for so many of the table's.
 
     @classmethod
     def of(
@@ -78,7 +78,7 @@ def _stratified_draw(rows: SortedRows, quotas: Ints, seed: int, report: OnProgre
         members = np.flatnonzero(class_of_row == number)
         if rows.weights is None:
             draws[random.choice(members, quotas[number], replace=False)] = 1
-        else:  # systematic sampling: each row's draws are within one of its due
+        else:  # In systematic sampling, each row's draws are within one of its due.
             members = random.permutation(members)
             due = np.cumsum(rows.weights[members])
             marks = (np.arange(quotas[number]) + random.random()) / quotas[number] * due[-1]

@@ -13,15 +13,15 @@ from PySide6.QtCore import QCoreApplication, QTimer
 
 from cartstudio.compiling.cache import cache_folder
 
-COMPLETE = "complete"  # the file that marks a cache with every kernel
+COMPLETE = "complete"  # This is the file that marks a cache with every kernel.
 _COMMAND = [sys.executable, "-P", "-m", "cartstudio.ui.app.all_kernels"]
-_DELAY = 2000  # milliseconds; the window's libraries are loaded first
+_DELAY = 2000  # The window's libraries get so many milliseconds to load first.
 
 
 def compile_later(app: QCoreApplication) -> None:
     def start() -> None:
         if process := start_compiling():
-            app.aboutToQuit.connect(lambda: process.kill())  # the next start carries on
+            app.aboutToQuit.connect(lambda: process.kill())  # The next start carries on.
 
     QTimer.singleShot(_DELAY, app, start)
 

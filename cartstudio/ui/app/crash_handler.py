@@ -27,20 +27,20 @@ class CrashHandler(QObject):
 
     def catch(self, _kind: object, error: BaseException, trace: TracebackType | None) -> None:
         details = "".join(traceback.format_exception(type(error), error, trace))
-        if details in self._seen:  # a fault in painting would otherwise repeat without end
+        if details in self._seen:  # A fault in painting would otherwise repeat without end.
             return
         self._seen.add(details)
         details = dated(details)
         text = _("Something unexpected went wrong.")
         if isinstance(error, MemoryError):
             text = out_of_memory()
-        elif isinstance(error, ImportError):  # most libraries load after the window has opened
+        elif isinstance(error, ImportError):  # Most libraries load after the window has opened.
             text = _("A part of CART Studio is missing. Installing it again may help.")
         sentences = text, _("Your work is as it was."), log_error(details)
         self._happened.emit(" ".join(filter(None, sentences)), details)
 
     def _tell(self, text: str, details: str) -> None:
-        if self._window.findChild(QMessageBox, _NAME):  # one fault often brings others
+        if self._window.findChild(QMessageBox, _NAME):  # One fault often brings others.
             return
         box = QMessageBox(QMessageBox.Icon.Warning, "CART Studio", text, parent=self._window)
         box.setObjectName(_NAME)

@@ -19,7 +19,7 @@ _MOST_RECENT = 5
 class StartScreen(Scroller):
     browse = Signal()
     paste = Signal()
-    chose = Signal(object)  # a path, a sample, a new drawing or leftover work
+    chose = Signal(object)  # It carries a path, a sample, a new drawing or leftover work.
 
     def __init__(self) -> None:
         super().__init__()

@@ -21,7 +21,7 @@ from cartstudio.wording.step_by_step import (
     rival_split,
 )
 
-_USUAL_TYPE = 14  # pixels
+_USUAL_TYPE = 14  # This is in pixels.
 _LINES = 9.5  # The board keeps to the height of so much type, so that the tree keeps still.
 _PLAY_MS = 1500
 _KEYS = {Qt.Key.Key_PageDown: 1, Qt.Key.Key_Right: 1, Qt.Key.Key_PageUp: -1, Qt.Key.Key_Left: -1}

@@ -55,7 +55,7 @@ def _load_readers() -> None:
 def _load_the_rest() -> None:
     import_module("cartstudio.ui.app.workspace")
     import_module("cartstudio.wording.numbers").decimal_mark()  # This loads the region's data.
-    gc.freeze()  # or a collection during compiling would walk all of the libraries
+    gc.freeze()  # Otherwise a collection during compiling would walk all of the libraries.
     import_module("cartstudio.ui.app.jit_warm_up").call_each_kernel()
 
 

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from cartstudio.ui.app.workspace import Workspace
     from cartstudio.ui.state.loading import Loaded, Openable
 
-_RETRY_DELAY = 100  # milliseconds between looks at whether the work has finished
+_RETRY_DELAY = 100  # So many milliseconds pass between checks of whether the work has finished.
 
 
 class MainWindow(QMainWindow):
@@ -51,7 +51,7 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(30, self, self._warm_up)
 
     def _build_widgets(self) -> None:
-        """Make all that has words in it. A change of language makes it again."""
+        """Build every widget that has words in it. A change of language builds them again."""
         tell_qt()
         self.workspace: Workspace | None = None
         self.problem = ProblemBar()
@@ -60,7 +60,7 @@ class MainWindow(QMainWindow):
         self.pages.addWidget(self.start)
         self._content = framed(stack(self.problem, Grow(self.pages), gap=0), "page")
         self.setCentralWidget(self._content)
-        self.runner = Runner(self._content)  # opens and grows
+        self.runner = Runner(self._content)  # It opens files and grows trees.
         self.status = Status(self)
         self.status.watch(self.runner)
         self.runner.failed.connect(self.problem.tell)
@@ -147,7 +147,8 @@ class MainWindow(QMainWindow):
                 hand_over(loaded)
 
             loaded = load(opened, target, job, show_first)
-            if self.workspace is None:  # in a turn of its own, to keep each pause short
+            # It is built in an event of its own, to keep each pause short.
+            if self.workspace is None:
                 job.show_and_wait(partial(self._build_workspace, loaded))
             return loaded
 
@@ -212,10 +213,11 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         if path := prompts.dropped_file(event.mimeData()):
             event.acceptProposedAction()
-            QTimer.singleShot(0, self, lambda: self.open(path))  # a question must not hold the drag
+            # A question must not hold the drag.
+            QTimer.singleShot(0, self, lambda: self.open(path))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        event.ignore()  # so that an error while saving leaves the window open
+        event.ignore()  # An error while saving must leave the window open.
         if self.workspace is not None and not self.workspace.files.may_let_go():
             return
         event.accept()
@@ -227,7 +229,7 @@ class MainWindow(QMainWindow):
 
     def _warm_up(self) -> None:
         make_qt_types()
-        Runner(self).start(warm_up, lambda _: gc.freeze())  # the libraries are never garbage
+        Runner(self).start(warm_up, lambda _: gc.freeze())  # The libraries are never garbage.
 
     def _build_workspace(self, loaded: "Loaded") -> "Workspace":
         from cartstudio.ui.app.workspace import Workspace

@@ -17,7 +17,7 @@ _BOXES = {
 
 
 def tell_failed_start(sentence: str, details: str, is_attended: bool) -> None:
-    with suppress(ImportError):  # the library that finds the log's folder may be the missing one
+    with suppress(ImportError):  # The library that finds the log's folder may be the missing one.
         from cartstudio.ui.base.own_files import dated, log_error
 
         sentence = f"{sentence} {log_error(dated(details))}".rstrip()

@@ -16,7 +16,7 @@ from cartstudio.wording.catalogue import _
 
 Result = TypeVar("Result")
 
-_LONGEST_STINT = 0.01  # seconds
+_LONGEST_STINT = 0.01  # This is in seconds.
 
 
 def out_of_memory() -> str:
@@ -118,7 +118,7 @@ class Runner(QObject):
 
         try:
             Thread(target=run, daemon=True, name="job").start()
-        except RuntimeError:  # a thread's stack needs memory too
+        except RuntimeError:  # A thread's stack needs memory too.
             self._finish(refused, CartStudioError(out_of_memory()))
         self.busy_changed.emit()
 

@@ -14,7 +14,7 @@ from cartstudio.wording.choosing import (
 )
 from cartstudio.wording.language import SOURCE_LANGUAGE, Language, in_use
 
-SYSTEM = ""  # the choice that follows the system
+SYSTEM = ""  # This choice follows the system.
 
 
 def saved_choice() -> str:

@@ -50,7 +50,7 @@ def _guarded(method: Callable[..., Any]) -> Callable[..., Any]:
             return method(*arguments, **keywords)
         except Exception as error:
             sys.excepthook(type(error), error, error.__traceback__)
-            return None  # PySide gives Qt the default of whatever type is due
+            return None  # PySide gives Qt the default of whatever type is due.
 
     vars(call)["is_guarded"] = True
     return call

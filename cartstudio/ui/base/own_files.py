@@ -27,7 +27,7 @@ def log_error(entry: str) -> str:
     log = own_folder() / "errors.log"
     try:
         log.parent.mkdir(parents=True, exist_ok=True)
-        log.touch(PRIVATE)  # an error's text may quote a cell
+        log.touch(PRIVATE)  # An error's text may quote a cell.
         is_full = log.stat().st_size > _LONGEST_LOG
         with log.open("w" if is_full else "a", encoding="utf-8", errors="replace") as file:
             print(entry, file=file)

@@ -24,7 +24,7 @@ def theme_choices() -> dict[str, str]:
 
 
 def theme() -> Theme:
-    """The theme in use."""
+    """Give the theme in use."""
     return DARK if QGuiApplication.palette().window().color().lightness() < 128 else LIGHT
 
 

@@ -52,7 +52,8 @@ class FileCommands(QObject):
         self._document = state.document
         self._output = exports.output
         self.path: Path | None = None
-        self._fingerprint: str | None = None  # of `path`, as last opened or saved here
+        # This is the fingerprint of `path`, as last opened or saved here.
+        self._fingerprint: str | None = None
         self._saved_colours = self._noticed_colours = state.view.colours
         self.safety_copy = SafetyCopy(self)
         self.safety_copy.trouble_changed.connect(self._tell_trouble)
@@ -202,7 +203,7 @@ class FileCommands(QObject):
                 return
 
             def write(job: Job) -> None:
-                refuse_own_input(path, [self.path])  # that would lose the rows
+                refuse_own_input(path, [self.path])  # Replacing that file would lose the rows.
                 save_project(path, project, view, tree_only=True, progress=job)
 
             self._output.write(_("Saved {file}, without the rows", file=path.name), write)
@@ -211,7 +212,7 @@ class FileCommands(QObject):
         self._document.regrow(_("Reload from source"), reloads=True)
 
     def _notice_check(self) -> None:
-        if self.path is not None:  # the file still holds the unchecked tree
+        if self.path is not None:  # The file still holds the unchecked tree.
             self._document.history.resetClean()
 
     def _notice_colours(self) -> None:

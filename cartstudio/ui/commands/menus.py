@@ -58,7 +58,7 @@ def add_groups(menu: QMenu, *groups: list[QAction], before: QAction | None = Non
 
 
 class LanguageMenu(QMenu):
-    chose = Signal(object)  # a Language
+    chose = Signal(object)  # It carries a Language.
 
     def __init__(self, bar: QMenuBar) -> None:
         super().__init__(_("&Language"), bar)
@@ -82,7 +82,7 @@ class LanguageMenu(QMenu):
 
 
 class Menus(QObject):
-    chose = Signal(object)  # a path or a sample
+    chose = Signal(object)  # It carries a path or a sample.
 
     def __init__(
         self, bar: QMenuBar, styler: Styler, browse: Callable[[], None], paste: Callable[[], None]

@@ -80,7 +80,7 @@ class PrepareCommands(QObject):
 
         def ask(before: Table) -> None:
             if steps != self._document.steps or table.raw is not self._document.recipe.table.raw:
-                return  # other work was opened, or undone, meanwhile
+                return  # Other work was opened, or undone, meanwhile.
             dialog = _DIALOGS[kind](self._parent, before, start)
             if dialog.ask() and (step := dialog.step(),) != steps[at : at + 1]:
                 self._document.regrow(

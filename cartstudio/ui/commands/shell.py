@@ -17,4 +17,4 @@ class Shell:
     status: Status
     problem: ProblemBar
     styler: Styler
-    runner: Runner  # opens and grows
+    runner: Runner  # It opens files and grows trees.

@@ -212,7 +212,7 @@ class TargetChoice(QObject):
 
 
 def questions_in(recipe: Recipe, roles: Roles, target: str) -> list[Question]:
-    """What else the table could ask about a target. An identifier or a weight has no part."""
+    """List what else the table could ask about a target. An identifier or a weight has no part."""
     frame = recipe.table.frame
     usable = (name for name in frame.columns if roles.of(name).role in _FREE_ROLES)
     return questions_about(frame, target, list(usable))
@@ -223,7 +223,7 @@ def has_unused_order(target: Target, series: "pd.Series[Any]") -> bool:
 
 
 def question_title(tree: Tree) -> str:
-    """What the Predict control says: the target, and which question is asked about it."""
+    """Word the Predict control, with the target and the question that is asked about it."""
     target = tree.schema.target
     title = column_name(tree, target.name)
     if target.duration:
@@ -237,7 +237,7 @@ def question_title(tree: Tree) -> str:
 
 
 def _question_to_ask(recipe: Recipe, roles: Roles, name: str) -> Question | None:
-    """A treatment is one for any result. A follow-up time belongs to its own event."""
+    """A chosen treatment carries over to any target, but a follow-up time belongs to its event."""
     settings = recipe.settings
     series = recipe.table.frame[name]
     is_event = can_pair(series, "duration")
@@ -249,7 +249,7 @@ def _question_to_ask(recipe: Recipe, roles: Roles, name: str) -> Question | None
 
 
 def _question_texts(question: Question, chosen: str) -> tuple[str, str]:
-    """What was noticed, and the words for predicting the chosen column as it stands."""
+    """Say what was noticed, and word the button that predicts the chosen column as it stands."""
     column = named(readable(question.column))
     if question.role == "treatment":
         return _("{column} looks like the groups of a trial.", column=column), _("Just predict it")

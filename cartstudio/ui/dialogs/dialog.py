@@ -19,7 +19,7 @@ class Dialog(QDialog):
         self.action = ""
         self.buttons: dict[str, QPushButton] = {}
         self.complaint = label(role="warning", wraps=True)
-        self._runner = Runner(self)  # for previews
+        self._runner = Runner(self)  # It works out the previews.
         self._runner.failed.connect(self.complain)
 
     def hold(
@@ -34,7 +34,8 @@ class Dialog(QDialog):
         self.setLayout(stack(Grow(content), foot, margins=(18, 16, 18, 14), gap=14))
         for last in list(self.buttons.values())[-1:]:
             last.setDefault(True)
-            last.setProperty("role", "primary")  # or its width would not allow for bold type
+            # Otherwise its width would not allow for bold type.
+            last.setProperty("role", "primary")
 
     def complain(self, text: str = "") -> None:
         """While there is a complaint, the dialog cannot be accepted."""

@@ -181,7 +181,7 @@ class ExportDialog(Dialog):
         self.path.setVisible(subject != "figure")
         self.methods.setVisible(subject == "figure")
         self._copy_methods.setVisible(subject == "figure")
-        self.buttons["print"].setVisible(subject != "figure")  # a printer would not keep its width
+        self.buttons["print"].setVisible(subject != "figure")  # A printer would not keep its width.
         self.buttons["copy"].setVisible(subject not in ("deck", "report"))
         if self._own_title is None:
             has_answer = subject in ("deck", "report")

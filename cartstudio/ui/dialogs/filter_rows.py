@@ -81,7 +81,7 @@ class ConditionRow(QWidget):
             raise CartStudioError(_("Type a value of {column}.", column=readable(column.name)))
         number = read_strictly(column, self.number.text())
         scale: Scale = "category" if column.kind == "ordered" else column.kind
-        if scale == "time" and ":" not in self.number.text():  # a date stands for its whole day
+        if scale == "time" and ":" not in self.number.text():  # A date stands for its whole day.
             scale = "date"
             number //= 86_400
         return Condition(column.name, comparison, (), number, scale, or_blank)

@@ -123,7 +123,7 @@ class ImportDialog(Dialog):
 
     def _read(self) -> None:
         chosen: dict[str, Any] = {name: choice.chosen for name, choice in self.choices.items()}
-        if chosen["sheet"] != self.options.sheet:  # another table, with other columns
+        if chosen["sheet"] != self.options.sheet:  # This is another table, with other columns.
             chosen["columns"] = {}
         self.options = replace(
             self.options,

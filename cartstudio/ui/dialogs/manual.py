@@ -32,7 +32,7 @@ from cartstudio.wording.catalogue import _, ngettext
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOM_ABOVE_A_MATCH = 80
-_EXCERPT_LEAD = 8  # characters before a match
+_EXCERPT_LEAD = 8  # An excerpt shows so many characters before a match.
 
 
 class Manual(Dialog):

@@ -24,7 +24,7 @@ class Passage(NamedTuple):
 
     page: str
     heading: str
-    position: int  # in the page's QTextDocument
+    position: int  # This is a position in the page's QTextDocument.
     text: str
 
     @property
@@ -34,7 +34,7 @@ class Passage(NamedTuple):
 
 
 def file_of(page: str) -> Path:
-    """The page in the language in use, if it has been translated."""
+    """Find the page in the language in use, if it has been translated."""
     translated = FOLDER / in_use().code / f"{page}.md"
     return translated if translated.exists() else FOLDER / f"{page}.md"
 
@@ -67,7 +67,8 @@ def _passages(page: str, file: Path) -> list[Passage]:
     heading = ""
     for _, group in groupby(blocks(document), _line_of):
         cells = list(group)
-        text = "\t".join(cell.text() for cell in cells)  # one character apart, as in the document
+        # The cells stay one character apart, as in the document.
+        text = "\t".join(cell.text() for cell in cells)
         if cells[0].blockFormat().headingLevel():
             heading = text
         found.append(Passage(page, heading, cells[0].position(), text))

@@ -63,7 +63,7 @@ class PageView(QTextBrowser):
                 look.setBorderBrush(QColor(theme().line))
                 look.setTopMargin(9)
                 frame.setFormat(look)
-        document.markContentsDirty(0, document.characterCount())  # the pictures' sizes changed
+        document.markContentsDirty(0, document.characterCount())  # The pictures' sizes changed.
 
     def highlight(self, query: Query, current: Passage) -> None:
         """Strongly in the current passage, and faintly in the rest of its page."""
@@ -86,7 +86,7 @@ class PageView(QTextBrowser):
 
     def scroll_to(self, passage: Passage, room_above: int = 20) -> None:
         document = self.document()
-        document.size()  # finishes the layout, so that the scroll bar has its whole range
+        document.size()  # This finishes the layout, so that the scroll bar has its whole range.
         area = document.documentLayout().blockBoundingRect(document.findBlock(passage.position))
         self.verticalScrollBar().setValue(round(area.top()) - room_above)
 

@@ -57,14 +57,14 @@ class PriorsAndCostsDialog(Dialog):
             wraps=True,
         )
         self.hold(stack(ask_priors, self.priors, self.shares, 8, ask_costs, advice, self.costs))
-        self.buttons["ok"].setDefault(False)  # Enter finishes a cell, not the dialog
+        self.buttons["ok"].setDefault(False)  # Enter finishes a cell, not the dialog.
         resize_to_fit(self, min(max(self.costs.horizontalHeader().length() + 200, 520), 1000), 440)
         for signal in (self.priors.activated, self.shares.itemChanged, self.costs.itemChanged):
             signal.connect(self._read)
         self._read()
 
     def accept(self) -> None:
-        self.setFocus()  # a cell that is still being typed in counts too
+        self.setFocus()  # A cell that is still being typed in counts too.
         if not self.complaint.text():
             super().accept()
 

@@ -91,7 +91,7 @@ def printer(parent: QWidget) -> "QPrinter | None":
 
     device = QPrinter(QPrinter.PrinterMode.HighResolution)
     device.setPageOrientation(QPageLayout.Orientation.Landscape)
-    device.setFullPage(True)  # the pages have margins of their own
+    device.setFullPage(True)  # The pages have margins of their own.
     return device if answered(QPrintDialog(device, parent)) else None
 
 

@@ -96,7 +96,7 @@ class SecondColumnDialog(Dialog):
         self._runner.start(work, show)
 
     def _check(self) -> None:
-        """The other answer needs none of the fields, so it stays within reach."""
+        """The "plain" button needs none of the fields, so only "ok" is ever disabled."""
         text = ""
         if self.column.chosen is None:
             text = _("Choose a column.")

@@ -12,7 +12,7 @@ from cartstudio.ui.widgets.controls import Choice, named
 from cartstudio.ui.widgets.layouts import resize_to_fit, stack
 from cartstudio.wording.catalogue import _
 
-_PREVIEW = 20_000  # characters
+_PREVIEW = 20_000  # This is in characters.
 
 
 def usual_sql_options() -> ExportOptions:

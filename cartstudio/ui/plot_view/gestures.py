@@ -38,7 +38,7 @@ class PlotGestures(QObject):
         super().__init__(plot)
         self._plot = plot
         self._state = state
-        self.lassoes = False  # without Shift
+        self.lassoes = False  # If it is set, a drag draws a lasso without Shift.
         self._pressed_at: Point | None = None
         self._has_moved = False
         self._on_drag: Callable[[Point], None] = self._place_record
@@ -229,7 +229,7 @@ class PlotGestures(QObject):
             return
         (x0, y0), (x1, y1) = corners[0], corners[-1]
         length = sum(map(math.dist, corners, corners[1:]))
-        if length < 1.15 * math.dist(corners[0], corners[-1]):  # a straight drag means a box
+        if length < 1.15 * math.dist(corners[0], corners[-1]):  # A straight drag means a box.
             corners = [(x0, y0), (x1, y0), (x1, y1), (x0, y1)]
         mask = QImage(int(frame.width) + 1, int(frame.height) + 1, QImage.Format.Format_ARGB32)
         mask.fill(0)

@@ -24,13 +24,14 @@ class PlotItem(QGraphicsObject):
         self._marks = marks
         self._layers: Sequence[Layer] = ()
         self._is_heavy = False
-        self._drawn = self.frame  # the frame that the images show
+        self._drawn = self.frame  # This is the frame that the images show.
         self._images: dict[Layer, QImage] = {}
         self._rest = QTimer(self, singleShot=True, interval=140)
         self._rest.timeout.connect(self._redraw)
         self._slow: Layer | None = None
         self._needs_worker = False
-        self._latest: tuple[Layer | None, Frame, QImage] | None = None  # of a slow layer
+        # This is the latest image of a slow layer.
+        self._latest: tuple[Layer | None, Frame, QImage] | None = None
         self._resume = QTimer(self, singleShot=True, interval=80)
         self._resume.timeout.connect(self.update)
         self._runner = runner

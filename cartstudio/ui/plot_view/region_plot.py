@@ -25,9 +25,9 @@ from cartstudio.ui.state.view_state import Aspect, ViewState
 from cartstudio.ui.widgets.chart import BarePlot
 from cartstudio.wording.catalogue import _
 
-_HEAVY = 1500  # points or regions
-_SLOW = 100_000  # points; so many are drawn by a worker, a moment after the rest
-_REGIONS = Aspect.PROJECT | Aspect.PLOT | Aspect.SLICE | Aspect.LOOK  # what they depend on
+_HEAVY = 1500  # This counts points or regions.
+_SLOW = 100_000  # More points than these are drawn by a worker, a moment after the rest.
+_REGIONS = Aspect.PROJECT | Aspect.PLOT | Aspect.SLICE | Aspect.LOOK  # The regions depend on these.
 
 
 class RegionPlot(BarePlot):
@@ -42,7 +42,7 @@ class RegionPlot(BarePlot):
         self.box.setMouseEnabled(True, True)
         self.getPlotItem().layout.setContentsMargins(6, 7, 14, 2)
         self._state = state
-        self.lasso: list[Point] = []  # in pixels
+        self.lasso: list[Point] = []  # Its points are in pixels.
         self.point_under_pointer: int | None = None
         self._ring: Point | None = None  # This is where the keys act on a drawing.
         self.axes: list[Label] = []
@@ -51,7 +51,8 @@ class RegionPlot(BarePlot):
         self._plane: object = None
         self._ticked: object = None
         self._plotted: object = None
-        self._points: tuple[object, Layer] | None = None  # what the layer depends on, and it
+        # This pairs what the layer depends on with the layer.
+        self._points: tuple[object, Layer] | None = None
         # pyqtgraph's axes draw nothing: they hold the gutters, where the wheel zooms one way.
         for side in ("left", "bottom"):
             self.getPlotItem().getAxis(side).setFlag(
@@ -253,7 +254,8 @@ class RegionPlot(BarePlot):
 
     def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
         inside = self.box.sceneBoundingRect()
-        if not inside.adjusted(-4, -4, 4, 4).contains(exposed):  # not while only the marks move
+        # This is skipped while only the marks move.
+        if not inside.adjusted(-4, -4, 4, 4).contains(exposed):
             corner = self.box.scenePos()
             paint(painter, [Group(self.axes, x=corner.x(), y=corner.y())])
 

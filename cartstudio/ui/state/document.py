@@ -39,10 +39,10 @@ class Drag:
 
 class Document(QObject):
     changed = Signal()
-    pending_changed = Signal()  # the project has changed, or what is being grown to replace it
+    pending_changed = Signal()  # The project has changed, or what is being grown to replace it.
     # This is emitted with `pending_changed`, but never for a tree without rows.
     recipe_changed = Signal(Recipe)
-    checked = Signal()  # a first look has given way to the checked tree
+    checked = Signal()  # A first look has given way to the checked tree.
     refused = Signal(str)  # This says why an edit is impossible.
 
     def __init__(
@@ -201,7 +201,7 @@ class Document(QObject):
             self._tell_controls()
 
     def move_horizon(self, horizon: float, drag: Drag | None = None) -> None:
-        """The tree holds its shares at round times. Any other takes the rows."""
+        """The tree holds its shares at round times, so only another time needs the rows."""
         title = _("Move the time")
         target = self.project.tree.schema.target
         if self.is_waiting or horizon == target.horizon:
@@ -281,7 +281,7 @@ class Document(QObject):
                 )
             elif self.project is start:
                 self.history.record(title, start, tested)
-            else:  # the tree has changed meanwhile
+            else:  # The tree has changed meanwhile.
                 self.test_on(path)
 
         self.editing.start(work, show, self._refuse)
@@ -296,7 +296,7 @@ class Document(QObject):
                 self.regrow(title, replace(self.recipe, looking_for=name))
             elif self.project is start:
                 self.history.record(title, start, changed)
-            else:  # the tree has changed meanwhile
+            else:  # The tree has changed meanwhile.
                 self.look_for(name)
 
         self.editing.start(lambda _job: start.with_looking_for(name).prepared(), show, self._refuse)

@@ -35,7 +35,7 @@ class _UndoStep(QUndoCommand):
 
 
 def _show_nothing(_project: Project) -> None:
-    """A stack does each step as it takes it on, and a copy must not show those."""
+    """QUndoStack redoes each step that is pushed, and those of a copy must not be shown."""
 
 
 class History(QUndoStack):

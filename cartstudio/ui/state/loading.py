@@ -23,7 +23,7 @@ from cartstudio.ui.state.recovery import Leftover
 from cartstudio.ui.state.samples import NewDrawing, SampleFile
 from cartstudio.ui.state.unasked import NO_TARGET, unasked_project
 
-_QUICK_CELLS = 150_000  # a smaller table is checked before a first tree could be noticed
+_QUICK_CELLS = 150_000  # A smaller table is checked before a first tree could be noticed.
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Loaded:
     leftover: Leftover | None = None
 
 
-Openable = Path | SampleFile | NewDrawing | Leftover | str  # text is pasted cells
+Openable = Path | SampleFile | NewDrawing | Leftover | str  # Text is pasted cells.
 
 
 def load(

@@ -14,4 +14,4 @@ class Node:
     """
 
     tree: Tree
-    number: int = 0  # the root
+    number: int = 0  # Node 0 is the root.

@@ -31,7 +31,7 @@ class CopyNote:
     """Whose work a copy holds. It lies beside the copy; version 1.0.0 wrote none."""
 
     name: str = ""
-    file: str = ""  # the project's file or, until it has one, the table's
+    file: str = ""  # This is the project's file or, until it has one, the table's.
     # This is the fingerprint of the project's file, as the work last knew it.
     fingerprint: str = ""
 
@@ -98,7 +98,8 @@ def _lock_for(path: Path) -> QLockFile:
 
 
 class SafetyCopy(QObject):
-    trouble_changed = Signal(str)  # why no copy can be kept; empty once that is over
+    # It says why no copy can be kept, and is empty once that is over.
+    trouble_changed = Signal(str)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -130,7 +131,7 @@ class SafetyCopy(QObject):
         copies = self.path.parent.glob(f"*{self.path.stem}*.cart")
         with suppress(OSError):
             for path in [*copies, _note_path(self.path)]:
-                with suppress(OSError):  # Windows will not remove a draft that is being written
+                with suppress(OSError):  # Windows will not remove a draft that is being written.
                     path.unlink()
         self._lock.unlock()
 

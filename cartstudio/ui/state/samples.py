@@ -39,7 +39,7 @@ class SampleFile:
         return self.folder / self.file
 
     def translated(self) -> "SampleFile":
-        """A copy in the window's language, if that has words for it and it can be written."""
+        """Make a copy in the window's language, if that has words for it and it can be written."""
         code = in_use().code
         listed = _FOLDER / f"{code}.toml"
         if not listed.is_file():

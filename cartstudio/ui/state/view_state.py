@@ -28,7 +28,7 @@ from cartstudio.ui.state.document import Document
 from cartstudio.ui.state.node import Node
 from cartstudio.ui.state.page_name import PageName
 
-_QUICK_NODES = 150  # what-ifs in a larger tree wait until the record rests
+_QUICK_NODES = 150  # What-ifs in a larger tree wait until the record rests.
 _ROOM_STEP = 4  # A change of room by fewer pixels leaves the folds as they are.
 
 
@@ -36,10 +36,11 @@ class Aspect(Flag):
     """What `ViewState.changed` says has changed, so that a view can skip costly work."""
 
     PROJECT = auto()
-    SELECTION = auto()  # the selected node or the picked rows
-    RECORD = auto()  # its values, locks, trace or counterfactuals
-    SLICE = auto()  # the record's values that the tree asks about and the plot does not show
-    PLOT = auto()  # its columns, view and marks
+    SELECTION = auto()  # This is the selected node or the picked rows.
+    RECORD = auto()  # This covers its values, locks, trace or counterfactuals.
+    # These are the record's values that the tree asks about and the plot does not show.
+    SLICE = auto()
+    PLOT = auto()  # This covers its columns, view and marks.
     LOOK = auto()
     ALL = PROJECT | SELECTION | RECORD | SLICE | PLOT | LOOK
 
@@ -49,7 +50,7 @@ class Subject(Enum):
 
     RECORD = auto()
     BOX = auto()
-    ROWS = auto()  # those that are picked
+    ROWS = auto()  # These are the rows that are picked.
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +60,7 @@ class Picked:
     rows: Ints
     about: str  # This describes the rows, as in "inside the lasso".
     in_test_file: bool = False
-    follows_tree: bool = False  # another size or an edit would make it untrue
+    follows_tree: bool = False  # Another size or an edit would make it untrue.
 
 
 class _Choices(TypedDict, total=False):
@@ -76,11 +77,12 @@ class _Choices(TypedDict, total=False):
 class ViewState(QObject):
     """The views read this, and tell it or the document what the user did; never one another."""
 
-    changed = Signal(object)  # an Aspect, empty if only the folds or the layout changed
+    # It carries an Aspect, which is empty if only the folds or the layout changed.
+    changed = Signal(object)
     hover_changed = Signal()
     page_changed = Signal()
-    _leaving = Signal()  # the project is about to give way to another
-    wants_zoom = Signal(int)  # the plot should close in on this node
+    _leaving = Signal()  # The project is about to give way to another.
+    wants_zoom = Signal(int)  # The plot should close in on this node.
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -89,12 +91,14 @@ class ViewState(QObject):
         self.view = View()
         self.page = PageName.TREE
         self.picked: Picked | None = None
-        self._is_record_last = False  # it was touched later than the selection
+        self._is_record_last = False  # It was touched later than the selection.
         self.hovered: int | None = None
-        self.replayed: int | None = None  # how many splits are shown
-        self.changes: list[Counterfactual] | None = None  # None while they are being worked out
-        self.previewed: Counterfactual | None = None  # the change that the user is pointing at
-        self.record_title = ""  # what another page calls the record, until it is changed
+        self.replayed: int | None = None  # This is how many splits are shown.
+        # It is None while they are being worked out.
+        self.changes: list[Counterfactual] | None = None
+        # This is the change that the user is pointing at.
+        self.previewed: Counterfactual | None = None
+        self.record_title = ""  # This is what another page calls the record, until it is changed.
         self._finder = Runner(self)
         self._rest = QTimer(self, singleShot=True, interval=120)
         self._rest.timeout.connect(self._find_changes)

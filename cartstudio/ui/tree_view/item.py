@@ -13,7 +13,7 @@ from cartstudio.diagram.tree.tree_diagram import TreeDiagram
 from cartstudio.tree.core.kernels.records import Ints
 from cartstudio.wording.catalogue import ngettext
 
-DETAILED_FROM = 0.34  # the zoom below which text cannot be read, and nodes are plain blocks
+DETAILED_FROM = 0.34  # Below this zoom text cannot be read, and nodes are plain blocks.
 _MOST_LINKS = 400
 
 
@@ -24,7 +24,7 @@ class TreeItem(QGraphicsItem):
         self.diagram = diagram
         self.selected: int | None = None
         self.hovered: int | None = None
-        self.picked_rows: Ints | None = None  # by node
+        self.picked_rows: Ints | None = None  # This counts the picked rows in each node.
         self._drawn: dict[int, Shape] = {}
 
     def show_diagram(self, diagram: TreeDiagram) -> None:

@@ -24,7 +24,7 @@ _MARGIN = 8
 
 class Canvas(QGraphicsView):
     moved = Signal()
-    clicked = Signal(QPointF)  # in the scene, without dragging
+    clicked = Signal(QPointF)  # It carries the place in the scene of a click without a drag.
 
     def __init__(self, item: QGraphicsItem) -> None:
         super().__init__()
@@ -35,7 +35,7 @@ class Canvas(QGraphicsView):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
         self.setTransformationAnchor(QGraphicsView.ViewportAnchor.NoAnchor)
-        self.setAcceptDrops(False)  # a dropped file is the window's business
+        self.setAcceptDrops(False)  # A dropped file is the window's business.
         self.viewport().setMouseTracking(True)
         self.viewport().grabGesture(Qt.GestureType.PinchGesture)
         self.extent = QRectF(0, 0, 1, 1)
@@ -97,11 +97,11 @@ class Canvas(QGraphicsView):
         self.zoom_by(1.0016 ** event.angleDelta().y(), event.position())
 
     def viewportEvent(self, event: QEvent) -> bool:
-        if isinstance(event, QNativeGestureEvent):  # a touchpad
+        if isinstance(event, QNativeGestureEvent):  # This comes from a touchpad.
             if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
                 self.zoom_by(1 + event.value(), event.position())
             return True
-        if isinstance(event, QGestureEvent):  # a touch screen
+        if isinstance(event, QGestureEvent):  # This comes from a touch screen.
             pinch = event.gesture(Qt.GestureType.PinchGesture)
             if isinstance(pinch, QPinchGesture):
                 self.zoom_by(

@@ -15,8 +15,8 @@ _STEPS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 
 
 class ChartView(QWidget):
-    told = Signal(str)  # the readout of the point in hand, or else the caption
-    chose = Signal(int)  # a point, by a click or Enter
+    told = Signal(str)  # It carries the readout of the point in hand, or else the caption.
+    chose = Signal(int)  # It carries the point that a click or Enter chose.
     dragged = Signal(int)
 
     def __init__(self, name: str) -> None:

@@ -25,7 +25,7 @@ from cartstudio.wording.catalogue import _
 from cartstudio.wording.lists import name_title, shorten
 
 Widget = TypeVar("Widget", bound=QWidget)
-_AROUND_A_CHOICE = 44  # pixels
+_AROUND_A_CHOICE = 44  # This is in pixels.
 _WIDEST_CHOICE = 330
 
 
@@ -52,7 +52,7 @@ def label(text: str = "", role: str = "", wraps: bool = False) -> QLabel:
     result.setTextFormat(Qt.TextFormat.PlainText)
     result.setWordWrap(wraps)
     result.setProperty("role", role)
-    if wraps:  # or one long word would widen the window
+    if wraps:  # Otherwise one long word would widen the window.
         result.setMinimumWidth(60)
     return result
 
@@ -115,7 +115,7 @@ class Sentences(QLabel):
 
     def _fit(self) -> None:
         whole = self._sentences
-        parts = [*whole[0].split(" "), *whole[1:]] if whole else []  # the first may be cut itself
+        parts = [*whole[0].split(" "), *whole[1:]] if whole else []  # The first may be cut itself.
         self.setText(" ".join(parts))
         while len(parts) > 1 and super().heightForWidth(self.width()) > self.height():
             parts.pop()
@@ -164,7 +164,7 @@ class Choice(QComboBox):
         self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(least)
         self.setMaxVisibleItems(20)
-        self.setItemDelegate(QStyledItemDelegate(self))  # the usual one ignores the style sheet
+        self.setItemDelegate(QStyledItemDelegate(self))  # The usual one ignores the style sheet.
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._items: list[tuple[str, object]] = []
         self.offer(items)
@@ -177,7 +177,7 @@ class Choice(QComboBox):
                 self.addItems([shorten(text, 120) for text, _ in items])
 
     def width_for(self, text: str) -> int:
-        """The width in which this text shows whole."""
+        """Give the width in which this text shows whole."""
         return self.fontMetrics().horizontalAdvance(text) + _AROUND_A_CHOICE
 
     def widen_to_fit(self) -> None:
@@ -197,7 +197,7 @@ class Choice(QComboBox):
         self.setCurrentIndex(values.index(value) if value in values else -1)
 
     def paintEvent(self, _: QPaintEvent) -> None:
-        """As usual, but a long text ends in an ellipsis instead of being cut."""
+        """A long text ends in an ellipsis instead of being cut."""
         option = QStyleOptionComboBox()
         style = self.style()
         self.initStyleOption(option)
@@ -220,4 +220,4 @@ class Choice(QComboBox):
         super().showPopup()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # scrolling past a choice must not change it
+        event.ignore()  # Scrolling past a choice must not change it.

@@ -15,7 +15,7 @@ from cartstudio.wording.lists import name_title
 from cartstudio.wording.own_words import value_title
 from cartstudio.wording.values import cell_text
 
-Leading = Mapping[str, Callable[[int], object]]  # by heading, a function of the row
+Leading = Mapping[str, Callable[[int], object]]  # This maps each heading to a function of the row.
 
 
 class FrameText:
@@ -34,7 +34,9 @@ class FrameText:
         return "" if pd.isna(value) else cell_text(value)
 
     def numeric(self, first: int = 0) -> set[int]:
-        """The columns to set flush right, if the frame's start at `first`."""
+        """Give the columns to set flush right, when the frame's first column is shown at
+        `first`.
+        """
         return {first + at for at, kind in enumerate(self._frame.dtypes) if kind.kind in "fium"}
 
     def sort_key(self, column: int) -> np.ndarray:
@@ -46,7 +48,9 @@ class FrameText:
 
 
 def show_rows(sheet: Sheet, table: Table, first: str, rows: Ints, leading: Leading) -> None:
-    """Some rows of a table, after columns of our own. The table's start with `first`."""
+    """Show some rows of a table after the `leading` columns, with the column `first` ahead of the
+    rest.
+    """
     frame = table.frame[sorted(table.frame.columns, key=lambda name: name != first)]
     text = FrameText(frame, table.readings)
     own = list(leading.values())

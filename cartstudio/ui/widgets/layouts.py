@@ -26,7 +26,7 @@ class Grow(NamedTuple):
     share: int = 1
 
 
-Part = QWidget | QLayout | Grow | int | None  # a number is a gap
+Part = QWidget | QLayout | Grow | int | None  # A number is a gap.
 
 
 def row(*parts: Part, margins: Margins = (0, 0, 0, 0), gap: int = 8) -> QBoxLayout:
@@ -67,7 +67,7 @@ def refill(holder: QWidget, content: QLayout) -> None:
     assert layout is not None
     while (item := layout.takeAt(0)) and (old := item.widget()):
         old.hide()
-        old.deleteLater()  # not at once: one of its buttons may be what was clicked
+        old.deleteLater()  # It must wait, as one of its buttons may be what was clicked.
     layout.addWidget(framed(content))
 
 
@@ -98,7 +98,7 @@ class Scroller(QScrollArea):
 
     def fill(self, layout: QLayout) -> None:
         if old := self.takeWidget():
-            old.deleteLater()  # not at once: one of its buttons may be what was clicked
+            old.deleteLater()  # It must wait, as one of its buttons may be what was clicked.
         self.setWidget(framed(layout, "content"))
         self.updateGeometry()
 

@@ -35,7 +35,7 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _TOP = QModelIndex()
 _MOST_COPIED = 100_000
-_LONGEST = 1500  # characters of a cell
+_LONGEST = 1500  # A cell shows at most so many characters.
 
 
 class TableModel(QAbstractTableModel):
@@ -105,7 +105,7 @@ class _PaddingDelegate(QStyledItemDelegate):
 
 
 class Sheet(QTableView):
-    line_chosen = Signal(int)  # by the mouse or the keys
+    line_chosen = Signal(int)  # A line may be chosen by the mouse or the keys.
 
     def __init__(self, name: str) -> None:
         super().__init__(showGrid=False, wordWrap=False)
@@ -194,7 +194,7 @@ class ShapeList(QListView):
 
     def show_rows(self, count: int, text: Callable[[int], str]) -> None:
         """`text` is for tooltips and screen readers."""
-        if count == self.cells.rows:  # keep the scroll and the selection
+        if count == self.cells.rows:  # Keep the scroll and the selection.
             self.cells.text = lambda row, _: text(row)
             self.viewport().update()
         else:

@@ -10,7 +10,7 @@ from cartstudio.wording.typed import number_as_typed, read_number
 
 
 class NumberBox(QDoubleSpinBox):
-    """Qt's own drops any mark that is not the decimal one, so that 1.5 becomes 15 in Germany."""
+    """Qt's own box drops any mark but the decimal one, so that 1.5 becomes 15 in Germany."""
 
     refused = Signal(str)  # This says why the text that was entered has been put back.
 

@@ -83,7 +83,7 @@ class Status(QFrame):
             self.busy.hide()
             self._arrange()
         elif not self._poll.isActive():
-            self._poll.start()  # work that ends before the first tick never flickers
+            self._poll.start()  # Work that ends before the first tick never flickers.
 
     def _show_progress(self) -> None:
         if (runner := self._foremost()) and (job := runner.job):
@@ -95,7 +95,7 @@ class Status(QFrame):
             self.bar.setRange(0, 0 if fraction is None else _STEPS)
             self.bar.setValue(round((fraction or 0) * _STEPS))
             self.busy.show()
-        else:  # its result may have opened a dialog
+        else:  # Its result may have opened a dialog.
             self.busy.hide()
         self._arrange()
 

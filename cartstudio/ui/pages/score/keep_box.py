@@ -26,7 +26,7 @@ _CALL_LIST = "call-list"  # This stands for whichever choice the cut-off asks fo
 
 
 class Keeping(NamedTuple):
-    """The arguments of `CallList.of`."""
+    """These are the arguments of `CallList.of`."""
 
     sorts: bool
     top: str
@@ -114,7 +114,9 @@ class KeepBox(QWidget):
 
 
 def _as_top_argument(text: str) -> str:
-    """A typed amount as `--top` takes it. Any other text is left for `CallList` to judge."""
+    """Rewrite a typed amount as `--top` takes it. Any other text is left for `CallList`
+    to judge.
+    """
     with suppress(CartStudioError):
         number = read_number(text)
         if "%" in text or number.is_integer():

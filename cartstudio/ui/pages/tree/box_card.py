@@ -34,7 +34,7 @@ class BoxCard(Card):
         self._state = state
         self._ranker = state.runner(self)
         self.ranking: Ranking | None = None
-        self._ranked_for: object = None  # the model, the schema and the way to the node
+        self._ranked_for: object = None  # This holds the model, the schema and the way to the node.
         self.story = BoxStory(state)
         self.working = label(role="note", wraps=True)
         self.working.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)

@@ -123,7 +123,7 @@ class GrowingOptions(QFrame):
         return number
 
     def _align_choices(self) -> None:
-        """They are all as wide as the longest thing that is chosen in any."""
+        """Make every choice as wide as the longest text that is chosen in any."""
         choices = [field for field in self.fields.values() if isinstance(field, Choice)]
         width = max(_CHOICE_WIDTH, *(each.width_for(each.currentText()) for each in choices))
         for each in choices:

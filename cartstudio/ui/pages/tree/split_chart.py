@@ -29,13 +29,13 @@ _MOST_BARS = 60
 
 @dataclass(frozen=True, eq=False)
 class Histogram:
-    axis: Axis  # for an unordered column, of just the commonest values in the node
-    codes: Ints  # those values
+    axis: Axis  # For an unordered column, it has just the commonest values in the node.
+    codes: Ints  # These are the codes of those values.
     edges: Floats
-    counts: Totals  # by (bar, class); by weight, if the rows have weights
-    value: NodeValue | None  # by bar, if there are no classes to stack
+    counts: Totals  # These are by (bar, class), and are weighted if the rows have weights.
+    value: NodeValue | None  # It has a node for each bar, if there are no classes to stack.
     curve: tuple[Floats, Floats] | None
-    present: dict[int, int]  # rows by category code
+    present: dict[int, int]  # This counts the rows by category code.
 
     @classmethod
     def of(cls, model: Model, tree: Tree, rows: Ints, at: int) -> "Histogram":
@@ -62,11 +62,11 @@ class Histogram:
             and bool((values == np.floor(values)).all())
             and np.abs(values).max() < 1e15
         )
-        if axis.bulk:  # the far rows join the end bars
+        if axis.bulk:  # The far rows join the end bars.
             ends = np.rint(axis.bulk) if is_whole else axis.bulk
             axis = Axis(column, *axis.bulk)
             values = values.clip(ends[0], ends[1])
-        if is_whole:  # bars of equal numbers of whole values, or the histogram would be a comb
+        if is_whole:  # Each bar needs equally many whole values, or the histogram would be a comb.
             step = 1 if column.has_categories else np.ptp(values) // _BINS + 1
             edges = values.min() - 0.5 + step * np.arange(np.ptp(values) // step + 2)
         else:
