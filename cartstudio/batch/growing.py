@@ -187,7 +187,7 @@ def _report(project: Project, options: ExportOptions, progress: Progress) -> Non
 
 
 def _findings(project: Project) -> Iterator[str]:
-    """What the check-up found, except in the columns that the user left out."""
+    """Give what the check-up found, except in the columns that the user left out."""
     roles = project.source.roles
     ticks = project.grown.recipe.ticks
     for finding in project.grown.findings:

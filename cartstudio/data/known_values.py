@@ -89,7 +89,7 @@ def _is_typed(series: "pd.Series[Any]", trained: Reading) -> bool:
 
 
 def current_reading(series: "pd.Series[Any]", kind: Kind) -> Reading:
-    """How a typed column was read from its file or, with no file, what its values show."""
+    """Work out how a typed column was read from its file or, with no file, what its values show."""
     known = reading_of(series)
     plain = Reading(kind)
     if kind != "number":

@@ -280,7 +280,7 @@ def frame_of(columns: Mapping[str, Any], rows: int) -> pd.DataFrame:
 
 
 def reading_of(column: "pd.Series[Any]") -> Reading | None:
-    """How a column of a table's frame was read; None for one from any other frame."""
+    """Say how a column of a table's frame was read; None for one from any other frame."""
     return _decoded(column.attrs.get(_READINGS, "{}")).get(str(column.name))
 
 

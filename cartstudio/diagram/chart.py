@@ -190,7 +190,7 @@ class ChartDiagram:
 
 
 def _shares(scale: Scale, values: ArrayLike) -> Floats:
-    """How far along the axis they lie, from 0 to 1."""
+    """Work out how far along the axis they lie, from 0 to 1."""
     if scale.is_log:
         shares = np.log(np.divide(values, scale.low)) / np.log(scale.high / scale.low)
     else:

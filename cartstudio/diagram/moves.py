@@ -51,7 +51,9 @@ def moves_along(look: Look, tree: Tree, nodes: Sequence[int]) -> list[Move]:
 def move_shapes(
     moves: Sequence[Move], middles: Sequence[float], span: tuple[float, float], size: int, ink: str
 ) -> list[Shape]:
-    """Each move's bar and figure at its own height, between the left and the right of `span`."""
+    """Draw each move's bar and figure at its own height, between the left and the right of
+    `span`.
+    """
     left, right = span
     room = right - left - max(width_of(move.figure, size, True) for move in moves) - _GAP
     shapes: list[Shape] = []

@@ -80,7 +80,7 @@ def wrap_whole(text: str, width: float, size: int, bold: bool = False) -> list[s
 
 
 def _fitting(text: str, width: float, size: int, bold: bool) -> int:
-    """How many of the first characters fit."""
+    """Work out how many of the first characters fit."""
     low = 0
     high = min(len(text), int(width))
     while low < high:

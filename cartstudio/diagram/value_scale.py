@@ -13,7 +13,7 @@ from cartstudio.tree.core.tree import Tree
 from cartstudio.wording.names import target_name
 from cartstudio.wording.values import mean_text
 
-# From low to high, steadily further from the paper in lightness, so that hue is never needed.
+# Higher values differ steadily more from the paper in lightness, so that hue is never needed.
 FILLS = {
     LIGHT: ("#fefef2", "#e0f2cc", "#b4e2cf", "#95cee4", "#8fb3ea"),
     DARK: ("#20232f", "#25385a", "#1f5064", "#215f5c", "#2c6e4c"),
@@ -55,7 +55,7 @@ class ValueScale:
         return cls(target_name(tree), low, high, mean, partial(mean_text, value))
 
     def places(self, values: Floats | float) -> Floats:
-        """Where the values lie on the scale, from 0 to 1."""
+        """Find where the values lie on the scale, from 0 to 1."""
         return np.asarray(np.clip((values - self.low) / (self.high - self.low or 1), 0, 1))
 
     def steps(self, values: Floats, count: int) -> Ints:

@@ -80,7 +80,7 @@ def export(
 
 def _write_text(text: str, path: Path, project: "Project") -> None:
     with replacing(path, project.source.inputs) as draft:
-        # As bytes, so that a line break inside an SQL value stays what it is.
+        # It is written as bytes, so that a line break inside an SQL value stays what it is.
         draft.write_bytes(text.encode(errors="replace"))
 
 

@@ -92,7 +92,9 @@ class Assessment:
 
     @cached_property
     def score(self) -> Score | None:
-        """How this very tree did on rows that it had not seen, or None without such rows."""
+        """Work out how this very tree did on rows that it had not seen, or None without
+        such rows.
+        """
         if saved := self.source.saved_score:
             # Older files keep, beside an edited tree, the folds' score of the tree before it.
             return None if self.size_index is None and saved.basis == "cross-validation" else saved
@@ -127,7 +129,7 @@ class Assessment:
 
     @cached_property
     def flagging(self) -> Flagging | None:
-        """What the cut-off does. It rests while no class is looked for."""
+        """Give what the cut-off does. It rests while no class is looked for."""
         if self.cut_off is None or not self._can_flag:
             return None
         flagging_type = self.tree.outcome.flagging_type
@@ -160,7 +162,7 @@ class Assessment:
 
     @cached_property
     def profit_curve(self) -> ProfitCurve | None:
-        """What ranking by expected gain earns on the rows behind the score."""
+        """Give what ranking by expected gain earns on the rows behind the score."""
         source = self.source
         if self.value_column is None or not isinstance(source, Growth):
             return None
@@ -202,7 +204,7 @@ class Assessment:
 
     @cached_property
     def readability(self) -> Readability | None:
-        """What a searched tree gives up by being readable."""
+        """Give what a searched tree gives up by being readable."""
         return cost_of_readability(*self._folds, self.segments.wanted) if self._folds else None
 
     @property

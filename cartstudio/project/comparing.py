@@ -40,7 +40,7 @@ class Comparison:
 
 
 def _predictions(pinned: Project, current: Project) -> tuple[Ints | Floats, Ints | Floats] | None:
-    """Both trees' answers in the current one's terms, or None if their questions differ."""
+    """Give both trees' answers in the current one's terms, or None if their questions differ."""
     if pinned.growth is None or current.growth is None:
         return None
     one, other = pinned.growth.data, current.growth.data

@@ -56,7 +56,7 @@ class Review:
 
     @cached_property
     def flagged(self) -> Floats | None:
-        """How much of each leaf's unseen rows the cut-off takes; see `Tally.taken`."""
+        """Work out how much of each leaf's unseen rows the cut-off takes; see `Tally.taken`."""
         if (flagging := self.flagging) is None or self.wanted is None:
             return None
         if self.project.grown.evaluation_set:

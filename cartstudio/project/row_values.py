@@ -38,7 +38,7 @@ def find_value_column(source: Source, target: str, name: str) -> str:
 
 
 def values_in(table: Table | None, name: str | None) -> Floats | None:
-    """Each row's value, with NaN for a blank. It is None if the table has none at all."""
+    """Give each row's value, with NaN for a blank. It is None if the table has none at all."""
     if table is None or name is None or name not in table.frame:
         return None
     if table.readings[name].kind != "number":

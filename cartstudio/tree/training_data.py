@@ -30,7 +30,7 @@ from cartstudio.tree.core.target import Target, kind_asked_for
 
 Findings = tuple[Notice[None], ...]
 
-# By setting, the kind of message for when the column that it names is missing.
+# For each setting, this is the kind of message for when the column that it names is missing.
 _LACKING = {
     "counts": "checkup.no_counts_column",
     "weights": "checkup.no_weights_column",
@@ -166,7 +166,7 @@ def _without_a_lone_group(roles: Roles, frame: pd.DataFrame) -> Roles:
 
 
 def _equal_rows(frame: pd.DataFrame, data: Dataset, names: Sequence[str]) -> Ints:
-    """Each row paired with the first that equals it. A row that is left out links nothing."""
+    """Pair each row with the first that equals it."""
     rows = data.labelled
     keys = row_keys([comparable(frame[name], rows) for name in names])
     _, first, which = np.unique(keys, return_index=True, return_inverse=True)

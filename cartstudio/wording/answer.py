@@ -162,7 +162,7 @@ def action(project: Project) -> Action:
 
 
 def deck_reach(project: Project) -> str:
-    """What the first slide says that its segments find, for the other slides to say the same.
+    """Say what the first slide says that its segments find, for the other slides to say the same.
 
     It is empty where that slide gives no such figure, or where a cut-off gives it everywhere."""
     top = project.assessment.top_segments

@@ -45,7 +45,7 @@ def box_reason(project: Project, node: int, ranking: Ranking | None) -> str:
 
 
 def rival_note(project: Project, node: int, ranking: Ranking, place: int) -> str:
-    """How one split of a ranking stands against the first."""
+    """Say how one split of a ranking stands against the first."""
     tree = project.tree
     first = ranking.splits[0]
     split = ranking.splits[place]

@@ -16,7 +16,7 @@ from cartstudio.wording.segments import segment_subject
 
 
 def cut_off_label(cut_off: CutOff) -> str:
-    """What the user asked for, such as `15% of rows`."""
+    """Say what the user asked for, such as `15% of rows`."""
     if cut_off.by == "profit":
         return _("most profitable")
     if cut_off.by == "rows":
@@ -60,7 +60,7 @@ def flagging_headline(flagging: Flagging) -> str:
 
 
 def flagging_phrases(flagging: Flagging, catch: Catch, where: Where) -> tuple[str, str]:
-    """What the cut-off finds and its accuracy, for the line that sums up a tree."""
+    """Say what the cut-off finds and its accuracy, for the line that sums up a tree."""
     headline = _(
         "{where}, the cut-off ({cut_off}) flags {flagged} and finds {found} of all {answer}",
         where=where.opening,

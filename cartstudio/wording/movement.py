@@ -79,7 +79,7 @@ class MovementWords:
         return _("No segment stands out by more than chance or an even change would explain.")
 
     def limit(self) -> str:
-        """What could not be searched. It is empty if every column was."""
+        """Say what could not be searched. It is empty if every column was."""
         if self.movement.has_searched_columns:
             return ""
         return _("Only the tree's segments were searched, as other columns need the earlier rows.")

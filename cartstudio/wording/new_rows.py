@@ -27,7 +27,9 @@ _MOST_ANSWERS = 4
 def scoring_headline(
     project: Project, leaves: Ints, is_inside: Flags | None, gains: Floats | None = None
 ) -> str:
-    """What the tree makes of some rows. Those outside its filter are counted, but never picked."""
+    """Say what the tree makes of some rows. Those outside its filter are counted, but never
+    picked.
+    """
     tree = project.tree
     segments = project.segments
     words = words_for(tree)
@@ -152,7 +154,7 @@ def call_list_account(segments: Segments, rows: int, listed: int, inside: Ints, 
 
 
 def check_notes(project: Project, checked: Checked) -> list[str]:
-    """What a reader of a check's verdict should know of the rows that it rests on."""
+    """Say what a reader of a check's verdict should know of the rows that it rests on."""
     filtered = checked.filtered
     notes = []
     if filtered.outside:

@@ -97,7 +97,7 @@ def _why_evidence_refused(
 
 
 def rival_verdict(tree: Tree, rival: Tree, node: int, settings: Settings) -> str:
-    """Why the tree's split was taken, and not the rival's."""
+    """Say why the tree's split was taken, and not the rival's."""
     own = gain_at(tree, node, settings)
     other = gain_at(rival, node, settings)
     if np.isclose(own, other, rtol=1e-9, atol=1e-15):

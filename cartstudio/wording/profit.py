@@ -48,14 +48,14 @@ def stop_sentence(curve: ProfitCurve | None) -> str:
 
 
 def money_sentences(project: Project) -> list[str]:
-    """What an export adds to a cut-off that gives each row its own value."""
+    """Say what an export adds to a cut-off that gives each row its own value."""
     if project.cut_off is None or project.cut_off.value_column is None:
         return []
     return [gain_definition(project.cut_off), stop_sentence(project.assessment.profit_curve)]
 
 
 def gain_account(column: str, gains: Floats, kept: Floats) -> str:
-    """What a list by expected gain holds. `gains` are all the file's, and `kept` the list's."""
+    """Say what a list by expected gain holds. `gains` are all the file's, and `kept` the list's."""
     sentences = [
         ngettext(
             "Kept {kept} of {count} row, with the highest expected gain first.",
@@ -85,7 +85,7 @@ def gain_account(column: str, gains: Floats, kept: Floats) -> str:
 
 
 def total_sentence(gains: Floats) -> str:
-    """What a list should earn. A row with no value counts for nothing."""
+    """Say what a list should earn. A row with no value counts for nothing."""
     total = float(np.nansum(gains))
     if total < 0:
         return _("By the tree's chances, the list should lose {amount}.", amount=money(-total))

@@ -72,7 +72,7 @@ def accuracy_lines(project: Project) -> list[str]:
 
 
 def confusion_notes(project: Project) -> list[str]:
-    """How to read the confusion matrix that follows, where it differs from the score above."""
+    """Say how to read the confusion matrix that follows, where it differs from the score above."""
     assessment = project.assessment
     notes = []
     if assessment.flagging:

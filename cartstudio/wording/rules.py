@@ -68,7 +68,7 @@ def conditions_in_prose(tree: Tree, node: int, most_values: int | None = None) -
 def condition_texts_of_leaves(
     tree: Tree, most_values: int | None = None
 ) -> Iterator[tuple[int, str]]:
-    """Each leaf, from left to right, with its `condition_text` by the columns' real names."""
+    """Give each leaf, from left to right, with its `condition_text` by the columns' real names."""
     # Neighbouring leaves share most of their conditions, so each is worded only once.
     clause = lru_cache(1024)(partial(clause_for, tree, most_values=most_values, style="real"))
     for leaf, conditions in conditions_of_leaves(tree):

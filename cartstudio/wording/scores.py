@@ -66,7 +66,7 @@ def leak_warning(project: Project) -> str:
 
 
 def readability_note(project: Project) -> str:
-    """What a searched tree gives up by being readable. It is empty for any other tree."""
+    """Say what a searched tree gives up by being readable. It is empty for any other tree."""
     if (cost := project.assessment.readability) is None:
         return ""
     boosted, own = map(percent, (cost.boosted, cost.own))

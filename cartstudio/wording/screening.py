@@ -63,7 +63,9 @@ def _whole_branches(tree: Tree, is_chosen: Flags) -> Ints:
 
 
 def figure_notes(project: Project) -> list[str]:
-    """What a journal's figure says about its counts, and about the leaves that a cut-off flags."""
+    """Say what a journal's figure says about its counts, and about the leaves that a
+    cut-off flags.
+    """
     flagging = project.assessment.flagging
     if flagging is None or not flagging.count:
         return words_for(project.tree).counts_note()
@@ -160,7 +162,7 @@ def _ratio(value: float) -> str:
 
 
 def result_sentences(screening: Screening) -> Iterator[str]:
-    """What the methods paragraph adds to the sensitivity and specificity on unseen rows."""
+    """Say what the methods paragraph adds to the sensitivity and specificity on unseen rows."""
     assert screening.unseen is not None
     hits, alarms, missed, passed = screening.unseen
     yield _(

@@ -51,7 +51,7 @@ def segment_rule(
 
 
 def segment_chips(segments: Segments, at: int, most_values: int) -> list[tuple[str, str]]:
-    """Each condition as a column's name and its values: `Tenure` and `≤ 15`."""
+    """Word each condition as a column's name and its values: `Tenure` and `≤ 15`."""
     tree = segments.tree
     chips = [
         (
@@ -64,7 +64,7 @@ def segment_chips(segments: Segments, at: int, most_values: int) -> list[tuple[s
 
 
 def ranking_note(segments: Segments) -> str:
-    """Why a segment stands above one with a higher share. It is empty if none does."""
+    """Say why a segment stands above one with a higher share. It is empty if none does."""
     return words_for(segments.tree).ranking_note(segments)
 
 

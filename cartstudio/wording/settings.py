@@ -12,7 +12,7 @@ from cartstudio.wording.outcomes.base import OutcomeWords
 
 
 def setting_words() -> dict[str, tuple[str, str]]:
-    """Each setting's plain name and its technical term."""
+    """Give each setting's plain name and its technical term."""
     return {
         "method": (
             _("Method"),

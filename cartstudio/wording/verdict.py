@@ -20,7 +20,7 @@ def verdict(project: Project) -> tuple[str, str]:
 
 
 def score_notes(project: Project) -> list[str]:
-    """What a careful reader should know beside the figures. The project must have rows."""
+    """Say what a careful reader should know beside the figures. The project must have rows."""
     assessment = project.assessment
     notes = [readability_note(project), words_for(project.tree).training_fit(assessment)]
     if assessment.score_follows_priors:

@@ -20,7 +20,7 @@ class TableRange:
     rows: Indices
     columns: dict[str, int]
     notices: list[Notice[ImportOptions]] = field(default_factory=list)
-    # By column, the heading that the file has where a label or a question gave the name.
+    # This keeps the heading that the file has where a label or a question gave the name.
     codes: dict[int, str] = field(default_factory=dict)
     declared: Mapping[int, Declared] = field(default_factory=dict)
 
@@ -67,7 +67,9 @@ class Grid(ABC):
         return self.width
 
     def heading_shift(self, header: int, rows: Indices) -> int:
-        """How many columns to the right of its place in the header each heading belongs."""
+        """Work out how many columns to the right of its place in the header each heading
+        belongs.
+        """
         return 0
 
     def blank(self, column: int, rows: Indices) -> Mask:

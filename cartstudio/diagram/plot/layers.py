@@ -49,7 +49,7 @@ def boundaries(plot: PlotDiagram, frame: Frame) -> list[Shape]:
 
 
 def _means(plot: PlotDiagram, frame: Frame) -> list[Shape]:
-    """Where the number itself goes up the side, a level line at each box's mean."""
+    """Draw a level line at each box's mean, if the number itself goes up the side."""
     if len(plot.scatter.columns) > 1:
         return []
     if plot.projection and plot.cells:
@@ -78,7 +78,7 @@ def points(
 
 
 def labels(plot: PlotDiagram, frame: Frame, with_counts: bool = False) -> list[Shape]:
-    """What each region stands for, where no dot lies. Only the largest of many are labelled."""
+    """Label each region, in a place where no dot lies."""
     edges, seen = frame.clipped(plot.boxes)
     boxes = np.flatnonzero(seen)
     areas = (edges[:, 1] - edges[:, 0]) * (edges[:, 3] - edges[:, 2])

@@ -161,7 +161,9 @@ class PlotDiagram:
         return point if distances.min() <= radius and is_in_box else None
 
     def typical_of(self, box: int | None) -> TypicalRecord:
-        """What fills in the other columns for a click in a cell. An empty one takes all rows."""
+        """Give what fills in the other columns for a click in a cell. An empty one takes
+        all rows.
+        """
         assert self.data is not None
         assert self.cells is not None
         if box not in self._typical:
@@ -206,7 +208,7 @@ class PlotDiagram:
         return None if np.isnan(x + y) else (x, y)
 
     def shade_note(self) -> str:
-        """What the shades mean. It is empty where they are simply the leaves' own."""
+        """Give what the shades mean. It is empty where they are simply the leaves' own."""
         return "" if self.cells is None else words_for(self.tree).shade_note(self.look.focus)
 
     def caption(self) -> str:

@@ -39,7 +39,7 @@ class Frame:
 
     @property
     def pixel(self) -> tuple[float, float]:
-        """How far one pixel reaches in the plane, across and up."""
+        """Work out how far one pixel reaches in the plane, across and up."""
         return float(np.ptp(self.across) / self.width), float(np.ptp(self.up) / self.height)
 
     def x(self, places: Places) -> Places:

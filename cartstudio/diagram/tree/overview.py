@@ -15,7 +15,7 @@ _OPAQUE = 255 << 24
 def overview(
     diagram: TreeDiagram, area: tuple[float, ...], zoom_x: float, zoom_y: float
 ) -> list[Shape]:
-    """What lies in the (x, y, width, height) area, with its places multiplied by the zooms."""
+    """Draw what lies in the (x, y, width, height) area, with its places multiplied by the zooms."""
     layout = diagram.layout
     look = diagram.look
     left, top, width, height = area

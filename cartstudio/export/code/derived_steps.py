@@ -122,7 +122,7 @@ def _keys(source: Input) -> dict[str, float]:
 
 
 def _number(number: float) -> str:
-    """With an exponent, so that no database takes it for a decimal."""
+    """Write a number with an exponent, so that no database takes it for a decimal."""
     text = repr(float(number))
     return f"({text})" if "e" in text else f"({text}e0)"
 

@@ -181,7 +181,7 @@ def _write_formulas(
 
 
 def _answers(project: Project) -> dict[str, list[Any]]:
-    """What each leaf answers, under each of the headings that the formulas add."""
+    """Give what each leaf answers, under each of the headings that the formulas add."""
     tree = project.tree
     answers = tree.outcome.lookup_columns(tree)
     if project.assessment.flagging:

@@ -118,7 +118,7 @@ def plain_codes(texts: Iterable[str]) -> list[str]:
 
 
 def _lower_forms(text: str) -> list[str]:
-    """What other programs make of its usual spellings. Some lower only the letters A to Z."""
+    """Give what other programs make of its usual spellings. Some lower only the letters A to Z."""
     text = " ".join(text.split())
     if text.isascii():
         return [text.lower()]

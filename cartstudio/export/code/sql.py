@@ -173,7 +173,7 @@ class _Query:
         return "\n".join(lines).lstrip()
 
     def _only_answers(self, answers: list[str]) -> list[str | None]:
-        """For each node, the answer that all its leaves give; None if they differ."""
+        """Give each node the answer that all its leaves give, or None if they differ."""
         tree = self.tree
         only: list[str | None] = list(answers)
         for node in reversed(range(tree.size)):

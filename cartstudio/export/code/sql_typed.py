@@ -234,7 +234,7 @@ class TypedValues(CleanValues):
             places = {text: places[text] for text in ("yes", "no", "") if text in places}
             return _Texts(answer, self._stage_of[f"{prefix}value"] + 1, places)
         shortest = {text: _shortest(text) for text in places}
-        # Not where the zeros tell codes apart, as with 07 and 007.
+        # This is not done where the zeros tell codes apart, as with 07 and 007.
         is_clear = all(places.get(shortest[text]) == place for text, place in places.items())
         has_codes = plain_codes(map(_shortest, column.categories)) or column.reading.declared.labels
         if not (has_codes and is_clear):
@@ -259,7 +259,7 @@ class TypedValues(CleanValues):
 
 
 def _tidied_places(column: Column) -> tuple[str, dict[str, int]]:
-    """How to tidy the column's text, and what each tidy text stands for."""
+    """Say how to tidy the column's text, and what each tidy text stands for."""
     known = dict.fromkeys(["", *blank_spellings(column)], _BLANK)
     known |= {text: code + 1 for text, code in training_spellings(column).items()}
     for tidying, forms in _TIDYINGS.items():  # noqa: B007

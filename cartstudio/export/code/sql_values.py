@@ -99,7 +99,7 @@ class CleanValues(ABC):
             self._final.append(f"{is_inside} AS cart_inside")
 
     def value(self, column: Column) -> str:
-        """How the tree refers to a column."""
+        """Say how the tree refers to a column."""
         return f"v.{self._aliases[column.name]}"
 
     def among(self, column: Column, codes: Collection[int]) -> str:
@@ -133,7 +133,7 @@ class CleanValues(ABC):
         return f"NULLIF(SUBSTRING(\n    {plus.join(parts)},\n    3, {MOST_NOTE_CHARACTERS}), '')"
 
     def joins(self) -> str:
-        """What follows the table in FROM."""
+        """Give what follows the table in FROM."""
         if not self._dialect.join or not self._final:
             return ""
         return "".join(
@@ -204,7 +204,7 @@ class CleanValues(ABC):
 
     @abstractmethod
     def _raw_column(self, column: Column) -> str:
-        """As `_column`, for one that was at most renamed."""
+        """Do as `_column` does, for a column that was at most renamed."""
 
     @abstractmethod
     def _place(self, column: Column) -> tuple[str, str]:

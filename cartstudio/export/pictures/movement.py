@@ -104,7 +104,7 @@ def _parts(words: MovementWords, frame: Frame) -> Iterator[Shape]:
 
 
 def _places(words: MovementWords, frame: Frame) -> Iterator[Shape]:
-    """Each place then and now, and then the other rows."""
+    """Give each place then and now, and then the other rows."""
     left, top, width, height = frame
     movement = words.movement
     yield from _heading(_("Where it changed most"), frame)

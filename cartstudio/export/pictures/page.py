@@ -46,7 +46,7 @@ class PageFormat:
 
     @classmethod
     def around(cls, width: float, height: float, key: Picture, foot: str) -> "PageFormat":
-        """Just large enough for a body of this size."""
+        """Make a page just large enough for a body of this size."""
         room = cls.sized(width + 2 * MARGIN, 0).room(key, foot)[3]
         return cls.sized(width + 2 * MARGIN, height - room + 6)
 
@@ -70,7 +70,7 @@ class PageFormat:
         return wrap(foot, self.content[2] - _NUMBER_WIDTH, SMALL, most_lines=3) if foot else []
 
     def room(self, key: Picture, foot: str) -> Frame:
-        """What the legend and the footnote leave for the body."""
+        """Give what the legend and the footnote leave for the body."""
         left, top, width, height = self.content
         head = key.height + 14
         return left, top + head, width, height - head - _FOOT_LINE * len(self.foot_lines(foot))

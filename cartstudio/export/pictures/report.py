@@ -222,7 +222,9 @@ def _flowed(html: str, size: Picture, progress: Progress) -> list[Page]:
 
 
 def _end_of(document: QTextDocument) -> float:
-    """Where the last text ends. Qt follows a table with an empty paragraph, which is no page."""
+    """Find where the last text ends. Qt follows a table with an empty paragraph, which is
+    no page.
+    """
     block = document.lastBlock()
     while not block.text():
         block = block.previous()

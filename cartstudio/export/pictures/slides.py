@@ -70,7 +70,7 @@ def write_slides(
                 _table(slide, native, place, page.theme, unit)
             else:
                 _chart(slide, native, place, page.theme, unit)
-        # Or PowerPoint would check the spelling in another language, and underline every word.
+        # Otherwise PowerPoint would check the spelling in another language, and mark every word.
         for run in slide.element.xpath(".//a:r"):
             run.get_or_add_rPr().set("lang", in_use().tag)
     deck.save(str(path))

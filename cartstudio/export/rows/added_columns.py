@@ -88,7 +88,7 @@ def with_outside(notes: "pd.Categorical[str]", is_inside: Flags) -> "pd.Categori
 
 
 def _rules(tree: Tree, leaves: Ints, progress: Progress) -> list[str]:
-    """Each leaf's rule. It is left empty for a leaf that no row reaches."""
+    """Give each leaf's rule. It is left empty for a leaf that no row reaches."""
     is_reached = np.bincount(leaves, minlength=tree.size) > 0
     stage = _("Writing the rules")
     rules = list[str]()

@@ -99,7 +99,7 @@ class CallList:
 
     @property
     def account(self) -> str:
-        """What was kept, where that splits a segment, and what it should earn."""
+        """Give what was kept, where that splits a segment, and what it should earn."""
         if self.rows is None:
             return ""
         rows = len(self.classified.leaves)
@@ -204,7 +204,9 @@ def _is_inside(classified: Classified) -> Flags:
 
 
 def usual_top(project: Project) -> str:
-    """What a call list keeps at first. A share or a number that splits a segment is kept to."""
+    """Give what a call list keeps at first. A share or a number that splits a segment is
+    kept to.
+    """
     if (flagging := project.assessment.flagging) is None:
         return USUAL_SHARE
     cut_off = flagging.cut_off

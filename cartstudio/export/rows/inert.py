@@ -19,7 +19,7 @@ _NEGATIVE = (
     r"\pZ*([%‰]|[A-Z]{0,3}\p{Sc}|°?\pL{0,6}\.?)"
     r")?\pZ*$"
 )
-# By first byte; the last four start the wider spaces.
+# This goes by the first byte. The last four start the wider spaces.
 _MAY_START_FORMULA = np.isin(np.arange(256), list(b"=+-@ \t\r\n\f\xc2\xe1\xe2\xe3"))
 
 

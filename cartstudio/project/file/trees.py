@@ -156,7 +156,7 @@ def _records(table: pa.Table, dtype: np.dtype[Any]) -> Records:
 
 
 def _starts(lengths: NDArray[Any], total: int) -> NDArray[np.int64]:
-    """Where each of these ranges starts, and where the last ends."""
+    """Find where each of these ranges starts, and where the last ends."""
     starts = np.append(0, np.cumsum(lengths, dtype=np.int64))
     require((lengths >= 0).all() and starts[-1] == total, "ranges that fill their table")
     return starts

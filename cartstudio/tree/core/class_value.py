@@ -150,7 +150,9 @@ class ClassValue(NodeValue):
         return {}
 
     def probabilities(self, nodes: int | Ints) -> Floats:
-        """Each class's chance for a new row: its share, drawn towards those of the nodes above."""
+        """Give each class's chance for a new row: its share, drawn towards those of the nodes
+        above.
+        """
         return self._probabilities[nodes] if self.shrinkage else self.shares(nodes)
 
     @cached_property

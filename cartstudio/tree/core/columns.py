@@ -149,7 +149,7 @@ def encode_together(columns: Sequence[Column], series: Sequence["pd.Series[Any]"
 
 
 def places_and_codes(series: "pd.Series[Any]", lookup: CategoryLookup) -> tuple[Any, Floats]:
-    """Each row's place among the series' own values, and the category of each, or NaN."""
+    """Give each row's place among the series' own values, and the category of each, or NaN."""
     reading = reading_of(series)
     encoding = reading.file.encoding if reading else None
 
@@ -227,7 +227,7 @@ def _factorize(series: "pd.Series[Any]") -> tuple[Any, "pd.Index[Any]"]:
 
 
 def _microseconds(series: "pd.Series[Any]") -> Floats:
-    """Each moment in microseconds since 1970, by its local clock."""
+    """Give each moment in microseconds since 1970, by its local clock."""
     if series.dtype == object:  # Each value may be in a zone of its own.
         series = series.map(lambda value: pd.Timestamp(value).tz_localize(None), na_action="ignore")
     moments = pd.to_datetime(series).dt.tz_localize(None).to_numpy("datetime64[us]")

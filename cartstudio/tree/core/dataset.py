@@ -132,7 +132,7 @@ class Dataset:
         return replace(data, weights=weights / weights[data.labelled].mean())
 
     def rows_counted(self, rows: Ints) -> int:
-        """How many rows these lines of the table stand for."""
+        """Work out how many rows these lines of the table stand for."""
         if self.weights is not None:
             rows = rows[self.weights[rows] > 0]
         return len(rows) if self.frequencies is None else int(self.frequencies[rows].sum())

@@ -60,7 +60,7 @@ class Preorder:
         return list(children[first[node] :][: self.nodes["branch_count"][node]].tolist())
 
     def branch_to(self, node: int) -> int:
-        """Which of its parent's branches leads to this node."""
+        """Find which of its parent's branches leads to this node."""
         return int(self._branch_numbers[node])
 
     @cached_property

@@ -117,7 +117,7 @@ class Settings:
         return {role: str(name) for role, name in named.items() if name is not None}
 
     def with_columns(self, names: Mapping[str, str]) -> "Settings":
-        """Each column under its new name. A setting whose column has none is as usual again."""
+        """Put each column under its new name. A setting whose column has none is as usual again."""
         changes: dict[str, Any] = {
             role: names.get(name, getattr(Settings, role))
             for role, name in self.named_columns.items()

@@ -6,7 +6,7 @@ import numpy as np
 
 from cartstudio.tree.core.kernels.records import Flags, Ints
 
-# From the number of the class that is wanted and the number of classes, to a flag for each class.
+# This takes the number of the wanted class and the count of classes, and flags each class.
 # Given an array of classes, it gives a line of flags for each.
 Sought = Callable[[int | Ints, int], Flags]
 

@@ -88,7 +88,7 @@ def _shares(members: Flags, bins: Ints, sample: Sample) -> Floats:
 def _number_bins(
     column: Column, old: Floats, new: Floats
 ) -> tuple[Ints, Ints, dict[ValueSet, Flags]]:
-    """Each row's bin, and named sets of bins. The last bin is for blanks."""
+    """Give each row's bin, and named sets of bins. The last bin is for blanks."""
     known = old[np.isfinite(old)]
     cuts = np.unique(np.quantile(known, _DECILES, method="inverted_cdf")) if len(known) else known
     limits = cuts
@@ -106,7 +106,7 @@ def _number_bins(
 
 
 def _rounded_up(cuts: Floats) -> tuple[Floats, Floats]:
-    """Each cut as a short number before the next, and the most that counts as that number."""
+    """Give each cut as a short number before the next, and the most that counts as that number."""
     gaps = np.diff(cuts / 2) if len(cuts) > 1 else np.abs(cuts) + (cuts == 0)
     room = np.append(gaps, gaps[-1])[: len(cuts)]
     digits = 1 - np.floor(np.log10(room.clip(1e-300))).astype(int)

@@ -104,7 +104,9 @@ def movement_of(drift: Drift, columns: Iterable[SharedColumn]) -> Movement | Non
 
 
 def _by_node(tree: Tree, measure: Measure, compared: Compared) -> tuple[Sums, Sums]:
-    """Each node's sums then and now. The tree itself knows the first, even without its rows."""
+    """Give each node's sums then and now. The tree itself knows the first, even without its
+    rows.
+    """
     training, newer, leaves = compared
     amounts = measure.of(newer)
     effect = newer.design_effect(amounts)

@@ -40,7 +40,9 @@ class Sample:
         return replace(self, rows=np.sort(chosen))
 
     def design_effect(self, values: NDArray[Any]) -> float:
-        """How many times weights and groups raise the variance of the mean of these values."""
+        """Work out how many times weights and groups raise the variance of the mean of these
+        values.
+        """
         if self.data.weights is None and self.data.groups is None:
             return 1.0
         weights = self.weights / self.weights.mean()

@@ -20,7 +20,7 @@ _LEAST_OUTCOME_GAP = 0.25
 _OPTIMISM = 1.5
 _FEWEST_EXPECTED = 5
 _FEWEST_EXPECTED_IN_ONE_LEAF = 20  # This applies where no order of leaves can bear the tree out.
-# Of the whole table's standard deviation or, if that is less, of the size of the tree's answers.
+# This is a share of the table's standard deviation or, if less, of the size of the tree's answers.
 _LEAST_MEAN_GAP = 0.2
 _FEWEST_FOR_A_MEAN = 10
 
@@ -46,7 +46,7 @@ class OutcomeChanges(Changes):
 
 
 def size_changes(tree: Tree, training: Sample | None, newer: Sample, leaves: Ints) -> Changes:
-    """Each node's share of the rows. `leaves` says where each row of the newer data ends."""
+    """Give each node's share of the rows. `leaves` says where each row of the newer data ends."""
     reached = leaves[newer.rows]
     effect = newer.design_effect(reached)
     then_effect = effect  # This is the best guess, for a tree that was saved without its rows.

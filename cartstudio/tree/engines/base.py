@@ -93,7 +93,7 @@ class Engine(ABC):
 
     @abstractmethod
     def plain_deviance(self, tree: Tree) -> Floats:
-        """Each node's deviance, before any priors and costs."""
+        """Give each node's deviance, before any priors and costs."""
 
     @abstractmethod
     def test_splits(
@@ -113,18 +113,18 @@ class Engine(ABC):
         return 1
 
     def shrinkage(self, tree: Tree) -> float:
-        """How far to draw each node's chances towards those of the nodes above."""
+        """Work out how far to draw each node's chances towards those of the nodes above."""
         return 0.0
 
     # Cross-validation
 
     @abstractmethod
     def node_losses(self, tree: Tree, data: Dataset, unseen: StoredTotals, first: int) -> Floats:
-        """Each node's errors, risk and squared risk on a fold's own rows, were it a leaf.
+        """Give each node's errors, risk and squared risk on a fold's own rows, were it a leaf.
 
         The tree's root is at `first` in `unseen`.
         """
 
     def group_effect(self, data: Dataset, rows: Ints, parts: Iterable[tuple[Tree, Ints]]) -> float:
-        """How many times groups raise the variance of a score. See `design_effect_on`."""
+        """Work out how many times groups raise the variance of a score. See `design_effect_on`."""
         return outcome_effect(data, rows)

@@ -34,7 +34,7 @@ class ClassScore(Score):
     baseline: float  # This is what always answering the commonest class scores on these rows.
     rarest: int
     rarest_found: float | None  # It is told only when priors or costs make `right` a poor summary.
-    # For the class that is looked for, if there is one:
+    # These are for the class that is looked for, if there is one.
     looking_for: int | None = None
     auc: float | None = None
     # This is the share of the class looked for that the likeliest TOP_SHARE of the rows hold.

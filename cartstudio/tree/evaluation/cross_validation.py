@@ -26,7 +26,7 @@ _SIDE_BY_SIDE_COUNTS = 16_000_000  # This is the same limit for rows times class
 
 ERRORS, RISK, SQUARED_RISK = range(3)  # These are the figures of `Engine.node_losses`.
 
-# From rows, a way to report progress, and a number of threads.
+# This takes rows, a way to report progress, and a number of threads.
 GrowSequence = Callable[[SortedRows, OnProgress, int], TreeSequence]
 
 
@@ -86,7 +86,7 @@ def _outline(tree: Tree) -> Tree:
 
 
 def _node_ranges(trees: Sequence[Tree]) -> list[slice]:
-    """Where each tree's nodes stand when the trees lie end to end."""
+    """Find where each tree's nodes stand when the trees lie end to end."""
     return list(starmap(slice, pairwise(accumulate((tree.size for tree in trees), initial=0))))
 
 

@@ -144,7 +144,9 @@ class ScoredRows(Unseen):
         return _with_interval(share * known, rows / known)
 
     def independent_rows(self, wanted: int) -> float:
-        """How many rows' worth of evidence they give about a class's share, priors aside."""
+        """Work out how many rows' worth of evidence they give about a class's share, priors
+        aside.
+        """
         outcomes = self.outcomes
         weights = self.weights / outcomes.tally.class_weights[outcomes.truth]
         return self._share_and_rows(outcomes.are(wanted).astype(np.float64), weights)[1]

@@ -23,7 +23,7 @@ class Folds:
     """With a clock, the earlier half of the rows is in no fold, and is only ever grown on."""
 
     fold_of_row: Ints  # For each training row, or NO_FOLD.
-    # With a clock and groups, the fold of each row's group, whose tree must not see that row.
+    # With a clock and groups, this is the fold of each row's group, whose tree must not see it.
     fold_of_group: Ints | None = None
 
     @classmethod
@@ -157,7 +157,7 @@ def hold_out(data: Dataset, settings: Settings) -> tuple[Ints, Ints]:
 
 
 def _groups_of(data: Dataset, rows: Ints) -> tuple[Ints, Ints, Ints]:
-    """Each row's group, and each group's size and stratum: the rarest class that it holds."""
+    """Give each row's group, and each group's size and stratum: the rarest class that it holds."""
     assert data.groups is not None
     groups = pd.factorize(data.groups[rows])[0]
     sizes = np.bincount(groups)

@@ -81,7 +81,7 @@ class Outcomes:
 
     @classmethod
     def of_folds(cls, model: Model, size_index: int) -> "Outcomes":
-        """Each training row as classified by the fold's tree that had not seen it."""
+        """Classify each training row by the fold's tree that had not seen it."""
         validation = model.validation
         assert validation is not None
         leaves = np.zeros(len(model.training), np.int64)

@@ -61,7 +61,7 @@ class Tally:
         return hits, others
 
     def levels(self, wanted: int) -> Ints:
-        """Each leaf's place from 0, likeliest first; equal leaves share one.
+        """Give each leaf's place from 0, likeliest first; equal leaves share one.
 
         Leaves of different folds are compared by their percentiles in training, not their chances:
         a fold's chance is low just when its unseen rows hold many of the class.
@@ -100,7 +100,9 @@ class Tally:
         return float(np.mean(areas)) if areas else None
 
     def recall_at(self, wanted: int, share: float) -> float:
-        """How much of a class the likeliest share of the rows holds. Ties count in proportion."""
+        """Work out how much of a class the likeliest share of the rows holds. Ties count in
+        proportion.
+        """
         hits, misses = self.ranking(wanted)
         return float(np.interp(share * (hits[-1] + misses[-1]), hits + misses, hits) / hits[-1])
 

@@ -62,7 +62,7 @@ class Unseen(ABC):
 
     @abstractmethod
     def figures(self, wanted: int | None = None, flagged: Floats | None = None) -> list[Figure]:
-        """What a reviewer asks for. `flagged` is what a cut-off takes; see `Tally.taken`."""
+        """Give what a reviewer asks for. `flagged` is what a cut-off takes; see `Tally.taken`."""
 
     def alike(self, other: "Unseen", places: Ints) -> Self:
         """Another tree's answers, to be judged as these are. See `Target.places_in`."""

@@ -116,7 +116,7 @@ def conditions_at(tree: Tree, node: int, only_column: int | None = None) -> Cond
 
 
 def conditions_of_leaves(tree: Tree) -> Iterator[tuple[int, Conditions]]:
-    """Each leaf with its conditions, from left to right."""
+    """Give each leaf with its conditions, from left to right."""
     waiting: list[tuple[int, Conditions]] = [(0, {})]
     while waiting:
         node, conditions = waiting.pop()

@@ -309,14 +309,14 @@ class Flagging:
 
     @property
     def _expected_profits(self) -> Floats:
-        """What 0, 1, 2... segments should earn. A segment with no values adds nothing."""
+        """Give what 0, 1, 2... segments should earn. A segment with no values adds nothing."""
         assert self.mean_values is not None
         gains = self.cut_off.gains(self.segments.chances, self.mean_values)
         return np.append(0, np.nancumsum(gains * self.segments.weights))
 
     @property
     def _sizes(self) -> Floats:
-        """How much 0, 1, 2... segments hold, in the unit that was asked for."""
+        """Work out how much 0, 1, 2... segments hold, in the unit that was asked for."""
         segments = self.segments
         return np.append(
             0.0, segments.rows.cumsum() if self.cut_off.by == "rows" else segments.rows_so_far

@@ -86,7 +86,9 @@ def _splits_on(tree: Tree, column: int) -> list[int]:
 
 
 def _groups(tree: Tree, at: int, values: Floats) -> list[Allowed]:
-    """Each of a few categories, or else the parts that the best splits make. Blanks come last."""
+    """Give each of a few categories, or else the parts that the best splits make. Blanks
+    come last.
+    """
     column = tree.schema.columns[at]
     count = len(column.categories)
     blanks = Allowed(math.inf, categories=np.zeros(count, bool) if column.has_categories else None)

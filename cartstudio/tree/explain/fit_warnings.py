@@ -89,7 +89,7 @@ def why_limited(grown: Tree, leaf: int, settings: Settings) -> Message | None:
 
 
 def why_not_split(grown: Tree, leaf: int, settings: Settings) -> Message:
-    """What stopped the growing at a leaf of the unpruned tree."""
+    """Give what stopped the growing at a leaf of the unpruned tree."""
     if limit := why_limited(grown, leaf, settings):
         return limit
     if settings.method == "c4.5":

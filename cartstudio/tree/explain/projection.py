@@ -200,7 +200,9 @@ def best_pair(tree: Tree, data: Dataset | None, larger: Tree | None = None) -> t
 
 
 def _spread(values: Floats) -> float:
-    """In effect, how many places along an axis the rows take up: e to their entropy."""
+    """Estimate how many places along an axis the rows take up, as e to the power of their
+    entropy.
+    """
     known = values[np.isfinite(values)] / 4  # Dividing keeps any difference from overflowing.
     if not len(known):
         return 1.0

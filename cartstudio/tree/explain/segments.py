@@ -71,7 +71,7 @@ class Segments:
 
     @cached_property
     def ranges(self) -> tuple[Floats, Floats]:
-        """Where the share or the mean of new rows should lie."""
+        """Find where the share or the mean of new rows should lie."""
         return self.tree.node_value.interval(self.leaves, self.wanted)
 
     @cached_property

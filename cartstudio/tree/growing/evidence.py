@@ -124,6 +124,6 @@ def second_largest_branch(tree: Tree) -> Ints:
 
 
 def _extra_freedom(values: NDArray[Any], rows: NDArray[Any] | int) -> Floats:
-    """What choosing two groups of a category's values adds to the degrees of freedom."""
+    """Give what choosing two groups of a category's values adds to the degrees of freedom."""
     extra = np.maximum(np.minimum(values, np.sqrt(rows)) - FREE_VALUES, 0)
     return np.asarray(_FREEDOM_OF_A_VALUE * extra)

@@ -10,7 +10,9 @@ _NEGLIGIBLE = 1.05  # An effect below this is not worth a pass over every column
 
 
 def outcome_effect(data: Dataset, rows: Ints) -> float:
-    """How many times groups raise the variance of the mean, or of the commonest class's share."""
+    """Work out how many times groups raise the variance of the mean, or of the commonest class's
+    share.
+    """
     if data.groups is None:
         return 1.0
     outcomes = data.engine.as_numbers(data, rows)

@@ -82,7 +82,7 @@ class PruningPath:
         return self.grown.cut_back(kept, self.cut_at[kept] <= alpha)
 
     def nodes_at(self, size_index: int) -> Ints:
-        """Where a size's nodes stand among those of `trees`."""
+        """Find where a size's nodes stand among those of `trees`."""
         return self._kept_at(self.alphas[size_index])
 
     def _kept_at(self, alpha: float) -> Ints:
@@ -106,7 +106,9 @@ class PruningPath:
         return self.mapped(lambda tree: replace(tree, shrinkage=shrinkage))
 
     def leaves_reached(self, size_index: int, in_grown: Ints) -> Ints:
-        """Each row's leaf at a size, from its leaf in the grown tree, without routing it again."""
+        """Give each row's leaf at a size, from its leaf in the grown tree, without routing it
+        again.
+        """
         place: Ints = np.cumsum(self._gone_at > self.alphas[size_index]) - 1
         return place.take(in_grown)
 

@@ -158,5 +158,7 @@ def unclipped(path: PruningPath, rule: EvidenceRule, data: Dataset, rows: Ints) 
 
 
 def shrinkage_for(tree: Tree) -> float:
-    """How far to shrink the chances of a recommended tree: the less it explains, the further."""
+    """Work out how far to shrink the chances of a recommended tree: the less it explains, the
+    further.
+    """
     return 0.0 if tree.only_describes else tree.outcome.engine.shrinkage(tree)

@@ -49,7 +49,7 @@ class SearchLoss(ABC):
 
     @abstractmethod
     def losses(self, truth: Floats, answers: Floats) -> Floats:
-        """Each row's part of the deviance."""
+        """Give each row's part of the deviance."""
 
     def pupil_price(self, rule: EvidenceRule) -> float:
         """The least evidence that the rows must have for a split that the boosted model chose."""
@@ -57,7 +57,7 @@ class SearchLoss(ABC):
 
     @abstractmethod
     def nat(self, deviance: float, weight: float) -> float:
-        """What one unit of log-likelihood comes to in a tree's deviance."""
+        """Give what one unit of log-likelihood comes to in a tree's deviance."""
 
     @abstractmethod
     def are_answers(self, boosted: Floats, target: Target) -> bool:

@@ -87,7 +87,7 @@ def _improved(
     sizes = [*range(1, most_leaves + 1)]
     while sizes[-1] < grown.leaf_count:
         sizes.append(int(sizes[-1] * _SIZE_RATIO))
-    # Not the tree as grown, if its last splits gain nothing.
+    # This is smaller than the tree as grown, if its last splits gain nothing.
     useful = int(np.count_nonzero(greedy.alphas >= 0)) - 1
     indices = {min(index_within(greedy, size), useful) for size in (*sizes, settings.leaves or 1)}
 
@@ -144,7 +144,9 @@ def _deviance(tree: Tree) -> Floats:
 
 
 def _luck_of_a_split(rows: SortedRows, schema: Schema) -> Callable[[float], float]:
-    """What the best of all tests takes off a tree's deviance by luck: the log of their number."""
+    """Give what the best of all tests takes off a tree's deviance by luck: the log of their
+    number.
+    """
     used = rows.used
     weights = schema.loss.split_weights[rows.data.classes[used]]
     weights = weights if rows.data.weights is None else weights * rows.data.weights[used]

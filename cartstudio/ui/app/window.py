@@ -156,7 +156,7 @@ class MainWindow(QMainWindow):
         self._hold_work(self.runner.job is not None)
 
     def _offer_recovery(self, file: Path) -> Path | Leftover | None:
-        """What to open: the file, or work on it that a crash left. None for Cancel."""
+        """Give what to open: the file, or work on it that a crash left. None for Cancel."""
         for leftover in leftovers():
             if leftover.is_of(file):
                 answer = prompts.ask(

@@ -42,7 +42,7 @@ def formats_of(subject: Subject) -> dict[str, str]:
 
 
 def usual_options(project: Project, view: View, subject: Subject) -> ExportOptions:
-    """What one click saves, and what the dialog starts with."""
+    """Give what one click saves, and what the dialog starts with."""
     template = Path(str(preferences().value("template", "")))
     is_huge = project.tree.leaf_count > _MOST_LEAVES_WHOLE
     return ExportOptions(

@@ -76,7 +76,7 @@ def _passages(page: str, file: Path) -> list[Passage]:
 
 
 def _line_of(block: QTextBlock) -> int:
-    """Where it starts or, in a table, where its row does."""
+    """Find where it starts or, in a table, where its row does."""
     cursor = QTextCursor(block)
     table = cursor.currentTable()
     return (table.rowStart(cursor) if table else cursor).position()
@@ -102,7 +102,7 @@ class Query:
         return sorted(best, key=self._fit, reverse=True)
 
     def spans(self, text: str) -> list[tuple[int, int]]:
-        """Where the words stand together or, failing that, where each stands."""
+        """Find where the words stand together or, failing that, where each stands."""
         together = self._phrase.search(text) and self._words
         patterns = [self._phrase] if together else self._words
         return sorted(found.span() for pattern in patterns for found in pattern.finditer(text))

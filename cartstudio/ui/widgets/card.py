@@ -38,7 +38,7 @@ class Card(QFrame):
         self.body.fill(content)
 
     def as_text(self) -> str:
-        """What Copy puts on the clipboard."""
+        """Give what Copy puts on the clipboard."""
         return self.title.text()
 
     def height_at(self, width: int) -> int:

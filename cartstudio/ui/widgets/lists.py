@@ -122,7 +122,7 @@ class Sheet(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
-        # Or, to paint a heading, Qt would ask every one of a million selected rows about itself.
+        # Otherwise Qt would ask each of a million selected rows about itself to paint a heading.
         self.horizontalHeader().setSelectionModel(QItemSelectionModel(self.cells, self))
         self.selectionModel().currentRowChanged.connect(self._choose)
         self.clicked.connect(self._choose)

@@ -96,7 +96,7 @@ class Listing:
 
     @cached_property
     def keys(self) -> list[str | int]:
-        """What each column of the grid shows. The target stands beside its prediction."""
+        """Give what each column of the grid shows. The target stands beside its prediction."""
         target = self.columns.target
         names = sorted(self.columns.titles, key=lambda name: name != target)
         return [ROW_NUMBER, PREDICTION, *names] if self.answers else [ROW_NUMBER, *names]
@@ -115,7 +115,7 @@ class Listing:
 
     @cached_property
     def count(self) -> int:
-        """How many rows the listed lines stand for."""
+        """Work out how many rows the listed lines stand for."""
         frequencies = self.columns.frequencies
         return len(self.rows) if frequencies is None else int(frequencies[self.rows].sum())
 

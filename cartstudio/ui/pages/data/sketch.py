@@ -25,7 +25,7 @@ _SAMPLE = 5_000
 
 
 def frequencies_in(table: Table, roles: Roles) -> Floats | None:
-    """How many rows each line stands for, if a column says so."""
+    """Work out how many rows each line stands for, if a column says so."""
     if roles.counts is None:
         return None
     counts = pd.to_numeric(table.frame[roles.counts], errors="coerce")

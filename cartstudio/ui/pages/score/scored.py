@@ -85,7 +85,7 @@ class Scored:
         return self.classified.identifier
 
     def title(self, row: int) -> str:
-        """What a card calls the row."""
+        """Give what a card calls the row."""
         at = self.identifier
         name = "" if at is None else FrameText(self.classified.frame).cell(row, at).strip()
         return shorten(name, 40) or _("Row {number}", number=str(self.row_numbers[row]))

@@ -66,7 +66,7 @@ class SegmentLines:
         return self.segments.names.get(int(self.order[line]), "")
 
     def along(self, value: float) -> float:
-        """Where a value lies on the bars' scale, from 0 to 1. The scale takes in zero."""
+        """Find where a value lies on the bars' scale, from 0 to 1. The scale takes in zero."""
         return float((value - self._low) / self._span)
 
     def colour(self, line: int, look: Look) -> str:

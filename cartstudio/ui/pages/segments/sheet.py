@@ -85,7 +85,7 @@ class SegmentSheet(Sheet):
         return self.rowViewportPosition(self.cut - 1) + self.rowHeight(self.cut - 1) - 1
 
     def x_of(self, value: float) -> float:
-        """Where a bar of this value ends."""
+        """Find where a bar of this value ends."""
         return self.columnViewportPosition(MEASURE) + 7 + self._bar * self.lines.along(value)
 
     # Laying out
