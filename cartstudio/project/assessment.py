@@ -154,7 +154,7 @@ class Assessment:
         if values is None or (model := self.source.model) is None:
             return None
         rows = model.training[np.isfinite(values[model.training])]
-        weights = np.ones(len(rows)) if model.data.weights is None else model.data.weights[rows]
+        weights = model.data.weights_or_ones(rows)
         places = self.segments.ranks[self.leaf_of_row[rows]] - 1
         sizes = np.bincount(places, weights, len(self.segments))
         totals = np.bincount(places, weights * values[rows], len(self.segments))
@@ -173,7 +173,7 @@ class Assessment:
             return None
         assert self.cut_off is not None and self.segments.wanted is not None
         rows = unseen.rows
-        weights = np.ones(len(rows)) if data.weights is None else data.weights[rows]
+        weights = data.weights_or_ones(rows)
         return ProfitCurve.of(self.cut_off, unseen, self.segments.wanted, values[rows], weights)
 
     @property

@@ -8,12 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cartstudio.diagram.looks import look_of
-from cartstudio.diagram.tree.fitting import READABLE, STYLES, Fitter
+from cartstudio.diagram.tree.fitting import READABLE, Fitter
 from cartstudio.diagram.tree.folding import shown_nodes, unfolded
 from cartstudio.diagram.tree.layout import Style, TreeLayout
 from cartstudio.diagram.tree.placing import tidy_places
 from cartstudio.diagram.tree.tree_diagram import TreeDiagram
 from cartstudio.diagram.tree.wording import Wording
+from tests.diagram.styles import STYLES
 from tests.tables import grown, mixed_table
 
 pytestmark = pytest.mark.usefixtures("qapp")

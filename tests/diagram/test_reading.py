@@ -13,9 +13,10 @@ from cartstudio.diagram.looks import look_of
 from cartstudio.diagram.shapes import Box, Label
 from cartstudio.diagram.text import SMALL
 from cartstudio.diagram.theme import DARK, GREY, LIGHT
-from cartstudio.diagram.tree.fitting import READABLE, STYLES, Fitter
+from cartstudio.diagram.tree.fitting import READABLE, Fitter
 from cartstudio.diagram.tree.tree_diagram import TreeDiagram
 from cartstudio.diagram.tree.wording import Wording
+from tests.diagram.styles import STYLES
 from tests.tables import grown, penguins
 
 pytestmark = pytest.mark.usefixtures("qapp")

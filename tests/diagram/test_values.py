@@ -14,12 +14,13 @@ from cartstudio.diagram.plot.layers import plot_picture
 from cartstudio.diagram.plot.plot_diagram import PlotDiagram
 from cartstudio.diagram.shapes import Box, Dots, Group, Label
 from cartstudio.diagram.theme import DARK, GREY, LIGHT
-from cartstudio.diagram.tree.fitting import CLASSIC, STYLES, layout_of
+from cartstudio.diagram.tree.fitting import CLASSIC, layout_of
 from cartstudio.diagram.tree.layout import BAR
 from cartstudio.diagram.tree.tree_diagram import TreeDiagram
 from cartstudio.diagram.tree.wording import Wording
 from cartstudio.tree.explain.projection import best_pair
 from cartstudio.wording.outcomes import words_for
+from tests.diagram.styles import STYLES
 from tests.tables import mixed_table, routing_settings, seeds
 from tests.tree.test_regression import fitted, numbers
 

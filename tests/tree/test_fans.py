@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from cartstudio import CartStudioError, Settings, read_table
-from cartstudio.diagram.tree.fitting import CLASSIC, STYLES, layout_of
+from cartstudio.diagram.tree.fitting import CLASSIC, layout_of
 from cartstudio.diagram.tree.wording import Wording
 from cartstudio.export.formats import export
 from cartstudio.export.options import ExportOptions
@@ -24,6 +24,7 @@ from cartstudio.wording.branches import branch_label
 from cartstudio.wording.nodes import working
 from cartstudio.wording.rules import all_rules
 from cartstudio.wording.typed import cuts_as_typed, read_cuts
+from tests.diagram.styles import STYLES
 from tests.export.code.engines import in_sqlite, in_workbook
 from tests.tables import SAMPLES, mixed_table, penguins
 

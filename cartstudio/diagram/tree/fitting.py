@@ -41,7 +41,6 @@ _SIDEWAYS = (
     (replace(_TUCKED, inner=Room(160, 1, 2), end=Room(180, 1, 2), is_dense=True),),
 )
 _TOP_DOWN = ((Style(False, Room(170), Room(170)), Style(False, Room(96), Room(96))),)
-STYLES = tuple(style for group in (*_TOP_DOWN, *_SIDEWAYS) for style in group)
 _FOR_LARGE_TREES = (_SIDEWAYS[3][1], _SIDEWAYS[4][0], _TOP_DOWN[0][1])
 _LEAST_PITCH = 21.0  # This is the distance from one leaf to the next, in a sideways tree.
 _TWO_LINE_PITCH = 35.0

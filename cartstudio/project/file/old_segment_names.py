@@ -62,7 +62,8 @@ def _line(column: Column, allowed: Allowed) -> str:
 
 # Not translated, for the same reason.
 def _bounds(column: Column, low: float, high: float) -> str:
-    name, show = column.name, column.show
+    name = column.name
+    show = column.show
     if math.isfinite(low) and math.isfinite(high):
         if not column.is_whole or math.floor(low) == math.floor(high):
             return f"{show(low)} < {name} ≤ {show(high)}"

@@ -154,6 +154,9 @@ class Dataset:
     def weights_of(self, rows: Ints) -> Floats | None:
         return None if self.weights is None else self.weights[rows]
 
+    def weights_or_ones(self, rows: Ints) -> Floats:
+        return np.ones(len(rows)) if self.weights is None else self.weights[rows]
+
     def class_counts(self, rows: Ints) -> Ints:
         return np.bincount(self.classes[rows], minlength=self.target.class_count)
 

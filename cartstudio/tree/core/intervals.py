@@ -48,9 +48,14 @@ def cluster_effect(terms: Floats, groups: NDArray[Any]) -> float:
 
     This is the cluster-robust variance over the plain one (Liang and Zeger, 1986).
     """
-    sums = np.bincount(groups, terms)
-    plain = terms @ terms
-    return max(float(sums @ sums / plain), 1.0) if plain > 1e-12 else 1.0
+    plain = float(terms @ terms)
+    return variance_of_sum(terms, groups) / plain if plain > 1e-12 else 1.0
+
+
+def variance_of_sum(terms: Floats, groups: NDArray[Any] | None) -> float:
+    """Give the cluster-robust variance of a sum of terms, or the plain one if that is larger."""
+    sums = terms if groups is None else np.bincount(groups, terms)
+    return float(max(terms @ terms, sums @ sums))
 
 
 def auc_error(auc: float, hits: float, misses: float) -> float:

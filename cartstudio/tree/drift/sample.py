@@ -30,8 +30,7 @@ class Sample:
 
     @cached_property
     def weights(self) -> Floats:
-        weights = self.data.weights_of(self.rows)
-        return np.ones(len(self.rows)) if weights is None else weights
+        return self.data.weights_or_ones(self.rows)
 
     def at_most(self, count: int) -> "Sample":
         if len(self.rows) <= count:

@@ -116,7 +116,7 @@ class ClassificationEngine(Engine):
             by_part.append(lift[tree.route(data.values, own), data.classes[own]])
         rows = np.concatenate(scored)
         terms = np.concatenate(by_part)
-        weights = np.ones(len(rows)) if data.weights is None else data.weights[rows]
+        weights = data.weights_or_ones(rows)
         terms = (terms - np.average(terms, weights=weights)) * weights
         return cluster_effect(terms, data.groups[rows])
 

@@ -57,7 +57,7 @@ class RegressionEngine(Engine):
 
     def totals_by(self, data: Dataset, rows: Ints, bins: Ints, size: int) -> Totals:
         distances = data.numbers[rows] - data.centre
-        terms = np.ones(len(rows)) if data.weights is None else data.weights[rows]
+        terms = data.weights_or_ones(rows)
         totals = np.empty((size, _POWERS))
         for power in range(_POWERS):
             totals[:, power] = np.bincount(bins, terms, size)

@@ -12,6 +12,7 @@ from cartstudio.tree.core.intervals import (
     cluster_effect,
     design_effect,
     ratio_of_shares,
+    variance_of_sum,
     wilson_interval,
 )
 from cartstudio.tree.core.kernels.records import Flags, Floats, Ints
@@ -74,8 +75,7 @@ class ScoredRows(Unseen):
         if data.weights is not None:
             gains *= data.weights[now.rows] / data.weights[now.rows].mean()
         # The rows of a group stand or fall together.
-        together = gains if self.groups is None else np.bincount(self.groups, gains)
-        variance = max(gains @ gains, together @ together)
+        variance = variance_of_sum(gains, self.groups)
         gains = gains[differs]
         gain = float(gains.sum())
         rows = len(now.rows)

@@ -56,7 +56,7 @@ class EvaluationSet:
         unknown = np.flatnonzero(target.outcome.is_unknown(truth[0], data.classes))
         if data.frequencies is not None:
             unknown = np.repeat(unknown, data.frequencies[unknown])
-        weights = np.ones(len(unknown)) if data.weights is None else data.weights[unknown]
+        weights = data.weights_or_ones(unknown)
         rows = int(np.count_nonzero(weights))
         # Not translated: this is a key.
         return cls("test file", data, data.labelled, rows, float(weights.sum()))

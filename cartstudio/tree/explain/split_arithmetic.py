@@ -70,7 +70,8 @@ def working_of_classes(tree: Tree, node: int, is_entropy: bool) -> Working:
 def working_of_number(tree: Tree, node: int, value: MeanValue | None = None) -> Working:
     value = value or tree.mean_value
     children = branches_of(tree, node)
-    own, parts = value.variance[node], value.variance[children]
+    own = value.variance[node]
+    parts = value.variance[children]
     gain = drop_in_squares(tree, node, value) / value.weight[node]
     shown = 2 - math.floor(math.log10(gain or own or 1))  # This keeps three digits of the gain.
     for more in range(1, 10):

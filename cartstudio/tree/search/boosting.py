@@ -81,7 +81,7 @@ def _fit_trees(
         tree = Grower(some, schema, limits, growing, threads).grow()
         leaves = tree.route(data.values)
         reached = leaves[drawn]
-        weights = np.ones(len(drawn)) if data.weights is None else data.weights[drawn]
+        weights = data.weights_or_ones(drawn)
         pulls = weights * missed
         pull, variance, curvature = (
             np.asarray(np.bincount(reached, each, tree.size), np.float64)

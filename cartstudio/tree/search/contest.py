@@ -98,7 +98,7 @@ class Contest:
         """The deviance that the tree's answers would have if the boosted model were the truth."""
         data = self.rule.data
         rows = self.rule.rows
-        weights = np.ones(len(rows)) if data.weights is None else data.weights[rows]
+        weights = data.weights_or_ones(rows)
         truth = data.truth[rows]
         leaves = tree.route(data.values, rows)
         # Each leaf gets one average row more, so that no chance is 0 or 1.

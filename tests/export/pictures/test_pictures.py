@@ -18,7 +18,7 @@ from cartstudio.data.reading import read_pasted
 from cartstudio.diagram.looks import look_of
 from cartstudio.diagram.shapes import Box, Group, Label
 from cartstudio.diagram.text import width_of
-from cartstudio.diagram.tree.fitting import CLASSIC, STYLES, layout_of
+from cartstudio.diagram.tree.fitting import CLASSIC, layout_of
 from cartstudio.diagram.tree.tree_diagram import TreeDiagram
 from cartstudio.diagram.tree.wording import Wording
 from cartstudio.export.formats import export
@@ -29,6 +29,7 @@ from cartstudio.progress import Progress
 from cartstudio.project.growth import Recipe
 from cartstudio.project.state import grow_project
 from cartstudio.project.view import View
+from tests.diagram.styles import STYLES
 from tests.tables import grown, mixed_table, mixed_tables, penguins, routing_settings
 
 pytestmark = pytest.mark.usefixtures("qapp")
