@@ -1,10 +1,14 @@
 """Simulated trials, whose true effects are known."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from cartstudio import Settings, grow
+from cartstudio.tree.explain.cut_off import CutOff
 from cartstudio.tree.explain.segments import Segments
+from cartstudio.tree.outcomes.effect.acting import EffectFlagging
 
 RUNS = 300
 SETTINGS = Settings(treatment="arm")
@@ -83,6 +87,28 @@ def measured(runs, rows, settings=SETTINGS, **kind):
     return dict(zip(names, np.mean(found, axis=0), strict=True)) | {"all cover": np.mean(covers)}
 
 
+def promised(runs, rows, cost, settings, **kind):
+    """How often the suggested line's results and the best line's profit are in their ranges.
+
+    `flattery` is the mean excess of the promised profit over the true one, in half-widths.
+    """
+    found = []
+    for seed in range(runs):
+        frame, effect = trial(rows, seed, **kind)
+        tree = grow(frame, "y", replace(settings, aim="more"))
+        segments = Segments(tree)
+        leaves = tree.route(tree.encode(frame))
+        truth = np.append(0, np.cumsum([effect[leaves == leaf].sum() for leaf in segments.leaves]))
+        count = max(EffectFlagging.suggested(segments, None).count, 1)
+        best = EffectFlagging(CutOff("profit", 0, 1, cost), segments, None)
+        extra, profit = best.extra(count), best.earnings
+        earned = (truth[best.count] - cost * best.rows) * 1000 / rows
+        covers = extra.low <= truth[count] <= extra.high, profit.low <= earned <= profit.high
+        found.append([*covers, profit.value - earned, (profit.high - profit.low) / 2])
+    results, profits, excess, reach = np.mean(found, axis=0)
+    return {"results cover": results, "profit covers": profits, "flattery": excess / reach}
+
+
 def measure():
     eight = Settings(treatment="arm", leaves=8)
     for outcome, uneven in (("yes/no", 0.2), ("number", 0.6), ("spend", 0.1)):
@@ -98,6 +124,12 @@ def measure():
                 least = min(each[key] for each in (even, real, forced))
                 yield _at_least(f"{name}: {key}, at worst", least, 0.9)
             yield _at_least(f"{name}: taken as random", 1 - even["not random"], 0.98)
+    for outcome, uneven, cost in (("yes/no", 0, 0.05), ("yes/no", 0.2, 0.1), ("number", 0, 0.3)):
+        shares = promised(RUNS, 3000, cost, eight, outcome=outcome, uneven=uneven)
+        name = f"Acting on a trial, {outcome}, uneven by {uneven}"
+        for key in ("results cover", "profit covers"):
+            yield _at_least(f"{name}: {key}", shares[key], 0.9)
+        yield f"{name}: flattery, in half-widths", f"{shares['flattery']:.2f}", "", True
     for rows, leaning in ((600, 0.5), (3000, 0.25), (10_000, 0.1)):
         share = measured(RUNS, rows, leaning=leaning)["not random"]
         yield _at_least(f"Arms that lean by {leaning} in log-odds, {rows:,} rows: seen", share, 0)

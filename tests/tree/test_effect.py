@@ -13,7 +13,7 @@ from cartstudio.tree.fitting import fit
 from cartstudio.tree.growing.splits import Split
 from cartstudio.tree.outcomes.effect.arms import FEWEST_IN_AN_ARM
 from cartstudio.tree.training_data import training_data
-from tests.accuracy.trials import SETTINGS, measured, trial
+from tests.accuracy.trials import SETTINGS, measured, promised, trial
 
 
 def model_of(frame, settings=SETTINGS):
@@ -51,6 +51,11 @@ def test_an_even_effect_gives_one_box_though_the_columns_predict_the_outcome():
 def test_segments_of_noise_are_not_flattered():
     shares = measured(15, 1500, replace(SETTINGS, leaves=8))
     assert shares["one box"] < 0.2 and shares["all cover"] >= 0.9
+
+
+def test_the_best_line_through_segments_that_only_break_even_promises_next_to_nothing():
+    shares = promised(25, 1000, 0.3, replace(SETTINGS, leaves=8), outcome="number")
+    assert shares["flattery"] < 0.3 and shares["profit covers"] >= 0.9
 
 
 def test_a_segment_is_measured_on_rows_that_had_no_say_in_it():

@@ -18,6 +18,8 @@ from cartstudio.wording.outcomes.effect.terms import Terms
 from cartstudio.wording.profit import money
 from cartstudio.wording.values import range_text
 
+_WORTH_SAYING = 0.005  # A smaller share of the profit goes unmentioned.
+
 
 class EffectActing(ActingWords):
     def __init__(self, project: Project, top: Flagging) -> None:
@@ -48,7 +50,7 @@ class EffectActing(ActingWords):
         )
 
     def figures(self) -> tuple[BigFigure, BigFigure]:
-        hint = _("The uplift: each segment's effect, times its rows")
+        hint = _("The uplift: each segment's effect times its rows, adjusted to the overall effect")
         own = _("extra in total"), _("less in total")
         of_all = _("extra, if you act on all"), _("less, if you act on all")
         if self.terms.is_share:
@@ -62,17 +64,15 @@ class EffectActing(ActingWords):
 
     def remarks(self) -> list[str]:
         likely = self._range(self.extra)
-        remarks = [_("That is likely {range}, by the unseen half.", range=likely)]
-        if len(self.top.segments) == 1:
-            remarks = [_("That is likely {range}.", range=likely)]
+        total = self._total(abs(self.extra.value))
+        remarks = [_("The {total} is likely {range}.", total=total, range=likely)]
         if self.project.cut_off is None:
             remarks.append(_("This is a suggestion, as no cut-off is set yet."))
-        return remarks
+        return list(filter(None, [*remarks, self._adjustment()]))
 
     def sentences(self) -> list[str]:
         reach = _(
-            "{finding} (likely {range}), against {everyone} from acting on all, as measured on "
-            "the unseen half.",
+            "{finding} (likely {range}), against {everyone} from acting on all.",
             finding=self.headline(),
             range=self._range(self.extra),
             everyone=self._results(self.everyone.value),
@@ -82,7 +82,8 @@ class EffectActing(ActingWords):
         elif self.top.count == len(self.top.segments):
             likely = self._range(self.extra)
             reach = _("{finding} (likely {range}).", finding=self.headline(), range=likely)
-        return list(filter(None, [reach, self.profit(), self.terms.harm(self.top.segments)]))
+        harm = self.terms.harm(self.top.segments)
+        return list(filter(None, [reach, self.profit(), harm, self._adjustment()]))
 
     def aim(self, label: str) -> str:
         cut_off = self.top.cut_off
@@ -106,22 +107,27 @@ class EffectActing(ActingWords):
         places = {"amount": money(abs(earnings.value)), "range": range_text(low, high)}
         if earnings.value < 0:
             return _("Loss: {amount} per 1,000 rows (the profit is likely {range}).", **places)
-        if self.top.cut_off.by == "profit" and len(self.top.segments) > 1 and self._is_close_call:
+        if self.top.optimism * 1000 / self.top.sizes.sum() > _WORTH_SAYING * earnings.value:
             return _(
-                "Profit: {amount} per 1,000 rows (likely {range}). The same rows placed the line, "
-                "which flatters it a little.",
+                "Profit: {amount} per 1,000 rows (likely {range}), after allowing for luck in "
+                "placing the line.",
                 **places,
             )
         return _("Profit: {amount} per 1,000 rows (likely {range}).", **places)
 
-    @property
-    def _is_close_call(self) -> bool:
-        """Whether luck could have put some flagged segment on the paying side of the line."""
-        values = self.top.result_values
-        assert values is not None
-        leaves = self.top.segments.leaves[: self.top.count].tolist()
-        lows = np.array([self.terms.value.benefit(leaf).low for leaf in leaves])
-        return bool((lows * values[: len(lows)] < (self.top.cut_off.cost or 0)).any())
+    def _adjustment(self) -> str:
+        """Why a total is not quite its segments' effects times their rows."""
+        value = self.terms.value
+        average = self.terms.difference(value.prediction[0] + value.sign * self.top.excess)
+        overall = self.terms.difference(value.prediction[0])
+        if average == overall or not self.top.count:
+            return ""
+        return _(
+            "The segments rest on half of the rows and average {average}, so totals are adjusted "
+            "to the overall {overall}.",
+            average=average,
+            overall=overall,
+        )
 
     def prices(self) -> Prices:
         subject = self.terms.subject
@@ -142,7 +148,7 @@ class EffectActing(ActingWords):
     def chart(self) -> Chart:
         top = self.top
         shares = np.append(0, top.segments.rows_so_far)
-        totals = np.append(0, np.cumsum(top.sizes * top.segments.chances))
+        totals = np.append(0, np.cumsum(top.brought))
 
         def brought(at: int) -> str:
             places = {"share": percent(shares[at]), "results": self._results(totals[at])}

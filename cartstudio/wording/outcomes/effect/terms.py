@@ -37,7 +37,8 @@ class Terms:
         """What is compared: `Bought`, `Spend` or `Status = lapsed`."""
         name = in_sentence(target_name(self.tree))
         event = self.target.event
-        return name if event is None or is_yes(event) else f"{name} = {event}"
+        # A statistics package may write a value after its code, as in `1_yes`.
+        return name if event is None or is_yes(event.removeprefix("1_")) else f"{name} = {event}"
 
     @property
     def treatment(self) -> str:
