@@ -71,9 +71,8 @@ def summary_json(project: Project, progress: Progress) -> str:
 def _cut_off(project: Project) -> dict[str, object] | None:
     if (flagging := project.assessment.flagging) is None:
         return None
-    acting = words_for(project.tree).acting(project, flagging)
     return {
-        **(acting.summary() if acting else {}),
+        **words_for(project.tree).acting(project, flagging).summary(),
         "rule": cut_off_label(flagging.cut_off),
         "segments": flagging.count,
         "rows": flagging.rows,

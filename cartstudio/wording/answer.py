@@ -7,24 +7,19 @@ from typing import NamedTuple
 import numpy as np
 
 from cartstudio.project.state import Project
-from cartstudio.tree.explain.cut_off import Flagging
 from cartstudio.tree.explain.drivers import Driver, driving_columns
 from cartstudio.tree.explain.segments import Segments
-from cartstudio.wording.basis import Where
-from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.catalogue import _
 from cartstudio.wording.checks import result_sentence
-from cartstudio.wording.cut_off import flagging_headline
 from cartstudio.wording.deck import filter_note
 from cartstudio.wording.finding import leak_sentence
 from cartstudio.wording.lists import in_sentence, shorten
 from cartstudio.wording.names import column_name, row_words, target_name
-from cartstudio.wording.numbers import decimal, percent
+from cartstudio.wording.numbers import percent
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.own_words import table_title
-from cartstudio.wording.profit import profit_sentence, stop_sentence
 from cartstudio.wording.report import data_lines
 from cartstudio.wording.rules import clause_for, condition_text
-from cartstudio.wording.segment_findings import wanted_cases
 from cartstudio.wording.segments import segment_chips
 from cartstudio.wording.values import class_name, share_of_class
 
@@ -137,8 +132,9 @@ def action(project: Project) -> Action:
     segments = project.segments
     if project.tree.leaf_count == 1:
         flagging = project.assessment.flagging
-        acting = flagging and words_for(project.tree).acting(project, flagging)
-        more = acting.sentences() if acting else data_lines(project)[1:]
+        more = data_lines(project)[1:]
+        if flagging and len(segments) >= flagging.fewest_segments:
+            more = words_for(project.tree).acting(project, flagging).sentences()
         told = " ".join([result_sentence(project), *more])
         return Action(_("The tree has no segments to tell apart"), [_card(project, 0, False)], told)
     if not segments.is_ranked:
@@ -155,9 +151,7 @@ def action(project: Project) -> Action:
         return Action(_("The highest segments"), cards, result_sentence(project))
     if top is None:
         return Action(_("The highest segments"), cards, _together(project, shown))
-    acting = words_for(project.tree).acting(project, top)
-    sentences = acting.sentences() if acting else [_reach(project, top), _profit(project, top)]
-    told = " ".join(filter(None, sentences))
+    told = " ".join(words_for(project.tree).acting(project, top).sentences())
     return Action(_("Where to act first"), cards, told)
 
 
@@ -168,7 +162,9 @@ def deck_reach(project: Project) -> str:
     top = project.assessment.top_segments
     if top is None or top.segments.wanted is None or project.assessment.flagging:
         return ""
-    return _reach(project, top) if top.catch and not _is_doubtful(project) else ""
+    if not top.catch or _is_doubtful(project):
+        return ""
+    return " ".join(words_for(project.tree).acting(project, top).sentences())
 
 
 def _largest_of_each_answer(segments: Segments) -> list[int]:
@@ -191,43 +187,6 @@ def _card(project: Project, at: int, is_taken: bool) -> Card:
     if mix := [] if segments.is_ranked else project.tree.node_value.mix(leaf):
         figure = ""
     return Card(leaf, segments.names.get(at, ""), figure, answer, rows, conditions, is_taken, mix)
-
-
-def _reach(project: Project, top: Flagging) -> str:
-    if top.count == 0:
-        return flagging_headline(top)
-    rows = row_words(project)
-    catch = top.catch or top.training_catch
-    where = _("on the training rows, which flatter the tree")
-    if top.catch and (score := project.assessment.score):
-        follows_priors = project.assessment.score_follows_priors
-        where = Where(score.basis, follows_priors, score.is_weighted).closing_for(rows)
-    held = ngettext(
-        "The top segment holds {rows} ({share}).",
-        "The top {count} segments hold {rows} ({share}).",
-        top.count,
-        rows=rows.counted(top.rows),
-        share=percent(top.share),
-    )
-    places = {"found": percent(catch.recall), "cases": wanted_cases(top.segments), "where": where}
-    lift = round(catch.recall / catch.flagged, 1) if catch.flagged else 0
-    finds = _("Reaching them finds {found} of {cases} {where}.", **places)
-    if lift > 1:
-        finds = _(
-            "Reaching them finds {found} of {cases} {where}: {lift} times as many as a random "
-            "pick.",
-            lift=decimal(lift, 1),
-            **places,
-        )
-    return f"{held} {finds}"
-
-
-def _profit(project: Project, top: Flagging) -> str:
-    """Where each row has its own value, the profit is that of a list ranked by expected gain."""
-    if curve := project.assessment.profit_curve:
-        other = _("A call list goes by each one's value rather than by whole segments.")
-        return f"{other} {stop_sentence(curve)}"
-    return profit_sentence(top.profit) if top.count else ""
 
 
 def _together(project: Project, shown: list[int]) -> str:

@@ -11,7 +11,7 @@ from cartstudio.wording.figures import figure_cells
 from cartstudio.wording.names import row_words
 from cartstudio.wording.numbers import percent, with_decimal_mark
 from cartstudio.wording.outcomes import words_for
-from cartstudio.wording.profit import money_sentences, profit_sentence
+from cartstudio.wording.profit import profit_sentence
 from cartstudio.wording.segments import segment_subject
 
 
@@ -33,11 +33,7 @@ def cut_off_text(project: Project) -> str:
     """A paragraph on the project's cut-off, with intervals where unseen rows give them."""
     assessment = project.assessment
     assert assessment.flagging is not None
-    if acting := words_for(project.tree).acting(project, assessment.flagging):
-        return " ".join(acting.sentences())
-    review = Review.of(project) if assessment.gains and assessment.score else None
-    sentences = flagging_sentences(assessment.flagging, review)
-    return " ".join([flagging_headline(assessment.flagging), *sentences, *money_sentences(project)])
+    return words_for(project.tree).acting(project, assessment.flagging).paragraph()
 
 
 def flagging_headline(flagging: Flagging) -> str:

@@ -10,22 +10,18 @@ from cartstudio.project.state import Project
 from cartstudio.tree.core.settings import Settings
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.evaluation.scores import Score
-from cartstudio.tree.explain.cut_off import CutOff
 from cartstudio.tree.growing.evidence import EvidenceRule
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.cut_off import cut_off_label
 from cartstudio.wording.lists import listing, name_title
 from cartstudio.wording.numbers import percent, with_decimal_mark
 from cartstudio.wording.outcomes import words_for
-from cartstudio.wording.profit import gain_definition
 from cartstudio.wording.scores import leak_warning
 from cartstudio.wording.screening import (
     measure_cells,
     result_sentences,
-    rule_sentence,
     screening_text,
 )
-from cartstudio.wording.segments import segment_subject
 from cartstudio.wording.settings import how_rows_count
 from cartstudio.wording.steps import filter_text
 
@@ -140,7 +136,9 @@ def _rules_of_evidence(model: Model) -> Iterator[str]:
 def _priors_and_costs(settings: Settings) -> Iterator[str]:
     if isinstance(settings.priors, Mapping):
         total = sum(settings.priors.values())
-        priors = [f"{name} {_number(share / total, 3)}" for name, share in settings.priors.items()]
+        priors = [
+            f"{name} {plain_number(share / total, 3)}" for name, share in settings.priors.items()
+        ]
         yield _("The priors were {priors}.", priors=listing(priors, most=_MOST_NAMED))
     elif settings.priors == "equal":
         yield _("The priors were equal.")
@@ -148,7 +146,7 @@ def _priors_and_costs(settings: Settings) -> Iterator[str]:
         costs = [
             _(
                 "{cost} for calling {truth} {answer}",
-                cost=_number(cost),
+                cost=plain_number(cost),
                 truth=str(a),
                 answer=str(b),
             )
@@ -199,7 +197,7 @@ def _how_sized(project: Project) -> str:
     if settings.prune == "none" or model.sequence.recommended is not None:
         return _("The tree was not pruned.")
     if settings.traits.prunes_itself:
-        factor = _number(settings.confidence)
+        factor = plain_number(settings.confidence)
         return _("Error-based pruning used a confidence factor of {factor}.", factor=factor)
     terms = words_for(project.tree).method_terms(settings)
     rule = {  # Here `auto` is that of a project that version 2.0.0 grew.
@@ -218,49 +216,9 @@ def _how_sized(project: Project) -> str:
 def _cut_off(project: Project) -> Iterator[str]:
     if (flagging := project.assessment.flagging) is None:
         return
-    name = segment_subject(flagging.segments)
-    if acting := words_for(project.tree).acting(project, flagging):
-        yield from (acting.aim(cut_off_label(flagging.cut_off)), *acting.sentences())
-        return
-    yield _aim(flagging.cut_off, name)
-    if not flagging.count:
-        yield _("It flags no rows.")
-        return
-    yield ngettext(
-        "It flags the {count} leaf with the highest probability of {answer}: {rows} ({share}).",
-        "It flags the {count} leaves with the highest probability of {answer}: {rows} ({share}).",
-        flagging.count,
-        answer=name,
-        rows=ngettext("{count} training row", "{count} training rows", flagging.rows),
-        share=percent(flagging.share),
+    yield from (
+        words_for(project.tree).acting(project, flagging).method(cut_off_label(flagging.cut_off))
     )
-    yield rule_sentence(flagging)
-
-
-def _aim(cut_off: CutOff, name: str) -> str:
-    if cut_off.by == "recall":
-        share = _number(cut_off.amount * 100, 3)
-        return _(
-            "A cut-off was set to find at least {number}% of all {answer}.",
-            number=share,
-            answer=name,
-        )
-    if cut_off.by == "chance":
-        return _(
-            "A cut-off was set at a probability of {answer} of at least {number}%.",
-            number=_number(cut_off.amount * 100, 3),
-            answer=name,
-        )
-    if cut_off.by == "profit" and cut_off.value_column:
-        aim = _("A cut-off was set for the most expected profit.")
-        return f"{aim} {gain_definition(cut_off)}"
-    if cut_off.by == "profit":
-        return _(
-            "A cut-off was set for the most profit, at {value} for a hit and {cost} for a contact.",
-            value=_number((cut_off.value or 0) * cut_off.success),
-            cost=_number(cut_off.cost or 0),
-        )
-    return _("A cut-off was set to flag about {rows}.", rows=cut_off_label(cut_off))
 
 
 def _validation(project: Project) -> Iterator[str]:
@@ -342,5 +300,5 @@ def _results(project: Project, score: Score, where: str) -> Iterator[str]:
     yield fit
 
 
-def _number(value: float, digits: int = 6) -> str:
+def plain_number(value: float, digits: int = 6) -> str:
     return with_decimal_mark(f"{value:.{digits}g}")

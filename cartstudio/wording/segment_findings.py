@@ -3,16 +3,12 @@
 import numpy as np
 
 from cartstudio.project.state import Project
-from cartstudio.tree.explain.cut_off import Flagging
-from cartstudio.tree.explain.segments import Segments
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.deck import filter_note
 from cartstudio.wording.finding import headline, leak_sentence
 from cartstudio.wording.lists import answer, listing
 from cartstudio.wording.names import row_words
-from cartstudio.wording.numbers import percent
 from cartstudio.wording.outcomes import words_for
-from cartstudio.wording.outcomes.classes.headlines import ClassHeadlines
 from cartstudio.wording.segments import ranking_note
 
 _MOST_ANSWERS = 4
@@ -24,8 +20,7 @@ def segments_headline(project: Project) -> str:
     if len(segments) == 1 or (score and score.is_chance):
         return headline(project)
     if (top := project.assessment.top_segments) is not None:
-        acting = words_for(project.tree).acting(project, top)
-        return acting.headline() if acting else _held(project, top)
+        return words_for(project.tree).acting(project, top).headline()
     words = words_for(project.tree)
     has_rows = segments.rows > 0
     leaves = segments.leaves[has_rows]
@@ -67,38 +62,3 @@ def segments_note(project: Project) -> str:
         notes.append(_("To rank the segments, choose a class to look for."))
     notes.append(ranking_note(segments))
     return " ".join(filter(None, notes))
-
-
-def wanted_cases(segments: Segments) -> str:
-    """The rows of the class that is looked for, as they are named after a share."""
-    assert segments.wanted is not None
-    return ClassHeadlines(segments.tree, segments.wanted).cases(segments.wanted)
-
-
-def _held(project: Project, top: Flagging) -> str:
-    """The share that is found is the one beside the list, which comes from unseen rows."""
-    if top.count == 0 and top.cut_off.by == "chance":
-        return _("No segment has so high a chance")
-    if top.count == 0:
-        return _("No segment pays for its contacts")
-    catch = top.catch or top.training_catch
-    places = {
-        "rows": row_words(project).counted(top.rows),
-        "share": percent(top.share),
-        "found": percent(catch.recall),
-        "cases": wanted_cases(top.segments),
-    }
-    if top.catch is None:
-        return ngettext(
-            "The top segment holds {rows} ({share}) and, in training, {found} of {cases}",
-            "The top {count} segments hold {rows} ({share}) and, in training, {found} of {cases}",
-            top.count,
-            **places,
-        )
-    return ngettext(
-        "The top segment holds {rows} ({share}), and can be expected to find {found} of {cases}",
-        "The top {count} segments hold {rows} ({share}), and can be expected to find {found} of "
-        "{cases}",
-        top.count,
-        **places,
-    )

@@ -10,6 +10,9 @@ import pandas as pd
 import pytest
 
 from cartstudio.batch import main
+from cartstudio.export.options import ExportOptions
+from cartstudio.export.web.page import page_html
+from cartstudio.progress import Progress
 from cartstudio.project.file.opening import open_project
 from cartstudio.project.file.saving import save_project
 from cartstudio.tree.explain.cells import value_of_groups
@@ -34,9 +37,14 @@ def test_the_sample_goes_from_its_headline_to_money_and_the_other_aim(user):
     user.click_node(int(user.project.segments.leaves[0]))
     assert "so +18.6 points (likely +14.4 to +22.6)" in user.texts()
     user.key(Key.Key_Escape)
+    page = page_html(user.project, user.state.view, ExportOptions(subject="page"), Progress())
+    assert '<span class="rows">27.1% v 18.7%</span>' in page
 
     acting = user.page("Segments").findChild(Acting)
-    assert acting.found.figure.text() == "615"  # This is 18.6% of 3,308 customers.
+    assert acting.found.figure.text() == "593"
+    assert "average +4.2 points, so totals are adjusted to the overall +3.5" in user.texts()
+    overall = user.tree.node_value.prediction[0]
+    assert acting.right.figure.text() == f"{overall * 12_000:.0f}" == "418"
 
     def prices(dialog):
         user.type(dialog.value, "40", within=dialog)
@@ -47,8 +55,10 @@ def test_the_sample_goes_from_its_headline_to_money_and_the_other_aim(user):
     flagging = user.project.assessment.flagging
     values, rows = user.project.segments.values, user.project.segments.rows
     assert flagging.count == 2
-    assert flagging.profit == pytest.approx((values[:2] * 40 - 0.5) @ rows[:2] / 12)
-    assert "Profit: 2,1" in acting.profit.text()
+    adjusted = values + overall - np.average(values, weights=rows)
+    earned = (adjusted[:2] * 40 - 0.5) @ rows[:2]
+    assert flagging.profit == pytest.approx((earned - flagging.optimism) / 12)
+    assert "after allowing for luck in placing the line" in acting.profit.text()
 
     user.choose(user.space.question.looking_for, "a fall")
     assert user.project.segments.values.tolist() == pytest.approx(values[::-1])
@@ -56,7 +66,7 @@ def test_the_sample_goes_from_its_headline_to_money_and_the_other_aim(user):
     assert "harms segment 3" in score_line(user.project)
     assert "where it raises Bought" in score_line(user.project)
     assert "fewer cases of Bought" in user.texts()
-    assert (acting.right.figure.text(), "extra, if you act on all" in user.texts()) == ("498", True)
+    assert (acting.right.figure.text(), "extra, if you act on all" in user.texts()) == ("418", True)
     user.undo()
     assert user.space.question.looking_for.currentText() == "a rise"
 
@@ -141,7 +151,8 @@ def test_a_saved_tree_its_query_and_its_call_list_give_the_same_effects(tmp_path
     calls = pd.read_csv(paths["calls.csv"])
     assert len(calls) == (effects < -0.8).sum() > 0 and calls.prediction.max() < -0.8
     extra = json.loads(paths["a.json"].read_text("utf-8"))["cut_off"]["extra"]
-    assert extra["value"] == pytest.approx(-calls.prediction.sum(), rel=1e-3)
+    adjusted = calls.prediction + whole.tree.node_value.prediction[0] - effects.mean()
+    assert extra["value"] == pytest.approx(-adjusted.sum(), rel=1e-3)
 
 
 def test_one_box_has_one_figure_everywhere_and_counts_money_on_everyone(user, tmp_path):

@@ -146,6 +146,8 @@ def _box(project: Project, ranked: Project, node: int, fill: str) -> Markup:
         tag("span.question", *question),
         tag("span.figures", tag("span.figure", figure), " ", tag("span.rows", rows.counted(count))),
     ]
+    if count and (detail := words_for(tree).box_detail(node)):
+        lines.append(tag("span.rows", detail))
     shared = {
         "id": f"node{node}",
         "title": whole,

@@ -1,8 +1,9 @@
-"""The words for a cut-off that counts what acting changes, rather than the rows that it finds."""
+"""What each kind of outcome must be able to say about a cut-off."""
 
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
+from cartstudio.wording.catalogue import _
 from cartstudio.wording.charts import Chart
 
 
@@ -38,6 +39,20 @@ class ActingWords(ABC):
     def sentences(self) -> list[str]:
         """The whole account, for a slide or a report."""
 
+    def remarks_hint(self) -> str:
+        return " ".join(self.sentences())
+
+    def paragraph(self) -> str:
+        """The account of a cut-off that the user has set, with every interval."""
+        return " ".join(self.sentences())
+
+    def method(self, label: str) -> list[str]:
+        """The cut-off in a journal's section on methods."""
+        return [self.aim(label), *self.sentences()]
+
+    def prices_hint(self) -> str:
+        return _("What a result is worth, and what a contact costs")
+
     @abstractmethod
     def aim(self, label: str) -> str:
         """What the user asked for, with any amounts. `label` names the cut-off."""
@@ -51,8 +66,8 @@ class ActingWords(ABC):
         """See `Prices`."""
 
     @abstractmethod
-    def chart(self) -> Chart:
-        """The gains curve, with the cut-off marked."""
+    def chart(self) -> Chart | None:
+        """The gains curve with the cut-off marked, unless it takes a `Review`, which is slow."""
 
     @abstractmethod
     def summary(self) -> dict[str, object]:

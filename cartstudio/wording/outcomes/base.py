@@ -167,6 +167,10 @@ class OutcomeWords(ABC):
     ) -> tuple[str, str]:
         """The bold and the plain words in a compact box. `fitted` cuts a name to its room."""
 
+    def box_detail(self, node: int) -> str:
+        """Any figures that `in_brief` rests on, for a line of their own."""
+        return ""
+
     # Segments
 
     @abstractmethod
@@ -198,9 +202,9 @@ class OutcomeWords(ABC):
         """What a reader of the list of segments must know first."""
         return ""
 
-    def acting(self, project: Project, top: Flagging) -> ActingWords | None:
-        """The words for a cut-off, unless they are those of a class that is found."""
-        return None
+    def acting(self, project: Project, top: Flagging) -> ActingWords:
+        """The words for a cut-off. Only an outcome that `can_flag` is asked for them."""
+        raise NotImplementedError
 
     # New rows
 

@@ -18,15 +18,11 @@ from cartstudio.ui.widgets.controls import Line, Sentences, button, label, tip
 from cartstudio.ui.widgets.layouts import Grow, row, stack
 from cartstudio.wording.catalogue import _
 from cartstudio.wording.charts import Chart, Scale
-from cartstudio.wording.cut_off import cut_off_remarks, flagging_sentences
 from cartstudio.wording.figures import review_chart
-from cartstudio.wording.lists import quoted
 from cartstudio.wording.names import row_words
-from cartstudio.wording.numbers import percent, whole
+from cartstudio.wording.numbers import whole
 from cartstudio.wording.outcomes import words_for
-from cartstudio.wording.outcomes.acting import ActingWords
-from cartstudio.wording.profit import profit_chart, profit_sentence, stop_sentence
-from cartstudio.wording.segments import segment_subject
+from cartstudio.wording.profit import profit_chart, stop_sentence
 
 
 class _Figure(QWidget):
@@ -56,7 +52,7 @@ class Acting(QWidget):
         self.found = _Figure()
         self.right = _Figure()
         self.remarks = Sentences("small")
-        self.remarks.setFixedHeight(46)
+        self.remarks.setFixedHeight(62)
         self.curve = ReviewChart(_("Gains curve, on unseen rows"), state.document)
         self.curve.setMinimumHeight(130)
         self.curve.told.connect(self._tell)
@@ -80,40 +76,22 @@ class Acting(QWidget):
         self.reached.say(whole(top.rows), noun, about)
         has_prices = top.cut_off.cost is not None
         self._money.setText(_("Change the amounts…") if has_prices else _("Count money instead…"))
-        if acting := words_for(project.tree).acting(project, top):
-            self._show_acting(project, acting)
-            return
-        self._show_figures(project, top)
-        if project.assessment.value_column:
+        acting = words_for(project.tree).acting(project, top)
+        for place, figure in zip((self.found, self.right), acting.figures(), strict=True):
+            place.say(*figure)
+        self.remarks.say(acting.remarks(), acting.remarks_hint())
+        chart = acting.chart()
+        if chart is None and project.assessment.value_column:
             self._show_profit(project, top)
             return
         self.curve.setAccessibleName(_("Gains curve, on unseen rows"))
-        about = _("What each hit is worth, and what a contact costs")
-        self.profit.setText(profit_sentence(top.profit) or about)
-        self._show_curve(project)
-
-    def _show_acting(self, project: Project, acting: ActingWords) -> None:
-        """These figures follow from the segments' own, so they need no job."""
+        self.profit.setText(acting.profit() or acting.prices_hint())
+        if chart is None:
+            self._show_curve(project)
+            return
         self._runner.cancel()
         self._drawn = None
-        for place, figure in zip((self.found, self.right), acting.figures(), strict=True):
-            place.say(*figure)
-        self.remarks.say(acting.remarks(), " ".join(acting.sentences()))
-        about = _("What a result is worth, and what a contact costs")
-        self.profit.setText(acting.profit() or about)
-        self.curve.setAccessibleName(_("Gains curve, on unseen rows"))
-        self.curve.show_review(None, replace(acting.chart(), caption=""))
-
-    def _show_figures(self, project: Project, top: Flagging) -> None:
-        catch = top.catch or top.training_catch
-        answer = quoted(segment_subject(project.segments))
-        taken = catch.hits + catch.false_alarms
-        found = _("of all {answer} found", answer=answer)
-        self.found.say(percent(catch.recall), found, _("Sensitivity, or recall"))
-        right = percent(catch.hits / taken) if taken else "–"
-        term = _("Positive predictive value, or precision")
-        self.right.say(right, _("of them are {answer}", answer=answer), term)
-        self.remarks.say(cut_off_remarks(project, top), " ".join(flagging_sentences(top)))
+        self.curve.show_review(None, replace(chart, caption=""))
 
     def _show_profit(self, project: Project, top: Flagging) -> None:
         """The profit curve ranks single rows, so it stays as it is when the line moves."""

@@ -90,7 +90,9 @@ class CutOffFields(QWidget):
 
     def ask_prices(self) -> None:
         project = self._document.project
-        dialog = ProfitDialog(self, project)
+        if (top := project.assessment.top_segments) is None:
+            return
+        dialog = ProfitDialog(self, project, top)
         if dialog.ask():
             self._document.set_cut_off(dialog.cut_off)
 

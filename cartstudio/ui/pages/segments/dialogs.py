@@ -4,17 +4,15 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from cartstudio.project.row_values import value_columns
 from cartstudio.project.state import Project
-from cartstudio.tree.explain.cut_off import CutOff
+from cartstudio.tree.explain.cut_off import CutOff, Flagging
 from cartstudio.ui.dialogs.dialog import Dialog, form
 from cartstudio.ui.widgets.controls import Choice, label, named
 from cartstudio.ui.widgets.layouts import resize_to_fit, stack
 from cartstudio.ui.widgets.number_box import NumberBox
 from cartstudio.wording.catalogue import _
-from cartstudio.wording.lists import quoted, shorten
+from cartstudio.wording.lists import shorten
 from cartstudio.wording.names import readable_names
 from cartstudio.wording.outcomes import words_for
-from cartstudio.wording.outcomes.acting import Prices
-from cartstudio.wording.segments import segment_subject
 
 
 class NameDialog(Dialog):
@@ -27,10 +25,10 @@ class NameDialog(Dialog):
 
 
 class ProfitDialog(Dialog):
-    def __init__(self, parent: QWidget, project: Project) -> None:
+    def __init__(self, parent: QWidget, project: Project, top: Flagging) -> None:
         super().__init__(parent, _("Count money"))
         old = project.cut_off or CutOff("share", 1.0)
-        prices = _prices(project)
+        prices = words_for(project.tree).acting(project, top).prices()
         shown = readable_names(tuple(project.source.readings))
         columns = value_columns(project.source, project.tree.schema.target.name)
         choices = [(_("The same for every row"), None), *((shown[name], name) for name in columns)]
@@ -74,16 +72,3 @@ class ProfitDialog(Dialog):
 
     def _show_amount(self) -> None:
         self._form.setRowVisible(self.value, self.column.chosen is None)
-
-
-def _prices(project: Project) -> Prices:
-    top = project.assessment.top_segments
-    if top and (acting := words_for(project.tree).acting(project, top)):
-        return acting.prices()
-    about = _(
-        "A hit is a row that you act on and that really is {answer}. Give what one is worth, "
-        "or choose a column with each row's own value. If one call in five wins that value, "
-        "the rate of success is 20%. Every row that you act on costs a contact.",
-        answer=quoted(segment_subject(project.segments)),
-    )
-    return Prices(about, _("Value of a hit"), 100, has_rate=True)

@@ -13,6 +13,7 @@ from cartstudio.tree.evaluation.class_scores import ClassScore
 from cartstudio.tree.evaluation.figures import ScoredRows
 from cartstudio.tree.evaluation.scores import TOP_SHARE, Score
 from cartstudio.tree.evaluation.unseen import Lead
+from cartstudio.tree.explain.cut_off import Flagging
 from cartstudio.tree.explain.split_arithmetic import (
     MOST_TERMS,
     gain_for_each_row,
@@ -33,6 +34,7 @@ from cartstudio.wording.lists import answer
 from cartstudio.wording.names import readable
 from cartstudio.wording.numbers import decimal, percent
 from cartstudio.wording.outcomes import arithmetic as sums
+from cartstudio.wording.outcomes.acting import ActingWords
 from cartstudio.wording.outcomes.base import MethodTerms
 from cartstudio.wording.outcomes.classes.headlines import ClassHeadlines
 from cartstudio.wording.outcomes.classes.nodes import ClassNodeWords
@@ -199,6 +201,12 @@ class ClassWords(ClassNodeWords):
             return roc_chart(tally, wanted, name, catch)
         make = {"gains": gains_chart, "lift": lift_chart}[kind]
         return make(review.tally_by_segment(), wanted, name, catch)
+
+    def acting(self, project: Project, top: Flagging) -> ActingWords:
+        # The words for figures and segments stand on these, so they cannot be imported first.
+        from cartstudio.wording.outcomes.classes.acting import HitActing
+
+        return HitActing(project, top)
 
     def headlines(self, focus: int | None) -> Headlines:
         return ClassHeadlines(self.tree, focus)

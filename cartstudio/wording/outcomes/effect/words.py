@@ -23,7 +23,6 @@ from cartstudio.wording.catalogue import _, ngettext, pgettext
 from cartstudio.wording.charts import Chart, Scale
 from cartstudio.wording.numbers import decimal, percent
 from cartstudio.wording.outcomes import arithmetic as sums
-from cartstudio.wording.outcomes.acting import ActingWords
 from cartstudio.wording.outcomes.base import MethodTerms
 from cartstudio.wording.outcomes.effect.acting import EffectActing
 from cartstudio.wording.outcomes.effect.headlines import EffectHeadlines
@@ -141,6 +140,9 @@ class EffectWords(NumberWords):
         arms = self._arms(node) if self.tree.rows[node] else _("no rows")
         return self.answer(node), f"· {arms}"
 
+    def box_detail(self, node: int) -> str:
+        return self._arms(node)
+
     def _arms(self, node: int) -> str:
         # Translators: the treated and the control group's figures, in a small box.
         return _("{treated} v {control}", **self.terms.levels(node))
@@ -160,6 +162,9 @@ class EffectWords(NumberWords):
     def ranking_note(self, segments: Segments) -> str:
         return self.terms.basis() if len(segments) > 1 else ""
 
+    def bars_note(self, focus: int | None) -> str:
+        return _("Each thin line is a likely range.")
+
     def segments_warning(self, segments: Segments) -> str:
         return self.terms.not_random() or self.terms.harm(segments)
 
@@ -171,7 +176,7 @@ class EffectWords(NumberWords):
             "was treated."
         )
 
-    def acting(self, project: Project, top: Flagging) -> ActingWords:
+    def acting(self, project: Project, top: Flagging) -> EffectActing:
         return EffectActing(project, top)
 
     # New rows
