@@ -17,7 +17,7 @@ from cartstudio.data.checks.counts_and_weights import (
 )
 from cartstudio.data.checks.groups import repeated_identifiers
 from cartstudio.data.checks.identifiers import identifier_reason
-from cartstudio.data.checks.questions import questions_about
+from cartstudio.data.checks.questions import during_follow_up, questions_about
 from cartstudio.data.checks.roles import REASONS, SETTING_OF_ROLE, ColumnRole, Role, Roles
 from cartstudio.data.checks.screening import (
     SAMPLE_ROWS,
@@ -46,6 +46,7 @@ _LAST_RESORTS = {
     "checkup.multiple_of_target": "checkup.needed_leak",
     "checkup.follow_up_time": "checkup.needed_leak",
     "checkup.ends_follow_up": "checkup.needed_leak",
+    "checkup.during_follow_up": "checkup.needed_leak",
     "checkup.clock": "checkup.needed_clock",
     "checkup.numbers_rows": "checkup.needed_numbers",
 }
@@ -281,7 +282,8 @@ def _leaks(
     if target is None or not names:
         return {}
     if (rows := _rows_that_count(frame, reasons, choices)) is not None:
-        frame = frame[[target, *names]].take(rows)
+        durations = [name for name, role in choices.roles.items() if role == "duration"]
+        frame = frame[[target, *names, *filter(frame.__contains__, durations)]].take(rows)
     return _other_questions(frame, target, names, choices, leaks_among(frame, target, names))
 
 
@@ -300,4 +302,12 @@ def _other_questions(
             reasons[question.column] = "checkup.follow_up_time"
         elif is_open:
             reasons.setdefault(question.column, "checkup.likely_treatment")
+    chosen = [name for name, role in choices.roles.items() if role == "duration" and name in frame]
+    found = [name for name, reason in reasons.items() if reason == "checkup.follow_up_time"]
+    if "checkup.ends_follow_up" in reasons.values():
+        found.append(target)
+    for duration in chosen or found:
+        others = [name for name in names if name != duration and not _is_aside(name, reasons)]
+        later = during_follow_up(frame, duration, others)
+        reasons |= dict.fromkeys(later, "checkup.during_follow_up")
     return reasons

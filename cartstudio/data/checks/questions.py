@@ -1,6 +1,6 @@
 """Whether a table looks made for another question: when an event comes, or what a treatment does.
 
-Both checks read a fixed sample, so a large table takes no longer than a small one.
+The checks read a fixed sample, so a large table takes no longer than a small one.
 """
 
 from collections.abc import Sequence
@@ -25,6 +25,7 @@ _SURE_Z = 3.0
 _SOONER = 0.57  # This is the chance that an event's time is below that of a row without one.
 _MUCH_SOONER = 0.72
 _SKEWED = 0.6  # Times that spread evenly from zero have a coefficient of variation of 0.58.
+_PAST_BY_CHANCE = 15  # Chance would put this many times more values past the follow-up's end.
 _LEAST_ARM = 0.03
 _MOST_COMPARED = 40
 _APART = 0.1  # The arms differ in a column if their correlation with it is sure and this large.
@@ -54,6 +55,29 @@ def questions_about(frame: pd.DataFrame, target: str, names: Sequence[str]) -> l
         found += [q for name in events for q in _follow_ups(sample, name, [target]) if q.is_sure]
     found += _treatments(sample, target, names)
     return sorted(found, key=lambda question: not question.is_sure)
+
+
+def during_follow_up(frame: pd.DataFrame, duration: str, names: Sequence[str]) -> list[str]:
+    """The columns that time something within the follow-up, such as a relapse or a transplant.
+
+    Such a time never passes the row's own follow-up, though it often passes that of other rows.
+    A row had to last to have one, so splitting on it gives immortal time bias."""
+    sample = _Sample(frame)
+    if not sample.is_length(duration):
+        return []
+    ends = sample.values(duration)
+    ranked = np.sort(ends[~np.isnan(ends)])
+    found = []
+    for name in filter(sample.is_length, names):
+        is_known = ~np.isnan(ends + sample.values(name))
+        times = sample.values(name)[is_known]
+        if len(pd.unique(times)) < _FEWEST_TIMES:
+            continue
+        by_chance = np.searchsorted(ranked, times).sum() / len(ranked)
+        past = np.count_nonzero(times > ends[is_known])
+        if by_chance >= _PAST_BY_CHANCE * (past + 1):
+            found.append(name)
+    return found
 
 
 def could_be(

@@ -28,6 +28,7 @@ _LEAKS: dict[str, Role] = {
     "checkup.shares_source": "aside",
     "checkup.follow_up_time": "aside",
     "checkup.ends_follow_up": "aside",
+    "checkup.during_follow_up": "aside",
     "checkup.matches_target": "predictor",
     "checkup.nearly_target": "predictor",
     "checkup.telling_blanks": "predictor",

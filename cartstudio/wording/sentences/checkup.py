@@ -77,6 +77,10 @@ SENTENCES: dict[str, Sentence] = {
         "aside. To allow for that, predict it, with {target} as the follow-up time (duration).",
         target=named,
     ),
+    "during_follow_up": Sentence(
+        "{column} never runs past the end of the follow-up, so it seems to be known only "
+        "afterwards; it is set aside."
+    ),
     "likely_treatment": Sentence(
         "{column} looks like the groups of a trial. To find for whom it changes {target}, name it "
         "as the treatment.",

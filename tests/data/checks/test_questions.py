@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from cartstudio import grow
+from cartstudio import Settings, grow
 from cartstudio.data.checks.questions import questions_about
 
 
@@ -88,3 +88,14 @@ def test_a_control_group_is_offered_its_effect_and_sex_is_not():
     assert asked(cases, "cured") == []
     by_need = coded.assign(treated=(coded.age + 4 * coded.nodes > 78).astype(int))
     assert asked(by_need, "cured") == []
+
+
+@pytest.mark.parametrize("settings", [{}, {"duration": "futime"}])
+def test_the_time_of_a_later_event_is_set_aside_but_a_small_baseline_value_is_not(settings):
+    frame = follow_up()
+    transplant = np.random.default_rng(2).uniform(1, 600, len(frame)).round()
+    frame["transplant"] = np.where(transplant <= frame.futime, transplant, np.nan)
+    frame["platelets"] = transplant
+    tree = grow(frame, "status", Settings(**settings))
+    assert [column.name for column in tree.schema.columns] == ["nodes", "age", "sex", "platelets"]
+    assert any("transplant" in str(each) and "afterwards" in str(each) for each in tree.notices)
