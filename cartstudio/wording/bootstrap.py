@@ -1,5 +1,7 @@
 """How often a tree's splits and columns come back on resampled rows."""
 
+import numpy as np
+
 from cartstudio.tree.bootstrap import RESAMPLES, Recurrence, SplitStability, usual_range
 from cartstudio.tree.core.columns import Column
 from cartstudio.tree.core.tree import Schema, Tree
@@ -67,5 +69,7 @@ def _how_often(count: int) -> str:
 
 
 def _range_of(column: Column, thresholds: list[float]) -> str:
+    if column.is_whole:  # The tree writes a cut between 3 and 4 as "≤ 3".
+        thresholds = np.floor(thresholds).tolist()
     ends = usual_range(thresholds)
     return range_text(*(quantity_text(column, end) for end in ends)) if ends else ""

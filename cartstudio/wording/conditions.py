@@ -17,6 +17,8 @@ from cartstudio.wording.values import flag_text, quantity_text, range_text, valu
 # Files and Python get "real" names and bare numbers (MonthlyCharges ≤ 120).
 Style = Literal["signs", "prose", "real"]
 
+_ROUND = 1000
+
 
 class Clause(NamedTuple):
     """A condition in words. One that has alternatives needs brackets beside another."""
@@ -79,8 +81,11 @@ def is_on_side(
         return equals(name, flag_text(is_high))
     sign = ">" if is_high else "≤"
     if column.is_whole:
-        sign = "≥" if is_high else "≤"
-        threshold = math.floor(threshold) + float(is_high)
+        threshold = float(math.floor(threshold))
+        # A round cut stays round: `> 50,000`, and not `≥ 50,001`.
+        if is_high and (threshold % _ROUND or not threshold):
+            sign = "≥"
+            threshold += 1
     value = _written(column, threshold, style)
     if style == "prose" and name is not None:
         return Clause(_compares_in_prose(name, column, sign, value))

@@ -69,3 +69,10 @@ def test_a_polish_time_is_inflected(monkeypatch):
     months = Times(Target("y", (), duration=Column("Miesiące umowy", "number"), horizon=3))
     told = [months.length(3), months.moment(3), months.moment(1), months.length(2.5)]
     assert told == ["3 miesiące", "3 miesięcy", "1 miesiąca", "2,5 miesiąca"]
+
+
+def test_a_round_cut_of_whole_numbers_stays_round():
+    frame = pd.DataFrame({"x": [100, 900, 40_000, 60_000] * 20, "y": list("abbc") * 20})
+    column = grow(frame, "y").schema.columns[0]
+    told = [say.is_on_side(None, column, cut, True).text for cut in (0.5, 500, 50_000)]
+    assert told == ["≥ 1", "≥ 501", "> 50,000"]

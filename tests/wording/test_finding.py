@@ -43,9 +43,7 @@ def churn():
 
 
 def test_a_rare_class_in_a_large_table_is_told_by_its_likeliest_rows(churn):
-    assert (
-        headline(churn) == "Churn is 80% where Monthly bill is $1,001 or more, against 8% overall"
-    )
+    assert headline(churn) == "Churn is 80% where Monthly bill is over $1,000, against 8% overall"
     line = "The likeliest 20% hold 100% of all Churn, on customers it had not seen."
     assert score_line(churn) == line
 
