@@ -163,3 +163,21 @@ def test_like_columns_ranges_and_dates_come_back_as_they_were_set(user, tmp_path
         user.space.preparing.change(at)
         user.settle()
     assert tuple(shown) == user.project.source.steps
+
+
+def test_a_yes_or_no_column_is_filtered_by_its_value_and_blank_answers_are_told_once(
+    user, tmp_path
+):
+    frame = pd.DataFrame({"smokes": [0, 1] * 30, "age": [20, 30, 70] * 20, "y": list("aab") * 20})
+    frame.loc[:2, "y"] = None
+    user.open_frame(frame, tmp_path)
+    told = user.texts(user.page("Data"))
+    assert "is blank in 3 rows" in told and "left out of growing" not in told
+
+    def smokers(dialog):
+        user.choose(dialog.rows[0].column, "smokes", within=dialog)
+        user.type(dialog.rows[0].number, "1", within=dialog)
+        user.press("Keep these rows", within=dialog)
+
+    user.prepare("Filter rows", answers=[smokers])
+    assert "Only rows where smokes is 1" in user.texts()

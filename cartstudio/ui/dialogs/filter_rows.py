@@ -113,6 +113,9 @@ class ConditionRow(QWidget):
                 if reading.kind == "date"
                 else ""
             )
+            if reading.is_indicator and not column.has_categories:
+                self.comparison.choose("=")
+                self.number.setPlaceholderText(_("1 or 0"))
             if column.has_categories:
                 self._list_values(name, start.values if start else ())
             if start:

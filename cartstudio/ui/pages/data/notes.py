@@ -122,6 +122,8 @@ class Notes:
 
     def _on_growing(self) -> Iterator[Note]:
         for remark in self._project.source.remarks:
+            if remark.kind == "growing.blank_targets" and self._tells_blanks(remark):
+                continue
             action = remark.remedy_text
             is_not_random = remark.kind == "treatment.not_random"
             change = None
@@ -134,6 +136,12 @@ class Notes:
         growth = self._project.growth
         for notice in growth.test.notices if growth and growth.test else ():
             yield Note(_("In the test file: {notice}", notice=self._text(notice)))
+
+    def _tells_blanks(self, remark: Notice[Any]) -> bool:
+        """Whether the note on the target's blanks, which can show the rows, says as much."""
+        target = self._recipe.target
+        blanks = len(_blank_rows(self._recipe.table, target))
+        return remark.column == target and remark.facts["count"] == blanks
 
     def _on_roles(self) -> Iterator[Note]:
         growth = self._project.growth
