@@ -17,12 +17,17 @@ from cartstudio.wording.charts import Chart, Scale
 from cartstudio.wording.lists import joined
 from cartstudio.wording.numbers import decimal, percent, whole
 from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.values import sought_name
 
 
 def figure_cells(review: Review) -> dict[str, list[str]]:
     """The plain name, the technical term, the value and the interval, by each figure's key."""
     words = words_for(review.project.tree)
     names = words.figure_names(review.wanted)
+    if "ppv" in names and review.wanted is not None and review.flagged is None:
+        sought = sought_name(review.project.tree.schema.target, review.wanted)
+        names["ppv"] = _("Right when it says {answer}", answer=sought), names["ppv"][1]
+        names["npv"] = _("Right when it says otherwise"), names["npv"][1]
     cells = {}
     for figure in review.figures:
         text = partial(words.figure_value, figure.key)

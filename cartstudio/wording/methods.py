@@ -1,19 +1,23 @@
 """How a tree was grown and checked, in the field's own terms."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
 from cartstudio import __version__
+from cartstudio.data.steps import NewColumn, Recode, steps_behind
+from cartstudio.project.review import Review
 from cartstudio.project.screening import Screening
 from cartstudio.project.state import Project
 from cartstudio.tree.core.settings import Settings
+from cartstudio.tree.evaluation.class_scores import ClassScore
 from cartstudio.tree.evaluation.model import Model
 from cartstudio.tree.evaluation.scores import Score
 from cartstudio.tree.growing.evidence import EvidenceRule
 from cartstudio.wording.catalogue import _, ngettext
 from cartstudio.wording.cut_off import cut_off_label
-from cartstudio.wording.lists import listing, name_title
+from cartstudio.wording.figures import figure_cells
+from cartstudio.wording.lists import listing, name_title, named, quoted
 from cartstudio.wording.numbers import percent, with_decimal_mark
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.scores import leak_warning
@@ -21,6 +25,7 @@ from cartstudio.wording.screening import (
     measure_cells,
     result_sentences,
     screening_text,
+    training_sentence,
 )
 from cartstudio.wording.settings import how_rows_count
 from cartstudio.wording.steps import filter_text
@@ -58,7 +63,7 @@ def _data(project: Project) -> Iterator[str]:
     yield _(
         "A {kind} for {column} was grown on {rows}.",
         kind=words.tree_kind(),
-        column=name_title(tree.schema.target.name),
+        column=_in_prose(tree.schema.target.name),
         rows=words.make_up(0),
     )
     if project.has_rows:  # A tree that was saved alone may keep only the columns that it uses.
@@ -67,8 +72,7 @@ def _data(project: Project) -> Iterator[str]:
             "There were {count} candidate predictors.",
             len(tree.schema.columns),
         )
-    if rows := filter_text(project.source.stated_filter):
-        yield _("The analysis took {filter}.", filter=rows)
+    yield from _preparing(project)
     data = project.source.data
     if data and (blank := data.rows_counted(np.flatnonzero(data.classes < 0))):
         yield ngettext(
@@ -77,6 +81,43 @@ def _data(project: Project) -> Iterator[str]:
             blank,
         )
     yield from how_rows_count(project.source.roles)
+
+
+def _preparing(project: Project) -> Iterator[str]:
+    """A step's own values are not told, as one may point to a single row."""
+    source = project.source
+    if rows := filter_text(source.stated_filter):
+        yield _("The analysis took {filter}.", filter=rows)
+        if source.table is not None and not source.roles.counts:
+            read = len(source.table.raw.frame)
+            yield ngettext(
+                "That excluded {excluded} of the file's {count} row.",
+                "That excluded {excluded} of the file's {count} rows.",
+                read,
+                excluded=read - len(source.table.frame),
+            )
+    schema = project.tree.schema
+    steps = steps_behind(source.steps, [schema.target.name, *(c.name for c in schema.columns)])
+    recoded = [name for step in steps if isinstance(step, Recode) for name in step.columns]
+    if recoded:
+        yield _("The values of {columns} were recoded.", columns=_listed(recoded))
+    for step in steps:
+        if isinstance(step, NewColumn):
+            yield _(
+                "The column {column} was derived from {columns}.",
+                column=named(step.name),
+                columns=_listed(step.columns),
+            )
+
+
+def _listed(names: Iterable[str]) -> str:
+    return listing(list(map(_in_prose, dict.fromkeys(names))), most=_MOST_NAMED)
+
+
+def _in_prose(name: str) -> str:
+    """A survey's heading may be a whole question, which would run into the sentence."""
+    title = name_title(name)
+    return quoted(title, len(title)) if title.count(" ") > 2 or "?" in title else title
 
 
 def _growing(project: Project) -> Iterator[str]:
@@ -160,7 +201,7 @@ def _size(project: Project) -> Iterator[str]:
     yield _how_sized(project)
     if project.is_edited:
         yield _("It was then edited by hand.")
-    if used := [name_title(tree.schema.columns[at].name) for at in tree.ranked_columns]:
+    if used := [_in_prose(tree.schema.columns[at].name) for at in tree.ranked_columns]:
         yield ngettext(
             "It has {count} leaf and uses {columns}.",
             "It has {count} leaves and uses {columns}.",
@@ -228,6 +269,7 @@ def _validation(project: Project) -> Iterator[str]:
             yield _("The edited tree was not validated, so its figures are of the training rows.")
         else:
             yield _("The tree was not validated, so its figures are of the training rows.")
+        yield training_sentence(project)
         return
     validation = project.growth.model.validation if project.growth else None
     folds = _("cross-validation")
@@ -298,6 +340,10 @@ def _results(project: Project, score: Score, where: str) -> Iterator[str]:
         )
         yield from result_sentences(screening)
     yield fit
+    if project.has_rows and isinstance(score, ClassScore) and score.auc is not None:
+        cells = figure_cells(Review.of(project, score.looking_for))
+        if "auc" in cells and (interval := cells["auc"][-1]):
+            yield _("The 95% CI of the area under the curve was {range}.", range=interval)
 
 
 def plain_number(value: float, digits: int = 6) -> str:

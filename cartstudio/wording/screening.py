@@ -15,7 +15,7 @@ from cartstudio.tree.explain.cut_off import Flagging
 from cartstudio.wording.catalogue import _, ngettext, pgettext
 from cartstudio.wording.figures import value_and_interval
 from cartstudio.wording.names import target_name
-from cartstudio.wording.numbers import decimal, whole
+from cartstudio.wording.numbers import decimal, percent, whole
 from cartstudio.wording.outcomes import words_for
 from cartstudio.wording.rules import conditions_in_prose
 from cartstudio.wording.segments import segment_subject
@@ -62,16 +62,37 @@ def _whole_branches(tree: Tree, is_chosen: Flags) -> Ints:
     return nodes[np.argsort(tree.depth[nodes], kind="stable")]
 
 
+def training_sentence(project: Project) -> str:
+    """Say how any cut-off does on the training rows, for a tree that no others have tested."""
+    if not Screening.suits(project):
+        return ""
+    assert project.assessment.flagging is not None
+    catch = project.assessment.flagging.training_catch
+    others = catch.passed + catch.false_alarms
+    return _(
+        "On the training rows, which flatter the rule, sensitivity was {sensitivity} and "
+        "specificity {specificity}.",
+        sensitivity=percent(catch.recall),
+        specificity=percent(catch.passed / others if others else 0.0),
+    )
+
+
 def figure_notes(project: Project) -> list[str]:
-    """Say what a journal's figure says about its counts, and about the leaves that a
-    cut-off flags.
-    """
+    """Explain a journal figure's marks, as it must be read without the program."""
+    notes = _notes_on_figures(project)
+    if project.tree.nodes["edited"].any():
+        notes.append(_("“Edited”: the branches from that box were set or removed by hand."))
+    return notes
+
+
+def _notes_on_figures(project: Project) -> list[str]:
     flagging = project.assessment.flagging
+    own = words_for(project.tree).counts_note(project.segments.wanted)
     if flagging is None or not flagging.count:
-        return words_for(project.tree).counts_note()
+        return own
     marks = _("Flagged leaves have a heavy outline and a filled number, which is their rank.")
     if not Screening.suits(project):
-        return [marks, *words_for(project.tree).counts_note()]
+        return [marks, *own]
     counts = _("Counts: training rows by {column}", column=target_name(project.tree))
     return [rule_sentence(flagging), marks, counts]
 

@@ -210,7 +210,11 @@ def test_every_export_states_the_filter(qapp, project, name, tmp_path):
 
 
 def test_the_methods_paragraph_states_the_filter(project):
-    assert "took only rows where region is North." in methods_paragraph(project)
+    methods = methods_paragraph(project)
+    assert "took only rows where region is North." in methods
+    assert f"excluded {400 - project.tree.rows[0]} of the file's 400 rows" in methods
+    assert "values of answer and secret were recoded" in methods
+    assert "“nights” was derived from week and weekend" in methods
 
 
 def test_exported_rows_state_the_filter(project):

@@ -336,7 +336,7 @@ class OutcomeWords(ABC):
     def rule_columns(self) -> dict[str, str]:
         """The headings over a rule's figures in a workbook, each with its number format."""
 
-    def counts_note(self) -> list[str]:
+    def counts_note(self, focus: int | None) -> list[str]:
         """What a journal's figure says of the counts in its boxes, if they have any."""
         return []
 

@@ -173,6 +173,10 @@ class OrderedWords(ClassWords):
     def headlines(self, focus: int | None) -> Headlines:
         return OrderedHeadlines(self.tree, focus)
 
+    def counts_note(self, focus: int | None) -> list[str]:
+        median = _("Each leaf ends with its median class and its total number of rows.")
+        return [*super().counts_note(focus), *([median] if focus is None else [])]
+
     def method_terms(self, settings: Settings) -> MethodTerms:
         loss = _("absolute error in steps")
         return MethodTerms(_("least squares on the ranks of the classes"), loss, loss)

@@ -15,6 +15,8 @@ from cartstudio.ui.widgets.controls import button, label, named
 from cartstudio.ui.widgets.headline import Headline
 from cartstudio.ui.widgets.layouts import STRETCH, Grow, framed, row, stack
 from cartstudio.wording.catalogue import _, ngettext
+from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.screening import training_sentence
 from cartstudio.wording.verdict import verdict
 
 
@@ -80,7 +82,11 @@ class CheckPage(Page):
         if not project.has_rows:
             return _("This tree was saved without its rows, so only its score is known.")
         if project.assessment.score is None and part in (self.figures, self.matrix):
-            return _("There are no figures until unseen rows have tested this tree.")
+            waiting = _("There are no figures until unseen rows have tested this tree.")
+            if not project.is_edited:
+                return waiting
+            fit = words_for(project.tree).training_fit(project.assessment)
+            return "\n\n".join(filter(None, [waiting, fit, training_sentence(project)]))
         return ""
 
     def _open_comparison(self) -> None:

@@ -233,7 +233,7 @@ class ClassWords(ClassNodeWords):
         right = pgettext("the share of correct answers", "Right")
         return dict.fromkeys([right, _("Likely from"), _("Likely to")], "0.0%")
 
-    def counts_note(self) -> list[str]:
+    def counts_note(self, focus: int | None) -> list[str]:
         return [_("Counts: rows by {column}", column=readable(self.tree.schema.target.name))]
 
     def method_terms(self, settings: Settings) -> MethodTerms:

@@ -346,7 +346,7 @@ class EffectWords(NumberWords):
     def rule_columns(self) -> dict[str, str]:
         return dict.fromkeys([_("Likely from"), _("Likely to")], "")
 
-    def counts_note(self) -> list[str]:
+    def counts_note(self, focus: int | None) -> list[str]:
         about = _("Figures: {subject}", subject=self.terms.subject)
         return list(filter(None, [about, self.terms.not_random()]))
 

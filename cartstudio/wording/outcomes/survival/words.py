@@ -292,7 +292,7 @@ class SurvivalWords(OutcomeWords):
     def rule_columns(self) -> dict[str, str]:
         return dict.fromkeys([_("Likely from"), _("Likely to")], "0.0%")
 
-    def counts_note(self) -> list[str]:
+    def counts_note(self, focus: int | None) -> list[str]:
         return [_("Percentages: Kaplan-Meier estimates of {event} by {time}", **self._by)]
 
     def method_terms(self, settings: Settings) -> MethodTerms:
