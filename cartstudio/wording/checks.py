@@ -7,6 +7,7 @@ from cartstudio.wording.deck import filter_note
 from cartstudio.wording.finding import how_it_did, leak_sentence
 from cartstudio.wording.names import row_words
 from cartstudio.wording.outcomes import words_for
+from cartstudio.wording.profit import amounts_sentence
 from cartstudio.wording.report import data_lines
 from cartstudio.wording.scores import score_phrases
 
@@ -22,6 +23,7 @@ def plain_checks(project: Project, reach: str = "") -> dict[str, str]:
         _("The data"): [data_lines(project)[0], filter_note(project)],
         _("The test"): [_test(project)],
         _("The result"): _result(project, reach),
+        _("The money"): [amounts_sentence(project)],
         _("Keep in mind"): [leak_sentence(project), edited, limits],
     }
     return {heading: " ".join(filter(None, each)) for heading, each in parts.items() if any(each)}

@@ -54,6 +54,24 @@ def money_sentences(project: Project) -> list[str]:
     return [gain_definition(project.cut_off), stop_sentence(project.assessment.profit_curve)]
 
 
+def amounts_sentence(project: Project) -> str:
+    """The amounts behind the profit of a tree for classes."""
+    flagging = project.assessment.flagging
+    if flagging is None or not project.tree.outcome.is_right_or_wrong:
+        return ""
+    cut_off = flagging.cut_off
+    if cut_off.value_column:
+        return gain_definition(cut_off)
+    if cut_off.value is None:
+        return ""
+    return _(
+        "A hit is worth {value}, at a success rate of {rate}%, and a contact costs {cost}.",
+        value=_as_typed(cut_off.value),
+        rate=_as_typed(cut_off.success * 100),
+        cost=_as_typed(cut_off.cost or 0),
+    )
+
+
 def gain_account(column: str, gains: Floats, kept: Floats) -> str:
     """Say what a list by expected gain holds. `gains` are all the file's, and `kept` the list's."""
     sentences = [

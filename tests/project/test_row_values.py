@@ -18,6 +18,7 @@ from cartstudio.project.file.saving import save_project
 from cartstudio.project.state import grow_project
 from cartstudio.project.view import View
 from cartstudio.tree.explain.cut_off import CutOff
+from cartstudio.wording.checks import plain_checks
 from tests.project.projects import project_from
 
 MONEY = CutOff("profit", cost=20, value_column="worth", success=0.25)
@@ -142,6 +143,15 @@ def test_from_the_command_line(path, tmp_path, capsys):
     }.items():
         status, _, error = run(*grow, *flags.split())
         assert status == 1 and cause in error
+
+
+def test_the_slides_give_the_amounts_behind_their_profit(project):
+    assert "“worth” × a success rate of 25%, less 20" in plain_checks(project)["The money"]
+    flat = project.with_cut_off(CutOff("profit", value=200, cost=20, success=0.5))
+    assert (
+        "200, at a success rate of 50%, and a contact costs 20" in plain_checks(flat)["The money"]
+    )
+    assert "The money" not in plain_checks(project.with_cut_off(CutOff("share", 0.2)))
 
 
 def test_a_rate_of_success_scales_one_value_for_all(project):

@@ -30,7 +30,11 @@ class ProfitDialog(Dialog):
         old = project.cut_off or CutOff("share", 1.0)
         prices = words_for(project.tree).acting(project, top).prices()
         shown = readable_names(tuple(project.source.readings))
-        columns = value_columns(project.source, project.tree.schema.target.name)
+        columns = [
+            name
+            for name in value_columns(project.source, project.tree.schema.target.name)
+            if project.source.roles.of(name).role != "identifier" or name == old.value_column
+        ]
         choices = [(_("The same for every row"), None), *((shown[name], name) for name in columns)]
         self.column = Choice(prices.value_name, choices)
         self.column.choose(old.value_column if old.value_column in columns else None)
