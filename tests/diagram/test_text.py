@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cartstudio.diagram.text import SMALL, elide, one_line, width_of, wrap
+from cartstudio.diagram.tree.wording import Room, _fitted
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -30,6 +31,12 @@ def test_lines_break_after_a_space_or_an_underscore():
 
 def test_a_date_that_fits_on_a_line_is_not_broken_to_stay_beside_its_sign():
     assert wrap("≤ 04/10/2016", width_of("04/10/2016", SMALL) + 1, SMALL) == ["≤", "04/10/2016"]
+
+
+def test_a_narrow_box_widens_to_keep_a_sign_beside_its_date():
+    texts = (("≤ 04/10/2016",),)
+    lines = _fitted("Arrival date", texts, texts, Room(40))[0]
+    assert lines[-1][-1].text == "≤ 04/10/2016"
 
 
 def test_line_breaks_and_control_characters_become_one_space():

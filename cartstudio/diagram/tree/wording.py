@@ -1,5 +1,6 @@
 """What a tree's boxes say, fitted to a width and worked out once each."""
 
+import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import takewhile
@@ -37,6 +38,7 @@ _LONGEST_QUESTION = 60  # This is in characters.
 _WIDEST_WORD = 128.0  # A box widens this far rather than break a word.
 _WIDEST_WHOLE_WORD = 240.0
 _REMEMBERED = 10_000  # The next size of a tree says nearly the same.
+_WORD = re.compile(r"(?:[≤≥<>] )?\S+")  # A sign belongs with the number or date after it.
 
 
 class Run(NamedTuple):
@@ -228,7 +230,7 @@ class WholeWording(Wording):
         name = one_line(self.name(int(self.tree.parent[node])))
         pieces = _pieces(self.branch(node))
         text = " ".join(pieces)
-        longest = max(width_of(word, SMALL, True) for word in f"{name} {text}".split())
+        longest = max(width_of(word, SMALL, True) for word in _WORD.findall(f"{name} {text}"))
         width = max(room.width, min(longest + 1, _WIDEST_WHOLE_WORD))
         lines: list[Line] = [(Run(line),) for line in wrap_whole(name, width, SMALL)]
         if line_width(beside := (*lines[-1], Run(text, True))) <= width:
@@ -245,7 +247,7 @@ def _fitted(
     name: str, texts: tuple[Pieces, ...], preferred: tuple[Pieces, ...], room: Room
 ) -> tuple[tuple[Line, ...], float, bool]:
     """A condition's lines, their width, and whether they hold a text as well as the name."""
-    parts = f"{name[:200]} {' '.join(texts[-1])[:200]}".split()
+    parts = _WORD.findall(f"{name[:200]} {' '.join(texts[-1])[:200]}")
     longest = max((width_of(part, SMALL, part not in name) for part in parts), default=0)
     width = max(room.width, min(longest + 1, _WIDEST_WORD))
     head = wrap_keeping_end(name, width, SMALL, room.most_lines // 2)
