@@ -3,6 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from cartstudio.diagram.text import width_of
+from cartstudio.ui.pages.data.headings import PADDING
 from tests.data.checks.test_questions import follow_up, trial
 from tests.tree.test_ordered import STEPS, survey
 from tests.ui.user import LEFT
@@ -83,3 +85,14 @@ def test_the_order_of_a_scale_is_offered_corrected_and_looked_along(user, tmp_pa
     assert target(user).classes == tuple(STEPS[:0:-1])
     user.predict(way="As classes")
     assert len(target(user).classes) == 6
+
+
+def test_the_data_page_has_room_for_every_answer_and_tells_of_blanks_once(user, tmp_path):
+    frame = survey(300).sort_values("wait")
+    frame.loc[[1, 2], "y"] = None
+    user.open_frame(frame, tmp_path)
+    user.predict(way="Ordered classes…", answers=["Use this order"])
+    grid = user.page("Data").grid
+    assert "Strongly disagree" in user.tree.predict(frame)
+    assert grid.columnWidth(1) > width_of("Strongly disagree  ✗", 13) + 2 * PADDING
+    assert "is blank in 2 rows" in user.texts() and "left out of growing" not in user.texts()
