@@ -8,6 +8,8 @@ import pytest
 
 from cartstudio import CartStudioError, Settings, grow, segments
 from cartstudio.data.reading import read_pasted
+from cartstudio.export.formats import export
+from cartstudio.export.options import ExportOptions
 from cartstudio.progress import Progress
 from cartstudio.project.comparing import Comparison
 from cartstudio.project.file.opening import open_project
@@ -229,3 +231,9 @@ def test_three_steps_are_not_praised_for_being_within_one():
     miss, exact = assessment.unseen().figures()
     assert (miss.key, exact.key) == ("miss", "exact")
     assert miss.low < miss.value == pytest.approx(assessment.score.miss)
+
+
+def test_every_box_and_segment_of_the_web_page_shows_its_mix(tested, tmp_path):
+    export(tested, View(), tmp_path / "page.html", ExportOptions(subject="page"))
+    bars = (tmp_path / "page.html").read_text("utf-8").count('class="mix"')
+    assert bars == tested.tree.size + tested.tree.leaf_count

@@ -78,7 +78,7 @@ class Wording:
         self.is_ranked = self.with_ranks and has_ranking
         self.names_classes = not has_ranking
         self._words = words_for(self.tree, self.rows)
-        self.shows_mix = bool(self._words.mix(0))  # Every box then has a bar of its classes.
+        self.shows_mix = bool(self.tree.node_value.mix(0))  # Every box then has a bar of classes.
         self._questions: dict[int, Question | None] = {}
         self._branches: dict[int, Branch] = {}
         self._branch_texts: dict[int, tuple[Pieces, ...]] = {}

@@ -59,9 +59,7 @@ def page_html(project: Project, view: View, options: ExportOptions, progress: Pr
         tag("header", tag("h1", title), tag("p.muted", score_line(project)), tag("nav", *links)),
         tag(
             "main",
-            _tree_section(
-                project, ranked, _fills(project.tree, _look(project, view, options)), progress
-            ),
+            _tree_section(project, ranked, _look(project, view, options), progress),
             _form_section(project),
             _segments_section(ranked, _look(ranked, view, options), progress),
         ),
@@ -89,10 +87,9 @@ def _fills(tree: Tree, look: Look) -> list[str]:
     return [look.tints[at] for at in look.tint_numbers(tree, np.arange(tree.size)).tolist()]
 
 
-def _tree_section(
-    project: Project, ranked: Project, fills: list[str], progress: Progress
-) -> Markup:
+def _tree_section(project: Project, ranked: Project, look: Look, progress: Progress) -> Markup:
     tree = project.tree
+    fills = _fills(tree, look)
     # Opening a level adds a tip for each of its boxes, less one for each split above them.
     splits = np.bincount(tree.depth[~tree.is_leaf], minlength=tree.depth.max() + 1)
     tips = np.cumsum(np.bincount(tree.depth)) - np.cumsum(splits) + splits
@@ -104,7 +101,7 @@ def _tree_section(
             below = [items.pop(child) for child in branches_of(tree, node)]
             items[node] = tag(
                 "li",
-                _box(project, ranked, node, fills[node]),
+                _box(project, ranked, node, look, fills[node]),
                 tag("ul", *below) if below else "",
                 data_starts_folded=bool(below and tree.depth[node] >= open_levels),
             )
@@ -121,6 +118,7 @@ def _tree_section(
     return tag(
         "section",
         tag("div.heading", tag("h2", tree_title(tree)), tools),
+        tag("p.muted", words_for(tree).bars_note(None)) if tree.node_value.mix(0) else "",
         tag("div", tag("div", drawing, id="canvas"), id="frame"),
         tag("p.muted.scripted", _("Press a box to fold or unfold its branches."))
         if tree.size > 1
@@ -129,7 +127,7 @@ def _tree_section(
     )
 
 
-def _box(project: Project, ranked: Project, node: int, fill: str) -> Markup:
+def _box(project: Project, ranked: Project, node: int, look: Look, fill: str) -> Markup:
     """A leaf's box carries the words that the form shows when a record arrives there."""
     tree = project.tree
     rows = row_words(project)
@@ -145,6 +143,7 @@ def _box(project: Project, ranked: Project, node: int, fill: str) -> Markup:
     lines = [
         tag("span.question", *question),
         tag("span.figures", tag("span.figure", figure), " ", tag("span.rows", rows.counted(count))),
+        *_mix_bar(tree, node, look),
     ]
     if count and (detail := words_for(tree).box_detail(node)):
         lines.append(tag("span.rows", detail))
@@ -236,13 +235,15 @@ def _who_is_in(segments: Segments, at: int, look: Look, is_flagged: bool) -> Mar
 
 
 def _mix(tree: Tree, leaf: int, look: Look) -> list[Markup]:
-    """Draw a bar of all the classes and say the same in words, if the outcome shows its
-    whole mix.
-    """
-    if not (words := words_for(tree).mix(leaf)):
-        return []
-    parts = (
+    """Draw a bar of all the classes and say the same in words, if the outcome shows its mix."""
+    bar = _mix_bar(tree, leaf, look)
+    return bar and [*bar, tag("small.muted", words_for(tree).mix(leaf))]
+
+
+def _mix_bar(tree: Tree, node: int, look: Look) -> list[Markup]:
+    shares = tree.node_value.mix(node) if tree.rows[node] else []
+    parts = [
         tag("span", style=f"width:{100 * share:.1f}%;background:{colour}")
-        for share, colour in zip(tree.class_value.shares(leaf), look.colours, strict=True)
-    )
-    return [tag("div.mix", *parts), tag("small.muted", words)]
+        for share, colour in zip(shares, look.colours, strict=False)
+    ]
+    return [tag("span.mix", *parts, title=words_for(tree).mix(node))] if parts else []

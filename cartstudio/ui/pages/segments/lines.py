@@ -52,7 +52,7 @@ class SegmentLines:
         ends = ends[np.isfinite(ends)]
         self._low = ends.min(initial=0)
         self._span = ends.max(initial=0) - self._low or 1
-        if words_for(segments.tree).mix(0):  # Each bar then holds all the rows of its segment.
+        if segments.tree.node_value.mix(0):  # Each bar then holds all the rows of its segment.
             self._span = 1.0
 
     def __len__(self) -> int:
